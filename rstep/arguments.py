@@ -1,0 +1,48 @@
+"""Checks of plain arguments, shared by every entry point."""
+
+import math
+from collections.abc import Sequence
+from numbers import Real
+
+import numpy as np
+
+from rstep.errors import RStepError
+
+
+def one_of(argument: str, value: object, choices: Sequence[str]) -> str:
+    """The choice that `value` names or, as R allows, abbreviates."""
+    if isinstance(value, str) and value:
+        if value in choices:
+            return value
+        matches = [choice for choice in choices if choice.startswith(value)]
+        if len(matches) == 1:
+            return matches[0]
+    listed = ", ".join(f'"{choice}"' for choice in choices)
+    raise RStepError(f"'{argument}' should be one of {listed}, not {value!r}")
+
+
+def number(argument: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
+    """A finite number from `low` to `high`."""
+    if isinstance(value, Real | np.bool_) and math.isfinite(value) and low <= float(value) <= high:
+        return float(value)
+    raise RStepError(f"'{argument}' must be a finite number{_limits(low, high)}, not {value!r}")
+
+
+def whole_number(argument: str, value: object, low: float = -math.inf, high: float = math.inf) -> int:
+    """An integer, or a float that holds one, from `low` to `high`."""
+    if isinstance(value, Real) and float(value).is_integer() and low <= float(value) <= high:
+        return int(float(value))
+    raise RStepError(f"'{argument}' must be a whole number{_limits(low, high)}, not {value!r}")
+
+
+def flag(argument: str, value: object) -> bool:
+    """True or False, which R also lets one write as 1 or 0."""
+    if isinstance(value, Real | np.bool_) and value in (0, 1):
+        return bool(value)
+    raise RStepError(f"'{argument}' must be True or False, not {value!r}")
+
+
+def _limits(low: float, high: float) -> str:
+    if high < math.inf:
+        return f" from {low:g} to {high:g}"
+    return f" of at least {low:g}" if low > -math.inf else ""

@@ -1,0 +1,40 @@
+"""A few classic data sets. SOURCES.md beside this file credits them."""
+
+from importlib.resources import files
+
+import pandas as pd
+
+from rstep.errors import RStepError, quoted
+
+_TOBACCO = ["0-9g/day", "10-19", "20-29", "30+"]
+_ALCOHOL = ["0-39g/day", "40-79", "80-119", "120+"]
+_AGES = ["25-34", "35-44", "45-54", "55-64", "65-74", "75+"]
+_FACTORS: dict[str, dict[str, pd.CategoricalDtype]] = {
+    "airquality": {},
+    "cement": {},
+    "esoph": {
+        "agegp": pd.CategoricalDtype(_AGES, ordered=True),
+        "alcgp": pd.CategoricalDtype(_ALCOHOL, ordered=True),
+        "tobgp": pd.CategoricalDtype(_TOBACCO, ordered=True),
+    },
+    "iris": {"Species": pd.CategoricalDtype(["setosa", "versicolor", "virginica"])},
+    "longley": {},
+    "mtcars": {},
+    "stackloss": {},
+    "swiss": {},
+    "ToothGrowth": {"supp": pd.CategoricalDtype(["OJ", "VC"])},
+    "warpbreaks": {"wool": pd.CategoricalDtype(["A", "B"]), "tension": pd.CategoricalDtype(["L", "M", "H"])},
+}
+NAMES = tuple(_FACTORS)
+
+
+def data(name: str) -> pd.DataFrame:
+    """A fresh copy of a data set, with R's column names, row names and factor levels.
+
+    The names are airquality, cement, esoph, iris, longley, mtcars, stackloss, swiss, ToothGrowth and warpbreaks.
+    """
+    if name not in NAMES:
+        raise RStepError(f"data set {quoted([name])} not found: rstep has {quoted(NAMES, len(NAMES))}")
+    with (files(__name__) / f"{name}.csv").open(encoding="utf-8") as file:
+        frame = pd.read_csv(file, dtype={"row.names": str, **_FACTORS[name]}, float_precision="round_trip")
+    return frame.set_index("row.names").rename_axis(None) if "row.names" in frame else frame

@@ -1,0 +1,157 @@
+"""Evaluating a variable from its tree. Nothing here reaches Python's `eval`, attributes or builtins."""
+
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep import settings
+from rstep.design.conversion import is_vector_like, to_python, to_vector
+from rstep.design.environment import Environment, check_aligned
+from rstep.design.functions import operators
+from rstep.design.functions.maths import elementwise
+from rstep.design.functions.registry import FUNCTIONS, Arguments, State
+from rstep.design.functions.vectors import bind_columns
+from rstep.design.values import Vector, scalar, text
+from rstep.errors import DataError, FormulaError, RStepError, did_you_mean, quoted
+from rstep.formulas.algebra import Variable
+from rstep.formulas.deparse import deparse, quote_name
+from rstep.formulas.syntax import Call, Chain, Constant, Index, Name, Node, Parentheses, Unary
+
+for _module in ("maths", "vectors", "factors", "bases"):
+    import_module(f"rstep.design.functions.{_module}")  # Each registers its functions.
+
+_PACKAGES = ("base", "stats", "splines")
+_BUILT_IN = {"T": scalar(1, "logical"), "F": scalar(0, "logical"), "pi": scalar(np.pi)}
+_PYTHON_WORDS = {"True": "TRUE", "False": "FALSE", "None": "NULL"}
+
+
+class Evaluator:
+    """Evaluates variables on all rows, each once. `states` carries fitted transforms over to new data."""
+
+    def __init__(self, environment: Environment, states: dict[str, State] | None = None) -> None:
+        self.environment = environment
+        self.states = states or {}
+        self.index: pd.Index | None = None if environment.data is None else environment.data.index
+        self._values: dict[str, Vector] = {}
+
+    def variable(self, variable: Variable) -> Vector:
+        label, node = variable
+        if label not in self._values:
+            try:
+                with np.errstate(all="ignore"):
+                    # As in R, only the outermost call keeps its state for prediction.
+                    state = self.states.setdefault(label, {}) if isinstance(node, Call) else {}
+                    value = self._call(node, state) if isinstance(node, Call) else self._value(node)
+                self._values[label] = self.vector(value, label)
+            except RStepError as error:
+                if isinstance(node, Name):
+                    raise
+                raise type(error)(f"{str(error).rstrip('.')} (in {label})") from error.__cause__
+        return self._values[label]
+
+    def vector(self, value: object, name: str) -> Vector:
+        """A Python object as a variable, after checking that its rows are the data's."""
+        if isinstance(value, pd.Series | pd.DataFrame):
+            if self.index is None:
+                self.index = value.index
+            check_aligned(value.index, self.index, name)
+        return to_vector(value, name)
+
+    def _imported(self, value: object, node: Node) -> object:
+        """Vectors become R values. Frames, dicts and the rest stay, for `$` and the caller's functions."""
+        return self.vector(value, deparse(node)) if is_vector_like(value) else value
+
+    def _value(self, node: Node) -> Any:
+        match node:
+            case Name():
+                return self._look_up(node)
+            case Constant(_, "NULL"):
+                return None
+            case Constant(value, "character"):
+                return text([None if value is None else str(value)])
+            case Constant(value, kind):
+                return scalar(np.nan if value is None else float(value), kind)  # type: ignore[arg-type]
+            case Parentheses(inner):
+                return self._value(inner)
+            case Unary(operator, operand):
+                return operators.unary(operator, self._value(operand))
+            case Chain(operands, symbols):
+                result = self._value(operands[0])
+                for symbol, operand in zip(symbols, operands[1:], strict=True):
+                    result = operators.binary(symbol, result, self._value(operand))
+                return result
+            case Index(target, opener, arguments):
+                if any(argument.name for argument in arguments):
+                    raise FormulaError("an index takes no named arguments")
+                selectors = [None if a.value is None else self._value(a.value) for a in arguments]
+                return self._imported(operators.index(self._value(target), opener, selectors), node)
+            case Call():
+                return self._call(node, {})
+        raise FormulaError("'.' cannot be used inside a function call: name the variable")
+
+    def _look_up(self, node: Name) -> object:
+        name, captured = node.name, self.environment.captured
+        if (column := self.environment.column(name)) is not None:
+            return to_vector(column, name)
+        if name in captured and not (name in _BUILT_IN and callable(captured[name])):
+            return self._imported(captured[name], node)
+        if name in _BUILT_IN:
+            return _BUILT_IN[name]
+        if name in _PYTHON_WORDS:
+            raise FormulaError(f"object {quoted([name])} not found: R writes {_PYTHON_WORDS[name]}")
+        known = [*(self.environment.columns or ()), *self.environment.caller_names]
+        raise DataError(
+            f"object {quoted([name])} not found: it is neither a column of the data nor a variable of the caller."
+            + did_you_mean(name, map(quote_name, known))
+        )
+
+    def _call(self, call: Call, state: State) -> object:
+        name = call.function
+        if call.package not in (None, *_PACKAGES):
+            raise FormulaError(f"there is no package called {quoted([call.package])}: rstep has {quoted(_PACKAGES)}")
+        if name == "cbind":
+            given = [(a.name or (a.value.name if isinstance(a.value, Name) else ""), a.value) for a in call.arguments]
+            return bind_columns([(label, self._value(value)) for label, value in given if value is not None])
+        if name in FUNCTIONS:
+            return FUNCTIONS[name](self._arguments(call), state)
+        ufunc = vars(np).get(name[3:]) if name.startswith("np.") else None
+        if isinstance(ufunc, np.ufunc) and ufunc.nout == 1 and ufunc.signature is None:
+            return self._ufunc(ufunc, self._arguments(call))
+        function = self.environment.captured.get(name)
+        if not callable(function) or call.package:
+            raise FormulaError(
+                f'could not find function "{name}": define a Python function of that name, or compute the column '
+                f"beforehand.{did_you_mean(name, ['cbind', *FUNCTIONS])}"
+            )
+        arguments = [(key, to_python(value, self.index)) for key, value in self._arguments(call)]
+        try:
+            result = function(*(v for key, v in arguments if key is None), **{key: v for key, v in arguments if key})
+        except Exception as error:
+            raise DataError(f"the function {name} raised {type(error).__name__}: {error}") from error
+        return self.vector(result, name) if isinstance(result, pd.DataFrame) else self._imported(result, call)
+
+    def _arguments(self, call: Call) -> Arguments:
+        arguments: Arguments = []
+        for position, argument in enumerate(call.arguments):
+            value = argument.value
+            if value is None:
+                raise FormulaError(f"argument {position + 1} of {call.function}() is empty")
+            if call.function == "C" and position and isinstance(value, Name) and _names_contrasts(value.name):
+                value = Constant(value.name, "character")
+            arguments.append((argument.name, self._value(value)))
+        return arguments
+
+    @staticmethod
+    def _ufunc(ufunc: np.ufunc, arguments: Arguments) -> Vector:
+        if len(arguments) != ufunc.nin or any(name for name, _ in arguments):
+            raise FormulaError(f"np.{ufunc.__name__} takes {ufunc.nin} unnamed arguments")
+        try:
+            return elementwise(ufunc, *(value for _, value in arguments))
+        except TypeError:
+            raise DataError(f"np.{ufunc.__name__} does not take real numbers") from None
+
+
+def _names_contrasts(name: str) -> bool:
+    return "contr." + name.removeprefix("contr.") in settings.CONTRAST_NAMES

@@ -1,0 +1,170 @@
+"""Making and rearranging factors."""
+
+from dataclasses import replace
+from itertools import pairwise, product
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from rstep.design.contrasts import Contrasts, contr_treatment, contrasts_for
+from rstep.design.conversion import to_python
+from rstep.design.functions.registry import r_function
+from rstep.design.values import (
+    Factor,
+    Numbers,
+    Text,
+    Vector,
+    as_factor,
+    as_text,
+    merged_factor,
+    numbers,
+    recycled,
+    single_number,
+    vector,
+)
+from rstep.errors import DataError, quoted
+from rstep.number_format import format_g
+from rstep.numerics.arrays import Floats
+
+MAX_LEVELS = 1_000_000
+_MISSING = Numbers(np.array([np.nan]), "logical")
+
+r_function("as.factor")(lambda x: as_factor(x))
+r_function("as.ordered")(lambda x: replace(as_factor(x), ordered=True))
+r_function("droplevels")(lambda x: _factor(x))
+
+
+@r_function("factor")
+def _factor(
+    x: object, levels: object = None, labels: object = None, exclude: object = _MISSING, ordered: bool | None = None
+) -> Factor:
+    factor = as_factor(x)
+    excluded = [] if exclude is None else list(as_text(exclude).values)
+    wanted = (
+        [*factor.used_levels(), *[None] * int(factor.missing().any())] if levels is None else as_text(levels).values
+    )
+    kept = [level for level in wanted if level not in excluded]
+    if len(set(kept)) < len(kept):
+        raise DataError("a factor level is duplicated in 'levels'")
+    if None in kept:
+        factor = _with_missing_level(factor)
+    factor = factor.with_levels("NA" if level is None else level for level in kept)
+    names = list(factor.levels if labels is None else as_text(labels).values)
+    if len(names) == 1 and len(kept) > 1:
+        names = [f"{names[0]}{number}" for number in range(1, len(kept) + 1)]
+    if len(names) != len(kept):
+        raise DataError(f"invalid 'labels': {len(names)} labels for {len(kept)} levels")
+    return merged_factor(factor.codes, names, factor.ordered if ordered is None else ordered)
+
+
+@r_function("addNA")
+def _with_missing_level(x: object) -> Factor:
+    factor = as_factor(x)
+    if "NA" in factor.levels:
+        raise DataError('missing values cannot get a level of their own, as there is a level called "NA"')
+    return Factor(np.where(factor.missing(), len(factor.levels), factor.codes), (*factor.levels, "NA"), factor.ordered)
+
+
+@r_function("ordered")
+def _ordered(x: object, levels: object = None, labels: object = None, exclude: object = _MISSING) -> Factor:
+    return _factor(x, levels, labels, exclude, ordered=True)
+
+
+@r_function("relevel")
+def _relevel(x: object, ref: object) -> Factor:
+    if isinstance(x, Numbers) or as_factor(x).ordered:
+        raise DataError("'relevel' only for unordered factors: write relevel(factor(x, ordered = FALSE), ref)")
+    factor = as_factor(x)
+    if isinstance(ref, Text) and len(ref) == 1:
+        first = ref.values[0]
+        if first not in factor.levels:
+            raise DataError(f"{quoted([first])} must be an existing level: the levels are {quoted(factor.levels)}")
+    else:
+        position = int(single_number("ref", ref))
+        if not 1 <= position <= len(factor.levels):
+            raise DataError(f'ref = {position} must be in 1:{len(factor.levels)}; write "{position}" for that level')
+        first = factor.levels[position - 1]
+    return factor.with_levels(dict.fromkeys([first, *factor.levels]))
+
+
+@r_function("interaction")
+def _interaction(x: object, *others: object, drop: bool = False, sep: object = None) -> Factor:
+    crossed = cross([as_factor(part) for part in (x, *others)], "." if sep is None else as_text(sep).values[0])
+    return _factor(crossed) if drop else crossed
+
+
+def cross(factors: list[Factor], separator: str, first_fastest: bool = True) -> Factor:
+    sizes = [len(factor.levels) for factor in factors]
+    if not 0 < prod(sizes) <= MAX_LEVELS:
+        raise DataError(f"the factors have {prod(sizes):,} combinations: the limit is {MAX_LEVELS:,}")
+    codes = np.array(np.broadcast_arrays(*recycled(*(factor.codes for factor in factors))))
+    combined = np.ravel_multi_index(tuple(np.maximum(codes, 0)), sizes, order="F" if first_fastest else "C")
+    direction = -1 if first_fastest else 1
+    labels = [separator.join(parts[::direction]) for parts in product(*(f.levels for f in factors[::direction]))]
+    return merged_factor(np.where((codes < 0).any(axis=0), -1, combined), labels)
+
+
+@r_function("C")
+def _with_contrasts(object: Any, contr: Any = None, *, base: int | None = None) -> Factor:
+    if isinstance(object, Numbers):
+        raise DataError("object not interpretable as a factor: write factor(x)")
+    factor = as_factor(object)
+    chosen: Any = to_python(contr)
+    if base is not None:
+        if contrasts_for(factor, chosen, "C").name != "contr.treatment":
+            raise DataError("'base' belongs to treatment contrasts")
+        chosen = contr_treatment(factor.levels, base)
+    contrasts: Contrasts = contrasts_for(factor, chosen, "C")
+    return replace(factor, contrasts=contrasts)
+
+
+@r_function("cut")
+def _cut(
+    x: object,
+    breaks: object,
+    labels: object = None,
+    include_lowest: bool = False,
+    right: bool = True,
+    dig_lab: int = 3,
+    ordered_result: bool = False,
+) -> Vector:
+    values, given = numbers(x).values.ravel(), numbers(breaks).values
+    edges = _even_breaks(values, given[0]) if len(given) == 1 else np.sort(given[~np.isnan(given)])
+    if len(edges) < 2 or not np.all(np.diff(edges) > 0):
+        raise DataError("'breaks' are not unique, or fewer than two")
+    codes = np.searchsorted(edges, values, "left" if right else "right") - 1
+    if include_lowest:
+        codes[values == edges[0 if right else -1]] = 0 if right else len(edges) - 2
+    codes[codes >= len(edges) - 1] = -1
+    if isinstance(labels, Numbers) and labels.kind == "logical" and list(labels.values) == [0]:
+        return Numbers(np.where(codes < 0, np.nan, codes + 1.0), "integer")
+    names = _interval_labels(edges, dig_lab, right, include_lowest) if labels is None else list(as_text(labels).values)
+    if len(names) != len(edges) - 1:
+        raise DataError(f"there are {len(edges) - 1} intervals but {len(vector(labels))} 'labels'")
+    return merged_factor(codes, names, ordered_result)
+
+
+def _even_breaks(values: Floats, count: float) -> Floats:
+    present = values[~np.isnan(values)]
+    if not 2 <= count <= MAX_LEVELS or not present.size or np.isinf(present).any():
+        raise DataError("invalid number of intervals, or no finite range to divide")
+    low, high = present.min(), present.max()
+    margin = ((high - low) or abs(low) or 1) / 1000
+    if low == high:
+        return np.linspace(low - margin, high + margin, int(count) + 1)
+    edges = np.linspace(low, high, int(count) + 1)
+    edges[[0, -1]] = low - margin, high + margin
+    return edges
+
+
+def _interval_labels(edges: Floats, fewest_digits: int, right: bool, include_lowest: bool) -> list[str]:
+    for digits in range(max(1, fewest_digits), max(12, fewest_digits) + 1):
+        ends = [" Inf" if edge == np.inf else format_g(edge, digits).strip() for edge in edges]
+        if all(low != high for low, high in pairwise(ends)):
+            labels = [f"({low},{high}]" if right else f"[{low},{high})" for low, high in pairwise(ends)]
+            if include_lowest:
+                closed = 0 if right else -1
+                labels[closed] = f"[{labels[closed][1:-1]}]"
+            return labels
+    return [f"Range_{number}" for number in range(1, len(edges))]

@@ -1,0 +1,160 @@
+"""The model matrix: R's columns, in R's order and with R's names."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise, product
+from math import prod
+
+import numpy as np
+
+from rstep.design import formulaic_bridge
+from rstep.design.frame import ModelFrame, plain_name
+from rstep.design.values import Factor, Numbers
+from rstep.errors import DataError, DataWarning, quoted, warn
+from rstep.formulas.algebra import Variable
+from rstep.formulas.coding import Block, code_terms
+from rstep.formulas.terms import Terms
+from rstep.numerics.arrays import Floats, Positions
+
+MAX_COLUMNS = 20_000
+MAX_CELLS = 2_000_000_000
+INTERCEPT = "(Intercept)"
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """The columns of some blocks on a frame's rows, after an intercept if there is one."""
+
+    frame: ModelFrame
+    blocks: Sequence[Block]
+    intercept: bool
+
+    @cached_property
+    def spans(self) -> list[range]:
+        """The columns of each block."""
+        widths = [block_width(self.frame, block) for block in self.blocks]
+        return [range(*ends) for ends in pairwise(accumulate(widths, initial=int(self.intercept)))]
+
+    @property
+    def width(self) -> int:
+        return self.spans[-1].stop if self.blocks else int(self.intercept)
+
+    @cached_property
+    def assign(self) -> Positions:
+        """Each column's term, counted from 1; 0 for the intercept."""
+        return np.repeat(np.arange(len(self.blocks) + 1), [self.intercept, *map(len, self.spans)])
+
+    @cached_property
+    def names(self) -> list[str]:
+        names = [INTERCEPT] * self.intercept
+        for block in self.blocks:
+            parts = [self._column_names(variable, block) for variable in block.term.variables]
+            names += [":".join(reversed(combination)) for combination in product(*reversed(parts)) if combination]
+        return names
+
+    @cached_property
+    def factors(self) -> list[Variable]:
+        variables = {v.label: v for block in self.blocks for v in block.term.variables}
+        return [variable for variable in variables.values() if self.frame.is_factor(variable)]
+
+    def _column_names(self, variable: Variable, block: Block) -> list[str]:
+        value = self.frame.predictor(variable)
+        suffixes: Sequence[object]
+        if isinstance(value, Factor):
+            suffixes = value.levels if variable.label in block.all_levels else self.frame.contrasts(variable).suffixes
+        elif value.values.size == len(value):
+            suffixes = [""]
+        else:
+            suffixes = value.column_names or range(1, value.values.shape[1] + 1)
+        return [f"{variable.label}{suffix}" for suffix in suffixes]
+
+    def matrix(self) -> Floats:
+        """(rows, width), in column order."""
+        return self.matrix_for(self.frame.predictor, len(self.frame))
+
+    def matrix_for(self, predictor: Callable[[Variable], Numbers | Factor], count: int) -> Floats:
+        """The same columns from other values, whose factors have the frame's levels."""
+        self.check_size(count)
+        matrix = np.empty((count, self.width), order="F")
+        matrix[:, : self.intercept] = 1
+        coded: dict[tuple[str, bool], Floats] = {}
+
+        def columns(variable: Variable, block: Block) -> Floats:
+            key = variable.label, variable.label in block.all_levels
+            if key not in coded:
+                coded[key] = self._coded(variable, predictor(variable), all_levels=key[1])
+            return coded[key]
+
+        interactions, places = [], list[int]()
+        for block, span in zip(self.blocks, self.spans, strict=True):
+            parts = [columns(variable, block) for variable in block.term.variables]
+            if len(parts) == 1:
+                matrix[:, span.start : span.stop] = parts[0]
+            elif parts:
+                interactions.append(parts)
+                places += span
+        if interactions:
+            with np.errstate(all="ignore"):
+                matrix[:, places] = products = formulaic_bridge.interaction_columns(interactions, count)
+            if np.isinf(products).any():
+                name = self.names[places[np.nonzero(np.isinf(products))[1][0]]]
+                raise DataError(f"NA/NaN/Inf in {quoted([name])}: the product overflows; rescale its variables")
+        return matrix
+
+    def _coded(self, variable: Variable, value: Numbers | Factor, all_levels: bool) -> Floats:
+        if isinstance(value, Numbers):
+            return value.values if value.values.ndim == 2 else value.values[:, None]
+        coding = np.eye(len(value.levels)) if all_levels else self.frame.contrasts(variable).matrix
+        return np.vstack([coding, np.full(coding.shape[1], np.nan)]).T[:, value.codes].T
+
+    def check_size(self, count: int) -> None:
+        if self.width > MAX_COLUMNS or self.width * count > MAX_CELLS:
+            block, span = max(zip(self.blocks, self.spans, strict=True), key=lambda pair: pair[1].stop - pair[1].start)
+            raise DataError(
+                f"the model matrix would have {count:,} rows and {self.width:,} columns, past the limit of "
+                f"{MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. Its widest term is {quoted([block.term.label])} with "
+                f"{span.stop - span.start:,}: leave out identifiers, and numbers that were read as text"
+            )
+
+
+def block_width(frame: ModelFrame, block: Block) -> int:
+    variables = block.term.variables
+    if len(variables) == 1:
+        return _variable_width(frame, variables[0], block)
+    return prod(_variable_width(frame, variable, block) for variable in variables) if variables else 0
+
+
+def _variable_width(frame: ModelFrame, variable: Variable, block: Block) -> int:
+    value = frame.predictor(variable)
+    if isinstance(value, Numbers):
+        return 1 if value.values.ndim == 1 else value.values.shape[1]
+    count = len(value.levels)
+    if count < 2:
+        raise DataError(
+            f"contrasts can be applied only to factors with 2 or more levels: {quoted([variable.label])} is "
+            f"{quoted(value.levels)} in every row in use; leave it out"
+        )
+    if variable.label in block.all_levels:
+        return count
+    chosen = value.contrasts is not None or frame.observations.spec.contrasts
+    return frame.contrasts(variable).matrix.shape[1] if chosen and count <= MAX_COLUMNS else count - 1
+
+
+def design_of(terms: Terms, frame: ModelFrame) -> Design:
+    """The columns of a whole model."""
+    blocks = code_terms(terms, frame.is_factor)
+    if terms.response and (own_key := frozenset([terms.response.label])) in terms.keys:
+        warn("the response appeared on the right-hand side and was dropped", DataWarning)
+        blocks = [Block(b.term._replace(variables=())) if b.term.key == own_key else b for b in blocks]
+    return Design(frame, blocks, terms.intercept)
+
+
+def check_contrasts(terms: Terms, frame: ModelFrame) -> None:
+    """Every entry of `contrasts=` should name a factor of the formula."""
+    variables = {name: v for v in terms.variables for name in (v.label, plain_name(v))}
+    for name in frame.observations.spec.contrasts:
+        if name not in variables:
+            warn(f"variable '{name}' is absent, its contrast will be ignored", DataWarning)
+        elif not frame.is_factor(variables[name]):
+            raise DataError(f"contrasts apply only to factors, and {quoted([name])} is numeric: use factor({name})")

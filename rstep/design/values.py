@@ -1,0 +1,186 @@
+"""The kinds of value that an R expression can have, and R's conversions between them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from rstep.errors import DataError, DataWarning, warn
+from rstep.number_format import format_number
+from rstep.numerics.arrays import Floats, Mask, Positions
+
+Kind = Literal["logical", "integer", "double"]
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """A numeric or logical vector (n,) or matrix (n, k). NaN is missing."""
+
+    values: Floats
+    kind: Kind = "double"
+    column_names: tuple[str, ...] | None = None
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def missing(self) -> Mask:
+        missing = np.isnan(self.values)
+        return missing if missing.ndim == 1 else missing.any(axis=1)
+
+    def take(self, rows: Positions) -> Self:
+        return replace(self, values=self.values[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    values: np.ndarray  # Of str, or None where missing
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def missing(self) -> Mask:
+        return pd.isna(self.values)
+
+    def take(self, rows: Positions) -> Self:
+        return replace(self, values=self.values[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    codes: Positions  # -1 where missing
+    levels: tuple[str, ...]
+    ordered: bool = False
+    contrasts: Any = None  # Set by C()
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def missing(self) -> Mask:
+        return self.codes < 0
+
+    def take(self, rows: Positions) -> Self:
+        return replace(self, codes=self.codes[rows])
+
+    def with_levels(self, levels: Iterable[str]) -> "Factor":
+        """The same labels coded by other levels. A label that is not among them becomes missing."""
+        wanted = tuple(levels)
+        if wanted == self.levels:
+            return self
+        position = {level: i for i, level in enumerate(wanted)}
+        recode = np.array([*(position.get(level, -1) for level in self.levels), -1], dtype=np.intp)
+        return Factor(recode[self.codes], wanted, self.ordered)
+
+    def used_levels(self) -> list[str]:
+        counts = np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:]
+        return [level for level, count in zip(self.levels, counts, strict=True) if count]
+
+
+Vector = Numbers | Text | Factor
+
+
+def scalar(value: float, kind: Kind = "double") -> Numbers:
+    return Numbers(np.array([value], dtype=float), kind)
+
+
+def logical(truth: Mask, missing: Mask | bool = False) -> Numbers:
+    return Numbers(np.where(missing, np.nan, truth), "logical")
+
+
+def text(strings: Iterable[str | None]) -> Text:
+    return Text(np.array(list(strings), dtype=object))
+
+
+def number_label(value: float, kind: Kind) -> str:
+    """R's `as.character`."""
+    if kind == "logical":
+        return "TRUE" if value else "FALSE"
+    return str(int(value)) if kind == "integer" else format_number(value, 15)
+
+
+@cache
+def _collator() -> Any:
+    from pyuca import Collator  # Reading its table takes a tenth of a second.
+
+    return Collator()
+
+
+def sorted_as_r(strings: Iterable[str]) -> list[str]:
+    """In the order of an English locale: a, A, b, B."""
+    return sorted(strings, key=lambda string: (_collator().sort_key(string), string))
+
+
+def as_factor(value: object) -> Factor:
+    """R's `as.factor`."""
+    match vector(value):
+        case Factor() as factor:
+            return factor
+        case Text(strings):
+            codes, found = pd.factorize(strings)
+            return Factor(codes, tuple(found)).with_levels(sorted_as_r(found))
+        case Numbers(numbers, kind):
+            codes, found = pd.factorize(numbers.ravel(order="F"), sort=True)
+            return merged_factor(codes, [number_label(number, kind) for number in found])
+
+
+def merged_factor(codes: Positions, labels: list[str], ordered: bool = False) -> Factor:
+    """A factor in which equal labels are one level, as 0.1 + 0.2 and 0.3 are."""
+    return Factor(codes, tuple(labels), ordered).with_levels(dict.fromkeys(labels))
+
+
+def as_text(value: object) -> Text:
+    if isinstance(value, Text):
+        return value
+    factor = as_factor(value)
+    return Text(np.array([*factor.levels, None], dtype=object)[factor.codes])
+
+
+def as_numeric(value: object) -> Numbers:
+    """R's `as.numeric`: a factor gives its codes, and text is read."""
+    match vector(value):
+        case Factor(codes):
+            return Numbers(np.where(codes < 0, np.nan, codes + 1.0))
+        case Text(strings) as source:
+            read = Numbers(np.asarray(pd.to_numeric(strings, errors="coerce"), dtype=float))
+            if (lost := read.missing() & ~source.missing()).any():
+                warn(f"NAs introduced by coercion: {strings[lost][0]!r} is not a number", DataWarning)
+            return read
+        case Numbers(numbers):
+            return Numbers(numbers.ravel(order="F"))
+
+
+def vector(value: object) -> Vector:
+    if not isinstance(value, Vector):
+        raise DataError(f"expected a vector, not {'NULL' if value is None else 'a ' + type(value).__name__}")
+    return value
+
+
+def numbers(value: object) -> Numbers:
+    """The value itself, which must be numeric or logical."""
+    found = vector(value)
+    if not isinstance(found, Numbers):
+        example = next((label for label in as_text(found).values if label is not None), None)
+        kind = "a factor" if isinstance(found, Factor) else "text"
+        raise DataError(f"non-numeric argument: got {kind} such as {example!r}; convert the column to numbers first")
+    return found
+
+
+def single_number(argument: str, value: object) -> float:
+    if not isinstance(value, Numbers) or value.values.size != 1 or np.isnan(value.values).any():
+        raise DataError(f"'{argument}' must be one number")
+    return float(value.values.item())
+
+
+def recycled(*arrays: np.ndarray) -> list[np.ndarray]:
+    """Arrays that broadcast together as R recycles them."""
+    length = max(map(len, arrays))
+    if any(len(array) != length and (not len(array) or length % len(array)) for array in arrays):
+        raise DataError(f"lengths differ: {' and '.join(str(len(array)) for array in arrays)}")
+    if len({array.shape for array in arrays if array.ndim == 2}) > 1:
+        raise DataError("non-conformable matrices")
+    full = [array if len(array) in (1, length) else np.tile(array, length // len(array)) for array in arrays]
+    if any(array.ndim == 2 for array in full):
+        return [array.reshape(len(array), -1) for array in full]
+    return full

@@ -1,0 +1,93 @@
+"""rstep's errors and warnings. Messages give R's gist first, then the offender and a remedy."""
+
+import difflib
+import os
+import sys
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from types import FrameType
+
+_PACKAGE_FOLDER = os.path.dirname(__file__) + os.sep
+_already_warned: ContextVar[set[str] | None] = ContextVar("already_warned", default=None)
+
+
+class RStepError(ValueError):
+    """The root of every error that rstep raises."""
+
+
+class FormulaError(RStepError):
+    """A formula, scope or expression cannot be read or has no meaning."""
+
+
+class DataError(RStepError):
+    """The data do not suit the formula or the model."""
+
+
+class FitError(RStepError):
+    """The fitting algorithm cannot go on."""
+
+
+class RStepWarning(UserWarning):
+    """The root of every warning that rstep gives."""
+
+
+class DataWarning(RStepWarning):
+    """The data were used in a way that may not have been meant."""
+
+
+class FitWarning(RStepWarning):
+    """A fit, test or search is not reliable."""
+
+
+class RDifferenceWarning(RStepWarning):
+    """The result differs from R's, because R has a bug here."""
+
+
+def user_frame() -> tuple[FrameType, int]:
+    """The innermost frame outside rstep, and its stack level as seen from the caller."""
+    frame, level = sys._getframe(1), 1
+    while frame.f_back and (
+        frame.f_code.co_filename.startswith(_PACKAGE_FOLDER)
+        or frame.f_globals.get("__name__") in ("contextlib", "functools")
+    ):
+        frame, level = frame.f_back, level + 1
+    return frame, level
+
+
+def warn(message: str, category: type[RStepWarning]) -> None:
+    """Warn at the user's line."""
+    seen = _already_warned.get()
+    if seen is not None:
+        if message in seen:
+            return
+        seen.add(message)
+    warnings.warn(message, category, stacklevel=user_frame()[1])
+
+
+@contextmanager
+def each_warning_once() -> Iterator[None]:
+    """Within this block, a repeated message is given only the first time."""
+    seen = _already_warned.get()
+    token = _already_warned.set(set() if seen is None else seen)
+    try:
+        yield
+    finally:
+        _already_warned.reset(token)
+
+
+def quoted(names: Iterable[object], most: int = 8) -> str:
+    """Names for a message, cut short when there are many."""
+    shown = [f"‘{name}’" for name in names]
+    rest = len(shown) - most
+    return ", ".join(shown[:most]) + (f" and {rest} more" if rest > 0 else "")
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A sentence with the near misses of `name`, or nothing."""
+    by_lower_case: dict[str, list[str]] = {}
+    for candidate in known:
+        by_lower_case.setdefault(candidate.lower(), []).append(candidate)
+    close = difflib.get_close_matches(name.lower(), by_lower_case, n=3, cutoff=0.5)
+    return f" Did you mean {quoted(hit for key in close for hit in by_lower_case[key])}?" if close else ""

@@ -1,0 +1,1 @@
+"""R's formula language, without data: grammar, term algebra, rewriting and scopes."""

@@ -1,0 +1,49 @@
+"""R's rule for whether a factor in a term gets contrasts or a dummy for every level."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rstep.formulas.algebra import Variable
+from rstep.formulas.terms import Term, TermKey, Terms
+
+BlockKey = tuple[TermKey, frozenset[str]]
+_NONE: frozenset[str] = frozenset()
+
+
+class Block(NamedTuple):
+    """The columns of one term under one coding."""
+
+    term: Term
+    all_levels: frozenset[str] = _NONE  # The factors that get a dummy for every level
+
+    @property
+    def key(self) -> BlockKey:
+        return self.term.key, self.all_levels
+
+
+def factors_needing_all_levels(terms: Terms, is_factor: Callable[[Variable], bool]) -> list[frozenset[str]]:
+    """Per term, the factors whose removal leaves something that no earlier term contains."""
+    earlier: dict[str, set[TermKey]] = {}
+    if not terms.terms or len(terms.terms[-1].key) == 1:
+        return [_NONE] * len(terms.terms)
+
+    def covered(rest: TermKey) -> bool:
+        holders = earlier.get(next(iter(rest)), ())
+        return rest in holders or any(rest < key for key in holders)
+
+    needs = []
+    for term in terms.terms:
+        factors = [v.label for v in term.variables if is_factor(v)] if len(term.key) > 1 else []
+        needs.append(frozenset(label for label in factors if not covered(term.key - {label})))
+        for label in term.key:
+            earlier.setdefault(label, set()).add(term.key)
+    return needs
+
+
+def code_terms(terms: Terms, is_factor: Callable[[Variable], bool]) -> list[Block]:
+    needs = factors_needing_all_levels(terms, is_factor)
+    if not terms.intercept:  # The first factor met stands in for the intercept.
+        factors = ((i, v) for i, term in enumerate(terms.terms) for v in term.variables if is_factor(v))
+        if first := next(factors, None):
+            needs[first[0]] |= {first[1].label}
+    return list(map(Block, terms.terms, needs))

@@ -1,0 +1,110 @@
+"""The terms of a formula, in R's order and with R's labels."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from rstep.formulas import syntax
+from rstep.formulas.algebra import Expansion, Variable
+from rstep.formulas.dots import expand_data_dot
+from rstep.formulas.formula import Formula
+from rstep.formulas.syntax import Call, Chain, Node, Parentheses
+
+TermKey = frozenset[str]
+
+
+class Term(NamedTuple):
+    """A main effect or an interaction. `key` is the same for a:b and b:a."""
+
+    variables: tuple[Variable, ...]
+    key: TermKey
+    label: str
+
+    @staticmethod
+    def of(variables: Iterable[Variable]) -> "Term":
+        members = tuple(variables)
+        labels = [variable.label for variable in members]
+        return Term(members, frozenset(labels), ":".join(labels))
+
+    def ordered_by(self, position: dict[str, int]) -> "Term":
+        if len(self.variables) == 1:
+            return self
+        return Term.of(sorted(self.variables, key=lambda variable: position[variable.label]))
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    response: Variable | None
+    terms: tuple[Term, ...]
+    offsets: tuple[Variable, ...]
+    intercept: bool
+    variables: tuple[Variable, ...]  # All that were named, even in removed terms: each costs its missing rows
+    written: Formula | tuple[Term, ...]  # The formula as typed, or the terms as a rewritten formula spells them
+
+    @cached_property
+    def formula(self) -> Formula:
+        if isinstance(self.written, Formula):
+            return self.written
+        parts = [syntax.joined(":", [_guarded(v.node) for v in term.variables]) for term in self.written]
+        parts = [*parts, *(offset.node for offset in self.offsets)] or [syntax.ONE]
+        right = syntax.joined("+", parts)
+        if not self.intercept:
+            right = Chain((*parts, syntax.ONE), ("+",) * (len(parts) - 1) + ("-",))
+        return Formula(self.response.node if self.response else None, right)
+
+    @cached_property
+    def keys(self) -> frozenset[TermKey]:
+        return frozenset(term.key for term in self.terms)
+
+    @property
+    def labels(self) -> list[str]:
+        return [term.label for term in self.terms]
+
+    def plus(self, added: Iterable[Term]) -> "Terms":
+        return self.rewritten([*self.terms, *{term.key: term for term in added if term.key not in self.keys}.values()])
+
+    def minus(self, dropped: Term) -> "Terms":
+        return self.rewritten([term for term in self.terms if term.key != dropped.key])
+
+    def rewritten(self, terms: Sequence[Term]) -> "Terms":
+        """The model with these terms, as R's `update` leaves it.
+
+        The new formula spells a:b in the old order of the variables, while the new labels follow the new formula.
+        """
+        old_order = _first_appearances([*self.variables, *(v for term in terms for v in term.variables)])
+        old_position = {label: position for position, label in enumerate(old_order)}
+        written = tuple(term.ordered_by(old_position) for term in sorted(terms, key=lambda term: len(term.key)))
+        response = [self.response] if self.response else []
+        new_order = _first_appearances([*response, *(v for term in written for v in term.variables), *self.offsets])
+        new_position = {label: position for position, label in enumerate(new_order)}
+        relabelled = tuple(term.ordered_by(new_position) for term in written)
+        return replace(self, terms=relabelled, variables=tuple(new_order.values()), written=written)
+
+
+def terms_of(formula: Formula, columns: Sequence[str] | None = None) -> Terms:
+    """Expand a formula. `columns` are the data's names, which a `.` stands for."""
+    shown = meant = formula
+    if columns is not None:
+        shown, meant = expand_data_dot(formula, columns)
+    expansion = Expansion(meant.left, meant.right)
+    variables = tuple(expansion.variables)
+    response = None if formula.left is None else variables[0]
+    offsets = tuple(v for v in variables[response is not None :] if _is_offset(v.node))
+    offset_labels = {offset.label for offset in offsets}
+    terms = [Term.of(members) for members in sorted(expansion.terms, key=len)]
+    kept = tuple(term for term in terms if term.key.isdisjoint(offset_labels))
+    return Terms(response, kept, offsets, expansion.intercept, variables, shown)
+
+
+def _first_appearances(variables: Iterable[Variable]) -> dict[str, Variable]:
+    return {variable.label: variable for variable in variables}
+
+
+def _is_offset(node: Node) -> bool:
+    return isinstance(node, Call) and node.function == "offset" and node.package is None
+
+
+def _guarded(node: Node) -> Node:
+    """Parentheses round a variable such as x > 1, which would otherwise swallow its neighbours."""
+    return Parentheses(node) if syntax.precedence(node) < syntax.COLON else node

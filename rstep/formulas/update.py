@@ -1,0 +1,31 @@
+"""R's `update` for formulas."""
+
+from rstep.errors import RDifferenceWarning, quoted, warn
+from rstep.formulas import syntax
+from rstep.formulas.dots import substitute
+from rstep.formulas.formula import Formula
+from rstep.formulas.syntax import Constant, Dot
+from rstep.formulas.terms import Terms, terms_of
+
+
+def updated_terms(old: Formula, new: Formula) -> Terms:
+    """The model that `new` describes, where a `.` is that side of `old`."""
+    left = new.left
+    if old.left is not None:
+        left = substitute(left or Dot(), old.left, inside_variables=True)
+    if isinstance(left, Constant) and left.kind == "NULL":
+        left = None
+    terms = terms_of(Formula(left, substitute(new.right, old.right, inside_variables=True)))
+    return terms.rewritten(terms.terms)
+
+
+def warn_if_r_drops_parentheses(terms: Terms) -> None:
+    """R rewrites y ~ a + (b > 1) as y ~ a + b > 1, which is another model."""
+    used = {v.label: v.node for term in terms.terms for v in term.variables}
+    exposed = [label for label, node in used.items() if syntax.AND <= syntax.precedence(node) <= syntax.COMPARE]
+    if exposed and (len(used) > 1 or terms.offsets or not terms.intercept):
+        warn(
+            f"R drops the parentheses round {quoted(exposed)} when it rewrites a formula, and so fits another "
+            "model. rstep keeps them; with I() round the comparison, R agrees",
+            RDifferenceWarning,
+        )

@@ -1,0 +1,1 @@
+"""Fitted models and what is asked of them."""

@@ -1,0 +1,202 @@
+"""R's `anova`: terms in sequence for one model, or a comparison of several."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import number, one_of
+from rstep.errors import DataError, DataWarning, FitWarning, RStepError, each_warning_once, quoted, warn
+from rstep.formulas.deparse import deparse_wrapped
+from rstep.formulas.syntax import Name
+from rstep.models.generalized import GeneralizedModel
+from rstep.models.linear import LinearModel
+from rstep.models.model import Model, fitted_model
+from rstep.number_format import NA
+from rstep.numerics.arrays import Floats
+from rstep.numerics.distributions import chi_squared_tail, f_tail
+from rstep.numerics.irls import score_statistic
+from rstep.numerics.threads import one_blas_thread
+from rstep.printing.results import AnovaTable
+from rstep.search.fitter import Columns, warn_of_zero_weights
+
+_TESTS = ("Rao", "LRT", "Chisq", "F", "Cp", "none")
+
+
+@each_warning_once()
+@one_blas_thread()
+@np.errstate(all="ignore")
+def anova(
+    object: Any, *others: Any, scale: float = 0, dispersion: float | None = None, test: str | bool | None = None
+) -> pd.DataFrame:
+    """The analysis of variance or deviance: of one model's terms in sequence, or of several models in the given order.
+
+    test: "F", "Chisq" (or "LRT"), "Rao", "Cp", or False for none. The default is F, and Chisq for a glm whose
+        dispersion is known.
+    scale: a known error variance, to compare linear models.
+    dispersion: a known dispersion, for a glm.
+    """
+    models = _with_same_response([fitted_model(model, "anova") for model in (object, *others)])
+    chosen = None if test is None else "none" if test is False else one_of("test", test, _TESTS)
+    if isinstance(object, GeneralizedModel):
+        generalized = [model for model in models if isinstance(model, GeneralizedModel)]
+        if scale or len(generalized) < len(models):
+            raise RStepError("anova of a glm takes only further glm fits, and 'dispersion' in place of 'scale'")
+        known = None if dispersion is None else number("dispersion", dispersion, 0)
+        return _deviance_table(generalized, known, chosen)
+    if dispersion is not None:
+        raise RStepError("'dispersion' is for a glm: linear models take 'scale'")
+    if len(models) > 1:
+        return _compared_variances(models, number("scale", scale, 0), chosen or "F")
+    if scale or chosen not in (None, "F"):
+        warn("as in R, the anova of one linear model has F tests, whatever 'test' and 'scale' say", FitWarning)
+    return _sequential_variances(object)
+
+
+def response_name(model: Model) -> str:
+    node = model.formula.left
+    assert node is not None
+    return node.name if isinstance(node, Name) else deparse_wrapped(node, math.inf)
+
+
+def _with_same_response(models: list[Model]) -> list[Model]:
+    first = response_name(models[0])
+    if strangers := [name for name in map(response_name, models) if name != first]:
+        warn(f"models with response {quoted(strangers)} removed because response differs from model 1", DataWarning)
+    models = [model for model in models if response_name(model) == first]
+    if len({len(model.frame) for model in models}) > 1:
+        raise DataError(
+            "models were not all fitted to the same size of dataset: they use "
+            f"{', '.join(str(len(model.frame)) for model in models)} rows. Drop the rows with missing values first"
+        )
+    return models
+
+
+def _sequential_variances(model: LinearModel) -> pd.DataFrame:
+    effects, owners = model.solution.effects, model.design.assign[model.solution.kept]
+    if model.deviance < 1e-10 * (effects @ effects):
+        warn("ANOVA F-tests on an essentially perfect fit are unreliable", FitWarning)
+    terms = np.unique(owners[owners > 0])
+    df = np.append(np.bincount(owners)[terms], model.df_residual)
+    squares = np.append(np.bincount(owners, effects**2)[terms], model.deviance)
+    means = squares / df
+    statistic = np.append(means[:-1] / means[-1], NA)
+    columns = {"Df": df, "Sum Sq": squares, "Mean Sq": means, "F value": statistic}
+    columns["Pr(>F)"] = f_tail(statistic, df, model.df_residual)
+    labels = model.model_terms.labels
+    heading = f"Analysis of Variance Table\n\nResponse: {response_name(model)}"
+    return AnovaTable.of(heading, [*(labels[term - 1] for term in terms), "Residuals"], columns)
+
+
+def _decrease(values: Sequence[float]) -> Floats:
+    return np.append(NA, -np.diff(values))
+
+
+def _model_list(models: Sequence[Model]) -> str:
+    width = len(str(len(models)))
+    return "\n".join(f"Model {i + 1:{width}}: {model.formula}" for i, model in enumerate(models))
+
+
+def _steps_between(residual_df: Sequence[int], deviances: Sequence[float]) -> tuple[Floats, Floats]:
+    """Changes in degrees of freedom and deviance. Two forms of one model differ by zero, not by rounding error."""
+    df, change = _decrease(residual_df), _decrease(deviances)
+    return df, np.where((df == 0) & (np.abs(change) < 1e-12 * np.abs(deviances)), 0, change)
+
+
+def _compared_variances(models: list[Model], scale: float, test: str) -> pd.DataFrame:
+    residual_df, rss = [model.df_residual for model in models], [model.deviance for model in models]
+    df, change = _steps_between(residual_df, rss)
+    columns = {"Res.Df": np.array(residual_df), "RSS": np.array(rss), "Df": df, "Sum of Sq": change}
+    largest = min(models, key=lambda model: model.df_residual)
+    variance = scale or np.float64(largest.deviance) / largest.df_residual
+    columns |= _test_columns(
+        test, df, change, columns["RSS"], columns["Res.Df"], variance, largest.df_residual, largest
+    )
+    return AnovaTable.of(f"Analysis of Variance Table\n\n{_model_list(models)}", range(1, len(models) + 1), columns)
+
+
+def _test_columns(
+    test: str,
+    df: Floats,
+    change: Floats,
+    deviance: Floats,
+    residual_df: Floats,
+    scale: float,
+    scale_df: float,
+    of: Model,
+) -> Columns:
+    if test == "none":
+        return {}
+    if test == "Cp":
+        warn_of_zero_weights(of.frame, of.nobs)
+        return {"Cp": deviance + 2 * scale * (of.nobs - residual_df)}
+    statistic = change / scale / (df if test == "F" else np.sign(df))
+    statistic = np.where(np.isnan(df) | (df == 0) | (statistic < 0), NA, statistic)
+    if test == "F":
+        return {"F": statistic, "Pr(>F)": f_tail(statistic, np.abs(df), scale_df)}
+    return {"Pr(>Chi)": chi_squared_tail(statistic, np.abs(df))}
+
+
+def _deviance_table(models: list[GeneralizedModel], dispersion: float | None, test: str | None) -> pd.DataFrame:
+    largest = min(models, key=lambda model: model.df_residual)
+    family = largest.family
+    test = test or ("Chisq" if dispersion is not None or models[0].family.fixed_dispersion else "F")
+    if len(models) > 1:
+        heading, rows = _model_list(models), list[object](range(1, len(models) + 1))
+        columns = _compared_deviances(models, test == "Rao")
+    else:
+        heading = (
+            f"Model: {family.family}, link: {family.link}\n\nResponse: {response_name(largest)}\n\n"
+            "Terms added sequentially (first to last)\n\n"
+        )
+        rows, columns = ["NULL", *largest.model_terms.labels], _sequential_deviances(largest, test == "Rao")
+    scale = largest.error_variance() if dispersion is None else dispersion
+    if test == "F" and scale == 1:
+        cause = f"a '{family.family}' family" if family.fixed_dispersion else "a fixed dispersion"
+        warn(f"using F test with {cause} is inappropriate", FitWarning)
+    columns |= _test_columns(
+        test,
+        columns["Df"],
+        columns["Rao" if test == "Rao" else "Deviance"],
+        columns["Resid. Dev"],
+        columns["Resid. Df"],
+        np.float64(scale),
+        math.inf if scale == 1 else largest.df_residual,
+        largest,
+    )
+    return AnovaTable.of(f"Analysis of Deviance Table\n\n{heading}", rows, columns)
+
+
+def _compared_deviances(models: list[GeneralizedModel], scores: bool) -> Columns:
+    residual_df, deviances = [model.df_residual for model in models], [model.deviance for model in models]
+    df, change = _steps_between(residual_df, deviances)
+    columns = {"Resid. Df": np.array(residual_df), "Resid. Dev": np.array(deviances), "Df": df, "Deviance": change}
+    if scores:
+        statistics = [NA]
+        for step, pair in zip(df[1:], pairwise(models), strict=True):
+            smaller, larger = pair if step > 0 else pair[::-1]
+            statistic = score_statistic(smaller.fit, larger.design.matrix(), larger.design.intercept)
+            statistics.append(-statistic if step < 0 else statistic)
+        columns["Rao"] = np.array(statistics)
+    return columns
+
+
+def _sequential_deviances(model: GeneralizedModel, scores: bool) -> Columns:
+    design, problem = model.design, model.problem.for_submodels()
+    x, stops = design.matrix(), [span.stop for span in design.spans]
+    fits = [*(problem.fit(x[:, :stop], design.intercept) for stop in stops[:-1]), model.fit][: len(stops)]
+    residual_df = [model.df_null, *(model.nobs - fit.rank for fit in fits)]
+    deviances = [model.null_deviance, *(fit.deviance for fit in fits)]
+    df, change = _steps_between(residual_df, deviances)
+    columns = {"Df": df, "Deviance": np.where(change < 0, 0, change)}
+    columns |= {"Resid. Df": np.array(residual_df), "Resid. Dev": np.array(deviances)}
+    if scores:
+        smaller = [problem.fit(x[:, : design.intercept], design.intercept), *fits]
+        statistics = [
+            score_statistic(fit, x[:, :stop], design.intercept) for fit, stop in zip(smaller, stops, strict=False)
+        ]
+        columns["Rao"] = np.where(df == 0, 0, [NA, *statistics])
+    return columns

@@ -1,0 +1,49 @@
+"""Model frames and model matrices as tables."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.design.conversion import to_python
+from rstep.design.frame import ModelFrame, plain_name
+from rstep.design.matrix import Design
+from rstep.design.values import Numbers, as_factor
+from rstep.formulas.terms import Terms
+from rstep.printing.results import PlainMatrix, RowTable
+
+
+def contrasts_used(design: Design) -> dict[str, Any]:
+    """Per factor, the name of its contrasts or their matrix."""
+    used: dict[str, Any] = {}
+    for variable in design.factors:
+        contrasts, levels = design.frame.contrasts(variable), as_factor(design.frame.predictor(variable)).levels
+        numbered = contrasts.suffixes == tuple(str(i + 1) for i in range(len(contrasts.suffixes)))
+        columns = None if numbered else list(contrasts.suffixes)
+        used[plain_name(variable)] = contrasts.name or PlainMatrix(contrasts.matrix, list(levels), columns, copy=True)
+    return used
+
+
+def design_table(design: Design) -> pd.DataFrame:
+    matrix = pd.DataFrame(design.matrix(), design.frame.index, design.names, copy=False)
+    contrasts = contrasts_used(design)
+    return RowTable.with_attributes(
+        matrix, assign=design.assign.tolist(), **({"contrasts": contrasts} if contrasts else {})
+    )
+
+
+def frame_table(terms: Terms, frame: ModelFrame) -> pd.DataFrame:
+    """One column per variable. A matrix is spread over several, named as R prints them."""
+    columns: list[tuple[str, Any]] = []
+    for variable in terms.variables:
+        name, value = plain_name(variable), frame.value(variable)
+        if isinstance(value, Numbers) and value.values.ndim == 2:
+            width = value.values.shape[1]
+            names = [f"{name}.{suffix}" for suffix in value.column_names or range(1, width + 1)]
+            columns += zip(names if width > 1 else [name], np.array(value.values.T), strict=True)
+        else:
+            columns.append((name, to_python(value, frame.index).array))
+    columns += [(f"({name})", frame.argument(name)) for name in frame.observations.per_row]
+    table = RowTable(dict(enumerate(column for _, column in columns)), frame.index, copy=True)
+    table.columns = [name for name, _ in columns]
+    return table

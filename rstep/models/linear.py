@@ -1,0 +1,186 @@
+"""Linear models."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import number, one_of
+from rstep.design.frame import Observations
+from rstep.design.response import numeric_response
+from rstep.errors import each_warning_once
+from rstep.formulas.deparse import quote_name
+from rstep.formulas.formula import Formula
+from rstep.formulas.syntax import Name
+from rstep.formulas.terms import Terms
+from rstep.models.model import Model
+from rstep.models.prediction import predict_linear
+from rstep.models.request import Request
+from rstep.models.summaries import LinearSummary
+from rstep.number_format import NA
+from rstep.numerics.arrays import Floats
+from rstep.numerics.least_squares import DEFAULT_TOLERANCE, decompose
+from rstep.numerics.threads import one_blas_thread
+from rstep.printing import models as text
+from rstep.printing.results import NamedList, RowTable, Table
+from rstep.search.linear import LinearFitter, Pool, linear_rows
+
+
+def lm(
+    formula: str,
+    data: Any = None,
+    subset: Any = None,
+    weights: Any = None,
+    na_action: str | None = None,
+    method: str = "qr",
+    model: bool = True,
+    x: bool = False,
+    y: bool = False,
+    qr: bool = True,
+    singular_ok: bool = True,
+    contrasts: Mapping[str, Any] | None = None,
+    offset: Any = None,
+    *,
+    tol: float = DEFAULT_TOLERANCE,
+) -> "LinearModel":
+    """Fit a linear model, as R's `lm` does.
+
+    formula: R's formula as a string, such as "mpg ~ wt * factor(cyl)". A name is a column of `data`, or else a
+        variable of the caller.
+    data: a DataFrame or a dict of columns. It is copied, never changed.
+    subset, weights, offset: an array or Series, or an R expression as a string, evaluated in the data.
+    na_action: "na.omit" (the default), "na.exclude" or "na.fail".
+    contrasts: a dict from factors to "contr.treatment", "contr.sum", "contr.helmert", "contr.poly" or a matrix.
+    tol: a column is aliased, and its coefficient NA, if less than this share of it is new.
+    """
+    return Request(lm, _build).changed(locals()).fitted()
+
+
+@each_warning_once()
+@one_blas_thread()
+def _build(request: Request, terms: Terms, observations: Observations) -> "LinearModel | MultipleLinearModel":
+    one_of("method", request["method"], ["qr"])
+    response = numeric_response(terms, observations.frame(terms))
+    if response.values.ndim == 1:
+        return LinearModel(request, terms, observations, response.values)
+    return MultipleLinearModel(request, terms, observations, response.values, response.column_names)
+
+
+class LinearModel(Model):
+    """The result of `lm`: `coefficients`, `residuals`, `fitted_values`, `rank`, `df_residual`, `weights` and more."""
+
+    def __init__(self, request: Request, terms: Terms, observations: Observations, y: Floats) -> None:
+        super().__init__(request, terms, observations)
+        self.tolerance = number("tol", request["tol"], 0, 1)
+        rows = linear_rows(terms, self.design, y)
+        self._pool = Pool(self.design, rows.factor())
+        self.solution = decompose(self._pool.factor, self.design.width, self.tolerance)
+        self._check_singular()
+        self.df_residual, self.deviance = self.frame.nobs - self.rank, self.solution.rss
+        self._y, self._residuals = y, rows.residuals(self.estimates)
+        if not self.df_residual:
+            self._residuals[slice(None) if rows.weights is None else rows.weights > 0] = 0
+
+    def __repr__(self) -> str:
+        return text.linear_model(self.call, self.coefficients)
+
+    def fitter(self) -> LinearFitter:
+        return LinearFitter(self.observations, self.tolerance, self._pool)
+
+    def summary(self, correlation: bool = False, symbolic_cor: bool = False) -> LinearSummary:
+        return LinearSummary(self, correlation, symbolic_cor)
+
+    predict = predict_linear
+
+    @property
+    def estimates(self) -> Floats:
+        return self.solution.coefficients(aliased=0)
+
+    @property
+    def residuals(self) -> pd.Series:
+        return self._on_rows(self._residuals)
+
+    @property
+    def fitted_values(self) -> pd.Series:
+        return self._on_rows(self._y - self._residuals)
+
+    @property
+    def y(self) -> pd.Series:
+        return self._on_rows(self._y)
+
+    @property
+    def weights(self) -> np.ndarray | None:
+        return None if self.frame.weights is None else self.frame.weights.copy()
+
+    def residual_values(self, type: str | None) -> Floats:
+        kind = one_of("type", type or "working", ("working", "response", "deviance", "pearson"))
+        weighted = kind in ("deviance", "pearson") and self.frame.weights is not None
+        return self._residuals * np.sqrt(self.frame.weights) if weighted else self._residuals  # type: ignore[arg-type]
+
+    def error_variance(self) -> float:
+        return self.deviance / self.df_residual if self.df_residual else math.nan
+
+    @np.errstate(divide="ignore", invalid="ignore")
+    def log_likelihood(self, restricted: bool = False) -> tuple[float, int]:
+        weights, count = self.frame.weights, self.df_residual if restricted else self.nobs
+        value = -count * (np.log(2 * np.pi * np.float64(self.deviance) / count) + 1) / 2
+        value += 0 if weights is None else np.log(weights[weights > 0]).sum() / 2
+        value -= np.log(np.abs(self.solution.triangle.diagonal())).sum() if restricted else 0
+        return float(value), self.rank + 1
+
+
+class MultipleLinearModel:
+    """The result of `lm` with a `cbind` response: one linear model per column, in `response_fits`."""
+
+    def __init__(
+        self, request: Request, terms: Terms, observations: Observations, y: Floats, names: tuple[str, ...] | None
+    ) -> None:
+        self.request, self.model_terms, self.formula, self.call = request, terms, terms.formula, request.call()
+        self._names = list(names or [""] * y.shape[1])
+        self.response_fits = [
+            LinearModel(request.with_formula(self._formula_for(name or f"Y{i + 1}")), terms, observations, y[:, i])
+            for i, name in enumerate(self._names)
+        ]
+        self.rank, self.df_residual = self.response_fits[0].rank, self.response_fits[0].df_residual
+
+    def _formula_for(self, response: str) -> Formula:
+        return Formula(Name(response), self.request["formula"].right)
+
+    def side_by_side(self, columns: list[pd.Series], kind: type[Table] = RowTable) -> pd.DataFrame:
+        return kind(np.column_stack(columns), columns[0].index, self._names)
+
+    def __repr__(self) -> str:
+        return text.linear_model(self.call, self.coefficients)
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        return self.side_by_side([fit.coefficients for fit in self.response_fits], Table)
+
+    @property
+    def residuals(self) -> pd.DataFrame:
+        return self.side_by_side([fit.residuals for fit in self.response_fits])
+
+    @property
+    def fitted_values(self) -> pd.DataFrame:
+        return self.side_by_side([fit.fitted_values for fit in self.response_fits])
+
+    def covariance(self, complete: bool) -> pd.DataFrame:
+        residuals = np.column_stack([fit.residual_values("pearson") for fit in self.response_fits])
+        unscaled = self.response_fits[0].covariance(complete, 1.0)
+        names = [f"{response}:{name}" for response in self._names for name in unscaled.index]
+        full = np.kron(residuals.T @ residuals / (self.df_residual or np.nan), unscaled.to_numpy())
+        return Table(np.where(np.isnan(full) & bool(self.df_residual), NA, full), names, names)
+
+    def summary(self, correlation: bool = False) -> NamedList:
+        named = {f"Response {quote_name(fit.request['formula'].left.name)}": fit for fit in self.response_fits}
+        return _Summaries({name: fit.summary(correlation) for name, fit in named.items()})
+
+    def predict(self, newdata: Any = None) -> pd.DataFrame:
+        return self.side_by_side([fit.predict(newdata) for fit in self.response_fits])
+
+
+class _Summaries(NamedList):
+    def __repr__(self) -> str:
+        return "\n".join(f"{name} :\n{self[name]!r}\n" for name in self)

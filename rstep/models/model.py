@@ -1,0 +1,184 @@
+"""What linear and generalised linear models share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag
+from rstep.design.environment import caller_variables
+from rstep.design.frame import Observations, plain_name
+from rstep.design.matrix import check_contrasts, design_of
+from rstep.design.values import as_factor
+from rstep.errors import FitError, RStepError, quoted
+from rstep.formulas.formula import Formula
+from rstep.formulas.syntax import Node
+from rstep.formulas.terms import Terms
+from rstep.models.frames import contrasts_used, design_table, frame_table
+from rstep.models.request import Request
+from rstep.models.terms_view import TermsView
+from rstep.number_format import NA
+from rstep.numerics.arrays import Floats
+from rstep.numerics.least_squares import Solution
+from rstep.printing.results import NamedVector, RowTable, RowVector, Strings, Table
+from rstep.search.fitter import Fitter
+
+
+class Model(ABC):
+    """A fitted model. Attributes hold what R's `fit$name` holds, with underscores for dots."""
+
+    anova: pd.DataFrame | None = None  # The path, on a model that `step` returned
+    keep: pd.DataFrame | None = None
+    deviance: float
+    df_residual: int
+    solution: Solution
+
+    def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
+        for name in ("model", "x", "y", "qr"):  # These parts are always at hand, whatever is asked.
+            flag(name, request[name] or False)
+        self.request, self.model_terms, self.observations = request, terms, observations
+        self.frame = observations.frame(terms)
+        check_contrasts(terms, self.frame)
+        self.design = design_of(terms, self.frame)
+
+    def _check_singular(self) -> None:
+        if not flag("singular_ok", self.request["singular_ok"]) and self.solution.aliased.size:
+            aliased = quoted(self.design.names[column] for column in self.solution.aliased)
+            raise FitError(f"singular fit encountered: {aliased} depends on earlier columns, and singular_ok=False")
+
+    @abstractmethod
+    def fitter(self) -> Fitter: ...
+
+    @abstractmethod
+    def summary(self) -> Any: ...
+
+    @abstractmethod
+    def residual_values(self, type: str | None) -> Floats:
+        """Residuals of the rows in use."""
+
+    @abstractmethod
+    def log_likelihood(self) -> tuple[float, int]:
+        """The value, and the number of parameters."""
+
+    @abstractmethod
+    def error_variance(self) -> float:
+        """The dispersion that scales the coefficients' covariance."""
+
+    def refitted(self, terms: Terms) -> Self:
+        """Other terms on the same data."""
+        return self.request.build(self.request.with_formula(terms.formula), terms, self.observations)
+
+    def able_to_read(self, nodes: Iterable[Node], fallback: Mapping[str, Any]) -> Self:
+        """This model, with those of the caller's variables in reach that further terms name."""
+        environment = self.request.environment.capturing(nodes, {**caller_variables(), **fallback})
+        if environment is self.request.environment:
+            return self
+        return replace(self.request, environment=environment).fitted(self.model_terms)
+
+    def per_row(self, values: Floats, columns: list[str] | None = None) -> Any:
+        """Values of the rows in use under their labels; with NA for the omitted ones under `na.exclude`."""
+        frame = self.frame
+        index = frame.index
+        if self.observations.spec.na_action == "na.exclude" and frame.incomplete.any():
+            padded = np.full((len(frame.chosen), *values.shape[1:]), NA)
+            padded[~frame.incomplete] = values
+            values, index = padded[frame.chosen >= 0], self.observations.index[frame.chosen[frame.chosen >= 0]]
+        return RowVector(values, index, copy=True) if columns is None else RowTable(values, index, columns, copy=True)
+
+    def _on_rows(self, values: Floats) -> pd.Series:
+        return RowVector(values, self.frame.index, copy=True)
+
+    @property
+    def rank(self) -> int:
+        return self.solution.rank
+
+    @property
+    def nobs(self) -> int:
+        return self.df_residual + self.rank
+
+    @property
+    def omitted(self) -> int:
+        return int(self.frame.incomplete.sum())
+
+    @property
+    def call(self) -> str:
+        return self.request.call()
+
+    @property
+    def formula(self) -> Formula:
+        return self.model_terms.formula
+
+    @property
+    def terms(self) -> TermsView:
+        return TermsView(self.model_terms)
+
+    @property
+    @abstractmethod
+    def estimates(self) -> Floats:
+        """The coefficients, with zero where aliased."""
+
+    @property
+    def coefficients(self) -> pd.Series:
+        values = self.estimates.copy()
+        values[self.solution.aliased] = NA
+        return NamedVector(values, self.design.names)
+
+    @cached_property
+    def unscaled_covariance(self) -> Floats:
+        """Of the coefficients that are not aliased."""
+        return self.solution.inverse @ self.solution.inverse.T
+
+    def covariance(self, complete: bool, dispersion: float) -> pd.DataFrame:
+        kept, names = self.solution.kept, np.array(self.design.names, dtype=object)
+        if not complete:
+            return Table(dispersion * self.unscaled_covariance, names[kept], names[kept])
+        full = np.full((len(names), len(names)), NA)
+        full[np.ix_(kept, kept)] = dispersion * self.unscaled_covariance
+        return Table(full, names, names)
+
+    @property
+    def assign(self) -> np.ndarray:
+        return self.design.assign.copy()
+
+    @property
+    def offset(self) -> np.ndarray | None:
+        offset = self.frame.offset(self.model_terms)
+        return None if offset is None else offset.copy()
+
+    @property
+    def na_action(self) -> pd.Series | None:
+        """The positions, from 1, of the rows left out for missing values."""
+        if not self.omitted:
+            return None
+        places = np.flatnonzero(self.frame.incomplete & (self.frame.chosen >= 0))
+        return RowVector(places + 1, self.observations.index[self.frame.chosen[places]])
+
+    @property
+    def xlevels(self) -> dict[str, Strings]:
+        levels = {plain_name(v): as_factor(self.frame.predictor(v)).levels for v in self.design.factors}
+        return {name: Strings(labels) for name, labels in levels.items() if labels != ("FALSE", "TRUE")}
+
+    @property
+    def contrasts(self) -> dict[str, Any] | None:
+        return contrasts_used(self.design) or None
+
+    @property
+    def model(self) -> pd.DataFrame:
+        return frame_table(self.model_terms, self.frame)
+
+    @property
+    def x(self) -> pd.DataFrame:
+        return design_table(self.design)
+
+
+def fitted_model(object: Any, function: str) -> Model:
+    """The argument of a function that works on one lm or glm."""
+    if not isinstance(object, Model):
+        if hasattr(object, "response_fits"):
+            raise RStepError(f"no '{function}' method for a model with several responses: fit one response at a time")
+        raise RStepError(f"{function} needs a model fitted by rstep's lm or glm, not a {type(object).__name__}")
+    return object

@@ -1,0 +1,45 @@
+"""A formula's terms as R's `terms` shows them."""
+
+import numpy as np
+import pandas as pd
+
+from rstep.formulas.coding import factors_needing_all_levels
+from rstep.formulas.deparse import deparse_wrapped
+from rstep.formulas.formula import Formula
+from rstep.formulas.syntax import Argument, Call
+from rstep.formulas.terms import Terms
+from rstep.printing.results import Strings, Table
+from rstep.printing.values import attributes_text
+
+
+class TermsView:
+    """Has R's attributes: `variables`, `offset`, `factors`, `term_labels`, `order`, `intercept` and `response`."""
+
+    def __init__(self, terms: Terms) -> None:
+        self.model_terms = terms
+        self.formula: Formula = terms.formula
+        self.variables = Strings(variable.label for variable in terms.variables)
+        self.offset = [self.variables.index(offset.label) + 1 for offset in terms.offsets] or None
+        self.term_labels = Strings(terms.labels)
+        self.order = np.array([len(term.key) for term in terms.terms], dtype=int)
+        self.intercept, self.response = int(terms.intercept), int(terms.response is not None)
+
+    @property
+    def factors(self) -> pd.DataFrame:
+        """Variables by terms: 1 where a factor would get contrasts, and 2 where it would get all its levels."""
+        terms = self.model_terms
+        full = factors_needing_all_levels(terms, lambda variable: True)
+        codes = [[(v in t.key) + (v in f) for t, f in zip(terms.terms, full, strict=True)] for v in self.variables]
+        return Table(codes, list(self.variables), list(self.term_labels), dtype=int)
+
+    def __repr__(self) -> str:
+        variables = deparse_wrapped(Call("list", tuple(Argument(v.node) for v in self.model_terms.variables)))
+        attributes = {
+            **({"offset": self.offset} if self.offset else {}),
+            "factors": self.factors if self.term_labels else self.order,
+            "term.labels": self.term_labels,
+            "order": self.order,
+            "intercept": self.intercept,
+            "response": self.response,
+        }
+        return f'{self.formula}\nattr(,"variables")\n{variables}{attributes_text(attributes)}'

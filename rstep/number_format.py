@@ -1,0 +1,97 @@
+"""How R writes and rounds numbers. Labels, levels and tables all come through here."""
+
+import math
+import struct
+import sys
+from collections.abc import Iterable
+
+from rstep import settings
+
+# R prints a missing value as NA and an undefined one as NaN. As in R, NA is a NaN with a mark in its low bits.
+_NA_MARK = 1954
+NA: float = struct.unpack("<d", struct.pack("<II", _NA_MARK, 0x7FF80000))[0]
+
+
+def is_na(value: float) -> bool:
+    """Whether `value` is NA rather than a number or a plain NaN."""
+    return value != value and struct.unpack("<II", struct.pack("<d", value))[0] == _NA_MARK
+
+
+def format_numbers(values: Iterable[float], digits: int | None = None) -> list[str]:
+    """R's `format`: one width and notation for all, showing each to at least `digits` significant digits."""
+    numbers = [float(value) + 0.0 for value in values]  # Adding zero turns -0.0 into 0.0.
+    layout = _common_layout([x for x in numbers if math.isfinite(x)], digits or settings.current.digits)
+    texts = [format(x, layout) if math.isfinite(x) else _special(x) for x in numbers]
+    width = max(map(len, texts), default=0)
+    return [text.rjust(width) for text in texts]
+
+
+def format_number(value: float, digits: int | None = None) -> str:
+    return format_numbers([value], digits)[0]
+
+
+def format_g(value: float, digits: int) -> str:
+    """R's `formatC(value, digits=digits)`: C's %g, padded to one more than `digits`."""
+    return (f"{value + 0.0:.{digits}g}" if math.isfinite(value) else _special(value)).rjust(digits + 1)
+
+
+def _special(value: float) -> str:
+    if math.isnan(value):
+        return "NA" if is_na(value) else "NaN"
+    return "Inf" if value > 0 else "-Inf"
+
+
+def _common_layout(numbers: list[float], digits: int) -> str:
+    """The format specification: fixed notation unless scientific is narrower."""
+    before_point, decimals, significant, exponent_digits, sign = 1, 0, 1, 2, 0
+    for x in numbers:
+        mantissa, _, exponent_text = f"{abs(x):.{digits - 1}e}".partition("e")
+        exponent = int(exponent_text)
+        needed = max(1, len(mantissa.replace(".", "").rstrip("0")))
+        whole_digits = max(1, exponent + 1)
+        if 0 < exponent <= 22 and abs(x) < 10**exponent - 0.5 / 10 ** max(0, digits - exponent):
+            whole_digits -= 1  # Rounding carried to a power of ten that fixed notation does not reach.
+        before_point = max(before_point, whole_digits + (x < 0))
+        decimals = max(decimals, needed - exponent - 1)
+        significant = max(significant, needed)
+        exponent_digits = max(exponent_digits, len(exponent_text) - 1)
+        sign |= x < 0
+    fixed_width = before_point + decimals + (decimals > 0)
+    scientific_width = sign + significant + (significant > 1) + 2 + exponent_digits
+    if fixed_width <= scientific_width + settings.current.scipen:
+        return f"{fixed_width}.{decimals}f"
+    return f"{scientific_width}.{significant - 1}e"
+
+
+def round_decimals(value: float, decimals: int = 0) -> float:
+    """R's `round`: the nearer of the two neighbours as doubles, and the even one on a tie."""
+    if not math.isfinite(value) or value == 0 or decimals > 308:
+        return value
+    if decimals + (math.frexp(value)[1] - 0.5) * math.log10(2) > sys.float_info.dig:
+        return value
+    if decimals < -308:
+        return 0.0
+    size, power = abs(value), 10.0**decimals
+    floor = math.floor(size * power)
+    below, above = floor / power, math.ceil(size * power) / power
+    go_up = above - size < size - below or (above - size == size - below and floor % 2 == 1)
+    return math.copysign(above if go_up else below, value)
+
+
+def round_significant(value: float, digits: int) -> float:
+    """R's `signif`."""
+    if not math.isfinite(value) or value == 0 or digits > 22:
+        return value
+    shift = max(1, digits) - 1 - math.floor(math.log10(abs(value)))
+    if abs(shift) > 300:
+        return round(value, shift)
+    power = 10.0 ** abs(shift)
+    return round(value * power) / power if shift > 0 else round(value / power) * power
+
+
+def zap_small(values: Iterable[float], digits: int) -> list[float]:
+    """R's `zapsmall`: round so that what is tiny beside the largest value becomes zero."""
+    numbers = [float(value) for value in values]
+    largest = max((abs(x) for x in numbers if not math.isnan(x)), default=0.0)
+    decimals = math.floor(max(0.0, digits - math.log10(largest)) + 0.5) if largest > 0 else digits
+    return [round_decimals(x, decimals) for x in numbers]

@@ -1,0 +1,31 @@
+"""Upper-tail probabilities of test statistics. NA stays NA."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from rstep.numerics.arrays import Floats
+
+
+def _where_defined(statistic: ArrayLike, probability: Floats) -> Floats:
+    return np.where(np.isnan(statistic), statistic, probability)
+
+
+def chi_squared_tail(statistic: ArrayLike, df: ArrayLike) -> Floats:
+    return _where_defined(statistic, special.chdtrc(df, np.maximum(statistic, 0)))
+
+
+def f_tail(statistic: ArrayLike, numerator_df: ArrayLike, denominator_df: ArrayLike) -> Floats:
+    if np.all(np.isposinf(denominator_df)):
+        return chi_squared_tail(np.multiply(statistic, numerator_df), numerator_df)
+    return _where_defined(statistic, special.fdtrc(numerator_df, denominator_df, np.maximum(statistic, 0)))
+
+
+def t_two_sided(statistic: ArrayLike, df: float) -> Floats:
+    """With infinite `df`, the normal distribution."""
+    size = -np.abs(statistic)
+    return _where_defined(statistic, 2 * (special.ndtr(size) if np.isinf(df) else special.stdtr(float(df), size)))
+
+
+def t_quantile(probability: float, df: float) -> float:
+    return float(special.ndtri(probability) if np.isinf(df) else special.stdtrit(float(df), probability))

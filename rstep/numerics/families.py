@@ -1,0 +1,262 @@
+"""Error distributions of generalised linear models. Each class is the constructor of that name in R."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from scipy.special import gammaln, xlog1py, xlogy
+
+from rstep.errors import DataError, DataWarning, FitWarning, RStepError, quoted, warn
+from rstep.number_format import NA
+from rstep.numerics.arrays import Floats, Mask
+from rstep.numerics.links import EPSILON, all_positive, link_named
+
+
+@dataclass(frozen=True)
+class Response:
+    """A response as the fit sees it: counts of successes have become proportions with weights."""
+
+    y: Floats
+    weights: Floats
+    start: Floats  # The means that the iteration starts from
+    trials: Floats | None = None
+
+
+class Family(ABC):
+    family: ClassVar[str]
+    default_link: ClassVar[str]
+    fixed_dispersion: ClassVar[bool] = False
+
+    def __init__(self, link: str | None = None) -> None:
+        self.link_function = link_named(self.default_link if link is None else link)
+        self.link = self.link_function.name
+
+    def __repr__(self) -> str:
+        return f"\nFamily: {self.family} \nLink function: {self.link} \n"
+
+    def linkfun(self, mu: Floats) -> Floats:
+        return self.link_function.apply(np.asarray(mu, dtype=float))
+
+    def linkinv(self, eta: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return self.link_function.inverse(np.asarray(eta, dtype=float))
+
+    @abstractmethod
+    def variance(self, mu: Floats) -> Floats: ...
+
+    @abstractmethod
+    def unit_deviances(self, y: Floats, mu: Floats) -> Floats: ...
+
+    @abstractmethod
+    def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
+        """With the dispersion, if it is not fixed, estimated from the deviance."""
+
+    @abstractmethod
+    def response(self, y: Floats, weights: Floats, name: str) -> Response:
+        """Check the response called `name`, and choose starting means."""
+
+    def accepts(self, mu: Floats) -> bool:
+        return all_positive(mu)
+
+    def warn_at_boundary(self, mu: Floats) -> None:  # noqa: B027
+        """Warn of fitted means at the edge of their range."""
+
+    @property
+    def extra_parameters(self) -> int:
+        """What the AIC counts besides the coefficients."""
+        return 0 if self.fixed_dispersion else 1
+
+
+def _refuse(bad: Mask, y: Floats, problem: str, name: str, remedy: str = "choose another family") -> None:
+    if bad.any():
+        raise DataError(f"{problem}: {quoted([name])} has the value {y[bad][0]:g}; {remedy}")
+
+
+def _not_whole(values: Floats, tolerance: float | Floats) -> bool:
+    return bool(np.any(np.abs(values - np.rint(values)) > tolerance))
+
+
+class gaussian(Family):
+    """The normal family. Links: identity (the default), log, inverse."""
+
+    family, default_link = "gaussian", "identity"
+
+    def variance(self, mu: Floats) -> Floats:
+        return np.ones_like(mu)
+
+    def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
+        return (y - mu) ** 2
+
+    def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
+        weights = response.weights[response.weights > 0]
+        return len(weights) * (np.log(2 * np.pi * deviance / len(weights)) + 1) - np.log(weights).sum()
+
+    def response(self, y: Floats, weights: Floats, name: str) -> Response:
+        return Response(y, weights, y)
+
+    def accepts(self, mu: Floats) -> bool:
+        return True
+
+
+class binomial(Family):
+    """For 0/1, logical or factor responses, `cbind(successes, failures)`, or proportions with trials as weights.
+
+    Links: logit (the default), probit, cloglog, cauchit, log.
+    """
+
+    family, default_link, fixed_dispersion = "binomial", "logit", True
+
+    def variance(self, mu: Floats) -> Floats:
+        return mu * (1 - mu)
+
+    def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
+        return 2 * (xlogy(y, y / mu) + xlogy(1 - y, (1 - y) / (1 - mu)))
+
+    def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
+        given = response.trials
+        size = given if given is not None and np.any(given > 1) else response.weights
+        trials, successes = np.rint(size), np.rint(size * response.y)
+        failures = trials - successes
+        ways = gammaln(trials + 1) - gammaln(successes + 1) - gammaln(failures + 1) if trials.max() > 1 else 0
+        repeats = np.divide(response.weights, size, out=np.zeros_like(size), where=size > 0)
+        return -2 * float(repeats @ (ways + xlogy(successes, mu) + xlog1py(failures, -mu)))
+
+    def response(self, y: Floats, weights: Floats, name: str) -> Response:
+        if y.ndim == 2:
+            _refuse(y < 0, y, "negative counts in a binomial glm", name, "write cbind(successes, failures)")
+            if self.fixed_dispersion and _not_whole(y, 1e-3):
+                warn("non-integer counts in a binomial glm! Use quasibinomial for such data", DataWarning)
+            trials = y.sum(axis=1)
+            share = np.divide(y[:, 0], trials, out=np.zeros_like(trials), where=trials > 0)
+            return Response(share, weights * trials, (trials * share + 0.5) / (trials + 1), trials)
+        y = np.where(weights == 0, 0.0, y)
+        remedy = "use factor() for two classes, or cbind(successes, failures) for counts"
+        _refuse((y < 0) | (y > 1), y, "y values must be 0 <= y <= 1", name, remedy)
+        if self.fixed_dispersion and _not_whole(weights * y, 1e-3):
+            warn("non-integer #successes in a binomial glm! Give the numbers of trials as weights", DataWarning)
+        return Response(y, weights, (weights * y + 0.5) / (weights + 1))
+
+    def accepts(self, mu: Floats) -> bool:
+        return bool(mu.min() > 0 and mu.max() < 1)
+
+    def warn_at_boundary(self, mu: Floats) -> None:
+        if self.fixed_dispersion and (mu.min() < 10 * EPSILON or mu.max() > 1 - 10 * EPSILON):
+            warn("glm.fit: fitted probabilities numerically 0 or 1 occurred", FitWarning)
+
+
+class poisson(Family):
+    """For counts. Links: log (the default), identity, sqrt."""
+
+    family, default_link, fixed_dispersion = "poisson", "log", True
+
+    def variance(self, mu: Floats) -> Floats:
+        return mu
+
+    def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
+        return 2 * (xlogy(y, y / mu) - (y - mu))
+
+    def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
+        used = response.weights > 0
+        y, mu = response.y[used], mu[used]
+        if _not_whole(y, 1e-9 * np.maximum(1, y)):
+            example = y[np.abs(y - np.rint(y)).argmax()]
+            warn(f"non-integer x = {example:f} in a poisson glm makes its AIC infinite: use quasipoisson", DataWarning)
+            return math.inf
+        return -2 * float(response.weights[used] @ (xlogy(y, mu) - mu - gammaln(y + 1)))
+
+    def response(self, y: Floats, weights: Floats, name: str) -> Response:
+        label = "Poisson" if self.fixed_dispersion else "quasiPoisson"
+        _refuse(y < 0, y, f"negative values not allowed for the '{label}' family", name)
+        return Response(y, weights, y + 0.1)
+
+    def warn_at_boundary(self, mu: Floats) -> None:
+        if self.fixed_dispersion and mu.min() < 10 * EPSILON:
+            warn("glm.fit: fitted rates numerically 0 occurred", FitWarning)
+
+
+class _Quasi(Family):
+    fixed_dispersion = False
+    extra_parameters = 0
+
+    def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
+        return NA
+
+
+class quasibinomial(_Quasi, binomial):
+    """The binomial family with an estimated dispersion. It has no likelihood, so no AIC."""
+
+    family = "quasibinomial"
+
+
+class quasipoisson(_Quasi, poisson):
+    """The Poisson family with an estimated dispersion. It has no likelihood, so no AIC."""
+
+    family = "quasipoisson"
+
+
+class Gamma(Family):
+    """For positive responses with a constant coefficient of variation. Links: inverse (the default), log, identity."""
+
+    family, default_link = "Gamma", "inverse"
+
+    def variance(self, mu: Floats) -> Floats:
+        return mu**2
+
+    def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
+        return -2 * (np.log(y / mu) - (y - mu) / mu)
+
+    def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
+        total = response.weights.sum()
+        shape = total / np.float64(deviance)
+        # The rows' own terms sum to the deviance. For large shapes Stirling's series avoids cancellation.
+        if shape > 1e3:
+            constant = 0.5 * np.log(shape / (2 * np.pi)) - 1 / (12 * shape) + 1 / (360 * shape**3)
+        else:
+            constant = shape * np.log(shape) - shape - gammaln(shape)
+        return float(total * (1 - 2 * constant) + 2 * response.weights @ np.log(response.y))
+
+    def response(self, y: Floats, weights: Floats, name: str) -> Response:
+        _refuse(y <= 0, y, "non-positive values not allowed for the 'Gamma' family", name)
+        return Response(y, weights, y)
+
+
+class inverse_gaussian(Family):
+    """For positive, strongly skewed responses. Links: 1/mu^2 (the default), inverse, log, identity."""
+
+    family, default_link = "inverse.gaussian", "1/mu^2"
+
+    def variance(self, mu: Floats) -> Floats:
+        return mu**3
+
+    def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
+        return (y - mu) ** 2 / (y * mu**2)
+
+    def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
+        total = response.weights.sum()
+        return float(total * (np.log(2 * np.pi * deviance / total) + 1) + 3 * response.weights @ np.log(response.y))
+
+    def response(self, y: Floats, weights: Floats, name: str) -> Response:
+        _refuse(y <= 0, y, "positive values only are allowed for the 'inverse.gaussian' family", name)
+        return Response(y, weights, y)
+
+    def accepts(self, mu: Floats) -> bool:
+        return True
+
+
+_FAMILIES = {
+    kind.__name__: kind for kind in (gaussian, binomial, poisson, Gamma, inverse_gaussian, quasibinomial, quasipoisson)
+}
+
+
+def as_family(family: object) -> Family:
+    """A family from its name, its constructor or itself, as R's `glm` takes them."""
+    if isinstance(family, str):
+        family = _FAMILIES.get(family.replace(".", "_"), family)
+    if isinstance(family, type) and family in _FAMILIES.values():
+        family = family()
+    if not isinstance(family, Family):
+        shown = repr(family) if isinstance(family, str) else f"a {type(family).__name__}"
+        raise RStepError(f"'family' not recognized: got {shown}; use one of {quoted(_FAMILIES)}, then the data")
+    return family

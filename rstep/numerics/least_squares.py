@@ -1,0 +1,117 @@
+"""Least squares on a triangular factor, with R's left-to-right rule for aliased columns."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack
+
+from rstep.number_format import NA
+from rstep.numerics.arrays import Floats, Positions
+
+DEFAULT_TOLERANCE = 1e-7
+_PANEL = 64
+
+
+def column_norms(matrix: Floats) -> Floats:
+    """Euclidean norms that survive entries whose squares would overflow or vanish."""
+    norms = np.sqrt(np.einsum("ij,ij->j", matrix, matrix))
+    if matrix.size and not 1e-140 < norms.min() <= norms.max() < 1e140:
+        return np.hypot.reduce(matrix, axis=0, initial=0.0)
+    return norms
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The first `width` columns of a matrix, triangularised, with the other columns rotated alike."""
+
+    width: int
+    kept: Positions  # The columns that are not aliased with those on their left
+    rotated: Floats  # (m, all columns): Q' times the matrix, in the original column order
+    norms: Floats  # (all columns,)
+
+    @property
+    def rank(self) -> int:
+        return len(self.kept)
+
+    @cached_property
+    def triangle(self) -> Floats:
+        """(rank, rank)"""
+        return self.rotated[: self.rank, self.kept]
+
+    @cached_property
+    def inverse(self) -> Floats:
+        """The inverse of the triangle, whose product with its transpose is the inverse of X'X."""
+        return lapack.dtrtri(self.triangle)[0] if self.rank else self.triangle
+
+    @cached_property
+    def aliased(self) -> Positions:
+        dropped = np.ones(self.width, dtype=bool)
+        dropped[self.kept] = False
+        return np.flatnonzero(dropped)
+
+    @property
+    def effects(self) -> Floats:
+        """(rank,): the last column's component along each kept column in turn."""
+        return self.rotated[: self.rank, -1]
+
+    @property
+    def rss(self) -> float:
+        """What is left of the last column."""
+        residuals = self.rotated[self.rank :, -1]
+        return float(residuals @ residuals)
+
+    def without_aliased(self) -> "Solution":
+        """With zeros for the aliased columns, so that they cannot stand in for others."""
+        rotated = self.rotated.copy()
+        rotated[:, self.aliased] = 0
+        return replace(self, rotated=rotated)
+
+    def solve(self, columns: int | slice | Positions = -1) -> Floats:
+        """Coefficients of the given columns on the kept ones."""
+        targets = self.rotated[: self.rank, columns]
+        return lapack.dtrtrs(self.triangle, targets)[0] if targets.size else targets
+
+    def coefficients(self, columns: int | slice = -1, aliased: float = NA) -> Floats:
+        """As `solve`, with a place for each aliased column."""
+        solved = self.solve(columns)
+        full = np.full((self.width, *solved.shape[1:]), aliased, dtype=float)
+        full[self.kept] = solved
+        return full
+
+
+def decompose(
+    matrix: Floats, width: int, tolerance: float = DEFAULT_TOLERANCE, norms: Floats | None = None
+) -> Solution:
+    """Triangularise the first `width` columns. One is aliased if less than `tolerance` of its norm is new.
+
+    Pass `norms` where the matrix holds only what is left of longer columns.
+    """
+    rotated = np.array(matrix, order="F")
+    norms = column_norms(rotated) if norms is None else norms
+    floors = tolerance * np.where(norms > 0, norms, 1)
+    kept: list[int] = []
+    for start in range(0, width, _PANEL):
+        stop, rank = min(width, start + _PANEL), len(kept)
+        if rank == len(rotated):
+            break
+        panel = list(range(start, stop))
+        while panel:
+            reflectors, scales = lapack.dgeqrf(rotated[rank:, panel], overwrite_a=True)[:2]
+            sizes = np.abs(reflectors.diagonal())
+            weak = np.flatnonzero((sizes < floors[panel[: len(sizes)]]) | (sizes == 0))
+            if not weak.size:
+                break
+            del panel[weak[0]]
+        if panel:
+            panel = panel[: len(scales)]
+            count = len(panel)
+            rest = slice(stop if count == stop - start else start, None)
+            if rotated[:, rest].size:
+                work = _PANEL * (rotated.shape[1] + _PANEL + 1)
+                rotated[rank:, rest] = lapack.dormqr(
+                    "L", "T", reflectors[:, :count], scales, rotated[rank:, rest], work
+                )[0]
+            rotated[rank:, panel] = np.triu(reflectors[:, :count])
+            kept += panel
+    return Solution(width, np.array(kept, dtype=np.intp), rotated, norms)

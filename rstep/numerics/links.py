@@ -1,0 +1,93 @@
+"""Link functions. Means and slopes are kept off their limits as R keeps them, so that iterations agree."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from rstep.errors import RStepError, quoted
+from rstep.numerics.arrays import Floats
+
+EPSILON = float(np.finfo(float).eps)
+_PROBIT_LIMIT = -special.ndtri(EPSILON)
+_CAUCHIT_LIMIT = 1 / np.tan(np.pi * EPSILON)
+
+
+@dataclass(frozen=True)
+class Link:
+    name: str
+    apply: Callable[[Floats], Floats]
+    inverse: Callable[[Floats], Floats]
+    slope: Callable[[Floats], Floats]  # d mu / d eta
+    accepts: Callable[[Floats], bool] = lambda eta: True
+
+    def __reduce__(self) -> tuple[Callable[[str], "Link"], tuple[str]]:
+        return link_named, (self.name,)
+
+
+def _logistic(eta: Floats) -> Floats:
+    odds = np.exp(eta)
+    if eta.size and not np.abs(eta).max() <= 30:
+        odds = np.where(eta < -30, EPSILON, np.where(eta > 30, 1 / EPSILON, odds))
+    return odds / (1 + odds)
+
+
+def _logistic_slope(eta: Floats) -> Floats:
+    odds = np.exp(eta)
+    return np.where(np.abs(eta) > 30, EPSILON, odds / (1 + odds) ** 2)
+
+
+def _cauchy_probability(eta: Floats) -> Floats:
+    eta = np.clip(eta, -_CAUCHIT_LIMIT, _CAUCHIT_LIMIT)
+    return np.arctan2(1, -eta) / np.pi
+
+
+def _cloglog_slope(eta: Floats) -> Floats:
+    rate = np.exp(np.minimum(eta, 700))
+    return np.maximum(rate * np.exp(-rate), EPSILON)
+
+
+def _floored_exp(eta: Floats) -> Floats:
+    return np.maximum(np.exp(eta), EPSILON)
+
+
+def all_positive(values: Floats) -> bool:
+    return bool(np.all(np.isfinite(values) & (values > 0)))
+
+
+LINKS = {
+    link.name: link
+    for link in (
+        Link("identity", lambda mu: mu, lambda eta: eta, np.ones_like),
+        Link("log", np.log, _floored_exp, _floored_exp),
+        Link("logit", lambda mu: np.log(mu / (1 - mu)), _logistic, _logistic_slope),
+        Link(
+            "probit",
+            special.ndtri,
+            lambda eta: special.ndtr(np.clip(eta, -_PROBIT_LIMIT, _PROBIT_LIMIT)),
+            lambda eta: np.maximum(np.exp(-eta * eta / 2) / np.sqrt(2 * np.pi), EPSILON),
+        ),
+        Link(
+            "cauchit",
+            lambda mu: np.tan(np.pi * (mu - 0.5)),
+            _cauchy_probability,
+            lambda eta: np.maximum(1 / (np.pi * (1 + eta * eta)), EPSILON),
+        ),
+        Link(
+            "cloglog",
+            lambda mu: np.log(-np.log(1 - mu)),
+            lambda eta: np.clip(-np.expm1(-np.exp(eta)), EPSILON, 1 - EPSILON),
+            _cloglog_slope,
+        ),
+        Link("sqrt", np.sqrt, np.square, lambda eta: 2 * eta, all_positive),
+        Link("inverse", np.reciprocal, np.reciprocal, lambda eta: -1 / eta**2, lambda eta: all_positive(np.abs(eta))),
+        Link("1/mu^2", lambda mu: 1 / mu**2, lambda eta: 1 / np.sqrt(eta), lambda eta: -0.5 / eta**1.5, all_positive),
+    )
+}
+
+
+def link_named(name: object) -> Link:
+    if not isinstance(name, str) or name not in LINKS:
+        raise RStepError(f"{quoted([name])} link not recognised: use one of {quoted(LINKS, len(LINKS))}")
+    return LINKS[name]

@@ -1,0 +1,85 @@
+"""Residual sums of squares of the models one term away from a solved one, without refitting."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.least_squares import Solution, column_norms, decompose
+
+
+def after_drops(base: Solution, groups: Sequence[range], tolerance: float) -> tuple[Floats, Positions]:
+    """RSS and rank without each group of the base's columns."""
+    place = np.full(base.width, -1)
+    place[base.kept] = np.arange(base.rank)
+    # Row i of the inverse points along what only column i adds to the model.
+    lengths = column_norms(base.inverse.T)
+    directions = base.inverse / lengths[:, None]
+    single_losses = (directions @ base.effects) ** 2
+    leaning = _leaning(base, directions, tolerance)
+    losses, ranks = np.zeros(len(groups)), np.full(len(groups), base.rank)
+    places = place.tolist()
+    for i, group in enumerate(groups):
+        rows = [places[column] for column in group if places[column] >= 0]
+        if not rows:
+            continue
+        if leaning is not None and any(column not in group for column in base.aliased[leaning[rows].any(axis=0)]):
+            # An aliased column takes over part of the group's work.
+            columns = [column for column in range(base.width) if column not in group]
+            refit = decompose(base.rotated[:, [*columns, -1]], len(columns), tolerance)
+            ranks[i], losses[i] = refit.rank, 0 if refit.rank == base.rank else refit.rss - base.rss
+        elif len(rows) == 1:
+            ranks[i], losses[i] = base.rank - 1, single_losses[rows[0]]
+        else:
+            lost = decompose(np.column_stack([directions[rows].T, base.effects]), len(rows), 0).effects
+            ranks[i], losses[i] = base.rank - len(rows), lost @ lost
+    return base.rss + losses, ranks
+
+
+def _leaning(base: Solution, directions: Floats, tolerance: float) -> np.ndarray | None:
+    """(rank, aliased): whether an aliased column might need a kept one."""
+    if not base.aliased.size:
+        return None
+    reliance = np.abs(directions @ base.rotated[: base.rank, base.aliased])
+    return reliance > 1e-3 * tolerance * base.norms[base.aliased]
+
+
+def after_adds(
+    base: Solution, groups: Sequence[range], places: Sequence[int], tolerance: float
+) -> tuple[Floats, Positions]:
+    """RSS and rank with each group of the columns that follow the base's.
+
+    `places` says before which base column each group stands, as the rank rule runs from left to right.
+    """
+    rss, ranks = np.full(len(groups), base.rss), np.full(len(groups), base.rank)
+    left_over = base.rotated[base.rank :]
+    if not len(left_over):
+        return rss, ranks
+    residuals = left_over[:, -1]
+    norms = np.where(base.norms > 0, base.norms, 1)
+    weakest_kept = float(np.min(np.abs(base.triangle.diagonal()) / norms[base.kept], initial=1))
+    clear = 10 * tolerance / weakest_kept  # A column this new cannot push another below the tolerance.
+
+    singles = np.array([i for i, group in enumerate(groups) if len(group) == 1], dtype=np.intp)
+    columns = np.array([groups[i][0] for i in singles], dtype=np.intp)
+    lengths = column_norms(left_over[:, columns])
+    new = lengths > clear * norms[columns]
+    units = left_over[:, columns[new]] / lengths[new]
+    remaining = residuals[:, None] - units * (residuals @ units)
+    rss[singles[new]] = np.einsum("ij,ij->j", remaining, remaining) if len(left_over) > 1 else 0
+    ranks[singles[new]] += 1
+
+    for i in sorted(set(range(len(groups))) - set(singles[new].tolist())):
+        group = groups[i]
+        if not group:
+            continue
+        block = decompose(left_over[:, [*group, -1]], len(group), tolerance, norms[[*group, -1]])
+        newness = np.abs(block.triangle.diagonal()) / block.norms[block.kept]
+        leftovers = column_norms(block.rotated[block.rank :, block.aliased]) / block.norms[block.aliased]
+        if places[i] == base.width or (newness.min(initial=1) > clear and leftovers.max(initial=0) < 1e-3 * tolerance):
+            ranks[i], rss[i] = base.rank + block.rank, block.rss
+        else:
+            order = [*range(places[i]), *group, *range(places[i], base.width)]
+            refit = decompose(base.rotated[:, [*order, -1]], len(order), tolerance)
+            ranks[i], rss[i] = refit.rank, refit.rss
+    return np.where(ranks == base.rank, base.rss, rss), ranks

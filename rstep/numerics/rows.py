@@ -1,0 +1,71 @@
+"""The observations of a least-squares problem, and their reduction to a triangular factor."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import lapack
+
+from rstep.numerics.arrays import Floats
+
+_CHUNK_CELLS = 1 << 16  # A chunk of this size stays in the processor's cache while it is reduced.
+_PANEL = 8
+
+
+@dataclass(frozen=True)
+class Rows:
+    x: Floats  # (n, p)
+    y: Floats  # (n,), or (n, q) for several responses
+    weights: Floats | None = None
+    intercept: bool = False  # Whether column 0 of x is all ones
+
+    def factor(self) -> Floats:
+        """R of the QR decomposition of weighted [x y], over the rows of positive weight: (min(n, p + q), p + q).
+
+        Columns are centred while they are reduced, which keeps digits that large means would cost.
+        """
+        x, y, weights = self.x, self.y.reshape(len(self.y), -1), self.weights
+        if weights is not None and not weights.all():
+            x, y, weights = x[weights > 0], y[weights > 0], weights[weights > 0]
+        count, p = x.shape
+        width = p + y.shape[1]
+        x_shift, y_shift = self._shifts()
+        triangle = np.zeros((width, width), order="F") if count > width else np.empty((0, width))
+        chunk_rows = max(_CHUNK_CELLS // width, 256) if count > width else width
+        for start in range(0, count, chunk_rows):
+            rows = slice(start, min(count, start + chunk_rows))
+            chunk = np.empty((rows.stop - start, width), order="F")
+            np.subtract(x[rows], x_shift, out=chunk[:, :p])
+            np.subtract(y[rows], y_shift, out=chunk[:, p:])
+            if weights is not None:
+                chunk *= np.sqrt(weights[rows, None])
+            if count > width:
+                panel = min(width, max(_PANEL, width // 16), 64)
+                triangle = lapack.dtpqrt(0, panel, triangle, chunk, overwrite_a=True, overwrite_b=True)[0]
+            else:
+                triangle = np.asfortranarray(np.linalg.qr(chunk, mode="r"))
+        if self.intercept and count:
+            triangle[0] += triangle[0, 0] * np.concatenate([x_shift, y_shift])
+        return triangle
+
+    def residuals(self, coefficients: Floats) -> Floats:
+        """y - x b for least-squares coefficients b (zero where aliased), from centred columns."""
+        if not self.intercept:
+            return self.y - self.x @ coefficients
+        x_shift, y_shift = self._shifts()
+        residuals = self.y - y_shift.reshape(self.y.shape[1:])
+        chunk_rows = max(_CHUNK_CELLS // self.x.shape[1], 256)
+        for start in range(0, len(residuals), chunk_rows):
+            rows = slice(start, start + chunk_rows)
+            residuals[rows] -= (self.x[rows, 1:] - x_shift[1:]) @ coefficients[1:]
+        return residuals - self._mean(residuals)
+
+    def _mean(self, values: Floats) -> Floats:
+        return values.mean(axis=0) if self.weights is None else self.weights @ values / self.weights.sum()
+
+    def _shifts(self) -> tuple[Floats, Floats]:
+        y = self.y.reshape(len(self.y), -1)
+        if not self.intercept:
+            return np.zeros(self.x.shape[1]), np.zeros(y.shape[1])
+        x_shift = self._mean(self.x)
+        x_shift[0] = 0
+        return x_shift, self._mean(y)

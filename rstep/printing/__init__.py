@@ -1,0 +1,1 @@
+"""Values in, R's console text out."""

@@ -1,0 +1,132 @@
+"""Tables of estimates and tests: R's rounding by kind of column, p-values and stars."""
+
+import math
+import re
+import sys
+import textwrap
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from rstep import settings
+from rstep.number_format import format_number, format_numbers, is_na, round_decimals, zap_small
+from rstep.printing import layout
+
+_STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))
+_LEGEND = "0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"
+Columns = Mapping[str, Any]
+
+
+def summary_digits() -> int:
+    """The digits of printed models and summaries."""
+    return max(3, settings.current.digits - 3)
+
+
+def format_p_values(values: Sequence[float], digits: int) -> list[str]:
+    """R's `format.pval`. Large and small values are formatted apart, and those below rounding error as a bound."""
+    texts = ["NA"] * len(values)
+    for fixed in (False, True):
+        group = [i for i, p in enumerate(values) if p >= sys.float_info.epsilon and _is_fixed(p, digits) == fixed]
+        for i, text in zip(group, format_numbers([values[i] for i in group], digits), strict=True):
+            texts[i] = text
+    widths = [len(text) for text, p in zip(texts, values, strict=True) if p >= sys.float_info.epsilon]
+    digits = max(1, digits - 2)
+    if widths:
+        if digits > 1 and digits + 6 > max(widths):
+            digits = max(1, max(widths) - 7)
+        space = "" if digits == 1 and max(widths) <= 6 else " "
+    else:
+        space = "" if digits == 1 else " "
+    bound = f"<{space}{format_number(sys.float_info.epsilon, digits)}"
+    return [bound if p < sys.float_info.epsilon else text for text, p in zip(texts, values, strict=True)]
+
+
+def _is_fixed(p: float, digits: int) -> bool:
+    exponent = math.floor(math.log10(p))
+    return exponent >= -3 or (exponent == -4 and digits > 1)
+
+
+def _stars(p: float) -> str:
+    return "" if math.isnan(p) else next((stars for limit, stars in _STARS if p <= limit), " ")
+
+
+def _legend() -> str:
+    width = settings.current.width
+    pieces = ["  " + line for line in textwrap.wrap(_LEGEND, width - 3)] if width < len(_LEGEND) else [_LEGEND]
+    room = width + 4 + max(len(piece.encode()) - len(piece) for piece in pieces)
+    lines = ["---\nSignif. codes:  "]
+    for piece in pieces:
+        if len((lines[-1] + piece).encode()) > room:
+            lines.append("")
+        lines[-1] += piece
+    return "\n".join(lines)
+
+
+def _estimate_cells(columns: list[list[float]], digits: int) -> list[list[str]]:
+    """Estimates and their errors share a format, with decimals enough for the smallest."""
+    pooled = [value for column in columns for value in column]
+    sizes = [abs(value) for value in pooled if math.isfinite(value) and value != 0]
+    decimals = max(1, digits - 1 - (math.floor(math.log10(min(sizes))) if sizes else 0))
+    texts = iter(format_numbers([round_decimals(value, decimals) for value in pooled], digits))
+    return [[next(texts) for _ in column] for column in columns]
+
+
+def rounded_table(
+    rows: Sequence[str],
+    columns: Columns,
+    digits: int,
+    estimates: Collection[str] = (),
+    statistics: Collection[str] = (),
+    zapped: Collection[str] = (),
+    missing: str = "NA",
+) -> str:
+    """R's `printCoefmat`. A last column named like Pr(>F) holds p-values."""
+    values = {name: [float(value) for value in column] for name, column in columns.items()}
+    last = next(reversed(values))
+    p_values = values.pop(last) if re.match(r"Pr?\(", last) else None
+    test_digits = max(1, min(5, digits - 1))
+    values |= {name: zap_small(values[name], digits) for name in zapped if name in values}
+    texts = dict(zip(estimates, _estimate_cells([values[name] for name in estimates], digits), strict=True))
+    for name, column in values.items():
+        if name not in estimates:
+            rounded = [round_decimals(value, test_digits) for value in column] if name in statistics else column
+            texts[name] = format_numbers(rounded, digits)
+    # What rounding turned into zero is shown after all, with fewer digits.
+    lost = [
+        (name, i)
+        for name, column in values.items()
+        for i, value in enumerate(column)
+        if math.isfinite(value) and value != 0 and float(texts[name][i]) == 0
+    ]
+    shown = format_numbers([values[name][i] for name, i in lost], max(1, digits - 1))
+    for (name, i), text in zip(lost, shown, strict=True):
+        texts[name][i] = text
+    legend = ""
+    if p_values is not None:
+        values[last] = p_values
+        formatted = format_p_values(p_values, test_digits)
+        texts[last] = ["NaN" if math.isnan(p) else text for p, text in zip(p_values, formatted, strict=True)]
+    labels = list(values)
+    cells = [
+        [missing if is_na(v) else text for v, text in zip(values[name], texts[name], strict=True)] for name in labels
+    ]
+    if p_values is not None and settings.current.show_signif_stars and any(p < 0.1 for p in p_values):
+        stars = [_stars(p) for p in p_values]
+        width = max(map(len, stars))
+        labels.append("")
+        cells.append([mark.ljust(width) for mark in stars])
+        legend = "\n" + _legend()
+    return layout.grid(rows, labels, cells) + legend
+
+
+def coefficient_table(rows: Sequence[str], columns: Columns, digits: int) -> str:
+    """Estimate, standard error, statistic and p-value."""
+    names = list(columns)
+    return rounded_table(rows, columns, digits, estimates=names[:2], statistics=names[2:3])
+
+
+def anova_table(rows: Sequence[str], columns: Columns, digits: int | None = None) -> str:
+    """R's `print.anova`, which tells a column's kind by its name."""
+    statistics = [name for name in columns if name[1:7] == " value" or name in ("F", "Cp", "Chisq")]
+    zapped = [name for name in columns if name not in statistics and not name.endswith("Df")]
+    digits = digits or max(3, settings.current.digits - 2)
+    return rounded_table(rows, columns, digits, statistics=statistics, zapped=zapped, missing="")

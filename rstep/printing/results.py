@@ -1,0 +1,128 @@
+"""Ordinary Python and pandas objects whose repr is R's text. What is derived from one is plain."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, ClassVar, Self
+
+import pandas as pd
+
+from rstep.printing import coefficients, layout
+from rstep.printing.values import attributes_text, frame_text, list_cell, row_names, value_text, vector_text
+
+
+class NamedVector(pd.Series):
+    """A named vector of R's."""
+
+    @property
+    def _constructor(self) -> type:
+        return pd.Series
+
+    def _names(self) -> list[str]:
+        return [str(label) for label in self.index]
+
+    def __repr__(self) -> str:
+        return vector_text(self.to_numpy(), self._names())
+
+
+class RowVector(NamedVector):
+    """One value per row of the data, under the data's index."""
+
+    def _names(self) -> list[str]:
+        return row_names(self.index)
+
+
+class Table(pd.DataFrame):
+    """A data frame or matrix of R's. `attrs` holds what R prints as its attributes."""
+
+    @property
+    def _constructor(self) -> type:
+        return pd.DataFrame
+
+    @classmethod
+    def with_attributes(cls, frame: pd.DataFrame, **attributes: Any) -> Self:
+        table = cls(frame)
+        table.attrs = attributes
+        return table
+
+    def _row_labels(self) -> list[str]:
+        return [str(label) for label in self.index]
+
+    def _column_labels(self) -> list[str]:
+        return [str(label) for label in self.columns]
+
+    def _body(self) -> str:
+        return frame_text(self, self._row_labels(), self._column_labels())
+
+    def __repr__(self) -> str:
+        return self._body() + attributes_text(self.attrs)
+
+    def _repr_html_(self) -> None:
+        """Notebooks show R's text too."""
+
+
+class RowTable(Table):
+    """One row per row of the data, under the data's index."""
+
+    def _row_labels(self) -> list[str]:
+        return row_names(self.index)
+
+
+class PlainMatrix(Table):
+    """A matrix that may lack row or column names. A numbered axis prints as [1,] or [,1]."""
+
+    def _row_labels(self) -> list[str]:
+        return layout.numbered_rows(len(self)) if isinstance(self.index, pd.RangeIndex) else super()._row_labels()
+
+    def _column_labels(self) -> list[str]:
+        numbered = isinstance(self.columns, pd.RangeIndex)
+        return layout.numbered_columns(self.shape[1]) if numbered else super()._column_labels()
+
+
+class ListMatrix(PlainMatrix):
+    """A matrix of arbitrary objects."""
+
+    def _body(self) -> str:
+        columns = [[list_cell(value) for value in column] for _, column in self.items()]
+        return layout.grid(self._row_labels(), self._column_labels(), columns, right=False)
+
+
+class AnovaTable(Table):
+    """A table of tests under a heading."""
+
+    _metadata: ClassVar[list[str]] = ["heading"]
+    heading = ""
+
+    @classmethod
+    def of(cls, heading: str, rows: Iterable[object], columns: Mapping[str, Any]) -> Self:
+        table = cls(dict(columns), index=list(rows))
+        table.heading = heading
+        return table
+
+    def _body(self) -> str:
+        return f"{self.heading}\n{coefficients.anova_table(self._row_labels(), dict(self.items()))}"
+
+
+class Strings(list[str]):
+    """A character vector of R's."""
+
+    def __repr__(self) -> str:
+        return vector_text(pd.array(self, dtype=object))
+
+
+class NamedList:
+    """A list of R's. Its parts are attributes, with underscores for R's dots, or items by either name."""
+
+    def __init__(self, parts: Mapping[str, Any]) -> None:
+        self._parts = dict(parts)
+        vars(self).update({name.replace(".", "_"): value for name, value in parts.items()})
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"no part called {name!r}: there are {list(vars(self))[1:]}")
+
+    def __getitem__(self, name: str) -> Any:
+        return vars(self)[name.replace(".", "_")]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._parts)
+
+    def __repr__(self) -> str:
+        return value_text(self._parts)

@@ -1,0 +1,1 @@
+"""Silent searches over models."""

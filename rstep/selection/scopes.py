@@ -1,0 +1,45 @@
+"""Reading the `scope` argument in each of its forms."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rstep.errors import FitWarning, RDifferenceWarning, RStepError, quoted, warn
+from rstep.formulas.formula import Formula
+from rstep.formulas.terms import Terms
+from rstep.formulas.update import updated_terms
+from rstep.models.formula_tools import formula
+from rstep.models.model import Model
+
+
+def scope_terms(model: Model, described: Any) -> Terms:
+    """The terms of a formula or fitted model, where `.` is the model's own."""
+    return updated_terms(model.formula, Formula(None, formula(described).right))
+
+
+def able_to_add(model: Model, terms: Terms, described: Any) -> Model:
+    """The model, with the variables in reach that the terms name. A fitted scope brings its own."""
+    fallback = described.request.environment.captured if isinstance(described, Model) else {}
+    return model.able_to_read([variable.node for variable in terms.variables], fallback)
+
+
+def read_bounds(model: Model, scope: Any) -> tuple[Model, Terms | None, Terms | None]:
+    """The model to start from, and the lower and upper bounds of a stepwise search."""
+    if scope is None:
+        return model, None, model.model_terms
+    if isinstance(scope, list | tuple):
+        warn(
+            "as in R, a scope list without names sets no bounds and offers no terms: write dict(lower=..., upper=...)",
+            FitWarning,
+        )
+        return model, None, None
+    if isinstance(scope, Model):
+        warn(
+            "R ignores a fitted model given as the whole scope. rstep takes it as the upper scope, as R takes "
+            "list(upper = fit)",
+            RDifferenceWarning,
+        )
+    sides = scope if isinstance(scope, Mapping) else {"upper": scope}
+    if unknown := sides.keys() - {"lower", "upper"}:
+        raise RStepError(f"a scope has the parts ‘lower’ and ‘upper’, not {quoted(sorted(unknown, key=str))}")
+    lower, upper = (None if sides.get(side) is None else scope_terms(model, sides[side]) for side in ("lower", "upper"))
+    return (model if upper is None else able_to_add(model, upper, sides["upper"])), lower, upper

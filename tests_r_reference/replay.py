@@ -1,0 +1,108 @@
+"""Running a case in rstep, and comparing all that it prints and warns of with R."""
+
+import contextlib
+import difflib
+import io
+import re
+import warnings
+
+import numpy as np
+import pandas as pd
+
+import rstep
+from rstep.printing.values import value_text
+from tests_r_reference.cases import Printed, to_python
+from tests_r_reference.translate import translate
+
+
+def show(value):
+    """R's top level: plain Python numbers and lists print as R's vectors do."""
+    print(value_text(value))
+
+
+def num(x, tol=1e-8):
+    print("~", tol, *np.asarray(x, dtype=float).ravel(order="F"))
+
+
+def fails(call):
+    try:
+        call()
+    except rstep.RStepError:
+        print("error")
+    else:
+        print("no error")
+
+
+def attempt(call):
+    """Print what the call prints and returns, or else only that it failed."""
+    try:
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            if (result := call()) is not None:
+                show(result)
+    except rstep.RStepError:
+        print("error")
+    else:
+        print(printed.getvalue(), end="")
+
+
+_R_FUNCTIONS = {
+    "invisible": lambda value: None,
+    "log": np.log,
+    "nrow": len,
+    "names": lambda x: list(x.columns if isinstance(x, pd.DataFrame) else x.index),
+    "colnames": lambda x: list(x.columns),
+    "rownames": lambda x: list(x.index),
+}
+
+
+def run_in_python(code, data):
+    scope = {name: getattr(rstep, name) for name in rstep.__all__}
+    scope |= {"np": np, "pd": pd, "show": show, "num": num, "fails": fails, "attempt": attempt, **_R_FUNCTIONS}
+    scope |= {name: to_python(value) for name, value in data.items() if re.search(rf"\b{re.escape(name)}\b", code)}
+    defaults = rstep.options()
+    with contextlib.redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            exec(translate(code), scope)
+        finally:
+            rstep.options(defaults)
+    foreign = [warning for warning in caught if not issubclass(warning.category, rstep.RStepWarning)]
+    if foreign:
+        raise foreign[0].message
+    return Printed(printed.getvalue().split("\n")[:-1], [str(warning.message) for warning in caught])
+
+
+def same_line(expected, actual):
+    """Text must be equal. The numbers of `num` must agree to its tolerance, beside each or a thousandth of the largest."""
+    if not (expected.startswith("~ ") and actual.startswith("~ ")):
+        return expected == actual
+    tolerance, *want = (float(word.replace("NA", "nan")) for word in expected.split()[1:])
+    got = [float(word) for word in actual.split()[2:]]
+    floor = tolerance * max([0, *(abs(x) for x in want if np.isfinite(x))]) / 1000
+    return len(want) == len(got) and np.allclose(got, want, rtol=tolerance, atol=floor, equal_nan=True)
+
+
+def text_differences(expected, actual):
+    want = expected.text
+    got = [want[i] if i < len(want) and same_line(want[i], line) else line for i, line in enumerate(actual.text)]
+    return list(difflib.unified_diff(want, got, "R", "rstep", lineterm="", n=2))
+
+
+def gist(message):
+    """rstep's warnings start as R's do, and go on to name the offender and a remedy."""
+    return " ".join(re.sub(r"[^\w/]+", " ", re.sub(r"= \S+", "=", message).replace("=", " equals ")).split()[:3]).lower()
+
+
+def warning_differences(code, expected, actual):
+    r_gists, own_gists = set(map(gist, expected.warnings)), set(map(gist, actual.warnings))
+    only_r = set(map(gist, re.findall(r"^# only R warns: (.*)", code, re.M)))
+    only_rstep = set(map(gist, re.findall(r"^# warns: (.*)", code, re.M)))
+    return [
+        *(f"warning of R alone, or wrongly declared so: {text}" for text in (r_gists - own_gists) ^ only_r),
+        *(f"warning of rstep alone, or wrongly declared so: {text}" for text in (own_gists - r_gists) ^ only_rstep),
+    ]
+
+
+def differences(code, data, expected):
+    actual = run_in_python(code, data)
+    return text_differences(expected, actual) + warning_differences(code, expected, actual)
