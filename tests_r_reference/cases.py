@@ -29,6 +29,7 @@ SCRIPTS = sorted((HERE / "scripts").glob("*.R"))
 class Printed:
     text: list
     warnings: list
+    corrects_r: bool = False
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,20 @@ attempt <- function(expr) {
                       error = function(e) "error")
   writeLines(printed)
 }
+or_null <- function(expr) tryCatch(expr, error = function(e) NULL)
+existing <- function(fit) if (is.null(fit)) stop("the fit failed") else fit
+# The same problem but for rounding: other row order, and fractions moved by one unit in the last place.
+shake <- function(frame, seed) {
+  set.seed(seed)
+  for (j in which(vapply(frame, is.double, NA))) {
+    x <- frame[[j]]
+    if (any(x != round(x), na.rm = TRUE) || length(unique(x)) > nrow(frame) * 0.9) {
+      values <- unique(x)
+      frame[[j]] <- (values * (1 + sample(-1:1, length(values), TRUE) * 2^-52))[match(x, values)]
+    }
+  }
+  if (seed %% 2) frame else frame[sample(nrow(frame)), ]
+}
 
 export_vector <- function(x) list(
   kind = if (is.factor(x)) class(x)[1] else typeof(x), levels = I(as.character(levels(x))), dim = I(dim(x) + 0L),
@@ -35,11 +49,11 @@ data <- Filter(Negate(is.null), lapply(mget(setdiff(ls(), c(before, "before"))),
 run <- function(code) {
   defaults <- options(width = 80, digits = 7, scipen = 0, show.signif.stars = TRUE, na.action = "na.omit",
                       contrasts = c(unordered = "contr.treatment", ordered = "contr.poly"))
-  existing <- as.list(globalenv())
+  earlier <- as.list(globalenv())
   on.exit({
     options(defaults)
-    rm(list = setdiff(ls(globalenv()), names(existing)), envir = globalenv())
-    list2env(existing, globalenv())
+    rm(list = setdiff(ls(globalenv()), names(earlier)), envir = globalenv())
+    list2env(earlier, globalenv())
   })
   warnings <- character()
   text <- withCallingHandlers(

@@ -45,7 +45,21 @@ def attempt(call):
         print(printed.getvalue(), end="")
 
 
+def or_null(call):
+    with contextlib.suppress(rstep.RStepError):
+        return call()
+
+
+def existing(fit):
+    if fit is None:
+        raise rstep.RStepError("the fit failed")
+    return fit
+
+
 _R_FUNCTIONS = {
+    "or_null": or_null,
+    "existing": existing,
+    "print": show,
     "invisible": lambda value: None,
     "log": np.log,
     "nrow": len,
@@ -69,7 +83,8 @@ def run_in_python(code, data):
     foreign = [warning for warning in caught if not issubclass(warning.category, rstep.RStepWarning)]
     if foreign:
         raise foreign[0].message
-    return Printed(printed.getvalue().split("\n")[:-1], [str(warning.message) for warning in caught])
+    corrects_r = any(warning.category is rstep.RDifferenceWarning for warning in caught)
+    return Printed(printed.getvalue().split("\n")[:-1], [str(warning.message) for warning in caught], corrects_r)
 
 
 def same_line(expected, actual):
@@ -82,15 +97,23 @@ def same_line(expected, actual):
     return len(want) == len(got) and np.allclose(got, want, rtol=tolerance, atol=floor, equal_nan=True)
 
 
+def aligned(want, got):
+    """`got`, with R's spelling of each line of numbers that agrees."""
+    numbers = iter([line for line in want if line.startswith("~ ")])
+    counterparts = [next(numbers, "") if line.startswith("~ ") else line for line in got]
+    return [other if same_line(other, line) else line for other, line in zip(counterparts, got, strict=True)]
+
+
 def text_differences(expected, actual):
-    want = expected.text
-    got = [want[i] if i < len(want) and same_line(want[i], line) else line for i, line in enumerate(actual.text)]
-    return list(difflib.unified_diff(want, got, "R", "rstep", lineterm="", n=2))
+    got = aligned(expected.text, actual.text)
+    return list(difflib.unified_diff(expected.text, got, "R", "rstep", lineterm="", n=2))
 
 
 def gist(message):
     """rstep's warnings start as R's do, and go on to name the offender and a remedy."""
-    return " ".join(re.sub(r"[^\w/]+", " ", re.sub(r"= \S+", "=", message).replace("=", " equals ")).split()[:3]).lower()
+    return " ".join(
+        re.sub(r"[^\w/]+", " ", re.sub(r"= \S+", "=", message).replace("=", " equals ")).split()[:3]
+    ).lower()
 
 
 def warning_differences(code, expected, actual):

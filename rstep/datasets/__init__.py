@@ -36,5 +36,5 @@ def data(name: str) -> pd.DataFrame:
     if name not in NAMES:
         raise RStepError(f"data set {quoted([name])} not found: rstep has {quoted(NAMES, len(NAMES))}")
     with (files(__name__) / f"{name}.csv").open(encoding="utf-8") as file:
-        frame = pd.read_csv(file, dtype={"row.names": str, **_FACTORS[name]}, float_precision="round_trip")
+        frame = pd.read_csv(file, dtype={"row.names": str, **_FACTORS[name]})
     return frame.set_index("row.names").rename_axis(None) if "row.names" in frame else frame

@@ -10,7 +10,7 @@ from rstep.design.frame import ModelFrame, plain_name
 from rstep.design.matrix import Design
 from rstep.design.values import Numbers, as_factor
 from rstep.formulas.terms import Terms
-from rstep.printing.results import PlainMatrix, RowTable
+from rstep.printing.results import FrameWithMatrices, PlainMatrix, RowTable
 
 
 def contrasts_used(design: Design) -> dict[str, Any]:
@@ -35,15 +35,17 @@ def design_table(design: Design) -> pd.DataFrame:
 def frame_table(terms: Terms, frame: ModelFrame) -> pd.DataFrame:
     """One column per variable. A matrix is spread over several, named as R prints them."""
     columns: list[tuple[str, Any]] = []
+    matrices = []
     for variable in terms.variables:
         name, value = plain_name(variable), frame.value(variable)
         if isinstance(value, Numbers) and value.values.ndim == 2:
             width = value.values.shape[1]
             names = [f"{name}.{suffix}" for suffix in value.column_names or range(1, width + 1)]
+            matrices.append(range(len(columns), len(columns) + width))
             columns += zip(names if width > 1 else [name], np.array(value.values.T), strict=True)
         else:
             columns.append((name, to_python(value, frame.index).array))
     columns += [(f"({name})", frame.argument(name)) for name in frame.observations.per_row]
-    table = RowTable(dict(enumerate(column for _, column in columns)), frame.index, copy=True)
-    table.columns = [name for name, _ in columns]
+    table = FrameWithMatrices(dict(enumerate(column for _, column in columns)), frame.index, copy=True)
+    table.columns, table.matrices = [name for name, _ in columns], tuple(matrices)
     return table

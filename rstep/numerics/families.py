@@ -178,7 +178,6 @@ class poisson(Family):
 
 class _Quasi(Family):
     fixed_dispersion = False
-    extra_parameters = 0
 
     def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
         return NA

@@ -51,7 +51,7 @@ def _stars(p: float) -> str:
 
 def _legend() -> str:
     width = settings.current.width
-    pieces = ["  " + line for line in textwrap.wrap(_LEGEND, width - 3)] if width < len(_LEGEND) else [_LEGEND]
+    pieces = ["  " + line for line in textwrap.wrap(_LEGEND, width - 5)] if width < len(_LEGEND) else [_LEGEND]
     room = width + 4 + max(len(piece.encode()) - len(piece) for piece in pieces)
     lines = ["---\nSignif. codes:  "]
     for piece in pieces:
@@ -90,16 +90,6 @@ def rounded_table(
         if name not in estimates:
             rounded = [round_decimals(value, test_digits) for value in column] if name in statistics else column
             texts[name] = format_numbers(rounded, digits)
-    # What rounding turned into zero is shown after all, with fewer digits.
-    lost = [
-        (name, i)
-        for name, column in values.items()
-        for i, value in enumerate(column)
-        if math.isfinite(value) and value != 0 and float(texts[name][i]) == 0
-    ]
-    shown = format_numbers([values[name][i] for name, i in lost], max(1, digits - 1))
-    for (name, i), text in zip(lost, shown, strict=True):
-        texts[name][i] = text
     legend = ""
     if p_values is not None:
         values[last] = p_values

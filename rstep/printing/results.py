@@ -66,6 +66,16 @@ class RowTable(Table):
         return row_names(self.index)
 
 
+class FrameWithMatrices(RowTable):
+    """A data frame in which some runs of columns, `matrices`, were one matrix each in R."""
+
+    _metadata: ClassVar[list[str]] = ["matrices"]
+    matrices: tuple[range, ...] = ()
+
+    def _body(self) -> str:
+        return frame_text(self, self._row_labels(), self._column_labels(), self.matrices)
+
+
 class PlainMatrix(Table):
     """A matrix that may lack row or column names. A numbered axis prints as [1,] or [,1]."""
 

@@ -56,14 +56,15 @@ def frame_text(
     frame: pd.DataFrame,
     row_labels: Sequence[str] | None = None,
     column_labels: Sequence[str] | None = None,
-    digits: int | None = None,
+    joint: Sequence[range] = (),
 ) -> str:
-    """A data frame, or a numeric or logical matrix. Each column has its own format."""
+    """A data frame, or a numeric or logical matrix. Each column has its own format, unless in a `joint` group."""
     shown = frame.iloc[: MAX_PRINT // max(1, frame.shape[1])]
     rows = [str(label) for label in shown.index] if row_labels is None else row_labels[: len(shown)]
-    columns = [
-        cells(column.astype(object) if column.dtype.kind in "biu" else column, digits) for _, column in shown.items()
-    ]
+    columns = [cells(column.astype(object) if column.dtype.kind in "biu" else column) for _, column in shown.items()]
+    for group in joint:
+        texts = iter(cells(shown.iloc[:, group].to_numpy().ravel(order="F")))
+        columns[group.start : group.stop] = [[next(texts) for _ in rows] for _ in group]
     text = layout.grid(rows, column_labels or [str(label) for label in frame.columns], columns)
     return _cut_short(text, len(frame) - len(shown), "rows")
 
@@ -81,7 +82,7 @@ def value_text(value: Any, path: str = "") -> str:
         return frame_text(
             pd.DataFrame(value), layout.numbered_rows(len(value)), layout.numbered_columns(value.shape[1])
         )
-    if type(value) in (list, tuple, str) or isinstance(value, Real | np.generic | np.ndarray):
+    if type(value) in (list, tuple, str, float, int, bool) or isinstance(value, np.generic | np.ndarray):
         return vector_text(value)
     return repr(value)
 

@@ -126,7 +126,9 @@ def f_test(current: Score, comparison: Comparison) -> Columns:
             RDifferenceWarning,
         )
     larger = slice(None) if comparison.adding else slice(1)
-    residual_df = comparison.nobs - comparison.rank[larger]
+    # Among all candidates the base may be coded with fewer columns. R still counts from the fitted model.
+    recoded = current.rank - comparison.rank[0] if comparison.nobs == current.nobs else 0
+    residual_df = comparison.nobs - comparison.rank[larger] - recoded
     gain, df = np.maximum(comparison.gain(comparison.deviance), 0), comparison.df
     statistic = where_tested(df, gain / df / (comparison.deviance[larger] / residual_df))
     return {"F value": statistic, "Pr(>F)": f_tail(statistic, df, residual_df)}

@@ -1,0 +1,174 @@
+"""Seeded random problems, as R code: a line that makes the data, and a case that prints results."""
+
+import random
+from dataclasses import dataclass
+
+_NAMES = (
+    ["x", "z", "w", "u", "v", "g", "h", "f", "o", "l"],
+    ["Sepal.Width", "age_years", "lambda", "dose.mg", "in_2", "Group", "site.id", "class", "Stage", "is.male"],
+    ["größe", "重量", "température", "año", "вес", "région", "色", "tipo_é", "grado", "sí"],
+    ["body mass", "cost ($)", "2nd", "a-b", "if", "my group", "x:z", "a+b", "tumour stage", "ok?"],
+    [f"a_rather_long_name_for_{word}" for word in "one two three four five six seven eight nine ten".split()],
+)
+_LEVELS = (
+    ["a", "b", "c", "d", "e"],
+    ["low", "Medium", "high", "Very high", "none"],
+    ["b", "B", "a", "A", "_z"],
+    ["10", "9", "100", "2b", "1"],
+    ["é", "z", "ä", "重", "e"],
+)
+_FAMILIES = {
+    "gaussian": ["identity", "identity", "log", "inverse"],
+    "binomial": ["logit", "logit", "probit", "cloglog", "cauchit"],
+    "poisson": ["log", "log", "sqrt", "identity"],
+    "Gamma": ["inverse", "log", "log", "identity"],
+    "inverse.gaussian": ["1/mu^2", "log", "inverse"],
+    "quasibinomial": ["logit", "probit"],
+    "quasipoisson": ["log", "sqrt"],
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    name: str
+    data: str
+    code: str
+
+
+def _vector(strings):
+    return "c(" + ", ".join(f'"{string}"' for string in strings) + ")"
+
+
+class _Maker:
+    def __init__(self, seed):
+        self.seed, self.random, self.frame = seed, random.Random(seed), f"d{seed}"
+        self.pick = self.random.choice
+        names = _NAMES[self.pick([0, 0, 0, 1, 2, 3, 4])]
+        self.names = [f"`{name}`" if names is _NAMES[3] else name for name in names]
+        self.numeric, self.discrete = self.names[:5], self.names[5:]
+        self.family = self.pick([None] * 7 + [*_FAMILIES, "binomial", "binomial", "poisson"])
+        self.rows = self.pick([30, 40, 60, 90] if self.family is None else [50, 80, 120])
+        self.scales = [self.pick([1e-8, 1e-4, 100, 1e6, 1e12]) if self.chance(0.15) else 1 for _ in self.numeric]
+
+    def chance(self, probability):
+        return self.random.random() < probability
+
+    def some(self, items, low, high):
+        return self.random.sample(items, self.random.randint(low, min(high, len(items))))
+
+    def data(self, missing):
+        """R code for the frame: five numeric columns, the second positive, and five discrete ones."""
+        levels = [self.pick(_LEVELS)[: self.random.randint(2, most)] for most in (4, 3, 3, 5)]
+        draws = [f"sample({_vector(labels)}, n, TRUE, {len(labels)}:1 + {self.pick([0, 5])})" for labels in levels]
+        fifth = self.pick(["rnorm(n)"] * 5 + ["rnorm(n) + x1", "x1 - 2 * x3", "3 * x1", "x1 + rnorm(n) / 1000"])
+        steps = [
+            f"set.seed({self.seed}); n <- {self.rows}",
+            f"x1 <- rnorm(n); x2 <- rexp(n) + 0.2; x3 <- rnorm(n, {self.pick([0, 0, 5, 1000])})",
+            f"x4 <- sample(1:6, n, TRUE); x5 <- {fifth}",
+            f"g1 <- factor({draws[0]}, {_vector(levels[0])}); g2 <- {draws[1]}; g3 <- factor({draws[2]})",
+            f"g4 <- ordered({draws[3]}, {_vector(levels[3])}); g5 <- runif(n) < 0.4",
+            "e <- drop(scale(cbind(x1, log(x2), x3, x4, g1, g5, x1 * as.numeric(g3))) %*% (rnorm(7) * rbinom(7, 1, 0.6)))",
+            f"e <- e * {self.pick([0.2, 0.4, 0.4, 1] + [2.5] * (self.family == 'binomial'))}; size <- sample(1:9, n, TRUE)",
+            f"y <- {self._response()}",
+            "d <- data.frame(y, {}, g1, g2, g3, g4, g5)".format(
+                ", ".join(f"x{i + 1}" + f" * {scale}" * (scale != 1) for i, scale in enumerate(self.scales))
+            ),
+            f"names(d) <- {_vector(['y', *(name.strip('`') for name in self.names)])}",
+            "d$size <- size; d$wts <- runif(n, 0.5, 3)",
+            *(f"d[sample(n, 3), {self.random.randint(1, 11)}] <- NA" for _ in range(missing)),
+        ]
+        return f"{self.frame} <- local({{{'; '.join(steps)}; d}})"
+
+    def _response(self):
+        if self.family is None:
+            return f"(e + rnorm(n) + {self.pick([0, 10, 10])}) * {self.pick([1] * 6 + [1e-8, 1e-3, 1e4, 1e12])}"
+        if "binomial" in self.family:
+            self.counts = self.chance(0.4)
+            return f"rbinom(n, {'size' if self.counts else 1}, plogis(e))"
+        if "poisson" in self.family:
+            return "rpois(n, exp(2 + e / 2))"
+        return "rgamma(n, 8, 8) * exp(1 + e / 3)"
+
+    def variable(self):
+        (x, z, w, u, v), (g, h, f, o, yes) = self.numeric, self.discrete
+        if self.chance(0.7):
+            return self.pick(self.names)
+        any_x = self.pick([x, z, w, v])
+        return self.pick(
+            [
+                *(f"log({z})", f"sqrt({z})", f"I({any_x}^2)", f"I(1/{z})", f"abs({x})", f"I({x} * {z} - 1)"),
+                *(f"poly({any_x}, 2)", f"poly({z}, 2, raw = TRUE)", f"scale({any_x})", f"log({u} + 1, 2)"),
+                *(f"bs({any_x}, df = 4)", f"ns({any_x}, 2)", f"cut({any_x}, 3)", f"factor({u} %% 3)"),
+                *(f"I({x} > 0)", f"I({yes} & {x} < 0)", f"ifelse({yes}, {z}, 0)", f"pmax({x}, 0)", f"pmin({u}, 3)"),
+                *(f"as.numeric({o})", f"relevel({g}, 2)", f"as.factor({h})", f"ordered({f})", f"as.numeric(!{yes})"),
+                *(f"cbind({x}, {z})", f"exp(-{z}/max({z}, na.rm = TRUE))", f"I({u} %in% c(1, 4))"),
+            ]
+        )
+
+    def terms(self, most):
+        parts = []
+        for _ in range(self.random.randint(1, most)):
+            a, b, c = (self.variable() for _ in range(3))
+            crossed = [f"{a} * {b}", f"{a}:{b}", f"{a}/{b}", f"{a} %in% {b}", f"{a} * {b} - {a}", f"({a} + {b}):{c}"]
+            rare = [f"({a} + {b} + {c})^2", f"{a} * {b} * {c}"] if self.rows > 60 else crossed
+            parts.append(a if self.chance(0.72) else self.pick(crossed if self.chance(0.85) else rare))
+        return " + ".join(parts)
+
+    def fit(self):
+        response, extras = "y", []
+        if self.family and "binomial" in self.family:
+            forms = ["cbind(y, size - y)", "y/size"] if self.counts else ["y", "factor(y)", "y > 0"]
+            response = self.pick(forms)
+            extras += ["weights = size"] * (response == "y/size")
+        right = self.pick([self.terms(4)] * 10 + ["1", ". - size - wts"])
+        right += self.pick([""] * 12 + [" - 1", " + 0"]) + " + offset(wts/9)" * self.chance(0.1)
+        if not extras and self.chance(0.2):
+            extras.append(f"weights = {'size' if self.family else 'wts'}")
+        extras += ["subset = size > 2"] * self.chance(0.1) + ["offset = wts/20"] * self.chance(0.04)
+        family = f'{self.family}(link = "{self.pick(_FAMILIES[self.family])}"), ' if self.family else ""
+        return f"{'glm' if self.family else 'lm'}({response} ~ {right}, {family}{', '.join([self.frame, *extras])})"
+
+    def test(self):
+        return self.pick(["none", "Chisq", "F", *(["LRT", "Rao"] if self.family else [])])
+
+    def step_arguments(self):
+        upper = self.pick([f"~ . + {self.terms(4)}"] * 3 + [f"~ (. + {self.variable()})^2"])
+        scope = self.pick([None, upper, upper, f"list(lower = ~ 1, upper = {upper})", "list(lower = ~ .)"])
+        arguments = ["fit", *([scope] if scope else [])]
+        arguments += [f'direction = "{self.pick(["both", "backward", "forward"])}"'] * self.chance(0.5)
+        arguments += [f"k = {self.pick(['1', '3.5', f'log({self.rows})'])}"] * self.chance(0.3)
+        arguments += [f'test = "{self.test()}"'] * self.chance(0.3) + ["scale = 1.3"] * self.chance(0.06)
+        return ", ".join([*arguments, f"steps = {self.pick([2, 8, 20])}"])
+
+    def model_problem(self):
+        fit = self.fit()
+        comparison = self.pick(["F", "Chisq", "Cp", *(["Rao"] if self.family else [])])
+        questions = [
+            "fit",
+            "summary(fit)",
+            "anova(fit)",
+            f'drop1(fit, test = "{self.test()}")',
+            f'drop1(fit, ~ ., test = "{self.test()}", k = 3)',
+            f'add1(fit, ~ . + {self.terms(3)}, test = "{self.test()}")',
+            f'anova(fit, update(fit, ~ . + {self.variable()}), update(fit, ~ 1), test = "{comparison}")',
+            *[f'anova(fit, test = "{comparison}")'] * bool(self.family),
+        ]
+        asked = [*self.some(questions, 2, 3), "num(coef(fit), 1e-6)", "num(AIC(fit))"]
+        asked += [f"step({self.step_arguments()})$anova"] * self.chance(0.8)
+        width = f"options(width = {self.random.randint(30, 130)})\n" * self.chance(0.2)
+        code = f"{width}fit <- or_null({fit})\n" + "".join(f"attempt({self.on_fit(q)})\n" for q in asked)
+        return Problem(f"seed-{self.seed}", self.data(self.pick([0, 0, 0, 0, 1, 2])), code)
+
+    @staticmethod
+    def on_fit(question):
+        return question.replace("fit", "existing(fit)", 1)
+
+
+def problem(seed):
+    return _Maker(seed).model_problem()
+
+
+def script(problems):
+    """The problems as one script of cases."""
+    preamble = "library(splines)\n" + "".join(dict.fromkeys(f"{problem.data}\n" for problem in problems))
+    return preamble + "".join(f"\n## {problem.name}\n{problem.code}" for problem in problems)
