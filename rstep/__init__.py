@@ -12,6 +12,7 @@ from rstep.errors import (
     RStepError,
     RStepWarning,
 )
+from rstep.interop.csv_files import read_csv
 from rstep.models.anova import anova
 from rstep.models.formula_tools import (
     add_scope,
@@ -90,6 +91,7 @@ __all__ = [
     "predict",
     "quasibinomial",
     "quasipoisson",
+    "read_csv",
     "reformulate",
     "residuals",
     "sigma",

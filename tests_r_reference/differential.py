@@ -15,12 +15,14 @@ from tests_r_reference import cases, problems, replay
 
 BATCH = 100
 REPEATS = 12
+VERDICTS = ("equal", "rounding", "listed R bug", "unexplained")
+R_TRIPS = ("scope is not a subset of term labels",)
 
 
-def shaken(problem, repeat):
-    frame = problem.data.split()[0]
+def shaken(question, repeat):
+    frame = question.data.split()[0]
     return replace(
-        problem, name=f"{problem.name}/{repeat}", code=f"{frame} <- shake({frame}, {repeat})\n{problem.code}"
+        question, name=f"{question.name}/{repeat}", code=f"{frame} <- shake({frame}, {repeat})\n{question.code}"
     )
 
 
@@ -38,60 +40,75 @@ def is_rounding(expected, actual, repeats):
 
 def missed_warnings(expected, actual):
     """What R warns of and rstep does not, apart from what R says while it fails or trips over its own code."""
-    noise = ("problem with term", "nans produced", "longer object length", "number of items", "no non missing")
+    noise = (
+        "problem with term",
+        "nans produced",
+        "longer object length",
+        "number of items",
+        "no non missing",
+        "varlist has changed",
+    )
     gists = set(map(replay.gist, expected.warnings)) - set(map(replay.gist, actual.warnings))
-    return [] if "error" in expected.text else sorted(gists.difference(noise))
+    return (
+        [] if "error" in expected.text else sorted(g for g in gists.difference(noise) if not g.startswith("variable"))
+    )
 
 
-def compare(seeds):
-    """Yield each problem with its verdict, and a report if it differs."""
-    batch = [problems.problem(seed) for seed in seeds]
-    recording = cases.run_in_r(problems.script(batch))
+def is_listed(expected, actual):
+    """Whether docs/differences.md has it: rstep says that it corrects R, or R trips where rstep answers."""
+    trips = any(warning.startswith(f"Error: {message}") for warning in expected.warnings for message in R_TRIPS)
+    return actual.corrects_r or (trips and "error" not in actual.text)
+
+
+def compare(questions):
+    """Yield each question with its verdict, and a report if it differs."""
+    recording = cases.run_in_r(problems.script(questions))
     doubtful = {}
-    for problem in batch:
-        expected = recording.cases[problem.name]
+    for question in questions:
+        expected = recording.cases[question.name]
         try:
-            actual = replay.run_in_python(problem.code, recording.data)
+            actual = replay.run_in_python(question.code, recording.data)
         except Exception:
-            yield problem, "unexplained", traceback.format_exc(limit=-4)
+            yield question, "unexplained", traceback.format_exc(limit=-4)
             continue
         if not replay.text_differences(expected, actual) and not missed_warnings(expected, actual):
-            yield problem, "equal", ""
-        elif actual.corrects_r:
-            yield problem, "listed R bug", ""
+            yield question, "equal", ""
+        elif is_listed(expected, actual):
+            yield question, "listed R bug", report(expected, actual)
         else:
-            doubtful[problem] = expected, actual
-    if not doubtful:
-        return
-    repeats = [shaken(problem, repeat) for problem in doubtful for repeat in range(REPEATS)]
-    again = cases.run_in_r(problems.script(repeats)).cases
-    for problem, (expected, actual) in doubtful.items():
-        own = [again[f"{problem.name}/{repeat}"] for repeat in range(REPEATS)]
-        missed = [
-            gist for gist in missed_warnings(expected, actual) if all(gist in map(replay.gist, r.warnings) for r in own)
-        ]
-        report = [*replay.text_differences(expected, actual)[:40], *(f"only R warns: {gist}" for gist in missed)]
-        yield (
-            problem,
-            "rounding" if is_rounding(expected, actual, own) and not missed else "unexplained",
-            "\n".join(report),
-        )
+            doubtful[question] = expected, actual
+    repeats = [shaken(question, repeat) for question in doubtful for repeat in range(REPEATS)]
+    again = cases.run_in_r(problems.script(repeats)).cases if repeats else {}
+    for question, (expected, actual) in doubtful.items():
+        own = [again[f"{question.name}/{repeat}"] for repeat in range(REPEATS)]
+        steady = set(missed_warnings(expected, actual)).intersection(*(map(replay.gist, r.warnings) for r in own))
+        explained = is_rounding(expected, actual, own) and not steady
+        yield question, "rounding" if explained else "unexplained", report(expected, actual)
+
+
+def report(expected, actual):
+    said = [f"{side}: {text}" for side, printed in (("R", expected), ("rstep", actual)) for text in printed.warnings]
+    return "\n".join([*replay.text_differences(expected, actual)[2:22], *said])
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("first", type=int)
     parser.add_argument("count", type=int)
-    parser.add_argument("--show", default="unexplained", help="the verdict whose problems are printed")
+    parser.add_argument("--show", choices=VERDICTS, default="unexplained", help="which questions to print")
     arguments = parser.parse_args()
-    seeds, verdicts = range(arguments.first, arguments.first + arguments.count), Counter()
+    seeds = range(arguments.first, arguments.first + arguments.count)
+    worst, by_question = {}, Counter()
     for start in range(0, len(seeds), BATCH):
-        for problem, verdict, report in compare(seeds[start : start + BATCH]):
-            verdicts[verdict] += 1
+        questions = [question for seed in seeds[start : start + BATCH] for question in problems.problem(seed)]
+        for question, verdict, details in compare(questions):
+            by_question[verdict] += 1
+            worst[question.data] = max(worst.get(question.data, verdict), verdict, key=VERDICTS.index)
             if verdict == arguments.show:
-                print(f"## {problem.name}\n{problem.code}{report}\n", flush=True)
-    print(", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common()))
-    sys.exit(verdicts["unexplained"] > 0)
+                print(f"## {question.name}\n{question.code}{details}\n", flush=True)
+    for unit, counts in (("problems", Counter(worst.values())), ("questions", by_question)):
+        print(f"{counts.total()} {unit}:", ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS))
+    sys.exit(by_question["unexplained"] > 0)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Seeded random problems, as R code: a line that makes the data, and a case that prints results."""
+"""Seeded random problems, as R code: a line that makes the data, and a case for each question about it."""
 
 import random
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ _NAMES = (
     ["Sepal.Width", "age_years", "lambda", "dose.mg", "in_2", "Group", "site.id", "class", "Stage", "is.male"],
     ["größe", "重量", "température", "año", "вес", "région", "色", "tipo_é", "grado", "sí"],
     ["body mass", "cost ($)", "2nd", "a-b", "if", "my group", "x:z", "a+b", "tumour stage", "ok?"],
-    [f"a_rather_long_name_for_{word}" for word in "one two three four five six seven eight nine ten".split()],
+    [f"a_rather_long_name_for_{word}" for word in "abcdefghij"],
 )
 _LEVELS = (
     ["a", "b", "c", "d", "e"],
@@ -29,7 +29,7 @@ _FAMILIES = {
 
 
 @dataclass(frozen=True)
-class Problem:
+class Question:
     name: str
     data: str
     code: str
@@ -47,6 +47,7 @@ class _Maker:
         self.names = [f"`{name}`" if names is _NAMES[3] else name for name in names]
         self.numeric, self.discrete = self.names[:5], self.names[5:]
         self.family = self.pick([None] * 7 + [*_FAMILIES, "binomial", "binomial", "poisson"])
+        self.counts = self.chance(0.4)
         self.rows = self.pick([30, 40, 60, 90] if self.family is None else [50, 80, 120])
         self.scales = [self.pick([1e-8, 1e-4, 100, 1e6, 1e12]) if self.chance(0.15) else 1 for _ in self.numeric]
 
@@ -67,8 +68,9 @@ class _Maker:
             f"x4 <- sample(1:6, n, TRUE); x5 <- {fifth}",
             f"g1 <- factor({draws[0]}, {_vector(levels[0])}); g2 <- {draws[1]}; g3 <- factor({draws[2]})",
             f"g4 <- ordered({draws[3]}, {_vector(levels[3])}); g5 <- runif(n) < 0.4",
-            "e <- drop(scale(cbind(x1, log(x2), x3, x4, g1, g5, x1 * as.numeric(g3))) %*% (rnorm(7) * rbinom(7, 1, 0.6)))",
-            f"e <- e * {self.pick([0.2, 0.4, 0.4, 1] + [2.5] * (self.family == 'binomial'))}; size <- sample(1:9, n, TRUE)",
+            "e <- scale(cbind(x1, log(x2), x3, x4, g1, g5, x1 * as.numeric(g3))) %*% (rnorm(7) * rbinom(7, 1, 0.6))",
+            f"e <- drop(e) * {self.pick([0.2, 0.4, 0.4, 1] + [2.5] * (self.family == 'binomial'))}",
+            "size <- sample(1:9, n, TRUE)",
             f"y <- {self._response()}",
             "d <- data.frame(y, {}, g1, g2, g3, g4, g5)".format(
                 ", ".join(f"x{i + 1}" + f" * {scale}" * (scale != 1) for i, scale in enumerate(self.scales))
@@ -83,7 +85,6 @@ class _Maker:
         if self.family is None:
             return f"(e + rnorm(n) + {self.pick([0, 10, 10])}) * {self.pick([1] * 6 + [1e-8, 1e-3, 1e4, 1e12])}"
         if "binomial" in self.family:
-            self.counts = self.chance(0.4)
             return f"rbinom(n, {'size' if self.counts else 1}, plogis(e))"
         if "poisson" in self.family:
             return "rpois(n, exp(2 + e / 2))"
@@ -156,19 +157,20 @@ class _Maker:
         asked = [*self.some(questions, 2, 3), "num(coef(fit), 1e-6)", "num(AIC(fit))"]
         asked += [f"step({self.step_arguments()})$anova"] * self.chance(0.8)
         width = f"options(width = {self.random.randint(30, 130)})\n" * self.chance(0.2)
-        code = f"{width}fit <- or_null({fit})\n" + "".join(f"attempt({self.on_fit(q)})\n" for q in asked)
-        return Problem(f"seed-{self.seed}", self.data(self.pick([0, 0, 0, 0, 1, 2])), code)
+        setup = f"{width}fit <- or_null({fit})\n"
+        return self.cases(self.data(self.pick([0, 0, 0, 0, 1, 2])), setup, asked)
 
-    @staticmethod
-    def on_fit(question):
-        return question.replace("fit", "existing(fit)", 1)
+    def cases(self, data, setup, questions):
+        codes = [f"{setup}attempt({question.replace('fit', 'existing(fit)', 1)})\n" for question in questions]
+        return [Question(f"seed-{self.seed}/{i}", data, code) for i, code in enumerate(codes)]
 
 
 def problem(seed):
+    """The questions of one problem."""
     return _Maker(seed).model_problem()
 
 
-def script(problems):
-    """The problems as one script of cases."""
-    preamble = "library(splines)\n" + "".join(dict.fromkeys(f"{problem.data}\n" for problem in problems))
-    return preamble + "".join(f"\n## {problem.name}\n{problem.code}" for problem in problems)
+def script(questions):
+    """The questions as one script of cases."""
+    preamble = "library(splines)\n" + "".join(dict.fromkeys(f"{question.data}\n" for question in questions))
+    return preamble + "".join(f"\n## {question.name}\n{question.code}" for question in questions)

@@ -9,12 +9,16 @@ fails <- function(expr) {
   failed <- tryCatch({ expr; FALSE }, error = function(e) TRUE)
   cat(if (failed) "error" else "no error", "\n", sep = "")
 }
+noted <- function(error, value) {
+  warning("Error: ", conditionMessage(error))
+  value
+}
 attempt <- function(expr) {
   printed <- tryCatch(capture.output(result <- withVisible(expr), if (result$visible) print(result$value)),
-                      error = function(e) "error")
+                      error = function(e) noted(e, "error"))
   writeLines(printed)
 }
-or_null <- function(expr) tryCatch(expr, error = function(e) NULL)
+or_null <- function(expr) tryCatch(expr, error = function(e) noted(e, NULL))
 existing <- function(fit) if (is.null(fit)) stop("the fit failed") else fit
 # The same problem but for rounding: other row order, and fractions moved by one unit in the last place.
 shake <- function(frame, seed) {

@@ -39,15 +39,22 @@ def attempt(call):
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             if (result := call()) is not None:
                 show(result)
-    except rstep.RStepError:
+    except rstep.RStepError as error:
+        _note(error)
         print("error")
     else:
         print(printed.getvalue(), end="")
 
 
 def or_null(call):
-    with contextlib.suppress(rstep.RStepError):
+    try:
         return call()
+    except rstep.RStepError as error:
+        return _note(error)
+
+
+def _note(error):
+    warnings.warn(f"Error: {error}", rstep.RStepWarning, stacklevel=1)
 
 
 def existing(fit):
@@ -88,11 +95,11 @@ def run_in_python(code, data):
 
 
 def same_line(expected, actual):
-    """Text must be equal. The numbers of `num` must agree to its tolerance, beside each or a thousandth of the largest."""
+    """Text must be equal. The tolerance of `num` is relative to each number, or to a thousandth of the largest."""
     if not (expected.startswith("~ ") and actual.startswith("~ ")):
         return expected == actual
     tolerance, *want = (float(word.replace("NA", "nan")) for word in expected.split()[1:])
-    got = [float(word) for word in actual.split()[2:]]
+    got = [float(word.replace("NA", "nan")) for word in actual.split()[2:]]
     floor = tolerance * max([0, *(abs(x) for x in want if np.isfinite(x))]) / 1000
     return len(want) == len(got) and np.allclose(got, want, rtol=tolerance, atol=floor, equal_nan=True)
 

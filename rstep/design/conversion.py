@@ -45,7 +45,7 @@ def to_vector(value: Any, name: str) -> Vector:
     if isinstance(dtype, pd.CategoricalDtype):
         return _from_categorical(pd.Categorical(value), name)
     if isinstance(value, np.ma.MaskedArray):
-        value = np.where(np.ma.getmaskarray(value), None, value.data)
+        value = value.tolist()  # With None where masked
     elif isinstance(dtype, np.dtype) and dtype.kind in _ARRAY_KINDS:
         return _numbers(np.array(value, dtype=float, ndmin=1), _ARRAY_KINDS[dtype.kind], name)
     if getattr(dtype, "kind", None) in ("M", "m"):

@@ -1,7 +1,9 @@
 """Where a formula's names are found: the data's columns first, then the caller's variables."""
 
 from collections import ChainMap, Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from types import ModuleType
 from typing import Any
@@ -13,11 +15,25 @@ from rstep.design.conversion import is_vector_like, snapshot
 from rstep.errors import DataError, quoted, user_frame
 from rstep.formulas.syntax import Call, Name, Node, walk
 
+_given_caller: ContextVar[Mapping[str, Any] | None] = ContextVar("given_caller", default=None)
+
 
 def caller_variables() -> Mapping[str, Any]:
     """The local and global variables where the user called rstep. Builtins are not among them."""
+    if (given := _given_caller.get()) is not None:
+        return given
     frame = user_frame()[0]
     return ChainMap(dict(frame.f_locals), frame.f_globals)
+
+
+@contextmanager
+def as_caller(variables: Mapping[str, Any]) -> Iterator[None]:
+    """Within this block the caller has these variables and no others."""
+    token = _given_caller.set(variables)
+    try:
+        yield
+    finally:
+        _given_caller.reset(token)
 
 
 def as_frame(data: Any, argument: str = "data") -> pd.DataFrame:

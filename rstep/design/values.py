@@ -28,7 +28,7 @@ class Numbers:
 
     def missing(self) -> Mask:
         missing = np.isnan(self.values)
-        return missing if missing.ndim == 1 else missing.any(axis=1)
+        return missing if missing.ndim == 1 else np.any(missing, axis=1)
 
     def take(self, rows: Positions) -> Self:
         return replace(self, values=self.values[rows])

@@ -108,7 +108,7 @@ class Request:
 def _shown(name: str, value: Any, caller: Mapping[str, Any], data: Node | None, environment: Environment) -> Node:
     """An R expression for an argument: its literal, or else the caller's name for it."""
     if isinstance(value, Family):
-        link = () if value.link == value.default_link else (Argument(Constant(value.link, "character"), "link"),)
+        link = (Argument(Constant(value.link, "character"), "link"),) * value.link_was_named
         return Call(type(value).__name__.replace("_", "."), link)
     if callable(value) and hasattr(value, "__name__"):
         return Name(value.__name__.replace("_", "."))

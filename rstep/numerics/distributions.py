@@ -16,7 +16,7 @@ def chi_squared_tail(statistic: ArrayLike, df: ArrayLike) -> Floats:
 
 
 def f_tail(statistic: ArrayLike, numerator_df: ArrayLike, denominator_df: ArrayLike) -> Floats:
-    if np.all(np.isposinf(denominator_df)):
+    if np.all(np.isinf(denominator_df)):
         return chi_squared_tail(np.multiply(statistic, numerator_df), numerator_df)
     return _where_defined(statistic, special.fdtrc(numerator_df, denominator_df, np.maximum(statistic, 0)))
 

@@ -31,7 +31,7 @@ class Family(ABC):
 
     def __init__(self, link: str | None = None) -> None:
         self.link_function = link_named(self.default_link if link is None else link)
-        self.link = self.link_function.name
+        self.link, self.link_was_named = self.link_function.name, link is not None
 
     def __repr__(self) -> str:
         return f"\nFamily: {self.family} \nLink function: {self.link} \n"
@@ -74,6 +74,11 @@ def _refuse(bad: Mask, y: Floats, problem: str, name: str, remedy: str = "choose
         raise DataError(f"{problem}: {quoted([name])} has the value {y[bad][0]:g}; {remedy}")
 
 
+def _log_ratio(y: Floats, mu: Floats) -> Floats:
+    """y log(y / mu), which is zero where y is."""
+    return y * np.log(np.where(y > 0, y / mu, 1))
+
+
 def _not_whole(values: Floats, tolerance: float | Floats) -> bool:
     return bool(np.any(np.abs(values - np.rint(values)) > tolerance))
 
@@ -112,7 +117,7 @@ class binomial(Family):
         return mu * (1 - mu)
 
     def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
-        return 2 * (xlogy(y, y / mu) + xlogy(1 - y, (1 - y) / (1 - mu)))
+        return 2 * (_log_ratio(y, mu) + _log_ratio(1 - y, 1 - mu))
 
     def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
         given = response.trials
@@ -155,7 +160,7 @@ class poisson(Family):
         return mu
 
     def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
-        return 2 * (xlogy(y, y / mu) - (y - mu))
+        return 2 * (_log_ratio(y, mu) - (y - mu))
 
     def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
         used = response.weights > 0

@@ -70,7 +70,7 @@ LINKS = {
         ),
         Link(
             "cauchit",
-            lambda mu: np.tan(np.pi * (mu - 0.5)),
+            lambda mu: np.where(mu == 0.5, 0, np.sign(mu - 0.5) / np.tan(np.pi * np.minimum(mu, 1 - mu))),
             _cauchy_probability,
             lambda eta: np.maximum(1 / (np.pi * (1 + eta * eta)), EPSILON),
         ),

@@ -61,13 +61,16 @@ def _legend() -> str:
     return "\n".join(lines)
 
 
-def _estimate_cells(columns: list[list[float]], digits: int) -> list[list[str]]:
-    """Estimates and their errors share a format, with decimals enough for the smallest."""
-    pooled = [value for column in columns for value in column]
-    sizes = [abs(value) for value in pooled if math.isfinite(value) and value != 0]
-    decimals = max(1, digits - 1 - (math.floor(math.log10(min(sizes))) if sizes else 0))
-    texts = iter(format_numbers([round_decimals(value, decimals) for value in pooled], digits))
-    return [[next(texts) for _ in column] for column in columns]
+def _joint_cells(columns: dict[str, list[float]], decimals: int, digits: int) -> dict[str, list[str]]:
+    pooled = [round_decimals(value, decimals) for column in columns.values() for value in column]
+    texts = iter(format_numbers(pooled, digits))
+    return {name: [next(texts) for _ in column] for name, column in columns.items()}
+
+
+def _estimate_decimals(columns: dict[str, list[float]], digits: int) -> int:
+    """Enough for the smallest estimate or error."""
+    sizes = [abs(value) for column in columns.values() for value in column if math.isfinite(value) and value != 0]
+    return max(1, digits - 1 - (math.floor(math.log10(min(sizes))) if sizes else 0))
 
 
 def rounded_table(
@@ -79,17 +82,16 @@ def rounded_table(
     zapped: Collection[str] = (),
     missing: str = "NA",
 ) -> str:
-    """R's `printCoefmat`. A last column named like Pr(>F) holds p-values."""
+    """R's `printCoefmat`. The estimates share a format, and so do the statistics. A last Pr(...) holds p-values."""
     values = {name: [float(value) for value in column] for name, column in columns.items()}
     last = next(reversed(values))
     p_values = values.pop(last) if re.match(r"Pr?\(", last) else None
     test_digits = max(1, min(5, digits - 1))
     values |= {name: zap_small(values[name], digits) for name in zapped if name in values}
-    texts = dict(zip(estimates, _estimate_cells([values[name] for name in estimates], digits), strict=True))
-    for name, column in values.items():
-        if name not in estimates:
-            rounded = [round_decimals(value, test_digits) for value in column] if name in statistics else column
-            texts[name] = format_numbers(rounded, digits)
+    texts = {name: format_numbers(column, digits) for name, column in values.items()}
+    estimated = {name: values[name] for name in estimates}
+    texts |= _joint_cells(estimated, _estimate_decimals(estimated, digits), digits)
+    texts |= _joint_cells({name: values[name] for name in statistics}, test_digits, digits)
     legend = ""
     if p_values is not None:
         values[last] = p_values

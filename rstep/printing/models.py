@@ -98,7 +98,7 @@ def linear_summary(summary: Any, omitted: int, p_value: float) -> str:
         _residuals(summary.residuals, df, rank) + "\n",
         _coefficients(summary.coefficients, summary.aliased),
         f"\nResidual standard error: {_signif(summary.sigma, digits)} on {df} degrees of freedom",
-        *_deleted(omitted),
+        *_deleted(omitted if rank else 0),
     ]
     if summary.fstatistic is not None:
         value, numerator, denominator = summary.fstatistic

@@ -110,6 +110,12 @@ class Fitter(ABC):
                 f"missing values in {quoted(holders)}: drop those rows first to compare like with like",
                 DataWarning,
             )
+        if respelled := sorted(set(current.terms.labels).difference(terms.labels)):
+            warn(
+                f"R leaves {quoted(respelled)} out of the model while it tries additions, because it respells the "
+                "interaction and then cannot find it. rstep keeps it in",
+                RDifferenceWarning,
+            )
         position = {term.key: i for i, term in enumerate(terms.terms)}
         base = sorted(position[key] for key in current.terms.keys)
         added = [None if term.key in current.terms.keys else position[term.key] for term in candidates]

@@ -137,6 +137,7 @@ def _quasi_name(family: Family, adding: bool) -> str:
 
 def _transposed(results: list[tuple[float, int, float]]) -> tuple[Floats, Positions, Floats]:
     deviances, ranks, statistics = map(np.array, zip(*results, strict=True))
-    # A candidate that changes no rank is the same model: any difference is rounding or incomplete convergence.
-    same = (ranks == ranks[0]) & np.isclose(deviances, deviances[0], rtol=1e-12, atol=0)
-    return np.where(same, deviances[0], deviances), ranks, np.where(ranks == ranks[0], 0, statistics)
+    # A candidate that changes no rank is the same model, and should not differ from it by rounding error.
+    noise = np.where(ranks == ranks[0], 1e-12 * deviances[0], 0)
+    deviances = np.where(np.abs(deviances - deviances[0]) < noise, deviances[0], deviances)
+    return deviances, ranks, np.where(statistics < noise, 0, statistics)

@@ -9,7 +9,7 @@ import numpy as np
 from rstep.design.frame import ModelFrame, Observations
 from rstep.design.matrix import Design
 from rstep.design.response import numeric_response
-from rstep.errors import FitWarning, warn
+from rstep.errors import FitWarning, RDifferenceWarning, warn
 from rstep.formulas.coding import Block, BlockKey, code_terms
 from rstep.formulas.terms import Terms
 from rstep.numerics.arrays import Floats, Positions
@@ -103,6 +103,8 @@ class LinearFitter(Fitter):
         if current.deviance < 1e-10 * (current.fit.effects @ current.fit.effects):
             warn("attempting model selection on an essentially perfect fit is nonsense", FitWarning)
         rss, df = comparison.deviance, comparison.df
+        if not comparison.rank.all() and current.design.frame.offset(current.terms) is not None:
+            warn("R forgets the offset when it scores the model with no columns. rstep keeps it", RDifferenceWarning)
         misfit = _misfit(rss, comparison.nobs, scale)
         columns = {"Df": df, "Sum of Sq": comparison.gain(rss), "RSS": rss}
         columns["Cp" if scale > 0 else "AIC"] = misfit + k * comparison.rank

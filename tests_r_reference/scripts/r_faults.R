@@ -67,3 +67,13 @@ s <- step(glm(mpg ~ wt + hp + drat, data = m), scale = 100); s$anova; AIC(s)
 # warns: R ignores a fitted
 full <- lm(mpg ~ wt + hp + qsec, m)
 step(lm(mpg ~ 1, m), formula(full))  # py: print(step(lm("mpg ~ 1", m), full))
+
+## respelled-interaction-stays-in-the-model
+# warns: R leaves ‘wt:hp’
+add1(lm(mpg ~ hp + hp:wt, m), ~ . + qsec)[2, 2:4] |> num()  # py: num(add1(lm("mpg ~ wt:hp + hp", m), "~ . + qsec").iloc[1, 1:])
+drop1(lm(mpg ~ hp + hp:wt, m), ~ .)$RSS |> num()  # py: num(drop1(lm("mpg ~ wt:hp + hp", m), "~ .").RSS)
+
+## offset-of-the-empty-model
+# warns: R forgets the offset
+f <- lm(mpg ~ wt + offset(qsec) - 1, m)
+num(c(deviance(f), deviance(update(f, ~ . - wt))))  # py: num(drop1(f).RSS)

@@ -135,3 +135,9 @@ anova(a, b, d); anova(d, a, b, test = "Rao"); anova(a, b, test = "Cp"); anova(a,
 
 ## perfect-fit-warning
 f <- lm(I(2 * Girth + 1) ~ Girth + Height, trees); rownames(drop1(f)); rownames(anova(f))
+
+## cp-and-f-share-a-format
+drop1(lm(I(sr/100) ~ pop15 + ddpi, savings), scale = 1.3, test = "F")
+
+## infinite-null-deviance
+anova(glm(Days ~ Eth - 1, poisson(link = "identity"), quine), test = "Cp")

@@ -32,7 +32,6 @@ _MISSING = Numbers(np.array([np.nan]), "logical")
 
 r_function("as.factor")(lambda x: as_factor(x))
 r_function("as.ordered")(lambda x: replace(as_factor(x), ordered=True))
-r_function("droplevels")(lambda x: _factor(x))
 
 
 @r_function("factor")
@@ -56,6 +55,11 @@ def _factor(
     if len(names) != len(kept):
         raise DataError(f"invalid 'labels': {len(names)} labels for {len(kept)} levels")
     return merged_factor(factor.codes, names, factor.ordered if ordered is None else ordered)
+
+
+@r_function("droplevels")
+def _droplevels(x: object) -> Factor:
+    return _factor(x)
 
 
 @r_function("addNA")

@@ -1,0 +1,5 @@
+import sys
+
+from rstep.command import main
+
+sys.exit(main())
