@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.design.conversion import is_vector_like, snapshot
+from rstep.design.functions import FUNCTIONS
 from rstep.errors import DataError, quoted, user_frame
 from rstep.formulas.syntax import Call, Name, Node, walk
 
@@ -67,7 +68,7 @@ class Environment:
         for part in (part for node in nodes for part in walk(node)):
             if isinstance(part, Name) and part.name not in columns:
                 wanted.add(part.name)
-            elif isinstance(part, Call) and callable(caller.get(part.function)):
+            elif isinstance(part, Call) and part.function not in FUNCTIONS and callable(caller.get(part.function)):
                 wanted.add(part.function)
         if not refresh:
             wanted -= self.captured.keys()

@@ -1,6 +1,5 @@
 """Evaluating a variable from its tree. Nothing here reaches Python's `eval`, attributes or builtins."""
 
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -18,9 +17,6 @@ from rstep.errors import DataError, FormulaError, RStepError, did_you_mean, quot
 from rstep.formulas.algebra import Variable
 from rstep.formulas.deparse import deparse, quote_name
 from rstep.formulas.syntax import Call, Chain, Constant, Index, Name, Node, Parentheses, Unary
-
-for _module in ("maths", "vectors", "factors", "bases"):
-    import_module(f"rstep.design.functions.{_module}")  # Each registers its functions.
 
 _PACKAGES = ("base", "stats", "splines")
 _BUILT_IN = {"T": scalar(1, "logical"), "F": scalar(0, "logical"), "pi": scalar(np.pi)}

@@ -1,1 +1,6 @@
-"""The R functions that a formula may call."""
+"""The R functions that a formula may call. Each module registers its own."""
+
+from rstep.design.functions import bases, factors, maths, operators, vectors
+from rstep.design.functions.registry import FUNCTIONS
+
+__all__ = ["FUNCTIONS", "bases", "factors", "maths", "operators", "vectors"]

@@ -1,0 +1,173 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from rstep import DataError, DataWarning, FormulaError, RStepError, add1, coef, glm, lm, predict, step, update
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda d: d.iloc[:0], "no rows"),
+        (lambda d: d.assign(wt=np.nan), "every row has a missing value in ‘wt’"),
+        (lambda d: d.assign(wt=d.wt.where(d.hp != 335, np.inf)), "‘wt’: it is infinite in row Maserati Bora"),
+        (lambda d: d.assign(mpg=-np.inf), "‘mpg’: it is infinite"),
+        (lambda d: d.rename(columns={"hp": "wt"}), "duplicated name ‘wt’"),
+        (lambda d: d.assign(wt="same"), "‘wt’ is ‘same’ in every row"),
+        (lambda d: d.assign(wt=pd.date_range("2020", periods=32)), "‘wt’ holds dates"),
+        (lambda d: d.assign(wt=pd.date_range("2020", periods=32).date), "‘wt’ holds dates"),
+        (lambda d: d.assign(wt=[1.5, "a"] * 16), "‘wt’ holds mixed"),
+        (lambda d: d.assign(wt=1j), "‘wt’ holds complex"),
+        (lambda d: d.assign(mpg=d.mpg.astype(str)), "the response ‘mpg’ is text"),
+        (lambda d: d.rename(columns={"wt": "Wt"}), "‘wt’ not found.*Did you mean ‘Wt’"),
+        (lambda d: d.to_numpy(), "must be a pandas DataFrame"),
+    ],
+)
+@pytest.mark.parametrize("fit", [lm, glm])
+def test_bad_data_is_named(mtcars, fit, change, message):
+    with pytest.raises(DataError, match=message):
+        fit("mpg ~ wt", data=change(mtcars))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"weights": "-carb"}, "negative weights"),
+        ({"weights": np.zeros(32)}, "one at least must be positive"),
+        ({"weights": [1, 2]}, "found for ‘weights’"),
+        ({"weights": "factor(cyl)"}, "'weights' must be a numeric vector"),
+        ({"offset": np.ones((32, 2))}, "'offset' must be a numeric vector"),
+        ({"subset": [0, 1, 2]}, "count from 1"),
+        ({"subset": [True, False]}, "found for ‘subset’"),
+        ({"subset": "cyl > 9"}, "subset has no rows"),
+        ({"subset": [1, -2]}, "cannot be mixed"),
+        ({"na_action": "drop"}, "'na_action' should be one of"),
+        ({"contrasts": "contr.sum"}, "must be a dict"),
+        ({"contrasts": {"wt": "contr.sum"}}, "‘wt’ is numeric"),
+        ({"contrasts": {"factor(cyl)": np.eye(2)}}, "has the 3 levels"),
+        ({"method": "model.frame"}, "'method' should be one of"),
+        ({"singular_ok": "no"}, "True or False"),
+    ],
+)
+@pytest.mark.parametrize("fit", [lm, glm])
+def test_bad_arguments_are_named(mtcars, fit, arguments, message):
+    with pytest.raises(RStepError, match=message):
+        fit("mpg ~ wt + factor(cyl)", data=mtcars, **arguments)
+
+
+def test_a_misaligned_series_is_refused(mtcars):
+    shuffled = mtcars.hp.sort_values()
+    with pytest.raises(DataError, match="index of ‘weights’ differs"):
+        lm("mpg ~ wt", mtcars, weights=shuffled)
+    with pytest.raises(DataError, match="index of ‘shuffled’ differs"):
+        lm("mpg ~ shuffled", mtcars)
+    numbered = mtcars.reset_index(drop=True)
+    with pytest.raises(DataError, match="index of ‘weights’ differs"):
+        lm("mpg ~ wt", numbered.sort_values("wt"), weights=numbered.hp)
+
+
+def test_every_way_of_giving_rows_agrees(mtcars):
+    expected = coef(lm("mpg ~ wt", mtcars[mtcars.cyl > 4]))
+    mask = mtcars.cyl > 4
+    for subset in (
+        "cyl > 4",
+        mask,
+        list(mask),
+        np.flatnonzero(mask) + 1,
+        mtcars.index[mask],
+        -1 - np.flatnonzero(~mask),
+    ):
+        np.testing.assert_allclose(coef(lm("mpg ~ wt", mtcars, subset=subset)), expected)
+
+
+def test_nullable_columns_equal_plain_ones(mtcars):
+    plain = mtcars.assign(wt=mtcars.wt.where(mtcars.hp != 110), g=list("abcd") * 8, manual=mtcars.am == 1)
+    text = "mpg ~ wt + g + manual + factor(gear)"
+    pd.testing.assert_series_equal(coef(lm(text, plain.convert_dtypes())), coef(lm(text, plain)))
+    pd.testing.assert_series_equal(coef(lm(text, plain.astype(object))), coef(lm(text, plain)))
+
+
+def test_later_changes_to_the_data_do_not_reach_the_fit(mtcars):
+    extra, weights, original = np.sin(np.arange(32)), np.arange(1.0, 33), mtcars.copy()
+    fit = lm("mpg ~ wt + extra", mtcars, weights=weights)
+    pd.testing.assert_frame_equal(mtcars, original)
+    before = repr(step(fit, "~ . + hp", trace=0)) + repr(update(fit, "~ . + qsec"))
+    mtcars.loc[:, ["wt", "hp", "qsec"]] = 1
+    extra[:] = weights[:] = 0
+    fit.weights[:] = 0
+    response = fit.y
+    response.iloc[:] = 0
+    assert repr(step(fit, "~ . + hp", trace=0)) + repr(update(fit, "~ . + qsec")) == before
+
+
+def test_a_scope_reads_the_callers_variable_as_it_is_now(mtcars):
+    fit, sums = lm("mpg ~ wt", mtcars), []
+    for extra in (mtcars.hp, mtcars.qsec):  # noqa: B007
+        sums.append(add1(fit, "~ . + extra").RSS.iloc[1])
+    assert sums == pytest.approx(add1(fit, "~ . + hp + qsec").RSS.iloc[1:].tolist())
+
+
+def test_update_reads_retyped_names_afresh(mtcars):
+    degree = 1
+    fit = lm("mpg ~ poly(wt, degree)", mtcars)
+    degree = 3
+    assert update(fit, "~ . + hp").rank == 3
+    assert update(fit, "~ poly(wt, degree)").rank == degree + 1
+
+
+@pytest.mark.parametrize("name", ["a` + boom() + `b", "boom()", ".", "a\\", "x\ny", "TRUE", "a ~ b", "(Intercept)"])
+def test_a_column_name_is_never_code(mtcars, name):
+    def boom():
+        raise AssertionError
+
+    frame = mtcars[["mpg", "wt", "drat"]].rename(columns={"wt": name})
+    chosen = step(lm("mpg ~ .", frame), trace=0)
+    np.testing.assert_allclose(coef(lm(str(chosen.formula), frame)), coef(lm("mpg ~ wt", mtcars)))
+
+
+@pytest.mark.parametrize("call", ["eval('1')", "open('x')", "np.load('x')", "pd.read_csv('x')", "base::print(wt)"])
+def test_only_listed_functions_are_reachable(mtcars, call):
+    with pytest.raises(FormulaError, match="could not find function"):
+        lm(f"mpg ~ {call}", mtcars)
+
+
+def test_attributes_are_not_reachable(mtcars):
+    with pytest.raises(DataError, match="‘shape’ not found"):
+        lm("mpg ~ mtcars$shape", mtcars)
+
+
+def test_numpy_ufuncs_work(mtcars):
+    expected = coef(lm("mpg ~ log(wt) + pmax(hp, 100)", mtcars))
+    np.testing.assert_allclose(coef(lm("mpg ~ np.log(wt) + np.maximum(hp, 100)", mtcars)), expected)
+
+
+def test_a_huge_matrix_is_refused_before_it_is_built():
+    labels = [str(i) for i in range(3000)]
+    with pytest.raises(DataError, match="widest term is ‘id:code’"):
+        lm("y ~ id:code", {"y": np.arange(3000), "id": labels, "code": labels})
+
+
+@pytest.mark.parametrize(
+    ("text", "new", "message"),
+    [
+        ("mpg ~ factor(cyl)", {"cyl": [5]}, "new levels ‘5’"),
+        ("mpg ~ wt", {"weight": [1]}, "‘wt’ not found"),
+        ("mpg ~ wt", {"wt": ["2.5"]}, "fitted as numeric"),
+        ("mtcars$mpg ~ mtcars$wt", {"wt": np.ones(32)}, "does not come from 'newdata'"),
+    ],
+)
+def test_unsuitable_new_data_is_refused(mtcars, text, new, message):
+    with pytest.raises(DataError, match=message):
+        predict(lm(text, mtcars), new)
+
+
+def test_new_data_is_matched_by_label(mtcars):
+    frame = mtcars.assign(g=pd.Categorical(list("abcd") * 8, categories=list("dcba")))
+    fit = lm("mpg ~ g + poly(wt, hp, degree = 2)", frame)
+    one = frame.iloc[[5]].assign(g=pd.Categorical(["b"]))
+    assert predict(fit, one).item() == pytest.approx(fit.fitted_values.iloc[5])
+
+
+def test_a_summary_recomputed_on_new_data_warns(mtcars):
+    with pytest.warns(DataWarning, match="recomputed from 'newdata'"):
+        predict(lm("mpg ~ I(wt - mean(wt))", mtcars), mtcars[:3])
