@@ -23,7 +23,7 @@ def test_row_results_align_with_the_data():
 
 
 def test_fits_and_tables_pickle(mtcars):
-    chosen = step(glm("vs ~ poly(disp, 1) + factor(am) + drat", binomial(link="probit"), mtcars), trace=0)
+    chosen = step(glm("am ~ poly(hp, 2) + factor(vs) + carb", binomial(link="probit"), mtcars), trace=0)
     for result in (
         chosen,
         summary(chosen),
