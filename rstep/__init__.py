@@ -32,6 +32,7 @@ from rstep.models.generics import (
     df_residual,
     fitted,
     nobs,
+    plot,
     predict,
     residuals,
     sigma,
@@ -42,8 +43,14 @@ from rstep.models.generics import (
 from rstep.models.likelihood import AIC, BIC, extractAIC, logLik
 from rstep.models.linear import lm
 from rstep.numerics.families import Gamma, binomial, gaussian, inverse_gaussian, poisson, quasibinomial, quasipoisson
+from rstep.numerics.random import rnorm, runif, sample, set_seed
+from rstep.selection.all_subsets import all_subsets
+from rstep.selection.bestglm import bestglm
+from rstep.selection.leaps import leaps
+from rstep.selection.regsubsets import regsubsets
 from rstep.selection.single_terms import add1, drop1
 from rstep.selection.step import step
+from rstep.selection.subset_results import as_lm, which_max, which_min
 from rstep.settings import options
 
 __all__ = [
@@ -60,7 +67,10 @@ __all__ = [
     "RStepWarning",
     "add1",
     "add_scope",
+    "all_subsets",
     "anova",
+    "as_lm",
+    "bestglm",
     "binomial",
     "coef",
     "contr_SAS",
@@ -81,19 +91,26 @@ __all__ = [
     "glm_control",
     "inverse_gaussian",
     "labels",
+    "leaps",
     "lm",
     "logLik",
     "model_frame",
     "model_matrix",
     "nobs",
     "options",
+    "plot",
     "poisson",
     "predict",
     "quasibinomial",
     "quasipoisson",
     "read_csv",
     "reformulate",
+    "regsubsets",
     "residuals",
+    "rnorm",
+    "runif",
+    "sample",
+    "set_seed",
     "sigma",
     "step",
     "summary",
@@ -101,4 +118,6 @@ __all__ = [
     "update",
     "vcov",
     "weights",
+    "which_max",
+    "which_min",
 ]

@@ -3,6 +3,7 @@
 import argparse
 import io
 import math
+import os
 import re
 import sys
 import warnings
@@ -53,7 +54,7 @@ def _parser() -> argparse.ArgumentParser:
 def _read(arguments: argparse.Namespace) -> pd.DataFrame:
     arguments.colClasses = arguments.text and dict.fromkeys(arguments.text, "character")
     options = {name: value for name in _FILE_OPTIONS if (value := getattr(arguments, name)) is not None}
-    if Path(arguments.data).exists():
+    if os.path.exists(arguments.data) and not os.path.isdir(arguments.data):
         return read_csv(Path(arguments.data), **options)
     if arguments.data not in datasets.NAMES:
         known = quoted(datasets.NAMES, len(datasets.NAMES))
@@ -112,3 +113,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         except RStepError as error:
             print(f"Error: {_in_command_terms(str(error))}", file=sys.stderr)
             return 2
+        except BrokenPipeError:  # The reader, such as head, has seen enough.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 1

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from types import FrameType
 
 _PACKAGE_FOLDER = os.path.dirname(__file__) + os.sep
-_DECORATOR_MODULES = ("contextlib", "functools", "numpy._core._ufunc_config")
+_GO_BETWEENS = ("contextlib", "functools", "numpy._core.", "pandas.core.")  # Decorators, and DataFrame.pipe
 _already_warned: ContextVar[set[str] | None] = ContextVar("already_warned", default=None)
 
 
@@ -50,7 +50,8 @@ def user_frame() -> tuple[FrameType, int]:
     """The innermost frame outside rstep, and its stack level as seen from the caller."""
     frame, level = sys._getframe(1), 1
     while frame.f_back and (
-        frame.f_code.co_filename.startswith(_PACKAGE_FOLDER) or frame.f_globals.get("__name__") in _DECORATOR_MODULES
+        frame.f_code.co_filename.startswith(_PACKAGE_FOLDER)
+        or str(frame.f_globals.get("__name__")).startswith(_GO_BETWEENS)
     ):
         frame, level = frame.f_back, level + 1
     return frame, level

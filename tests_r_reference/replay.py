@@ -68,6 +68,7 @@ _R_FUNCTIONS = {
     "existing": existing,
     "print": show,
     "invisible": lambda value: None,
+    "criteria": lambda s: [num(values) for values in (s.rsq, s.rss, s.adjr2, s.cp, s.bic)],
     "log": np.log,
     "nrow": len,
     "names": lambda x: list(x.columns if isinstance(x, pd.DataFrame) else x.index),

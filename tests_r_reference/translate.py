@@ -8,7 +8,7 @@ _WORDS = {"TRUE": "True", "FALSE": "False", "NULL": "None", "Inf": "np.inf", "^"
 _EVALUATED_IN_THE_DATA = ("weights", "subset", "offset", "mustart", "etastart")
 _TAKE_EXPRESSIONS = ("lm", "glm", "glm.nb", "update", "model.frame")
 _DEFERRED = ("fails", "attempt", "or_null")
-_INVISIBLE = ("invisible", "options", "set.seed", "print", "num", *_DEFERRED)
+_INVISIBLE = ("invisible", "options", "set.seed", "print", "num", "criteria", *_DEFERRED)
 
 
 def translate(code):
@@ -90,13 +90,14 @@ def _call(function, spelled, bracketed):
     if bracketed[0] != "(":
         raise ValueError(f"{_source(bracketed)} needs a '# py:' line")
     named, unnamed = {}, []
+    takes_expressions = function in _TAKE_EXPRESSIONS or ("~" in bracketed and function != "predict")
     for argument in _split(bracketed[1:-1], ","):
         name, *rest = _solid(argument)
         if rest[:1] != ["="]:
             unnamed.append(_expression(argument))
             continue
         value = argument[argument.index("=") + 1 :]
-        as_text = name in _EVALUATED_IN_THE_DATA and function in _TAKE_EXPRESSIONS and _solid(value) != ["NULL"]
+        as_text = name in _EVALUATED_IN_THE_DATA and takes_expressions and _solid(value) != ["NULL"]
         named[name.strip('`"')] = repr(_source(value).strip()) if as_text else _expression(value)
     if function in ("c", "list"):
         entries = [f"{name!r}: {value}" for name, value in named.items()]

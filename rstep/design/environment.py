@@ -1,11 +1,11 @@
 """Where a formula's names are found: the data's columns first, then the caller's variables."""
 
 from collections import ChainMap, Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,14 @@ def caller_variables() -> Mapping[str, Any]:
     if (given := _given_caller.get()) is not None:
         return given
     frame = user_frame()[0]
-    return ChainMap(dict(frame.f_locals), frame.f_globals)
+    # Python closes over only the names that it sees in code, so those in a formula are sought in the enclosing frames.
+    scopes, outer = [dict(frame.f_locals)], frame.f_back
+    while outer and frame.f_code.co_name != "<module>":
+        if any(constant is frame.f_code for constant in outer.f_code.co_consts):
+            scopes.append(dict(outer.f_locals))
+            frame = outer
+        outer = outer.f_back
+    return ChainMap(*scopes, frame.f_globals)
 
 
 @contextmanager
@@ -40,10 +47,7 @@ def as_caller(variables: Mapping[str, Any]) -> Iterator[None]:
 def as_frame(data: Any, argument: str = "data") -> pd.DataFrame:
     """A private copy of the user's data, with text for column names."""
     if isinstance(data, Mapping):
-        try:
-            data = pd.DataFrame({name: [value] if np.isscalar(value) else value for name, value in data.items()})
-        except (TypeError, ValueError) as error:
-            raise DataError(f"'{argument}' does not make a data frame: {error}") from None
+        data = _frame_of_columns(data, argument)
     if not isinstance(data, pd.DataFrame):
         raise DataError(f"'{argument}' must be a pandas DataFrame or a dict of columns, not a {type(data).__name__}")
     frame = pd.DataFrame(data, copy=True)
@@ -51,33 +55,59 @@ def as_frame(data: Any, argument: str = "data") -> pd.DataFrame:
     return frame
 
 
+def _frame_of_columns(columns: Mapping[Any, Any], argument: str) -> pd.DataFrame:
+    """Columns are paired by position, single values are repeated, and a matrix becomes a column of its rows."""
+    labelled = {name: column.index for name, column in columns.items() if isinstance(column, pd.Series | pd.DataFrame)}
+    index = next(iter(labelled.values()), None)
+    for name, own in labelled.items():
+        check_aligned(own, index, str(name))
+    try:
+        arrays = {name: value.array if isinstance(value, pd.Series) else value for name, value in columns.items()}
+        arrays = {name: list(np.array(value)) if np.ndim(value) == 2 else value for name, value in arrays.items()}
+        return pd.DataFrame(arrays, [0] if all(map(np.isscalar, arrays.values())) else index)
+    except (TypeError, ValueError) as error:
+        raise DataError(f"'{argument}' does not make a data frame: {error}") from None
+
+
 @dataclass(frozen=True)
 class Environment:
     data: pd.DataFrame | None
     captured: Mapping[str, Any] = field(default_factory=dict)  # Copies of the caller's variables that are in use
     caller_names: tuple[str, ...] = ()  # For suggestions
+    holders: Mapping[str, str] = field(default_factory=dict)  # The caller's frames that have a wanted column
 
     @property
     def columns(self) -> list[str] | None:
         return None if self.data is None else self.data.columns.tolist()
 
-    def capturing(self, nodes: Iterable[Node], caller: Mapping[str, Any], refresh: bool = False) -> "Environment":
-        """With copies of the caller's variables that `nodes` name. Those already held stay, unless `refresh`."""
+    def capturing(
+        self, nodes: Iterable[Node], caller: Mapping[str, Any], fixed: Collection[str] | None = None
+    ) -> "Environment":
+        """With copies of the caller's variables that `nodes` name. Of those already held, the `fixed` stay, or all."""
         columns = set(self.columns or ())
         wanted = set()
         for part in (part for node in nodes for part in walk(node)):
             if isinstance(part, Name) and part.name not in columns:
                 wanted.add(part.name)
-            elif isinstance(part, Call) and part.function not in FUNCTIONS and callable(caller.get(part.function)):
+            elif isinstance(part, Call) and _calls_own_function(part.function, caller):
                 wanted.add(part.function)
-        if not refresh:
-            wanted -= self.captured.keys()
+        wanted -= self.captured.keys() if fixed is None else self.captured.keys() & fixed
         if not wanted:
             return self
         found = {name: caller[name] for name in wanted if name in caller and not isinstance(caller[name], ModuleType)}
-        copies = {name: snapshot(value) for name, value in found.items()}
-        known = [name for name, value in caller.items() if is_vector_like(value) and not name.startswith("_")]
-        return replace(self, captured={**self.captured, **copies}, caller_names=tuple(known))
+        copies = {
+            name: snapshot(value)
+            for name, value in found.items()
+            if not callable(value) or _calls_own_function(name, caller)
+        }
+        visible = {name: value for name, value in caller.items() if not name.startswith("_")}
+        frames = {name: value for name, value in visible.items() if isinstance(value, pd.DataFrame)}
+        return replace(
+            self,
+            captured={**self.captured, **copies},
+            caller_names=tuple(name for name, value in visible.items() if is_vector_like(value)),
+            holders={column: name for name, frame in frames.items() for column in wanted if column in frame.columns},
+        )
 
     def column(self, name: str) -> pd.Series | None:
         if self.data is None or name not in self.data.columns:
@@ -87,6 +117,14 @@ class Environment:
             repeated = [label for label, count in Counter(self.data.columns).items() if count > 1]
             raise DataError(f"duplicated name {quoted(repeated)} in the data: give each column its own name")
         return column
+
+
+def _calls_own_function(name: str, caller: Mapping[str, Any]) -> bool:
+    """A function that the caller wrote hides R's of that name. One merely imported, like math.log, does not."""
+    function = caller.get(name)
+    if name not in FUNCTIONS:
+        return callable(function)
+    return isinstance(function, FunctionType) and function.__globals__.get("__name__") == caller.get("__name__")
 
 
 def check_aligned(index: pd.Index, expected: pd.Index, name: str) -> None:

@@ -97,10 +97,13 @@ class Evaluator:
             return _BUILT_IN[name]
         if name in _PYTHON_WORDS:
             raise FormulaError(f"object {quoted([name])} not found: R writes {_PYTHON_WORDS[name]}")
+        holder = self.environment.holders.get(name)
+        stale = f" {holder} has it, but a fit keeps its data as they were: refit with update(fit, data={holder})."
         known = [*(self.environment.columns or ()), *self.environment.caller_names]
         raise DataError(
             f"object {quoted([name])} not found: it is neither a column of the data nor a variable of the caller."
             + did_you_mean(name, map(quote_name, known))
+            + (stale if holder else "")
         )
 
     def _call(self, call: Call, state: State) -> object:
@@ -110,13 +113,13 @@ class Evaluator:
         if name == "cbind":
             given = [(a.name or (a.value.name if isinstance(a.value, Name) else ""), a.value) for a in call.arguments]
             return bind_columns([(label, self._value(value)) for label, value in given if value is not None])
-        if name in FUNCTIONS:
+        function = None if call.package else self.environment.captured.get(name)
+        if name in FUNCTIONS and not callable(function):
             return FUNCTIONS[name](self._arguments(call), state)
         ufunc = vars(np).get(name[3:]) if name.startswith("np.") else None
         if isinstance(ufunc, np.ufunc) and ufunc.nout == 1 and ufunc.signature is None:
             return self._ufunc(ufunc, self._arguments(call))
-        function = self.environment.captured.get(name)
-        if not callable(function) or call.package:
+        if not callable(function):
             raise FormulaError(
                 f'could not find function "{name}": define a Python function of that name, or compute the column '
                 f"beforehand.{did_you_mean(name, ['cbind', *FUNCTIONS])}"

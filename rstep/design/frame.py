@@ -77,7 +77,12 @@ class Observations:
 
     def _missing_rows(self, variable: Variable) -> Mask | None:
         if variable.label not in self._missing:
-            value = self.evaluator.variable(variable)
+            column = self.spec.environment.column(variable.node.name) if isinstance(variable.node, Name) else None
+            value: Vector
+            if column is None or column.dtype.kind not in "Mm":
+                value = self.evaluator.variable(variable)
+            else:  # Dates are refused as predictors, but may be named in order to be removed, as in y ~ . - day.
+                value = Numbers(np.where(column.isna(), np.nan, 0))
             self._check_length(variable.label, value)
             mask = value.missing()
             self._missing[variable.label] = mask if mask.any() else None
@@ -117,6 +122,10 @@ class Observations:
         subset, count = self.spec.subset, self.count or 0
         if subset is None:
             return np.arange(count)
+        if isinstance(subset, Variable) and isinstance(
+            named := self.spec.environment.captured.get(subset.label), pd.Index
+        ):
+            subset = named
         if isinstance(subset, pd.Index):  # Labels, as in subset=train.index
             found = self.index.get_indexer_for(subset)
             if np.any(found < 0) or not self.index.is_unique:

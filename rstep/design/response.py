@@ -10,7 +10,7 @@ from rstep.numerics.families import Family, binomial
 from rstep.numerics.irls import Control, GlmProblem
 
 
-def _response(terms: Terms, frame: ModelFrame) -> tuple[str, Vector]:
+def response_of(terms: Terms, frame: ModelFrame) -> tuple[str, Vector]:
     if terms.response is None:
         raise FormulaError(f'the formula "{terms.formula}" has no response: write one before the ~')
     return terms.response.label, frame.value(terms.response)
@@ -18,7 +18,7 @@ def _response(terms: Terms, frame: ModelFrame) -> tuple[str, Vector]:
 
 def numeric_response(terms: Terms, frame: ModelFrame) -> Numbers:
     """A vector, or a matrix of at least two columns."""
-    label, value = _response(terms, frame)
+    label, value = response_of(terms, frame)
     if not isinstance(value, Numbers):
         kind = "text" if isinstance(value, Text) else "a factor"
         raise DataError(
@@ -29,7 +29,7 @@ def numeric_response(terms: Terms, frame: ModelFrame) -> Numbers:
 
 
 def glm_problem(terms: Terms, frame: ModelFrame, family: Family, control: Control) -> GlmProblem:
-    label, value = _response(terms, frame)
+    label, value = response_of(terms, frame)
     if isinstance(value, Factor) and isinstance(family, binomial):
         y = (value.codes != 0).astype(float)  # The first level is failure.
     else:

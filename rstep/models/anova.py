@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import number, one_of
-from rstep.errors import DataError, DataWarning, FitWarning, RStepError, each_warning_once, quoted, warn
+from rstep.errors import DataError, DataWarning, FitWarning, RStepError, quoted, warn
 from rstep.formulas.deparse import deparse_wrapped
 from rstep.formulas.syntax import Name
+from rstep.models.entry_point import entry_point
 from rstep.models.generalized import GeneralizedModel
 from rstep.models.linear import LinearModel
 from rstep.models.model import Model, fitted_model
@@ -19,15 +20,13 @@ from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import chi_squared_tail, f_tail
 from rstep.numerics.irls import score_statistic
-from rstep.numerics.threads import one_blas_thread
 from rstep.printing.results import AnovaTable
 from rstep.search.fitter import Columns, warn_of_zero_weights
 
 _TESTS = ("Rao", "LRT", "Chisq", "F", "Cp", "none")
 
 
-@each_warning_once()
-@one_blas_thread()
+@entry_point
 @np.errstate(all="ignore")
 def anova(
     object: Any, *others: Any, scale: float = 0, dispersion: float | None = None, test: str | bool | None = None

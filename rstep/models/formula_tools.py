@@ -12,9 +12,11 @@ from rstep.errors import FormulaError, RStepError
 from rstep.formulas.formula import Formula, read_formula
 from rstep.formulas.parser import parse
 from rstep.formulas.scope import Scope
+from rstep.formulas.syntax import Dot, names_in, walk
 from rstep.formulas.terms import Terms, terms_of
 from rstep.formulas.update import updated_terms, warn_if_r_drops_parentheses
-from rstep.models.frames import design_table, frame_table
+from rstep.models.entry_point import entry_point
+from rstep.models.frames import design_table, frame_table, new_design_table
 from rstep.models.linear import MultipleLinearModel
 from rstep.models.model import Model
 from rstep.models.request import Request
@@ -38,7 +40,9 @@ def _terms(x: Any, data: Any = None) -> Terms:
 def terms(x: Any, data: Any = None, *, simplify: bool = False) -> TermsView:
     """The terms of a formula or fitted model. `data` gives `.` its meaning; `simplify` spells the formula out."""
     found = _terms(x, data)
-    return TermsView(found.rewritten(found.terms) if flag("simplify", simplify) else found)
+    if flag("simplify", simplify):
+        return TermsView(found.rewritten(found.terms))
+    return x.terms if isinstance(x, Model) else TermsView(found)
 
 
 def labels(object: Any) -> Strings:
@@ -52,7 +56,9 @@ def labels(object: Any) -> Strings:
 
 def reformulate(termlabels: str | Iterable[str], response: str | None = None, intercept: bool = True) -> Formula:
     """A formula from the text of its terms. A name with spaces or symbols needs its backquotes."""
-    parts = [termlabels] if isinstance(termlabels, str) else list(termlabels)
+    parts = (
+        [termlabels] if isinstance(termlabels, str) else list(termlabels) if isinstance(termlabels, Iterable) else []
+    )
     if not parts or not all(isinstance(part, str) for part in [*parts, response or ""]):
         raise FormulaError(
             "'termlabels' must be at least one string, and 'response' a string; \"1\" is the empty model"
@@ -61,6 +67,7 @@ def reformulate(termlabels: str | Iterable[str], response: str | None = None, in
     return Formula(None if response is None else parse(response), right)
 
 
+@entry_point
 def update(object: Any, formula_: Any = None, **changes: Any) -> Any:
     """Rewrite a formula, or refit a model with a rewritten formula or other arguments.
 
@@ -78,16 +85,20 @@ def update(object: Any, formula_: Any = None, **changes: Any) -> Any:
         if changes or rewritten is None:
             raise RStepError("to update a formula, give the new formula and nothing else")
         return rewritten.formula
-    request = object.request.changed(changes if new is None else {**changes, "formula": new})
+    # What the old formula still contributes keeps the values that it was fitted with.
+    carried = new is None or any(isinstance(part, Dot) for part in walk(new.right))
+    fixed = names_in(object.formula.right) if carried else set()
+    request = object.request.changed(changes if new is None else {**changes, "formula": new}, fixed)
     return (request if rewritten is None else request.with_formula(rewritten.formula)).fitted(rewritten)
 
 
 def _own(object: Any, part: str, arguments: Mapping[str, Any]) -> pd.DataFrame:
     if any(value is not None for value in arguments.values()):
-        raise RStepError("a fitted model brings its own data: pass formula(fit) to use others")
+        raise RStepError("a fitted model brings its own arguments: leave out the others, or fit it again with update")
     return getattr(object if isinstance(object, Model) else object.response_fits[0], part)
 
 
+@entry_point
 def model_frame(
     formula: Any,
     data: Any = None,
@@ -107,12 +118,17 @@ def model_frame(
     return frame_table(found, request.observations(flag("drop_unused_levels", drop_unused_levels)).frame(found))
 
 
+@entry_point
 def model_matrix(object: Any, data: Any = None, contrasts_arg: Mapping[str, Any] | None = None) -> pd.DataFrame:
     """The model matrix of a formula or fitted model. `attrs["assign"]` gives each column's term, from 1.
 
-    As in R, rows with missing values are left out, and a formula's factors keep their unused levels.
+    As in R, rows with missing values are left out, and a formula's factors keep their unused levels. A fitted
+    model, or its terms, with `data` gives the fitted columns on those rows.
     """
     arguments = {"data": data, "contrasts_arg": contrasts_arg}
+    design = getattr(object, "design", None) if isinstance(object, Model | TermsView) else None
+    if design is not None and data is not None and contrasts_arg is None:
+        return new_design_table(design, object.model_terms, data)
     if isinstance(object, _Fit):
         return _own(object, "x", arguments)
     request = _request(model_matrix, object, arguments)

@@ -8,6 +8,7 @@ import pandas as pd
 from rstep.design.conversion import to_python
 from rstep.design.frame import ModelFrame, plain_name
 from rstep.design.matrix import Design
+from rstep.design.new_data import new_rows
 from rstep.design.values import Numbers, as_factor
 from rstep.formulas.terms import Terms
 from rstep.printing.results import FrameWithMatrices, PlainMatrix, RowTable
@@ -25,7 +26,15 @@ def contrasts_used(design: Design) -> dict[str, Any]:
 
 
 def design_table(design: Design) -> pd.DataFrame:
-    matrix = pd.DataFrame(design.matrix(), design.frame.index, design.names, copy=False)
+    return _described(design, pd.DataFrame(design.matrix(), design.frame.index, design.names, copy=False))
+
+
+def new_design_table(design: Design, terms: Terms, data: Any) -> pd.DataFrame:
+    new = new_rows(design, terms, data)
+    return _described(design, pd.DataFrame(new.x, new.index, design.names).dropna())
+
+
+def _described(design: Design, matrix: pd.DataFrame) -> pd.DataFrame:
     contrasts = contrasts_used(design)
     return RowTable.with_attributes(
         matrix, assign=design.assign.tolist(), **({"contrasts": contrasts} if contrasts else {})

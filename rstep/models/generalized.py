@@ -11,8 +11,9 @@ from rstep.design.conversion import to_vector
 from rstep.design.frame import Observations
 from rstep.design.response import glm_problem
 from rstep.design.values import numbers
-from rstep.errors import FitWarning, RStepError, each_warning_once, quoted, warn
+from rstep.errors import FitWarning, RStepError, quoted, warn
 from rstep.formulas.terms import Terms
+from rstep.models.entry_point import entry_point
 from rstep.models.model import Model
 from rstep.models.prediction import predict_generalized
 from rstep.models.request import Request
@@ -21,7 +22,6 @@ from rstep.number_format import format_number
 from rstep.numerics.arrays import Floats
 from rstep.numerics.families import as_family, gaussian
 from rstep.numerics.irls import Control
-from rstep.numerics.threads import one_blas_thread
 from rstep.printing import models as text
 from rstep.search.fitter import Score, warn_of_zero_weights
 from rstep.search.generalized import GeneralizedFitter, GlmRecord, fit_as_asked
@@ -29,6 +29,7 @@ from rstep.search.generalized import GeneralizedFitter, GlmRecord, fit_as_asked
 _CONTROLS = ("epsilon", "maxit", "trace")
 
 
+@entry_point
 def glm(
     formula: str,
     family: Any = None,
@@ -61,7 +62,7 @@ def glm(
 
     The other arguments are those of `lm`.
     """
-    return Request(glm, _build).changed(locals()).fitted()
+    return Request(glm, build_generalized).changed(locals()).fitted()
 
 
 def glm_control(epsilon: float = 1e-8, maxit: int = 25, trace: bool = False) -> dict[str, Any]:
@@ -85,9 +86,7 @@ def requested_control(request: Request) -> dict[str, Any]:
     return glm_control(**control, **direct)
 
 
-@each_warning_once()
-@one_blas_thread()
-def _build(request: Request, terms: Terms, observations: Observations) -> "GeneralizedModel":
+def build_generalized(request: Request, terms: Terms, observations: Observations) -> "GeneralizedModel":
     one_of("method", request["method"], ["glm.fit"])
     return GeneralizedModel(request, terms, observations)
 
@@ -132,6 +131,7 @@ class GeneralizedModel(Model):
         known = Score(self.model_terms, self.design, self.deviance, self.rank, self.nobs, record)
         return GeneralizedFitter(self.observations, self.family, self.problem.control, self._start, known)
 
+    @entry_point
     def summary(
         self, dispersion: float | None = None, correlation: bool = False, symbolic_cor: bool = False
     ) -> GeneralizedSummary:
@@ -147,7 +147,7 @@ class GeneralizedModel(Model):
 
     @property
     def estimates(self) -> Floats:
-        return self.fit.coefficients
+        return self.fit.coefficients.copy()
 
     @property
     def residuals(self) -> pd.Series:

@@ -13,7 +13,8 @@ from rstep.models.linear import MultipleLinearModel
 from rstep.models.model import Model, fitted_model
 from rstep.models.prediction import term_contributions
 from rstep.models.summaries import Summary
-from rstep.printing.results import NamedVector, RowTable
+from rstep.number_format import NA
+from rstep.printing.results import NamedVector, RowTable, Table
 
 
 def _method(object: Any, name: str) -> Any:
@@ -32,6 +33,11 @@ def predict(object: Any, *arguments: Any, **keywords: Any) -> Any:
     return _method(object, "predict")(*arguments, **keywords)
 
 
+def plot(x: Any, *arguments: Any, **keywords: Any) -> Any:
+    """Draw a result with matplotlib, on `ax=` if given, and return the Axes. `help(x.plot)` lists the arguments."""
+    return _method(x, "plot")(*arguments, **keywords)
+
+
 @singledispatch
 def coef(object: Any, complete: bool = True) -> Any:
     """The coefficients, with NA for aliased ones unless `complete=False`. Of a summary, its table."""
@@ -46,6 +52,9 @@ def vcov(object: Any, complete: bool = True, *, dispersion: float | None = None)
     """The covariance matrix of the coefficients. A glm may be given a known `dispersion`."""
     if dispersion is not None and not isinstance(object, GeneralizedModel):
         raise RStepError("'dispersion' is for a glm only")
+    if isinstance(object, Summary):
+        names = object.aliased.index if flag("complete", complete) else object.cov_scaled.index
+        return Table(object.cov_scaled.reindex(index=names, columns=names, fill_value=NA))
     if isinstance(object, MultipleLinearModel):
         return object.covariance(flag("complete", complete))
     model = fitted_model(object, "vcov")

@@ -10,11 +10,11 @@ import pandas as pd
 from rstep.arguments import number, one_of
 from rstep.design.frame import Observations
 from rstep.design.response import numeric_response
-from rstep.errors import each_warning_once
 from rstep.formulas.deparse import quote_name
 from rstep.formulas.formula import Formula
 from rstep.formulas.syntax import Name
 from rstep.formulas.terms import Terms
+from rstep.models.entry_point import entry_point
 from rstep.models.model import Model
 from rstep.models.prediction import predict_linear
 from rstep.models.request import Request
@@ -22,12 +22,12 @@ from rstep.models.summaries import LinearSummary
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import DEFAULT_TOLERANCE, decompose
-from rstep.numerics.threads import one_blas_thread
 from rstep.printing import models as text
 from rstep.printing.results import NamedList, RowTable, Table
 from rstep.search.linear import LinearFitter, Pool, linear_rows
 
 
+@entry_point
 def lm(
     formula: str,
     data: Any = None,
@@ -55,12 +55,10 @@ def lm(
     contrasts: a dict from factors to "contr.treatment", "contr.sum", "contr.helmert", "contr.poly" or a matrix.
     tol: a column is aliased, and its coefficient NA, if less than this share of it is new.
     """
-    return Request(lm, _build).changed(locals()).fitted()
+    return Request(lm, build_linear).changed(locals()).fitted()
 
 
-@each_warning_once()
-@one_blas_thread()
-def _build(request: Request, terms: Terms, observations: Observations) -> "LinearModel | MultipleLinearModel":
+def build_linear(request: Request, terms: Terms, observations: Observations) -> "LinearModel | MultipleLinearModel":
     one_of("method", request["method"], ["qr"])
     response = numeric_response(terms, observations.frame(terms))
     if response.values.ndim == 1:
@@ -89,6 +87,7 @@ class LinearModel(Model):
     def fitter(self) -> LinearFitter:
         return LinearFitter(self.observations, self.tolerance, self._pool)
 
+    @entry_point
     def summary(self, correlation: bool = False, symbolic_cor: bool = False) -> LinearSummary:
         return LinearSummary(self, correlation, symbolic_cor)
 
@@ -177,6 +176,7 @@ class MultipleLinearModel:
         named = {f"Response {quote_name(fit.request['formula'].left.name)}": fit for fit in self.response_fits}
         return _Summaries({name: fit.summary(correlation) for name, fit in named.items()})
 
+    @entry_point
     def predict(self, newdata: Any = None) -> pd.DataFrame:
         return self.side_by_side([fit.predict(newdata) for fit in self.response_fits])
 

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -38,7 +37,7 @@ class Model(ABC):
     solution: Solution
 
     def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
-        for name in ("model", "x", "y", "qr"):  # These parts are always at hand, whatever is asked.
+        for name in ("model", "x", "y", "qr"):  # In R these only save memory.
             flag(name, request[name] or False)
         self.request, self.model_terms, self.observations = request, terms, observations
         self.frame = observations.frame(terms)
@@ -114,7 +113,7 @@ class Model(ABC):
 
     @property
     def terms(self) -> TermsView:
-        return TermsView(self.model_terms)
+        return TermsView(self.model_terms, self.design)
 
     @property
     @abstractmethod
@@ -123,11 +122,11 @@ class Model(ABC):
 
     @property
     def coefficients(self) -> pd.Series:
-        values = self.estimates.copy()
+        values = self.estimates
         values[self.solution.aliased] = NA
         return NamedVector(values, self.design.names)
 
-    @cached_property
+    @property
     def unscaled_covariance(self) -> Floats:
         """Of the coefficients that are not aliased."""
         return self.solution.inverse @ self.solution.inverse.T

@@ -15,6 +15,7 @@ from rstep.design.values import numbers
 from rstep.errors import DataError, FitWarning, RStepError, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.parser import parse
+from rstep.models.entry_point import entry_point
 from rstep.models.model import Model
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Mask
@@ -124,6 +125,7 @@ def term_contributions(model: Model) -> tuple[Floats, list[str], float]:
     return values, labels, constant
 
 
+@entry_point
 def predict_linear(
     self: "LinearModel",
     newdata: Any = None,
@@ -198,6 +200,7 @@ def _future_variance(predictor: _Predictor, variance: float, pred_var: Any, weig
         return variance if weights is None else variance / predictor.per_row_argument("weights", weights)
 
 
+@entry_point
 def predict_generalized(
     self: "GeneralizedModel",
     newdata: Any = None,

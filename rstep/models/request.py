@@ -1,7 +1,7 @@
 """A call of `lm` or `glm`: its arguments, copied for refits, and how R would show them."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from numbers import Real
@@ -45,8 +45,8 @@ class Request:
     def __getitem__(self, name: str) -> Any:
         return self.given.get(name, _defaults(self.function).get(name))
 
-    def changed(self, arguments: Mapping[str, Any]) -> "Request":
-        """With these arguments of the user's. Names in their text are looked up afresh."""
+    def changed(self, arguments: Mapping[str, Any], fixed: Collection[str] = ()) -> "Request":
+        """With these arguments of the user's. Names in their text are looked up afresh, unless `fixed`."""
         defaults, caller = _defaults(self.function), caller_variables()
         if unknown := arguments.keys() - defaults.keys() - {"formula"}:
             raise RStepError(
@@ -61,7 +61,7 @@ class Request:
                 given.pop(name, None)
                 shown.pop(name, None)
             elif name == "formula":
-                given[name] = read_formula(value)
+                given[name] = read_formula(getattr(value, "formula", value) if hasattr(value, "model_terms") else value)
                 shown[name] = given[name].node
                 typed.append(shown[name])
             elif name in _EXPRESSIONS and isinstance(value, str):
@@ -72,7 +72,7 @@ class Request:
                 shown[name] = _shown(name, value, caller, shown.get("data"), environment)
                 if name != "data":
                     given[name] = snapshot(value)
-        environment = environment.capturing(typed, caller, refresh=True)
+        environment = environment.capturing(typed, caller, fixed)
         return replace(self, given=given, shown=shown, environment=environment)
 
     def with_formula(self, formula: Formula) -> "Request":
@@ -103,6 +103,11 @@ class Request:
 
     def fitted(self, terms: Terms | None = None) -> Any:
         return self.build(self, terms or self.terms(), self.observations())
+
+
+def shown_argument(name: str, value: Any) -> Node:
+    """For the call of a function other than `lm` and `glm`."""
+    return _shown(name, value, caller_variables(), None, Environment(None))
 
 
 def _shown(name: str, value: Any, caller: Mapping[str, Any], data: Node | None, environment: Environment) -> Node:

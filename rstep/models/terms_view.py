@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from rstep.design.matrix import Design
 from rstep.formulas.coding import factors_needing_all_levels
 from rstep.formulas.deparse import deparse_wrapped
 from rstep.formulas.formula import Formula
@@ -15,8 +16,8 @@ from rstep.printing.values import attributes_text
 class TermsView:
     """Has R's attributes: `variables`, `offset`, `factors`, `term_labels`, `order`, `intercept` and `response`."""
 
-    def __init__(self, terms: Terms) -> None:
-        self.model_terms = terms
+    def __init__(self, terms: Terms, design: Design | None = None) -> None:
+        self.model_terms, self.design = terms, design
         self.formula: Formula = terms.formula
         self.variables = Strings(variable.label for variable in terms.variables)
         self.offset = [self.variables.index(offset.label) + 1 for offset in terms.offsets] or None

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 import pandas as pd
 
 from rstep.printing import coefficients, layout
-from rstep.printing.values import attributes_text, frame_text, list_cell, row_names, value_text, vector_text
+from rstep.printing.values import attributes_text, cells, frame_text, list_cell, row_names, value_text, vector_text
 
 
 class NamedVector(pd.Series):
@@ -20,7 +20,14 @@ class NamedVector(pd.Series):
         return [str(label) for label in self.index]
 
     def __repr__(self) -> str:
-        return vector_text(self.to_numpy(), self._names())
+        return vector_text(self.to_numpy(), self._names()) + attributes_text(self.attrs)
+
+
+class NumberedVector(NamedVector):
+    """A vector without names. Its index counts from 1, as R does."""
+
+    def __repr__(self) -> str:
+        return vector_text(self.to_numpy())
 
 
 class RowVector(NamedVector):
@@ -95,6 +102,14 @@ class ListMatrix(PlainMatrix):
         return layout.grid(self._row_labels(), self._column_labels(), columns, right=False)
 
 
+class TextMatrix(Table):
+    """A matrix of strings, which R prints in quotes."""
+
+    def _body(self) -> str:
+        columns = [cells(column, quote=True) for _, column in self.items()]
+        return layout.grid(self._row_labels(), self._column_labels(), columns, right=False)
+
+
 class AnovaTable(Table):
     """A table of tests under a heading."""
 
@@ -108,6 +123,8 @@ class AnovaTable(Table):
         return table
 
     def _body(self) -> str:
+        if not all(dtype.kind in "iuf" for dtype in self.dtypes):  # The user has added a column.
+            return f"{self.heading}\n{super()._body()}"
         return f"{self.heading}\n{coefficients.anova_table(self._row_labels(), dict(self.items()))}"
 
 
@@ -116,6 +133,13 @@ class Strings(list[str]):
 
     def __repr__(self) -> str:
         return vector_text(pd.array(self, dtype=object))
+
+
+class UnnamedList(list[Any]):
+    """A list of R's without names."""
+
+    def __repr__(self) -> str:
+        return "\n".join(f"[[{number}]]\n{value_text(item)}\n" for number, item in enumerate(self, 1)) or "list()"
 
 
 class NamedList:

@@ -7,18 +7,18 @@ from typing import Any
 import pandas as pd
 
 from rstep.arguments import flag, number, one_of
-from rstep.errors import FormulaError, RStepError, did_you_mean, each_warning_once, quoted
+from rstep.errors import FormulaError, RStepError, did_you_mean, quoted
 from rstep.formulas import syntax
 from rstep.formulas.formula import read_formula
 from rstep.formulas.parser import parse
 from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Term, Terms, terms_of
 from rstep.formulas.update import warn_if_r_drops_parentheses
+from rstep.models.entry_point import entry_point
 from rstep.models.linear import LinearModel
 from rstep.models.model import Model, fitted_model
 from rstep.models.terms_view import TermsView
 from rstep.number_format import format_number
-from rstep.numerics.threads import one_blas_thread
 from rstep.printing.results import AnovaTable
 from rstep.search.fitter import Comparison, Fitter, Score
 from rstep.selection.scopes import able_to_add, scope_terms
@@ -78,8 +78,7 @@ def _table(fitter: Fitter, current: Score, comparison: Comparison, scale: float,
     return AnovaTable.of(heading, rows, fitter.columns(current, comparison, scale, number("k", k), test))
 
 
-@each_warning_once()
-@one_blas_thread()
+@entry_point
 def add1(
     object: Any, scope: Any = None, scale: float = 0, test: str = "none", x: None = None, k: float = 2
 ) -> pd.DataFrame:
@@ -98,8 +97,7 @@ def add1(
     return _table(fitter, current, fitter.adds(current, candidates, test), scale, k, test)
 
 
-@each_warning_once()
-@one_blas_thread()
+@entry_point
 def drop1(
     object: Any, scope: Any = None, scale: float = 0, *, all_cols: bool = True, test: str = "none", k: float = 2
 ) -> pd.DataFrame:

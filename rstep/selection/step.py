@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import number, one_of
-from rstep.errors import FitWarning, RStepError, each_warning_once, warn
+from rstep.errors import FitWarning, RStepError, warn
 from rstep.formulas.scope import Scope
 from rstep.formulas.update import warn_if_r_drops_parentheses
+from rstep.models.entry_point import entry_point
 from rstep.models.model import Model, fitted_model
 from rstep.number_format import NA, format_number, round_decimals
-from rstep.numerics.threads import one_blas_thread
 from rstep.printing.coefficients import anova_table
 from rstep.printing.results import ListMatrix, PlainMatrix, Table
 from rstep.search.criterion_rule import CriterionRule
@@ -23,8 +23,7 @@ from rstep.search.stepwise import Reached, Weighed, search
 from rstep.selection.scopes import read_bounds
 
 
-@each_warning_once()
-@one_blas_thread()
+@entry_point
 def step(
     object: Any,
     scope: Any = None,

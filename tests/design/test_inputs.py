@@ -171,3 +171,60 @@ def test_new_data_is_matched_by_label(mtcars):
 def test_a_summary_recomputed_on_new_data_warns(mtcars):
     with pytest.warns(DataWarning, match="recomputed from 'newdata'"):
         predict(lm("mpg ~ I(wt - mean(wt))", mtcars), mtcars[:3])
+
+
+def test_a_dict_of_series_is_not_paired_by_label(mtcars):
+    mpg = mtcars.mpg.reset_index(drop=True)
+    with pytest.raises(DataError, match="index of ‘x’ differs"):
+        lm("y ~ x", {"y": mpg[1:], "x": mpg[:-1]})
+    with pytest.raises(DataError, match="does not make a data frame"):
+        lm("y ~ x", {"y": mpg[:20], "x": mpg[5:]})
+
+
+def test_single_values_in_a_dict_are_repeated(mtcars):
+    fit = lm("mpg ~ wt + hp", mtcars)
+    assert predict(fit, {"wt": [1, 2], "hp": 100}).iloc[1] == predict(fit, {"wt": 2, "hp": 100}).item()
+
+
+def test_variables_of_an_enclosing_function_are_found(mtcars):
+    degree = 3
+    assert [lm("mpg ~ poly(wt, degree)", mtcars).rank for _ in range(1)] == [degree + 1]
+    assert next(map(lambda d: lm("mpg ~ poly(wt, degree)", d).rank, [mtcars])) == degree + 1  # noqa: C417
+    assert mtcars.pipe((lm, "data"), "mpg ~ poly(wt, degree)").rank == degree + 1
+
+
+def test_a_named_index_selects_by_label(mtcars):
+    frame = mtcars.reset_index(drop=True)
+    train = frame.index[frame.cyl == 4]
+    assert lm("mpg ~ wt", frame, subset="train").residuals.index.equals(train)
+
+
+def test_update_leaves_old_terms_their_values(mtcars):
+    power = 1
+    fit = lm("mpg ~ I(wt^power)", mtcars)
+    power = 3  # noqa: F841
+    np.testing.assert_allclose(coef(update(fit, "~ . + I(hp^power)")), coef(lm("mpg ~ wt + hp", mtcars)))
+
+
+def test_a_column_added_after_the_fit_is_explained(mtcars):
+    fit = lm("mpg ~ wt", mtcars)
+    mtcars["square"] = mtcars.wt**2
+    with pytest.raises(DataError, match=r"update\(fit, data=mtcars\)"):
+        add1(fit, "~ . + square")
+
+
+def test_an_imported_function_does_not_hide_that_of_r(mtcars):
+    from math import log
+
+    assert lm("mpg ~ log(wt)", mtcars).x.iloc[0, 1] == pytest.approx(log(2.62))
+
+
+def test_dates_can_be_left_out(mtcars):
+    assert lm("mpg ~ . - day", mtcars.assign(day=pd.date_range("2020", periods=32))).rank == 11
+
+
+def test_an_unknown_argument_is_named(mtcars):
+    with pytest.raises(RStepError, match=r"unused argument ‘weight’\. Did you mean ‘weights’"):
+        lm("mpg ~ wt", mtcars, weight="hp")
+    with pytest.raises(RStepError, match="unused argument ‘new’"):
+        predict(lm("mpg ~ wt", mtcars), new=mtcars)

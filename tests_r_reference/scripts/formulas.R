@@ -150,3 +150,19 @@ model.matrix(uptake ~ Type * log(conc) + Treatment, few); model.matrix(lm(uptake
 ## model-frame
 model.frame(uptake ~ Type + log(conc) + I(conc > 300) + poly(conc, 2), few, weights = conc)
 model.frame(lm(Volume ~ Height + kind, holes, subset = Girth < 11.2))
+
+## text-and-row-functions
+lm(uptake ~ paste(Type, Treatment, sep = "/") + c(factor(conc > 300)), gas, subset = which(conc > 100)); lm(Volume ~ paste0(kind, "s") + seq_len(31), holes, subset = complete.cases(holes))
+
+## own-function-hides-that-of-r
+scale <- function(x) x/10  # py: scale = lambda x: x / 10
+lm(Volume ~ scale(Girth), trees)
+
+## fitted-columns-on-new-rows
+f <- lm(uptake ~ poly(conc, 2) + Type, gas); model.matrix(terms(f), few); model.matrix(f, data = few)
+
+## matrix-in-a-list
+f <- lm(volume ~ design, list(volume = volume, design = design)); num(predict(f, list(design = design * 2))); vcov(summary(f))
+
+## named-arguments-are-matched-first
+glm(weight ~ Time, chicks, family = poisson); lm(terms(lm(Volume ~ ., trees)), holes)$rank

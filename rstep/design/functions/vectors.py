@@ -20,6 +20,7 @@ from rstep.design.values import (
     numbers,
     recycled,
     scalar,
+    text,
     vector,
 )
 from rstep.errors import DataError
@@ -51,6 +52,11 @@ def _widest(parts: list[Numbers]) -> Kind:
 
 @r_function("c")
 def combine(*values: object) -> Vector | None:
+    factors = [value for value in values if isinstance(value, Factor)]
+    if factors and len(factors) == len(values):
+        levels = tuple(dict.fromkeys(level for factor in factors for level in factor.levels))
+        ordered = all(factor.ordered and factor.levels == levels for factor in factors)
+        return Factor(np.concatenate([factor.with_levels(levels).codes for factor in factors]), levels, ordered)
     parts = [_plain(value) for value in values if value is not None]
     if not parts:
         return None
@@ -173,3 +179,33 @@ def _rep(x: object, times: object = None, length_out: int | None = None, each: i
     _counted(counts.mean() * len(positions))
     whole = counts.astype(int)
     return source.take(np.tile(positions, whole[0]) if len(whole) == 1 else np.repeat(positions, whole))
+
+
+@r_function("seq_len")
+def _seq_len(length_out: int) -> Numbers:
+    return Numbers(np.arange(1.0, _counted(length_out) + 1), "integer")
+
+
+@r_function("which")
+def _which(x: object) -> Numbers:
+    return Numbers(np.flatnonzero(numbers(x).values == 1).astype(float) + 1, "integer")
+
+
+@r_function("complete.cases")
+def _complete_cases(x: object, *others: object) -> Numbers:
+    masks = (
+        p.isna().any(axis=1).to_numpy() if isinstance(p, pd.DataFrame) else vector(p).missing() for p in (x, *others)
+    )
+    return logical(~np.any(np.broadcast_arrays(*recycled(*masks)), axis=0))
+
+
+@r_function("paste")
+def _paste(x: object, *others: object, sep: object = None) -> Text:
+    separator = " " if sep is None else as_text(sep).values[0]
+    columns = np.broadcast_arrays(*recycled(*(as_text(part).values for part in (x, *others))))
+    return text(separator.join("NA" if word is None else word for word in row) for row in zip(*columns, strict=True))
+
+
+@r_function("paste0")
+def _paste0(x: object, *others: object) -> Text:
+    return _paste(x, *others, sep=text([""]))

@@ -1,0 +1,217 @@
+"""The input of methods that choose among columns rather than terms: a formula with data, or `x` and `y`."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.design.conversion import to_vector
+from rstep.design.environment import as_caller, as_frame, check_aligned
+from rstep.design.matrix import Design, check_contrasts, design_of
+from rstep.design.new_data import new_rows
+from rstep.design.response import response_of
+from rstep.design.values import Numbers, Vector
+from rstep.errors import DataError, RStepError, quoted
+from rstep.formulas import syntax
+from rstep.formulas.formula import Formula
+from rstep.formulas.syntax import Name
+from rstep.formulas.terms import terms_of
+from rstep.models.generalized import build_generalized, glm
+from rstep.models.linear import build_linear, lm
+from rstep.models.model import Model
+from rstep.models.request import Request
+from rstep.numerics.arrays import Floats
+from rstep.numerics.families import Family
+
+
+class Columns(ABC):
+    x: Floats  # (n, p), without an intercept
+    names: list[str]
+    response: Vector
+    response_name: str
+    weights: Floats | None
+    offset: Floats | None
+    index: pd.Index
+    intercept = True  # False where the formula removes it
+
+    def numeric_response(self) -> Floats:
+        if not isinstance(self.response, Numbers) or self.response.values.size != len(self.x):
+            raise DataError(f"the response {quoted([self.response_name])} must be one numeric column")
+        return self.response.values.ravel()
+
+    @abstractmethod
+    def new_rows(self, newdata: Any, argument: str = "newdata") -> tuple[Floats, Floats | None, pd.Index]:
+        """The columns on other rows, the formula's offset there, and the rows' labels."""
+
+    def model(self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats) -> Model:
+        """An lm or glm of `y` on the chosen columns, which are its data."""
+        frame = pd.DataFrame(self.x[:, chosen], self.index, [self.names[column] for column in chosen])
+        extras = {self.response_name: y, "weights": self.weights, "offset": self.offset}
+        if y.ndim == 2:
+            extras = {"successes": y[:, 0], "failures": y[:, 1], "weights": self.weights, "offset": self.offset}
+        added = {}
+        for role, values in extras.items():
+            if values is not None:
+                name = role
+                while name in frame:
+                    name += "."
+                frame[name], added[role] = values, Name(name)
+        left = added.get(self.response_name) if y.ndim == 1 else None
+        if left is None:
+            counts = (syntax.Argument(added["successes"]), syntax.Argument(added["failures"]))
+            left = syntax.Call("cbind", counts)  # type: ignore[assignment]
+        parts: list[syntax.Node] = [Name(self.names[column]) for column in chosen]
+        right = syntax.joined("+", [*parts, *[syntax.Constant(0.0)] * (not intercept)] or [syntax.ONE])
+        described = terms_of(Formula(left, right))
+        arguments: dict[str, Any] = {role: added[role].name for role in ("weights", "offset") if role in added}
+        with as_caller({"columns": frame}):
+            request = _request(family).changed({"data": frame, **arguments})
+        simplified = described.rewritten(described.terms)
+        return request.with_formula(simplified.formula).fitted(simplified)
+
+
+def _request(family: Family | None) -> Request:
+    return Request(lm, build_linear) if family is None else Request(glm, build_generalized).changed({"family": family})
+
+
+class FormulaColumns(Columns):
+    """`arguments` are those of `lm`."""
+
+    def __init__(self, formula: str, arguments: Mapping[str, Any]) -> None:
+        self.request = _request(None).changed({"formula": formula, **arguments})
+        self.terms = self.request.terms()
+        frame = self.request.observations(drop_unused_levels=False).frame(self.terms)
+        check_contrasts(self.terms, frame)
+        self.response_name, self.response = response_of(self.terms, frame)
+        self.intercept = self.terms.intercept
+        self.design = Design(frame, design_of(self.terms, frame).blocks, intercept=False)
+        self.x, self.names, self.index = self.design.matrix(), self.design.names, frame.index
+        self.weights, self.offset = frame.weights, frame.offset(self.terms)
+
+    def new_rows(self, newdata: Any, argument: str = "newdata") -> tuple[Floats, Floats | None, pd.Index]:
+        new = new_rows(self.design, self.terms, newdata)
+        return new.x, new.offset, new.index
+
+    def model(self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats) -> Model:
+        """In the formula's own terms, on the same rows, if the chosen columns are whole terms."""
+        wanted, frame = set(chosen), self.design.frame
+        whole = [t for t, span in zip(self.terms.terms, self.design.spans, strict=True) if wanted.issuperset(span)]
+        terms = replace(self.terms, intercept=intercept).rewritten(whole)
+        columns = design_of(terms, frame).names[intercept:]
+        if Counter(frozenset(name.split(":")) for name in columns) != Counter(
+            frozenset(self.names[column].split(":")) for column in chosen
+        ):
+            return super().model(chosen, intercept, family, y)
+        base, own = _request(family), self.request
+        request = replace(
+            own,
+            function=base.function,
+            build=base.build,
+            given={**own.given, **base.given},
+            shown={**own.shown, **base.shown},
+        )
+        if frame.observations.frame(terms) is not frame:  # A variable that was left out has missing values.
+            with as_caller({"complete": (complete := frame.rows + 1)}):
+                request = request.changed({"subset": complete})
+        return request.with_formula(terms.formula).fitted(terms)
+
+
+class ArrayColumns(Columns):
+    """`default_names` gives the names of that many unnamed columns."""
+
+    def __init__(
+        self, x: Any, y: Any, weights: Any, offset: Any, default_names: Callable[[int], list[str]], weights_name: str
+    ) -> None:
+        self.x, given_names, index = _matrix(x, "x")
+        self._named = given_names is not None
+        self.names = given_names or default_names(self.x.shape[1])
+        if repeated := [name for name, count in Counter(self.names).items() if count > 1]:
+            raise DataError(f"duplicated name {quoted(repeated)} in 'x': give each column its own name")
+        if not len(self.x):
+            raise DataError("0 (non-NA) cases: 'x' has no rows")
+        if not np.isfinite(self.x).all():
+            spoiled = [self.names[column] for column in np.flatnonzero(~np.isfinite(self.x).all(axis=0))]
+            raise DataError(f"x has missing or infinite values in {quoted(spoiled)}: drop or fill those rows first")
+        labelled = [value.index for value in (y, weights, offset) if isinstance(value, pd.Series | pd.DataFrame)]
+        self.index = index if index is not None else labelled[0] if labelled else pd.RangeIndex(len(self.x))
+        self.response_name = y.name if isinstance(y, pd.Series) and isinstance(y.name, str) else "y"
+        self.response = self._per_row("y", y)
+        self.weights = None if weights is None else self._numbers(weights_name, weights)
+        self.offset = None if offset is None else self._numbers("offset", offset)
+        if self.weights is not None and not (self.weights.min() >= 0 and self.weights.max() > 0):
+            raise DataError(f"negative weights not allowed, and one at least must be positive: check '{weights_name}'")
+
+    def _per_row(self, name: str, given: Any) -> Vector:
+        if given is None or isinstance(given, str):
+            raise RStepError(f"'{name}' must be an array or Series with a value for each row of 'x'")
+        if isinstance(given, pd.Series | pd.DataFrame):
+            check_aligned(given.index, self.index, name)
+        value = to_vector(given, name)
+        if len(value) != len(self.x):
+            raise DataError(f"'{name}' has {len(value)} values, but 'x' has {len(self.x)} rows")
+        if value.missing().any() or (isinstance(value, Numbers) and np.isinf(value.values).any()):
+            raise DataError(f"'{name}' has missing or infinite values: drop or fill those rows first")
+        return value
+
+    def _numbers(self, name: str, given: Any) -> Floats:
+        value = self._per_row(name, given)
+        if not isinstance(value, Numbers) or value.values.size != len(value):
+            raise DataError(f"'{name}' must be a numeric vector")
+        return value.values.ravel()
+
+    def new_rows(self, newdata: Any, argument: str = "newdata") -> tuple[Floats, Floats | None, pd.Index]:
+        if self._named and _has_named_columns(newdata):
+            newdata = as_frame(newdata, argument)
+            if absent := [name for name in self.names if name not in newdata.columns]:
+                raise DataError(f"'{argument}' lacks the columns {quoted(absent)}")
+            newdata = newdata[self.names]
+        x, _, index = _matrix(newdata, argument)
+        if x.shape[1] != len(self.names):
+            raise DataError(f"the number of variables in '{argument}' must be {len(self.names)}, not {x.shape[1]}")
+        return x, None, pd.RangeIndex(len(x)) if index is None else index
+
+
+def _has_named_columns(x: Any) -> bool:
+    return isinstance(x, Mapping) or (hasattr(x, "columns") and not isinstance(x.columns, pd.RangeIndex))
+
+
+def _matrix(x: Any, argument: str) -> tuple[Floats, list[str] | None, pd.Index | None]:
+    """A copy of the values, with the column names and row labels if there are any."""
+    x = x.to_frame() if isinstance(x, pd.Series) else x
+    if not (isinstance(x, Mapping) or hasattr(x, "columns")):
+        value = to_vector(x, argument)
+        if not isinstance(value, Numbers):
+            raise DataError(f"'{argument}' must be a numeric matrix or frame")
+        return value.values.reshape(len(value), -1) if len(value) else np.empty((0, 0)), None, None
+    frame = x if isinstance(x, pd.DataFrame) else as_frame(x, argument)
+    names = [str(name) for name in frame.columns]
+    if not all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in set(frame.dtypes)):
+        columns = [to_vector(column, str(name)) for name, column in frame.items()]
+        if others := [name for name, column in zip(names, columns, strict=True) if not isinstance(column, Numbers)]:
+            raise DataError(
+                f"'{argument}' has the text or factor columns {quoted(others)}: use a formula, or model_matrix"
+            )
+        frame = pd.DataFrame(np.column_stack([c.values for c in columns if isinstance(c, Numbers)]), frame.index)
+    return np.array(frame, dtype=float, order="F"), names if _has_named_columns(x) else None, frame.index
+
+
+def read_columns(
+    x: Any, y: Any, per_formula: Mapping[str, Any], weights: Any, offset: Any, default_names: Callable[[int], list[str]]
+) -> Columns:
+    """From a formula `x` with its data in `y` or in `per_formula`, or else from arrays."""
+    if not isinstance(x, str):
+        if given := [name for name, value in per_formula.items() if value is not None]:
+            raise RStepError(f"{quoted(given)} goes with a formula, but 'x' is a matrix")
+        columns: Columns = ArrayColumns(x, y, weights, offset, default_names, "weights")
+    elif y is not None and per_formula.get("data") is not None:
+        raise RStepError("with a formula, give the data once: as the second argument or as data=")
+    else:
+        data = per_formula.get("data") if y is None else y
+        columns = FormulaColumns(x, {**per_formula, "data": data, "weights": weights, "offset": offset})
+    if not columns.names:
+        raise DataError("there are no predictors to choose among")
+    return columns

@@ -1,0 +1,221 @@
+"""Branch and bound for the best subsets of a least-squares problem (Gatu and Kontoghiorghes 2006).
+
+A node is an ordered list of columns whose first few are settled, with the triangular factor of the others and the
+response. It yields the RSS of each of its leading subsets. Its children drop one unsettled column each, by Givens
+rotations, and settle those before it. No subset of a node fits better than the node itself, which is the bound.
+
+Columns are scaled so that one is dependent where its diagonal is below `tolerance`, and the response has length one.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from rstep.numerics.arrays import Floats, Positions
+
+SETTLED, LENGTH, CHILDREN = 0, 1, 2  # The columns of Stack.counts
+_GROWTH = 1.3  # About how much more work each child is than the last. For reporting progress only.
+_TIE = 1e-11  # Sums of squares this close, relatively, differ only by rounding.
+_PERFECT = 1e-24
+
+
+class Stack(NamedTuple):
+    """Nodes that have children left to visit."""
+
+    triangles: Floats  # (levels, p + 1, p + 1)
+    columns: Positions  # (levels, p)
+    counts: Positions  # (levels, 3)
+    shares: Floats  # (levels,): of the whole search
+
+
+class Leaders(NamedTuple):
+    """The best subsets so far of each size, best first."""
+
+    rss: Floats  # (sizes, nbest); infinite where there is none yet
+    members: Positions  # (sizes, nbest, sizes)
+
+
+@njit(cache=True, nogil=True)
+def _offer(leaders: Leaders, columns: Positions, rss: float) -> None:
+    """Rank a subset. Of two that tie, that with earlier columns wins."""
+    size, place, slack = len(columns), leaders.rss.shape[1], _TIE * rss + _PERFECT
+    members = np.empty_like(columns)
+    for column in columns:
+        rank = 0
+        for other in columns:
+            rank += other < column
+        members[rank] = column
+    known, kept = leaders.rss[size], leaders.members[size]
+    while place > 0 and rss <= known[place - 1] + slack:
+        if rss >= known[place - 1] - slack:
+            i = 0
+            while i < size and members[i] == kept[place - 1, i]:
+                i += 1
+            if i == size:
+                return
+            if members[i] > kept[place - 1, i]:
+                break
+        place -= 1
+    for later in range(len(known) - 1, place - 1, -1):
+        known[later] = rss if later == place else known[later - 1]
+        for i in range(size):
+            kept[later, i] = members[i] if later == place else kept[later - 1, i]
+
+
+@njit(cache=True, nogil=True)
+def merge(leaders: Leaders, others: Leaders) -> None:
+    for size in range(1, len(others.rss)):
+        for place in range(others.rss.shape[1]):
+            if others.rss[size, place] < math.inf:
+                _offer(leaders, others.members[size, place, :size], others.rss[size, place])
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _could_enter(known: Floats, rss: float, smallest: int, largest: int) -> bool:
+    """Whether a subset with this RSS and a size in this range would be ranked. Nothing beats a perfect fit."""
+    for size in range(smallest, min(largest + 1, len(known))):
+        worst = known[size, -1]
+        if rss * (1 - _TIE) <= worst and worst > _PERFECT:
+            return True
+    return False
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _rotation(a: float, b: float) -> tuple[float, float, float]:
+    length = math.sqrt(a * a + b * b)
+    return (a / length, b / length, length) if length > 1e-150 else (1.0, 0.0, a)
+
+
+@njit(cache=True, nogil=True, fastmath={"contract"})
+def _drop(parent: Floats, free: int, dropped: int, child: Floats, carry: Floats) -> None:
+    """Into `child`, the factor of the columns after the dropped one. `child` may be `parent` if that is column 0."""
+    width, first = free - dropped, dropped + 1
+    for i in range(width):
+        carry[i] = parent[dropped, first + i]
+    for row in range(width):
+        below, above, out = parent[first + row, first + row : free + 1], carry[row:width], child[row, row:width]
+        cosine, sine, _ = _rotation(above[0], below[0])
+        for i in range(len(out)):
+            upper, lower = above[i], below[i]
+            out[i] = cosine * upper + sine * lower
+            above[i] = cosine * lower - sine * upper
+
+
+@njit(cache=True, nogil=True, fastmath={"contract", "reassoc"})
+def _reorder(triangle: Floats, columns: Positions, tolerance: float, row: Floats) -> None:
+    """Put first the columns that cost most to drop, so that the largest subtrees have the worst bounds.
+
+    From Hofmann, Gatu and Kontoghiorghes (2007).
+    """
+    free = len(columns)
+    costs = np.empty(free)
+    for j in range(free):  # Row j of the inverse, by substitution
+        row[j:free] = 0
+        row[j] = 1
+        along = length = 0.0
+        for i in range(j, free):
+            entry = row[i] / (triangle[i, i] if abs(triangle[i, i]) > tolerance else tolerance)
+            along += entry * triangle[i, free]
+            length += entry * entry
+            rest, source = row[i + 1 : free], triangle[i, i + 1 : free]
+            for k in range(len(rest)):
+                rest[k] -= entry * source[k]
+        costs[j] = along * along / length
+    for start in range(1, free):
+        j = start
+        while j > 0 and costs[j] > costs[j - 1]:
+            costs[j], costs[j - 1] = costs[j - 1], costs[j]
+            columns[j], columns[j - 1] = columns[j - 1], columns[j]
+            triangle[j, j - 1] = 0
+            for i in range(j + 1):
+                triangle[i, j], triangle[i, j - 1] = triangle[i, j - 1], triangle[i, j]
+            above, below = triangle[j - 1, j - 1 : free + 1], triangle[j, j - 1 : free + 1]
+            cosine, sine, _ = _rotation(above[0], below[0])
+            for k in range(len(above)):
+                above[k], below[k] = cosine * above[k] + sine * below[k], cosine * below[k] - sine * above[k]
+            j -= 1
+
+
+@njit(cache=True, nogil=True, fastmath={"contract", "reassoc"})
+def _try_each_last(triangle: Floats, columns: Positions, settled: int, leaders: Leaders, tolerance: float) -> None:
+    """With room for one more column, score them all at once in place of a subtree."""
+    free = len(columns) - settled
+    products, squares, total = np.zeros(free), np.zeros(free), triangle[free, free] ** 2
+    for i in range(free):
+        response, source = triangle[i, free], triangle[i, i:free]
+        total += response * response
+        along, lengths = products[i:], squares[i:]
+        for j in range(len(source)):
+            along[j] += source[j] * response
+            lengths[j] += source[j] * source[j]
+    for j in range(free):
+        if squares[j] > tolerance**2 and total * (1 - _TIE) - products[j] ** 2 / squares[j] <= leaders.rss[-1, -1]:
+            slope, rss = products[j] / squares[j], 0.0
+            for i in range(free + 1):  # Again, without the cancellation
+                rss += (triangle[i, free] - (slope * triangle[i, j] if i <= j else 0)) ** 2
+            columns[settled], columns[settled + j] = columns[settled + j], columns[settled]
+            _offer(leaders, columns[: settled + 1], rss)
+
+
+@njit(cache=True, nogil=True)
+def visit(stack: Stack, level: int, leaders: Leaders, tolerance: float, reorder_from: int, scratch: Floats) -> int:
+    """Rank the leading subsets of a new node, and count its children. Returns a measure of the work."""
+    settled, length = stack.counts[level, SETTLED], stack.counts[level, LENGTH]
+    triangle, columns, known = stack.triangles[level], stack.columns[level], leaders.rss
+    free, room = length - settled, len(known) - 1 - settled
+    work = free * free
+    if room == 1:
+        _try_each_last(triangle, columns[:length], settled, leaders, tolerance)
+        stack.counts[level, CHILDREN] = 0
+        return work
+    if free >= reorder_from and room > 2:
+        _reorder(triangle, columns[settled:length], tolerance, scratch)
+        work *= free // 4 + 1
+    independent = 0
+    while independent < free and abs(triangle[independent, independent]) > tolerance:
+        independent += 1
+    rss = 0.0
+    for count in range(free, 0, -1):
+        rss += triangle[count, free] ** 2
+        if count <= min(independent, room) and rss * (1 - _TIE) <= known[settled + count, -1]:
+            _offer(leaders, columns[: settled + count], rss)
+    stack.counts[level, CHILDREN] = min(free - 1, room, independent + 1)
+    return work
+
+
+@njit(cache=True, nogil=True)
+def advance(
+    stack: Stack, depth: int, leaders: Leaders, tolerance: float, reorder_from: int, budget: int
+) -> tuple[int, int]:
+    """Search depth first until the stack is empty or `budget` is spent. Returns the depth and the nodes visited."""
+    triangles, columns, counts, shares = stack
+    known, scratch, nodes = leaders.rss, np.empty(triangles.shape[1]), 0
+    while depth > 0 and budget > 0:
+        top = depth - 1
+        settled, length = counts[top, SETTLED], counts[top, LENGTH]
+        free = length - settled
+        bound, dropped = triangles[top, free, free] ** 2, counts[top, CHILDREN] - 1
+        while dropped >= 0 and not _could_enter(known, bound, settled + dropped + 1, length - 1):
+            dropped -= 1
+        if dropped < 0:
+            depth -= 1
+            continue
+        counts[top, CHILDREN] = dropped
+        level = depth if dropped else top  # The last child takes its parent's place.
+        width = free - dropped - 1
+        _drop(triangles[top], free, dropped, triangles[level], scratch)
+        budget -= width * width + 100
+        nodes += 1
+        if not _could_enter(known, triangles[level, width, width] ** 2, settled + dropped + 1, length - 1):
+            continue
+        for i in range(length - 1):
+            columns[level, i] = columns[top, i + (i >= settled + dropped)]
+        counts[level, SETTLED], counts[level, LENGTH] = settled + dropped, length - 1
+        if dropped:
+            shares[level] = shares[top] * (_GROWTH - 1) / (_GROWTH ** (dropped + 1) - 1)
+            shares[top] -= shares[level]
+        budget -= visit(stack, level, leaders, tolerance, reorder_from, scratch)
+        depth = level + 1
+    return depth, nodes

@@ -1,0 +1,1 @@
+"""Values in, matplotlib Axes out. matplotlib loads on first use."""

@@ -1,0 +1,114 @@
+"""`regsubsets` of R's leaps package."""
+
+import string
+from typing import Any
+
+import numpy as np
+
+from rstep.arguments import flag, one_of, whole_number
+from rstep.errors import DataWarning, RDifferenceWarning, RStepError, did_you_mean, quoted, warn
+from rstep.formulas.deparse import deparse_wrapped
+from rstep.formulas.syntax import Argument, Call
+from rstep.models.columns import Columns, FormulaColumns, read_columns
+from rstep.models.entry_point import entry_point
+from rstep.models.request import shown_argument
+from rstep.search.linear_subsets import METHODS
+from rstep.selection.subset_results import SubsetSearch
+
+
+def letter_names(count: int) -> list[str]:
+    return list(string.ascii_lowercase[:count]) if count <= 26 else [str(i + 1) for i in range(count)]
+
+
+@entry_point
+def regsubsets(
+    x: Any,
+    y: Any = None,
+    weights: Any = None,
+    nbest: int = 1,
+    nvmax: int | None = 8,
+    force_in: Any = None,
+    force_out: Any = None,
+    intercept: bool = True,
+    method: str = "exhaustive",
+    really_big: bool = False,
+    nested: bool | None = None,
+    *,
+    data: Any = None,
+    subset: Any = None,
+    na_action: str | None = None,
+) -> SubsetSearch:
+    """The best linear models of each size. It chooses among columns, so it may split a factor or ignore marginality.
+
+    x, y: a formula and its data, or a numeric matrix and the response.
+    nbest: how many models of each size to keep.
+    nvmax: the largest size, forced columns included; None for no limit.
+    force_in, force_out: columns for every model or for none, as names, numbers from 1, or one True or False each.
+    method: "exhaustive", "forward", "backward" or "seqrep" (sequential replacement).
+    really_big: run an exhaustive search even if it looks hopeless.
+    nested: for forward and backward, report the path alone. The default where `nbest` is 1.
+
+    Pass the result to `summary`, `coef`, `vcov`, `predict`, `as_lm` or `plot`.
+    """
+    typed = {"nbest": nbest != 1 and nbest, "nvmax": nvmax != 8 and nvmax, "method": method != METHODS[0] and method}
+    columns = read_columns(x, y, {"data": data, "subset": subset, "na_action": na_action}, weights, None, letter_names)
+    forced_in, forced_out = _positions("force_in", force_in, columns), _positions("force_out", force_out, columns)
+    if both := set(forced_in) & set(forced_out):
+        raise RStepError(f"Can't force the same variable in and out: {quoted(columns.names[i] for i in sorted(both))}")
+    search = SubsetSearch(
+        columns,
+        flag("intercept", intercept) and columns.intercept,
+        forced_in,
+        forced_out,
+        whole_number("nbest", nbest, 1),
+        len(columns.names) if nvmax is None else whole_number("nvmax", nvmax, 1),
+        one_of("method", method, METHODS),
+        flag("really_big", really_big),
+        None if nested is None else flag("nested", nested),
+    )
+    if isinstance(columns, FormulaColumns):
+        shown = columns.request.shown
+        named = [Argument(node, name.replace("_", ".")) for name, node in shown.items() if name != "formula"]
+        named += [Argument(shown_argument(name, value), name) for name, value in typed.items() if value]
+        search.call = deparse_wrapped(Call("regsubsets.formula", (Argument(shown["formula"]), *named)))
+    if search.dependent:
+        warn(f"{len(search.dependent)}  linear dependencies found: {quoted(search.dependent)}", DataWarning)
+        if search.reordered:
+            print("Reordering variables and trying again:")
+        if search.nvmax < min(nvmax or np.inf, len(columns.names)):
+            warn(f"nvmax reduced to  {search.nvmax}", DataWarning)
+    warn_of_r_faults(search)
+    return search
+
+
+def _positions(argument: str, given: Any, columns: Columns) -> list[int]:
+    items = [] if given is None else [given] if np.isscalar(given) else list(given)
+    names = columns.names
+    if items and all(isinstance(item, bool | np.bool_) for item in items):
+        if len(items) != len(names):
+            raise RStepError(f"'{argument}' has {len(items)} True or False values for {len(names)} columns")
+        return [i for i, item in enumerate(items) if item]
+    if unknown := [item for item in items if isinstance(item, str) and item not in names]:
+        hint = did_you_mean(unknown[0], names) or f" The columns are {quoted(names)}."
+        raise RStepError(f"'{argument}' names {quoted(unknown)}, which is not a column of the model matrix.{hint}")
+    return sorted(
+        {names.index(i) if isinstance(i, str) else whole_number(argument, i, 1, len(names)) - 1 for i in items}
+    )
+
+
+def warn_of_r_faults(search: SubsetSearch) -> None:
+    columns, weights = search.columns, search.columns.weights
+    faults = {
+        "with dependent columns, R's Cp, its largest size and its coef() can be wrong": search.dependent,
+        "with force_out, R's Cp mixes two models. rstep takes the error variance from all columns": search.forced_out,
+        "R's sequential replacement can do worse than its forward search. rstep's cannot": search.method == "seqrep",
+        "R ignores the offset. rstep takes it from the response": columns.offset is not None,
+        "for a formula without intercept, R keeps the intercept and loses the first column": not columns.intercept,
+        "without an intercept, R's R2 and BIC forget the weights": not search.intercept
+        and weights is not None
+        and np.any(weights != 1),
+        "R counts rows of zero weight as observations. rstep does not": weights is not None and not weights.all(),
+    }
+    for fault, applies in faults.items():
+        if applies:
+            warn(f"regsubsets differs from R's: {fault}", RDifferenceWarning)
