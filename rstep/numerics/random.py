@@ -1,0 +1,226 @@
+"""R's default random numbers: the Mersenne twister, normals by inversion, and both ways of sampling."""
+
+from collections.abc import Mapping, Set
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import ndtri
+
+from rstep.arguments import flag, one_of, whole_number
+from rstep.errors import RStepError, RStepWarning, warn
+from rstep.numerics import weighted_draws
+
+_LARGEST_POPULATION = 4.5e15
+_HASHED_ABOVE = 10**7
+
+
+class _Stream:
+    def __init__(self) -> None:
+        self.bits = np.random.MT19937()
+        self.rounds = False
+
+    def seed(self, seed: int) -> None:
+        """R discards 51 values of a linear congruential generator, and takes the next 624 as the state."""
+        words = []
+        for _ in range(51 + 624):
+            seed = (69069 * seed + 1) % 2**32
+            words.append(seed)
+        self.bits.state = {"bit_generator": "MT19937", "state": {"key": np.array(words[51:], np.uint32), "pos": 624}}
+
+    def uniform(self, count: int) -> NDArray[np.float64]:
+        return np.maximum(self.bits.random_raw(count) / 2**32, 0.5 / (2**32 - 1))
+
+    def _candidates(self, bits: int, count: int) -> NDArray[np.int64]:
+        """Numbers of `bits` bits, pieced together from the top 16 bits of each word."""
+        pieces = bits // 16 + 1
+        words = self.bits.random_raw(count * pieces).reshape(count, pieces) >> np.uint64(16)
+        shifts = np.arange(16 * pieces - 16, -1, -16, dtype=np.uint64)
+        return ((words << shifts).sum(axis=1) & np.uint64(2**bits - 1)).astype(np.int64)
+
+    def below(self, n: int, count: int) -> NDArray[np.int64]:
+        """Independent draws from 0 to n - 1. No batch is longer than what is missing, so no word is wasted."""
+        if self.rounds:
+            if n < 2**31:
+                return (n * self.uniform(count)).astype(np.int64)
+            return (n * self.fine_uniform(count, 2**25)).astype(np.int64)
+        kept = [np.empty(0, np.int64)]
+        while count:
+            drawn = self._candidates((n - 1).bit_length(), count)
+            kept.append(drawn[drawn < n])
+            count -= len(kept[-1])
+        return np.concatenate(kept)
+
+    def slots(self, n: int, count: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        """Draws from 0 to n - 1, each followed by a uniform number."""
+        if self.rounds:
+            fractions, wholes = np.modf(n * self.uniform(count))
+            return wholes.astype(np.int64), fractions
+        bits = (n - 1).bit_length()
+        pieces, mask = bits // 16 + 1, 2**bits - 1
+        slots: list[int] = []
+        followers: list[int] = []
+        candidate = read = 0
+        while missing := (count - len(slots)) * (pieces + 1) - read:
+            for word in self.bits.random_raw(missing).tolist():
+                if read == pieces:
+                    slots.append(candidate)
+                    followers.append(word)
+                    read = 0
+                else:
+                    candidate, read = (candidate << 16 | word >> 16) & mask, read + 1
+                    read = 0 if read == pieces and candidate >= n else read
+        return np.array(slots, np.int64), np.array(followers) / 2**32
+
+    def fine_uniform(self, count: int, steps: int) -> NDArray[np.float64]:
+        """Two words to a number: the first picks one of `steps` intervals, the second a place in it."""
+        pairs = self.uniform(2 * count)
+        return (np.floor(steps * pairs[::2]) + pairs[1::2]) / steps
+
+    def _below_falling(self, n: int, count: int) -> list[int]:
+        """One draw below each of n, n - 1, and so on."""
+        if self.rounds:
+            return list((np.arange(n, n - count, -1) * self.uniform(count)).astype(np.int64).tolist())
+        drawn, end = [], n - count
+        while n > end:
+            bits = (n - 1).bit_length()
+            for candidate in self._candidates(bits, n - max(end, 2**bits // 2)).tolist():
+                if candidate < n:
+                    drawn.append(candidate)
+                    n -= 1
+        return drawn
+
+    def distinct(self, n: int, count: int) -> NDArray[np.int64]:
+        """Draws from 0 to n - 1 without replacement."""
+        if n > _HASHED_ABOVE and count <= n / 2:
+            seen: dict[int, None] = {}
+            while len(seen) < count:
+                seen.update(dict.fromkeys(self.below(n, count - len(seen)).tolist()))
+            return np.array(list(seen), np.int64)
+        drawn = self._below_falling(n, count)
+        pool: Any = list(range(n)) if n < 20 * count else _Identity()
+        for i, place in enumerate(drawn):
+            drawn[i], pool[place] = pool[place], pool[n - 1 - i]
+        return np.array(drawn, np.int64)
+
+
+class _Identity(dict[int, int]):
+    """A range that stores only what has been changed in it."""
+
+    def __missing__(self, key: int) -> int:
+        return key
+
+
+_stream = _Stream()
+
+
+def set_seed(
+    seed: int | None, kind: str | None = None, normal_kind: str | None = None, sample_kind: str | None = None
+) -> None:
+    """Seed rstep's own stream, as R's `set.seed` does. `None` seeds it afresh. NumPy's global state is untouched.
+
+    `sample_kind="Rounding"` samples as R did before 3.6.0, and stays in force until "Rejection" is asked for.
+    """
+    if seed is not None and not (isinstance(seed, Real) and abs(float(seed)) < 2**31):
+        raise RStepError(f"supplied seed is not a valid integer: {seed!r}. Give one smaller in size than 2**31")
+    if kind is not None:
+        one_of("kind", kind, ["Mersenne-Twister", "default"])
+    if normal_kind is not None:
+        one_of("normal_kind", normal_kind, ["Inversion", "default"])
+    if sample_kind is not None:
+        _stream.rounds = one_of("sample_kind", sample_kind, ["Rejection", "Rounding", "default"]) == "Rounding"
+        if _stream.rounds:
+            warn("non-uniform 'Rounding' sampler used", RStepWarning)
+    if seed is None:
+        _stream.bits = np.random.MT19937()
+    else:
+        _stream.seed(int(seed))
+
+
+def sample(x: Any, size: float | None = None, replace: bool = False, prob: ArrayLike | None = None) -> Any:
+    """Draw `size` elements of `x`, or of 1 to `x` if that is a single number. A Series gives a Series, else an array.
+
+    As in R, a fractional `size` is rounded down. Unlike in R, a sequence of one number stands for itself.
+    """
+    if isinstance(x, Real):
+        if not 0 <= float(x) <= _LARGEST_POPULATION:
+            raise RStepError(f"invalid first argument: a single number must be from 0 to 4.5e15, not {x!r}")
+        return _positions(int(float(x)), size, replace, prob) + 1
+    if isinstance(x, range):
+        return x.start + x.step * _positions(len(x), size, replace, prob)
+    if isinstance(x, Mapping | Set) or np.ndim(x) > 1 or not (isinstance(x, str) or np.ndim(x)):
+        raise RStepError(
+            f"invalid first argument: give a number or a sequence of one dimension, not a {type(x).__name__}. "
+            "For rows of a frame, use frame.iloc[sample(len(frame), size) - 1]"
+        )
+    if not isinstance(x, pd.Series | pd.Index | pd.Categorical | np.ndarray):
+        items = [x] if isinstance(x, str) else list(x)
+        x = np.array(items, dtype=None if all(isinstance(item, Real) for item in items) else object)
+    return x.take(_positions(len(x), size, replace, prob))
+
+
+def _positions(n: int, size: float | None, replace: bool, prob: ArrayLike | None) -> NDArray[np.int64]:
+    count = n if size is None else _count("size", size)
+    replace = flag("replace", replace)
+    if count > n and not (replace and n):
+        remedy = "when 'replace = FALSE'" if n else "when that is empty"
+        raise RStepError(f"cannot take a sample larger than the population {remedy}: {count} from {n}")
+    if prob is None:
+        return _stream.below(n, count) if replace else _stream.distinct(n, count)
+    shares = _numbers("prob", prob)
+    if len(shares) != n:
+        raise RStepError(f"incorrect number of probabilities: {len(shares)} for {n} elements")
+    if not np.isfinite(shares).all() or (shares < 0).any():
+        raise RStepError("NA or negative value in probability vector: 'prob' must be finite and not negative")
+    if np.count_nonzero(shares) < (1 if replace else max(count, 1)):
+        raise RStepError(f"too few positive probabilities: {np.count_nonzero(shares)} for a sample of {count}")
+    shares = shares / np.cumsum(shares)[-1]
+    if not replace:
+        return weighted_draws.without_replacement(shares, _stream.uniform(count))
+    if weighted_draws.needs_aliases(shares):
+        return weighted_draws.by_aliases(shares, *_stream.slots(n, count))
+    return weighted_draws.with_replacement(shares, _stream.uniform(count))
+
+
+def runif(n: Any, min: ArrayLike = 0, max: ArrayLike = 1) -> NDArray[np.float64]:
+    """`n` uniform numbers. The limits are recycled, and a sequence as `n` stands for its length."""
+    low, high = _recycled(n, min=min, max=max)
+    values = np.where(np.isfinite(low) & (low == high), low, np.nan)
+    drawn = np.isfinite(low) & np.isfinite(high) & (low < high)
+    values[drawn] = low[drawn] + (high[drawn] - low[drawn]) * _stream.uniform(int(drawn.sum()))
+    return _warned_of_missing(values)
+
+
+def rnorm(n: Any, mean: ArrayLike = 0, sd: ArrayLike = 1) -> NDArray[np.float64]:
+    """`n` normal numbers. `mean` and `sd` are recycled, and a sequence as `n` stands for its length."""
+    centre, spread = _recycled(n, mean=mean, sd=sd)
+    values = np.where(np.isfinite(spread) & (spread >= 0), centre, np.nan)
+    drawn = np.isfinite(values) & (spread > 0)
+    values[drawn] += spread[drawn] * ndtri(_stream.fine_uniform(int(drawn.sum()), 2**27))
+    return _warned_of_missing(values)
+
+
+def _count(argument: str, value: Any) -> int:
+    whole = np.floor(float(value)) if isinstance(value, Real) and float(value) >= 0 else value
+    return whole_number(argument, whole, 0, 2**31 - 1)
+
+
+def _numbers(argument: str, values: ArrayLike) -> NDArray[np.float64]:
+    try:
+        return np.asarray(values, dtype=float).ravel(order="F")
+    except (TypeError, ValueError):
+        raise RStepError(f"invalid arguments: '{argument}' must hold numbers") from None
+
+
+def _recycled(n: Any, **parameters: ArrayLike) -> list[NDArray[np.float64]]:
+    count = len(n) if np.ndim(n) and len(n) != 1 else _count("n", np.asarray(n).item())
+    vectors = [_numbers(name, values) for name, values in parameters.items()]
+    return [np.tile(v, -(-count // len(v)))[:count] if len(v) else np.full(count, np.nan) for v in vectors]
+
+
+def _warned_of_missing(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    if np.isnan(values).any():
+        warn("NAs produced", RStepWarning)
+    return values
