@@ -7,14 +7,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
-from typing import Any, NamedTuple
+from types import ModuleType
+from typing import NamedTuple
 
 import numpy as np
 
 from rstep.errors import FitError, FitWarning
-from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.numerics.irls import GlmFit, GlmProblem
-from rstep.numerics.least_squares import column_norms, decompose
+from rstep.numerics.least_squares import Solution, column_norms, decompose
 from rstep.numerics.neighbours import after_drops
 from rstep.numerics.rows import Rows
 
@@ -25,12 +26,15 @@ _CONVEX = {
     "Gamma": ("inverse", "log"),
     "inverse.gaussian": ("1/mu^2", "inverse"),
 }
+_MOST_GROUPS_RANKED = 15  # With more, there may be too many completely separated models to fit them all
+_State = tuple[Positions, Floats]  # Columns, and the kernels' estimate for them
 
 
 class Node(NamedTuple):
     loss: float  # Infinite if the fit failed, or was given up as beaten
     bound: float
-    state: Any = None  # The fitter's own record
+    state: _State | None = None  # Where Newton's method may start for a submodel
+    solution: Solution | None = None  # Of the last least-squares step, where there was one
 
 
 class GroupFits(ABC):
@@ -51,7 +55,12 @@ class GroupFits(ABC):
 
     def importance(self, members: Sequence[int], node: Node) -> Sequence[float]:
         """For every group, a guess at what `node` would lose without it. It affects only the speed."""
-        return [0.0] * len(self.spans)
+        losses = np.zeros(len(self.spans))
+        if node.solution and node.solution.rank:
+            ends = accumulate((len(self.spans[i]) for i in members), initial=self.fixed)
+            spans = [range(*pair) for pair in pairwise(ends)]
+            losses[list(members)] = after_drops(node.solution, spans, self.problem.control.tolerance)[0]
+        return losses.tolist()
 
 
 class LeastSquaresFits(GroupFits):
@@ -65,15 +74,7 @@ class LeastSquaresFits(GroupFits):
     def fit(self, members: Sequence[int], larger: Node, to_beat: float) -> Node:
         columns = self.columns(members)
         solution = decompose(self._factor[:, np.append(columns, -1)], len(columns), self.problem.control.tolerance)
-        return Node(solution.rss, solution.rss, solution)
-
-    def importance(self, members: Sequence[int], node: Node) -> Sequence[float]:
-        ends = accumulate((len(self.spans[i]) for i in members), initial=self.fixed)
-        losses = np.zeros(len(self.spans))
-        if node.state.rank:
-            spans = [range(*pair) for pair in pairwise(ends)]
-            losses[list(members)] = after_drops(node.state, spans, self.problem.control.tolerance)[0]
-        return losses.tolist()
+        return Node(solution.rss, solution.rss, None, solution)
 
 
 class PlainFits(GroupFits):
@@ -103,15 +104,21 @@ class ConvexFits(PlainFits):
         from rstep.numerics import deviance_kernels
 
         super().__init__(problem, x, fixed, widths)
-        self._kernels = deviance_kernels
+        self._kernels: ModuleType = deviance_kernels
         y, weights, family = problem.response.y, problem.response.weights, _variance_name(problem)
         self._used = used = weights > 0
         self._rows = np.array([y[used], weights[used], problem.offset[used]], dtype=float)
         binary = problem.family.link == "logit" and bool(((weights == 1) & ((y == 0) | (y == 1)))[used].all())
         self._kind = list(_CONVEX).index(family), deviance_kernels.LINKS.index(problem.family.link), binary
+        # With other links `glm` may stop short of the minimum or fail, and a listed deviance should be a refit's.
+        link = problem.family.link
+        self._steady = link in ("logit", "probit") or (link == "log" and family != "binomial")
         self._at_limit = (y == 0) | ((y == 1) & (family == "binomial"))
         if family == "binomial":
             self.negligible = 1e-9 * float(weights.sum())
+            if len(widths) > _MOST_GROUPS_RANKED and self._at_limit[used].all():
+                # Such a fit separates every row, so its deviance shows only where the iteration stopped.
+                self.negligible = max(self.negligible, 0.1 * float(weights[used].min()))
         self._group_of = np.repeat(np.arange(-1, len(widths)), [fixed, *widths])
         self._shift = x[used].mean(axis=0) * self.intercept
         self._shift[:1] = 0
@@ -126,28 +133,33 @@ class ConvexFits(PlainFits):
         columns = kept = self.columns(members)
         if self._collinear:
             kept = columns[decompose(self._factor[:, columns], len(columns), self.problem.control.tolerance).kept]
-        if larger.state:
-            loss, bound, estimate = self._kernels.newton(
-                self._xt, self._rows, *self._kind, kept, *larger.state, to_beat
-            )
-            if not math.isnan(bound):
-                return Node(loss, bound, (kept, estimate))
+        node = self._newton(kept, larger.state, to_beat) if larger.state else None
+        if node and (self._steady or node.loss > to_beat):
+            return node
         fit = self._as_glm(self.problem, columns, to_beat > -math.inf)
         if fit is None:
-            return Node(math.inf, larger.bound, larger.state)
-        loss, bound, estimate = self._kernels.newton(
-            self._xt, self._rows, *self._kind, kept, *self._state(columns, fit), math.inf
-        )
-        if not math.isnan(bound):
-            return Node(loss, bound, (kept, estimate))
-        return Node(fit.deviance, max(larger.bound, self._bound_without_separated_rows(columns, fit)), larger.state)
+            return (node or larger)._replace(loss=math.inf, solution=None)
+        if node := node or self._newton(kept, self._state(columns, fit)):
+            return node if self._steady else node._replace(loss=fit.deviance)
+        node = self._without_separated_rows(columns, fit) or larger
+        return Node(fit.deviance, max(larger.bound, node.bound), node.state, fit.solution)
 
     def importance(self, members: Sequence[int], node: Node) -> Sequence[float]:
-        if not node.state:
+        if node.solution or not node.state:
             return super().importance(members, node)
         return self._kernels.wald_statistics(*node.state, self._group_of, len(self.spans)).tolist()
 
-    def _state(self, columns: Positions, fit: GlmFit) -> tuple[Positions, Floats]:
+    def _newton(
+        self, columns: Positions, start: _State, to_beat: float = math.inf, only: Mask | None = None
+    ) -> Node | None:
+        """A certain minimum, over all rows or `only` some, or else nothing."""
+        xt, rows = self._xt, self._rows
+        if only is not None:
+            xt, rows = np.ascontiguousarray(xt[:, only]), np.ascontiguousarray(rows[:, only])
+        loss, bound, estimate = self._kernels.newton(xt, rows, *self._kind, columns, *start, to_beat)
+        return None if math.isnan(bound) else Node(loss, bound, (columns, estimate))
+
+    def _state(self, columns: Positions, fit: GlmFit) -> _State:
         """A fit's coefficients, for the centred and scaled columns."""
         estimate = np.zeros((len(columns) + 1, len(columns)))
         estimate[-1] = fit.coefficients
@@ -156,21 +168,19 @@ class ConvexFits(PlainFits):
         return columns, estimate
 
     @np.errstate(all="ignore")
-    def _bound_without_separated_rows(self, columns: Positions, fit: GlmFit) -> float:
+    def _without_separated_rows(self, columns: Positions, fit: GlmFit) -> Node | None:
         """No row's deviance is negative, so a certain minimum over some rows bounds the deviance over all."""
         response = self.problem.response
         rest = ~(self._at_limit & (np.abs(response.y - fit.mu) < 1e-5))[self._used]
         if rest.all() or not rest.any():
-            return 0.0
+            return None
         x = self.x[self._used][rest][:, columns]
         factor = Rows(x, self._rows[0, rest], None, self.intercept).factor()
         solution = decompose(factor, len(columns), self.problem.control.tolerance)
         # Columns that only the separated rows told apart are now aliased, and hand their share to the others.
         coefficients = solution.coefficients(slice(len(columns)), aliased=0) @ fit.coefficients
         start = self._state(columns, replace(fit, coefficients=coefficients))
-        xt, rows = np.ascontiguousarray(self._xt[:, rest]), np.ascontiguousarray(self._rows[:, rest])
-        bound = self._kernels.newton(xt, rows, *self._kind, columns[solution.kept], *start, math.inf)[1]
-        return 0.0 if math.isnan(bound) else bound
+        return self._newton(columns[solution.kept], start, only=rest)
 
 
 def _variance_name(problem: GlmProblem) -> str:

@@ -102,10 +102,10 @@ class _Search:
                 # So few models are left that a bound would cost more than it saves.
                 for extra in [(), *zip(free)][: 0 if room < 0 else 1 + room * len(free)]:
                     if larger.bound <= self._to_beat.get(self._size(held + extra), math.inf):
-                        self._visit(held + extra, larger)
+                        self._visit(tuple(sorted(held + extra)), larger)
                 self._done += share
                 continue
-            members, node = held + free, larger
+            members, node = tuple(sorted(held + free)), larger
             if len(members) <= self.most or self._size(members)[1] < len(self.fits.x):
                 node = self._visit(members, larger)
                 room = self._room(held, free, node.bound)
@@ -134,7 +134,7 @@ class _Search:
         to_beat = self._to_beat.get(size, math.inf) if size[0] <= self.most else -math.inf
         node = self.fits.fit(members, larger, to_beat)
         if node.loss <= to_beat:
-            self._list(size, Subset(tuple(sorted(members)), node.loss))
+            self._list(size, Subset(members, node.loss))
         self._fitted += 1
         self.progress.update(self._done, self._fitted)
         return node

@@ -49,7 +49,7 @@ def brute_force(problem, x, fixed, widths, most):
     for count in range(most + 1):
         for members in combinations(range(len(widths)), count):
             try:
-                deviance = problem.fit(x[:, np.isin(group, [-1, *members])], False).deviance
+                deviance = problem.fit(x[:, np.isin(group, [-1, *members])], bool(fixed)).deviance
             except FitError:
                 deviance = math.inf
             sizes.setdefault((count, sum(widths[i] for i in members)), {})[members] = deviance
@@ -111,6 +111,20 @@ def test_separation_prunes_nothing_better(kind, seed):
     if kind == "outlier":
         x[y.argmax(), 1] = 1e4
     check(problem_of(binomial(), y), x, 1, [1] * 6, 2)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_deviances_are_those_of_glm_where_it_stops_short_or_fails(seed):
+    rng = np.random.default_rng(seed)
+    x = columns(rng, 25, 5)
+    check(problem_of(poisson("identity"), rng.poisson(np.exp(0.5 + 0.5 * x[:, 1]))), x, 1, [1] * 5, 2)
+
+
+def test_complete_separation_among_many_groups_is_quick():
+    x = columns(np.random.default_rng(10), 200, 20)
+    found = grouped_subsets(problem_of(binomial(), x[:, 3] + x[:, 8] > 0), x, 1, [1] * 20, 1, 20)
+    assert found[2, 2][0].members == (2, 7)
+    assert all(found[count, count][0].loss < 0.1 for count in range(2, 21))
 
 
 def test_unfinished_fits_prune_nothing_better():
