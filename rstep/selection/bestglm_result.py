@@ -1,0 +1,149 @@
+"""What `bestglm` returns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.design.response import response_of
+from rstep.design.values import Numbers
+from rstep.errors import RDifferenceWarning, warn
+from rstep.models.generalized import GeneralizedModel
+from rstep.models.model import Model
+from rstep.number_format import NA, format_number
+from rstep.numerics.arrays import Floats
+from rstep.numerics.distributions import chi_squared_tail, f_tail
+from rstep.numerics.least_squares import decompose
+from rstep.numerics.rows import Rows
+from rstep.plotting.subsets import criterion_by_size
+from rstep.printing import bestglm as text
+from rstep.printing.results import NamedList, PlainMatrix, Table
+from rstep.search.information_criteria import QRange, best_ranges
+from rstep.search.likelihood_subsets import Scored
+
+
+class _Missing(float):
+    def __repr__(self) -> str:
+        return "[1] NA"
+
+
+MISSING = _Missing(NA)  # A part that does not apply: NaN to Python, and NA in print
+
+
+def membership(names: Sequence[str], models: Sequence[Scored]) -> list[tuple[str, list[bool]]]:
+    return [(name, [place in model.members for model in models]) for place, name in enumerate(names)]
+
+
+def table_of(rows: Sequence[Any], columns: Sequence[tuple[str, Any]]) -> Table:
+    """Pairs rather than a dict, since a predictor may be called BIC."""
+    table = Table(dict(enumerate(values for _, values in columns)), index=rows)
+    table.columns = pd.Index([name for name, _ in columns])
+    return table
+
+
+def q_parts(ranges: Sequence[QRange], level: float, size: int) -> tuple[Any, Any, str]:
+    """`Bestq`, `qTable`, and the title's second line."""
+    if not ranges:
+        return MISSING, MISSING, ""
+    best = [(found.q1, found.q2, found.size) for found in best_ranges(ranges, level)]
+    every = [(found.log_likelihood, found.q1, found.q2, found.size) for found in ranges]
+    limits = [f"({format_number(r.q1, 15)}, {format_number(r.q2, 15)})" for r in ranges if r.size == size]
+    return (
+        PlainMatrix(best, ["BICq1", "BICq2"], ["q1", "q2", "selected k"], dtype=float),
+        PlainMatrix(every, pd.RangeIndex(1, len(every) + 1), ["LogL", "q1", "q2", "k"], dtype=float),
+        f"\nBICq equivalent for q in {limits[0]}" if limits else "\nNo BICq equivalent",
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class BestGlmSummary:
+    """The best model against the null model. `table` holds their residual df and deviances."""
+
+    algorithm: str
+    table: pd.DataFrame
+    statistic: float
+    df: int
+    p_value: float
+
+    def __repr__(self) -> str:
+        heading = f"Fitting algorithm:  {self.algorithm}"
+        if not self.df:
+            return f"{heading}\nBest model is null model!"
+        test = text.likelihood_ratio_test(self.algorithm, self.statistic, self.df, self.p_value)
+        return f"{heading}\nBest Model:\n{self.table!r}\n{test}"
+
+
+class BestGlm(NamedList):
+    """The result of `bestglm`: `BestModel`, `BestModels`, `Bestq`, `qTable`, `Subsets`, `Title` and `ModelReport`."""
+
+    def __init__(self, parts: Mapping[str, Any], criterion: str, leaders: Sequence[Scored], chosen: int) -> None:
+        super().__init__(parts)
+        self._criterion, self._leaders, self._chosen = criterion, leaders, chosen
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"no part called {name!r}: there are {list(vars(self).get('_parts', ()))}")
+
+    def __repr__(self) -> str:
+        model = self.BestModel
+        if not model.design.width:
+            return f"{self.Title}\nBest Model is the null model with no parameters."
+        whole_factors = self.ModelReport.NumDF.max() > 1
+        body = _analysis_of_variance(model) if whole_factors else repr(model.summary().coefficients)
+        return f"{self.Title}\nBest Model:\n{body}"
+
+    def summary(self) -> BestGlmSummary:
+        """The likelihood-ratio test of the best model against the null model. It makes no allowance for the search."""
+        model, report = self.BestModel, self.ModelReport
+        fitter = "leaps" if report.LEAPSQ else "glm" if report.glmQ else "lm"
+        deviances = [report.NullModel["Deviance"], model.deviance]
+        dfs = [int(report.NullModel["DF"]), model.df_residual]
+        statistic = 2 * (self._leaders[self._chosen].log_likelihood - self._leaders[0].log_likelihood)
+        if df := dfs[0] - dfs[1]:
+            fixed = report.glmQ and model.family.fixed_dispersion
+            statistic = deviances[0] - deviances[1] if fixed else statistic
+            also = "" if fixed else ", and its test takes the dispersion to be 1, so depends on the units"
+            warn(f"summary of bestglm: R swaps the rows Null Model and Full Model{also}", RDifferenceWarning)
+        table = Table({"df": dfs, "deviance": deviances}, index=["Null Model", "Full Model"])
+        p_value = float(chi_squared_tail(statistic, df)) if df else NA
+        return BestGlmSummary(f"{self.Title.splitlines()[0]}-{fitter}", table, statistic, df, p_value)
+
+    def plot(self, ax: Any = None) -> Any:
+        """The criterion of each size's best model, with bars of one standard error for HTF. Returns the Axes."""
+        bars = self._criterion == "CV" and self.Subsets.columns[-1] == "sdCV"
+        values, errors = self.Subsets.iloc[:, -1 - bars], self.Subsets.iloc[:, -1] if bars else None
+        sizes = [len(model.members) for model in self._leaders]
+        return criterion_by_size(sizes, values, self._criterion, errors=errors, chosen=self._chosen, ax=ax)
+
+
+def _analysis_of_variance(model: Model) -> str:
+    """By least squares even for a glm, as in R."""
+    response = response_of(model.model_terms, model.frame)[1]
+    if isinstance(response, Numbers) and response.values.size > len(response):
+        pairs = zip(response.column_names or ("", ""), response.values.T, strict=True)
+        return "\n".join(
+            f" Response {name or number} :\n{_sums_of_squares(model, y, True)}\n"
+            for number, (name, y) in enumerate(pairs, 1)
+        )
+    if isinstance(response, Numbers):
+        return _sums_of_squares(model, response.values.ravel())
+    assert isinstance(model, GeneralizedModel)  # Only a binomial response may be a factor.
+    return _sums_of_squares(model, model.problem.response.y)
+
+
+@np.errstate(all="ignore")
+def _sums_of_squares(model: Model, y: Floats, fine: bool = False) -> str:
+    design, frame, offset = model.design, model.frame, model.offset
+    rows = Rows(design.matrix(), y if offset is None else y - offset, frame.weights, design.intercept)
+    solution = decompose(rows.factor(), design.width)
+    owners = design.assign[solution.kept]
+    terms = np.unique(owners[owners > 0])
+    dfs = [*(int((owners == term).sum()) for term in terms), frame.nobs - solution.rank]
+    sums = [*(float((solution.effects[owners == term] ** 2).sum()) for term in terms), solution.rss]
+    means = np.divide(sums, dfs)
+    ratios = means[:-1] / means[-1]
+    tests = {"F value": [*ratios, NA], "Pr(>F)": [*f_tail(ratios, dfs[:-1], dfs[-1]), NA]}
+    labels = [model.model_terms.labels[term - 1] for term in terms]
+    columns: dict[str, Any] = {"Df": dfs, "Sum Sq": sums, "Mean Sq": means, **tests}
+    return text.sums_of_squares(labels, columns, design.intercept, fine)
