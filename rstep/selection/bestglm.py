@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from rstep.arguments import flag, number, one_of, whole_number
-from rstep.errors import DataError, FitError, RDifferenceWarning, RStepError, RStepWarning, warn
+from rstep.errors import DataError, FitError, FitWarning, RDifferenceWarning, RStepError, RStepWarning, warn
 from rstep.models.entry_point import entry_point
 from rstep.number_format import NA
 from rstep.numerics.families import as_family, gaussian, quasibinomial, quasipoisson
@@ -20,6 +20,8 @@ from rstep.search.linear_subsets import METHODS
 from rstep.selection.bestglm_criteria import Criterion, check_validation, is_default, read_criterion
 from rstep.selection.bestglm_input import Candidates
 from rstep.selection.bestglm_result import MISSING, BestGlm, membership, q_parts, table_of
+
+_PERFECT = 1e-24  # Of the null deviance
 
 
 @entry_point
@@ -83,6 +85,9 @@ def bestglm(
 
     listed = 1 if criterion.validates or criterion.is_extreme else top
     lists = predictors.search(listed, largest, method if leaps else None, flag("really_big", really_big))
+    null_deviance, least = lists[0][0].loss, min(subsets[0].loss for subsets in lists)
+    if not law.fixed_dispersion and least < _PERFECT * null_deviance < np.inf:
+        warn("essentially perfect fit: rounding error decides among the models that fit exactly", FitWarning)
     price = partial(penalty, criterion.name, criterion.t, available=sum(predictors.widths), nobs=nobs)
     by_size: dict[int, Scored] = {}
     for model in predictors.ranked([subsets[:1] for subsets in lists], lambda k: price(k=k)):
@@ -106,7 +111,7 @@ def bestglm(
     has_q = single_columns and largest == len(names) and np.isfinite(likelihoods).all()
     best_q, q_table, equivalent = q_parts(q_ranges(likelihoods, nobs) if has_q else [], level, len(best))
     report = {
-        "NullModel": NamedVector([lists[0][0].loss, nobs - predictors.intercept], ["Deviance", "DF"], dtype=float),
+        "NullModel": NamedVector([null_deviance, nobs - predictors.intercept], ["Deviance", "DF"], dtype=float),
         "LEAPSQ": leaps,
         "glmQ": not predictors.linear,
         "gaussianQ": predictors.linear,

@@ -153,6 +153,11 @@ def test_what_crashes_r_is_answered():
     assert chosen(bestglm(collinear)) == chosen(bestglm(collinear, RequireFullEnumerationQ=True)) == ["wt", "hp"]
 
 
+def test_a_perfect_fit_is_pointed_out():
+    with pytest.warns(rstep.FitWarning, match="perfect fit"):
+        bestglm(XY.assign(mpg=2 * XY.wt + 1))
+
+
 def test_failures_may_take_two_values():
     frame = CARS[["wt", "hp"]].assign(s=5 - CARS.am, f=CARS.am)
     expected = bestglm("cbind(s, f) ~ wt + hp", binomial, data=frame)
