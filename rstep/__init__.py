@@ -40,22 +40,30 @@ from rstep.models.generics import (
     vcov,
     weights,
 )
+from rstep.models.influence import cooks_distance, dfbetas, dffits, hatvalues, press, rstandard, rstudent
+from rstep.models.intervals import confint, confint_default
 from rstep.models.likelihood import AIC, BIC, extractAIC, logLik
 from rstep.models.linear import lm
+from rstep.models.marginal_tests import Anova, vif
+from rstep.models.negative_binomial import glm_nb
 from rstep.numerics.families import Gamma, binomial, gaussian, inverse_gaussian, poisson, quasibinomial, quasipoisson
+from rstep.numerics.negative_binomial import negative_binomial
 from rstep.numerics.random import rnorm, runif, sample, set_seed
 from rstep.selection.all_subsets import all_subsets
 from rstep.selection.bestglm import bestglm
+from rstep.selection.cross_validation import cv_glm, cv_select
 from rstep.selection.leaps import leaps
 from rstep.selection.regsubsets import regsubsets
-from rstep.selection.single_terms import add1, drop1
-from rstep.selection.step import step
+from rstep.selection.single_terms import add1, addterm, drop1, dropterm
+from rstep.selection.step import step, stepAIC
+from rstep.selection.step_p import plot_path, step_p
 from rstep.selection.subset_results import as_lm, which_max, which_min
 from rstep.settings import options
 
 __all__ = [
     "AIC",
     "BIC",
+    "Anova",
     "DataError",
     "DataWarning",
     "FitError",
@@ -67,28 +75,39 @@ __all__ = [
     "RStepWarning",
     "add1",
     "add_scope",
+    "addterm",
     "all_subsets",
     "anova",
     "as_lm",
     "bestglm",
     "binomial",
     "coef",
+    "confint",
+    "confint_default",
     "contr_SAS",
     "contr_helmert",
     "contr_poly",
     "contr_sum",
     "contr_treatment",
+    "cooks_distance",
+    "cv_glm",
+    "cv_select",
     "data",
     "deviance",
     "df_residual",
+    "dfbetas",
+    "dffits",
     "drop1",
     "drop_scope",
+    "dropterm",
     "extractAIC",
     "fitted",
     "formula",
     "gaussian",
     "glm",
     "glm_control",
+    "glm_nb",
+    "hatvalues",
     "inverse_gaussian",
     "labels",
     "leaps",
@@ -96,11 +115,14 @@ __all__ = [
     "logLik",
     "model_frame",
     "model_matrix",
+    "negative_binomial",
     "nobs",
     "options",
     "plot",
+    "plot_path",
     "poisson",
     "predict",
+    "press",
     "quasibinomial",
     "quasipoisson",
     "read_csv",
@@ -108,15 +130,20 @@ __all__ = [
     "regsubsets",
     "residuals",
     "rnorm",
+    "rstandard",
+    "rstudent",
     "runif",
     "sample",
     "set_seed",
     "sigma",
     "step",
+    "stepAIC",
+    "step_p",
     "summary",
     "terms",
     "update",
     "vcov",
+    "vif",
     "weights",
     "which_max",
     "which_min",

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
-from rstep.errors import RStepError
+from rstep.errors import RStepError, did_you_mean, quoted
 
 
 def one_of(argument: str, value: object, choices: Sequence[str]) -> str:
@@ -40,6 +41,15 @@ def flag(argument: str, value: object) -> bool:
     if isinstance(value, Real | np.bool_) and value in (0, 1):
         return bool(value)
     raise RStepError(f"'{argument}' must be True or False, not {value!r}")
+
+
+def positions_among(argument: str, given: Any, names: Sequence[str]) -> list[int]:
+    """From names or from numbers that count from 1, positions that count from 0. None stands for all."""
+    items = list(range(1, len(names) + 1)) if given is None else [given] if np.isscalar(given) else list(given)
+    if unknown := [item for item in items if isinstance(item, str) and item not in names]:
+        hint = did_you_mean(unknown[0], names)
+        raise RStepError(f"'{argument}' names {quoted(unknown)}, which is not one of {quoted(names)}.{hint}")
+    return [names.index(i) if isinstance(i, str) else whole_number(argument, i, 1, len(names)) - 1 for i in items]
 
 
 def _limits(low: float, high: float) -> str:

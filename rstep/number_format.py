@@ -17,17 +17,24 @@ def is_na(value: float) -> bool:
     return value != value and struct.unpack("<II", struct.pack("<d", value))[0] == _NA_MARK
 
 
-def format_numbers(values: Iterable[float], digits: int | None = None) -> list[str]:
-    """R's `format`: one width and notation for all, showing each to at least `digits` significant digits."""
+def format_numbers(
+    values: Iterable[float], digits: int | None = None, decimals: int = 0, scientific: bool = True
+) -> list[str]:
+    """R's `format`: one width and notation for all, showing each to at least `digits` significant digits.
+
+    Fixed notation has at least `decimals` decimals, and is the only one unless `scientific`.
+    """
     numbers = [float(value) + 0.0 for value in values]  # Adding zero turns -0.0 into 0.0.
-    layout = _common_layout([x for x in numbers if math.isfinite(x)], digits or settings.current.digits)
+    layout = _common_layout(
+        [x for x in numbers if math.isfinite(x)], digits or settings.current.digits, decimals, scientific
+    )
     texts = [format(x, layout) if math.isfinite(x) else _special(x) for x in numbers]
     width = max(map(len, texts), default=0)
     return [text.rjust(width) for text in texts]
 
 
-def format_number(value: float, digits: int | None = None) -> str:
-    return format_numbers([value], digits)[0]
+def format_number(value: float, digits: int | None = None, decimals: int = 0) -> str:
+    return format_numbers([value], digits, decimals)[0]
 
 
 def format_g(value: float, digits: int) -> str:
@@ -41,7 +48,7 @@ def _special(value: float) -> str:
     return "Inf" if value > 0 else "-Inf"
 
 
-def _common_layout(numbers: list[float], digits: int) -> str:
+def _common_layout(numbers: list[float], digits: int, fewest_decimals: int, scientific: bool) -> str:
     """The format specification: fixed notation unless scientific is narrower."""
     before_point, decimals, significant, exponent_digits, sign = 1, 0, 1, 2, 0
     for x in numbers:
@@ -58,8 +65,8 @@ def _common_layout(numbers: list[float], digits: int) -> str:
         sign |= x < 0
     fixed_width = before_point + decimals + (decimals > 0)
     scientific_width = sign + significant + (significant > 1) + 2 + exponent_digits
-    if fixed_width <= scientific_width + settings.current.scipen:
-        return f"{fixed_width}.{decimals}f"
+    if fixed_width <= scientific_width + settings.current.scipen or not scientific:
+        return f"{fixed_width}.{max(decimals, fewest_decimals)}f"
     return f"{scientific_width}.{significant - 1}e"
 
 

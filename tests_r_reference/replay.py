@@ -63,12 +63,14 @@ def existing(fit):
     return fit
 
 
+_INFLUENCE = (rstep.hatvalues, rstep.cooks_distance, rstep.rstandard, rstep.rstudent, rstep.dffits, rstep.dfbetas)
 _R_FUNCTIONS = {
     "or_null": or_null,
     "existing": existing,
     "print": show,
     "invisible": lambda value: None,
     "criteria": lambda s: [num(values) for values in (s.rsq, s.rss, s.adjr2, s.cp, s.bic)],
+    "influence": lambda fit: [num(measure(fit)) for measure in _INFLUENCE],
     "log": np.log,
     "nrow": len,
     "names": lambda x: list(x.columns if isinstance(x, pd.DataFrame) else x.index),

@@ -16,11 +16,14 @@ from rstep.models.entry_point import entry_point
 from rstep.models.generalized import GeneralizedModel
 from rstep.models.linear import LinearModel
 from rstep.models.model import Model, fitted_model
+from rstep.models.negative_binomial import NegativeBinomialModel
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import chi_squared_tail, f_tail
+from rstep.numerics.families import binomial, poisson
 from rstep.numerics.irls import score_statistic
-from rstep.printing.results import AnovaTable
+from rstep.numerics.negative_binomial import negative_binomial
+from rstep.printing.results import AnovaTable, HeadedTable
 from rstep.search.fitter import Columns, warn_of_zero_weights
 
 _TESTS = ("Rao", "LRT", "Chisq", "F", "Cp", "none")
@@ -45,6 +48,10 @@ def anova(
         if scale or len(generalized) < len(models):
             raise RStepError("anova of a glm takes only further glm fits, and 'dispersion' in place of 'scale'")
         known = None if dispersion is None else number("dispersion", dispersion, 0)
+        if isinstance(object, NegativeBinomialModel):
+            if len(models) > 1:
+                return _compared_thetas(models, chosen or "Chisq", known)
+            warn("tests made without re-estimating 'theta'", FitWarning)
         return _deviance_table(generalized, known, chosen)
     if dispersion is not None:
         raise RStepError("'dispersion' is for a glm: linear models take 'scale'")
@@ -142,7 +149,8 @@ def _test_columns(
 def _deviance_table(models: list[GeneralizedModel], dispersion: float | None, test: str | None) -> pd.DataFrame:
     largest = min(models, key=lambda model: model.df_residual)
     family = largest.family
-    test = test or ("Chisq" if dispersion is not None or models[0].family.fixed_dispersion else "F")
+    estimated = "none" if isinstance(family, negative_binomial) else "F"
+    test = test or ("Chisq" if dispersion is not None or models[0].family.fixed_dispersion else estimated)
     if len(models) > 1:
         heading, rows = _model_list(models), list[object](range(1, len(models) + 1))
         columns = _compared_deviances(models, test == "Rao")
@@ -154,7 +162,7 @@ def _deviance_table(models: list[GeneralizedModel], dispersion: float | None, te
         rows, columns = ["NULL", *largest.model_terms.labels], _sequential_deviances(largest, test == "Rao")
     scale = largest.error_variance() if dispersion is None else dispersion
     if test == "F" and scale == 1:
-        cause = f"a '{family.family}' family" if family.fixed_dispersion else "a fixed dispersion"
+        cause = f"a '{family.family}' family" if type(family) in (binomial, poisson) else "a fixed dispersion"
         warn(f"using F test with {cause} is inappropriate", FitWarning)
     columns |= _test_columns(
         test,
@@ -199,3 +207,23 @@ def _sequential_deviances(model: GeneralizedModel, scores: bool) -> Columns:
         ]
         columns["Rao"] = np.where(df == 0, 0, [NA, *statistics])
     return columns
+
+
+def _compared_thetas(models: list[Model], test: str, dispersion: float | None) -> pd.DataFrame:
+    """MASS orders the models by size, and compares their likelihoods."""
+    fits = sorted((m for m in models if isinstance(m, NegativeBinomialModel)), key=lambda fit: -fit.df_residual)
+    if len(fits) < len(models) or test not in ("Chisq", "LRT") or dispersion is not None:
+        raise RStepError("glm_nb fits are compared only with each other, and only by the likelihood ratio")
+    df, statistic = _decrease([fit.df_residual for fit in fits]), _decrease([-fit.twologlik for fit in fits])
+    columns = {
+        "Model": [deparse_wrapped(fit.formula.right, math.inf) for fit in fits],
+        "theta": [fit.theta for fit in fits],
+        "Resid. df": [fit.df_residual for fit in fits],
+        "   2 x log-lik.": [fit.twologlik for fit in fits],
+        "Test": ["", *(f"{i} vs {i + 1}" for i in range(1, len(fits)))],
+        "   df": df,
+        "LR stat.": statistic,
+        "Pr(Chi)": np.where(df > 0, chi_squared_tail(statistic, df), NA),
+    }
+    heading = f"Likelihood ratio tests of Negative Binomial Models\n\nResponse: {response_name(fits[0])}"
+    return HeadedTable.of(heading, range(1, len(fits) + 1), columns)

@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -20,11 +21,11 @@ from rstep.formulas import syntax
 from rstep.formulas.formula import Formula
 from rstep.formulas.syntax import Name
 from rstep.formulas.terms import terms_of
-from rstep.models.generalized import build_generalized, glm
+from rstep.models.generalized import GeneralizedModel, glm
 from rstep.models.linear import build_linear, lm
 from rstep.models.model import Model
 from rstep.models.request import Request
-from rstep.numerics.arrays import Floats
+from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.families import Family
 
 
@@ -42,6 +43,12 @@ class Columns(ABC):
         if not isinstance(self.response, Numbers) or self.response.values.size != len(self.x):
             raise DataError(f"the response {quoted([self.response_name])} must be one numeric column")
         return self.response.values.ravel()
+
+    def take(self, rows: Positions) -> Self:
+        part = copy(self)
+        part.x, part.response, part.index = self.x[rows], self.response.take(rows), self.index[rows]
+        part.weights, part.offset = (None if values is None else values[rows] for values in (self.weights, self.offset))
+        return part
 
     @abstractmethod
     def new_rows(self, newdata: Any, argument: str = "newdata") -> tuple[Floats, Floats | None, pd.Index]:
@@ -75,7 +82,7 @@ class Columns(ABC):
 
 
 def _request(family: Family | None) -> Request:
-    return Request(lm, build_linear) if family is None else Request(glm, build_generalized).changed({"family": family})
+    return Request(lm, build_linear) if family is None else Request(glm, GeneralizedModel).changed({"family": family})
 
 
 class FormulaColumns(Columns):

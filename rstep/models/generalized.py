@@ -11,7 +11,7 @@ from rstep.design.conversion import to_vector
 from rstep.design.frame import Observations
 from rstep.design.response import glm_problem
 from rstep.design.values import numbers
-from rstep.errors import FitWarning, RStepError, quoted, warn
+from rstep.errors import RStepError, quoted
 from rstep.formulas.terms import Terms
 from rstep.models.entry_point import entry_point
 from rstep.models.model import Model
@@ -20,11 +20,11 @@ from rstep.models.request import Request
 from rstep.models.summaries import GeneralizedSummary
 from rstep.number_format import format_number
 from rstep.numerics.arrays import Floats
-from rstep.numerics.families import as_family, gaussian
-from rstep.numerics.irls import Control
+from rstep.numerics.families import Family, as_family, gaussian
+from rstep.numerics.irls import Control, GlmProblem
 from rstep.printing import models as text
 from rstep.search.fitter import Score, warn_of_zero_weights
-from rstep.search.generalized import GeneralizedFitter, GlmRecord, fit_as_asked
+from rstep.search.generalized import GeneralizedFitter, GlmRecord, glm_record
 
 _CONTROLS = ("epsilon", "maxit", "trace")
 
@@ -62,7 +62,7 @@ def glm(
 
     The other arguments are those of `lm`.
     """
-    return Request(glm, build_generalized).changed(locals()).fitted()
+    return Request(glm, GeneralizedModel).changed(locals()).fitted()
 
 
 def glm_control(epsilon: float = 1e-8, maxit: int = 25, trace: bool = False) -> dict[str, Any]:
@@ -86,50 +86,40 @@ def requested_control(request: Request) -> dict[str, Any]:
     return glm_control(**control, **direct)
 
 
-def build_generalized(request: Request, terms: Terms, observations: Observations) -> "GeneralizedModel":
-    one_of("method", request["method"], ["glm.fit"])
-    return GeneralizedModel(request, terms, observations)
-
-
 class GeneralizedModel(Model):
     """The result of `glm`: `coefficients`, `fitted_values`, `deviance`, `null_deviance`, `aic`, `iter` and more."""
 
     def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
-        self.family = as_family(gaussian if request["family"] is None else request["family"])
+        self.request = request
+        family = self._first_family()
         super().__init__(request, terms, observations)
+        one_of("method", request["method"], ["glm.fit"])
         self.control = requested_control(request)
-        control = Control(
-            self.control["epsilon"], self.control["maxit"], _print_iteration if self.control["trace"] else None
-        )
+        trace = _print_iteration if self.control["trace"] else None
         self._start = None if request["start"] is None else numbers(to_vector(request["start"], "start")).values.ravel()
-        self.problem = glm_problem(terms, self.frame, self.family, control)
-        self.fit = fit_as_asked(self.problem, self.design, self._start)
-        self.solution, self.deviance, self.iter = self.fit.solution, self.fit.deviance, self.fit.iterations
-        self.converged, self.boundary = self.fit.converged, self.fit.boundary
+        control = Control(self.control["epsilon"], self.control["maxit"], trace)
+        self._record = self._solve(glm_problem(terms, self.frame, family, control))
+        self.problem, self.fit, self._aic = self._record.problem, self._record.fit, self._record.aic
+        self.family, self.solution, self.deviance = self.problem.family, self.fit.solution, self.fit.deviance
+        self.iter, self.converged, self.boundary = self.fit.iterations, self.fit.converged, self.fit.boundary
         self._check_singular()
         self.df_residual, self.df_null = self.problem.nobs - self.rank, self.problem.nobs - terms.intercept
-        self._aic = self.problem.aic(self.fit)
-        self.null_deviance = self._null_deviance()
+        self.null_deviance = self.problem.null_deviance(self.fit, terms.intercept)
 
-    @np.errstate(all="ignore")
-    def _null_deviance(self) -> float:
-        problem, response = self.problem, self.problem.response
-        if not self.design.intercept:
-            return problem.deviance(self.family.linkinv(problem.offset))
-        if self.offset is None:
-            return problem.deviance(np.full(len(self.frame), np.average(response.y, weights=response.weights)))
-        null = problem.fit(np.ones((len(self.frame), 1)), True, eta=self.family.linkfun(self.fit.mu))
-        if not null.converged:
-            warn("fitting to calculate the null deviance did not converge -- increase 'maxit'?", FitWarning)
-        return null.deviance
+    def _first_family(self) -> Family:
+        return as_family(gaussian if self.request["family"] is None else self.request["family"])
+
+    def _solve(self, problem: GlmProblem) -> GlmRecord:
+        return glm_record(problem, self.design, self._start)
+
+    def _score(self) -> Score:
+        return self._record.score(self.model_terms, self.design)
 
     def __repr__(self) -> str:
         return text.generalized_model(self, self.omitted)
 
-    def fitter(self) -> GeneralizedFitter:
-        record = GlmRecord(self.problem, self.fit, self._aic)
-        known = Score(self.model_terms, self.design, self.deviance, self.rank, self.nobs, record)
-        return GeneralizedFitter(self.observations, self.family, self.problem.control, self._start, known)
+    def fitter(self, refitting: bool = False) -> GeneralizedFitter:
+        return GeneralizedFitter(self.observations, self.family, self.problem.control, self._start, self._score())
 
     @entry_point
     def summary(

@@ -84,7 +84,7 @@ class LinearModel(Model):
     def __repr__(self) -> str:
         return text.linear_model(self.call, self.coefficients)
 
-    def fitter(self) -> LinearFitter:
+    def fitter(self, refitting: bool = False) -> LinearFitter:
         return LinearFitter(self.observations, self.tolerance, self._pool)
 
     @entry_point

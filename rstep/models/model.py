@@ -32,6 +32,7 @@ class Model(ABC):
 
     anova: pd.DataFrame | None = None  # The path, on a model that `step` returned
     keep: pd.DataFrame | None = None
+    path: pd.DataFrame | None = None  # R2, adjusted R2 and the criterion along that path
     deviance: float
     df_residual: int
     solution: Solution
@@ -45,12 +46,13 @@ class Model(ABC):
         self.design = design_of(terms, self.frame)
 
     def _check_singular(self) -> None:
-        if not flag("singular_ok", self.request["singular_ok"]) and self.solution.aliased.size:
+        if not flag("singular_ok", self.request.given.get("singular_ok", True)) and self.solution.aliased.size:
             aliased = quoted(self.design.names[column] for column in self.solution.aliased)
             raise FitError(f"singular fit encountered: {aliased} depends on earlier columns, and singular_ok=False")
 
     @abstractmethod
-    def fitter(self) -> Fitter: ...
+    def fitter(self, refitting: bool = False) -> Fitter:
+        """With `refitting`, candidates re-estimate any parameter of the family, as they do in MASS."""
 
     @abstractmethod
     def summary(self) -> Any: ...
@@ -67,9 +69,22 @@ class Model(ABC):
     def error_variance(self) -> float:
         """The dispersion that scales the coefficients' covariance."""
 
-    def refitted(self, terms: Terms) -> Self:
+    def refitted(self, terms: Terms, **restart: Any) -> Self:
         """Other terms on the same data."""
-        return self.request.build(self.request.with_formula(terms.formula), terms, self.observations)
+        request = replace(self.request, given={**self.request.given, **restart})
+        return request.build(request.with_formula(terms.formula), terms, self.observations)
+
+    def plot(self, *arguments: Any, **keywords: Any) -> Any:
+        """R's diagnostic panels: 1 residuals, 2 quantiles, 3 spread, 4 Cook's distance, 5 leverage, 6 both of these.
+
+        which: the panels, by default (1, 2, 3, 5).
+        id_n, labels_id: how many extreme rows to label, and the labels of all rows in use.
+        main, qqline, cook_levels, add_smooth: as in R.
+        ax: an Axes for each panel. Returns the Axes, in an array if there are several.
+        """
+        from rstep.models.influence import plot_diagnostics  # That module builds on this one.
+
+        return plot_diagnostics(self, *arguments, **keywords)
 
     def able_to_read(self, nodes: Iterable[Node], fallback: Mapping[str, Any]) -> Self:
         """This model, with those of the caller's variables in reach that further terms name."""
@@ -78,12 +93,12 @@ class Model(ABC):
             return self
         return replace(self.request, environment=environment).fitted(self.model_terms)
 
-    def per_row(self, values: Floats, columns: list[str] | None = None) -> Any:
+    def per_row(self, values: Floats, columns: list[str] | None = None, excluded: float = NA) -> Any:
         """Values of the rows in use under their labels; with NA for the omitted ones under `na.exclude`."""
         frame = self.frame
         index = frame.index
         if self.observations.spec.na_action == "na.exclude" and frame.incomplete.any():
-            padded = np.full((len(frame.chosen), *values.shape[1:]), NA)
+            padded = np.full((len(frame.chosen), *values.shape[1:]), excluded, dtype=float)
             padded[~frame.incomplete] = values
             values, index = padded[frame.chosen >= 0], self.observations.index[frame.chosen[frame.chosen >= 0]]
         return RowVector(values, index, copy=True) if columns is None else RowTable(values, index, columns, copy=True)
@@ -119,6 +134,14 @@ class Model(ABC):
     @abstractmethod
     def estimates(self) -> Floats:
         """The coefficients, with zero where aliased."""
+
+    @property
+    @abstractmethod
+    def y(self) -> pd.Series: ...
+
+    @property
+    @abstractmethod
+    def fitted_values(self) -> pd.Series: ...
 
     @property
     def coefficients(self) -> pd.Series:

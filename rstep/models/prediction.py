@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstep import settings
-from rstep.arguments import flag, number, one_of, whole_number
+from rstep.arguments import flag, number, one_of, positions_among
 from rstep.design.evaluate import Evaluator
 from rstep.design.new_data import new_rows
 from rstep.design.values import numbers
@@ -79,7 +79,7 @@ class _Predictor:
     def by_term(self, wanted: Any) -> tuple[Floats, Floats, list[str], float]:
         """Each term's centred contribution and its variance, the terms' labels, and the constant."""
         model, labels = self.model, self.model.model_terms.labels
-        chosen = _chosen_terms(wanted, labels)
+        chosen = positions_among("terms", wanted, labels)
         means = model.design.matrix().mean(axis=0) * model.design.intercept
         x, kept = (self.x - means)[:, model.solution.kept], model.solution.kept
         values, variances = np.zeros((2, len(x), len(chosen)))
@@ -109,15 +109,6 @@ class _Predictor:
             result = RowTable(values[self.shown], self.index[self.shown], columns)
         result.attrs = attributes
         return result
-
-
-def _chosen_terms(wanted: Any, labels: list[str]) -> list[int]:
-    if wanted is None:
-        return list(range(len(labels)))
-    items = [wanted] if np.isscalar(wanted) else list(wanted)
-    if unknown := [item for item in items if isinstance(item, str) and item not in labels]:
-        raise RStepError(f"'terms' names {quoted(unknown)}, but the model has {quoted(labels)}")
-    return [labels.index(i) if isinstance(i, str) else whole_number("terms", i, 1, len(labels)) - 1 for i in items]
 
 
 def term_contributions(model: Model) -> tuple[Floats, list[str], float]:

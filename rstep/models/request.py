@@ -114,7 +114,8 @@ def _shown(name: str, value: Any, caller: Mapping[str, Any], data: Node | None, 
     """An R expression for an argument: its literal, or else the caller's name for it."""
     if isinstance(value, Family):
         link = (Argument(Constant(value.link, "character"), "link"),) * value.link_was_named
-        return Call(type(value).__name__.replace("_", "."), link)
+        theta = (Argument(Constant(value.theta)),) if hasattr(value, "theta") else ()
+        return Call(type(value).__name__.replace("_", "."), theta + link)
     if callable(value) and hasattr(value, "__name__"):
         return Name(value.__name__.replace("_", "."))
     if name == "na_action":

@@ -25,9 +25,9 @@ class Response:
 
 
 class Family(ABC):
-    family: ClassVar[str]
+    family: str
     default_link: ClassVar[str]
-    fixed_dispersion: ClassVar[bool] = False
+    fixed_dispersion = False
 
     def __init__(self, link: str | None = None) -> None:
         self.link_function = link_named(self.default_link if link is None else link)
@@ -69,7 +69,7 @@ class Family(ABC):
         return 0 if self.fixed_dispersion else 1
 
 
-def _refuse(bad: Mask, y: Floats, problem: str, name: str, remedy: str = "choose another family") -> None:
+def refuse_values(bad: Mask, y: Floats, problem: str, name: str, remedy: str = "choose another family") -> None:
     if bad.any():
         raise DataError(f"{problem}: {quoted([name])} has the value {y[bad][0]:g}; {remedy}")
 
@@ -130,7 +130,7 @@ class binomial(Family):
 
     def response(self, y: Floats, weights: Floats, name: str) -> Response:
         if y.ndim == 2:
-            _refuse(y < 0, y, "negative counts in a binomial glm", name, "write cbind(successes, failures)")
+            refuse_values(y < 0, y, "negative counts in a binomial glm", name, "write cbind(successes, failures)")
             if self.fixed_dispersion and _not_whole(y, 1e-3):
                 warn("non-integer counts in a binomial glm! Use quasibinomial for such data", DataWarning)
             trials = y.sum(axis=1)
@@ -138,7 +138,7 @@ class binomial(Family):
             return Response(share, weights * trials, (trials * share + 0.5) / (trials + 1), trials)
         y = np.where(weights == 0, 0.0, y)
         remedy = "use factor() for two classes, or cbind(successes, failures) for counts"
-        _refuse((y < 0) | (y > 1), y, "y values must be 0 <= y <= 1", name, remedy)
+        refuse_values((y < 0) | (y > 1), y, "y values must be 0 <= y <= 1", name, remedy)
         if self.fixed_dispersion and _not_whole(weights * y, 1e-3):
             warn("non-integer #successes in a binomial glm! Give the numbers of trials as weights", DataWarning)
         return Response(y, weights, (weights * y + 0.5) / (weights + 1))
@@ -173,7 +173,7 @@ class poisson(Family):
 
     def response(self, y: Floats, weights: Floats, name: str) -> Response:
         label = "Poisson" if self.fixed_dispersion else "quasiPoisson"
-        _refuse(y < 0, y, f"negative values not allowed for the '{label}' family", name)
+        refuse_values(y < 0, y, f"negative values not allowed for the '{label}' family", name)
         return Response(y, weights, y + 0.1)
 
     def warn_at_boundary(self, mu: Floats) -> None:
@@ -222,7 +222,7 @@ class Gamma(Family):
         return float(total * (1 - 2 * constant) + 2 * response.weights @ np.log(response.y))
 
     def response(self, y: Floats, weights: Floats, name: str) -> Response:
-        _refuse(y <= 0, y, "non-positive values not allowed for the 'Gamma' family", name)
+        refuse_values(y <= 0, y, "non-positive values not allowed for the 'Gamma' family", name)
         return Response(y, weights, y)
 
 
@@ -242,7 +242,7 @@ class inverse_gaussian(Family):
         return float(total * (np.log(2 * np.pi * deviance / total) + 1) + 3 * response.weights @ np.log(response.y))
 
     def response(self, y: Floats, weights: Floats, name: str) -> Response:
-        _refuse(y <= 0, y, "positive values only are allowed for the 'inverse.gaussian' family", name)
+        refuse_values(y <= 0, y, "positive values only are allowed for the 'inverse.gaussian' family", name)
         return Response(y, weights, y)
 
     def accepts(self, mu: Floats) -> bool:
@@ -260,6 +260,8 @@ def as_family(family: object) -> Family:
         family = _FAMILIES.get(family.replace(".", "_"), family)
     if isinstance(family, type) and family in _FAMILIES.values():
         family = family()
+    if getattr(family, "__name__", None) == "negative_binomial":
+        raise RStepError("'theta' must be specified: write negative_binomial(2), or estimate it with glm_nb")
     if not isinstance(family, Family):
         shown = repr(family) if isinstance(family, str) else f"a {type(family).__name__}"
         raise RStepError(f"'family' not recognized: got {shown}; use one of {quoted(_FAMILIES)}, then the data")

@@ -75,6 +75,19 @@ class GlmProblem:
             return self
         return replace(self, response=replace(self.response, start=(weights * y + 0.5) / (weights + 1)))
 
+    @np.errstate(all="ignore")
+    def null_deviance(self, fit: GlmFit, intercept: bool) -> float:
+        """Of the intercept and offset alone. With both, it takes a fit, which starts from the given one."""
+        y, weights = self.response.y, self.response.weights
+        if not intercept:
+            return self.deviance(self.family.linkinv(self.offset))
+        if not self.offset.any():
+            return self.deviance(np.full(len(y), np.average(y, weights=weights)))
+        null = self.fit(np.ones((len(y), 1)), True, eta=self.family.linkfun(fit.mu))
+        if not null.converged:
+            warn("fitting to calculate the null deviance did not converge -- increase 'maxit'?", FitWarning)
+        return null.deviance
+
     def dispersion(self, fit: GlmFit) -> float:
         """One, or Pearson's estimate."""
         if self.family.fixed_dispersion:

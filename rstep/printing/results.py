@@ -110,8 +110,8 @@ class TextMatrix(Table):
         return layout.grid(self._row_labels(), self._column_labels(), columns, right=False)
 
 
-class AnovaTable(Table):
-    """A table of tests under a heading."""
+class HeadedTable(Table):
+    """A data frame under a heading, with blanks for NA."""
 
     _metadata: ClassVar[list[str]] = ["heading"]
     heading = ""
@@ -123,8 +123,16 @@ class AnovaTable(Table):
         return table
 
     def _body(self) -> str:
+        columns = [["" if text.strip() == "NA" else text for text in cells(column)] for _, column in self.items()]
+        return f"{self.heading}\n{layout.grid(self._row_labels(), self._column_labels(), columns)}"
+
+
+class AnovaTable(HeadedTable):
+    """A table of tests, rounded and starred."""
+
+    def _body(self) -> str:
         if not all(dtype.kind in "iuf" for dtype in self.dtypes):  # The user has added a column.
-            return f"{self.heading}\n{super()._body()}"
+            return super()._body()
         return f"{self.heading}\n{coefficients.anova_table(self._row_labels(), dict(self.items()))}"
 
 

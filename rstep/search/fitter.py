@@ -1,8 +1,8 @@
 """What a search may ask of a model class."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 import numpy as np
@@ -28,6 +28,7 @@ class Score:
     rank: int
     nobs: int  # Rows of positive weight
     fit: Any  # The fitter's own record
+    restart: Mapping[str, Any] = field(default_factory=dict)  # Arguments that a refit needs to give the same result
 
 
 @dataclass(frozen=True)
@@ -76,9 +77,17 @@ class Fitter(ABC):
     @abstractmethod
     def score(self, terms: Terms) -> Score: ...
 
+    def moved(self, current: Score, terms: Terms) -> Score:
+        """The score of a model that is reached from `current`."""
+        return self.score(terms)
+
     @abstractmethod
     def criterion(self, score: Score, scale: float, k: float) -> float:
         """R's `extractAIC`."""
+
+    @abstractmethod
+    def null_deviance(self, score: Score) -> float:
+        """That of the intercept and offset alone."""
 
     @abstractmethod
     def columns(self, current: Score, comparison: Comparison, scale: float, k: float, test: str) -> Columns:
@@ -90,7 +99,7 @@ class Fitter(ABC):
 
     @abstractmethod
     def _with(
-        self, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str
+        self, current: Score, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str
     ) -> tuple[int, Floats, Positions, Floats | None]:
         """The rows in use, and the same for the base blocks of `union` and then with each added one, or None."""
 
@@ -119,7 +128,7 @@ class Fitter(ABC):
         position = {term.key: i for i, term in enumerate(terms.terms)}
         base = sorted(position[key] for key in current.terms.keys)
         added = [None if term.key in current.terms.keys else position[term.key] for term in candidates]
-        return Comparison(candidates, True, *self._with(terms, union, base, added, test))
+        return Comparison(candidates, True, *self._with(current, terms, union, base, added, test))
 
 
 @np.errstate(all="ignore")

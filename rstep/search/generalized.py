@@ -1,6 +1,7 @@
 """Scoring generalised linear models."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from rstep.errors import FitWarning, RDifferenceWarning, RStepError, quoted, war
 from rstep.formulas.terms import Terms
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.distributions import chi_squared_tail
-from rstep.numerics.families import Family, gaussian
+from rstep.numerics.families import Family, binomial, gaussian, poisson
 from rstep.numerics.irls import Control, GlmFit, GlmProblem, score_statistic
 from rstep.search.fitter import (
     Columns,
@@ -31,6 +32,9 @@ class GlmRecord:
     fit: GlmFit
     aic: float
 
+    def score(self, terms: Terms, design: Design) -> Score:
+        return Score(terms, design, self.fit.deviance, self.fit.rank, self.problem.nobs, self)
+
 
 def fit_as_asked(problem: GlmProblem, design: Design, start: Floats | None) -> GlmFit:
     """The fit that the user sees, from the user's starting values if there are any."""
@@ -46,22 +50,29 @@ def fit_as_asked(problem: GlmProblem, design: Design, start: Floats | None) -> G
     return problem.fit(design.matrix(), design.intercept, start, eta)
 
 
+def glm_record(problem: GlmProblem, design: Design, start: Floats | None) -> GlmRecord:
+    fit = fit_as_asked(problem, design, start)
+    return GlmRecord(problem, fit, problem.aic(fit))
+
+
 class GeneralizedFitter(Fitter):
-    tests = ("none", "Rao", "LRT", "Chisq", "F")
+    tests: ClassVar[tuple[str, ...]] = ("none", "Rao", "LRT", "Chisq", "F")
 
     def __init__(
-        self, observations: Observations, family: Family, control: Control, start: Floats | None, known: Score | None
+        self, observations: Observations, family: Family, control: Control, start: Floats | None, known: Score
     ) -> None:
         super().__init__(observations)
-        self.family, self.control, self.start, self._known = family, control, start, known
+        self.family, self.control, self.start, self.known = family, control, start, known
 
     def score(self, terms: Terms) -> Score:
-        if self._known and self._known.terms is terms:
-            return self._known
+        if self.known.terms is terms:
+            return self.known
         design = self.design(terms)
         problem = glm_problem(terms, design.frame, self.family, self.control)
-        fit = fit_as_asked(problem, design, self.start)
-        return Score(terms, design, fit.deviance, fit.rank, problem.nobs, GlmRecord(problem, fit, problem.aic(fit)))
+        return glm_record(problem, design, self.start).score(terms, design)
+
+    def null_deviance(self, score: Score) -> float:
+        return score.fit.problem.null_deviance(score.fit.fit, score.terms.intercept)
 
     def criterion(self, score: Score, scale: float, k: float) -> float:
         if k != 2 or isinstance(self.family, gaussian):
@@ -78,9 +89,9 @@ class GeneralizedFitter(Fitter):
         return _transposed(results)
 
     def _with(
-        self, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str
+        self, current: Score, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str
     ) -> tuple[int, Floats, Positions, Floats | None]:
-        problem = glm_problem(terms, union.frame, self.family, self.control).for_submodels()
+        problem = glm_problem(terms, union.frame, current.fit.problem.family, self.control).for_submodels()
         x = union.matrix()
         in_base = np.isin(union.assign - 1, [-1, *base])
         smaller = problem.fit(x[:, in_base], union.intercept)
@@ -106,7 +117,7 @@ class GeneralizedFitter(Fitter):
         if not np.isnan(record.aic):
             columns["AIC"] = aic + (self.criterion(current, scale, k) - aic[0])
         if test == "F":
-            if self.family.fixed_dispersion:
+            if type(record.problem.family) in (binomial, poisson):
                 warn(f"F test assumes {_quasi_name(self.family, comparison.adding)} family", FitWarning)
             return columns | f_test(current, comparison)
         if test == "Rao" and comparison.score_statistic is not None:

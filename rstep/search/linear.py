@@ -82,12 +82,15 @@ class LinearFitter(Fitter):
         warn_of_zero_weights(score.design.frame, score.nobs)
         return float(_misfit(np.float64(score.deviance), score.nobs, scale) + k * score.rank)
 
+    def null_deviance(self, score: Score) -> float:
+        return float(np.sum(score.fit.rotated[score.terms.intercept :, -1] ** 2))
+
     def _without(self, current: Score, dropped: list[int], test: str) -> tuple[Floats, Positions, None]:
         rss, ranks = after_drops(current.fit, [current.design.spans[i] for i in dropped], self.tolerance)
         return np.append(current.deviance, rss), np.append(current.rank, ranks), None
 
     def _with(
-        self, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str
+        self, current: Score, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str
     ) -> tuple[int, Floats, Positions, None]:
         starts = list(accumulate((len(union.spans[i]) for i in base), initial=int(union.intercept)))
         widths = (0 if i is None else len(union.spans[i]) for i in added)

@@ -1,12 +1,16 @@
 """The stepwise driver. It yields events, from which the printed trace and the path are both made."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
 from rstep.errors import DataError, quoted
+from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Term, Terms
 from rstep.formulas.update import warn_if_r_drops_parentheses
+from rstep.numerics.arrays import Positions
 from rstep.search.fitter import Columns, Fitter, Score
 
 
@@ -25,7 +29,7 @@ class Move:
 
 @dataclass(frozen=True)
 class Weighed:
-    """The moves on offer, best first. None stands for staying."""
+    """The moves on offer, with their rows of the table. None stands for staying."""
 
     moves: list[Move | None]
     columns: Columns
@@ -33,6 +37,41 @@ class Weighed:
     @property
     def labels(self) -> list[str]:
         return ["<none>" if move is None else move.label for move in self.moves]
+
+    def take(self, rows: Positions) -> "Weighed":
+        return Weighed([self.moves[row] for row in rows], {name: column[rows] for name, column in self.columns.items()})
+
+
+@dataclass
+class Moves:
+    """What a search may do next."""
+
+    fitter: Fitter
+    scope: Scope
+    backward: bool
+    forward: bool
+    announce: Callable[[bool, Sequence[Term]], None] | None = None  # Told of each batch of additions or removals
+
+    def weigh(self, current: Score, scale: float, k: float, test: str) -> Weighed | Move | None:
+        """Staying and then every move that changes the rank; or, at once, the removal of a term that adds nothing."""
+        droppable, addable = self.scope.droppable(current.terms), self.scope.addable(current.terms)
+        moves: list[Move | None] = [None]
+        tables: list[Columns] = []
+        for adding, candidates in ((False, droppable * self.backward), (True, addable * self.forward)):
+            if not candidates:
+                continue
+            if self.announce:
+                self.announce(adding, candidates)
+            comparison = (self.fitter.adds if adding else self.fitter.drops)(current, candidates, test)
+            columns = self.fitter.columns(current, comparison, scale, k, test)
+            if not adding and (redundant := np.flatnonzero(columns["Df"][1:] == 0)).size:
+                return Move(False, candidates[redundant[-1]])
+            moves += [Move(adding, term) for term in candidates]
+            tables.append({name: column[len(tables) :] for name, column in columns.items()})
+        if not tables:
+            return None
+        columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+        return Weighed(moves, columns).take(np.flatnonzero(columns["Df"] != 0))
 
 
 @dataclass(frozen=True)
@@ -69,7 +108,7 @@ def search(fitter: Fitter, rule: Rule, start: Score, steps: float) -> Iterator[R
             return
         terms = move.applied_to(current.score.terms)
         warn_if_r_drops_parentheses(terms)
-        score = fitter.score(terms)
+        score = fitter.moved(current.score, terms)
         _check_same_rows(fitter, current.score, score, move)
         criterion = rule.criterion(score)
         current = Reached(score, move, criterion, rule.accepts(current.criterion, criterion))

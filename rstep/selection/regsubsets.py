@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from rstep.arguments import flag, one_of, whole_number
-from rstep.errors import DataWarning, RDifferenceWarning, RStepError, did_you_mean, quoted, warn
+from rstep.arguments import flag, one_of, positions_among, whole_number
+from rstep.errors import DataWarning, RDifferenceWarning, RStepError, quoted, warn
 from rstep.formulas.deparse import deparse_wrapped
 from rstep.formulas.syntax import Argument, Call
 from rstep.models.columns import Columns, FormulaColumns, read_columns
@@ -88,12 +88,7 @@ def _positions(argument: str, given: Any, columns: Columns) -> list[int]:
         if len(items) != len(names):
             raise RStepError(f"'{argument}' has {len(items)} True or False values for {len(names)} columns")
         return [i for i, item in enumerate(items) if item]
-    if unknown := [item for item in items if isinstance(item, str) and item not in names]:
-        hint = did_you_mean(unknown[0], names) or f" The columns are {quoted(names)}."
-        raise RStepError(f"'{argument}' names {quoted(unknown)}, which is not a column of the model matrix.{hint}")
-    return sorted(
-        {names.index(i) if isinstance(i, str) else whole_number(argument, i, 1, len(names)) - 1 for i in items}
-    )
+    return sorted(set(positions_among(argument, items, names)))
 
 
 def warn_of_r_faults(search: SubsetSearch) -> None:

@@ -1,13 +1,14 @@
-"""R's `add1` and `drop1`."""
+"""R's `add1` and `drop1`, and `addterm` and `dropterm` of its MASS package."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from rstep.arguments import flag, number, one_of
-from rstep.errors import FormulaError, RStepError, did_you_mean, quoted
+from rstep.errors import FormulaError, RDifferenceWarning, RStepError, did_you_mean, quoted, warn
 from rstep.formulas import syntax
 from rstep.formulas.formula import read_formula
 from rstep.formulas.parser import parse
@@ -20,7 +21,9 @@ from rstep.models.model import Model, fitted_model
 from rstep.models.terms_view import TermsView
 from rstep.number_format import format_number
 from rstep.printing.results import AnovaTable
-from rstep.search.fitter import Comparison, Fitter, Score
+from rstep.search.criterion_rule import ranking
+from rstep.search.fitter import Columns, Fitter, Score
+from rstep.search.stepwise import Move
 from rstep.selection.scopes import able_to_add, scope_terms
 
 
@@ -70,12 +73,35 @@ def terms_to_drop(model: Model, scope: Any) -> list[Term]:
     return [own[term.key] for term in wanted]
 
 
-def _table(fitter: Fitter, current: Score, comparison: Comparison, scale: float, k: float, test: str) -> pd.DataFrame:
-    scale = number("scale", scale, 0)
-    heading = f"Single term {'additions' if comparison.adding else 'deletions'}\n\nModel:\n{current.terms.formula}"
+def mass_names(columns: Columns) -> Columns:
+    """The column names of MASS's tables."""
+    names = {"Pr(>F)": "Pr(F)", "Pr(>Chi)": "Pr(Chi)"} | ({"F value": "F Value"} if "RSS" in columns else {})
+    return {names.get(name, name): column for name, column in columns.items()}
+
+
+def warn_of_mass_chi_square(model: Model, scale: float, test: str) -> None:
+    if isinstance(model, LinearModel) and test == "Chisq" and not scale:
+        warn(
+            "MASS's dropterm gives every chi-square p-value of a linear model as zero, unless it has a scale. rstep "
+            "gives the likelihood-ratio test, as drop1 and addterm do",
+            RDifferenceWarning,
+        )
+
+
+def announce_tries(adding: bool, candidates: Sequence[Term]) -> None:
+    for term in candidates:
+        print(f"trying {Move(adding, term).label}", file=sys.stderr)
+
+
+def _table(
+    fitter: Fitter, current: Score, adding: bool, candidates: list[Term], scale: float, k: float, test: str
+) -> AnovaTable:
+    scale, k, test = number("scale", scale, 0), number("k", k), one_of("test", test, fitter.tests)
+    comparison = (fitter.adds if adding else fitter.drops)(current, candidates, test)
+    heading = f"Single term {'additions' if adding else 'deletions'}\n\nModel:\n{current.terms.formula}"
     heading += f"\n\nscale:  {format_number(scale)} \n" if scale else ""
-    rows = ["<none>", *(term.label for term in comparison.candidates)]
-    return AnovaTable.of(heading, rows, fitter.columns(current, comparison, scale, number("k", k), test))
+    rows = ["<none>", *(term.label for term in candidates)]
+    return AnovaTable.of(heading, rows, fitter.columns(current, comparison, scale, k, test))
 
 
 @entry_point
@@ -93,8 +119,7 @@ def add1(
         raise RStepError("'x' is not supported: leave it out, and the matrix is built from the scope")
     model, candidates = terms_to_add(fitted_model(object, "add1"), scope)
     fitter = model.fitter()
-    current, test = fitter.score(model.model_terms), one_of("test", test, fitter.tests)
-    return _table(fitter, current, fitter.adds(current, candidates, test), scale, k, test)
+    return _table(fitter, fitter.score(model.model_terms), True, candidates, scale, k, test)
 
 
 @entry_point
@@ -110,9 +135,55 @@ def drop1(
     """
     model = fitted_model(object, "drop1")
     fitter = model.fitter()
-    current, test = fitter.score(model.model_terms), one_of("test", test, fitter.tests)
+    current = fitter.score(model.model_terms)
     if not flag("all_cols", all_cols):
         if not isinstance(model, LinearModel):
             raise RStepError("'all_cols' is for a linear model only")
         current = replace(current, fit=current.fit.without_aliased())
-    return _table(fitter, current, fitter.drops(current, terms_to_drop(model, scope), test), scale, k, test)
+    return _table(fitter, current, False, terms_to_drop(model, scope), scale, k, test)
+
+
+def _mass_table(
+    model: Model, adding: bool, candidates: list[Term], scale: float, test: str, k: float, sorted: bool, trace: bool
+) -> pd.DataFrame:
+    if flag("trace", trace) and not isinstance(model, LinearModel):
+        announce_tries(adding, candidates)
+    fitter, test = model.fitter(refitting=True), one_of("test", test, ("none", "Chisq", "F"))
+    if not adding:
+        warn_of_mass_chi_square(model, scale, test)
+    table = _table(fitter, fitter.score(model.model_terms), adding, candidates, scale, k, test)
+    criteria = [name for name in ("AIC", "Cp") if name in table]
+    rows = table.iloc[ranking(table[criteria[0]].to_numpy(), 0)] if flag("sorted", sorted) and criteria else table
+    return AnovaTable.of(
+        table.heading, rows.index, mass_names({name: column.to_numpy() for name, column in rows.items()})
+    )
+
+
+@entry_point
+def addterm(
+    object: Any,
+    scope: Any = None,
+    scale: float = 0,
+    test: str = "none",
+    k: float = 2,
+    sorted: bool = False,
+    trace: bool = False,
+) -> pd.DataFrame:
+    """MASS's version of `add1`. `sorted` orders the rows by AIC. A `glm_nb` model's candidates get their own theta."""
+    model, candidates = terms_to_add(fitted_model(object, "addterm"), scope)
+    return _mass_table(model, True, candidates, scale, test, k, sorted, trace)
+
+
+@entry_point
+def dropterm(
+    object: Any,
+    scope: Any = None,
+    scale: float = 0,
+    test: str = "none",
+    k: float = 2,
+    sorted: bool = False,
+    trace: bool = False,
+) -> pd.DataFrame:
+    """MASS's version of `drop1`. `sorted` orders the rows by AIC. A `glm_nb` model's candidates get their own theta."""
+    model = fitted_model(object, "dropterm")
+    return _mass_table(model, False, terms_to_drop(model, scope), scale, test, k, sorted, trace)

@@ -1,26 +1,23 @@
-"""R's `step`."""
+"""R's `step`, and `stepAIC` of its MASS package."""
 
-import math
-from collections.abc import Callable, Mapping
-from copy import copy
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import number, one_of
-from rstep.errors import FitWarning, RStepError, warn
-from rstep.formulas.scope import Scope
-from rstep.formulas.update import warn_if_r_drops_parentheses
+from rstep.arguments import flag, number, one_of
+from rstep.errors import FitWarning, warn
 from rstep.models.entry_point import entry_point
-from rstep.models.model import Model, fitted_model
-from rstep.number_format import NA, format_number, round_decimals
-from rstep.printing.coefficients import anova_table
-from rstep.printing.results import ListMatrix, PlainMatrix, Table
+from rstep.models.linear import LinearModel
+from rstep.models.model import Model
+from rstep.number_format import NA, format_number
+from rstep.printing.results import HeadedTable, Table
 from rstep.search.criterion_rule import CriterionRule
-from rstep.search.fitter import warn_of_zero_weights
-from rstep.search.stepwise import Reached, Weighed, search
-from rstep.selection.scopes import read_bounds
+from rstep.search.fitter import Columns
+from rstep.search.stepwise import Reached
+from rstep.selection.single_terms import announce_tries, mass_names, warn_of_mass_chi_square
+from rstep.selection.stepwise_run import Keep, Run
 
 
 @entry_point
@@ -48,52 +45,65 @@ def step(
     k: the penalty per coefficient; log(n) selects by BIC.
     test: a test to show in the trace, as in `add1`. It does not affect the choice.
     """
-    model, lower, upper = read_bounds(fitted_model(object, "step"), scope)
-    way = one_of("direction", direction or ("backward" if scope is None else "both"), ("both", "backward", "forward"))
-    tracing, steps = number("trace", trace) != 0, steps if steps == math.inf else number("steps", steps)
-    if keep is not None and not callable(keep):
-        raise RStepError("'keep' must be a function of a fitted model and its AIC")
-    fitter = model.fitter()
-    bounds = Scope(lower.terms if lower else (), upper.terms if upper else ())
-    settings = number("scale", scale, 0), number("k", k), one_of("test", test, fitter.tests)
-    rule = CriterionRule(fitter, bounds, way != "forward", way != "backward", *settings)
-    if rule.forward and upper:
-        fitter.expect(upper)
-        warn_if_r_drops_parentheses(upper)
-    start = fitter.score(model.model_terms)
-    rule.check_start(start)
-    warn_of_zero_weights(model.frame, model.nobs)
+    run = Run("step", object, scope, direction, refitting=False)
+    return _by_criterion(run, "step", scale, trace, keep, steps, k, test, dict)
 
-    def model_at(reached: Reached) -> Model:
-        if reached.move is not None:
-            return model.refitted(reached.score.terms)
-        same = copy(model)
-        same.request = model.request.with_formula(model.formula)  # R's call has the dot spelled out from here on.
-        return same
 
-    path, kept, used_cp = list[Reached](), [], False
-    for event in search(fitter, rule, start, steps):
-        if tracing:
-            print(_event_text(event), flush=True)
-        if isinstance(event, Weighed):
-            used_cp |= "Cp" in event.columns and event.moves[0] is not None
-        elif (last := event).accepted:
-            path.append(event)
-            kept += [keep(model_at(event), event.criterion)] if keep else []
-    if not last.accepted:
-        _warn_of_worse_result(path[-1], last)
-    result = model_at(last)
-    result.anova = _path_table(path, "Cp" if used_cp else "AIC")
-    result.keep = _kept_table(kept) if keep else None
+@entry_point
+def stepAIC(
+    object: Any,
+    scope: Any = None,
+    scale: float = 0,
+    direction: str | None = None,
+    trace: float = 1,
+    keep: Callable[[Any, float], Any] | None = None,
+    steps: float = 1000,
+    use_start: bool = False,
+    k: float = 2,
+    *,
+    test: str = "none",
+) -> Any:
+    """MASS's version of `step`, with the same arguments. `test` is "Chisq" or "F".
+
+    Its tables and its `.anova` print as MASS prints them, and it estimates theta afresh for each candidate of a
+    `glm_nb` model.
+    """
+    run = Run("stepAIC", object, scope, direction, refitting=True)
+    if flag("use_start", use_start):
+        warn("'use.start' cannot be used with R's version of 'glm', so it has no effect here either", FitWarning)
+    if number("trace", trace) > 1 and not isinstance(run.model, LinearModel):
+        run.moves.announce = announce_tries
+    test = one_of("test", test, ("none", "Chisq", "F"))
+    if run.moves.backward and trace:
+        warn_of_mass_chi_square(run.model, scale, test)
+    result = _by_criterion(run, "stepAIC", scale, trace, keep, steps, k, test, mass_names)
+    heading = (
+        "Stepwise Model Path \nAnalysis of Deviance Table\n\n"
+        f"Initial Model:\n{run.model.formula}\n\nFinal Model:\n{result.formula}\n\n"
+    )
+    path: pd.DataFrame = result.anova
+    result.anova = HeadedTable.of(heading, path.index, {**path, "Df": np.append(NA, path["Df"].abs().iloc[1:])})
     return result
 
 
-def _event_text(event: Reached | Weighed) -> str:
-    if isinstance(event, Weighed):
-        return anova_table(event.labels, event.columns)
-    criterion = format_number(round_decimals(event.criterion, 2))
-    lead = "Start" if event.move is None else "\nStep"
-    return f"{lead}:  AIC={criterion}\n{event.score.terms.formula}\n"
+def _by_criterion(
+    run: Run,
+    function: str,
+    scale: float,
+    trace: float,
+    keep: Keep | None,
+    steps: float,
+    k: float,
+    test: str,
+    renamed: Callable[[Columns], Columns],
+) -> Model:
+    rule = CriterionRule(run.moves, number("scale", scale, 0), number("k", k), one_of("test", test, run.fitter.tests))
+    rule.check_start(run.start, function)
+    result = run.follow(rule, steps, trace, keep, renamed)
+    if not run.last.accepted:
+        _warn_of_worse_result(run.path[-1], run.last)
+    result.anova = _path_table(run, "Cp" if rule.moved_by_cp else "AIC")
+    return result
 
 
 def _warn_of_worse_result(before: Reached, after: Reached) -> None:
@@ -105,36 +115,17 @@ def _warn_of_worse_result(before: Reached, after: Reached) -> None:
     )
 
 
-def _path_table(path: list[Reached], criterion: str) -> pd.DataFrame:
-    residual_df = np.array([reached.score.nobs - reached.score.rank for reached in path], dtype=float)
-    deviance = np.array([reached.score.deviance for reached in path])
+def _path_table(run: Run, criterion: str) -> pd.DataFrame:
+    residual_df = np.array([reached.score.nobs - reached.score.rank for reached in run.path], dtype=float)
+    deviance = np.array([reached.score.deviance for reached in run.path])
     df, change = np.diff(residual_df), np.abs(np.diff(deviance))
     change[(df == 0) & (change < 1e-12 * deviance[1:])] = 0  # The same model, without a redundant term
     columns = {
-        "Step": [reached.move.label if reached.move else "" for reached in path],
+        "Step": run.steps(),
         "Df": np.append(NA, df),
         "Deviance": np.append(NA, change),
         "Resid. Df": residual_df,
         "Resid. Dev": deviance,
-        criterion: [reached.criterion for reached in path],
+        criterion: [reached.criterion for reached in run.path],
     }
-    return Table(columns, pd.RangeIndex(1, len(path) + 1))
-
-
-def _kept_table(kept: list[Any]) -> pd.DataFrame:
-    """One column per model, and a row per name or position in the results."""
-    columns = {}
-    for model_number, result in enumerate(kept, 1):
-        if not isinstance(result, Mapping | pd.Series):
-            result = dict(enumerate(result if isinstance(result, list | tuple | np.ndarray) else [result], 1))
-        columns[model_number] = dict(result.items())
-    rows = list(dict.fromkeys(name for column in columns.values() for name in column))
-    index = pd.RangeIndex(1, len(rows) + 1) if rows == list(range(1, len(rows) + 1)) else rows
-    cells = np.empty((len(rows), len(kept)), dtype=object)
-    for (i, j), _ in np.ndenumerate(cells):
-        cells[i, j] = columns[j + 1].get(rows[i], NA)
-    numeric = not isinstance(kept[0], Mapping) and all(isinstance(cell, int | float | np.number) for cell in cells.flat)
-    labels = pd.RangeIndex(1, len(kept) + 1)
-    return (
-        PlainMatrix(cells.astype(float), index, labels) if numeric else ListMatrix(cells, index, labels, dtype=object)
-    )
+    return Table(columns, pd.RangeIndex(1, len(run.path) + 1))

@@ -13,7 +13,7 @@ from rstep.models.columns import Columns
 from rstep.models.generics import coef, vcov
 from rstep.models.model import Model
 from rstep.number_format import NA, format_number, round_significant
-from rstep.numerics.arrays import Floats
+from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.least_squares import Solution
 from rstep.numerics.rows import Rows
 from rstep.plotting import subsets as plots
@@ -42,7 +42,7 @@ class SubsetSearch:
         nested: bool | None,
     ) -> None:
         self.columns, self.intercept, self.nbest, self.method = columns, intercept, nbest, method
-        self.forced_in, self.forced_out = forced_in, forced_out
+        self.forced_in, self.forced_out, self._manner = forced_in, forced_out, (method, really_big, nested)
         if nvmax < len(forced_in):
             raise RStepError(f"nvmax={nvmax} leaves no room for the {len(forced_in)} columns of force_in: raise it")
         free = [i for i in range(len(columns.names)) if i not in forced_in and i not in forced_out]
@@ -121,11 +121,22 @@ class SubsetSearch:
 
     def predict(self, newdata: Any = None, id: int | None = None) -> pd.Series:
         """The predictions of model `id`, for `newdata` or else for the rows of the search."""
-        own, estimates = self.columns, solve_columns(self._factor, self._members(id)).coefficients()
+        own = self.columns
         x, offset, index = (own.x, own.offset, own.index) if newdata is None else own.new_rows(newdata)
-        values = x[:, self._chosen_columns(id)] @ estimates[self.intercept :] + estimates[: self.intercept].sum()
-        values += 0 if offset is None else offset
+        values = self.predict_columns(x, offset, id)
         return RowVector(np.where(np.isnan(values), NA, values), index)
+
+    def predict_columns(self, x: Floats, offset: Floats | None, id: int | None) -> Floats:
+        estimates = solve_columns(self._factor, self._members(id)).coefficients()
+        values = x[:, self._chosen_columns(id)] @ estimates[self.intercept :] + estimates[: self.intercept].sum()
+        return values if offset is None else values + offset
+
+    def on_rows(self, rows: Positions) -> "SubsetSearch":
+        """The same search of some of the rows."""
+        columns = self.columns.take(rows)
+        return SubsetSearch(
+            columns, self.intercept, self.forced_in, self.forced_out, self.nbest, self.nvmax, *self._manner
+        )
 
     def as_lm(self, id: int) -> Model:
         chosen = sorted(self._chosen_columns(id))

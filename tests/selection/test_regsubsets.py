@@ -41,7 +41,7 @@ def test_new_columns_are_matched_by_name(mtcars):
     ("call", "message"),
     [
         (lambda d: regsubsets("mpg ~ .", d, force_in=0), "from 1 to 10"),
-        (lambda d: regsubsets("mpg ~ factor(cyl) + wt", d, force_in="cyl"), "not a column of the model matrix"),
+        (lambda d: regsubsets("mpg ~ factor(cyl) + wt", d, force_in="cyl"), r"not one of ‘factor\(cyl\)6’"),
         (lambda d: regsubsets("mpg ~ .", d, force_in=[1, 2, 3], nvmax=2), "no room for the 3 columns"),
         (lambda d: regsubsets("mpg ~ wt + I(2 * wt) + hp", d, force_in=[1, 2]), "linearly dependent"),
         (lambda d: regsubsets("mpg ~ 1", d), "no predictors"),

@@ -1,0 +1,119 @@
+"""Confidence intervals for coefficients."""
+
+import math
+import sys
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag, number, one_of, positions_among
+from rstep.errors import FitError, FitWarning, quoted, warn
+from rstep.models.entry_point import entry_point
+from rstep.models.generalized import GeneralizedModel
+from rstep.models.model import Model, fitted_model
+from rstep.number_format import NA, format_number, format_numbers, round_decimals
+from rstep.numerics.arrays import Floats
+from rstep.numerics.distributions import t_quantile
+from rstep.numerics.families import binomial, poisson
+from rstep.numerics.interpolation import fmm_spline
+from rstep.numerics.irls import score_statistic
+from rstep.printing.results import NamedVector, Table
+
+_PROFILE_STEPS = 9
+
+
+def _tails(level: float) -> Floats:
+    tail = (1 - number("level", level, 1e-9, 1 - 1e-12)) / 2
+    return np.array([tail, 1 - tail])
+
+
+def _errors(model: Model) -> Floats:
+    return np.sqrt(np.diag(model.covariance(True, model.error_variance())))
+
+
+def _wald(model: Model, parm: Any, level: float, df: float) -> pd.DataFrame:
+    rows, tails = positions_among("parm", parm, model.design.names), _tails(level)
+    quantiles = [t_quantile(tail, df) for tail in tails]
+    bounds = model.coefficients.to_numpy()[:, None] + np.outer(_errors(model), quantiles)
+    bounds[model.solution.aliased] = NA
+    labels = [f"{text.strip()} %" for text in format_numbers(100 * tails, 3, scientific=False)]
+    return Table(bounds[rows], [model.design.names[row] for row in rows], labels)
+
+
+@entry_point
+def confint_default(object: Any, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
+    """Wald intervals, from the normal distribution. `parm` picks coefficients by name, or by number from 1."""
+    return _wald(fitted_model(object, "confint_default"), parm, level, math.inf)
+
+
+@entry_point
+def confint(object: Any, parm: Any = None, level: float = 0.95, trace: bool = False, test: str = "LRT") -> Any:
+    """Confidence intervals: from the t distribution for a linear model, and by profile likelihood for a glm.
+
+    parm: the coefficients, by name or by number from 1. For one coefficient of a glm the result is a Series, as in R.
+    test: for a glm, the statistic to profile, "LRT" or "Rao".
+    trace: for a glm, name each coefficient as it is profiled.
+    """
+    model, test = fitted_model(object, "confint"), one_of("test", test, ("LRT", "Rao"))
+    if not isinstance(model, GeneralizedModel):
+        if test != "LRT" or trace:
+            warn("as in R, 'test' and 'trace' have no effect on the exact intervals of a linear model", FitWarning)
+        return _wald(model, parm, level, model.df_residual)
+    rows, tails = positions_among("parm", parm, model.design.names), _tails(level)
+    print("Waiting for profiling to be done...", file=sys.stderr)
+    bounds = np.full((len(rows), 2), NA)
+    for bound, column in zip(bounds, rows, strict=True):
+        if column in model.solution.kept:
+            if flag("trace", trace):
+                print(f"Parameter: {model.design.names[column]}", file=sys.stderr)
+            bound[:] = _interpolated(*_profile(model, column, tails[0] / 2, test), tails)
+    labels = [f"{format_number(round_decimals(100 * tail, 1))} %" for tail in tails]
+    return (
+        NamedVector(bounds[0], labels)
+        if len(rows) == 1
+        else Table(bounds, [model.design.names[row] for row in rows], labels)
+    )
+
+
+def _profile(model: GeneralizedModel, column: int, alpha: float, test: str) -> tuple[Floats, Floats]:
+    """Values of one coefficient, rising, with the signed root of the statistic at each. The grid is R's."""
+    known = type(model.family) in (binomial, poisson)
+    furthest = t_quantile(1 - alpha / 2, math.inf if known else model.df_residual)
+    stride, estimate, dispersion = (
+        furthest / 5 * _errors(model)[column],
+        model.estimates[column],
+        model.error_variance(),
+    )
+    if not stride > 0:
+        raise FitError("the fit has no residual degrees of freedom, so it cannot be profiled")
+    x, kept = model.design.matrix(), model.solution.kept
+    others, intercept = x[:, kept[kept != column]], model.design.intercept and column != 0
+    points = [(estimate, 0.0)]
+    for sign in (-1, 1):
+        eta, root = model.fit.eta, 0.0
+        for step in range(1, _PROFILE_STEPS + 1):
+            if not abs(root) < furthest:
+                break
+            value = estimate + sign * step * stride
+            fit = replace(model.problem, offset=model.problem.offset + value * x[:, column]).fit(
+                others, intercept, eta=eta
+            )
+            excess = fit.deviance - model.deviance if test == "LRT" else score_statistic(fit, x, False)
+            if not excess / dispersion > -1e-3:
+                raise FitError(
+                    f"profiling {quoted([model.design.names[column]])} has found a better solution, so original fit "
+                    "had not converged: raise maxit, or use confint_default"
+                )
+            eta, root = fit.eta, sign * math.sqrt(max(excess / dispersion, 0))
+            points.append((value, root))
+    return tuple(np.array(sorted(points)).T)
+
+
+def _interpolated(values: Floats, roots: Floats, tails: Floats) -> Floats:
+    """Where the profile crosses the normal quantiles, or NA where it never does."""
+    grid = np.linspace(values[0], values[-1], 3 * len(values))
+    levels, groups = np.unique(fmm_spline(values, roots, grid), return_inverse=True)
+    places = np.bincount(groups, grid) / np.bincount(groups)
+    return np.interp([t_quantile(tail, math.inf) for tail in tails], levels, places, left=NA, right=NA)

@@ -1,0 +1,206 @@
+"""`Anova` and `vif` of R's car package."""
+
+import sys
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag, one_of
+from rstep.design.matrix import INTERCEPT
+from rstep.errors import FitError, FitWarning, RStepError, quoted, warn
+from rstep.models.anova import response_name
+from rstep.models.entry_point import entry_point
+from rstep.models.generalized import GeneralizedModel
+from rstep.models.influence import Influence
+from rstep.models.model import Model, fitted_model
+from rstep.number_format import NA
+from rstep.numerics.arrays import Floats
+from rstep.numerics.distributions import chi_squared_tail, f_tail
+from rstep.numerics.least_squares import decompose
+from rstep.printing.results import AnovaTable, NamedVector, Table
+
+# What leaving out some terms (numbered as in `assign`) costs: the statistic, and its degrees of freedom
+_Cost = Callable[[frozenset[int]], tuple[float, int]]
+_SANDWICHES = ("hc3", "hc0", "hc1", "hc2", "hc4")
+
+
+@entry_point
+@np.errstate(all="ignore")
+def Anova(
+    mod: Any,
+    type: str | int = "II",
+    test_statistic: str | None = None,
+    error: Any = None,
+    error_estimate: str = "pearson",
+    white_adjust: bool | str = False,
+    vcov_: Any = None,
+    singular_ok: bool | None = None,
+) -> pd.DataFrame:
+    """Test each term after all others that do not contain it (type II), or after all others (type III).
+
+    Type III tests of a term inside an interaction depend on the contrasts: "contr.sum" is the usual choice.
+
+    test_statistic: for a glm, "LR" (the default), "Wald" or "F".
+    error: another model, from which an F test takes its error variance.
+    error_estimate: for a glm's F test, "pearson", "dispersion" or "deviance".
+    white_adjust: for a linear model, a sandwich covariance: True or "hc3", or "hc0", "hc1", "hc2", "hc4".
+    vcov_: a covariance matrix, or a function of the model that gives one, for Wald tests.
+    singular_ok: allow aliased coefficients. The default for type II.
+    """
+    model = fitted_model(mod, "Anova")
+    third = one_of("type", str(type), ("II", "III", "2", "3")) in ("III", "3")
+    if not third and not model.model_terms.terms:
+        warn("the model contains only an intercept: Type III test substituted", FitWarning)
+        third = True
+    if model.solution.aliased.size and not (not third if singular_ok is None else flag("singular_ok", singular_ok)):
+        aliased = quoted(model.design.names[column] for column in model.solution.aliased)
+        raise FitError(f"there are aliased coefficients in the model: {aliased}; drop them, or pass singular_ok=True")
+    linear = not isinstance(model, GeneralizedModel)
+    statistic = one_of(
+        "test_statistic", test_statistic or ("F" if linear else "LR"), ["F"] if linear else ["LR", "Wald", "F"]
+    )
+    by_covariance = statistic == "Wald" or (linear and (vcov_ is not None or white_adjust is not False))
+    unused = {
+        "vcov_": vcov_ is not None and not by_covariance,
+        "white_adjust": white_adjust is not False and (not linear or vcov_ is not None),
+        "error": error is not None and (statistic != "F" or by_covariance),
+        "error_estimate": error_estimate != "pearson" and (linear or statistic != "F"),
+    }
+    if any(unused.values()):
+        raise RStepError(f"{quoted(name for name in unused if unused[name])} does not apply to this model and test")
+    with_intercept = (
+        third and model.design.intercept and (by_covariance or (linear and not model.solution.aliased.size))
+    )
+    cost = _wald_cost(model, _covariance(model, white_adjust, vcov_)) if by_covariance else _refit_cost(model)
+    rows, amounts, df = _by_term(model, cost, third, with_intercept)
+    kind = "Anova" if linear and not by_covariance else "Analysis of Deviance"
+    heading = f"{kind} Table (Type {'III' if third else 'II'} tests)\n\nResponse: {response_name(model)}"
+    tested = np.where(df > 0, amounts, NA)
+    if statistic == "Wald":
+        return AnovaTable.of(heading, rows, {"Df": df, "Chisq": tested, "Pr(>Chisq)": chi_squared_tail(tested, df)})
+    if statistic == "LR":
+        scaled = tested / model.error_variance()
+        return AnovaTable.of(heading, rows, {"LR Chisq": scaled, "Df": df, "Pr(>Chisq)": chi_squared_tail(scaled, df)})
+    source = model if error is None else fitted_model(error, "Anova")
+    if not (source.df_residual and source.deviance > 0):
+        raise FitError("residual df or residual sum of squares is 0, so there are no F tests")
+    squares, name = (
+        source.deviance,
+        "F values" if third and not with_intercept and (model.design.intercept or not linear) else "F value",
+    )
+    if not linear:
+        squares, basis = _glm_error(source, error_estimate)
+        heading += f"\nError estimate based on {basis} \n"
+    ratio = np.append(tested / df / (1 if by_covariance else squares / source.df_residual), NA)
+    df = np.append(df, source.df_residual)
+    columns = {"Sum Sq": np.append(amounts if third else tested, squares), "Df": df, name: ratio}
+    columns = {"Df": df, "F": ratio} if by_covariance else columns
+    return AnovaTable.of(heading, [*rows, "Residuals"], columns | {"Pr(>F)": f_tail(ratio, df, source.df_residual)})
+
+
+def _by_term(model: Model, cost: _Cost, third: bool, with_intercept: bool) -> tuple[list[str], Floats, Floats]:
+    terms, cost = model.model_terms.terms, cache(cost)
+    results: list[Any] = [cost(frozenset([0]))] if with_intercept else []
+    for number, term in enumerate(terms, 1):
+        relatives = frozenset(i for i, other in enumerate(terms, 1) if term.key < other.key and not third)
+        results.append(np.subtract(cost(relatives | {number}), cost(relatives)))
+    amounts, df = np.reshape(results, (-1, 2)).T
+    return [INTERCEPT] * with_intercept + model.model_terms.labels, np.where(df > 0, amounts, 0), df
+
+
+def _refit_cost(model: Model) -> _Cost:
+    x = model.design.matrix() if isinstance(model, GeneralizedModel) else model.solution.rotated[:, :-1]
+
+    def cost(left_out: frozenset[int]) -> tuple[float, int]:
+        columns = x[:, ~np.isin(model.design.assign, list(left_out))]
+        if not left_out:
+            return 0, 0
+        if isinstance(model, GeneralizedModel):
+            fit = model.problem.for_submodels().fit(columns, model.design.intercept)
+            return fit.deviance - model.deviance, model.rank - fit.rank
+        refit = decompose(np.column_stack([columns, model.solution.rotated[:, -1]]), columns.shape[1])
+        return refit.rss - model.deviance, model.rank - refit.rank
+
+    if model.solution.aliased.size and not isinstance(model, GeneralizedModel):
+        print(
+            "Note: model has aliased coefficients\n      sums of squares computed by model comparison", file=sys.stderr
+        )
+    return cost
+
+
+def _wald_cost(model: Model, covariance: Floats) -> _Cost:
+    errors = np.sqrt(covariance.diagonal())
+    ratios, correlation = model.estimates[model.solution.kept] / errors, covariance / np.outer(errors, errors)
+
+    def cost(left_out: frozenset[int]) -> tuple[float, int]:
+        own = np.isin(model.design.assign[model.solution.kept], list(left_out))
+        try:
+            return float(ratios[own] @ np.linalg.solve(correlation[np.ix_(own, own)], ratios[own])), int(own.sum())
+        except np.linalg.LinAlgError:
+            raise FitError("the covariance matrix is singular, so there is no Wald test") from None
+
+    return cost
+
+
+def _covariance(model: Model, white_adjust: bool | str, given: Any) -> Floats:
+    """Of the coefficients that are not aliased."""
+    kept, width = model.solution.kept, model.design.width
+    if given is not None:
+        matrix = np.asarray(given(model) if callable(given) else given)
+        if matrix.shape not in ((width, width), (len(kept), len(kept))) or matrix.dtype.kind not in "if":
+            raise RStepError(f"'vcov_' must be a {width} by {width} matrix, or a function that gives one")
+        return matrix[np.ix_(kept, kept)] if len(matrix) == width else matrix
+    if white_adjust is False:
+        return model.unscaled_covariance * model.error_variance()
+    kind = "hc3" if white_adjust is True else one_of("white_adjust", white_adjust, _SANDWICHES)
+    found = Influence(model, "Anova")
+    if np.isnan(found.slack).any():
+        raise FitError("a row has leverage one, so the sandwich covariance is singular: drop that row")
+    powers = {"hc2": 1, "hc3": 2, "hc4": np.minimum(4, model.nobs * found.leverage / model.rank)}
+    spread = found.roots * found.deviance / np.sqrt(found.slack ** powers.get(kind, 0))
+    half = (found.basis @ model.solution.inverse.T) * spread[:, None]
+    return half.T @ half * (model.nobs / model.df_residual if kind == "hc1" else 1)
+
+
+def _glm_error(model: Model, estimate: str) -> tuple[float, str]:
+    kind = one_of("error_estimate", estimate, ("pearson", "dispersion", "deviance"))
+    if kind == "dispersion" and isinstance(model, GeneralizedModel) and model.family.fixed_dispersion:
+        warn("dispersion parameter estimated from the Pearson residuals, not taken as 1", FitWarning)
+        kind = "pearson"
+    if kind == "pearson":
+        return float(np.sum(model.residual_values("pearson") ** 2)), "Pearson residuals"
+    return (
+        (model.deviance, "deviance")
+        if kind == "deviance"
+        else (model.error_variance() * model.df_residual, "estimated dispersion")
+    )
+
+
+@entry_point
+def vif(mod: Any, type: str = "terms") -> Any:
+    """Variance inflation factors. Where a term has several columns, the generalised ones of Fox and Monette (1992)."""
+    model = fitted_model(mod, "vif")
+    if one_of("type", type, ("terms", "predictor")) == "predictor":
+        raise RStepError('type="predictor" is not supported: car calls it experimental')
+    if model.solution.aliased.size:
+        aliased = quoted(model.design.names[column] for column in model.solution.aliased)
+        raise FitError(f"there are aliased coefficients in the model: {aliased}; drop them first")
+    terms, first = model.model_terms, int(model.design.intercept)
+    if len(terms.terms) < 2:
+        raise RStepError("model contains fewer than 2 terms, so none can inflate another's variance")
+    if not first:
+        warn("No intercept: vifs may not be sensible.", FitWarning)
+    covariance, owners = model.unscaled_covariance[first:, first:], model.design.assign[first:]
+
+    def log_determinant(own: np.ndarray) -> float:
+        return np.linalg.slogdet(covariance[np.ix_(own, own)])[1]
+
+    masks = [owners == number for number in range(1, len(terms.terms) + 1)]
+    factors = np.exp([log_determinant(own) + log_determinant(~own) - log_determinant(owners > 0) for own in masks])
+    df = np.sum(masks, axis=1)
+    if np.all(df == 1):
+        return NamedVector(factors, terms.labels)
+    return Table({"GVIF": factors, "Df": df, "GVIF^(1/(2*Df))": factors ** (1 / (2 * df))}, terms.labels)

@@ -1,0 +1,104 @@
+"""`glm.nb` of R's MASS package."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from rstep.arguments import number, one_of
+from rstep.design.frame import Observations
+from rstep.errors import RStepError
+from rstep.formulas.syntax import Constant, Name
+from rstep.formulas.terms import Terms
+from rstep.models.entry_point import entry_point
+from rstep.models.generalized import GeneralizedModel
+from rstep.models.request import Request
+from rstep.models.summaries import GeneralizedSummary
+from rstep.numerics.families import Family, poisson
+from rstep.numerics.irls import GlmProblem
+from rstep.numerics.negative_binomial import estimated_family
+from rstep.printing import models as text
+from rstep.search.generalized import GlmRecord
+from rstep.search.negative_binomial import RefittingThetaFitter, ThetaFitter, fit_with_theta, theta_record
+
+
+@entry_point
+def glm_nb(
+    formula: str,
+    data: Any = None,
+    weights: Any = None,
+    subset: Any = None,
+    na_action: str | None = None,
+    start: Any = None,
+    etastart: Any = None,
+    mustart: Any = None,
+    control: Mapping[str, Any] | None = None,
+    method: str = "glm.fit",
+    model: bool = True,
+    x: bool = False,
+    y: bool = True,
+    contrasts: Mapping[str, Any] | None = None,
+    *,
+    init_theta: float | None = None,
+    link: str = "log",
+    epsilon: float | None = None,
+    maxit: int | None = None,
+) -> "NegativeBinomialModel":
+    """Fit a negative binomial model and its `theta`, as MASS's `glm.nb` does.
+
+    init_theta: the theta to start from. Without it, the first fit is a poisson one.
+    link: "log", "sqrt" or "identity".
+
+    The other arguments are those of `glm`; an offset goes in the formula.
+    """
+    return Request(glm_nb, NegativeBinomialModel).changed(locals()).fitted()
+
+
+class NegativeBinomialModel(GeneralizedModel):
+    """The result of `glm_nb`: a glm that also has `theta`, `SE_theta` and `twologlik`."""
+
+    def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
+        super().__init__(request, terms, observations)
+        # As in R, the call now holds the estimate, from which refits start.
+        start, link = self._next_start, self.family.link
+        given, shown = {**request.given, "init_theta": start}, {**request.shown, "init_theta": Constant(start)}
+        self.request = replace(request, given=given, shown=shown | {"link": shown.get("link", Name(link))})
+
+    def _first_family(self) -> Family:
+        link, theta = one_of("link", self.request["link"], ("log", "sqrt", "identity")), self.request["init_theta"]
+        return poisson(link) if theta is None else estimated_family(number("init_theta", theta, 1e-300), link)
+
+    def _solve(self, problem: GlmProblem) -> GlmRecord:
+        if problem.control.trace:
+            raise RStepError("glm_nb has no trace: leave it out of 'control'")
+        found = fit_with_theta(problem, self.design, self._start)
+        self.theta, self.SE_theta, self.th_warn = found.theta, found.standard_error, found.trouble
+        self.twologlik = found.twice_log_likelihood
+        record = theta_record(found)
+        self._next_start = record.next_start
+        return record
+
+    def fitter(self, refitting: bool = False) -> ThetaFitter:
+        kind = RefittingThetaFitter if refitting else ThetaFitter
+        return kind(self.observations, self.family, self.problem.control, self._start, self._score())
+
+    @entry_point
+    def summary(
+        self, dispersion: float | None = None, correlation: bool = False, symbolic_cor: bool = False
+    ) -> GeneralizedSummary:
+        return _Summary(self, dispersion, correlation, symbolic_cor)
+
+    @property
+    def aic(self) -> float:
+        return self._aic + 2
+
+    def log_likelihood(self) -> tuple[float, int]:
+        return self.twologlik / 2, self.rank + 1
+
+
+class _Summary(GeneralizedSummary):
+    def __init__(self, fit: NegativeBinomialModel, *arguments: Any) -> None:
+        super().__init__(fit, *arguments)
+        self.theta, self.SE_theta, self.twologlik, self.th_warn = fit.theta, fit.SE_theta, fit.twologlik, fit.th_warn
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__()}\n{text.theta_summary(self)}"

@@ -1,0 +1,114 @@
+"""What `step`, `stepAIC` and `step_p` share: running the driver, tracing it, and building the result."""
+
+import math
+from collections.abc import Callable, Mapping
+from copy import copy
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import number, one_of
+from rstep.errors import RStepError
+from rstep.formulas.scope import Scope
+from rstep.formulas.update import warn_if_r_drops_parentheses
+from rstep.models.model import Model, fitted_model
+from rstep.number_format import NA, format_number, round_decimals
+from rstep.printing.coefficients import anova_table
+from rstep.printing.results import ListMatrix, PlainMatrix
+from rstep.search.fitter import Columns, Fitter, warn_of_zero_weights
+from rstep.search.stepwise import Moves, Reached, Rule, Weighed, search
+from rstep.selection.scopes import read_bounds
+
+Keep = Callable[[Any, float], Any]
+
+
+class Run:
+    """One search from a fitted model. `path` holds the accepted models, and `last` the one to return."""
+
+    def __init__(self, function: str, object: Any, scope: Any, direction: str | None, refitting: bool) -> None:
+        self.model, lower, upper = read_bounds(fitted_model(object, function), scope)
+        way = one_of(
+            "direction", direction or ("backward" if scope is None else "both"), ("both", "backward", "forward")
+        )
+        self.fitter: Fitter = self.model.fitter(refitting)
+        bounds = Scope(lower.terms if lower else (), upper.terms if upper else ())
+        self.moves = Moves(self.fitter, bounds, way != "forward", way != "backward")
+        if self.moves.forward and upper:
+            self.fitter.expect(upper)
+            warn_if_r_drops_parentheses(upper)
+        self.start = self.fitter.score(self.model.model_terms)
+        warn_of_zero_weights(self.model.frame, self.model.nobs)
+        self.path: list[Reached] = []
+        self.last = Reached(self.start, None, math.nan)
+
+    def follow(
+        self,
+        rule: Rule,
+        steps: float,
+        trace: float,
+        keep: Keep | None = None,
+        renamed: Callable[[Columns], Columns] = dict,
+    ) -> Model:
+        tracing, steps = number("trace", trace) != 0, steps if steps == math.inf else number("steps", steps)
+        if keep is not None and not callable(keep):
+            raise RStepError("'keep' must be a function of a fitted model and its AIC")
+        kept = []
+        for event in search(self.fitter, rule, self.start, steps):
+            if isinstance(event, Weighed):
+                if tracing:
+                    print(anova_table(event.labels, renamed(event.columns)), flush=True)
+                continue
+            if tracing:
+                print(_heading(event), flush=True)
+            self.last = event
+            if event.accepted:
+                self.path.append(event)
+                kept += [keep(self._model_at(event), event.criterion)] if keep else []
+        result = self._model_at(self.last)
+        result.keep = _kept_table(kept) if keep else None
+        result.path = self._measures()
+        return result
+
+    def _model_at(self, reached: Reached) -> Model:
+        if reached.move is not None:
+            return self.model.refitted(reached.score.terms, **reached.score.restart)
+        same = copy(self.model)
+        same.request = same.request.with_formula(same.formula)  # R's call has the dot spelled out from here on.
+        return same
+
+    def steps(self) -> list[str]:
+        return [reached.move.label if reached.move else "" for reached in self.path]
+
+    @np.errstate(all="ignore")
+    def _measures(self) -> pd.DataFrame:
+        scores = [reached.score for reached in self.path]
+        unexplained = np.array([score.deviance / np.float64(self.fitter.null_deviance(score)) for score in scores])
+        shrinkage = np.array([np.float64(s.nobs - s.terms.intercept) / (s.nobs - s.rank) for s in scores])
+        columns = {"Step": self.steps(), "R2": 1 - unexplained, "Adj. R2": 1 - unexplained * shrinkage}
+        columns["AIC"] = [reached.criterion for reached in self.path]
+        return pd.DataFrame(columns, pd.RangeIndex(1, len(scores) + 1))
+
+
+def _heading(reached: Reached) -> str:
+    lead = "Start" if reached.move is None else "\nStep"
+    return f"{lead}:  AIC={format_number(round_decimals(reached.criterion, 2))}\n{reached.score.terms.formula}\n"
+
+
+def _kept_table(kept: list[Any]) -> pd.DataFrame:
+    """One column per model, and a row per name or position in the results."""
+    columns = {}
+    for model_number, result in enumerate(kept, 1):
+        if not isinstance(result, Mapping | pd.Series):
+            result = dict(enumerate(result if isinstance(result, list | tuple | np.ndarray) else [result], 1))
+        columns[model_number] = dict(result.items())
+    rows = list(dict.fromkeys(name for column in columns.values() for name in column))
+    index = pd.RangeIndex(1, len(rows) + 1) if rows == list(range(1, len(rows) + 1)) else rows
+    cells = np.empty((len(rows), len(kept)), dtype=object)
+    for (i, j), _ in np.ndenumerate(cells):
+        cells[i, j] = columns[j + 1].get(rows[i], NA)
+    numeric = not isinstance(kept[0], Mapping) and all(isinstance(cell, int | float | np.number) for cell in cells.flat)
+    labels = pd.RangeIndex(1, len(kept) + 1)
+    return (
+        PlainMatrix(cells.astype(float), index, labels) if numeric else ListMatrix(cells, index, labels, dtype=object)
+    )
