@@ -72,7 +72,7 @@ def indexed_vector(cells: Sequence[str], right: bool = True) -> str:
 
 
 def numbered_rows(count: int) -> list[str]:
-    return [f"[{row + 1},]".rjust(len(str(count)) + 3) for row in range(count)]
+    return [f"[{row + 1},]".rjust(len(str(count + 1)) + 3) for row in range(count)]
 
 
 def numbered_columns(count: int) -> list[str]:
