@@ -52,7 +52,11 @@ from rstep.numerics.random import rnorm, runif, sample, set_seed
 from rstep.selection.all_subsets import all_subsets
 from rstep.selection.bestglm import bestglm
 from rstep.selection.cross_validation import cv_glm, cv_select
+from rstep.selection.cv_glmnet import cv_glmnet
+from rstep.selection.glmnet import glmnet
 from rstep.selection.leaps import leaps
+from rstep.selection.ncvreg import cv_ncvreg, ncvreg
+from rstep.selection.penalised_fit import refit, selected
 from rstep.selection.regsubsets import regsubsets
 from rstep.selection.single_terms import add1, addterm, drop1, dropterm
 from rstep.selection.step import step, stepAIC
@@ -91,6 +95,8 @@ __all__ = [
     "contr_treatment",
     "cooks_distance",
     "cv_glm",
+    "cv_glmnet",
+    "cv_ncvreg",
     "cv_select",
     "data",
     "deviance",
@@ -107,6 +113,7 @@ __all__ = [
     "glm",
     "glm_control",
     "glm_nb",
+    "glmnet",
     "hatvalues",
     "inverse_gaussian",
     "labels",
@@ -115,6 +122,7 @@ __all__ = [
     "logLik",
     "model_frame",
     "model_matrix",
+    "ncvreg",
     "negative_binomial",
     "nobs",
     "options",
@@ -126,6 +134,7 @@ __all__ = [
     "quasibinomial",
     "quasipoisson",
     "read_csv",
+    "refit",
     "reformulate",
     "regsubsets",
     "residuals",
@@ -134,6 +143,7 @@ __all__ = [
     "rstudent",
     "runif",
     "sample",
+    "selected",
     "set_seed",
     "sigma",
     "step",

@@ -44,6 +44,11 @@ class Columns(ABC):
             raise DataError(f"the response {quoted([self.response_name])} must be one numeric column")
         return self.response.values.ravel()
 
+    def counts(self) -> Floats | None:
+        """The response, if it has two columns."""
+        response = self.response
+        return response.values if isinstance(response, Numbers) and response.values.shape[1:] == (2,) else None
+
     def take(self, rows: Positions) -> Self:
         part = copy(self)
         part.x, part.response, part.index = self.x[rows], self.response.take(rows), self.index[rows]
@@ -55,7 +60,11 @@ class Columns(ABC):
         """The columns on other rows, the formula's offset there, and the rows' labels."""
 
     def model(self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats) -> Model:
-        """An lm or glm of `y` on the chosen columns, which are its data."""
+        """An lm or glm of the response, whose values are `y`, on the chosen columns."""
+        return self.model_of_columns(chosen, intercept, family, y)
+
+    def model_of_columns(self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats) -> Model:
+        """The same, with the columns themselves for its data."""
         frame = pd.DataFrame(self.x[:, chosen], self.index, [self.names[column] for column in chosen])
         extras = {self.response_name: y, "weights": self.weights, "offset": self.offset}
         if y.ndim == 2:
@@ -112,7 +121,7 @@ class FormulaColumns(Columns):
         if Counter(frozenset(name.split(":")) for name in columns) != Counter(
             frozenset(self.names[column].split(":")) for column in chosen
         ):
-            return super().model(chosen, intercept, family, y)
+            return self.model_of_columns(chosen, intercept, family, y)
         base, own = _request(family), self.request
         request = replace(
             own,

@@ -105,6 +105,18 @@ class Request:
         return self.build(self, terms or self.terms(), self.observations())
 
 
+def call_text(function: Callable[..., Any], arguments: Mapping[str, Any]) -> str:
+    """R's call with those of the arguments that are not the defaults. A string in first place is a formula."""
+    defaults = _defaults(function)
+    shown: list[Argument] = []
+    for name, value in arguments.items():
+        default = defaults.get(name, inspect.Parameter.empty)
+        if value is not default and not (isinstance(value, str | Real) and value == default):
+            node = read_formula(value).node if isinstance(value, str) and not shown else shown_argument(name, value)
+            shown.append(Argument(node, name.rstrip("_").replace("_", ".")))
+    return deparse_wrapped(Call(function.__name__.replace("_", "."), tuple(shown)))
+
+
 def shown_argument(name: str, value: Any) -> Node:
     """For the call of a function other than `lm` and `glm`."""
     return _shown(name, value, caller_variables(), None, Environment(None))

@@ -264,5 +264,7 @@ def as_family(family: object) -> Family:
         raise RStepError("'theta' must be specified: write negative_binomial(2), or estimate it with glm_nb")
     if not isinstance(family, Family):
         shown = repr(family) if isinstance(family, str) else f"a {type(family).__name__}"
-        raise RStepError(f"'family' not recognized: got {shown}; use one of {quoted(_FAMILIES)}, and pass the data as data=")
+        raise RStepError(
+            f"'family' not recognized: got {shown}; use one of {quoted(_FAMILIES)}, and pass the data as data="
+        )
     return family

@@ -110,6 +110,29 @@ class TextMatrix(Table):
         return layout.grid(self._row_labels(), self._column_labels(), columns, right=False)
 
 
+class RowTextMatrix(TextMatrix, RowTable):
+    """A matrix of strings, with one row per row of the data."""
+
+
+class SparseMatrix(Table):
+    """A matrix of R's Matrix package, which prints a dot for zero. Here it is dense."""
+
+    def _body(self) -> str:
+        columns = []
+        for _, column in self.items():
+            texts = cells(column)
+            point = next((text.index(".") for text in texts if "." in text), len(texts[0]) - 1)
+            columns.append(
+                [
+                    text if value else ".".rjust(point + 1).ljust(len(text))
+                    for value, text in zip(column, texts, strict=True)
+                ]
+            )
+        labels = self._column_labels() if self.shape[1] < 10 else [""] * self.shape[1]
+        heading = f'{len(self)} x {self.shape[1]} sparse Matrix of class "dgCMatrix"'
+        return f"{heading}\n{layout.grid(self._row_labels(), labels, columns)}"
+
+
 class HeadedTable(Table):
     """A data frame under a heading, with blanks for NA."""
 

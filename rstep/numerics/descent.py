@@ -1,0 +1,183 @@
+"""One sweep of coordinate descent, for every penalty and family, and the reweighting between sweeps."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from rstep.numerics.arrays import Floats, Mask, Positions
+
+GAUSSIAN, BINOMIAL, POISSON = 0, 1, 2
+ELASTIC_NET, MCP, SCAD = 0, 1, 2
+INTERCEPT, EXPLAINED, TOTAL_WEIGHT = 0, 1, 2  # The entries of State.sums
+ACTIVE, PASSES = 0, 1  # The entries of State.counts
+SMALLEST_PROBABILITY = 1e-9
+_SUMS_IN_ANY_ORDER = {"contract", "reassoc"}
+
+
+class Problem(NamedTuple):
+    """Standardised data. A gaussian problem has unit weights and needs no intercept."""
+
+    x: Floats  # (p, n), a row per column; or with `by_gram` their (p, p) cross-products
+    y: Floats  # (n,); or with `by_gram` its (p,) products with the columns
+    weights: Floats  # (n,), summing to one
+    offset: Floats
+    factors: Floats  # (p,): each column's share of the penalty
+    lower: Floats
+    upper: Floats
+    usable: Positions  # The columns that vary and are not excluded
+    family: int
+    penalty: int
+    alpha: float
+    gamma: float
+    intercept: bool
+    by_gram: bool
+
+
+class State(NamedTuple):
+    beta: Floats
+    residuals: Floats  # Times the working weights; with `by_gram`, their products with the columns
+    working_weights: Floats
+    curvatures: Floats  # (p,): each column's weighted sum of squares
+    active: Positions  # The columns that have ever moved, in order of entry
+    is_active: Mask
+    sums: Floats
+    counts: Positions
+
+
+@njit(cache=True, nogil=True, fastmath=_SUMS_IN_ANY_ORDER)
+def gradient(problem: Problem, state: State, j: int) -> float:
+    if problem.by_gram:
+        return state.residuals[j]
+    column, residuals, total = problem.x[j], state.residuals, 0.0
+    for i in range(len(column)):
+        total += column[i] * residuals[i]
+    return total
+
+
+@njit(cache=True, nogil=True)
+def _threshold(penalty: int, u: float, curvature: float, l1: float, l2: float, gamma: float) -> float:
+    """The minimum along one coordinate. MCP and SCAD are rescaled by the curvature (Breheny and Huang 2011)."""
+    size = abs(u)
+    if size <= l1:
+        return 0.0
+    if penalty == ELASTIC_NET:
+        return math.copysign(size - l1, u) / (curvature + l2)
+    if size > gamma * l1 * (1 + l2):
+        return u / (curvature * (1 + l2))
+    if penalty == MCP:
+        return math.copysign(size - l1, u) / (curvature * (1 + l2 - 1 / gamma))
+    if size <= l1 * (2 + l2):
+        return math.copysign(size - l1, u) / (curvature * (1 + l2))
+    return math.copysign(size - gamma * l1 / (gamma - 1), u) / (curvature * (1 + l2 - 1 / (gamma - 1)))
+
+
+@njit(cache=True, nogil=True, fastmath={"contract"})
+def sweep(problem: Problem, state: State, columns: Positions, strength: float) -> float:
+    """Update each of the columns in turn. Returns the largest weighted squared change."""
+    beta, residuals, weights, largest = state.beta, state.residuals, state.working_weights, 0.0
+    for j in columns:
+        slope, curvature, penalty = gradient(problem, state, j), state.curvatures[j], strength * problem.factors[j]
+        l1, l2 = penalty * problem.alpha, penalty * (1 - problem.alpha)
+        new = _threshold(problem.penalty, slope + curvature * beta[j], curvature, l1, l2, problem.gamma)
+        new = min(max(new, problem.lower[j]), problem.upper[j])
+        change = new - beta[j]
+        if change == 0:
+            continue
+        if not state.is_active[j]:
+            state.active[state.counts[ACTIVE]], state.is_active[j] = j, True
+            state.counts[ACTIVE] += 1
+        beta[j] = new
+        state.sums[EXPLAINED] += change * (2 * slope - change * curvature)
+        largest = max(largest, curvature * change * change)
+        column = problem.x[j]
+        if problem.family == GAUSSIAN:
+            for i in range(len(residuals)):
+                residuals[i] -= change * column[i]
+        else:
+            for i in range(len(residuals)):
+                residuals[i] -= change * weights[i] * column[i]
+    return largest
+
+
+@njit(cache=True, nogil=True, fastmath=_SUMS_IN_ANY_ORDER)
+def move_intercept(problem: Problem, state: State) -> float:
+    if problem.family == GAUSSIAN or not problem.intercept:
+        return 0.0
+    residuals, total = state.residuals, 0.0
+    for i in range(len(residuals)):
+        total += residuals[i]
+    change = total / state.sums[TOTAL_WEIGHT]
+    state.sums[INTERCEPT] += change
+    for i in range(len(residuals)):
+        residuals[i] -= change * state.working_weights[i]
+    return state.sums[TOTAL_WEIGHT] * change * change
+
+
+@njit(cache=True, nogil=True, fastmath=_SUMS_IN_ANY_ORDER)
+def measure_curvatures(problem: Problem, state: State, columns: Positions) -> None:
+    weights = state.working_weights
+    for j in columns:
+        column, total = problem.x[j], 0.0
+        for i in range(len(column)):
+            total += weights[i] * column[i] * column[i]
+        state.curvatures[j] = total
+
+
+@njit(cache=True, nogil=True, fastmath={"contract"})
+def reweight(problem: Problem, state: State, means: Floats, smallest_variance: float) -> None:
+    """The quadratic approximation of a glm at the current coefficients. Leaves the fitted means in `means`."""
+    for i in range(len(means)):
+        means[i] = problem.offset[i] + state.sums[INTERCEPT]
+    for j in state.active[: state.counts[ACTIVE]]:
+        column, coefficient = problem.x[j], state.beta[j]
+        for i in range(len(means)):
+            means[i] += coefficient * column[i]
+    limit, total = math.log(1 / SMALLEST_PROBABILITY - 1), 0.0
+    for i in range(len(means)):
+        if problem.family == POISSON:
+            mean = variance = math.exp(min(means[i], 700.0))
+        else:
+            mean = 0.0 if means[i] < -limit else 1.0 if means[i] > limit else 1 / (1 + math.exp(-means[i]))
+            variance = max(mean * (1 - mean), smallest_variance)
+        means[i] = mean
+        state.working_weights[i] = problem.weights[i] * variance
+        state.residuals[i] = problem.weights[i] * (problem.y[i] - mean)
+        total += state.working_weights[i]
+    state.sums[TOTAL_WEIGHT] = total
+
+
+@njit(cache=True, nogil=True)
+def half_deviance(problem: Problem, means: Floats) -> float:
+    total = 0.0
+    for i in range(len(means)):
+        y, mean = problem.y[i], means[i]
+        if problem.family == POISSON:
+            loss = mean - y
+        else:
+            mean = min(max(mean, SMALLEST_PROBABILITY), 1 - SMALLEST_PROBABILITY)
+            loss = (1 - y) * math.log((1 - y) / (1 - mean)) if y < 1 else 0.0
+        total += problem.weights[i] * (loss + (y * math.log(y / mean) if y > 0 else 0.0))
+    return total
+
+
+@njit(cache=True, nogil=True)
+def admit(problem: Problem, state: State, strong: Mask, slopes: Floats, cutoff: float, afresh: bool) -> int:
+    """Mark the columns whose slope passes `cutoff` times their share of the penalty. Returns how many were new."""
+    count = 0
+    for j in problem.usable:
+        if not strong[j]:
+            if afresh:
+                slopes[j] = abs(gradient(problem, state, j))
+            if slopes[j] > cutoff * problem.factors[j]:
+                strong[j] = True
+                count += 1
+    return count
+
+
+def new_state(problem: Problem, curvatures: Floats, intercept: float) -> State:
+    count, size = len(problem.factors), len(problem.y)
+    active = np.zeros(count, dtype=np.intp), np.zeros(count, dtype=bool)
+    sums, counts = np.array([intercept, 0.0, 1.0]), np.zeros(2, dtype=np.intp)
+    return State(np.zeros(count), problem.y.copy(), np.ones(size), curvatures.copy(), *active, sums, counts)

@@ -1,0 +1,116 @@
+"""Standardising the data of a penalised fit, for all rows or for the training rows of a fold."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg.blas import dsyrk
+
+from rstep.errors import DataError
+from rstep.numerics.arrays import Floats, Mask, Positions
+
+_MOST_GRAM_COLUMNS = 2000
+
+
+@dataclass(frozen=True)
+class Standardised:
+    """`x`, `y`, `weights` and `offset` as `descent.Problem` takes them, and the way back to the user's units."""
+
+    x: Floats
+    y: Floats
+    weights: Floats
+    offset: Floats
+    by_gram: bool
+    varies: Mask
+    curvatures: Floats
+    x_centres: Floats
+    x_scales: Floats
+    y_centre: float
+    y_scale: float
+    total_weight: float
+    count: int
+
+
+@dataclass(frozen=True)
+class PenalisedData:
+    """Tall gaussian data are reduced to cross-products once, and a fold subtracts those of its held-out rows."""
+
+    x: Floats
+    y: Floats
+    weights: Floats
+    offset: Floats
+    gaussian: bool
+    intercept: bool
+    standardize: bool
+
+    @cached_property
+    def _centred(self) -> tuple[Floats, Floats]:
+        """A row per column and then the response, and what was taken from each. Centring saves digits."""
+        rows = np.empty((self.x.shape[1] + 1, len(self.y)))
+        rows[:-1], rows[-1] = self.x.T, self.y - self.offset
+        centres = rows @ self.weights / self.weights.sum()
+        rows -= centres[:, None]
+        return rows, centres
+
+    def _moments(self, rows: Positions | slice) -> tuple[Floats, Floats]:
+        roots = np.sqrt(self.weights[rows])
+        weighted = self._centred[0][:, rows] * roots
+        upper = dsyrk(1.0, weighted.T, trans=1)
+        return weighted @ roots, upper + np.triu(upper, 1).T
+
+    @cached_property
+    def _all_moments(self) -> tuple[Floats, Floats]:
+        return self._moments(slice(None))
+
+    def standardised(self, held_out: Positions | None = None) -> Standardised:
+        (centred, shifts), used = self._centred, self.weights > 0
+        used[[] if held_out is None else held_out] = False
+        total, count = float(self.weights[used].sum()), len(self.y) - (0 if held_out is None else len(held_out))
+        if not total:
+            raise DataError("a fold holds every row of positive weight: use other folds")
+        weights = self.weights[used] / total
+        by_gram = self.gaussian and self.x.shape[1] <= min(len(weights), _MOST_GRAM_COLUMNS)
+        if by_gram:
+            sums, products = self._all_moments
+            if held_out is not None:
+                sums, products = (
+                    whole - part for whole, part in zip((sums, products), self._moments(held_out), strict=True)
+                )
+            means = sums / total
+            matrix = products / total - np.outer(means, means)
+            variances = matrix.diagonal().copy()
+        else:
+            matrix = centred[:, used]
+            means = matrix @ weights
+            matrix -= means[:, None]
+            variances = np.einsum("ij,ij,j->i", matrix, matrix, weights)
+        varies = variances > 1e-8 * (self._all_moments[1].diagonal() / total if by_gram else means**2)
+        varies[~varies] = np.ptp(centred[~varies][:, used], axis=1) > 0  # Rounding cannot tell; the values can.
+        means += shifts
+        squares = variances if self.intercept else variances + means**2
+        if self.gaussian and not (varies[-1] or (not self.intercept and means[-1])):
+            raise DataError("y is constant, so there is nothing to explain")
+        scales = np.where(varies & self.standardize & (variances > 0), np.sqrt(np.abs(variances)), 1)
+        scales[-1] = np.sqrt(squares[-1]) if self.gaussian else 1
+        if not self.intercept:
+            matrix += np.outer(means, means) if by_gram else means[:, None]
+        matrix /= np.outer(scales, scales) if by_gram else scales[:, None]
+        if self.gaussian and not by_gram:
+            matrix *= np.sqrt(weights)
+        x, y = matrix[:-1, :-1] if by_gram else matrix[:-1], matrix[-1, :-1] if by_gram else matrix[-1]
+        centres = means * self.intercept
+        return Standardised(
+            np.ascontiguousarray(x),
+            y.copy() if self.gaussian else self.y[used],
+            weights,
+            self.offset[used],
+            by_gram,
+            varies[:-1],
+            squares[:-1] / scales[:-1] ** 2,
+            centres[:-1],
+            scales[:-1],
+            centres[-1] * self.gaussian,
+            scales[-1],
+            total,
+            count,
+        )

@@ -1,0 +1,90 @@
+"""What a penalised path is asked for, what it yields, and how its predictions are scored."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, xlogy
+
+from rstep.numerics.arrays import Floats, Mask
+
+FAMILIES = ("gaussian", "binomial", "poisson")
+
+
+@dataclass(frozen=True)
+class PathSettings:
+    family: str
+    alpha: float
+    factors: Floats  # Each column's share of the penalty
+    excluded: Mask
+    lower: Floats
+    upper: Floats
+    lambdas: Floats | None  # Falling
+    nlambda: int
+    min_ratio: float | None
+    tolerance: float
+    most_passes: int
+    most_nonzero: int
+    intercept: bool = True
+    penalty: str = "lasso"
+    gamma: float = 3.0
+    concave_schedule: bool = False  # ncvreg's rules in place of glmnet's; the rest are for glmnet's alone
+    screen: bool = True
+    most_ever_nonzero: int = 0
+    least_gain: float = 1e-5
+    most_explained: float = 0.999
+    fewest_lambdas: int = 5
+
+
+@dataclass(frozen=True)
+class Path:
+    lambdas: Floats  # (L,)
+    intercepts: Floats  # (L,)
+    beta: Floats  # (p, L)
+    explained: Floats  # (L,): the share of the null deviance
+    null_deviance: float
+    passes: int
+    trouble: str | None  # Why the path ends early, if something went wrong
+
+    def at(self, lambdas: Floats | None) -> tuple[Floats, Floats]:
+        """Intercepts and coefficients, linear in lambda between the fitted ones and constant beyond them."""
+        if lambdas is None:
+            return self.intercepts, self.beta
+        place = np.interp(-lambdas, -self.lambdas, np.arange(len(self.lambdas)))
+        left, right = np.floor(place).astype(int), np.ceil(place).astype(int)
+        share = place - left
+        intercepts = self.intercepts[left] * (1 - share) + self.intercepts[right] * share
+        return intercepts, self.beta[:, left] * (1 - share) + self.beta[:, right] * share
+
+    def linear_predictors(self, x: Floats, offset: Floats | None, lambdas: Floats | None) -> Floats:
+        """(n, L)"""
+        intercepts, beta = self.at(lambdas)
+        used = np.flatnonzero(beta.any(axis=1))
+        return x[:, used] @ beta[used] + intercepts + (0 if offset is None else offset[:, None])
+
+
+@np.errstate(over="ignore")
+def means(family: str, eta: Floats) -> Floats:
+    return eta if family == "gaussian" else expit(eta) if family == "binomial" else np.exp(eta)
+
+
+def row_losses(family: str, measure: str, y: Floats, eta: Floats) -> Floats:
+    """(n, L). As in glmnet, a binomial's squared and absolute errors count both classes."""
+    y, mu, classes = y[:, None], means(family, eta), 2 if family == "binomial" else 1
+    if measure == "mae":
+        return classes * np.abs(y - mu)
+    if measure == "class":
+        return np.where(mu > 0.5, 1 - y, y)
+    if measure == "mse" or family == "gaussian":
+        return classes * (y - mu) ** 2
+    if family == "poisson":
+        return 2 * (xlogy(y, y) - y - (y * eta - mu))
+    mu = np.clip(mu, 1e-5, 1 - 1e-5)
+    return 2 * (xlogy(y, y / mu) + xlogy(1 - y, (1 - y) / (1 - mu)))
+
+
+def area_under_curve(y: Floats, weights: Floats, scores: Floats) -> float:
+    """The chance that a success scores above a failure, with ties as half."""
+    groups = np.unique(scores, return_inverse=True)[1]
+    successes, failures = np.bincount(groups, weights * y), np.bincount(groups, weights * (1 - y))
+    pairs = successes.sum() * failures.sum()
+    return float(successes @ (np.cumsum(failures) - failures / 2) / pairs) if pairs else np.nan
