@@ -8,7 +8,7 @@ _WORDS = {"TRUE": "True", "FALSE": "False", "NULL": "None", "Inf": "np.inf", "^"
 _EVALUATED_IN_THE_DATA = ("weights", "subset", "offset", "mustart", "etastart")
 _TAKE_EXPRESSIONS = ("lm", "glm", "glm.nb", "update", "model.frame")
 _DEFERRED = ("fails", "attempt", "or_null")
-_INVISIBLE = ("invisible", "options", "set.seed", "print", "num", "criteria", "influence", *_DEFERRED)
+_INVISIBLE = ("invisible", "options", "set.seed", "print", "num", "criteria", "influence", "path", "curve", *_DEFERRED)
 
 
 def translate(code):

@@ -106,7 +106,7 @@ class Request:
 
 
 def call_text(function: Callable[..., Any], arguments: Mapping[str, Any]) -> str:
-    """R's call with those of the arguments that are not the defaults. A string in first place is a formula."""
+    """R's call on one line, with the arguments that are not the defaults. A string in first place is a formula."""
     defaults = _defaults(function)
     shown: list[Argument] = []
     for name, value in arguments.items():
@@ -114,7 +114,7 @@ def call_text(function: Callable[..., Any], arguments: Mapping[str, Any]) -> str
         if value is not default and not (isinstance(value, str | Real) and value == default):
             node = read_formula(value).node if isinstance(value, str) and not shown else shown_argument(name, value)
             shown.append(Argument(node, name.rstrip("_").replace("_", ".")))
-    return deparse_wrapped(Call(function.__name__.replace("_", "."), tuple(shown)))
+    return deparse_wrapped(Call(function.__name__.replace("_", "."), tuple(shown))).replace("\n", " ")
 
 
 def shown_argument(name: str, value: Any) -> Node:

@@ -11,7 +11,7 @@ from rstep.numerics.arrays import Floats, Mask, Positions
 GAUSSIAN, BINOMIAL, POISSON = 0, 1, 2
 ELASTIC_NET, MCP, SCAD = 0, 1, 2
 INTERCEPT, EXPLAINED, TOTAL_WEIGHT = 0, 1, 2  # The entries of State.sums
-ACTIVE, PASSES = 0, 1  # The entries of State.counts
+ACTIVE, PASSES, ACTIVE_PASSES = 0, 1, 2  # The entries of State.counts
 SMALLEST_PROBABILITY = 1e-9
 _SUMS_IN_ANY_ORDER = {"contract", "reassoc"}
 
@@ -60,7 +60,7 @@ def gradient(problem: Problem, state: State, j: int) -> float:
 def _threshold(penalty: int, u: float, curvature: float, l1: float, l2: float, gamma: float) -> float:
     """The minimum along one coordinate. MCP and SCAD are rescaled by the curvature (Breheny and Huang 2011)."""
     size = abs(u)
-    if size <= l1:
+    if size <= l1 * (1 + 1e-13):  # At the lambda where a column enters, rounding must not let it in.
         return 0.0
     if penalty == ELASTIC_NET:
         return math.copysign(size - l1, u) / (curvature + l2)
@@ -179,5 +179,5 @@ def admit(problem: Problem, state: State, strong: Mask, slopes: Floats, cutoff: 
 def new_state(problem: Problem, curvatures: Floats, intercept: float) -> State:
     count, size = len(problem.factors), len(problem.y)
     active = np.zeros(count, dtype=np.intp), np.zeros(count, dtype=bool)
-    sums, counts = np.array([intercept, 0.0, 1.0]), np.zeros(2, dtype=np.intp)
+    sums, counts = np.array([intercept, 0.0, 1.0]), np.zeros(3, dtype=np.intp)
     return State(np.zeros(count), problem.y.copy(), np.ones(size), curvatures.copy(), *active, sums, counts)

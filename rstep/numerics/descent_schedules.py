@@ -11,6 +11,7 @@ from numba import njit
 from rstep.numerics.arrays import Floats, Mask
 from rstep.numerics.descent import (
     ACTIVE,
+    ACTIVE_PASSES,
     GAUSSIAN,
     INTERCEPT,
     PASSES,
@@ -30,6 +31,7 @@ from rstep.numerics.descent import (
 def _settle_active(problem: Problem, state: State, strength: float, tolerance: float, most_passes: int) -> bool:
     while state.counts[PASSES] <= most_passes:
         state.counts[PASSES] += 1
+        state.counts[ACTIVE_PASSES] += 1
         change = sweep(problem, state, state.active[: state.counts[ACTIVE]], strength)
         if max(change, move_intercept(problem, state)) < tolerance:
             return True
@@ -49,7 +51,8 @@ def convex_step(
 ) -> bool:
     """Sweep the strong columns, then the active ones until they settle, and so on; last, check all others."""
     gaussian = problem.family == GAUSSIAN
-    if gaussian and state.counts[ACTIVE] and not _settle_active(problem, state, strength, tolerance, most_passes):
+    active_first = gaussian and state.counts[ACTIVE_PASSES] > 0
+    if active_first and not _settle_active(problem, state, strength, tolerance, most_passes):
         return False
     while True:
         columns = np.flatnonzero(strong)

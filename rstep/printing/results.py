@@ -1,5 +1,6 @@
 """Ordinary Python and pandas objects whose repr is R's text. What is derived from one is plain."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Self
 
@@ -121,10 +122,10 @@ class SparseMatrix(Table):
         columns = []
         for _, column in self.items():
             texts = cells(column)
-            point = next((text.index(".") for text in texts if "." in text), len(texts[0]) - 1)
+            units = len(re.split("[.e]", texts[0])[0])
             columns.append(
                 [
-                    text if value else ".".rjust(point + 1).ljust(len(text))
+                    text if value else ".".rjust(units).ljust(len(text))
                     for value, text in zip(column, texts, strict=True)
                 ]
             )

@@ -57,14 +57,11 @@ def frame_text(
     row_labels: Sequence[str] | None = None,
     column_labels: Sequence[str] | None = None,
     joint: Sequence[range] = (),
-    digits: int | None = None,
 ) -> str:
     """A data frame, or a numeric or logical matrix. Each column has its own format, unless in a `joint` group."""
     shown = frame.iloc[: MAX_PRINT // max(1, frame.shape[1])]
     rows = [str(label) for label in shown.index] if row_labels is None else row_labels[: len(shown)]
-    columns = [
-        cells(column.astype(object) if column.dtype.kind in "biu" else column, digits) for _, column in shown.items()
-    ]
+    columns = [cells(column.astype(object) if column.dtype.kind in "biu" else column) for _, column in shown.items()]
     for group in joint:
         texts = iter(cells(shown.iloc[:, group].to_numpy().ravel(order="F")))
         columns[group.start : group.stop] = [[next(texts) for _ in rows] for _ in group]

@@ -10,6 +10,8 @@ from rstep.errors import DataError
 from rstep.numerics import descent
 from rstep.numerics.arrays import Floats, Mask
 from rstep.numerics.descent_schedules import concave_step, convex_step
+from rstep.numerics.families import as_family
+from rstep.numerics.irls import Control, GlmProblem
 from rstep.numerics.penalised_data import Standardised
 from rstep.search.penalties import FAMILIES, Path, PathSettings
 
@@ -73,10 +75,11 @@ class _Descent:
     def admit(self, cutoff: float, afresh: bool = False) -> None:
         descent.admit(self.problem, self.state, self.strong, self.slopes, cutoff, afresh)
 
-    def entry_strength(self) -> float:
+    def entry_strength(self, residuals: Floats | None = None) -> float:
         """The lambda below which the first penalised column moves."""
+        residuals = self.state.residuals if residuals is None else residuals
         penalised = np.flatnonzero(self.usable & (self.settings.factors > 0))
-        slopes = self.state.residuals[penalised] if self.data.by_gram else self.data.x[penalised] @ self.state.residuals
+        slopes = residuals[penalised] if self.data.by_gram else self.data.x[penalised] @ residuals
         return float(np.max(np.abs(slopes) / self.settings.factors[penalised]) / max(self.settings.alpha, 1e-3))
 
     def solve(self, strength: float, tolerance: float) -> bool:
@@ -151,11 +154,20 @@ def _has_levelled_off(fit: _Descent, explained: list[float]) -> bool:
     return gain < settings.least_gain * (last if fit.gaussian else 1) or saturated
 
 
+def _glm_residuals(fit: _Descent) -> Floats:
+    """Those of `glm` on the unpenalised columns. Its weights lag by a step, which shows in ncvreg's seventh digit."""
+    data, family = fit.data, as_family(fit.settings.family)
+    x = np.column_stack([np.ones(len(data.y)), data.x[fit.usable & (fit.settings.factors == 0)].T])
+    response = family.response(data.y, np.ones(len(data.y)), "y")
+    null = GlmProblem(family, response, data.offset, Control()).fit(x, True)
+    return null.working_weights * null.working_residuals * data.weights
+
+
 def _concave_path(fit: _Descent) -> Path:
     """ncvreg's sequence and stopping rules."""
     settings, scale, tolerance = fit.settings, fit.data.y_scale, fit.settings.tolerance**2
     fit.solve(_HUGE, tolerance)
-    earlier, lambdas = fit.entry_strength(), settings.lambdas
+    earlier, lambdas = fit.entry_strength(None if fit.gaussian else _glm_residuals(fit)), settings.lambdas
     if lambdas is None:
         ratio = settings.min_ratio or (0.001 if fit.data.count > len(fit.usable) else 0.05)
         lambdas = earlier * scale * np.geomspace(1, ratio, settings.nlambda)

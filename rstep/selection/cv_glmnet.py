@@ -14,9 +14,8 @@ from rstep.models.generics import coef
 from rstep.models.request import call_text
 from rstep.numerics.arrays import Floats, Positions
 from rstep.plotting.penalised import error_curve
-from rstep.printing.coefficients import summary_digits
+from rstep.printing.coefficients import rounded_table, summary_digits
 from rstep.printing.results import NamedVector, RowTable, Table
-from rstep.printing.values import frame_text
 from rstep.search.folds import fold_numbers, splits
 from rstep.search.penalties import Path, area_under_curve, row_losses
 from rstep.selection.glmnet import GlmnetFit, fit_glmnet, glmnet
@@ -151,8 +150,9 @@ class GlmnetCV:
             "SE": self.cvsd,
             "Nonzero": self.nzero,
         }
-        table = pd.DataFrame({name: np.asarray(values)[rows] for name, values in columns.items()}, ["min", "1se"])
-        return f"\nCall:  {self.call} \n\nMeasure: {self.name} \n\n{frame_text(table, digits=summary_digits())}"
+        chosen = {name: np.asarray(values)[rows] for name, values in columns.items()}
+        table = rounded_table(["min", "1se"], chosen, summary_digits(), zapped=chosen)
+        return f"\nCall:  {self.call} \n\nMeasure: {self.name} \n\n{table}"
 
     def _named_lambda(self, s: Any) -> Any:
         if s is not None and not isinstance(s, str):

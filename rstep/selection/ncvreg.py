@@ -179,8 +179,7 @@ class NcvregCV:
         self.fold, self.lambda_ = fold, fit.by_lambda(fit.path.lambdas[: losses.shape[1]])
         self.cve = fit.by_lambda(losses.mean(axis=0))
         self.cvse = fit.by_lambda(losses.std(axis=0, ddof=1) / np.sqrt(len(losses)))
-        # Past the last change in the fit the error is flat, so rounding must not choose among those lambdas.
-        self.min = int((self.cve <= self.cve.min() * (1 + 1e-9)).idxmax())
+        self.min = int(self.cve.idxmin())
         self.lambda_min = float(self.lambda_[self.min])
 
     def __repr__(self) -> str:
