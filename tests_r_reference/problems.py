@@ -132,13 +132,13 @@ class _Maker:
     def test(self):
         return self.pick(["none", "Chisq", "F", *(["LRT", "Rao"] if self.family else [])])
 
-    def step_arguments(self):
+    def step_arguments(self, test):
         upper = self.pick([f"~ . + {self.terms(4)}"] * 3 + [f"~ (. + {self.variable()})^2"])
         scope = self.pick([None, upper, upper, f"list(lower = ~ 1, upper = {upper})", "list(lower = ~ .)"])
         arguments = ["fit", *([scope] if scope else [])]
         arguments += [f'direction = "{self.pick(["both", "backward", "forward"])}"'] * self.chance(0.5)
         arguments += [f"k = {self.pick(['1', '3.5', f'log({self.rows})'])}"] * self.chance(0.3)
-        arguments += [f'test = "{self.test()}"'] * self.chance(0.3) + ["scale = 1.3"] * self.chance(0.06)
+        arguments += [f'test = "{test}"'] * self.chance(0.3) + ["scale = 1.3"] * self.chance(0.06)
         return ", ".join([*arguments, f"steps = {self.pick([2, 8, 20])}"])
 
     def model_problem(self):
@@ -155,22 +155,75 @@ class _Maker:
             *[f'anova(fit, test = "{comparison}")'] * bool(self.family),
         ]
         asked = [*self.some(questions, 2, 3), "num(coef(fit), 1e-6)", "num(AIC(fit))"]
-        asked += [f"step({self.step_arguments()})$anova"] * self.chance(0.8)
-        width = f"options(width = {self.random.randint(30, 130)})\n" * self.chance(0.2)
-        setup = f"{width}fit <- or_null({fit})\n"
-        return self.cases(self.data(self.pick([0, 0, 0, 0, 1, 2])), setup, asked)
+        asked += [f"step({self.step_arguments(self.test())})$anova"] * self.chance(0.7)
+        asked += [f"stepAIC({self.step_arguments(self.pick(['Chisq', 'F']))})$anova"] * self.chance(0.35)
+        return self.cases(self.data(self.pick([0, 0, 0, 0, 1, 2])), fit, asked)
 
-    def cases(self, data, setup, questions):
+    def regsubsets_problem(self):
+        self.family, self.rows = None, self.pick([40, 60, 90])
+        right = " + ".join([*self.some(self.names, 3, 6), *[self.terms(1)] * self.chance(0.6)])
+        arguments = [f"y ~ {self.pick([right] * 5 + ['. - size - wts'])}", self.frame]
+        arguments += [f"nbest = {self.random.randint(2, 4)}"] * self.chance(0.3)
+        arguments += [f"nvmax = {self.random.randint(2, 14)}"] * self.chance(0.5)
+        arguments += [f'method = "{self.pick(["forward", "backward"] * 4 + ["seqrep"])}"'] * self.chance(0.4)
+        arguments += [f"force.in = {self.pick(['1', '2', 'c(1, 3)'])}"] * self.chance(0.15)
+        arguments += ["force.out = 2"] * self.chance(0.03) + ["intercept = FALSE"] * self.chance(0.08)
+        missing = self.pick([0, 0, 0, 1])
+        arguments += [f"weights = {self.frame}$wts"] * (not missing and self.chance(0.2))
+        asked = ["summary(fit)$which", "coef(fit, 1:2)", "num(vcov(fit, 2), 1e-6)"]
+        asked += [f"num(summary(fit)${name})" for name in self.some(["rsq", "rss", "adjr2", "cp", "bic"], 2, 2)]
+        plain = not any(argument.startswith(("force", "intercept")) for argument in arguments)  # Which R misprints
+        asked.append("summary(fit)" if plain else "summary(fit)$outmat")
+        return self.cases(self.data(missing), f"regsubsets({', '.join(arguments)})", asked)
+
+    def leaps_problem(self):
+        self.family = None
+        (x, z, w, u, v), extra = self.numeric, self.pick(["", " + {}", " + {} + size"])
+        right = " + ".join(self.some(self.numeric, 2, 5)) + extra.format(
+            self.pick([f"log({z})", f"{x}:{u}", f"{w}:{v}"])
+        )
+        arguments = [f"model.matrix(~ {right} - 1, {self.frame})", f"{self.frame}$y"]
+        arguments += [f"wt = {self.frame}$wts"] * self.chance(0.25) + ["int = FALSE"] * self.chance(0.15)
+        arguments += [f'method = "{self.pick(["Cp", "adjr2", "r2"])}"'] * self.chance(0.6)
+        arguments += [f"nbest = {self.random.randint(1, 5)}"] * self.chance(0.6)
+        return self.cases(self.data(0), f"leaps({', '.join(arguments)})", ["fit"])
+
+    def bestglm_problem(self):
+        self.family, self.counts = self.pick([None] * 4 + ["binomial"] * 3 + ["poisson", "poisson", "Gamma"]), False
+        self.rows = self.pick([50, 80, 120])
+        factors = self.some(self.discrete[:1] + self.discrete[2:3], 1, 2) if self.chance(0.3) else []
+        columns = [name.strip("`") for name in self.some(self.some(self.numeric, 3, 5) + factors, 3, 6)]
+        criterion = self.pick(
+            ["AIC", "BIC", "BIC", "BICg", "BICq", *(["LOOCV", "CV"] * (not self.family and not factors))]
+        )
+        arguments = [
+            f"columns_of({self.frame}, {_vector([*columns, 'y'])})",
+            *[f"family = {self.family}"] * bool(self.family),
+        ]
+        arguments += [f'IC = "{criterion}"'] + [f"TopModels = {self.random.randint(2, 7)}"] * self.chance(0.3)
+        arguments += [f"t = {self.pick([0.1, 0.4, 0.8])}"] * (criterion in ("BICg", "BICq") and self.chance(0.5))
+        folds = f'CVArgs = list(Method = "{self.pick(["HTF", "DH"])}", K = 5, REP = 2)'
+        arguments += [self.pick(["t = 7", folds])] * (criterion == "CV") + ["nvmax = 3"] * self.chance(0.1)
+        asked = ["fit$Subsets", "num(coef(fit$BestModel), 1e-6)", *["fit"] * self.chance(0.3)]
+        asked += ["fit$BestModels"] * ("CV" not in criterion)
+        return self.cases(self.data(0), f"bestglm({', '.join(arguments)})", asked)
+
+    def cases(self, data, fit, questions):
+        width = f"options(width = {self.random.randint(30, 130)})\n" * self.chance(0.2)
+        setup = f"{width}set.seed({self.seed}); fit <- or_null({fit})\n"
         codes = [f"{setup}attempt({question.replace('fit', 'existing(fit)', 1)})\n" for question in questions]
         return [Question(f"seed-{self.seed}/{i}", data, code) for i, code in enumerate(codes)]
 
 
 def problem(seed):
     """The questions of one problem."""
-    return _Maker(seed).model_problem()
+    maker = _Maker(seed)
+    subsets = [maker.regsubsets_problem] * 3 + [maker.bestglm_problem] * 2 + [maker.leaps_problem]
+    return maker.pick([maker.model_problem] * 14 + subsets)()
 
 
 def script(questions):
     """The questions as one script of cases."""
-    preamble = "library(splines)\n" + "".join(dict.fromkeys(f"{question.data}\n" for question in questions))
+    packages = "".join(f"library({name})\n" for name in ("splines", "MASS", "leaps", "bestglm"))
+    preamble = packages + "".join(dict.fromkeys(f"{question.data}\n" for question in questions))
     return preamble + "".join(f"\n## {question.name}\n{question.code}" for question in questions)

@@ -19,6 +19,7 @@ attempt <- function(expr) {
   writeLines(printed)
 }
 or_null <- function(expr) tryCatch(expr, error = function(e) noted(e, NULL))
+columns_of <- function(frame, names) frame[names]
 existing <- function(fit) if (is.null(fit)) stop("the fit failed") else fit
 # The same problem but for rounding: other row order, and fractions moved by one unit in the last place.
 shake <- function(frame, seed) {

@@ -67,6 +67,7 @@ _INFLUENCE = (rstep.hatvalues, rstep.cooks_distance, rstep.rstandard, rstep.rstu
 _R_FUNCTIONS = {
     "or_null": or_null,
     "existing": existing,
+    "columns_of": lambda frame, names: frame[names],
     "print": show,
     "invisible": lambda value: None,
     "criteria": lambda s: [num(values) for values in (s.rsq, s.rss, s.adjr2, s.cp, s.bic)],
@@ -86,7 +87,11 @@ def run_in_python(code, data):
     scope |= {"np": np, "pd": pd, "show": show, "num": num, "fails": fails, "attempt": attempt, **_R_FUNCTIONS}
     scope |= {name: to_python(value) for name, value in data.items() if re.search(rf"\b{re.escape(name)}\b", code)}
     defaults = rstep.options()
-    with contextlib.redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings(record=True) as caught:
+    with (
+        contextlib.redirect_stdout(io.StringIO()) as printed,
+        contextlib.redirect_stderr(io.StringIO()),
+        warnings.catch_warnings(record=True) as caught,
+    ):
         warnings.simplefilter("always")
         try:
             exec(translate(code), scope)
