@@ -12,6 +12,7 @@ from types import FrameType
 _PACKAGE_FOLDER = os.path.dirname(__file__) + os.sep
 _GO_BETWEENS = ("contextlib", "functools", "numpy._core.", "pandas.core.")  # Decorators, and DataFrame.pipe
 _already_warned: ContextVar[set[str] | None] = ContextVar("already_warned", default=None)
+_collected: ContextVar[dict[str, type["RStepWarning"]] | None] = ContextVar("collected", default=None)
 
 
 class RStepError(ValueError):
@@ -59,6 +60,9 @@ def user_frame() -> tuple[FrameType, int]:
 
 def warn(message: str, category: type[RStepWarning]) -> None:
     """Warn at the user's line."""
+    if (collected := _collected.get()) is not None:
+        collected[message] = category
+        return
     seen = _already_warned.get()
     if seen is not None:
         if message in seen:
@@ -78,6 +82,17 @@ def each_warning_once() -> Iterator[None]:
         _already_warned.reset(token)
 
 
+@contextmanager
+def collected_warnings() -> Iterator[dict[str, type[RStepWarning]]]:
+    """Within this block, warnings are not given but gathered, each message with its category."""
+    collected: dict[str, type[RStepWarning]] = {}
+    token = _collected.set(collected)
+    try:
+        yield collected
+    finally:
+        _collected.reset(token)
+
+
 def quoted(names: Iterable[object], most: int = 8) -> str:
     """Names for a message, cut short when there are many."""
     shown = [f"‘{name}’" for name in names]
@@ -90,5 +105,6 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     by_lower_case: dict[str, list[str]] = {}
     for candidate in known:
         by_lower_case.setdefault(candidate.lower(), []).append(candidate)
-    close = difflib.get_close_matches(name.lower(), by_lower_case, n=3, cutoff=0.5)
+    longer = [key for key in by_lower_case if len(name) > 2 and key.startswith(name.lower())][:3]  # As R abbreviates
+    close = longer or difflib.get_close_matches(name.lower(), by_lower_case, n=3, cutoff=0.5)
     return f" Did you mean {quoted(hit for key in close for hit in by_lower_case[key])}?" if close else ""

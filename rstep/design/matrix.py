@@ -59,7 +59,7 @@ class Design:
         return [variable for variable in variables.values() if self.frame.is_factor(variable)]
 
     def _column_names(self, variable: Variable, block: Block) -> list[str]:
-        value = self.frame.predictor(variable)
+        value = self.frame.shape(variable)
         suffixes: Sequence[object]
         if isinstance(value, Factor):
             suffixes = value.levels if variable.label in block.all_levels else self.frame.contrasts(variable).suffixes
@@ -126,7 +126,7 @@ def block_width(frame: ModelFrame, block: Block) -> int:
 
 
 def _variable_width(frame: ModelFrame, variable: Variable, block: Block) -> int:
-    value = frame.predictor(variable)
+    value = frame.shape(variable)
     if isinstance(value, Numbers):
         return 1 if value.values.ndim == 1 else value.values.shape[1]
     count = len(value.levels)

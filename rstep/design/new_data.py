@@ -44,7 +44,7 @@ def new_rows(design: Design, terms: Terms, newdata: Any) -> NewRows:
         return value
 
     def predictor(variable: Variable) -> Numbers | Factor:
-        return _conformed(evaluate(variable), frame.predictor(variable), variable.label)
+        return _conformed(evaluate(variable), frame.shape(variable), variable.label)
 
     given = fitted.spec.per_row.get("offset")
     if given is not None and not isinstance(given, Variable):

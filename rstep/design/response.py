@@ -1,19 +1,37 @@
-"""The left side of a formula, as a model needs it."""
+"""The left side of a formula, and with a design's columns, the rows that a fit works on."""
+
+from collections.abc import Sequence
+from functools import partial, reduce
 
 import numpy as np
 
 from rstep.design.frame import ModelFrame
+from rstep.design.matrix import Design
 from rstep.design.values import Factor, Numbers, Text, Vector, as_text
 from rstep.errors import DataError, FormulaError, quoted
+from rstep.formulas.algebra import Variable
+from rstep.formulas.coding import Block
 from rstep.formulas.terms import Terms
+from rstep.numerics.arrays import Floats
 from rstep.numerics.families import Family, binomial
-from rstep.numerics.irls import Control, GlmProblem
+from rstep.numerics.glm_problem import GlmProblem
+from rstep.numerics.glm_rows import GlmRows
+from rstep.numerics.irls import Control, GlmData
+from rstep.numerics.parts import added
+from rstep.numerics.rows import Rows, Triangle
+
+_SLICE_CELLS = 1 << 22  # A least-squares fit never holds more of its matrix than this.
+
+
+def response_variable(terms: Terms) -> Variable:
+    if terms.response is None:
+        raise FormulaError(f'the formula "{terms.formula}" has no response: write one before the ~')
+    return terms.response
 
 
 def response_of(terms: Terms, frame: ModelFrame) -> tuple[str, Vector]:
-    if terms.response is None:
-        raise FormulaError(f'the formula "{terms.formula}" has no response: write one before the ~')
-    return terms.response.label, frame.value(terms.response)
+    variable = response_variable(terms)
+    return variable.label, frame.value(variable)
 
 
 def numeric_response(terms: Terms, frame: ModelFrame) -> Numbers:
@@ -26,6 +44,35 @@ def numeric_response(terms: Terms, frame: ModelFrame) -> Numbers:
             f"it to numbers or, for two classes, use glm with family=binomial and factor({label})"
         )
     return Numbers(value.values.ravel()) if value.values.size == len(value) else value
+
+
+def linear_response(terms: Terms, frame: ModelFrame, column: int | None = None) -> Floats:
+    """The response, or that `column` of a response matrix."""
+    values = numeric_response(terms, frame).values
+    if column is None and values.ndim == 2:
+        raise DataError(f"the response {quoted([response_variable(terms).label])} must be one numeric column here")
+    return values if column is None else values[:, column]
+
+
+def linear_rows(terms: Terms, design: Design, column: int | None = None) -> Rows:
+    """The least-squares problem of a design, with any offset taken from the response."""
+    y, offset = linear_response(terms, design.frame, column), design.frame.offset(terms)
+    return Rows(design.matrix(), y if offset is None else y - offset, design.frame.weights, design.intercept)
+
+
+def linear_factor(terms: Terms, design: Design, column: int | None = None) -> Floats:
+    """The triangular factor of that problem, in one pass over the rows."""
+    design.check_size(len(design.frame) if design.frame.in_memory else 0)
+    return design.frame.parts().total(partial(_triangle, terms, design.blocks, design.intercept, column)).matrix
+
+
+def _triangle(
+    terms: Terms, blocks: Sequence[Block], intercept: bool, column: int | None, frame: ModelFrame
+) -> Triangle:
+    whole = Design(frame, blocks, intercept)
+    slices = frame.slices(max(_SLICE_CELLS // (whole.width + 1), 16 * whole.width), whole.factors)
+    designs = (Design(rows, blocks, intercept) for rows in slices)
+    return reduce(added, (Triangle(linear_rows(terms, design, column).factor()) for design in designs))
 
 
 def glm_problem(terms: Terms, frame: ModelFrame, family: Family, control: Control) -> GlmProblem:
@@ -41,6 +88,34 @@ def glm_problem(terms: Terms, frame: ModelFrame, family: Family, control: Contro
         )
     weights = np.ones(len(frame)) if frame.weights is None else frame.weights
     response, offset = family.response(y, weights, label), frame.offset(terms)
-    if not response.weights.any():
-        raise DataError(f"no observations informative: every row of {quoted([label])} has no trials or no weight")
+    if frame.levels is None:
+        _check_informative(terms, int(np.count_nonzero(response.weights)))
     return GlmProblem(family, response, np.zeros(len(frame)) if offset is None else offset, control)
+
+
+def _check_informative(terms: Terms, nobs: int) -> None:
+    if not nobs:
+        label = quoted([response_variable(terms).label])
+        raise DataError(f"no observations informative: every row of {label} has no trials or no weight")
+
+
+def first_eta(frame: ModelFrame, family: Family, start: Floats | None) -> Floats | None:
+    """The linear predictors that the user asked to start from. As in R, `start` outranks `mustart` alone."""
+    eta, mu = frame.argument("etastart"), frame.argument("mustart")
+    with np.errstate(all="ignore"):
+        return family.linkfun(mu) if eta is None and start is None and mu is not None else eta
+
+
+def glm_rows(
+    terms: Terms, blocks: Sequence[Block], intercept: bool, family: Family, start: Floats | None, frame: ModelFrame
+) -> GlmRows:
+    problem, x = glm_problem(terms, frame, family, Control()), Design(frame, blocks, intercept).matrix()
+    return problem.rows(x, intercept, start, first_eta(frame, family, start))
+
+
+def glm_data(terms: Terms, design: Design, family: Family, control: Control, start: Floats | None = None) -> GlmData:
+    design.check_size(0)
+    parts = design.frame.parts().derived(partial(glm_rows, terms, design.blocks, design.intercept, family, start))
+    data = GlmData(parts, family, control, design.width, design.intercept)
+    _check_informative(terms, data.overview.nobs)
+    return data

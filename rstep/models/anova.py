@@ -21,7 +21,7 @@ from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import chi_squared_tail, f_tail
 from rstep.numerics.families import binomial, poisson
-from rstep.numerics.irls import score_statistic
+from rstep.numerics.glm_problem import score_statistic
 from rstep.numerics.negative_binomial import negative_binomial
 from rstep.printing.results import AnovaTable, HeadedTable
 from rstep.search.fitter import Columns, warn_of_zero_weights
@@ -185,26 +185,33 @@ def _compared_deviances(models: list[GeneralizedModel], scores: bool) -> Columns
         statistics = [NA]
         for step, pair in zip(df[1:], pairwise(models), strict=True):
             smaller, larger = pair if step > 0 else pair[::-1]
-            statistic = score_statistic(smaller.fit, larger.design.matrix(), larger.design.intercept)
+            statistic = _score_statistic(smaller, larger)
             statistics.append(-statistic if step < 0 else statistic)
         columns["Rao"] = np.array(statistics)
     return columns
 
 
+def _score_statistic(smaller: GeneralizedModel, larger: GeneralizedModel) -> float:
+    names = larger.design.names
+    if larger.frame.in_memory or not set(smaller.design.names) <= set(names):
+        return score_statistic(smaller.fit, larger.design.matrix(), larger.design.intercept)
+    data = larger.submodels()  # Two Dask fits share no pass, so the smaller is fitted again among the larger's columns.
+    return data.score_statistics(
+        [(data.estimate(np.array([names.index(n) for n in smaller.design.names], int)), None)]
+    )[0]
+
+
 def _sequential_deviances(model: GeneralizedModel, scores: bool) -> Columns:
-    design, problem = model.design, model.problem.for_submodels()
-    x, stops = design.matrix(), [span.stop for span in design.spans]
-    fits = [*(problem.fit(x[:, :stop], design.intercept) for stop in stops[:-1]), model.fit][: len(stops)]
+    data, leading = model.submodels(), [np.arange(span.stop) for span in model.design.spans]
+    fits = [*data.estimates(leading[:-1]), model.record.estimate][: len(leading)]
     residual_df = [model.df_null, *(model.nobs - fit.rank for fit in fits)]
     deviances = [model.null_deviance, *(fit.deviance for fit in fits)]
     df, change = _steps_between(residual_df, deviances)
     columns = {"Df": df, "Deviance": np.where(change < 0, 0, change)}
     columns |= {"Resid. Df": np.array(residual_df), "Resid. Dev": np.array(deviances)}
     if scores:
-        smaller = [problem.fit(x[:, : design.intercept], design.intercept), *fits]
-        statistics = [
-            score_statistic(fit, x[:, :stop], design.intercept) for fit, stop in zip(smaller, stops, strict=False)
-        ]
+        smaller = [data.estimate(np.arange(int(data.intercept))), *fits]
+        statistics = data.score_statistics(list(zip(smaller, leading, strict=False)))
         columns["Rao"] = np.where(df == 0, 0, [NA, *statistics])
     return columns
 

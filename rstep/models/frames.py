@@ -18,7 +18,7 @@ def contrasts_used(design: Design) -> dict[str, Any]:
     """Per factor, the name of its contrasts or their matrix."""
     used: dict[str, Any] = {}
     for variable in design.factors:
-        contrasts, levels = design.frame.contrasts(variable), as_factor(design.frame.predictor(variable)).levels
+        contrasts, levels = design.frame.contrasts(variable), as_factor(design.frame.shape(variable)).levels
         numbered = contrasts.suffixes == tuple(str(i + 1) for i in range(len(contrasts.suffixes)))
         columns = None if numbered else list(contrasts.suffixes)
         used[plain_name(variable)] = contrasts.name or PlainMatrix(contrasts.matrix, list(levels), columns, copy=True)

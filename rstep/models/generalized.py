@@ -1,6 +1,7 @@
 """Generalised linear models."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,23 +9,24 @@ import pandas as pd
 
 from rstep.arguments import flag, number, one_of, whole_number
 from rstep.design.conversion import to_vector
-from rstep.design.frame import Observations
-from rstep.design.response import glm_problem
+from rstep.design.observations import Observations
+from rstep.design.response import first_eta, glm_data, glm_problem
 from rstep.design.values import numbers
-from rstep.errors import RStepError, quoted
+from rstep.errors import RStepError, collected_warnings, quoted
 from rstep.formulas.terms import Terms
 from rstep.models.entry_point import entry_point
-from rstep.models.model import Model
+from rstep.models.model import Model, by_rows
 from rstep.models.prediction import predict_generalized
 from rstep.models.request import Request
 from rstep.models.summaries import GeneralizedSummary
 from rstep.number_format import format_number
 from rstep.numerics.arrays import Floats
 from rstep.numerics.families import Family, as_family, gaussian
-from rstep.numerics.irls import Control, GlmProblem
+from rstep.numerics.glm_problem import GlmFit, GlmProblem
+from rstep.numerics.irls import Control, GlmData
 from rstep.printing import models as text
 from rstep.search.fitter import Score, warn_of_zero_weights
-from rstep.search.generalized import GeneralizedFitter, GlmRecord, glm_record
+from rstep.search.generalized import GeneralizedFitter, GlmRecord, checked_start
 
 _CONTROLS = ("epsilon", "maxit", "trace")
 
@@ -97,29 +99,46 @@ class GeneralizedModel(Model):
         self.control = requested_control(request)
         trace = _print_iteration if self.control["trace"] else None
         self._start = None if request["start"] is None else numbers(to_vector(request["start"], "start")).values.ravel()
-        control = Control(self.control["epsilon"], self.control["maxit"], trace)
-        self._record = self._solve(glm_problem(terms, self.frame, family, control))
-        self.problem, self.fit, self._aic = self._record.problem, self._record.fit, self._record.aic
-        self.family, self.solution, self.deviance = self.problem.family, self.fit.solution, self.fit.deviance
-        self.iter, self.converged, self.boundary = self.fit.iterations, self.fit.converged, self.fit.boundary
+        self._control = Control(self.control["epsilon"], self.control["maxit"], trace)
+        self.record, data = self._solve(family)
+        estimate, self.family, self._aic = self.record.estimate, self.record.family, self.record.aic
+        self.solution, self.deviance = estimate.solution, estimate.deviance
+        self.iter, self.converged, self.boundary = estimate.iterations, estimate.converged, estimate.boundary
         self._check_singular()
-        self.df_residual, self.df_null = self.problem.nobs - self.rank, self.problem.nobs - terms.intercept
-        self.null_deviance = self.problem.null_deviance(self.fit, terms.intercept)
+        self.df_residual, self.df_null = self.record.nobs - self.rank, self.record.nobs - terms.intercept
+        self.null_deviance = data.null_deviance(estimate)
 
     def _first_family(self) -> Family:
         return as_family(gaussian if self.request["family"] is None else self.request["family"])
 
-    def _solve(self, problem: GlmProblem) -> GlmRecord:
-        return glm_record(problem, self.design, self._start)
+    def _solve(self, family: Family) -> tuple[GlmRecord, GlmData]:
+        start = checked_start(self.design, self._start)
+        data = glm_data(self.model_terms, self.design, family, self._control, start)
+        return GlmRecord.of(data, data.estimate(start=start)), data
+
+    def submodels(self) -> GlmData:
+        """The data from which to fit some of this model's columns."""
+        return glm_data(self.model_terms, self.design, self.family, self._control).for_submodels()
+
+    @cached_property
+    def problem(self) -> GlmProblem:
+        with collected_warnings():  # They were given when the model was fitted.
+            return glm_problem(self.model_terms, self.frame, self.family, self._control)
+
+    @cached_property
+    def fit(self) -> GlmFit:
+        eta = first_eta(self.frame, self.family, self._start)
+        rows = self.problem.rows(self.design.matrix(), self.design.intercept, self._start, eta)
+        return GlmFit.of(self.record.estimate, rows)
 
     def _score(self) -> Score:
-        return self._record.score(self.model_terms, self.design)
+        return self.record.score(self.model_terms, self.design)
 
     def __repr__(self) -> str:
         return text.generalized_model(self, self.omitted)
 
     def fitter(self, refitting: bool = False) -> GeneralizedFitter:
-        return GeneralizedFitter(self.observations, self.family, self.problem.control, self._start, self._score())
+        return GeneralizedFitter(self.observations, self.family, self._control, self._start, self._score())
 
     @entry_point
     def summary(
@@ -137,31 +156,37 @@ class GeneralizedModel(Model):
 
     @property
     def estimates(self) -> Floats:
-        return self.fit.coefficients.copy()
+        return self.record.estimate.coefficients.copy()
 
     @property
+    @by_rows
     def residuals(self) -> pd.Series:
         """The working residuals, as in R."""
         return self._on_rows(self.fit.working_residuals)
 
     @property
+    @by_rows
     def fitted_values(self) -> pd.Series:
         return self._on_rows(self.fit.mu)
 
     @property
+    @by_rows
     def linear_predictors(self) -> pd.Series:
         return self._on_rows(self.fit.eta)
 
     @property
+    @by_rows
     def y(self) -> pd.Series:
         return self._on_rows(self.problem.response.y)
 
     @property
+    @by_rows
     def weights(self) -> pd.Series:
         """The working weights, as in R."""
         return self._on_rows(self.fit.working_weights)
 
     @property
+    @by_rows
     def prior_weights(self) -> pd.Series:
         return self._on_rows(self.problem.response.weights)
 
@@ -176,7 +201,7 @@ class GeneralizedModel(Model):
         return self.fit.working_residuals if kind == "working" else y - mu
 
     def error_variance(self) -> float:
-        return self.problem.dispersion(self.fit)
+        return self.record.dispersion
 
     def log_likelihood(self) -> tuple[float, int]:
         parameters = self.rank + self.family.extra_parameters

@@ -10,7 +10,7 @@ from rstep.arguments import flag, number, one_of
 from rstep.errors import RStepError
 from rstep.models.generalized import GeneralizedModel
 from rstep.models.linear import MultipleLinearModel
-from rstep.models.model import Model, fitted_model
+from rstep.models.model import Model, by_rows, fitted_model
 from rstep.models.prediction import term_contributions
 from rstep.models.summaries import Summary
 from rstep.number_format import NA
@@ -66,7 +66,7 @@ def fitted(object: Any) -> Any:
     """The fitted means."""
     if isinstance(object, MultipleLinearModel):
         return object.side_by_side([fitted(fit) for fit in object.response_fits])
-    return fitted_model(object, "fitted").per_row(object.fitted_values.to_numpy())
+    return by_rows(lambda fit: fit.per_row(fit.fitted_values.to_numpy()))(fitted_model(object, "fitted"))
 
 
 def residuals(object: Any, type: str | None = None) -> Any:
@@ -76,7 +76,7 @@ def residuals(object: Any, type: str | None = None) -> Any:
     model = fitted_model(object, "residuals")
     kind = type and one_of("type", type, ("deviance", "pearson", "working", "response", "partial"))
     if kind != "partial":
-        return model.per_row(model.residual_values(kind))
+        return by_rows(lambda fit: fit.per_row(fit.residual_values(kind)))(model)
     values, labels, constant = term_contributions(model)
     table = model.per_row(values + model.residual_values("working")[:, None], labels)
     return RowTable.with_attributes(table, constant=constant)
@@ -85,8 +85,10 @@ def residuals(object: Any, type: str | None = None) -> Any:
 def weights(object: Any, type: str = "prior") -> Any:
     """The prior weights, or for a glm with `type="working"` those of its last iteration."""
     model, kind = fitted_model(object, "weights"), one_of("type", type, ("prior", "working"))
-    values = object.prior_weights if isinstance(model, GeneralizedModel) and kind == "prior" else object.weights
-    return None if values is None else model.per_row(np.asarray(values))
+    generalized = isinstance(model, GeneralizedModel)
+    name = "prior_weights" if generalized and kind == "prior" else "weights"
+    padded = by_rows(lambda fit: fit.per_row(np.asarray(getattr(fit, name))))
+    return padded(model) if generalized or model.weighted else None
 
 
 def deviance(object: Any) -> Any:

@@ -17,8 +17,8 @@ from rstep.number_format import NA, format_number, format_numbers, round_decimal
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import t_quantile
 from rstep.numerics.families import binomial, poisson
+from rstep.numerics.glm_problem import score_statistic
 from rstep.numerics.interpolation import fmm_spline
-from rstep.numerics.irls import score_statistic
 from rstep.printing.results import NamedVector, Table
 
 _PROFILE_STEPS = 9

@@ -1,21 +1,24 @@
 """Linear models."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rstep.arguments import number, one_of
-from rstep.design.frame import Observations
-from rstep.design.response import numeric_response
+from rstep.design.frame import require_memory
+from rstep.design.observations import Observations
+from rstep.design.response import linear_factor, linear_response, linear_rows, response_variable
+from rstep.design.values import Numbers
 from rstep.formulas.deparse import quote_name
 from rstep.formulas.formula import Formula
 from rstep.formulas.syntax import Name
 from rstep.formulas.terms import Terms
 from rstep.models.entry_point import entry_point
-from rstep.models.model import Model
+from rstep.models.model import Model, by_rows
 from rstep.models.prediction import predict_linear
 from rstep.models.request import Request
 from rstep.models.summaries import LinearSummary
@@ -24,7 +27,7 @@ from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import DEFAULT_TOLERANCE, decompose
 from rstep.printing import models as text
 from rstep.printing.results import NamedList, RowTable, Table
-from rstep.search.linear import LinearFitter, Pool, linear_rows
+from rstep.search.linear import LinearFitter, Pool
 
 
 @entry_point
@@ -60,32 +63,43 @@ def lm(
 
 def build_linear(request: Request, terms: Terms, observations: Observations) -> "LinearModel | MultipleLinearModel":
     one_of("method", request["method"], ["qr"])
-    response = numeric_response(terms, observations.frame(terms))
-    if response.values.ndim == 1:
-        return LinearModel(request, terms, observations, response.values)
-    return MultipleLinearModel(request, terms, observations, response.values, response.column_names)
+    frame = observations.frame(terms)
+    shape = frame.shape(response_variable(terms))
+    if isinstance(shape, Numbers) and shape.values.size > len(shape):
+        return MultipleLinearModel(request, terms, observations, shape.column_names or [""] * shape.values.shape[1])
+    return LinearModel(request, terms, observations)
 
 
 class LinearModel(Model):
     """The result of `lm`: `coefficients`, `residuals`, `fitted_values`, `rank`, `df_residual`, `weights` and more."""
 
-    def __init__(self, request: Request, terms: Terms, observations: Observations, y: Floats) -> None:
+    def __init__(self, request: Request, terms: Terms, observations: Observations, column: int | None = None) -> None:
+        """`column` picks one response of several."""
         super().__init__(request, terms, observations)
-        self.tolerance = number("tol", request["tol"], 0, 1)
-        rows = linear_rows(terms, self.design, y)
-        self._pool = Pool(self.design, rows.factor())
-        self.solution = decompose(self._pool.factor, self.design.width, self.tolerance)
+        self.tolerance, self._column = number("tol", request["tol"], 0, 1), column
+        self._factor = linear_factor(terms, self.design, column)
+        self.solution = decompose(self._factor, self.design.width, self.tolerance)
         self._check_singular()
         self.df_residual, self.deviance = self.frame.nobs - self.rank, self.solution.rss
-        self._y, self._residuals = y, rows.residuals(self.estimates)
+
+    @property
+    def _y(self) -> Floats:
+        return linear_response(self.model_terms, self.frame, self._column)
+
+    @cached_property
+    def _residuals(self) -> Floats:
+        rows = linear_rows(self.model_terms, self.design, self._column)
+        is_part = self.frame.levels is not None  # Then its own means say nothing about the fit.
+        residuals = rows.y - rows.x @ self.estimates if is_part else rows.residuals(self.estimates)
         if not self.df_residual:
-            self._residuals[slice(None) if rows.weights is None else rows.weights > 0] = 0
+            residuals[slice(None) if rows.weights is None else rows.weights > 0] = 0
+        return residuals
 
     def __repr__(self) -> str:
         return text.linear_model(self.call, self.coefficients)
 
     def fitter(self, refitting: bool = False) -> LinearFitter:
-        return LinearFitter(self.observations, self.tolerance, self._pool)
+        return LinearFitter(self.observations, self.tolerance, Pool(self.design, self._factor))
 
     @entry_point
     def summary(self, correlation: bool = False, symbolic_cor: bool = False) -> LinearSummary:
@@ -98,20 +112,23 @@ class LinearModel(Model):
         return self.solution.coefficients(aliased=0)
 
     @property
+    @by_rows
     def residuals(self) -> pd.Series:
         return self._on_rows(self._residuals)
 
     @property
+    @by_rows
     def fitted_values(self) -> pd.Series:
         return self._on_rows(self._y - self._residuals)
 
     @property
+    @by_rows
     def y(self) -> pd.Series:
         return self._on_rows(self._y)
 
     @property
     def weights(self) -> np.ndarray | None:
-        return None if self.frame.weights is None else self.frame.weights.copy()
+        return by_rows(lambda fit: fit.frame.weights.copy())(self) if self.weighted else None
 
     def residual_values(self, type: str | None) -> Floats:
         kind = one_of("type", type or "working", ("working", "response", "deviance", "pearson"))
@@ -123,9 +140,9 @@ class LinearModel(Model):
 
     @np.errstate(divide="ignore", invalid="ignore")
     def log_likelihood(self, restricted: bool = False) -> tuple[float, int]:
-        weights, count = self.frame.weights, self.df_residual if restricted else self.nobs
+        count = self.df_residual if restricted else self.nobs
         value = -count * (np.log(2 * np.pi * np.float64(self.deviance) / count) + 1) / 2
-        value += 0 if weights is None else np.log(weights[weights > 0]).sum() / 2
+        value += self.frame.tally.log_weights / 2
         value -= np.log(np.abs(self.solution.triangle.diagonal())).sum() if restricted else 0
         return float(value), self.rank + 1
 
@@ -133,13 +150,12 @@ class LinearModel(Model):
 class MultipleLinearModel:
     """The result of `lm` with a `cbind` response: one linear model per column, in `response_fits`."""
 
-    def __init__(
-        self, request: Request, terms: Terms, observations: Observations, y: Floats, names: tuple[str, ...] | None
-    ) -> None:
+    def __init__(self, request: Request, terms: Terms, observations: Observations, names: Sequence[str]) -> None:
         self.request, self.model_terms, self.formula, self.call = request, terms, terms.formula, request.call()
-        self._names = list(names or [""] * y.shape[1])
+        require_memory(observations.frame(terms), "an lm with several responses")
+        self._names = list(names)
         self.response_fits = [
-            LinearModel(request.with_formula(self._formula_for(name or f"Y{i + 1}")), terms, observations, y[:, i])
+            LinearModel(request.with_formula(self._formula_for(name or f"Y{i + 1}")), terms, observations, i)
             for i, name in enumerate(self._names)
         ]
         self.rank, self.df_residual = self.response_fits[0].rank, self.response_fits[0].df_residual

@@ -1,17 +1,20 @@
 """What linear and generalised linear models share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from dataclasses import replace
-from typing import Any, Self
+from functools import wraps
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag
 from rstep.design.environment import caller_variables
-from rstep.design.frame import Observations, plain_name
-from rstep.design.matrix import check_contrasts, design_of
+from rstep.design.frame import ModelFrame, plain_name
+from rstep.design.matrix import Design, check_contrasts, design_of
+from rstep.design.observations import Observations
 from rstep.design.values import as_factor
 from rstep.errors import FitError, RStepError, quoted
 from rstep.formulas.formula import Formula
@@ -25,6 +28,31 @@ from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import Solution
 from rstep.printing.results import NamedVector, RowTable, RowVector, Strings, Table
 from rstep.search.fitter import Fitter
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def by_rows(function: _Function) -> _Function:
+    """For a function of a model that gives a value per row. On Dask data it gives a lazy Series."""
+
+    @wraps(function)
+    def called(model: "Model", *arguments: Any) -> Any:
+        if model.frame.in_memory:
+            return function(model, *arguments)
+        bare = copy(model)  # Without the data, which must not travel with each task
+        for name in ("request", "observations", "frame", "design", "anova", "keep"):
+            setattr(bare, name, None)
+        blocks, intercept = model.design.blocks, model.design.intercept
+
+        def on_part(frame: ModelFrame) -> pd.Series:
+            local = copy(bare)
+            local.observations, local.frame, local.design = frame.observations, frame, Design(frame, blocks, intercept)
+            values = function(local, *arguments)
+            return pd.Series(np.asarray(values), getattr(values, "index", frame.index))
+
+        return model.frame.parts().series(on_part)  # type: ignore[attr-defined]
+
+    return called  # type: ignore[return-value]
 
 
 class Model(ABC):
@@ -115,8 +143,12 @@ class Model(ABC):
         return self.df_residual + self.rank
 
     @property
+    def weighted(self) -> bool:
+        return "weights" in self.observations.spec.per_row
+
+    @property
     def omitted(self) -> int:
-        return int(self.frame.incomplete.sum())
+        return self.frame.tally.omitted
 
     @property
     def call(self) -> str:
@@ -168,8 +200,8 @@ class Model(ABC):
 
     @property
     def offset(self) -> np.ndarray | None:
-        offset = self.frame.offset(self.model_terms)
-        return None if offset is None else offset.copy()
+        given = self.frame.has_offset(self.model_terms)
+        return by_rows(lambda fit: fit.frame.offset(fit.model_terms).copy())(self) if given else None
 
     @property
     def na_action(self) -> pd.Series | None:
@@ -181,7 +213,7 @@ class Model(ABC):
 
     @property
     def xlevels(self) -> dict[str, Strings]:
-        levels = {plain_name(v): as_factor(self.frame.predictor(v)).levels for v in self.design.factors}
+        levels = {plain_name(v): as_factor(self.frame.shape(v)).levels for v in self.design.factors}
         return {name: Strings(labels) for name, labels in levels.items() if labels != ("FALSE", "TRUE")}
 
     @property

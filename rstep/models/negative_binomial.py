@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from rstep.arguments import number, one_of
-from rstep.design.frame import Observations
+from rstep.design.observations import Observations
+from rstep.design.response import glm_data, glm_problem
 from rstep.errors import RStepError
 from rstep.formulas.syntax import Constant, Name
 from rstep.formulas.terms import Terms
@@ -14,7 +15,7 @@ from rstep.models.generalized import GeneralizedModel
 from rstep.models.request import Request
 from rstep.models.summaries import GeneralizedSummary
 from rstep.numerics.families import Family, poisson
-from rstep.numerics.irls import GlmProblem
+from rstep.numerics.irls import GlmData
 from rstep.numerics.negative_binomial import estimated_family
 from rstep.printing import models as text
 from rstep.search.generalized import GlmRecord
@@ -67,19 +68,22 @@ class NegativeBinomialModel(GeneralizedModel):
         link, theta = one_of("link", self.request["link"], ("log", "sqrt", "identity")), self.request["init_theta"]
         return poisson(link) if theta is None else estimated_family(number("init_theta", theta, 1e-300), link)
 
-    def _solve(self, problem: GlmProblem) -> GlmRecord:
-        if problem.control.trace:
+    def _solve(self, family: Family) -> tuple[GlmRecord, GlmData]:
+        if self._control.trace:
             raise RStepError("glm_nb has no trace: leave it out of 'control'")
-        found = fit_with_theta(problem, self.design, self._start)
+        found = fit_with_theta(
+            glm_problem(self.model_terms, self.frame, family, self._control), self.design, self._start
+        )
+        self.problem, self.fit = found.problem, found.fit
         self.theta, self.SE_theta, self.th_warn = found.theta, found.standard_error, found.trouble
         self.twologlik = found.twice_log_likelihood
         record = theta_record(found)
         self._next_start = record.next_start
-        return record
+        return record, glm_data(self.model_terms, self.design, record.family, self._control)
 
     def fitter(self, refitting: bool = False) -> ThetaFitter:
         kind = RefittingThetaFitter if refitting else ThetaFitter
-        return kind(self.observations, self.family, self.problem.control, self._start, self._score())
+        return kind(self.observations, self.family, self._control, self._start, self._score())
 
     @entry_point
     def summary(

@@ -13,7 +13,7 @@ import pandas as pd
 from rstep import settings
 from rstep.design.conversion import snapshot
 from rstep.design.environment import Environment, as_frame, caller_variables
-from rstep.design.frame import DataSpec, Observations
+from rstep.design.observations import DataSpec, Observations
 from rstep.errors import RStepError, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.deparse import deparse, deparse_wrapped

@@ -1,15 +1,19 @@
 """R's `summary` of linear and generalised linear models."""
 
 import math
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, number
+from rstep.design.partitioned.partitions import Partitions
 from rstep.errors import FitWarning, RStepError, warn
-from rstep.models.model import Model
+from rstep.models.model import Model, by_rows
 from rstep.numerics.distributions import f_tail, t_two_sided
+from rstep.numerics.parts import Whole
+from rstep.numerics.quantiles import quantiles
 from rstep.printing import models as text
 from rstep.printing.results import NamedVector, RowVector, Table
 
@@ -25,7 +29,7 @@ class Summary:
     def __init__(self, fit: Model, dispersion: float, test_df: float, correlation: bool, symbolic_cor: bool) -> None:
         if flag("symbolic_cor", symbolic_cor):
             raise RStepError("symbolic_cor=True is not supported: correlation=True prints the numbers")
-        self.call, self.terms, self.na_action, self._omitted = fit.call, fit.terms, fit.na_action, fit.omitted
+        self.call, self.terms, self._fit = fit.call, fit.terms, fit
         self.aliased = NamedVector(fit.coefficients.isna())
         self.df = (fit.rank, fit.df_residual, fit.design.width)
         self.cov_unscaled = fit.covariance(complete=False, dispersion=1.0)
@@ -40,6 +44,15 @@ class Summary:
         if flag("correlation", correlation):
             self.correlation = Table(self.cov_unscaled / np.outer(spreads, spreads))
 
+    @property
+    def na_action(self) -> pd.Series | None:
+        return self._fit.na_action
+
+
+@by_rows
+def _weighted_residuals(fit: Model) -> pd.Series:
+    return RowVector(fit.residual_values("pearson"), fit.frame.index, copy=True)
+
 
 class LinearSummary(Summary):
     """Also has `sigma`, `r_squared`, `adj_r_squared`, `fstatistic` and the weighted `residuals`."""
@@ -49,9 +62,8 @@ class LinearSummary(Summary):
         variance, intercept = np.float64(fit.error_variance()), int(fit.design.intercept)
         super().__init__(fit, variance, fit.df_residual, correlation, symbolic_cor)
         self.sigma, self.weights = math.sqrt(variance), fit.weights
-        self.residuals = RowVector(fit.residual_values("pearson"), fit.frame.index, copy=True)
-        fitted = fit.fitted_values.to_numpy() - (0 if fit.offset is None else fit.offset)
-        if variance < 1e-30 * np.mean(fitted**2):
+        self.residuals = _weighted_residuals(fit)
+        if variance < 1e-30 * np.sum(fit.solution.effects**2) / fit.nobs:
             warn("essentially perfect fit: summary may be unreliable", FitWarning)
         self.r_squared = self.adj_r_squared = 0.0
         self.fstatistic: pd.Series | None = None
@@ -64,7 +76,17 @@ class LinearSummary(Summary):
 
     def __repr__(self) -> str:
         p_value = math.nan if self.fstatistic is None else float(f_tail(*self.fstatistic))
-        return text.linear_summary(self, self._omitted, p_value)
+        weights = self._fit.frame.tally.weights
+        return text.linear_summary(self, self._shown_residuals, weights.low < weights.high, self._fit.omitted, p_value)
+
+    @cached_property
+    def _shown_residuals(self) -> Any:
+        """Their quartiles and extremes, or if they have few degrees of freedom, all."""
+        fit = self._fit
+        if fit.df_residual <= 5:
+            return self.residuals if fit.frame.in_memory else self.residuals.compute()
+        parts = Whole(self.residuals) if fit.frame.in_memory else Partitions(self.residuals)
+        return quantiles(parts.derived(np.asarray), [0, 0.25, 0.5, 0.75, 1])
 
 
 class GeneralizedSummary(Summary):
@@ -74,14 +96,17 @@ class GeneralizedSummary(Summary):
         self, fit: "GeneralizedModel", dispersion: float | None, correlation: bool, symbolic_cor: bool
     ) -> None:
         estimated = dispersion is None and not fit.family.fixed_dispersion
-        if estimated and fit.df_residual and not fit.fit.working_weights.all():
+        if estimated and fit.df_residual and fit.record.weightless:
             warn("observations with zero weight not used for calculating dispersion", FitWarning)
         self.dispersion = fit.error_variance() if dispersion is None else number("dispersion", dispersion, 0)
         super().__init__(fit, self.dispersion, fit.df_residual if estimated else math.inf, correlation, symbolic_cor)
         self.family, self.aic, self.iter = fit.family, fit.aic, fit.iter
         self.deviance, self.df_residual = fit.deviance, fit.df_residual
         self.null_deviance, self.df_null = fit.null_deviance, fit.df_null
-        self.deviance_resid = fit.per_row(fit.residual_values("deviance"))
+
+    @property
+    def deviance_resid(self) -> pd.Series:
+        return by_rows(lambda fit: fit.per_row(fit.residual_values("deviance")))(self._fit)
 
     def __repr__(self) -> str:
-        return text.generalized_summary(self, self._omitted)
+        return text.generalized_summary(self, self._fit.omitted)

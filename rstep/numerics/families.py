@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -22,6 +22,10 @@ class Response:
     weights: Floats
     start: Floats  # The means that the iteration starts from
     trials: Floats | None = None
+
+    def for_submodels(self) -> "Response":
+        """As R refits it for add1, drop1 and anova: from proportions and weights, with the counts forgotten."""
+        return self if self.trials is None else replace(self, start=(self.weights * self.y + 0.5) / (self.weights + 1))
 
 
 class Family(ABC):
@@ -50,8 +54,16 @@ class Family(ABC):
     def unit_deviances(self, y: Floats, mu: Floats) -> Floats: ...
 
     @abstractmethod
-    def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
+    def likelihood_sums(self, response: Response, mu: Floats) -> Floats:
+        """The sums over the rows that the likelihood needs."""
+
+    def minus_twice_log_likelihood(self, sums: Floats, deviance: float) -> float:
         """With the dispersion, if it is not fixed, estimated from the deviance."""
+        return -2 * float(sums[0])
+
+    @np.errstate(all="ignore")
+    def aic(self, sums: Floats, deviance: float, rank: int) -> float:
+        return self.minus_twice_log_likelihood(sums, deviance) + 2 * (rank + self.extra_parameters)
 
     @abstractmethod
     def response(self, y: Floats, weights: Floats, name: str) -> Response:
@@ -94,9 +106,13 @@ class gaussian(Family):
     def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
         return (y - mu) ** 2
 
-    def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
+    def likelihood_sums(self, response: Response, mu: Floats) -> Floats:
         weights = response.weights[response.weights > 0]
-        return len(weights) * (np.log(2 * np.pi * deviance / len(weights)) + 1) - np.log(weights).sum()
+        return np.array([len(weights), np.log(weights).sum()])
+
+    def minus_twice_log_likelihood(self, sums: Floats, deviance: float) -> float:
+        count, log_weights = sums
+        return float(count * (np.log(2 * np.pi * deviance / count) + 1) - log_weights)
 
     def response(self, y: Floats, weights: Floats, name: str) -> Response:
         return Response(y, weights, y)
@@ -119,14 +135,23 @@ class binomial(Family):
     def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
         return 2 * (_log_ratio(y, mu) + _log_ratio(1 - y, 1 - mu))
 
-    def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
-        given = response.trials
-        size = given if given is not None and np.any(given > 1) else response.weights
+    def likelihood_sums(self, response: Response, mu: Floats) -> Floats:
+        """With the weights for numbers of trials; with the counts for them; and the rows of several trials."""
+        by_weights, trials = self._log_likelihood(response, mu, response.weights), response.trials
+        if trials is None:
+            return np.array([by_weights, 0, 0])
+        return np.array([by_weights, self._log_likelihood(response, mu, trials), np.sum(trials > 1)])
+
+    def minus_twice_log_likelihood(self, sums: Floats, deviance: float) -> float:
+        return -2 * float(sums[1] if sums[2] else sums[0])
+
+    @staticmethod
+    def _log_likelihood(response: Response, mu: Floats, size: Floats) -> float:
         trials, successes = np.rint(size), np.rint(size * response.y)
         failures = trials - successes
         ways = gammaln(trials + 1) - gammaln(successes + 1) - gammaln(failures + 1) if trials.max() > 1 else 0
         repeats = np.divide(response.weights, size, out=np.zeros_like(size), where=size > 0)
-        return -2 * float(repeats @ (ways + xlogy(successes, mu) + xlog1py(failures, -mu)))
+        return float(repeats @ (ways + xlogy(successes, mu) + xlog1py(failures, -mu)))
 
     def response(self, y: Floats, weights: Floats, name: str) -> Response:
         if y.ndim == 2:
@@ -162,14 +187,14 @@ class poisson(Family):
     def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
         return 2 * (_log_ratio(y, mu) - (y - mu))
 
-    def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
+    def likelihood_sums(self, response: Response, mu: Floats) -> Floats:
         used = response.weights > 0
         y, mu = response.y[used], mu[used]
         if _not_whole(y, 1e-9 * np.maximum(1, y)):
             example = y[np.abs(y - np.rint(y)).argmax()]
             warn(f"non-integer x = {example:f} in a poisson glm makes its AIC infinite: use quasipoisson", DataWarning)
-            return math.inf
-        return -2 * float(response.weights[used] @ (xlogy(y, mu) - mu - gammaln(y + 1)))
+            return np.array([-math.inf])
+        return np.array([response.weights[used] @ (xlogy(y, mu) - mu - gammaln(y + 1))])
 
     def response(self, y: Floats, weights: Floats, name: str) -> Response:
         label = "Poisson" if self.fixed_dispersion else "quasiPoisson"
@@ -184,7 +209,10 @@ class poisson(Family):
 class _Quasi(Family):
     fixed_dispersion = False
 
-    def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
+    def likelihood_sums(self, response: Response, mu: Floats) -> Floats:
+        return np.empty(0)
+
+    def minus_twice_log_likelihood(self, sums: Floats, deviance: float) -> float:
         return NA
 
 
@@ -200,7 +228,12 @@ class quasipoisson(_Quasi, poisson):
     family = "quasipoisson"
 
 
-class Gamma(Family):
+class _Positive(Family):
+    def likelihood_sums(self, response: Response, mu: Floats) -> Floats:
+        return np.array([response.weights.sum(), response.weights @ np.log(response.y)])
+
+
+class Gamma(_Positive):
     """For positive responses with a constant coefficient of variation. Links: inverse (the default), log, identity."""
 
     family, default_link = "Gamma", "inverse"
@@ -211,22 +244,22 @@ class Gamma(Family):
     def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
         return -2 * (np.log(y / mu) - (y - mu) / mu)
 
-    def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
-        total = response.weights.sum()
+    def minus_twice_log_likelihood(self, sums: Floats, deviance: float) -> float:
+        total, log_responses = sums
         shape = total / np.float64(deviance)
         # The rows' own terms sum to the deviance. For large shapes Stirling's series avoids cancellation.
         if shape > 1e3:
             constant = 0.5 * np.log(shape / (2 * np.pi)) - 1 / (12 * shape) + 1 / (360 * shape**3)
         else:
             constant = shape * np.log(shape) - shape - gammaln(shape)
-        return float(total * (1 - 2 * constant) + 2 * response.weights @ np.log(response.y))
+        return float(total * (1 - 2 * constant) + 2 * log_responses)
 
     def response(self, y: Floats, weights: Floats, name: str) -> Response:
         refuse_values(y <= 0, y, "non-positive values not allowed for the 'Gamma' family", name)
         return Response(y, weights, y)
 
 
-class inverse_gaussian(Family):
+class inverse_gaussian(_Positive):
     """For positive, strongly skewed responses. Links: 1/mu^2 (the default), inverse, log, identity."""
 
     family, default_link = "inverse.gaussian", "1/mu^2"
@@ -237,9 +270,9 @@ class inverse_gaussian(Family):
     def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
         return (y - mu) ** 2 / (y * mu**2)
 
-    def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
-        total = response.weights.sum()
-        return float(total * (np.log(2 * np.pi * deviance / total) + 1) + 3 * response.weights @ np.log(response.y))
+    def minus_twice_log_likelihood(self, sums: Floats, deviance: float) -> float:
+        total, log_responses = sums
+        return float(total * (np.log(2 * np.pi * deviance / total) + 1) + 3 * log_responses)
 
     def response(self, y: Floats, weights: Floats, name: str) -> Response:
         refuse_values(y <= 0, y, "positive values only are allowed for the 'inverse.gaussian' family", name)

@@ -1,17 +1,19 @@
 """Iteratively reweighted least squares. It starts and stops where R does, so iteration counts and errors agree."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 
 from rstep.errors import FitError, FitWarning, warn
-from rstep.numerics.arrays import Floats
-from rstep.numerics.families import Family, Response
+from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.families import Family
+from rstep.numerics.glm_rows import Evaluation, GlmRows, Overview, Point, Totals
 from rstep.numerics.least_squares import Solution, decompose
-from rstep.numerics.rows import Rows
+from rstep.numerics.parts import Extent, Parts, advance, for_each
 
 _START_HINT = "give start=, or use the family's default link"
 
@@ -29,14 +31,14 @@ class Control:
 
 
 @dataclass(frozen=True)
-class GlmFit:
+class Estimate:
+    """A fit, without anything that has a value per row."""
+
     solution: Solution  # Of the last weighted least-squares step
+    before: Point  # Where that step's weights were taken
     coefficients: Floats  # Zero where aliased
-    eta: Floats
-    mu: Floats
     deviance: float
-    working_weights: Floats  # From before the last update, as in R
-    working_residuals: Floats
+    means: Extent
     iterations: int
     converged: bool
     boundary: bool
@@ -45,142 +47,125 @@ class GlmFit:
     def rank(self) -> int:
         return self.solution.rank
 
-
-class _Point(NamedTuple):
-    eta: Floats
-    mu: Floats
-    deviance: float
+    @property
+    def point(self) -> Point:
+        return Point(self.before.columns, self.coefficients)
 
 
 @dataclass(frozen=True)
-class GlmProblem:
-    """Everything about a fit but its columns."""
+class GlmData:
+    """A response and `width` columns, from which several models can be fitted in the same passes over the rows."""
 
+    parts: Parts[GlmRows]
     family: Family
-    response: Response
-    offset: Floats
     control: Control
+    width: int
+    intercept: bool
 
-    def deviance(self, mu: Floats) -> float:
-        return float(self.response.weights @ self.family.unit_deviances(self.response.y, mu))
+    @cached_property
+    def overview(self) -> Overview:
+        return self.parts.total(GlmRows.overview)
 
-    @property
-    def nobs(self) -> int:
-        return int(np.count_nonzero(self.response.weights))
+    def for_submodels(self) -> Self:
+        return replace(self, parts=self.parts.derived(GlmRows.for_submodels))
 
-    def for_submodels(self) -> "GlmProblem":
-        """As R refits it for add1, drop1 and anova: from proportions and weights, with the counts forgotten."""
-        y, weights = self.response.y, self.response.weights
-        if self.response.trials is None:
-            return self
-        return replace(self, response=replace(self.response, start=(weights * y + 0.5) / (weights + 1)))
+    def estimate(self, columns: Positions | None = None, start: Floats | None = None, warm: bool = False) -> Estimate:
+        """From the rows' own starting values, with `start` to retreat to. With `warm`, from `start` itself."""
+        return advance([self._iterate(Point(columns, start if warm else None), start)], self._evaluate)[0]
 
-    @np.errstate(all="ignore")
-    def null_deviance(self, fit: GlmFit, intercept: bool) -> float:
+    def estimates(self, models: Sequence[Positions]) -> list[Estimate]:
+        if self.parts.in_memory or self.control.trace:  # Sharing passes gains nothing, or would mix the traces.
+            return [self.estimate(columns) for columns in models]
+        return advance([self._iterate(Point(columns, None), None) for columns in models], self._evaluate)
+
+    def totals(self, estimate: Estimate) -> Totals:
+        return self.parts.total(partial(GlmRows.totals, before=estimate.before, last=estimate.point))
+
+    def null_deviance(self, estimate: Estimate) -> float:
         """Of the intercept and offset alone. With both, it takes a fit, which starts from the given one."""
-        y, weights = self.response.y, self.response.weights
-        if not intercept:
-            return self.deviance(self.family.linkinv(self.offset))
-        if not self.offset.any():
-            return self.deviance(np.full(len(y), np.average(y, weights=weights)))
-        null = self.fit(np.ones((len(y), 1)), True, eta=self.family.linkfun(fit.mu))
+        if not (self.intercept and self.overview.offsets):
+            mean = self.overview.weighted_response / self.overview.weight if self.intercept else None
+            return self.parts.total(partial(GlmRows.constant_deviance, mean=mean))
+        parts = self.parts.derived(partial(GlmRows.for_null_model, fitted=estimate.point))
+        null = replace(self, parts=parts, width=1).estimate()
         if not null.converged:
             warn("fitting to calculate the null deviance did not converge -- increase 'maxit'?", FitWarning)
         return null.deviance
 
-    def dispersion(self, fit: GlmFit) -> float:
-        """One, or Pearson's estimate."""
-        if self.family.fixed_dispersion:
-            return 1.0
-        used, df = fit.working_weights > 0, self.nobs - fit.rank
-        return float(fit.working_weights[used] @ fit.working_residuals[used] ** 2) / df if df else math.nan
+    def score_statistics(self, pairs: Sequence[tuple[Estimate, Positions | None]]) -> list[float]:
+        """Rao's statistic for each fit against the columns of a larger model."""
+        questions = [(smaller.before, smaller.point, larger) for smaller, larger in pairs]
+        triangles = for_each(self.parts, GlmRows.score_problem, questions)
+        return [explained_squares(triangle.matrix, self.intercept) for triangle in triangles]
 
-    @np.errstate(all="ignore")
-    def aic(self, fit: GlmFit) -> float:
-        parameters = fit.rank + self.family.extra_parameters
-        return float(self.family.minus_twice_log_likelihood(self.response, fit.mu, fit.deviance)) + 2 * parameters
+    def _evaluate(self, points: list[Point]) -> list[Evaluation]:
+        return for_each(self.parts, partial(GlmRows.evaluate, lazily=self.parts.in_memory), points)
 
-    @np.errstate(all="ignore")
-    def fit(self, x: Floats, intercept: bool, start: Floats | None = None, eta: Floats | None = None) -> GlmFit:
-        """Fit the columns `x`, from linear predictors `eta`, else coefficients `start`, else the family's means."""
-        if not x.shape[1]:
-            eta = self.offset
-        elif eta is None:
-            eta = self.family.linkfun(self.response.start) if start is None else x @ start + self.offset
-        point = self._at(eta)
-        if not self._is_valid(point) or not np.isfinite(eta).all():
+    def _iterate(self, first: Point, last: Floats | None) -> Generator[Point, Evaluation, Estimate]:
+        control, columns = self.control, first.columns
+        empty = not (self.width if columns is None else len(columns))
+        point = before = Point(columns, np.empty(0)) if empty else first
+        found = yield point
+        if found.faults:
             raise FitError(f"cannot find valid starting values for the {self.family.link} link: {_START_HINT}")
-        coefficients, converged, boundary, iteration = start, not x.shape[1], not x.shape[1], 0
-        solution, weights = self._weighted_step(x, intercept, point)
-        while not converged and iteration < self.control.maxit:
+        solution, converged, boundary, iteration = self._solve(found), empty, empty, 0
+        while not converged and iteration < control.maxit:
             if iteration:
-                solution, weights = self._weighted_step(x, intercept, point)
+                solution = self._solve(found)
             iteration += 1
             proposal = solution.coefficients(aliased=0)
             if not np.isfinite(proposal).all():
                 raise FitError(f"non-finite coefficients at iteration {iteration}: {_START_HINT}")
-            earlier, point = point, self._at(x @ proposal + self.offset)
-            if self.control.trace:
-                self.control.trace(point.deviance, iteration)
-            boundary = not (math.isfinite(point.deviance) and self._is_valid(point))
-            if boundary:
-                proposal, point = self._halve(x, coefficients, proposal, point)
-            coefficients = proposal
-            converged = abs(point.deviance - earlier.deviance) / (abs(point.deviance) + 0.1) < self.control.epsilon
+            before, earlier = point, found.deviance
+            found = yield Point(columns, proposal)
+            if control.trace:
+                control.trace(found.deviance, iteration)
+            if boundary := bool(found.faults) or not math.isfinite(found.deviance):
+                proposal, found = yield from self._halve(columns, last, proposal, found)
+            last, point = proposal, Point(columns, proposal)
+            converged = abs(found.deviance - earlier) / (abs(found.deviance) + 0.1) < control.epsilon
         if iteration:
-            self._warn(converged, boundary, point.mu)
-        residuals = (self.response.y - point.mu) / self.family.link_function.slope(point.eta)
-        final = np.empty(0) if coefficients is None else coefficients
-        return GlmFit(solution, final, *point, weights, residuals, iteration, converged, boundary)
+            self._warn(converged, boundary, found.means)
+        final = np.empty(0) if point.coefficients is None else point.coefficients
+        return Estimate(solution, before, final, found.deviance, found.means, iteration, converged, boundary)
 
-    def _at(self, eta: Floats) -> _Point:
-        mu = self.family.link_function.inverse(eta)
-        return _Point(eta, mu, self.deviance(mu))
-
-    def _is_valid(self, point: _Point) -> bool:
-        return self.family.link_function.accepts(point.eta) and self.family.accepts(point.mu)
-
-    def _weighted_step(self, x: Floats, intercept: bool, point: _Point) -> tuple[Solution, Floats]:
-        slope = self.family.link_function.slope(point.eta)
-        informative = (self.response.weights > 0) & (slope != 0)
-        weights = self.response.weights * slope**2 / self.family.variance(point.mu)
-        target = point.eta - self.offset + (self.response.y - point.mu) / slope
-        if not informative.all():
-            weights, target = np.where(informative, weights, 0), np.where(informative, target, 0)
-        if not (np.isfinite(target).all() and weights.min() >= 0 and 0 < weights.max() < math.inf):
+    def _solve(self, found: Evaluation) -> Solution:
+        step = found.step() if callable(found.step) else found.step
+        if step is None or step.faults or step.triangle is None or not len(step.triangle.matrix):
             raise FitError(f"NA/NaN/Inf in the working weights, as the fit diverged: {_START_HINT}")
-        factor = Rows(x, target, weights, intercept).factor()
-        return decompose(factor, x.shape[1], self.control.tolerance), weights
+        factor = step.triangle.matrix
+        return decompose(factor, factor.shape[1] - 1, self.control.tolerance)
 
-    def _halve(self, x: Floats, last: Floats | None, proposal: Floats, point: _Point) -> tuple[Floats, _Point]:
+    def _halve(
+        self, columns: Positions | None, last: Floats | None, proposal: Floats, found: Evaluation
+    ) -> Generator[Point, Evaluation, tuple[Floats, Evaluation]]:
         """Retreat towards the last good coefficients until the deviance is finite and the means are in range."""
         if last is None:
             raise FitError(f"no valid set of coefficients has been found: {_START_HINT}")
-        stages: list[tuple[str, Callable[[_Point], bool]]] = [
+        stages: list[tuple[str, Callable[[Evaluation], bool]]] = [
             ("step size truncated due to divergence", lambda at: math.isfinite(at.deviance)),
-            ("step size truncated: out of bounds", self._is_valid),
+            ("step size truncated: out of bounds", lambda at: not at.faults),
         ]
         for message, is_good in stages:
             halvings = 0
-            while not is_good(point):
+            while not is_good(found):
                 if not halvings:
                     warn(message, FitWarning)
                 if (halvings := halvings + 1) > self.control.maxit:
                     raise FitError(f"cannot correct step size: {_START_HINT}")
                 proposal = (proposal + last) / 2
-                point = self._at(x @ proposal + self.offset)
-        return proposal, point
+                found = yield Point(columns, proposal)
+        return proposal, found
 
-    def _warn(self, converged: bool, boundary: bool, mu: Floats) -> None:
+    def _warn(self, converged: bool, boundary: bool, means: Extent) -> None:
         if not converged:
             warn("glm.fit: algorithm did not converge", FitWarning)
         if boundary:
             warn("glm.fit: algorithm stopped at boundary value", FitWarning)
-        self.family.warn_at_boundary(mu)
+        self.family.warn_at_boundary(np.array([means.low, means.high]))
 
 
-def score_statistic(smaller: GlmFit, larger_x: Floats, intercept: bool) -> float:
-    """Rao's statistic for the columns that `larger_x` adds: what they explain of the working residuals."""
-    rows = Rows(larger_x, smaller.working_residuals, smaller.working_weights, intercept)
-    effects = decompose(rows.factor(), larger_x.shape[1], Control().tolerance).effects[intercept:]
+def explained_squares(factor: Floats, intercept: bool) -> float:
+    """What the other columns explain of the last, beyond any intercept."""
+    effects = decompose(factor, factor.shape[1] - 1, Control().tolerance).effects[intercept:]
     return float(effects @ effects)

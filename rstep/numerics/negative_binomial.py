@@ -11,7 +11,7 @@ from rstep.errors import FitError, FitWarning, warn
 from rstep.number_format import format_number, round_decimals
 from rstep.numerics.arrays import Floats
 from rstep.numerics.families import Family, Response, refuse_values
-from rstep.numerics.irls import GlmFit, GlmProblem
+from rstep.numerics.glm_problem import GlmFit, GlmProblem
 from rstep.numerics.links import EPSILON
 
 
@@ -35,10 +35,10 @@ class negative_binomial(Family):
     def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
         return 2 * (y * np.log(np.maximum(1, y) / mu) - (y + self.theta) * np.log((y + self.theta) / (mu + self.theta)))
 
-    def minus_twice_log_likelihood(self, response: Response, mu: Floats, deviance: float) -> float:
+    def likelihood_sums(self, response: Response, mu: Floats) -> Floats:
         y, theta = response.y, self.theta
         ways = gammaln(theta + y) - gammaln(theta) - gammaln(y + 1)
-        return -2 * float(response.weights @ (ways + xlogy(y, mu / (theta + mu)) - theta * np.log1p(mu / theta)))
+        return np.array([response.weights @ (ways + xlogy(y, mu / (theta + mu)) - theta * np.log1p(mu / theta))])
 
     def response(self, y: Floats, weights: Floats, name: str) -> Response:
         refuse_values(y < 0, y, "negative values not allowed for the negative binomial family", name)
@@ -88,7 +88,7 @@ def alternate(problem: GlmProblem, first: GlmFit, x: Floats, intercept: bool) ->
     control, link, response, fit = problem.control, problem.family.link, problem.response, first
 
     def log_likelihood(theta: float, mu: Floats) -> float:
-        return -negative_binomial(theta).minus_twice_log_likelihood(response, mu, 0) / 2
+        return float(negative_binomial(theta).likelihood_sums(response, mu)[0])
 
     theta, error, trouble = _estimate_theta(response, fit.mu, control.maxit)
     likelihood, spread = log_likelihood(theta, fit.mu), math.sqrt(2 * max(1, problem.nobs - fit.rank))

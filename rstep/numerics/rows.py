@@ -12,6 +12,16 @@ _PANEL = 8
 
 
 @dataclass(frozen=True)
+class Triangle:
+    """The factor of some rows. That of all is the factor of the parts' factors, stacked."""
+
+    matrix: Floats
+
+    def __add__(self, other: "Triangle") -> "Triangle":
+        return Triangle(np.asfortranarray(np.linalg.qr(np.vstack([self.matrix, other.matrix]), mode="r")))
+
+
+@dataclass(frozen=True)
 class Rows:
     x: Floats  # (n, p)
     y: Floats  # (n,), or (n, q) for several responses
@@ -28,6 +38,8 @@ class Rows:
             x, y, weights = x[weights > 0], y[weights > 0], weights[weights > 0]
         count, p = x.shape
         width = p + y.shape[1]
+        if not count:
+            return np.empty((0, width))
         x_shift, y_shift = self._shifts()
         triangle = np.zeros((width, width), order="F") if count > width else np.empty((0, width))
         chunk_rows = max(_CHUNK_CELLS // width, 256) if count > width else width
@@ -43,7 +55,7 @@ class Rows:
                 triangle = lapack.dtpqrt(0, panel, triangle, chunk, overwrite_a=True, overwrite_b=True)[0]
             else:
                 triangle = np.asfortranarray(np.linalg.qr(chunk, mode="r"))
-        if self.intercept and count:
+        if self.intercept:
             triangle[0] += triangle[0, 0] * np.concatenate([x_shift, y_shift])
         return triangle
 

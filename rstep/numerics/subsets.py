@@ -17,15 +17,15 @@ class Progress:
     """A line on the terminal that appears once a search has run for two seconds, and is erased at the end."""
 
     def __init__(self, what: str) -> None:
-        self._what, self._started, self._shown = what, time.monotonic(), False
+        self._what, self._started, self._shown, self._due = what, time.monotonic(), False, 2.0
 
     def __enter__(self) -> Self:
         return self
 
     def update(self, share_done: float, models: int) -> None:
         seconds = time.monotonic() - self._started
-        if seconds > 2 and sys.stderr is not None and sys.stderr.isatty():
-            self._shown = True
+        if seconds > self._due and sys.stderr is not None and sys.stderr.isatty():
+            self._shown, self._due = True, seconds + 0.1
             line = f"{self._what}: {share_done:.0%} done, {models:,} models in {seconds:.0f} s (Ctrl-C stops)"
             print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)
 

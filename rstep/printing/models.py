@@ -80,23 +80,22 @@ def _correlations(matrix: pd.DataFrame | None) -> list[str]:
     return ["\nCorrelation of Coefficients:", layout.grid(labels[1:], labels[:-1], columns[:-1], right=False)]
 
 
-def _residuals(residuals: pd.Series, df: int, rank: int) -> str:
+def _residuals(residuals: Any, df: int, rank: int) -> str:
     digits = summary_digits()
     if df > 5:
-        spread = zap_small(np.quantile(residuals, [0, 0.25, 0.5, 0.75, 1]), digits + 1)
+        spread = zap_small(residuals, digits + 1)
         return vector_text(spread, ["Min", "1Q", "Median", "3Q", "Max"], digits)
     if df > 0:
         return vector_text(residuals.to_numpy(), row_names(residuals.index), digits)
     return f"ALL {rank} residuals are 0: no residual degrees of freedom!"
 
 
-def linear_summary(summary: Any, omitted: int, p_value: float) -> str:
+def linear_summary(summary: Any, residuals: Any, weighted: bool, omitted: int, p_value: float) -> str:
     digits, (rank, df, _) = summary_digits(), summary.df
-    weighted = summary.weights is not None and np.ptp(summary.weights) > 0
     lines = [
         f"\nCall:\n{summary.call}\n",
         f"{'Weighted ' * bool(weighted)}Residuals:",
-        _residuals(summary.residuals, df, rank) + "\n",
+        _residuals(residuals, df, rank) + "\n",
         _coefficients(summary.coefficients, summary.aliased),
         f"\nResidual standard error: {_signif(summary.sigma, digits)} on {df} degrees of freedom",
         *_deleted(omitted if rank else 0),

@@ -7,7 +7,7 @@ import numpy as np
 
 from rstep.numerics.arrays import Floats, Mask
 from rstep.numerics.families import Response
-from rstep.numerics.irls import GlmProblem
+from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.least_squares import decompose
 from rstep.numerics.random import sample
 from rstep.numerics.rows import Rows

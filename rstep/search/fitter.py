@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from rstep.design.frame import ModelFrame, Observations
+from rstep.design.frame import ModelFrame
 from rstep.design.matrix import Design, design_of
+from rstep.design.observations import Observations
 from rstep.errors import DataWarning, RDifferenceWarning, quoted, warn
 from rstep.formulas.terms import Term, Terms
 from rstep.number_format import NA
@@ -68,8 +69,9 @@ class Fitter(ABC):
     def __init__(self, observations: Observations) -> None:
         self.observations = observations
 
-    def expect(self, terms: Terms) -> None:  # noqa: B027
+    def expect(self, terms: Terms) -> None:
         """A hint that the search may reach any of these terms."""
+        self.observations.expect(terms)
 
     def design(self, terms: Terms) -> Design:
         return design_of(terms, self.observations.frame(terms))
@@ -113,7 +115,7 @@ class Fitter(ABC):
         terms = current.terms.plus(candidates)
         union = self.design(terms)
         if len(union.frame) < len(current.design.frame):
-            holders = self.observations.incomplete_variables(terms.variables, current.design.frame.rows)
+            holders = self.observations.incomplete_variables(terms.variables, current.design.frame)
             warn(
                 f"using the {len(union.frame)}/{len(current.design.frame)} rows from a combined fit, because of "
                 f"missing values in {quoted(holders)}: drop those rows first to compare like with like",

@@ -1,19 +1,24 @@
 """Scoring generalised linear models."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
-from rstep.design.frame import Observations
+from rstep.design.frame import ModelFrame
 from rstep.design.matrix import Design
-from rstep.design.response import glm_problem
+from rstep.design.observations import Observations
+from rstep.design.response import glm_data
 from rstep.errors import FitWarning, RDifferenceWarning, RStepError, quoted, warn
-from rstep.formulas.terms import Terms
+from rstep.formulas.terms import TermKey, Terms
+from rstep.numerics import glm_neighbours
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.distributions import chi_squared_tail
 from rstep.numerics.families import Family, binomial, gaussian, poisson
-from rstep.numerics.irls import Control, GlmFit, GlmProblem, score_statistic
+from rstep.numerics.glm_neighbours import Neighbour
+from rstep.numerics.irls import Control, Estimate, GlmData
 from rstep.search.fitter import (
     Columns,
     Comparison,
@@ -28,31 +33,31 @@ from rstep.search.fitter import (
 
 @dataclass(frozen=True)
 class GlmRecord:
-    problem: GlmProblem
-    fit: GlmFit
+    family: Family
+    estimate: Estimate
+    nobs: int
     aic: float
+    dispersion: float = 1.0  # Or else Pearson's estimate
+    weightless: int = 0  # Rows left out of that estimate
+
+    @classmethod
+    def of(cls, data: GlmData, estimate: Estimate) -> Self:
+        totals, nobs = data.totals(estimate), data.overview.nobs
+        aic, df = data.family.aic(totals.likelihood, estimate.deviance, estimate.rank), nobs - estimate.rank
+        dispersion = 1.0 if data.family.fixed_dispersion else totals.pearson / df if df else math.nan
+        return cls(data.family, estimate, nobs, aic, dispersion, totals.weightless)
 
     def score(self, terms: Terms, design: Design) -> Score:
-        return Score(terms, design, self.fit.deviance, self.fit.rank, self.problem.nobs, self)
+        return Score(terms, design, self.estimate.deviance, self.estimate.rank, self.nobs, self)
 
 
-def fit_as_asked(problem: GlmProblem, design: Design, start: Floats | None) -> GlmFit:
-    """The fit that the user sees, from the user's starting values if there are any."""
+def checked_start(design: Design, start: Floats | None) -> Floats | None:
     if start is not None and len(start) != design.width:
         raise RStepError(
             f"length of 'start' should equal {design.width} and correspond to initial coefs for "
             f"{quoted(design.names)}; for a search, use mustart= or etastart="
         )
-    eta, mu = design.frame.argument("etastart"), design.frame.argument("mustart")
-    if eta is None and start is None and mu is not None:
-        with np.errstate(all="ignore"):
-            eta = problem.family.linkfun(mu)
-    return problem.fit(design.matrix(), design.intercept, start, eta)
-
-
-def glm_record(problem: GlmProblem, design: Design, start: Floats | None) -> GlmRecord:
-    fit = fit_as_asked(problem, design, start)
-    return GlmRecord(problem, fit, problem.aic(fit))
+    return start
 
 
 class GeneralizedFitter(Fitter):
@@ -63,16 +68,40 @@ class GeneralizedFitter(Fitter):
     ) -> None:
         super().__init__(observations)
         self.family, self.control, self.start, self.known = family, control, start, known
+        self._latest: tuple[Design, GlmData] | None = None
+        self._null_deviances: dict[tuple[ModelFrame, Family], float] = {}
+        self._reached: dict[frozenset[TermKey], tuple[Design, Neighbour]] = {}  # The easy candidates of this step
+
+    def _data(self, terms: Terms, design: Design, family: Family, start: Floats | None = None) -> GlmData:
+        if self._latest is None or self._latest[0] is not design:
+            self._latest = None  # Frees one matrix before the next is built.
+            self._latest = design, glm_data(terms, design, family, self.control, checked_start(design, start))
+        return self._latest[1]
 
     def score(self, terms: Terms) -> Score:
         if self.known.terms is terms:
             return self.known
         design = self.design(terms)
-        problem = glm_problem(terms, design.frame, self.family, self.control)
-        return glm_record(problem, design, self.start).score(terms, design)
+        data, warm = self._data(terms, design, self.family, self.start), self._warm_start(terms, design)
+        estimate = data.estimate(start=self.start) if warm is None else data.estimate(start=warm, warm=True)
+        self._reached = {}
+        return GlmRecord.of(data, estimate).score(terms, design)
+
+    def _warm_start(self, terms: Terms, design: Design) -> Floats | None:
+        """The coefficients that this model had as a candidate, if it had these very columns."""
+        if terms.keys not in self._reached:
+            return None
+        source, (_, _, (columns, coefficients)) = self._reached[terms.keys]
+        found = {source.names[column]: value for column, value in zip(columns, coefficients, strict=True)}
+        same = source.frame is design.frame and sorted(found) == sorted(design.names)
+        return np.array([found[name] for name in design.names]) if same else None
 
     def null_deviance(self, score: Score) -> float:
-        return score.fit.problem.null_deviance(score.fit.fit, score.terms.intercept)
+        key = score.design.frame, score.fit.family
+        if key not in self._null_deviances:
+            data = self._data(score.terms, score.design, score.fit.family)
+            self._null_deviances[key] = data.null_deviance(score.fit.estimate)
+        return self._null_deviances[key]
 
     def criterion(self, score: Score, scale: float, k: float) -> float:
         if k != 2 or isinstance(self.family, gaussian):
@@ -80,34 +109,54 @@ class GeneralizedFitter(Fitter):
         return score.fit.aic + (k - 2) * score.rank
 
     def _without(self, current: Score, dropped: list[int], test: str) -> tuple[Floats, Positions, Floats | None]:
-        design, problem = current.design, current.fit.problem.for_submodels()
-        x = design.matrix()
-        results = [(current.deviance, current.rank, 0.0)]
-        for i in dropped:
-            fit = problem.fit(np.delete(x, design.spans[i], axis=1), design.intercept)
-            results.append((fit.deviance, fit.rank, score_statistic(fit, x, design.intercept) if test == "Rao" else 0))
-        return _transposed(results)
+        design, base = current.design, current.fit.estimate
+        data, groups = self._data(current.terms, design, current.fit.family), [design.spans[i] for i in dropped]
+        models = [np.r_[: group.start, group.stop : design.width] for group in groups]
+        if test == "Rao":
+            fits = data.for_submodels().estimates(models)
+            return _compared(base, fits, data.for_submodels().score_statistics([(fit, None) for fit in fits]))
+        easy = glm_neighbours.without(data, base, groups) if glm_neighbours.is_easy(data, base) else None
+        keys = [current.terms.keys - {current.terms.terms[i].key} for i in dropped]
+        return _compared(base, self._completed(data, design, models, keys, easy))
 
     def _with(
         self, current: Score, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str
     ) -> tuple[int, Floats, Positions, Floats | None]:
-        problem = glm_problem(terms, union.frame, current.fit.problem.family, self.control).for_submodels()
-        x = union.matrix()
-        in_base = np.isin(union.assign - 1, [-1, *base])
-        smaller = problem.fit(x[:, in_base], union.intercept)
-        results = [(smaller.deviance, smaller.rank, 0.0)]
-        for i in added:
-            larger_x = x[:, in_base if i is None else in_base | (union.assign == i + 1)]
-            fit = problem.fit(larger_x, union.intercept)
-            statistic = score_statistic(smaller, larger_x, union.intercept) if test == "Rao" else 0
-            results.append((fit.deviance, fit.rank, statistic))
-        return problem.nobs, *_transposed(results)
+        data = self._data(terms, union, current.fit.family)
+        columns = np.flatnonzero(np.isin(union.assign - 1, [-1, *base]))
+        groups = [range(0) if i is None else union.spans[i] for i in added]
+        models = [np.union1d(columns, np.array(group, dtype=np.intp)) for group in groups]
+        smaller = current.fit.estimate
+        same = union.frame is current.design.frame and [union.blocks[i] for i in base] == list(current.design.blocks)
+        if test == "Rao" or not (same and glm_neighbours.is_easy(data, smaller)):
+            smaller = data.for_submodels().estimate(columns)
+        easy = None
+        if glm_neighbours.is_easy(data, smaller):
+            easy = glm_neighbours.with_added(data, smaller, columns, groups)
+        keys = [current.terms.keys | ({terms.terms[i].key} if i is not None else set()) for i in added]
+        fits = self._completed(data, union, models, keys, easy)
+        statistics = data.for_submodels().score_statistics([(smaller, model) for model in models if test == "Rao"])
+        return data.overview.nobs, *_compared(smaller, fits, statistics)
+
+    def _completed(
+        self,
+        data: GlmData,
+        design: Design,
+        models: list[Positions],
+        keys: list[frozenset[TermKey]],
+        easy: list[Neighbour | None] | None,
+    ) -> list[Neighbour | Estimate]:
+        """With R's own iteration for the hard candidates."""
+        found = easy or [None] * len(models)
+        self._reached |= {key: (design, fit) for key, fit in zip(keys, found, strict=True) if fit}
+        hard = iter(data.for_submodels().estimates([m for m, fit in zip(models, found, strict=True) if not fit]))
+        return [fit or next(hard) for fit in found]
 
     @np.errstate(all="ignore")
     def columns(self, current: Score, comparison: Comparison, scale: float, k: float, test: str) -> Columns:
         record, df, count = current.fit, comparison.df, comparison.nobs
         deviance = comparison.deviance
-        dispersion = scale or record.problem.dispersion(record.fit)
+        dispersion = scale or record.dispersion
         # As in R, candidates share the current model's dispersion, and only a gaussian one estimates its own.
         misfit = deviance / dispersion
         if isinstance(self.family, gaussian) and not scale:
@@ -117,7 +166,7 @@ class GeneralizedFitter(Fitter):
         if not np.isnan(record.aic):
             columns["AIC"] = aic + (self.criterion(current, scale, k) - aic[0])
         if test == "F":
-            if type(record.problem.family) in (binomial, poisson):
+            if type(record.family) in (binomial, poisson):
                 warn(f"F test assumes {_quasi_name(self.family, comparison.adding)} family", FitWarning)
             return columns | f_test(current, comparison)
         if test == "Rao" and comparison.score_statistic is not None:
@@ -133,7 +182,7 @@ class GeneralizedFitter(Fitter):
 
     @staticmethod
     def _warn_of_r_score_tests(current: Score, comparison: Comparison) -> None:
-        if comparison.adding and current.fit.problem.offset.any():
+        if comparison.adding and current.design.frame.has_offset(current.terms):
             cause = "add1 mishandles the offset"
         elif not current.terms.intercept:
             cause = "add1 and drop1 assume an intercept"
@@ -146,8 +195,11 @@ def _quasi_name(family: Family, adding: bool) -> str:
     return f"quasi{family.family}" if adding else f"'quasi{family.family}'"
 
 
-def _transposed(results: list[tuple[float, int, float]]) -> tuple[Floats, Positions, Floats]:
-    deviances, ranks, statistics = map(np.array, zip(*results, strict=True))
+def _compared(
+    base: Estimate, fits: Sequence[Neighbour | Estimate], scores: Sequence[float] = ()
+) -> tuple[Floats, Positions, Floats]:
+    deviances, ranks = map(np.array, zip(*((fit.deviance, fit.rank) for fit in (base, *fits)), strict=True))
+    statistics = np.array([0, *scores]) if scores else np.zeros(len(ranks))
     # A candidate that changes no rank is the same model, and should not differ from it by rounding error.
     noise = np.where(ranks == ranks[0], 1e-12 * deviances[0], 0)
     deviances = np.where(np.abs(deviances - deviances[0]) < noise, deviances[0], deviances)

@@ -14,7 +14,7 @@ import numpy as np
 
 from rstep.errors import FitError, FitWarning
 from rstep.numerics.arrays import Floats, Mask, Positions
-from rstep.numerics.irls import GlmFit, GlmProblem
+from rstep.numerics.glm_problem import GlmFit, GlmProblem
 from rstep.numerics.least_squares import Solution, column_norms, decompose
 from rstep.numerics.neighbours import after_drops
 from rstep.numerics.rows import Rows

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from rstep.errors import FitWarning, RStepError, each_warning_once, warn
 from rstep.numerics.arrays import Floats
-from rstep.numerics.irls import GlmProblem
+from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.subsets import Progress, Subset
 from rstep.numerics.threads import one_blas_thread
 from rstep.search.group_fits import GroupFits, Node, PlainFits, fits_for

@@ -10,7 +10,7 @@ import numpy as np
 
 from rstep.errors import FitError
 from rstep.numerics.arrays import Floats
-from rstep.numerics.irls import GlmProblem
+from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.rows import Rows
 from rstep.numerics.subsets import Subset
 from rstep.search.grouped_subsets import grouped_subsets

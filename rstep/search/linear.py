@@ -6,9 +6,10 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from rstep.design.frame import ModelFrame, Observations
+from rstep.design.frame import ModelFrame
 from rstep.design.matrix import Design
-from rstep.design.response import numeric_response
+from rstep.design.observations import Observations
+from rstep.design.response import linear_factor
 from rstep.errors import FitWarning, RDifferenceWarning, warn
 from rstep.formulas.coding import Block, BlockKey, code_terms
 from rstep.formulas.terms import Terms
@@ -16,17 +17,9 @@ from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.distributions import chi_squared_tail
 from rstep.numerics.least_squares import Solution, decompose
 from rstep.numerics.neighbours import after_adds, after_drops
-from rstep.numerics.rows import Rows
 from rstep.search.fitter import Columns, Comparison, Fitter, Score, f_test, warn_of_zero_weights, where_tested
 
 _MOST_COLUMNS_AHEAD = 600  # Past this, columns join the factor only when the search reaches them.
-
-
-def linear_rows(terms: Terms, design: Design, y: Floats | None = None) -> Rows:
-    """The least-squares problem of a design, with any offset taken from the response."""
-    y = numeric_response(terms, design.frame).values if y is None else y
-    offset = design.frame.offset(terms)
-    return Rows(design.matrix(), y if offset is None else (y.T - offset).T, design.frame.weights, design.intercept)
 
 
 class Pool:
@@ -52,16 +45,17 @@ class LinearFitter(Fitter):
         self._expected: Terms | None = None
 
     def expect(self, terms: Terms) -> None:
+        super().expect(terms)
         self._expected = terms
 
     def _pool(self, terms: Terms, design: Design) -> Pool:
         """A pool with the design's blocks. Rows are read again only if the search meets a new coding or new rows."""
         pool = self._pools.get(design.frame)
         if pool is None or not all(block.key in pool.spans for block in design.blocks):
-            design.check_size(len(design.frame))
+            design.check_size(len(design.frame) * design.frame.in_memory)
             blocks = [*(pool.design.blocks if pool else ()), *design.blocks, *self._blocks_ahead(terms, design.frame)]
             wider = Design(design.frame, list({block.key: block for block in blocks}.values()), design.intercept)
-            pool = self._pools[design.frame] = Pool(wider, linear_rows(terms, wider).factor())
+            pool = self._pools[design.frame] = Pool(wider, linear_factor(terms, wider))
         return pool
 
     def _blocks_ahead(self, terms: Terms, frame: ModelFrame) -> Sequence[Block]:
@@ -106,7 +100,7 @@ class LinearFitter(Fitter):
         if current.deviance < 1e-10 * (current.fit.effects @ current.fit.effects):
             warn("attempting model selection on an essentially perfect fit is nonsense", FitWarning)
         rss, df = comparison.deviance, comparison.df
-        if not comparison.rank.all() and current.design.frame.offset(current.terms) is not None:
+        if not comparison.rank.all() and current.design.frame.has_offset(current.terms):
             warn("R forgets the offset when it scores the model with no columns. rstep keeps it", RDifferenceWarning)
         misfit = _misfit(rss, comparison.nobs, scale)
         columns = {"Df": df, "Sum of Sq": comparison.gain(rss), "RSS": rss}

@@ -6,24 +6,26 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rstep.design.matrix import Design
-from rstep.design.response import glm_problem
+from rstep.design.response import first_eta, glm_problem
 from rstep.errors import DataError, quoted
 from rstep.formulas.terms import Term, Terms
 from rstep.number_format import round_significant
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import chi_squared_tail
-from rstep.numerics.irls import GlmProblem
+from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.negative_binomial import ThetaFit, alternate, estimated_family
 from rstep.search.fitter import Columns, Comparison, Score, where_tested
-from rstep.search.generalized import GeneralizedFitter, GlmRecord, fit_as_asked
+from rstep.search.generalized import GeneralizedFitter, GlmRecord, checked_start
 
 
 def fit_with_theta(problem: GlmProblem, design: Design, start: Floats | None) -> ThetaFit:
     """`problem` has the family of the first fit."""
-    return alternate(problem, fit_as_asked(problem, design, start), design.matrix(), design.intercept)
+    x, eta = design.matrix(), first_eta(design.frame, problem.family, start)
+    first = problem.fit(x, design.intercept, checked_start(design, start), eta)
+    return alternate(problem, first, x, design.intercept)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ThetaRecord(GlmRecord):
     next_start: float  # R keeps ten digits of theta in the call, and a refit starts from them.
 
@@ -31,7 +33,8 @@ class ThetaRecord(GlmRecord):
 def theta_record(found: ThetaFit) -> ThetaRecord:
     """The AIC of a search does not count theta."""
     aic = 2 * found.fit.rank - found.twice_log_likelihood
-    return ThetaRecord(found.problem, found.fit, aic, round_significant(found.theta, 10))
+    next_start = round_significant(found.theta, 10)
+    return ThetaRecord(found.problem.family, found.fit, found.problem.nobs, aic, next_start=next_start)
 
 
 class ThetaFitter(GeneralizedFitter):

@@ -11,7 +11,8 @@ from rstep.numerics import descent
 from rstep.numerics.arrays import Floats, Mask
 from rstep.numerics.descent_schedules import concave_step, convex_step
 from rstep.numerics.families import as_family
-from rstep.numerics.irls import Control, GlmProblem
+from rstep.numerics.glm_problem import GlmProblem
+from rstep.numerics.irls import Control
 from rstep.numerics.penalised_data import Standardised
 from rstep.search.penalties import FAMILIES, Path, PathSettings
 

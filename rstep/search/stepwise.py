@@ -118,7 +118,7 @@ def search(fitter: Fitter, rule: Rule, start: Score, steps: float) -> Iterator[R
 def _check_same_rows(fitter: Fitter, before: Score, after: Score, move: Move) -> None:
     if after.nobs != before.nobs:
         fewer, more = (after, before) if after.nobs < before.nobs else (before, after)
-        holders = fitter.observations.incomplete_variables(fewer.terms.variables, more.design.frame.rows)
+        holders = fitter.observations.incomplete_variables(fewer.terms.variables, more.design.frame)
         raise DataError(
             f"number of rows in use has changed: remove missing values? The step {quoted([move.label])} takes it from "
             f"{before.nobs} to {after.nobs}, because of missing values in {quoted(holders)}. Fit to complete rows, as "

@@ -8,6 +8,7 @@ import numpy as np
 
 from rstep.arguments import flag, one_of, whole_number
 from rstep.design.frame import plain_name
+from rstep.design.response import linear_rows
 from rstep.design.values import Numbers
 from rstep.errors import FitError, FitWarning, RStepError, each_warning_once, warn
 from rstep.formulas.terms import Terms
@@ -21,7 +22,6 @@ from rstep.numerics.threads import one_blas_thread
 from rstep.plotting.subsets import criterion_by_size
 from rstep.printing.results import Table
 from rstep.search.fitter import Columns, warn_of_zero_weights
-from rstep.search.linear import linear_rows
 from rstep.search.submodels import Matrices, Members, information_criteria, least_squares_scores, mallows_cp, submodels
 from rstep.selection.scopes import scope_terms
 
@@ -117,8 +117,8 @@ def _terms_of(model: Model, members: Members) -> Terms:
 
 def _rows_of(full: Model, terms: Terms) -> Any:
     """A `subset` that keeps a submodel to the full model's rows: an expression where one will do, else positions."""
-    rows = full.observations.frame(terms).rows
-    holders = [v for v in full.model_terms.variables if full.observations.incomplete_variables([v], rows)]
+    frame = full.observations.frame(terms)
+    holders = [v for v in full.model_terms.variables if full.observations.incomplete_variables([v], frame)]
     values = [full.observations.evaluator.variable(variable) for variable in holders]
     if full.request["subset"] is not None or any(isinstance(v, Numbers) and v.values.ndim > 1 for v in values):
         return full.frame.rows + 1

@@ -170,7 +170,7 @@ def cv_select(
         return _of_subsets(regsubsets(**keywords), K, foldid, _checked(cost))
     start = fitted_model(keywords.pop("fit" if select is step_p else "object", None), "cv_select")
     model, lower, upper = read_bounds(start, keywords.get("scope"))
-    if upper is not None and (holes := model.observations.incomplete_variables(upper.variables, model.frame.rows)):
+    if upper is not None and (holes := model.observations.incomplete_variables(upper.variables, model.frame)):
         raise DataError(f"the scope has missing values in {quoted(holes)}: drop those rows before fitting")
     if keywords.get("scope") is not None:
         keywords["scope"] = {"lower": lower and lower.formula, "upper": upper and upper.formula}

@@ -84,6 +84,7 @@ class Run:
     def _measures(self) -> pd.DataFrame:
         scores = [reached.score for reached in self.path]
         unexplained = np.array([score.deviance / np.float64(self.fitter.null_deviance(score)) for score in scores])
+        unexplained[[score.rank == score.terms.intercept for score in scores]] = 1  # Exactly
         shrinkage = np.array([np.float64(s.nobs - s.terms.intercept) / (s.nobs - s.rank) for s in scores])
         columns = {"Step": self.steps(), "R2": 1 - unexplained, "Adj. R2": 1 - unexplained * shrinkage}
         columns["AIC"] = [reached.criterion for reached in self.path]

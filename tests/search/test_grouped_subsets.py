@@ -9,7 +9,8 @@ import pytest
 
 from rstep.errors import FitError, FitWarning, RStepError
 from rstep.numerics.families import Gamma, binomial, gaussian, inverse_gaussian, poisson, quasipoisson
-from rstep.numerics.irls import Control, GlmProblem
+from rstep.numerics.glm_problem import GlmProblem
+from rstep.numerics.irls import Control
 from rstep.search import group_fits
 from rstep.search.grouped_subsets import grouped_subsets
 

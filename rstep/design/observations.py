@@ -1,0 +1,133 @@
+"""The data of a fit: each variable on all rows, and which rows a formula can use."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.design.environment import Environment
+from rstep.design.evaluate import Evaluator
+from rstep.design.frame import ModelFrame, plain_name
+from rstep.design.functions.operators import positions
+from rstep.design.values import Numbers, Vector
+from rstep.errors import DataError, quoted
+from rstep.formulas.algebra import Variable
+from rstep.formulas.syntax import Name
+from rstep.formulas.terms import Terms
+from rstep.numerics.arrays import Mask, Positions
+
+
+@dataclass(frozen=True)
+class DataSpec:
+    """All that a fit takes from the user besides its formula. Expressions are Variables; the rest are copies."""
+
+    environment: Environment
+    subset: Any = None
+    per_row: Mapping[str, Any] = field(default_factory=dict)  # weights, offset, etastart, mustart
+    na_action: str = "na.omit"
+    contrasts: Mapping[str, Any] = field(default_factory=dict)
+    default_contrasts: tuple[str, str] = ("contr.treatment", "contr.poly")
+    drop_unused_levels: bool = True
+
+
+class Observations:
+    """The data of one fit and of every model that a search derives from it."""
+
+    def __init__(self, spec: DataSpec, evaluator: Evaluator | None = None) -> None:
+        self.spec = spec
+        self.evaluator = evaluator or Evaluator(spec.environment)
+        self.count: int | None = None
+        self._first_label = ""
+        self._missing: dict[str, Mask | None] = {}
+        self._frames: dict[bytes, ModelFrame] = {}
+
+    def expect(self, terms: Terms) -> None:
+        """A hint that these terms will be asked for."""
+
+    def frame(self, terms: Terms) -> ModelFrame:
+        """The rows on which the formula's variables are complete. Equal rows give the same object."""
+        holes, chosen = self.holes(terms.variables), self.chosen_rows
+        key = np.packbits(np.logical_or.reduce(list(holes.values()))).tobytes().rstrip(b"\0") if holes else b""
+        if key not in self._frames:
+            frame = ModelFrame(self, chosen, reduce(np.logical_or, holes.values(), chosen < 0))
+            self._frames[key] = frame.checked([name for name, mask in holes.items() if mask.any()])
+        return self._frames[key]
+
+    def holes(self, variables: Iterable[Variable]) -> dict[str, Mask]:
+        """Among the chosen rows, where each variable or argument that has missing values has them."""
+        holes = {plain_name(v): mask for v in variables if (mask := self._missing_rows(v)) is not None}
+        if self.count is None:
+            self.count = 0 if self.evaluator.index is None else len(self.evaluator.index)
+        holes |= {name: mask for name, value in self.per_row.items() if (mask := value.missing()).any()}
+        return {name: mask[self.chosen_rows] for name, mask in holes.items()}
+
+    def incomplete_variables(self, variables: Iterable[Variable], frame: ModelFrame) -> list[str]:
+        """Those of the variables that have missing values among the frame's rows."""
+        return [name for name, mask in self.holes(variables).items() if (mask & ~frame.incomplete).any()]
+
+    def _missing_rows(self, variable: Variable) -> Mask | None:
+        if variable.label not in self._missing:
+            column = self.spec.environment.column(variable.node.name) if isinstance(variable.node, Name) else None
+            value: Vector
+            if column is None or column.dtype.kind not in "Mm":
+                value = self.evaluator.variable(variable)
+            else:  # Dates are refused as predictors, but may be named in order to be removed, as in y ~ . - day.
+                value = Numbers(np.where(column.isna(), np.nan, 0))
+            self._check_length(variable.label, value)
+            mask = value.missing()
+            self._missing[variable.label] = mask if mask.any() else None
+        return self._missing[variable.label]
+
+    def _check_length(self, label: str, value: Vector) -> None:
+        if self.count is None:
+            self.count, self._first_label = len(value), label
+        if len(value) != self.count:
+            raise DataError(
+                f"variable lengths differ (found for {quoted([label])}): it has {len(value)} values, and "
+                f"{quoted([self._first_label]) if self._first_label else 'the data'} has {self.count}"
+            )
+
+    def _argument(self, name: str, given: object) -> Vector:
+        return self.evaluator.variable(given) if isinstance(given, Variable) else self.evaluator.vector(given, name)
+
+    @cached_property
+    def per_row(self) -> dict[str, Numbers]:
+        found = {}
+        for name, given in self.spec.per_row.items():
+            value = self._argument(name, given)
+            if not isinstance(value, Numbers) or value.values.size != len(value):
+                raise DataError(f"'{name}' must be a numeric vector")
+            self._check_length(name, value)
+            found[name] = Numbers(value.values.ravel())
+        return found
+
+    @cached_property
+    def index(self) -> pd.Index:
+        index = self.evaluator.index
+        return index if index is not None and len(index) == self.count else pd.RangeIndex(self.count)
+
+    @cached_property
+    def chosen_rows(self) -> Positions:
+        """What `subset` selects, with -1 where it is NA."""
+        subset, count = self.spec.subset, self.count or 0
+        if subset is None:
+            return np.arange(count)
+        if isinstance(subset, Variable) and isinstance(
+            named := self.spec.environment.captured.get(subset.label), pd.Index
+        ):
+            subset = named
+        if isinstance(subset, pd.Index):  # Labels, as in subset=train.index
+            found = self.index.get_indexer_for(subset)
+            if np.any(found < 0) or not self.index.is_unique:
+                raise DataError("'subset' is an Index, so each of its labels must name exactly one row of the data")
+            return found
+        selector = self._argument("subset", subset)
+        if isinstance(selector, Numbers) and selector.kind == "logical" and not isinstance(subset, Variable):
+            self._check_length("subset", selector)
+        try:
+            return positions(selector, count, self.index)
+        except DataError as error:
+            raise DataError(f"invalid 'subset': {error}") from None

@@ -1,0 +1,68 @@
+"""Generalised linear fits of arrays in memory, with their values per row."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rstep.numerics.arrays import Floats
+from rstep.numerics.families import Family, Response
+from rstep.numerics.glm_rows import GlmRows
+from rstep.numerics.irls import Control, Estimate, GlmData, explained_squares
+from rstep.numerics.parts import Whole
+from rstep.numerics.rows import Rows
+
+
+@dataclass(frozen=True)
+class GlmFit(Estimate):
+    eta: Floats
+    mu: Floats
+    working_weights: Floats  # From before the last update, as in R
+    working_residuals: Floats
+
+    @staticmethod
+    def of(estimate: Estimate, rows: GlmRows) -> "GlmFit":
+        eta = rows.eta(estimate.point)
+        mu, weights = rows.family.linkinv(eta), rows.working(rows.eta(estimate.before))[0]
+        return GlmFit(
+            **vars(estimate), eta=eta, mu=mu, working_weights=weights, working_residuals=rows.working(eta, mu)[1]
+        )
+
+
+@dataclass(frozen=True)
+class GlmProblem:
+    """Everything about a fit but its columns."""
+
+    family: Family
+    response: Response
+    offset: Floats
+    control: Control
+
+    def deviance(self, mu: Floats) -> float:
+        return float(self.response.weights @ self.family.unit_deviances(self.response.y, mu))
+
+    @property
+    def nobs(self) -> int:
+        return int(np.count_nonzero(self.response.weights))
+
+    def for_submodels(self) -> "GlmProblem":
+        return replace(self, response=self.response.for_submodels())
+
+    @np.errstate(all="ignore")
+    def aic(self, fit: GlmFit) -> float:
+        return self.family.aic(self.family.likelihood_sums(self.response, fit.mu), fit.deviance, fit.rank)
+
+    def rows(self, x: Floats, intercept: bool, start: Floats | None = None, eta: Floats | None = None) -> GlmRows:
+        """To start from linear predictors `eta`, else coefficients `start`, else the family's means."""
+        first_eta = x @ start + self.offset if eta is None and start is not None else eta
+        return GlmRows(self.family, self.response, self.offset, x, intercept, first_eta)
+
+    def fit(self, x: Floats, intercept: bool, start: Floats | None = None, eta: Floats | None = None) -> GlmFit:
+        rows = self.rows(x, intercept, start, eta)
+        data = GlmData(Whole(rows), self.family, self.control, x.shape[1], intercept)
+        return GlmFit.of(data.estimate(start=start), rows)
+
+
+def score_statistic(smaller: GlmFit, larger_x: Floats, intercept: bool) -> float:
+    """Rao's statistic for the columns that `larger_x` adds: what they explain of the working residuals."""
+    rows = Rows(larger_x, smaller.working_residuals, smaller.working_weights, intercept)
+    return explained_squares(rows.factor(), intercept)

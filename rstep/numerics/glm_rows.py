@@ -1,0 +1,133 @@
+"""What one part of the rows contributes to a generalised linear fit."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.families import Family, Response
+from rstep.numerics.parts import Extent
+from rstep.numerics.rows import Rows, Triangle
+
+
+class Point(NamedTuple):
+    columns: Positions | None  # None for all
+    coefficients: Floats | None  # None for the starting values
+
+
+class Step(NamedTuple):
+    """The weighted least-squares problem at a point."""
+
+    triangle: Triangle | None
+    faults: int
+
+
+class Evaluation(NamedTuple):
+    deviance: float
+    faults: int  # Parts in which the link or the family rejects the point
+    means: Extent
+    step: Step | Callable[[], Step] | None  # Put off for rows in memory, as a converged fit never needs it
+
+
+class Overview(NamedTuple):
+    nobs: int
+    weight: float
+    weighted_response: float
+    offsets: int  # That are not zero
+
+
+class Totals(NamedTuple):
+    likelihood: Floats  # The family's own sums
+    pearson: float
+    weightless: int  # Rows whose working weight is zero
+
+
+@dataclass(frozen=True)
+class GlmRows:
+    family: Family
+    response: Response
+    offset: Floats
+    x: Floats
+    intercept: bool  # Whether column 0 is all ones
+    first_eta: Floats | None = None  # In place of the family's starting means
+
+    def for_submodels(self) -> Self:
+        return replace(self, response=self.response.for_submodels(), first_eta=None)
+
+    @np.errstate(all="ignore")
+    def for_null_model(self, fitted: Point) -> Self:
+        """The intercept alone, to start from a fit's means."""
+        first_eta = self.family.linkfun(self.family.linkinv(self.eta(fitted)))
+        return replace(self, x=np.ones((len(self.offset), 1)), first_eta=first_eta)
+
+    def _columns(self, columns: Positions | None) -> Floats:
+        return self.x if columns is None else self.x[:, columns]
+
+    def eta(self, point: Point) -> Floats:
+        if point.coefficients is not None:
+            return self._columns(point.columns) @ point.coefficients + self.offset
+        return self.family.linkfun(self.response.start) if self.first_eta is None else self.first_eta
+
+    def deviance(self, mu: Floats) -> float:
+        return float(self.response.weights @ self.family.unit_deviances(self.response.y, mu))
+
+    @np.errstate(all="ignore")
+    def constant_deviance(self, mean: float | None) -> float:
+        """With one mean for all rows, or else with the offset alone."""
+        return self.deviance(self.family.linkinv(self.offset) if mean is None else np.full(len(self.offset), mean))
+
+    def overview(self) -> Overview:
+        y, weights = self.response.y, self.response.weights
+        return Overview(int(np.count_nonzero(weights)), weights.sum(), weights @ y, int(np.count_nonzero(self.offset)))
+
+    @np.errstate(all="ignore")
+    def evaluate(self, point: Point, lazily: bool) -> Evaluation:
+        link, eta = self.family.link_function, self.eta(point)
+        mu = link.inverse(eta)
+        valid = (
+            link.accepts(eta) and self.family.accepts(mu) and (point.coefficients is not None or np.isfinite(eta).all())
+        )
+        step = partial(self._step, point.columns, eta, mu)
+        return Evaluation(
+            self.deviance(mu), int(not valid), Extent.of(mu), step if lazily else step() if valid else None
+        )
+
+    @np.errstate(all="ignore")
+    def working(self, eta: Floats, mu: Floats | None = None) -> tuple[Floats, Floats]:
+        """The working weights and residuals."""
+        mu = self.family.link_function.inverse(eta) if mu is None else mu
+        slope, prior = self.family.link_function.slope(eta), self.response.weights
+        weights, informative = prior * slope**2 / self.family.variance(mu), (prior > 0) & (slope != 0)
+        return weights if informative.all() else np.where(informative, weights, 0), (self.response.y - mu) / slope
+
+    @np.errstate(all="ignore")
+    def _step(self, columns: Positions | None, eta: Floats, mu: Floats) -> Step:
+        weights, residuals = self.working(eta, mu)
+        target = eta - self.offset + residuals
+        if not weights.all():
+            target = np.where(weights == 0, 0, target)
+        if not (np.isfinite(target).all() and weights.min() >= 0 and weights.max() < math.inf):
+            return Step(None, 1)
+        return Step(Triangle(Rows(self._columns(columns), target, weights, self.intercept).factor()), 0)
+
+    @np.errstate(all="ignore")
+    def totals(self, before: Point, last: Point) -> Totals:
+        """As in R, the working weights are those from before the last update."""
+        eta = self.eta(last)
+        mu = self.family.link_function.inverse(eta)
+        likelihood = self.family.likelihood_sums(self.response, mu)
+        if self.family.fixed_dispersion:
+            return Totals(likelihood, 0, 0)
+        weights, residuals = self.working(self.eta(before))[0], self.working(eta, mu)[1]
+        used = weights > 0
+        return Totals(likelihood, float(weights[used] @ residuals[used] ** 2), int((~used).sum()))
+
+    def score_problem(self, question: tuple[Point, Point, Positions | None]) -> Triangle:
+        """A fit's working residuals, on the columns of a larger model."""
+        before, last, larger = question
+        weights, residuals = self.working(self.eta(before))[0], self.working(self.eta(last))[1]
+        return Triangle(Rows(self._columns(larger), residuals, weights, self.intercept).factor())
