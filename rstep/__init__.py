@@ -44,8 +44,9 @@ from rstep.models.influence import cooks_distance, dfbetas, dffits, hatvalues, p
 from rstep.models.intervals import confint, confint_default
 from rstep.models.likelihood import AIC, BIC, extractAIC, logLik
 from rstep.models.linear import lm
-from rstep.models.marginal_tests import Anova, vif
+from rstep.models.marginal_tests import Anova
 from rstep.models.negative_binomial import glm_nb
+from rstep.models.variance_inflation import vif
 from rstep.numerics.families import Gamma, binomial, gaussian, inverse_gaussian, poisson, quasibinomial, quasipoisson
 from rstep.numerics.negative_binomial import negative_binomial
 from rstep.numerics.random import rnorm, runif, sample, set_seed

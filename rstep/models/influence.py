@@ -41,13 +41,21 @@ class Influence:
         with np.errstate(all="ignore"):
             return np.sqrt((self.deviance @ self.deviance - removed) / np.float64(self.model.df_residual - 1))
 
-    def standardized(self, residuals: Floats, sd: float | None = None) -> Floats:
-        variance = self.model.error_variance() if sd is None else number("sd", sd, 0) ** 2
+    def given_variance(self, sd: float | None, dispersion: float | None = None) -> float | None:
+        """As in R, a linear model takes `sd` and a glm `dispersion`."""
+        if (sd if self.generalized else dispersion) is not None:
+            raise RStepError("'sd' is for a linear model, and 'dispersion' for the Cook's distances of a glm")
+        if sd is not None:
+            return number("sd", sd, 1e-150) ** 2
+        return None if dispersion is None else number("dispersion", dispersion, 1e-300)
+
+    def standardized(self, residuals: Floats, variance: float | None = None) -> Floats:
+        variance = self.model.error_variance() if variance is None else variance
         with np.errstate(all="ignore"):
             return residuals / np.sqrt(variance * self.slack)
 
-    def cooks(self, sd: float | None = None) -> Floats:
-        return self.standardized(self.pearson, sd) ** 2 * self.leverage / self.slack / (self.model.rank or np.nan)
+    def cooks(self, variance: float | None = None) -> Floats:
+        return self.standardized(self.pearson, variance) ** 2 * self.leverage / self.slack / (self.model.rank or np.nan)
 
     def labelled(self, values: Floats, columns: list[str] | None = None, excluded: float = NA) -> Any:
         result = self.model.per_row(values, columns, excluded)
@@ -56,6 +64,7 @@ class Influence:
         return type(result)(result[self.model.per_row(self.used.astype(float)).to_numpy() != 0])
 
 
+@entry_point
 def hatvalues(model: Any) -> pd.Series:
     """The leverages."""
     found = Influence(model, "hatvalues")
@@ -63,10 +72,10 @@ def hatvalues(model: Any) -> pd.Series:
 
 
 @entry_point
-def cooks_distance(model: Any, *, sd: float | None = None) -> pd.Series:
-    """Cook's distances. `sd` replaces the residual standard deviation."""
+def cooks_distance(model: Any, *, sd: float | None = None, dispersion: float | None = None) -> pd.Series:
+    """Cook's distances. `sd` for a linear model, or `dispersion` for a glm, replaces the fit's own."""
     found = Influence(model, "cooks_distance")
-    return found.labelled(found.cooks(sd))
+    return found.labelled(found.cooks(found.given_variance(sd, dispersion)))
 
 
 @entry_point
@@ -79,10 +88,14 @@ def rstandard(model: Any, *, sd: float | None = None, type: str | None = None) -
     kinds = ("deviance", "pearson") if found.generalized else ("sd.1", "predictive")
     kind = one_of("type", type or kinds[0], kinds)
     if kind == "predictive":
+        if sd is not None:
+            raise RStepError("predictive residuals are not scaled: leave out 'sd'")
         return found.labelled(found.deviance / found.slack)
-    return found.labelled(found.standardized(found.pearson if kind == "pearson" else found.deviance, sd))
+    residuals = found.pearson if kind == "pearson" else found.deviance
+    return found.labelled(found.standardized(residuals, found.given_variance(sd)))
 
 
+@entry_point
 @np.errstate(all="ignore")
 def rstudent(model: Any) -> pd.Series:
     """Residuals standardized by the fit without their own row."""
@@ -92,6 +105,7 @@ def rstudent(model: Any) -> pd.Series:
     return found.labelled(np.sign(found.deviance) * size / (1 if known else found.sigma_without))
 
 
+@entry_point
 @np.errstate(all="ignore")
 def dffits(model: Any) -> pd.Series:
     """How far each row moves its own fitted value, in standard errors."""
@@ -99,6 +113,7 @@ def dffits(model: Any) -> pd.Series:
     return found.labelled(found.deviance * np.sqrt(found.leverage) / (found.sigma_without * found.slack))
 
 
+@entry_point
 @np.errstate(all="ignore")
 def dfbetas(model: Any) -> pd.DataFrame:
     """How far each row moves each coefficient, in standard errors."""
@@ -109,6 +124,7 @@ def dfbetas(model: Any) -> pd.DataFrame:
     return found.labelled(changes, [found.model.design.names[column] for column in solution.kept], excluded=0)
 
 
+@entry_point
 def press(model: Any) -> float:
     """The weighted sum of squared errors of a linear model when each row is predicted from the others."""
     found = Influence(model, "press")
@@ -129,18 +145,20 @@ def plot_diagnostics(
     id_n: int = 3,
     labels_id: Sequence[object] | None = None,
     qqline: bool = True,
-    cook_levels: Sequence[float] = (0.5, 1),
+    cook_levels: Sequence[float] | None = (0.5, 1),
     add_smooth: bool = True,
     ax: Any = None,
 ) -> Any:
     """See `Model.plot`."""
-    panels = [whole_number("which", panel, 1, 6) for panel in np.ravel(which)]
+    panels = [whole_number("which", panel, 1, 6) for panel in np.ravel(which).tolist()]
     found = Influence(x, "plot")
     labels = np.array(row_names(x.frame.index) if labels_id is None else list(labels_id), dtype=object)
-    if len(labels) != len(x.frame) or not panels or (ax is not None and np.size(ax) != len(panels)):
-        raise RStepError(
-            f"give an Axes for each of the {len(panels)} panels, and a label for each of the {len(x.frame)} rows"
-        )
+    if len(labels) != len(x.frame):
+        raise RStepError(f"'labels_id' has {len(labels)} labels, but the model uses {len(x.frame)} rows")
+    if not panels:
+        raise RStepError("'which' is empty: give panels from 1 to 6")
+    if ax is not None and [hasattr(one, "axhline") for one in np.ravel(ax)] != [True] * len(panels):
+        raise RStepError(f"'ax' must hold an Axes for each of the {len(panels)} panels: choose them with which=")
     if not (x.df_residual and x.rank and x.deviance):
         raise FitError("there is nothing to diagnose: the model has no coefficients, or it fits exactly")
     fitted = np.asarray(x.linear_predictors if isinstance(x, GeneralizedModel) else x.fitted_values)
@@ -150,7 +168,7 @@ def plot_diagnostics(
         values[found.used] for values in (labels, fitted, residuals, *standardized, found.leverage, found.cooks())
     ]
     style = whole_number("id_n", id_n, 0), flag("add_smooth", add_smooth), flag("qqline", qqline)
-    levels = [number("cook_levels", level, 0) for level in np.ravel(cook_levels)]
+    levels = [number("cook_levels", level, 0) for level in np.ravel(() if cook_levels is None else cook_levels)]
     fields: list[Any] = [*per_row, x.rank, found.generalized, *style, levels]
     values = diagnostics.Diagnostics(*fields)
-    return diagnostics.panels(values, panels, ax, str.__str__(x.formula) if main is None else main)
+    return diagnostics.panels(values, panels, ax, str.__str__(x.formula), main)

@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, number, one_of, positions_among
-from rstep.errors import FitError, FitWarning, quoted, warn
+from rstep.errors import FitError, FitWarning, RStepError, quoted, warn
 from rstep.models.entry_point import entry_point
 from rstep.models.generalized import GeneralizedModel
 from rstep.models.model import Model, fitted_model
@@ -24,6 +25,16 @@ from rstep.printing.results import NamedVector, Table
 _PROFILE_STEPS = 9
 
 
+def picked(argument: str, given: Any, names: Sequence[str]) -> list[int]:
+    """As `positions_among`, or from one True or False for each name."""
+    items = None if given is None else [given] if np.isscalar(given) else list(given)
+    if not (items and any(isinstance(item, bool | np.bool_) for item in items)):
+        return positions_among(argument, items, names)
+    if len(items) != len(names):
+        raise RStepError(f"'{argument}' has {len(items)} True or False values for {len(names)} columns")
+    return [i for i, item in enumerate(items) if flag(argument, item)]
+
+
 def _tails(level: float) -> Floats:
     tail = (1 - number("level", level, 1e-9, 1 - 1e-12)) / 2
     return np.array([tail, 1 - tail])
@@ -34,7 +45,7 @@ def _errors(model: Model) -> Floats:
 
 
 def _wald(model: Model, parm: Any, level: float, df: float) -> pd.DataFrame:
-    rows, tails = positions_among("parm", parm, model.design.names), _tails(level)
+    rows, tails = picked("parm", parm, model.design.names), _tails(level)
     quantiles = [t_quantile(tail, df) for tail in tails]
     bounds = model.coefficients.to_numpy()[:, None] + np.outer(_errors(model), quantiles)
     bounds[model.solution.aliased] = NA
@@ -61,7 +72,7 @@ def confint(object: Any, parm: Any = None, level: float = 0.95, trace: bool = Fa
         if test != "LRT" or trace:
             warn("as in R, 'test' and 'trace' have no effect on the exact intervals of a linear model", FitWarning)
         return _wald(model, parm, level, model.df_residual)
-    rows, tails = positions_among("parm", parm, model.design.names), _tails(level)
+    rows, tails = picked("parm", parm, model.design.names), _tails(level)
     print("Waiting for profiling to be done...", file=sys.stderr)
     bounds = np.full((len(rows), 2), NA)
     for bound, column in zip(bounds, rows, strict=True):
@@ -80,7 +91,7 @@ def confint(object: Any, parm: Any = None, level: float = 0.95, trace: bool = Fa
 def _profile(model: GeneralizedModel, column: int, alpha: float, test: str) -> tuple[Floats, Floats]:
     """Values of one coefficient, rising, with the signed root of the statistic at each. The grid is R's."""
     known = type(model.family) in (binomial, poisson)
-    furthest = t_quantile(1 - alpha / 2, math.inf if known else model.df_residual)
+    furthest = t_quantile(1 - alpha / 2, math.inf if known else len(model.frame) - model.design.width)
     stride, estimate, dispersion = (
         furthest / 5 * _errors(model)[column],
         model.estimates[column],

@@ -1,4 +1,4 @@
-"""`Anova` and `vif` of R's car package."""
+"""`Anova` of R's car package."""
 
 import sys
 from collections.abc import Callable
@@ -10,7 +10,7 @@ import pandas as pd
 
 from rstep.arguments import flag, one_of
 from rstep.design.matrix import INTERCEPT
-from rstep.errors import FitError, FitWarning, RStepError, quoted, warn
+from rstep.errors import FitError, FitWarning, RDifferenceWarning, RStepError, quoted, warn
 from rstep.models.anova import response_name
 from rstep.models.entry_point import entry_point
 from rstep.models.generalized import GeneralizedModel
@@ -20,7 +20,7 @@ from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import chi_squared_tail, f_tail
 from rstep.numerics.least_squares import decompose
-from rstep.printing.results import AnovaTable, NamedVector, Table
+from rstep.printing.results import AnovaTable
 
 # What leaving out some terms (numbered as in `assign`) costs: the statistic, and its degrees of freedom
 _Cost = Callable[[frozenset[int]], tuple[float, int]]
@@ -51,13 +51,17 @@ def Anova(
     singular_ok: allow aliased coefficients. The default for type II.
     """
     model = fitted_model(mod, "Anova")
+    white_adjust = white_adjust if isinstance(white_adjust, str) else flag("white_adjust", white_adjust)
+    if isinstance(type, Model):
+        raise RStepError("Anova tests the terms of one model: use anova to compare several")
     third = one_of("type", str(type), ("II", "III", "2", "3")) in ("III", "3")
     if not third and not model.model_terms.terms:
         warn("the model contains only an intercept: Type III test substituted", FitWarning)
         third = True
     if model.solution.aliased.size and not (not third if singular_ok is None else flag("singular_ok", singular_ok)):
-        aliased = quoted(model.design.names[column] for column in model.solution.aliased)
-        raise FitError(f"there are aliased coefficients in the model: {aliased}; drop them, or pass singular_ok=True")
+        raise FitError(
+            f"there are aliased coefficients in the model: {_aliased(model)}; drop them, or pass singular_ok=True"
+        )
     linear = not isinstance(model, GeneralizedModel)
     statistic = one_of(
         "test_statistic", test_statistic or ("F" if linear else "LR"), ["F"] if linear else ["LR", "Wald", "F"]
@@ -71,6 +75,14 @@ def Anova(
     }
     if any(unused.values()):
         raise RStepError(f"{quoted(name for name in unused if unused[name])} does not apply to this model and test")
+    if linear and model.solution.aliased.size:
+        if by_covariance:
+            raise FitError(
+                "non-standard coefficient covariance matrix may not be used for model with aliased coefficients: "
+                f"drop {_aliased(model)}"
+            )
+        if error is not None:
+            warn("with aliased coefficients, car's Anova ignores 'error'. rstep uses it", RDifferenceWarning)
     with_intercept = (
         third and model.design.intercept and (by_covariance or (linear and not model.solution.aliased.size))
     )
@@ -99,6 +111,10 @@ def Anova(
     columns = {"Sum Sq": np.append(amounts if third else tested, squares), "Df": df, name: ratio}
     columns = {"Df": df, "F": ratio} if by_covariance else columns
     return AnovaTable.of(heading, [*rows, "Residuals"], columns | {"Pr(>F)": f_tail(ratio, df, source.df_residual)})
+
+
+def _aliased(model: Model) -> str:
+    return quoted(model.design.names[column] for column in model.solution.aliased)
 
 
 def _by_term(model: Model, cost: _Cost, third: bool, with_intercept: bool) -> tuple[list[str], Floats, Floats]:
@@ -147,22 +163,34 @@ def _wald_cost(model: Model, covariance: Floats) -> _Cost:
 
 def _covariance(model: Model, white_adjust: bool | str, given: Any) -> Floats:
     """Of the coefficients that are not aliased."""
-    kept, width = model.solution.kept, model.design.width
     if given is not None:
-        matrix = np.asarray(given(model) if callable(given) else given)
-        if matrix.shape not in ((width, width), (len(kept), len(kept))) or matrix.dtype.kind not in "if":
-            raise RStepError(f"'vcov_' must be a {width} by {width} matrix, or a function that gives one")
-        return matrix[np.ix_(kept, kept)] if len(matrix) == width else matrix
+        return _given_covariance(model, given(model) if callable(given) else given)
     if white_adjust is False:
         return model.unscaled_covariance * model.error_variance()
     kind = "hc3" if white_adjust is True else one_of("white_adjust", white_adjust, _SANDWICHES)
     found = Influence(model, "Anova")
     if np.isnan(found.slack).any():
         raise FitError("a row has leverage one, so the sandwich covariance is singular: drop that row")
+    if kind != "hc0" and not found.used.all():
+        warn("car's sandwich covariance mishandles rows of zero weight. rstep leaves them out", RDifferenceWarning)
     powers = {"hc2": 1, "hc3": 2, "hc4": np.minimum(4, model.nobs * found.leverage / model.rank)}
     spread = found.roots * found.deviance / np.sqrt(found.slack ** powers.get(kind, 0))
     half = (found.basis @ model.solution.inverse.T) * spread[:, None]
     return half.T @ half * (model.nobs / model.df_residual if kind == "hc1" else 1)
+
+
+def _given_covariance(model: Model, given: Any) -> Floats:
+    kept, width = model.solution.kept, model.design.width
+    names = [model.design.names[column] for column in kept]
+    if isinstance(given, pd.DataFrame) and given.index.is_unique and set(names) <= {*given.index} & {*given.columns}:
+        given = given.loc[names, names]  # The labels decide, whatever their order.
+    matrix = np.asarray(given)
+    if matrix.shape not in ((width, width), (len(kept), len(kept))) or matrix.dtype.kind not in "if":
+        raise RStepError(f"'vcov_' must be a {width} by {width} matrix, or a function that gives one")
+    matrix = matrix[np.ix_(kept, kept)] if len(matrix) == width else matrix
+    if not (np.isfinite(matrix).all() and (matrix.diagonal() > 0).all()):
+        raise RStepError("'vcov_' must be a covariance matrix, with no missing values and a positive diagonal")
+    return matrix
 
 
 def _glm_error(model: Model, estimate: str) -> tuple[float, str]:
@@ -177,30 +205,3 @@ def _glm_error(model: Model, estimate: str) -> tuple[float, str]:
         if kind == "deviance"
         else (model.error_variance() * model.df_residual, "estimated dispersion")
     )
-
-
-@entry_point
-def vif(mod: Any, type: str = "terms") -> Any:
-    """Variance inflation factors. Where a term has several columns, the generalised ones of Fox and Monette (1992)."""
-    model = fitted_model(mod, "vif")
-    if one_of("type", type, ("terms", "predictor")) == "predictor":
-        raise RStepError('type="predictor" is not supported: car calls it experimental')
-    if model.solution.aliased.size:
-        aliased = quoted(model.design.names[column] for column in model.solution.aliased)
-        raise FitError(f"there are aliased coefficients in the model: {aliased}; drop them first")
-    terms, first = model.model_terms, int(model.design.intercept)
-    if len(terms.terms) < 2:
-        raise RStepError("model contains fewer than 2 terms, so none can inflate another's variance")
-    if not first:
-        warn("No intercept: vifs may not be sensible.", FitWarning)
-    covariance, owners = model.unscaled_covariance[first:, first:], model.design.assign[first:]
-
-    def log_determinant(own: np.ndarray) -> float:
-        return np.linalg.slogdet(covariance[np.ix_(own, own)])[1]
-
-    masks = [owners == number for number in range(1, len(terms.terms) + 1)]
-    factors = np.exp([log_determinant(own) + log_determinant(~own) - log_determinant(owners > 0) for own in masks])
-    df = np.sum(masks, axis=1)
-    if np.all(df == 1):
-        return NamedVector(factors, terms.labels)
-    return Table({"GVIF": factors, "Df": df, "GVIF^(1/(2*Df))": factors ** (1 / (2 * df))}, terms.labels)

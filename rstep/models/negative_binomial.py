@@ -1,19 +1,23 @@
 """`glm.nb` of R's MASS package."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from rstep.arguments import number, one_of
 from rstep.design.observations import Observations
 from rstep.design.response import glm_data, glm_problem
-from rstep.errors import RStepError
+from rstep.errors import DataWarning, warn
 from rstep.formulas.syntax import Constant, Name
 from rstep.formulas.terms import Terms
 from rstep.models.entry_point import entry_point
 from rstep.models.generalized import GeneralizedModel
 from rstep.models.request import Request
 from rstep.models.summaries import GeneralizedSummary
+from rstep.number_format import round_significant
 from rstep.numerics.families import Family, poisson
 from rstep.numerics.irls import GlmData
 from rstep.numerics.negative_binomial import estimated_family
@@ -43,15 +47,22 @@ def glm_nb(
     link: str = "log",
     epsilon: float | None = None,
     maxit: int | None = None,
+    trace: bool | None = None,
 ) -> "NegativeBinomialModel":
     """Fit a negative binomial model and its `theta`, as MASS's `glm.nb` does.
 
     init_theta: the theta to start from. Without it, the first fit is a poisson one.
     link: "log", "sqrt" or "identity".
+    trace: report theta and the deviance after each round, on stderr.
 
     The other arguments are those of `glm`; an offset goes in the formula.
     """
     return Request(glm_nb, NegativeBinomialModel).changed(locals()).fitted()
+
+
+def _print_round(count: int, theta: float, deviance: float) -> None:
+    theta, deviance = round_significant(theta, 6), round_significant(deviance, 6)
+    print(f"Theta({count}) = {theta:f}, 2(Ls - Lm) = {deviance:f}", file=sys.stderr)
 
 
 class NegativeBinomialModel(GeneralizedModel):
@@ -69,17 +80,18 @@ class NegativeBinomialModel(GeneralizedModel):
         return poisson(link) if theta is None else estimated_family(number("init_theta", theta, 1e-300), link)
 
     def _solve(self, family: Family) -> tuple[GlmRecord, GlmData]:
-        if self._control.trace:
-            raise RStepError("glm_nb has no trace: leave it out of 'control'")
-        found = fit_with_theta(
-            glm_problem(self.model_terms, self.frame, family, self._control), self.design, self._start
-        )
+        silent = replace(self._control, trace=None)
+        problem = glm_problem(self.model_terms, self.frame, family, silent)
+        y = problem.response.y
+        if (fractions := y[~np.isclose(y, np.rint(y), rtol=1e-9, atol=1e-9)]).size:
+            warn(f"non-integer x = {fractions[0]:f} in glm_nb, which is a model for counts", DataWarning)
+        found = fit_with_theta(problem, self.design, self._start, _print_round if self._control.trace else None)
         self.problem, self.fit = found.problem, found.fit
         self.theta, self.SE_theta, self.th_warn = found.theta, found.standard_error, found.trouble
         self.twologlik = found.twice_log_likelihood
         record = theta_record(found)
         self._next_start = record.next_start
-        return record, glm_data(self.model_terms, self.design, record.family, self._control)
+        return record, glm_data(self.model_terms, self.design, record.family, silent)
 
     def fitter(self, refitting: bool = False) -> ThetaFitter:
         kind = RefittingThetaFitter if refitting else ThetaFitter

@@ -82,7 +82,8 @@ class GlmRows:
 
     def overview(self) -> Overview:
         y, weights = self.response.y, self.response.weights
-        return Overview(int(np.count_nonzero(weights)), weights.sum(), weights @ y, int(np.count_nonzero(self.offset)))
+        nobs, offsets = int(np.count_nonzero(weights)), int(np.count_nonzero(self.offset))
+        return Overview(nobs, float(weights.sum()), float(weights @ y), offsets)
 
     @np.errstate(all="ignore")
     def evaluate(self, point: Point, lazily: bool) -> Evaluation:

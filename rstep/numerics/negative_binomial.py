@@ -1,6 +1,7 @@
 """The negative binomial family, and the alternation between coefficients and theta (Venables and Ripley 2002, 7.4)."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,6 +14,8 @@ from rstep.numerics.arrays import Floats
 from rstep.numerics.families import Family, Response, refuse_values
 from rstep.numerics.glm_problem import GlmFit, GlmProblem
 from rstep.numerics.links import EPSILON
+
+Trace = Callable[[int, float, float], None]  # Told each round, its theta and its deviance
 
 
 class negative_binomial(Family):
@@ -83,7 +86,7 @@ def _estimate_theta(response: Response, mu: Floats, limit: int) -> tuple[float, 
     return float(theta), float(np.sqrt(1 / information)), trouble
 
 
-def alternate(problem: GlmProblem, first: GlmFit, x: Floats, intercept: bool) -> ThetaFit:
+def alternate(problem: GlmProblem, first: GlmFit, x: Floats, intercept: bool, trace: Trace | None = None) -> ThetaFit:
     """From a first fit, estimate theta and the coefficients in turn."""
     control, link, response, fit = problem.control, problem.family.link, problem.response, first
 
@@ -92,12 +95,14 @@ def alternate(problem: GlmProblem, first: GlmFit, x: Floats, intercept: bool) ->
 
     theta, error, trouble = _estimate_theta(response, fit.mu, control.maxit)
     likelihood, spread = log_likelihood(theta, fit.mu), math.sqrt(2 * max(1, problem.nobs - fit.rank))
-    for _ in range(control.maxit):
+    for number_of_round in range(1, control.maxit + 1):
         problem, earlier = replace(problem, family=estimated_family(theta, link)), (theta, likelihood)
         # As in R, theta comes from the means before this refit.
         theta, error, trouble = _estimate_theta(response, fit.mu, control.maxit)
         fit = problem.fit(x, intercept, eta=problem.family.linkfun(fit.mu))
         likelihood = log_likelihood(theta, fit.mu)
+        if trace:
+            trace(number_of_round, theta, 2 * (log_likelihood(theta, response.y) - likelihood))
         if abs(likelihood - earlier[1]) / spread + abs(theta - earlier[0]) <= control.epsilon:
             break
     else:

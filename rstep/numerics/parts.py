@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -23,11 +23,11 @@ class Parts(Protocol[_Part]):
 
 
 @dataclass(frozen=True)
-class Whole(Generic[_Part]):
+class Whole(Parts[_Part]):
     part: _Part
-    in_memory: bool = True
+    in_memory = True
 
-    def derived(self, function: Callable[[_Part], _T]) -> "Whole[_T]":
+    def derived(self, function: Callable[[_Part], _T]) -> Parts[_T]:
         return Whole(function(self.part))
 
     def total(self, function: Callable[[_Part], _T]) -> _T:

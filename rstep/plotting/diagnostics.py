@@ -41,10 +41,10 @@ class Diagnostics:
     qqline: bool
     cook_levels: Sequence[float]
 
-    def draw(self, panel: int, ax: "Axes") -> None:
+    def draw(self, panel: int, ax: "Axes", heading: str) -> None:
         panels = (self._residuals, self._quantiles, self._spread, self._cooks, self._leverage, self._cooks_by_leverage)
         panels[panel - 1](ax)
-        ax.set_title(CAPTIONS[panel - 1], fontsize="medium")
+        ax.set_title(heading + CAPTIONS[panel - 1], fontsize="medium")
 
     def _mark(self, ax: "Axes", x: np.ndarray, y: np.ndarray, extremity: np.ndarray) -> None:
         middle = (np.nanmin(x) + np.nanmax(x)) / 2
@@ -139,17 +139,18 @@ class Diagnostics:
             ax.axline((0, 0), slope=size**2 / self.rank, color=FAINT, linestyle="--", linewidth=0.8)
 
 
-def panels(diagnostics: Diagnostics, which: Sequence[int], axes: Any, title: str) -> Any:
-    """One Axes, or a flat array of them."""
+def panels(diagnostics: Diagnostics, which: Sequence[int], axes: Any, formula: str, main: str | None) -> Any:
+    """One Axes, or a flat array of them. `main` heads a new figure in place of the formula, or else each Axes."""
+    heading = f"{literal(main)}\n" if main and axes is not None else ""
     if axes is None:
         from matplotlib import pyplot
 
         columns = 1 if len(which) == 1 else 2 if len(which) < 5 else 3
         rows = -(-len(which) // columns)
         figure = pyplot.figure(figsize=(4.4 * columns, 3.6 * rows), layout="constrained")
-        figure.suptitle(literal(title), fontsize="medium", wrap=True)
+        figure.suptitle(literal(formula if main is None else main), fontsize="medium", wrap=True)
         axes = [figure.add_subplot(rows, columns, place + 1) for place in range(len(which))]
     flat = np.ravel(axes)
     for panel, ax in zip(which, flat, strict=True):
-        diagnostics.draw(panel, ax)
+        diagnostics.draw(panel, ax, heading)
     return flat[0] if len(flat) == 1 else flat

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rstep.errors import RStepError
 from rstep.plotting.axes import ACCENT, FAINT, INK, axes_or_new, literal
 
 if TYPE_CHECKING:
@@ -50,11 +51,16 @@ def membership(
     ax: "Axes | None" = None,
 ) -> "Axes":
     """A row per model, from the bottom up, filled where it holds a column. `shades` run from 0 (best) to 1."""
-    from matplotlib.colors import ListedColormap
+    from matplotlib.colors import ListedColormap, is_color_like
 
+    if colors is None:
+        colors = [str(grey) for grey in np.linspace(0, 0.9, 10)]
+    colors = [colors] if isinstance(colors, str) or not np.iterable(colors) else list(colors)
+    if not (colors and all(map(is_color_like, colors))):
+        raise RStepError(f"'col' must be matplotlib colours, from the best model's to the worst's, not {colors!r}")
     rows, columns = which.shape
     ax = axes_or_new(ax, (min(16, max(6.4, 1.5 + 0.25 * columns)), min(16, max(4.4, 1.8 + 0.17 * rows))))
-    palette = ListedColormap([str(grey) for grey in np.linspace(0, 0.9, 10)] if colors is None else list(colors))
+    palette = ListedColormap(colors)
     cells = np.ma.masked_where(~which, np.broadcast_to(shades[:, None], which.shape))
     ax.imshow(cells, palette, vmin=0, vmax=1, origin="lower", aspect="auto", interpolation="nearest")
     every = -(-rows // 80)

@@ -97,6 +97,14 @@ class PlainFits(GroupFits):
             return None
 
 
+class RoundedCountFits(PlainFits):
+    """Binomial counts that are not whole. The likelihood rounds them, so the deviance does not rank the models."""
+
+    def fit(self, members: Sequence[int], larger: Node, to_beat: float) -> Node:
+        fit = self._as_glm(self.problem, self.columns(members), True)
+        return Node(self.problem.aic(fit) - 2 * fit.rank if fit else math.inf, 0.0)
+
+
 class ConvexFits(PlainFits):
     """Newton's method from the larger model's estimate, and `glm`'s own fit wherever that is in doubt."""
 
@@ -187,8 +195,17 @@ def _variance_name(problem: GlmProblem) -> str:
     return problem.family.family.removeprefix("quasi")
 
 
+def _rounds_counts(problem: GlmProblem) -> bool:
+    given, weights = problem.response.trials, problem.response.weights
+    trials = given if given is not None and np.any(given > 1) else weights
+    counts = np.append(trials, trials * problem.response.y)
+    return problem.family.family == "binomial" and not np.allclose(counts, np.rint(counts), rtol=1e-12, atol=1e-9)
+
+
 def fits_for(problem: GlmProblem) -> type[GroupFits]:
     family, link = _variance_name(problem), problem.family.link
     if (family, link) == ("gaussian", "identity"):
         return LeastSquaresFits
+    if _rounds_counts(problem):
+        return RoundedCountFits
     return ConvexFits if link in _CONVEX.get(family, ()) else PlainFits

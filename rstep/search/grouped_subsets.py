@@ -11,11 +11,12 @@ from rstep.numerics.arrays import Floats
 from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.subsets import Progress, Subset
 from rstep.numerics.threads import one_blas_thread
-from rstep.search.group_fits import GroupFits, Node, PlainFits, fits_for
+from rstep.search.group_fits import GroupFits, Node, PlainFits, RoundedCountFits, fits_for
 
 Size = tuple[int, int]  # Groups, and the columns in them
 Members = tuple[int, ...]
 
+_UNBOUNDED = (PlainFits, RoundedCountFits)
 MOST_GROUPS = 40  # With more, the bounds cannot be relied on to prune enough
 MOST_MODELS = 2_000_000  # So many can be fitted even if none is pruned
 MOST_UNBOUNDED_MODELS = 2**16
@@ -35,17 +36,18 @@ def grouped_subsets(
     """The `nbest` subsets of lowest deviance for each size, best first, and of tied ones the earliest groups first.
 
     `x` is `fixed` columns that are in every model, then `widths[i]` columns for each group. A model that cannot be
-    fitted has an infinite deviance. Among perfect fits, the first found are kept.
+    fitted has an infinite deviance. Among perfect fits, the first found are kept. For binomial counts that are not
+    whole, the loss is minus twice the log-likelihood instead.
     """
     most_groups, kind = min(most_groups, len(widths)), fits_for(problem)
     models = sum(math.comb(len(widths), count) for count in range(most_groups + 1))
     if not really_big:
-        _refuse_if_hopeless(problem, len(widths), models, kind is not PlainFits)
+        _refuse_if_hopeless(problem, len(widths), models, kind)
     problem = replace(problem, control=replace(problem.control, trace=None))
     with one_blas_thread(), each_warning_once(), Progress("Searching subsets") as progress:
         fits = kind(problem, x, fixed, widths)
         search = _Search(fits, widths, nbest, most_groups, progress)
-        if kind is PlainFits:
+        if kind in _UNBOUNDED:
             search.try_all(models)
         else:
             search.branch_and_bound()
@@ -58,11 +60,13 @@ def grouped_subsets(
     return dict(sorted(search.best.items()))
 
 
-def _refuse_if_hopeless(problem: GlmProblem, groups: int, models: int, bounded: bool) -> None:
+def _refuse_if_hopeless(problem: GlmProblem, groups: int, models: int, kind: type[GroupFits]) -> None:
+    bounded = kind not in _UNBOUNDED
     if (groups <= MOST_GROUPS or models <= MOST_MODELS) if bounded else models <= MOST_UNBOUNDED_MODELS:
         return
     family = problem.family
-    cause = "" if bounded else f", and the {family.family} family with the {family.link} link must fit every one"
+    detail = "weights or counts that are not whole" if kind is RoundedCountFits else f"the {family.link} link"
+    cause = "" if bounded else f", and the {family.family} family with {detail} must fit every one"
     raise RStepError(
         f"an exhaustive search of {groups} predictors would be very slow: there are about "
         f"10^{math.log10(models):.0f} models{cause}. Lower nvmax, use fewer predictors or step(), or pass "

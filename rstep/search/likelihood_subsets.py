@@ -76,6 +76,11 @@ class Predictors:
             for subsets in lists
         ]
 
+    def null_deviance(self, null: Subset) -> float:
+        if self.linear or not math.isfinite(null.loss):
+            return null.loss
+        return self.problem.fit(self.matrix((), self.intercept), self.intercept).deviance
+
     def log_likelihood(self, subset: Subset) -> float:
         problem, members = self.problem, subset.members
         if not math.isfinite(subset.loss):

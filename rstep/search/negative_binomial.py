@@ -13,16 +13,16 @@ from rstep.number_format import round_significant
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import chi_squared_tail
 from rstep.numerics.glm_problem import GlmProblem
-from rstep.numerics.negative_binomial import ThetaFit, alternate, estimated_family
+from rstep.numerics.negative_binomial import ThetaFit, Trace, alternate, estimated_family
 from rstep.search.fitter import Columns, Comparison, Score, where_tested
 from rstep.search.generalized import GeneralizedFitter, GlmRecord, checked_start
 
 
-def fit_with_theta(problem: GlmProblem, design: Design, start: Floats | None) -> ThetaFit:
+def fit_with_theta(problem: GlmProblem, design: Design, start: Floats | None, trace: Trace | None = None) -> ThetaFit:
     """`problem` has the family of the first fit."""
     x, eta = design.matrix(), first_eta(design.frame, problem.family, start)
     first = problem.fit(x, design.intercept, checked_start(design, start), eta)
-    return alternate(problem, first, x, design.intercept)
+    return alternate(problem, first, x, design.intercept, trace)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,15 +10,17 @@ from rstep.arguments import flag, one_of, whole_number
 from rstep.design.frame import plain_name
 from rstep.design.response import linear_rows
 from rstep.design.values import Numbers
-from rstep.errors import FitError, FitWarning, RStepError, each_warning_once, warn
+from rstep.errors import FitError, FitWarning, RStepError, warn
 from rstep.formulas.terms import Terms
+from rstep.models.entry_point import entry_point
 from rstep.models.generalized import GeneralizedModel
 from rstep.models.linear import LinearModel
 from rstep.models.model import Model, fitted_model
+from rstep.models.negative_binomial import NegativeBinomialModel
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
+from rstep.numerics.negative_binomial import alternate
 from rstep.numerics.subsets import Progress
-from rstep.numerics.threads import one_blas_thread
 from rstep.plotting.subsets import criterion_by_size
 from rstep.printing.results import Table
 from rstep.search.fitter import Columns, warn_of_zero_weights
@@ -26,16 +28,16 @@ from rstep.search.submodels import Matrices, Members, information_criteria, leas
 from rstep.selection.scopes import scope_terms
 
 _HIGHER_IS_BETTER = ("R2", "adjR2")
+_MISFITS = ("SSE", "deviance", "-2logL")
 _MOST_ROWS_PRINTED = 32
 
 
-@each_warning_once()
-@one_blas_thread()
+@entry_point
 def all_subsets(fit: Any, lower: Any = None, nvmax: int | None = None, really_big: bool = False) -> "AllSubsets":
     """Fit every submodel of an lm or glm on that model's rows. See `.table`, and `.best["BIC"]` for a fitted model.
 
     Terms stay whole, and an interaction comes only with the model's terms that are part of it. The intercept and
-    offsets stay as they are.
+    offsets stay as they are. Each submodel of a `glm_nb` fit gets its own theta.
 
     lower: a formula or fitted model, whose terms are in every submodel.
     nvmax: the most terms in a submodel, counting those of `lower`.
@@ -105,7 +107,7 @@ class AllSubsets:
         heading = f"{count:,} submodel{'s' * (count > 1)} of {self._full.formula}\non {self._full.nobs} observations"
         if count > _MOST_ROWS_PRINTED:
             heading += ". The closest fit for each p (.table has them all):"
-            misfit = table["SSE" if "SSE" in table else "deviance"].fillna(np.inf)
+            misfit = table[next(name for name in _MISFITS if name in table)].fillna(np.inf)
             table = Table(table.loc[misfit.groupby(table["p"]).idxmin()])
         chosen = [f"  {name:<9}{self.table['terms'][number]}" for name, number in self.best_id.items()]
         return "\n".join([heading, "", repr(table), "", "Best by", *chosen])
@@ -165,18 +167,25 @@ def _generalized_columns(model: GeneralizedModel, matrices: Iterator[Floats]) ->
     problem = replace(model.problem, control=replace(model.problem.control, trace=None))
     eta, mu = frame.argument("etastart"), frame.argument("mustart")
     eta = family.linkfun(mu) if eta is None and mu is not None else eta
-    scores = []
+    scores, with_theta = [], isinstance(model, NegativeBinomialModel)
     for x in matrices:
         try:
             fit = problem.fit(x, model.design.intercept, eta=eta)
-            scores.append((fit.rank, fit.deviance, problem.aic(fit)))
+            if with_theta:
+                found = alternate(problem, fit, x, model.design.intercept)
+                fit, aic = found.fit, 2 * (found.fit.rank + 1) - found.twice_log_likelihood
+            else:
+                aic = problem.aic(fit)
+            scores.append((fit.rank, fit.deviance, aic))
         except FitError:
             warn("some submodels could not be fitted, and have NA: try mustart=, or the default link", FitWarning)
             scores.append((x.shape[1], NA, NA))
-    rank, deviance, aic = np.array(scores).T
+    rank, deviance, aics = np.array(scores).T
     if np.isnan(deviance).all():
         raise FitError("no submodel could be fitted: give the model mustart=, or use the family's default link")
+    if with_theta:  # Deviances under different thetas cannot be compared.
+        return {"p": rank, "-2logL": aics - 2 * (rank + 1), **information_criteria(aics, rank + 1, model.nobs)}
     columns = {"p": rank, "deviance": deviance}
     if family.family.startswith("quasi"):
         return columns | {"Cp": mallows_cp(deviance, rank, model.nobs, model.error_variance())}
-    return columns | information_criteria(aic, rank + family.extra_parameters, model.nobs)
+    return columns | information_criteria(aics, rank + family.extra_parameters, model.nobs)

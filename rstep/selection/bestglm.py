@@ -85,7 +85,7 @@ def bestglm(
 
     listed = 1 if criterion.validates or criterion.is_extreme else top
     lists = predictors.search(listed, largest, method if leaps else None, flag("really_big", really_big))
-    null_deviance, least = lists[0][0].loss, min(subsets[0].loss for subsets in lists)
+    null_deviance, least = predictors.null_deviance(lists[0][0]), min(subsets[0].loss for subsets in lists)
     if not law.fixed_dispersion and least < _PERFECT * null_deviance < np.inf:
         warn("essentially perfect fit: rounding error decides among the models that fit exactly", FitWarning)
     price = partial(penalty, criterion.name, criterion.t, available=sum(predictors.widths), nobs=nobs)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import whole_number
-from rstep.design.environment import as_caller, as_frame
+from rstep.design.environment import as_caller, as_frame, check_aligned
 from rstep.design.functions import FUNCTIONS
 from rstep.errors import DataError, FitWarning, RStepError, quoted, warn
 from rstep.formulas.syntax import Call, walk
@@ -19,7 +19,7 @@ from rstep.models.generalized import GeneralizedModel
 from rstep.models.influence import Influence
 from rstep.models.model import Model, fitted_model
 from rstep.models.resampling import Resampler
-from rstep.numerics.arrays import Floats
+from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.random import sample
 from rstep.plotting.subsets import criterion_by_size
 from rstep.printing.results import NamedList, NamedVector, NumberedVector, Table
@@ -31,6 +31,7 @@ from rstep.selection.step_p import step_p
 from rstep.selection.subset_results import SubsetSearch
 
 Cost = Callable[[Floats, Floats], float]
+Splits = list[tuple[Positions, Positions]]
 
 
 def _squared_error(y: Floats, yhat: Floats) -> float:
@@ -39,10 +40,10 @@ def _squared_error(y: Floats, yhat: Floats) -> float:
 
 def _checked(cost: Cost | None) -> Cost:
     def scored(y: Floats, yhat: Floats) -> float:
-        value = np.asarray((cost or _squared_error)(y.copy(), yhat.copy()), dtype=float)
-        if value.size != 1:
+        value = np.asarray((cost or _squared_error)(y.copy(), yhat.copy()))
+        if value.size != 1 or value.dtype.kind not in "biuf":
             raise RStepError("'cost' must return one number, such as the mean loss")
-        return value.item()
+        return float(value.item())
 
     if cost is not None and not callable(cost):
         raise RStepError("'cost' must be a function of the observed and the predicted responses")
@@ -72,7 +73,9 @@ def cv_glm(data: Any, glmfit: Any, cost: Cost | None = None, K: int | None = Non
         else original.request.changed({"data": frame, "subset": None}).fitted(original.model_terms)
     )
     resampler, fitted = Resampler(model), np.asarray(model.fitted_values)
-    if not same_data and not (len(fitted) == count and np.allclose(fitted, glmfit.fitted_values)):
+    if not same_data and not (
+        len(fitted) == count and np.allclose([fitted, model.y], [glmfit.fitted_values, glmfit.y])
+    ):
         raise DataError("'data' is not what the model was fitted to, or its rows are in another order")
     folds = _even_fold_count(count if K is None else whole_number("K", K, 2, count), count)
     fold = np.asarray(sample(np.tile(np.arange(folds), math.ceil(count / folds)), count))
@@ -80,12 +83,14 @@ def cv_glm(data: Any, glmfit: Any, cost: Cost | None = None, K: int | None = Non
     held_out = [np.flatnonzero(fold == number) for number in np.unique(fold)]
     shortcut = _leave_one_out(model, fitted) if folds == count else None
     for rows in held_out:
-        predicted = (
-            shortcut(rows[0])
-            if shortcut
-            else resampler.predict(resampler.fit(np.delete(np.arange(count), rows)), slice(None))
-        )
-        estimate += len(rows) / count * score(y[rows], predicted[rows])
+        if shortcut:
+            predicted = shortcut(rows[0])
+            unseen = predicted[rows]
+        else:
+            # Predicted apart, as in R: a variable such as I(x - mean(x)) depends on the rows that it comes with.
+            fit = resampler.fit(np.delete(np.arange(count), rows))
+            predicted, unseen = resampler.predict(fit, slice(None)), resampler.predict(fit, rows)
+        estimate += len(rows) / count * score(y[rows], unseen)
         optimism += len(rows) / count * score(y, predicted)
     return NamedList({"K": folds, "delta": _Pair([estimate, estimate + score(y, fitted) - optimism])})
 
@@ -146,7 +151,7 @@ class SelectionError(NamedList):
 def cv_select(
     select: Callable[..., Any],
     *arguments: Any,
-    K: int = 10,
+    K: int | None = None,
     foldid: Any = None,
     cost: Cost | None = None,
     **keywords: Any,
@@ -156,7 +161,7 @@ def cv_select(
     Give the function (`step`, `stepAIC`, `step_p` or `regsubsets`) and then its arguments, as in
     cv_select(step, fit, "~ .^2", k=3, K=5). The rows are those that the starting model uses.
 
-    K, foldid: the number of random folds, or each row's fold.
+    K, foldid: the number of random folds (10 by default), or each row's fold. Rows of zero weight are not scored.
     cost: as in `cv_glm`.
 
     Returns the `error`, its standard error `se` over folds, and the `frequency` with which each term was chosen. For
@@ -165,35 +170,60 @@ def cv_select(
     if select not in (step, stepAIC, step_p, regsubsets):
         raise RStepError("the first argument must be step, stepAIC, step_p or regsubsets itself, without calling it")
     names = [name for name in inspect.signature(select).parameters if name not in keywords]
+    if len(arguments) > len(names):
+        raise RStepError(f"unused argument: {select.__name__} takes fewer. Give K, foldid and cost by name")
     keywords |= dict(zip(names, arguments, strict=False))
     if select is regsubsets:
         return _of_subsets(regsubsets(**keywords), K, foldid, _checked(cost))
     start = fitted_model(keywords.pop("fit" if select is step_p else "object", None), "cv_select")
+    if start.path is not None and keywords.get("scope") is None:
+        warn(
+            "this model was already selected on all rows, so its error will be too low: give the model that the "
+            "selection started from",
+            FitWarning,
+        )
     model, lower, upper = read_bounds(start, keywords.get("scope"))
     if upper is not None and (holes := model.observations.incomplete_variables(upper.variables, model.frame)):
         raise DataError(f"the scope has missing values in {quoted(holes)}: drop those rows before fitting")
     if keywords.get("scope") is not None:
         keywords["scope"] = {"lower": lower and lower.formula, "upper": upper and upper.formula}
     resampler, score, chosen, errors = Resampler(model), _checked(cost), [], []
-    fold = fold_numbers(len(resampler.y), K, foldid, "K")
-    for training, held_out in splits(fold):
+    fold, pairs = _folds(model.frame.index, model.frame.weights, K, foldid)
+    for training, held_out in pairs:
         with as_caller({}):
             chosen.append(select(resampler.fit(training), **{"trace": 0, **keywords}))
         errors.append(score(resampler.y[held_out], resampler.predict(chosen[-1], held_out)))
     counts = Counter(term.key for fit in chosen for term in fit.model_terms.terms)
     offered = {term.key: term.label for term in (*(upper.terms if upper else ()), *model.model_terms.terms)}
     frequency = NamedVector({label: counts[key] / len(chosen) for key, label in offered.items()}, dtype=float)
-    error, se = pooled(np.array(errors), np.bincount(fold)[1:])
+    error, se = pooled(np.array(errors), _sizes(pairs))
     formulas = [fit.formula for fit in chosen]
     return SelectionError(
         {"error": float(error), "se": float(se), "frequency": frequency, "formulas": formulas, "foldid": fold}
     )
 
 
-def _of_subsets(whole: SubsetSearch, folds: int, foldid: Any, score: Cost) -> SelectionError:
+def _folds(index: pd.Index, weights: Floats | None, count: int | None, foldid: Any) -> tuple[Positions, Splits]:
+    """Each row's fold, and each fold's training rows and the rows that score it."""
+    if isinstance(foldid, pd.Series):
+        check_aligned(foldid.index, index, "foldid")
+    fold = fold_numbers(len(index), 10 if count is None else count, foldid, "K")
+    if count not in (None, fold.max()):
+        raise RStepError(f"K={count}, but 'foldid' has {fold.max()} folds: give only one of them")
+    pairs = [(training, rows if weights is None else rows[weights[rows] > 0]) for training, rows in splits(fold)]
+    if not _sizes(pairs).all():
+        raise DataError("a fold has only rows of zero weight: drop those rows before fitting")
+    return fold, pairs
+
+
+def _sizes(pairs: Splits) -> Positions:
+    return np.array([len(held_out) for _, held_out in pairs])
+
+
+def _of_subsets(whole: SubsetSearch, folds: int | None, foldid: Any, score: Cost) -> SelectionError:
     y = whole.columns.numeric_response()
-    fold, errors, held = fold_numbers(len(y), folds, foldid, "K"), [], []
-    for training, held_out in splits(fold):
+    (fold, pairs), errors, held = _folds(whole.columns.index, whole.columns.weights, folds, foldid), [], []
+    for training, held_out in pairs:
         search = whole.on_rows(training)
         summary = search.summary(all_best=False, matrix=False)
         unseen = whole.columns.take(held_out)
@@ -201,7 +231,7 @@ def _of_subsets(whole: SubsetSearch, folds: int, foldid: Any, score: Cost) -> Se
         errors.append(pd.Series([score(y[held_out], values) for values in predictions], summary.which.index))
         held.append(summary.which.iloc[:, int(whole.intercept) :].astype(float))
     table = pd.concat(errors, axis=1).dropna()  # A size counts only if every fold reaches it.
-    error, se = (NamedVector(values, table.index) for values in pooled(table.to_numpy().T, np.bincount(fold)[1:]))
+    error, se = (NamedVector(values, table.index) for values in pooled(table.to_numpy().T, _sizes(pairs)))
     frequency = Table(pd.concat(held).groupby(level=0).mean().loc[table.index])
     return SelectionError(
         {"error": error, "se": se, "best": int(error.idxmin()), "frequency": frequency, "foldid": fold}

@@ -1,25 +1,55 @@
 """`regsubsets` of R's leaps package."""
 
+import inspect
 import string
-from typing import Any
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec
 
 import numpy as np
 
-from rstep.arguments import flag, one_of, positions_among, whole_number
+from rstep.arguments import flag, one_of, whole_number
 from rstep.errors import DataWarning, RDifferenceWarning, RStepError, quoted, warn
 from rstep.formulas.deparse import deparse_wrapped
-from rstep.formulas.syntax import Argument, Call
+from rstep.formulas.parser import parse
+from rstep.formulas.syntax import Argument, Call, Node
 from rstep.models.columns import Columns, FormulaColumns, read_columns
 from rstep.models.entry_point import entry_point
+from rstep.models.intervals import picked
 from rstep.models.request import shown_argument
 from rstep.search.linear_subsets import METHODS
 from rstep.selection.subset_results import SubsetSearch
+
+_P = ParamSpec("_P")
 
 
 def letter_names(count: int) -> list[str]:
     return list(string.ascii_lowercase[:count]) if count <= 26 else [str(i + 1) for i in range(count)]
 
 
+def _recording_call(function: Callable[_P, SubsetSearch]) -> Callable[_P, SubsetSearch]:
+    """R shows this call as it was typed: in the user's order, with names only where they were given."""
+
+    @wraps(function)
+    def called(*arguments: _P.args, **keywords: _P.kwargs) -> SubsetSearch:
+        search = function(*arguments, **keywords)
+        if isinstance(search.columns, FormulaColumns):
+            known = search.columns.request.shown
+
+            def shown(name: str, value: Any) -> Node:
+                own = {"x": "formula", "y": "data"}.get(name, name)
+                return parse("NULL") if value is None else known.get(own) or shown_argument(name, value)
+
+            unnamed = [name for name in inspect.signature(function).parameters if name not in keywords]
+            typed = [Argument(shown(name, value)) for name, value in zip(unnamed, arguments, strict=False)]
+            typed += [Argument(shown(name, value), name.replace("_", ".")) for name, value in keywords.items()]
+            search.call = deparse_wrapped(Call("regsubsets.formula", tuple(typed)))
+        return search
+
+    return called
+
+
+@_recording_call
 @entry_point
 def regsubsets(
     x: Any,
@@ -50,7 +80,6 @@ def regsubsets(
 
     Pass the result to `summary`, `coef`, `vcov`, `predict`, `as_lm` or `plot`.
     """
-    typed = {"nbest": nbest != 1 and nbest, "nvmax": nvmax != 8 and nvmax, "method": method != METHODS[0] and method}
     columns = read_columns(x, y, {"data": data, "subset": subset, "na_action": na_action}, weights, None, letter_names)
     forced_in, forced_out = _positions("force_in", force_in, columns), _positions("force_out", force_out, columns)
     if both := set(forced_in) & set(forced_out):
@@ -61,16 +90,11 @@ def regsubsets(
         forced_in,
         forced_out,
         whole_number("nbest", nbest, 1),
-        len(columns.names) if nvmax is None else whole_number("nvmax", nvmax, 1),
+        len(columns.names) if nvmax is None or np.array_equal(nvmax, np.inf) else whole_number("nvmax", nvmax, 1),
         one_of("method", method, METHODS),
         flag("really_big", really_big),
         None if nested is None else flag("nested", nested),
     )
-    if isinstance(columns, FormulaColumns):
-        shown = columns.request.shown
-        named = [Argument(node, name.replace("_", ".")) for name, node in shown.items() if name != "formula"]
-        named += [Argument(shown_argument(name, value), name) for name, value in typed.items() if value]
-        search.call = deparse_wrapped(Call("regsubsets.formula", (Argument(shown["formula"]), *named)))
     if search.dependent:
         warn(f"{len(search.dependent)}  linear dependencies found: {quoted(search.dependent)}", DataWarning)
         if search.reordered:
@@ -82,13 +106,7 @@ def regsubsets(
 
 
 def _positions(argument: str, given: Any, columns: Columns) -> list[int]:
-    items = [] if given is None else [given] if np.isscalar(given) else list(given)
-    names = columns.names
-    if items and all(isinstance(item, bool | np.bool_) for item in items):
-        if len(items) != len(names):
-            raise RStepError(f"'{argument}' has {len(items)} True or False values for {len(names)} columns")
-        return [i for i, item in enumerate(items) if item]
-    return sorted(set(positions_among(argument, items, names)))
+    return [] if given is None else sorted(set(picked(argument, given, columns.names)))
 
 
 def warn_of_r_faults(search: SubsetSearch) -> None:

@@ -10,6 +10,7 @@ from rstep.arguments import flag, number, one_of, whole_number
 from rstep.design.matrix import INTERCEPT
 from rstep.errors import DataError, RStepError
 from rstep.models.columns import Columns
+from rstep.models.entry_point import entry_point
 from rstep.models.generics import coef, vcov
 from rstep.models.model import Model
 from rstep.number_format import NA, format_number, round_significant
@@ -17,11 +18,12 @@ from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.least_squares import Solution
 from rstep.numerics.rows import Rows
 from rstep.plotting import subsets as plots
-from rstep.printing.results import NamedVector, NumberedVector, RowVector, Table, TextMatrix, UnnamedList
+from rstep.printing.results import NamedList, NamedVector, NumberedVector, RowVector, Table, TextMatrix, UnnamedList
 from rstep.printing.values import value_text
 from rstep.search.linear_subsets import linear_subsets, solve_columns
 
 SCALES = {"bic": "bic", "Cp": "cp", "adjr2": "adjr2", "r2": "rsq"}
+_SUMMARY_PARTS = ("which", "rsq", "rss", "adjr2", "cp", "bic", "outmat", "obj")
 
 
 class SubsetSearch:
@@ -85,6 +87,7 @@ class SubsetSearch:
             ]
         )
 
+    @entry_point
     def summary(
         self, all_best: bool = True, matrix: bool = True, matrix_logical: bool = False, df: float | None = None
     ) -> "SubsetSummary":
@@ -119,6 +122,7 @@ class SubsetSearch:
     def _chosen_columns(self, id: Any) -> list[int]:
         return [self._order[i - self.intercept] for i in self._members(id)[self.intercept :]]
 
+    @entry_point
     def predict(self, newdata: Any = None, id: int | None = None) -> pd.Series:
         """The predictions of model `id`, for `newdata` or else for the rows of the search."""
         own = self.columns
@@ -142,6 +146,7 @@ class SubsetSearch:
         chosen = sorted(self._chosen_columns(id))
         return self.columns.model(chosen, self.intercept, None, self.columns.numeric_response())
 
+    @entry_point
     def plot(
         self,
         labels: Sequence[str] | None = None,
@@ -173,7 +178,7 @@ coef.register(SubsetSearch, SubsetSearch._coefficients)
 vcov.register(SubsetSearch, SubsetSearch._covariances)
 
 
-class SubsetSummary:
+class SubsetSummary(NamedList):
     """Per model: `which` columns it holds, `rsq`, `rss`, `adjr2`, `cp` and `bic`; and the printed `outmat`."""
 
     @np.errstate(all="ignore")
@@ -201,6 +206,7 @@ class SubsetSummary:
             rows = [f"{size}  ( {place + 1} )" for size, place in zip(sizes, places[shown], strict=True)]
             held, names = which[:, search.intercept :], search.xnames[search.intercept :]
             self.outmat = Table(held, rows, names) if logical else TextMatrix(np.where(held, "*", " "), rows, names)
+        super().__init__({name: getattr(self, name) for name in _SUMMARY_PARTS})
 
     def __repr__(self) -> str:
         return f"{self.obj!r}\n{value_text(self.outmat)}"
@@ -211,6 +217,7 @@ class SubsetSummary:
             raise DataError(f"{scale} is not defined, as the model of all columns fits exactly: choose another scale")
         return values
 
+    @entry_point
     def plot(self, scale: str = "bic", *, ax: Any = None) -> Any:
         """The criterion against the models' size. `scale` is "bic", "Cp", "adjr2" or "r2"."""
         scale = one_of("scale", scale, list(SCALES))

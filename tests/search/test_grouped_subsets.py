@@ -7,10 +7,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from rstep.errors import FitError, FitWarning, RStepError
+from rstep.errors import DataWarning, FitError, FitWarning, RStepError
 from rstep.numerics.families import Gamma, binomial, gaussian, inverse_gaussian, poisson, quasipoisson
 from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.irls import Control
+from rstep.numerics.subsets import Progress
 from rstep.search import group_fits
 from rstep.search.grouped_subsets import grouped_subsets
 
@@ -193,3 +194,37 @@ def test_hopeless_searches_are_refused():
     with pytest.raises(RStepError, match="cauchit link must fit every one"):
         grouped_subsets(problem_of(binomial("cauchit"), y), x[:, :21], 1, [1] * 20, 1, 20)
     check(problem_of(binomial(), y), x, 1, [1] * 200, 3, 1)
+
+
+def test_fractional_binomial_weights_are_ranked_by_likelihood():
+    rng = np.random.default_rng(3)
+    x = columns(rng, 60, 6)
+    with pytest.warns(DataWarning, match="non-integer"):
+        problem = problem_of(binomial(), response(rng, binomial(), x), rng.uniform(0.2, 1.6, 60))
+    for (size, _), listed in grouped_subsets(problem, x, 1, [1] * 6, 2, 6).items():
+        fits = {s: problem.fit(x[:, [0, *(i + 1 for i in s)]], True) for s in combinations(range(6), size)}
+        assert [subset.members for subset in listed] == sorted(fits, key=lambda s: problem.aic(fits[s]))[:2]
+    with pytest.raises(RStepError, match="weights or counts that are not whole"):
+        grouped_subsets(problem, columns(rng, 60, 20), 1, [1] * 20, 1, 20)
+
+
+@pytest.mark.parametrize("link", ["logit", "cauchit"])
+def test_progress_rises_to_the_end_and_an_interrupt_stops_the_search(link, monkeypatch):
+    rng = np.random.default_rng(4)
+    x = columns(rng, 80, 8)
+    problem, shares, most = problem_of(binomial(link), response(rng, binomial(), x)), [], math.inf
+
+    def update(self, share, models):
+        shares.append(share)
+        if models >= most:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Progress, "update", update)
+    grouped_subsets(problem, x, 1, [1] * 8, 1, 8)
+    assert shares == sorted(shares)
+    assert 0.5 < shares[-1] <= 1
+    shares.clear()
+    most = 5
+    with pytest.raises(KeyboardInterrupt):
+        grouped_subsets(problem, x, 1, [1] * 8, 1, 8)
+    assert len(shares) == 5

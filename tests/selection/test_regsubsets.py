@@ -81,3 +81,12 @@ def test_a_name_with_dollar_signs_is_drawn_as_text(mtcars):
     plot(regsubsets(mtcars[["wt", "hp"]].rename(columns={"wt": r"$\nope$"}), mtcars.mpg), ax=figure.subplots())
     figure.draw_without_rendering()
     assert plot(leaps(mtcars[["wt", "hp"]], mtcars.mpg), ax=Figure().subplots()).get_ylabel() == "Cp"
+
+
+def test_results_refuse_unknown_arguments_and_colours(mtcars):
+    search = regsubsets("mpg ~ wt + hp", mtcars, nvmax=np.inf)
+    for function in (summary, predict, plot):
+        with pytest.raises(RStepError, match="unused argument ‘pch’"):
+            function(search, pch=3)
+    with pytest.raises(RStepError, match="matplotlib colours"):
+        plot(search, col="dusk")
