@@ -13,6 +13,8 @@ from rstep.errors import (
     RStepWarning,
 )
 from rstep.interop.csv_files import read_csv
+from rstep.interop.missing_rows import na_omit
+from rstep.interop.r_files import load, read_rds
 from rstep.models.anova import anova
 from rstep.models.formula_tools import (
     add_scope,
@@ -120,9 +122,11 @@ __all__ = [
     "labels",
     "leaps",
     "lm",
+    "load",
     "logLik",
     "model_frame",
     "model_matrix",
+    "na_omit",
     "ncvreg",
     "negative_binomial",
     "nobs",
@@ -135,6 +139,7 @@ __all__ = [
     "quasibinomial",
     "quasipoisson",
     "read_csv",
+    "read_rds",
     "refit",
     "reformulate",
     "regsubsets",

@@ -6,8 +6,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray, ExtensionDtype
 from pandas.api.types import infer_dtype
 
+from rstep.design.other_frames import (
+    dictionary_as_categorical,
+    from_other_library,
+    is_dictionary,
+    is_other_column,
+    is_other_frame,
+    warn_if_order_is_accidental,
+)
+from rstep.design.r_attributes import with_r_attributes
 from rstep.design.values import Factor, Kind, Numbers, Text, Vector, as_text, merged_factor
 from rstep.errors import DataError, quoted
 
@@ -25,13 +35,19 @@ _ARRAY_KINDS: dict[str, Kind] = {"b": "logical", "i": "integer", "u": "integer",
 
 def is_vector_like(value: object) -> bool:
     listed = list | tuple | range | str | Real | np.generic
-    return not isinstance(value, pd.DataFrame) and (isinstance(value, listed) or hasattr(type(value), "__array__"))
+    is_frame = isinstance(value, pd.DataFrame) or is_other_frame(value)
+    return not is_frame and (isinstance(value, listed) or hasattr(type(value), "__array__"))
 
 
 def to_vector(value: Any, name: str) -> Vector:
     """A copy of the column, array, list or scalar called `name`."""
     if isinstance(value, Vector):
         return value
+    vector = _converted(from_other_library(value), name)
+    return with_r_attributes(vector, value) if isinstance(value, pd.Series) else vector
+
+
+def _converted(value: Any, name: str) -> Vector:
     if isinstance(value, pd.DataFrame):
         columns = [to_vector(column, f"{name}${label}") for label, column in value.items()]
         numeric = [column.values for column in columns if isinstance(column, Numbers)]
@@ -44,6 +60,11 @@ def to_vector(value: Any, name: str) -> Vector:
     dtype = getattr(value, "dtype", None)
     if isinstance(dtype, pd.CategoricalDtype):
         return _from_categorical(pd.Categorical(value), name)
+    if is_dictionary(dtype):
+        warn_if_order_is_accidental(categorical := dictionary_as_categorical(value), name)
+        return _from_categorical(categorical, name)
+    if isinstance(dtype, ExtensionDtype) and dtype.kind in _ARRAY_KINDS and not isinstance(dtype, pd.SparseDtype):
+        return _numbers(value.to_numpy(dtype=float, na_value=np.nan).copy(), _ARRAY_KINDS[dtype.kind], name)
     if isinstance(value, np.ma.MaskedArray):
         value = value.tolist()  # With None where masked
     elif isinstance(dtype, np.dtype) and dtype.kind in _ARRAY_KINDS:
@@ -111,7 +132,9 @@ def to_python(value: object, index: pd.Index | None = None) -> Any:
 
 def snapshot(value: object) -> object:
     """A copy of a caller's variable that later changes cannot reach."""
-    if isinstance(value, pd.DataFrame | pd.Series | np.ndarray | pd.Categorical | list):
+    if is_other_frame(value) or is_other_column(value):
+        return from_other_library(value)
+    if isinstance(value, pd.DataFrame | pd.Series | np.ndarray | ExtensionArray | list):
         return value.copy()
     if isinstance(value, Mapping):
         return {key: snapshot(item) for key, item in value.items()}

@@ -4,15 +4,19 @@ from collections import ChainMap, Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
+from rstep.design import r_attributes
 from rstep.design.conversion import is_vector_like, snapshot
 from rstep.design.functions import FUNCTIONS
+from rstep.design.other_frames import from_other_library
 from rstep.errors import DataError, quoted, user_frame
 from rstep.formulas.syntax import Call, Name, Node, walk
 
@@ -46,12 +50,17 @@ def as_caller(variables: Mapping[str, Any]) -> Iterator[None]:
 
 def as_frame(data: Any, argument: str = "data") -> pd.DataFrame:
     """A private copy of the user's data, with text for column names."""
+    data = from_other_library(data)
     if isinstance(data, Mapping):
-        data = _frame_of_columns(data, argument)
+        data = _frame_of_columns({name: from_other_library(column) for name, column in data.items()}, argument)
     if not isinstance(data, pd.DataFrame):
-        raise DataError(f"'{argument}' must be a pandas DataFrame or a dict of columns, not a {type(data).__name__}")
+        raise DataError(
+            f"'{argument}' must be a pandas DataFrame, a Polars or PyArrow frame, or a dict of columns, not a "
+            f"{type(data).__name__}"
+        )
     frame = pd.DataFrame(data, copy=True)
     frame.columns = pd.Index([str(name) for name in data.columns], dtype=object)
+    frame.attrs = {key: deepcopy(value) for key, value in data.attrs.items() if key == r_attributes.KEY}
     return frame
 
 
@@ -62,11 +71,17 @@ def _frame_of_columns(columns: Mapping[Any, Any], argument: str) -> pd.DataFrame
     for name, own in labelled.items():
         check_aligned(own, index, str(name))
     try:
-        arrays = {name: value.array if isinstance(value, pd.Series) else value for name, value in columns.items()}
+        arrays = {name: _unlabelled(value) for name, value in columns.items()}
         arrays = {name: list(np.array(value)) if np.ndim(value) == 2 else value for name, value in arrays.items()}
         return pd.DataFrame(arrays, [0] if all(map(np.isscalar, arrays.values())) else index)
     except (TypeError, ValueError) as error:
         raise DataError(f"'{argument}' does not make a data frame: {error}") from None
+
+
+def _unlabelled(column: Any) -> Any:
+    if isinstance(column, list | tuple) and infer_dtype(column) == "integer" and any(item is None for item in column):
+        return pd.array(column)  # As floats, levels such as 100000 would be spelled 1e+05.
+    return column.array if isinstance(column, pd.Series) else column
 
 
 @dataclass(frozen=True)

@@ -1,37 +1,31 @@
 """R's `read.csv`: pandas splits the file, and R's rules name and type the columns."""
 
+import csv
+import io
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.io.common import get_handle
 
 from rstep.arguments import flag, one_of, whole_number
-from rstep.design.conversion import to_python
-from rstep.design.values import as_factor, text
+from rstep.design.conversion import to_vector
+from rstep.design.values import as_text
 from rstep.errors import DataError, RStepError, quoted
 from rstep.formulas.syntax import NAME, RESERVED_WORDS
+from rstep.interop.csv_columns import CLASSES, typed_column
+from rstep.models.entry_point import entry_point
 
-_TRUTH = {
-    "TRUE": True,
-    "true": True,
-    "True": True,
-    "T": True,
-    "FALSE": False,
-    "false": False,
-    "False": False,
-    "F": False,
-}
-_NUMBER = r"[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|(?i:inf(?:inity)?|nan))"
-_DRESSED_NUMBER = r"[-+(\u2212]?[$€£¥]? ?-?[0-9][0-9.,'’\s]* ?[$€£¥%]?[-)]?"
-_MISSING_WORDS = frozenset({"na", "n/a", "#n/a", "n.a.", "null", "missing", ".", "?", "-", "--", "#div/0!", "#value!"})
-_MOST_CODES = 8  # More distinct numbers than this are measurements, not codes of a factor.
 _LAYOUT_HINT = 'pass skip= for lines above the header, or sep=";" and dec="," for another separator or decimal commas'
 
 
+@entry_point
 def read_csv(
-    file: Any,
+    file: Any = None,
     header: bool = True,
     sep: str = ",",
     quote: str = '"',
@@ -39,61 +33,124 @@ def read_csv(
     *,
     row_names: int | str | None = None,
     na_strings: str | Iterable[str] = "NA",
-    colClasses: Mapping[str, str] | None = None,
-    nrows: int | None = None,
+    colClasses: str | Sequence[str | None] | Mapping[str, str] | None = None,
+    nrows: int = -1,
     skip: int = 0,
     check_names: bool = True,
     strip_white: bool = False,
     stringsAsFactors: bool = False,
     encoding: str = "utf-8",
+    text: str | None = None,
 ) -> pd.DataFrame:
     """The frame that R's `read.csv` gives: `Life Exp` becomes `Life.Exp`, and only `NA` is missing text.
 
+    file, text: a path or an open file, or else the content itself.
+    sep: one character, or "" for any run of white space.
     row_names: the column, by name or by number from 1, that holds the row names.
     na_strings: the text that means a missing value. An empty field in a numeric column always does.
-    colClasses: a dict from columns to "character" or "factor", to keep text that looks like numbers.
+    colClasses: "character", "factor", "numeric", "integer", "logical", or "NULL" to drop the column. Give one for
+        all columns, a list with one or None for each, or a dict by name.
 
     Where R would quietly read numbers as text, or the whole line as one column, this raises an error.
     """
-    if len(sep) != 1 or len(dec) != 1 or len(quote) > 1 or sep in (dec, quote):
+    marks = (sep, quote, dec)
+    if not all(isinstance(mark, str) and len(mark) <= 1 for mark in marks) or not dec or sep in (dec, quote or None):
         raise RStepError("'sep', 'dec' and 'quote' must be single, different characters")
-    try:
-        cells = pd.read_csv(
-            file,
-            sep=sep,
-            header=0 if flag("header", header) else None,
-            quotechar=quote or '"',
-            quoting=0 if quote else 3,
-            skiprows=whole_number("skip", skip, 0),
-            nrows=None if nrows is None else whole_number("nrows", nrows, 0),
-            dtype=object,
-            na_filter=False,
-            encoding=encoding,
-        )
-    except (UnicodeError, LookupError):
-        raise DataError(f'the file is not {encoding} text: pass its encoding, such as "cp1252" or "utf-16"') from None
-    except OSError as error:
-        raise DataError(f"cannot open file: {error}") from None
-    except (pd.errors.ParserError, pd.errors.EmptyDataError) as error:
-        raise DataError(f"the file is not one table ({str(error).strip()}): {_LAYOUT_HINT}") from None
-    names = [re.sub(r"^Unnamed: \d+$", "", name).strip() if header else f"V{name + 1}" for name in cells.columns]
+    if (file is None) == (text is None) or not isinstance(text, str | None):
+        raise RStepError("give either 'file', or 'text' as one string")
+    file = file if text is None else io.StringIO(text)
+    content, stripped = _content(file, encoding, whole_number("skip", skip, 0)), flag("strip_white", strip_white)
+    most_rows = -1 if nrows is None else whole_number("nrows", nrows)
+    cells, names = _split(content, flag("header", header), sep, quote, stripped, most_rows)
     _check_layout(cells, names, sep)
     cells.columns = make_names(names) if flag("check_names", check_names) else names
-    cells = _with_row_names(_without_blank_lines(cells, names), row_names)
-    classes = {name: one_of("colClasses", kind, ("character", "factor")) for name, kind in (colClasses or {}).items()}
-    if unknown := classes.keys() - set(cells.columns):
-        raise RStepError(f"'colClasses' names {quoted(sorted(unknown))}, but the file has {quoted(cells.columns)}")
-    missing = [na_strings] if isinstance(na_strings, str) else list(na_strings)
-    as_factors, stripped = flag("stringsAsFactors", stringsAsFactors), flag("strip_white", strip_white)
-    for position, (name, column) in enumerate(cells.items()):
-        column = column.str.strip() if stripped else column
-        column = column.mask(column.isin(missing), None)
-        typed = None if name in classes else _typed(column, missing, dec)
-        if typed is None:
-            factor = classes.get(name, "factor" if as_factors else "character") == "factor"
-            typed = to_python(as_factor(text(column)), cells.index) if factor else column.infer_objects()
-        cells.isetitem(position, typed)
-    return cells
+    cells = _without_blank_lines(cells, names)
+    if labelled := not isinstance(cells.index, pd.RangeIndex):  # R counts the row names as the first column.
+        cells = cells.reset_index(names="row.names", allow_duplicates=True).astype(object)
+        row_names = 1 if row_names is None else row_names
+    classes = _classes(colClasses, list(cells.columns))
+    if labelled:
+        classes[0] = classes[0] or "character"
+    missing = [str(word) for word in np.ravel([na_strings] if np.isscalar(na_strings) else list(na_strings))]
+    as_factors, kept = flag("stringsAsFactors", stringsAsFactors), [kind != "NULL" for kind in classes]
+    for position, (_, column) in enumerate(cells.items()):
+        if kept[position]:
+            words = column.str.strip() if stripped else column
+            cells.isetitem(position, typed_column(words, classes[position], missing, dec, as_factors))
+    return _with_row_names(cells.loc[:, kept], row_names)
+
+
+def _content(file: Any, encoding: str, skip: int) -> str:
+    """The text below the skipped lines, which may hold anything, an open quote included."""
+    wrong_encoding = f'the file is not {encoding} text: pass its encoding, such as "cp1252" or "utf-16", or save as CSV'
+    try:
+        with get_handle(file, "r", encoding=encoding, compression="infer") as opened:
+            content = opened.handle.read().removeprefix("\ufeff")
+    except (UnicodeError, LookupError):
+        raise DataError(wrong_encoding) from None
+    except (OSError, EOFError, ValueError, TypeError) as error:
+        raise DataError(f"cannot open file: {error}") from None
+    if "\0" in content:
+        raise DataError(wrong_encoding)
+    lines = io.StringIO(content, newline=None)
+    content = "".join(islice(lines, skip, None))
+    if not content.strip():
+        raise DataError(f"no lines available in input: the file is empty{' below the skipped lines' * bool(skip)}")
+    return content
+
+
+def _split(
+    content: str, header: bool, sep: str, quote: str, stripped: bool, most_rows: int
+) -> tuple[pd.DataFrame, list[str]]:
+    """The fields as text, and the header's names. pandas would respell empty and repeated names."""
+    read = partial(
+        pd.read_csv,
+        sep=sep or r"\s+",
+        quotechar=quote or '"',
+        quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
+        dtype=object,
+        na_filter=False,
+    )
+    source, spaced = content.encode(), sep != " "
+    try:
+        first = read(io.BytesIO(source), header=None, nrows=1, skipinitialspace=spaced).iloc[0]
+        cells = read(
+            io.BytesIO(source),
+            header=0 if header else None,
+            nrows=None if most_rows <= 0 else most_rows,
+            skipinitialspace=stripped and spaced,
+        )
+    except (pd.errors.ParserError, pd.errors.EmptyDataError) as error:
+        hint = 'close the quote, or pass quote=""' if "inside string" in str(error) else _LAYOUT_HINT
+        _check_quotes(content, sep, quote, stripped)
+        raise DataError(f"the file is not one table ({str(error).strip()}): {hint}") from None
+    misread = f" {quote}" in content and any(
+        word.lstrip(" ")[:1] == quote != word[:1] for word in cells.to_numpy().flat
+    )
+    if misread or len(first) != cells.shape[1]:
+        _check_quotes(content, sep, quote, stripped)
+    if not header:
+        return cells, [f"V{number + 1}" for number in range(len(first))]
+    top = content.lstrip("\n").partition("\n")[0]
+    return cells, [name if quote and f"{quote}{name}{quote}" in top else name.strip() for name in first]
+
+
+def _check_quotes(content: str, sep: str, quote: str, stripped: bool) -> None:
+    """pandas takes a quote after a space for an ordinary character, and R does not."""
+    if quote and not stripped and re.search(f"{re.escape(sep)} +{re.escape(quote)}", content):
+        raise DataError("the file has spaces between a separator and a quote: pass strip_white=True")
+
+
+def _classes(given: Any, names: list[str]) -> list[str | None]:
+    if isinstance(given, Mapping):
+        if unknown := given.keys() - set(names):
+            raise RStepError(f"'colClasses' names {quoted(sorted(unknown, key=str))}, but the file has {quoted(names)}")
+        given = [given.get(name) for name in names]
+    elif not isinstance(given, list | tuple):
+        given = [given] * len(names)
+    if len(given) != len(names):
+        raise RStepError(f"'colClasses' has {len(given)} classes for the {len(names)} columns {quoted(names)}")
+    return [None if kind is None else one_of("colClasses", kind, CLASSES) for kind in given]
 
 
 def make_names(names: Iterable[str]) -> list[str]:
@@ -137,58 +194,16 @@ def _without_blank_lines(cells: pd.DataFrame, names: list[str]) -> pd.DataFrame:
 
 
 def _with_row_names(cells: pd.DataFrame, row_names: int | str | None) -> pd.DataFrame:
-    if row_names is not None:
-        if not isinstance(row_names, str):
-            row_names = cells.columns[whole_number("row_names", row_names, 1, cells.shape[1]) - 1]
-        if row_names not in cells.columns:
-            raise RStepError(f"'row_names' is {quoted([row_names])}, but the file has {quoted(cells.columns)}")
-        cells = cells.set_index(row_names).rename_axis(None)
-        if not cells.index.is_unique:
-            raise DataError(f"duplicate 'row.names' are not allowed: {quoted(cells.index[cells.index.duplicated()])}")
-    return cells
-
-
-def _typed(column: pd.Series, missing: list[str], dec: str) -> pd.Series | None:
-    """The column as logical values or numbers, or None if it is text."""
-    codes, found = pd.factorize(column)
-    words = pd.Series(found, dtype=object).str.strip()
-    present = ~words.isin(["", *missing])
-    spelled = words.str.translate({ord(dec): ".", ord("."): dec})
-    is_number = spelled.str.fullmatch(_NUMBER).astype(bool)
-    if words[present].isin(list(_TRUTH)).all():
-        values, kinds = words.map(_TRUTH), ("bool", "boolean")
-    elif is_number[present].all():
-        values = spelled.where(present).astype(float)
-        whole = spelled[present].str.fullmatch(r"[-+]?[0-9]+").all() and values.abs().max() < 2**31
-        kinds = ("int64", "Int64") if whole else ("float64", "float64")
-    else:
-        _check_text(column, words[present], is_number[present], np.bincount(codes + 1)[1:][present])
-        return None
-    typed = pd.Series(values.reindex(codes).to_numpy(), column.index)
-    return typed.astype(kinds[int(typed.isna().any())])
-
-
-def _check_text(column: pd.Series, words: pd.Series, is_number: pd.Series, counts: np.ndarray) -> None:
-    """Refuse text that was surely meant as numbers, or as fewer levels."""
-    name, keep = quoted([column.name]), f'colClasses={{"{column.name}": "character"}} keeps it as text'
-    dressed = ~is_number & words.str.fullmatch(_DRESSED_NUMBER).astype(bool)
-    strays = words[~is_number & ~dressed]
-    numeric = words[is_number | dressed]
-    measured = len(numeric) > _MOST_CODES or numeric.str.contains(r"[.,]").any()
-    if counts[is_number | dressed].sum() > counts.sum() / 2:
-        if dressed.any() and measured:
-            raise DataError(
-                f"column {name} holds numbers written as {words[dressed].iloc[0]!r}: pass dec= for another decimal "
-                f"mark, or remove thousands separators and units from the file; {keep}"
-            )
-        if len(strays) and (measured or strays.str.lower().isin(_MISSING_WORDS).all()):
-            row = np.flatnonzero(column.str.strip() == strays.iloc[0])[0] + 1
-            raise DataError(
-                f"column {name} holds numbers but also {quoted(strays)}, first in data row {row}: list what means "
-                f"missing in na_strings=, or mend the file; {keep}"
-            )
-    if words.duplicated().any():
-        raise DataError(
-            f"column {name} has {words[words.duplicated()].iloc[0]!r} both with and without spaces round it: pass "
-            f"strip_white=True; {keep} as it stands"
-        )
+    if row_names is None:
+        return cells
+    names = list(cells.columns)
+    if isinstance(row_names, str) and row_names not in names:
+        raise RStepError(f"'row_names' is {quoted([row_names])}, but the file has {quoted(names)}")
+    place = names.index(row_names) + 1 if isinstance(row_names, str) else row_names
+    place = whole_number("row_names", place, 1, len(names)) - 1
+    labels = pd.Index(as_text(to_vector(cells.iloc[:, place], "row.names")).values.tolist())
+    if labels.hasnans:
+        raise DataError(f"missing values in 'row.names' are not allowed: see data row {labels.isna().argmax() + 1}")
+    if not labels.is_unique:
+        raise DataError(f"duplicate 'row.names' are not allowed: {quoted(labels[labels.duplicated()])}")
+    return cells.iloc[:, np.arange(len(names)) != place].set_axis(labels)

@@ -26,6 +26,7 @@ from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import DEFAULT_TOLERANCE, decompose
 from rstep.printing import models as text
+from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedList, RowTable, Table
 from rstep.search.linear import LinearFitter, Pool
 
@@ -147,7 +148,7 @@ class LinearModel(Model):
         return float(value), self.rank + 1
 
 
-class MultipleLinearModel:
+class MultipleLinearModel(Reportable):
     """The result of `lm` with a `cbind` response: one linear model per column, in `response_fits`."""
 
     def __init__(self, request: Request, terms: Terms, observations: Observations, names: Sequence[str]) -> None:

@@ -26,6 +26,7 @@ from rstep.models.terms_view import TermsView
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import Solution
+from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedVector, RowTable, RowVector, Strings, Table
 from rstep.search.fitter import Fitter
 
@@ -55,7 +56,7 @@ def by_rows(function: _Function) -> _Function:
     return called  # type: ignore[return-value]
 
 
-class Model(ABC):
+class Model(Reportable, ABC):
     """A fitted model. Attributes hold what R's `fit$name` holds, with underscores for dots."""
 
     anova: pd.DataFrame | None = None  # The path, on a model that `step` returned

@@ -15,6 +15,7 @@ from rstep.numerics.distributions import f_tail, t_two_sided
 from rstep.numerics.parts import Whole
 from rstep.numerics.quantiles import quantiles
 from rstep.printing import models as text
+from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedVector, RowVector, Table
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from rstep.models.linear import LinearModel
 
 
-class Summary:
+class Summary(Reportable):
     """`coefficients` has a row of estimate, error and test for each coefficient that is not `aliased`."""
 
     @np.errstate(all="ignore")

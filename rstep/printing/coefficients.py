@@ -10,6 +10,7 @@ from typing import Any
 from rstep import settings
 from rstep.number_format import format_number, format_numbers, is_na, round_decimals, zap_small
 from rstep.printing import layout
+from rstep.printing.recording import TextCell
 
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))
 _LEGEND = "0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"
@@ -105,7 +106,7 @@ def rounded_table(
         stars = [_stars(p) for p in p_values]
         width = max(map(len, stars))
         labels.append("")
-        cells.append([mark.ljust(width) for mark in stars])
+        cells.append([TextCell.of(mark.strip(), mark.ljust(width)) for mark in stars])
         legend = "\n" + _legend()
     return layout.grid(rows, labels, cells) + legend
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from wcwidth import wcswidth
 
 from rstep import settings
+from rstep.printing.recording import Grid, noted
 
 _ESCAPES = str.maketrans({"\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"})
 
@@ -44,19 +45,21 @@ def grid(
             used = stub_width
         blocks[-1].append([pad(cell, width, right) for cell in cells])
         used += gap + width
-    return "\n".join((" " * gap).join(row) for block in blocks for row in zip(*block, strict=True))
+    text = "\n".join((" " * gap).join(row) for block in blocks for row in zip(*block, strict=True))
+    return noted(text, lambda: Grid.of(row_labels, column_labels, columns))
 
 
 def named_vector(names: Sequence[str], cells: Sequence[str], gap: int = 1) -> str:
     """Lines of names over lines of values."""
-    names = [escaped(name) for name in names]
-    width = max(map(display_width, [*names, *cells]))
+    labels = [escaped(name) for name in names]
+    width = max(map(display_width, [*labels, *cells]))
     per_line = max(1, settings.current.width // (width + gap))
-    return "\n".join(
+    lines = "\n".join(
         "".join(pad(text, width) + " " * gap for text in texts[start : start + per_line])
         for start in range(0, len(cells), per_line)
-        for texts in (names, cells)
+        for texts in (labels, cells)
     )
+    return noted(lines, lambda: Grid.of(names, [""], [cells], is_vector=True))
 
 
 def indexed_vector(cells: Sequence[str], right: bool = True) -> str:

@@ -6,12 +6,16 @@ from typing import Any, ClassVar, Self
 
 import pandas as pd
 
-from rstep.printing import coefficients, layout
+from rstep.printing import coefficients, layout, recording
+from rstep.printing.recording import Block, Grid
+from rstep.printing.reports import Reportable
 from rstep.printing.values import attributes_text, cells, frame_text, list_cell, row_names, value_text, vector_text
 
 
-class NamedVector(pd.Series):
+class NamedVector(Reportable, pd.Series):
     """A named vector of R's."""
+
+    _is_one_table = True
 
     @property
     def _constructor(self) -> type:
@@ -22,6 +26,12 @@ class NamedVector(pd.Series):
 
     def __repr__(self) -> str:
         return vector_text(self.to_numpy(), self._names()) + attributes_text(self.attrs)
+
+    def _report_blocks(self, whole: bool) -> list[Block]:
+        blocks = super()._report_blocks(whole)
+        if any(isinstance(block, Grid) for block in blocks):
+            return blocks
+        return [Grid.of(self._names(), [""], [cells(self)], is_vector=True)]  # R prints it without names.
 
 
 class NumberedVector(NamedVector):
@@ -38,8 +48,10 @@ class RowVector(NamedVector):
         return row_names(self.index)
 
 
-class Table(pd.DataFrame):
+class Table(Reportable, pd.DataFrame):
     """A data frame or matrix of R's. `attrs` holds what R prints as its attributes."""
+
+    _is_one_table = True
 
     @property
     def _constructor(self) -> type:
@@ -62,9 +74,6 @@ class Table(pd.DataFrame):
 
     def __repr__(self) -> str:
         return self._body() + attributes_text(self.attrs)
-
-    def _repr_html_(self) -> None:
-        """Notebooks show R's text too."""
 
 
 class RowTable(Table):
@@ -129,7 +138,7 @@ class SparseMatrix(Table):
                     for value, text in zip(column, texts, strict=True)
                 ]
             )
-        labels = self._column_labels() if self.shape[1] < 10 else [""] * self.shape[1]
+        labels = self._column_labels() if self.shape[1] < 10 or recording.current.get() else [""] * self.shape[1]
         heading = f'{len(self)} x {self.shape[1]} sparse Matrix of class "dgCMatrix"'
         return f"{heading}\n{layout.grid(self._row_labels(), labels, columns)}"
 
@@ -167,14 +176,14 @@ class Strings(list[str]):
         return vector_text(pd.array(self, dtype=object))
 
 
-class UnnamedList(list[Any]):
+class UnnamedList(Reportable, list[Any]):
     """A list of R's without names."""
 
     def __repr__(self) -> str:
         return "\n".join(f"[[{number}]]\n{value_text(item)}\n" for number, item in enumerate(self, 1)) or "list()"
 
 
-class NamedList:
+class NamedList(Reportable):
     """A list of R's. Its parts are attributes, with underscores for R's dots, or items by either name."""
 
     def __init__(self, parts: Mapping[str, Any]) -> None:

@@ -1,6 +1,7 @@
 """R's `print` for vectors, matrices, data frames and lists."""
 
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.number_format import format_numbers
-from rstep.printing import layout
+from rstep.printing import layout, recording
 
 MAX_PRINT = 99_999
 
@@ -26,7 +27,8 @@ def _cell(value: object, quote: bool) -> str:
     if isinstance(value, bool | np.bool_):
         return "TRUE" if value else "FALSE"
     if isinstance(value, str):
-        return '"' + layout.escaped(value).replace('"', '\\"') + '"' if quote else layout.escaped(value)
+        printed = '"' + layout.escaped(value).replace('"', '\\"') + '"' if quote else layout.escaped(value)
+        return recording.TextCell.of(value, printed)
     if value is pd.NA:
         return "NA"
     return "<NA>" if value is None or value != value else str(value)
@@ -35,7 +37,25 @@ def _cell(value: object, quote: bool) -> str:
 def row_names(index: pd.Index) -> list[str]:
     """The names that R has for a data frame's rows: pandas' own numbering starts one lower."""
     numbered = index.name is None and pd.api.types.is_integer_dtype(index)
-    return [str(label) for label in (index + 1 if numbered else index)]
+    if numbered:
+        return ["NA" if label is pd.NA else str(label + 1) for label in index.tolist()]
+    if isinstance(index, pd.MultiIndex):  # As R's interaction() and unlist() join names
+        return [
+            ".".join(parts)
+            for parts in zip(*map(_labels, map(index.get_level_values, range(index.nlevels))), strict=True)
+        ]
+    return _labels(index)
+
+
+def _labels(index: pd.Index) -> list[str]:
+    # Converted together, dates at midnight lose their time of day.
+    return [str(label) for label in (index.astype(str) if isinstance(index, pd.DatetimeIndex) else index)]
+
+
+def _most_printed() -> int:
+    """A report written to a file leaves nothing out."""
+    report = recording.current.get()
+    return sys.maxsize if report and report.whole else MAX_PRINT
 
 
 def _cut_short(text: str, omitted: int, unit: str) -> str:
@@ -43,13 +63,13 @@ def _cut_short(text: str, omitted: int, unit: str) -> str:
 
 
 def vector_text(values: Any, names: Sequence[str] | None = None, digits: int | None = None) -> str:
-    array = np.ravel(values)
+    array, most = np.ravel(values), _most_printed()
     is_text = array.dtype.kind in "UO"
     if not array.size:
         return f"{'character' if is_text else {'i': 'integer', 'b': 'logical'}.get(array.dtype.kind, 'numeric')}(0)"
-    texts = cells(array[:MAX_PRINT], digits, quote=True)
-    text = layout.indexed_vector(texts, not is_text) if names is None else layout.named_vector(names[:MAX_PRINT], texts)
-    return _cut_short(text, array.size - MAX_PRINT, "entries")
+    texts = cells(array[:most], digits, quote=True)
+    text = layout.indexed_vector(texts, not is_text) if names is None else layout.named_vector(names[:most], texts)
+    return _cut_short(text, array.size - most, "entries")
 
 
 def frame_text(
@@ -59,7 +79,7 @@ def frame_text(
     joint: Sequence[range] = (),
 ) -> str:
     """A data frame, or a numeric or logical matrix. Each column has its own format, unless in a `joint` group."""
-    shown = frame.iloc[: MAX_PRINT // max(1, frame.shape[1])]
+    shown = frame.iloc[: _most_printed() // max(1, frame.shape[1])]
     rows = [str(label) for label in shown.index] if row_labels is None else row_labels[: len(shown)]
     columns = [cells(column.astype(object) if column.dtype.kind in "biu" else column) for _, column in shown.items()]
     for group in joint:

@@ -22,6 +22,7 @@ from rstep.numerics.arrays import Floats
 from rstep.numerics.negative_binomial import alternate
 from rstep.numerics.subsets import Progress
 from rstep.plotting.subsets import criterion_by_size
+from rstep.printing.reports import Reportable
 from rstep.printing.results import Table
 from rstep.search.fitter import Columns, warn_of_zero_weights
 from rstep.search.submodels import Matrices, Members, information_criteria, least_squares_scores, mallows_cp, submodels
@@ -59,7 +60,7 @@ def all_subsets(fit: Any, lower: Any = None, nvmax: int | None = None, really_bi
     return AllSubsets(model, members, columns)
 
 
-class AllSubsets:
+class AllSubsets(Reportable):
     """The result of `all_subsets`.
 
     table: a row per submodel, numbered from 1, with its terms, its number of coefficients `p`, and its criteria.

@@ -19,6 +19,7 @@ from rstep.numerics.least_squares import decompose
 from rstep.numerics.rows import Rows
 from rstep.plotting.subsets import criterion_by_size
 from rstep.printing import bestglm as text
+from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedList, PlainMatrix, Table
 from rstep.search.information_criteria import QRange, best_ranges
 from rstep.search.likelihood_subsets import Scored
@@ -58,7 +59,7 @@ def q_parts(ranges: Sequence[QRange], level: float, size: int) -> tuple[Any, Any
 
 
 @dataclass(frozen=True, repr=False)
-class BestGlmSummary:
+class BestGlmSummary(Reportable):
     """The best model against the null model. `table` holds their residual df and deviances."""
 
     algorithm: str

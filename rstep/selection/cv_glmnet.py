@@ -15,6 +15,7 @@ from rstep.models.request import call_text
 from rstep.numerics.arrays import Floats, Positions
 from rstep.plotting.penalised import error_curve
 from rstep.printing.coefficients import rounded_table, summary_digits
+from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedVector, RowTable, Table
 from rstep.search.folds import fold_numbers, splits
 from rstep.search.penalties import Path, area_under_curve, row_losses
@@ -122,7 +123,7 @@ def _score(fit: GlmnetFit, measure: str, fold: Positions, eta: Floats, grouped: 
     return mean, np.average((losses[scored] - mean) ** 2, axis=0, weights=weights[scored]) / (len(losses) - 1)
 
 
-class GlmnetCV:
+class GlmnetCV(Reportable):
     """The result of `cv_glmnet`: `lambda_`, `cvm`, `cvsd`, `nzero`, `lambda_min`, `lambda_1se` and `glmnet_fit`."""
 
     foldid: Positions | None = None

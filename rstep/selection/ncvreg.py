@@ -16,6 +16,7 @@ from rstep.models.request import call_text
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.random import sample
 from rstep.plotting.penalised import error_curve
+from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedVector, RowTable, RowVector, Table
 from rstep.search.folds import fold_numbers, splits
 from rstep.search.penalties import Path, PathSettings, row_losses
@@ -169,7 +170,7 @@ def _balanced_folds(fit: NcvregFit, nfolds: int) -> Positions:
     return fold
 
 
-class NcvregCV:
+class NcvregCV(Reportable):
     """The result of `cv_ncvreg`: `cve`, `cvse`, `lambda_`, `lambda_min`, its number `min`, `fold` and `fit`."""
 
     Y: pd.DataFrame | None = None

@@ -19,6 +19,7 @@ from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.families import Family, as_family, refuse_values
 from rstep.numerics.penalised_data import PenalisedData
 from rstep.plotting.penalised import coefficient_paths
+from rstep.printing.reports import Reportable
 from rstep.printing.results import NumberedVector, Strings
 from rstep.search.penalties import FAMILIES, Path, PathSettings, means
 
@@ -54,7 +55,7 @@ def lambdas_argument(argument: str, given: Any) -> Floats | None:
     return None if given is None else numbers_argument(argument, given, high=1e300)
 
 
-class PenalisedFit:
+class PenalisedFit(Reportable):
     """A path of fits. `lambda_`, `df` and `dev_ratio` are numbered from 1."""
 
     def __init__(self, columns: Columns, settings: PathSettings, standardize: bool, call: str) -> None:

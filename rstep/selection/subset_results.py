@@ -18,6 +18,7 @@ from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.least_squares import Solution
 from rstep.numerics.rows import Rows
 from rstep.plotting import subsets as plots
+from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedList, NamedVector, NumberedVector, RowVector, Table, TextMatrix, UnnamedList
 from rstep.printing.values import value_text
 from rstep.search.linear_subsets import linear_subsets, solve_columns
@@ -26,7 +27,7 @@ SCALES = {"bic": "bic", "Cp": "cp", "adjr2": "adjr2", "r2": "rsq"}
 _SUMMARY_PARTS = ("which", "rsq", "rss", "adjr2", "cp", "bic", "outmat", "obj")
 
 
-class SubsetSearch:
+class SubsetSearch(Reportable):
     """The result of `regsubsets`. Its models are numbered from 1, by size and then by fit."""
 
     call: str | None = None

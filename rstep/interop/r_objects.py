@@ -1,0 +1,165 @@
+"""The tree that rdata parses, as Python's data.
+
+rdata's own conversion would number rows from 1, drop a column whose name repeats, and lose a factor's contrasts.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.design import r_attributes
+from rstep.errors import DataError
+
+_UTF8, _LATIN1 = 1 << 3, 1 << 2  # The marks that a string can have
+_ATOMIC = ("LGL", "INT", "REAL", "CPLX", "STR")
+_KINDS = {"CLO": "a function", "ENV": "an environment", "LANG": "a formula or call", "S4": "an S4 object"}
+
+
+class NotData(Exception):
+    """Says what was found instead."""
+
+
+def _resolved(node: Any) -> Any:
+    return node.referenced_object or node
+
+
+def tagged(pairs: Any) -> Iterator[tuple[Any, Any]]:
+    """The names and values of a pairlist, such as a workspace or an object's attributes."""
+    while pairs is not None and pairs.info.type.name == "LIST":
+        if pairs.tag is not None:
+            yield _resolved(pairs.tag).value, _resolved(pairs.value[0])
+        pairs = pairs.value[1]
+
+
+@dataclass(frozen=True)
+class Reader:
+    encoding: str  # Of strings without a mark
+
+    def string(self, node: Any) -> Any:
+        if node is None or isinstance(node, str):
+            return node
+        encoding = "utf-8" if node.info.gp & _UTF8 else "latin-1" if node.info.gp & _LATIN1 else self.encoding
+        try:
+            return None if node.value is None else node.value.decode(encoding)
+        except (UnicodeError, LookupError):
+            raise DataError(f'{node.value[:40]!r} is not {encoding} text: pass encoding=, such as "cp1252"') from None
+
+    def _attribute(self, node: Any, name: str) -> Any:
+        return next((value for tag, value in tagged(node.attributes) if self.string(tag) == name), None)
+
+    def _labels(self, node: Any, name: str | None = None) -> list[str]:
+        """A character vector, or the attribute `name`. R shows a missing label as NA."""
+        node = self._attribute(node, name) if name else node
+        if node is None or node.info.type.name != "STR":
+            return []
+        return ["NA" if text is None else text for text in map(self.string, node.value)]
+
+    def _shape(self, node: Any) -> tuple[int, ...]:
+        dim = self._attribute(node, "dim")
+        return () if dim is None else tuple(map(int, dim.value))
+
+    def _axis_names(self, node: Any) -> list[list[str]]:
+        names = self._attribute(node, "dimnames")
+        return [[], []] if names is None else [self._labels(axis) for axis in names.value]
+
+    def value(self, node: Any) -> Any:
+        node = _resolved(node)
+        kind, classes, names = node.info.type.name, self._labels(node, "class"), self._labels(node, "names")
+        if kind == "NILVALUE":
+            return None
+        if kind in _ATOMIC:
+            return self._atomic(node, names)
+        if kind != "VEC":
+            raise NotData(_KINDS.get(kind, f"an R object of type {kind}"))
+        if "data.frame" in classes:
+            return self._frame(node, names)
+        try:
+            items = [self.value(item) for item in node.value]
+        except NotData as error:
+            raise NotData(f"an object of class {classes[0]}" if classes else f"a list with {error}") from None
+        return dict(zip(names, items, strict=True)) if names and len(set(names)) == len(names) else items
+
+    def _atomic(self, node: Any, names: list[str]) -> Any:
+        values, shape = self._vector(node), self._shape(node)
+        if len(shape) > 1:
+            array, axes = np.asarray(values).reshape(shape, order="F"), self._axis_names(node)
+            named = len(shape) == 2 and any(axes)
+            return pd.DataFrame(array, axes[0] or None, axes[1] or None) if named else array
+        if names := names or self._axis_names(node)[0]:
+            return pd.Series(values, names)
+        return values.tolist()[0] if len(values) == 1 and not isinstance(values, pd.Categorical) else values
+
+    @np.errstate(invalid="ignore")
+    def _vector(self, node: Any) -> Any:
+        """The values, in the types that `read_csv` gives."""
+        kind, classes = node.info.type.name, self._labels(node, "class")
+        if kind == "STR":
+            return np.array([self.string(item) for item in node.value], dtype=object)
+        values, missing = np.array(np.ma.getdata(node.value)), np.ma.getmaskarray(node.value)
+        if "factor" in classes:
+            merged, levels = pd.factorize(np.array(self._labels(node, "levels"), dtype=object))
+            codes = np.append(merged, -1)[np.where(missing, 0, values) - 1]
+            return pd.Categorical.from_codes(codes, levels.tolist(), ordered="ordered" in classes)
+        if "Date" in classes or "POSIXct" in classes:
+            seconds = np.where(missing, np.nan, values) * (86_400 if "Date" in classes else 1)
+            times = np.where(np.isfinite(seconds), np.round(seconds * 1e6), -(2.0**63)).astype("int64").view("M8[us]")
+            if "Date" in classes:
+                return pd.array(times)
+            zone = next(iter(self._labels(node, "tzone")), "") or "UTC"
+            return pd.array(times).tz_localize("UTC").tz_convert(zone)
+        if "integer64" in classes:  # The bit64 package keeps its integers in the bits of doubles.
+            values, kind = values.astype(float).view("int64"), "INT"
+            missing = values == np.iinfo("int64").min
+        if kind == "INT":
+            return pd.arrays.IntegerArray(values.astype("int64"), missing) if missing.any() else values.astype("int64")
+        if kind == "LGL":
+            return pd.arrays.BooleanArray(values.astype(bool), missing) if missing.any() else values.astype(bool)
+        return values * 1  # R's NA is a signalling NaN, of which NumPy warns. This quietens it and keeps its mark.
+
+    def _frame(self, node: Any, names: list[str]) -> pd.DataFrame:
+        index = self._row_names(self._attribute(node, "row.names"))
+        columns = [_resolved(column) for column in node.value]
+        frame = pd.DataFrame({place: self._column(column) for place, column in enumerate(columns)}, index)
+        frame.columns = names or [f"V{place + 1}" for place in range(len(columns))]
+        extras = {name: self._extras(column) for name, column in zip(frame.columns, columns, strict=True)}
+        if any(extras.values()):
+            frame.attrs[r_attributes.KEY] = {name: kept for name, kept in extras.items() if kept}
+        return frame
+
+    def _row_names(self, node: Any) -> pd.Index:
+        """Numbers are one lower than R's, since an unnamed integer index prints one higher."""
+        if node is None or not len(node.value):
+            return pd.RangeIndex(0)
+        if node.info.type.name == "STR":
+            return pd.Index(self._labels(node))
+        if np.ma.getmaskarray(node.value)[0]:  # R's shorthand for 1 to n
+            return pd.RangeIndex(abs(int(node.value[1])))
+        return pd.Index(np.asarray(node.value, dtype="int64") - 1)
+
+    def _column(self, node: Any) -> Any:
+        shape, classes = self._shape(node), self._labels(node, "class")
+        if node.info.type.name in _ATOMIC:
+            values = self._vector(node)
+            if np.prod(shape[1:]) == 1:  # Also the one-column matrix that scale() gives
+                return values
+            items = list(np.asarray(values).reshape((shape[0], -1), order="F"))
+        elif "data.frame" in classes:
+            items = self.value(node).to_dict("records")
+        elif node.info.type.name == "VEC" and not {"POSIXlt", "vctrs_rcrd"} & set(classes):
+            items = [self.value(item) for item in node.value]
+        else:
+            raise NotData(f"a frame with a column of class {(classes or [node.info.type.name])[0]}")
+        return np.fromiter(items, dtype=object, count=len(items))
+
+    def _extras(self, column: Any) -> dict[str, Any]:
+        if (contrasts := self._attribute(column, "contrasts")) is not None:
+            if contrasts.info.type.name == "STR":
+                return {"levels": self._labels(column, "levels"), "contrasts": self._labels(contrasts)[0]}
+            matrix = np.asarray(self.value(contrasts), dtype=float).tolist()
+            coding = {"data": matrix, "columns": self._axis_names(contrasts)[1] or None}
+            return {"levels": self._labels(column, "levels"), "contrasts": coding}
+        names = self._axis_names(column)[1] if len(self._shape(column)) == 2 else []
+        return {"colnames": names} if len(names) > 1 else {}

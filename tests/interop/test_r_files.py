@@ -1,0 +1,78 @@
+"""The files are R's own. tests_r_reference/scripts/reading.R compares their contents, and fits to them, with R's."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from rstep import DataError, DataWarning, RStepError, coef, lm, load, read_rds
+from tests_r_reference.reading import kept
+
+RDS = ["bzip2", "xz", "plain", "ascii", "version2", "tibble", "grouped", "datatable"]
+
+
+@pytest.mark.parametrize("way", RDS)
+def test_every_way_of_saving_gives_one_frame(way):
+    pd.testing.assert_frame_equal(read_rds(kept(f"trial-{way}.rds")), read_rds(kept("trial-gzip.rds")))
+
+
+@pytest.mark.parametrize("way", ["gzip", "bzip2", "xz"])
+def test_load_reads_every_compression_from_an_open_file(way):
+    with kept(f"trial-{way}.RData").open("rb") as file:
+        pd.testing.assert_frame_equal(load(file)["trial"], read_rds(str(kept("trial-gzip.rds"))))
+
+
+def test_a_workspace_gives_its_data_and_names_the_rest():
+    with pytest.warns(DataWarning, match="left out ‘fit’, ‘helper’"):
+        saved = load(kept("workspace.RData"))
+    assert list(saved) == ["x", "y", "plain", "parts"]
+    assert saved["x"].loc["Valiant", "hp"] == 105 and saved["y"]["Valiant"] == 18.1
+    assert saved["plain"].tolist() == [[1, 3, 5], [2, 4, 6]]
+    assert saved["parts"].pop("words").tolist() == ["a", None]
+    assert saved["parts"] == {"k": 3, "none": None, "inner": [True, pd.NA]}
+
+
+def test_dates_times_lists_and_repeated_names_survive():
+    d = read_rds(kept("dressed.rds"))
+    assert d.day[:2].tolist() == [pd.Timestamp("2024-02-29"), pd.NaT]
+    assert [str(time) for time in d.time[:2]] == ["2024-06-01 12:00:01+02:00", "NaT"]
+    assert d["items"][0].tolist() == [1, 2] and d["items"][1] == "a"
+    twins = read_rds(kept("same-names.rds"))
+    assert list(twins.columns) == ["a", "a"]
+    np.testing.assert_array_equal(twins, [[1, 0.5], [2, np.nan]])
+
+
+def test_contrasts_follow_the_rows_but_not_other_levels():
+    d = read_rds(kept("dressed.rds"))
+    assert list(coef(lm("y ~ own", d[d.y > 8].assign(more=1))).index[1:]) == ["ownfirst", "ownrest"]
+    d["own"] = d.own.cat.reorder_categories(["3", "2", "1"])
+    assert list(coef(lm("y ~ own", d)).index[1:]) == ["own2", "own1"]
+
+
+def test_unmarked_text_takes_an_encoding():
+    assert read_rds(kept("unmarked.rds"), encoding="cp1252") == "café"
+
+
+@pytest.mark.parametrize(
+    ("read", "file", "message"),
+    [
+        (read_rds, kept("trial-xz.RData"), "read it with load"),
+        (load, kept("trial-xz.rds"), "read it with read_rds"),
+        (read_rds, kept("fit.rds"), "an object of class lm"),
+        (read_rds, kept("unmarked.rds"), "pass encoding="),
+        (read_rds, kept("absent.rds"), "cannot open file"),
+        (read_rds, io.BytesIO(b"a,b\n1,2\n"), "use read_csv"),
+        (read_rds, io.BytesIO(b""), "unknown input format"),
+        (read_rds, io.BytesIO(kept("trial-gzip.rds").read_bytes()[:200]), "damaged"),
+        (read_rds, io.BytesIO(kept("trial-plain.rds").read_bytes()[:200]), "damaged"),
+    ],
+)
+def test_the_wrong_file_is_named(read, file, message):
+    with pytest.raises(DataError, match=message):
+        read(file)
+
+
+def test_a_file_open_as_text_is_refused():
+    with pytest.raises(RStepError, match='opened with "rb"'):
+        read_rds(io.StringIO())
