@@ -164,3 +164,12 @@ __all__ = [
     "which_max",
     "which_min",
 ]
+
+
+def __getattr__(name: str) -> type:
+    """The selectors load scikit-learn, which is optional. So they load on first use, and `import *` leaves them out."""
+    if name in ("BestSubsetSelector", "StepwiseSelector"):
+        from rstep.interop import selectors
+
+        return getattr(selectors, name)
+    raise AttributeError(f"module 'rstep' has no attribute {name!r}")

@@ -15,7 +15,7 @@ from rstep.formulas.syntax import Name
 from rstep.models.entry_point import entry_point
 from rstep.models.generalized import GeneralizedModel
 from rstep.models.linear import LinearModel
-from rstep.models.model import Model, fitted_model
+from rstep.models.model import Model, adopted, fitted_model
 from rstep.models.negative_binomial import NegativeBinomialModel
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
@@ -41,6 +41,7 @@ def anova(
     scale: a known error variance, to compare linear models.
     dispersion: a known dispersion, for a glm.
     """
+    object = adopted(object)
     models = _with_same_response([fitted_model(model, "anova") for model in (object, *others)])
     chosen = None if test is None else "none" if test is False else one_of("test", test, _TESTS)
     if isinstance(object, GeneralizedModel):

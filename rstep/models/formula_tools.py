@@ -18,7 +18,7 @@ from rstep.formulas.update import updated_terms, warn_if_r_drops_parentheses
 from rstep.models.entry_point import entry_point
 from rstep.models.frames import design_table, frame_table, new_design_table
 from rstep.models.linear import MultipleLinearModel
-from rstep.models.model import Model
+from rstep.models.model import Model, adopted
 from rstep.models.request import Request
 from rstep.models.terms_view import TermsView
 from rstep.printing.results import Strings
@@ -28,18 +28,19 @@ _Fit = Model | MultipleLinearModel
 
 def formula(x: Any) -> Formula:
     """The formula of a fitted model or of terms, with `.` expanded; or a string as R would write it."""
+    x = adopted(x)
     return x.formula if isinstance(x, _Fit | TermsView) else read_formula(x)
 
 
 def _terms(x: Any, data: Any = None) -> Terms:
-    if isinstance(x, _Fit | TermsView):
+    if isinstance(x := adopted(x), _Fit | TermsView):
         return x.model_terms
     return terms_of(read_formula(x), None if data is None else list(as_frame(data).columns))
 
 
 def terms(x: Any, data: Any = None, *, simplify: bool = False) -> TermsView:
     """The terms of a formula or fitted model. `data` gives `.` its meaning; `simplify` spells the formula out."""
-    found = _terms(x, data)
+    found = _terms(x := adopted(x), data)
     if flag("simplify", simplify):
         return TermsView(found.rewritten(found.terms))
     return x.terms if isinstance(x, Model) else TermsView(found)
@@ -47,7 +48,7 @@ def terms(x: Any, data: Any = None, *, simplify: bool = False) -> TermsView:
 
 def labels(object: Any) -> Strings:
     """The labels of terms; of a fitted model, those of the terms that are not wholly aliased."""
-    found = _terms(object).labels
+    found = _terms(object := adopted(object)).labels
     if isinstance(object, Model):
         present = set(object.design.assign[object.solution.kept])
         found = [label for number, label in enumerate(found, 1) if number in present]
@@ -76,9 +77,10 @@ def update(object: Any, formula_: Any = None, **changes: Any) -> Any:
     """
     if "formula" in changes and formula_ is None:
         formula_ = changes.pop("formula")
-    new = None if formula_ is None else formula(formula_)
+    object, new = adopted(object), None if formula_ is None else formula(formula_)
     rewritten = None
     if new is not None:
+        new = object.request.respelled(new) if isinstance(object, Model) else new
         rewritten = updated_terms(formula(object), new)
         warn_if_r_drops_parentheses(rewritten)
     if not isinstance(object, _Fit):
@@ -111,7 +113,7 @@ def model_frame(
 ) -> pd.DataFrame:
     """The variables of a formula or fitted model, on the rows in use."""
     arguments = {"data": data, "subset": subset, "na_action": na_action, "weights": weights, "offset": offset}
-    if isinstance(formula, _Fit):
+    if isinstance(formula := adopted(formula), _Fit):
         return _own(formula, "model", arguments)
     request = _request(model_frame, formula, arguments)
     found = request.terms()
@@ -125,7 +127,7 @@ def model_matrix(object: Any, data: Any = None, contrasts_arg: Mapping[str, Any]
     As in R, rows with missing values are left out, and a formula's factors keep their unused levels. A fitted
     model, or its terms, with `data` gives the fitted columns on those rows.
     """
-    arguments = {"data": data, "contrasts_arg": contrasts_arg}
+    object, arguments = adopted(object), {"data": data, "contrasts_arg": contrasts_arg}
     design = getattr(object, "design", None) if isinstance(object, Model | TermsView) else None
     if design is not None and data is not None and contrasts_arg is None:
         return new_design_table(design, object.model_terms, data)

@@ -10,7 +10,7 @@ from rstep.arguments import flag, number, one_of
 from rstep.errors import RStepError
 from rstep.models.generalized import GeneralizedModel
 from rstep.models.linear import MultipleLinearModel
-from rstep.models.model import Model, by_rows, fitted_model
+from rstep.models.model import Model, adopted, by_rows, fitted_model
 from rstep.models.prediction import term_contributions
 from rstep.models.summaries import Summary
 from rstep.number_format import NA
@@ -18,6 +18,7 @@ from rstep.printing.results import NamedVector, RowTable, Table
 
 
 def _method(object: Any, name: str) -> Any:
+    object = adopted(object)
     if not (type(object).__module__.startswith("rstep.") and callable(getattr(type(object), name, None))):
         raise RStepError(f"no '{name}' method for a {type(object).__name__}: it takes a fitted model of rstep's")
     return getattr(object, name)
@@ -50,6 +51,7 @@ def coef(object: Any, complete: bool = True) -> Any:
 @singledispatch
 def vcov(object: Any, complete: bool = True, *, dispersion: float | None = None) -> pd.DataFrame:
     """The covariance matrix of the coefficients. A glm may be given a known `dispersion`."""
+    object = adopted(object)
     if dispersion is not None and not isinstance(object, GeneralizedModel):
         raise RStepError("'dispersion' is for a glm only")
     if isinstance(object, Summary):
@@ -84,6 +86,7 @@ def residuals(object: Any, type: str | None = None) -> Any:
 
 def weights(object: Any, type: str = "prior") -> Any:
     """The prior weights, or for a glm with `type="working"` those of its last iteration."""
+    object = adopted(object)
     model, kind = fitted_model(object, "weights"), one_of("type", type, ("prior", "working"))
     generalized = isinstance(model, GeneralizedModel)
     name = "prior_weights" if generalized and kind == "prior" else "weights"

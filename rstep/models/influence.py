@@ -24,8 +24,8 @@ class Influence:
 
     def __init__(self, object: Any, function: str) -> None:
         self.model = model = fitted_model(object, function)
-        self.generalized = isinstance(model, GeneralizedModel)
-        weights = object.weights
+        self.generalized, self.family = isinstance(model, GeneralizedModel), getattr(model, "family", None)
+        weights = model.weights  # type: ignore[attr-defined]
         self.roots = np.ones(len(model.frame)) if weights is None else np.sqrt(np.asarray(weights))
         self.used = self.roots > 0
         self.deviance, self.pearson = model.residual_values("deviance"), model.residual_values("pearson")
@@ -101,7 +101,7 @@ def rstudent(model: Any) -> pd.Series:
     """Residuals standardized by the fit without their own row."""
     found = Influence(model, "rstudent")
     size = np.sqrt(found.deviance**2 + found.leverage * found.pearson**2 / found.slack)
-    known = found.generalized and type(model.family) in (binomial, poisson)
+    known = type(found.family) in (binomial, poisson)
     return found.labelled(np.sign(found.deviance) * size / (1 if known else found.sigma_without))
 
 
@@ -128,7 +128,7 @@ def dfbetas(model: Any) -> pd.DataFrame:
 def press(model: Any) -> float:
     """The weighted sum of squared errors of a linear model when each row is predicted from the others."""
     found = Influence(model, "press")
-    if found.generalized and (model.family.family, model.family.link) != ("gaussian", "identity"):
+    if found.family and (found.family.family, found.family.link) != ("gaussian", "identity"):
         raise RStepError("press is exact only for a linear model: use cv_glm for this glm")
     if np.isnan(found.slack).any():
         row = found.model.frame.index[np.isnan(found.slack)][0]

@@ -8,7 +8,7 @@ from rstep.arguments import flag, number
 from rstep.design.environment import caller_variables
 from rstep.errors import FitWarning, RStepError, warn
 from rstep.models.linear import LinearModel
-from rstep.models.model import fitted_model
+from rstep.models.model import adopted, fitted_model
 from rstep.number_format import format_number
 from rstep.printing.results import Table
 from rstep.printing.values import vector_text
@@ -68,7 +68,7 @@ def AIC(object: Any, *others: Any, k: float = 2) -> Any:
 
 def BIC(object: Any, *others: Any) -> Any:
     """`AIC` with the logarithm of the number of observations for `k`."""
-    for model in (object, *others):
+    for model in map(adopted, (object, *others)):
         if not isinstance(model, LogLikelihood | LinearModel):
             warn_of_zero_weights(fitted_model(model, "BIC").frame, model.nobs)
     return _criterion("BIC", (object, *others), math.log)

@@ -115,6 +115,15 @@ class Model(Reportable, ABC):
 
         return plot_diagnostics(self, *arguments, **keywords)
 
+    def to_statsmodels(self) -> Any:
+        """The same model as a statsmodels result, with R's column names, coefficients and standard errors.
+
+        Aliased columns and rows of zero weight are left out. A linear model with an offset becomes a gaussian GLM.
+        """
+        from rstep.models.adoption.export import to_statsmodels
+
+        return to_statsmodels(self)
+
     def able_to_read(self, nodes: Iterable[Node], fallback: Mapping[str, Any]) -> Self:
         """This model, with those of the caller's variables in reach that further terms name."""
         environment = self.request.environment.capturing(nodes, {**caller_variables(), **fallback})
@@ -230,8 +239,18 @@ class Model(Reportable, ABC):
         return design_table(self.design)
 
 
+def adopted(object: Any) -> Any:
+    """A statsmodels result as rstep's model. Anything else stays as it is."""
+    if not type(object).__module__.startswith("statsmodels."):
+        return object
+    from rstep.models.adoption.adopt import adopt  # It loads statsmodels, and builds on this module.
+
+    return adopt(object)
+
+
 def fitted_model(object: Any, function: str) -> Model:
     """The argument of a function that works on one lm or glm."""
+    object = adopted(object)
     if not isinstance(object, Model):
         if hasattr(object, "response_fits"):
             raise RStepError(f"no '{function}' method for a model with several responses: fit one response at a time")

@@ -41,6 +41,7 @@ class Request:
     shown: Mapping[str, Node] = field(default_factory=dict)
     environment: Environment = field(default_factory=lambda: Environment(None))
     options: settings.Settings = field(default_factory=lambda: replace(settings.current))
+    dialect: Callable[[Node, Environment], Node] | None = None  # Turns an adopted model's other spellings into R's
 
     def __getitem__(self, name: str) -> Any:
         return self.given.get(name, _defaults(self.function).get(name))
@@ -77,6 +78,13 @@ class Request:
 
     def with_formula(self, formula: Formula) -> "Request":
         return replace(self, given={**self.given, "formula": formula}, shown={**self.shown, "formula": formula.node})
+
+    def respelled(self, formula: Formula) -> Formula:
+        """A scope or update that the user typed for this model."""
+        if self.dialect is None:
+            return formula
+        left = formula.left and self.dialect(formula.left, self.environment)
+        return Formula(left, self.dialect(formula.right, self.environment))
 
     def call(self) -> str:
         shown = [(name, self.shown[name]) for name in _defaults(self.function) if name in self.shown]

@@ -74,7 +74,7 @@ def cv_glm(data: Any, glmfit: Any, cost: Cost | None = None, K: int | None = Non
     )
     resampler, fitted = Resampler(model), np.asarray(model.fitted_values)
     if not same_data and not (
-        len(fitted) == count and np.allclose([fitted, model.y], [glmfit.fitted_values, glmfit.y])
+        len(fitted) == count and np.allclose([fitted, model.y], [original.fitted_values, original.y])
     ):
         raise DataError("'data' is not what the model was fitted to, or its rows are in another order")
     folds = _even_fold_count(count if K is None else whole_number("K", K, 2, count), count)

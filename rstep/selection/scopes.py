@@ -8,17 +8,20 @@ from rstep.formulas.formula import Formula
 from rstep.formulas.terms import Terms
 from rstep.formulas.update import updated_terms
 from rstep.models.formula_tools import formula
-from rstep.models.model import Model
+from rstep.models.model import Model, adopted
 
 
 def scope_terms(model: Model, described: Any) -> Terms:
     """The terms of a formula or fitted model, where `.` is the model's own."""
-    return updated_terms(model.formula, Formula(None, formula(described).right))
+    return updated_terms(model.formula, model.request.respelled(Formula(None, formula(described).right)))
 
 
 def able_to_add(model: Model, terms: Terms, described: Any) -> Model:
     """The model, with the variables in reach that the terms name. A fitted scope brings its own."""
+    described = adopted(described)
     fallback = described.request.environment.captured if isinstance(described, Model) else {}
+    if isinstance(described, Model) and described.request.dialect:  # A model of arrays has only its own columns.
+        fallback = {**described.request.environment.data, **fallback}  # type: ignore[dict-item]
     return model.able_to_read([variable.node for variable in terms.variables], fallback)
 
 
@@ -32,7 +35,7 @@ def read_bounds(model: Model, scope: Any) -> tuple[Model, Terms | None, Terms | 
             FitWarning,
         )
         return model, None, None
-    if isinstance(scope, Model):
+    if isinstance(scope := adopted(scope), Model):
         warn(
             "R ignores a fitted model given as the whole scope. rstep takes it as the upper scope, as R takes "
             "list(upper = fit)",

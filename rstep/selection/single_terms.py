@@ -17,7 +17,7 @@ from rstep.formulas.terms import Term, Terms, terms_of
 from rstep.formulas.update import warn_if_r_drops_parentheses
 from rstep.models.entry_point import entry_point
 from rstep.models.linear import LinearModel
-from rstep.models.model import Model, fitted_model
+from rstep.models.model import Model, adopted, fitted_model
 from rstep.models.terms_view import TermsView
 from rstep.number_format import format_number
 from rstep.printing.results import AnovaTable
@@ -31,7 +31,7 @@ def _term_labels(scope: Any) -> list[str] | None:
     """The scope as R's character vector, or None if it is a formula or a model."""
     if isinstance(scope, str):
         return None if syntax.precedence(parse(scope)) == syntax.TILDE else [scope]
-    if isinstance(scope, Model | TermsView):
+    if isinstance(adopted(scope), Model | TermsView):
         return None
     labels = list(scope) if isinstance(scope, Iterable) and not isinstance(scope, dict) else [scope]
     if not all(isinstance(label, str) for label in labels):
@@ -39,11 +39,12 @@ def _term_labels(scope: Any) -> list[str] | None:
     return labels
 
 
-def _term(label: str) -> Term:
-    terms = terms_of(read_formula("~" + label)).terms
+def _term(model: Model, label: str) -> Term:
+    typed = read_formula("~" + label)
+    terms = terms_of(meant := model.request.respelled(typed)).terms
     if len(terms) != 1:
         raise FormulaError(f'{quoted([label])} is not the label of one term: list each, or give a formula, "~ . + ..."')
-    return terms[0]._replace(label=label)
+    return terms[0]._replace(label=label) if meant == typed else terms[0]
 
 
 def terms_to_add(model: Model, scope: Any) -> tuple[Model, list[Term]]:
@@ -53,7 +54,7 @@ def terms_to_add(model: Model, scope: Any) -> tuple[Model, list[Term]]:
     if (labels := _term_labels(scope)) is None:
         candidates = Scope(upper=scope_terms(model, scope).terms).addable(model.model_terms)
     else:
-        candidates = [_term(label) for label in labels]
+        candidates = [_term(model, label) for label in labels]
     if not candidates:
         raise FormulaError("no terms in scope for adding to object: the model has them all already")
     union: Terms = model.model_terms.plus(candidates)
@@ -65,7 +66,7 @@ def terms_to_drop(model: Model, scope: Any) -> list[Term]:
     if scope is None:
         return Scope().droppable(model.model_terms)
     labels = _term_labels(scope)
-    wanted = scope_terms(model, scope).terms if labels is None else [_term(label) for label in labels]
+    wanted = scope_terms(model, scope).terms if labels is None else [_term(model, label) for label in labels]
     own = {term.key: term for term in model.model_terms.terms}
     if absent := [term.label for term in wanted if term.key not in own]:
         hint = did_you_mean(absent[0], model.model_terms.labels)

@@ -1,0 +1,1 @@
+"""Fitted statsmodels models as rstep's, and back. Nothing imports this package until one is met."""
