@@ -15,6 +15,7 @@ from rstep.errors import (
 from rstep.interop.csv_files import read_csv
 from rstep.interop.missing_rows import na_omit
 from rstep.interop.r_files import load, read_rds
+from rstep.interop.verification.verify import verify
 from rstep.models.anova import anova
 from rstep.models.formula_tools import (
     add_scope,
@@ -159,6 +160,7 @@ __all__ = [
     "terms",
     "update",
     "vcov",
+    "verify",
     "vif",
     "weights",
     "which_max",

@@ -17,6 +17,7 @@ from rstep import datasets
 from rstep.design.environment import as_caller
 from rstep.errors import RStepError, quoted
 from rstep.interop.csv_files import make_names, read_csv
+from rstep.interop.verification.script import verify_script
 from rstep.models.generalized import glm
 from rstep.models.linear import lm
 from rstep.numerics.families import as_family
@@ -48,6 +49,18 @@ def _parser() -> argparse.ArgumentParser:
     file.add_argument("--row-names", type=lambda text: int(text) if text.isdecimal() else text, help="their column")
     file.add_argument("--strip-white", action="store_const", const=True, help="remove spaces round text")
     file.add_argument("--text", nargs="+", help="columns to keep as text, though they look like numbers")
+    check = commands.add_parser(
+        "verify",
+        help="run a Python script, and compare what it prints with R's output",
+        epilog="Exit status: 0 if they agree, 1 if they differ, 2 if they could not be compared.",
+    )
+    check.set_defaults(run=_verify)
+    check.add_argument("script", type=Path, help="the ported script, such as analysis.py")
+    check.add_argument("r_output", type=Path, help="R's console text, such as analysis.Rout")
+    check.add_argument(
+        "--partial", action="store_true", help="let R's text hold results that the script does not print"
+    )
+    check.add_argument("--encoding", help="that of R's text, if it is not UTF-8 or UTF-16")
     return parser
 
 
@@ -87,6 +100,12 @@ def _step(arguments: argparse.Namespace) -> int:
         k = _penalty(arguments.k, getattr(fit, "nobs", len(frame)))
         print(step(fit, scope, direction=arguments.direction, k=k, test=arguments.test))
     return 0
+
+
+def _verify(arguments: argparse.Namespace) -> int:
+    report = verify_script(arguments.script, arguments.r_output, arguments.encoding, arguments.partial)
+    print(report)
+    return {"agrees": 0, "differs": 1, "not compared": 2}[report.outcome]
 
 
 def _in_command_terms(message: str) -> str:

@@ -62,6 +62,7 @@ class Model(Reportable, ABC):
     anova: pd.DataFrame | None = None  # The path, on a model that `step` returned
     keep: pd.DataFrame | None = None
     path: pd.DataFrame | None = None  # R2, adjusted R2 and the criterion along that path
+    trace: object = None  # Prints as that search's trace, even if it ran with trace=0
     deviance: float
     df_residual: int
     solution: Solution

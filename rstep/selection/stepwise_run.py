@@ -10,6 +10,7 @@ import pandas as pd
 
 from rstep.arguments import number, one_of
 from rstep.errors import RStepError
+from rstep.formulas.formula import Formula
 from rstep.formulas.scope import Scope
 from rstep.formulas.update import warn_if_r_drops_parentheses
 from rstep.models.model import Model, fitted_model
@@ -21,6 +22,32 @@ from rstep.search.stepwise import Moves, Reached, Rule, Weighed, search
 from rstep.selection.scopes import read_bounds
 
 Keep = Callable[[Any, float], Any]
+
+
+class Trace:
+    """What a search prints, or would have printed. It holds the numbers, and makes the text when asked."""
+
+    def __init__(self, renamed: Callable[[Columns], Columns]) -> None:
+        self._renamed = renamed
+        self._events: list[Weighed | tuple[str, float, Formula]] = []
+
+    def add(self, event: Weighed | Reached, printing: bool) -> None:
+        if isinstance(event, Weighed):
+            self._events.append(event)
+        else:
+            lead = "Start" if event.move is None else "\nStep"
+            self._events.append((lead, event.criterion, event.score.terms.formula))
+        if printing:
+            print(self._text(self._events[-1]), flush=True)
+
+    def _text(self, event: Weighed | tuple[str, float, Formula]) -> str:
+        if isinstance(event, Weighed):
+            return anova_table(event.labels, self._renamed(event.columns))
+        lead, criterion, formula = event
+        return f"{lead}:  AIC={format_number(round_decimals(criterion, 2))}\n{formula}\n"
+
+    def __repr__(self) -> str:
+        return "\n".join(map(self._text, self._events))
 
 
 class Run:
@@ -53,21 +80,18 @@ class Run:
         tracing, steps = number("trace", trace) != 0, steps if steps == math.inf else number("steps", steps)
         if keep is not None and not callable(keep):
             raise RStepError("'keep' must be a function of a fitted model and its AIC")
-        kept = []
+        kept, record = [], Trace(renamed)
         for event in search(self.fitter, rule, self.start, steps):
+            record.add(event, tracing)
             if isinstance(event, Weighed):
-                if tracing:
-                    print(anova_table(event.labels, renamed(event.columns)), flush=True)
                 continue
-            if tracing:
-                print(_heading(event), flush=True)
             self.last = event
             if event.accepted:
                 self.path.append(event)
                 kept += [keep(self._model_at(event), event.criterion)] if keep else []
         result = self._model_at(self.last)
         result.keep = _kept_table(kept) if keep else None
-        result.path = self._measures()
+        result.path, result.trace = self._measures(), record
         return result
 
     def _model_at(self, reached: Reached) -> Model:
@@ -89,11 +113,6 @@ class Run:
         columns = {"Step": self.steps(), "R2": 1 - unexplained, "Adj. R2": 1 - unexplained * shrinkage}
         columns["AIC"] = [reached.criterion for reached in self.path]
         return pd.DataFrame(columns, pd.RangeIndex(1, len(scores) + 1))
-
-
-def _heading(reached: Reached) -> str:
-    lead = "Start" if reached.move is None else "\nStep"
-    return f"{lead}:  AIC={format_number(round_decimals(reached.criterion, 2))}\n{reached.score.terms.formula}\n"
 
 
 def _kept_table(kept: list[Any]) -> pd.DataFrame:

@@ -1,0 +1,139 @@
+"""Printed text as lines of words, with the wrapping of calls, formulas, vectors and legends undone."""
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from wcwidth import wcwidth
+
+NUMBER = r"-?[0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]+)?"
+_FILLER = "\0"  # Follows each wide character, so that a position in the text is a column of the console.
+_WORD = re.compile(
+    rf"""(?:< ?)?{NUMBER}(?=[,;)]*(?:\s|$))  # A number or a bound, as in 1.5, or < 2e-16
+    |"(?:[^"\\]|\\.)*"(?!\S)
+    |\S*?[=(](?={NUMBER}[,;)]*(?:\s|$))      # What leads up to a number, as in AIC=70.9
+    |\S+""",
+    re.X,
+)
+_VALUE = re.compile(rf'(?:< ?)?{NUMBER}|NA|<NA>|NaN|-?Inf|TRUE|FALSE|NULL|\.|".*"')
+_PLAIN = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "\xa0": " ", "\ufeff": None, _FILLER: None})
+_COMMENT_MARK = re.compile(r" *(?:##|#>)(?: |$)")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_ESCAPED_LETTER = re.compile(r"<U\+([0-9A-F]{4})>")
+_POSITION = re.compile(r" *\[([0-9]+)\] ")
+_CALL = re.compile(r"Call: *(?=[\w.:]+\()|(?=[\w.:]+\(formula = )")
+_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|`[^`]*`""")
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    start: int
+    end: int
+
+    @property
+    def is_value(self) -> bool:
+        return _VALUE.fullmatch(self.text) is not None
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    number: int  # In the text as given, from 1
+    after_blank: bool = False
+    after_command: bool = False  # The console shows that another command printed it.
+    commented: bool = False  # It had knitr's mark.
+    is_call: bool = False
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return [Word(_spelled(found[0]), *found.span()) for found in _WORD.finditer(self.text)]
+
+    @cached_property
+    def content(self) -> list[Word]:
+        """The words to compare. `[1] 2.5` and `[1] "Done"` are what Python prints as `2.5` and `Done`."""
+        if not self.is_vector:
+            return self.words
+        words = self.words[1:]
+        if len(words) == 1 and words[0].text.startswith('"'):
+            return Line(words[0].text[1:-1], self.number).words or words
+        return words
+
+    @property
+    def is_vector(self) -> bool:
+        return self.text.lstrip().startswith("[1] ")
+
+    @cached_property
+    def is_formula(self) -> bool:
+        return not self.is_call and re.search(r"^~[^ ]|[^ ] ~ ", _QUOTED.sub("x", self.text)) is not None
+
+    @property
+    def indent(self) -> int:
+        return len(self.text) - len(self.text.lstrip())
+
+    def shown(self, start: int = 0, end: int | None = None) -> str:
+        return " ".join(_spelled(self.text[start:end]).split())
+
+
+def _spelled(text: str) -> str:
+    """Without fillers, and with the letters that R escapes in an ASCII locale."""
+    return text.replace(_FILLER, "") if "<U+" not in text else _ESCAPED_LETTER.sub(lambda m: chr(int(m[1], 16)), text)
+
+
+def physical_lines(text: str) -> list[Line]:
+    """Every line, blank ones too, free of what editors, terminals and knitr add."""
+    text = unicodedata.normalize("NFC", _COLOUR.sub("", text)).translate(_PLAIN)
+    rows = [row.expandtabs() for row in re.split(r"\r*\n|\r", text)]
+    lines = []
+    for number, row in enumerate(textwrap.dedent("\n".join(rows)).split("\n") if _is_indented(rows) else rows, 1):
+        mark = _COMMENT_MARK.match(row)
+        row = row[mark.end() if mark else 0 :].rstrip()
+        if not row.isascii():
+            row = "".join(letter + _FILLER * (wcwidth(letter) == 2) for letter in row)
+        lines.append(Line(row, number, commented=mark is not None))
+    return lines
+
+
+def _is_indented(rows: list[str]) -> bool:
+    return all(row.startswith("  ") for row in rows if row.strip())
+
+
+def logical_lines(lines: Iterable[Line]) -> list[Line]:
+    """The lines that are not blank, each joined with those onto which R wrapped it."""
+    groups: list[list[Line]] = []
+    blank, entries = False, 0
+    for line in lines:
+        if not line.text:
+            blank = True
+        elif groups and not blank and not line.after_command and _wraps(groups[-1], entries, line):
+            groups[-1].append(line)
+            entries += len(line.words) - 1
+        else:
+            is_call = bool(_CALL.match(line.text) or (groups and groups[-1][0].text == "Call:" and "(" in line.text))
+            groups.append([replace(line, after_blank=blank, is_call=is_call)])
+            blank, entries = False, len(line.words) - 1 if line.is_vector else 0
+    return [_joined(group) for group in groups]
+
+
+def _wraps(group: list[Line], entries: int, line: Line) -> bool:
+    first, last = group[0], group[-1].text
+    if first.is_vector:
+        position = _POSITION.match(line.text)
+        return position is not None and int(position[1]) == entries + 1
+    if first.text.startswith("Signif. codes:"):
+        return not last.endswith(" 1") and (line.indent > 0 or "'" in line.text)
+    if not (first.is_call or first.is_formula):
+        return False
+    code = _QUOTED.sub("x", "".join(part.text for part in group))
+    return code.count("(") > code.count(")") or (first.is_formula and code[-1] in "+-*/|&~,<>=%")
+
+
+def _joined(group: list[Line]) -> Line:
+    first, *rest = group
+    if not rest:
+        return first
+    parts = [line.text[line.words[0].end :] if first.is_vector else line.text for line in rest]
+    return replace(first, text=" ".join([first.text, *map(str.strip, parts)]))

@@ -1,0 +1,111 @@
+"""`verify` on every stored reference. test_references.py shows that rstep prints the stored text, so that text stands
+for Python's side here."""
+
+import random
+import re
+
+import pytest
+
+from rstep import verify
+from tests_r_reference import cases, other_widths
+
+STORED = {
+    f"{script.stem}:{name}": printed for script in cases.SCRIPTS for name, printed in cases.load(script).cases.items()
+}
+BEFORE = "> head(d, 2)\n   height weight\n1      58    115\n2      59    117\n> nrow(d)\n[1] 1500\n"
+AFTER = "> table(d$group)\n\nctrl trt1 \n  10   10 \n"
+WARNING = "Warning message:\nIn sqrt(-1) : NaNs produced\n"
+
+
+def each_line(change):
+    return lambda text: "".join(change(line) + "\n" for line in text.splitlines())
+
+
+def with_prompts(text):
+    return f"> run(y ~ a +\n+ b,\n+     data = d)\n{text}> \n"
+
+
+def knitted(text):
+    return "```r\nrun(y ~ a +\n  b)\n```\n\n```\n" + each_line("## {}".format)(text) + "```\n"
+
+
+def with_tabs(line):
+    """As an editor turns runs of spaces into tabs."""
+    if not line.isascii() or "\t" in line:
+        return line
+    return "".join(re.sub(r"  +$", "\t", part) if len(part) == 8 else part for part in re.findall(".{1,8}", line))
+
+
+MANGLINGS = {
+    "none": str,
+    "prompts": with_prompts,
+    "knitr": knitted,
+    "reprex": each_line("#> {}".format),
+    "other output": lambda text: BEFORE + with_prompts(text) + AFTER,
+    "other output, no prompts": lambda text: f"Reading the data\n[1] 1500\n{text}{WARNING}All done\n",
+    "warnings in a trace": lambda text: text.replace("\nStep: ", f"{WARNING}\nStep: "),
+    "ASCII quotes": lambda text: re.sub("[‘’]", "'", text),
+    "CRLF and a byte-order mark": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "no trailing blanks": each_line(str.rstrip),
+    "tabs": each_line(with_tabs),
+    "indented": each_line("    {}".format),
+    "stripped": lambda text: text.strip() + "\n",
+}
+
+
+def text_of(printed):
+    return "\n".join(printed.text) + "\n"
+
+
+def changed(text, found):
+    """With the last digit or letter of the match replaced by its neighbour."""
+    old = found[0][-1]
+    new = str((int(old) + 1) % 10) if old.isdecimal() else "y" if old == "x" else "x"
+    return text[: found.end() - 1] + new + text[found.end() :]
+
+
+def changes(text, name, count):
+    """Texts with one number changed, and with one label. What follows a call's formula is tested apart."""
+    calls = [
+        found.span() for found in re.finditer(r"(?m)(?:^Call:\s+[\w.]+\(|^[\w.]+\(formula = ).*(?:\n    .*)*", text)
+    ]
+    spelling = [range(start + text[start:end].find(","), end) for start, end in calls if "~" in text[start:end]]
+    spelling += [range(start, end) for start, end in calls if "~" not in text[start:end]]
+    chooser = random.Random(name)
+    for pattern in (r"(?<![\w.])[0-9]+(\.[0-9]+)?", r"[^\W\d]\w*"):
+        places = [found for found in re.finditer(pattern, text) if not any(found.start() in span for span in spelling)]
+        for found in chooser.sample(places, min(count, len(places))):
+            yield changed(text, found), f"{found[0]} on line {text.count(chr(10), 0, found.start()) + 1}"
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_a_reference_is_accepted_however_it_was_pasted(name):
+    text = text_of(STORED[name])
+    plain = verify(text, text)
+    assert not plain.notes
+    for mangling, mangle in MANGLINGS.items():
+        report = verify(text, mangle(text))
+        assert report, (mangling, report)
+        assert (report.numbers, report.labels) == (plain.numbers, plain.labels), mangling
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_a_reference_is_rejected_after_one_change(name):
+    text = text_of(STORED[name])
+    mangle = random.Random(name).choice(list(MANGLINGS.values()))
+    for wrong, place in changes(text, name, 1):
+        assert not verify(text, wrong), place
+        assert not verify(text, mangle(wrong)), place
+
+
+@pytest.mark.parametrize("width", other_widths.WIDTHS)
+def test_references_from_a_console_of_another_width(width):
+    stored = other_widths.load(width)
+    current = {name: printed for name, printed in STORED.items() if other_widths.key(printed) in stored}
+    assert len(current) > 0.8 * len(stored), "run python -m tests_r_reference.other_widths"
+    for name, printed in current.items():
+        usual, other = other_widths.console_text(printed), stored[other_widths.key(printed)]
+        for report in (verify(usual, other), verify(other, usual)):
+            assert report and not report.notes, (name, report)
+        for wrong, place in changes(other, name, 1):
+            assert not verify(usual, wrong), (name, place)
