@@ -52,6 +52,16 @@ def positions_among(argument: str, given: Any, names: Sequence[str]) -> list[int
     return [names.index(i) if isinstance(i, str) else whole_number(argument, i, 1, len(names)) - 1 for i in items]
 
 
+def picked(argument: str, given: Any, names: Sequence[str]) -> list[int]:
+    """As `positions_among`, or from one True or False for each name."""
+    items = None if given is None else [given] if np.isscalar(given) else list(given)
+    if not (items and any(isinstance(item, bool | np.bool_) for item in items)):
+        return positions_among(argument, items, names)
+    if len(items) != len(names):
+        raise RStepError(f"'{argument}' has {len(items)} True or False values for {len(names)} columns")
+    return [i for i, item in enumerate(items) if flag(argument, item)]
+
+
 def _limits(low: float, high: float) -> str:
     if high < math.inf:
         return f" from {low:g} to {high:g}"

@@ -17,6 +17,7 @@ from rstep.design import r_attributes
 from rstep.design.conversion import is_vector_like, snapshot
 from rstep.design.functions import FUNCTIONS
 from rstep.design.other_frames import from_other_library
+from rstep.design.partitioned.partitions import Partitions, is_dask
 from rstep.errors import DataError, quoted, user_frame
 from rstep.formulas.syntax import Call, Name, Node, walk
 
@@ -51,6 +52,8 @@ def as_caller(variables: Mapping[str, Any]) -> Iterator[None]:
 def as_frame(data: Any, argument: str = "data") -> pd.DataFrame:
     """A private copy of the user's data, with text for column names."""
     data = from_other_library(data)
+    if is_dask(data):
+        raise DataError(f"'{argument}' is a Dask collection, but here it must be in memory: pass its .compute()")
     if isinstance(data, Mapping):
         data = _frame_of_columns({name: from_other_library(column) for name, column in data.items()}, argument)
     if not isinstance(data, pd.DataFrame):
@@ -90,6 +93,12 @@ class Environment:
     captured: Mapping[str, Any] = field(default_factory=dict)  # Copies of the caller's variables that are in use
     caller_names: tuple[str, ...] = ()  # For suggestions
     holders: Mapping[str, str] = field(default_factory=dict)  # The caller's frames that have a wanted column
+    partitions: Partitions | None = None  # Of a Dask frame. Then `data` has its columns, and no rows.
+
+    def with_data(self, data: Any) -> "Environment":
+        if not is_dask(data) or data.ndim != 2:
+            return replace(self, data=None if data is None else as_frame(data), partitions=None)
+        return replace(self, data=as_frame(data._meta), partitions=Partitions.of(data))
 
     @property
     def columns(self) -> list[str] | None:
@@ -123,6 +132,13 @@ class Environment:
             caller_names=tuple(name for name, value in visible.items() if is_vector_like(value)),
             holders={column: name for name, frame in frames.items() for column in wanted if column in frame.columns},
         )
+
+    def has_column(self, value: Any) -> bool:
+        """Whether the value is a Series that is one of the data's columns."""
+        name = value.name if isinstance(value, pd.Series) or (is_dask(value) and value.ndim == 1) else None
+        if not isinstance(name, str) or (column := self.column(name)) is None:
+            return False
+        return self.partitions.has_column(value) if self.partitions and is_dask(value) else column.equals(value)
 
     def column(self, name: str) -> pd.Series | None:
         if self.data is None or name not in self.data.columns:

@@ -34,25 +34,39 @@ class Tally(NamedTuple):
     weights: Extent
     log_weights: float  # The sum over those rows
 
+    @classmethod
+    def of(cls, rows: int, omitted: int, weights: Floats | None) -> "Tally":
+        if weights is None:
+            return cls(rows, omitted, rows, Extent(1, 1), 0)
+        positive = weights[weights > 0]
+        return cls(rows, omitted, len(positive), Extent.of(weights), float(np.log(positive).sum()))
+
 
 class ModelFrame:
-    """Text and logical predictors are factors here. A frame that is part of a larger one is given its `levels`."""
+    """Text and logical predictors are factors here. A frame that is part of a larger one is given its `levels`.
+
+    `spoilers` name the variables that make rows incomplete.
+    """
 
     in_memory = True
 
     def __init__(
-        self, observations: "Observations", chosen: Positions, incomplete: Mask, levels: Levels | None = None
+        self,
+        observations: "Observations",
+        chosen: Positions,
+        incomplete: Mask,
+        levels: Levels | None = None,
+        spoilers: Sequence[str] = (),
     ) -> None:
-        self.observations, self.levels = observations, levels
+        self.observations, self.levels, self.spoilers = observations, levels, spoilers
         self.chosen, self.incomplete = chosen, incomplete
         self.rows = chosen[~incomplete]
         self._whole = observations.spec.subset is None and len(self.rows) == observations.count
         self._shapes: dict[str, Numbers | Factor] = {}
         self._contrasts: dict[str, Contrasts] = {}
 
-    def checked(self, holders: Sequence[str]) -> Self:
-        """`holders` are the variables with missing values."""
-        tally, culprits = self.tally, quoted(holders or ["subset"])
+    def checked(self) -> Self:
+        tally, culprits = self.tally, quoted(self.spoilers or ["subset"])
         if tally.omitted and self.observations.spec.na_action in ("na.fail", "na.pass"):
             raise DataError(f'missing values in {culprits}: fill them, or use na_action="na.omit"')
         if not tally.rows:
@@ -77,11 +91,7 @@ class ModelFrame:
 
     @cached_property
     def tally(self) -> Tally:
-        count, omitted = len(self.rows), len(self.chosen) - len(self.rows)
-        if self.weights is None:
-            return Tally(count, omitted, count, Extent(1, 1), 0)
-        positive = self.weights[self.weights > 0]
-        return Tally(count, omitted, len(positive), Extent.of(self.weights), float(np.log(positive).sum()))
+        return Tally.of(len(self.rows), len(self.chosen) - len(self.rows), self.weights)
 
     def __len__(self) -> int:
         return self.tally.rows
@@ -162,9 +172,8 @@ class ModelFrame:
         return total_offset([self.value(variable) for variable in terms.offsets], self.argument("offset"))
 
 
-def require_memory(frame: ModelFrame, what: str) -> None:
-    if not frame.in_memory:
-        raise DataError(f"{what} needs the rows in memory, but the data are a Dask frame: fit to data.compute()")
+def needs_memory() -> DataError:
+    return DataError("this needs the rows in memory, but the data are a Dask frame: fit to data.compute()")
 
 
 def is_numeric(value: Vector) -> bool:

@@ -71,7 +71,7 @@ class Design:
 
     def matrix(self) -> Floats:
         """(rows, width), in column order."""
-        return self.matrix_for(self.frame.predictor, len(self.frame))
+        return self.matrix_for(self.frame.predictor, len(self.frame.rows))
 
     def matrix_for(self, predictor: Callable[[Variable], Numbers | Factor], count: int) -> Floats:
         """The same columns from other values, whose factors have the frame's levels."""

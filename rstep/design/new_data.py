@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,9 @@ from rstep.design.evaluate import Evaluator
 from rstep.design.frame import total_offset
 from rstep.design.functions.registry import FUNCTIONS
 from rstep.design.matrix import Design
+from rstep.design.partitioned.learning import Learner
+from rstep.design.partitioned.lessons import part_evaluator
+from rstep.design.partitioned.partitions import Partitions
 from rstep.design.values import Factor, Numbers, Vector, as_factor, numbers
 from rstep.errors import DataError, DataWarning, quoted, warn
 from rstep.formulas.algebra import Variable
@@ -28,10 +32,27 @@ class NewRows:
     evaluator: Evaluator
 
 
+def new_partitions(design: Design, terms: Terms, newdata: Any) -> Partitions:
+    """Each partition of a Dask frame as an Evaluator, which `new_rows` takes for `newdata`."""
+    fitted = design.frame.observations
+    environment, states = fitted.evaluator.environment.with_data(newdata), fitted.evaluator.states
+    if (partitions := environment.partitions) is None:
+        raise DataError("'newdata' must be a frame, not a Series")
+    offset = fitted.spec.per_row.get("offset")
+    variables = [v for block in design.blocks for v in block.term.variables] + list(terms.offsets)
+    variables += [offset] if isinstance(offset, Variable) else []
+    learner = Learner(replace(environment, partitions=None), partitions)
+    learner.learn(variables, fitted=[label for label, state in states.items() if state])
+    reading = partitions.with_columns(set().union(*(names_in(variable.node) for variable in variables)))
+    return reading.derived(partial(part_evaluator, learner.environment, learner.lessons, states=states))
+
+
 def new_rows(design: Design, terms: Terms, newdata: Any) -> NewRows:
-    frame, data = design.frame, as_frame(newdata, "newdata")
-    fitted = frame.observations
-    evaluator = Evaluator(replace(fitted.evaluator.environment, data=data), deepcopy(fitted.evaluator.states))
+    frame, fitted, evaluator = design.frame, design.frame.observations, newdata
+    if not isinstance(evaluator, Evaluator):
+        environment = replace(fitted.evaluator.environment, data=as_frame(newdata, "newdata"), partitions=None)
+        evaluator = Evaluator(environment, deepcopy(fitted.evaluator.states))
+    data: pd.DataFrame = evaluator.environment.data
 
     def evaluate(variable: Variable) -> Vector:
         value = evaluator.variable(variable)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from rstep.design.environment import Environment
 from rstep.design.evaluate import Evaluator
-from rstep.design.frame import ModelFrame, plain_name
+from rstep.design.frame import Levels, ModelFrame, plain_name
 from rstep.design.functions.operators import positions
 from rstep.design.values import Numbers, Vector
 from rstep.errors import DataError, quoted
@@ -49,12 +49,16 @@ class Observations:
 
     def frame(self, terms: Terms) -> ModelFrame:
         """The rows on which the formula's variables are complete. Equal rows give the same object."""
-        holes, chosen = self.holes(terms.variables), self.chosen_rows
+        holes = self.holes(terms.variables)
         key = np.packbits(np.logical_or.reduce(list(holes.values()))).tobytes().rstrip(b"\0") if holes else b""
         if key not in self._frames:
-            frame = ModelFrame(self, chosen, reduce(np.logical_or, holes.values(), chosen < 0))
-            self._frames[key] = frame.checked([name for name, mask in holes.items() if mask.any()])
+            self._frames[key] = self.unchecked_frame(terms.variables).checked()
         return self._frames[key]
+
+    def unchecked_frame(self, variables: Iterable[Variable], levels: Levels | None = None) -> ModelFrame:
+        holes, chosen = self.holes(variables), self.chosen_rows
+        spoilers = [name for name, mask in holes.items() if mask.any()]
+        return ModelFrame(self, chosen, reduce(np.logical_or, holes.values(), chosen < 0), levels, spoilers)
 
     def holes(self, variables: Iterable[Variable]) -> dict[str, Mask]:
         """Among the chosen rows, where each variable or argument that has missing values has them."""
@@ -68,14 +72,15 @@ class Observations:
         """Those of the variables that have missing values among the frame's rows."""
         return [name for name, mask in self.holes(variables).items() if (mask & ~frame.incomplete).any()]
 
+    def dates(self, variable: Variable) -> pd.Series | None:
+        """Dates are refused as predictors, but may be named in order to be removed, as in y ~ . - day."""
+        column = self.spec.environment.column(variable.node.name) if isinstance(variable.node, Name) else None
+        return column if column is not None and column.dtype.kind in "Mm" else None
+
     def _missing_rows(self, variable: Variable) -> Mask | None:
         if variable.label not in self._missing:
-            column = self.spec.environment.column(variable.node.name) if isinstance(variable.node, Name) else None
-            value: Vector
-            if column is None or column.dtype.kind not in "Mm":
-                value = self.evaluator.variable(variable)
-            else:  # Dates are refused as predictors, but may be named in order to be removed, as in y ~ . - day.
-                value = Numbers(np.where(column.isna(), np.nan, 0))
+            dates = self.dates(variable)
+            value = self.evaluator.variable(variable) if dates is None else Numbers(np.where(dates.isna(), np.nan, 0))
             self._check_length(variable.label, value)
             mask = value.missing()
             self._missing[variable.label] = mask if mask.any() else None

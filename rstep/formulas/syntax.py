@@ -101,22 +101,24 @@ def joined(operator: str, operands: list[Node]) -> Node:
     return operands[0] if len(operands) == 1 else Chain(tuple(operands), (operator,) * (len(operands) - 1))
 
 
+def children(node: Node) -> list[Node]:
+    match node:
+        case Parentheses(inner) | Unary(_, inner):
+            return [inner]
+        case Chain(operands):
+            return list(operands)
+        case Call(_, arguments):
+            return [argument.value for argument in arguments if argument.value is not None]
+        case Index(target, _, arguments):
+            return [target, *(argument.value for argument in arguments if argument.value is not None)]
+    return []
+
+
 def walk(node: Node) -> Iterator[Node]:
     """The node and everything under it."""
     yield node
-    children: list[Node | None] = []
-    match node:
-        case Parentheses(inner) | Unary(_, inner):
-            children = [inner]
-        case Chain(operands):
-            children = list(operands)
-        case Call(_, arguments):
-            children = [argument.value for argument in arguments]
-        case Index(target, _, arguments):
-            children = [target, *(argument.value for argument in arguments)]
-    for child in children:
-        if child is not None:
-            yield from walk(child)
+    for child in children(node):
+        yield from walk(child)
 
 
 def names_in(node: Node) -> set[str]:

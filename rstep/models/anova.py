@@ -192,9 +192,14 @@ def _compared_deviances(models: list[GeneralizedModel], scores: bool) -> Columns
     return columns
 
 
+def _all_but_formula(model: Model) -> tuple[object, ...]:
+    return model.model_terms.offsets, {**model.request.shown, "formula": None}
+
+
 def _score_statistic(smaller: GeneralizedModel, larger: GeneralizedModel) -> float:
     names = larger.design.names
-    if larger.frame.in_memory or not set(smaller.design.names) <= set(names):
+    alike = _all_but_formula(smaller) == _all_but_formula(larger) and set(smaller.design.names) <= set(names)
+    if larger.frame.in_memory or not alike:
         return score_statistic(smaller.fit, larger.design.matrix(), larger.design.intercept)
     data = larger.submodels()  # Two Dask fits share no pass, so the smaller is fitted again among the larger's columns.
     return data.score_statistics(

@@ -5,16 +5,17 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 import numpy as np
 import pandas as pd
 
 from rstep.design.conversion import to_vector
 from rstep.design.environment import as_caller, as_frame, check_aligned
+from rstep.design.frame import Tally, needs_memory
 from rstep.design.matrix import Design, check_contrasts, design_of
 from rstep.design.new_data import new_rows
-from rstep.design.response import response_of
+from rstep.design.response import linear_factor, response_of, response_variable
 from rstep.design.values import Numbers, Vector
 from rstep.errors import DataError, RStepError, quoted
 from rstep.formulas import syntax
@@ -27,6 +28,7 @@ from rstep.models.model import Model
 from rstep.models.request import Request
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.families import Family
+from rstep.numerics.rows import Rows
 
 
 class Columns(ABC):
@@ -44,6 +46,21 @@ class Columns(ABC):
             raise DataError(f"the response {quoted([self.response_name])} must be one numeric column")
         return self.response.values.ravel()
 
+    @property
+    def tally(self) -> Tally:
+        return Tally.of(len(self.x), 0, self.weights)
+
+    @property
+    def has_offset(self) -> bool:
+        return self.offset is not None
+
+    def factor(self, order: Sequence[int], intercept: bool) -> Floats:
+        """The triangular factor of these columns, after any intercept, and of the response less any offset."""
+        x = np.empty((len(self.x), intercept + len(order)), order="F")
+        x[:, :intercept], x[:, intercept:] = 1, self.x[:, order]
+        y = self.numeric_response() - (0 if self.offset is None else self.offset)
+        return Rows(x, y, self.weights, intercept).factor()
+
     def counts(self) -> Floats | None:
         """The response, if it has two columns."""
         response = self.response
@@ -59,12 +76,15 @@ class Columns(ABC):
     def new_rows(self, newdata: Any, argument: str = "newdata") -> tuple[Floats, Floats | None, pd.Index]:
         """The columns on other rows, the formula's offset there, and the rows' labels."""
 
-    def model(self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats) -> Model:
-        """An lm or glm of the response, whose values are `y`, on the chosen columns."""
+    def model(self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats | None = None) -> Model:
+        """An lm or glm of the response on the chosen columns. `y` has its values, if it is not numeric."""
         return self.model_of_columns(chosen, intercept, family, y)
 
-    def model_of_columns(self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats) -> Model:
+    def model_of_columns(
+        self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats | None
+    ) -> Model:
         """The same, with the columns themselves for its data."""
+        y = self.numeric_response() if y is None else y
         frame = pd.DataFrame(self.x[:, chosen], self.index, [self.names[column] for column in chosen])
         extras = {self.response_name: y, "weights": self.weights, "offset": self.offset}
         if y.ndim == 2:
@@ -102,17 +122,37 @@ class FormulaColumns(Columns):
         self.terms = self.request.terms()
         frame = self.request.observations(drop_unused_levels=False).frame(self.terms)
         check_contrasts(self.terms, frame)
-        self.response_name, self.response = response_of(self.terms, frame)
-        self.intercept = self.terms.intercept
+        self.response_name, self.intercept = response_variable(self.terms).label, self.terms.intercept
         self.design = Design(frame, design_of(self.terms, frame).blocks, intercept=False)
-        self.x, self.names, self.index = self.design.matrix(), self.design.names, frame.index
-        self.weights, self.offset = frame.weights, frame.offset(self.terms)
+        self.design.check_size(len(frame) * frame.in_memory)
+        self.names = self.design.names
+        if frame.in_memory:
+            self.x, self.response, self.index = self.design.matrix(), response_of(self.terms, frame)[1], frame.index
+            self.weights, self.offset = frame.weights, frame.offset(self.terms)
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise needs_memory() if name in ("x", "response", "index", "weights", "offset") else AttributeError(name)
+
+    @property
+    def tally(self) -> Tally:
+        return super().tally if self.design.frame.in_memory else self.design.frame.tally
+
+    @property
+    def has_offset(self) -> bool:
+        return self.design.frame.has_offset(self.terms)
+
+    def factor(self, order: Sequence[int], intercept: bool) -> Floats:
+        if self.design.frame.in_memory:
+            return super().factor(order, intercept)
+        whole = linear_factor(self.terms, Design(self.design.frame, self.design.blocks, intercept))
+        columns = [*range(intercept), *(intercept + column for column in order), -1]
+        return np.asfortranarray(np.linalg.qr(whole[:, columns], mode="r"))
 
     def new_rows(self, newdata: Any, argument: str = "newdata") -> tuple[Floats, Floats | None, pd.Index]:
         new = new_rows(self.design, self.terms, newdata)
         return new.x, new.offset, new.index
 
-    def model(self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats) -> Model:
+    def model(self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats | None = None) -> Model:
         """In the formula's own terms, on the same rows, if the chosen columns are whole terms."""
         wanted, frame = set(chosen), self.design.frame
         whole = [t for t, span in zip(self.terms.terms, self.design.spans, strict=True) if wanted.issuperset(span)]

@@ -15,7 +15,8 @@ from rstep.design.values import numbers
 from rstep.errors import RStepError, collected_warnings, quoted
 from rstep.formulas.terms import Terms
 from rstep.models.entry_point import entry_point
-from rstep.models.model import Model, by_rows
+from rstep.models.lazy_rows import by_rows
+from rstep.models.model import Model
 from rstep.models.prediction import predict_generalized
 from rstep.models.request import Request
 from rstep.models.summaries import GeneralizedSummary

@@ -9,8 +9,9 @@ import pandas as pd
 from rstep.arguments import flag, number, one_of
 from rstep.errors import RStepError
 from rstep.models.generalized import GeneralizedModel
+from rstep.models.lazy_rows import padded_rows
 from rstep.models.linear import MultipleLinearModel
-from rstep.models.model import Model, adopted, by_rows, fitted_model
+from rstep.models.model import Model, adopted, fitted_model
 from rstep.models.prediction import term_contributions
 from rstep.models.summaries import Summary
 from rstep.number_format import NA
@@ -68,7 +69,7 @@ def fitted(object: Any) -> Any:
     """The fitted means."""
     if isinstance(object, MultipleLinearModel):
         return object.side_by_side([fitted(fit) for fit in object.response_fits])
-    return by_rows(lambda fit: fit.per_row(fit.fitted_values.to_numpy()))(fitted_model(object, "fitted"))
+    return padded_rows(fitted_model(object, "fitted"), lambda fit: fit.fitted_values)
 
 
 def residuals(object: Any, type: str | None = None) -> Any:
@@ -78,7 +79,7 @@ def residuals(object: Any, type: str | None = None) -> Any:
     model = fitted_model(object, "residuals")
     kind = type and one_of("type", type, ("deviance", "pearson", "working", "response", "partial"))
     if kind != "partial":
-        return by_rows(lambda fit: fit.per_row(fit.residual_values(kind)))(model)
+        return padded_rows(model, lambda fit: fit.residual_values(kind))
     values, labels, constant = term_contributions(model)
     table = model.per_row(values + model.residual_values("working")[:, None], labels)
     return RowTable.with_attributes(table, constant=constant)
@@ -90,8 +91,7 @@ def weights(object: Any, type: str = "prior") -> Any:
     model, kind = fitted_model(object, "weights"), one_of("type", type, ("prior", "working"))
     generalized = isinstance(model, GeneralizedModel)
     name = "prior_weights" if generalized and kind == "prior" else "weights"
-    padded = by_rows(lambda fit: fit.per_row(np.asarray(getattr(fit, name))))
-    return padded(model) if generalized or model.weighted else None
+    return padded_rows(model, lambda fit: getattr(fit, name)) if generalized or model.weighted else None
 
 
 def deviance(object: Any) -> Any:

@@ -2,15 +2,14 @@
 
 import math
 import sys
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import flag, number, one_of, positions_among
-from rstep.errors import FitError, FitWarning, RStepError, quoted, warn
+from rstep.arguments import flag, number, one_of, picked
+from rstep.errors import FitError, FitWarning, quoted, warn
 from rstep.models.entry_point import entry_point
 from rstep.models.generalized import GeneralizedModel
 from rstep.models.model import Model, fitted_model
@@ -23,16 +22,6 @@ from rstep.numerics.interpolation import fmm_spline
 from rstep.printing.results import NamedVector, Table
 
 _PROFILE_STEPS = 9
-
-
-def picked(argument: str, given: Any, names: Sequence[str]) -> list[int]:
-    """As `positions_among`, or from one True or False for each name."""
-    items = None if given is None else [given] if np.isscalar(given) else list(given)
-    if not (items and any(isinstance(item, bool | np.bool_) for item in items)):
-        return positions_among(argument, items, names)
-    if len(items) != len(names):
-        raise RStepError(f"'{argument}' has {len(items)} True or False values for {len(names)} columns")
-    return [i for i, item in enumerate(items) if flag(argument, item)]
 
 
 def _tails(level: float) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import number, one_of
-from rstep.design.frame import require_memory
+from rstep.design.frame import needs_memory
 from rstep.design.observations import Observations
 from rstep.design.response import linear_factor, linear_response, linear_rows, response_variable
 from rstep.design.values import Numbers
@@ -18,7 +18,8 @@ from rstep.formulas.formula import Formula
 from rstep.formulas.syntax import Name
 from rstep.formulas.terms import Terms
 from rstep.models.entry_point import entry_point
-from rstep.models.model import Model, by_rows
+from rstep.models.lazy_rows import by_rows
+from rstep.models.model import Model
 from rstep.models.prediction import predict_linear
 from rstep.models.request import Request
 from rstep.models.summaries import LinearSummary
@@ -153,7 +154,8 @@ class MultipleLinearModel(Reportable):
 
     def __init__(self, request: Request, terms: Terms, observations: Observations, names: Sequence[str]) -> None:
         self.request, self.model_terms, self.formula, self.call = request, terms, terms.formula, request.call()
-        require_memory(observations.frame(terms), "an lm with several responses")
+        if not observations.frame(terms).in_memory:
+            raise needs_memory()
         self._names = list(names)
         self.response_fits = [
             LinearModel(request.with_formula(self._formula_for(name or f"Y{i + 1}")), terms, observations, i)

@@ -1,19 +1,17 @@
 """What linear and generalised linear models share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
-from copy import copy
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import wraps
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag
 from rstep.design.environment import caller_variables
-from rstep.design.frame import ModelFrame, plain_name
-from rstep.design.matrix import Design, check_contrasts, design_of
+from rstep.design.frame import plain_name
+from rstep.design.matrix import check_contrasts, design_of
 from rstep.design.observations import Observations
 from rstep.design.values import as_factor
 from rstep.errors import FitError, RStepError, quoted
@@ -21,6 +19,7 @@ from rstep.formulas.formula import Formula
 from rstep.formulas.syntax import Node
 from rstep.formulas.terms import Terms
 from rstep.models.frames import contrasts_used, design_table, frame_table
+from rstep.models.lazy_rows import by_rows
 from rstep.models.request import Request
 from rstep.models.terms_view import TermsView
 from rstep.number_format import NA
@@ -29,31 +28,6 @@ from rstep.numerics.least_squares import Solution
 from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedVector, RowTable, RowVector, Strings, Table
 from rstep.search.fitter import Fitter
-
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-
-
-def by_rows(function: _Function) -> _Function:
-    """For a function of a model that gives a value per row. On Dask data it gives a lazy Series."""
-
-    @wraps(function)
-    def called(model: "Model", *arguments: Any) -> Any:
-        if model.frame.in_memory:
-            return function(model, *arguments)
-        bare = copy(model)  # Without the data, which must not travel with each task
-        for name in ("request", "observations", "frame", "design", "anova", "keep"):
-            setattr(bare, name, None)
-        blocks, intercept = model.design.blocks, model.design.intercept
-
-        def on_part(frame: ModelFrame) -> pd.Series:
-            local = copy(bare)
-            local.observations, local.frame, local.design = frame.observations, frame, Design(frame, blocks, intercept)
-            values = function(local, *arguments)
-            return pd.Series(np.asarray(values), getattr(values, "index", frame.index))
-
-        return model.frame.parts().series(on_part)  # type: ignore[attr-defined]
-
-    return called  # type: ignore[return-value]
 
 
 class Model(Reportable, ABC):

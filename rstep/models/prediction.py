@@ -1,7 +1,10 @@
 """R's `predict` for linear and generalised linear models."""
 
+import inspect
 import math
 from collections.abc import Sequence
+from functools import partial
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,12 +13,14 @@ import pandas as pd
 from rstep import settings
 from rstep.arguments import flag, number, one_of, positions_among
 from rstep.design.evaluate import Evaluator
-from rstep.design.new_data import new_rows
+from rstep.design.new_data import new_partitions, new_rows
+from rstep.design.partitioned.partitions import is_dask
 from rstep.design.values import numbers
 from rstep.errors import DataError, FitWarning, RStepError, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.parser import parse
 from rstep.models.entry_point import entry_point
+from rstep.models.lazy_rows import padded_rows
 from rstep.models.model import Model
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Mask
@@ -144,6 +149,8 @@ def predict_linear(
     interval = one_of("interval", interval, ("none", "confidence", "prediction"))
     by_term = one_of("type", type, ("response", "terms")) == "terms"
     _check_terms_argument(terms, by_term)
+    if _is_lazy(self, newdata):
+        return _lazy_prediction(dict(locals()), None if interval == "none" else ["fit", "lwr", "upr"])
     predictor = _Predictor(self, newdata, na_action)
     policy = one_of("rankdeficient", rankdeficient, ("warnif", "simple", "non-estim", "NA", "NAwarn"))
     predictor.check_estimable(policy, number("tol", tol, 0))
@@ -168,6 +175,31 @@ def predict_linear(
     if flag("se_fit", se_fit) or "lwr" in parts:
         return NamedList({**parts, "df": df, "residual.scale": math.sqrt(variance)})
     return parts["fit"]
+
+
+def _is_lazy(model: Model, newdata: Any) -> bool:
+    return not model.frame.in_memory if newdata is None else is_dask(newdata)
+
+
+def _lazy_prediction(given: dict[str, Any], columns: list[str] | None) -> Any:
+    """The same call for each partition."""
+    model, newdata = given.pop("self"), given.pop("newdata")
+    arguments = {name: value for name, value in given.items() if name in inspect.signature(model.predict).parameters}
+    per_row = [arguments.get(name) for name in ("pred_var", "weights")]
+    is_list = flag("se_fit", arguments["se_fit"]) or "terms".startswith(arguments["type"])
+    if is_list or not all(value is None or isinstance(value, Real) for value in per_row):
+        raise RStepError(
+            'predictions for a Dask frame take no se_fit or type="terms", and only a number for pred_var or '
+            "weights: pass rows in memory as 'newdata'"
+        )
+    if newdata is None:
+
+        def in_use(fit: Any) -> Floats:
+            found = fit.predict(**arguments).to_numpy()
+            return found if len(found) == len(fit.frame) else found[~fit.frame.incomplete[fit.frame.chosen >= 0]]
+
+        return padded_rows(model, in_use, columns)
+    return new_partitions(model.design, model.model_terms, newdata).lazily(partial(model.predict, **arguments), columns)
 
 
 def _check_terms_argument(terms: object, by_term: bool) -> None:
@@ -208,6 +240,8 @@ def predict_generalized(
     """
     kind = one_of("type", type, ("link", "response", "terms"))
     _check_terms_argument(terms, kind == "terms")
+    if _is_lazy(self, newdata):
+        return _lazy_prediction(dict(locals()), None)
     predictor = _Predictor(self, newdata, na_action)
     predictor.check_estimable("warnif", 1e-6)
     labels, attributes = None, {}

@@ -8,12 +8,12 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rstep import settings
 from rstep.design.conversion import snapshot
-from rstep.design.environment import Environment, as_frame, caller_variables
+from rstep.design.environment import Environment, caller_variables
 from rstep.design.observations import DataSpec, Observations
+from rstep.design.partitioned.observations import PartitionedObservations
 from rstep.errors import RStepError, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.deparse import deparse, deparse_wrapped
@@ -55,7 +55,7 @@ class Request:
             )
         given, shown, environment = dict(self.given), dict(self.shown), self.environment
         if "data" in arguments:
-            environment = replace(environment, data=None if arguments["data"] is None else as_frame(arguments["data"]))
+            environment = environment.with_data(arguments["data"])
         typed: list[Node] = []
         for name, value in arguments.items():
             if value is defaults.get(name) or value is None:
@@ -107,7 +107,7 @@ class Request:
             self.options.contrasts,
             drop_unused_levels,
         )
-        return Observations(spec)
+        return Observations(spec) if self.environment.partitions is None else PartitionedObservations(spec)
 
     def fitted(self, terms: Terms | None = None) -> Any:
         return self.build(self, terms or self.terms(), self.observations())
@@ -146,12 +146,11 @@ def _shown(name: str, value: Any, caller: Mapping[str, Any], data: Node | None, 
         constant = Constant(abs(float(value)), "logical" if isinstance(value, bool | np.bool_) else "double")
         return Unary("-", constant) if value < 0 else constant
     # Interactive shells keep results under names such as _ and _12.
-    if known := next((key for key, other in caller.items() if other is value and not key.startswith("_")), None):
+    innermost_first = (item for scope in getattr(caller, "maps", [caller]) for item in scope.items())
+    if known := next((key for key, other in innermost_first if other is value and not key.startswith("_")), None):
         return Name(known)
-    if isinstance(value, pd.Series) and data is not None and isinstance(value.name, str):
-        column = environment.column(value.name)
-        if column is not None and column.equals(value):
-            return Index(data, "$", (Argument(Constant(value.name, "character")),))
+    if data is not None and environment.has_column(value):
+        return Index(data, "$", (Argument(Constant(value.name, "character")),))
     if name != "data" and isinstance(value, Mapping | list | tuple) and len(value) <= _MOST_VALUES_SHOWN:
         items = value.items() if isinstance(value, Mapping) else [(None, item) for item in value]
         parts = (Argument(_shown(name, item, caller, data, environment), key and str(key)) for key, item in items)

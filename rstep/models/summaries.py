@@ -10,7 +10,8 @@ import pandas as pd
 from rstep.arguments import flag, number
 from rstep.design.partitioned.partitions import Partitions
 from rstep.errors import FitWarning, RStepError, warn
-from rstep.models.model import Model, by_rows
+from rstep.models.lazy_rows import by_rows, padded_rows
+from rstep.models.model import Model
 from rstep.numerics.distributions import f_tail, t_two_sided
 from rstep.numerics.parts import Whole
 from rstep.numerics.quantiles import quantiles
@@ -107,7 +108,7 @@ class GeneralizedSummary(Summary):
 
     @property
     def deviance_resid(self) -> pd.Series:
-        return by_rows(lambda fit: fit.per_row(fit.residual_values("deviance")))(self._fit)
+        return padded_rows(self._fit, lambda fit: fit.residual_values("deviance"))
 
     def __repr__(self) -> str:
         return text.generalized_summary(self, self._fit.omitted)

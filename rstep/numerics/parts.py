@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -35,14 +35,26 @@ class Whole(Parts[_Part]):
 
 
 def added(first: Any, second: Any) -> Any:
-    """Lists and named tuples add up entry by entry, sets unite, and None is nothing."""
+    """Lists, dicts and named tuples add up entry by entry, sets unite, and None is nothing."""
     if first is None or second is None:
         return second if first is None else first
     if isinstance(first, list):
         return [added(a, b) for a, b in zip(first, second, strict=True)]
+    if isinstance(first, dict):
+        return {key: added(first.get(key), second.get(key)) for key in first | second}
     if hasattr(first, "_fields"):
         return type(first)(*map(added, first, second))
     return first | second if isinstance(first, frozenset) else first + second
+
+
+@dataclass(frozen=True)
+class Same(Generic[_T]):
+    """A value on which all parts agree."""
+
+    first: _T
+
+    def __add__(self, other: Self) -> Self:
+        return self
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,8 @@ from rstep.numerics.least_squares import Solution, decompose
 from rstep.numerics.neighbours import after_adds, after_drops
 from rstep.search.fitter import Columns, Comparison, Fitter, Score, f_test, warn_of_zero_weights, where_tested
 
-_MOST_COLUMNS_AHEAD = 600  # Past this, columns join the factor only when the search reaches them.
+# Past this, columns join the factor only when the search reaches them. Rows that are not in memory cost more to read.
+_MOST_COLUMNS_AHEAD = {True: 600, False: 4000}
 
 
 class Pool:
@@ -65,7 +66,8 @@ class LinearFitter(Fitter):
         in_use = {label for term in terms.terms for label in term.key} - {terms.response and terms.response.label}
         reachable = self._expected.rewritten([term for term in self._expected.terms if term.key <= in_use])
         ahead = Design(frame, code_terms(reachable, frame.is_factor), terms.intercept)
-        return [b for b, span in zip(ahead.blocks, ahead.spans, strict=True) if span.stop <= _MOST_COLUMNS_AHEAD]
+        most = _MOST_COLUMNS_AHEAD[frame.in_memory]
+        return [block for block, span in zip(ahead.blocks, ahead.spans, strict=True) if span.stop <= most]
 
     def score(self, terms: Terms) -> Score:
         design = self.design(terms)

@@ -8,14 +8,13 @@ from typing import Any, ParamSpec
 
 import numpy as np
 
-from rstep.arguments import flag, one_of, whole_number
+from rstep.arguments import flag, one_of, picked, whole_number
 from rstep.errors import DataWarning, RDifferenceWarning, RStepError, quoted, warn
 from rstep.formulas.deparse import deparse_wrapped
 from rstep.formulas.parser import parse
 from rstep.formulas.syntax import Argument, Call, Node
 from rstep.models.columns import Columns, FormulaColumns, read_columns
 from rstep.models.entry_point import entry_point
-from rstep.models.intervals import picked
 from rstep.models.request import shown_argument
 from rstep.search.linear_subsets import METHODS
 from rstep.selection.subset_results import SubsetSearch
@@ -110,17 +109,16 @@ def _positions(argument: str, given: Any, columns: Columns) -> list[int]:
 
 
 def warn_of_r_faults(search: SubsetSearch) -> None:
-    columns, weights = search.columns, search.columns.weights
+    columns, tally = search.columns, search.columns.tally
     faults = {
         "with dependent columns, R's Cp, its largest size and its coef() can be wrong": search.dependent,
         "with force_out, R's Cp mixes two models. rstep takes the error variance from all columns": search.forced_out,
         "R's sequential replacement can do worse than its forward search. rstep's cannot": search.method == "seqrep",
-        "R ignores the offset. rstep takes it from the response": columns.offset is not None,
+        "R ignores the offset. rstep takes it from the response": columns.has_offset,
         "for a formula without intercept, R keeps the intercept and loses the first column": not columns.intercept,
         "without an intercept, R's R2 and BIC forget the weights": not search.intercept
-        and weights is not None
-        and np.any(weights != 1),
-        "R counts rows of zero weight as observations. rstep does not": weights is not None and not weights.all(),
+        and not tally.weights.low == 1 == tally.weights.high,
+        "R counts rows of zero weight as observations. rstep does not": tally.nobs < tally.rows,
     }
     for fault, applies in faults.items():
         if applies:

@@ -16,7 +16,6 @@ from rstep.models.model import Model
 from rstep.number_format import NA, format_number, round_significant
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.least_squares import Solution
-from rstep.numerics.rows import Rows
 from rstep.plotting import subsets as plots
 from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedList, NamedVector, NumberedVector, RowVector, Table, TextMatrix, UnnamedList
@@ -52,11 +51,7 @@ class SubsetSearch(Reportable):
         # From here on, columns are counted in this order, after the intercept.
         self._order = [*forced_in, *free, *forced_out]
         self.xnames = [INTERCEPT] * intercept + [columns.names[i] for i in self._order]
-        x = np.empty((len(columns.x), len(self.xnames)), order="F")
-        x[:, :intercept], x[:, intercept:] = 1, columns.x[:, self._order]
-        y = columns.numeric_response() - (0 if columns.offset is None else columns.offset)
-        self._factor = Rows(x, y, columns.weights, intercept).factor()
-        self.nn = len(x) if columns.weights is None else int(np.count_nonzero(columns.weights))
+        self._factor, self.nn = columns.factor(self._order, intercept), columns.tally.nobs
         full = solve_columns(self._factor, list(range(len(self.xnames))))
         self.sserr, self.rank = full.rss, full.rank
         self.nullrss = float(np.sum(self._factor[intercept:, -1] ** 2))
@@ -145,7 +140,7 @@ class SubsetSearch(Reportable):
 
     def as_lm(self, id: int) -> Model:
         chosen = sorted(self._chosen_columns(id))
-        return self.columns.model(chosen, self.intercept, None, self.columns.numeric_response())
+        return self.columns.model(chosen, self.intercept, None)
 
     @entry_point
     def plot(

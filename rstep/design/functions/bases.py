@@ -22,7 +22,7 @@ def _numbered(matrix: Floats) -> Numbers:
     return Numbers(matrix, column_names=tuple(str(number) for number in range(1, matrix.shape[1] + 1)))
 
 
-def _check_width(columns: float) -> None:
+def check_width(columns: float) -> None:
     if columns > MAX_BASIS_COLUMNS:
         raise DataError(f"the basis would pass the limit of {MAX_BASIS_COLUMNS} columns: lower 'degree' or 'df'")
 
@@ -35,13 +35,13 @@ def _scale(x: object, center: object = _TRUE, scale: object = _TRUE, *, state: S
         # formulaic's own statistics would be spoiled by missing values.
         present = ~np.isnan(matrix)
         count = present.sum(axis=0)
-        shift = _per_column("center", center, np.nansum(matrix, axis=0) / count, 0)
+        shift = per_column("center", center, np.nansum(matrix, axis=0) / count, 0)
         spread = np.sqrt(np.nansum((matrix - shift) ** 2, axis=0) / np.maximum(1, count - 1))
-        state.update(center=shift, scale=_per_column("scale", scale, spread, 1))
+        state.update(center=shift, scale=per_column("scale", scale, spread, 1))
     return Numbers(formulaic_bridge.scaled(matrix, state), column_names=source.column_names)
 
 
-def _per_column(argument: str, given: object, computed: Floats, neutral: float) -> Floats:
+def per_column(argument: str, given: object, computed: Floats, neutral: float) -> Floats:
     value = numbers(given)
     if value.kind == "logical" and len(value) == 1:
         return computed if value.values[0] else np.full_like(computed, neutral)
@@ -62,7 +62,7 @@ def _poly(x: object, *others: object, degree: int = 1, raw: bool = False, state:
     columns = np.column_stack(parts).T
     if degree < 1:
         raise DataError("'degree' must be at least 1")
-    _check_width((degree + 1) ** len(columns) / (1 if len(columns) == 1 else 100))
+    check_width((degree + 1) ** len(columns) / (1 if len(columns) == 1 else 100))
     bases = [_polynomials(column, degree, raw, state.setdefault(str(i), {})) for i, column in enumerate(columns)]
     if len(bases) == 1:
         return _numbered(bases[0])
@@ -71,12 +71,16 @@ def _poly(x: object, *others: object, degree: int = 1, raw: bool = False, state:
     return Numbers(np.column_stack(products), column_names=tuple(".".join(map(str, p)) for p in powers))
 
 
+def check_points(finite: bool, distinct: int, degree: int) -> None:
+    if not finite:
+        raise DataError("missing values are not allowed in 'poly': drop those rows first, or use raw = TRUE")
+    if degree >= distinct:
+        raise DataError(f"'degree' must be less than number of unique points, which is {distinct}")
+
+
 def _polynomials(x: Floats, degree: int, raw: bool, state: State) -> Floats:
     if not raw and not state:
-        if not np.isfinite(x).all():
-            raise DataError("missing values are not allowed in 'poly': drop those rows first, or use raw = TRUE")
-        if degree >= len(np.unique(x)):
-            raise DataError(f"'degree' must be less than number of unique points, which is {len(np.unique(x))}")
+        check_points(bool(np.isfinite(x).all()), len(np.unique(x)), degree)
         state["mean"] = x.mean()
     return formulaic_bridge.polynomials(x if raw else x - state["mean"], degree, raw, state)
 
@@ -95,7 +99,7 @@ def _bs(
     values = numbers(x).values.ravel()
     if degree < 1:
         raise DataError("'degree' must be at least 1")
-    _check_width(degree)
+    check_width(degree)
     if not state:
         state.update(_place_knots(values, df, knots, degree + intercept, Boundary_knots))
     low, high = state["boundary"]
@@ -144,12 +148,12 @@ def _place_knots(x: Floats, df: int | None, knots: object, fewest_df: int, bound
     elif df is not None and df < fewest_df:
         warn(f"'df' was too small; have used {fewest_df}", DataWarning)
     elif df is not None and df > fewest_df:
-        _check_width(df)
+        check_width(df)
         within = present[(present >= low) & (present <= high)]
         if not within.size:
             raise DataError("no value lies within the boundary knots")
         inner = _off_the_boundary(quantiles(within, np.linspace(0, 1, df - fewest_df + 2)[1:-1]), low, high)
-    _check_width(len(inner))
+    check_width(len(inner))
     return {"inner": inner, "boundary": (low, high)}
 
 

@@ -29,9 +29,17 @@ class RFunction:
     def keeps_state(self) -> bool:
         return "state" in self.parameters
 
-    def __call__(self, arguments: Arguments, state: State) -> Any:
-        named = {name: p for name, p in self.parameters.items() if p.kind != p.VAR_POSITIONAL and name != "state"}
-        leading = [name for name, p in named.items() if p.kind == p.POSITIONAL_OR_KEYWORD]
+    @property
+    def _named(self) -> dict[str, inspect.Parameter]:
+        return {name: p for name, p in self.parameters.items() if p.kind != p.VAR_POSITIONAL and name != "state"}
+
+    @property
+    def _leading(self) -> list[str]:
+        return [name for name, p in self._named.items() if p.kind == p.POSITIONAL_OR_KEYWORD]
+
+    def matched(self, arguments: Arguments) -> tuple[dict[str, Any], list[Any]]:
+        """The arguments by parameter, and the unnamed ones that are left."""
+        named, leading = self._named, self._leading
         given: dict[str, Any] = {}
         for name, value in arguments:
             if name is not None:
@@ -49,8 +57,12 @@ class RFunction:
             raise FormulaError(f"unused argument: it takes at most {len(leading)} unnamed")
         if absent := [name for name, p in named.items() if name not in given and p.default is p.empty]:
             raise FormulaError(f"argument {quoted(absent)} is missing")
-        values = {name: _converted(p, given[name]) if name in given else p.default for name, p in named.items()}
-        first = [values.pop(name) for name in leading]
+        return given, unnamed
+
+    def __call__(self, arguments: Arguments, state: State) -> Any:
+        given, unnamed = self.matched(arguments)
+        values = {name: _converted(p, given[name]) if name in given else p.default for name, p in self._named.items()}
+        first = [values.pop(name) for name in self._leading]
         return self.function(*first, *unnamed, **values, **({"state": state} if self.keeps_state else {}))
 
 

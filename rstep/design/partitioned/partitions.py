@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 from typing import Any, NamedTuple, TypeVar
+from uuid import uuid4
 
-import numpy as np
 import pandas as pd
 
 from rstep.errors import DataError, RStepWarning, collected_warnings, warn
@@ -41,12 +41,28 @@ class Partitions:
     history: _History = field(default_factory=_History)
     in_memory: bool = False
 
+    @classmethod
+    def of(cls, frame: Any) -> "Partitions":
+        """With text for column names, and out of reach of columns that the caller assigns later."""
+        is_text = all(isinstance(name, str) for name in frame.columns)
+        return cls(frame.copy() if is_text else frame.rename(columns={name: str(name) for name in frame.columns}))
+
     def derived(self, function: Callable[[Any], Any]) -> "Partitions":
         return replace(self, steps=(*self.steps, function))
 
-    def with_columns(self, names: list[str]) -> "Partitions":
+    def with_columns(self, names: set[str]) -> "Partitions":
         """So that the others need not be read."""
-        return replace(self, source=self.source[names])
+        return replace(self, source=self.source[[name for name in self.source.columns if name in names]])
+
+    def has_column(self, series: Any) -> bool:
+        return bool(self.source[series.name]._name == series._name)
+
+    def with_series(self, name: str, series: Any) -> "Partitions":
+        from dask.dataframe.dask_expr._expr import are_co_aligned
+
+        if series.ndim != 1 or not are_co_aligned(self.source.expr, series.expr):
+            raise DataError(f"'{name.strip('().')}' must be a Series that is derived from the data, row for row")
+        return replace(self, source=self.source.assign(**{name: series}))
 
     def total(self, function: Callable[[Any], _T]) -> _T:
         import dask
@@ -64,15 +80,17 @@ class Partitions:
             )
         self.history.rows = outcome.rows
         for message, category in sorted(outcome.warnings, key=lambda warning: warning[0]):
-            if (gist := re.sub(r"[-\d.]+|'.*'", "", message)) not in self.history.warned:  # Less its example
-                self.history.warned.add(gist)
+            if _gist(message) not in self.history.warned:
+                self.history.warned.add(_gist(message))
                 warn(message, category)
         return outcome.result
 
-    def series(self, function: Callable[[Any], pd.Series]) -> Any:
-        """The function's numbers for every partition, as a lazy Series."""
-        meta = pd.Series(np.empty(0), self.source._meta.index)
-        return self.source.map_partitions(partial(_values, (*self.steps, function)), meta=meta, enforce_metadata=False)
+    def lazily(self, function: Callable[[Any], Any], columns: list[str] | None = None) -> Any:
+        """The function's numbers for every partition, as a Dask Series, or with `columns` a Dask frame."""
+        index = self.source._meta.index
+        meta = pd.Series([], index, float) if columns is None else pd.DataFrame([], index, columns, float)
+        work = _PerRow((*self.steps, function), meta, frozenset(self.history.warned))
+        return self.source.map_partitions(work, meta=meta, enforce_metadata=False)
 
 
 def _visit(steps: tuple[Callable[[Any], Any], ...], partition: Any) -> _Outcome:
@@ -87,6 +105,25 @@ def _merge(*outcomes: _Outcome) -> _Outcome:
     return reduce(added, outcomes)
 
 
-def _values(steps: tuple[Callable[[Any], Any], ...], partition: pd.DataFrame) -> pd.Series:
-    values = _visit(steps, partition).result
-    return pd.Series(np.empty(0), partition.index[:0]) if values is None else values
+def _gist(message: str) -> str:
+    """Without its example, which differs between partitions."""
+    return re.sub(r"[-\d.]+|'.*'", "", message)
+
+
+@dataclass(frozen=True, repr=False)
+class _PerRow:
+    __name__ = "rstep"  # Of its tasks
+    steps: tuple[Callable[[Any], Any], ...]
+    meta: pd.Series | pd.DataFrame
+    warned: frozenset[str]
+    token: str = field(default_factory=lambda: uuid4().hex)
+
+    def __dask_tokenize__(self) -> str:
+        return self.token
+
+    def __call__(self, partition: pd.DataFrame) -> Any:
+        outcome = _visit(self.steps, partition)
+        for message, category in outcome.warnings:
+            if _gist(message) not in self.warned:
+                warn(message, category)
+        return self.meta if outcome.result is None else self.meta._constructor(outcome.result)

@@ -113,7 +113,7 @@ def _per_row_arguments(original: Original, environment: Environment) -> dict[str
 def _check_same(model: Model, original: Original) -> None:
     places = np.repeat(np.arange(len(original.y)), 1 if original.repeats is None else original.repeats)
     if not np.array_equal(model.frame.rows, original.rows[places]):
-        holes = model.observations.incomplete_variables(model.model_terms.variables, original.rows)
+        holes = [name for name, mask in model.observations.holes(model.model_terms.variables).items() if mask.any()]
         refuse(
             f"it uses {len(places)} rows, but R would use {len(model.frame)}"
             + (f", as there are missing values in {quoted(holes)}" if holes else " others"),

@@ -145,8 +145,8 @@ class Expressions:
         if not isinstance(tree, ast.Name):
             return self._dotted(tree)
         function: Any = self._namespace.get(tree.id)
-        if isinstance(function, np.ufunc) and vars(np).get(function.__name__) is function:
-            return f"np.{function.__name__}"
+        if isinstance(function, np.ufunc) and vars(np).get(name := function.__name__) is function:
+            return f"np.{name}"
         if is_users_function(function):
             self.captured[tree.id] = function
         elif tree.id not in (*_SAME_IN_R, *_RESPELLED):

@@ -1,0 +1,252 @@
+"""The first passes over a Dask frame, which fix levels and the state of transforms for all partitions."""
+
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rstep.design.environment import Environment
+from rstep.design.evaluate import Evaluator
+from rstep.design.functions.bases import check_points, check_width, per_column
+from rstep.design.functions.registry import State
+from rstep.design.matrix import MAX_COLUMNS
+from rstep.design.partitioned.lessons import Lesson, part_evaluator
+from rstep.design.partitioned.mergeable import (
+    MAKERS_OF_LEVELS,
+    SUMMARIES,
+    USERS_OF_RANGE,
+    checked_operands,
+    is_per_row,
+    matched,
+    refuse,
+)
+from rstep.design.partitioned.partitions import Partitions
+from rstep.design.values import Factor, Numbers, Vector, numbers, scalar, single_number
+from rstep.errors import DataError, quoted
+from rstep.formulas.algebra import Variable
+from rstep.formulas.deparse import deparse
+from rstep.formulas.syntax import Call, Name, Node, children, names_in
+from rstep.numerics.arrays import Floats
+from rstep.numerics.parts import Extent, advance, for_each
+
+Question = Callable[[Evaluator], Any]
+Study = Generator[Question, Any, Any]  # Asks each partition, and is sent the total of their answers
+
+
+class Learner:
+    """Variables are studied side by side, so the number of passes depends only on how deeply their calls nest."""
+
+    def __init__(self, environment: Environment, partitions: Partitions) -> None:
+        self.environment, self.partitions = environment, partitions
+        self.lessons: dict[Node, Lesson] = {}
+        self._studied: set[Node] = set()
+
+    def learn(self, variables: Iterable[Variable], fitted: Iterable[str] = ()) -> None:
+        """The variables labelled in `fitted` have a state already, for their outermost call."""
+        nodes = {variable.node: variable.label in fitted for variable in variables}
+        reading = self.partitions.with_columns(set().union(*map(names_in, nodes)))
+
+        def answer(questions: list[Question]) -> list[Any]:
+            evaluators = reading.derived(partial(part_evaluator, self.environment, dict(self.lessons)))
+            if (answers := for_each(evaluators, _asked, questions)) is None:
+                raise DataError("0 (non-NA) cases: the data have no rows")
+            return answers
+
+        advance([self._variable(node, has_state) for node, has_state in nodes.items()], answer)
+
+    def _variable(self, node: Node, has_state: bool) -> Study:
+        for part in children(node) if has_state else [node]:
+            yield from self._study(part)
+        if not is_per_row(node, self.environment):
+            self._constant(node)  # A misspelt name has its own message.
+            refuse(node, "it does not come from the frame's columns")
+
+    def _study(self, node: Node) -> Study:
+        if node in self._studied:
+            return
+        operands = checked_operands(node, self.environment)
+        for child in children(node):
+            yield from self._study(child)
+        columns = [operand for operand in operands if is_per_row(operand, self.environment)]
+        if longer := [operand for operand in operands if operand not in columns and len(self._constant(operand)) != 1]:
+            refuse(node, f"{deparse(longer[0])} has several values, but is not a column of the data")
+        lesson = None
+        if isinstance(node, Name) and (column := self.environment.column(node.name)) is not None:
+            if isinstance(column.dtype, pd.CategoricalDtype):
+                lesson = _shared_categories(node.name, (yield partial(_categories, node.name)))
+        elif isinstance(node, Call) and columns:
+            lesson = yield from self._call(node, columns)
+        if lesson is not None:
+            self.lessons[node] = lesson
+        self._studied.add(node)
+
+    def _constant(self, node: Node) -> Vector:
+        return _value(part_evaluator(self.environment, self.lessons, self.environment.data), node)
+
+    def _setting(self, call: Call, name: str, default: float) -> float:
+        given = matched(call)[0].get(name)
+        return default if given is None else single_number(name.replace("_", "."), self._constant(given))
+
+    def _call(self, call: Call, columns: list[Node]) -> Study:
+        name = call.function
+        if name in SUMMARIES:
+            return (yield from _summary(name, columns[0], bool(self._setting(call, "na_rm", 0))))
+        if name == "scale":
+            return (yield from self._scale(call, columns[0]))
+        if name == "poly":
+            return (yield from self._poly(call))
+        if name in MAKERS_OF_LEVELS | USERS_OF_RANGE | {"ifelse"}:
+            # The type of what ifelse gives depends on the branches that it takes.
+            keys = [matched(call)[0]["test"]] if name == "ifelse" else columns
+            return (yield partial(_witnesses, call, keys)).rows
+        return None
+
+    def _scale(self, call: Call, x: Node) -> Study:
+        given = {name: self._constant(node) for name, node in matched(call)[0].items() if name != "x"}
+        first: _Moments = yield partial(_moments, x, 0, True, 0)
+        shift = per_column("center", given.get("center", scalar(1, "logical")), first.mean, 0)
+        second: _Moments = yield partial(_moments, x, 0, True, shift)
+        spread = np.sqrt(second.squares / np.maximum(1, second.size - 1))
+        return {"center": shift, "scale": per_column("scale", given.get("scale", scalar(1, "logical")), spread, 1)}
+
+    def _poly(self, call: Call) -> Study:
+        given, rest = matched(call)
+        unnamed = len(rest) == 1 and not is_per_row(rest[0], self.environment)
+        degree = int(single_number("degree", self._constant(rest[0])) if unnamed else self._setting(call, "degree", 1))
+        state: State = {"degree_is_unnamed": unnamed}
+        if degree < 1 or self._setting(call, "raw", 0):
+            return state
+        check_width(degree)
+        for x in [given["x"], *([] if unnamed else rest)]:
+            moments, points = yield partial(_points, x, degree + 1)
+            for column, mean in enumerate(moments.mean):
+                check_points(bool(np.isfinite(mean)), len(points[column]), degree)
+                state[str(len(state) - 1)] = recurrence = {"mean": mean, "alpha": {}, "norms2": {}}
+                for k in range(degree + 1):
+                    norm, moment = yield partial(_next_polynomial, x, column, recurrence)
+                    recurrence["alpha"][k], recurrence["norms2"][k] = moment / norm, norm
+        return state
+
+
+def _asked(evaluator: Evaluator, question: Question) -> Any:
+    return question(evaluator)
+
+
+def _value(evaluator: Evaluator, node: Node) -> Vector:
+    return evaluator.variable(Variable(deparse(node), node))
+
+
+def _matrix(evaluator: Evaluator, node: Node) -> Floats:
+    value = numbers(_value(evaluator, node))
+    return value.values.reshape(len(value), -1)
+
+
+def _categories(name: str, evaluator: Evaluator) -> frozenset[tuple[bool, tuple[Any, ...]]]:
+    dtype = evaluator.environment.column(name).dtype  # type: ignore[union-attr]
+    if not isinstance(dtype, pd.CategoricalDtype):
+        raise DataError(f"{quoted([name])} is categorical in some partitions only: set its type with astype")
+    return frozenset([(bool(dtype.ordered), tuple(dtype.categories))])
+
+
+def _shared_categories(name: str, found: frozenset[tuple[bool, tuple[Any, ...]]]) -> pd.CategoricalDtype:
+    """Where each partition has sorted its own, as astype("category") does, they are sorted as one."""
+    if len(found) == 1:
+        [(ordered, categories)] = found
+        return pd.CategoricalDtype(list(categories), ordered)
+    if any(ordered or not pd.Index(categories).is_monotonic_increasing for ordered, categories in found):
+        raise DataError(
+            f"the partitions list the categories of {quoted([name])} differently, so the baseline would be a guess: "
+            "give the column one pd.CategoricalDtype, or make it text"
+        )
+    return pd.CategoricalDtype(sorted({category for _, categories in found for category in categories}))
+
+
+class _Moments(NamedTuple):
+    size: Any
+    total: Any
+    squares: Any  # About the shift
+    extent: Extent
+
+    @property
+    @np.errstate(invalid="ignore")
+    def mean(self) -> Any:
+        return np.asarray(self.total / self.size, dtype=float)
+
+
+@np.errstate(all="ignore")
+def _moments(node: Node, axis: int | None, na_rm: bool, shift: Any, evaluator: Evaluator) -> _Moments:
+    values = _matrix(evaluator, node)
+    counted = ~(np.isnan(values) & na_rm)
+    extent = Extent(values.min(axis, initial=np.inf, where=counted), values.max(axis, initial=-np.inf, where=counted))
+    total, squares = values.sum(axis, np.longdouble, where=counted), np.sum((values - shift) ** 2, axis, where=counted)
+    return _Moments(counted.sum(axis), total, squares, extent)
+
+
+def _length(node: Node, of_cells: bool, evaluator: Evaluator) -> int:
+    value = _value(evaluator, node)
+    return value.values.size if of_cells and isinstance(value, Numbers) else len(value)
+
+
+def _summary(name: str, x: Node, na_rm: bool) -> Study:
+    if name in ("length", "NROW"):
+        return scalar((yield partial(_length, x, name == "length")), "integer")
+    found: _Moments = yield partial(_moments, x, None, na_rm, 0)
+    low, high = found.extent.low, found.extent.high
+    results = {"mean": found.mean, "sum": found.total, "min": low, "max": high, "range": [low, high]}
+    if name not in results:
+        found = yield partial(_moments, x, None, na_rm, found.mean)
+        variance = found.squares / (found.size - 1) if found.size > 1 else np.nan
+        results = {"var": variance, "sd": np.sqrt(variance)}
+    return Numbers(np.array(results[name] if found.size else np.nan, dtype=float, ndmin=1))
+
+
+def _points(node: Node, enough: int, evaluator: Evaluator) -> list[Any]:
+    distinct = [frozenset(pd.unique(column)[:enough]) for column in _matrix(evaluator, node).T]
+    return [_moments(node, 0, False, 0, evaluator), distinct]
+
+
+def _next_polynomial(node: Node, column: int, recurrence: State, evaluator: Evaluator) -> Floats:
+    """The sums from which the three-term recurrence of orthogonal polynomials takes its next step."""
+    x = _matrix(evaluator, node)[:, column] - recurrence["mean"]
+    alpha, norms = recurrence["alpha"], recurrence["norms2"]
+    before, latest = np.zeros(len(x)), np.ones(len(x))
+    for k in range(len(alpha)):
+        before, latest = latest, (x - alpha[k]) * latest - (norms[k] / norms[k - 1] if k else 0) * before
+    return np.array([latest @ latest, x @ latest**2])
+
+
+@dataclass(frozen=True)
+class _Witnesses:
+    call: Call
+    keys: pd.DataFrame
+    rows: pd.DataFrame
+
+    def __add__(self, other: "_Witnesses") -> "_Witnesses":
+        keys, rows = (pd.concat(pair, ignore_index=True) for pair in ([self.keys, other.keys], [self.rows, other.rows]))
+        return _Witnesses(self.call, keys, rows).fewest()
+
+    def fewest(self) -> "_Witnesses":
+        if self.call.function in USERS_OF_RANGE:
+            kept = (self.keys.eq(self.keys.min()) | self.keys.eq(self.keys.max())).any(axis=1) & ~self.keys.duplicated()
+        else:
+            kept = ~self.keys.duplicated()
+        if kept.sum() > MAX_COLUMNS:
+            refuse(self.call, f"it has more than {MAX_COLUMNS:,} different values")
+        return _Witnesses(self.call, self.keys[kept.to_numpy()], self.rows[kept.to_numpy()])
+
+
+def _witnesses(call: Call, operands: list[Node], evaluator: Evaluator) -> _Witnesses:
+    data: Any = evaluator.environment.data
+    values = [_value(evaluator, operand) for operand in operands]
+    arrays = [value.codes if isinstance(value, Factor) else value.values for value in values]
+    if any(array.size > len(array) for array in arrays):
+        refuse(call, "its argument is a matrix")
+    if call.function == "ifelse":
+        arrays = [np.sign(np.abs(numbers(values[0]).values))]
+    elif call.function in USERS_OF_RANGE:
+        arrays = [numbers(values[0]).values]
+    keys = pd.DataFrame({i: np.resize(array, len(data)) for i, array in enumerate(arrays)})
+    return _Witnesses(call, keys, data[sorted(names_in(call) & set(data.columns))]).fewest()

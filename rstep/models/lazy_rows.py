@@ -1,0 +1,55 @@
+"""Results with a value per row. On Dask data they stay lazy, and each partition works out its own."""
+
+from collections.abc import Callable
+from copy import copy
+from functools import partial, wraps
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from rstep.design.frame import ModelFrame
+from rstep.design.matrix import Design
+from rstep.formulas.coding import Block
+from rstep.numerics.arrays import Floats
+
+if TYPE_CHECKING:
+    from rstep.models.model import Model
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def by_rows(function: _Function) -> _Function:
+    """For a function of a model that gives a value for each row in use."""
+
+    @wraps(function)
+    def called(model: "Model") -> Any:
+        return function(model) if model.frame.in_memory else _lazily(model, function, padded=False)
+
+    return called  # type: ignore[return-value]
+
+
+def padded_rows(model: "Model", values: Callable[[Any], Floats], columns: list[str] | None = None) -> Any:
+    """The same, but with NA for the omitted rows under `na.exclude`."""
+
+    def padded(fit: "Model") -> Any:
+        found = np.asarray(values(fit)) if len(fit.frame) else np.empty((0, len(columns)) if columns else 0)
+        return fit.per_row(found, columns)
+
+    return padded(model) if model.frame.in_memory else _lazily(model, padded, padded=True, columns=columns)
+
+
+def _lazily(model: "Model", function: Callable[[Any], Any], padded: bool, columns: list[str] | None = None) -> Any:
+    bare = copy(model)  # Without the data, which must not travel with each task
+    for name in ("request", "observations", "frame", "design", "anova", "keep", "trace"):
+        setattr(bare, name, None)
+    work = partial(_on_part, bare, list(model.design.blocks), function)
+    return model.frame.parts(even_empty=padded).lazily(work, columns)  # type: ignore[attr-defined, call-arg]
+
+
+def _on_part(bare: "Model", blocks: list[Block], function: Callable[[Any], Any], frame: ModelFrame) -> Any:
+    local = copy(bare)
+    local.observations, local.frame = frame.observations, frame
+    local.design = Design(frame, blocks, bare.model_terms.intercept)
+    values = function(local)
+    return pd.Series(values, frame.index) if isinstance(values, np.ndarray) else values
