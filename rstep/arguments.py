@@ -22,6 +22,15 @@ def one_of(argument: str, value: object, choices: Sequence[str]) -> str:
     raise RStepError(f"'{argument}' should be one of {listed}, not {value!r}")
 
 
+def one_or_default(argument: str, value: object, choices: Sequence[str], default: str) -> str:
+    return default if value is None else one_of(argument, value, choices)
+
+
+def as_list(given: Any) -> list[Any]:
+    """A single value is a list of one."""
+    return list(given) if np.iterable(given) and not isinstance(given, str) else [given]
+
+
 def number(argument: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
     """A finite number from `low` to `high`."""
     if isinstance(value, Real | np.bool_) and math.isfinite(value) and low <= float(value) <= high:
@@ -36,6 +45,10 @@ def whole_number(argument: str, value: object, low: float = -math.inf, high: flo
     raise RStepError(f"'{argument}' must be a whole number{_limits(low, high)}, not {value!r}")
 
 
+def number_or_infinity(argument: str, value: object, low: float = -math.inf) -> float:
+    return math.inf if isinstance(value, Real) and value == math.inf else number(argument, value, low)
+
+
 def flag(argument: str, value: object) -> bool:
     """True or False, which R also lets one write as 1 or 0."""
     if isinstance(value, Real | np.bool_) and value in (0, 1):
@@ -45,7 +58,7 @@ def flag(argument: str, value: object) -> bool:
 
 def positions_among(argument: str, given: Any, names: Sequence[str]) -> list[int]:
     """From names or from numbers that count from 1, positions that count from 0. None stands for all."""
-    items = list(range(1, len(names) + 1)) if given is None else [given] if np.isscalar(given) else list(given)
+    items = list(range(1, len(names) + 1)) if given is None else as_list(given)
     if unknown := [item for item in items if isinstance(item, str) and item not in names]:
         hint = did_you_mean(unknown[0], names)
         raise RStepError(f"'{argument}' names {quoted(unknown)}, which is not one of {quoted(names)}.{hint}")
@@ -54,7 +67,7 @@ def positions_among(argument: str, given: Any, names: Sequence[str]) -> list[int
 
 def picked(argument: str, given: Any, names: Sequence[str]) -> list[int]:
     """As `positions_among`, or from one True or False for each name."""
-    items = None if given is None else [given] if np.isscalar(given) else list(given)
+    items = None if given is None else as_list(given)
     if not (items and any(isinstance(item, bool | np.bool_) for item in items)):
         return positions_among(argument, items, names)
     if len(items) != len(names):

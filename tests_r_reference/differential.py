@@ -6,17 +6,31 @@ not print the differing lines again when the rows are shuffled and the data move
 
 import argparse
 import difflib
+import re
 import sys
 import traceback
 from collections import Counter
 from dataclasses import replace
+from fnmatch import fnmatch
+from functools import partial
 
 from tests_r_reference import cases, problems, replay
 
 BATCH = 100
 REPEATS = 12
-VERDICTS = ("equal", "rounding", "listed R bug", "unexplained")
-R_TRIPS = ("scope is not a subset of term labels",)
+VERDICTS = ("both refuse", "equal", "rounding", "listed R bug", "unexplained")
+# R's errors in the cases that docs/differences.md lists under "Where R stops and rstep answers", by function
+R_TRIPS = {
+    "drop1": ["scope is not a subset of term labels"],
+    "stepAIC": ["(subscript) logical subscript too long"],
+    "bestglm": [
+        "subscript out of bounds",
+        "incorrect number of dimensions",
+        "length of 'dimnames' * not equal to array extent",
+        "no valid set of coefficients has been found: please supply starting values",
+        "object 'X*' not found",
+    ],
+}
 
 
 def shaken(question, repeat):
@@ -33,7 +47,14 @@ def disputed_lines(expected, actual):
     return [range(max(0, a - (a == b)), b + (a == b)) for kind, a, b, *_ in changes if kind != "equal"]
 
 
+def with_q_rounded(printed):
+    """bestglm prints its limits of q to 15 digits, of which R's own two searches share only about 12."""
+    rounded = partial(re.sub, r"\d\.\d{10,}(e-\d+)?", lambda found: f"{float(found[0]):.9g}")
+    return replace(printed, text=[rounded(line) if line.startswith("BICq equiv") else line for line in printed.text])
+
+
 def is_rounding(expected, actual, repeats):
+    expected, actual, *repeats = map(with_q_rounded, (expected, actual, *repeats))
     unstable = {i for repeat in repeats for lines in disputed_lines(expected.text, repeat.text) for i in lines}
     return all(unstable.intersection(lines) for lines in disputed_lines(expected.text, actual.text))
 
@@ -54,9 +75,12 @@ def missed_warnings(expected, actual):
     )
 
 
-def is_listed(expected, actual):
+def is_listed(question, expected, actual):
     """Whether docs/differences.md has it: rstep says that it corrects R, or R trips where rstep answers."""
-    trips = any(warning.startswith(f"Error: {message}") for warning in expected.warnings for message in R_TRIPS)
+    known = [message for function, messages in R_TRIPS.items() if function in question.code for message in messages]
+    trips = any(fnmatch(warning, f"Error: {message}") for message in known for warning in expected.warnings)
+    if any(warning.startswith("XHAUST returned error code") for warning in expected.warnings):
+        return True
     return actual.corrects_r or (trips and "error" not in actual.text)
 
 
@@ -72,8 +96,8 @@ def compare(questions):
             yield question, "unexplained", traceback.format_exc(limit=-4)
             continue
         if not replay.text_differences(expected, actual) and not missed_warnings(expected, actual):
-            yield question, "equal", ""
-        elif is_listed(expected, actual):
+            yield question, "both refuse" if expected.text == ["error"] else "equal", ""
+        elif is_listed(question, expected, actual):
             yield question, "listed R bug", report(expected, actual)
         else:
             doubtful[question] = expected, actual

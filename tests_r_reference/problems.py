@@ -95,6 +95,8 @@ class _Maker:
         if self.chance(0.7):
             return self.pick(self.names)
         any_x = self.pick([x, z, w, v])
+        if self.chance(0.3):
+            return self.rare_variable(any_x)
         return self.pick(
             [
                 *(f"log({z})", f"sqrt({z})", f"I({any_x}^2)", f"I(1/{z})", f"abs({x})", f"I({x} * {z} - 1)"),
@@ -103,6 +105,46 @@ class _Maker:
                 *(f"I({x} > 0)", f"I({yes} & {x} < 0)", f"ifelse({yes}, {z}, 0)", f"pmax({x}, 0)", f"pmin({u}, 3)"),
                 *(f"as.numeric({o})", f"relevel({g}, 2)", f"as.factor({h})", f"ordered({f})", f"as.numeric(!{yes})"),
                 *(f"cbind({x}, {z})", f"exp(-{z}/max({z}, na.rm = TRUE))", f"I({u} %in% c(1, 4))"),
+            ]
+        )
+
+    def rare_variable(self, any_x):
+        (x, z, _, u, _), (g, h, f, o, yes) = self.numeric, self.discrete
+        positive = [
+            "log2",
+            "log10",
+            "log1p",
+            "exp",
+            "expm1",
+            "sin",
+            "cos",
+            "tan",
+            "atan",
+            "sinh",
+            "cosh",
+            "tanh",
+            "asinh",
+            "gamma",
+            "lgamma",
+            "digamma",
+        ]
+        positive += ["factorial", "lfactorial", "plogis", "pnorm"]
+        centre, spread = self.pick(["mean", "median", "min", "sum"]), self.pick(["sd", "var", "max"])
+        return self.pick(
+            [
+                *[f"{self.pick(positive)}({u}/2)", f"{self.pick(['asin', 'acos', 'atanh', 'qlogis', 'qnorm'])}({u}/7)"]
+                * 2,
+                f"{self.pick(['floor', 'ceiling', 'trunc', 'round', 'as.integer'])}({u} * 0.7)",
+                *(f"sign({x})", f"signif({any_x}, 2)", f"round({u}/3, 1)", f"acosh({u})", f"atan2({u}, size)"),
+                f"I(({any_x} - {centre}({any_x}, na.rm = TRUE))/{spread}({any_x}, na.rm = TRUE))",
+                f"cut({any_x}, quantile({any_x}, c(0, 0.4, 1), na.rm = TRUE), include.lowest = TRUE)",
+                *(f"cut({u}, seq(0, 6, by = 2))", f"rank({any_x})", f"cumsum({u})", f"seq_along({x})"),
+                *(f"I({u} %/% 2)", f"I({u}/length({u}))", f'I({h} != "a")', f"I({x} >= 0 | {yes})", f"I(-{u}^-1)"),
+                *(f"xor({yes}, {u} <= 2)", f"as.logical({u} == 2)", f"as.character({u} > 3)", f"as.vector({any_x})"),
+                *(f"interaction({f}, {yes}, drop = TRUE)", f"paste({yes}, {u} > 3)", f'paste0("n", {u} %% 2)'),
+                *(f"C({g}, {self.pick(['sum', 'helmert', 'poly'])})", f"droplevels({o})", f"as.ordered({u} %% 3)"),
+                *(f"addNA(cut({u}, c(1, 3, 6)))", f"ifelse(is.na({x}), 0, {x})", f"poly({x}, {z}, degree = 2)"),
+                *(f"bs({u}, knots = 3.5, degree = 2)", f"scale({z}, center = FALSE)", f"rep(0:1, {self.rows // 2})"),
             ]
         )
 
@@ -126,6 +168,7 @@ class _Maker:
         if not extras and self.chance(0.2):
             extras.append(f"weights = {'size' if self.family else 'wts'}")
         extras += ["subset = size > 2"] * self.chance(0.1) + ["offset = wts/20"] * self.chance(0.04)
+        extras += ["na.action = na.exclude"] * self.chance(0.05)
         family = f'{self.family}(link = "{self.pick(_FAMILIES[self.family])}"), ' if self.family else ""
         return f"{'glm' if self.family else 'lm'}({response} ~ {right}, {family}{', '.join([self.frame, *extras])})"
 
@@ -210,6 +253,7 @@ class _Maker:
 
     def cases(self, data, fit, questions):
         width = f"options(width = {self.random.randint(30, 130)})\n" * self.chance(0.2)
+        width += 'options(contrasts = c("contr.sum", "contr.helmert"))\n' * self.chance(0.03)
         setup = f"{width}set.seed({self.seed}); fit <- or_null({fit})\n"
         codes = [f"{setup}attempt({question.replace('fit', 'existing(fit)', 1)})\n" for question in questions]
         return [Question(f"seed-{self.seed}/{i}", data, code) for i, code in enumerate(codes)]

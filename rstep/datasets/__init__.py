@@ -33,7 +33,7 @@ def data(name: str) -> pd.DataFrame:
 
     The names are airquality, cement, esoph, iris, longley, mtcars, stackloss, swiss, ToothGrowth and warpbreaks.
     """
-    if name not in NAMES:
+    if not isinstance(name, str) or name not in NAMES:
         raise RStepError(f"data set {quoted([name])} not found: rstep has {quoted(NAMES, len(NAMES))}")
     with (files(__name__) / f"{name}.csv").open(encoding="utf-8") as file:
         frame = pd.read_csv(file, dtype={"row.names": str, **_FACTORS[name]})

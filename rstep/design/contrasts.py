@@ -1,6 +1,6 @@
 """Contrast matrices: how a factor's levels become columns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +15,7 @@ from rstep.errors import DataError, quoted
 from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import decompose
 
-_MOST_POLYNOMIAL_LEVELS = 95
+_MOST_LEVELS, _MOST_POLYNOMIAL_LEVELS = 20_000, 95
 Levels = int | Sequence[str]
 
 
@@ -27,7 +27,8 @@ class Contrasts:
 
 
 def _level_names(n: Levels) -> list[str]:
-    names = [str(i + 1) for i in range(whole_number("n", n))] if np.isscalar(n) else [str(level) for level in n]  # type: ignore[union-attr]
+    is_listed = isinstance(n, Iterable) and not isinstance(n, str)
+    names = list(map(str, n if is_listed else range(1, whole_number("n", n, 0, _MOST_LEVELS) + 1)))  # type: ignore[arg-type]
     if len(names) < 2:
         raise DataError("contrasts can be applied only to factors with 2 or more levels")
     return names

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.design.contrasts import Contrasts, contrasts_for
+from rstep.design.magnitudes import LARGEST, is_too_large, out_of_scale
 from rstep.design.values import Factor, Numbers, Text, Vector, as_factor
 from rstep.errors import DataError, DataWarning, quoted, warn
 from rstep.formulas.algebra import Variable
@@ -110,9 +111,13 @@ class ModelFrame:
 
     def _on_rows(self, value: Vector, name: str) -> Vector:
         value = value if self._whole else value.take(self.rows)
-        if isinstance(value, Numbers) and np.isinf(value.values).any():
-            row = self.index[np.nonzero(np.isinf(value.values))[0][0]]
-            raise DataError(f"NA/NaN/Inf in {quoted([name])}: it is infinite in row {row}; drop or mend such rows")
+        if isinstance(value, Numbers) and is_too_large(value.values):
+            row = np.nonzero(np.abs(value.values) > LARGEST)[0][0]
+            if np.isinf(value.values[row]).any():
+                raise DataError(
+                    f"NA/NaN/Inf in {quoted([name])}: it is infinite in row {self.index[row]}; drop or mend such rows"
+                )
+            raise out_of_scale(name)
         return value
 
     def argument(self, name: str) -> Floats | None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from rstep.design import formulaic_bridge
 from rstep.design.frame import ModelFrame, plain_name
+from rstep.design.magnitudes import LARGEST, is_too_large, out_of_scale
 from rstep.design.values import Factor, Numbers
 from rstep.errors import DataError, DataWarning, quoted, warn
 from rstep.formulas.algebra import Variable
@@ -97,9 +98,8 @@ class Design:
         if interactions:
             with np.errstate(all="ignore"):
                 matrix[:, places] = products = formulaic_bridge.interaction_columns(interactions, count)
-            if np.isinf(products).any():
-                name = self.names[places[np.nonzero(np.isinf(products))[1][0]]]
-                raise DataError(f"NA/NaN/Inf in {quoted([name])}: the product overflows; rescale its variables")
+            if is_too_large(products):
+                raise out_of_scale(self.names[places[np.nonzero(np.abs(products) > LARGEST)[1][0]]])
         return matrix
 
     def _coded(self, variable: Variable, value: Numbers | Factor, all_levels: bool) -> Floats:

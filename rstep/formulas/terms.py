@@ -46,8 +46,7 @@ class Terms:
     def formula(self) -> Formula:
         if isinstance(self.written, Formula):
             return self.written
-        parts = [syntax.joined(":", [_guarded(v.node) for v in term.variables]) for term in self.written]
-        parts = [*parts, *(offset.node for offset in self.offsets)] or [syntax.ONE]
+        parts = [*map(_spelled, self.written), *(offset.node for offset in self.offsets)] or [syntax.ONE]
         right = syntax.joined("+", parts)
         if not self.intercept:
             right = Chain((*parts, syntax.ONE), ("+",) * (len(parts) - 1) + ("-",))
@@ -103,6 +102,12 @@ def _first_appearances(variables: Iterable[Variable]) -> dict[str, Variable]:
 
 def _is_offset(node: Node) -> bool:
     return isinstance(node, Call) and node.function == "offset" and node.package is None
+
+
+def _spelled(term: Term) -> Node:
+    """As in R, a term with a bar anywhere in its label stands in parentheses."""
+    node = syntax.joined(":", [_guarded(variable.node) for variable in term.variables])
+    return Parentheses(node) if "|" in term.label and not isinstance(node, Parentheses) else node
 
 
 def _guarded(node: Node) -> Node:

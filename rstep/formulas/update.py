@@ -23,6 +23,8 @@ def warn_if_r_drops_parentheses(terms: Terms) -> None:
     """R rewrites y ~ a + (b > 1) as y ~ a + b > 1, which is another model."""
     used = {v.label: v.node for term in terms.terms for v in term.variables}
     exposed = [label for label, node in used.items() if syntax.AND <= syntax.precedence(node) <= syntax.COMPARE]
+    crossed = {label for term in terms.terms if len(term.key) > 1 for label in term.key}
+    exposed += [label for label, node in used.items() if syntax.precedence(node) == syntax.OR and label in crossed]
     if exposed and (len(used) > 1 or terms.offsets or not terms.intercept):
         warn(
             f"R drops the parentheses round {quoted(exposed)} when it rewrites a formula, and so fits another "

@@ -41,7 +41,7 @@ def anova(
     scale: a known error variance, to compare linear models.
     dispersion: a known dispersion, for a glm.
     """
-    object = adopted(object)
+    object, scale = adopted(object), number("scale", scale, 0)
     models = _with_same_response([fitted_model(model, "anova") for model in (object, *others)])
     chosen = None if test is None else "none" if test is False else one_of("test", test, _TESTS)
     if isinstance(object, GeneralizedModel):
@@ -57,7 +57,7 @@ def anova(
     if dispersion is not None:
         raise RStepError("'dispersion' is for a glm: linear models take 'scale'")
     if len(models) > 1:
-        return _compared_variances(models, number("scale", scale, 0), chosen or "F")
+        return _compared_variances(models, scale, chosen or "F")
     if scale or chosen not in (None, "F"):
         warn("as in R, the anova of one linear model has F tests, whatever 'test' and 'scale' say", FitWarning)
     return _sequential_variances(object)

@@ -13,6 +13,7 @@ import pandas as pd
 from rstep.design.conversion import to_vector
 from rstep.design.environment import as_caller, as_frame, check_aligned
 from rstep.design.frame import Tally, needs_memory
+from rstep.design.magnitudes import is_too_large, out_of_scale
 from rstep.design.matrix import Design, check_contrasts, design_of
 from rstep.design.new_data import new_rows
 from rstep.design.response import linear_factor, response_of, response_variable
@@ -192,6 +193,8 @@ class ArrayColumns(Columns):
         if not np.isfinite(self.x).all():
             spoiled = [self.names[column] for column in np.flatnonzero(~np.isfinite(self.x).all(axis=0))]
             raise DataError(f"x has missing or infinite values in {quoted(spoiled)}: drop or fill those rows first")
+        if is_too_large(self.x):
+            raise out_of_scale(self.names[np.abs(self.x).max(axis=0).argmax()])
         labelled = [value.index for value in (y, weights, offset) if isinstance(value, pd.Series | pd.DataFrame)]
         self.index = index if index is not None else labelled[0] if labelled else pd.RangeIndex(len(self.x))
         self.response_name = y.name if isinstance(y, pd.Series) and isinstance(y.name, str) else "y"
@@ -211,6 +214,8 @@ class ArrayColumns(Columns):
             raise DataError(f"'{name}' has {len(value)} values, but 'x' has {len(self.x)} rows")
         if value.missing().any() or (isinstance(value, Numbers) and np.isinf(value.values).any()):
             raise DataError(f"'{name}' has missing or infinite values: drop or fill those rows first")
+        if isinstance(value, Numbers) and is_too_large(value.values):
+            raise out_of_scale(name)
         return value
 
     def _numbers(self, name: str, given: Any) -> Floats:

@@ -34,6 +34,8 @@ def formula(x: Any) -> Formula:
 
 def _terms(x: Any, data: Any = None) -> Terms:
     if isinstance(x := adopted(x), _Fit | TermsView):
+        if data is not None:
+            raise RStepError("'data' gives the . of a formula its meaning, but these terms are fixed: leave it out")
         return x.model_terms
     return terms_of(read_formula(x), None if data is None else list(as_frame(data).columns))
 
@@ -60,7 +62,7 @@ def reformulate(termlabels: str | Iterable[str], response: str | None = None, in
     parts = (
         [termlabels] if isinstance(termlabels, str) else list(termlabels) if isinstance(termlabels, Iterable) else []
     )
-    if not parts or not all(isinstance(part, str) for part in [*parts, response or ""]):
+    if not parts or not all(isinstance(part, str) for part in [*parts, "" if response is None else response]):
         raise FormulaError(
             "'termlabels' must be at least one string, and 'response' a string; \"1\" is the empty model"
         )
@@ -114,6 +116,7 @@ def model_frame(
     """The variables of a formula or fitted model, on the rows in use."""
     arguments = {"data": data, "subset": subset, "na_action": na_action, "weights": weights, "offset": offset}
     if isinstance(formula := adopted(formula), _Fit):
+        flag("drop_unused_levels", drop_unused_levels)  # A fit has dropped them.
         return _own(formula, "model", arguments)
     request = _request(model_frame, formula, arguments)
     found = request.terms()

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import flag, number, one_of, whole_number
+from rstep.arguments import flag, number, one_of, one_or_default, whole_number
 from rstep.design.conversion import to_vector
 from rstep.design.observations import Observations
 from rstep.design.response import first_eta, glm_data, glm_problem
@@ -105,7 +105,7 @@ class GeneralizedModel(Model):
         estimate, self.family, self._aic = self.record.estimate, self.record.family, self.record.aic
         self.solution, self.deviance = estimate.solution, estimate.deviance
         self.iter, self.converged, self.boundary = estimate.iterations, estimate.converged, estimate.boundary
-        self._check_singular()
+        self._check_solution()
         self.df_residual, self.df_null = self.record.nobs - self.rank, self.record.nobs - terms.intercept
         self.null_deviance = data.null_deviance(estimate)
 
@@ -138,7 +138,7 @@ class GeneralizedModel(Model):
     def __repr__(self) -> str:
         return text.generalized_model(self, self.omitted)
 
-    def fitter(self, refitting: bool = False) -> GeneralizedFitter:
+    def fitter(self, as_mass: bool = False) -> GeneralizedFitter:
         return GeneralizedFitter(self.observations, self.family, self._control, self._start, self._score())
 
     @entry_point
@@ -192,7 +192,7 @@ class GeneralizedModel(Model):
         return self._on_rows(self.problem.response.weights)
 
     def residual_values(self, type: str | None) -> Floats:
-        kind = one_of("type", type or "deviance", ("deviance", "pearson", "working", "response"))
+        kind = one_or_default("type", type, ("deviance", "pearson", "working", "response"), "deviance")
         y, weights, mu = self.problem.response.y, self.problem.response.weights, self.fit.mu
         if kind == "deviance":
             sizes = np.sqrt(np.maximum(weights * self.family.unit_deviances(y, mu), 0))

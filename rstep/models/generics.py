@@ -77,7 +77,7 @@ def residuals(object: Any, type: str | None = None) -> Any:
     if isinstance(object, MultipleLinearModel) and type != "partial":
         return object.side_by_side([residuals(fit, type) for fit in object.response_fits])
     model = fitted_model(object, "residuals")
-    kind = type and one_of("type", type, ("deviance", "pearson", "working", "response", "partial"))
+    kind = None if type is None else one_of("type", type, ("deviance", "pearson", "working", "response", "partial"))
     if kind != "partial":
         return padded_rows(model, lambda fit: fit.residual_values(kind))
     values, labels, constant = term_contributions(model)

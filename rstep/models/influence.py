@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import flag, number, one_of, whole_number
+from rstep.arguments import flag, number, one_or_default, whole_number
 from rstep.errors import FitError, RStepError
 from rstep.models.entry_point import entry_point
 from rstep.models.generalized import GeneralizedModel
@@ -86,7 +86,7 @@ def rstandard(model: Any, *, sd: float | None = None, type: str | None = None) -
     """
     found = Influence(model, "rstandard")
     kinds = ("deviance", "pearson") if found.generalized else ("sd.1", "predictive")
-    kind = one_of("type", type or kinds[0], kinds)
+    kind = one_or_default("type", type, kinds, kinds[0])
     if kind == "predictive":
         if sd is not None:
             raise RStepError("predictive residuals are not scaled: leave out 'sd'")

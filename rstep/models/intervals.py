@@ -57,6 +57,7 @@ def confint(object: Any, parm: Any = None, level: float = 0.95, trace: bool = Fa
     trace: for a glm, name each coefficient as it is profiled.
     """
     model, test = fitted_model(object, "confint"), one_of("test", test, ("LRT", "Rao"))
+    trace = flag("trace", trace)
     if not isinstance(model, GeneralizedModel):
         if test != "LRT" or trace:
             warn("as in R, 'test' and 'trace' have no effect on the exact intervals of a linear model", FitWarning)
@@ -66,7 +67,7 @@ def confint(object: Any, parm: Any = None, level: float = 0.95, trace: bool = Fa
     bounds = np.full((len(rows), 2), NA)
     for bound, column in zip(bounds, rows, strict=True):
         if column in model.solution.kept:
-            if flag("trace", trace):
+            if trace:
                 print(f"Parameter: {model.design.names[column]}", file=sys.stderr)
             bound[:] = _interpolated(*_profile(model, column, tails[0] / 2, test), tails)
     labels = [f"{format_number(round_decimals(100 * tail, 1))} %" for tail in tails]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import number, one_of
+from rstep.arguments import number, one_of, one_or_default
 from rstep.design.frame import needs_memory
 from rstep.design.observations import Observations
 from rstep.design.response import linear_factor, linear_response, linear_rows, response_variable
@@ -29,7 +29,7 @@ from rstep.numerics.least_squares import DEFAULT_TOLERANCE, decompose
 from rstep.printing import models as text
 from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedList, RowTable, Table
-from rstep.search.linear import LinearFitter, Pool
+from rstep.search.linear import LinearFitter, MassLinearFitter, Pool
 
 
 @entry_point
@@ -81,7 +81,7 @@ class LinearModel(Model):
         self.tolerance, self._column = number("tol", request["tol"], 0, 1), column
         self._factor = linear_factor(terms, self.design, column)
         self.solution = decompose(self._factor, self.design.width, self.tolerance)
-        self._check_singular()
+        self._check_solution()
         self.df_residual, self.deviance = self.frame.nobs - self.rank, self.solution.rss
 
     @property
@@ -100,8 +100,9 @@ class LinearModel(Model):
     def __repr__(self) -> str:
         return text.linear_model(self.call, self.coefficients)
 
-    def fitter(self, refitting: bool = False) -> LinearFitter:
-        return LinearFitter(self.observations, self.tolerance, Pool(self.design, self._factor))
+    def fitter(self, as_mass: bool = False) -> LinearFitter:
+        kind = MassLinearFitter if as_mass else LinearFitter
+        return kind(self.observations, self.tolerance, Pool(self.design, self._factor))
 
     @entry_point
     def summary(self, correlation: bool = False, symbolic_cor: bool = False) -> LinearSummary:
@@ -133,7 +134,7 @@ class LinearModel(Model):
         return by_rows(lambda fit: fit.frame.weights.copy())(self) if self.weighted else None
 
     def residual_values(self, type: str | None) -> Floats:
-        kind = one_of("type", type or "working", ("working", "response", "deviance", "pearson"))
+        kind = one_or_default("type", type, ("working", "response", "deviance", "pearson"), "working")
         weighted = kind in ("deviance", "pearson") and self.frame.weights is not None
         return self._residuals * np.sqrt(self.frame.weights) if weighted else self._residuals  # type: ignore[arg-type]
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import flag, one_of
+from rstep.arguments import flag, one_of, one_or_default
 from rstep.design.matrix import INTERCEPT
 from rstep.errors import FitError, FitWarning, RDifferenceWarning, RStepError, quoted, warn
 from rstep.models.anova import response_name
@@ -58,14 +58,15 @@ def Anova(
     if not third and not model.model_terms.terms:
         warn("the model contains only an intercept: Type III test substituted", FitWarning)
         third = True
-    if model.solution.aliased.size and not (not third if singular_ok is None else flag("singular_ok", singular_ok)):
+    singular_ok = not third if singular_ok is None else flag("singular_ok", singular_ok)
+    if model.solution.aliased.size and not singular_ok:
         raise FitError(
             f"there are aliased coefficients in the model: {_aliased(model)}; drop them, or pass singular_ok=True"
         )
     linear = not isinstance(model, GeneralizedModel)
-    statistic = one_of(
-        "test_statistic", test_statistic or ("F" if linear else "LR"), ["F"] if linear else ["LR", "Wald", "F"]
-    )
+    statistics = ["F"] if linear else ["LR", "Wald", "F"]
+    statistic = one_or_default("test_statistic", test_statistic, statistics, statistics[0])
+    error_estimate = one_of("error_estimate", error_estimate, ("pearson", "dispersion", "deviance"))
     by_covariance = statistic == "Wald" or (linear and (vcov_ is not None or white_adjust is not False))
     unused = {
         "vcov_": vcov_ is not None and not by_covariance,
@@ -193,8 +194,7 @@ def _given_covariance(model: Model, given: Any) -> Floats:
     return matrix
 
 
-def _glm_error(model: Model, estimate: str) -> tuple[float, str]:
-    kind = one_of("error_estimate", estimate, ("pearson", "dispersion", "deviance"))
+def _glm_error(model: Model, kind: str) -> tuple[float, str]:
     if kind == "dispersion" and isinstance(model, GeneralizedModel) and model.family.fixed_dispersion:
         warn("dispersion parameter estimated from the Pearson residuals, not taken as 1", FitWarning)
         kind = "pearson"

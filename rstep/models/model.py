@@ -11,6 +11,7 @@ import pandas as pd
 from rstep.arguments import flag
 from rstep.design.environment import caller_variables
 from rstep.design.frame import plain_name
+from rstep.design.magnitudes import SMALLEST, out_of_scale
 from rstep.design.matrix import check_contrasts, design_of
 from rstep.design.observations import Observations
 from rstep.design.values import as_factor
@@ -43,20 +44,22 @@ class Model(Reportable, ABC):
 
     def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
         for name in ("model", "x", "y", "qr"):  # In R these only save memory.
-            flag(name, request[name] or False)
+            flag(name, request.given.get(name, False))
         self.request, self.model_terms, self.observations = request, terms, observations
         self.frame = observations.frame(terms)
         check_contrasts(terms, self.frame)
         self.design = design_of(terms, self.frame)
 
-    def _check_singular(self) -> None:
+    def _check_solution(self) -> None:
+        if (tiny := self.solution.kept[self.solution.norms[self.solution.kept] < SMALLEST]).size:
+            raise out_of_scale(self.design.names[tiny[0]])
         if not flag("singular_ok", self.request.given.get("singular_ok", True)) and self.solution.aliased.size:
             aliased = quoted(self.design.names[column] for column in self.solution.aliased)
             raise FitError(f"singular fit encountered: {aliased} depends on earlier columns, and singular_ok=False")
 
     @abstractmethod
-    def fitter(self, refitting: bool = False) -> Fitter:
-        """With `refitting`, candidates re-estimate any parameter of the family, as they do in MASS."""
+    def fitter(self, as_mass: bool = False) -> Fitter:
+        """In MASS, unlike R's own functions, candidates re-estimate any parameter of the family."""
 
     @abstractmethod
     def summary(self) -> Any: ...

@@ -93,8 +93,8 @@ class NegativeBinomialModel(GeneralizedModel):
         self._next_start = record.next_start
         return record, glm_data(self.model_terms, self.design, record.family, silent)
 
-    def fitter(self, refitting: bool = False) -> ThetaFitter:
-        kind = RefittingThetaFitter if refitting else ThetaFitter
+    def fitter(self, as_mass: bool = False) -> ThetaFitter:
+        kind = RefittingThetaFitter if as_mass else ThetaFitter
         return kind(self.observations, self.family, self._control, self._start, self._score())
 
     @entry_point

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rstep import settings
-from rstep.arguments import flag, number, one_of, positions_among
+from rstep.arguments import flag, number, number_or_infinity, one_of, positions_among
 from rstep.design.evaluate import Evaluator
 from rstep.design.new_data import new_partitions, new_rows
 from rstep.design.partitioned.partitions import is_dask
@@ -149,13 +149,16 @@ def predict_linear(
     interval = one_of("interval", interval, ("none", "confidence", "prediction"))
     by_term = one_of("type", type, ("response", "terms")) == "terms"
     _check_terms_argument(terms, by_term)
+    df, level = number_or_infinity("df", df, 0), number("level", level, 0, 1)
+    if interval != "prediction" and (pred_var is not None or weights is not None):
+        raise RStepError("'pred_var' and 'weights' are for interval=\"prediction\": give that, or leave them out")
     if _is_lazy(self, newdata):
         return _lazy_prediction(dict(locals()), None if interval == "none" else ["fit", "lwr", "upr"])
     predictor = _Predictor(self, newdata, na_action)
     policy = one_of("rankdeficient", rankdeficient, ("warnif", "simple", "non-estim", "NA", "NAwarn"))
     predictor.check_estimable(policy, number("tol", tol, 0))
     variance = self.error_variance() if scale is None else number("scale", scale, 0) ** 2
-    df = self.df_residual if scale is None else df if df == math.inf else number("df", df, 0)
+    df = self.df_residual if scale is None else df
     labels, attributes = None, {}
     if by_term:
         values, variances, labels, attributes["constant"] = predictor.by_term(terms)
@@ -165,7 +168,7 @@ def predict_linear(
     parts["se.fit"] = predictor.labelled(np.sqrt(variances * variance), labels)
     if interval != "none":
         noise = _future_variance(predictor, variance, pred_var, weights) if interval == "prediction" else 0
-        half = t_quantile((1 + number("level", level, 0, 1)) / 2, df) * np.sqrt((variances * variance).T + noise).T
+        half = t_quantile((1 + level) / 2, df) * np.sqrt((variances * variance).T + noise).T
         if by_term:
             parts["lwr"] = predictor.labelled(values - half, labels, **attributes)
             parts["upr"] = predictor.labelled(values + half, labels, **attributes)
@@ -240,6 +243,7 @@ def predict_generalized(
     """
     kind = one_of("type", type, ("link", "response", "terms"))
     _check_terms_argument(terms, kind == "terms")
+    dispersion = None if dispersion is None else number("dispersion", dispersion, 0)
     if _is_lazy(self, newdata):
         return _lazy_prediction(dict(locals()), None)
     predictor = _Predictor(self, newdata, na_action)
@@ -255,6 +259,6 @@ def predict_generalized(
     fit: pd.Series = predictor.labelled(values, labels, **attributes)
     if not flag("se_fit", se_fit):
         return fit
-    variance = self.error_variance() if dispersion is None else number("dispersion", dispersion, 0)
+    variance = self.error_variance() if dispersion is None else dispersion
     errors = predictor.labelled(np.sqrt(variances * variance), labels)
     return NamedList({"fit": fit, "se.fit": errors, "residual.scale": math.sqrt(variance)})

@@ -33,7 +33,7 @@ def grouped_subsets(
     most_groups: int,
     really_big: bool = False,
 ) -> dict[Size, list[Subset]]:
-    """The `nbest` subsets of lowest deviance for each size, best first, and of tied ones the earliest groups first.
+    """The `nbest` subsets of lowest deviance for each size, best first. As in R, ties go to the later groups.
 
     `x` is `fixed` columns that are in every model, then `widths[i]` columns for each group. A model that cannot be
     fitted has an infinite deviance. Among perfect fits, the first found are kept. For binomial counts that are not
@@ -156,4 +156,4 @@ class _Search:
 
 
 def _precedes(one: Subset, other: Subset) -> bool:
-    return one.members < other.members if math.isclose(one.loss, other.loss, rel_tol=_TIE) else one.loss < other.loss
+    return one.members > other.members if math.isclose(one.loss, other.loss, rel_tol=_TIE) else one.loss < other.loss

@@ -112,6 +112,17 @@ class LinearFitter(Fitter):
         return columns | (f_test(current, comparison) if test == "F" else {})
 
 
+class MassLinearFitter(LinearFitter):
+    def columns(self, current: Score, comparison: Comparison, scale: float, k: float, test: str) -> Columns:
+        if comparison.nobs != current.nobs:
+            warn(
+                "MASS's addterm counts the rows of the fit, though its sums of squares are over the fewer rows of the "
+                "candidates. rstep counts those, as add1 does",
+                RDifferenceWarning,
+            )
+        return super().columns(current, comparison, scale, k, test)
+
+
 @np.errstate(divide="ignore")
 def _misfit(rss: Floats | np.float64, count: int, scale: float) -> Floats:
     """Minus twice the log-likelihood, up to a constant. `scale` is the error variance, if it is known."""

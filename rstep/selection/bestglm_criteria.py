@@ -70,8 +70,12 @@ class Criterion:
         return validator.k_fold(self.size, self.repeats, adjusted=self.method == "DH")
 
 
-def read_criterion(IC: object, t: object, CVArgs: object, nobs: int) -> Criterion:
+def read_criterion(IC: object, t: object, CVArgs: Any, nobs: int) -> Criterion:
     name = one_of("IC", IC, _CRITERIA)
+    if not is_default(t):
+        number("t", t)
+    if not (is_default(CVArgs) or (isinstance(CVArgs, Mapping) and set(CVArgs) == set(_CV_PARTS))):
+        raise RStepError(f"'CVArgs' must be a dict of {quoted(_CV_PARTS)}, as in dict(Method=\"HTF\", K=10, REP=1)")
     if not is_default(CVArgs) and name != "CV":
         warn(f"'CVArgs' is not used with IC=\"{name}\"", RStepWarning)
     if name == "BICg":
@@ -87,8 +91,6 @@ def read_criterion(IC: object, t: object, CVArgs: object, nobs: int) -> Criterio
         warn("'t' is not used with " + ("'CVArgs'" if name == "CV" else f'IC="{name}"'), RStepWarning)
     if name != "CV":
         return Criterion(name)
-    if not isinstance(CVArgs, Mapping) or set(CVArgs) != set(_CV_PARTS):
-        raise RStepError(f"'CVArgs' must be a dict of {quoted(_CV_PARTS)}, as in dict(Method=\"HTF\", K=10, REP=1)")
     method = one_of("Method", CVArgs["Method"], list(_CV_TITLES))
     size = whole_number("K", CVArgs["K"], *((1, nobs - 1) if method == "d" else (2, nobs)))
     return Criterion(name, 0, method, size, whole_number("REP", CVArgs["REP"], 1))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import flag, number, one_of, positions_among, whole_number
+from rstep.arguments import flag, number, one_of, one_or_default, positions_among, whole_number
 from rstep.design.matrix import INTERCEPT
 from rstep.errors import RStepError, quoted
 from rstep.models.columns import read_columns
@@ -69,7 +69,7 @@ def glmnet(
 
 def fit_glmnet(given: Mapping[str, Any], call: str) -> "GlmnetFit":
     """`given` has every argument of `glmnet`."""
-    control = given["control"] or {}
+    control = {} if given["control"] is None else given["control"]
     if not isinstance(control, Mapping) or not control.keys() <= set(_CONTROLS):
         raise RStepError(f"'control' must be a dict of {quoted(_CONTROLS)}")
     given = {"fdev": 1e-5, "devmax": 0.999, "mnlam": 5, **given, **control}
@@ -88,7 +88,7 @@ def fit_glmnet(given: Mapping[str, Any], call: str) -> "GlmnetFit":
     most_nonzero = count + 1 if given["dfmax"] is None else whole_number("dfmax", given["dfmax"], 0)
     most_ever = min(2 * most_nonzero + 20, count) if given["pmax"] is None else whole_number("pmax", given["pmax"], 0)
     lower, upper = per_column("lower_limits", -np.inf, -np.inf, 0), per_column("upper_limits", np.inf, 0, np.inf)
-    updates = given["type_gaussian"] or ("covariance" if count < 500 else "naive")
+    usual = "covariance" if count < 500 else "naive"
     settings = PathSettings(
         family=family_name(given["family"]),
         alpha=number("alpha", given["alpha"], 0, 1),
@@ -103,7 +103,7 @@ def fit_glmnet(given: Mapping[str, Any], call: str) -> "GlmnetFit":
         most_passes=whole_number("maxit", given["maxit"], 1, 1e18),
         most_nonzero=most_nonzero,
         intercept=flag("intercept", given["intercept"]) and columns.intercept,
-        screen=one_of("type_gaussian", updates, ("covariance", "naive")) == "naive",
+        screen=one_or_default("type_gaussian", given["type_gaussian"], ("covariance", "naive"), usual) == "naive",
         most_ever_nonzero=most_ever,
         # A bound of zero can hold the fit still for a while, which must not end the path.
         least_gain=number("fdev", given["fdev"], 0) if lower.all() and upper.all() else 0,

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rstep.arguments import flag, number, one_of, whole_number
+from rstep.arguments import as_list, flag, number, one_of, whole_number
 from rstep.design.matrix import INTERCEPT
 from rstep.errors import DataError, RDifferenceWarning, RStepError, quoted, warn
 from rstep.models.columns import ArrayColumns
@@ -58,7 +58,11 @@ def leaps(
     if strict and count > len(_S_LABELS):
         raise RStepError("leaps does not allow more than 31 variables; use regsubsets(), or strictly_compatible=False")
     labels = (
-        [str(name) for name in names] if names is not None else list(_S_LABELS[:count]) if strict else columns.names
+        [str(name) for name in as_list(names)]
+        if names is not None
+        else list(_S_LABELS[:count])
+        if strict
+        else columns.names
     )
     if len(labels) != count:
         raise RStepError(f"'names' has {len(labels)} labels for {count} columns")

@@ -149,7 +149,7 @@ def _mass_table(
 ) -> pd.DataFrame:
     if flag("trace", trace) and not isinstance(model, LinearModel):
         announce_tries(adding, candidates)
-    fitter, test = model.fitter(refitting=True), one_of("test", test, ("none", "Chisq", "F"))
+    fitter, test = model.fitter(as_mass=True), one_of("test", test, ("none", "Chisq", "F"))
     if not adding:
         warn_of_mass_chi_square(model, scale, test)
     table = _table(fitter, fitter.score(model.model_terms), adding, candidates, scale, k, test)

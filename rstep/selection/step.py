@@ -45,7 +45,7 @@ def step(
     k: the penalty per coefficient; log(n) selects by BIC.
     test: a test to show in the trace, as in `add1`. It does not affect the choice.
     """
-    run = Run("step", object, scope, direction, refitting=False)
+    run = Run("step", object, scope, direction, as_mass=False)
     return _by_criterion(run, "step", scale, trace, keep, steps, k, test, dict)
 
 
@@ -68,7 +68,7 @@ def stepAIC(
     Its tables and its `.anova` print as MASS prints them, and it estimates theta afresh for each candidate of a
     `glm_nb` model.
     """
-    run = Run("stepAIC", object, scope, direction, refitting=True)
+    run = Run("stepAIC", object, scope, direction, as_mass=True)
     if flag("use_start", use_start):
         warn("'use.start' cannot be used with R's version of 'glm', so it has no effect here either", FitWarning)
     if number("trace", trace) > 1 and not isinstance(run.model, LinearModel):

@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from rstep.arguments import number, one_of
+from rstep.arguments import number, one_of, one_or_default
 from rstep.errors import RStepError
 from rstep.models.entry_point import entry_point
 from rstep.models.generalized import GeneralizedModel
 from rstep.models.model import fitted_model
+from rstep.models.negative_binomial import NegativeBinomialModel
 from rstep.number_format import NA
 from rstep.plotting.paths import stepwise_path
 from rstep.printing.results import Table
@@ -36,12 +37,12 @@ def step_p(
     test: that of `add1` and `drop1`. The default is "Chisq" (the likelihood ratio) where the dispersion is known,
         as for binomial and poisson models, and else "F".
     """
-    run = Run("step_p", fit, scope, direction, refitting=True)
+    run = Run("step_p", fit, scope, direction, as_mass=isinstance(fit, NegativeBinomialModel))
     enter, remove = number("p_enter", p_enter, 0, 1), number("p_remove", p_remove, 0, 1)
     if enter > remove and run.moves.forward and run.moves.backward:
         raise RStepError(f"p_enter ({enter:g}) is above p_remove ({remove:g}), so a term could enter only to leave")
     known = isinstance(run.model, GeneralizedModel) and run.model.family.fixed_dispersion
-    chosen = one_of("test", test or ("Chisq" if known else "F"), run.fitter.tests[1:])
+    chosen = one_or_default("test", test, run.fitter.tests[1:], "Chisq" if known else "F")
     rule = PValueRule(run.moves, enter, remove, chosen)
     result = run.follow(rule, steps, trace)
     path = result.path.copy()  # type: ignore[union-attr]

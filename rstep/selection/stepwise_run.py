@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import number, one_of
+from rstep.arguments import number, number_or_infinity, one_or_default
 from rstep.errors import RStepError
 from rstep.formulas.formula import Formula
 from rstep.formulas.scope import Scope
@@ -22,6 +22,7 @@ from rstep.search.stepwise import Moves, Reached, Rule, Weighed, search
 from rstep.selection.scopes import read_bounds
 
 Keep = Callable[[Any, float], Any]
+_DIRECTIONS = ("both", "backward", "forward")
 
 
 class Trace:
@@ -53,12 +54,10 @@ class Trace:
 class Run:
     """One search from a fitted model. `path` holds the accepted models, and `last` the one to return."""
 
-    def __init__(self, function: str, object: Any, scope: Any, direction: str | None, refitting: bool) -> None:
+    def __init__(self, function: str, object: Any, scope: Any, direction: str | None, as_mass: bool) -> None:
         self.model, lower, upper = read_bounds(fitted_model(object, function), scope)
-        way = one_of(
-            "direction", direction or ("backward" if scope is None else "both"), ("both", "backward", "forward")
-        )
-        self.fitter: Fitter = self.model.fitter(refitting)
+        way = one_or_default("direction", direction, _DIRECTIONS, "backward" if scope is None else "both")
+        self.fitter: Fitter = self.model.fitter(as_mass)
         bounds = Scope(lower.terms if lower else (), upper.terms if upper else ())
         self.moves = Moves(self.fitter, bounds, way != "forward", way != "backward")
         if self.moves.forward and upper:
@@ -77,7 +76,7 @@ class Run:
         keep: Keep | None = None,
         renamed: Callable[[Columns], Columns] = dict,
     ) -> Model:
-        tracing, steps = number("trace", trace) != 0, steps if steps == math.inf else number("steps", steps)
+        tracing, steps = number("trace", trace) != 0, number_or_infinity("steps", steps)
         if keep is not None and not callable(keep):
             raise RStepError("'keep' must be a function of a fitted model and its AIC")
         kept, record = [], Trace(renamed)

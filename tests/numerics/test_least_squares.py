@@ -57,3 +57,12 @@ def test_neighbours_equal_refits(seed):
     np.testing.assert_allclose(np.transpose(after_drops(base, drops, 1e-7)), expected, atol=1e-9)
     expected = [brute_force(x[:, [*range(9), *group]], y) for group in adds]
     np.testing.assert_allclose(np.transpose(after_adds(base, adds, [9, 2, 5, 1, 6], 1e-7)), expected, atol=1e-9)
+
+
+@pytest.mark.parametrize(("degree", "noise", "digits"), [(2, 0, 13), (5, 0, 9), (5, 1e4, 8)])
+def test_polynomial_coefficients_are_accurate(degree, noise, digits):
+    """Differences of one order more than the degree are orthogonal to every column, so the answer is exactly ones."""
+    x = np.arange(21.0)[:, None] ** np.arange(degree + 1)
+    residuals = np.diff(np.eye(21), degree + 1, axis=0)[::3].sum(axis=0) * noise
+    found = decompose(Rows(x, x.sum(axis=1) + residuals, intercept=True).factor(), degree + 1).coefficients()
+    np.testing.assert_allclose(found, 1, rtol=10.0**-digits)

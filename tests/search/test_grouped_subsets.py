@@ -140,12 +140,12 @@ def test_unfinished_fits_prune_nothing_better():
 
 
 @pytest.mark.parametrize("family", [binomial(), gaussian()], ids=["binomial", "gaussian"])
-def test_ties_list_the_earliest_groups_first(family):
+def test_ties_list_the_later_groups_first(family):
     rng = np.random.default_rng(4)
     x = columns(rng, 100, 6)
     x[:, 4] = x[:, 6] = x[:, 2]
     found = check(problem_of(family, 2 * x[:, 2] > rng.logistic(size=100)), x, 1, [1] * 6, 2)
-    assert [subset.members for subset in found[1, 1]] == [(1,), (3,)]
+    assert [subset.members for subset in found[1, 1]] == [(5,), (3,)]
 
 
 @pytest.mark.parametrize("most", [0, 2, 7])

@@ -150,7 +150,8 @@ def test_what_crashes_r_is_answered():
     enumerated = bestglm(XY, IC="LOOCV", RequireFullEnumerationQ=True)
     assert list(enumerated.Subsets["LOOCV"]) == pytest.approx(list(bestglm(XY, IC="LOOCV").Subsets["LOOCV"]))
     collinear = XY.assign(dup=2 * XY.wt)[["wt", "dup", "hp", "mpg"]]
-    assert chosen(bestglm(collinear)) == chosen(bestglm(collinear, RequireFullEnumerationQ=True)) == ["wt", "hp"]
+    assert chosen(bestglm(collinear)) == ["wt", "hp"]
+    assert chosen(bestglm(collinear, RequireFullEnumerationQ=True)) == ["dup", "hp"]  # Its ties go to later columns.
 
 
 def test_a_perfect_fit_is_pointed_out():

@@ -1,0 +1,22 @@
+# Each case is the smallest form of a difference that the random problems once showed.
+library(MASS); library(bestglm)
+m <- mtcars; air <- airquality
+twins <- data.frame(a = m$wt, b = m$hp, a2 = m$wt, b2 = m$hp, c = m$qsec, y = m$carb)
+complete <- air[!is.na(air$Ozone), ]
+
+## a-term-with-a-bar-is-rewritten-in-parentheses
+update(y ~ a + I(b | c) + `u|v` + I(g == "x|y"):a + offset(as.numeric(a | b)), ~ . + z)
+update(y ~ (b | c) + a, ~ .); update(update(y ~ I(b | c) - 1, ~ . + a), ~ . + z)
+step(lm(mpg ~ wt + I(am | vs) + drat, m), list(lower = ~ I(am | vs), upper = ~ . + I(cyl > 4 | vs) + qsec))
+
+## a-bare-bar-in-an-interaction-keeps-its-parentheses
+# warns: R drops the parentheses
+num(coef(lm(mpg ~ hp + I(am | vs):wt, m)))  # py: num(coef(update(lm("mpg ~ (am | vs):wt", m), "~ . + hp")))
+
+## ties-in-a-full-enumeration-go-to-later-columns
+best <- bestglm(twins, poisson, TopModels = 14); best$Subsets; best$BestModels
+
+## addterm-counts-the-rows-in-use
+# warns: using the 116/153
+# warns: MASS's addterm counts
+addterm(lm(Temp ~ Wind, complete), ~ . + Ozone, test = "Chisq")  # py: show(addterm(lm("Temp ~ Wind", air), "~ . + Ozone", test="Chisq"))
