@@ -74,6 +74,7 @@ _R_FUNCTIONS = {
     "influence": lambda fit: [num(measure(fit)) for measure in _INFLUENCE],
     "path": lambda f: [num(part) for part in (f.lambda_, f.df, f.dev_ratio, f.nulldev, rstep.coef(f), f.npasses)],
     "curve": lambda cv: [num(part) for part in (cv.lambda_, cv.cvm, cv.cvsd, cv.nzero, [cv.lambda_min, cv.lambda_1se])],
+    "na_exclude": "na.exclude",
     "log": np.log,
     "nrow": len,
     "names": lambda x: list(x.columns if isinstance(x, pd.DataFrame) else x.index),

@@ -1,0 +1,107 @@
+"""What is timed: simulated data, and the same calculation in R and in rstep. Each gives one number to compare."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Workload:
+    about: str
+    rows: int
+    width: int
+    true: int  # Predictors that affect the response
+    signal: float  # The variance that they explain, against a noise of 1
+    r: str
+    python: str
+    binary: bool = False
+    factors: int = 0  # Predictors that are cut into three levels
+    r_repeats: int = 1
+
+    def data(self, rows: int | None = None, seed: int = 3) -> pd.DataFrame:
+        """Neighbouring predictors have a correlation of 0.5."""
+        random, rows = np.random.default_rng(seed), rows or self.rows
+        x = random.standard_normal((rows, self.width))
+        for j in range(1, self.width):
+            x[:, j] = 0.5 * x[:, j - 1] + np.sqrt(0.75) * x[:, j]
+        effects = np.zeros(self.width)
+        sizes = random.choice([-1, 1], self.true) * random.uniform(0.3, 1, self.true)
+        effects[random.choice(self.width, self.true, replace=False)] = sizes
+        eta = x @ effects
+        eta *= np.sqrt(self.signal) / eta.std()
+        y = (random.logistic(size=rows) < eta).astype(int) if self.binary else eta + random.standard_normal(rows)
+        frame = pd.DataFrame(x, columns=[f"x{j + 1}" for j in range(self.width)])
+        cut = {name: np.array(list("abc"))[np.digitize(frame[name], [-0.5, 0.5])] for name in frame.columns[: self.factors]}
+        return frame.assign(**cut, y=y)
+
+
+def _step(fit_in_r: str, fit: str, arguments: str) -> tuple[str, str]:
+    return f"deviance(step({fit_in_r}, {arguments}, trace=0))", f"deviance(step({fit}, {arguments}, trace=0))"
+
+
+def _lasso(width: int, rows: int, family: str) -> tuple[str, str]:
+    return (
+        f"cv.glmnet(as.matrix(d[1:{width}]), d$y, family='{family}', foldid=rep_len(1:10, {rows}))$lambda.1se",
+        f"cv_glmnet(d.iloc[:, :{width}], d.y, family='{family}', foldid=np.arange(len(d)) % 10 + 1).lambda_1se",
+    )
+
+
+_LM = "lm(y ~ ., d)", "lm('y ~ .', d)"
+WORKLOADS = {
+    "step-small": Workload("backward, lm", 32, 10, 3, 4, *_step(*_LM, "direction='backward'"), r_repeats=20),
+    "step-lm": Workload("both ways, lm", 10_000, 60, 15, 1, *_step(*_LM, "direction='both'")),
+    "step-factors": Workload(
+        "scope `.^2` of 300 terms, 6 factors", 2000, 24, 8, 1, *_step(*_LM, "scope='~ .^2', k=4"), factors=6
+    ),
+    "step-forward": Workload(
+        "20 forward steps",
+        500,
+        2000,
+        20,
+        4,
+        "deviance(step(lm(y ~ 1, d), reformulate(names(d)[1:2000]), direction='forward', steps=20, trace=0))",
+        "deviance(step(lm('y ~ 1', d), reformulate(d.columns[:2000]), direction='forward', steps=20, trace=0))",
+    ),
+    "step-glm": Workload(
+        "both ways, logistic",
+        10_000,
+        30,
+        8,
+        2,
+        *_step("glm(y ~ ., binomial, d)", "glm('y ~ .', binomial, d)", "direction='both'"),
+        binary=True,
+    ),
+    "step-probit": Workload(
+        "both ways, probit",
+        10_000,
+        20,
+        8,
+        2,
+        *_step("glm(y ~ ., binomial('probit'), d)", "glm('y ~ .', binomial('probit'), d)", "direction='both'"),
+        binary=True,
+    ),
+    "regsubsets": Workload(
+        "exhaustive, every size",
+        1000,
+        40,
+        10,
+        0.5,
+        "sum(summary(regsubsets(d[1:40], d$y, nvmax=40))$rss)",
+        "sum(summary(regsubsets(d.iloc[:, :40], d.y, nvmax=40)).rss)",
+    ),
+    "bestglm": Workload(
+        "logistic, AIC",
+        1000,
+        13,
+        4,
+        2,
+        "sum(bestglm(d, binomial, IC='AIC')$Subsets$AIC)",
+        "bestglm(d, binomial, IC='AIC').Subsets['AIC'].sum()",
+        binary=True,
+    ),
+    "cv-glmnet": Workload("lasso, 10 folds", 5000, 500, 20, 1, *_lasso(500, 5000, "gaussian")),
+    "cv-glmnet-wide": Workload("lasso, 10 folds", 200, 5000, 10, 4, *_lasso(5000, 200, "gaussian")),
+    "cv-glmnet-logistic": Workload("lasso, 10 folds", 5000, 100, 20, 2, *_lasso(100, 5000, "binomial"), binary=True),
+}
+MILLION = Workload("both ways, lm", 1_000_000, 50, 15, 1, *_step(*_LM, "direction='both'"))
