@@ -17,7 +17,7 @@ from functools import partial
 from tests_r_reference import cases, problems, replay
 
 BATCH = 100
-REPEATS = 12
+REPEATS = 40
 VERDICTS = ("both refuse", "equal", "rounding", "listed R bug", "unexplained")
 # R's errors in the cases that docs/differences.md lists under "Where R stops and rstep answers", by function
 R_TRIPS = {
@@ -28,6 +28,7 @@ R_TRIPS = {
         "incorrect number of dimensions",
         "length of 'dimnames' * not equal to array extent",
         "no valid set of coefficients has been found: please supply starting values",
+        "object '*.*' not found",
         "object 'X*' not found",
     ],
 }

@@ -144,7 +144,11 @@ class _Maker:
                 *(f"interaction({f}, {yes}, drop = TRUE)", f"paste({yes}, {u} > 3)", f'paste0("n", {u} %% 2)'),
                 *(f"C({g}, {self.pick(['sum', 'helmert', 'poly'])})", f"droplevels({o})", f"as.ordered({u} %% 3)"),
                 *(f"addNA(cut({u}, c(1, 3, 6)))", f"ifelse(is.na({x}), 0, {x})", f"poly({x}, {z}, degree = 2)"),
-                *(f"bs({u}, knots = 3.5, degree = 2)", f"scale({z}, center = FALSE)", f"rep(0:1, {self.rows // 2})"),
+                *(
+                    f"bs({u}, knots = mean({u}, na.rm = TRUE), degree = 2)",
+                    f"scale({z}, center = FALSE)",
+                    f"rep(0:1, {self.rows // 2})",
+                ),
             ]
         )
 

@@ -2,7 +2,6 @@
 
 import argparse
 import math
-import os
 import re
 from pathlib import Path
 
@@ -52,7 +51,9 @@ def _plot(ratios: dict[str, float]) -> None:
     from matplotlib.figure import Figure
 
     ax = Figure(figsize=(7, 3.8), layout="constrained").subplots()
-    ax.bar_label(ax.barh(list(ratios), [ratio - 1 for ratio in ratios.values()], left=1), map(_ratio, ratios.values()), padding=3)
+    ax.bar_label(
+        ax.barh(list(ratios), [ratio - 1 for ratio in ratios.values()], left=1), map(_ratio, ratios.values()), padding=3
+    )
     ax.set(xscale="log", xlabel="R's time / rstep's time", xlim=(min(1, *ratios.values()), 2.5 * max(ratios.values())))
     ax.invert_yaxis()
     ax.spines[["top", "right"]].set_visible(False)

@@ -32,7 +32,9 @@ class Workload:
         eta *= np.sqrt(self.signal) / eta.std()
         y = (random.logistic(size=rows) < eta).astype(int) if self.binary else eta + random.standard_normal(rows)
         frame = pd.DataFrame(x, columns=[f"x{j + 1}" for j in range(self.width)])
-        cut = {name: np.array(list("abc"))[np.digitize(frame[name], [-0.5, 0.5])] for name in frame.columns[: self.factors]}
+        cut = {
+            name: np.array(list("abc"))[np.digitize(frame[name], [-0.5, 0.5])] for name in frame.columns[: self.factors]
+        }
         return frame.assign(**cut, y=y)
 
 

@@ -16,7 +16,7 @@ from rstep.arguments import flag, one_of, whole_number
 from rstep.design.conversion import to_vector
 from rstep.design.values import as_text
 from rstep.errors import DataError, RStepError, quoted
-from rstep.formulas.syntax import NAME, RESERVED_WORDS
+from rstep.formulas.names import make_names
 from rstep.interop.csv_columns import CLASSES, typed_column
 from rstep.models.entry_point import entry_point
 
@@ -151,23 +151,6 @@ def _classes(given: Any, names: list[str]) -> list[str | None]:
     if len(given) != len(names):
         raise RStepError(f"'colClasses' has {len(given)} classes for the {len(names)} columns {quoted(names)}")
     return [None if kind is None else one_of("colClasses", kind, CLASSES) for kind in given]
-
-
-def make_names(names: Iterable[str]) -> list[str]:
-    """R's `make.names(unique=TRUE)`."""
-    given = list(names)
-    valid = ["".join(c if NAME.fullmatch("a" + c) else "." for c in name if c) for name in given]
-    valid = [new if NAME.match(old) else "X" + new for old, new in zip(given, valid, strict=True)]
-    valid = [name + "." * (name in RESERVED_WORDS) for name in valid]
-    taken, seen = set(valid), set()
-    for i in sorted(
-        range(len(valid)), key=lambda i: valid[i] != given[i]
-    ):  # Names that were valid keep their spelling.
-        if valid[i] in seen:
-            valid[i] = next(new for n in range(1, len(valid) + 1) if (new := f"{valid[i]}.{n}") not in taken)
-            taken.add(valid[i])
-        seen.add(valid[i])
-    return valid
 
 
 def _check_layout(cells: pd.DataFrame, names: list[str], sep: str) -> None:

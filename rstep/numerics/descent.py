@@ -4,9 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from rstep.numerics.arrays import Floats, Mask, Positions
+from rstep.numerics.compiled import kernel
 
 GAUSSIAN, BINOMIAL, POISSON = 0, 1, 2
 ELASTIC_NET, MCP, SCAD = 0, 1, 2
@@ -46,7 +46,7 @@ class State(NamedTuple):
     counts: Positions
 
 
-@njit(cache=True, nogil=True, fastmath=_SUMS_IN_ANY_ORDER)
+@kernel(fastmath=_SUMS_IN_ANY_ORDER)
 def gradient(problem: Problem, state: State, j: int) -> float:
     if problem.by_gram:
         return state.residuals[j]
@@ -56,7 +56,7 @@ def gradient(problem: Problem, state: State, j: int) -> float:
     return total
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _threshold(penalty: int, u: float, curvature: float, l1: float, l2: float, gamma: float) -> float:
     """The minimum along one coordinate. MCP and SCAD are rescaled by the curvature (Breheny and Huang 2011)."""
     size = abs(u)
@@ -73,7 +73,7 @@ def _threshold(penalty: int, u: float, curvature: float, l1: float, l2: float, g
     return math.copysign(size - gamma * l1 / (gamma - 1), u) / (curvature * (1 + l2 - 1 / (gamma - 1)))
 
 
-@njit(cache=True, nogil=True, fastmath={"contract"})
+@kernel(fastmath={"contract"})
 def sweep(problem: Problem, state: State, columns: Positions, strength: float) -> float:
     """Update each of the columns in turn. Returns the largest weighted squared change."""
     beta, residuals, weights, largest = state.beta, state.residuals, state.working_weights, 0.0
@@ -101,7 +101,7 @@ def sweep(problem: Problem, state: State, columns: Positions, strength: float) -
     return largest
 
 
-@njit(cache=True, nogil=True, fastmath=_SUMS_IN_ANY_ORDER)
+@kernel(fastmath=_SUMS_IN_ANY_ORDER)
 def move_intercept(problem: Problem, state: State) -> float:
     if problem.family == GAUSSIAN or not problem.intercept:
         return 0.0
@@ -115,7 +115,7 @@ def move_intercept(problem: Problem, state: State) -> float:
     return state.sums[TOTAL_WEIGHT] * change * change
 
 
-@njit(cache=True, nogil=True, fastmath=_SUMS_IN_ANY_ORDER)
+@kernel(fastmath=_SUMS_IN_ANY_ORDER)
 def measure_curvatures(problem: Problem, state: State, columns: Positions) -> None:
     weights = state.working_weights
     for j in columns:
@@ -125,7 +125,7 @@ def measure_curvatures(problem: Problem, state: State, columns: Positions) -> No
         state.curvatures[j] = total
 
 
-@njit(cache=True, nogil=True, fastmath={"contract"})
+@kernel(fastmath={"contract"})
 def reweight(problem: Problem, state: State, means: Floats, smallest_variance: float) -> None:
     """The quadratic approximation of a glm at the current coefficients. Leaves the fitted means in `means`."""
     for i in range(len(means)):
@@ -148,7 +148,7 @@ def reweight(problem: Problem, state: State, means: Floats, smallest_variance: f
     state.sums[TOTAL_WEIGHT] = total
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def half_deviance(problem: Problem, means: Floats) -> float:
     total = 0.0
     for i in range(len(means)):
@@ -162,7 +162,7 @@ def half_deviance(problem: Problem, means: Floats) -> float:
     return total
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def admit(problem: Problem, state: State, strong: Mask, slopes: Floats, cutoff: float, afresh: bool) -> int:
     """Mark the columns whose slope passes `cutoff` times their share of the penalty. Returns how many were new."""
     count = 0

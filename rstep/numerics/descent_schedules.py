@@ -6,9 +6,9 @@ of Friedman, Hastie and Tibshirani (2010) with strong rules (Tibshirani et al. 2
 """
 
 import numpy as np
-from numba import njit
 
 from rstep.numerics.arrays import Floats, Mask
+from rstep.numerics.compiled import kernel
 from rstep.numerics.descent import (
     ACTIVE,
     ACTIVE_PASSES,
@@ -27,7 +27,7 @@ from rstep.numerics.descent import (
 )
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _settle_active(problem: Problem, state: State, strength: float, tolerance: float, most_passes: int) -> bool:
     while state.counts[PASSES] <= most_passes:
         state.counts[PASSES] += 1
@@ -38,7 +38,7 @@ def _settle_active(problem: Problem, state: State, strength: float, tolerance: f
     return False
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def convex_step(
     problem: Problem,
     state: State,
@@ -79,7 +79,7 @@ def convex_step(
             return False
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def concave_step(
     problem: Problem,
     state: State,

@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from numba import njit
 
 from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.compiled import kernel
 
 LINKS = ("logit", "probit", "cloglog", "log", "identity", "sqrt", "inverse", "1/mu^2")
 LOGIT, PROBIT, CLOGLOG, LOG, IDENTITY, SQRT, INVERSE, INVERSE_SQUARE = range(8)
@@ -16,7 +16,7 @@ _SMALLEST_PIVOT = 1e-9  # Of the normal equations, which cannot resolve columns 
 _BLOCK = 512  # So many factors of at most 2 cannot overflow
 
 
-@njit(cache=True, nogil=True, fastmath=_REORDER)
+@kernel(fastmath=_REORDER)
 def _dot(a: Floats, b: Floats) -> float:
     total = 0.0
     for i in range(len(a)):
@@ -24,7 +24,7 @@ def _dot(a: Floats, b: Floats) -> float:
     return total
 
 
-@njit(cache=True, nogil=True, fastmath=_REORDER)
+@kernel(fastmath=_REORDER)
 def _combine(xt: Floats, columns: Positions, coefficients: Floats, out: Floats) -> None:
     for j in range(len(columns)):
         column, coefficient = xt[columns[j]], coefficients[j]
@@ -32,7 +32,7 @@ def _combine(xt: Floats, columns: Positions, coefficients: Floats, out: Floats) 
             out[i] += coefficient * column[i]
 
 
-@njit(cache=True, nogil=True, fastmath=_REORDER, error_model="numpy")
+@kernel(fastmath=_REORDER, error_model="numpy")
 def _logistic_rows(y: Floats, eta: Floats, score: Floats, curvature: Floats) -> float:
     """As `_rows`, for 0/1 responses of weight one: one exponential a row, and one logarithm a block."""
     for i in range(len(y)):
@@ -52,7 +52,7 @@ def _logistic_rows(y: Floats, eta: Floats, score: Floats, curvature: Floats) -> 
     return 2 * total
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _mean(link: int, eta: float) -> tuple[float, float, float]:
     """The mean, one minus it, and its slope."""
     if link == LOGIT:
@@ -82,7 +82,7 @@ def _mean(link: int, eta: float) -> tuple[float, float, float]:
     return mu, 1 - mu, slope
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _rows(family: int, link: int, ys: Floats, weights: Floats, eta: Floats, score: Floats, curvature: Floats) -> float:
     """The deviance, or NaN out of range. Fills in each row's score and working weight."""
     total = 0.0
@@ -109,7 +109,7 @@ def _rows(family: int, link: int, ys: Floats, weights: Floats, eta: Floats, scor
     return 2 * total
 
 
-@njit(cache=True, nogil=True, fastmath=_REORDER)
+@kernel(fastmath=_REORDER)
 def _information(xt: Floats, columns: Positions, curvature: Floats, scratch: Floats) -> Floats:
     count = len(columns)
     matrix = np.empty((count, count))
@@ -122,7 +122,7 @@ def _information(xt: Floats, columns: Positions, curvature: Floats, scratch: Flo
     return matrix
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _eliminate(matrix: Floats, pivot: int) -> None:
     """One step of Gauss-Jordan inversion in place."""
     scale = 1 / matrix[pivot, pivot]
@@ -136,7 +136,7 @@ def _eliminate(matrix: Floats, pivot: int) -> None:
                 matrix[j, k] -= factor * matrix[pivot, k]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _invert(matrix: Floats) -> bool:
     diagonal = np.diag(matrix).copy()
     for j in range(len(matrix)):
@@ -146,7 +146,7 @@ def _invert(matrix: Floats) -> bool:
     return True
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _warm_start(columns: Positions, larger: Positions, estimate: Floats, width: int) -> Floats:
     """The minimum over `columns` of the quadratic approximation at a larger model's estimate."""
     wanted, full = np.zeros(width, np.bool_), np.zeros(width)
@@ -165,7 +165,7 @@ def _warm_start(columns: Positions, larger: Positions, estimate: Floats, width: 
     return full[columns]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def newton(
     xt: Floats,
     rows: Floats,
@@ -234,7 +234,7 @@ def newton(
     return math.nan, math.nan, estimate
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def wald_statistics(columns: Positions, estimate: Floats, group_of: Positions, groups: int) -> Floats:
     """For each group, roughly what the deviance would gain without it."""
     statistics, count = np.zeros(groups), len(columns)

@@ -11,9 +11,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.compiled import kernel
 
 SETTLED, LENGTH, CHILDREN = 0, 1, 2  # The columns of Stack.counts
 _GROWTH = 1.3  # About how much more work each child is than the last. For reporting progress only.
@@ -37,7 +37,7 @@ class Leaders(NamedTuple):
     members: Positions  # (sizes, nbest, sizes)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _offer(leaders: Leaders, columns: Positions, rss: float) -> None:
     """Rank a subset. Of two that tie, that with earlier columns wins."""
     size, place, slack = len(columns), leaders.rss.shape[1], _TIE * rss + _PERFECT
@@ -64,7 +64,7 @@ def _offer(leaders: Leaders, columns: Positions, rss: float) -> None:
             kept[later, i] = members[i] if later == place else kept[later - 1, i]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def merge(leaders: Leaders, others: Leaders) -> None:
     for size in range(1, len(others.rss)):
         for place in range(others.rss.shape[1]):
@@ -72,7 +72,7 @@ def merge(leaders: Leaders, others: Leaders) -> None:
                 _offer(leaders, others.members[size, place, :size], others.rss[size, place])
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def _could_enter(known: Floats, rss: float, smallest: int, largest: int) -> bool:
     """Whether a subset with this RSS and a size in this range would be ranked. Nothing beats a perfect fit."""
     for size in range(smallest, min(largest + 1, len(known))):
@@ -82,13 +82,13 @@ def _could_enter(known: Floats, rss: float, smallest: int, largest: int) -> bool
     return False
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def _rotation(a: float, b: float) -> tuple[float, float, float]:
     length = math.sqrt(a * a + b * b)
     return (a / length, b / length, length) if length > 1e-150 else (1.0, 0.0, a)
 
 
-@njit(cache=True, nogil=True, fastmath={"contract"})
+@kernel(fastmath={"contract"})
 def _drop(parent: Floats, free: int, dropped: int, child: Floats, carry: Floats) -> None:
     """Into `child`, the factor of the columns after the dropped one. `child` may be `parent` if that is column 0."""
     width, first = free - dropped, dropped + 1
@@ -103,7 +103,7 @@ def _drop(parent: Floats, free: int, dropped: int, child: Floats, carry: Floats)
             above[i] = cosine * lower - sine * upper
 
 
-@njit(cache=True, nogil=True, fastmath={"contract", "reassoc"})
+@kernel(fastmath={"contract", "reassoc"})
 def _reorder(triangle: Floats, columns: Positions, tolerance: float, row: Floats) -> None:
     """Put first the columns that cost most to drop, so that the largest subtrees have the worst bounds.
 
@@ -138,7 +138,7 @@ def _reorder(triangle: Floats, columns: Positions, tolerance: float, row: Floats
             j -= 1
 
 
-@njit(cache=True, nogil=True, fastmath={"contract", "reassoc"})
+@kernel(fastmath={"contract", "reassoc"})
 def _try_each_last(triangle: Floats, columns: Positions, settled: int, leaders: Leaders, tolerance: float) -> None:
     """With room for one more column, score them all at once in place of a subtree."""
     free = len(columns) - settled
@@ -159,7 +159,7 @@ def _try_each_last(triangle: Floats, columns: Positions, settled: int, leaders: 
             _offer(leaders, columns[: settled + 1], rss)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def visit(stack: Stack, level: int, leaders: Leaders, tolerance: float, reorder_from: int, scratch: Floats) -> int:
     """Rank the leading subsets of a new node, and count its children. Returns a measure of the work."""
     settled, length = stack.counts[level, SETTLED], stack.counts[level, LENGTH]
@@ -185,7 +185,7 @@ def visit(stack: Stack, level: int, leaders: Leaders, tolerance: float, reorder_
     return work
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def advance(
     stack: Stack, depth: int, leaders: Leaders, tolerance: float, reorder_from: int, budget: int
 ) -> tuple[int, int]:

@@ -10,6 +10,8 @@ import pandas as pd
 from rstep.design.response import response_of
 from rstep.design.values import Numbers
 from rstep.errors import RDifferenceWarning, warn
+from rstep.formulas.names import make_names
+from rstep.formulas.syntax import Name
 from rstep.models.generalized import GeneralizedModel
 from rstep.models.model import Model
 from rstep.number_format import NA, format_number
@@ -90,8 +92,9 @@ class BestGlm(NamedList):
         model = self.BestModel
         if not model.design.width:
             return f"{self.Title}\nBest Model is the null model with no parameters."
+        labels = _valid_labels(model) if self.ModelReport.gaussianQ else model.model_terms.labels
         whole_factors = self.ModelReport.NumDF.max() > 1
-        body = _analysis_of_variance(model) if whole_factors else repr(model.summary().coefficients)
+        body = _analysis_of_variance(model, labels) if whole_factors else _coefficients(model, labels)
         return f"{self.Title}\nBest Model:\n{body}"
 
     def summary(self) -> BestGlmSummary:
@@ -118,23 +121,39 @@ class BestGlm(NamedList):
         return criterion_by_size(sizes, values, self._criterion, errors=errors, chosen=self._chosen, ax=ax)
 
 
-def _analysis_of_variance(model: Model) -> str:
+def _valid_labels(model: Model) -> list[str]:
+    """For a linear model, R prints a column such as `body mass` as body.mass."""
+    terms = model.model_terms.terms
+    columns = {t.label: node.name for t in terms if isinstance(node := t.variables[0].node, Name) and len(t.key) == 1}
+    valid = dict(zip(columns, make_names(columns.values()), strict=True))
+    return [valid.get(term.label, term.label) for term in terms]
+
+
+def _coefficients(model: Model, labels: list[str]) -> str:
+    names = list(model.design.names)
+    for old, new, span in zip(model.model_terms.labels, labels, model.design.spans, strict=True):
+        for column in span:
+            names[column] = names[column].replace(old, new, 1)
+    return repr(Table(model.summary().coefficients.set_axis([names[column] for column in model.solution.kept])))
+
+
+def _analysis_of_variance(model: Model, labels: list[str]) -> str:
     """By least squares even for a glm, as in R."""
     response = response_of(model.model_terms, model.frame)[1]
     if isinstance(response, Numbers) and response.values.size > len(response):
         pairs = zip(response.column_names or ("", ""), response.values.T, strict=True)
         return "\n".join(
-            f" Response {name or number} :\n{_sums_of_squares(model, y, True)}\n"
+            f" Response {name or number} :\n{_sums_of_squares(model, labels, y, True)}\n"
             for number, (name, y) in enumerate(pairs, 1)
         )
     if isinstance(response, Numbers):
-        return _sums_of_squares(model, response.values.ravel())
+        return _sums_of_squares(model, labels, response.values.ravel())
     assert isinstance(model, GeneralizedModel)  # Only a binomial response may be a factor.
-    return _sums_of_squares(model, model.problem.response.y)
+    return _sums_of_squares(model, labels, model.problem.response.y)
 
 
 @np.errstate(all="ignore")
-def _sums_of_squares(model: Model, y: Floats, fine: bool = False) -> str:
+def _sums_of_squares(model: Model, labels: list[str], y: Floats, fine: bool = False) -> str:
     design, frame, offset = model.design, model.frame, model.offset
     rows = Rows(design.matrix(), y if offset is None else y - offset, frame.weights, design.intercept)
     solution = decompose(rows.factor(), design.width)
@@ -145,6 +164,5 @@ def _sums_of_squares(model: Model, y: Floats, fine: bool = False) -> str:
     means = np.divide(sums, dfs)
     ratios = means[:-1] / means[-1]
     tests = {"F value": [*ratios, NA], "Pr(>F)": [*f_tail(ratios, dfs[:-1], dfs[-1]), NA]}
-    labels = [model.model_terms.labels[term - 1] for term in terms]
     columns: dict[str, Any] = {"Df": dfs, "Sum Sq": sums, "Mean Sq": means, **tests}
-    return text.sums_of_squares(labels, columns, design.intercept, fine)
+    return text.sums_of_squares([labels[term - 1] for term in terms], columns, design.intercept, fine)

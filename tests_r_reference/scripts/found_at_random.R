@@ -2,6 +2,9 @@
 library(MASS); library(bestglm)
 m <- mtcars; air <- airquality
 twins <- data.frame(a = m$wt, b = m$hp, a2 = m$wt, b2 = m$hp, c = m$qsec, y = m$carb)
+spaced <- data.frame(`a-b` = m$wt, `2nd` = m$hp, `if` = m$qsec, y = m$carb, check.names = FALSE)
+spaced_factor <- data.frame(`a-b` = m$wt, `no. of gears` = factor(m$gear), y = m$carb, check.names = FALSE)
+far <- exp(seq(20, 33, 0.5))
 complete <- air[!is.na(air$Ozone), ]
 
 ## a-term-with-a-bar-is-rewritten-in-parentheses
@@ -20,3 +23,9 @@ best <- bestglm(twins, poisson, TopModels = 14); best$Subsets; best$BestModels
 # warns: using the 116/153
 # warns: MASS's addterm counts
 addterm(lm(Temp ~ Wind, complete), ~ . + Ozone, test = "Chisq")  # py: show(addterm(lm("Temp ~ Wind", air), "~ . + Ozone", test="Chisq"))
+
+## bestglm-prints-valid-names-for-a-linear-model
+bestglm(spaced, nvmax = 2); bestglm(spaced, poisson, nvmax = 2); bestglm(spaced_factor)
+
+## the-cauchit-link-rounds-as-in-r
+num(log(1 - binomial("cauchit")$linkinv(far)))  # py: num(np.log(1 - binomial("cauchit").linkinv(far)))
