@@ -16,7 +16,8 @@ import pandas as pd
 from rstep import datasets
 from rstep.design.environment import as_caller
 from rstep.errors import RStepError, quoted
-from rstep.interop.csv_files import make_names, read_csv
+from rstep.formulas.names import make_names
+from rstep.interop.csv_files import read_csv
 from rstep.interop.verification.script import verify_script
 from rstep.models.generalized import glm
 from rstep.models.linear import lm
@@ -60,7 +61,7 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument(
         "--partial", action="store_true", help="let R's text hold results that the script does not print"
     )
-    check.add_argument("--encoding", help="that of R's text, if it is not UTF-8 or UTF-16")
+    check.add_argument("--encoding", default="utf-8", help="that of R's text: utf-8 unless given")
     return parser
 
 

@@ -1,7 +1,6 @@
 """Why Python's output may differ from R's, judged from the two texts."""
 
 import math
-import os
 import re
 from collections.abc import Iterator
 
@@ -11,6 +10,7 @@ from rstep.interop.verification.matching import Attempt, Mismatch
 from rstep.interop.verification.numbers import Verdict, compare, number_in
 
 _RESIDUAL_DF = re.compile(r"on (\d+) degrees of freedom|; (\d+) Residual|^Residuals (\d+) ")
+_NOTE_OF_MISSING = {"(", "observation", "observations", "deleted", "due", "to", "missingness)"}
 _CRITERIA = ("AIC", "Cp")
 _FITS = ("RSS", "Deviance", "Resid. Dev")
 # What the output holds, the column that differs, and the bug that docs/differences.md lists for it
@@ -25,7 +25,7 @@ _R_BUGS = (
 
 
 def known_bug(description: str) -> str:
-    return f"a known bug of R, listed in docs/differences.md: {description}"
+    return f"a known bug of R, listed in the manual under Differences: {description}"
 
 
 def likely_cause(attempt: Attempt, mismatch: Mismatch, column: str | None) -> str | None:
@@ -55,15 +55,13 @@ def _causes(ours: list[Line], theirs: list[Line], mismatch: Mismatch, column: st
         next((int(m[m.lastindex or 0]) for m in map(_RESIDUAL_DF.search, text.split("\n")) if m), 0)
         for text in (our_text, their_text)
     ]
-    if all(counts) and counts[0] != counts[1] and _names(ours) - {"observations"} <= _names(theirs) | _NOTE_OF_MISSING:
-        yield f"other rows: {counts[1]} degrees of freedom in R, and {counts[0]} in Python. Check subset= and missing values"
+    if all(counts) and counts[0] != counts[1] and _names(ours) <= _names(theirs) | _NOTE_OF_MISSING:
+        remedy = "Check subset= and missing values"
+        yield f"other rows: {counts[1]} degrees of freedom in R, and {counts[0]} in Python. {remedy}"
     yield from _of_search(ours, theirs, mismatch.position)
     for holds, columns, bug in _R_BUGS:
         if re.search(holds, our_text, re.M) and re.search(columns, column or ""):
             yield known_bug(bug)
-
-
-_NOTE_OF_MISSING = {"(", "observation", "deleted", "due", "to", "missingness)"}
 
 
 def _only_stars(mismatch: Mismatch) -> bool:
@@ -75,6 +73,10 @@ def _of_digits(a: str | None, b: str | None) -> Iterator[str]:
     if ours and theirs:
         if compare(ours, theirs) is Verdict.COARSE:
             yield "R printed more digits: raise options(digits=), or pass the result rather than its text"
+        elif compare(ours, theirs) in (Verdict.ROUNDS, Verdict.HALFWAY) and theirs.is_short:
+            yield "a number as short as R's is taken as exact. If R's code rounds it, round it in Python too"
+        if math.isclose(ours.value, theirs.value, rel_tol=1e-11):
+            yield "rounding error, past the eleventh digit: have R print fewer"
         if max(abs(ours.value), abs(theirs.value)) < 1e-10 and 0 in (ours.value, theirs.value):
             yield "rounding error, in a value that is zero in theory"
 
@@ -91,13 +93,11 @@ def _of_levels(ours: list[Line], theirs: list[Line], our_text: str) -> Iterator[
     own, other = _names(ours), _names(theirs)
     for a in sorted(own - other):
         for b in sorted(other - own):
-            stem = os.path.commonprefix([a, b])
-            stems = [stem[:size] for size in range(len(stem), 0, -1)]
+            stems = [a[:size] for size in range(len(a), 0, -1) if b.startswith(a[:size])]
             if formula is not None:
-                stems = [s for s in stems if re.search(rf"(?<![\w.]){re.escape(s)}(?![\w.])", formula)] or stems * (
-                    "~ ." in formula
-                )
-            if not stems or ":" in a + b:
+                named = [s for s in stems if re.search(rf"(?<![\w.]){re.escape(s)}(?![\w.])", formula)]
+                stems = named or (stems if "~ ." in formula else [])
+            if not stems or ":" in a + b or a == "(Intercept)":
                 continue
             levels = a[len(stems[0]) :], b[len(stems[0]) :]
             names = f"R has {b}, and Python has {a}"
@@ -133,7 +133,7 @@ def _of_search(ours: list[Line], theirs: list[Line], position: int) -> Iterator[
         next((line.shown() for line in lines[position : position + 2] if line.is_formula), None)
         for lines in (ours, theirs)
     ]
-    if formulas[0] != formulas[1]:
+    if all(formulas) and formulas[0] != formulas[1]:
         yield f"the searches are at other models: R at {formulas[1]}, and Python at {formulas[0]}"
     if fit is None or criterion is None:
         return
@@ -143,8 +143,8 @@ def _of_search(ours: list[Line], theirs: list[Line], position: int) -> Iterator[
     shift = other["<none>", criterion] - own["<none>", criterion]
     changes = [abs(other[row, criterion] - own[row, criterion] - shift) / own[row, "Df"] for row in rows]
     if changes and shift and min(changes) > 0.02 and max(changes) - min(changes) < 0.03 + 0.05 * max(changes):
-        change = sum(changes) / len(changes)
-        yield f"another k: R's is about {change:.2f} {'larger' if shift > 0 else 'smaller'}. AIC has k=2, and BIC k=log(n)"
+        change = f"{sum(changes) / len(changes):.2f} {'larger' if shift > 0 else 'smaller'}"
+        yield f"another k: R's is about {change}. AIC has k=2, and BIC k=log(n)"
     moves = [{row for row, _ in cells if row} for cells in (own, other)]
     if moves[0] != moves[1]:
         side, extra = ("R", moves[1] - moves[0]) if moves[1] - moves[0] else ("Python", moves[0] - moves[1])

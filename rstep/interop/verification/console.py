@@ -1,6 +1,5 @@
 """R's console text: reading it, and setting aside the commands, warnings and messages between the results."""
 
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -8,47 +7,46 @@ from dataclasses import replace
 from pathlib import Path
 
 from rstep.errors import RStepError, quoted
-from rstep.interop.verification.lines import NUMBER, Line, logical_lines, physical_lines
+from rstep.interop.verification.lines import Line, logical_lines, physical_lines
 
-_ONE_LINE_OF_OUTPUT = re.compile(
-    rf"\[1\] |\S ~ |^~\w[^/\\]*$|^\s*$|^[^/\\]*(?<![^\s=]){NUMBER}(?!\S)(?!.*\.[A-Za-z]\w*$)"
-)
-_PROMPT, _FURTHER_PROMPT = re.compile(r">( |$)"), re.compile(r"\+( |$)")
+# A row can be labelled "> 50". Code never has a number straight after a word.
+_PROMPT, _FURTHER_PROMPT = re.compile(r">( |$)(?![\w.]+ +-?[0-9])"), re.compile(r"\+( |$)")
 _SILENT_COMMAND = re.compile(r"> (library|require|proc\.time|sessionInfo|dev\.off)\([^;]*\)$")
 _MESSAGE = re.compile(
     r"Waiting for profiling to be done|trying [-+] |Loading required (package|namespace): |Loaded \w+ [0-9.-]+$"
     r"|Attaching package: |Morgan-Tatar search|Note: (binary categorical|model has aliased|in this special)"
-    r"|There were [0-9]+ (or more )?warnings|\[Previously saved workspace restored\]"
+    r"|There were [0-9]+ (or more )?warnings|\[Previously saved workspace restored\]| *\[\[ suppressing "
 )
+_MESSAGE_OVER_A_LIST = re.compile(r"The following objects? (is|are) masked |null device$")
 _WARNING = re.compile(r"(In addition: )?Warning( messages?:|:| in )")
 _NUMBERED_WARNING = re.compile(r"[0-9]+: ")
 _BANNER = re.compile(r"R (version [0-9]|Under development)")
 _END_OF_BANNER = "Type 'q()' to quit R."
 
 
-def text_of(source: object, argument: str, encoding: str | None = None) -> str:
-    """A string that is not the name of a file must look like output, so that a mistyped path is an error."""
-    if isinstance(source, str) and ("\n" in source or "\r" in source):
-        return source
-    if isinstance(source, str) and not os.path.exists(source) and _ONE_LINE_OF_OUTPUT.search(source):
+def text_of(source: object, argument: str, encoding: str) -> str:
+    """A string of one line is a path unless it is a vector or a formula, so that a mistyped path is an error."""
+    if isinstance(source, str) and re.search(r"[\r\n]|^\[1\] | ~ ", source):
         return source
     if not isinstance(source, str | os.PathLike):
         raise RStepError(f"'{argument}' must be text or the path of a file, not a {type(source).__name__}")
     name = quoted([os.fspath(source)])
     try:
-        content = Path(source).read_bytes()
+        return Path(source).read_bytes().decode(encoding)
+    except LookupError:
+        raise RStepError(f'unknown encoding {quoted([encoding])}: pass one such as encoding="cp1252"') from None
+    except UnicodeError:
+        remedy = 'pass its encoding, such as encoding="cp1252" or encoding="utf-16"'
+        raise RStepError(f"{name} is not {encoding} text: {remedy}") from None
     except (OSError, ValueError) as error:
         hint = ". If this is the text itself, end it with a newline" * isinstance(source, str)
         raise RStepError(f"cannot open file {name}: {getattr(error, 'strerror', error)}{hint}") from None
-    try:
-        return content.decode(encoding or json.detect_encoding(content))  # Any of Unicode's encodings
-    except (UnicodeError, LookupError):
-        raise RStepError(f'{name} is not {encoding or "Unicode"} text: pass encoding=, such as "cp1252"') from None
 
 
 def r_lines(text: str) -> list[Line]:
     """The results in R's text."""
-    return logical_lines(_without_warnings(list(_without_commands(_without_banner(physical_lines(text))))))
+    lines = list(_without_commands(_without_banner(physical_lines(text))))
+    return logical_lines(_without_warnings(lines))
 
 
 def _without_banner(lines: list[Line]) -> list[Line]:
@@ -70,8 +68,9 @@ def _without_commands(lines: list[Line]) -> Iterator[Line]:
             is_command, silent = True, bool(_SILENT_COMMAND.match(line.text))
         else:
             # A + is a prompt only straight after a command. The rows of a trace come under a header.
-            is_command = is_document or line.text.startswith("```") or (in_command and _FURTHER_PROMPT.match(line.text))
-        in_command = bool(is_command)
+            goes_on = in_command and _FURTHER_PROMPT.match(line.text) is not None
+            is_command = is_document or goes_on or line.text.startswith("```")
+        in_command = is_command
         fresh = fresh or in_command
         if not in_command and not silent:
             yield replace(line, after_command=True) if fresh and line.text else line
@@ -86,7 +85,7 @@ def _is_code(line: Line) -> bool:
 def _without_warnings(lines: list[Line]) -> Iterator[Line]:
     fresh, warning = False, None
     for before, line in zip([None, *lines], lines, strict=False):
-        if _WARNING.match(line.text):
+        if _WARNING.match(line.text) or _MESSAGE_OVER_A_LIST.match(line.text):
             warning = line
         elif not (before and warning and _goes_on_warning(warning, before, line)):
             warning = None
@@ -96,7 +95,13 @@ def _without_warnings(lines: list[Line]) -> Iterator[Line]:
             fresh = fresh and not line.text
 
 
+def _is_listed(message: Line, before: Line, line: Line) -> bool:
+    return line.indent > 0 and (before is message or message.text != "null device")
+
+
 def _goes_on_warning(warning: Line, before: Line, line: Line) -> bool:
+    if _MESSAGE_OVER_A_LIST.match(warning.text):  # The list is one indented paragraph.
+        return not line.after_command and (before is warning if not line.text else _is_listed(warning, before, line))
     if not line.text or line.after_command:
         return False
     if before.text.endswith(":") or (warning.text.endswith("messages:") and _NUMBERED_WARNING.match(line.text)):

@@ -12,7 +12,7 @@ from wcwidth import wcwidth
 NUMBER = r"-?[0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]+)?"
 _FILLER = "\0"  # Follows each wide character, so that a position in the text is a column of the console.
 _WORD = re.compile(
-    rf"""(?:< ?)?{NUMBER}(?=[,;)]*(?:\s|$))  # A number or a bound, as in 1.5, or < 2e-16
+    rf"""(?:<[ ]?)?{NUMBER}(?=[,;)]*(?:\s|$))  # A number or a bound, as in 1.5, or < 2e-16
     |"(?:[^"\\]|\\.)*"(?!\S)
     |\S*?[=(](?={NUMBER}[,;)]*(?:\s|$))      # What leads up to a number, as in AIC=70.9
     |\S+""",
@@ -47,6 +47,7 @@ class Line:
     after_command: bool = False  # The console shows that another command printed it.
     commented: bool = False  # It had knitr's mark.
     is_call: bool = False
+    moved: tuple[tuple[int, int], ...] = ()  # Each block that was joined on: its start here, and its own line
 
     @cached_property
     def words(self) -> list[Word]:
@@ -74,6 +75,9 @@ class Line:
     def indent(self) -> int:
         return len(self.text) - len(self.text.lstrip())
 
+    def number_at(self, word: Word | None) -> int:
+        return max([self.number, *(number for start, number in self.moved if word and word.start >= start)])
+
     def shown(self, start: int = 0, end: int | None = None) -> str:
         return " ".join(_spelled(self.text[start:end]).split())
 
@@ -94,6 +98,20 @@ def physical_lines(text: str) -> list[Line]:
         if not row.isascii():
             row = "".join(letter + _FILLER * (wcwidth(letter) == 2) for letter in row)
         lines.append(Line(row, number, commented=mark is not None))
+    return _with_first_indent(lines)
+
+
+def _with_first_indent(lines: list[Line]) -> list[Line]:
+    """Copying or stripping a table loses the spaces before its header."""
+    top = next((i for i, line in enumerate(lines[:-1]) if line.text), None)
+    if top is None or lines[top].indent or lines[top + 1].is_vector:
+        return lines
+    header, row = lines[top : top + 2]
+    values = [word.end for word in row.words[1:] if word.is_value]
+    shift = max(values, default=0) - len(header.text)
+    fits = len(values) > 1 and shift > 0 and set(values[-2:]) <= {word.end + shift for word in header.words}
+    if fits and shift < values[0] and header.words[0].text != row.words[0].text:
+        lines[top] = replace(header, text=" " * shift + header.text)
     return lines
 
 

@@ -25,6 +25,7 @@ class Mismatch:
     our_word: Word | None = None
     their_word: Word | None = None
     part: str | None = None  # Of a call
+    cause: str | None = None
 
 
 @dataclass
@@ -96,15 +97,23 @@ class Transcript:
             _compare_lines(attempt, position, accepted)
             position += 1
         attempt.end = start + position + count - len(attempt.theirs)
+        if attempt.mismatch is None:
+            _compare_columns(attempt)
         if attempt.mismatch is None and self._goes_on(attempt):
             attempt.fail(Mismatch(position, None, attempt.theirs[position].shown()))
         return attempt
+
+    def left_over(self, attempts: Iterable[Attempt]) -> list[Line]:
+        used = {i for attempt in attempts for i in range(attempt.start, attempt.end)}
+        return [line for i, line in enumerate(self.lines) if i not in used]
 
     def _goes_on(self, attempt: Attempt) -> bool:
         """Whether R's output is longer than ours."""
         end = attempt.end
         if end == len(self.lines) or self.lines[end].after_command:
             return False
+        if self.lines[end].text.startswith(" [ reached "):  # R left out the rest, past its option max.print.
+            return True
         if end in self.inside or not (self.opens[end] or _is_one_table(attempt.ours)):
             return True
         unaligned = end - 1 not in self.inside and tables.headers(attempt.ours)[-1] is not None
@@ -157,7 +166,7 @@ def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict
             attempt.fail(Mismatch(position, ours.shown(), theirs.shown(), part="the formula"))
         return
     printed = [number_in(word.text) for word in theirs.content]
-    exact = all(number.is_bare for number in printed if number)
+    exact = all(number.is_short for number in printed if number)
     for a, b, number in zip_longest(ours.content, theirs.content, printed):
         own = number_in(a.text) if a and number else None
         if own is not None and number is not None:
@@ -173,7 +182,28 @@ def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict
         if same:
             attempt.likeness += 1
         else:
-            attempt.fail(Mismatch(position, a and a.text, b and b.text, a, b))
+            attempt.fail(Mismatch(position, a.text if a else None, b.text if b else None, a, b))
+
+
+def _compare_columns(attempt: Attempt) -> None:
+    """Equal words may stand in other columns, where a row has blank cells."""
+    ours, theirs = attempt.ours, attempt.theirs[: len(attempt.ours)]
+    for row, (top, their_top) in enumerate(zip(tables.headers(ours), tables.headers(theirs), strict=True)):
+        if top is None or not ours[top].indent or (own := tables.columns_filled(ours[top], ours[row])) is None:
+            continue
+        cause = None
+        if their_top == top and theirs[top].indent:
+            if tables.columns_filled(theirs[top], theirs[row]) not in (own, None):
+                cause = "the same cells stand in other columns"
+        elif "Pr(" not in ours[top].text and any(word.text == "*" for word in ours[row].words):
+            cause = "R's text has lost its alignment, which alone tells the columns of these stars"
+        if cause:
+            return attempt.fail(Mismatch(row, ours[row].text, theirs[row].text, cause=cause))
+
+
+def _is_heading(line: Line) -> bool:
+    """It says what the next output is, so that no other may stand in for that one."""
+    return line.is_call or not (line.is_vector or line.is_formula or any(word.is_value for word in line.words))
 
 
 def outputs(lines: list[Line]) -> list[list[Line]]:
@@ -181,7 +211,7 @@ def outputs(lines: list[Line]) -> list[list[Line]]:
     opens = tables.openings(lines, tables.inside_tables(lines, surely=False))
     pieces: list[list[Line]] = []
     for i, line in enumerate(lines):
-        if opens[i]:
+        if opens[i] and not (pieces and all(map(_is_heading, pieces[-1]))):
             pieces.append([])
         pieces[-1].append(line)
     return pieces

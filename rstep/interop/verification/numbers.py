@@ -27,10 +27,9 @@ class Number:
     is_bound: bool
 
     @property
-    def is_bare(self) -> bool:
-        """As 2 or 1e+05 are. R drops zeros at the end, so by itself such a number is exact rather than rounded."""
-        digits = len(self.value.as_tuple().digits)
-        return (digits == 1 and not Decimal("1e-3") <= self.unit < 1) or (digits == 2 and self.unit == 1)
+    def is_short(self) -> bool:
+        """As 2, 0.25 and 1e+05 are. R drops zeros at the end, so with no longer one beside it, it is exact."""
+        return len(self.value.as_tuple().digits) < 3
 
 
 def number_in(word: str) -> Number | None:

@@ -82,26 +82,25 @@ def agreement(
 ) -> Report:
     numbers, labels = _totals(attempts)
     notes = list(notes)
-    if rounded := numbers[Verdict.ROUNDS] + numbers[Verdict.HALFWAY]:
-        halfway = f", and {numbers[Verdict.HALFWAY]} of Python's could round either way" * bool(
-            numbers[Verdict.HALFWAY]
-        )
-        notes.append(f"R printed {counted(rounded, 'number')} to fewer digits{halfway}.")
+    halfway = numbers[Verdict.HALFWAY]
+    if rounded := numbers[Verdict.ROUNDS] + halfway:
+        doubt = f", and {halfway} of Python's could round either way" if halfway else ""
+        notes.append(f"R printed {counted(rounded, 'number')} to fewer digits{doubt}.")
     if passed_over := list(dict.fromkeys(name for attempt in attempts for name in attempt.passed_over)):
         notes.append(f"Not compared in Call: {cut('; '.join(passed_over))}.")
     if left_over:
-        notes.append(
-            f"Not compared: {counted(len(left_over), 'other line')} of R's output, the first at line {left_over[0].number}."
-        )
-    summary = f"Agrees with R: {counted(numbers.total(), 'number')} and {counted(labels, 'label')} in {subject}."
+        others = counted(len(left_over), "other line")
+        notes.append(f"Not compared: {others} of R's output, the first at line {left_over[0].number}.")
+    amount = f"{counted(numbers.total(), 'number')} and {counted(labels, 'label')}"
+    first = min(attempt.theirs[0].number for attempt in attempts)
+    summary = f"Agrees with R: {amount} in {subject}, from line {first} of R's text."
     return Report("agrees", summary, numbers.total(), labels, None, tuple(notes))
 
 
 def disagreement(difference: Difference, earlier: Sequence[Attempt] = ()) -> Report:
     numbers, labels = _totals(earlier)
-    notes = (f"Before that, {counted(numbers.total(), 'number')} and {counted(labels, 'label')} agree.",) * bool(
-        earlier
-    )
+    amount = f"{counted(numbers.total(), 'number')} and {counted(labels, 'label')}"
+    notes = (f"In other outputs, {amount} agree.",) if earlier else ()
     return Report("differs", f"Differs from R at {difference.place()}:", numbers.total(), labels, difference, notes)
 
 
@@ -120,7 +119,7 @@ def difference_in(attempt: Attempt) -> Difference:
         mismatch.ours,
         mismatch.part and f"{mismatch.part}{' in Call' * theirs.is_call}",
     )
-    cause = likely_cause(attempt, mismatch, column)
+    step, cause = _step(attempt.ours[: position + 1]), mismatch.cause or likely_cause(attempt, mismatch, column)
     if mismatch.our_word or mismatch.their_word:
         ours = attempt.ours[position]
         both_values = all(word and word.is_value for word in (mismatch.our_word, mismatch.their_word))
@@ -132,7 +131,7 @@ def difference_in(attempt: Attempt) -> Difference:
             r, python = theirs.shown(), ours.shown()
     elif python is None:
         cause = cause or "R's output goes on where Python's ends"
-    return Difference(theirs.number, r, python, _step(attempt.ours[: position + 1]), row, column, within, cause)
+    return Difference(theirs.number_at(mismatch.their_word), r, python, step, row, column, within, cause)
 
 
 def _cell(attempt: Attempt, mismatch: Mismatch) -> tuple[str | None, str | None]:

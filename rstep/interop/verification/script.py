@@ -21,9 +21,10 @@ from rstep.interop.verification import report
 from rstep.interop.verification.causes import known_bug
 from rstep.interop.verification.console import r_lines, text_of
 from rstep.interop.verification.matching import Transcript
+from rstep.interop.verification.rendering import printing_with, r_text
 from rstep.interop.verification.report import Report
-from rstep.interop.verification.verify import printing_with, r_text, verify_text
-from rstep.printing.results import HeadedTable
+from rstep.interop.verification.texts import verify_text
+from rstep.printing.results import HeadedTable, SparseMatrix
 
 
 def _print_as_r(*values: Any, **keywords: Any) -> None:
@@ -31,7 +32,7 @@ def _print_as_r(*values: Any, **keywords: Any) -> None:
     value = values[0] if len(values) == 1 else None
     is_vector = isinstance(value, list | tuple) and all(isinstance(item, Real | str | np.generic) for item in value)
     is_plain = isinstance(value, Real | np.generic | np.ndarray | pd.Series | pd.DataFrame) or is_vector
-    if is_plain and not isinstance(value, HeadedTable | str) and keywords.keys() <= {"flush"}:
+    if is_plain and not isinstance(value, HeadedTable | SparseMatrix | str) and keywords.keys() <= {"flush"}:
         with printing_with(digits=15, width=10_000):
             values = (r_text(value),)
     builtins.print(*values, **keywords)
@@ -66,7 +67,7 @@ def _printed_by(script: Path, corrections: list[str]) -> str:
     return printed.read()
 
 
-def verify_script(script: Path, r_output: Path, encoding: str | None, partial: bool) -> Report:
+def verify_script(script: Path, r_output: Path, encoding: str, partial: bool) -> Report:
     """Unless `partial`, every result in R's text must be printed by the script too."""
     transcript = Transcript(r_lines(text_of(r_output, "r_output", encoding)))
     if not script.is_file():

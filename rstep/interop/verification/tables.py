@@ -12,16 +12,19 @@ _USUAL_WIDTH = 80
 _TEST_COLUMN = re.compile(r"^ +(F value|F Value|F\b|LRT|Rao|Cp|Pr\(|scaled dev)")
 # Lines that never open an output of R's, and lines that never close one.
 _NEVER_FIRST = re.compile(
-    r" *(Step: +AIC|(Weighted )?Residuals:|(No )?[Cc]oefficients\b|---$|Signif\. codes|Residual (standard error|[Dd]eviance)"
-    r"|Multiple R-squared|F-statistic|\([0-9]+ observations? deleted|Degrees of Freedom:|Null [Dd]eviance"
-    r"|Number of Fisher|\(Dispersion parameter|Correlation of Coefficients|Theta: |Std\. Err\.: |2 x log-likelihood"
-    r"|Response: |attr\(,|\[ reached getOption|\[([2-9]|[0-9]{2,})\] |Selection Algorithm|[0-9]+ subsets of each size"
-    r"|Best Model:|BICq equivalent|Forced in )"
+    r" *(Step: +AIC|(Weighted )?Residuals:|(No )?[Cc]oefficients\b|---$|Signif\. codes"
+    r"|Residual (standard error|[Dd]eviance)|Multiple R-squared|F-statistic|\([0-9]+ observations? deleted"
+    r"|Degrees of Freedom:|Null [Dd]eviance|Number of Fisher|\(Dispersion parameter|Correlation of Coefficients"
+    r"|Theta: |Std\. Err\.: |2 x log-likelihood|Response: |attr\(,|\[ reached |\[([2-9]|[0-9]{2,})\] "
+    r"|Selection Algorithm|[0-9]+ subsets of each size|Best Model:|BICq equivalent|Forced in )"
 )
 _NEVER_LAST = re.compile(
-    r"((Start|Step): +AIC|Residual deviance|Call:$|(Weighted )?Residuals:|Coefficients:|Correlation of Coefficients|Best Model:|Response: "
-    r"|((Initial|Final) )?Model( +[0-9]+)?:|Single term |Analysis of \w+ Table|Subset selection object|Terms added|attr\(,)"
+    r"(Start|Step): +AIC|Residual deviance|Call:$|(Weighted )?Residuals:|Coefficients:|Correlation of Coefficients"
+    r"|Best Model:|Response: |((Initial|Final) )?Model( +[0-9]+)?:|Single term |Analysis of \w+ Table"
+    r"|Subset selection object|Terms added|attr\(,|Measure: "
 )
+_NEVER_IN_A_TABLE = re.compile(r"(Start|Step): +AIC|Signif\. codes|[0-9]+ x [0-9]+ sparse Matrix")
+_PART_OF_LIST = re.compile(r"(\$([\w.]+|`.*`)|\[\[[0-9]+\]\])+$")
 
 
 def _cells(line: Line) -> list[Word]:
@@ -32,6 +35,8 @@ def _cells(line: Line) -> list[Word]:
 
 def _is_row(header: Line, line: Line) -> bool:
     if line.is_vector or line.after_blank or line.after_command:
+        return False
+    if _NEVER_IN_A_TABLE.match(header.text) or _NEVER_IN_A_TABLE.match(line.text):
         return False
     last = _cells(line)[-1]
     if last.end < header.indent:
@@ -79,11 +84,13 @@ def inside_tables(lines: list[Line], surely: bool) -> set[int]:
 
 def openings(lines: list[Line], inside: set[int]) -> list[bool]:
     """Whether each line may be the first of an output. The end of the text counts as one."""
-    found = [True] * (len(lines) + 1)
+    found, later_parts = [True] * (len(lines) + 1), set(_later_parts(lines))
     for i, line in enumerate(lines[1:], 1):
         before = lines[i - 1]
         belongs = (
             i in inside
+            or i in later_parts
+            or (before.text.startswith("Selection Algorithm") and _is_matrix_of_subsets(lines[i + 1 : i + 2]))
             or _NEVER_FIRST.match(line.text)
             or _NEVER_LAST.match(before.text)
             or (line.text.startswith("AIC: ") and "deleted due to" in before.text)
@@ -91,6 +98,22 @@ def openings(lines: list[Line], inside: set[int]) -> list[bool]:
         )
         found[i] = line.after_command or not belongs
     return found
+
+
+def _is_matrix_of_subsets(rows: list[Line]) -> bool:
+    return any(re.match(r"[0-9]+ +\( 1 \)", row.text) for row in rows)
+
+
+def _later_parts(lines: list[Line]) -> Iterator[int]:
+    """The headings of a list's parts after its first. Each part is a paragraph."""
+    seen: set[str] = set()
+    for i, line in enumerate(lines):
+        is_part = _PART_OF_LIST.match(line.text) is not None
+        if line.after_command or (line.after_blank and not is_part) or line.text in seen:
+            seen = set()
+        if is_part:
+            yield from [i] * bool(seen)
+            seen.add(line.text)
 
 
 def _stub_width(first: list[Line], second: list[Line]) -> int | None:
@@ -107,7 +130,10 @@ def _stub_width(first: list[Line], second: list[Line]) -> int | None:
 
 def _side_by_side(first: list[Line], second: list[Line], stub: int) -> list[Line]:
     width = max(stub, *(len(line.text) for line in first)) + 1
-    return [replace(a, text=(a.text.ljust(width) + b.text[stub:]).rstrip()) for a, b in zip(first, second, strict=True)]
+    return [
+        replace(a, text=(a.text.ljust(width) + b.text[stub:]).rstrip(), moved=(*a.moved, (width, b.number)))
+        for a, b in zip(first, second, strict=True)
+    ]
 
 
 def next_block(lines: list[Line], header: int) -> tuple[int, int] | None:
@@ -163,10 +189,12 @@ def with_stars_rejoined(lines: list[Line]) -> list[Line]:
 def _further_blocks(lines: list[Line], above: list[int | None], surely: bool) -> Iterator[int]:
     """The lines of blocks that continue a table or named vector.
 
-    Two tables with the same rows look like one that was split. They `surely` are one if the console was too narrow.
+    Two tables with the same rows look like one that was split. They `surely` are one if the console was too narrow,
+    or if prompts show that one command printed both.
     """
     tops = sorted({top for top in above if top is not None})
     widest = max((len(lines[top].text) for top in tops), default=0)
+    has_prompts = any(line.after_command and not line.commented for line in lines)
     for top in tops:
         if (block := next_block(lines, top)) is None:
             continue
@@ -178,12 +206,20 @@ def _further_blocks(lines: list[Line], above: list[int | None], surely: bool) ->
         if stub:
             is_test = _TEST_COLUMN.search(second.text) is not None
             repeats = first.shown().startswith(second.shown()) or second.shown().startswith(first.shown())
-            if not surely or (not repeats and needed >= max(widest, 0 if is_test else _USUAL_WIDTH)):
+            console = 0 if has_prompts else max(widest, 0 if is_test else _USUAL_WIDTH)
+            if not surely or (not repeats and needed >= console):
                 yield from range(top + size, top + 2 * size)
         elif lines[top + 1].words[0].end == lines[top + 3].words[0].end and len(second.text) <= len(first.text):
             repeats = first.words[0].end == second.words[0].end and first.words[0].text == second.words[0].text
-            if not surely or (not repeats and needed >= widest):
+            if not surely or (not repeats and (has_prompts or needed >= widest)):
                 yield from range(top + size, top + 2 * size)
+
+
+def columns_filled(header: Line, row: Line) -> list[int] | None:
+    """Where a row has blank cells: for each of the others, the number of words in the header up to it."""
+    words = _cells(row) if "Pr(" in header.text else row.words
+    ends = [word.end for word in words if word.end > header.indent and word.text != "."]
+    return [sum(name.start < end for name in header.words) for end in ends] if len(ends) < len(header.words) else None
 
 
 def cell_names(lines: list[Line], row: int, word: Word, above: list[int | None]) -> tuple[str | None, str | None]:

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Stores what R prints for analysis.R when run in several ways. Needs R on the PATH, with MASS and knitr.
+# Stores what R prints for the scripts here, run in several ways. Needs R on the PATH, with knitr and their packages.
 cd "$(dirname "$0")" || exit
 export LANG=C.UTF-8
 with() { Rscript -e "options($1); source('analysis.R', print.eval = TRUE)" 2>&1; }
@@ -17,3 +17,5 @@ with "show.signif.stars = FALSE" > no_stars.Rout
 knit() { Rscript -e "knitr::opts_chunk\$set($1); cat(knitr::knit(text = c('\`\`\`{r}', readLines('analysis.R'), '\`\`\`'), quiet = TRUE))"; }
 knit "" > knitr.Rout
 knit "comment = '#>', collapse = TRUE" > reprex.Rout
+R -q --no-save < results.R > results.Rout 2>&1
+Rscript packages.R > packages.Rout 2>&1
