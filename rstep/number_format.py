@@ -4,6 +4,7 @@ import math
 import struct
 import sys
 from collections.abc import Iterable
+from functools import cache
 
 from rstep import settings
 
@@ -70,6 +71,15 @@ def _common_layout(numbers: list[float], digits: int, fewest_decimals: int, scie
     return f"{scientific_width}.{significant - 1}e"
 
 
+@cache
+def _power_of_ten(exponent: int) -> float:
+    """By repeated squaring. Past 1e22 that is not the nearest double, but it is the one that R rounds with."""
+    power, square = 1.0, 10.0
+    for bit in reversed(f"{abs(exponent):b}"):
+        power, square = power * square if bit == "1" else power, square * square
+    return power if exponent >= 0 else 1 / power
+
+
 def round_decimals(value: float, decimals: int = 0) -> float:
     """R's `round`: the nearer of the two neighbours as doubles, and the even one on a tie."""
     if not math.isfinite(value) or value == 0 or decimals > 308:
@@ -78,7 +88,7 @@ def round_decimals(value: float, decimals: int = 0) -> float:
         return value
     if decimals < -308:
         return 0.0
-    size, power = abs(value), 10.0**decimals
+    size, power = abs(value), _power_of_ten(decimals)
     floor = math.floor(size * power)
     below, above = floor / power, math.ceil(size * power) / power
     go_up = above - size < size - below or (above - size == size - below and floor % 2 == 1)
@@ -92,7 +102,7 @@ def round_significant(value: float, digits: int) -> float:
     shift = max(1, digits) - 1 - math.floor(math.log10(abs(value)))
     if abs(shift) > 300:
         return round(value, shift)
-    power = 10.0 ** abs(shift)
+    power = _power_of_ten(abs(shift))
     return round(value * power) / power if shift > 0 else round(value / power) * power
 
 

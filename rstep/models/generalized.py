@@ -202,7 +202,7 @@ class GeneralizedModel(Model):
         return self.fit.working_residuals if kind == "working" else y - mu
 
     def error_variance(self) -> float:
-        return self.record.dispersion
+        return self.record.error_variance()
 
     def log_likelihood(self) -> tuple[float, int]:
         parameters = self.rank + self.family.extra_parameters

@@ -98,8 +98,6 @@ class GeneralizedSummary(Summary):
         self, fit: "GeneralizedModel", dispersion: float | None, correlation: bool, symbolic_cor: bool
     ) -> None:
         estimated = dispersion is None and not fit.family.fixed_dispersion
-        if estimated and fit.df_residual and fit.record.weightless:
-            warn("observations with zero weight not used for calculating dispersion", FitWarning)
         self.dispersion = fit.error_variance() if dispersion is None else number("dispersion", dispersion, 0)
         super().__init__(fit, self.dispersion, fit.df_residual if estimated else math.inf, correlation, symbolic_cor)
         self.family, self.aic, self.iter = fit.family, fit.aic, fit.iter

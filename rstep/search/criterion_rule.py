@@ -10,11 +10,16 @@ from rstep.search.fitter import Score
 from rstep.search.stepwise import Move, Moves, Weighed
 
 
-def ranking(values: Floats, noise: float) -> Positions:
-    """Positions by rising value, NaN last. Values that differ only by rounding keep their given order."""
+def ranking(values: Floats, noise: float, losses: Floats | None = None) -> Positions:
+    """Positions by rising value, NaN last. Values that differ only by rounding keep their given order.
+
+    Tiny `losses` can hide in the last digits of the values. Where they differ, the difference is real.
+    """
     order = np.argsort(values, kind="stable")
     with np.errstate(invalid="ignore"):
         is_new = ~(np.diff(values[order]) <= noise)
+        if losses is not None:
+            is_new |= np.abs(np.diff(losses[order])) > 1e-9 * losses[order][1:]
     return order if is_new.all() else order[np.lexsort((order, np.append(0, np.cumsum(is_new))))]
 
 
@@ -51,6 +56,8 @@ class CriterionRule:
             return offered, None
         criteria = offered.columns["Cp" if "Cp" in offered.columns else "AIC"]
         size = current.nobs + (abs(criteria[0]) if np.isfinite(criteria[0]) else 0)
-        table = offered.take(ranking(criteria, 1e-13 * size))
+        table = offered.take(
+            ranking(criteria, 1e-13 * size, offered.columns.get("RSS", offered.columns.get("Deviance")))
+        )
         self.moved_by_cp |= "Cp" in table.columns and table.moves[0] is not None
         return table.moves[0], table

@@ -47,6 +47,11 @@ class GlmRecord:
         dispersion = 1.0 if data.family.fixed_dispersion else totals.pearson / df if df else math.nan
         return cls(data.family, estimate, nobs, aic, dispersion, totals.weightless)
 
+    def error_variance(self) -> float:
+        if self.weightless and self.nobs > self.estimate.rank:
+            warn("observations with zero weight not used for calculating dispersion", FitWarning)
+        return self.dispersion
+
     def score(self, terms: Terms, design: Design) -> Score:
         return Score(terms, design, self.estimate.deviance, self.estimate.rank, self.nobs, self)
 
@@ -156,7 +161,7 @@ class GeneralizedFitter(Fitter):
     def columns(self, current: Score, comparison: Comparison, scale: float, k: float, test: str) -> Columns:
         record, df, count = current.fit, comparison.df, comparison.nobs
         deviance = comparison.deviance
-        dispersion = scale or record.dispersion
+        dispersion = scale or record.error_variance()
         # As in R, candidates share the current model's dispersion, and only a gaussian one estimates its own.
         misfit = deviance / dispersion
         if isinstance(self.family, gaussian) and not scale:

@@ -52,7 +52,6 @@ confint(lm(mpg ~ wt + hp, m), 2:3)  # py: print(confint(lm("mpg ~ wt + hp", m), 
 confint(lm(mpg ~ wt, m))  # py: print(confint(lm("mpg ~ wt", m), np.array([True, True])))
 
 ## profile-with-zero-weights
-# only R warns: observations with zero weight
 confint(glm(mpg ~ wt, Gamma, m, weights = some_zero))
 
 ## cooks-distance-with-a-dispersion

@@ -5,6 +5,7 @@ twins <- data.frame(a = m$wt, b = m$hp, a2 = m$wt, b2 = m$hp, c = m$qsec, y = m$
 spaced <- data.frame(`a-b` = m$wt, `2nd` = m$hp, `if` = m$qsec, y = m$carb, check.names = FALSE)
 spaced_factor <- data.frame(`a-b` = m$wt, `no. of gears` = factor(m$gear), y = m$carb, check.names = FALSE)
 far <- exp(seq(20, 33, 0.5))
+tiny <- data.frame(x = c(1.316251e-18, 1.31624e-18))
 complete <- air[!is.na(air$Ozone), ]
 
 ## a-term-with-a-bar-is-rewritten-in-parentheses
@@ -29,3 +30,12 @@ bestglm(spaced, nvmax = 2); bestglm(spaced, poisson, nvmax = 2); bestglm(spaced_
 
 ## the-cauchit-link-rounds-as-in-r
 num(log(1 - binomial("cauchit")$linkinv(far)))  # py: num(np.log(1 - binomial("cauchit").linkinv(far)))
+
+## tiny-real-differences-are-not-ties
+invisible(step(lm(I(mpg * 7e-9) ~ qsec + wt + drat + hp, m), scale = 1.3, steps = 1))
+
+## the-dispersion-warning-comes-with-anova
+anova(glm(mpg ~ wt + hp, Gamma, m, weights = carb - 1))
+
+## rounding-to-many-decimals-is-exact-to-the-bit
+num(model.matrix(~ I((round(x, 23) - x) * 1e24) + I((signif(x, 6) - x) * 1e24) - 1, tiny), 1e-13)

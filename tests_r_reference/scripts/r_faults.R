@@ -50,6 +50,7 @@ extractAIC(f); drop1(f, test = "F"); add1(f, ~ . + qsec, test = "Chisq"); step(f
 anova(update(f, ~ . - hp), f, test = "Cp")
 
 ## W9-zero-weights-in-glm
+# warns: observations with zero weight
 # warns: R counts rows
 g <- glm(mpg ~ wt + hp + drat, data = kept)  # py: g = glm("mpg ~ wt + hp + drat", data=m, weights="w0")
 AIC(g); BIC(g); step(g)$anova
