@@ -12,7 +12,7 @@ from rstep.design.functions import operators
 from rstep.design.functions.maths import elementwise
 from rstep.design.functions.registry import FUNCTIONS, Arguments, State
 from rstep.design.functions.vectors import bind_columns
-from rstep.design.values import Vector, scalar, text
+from rstep.design.values import Numbers, Vector, scalar, text
 from rstep.errors import DataError, FormulaError, RStepError, did_you_mean, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.deparse import deparse, quote_name
@@ -90,7 +90,8 @@ class Evaluator:
     def _look_up(self, node: Name) -> object:
         name, captured = node.name, self.environment.captured
         if (column := self.environment.column(name)) is not None:
-            return to_vector(column, name)
+            is_plain = column.dtype == np.float64  # The data are a private copy already.
+            return Numbers(np.ascontiguousarray(column.to_numpy())) if is_plain else to_vector(column, name)
         if name in captured and not (name in _BUILT_IN and callable(captured[name])):
             return self._imported(captured[name], node)
         if name in _BUILT_IN:

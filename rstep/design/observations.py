@@ -74,8 +74,13 @@ class Observations:
 
     def dates(self, variable: Variable) -> pd.Series | None:
         """Dates are refused as predictors, but may be named in order to be removed, as in y ~ . - day."""
-        column = self.spec.environment.column(variable.node.name) if isinstance(variable.node, Name) else None
-        return column if column is not None and column.dtype.kind in "Mm" else None
+        is_dated = isinstance(variable.node, Name) and variable.node.name in self._dated_columns
+        return self.spec.environment.column(plain_name(variable)) if is_dated else None
+
+    @cached_property
+    def _dated_columns(self) -> set[str]:
+        data = self.spec.environment.data
+        return set() if data is None else {name for name, dtype in data.dtypes.items() if dtype.kind in "Mm"}
 
     def _missing_rows(self, variable: Variable) -> Mask | None:
         if variable.label not in self._missing:

@@ -26,6 +26,7 @@ _SMALLEST_MEAN = 1e-8
 _LEAST_NEWNESS = 1e-5  # The share of a column that others do not explain
 _PRECISION = 1e-11  # Of the deviance. What is left at that point is estimated, and subtracted.
 _BATCH, _CHUNK_CELLS = 32, 1 << 15
+_FACTORS = 16  # So many rows of equal weight share one logarithm, which costs more than all else.
 
 
 class Trial(NamedTuple):
@@ -174,10 +175,10 @@ def _slopes(fitted: Trial, points: list[Trial], rows: GlmRows) -> list[_Slope]:
         x, shifts = rows.x if len(used) == rows.x.shape[1] else rows.x[:, used], shifts[:, used]
         losses, sums = np.zeros(len(batch)), np.zeros(shifts.shape)
         low, high = np.full(len(batch), np.inf), np.full(len(batch), -np.inf)
-        height = _CHUNK_CELLS // len(batch)
+        height = _CHUNK_CELLS // len(batch) // _FACTORS * _FACTORS
         for chunk in (slice(start, start + height) for start in range(0, len(y), height)):
-            cumulants, means = _shifted(rows.family, mu[chunk], shifts @ x[chunk].T)
-            losses += cumulants @ weights[chunk]
+            loss, means = _shifted(rows.family, mu[chunk], weights[chunk], shifts @ x[chunk].T)
+            losses += loss
             low, high = np.minimum(low, means.min(axis=1)), np.maximum(high, means.max(axis=1))
             np.subtract(y[chunk], means, out=means)
             means *= weights[chunk]
@@ -188,16 +189,16 @@ def _slopes(fitted: Trial, points: list[Trial], rows: GlmRows) -> list[_Slope]:
     return slopes
 
 
-def _shifted(family: Family, mu: Floats, shift: Floats) -> tuple[Floats, Floats]:
-    """The change in the cumulant function, and the means, when the linear predictors move by `shift`."""
+def _shifted(family: Family, mu: Floats, weights: Floats, shift: Floats) -> tuple[Floats, Floats]:
+    """The weighted change in the cumulant function, and the means, when the linear predictors move by `shift`."""
     if isinstance(family, gaussian):
-        return shift * (mu + shift / 2), mu + shift
-    growth = np.expm1(shift, out=shift)
-    growth *= mu
-    means = growth + mu
+        return shift * (mu + shift / 2) @ weights, mu + shift
+    means = np.exp(shift, out=shift)
+    means *= mu
     if isinstance(family, poisson):
-        return growth, means
-    cumulants = np.log1p(growth)
-    growth += 1
+        return (means - mu) @ weights, means
+    growth = means + (1 - mu)
     means /= growth
-    return cumulants, means
+    if len(weights) % _FACTORS or weights.min() < weights.max():
+        return np.log(growth, out=growth) @ weights, means
+    return weights[0] * np.log(growth.reshape(len(growth), _FACTORS, -1).prod(axis=1)).sum(axis=1), means

@@ -10,8 +10,8 @@ import pandas as pd
 
 from rstep.arguments import number, number_or_infinity, one_or_default
 from rstep.errors import RStepError
-from rstep.formulas.formula import Formula
 from rstep.formulas.scope import Scope
+from rstep.formulas.terms import Terms
 from rstep.formulas.update import warn_if_r_drops_parentheses
 from rstep.models.model import Model, fitted_model
 from rstep.number_format import NA, format_number, round_decimals
@@ -30,22 +30,22 @@ class Trace:
 
     def __init__(self, renamed: Callable[[Columns], Columns]) -> None:
         self._renamed = renamed
-        self._events: list[Weighed | tuple[str, float, Formula]] = []
+        self._events: list[Weighed | tuple[str, float, Terms]] = []
 
     def add(self, event: Weighed | Reached, printing: bool) -> None:
         if isinstance(event, Weighed):
             self._events.append(event)
         else:
             lead = "Start" if event.move is None else "\nStep"
-            self._events.append((lead, event.criterion, event.score.terms.formula))
+            self._events.append((lead, event.criterion, event.score.terms))
         if printing:
             print(self._text(self._events[-1]), flush=True)
 
-    def _text(self, event: Weighed | tuple[str, float, Formula]) -> str:
+    def _text(self, event: Weighed | tuple[str, float, Terms]) -> str:
         if isinstance(event, Weighed):
             return anova_table(event.labels, self._renamed(event.columns))
-        lead, criterion, formula = event
-        return f"{lead}:  AIC={format_number(round_decimals(criterion, 2))}\n{formula}\n"
+        lead, criterion, terms = event
+        return f"{lead}:  AIC={format_number(round_decimals(criterion, 2))}\n{terms.formula}\n"
 
     def __repr__(self) -> str:
         return "\n".join(map(self._text, self._events))
