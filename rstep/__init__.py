@@ -57,6 +57,7 @@ from rstep.selection.all_subsets import all_subsets
 from rstep.selection.bestglm import bestglm
 from rstep.selection.cross_validation import cv_glm, cv_select
 from rstep.selection.cv_glmnet import cv_glmnet
+from rstep.selection.extremes import which_max, which_min
 from rstep.selection.glmnet import glmnet
 from rstep.selection.leaps import leaps
 from rstep.selection.ncvreg import cv_ncvreg, ncvreg
@@ -65,7 +66,7 @@ from rstep.selection.regsubsets import regsubsets
 from rstep.selection.single_terms import add1, addterm, drop1, dropterm
 from rstep.selection.step import step, stepAIC
 from rstep.selection.step_p import plot_path, step_p
-from rstep.selection.subset_results import as_lm, which_max, which_min
+from rstep.selection.subset_results import as_lm
 from rstep.settings import options
 
 __all__ = [

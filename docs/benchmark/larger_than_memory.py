@@ -8,6 +8,7 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 from distributed import Client, LocalCluster
+from measure import megabytes
 
 from rstep import coef, lm, step
 
@@ -23,12 +24,6 @@ def _write(folder: str, number: int) -> None:
     frame.to_parquet(Path(folder, f"part.{number}.parquet"), use_dictionary=False, compression=None)
 
 
-def _peak() -> float:
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-
-
 def run() -> dict[str, str]:
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -42,7 +37,7 @@ def run() -> dict[str, str]:
         size = sum(path.stat().st_size for path in Path(folder).iterdir())
         workers, start = set(client.nthreads()), time.perf_counter()
         fit = step(lm("y ~ .", dd.read_parquet(folder)), k=np.log(FILES * ROWS), trace=0)
-        seconds, peak = time.perf_counter() - start, max(client.run(_peak).values())
+        seconds, peak = time.perf_counter() - start, max(client.run(megabytes, "VmHWM").values())
         if set(client.nthreads()) != workers:
             raise SystemExit("a worker ran out of memory")
     found = coef(fit).iloc[1:]
@@ -51,7 +46,7 @@ def run() -> dict[str, str]:
     return {
         "Data": f"{FILES * ROWS:,} x {WIDTH} in {FILES} files, {size / 1e9:.1f} GB",
         "Workers": f"{WORKERS}, each limited to {LIMIT / 1e9:.1f} GB",
-        "Peak of a worker": f"{peak / 1e9:.2f} GB",
+        "Peak of a worker": f"{peak / 1e3:.2f} GB",
         "Steps": str(len(fit.anova) - 1),
         "Time": f"{seconds:.0f} s",
     }

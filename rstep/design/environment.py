@@ -21,6 +21,7 @@ from rstep.design.partitioned.partitions import Partitions, is_dask
 from rstep.errors import DataError, quoted, user_frame
 from rstep.formulas.syntax import Call, Name, Node, walk
 
+_MOST_ROWS_COPIED_WHOLE = 20_000
 _given_caller: ContextVar[Mapping[str, Any] | None] = ContextVar("given_caller", default=None)
 
 
@@ -61,7 +62,12 @@ def as_frame(data: Any, argument: str = "data") -> pd.DataFrame:
             f"'{argument}' must be a pandas DataFrame, a Polars or PyArrow frame, or a dict of columns, not a "
             f"{type(data).__name__}"
         )
-    frame = pd.DataFrame(data, copy=True)
+    if len(data) > _MOST_ROWS_COPIED_WHOLE:  # pandas would copy them twice, to merge its blocks.
+        frame = pd.DataFrame(
+            {i: column.array.copy() for i, (_, column) in enumerate(data.items())}, data.index.copy(), copy=False
+        )
+    else:
+        frame = pd.DataFrame(data, copy=True)
     frame.columns = pd.Index([str(name) for name in data.columns], dtype=object)
     frame.attrs = {key: deepcopy(value) for key, value in data.attrs.items() if key == r_attributes.KEY}
     return frame

@@ -18,9 +18,7 @@ from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.glm_rows import GlmRows
 from rstep.numerics.irls import Control, GlmData
 from rstep.numerics.parts import added
-from rstep.numerics.rows import Rows, Triangle
-
-_SLICE_CELLS = 1 << 22  # A least-squares fit never holds more of its matrix than this.
+from rstep.numerics.rows import Rows, Triangle, slice_height
 
 
 def response_variable(terms: Terms) -> Variable:
@@ -70,7 +68,7 @@ def _triangle(
     terms: Terms, blocks: Sequence[Block], intercept: bool, column: int | None, frame: ModelFrame
 ) -> Triangle:
     whole = Design(frame, blocks, intercept)
-    slices = frame.slices(max(_SLICE_CELLS // (whole.width + 1), 16 * whole.width), whole.factors)
+    slices = frame.slices(slice_height(whole.width), whole.factors)
     designs = (Design(rows, blocks, intercept) for rows in slices)
     return reduce(added, (Triangle(linear_rows(terms, design, column).factor()) for design in designs))
 

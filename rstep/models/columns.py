@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
+from functools import reduce
 from typing import Any, NoReturn, Self
 
 import numpy as np
@@ -29,7 +30,8 @@ from rstep.models.model import Model
 from rstep.models.request import Request
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.families import Family
-from rstep.numerics.rows import Rows
+from rstep.numerics.parts import added
+from rstep.numerics.rows import Rows, Triangle, slice_height
 
 
 class Columns(ABC):
@@ -57,10 +59,15 @@ class Columns(ABC):
 
     def factor(self, order: Sequence[int], intercept: bool) -> Floats:
         """The triangular factor of these columns, after any intercept, and of the response less any offset."""
-        x = np.empty((len(self.x), intercept + len(order)), order="F")
-        x[:, :intercept], x[:, intercept:] = 1, self.x[:, order]
-        y = self.numeric_response() - (0 if self.offset is None else self.offset)
-        return Rows(x, y, self.weights, intercept).factor()
+        y, width = self.numeric_response() - (0 if self.offset is None else self.offset), intercept + len(order)
+
+        def triangle(rows: slice) -> Triangle:
+            x = np.empty((len(y[rows]), width), order="F")
+            x[:, :intercept], x[:, intercept:] = 1, self.x[rows, order]
+            return Triangle(Rows(x, y[rows], None if self.weights is None else self.weights[rows], intercept).factor())
+
+        height = slice_height(width)
+        return reduce(added, (triangle(slice(start, start + height)) for start in range(0, len(y), height))).matrix
 
     def counts(self) -> Floats | None:
         """The response, if it has two columns."""

@@ -47,12 +47,11 @@ class State(NamedTuple):
 
 
 @kernel(fastmath=_SUMS_IN_ANY_ORDER)
-def gradient(problem: Problem, state: State, j: int) -> float:
-    if problem.by_gram:
-        return state.residuals[j]
-    column, residuals, total = problem.x[j], state.residuals, 0.0
-    for i in range(len(column)):
-        total += column[i] * residuals[i]
+def _product(x: Floats, j: int, residuals: Floats) -> float:
+    """Given arrays, not the Problem: Numba counts references to each of its arrays on every call."""
+    total = 0.0
+    for i in range(len(residuals)):
+        total += x[j, i] * residuals[i]
     return total
 
 
@@ -77,8 +76,10 @@ def _threshold(penalty: int, u: float, curvature: float, l1: float, l2: float, g
 def sweep(problem: Problem, state: State, columns: Positions, strength: float) -> float:
     """Update each of the columns in turn. Returns the largest weighted squared change."""
     beta, residuals, weights, largest = state.beta, state.residuals, state.working_weights, 0.0
+    x = problem.x
     for j in columns:
-        slope, curvature, penalty = gradient(problem, state, j), state.curvatures[j], strength * problem.factors[j]
+        slope = residuals[j] if problem.by_gram else _product(x, j, residuals)
+        curvature, penalty = state.curvatures[j], strength * problem.factors[j]
         l1, l2 = penalty * problem.alpha, penalty * (1 - problem.alpha)
         new = _threshold(problem.penalty, slope + curvature * beta[j], curvature, l1, l2, problem.gamma)
         new = min(max(new, problem.lower[j]), problem.upper[j])
@@ -91,13 +92,12 @@ def sweep(problem: Problem, state: State, columns: Positions, strength: float) -
         beta[j] = new
         state.sums[EXPLAINED] += change * (2 * slope - change * curvature)
         largest = max(largest, curvature * change * change)
-        column = problem.x[j]
         if problem.family == GAUSSIAN:
             for i in range(len(residuals)):
-                residuals[i] -= change * column[i]
+                residuals[i] -= change * x[j, i]
         else:
             for i in range(len(residuals)):
-                residuals[i] -= change * weights[i] * column[i]
+                residuals[i] -= change * weights[i] * x[j, i]
     return largest
 
 
@@ -165,11 +165,11 @@ def half_deviance(problem: Problem, means: Floats) -> float:
 @kernel()
 def admit(problem: Problem, state: State, strong: Mask, slopes: Floats, cutoff: float, afresh: bool) -> int:
     """Mark the columns whose slope passes `cutoff` times their share of the penalty. Returns how many were new."""
-    count = 0
+    x, residuals, count = problem.x, state.residuals, 0
     for j in problem.usable:
         if not strong[j]:
             if afresh:
-                slopes[j] = abs(gradient(problem, state, j))
+                slopes[j] = abs(residuals[j] if problem.by_gram else _product(x, j, residuals))
             if slopes[j] > cutoff * problem.factors[j]:
                 strong[j] = True
                 count += 1

@@ -7,6 +7,8 @@ import numpy as np
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.least_squares import Solution, column_norms, decompose
 
+_WIDEST_BATCHED = 8
+
 
 def after_drops(base: Solution, groups: Sequence[range], tolerance: float) -> tuple[Floats, Positions]:
     """RSS and rank without each group of the base's columns."""
@@ -55,21 +57,20 @@ def after_adds(
     left_over = base.rotated[base.rank :]
     if not len(left_over):
         return rss, ranks
-    residuals = left_over[:, -1]
     norms = np.where(base.norms > 0, base.norms, 1)
     weakest_kept = float(np.min(np.abs(base.triangle.diagonal()) / norms[base.kept], initial=1))
     clear = 10 * tolerance / weakest_kept  # A column this new cannot push another below the tolerance.
 
-    singles = np.array([i for i, group in enumerate(groups) if len(group) == 1], dtype=np.intp)
-    columns = np.array([groups[i][0] for i in singles], dtype=np.intp)
-    lengths = column_norms(left_over[:, columns])
-    new = lengths > clear * norms[columns]
-    units = left_over[:, columns[new]] / lengths[new]
-    remaining = residuals[:, None] - units * (residuals @ units)
-    rss[singles[new]] = np.einsum("ij,ij->j", remaining, remaining) if len(left_over) > 1 else 0
-    ranks[singles[new]] += 1
+    doubtful = set(range(len(groups)))
+    for width in {len(group) for group in groups} & set(range(1, min(len(left_over), _WIDEST_BATCHED) + 1)):
+        batch = np.array([i for i, group in enumerate(groups) if len(group) == width])
+        columns = np.array([groups[i].start for i in batch])[:, None] + np.arange(width)
+        remaining, lengths = _projected_off(left_over, columns)
+        new = np.all(lengths > clear * norms[columns], axis=1)
+        rss[batch[new]], ranks[batch[new]] = remaining[new] if len(left_over) > width else 0, base.rank + width
+        doubtful -= set(batch[new].tolist())
 
-    for i in sorted(set(range(len(groups))) - set(singles[new].tolist())):
+    for i in doubtful:
         group = groups[i]
         if not group:
             continue
@@ -83,3 +84,19 @@ def after_adds(
             refit = decompose(base.rotated[:, [*order, -1]], len(order), tolerance)
             ranks[i], rss[i] = refit.rank, refit.rss
     return np.where(ranks == base.rank, base.rss, rss), ranks
+
+
+@np.errstate(all="ignore")
+def _projected_off(matrix: Floats, columns: Positions) -> tuple[Floats, Floats]:
+    """By modified Gram-Schmidt, for each row of `columns`: what they leave of the last, and each one's new length."""
+    units: list[Floats] = []
+    lengths, residuals = np.empty(columns.shape), matrix[:, -1:]
+    for k, own in enumerate(columns.T):
+        unit = matrix[:, own]
+        for earlier in units:
+            unit -= earlier * np.einsum("ij,ij->j", earlier, unit)
+        lengths[:, k] = column_norms(unit)
+        unit /= lengths[:, k]
+        units.append(unit)
+        residuals = residuals - unit * (np.einsum("ij,ij->j", unit, residuals) if k else residuals[:, 0] @ unit)
+    return np.einsum("ij,ij->j", residuals, residuals), lengths

@@ -9,6 +9,12 @@ from rstep.numerics.arrays import Floats
 
 _CHUNK_CELLS = 1 << 16  # A chunk of this size stays in the processor's cache while it is reduced.
 _PANEL = 8
+_SLICE_CELLS = 1 << 22  # A least-squares fit never holds more of its matrix than this.
+
+
+def slice_height(width: int) -> int:
+    """How many rows of a model matrix to build at a time."""
+    return max(_SLICE_CELLS // (width + 1), 16 * width)
 
 
 @dataclass(frozen=True)
