@@ -397,3 +397,11 @@ from rstep import StepwiseSelector
 """
     finished = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=cases.HERE.parent)
     assert finished.stderr.splitlines()[-1].startswith("ImportError") and "rstep[sklearn]" in finished.stderr
+
+
+def test_verify_takes_a_statsmodels_fit(mtcars):
+    r_text = (
+        "Call:\nlm(formula = mpg ~ wt, data = m)\n\nCoefficients:\n(Intercept)           wt\n     37.285       -5.344\n"
+    )
+    assert rstep.verify(smf.ols("mpg ~ wt", mtcars).fit(), r_text)
+    assert not rstep.verify(smf.ols("mpg ~ wt", mtcars[1:]).fit(), r_text)

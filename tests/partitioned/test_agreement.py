@@ -200,6 +200,7 @@ def in_order_met(part):
         (lambda d: lm("y ~ g", d.map_partitions(in_order_met)), "categories of ‘g’ differently"),
         (lambda d: rstep.step(lm("y ~ x + I(holed * 1e-9 + junk)", d), k=50, trace=0), "rows in use has changed"),
         (lambda d: rstep.hatvalues(lm("y ~ x", d)), "needs the rows in memory"),
+        (lambda d: rstep.cv_select(rstep.step, lm("y ~ x", d)), "needs the rows in memory"),
         (lambda d: rstep.glmnet("y ~ x + z", d), "needs the rows in memory"),
         (lambda d: rstep.glm_nb("count ~ z", d), "needs the rows in memory"),
         (lambda d: rstep.model_matrix("y ~ x", d), "needs the rows in memory"),

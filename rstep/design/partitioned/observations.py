@@ -21,7 +21,13 @@ from rstep.formulas.syntax import Name, names_in
 from rstep.formulas.terms import Terms
 
 
+def _no_rows(*_: Any) -> NoReturn:
+    raise needs_memory()
+
+
 class PartitionedObservations(Observations):
+    index = chosen_rows = per_row = property(_no_rows)
+
     def __init__(self, spec: DataSpec) -> None:
         super().__init__(spec)
         partitions, meta = spec.environment.partitions, spec.environment.data
@@ -120,6 +126,8 @@ class PartitionedFrame(ModelFrame):
 
     in_memory = False
     observations: PartitionedObservations
+    index = weights = rows = chosen = incomplete = property(_no_rows)
+    value = argument = predictor = _no_rows  # type: ignore[assignment]
 
     def __init__(self, observations: PartitionedObservations, required: Sequence[Variable], census: Census) -> None:
         self.observations, self.required, self.tally = observations, required, census.tally
@@ -153,12 +161,6 @@ class PartitionedFrame(ModelFrame):
     def parts(self, even_empty: bool = False) -> Partitions:
         """They have the levels of the variables whose `shape` has been asked for."""
         return self.observations.parts().derived(partial(_frame_part, self.required, dict(self.levels), even_empty))
-
-    def _on_rows(self, *_: Any) -> NoReturn:
-        raise needs_memory()
-
-    index = weights = rows = chosen = incomplete = property(_on_rows)
-    value = argument = predictor = _on_rows  # type: ignore[assignment]
 
 
 def _frame_part(

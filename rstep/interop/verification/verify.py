@@ -10,6 +10,7 @@ from rstep.interop.verification.matching import Transcript
 from rstep.interop.verification.objects import verify_object
 from rstep.interop.verification.report import Report
 from rstep.interop.verification.texts import verify_text
+from rstep.models.model import adopted
 
 
 def verify(result: Any, r_output: str | os.PathLike[str], *, encoding: str = "utf-8") -> Report:
@@ -24,7 +25,7 @@ def verify(result: Any, r_output: str | os.PathLike[str], *, encoding: str = "ut
     Labels and structure must be equal, and numbers equal to the digits that R printed. Of a `Call:`, the function,
     the formula and constants are compared, and the data's name is not.
     """
-    if result is None:
+    if (result := adopted(result)) is None:
         raise RStepError("'result' is None: pass the result itself, not what print() returns")
     transcript = Transcript(r_lines(text_of(r_output, "r_output", encoding)))
     if not transcript.lines:
