@@ -60,7 +60,7 @@ BAD_DATA = {
     "all missing": (CARS.assign(wt=np.nan), "wt"),
     "response all missing": (CARS.assign(carb=np.nan), "carb|'y'"),
     "infinite": (CARS.assign(wt=CARS.wt.where(CARS.hp != 335, np.inf)), "wt"),
-    "infinite response": (CARS.assign(carb=CARS.carb.where(CARS.hp != 335, np.inf)), "carb|'y'"),
+    "infinite response": (CARS.assign(carb=(1.0 * CARS.carb).where(CARS.hp != 335, np.inf)), "carb|'y'"),
     "duplicate names": (CARS.set_axis(["wt", "hp", "wt", "carb"], axis=1), "wt"),
     "one level": (CARS.assign(wt="same"), "wt"),
     "dates": (CARS.assign(wt=pd.date_range("2020", periods=32)), "wt"),
@@ -85,7 +85,7 @@ BAD_DATA = {
 BAD_WEIGHTS = {
     "negative": -CARS.hp,
     "zero": 0 * CARS.hp,
-    "infinite": CARS.hp.where(CARS.hp != 335, np.inf),
+    "infinite": CARS.wt.where(CARS.hp != 335, np.inf),
     "short": [1, 2],
     "misaligned": CARS.hp.sort_values(),
     "text": ["a"] * 32,

@@ -9,7 +9,7 @@ import pandas as pd
 
 from rstep.design.contrasts import Contrasts, contrasts_for
 from rstep.design.magnitudes import LARGEST, is_too_large, out_of_scale
-from rstep.design.values import Factor, Numbers, Text, Vector, as_factor
+from rstep.design.values import Factor, Numbers, Text, Vector, as_factor, check_levels
 from rstep.errors import DataError, DataWarning, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.syntax import Name
@@ -150,6 +150,7 @@ class ModelFrame:
 
     def _as_factor(self, variable: Variable, value: Vector) -> Factor:
         if isinstance(value, Text):
+            check_levels(value, quoted([variable.label]))
             return self._in_use(variable, as_factor(value))
         return value if isinstance(value, Factor) else as_factor(value).with_levels(("FALSE", "TRUE"))
 

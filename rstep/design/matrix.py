@@ -11,14 +11,14 @@ import numpy as np
 from rstep.design import formulaic_bridge
 from rstep.design.frame import ModelFrame, plain_name
 from rstep.design.magnitudes import LARGEST, is_too_large, out_of_scale
-from rstep.design.values import Factor, Numbers
+from rstep.design.values import MAX_LEVELS, Factor, Numbers
 from rstep.errors import DataError, DataWarning, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.coding import Block, code_terms
 from rstep.formulas.terms import Terms
 from rstep.numerics.arrays import Floats, Positions
 
-MAX_COLUMNS = 20_000
+MAX_COLUMNS = MAX_LEVELS
 MAX_CELLS = 2_000_000_000
 INTERCEPT = "(Intercept)"
 
@@ -108,8 +108,10 @@ class Design:
         coding = np.eye(len(value.levels)) if all_levels else self.frame.contrasts(variable).matrix
         return np.vstack([coding, np.full(coding.shape[1], np.nan)]).T[:, value.codes].T
 
-    def check_size(self, count: int) -> None:
-        if self.width > MAX_COLUMNS or self.width * count > MAX_CELLS:
+    def check_size(self, new_rows: int | None = None) -> None:
+        count = len(self.frame) if new_rows is None else new_rows
+        is_held = self.frame.in_memory or new_rows is not None
+        if self.width > MAX_COLUMNS or (is_held and self.width * count > MAX_CELLS):
             block, span = max(zip(self.blocks, self.spans, strict=True), key=lambda pair: pair[1].stop - pair[1].start)
             raise DataError(
                 f"the model matrix would have {count:,} rows and {self.width:,} columns, past the limit of "

@@ -60,7 +60,7 @@ def linear_rows(terms: Terms, design: Design, column: int | None = None) -> Rows
 
 def linear_factor(terms: Terms, design: Design, column: int | None = None) -> Floats:
     """The triangular factor of that problem, in one pass over the rows."""
-    design.check_size(len(design.frame) if design.frame.in_memory else 0)
+    design.check_size()
     return design.frame.parts().total(partial(_triangle, terms, design.blocks, design.intercept, column)).matrix
 
 
@@ -112,7 +112,7 @@ def glm_rows(
 
 
 def glm_data(terms: Terms, design: Design, family: Family, control: Control, start: Floats | None = None) -> GlmData:
-    design.check_size(0)
+    design.check_size()
     parts = design.frame.parts().derived(partial(glm_rows, terms, design.blocks, design.intercept, family, start))
     data = GlmData(parts, family, control, design.width, design.intercept)
     _check_informative(terms, data.overview.nobs)

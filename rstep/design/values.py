@@ -13,6 +13,7 @@ from rstep.number_format import format_number
 from rstep.numerics.arrays import Floats, Mask, Positions
 
 Kind = Literal["logical", "integer", "double"]
+MAX_LEVELS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +124,21 @@ def as_factor(value: object) -> Factor:
         case Numbers(numbers, kind):
             codes, found = pd.factorize(numbers.ravel(order="F"), sort=True)
             return merged_factor(codes, [number_label(number, kind) for number in found])
+
+
+def too_many_levels(subject: str) -> DataError:
+    return DataError(
+        f"{subject} has more than the limit of {MAX_LEVELS:,} levels: leave out identifiers, and numbers that were "
+        "read as text"
+    )
+
+
+def check_levels(value: object, subject: str) -> None:
+    """Before its labels are written and sorted, which takes long."""
+    if isinstance(value, Text | Numbers) and len(value) > MAX_LEVELS:
+        distinct = pd.unique(value.values.ravel())
+        if len(distinct) - pd.isna(distinct).sum() > MAX_LEVELS:
+            raise too_many_levels(subject)
 
 
 def merged_factor(codes: Positions, labels: list[str], ordered: bool = False) -> Factor:

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from rstep.design.conversion import to_python
-from rstep.design.values import as_factor, text
-from rstep.errors import DataError, quoted
+from rstep.design.values import MAX_LEVELS, as_factor, text
+from rstep.errors import DataError, DataWarning, quoted, warn
 
 CLASSES = ("character", "factor", "numeric", "integer", "logical", "NULL")
 _TRUTH = {"TRUE": True, "T": True, "FALSE": False, "F": False}
@@ -101,4 +101,19 @@ def _check_text(column: pd.Series, words: pd.Series, is_number: pd.Series, count
         raise DataError(
             f"column {name} has {words[words.duplicated()].iloc[0]!r} both with and without spaces round it: pass "
             f"strip_white=True; {keep} as it stands"
+        )
+    _warn_of_near_twins(name, words)
+
+
+def _warn_of_near_twins(name: str, words: pd.Series) -> None:
+    """Short codes such as Aa and aa are often meant to differ."""
+    if len(words) > MAX_LEVELS:
+        return
+    gists = words[words.str.len() > 3].str.normalize("NFKC").str.casefold().str.rstrip(".")
+    if (twins := gists[gists.duplicated()]).size:
+        spellings = words[gists.index[gists == twins.iloc[0]]]
+        warn(
+            f"column {name} has {quoted(spellings)}, which differ only in case, Unicode form or a full stop. As in R, "
+            "they are different levels: mend the file if they are meant to be one",
+            DataWarning,
         )

@@ -132,7 +132,7 @@ class FormulaColumns(Columns):
         check_contrasts(self.terms, frame)
         self.response_name, self.intercept = response_variable(self.terms).label, self.terms.intercept
         self.design = Design(frame, design_of(self.terms, frame).blocks, intercept=False)
-        self.design.check_size(len(frame) * frame.in_memory)
+        self.design.check_size()
         self.names = self.design.names
         if frame.in_memory:
             self.x, self.response, self.index = self.design.matrix(), response_of(self.terms, frame)[1], frame.index

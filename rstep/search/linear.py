@@ -53,7 +53,7 @@ class LinearFitter(Fitter):
         """A pool with the design's blocks. Rows are read again only if the search meets a new coding or new rows."""
         pool = self._pools.get(design.frame)
         if pool is None or not all(block.key in pool.spans for block in design.blocks):
-            design.check_size(len(design.frame) * design.frame.in_memory)
+            design.check_size()
             blocks = [*(pool.design.blocks if pool else ()), *design.blocks, *self._blocks_ahead(terms, design.frame)]
             wider = Design(design.frame, list({block.key: block for block in blocks}.values()), design.intercept)
             pool = self._pools[design.frame] = Pool(wider, linear_factor(terms, wider))

@@ -4,6 +4,7 @@ import io
 import pandas as pd
 import pytest
 
+import rstep
 from rstep import DataError, RStepError, read_csv
 
 CLEAN = "dose,Life Exp,group\n" + "".join(f"{i},{70 + i / 8},{'None' if i % 2 else 'drug'}\n" for i in range(12))
@@ -88,3 +89,9 @@ def test_a_compressed_file_and_an_open_text_file_are_read(tmp_path):
 def test_a_wrong_argument_is_named(options, message):
     with pytest.raises(RStepError, match=message):
         read(CLEAN, **options)
+
+
+@pytest.mark.parametrize("other", ["Café", "café.", "cafe\u0301"])
+def test_two_spellings_of_one_word_are_pointed_out(other):
+    with pytest.warns(rstep.DataWarning, match="differ only in"):
+        assert read_csv(text=f"place\ncafé\n{other}\nbar\n").place.nunique() == 3

@@ -17,6 +17,7 @@ from rstep.design.values import (
     Vector,
     as_factor,
     as_text,
+    check_levels,
     merged_factor,
     numbers,
     recycled,
@@ -27,18 +28,24 @@ from rstep.errors import DataError, quoted
 from rstep.number_format import format_g
 from rstep.numerics.arrays import Floats
 
-MAX_LEVELS = 1_000_000
+_MOST_CELLS = 1_000_000
 _MISSING = Numbers(np.array([np.nan]), "logical")
 
-r_function("as.factor")(lambda x: as_factor(x))
-r_function("as.ordered")(lambda x: replace(as_factor(x), ordered=True))
+
+@r_function("as.factor")
+def _as_factor(x: object) -> Factor:
+    check_levels(x, "the factor")
+    return as_factor(x)
+
+
+r_function("as.ordered")(lambda x: replace(_as_factor(x), ordered=True))
 
 
 @r_function("factor")
 def _factor(
     x: object, levels: object = None, labels: object = None, exclude: object = _MISSING, ordered: bool | None = None
 ) -> Factor:
-    factor = as_factor(x)
+    factor = _as_factor(x) if levels is None else as_factor(x)
     excluded = [] if exclude is None else list(as_text(exclude).values)
     wanted = (
         [*factor.used_levels(), *[None] * int(factor.missing().any())] if levels is None else as_text(levels).values
@@ -100,8 +107,8 @@ def _interaction(x: object, *others: object, drop: bool = False, sep: object = N
 
 def cross(factors: list[Factor], separator: str, first_fastest: bool = True) -> Factor:
     sizes = [len(factor.levels) for factor in factors]
-    if not 0 < prod(sizes) <= MAX_LEVELS:
-        raise DataError(f"the factors have {prod(sizes):,} combinations: the limit is {MAX_LEVELS:,}")
+    if not 0 < prod(sizes) <= _MOST_CELLS:
+        raise DataError(f"the factors have {prod(sizes):,} combinations: the limit is {_MOST_CELLS:,}")
     codes = np.array(np.broadcast_arrays(*recycled(*(factor.codes for factor in factors))))
     combined = np.ravel_multi_index(tuple(np.maximum(codes, 0)), sizes, order="F" if first_fastest else "C")
     direction = -1 if first_fastest else 1
@@ -151,7 +158,7 @@ def _cut(
 
 def _even_breaks(values: Floats, count: float) -> Floats:
     present = values[~np.isnan(values)]
-    if not 2 <= count <= MAX_LEVELS or not present.size or np.isinf(present).any():
+    if not 2 <= count <= _MOST_CELLS or not present.size or np.isinf(present).any():
         raise DataError("invalid number of intervals, or no finite range to divide")
     low, high = present.min(), present.max()
     margin = ((high - low) or abs(low) or 1) / 1000

@@ -9,9 +9,8 @@ import pandas as pd
 
 from rstep.design.frame import ModelFrame, Tally, is_numeric, plain_name
 from rstep.design.functions.registry import State
-from rstep.design.matrix import MAX_COLUMNS
 from rstep.design.observations import Observations
-from rstep.design.values import Factor, Numbers, Text, Vector
+from rstep.design.values import MAX_LEVELS, Factor, Numbers, Text, Vector
 from rstep.formulas.algebra import Variable
 from rstep.numerics.arrays import Mask
 from rstep.numerics.parts import Same
@@ -43,7 +42,7 @@ class Labels:
     found: frozenset[str]
 
     def __add__(self, other: "Labels") -> "Labels":
-        return self if len(self.found) > MAX_COLUMNS else Labels(self.found | other.found)
+        return self if len(self.found) > MAX_LEVELS else Labels(self.found | other.found)
 
 
 class VariableCensus(NamedTuple):
@@ -77,7 +76,7 @@ def _of_variable(variable: Variable, frame: ModelFrame) -> VariableCensus:
     value = part.evaluator.variable(variable)
     labels = []
     if isinstance(value, Text):
-        labels = [label for label in pd.unique(value.values[frame.rows])[: MAX_COLUMNS + 2] if isinstance(label, str)]
+        labels = [label for label in pd.unique(value.values[frame.rows])[: MAX_LEVELS + 2] if isinstance(label, str)]
     elif isinstance(value, Factor):
         labels = value.take(frame.rows).used_levels()
     form = type(value), is_numeric(value), value.values.shape[1:] if isinstance(value, Numbers) else None

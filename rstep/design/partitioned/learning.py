@@ -12,7 +12,6 @@ from rstep.design.environment import Environment
 from rstep.design.evaluate import Evaluator
 from rstep.design.functions.bases import check_points, check_width, per_column
 from rstep.design.functions.registry import State
-from rstep.design.matrix import MAX_COLUMNS
 from rstep.design.partitioned.lessons import Lesson, part_evaluator
 from rstep.design.partitioned.mergeable import (
     MAKERS_OF_LEVELS,
@@ -24,7 +23,7 @@ from rstep.design.partitioned.mergeable import (
     refuse,
 )
 from rstep.design.partitioned.partitions import Partitions
-from rstep.design.values import Factor, Numbers, Vector, numbers, scalar, single_number
+from rstep.design.values import MAX_LEVELS, Factor, Numbers, Vector, numbers, scalar, single_number
 from rstep.errors import DataError, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.deparse import deparse
@@ -233,8 +232,8 @@ class _Witnesses:
             kept = (self.keys.eq(self.keys.min()) | self.keys.eq(self.keys.max())).any(axis=1) & ~self.keys.duplicated()
         else:
             kept = ~self.keys.duplicated()
-        if kept.sum() > MAX_COLUMNS:
-            refuse(self.call, f"it has more than {MAX_COLUMNS:,} different values")
+        if kept.sum() > MAX_LEVELS:
+            refuse(self.call, f"it has more than {MAX_LEVELS:,} different values")
         return _Witnesses(self.call, self.keys[kept.to_numpy()], self.rows[kept.to_numpy()])
 
 

@@ -8,13 +8,12 @@ from typing import Any, NoReturn
 import pandas as pd
 
 from rstep.design.frame import Levels, ModelFrame, is_numeric, needs_memory, plain_name
-from rstep.design.matrix import MAX_COLUMNS
 from rstep.design.observations import DataSpec, Observations
 from rstep.design.partitioned.census import Census, Fingerprint, Labels, VariableCensus, take_census
 from rstep.design.partitioned.learning import Learner
 from rstep.design.partitioned.lessons import Lessons, part_evaluator
 from rstep.design.partitioned.partitions import Partitions, is_dask
-from rstep.design.values import Factor, Numbers, Text, Vector, sorted_as_r
+from rstep.design.values import MAX_LEVELS, Factor, Numbers, Text, Vector, sorted_as_r, too_many_levels
 from rstep.errors import DataError, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.syntax import Name, names_in
@@ -146,11 +145,8 @@ class PartitionedFrame(ModelFrame):
         if variable.label not in self._labels:
             self.note_labels(self.observations.survey(self.required))
         used = self._labels[variable.label].found
-        if len(used) > MAX_COLUMNS:
-            raise DataError(
-                f"{quoted([variable.label])} has more levels than the limit of {MAX_COLUMNS:,} columns: leave out "
-                "identifiers, and numbers that were read as text"
-            )
+        if len(used) > MAX_LEVELS:
+            raise too_many_levels(quoted([variable.label]))
         if isinstance(value, Text):
             self.levels[variable.label] = tuple(sorted_as_r(used))
             return self._as_factor(variable, value)
