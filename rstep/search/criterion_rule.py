@@ -29,7 +29,6 @@ class CriterionRule:
     scale: float
     k: float
     test: str
-    moved_by_cp: bool = False
 
     def criterion(self, score: Score) -> float:
         return self.moves.fitter.criterion(score, self.scale, self.k)
@@ -59,5 +58,4 @@ class CriterionRule:
         table = offered.take(
             ranking(criteria, 1e-13 * size, offered.columns.get("RSS", offered.columns.get("Deviance")))
         )
-        self.moved_by_cp |= "Cp" in table.columns and table.moves[0] is not None
         return table.moves[0], table

@@ -102,7 +102,8 @@ def _by_criterion(
     result = run.follow(rule, steps, trace, keep, renamed)
     if not run.last.accepted:
         _warn_of_worse_result(run.path[-1], run.last)
-    result.anova = _path_table(run, "Cp" if rule.moved_by_cp else "AIC")
+    moved_by_cp = isinstance(result, LinearModel) and rule.scale > 0 and run.last.move is not None
+    result.anova = _path_table(run, "Cp" if moved_by_cp else "AIC")
     return result
 
 

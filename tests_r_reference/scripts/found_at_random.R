@@ -39,3 +39,8 @@ anova(glm(mpg ~ wt + hp, Gamma, m, weights = carb - 1))
 
 ## rounding-to-many-decimals-is-exact-to-the-bit
 num(model.matrix(~ I((round(x, 23) - x) * 1e24) + I((signif(x, 6) - x) * 1e24) - 1, tiny), 1e-13)
+
+## any-move-with-a-scale-names-the-path-cp
+twice <- lm(mpg ~ wt + I(2 * wt) + hp, m)
+step(twice, scale = 6, trace = 0)$anova; stepAIC(twice, scale = 6, trace = 0)$anova
+step(lm(mpg ~ wt + hp, m), scale = 6, trace = 0)$anova; step(glm(mpg ~ wt + I(2 * wt) + hp, data = m), scale = 6, trace = 0)$anova
