@@ -75,6 +75,7 @@ def _newness(base: Estimate) -> float:
     return float(1 / sizes.max()) if solution.rank else 0.0
 
 
+@np.errstate(all="ignore")
 def without(data: GlmData, base: Estimate, groups: Sequence[range]) -> list[Neighbour | None]:
     """The fit of all the data's columns, without each group. None marks a hard candidate."""
     solution, kept = base.solution, base.solution.kept
@@ -94,6 +95,7 @@ def without(data: GlmData, base: Estimate, groups: Sequence[range]) -> list[Neig
     return advance([task(*pair) for pair in enumerate(groups)], partial(_ask_slopes, data, Trial(kept, beta)))
 
 
+@np.errstate(all="ignore")
 def with_added(data: GlmData, base: Estimate, columns: Positions, groups: Sequence[range]) -> list[Neighbour | None]:
     """The fit of the data's `columns`, with each group of its others. None marks a hard candidate."""
     solution = base.solution

@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -120,6 +121,8 @@ class MassLinearFitter(LinearFitter):
                 "candidates. rstep counts those, as add1 does",
                 RDifferenceWarning,
             )
+        else:  # It counts coefficients from the fit, even where the candidates code its terms with fewer columns.
+            comparison = replace(comparison, rank=comparison.rank + current.rank - comparison.rank[0])
         return super().columns(current, comparison, scale, k, test)
 
 

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from rstep.errors import DataError, quoted
+from rstep.errors import DataError, FitWarning, quoted, warn
 from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Term, Terms
 from rstep.formulas.update import warn_if_r_drops_parentheses
@@ -51,6 +51,7 @@ class Moves:
     backward: bool
     forward: bool
     announce: Callable[[bool, Sequence[Term]], None] | None = None  # Told of each batch of additions or removals
+    wary: bool = False  # As MASS is, of a term that has no degrees of freedom and yet changes the AIC
 
     def weigh(self, current: Score, scale: float, k: float, test: str) -> Weighed | Move | None:
         """Staying and then every move that changes the rank; or, at once, the removal of a term that adds nothing."""
@@ -64,7 +65,7 @@ class Moves:
                 self.announce(adding, candidates)
             comparison = (self.fitter.adds if adding else self.fitter.drops)(current, candidates, test)
             columns = self.fitter.columns(current, comparison, scale, k, test)
-            if not adding and (redundant := np.flatnonzero(columns["Df"][1:] == 0)).size:
+            if not adding and (redundant := self._redundant(columns)).size:
                 return Move(False, candidates[redundant[-1]])
             moves += [Move(adding, term) for term in candidates]
             tables.append({name: column[len(tables) :] for name, column in columns.items()})
@@ -72,6 +73,17 @@ class Moves:
             return None
         columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
         return Weighed(moves, columns).take(np.flatnonzero(columns["Df"] != 0))
+
+    def _redundant(self, drops: Columns) -> Positions:
+        found = np.flatnonzero(drops["Df"][1:] == 0)
+        if (
+            self.wary
+            and "AIC" in drops
+            and (changing := np.abs(drops["AIC"][found + 1] - drops["AIC"][0]) > 0.01).any()
+        ):
+            warn("0 df terms are changing AIC: a fit may not have converged", FitWarning)
+            return found[~changing]
+        return found
 
 
 @dataclass(frozen=True)

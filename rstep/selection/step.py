@@ -69,6 +69,7 @@ def stepAIC(
     `glm_nb` model.
     """
     run = Run("stepAIC", object, scope, direction, as_mass=True)
+    run.moves.wary = True
     if flag("use_start", use_start):
         warn("'use.start' cannot be used with R's version of 'glm', so it has no effect here either", FitWarning)
     if number("trace", trace) > 1 and not isinstance(run.model, LinearModel):

@@ -43,4 +43,11 @@ num(model.matrix(~ I((round(x, 23) - x) * 1e24) + I((signif(x, 6) - x) * 1e24) -
 ## any-move-with-a-scale-names-the-path-cp
 twice <- lm(mpg ~ wt + I(2 * wt) + hp, m)
 step(twice, scale = 6, trace = 0)$anova; stepAIC(twice, scale = 6, trace = 0)$anova
-step(lm(mpg ~ wt + hp, m), scale = 6, trace = 0)$anova; step(glm(mpg ~ wt + I(2 * wt) + hp, data = m), scale = 6, trace = 0)$anova
+step(lm(mpg ~ wt + hp, m), scale = 6, trace = 0)$anova; names(step(glm(mpg ~ wt + I(2 * wt) + hp, data = m), scale = 6, trace = 0)$anova)
+
+## addterm-counts-coefficients-from-the-fit
+nested <- lm(mpg ~ factor(cyl)/wt, m)
+addterm(nested, ~ . + wt + hp, test = "F"); addterm(nested, ~ . + wt + hp, test = "Chisq"); add1(nested, ~ . + wt + hp)
+
+## stepAIC-keeps-an-aliased-term-that-changes-the-aic
+invisible(stepAIC(glm(am ~ wt + I(2 * wt) + hp, binomial, m, mustart = rep(0.5, 32), control = list(maxit = 2))))
