@@ -99,7 +99,7 @@ def main() -> None:
     for name in names:
         table, page = tabulate(parts[name](), "keys", "github", disable_numparse=True), DOCS / "performance.md"
         marked = re.compile(rf"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- end -->)")
-        page.write_text(marked.sub(table + "\n", page.read_text()))
+        page.write_text(marked.sub(table + "\n", page.read_text(), count=1))
 
 
 if __name__ == "__main__":

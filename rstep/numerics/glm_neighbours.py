@@ -14,7 +14,7 @@ from scipy.linalg import lapack
 
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.families import Family, binomial, gaussian, poisson
-from rstep.numerics.glm_rows import GlmRows, Point
+from rstep.numerics.glm_rows import GlmRows, Overview, Point
 from rstep.numerics.irls import Control, Estimate, GlmData
 from rstep.numerics.neighbours import after_drops
 from rstep.numerics.parts import Extent, advance
@@ -23,6 +23,8 @@ _CANONICAL = ((binomial, "logit"), (poisson, "log"), (gaussian, "identity"))
 _MOST_IRLS_ITERATIONS = 9  # More suggest separation.
 _MOST_STEPS = 14
 _SMALLEST_MEAN = 1e-8
+_HEAVIEST = 10
+_WORST_FIT = 10  # Poisson deviance per row
 _LEAST_NEWNESS = 1e-5  # The share of a column that others do not explain
 _PRECISION = 1e-11  # Of the deviance. What is left at that point is estimated, and subtracted.
 _BATCH, _CHUNK_CELLS = 32, 1 << 15
@@ -58,15 +60,24 @@ def is_easy(data: GlmData, base: Estimate) -> bool:
         and base.before.coefficients is not None
         and 0 < base.iterations <= _MOST_IRLS_ITERATIONS
         and base.deviance > 1e-6 * data.overview.weight
-        and _is_moderate(family, base.means)
-        and not (isinstance(family, binomial) and data.overview.offsets)  # An offset can throw the first step far off.
+        and _is_moderate(data, base.means, base.deviance)
+        and not (isinstance(family, binomial) and _starts_far_off(data.overview))
         and _newness(base) > _LEAST_NEWNESS
     )
 
 
-def _is_moderate(family: Family, means: Extent) -> bool:
-    too_high = isinstance(family, binomial) and means.high > 1 - _SMALLEST_MEAN
-    return isinstance(family, gaussian) or (means.low > _SMALLEST_MEAN and not too_high)
+def _starts_far_off(overview: Overview) -> bool:
+    """An offset or heavy rows can throw R's first binomial step so far that it never comes back."""
+    return bool(overview.offsets or overview.extreme_weights.high > _HEAVIEST)
+
+
+def _is_moderate(data: GlmData, means: Extent, deviance: float) -> bool:
+    """Where counts fit very badly, R's iteration can overshoot and run out of steps."""
+    if isinstance(data.family, binomial):
+        return means.low > _SMALLEST_MEAN and means.high < 1 - _SMALLEST_MEAN
+    return isinstance(data.family, gaussian) or (
+        means.low > _SMALLEST_MEAN and deviance < _WORST_FIT * data.overview.weight
+    )
 
 
 def _newness(base: Estimate) -> float:
@@ -131,20 +142,21 @@ def with_added(data: GlmData, base: Estimate, columns: Positions, groups: Sequen
 def _descend(
     data: GlmData, base: Estimate, columns: Positions, beta: Floats, inverse_hessian: Floats
 ) -> Generator[Trial, _Slope, Neighbour | None]:
-    """BFGS with whole steps."""
-    move, earlier = np.zeros((2, len(beta)))
+    """BFGS with whole steps. One that overshoots spoils its Hessian, so the fit's own must also see no slope left."""
+    (move, earlier), first_inverse, least = np.zeros((2, len(beta))), inverse_hessian, np.inf
     for _ in range(_MOST_STEPS):
         change, gradient, means = yield Trial(columns, beta)
-        if not np.isfinite(change):
+        if not change < least + _PRECISION * base.deviance:
             break
+        least = change
         if (curvature := move @ (drop := earlier - gradient)) > 0:
             image = inverse_hessian @ drop
             half = np.outer(move, (move * ((1 + drop @ image / curvature) / 2) - image) / curvature)
             inverse_hessian = inverse_hessian + half + half.T
         move, earlier = inverse_hessian @ gradient, gradient
         beta, left, deviance = beta + move, float(move @ gradient), base.deviance + change
-        if abs(left) < _PRECISION * deviance:
-            trusted = _is_moderate(data.family, means) and deviance > 1e-4 * base.deviance
+        if max(abs(left), float(gradient @ first_inverse @ gradient) / 10) < _PRECISION * deviance:
+            trusted = _is_moderate(data, means, deviance) and deviance > 1e-4 * base.deviance
             return Neighbour(deviance - left, len(columns), Trial(columns, beta)) if trusted else None
     return None
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rstep.arguments import flag, number, one_of, whole_number
 from rstep.design.matrix import INTERCEPT
-from rstep.errors import DataError, RStepError
+from rstep.errors import DataError, DataWarning, RStepError, warn
 from rstep.models.columns import Columns
 from rstep.models.entry_point import entry_point
 from rstep.models.generics import coef, vcov
@@ -46,7 +46,8 @@ class SubsetSearch(Reportable):
         self.columns, self.intercept, self.nbest, self.method = columns, intercept, nbest, method
         self.forced_in, self.forced_out, self._manner = forced_in, forced_out, (method, really_big, nested)
         if nvmax < len(forced_in):
-            raise RStepError(f"nvmax={nvmax} leaves no room for the {len(forced_in)} columns of force_in: raise it")
+            nvmax = len(forced_in)
+            warn(f"nvmax raised to {nvmax}, as it counts the columns of force_in: they are the only model", DataWarning)
         free = [i for i in range(len(columns.names)) if i not in forced_in and i not in forced_out]
         # From here on, columns are counted in this order, after the intercept.
         self._order = [*forced_in, *free, *forced_out]

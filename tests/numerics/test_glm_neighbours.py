@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rstep import add1, drop1, glm
+from rstep import FitError, add1, drop1, glm
 from rstep.numerics import glm_neighbours
 
 pytestmark = pytest.mark.filterwarnings("ignore::rstep.RStepWarning")
@@ -39,3 +39,24 @@ def test_ordinary_candidates_need_no_fit_of_their_own(monkeypatch):
     fit = glm("y ~ a + b + g", "binomial", frame("binomial", 2, 1))
     monkeypatch.setattr("rstep.numerics.irls.GlmData.estimate", None)
     assert len(drop1(fit)) == 4 and len(add1(fit, "~ . + c + d + a:g")) == 4
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_wild_data_give_the_deviances_of_rs_own_iteration(seed, monkeypatch):
+    """Whole steps can overshoot here, and R's iteration can itself fail to reach the optimum."""
+    random, n = np.random.default_rng(seed), 60
+    d = pd.DataFrame({"a": random.normal(size=n), "b": random.exponential(size=n) ** 2, "c": random.standard_t(2, n)})
+    d = d.assign(g=random.choice(list("pqr"), n, p=[0.6, 0.3, 0.1]), w=random.integers(1, 9, n) ** (seed % 4))
+    eta = (1 + seed % 5) * (random.normal(size=3) @ np.array([d.a, d.b.clip(0, 3), d.g == "r"], float))
+    family = "poisson" if seed % 3 else "binomial"
+    d["y"] = random.poisson(np.exp(eta.clip(-9, 9))) if seed % 3 else random.logistic(size=n) < eta
+
+    def deviances():
+        try:
+            return add1(glm("y ~ 1", family, d, weights="w"), "~ a + b + c + g").Deviance
+        except FitError:
+            return -1
+
+    together = deviances()
+    monkeypatch.setattr(glm_neighbours, "is_easy", lambda *_: False)
+    np.testing.assert_allclose(together, deviances(), rtol=2e-8)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
+import rstep
 from rstep import RStepError, as_lm, coef, leaps, plot, predict, regsubsets, summary, which_min
 
 
@@ -42,7 +43,6 @@ def test_new_columns_are_matched_by_name(mtcars):
     [
         (lambda d: regsubsets("mpg ~ .", d, force_in=0), "from 1 to 10"),
         (lambda d: regsubsets("mpg ~ factor(cyl) + wt", d, force_in="cyl"), r"not one of ‘factor\(cyl\)6’"),
-        (lambda d: regsubsets("mpg ~ .", d, force_in=[1, 2, 3], nvmax=2), "no room for the 3 columns"),
         (lambda d: regsubsets("mpg ~ wt + I(2 * wt) + hp", d, force_in=[1, 2]), "linearly dependent"),
         (lambda d: regsubsets("mpg ~ 1", d), "no predictors"),
         (lambda d: regsubsets("factor(am) ~ wt + hp", d), "must be one numeric column"),
@@ -90,3 +90,9 @@ def test_results_refuse_unknown_arguments_and_colours(mtcars):
             function(search, pch=3)
     with pytest.raises(RStepError, match="matplotlib colours"):
         plot(search, col="dusk")
+
+
+def test_too_small_an_nvmax_gives_the_forced_model(mtcars):
+    with pytest.warns(rstep.DataWarning, match="nvmax raised to 3"):
+        search = regsubsets("mpg ~ .", mtcars, force_in=[1, 2, 3], nvmax=2)
+    assert search.summary().rss.tolist() == pytest.approx([rstep.lm("mpg ~ cyl + disp + hp", mtcars).deviance])
