@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from tests_r_reference import cases
+from tests_r_reference import cases, replay
 from tests_r_reference.translate import translate
 
 
@@ -17,6 +17,11 @@ def regenerate(script):
     return not broken
 
 
+def _same(stored, fresh):
+    """The last digits of R's numbers depend on the processor."""
+    return stored and fresh and stored.warnings == fresh.warnings and not replay.text_differences(stored, fresh)
+
+
 def stale(script):
     fresh = cases.run_in_r(script.read_text(encoding="utf-8"))
     try:
@@ -25,7 +30,7 @@ def stale(script):
         print(f"{script.name}: no stored output")
         return False
     changed = [part for part in ("versions", "digest", "data") if getattr(fresh, part) != getattr(stored, part)]
-    changed += [name for name in fresh.cases | stored.cases if fresh.cases.get(name) != stored.cases.get(name)]
+    changed += [name for name in fresh.cases | stored.cases if not _same(stored.cases.get(name), fresh.cases.get(name))]
     print(f"{script.name}: {'stale in ' + ', '.join(changed) if changed else 'up to date'}")
     return not changed
 

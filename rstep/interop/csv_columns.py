@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.design.conversion import to_python
-from rstep.design.values import MAX_LEVELS, as_factor, text
+from rstep.design.values import as_factor, text
 from rstep.errors import DataError, DataWarning, quoted, warn
 
 CLASSES = ("character", "factor", "numeric", "integer", "logical", "NULL")
@@ -18,6 +18,7 @@ _NUMBER = rf"{_HEXADECIMAL}|[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9
 _DOTTED_DATE = r"[0-9]{1,4}\. ?[0-9]{1,2}\. ?[0-9]{1,4}"
 _DRESSED_NUMBER = r"[-+(\u2212]?[$€£¥]? ?-?[0-9][0-9.,'’\s]* ?[$€£¥%]?[-)]?"
 _MISSING_WORDS = frozenset({"na", "n/a", "#n/a", "n.a.", "null", "missing", ".", "?", "-", "--", "#div/0!", "#value!"})
+_MOST_LEVELS_COMPARED = 100  # With more, a column is free text rather than a factor.
 _MOST_CODES = 8  # More distinct numbers than this are measurements, not codes of a factor.
 
 
@@ -107,7 +108,7 @@ def _check_text(column: pd.Series, words: pd.Series, is_number: pd.Series, count
 
 def _warn_of_near_twins(name: str, words: pd.Series) -> None:
     """Short codes such as Aa and aa are often meant to differ."""
-    if len(words) > MAX_LEVELS:
+    if len(words) > _MOST_LEVELS_COMPARED:
         return
     gists = words[words.str.len() > 3].str.normalize("NFKC").str.casefold().str.rstrip(".")
     if (twins := gists[gists.duplicated()]).size:

@@ -29,13 +29,19 @@ def after_drops(base: Solution, groups: Sequence[range], tolerance: float) -> tu
             # An aliased column takes over part of the group's work.
             columns = [column for column in range(base.width) if column not in group]
             refit = decompose(base.rotated[:, [*columns, -1]], len(columns), tolerance)
-            ranks[i], losses[i] = refit.rank, 0 if refit.rank == base.rank else refit.rss - base.rss
+            ranks[i], losses[i] = refit.rank, refit.rss - base.rss
         elif len(rows) == 1:
             ranks[i], losses[i] = base.rank - 1, single_losses[rows[0]]
         else:
             lost = decompose(np.column_stack([directions[rows].T, base.effects]), len(rows), 0).effects
             ranks[i], losses[i] = base.rank - len(rows), lost @ lost
-    return base.rss + losses, ranks
+    return _without_noise(base, base.rss + losses, ranks), ranks
+
+
+def _without_noise(base: Solution, rss: Floats, ranks: Positions) -> Floats:
+    """A model of the same rank is the same model, unless a column that was only nearly aliased has come in."""
+    noise = 1e-9 * base.rss + (1e-13 * base.norms[-1]) ** 2
+    return np.where((ranks == base.rank) & (np.abs(rss - base.rss) <= noise), base.rss, rss)
 
 
 def _leaning(base: Solution, directions: Floats, tolerance: float) -> np.ndarray | None:
@@ -83,7 +89,7 @@ def after_adds(
             order = [*range(places[i]), *group, *range(places[i], base.width)]
             refit = decompose(base.rotated[:, [*order, -1]], len(order), tolerance)
             ranks[i], rss[i] = refit.rank, refit.rss
-    return np.where(ranks == base.rank, base.rss, rss), ranks
+    return _without_noise(base, rss, ranks), ranks
 
 
 @np.errstate(all="ignore")

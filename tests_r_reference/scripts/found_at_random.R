@@ -6,6 +6,7 @@ spaced <- data.frame(`a-b` = m$wt, `2nd` = m$hp, `if` = m$qsec, y = m$carb, chec
 spaced_factor <- data.frame(`a-b` = m$wt, `no. of gears` = factor(m$gear), y = m$carb, check.names = FALSE)
 far <- exp(seq(20, 33, 0.5))
 tiny <- data.frame(x = c(1.316251e-18, 1.31624e-18))
+near <- data.frame(y = m$mpg, a = 1000 + m$wt, b = 1000 + m$wt + 1e-5 * m$drat, z = m$hp)
 complete <- air[!is.na(air$Ozone), ]
 
 ## a-term-with-a-bar-is-rewritten-in-parentheses
@@ -51,3 +52,6 @@ addterm(nested, ~ . + wt + hp, test = "F"); addterm(nested, ~ . + wt + hp, test 
 
 ## stepAIC-keeps-an-aliased-term-that-changes-the-aic
 invisible(stepAIC(glm(am ~ wt + I(2 * wt) + hp, binomial, m, mustart = rep(0.5, 32), control = list(maxit = 2))))
+
+## a-nearly-aliased-column-changes-the-fit-when-it-takes-over
+num(drop1(lm(y ~ a + b + z, near))$RSS); num(add1(lm(y ~ z:a, near), ~ . + z:b + I(z * b))$RSS)
