@@ -70,6 +70,8 @@ def missed_warnings(expected, actual):
         "number of items",
         "no non missing",
         "varlist has changed",
+        "forward returned error",  # With one free column. Its result is right.
+        "backward returned error",
     )
     gists = set(map(replay.gist, expected.warnings)) - set(map(replay.gist, actual.warnings))
     return (
