@@ -14,7 +14,7 @@ from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.rows import Rows
 from rstep.numerics.subsets import Subset
 from rstep.search.grouped_subsets import grouped_subsets
-from rstep.search.linear_subsets import linear_subsets
+from rstep.search.linear_subsets import linear_subsets, solve_columns
 
 Members = tuple[int, ...]
 
@@ -49,6 +49,12 @@ class Predictors:
 
     def coefficients(self, members: Members) -> int:
         return sum(self.widths[member] for member in members)
+
+    def dependent_columns(self) -> list[int]:
+        """Of single columns, those that the ones on their left span."""
+        x, response = self.matrix(list(range(len(self.widths))), self.intercept), self.problem.response
+        factor = Rows(x, response.y, response.weights, self.intercept).factor()
+        return [column - self.intercept for column in solve_columns(factor, list(range(x.shape[1]))).aliased]
 
     def search(self, nbest: int, nvmax: int, method: str | None, really_big: bool) -> list[list[Subset]]:
         """Lists of equally large subsets, each best first. A `method` is for least squares on single columns."""

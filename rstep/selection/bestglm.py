@@ -9,7 +9,17 @@ from typing import Any
 import numpy as np
 
 from rstep.arguments import flag, number, one_of, whole_number
-from rstep.errors import DataError, FitError, FitWarning, RDifferenceWarning, RStepError, RStepWarning, warn
+from rstep.errors import (
+    DataError,
+    DataWarning,
+    FitError,
+    FitWarning,
+    RDifferenceWarning,
+    RStepError,
+    RStepWarning,
+    quoted,
+    warn,
+)
 from rstep.models.entry_point import entry_point
 from rstep.number_format import NA
 from rstep.numerics.families import as_family, gaussian, quasibinomial, quasipoisson
@@ -82,6 +92,8 @@ def bestglm(
     if not leaps and method != "exhaustive":
         warn(f"'method' is not used: only least squares on single columns has a {method} search", RStepWarning)
     _announce(candidates, leaps)
+    if leaps and (dependent := predictors.dependent_columns()):
+        warn(f"{len(dependent)}  linear dependencies found: {quoted(names[i] for i in dependent)}", DataWarning)
 
     listed = 1 if criterion.validates or criterion.is_extreme else top
     lists = predictors.search(listed, largest, method if leaps else None, flag("really_big", really_big))

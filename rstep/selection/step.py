@@ -121,7 +121,7 @@ def _path_table(run: Run, criterion: str) -> pd.DataFrame:
     residual_df = np.array([reached.score.nobs - reached.score.rank for reached in run.path], dtype=float)
     deviance = np.array([reached.score.deviance for reached in run.path])
     df, change = np.diff(residual_df), np.abs(np.diff(deviance))
-    change[(df == 0) & (change < 1e-12 * deviance[1:])] = 0  # The same model, without a redundant term
+    change[(df == 0) & (change < 1e-9 * deviance[1:])] = 0  # The same model, without a redundant term
     columns = {
         "Step": run.steps(),
         "Df": np.append(NA, df),

@@ -7,7 +7,19 @@ import pytest
 from scipy.stats import chi2
 
 import rstep
-from rstep import RDifferenceWarning, RStepError, bestglm, binomial, coef, gaussian, glm, lm, poisson, set_seed
+from rstep import (
+    DataWarning,
+    RDifferenceWarning,
+    RStepError,
+    bestglm,
+    binomial,
+    coef,
+    gaussian,
+    glm,
+    lm,
+    poisson,
+    set_seed,
+)
 
 CARS = rstep.data("mtcars")
 XY = CARS[["wt", "hp", "qsec", "drat", "mpg"]]
@@ -150,7 +162,8 @@ def test_what_crashes_r_is_answered():
     enumerated = bestglm(XY, IC="LOOCV", RequireFullEnumerationQ=True)
     assert list(enumerated.Subsets["LOOCV"]) == pytest.approx(list(bestglm(XY, IC="LOOCV").Subsets["LOOCV"]))
     collinear = XY.assign(dup=2 * XY.wt)[["wt", "dup", "hp", "mpg"]]
-    assert chosen(bestglm(collinear)) == ["wt", "hp"]
+    with pytest.warns(DataWarning, match="linear dependencies found: ‘dup’"):
+        assert chosen(bestglm(collinear)) == ["wt", "hp"]
     assert chosen(bestglm(collinear, RequireFullEnumerationQ=True)) == ["dup", "hp"]  # Its ties go to later columns.
 
 
