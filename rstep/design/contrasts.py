@@ -10,12 +10,12 @@ import pandas as pd
 from rstep import settings
 from rstep.arguments import whole_number
 from rstep.design import formulaic_bridge
-from rstep.design.values import Factor
+from rstep.design.values import MAX_LEVELS, Factor
 from rstep.errors import DataError, quoted
 from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import decompose
 
-_MOST_LEVELS, _MOST_POLYNOMIAL_LEVELS = 20_000, 95
+_MOST_POLYNOMIAL_LEVELS = 95
 Levels = int | Sequence[str]
 
 
@@ -28,7 +28,7 @@ class Contrasts:
 
 def _level_names(n: Levels) -> list[str]:
     is_listed = isinstance(n, Iterable) and not isinstance(n, str)
-    names = list(map(str, n if is_listed else range(1, whole_number("n", n, 0, _MOST_LEVELS) + 1)))  # type: ignore[arg-type]
+    names = list(map(str, n if is_listed else range(1, whole_number("n", n, 0, MAX_LEVELS) + 1)))  # type: ignore[arg-type]
     if len(names) < 2:
         raise DataError("contrasts can be applied only to factors with 2 or more levels")
     return names

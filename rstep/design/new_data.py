@@ -2,7 +2,6 @@
 
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,6 @@ from rstep.design.frame import total_offset
 from rstep.design.functions.registry import FUNCTIONS
 from rstep.design.matrix import Design
 from rstep.design.partitioned.learning import Learner
-from rstep.design.partitioned.lessons import part_evaluator
 from rstep.design.partitioned.partitions import Partitions
 from rstep.design.values import Factor, Numbers, Vector, as_factor, numbers
 from rstep.errors import DataError, DataWarning, quoted, warn
@@ -43,8 +41,7 @@ def new_partitions(design: Design, terms: Terms, newdata: Any) -> Partitions:
     variables += [offset] if isinstance(offset, Variable) else []
     learner = Learner(replace(environment, partitions=None), partitions)
     learner.learn(variables, fitted=[label for label, state in states.items() if state])
-    reading = partitions.with_columns(set().union(*(names_in(variable.node) for variable in variables)))
-    return reading.derived(partial(part_evaluator, learner.environment, learner.lessons, states=states))
+    return learner.evaluators([variable.node for variable in variables], states)
 
 
 def new_rows(design: Design, terms: Terms, newdata: Any) -> NewRows:

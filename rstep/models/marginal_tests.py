@@ -61,7 +61,8 @@ def Anova(
     singular_ok = not third if singular_ok is None else flag("singular_ok", singular_ok)
     if model.solution.aliased.size and not singular_ok:
         raise FitError(
-            f"there are aliased coefficients in the model: {_aliased(model)}; drop them, or pass singular_ok=True"
+            f"there are aliased coefficients in the model: {quoted(model.aliased_names)}; drop them, or pass "
+            "singular_ok=True"
         )
     linear = not isinstance(model, GeneralizedModel)
     statistics = ["F"] if linear else ["LR", "Wald", "F"]
@@ -80,7 +81,7 @@ def Anova(
         if by_covariance:
             raise FitError(
                 "non-standard coefficient covariance matrix may not be used for model with aliased coefficients: "
-                f"drop {_aliased(model)}"
+                f"drop {quoted(model.aliased_names)}"
             )
         if error is not None:
             warn("with aliased coefficients, car's Anova ignores 'error'. rstep uses it", RDifferenceWarning)
@@ -112,10 +113,6 @@ def Anova(
     columns = {"Sum Sq": np.append(amounts if third else tested, squares), "Df": df, name: ratio}
     columns = {"Df": df, "F": ratio} if by_covariance else columns
     return AnovaTable.of(heading, [*rows, "Residuals"], columns | {"Pr(>F)": f_tail(ratio, df, source.df_residual)})
-
-
-def _aliased(model: Model) -> str:
-    return quoted(model.design.names[column] for column in model.solution.aliased)
 
 
 def _by_term(model: Model, cost: _Cost, third: bool, with_intercept: bool) -> tuple[list[str], Floats, Floats]:

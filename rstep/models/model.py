@@ -54,7 +54,7 @@ class Model(Reportable, ABC):
         if (tiny := self.solution.kept[self.solution.norms[self.solution.kept] < SMALLEST]).size:
             raise out_of_scale(self.design.names[tiny[0]])
         if not flag("singular_ok", self.request.given.get("singular_ok", True)) and self.solution.aliased.size:
-            aliased = quoted(self.design.names[column] for column in self.solution.aliased)
+            aliased = quoted(self.aliased_names)
             raise FitError(f"singular fit encountered: {aliased} depends on earlier columns, and singular_ok=False")
 
     @abstractmethod
@@ -125,6 +125,10 @@ class Model(Reportable, ABC):
     @property
     def rank(self) -> int:
         return self.solution.rank
+
+    @property
+    def aliased_names(self) -> list[str]:
+        return [self.design.names[column] for column in self.solution.aliased]
 
     @property
     def nobs(self) -> int:

@@ -66,7 +66,7 @@ class _Predictor:
         if policy in ("NA", "NAwarn"):
             self.blank |= doubtful
         if policy == "simple" or (doubtful.any() and policy != "NA"):
-            names = quoted(self.model.design.names[column] for column in solution.aliased)
+            names = quoted(self.model.aliased_names)
             warn(
                 f"prediction from rank-deficient fit: the aliased {names} counts as having no effect, which makes "
                 f"{doubtful.sum()} of the predictions arbitrary",

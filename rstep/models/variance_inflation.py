@@ -25,7 +25,7 @@ def vif(mod: Any, type: str = "terms") -> Any:
     model = fitted_model(mod, "vif")
     by_predictor = one_of("type", type, ("terms", "predictor")) == "predictor"
     if model.solution.aliased.size:
-        aliased = quoted(model.design.names[column] for column in model.solution.aliased)
+        aliased = quoted(model.aliased_names)
         raise FitError(f"there are aliased coefficients in the model: {aliased}; drop them first")
     terms = model.model_terms
     if len(terms.terms) < 2:

@@ -37,9 +37,6 @@ class GlmProblem:
     offset: Floats
     control: Control
 
-    def deviance(self, mu: Floats) -> float:
-        return float(self.response.weights @ self.family.unit_deviances(self.response.y, mu))
-
     @property
     def nobs(self) -> int:
         return int(np.count_nonzero(self.response.weights))

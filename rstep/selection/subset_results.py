@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import flag, number, one_of, whole_number
+from rstep.arguments import as_list, flag, number, one_of, whole_number
 from rstep.design.matrix import INTERCEPT
 from rstep.errors import DataError, DataWarning, RStepError, warn
 from rstep.models.columns import Columns
@@ -97,7 +97,7 @@ class SubsetSearch(Reportable):
         return self.models[whole_number("id", id, 1, len(self.models)) - 1]
 
     def _for_each(self, id: Any, result: Callable[[list[str], Solution], Any]) -> Any:
-        models = [self._members(one) for one in ([id] if id is None or np.isscalar(id) else id)]
+        models = [self._members(one) for one in as_list(id)]
         results = [result([self.xnames[i] for i in model], solve_columns(self._factor, model)) for model in models]
         return results[0] if len(results) == 1 else UnnamedList(results)
 

@@ -46,15 +46,18 @@ class Learner:
     def learn(self, variables: Iterable[Variable], fitted: Iterable[str] = ()) -> None:
         """The variables labelled in `fitted` have a state already, for their outermost call."""
         nodes = {variable.node: variable.label in fitted for variable in variables}
-        reading = self.partitions.with_columns(set().union(*map(names_in, nodes)))
 
         def answer(questions: list[Question]) -> list[Any]:
-            evaluators = reading.derived(partial(part_evaluator, self.environment, dict(self.lessons)))
-            if (answers := for_each(evaluators, _asked, questions)) is None:
+            if (answers := for_each(self.evaluators(nodes), _asked, questions)) is None:
                 raise DataError("0 (non-NA) cases: the data have no rows")
             return answers
 
         advance([self._variable(node, has_state) for node, has_state in nodes.items()], answer)
+
+    def evaluators(self, nodes: Iterable[Node], states: dict[str, State] | None = None) -> Partitions:
+        """For each partition, one that knows the lessons so far. Only the columns that `nodes` name are read."""
+        reading = self.partitions.with_columns(set().union(*map(names_in, nodes)))
+        return reading.derived(partial(part_evaluator, self.environment, dict(self.lessons), states=states))
 
     def _variable(self, node: Node, has_state: bool) -> Study:
         for part in children(node) if has_state else [node]:

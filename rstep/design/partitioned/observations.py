@@ -5,18 +5,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NoReturn
 
-import pandas as pd
-
+from rstep.design.evaluate import Evaluator
 from rstep.design.frame import Levels, ModelFrame, is_numeric, needs_memory, plain_name
 from rstep.design.observations import DataSpec, Observations
 from rstep.design.partitioned.census import Census, Fingerprint, Labels, VariableCensus, take_census
 from rstep.design.partitioned.learning import Learner
-from rstep.design.partitioned.lessons import Lessons, part_evaluator
 from rstep.design.partitioned.partitions import Partitions, is_dask
 from rstep.design.values import MAX_LEVELS, Factor, Numbers, Text, Vector, sorted_as_r, too_many_levels
 from rstep.errors import DataError, quoted
 from rstep.formulas.algebra import Variable
-from rstep.formulas.syntax import Name, names_in
+from rstep.formulas.syntax import Name
 from rstep.formulas.terms import Terms
 
 
@@ -95,8 +93,7 @@ class PartitionedObservations(Observations):
     def parts(self) -> Partitions:
         """Each partition as observations in memory."""
         nodes = [variable.node for variable in (*self._learnt.values(), *self._arguments)]
-        reading = self._learner.partitions.with_columns(set().union(*map(names_in, nodes)))
-        return reading.derived(partial(_part, self._part_spec, dict(self._learner.lessons)))
+        return self._learner.evaluators(nodes).derived(partial(_part, self._part_spec))
 
     def incomplete_variables(self, variables: Iterable[Variable], frame: ModelFrame) -> list[str]:
         assert isinstance(frame, PartitionedFrame)
@@ -113,8 +110,7 @@ class PartitionedObservations(Observations):
         return samples[0] if samples else self.evaluator.variable(variable)  # Dates, which this refuses
 
 
-def _part(spec: DataSpec, lessons: Lessons, partition: pd.DataFrame) -> Observations:
-    evaluator = part_evaluator(spec.environment, lessons, partition)
+def _part(spec: DataSpec, evaluator: Evaluator) -> Observations:
     if spec.subset is not None and getattr(evaluator.variable(spec.subset), "kind", None) != "logical":
         raise DataError("with a Dask frame, 'subset' must be TRUE or FALSE for each row: positions are not known")
     return Observations(replace(spec, environment=evaluator.environment), evaluator)
