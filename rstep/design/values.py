@@ -34,6 +34,12 @@ class Numbers:
     def take(self, rows: Positions) -> Self:
         return replace(self, values=self.values[rows])
 
+    def like(self, form: "Numbers") -> "Numbers":
+        """The same numbers, read as those of `form` were, so that they mean on any rows what they meant there."""
+        present = self.values[~np.isnan(self.values)]
+        fits = form.kind == "double" or (form.kind == "integer" and np.array_equal(present, np.rint(present)))
+        return replace(self, kind=form.kind) if fits else self
+
 
 @dataclass(frozen=True, eq=False)
 class Text:
