@@ -6,8 +6,9 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from rstep.errors import RStepError, did_you_mean, quoted
+from rstep.errors import RDifferenceWarning, RStepError, did_you_mean, quoted, warn
 
 
 def one_of(argument: str, value: object, choices: Sequence[str]) -> str:
@@ -65,9 +66,28 @@ def positions_among(argument: str, given: Any, names: Sequence[str]) -> list[int
     return [names.index(i) if isinstance(i, str) else whole_number(argument, i, 1, len(names)) - 1 for i in items]
 
 
+def by_labels(argument: str, given: Any, names: Sequence[str]) -> Any:
+    """A Series with a value for each name, in the order of the names. Without labels, it is in that order already."""
+    if not isinstance(given, pd.Series) or len(given) != len(names):
+        return given
+    labels = [str(label) for label in given.index]
+    if labels == list(names):
+        return given
+    if sorted(labels) == sorted(set(names)):
+        warn(f"'{argument}' is paired with the columns by its labels. R goes by position", RDifferenceWarning)
+        return given.iloc[[labels.index(name) for name in names]]
+    if any(given.index.equals(pd.RangeIndex(first, first + len(names))) for first in (0, 1)):
+        return given
+    raise RStepError(
+        f"'{argument}' has the labels {quoted(labels)}, but the columns are {quoted(names)}: use those, or pass "
+        ".to_numpy() to pair by position"
+    )
+
+
 def picked(argument: str, given: Any, names: Sequence[str]) -> list[int]:
     """As `positions_among`, or from one True or False for each name."""
-    items = None if given is None else as_list(given)
+    is_mask = isinstance(given, pd.Series) and pd.api.types.infer_dtype(given) == "boolean"
+    items = None if given is None else as_list(by_labels(argument, given, names) if is_mask else given)
     if not (items and any(isinstance(item, bool | np.bool_) for item in items)):
         return positions_among(argument, items, names)
     if len(items) != len(names):

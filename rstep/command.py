@@ -14,7 +14,6 @@ from typing import Any
 import pandas as pd
 
 from rstep import datasets
-from rstep.design.environment import as_caller
 from rstep.errors import RStepError, quoted
 from rstep.formulas.names import make_names
 from rstep.interop.csv_files import read_csv
@@ -88,18 +87,18 @@ def _penalty(text: str, count: int) -> float:
 
 def _step(arguments: argparse.Namespace) -> int:
     frame = _read(arguments)
-    with as_caller({make_names([Path(arguments.data).stem])[0]: frame}):
-        fit: Any
-        if arguments.family:
-            kind = type(as_family(arguments.family))
-            fit = glm(arguments.formula, kind(arguments.link) if arguments.link else kind, frame)
-        elif arguments.link:
-            raise RStepError("--link needs --family")
-        else:
-            fit = lm(arguments.formula, frame)
-        scope = {"lower": arguments.lower, "upper": arguments.scope} if arguments.lower else arguments.scope
-        k = _penalty(arguments.k, getattr(fit, "nobs", len(frame)))
-        print(step(fit, scope, direction=arguments.direction, k=k, test=arguments.test))
+    env = {make_names([Path(arguments.data).stem])[0]: frame}
+    fit: Any
+    if arguments.family:
+        kind = type(as_family(arguments.family))
+        fit = glm(arguments.formula, kind(arguments.link) if arguments.link else kind, frame, env=env)
+    elif arguments.link:
+        raise RStepError("--link needs --family")
+    else:
+        fit = lm(arguments.formula, frame, env=env)
+    scope = {"lower": arguments.lower, "upper": arguments.scope} if arguments.lower else arguments.scope
+    k = _penalty(arguments.k, getattr(fit, "nobs", len(frame)))
+    print(step(fit, scope, direction=arguments.direction, k=k, test=arguments.test, env=env))
     return 0
 
 

@@ -1,12 +1,10 @@
 """Where a formula's names are found: the data's columns first, then the caller's variables."""
 
-from collections import ChainMap, Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from types import FunctionType, ModuleType
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -14,40 +12,15 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from rstep.design import r_attributes
+from rstep.design.caller import is_library_function
 from rstep.design.conversion import is_vector_like, snapshot
 from rstep.design.functions import FUNCTIONS
 from rstep.design.other_frames import from_other_library
 from rstep.design.partitioned.partitions import Partitions, is_dask
-from rstep.errors import DataError, quoted, user_frame
+from rstep.errors import DataError, quoted
 from rstep.formulas.syntax import Call, Name, Node, walk
 
 _MOST_ROWS_COPIED_WHOLE = 20_000
-_given_caller: ContextVar[Mapping[str, Any] | None] = ContextVar("given_caller", default=None)
-
-
-def caller_variables() -> Mapping[str, Any]:
-    """The local and global variables where the user called rstep. Builtins are not among them."""
-    if (given := _given_caller.get()) is not None:
-        return given
-    frame = user_frame()[0]
-    # Python closes over only the names that it sees in code, so those in a formula are sought in the enclosing frames.
-    scopes, outer = [dict(frame.f_locals)], frame.f_back
-    while outer and frame.f_code.co_name != "<module>":
-        if any(constant is frame.f_code for constant in outer.f_code.co_consts):
-            scopes.append(dict(outer.f_locals))
-            frame = outer
-        outer = outer.f_back
-    return ChainMap(*scopes, frame.f_globals)
-
-
-@contextmanager
-def as_caller(variables: Mapping[str, Any]) -> Iterator[None]:
-    """Within this block the caller has these variables and no others."""
-    token = _given_caller.set(variables)
-    try:
-        yield
-    finally:
-        _given_caller.reset(token)
 
 
 def as_frame(data: Any, argument: str = "data") -> pd.DataFrame:
@@ -110,25 +83,24 @@ class Environment:
     def columns(self) -> list[str] | None:
         return None if self.data is None else self.data.columns.tolist()
 
-    def capturing(
-        self, nodes: Iterable[Node], caller: Mapping[str, Any], fixed: Collection[str] | None = None
-    ) -> "Environment":
-        """With copies of the caller's variables that `nodes` name. Of those already held, the `fixed` stay, or all."""
+    def capturing(self, nodes: Iterable[Node], caller: Mapping[str, Any]) -> "Environment":
+        """With copies of the caller's variables that `nodes` name, where it has none yet."""
         columns = set(self.columns or ())
         wanted = set()
         for part in (part for node in nodes for part in walk(node)):
             if isinstance(part, Name) and part.name not in columns:
                 wanted.add(part.name)
-            elif isinstance(part, Call) and _calls_own_function(part.function, caller):
+            elif isinstance(part, Call) and not part.package and _calls_own_function(part.function, caller):
                 wanted.add(part.function)
-        wanted -= self.captured.keys() if fixed is None else self.captured.keys() & fixed
-        if not wanted:
+        if not (wanted := wanted - self.captured.keys()):
             return self
-        found = {name: caller[name] for name in wanted if name in caller and not isinstance(caller[name], ModuleType)}
+        found = {name: caller.get(name) for name in wanted}
         copies = {
             name: snapshot(value)
             for name, value in found.items()
-            if not callable(value) or _calls_own_function(name, caller)
+            if name in caller
+            and not isinstance(value, ModuleType)
+            and (not callable(value) or _calls_own_function(name, caller))
         }
         visible = {name: value for name, value in caller.items() if not name.startswith("_")}
         frames = {name: value for name, value in visible.items() if isinstance(value, pd.DataFrame)}
@@ -156,12 +128,15 @@ class Environment:
         return column
 
 
+def names_used(nodes: Iterable[Node]) -> set[str]:
+    """The variables and functions that the expressions name."""
+    parts = [part for node in nodes for part in walk(node)]
+    return {p.name for p in parts if isinstance(p, Name)} | {p.function for p in parts if isinstance(p, Call)}
+
+
 def _calls_own_function(name: str, caller: Mapping[str, Any]) -> bool:
-    """A function that the caller wrote hides R's of that name. One merely imported, like math.log, does not."""
     function = caller.get(name)
-    if name not in FUNCTIONS:
-        return callable(function)
-    return isinstance(function, FunctionType) and function.__globals__.get("__name__") == caller.get("__name__")
+    return callable(function) and not (name in (*FUNCTIONS, "cbind") and is_library_function(name, function))
 
 
 def check_aligned(index: pd.Index, expected: pd.Index, name: str) -> None:

@@ -99,10 +99,10 @@ class Evaluator:
         if name in _PYTHON_WORDS:
             raise FormulaError(f"object {quoted([name])} not found: R writes {_PYTHON_WORDS[name]}")
         holder = self.environment.holders.get(name)
-        stale = f" {holder} has it, but a fit keeps its data as they were: refit with update(fit, data={holder})."
+        stale = f" {holder} has it, but is not the frame of the fit: refit with update(fit, data={holder})."
         known = [*(self.environment.columns or ()), *self.environment.caller_names]
         raise DataError(
-            f"object {quoted([name])} not found: it is neither a column of the data nor a variable of the caller."
+            f"object {quoted([name])} not found: it is no column of the data, and no variable of the caller or of env=."
             + did_you_mean(name, map(quote_name, known))
             + (stale if holder else "")
         )

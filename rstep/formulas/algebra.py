@@ -5,9 +5,9 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from rstep.errors import FormulaError
+from rstep.errors import DataWarning, FormulaError, warn
 from rstep.formulas.deparse import deparse
-from rstep.formulas.syntax import Chain, Constant, Dot, Node, Parentheses, Unary
+from rstep.formulas.syntax import Call, Chain, Constant, Dot, Index, Name, Node, Parentheses, Unary, children
 
 MAX_TERMS = 50_000
 _MAX_PAIRS = 2_000_000
@@ -121,6 +121,23 @@ def _power(base: _TermSet, exponent: Node) -> _TermSet:
         if list(terms) == list(earlier):
             break
     return terms
+
+
+def warn_of_lost_powers(right: Node) -> None:
+    """In a formula as it was typed, x^2 is x crossed with itself, which is x."""
+    match right:
+        case Chain((base, Constant(float(power))), ("^",)) if power >= 2 and _is_one_variable(base):
+            x = deparse(base)
+            warn(f"as in R, {deparse(right)} is just {x}: write I({deparse(right)}) for a power", DataWarning)
+        case Chain(_, operators) if not FORMULA_OPERATORS.issuperset(operators):
+            pass
+        case Chain() | Parentheses() | Unary():
+            for part in children(right):
+                warn_of_lost_powers(part)
+
+
+def _is_one_variable(node: Node) -> bool:
+    return _is_one_variable(node.inner) if isinstance(node, Parentheses) else isinstance(node, Name | Call | Index)
 
 
 def _check_size(size: int, limit: int) -> None:

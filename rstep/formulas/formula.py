@@ -1,6 +1,7 @@
 """A formula: a string that keeps its tree."""
 
-from typing import Self
+from collections.abc import Mapping
+from typing import Any, Self
 
 from rstep.errors import FormulaError
 from rstep.formulas.deparse import deparse, deparse_wrapped
@@ -14,6 +15,7 @@ class Formula(str):
     left: Node | None
     right: Node
     node: Node
+    env: Mapping[str, Any] | None = None  # Variables that were handed over with it
 
     def __new__(cls, left: Node | None, right: Node) -> Self:
         node = Unary("~", right) if left is None else Chain((left, right), ("~",))

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, number, one_of, whole_number
-from rstep.design.environment import as_caller
+from rstep.design.caller import Caller
+from rstep.design.environment import check_aligned
 from rstep.errors import DataError, RStepError, each_warning_once, quoted
 from rstep.formulas import syntax
 from rstep.formulas.formula import Formula
@@ -39,6 +40,8 @@ class _Selector(SelectorMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Choose among the numeric columns of `X`. Sets `support_`, and `model_`, which is rstep's fit of those."""
+        if isinstance(X, pd.DataFrame) and isinstance(y, pd.Series):
+            check_aligned(y.index, X.index, "y")
         X, y = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
         names = list(getattr(self, "feature_names_in_", (f"x{i}" for i in range(X.shape[1]))))
         family, response = _family_and_response(self.family, y)
@@ -46,7 +49,7 @@ class _Selector(SelectorMixin, BaseEstimator):
         while label in names:
             label += "."
         data = pd.DataFrame(np.column_stack([X, response]), columns=[*names, label])
-        with as_caller({}), each_warning_once(), one_blas_thread():
+        with each_warning_once(), one_blas_thread():
             self.model_ = self._choose(data, family)
         chosen = {term.variables[0].node for term in self.model_.model_terms.terms}
         self.support_ = np.array([Name(name) in chosen for name in names])
@@ -93,8 +96,8 @@ class StepwiseSelector(_Selector):
         if direction != "forward":
             _check_rows(data, family, data.shape[1] - 1, 'use direction="forward" with few steps')
         start = _formula(data, []) if direction == "forward" else full
-        model = lm(start, data) if _is_linear(family) else glm(start, family, data)
-        return step(model, full, direction=direction, trace=0, steps=self.steps, k=k)
+        model = lm(start, data, env={}) if _is_linear(family) else glm(start, family, data, env={})
+        return step(model, full, direction=direction, trace=0, steps=self.steps, k=k, env={})
 
 
 class BestSubsetSelector(_Selector):
@@ -143,7 +146,7 @@ class BestSubsetSelector(_Selector):
         if self.n_features_to_select is not None:
             largest = whole_number("n_features_to_select", self.n_features_to_select, 1, largest)
         _check_rows(data, family, largest, "lower nvmax or n_features_to_select")
-        candidates = Candidates(_formula(data, data.columns[:-1]), data, family, True, {})
+        candidates = Candidates(_formula(data, data.columns[:-1]), data, family, True, {}, Caller())
         predictors = candidates.predictors
         lists = predictors.search(1, largest, method if linear else None, flag("really_big", self.really_big))
         leaders = {len(subsets[0].members): subsets[0] for subsets in lists}

@@ -11,8 +11,10 @@ from typing import Any, NoReturn, Self
 import numpy as np
 import pandas as pd
 
+from rstep.arguments import by_labels
+from rstep.design.caller import Caller
 from rstep.design.conversion import to_vector
-from rstep.design.environment import as_caller, as_frame, check_aligned
+from rstep.design.environment import as_frame, check_aligned
 from rstep.design.frame import Tally, needs_memory
 from rstep.design.magnitudes import is_too_large, out_of_scale
 from rstep.design.matrix import Design, check_contrasts, design_of
@@ -24,6 +26,7 @@ from rstep.formulas import syntax
 from rstep.formulas.formula import Formula
 from rstep.formulas.syntax import Name
 from rstep.formulas.terms import terms_of
+from rstep.models.chosen import fitted_whole
 from rstep.models.generalized import GeneralizedModel, glm
 from rstep.models.linear import build_linear, lm
 from rstep.models.model import Model
@@ -43,6 +46,11 @@ class Columns(ABC):
     offset: Floats | None
     index: pd.Index
     intercept = True  # False where the formula removes it
+    are_named = True  # False where rstep made up the names
+
+    def in_order(self, argument: str, given: Any) -> Any:
+        """An argument that has a value for each column."""
+        return by_labels(argument, given, self.names) if self.are_named else given
 
     def numeric_response(self) -> Floats:
         if not isinstance(self.response, Numbers) or self.response.values.size != len(self.x):
@@ -112,21 +120,22 @@ class Columns(ABC):
         right = syntax.joined("+", [*parts, *[syntax.Constant(0.0)] * (not intercept)] or [syntax.ONE])
         described = terms_of(Formula(left, right))
         arguments: dict[str, Any] = {role: added[role].name for role in ("weights", "offset") if role in added}
-        with as_caller({"columns": frame}):
-            request = _request(family).changed({"data": frame, **arguments})
+        request = _request(family).with_argument("data", frame, Name("columns")).changed(arguments, Caller())
         simplified = described.rewritten(described.terms)
-        return request.with_formula(simplified.formula).fitted(simplified)
+        return fitted_whole(request, simplified)
 
 
 def _request(family: Family | None) -> Request:
-    return Request(lm, build_linear) if family is None else Request(glm, GeneralizedModel).changed({"family": family})
+    return (
+        Request(lm, build_linear) if family is None else Request(glm, GeneralizedModel).with_argument("family", family)
+    )
 
 
 class FormulaColumns(Columns):
     """`arguments` are those of `lm`."""
 
-    def __init__(self, formula: str, arguments: Mapping[str, Any]) -> None:
-        self.request = _request(None).changed({"formula": formula, **arguments})
+    def __init__(self, formula: str, arguments: Mapping[str, Any], caller: Caller) -> None:
+        self.request = _request(None).changed({"formula": formula, **arguments}, caller)
         self.terms = self.request.terms()
         frame = self.request.observations(drop_unused_levels=False).frame(self.terms)
         check_contrasts(self.terms, frame)
@@ -178,10 +187,7 @@ class FormulaColumns(Columns):
             given={**own.given, **base.given},
             shown={**own.shown, **base.shown},
         )
-        if frame.observations.frame(terms) is not frame:  # A variable that was left out has missing values.
-            with as_caller({"complete": (complete := frame.rows + 1)}):
-                request = request.changed({"subset": complete})
-        return request.with_formula(terms.formula).fitted(terms)
+        return fitted_whole(request.on_rows_of(frame, terms), terms)
 
 
 class ArrayColumns(Columns):
@@ -191,7 +197,7 @@ class ArrayColumns(Columns):
         self, x: Any, y: Any, weights: Any, offset: Any, default_names: Callable[[int], list[str]], weights_name: str
     ) -> None:
         self.x, given_names, index = _matrix(x, "x")
-        self._named = given_names is not None
+        self.are_named = given_names is not None
         self.names = given_names or default_names(self.x.shape[1])
         if repeated := [name for name, count in Counter(self.names).items() if count > 1]:
             raise DataError(f"duplicated name {quoted(repeated)} in 'x': give each column its own name")
@@ -232,7 +238,9 @@ class ArrayColumns(Columns):
         return value.values.ravel()
 
     def new_rows(self, newdata: Any, argument: str = "newdata") -> tuple[Floats, Floats | None, pd.Index]:
-        if self._named and _has_named_columns(newdata):
+        if self.are_named and isinstance(newdata, pd.Series) and set(self.names) <= set(map(str, newdata.index)):
+            newdata = newdata.to_frame().T.infer_objects()  # One row
+        if self.are_named and _has_named_columns(newdata):
             newdata = as_frame(newdata, argument)
             if absent := [name for name in self.names if name not in newdata.columns]:
                 raise DataError(f"'{argument}' lacks the columns {quoted(absent)}")
@@ -268,18 +276,24 @@ def _matrix(x: Any, argument: str) -> tuple[Floats, list[str] | None, pd.Index |
 
 
 def read_columns(
-    x: Any, y: Any, per_formula: Mapping[str, Any], weights: Any, offset: Any, default_names: Callable[[int], list[str]]
+    x: Any,
+    y: Any,
+    per_formula: Mapping[str, Any],
+    weights: Any,
+    offset: Any,
+    default_names: Callable[[int], list[str]],
+    caller: Caller,
 ) -> Columns:
     """From a formula `x` with its data in `y` or in `per_formula`, or else from arrays."""
     if not isinstance(x, str):
-        if given := [name for name, value in per_formula.items() if value is not None]:
+        if given := [name for name, value in {**per_formula, "env": caller.given}.items() if value is not None]:
             raise RStepError(f"{quoted(given)} goes with a formula, but 'x' is a matrix")
         columns: Columns = ArrayColumns(x, y, weights, offset, default_names, "weights")
     elif y is not None and per_formula.get("data") is not None:
         raise RStepError("with a formula, give the data once: as the second argument or as data=")
     else:
         data = per_formula.get("data") if y is None else y
-        columns = FormulaColumns(x, {**per_formula, "data": data, "weights": weights, "offset": offset})
+        columns = FormulaColumns(x, {**per_formula, "data": data, "weights": weights, "offset": offset}, caller)
     if not columns.names:
         raise DataError("there are no predictors to choose among")
     return columns

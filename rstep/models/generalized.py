@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, number, one_of, one_or_default, whole_number
+from rstep.design.caller import Env, caller_of
 from rstep.design.conversion import to_vector
 from rstep.design.observations import Observations
 from rstep.design.response import first_eta, glm_data, glm_problem
@@ -55,6 +56,7 @@ def glm(
     epsilon: float | None = None,
     maxit: int | None = None,
     trace: bool | None = None,
+    env: Env = None,
 ) -> "GeneralizedModel":
     """Fit a generalised linear model, as R's `glm` does.
 
@@ -65,7 +67,7 @@ def glm(
 
     The other arguments are those of `lm`.
     """
-    return Request(glm, GeneralizedModel).changed(locals()).fitted()
+    return Request(glm, GeneralizedModel).changed(locals(), caller_of(env)).fitted()
 
 
 def glm_control(epsilon: float = 1e-8, maxit: int = 25, trace: bool = False) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Self
 
 from rstep.arguments import flag, number
-from rstep.design.environment import caller_variables
+from rstep.design.caller import caller_of
 from rstep.errors import FitWarning, RStepError, warn
 from rstep.models.linear import LinearModel
 from rstep.models.model import adopted, fitted_model
@@ -55,8 +55,8 @@ def _criterion(name: str, objects: tuple[Any, ...], penalty: Callable[[int], flo
         return values[0]
     if len({value.nobs for value in likelihoods}) > 1:
         warn("models are not all fitted to the same number of observations", FitWarning)
-    names = {id(value): key for key, value in reversed(list(caller_variables().items())) if not key.startswith("_")}
-    rows = [names.get(id(o), f"Model {i + 1}") for i, o in enumerate(objects)]
+    caller = caller_of(None)
+    rows = [caller.name_of(o) or f"Model {i + 1}" for i, o in enumerate(objects)]
     return Table({"df": [value.df for value in likelihoods], name: values}, rows)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import number, one_of, one_or_default
+from rstep.design.caller import Env, caller_of
 from rstep.design.frame import needs_memory
 from rstep.design.observations import Observations
 from rstep.design.response import linear_factor, linear_response, linear_rows, response_variable
@@ -49,6 +50,7 @@ def lm(
     offset: Any = None,
     *,
     tol: float = DEFAULT_TOLERANCE,
+    env: Env = None,
 ) -> "LinearModel":
     """Fit a linear model, as R's `lm` does.
 
@@ -59,8 +61,9 @@ def lm(
     na_action: "na.omit" (the default), "na.exclude" or "na.fail".
     contrasts: a dict from factors to "contr.treatment", "contr.sum", "contr.helmert", "contr.poly" or a matrix.
     tol: a column is aliased, and its coefficient NA, if less than this share of it is new.
+    env: a dict of the variables and functions that the formula may name, in place of the caller's.
     """
-    return Request(lm, build_linear).changed(locals()).fitted()
+    return Request(lm, build_linear).changed(locals(), caller_of(env)).fitted()
 
 
 def build_linear(request: Request, terms: Terms, observations: Observations) -> "LinearModel | MultipleLinearModel":

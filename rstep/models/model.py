@@ -1,26 +1,27 @@
 """What linear and generalised linear models share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag
-from rstep.design.environment import caller_variables
+from rstep.design.caller import Caller, Env, caller_of
 from rstep.design.frame import plain_name
 from rstep.design.magnitudes import SMALLEST, out_of_scale
 from rstep.design.matrix import check_contrasts, design_of
 from rstep.design.observations import Observations
 from rstep.design.values import as_factor
-from rstep.errors import FitError, RStepError, quoted
+from rstep.errors import DataWarning, FitError, RDifferenceWarning, RStepError, quoted, warn
+from rstep.formulas.algebra import Variable
 from rstep.formulas.formula import Formula
-from rstep.formulas.syntax import Node
+from rstep.formulas.syntax import Name
 from rstep.formulas.terms import Terms
 from rstep.models.frames import contrasts_used, design_table, frame_table
 from rstep.models.lazy_rows import by_rows
+from rstep.models.refreshing import Changes
 from rstep.models.request import Request
 from rstep.models.terms_view import TermsView
 from rstep.number_format import NA
@@ -78,7 +79,9 @@ class Model(Reportable, ABC):
 
     def refitted(self, terms: Terms, **restart: Any) -> Self:
         """Other terms on the same data."""
-        request = replace(self.request, given={**self.request.given, **restart})
+        request = self.request
+        for name, value in restart.items():
+            request = request.with_argument(name, value, Name(name))
         return request.build(request.with_formula(terms.formula), terms, self.observations)
 
     def plot(self, *arguments: Any, **keywords: Any) -> Any:
@@ -102,12 +105,18 @@ class Model(Reportable, ABC):
 
         return to_statsmodels(self)
 
-    def able_to_read(self, nodes: Iterable[Node], fallback: Mapping[str, Any]) -> Self:
-        """This model, with those of the caller's variables in reach that further terms name."""
-        environment = self.request.environment.capturing(nodes, {**caller_variables(), **fallback})
-        if environment is self.request.environment:
-            return self
-        return replace(self.request, environment=environment).fitted(self.model_terms)
+    def open_to(self, variables: Iterable[Variable], caller: Caller) -> Self:
+        """This model, with today's values in reach for those of the variables that it lacks."""
+        own = {variable.label: variable.node for variable in self.model_terms.variables}
+        changes = Changes(self.request, caller, own.values(), [v.node for v in variables if v.label not in own])
+        changed = f"{quoted(changes.of_the_fit)} has changed since the model was fitted"
+        if changes.reach_new_terms:
+            if changes.of_the_fit:
+                warn(f"{changed}, so it is first fitted again, as update(fit) does", DataWarning)
+            return changes.applied().fitted(self.model_terms)
+        if changes.of_the_fit:
+            warn(f"{changed}. rstep keeps the fit's values, where R takes the new: see update(fit)", RDifferenceWarning)
+        return self
 
     def per_row(self, values: Floats, columns: list[str] | None = None, excluded: float = NA) -> Any:
         """Values of the rows in use under their labels; with NA for the omitted ones under `na.exclude`."""
@@ -221,18 +230,19 @@ class Model(Reportable, ABC):
         return design_table(self.design)
 
 
-def adopted(object: Any) -> Any:
+def adopted(object: Any, env: Env = None) -> Any:
     """A statsmodels result as rstep's model. Anything else stays as it is."""
+    env = None if env is None else caller_of(env)
     if not type(object).__module__.startswith("statsmodels."):
         return object
     from rstep.models.adoption.adopt import adopt  # It loads statsmodels, and builds on this module.
 
-    return adopt(object)
+    return adopt(object, caller_of(env))
 
 
-def fitted_model(object: Any, function: str) -> Model:
+def fitted_model(object: Any, function: str, env: Env = None) -> Model:
     """The argument of a function that works on one lm or glm."""
-    object = adopted(object)
+    object = adopted(object, env)
     if not isinstance(object, Model):
         if hasattr(object, "response_fits"):
             raise RStepError(f"no '{function}' method for a model with several responses: fit one response at a time")

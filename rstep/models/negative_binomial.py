@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rstep.arguments import number, one_of
+from rstep.design.caller import Env, caller_of
 from rstep.design.observations import Observations
 from rstep.design.response import glm_data, glm_problem
 from rstep.errors import DataWarning, warn
@@ -48,6 +49,7 @@ def glm_nb(
     epsilon: float | None = None,
     maxit: int | None = None,
     trace: bool | None = None,
+    env: Env = None,
 ) -> "NegativeBinomialModel":
     """Fit a negative binomial model and its `theta`, as MASS's `glm.nb` does.
 
@@ -57,7 +59,7 @@ def glm_nb(
 
     The other arguments are those of `glm`; an offset goes in the formula.
     """
-    return Request(glm_nb, NegativeBinomialModel).changed(locals()).fitted()
+    return Request(glm_nb, NegativeBinomialModel).changed(locals(), caller_of(env)).fitted()
 
 
 def _print_round(count: int, theta: float, deviance: float) -> None:

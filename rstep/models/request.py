@@ -1,30 +1,37 @@
 """A call of `lm` or `glm`: its arguments, copied for refits, and how R would show them."""
 
 import inspect
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rstep import settings
-from rstep.design.conversion import snapshot
-from rstep.design.environment import Environment, caller_variables
+from rstep.design.caller import Caller
+from rstep.design.conversion import snapshot, to_vector
+from rstep.design.environment import Environment
+from rstep.design.frame import ModelFrame
 from rstep.design.observations import DataSpec, Observations
 from rstep.design.partitioned.observations import PartitionedObservations
-from rstep.errors import RStepError, quoted
-from rstep.formulas.algebra import Variable
+from rstep.design.partitioned.partitions import is_dask
+from rstep.design.values import Numbers
+from rstep.errors import DataError, RStepError, quoted
+from rstep.formulas.algebra import Variable, warn_of_lost_powers
 from rstep.formulas.deparse import deparse, deparse_wrapped
 from rstep.formulas.formula import Formula, read_formula
 from rstep.formulas.parser import parse
 from rstep.formulas.syntax import Argument, Call, Constant, Index, Name, Node, Unary
 from rstep.formulas.terms import Terms, terms_of
+from rstep.models.origins import Origin
 from rstep.numerics.families import Family
+from rstep.numerics.row_numbers import RowNumbers, row_numbers
 
 _PER_ROW = ("weights", "offset", "etastart", "mustart")
-_EXPRESSIONS = ("subset", *_PER_ROW)
+EXPRESSIONS = ("subset", *_PER_ROW)
 _MOST_VALUES_SHOWN = 12
 
 
@@ -42,18 +49,29 @@ class Request:
     environment: Environment = field(default_factory=lambda: Environment(None))
     options: settings.Settings = field(default_factory=lambda: replace(settings.current))
     dialect: Callable[[Node, Environment], Node] | None = None  # Turns an adopted model's other spellings into R's
+    argument_origins: Mapping[str, Origin] = field(default_factory=dict)
+    variable_origins: Mapping[str, Origin] = field(default_factory=dict)
+    env: Origin = field(default_factory=lambda: Origin(None))  # Of the variables that were handed over, if any
 
     def __getitem__(self, name: str) -> Any:
         return self.given.get(name, _defaults(self.function).get(name))
 
-    def changed(self, arguments: Mapping[str, Any], fixed: Collection[str] = ()) -> "Request":
-        """With these arguments of the user's. Names in their text are looked up afresh, unless `fixed`."""
-        defaults, caller = _defaults(self.function), caller_variables()
+    def origin(self, argument: str) -> Origin | None:
+        """None where the value is not the user's, as for the rows of a fold."""
+        origin = self.argument_origins.get(argument)
+        held = self.environment.data if argument == "data" else self.given.get(argument)
+        return origin if origin and origin.copy is held else None
+
+    def changed(self, arguments: Mapping[str, Any], caller: Caller) -> "Request":
+        """With these arguments of the user's, and copies of the caller's variables that their text names."""
+        defaults, arguments = _defaults(self.function), {name: v for name, v in arguments.items() if name != "env"}
+        caller = caller.behind(carried := variables_with(arguments.get("formula")))
         if unknown := arguments.keys() - defaults.keys() - {"formula"}:
             raise RStepError(
                 f"unused argument {quoted(sorted(unknown))}: {self.function.__name__} takes {quoted(defaults, 30)}"
             )
         given, shown, environment = dict(self.given), dict(self.shown), self.environment
+        origins = dict(self.argument_origins)
         if "data" in arguments:
             environment = environment.with_data(arguments["data"])
         typed: list[Node] = []
@@ -65,26 +83,72 @@ class Request:
                 given[name] = read_formula(getattr(value, "formula", value) if hasattr(value, "model_terms") else value)
                 shown[name] = given[name].node
                 typed.append(shown[name])
-            elif name in _EXPRESSIONS and isinstance(value, str):
+                warn_of_lost_powers(given[name].right)
+            elif name in EXPRESSIONS and isinstance(value, str):
                 shown[name] = parse(value)
                 given[name] = Variable(deparse(shown[name]), shown[name])
                 typed.append(shown[name])
             else:
+                if name == "subset":
+                    _refuse_plain_positions(value)
                 shown[name] = _shown(name, value, caller, shown.get("data"), environment)
                 if name != "data":
                     given[name] = snapshot(value)
-        environment = environment.capturing(typed, caller, fixed)
-        return replace(self, given=given, shown=shown, environment=environment)
+                if name in ("data", *EXPRESSIONS):
+                    origins[name] = Origin.of(value, given.get(name, environment.data), caller.name_of(value), caller)
+        handed = carried if caller.given is None else caller.given
+        env = self.env if handed is None else Origin(None, reference=lambda: handed)
+        request = replace(self, given=given, shown=shown, environment=environment, argument_origins=origins, env=env)
+        return request.capturing(typed, caller)
+
+    def capturing(self, nodes: Iterable[Node], caller: Caller) -> "Request":
+        """With copies of the caller's variables that the expressions name, where it has none yet."""
+        environment, held = self.environment.capturing(nodes, caller), self.environment.captured
+        new = {name: copy for name, copy in environment.captured.items() if name not in held}
+        origins = {name: Origin.of(caller[name], copy, name, caller) for name, copy in new.items()}
+        return replace(self, environment=environment, variable_origins={**self.variable_origins, **origins})
+
+    def with_variables(self, variables: Mapping[str, Any], caller: Caller) -> "Request":
+        captured, origins = dict(self.environment.captured), dict(self.variable_origins)
+        for name, value in variables.items():
+            captured[name] = snapshot(value)
+            origin = Origin.of(value, captured[name], name, caller)
+            followed = name in origins and origins[name].original is value
+            origins[name] = replace(origin, place=origins[name].place) if followed else origin
+        return replace(self, environment=replace(self.environment, captured=captured), variable_origins=origins)
+
+    def with_new_copy(self, argument: str, original: Any) -> "Request":
+        """Of an argument that has changed in place."""
+        request = self.with_argument(argument, original, self.shown[argument])
+        copy = request.environment.data if argument == "data" else request.given[argument]
+        origins = {**self.argument_origins, argument: replace(self.argument_origins[argument], copy=copy)}
+        return replace(request, argument_origins=origins)
+
+    def with_argument(self, name: str, value: Any, shown: Node | None = None) -> "Request":
+        """With an argument of rstep's own choosing."""
+        request = replace(self, shown={**self.shown, name: shown or shown_argument(name, value, Caller())})
+        if name == "data":
+            return replace(request, environment=self.environment.with_data(value))
+        return replace(request, given={**self.given, name: snapshot(value)})
+
+    def on_rows_of(self, frame: ModelFrame, terms: Terms) -> "Request":
+        """Kept to the frame's rows, though the terms leave out a variable that has missing values."""
+        if frame.observations.frame(terms) is frame:
+            return self
+        rows = frame.index if frame.observations.index.is_unique else row_numbers(frame.rows + 1)
+        return self.with_argument("subset", rows, Name("complete"))
 
     def with_formula(self, formula: Formula) -> "Request":
         return replace(self, given={**self.given, "formula": formula}, shown={**self.shown, "formula": formula.node})
 
-    def respelled(self, formula: Formula) -> Formula:
+    def respelled(self, formula: Formula, caller: Caller) -> Formula:
         """A scope or update that the user typed for this model."""
         if self.dialect is None:
             return formula
-        left = formula.left and self.dialect(formula.left, self.environment)
-        return Formula(left, self.dialect(formula.right, self.environment))
+        environment = self.environment.capturing([formula.node], caller)
+        return Formula(
+            formula.left and self.dialect(formula.left, environment), self.dialect(formula.right, environment)
+        )
 
     def call(self) -> str:
         shown = [(name, self.shown[name]) for name in _defaults(self.function) if name in self.shown]
@@ -113,24 +177,42 @@ class Request:
         return self.build(self, terms or self.terms(), self.observations())
 
 
-def call_text(function: Callable[..., Any], arguments: Mapping[str, Any]) -> str:
+def _refuse_plain_positions(subset: Any) -> None:
+    if isinstance(subset, RowNumbers | pd.Index) or is_dask(subset):
+        return
+    if isinstance(value := to_vector(subset, "subset"), Numbers) and value.kind != "logical":
+        raise DataError(
+            "'subset' holds plain numbers, which count from 1 in R and from 0 in Python. Give True or False for each "
+            'row, an Index such as data.index[positions], or R\'s numbers in a string, as in subset="c(1, 5)" or '
+            'subset="rows"'
+        )
+
+
+def variables_with(formula: Any) -> Mapping[str, Any] | None:
+    """Those that were handed over with a formula, or with its terms."""
+    formula = formula.formula if hasattr(formula, "model_terms") else formula
+    return formula.env if isinstance(formula, Formula) else None
+
+
+def call_text(function: Callable[..., Any], arguments: Mapping[str, Any], caller: Caller) -> str:
     """R's call on one line, with the arguments that are not the defaults. A string in first place is a formula."""
     defaults = _defaults(function)
     shown: list[Argument] = []
     for name, value in arguments.items():
         default = defaults.get(name, inspect.Parameter.empty)
-        if value is not default and not (isinstance(value, str | Real) and value == default):
-            node = read_formula(value).node if isinstance(value, str) and not shown else shown_argument(name, value)
+        if name != "env" and value is not default and not (isinstance(value, str | Real) and value == default):
+            is_formula = isinstance(value, str) and not shown
+            node = read_formula(value).node if is_formula else shown_argument(name, value, caller)
             shown.append(Argument(node, name.rstrip("_").replace("_", ".")))
     return deparse_wrapped(Call(function.__name__.replace("_", "."), tuple(shown))).replace("\n", " ")
 
 
-def shown_argument(name: str, value: Any) -> Node:
+def shown_argument(name: str, value: Any, caller: Caller) -> Node:
     """For the call of a function other than `lm` and `glm`."""
-    return _shown(name, value, caller_variables(), None, Environment(None))
+    return _shown(name, value, caller, None, Environment(None))
 
 
-def _shown(name: str, value: Any, caller: Mapping[str, Any], data: Node | None, environment: Environment) -> Node:
+def _shown(name: str, value: Any, caller: Caller, data: Node | None, environment: Environment) -> Node:
     """An R expression for an argument: its literal, or else the caller's name for it."""
     if isinstance(value, Family):
         link = (Argument(Constant(value.link, "character"), "link"),) * value.link_was_named
@@ -145,9 +227,7 @@ def _shown(name: str, value: Any, caller: Mapping[str, Any], data: Node | None, 
     if isinstance(value, Real | np.bool_):
         constant = Constant(abs(float(value)), "logical" if isinstance(value, bool | np.bool_) else "double")
         return Unary("-", constant) if value < 0 else constant
-    # Interactive shells keep results under names such as _ and _12.
-    innermost_first = (item for scope in getattr(caller, "maps", [caller]) for item in scope.items())
-    if known := next((key for key, other in innermost_first if other is value and not key.startswith("_")), None):
+    if known := caller.name_of(value):
         return Name(known)
     if data is not None and environment.has_column(value):
         return Index(data, "$", (Argument(Constant(value.name, "character")),))

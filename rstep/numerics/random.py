@@ -1,5 +1,6 @@
 """R's default random numbers: the Mersenne twister, normals by inversion, and both ways of sampling."""
 
+import threading
 from collections.abc import Mapping, Set
 from numbers import Real
 from typing import Any
@@ -12,12 +13,15 @@ from scipy.special import ndtri
 from rstep.arguments import flag, one_of, whole_number
 from rstep.errors import RStepError, RStepWarning, warn
 from rstep.numerics import weighted_draws
+from rstep.numerics.row_numbers import row_numbers
 
 _LARGEST_POPULATION = 4.5e15
 _HASHED_ABOVE = 10**7
 
 
-class _Stream:
+class _Stream(threading.local):
+    """Each thread has its own."""
+
     def __init__(self) -> None:
         self.bits = np.random.MT19937()
         self.rounds = False
@@ -119,7 +123,7 @@ _stream = _Stream()
 def set_seed(
     seed: int | None, kind: str | None = None, normal_kind: str | None = None, sample_kind: str | None = None
 ) -> None:
-    """Seed rstep's own stream, as R's `set.seed` does. `None` seeds it afresh. NumPy's global state is untouched.
+    """Seed this thread's stream, as R's `set.seed` does. `None` seeds it afresh. NumPy's global state is untouched.
 
     `sample_kind="Rounding"` samples as R did before 3.6.0, and stays in force until "Rejection" is asked for.
     """
@@ -147,9 +151,10 @@ def sample(x: Any, size: float | None = None, replace: bool = False, prob: Array
     if isinstance(x, Real):
         if not 0 <= float(x) <= _LARGEST_POPULATION:
             raise RStepError(f"invalid first argument: a single number must be from 0 to 4.5e15, not {x!r}")
-        return _positions(int(float(x)), size, replace, prob) + 1
+        return row_numbers(_positions(int(float(x)), size, replace, prob) + 1)
     if isinstance(x, range):
-        return x.start + x.step * _positions(len(x), size, replace, prob)
+        drawn = x.start + x.step * _positions(len(x), size, replace, prob)
+        return row_numbers(drawn) if x.start == 1 else drawn
     if isinstance(x, Mapping | Set) or np.ndim(x) > 1 or not (isinstance(x, str) or np.ndim(x)):
         raise RStepError(
             f"invalid first argument: give a number or a sequence of one dimension, not a {type(x).__name__}. "
@@ -158,7 +163,11 @@ def sample(x: Any, size: float | None = None, replace: bool = False, prob: Array
     if not isinstance(x, pd.Series | pd.Index | pd.Categorical | np.ndarray):
         items = [x] if isinstance(x, str) else list(x)
         x = np.array(items, dtype=None if all(isinstance(item, Real) for item in items) else object)
-    return x.take(_positions(len(x), size, replace, prob))
+    if isinstance(x, pd.Series) and isinstance(prob, pd.Series) and not x.index.equals(prob.index):
+        raise RStepError("the index of 'prob' differs from that of 'x': align it with .reindex(x.index)")
+    drawn = x.take(_positions(len(x), size, replace, prob))
+    counts_from_one = type(x) is np.ndarray and x.dtype.kind in "iu" and np.array_equal(x, np.arange(1, len(x) + 1))
+    return row_numbers(drawn) if counts_from_one else drawn
 
 
 def _positions(n: int, size: float | None, replace: bool, prob: ArrayLike | None) -> NDArray[np.int64]:

@@ -7,7 +7,7 @@ import numpy as np
 from rstep.errors import FitError
 from rstep.numerics.arrays import Floats, Positions
 from rstep.search.fitter import Score
-from rstep.search.stepwise import Move, Moves, Weighed
+from rstep.search.stepwise import Move, Moves, Weighed, refuse_unequal_rows
 
 
 def ranking(values: Floats, noise: float, losses: Floats | None = None) -> Positions:
@@ -53,9 +53,16 @@ class CriterionRule:
         offered = self.moves.weigh(current, self.scale, self.k, self.test)
         if not isinstance(offered, Weighed):
             return offered, None
-        criteria = offered.columns["Cp" if "Cp" in offered.columns else "AIC"]
-        size = current.nobs + (abs(criteria[0]) if np.isfinite(criteria[0]) else 0)
-        table = offered.take(
-            ranking(criteria, 1e-13 * size, offered.columns.get("RSS", offered.columns.get("Deviance")))
-        )
+        table = _ranked(offered, current)
+        if gaps := self.moves.gaps(current):
+            fair = self.moves.weigh_fairly(current, offered, self.scale, self.k, self.test)
+            # Where staying is best, a move that R makes is refitted and rejected, so the search ends as it should.
+            if (better := _ranked(fair, current).moves[0]) not in (None, table.moves[0]):
+                refuse_unequal_rows(gaps, table.moves[0], better)
         return table.moves[0], table
+
+
+def _ranked(offered: Weighed, current: Score) -> Weighed:
+    criteria = offered.columns["Cp" if "Cp" in offered.columns else "AIC"]
+    size = current.nobs + (abs(criteria[0]) if np.isfinite(criteria[0]) else 0)
+    return offered.take(ranking(criteria, 1e-13 * size, offered.columns.get("RSS", offered.columns.get("Deviance"))))

@@ -33,7 +33,7 @@ class Validator:
         """For least squares only. Infinite if some row cannot be predicted from the others."""
         weights, y = self.problem.response.weights, self.problem.response.y - self.problem.offset
         rows = Rows(self.x, y, weights, True)
-        solution = decompose(rows.factor(), self.x.shape[1])
+        solution = decompose(rows.factor(), self.x.shape[1], self.problem.control.tolerance)
         slack = 1 - weights * ((self.x[:, solution.kept] @ solution.inverse) ** 2).sum(axis=1)
         if slack.min() < 1e-10:
             return math.inf

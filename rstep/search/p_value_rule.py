@@ -11,7 +11,7 @@ from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.search.criterion_rule import ranking
 from rstep.search.fitter import Score
-from rstep.search.stepwise import Move, Moves, Weighed
+from rstep.search.stepwise import Move, Moves, Weighed, refuse_unequal_rows
 
 
 @dataclass
@@ -44,6 +44,15 @@ class PValueRule:
         if not isinstance(offered, Weighed):
             self.p_values.append(NA)
             return offered, None
+        table = self._ranked(offered, current)
+        if gaps := self.moves.gaps(current):
+            better = self._ranked(self.moves.weigh_fairly(current, offered, 0, 2, self.test), current).moves[0]
+            if better != table.moves[0]:
+                refuse_unequal_rows(gaps, table.moves[0], better)
+        self.p_values.append(list(table.columns.values())[-1][0])
+        return table.moves[0], table
+
+    def _ranked(self, offered: Weighed, current: Score) -> Weighed:
         p = list(offered.columns.values())[-1]
         adding = np.array([move is not None and move.adding for move in offered.moves])
         fresh = [move is not None and current.terms.keys ^ {move.term.key} not in self._seen for move in offered.moves]
@@ -53,10 +62,7 @@ class PValueRule:
         group[0] = 2
         log_p = _log_p_values(offered, current)
         by_urgency = ranking(np.where(adding, log_p, -log_p), 1e-10)
-        order = by_urgency[np.argsort(group[by_urgency], kind="stable")]
-        self.p_values.append(p[order[0]])
-        table = offered.take(order)
-        return table.moves[0], table
+        return offered.take(by_urgency[np.argsort(group[by_urgency], kind="stable")])
 
 
 @np.errstate(all="ignore")

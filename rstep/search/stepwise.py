@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NoReturn, Protocol
 
 import numpy as np
 
-from rstep.errors import DataError, FitWarning, quoted, warn
+from rstep.errors import DataError, FitWarning, collected_warnings, quoted, warn
 from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Term, Terms
 from rstep.formulas.update import warn_if_r_drops_parentheses
@@ -38,6 +38,11 @@ class Weighed:
     def labels(self) -> list[str]:
         return ["<none>" if move is None else move.label for move in self.moves]
 
+    def followed_by(self, moves: Sequence[Move], table: Columns) -> "Weighed":
+        """The table's first row, for staying, is left out."""
+        pairs = zip(self.columns.items(), table.values(), strict=True)
+        return Weighed([*self.moves, *moves], {name: np.append(own, more[1:]) for (name, own), more in pairs})
+
     def take(self, rows: Positions) -> "Weighed":
         return Weighed([self.moves[row] for row in rows], {name: column[rows] for name, column in self.columns.items()})
 
@@ -52,12 +57,12 @@ class Moves:
     forward: bool
     announce: Callable[[bool, Sequence[Term]], None] | None = None  # Told of each batch of additions or removals
     wary: bool = False  # As MASS is, of a term that has no degrees of freedom and yet changes the AIC
+    _met_other_rows: bool = False  # In the latest table
 
     def weigh(self, current: Score, scale: float, k: float, test: str) -> Weighed | Move | None:
         """Staying and then every move that changes the rank; or, at once, the removal of a term that adds nothing."""
         droppable, addable = self.scope.droppable(current.terms), self.scope.addable(current.terms)
-        moves: list[Move | None] = [None]
-        tables: list[Columns] = []
+        offered, self._met_other_rows = None, False
         for adding, candidates in ((False, droppable * self.backward), (True, addable * self.forward)):
             if not candidates:
                 continue
@@ -65,14 +70,38 @@ class Moves:
                 self.announce(adding, candidates)
             comparison = (self.fitter.adds if adding else self.fitter.drops)(current, candidates, test)
             columns = self.fitter.columns(current, comparison, scale, k, test)
+            self._met_other_rows = comparison.nobs != current.nobs
             if not adding and (redundant := self._redundant(columns)).size:
                 return Move(False, candidates[redundant[-1]])
-            moves += [Move(adding, term) for term in candidates]
-            tables.append({name: column[len(tables) :] for name, column in columns.items()})
-        if not tables:
-            return None
-        columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
-        return Weighed(moves, columns).take(np.flatnonzero(columns["Df"] != 0))
+            offered = offered or Weighed([None], {name: column[:1] for name, column in columns.items()})
+            offered = offered.followed_by([Move(adding, term) for term in candidates], columns)
+        return offered and offered.take(np.flatnonzero(offered.columns["Df"] != 0))
+
+    def gaps(self, current: Score) -> list[str]:
+        """The variables whose missing values make R weigh the additions on other rows than the model's."""
+        if not self._met_other_rows:
+            return []
+        observations, union = self.fitter.observations, current.terms.plus(self.scope.addable(current.terms))
+        frame = observations.frame(union)
+        gained = observations.incomplete_variables(current.terms.variables, frame)
+        return observations.incomplete_variables(union.variables, current.design.frame) + gained
+
+    def weigh_fairly(self, current: Score, offered: Weighed, scale: float, k: float, test: str) -> Weighed:
+        """The same moves, but each addition is set against the model on the very rows that it would use."""
+        addable = self.scope.addable(current.terms)
+        by_rows: dict[object, list[Term]] = {}
+        for term in addable:
+            by_rows.setdefault(self.fitter.observations.frame(current.terms.plus([term])), []).append(term)
+        fair = offered.take(np.flatnonzero([not (move and move.adding) for move in offered.moves]))
+        for terms in by_rows.values():
+            with collected_warnings():  # R's table has given them.
+                table = self.fitter.columns(current, self.fitter.adds(current, terms, test), scale, k, test)
+            for name in table.keys() & {"AIC", "Cp"}:
+                table[name] = table[name] + fair.columns[name][0] - table[name][0]
+            fair = fair.followed_by([Move(True, term) for term in terms], table)
+        place = {Move(True, term): number for number, term in enumerate(addable, 1)}  # Ties go by the scope's order.
+        order = np.argsort([place.get(move, 0) if move else 0 for move in fair.moves], kind="stable")
+        return fair.take(order[fair.columns["Df"][order] != 0])
 
     def _redundant(self, drops: Columns) -> Positions:
         found = np.flatnonzero(drops["Df"][1:] == 0)
@@ -125,6 +154,15 @@ def search(fitter: Fitter, rule: Rule, start: Score, steps: float) -> Iterator[R
         criterion = rule.criterion(score)
         current = Reached(score, move, criterion, rule.accepts(current.criterion, criterion))
         yield current
+
+
+def refuse_unequal_rows(gaps: list[str], chosen: Move | None, better: Move | None) -> NoReturn:
+    r_choice, own = (quoted([move.label if move else "<none>"]) for move in (chosen, better))
+    raise DataError(
+        f"missing values in {quoted(gaps)} make the table compare fits on different rows, and so choose {r_choice} "
+        f"where equal rows choose {own}. R goes on with the wrong choice. Leave that out of the scope, or fit to "
+        "complete rows, as in data.dropna(subset=[...]) with every column of the model and the scope"
+    )
 
 
 def _check_same_rows(fitter: Fitter, before: Score, after: Score, move: Move) -> None:

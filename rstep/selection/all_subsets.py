@@ -7,6 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from rstep.arguments import flag, one_of, whole_number
+from rstep.design.caller import Caller, Env, caller_of
 from rstep.design.frame import plain_name
 from rstep.design.response import linear_rows
 from rstep.design.values import Numbers
@@ -20,6 +21,7 @@ from rstep.models.negative_binomial import NegativeBinomialModel
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.negative_binomial import alternate
+from rstep.numerics.row_numbers import row_numbers
 from rstep.numerics.subsets import Progress
 from rstep.plotting.subsets import criterion_by_size
 from rstep.printing.reports import Reportable
@@ -34,7 +36,9 @@ _MOST_ROWS_PRINTED = 32
 
 
 @entry_point
-def all_subsets(fit: Any, lower: Any = None, nvmax: int | None = None, really_big: bool = False) -> "AllSubsets":
+def all_subsets(
+    fit: Any, lower: Any = None, nvmax: int | None = None, really_big: bool = False, *, env: Env = None
+) -> "AllSubsets":
     """Fit every submodel of an lm or glm on that model's rows. See `.table`, and `.best["BIC"]` for a fitted model.
 
     Terms stay whole, and an interaction comes only with the model's terms that are part of it. The intercept and
@@ -44,9 +48,10 @@ def all_subsets(fit: Any, lower: Any = None, nvmax: int | None = None, really_bi
     nvmax: the most terms in a submodel, counting those of `lower`.
     really_big: allow more than 65,536 submodels.
     """
-    model = cast(LinearModel | GeneralizedModel, fitted_model(fit, "all_subsets"))
+    caller = caller_of(env)
+    model = cast(LinearModel | GeneralizedModel, fitted_model(fit, "all_subsets", caller))
     terms = model.model_terms
-    held = () if lower is None else scope_terms(model, lower).terms
+    held = () if lower is None else scope_terms(model, lower, caller).terms
     most = len(terms.terms) if nvmax is None else min(whole_number("nvmax", nvmax, 0), len(terms.terms))
     members = submodels(terms, held, most, flag("really_big", really_big))
     if isinstance(model, GeneralizedModel):
@@ -90,8 +95,7 @@ class AllSubsets(Reportable):
             changes["subset"] = _rows_of(full, terms)
         if not changes:
             return full.refitted(terms)
-        # The stored variables stay: a name of the caller's may have changed its meaning since the fit.
-        request = replace(full.request.changed(changes), environment=full.request.environment)
+        request = full.request.changed(changes, Caller())
         return request.with_formula(terms.formula).fitted(terms)
 
     def plot(self, criterion: str | None = None, ax: Any = None) -> Any:
@@ -124,7 +128,7 @@ def _rows_of(full: Model, terms: Terms) -> Any:
     holders = [v for v in full.model_terms.variables if full.observations.incomplete_variables([v], frame)]
     values = [full.observations.evaluator.variable(variable) for variable in holders]
     if full.request["subset"] is not None or any(isinstance(v, Numbers) and v.values.ndim > 1 for v in values):
-        return full.frame.rows + 1
+        return row_numbers(full.frame.rows + 1)
     return " & ".join(f"!is.na({variable.label})" for variable in holders)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rstep.arguments import flag, number, one_of, whole_number
+from rstep.design.caller import Env, caller_of
 from rstep.errors import (
     DataError,
     DataWarning,
@@ -58,6 +59,7 @@ def bestglm(
     control: Mapping[str, Any] | None = None,
     epsilon: float | None = None,
     maxit: int | None = None,
+    env: Env = None,
 ) -> BestGlm:
     """Find the best subset of the predictors, as R's `bestglm` does. Factors stay whole.
 
@@ -81,7 +83,7 @@ def bestglm(
     method, enumerate_all = one_of("method", method, METHODS), flag("RequireFullEnumerationQ", RequireFullEnumerationQ)
     arguments = {"weights": weights, "offset": offset, "subset": subset, "na_action": na_action, "contrasts": contrasts}
     arguments |= {"control": control, "epsilon": epsilon, "maxit": maxit}
-    candidates = Candidates(Xy, data, law, flag("intercept", intercept), arguments)
+    candidates = Candidates(Xy, data, law, flag("intercept", intercept), arguments, caller_of(env))
     predictors, names = candidates.predictors, candidates.names
     nobs, single_columns = predictors.problem.nobs, max(predictors.widths) == 1
     largest = len(names) if is_default(nvmax) else min(len(names), whole_number("nvmax", nvmax, 1))

@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.design.environment import as_caller, as_frame
+from rstep.design.caller import Caller
+from rstep.design.environment import as_frame
 from rstep.design.frame import plain_name
 from rstep.design.matrix import check_contrasts, design_of
 from rstep.design.response import glm_problem
 from rstep.design.values import Factor
 from rstep.errors import DataError, FormulaError, RDifferenceWarning, RStepError, quoted, warn
 from rstep.formulas.deparse import quote_name
+from rstep.models.chosen import fitted_whole
 from rstep.models.generalized import GeneralizedModel, glm, requested_control
 from rstep.models.linear import build_linear, lm
 from rstep.models.model import Model
@@ -27,7 +29,9 @@ from rstep.search.likelihood_subsets import Predictors
 class Candidates:
     """The full model's terms on its complete rows. `arguments` are those of `lm` or `glm`."""
 
-    def __init__(self, Xy: Any, data: Any, family: Family, intercept: bool, arguments: Mapping[str, Any]) -> None:
+    def __init__(
+        self, Xy: Any, data: Any, family: Family, intercept: bool, arguments: Mapping[str, Any], caller: Caller
+    ) -> None:
         if isinstance(Xy, str):
             formula = Xy
         elif data is not None:
@@ -35,9 +39,11 @@ class Candidates:
         else:
             formula, data = _formula_for(Xy, family), Xy
         linear = isinstance(family, gaussian) and family.link == "identity"
-        request = Request(lm, build_linear) if linear else Request(glm, GeneralizedModel).changed({"family": family})
+        request = (
+            Request(lm, build_linear) if linear else Request(glm, GeneralizedModel).changed({"family": family}, caller)
+        )
         given = {name: value for name, value in arguments.items() if value is not None}
-        self._request = request.changed({"formula": formula, "data": data, **given})
+        self._request = request.changed({"formula": formula, "data": data, **given}, caller)
         terms = self._request.terms()
         self._terms = terms = replace(terms, intercept=intercept and terms.intercept)
         self.frame = frame = self._request.observations().frame(terms)
@@ -83,15 +89,15 @@ class Candidates:
 
     def model(self, members: Sequence[int]) -> Model:
         """An ordinary fit of these terms, on the rows of the search."""
-        terms, request = self._terms.rewritten([self._terms.terms[member] for member in members]), self._request
-        if self.frame.observations.frame(terms) is not self.frame:  # A variable that was left out has missing values.
-            with as_caller({"complete": (complete := self.frame.rows + 1)}):
-                request = request.changed({"subset": complete})
+        terms = self._terms.rewritten([self._terms.terms[member] for member in members])
+        request = self._request.on_rows_of(self.frame, terms)
         if request["contrasts"]:
             used = {name for variable in terms.variables for name in (variable.label, plain_name(variable))}
             kept = {name: value for name, value in request["contrasts"].items() if name in used}
-            request = request if kept == request["contrasts"] else request.changed({"contrasts": kept or None})
-        return request.with_formula(terms.formula).fitted(terms)
+            request = (
+                request if kept == request["contrasts"] else request.changed({"contrasts": kept or None}, Caller())
+            )
+        return fitted_whole(request, terms)
 
 
 def _formula_for(Xy: Any, family: Family) -> str:

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import whole_number
-from rstep.design.environment import as_caller, as_frame, check_aligned
+from rstep.design.caller import Caller, Env, caller_of
+from rstep.design.environment import as_frame
 from rstep.design.functions import FUNCTIONS
 from rstep.errors import DataError, FitWarning, RStepError, quoted, warn
 from rstep.formulas.syntax import Call, walk
@@ -70,7 +71,7 @@ def cv_glm(data: Any, glmfit: Any, cost: Cost | None = None, K: int | None = Non
     model = (
         original
         if same_data
-        else original.request.changed({"data": frame, "subset": None}).fitted(original.model_terms)
+        else original.request.changed({"data": frame, "subset": None}, Caller()).fitted(original.model_terms)
     )
     resampler, fitted = Resampler(model), np.asarray(model.fitted_values)
     if not same_data and not (
@@ -154,6 +155,7 @@ def cv_select(
     K: int | None = None,
     foldid: Any = None,
     cost: Cost | None = None,
+    env: Env = None,
     **keywords: Any,
 ) -> SelectionError:
     """Repeat a whole selection inside each fold, for its honest prediction error.
@@ -169,20 +171,21 @@ def cv_select(
     """
     if select not in (step, stepAIC, step_p, regsubsets):
         raise RStepError("the first argument must be step, stepAIC, step_p or regsubsets itself, without calling it")
-    names = [name for name in inspect.signature(select).parameters if name not in keywords]
+    names = [name for name in inspect.signature(select).parameters if name not in (*keywords, "env")]
     if len(arguments) > len(names):
         raise RStepError(f"unused argument: {select.__name__} takes fewer. Give K, foldid and cost by name")
     keywords |= dict(zip(names, arguments, strict=False))
+    caller = caller_of(env)
     if select is regsubsets:
-        return _of_subsets(regsubsets(**keywords), K, foldid, _checked(cost))
-    start = fitted_model(keywords.pop("fit" if select is step_p else "object", None), "cv_select")
+        return _of_subsets(regsubsets(**keywords, env=caller), K, foldid, _checked(cost))
+    start = fitted_model(keywords.pop("fit" if select is step_p else "object", None), "cv_select", caller)
     if start.path is not None and keywords.get("scope") is None:
         warn(
             "this model was already selected on all rows, so its error will be too low: give the model that the "
             "selection started from",
             FitWarning,
         )
-    model, lower, upper = read_bounds(start, keywords.get("scope"))
+    model, lower, upper = read_bounds(start, keywords.get("scope"), caller)
     if upper is not None and (holes := model.observations.incomplete_variables(upper.variables, model.frame)):
         raise DataError(f"the scope has missing values in {quoted(holes)}: drop those rows before fitting")
     if keywords.get("scope") is not None:
@@ -190,8 +193,7 @@ def cv_select(
     resampler, score, chosen, errors = Resampler(model), _checked(cost), [], []
     fold, pairs = _folds(model.frame.index, model.frame.weights, K, foldid)
     for training, held_out in pairs:
-        with as_caller({}):
-            chosen.append(select(resampler.fit(training), **{"trace": 0, **keywords}))
+        chosen.append(select(resampler.fit(training), **{"trace": 0, **keywords}, env={}))
         errors.append(score(resampler.y[held_out], resampler.predict(chosen[-1], held_out)))
     counts = Counter(term.key for fit in chosen for term in fit.model_terms.terms)
     offered = {term.key: term.label for term in (*(upper.terms if upper else ()), *model.model_terms.terms)}
@@ -205,9 +207,7 @@ def cv_select(
 
 def _folds(index: pd.Index, weights: Floats | None, count: int | None, foldid: Any) -> tuple[Positions, Splits]:
     """Each row's fold, and each fold's training rows and the rows that score it."""
-    if isinstance(foldid, pd.Series):
-        check_aligned(foldid.index, index, "foldid")
-    fold = fold_numbers(len(index), 10 if count is None else count, foldid, "K")
+    fold = fold_numbers(index, 10 if count is None else count, foldid, ("K", "foldid"))
     if count not in (None, fold.max()):
         raise RStepError(f"K={count}, but 'foldid' has {fold.max()} folds: give only one of them")
     pairs = [(training, rows if weights is None else rows[weights[rows] > 0]) for training, rows in splits(fold)]

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, one_of, whole_number
+from rstep.design.caller import Env, caller_of
 from rstep.errors import FitError, FitWarning, RStepError, did_you_mean, quoted, warn
 from rstep.models.entry_point import entry_point
 from rstep.models.generics import coef
@@ -46,6 +47,7 @@ def cv_glmnet(
     parallel: bool = False,
     *,
     repeats: int = 1,
+    env: Env = None,
     **arguments: Any,
 ) -> "GlmnetCV":
     """Cross-validate `glmnet`, which gets the other arguments. Under `set_seed` the folds are R's.
@@ -66,10 +68,12 @@ def cv_glmnet(
         raise RStepError("'repeats' draws new folds each time, so it does not go with 'foldid' or 'keep'")
     flag("parallel", parallel)
     given = defaults | arguments | {name: value for name, value in own.items() if name in defaults}
-    fit = fit_glmnet(given, call_text(glmnet, given))
+    fit = fit_glmnet(given, caller := caller_of(env))
     measures = _MEASURES[fit.family]
     measure = one_of("type_measure", type_measure, ["default", *measures]).replace("default", next(iter(measures)))
-    folds = [fold_numbers(fit.nobs, nfolds, foldid, "nfolds", fewest=3) for _ in range(int(repeats))]
+    folds = [
+        fold_numbers(fit.columns.index, nfolds, foldid, ("nfolds", "foldid"), fewest=3) for _ in range(int(repeats))
+    ]
     per_fold, grouped = fit.nobs / folds[0].max(), flag("grouped", grouped)
     if measure == "auc" and per_fold < 10:
         warn("Too few (< 10) observations per fold for the AUC, so the deviance is used: use fewer folds", FitWarning)
@@ -80,7 +84,7 @@ def cv_glmnet(
     predictions = [_held_out_predictions(fit, fold, by_lambda) for fold in folds]
     scores = [_score(fit, measure, *pair, grouped and per_fold >= 3) for pair in zip(folds, predictions, strict=True)]
     errors, variances = np.mean(scores, axis=0)
-    result = GlmnetCV(fit, measure, errors, np.sqrt(variances), call_text(cv_glmnet, own | arguments))
+    result = GlmnetCV(fit, measure, errors, np.sqrt(variances), call_text(cv_glmnet, own | arguments, caller))
     if flag("keep", keep):
         result.foldid, result.fit_preval = folds[0], RowTable(predictions[0], fit.columns.index, fit.step_names())
     return result

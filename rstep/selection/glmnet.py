@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, number, one_of, one_or_default, positions_among, whole_number
+from rstep.design.caller import Caller, Env, caller_of
 from rstep.design.matrix import INTERCEPT
 from rstep.errors import RStepError, quoted
 from rstep.models.columns import read_columns
@@ -51,6 +52,7 @@ def glmnet(
     data: Any = None,
     subset: Any = None,
     na_action: str | None = None,
+    env: Env = None,
 ) -> "GlmnetFit":
     """Fit the elastic net along a path of lambdas.
 
@@ -64,21 +66,24 @@ def glmnet(
     penalty_factor, lower_limits, upper_limits: for each column, its share of the penalty and its bounds.
     control: a dict of `thresh`, `maxit`, `dfmax`, `pmax`, `fdev`, `devmax` and `mnlam`.
     """
-    return fit_glmnet(locals(), call_text(glmnet, locals()))
+    return fit_glmnet(locals(), caller_of(env))
 
 
-def fit_glmnet(given: Mapping[str, Any], call: str) -> "GlmnetFit":
+def fit_glmnet(given: Mapping[str, Any], caller: Caller) -> "GlmnetFit":
     """`given` has every argument of `glmnet`."""
+    call = call_text(glmnet, given, caller)
     control = {} if given["control"] is None else given["control"]
     if not isinstance(control, Mapping) or not control.keys() <= set(_CONTROLS):
         raise RStepError(f"'control' must be a dict of {quoted(_CONTROLS)}")
     given = {"fdev": 1e-5, "devmax": 0.999, "mnlam": 5, **given, **control}
     per_formula = {name: given[name] for name in ("data", "subset", "na_action")}
-    columns = read_columns(given["x"], given["y"], per_formula, given["weights"], given["offset"], v_names)
+    columns = read_columns(given["x"], given["y"], per_formula, given["weights"], given["offset"], v_names, caller)
     count = len(columns.names)
 
     def per_column(name: str, default: float, low: float, high: float) -> Floats:
-        return numbers_argument(name, default if given[name] is None else given[name], count, low, high)
+        return numbers_argument(
+            name, default if given[name] is None else columns.in_order(name, given[name]), count, low, high
+        )
 
     factors = per_column("penalty_factor", 1, 0, np.inf)
     excluded = np.isinf(factors)

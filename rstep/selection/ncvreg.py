@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, number, one_of, whole_number
+from rstep.design.caller import Env, caller_of
 from rstep.design.matrix import INTERCEPT
 from rstep.errors import RStepError
 from rstep.models.columns import read_columns
@@ -50,6 +51,7 @@ def ncvreg(
     data: Any = None,
     subset: Any = None,
     na_action: str | None = None,
+    env: Env = None,
 ) -> "NcvregFit":
     """Fit a path of models with the "MCP", "SCAD" or "lasso" `penalty` (Breheny and Huang 2011).
 
@@ -60,8 +62,8 @@ def ncvreg(
     eps, max_iter: the convergence threshold, and the most passes over the whole path.
     dfmax, penalty_factor: stop after this many nonzero coefficients; each column's multiplier of lambda.
     """
-    call = call_text(ncvreg, locals())
-    columns = read_columns(X, y, {"data": data, "subset": subset, "na_action": na_action}, None, None, v_names)
+    call = call_text(ncvreg, locals(), caller := caller_of(env))
+    columns = read_columns(X, y, {"data": data, "subset": subset, "na_action": na_action}, None, None, v_names, caller)
     if columns.offset is not None or not columns.intercept or columns.counts() is not None:
         raise RStepError("ncvreg needs an intercept and one response, and takes no offset: glmnet is more general")
     count, penalty = len(columns.names), one_of("penalty", penalty, ("MCP", "SCAD", "lasso"))
@@ -69,10 +71,11 @@ def ncvreg(
     if gamma <= (least := 2 if penalty == "SCAD" else 1):
         raise RStepError(f"gamma must be greater than {least} for the {penalty} penalty")
     lambdas = lambdas_argument("lambda_", lambda_)
+    factors = 1 if penalty_factor is None else columns.in_order("penalty_factor", penalty_factor)
     settings = PathSettings(
         family=family_name(family),
         alpha=number("alpha", alpha, 1e-3, 1),
-        factors=numbers_argument("penalty_factor", 1 if penalty_factor is None else penalty_factor, count, 0, 1e100),
+        factors=numbers_argument("penalty_factor", factors, count, 0, 1e100),
         excluded=np.zeros(count, dtype=bool),
         lower=np.full(count, -np.inf),
         upper=np.full(count, np.inf),
@@ -141,15 +144,26 @@ class NcvregFit(PenalisedFit):
 
 @entry_point
 def cv_ncvreg(
-    X: Any, y: Any = None, *, nfolds: int = 10, fold: Any = None, returnY: bool = False, **arguments: Any
+    X: Any,
+    y: Any = None,
+    *,
+    nfolds: int = 10,
+    fold: Any = None,
+    returnY: bool = False,
+    env: Env = None,
+    **arguments: Any,
 ) -> "NcvregCV":
     """Cross-validate `ncvreg`, which gets the other arguments. Every fold is fitted on the lambdas of the whole fit.
 
     nfolds, fold: the number of random folds, which a binomial response balances, or each row's fold, from 1.
     returnY: keep the held-out linear predictors as `Y`.
     """
-    fit = ncvreg(X, y, **arguments)
-    fold = _balanced_folds(fit, nfolds) if fold is None else fold_numbers(fit.nobs, nfolds, fold, "nfolds")
+    fit = ncvreg(X, y, env=env, **arguments)
+    fold = (
+        _balanced_folds(fit, nfolds)
+        if fold is None
+        else fold_numbers(fit.columns.index, nfolds, fold, ("nfolds", "fold"))
+    )
     settings, held_out = replace(fit.settings, lambdas=fit.path.lambdas), [rows for _, rows in splits(fold)]
     paths: list[Path] = in_parallel(lambda rows: fit.follow(settings, rows), held_out)
     reached = min(len(fit.checked(path).lambdas) for path in paths)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from rstep.arguments import one_of
 from rstep.design.conversion import to_vector
+from rstep.design.environment import check_aligned
 from rstep.design.values import Factor, Numbers, as_factor
 from rstep.errors import DataError, FitWarning, RStepError, quoted, warn
 from rstep.models.columns import Columns
@@ -116,6 +117,8 @@ class PenalisedFit(Reportable):
         x, own_offset, index = self.columns.new_rows(new, argument)
         if (own_offset is None and self.columns.offset is not None) != (offset is not None):
             raise RStepError("'newoffset' is needed exactly when the fit was given an offset as an array")
+        if isinstance(offset, pd.Series) and isinstance(new, pd.DataFrame | pd.Series):
+            check_aligned(offset.index, index, "newoffset")
         total = own_offset if offset is None else numbers_argument("newoffset", offset, len(x), -np.inf)
         eta = path.linear_predictors(x, total, lambdas)
         if kind != "class":

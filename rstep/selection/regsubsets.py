@@ -7,8 +7,10 @@ from functools import wraps
 from typing import Any, ParamSpec
 
 import numpy as np
+import pandas as pd
 
 from rstep.arguments import flag, one_of, picked, whole_number
+from rstep.design.caller import Env, caller_of
 from rstep.errors import DataWarning, RDifferenceWarning, RStepError, quoted, warn
 from rstep.formulas.deparse import deparse_wrapped
 from rstep.formulas.parser import parse
@@ -33,11 +35,11 @@ def _recording_call(function: Callable[_P, SubsetSearch]) -> Callable[_P, Subset
     def called(*arguments: _P.args, **keywords: _P.kwargs) -> SubsetSearch:
         search = function(*arguments, **keywords)
         if isinstance(search.columns, FormulaColumns):
-            known = search.columns.request.shown
+            known, caller = search.columns.request.shown, caller_of(keywords.pop("env", None))  # type: ignore[arg-type]
 
             def shown(name: str, value: Any) -> Node:
                 own = {"x": "formula", "y": "data"}.get(name, name)
-                return parse("NULL") if value is None else known.get(own) or shown_argument(name, value)
+                return parse("NULL") if value is None else known.get(own) or shown_argument(name, value, caller)
 
             unnamed = [name for name in inspect.signature(function).parameters if name not in keywords]
             typed = [Argument(shown(name, value)) for name, value in zip(unnamed, arguments, strict=False)]
@@ -66,6 +68,7 @@ def regsubsets(
     data: Any = None,
     subset: Any = None,
     na_action: str | None = None,
+    env: Env = None,
 ) -> SubsetSearch:
     """The best linear models of each size. It chooses among columns, so it may split a factor or ignore marginality.
 
@@ -79,7 +82,8 @@ def regsubsets(
 
     Pass the result to `summary`, `coef`, `vcov`, `predict`, `as_lm` or `plot`.
     """
-    columns = read_columns(x, y, {"data": data, "subset": subset, "na_action": na_action}, weights, None, letter_names)
+    per_formula = {"data": data, "subset": subset, "na_action": na_action}
+    columns = read_columns(x, y, per_formula, weights, None, letter_names, caller_of(env))
     forced_in, forced_out = _positions("force_in", force_in, columns), _positions("force_out", force_out, columns)
     if both := set(forced_in) & set(forced_out):
         raise RStepError(f"Can't force the same variable in and out: {quoted(columns.names[i] for i in sorted(both))}")
@@ -105,6 +109,8 @@ def regsubsets(
 
 
 def _positions(argument: str, given: Any, columns: Columns) -> list[int]:
+    if isinstance(given, pd.Series) and not columns.are_named:
+        given = given.to_numpy()
     return [] if given is None else sorted(set(picked(argument, given, columns.names)))
 
 

@@ -3,39 +3,48 @@
 from collections.abc import Mapping
 from typing import Any
 
+from rstep.design.caller import Caller
 from rstep.errors import FitWarning, RDifferenceWarning, RStepError, quoted, warn
+from rstep.formulas.algebra import warn_of_lost_powers
 from rstep.formulas.formula import Formula
 from rstep.formulas.terms import Terms
 from rstep.formulas.update import updated_terms
 from rstep.models.formula_tools import formula
 from rstep.models.model import Model, adopted
+from rstep.models.request import variables_with
 
 
-def scope_terms(model: Model, described: Any) -> Terms:
+def scope_terms(model: Model, described: Any, caller: Caller) -> Terms:
     """The terms of a formula or fitted model, where `.` is the model's own."""
-    return updated_terms(model.formula, model.request.respelled(Formula(None, formula(described).right)))
+    right = formula(described, caller).right
+    if isinstance(described, str):
+        warn_of_lost_powers(right)
+    return updated_terms(model.formula, model.request.respelled(Formula(None, right), caller))
 
 
-def able_to_add(model: Model, terms: Terms, described: Any) -> Model:
+def able_to_add(model: Model, terms: Terms, described: Any, caller: Caller) -> Model:
     """The model, with the variables in reach that the terms name. A fitted scope brings its own."""
-    described = adopted(described)
-    fallback = described.request.environment.captured if isinstance(described, Model) else {}
-    if isinstance(described, Model) and described.request.dialect:  # A model of arrays has only its own columns.
-        fallback = {**described.request.environment.data, **fallback}  # type: ignore[dict-item]
-    return model.able_to_read([variable.node for variable in terms.variables], fallback)
+    described = adopted(described, caller)
+    brought = variables_with(described)
+    if isinstance(described, Model):
+        brought = described.request.environment.captured
+        if described.request.dialect:  # A model of arrays has only its own columns.
+            brought = {**described.request.environment.data, **brought}  # type: ignore[dict-item]
+    caller = caller.behind(model.request.env.original).behind(brought).before(brought or {})
+    return model.open_to(terms.variables, caller)
 
 
-def read_bounds(model: Model, scope: Any) -> tuple[Model, Terms | None, Terms | None]:
+def read_bounds(model: Model, scope: Any, caller: Caller) -> tuple[Model, Terms | None, Terms | None]:
     """The model to start from, and the lower and upper bounds of a stepwise search."""
     if scope is None:
-        return model, None, model.model_terms
+        return model.open_to((), caller), None, model.model_terms
     if isinstance(scope, list | tuple):
         warn(
             "as in R, a scope list without names sets no bounds and offers no terms: write dict(lower=..., upper=...)",
             FitWarning,
         )
         return model, None, None
-    if isinstance(scope := adopted(scope), Model):
+    if isinstance(scope := adopted(scope, caller), Model):
         warn(
             "R ignores a fitted model given as the whole scope. rstep takes it as the upper scope, as R takes "
             "list(upper = fit)",
@@ -44,5 +53,7 @@ def read_bounds(model: Model, scope: Any) -> tuple[Model, Terms | None, Terms | 
     sides = scope if isinstance(scope, Mapping) else {"upper": scope}
     if unknown := sides.keys() - {"lower", "upper"}:
         raise RStepError(f"a scope has the parts ‘lower’ and ‘upper’, not {quoted(sorted(unknown, key=str))}")
-    lower, upper = (None if sides.get(side) is None else scope_terms(model, sides[side]) for side in ("lower", "upper"))
-    return (model if upper is None else able_to_add(model, upper, sides["upper"])), lower, upper
+    lower, upper = (
+        None if sides.get(side) is None else scope_terms(model, sides[side], caller) for side in ("lower", "upper")
+    )
+    return (model if upper is None else able_to_add(model, upper, sides["upper"], caller)), lower, upper

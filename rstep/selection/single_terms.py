@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from rstep.arguments import flag, number, one_of
+from rstep.design.caller import Caller, Env, caller_of
 from rstep.errors import FormulaError, RDifferenceWarning, RStepError, did_you_mean, quoted, warn
 from rstep.formulas import syntax
 from rstep.formulas.formula import read_formula
@@ -27,11 +28,11 @@ from rstep.search.stepwise import Move
 from rstep.selection.scopes import able_to_add, scope_terms
 
 
-def _term_labels(scope: Any) -> list[str] | None:
+def _term_labels(scope: Any, caller: Caller) -> list[str] | None:
     """The scope as R's character vector, or None if it is a formula or a model."""
     if isinstance(scope, str):
         return None if syntax.precedence(parse(scope)) == syntax.TILDE else [scope]
-    if isinstance(adopted(scope), Model | TermsView):
+    if isinstance(adopted(scope, caller), Model | TermsView):
         return None
     labels = list(scope) if isinstance(scope, Iterable) and not isinstance(scope, dict) else [scope]
     if not all(isinstance(label, str) for label in labels):
@@ -39,34 +40,36 @@ def _term_labels(scope: Any) -> list[str] | None:
     return labels
 
 
-def _term(model: Model, label: str) -> Term:
+def _term(model: Model, label: str, caller: Caller) -> Term:
     typed = read_formula("~" + label)
-    terms = terms_of(meant := model.request.respelled(typed)).terms
+    terms = terms_of(meant := model.request.respelled(typed, caller)).terms
     if len(terms) != 1:
         raise FormulaError(f'{quoted([label])} is not the label of one term: list each, or give a formula, "~ . + ..."')
     return terms[0]._replace(label=label) if meant == typed else terms[0]
 
 
-def terms_to_add(model: Model, scope: Any) -> tuple[Model, list[Term]]:
+def terms_to_add(model: Model, scope: Any, caller: Caller) -> tuple[Model, list[Term]]:
     """The model, able to read the candidates' variables, and the candidates."""
     if scope is None:
         raise FormulaError('no terms in scope: give the terms to try, as in scope="~ . + x"')
-    if (labels := _term_labels(scope)) is None:
-        candidates = Scope(upper=scope_terms(model, scope).terms).addable(model.model_terms)
+    if (labels := _term_labels(scope, caller)) is None:
+        candidates = Scope(upper=scope_terms(model, scope, caller).terms).addable(model.model_terms)
     else:
-        candidates = [_term(model, label) for label in labels]
+        candidates = [_term(model, label, caller) for label in labels]
     if not candidates:
         raise FormulaError("no terms in scope for adding to object: the model has them all already")
     union: Terms = model.model_terms.plus(candidates)
     warn_if_r_drops_parentheses(union)
-    return able_to_add(model, union, scope), candidates
+    return able_to_add(model, union, scope, caller), candidates
 
 
-def terms_to_drop(model: Model, scope: Any) -> list[Term]:
+def terms_to_drop(model: Model, scope: Any, caller: Caller) -> list[Term]:
     if scope is None:
         return Scope().droppable(model.model_terms)
-    labels = _term_labels(scope)
-    wanted = scope_terms(model, scope).terms if labels is None else [_term(model, label) for label in labels]
+    labels = _term_labels(scope, caller)
+    wanted = (
+        scope_terms(model, scope, caller).terms if labels is None else [_term(model, label, caller) for label in labels]
+    )
     own = {term.key: term for term in model.model_terms.terms}
     if absent := [term.label for term in wanted if term.key not in own]:
         hint = did_you_mean(absent[0], model.model_terms.labels)
@@ -107,7 +110,14 @@ def _table(
 
 @entry_point
 def add1(
-    object: Any, scope: Any = None, scale: float = 0, test: str = "none", x: None = None, k: float = 2
+    object: Any,
+    scope: Any = None,
+    scale: float = 0,
+    test: str = "none",
+    x: None = None,
+    k: float = 2,
+    *,
+    env: Env = None,
 ) -> pd.DataFrame:
     """The table of the models with one more term.
 
@@ -118,14 +128,21 @@ def add1(
     """
     if x is not None:
         raise RStepError("'x' is not supported: leave it out, and the matrix is built from the scope")
-    model, candidates = terms_to_add(fitted_model(object, "add1"), scope)
+    model, candidates = terms_to_add(fitted_model(object, "add1", env), scope, caller_of(env))
     fitter = model.fitter()
     return _table(fitter, fitter.score(model.model_terms), True, candidates, scale, k, test)
 
 
 @entry_point
 def drop1(
-    object: Any, scope: Any = None, scale: float = 0, *, all_cols: bool = True, test: str = "none", k: float = 2
+    object: Any,
+    scope: Any = None,
+    scale: float = 0,
+    *,
+    all_cols: bool = True,
+    test: str = "none",
+    k: float = 2,
+    env: Env = None,
 ) -> pd.DataFrame:
     """The table of the models with one term fewer.
 
@@ -134,14 +151,14 @@ def drop1(
 
     `scale`, `test` and `k` are as in `add1`.
     """
-    model = fitted_model(object, "drop1")
+    model = fitted_model(object, "drop1", env)
     fitter = model.fitter()
     current = fitter.score(model.model_terms)
     if not flag("all_cols", all_cols):
         if not isinstance(model, LinearModel):
             raise RStepError("'all_cols' is for a linear model only")
         current = replace(current, fit=current.fit.without_aliased())
-    return _table(fitter, current, False, terms_to_drop(model, scope), scale, k, test)
+    return _table(fitter, current, False, terms_to_drop(model, scope, caller_of(env)), scale, k, test)
 
 
 def _mass_table(
@@ -169,9 +186,11 @@ def addterm(
     k: float = 2,
     sorted: bool = False,
     trace: bool = False,
+    *,
+    env: Env = None,
 ) -> pd.DataFrame:
     """MASS's version of `add1`. `sorted` orders the rows by AIC. A `glm_nb` model's candidates get their own theta."""
-    model, candidates = terms_to_add(fitted_model(object, "addterm"), scope)
+    model, candidates = terms_to_add(fitted_model(object, "addterm", env), scope, caller_of(env))
     return _mass_table(model, True, candidates, scale, test, k, sorted, trace)
 
 
@@ -184,7 +203,9 @@ def dropterm(
     k: float = 2,
     sorted: bool = False,
     trace: bool = False,
+    *,
+    env: Env = None,
 ) -> pd.DataFrame:
     """MASS's version of `drop1`. `sorted` orders the rows by AIC. A `glm_nb` model's candidates get their own theta."""
-    model = fitted_model(object, "dropterm")
-    return _mass_table(model, False, terms_to_drop(model, scope), scale, test, k, sorted, trace)
+    model = fitted_model(object, "dropterm", env)
+    return _mass_table(model, False, terms_to_drop(model, scope, caller_of(env)), scale, test, k, sorted, trace)

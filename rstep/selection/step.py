@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, number, one_of
-from rstep.errors import FitWarning, warn
+from rstep.design.caller import Env, caller_of
+from rstep.errors import FitWarning, RDifferenceWarning, warn
 from rstep.models.entry_point import entry_point
 from rstep.models.linear import LinearModel
 from rstep.models.model import Model
@@ -32,6 +33,7 @@ def step(
     k: float = 2,
     *,
     test: str = "none",
+    env: Env = None,
 ) -> Any:
     """Choose a model by AIC, one term at a time. Returns the fitted model, with the path in `.anova`.
 
@@ -44,8 +46,9 @@ def step(
     steps: the most moves to make.
     k: the penalty per coefficient; log(n) selects by BIC.
     test: a test to show in the trace, as in `add1`. It does not affect the choice.
+    env: a dict of the variables that the scope may name, in place of the caller's.
     """
-    run = Run("step", object, scope, direction, as_mass=False)
+    run = Run("step", object, scope, direction, caller_of(env), as_mass=False)
     return _by_criterion(run, "step", scale, trace, keep, steps, k, test, dict)
 
 
@@ -62,13 +65,14 @@ def stepAIC(
     k: float = 2,
     *,
     test: str = "none",
+    env: Env = None,
 ) -> Any:
     """MASS's version of `step`, with the same arguments. `test` is "Chisq" or "F".
 
     Its tables and its `.anova` print as MASS prints them, and it estimates theta afresh for each candidate of a
     `glm_nb` model.
     """
-    run = Run("stepAIC", object, scope, direction, as_mass=True)
+    run = Run("stepAIC", object, scope, direction, caller_of(env), as_mass=True)
     run.moves.wary = True
     if flag("use_start", use_start):
         warn("'use.start' cannot be used with R's version of 'glm', so it has no effect here either", FitWarning)
@@ -110,10 +114,9 @@ def _by_criterion(
 
 def _warn_of_worse_result(before: Reached, after: Reached) -> None:
     warn(
-        f"as in R, step returns a model that scores worse ({format_number(after.criterion)}) than the one before it "
-        f"({format_number(before.criterion)}): the table misjudged its last move, which .anova leaves out. The "
-        f'better model is "{str.__str__(before.score.terms.formula)}"',
-        FitWarning,
+        f"the table misjudged the last move, which raised the criterion from {format_number(before.criterion)} to "
+        f"{format_number(after.criterion)}. R returns that worse model, and rstep the one at which .anova ends",
+        RDifferenceWarning,
     )
 
 

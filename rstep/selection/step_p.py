@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from rstep.arguments import number, one_of, one_or_default
+from rstep.design.caller import Env, caller_of
 from rstep.errors import RStepError
 from rstep.models.entry_point import entry_point
 from rstep.models.generalized import GeneralizedModel
@@ -27,6 +28,8 @@ def step_p(
     test: str | None = None,
     steps: float = 1000,
     trace: float = 1,
+    *,
+    env: Env = None,
 ) -> Any:
     """Choose a model by p-values. Returns the fitted model, with the path in `.anova`.
 
@@ -37,7 +40,7 @@ def step_p(
     test: that of `add1` and `drop1`. The default is "Chisq" (the likelihood ratio) where the dispersion is known,
         as for binomial and poisson models, and else "F".
     """
-    run = Run("step_p", fit, scope, direction, as_mass=isinstance(fit, NegativeBinomialModel))
+    run = Run("step_p", fit, scope, direction, caller_of(env), as_mass=isinstance(fit, NegativeBinomialModel))
     enter, remove = number("p_enter", p_enter, 0, 1), number("p_remove", p_remove, 0, 1)
     if enter > remove and run.moves.forward and run.moves.backward:
         raise RStepError(f"p_enter ({enter:g}) is above p_remove ({remove:g}), so a term could enter only to leave")

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import number, number_or_infinity, one_or_default
-from rstep.errors import RStepError
+from rstep.design.caller import Caller
+from rstep.errors import FitWarning, RStepError, warn
 from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Terms
 from rstep.formulas.update import warn_if_r_drops_parentheses
@@ -52,10 +53,12 @@ class Trace:
 
 
 class Run:
-    """One search from a fitted model. `path` holds the accepted models, and `last` the one to return."""
+    """One search from a fitted model. `path` holds the accepted models, and `last` the last one tried."""
 
-    def __init__(self, function: str, object: Any, scope: Any, direction: str | None, as_mass: bool) -> None:
-        self.model, lower, upper = read_bounds(fitted_model(object, function), scope)
+    def __init__(
+        self, function: str, object: Any, scope: Any, direction: str | None, caller: Caller, as_mass: bool
+    ) -> None:
+        self.model, lower, upper = read_bounds(fitted_model(object, function, caller), scope, caller)
         way = one_or_default("direction", direction, _DIRECTIONS, "backward" if scope is None else "both")
         self.fitter: Fitter = self.model.fitter(as_mass)
         bounds = Scope(lower.terms if lower else (), upper.terms if upper else ())
@@ -63,6 +66,12 @@ class Run:
         if self.moves.forward and upper:
             self.fitter.expect(upper)
             warn_if_r_drops_parentheses(upper)
+        if way == "forward" and all(term.key in self.model.model_terms.keys for term in bounds.upper):
+            warn(
+                "a forward search has no term to add, so it returns the model as it is: start from a smaller model, "
+                'and give the larger as the scope, as in step(lm("y ~ 1", data), formula(full), direction="forward")',
+                FitWarning,
+            )
         self.start = self.fitter.score(self.model.model_terms)
         warn_of_zero_weights(self.model.frame, self.model.nobs)
         self.path: list[Reached] = []
@@ -88,7 +97,7 @@ class Run:
             if event.accepted:
                 self.path.append(event)
                 kept += [keep(self._model_at(event), event.criterion)] if keep else []
-        result = self._model_at(self.last)
+        result = self._model_at(self.path[-1])
         result.keep = _kept_table(kept) if keep else None
         result.path, result.trace = self._measures(), record
         return result

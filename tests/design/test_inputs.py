@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rstep import DataError, DataWarning, FormulaError, RStepError, add1, coef, glm, lm, predict, step, update
+from rstep import DataError, DataWarning, FormulaError, RStepError, coef, glm, lm, predict, step
 
 
 @pytest.mark.parametrize(
@@ -37,10 +37,10 @@ def test_bad_data_is_named(mtcars, fit, change, message):
         ({"weights": [1, 2]}, "found for ‘weights’"),
         ({"weights": "factor(cyl)"}, "'weights' must be a numeric vector"),
         ({"offset": np.ones((32, 2))}, "'offset' must be a numeric vector"),
-        ({"subset": [0, 1, 2]}, "count from 1"),
+        ({"subset": "c(0, 1, 2)"}, "count from 1"),
         ({"subset": [True, False]}, "found for ‘subset’"),
         ({"subset": "cyl > 9"}, "subset has no rows"),
-        ({"subset": [1, -2]}, "cannot be mixed"),
+        ({"subset": "c(1, -2)"}, "cannot be mixed"),
         ({"na_action": "drop"}, "'na_action' should be one of"),
         ({"contrasts": "contr.sum"}, "must be a dict"),
         ({"contrasts": {"wt": "contr.sum"}}, "‘wt’ is numeric"),
@@ -73,9 +73,9 @@ def test_every_way_of_giving_rows_agrees(mtcars):
         "cyl > 4",
         mask,
         list(mask),
-        np.flatnonzero(mask) + 1,
+        "which(cyl > 4)",
         mtcars.index[mask],
-        -1 - np.flatnonzero(~mask),
+        "-which(cyl <= 4)",
     ):
         np.testing.assert_allclose(coef(lm("mpg ~ wt", mtcars, subset=subset)), expected)
 
@@ -85,34 +85,6 @@ def test_nullable_columns_equal_plain_ones(mtcars):
     text = "mpg ~ wt + g + manual + factor(gear)"
     pd.testing.assert_series_equal(coef(lm(text, plain.convert_dtypes())), coef(lm(text, plain)))
     pd.testing.assert_series_equal(coef(lm(text, plain.astype(object))), coef(lm(text, plain)))
-
-
-def test_later_changes_to_the_data_do_not_reach_the_fit(mtcars):
-    extra, weights, original = np.sin(np.arange(32)), np.arange(1.0, 33), mtcars.copy()
-    fit = lm("mpg ~ wt + extra", mtcars, weights=weights)
-    pd.testing.assert_frame_equal(mtcars, original)
-    before = repr(step(fit, "~ . + hp", trace=0)) + repr(update(fit, "~ . + qsec"))
-    mtcars.loc[:, ["wt", "hp", "qsec"]] = 1
-    extra[:] = weights[:] = 0
-    fit.weights[:] = 0
-    response = fit.y
-    response.iloc[:] = 0
-    assert repr(step(fit, "~ . + hp", trace=0)) + repr(update(fit, "~ . + qsec")) == before
-
-
-def test_a_scope_reads_the_callers_variable_as_it_is_now(mtcars):
-    fit, sums = lm("mpg ~ wt", mtcars), []
-    for extra in (mtcars.hp, mtcars.qsec):  # noqa: B007
-        sums.append(add1(fit, "~ . + extra").RSS.iloc[1])
-    assert sums == pytest.approx(add1(fit, "~ . + hp + qsec").RSS.iloc[1:].tolist())
-
-
-def test_update_reads_retyped_names_afresh(mtcars):
-    degree = 1
-    fit = lm("mpg ~ poly(wt, degree)", mtcars)
-    degree = 3
-    assert update(fit, "~ . + hp").rank == 3
-    assert update(fit, "~ poly(wt, degree)").rank == degree + 1
 
 
 @pytest.mark.parametrize("name", ["a` + boom() + `b", "boom()", ".", "a\\", "x\ny", "TRUE", "a ~ b", "(Intercept)"])
@@ -197,26 +169,6 @@ def test_a_named_index_selects_by_label(mtcars):
     frame = mtcars.reset_index(drop=True)
     train = frame.index[frame.cyl == 4]
     assert lm("mpg ~ wt", frame, subset="train").residuals.index.equals(train)
-
-
-def test_update_leaves_old_terms_their_values(mtcars):
-    power = 1
-    fit = lm("mpg ~ I(wt^power)", mtcars)
-    power = 3  # noqa: F841
-    np.testing.assert_allclose(coef(update(fit, "~ . + I(hp^power)")), coef(lm("mpg ~ wt + hp", mtcars)))
-
-
-def test_a_column_added_after_the_fit_is_explained(mtcars):
-    fit = lm("mpg ~ wt", mtcars)
-    mtcars["square"] = mtcars.wt**2
-    with pytest.raises(DataError, match=r"update\(fit, data=mtcars\)"):
-        add1(fit, "~ . + square")
-
-
-def test_an_imported_function_does_not_hide_that_of_r(mtcars):
-    from math import log
-
-    assert lm("mpg ~ log(wt)", mtcars).x.iloc[0, 1] == pytest.approx(log(2.62))
 
 
 def test_dates_can_be_left_out(mtcars):

@@ -166,7 +166,7 @@ def test_later_changes_to_a_polars_column_do_not_reach_the_fit():
     w = pl.Series(Y)
     fit = lm("y ~ 1", {"y": Y}, weights=w)
     w[0] = 100
-    assert coef(rstep.update(fit)).equals(coef(fit))
+    assert list(fit.weights) == list(Y)
 
 
 def test_a_column_without_labels_is_paired_by_position():

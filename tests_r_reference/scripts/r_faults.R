@@ -14,9 +14,10 @@ skewed <- data.frame(matrix(round(rnorm(60), 2), 12), y = round(rgamma(12, 1.5),
 s <- step(lm(mpg ~ wt + I(hp > 120) + drat, m), trace = 0)  # py: s = step(lm("mpg ~ wt + (hp > 120) + drat", m), trace=0)
 s$anova; num(coef(s))
 
-## W2-rejected-step-is-returned
-# warns: as in R, step returns
-s <- step(lm(mpg ~ wt + hp, holes), ~ . + j + cyl + disp); s$anova; extractAIC(s)
+## W2-the-end-of-the-path-is-returned
+# warns: the table misjudged
+s <- step(lm(mpg ~ wt + hp, holes), ~ . + j + cyl + disp); s$anova
+lm(mpg ~ wt + hp + cyl, holes)  # py: print(s)
 
 ## W3-f-test-counts-the-rows-in-use
 # warns: using the 146/153 rows
@@ -61,8 +62,9 @@ extractAIC(g, k = 3); BIC(g); step(g, k = 3)$anova
 g <- glm(mpg ~ wt + hp + qsec, Gamma, m); drop1(g); AIC(update(g, ~ . - wt)); step(glm(y ~ ., Gamma("log"), skewed))$anova
 
 ## W11-glm-with-scale
-# warns: as in R, step returns
-s <- step(glm(mpg ~ wt + hp + drat, data = m), scale = 100); s$anova; AIC(s)
+# warns: the table misjudged
+s <- step(glm(mpg ~ wt + hp + drat, data = m), scale = 100); s$anova
+num(tail(s$anova$AIC, 1))  # py: num(AIC(s))
 
 ## fitted-model-as-the-whole-scope
 # warns: R ignores a fitted

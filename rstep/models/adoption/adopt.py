@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from rstep import settings
-from rstep.design.environment import Environment, as_caller
+from rstep.design.caller import Caller
+from rstep.design.environment import Environment
 from rstep.errors import DataWarning, FitError, RStepError, each_warning_once, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.deparse import deparse
@@ -28,12 +29,12 @@ _LINEAR_TOLERANCE, _ITERATED_TOLERANCE = 1e-5, 1e-3
 _OWN_FIT = "or fit it with rstep's lm or glm for R's own reading of the formula"
 
 
-def adopt(result: Any) -> Model:
+def adopt(result: Any, caller: Caller) -> Model:
     check_kind(result)
     if (source := getattr(result, "rstep_fit", None)) is not None:  # From `to_statsmodels`
         return source
     with each_warning_once(), one_blas_thread():
-        original = Original(result)
+        original = Original(result, caller)
         try:
             model = _refitted(original, booleans_as_numbers=False)
         except RStepError:
@@ -51,8 +52,7 @@ def _refitted(original: Original, booleans_as_numbers: bool) -> Model:
     except FitError:  # R's starting values fail for some links.
         if original.family is None:
             raise
-        with as_caller({}):
-            model = request.changed({"mustart": original.on_all_rows(original.means)}).fitted()
+        model = request.with_argument("mustart", original.on_all_rows(original.means)).fitted()
     _check_same(model, original)
     return model
 
@@ -64,12 +64,12 @@ def _request(original: Original, booleans_as_numbers: bool) -> Request:
     else:
         reader = FormulaReader(original, booleans_as_numbers)
         formula, environment = reader.formula(), reader.environment
-        shown["data"] = shown_argument("data", original.frame)
+        shown["data"] = shown_argument("data", original.frame, original.caller)
     given: dict[str, Any] = {}
     if original.family is not None:
         given["family"] = family = original.family
         plain = not family.link_was_named and not hasattr(family, "theta")
-        shown["family"] = Name(family.family) if plain else shown_argument("family", family)
+        shown["family"] = Name(family.family) if plain else shown_argument("family", family, original.caller)
     if original.repeats is not None:
         given["subset"], shown["subset"] = np.repeat(original.rows + 1, original.repeats), Name("freq_weights")
     for name, (values, node) in _per_row_arguments(original, environment).items():

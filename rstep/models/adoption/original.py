@@ -8,7 +8,7 @@ import numpy as np
 import statsmodels.api as sm
 from statsmodels.base.model import Model as StatsmodelsModel
 
-from rstep.design.environment import caller_variables
+from rstep.design.caller import Caller
 from rstep.errors import RStepError
 from rstep.numerics.arrays import Floats
 from rstep.numerics.families import Family, as_family, binomial, poisson
@@ -66,8 +66,8 @@ def check_kind(result: Any) -> None:
 class Original:
     """A checked result. Arrays cover the rows that statsmodels used."""
 
-    def __init__(self, result: Any) -> None:
-        self.result, self.model = result, result.model
+    def __init__(self, result: Any, caller: Caller) -> None:
+        self.result, self.model, self.caller = result, result.model, caller
         model, data = self.model, self.model.data
         if model.exog is None or model.endog.ndim > 1:
             refuse("it has several responses, or no columns", "Fit one response at a time, on a constant at least")
@@ -93,13 +93,13 @@ class Original:
     def namespace(self) -> Mapping[str, Any]:
         """What the formula's names meant besides columns. patsy remembers; formulaic does not."""
         if self._patsy_factors is None:
-            return caller_variables()
+            return self.caller
         remembered: dict[str, Any] = {}
         for info in self._patsy_factors.values():
             namespace = info.state["eval_env"].namespace
             code = compile(info.factor.code, "<formula>", "eval")  # Only read for its names, never run
             remembered |= {name: namespace[name] for name in code.co_names if name in namespace}
-        return ChainMap(remembered, caller_variables())  # type: ignore[arg-type]
+        return ChainMap(remembered, self.caller)  # type: ignore[arg-type]
 
     @property
     def means(self) -> Floats:

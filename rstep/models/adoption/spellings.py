@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from rstep.design.environment import Environment, caller_variables
+from rstep.design.environment import Environment
 from rstep.design.evaluate import Evaluator
 from rstep.design.values import Factor, Numbers, Text, Vector, as_factor, as_text
 from rstep.errors import FormulaError, quoted
@@ -36,7 +36,7 @@ def value_of(node: Node, environment: Environment) -> Vector:
 
 def typed_for_adopted(node: Node, environment: Environment) -> Node:
     """A scope or update for an adopted model, in which R's spellings and patsy's may be mixed."""
-    return Respeller(environment.capturing([node], caller_variables())).respelled(node)
+    return Respeller(environment).respelled(node)
 
 
 class Respeller:

@@ -1,0 +1,158 @@
+"""The variables that a formula may name besides the data's columns: the caller's, or those given as `env=`."""
+
+import inspect
+import linecache
+import sys
+from collections.abc import Iterator, Mapping
+from types import CodeType, FrameType, ModuleType
+from typing import Any, NamedTuple
+
+from rstep.errors import DataError, RStepError, quoted, user_frame
+
+Env = Mapping[str, Any] | None
+GIVEN = "env"  # The place of variables that were handed over
+
+_OUT_OF_REACH = object()
+_RUNNERS = ("concurrent.", "threading", "multiprocessing", "joblib", "asyncio", "dask", "distributed")
+_LIBRARIES = ("numpy", "scipy", "pandas", "polars", "patsy", "formulaic", "sklearn", "statsmodels", "sympy", "rstep")
+
+
+class Namespace(NamedTuple):
+    place: str  # Tells one function or module from another
+    variables: Mapping[str, Any]
+
+
+class Caller(Mapping[str, Any]):
+    """Namespaces, the innermost first. Builtins are not among them."""
+
+    def __init__(self, *namespaces: Namespace, given: Env = None) -> None:
+        self._namespaces, self.given = namespaces, given
+
+    def _holder(self, name: str) -> Namespace | None:
+        return next((namespace for namespace in self._namespaces if name in namespace.variables), None)
+
+    def __contains__(self, name: object) -> bool:
+        holder = self._holder(str(name))
+        return holder is not None and holder.variables[str(name)] is not _OUT_OF_REACH
+
+    def __getitem__(self, name: str) -> Any:
+        if (holder := self._holder(name)) is None:
+            raise KeyError(name)
+        if (value := holder.variables[name]) is _OUT_OF_REACH:
+            raise DataError(
+                f"{quoted([name])} may belong to an enclosing function that has returned or runs in another thread, "
+                f"and Python keeps no link to a name within a string: hand it over, as in env=dict({name}={name})"
+            )
+        return value
+
+    def __iter__(self) -> Iterator[str]:
+        names = dict.fromkeys(name for namespace in self._namespaces for name in list(namespace.variables))
+        return (name for name in names if isinstance(name, str) and name in self)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def place_of(self, name: str) -> str | None:
+        holder = self._holder(name)
+        return holder and holder.place
+
+    def name_of(self, value: object) -> str | None:
+        """Interactive shells keep results under names such as _ and _12, which do not count."""
+        pairs = (pair for namespace in self._namespaces for pair in list(namespace.variables.items()))
+        return next((name for name, other in pairs if other is value and not name.startswith("_")), None)
+
+    def behind(self, variables: Env) -> "Caller":
+        """With these variables in front, unless the user has just handed over others."""
+        if variables is None or self.given is not None:
+            return self
+        return Caller(Namespace(GIVEN, variables), *self._namespaces)
+
+    def before(self, variables: Mapping[str, Any]) -> "Caller":
+        return Caller(*self._namespaces, Namespace(GIVEN, variables), given=self.given)
+
+
+def caller_of(env: Env) -> Caller:
+    """For an entry point to call: the variables of `env`, or else those where the user called rstep."""
+    if isinstance(env, Caller):
+        return env
+    if env is None:
+        return Caller(*_namespaces(user_frame()[0]))
+    if not (isinstance(env, Mapping) and all(isinstance(name, str) for name in env)):
+        raise RStepError(f"'env' must be a dict from names to values, such as locals(), not a {type(env).__name__}")
+    return Caller(Namespace(GIVEN, env), given=env)
+
+
+def is_library_function(name: str, function: object) -> bool:
+    """Whether it is what a known library calls `name`, as math.log is. That does not hide R's function."""
+    home = str(getattr(function, "__module__", None))
+    is_known = home.partition(".")[0] in (*_LIBRARIES, *sys.stdlib_module_names)
+    modules = [home] * is_known + ["numpy", "scipy.special"]  # A ufunc may not know its module.
+    return any(vars(sys.modules[module]).get(name) is function for module in modules if module in sys.modules)
+
+
+def _namespaces(frame: FrameType) -> Iterator[Namespace]:
+    """Python closes over only the names that it sees in code, so a formula's are sought in the enclosing frames."""
+    module, code = str(frame.f_globals.get("__name__")), frame.f_code
+    if module.startswith(_RUNNERS):  # As in pool.submit(lm, ...), where no line of the user's is on the stack
+        yield _doubted(vars(sys.modules["__main__"]))
+        return
+    if frame.f_locals is not frame.f_globals:
+        yield Namespace(module if code.co_name == "<module>" else f"{module}.{code.co_qualname}", dict(frame.f_locals))
+    inner: FrameType | None = frame
+    while "<locals>" in code.co_qualname or ">." in code.co_qualname:
+        outer = inner and _maker(inner)
+        if (enclosing := outer.f_code if outer else _enclosing_code(code, frame.f_globals)) is None:
+            yield _doubted(frame.f_globals)
+            break
+        if enclosing.co_flags & inspect.CO_OPTIMIZED:  # A class's body encloses nothing.
+            lost = dict.fromkeys(enclosing.co_varnames + enclosing.co_cellvars, _OUT_OF_REACH)
+            yield Namespace(f"{module}.{enclosing.co_qualname}", dict(outer.f_locals) if outer else lost)
+        inner, code = outer, enclosing
+    if code.co_name != "<module>" and (top := inner and _maker(inner)) and top.f_locals is not top.f_globals:
+        yield Namespace(module, dict(top.f_locals))  # Code that exec runs with variables of its own
+    yield Namespace(module, frame.f_globals)
+
+
+def _doubted(variables: Mapping[str, Any]) -> Namespace:
+    doubtful = (n for n, v in list(variables.items()) if not (isinstance(v, ModuleType) or is_library_function(n, v)))
+    return Namespace("", dict.fromkeys(doubtful, _OUT_OF_REACH))
+
+
+def _maker(frame: FrameType) -> FrameType | None:
+    """The frame on the stack in which this frame's function was defined."""
+    code, outer = frame.f_code, frame.f_back
+    while outer and not any(constant is code for constant in outer.f_code.co_consts):
+        outer = outer.f_back
+    if outer is None:
+        return None
+    # Another call of the same function made it, if it came in as an argument or closes over other values.
+    theirs, own = outer.f_locals, frame.f_locals
+    arguments = outer.f_code.co_varnames[: outer.f_code.co_argcount + outer.f_code.co_kwonlyargcount]
+    functions = (theirs[name] for name in arguments if name in theirs and inspect.isfunction(theirs[name]))
+    was_passed = any(function.__code__ is code for function in functions)
+    is_foreign = any(theirs[name] is not own[name] for name in code.co_freevars if name in theirs and name in own)
+    return None if was_passed or is_foreign else outer
+
+
+def _enclosing_code(code: CodeType, module_variables: dict[str, Any]) -> CodeType | None:
+    """The code in which this code is written: from the top-level function of its name, or else from the source."""
+    first, *members = code.co_qualname.partition(".<locals>")[0].split(".")
+    top = module_variables.get(first)
+    for member in members:
+        top = inspect.getattr_static(top, member, None)
+    if inspect.isfunction(top := inspect.unwrap(top)) and (found := _parent(top.__code__, code)):  # type: ignore[arg-type]
+        return found
+    try:
+        source = "".join(linecache.getlines(code.co_filename, module_variables))
+        return _parent(compile(source, code.co_filename, "exec"), code)  # Only read for its names, never run
+    except SyntaxError:
+        return None
+
+
+def _parent(root: CodeType, code: CodeType) -> CodeType | None:
+    for child in filter(inspect.iscode, root.co_consts):
+        if (child.co_qualname, child.co_firstlineno) == (code.co_qualname, code.co_firstlineno):
+            return root
+        if found := _parent(child, code):
+            return found
+    return None

@@ -1,0 +1,64 @@
+"""Where a fit's copies came from, so that a refit can tell what has become of the originals."""
+
+import weakref
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.design.caller import Caller
+from rstep.design.conversion import snapshot
+from rstep.design.partitioned.partitions import is_dask
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    copy: Any
+    name: str | None = None  # The caller's name for the original
+    place: str | None = None  # Whose name that is
+    reference: Callable[[], Any] | None = None
+
+    @classmethod
+    def of(cls, original: Any, copy: Any, name: str | None, caller: Caller) -> "Origin":
+        try:
+            reference: Callable[[], Any] = weakref.ref(original)  # A fit must not keep a second large frame alive.
+        except TypeError:
+            reference = partial(_itself, original)
+        return cls(copy, name, name and caller.place_of(name), reference)
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return Origin, (self.copy, self.name, self.place)
+
+    @property
+    def original(self) -> Any:
+        """None once it is gone."""
+        return self.reference and self.reference()
+
+    def successor(self, caller: Caller) -> Any:
+        """What the name holds now, if that is another object."""
+        found = caller[self.name] if self.name and self.name in caller else None
+        return None if found is self.original else found
+
+
+def _itself(value: Any) -> Any:
+    return value
+
+
+def is_unchanged(copy: Any, value: Any) -> bool:
+    """Whether a value still is what a copy was taken of."""
+    if copy is value:
+        return True
+    if is_dask(copy) or is_dask(value):
+        return is_dask(copy) and is_dask(value) and copy.simplify()._name == value.simplify()._name
+    if isinstance(copy, pd.DataFrame | pd.Series) and isinstance(value, pd.DataFrame | pd.Series):
+        return bool(copy.equals(value))
+    value = snapshot(value)
+    if isinstance(copy, Mapping) and isinstance(value, Mapping):
+        return copy.keys() == value.keys() and all(is_unchanged(copy[key], value[key]) for key in copy)
+    if isinstance(copy, pd.DataFrame) or isinstance(value, pd.DataFrame):
+        return type(copy) is type(value) and bool(copy.equals(value))
+    first, second = (np.asarray(side, dtype=None if hasattr(side, "dtype") else object) for side in (copy, value))
+    return first.shape == second.shape and bool(pd.Series(first.ravel()).equals(pd.Series(second.ravel())))
