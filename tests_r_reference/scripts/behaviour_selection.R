@@ -32,6 +32,7 @@ drop1(lm(mpg ~ wt * hp, m), ~ .); add1(lm(mpg ~ 1, m), c("wt", "wt:hp"))
 step(lm(mpg ~ cyl + wt + drat + gear, m)); step(lm(mpg ~ cyl + wt + drat + gear, m), direction = "both")
 
 ## forward-without-scope
+# warns: a forward search
 step(lm(mpg ~ wt, m), direction = "forward")
 
 ## dot-in-a-scope-is-the-model
