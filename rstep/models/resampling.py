@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.design.conversion import is_vector_like, to_python
-from rstep.errors import DataError
+from rstep.errors import DataError, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.syntax import Name
 from rstep.models.generalized import GeneralizedModel
@@ -43,6 +43,13 @@ class Resampler:
         """Means, on the scale of the response."""
         try:
             scale = {"type": "response"} if isinstance(fit, GeneralizedModel) else {}
-            return fit.predict(self.data.iloc[rows], **scale).to_numpy()
+            means = fit.predict(self.data.iloc[rows], **scale)
         except DataError as error:
-            raise DataError(f"a fold cannot be predicted: {error}. Merge rare levels, or use more folds") from None
+            remedy = ". Merge rare levels, or use more folds" if "new levels" in str(error) else ""
+            raise DataError(f"a fold cannot be predicted: {error}{remedy}") from None
+        if len(missing := means.index[means.isna()]):
+            raise DataError(
+                f"a fold cannot be predicted: {fit.formula} has a missing value in rows {quoted(missing)} once it is "
+                "fitted to other rows, as when they lie outside the breaks of cut. Compute such a variable as a column"
+            )
+        return means.to_numpy()
