@@ -1,5 +1,6 @@
 """Evaluating a variable from its tree. Nothing here reaches Python's `eval`, attributes or builtins."""
 
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,13 @@ from rstep.design.functions import operators
 from rstep.design.functions.maths import elementwise
 from rstep.design.functions.registry import FUNCTIONS, Arguments, State
 from rstep.design.functions.vectors import bind_columns
+from rstep.design.learnt import Learnt, conformed
+from rstep.design.row_wise import is_own
 from rstep.design.values import Numbers, Vector, scalar, text
 from rstep.errors import DataError, FormulaError, RStepError, did_you_mean, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.deparse import deparse, quote_name
-from rstep.formulas.syntax import Call, Chain, Constant, Index, Name, Node, Parentheses, Unary
+from rstep.formulas.syntax import Call, Chain, Constant, Index, Name, Node, Parentheses, Unary, children
 
 _PACKAGES = ("base", "stats", "splines")
 _BUILT_IN = {"T": scalar(1, "logical"), "F": scalar(0, "logical"), "pi": scalar(np.pi)}
@@ -24,28 +27,26 @@ _PYTHON_WORDS = {"True": "TRUE", "False": "FALSE", "None": "NULL"}
 
 
 class Evaluator:
-    """Evaluates variables on all rows, each once. `states` carries fitted transforms over to new data."""
+    """Evaluates each expression once. What has been `learnt` from other rows outranks what these rows say."""
 
-    def __init__(self, environment: Environment, states: dict[str, State] | None = None) -> None:
-        self.environment = environment
-        self.states = states or {}
+    def __init__(self, environment: Environment, learnt: Learnt | None = None) -> None:
+        self.environment, self.learnt = environment, learnt or Learnt()
         self.index: pd.Index | None = None if environment.data is None else environment.data.index
-        self._values: dict[str, Vector] = {}
+        self.values: dict[Node, Any] = {}
+        self.states: dict[Node, State] = {}
+        self._variables: dict[str, Vector] = {}
 
     def variable(self, variable: Variable) -> Vector:
         label, node = variable
-        if label not in self._values:
+        if label not in self._variables:
             try:
                 with np.errstate(all="ignore"):
-                    # As in R, only the outermost call keeps its state for prediction.
-                    state = self.states.setdefault(label, {}) if isinstance(node, Call) else {}
-                    value = self._call(node, state) if isinstance(node, Call) else self._value(node)
-                self._values[label] = self.vector(value, label)
+                    self._variables[label] = self.vector(self.value(node), label)
             except RStepError as error:
                 if isinstance(node, Name):
                     raise
                 raise type(error)(f"{str(error).rstrip('.')} (in {label})") from error.__cause__
-        return self._values[label]
+        return self._variables[label]
 
     def vector(self, value: object, name: str) -> Vector:
         """A Python object as a variable, after checking that its rows are the data's."""
@@ -59,7 +60,18 @@ class Evaluator:
         """Vectors become R values. Frames, dicts and the rest stay, for `$` and the caller's functions."""
         return self.vector(value, deparse(node)) if is_vector_like(value) else value
 
-    def _value(self, node: Node) -> Any:
+    def value(self, node: Node) -> Any:
+        if node in self.learnt.constants:
+            return self.learnt.constants[node]
+        if node not in self.values:
+            value, form = self._computed(node), self.learnt.forms.get(node)
+            # A column of TRUE and FALSE is not one of numbers, although ifelse may give either.
+            is_flag = isinstance(node, Name) and isinstance(form, Numbers) and getattr(value, "kind", "") == "logical"
+            is_kept = form is None or (is_flag and not value.missing().all())
+            self.values[node] = value if is_kept else conformed(value, form)  # type: ignore[arg-type]
+        return self.values[node]
+
+    def _computed(self, node: Node) -> Any:
         match node:
             case Name():
                 return self._look_up(node)
@@ -70,21 +82,21 @@ class Evaluator:
             case Constant(value, kind):
                 return scalar(np.nan if value is None else float(value), kind)  # type: ignore[arg-type]
             case Parentheses(inner):
-                return self._value(inner)
+                return self.value(inner)
             case Unary(operator, operand):
-                return operators.unary(operator, self._value(operand))
+                return operators.unary(operator, self.value(operand))
             case Chain(operands, symbols):
-                result = self._value(operands[0])
+                result = self.value(operands[0])
                 for symbol, operand in zip(symbols, operands[1:], strict=True):
-                    result = operators.binary(symbol, result, self._value(operand))
+                    result = operators.binary(symbol, result, self.value(operand))
                 return result
             case Index(target, opener, arguments):
                 if any(argument.name for argument in arguments):
                     raise FormulaError("an index takes no named arguments")
-                selectors = [None if a.value is None else self._value(a.value) for a in arguments]
-                return self._imported(operators.index(self._value(target), opener, selectors), node)
+                selectors = [None if a.value is None else self.value(a.value) for a in arguments]
+                return self._imported(operators.index(self.value(target), opener, selectors), node)
             case Call():
-                return self._call(node, {})
+                return self._call(node)
         raise FormulaError("'.' cannot be used inside a function call: name the variable")
 
     def _look_up(self, node: Name) -> object:
@@ -107,20 +119,21 @@ class Evaluator:
             + (stale if holder else "")
         )
 
-    def _call(self, call: Call, state: State) -> object:
+    def _call(self, call: Call) -> object:
         name = call.function
         if call.package not in (None, *_PACKAGES):
             raise FormulaError(f"there is no package called {quoted([call.package])}: rstep has {quoted(_PACKAGES)}")
-        if name == "cbind":
+        function: Any = self.environment.captured[name] if is_own(call, self.environment) else None
+        if name == "cbind" and function is None:
             given = [(a.name or (a.value.name if isinstance(a.value, Name) else ""), a.value) for a in call.arguments]
-            return bind_columns([(label, self._value(value)) for label, value in given if value is not None])
-        function = None if call.package else self.environment.captured.get(name)
-        if name in FUNCTIONS and not callable(function):
+            return bind_columns([(label, self.value(value)) for label, value in given if value is not None])
+        if name in FUNCTIONS and function is None:
+            state = self.states[call] = deepcopy(self.learnt.states.get(call, {}))
             return FUNCTIONS[name](self._arguments(call), state)
         ufunc = vars(np).get(name[3:]) if name.startswith("np.") else None
         if isinstance(ufunc, np.ufunc) and ufunc.nout == 1 and ufunc.signature is None:
             return self._ufunc(ufunc, self._arguments(call))
-        if not callable(function):
+        if function is None:
             raise FormulaError(
                 f'could not find function "{name}": define a Python function of that name, or compute the column '
                 f"beforehand.{did_you_mean(name, ['cbind', *FUNCTIONS])}"
@@ -133,15 +146,10 @@ class Evaluator:
         return self.vector(result, name) if isinstance(result, pd.DataFrame) else self._imported(result, call)
 
     def _arguments(self, call: Call) -> Arguments:
-        arguments: Arguments = []
         for position, argument in enumerate(call.arguments):
-            value = argument.value
-            if value is None:
+            if argument.value is None:
                 raise FormulaError(f"argument {position + 1} of {call.function}() is empty")
-            if call.function == "C" and position and isinstance(value, Name) and _names_contrasts(value.name):
-                value = Constant(value.name, "character")
-            arguments.append((argument.name, self._value(value)))
-        return arguments
+        return [(a.name, self.value(node)) for a, node in zip(call.arguments, inputs(call), strict=True)]
 
     @staticmethod
     def _ufunc(ufunc: np.ufunc, arguments: Arguments) -> Vector:
@@ -151,6 +159,17 @@ class Evaluator:
             return elementwise(ufunc, *(value for _, value in arguments))
         except TypeError:
             raise DataError(f"np.{ufunc.__name__} does not take real numbers") from None
+
+
+def inputs(node: Node) -> list[Node]:
+    """The children, as they are evaluated: in C(f, sum) the name of the contrasts is text."""
+    parts = children(node)
+    if isinstance(node, Call) and node.function == "C":
+        parts[1:] = [
+            Constant(part.name, "character") if isinstance(part, Name) and _names_contrasts(part.name) else part
+            for part in parts[1:]
+        ]
+    return parts
 
 
 def _names_contrasts(name: str) -> bool:

@@ -1,25 +1,29 @@
 """A fitted model's columns on rows that it has not seen."""
 
-from copy import deepcopy
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from rstep.design.environment import as_frame
 from rstep.design.evaluate import Evaluator
 from rstep.design.frame import total_offset
-from rstep.design.functions.registry import FUNCTIONS
+from rstep.design.learnt import Learnt, conformed, has_form
 from rstep.design.matrix import Design
-from rstep.design.partitioned.learning import Learner
 from rstep.design.partitioned.partitions import Partitions
+from rstep.design.replay import NewEvaluator, Replay, agree, new_levels, not_numeric
 from rstep.design.values import Factor, Numbers, Vector, as_factor, numbers
-from rstep.errors import DataError, DataWarning, quoted, warn
+from rstep.errors import DataError, RDifferenceWarning, RStepError, collected_warnings, quoted, warn
 from rstep.formulas.algebra import Variable
-from rstep.formulas.syntax import Call, names_in, walk
+from rstep.formulas.syntax import Call, Name, names_in
 from rstep.formulas.terms import Terms
 from rstep.numerics.arrays import Floats
+
+# As a variable's outermost call only. R does not recognise base::scale.
+_KEPT_BY_R = {(None, "scale"), *product((None, "stats", "splines"), ("poly", "bs", "ns"))}
 
 
 @dataclass(frozen=True)
@@ -27,81 +31,90 @@ class NewRows:
     x: Floats  # NaN where a predictor is missing
     offset: Floats | None
     index: pd.Index
-    evaluator: Evaluator
+    evaluator: Evaluator  # For expressions that are not the fit's, such as the weights of new rows
 
 
 def new_partitions(design: Design, terms: Terms, newdata: Any) -> Partitions:
-    """Each partition of a Dask frame as an Evaluator, which `new_rows` takes for `newdata`."""
-    fitted = design.frame.observations
-    environment, states = fitted.evaluator.environment.with_data(newdata), fitted.evaluator.states
-    if (partitions := environment.partitions) is None:
+    """Each partition of a Dask frame as an evaluator, which `new_rows` takes for `newdata`."""
+    if newdata.ndim != 2:
         raise DataError("'newdata' must be a frame, not a Series")
-    offset = fitted.spec.per_row.get("offset")
-    variables = [v for block in design.blocks for v in block.term.variables] + list(terms.offsets)
-    variables += [offset] if isinstance(offset, Variable) else []
-    learner = Learner(replace(environment, partitions=None), partitions)
-    learner.learn(variables, fitted=[label for label, state in states.items() if state])
-    return learner.evaluators([variable.node for variable in variables], states)
+    variables = _variables(design, terms)
+    replay = _replay(design, variables)
+    without_rows = NewEvaluator(replay, as_frame(newdata._meta, "newdata"))
+    for variable in variables:  # So that what is refused is refused now
+        without_rows.variable(variable)
+    names = {name for variable in variables for name in names_in(variable.node)}
+    return Partitions.of(newdata).with_columns(names).derived(partial(NewEvaluator, replay))
 
 
 def new_rows(design: Design, terms: Terms, newdata: Any) -> NewRows:
-    frame, fitted, evaluator = design.frame, design.frame.observations, newdata
-    if not isinstance(evaluator, Evaluator):
-        environment = replace(fitted.evaluator.environment, data=as_frame(newdata, "newdata"), partitions=None)
-        evaluator = Evaluator(environment, deepcopy(fitted.evaluator.states))
-    data: pd.DataFrame = evaluator.environment.data
+    variables, is_partition = _variables(design, terms), isinstance(newdata, NewEvaluator)
+    evaluator = newdata if is_partition else NewEvaluator(_replay(design, variables), _as_rows(newdata))
+    data, given = evaluator.data, design.frame.observations.spec.per_row.get("offset")
+    argument = None if given is None else numbers(evaluator.variable(given)).values.ravel()
+    offset = total_offset([evaluator.variable(variable) for variable in terms.offsets], argument)
+    x = design.matrix_for(partial(_predictor, design, evaluator), len(data))
+    if len(data) and not is_partition:
+        _warn_if_r_differs(variables, evaluator, partial(_predictor, design))
+    return NewRows(x, offset, data.index, Evaluator(evaluator.environment))
 
-    def evaluate(variable: Variable) -> Vector:
-        value = evaluator.variable(variable)
-        if names_in(variable.node).isdisjoint(data.columns) or len(value) != len(data):
-            raise DataError(
-                f"{quoted([variable.label])} does not come from 'newdata': write the formula with plain column "
-                "names, and give 'newdata' those columns"
-            )
-        _warn_if_recomputed(variable, set(data.columns))
-        return value
 
-    def predictor(variable: Variable) -> Numbers | Factor:
-        return _conformed(evaluate(variable), frame.shape(variable), variable.label)
+def _as_rows(newdata: Any) -> pd.DataFrame:
+    if isinstance(newdata, pd.Series):  # One row, as data.iloc[0] gives it
+        newdata = newdata.to_frame().T.infer_objects()
+    return as_frame(newdata, "newdata")
 
-    given = fitted.spec.per_row.get("offset")
+
+def _variables(design: Design, terms: Terms) -> list[Variable]:
+    given = design.frame.observations.spec.per_row.get("offset")
     if given is not None and not isinstance(given, Variable):
         raise DataError(
             "the model's offset was an array, which has no values for 'newdata': fit with an expression, as in "
             'offset="log(exposure)"'
         )
-    argument = None if given is None else numbers(evaluate(given)).values.ravel()
-    offset = total_offset([evaluate(variable) for variable in terms.offsets], argument)
-    return NewRows(design.matrix_for(predictor, len(data)), offset, data.index, evaluator)
+    predictors = [variable for block in design.blocks for variable in block.term.variables]
+    return list({v.label: v for v in (*predictors, *terms.offsets, *([] if given is None else [given]))}.values())
 
 
-def _conformed(new: Vector, old: Numbers | Factor, label: str) -> Numbers | Factor:
-    if len(new) == 0 or new.missing().all():
-        if isinstance(old, Factor):
-            return Factor(np.full(len(new), -1), old.levels)
-        return Numbers(np.full((len(new), *old.values.shape[1:]), np.nan))
-    is_numeric = isinstance(new, Numbers) and new.kind != "logical"
-    if isinstance(old, Numbers):
-        if not (isinstance(new, Numbers) and is_numeric and new.values[0].size == old.values[0].size):
-            raise DataError(
-                f"variable {quoted([label])} was fitted as numeric, but 'newdata' has another type or width"
-            )
-        return new
-    # Numbers are read as level labels, never as codes.
-    factor = as_factor(new)
-    if strangers := [level for level in factor.used_levels() if level not in old.levels]:
-        raise DataError(f"factor {label} has new levels {quoted(strangers)}: the model knows only {quoted(old.levels)}")
-    return factor.with_levels(old.levels)
+def _replay(design: Design, variables: list[Variable]) -> Replay:
+    fitted = design.frame.observations
+    return Replay(fitted.evaluator, fitted.count if design.frame.in_memory else None, (v.node for v in variables))
 
 
-def _warn_if_recomputed(variable: Variable, columns: set[str]) -> None:
-    for part in walk(variable.node):
-        function = FUNCTIONS.get(part.function) if isinstance(part, Call) else None
-        if not (function and function.pools_rows) or (part is variable.node and function.keeps_state):
-            continue
-        if not names_in(part).isdisjoint(columns) and not any(a.name == "raw" for a in part.arguments):  # type: ignore[union-attr]
-            warn(
-                f"as in R, {quoted([variable.label])} is recomputed from 'newdata' alone, so it does not mean what it "
-                "meant in the fit: compute it as a column before fitting",
-                DataWarning,
-            )
+def _predictor(design: Design, evaluator: Evaluator, variable: Variable) -> Numbers | Factor:
+    """With the levels of the rows in use, which may be fewer than those of all the fit's rows."""
+    new, old = evaluator.variable(variable), design.frame.shape(variable)
+    if isinstance(old, Factor):
+        factor = as_factor(conformed(new, old))  # Numbers are read as level labels, never as codes.
+        if strangers := factor.levels[len(old.levels) :]:
+            raise new_levels(variable.label, strangers, old)
+        return factor
+    is_flag = isinstance(new, Numbers) and new.kind == "logical" != old.kind and not new.missing().all()
+    if is_flag or not has_form(new := conformed(new, old), old):
+        raise not_numeric(variable.label)
+    return numbers(new)
+
+
+def _warn_if_r_differs(
+    variables: list[Variable], ours: NewEvaluator, predictor: Callable[[Evaluator, Variable], Vector]
+) -> None:
+    """R computes nearly everything again from the new rows alone. Where that fails, R has no answer to differ from."""
+    differing = []
+    for variable in (v for v in variables if not isinstance(v.node, Name)):
+        node = variable.node
+        is_kept = isinstance(node, Call) and (node.package, node.function) in _KEPT_BY_R
+        as_r = Evaluator(ours.environment, Learnt(states={node: ours.learnt.states.get(node, {})} if is_kept else {}))
+        try:
+            with collected_warnings():
+                value = as_r.variable(variable)
+                if not agree(value, ours.variable(variable)) and len(value) == len(ours.data):
+                    predictor(as_r, variable)
+                    differing.append(variable.label)
+        except RStepError:
+            return
+    if differing:
+        warn(
+            f"R would compute {quoted(differing)} again from 'newdata' alone, and so predict other values: rstep keeps "
+            "what it learnt from the fitted rows",
+            RDifferenceWarning,
+        )

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rstep import DataError, DataWarning, FormulaError, RStepError, add1, coef, glm, lm, predict, step, update
+from rstep import DataError, FormulaError, RStepError, add1, coef, glm, lm, predict, step, update
 
 
 @pytest.mark.parametrize(
@@ -166,11 +166,6 @@ def test_new_data_is_matched_by_label(mtcars):
     fit = lm("mpg ~ g + poly(wt, hp, degree = 2)", frame)
     one = frame.iloc[[5]].assign(g=pd.Categorical(["b"]))
     assert predict(fit, one).item() == pytest.approx(fit.fitted_values.iloc[5])
-
-
-def test_a_summary_recomputed_on_new_data_warns(mtcars):
-    with pytest.warns(DataWarning, match="recomputed from 'newdata'"):
-        predict(lm("mpg ~ I(wt - mean(wt))", mtcars), mtcars[:3])
 
 
 def test_a_dict_of_series_is_not_paired_by_label(mtcars):

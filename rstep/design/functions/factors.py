@@ -9,7 +9,7 @@ import numpy as np
 
 from rstep.design.contrasts import Contrasts, contr_treatment, contrasts_for
 from rstep.design.conversion import to_python
-from rstep.design.functions.registry import r_function
+from rstep.design.functions.registry import State, r_function
 from rstep.design.values import (
     Factor,
     Numbers,
@@ -43,7 +43,13 @@ r_function("as.ordered")(lambda x: replace(_as_factor(x), ordered=True))
 
 @r_function("factor")
 def _factor(
-    x: object, levels: object = None, labels: object = None, exclude: object = _MISSING, ordered: bool | None = None
+    x: object,
+    levels: object = None,
+    labels: object = None,
+    exclude: object = _MISSING,
+    ordered: bool | None = None,
+    *,
+    state: State,
 ) -> Factor:
     factor = _as_factor(x) if levels is None else as_factor(x)
     excluded = [] if exclude is None else list(as_text(exclude).values)
@@ -51,6 +57,11 @@ def _factor(
         [*factor.used_levels(), *[None] * int(factor.missing().any())] if levels is None else as_text(levels).values
     )
     kept = [level for level in wanted if level not in excluded]
+    if labels is not None:  # They are paired with the levels by position, so those must be the fitted ones.
+        fitted = state.setdefault("levels", kept)
+        if strangers := set(kept).difference(fitted):
+            raise DataError(f"the factor has new levels {quoted(sorted(strangers, key=str))}, which have no 'labels'")
+        kept = fitted
     if len(set(kept)) < len(kept):
         raise DataError("a factor level is duplicated in 'levels'")
     if None in kept:
@@ -66,7 +77,7 @@ def _factor(
 
 @r_function("droplevels")
 def _droplevels(x: object) -> Factor:
-    return _factor(x)
+    return _factor(x, state={})
 
 
 @r_function("addNA")
@@ -78,15 +89,23 @@ def _with_missing_level(x: object) -> Factor:
 
 
 @r_function("ordered")
-def _ordered(x: object, levels: object = None, labels: object = None, exclude: object = _MISSING) -> Factor:
-    return _factor(x, levels, labels, exclude, ordered=True)
+def _ordered(
+    x: object, levels: object = None, labels: object = None, exclude: object = _MISSING, *, state: State
+) -> Factor:
+    return _factor(x, levels, labels, exclude, ordered=True, state=state)
+
+
+def _with_fitted_levels(x: object, state: State) -> Factor:
+    """The fitted levels first, even if these rows lack some."""
+    factor = as_factor(x)
+    return factor.with_levels(dict.fromkeys([*state.setdefault("levels", factor.levels), *factor.levels]))
 
 
 @r_function("relevel")
-def _relevel(x: object, ref: object) -> Factor:
+def _relevel(x: object, ref: object, *, state: State) -> Factor:
     if isinstance(x, Numbers) or as_factor(x).ordered:
         raise DataError("'relevel' only for unordered factors: write relevel(factor(x, ordered = FALSE), ref)")
-    factor = as_factor(x)
+    factor = _with_fitted_levels(x, state)
     if isinstance(ref, Text) and len(ref) == 1:
         first = ref.values[0]
         if first not in factor.levels:
@@ -102,12 +121,14 @@ def _relevel(x: object, ref: object) -> Factor:
 @r_function("interaction")
 def _interaction(x: object, *others: object, drop: bool = False, sep: object = None) -> Factor:
     crossed = cross([as_factor(part) for part in (x, *others)], "." if sep is None else as_text(sep).values[0])
-    return _factor(crossed) if drop else crossed
+    return _droplevels(crossed) if drop else crossed
 
 
 def cross(factors: list[Factor], separator: str, first_fastest: bool = True) -> Factor:
     sizes = [len(factor.levels) for factor in factors]
-    if not 0 < prod(sizes) <= _MOST_CELLS:
+    if 0 in sizes:  # One is missing throughout.
+        return Factor(np.full(max(map(len, factors)), -1), ())
+    if prod(sizes) > _MOST_CELLS:
         raise DataError(f"the factors have {prod(sizes):,} combinations: the limit is {_MOST_CELLS:,}")
     codes = np.array(np.broadcast_arrays(*recycled(*(factor.codes for factor in factors))))
     combined = np.ravel_multi_index(tuple(np.maximum(codes, 0)), sizes, order="F" if first_fastest else "C")
@@ -117,10 +138,12 @@ def cross(factors: list[Factor], separator: str, first_fastest: bool = True) -> 
 
 
 @r_function("C")
-def _with_contrasts(object: Any, contr: Any = None, *, base: int | None = None) -> Factor:
+def _with_contrasts(object: Any, contr: Any = None, *, base: int | None = None, state: State) -> Factor:
     if isinstance(object, Numbers):
         raise DataError("object not interpretable as a factor: write factor(x)")
-    factor = as_factor(object)
+    factor = _with_fitted_levels(object, state)
+    if factor.levels != state["levels"]:  # The contrasts have no row for a new level.
+        return factor
     chosen: Any = to_python(contr)
     if base is not None:
         if contrasts_for(factor, chosen, "C").name != "contr.treatment":
@@ -139,9 +162,11 @@ def _cut(
     right: bool = True,
     dig_lab: int = 3,
     ordered_result: bool = False,
+    *,
+    state: State,
 ) -> Vector:
     values, given = numbers(x).values.ravel(), numbers(breaks).values
-    edges = _even_breaks(values, given[0]) if len(given) == 1 else np.sort(given[~np.isnan(given)])
+    edges = _fitted_breaks(values, given[0], state) if len(given) == 1 else np.sort(given[~np.isnan(given)])
     if len(edges) < 2 or not np.all(np.diff(edges) > 0):
         raise DataError("'breaks' are not unique, or fewer than two")
     codes = np.searchsorted(edges, values, "left" if right else "right") - 1
@@ -154,6 +179,18 @@ def _cut(
     if len(names) != len(edges) - 1:
         raise DataError(f"there are {len(edges) - 1} intervals but {len(vector(labels))} 'labels'")
     return merged_factor(codes, names, ordered_result)
+
+
+def _fitted_breaks(values: Floats, count: float, state: State) -> Floats:
+    if not state:
+        state["edges"] = _even_breaks(values, count)
+    low, high = state["edges"][[0, -1]]
+    if (outside := values[(values < low) | (values > high)]).size:
+        raise DataError(
+            f"{outside[0]:g} is outside the range that cut divided in the fit, {low:g} to {high:g}: fit with breaks "
+            "that cover it, such as -Inf and Inf at the ends"
+        )
+    return state["edges"]
 
 
 def _even_breaks(values: Floats, count: float) -> Floats:

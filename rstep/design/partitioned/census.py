@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from rstep.design.frame import ModelFrame, Tally, is_numeric, plain_name
-from rstep.design.functions.registry import State
 from rstep.design.observations import Observations
 from rstep.design.values import MAX_LEVELS, Factor, Numbers, Text, Vector
 from rstep.formulas.algebra import Variable
@@ -57,14 +56,13 @@ class Census(NamedTuple):
     incomplete: Fingerprint
     spoilers: frozenset[str]  # The variables and arguments that make rows incomplete
     variables: dict[str, VariableCensus]
-    states: Same[dict[str, State]]
 
 
 def take_census(variables: Sequence[Variable], required: Sequence[Variable], part: Observations) -> Census:
     """Rows are complete if the `required` variables are."""
     frame = part.unchecked_frame(required)
-    found, states = {variable.label: _of_variable(variable, frame) for variable in variables}, part.evaluator.states
-    return Census(frame.tally, Fingerprint.of(frame.incomplete), frozenset(frame.spoilers), found, Same(states))
+    found = {variable.label: _of_variable(variable, frame) for variable in variables}
+    return Census(frame.tally, Fingerprint.of(frame.incomplete), frozenset(frame.spoilers), found)
 
 
 def _of_variable(variable: Variable, frame: ModelFrame) -> VariableCensus:

@@ -1,30 +1,24 @@
 """The first passes over a Dask frame, which fix levels and the state of transforms for all partitions."""
 
 from collections.abc import Callable, Generator, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from rstep.design.conversion import to_python, to_vector
 from rstep.design.environment import Environment
 from rstep.design.evaluate import Evaluator
 from rstep.design.functions.bases import check_points, check_width, per_column
 from rstep.design.functions.registry import State
-from rstep.design.partitioned.lessons import Lesson, part_evaluator
-from rstep.design.partitioned.mergeable import (
-    MAKERS_OF_LEVELS,
-    SUMMARIES,
-    USERS_OF_RANGE,
-    checked_operands,
-    is_per_row,
-    matched,
-    refuse,
-)
+from rstep.design.learnt import Learnt, form_of
+from rstep.design.partitioned.mergeable import MAKERS_OF_LEVELS, SUMMARIES, USERS_OF_RANGE, checked_operands, refuse
 from rstep.design.partitioned.partitions import Partitions
+from rstep.design.row_wise import is_per_row, matched
 from rstep.design.values import MAX_LEVELS, Factor, Numbers, Vector, numbers, scalar, single_number
-from rstep.errors import DataError, quoted
+from rstep.errors import DataError, collected_warnings, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.deparse import deparse
 from rstep.formulas.syntax import Call, Name, Node, children, names_in
@@ -40,28 +34,26 @@ class Learner:
 
     def __init__(self, environment: Environment, partitions: Partitions) -> None:
         self.environment, self.partitions = environment, partitions
-        self.lessons: dict[Node, Lesson] = {}
+        self.learnt = Learnt()
         self._studied: set[Node] = set()
 
-    def learn(self, variables: Iterable[Variable], fitted: Iterable[str] = ()) -> None:
-        """The variables labelled in `fitted` have a state already, for their outermost call."""
-        nodes = {variable.node: variable.label in fitted for variable in variables}
+    def learn(self, variables: Iterable[Variable]) -> None:
+        nodes = list(dict.fromkeys(variable.node for variable in variables))
 
         def answer(questions: list[Question]) -> list[Any]:
             if (answers := for_each(self.evaluators(nodes), _asked, questions)) is None:
                 raise DataError("0 (non-NA) cases: the data have no rows")
             return answers
 
-        advance([self._variable(node, has_state) for node, has_state in nodes.items()], answer)
+        advance([self._variable(node) for node in nodes], answer)
 
-    def evaluators(self, nodes: Iterable[Node], states: dict[str, State] | None = None) -> Partitions:
-        """For each partition, one that knows the lessons so far. Only the columns that `nodes` name are read."""
+    def evaluators(self, nodes: Iterable[Node]) -> Partitions:
+        """For each partition, one that knows what is learnt so far. Only the columns that `nodes` name are read."""
         reading = self.partitions.with_columns(set().union(*map(names_in, nodes)))
-        return reading.derived(partial(part_evaluator, self.environment, dict(self.lessons), states=states))
+        return reading.derived(partial(_part_evaluator, self.environment, self.learnt.copy()))
 
-    def _variable(self, node: Node, has_state: bool) -> Study:
-        for part in children(node) if has_state else [node]:
-            yield from self._study(part)
+    def _variable(self, node: Node) -> Study:
+        yield from self._study(node)
         if not is_per_row(node, self.environment):
             self._constant(node)  # A misspelt name has its own message.
             refuse(node, "it does not come from the frame's columns")
@@ -75,18 +67,16 @@ class Learner:
         columns = [operand for operand in operands if is_per_row(operand, self.environment)]
         if longer := [operand for operand in operands if operand not in columns and len(self._constant(operand)) != 1]:
             refuse(node, f"{deparse(longer[0])} has several values, but is not a column of the data")
-        lesson = None
         if isinstance(node, Name) and (column := self.environment.column(node.name)) is not None:
             if isinstance(column.dtype, pd.CategoricalDtype):
-                lesson = _shared_categories(node.name, (yield partial(_categories, node.name)))
+                dtype = _shared_categories(node.name, (yield partial(_categories, node.name)))
+                self.learnt.forms[node] = to_vector(pd.Categorical([], dtype=dtype), node.name)
         elif isinstance(node, Call) and columns:
-            lesson = yield from self._call(node, columns)
-        if lesson is not None:
-            self.lessons[node] = lesson
+            yield from self._call(node, columns)
         self._studied.add(node)
 
     def _constant(self, node: Node) -> Vector:
-        return _value(part_evaluator(self.environment, self.lessons, self.environment.data), node)
+        return _value(Evaluator(self.environment, self.learnt), node)
 
     def _setting(self, call: Call, name: str, default: float) -> float:
         given = matched(call)[0].get(name)
@@ -95,16 +85,20 @@ class Learner:
     def _call(self, call: Call, columns: list[Node]) -> Study:
         name = call.function
         if name in SUMMARIES:
-            return (yield from _summary(name, columns[0], bool(self._setting(call, "na_rm", 0))))
-        if name == "scale":
-            return (yield from self._scale(call, columns[0]))
-        if name == "poly":
-            return (yield from self._poly(call))
-        if name in MAKERS_OF_LEVELS | USERS_OF_RANGE | {"ifelse"}:
+            self.learnt.constants[call] = yield from _summary(name, columns[0], bool(self._setting(call, "na_rm", 0)))
+        elif name == "scale":
+            self.learnt.states[call] = yield from self._scale(call, columns[0])
+        elif name == "poly":
+            self.learnt.states[call] = yield from self._poly(call)
+        elif name in MAKERS_OF_LEVELS | USERS_OF_RANGE | {"ifelse"}:
             # The type of what ifelse gives depends on the branches that it takes.
             keys = [matched(call)[0]["test"]] if name == "ifelse" else columns
-            return (yield partial(_witnesses, call, keys)).rows
-        return None
+            found: _Witnesses = yield partial(_witnesses, call, keys)
+            evaluator = _part_evaluator(self.environment, self.learnt, found.rows)
+            with collected_warnings():  # The partitions give them.
+                for node in [call, *(columns if name in MAKERS_OF_LEVELS else [])]:
+                    self.learnt.forms[node] = form_of(_value(evaluator, node))
+            self.learnt.states[call] = evaluator.states[call]
 
     def _scale(self, call: Call, x: Node) -> Study:
         given = {name: self._constant(node) for name, node in matched(call)[0].items() if name != "x"}
@@ -131,6 +125,10 @@ class Learner:
                     norm, moment = yield partial(_next_polynomial, x, column, recurrence)
                     recurrence["alpha"][k], recurrence["norms2"][k] = moment / norm, norm
         return state
+
+
+def _part_evaluator(environment: Environment, learnt: Learnt, rows: pd.DataFrame) -> Evaluator:
+    return Evaluator(replace(environment, data=rows), learnt)
 
 
 def _asked(evaluator: Evaluator, question: Question) -> Any:
@@ -222,6 +220,8 @@ def _next_polynomial(node: Node, column: int, recurrence: State, evaluator: Eval
 
 @dataclass(frozen=True)
 class _Witnesses:
+    """A few rows on which a call has the levels, the range or the type that it has on all rows."""
+
     call: Call
     keys: pd.DataFrame
     rows: pd.DataFrame
@@ -235,6 +235,7 @@ class _Witnesses:
             kept = (self.keys.eq(self.keys.min()) | self.keys.eq(self.keys.max())).any(axis=1) & ~self.keys.duplicated()
         else:
             kept = ~self.keys.duplicated()
+        kept.iloc[0] = True  # Even if all are missing
         if kept.sum() > MAX_LEVELS:
             refuse(self.call, f"it has more than {MAX_LEVELS:,} different values")
         return _Witnesses(self.call, self.keys[kept.to_numpy()], self.rows[kept.to_numpy()])
@@ -251,4 +252,7 @@ def _witnesses(call: Call, operands: list[Node], evaluator: Evaluator) -> _Witne
     elif call.function in USERS_OF_RANGE:
         arrays = [numbers(values[0]).values]
     keys = pd.DataFrame({i: np.resize(array, len(data)) for i, array in enumerate(arrays)})
-    return _Witnesses(call, keys, data[sorted(names_in(call) & set(data.columns))]).fewest()
+    rows = data[sorted(names_in(call) & set(data.columns))].copy(deep=False)
+    for name in rows.select_dtypes("category"):  # With the categories of all partitions, so that the rows can be joined
+        rows[name] = to_python(_value(evaluator, Name(name)), rows.index).array
+    return _Witnesses(call, keys, rows).fewest()

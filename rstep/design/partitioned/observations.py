@@ -48,6 +48,7 @@ class PartitionedObservations(Observations):
             spec, environment=environment, subset=arguments.pop("subset", None), per_row=arguments
         )
         self._learner = Learner(environment, partitions)
+        self.evaluator = Evaluator(spec.environment, self._learner.learnt)
         self._learner.learn(self._arguments)
         self._learnt: dict[str, Variable] = {}
         self._surveyed: dict[str, VariableCensus] = {}
@@ -87,7 +88,7 @@ class PartitionedObservations(Observations):
         census = self.parts().total(partial(take_census, list(self._learnt.values()), required))
         if census is None:
             raise DataError("0 (non-NA) cases: the data have no rows")
-        self._surveyed, self.evaluator.states = census.variables, census.states.first
+        self._surveyed = census.variables
         return census
 
     def parts(self) -> Partitions:
