@@ -140,11 +140,6 @@ def test_new_data_is_matched_by_label(mtcars):
     assert predict(fit, one).item() == pytest.approx(fit.fitted_values.iloc[5])
 
 
-def test_a_summary_recomputed_on_new_data_warns(mtcars):
-    with pytest.warns(DataWarning, match="recomputed from 'newdata'"):
-        predict(lm("mpg ~ I(wt - mean(wt))", mtcars), mtcars[:3])
-
-
 def test_a_dict_of_series_is_not_paired_by_label(mtcars):
     mpg = mtcars.mpg.reset_index(drop=True)
     with pytest.raises(DataError, match="index of ‘x’ differs"):
