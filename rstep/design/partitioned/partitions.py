@@ -9,6 +9,8 @@ from uuid import uuid4
 
 import pandas as pd
 
+from rstep.design.partitioned.checksums import Columns, RowSample, changed, check_sums, hashes
+from rstep.design.partitioned.false_text import check_text
 from rstep.errors import DataError, RStepWarning, collected_warnings, warn
 from rstep.numerics.parts import added
 
@@ -24,12 +26,16 @@ class _Outcome(NamedTuple):
     result: Any
     rows: int
     warnings: frozenset[tuple[str, type[RStepWarning]]]
+    sums: dict[Columns, int] | None = None
+    sample: RowSample | None = None
 
 
 @dataclass
 class _History:
     rows: int | None = None
     warned: set[str] = field(default_factory=set)
+    sums: dict[Columns, int] = field(default_factory=dict)
+    samples: dict[Columns, RowSample] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -52,33 +58,39 @@ class Partitions:
 
     def with_columns(self, names: set[str]) -> "Partitions":
         """So that the others need not be read."""
-        return replace(self, source=self.source[[name for name in self.source.columns if name in names]])
+        source = self.source[[name for name in self.source.columns if name in names]]
+        check_text(source)
+        return replace(self, source=source)
 
     def has_column(self, series: Any) -> bool:
         return bool(self.source[series.name]._name == series._name)
 
     def with_series(self, name: str, series: Any) -> "Partitions":
+        from dask.dataframe import map_partitions
         from dask.dataframe.dask_expr._expr import are_co_aligned
 
         if series.ndim != 1 or not are_co_aligned(self.source.expr, series.expr):
-            raise DataError(f"'{name.strip('().')}' must be a Series that is derived from the data, row for row")
-        return replace(self, source=self.source.assign(**{name: series}))
+            raise _other_rows(name)
+        # Dask counts a filtered Series as aligned, and would fill its gaps with missing values.
+        checked = map_partitions(_with_rows, series, self.source.index, name, meta=series._meta, enforce_metadata=False)
+        return replace(self, source=self.source.assign(**{name: checked}))
 
     def total(self, function: Callable[[Any], _T]) -> _T:
         import dask
 
         # Wrapped, so that the steps are sent once and Dask does not search them for collections.
-        work = dask.delayed(partial(_visit, (*self.steps, function)), pure=False, traverse=False)
+        sampling = self.source.ndim == 2 and tuple(self.source.columns) not in self.history.samples
+        work = dask.delayed(partial(_checked_visit, (*self.steps, function), sampling), pure=False, traverse=False)
         tasks = [work(partition) for partition in self.source.to_delayed()]
         while len(tasks) > 1:
             tasks = [dask.delayed(_merge)(*tasks[start : start + _FAN_IN]) for start in range(0, len(tasks), _FAN_IN)]
         outcome: _Outcome = tasks[0].compute()
         if self.history.rows not in (None, outcome.rows):
-            raise DataError(
-                f"the Dask frame had {self.history.rows:,} rows and now has {outcome.rows:,}. It is read "
-                "several times, so it must not change: save it with to_parquet, and fit to that"
-            )
+            raise changed(f"had {self.history.rows:,} rows and now has {outcome.rows:,}")
         self.history.rows = outcome.rows
+        check_sums(self.history.sums, outcome.sums or {})
+        if outcome.sample:
+            self.history.samples[outcome.sample.columns] = outcome.sample
         for message, category in sorted(outcome.warnings, key=lambda warning: warning[0]):
             if _gist(message) not in self.history.warned:
                 self.history.warned.add(_gist(message))
@@ -89,8 +101,32 @@ class Partitions:
         """The function's numbers for every partition, as a Dask Series, or with `columns` a Dask frame."""
         index = self.source._meta.index
         meta = pd.Series([], index, float) if columns is None else pd.DataFrame([], index, columns, float)
-        work = _PerRow((*self.steps, function), meta, frozenset(self.history.warned))
+        readable = [names for names in self.history.samples if set(names) <= set(self.source.columns)]
+        sample = self.history.samples[max(readable, key=len)] if readable else None
+        work = _PerRow((*self.steps, function), meta, frozenset(self.history.warned), sample)
         return self.source.map_partitions(work, meta=meta, enforce_metadata=False)
+
+
+def _other_rows(name: str) -> DataError:
+    return DataError(
+        f"'{name.strip('().')}' must be a Series that is derived from the data, row for row: filter the frame "
+        "itself, and take the Series from that"
+    )
+
+
+def _with_rows(series: pd.Series, index: pd.Index, name: str) -> pd.Series:
+    if not series.index.equals(index):
+        raise _other_rows(name)
+    return series
+
+
+def _checked_visit(steps: tuple[Callable[[Any], Any], ...], sampling: bool, partition: Any) -> _Outcome:
+    outcome = _visit(steps, partition)
+    if partition.ndim == 1 or partition.empty:
+        return outcome
+    found, columns = hashes(partition), tuple(partition.columns)
+    sums = {names: int(rows.sum()) for names, rows in found.items()}
+    return outcome._replace(sums=sums, sample=RowSample.of(columns, found[columns]) if sampling else None)
 
 
 def _visit(steps: tuple[Callable[[Any], Any], ...], partition: Any) -> _Outcome:
@@ -116,12 +152,15 @@ class _PerRow:
     steps: tuple[Callable[[Any], Any], ...]
     meta: pd.Series | pd.DataFrame
     warned: frozenset[str]
+    sample: RowSample | None
     token: str = field(default_factory=lambda: uuid4().hex)
 
     def __dask_tokenize__(self) -> str:
         return self.token
 
     def __call__(self, partition: pd.DataFrame) -> Any:
+        if self.sample:
+            self.sample.check(partition)
         outcome = _visit(self.steps, partition)
         for message, category in outcome.warnings:
             if _gist(message) not in self.warned:
