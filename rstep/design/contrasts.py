@@ -10,7 +10,7 @@ import pandas as pd
 from rstep import settings
 from rstep.arguments import whole_number
 from rstep.design import formulaic_bridge
-from rstep.design.values import MAX_LEVELS, Factor
+from rstep.design.values import MAX_LEVELS, Factor, too_many_levels
 from rstep.errors import DataError, quoted
 from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import decompose
@@ -87,6 +87,8 @@ def contrasts_for(factor: Factor, chosen: Any, label: str) -> Contrasts:
     if isinstance(chosen, Contrasts):
         return chosen
     count = len(factor.levels)
+    if count > MAX_LEVELS:
+        raise too_many_levels(quoted([label]))
     if chosen is None:
         chosen = settings.current.contrasts[factor.ordered]
     name = settings.contrast_name(chosen) if isinstance(chosen, str) else None

@@ -11,14 +11,14 @@ import numpy as np
 from rstep.design import formulaic_bridge
 from rstep.design.frame import ModelFrame, plain_name
 from rstep.design.magnitudes import LARGEST, is_too_large, out_of_scale
-from rstep.design.values import MAX_LEVELS, Factor, Numbers
+from rstep.design.values import MAX_LEVELS, Factor, Numbers, too_many_levels
 from rstep.errors import DataError, DataWarning, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.coding import Block, code_terms
 from rstep.formulas.terms import Terms
 from rstep.numerics.arrays import Floats, Positions
 
-MAX_COLUMNS = MAX_LEVELS
+MAX_COLUMNS = 20_000
 MAX_CELLS = 2_000_000_000
 INTERCEPT = "(Intercept)"
 
@@ -111,7 +111,7 @@ class Design:
     def check_size(self, new_rows: int | None = None) -> None:
         count = len(self.frame) if new_rows is None else new_rows
         is_held = self.frame.in_memory or new_rows is not None
-        if self.width > MAX_COLUMNS or (is_held and self.width * count > MAX_CELLS):
+        if self.width - self.intercept > MAX_COLUMNS or (is_held and self.width * count > MAX_CELLS):
             block, span = max(zip(self.blocks, self.spans, strict=True), key=lambda pair: pair[1].stop - pair[1].start)
             raise DataError(
                 f"the model matrix would have {count:,} rows and {self.width:,} columns, past the limit of "
@@ -124,7 +124,10 @@ def block_width(frame: ModelFrame, block: Block) -> int:
     variables = block.term.variables
     if len(variables) == 1:
         return _variable_width(frame, variables[0], block)
-    return prod(_variable_width(frame, variable, block) for variable in variables) if variables else 0
+    widths = {variable: _variable_width(frame, variable, block) for variable in variables}
+    if prod(width for variable, width in widths.items() if frame.is_factor(variable)) > MAX_LEVELS:
+        raise too_many_levels(quoted([block.term.label]))
+    return prod(widths.values()) if variables else 0
 
 
 def _variable_width(frame: ModelFrame, variable: Variable, block: Block) -> int:
@@ -137,10 +140,12 @@ def _variable_width(frame: ModelFrame, variable: Variable, block: Block) -> int:
             f"contrasts can be applied only to factors with 2 or more levels: {quoted([variable.label])} is "
             f"{quoted(value.levels)} in every row in use; leave it out"
         )
+    if count > MAX_LEVELS:
+        raise too_many_levels(quoted([variable.label]))
     if variable.label in block.all_levels:
         return count
     chosen = value.contrasts is not None or frame.observations.spec.contrasts
-    return frame.contrasts(variable).matrix.shape[1] if chosen and count <= MAX_COLUMNS else count - 1
+    return frame.contrasts(variable).matrix.shape[1] if chosen else count - 1
 
 
 def design_of(terms: Terms, frame: ModelFrame) -> Design:

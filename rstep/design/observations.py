@@ -13,9 +13,10 @@ from rstep.design.evaluate import Evaluator
 from rstep.design.frame import Levels, ModelFrame, plain_name
 from rstep.design.functions.operators import positions
 from rstep.design.values import Numbers, Vector
-from rstep.errors import DataError, quoted
+from rstep.errors import DataError, FormulaError, quoted
 from rstep.formulas.algebra import Variable
-from rstep.formulas.syntax import Name
+from rstep.formulas.deparse import deparse
+from rstep.formulas.syntax import COLON, OR, PRODUCT, SUM, Chain, precedence
 from rstep.formulas.terms import Terms
 from rstep.numerics.arrays import Mask, Positions
 
@@ -72,20 +73,23 @@ class Observations:
         """Those of the variables that have missing values among the frame's rows."""
         return [name for name, mask in self.holes(variables).items() if (mask & ~frame.incomplete).any()]
 
-    def dates(self, variable: Variable) -> pd.Series | None:
-        """Dates are refused as predictors, but may be named in order to be removed, as in y ~ . - day."""
-        is_dated = isinstance(variable.node, Name) and variable.node.name in self._dated_columns
-        return self.spec.environment.column(plain_name(variable)) if is_dated else None
-
-    @cached_property
-    def _dated_columns(self) -> set[str]:
-        data = self.spec.environment.data
-        return set() if data is None else {name for name, dtype in data.dtypes.items() if dtype.kind in "Mm"}
+    def _check_bar(self, variable: Variable) -> None:
+        """R's `lm` would fit (1 | g) as a column of TRUE."""
+        node = variable.node
+        if not isinstance(node, Chain) or precedence(node) != OR:
+            return
+        for side in node.operands:
+            is_sum = isinstance(side, Chain) and precedence(side) in (SUM, PRODUCT, COLON)
+            if is_sum or getattr(self.evaluator.variable(Variable(deparse(side), side)), "kind", None) != "logical":
+                raise FormulaError(
+                    f"{quoted([variable.label])} is a random effect, and rstep fits no mixed models: use a factor for "
+                    f"fixed effects, or write I({variable.label}) if you mean 'or'"
+                )
 
     def _missing_rows(self, variable: Variable) -> Mask | None:
         if variable.label not in self._missing:
-            dates = self.dates(variable)
-            value = self.evaluator.variable(variable) if dates is None else Numbers(np.where(dates.isna(), np.nan, 0))
+            self._check_bar(variable)
+            value = self.evaluator.variable(variable)
             self._check_length(variable.label, value)
             mask = value.missing()
             self._missing[variable.label] = mask if mask.any() else None

@@ -73,6 +73,8 @@ def _column(series: Any) -> Any:
         return _sorted_factor(series.to_numpy())
     if isinstance(dtype, nw.Enum):
         return pd.Categorical(series.to_numpy(), dtype.categories)
+    if isinstance(dtype, nw.Datetime) and dtype.time_zone:  # NumPy's times have no zone.
+        return pd.DatetimeIndex(series.to_numpy(), tz="UTC", copy=True).tz_convert(dtype.time_zone).array
     if dtype in (nw.Struct, nw.Int128, nw.UInt128):  # NumPy has no such types.
         return pd.Series(series.to_list(), dtype=object).to_numpy()
     if series.null_count() and (dtype.is_integer() or dtype == nw.Boolean):

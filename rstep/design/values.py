@@ -1,6 +1,6 @@
 """The kinds of value that an R expression can have, and R's conversions between them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Literal, Self
@@ -8,21 +8,29 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 
+from rstep.design.times import Clock, in_zone, time_labels
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import format_number
 from rstep.numerics.arrays import Floats, Mask, Positions
 
 Kind = Literal["logical", "integer", "double"]
-MAX_LEVELS = 20_000
+MAX_LEVELS = 10_000
+LONG = 1e15  # From here on, R's 15 digits do not tell integers apart.
 
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    """A numeric or logical vector (n,) or matrix (n, k). NaN is missing."""
+    """A numeric or logical vector (n,) or matrix (n, k). NaN is missing.
+
+    A fit uses `values`. Comparisons and labels use `narrow`, `exact` or `clock`, where there is one.
+    """
 
     values: Floats
     kind: Kind = "double"
     column_names: tuple[str, ...] | None = None
+    narrow: np.ndarray | None = None  # From float32 or float16: the values as pandas would have them
+    exact: np.ndarray | None = None  # From integers of which some are LONG: the values with all their digits
+    clock: Clock | None = None  # Of dates, times and their differences
 
     def __len__(self) -> int:
         return len(self.values)
@@ -32,13 +40,62 @@ class Numbers:
         return missing if missing.ndim == 1 else np.any(missing, axis=1)
 
     def take(self, rows: Positions) -> Self:
-        return replace(self, values=self.values[rows])
+        return self.rearranged(lambda array: array[rows])
+
+    def rearranged(self, function: Callable[[np.ndarray], np.ndarray]) -> Self:
+        narrow, exact = (None if array is None else function(array) for array in (self.narrow, self.exact))
+        return replace(self, values=function(self.values), narrow=narrow, exact=exact)
+
+    def flat(self) -> Self:
+        return replace(self.rearranged(lambda array: array.ravel(order="F")), column_names=None)
+
+    @np.errstate(over="ignore")
+    def rounded_to(self, dtype: np.dtype) -> np.ndarray:
+        return (self.values if self.narrow is None else self.narrow).astype(dtype)
+
+    def in_full(self) -> np.ndarray:
+        """As Python's numbers, which compare exactly."""
+        return np.where(
+            np.isnan(self.values), np.nan, (self.values if self.exact is None else self.exact).astype(object)
+        )
+
+    def on_clock(self, clock: Clock) -> "Numbers":
+        """The same times in another unit. Those without a zone are read on that clock's wall."""
+        assert self.clock
+        if self.clock == clock:
+            return replace(self, clock=clock)
+        seconds = in_zone(self.values * self.clock.unit, None if self.clock.zone else clock.zone)
+        return replace(self, values=seconds / clock.unit, clock=clock)
 
     def like(self, form: "Numbers") -> "Numbers":
         """The same numbers, read as those of `form` were, so that they mean on any rows what they meant there."""
         present = self.values[~np.isnan(self.values)]
+        if self.clock or form.clock:
+            if not present.size:
+                return Numbers(self.values, form.kind, self.column_names, clock=form.clock)
+            if (found := _sort_of_time(self.clock)) != (fitted := _sort_of_time(form.clock)):
+                raise DataError(f"a variable was fitted with {fitted}, but these rows have {found}: convert the column")
+            return self.on_clock(form.clock)  # type: ignore[arg-type]
+        if form.narrow is not None and self.exact is None:
+            return replace(self, kind=form.kind, narrow=self.rounded_to(form.narrow.dtype))
         fits = form.kind == "double" or (form.kind == "integer" and np.array_equal(present, np.rint(present)))
         return replace(self, kind=form.kind) if fits else self
+
+
+def _sort_of_time(clock: Clock | None) -> str:
+    if clock is None or clock.is_span:
+        return "lengths of time" if clock else "plain numbers"
+    return "times in a time zone" if clock.zone else "dates or times without a time zone"
+
+
+def finer(first: Numbers, second: Numbers) -> Numbers:
+    """Of the forms that an expression has on two sets of rows, the one whose unit it has on both together."""
+    return min(first, second, key=lambda form: form.clock.unit if form.clock else np.inf)
+
+
+def as_written(narrow: np.ndarray) -> Floats:
+    """The shortest decimals that give these narrow floats: 0.1, and not 0.100000001490116."""
+    return narrow.astype(str).astype(float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,9 +184,22 @@ def as_factor(value: object) -> Factor:
         case Text(strings):
             codes, found = pd.factorize(strings)
             return Factor(codes, tuple(found)).with_levels(sorted_as_r(found))
-        case Numbers(numbers, kind):
-            codes, found = pd.factorize(numbers.ravel(order="F"), sort=True)
-            return merged_factor(codes, [number_label(number, kind) for number in found])
+        case Numbers() as found:
+            return merged_factor(*_codes_and_labels(found.flat()))
+
+
+def _codes_and_labels(value: Numbers) -> tuple[Positions, list[str]]:
+    if value.exact is not None:
+        codes, found = pd.factorize(value.in_full(), sort=True)
+        return codes, [str(n) if isinstance(n, int) and abs(n) >= LONG else number_label(n, "double") for n in found]
+    if value.narrow is not None:
+        codes, found = pd.factorize(value.narrow.astype(float), sort=True)
+        found = as_written(found.astype(value.narrow.dtype))
+    else:
+        codes, found = pd.factorize(value.values, sort=True)
+    if value.clock and not value.clock.is_span:
+        return codes, time_labels(found, value.clock)
+    return codes, [number_label(number, value.kind) for number in found]
 
 
 def too_many_levels(subject: str) -> DataError:
@@ -142,7 +212,8 @@ def too_many_levels(subject: str) -> DataError:
 def check_levels(value: object, subject: str) -> None:
     """Before its labels are written and sorted, which takes long."""
     if isinstance(value, Text | Numbers) and len(value) > MAX_LEVELS:
-        distinct = pd.unique(value.values.ravel())
+        is_long = isinstance(value, Numbers) and value.exact is not None
+        distinct = pd.unique((value.exact if is_long else value.values).ravel())  # type: ignore[union-attr]
         if len(distinct) - pd.isna(distinct).sum() > MAX_LEVELS:
             raise too_many_levels(subject)
 
@@ -169,8 +240,8 @@ def as_numeric(value: object) -> Numbers:
             if (lost := read.missing() & ~source.missing()).any():
                 warn(f"NAs introduced by coercion: {strings[lost][0]!r} is not a number", DataWarning)
             return read
-        case Numbers(numbers):
-            return Numbers(numbers.ravel(order="F"))
+        case Numbers() as found:
+            return replace(found.flat(), kind="double", clock=None)
 
 
 def vector(value: object) -> Vector:

@@ -14,8 +14,7 @@ from rstep import DataError, DataWarning, FormulaError, RStepError, add1, coef, 
         (lambda d: d.assign(mpg=-np.inf), "‘mpg’: it is infinite"),
         (lambda d: d.rename(columns={"hp": "wt"}), "duplicated name ‘wt’"),
         (lambda d: d.assign(wt="same"), "‘wt’ is ‘same’ in every row"),
-        (lambda d: d.assign(wt=pd.date_range("2020", periods=32)), "‘wt’ holds dates"),
-        (lambda d: d.assign(wt=pd.date_range("2020", periods=32).date), "‘wt’ holds dates"),
+        (lambda d: d.assign(wt=pd.period_range("2020", periods=32)), "‘wt’ holds period"),
         (lambda d: d.assign(wt=[1.5, "a"] * 16), "‘wt’ holds mixed"),
         (lambda d: d.assign(wt=1j), "‘wt’ holds complex"),
         (lambda d: d.assign(mpg=d.mpg.astype(str)), "the response ‘mpg’ is text"),
@@ -143,8 +142,8 @@ def test_numpy_ufuncs_work(mtcars):
 
 def test_a_huge_matrix_is_refused_before_it_is_built():
     labels = [str(i) for i in range(3000)]
-    with pytest.raises(DataError, match="widest term is ‘id:code’"):
-        lm("y ~ id:code", {"y": np.arange(3000), "id": labels, "code": labels})
+    with pytest.raises(DataError, match="widest term is ‘id:x’"):
+        lm("y ~ id:x", {"y": np.arange(3000), "id": labels, "x": np.ones((3000, 8))})
 
 
 @pytest.mark.parametrize(
@@ -235,5 +234,5 @@ def test_an_identifier_is_refused_before_its_levels_are_sorted(right, monkeypatc
     frame = pd.DataFrame({"y": 1.0, "x": np.arange(20_001)}).assign(id=lambda d: d.x.astype(str))
     monkeypatch.setattr("rstep.design.values.merged_factor", None)
     monkeypatch.setattr("rstep.design.values.sorted_as_r", None)
-    with pytest.raises(DataError, match="limit of 20,000 levels"):
+    with pytest.raises(DataError, match="limit of 10,000 levels"):
         lm(f"y ~ {right}", frame)

@@ -155,9 +155,11 @@ def test_columns_of_any_type_may_lie_unused_and_are_named_when_used():
     d = d.with_columns(pair=pl.Series([[i, i * i] for i in range(7)], dtype=pl.Array(pl.Int64, 2)))
     slope = coef(lm("y ~ x", {"y": Y, "x": range(7)})).iloc[1]
     assert [coef(lm(f"y ~ {name}", d)).iloc[1] for name in ("huge", "money")] == [slope, slope]
+    assert coef(lm("y ~ when", d)).iloc[1] == pytest.approx(slope)
+    assert coef(lm("y ~ span", d)).iloc[1] == pytest.approx(slope * 1e6)
     assert list(coef(lm("y ~ pair", d)).index) == ["(Intercept)", "pair1", "pair2"]
     for frame in (d, d.drop("huge").to_arrow()):
-        for name in ("when", "span", "items", "record", "void"):
+        for name in ("items", "record", "void"):
             with pytest.raises(DataError, match=f"‘{name}’"):
                 lm(f"y ~ {name}", frame)
 

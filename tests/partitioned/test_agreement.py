@@ -187,7 +187,6 @@ def in_order_met(part):
         (lambda d: lm("y ~ CUTS", d), "frame's columns"),
         (lambda d: lm("y ~ d$x", d), "not a column"),
         (lambda d: lm("y ~ xx", d), "‘xx’ not found"),
-        (lambda d: lm("y ~ day", d), "dates"),
         (lambda d: lm("y ~ poly(holed, 2)", d), "missing values are not allowed"),
         (lambda d: lm("y ~ poly(k, 4)", d), "unique points, which is 4"),
         (lambda d: lm("y ~ holed", d, na_action="na.fail"), "missing values in ‘holed’"),

@@ -16,7 +16,7 @@ step(lm(mpg ~ wt + I(am | vs) + drat, m), list(lower = ~ I(am | vs), upper = ~ .
 
 ## a-bare-bar-in-an-interaction-keeps-its-parentheses
 # warns: R drops the parentheses
-num(coef(lm(mpg ~ hp + I(am | vs):wt, m)))  # py: num(coef(update(lm("mpg ~ (am | vs):wt", m), "~ . + hp")))
+num(coef(lm(mpg ~ hp + I(am > 0 | vs > 0):wt, m)))  # py: num(coef(update(lm("mpg ~ (am > 0 | vs > 0):wt", m), "~ . + hp")))
 
 ## ties-in-a-full-enumeration-go-to-later-columns
 best <- bestglm(twins, poisson, TopModels = 14); best$Subsets; best$BestModels

@@ -1,11 +1,14 @@
 """R's operators, as they act inside I() and other calls."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rstep.design.comparison import comparable, narrow_operands, refuse_clock
+from rstep.design.functions.dates import time_arithmetic
 from rstep.design.functions.factors import cross
 from rstep.design.functions.maths import whole_if_all_are
 from rstep.design.functions.registry import r_function
@@ -21,10 +24,9 @@ from rstep.design.values import (
     numbers,
     recycled,
     single_number,
-    sorted_as_r,
     vector,
 )
-from rstep.errors import DataError, FormulaError, did_you_mean, quoted
+from rstep.errors import DataError, FormulaError, RDifferenceWarning, did_you_mean, quoted, warn
 from rstep.numerics.arrays import Floats, Positions
 
 _ARITHMETIC: dict[str, Callable[[Floats, Floats], Floats]] = {
@@ -52,19 +54,52 @@ def unary(operator: str, operand: object) -> Numbers:
         return logical(value.values == 0, np.isnan(value.values))
     if operator not in ("+", "-"):
         raise FormulaError(f"the operator {operator} cannot be used inside a variable")
-    return Numbers(-value.values if operator == "-" else value.values, whole_if_all_are(value), value.column_names)
+    if value.clock and not value.clock.is_span:
+        refuse_clock(value, f"unary {operator}")
+    if value.exact is not None:
+        value = replace(value, exact=value.in_full())  # NumPy's integers would wrap round.
+    return replace(value.rearranged(np.negative) if operator == "-" else value, kind=whole_if_all_are(value))
+
+
+def _arithmetic(operator: str, a: Numbers, b: Numbers) -> Numbers:
+    if a.clock or b.clock:
+        return time_arithmetic(operator, a, b)
+    function = _ARITHMETIC[operator]
+    kind = "double" if operator in ("/", "^") else whole_if_all_are(a, b)
+    values = function(*recycled(a.values, b.values))
+    if kind == "integer" and np.any(np.abs(values) >= 2**31):
+        kind = "double"
+    result = Numbers(values, kind, a.column_names or b.column_names)
+    if (a.exact is not None or b.exact is not None) and operator not in ("/", "^"):
+        known = np.isfinite(values)
+        x, y = (_whole(side[known]) for side in np.broadcast_arrays(*recycled(a.in_full(), b.in_full())))
+        exact = values.astype(object)
+        exact[known] = function(x, y)
+        return replace(result, values=exact.astype(float), exact=exact)
+    if operands := narrow_operands([a, b]):
+        narrow = function(*recycled(*operands))
+        # These jump, so a last digit decides their value.
+        return replace(result, values=narrow.astype(float) if operator in ("%%", "%/%") else values, narrow=narrow)
+    return result
+
+
+_whole = np.frompyfunc(lambda number: int(number) if number % 1 == 0 else number, 1, 1)
+
+
+def _is_in(left: Vector, right: Vector) -> Numbers:
+    x, y = comparable(left, right, by_order=False, with_table=True)
+    found = np.isin(x, y)
+    classes = {side.clock.r_class if side.clock else "" for side in (left, right) if isinstance(side, Numbers)}
+    if classes in ({"Date", ""}, {"POSIXct"}) and len({getattr(s, "clock", None) is None for s in (left, right)}) > 1:
+        warn("%in% matches dates and times as == does, where R finds no match", RDifferenceWarning)
+    return logical(found | (np.isnan(x) & np.isnan(y).any()))
 
 
 def binary(operator: str, left: object, right: object) -> Vector:
     if operator in _ARITHMETIC:
-        a, b = numbers(left), numbers(right)
-        kind = "double" if operator in ("/", "^") else whole_if_all_are(a, b)
-        result = _ARITHMETIC[operator](*recycled(a.values, b.values))
-        if kind == "integer" and np.any(np.abs(result) >= 2**31):
-            kind = "double"
-        return Numbers(result, kind, a.column_names or b.column_names)
+        return _arithmetic(operator, numbers(left), numbers(right))
     if operator in _COMPARISONS:
-        x, y = recycled(*_comparable(vector(left), vector(right), by_order=operator not in ("==", "!=")))
+        x, y = recycled(*comparable(vector(left), vector(right), by_order=operator not in ("==", "!=")))
         return logical(_COMPARISONS[operator](x, y), np.isnan(x) | np.isnan(y))
     if operator in ("&", "|", "&&", "||"):
         x, y = recycled(numbers(left).values, numbers(right).values)
@@ -74,8 +109,7 @@ def binary(operator: str, left: object, right: object) -> Vector:
         decided = (((x != 0) == deciding) & ~np.isnan(x)) | (((y != 0) == deciding) & ~np.isnan(y))
         return logical(decided == deciding, ~decided & (np.isnan(x) | np.isnan(y)))
     if operator == "%in%":
-        x, y = _comparable(vector(left), vector(right), by_order=False)
-        return logical(np.isin(x, y) | (np.isnan(x) & np.isnan(y).any()))
+        return _is_in(vector(left), vector(right))
     if operator == ":":
         if isinstance(left, Factor | Text) and isinstance(right, Factor | Text):
             return cross([as_factor(left), as_factor(right)], ":", first_fastest=False)
@@ -86,22 +120,6 @@ def binary(operator: str, left: object, right: object) -> Vector:
 @r_function("xor")
 def _xor(x: object, y: object) -> Vector:
     return binary("!=", unary("!", x), unary("!", y))
-
-
-def _comparable(left: Vector, right: Vector, by_order: bool) -> list[Floats]:
-    """Numbers that compare as the two sides do. If either side is not numeric, both compare as text."""
-    if isinstance(left, Numbers) and isinstance(right, Numbers):
-        return [left.values, right.values]
-    sides = [as_factor(left), as_factor(right)]
-    order = list(dict.fromkeys(sides[0].levels + sides[1].levels))
-    if by_order:
-        factors = [side for side in (left, right) if isinstance(side, Factor)]
-        if not all(factor.ordered for factor in factors):
-            raise DataError("< and > are not meaningful for unordered factors: use ==, %in% or ordered()")
-        if factors and (strangers := set(order) - set(factors[0].levels)):
-            raise DataError(f"{quoted(sorted(strangers))} is not a level of the ordered factor")
-        order = list(factors[0].levels) if factors else sorted_as_r(order)
-    return [np.where(side.missing(), np.nan, side.with_levels(order).codes) for side in sides]
 
 
 def positions(selector: object, count: int, names: Any = ()) -> Positions:
@@ -151,11 +169,11 @@ def index(target: object, operator: str, selectors: list[object]) -> object:
     elif isinstance(target, Numbers) and target.values.ndim == 2 and len(selectors) == 2:
         names = target.column_names
         columns = picked(selectors[1], target.values.shape[1], names or ())
-        matrix = target.values[picked(selectors[0], len(target))][:, columns]
+        matrix = target.take(picked(selectors[0], len(target))).rearranged(lambda array: array[:, columns])
         if len(columns) == 1:
-            return Numbers(matrix[:, 0], target.kind)
-        return Numbers(matrix, target.kind, names and tuple(names[column] for column in columns))
+            return matrix.flat()
+        return replace(matrix, column_names=names and tuple(names[column] for column in columns))
     elif isinstance(target, Vector) and len(selectors) == 1 and operator != "$":
-        flat = Numbers(target.values.ravel(order="F"), target.kind) if isinstance(target, Numbers) else target
+        flat = target.flat() if isinstance(target, Numbers) else target
         return flat.take(picked(selectors[0], len(flat)))
     raise DataError(f"invalid use of {operator}: it takes columns of a frame or dict, or elements of an array")

@@ -1,10 +1,12 @@
 """Building, choosing between and converting vectors."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rstep.design.comparison import chosen_from, read_beside
 from rstep.design.conversion import to_vector
 from rstep.design.functions.registry import r_function
 from rstep.design.values import (
@@ -60,10 +62,11 @@ def combine(*values: object) -> Vector | None:
     parts = [_plain(value) for value in values if value is not None]
     if not parts:
         return None
+    parts = [_plain(read_beside(part, parts[0])) for part in parts]
     if any(isinstance(part, Text) for part in parts):
         return Text(np.concatenate([as_text(part).values for part in parts]))
-    numeric = [numbers(part) for part in parts]
-    return Numbers(np.concatenate([part.values.ravel(order="F") for part in numeric]), _widest(numeric))
+    numeric = [numbers(part).flat() for part in parts]
+    return chosen_from(numeric, lambda *arrays: np.concatenate(arrays), _widest(numeric))
 
 
 def bind_columns(named_values: list[tuple[str, object]]) -> Numbers:
@@ -94,25 +97,30 @@ def _ifelse(test: object, yes: object, no: object) -> Vector:
     if any(isinstance(part, Text) for part in used):
         _, first, second = recycled(condition, *(as_text(part).values for part in branches))
         return Text(np.where(missing, None, np.where(truth, first, second)))  # type: ignore[call-overload]
-    arrays = (part.values if isinstance(part, Numbers) else np.zeros(1) for part in branches)
-    condition, first, second = recycled(condition, *arrays)
-    chosen = np.where(np.isnan(condition), np.nan, np.where(condition != 0, first, second))
-    return Numbers(chosen, _widest([numbers(part) for part in used]))
+
+    def choose(*arrays: np.ndarray) -> np.ndarray:
+        test, first, second = recycled(condition, *arrays)
+        return np.where(np.isnan(test), np.nan, np.where(test != 0, first, second))
+
+    numeric = [part if isinstance(part, Numbers) else scalar(0) for part in branches]
+    return replace(chosen_from(numeric, choose, _widest([numbers(part) for part in used])), clock=None)
 
 
-r_function("as.numeric", "as.double")(lambda x: as_numeric(x))
 r_function("as.character")(lambda x: as_text(x))
 r_function("is.na")(lambda x: logical(vector(x).missing()))
 
 
 @r_function("as.vector")
 def _as_vector(x: object) -> Vector | None:
-    return as_text(x) if isinstance(x, Factor) else combine(x)
+    return (
+        as_text(x) if isinstance(x, Factor) else replace(x.flat(), clock=None) if isinstance(x, Numbers) else combine(x)
+    )
 
 
 @r_function("as.integer")
 def _as_integer(x: object) -> Numbers:
-    values = as_numeric(x).values
+    found = as_numeric(x)
+    values = found.values if found.narrow is None else found.narrow.astype(float)
     if np.any(np.abs(values) >= 2**31):
         raise DataError("a value is outside R's integer range: use trunc()")
     return Numbers(np.trunc(values), "integer")

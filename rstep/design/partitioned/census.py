@@ -71,15 +71,13 @@ def _of_variable(variable: Variable, frame: ModelFrame) -> VariableCensus:
     part = frame.observations
     mask = part.holes([variable]).get(plain_name(variable))
     holes = Fingerprint(len(frame.chosen), 0) if mask is None else Fingerprint.of(mask)
-    if part.dates(variable) is not None:
-        return VariableCensus(holes, {}, {}, Labels(frozenset()))
     value = part.evaluator.variable(variable)
     labels = []
     if isinstance(value, Text):
         labels = [label for label in pd.unique(value.values[frame.rows])[: MAX_LEVELS + 2] if isinstance(label, str)]
     elif isinstance(value, Factor):
         labels = value.take(frame.rows).used_levels()
-    form = type(value), is_numeric(value), value.values.shape[1:] if isinstance(value, Numbers) else None
+    form = type(value), is_numeric(value), (value.values.shape[1:], value.clock) if isinstance(value, Numbers) else None
     sample: dict[Any, Same[Vector]] = {(form, getattr(value, "levels", None)): Same(value.take(np.arange(1)))}
     is_blank = mask is not None and value.missing().all()
     return VariableCensus(holes, {} if is_blank else sample, sample if is_blank else {}, Labels(frozenset(labels)))
