@@ -39,7 +39,11 @@ def conformed(value: Vector, form: Vector) -> Vector:
         return value.like(form)
     # A column that is missing throughout has no type of its own.
     is_blank = value.missing().all()
-    return replace(form, values=np.full((len(value), *form.values.shape[1:]), np.nan)) if is_blank else value
+    return (
+        Numbers(np.full((len(value), *form.values.shape[1:]), np.nan), form.kind, form.column_names).like(form)
+        if is_blank
+        else value
+    )
 
 
 def has_form(value: Vector, form: Vector) -> bool:

@@ -18,7 +18,7 @@ from rstep.design.replay import NewEvaluator, Replay, agree, new_levels, not_num
 from rstep.design.values import Factor, Numbers, Vector, as_factor, numbers
 from rstep.errors import DataError, RDifferenceWarning, RStepError, collected_warnings, quoted, warn
 from rstep.formulas.algebra import Variable
-from rstep.formulas.syntax import Call, Name, names_in
+from rstep.formulas.syntax import Call, Name, Node, names_in
 from rstep.formulas.terms import Terms
 from rstep.numerics.arrays import Floats
 
@@ -100,10 +100,17 @@ def _warn_if_r_differs(
 ) -> None:
     """R computes nearly everything again from the new rows alone. Where that fails, R has no answer to differ from."""
     differing = []
+    # In R a column of times has its class, whichever rows it holds.
+    times: dict[Node, Vector] = {
+        node: form
+        for node, form in ours.learnt.forms.items()
+        if isinstance(node, Name) and getattr(form, "clock", None)
+    }
     for variable in (v for v in variables if not isinstance(v.node, Name)):
         node = variable.node
         is_kept = isinstance(node, Call) and (node.package, node.function) in _KEPT_BY_R
-        as_r = Evaluator(ours.environment, Learnt(states={node: ours.learnt.states.get(node, {})} if is_kept else {}))
+        states = {node: ours.learnt.states.get(node, {})} if is_kept else {}
+        as_r = Evaluator(ours.environment, Learnt(states=states, forms=times))
         try:
             with collected_warnings():
                 value = as_r.variable(variable)

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
+from rstep.design.comparison import chosen_from
 from rstep.design.evaluate import Evaluator, inputs
 from rstep.design.learnt import Learnt, conformed, form_of, has_form
 from rstep.design.row_wise import (
@@ -161,8 +162,14 @@ def _around(new: Vector, old: Any) -> Vector:
     """The new rows, the old, and the new again. The new have been conformed to the old."""
     if isinstance(new, Factor):
         return replace(new, codes=np.concatenate([new.codes, old.codes, new.codes]))
-    values = new.values.reshape(len(new), *old.values.shape[1:])
-    return replace(new, values=np.concatenate([values, old.values, values]))
+
+    def around(outer: np.ndarray, inner: np.ndarray) -> np.ndarray:
+        outer = outer.reshape(len(outer), *inner.shape[1:])
+        return np.concatenate([outer, inner, outer])
+
+    if isinstance(new, Text):
+        return Text(around(new.values, old.values))
+    return replace(chosen_from([new, old], around, new.kind), column_names=new.column_names)
 
 
 def agree(one: Vector, other: Vector, tolerance: float = _ROUNDING) -> bool:

@@ -260,16 +260,16 @@ def _matrix(x: Any, argument: str) -> tuple[Floats, list[str] | None, pd.Index |
     x = x.to_frame() if isinstance(x, pd.Series) else x
     if not (isinstance(x, Mapping) or hasattr(x, "columns")):
         value = to_vector(x, argument)
-        if not isinstance(value, Numbers):
+        if not isinstance(value, Numbers) or value.clock:
             raise DataError(f"'{argument}' must be a numeric matrix or frame")
         return value.values.reshape(len(value), -1) if len(value) else np.empty((0, 0)), None, None
     frame = x if isinstance(x, pd.DataFrame) else as_frame(x, argument)
     names = [str(name) for name in frame.columns]
     if not all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in set(frame.dtypes)):
         columns = [to_vector(column, str(name)) for name, column in frame.items()]
-        if others := [name for name, column in zip(names, columns, strict=True) if not isinstance(column, Numbers)]:
+        if others := [name for name, c in zip(names, columns, strict=True) if not isinstance(c, Numbers) or c.clock]:
             raise DataError(
-                f"'{argument}' has the text or factor columns {quoted(others)}: use a formula, or model_matrix"
+                f"'{argument}' has the date, text or factor columns {quoted(others)}: use a formula, or model_matrix"
             )
         frame = pd.DataFrame(np.column_stack([c.values for c in columns if isinstance(c, Numbers)]), frame.index)
     return np.array(frame, dtype=float, order="F"), names if _has_named_columns(x) else None, frame.index

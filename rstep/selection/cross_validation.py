@@ -86,12 +86,9 @@ def cv_glm(data: Any, glmfit: Any, cost: Cost | None = None, K: int | None = Non
     for rows in held_out:
         if shortcut:
             predicted = shortcut(rows[0])
-            unseen = predicted[rows]
         else:
-            # Predicted apart, as in R: a variable such as I(x - mean(x)) depends on the rows that it comes with.
-            fit = resampler.fit(np.delete(np.arange(count), rows))
-            predicted, unseen = resampler.predict(fit, slice(None)), resampler.predict(fit, rows)
-        estimate += len(rows) / count * score(y[rows], unseen)
+            predicted = resampler.predict(resampler.fit(np.delete(np.arange(count), rows)), slice(None))
+        estimate += len(rows) / count * score(y[rows], predicted[rows])
         optimism += len(rows) / count * score(y, predicted)
     return NamedList({"K": folds, "delta": _Pair([estimate, estimate + score(y, fitted) - optimism])})
 

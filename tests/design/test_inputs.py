@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rstep import DataError, DataWarning, FormulaError, RStepError, coef, glm, lm, predict, step
+from rstep import DataError, FormulaError, RStepError, coef, glm, lm, predict, step
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from rstep.design.comparison import against_breaks
 from rstep.design.contrasts import Contrasts, contr_treatment, contrasts_for
 from rstep.design.conversion import to_python
 from rstep.design.functions.registry import State, r_function
@@ -169,9 +170,10 @@ def _cut(
     edges = _fitted_breaks(values, given[0], state) if len(given) == 1 else np.sort(given[~np.isnan(given)])
     if len(edges) < 2 or not np.all(np.diff(edges) > 0):
         raise DataError("'breaks' are not unique, or fewer than two")
-    codes = np.searchsorted(edges, values, "left" if right else "right") - 1
+    values, ends = against_breaks(x, edges)
+    codes = np.searchsorted(ends, values, "left" if right else "right") - 1
     if include_lowest:
-        codes[values == edges[0 if right else -1]] = 0 if right else len(edges) - 2
+        codes[values == ends[0 if right else -1]] = 0 if right else len(edges) - 2
     codes[codes >= len(edges) - 1] = -1
     if isinstance(labels, Numbers) and labels.kind == "logical" and list(labels.values) == [0]:
         return Numbers(np.where(codes < 0, np.nan, codes + 1.0), "integer")

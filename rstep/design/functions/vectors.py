@@ -95,8 +95,10 @@ def _ifelse(test: object, yes: object, no: object) -> Vector:
     if any(len(part) not in (1, len(condition)) for part in branches):
         raise DataError(f"lengths differ: the test has {len(condition)} values, and each branch needs that many or one")
     if any(isinstance(part, Text) for part in used):
-        _, first, second = recycled(condition, *(as_text(part).values for part in branches))
-        return Text(np.where(missing, None, np.where(truth, first, second)))  # type: ignore[call-overload]
+        if condition.size > len(condition):
+            raise DataError("a matrix of text cannot be a variable: take the test's columns one by one")
+        first, second = (as_text(part).values for part in branches)
+        return Text(np.where(missing.ravel(), None, np.where(truth.ravel(), first, second)))  # type: ignore[call-overload]
 
     def choose(*arrays: np.ndarray) -> np.ndarray:
         test, first, second = recycled(condition, *arrays)

@@ -12,18 +12,19 @@ from rstep.design.conversion import to_python, to_vector
 from rstep.design.environment import Environment
 from rstep.design.evaluate import Evaluator
 from rstep.design.functions.bases import check_points, check_width, per_column
-from rstep.design.functions.registry import State
+from rstep.design.functions.registry import FUNCTIONS, State
 from rstep.design.learnt import Learnt, form_of
 from rstep.design.partitioned.mergeable import MAKERS_OF_LEVELS, SUMMARIES, USERS_OF_RANGE, checked_operands, refuse
 from rstep.design.partitioned.partitions import Partitions
 from rstep.design.row_wise import is_per_row, matched
-from rstep.design.values import MAX_LEVELS, Factor, Numbers, Vector, numbers, scalar, single_number
+from rstep.design.values import MAX_LEVELS, Factor, Numbers, Vector, finer, numbers, scalar, single_number
 from rstep.errors import DataError, collected_warnings, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.deparse import deparse
-from rstep.formulas.syntax import Call, Name, Node, children, names_in
+from rstep.formulas.syntax import Call, Chain, Name, Node, children, names_in, walk
 from rstep.numerics.arrays import Floats
-from rstep.numerics.parts import Extent, advance, for_each
+from rstep.numerics.exact_sum import ExactSum
+from rstep.numerics.parts import advance, for_each
 
 Question = Callable[[Evaluator], Any]
 Study = Generator[Question, Any, Any]  # Asks each partition, and is sent the total of their answers
@@ -73,7 +74,19 @@ class Learner:
                 self.learnt.forms[node] = to_vector(pd.Categorical([], dtype=dtype), node.name)
         elif isinstance(node, Call) and columns:
             yield from self._call(node, columns)
+        if self._unit_may_vary(node) and (unit := (yield partial(_unit, node))):
+            self.learnt.forms[node] = unit.form
         self._studied.add(node)
+
+    def _unit_may_vary(self, node: Node) -> bool:
+        """The rows decide the unit of a column of times, and that of a difference of times."""
+        if isinstance(node, Name):
+            column = self.environment.column(node.name)
+            return column is not None and (column.dtype.kind in "Mm" or column.dtype == object)
+        calls = {part.function for part in walk(node) if isinstance(part, Call)}
+        has_times = calls & {"as.POSIXct", "difftime"} or any(self._unit_may_vary(Name(n)) for n in names_in(node))
+        subtracts = "-" in node.operators if isinstance(node, Chain) else getattr(node, "function", "") == "difftime"
+        return bool(subtracts and has_times) and is_per_row(node, self.environment)
 
     def _constant(self, node: Node) -> Vector:
         return _value(Evaluator(self.environment, self.learnt), node)
@@ -102,9 +115,9 @@ class Learner:
 
     def _scale(self, call: Call, x: Node) -> Study:
         given = {name: self._constant(node) for name, node in matched(call)[0].items() if name != "x"}
-        first: _Moments = yield partial(_moments, x, 0, True, 0)
+        first: _Moments = yield partial(_moments, x, True, True, 0)
         shift = per_column("center", given.get("center", scalar(1, "logical")), first.mean, 0)
-        second: _Moments = yield partial(_moments, x, 0, True, shift)
+        second: _Moments = yield partial(_moments, x, True, True, shift)
         spread = np.sqrt(second.squares / np.maximum(1, second.size - 1))
         return {"center": shift, "scale": per_column("scale", given.get("scale", scalar(1, "logical")), spread, 1)}
 
@@ -164,25 +177,57 @@ def _shared_categories(name: str, found: frozenset[tuple[bool, tuple[Any, ...]]]
     return pd.CategoricalDtype(sorted({category for _, categories in found for category in categories}))
 
 
+@dataclass(frozen=True)
+class _Unit:
+    form: Numbers
+
+    def __add__(self, other: "_Unit") -> "_Unit":
+        return _Unit(finer(self.form, other.form))
+
+
+def _unit(node: Node, evaluator: Evaluator) -> _Unit | None:
+    form = form_of(_value(evaluator, node))
+    return _Unit(form) if isinstance(form, Numbers) and form.clock else None
+
+
 class _Moments(NamedTuple):
     size: Any
-    total: Any
+    totals: list[ExactSum]
     squares: Any  # About the shift
-    extent: Extent
 
     @property
-    @np.errstate(invalid="ignore")
-    def mean(self) -> Any:
-        return np.asarray(self.total / self.size, dtype=float)
+    def mean(self) -> Floats:
+        return np.array([total / size for total, size in zip(self.totals, self.size, strict=True)])
 
 
 @np.errstate(all="ignore")
-def _moments(node: Node, axis: int | None, na_rm: bool, shift: Any, evaluator: Evaluator) -> _Moments:
-    values = _matrix(evaluator, node)
+def _moments(node: Node, by_column: bool, na_rm: bool, shift: Any, evaluator: Evaluator) -> _Moments:
+    values = _matrix(evaluator, node) if by_column else _matrix(evaluator, node).reshape(-1, 1)
     counted = ~(np.isnan(values) & na_rm)
-    extent = Extent(values.min(axis, initial=np.inf, where=counted), values.max(axis, initial=-np.inf, where=counted))
-    total, squares = values.sum(axis, np.longdouble, where=counted), np.sum((values - shift) ** 2, axis, where=counted)
-    return _Moments(counted.sum(axis), total, squares, extent)
+    totals = [ExactSum.of(column[kept]) for column, kept in zip(values.T, counted.T, strict=True)]
+    return _Moments(counted.sum(0), totals, np.sum((values - shift) ** 2, 0, where=counted))
+
+
+@dataclass(frozen=True)
+class _Range:
+    ends: Numbers
+
+    def __add__(self, other: "_Range") -> "_Range":
+        return _Range(_applied("range", self.ends, other.ends))
+
+
+def _applied(function: str, *values: Numbers) -> Numbers:
+    return FUNCTIONS[function]([(None, value) for value in values], {})
+
+
+def _range(node: Node, na_rm: bool, evaluator: Evaluator) -> _Range | None:
+    value = numbers(_value(evaluator, node)).flat()
+    value = value.take(np.flatnonzero(~value.missing())) if na_rm else value
+    return _Range(_applied("range", value)) if len(value) else None
+
+
+def _moments_and_unit(node: Node, na_rm: bool, evaluator: Evaluator) -> list[Any]:
+    return [_moments(node, False, na_rm, 0, evaluator), _unit(node, evaluator)]
 
 
 def _length(node: Node, of_cells: bool, evaluator: Evaluator) -> int:
@@ -193,19 +238,21 @@ def _length(node: Node, of_cells: bool, evaluator: Evaluator) -> int:
 def _summary(name: str, x: Node, na_rm: bool) -> Study:
     if name in ("length", "NROW"):
         return scalar((yield partial(_length, x, name == "length")), "integer")
-    found: _Moments = yield partial(_moments, x, None, na_rm, 0)
-    low, high = found.extent.low, found.extent.high
-    results = {"mean": found.mean, "sum": found.total, "min": low, "max": high, "range": [low, high]}
-    if name not in results:
-        found = yield partial(_moments, x, None, na_rm, found.mean)
-        variance = found.squares / (found.size - 1) if found.size > 1 else np.nan
-        results = {"var": variance, "sd": np.sqrt(variance)}
-    return Numbers(np.array(results[name] if found.size else np.nan, dtype=float, ndmin=1))
+    if name in ("min", "max", "range"):
+        extremes = yield partial(_range, x, na_rm)
+        return _applied(name, extremes.ends if extremes else scalar(np.nan))
+    found, unit = yield partial(_moments_and_unit, x, na_rm)
+    if name in ("mean", "sum"):
+        result = found.mean[0] if name == "mean" or not found.size[0] else float(found.totals[0])
+        return _applied(name, Numbers(np.array([result]), clock=unit and unit.form.clock))
+    found = yield partial(_moments, x, False, na_rm, found.mean)
+    variance = found.squares[0] / (found.size[0] - 1) if found.size[0] > 1 else np.nan
+    return scalar(variance if name == "var" else np.sqrt(variance))
 
 
 def _points(node: Node, enough: int, evaluator: Evaluator) -> list[Any]:
     distinct = [frozenset(pd.unique(column)[:enough]) for column in _matrix(evaluator, node).T]
-    return [_moments(node, 0, False, 0, evaluator), distinct]
+    return [_moments(node, True, False, 0, evaluator), distinct]
 
 
 def _next_polynomial(node: Node, column: int, recurrence: State, evaluator: Evaluator) -> Floats:
@@ -245,6 +292,10 @@ def _witnesses(call: Call, operands: list[Node], evaluator: Evaluator) -> _Witne
     data: Any = evaluator.environment.data
     values = [_value(evaluator, operand) for operand in operands]
     arrays = [value.codes if isinstance(value, Factor) else value.values for value in values]
+    arrays = [
+        v.in_full() if isinstance(v, Numbers) and v.exact is not None else a
+        for v, a in zip(values, arrays, strict=True)
+    ]
     if any(array.size > len(array) for array in arrays):
         refuse(call, "its argument is a matrix")
     if call.function == "ifelse":

@@ -108,7 +108,7 @@ class PartitionedObservations(Observations):
         samples = [sample.first for sample in (found.samples or found.blanks).values()]
         if len(samples) > 1:
             raise DataError(f"{quoted([variable.label])} has not the same type in all partitions: set it with astype")
-        return samples[0] if samples else self.evaluator.variable(variable)  # Dates, which this refuses
+        return samples[0]
 
 
 def _part(spec: DataSpec, evaluator: Evaluator) -> Observations:
