@@ -1,7 +1,9 @@
 """The part of R's `options()` that bears on models and their printing."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from rstep.arguments import flag, one_of, whole_number
@@ -10,7 +12,7 @@ from rstep.errors import RStepError, quoted
 CONTRAST_NAMES = ("contr.treatment", "contr.sum", "contr.helmert", "contr.poly", "contr.SAS")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Settings:
     digits: int = 7
     width: int = 80
@@ -20,7 +22,34 @@ class Settings:
     contrasts: tuple[str, str] = ("contr.treatment", "contr.poly")
 
 
-current = Settings()
+class _Own(threading.local):
+    """What a thread has set for itself. The main thread has nothing here, except within `using`."""
+
+    changes: Mapping[str, Any] = {}
+
+
+_shared, _own = Settings(), _Own()
+current: Settings  # The calling thread's options, by way of __getattr__. A later options() leaves the value as it is.
+
+
+def _current() -> Settings:
+    return replace(_shared, **_own.changes) if _own.changes else _shared
+
+
+def __getattr__(name: str) -> Settings:
+    if name != "current":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return _current()
+
+
+@contextmanager
+def using(snapshot: Settings) -> Iterator[None]:
+    """Within this block, this thread alone has these options: a value of `current`, perhaps from another thread."""
+    earlier, _own.changes = _own.changes, asdict(snapshot)
+    try:
+        yield
+    finally:
+        _own.changes = earlier
 
 
 def _r_name(value: object, prefix: str) -> object:
@@ -57,10 +86,16 @@ def options(saved: Mapping[str, Any] | None = None, /, **changes: Any) -> dict[s
     """Set `digits`, `width`, `scipen`, `show_signif_stars`, `na_action` or `contrasts`, as R's `options` does.
 
     Returns the earlier values, so that `options(earlier)` restores them. With no arguments, returns them all.
+    What the main thread sets is the default for every thread. What another sets holds for that thread alone.
     """
+    global _shared
     changes = {**(saved or {}), **changes}
     if unknown := changes.keys() - _CHECKS.keys():
         raise RStepError(f"unknown option {quoted(sorted(unknown))}: rstep has {quoted(_CHECKS)}")
-    earlier = {name: value for name, value in asdict(current).items() if name in changes or not changes}
-    vars(current).update({name: _CHECKS[name](value) for name, value in changes.items()})
+    earlier = {name: value for name, value in asdict(_current()).items() if name in changes or not changes}
+    checked = {name: _CHECKS[name](value) for name, value in changes.items()}
+    if _own.changes or threading.current_thread() is not threading.main_thread():
+        _own.changes = {**_own.changes, **checked}
+    else:
+        _shared = replace(_shared, **checked)
     return earlier
