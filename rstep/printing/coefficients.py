@@ -9,7 +9,7 @@ from typing import Any
 
 from rstep import settings
 from rstep.number_format import format_number, format_numbers, is_na, round_decimals, zap_small
-from rstep.printing import layout
+from rstep.printing import console, layout, recording
 from rstep.printing.recording import TextCell
 
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))
@@ -52,7 +52,8 @@ def _stars(p: float) -> str:
 
 def _legend() -> str:
     width = settings.current.width
-    pieces = ["  " + line for line in textwrap.wrap(_LEGEND, width - 5)] if width < len(_LEGEND) else [_LEGEND]
+    legend = _LEGEND if recording.current.get() else console.encodable(_LEGEND)  # A report is not for the console.
+    pieces = ["  " + line for line in textwrap.wrap(legend, width - 5)] if width < len(legend) else [legend]
     room = width + 4 + max(len(piece.encode()) - len(piece) for piece in pieces)
     lines = ["---\nSignif. codes:  "]
     for piece in pieces:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from wcwidth import wcswidth
 
 from rstep import settings
+from rstep.printing.console import as_printed
 from rstep.printing.recording import Grid, noted
 
 _ESCAPES = str.maketrans({"\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"})
@@ -15,7 +16,10 @@ def escaped(text: str) -> str:
 
 
 def display_width(text: str) -> int:
-    return len(text) if text.isascii() else max(wcswidth(text), 0) or len(text)
+    if text.isascii():
+        return len(text)
+    text = as_printed(text)
+    return max(wcswidth(text), 0) or len(text)
 
 
 def pad(text: str, width: int, right: bool = True) -> str:

@@ -12,6 +12,7 @@ import pandas as pd
 from rstep.arguments import flag, one_of, whole_number
 from rstep.errors import RStepError, did_you_mean, quoted
 from rstep.printing import markup
+from rstep.printing.console import printable
 from rstep.printing.recording import Block, Grid, blocks_of
 
 _MOST_SHOWN = 120  # Rows or columns in a notebook: enough for a whole glmnet path
@@ -24,6 +25,9 @@ class Reportable:
     """Gives a result the report methods, with the names and arguments that they have in pandas."""
 
     _is_one_table: ClassVar[bool] = False
+
+    def __str__(self) -> str:
+        return printable(self.__repr__)
 
     def _report_blocks(self, whole: bool) -> list[Block]:
         blocks = blocks_of(self, whole)

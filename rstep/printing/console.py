@@ -1,0 +1,35 @@
+"""Text for a console that lacks some characters. As in R, quotes are then plain, and the rest are written <U+00E9>."""
+
+import sys
+from collections.abc import Callable
+from contextvars import ContextVar
+
+_PLAIN_QUOTES = {"‘": "'", "’": "'", "“": '"', "”": '"'}
+_printing = ContextVar("printing", default=False)
+
+
+def _shown(character: str, encoding: str) -> str:
+    if character.encode(encoding, "ignore"):
+        return character
+    code = ord(character)
+    return _PLAIN_QUOTES.get(character) or (f"<U+{code:04X}>" if code <= 0xFFFF else f"<U+{code:08X}>")
+
+
+def encodable(text: str) -> str:
+    """`text` in the characters that standard output has."""
+    encoding = getattr(sys.stdout, "encoding", None)
+    return text if text.isascii() or not encoding else "".join(_shown(character, encoding) for character in text)
+
+
+def as_printed(cell: str) -> str:
+    """What will be seen of a cell, so that its column can be made wide enough."""
+    return encodable(cell) if _printing.get() else cell
+
+
+def printable(text: Callable[[], str]) -> str:
+    """What `text` returns, laid out and spelled for standard output."""
+    token = _printing.set(True)
+    try:
+        return encodable(text())
+    finally:
+        _printing.reset(token)
