@@ -176,8 +176,9 @@ def newton(
     larger: Positions,
     estimate: Floats,
     to_beat: float,
-) -> tuple[float, float, Floats]:
-    """The deviance of these rows of `xt`, a lower bound on it, and the estimate. The first two are NaN on failure.
+    result: Floats,
+) -> tuple[float, float]:
+    """The deviance of these rows of `xt` and a lower bound on it, or NaN on failure. The estimate goes in `result`.
 
     `rows` holds y, the weights and the offset. An estimate is the inverse information, with the coefficients as an
     extra row. Once the deviance is sure to exceed `to_beat` the fit may stop, and give infinity for it.
@@ -223,22 +224,20 @@ def newton(
             for i in range(n):
                 far += not abs(change[i]) < (0.9 if has_dual else 1e-3 * abs(eta[i]) if relative else 1e-3)
             if not far:
-                result = np.empty((count + 1, count))
                 for j in range(count):
                     result[count, j] = beta[j]
                     for k in range(count):
                         result[j, k] = inverse[j, k]
-                return deviance - gain if finished else math.inf, deviance - 2 * gain, result
+                return deviance - gain if finished else math.inf, deviance - 2 * gain
             if finished:
                 break
-    return math.nan, math.nan, estimate
+    return math.nan, math.nan
 
 
 @kernel(error_model="numpy")
-def wald_statistics(columns: Positions, estimate: Floats, group_of: Positions, groups: int) -> Floats:
-    """For each group, roughly what the deviance would gain without it."""
-    statistics, count = np.zeros(groups), len(columns)
-    estimate = estimate.copy()
+def wald_statistics(columns: Positions, estimate: Floats, group_of: Positions, statistics: Floats) -> None:
+    """Add to `statistics`, for each group, roughly what the deviance would gain without it."""
+    estimate, count = estimate.copy(), len(columns)
     for j in range(count):
         group = group_of[columns[j]]
         if group < 0 or not estimate[j, j] > 0:
@@ -252,4 +251,3 @@ def wald_statistics(columns: Positions, estimate: Floats, group_of: Positions, g
             estimate[count, k] -= factor * estimate[count, j]
             for other in range(j + 1, stop):
                 estimate[other, k] -= factor * estimate[other, j]
-    return statistics

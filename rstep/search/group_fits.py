@@ -1,8 +1,6 @@
 """Fits of subsets of groups of columns, each with a lower bound on the deviance of all its submodels."""
 
-import contextvars
 import math
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rstep.errors import FitError, FitWarning
+from rstep.errors import FitError, collected_warnings
 from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.numerics.glm_problem import GlmFit, GlmProblem
 from rstep.numerics.least_squares import Solution, column_norms, decompose
@@ -89,9 +87,8 @@ class PlainFits(GroupFits):
         try:
             if candidate:
                 return problem.fit(self.x[:, columns], self.intercept)
-            with warnings.catch_warnings(action="ignore", category=FitWarning):
-                # In a context of its own, so that a hidden warning does not count as given.
-                return contextvars.Context().run(problem.fit, self.x[:, columns], self.intercept)
+            with collected_warnings():
+                return problem.fit(self.x[:, columns], self.intercept)
         except FitError:
             self.failures += candidate
             return None
@@ -155,7 +152,9 @@ class ConvexFits(PlainFits):
     def importance(self, members: Sequence[int], node: Node) -> Sequence[float]:
         if node.solution or not node.state:
             return super().importance(members, node)
-        return self._kernels.wald_statistics(*node.state, self._group_of, len(self.spans)).tolist()
+        statistics = np.zeros(len(self.spans))
+        self._kernels.wald_statistics(*node.state, self._group_of, statistics)
+        return statistics.tolist()
 
     def _newton(
         self, columns: Positions, start: _State, to_beat: float = math.inf, only: Mask | None = None
@@ -164,7 +163,8 @@ class ConvexFits(PlainFits):
         xt, rows = self._xt, self._rows
         if only is not None:
             xt, rows = np.ascontiguousarray(xt[:, only]), np.ascontiguousarray(rows[:, only])
-        loss, bound, estimate = self._kernels.newton(xt, rows, *self._kind, columns, *start, to_beat)
+        estimate = np.empty((len(columns) + 1, len(columns)))
+        loss, bound = self._kernels.newton(xt, rows, *self._kind, columns, *start, to_beat, estimate)
         return None if math.isnan(bound) else Node(loss, bound, (columns, estimate))
 
     def _state(self, columns: Positions, fit: GlmFit) -> _State:
