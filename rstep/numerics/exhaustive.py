@@ -2,23 +2,34 @@
 
 import math
 import os
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache, partial
+from itertools import chain
 
 import numpy as np
 
 from rstep.errors import RStepError
+from rstep.numerics import greedy
 from rstep.numerics import subset_kernels as kernels
 from rstep.numerics.arrays import Floats
+from rstep.numerics.forecast import Branch, Forecast, work_under
 from rstep.numerics.subsets import Progress, Subset
 
 # The work is dealt out to this many searchers whatever the number of cores, so the result cannot depend on it.
 _SEARCHERS = 4
 _ROUND = 10_000_000  # About ten milliseconds
-_TRIAL_ROUNDS = 10
-ALWAYS_FEASIBLE = 70  # Predictors
-_FEASIBLE_WORK = 1e12
 _MOST_CELLS = 200_000_000
+
+
+def _empty_stack(levels: int, count: int) -> kernels.Stack:
+    return kernels.Stack(
+        np.zeros((levels, count + 1, count + 1)),
+        np.zeros((levels, count), dtype=np.intp),
+        np.zeros((levels, 3), dtype=np.intp),
+        np.zeros(levels),
+    )
 
 
 @dataclass
@@ -29,15 +40,8 @@ class _Searcher:
 
     @staticmethod
     def empty(count: int, nbest: int, nvmax: int) -> "_Searcher":
-        levels = nvmax + 1
-        stack = kernels.Stack(
-            np.zeros((levels, count + 1, count + 1)),
-            np.zeros((levels, count), dtype=np.intp),
-            np.zeros((levels, 3), dtype=np.intp),
-            np.zeros(levels),
-        )
         members = np.zeros((nvmax + 1, nbest, nvmax), dtype=np.intp)
-        return _Searcher(stack, kernels.Leaders(np.full((nvmax + 1, nbest), np.inf), members))
+        return _Searcher(_empty_stack(nvmax + 1, count), kernels.Leaders(np.full((nvmax + 1, nbest), np.inf), members))
 
     def take_from(self, other: "_Searcher") -> None:
         """Take over the other's oldest node, which has the most work under it."""
@@ -47,9 +51,52 @@ class _Searcher:
         self.depth, other.depth = 1, other.depth - 1
 
 
-def _refuse(count: int, nvmax: int) -> RStepError:
+class _Probe:
+    """Opens single nodes of a search, with leaders of its own so that the result cannot depend on it."""
+
+    def __init__(self, leaders: kernels.Leaders, count: int, tolerance: float, reorder_from: int) -> None:
+        self._leaders = leaders
+        self._stack, self._settings = _empty_stack(2, count), (tolerance, reorder_from)
+
+    def children(self, stack: kernels.Stack, level: int) -> list[Branch]:
+        settled, length, children = stack.counts[level].tolist()
+        size = length - settled + 1
+        triangle, columns = stack.triangles[level, :size, :size].copy(), stack.columns[level].copy()
+        last = kernels.last_live_child(self._leaders.rss, triangle[-1, -1] ** 2, settled, length, children)
+        room = len(self._leaders.rss) - 1 - settled
+        return [Branch(length - 1, settled + i, room - i, (triangle, columns, settled)) for i in range(last + 1)]
+
+    def opened(self, branch: Branch) -> tuple[float, list[Branch]]:
+        (triangle, columns, settled), stack = branch.node, self._stack
+        stack.triangles[0, : len(triangle), : len(triangle)], stack.columns[0] = triangle, columns
+        stack.counts[0] = settled, branch.length + 1, branch.settled - settled + 1
+        depth, _, work = kernels.advance(stack, 1, self._leaders, *self._settings, 1)
+        survived = depth and stack.counts[depth - 1, kernels.LENGTH] == branch.length
+        return work, self.children(stack, depth - 1) if survived else []
+
+
+def _greedy_leaders(triangle: Floats, tolerance: float, like: kernels.Leaders) -> kernels.Leaders:
+    """What a second of greedy search finds. The real search comes to models as good only later on."""
+    leaders = kernels.Leaders(np.full_like(like.rss, np.inf), np.zeros_like(like.members))
+    nvmax, nbest, deadline = len(like.rss) - 1, like.rss.shape[1], time.perf_counter() + 1
+    paths = [greedy.forward(triangle, tolerance, nbest, nvmax)]
+    if len(triangle) <= 200:  # With more, the way back is too long.
+        paths += [
+            greedy.backward(triangle, tolerance),
+            greedy.sequential_replacement(triangle, tolerance, nbest, nvmax),
+        ]
+    for found in chain(*paths):
+        for subset in found:
+            if len(subset.members) <= nvmax:
+                kernels.offer(leaders, np.array(subset.members, dtype=np.intp), subset.loss)
+        if time.perf_counter() > deadline:
+            break
+    return leaders
+
+
+def _refusal(count: int, nvmax: int, need: str) -> RStepError:
     return RStepError(
-        f"an exhaustive search of {count} predictors for up to {nvmax} of them would take very long. Lower nvmax, "
+        f"an exhaustive search of {count} predictors for up to {nvmax} of them would take about {need}. Lower nvmax, "
         'use method="forward", "backward" or "seqrep", or pass really_big=True to run it anyway'
     )
 
@@ -62,9 +109,8 @@ def exhaustive(
     nbest = min(nbest, math.comb(count, min(nvmax, count // 2)))
     if nbest * nvmax**2 > _MOST_CELLS / 10:
         raise RStepError(f"nbest={nbest} for {nvmax} sizes is more models than can be kept: lower nbest or nvmax")
-    doubtful = count > ALWAYS_FEASIBLE and math.comb(count, min(nvmax - 1, count // 2)) * count**2 > _FEASIBLE_WORK
     if nvmax * count**2 > _MOST_CELLS and not really_big:
-        raise _refuse(count, nvmax)
+        raise _refusal(count, nvmax, f"{_SEARCHERS * 8 * nvmax * count**2 / 1e9:,.0f} GB of memory")
     total = float(triangle[:, -1] @ triangle[:, -1]) or 1.0
     first = _Searcher.empty(count, nbest, nvmax)
     first.stack.triangles[0] = triangle
@@ -74,23 +120,32 @@ def exhaustive(
     kernels.visit(first.stack, 0, first.leaders, tolerance, reorder_from, np.empty(count + 1))
     first.depth = 1
 
-    def run(searcher: _Searcher, budget: int = _ROUND) -> int:
-        searcher.depth, nodes = kernels.advance(
-            searcher.stack, searcher.depth, searcher.leaders, tolerance, reorder_from, budget
+    def run(searcher: _Searcher) -> tuple[int, int]:
+        searcher.depth, nodes, work = kernels.advance(
+            searcher.stack, searcher.depth, searcher.leaders, tolerance, reorder_from, _ROUND
         )
-        return nodes
+        return nodes, work
 
-    nodes, rounds = run(first), 0
+    @cache
+    def probed_leaders() -> kernels.Leaders:
+        return _greedy_leaders(triangle / np.append(np.ones(count), math.sqrt(total)), tolerance, first.leaders)
+
+    def work_left(seconds: float, enough: float) -> float:
+        kernels.merge(probed_leaders(), first.leaders)
+        probe = _Probe(probed_leaders(), count, tolerance, reorder_from)
+        branches = [branch for s in searchers for level in range(s.depth) for branch in probe.children(s.stack, level)]
+        return work_under(branches, probe.opened, seconds, enough)
+
+    nodes, _ = run(first)
     searchers = [first, *(_Searcher.empty(count, nbest, nvmax) for _ in range(_SEARCHERS - 1) if first.depth)]
     with Progress("Exhaustive search") as progress, ThreadPoolExecutor(threads or os.cpu_count()) as pool:
+        forecast = Forecast(progress, work_left, None if really_big else partial(_refusal, count, nvmax))
         while any(searcher.depth for searcher in searchers):
-            if (rounds := rounds + 1) > _TRIAL_ROUNDS and doubtful and not really_big:
-                raise _refuse(count, nvmax)
             _share_out(searchers)
-            nodes += sum(pool.map(run, [searcher for searcher in searchers if searcher.depth]))
+            visited, work = map(sum, zip(*pool.map(run, [s for s in searchers if s.depth]), strict=True))
             for other in searchers[1:]:
                 kernels.merge(first.leaders, other.leaders)
-            progress.update(1 - sum(s.stack.shares[: s.depth].sum() for s in searchers), nodes)
+            forecast.update(work, nodes := nodes + visited)
     rss, members = first.leaders
     return [
         [Subset(tuple(row[:size]), loss * total) for loss, row in zip(*known, strict=True) if loss < math.inf]

@@ -16,7 +16,7 @@ from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.compiled import kernel
 
 SETTLED, LENGTH, CHILDREN = 0, 1, 2  # The columns of Stack.counts
-_GROWTH = 1.3  # About how much more work each child is than the last. For reporting progress only.
+_GROWTH = 1.3  # About how much more work each child is than the last. For sharing out the work only.
 _TIE = 1e-11  # Sums of squares this close, relatively, differ only by rounding.
 _PERFECT = 1e-24
 
@@ -38,7 +38,7 @@ class Leaders(NamedTuple):
 
 
 @kernel()
-def _offer(leaders: Leaders, columns: Positions, rss: float) -> None:
+def offer(leaders: Leaders, columns: Positions, rss: float) -> None:
     """Rank a subset. Of two that tie, that with earlier columns wins."""
     size, place, slack = len(columns), leaders.rss.shape[1], _TIE * rss + _PERFECT
     members = np.empty_like(columns)
@@ -69,7 +69,7 @@ def merge(leaders: Leaders, others: Leaders) -> None:
     for size in range(1, len(others.rss)):
         for place in range(others.rss.shape[1]):
             if others.rss[size, place] < math.inf:
-                _offer(leaders, others.members[size, place, :size], others.rss[size, place])
+                offer(leaders, others.members[size, place, :size], others.rss[size, place])
 
 
 @kernel(inline="always")
@@ -156,7 +156,7 @@ def _try_each_last(triangle: Floats, columns: Positions, settled: int, leaders: 
             for i in range(free + 1):  # Again, without the cancellation
                 rss += (triangle[i, free] - (slope * triangle[i, j] if i <= j else 0)) ** 2
             columns[settled], columns[settled + j] = columns[settled + j], columns[settled]
-            _offer(leaders, columns[: settled + 1], rss)
+            offer(leaders, columns[: settled + 1], rss)
 
 
 @kernel()
@@ -180,25 +180,32 @@ def visit(stack: Stack, level: int, leaders: Leaders, tolerance: float, reorder_
     for count in range(free, 0, -1):
         rss += triangle[count, free] ** 2
         if count <= min(independent, room) and rss * (1 - _TIE) <= known[settled + count, -1]:
-            _offer(leaders, columns[: settled + count], rss)
+            offer(leaders, columns[: settled + count], rss)
     stack.counts[level, CHILDREN] = min(free - 1, room, independent + 1)
     return work
+
+
+@kernel(inline="always")
+def last_live_child(known: Floats, bound: float, settled: int, length: int, children: int) -> int:
+    """The last of a node's children that its bound does not rule out, or -1."""
+    dropped = children - 1
+    while dropped >= 0 and not _could_enter(known, bound, settled + dropped + 1, length - 1):
+        dropped -= 1
+    return dropped
 
 
 @kernel()
 def advance(
     stack: Stack, depth: int, leaders: Leaders, tolerance: float, reorder_from: int, budget: int
-) -> tuple[int, int]:
-    """Search depth first until the stack is empty or `budget` is spent. Returns the depth and the nodes visited."""
+) -> tuple[int, int, int]:
+    """Search depth first until the stack is empty or `budget` is spent. Returns the depth, the nodes and the work."""
     triangles, columns, counts, shares = stack
-    known, scratch, nodes = leaders.rss, np.empty(triangles.shape[1]), 0
-    while depth > 0 and budget > 0:
+    known, scratch, nodes, work = leaders.rss, np.empty(triangles.shape[1]), 0, 0
+    while depth > 0 and work < budget:
         top = depth - 1
         settled, length = counts[top, SETTLED], counts[top, LENGTH]
         free = length - settled
-        bound, dropped = triangles[top, free, free] ** 2, counts[top, CHILDREN] - 1
-        while dropped >= 0 and not _could_enter(known, bound, settled + dropped + 1, length - 1):
-            dropped -= 1
+        dropped = last_live_child(known, triangles[top, free, free] ** 2, settled, length, counts[top, CHILDREN])
         if dropped < 0:
             depth -= 1
             continue
@@ -206,7 +213,7 @@ def advance(
         level = depth if dropped else top  # The last child takes its parent's place.
         width = free - dropped - 1
         _drop(triangles[top], free, dropped, triangles[level], scratch)
-        budget -= width * width + 100
+        work += width * width + 100
         nodes += 1
         if not _could_enter(known, triangles[level, width, width] ** 2, settled + dropped + 1, length - 1):
             continue
@@ -216,6 +223,6 @@ def advance(
         if dropped:
             shares[level] = shares[top] * (_GROWTH - 1) / (_GROWTH ** (dropped + 1) - 1)
             shares[top] -= shares[level]
-        budget -= visit(stack, level, leaders, tolerance, reorder_from, scratch)
+        work += visit(stack, level, leaders, tolerance, reorder_from, scratch)
         depth = level + 1
-    return depth, nodes
+    return depth, nodes, work

@@ -9,9 +9,9 @@ import pytest
 
 from rstep.errors import DataWarning, FitError, FitWarning, RStepError
 from rstep.numerics.families import Gamma, binomial, gaussian, inverse_gaussian, poisson, quasipoisson
+from rstep.numerics.forecast import Forecast
 from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.irls import Control
-from rstep.numerics.subsets import Progress
 from rstep.search import group_fits
 from rstep.search.grouped_subsets import grouped_subsets
 
@@ -189,10 +189,10 @@ def test_fits_that_serve_only_as_bounds_are_silent():
 def test_hopeless_searches_are_refused():
     rng = np.random.default_rng(9)
     x, y = columns(rng, 300, 200), rng.random(300) < 0.5
-    with pytest.raises(RStepError, match=r"200 predictors.*nvmax.*really_big=True"):
-        grouped_subsets(problem_of(binomial(), y), x, 1, [1] * 200, 1, 200)
+    with pytest.raises(RStepError, match=r"70 predictors would take about .*nvmax.*really_big=True"):
+        grouped_subsets(problem_of(binomial(), y), x[:, :71], 1, [1] * 70, 1, 70)
     with pytest.raises(RStepError, match="cauchit link must fit every one"):
-        grouped_subsets(problem_of(binomial("cauchit"), y), x[:, :21], 1, [1] * 20, 1, 20)
+        grouped_subsets(problem_of(binomial("cauchit"), y), x[:, :41], 1, [1] * 40, 1, 40)
     check(problem_of(binomial(), y), x, 1, [1] * 200, 3, 1)
 
 
@@ -205,26 +205,21 @@ def test_fractional_binomial_weights_are_ranked_by_likelihood():
         fits = {s: problem.fit(x[:, [0, *(i + 1 for i in s)]], True) for s in combinations(range(6), size)}
         assert [subset.members for subset in listed] == sorted(fits, key=lambda s: problem.aic(fits[s]))[:2]
     with pytest.raises(RStepError, match="weights or counts that are not whole"):
-        grouped_subsets(problem, columns(rng, 60, 20), 1, [1] * 20, 1, 20)
+        grouped_subsets(problem, columns(rng, 60, 40), 1, [1] * 40, 1, 40)
 
 
 @pytest.mark.parametrize("link", ["logit", "cauchit"])
-def test_progress_rises_to_the_end_and_an_interrupt_stops_the_search(link, monkeypatch):
+def test_an_interrupt_stops_the_search(link, monkeypatch):
     rng = np.random.default_rng(4)
     x = columns(rng, 80, 8)
-    problem, shares, most = problem_of(binomial(link), response(rng, binomial(), x)), [], math.inf
+    problem, counts = problem_of(binomial(link), response(rng, binomial(), x)), []
 
-    def update(self, share, models):
-        shares.append(share)
-        if models >= most:
+    def update(self, work, models):
+        counts.append(models)
+        if len(counts) == 5:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(Progress, "update", update)
-    grouped_subsets(problem, x, 1, [1] * 8, 1, 8)
-    assert shares == sorted(shares)
-    assert 0.5 < shares[-1] <= 1
-    shares.clear()
-    most = 5
+    monkeypatch.setattr(Forecast, "update", update)
     with pytest.raises(KeyboardInterrupt):
         grouped_subsets(problem, x, 1, [1] * 8, 1, 8)
-    assert len(shares) == 5
+    assert len(counts) == 5

@@ -115,6 +115,12 @@ def test_a_hopeless_search_is_refused_and_an_easy_wide_one_is_not():
     assert len(linear_subsets(factor, 0, 1, 3)) == 4
 
 
+def test_a_hopeless_search_of_few_rows_is_refused_with_its_time():
+    data = np.random.default_rng(0).normal(size=(80, 71))
+    with pytest.raises(RStepError, match=r"70 predictors .* would take about [\d,]+ (hours|days|years)"):
+        linear_subsets(Rows(data[:, 1:], data[:, 0]).factor(), 0, 1, 70)
+
+
 def test_a_long_search_shows_progress_and_stops_on_ctrl_c(monkeypatch):
     class Terminal(io.StringIO):
         def isatty(self):
