@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from types import FrameType
 
+from rstep.console import encodable
+
 _PACKAGE_FOLDER = os.path.dirname(__file__) + os.sep
 _GO_BETWEENS = ("contextlib", "functools", "numpy._core.", "pandas.core.")  # Decorators, and DataFrame.pipe
 _already_warned: ContextVar[set[str] | None] = ContextVar("already_warned", default=None)
@@ -17,6 +19,9 @@ _collected: ContextVar[dict[str, type["RStepWarning"]] | None] = ContextVar("col
 
 class RStepError(ValueError):
     """The root of every error that rstep raises."""
+
+    def __str__(self) -> str:
+        return encodable(super().__str__())
 
 
 class FormulaError(RStepError):
@@ -68,7 +73,7 @@ def warn(message: str, category: type[RStepWarning]) -> None:
         if message in seen:
             return
         seen.add(message)
-    warnings.warn(message, category, stacklevel=user_frame()[1])
+    warnings.warn(encodable(message), category, stacklevel=user_frame()[1])
 
 
 @contextmanager

@@ -113,9 +113,7 @@ def update(object: Any, formula_: Any = None, *, env: Env = None, **changes: Any
     typed = [parse(changes[name]) for name in EXPRESSIONS if isinstance(changes.get(name), str)]
     typed += [new.node] if new else []
     request = Changes(request, caller, _carried_over(old, new), typed, changes).applied().changed(changes, caller)
-    request = replace(request, options=replace(settings.current)).capturing(
-        [(rewritten or object).formula.node], caller
-    )
+    request = replace(request, options=settings.current).capturing([(rewritten or object).formula.node], caller)
     return (request if rewritten is None else request.with_formula(rewritten.formula)).fitted(rewritten)
 
 

@@ -47,7 +47,7 @@ class Request:
     given: Mapping[str, Any] = field(default_factory=dict)
     shown: Mapping[str, Node] = field(default_factory=dict)
     environment: Environment = field(default_factory=lambda: Environment(None))
-    options: settings.Settings = field(default_factory=lambda: replace(settings.current))
+    options: settings.Settings = field(default_factory=lambda: settings.current)
     dialect: Callable[[Node, Environment], Node] | None = None  # Turns an adopted model's other spellings into R's
     argument_origins: Mapping[str, Origin] = field(default_factory=dict)
     variable_origins: Mapping[str, Origin] = field(default_factory=dict)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from rstep.console import printable
 from rstep.design.matrix import Design
 from rstep.formulas.coding import factors_needing_all_levels
 from rstep.formulas.deparse import deparse_wrapped
@@ -32,6 +33,9 @@ class TermsView:
         full = factors_needing_all_levels(terms, lambda variable: True)
         codes = [[(v in t.key) + (v in f) for t, f in zip(terms.terms, full, strict=True)] for v in self.variables]
         return Table(codes, list(self.variables), list(self.term_labels), dtype=int)
+
+    def __str__(self) -> str:
+        return printable(self.__repr__)
 
     def __repr__(self) -> str:
         variables = deparse_wrapped(Call("list", tuple(Argument(v.node) for v in self.model_terms.variables)))

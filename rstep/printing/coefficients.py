@@ -7,9 +7,9 @@ import textwrap
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from rstep import settings
+from rstep import console, settings
 from rstep.number_format import format_number, format_numbers, is_na, round_decimals, zap_small
-from rstep.printing import console, layout, recording
+from rstep.printing import layout, recording
 from rstep.printing.recording import TextCell
 
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))

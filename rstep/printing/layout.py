@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from wcwidth import wcswidth
 
 from rstep import settings
-from rstep.printing.console import as_printed
+from rstep.console import as_printed
 from rstep.printing.recording import Grid, noted
 
 _ESCAPES = str.maketrans({"\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"})

@@ -10,9 +10,9 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from rstep.arguments import flag, one_of, whole_number
+from rstep.console import printable
 from rstep.errors import RStepError, did_you_mean, quoted
 from rstep.printing import markup
-from rstep.printing.console import printable
 from rstep.printing.recording import Block, Grid, blocks_of
 
 _MOST_SHOWN = 120  # Rows or columns in a notebook: enough for a whole glmnet path

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 
 import pandas as pd
 
+from rstep.console import printable
 from rstep.printing import coefficients, layout, recording
 from rstep.printing.recording import Block, Grid
 from rstep.printing.reports import Reportable
@@ -171,6 +172,9 @@ class AnovaTable(HeadedTable):
 
 class Strings(list[str]):
     """A character vector of R's."""
+
+    def __str__(self) -> str:
+        return printable(self.__repr__)
 
     def __repr__(self) -> str:
         return vector_text(pd.array(self, dtype=object))

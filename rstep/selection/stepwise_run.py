@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import number, number_or_infinity, one_or_default
+from rstep.console import printable
 from rstep.design.caller import Caller
 from rstep.errors import FitWarning, RStepError, warn
 from rstep.formulas.scope import Scope
@@ -40,13 +41,16 @@ class Trace:
             lead = "Start" if event.move is None else "\nStep"
             self._events.append((lead, event.criterion, event.score.terms))
         if printing:
-            print(self._text(self._events[-1]), flush=True)
+            print(printable(lambda: self._text(self._events[-1])), flush=True)
 
     def _text(self, event: Weighed | tuple[str, float, Terms]) -> str:
         if isinstance(event, Weighed):
             return anova_table(event.labels, self._renamed(event.columns))
         lead, criterion, terms = event
         return f"{lead}:  AIC={format_number(round_decimals(criterion, 2))}\n{terms.formula}\n"
+
+    def __str__(self) -> str:
+        return printable(self.__repr__)
 
     def __repr__(self) -> str:
         return "\n".join(map(self._text, self._events))

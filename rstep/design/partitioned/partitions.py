@@ -9,6 +9,7 @@ from uuid import uuid4
 
 import pandas as pd
 
+from rstep import settings
 from rstep.design.partitioned.checksums import Columns, RowSample, changed, check_sums, hashes
 from rstep.design.partitioned.false_text import check_text
 from rstep.errors import DataError, RStepWarning, collected_warnings, warn
@@ -46,12 +47,16 @@ class Partitions:
     steps: tuple[Callable[[Any], Any], ...] = ()
     history: _History = field(default_factory=_History)
     in_memory: bool = False
+    options: settings.Settings = field(default_factory=lambda: settings.current)  # A worker has its own.
 
     @classmethod
     def of(cls, frame: Any) -> "Partitions":
         """With text for column names, and out of reach of columns that the caller assigns later."""
         is_text = all(isinstance(name, str) for name in frame.columns)
         return cls(frame.copy() if is_text else frame.rename(columns={name: str(name) for name in frame.columns}))
+
+    def _steps_to(self, last: Callable[[Any], Any]) -> tuple[Callable[[Any], Any], ...]:
+        return tuple(partial(_with_options, self.options, step) for step in (*self.steps, last))
 
     def derived(self, function: Callable[[Any], Any]) -> "Partitions":
         return replace(self, steps=(*self.steps, function))
@@ -80,7 +85,7 @@ class Partitions:
 
         # Wrapped, so that the steps are sent once and Dask does not search them for collections.
         sampling = self.source.ndim == 2 and tuple(self.source.columns) not in self.history.samples
-        work = dask.delayed(partial(_checked_visit, (*self.steps, function), sampling), pure=False, traverse=False)
+        work = dask.delayed(partial(_checked_visit, self._steps_to(function), sampling), pure=False, traverse=False)
         tasks = [work(partition) for partition in self.source.to_delayed()]
         while len(tasks) > 1:
             tasks = [dask.delayed(_merge)(*tasks[start : start + _FAN_IN]) for start in range(0, len(tasks), _FAN_IN)]
@@ -103,8 +108,13 @@ class Partitions:
         meta = pd.Series([], index, float) if columns is None else pd.DataFrame([], index, columns, float)
         readable = [names for names in self.history.samples if set(names) <= set(self.source.columns)]
         sample = self.history.samples[max(readable, key=len)] if readable else None
-        work = _PerRow((*self.steps, function), meta, frozenset(self.history.warned), sample)
+        work = _PerRow(self._steps_to(function), meta, frozenset(self.history.warned), sample)
         return self.source.map_partitions(work, meta=meta, enforce_metadata=False)
+
+
+def _with_options(options: settings.Settings, step: Callable[[Any], Any], value: Any) -> Any:
+    with settings.using(options):
+        return step(value)
 
 
 def _other_rows(name: str) -> DataError:

@@ -1,7 +1,7 @@
 """Python's side as R would print it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -22,13 +22,8 @@ def r_text(value: Any) -> str:
     return repr(kinds[value.ndim - 1](value))
 
 
-@contextmanager
-def printing_with(**changes: Any) -> Iterator[None]:
-    earlier = settings.options(**changes)
-    try:
-        yield
-    finally:
-        settings.options(earlier)
+def printing_with(**changes: Any) -> AbstractContextManager[None]:
+    return settings.using(replace(settings.current, **changes))
 
 
 def python_lines(text: str) -> list[Line]:
