@@ -1,8 +1,10 @@
 """Generalised linear models."""
 
 from collections.abc import Mapping
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,7 @@ from rstep.design.observations import Observations
 from rstep.design.response import first_eta, glm_data, glm_problem
 from rstep.design.values import numbers
 from rstep.errors import RStepError, collected_warnings, quoted
+from rstep.formulas.syntax import Name
 from rstep.formulas.terms import Terms
 from rstep.models.entry_point import entry_point
 from rstep.models.lazy_rows import by_rows
@@ -24,10 +27,11 @@ from rstep.number_format import format_number
 from rstep.numerics.arrays import Floats
 from rstep.numerics.families import Family, as_family, gaussian
 from rstep.numerics.glm_problem import GlmFit, GlmProblem
+from rstep.numerics.glm_restart import Origin, starting_from
 from rstep.numerics.irls import Control, GlmData
 from rstep.printing import models as text
 from rstep.search.fitter import Score, warn_of_zero_weights
-from rstep.search.generalized import GeneralizedFitter, GlmRecord, checked_start
+from rstep.search.generalized import GeneralizedFitter, GlmRecord, Start, checked_start, has_starting_values, origin_in
 
 _CONTROLS = ("epsilon", "maxit", "trace")
 
@@ -89,6 +93,10 @@ def requested_control(request: Request) -> dict[str, Any]:
     return glm_control(**control, **direct)
 
 
+def _read_start(start: Any) -> Start:
+    return start if start is None or isinstance(start, Origin) else numbers(to_vector(start, "start")).values.ravel()
+
+
 class GeneralizedModel(Model):
     """The result of `glm`: `coefficients`, `fitted_values`, `deviance`, `null_deviance`, `aic`, `iter` and more."""
 
@@ -99,7 +107,7 @@ class GeneralizedModel(Model):
         one_of("method", request["method"], ["glm.fit"])
         self.control = requested_control(request)
         trace = _print_iteration if self.control["trace"] else None
-        self._start = None if request["start"] is None else numbers(to_vector(request["start"], "start")).values.ravel()
+        self._start = _read_start(request["start"])
         self._control = Control(self.control["epsilon"], self.control["maxit"], trace)
         self.record, data = self._solve(family)
         estimate, self.family, self._aic = self.record.estimate, self.record.family, self.record.aic
@@ -107,7 +115,26 @@ class GeneralizedModel(Model):
         self.iter, self.converged, self.boundary = estimate.iterations, estimate.converged, estimate.boundary
         self._check_solution()
         self.df_residual, self.df_null = self.record.nobs - self.rank, self.record.nobs - terms.intercept
-        self.null_deviance = data.null_deviance(estimate)
+        started = has_starting_values(self.frame, self._start)
+        self.origin = Origin.of(data, estimate, self.design.names) if started else None
+        self.null_deviance = starting_from(self.origin, data).null_deviance(estimate)
+        if isinstance(self._start, Origin):
+            self.request = self._with_own_start(request)
+
+    def _with_own_start(self, request: Request) -> Request:
+        """The call of a search's result has a `start` for its own columns, unless its other starting values will do."""
+        given, shown = {**request.given, "start": self.estimates}, {**request.shown, "start": Name("start")}
+        if has_starting_values(self.frame, None) and not self.record.estimate.restarted:
+            del given["start"], shown["start"]
+        return replace(request, given=given, shown=shown)
+
+    def as_origin(self) -> Self:
+        """This model, such that its refits with other terms can start from it."""
+        if self.origin is None:
+            return self
+        model = copy(self)
+        model.request = replace(self.request, given={**self.request.given, "start": self.origin})
+        return model
 
     def _first_family(self) -> Family:
         return as_family(gaussian if self.request["family"] is None else self.request["family"])
@@ -115,11 +142,13 @@ class GeneralizedModel(Model):
     def _solve(self, family: Family) -> tuple[GlmRecord, GlmData]:
         start = checked_start(self.design, self._start)
         data = glm_data(self.model_terms, self.design, family, self._control, start)
-        return GlmRecord.of(data, data.estimate(start=start)), data
+        estimate = starting_from(origin_in(self.design, self._start), data).estimate(start=start)
+        return GlmRecord.of(data, estimate), data
 
     def submodels(self) -> GlmData:
         """The data from which to fit some of this model's columns."""
-        return glm_data(self.model_terms, self.design, self.family, self._control).for_submodels()
+        data = glm_data(self.model_terms, self.design, self.family, self._control)
+        return starting_from(self.origin, data).for_submodels()
 
     @cached_property
     def problem(self) -> GlmProblem:
@@ -128,8 +157,9 @@ class GeneralizedModel(Model):
 
     @cached_property
     def fit(self) -> GlmFit:
-        eta = first_eta(self.frame, self.family, self._start)
-        rows = self.problem.rows(self.design.matrix(), self.design.intercept, self._start, eta)
+        start = checked_start(self.design, self._start)
+        eta = first_eta(self.frame, self.family, start)
+        rows = self.problem.rows(self.design.matrix(), self.design.intercept, start, eta)
         return GlmFit.of(self.record.estimate, rows)
 
     def _score(self) -> Score:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from rstep.arguments import flag, one_of, one_or_default
 from rstep.design.matrix import INTERCEPT
-from rstep.errors import FitError, FitWarning, RDifferenceWarning, RStepError, quoted, warn
+from rstep.errors import FitError, FitWarning, RDifferenceWarning, RStepError, collected_warnings, quoted, warn
 from rstep.models.anova import response_name
 from rstep.models.entry_point import entry_point
 from rstep.models.generalized import GeneralizedModel
@@ -125,23 +125,25 @@ def _by_term(model: Model, cost: _Cost, third: bool, with_intercept: bool) -> tu
     return [INTERCEPT] * with_intercept + model.model_terms.labels, np.where(df > 0, amounts, 0), df
 
 
-def _refit_cost(model: Model) -> _Cost:
-    x = model.design.matrix() if isinstance(model, GeneralizedModel) else model.solution.rotated[:, :-1]
-
-    def cost(left_out: frozenset[int]) -> tuple[float, int]:
-        columns = x[:, ~np.isin(model.design.assign, list(left_out))]
-        if not left_out:
-            return 0, 0
-        if isinstance(model, GeneralizedModel):
-            fit = model.problem.for_submodels().fit(columns, model.design.intercept)
-            return fit.deviance - model.deviance, model.rank - fit.rank
-        refit = decompose(np.column_stack([columns, model.solution.rotated[:, -1]]), columns.shape[1])
-        return refit.rss - model.deviance, model.rank - refit.rank
-
-    if model.solution.aliased.size and not isinstance(model, GeneralizedModel):
+def _refit_cost(model: Any) -> _Cost:
+    if isinstance(model, GeneralizedModel):
+        with collected_warnings():  # They were given when the model was fitted.
+            data = model.submodels()
+    elif model.solution.aliased.size:
         print(
             "Note: model has aliased coefficients\n      sums of squares computed by model comparison", file=sys.stderr
         )
+
+    def cost(left_out: frozenset[int]) -> tuple[float, int]:
+        if not left_out:
+            return 0, 0
+        columns = np.flatnonzero(~np.isin(model.design.assign, list(left_out)))
+        if isinstance(model, GeneralizedModel):
+            fit = data.estimate(columns)
+            return fit.deviance - model.deviance, model.rank - fit.rank
+        refit = decompose(model.solution.rotated[:, [*columns, -1]], len(columns), model.tolerance)
+        return refit.rss - model.deviance, model.rank - refit.rank
+
     return cost
 
 

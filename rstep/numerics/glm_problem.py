@@ -1,11 +1,13 @@
 """Generalised linear fits of arrays in memory, with their values per row."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from rstep.numerics.arrays import Floats
 from rstep.numerics.families import Family, Response
+from rstep.numerics.glm_restart import Origin, starting_from
 from rstep.numerics.glm_rows import GlmRows
 from rstep.numerics.irls import Control, Estimate, GlmData, explained_squares
 from rstep.numerics.parts import Whole
@@ -36,6 +38,7 @@ class GlmProblem:
     response: Response
     offset: Floats
     control: Control
+    origin: Origin | None = None  # A fit to start from where R's way fails
 
     @property
     def nobs(self) -> int:
@@ -43,6 +46,10 @@ class GlmProblem:
 
     def for_submodels(self) -> "GlmProblem":
         return replace(self, response=self.response.for_submodels())
+
+    def starting_from(self, origin: Origin | None, names: Sequence[str]) -> "GlmProblem":
+        """For a fit of the columns with these names."""
+        return self if origin is None else replace(self, origin=origin.on(names))
 
     @np.errstate(all="ignore")
     def aic(self, fit: GlmFit) -> float:
@@ -56,7 +63,7 @@ class GlmProblem:
     def fit(self, x: Floats, intercept: bool, start: Floats | None = None, eta: Floats | None = None) -> GlmFit:
         rows = self.rows(x, intercept, start, eta)
         data = GlmData(Whole(rows), self.family, self.control, x.shape[1], intercept)
-        return GlmFit.of(data.estimate(start=start), rows)
+        return GlmFit.of(starting_from(self.origin, data).estimate(start=start), rows)
 
 
 def score_statistic(smaller: GlmFit, larger_x: Floats, intercept: bool) -> float:

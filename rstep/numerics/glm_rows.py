@@ -73,6 +73,14 @@ class GlmRows:
             return self._columns(point.columns) @ point.coefficients + self.offset
         return self.family.linkfun(self.response.start) if self.first_eta is None else self.first_eta
 
+    def extent(self, point: Point) -> Extent:
+        """Of the linear predictor less the offset."""
+        return Extent.of(self.eta(point) - self.offset)
+
+    def constant_problem(self, columns: Positions) -> Triangle:
+        """A column of ones, on these columns."""
+        return Triangle(Rows(self._columns(columns), np.ones(len(self.offset)), None, self.intercept).factor())
+
     def deviance(self, mu: Floats) -> float:
         return float(self.response.weights @ self.family.unit_deviances(self.response.y, mu))
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Self
 
@@ -42,6 +42,7 @@ class Estimate:
     iterations: int
     converged: bool
     boundary: bool
+    restarted: bool = field(default=False, kw_only=True)  # From another fit, as R's way failed
 
     @property
     def rank(self) -> int:

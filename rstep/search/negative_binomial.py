@@ -10,18 +10,18 @@ from rstep.design.response import first_eta, glm_problem
 from rstep.errors import DataError, quoted
 from rstep.formulas.terms import Term, Terms
 from rstep.number_format import round_significant
-from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import chi_squared_tail
 from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.negative_binomial import ThetaFit, Trace, alternate, estimated_family
 from rstep.search.fitter import Columns, Comparison, Score, where_tested
-from rstep.search.generalized import GeneralizedFitter, GlmRecord, checked_start
+from rstep.search.generalized import GeneralizedFitter, GlmRecord, Start, checked_start, origin_in
 
 
-def fit_with_theta(problem: GlmProblem, design: Design, start: Floats | None, trace: Trace | None = None) -> ThetaFit:
+def fit_with_theta(problem: GlmProblem, design: Design, start: Start, trace: Trace | None = None) -> ThetaFit:
     """`problem` has the family of the first fit."""
-    x, eta = design.matrix(), first_eta(design.frame, problem.family, start)
-    first = problem.fit(x, design.intercept, checked_start(design, start), eta)
+    problem, given = replace(problem, origin=origin_in(design, start)), checked_start(design, start)
+    x, eta = design.matrix(), first_eta(design.frame, problem.family, given)
+    first = problem.fit(x, design.intercept, given, eta)
     return alternate(problem, first, x, design.intercept, trace)
 
 
@@ -41,13 +41,10 @@ class ThetaFitter(GeneralizedFitter):
     """Each model on the path gets its own theta, and its candidates keep that, as in R's `step`."""
 
     def moved(self, current: Score, terms: Terms) -> Score:
-        design, theta = self.design(terms), current.fit.next_start
+        design, theta, origin = self.design(terms), current.fit.next_start, self._origin(current)
         problem = glm_problem(terms, design.frame, estimated_family(theta, self.family.link), self.control)
-        score = theta_record(fit_with_theta(problem, design, self.start)).score(terms, design)
-        return replace(score, restart={"init_theta": theta})
-
-    def score(self, terms: Terms) -> Score:
-        return self.known if self.known.terms is terms else self.moved(self.known, terms)
+        score = theta_record(fit_with_theta(problem, design, origin)).score(terms, design)
+        return replace(score, restart={"init_theta": theta} | ({"start": origin} if origin else {}))
 
 
 class RefittingThetaFitter(ThetaFitter):

@@ -8,9 +8,10 @@ import numpy as np
 
 from rstep.arguments import flag, one_of, whole_number
 from rstep.design.frame import plain_name
+from rstep.design.matrix import design_of
 from rstep.design.response import linear_rows
 from rstep.design.values import Numbers
-from rstep.errors import FitError, FitWarning, RStepError, warn
+from rstep.errors import FitError, FitWarning, warn
 from rstep.formulas.terms import Terms
 from rstep.models.entry_point import entry_point
 from rstep.models.generalized import GeneralizedModel
@@ -54,10 +55,10 @@ def all_subsets(fit: Any, lower: Any = None, nvmax: int | None = None, really_bi
     with Progress("Fitting submodels") as progress:
         matrices = _matrices(model, members, progress)
         if isinstance(model, GeneralizedModel) and (model.family.family, model.family.link) != ("gaussian", "identity"):
-            columns = _generalized_columns(model, matrices)
+            columns = _generalized_columns(model, members, matrices)
         else:
             columns = _linear_columns(model, matrices)
-    return AllSubsets(model, members, columns)
+    return AllSubsets(model.as_origin() if isinstance(model, GeneralizedModel) else model, members, columns)
 
 
 class AllSubsets(Reportable):
@@ -161,15 +162,15 @@ def _linear_columns(model: LinearModel | GeneralizedModel, matrices: Iterator[Fl
     }
 
 
-def _generalized_columns(model: GeneralizedModel, matrices: Iterator[Floats]) -> Columns:
-    if model.request["start"] is not None:
-        raise RStepError("'start' suits only the full model: for all_subsets, fit it with mustart= or etastart=")
+def _generalized_columns(model: GeneralizedModel, members: list[Members], matrices: Iterator[Floats]) -> Columns:
     family, frame = model.family, model.frame
     problem = replace(model.problem, control=replace(model.problem.control, trace=None))
     eta, mu = frame.argument("etastart"), frame.argument("mustart")
     eta = family.linkfun(mu) if eta is None and mu is not None else eta
     scores, with_theta = [], isinstance(model, NegativeBinomialModel)
-    for x in matrices:
+    for each, x in zip(members, matrices, strict=True):
+        if model.origin:
+            problem = problem.starting_from(model.origin, design_of(_terms_of(model, each), frame).names)
         try:
             fit = problem.fit(x, model.design.intercept, eta=eta)
             if with_theta:
@@ -179,11 +180,11 @@ def _generalized_columns(model: GeneralizedModel, matrices: Iterator[Floats]) ->
                 aic = problem.aic(fit)
             scores.append((fit.rank, fit.deviance, aic))
         except FitError:
-            warn("some submodels could not be fitted, and have NA: try mustart=, or the default link", FitWarning)
+            warn("some submodels could not be fitted, and have NA: try start=, or the default link", FitWarning)
             scores.append((x.shape[1], NA, NA))
     rank, deviance, aics = np.array(scores).T
     if np.isnan(deviance).all():
-        raise FitError("no submodel could be fitted: give the model mustart=, or use the family's default link")
+        raise FitError("no submodel could be fitted: give the model start=, or use the family's default link")
     if with_theta:  # Deviances under different thetas cannot be compared.
         return {"p": rank, "-2logL": aics - 2 * (rank + 1), **information_criteria(aics, rank + 1, model.nobs)}
     columns = {"p": rank, "deviance": deviance}

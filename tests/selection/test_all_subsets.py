@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
-from rstep import AIC, BIC, all_subsets, binomial, data, glm, lm, plot, update
+from rstep import AIC, BIC, all_subsets, data, glm, lm, plot, update
 from rstep.errors import FitWarning, RStepError
 from rstep.search import submodels
 
@@ -87,7 +87,6 @@ def test_bad_arguments(cars):
         (lambda: all_subsets(fit, {"lower": "~ wt"}), "formula"),
         (lambda: all_subsets(fit).model(0), "from 1 to 5"),
         (lambda: all_subsets(fit).plot("deviance"), "should be one of"),
-        (lambda: all_subsets(glm("am ~ wt", binomial, cars, start=[0, 0])), "mustart"),
     ]:
         with pytest.raises(RStepError, match=message):
             call()
