@@ -147,11 +147,18 @@ def _test_columns(
     return {"Pr(>Chi)": chi_squared_tail(statistic, np.abs(df))}
 
 
+def _default_test(largest: GeneralizedModel, count: int, dispersion: float | None) -> str:
+    if dispersion is not None:
+        return "Chisq"
+    if isinstance(largest.family, negative_binomial):
+        return "Chisq" if isinstance(largest, NegativeBinomialModel) and count == 1 else "none"
+    return "Chisq" if largest.family.fixed_dispersion else "F"
+
+
 def _deviance_table(models: list[GeneralizedModel], dispersion: float | None, test: str | None) -> pd.DataFrame:
     largest = min(models, key=lambda model: model.df_residual)
     family = largest.family
-    estimated = "none" if isinstance(family, negative_binomial) else "F"
-    test = test or ("Chisq" if dispersion is not None or models[0].family.fixed_dispersion else estimated)
+    test = test or _default_test(largest, len(models), dispersion)
     if len(models) > 1:
         heading, rows = _model_list(models), list[object](range(1, len(models) + 1))
         columns = _compared_deviances(models, test == "Rao")
@@ -162,7 +169,9 @@ def _deviance_table(models: list[GeneralizedModel], dispersion: float | None, te
         )
         rows, columns = ["NULL", *largest.model_terms.labels], _sequential_deviances(largest, test == "Rao")
     scale = largest.error_variance() if dispersion is None else dispersion
-    if test == "F" and scale == 1:
+    # R goes by the family, whatever dispersion is given. MASS's family does not say, and there the value decides.
+    fixed = scale == 1 if isinstance(family, negative_binomial) else family.fixed_dispersion
+    if test == "F" and fixed:
         cause = f"a '{family.family}' family" if type(family) in (binomial, poisson) else "a fixed dispersion"
         warn(f"using F test with {cause} is inappropriate", FitWarning)
     columns |= _test_columns(
@@ -172,7 +181,7 @@ def _deviance_table(models: list[GeneralizedModel], dispersion: float | None, te
         columns["Resid. Dev"],
         columns["Resid. Df"],
         np.float64(scale),
-        math.inf if scale == 1 else largest.df_residual,
+        math.inf if fixed else largest.df_residual,
         largest,
     )
     return AnovaTable.of(f"Analysis of Deviance Table\n\n{heading}", rows, columns)
