@@ -7,13 +7,10 @@ from rstep.number_format import format_number
 from rstep.printing import coefficients, layout
 
 
-def sums_of_squares(labels: Sequence[str], columns: Mapping[str, Sequence[float]], intercept: bool, fine: bool) -> str:
-    """R's summary of an `aov`. The last row is the residuals'. Room is left for the intercept's label.
-
-    `fine` adds the digit that R shows when there are several responses.
-    """
+def sums_of_squares(labels: Sequence[str], columns: Mapping[str, Sequence[float]], intercept: bool) -> str:
+    """R's summary of an `aov`. The last row is the residuals'. Room is left for the intercept's label."""
     rows = [layout.pad(label, len("(Intercept)") * intercept, right=False) for label in [*labels, "Residuals"]]
-    digits = coefficients.summary_digits() + fine
+    digits = coefficients.summary_digits()
     return coefficients.rounded_table(rows, columns, digits, (), ["F value"], list(columns)[:3], missing="")
 
 

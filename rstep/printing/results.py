@@ -12,6 +12,11 @@ from rstep.printing.reports import Reportable
 from rstep.printing.values import attributes_text, cells, frame_text, list_cell, row_names, value_text, vector_text
 
 
+def size_index(sizes: Iterable[int]) -> pd.Index:
+    """The index of a table by size. Its name keeps it from being taken for rows that pandas has numbered from 0."""
+    return pd.Index(list(sizes), dtype=int, name="size")
+
+
 class NamedVector(Reportable, pd.Series):
     """A named vector of R's."""
 

@@ -29,7 +29,7 @@ from rstep.search.likelihood_subsets import Predictors, Scored
 from rstep.search.linear_subsets import METHODS
 from rstep.selection.bestglm_criteria import Criterion, check_validation, is_default, read_criterion
 from rstep.selection.bestglm_input import Candidates
-from rstep.selection.bestglm_result import MISSING, BestGlm, membership, q_parts, table_of
+from rstep.selection.bestglm_result import MISSING, BestGlm, SubsetsTable, membership, q_parts, table_of
 
 _PERFECT = 1e-24  # Of the null deviance
 
@@ -116,9 +116,10 @@ def bestglm(
         top_models = table_of(range(1, len(models) + 1), [*membership(names, models), ("Criterion", values)])
     likelihoods = [model.log_likelihood for model in leaders]
     constant = [("(Intercept)" if leaps else "Intercept", [True] * len(leaders))] * predictors.intercept
-    subsets = table_of(
-        [f"{size}{'*' if size == len(best) else ' '}" for size in sorted(by_size)],
+    subsets = SubsetsTable.of(
+        sorted(by_size),
         [*constant, *membership(names, leaders), ("logLikelihood", likelihoods), *scores.items()],
+        len(best),
     )
     has_q = single_columns and largest == len(names) and np.isfinite(likelihoods).all()
     best_q, q_table, equivalent = q_parts(q_ranges(likelihoods, nobs) if has_q else [], level, len(best))

@@ -2,27 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
-from rstep.design.response import response_of
-from rstep.design.values import Numbers
 from rstep.errors import RDifferenceWarning, warn
 from rstep.formulas.names import make_names
 from rstep.formulas.syntax import Name
-from rstep.models.generalized import GeneralizedModel
+from rstep.models.anova import anova
 from rstep.models.model import Model
 from rstep.number_format import NA, format_number
-from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import chi_squared_tail, f_tail
-from rstep.numerics.least_squares import decompose
-from rstep.numerics.rows import Rows
 from rstep.plotting.subsets import criterion_by_size
 from rstep.printing import bestglm as text
+from rstep.printing import layout, recording
 from rstep.printing.reports import Reportable
-from rstep.printing.results import NamedList, PlainMatrix, Table
+from rstep.printing.results import NamedList, PlainMatrix, Table, size_index
 from rstep.search.information_criteria import QRange, best_ranges
 from rstep.search.likelihood_subsets import Scored
 
@@ -39,11 +35,34 @@ def membership(names: Sequence[str], models: Sequence[Scored]) -> list[tuple[str
     return [(name, [place in model.members for model in models]) for place, name in enumerate(names)]
 
 
-def table_of(rows: Sequence[Any], columns: Sequence[tuple[str, Any]]) -> Table:
+def table_of(rows: Sequence[Any] | pd.Index, columns: Sequence[tuple[str, Any]]) -> Table:
     """Pairs rather than a dict, since a predictor may be called BIC."""
     table = Table(dict(enumerate(values for _, values in columns)), index=rows)
     table.columns = pd.Index([name for name, _ in columns])
     return table
+
+
+class SubsetsTable(Table):
+    """A row for each size. The chosen one prints with a star."""
+
+    _metadata: ClassVar[list[str]] = ["chosen_size"]
+    chosen_size = -1
+
+    @classmethod
+    def of(cls, sizes: Sequence[int], columns: Sequence[tuple[str, Any]], chosen_size: int) -> Table:
+        table = cls(table_of(size_index(sizes), columns))
+        table.chosen_size = chosen_size
+        return table
+
+    def _row_labels(self) -> list[str]:
+        return [f"{size}{'*' if size == self.chosen_size else ' '}" for size in self.index]
+
+
+class QTable(Table):
+    """A row for each size that BICq can choose. R's console numbers the rows instead."""
+
+    def _row_labels(self) -> list[str]:
+        return super()._row_labels() if recording.current.get() else layout.numbered_rows(len(self))
 
 
 def q_parts(ranges: Sequence[QRange], level: float, size: int) -> tuple[Any, Any, str]:
@@ -55,7 +74,7 @@ def q_parts(ranges: Sequence[QRange], level: float, size: int) -> tuple[Any, Any
     limits = [f"({format_number(r.q1, 15)}, {format_number(r.q2, 15)})" for r in ranges if r.size == size]
     return (
         PlainMatrix(best, ["BICq1", "BICq2"], ["q1", "q2", "selected k"], dtype=float),
-        PlainMatrix(every, pd.RangeIndex(1, len(every) + 1), ["LogL", "q1", "q2", "k"], dtype=float),
+        QTable(every, size_index(found.size for found in ranges), ["LogL", "q1", "q2", "k"], dtype=float),
         f"\nBICq equivalent for q in {limits[0]}" if limits else "\nNo BICq equivalent",
     )
 
@@ -93,8 +112,10 @@ class BestGlm(NamedList):
         if not model.design.width:
             return f"{self.Title}\nBest Model is the null model with no parameters."
         labels = _valid_labels(model) if self.ModelReport.gaussianQ else model.model_terms.labels
-        whole_factors = self.ModelReport.NumDF.max() > 1
-        body = _analysis_of_variance(model, labels) if whole_factors else _coefficients(model, labels)
+        if self.ModelReport.NumDF.max() == 1:
+            body = _coefficients(model, labels)
+        else:
+            body = _analysis_of_deviance(model) if self.ModelReport.glmQ else _analysis_of_variance(model, labels)
         return f"{self.Title}\nBest Model:\n{body}"
 
     def summary(self) -> BestGlmSummary:
@@ -137,32 +158,23 @@ def _coefficients(model: Model, labels: list[str]) -> str:
     return repr(Table(model.summary().coefficients.set_axis([names[column] for column in model.solution.kept])))
 
 
-def _analysis_of_variance(model: Model, labels: list[str]) -> str:
-    """By least squares even for a glm, as in R."""
-    response = response_of(model.model_terms, model.frame)[1]
-    if isinstance(response, Numbers) and response.values.size > len(response):
-        pairs = zip(response.column_names or ("", ""), response.values.T, strict=True)
-        return "\n".join(
-            f" Response {name or number} :\n{_sums_of_squares(model, labels, y, True)}\n"
-            for number, (name, y) in enumerate(pairs, 1)
-        )
-    if isinstance(response, Numbers):
-        return _sums_of_squares(model, labels, response.values.ravel())
-    assert isinstance(model, GeneralizedModel)  # Only a binomial response may be a factor.
-    return _sums_of_squares(model, labels, model.problem.response.y)
+def _analysis_of_deviance(model: Model) -> str:
+    warn(
+        "R's bestglm prints least-squares tables for a glm with factors. rstep prints the analysis of deviance",
+        RDifferenceWarning,
+    )
+    return repr(anova(model))
 
 
 @np.errstate(all="ignore")
-def _sums_of_squares(model: Model, labels: list[str], y: Floats, fine: bool = False) -> str:
-    design, frame, offset = model.design, model.frame, model.offset
-    rows = Rows(design.matrix(), y if offset is None else y - offset, frame.weights, design.intercept)
-    solution = decompose(rows.factor(), design.width)
-    owners = design.assign[solution.kept]
+def _analysis_of_variance(model: Model, labels: list[str]) -> str:
+    solution = model.solution
+    owners = model.design.assign[solution.kept]
     terms = np.unique(owners[owners > 0])
-    dfs = [*(int((owners == term).sum()) for term in terms), frame.nobs - solution.rank]
+    dfs = [*(int((owners == term).sum()) for term in terms), model.df_residual]
     sums = [*(float((solution.effects[owners == term] ** 2).sum()) for term in terms), solution.rss]
     means = np.divide(sums, dfs)
     ratios = means[:-1] / means[-1]
     tests = {"F value": [*ratios, NA], "Pr(>F)": [*f_tail(ratios, dfs[:-1], dfs[-1]), NA]}
     columns: dict[str, Any] = {"Df": dfs, "Sum Sq": sums, "Mean Sq": means, **tests}
-    return text.sums_of_squares([labels[term - 1] for term in terms], columns, design.intercept, fine)
+    return text.sums_of_squares([labels[term - 1] for term in terms], columns, model.design.intercept)

@@ -18,7 +18,16 @@ from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.least_squares import Solution
 from rstep.plotting import subsets as plots
 from rstep.printing.reports import Reportable
-from rstep.printing.results import NamedList, NamedVector, NumberedVector, RowVector, Table, TextMatrix, UnnamedList
+from rstep.printing.results import (
+    NamedList,
+    NamedVector,
+    NumberedVector,
+    RowVector,
+    Table,
+    TextMatrix,
+    UnnamedList,
+    size_index,
+)
 from rstep.printing.values import value_text
 from rstep.search.linear_subsets import linear_subsets, solve_columns
 
@@ -175,6 +184,18 @@ coef.register(SubsetSearch, SubsetSearch._coefficients)
 vcov.register(SubsetSearch, SubsetSearch._covariances)
 
 
+class _RankedTable(Table):
+    """A row for each model, under its size. R also prints its rank among those of that size."""
+
+    def _row_labels(self) -> list[str]:
+        ranks = self.groupby(level=0).cumcount() + 1
+        return [f"{size}  ( {rank} )" for size, rank in ranks.items()]
+
+
+class _RankedTextMatrix(_RankedTable, TextMatrix):
+    pass
+
+
 class SubsetSummary(NamedList):
     """Per model: `which` columns it holds, `rsq`, `rss`, `adjr2`, `cp` and `bic`; and the printed `outmat`."""
 
@@ -187,7 +208,7 @@ class SubsetSummary(NamedList):
         for row, model in zip(which, shown, strict=True):
             row[search.models[model]] = True
         count, width, rss = total_df + search.intercept, widths[shown], search.model_rss[shown]
-        sizes, unexplained = width - search.intercept, rss / search.nullrss
+        sizes, unexplained = size_index(width - search.intercept), rss / search.nullrss
         variance = search.sserr / (count - search.rank) if count > search.rank else np.nan
 
         def by_model(values: Floats) -> pd.Series:
@@ -200,9 +221,12 @@ class SubsetSummary(NamedList):
         self.bic = by_model(count * np.log(unexplained) + width * np.log(count))
         self.outmat: pd.DataFrame | None = None
         if matrix:
-            rows = [f"{size}  ( {place + 1} )" for size, place in zip(sizes, places[shown], strict=True)]
             held, names = which[:, search.intercept :], search.xnames[search.intercept :]
-            self.outmat = Table(held, rows, names) if logical else TextMatrix(np.where(held, "*", " "), rows, names)
+            self.outmat = (
+                _RankedTable(held, sizes, names)
+                if logical
+                else _RankedTextMatrix(np.where(held, "*", " "), sizes, names)
+            )
         super().__init__({name: getattr(self, name) for name in _SUMMARY_PARTS})
 
     def __repr__(self) -> str:

@@ -253,7 +253,7 @@ def test_the_subsets_count_and_not_only_their_heading(printed):
 
 
 def test_a_cell_must_be_in_its_column(printed):
-    stars = summary(subsets()).outmat
+    stars = summary(subsets()).outmat.rename(index="{}  ( 1 )".format).rename_axis(None)
     assert verify(stars.to_string(), printed("stars without quotes"))
     moved = pd.DataFrame(np.roll(stars, 1, axis=1), stars.index, stars.columns)
     assert not verify(moved.to_string(), printed("stars without quotes"))

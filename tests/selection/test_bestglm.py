@@ -104,7 +104,7 @@ def test_bicq_can_return_the_null_glm():
     frame = pd.DataFrame({name: rstep.rnorm(40) for name in "abc"}).assign(y=np.arange(40) % 2)
     with pytest.warns(RDifferenceWarning, match="null model"):
         result = bestglm(frame, binomial, IC="BICq")
-    assert chosen(result) == [] and result.Subsets["BICq"].idxmin() == "0*"
+    assert chosen(result) == [] and result.Subsets["BICq"].idxmin() == 0
 
 
 def test_a_predictor_may_be_called_y():

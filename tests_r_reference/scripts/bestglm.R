@@ -1,6 +1,12 @@
 library(bestglm)
 # The title's limits of q have 15 digits, of which the last are rounding error. Cases that print it keep 8 decimals.
 shortened <- function(b) { b$Title <- gsub("(\\.[0-9]{8})[0-9]+", "\\1", b$Title); b }
+# bestglm renames the response of its best model.
+deviance_table <- function(b, response) {
+  a <- anova(b$BestModel)
+  attr(a, "heading") <- sub("Response: y", paste("Response:", response), attr(a, "heading"))
+  a
+}
 sw <- swiss[c(2:6, 1)]
 cars <- mtcars[c("cyl", "disp", "hp", "drat", "wt", "qsec", "mpg")]
 few <- mtcars[c("wt", "hp", "qsec", "mpg")]
@@ -101,8 +107,9 @@ b <- bestglm(births, binomial, IC = "AIC")
 print(shortened(b))  # py: import re; b.Title = re.sub(r"(\.\d{8})\d+", r"\1", b.Title); print(b)
 b$Subsets; b$BestModels; b$Bestq; b$qTable; b$ModelReport
 ## logistic-factors
+# warns: R's bestglm prints
 b <- bestglm(races, binomial, IC = "AIC")
-b
+cat(b$Title, "\nBest Model:\n", sep = ""); deviance_table(b, "low")  # py: print(b)
 b$Subsets; b$BestModels; b$Bestq; b$qTable; b$ModelReport
 ## probit
 b <- bestglm(births, binomial(link = "probit"), nvmax = 3, TopModels = 1)
@@ -113,8 +120,9 @@ b <- bestglm(trials, binomial)
 print(shortened(b))  # py: import re; b.Title = re.sub(r"(\.\d{8})\d+", r"\1", b.Title); print(b)
 b$Subsets; b$BestModels; b$Bestq; b$qTable; b$ModelReport
 ## successes-and-factors
+# warns: R's bestglm prints
 b <- bestglm(grouped_trials, binomial, IC = "AIC")
-b
+cat(b$Title, "\nBest Model:\n", sep = ""); deviance_table(b, "cbind(s, f)")  # py: print(b)
 b$Subsets; b$BestModels; b$Bestq; b$qTable; b$ModelReport
 ## poisson-weights
 b <- bestglm(counts, poisson, weights = gears)
@@ -125,8 +133,9 @@ b <- bestglm(counts, poisson, offset = log(gears))
 print(shortened(b))  # py: import re; b.Title = re.sub(r"(\.\d{8})\d+", r"\1", b.Title); print(b)
 b$Subsets; b$BestModels; b$Bestq; b$qTable; b$ModelReport
 ## poisson-factors
+# warns: R's bestglm prints
 b <- bestglm(grouped_counts, poisson, IC = "AIC", weights = gears)
-b
+cat(b$Title, "\nBest Model:\n", sep = ""); deviance_table(b, "carb")  # py: print(b)
 b$Subsets; b$BestModels; b$Bestq; b$qTable; b$ModelReport
 ## gamma
 b <- bestglm(few, Gamma)
