@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, number, one_or_default, whole_number
+from rstep.design.environment import check_aligned
 from rstep.errors import FitError, RStepError
 from rstep.models.entry_point import entry_point
 from rstep.models.generalized import GeneralizedModel
@@ -16,7 +17,7 @@ from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.families import binomial, poisson
 from rstep.plotting import diagnostics
-from rstep.printing.values import row_names
+from rstep.printing.values import index_labels
 
 
 class Influence:
@@ -152,7 +153,10 @@ def plot_diagnostics(
     """See `Model.plot`."""
     panels = [whole_number("which", panel, 1, 6) for panel in np.ravel(which).tolist()]
     found = Influence(x, "plot")
-    labels = np.array(row_names(x.frame.index) if labels_id is None else list(labels_id), dtype=object)
+    index = x.frame.index
+    if isinstance(labels_id, pd.Series):
+        check_aligned(labels_id.index, index, "labels_id")
+    labels = np.array(index_labels(index) if labels_id is None else list(labels_id), dtype=object)
     if len(labels) != len(x.frame):
         raise RStepError(f"'labels_id' has {len(labels)} labels, but the model uses {len(x.frame)} rows")
     if not panels:
@@ -169,6 +173,14 @@ def plot_diagnostics(
     ]
     style = whole_number("id_n", id_n, 0), flag("add_smooth", add_smooth), flag("qqline", qqline)
     levels = [number("cook_levels", level, 0) for level in np.ravel(() if cook_levels is None else cook_levels)]
-    fields: list[Any] = [*per_row, x.rank, found.generalized, *style, levels]
+    numbered = pd.api.types.is_integer_dtype(index) and index.is_unique and not index.hasnans
+    fields: list[Any] = [
+        *per_row,
+        index.to_numpy(float)[found.used] if numbered else None,
+        x.rank,
+        found.generalized,
+        *style,
+        levels,
+    ]
     values = diagnostics.Diagnostics(*fields)
     return diagnostics.panels(values, panels, ax, str.__str__(x.formula), main)

@@ -34,6 +34,7 @@ class Diagnostics:
     standardized_deviance: np.ndarray
     leverage: np.ndarray
     cooks: np.ndarray
+    index: np.ndarray | None  # The data's, if it numbers the rows
     rank: int
     generalized: bool
     marked: int  # How many extreme rows to label
@@ -103,10 +104,10 @@ class Diagnostics:
         ax.set(xlabel=self._named("Fitted values", "Predicted values"), ylabel=label, ylim=(0, None))
 
     def _cooks(self, ax: "Axes") -> None:
-        rows = np.arange(1, len(self.cooks) + 1)
+        rows = np.arange(1, len(self.cooks) + 1) if self.index is None else self.index
         ax.vlines(rows, 0, self.cooks, color=INK, linewidth=0.8)
         self._mark(ax, rows, self.cooks, self.cooks)
-        ax.set(xlabel="Obs. number", ylabel="Cook's distance", ylim=(0, None))
+        ax.set(xlabel="Obs. number" if self.index is None else "Index", ylabel="Cook's distance", ylim=(0, None))
 
     def _leverage(self, ax: "Axes") -> None:
         x, label = np.where(self.leverage < 1, self.leverage, np.nan), "Leverage"

@@ -35,10 +35,16 @@ def _cell(value: object, quote: bool) -> str:
 
 
 def row_names(index: pd.Index) -> list[str]:
-    """The names that R has for a data frame's rows: pandas' own numbering starts one lower."""
-    numbered = index.name is None and pd.api.types.is_integer_dtype(index)
-    if numbered:
+    """The names that R's console has for a data frame's rows: pandas' own numbering starts one lower.
+
+    A report or a notebook shows the index itself.
+    """
+    if index.name is None and pd.api.types.is_integer_dtype(index) and not recording.current.get():
         return ["NA" if label is pd.NA else str(label + 1) for label in index.tolist()]
+    return index_labels(index)
+
+
+def index_labels(index: pd.Index) -> list[str]:
     if isinstance(index, pd.MultiIndex):  # As R's interaction() and unlist() join names
         return [
             ".".join(parts)
