@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import flag, number, one_of, one_or_default, whole_number
+from rstep.arguments import by_labels, flag, number, one_of, one_or_default, whole_number
 from rstep.design.caller import Env, caller_of
 from rstep.design.conversion import to_vector
 from rstep.design.observations import Observations
@@ -28,11 +28,11 @@ from rstep.number_format import format_number
 from rstep.numerics.arrays import Floats
 from rstep.numerics.families import Family, as_family, gaussian
 from rstep.numerics.glm_problem import GlmFit, GlmProblem
-from rstep.numerics.glm_restart import Origin, starting_from
+from rstep.numerics.glm_restart import Anchor, starting_from
 from rstep.numerics.irls import Control, GlmData
 from rstep.printing import models as text
 from rstep.search.fitter import Score, warn_of_zero_weights
-from rstep.search.generalized import GeneralizedFitter, GlmRecord, Start, checked_start, has_starting_values, origin_in
+from rstep.search.generalized import GeneralizedFitter, GlmRecord, Start, anchor_in, checked_start, has_starting_values
 
 _CONTROLS = ("epsilon", "maxit", "trace")
 
@@ -96,7 +96,7 @@ def requested_control(request: Request) -> dict[str, Any]:
 
 
 def _read_start(start: Any) -> Start:
-    return start if start is None or isinstance(start, Origin) else numbers(to_vector(start, "start")).values.ravel()
+    return start if start is None or isinstance(start, Anchor) else numbers(to_vector(start, "start")).values.ravel()
 
 
 class GeneralizedModel(Model):
@@ -109,7 +109,7 @@ class GeneralizedModel(Model):
         one_of("method", request["method"], ["glm.fit"])
         self.control = requested_control(request)
         trace = _print_iteration if self.control["trace"] else None
-        self._start = _read_start(request["start"])
+        self._start = _read_start(by_labels("start", request["start"], self.design.names))
         self._control = Control(self.control["epsilon"], self.control["maxit"], trace)
         self.record, data = self._solve(family)
         estimate, self.family, self._aic = self.record.estimate, self.record.family, self.record.aic
@@ -118,9 +118,9 @@ class GeneralizedModel(Model):
         self._check_solution()
         self.df_residual, self.df_null = self.record.nobs - self.rank, self.record.nobs - terms.intercept
         started = has_starting_values(self.frame, self._start)
-        self.origin = Origin.of(data, estimate, self.design.names) if started else None
-        self.null_deviance = starting_from(self.origin, data).null_deviance(estimate)
-        if isinstance(self._start, Origin):
+        self.anchor = Anchor.of(data, estimate, self.design.names) if started else None
+        self.null_deviance = starting_from(self.anchor, data).null_deviance(estimate)
+        if isinstance(self._start, Anchor):
             self.request = self._with_own_start(request)
 
     def _with_own_start(self, request: Request) -> Request:
@@ -130,12 +130,12 @@ class GeneralizedModel(Model):
             del given["start"], shown["start"]
         return replace(request, given=given, shown=shown)
 
-    def as_origin(self) -> Self:
+    def as_anchor(self) -> Self:
         """This model, such that its refits with other terms can start from it."""
-        if self.origin is None:
+        if self.anchor is None:
             return self
         model = copy(self)
-        model.request = replace(self.request, given={**self.request.given, "start": self.origin})
+        model.request = replace(self.request, given={**self.request.given, "start": self.anchor})
         return model
 
     def _first_family(self) -> Family:
@@ -144,13 +144,13 @@ class GeneralizedModel(Model):
     def _solve(self, family: Family) -> tuple[GlmRecord, GlmData]:
         start = checked_start(self.design, self._start)
         data = glm_data(self.model_terms, self.design, family, self._control, start)
-        estimate = starting_from(origin_in(self.design, self._start), data).estimate(start=start)
+        estimate = starting_from(anchor_in(self.design, self._start), data).estimate(start=start)
         return GlmRecord.of(data, estimate), data
 
     def submodels(self) -> GlmData:
         """The data from which to fit some of this model's columns."""
         data = glm_data(self.model_terms, self.design, self.family, self._control)
-        return starting_from(self.origin, data).for_submodels()
+        return starting_from(self.anchor, data).for_submodels()
 
     @cached_property
     def problem(self) -> GlmProblem:

@@ -18,7 +18,7 @@ from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import t_quantile
 from rstep.numerics.families import binomial, poisson
 from rstep.numerics.glm_problem import GlmFit, score_statistic
-from rstep.numerics.glm_restart import Origin
+from rstep.numerics.glm_restart import Anchor
 from rstep.numerics.interpolation import fmm_spline
 from rstep.numerics.parts import Extent
 from rstep.printing.results import NamedVector, Table
@@ -85,7 +85,7 @@ class _Point(NamedTuple):
     value: float
     root: float  # Of the statistic, with the sign of the value's distance from the estimate
     fit: GlmFit
-    origin: Origin | None
+    anchor: Anchor | None
 
 
 class _Profile:
@@ -98,7 +98,7 @@ class _Profile:
             raise FitError("the fit has no residual degrees of freedom, so it cannot be profiled")
         free = model.solution.kept[model.solution.kept != column]
         self.others, self.names = self.x[:, free], [model.design.names[other] for other in free]
-        self.top = _Point(model.estimates[column], 0.0, model.fit, model.origin)
+        self.top = _Point(model.estimates[column], 0.0, model.fit, model.anchor)
 
     def limits(self, tails: Floats) -> Floats:
         """R's, unless its iteration fails on the way, after a fit that had starting values."""
@@ -108,15 +108,15 @@ class _Profile:
                 values, roots = np.array(sorted(point[:2] for point in points)).T
                 return _interpolated(values, roots, tails)
         except FitError:
-            if self.model.origin is None:
+            if self.model.anchor is None:
                 raise
         return np.array([self._crossing(t_quantile(tail, math.inf)) for tail in tails])
 
     def _fit(self, value: float, near: _Point) -> GlmFit:
         problem, eta = self.model.problem, near.fit.eta
         offset = problem.offset + value * self.x[:, self.column]
-        origin = near.origin and replace(near.origin, extent=Extent.of(eta - offset))
-        problem = replace(problem, offset=offset).starting_from(origin, self.names)
+        anchor = near.anchor and replace(near.anchor, extent=Extent.of(eta - offset))
+        problem = replace(problem, offset=offset).starting_from(anchor, self.names)
         return problem.fit(self.others, self.model.design.intercept and self.column != 0, eta=eta)
 
     def _point(self, value: float, fit: GlmFit) -> _Point:
@@ -128,8 +128,8 @@ class _Profile:
                 "had not converged: raise maxit, or use confint_default"
             )
         root = math.copysign(math.sqrt(max(excess / self.dispersion, 0)), value - self.top.value)
-        origin = model.origin and replace(model.origin, names=self.names, coefficients=fit.coefficients)
-        return _Point(value, root, fit, origin)
+        anchor = model.anchor and replace(model.anchor, names=self.names, coefficients=fit.coefficients)
+        return _Point(value, root, fit, anchor)
 
     def _on_grid(self, alpha: float) -> list[_Point]:
         """R's grid."""

@@ -73,7 +73,7 @@ class NegativeBinomialModel(GeneralizedModel):
     def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
         super().__init__(request, terms, observations)
         # As in R, the call now holds the estimate, from which refits start.
-        start, link = self._next_start, self.family.link
+        request, start, link = self.request, self._next_start, self.family.link
         given, shown = {**request.given, "init_theta": start}, {**request.shown, "init_theta": Constant(start)}
         self.request = replace(request, given=given, shown=shown | {"link": shown.get("link", Name(link))})
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from rstep.numerics.arrays import Floats
 from rstep.numerics.families import Family, Response
-from rstep.numerics.glm_restart import Origin, starting_from
+from rstep.numerics.glm_restart import Anchor, starting_from
 from rstep.numerics.glm_rows import GlmRows
 from rstep.numerics.irls import Control, Estimate, GlmData, explained_squares
 from rstep.numerics.parts import Whole
@@ -38,7 +38,7 @@ class GlmProblem:
     response: Response
     offset: Floats
     control: Control
-    origin: Origin | None = None  # A fit to start from where R's way fails
+    anchor: Anchor | None = None  # A fit to start from where R's way fails
 
     @property
     def nobs(self) -> int:
@@ -47,9 +47,9 @@ class GlmProblem:
     def for_submodels(self) -> "GlmProblem":
         return replace(self, response=self.response.for_submodels())
 
-    def starting_from(self, origin: Origin | None, names: Sequence[str]) -> "GlmProblem":
+    def starting_from(self, anchor: Anchor | None, names: Sequence[str]) -> "GlmProblem":
         """For a fit of the columns with these names."""
-        return self if origin is None else replace(self, origin=origin.on(names))
+        return self if anchor is None else replace(self, anchor=anchor.on(names))
 
     @np.errstate(all="ignore")
     def aic(self, fit: GlmFit) -> float:
@@ -63,7 +63,7 @@ class GlmProblem:
     def fit(self, x: Floats, intercept: bool, start: Floats | None = None, eta: Floats | None = None) -> GlmFit:
         rows = self.rows(x, intercept, start, eta)
         data = GlmData(Whole(rows), self.family, self.control, x.shape[1], intercept)
-        return GlmFit.of(starting_from(self.origin, data).estimate(start=start), rows)
+        return GlmFit.of(starting_from(self.anchor, data).estimate(start=start), rows)
 
 
 def score_statistic(smaller: GlmFit, larger_x: Floats, intercept: bool) -> float:

@@ -26,7 +26,7 @@ _VISIBLE = 1e-6  # Of the deviance
 
 
 @dataclass(frozen=True)
-class Origin:
+class Anchor:
     """The fit to start from."""
 
     names: Sequence[str]
@@ -44,16 +44,16 @@ class Origin:
         return replace(self, names=names, coefficients=np.array([known.get(name, 0.0) for name in names]))
 
 
-def starting_from(origin: Origin | None, data: GlmData) -> GlmData:
-    """The data, able to start their fits from `origin`, which has the same columns."""
-    if origin is None:
+def starting_from(anchor: Anchor | None, data: GlmData) -> GlmData:
+    """The data, able to start their fits from `anchor`, which has the same columns."""
+    if anchor is None:
         return data
-    return _RestartingData(data.parts, data.family, data.control, data.width, data.intercept, origin)
+    return _RestartingData(data.parts, data.family, data.control, data.width, data.intercept, anchor)
 
 
 @dataclass(frozen=True)
 class _RestartingData(GlmData):
-    origin: Origin
+    anchor: Anchor
 
     def estimates(self, models: Sequence[Positions]) -> list[Estimate]:
         return [self.estimate(columns) for columns in models]
@@ -86,12 +86,12 @@ class _RestartingData(GlmData):
         low, high = usual.means.low, usual.means.high
         if complained or not self.family.accepts(np.array([low - _NEAR * high, high + _NEAR * high])):
             return True
-        inherited = Point(usual.point.columns, self.origin.coefficients[usual.point.columns])
+        inherited = Point(usual.point.columns, self.anchor.coefficients[usual.point.columns])
         return _is_clearly_below(_loss(self._evaluate([inherited])[0]), usual.deviance)
 
     def _restarted(self, columns: Positions) -> Estimate | None:
         """From the fit's own coefficients, which may be stuck at a boundary, and from the best constant."""
-        points = [Point(columns, start) for start in (self.origin.coefficients[columns], *self._constants(columns))]
+        points = [Point(columns, start) for start in (self.anchor.coefficients[columns], *self._constants(columns))]
         inherited, *constants = zip(points, self._evaluate(points), strict=True)
         starts = inherited, min(constants, key=lambda start: _loss(start[1]))
         fits = [self._descend(point, found) for point, found in starts if _loss(found) < math.inf]
@@ -103,7 +103,7 @@ class _RestartingData(GlmData):
         factor = self.parts.total(partial(GlmRows.constant_problem, columns=columns)).matrix
         one = decompose(factor, len(columns)).coefficients(aliased=0)
         mean = self.family.linkfun(np.array([self.overview.weighted_response / self.overview.weight]))[0]
-        return [level * one for level in (mean, self.origin.extent.low, self.origin.extent.high)]
+        return [level * one for level in (mean, self.anchor.extent.low, self.anchor.extent.high)]
 
     def _descend(self, point: Point, found: Evaluation) -> Estimate:
         """Fisher scoring in which the deviance never rises, so that it cannot cycle."""

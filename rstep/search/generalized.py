@@ -19,7 +19,7 @@ from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.distributions import chi_squared_tail
 from rstep.numerics.families import Family, binomial, gaussian, poisson
 from rstep.numerics.glm_neighbours import Neighbour
-from rstep.numerics.glm_restart import Origin, starting_from
+from rstep.numerics.glm_restart import Anchor, starting_from
 from rstep.numerics.irls import Control, Estimate, GlmData
 from rstep.search.fitter import (
     Columns,
@@ -58,12 +58,12 @@ class GlmRecord:
         return Score(terms, design, self.estimate.deviance, self.estimate.rank, self.nobs, self)
 
 
-Start = Floats | Origin | None  # The user's coefficients, or in a search's refit, the fit that it came from
+Start = Floats | Anchor | None  # The user's coefficients, or in a search's refit, the fit that it came from
 
 
 def checked_start(design: Design, start: Start) -> Floats | None:
     """The coefficients that the user gave for this design."""
-    if start is None or isinstance(start, Origin):
+    if start is None or isinstance(start, Anchor):
         return None
     if len(start) != design.width:
         raise RStepError(
@@ -72,8 +72,8 @@ def checked_start(design: Design, start: Start) -> Floats | None:
     return start
 
 
-def origin_in(design: Design, start: Start) -> Origin | None:
-    return start.on(design.names) if isinstance(start, Origin) else None
+def anchor_in(design: Design, start: Start) -> Anchor | None:
+    return start.on(design.names) if isinstance(start, Anchor) else None
 
 
 def has_starting_values(frame: ModelFrame, start: Start) -> bool:
@@ -92,35 +92,35 @@ class GeneralizedFitter(Fitter):
         self._null_deviances: dict[tuple[ModelFrame, Family], float] = {}
         self._reached: dict[frozenset[TermKey], tuple[Design, Neighbour]] = {}  # The easy candidates of this step
 
-    def _data(self, terms: Terms, design: Design, family: Family, origin: Origin | None = None) -> GlmData:
+    def _data(self, terms: Terms, design: Design, family: Family, anchor: Anchor | None = None) -> GlmData:
         if self._latest is None or self._latest[0] is not design:
             self._latest = None  # Frees one matrix before the next is built.
             self._latest = design, glm_data(terms, design, family, self.control)
-        return starting_from(origin_in(design, origin), self._latest[1])
+        return starting_from(anchor_in(design, anchor), self._latest[1])
 
     @cached_property
-    def _first_origin(self) -> Origin | None:
+    def _first_anchor(self) -> Anchor | None:
         known = self.known
         if not has_starting_values(known.design.frame, self.start):
             return None
         data = glm_data(known.terms, known.design, self.family, self.control)
-        return Origin.of(data, known.fit.estimate, known.design.names)
+        return Anchor.of(data, known.fit.estimate, known.design.names)
 
-    def _origin(self, current: Score) -> Origin | None:
+    def _anchor(self, current: Score) -> Anchor | None:
         """Where the neighbours of a model start from, if the search began with starting values."""
-        first = self._first_origin
+        first = self._first_anchor
         return first and replace(first, names=current.design.names, coefficients=current.fit.estimate.coefficients)
 
     def score(self, terms: Terms) -> Score:
         return self.known if self.known.terms is terms else self.moved(self.known, terms)
 
     def moved(self, current: Score, terms: Terms) -> Score:
-        design, origin = self.design(terms), self._origin(current)
-        data, warm = self._data(terms, design, self.family, origin), self._warm_start(terms, design)
+        design, anchor = self.design(terms), self._anchor(current)
+        data, warm = self._data(terms, design, self.family, anchor), self._warm_start(terms, design)
         estimate = data.estimate(start=warm, warm=warm is not None)
         self._reached = {}
         score = GlmRecord.of(data, estimate).score(terms, design)
-        return replace(score, restart={"start": origin}) if origin else score
+        return replace(score, restart={"start": anchor}) if anchor else score
 
     def _warm_start(self, terms: Terms, design: Design) -> Floats | None:
         """The coefficients that this model had as a candidate, if it had these very columns."""
@@ -134,7 +134,7 @@ class GeneralizedFitter(Fitter):
     def null_deviance(self, score: Score) -> float:
         key = score.design.frame, score.fit.family
         if key not in self._null_deviances:
-            data = self._data(score.terms, score.design, score.fit.family, self._origin(score))
+            data = self._data(score.terms, score.design, score.fit.family, self._anchor(score))
             self._null_deviances[key] = data.null_deviance(score.fit.estimate)
         return self._null_deviances[key]
 
@@ -145,7 +145,7 @@ class GeneralizedFitter(Fitter):
 
     def _without(self, current: Score, dropped: list[int], test: str) -> tuple[Floats, Positions, Floats | None]:
         design, base = current.design, current.fit.estimate
-        data = self._data(current.terms, design, current.fit.family, self._origin(current))
+        data = self._data(current.terms, design, current.fit.family, self._anchor(current))
         groups = [design.spans[i] for i in dropped]
         models = [np.r_[: group.start, group.stop : design.width] for group in groups]
         if test == "Rao":
@@ -158,7 +158,7 @@ class GeneralizedFitter(Fitter):
     def _with(
         self, current: Score, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str
     ) -> tuple[int, Floats, Positions, Floats | None]:
-        data = self._data(terms, union, current.fit.family, self._origin(current))
+        data = self._data(terms, union, current.fit.family, self._anchor(current))
         columns = np.flatnonzero(np.isin(union.assign - 1, [-1, *base]))
         groups = [range(0) if i is None else union.spans[i] for i in added]
         models = [np.union1d(columns, np.array(group, dtype=np.intp)) for group in groups]

@@ -14,12 +14,12 @@ from rstep.numerics.distributions import chi_squared_tail
 from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.negative_binomial import ThetaFit, Trace, alternate, estimated_family
 from rstep.search.fitter import Columns, Comparison, Score, where_tested
-from rstep.search.generalized import GeneralizedFitter, GlmRecord, Start, checked_start, origin_in
+from rstep.search.generalized import GeneralizedFitter, GlmRecord, Start, anchor_in, checked_start
 
 
 def fit_with_theta(problem: GlmProblem, design: Design, start: Start, trace: Trace | None = None) -> ThetaFit:
     """`problem` has the family of the first fit."""
-    problem, given = replace(problem, origin=origin_in(design, start)), checked_start(design, start)
+    problem, given = replace(problem, anchor=anchor_in(design, start)), checked_start(design, start)
     x, eta = design.matrix(), first_eta(design.frame, problem.family, given)
     first = problem.fit(x, design.intercept, given, eta)
     return alternate(problem, first, x, design.intercept, trace)
@@ -41,10 +41,10 @@ class ThetaFitter(GeneralizedFitter):
     """Each model on the path gets its own theta, and its candidates keep that, as in R's `step`."""
 
     def moved(self, current: Score, terms: Terms) -> Score:
-        design, theta, origin = self.design(terms), current.fit.next_start, self._origin(current)
+        design, theta, anchor = self.design(terms), current.fit.next_start, self._anchor(current)
         problem = glm_problem(terms, design.frame, estimated_family(theta, self.family.link), self.control)
-        score = theta_record(fit_with_theta(problem, design, origin)).score(terms, design)
-        return replace(score, restart={"init_theta": theta} | ({"start": origin} if origin else {}))
+        score = theta_record(fit_with_theta(problem, design, anchor)).score(terms, design)
+        return replace(score, restart={"init_theta": theta} | ({"start": anchor} if anchor else {}))
 
 
 class RefittingThetaFitter(ThetaFitter):

@@ -63,7 +63,7 @@ def all_subsets(
             columns = _generalized_columns(model, members, matrices)
         else:
             columns = _linear_columns(model, matrices)
-    return AllSubsets(model.as_origin() if isinstance(model, GeneralizedModel) else model, members, columns)
+    return AllSubsets(model.as_anchor() if isinstance(model, GeneralizedModel) else model, members, columns)
 
 
 class AllSubsets(Reportable):
@@ -173,8 +173,8 @@ def _generalized_columns(model: GeneralizedModel, members: list[Members], matric
     eta = family.linkfun(mu) if eta is None and mu is not None else eta
     scores, with_theta = [], isinstance(model, NegativeBinomialModel)
     for each, x in zip(members, matrices, strict=True):
-        if model.origin:
-            problem = problem.starting_from(model.origin, design_of(_terms_of(model, each), frame).names)
+        if model.anchor:
+            problem = problem.starting_from(model.anchor, design_of(_terms_of(model, each), frame).names)
         try:
             fit = problem.fit(x, model.design.intercept, eta=eta)
             if with_theta:
