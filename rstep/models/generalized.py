@@ -109,7 +109,8 @@ class GeneralizedModel(Model):
         one_of("method", request["method"], ["glm.fit"])
         self.control = requested_control(request)
         trace = _print_iteration if self.control["trace"] else None
-        self._start = _read_start(by_labels("start", request["start"], self.design.names))
+        start = request["start"]
+        self._start = _read_start(by_labels("start", start, self.design.names) if start is not None else None)
         self._control = Control(self.control["epsilon"], self.control["maxit"], trace)
         self.record, data = self._solve(family)
         estimate, self.family, self._aic = self.record.estimate, self.record.family, self.record.aic

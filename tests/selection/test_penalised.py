@@ -108,7 +108,7 @@ def test_cross_validation_selects_and_refits_at_its_own_lambdas(mtcars):
 
 def test_random_folds_of_cv_ncvreg_balance_the_classes(mtcars):
     set_seed(1)
-    cv = cv_ncvreg("am ~ hp + qsec", mtcars, family="binomial", nfolds=4, lambda_min=0.1)
+    cv = cv_ncvreg("am ~ hp + qsec", mtcars, family="binomial", nfolds=4, lambda_min=0.1, penalty="lasso")
     counts = pd.crosstab(cv.fold, mtcars.am.to_numpy())
     assert (counts.max() - counts.min()).max() == 1
 
