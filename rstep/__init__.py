@@ -12,9 +12,9 @@ from rstep.errors import (
     RStepError,
     RStepWarning,
 )
-from rstep.interop.csv_files import read_csv
+from rstep.files.r_files import load, read_rds
+from rstep.files.text_tables import read_csv
 from rstep.interop.missing_rows import na_omit
-from rstep.interop.r_files import load, read_rds
 from rstep.interop.verification.verify import verify
 from rstep.models.anova import anova
 from rstep.models.formula_tools import (

@@ -15,8 +15,8 @@ import pandas as pd
 
 from rstep import datasets
 from rstep.errors import RStepError, quoted
+from rstep.files.text_tables import read_csv
 from rstep.formulas.names import make_names
-from rstep.interop.csv_files import read_csv
 from rstep.interop.verification.script import verify_script
 from rstep.models.generalized import glm
 from rstep.models.linear import lm

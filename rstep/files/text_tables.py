@@ -16,8 +16,8 @@ from rstep.arguments import flag, one_of, whole_number
 from rstep.design.conversion import to_vector
 from rstep.design.values import as_text
 from rstep.errors import DataError, RStepError, quoted
+from rstep.files.column_types import CLASSES, typed_column
 from rstep.formulas.names import make_names
-from rstep.interop.csv_columns import CLASSES, typed_column
 from rstep.models.entry_point import entry_point
 
 _LAYOUT_HINT = 'pass skip= for lines above the header, or sep=";" and dec="," for another separator or decimal commas'

@@ -11,7 +11,7 @@ import numpy as np
 
 from rstep.design.values import Numbers, as_text
 from rstep.errors import DataError, DataWarning, RStepError, quoted, warn
-from rstep.interop.r_objects import NotData, Reader, tagged
+from rstep.files.r_objects import NotData, Reader, tagged
 
 
 def read_rds(file: Any, *, encoding: str | None = None) -> Any:

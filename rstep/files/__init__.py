@@ -1,0 +1,1 @@
+"""Text tables and R's own files."""
