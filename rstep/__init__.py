@@ -13,7 +13,7 @@ from rstep.errors import (
     RStepWarning,
 )
 from rstep.files.r_files import load, read_rds
-from rstep.files.text_tables import read_csv
+from rstep.files.text_tables import read_csv, read_csv2, read_delim, read_table
 from rstep.interop.missing_rows import na_omit
 from rstep.interop.verification.verify import verify
 from rstep.models.anova import anova
@@ -141,7 +141,10 @@ __all__ = [
     "quasibinomial",
     "quasipoisson",
     "read_csv",
+    "read_csv2",
+    "read_delim",
     "read_rds",
+    "read_table",
     "refit",
     "reformulate",
     "regsubsets",

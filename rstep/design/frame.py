@@ -9,10 +9,11 @@ import pandas as pd
 
 from rstep.design.contrasts import Contrasts, contrasts_for
 from rstep.design.magnitudes import LARGEST, is_too_large, out_of_scale
-from rstep.design.values import Factor, Numbers, Text, Vector, as_factor, check_levels
+from rstep.design.suspicion import check_labels
+from rstep.design.values import Factor, Numbers, Text, Vector, as_factor, check_levels, distinct_labels
 from rstep.errors import DataError, DataWarning, quoted, warn
 from rstep.formulas.algebra import Variable
-from rstep.formulas.syntax import Name
+from rstep.formulas.syntax import Index, Name
 from rstep.formulas.terms import Terms
 from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.numerics.parts import Extent, Parts, Whole
@@ -149,6 +150,8 @@ class ModelFrame:
         return value if is_numeric(value) else self._as_factor(variable, self.value(variable))  # type: ignore[return-value]
 
     def _as_factor(self, variable: Variable, value: Vector) -> Factor:
+        if isinstance(value, Text | Factor) and self.levels is None:
+            check_column(variable, distinct_labels(value), value)
         if isinstance(value, Text):
             check_levels(value, quoted([variable.label]))
             return self._in_use(variable, as_factor(value))
@@ -176,6 +179,12 @@ class ModelFrame:
     def offset(self, terms: Terms) -> Floats | None:
         """The sum of the formula's offsets and the `offset` argument."""
         return total_offset([self.value(variable) for variable in terms.offsets], self.argument("offset"))
+
+
+def check_column(variable: Variable, labels: Sequence[str], value: Text | Factor) -> None:
+    """What the user has put through a function, such as factor(), is taken at its word, and so is an order."""
+    if isinstance(variable.node, Name | Index) and not (isinstance(value, Factor) and value.ordered):
+        check_labels(labels, variable.label, is_declared=isinstance(value, Factor))
 
 
 def needs_memory() -> DataError:

@@ -12,6 +12,7 @@ from rstep.design.environment import Environment
 from rstep.design.evaluate import Evaluator
 from rstep.design.frame import Levels, ModelFrame, plain_name
 from rstep.design.functions.operators import positions
+from rstep.design.suspicion import check_for_total
 from rstep.design.values import Numbers, Vector
 from rstep.errors import DataError, FormulaError, quoted
 from rstep.formulas.algebra import Variable
@@ -53,7 +54,12 @@ class Observations:
         holes = self.holes(terms.variables)
         key = np.packbits(np.logical_or.reduce(list(holes.values()))).tobytes().rstrip(b"\0") if holes else b""
         if key not in self._frames:
-            self._frames[key] = self.unchecked_frame(terms.variables).checked()
+            frame = self.unchecked_frame(terms.variables).checked()
+            if terms.response and self.spec.environment.data is not None and frame.rows[-1] + 1 == self.count:
+                response = self.evaluator.variable(terms.response)
+                if isinstance(response, Numbers):
+                    check_for_total(response.values.reshape(len(response), -1)[:, 0], self.spec.environment.data)
+            self._frames[key] = frame
         return self._frames[key]
 
     def unchecked_frame(self, variables: Iterable[Variable], levels: Levels | None = None) -> ModelFrame:

@@ -7,7 +7,8 @@ import numpy as np
 
 from rstep.design.frame import ModelFrame
 from rstep.design.matrix import Design
-from rstep.design.values import Factor, Numbers, Text, Vector, as_text
+from rstep.design.suspicion import spoiled_numbers
+from rstep.design.values import Factor, Numbers, Text, Vector, as_text, distinct_labels
 from rstep.errors import DataError, FormulaError, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.coding import Block
@@ -37,6 +38,8 @@ def numeric_response(terms: Terms, frame: ModelFrame) -> Numbers:
     label, value = response_of(terms, frame)
     if not isinstance(value, Numbers):
         kind = "text" if isinstance(value, Text) else "a factor"
+        if fault := spoiled_numbers(distinct_labels(value)):
+            raise DataError(f"the response {quoted([label])} {fault}")
         raise DataError(
             f"the response {quoted([label])} is {kind} ({quoted(dict.fromkeys(as_text(value).values), 3)}): convert "
             f"it to numbers or, for two classes, use glm with family=binomial and factor({label})"

@@ -1,5 +1,6 @@
 """The kinds of value that an R expression can have, and R's conversions between them."""
 
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
@@ -8,6 +9,7 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 
+from rstep.design.suspicion import spoiled_numbers
 from rstep.design.times import Clock, in_zone, time_labels
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import format_number
@@ -183,7 +185,8 @@ def as_factor(value: object) -> Factor:
             return factor
         case Text(strings):
             codes, found = pd.factorize(strings)
-            return Factor(codes, tuple(found)).with_levels(sorted_as_r(found))
+            factor = merged_factor(codes, list(found))
+            return factor.with_levels(sorted_as_r(factor.levels))
         case Numbers() as found:
             return merged_factor(*_codes_and_labels(found.flat()))
 
@@ -219,8 +222,16 @@ def check_levels(value: object, subject: str) -> None:
 
 
 def merged_factor(codes: Positions, labels: list[str], ordered: bool = False) -> Factor:
-    """A factor in which equal labels are one level, as 0.1 + 0.2 and 0.3 are."""
+    """A factor in which equal labels are one level, as 0.1 + 0.2 and 0.3 are, or an accent composed in two ways."""
+    labels = [label if label is None or label.isascii() else unicodedata.normalize("NFC", label) for label in labels]
     return Factor(codes, tuple(labels), ordered).with_levels(dict.fromkeys(labels))
+
+
+def distinct_labels(value: Text | Factor) -> list[str]:
+    """Those that occur, as far as a factor could have them."""
+    if isinstance(value, Factor):
+        return value.used_levels()
+    return [label for label in pd.unique(value.values)[: MAX_LEVELS + 2] if isinstance(label, str)]
 
 
 def as_text(value: object) -> Text:
@@ -256,6 +267,8 @@ def numbers(value: object) -> Numbers:
     if not isinstance(found, Numbers):
         example = next((label for label in as_text(found).values if label is not None), None)
         kind = "a factor" if isinstance(found, Factor) else "text"
+        if fault := spoiled_numbers(distinct_labels(found)):
+            raise DataError(f"non-numeric argument: it {fault}")
         raise DataError(f"non-numeric argument: got {kind} such as {example!r}; convert the column to numbers first")
     return found
 

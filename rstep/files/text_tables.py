@@ -1,144 +1,158 @@
-"""R's `read.csv`: pandas splits the file, and R's rules name and type the columns."""
+"""R's `read.table`, and `read.csv`, `read.csv2` and `read.delim`, which differ from it only in their defaults."""
 
-import csv
 import io
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
-from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.io.common import get_handle
 
-from rstep.arguments import flag, one_of, whole_number
+from rstep.arguments import as_list, flag, one_of, picked, positions_among, whole_number
 from rstep.design.conversion import to_vector
 from rstep.design.values import as_text
 from rstep.errors import DataError, RStepError, quoted
-from rstep.files.column_types import CLASSES, typed_column
+from rstep.files.cells import Cells, cells_of
+from rstep.files.column_types import CLASSES, decimal_mark, typed_column
+from rstep.files.fields import Dialect
+from rstep.files.layout import is_filled, table_records, with_separator
+from rstep.files.text_content import text_of_file
 from rstep.formulas.names import make_names
 from rstep.models.entry_point import entry_point
 
-_LAYOUT_HINT = 'pass skip= for lines above the header, or sep=";" and dec="," for another separator or decimal commas'
+
+class _Usual(str):
+    """A default that gives way where the file plainly has another mark."""
+
+
+_SPACES, _COMMA, _SEMICOLON, _TAB, _POINT = map(_Usual, ("", ",", ";", "\t", "."))
 
 
 @entry_point
-def read_csv(
+def read_table(
     file: Any = None,
-    header: bool = True,
-    sep: str = ",",
-    quote: str = '"',
-    dec: str = ".",
+    header: bool | None = None,
+    sep: str = _SPACES,
+    quote: str = "\"'",
+    dec: str = _POINT,
     *,
-    row_names: int | str | None = None,
+    row_names: int | str | Sequence[str] | None = None,
+    col_names: Sequence[str] | None = None,
+    as_is: Any = None,
     na_strings: str | Iterable[str] = "NA",
     colClasses: str | Sequence[str | None] | Mapping[str, str] | None = None,
-    nrows: int = -1,
+    nrows: int | None = -1,
     skip: int = 0,
     check_names: bool = True,
+    fill: bool = False,
     strip_white: bool = False,
+    blank_lines_skip: bool = True,
+    comment_char: str = "#",
     stringsAsFactors: bool = False,
+    fileEncoding: str | None = None,
     encoding: str = "utf-8",
     text: str | None = None,
 ) -> pd.DataFrame:
-    """The frame that R's `read.csv` gives: `Life Exp` becomes `Life.Exp`, and only `NA` is missing text.
+    """The frame that R's `read.table` gives: `Life Exp` becomes `Life.Exp`, and only `NA` is missing text.
 
     file, text: a path or an open file, or else the content itself.
-    sep: one character, or "" for any run of white space.
-    row_names: the column, by name or by number from 1, that holds the row names.
+    header: whether the first line has the names. By default it does if it is one field short, as `write.table`'s is.
+    sep, dec: one character each; "" for `sep` is any run of white space. Left out, they follow the file.
+    row_names: the column that holds the row names, by name or by number from 1; or the names themselves.
+    as_is: the text columns that are not to be factors.
     na_strings: the text that means a missing value. An empty field in a numeric column always does.
-    colClasses: "character", "factor", "numeric", "integer", "logical", or "NULL" to drop the column. Give one for
-        all columns, a list with one or None for each, or a dict by name.
-
-    Where R would quietly read numbers as text, or the whole line as one column, this raises an error.
+    colClasses: "character", "factor", "numeric", "integer", "logical", "Date", or "NULL" to drop the column. Give one
+        for all columns, a list with one or None for each, or a dict by name.
+    fill: pad short rows.
+    encoding, fileEncoding: that of the file, by Python's name or R's.
     """
-    marks = (sep, quote, dec)
-    if not all(isinstance(mark, str) and len(mark) <= 1 for mark in marks) or not dec or sep in (dec, quote or None):
-        raise RStepError("'sep', 'dec' and 'quote' must be single, different characters")
+    marks = (sep, dec, comment_char)
+    if not all(isinstance(mark, str) for mark in (*marks, quote)) or max(map(len, marks)) > 1 or not dec:
+        raise RStepError("'sep', 'dec' and 'comment_char' must be single characters, and 'quote' a string of them")
     if (file is None) == (text is None) or not isinstance(text, str | None):
         raise RStepError("give either 'file', or 'text' as one string")
-    file = file if text is None else io.StringIO(text)
-    content, stripped = _content(file, encoding, whole_number("skip", skip, 0)), flag("strip_white", strip_white)
-    most_rows = -1 if nrows is None else whole_number("nrows", nrows)
-    cells, names = _split(content, flag("header", header), sep, quote, stripped, most_rows)
-    _check_layout(cells, names, sep)
-    cells.columns = make_names(names) if flag("check_names", check_names) else names
-    cells = _without_blank_lines(cells, names)
-    if labelled := not isinstance(cells.index, pd.RangeIndex):  # R counts the row names as the first column.
-        cells = cells.reset_index(names="row.names", allow_duplicates=True).astype(object)
-        row_names = 1 if row_names is None else row_names
-    classes = _classes(colClasses, list(cells.columns))
-    if labelled:
-        classes[0] = classes[0] or "character"
-    missing = [str(word) for word in np.ravel([na_strings] if np.isscalar(na_strings) else list(na_strings))]
-    as_factors, kept = flag("stringsAsFactors", stringsAsFactors), [kind != "NULL" for kind in classes]
-    for position, (_, column) in enumerate(cells.items()):
-        if kept[position]:
-            words = column.str.strip() if stripped else column
-            cells.isetitem(position, typed_column(words, classes[position], missing, dec, as_factors))
-    return _with_row_names(cells.loc[:, kept], row_names)
-
-
-def _content(file: Any, encoding: str, skip: int) -> str:
-    """The text below the skipped lines, which may hold anything, an open quote included."""
-    wrong_encoding = f'the file is not {encoding} text: pass its encoding, such as "cp1252" or "utf-16", or save as CSV'
-    try:
-        with get_handle(file, "r", encoding=encoding, compression="infer") as opened:
-            content = opened.handle.read().removeprefix("\ufeff")
-    except (UnicodeError, LookupError):
-        raise DataError(wrong_encoding) from None
-    except (OSError, EOFError, ValueError, TypeError) as error:
-        raise DataError(f"cannot open file: {error}") from None
-    if "\0" in content:
-        raise DataError(wrong_encoding)
-    lines = io.StringIO(content, newline=None)
-    content = "".join(islice(lines, skip, None))
-    if not content.strip():
-        raise DataError(f"no lines available in input: the file is empty{' below the skipped lines' * bool(skip)}")
-    return content
-
-
-def _split(
-    content: str, header: bool, sep: str, quote: str, stripped: bool, most_rows: int
-) -> tuple[pd.DataFrame, list[str]]:
-    """The fields as text, and the header's names. pandas would respell empty and repeated names."""
-    read = partial(
-        pd.read_csv,
-        sep=sep or r"\s+",
-        quotechar=quote or '"',
-        quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
-        dtype=object,
-        na_filter=False,
-    )
-    source, spaced = content.encode(), sep != " "
-    try:
-        first = read(io.BytesIO(source), header=None, nrows=1, skipinitialspace=spaced).iloc[0]
-        cells = read(
-            io.BytesIO(source),
-            header=0 if header else None,
-            nrows=None if most_rows <= 0 else most_rows,
-            skipinitialspace=stripped and spaced,
+    content = text_of_file(file if text is None else io.StringIO(text), fileEncoding or encoding)
+    skip, most_rows = whole_number("skip", skip, 0), -1 if nrows is None else whole_number("nrows", nrows)
+    content, header = content.split("\n", skip)[-1], None if header is None else flag("header", header)
+    dialect = Dialect(str(sep), quote, comment_char, backslashes=False)
+    if isinstance(sep, _Usual):
+        dialect = with_separator(content, dialect, bool(header), "" if isinstance(dec, _Usual) else dec)
+    given = [str(name) for name in ([] if col_names is None else as_list(col_names))]
+    padded, keeps_blanks = flag("fill", fill), not flag("blank_lines_skip", blank_lines_skip)
+    cells = _cells(content, dialect, header, skip, most_rows, padded or keeps_blanks, keeps_blanks, len(given))
+    if isinstance(dec, _Usual):
+        # Where semicolons come unannounced, 1.234 alone may well be a thousand.
+        dec = "." if dialect.sep == "," else decimal_mark(cells.columns, None if dialect.sep == ";" != sep else dec)
+    if len({*(taken := dialect.sep + dec + quote + comment_char)}) < len(taken) and (dec, dialect.sep) != (",", ","):
+        raise RStepError("'sep', 'dec', 'quote' and 'comment_char' must be different characters")
+    names = _names(cells, given, flag("check_names", check_names))
+    classes = _classes(colClasses, names)
+    if cells.has_row_names:
+        classes[0], row_names = classes[0] or "character", 1 if row_names is None else row_names
+    missing, stripped = [str(word) for word in as_list(na_strings)], flag("strip_white", strip_white)
+    plain = _plain_columns(not flag("stringsAsFactors", stringsAsFactors) if as_is is None else as_is, names)
+    columns = {
+        place: typed_column(
+            (words.str.strip() if stripped else words).rename(name), kind, missing, dec, place not in plain
         )
-    except (pd.errors.ParserError, pd.errors.EmptyDataError) as error:
-        hint = 'close the quote, or pass quote=""' if "inside string" in str(error) else _LAYOUT_HINT
-        _check_quotes(content, sep, quote, stripped)
-        raise DataError(f"the file is not one table ({str(error).strip()}): {hint}") from None
-    misread = f" {quote}" in content and any(
-        word.lstrip(" ")[:1] == quote != word[:1] for word in cells.to_numpy().flat
+        for place, (name, words, kind) in enumerate(zip(names, cells.columns, classes, strict=True))
+        if kind != "NULL"
+    }
+    frame = pd.DataFrame(columns).set_axis([names[place] for place in columns], axis=1)
+    return _with_row_names(frame, row_names, is_unnamed=cells.has_row_names or not cells.names[0])
+
+
+def read_csv(
+    file: Any = None, header: bool = True, sep: str = _COMMA, quote: str = '"', dec: str = _POINT, **arguments: Any
+) -> pd.DataFrame:
+    """R's `read.csv`: `read_table` for commas, with a header, `fill=True` and no comments."""
+    return read_table(file, header, sep, quote, dec, **{"fill": True, "comment_char": "", **arguments})
+
+
+def read_csv2(
+    file: Any = None, header: bool = True, sep: str = _SEMICOLON, quote: str = '"', dec: str = _COMMA, **arguments: Any
+) -> pd.DataFrame:
+    """R's `read.csv2`: `read_csv` for semicolons and decimal commas."""
+    return read_csv(file, header, sep, quote, dec, **arguments)
+
+
+def read_delim(
+    file: Any = None, header: bool = True, sep: str = _TAB, quote: str = '"', dec: str = _POINT, **arguments: Any
+) -> pd.DataFrame:
+    """R's `read.delim`: `read_csv` for tabs."""
+    return read_csv(file, header, sep, quote, dec, **arguments)
+
+
+def _cells(
+    content: str,
+    dialect: Dialect,
+    header: bool | None,
+    skip: int,
+    most_rows: int,
+    fill: bool,
+    keeps_blanks: bool,
+    least_width: int,
+) -> Cells:
+    records, shape = table_records(content, dialect, skip + 1, most_rows)
+    if not shape.records:
+        raise DataError(f"no lines available in input: the file is empty{' below the skipped lines' * bool(skip)}")
+    first, *others = shape.records[shape.title_length() if header else 0 :]
+    if header is None:
+        header = len(first.fields) + 1 == max((len(record.fields) for record in others[:4]), default=0)
+    rows = [record for record in records[records.index(first) + header :] if keeps_blanks or is_filled(record)]
+    return cells_of(
+        first if header else None, rows[:most_rows] if most_rows > 0 else rows, shape.dialect, fill, least_width * fill
     )
-    if misread or len(first) != cells.shape[1]:
-        _check_quotes(content, sep, quote, stripped)
-    if not header:
-        return cells, [f"V{number + 1}" for number in range(len(first))]
-    top = content.lstrip("\n").partition("\n")[0]
-    return cells, [name if quote and f"{quote}{name}{quote}" in top else name.strip() for name in first]
 
 
-def _check_quotes(content: str, sep: str, quote: str, stripped: bool) -> None:
-    """pandas takes a quote after a space for an ordinary character, and R does not."""
-    if quote and not stripped and re.search(f"{re.escape(sep)} +{re.escape(quote)}", content):
-        raise DataError("the file has spaces between a separator and a quote: pass strip_white=True")
+def _names(cells: Cells, given: list[str], check: bool) -> list[str]:
+    own = cells.names[cells.has_row_names :]
+    if given and len(given) != len(own):
+        raise RStepError(f"'col_names' has {len(given)} names for the {len(own)} columns {quoted(own)}")
+    return cells.names[: cells.has_row_names] + (make_names(given or own) if check else given or own)
+
+
+def _plain_columns(as_is: Any, names: list[str]) -> list[int]:
+    return picked("as_is", [as_is] * len(names) if isinstance(as_is, bool | np.bool_) else as_is, names)
 
 
 def _classes(given: Any, names: list[str]) -> list[str | None]:
@@ -146,47 +160,26 @@ def _classes(given: Any, names: list[str]) -> list[str | None]:
         if unknown := given.keys() - set(names):
             raise RStepError(f"'colClasses' names {quoted(sorted(unknown, key=str))}, but the file has {quoted(names)}")
         given = [given.get(name) for name in names]
-    elif not isinstance(given, list | tuple):
-        given = [given] * len(names)
-    if len(given) != len(names):
-        raise RStepError(f"'colClasses' has {len(given)} classes for the {len(names)} columns {quoted(names)}")
-    return [None if kind is None else one_of("colClasses", kind, CLASSES) for kind in given]
+    listed = [given] if given is None else as_list(given)
+    if not 0 < len(listed) <= len(names):
+        raise RStepError(f"'colClasses' has {len(listed)} classes for the {len(names)} columns {quoted(names)}")
+    recycled = (listed * len(names))[: len(names)]
+    return [None if pd.isna(kind) else one_of("colClasses", kind, CLASSES) for kind in recycled]
 
 
-def _check_layout(cells: pd.DataFrame, names: list[str], sep: str) -> None:
-    if len(names) == 1 and (others := [mark for mark in ";\t|," if mark in names[0] and mark != sep]):
-        raise DataError(
-            f"the header {names[0][:60]!r} is one column: pass sep={others[0]!r}, or skip= if it is a title"
-        )
-    unnamed = [i for i, name in enumerate(names) if not name and (cells.iloc[:, i] != "").any()]
-    has_row_names = not isinstance(cells.index, pd.RangeIndex)
-    if cells.index.nlevels > 1 or len(unnamed) > 1 or (has_row_names and len(names) == 1 and " " in names[0]):
-        raise DataError(f"more columns than column names, which are {quoted(filter(None, names))}: {_LAYOUT_HINT}")
-    if has_row_names and (not cells.index.is_unique or (cells.iloc[:, -1] == "").any()):
-        raise DataError(
-            "the rows have one field more than the header, but their first fields are not row names or their last "
-            f"are empty: remove any separator at the end of the rows, or {_LAYOUT_HINT}"
-        )
-
-
-def _without_blank_lines(cells: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-    """Spreadsheets write empty rows and columns as runs of separators."""
-    filled = cells.to_numpy() != ""
-    kept = cells.iloc[filled.any(axis=1), filled.any(axis=0) | np.array(list(map(bool, names)))]
-    return kept.reset_index(drop=True) if isinstance(cells.index, pd.RangeIndex) else kept.copy()
-
-
-def _with_row_names(cells: pd.DataFrame, row_names: int | str | None) -> pd.DataFrame:
+def _with_row_names(frame: pd.DataFrame, row_names: Any, is_unnamed: bool) -> pd.DataFrame:
+    """`is_unnamed` says that the first column has no name in the file, as R's writers leave that of the row names."""
     if row_names is None:
-        return cells
-    names = list(cells.columns)
-    if isinstance(row_names, str) and row_names not in names:
-        raise RStepError(f"'row_names' is {quoted([row_names])}, but the file has {quoted(names)}")
-    place = names.index(row_names) + 1 if isinstance(row_names, str) else row_names
-    place = whole_number("row_names", place, 1, len(names)) - 1
-    labels = pd.Index(as_text(to_vector(cells.iloc[:, place], "row.names")).values.tolist())
+        return frame
+    if len(given := as_list(row_names)) == 1:
+        [place] = positions_among("row_names", given, list(frame.columns))
+        given, frame = frame.iloc[:, place], frame.iloc[:, np.arange(frame.shape[1]) != place]
+    elif len(given) != len(frame):
+        raise RStepError(f"'row_names' has {len(given)} names for {len(frame)} rows")
+    labels = pd.Index(as_text(to_vector(given, "row.names")).values.tolist())
     if labels.hasnans:
         raise DataError(f"missing values in 'row.names' are not allowed: see data row {labels.isna().argmax() + 1}")
     if not labels.is_unique:
         raise DataError(f"duplicate 'row.names' are not allowed: {quoted(labels[labels.duplicated()])}")
-    return cells.iloc[:, np.arange(len(names)) != place].set_axis(labels)
+    is_automatic = is_unnamed and labels.tolist() == [str(number + 1) for number in range(len(labels))]
+    return frame if is_automatic else frame.set_axis(labels)

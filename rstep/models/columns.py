@@ -20,7 +20,8 @@ from rstep.design.magnitudes import is_too_large, out_of_scale
 from rstep.design.matrix import Design, check_contrasts, design_of
 from rstep.design.new_data import new_rows
 from rstep.design.response import linear_factor, response_of, response_variable
-from rstep.design.values import Numbers, Vector
+from rstep.design.suspicion import spoiled_numbers
+from rstep.design.values import Numbers, Vector, distinct_labels
 from rstep.errors import DataError, RStepError, quoted
 from rstep.formulas import syntax
 from rstep.formulas.formula import Formula
@@ -268,6 +269,9 @@ def _matrix(x: Any, argument: str) -> tuple[Floats, list[str] | None, pd.Index |
     if not all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in set(frame.dtypes)):
         columns = [to_vector(column, str(name)) for name, column in frame.items()]
         if others := [name for name, c in zip(names, columns, strict=True) if not isinstance(c, Numbers) or c.clock]:
+            first = columns[names.index(others[0])]
+            if not isinstance(first, Numbers) and (fault := spoiled_numbers(distinct_labels(first))):
+                raise DataError(f"the column {quoted(others[:1])} of '{argument}' {fault}")
             raise DataError(
                 f"'{argument}' has the date, text or factor columns {quoted(others)}: use a formula, or model_matrix"
             )

@@ -184,7 +184,7 @@ coef.register(SubsetSearch, SubsetSearch._coefficients)
 vcov.register(SubsetSearch, SubsetSearch._covariances)
 
 
-class _RankedTable(Table):
+class RankedTable(Table):
     """A row for each model, under its size. R also prints its rank among those of that size."""
 
     def _row_labels(self) -> list[str]:
@@ -192,7 +192,7 @@ class _RankedTable(Table):
         return [f"{size}  ( {rank} )" for size, rank in ranks.items()]
 
 
-class _RankedTextMatrix(_RankedTable, TextMatrix):
+class _RankedTextMatrix(RankedTable, TextMatrix):
     pass
 
 
@@ -223,7 +223,7 @@ class SubsetSummary(NamedList):
         if matrix:
             held, names = which[:, search.intercept :], search.xnames[search.intercept :]
             self.outmat = (
-                _RankedTable(held, sizes, names)
+                RankedTable(held, sizes, names)
                 if logical
                 else _RankedTextMatrix(np.where(held, "*", " "), sizes, names)
             )

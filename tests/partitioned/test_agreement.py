@@ -224,4 +224,6 @@ def test_later_changes_to_the_frame_do_not_reach_a_fit_or_its_pickle():
     fit = lm("y ~ x", lazy)
     lazy["z"] = 0
     expected = repr(rstep.add1(lm("y ~ x", FRAME), "~ . + z"))
-    assert repr(rstep.add1(fit, "~ . + z")) == repr(rstep.add1(pickle.loads(pickle.dumps(fit)), "~ . + z")) == expected
+    with pytest.warns(rstep.RDifferenceWarning, match="‘lazy’ now holds other data"):
+        assert repr(rstep.add1(pickle.loads(pickle.dumps(fit)), "~ . + z")) == expected
+    assert repr(fit) == repr(lm("y ~ x", FRAME)).replace("FRAME", "lazy")

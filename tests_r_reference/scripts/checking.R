@@ -66,6 +66,6 @@ for (kind in c("hc1", "hc3", "hc4")) print(Anova(lm(mpg ~ wt + hp, m, weights = 
 larger <- lm(mpg ~ ., m); fails(Anova(lm(mpg ~ wt + I(2 * wt) + hp, m), white.adjust = TRUE))
 num(Anova(lm(mpg ~ wt + hp, m), error = larger)["hp", ])  # py: num(Anova(lm("mpg ~ wt + I(2 * wt) + hp", m), error=larger).loc["hp"])
 
-## cv-predicts-each-fold-apart
-# warns: as in R
-set.seed(1); num(cv.glm(m, glm(mpg ~ I(wt - mean(wt)) + I(hp > median(hp)), data = m), K = 4)$delta)
+## cv-keeps-what-each-fold-learnt
+# warns: R would compute
+set.seed(1); num(cv.glm(m, glm(mpg ~ wt + hp, data = m), K = 4)$delta)  # py: set_seed(1); num(cv_glm(m, glm("mpg ~ I(wt - mean(wt)) + hp", data=m), K=4).delta)

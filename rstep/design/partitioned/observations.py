@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from rstep.design.evaluate import Evaluator
-from rstep.design.frame import Levels, ModelFrame, is_numeric, needs_memory, plain_name
+from rstep.design.frame import Levels, ModelFrame, check_column, is_numeric, needs_memory, plain_name
 from rstep.design.observations import DataSpec, Observations
 from rstep.design.partitioned.census import Census, Fingerprint, Labels, VariableCensus, take_census
 from rstep.design.partitioned.learning import Learner
@@ -142,6 +142,7 @@ class PartitionedFrame(ModelFrame):
         if variable.label not in self._labels:
             self.note_labels(self.observations.survey(self.required))
         used = self._labels[variable.label].found
+        check_column(variable, sorted(used), value)
         if len(used) > MAX_LEVELS:
             raise too_many_levels(quoted([variable.label]))
         if isinstance(value, Text):
