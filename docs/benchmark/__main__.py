@@ -3,11 +3,12 @@
 import argparse
 import math
 import re
+import tempfile
 from pathlib import Path
 
 from measure import in_python, in_r
 from tabulate import tabulate
-from workloads import MILLION, WORKLOADS
+from workloads import MILLION, TEXT_FILES, WORKLOADS, text_columns
 
 DOCS = Path(__file__).resolve().parents[1]
 
@@ -82,6 +83,30 @@ def growth() -> list[dict[str, str]]:
     return rows
 
 
+def files() -> list[dict[str, str]]:
+    rows = []
+    for about, distinct in TEXT_FILES.items():
+        frame = text_columns(distinct)
+        with tempfile.TemporaryDirectory() as folder:
+            path = repr(str(Path(folder, "d.rds")))
+            in_r(frame, f"{{saveRDS(d, {path}); 0}}", 1)
+            answer, seconds = in_r(frame[:1], f"sum(readRDS({path})$x1 == '{frame.x1[0]}')", 1)
+            own = in_python(frame[:1], f"(read_rds({path}).x1 == '{frame.x1[0]}').sum()")
+        if own.answer != answer:
+            raise SystemExit(f"{about}: rstep's answer, {own.answer}, is not R's, {answer}")
+        rows.append(
+            {
+                "Text": about,
+                "Cells": f"{frame.size:,}",
+                "R": _time(seconds),
+                "rstep": _time(own.seconds),
+                "rstep's time / R's": _ratio(own.seconds / seconds),
+            }
+        )
+        print(*rows[-1].values(), sep="  ", flush=True)
+    return rows
+
+
 def dask() -> list[dict[str, str]]:
     import larger_than_memory
 
@@ -90,7 +115,7 @@ def dask() -> list[dict[str, str]]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, growth, dask)}
+    parts = {part.__name__: part for part in (speed, growth, files, dask)}
     parser = argparse.ArgumentParser(prog="python docs/benchmark", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     names = parser.parse_args().parts or list(parts)

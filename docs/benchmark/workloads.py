@@ -107,3 +107,9 @@ WORKLOADS = {
     "cv-glmnet-logistic": Workload("lasso, 10 folds", 5000, 100, 20, 2, *_lasso(100, 5000, "binomial"), binary=True),
 }
 MILLION = Workload("both ways, lm", 1_000_000, 50, 15, 1, *_step(*_LM, "direction='both'"))
+TEXT_FILES = {"20 words, repeated": 20, "Identifiers, nearly all distinct": 10**9}
+
+
+def text_columns(distinct: int) -> pd.DataFrame:
+    codes = np.random.default_rng(3).integers(distinct, size=(200_000, 5))
+    return pd.DataFrame({f"x{j + 1}": [f"site {code}" for code in column] for j, column in enumerate(codes.T)})
