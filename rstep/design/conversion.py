@@ -47,8 +47,7 @@ def to_vector(value: Any, name: str) -> Vector:
     """A copy of the column, array, list or scalar called `name`."""
     if isinstance(value, Vector):
         return value
-    vector = _converted(from_other_library(value), name)
-    return with_r_attributes(vector, value) if isinstance(value, pd.Series) else vector
+    return with_r_attributes(_converted(from_other_library(value), name), value)
 
 
 def _converted(value: Any, name: str) -> Vector:

@@ -43,7 +43,7 @@ def as_frame(data: Any, argument: str = "data") -> pd.DataFrame:
         frame = pd.DataFrame(data, copy=True)
     frame.columns = pd.Index([str(name) for name in data.columns], dtype=object)
     frame.attrs = {key: deepcopy(value) for key, value in data.attrs.items() if key == r_attributes.KEY}
-    return frame
+    return r_attributes.with_contrasts_on_levels(frame)
 
 
 def _frame_of_columns(columns: Mapping[Any, Any], argument: str) -> pd.DataFrame:

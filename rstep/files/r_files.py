@@ -1,17 +1,46 @@
 """R's `readRDS` and `load`. The rdata library parses the file, and `r_objects` makes Python's data of it."""
 
+import bz2
+import gzip
 import io
+import lzma
 import os
-import warnings
-from dataclasses import replace
+import re
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from rstep.design.values import Numbers, as_text
 from rstep.errors import DataError, DataWarning, RStepError, quoted, warn
 from rstep.files.r_objects import NotData, Reader, tagged
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+_DECOMPRESSORS: dict[bytes, Callable[[bytes], bytes]] = {
+    b"\x1f\x8b": gzip.decompress,
+    b"BZh": bz2.decompress,
+    b"\xfd7zXZ": lzma.decompress,
+    b"\x28\xb5\x2f\xfd": zstd.decompress,
+}
+_HEADER = re.compile(rb"(?P<workspace>RD[ABX][23]\r?\n)?(?P<form>A(?=\r?\n[23]\r?\n)|[BX](?=\n[\0\2\3]))\r?\n")
+_RECURSION_LIMIT = threading.RLock()
+
+
+@contextmanager
+def _any_depth() -> Iterator[None]:
+    """rdata recurses for each object of a workspace and each term of a formula. Python's own calls need no C stack."""
+    with _RECURSION_LIMIT:
+        usual = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(usual, 10_000_000))
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(usual)
 
 
 def read_rds(file: Any, *, encoding: str | None = None) -> Any:
@@ -20,13 +49,13 @@ def read_rds(file: Any, *, encoding: str | None = None) -> Any:
     A data frame or tibble becomes a DataFrame, with its row names, and with its factors' levels, order and contrasts.
     A list becomes a dict or list, and a vector or matrix an array, or a Series or DataFrame if it has names.
 
-    encoding: that of text which the file does not mark, as in files from R before 3.6. The default is UTF-8.
+    encoding: that of text which the file does not mark, as in files from R before 3.6. The default is the file's own,
+        or else UTF-8. Once it is given, a byte that is not valid in its string is kept as R prints it: Caf\\xe9.
     """
-    content, reader = _parsed(file, encoding)
-    if content.info.type.name == "LIST":
-        raise DataError("the file was written by save(), not by saveRDS(): read it with load")
+    content, reader = _parsed(file, encoding, workspace=False)
     try:
-        return reader.value(content)
+        with _any_depth():
+            return reader.value(content)
     except NotData as error:
         raise DataError(f"the file holds {error}, but rstep reads only data: save the data frame itself") from None
 
@@ -36,14 +65,13 @@ def load(file: Any, *, encoding: str | None = None) -> dict[str, Any]:
 
     Unlike R's `load`, this assigns no variables. Functions and fitted models are left out, with a warning.
     """
-    content, reader = _parsed(file, encoding)
-    if content.info.type.name not in ("LIST", "NILVALUE"):
-        raise DataError("the file was written by saveRDS(), not by save(): read it with read_rds")
+    content, reader = _parsed(file, encoding, workspace=True)
     found, others = {}, []
     for symbol, item in tagged(content):
         name = reader.string(symbol)
         try:
-            found[name] = reader.value(item)
+            with _any_depth():
+                found[name] = reader.value(item)
         except NotData:
             others.append(name)
     if others:
@@ -51,38 +79,49 @@ def load(file: Any, *, encoding: str | None = None) -> dict[str, Any]:
     return found
 
 
-def _parsed(file: Any, encoding: str | None) -> tuple[Any, Reader]:
-    from rdata import parser  # It loads xarray, which is slow.
+def _parsed(file: Any, encoding: str | None, workspace: bool) -> tuple[Any, Reader]:
+    from rstep.files.r_parser import parse  # rdata loads xarray, which is slow.
 
+    if encoding is not None:
+        try:
+            "a".encode(encoding)
+        except (LookupError, TypeError):
+            raise RStepError(f'unknown encoding {encoding!r}: give one such as "cp1252" or "utf-8"') from None
+    content = _bytes(file)
+    subject = quoted([os.fspath(file)]) if isinstance(file, str | os.PathLike) else "the file"
+    with _as_damage(subject):
+        content = next((full(content) for start, full in _DECOMPRESSORS.items() if content.startswith(start)), content)
+    if re.match(rb"RD[ABX]1\r?\n", content):
+        raise DataError(f"{subject} has the format of R before 1.4: load it in R, and save it again")
+    if not (header := _HEADER.match(content)):
+        raise DataError(f"unknown input format: {subject} is not from R's saveRDS() or save(). For text, use read_csv")
+    if header["workspace"] and not workspace:
+        raise DataError(f"{subject} was written by save(), not by saveRDS(): read it with load")
+    if workspace and not header["workspace"]:
+        raise DataError(f"{subject} was written by saveRDS(), not by save(): read it with read_rds")
+    content = content[header.end() :]
+    with _as_damage(subject), _any_depth():
+        parsed = parse(header["form"], content)
+    errors = "backslashreplace" if encoding else "strict"
+    return parsed.object, Reader(encoding or parsed.extra.encoding or "utf-8", errors)
+
+
+def _bytes(file: Any) -> bytes:
     is_path = isinstance(file, str | os.PathLike)
     if not is_path and (isinstance(file, io.TextIOBase) or not hasattr(file, "read")):
         raise RStepError(f"'file' must be a path or a file opened with \"rb\", not a {type(file).__name__}")
     try:
-        content = Path(file).expanduser().read_bytes() if is_path else file.read()
+        return Path(file).expanduser().read_bytes() if is_path else file.read()
     except OSError as error:
         raise DataError(f"cannot open file: {error}") from None
-    expanders = {
-        **parser.DEFAULT_ALTREP_MAP,
-        b"deferred_string": _deferred_text,
-        b"wrap_list": parser.DEFAULT_ALTREP_MAP[b"wrap_real"],
-    }
+
+
+@contextmanager
+def _as_damage(subject: str) -> Iterator[None]:
     try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Unknown file type|Wrong extension|Tag not implemented")
-            parsed = parser.parse_data(content, altrep_constructor_dict=expanders)
+        yield
+    except MemoryError:
+        raise
     except Exception as error:  # The parser has no error of its own, and a damaged file can raise any.
-        raise DataError(
-            f"unknown input format ({type(error).__name__}: {str(error)[:80]}): the file is damaged, is not from "
-            "R's saveRDS() or save(), or holds more than data. Save the data frame alone, or use read_csv for text"
-        ) from None
-    return parsed.object, Reader(encoding or parsed.extra.encoding or "utf-8")
-
-
-def _deferred_text(state: Any) -> tuple[Any, list[str | None]]:
-    """R saves as.character(numbers) as the numbers. rdata would spell them as Python does, and NA as a word."""
-    from rdata.parser import RObjectType
-
-    source = state.value[0]
-    numbers: np.ndarray = np.ma.filled(np.ma.asarray(source.value, dtype=float), np.nan)
-    labels = as_text(Numbers(numbers, "integer" if source.info.type.name == "INT" else "double")).values
-    return replace(source.info, type=RObjectType.STR, object=False, attributes=False), labels.tolist()
+        cause = f"{type(error).__name__}: {str(error)[:80]}"
+        raise DataError(f"{subject} is damaged ({cause}): copy it again, or save it again in R") from None

@@ -11,11 +11,17 @@ import numpy as np
 import pandas as pd
 
 from rstep.design import r_attributes
-from rstep.errors import DataError
+from rstep.files.r_strings import Strings
+from rstep.files.r_time_zones import time_zone
 
-_UTF8, _LATIN1 = 1 << 3, 1 << 2  # The marks that a string can have
-_ATOMIC = ("LGL", "INT", "REAL", "CPLX", "STR")
-_KINDS = {"CLO": "a function", "ENV": "an environment", "LANG": "a formula or call", "S4": "an S4 object"}
+_ATOMIC = ("LGL", "INT", "REAL", "CPLX", "STR", "RAW")
+_KINDS = {
+    **dict.fromkeys(("CLO", "BUILTIN", "SPECIAL"), "a function"),
+    **dict.fromkeys(("ENV", "GLOBALENV", "BASEENV", "EMPTYENV", "NAMESPACE"), "an environment"),
+    **dict.fromkeys(("LANG", "SYM", "EXPR"), "a formula or call"),
+    "S4": "an S4 object",
+    "ALTREP": "a vector in a compact form that only its own R package can expand",
+}
 
 
 class NotData(Exception):
@@ -37,25 +43,21 @@ def tagged(pairs: Any) -> Iterator[tuple[Any, Any]]:
 @dataclass(frozen=True)
 class Reader:
     encoding: str  # Of strings without a mark
+    errors: str  # As for bytes.decode
 
     def string(self, node: Any) -> Any:
-        if node is None or isinstance(node, str):
-            return node
-        encoding = "utf-8" if node.info.gp & _UTF8 else "latin-1" if node.info.gp & _LATIN1 else self.encoding
-        try:
-            return None if node.value is None else node.value.decode(encoding)
-        except (UnicodeError, LookupError):
-            raise DataError(f'{node.value[:40]!r} is not {encoding} text: pass encoding=, such as "cp1252"') from None
+        """A symbol's name."""
+        return Strings([node.info.gp << 12], [node.value]).decoded(self.encoding, self.errors)[0]
 
     def _attribute(self, node: Any, name: str) -> Any:
-        return next((value for tag, value in tagged(node.attributes) if self.string(tag) == name), None)
+        return next((value for tag, value in tagged(node.attributes) if tag.value == name.encode()), None)
 
     def _labels(self, node: Any, name: str | None = None) -> list[str]:
         """A character vector, or the attribute `name`. R shows a missing label as NA."""
         node = self._attribute(node, name) if name else node
         if node is None or node.info.type.name != "STR":
             return []
-        return ["NA" if text is None else text for text in map(self.string, node.value)]
+        return ["NA" if text is None else text for text in node.value.decoded(self.encoding, self.errors)]
 
     def _shape(self, node: Any) -> tuple[int, ...]:
         dim = self._attribute(node, "dim")
@@ -74,7 +76,7 @@ class Reader:
             return self._atomic(node, names)
         if kind != "VEC":
             raise NotData(_KINDS.get(kind, f"an R object of type {kind}"))
-        if "data.frame" in classes:
+        if "data.frame" in classes + self._labels(node, ".S3Class"):
             return self._frame(node, names)
         try:
             items = [self.value(item) for item in node.value]
@@ -97,19 +99,21 @@ class Reader:
         """The values, in the types that `read_csv` gives."""
         kind, classes = node.info.type.name, self._labels(node, "class")
         if kind == "STR":
-            return np.array([self.string(item) for item in node.value], dtype=object)
+            return np.array(node.value.decoded(self.encoding, self.errors), dtype=object)
         values, missing = np.array(np.ma.getdata(node.value)), np.ma.getmaskarray(node.value)
         if "factor" in classes:
             merged, levels = pd.factorize(np.array(self._labels(node, "levels"), dtype=object))
             codes = np.append(merged, -1)[np.where(missing, 0, values) - 1]
-            return pd.Categorical.from_codes(codes, levels.tolist(), ordered="ordered" in classes)
+            factor = pd.Categorical.from_codes(codes, levels.tolist(), ordered="ordered" in classes)
+            contrasts = self._attribute(node, "contrasts")
+            return factor if contrasts is None else r_attributes.with_contrasts(factor, self._contrasts(contrasts))
         if "Date" in classes or "POSIXct" in classes:
             seconds = np.where(missing, np.nan, values) * (86_400 if "Date" in classes else 1)
             times = np.where(np.isfinite(seconds), np.round(seconds * 1e6), -(2.0**63)).astype("int64").view("M8[us]")
             if "Date" in classes:
                 return pd.array(times)
-            zone = next(iter(self._labels(node, "tzone")), "") or "UTC"
-            return pd.array(times).tz_localize("UTC").tz_convert(zone)
+            moments = pd.DatetimeIndex(times, tz="UTC")
+            return moments.tz_convert(time_zone(next(iter(self._labels(node, "tzone")), ""), moments)).array
         if "integer64" in classes:  # The bit64 package keeps its integers in the bits of doubles.
             values, kind = values.astype(float).view("int64"), "INT"
             missing = values == np.iinfo("int64").min
@@ -117,6 +121,8 @@ class Reader:
             return pd.arrays.IntegerArray(values.astype("int64"), missing) if missing.any() else values.astype("int64")
         if kind == "LGL":
             return pd.arrays.BooleanArray(values.astype(bool), missing) if missing.any() else values.astype(bool)
+        if kind == "CPLX":
+            return (values.view(float) * 1).view(complex)
         return values * 1  # R's NA is a signalling NaN, of which NumPy warns. This quietens it and keeps its mark.
 
     def _frame(self, node: Any, names: list[str]) -> pd.DataFrame:
@@ -154,12 +160,18 @@ class Reader:
             raise NotData(f"a frame with a column of class {(classes or [node.info.type.name])[0]}")
         return np.fromiter(items, dtype=object, count=len(items))
 
+    def _contrasts(self, node: Any) -> str | dict[str, Any]:
+        if node.info.type.name == "STR":
+            return self._labels(node)[0]
+        if self._labels(node, "class") == ["dgCMatrix"]:  # From contr.sum(n, sparse = TRUE) and the like
+            values, rows, starts, shape = (self._attribute(node, slot).value for slot in ("x", "i", "p", "Dim"))
+            matrix = np.zeros(shape)
+            matrix[rows, np.repeat(np.arange(shape[1]), np.diff(starts))] = values
+            names = self._labels(self._attribute(node, "Dimnames").value[1])
+        else:
+            matrix, names = np.asarray(self.value(node), dtype=float), self._axis_names(node)[1]
+        return {"data": matrix.tolist(), "columns": names or None}
+
     def _extras(self, column: Any) -> dict[str, Any]:
-        if (contrasts := self._attribute(column, "contrasts")) is not None:
-            if contrasts.info.type.name == "STR":
-                return {"levels": self._labels(column, "levels"), "contrasts": self._labels(contrasts)[0]}
-            matrix = np.asarray(self.value(contrasts), dtype=float).tolist()
-            coding = {"data": matrix, "columns": self._axis_names(contrasts)[1] or None}
-            return {"levels": self._labels(column, "levels"), "contrasts": coding}
         names = self._axis_names(column)[1] if len(self._shape(column)) == 2 else []
         return {"colnames": names} if len(names) > 1 else {}

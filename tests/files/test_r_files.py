@@ -1,6 +1,7 @@
 """The files are R's own. tests_r_reference/scripts/reading.R compares their contents, and fits to them, with R's."""
 
 import io
+import sys
 
 import numpy as np
 import pandas as pd
@@ -33,6 +34,42 @@ def test_a_workspace_gives_its_data_and_names_the_rest():
     assert saved["parts"] == {"k": 3, "none": None, "inner": [True, pd.NA]}
 
 
+def test_data_is_found_among_all_that_a_workspace_can_hold():
+    limit = sys.getrecursionlimit()
+    with pytest.warns(DataWarning, match="left out ‘model’, ‘drawing’, ‘compiled’"):
+        saved = load(kept("crowded.RData"))
+    assert list(saved) == ["first", "deep", "framed", "wrapped", "last"]
+    for name in ("first", "framed", "last"):
+        assert saved[name].to_dict("list") == {"x": [6, 5, 4, 3, 2, 1], "k": [0, 1, 0, 0, 1, 1]}
+    deep = saved["deep"]
+    for _ in range(2000):
+        [deep] = deep
+    assert (deep, saved["wrapped"], sys.getrecursionlimit()) == (7, [1, "a"], limit)
+
+
+def test_a_workspace_may_have_many_objects():
+    assert load(kept("many.RData")) == {f"v{i}": i for i in range(1, 1501)}
+
+
+def test_an_encoding_admits_a_bad_string_and_leaves_marked_ones_alone():
+    assert read_rds(kept("mismarked.rds"), encoding="cp1252").tolist() == ["Caf\\xe9", "Zürich", "€"]
+    with pytest.raises(RStepError, match="unknown encoding 'klingon'"):
+        read_rds(kept("mismarked.rds"), encoding="klingon")
+
+
+def test_an_unknown_time_zone_is_utc_as_in_r():
+    with pytest.warns(DataWarning, match="Nowhere/Town"):
+        assert str(read_rds(kept("unknown-zone.rds"))) == "1970-01-01 00:00:00+00:00"
+
+
+@pytest.mark.parametrize("name", ["trial-plain", "trial-ascii", "trial-xz", "trial-bzip2", "random-zstd"])
+def test_a_file_that_is_cut_short_is_damaged(name):
+    whole = kept(f"{name}.rds").read_bytes()
+    for end in [*range(20, len(whole), 97), *range(len(whole) - 20, len(whole))]:
+        with pytest.raises(DataError, match="damaged"):
+            read_rds(io.BytesIO(whole[:end]))
+
+
 def test_dates_times_lists_and_repeated_names_survive():
     d = read_rds(kept("dressed.rds"))
     assert d.day[:2].tolist() == [pd.Timestamp("2024-02-29"), pd.NaT]
@@ -61,6 +98,9 @@ def test_unmarked_text_takes_an_encoding():
         (load, kept("trial-xz.rds"), "read it with read_rds"),
         (read_rds, kept("fit.rds"), "an object of class lm"),
         (read_rds, kept("unmarked.rds"), "pass encoding="),
+        (read_rds, kept("mismarked.rds"), "Caf.*pass encoding="),
+        (load, kept("version1.RData"), "format of R before 1.4"),
+        (read_rds, io.BytesIO(b"X\n1.5\n2.5\n"), "use read_csv"),
         (read_rds, kept("absent.rds"), "cannot open file"),
         (read_rds, io.BytesIO(b"a,b\n1,2\n"), "use read_csv"),
         (read_rds, io.BytesIO(b""), "unknown input format"),
