@@ -150,10 +150,11 @@ class ModelFrame:
         return value if is_numeric(value) else self._as_factor(variable, self.value(variable))  # type: ignore[return-value]
 
     def _as_factor(self, variable: Variable, value: Vector) -> Factor:
+        if isinstance(value, Text):
+            check_levels(value, quoted([variable.label]))
         if isinstance(value, Text | Factor) and self.levels is None:
             check_column(variable, distinct_labels(value), value)
         if isinstance(value, Text):
-            check_levels(value, quoted([variable.label]))
             return self._in_use(variable, as_factor(value))
         return value if isinstance(value, Factor) else as_factor(value).with_levels(("FALSE", "TRUE"))
 

@@ -37,7 +37,7 @@ def with_r_attributes(vector: Vector, column: Any) -> Vector:
 
 
 def with_contrasts_on_levels(frame: pd.DataFrame) -> pd.DataFrame:
-    """A frame that rstep 0.2 read, which has its contrasts in `attrs`, as it is read today. Any other is returned."""
+    """A frame that rstep 0.1 read, which has its contrasts in `attrs`, as it is read today. Any other is returned."""
     kept = frame.attrs.get(KEY, {})
     if not any("contrasts" in extras for extras in kept.values()):
         return frame

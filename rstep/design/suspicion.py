@@ -63,6 +63,7 @@ def _twins(labels: Sequence[str], gists: list[str]) -> list[str]:
     return [label for label, gist in zip(labels, gists, strict=True) if gist == repeated]
 
 
+@np.errstate(all="ignore")
 def check_for_total(response: Floats, data: pd.DataFrame) -> None:
     """A spreadsheet's last row often sums the others."""
     if len(response) < 3 or not response[-1] or not abs(np.nansum(response[:-1]) / response[-1] - 1) < 1e-3:

@@ -17,7 +17,7 @@ from rstep import DataError, FormulaError, RStepError, coef, glm, lm, predict, s
         (lambda d: d.assign(wt=pd.period_range("2020", periods=32)), "‘wt’ holds period"),
         (lambda d: d.assign(wt=[1.5, "a"] * 16), "‘wt’ holds mixed"),
         (lambda d: d.assign(wt=1j), "‘wt’ holds complex"),
-        (lambda d: d.assign(mpg=d.mpg.astype(str)), "the response ‘mpg’ is text"),
+        (lambda d: d.assign(mpg=d.index), "the response ‘mpg’ is text"),
         (lambda d: d.rename(columns={"wt": "Wt"}), "‘wt’ not found.*Did you mean ‘Wt’"),
         (lambda d: d.to_numpy(), "must be a pandas DataFrame"),
     ],
@@ -113,7 +113,7 @@ def test_numpy_ufuncs_work(mtcars):
 
 
 def test_a_huge_matrix_is_refused_before_it_is_built():
-    labels = [str(i) for i in range(3000)]
+    labels = [f"id{i}" for i in range(3000)]
     with pytest.raises(DataError, match="widest term is ‘id:x’"):
         lm("y ~ id:x", {"y": np.arange(3000), "id": labels, "x": np.ones((3000, 8))})
 

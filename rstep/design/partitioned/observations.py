@@ -142,9 +142,9 @@ class PartitionedFrame(ModelFrame):
         if variable.label not in self._labels:
             self.note_labels(self.observations.survey(self.required))
         used = self._labels[variable.label].found
-        check_column(variable, sorted(used), value)
         if len(used) > MAX_LEVELS:
             raise too_many_levels(quoted([variable.label]))
+        check_column(variable, sorted(used), value)
         if isinstance(value, Text):
             self.levels[variable.label] = tuple(sorted_as_r(used))
             return self._as_factor(variable, value)
