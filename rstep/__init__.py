@@ -1,7 +1,9 @@
 """R's model selection in Python, with R's numbers and R's printed text."""
 
+from rstep.base.contrasts import contr_helmert, contr_poly, contr_SAS, contr_sum, contr_treatment
+from rstep.base.extremes import which_max, which_min
+from rstep.base.missing_rows import na_omit
 from rstep.datasets import data
-from rstep.design.contrasts import contr_helmert, contr_poly, contr_SAS, contr_sum, contr_treatment
 from rstep.errors import (
     DataError,
     DataWarning,
@@ -14,8 +16,6 @@ from rstep.errors import (
 )
 from rstep.files.r_files import load, read_rds
 from rstep.files.text_tables import read_csv, read_csv2, read_delim, read_table
-from rstep.interop.missing_rows import na_omit
-from rstep.interop.verification.verify import verify
 from rstep.models.anova import anova
 from rstep.models.formula_tools import (
     add_scope,
@@ -28,7 +28,6 @@ from rstep.models.formula_tools import (
     terms,
     update,
 )
-from rstep.models.generalized import glm, glm_control
 from rstep.models.generics import (
     coef,
     deviance,
@@ -43,31 +42,40 @@ from rstep.models.generics import (
     vcov,
     weights,
 )
-from rstep.models.influence import cooks_distance, dfbetas, dffits, hatvalues, press, rstandard, rstudent
+from rstep.models.glm.model import glm, glm_control
 from rstep.models.intervals import confint, confint_default
 from rstep.models.likelihood import AIC, BIC, extractAIC, logLik
-from rstep.models.linear import lm
-from rstep.models.marginal_tests import Anova
-from rstep.models.negative_binomial import glm_nb
-from rstep.models.variance_inflation import vif
-from rstep.numerics.families import Gamma, binomial, gaussian, inverse_gaussian, poisson, quasibinomial, quasipoisson
-from rstep.numerics.negative_binomial import negative_binomial
+from rstep.models.lm.model import lm
+from rstep.models.negative_binomial.model import glm_nb
+from rstep.models.regression.influence import cooks_distance, dfbetas, dffits, hatvalues, press, rstandard, rstudent
+from rstep.models.regression.marginal_tests import Anova
+from rstep.models.regression.variance_inflation import vif
+from rstep.numerics.families import (
+    Gamma,
+    binomial,
+    gaussian,
+    inverse_gaussian,
+    negative_binomial,
+    poisson,
+    quasibinomial,
+    quasipoisson,
+)
 from rstep.numerics.random import rnorm, runif, sample, set_seed
-from rstep.selection.all_subsets import all_subsets
-from rstep.selection.bestglm import bestglm
-from rstep.selection.cross_validation import cv_glm, cv_select
-from rstep.selection.cv_glmnet import cv_glmnet
-from rstep.selection.extremes import which_max, which_min
-from rstep.selection.glmnet import glmnet
-from rstep.selection.leaps import leaps
-from rstep.selection.ncvreg import cv_ncvreg, ncvreg
-from rstep.selection.penalised_fit import refit, selected
-from rstep.selection.regsubsets import regsubsets
-from rstep.selection.single_terms import add1, addterm, drop1, dropterm
-from rstep.selection.step import step, stepAIC
-from rstep.selection.step_p import plot_path, step_p
-from rstep.selection.subset_results import as_lm
+from rstep.penalised.cv_glmnet import cv_glmnet
+from rstep.penalised.fit import refit, selected
+from rstep.penalised.glmnet import glmnet
+from rstep.penalised.ncvreg import cv_ncvreg, ncvreg
+from rstep.resampling.cross_validation import cv_glm, cv_select
 from rstep.settings import options
+from rstep.stepwise.single_terms import add1, addterm, drop1, dropterm
+from rstep.stepwise.step import step, stepAIC
+from rstep.stepwise.step_p import plot_path, step_p
+from rstep.subsets.all_subsets import all_subsets
+from rstep.subsets.bestglm.bestglm import bestglm
+from rstep.subsets.leaps import leaps
+from rstep.subsets.regsubsets import regsubsets
+from rstep.subsets.regsubsets_result import as_lm
+from rstep.verification.verify import verify
 
 __all__ = [
     "AIC",
@@ -175,7 +183,7 @@ __all__ = [
 def __getattr__(name: str) -> type:
     """The selectors load scikit-learn, which is optional. So they load on first use, and `import *` leaves them out."""
     if name in ("BestSubsetSelector", "StepwiseSelector"):
-        from rstep.interop import selectors
+        from rstep.ecosystem import selectors
 
         return getattr(selectors, name)
     raise AttributeError(f"module 'rstep' has no attribute {name!r}")

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from rstep.interop.verification.script import verify_script
+from rstep.verification.script import verify_script
 
 
 def add_verify(commands: Any) -> None:

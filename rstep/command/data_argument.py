@@ -12,7 +12,7 @@ from rstep import datasets
 from rstep.errors import DataError, RStepError, quoted
 from rstep.files.r_files import load, read_rds
 from rstep.files.text_tables import read_csv, read_table
-from rstep.formulas.names import make_names
+from rstep.language.names import make_names
 
 _OPTIONS = ("header", "sep", "dec", "quote", "skip", "nrows", "encoding", "na_strings", "row_names", "strip_white")
 

@@ -10,17 +10,17 @@ from typing import Any
 import pandas as pd
 
 from rstep.command.data_argument import add_data_argument, named_data
-from rstep.design.conversion import to_python, to_vector
-from rstep.design.values import Text, as_factor
 from rstep.errors import DataError, RStepError, quoted
 from rstep.formulas.formula import read_formula
-from rstep.formulas.syntax import Name
-from rstep.models.generalized import glm
-from rstep.models.linear import lm
+from rstep.language.syntax import Name
+from rstep.models.glm.model import glm
+from rstep.models.lm.model import lm
 from rstep.numerics.families import as_family, binomial
-from rstep.selection.regsubsets import regsubsets
-from rstep.selection.step import step
-from rstep.selection.subset_results import RankedTable
+from rstep.stepwise.step import step
+from rstep.subsets.regsubsets import regsubsets
+from rstep.subsets.regsubsets_result import RankedTable
+from rstep.vectors.conversion import to_python, to_vector
+from rstep.vectors.values import Text, as_factor
 
 
 def add_step(commands: Any) -> None:

@@ -2,68 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from types import ModuleType
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from pandas.api.types import infer_dtype
 
-from rstep.design import r_attributes
+from rstep.base import FUNCTIONS
 from rstep.design.caller import is_library_function
-from rstep.design.conversion import is_vector_like, snapshot
-from rstep.design.functions import FUNCTIONS
-from rstep.design.other_frames import from_other_library
-from rstep.design.partitioned.partitions import Partitions, is_dask
+from rstep.design.partitioned.partitions import Partitions
 from rstep.errors import DataError, quoted
-from rstep.formulas.syntax import Call, Name, Node, walk
-
-_MOST_ROWS_COPIED_WHOLE = 20_000
-
-
-def as_frame(data: Any, argument: str = "data") -> pd.DataFrame:
-    """A private copy of the user's data, with text for column names."""
-    data = from_other_library(data)
-    if is_dask(data):
-        raise DataError(f"'{argument}' is a Dask collection, but here it must be in memory: pass its .compute()")
-    if isinstance(data, Mapping):
-        data = _frame_of_columns({name: from_other_library(column) for name, column in data.items()}, argument)
-    if not isinstance(data, pd.DataFrame):
-        raise DataError(
-            f"'{argument}' must be a pandas DataFrame, a Polars or PyArrow frame, or a dict of columns, not a "
-            f"{type(data).__name__}"
-        )
-    if len(data) > _MOST_ROWS_COPIED_WHOLE:  # pandas would copy them twice, to merge its blocks.
-        frame = pd.DataFrame(
-            {i: column.array.copy() for i, (_, column) in enumerate(data.items())}, data.index.copy(), copy=False
-        )
-    else:
-        frame = pd.DataFrame(data, copy=True)
-    frame.columns = pd.Index([str(name) for name in data.columns], dtype=object)
-    frame.attrs = {key: deepcopy(value) for key, value in data.attrs.items() if key == r_attributes.KEY}
-    return r_attributes.with_contrasts_on_levels(frame)
-
-
-def _frame_of_columns(columns: Mapping[Any, Any], argument: str) -> pd.DataFrame:
-    """Columns are paired by position, single values are repeated, and a matrix becomes a column of its rows."""
-    labelled = {name: column.index for name, column in columns.items() if isinstance(column, pd.Series | pd.DataFrame)}
-    index = next(iter(labelled.values()), None)
-    for name, own in labelled.items():
-        check_aligned(own, index, str(name))
-    try:
-        arrays = {name: _unlabelled(value) for name, value in columns.items()}
-        arrays = {name: list(np.array(value)) if np.ndim(value) == 2 else value for name, value in arrays.items()}
-        return pd.DataFrame(arrays, [0] if all(map(np.isscalar, arrays.values())) else index)
-    except (TypeError, ValueError) as error:
-        raise DataError(f"'{argument}' does not make a data frame: {error}") from None
-
-
-def _unlabelled(column: Any) -> Any:
-    if isinstance(column, list | tuple) and infer_dtype(column) == "integer" and any(item is None for item in column):
-        return pd.array(column)  # As floats, levels such as 100000 would be spelled 1e+05.
-    return column.array if isinstance(column, pd.Series) else column
+from rstep.language.syntax import Call, Name, Node, walk
+from rstep.vectors.conversion import is_vector_like, snapshot
+from rstep.vectors.frames import as_frame
+from rstep.vectors.other_frames import is_dask
 
 
 @dataclass(frozen=True)
@@ -137,16 +89,3 @@ def names_used(nodes: Iterable[Node]) -> set[str]:
 def _calls_own_function(name: str, caller: Mapping[str, Any]) -> bool:
     function = caller.get(name)
     return callable(function) and not (name in (*FUNCTIONS, "cbind") and is_library_function(name, function))
-
-
-def check_aligned(index: pd.Index, expected: pd.Index, name: str) -> None:
-    """R pairs values by position and pandas by label. Refuse a Series for which the two disagree."""
-    if len(index) != len(expected) or index.equals(expected):
-        return
-    plain = pd.RangeIndex(len(index))
-    if any(a.equals(plain) and not pd.api.types.is_integer_dtype(b) for a, b in ((index, expected), (expected, index))):
-        return  # One side has no labels, and they could not be mistaken for the other's.
-    raise DataError(
-        f"the index of {quoted([name])} differs from that of the other variables: align it with .reindex(data.index), "
-        "or pass .to_numpy() to pair by position"
-    )

@@ -7,19 +7,20 @@ import numpy as np
 import pandas as pd
 
 from rstep import settings
-from rstep.design.conversion import is_vector_like, to_python, to_vector
-from rstep.design.environment import Environment, check_aligned
-from rstep.design.functions import operators
-from rstep.design.functions.maths import elementwise
-from rstep.design.functions.registry import FUNCTIONS, Arguments, State
-from rstep.design.functions.vectors import bind_columns
+from rstep.base import operators
+from rstep.base.maths import elementwise
+from rstep.base.registry import FUNCTIONS, Arguments, State
+from rstep.base.vectors import bind_columns
+from rstep.design.environment import Environment
 from rstep.design.learnt import Learnt, conformed
 from rstep.design.row_wise import is_own
-from rstep.design.values import Numbers, Vector, scalar, text
 from rstep.errors import DataError, FormulaError, RStepError, did_you_mean, quoted
 from rstep.formulas.algebra import Variable
-from rstep.formulas.deparse import deparse, quote_name
-from rstep.formulas.syntax import Call, Chain, Constant, Index, Name, Node, Parentheses, Unary, children
+from rstep.language.deparse import deparse, quote_name
+from rstep.language.syntax import Call, Chain, Constant, Index, Name, Node, Parentheses, Unary, children
+from rstep.vectors.conversion import is_vector_like, to_python, to_vector
+from rstep.vectors.frames import check_aligned
+from rstep.vectors.values import Numbers, Vector, scalar, text
 
 _PACKAGES = ("base", "stats", "splines")
 _BUILT_IN = {"T": scalar(1, "logical"), "F": scalar(0, "logical"), "pi": scalar(np.pi)}

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from rstep.design.contrasts import Contrasts, contrasts_for
+from rstep.base.contrasts import Contrasts, contrasts_for
 from rstep.design.magnitudes import LARGEST, is_too_large, out_of_scale
-from rstep.design.suspicion import check_labels
-from rstep.design.values import Factor, Numbers, Text, Vector, as_factor, check_levels, distinct_labels
 from rstep.errors import DataError, DataWarning, quoted, warn
 from rstep.formulas.algebra import Variable
-from rstep.formulas.syntax import Index, Name
 from rstep.formulas.terms import Terms
+from rstep.language.syntax import Index, Name
 from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.numerics.parts import Extent, Parts, Whole
+from rstep.vectors.suspicion import check_labels
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, check_levels, distinct_labels
 
 if TYPE_CHECKING:
     from rstep.design.observations import Observations

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rstep.design.functions.registry import State
-from rstep.design.values import Factor, Numbers, Text, Vector, as_factor, as_text
-from rstep.formulas.syntax import Node
+from rstep.base.registry import State
+from rstep.language.syntax import Node
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_text
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,15 @@ from math import prod
 
 import numpy as np
 
-from rstep.design import formulaic_bridge
+from rstep.base import formulaic_bridge
 from rstep.design.frame import ModelFrame, plain_name
 from rstep.design.magnitudes import LARGEST, is_too_large, out_of_scale
-from rstep.design.values import MAX_LEVELS, Factor, Numbers, too_many_levels
 from rstep.errors import DataError, DataWarning, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.coding import Block, code_terms
 from rstep.formulas.terms import Terms
 from rstep.numerics.arrays import Floats, Positions
+from rstep.vectors.values import MAX_LEVELS, Factor, Numbers, too_many_levels
 
 MAX_COLUMNS = 20_000
 MAX_CELLS = 2_000_000_000

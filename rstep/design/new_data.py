@@ -8,19 +8,19 @@ from typing import Any
 
 import pandas as pd
 
-from rstep.design.environment import as_frame
 from rstep.design.evaluate import Evaluator
 from rstep.design.frame import total_offset
 from rstep.design.learnt import Learnt, conformed, has_form
 from rstep.design.matrix import Design
 from rstep.design.partitioned.partitions import Partitions
 from rstep.design.replay import NewEvaluator, Replay, agree, new_levels, not_numeric
-from rstep.design.values import Factor, Numbers, Vector, as_factor, numbers
 from rstep.errors import DataError, RDifferenceWarning, RStepError, collected_warnings, quoted, warn
 from rstep.formulas.algebra import Variable
-from rstep.formulas.syntax import Call, Name, Node, names_in
 from rstep.formulas.terms import Terms
+from rstep.language.syntax import Call, Name, Node, names_in
 from rstep.numerics.arrays import Floats
+from rstep.vectors.frames import as_frame
+from rstep.vectors.values import Factor, Numbers, Vector, as_factor, numbers
 
 # As a variable's outermost call only. R does not recognise base::scale.
 _KEPT_BY_R = {(None, "scale"), *product((None, "stats", "splines"), ("poly", "bs", "ns"))}

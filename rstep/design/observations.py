@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstep.base.operators import positions
 from rstep.design.environment import Environment
 from rstep.design.evaluate import Evaluator
 from rstep.design.frame import Levels, ModelFrame, plain_name
-from rstep.design.functions.operators import positions
-from rstep.design.suspicion import check_for_total
-from rstep.design.values import Numbers, Vector
 from rstep.errors import DataError, FormulaError, quoted
 from rstep.formulas.algebra import Variable
-from rstep.formulas.deparse import deparse
-from rstep.formulas.syntax import COLON, OR, PRODUCT, SUM, Chain, precedence
 from rstep.formulas.terms import Terms
+from rstep.language.deparse import deparse
+from rstep.language.syntax import COLON, OR, PRODUCT, SUM, Chain, precedence
 from rstep.numerics.arrays import Mask, Positions
+from rstep.vectors.suspicion import check_for_total
+from rstep.vectors.values import Numbers, Vector
 
 
 @dataclass(frozen=True)

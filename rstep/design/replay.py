@@ -7,7 +7,6 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
-from rstep.design.comparison import chosen_from
 from rstep.design.evaluate import Evaluator, inputs
 from rstep.design.learnt import Learnt, conformed, form_of, has_form
 from rstep.design.row_wise import (
@@ -18,10 +17,11 @@ from rstep.design.row_wise import (
     reads_only_labels,
     why_rows_mix,
 )
-from rstep.design.values import Factor, Numbers, Text, Vector, as_text, text, vector
 from rstep.errors import DataError, did_you_mean, quoted
-from rstep.formulas.deparse import deparse
-from rstep.formulas.syntax import Call, Name, Node, walk
+from rstep.language.deparse import deparse
+from rstep.language.syntax import Call, Name, Node, walk
+from rstep.vectors.comparison import chosen_from
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, text, vector
 
 _ROUNDING = 1e-13  # Relative to a variable's largest value
 

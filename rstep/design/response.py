@@ -7,8 +7,6 @@ import numpy as np
 
 from rstep.design.frame import ModelFrame
 from rstep.design.matrix import Design
-from rstep.design.suspicion import spoiled_numbers
-from rstep.design.values import Factor, Numbers, Text, Vector, as_text, distinct_labels
 from rstep.errors import DataError, FormulaError, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.coding import Block
@@ -20,6 +18,8 @@ from rstep.numerics.glm_rows import GlmRows
 from rstep.numerics.irls import Control, GlmData
 from rstep.numerics.parts import added
 from rstep.numerics.rows import Rows, Triangle, slice_height
+from rstep.vectors.suspicion import spoiled_numbers
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, distinct_labels
 
 
 def response_variable(terms: Terms) -> Variable:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from rstep.base.registry import FUNCTIONS
 from rstep.design.environment import Environment
-from rstep.design.functions.registry import FUNCTIONS
-from rstep.formulas.syntax import Call, Chain, Index, Name, Node, Parentheses, children
+from rstep.language.syntax import Call, Chain, Index, Name, Node, Parentheses, children
 
 _SUMMARIES = frozenset(
     {"mean", "median", "quantile", "var", "sd", "sum", "min", "max", "range", "length", "nrow", "NROW"}

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.design.conversion import to_python
-from rstep.design.number_text import NUMBER
-from rstep.design.values import LONG, as_factor, text
 from rstep.errors import DataError, quoted
+from rstep.vectors.conversion import to_python
+from rstep.vectors.number_text import NUMBER
+from rstep.vectors.values import LONG, as_factor, text
 
 CLASSES = ("character", "factor", "numeric", "integer", "logical", "Date", "NULL")
 _TRUTH = {"TRUE": True, "T": True, "FALSE": False, "F": False}

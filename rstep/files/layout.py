@@ -7,9 +7,9 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from rstep.design.number_text import is_gap, is_numeral
 from rstep.errors import DataError
 from rstep.files.fields import Dialect, Record, open_quote
+from rstep.vectors.number_text import is_gap, is_numeral
 
 _SAMPLE = 200  # Records
 _SEPARATORS = ",;\t|"

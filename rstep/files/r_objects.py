@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.design import r_attributes
 from rstep.files.r_strings import Strings
 from rstep.files.r_time_zones import time_zone
+from rstep.vectors import r_attributes
 
 _ATOMIC = ("LGL", "INT", "REAL", "CPLX", "STR", "RAW")
 _KINDS = {

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, flag, one_of, picked, positions_among, whole_number
-from rstep.design.conversion import to_vector
-from rstep.design.values import as_text
+from rstep.entry_point import entry_point
 from rstep.errors import DataError, RStepError, quoted
 from rstep.files.cells import Cells, cells_of
 from rstep.files.column_types import CLASSES, decimal_mark, typed_column
 from rstep.files.fields import Dialect
 from rstep.files.layout import is_filled, table_records, with_separator
 from rstep.files.text_content import text_of_file
-from rstep.formulas.names import make_names
-from rstep.models.entry_point import entry_point
+from rstep.language.names import make_names
+from rstep.vectors.conversion import to_vector
+from rstep.vectors.values import as_text
 
 
 class _Usual(str):

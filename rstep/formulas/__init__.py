@@ -1,1 +1,1 @@
-"""R's formula language, without data: grammar, term algebra, rewriting and scopes."""
+"""R's formulas, without data: term algebra, rewriting and scopes."""

@@ -6,8 +6,8 @@ from operator import or_
 from typing import NamedTuple
 
 from rstep.errors import DataWarning, FormulaError, warn
-from rstep.formulas.deparse import deparse
-from rstep.formulas.syntax import Call, Chain, Constant, Dot, Index, Name, Node, Parentheses, Unary, children
+from rstep.language.deparse import deparse
+from rstep.language.syntax import Call, Chain, Constant, Dot, Index, Name, Node, Parentheses, Unary, children
 
 MAX_TERMS = 50_000
 _MAX_PAIRS = 2_000_000

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rstep.formulas import syntax
 from rstep.formulas.algebra import FORMULA_OPERATORS
 from rstep.formulas.formula import Formula
-from rstep.formulas.syntax import Call, Chain, Constant, Dot, Index, Name, Node, Parentheses, Unary
+from rstep.language import syntax
+from rstep.language.syntax import Call, Chain, Constant, Dot, Index, Name, Node, Parentheses, Unary
 
 
 def expand_data_dot(formula: Formula, columns: Sequence[str]) -> tuple[Formula, Formula]:

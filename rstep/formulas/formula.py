@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from rstep.errors import FormulaError
-from rstep.formulas.deparse import deparse, deparse_wrapped
-from rstep.formulas.parser import parse
-from rstep.formulas.syntax import Chain, Node, Parentheses, Unary
+from rstep.language.deparse import deparse, deparse_wrapped
+from rstep.language.parser import parse
+from rstep.language.syntax import Chain, Node, Parentheses, Unary
 
 
 class Formula(str):

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from rstep.formulas import syntax
 from rstep.formulas.algebra import Expansion, Variable
 from rstep.formulas.dots import expand_data_dot
 from rstep.formulas.formula import Formula
-from rstep.formulas.syntax import Call, Chain, Node, Parentheses
+from rstep.language import syntax
+from rstep.language.syntax import Call, Chain, Node, Parentheses
 
 TermKey = frozenset[str]
 

@@ -1,11 +1,11 @@
 """R's `update` for formulas."""
 
 from rstep.errors import RDifferenceWarning, quoted, warn
-from rstep.formulas import syntax
 from rstep.formulas.dots import substitute
 from rstep.formulas.formula import Formula
-from rstep.formulas.syntax import Constant, Dot
 from rstep.formulas.terms import Terms, terms_of
+from rstep.language import syntax
+from rstep.language.syntax import Constant, Dot
 
 
 def updated_terms(old: Formula, new: Formula) -> Terms:

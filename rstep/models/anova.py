@@ -9,22 +9,21 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import number, one_of
+from rstep.entry_point import entry_point
 from rstep.errors import DataError, DataWarning, FitWarning, RStepError, quoted, warn
-from rstep.formulas.deparse import deparse_wrapped
-from rstep.formulas.syntax import Name
-from rstep.models.entry_point import entry_point
-from rstep.models.generalized import GeneralizedModel
-from rstep.models.linear import LinearModel
+from rstep.language.deparse import deparse_wrapped
+from rstep.language.syntax import Name
+from rstep.models.fitter import Columns, warn_of_zero_weights
+from rstep.models.glm.model import GeneralizedModel
+from rstep.models.lm.model import LinearModel
 from rstep.models.model import Model, adopted, fitted_model
-from rstep.models.negative_binomial import NegativeBinomialModel
+from rstep.models.negative_binomial.model import NegativeBinomialModel
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import chi_squared_tail, f_tail
-from rstep.numerics.families import binomial, poisson
+from rstep.numerics.families import binomial, negative_binomial, poisson
 from rstep.numerics.glm_problem import score_statistic
-from rstep.numerics.negative_binomial import negative_binomial
 from rstep.printing.results import AnovaTable, HeadedTable
-from rstep.search.fitter import Columns, warn_of_zero_weights
 
 _TESTS = ("Rao", "LRT", "Chisq", "F", "Cp", "none")
 

@@ -9,24 +9,24 @@ import pandas as pd
 from rstep import settings
 from rstep.arguments import flag
 from rstep.design.caller import Env, caller_of
-from rstep.design.environment import as_frame
 from rstep.design.matrix import check_contrasts, design_of
+from rstep.entry_point import entry_point
 from rstep.errors import FormulaError, RStepError
 from rstep.formulas.algebra import warn_of_lost_powers
 from rstep.formulas.formula import Formula, read_formula
-from rstep.formulas.parser import parse
 from rstep.formulas.scope import Scope
-from rstep.formulas.syntax import Dot, Node, walk
 from rstep.formulas.terms import Terms, terms_of
 from rstep.formulas.update import updated_terms, warn_if_r_drops_parentheses
-from rstep.models.entry_point import entry_point
+from rstep.language.parser import parse
+from rstep.language.syntax import Dot, Node, walk
 from rstep.models.frames import design_table, frame_table, new_design_table
-from rstep.models.linear import MultipleLinearModel
+from rstep.models.lm.model import MultipleLinearModel
 from rstep.models.model import Model, adopted
 from rstep.models.refreshing import Changes
 from rstep.models.request import EXPRESSIONS, Request, variables_with
 from rstep.models.terms_view import TermsView
 from rstep.printing.results import Strings
+from rstep.vectors.frames import as_frame
 
 _Fit = Model | MultipleLinearModel
 

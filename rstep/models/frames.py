@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.design.conversion import to_python
 from rstep.design.frame import ModelFrame, plain_name
 from rstep.design.matrix import Design
 from rstep.design.new_data import new_rows
-from rstep.design.values import Numbers, as_factor
 from rstep.formulas.terms import Terms
 from rstep.printing.results import FrameWithMatrices, PlainMatrix, RowTable
+from rstep.vectors.conversion import to_python
+from rstep.vectors.values import Numbers, as_factor
 
 
 def contrasts_used(design: Design) -> dict[str, Any]:

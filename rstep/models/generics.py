@@ -8,12 +8,12 @@ import pandas as pd
 
 from rstep.arguments import flag, number, one_of
 from rstep.errors import RStepError
-from rstep.models.generalized import GeneralizedModel
+from rstep.models.glm.model import GeneralizedModel
 from rstep.models.lazy_rows import padded_rows
-from rstep.models.linear import MultipleLinearModel
+from rstep.models.lm.model import MultipleLinearModel
 from rstep.models.model import Model, adopted, fitted_model
-from rstep.models.prediction import term_contributions
-from rstep.models.summaries import Summary
+from rstep.models.regression.prediction import term_contributions
+from rstep.models.regression.summary import Summary
 from rstep.number_format import NA
 from rstep.printing.results import NamedVector, RowTable, Table
 

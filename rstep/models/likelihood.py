@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, Self
 from rstep.arguments import flag, number
 from rstep.design.caller import caller_of
 from rstep.errors import FitWarning, RStepError, warn
-from rstep.models.linear import LinearModel
+from rstep.models.fitter import warn_of_zero_weights
+from rstep.models.lm.model import LinearModel
 from rstep.models.model import adopted, fitted_model
 from rstep.number_format import format_number
 from rstep.printing.results import Table
 from rstep.printing.values import vector_text
-from rstep.search.fitter import warn_of_zero_weights
 
 
 class LogLikelihood(float):

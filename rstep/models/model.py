@@ -13,12 +13,12 @@ from rstep.design.frame import plain_name
 from rstep.design.magnitudes import SMALLEST, out_of_scale
 from rstep.design.matrix import check_contrasts, design_of
 from rstep.design.observations import Observations
-from rstep.design.values import as_factor
 from rstep.errors import DataWarning, FitError, RDifferenceWarning, RStepError, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.formula import Formula
-from rstep.formulas.syntax import Name
 from rstep.formulas.terms import Terms
+from rstep.language.syntax import Name
+from rstep.models.fitter import Fitter
 from rstep.models.frames import contrasts_used, design_table, frame_table
 from rstep.models.lazy_rows import by_rows
 from rstep.models.refreshing import Changes
@@ -29,7 +29,7 @@ from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import Solution
 from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedVector, RowTable, RowVector, Strings, Table
-from rstep.search.fitter import Fitter
+from rstep.vectors.values import as_factor
 
 
 class Model(Reportable, ABC):
@@ -92,7 +92,7 @@ class Model(Reportable, ABC):
         main, qqline, cook_levels, add_smooth: as in R.
         ax: an Axes for each panel. Returns the Axes, in an array if there are several.
         """
-        from rstep.models.influence import plot_diagnostics  # That module builds on this one.
+        from rstep.models.regression.influence import plot_diagnostics  # That module builds on this one.
 
         return plot_diagnostics(self, *arguments, **keywords)
 
@@ -101,7 +101,7 @@ class Model(Reportable, ABC):
 
         Aliased columns and rows of zero weight are left out. A linear model with an offset becomes a gaussian GLM.
         """
-        from rstep.models.adoption.export import to_statsmodels
+        from rstep.ecosystem.adoption.export import to_statsmodels
 
         return to_statsmodels(self)
 
@@ -235,7 +235,7 @@ def adopted(object: Any, env: Env = None) -> Any:
     env = None if env is None else caller_of(env)
     if not type(object).__module__.startswith("statsmodels."):
         return object
-    from rstep.models.adoption.adopt import adopt  # It loads statsmodels, and builds on this module.
+    from rstep.ecosystem.adoption.adopt import adopt  # It loads statsmodels, and builds on this module.
 
     return adopt(object, caller_of(env))
 

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from rstep.design.caller import Caller
-from rstep.design.conversion import snapshot
-from rstep.design.partitioned.partitions import is_dask
+from rstep.vectors.conversion import snapshot
+from rstep.vectors.other_frames import is_dask
 
 
 @dataclass(frozen=True, eq=False)

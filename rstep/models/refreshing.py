@@ -9,14 +9,14 @@ from typing import Any
 import pandas as pd
 
 from rstep.design.caller import GIVEN, Caller
-from rstep.design.environment import as_frame, names_used
-from rstep.design.other_frames import is_other_frame
-from rstep.design.partitioned.partitions import is_dask
+from rstep.design.environment import names_used
 from rstep.errors import RDifferenceWarning, quoted, warn
 from rstep.formulas.algebra import Variable
-from rstep.formulas.syntax import Index, Node
+from rstep.language.syntax import Index, Node
 from rstep.models.origins import Origin, is_unchanged
 from rstep.models.request import Request
+from rstep.vectors.frames import as_frame
+from rstep.vectors.other_frames import is_dask, is_other_frame
 
 
 class Changes:

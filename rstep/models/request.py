@@ -12,23 +12,23 @@ import pandas as pd
 
 from rstep import settings
 from rstep.design.caller import Caller
-from rstep.design.conversion import snapshot, to_vector
 from rstep.design.environment import Environment
 from rstep.design.frame import ModelFrame
 from rstep.design.observations import DataSpec, Observations
 from rstep.design.partitioned.observations import PartitionedObservations
-from rstep.design.partitioned.partitions import is_dask
-from rstep.design.values import Numbers
 from rstep.errors import DataError, RStepError, quoted
 from rstep.formulas.algebra import Variable, warn_of_lost_powers
-from rstep.formulas.deparse import deparse, deparse_wrapped
 from rstep.formulas.formula import Formula, read_formula
-from rstep.formulas.parser import parse
-from rstep.formulas.syntax import Argument, Call, Constant, Index, Name, Node, Unary
 from rstep.formulas.terms import Terms, terms_of
+from rstep.language.deparse import deparse, deparse_wrapped
+from rstep.language.parser import parse
+from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, Unary
 from rstep.models.origins import Origin
 from rstep.numerics.families import Family
 from rstep.numerics.row_numbers import RowNumbers, row_numbers
+from rstep.vectors.conversion import snapshot, to_vector
+from rstep.vectors.other_frames import is_dask
+from rstep.vectors.values import Numbers
 
 _PER_ROW = ("weights", "offset", "etastart", "mustart")
 EXPRESSIONS = ("subset", *_PER_ROW)

@@ -6,10 +6,10 @@ import pandas as pd
 from rstep.console import printable
 from rstep.design.matrix import Design
 from rstep.formulas.coding import factors_needing_all_levels
-from rstep.formulas.deparse import deparse_wrapped
 from rstep.formulas.formula import Formula
-from rstep.formulas.syntax import Argument, Call
 from rstep.formulas.terms import Terms
+from rstep.language.deparse import deparse_wrapped
+from rstep.language.syntax import Argument, Call
 from rstep.printing.results import Strings, Table
 from rstep.printing.values import attributes_text
 

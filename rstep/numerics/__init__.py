@@ -1,1 +1,1 @@
-"""Arrays in, records out."""
+"""The numerical methods that several features share. Arrays in, records out."""

@@ -8,8 +8,9 @@ from typing import ClassVar
 import numpy as np
 from scipy.special import gammaln, xlog1py, xlogy
 
+from rstep.arguments import number
 from rstep.errors import DataError, DataWarning, FitWarning, RStepError, quoted, warn
-from rstep.number_format import NA
+from rstep.number_format import NA, format_number, round_decimals
 from rstep.numerics.arrays import Floats, Mask
 from rstep.numerics.links import EPSILON, all_positive, link_named
 
@@ -301,3 +302,33 @@ def as_family(family: object) -> Family:
             f"'family' not recognized: got {shown}; use one of {quoted(_FAMILIES)}, and pass the data as data="
         )
     return family
+
+
+class negative_binomial(Family):
+    """For counts with the variance mu + mu^2 / theta, where `theta` is known. `glm_nb` estimates it.
+
+    Links: log (the default), sqrt, identity.
+    """
+
+    default_link = "log"
+    extra_parameters = 0
+
+    def __init__(self, theta: float, link: str | None = None) -> None:
+        super().__init__(link)
+        self.theta = number("theta", theta, 1e-300)
+        self.family = f"Negative Binomial({format_number(round_decimals(self.theta, 4))})"
+
+    def variance(self, mu: Floats) -> Floats:
+        return mu + mu**2 / self.theta
+
+    def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
+        return 2 * (y * np.log(np.maximum(1, y) / mu) - (y + self.theta) * np.log((y + self.theta) / (mu + self.theta)))
+
+    def likelihood_sums(self, response: Response, mu: Floats) -> Floats:
+        y, theta = response.y, self.theta
+        ways = gammaln(theta + y) - gammaln(theta) - gammaln(y + 1)
+        return np.array([response.weights @ (ways + xlogy(y, mu / (theta + mu)) - theta * np.log1p(mu / theta))])
+
+    def response(self, y: Floats, weights: Floats, name: str) -> Response:
+        refuse_values(y < 0, y, "negative values not allowed for the negative binomial family", name)
+        return Response(y, weights, y + (y == 0) / 6)

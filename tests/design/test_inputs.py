@@ -179,7 +179,7 @@ def test_an_unknown_argument_is_named(mtcars):
 @pytest.mark.parametrize("right", ["id", "x:id", "factor(x)"])
 def test_an_identifier_is_refused_before_its_levels_are_sorted(right, monkeypatch):
     frame = pd.DataFrame({"y": 1.0, "x": np.arange(20_001)}).assign(id=lambda d: d.x.astype(str))
-    monkeypatch.setattr("rstep.design.values.merged_factor", None)
-    monkeypatch.setattr("rstep.design.values.sorted_as_r", None)
+    monkeypatch.setattr("rstep.vectors.values.merged_factor", None)
+    monkeypatch.setattr("rstep.vectors.values.sorted_as_r", None)
     with pytest.raises(DataError, match="limit of 10,000 levels"):
         lm(f"y ~ {right}", frame)

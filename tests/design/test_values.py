@@ -10,10 +10,10 @@ import pyarrow as pa
 import pytest
 
 from rstep import DataError, FormulaError, RDifferenceWarning, coef, lm, model_frame, model_matrix, nobs
-from rstep.design.comparison import against_breaks
-from rstep.design.conversion import to_vector
-from rstep.design.values import as_text, finer
 from rstep.numerics.exact_sum import ExactSum
+from rstep.vectors.comparison import against_breaks
+from rstep.vectors.conversion import to_vector
+from rstep.vectors.values import as_text, finer
 
 DOSES = np.float32([0.1, 0.2, 0.3, 0.7, 0.9, 1.1])
 IDS = [10**17 + 1, 10**17 + 2, 10**17 + 3, 5]

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from rstep import coef, lm, na_omit, read_rds
-from rstep.design.r_attributes import with_contrasts_on_levels
+from rstep.vectors.r_attributes import with_contrasts_on_levels
 from tests_r_reference.reading import kept
 
 MOVES = {

@@ -9,10 +9,10 @@ import pandas as pd
 
 from rstep.design.frame import ModelFrame, Tally, is_numeric, plain_name
 from rstep.design.observations import Observations
-from rstep.design.values import MAX_LEVELS, Factor, Numbers, Text, Vector
 from rstep.formulas.algebra import Variable
 from rstep.numerics.arrays import Mask
 from rstep.numerics.parts import Same
+from rstep.vectors.values import MAX_LEVELS, Factor, Numbers, Text, Vector
 
 _PRIME = 2**128 - 159
 

@@ -8,23 +8,23 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rstep.design.conversion import to_python, to_vector
+from rstep.base.bases import check_points, check_width, per_column
+from rstep.base.registry import FUNCTIONS, State
 from rstep.design.environment import Environment
 from rstep.design.evaluate import Evaluator
-from rstep.design.functions.bases import check_points, check_width, per_column
-from rstep.design.functions.registry import FUNCTIONS, State
 from rstep.design.learnt import Learnt, form_of
 from rstep.design.partitioned.mergeable import MAKERS_OF_LEVELS, SUMMARIES, USERS_OF_RANGE, checked_operands, refuse
 from rstep.design.partitioned.partitions import Partitions
 from rstep.design.row_wise import is_per_row, matched
-from rstep.design.values import MAX_LEVELS, Factor, Numbers, Vector, finer, numbers, scalar, single_number
 from rstep.errors import DataError, collected_warnings, quoted
 from rstep.formulas.algebra import Variable
-from rstep.formulas.deparse import deparse
-from rstep.formulas.syntax import Call, Chain, Name, Node, children, names_in, walk
+from rstep.language.deparse import deparse
+from rstep.language.syntax import Call, Chain, Name, Node, children, names_in, walk
 from rstep.numerics.arrays import Floats
 from rstep.numerics.exact_sum import ExactSum
 from rstep.numerics.parts import advance, for_each
+from rstep.vectors.conversion import to_python, to_vector
+from rstep.vectors.values import MAX_LEVELS, Factor, Numbers, Vector, finer, numbers, scalar, single_number
 
 Question = Callable[[Evaluator], Any]
 Study = Generator[Question, Any, Any]  # Asks each partition, and is sent the total of their answers

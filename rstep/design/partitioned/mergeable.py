@@ -3,7 +3,6 @@
 from typing import NoReturn
 
 from rstep.design.environment import Environment
-from rstep.design.partitioned.partitions import is_dask
 from rstep.design.row_wise import (
     FACTOR_MAKERS,
     LABEL_WRITERS,
@@ -15,8 +14,9 @@ from rstep.design.row_wise import (
     why_rows_mix,
 )
 from rstep.errors import DataError, quoted
-from rstep.formulas.deparse import deparse
-from rstep.formulas.syntax import Call, Chain, Index, Name, Node, children
+from rstep.language.deparse import deparse
+from rstep.language.syntax import Call, Chain, Index, Name, Node, children
+from rstep.vectors.other_frames import is_dask
 
 SUMMARIES = frozenset({"mean", "var", "sd", "sum", "min", "max", "range", "length", "NROW"})
 MAKERS_OF_LEVELS = FACTOR_MAKERS | LABEL_WRITERS  # How a number is written depends on the column's largest.

@@ -10,12 +10,13 @@ from rstep.design.frame import Levels, ModelFrame, check_column, is_numeric, nee
 from rstep.design.observations import DataSpec, Observations
 from rstep.design.partitioned.census import Census, Fingerprint, Labels, VariableCensus, take_census
 from rstep.design.partitioned.learning import Learner
-from rstep.design.partitioned.partitions import Partitions, is_dask
-from rstep.design.values import MAX_LEVELS, Factor, Numbers, Text, Vector, sorted_as_r, too_many_levels
+from rstep.design.partitioned.partitions import Partitions
 from rstep.errors import DataError, quoted
 from rstep.formulas.algebra import Variable
-from rstep.formulas.syntax import Name
 from rstep.formulas.terms import Terms
+from rstep.language.syntax import Name
+from rstep.vectors.other_frames import is_dask
+from rstep.vectors.values import MAX_LEVELS, Factor, Numbers, Text, Vector, sorted_as_r, too_many_levels
 
 
 def _no_rows(*_: Any) -> NoReturn:

@@ -19,10 +19,6 @@ _T = TypeVar("_T")
 _FAN_IN = 8
 
 
-def is_dask(value: object) -> bool:
-    return hasattr(type(value), "map_partitions") and hasattr(type(value), "__dask_graph__")
-
-
 class _Outcome(NamedTuple):
     result: Any
     rows: int

@@ -1,0 +1,46 @@
+"""R's `na.omit`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from narwhals.dependencies import is_polars_lazyframe
+
+from rstep.errors import DataError
+from rstep.vectors.conversion import is_vector_like
+from rstep.vectors.frames import as_frame
+from rstep.vectors.other_frames import from_other_library, is_other_column, is_other_frame
+
+
+def na_omit(object: Any) -> Any:
+    """The rows of a frame, matrix or vector in which nothing is missing. NaN counts as missing, as in R.
+
+    A pandas frame keeps its index, so rows print under the numbers that they have in R. A Polars or PyArrow object
+    gives another of its kind, and a dict of columns gives a pandas frame.
+    """
+    if is_polars_lazyframe(object):
+        return na_omit(object.collect()).lazy()
+    if is_other_frame(object) or is_other_column(object):
+        complete = ~_incomplete(from_other_library(object))
+        return object.filter(complete) if len(complete) else object[:0]
+    if isinstance(object, Mapping):
+        object = as_frame(object, "object")
+    if isinstance(object, list | tuple | range):
+        return [item for item, lacking in zip(object, _incomplete(pd.Series(object)), strict=True) if not lacking]
+    if not (isinstance(object, pd.DataFrame) or is_vector_like(object)) or not np.ndim(object):
+        raise DataError(f"na_omit takes a frame, a matrix or a vector, not a {type(object).__name__}")
+    return object[~_incomplete(object)].copy()
+
+
+def _incomplete(values: Any) -> np.ndarray:
+    if isinstance(values, pd.DataFrame):
+        return np.any([np.zeros(len(values), bool), *(_incomplete(column) for _, column in values.items())], axis=0)
+    if values.dtype.kind == "f" and not isinstance(values.dtype, np.dtype):  # These keep NaN apart from NA.
+        return np.isnan(values.to_numpy(dtype=float, na_value=np.nan))
+    missing = np.asarray(pd.isna(np.asarray(values))) | np.asarray(pd.isna(values))
+    if isinstance(values, np.ma.MaskedArray):
+        missing |= np.ma.getmaskarray(values)
+    if values.dtype == np.dtype("O") and missing.ndim == 1:  # It may be a matrix, as a column of its rows.
+        missing |= np.array([isinstance(row, np.ndarray) and pd.isna(row).any() for row in values], dtype=bool)
+    return missing.any(axis=tuple(range(1, missing.ndim)))

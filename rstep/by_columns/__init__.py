@@ -1,0 +1,1 @@
+"""What the methods that choose among columns, and not terms, share: their input, and fitting their choice."""

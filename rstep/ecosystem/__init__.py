@@ -1,0 +1,1 @@
+"""statsmodels and scikit-learn."""

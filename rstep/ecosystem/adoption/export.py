@@ -1,0 +1,71 @@
+"""A fit of rstep's as a statsmodels result."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+from statsmodels.genmod.generalized_linear_model import GLMResults, GLMResultsWrapper
+from statsmodels.tools.sm_exceptions import DomainWarning
+
+from rstep.ecosystem.adoption.original import FAMILIES, LINKS
+from rstep.errors import RStepError
+from rstep.models.anova import response_name
+from rstep.models.glm.model import GeneralizedModel
+from rstep.models.model import Model
+from rstep.numerics.arrays import Floats, Mask
+from rstep.numerics.families import Family, binomial, gaussian, negative_binomial
+
+
+def to_statsmodels(fit: Model) -> Any:
+    if not fit.rank:
+        raise RStepError("statsmodels has no model without coefficients: keep the intercept, or a term")
+    prior = fit.problem.response.weights if isinstance(fit, GeneralizedModel) else fit.frame.weights
+    weights = np.ones(len(fit.frame)) if prior is None else prior
+    # statsmodels would count rows of no weight as observations, and share a coefficient among aliased columns.
+    used, kept = weights > 0, fit.solution.kept
+    index = fit.frame.index[used]
+    x = pd.DataFrame(fit.design.matrix()[np.ix_(used, kept)], index, [fit.design.names[i] for i in kept])
+    y = pd.Series(np.asarray(fit.y)[used], index, name=response_name(fit))
+    if isinstance(fit, GeneralizedModel) or fit.offset is not None:  # OLS and WLS have no offset.
+        result = _generalized(fit, y, x, weights[used], used)
+    else:
+        constant = {"hasconst": fit.model_terms.intercept}
+        model = sm.OLS(y, x, **constant) if prior is None else sm.WLS(y, x, weights[used], **constant)
+        result = _with_own_rank(model, fit).fit(method="qr")
+    result._results.rstep_fit = fit  # So that it comes back with its terms, and not as loose columns
+    result._results._data_attr.append("rstep_fit")  # What remove_data clears
+    return result
+
+
+def _with_own_rank(model: Any, fit: Model) -> Any:
+    """statsmodels judges the rank without regard to the columns' units."""
+    model.df_resid, model.df_model = float(fit.df_residual), float(fit.rank - fit.model_terms.intercept)
+    return model
+
+
+def _family(family: Family) -> Any:
+    link = LINKS[family.link]()
+    if isinstance(family, negative_binomial):
+        return sm.families.NegativeBinomial(link, alpha=1 / family.theta, check_link=False)
+    return FAMILIES[family.family.removeprefix("quasi")](link, check_link=False)
+
+
+def _generalized(fit: Model, y: Any, x: pd.DataFrame, weights: Floats, used: Mask) -> Any:
+    """The result holds R's estimates. Fitted afresh, it would stop at another iteration, with other last digits."""
+    family = fit.family if isinstance(fit, GeneralizedModel) else gaussian()
+    if isinstance(fit, GeneralizedModel) and isinstance(family, binomial) and np.any(y % 1):
+        # Only with two columns does statsmodels know the numbers of trials.
+        trials = weights if fit.problem.response.trials is None else fit.problem.response.trials[used]
+        y, weights = pd.DataFrame({"successes": y * trials, "failures": (1 - y) * trials}), weights / trials
+    offset = fit.offset
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DomainWarning)  # Given even for Gamma's default link
+        model = sm.GLM(y, x, _family(family), None if offset is None else offset[used], var_weights=weights)
+    model.mu, model.scale = np.asarray(fit.fitted_values)[used], fit.error_variance()
+    estimates, use_t = fit.estimates[fit.solution.kept], not family.fixed_dispersion
+    result = GLMResults(_with_own_rank(model, fit), estimates, fit.unscaled_covariance, model.scale, use_t=use_t)
+    result.method, result.mle_settings = "IRLS", {"optimizer": "IRLS"}
+    result.fit_history, result.converged = {"iteration": getattr(fit, "iter", 1)}, getattr(fit, "converged", True)
+    return GLMResultsWrapper(result)

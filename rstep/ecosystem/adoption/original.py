@@ -1,0 +1,179 @@
+"""What a statsmodels result says about its model, and which of its options rstep can honour."""
+
+from collections import ChainMap
+from collections.abc import Mapping
+from typing import Any, NoReturn
+
+import numpy as np
+import statsmodels.api as sm
+from statsmodels.base.model import Model as StatsmodelsModel
+
+from rstep.design.caller import Caller
+from rstep.errors import RStepError
+from rstep.numerics.arrays import Floats
+from rstep.numerics.families import Family, as_family, binomial, negative_binomial, poisson
+
+# statsmodels' class for each of R's families and links
+FAMILIES = {
+    "gaussian": sm.families.Gaussian,
+    "binomial": sm.families.Binomial,
+    "poisson": sm.families.Poisson,
+    "Gamma": sm.families.Gamma,
+    "inverse.gaussian": sm.families.InverseGaussian,
+}
+LINKS = {
+    "logit": sm.families.links.Logit,
+    "probit": sm.families.links.Probit,
+    "cauchit": sm.families.links.Cauchy,
+    "cloglog": sm.families.links.CLogLog,
+    "log": sm.families.links.Log,
+    "identity": sm.families.links.Identity,
+    "sqrt": sm.families.links.Sqrt,
+    "inverse": sm.families.links.InversePower,
+    "1/mu^2": sm.families.links.InverseSquared,
+}
+_POWERS = {1: "identity", 0.5: "sqrt", -1: "inverse", -2: "1/mu^2"}
+_DISCRETE = {sm.Logit: binomial(), sm.Probit: binomial("probit"), sm.Poisson: poisson()}
+MAX_REPEATED_ROWS = 5_000_000
+
+
+def refuse(cause: str, remedy: str) -> NoReturn:
+    raise RStepError(f"cannot adopt this statsmodels model: {cause}. {remedy}") from None
+
+
+def check_kind(result: Any) -> None:
+    """Only a plain maximum-likelihood fit is what `lm` or `glm` would fit."""
+    if isinstance(result, StatsmodelsModel):
+        refuse("it has not been fitted", "Pass the result of its .fit()")
+    kind = type(getattr(result, "model", result))
+    if kind not in (sm.OLS, sm.WLS, sm.GLM, *_DISCRETE):
+        remedy = "Fit it with rstep's glm_nb" if "NegativeBinomial" in kind.__name__ else "Fit one of those"
+        refuse(f"it is a {kind.__name__}, and rstep takes OLS, WLS, GLM, Logit, Probit and Poisson", remedy)
+    if not hasattr(result, "cov_type") or any(hasattr(result, mark) for mark in ("regularized", "trimmed")):
+        refuse("it is a regularised fit", "Use .fit(), or rstep's glmnet for a penalty")
+    if hasattr(result, "constraints"):
+        refuse("it was fitted under constraints", "Use .fit(), and state a known coefficient as an offset")
+    if result.cov_type != "nonrobust":
+        refuse(
+            f"it has cov_type={result.cov_type!r}, but R's tests and criteria use the model's own variance",
+            "Fit it without cov_type; afterwards, fit.to_statsmodels().model.fit(cov_type=...) gives robust errors",
+        )
+    if result.model.endog is None:
+        refuse("remove_data() has emptied it", "Fit it again")
+
+
+class Original:
+    """A checked result. Arrays cover the rows that statsmodels used."""
+
+    def __init__(self, result: Any, caller: Caller) -> None:
+        self.result, self.model, self.caller = result, result.model, caller
+        model, data = self.model, self.model.data
+        if model.exog is None or model.endog.ndim > 1:
+            refuse("it has several responses, or no columns", "Fit one response at a time, on a constant at least")
+        self.x, self.y = np.asarray(model.exog, dtype=float), np.asarray(model.endog, dtype=float)
+        self.names = [str(name) for name in model.exog_names]
+        self.responses = np.asarray(data.orig_endog, dtype=float).reshape(len(self.y), -1)
+        self.family = self._family()
+        self.weights = self._per_row("weights" if self.family is None else "var_weights", neutral=1)
+        # statsmodels holds the exposure as its logarithm.
+        self.offset, self.log_exposure = self._per_row("offset", neutral=0), self._per_row("exposure", neutral=0)
+        self.repeats = self._repeats()
+        self.formula = getattr(model, "formula", None)
+        self.frame = getattr(data, "frame", None)
+        # The places of those rows in the frame. Arrays keep no record of the others.
+        dropped = [] if self.formula is None else getattr(data, "missing_row_idx", [])
+        self.row_count = len(self.y) + len(dropped)
+        self.rows = np.delete(np.arange(self.row_count), np.asarray(dropped, dtype=int))
+        spec = getattr(data, "model_spec", getattr(data, "design_info", None))
+        self._patsy_factors = getattr(spec, "factor_infos", None)
+        self.by_patsy = self._patsy_factors is not None
+
+    @property
+    def namespace(self) -> Mapping[str, Any]:
+        """What the formula's names meant besides columns. patsy remembers; formulaic does not."""
+        if self._patsy_factors is None:
+            return self.caller
+        remembered: dict[str, Any] = {}
+        for info in self._patsy_factors.values():
+            namespace = info.state["eval_env"].namespace
+            code = compile(info.factor.code, "<formula>", "eval")  # Only read for its names, never run
+            remembered |= {name: namespace[name] for name in code.co_names if name in namespace}
+        return ChainMap(remembered, self.caller)  # type: ignore[arg-type]
+
+    @property
+    def means(self) -> Floats:
+        if isinstance(self.model, sm.WLS):  # OLS is one too.
+            return self.x @ np.asarray(self.result.params)
+        return np.asarray(self.result.predict())
+
+    @property
+    def converged(self) -> bool:
+        return bool(getattr(self.result, "mle_retvals", {}).get("converged", getattr(self.result, "converged", True)))
+
+    def on_all_rows(self, values: Floats) -> Floats:
+        """With NaN in the rows that statsmodels dropped."""
+        padded = np.full((self.row_count, *values.shape[1:]), np.nan)
+        padded[self.rows] = values
+        return padded
+
+    def _per_row(self, name: str, neutral: float) -> Floats | None:
+        values = getattr(self.model, name, None)
+        if values is None or np.all(values == neutral):
+            return None
+        return np.broadcast_to(np.asarray(values, dtype=float).ravel(), self.y.shape)
+
+    def _repeats(self) -> np.ndarray | None:
+        """Frequency weights count as observations, which R's weights never do. So their rows are repeated."""
+        counts = self._per_row("freq_weights", neutral=1)
+        if counts is None:
+            return None
+        remedy = "Give them as var_weights, which are R's weights"
+        if np.any(counts != np.rint(counts)) or counts.min() < 0:
+            refuse("its freq_weights are not all counts", remedy)
+        if counts.sum() > MAX_REPEATED_ROWS:
+            refuse(f"its freq_weights stand for more than {MAX_REPEATED_ROWS:,} rows", remedy)
+        shares = self.responses.shape[1] == 1 and self.weights is None and np.any(self.y % 1)
+        if isinstance(self.family, binomial) and shares:
+            refuse("it has proportions with freq_weights, which repeat rows and are not numbers of trials", remedy)
+        return counts.astype(int)
+
+    def _family(self) -> Family | None:
+        if type(self.model) is not sm.GLM:
+            return _DISCRETE.get(type(self.model))
+        given = self.model.family
+        name = next((name for name, kind in FAMILIES.items() if type(given) is kind), None)
+        if name is None and type(given) is not sm.families.NegativeBinomial:
+            refuse(f"R's glm has no {type(given).__name__} family", "Choose another family")
+        family = negative_binomial(1 / given.alpha) if name is None else as_family(name)
+        link = _link_name(given.link)
+        scale = float(self.result.scale)
+        if not (scale == 1 and (family.fixed_dispersion or name is None)):
+            self._check_estimated(scale)
+            family = as_family(f"quasi{name}") if family.fixed_dispersion else family
+        if link == family.link:
+            return family
+        return negative_binomial(1 / given.alpha, link) if name is None else type(family)(link)
+
+    def _check_estimated(self, scale: float) -> None:
+        """`scaletype` tells only of the model's latest fit, so the scale itself is compared with Pearson's estimate."""
+        model, means = self.model, self.means
+        with np.errstate(all="ignore"):
+            squares = model.iweights * (self.y - means) ** 2 / model.family.variance(means) / self.result.df_resid
+        estimates = np.array(
+            [squares.sum(), (squares * model.n_trials).sum(), self.result.pearson_chi2 / model.df_resid]
+        )
+        rounding = 1e-24 * np.mean(self.y**2)  # All that is left of the scale of a perfect fit
+        if model.df_resid and not np.isclose(scale, estimates, rtol=1e-6, atol=rounding).any():
+            refuse(
+                f"it was fitted with scale={scale:g}, but R's glm has a dispersion of 1 or Pearson's estimate",
+                'Fit it without scale, or with scale="X2"; summary and anova take a known dispersion=',
+            )
+
+
+def _link_name(link: Any) -> str:
+    if isinstance(link, sm.families.links.Power):
+        found = _POWERS.get(link.power)
+    else:  # Links inherit from unrelated links, and old lower-case names from the new.
+        spelled = type(link).__name__.lower()
+        found = next((name for name, kind in LINKS.items() if kind.__name__.lower() == spelled), None)
+    return found or refuse(f"rstep has no {type(link).__name__} link like this one", f"Use one of {', '.join(LINKS)}")

@@ -1,0 +1,129 @@
+"""R's formula and data for a statsmodels model, from its own formula or from its arrays."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from rstep.design.environment import Environment
+from rstep.design.matrix import INTERCEPT
+from rstep.ecosystem.adoption.original import Original, refuse
+from rstep.ecosystem.adoption.python_syntax import Expressions, combined, sides, translated
+from rstep.ecosystem.adoption.spellings import Respeller, call, value_of
+from rstep.errors import DataWarning, RStepError, quoted, warn
+from rstep.formulas.formula import Formula
+from rstep.language import syntax
+from rstep.language.syntax import Call, Chain, Constant, Name, Node
+from rstep.numerics.arrays import Floats
+from rstep.vectors.frames import as_frame
+from rstep.vectors.values import Numbers, Vector, as_text
+
+CHANGED = "If the data or a variable of the formula changed after the fit, fit it again"
+
+
+def from_arrays(original: Original) -> tuple[Formula, Environment]:
+    """Each column is a term, and a column of ones is the intercept."""
+    names, data = original.names, original.model.data
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        refuse(f"it has several columns called {quoted(repeated)}", "Give each its own name")
+    built = any(hasattr(data.orig_exog, spec) for spec in ("design_info", "model_spec"))
+    if built and any("[" in name or ":" in name for name in names):
+        warn(
+            "the model was fitted to a design matrix, so each column counts as a term: fit it with "
+            "statsmodels.formula.api to keep factors whole and interactions with their margins",
+            DataWarning,
+        )
+    ones = [name for name, column in zip(names, original.x.T, strict=True) if np.all(column == 1)]
+    constant = min(ones, key=lambda name: name not in ("const", "Intercept", INTERCEPT), default=None)
+    columns = {name: column for name, column in zip(names, original.x.T, strict=True) if name != constant}
+    terms: list[Node] = [Name(name) for name in columns] or [syntax.ONE]
+    right = syntax.joined("+", terms)
+    responses: list[Node] = []
+    for label, column in zip(np.atleast_1d(original.model.endog_names), original.responses.T, strict=True):
+        name = str(label)
+        while name in columns:
+            name += "."
+        columns[name] = column
+        responses.append(Name(name))
+    left = responses[0] if len(responses) == 1 else call("cbind", *responses)
+    formula = Formula(left, combined("-", [right, syntax.ONE]) if constant is None else right)
+    return formula, Environment(pd.DataFrame(columns, data.row_labels, copy=True))
+
+
+class FormulaReader:
+    """Translates each variable, and holds it against the column that statsmodels made of it."""
+
+    def __init__(self, original: Original, booleans_as_numbers: bool) -> None:
+        self._booleans_as_numbers = booleans_as_numbers
+        if not isinstance(original.formula, str):
+            refuse(f"its formula is a {type(original.formula).__name__}", "Give the formula as a string")
+        self._original, self._data = original, as_frame(original.frame)
+        if len(self._data) != original.row_count:
+            refuse(f"it was built on {original.row_count} rows, but its data now have {len(self._data)}", CHANGED)
+        self._expressions = Expressions(list(self._data.columns), original.namespace)
+
+    @property
+    def environment(self) -> Environment:
+        return Environment(self._data, self._expressions.captured)
+
+    def formula(self) -> Formula:
+        left, right = sides(self._original.formula, self._original.by_patsy)  # type: ignore[arg-type]
+        return Formula(self._response(translated(left, self._response_part)), translated(right, self._predictor))
+
+    def _predictor(self, code: str, is_name: bool) -> Node:
+        node = self._variable(code, is_name, self._original.names, self._original.x)
+        if self._booleans_as_numbers and getattr(value_of(node, self.environment), "kind", None) == "logical":
+            return call("as.numeric", node)
+        return node
+
+    def _response_part(self, code: str, is_name: bool) -> Node:
+        names = [str(name) for name in np.atleast_1d(self._original.model.endog_names)]
+        return self._variable(code, is_name, names, self._original.responses)
+
+    def _response(self, node: Node) -> Node:
+        if self._original.responses.shape[1] == 1:
+            return node
+        if isinstance(node, Chain):  # successes + failures
+            return call("cbind", *node.operands)
+        value = value_of(node, self.environment)
+        if isinstance(value, Numbers) and value.values.ndim == 2:
+            return node
+        # Of two classes, statsmodels models the first and R the second. So the formula says which is meant.
+        success = as_text(value).values[self._original.rows[self._original.y.argmax()]]
+        if isinstance(value, Numbers):
+            return call("I", combined("==", [node, Constant(float(success == "TRUE"), "logical")]))
+        return call("I", combined("==", [node, Constant(success, "character")]))
+
+    def _variable(self, code: str, is_name: bool, names: list[str], columns: Floats) -> Node:
+        own = [i for i, name in enumerate(names) if _is_column_of(code, name)]
+        try:
+            node = Respeller(self.environment).respelled(self._expressions.read(code, is_name))
+            node = node if syntax.precedence(node) == syntax.ATOM else call("I", node)
+            value = value_of(node, self.environment)
+        except RStepError as error:
+            if not own:
+                refuse(
+                    f"{quoted([code])} cannot be translated ({str(error).rstrip('.')})",
+                    "Compute it as a column of the data, and fit the model with that",
+                )
+            # What R cannot say keeps the columns that statsmodels computed, under its code as a name.
+            kept = columns[:, own[0]] if len(own) == 1 else columns[:, own]
+            self._expressions.captured[code] = self._original.on_all_rows(kept)
+            return Name(code)
+        rescaled = any(isinstance(part, Call) and part.function == "scale" for part in syntax.walk(node))
+        if code in names and not rescaled and not self._equals(value, columns[:, names.index(code)]):
+            refuse(f"R's value of {quoted([code])} is not the one that was fitted", f"{CHANGED}, or make it a column")
+        return node
+
+    def _equals(self, value: Vector, column: Floats) -> bool:
+        if not isinstance(value, Numbers) or value.values.size != self._original.row_count:
+            return False
+        # The tolerance allows for arithmetic in single precision.
+        found = value.values.ravel()[self._original.rows]
+        return np.allclose(found, column, rtol=1e-6, atol=1e-6 * np.ptp(column))
+
+
+def _is_column_of(code: str, name: str) -> bool:
+    """Whether a column belongs to the variable's main effect, as x, g[T.b] and bs(x, 4)[0] do."""
+    suffix = name[len(code) :]
+    return name.startswith(code) and (not suffix or (suffix[0] == "[" and suffix[-1] == "]" and "]:" not in suffix))

@@ -1,0 +1,208 @@
+"""`step` and the best-subset searches as scikit-learn feature selectors."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag, number, one_of, whole_number
+from rstep.design.caller import Caller
+from rstep.errors import DataError, RStepError, each_warning_once, quoted
+from rstep.formulas.formula import Formula
+from rstep.language import syntax
+from rstep.language.syntax import Name
+from rstep.models.glm.model import glm
+from rstep.models.lm.model import lm
+from rstep.models.model import Model
+from rstep.numerics.families import Family, as_family, binomial, gaussian, quasibinomial, quasipoisson
+from rstep.numerics.threads import one_blas_thread
+from rstep.stepwise.step import step
+from rstep.subsets.bestglm.input import Candidates
+from rstep.subsets.search.linear import METHODS
+from rstep.subsets.search.results import Subset
+from rstep.vectors.frames import check_aligned
+
+try:
+    from sklearn.base import BaseEstimator
+    from sklearn.feature_selection import SelectorMixin
+    from sklearn.utils.validation import check_is_fitted, validate_data
+except ImportError as error:
+    raise ImportError(
+        "StepwiseSelector and BestSubsetSelector need scikit-learn 1.6 or later: pip install 'rstep[sklearn]'"
+    ) from error
+
+
+class _Selector(SelectorMixin, BaseEstimator):
+    family: Any
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Choose among the numeric columns of `X`. Sets `support_`, and `model_`, which is rstep's fit of those."""
+        if isinstance(X, pd.DataFrame) and isinstance(y, pd.Series):
+            check_aligned(y.index, X.index, "y")
+        X, y = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
+        names = list(getattr(self, "feature_names_in_", (f"x{i}" for i in range(X.shape[1]))))
+        family, response = _family_and_response(self.family, y)
+        label = "y"
+        while label in names:
+            label += "."
+        data = pd.DataFrame(np.column_stack([X, response]), columns=[*names, label])
+        with each_warning_once(), one_blas_thread():
+            self.model_ = self._choose(data, family)
+        chosen = {term.variables[0].node for term in self.model_.model_terms.terms}
+        self.support_ = np.array([Name(name) in chosen for name in names])
+        return self
+
+    @abstractmethod
+    def _choose(self, data: pd.DataFrame, family: Family) -> Model:
+        """The response is the last column."""
+
+    def _get_support_mask(self) -> np.ndarray:
+        check_is_fitted(self, "support_")
+        return self.support_
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+
+class StepwiseSelector(_Selector):
+    """A scikit-learn selector that keeps the columns that R's `step` keeps.
+
+    direction: "backward" and "both" start from all columns, and "forward" from none.
+    criterion: "AIC", "BIC", or a number, which is `step`'s penalty `k` per coefficient.
+    family: as in `glm`. "auto" is binomial for a target with two values, and otherwise least squares.
+    steps: the most moves to make.
+
+    After `fit`, `model_` is the chosen fit, with the path in `model_.anova`.
+    """
+
+    def __init__(
+        self, direction: str = "backward", *, criterion: str | float = "AIC", family: Any = "auto", steps: int = 1000
+    ) -> None:
+        self.direction = direction
+        self.criterion = criterion
+        self.family = family
+        self.steps = steps
+
+    def _choose(self, data: pd.DataFrame, family: Family) -> Model:
+        direction = one_of("direction", self.direction, ("both", "backward", "forward"))
+        k = _penalty(self.criterion, len(data), ("AIC", "BIC"))
+        full = _formula(data, data.columns[:-1])
+        if direction != "forward":
+            _check_rows(data, family, data.shape[1] - 1, 'use direction="forward" with few steps')
+        start = _formula(data, []) if direction == "forward" else full
+        model = lm(start, data, env={}) if _is_linear(family) else glm(start, family, data, env={})
+        return step(model, full, direction=direction, trace=0, steps=self.steps, k=k, env={})
+
+
+class BestSubsetSelector(_Selector):
+    """A scikit-learn selector that keeps the best subset of the columns, as R's `regsubsets` and `bestglm` find it.
+
+    n_features_to_select: the subset's size. By default `criterion` chooses it.
+    criterion: "BIC", "AIC" or a penalty per coefficient, which may choose no column; or for least squares, "Cp" or
+        "adjr2", which choose one at least.
+    family: as in `glm`. "auto" is binomial for a target with two values, and otherwise least squares.
+    nvmax: the largest size that `criterion` may choose.
+    method: "exhaustive"; or for least squares, "forward", "backward" or "seqrep".
+    really_big: run an exhaustive search even if it looks hopeless.
+
+    After `fit`, `model_` is the chosen fit.
+    """
+
+    def __init__(
+        self,
+        n_features_to_select: int | None = None,
+        *,
+        criterion: str | float = "BIC",
+        family: Any = "auto",
+        nvmax: int | None = None,
+        method: str = "exhaustive",
+        really_big: bool = False,
+    ) -> None:
+        self.n_features_to_select = n_features_to_select
+        self.criterion = criterion
+        self.family = family
+        self.nvmax = nvmax
+        self.method = method
+        self.really_big = really_big
+
+    def _choose(self, data: pd.DataFrame, family: Family) -> Model:
+        method, linear = one_of("method", self.method, METHODS), _is_linear(family)
+        of_squares = self.criterion in ("Cp", "adjr2")
+        k = math.nan if of_squares else _penalty(self.criterion, len(data), ("AIC", "BIC", "Cp", "adjr2"))
+        if not linear and (of_squares or method != "exhaustive"):
+            raise RStepError(
+                f"{quoted([self.criterion if of_squares else method])} is for least squares, not for the "
+                f"{family.family} family: keep the default"
+            )
+        largest = count = data.shape[1] - 1
+        if self.nvmax is not None:
+            largest = min(count, whole_number("nvmax", self.nvmax, 1))
+        if self.n_features_to_select is not None:
+            largest = whole_number("n_features_to_select", self.n_features_to_select, 1, largest)
+        _check_rows(data, family, largest, "lower nvmax or n_features_to_select")
+        candidates = Candidates(_formula(data, data.columns[:-1]), data, family, True, {}, Caller())
+        predictors = candidates.predictors
+        lists = predictors.search(1, largest, method if linear else None, flag("really_big", self.really_big))
+        leaders = {len(subsets[0].members): subsets[0] for subsets in lists}
+        if self.n_features_to_select is None and not of_squares:
+            return candidates.model(next(predictors.ranked(lists, lambda size: k * size)).members)
+        size = largest if self.n_features_to_select else self._size_by_squares(leaders, candidates)
+        model = candidates.model(leaders[size].members) if size in leaders else None
+        if model is None or model.rank <= size:
+            raise DataError(f"fewer than {size} columns of X vary independently: select fewer, or give other columns")
+        return model
+
+    def _size_by_squares(self, leaders: dict[int, Subset], candidates: Candidates) -> int:
+        sizes = [size for size in leaders if size]
+        if not sizes:
+            return 1
+        if self.criterion == "adjr2":
+            return min(sizes, key=lambda size: leaders[size].loss / (len(candidates.frame) - size - 1))
+        variance = candidates.model(range(len(candidates.names))).error_variance()
+        if math.isnan(variance):
+            raise DataError("Cp is not defined, as the model of all columns fits exactly: choose another criterion")
+        return min(sizes, key=lambda size: leaders[size].loss + 2 * size * variance)
+
+
+def _family_and_response(chosen: Any, y: np.ndarray) -> tuple[Family, np.ndarray]:
+    codes, classes = pd.factorize(y, sort=True)
+    if len(classes) < 2:
+        raise DataError(f"y has only one class or value, {quoted(classes)}, so no column can explain it")
+    automatic = isinstance(chosen, str) and chosen == "auto"
+    family = (binomial() if len(classes) == 2 else gaussian()) if automatic else as_family(chosen)
+    if isinstance(family, quasibinomial | quasipoisson):
+        raise RStepError(f"the {family.family} family has no likelihood to choose by: use {family.family[5:]}")
+    if isinstance(family, binomial) and len(classes) == 2:
+        return family, codes
+    if any(isinstance(label, str | bytes) for label in classes):
+        raise DataError(
+            f"y has the {len(classes)} classes {quoted(classes)}: give numbers, or two classes for the binomial family"
+        )
+    return family, y.astype(float)
+
+
+def _is_linear(family: Family) -> bool:
+    return isinstance(family, gaussian) and family.link == "identity"
+
+
+def _penalty(criterion: Any, rows: int, names: tuple[str, ...]) -> float:
+    if not isinstance(criterion, str):
+        return number("criterion", criterion, 0)
+    if criterion not in ("AIC", "BIC"):
+        raise RStepError(f"'criterion' should be one of {quoted(names)} or a number, not {criterion!r}")
+    return 2 if criterion == "AIC" else math.log(rows)
+
+
+def _check_rows(data: pd.DataFrame, family: Family, columns: int, remedy: str) -> None:
+    if not family.fixed_dispersion and columns + 1 >= len(data):
+        raise DataError(f"{columns} features fit {len(data)} samples perfectly, whatever they hold: {remedy}")
+
+
+def _formula(data: pd.DataFrame, names: Iterable[str]) -> Formula:
+    return Formula(Name(data.columns[-1]), syntax.joined("+", [Name(name) for name in names] or [syntax.ONE]))

@@ -1,0 +1,21 @@
+"""Column names as R makes them valid."""
+
+from collections.abc import Iterable
+
+from rstep.language.syntax import NAME, RESERVED_WORDS
+
+
+def make_names(names: Iterable[str]) -> list[str]:
+    """R's `make.names(unique=TRUE)`."""
+    given = list(names)
+    valid = ["".join(c if NAME.fullmatch("a" + c) else "." for c in name if c) for name in given]
+    valid = [new if NAME.match(old) else "X" + new for old, new in zip(given, valid, strict=True)]
+    valid = [name + "." * (name in RESERVED_WORDS) for name in valid]
+    taken, seen = set(valid), set()
+    # Names that were valid keep their spelling.
+    for i in sorted(range(len(valid)), key=lambda i: valid[i] != given[i]):
+        if valid[i] in seen:
+            valid[i] = next(new for n in range(1, len(valid) + 1) if (new := f"{valid[i]}.{n}") not in taken)
+            taken.add(valid[i])
+        seen.add(valid[i])
+    return valid

@@ -1,0 +1,242 @@
+"""Scoring generalised linear models."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar, Self
+
+import numpy as np
+
+from rstep.design.frame import ModelFrame
+from rstep.design.matrix import Design
+from rstep.design.observations import Observations
+from rstep.design.response import glm_data
+from rstep.errors import FitWarning, RDifferenceWarning, RStepError, quoted, warn
+from rstep.formulas.terms import TermKey, Terms
+from rstep.models.fitter import (
+    Columns,
+    Comparison,
+    Fitter,
+    Score,
+    after_first,
+    f_test,
+    warn_of_zero_weights,
+    where_tested,
+)
+from rstep.models.glm import neighbours
+from rstep.models.glm.neighbours import Neighbour
+from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.distributions import chi_squared_tail
+from rstep.numerics.families import Family, binomial, gaussian, poisson
+from rstep.numerics.glm_restart import Anchor, starting_from
+from rstep.numerics.irls import Control, Estimate, GlmData
+
+
+@dataclass(frozen=True)
+class GlmRecord:
+    family: Family
+    estimate: Estimate
+    nobs: int
+    aic: float
+    dispersion: float = 1.0  # Or else Pearson's estimate
+    weightless: int = 0  # Rows left out of that estimate
+
+    @classmethod
+    def of(cls, data: GlmData, estimate: Estimate) -> Self:
+        totals, nobs = data.totals(estimate), data.overview.nobs
+        aic, df = data.family.aic(totals.likelihood, estimate.deviance, estimate.rank), nobs - estimate.rank
+        dispersion = 1.0 if data.family.fixed_dispersion else totals.pearson / df if df else math.nan
+        return cls(data.family, estimate, nobs, aic, dispersion, totals.weightless)
+
+    def error_variance(self) -> float:
+        if self.weightless and self.nobs > self.estimate.rank:
+            warn("observations with zero weight not used for calculating dispersion", FitWarning)
+        return self.dispersion
+
+    def score(self, terms: Terms, design: Design) -> Score:
+        return Score(terms, design, self.estimate.deviance, self.estimate.rank, self.nobs, self)
+
+
+Start = Floats | Anchor | None  # The user's coefficients, or in a search's refit, the fit that it came from
+
+
+def checked_start(design: Design, start: Start) -> Floats | None:
+    """The coefficients that the user gave for this design."""
+    if start is None or isinstance(start, Anchor):
+        return None
+    if len(start) != design.width:
+        raise RStepError(
+            f"length of 'start' should equal {design.width} and correspond to initial coefs for {quoted(design.names)}"
+        )
+    return start
+
+
+def anchor_in(design: Design, start: Start) -> Anchor | None:
+    return start.on(design.names) if isinstance(start, Anchor) else None
+
+
+def has_starting_values(frame: ModelFrame, start: Start) -> bool:
+    return start is not None or any(name in frame.observations.spec.per_row for name in ("etastart", "mustart"))
+
+
+class GeneralizedFitter(Fitter):
+    tests: ClassVar[tuple[str, ...]] = ("none", "Rao", "LRT", "Chisq", "F")
+
+    def __init__(
+        self, observations: Observations, family: Family, control: Control, start: Start, known: Score
+    ) -> None:
+        super().__init__(observations)
+        self.family, self.control, self.start, self.known = family, control, start, known
+        self._latest: tuple[Design, GlmData] | None = None
+        self._null_deviances: dict[tuple[ModelFrame, Family], float] = {}
+        self._reached: dict[frozenset[TermKey], tuple[Design, Neighbour]] = {}  # The easy candidates of this step
+
+    def _data(self, terms: Terms, design: Design, family: Family, anchor: Anchor | None = None) -> GlmData:
+        if self._latest is None or self._latest[0] is not design:
+            self._latest = None  # Frees one matrix before the next is built.
+            self._latest = design, glm_data(terms, design, family, self.control)
+        return starting_from(anchor_in(design, anchor), self._latest[1])
+
+    @cached_property
+    def _first_anchor(self) -> Anchor | None:
+        known = self.known
+        if not has_starting_values(known.design.frame, self.start):
+            return None
+        data = glm_data(known.terms, known.design, self.family, self.control)
+        return Anchor.of(data, known.fit.estimate, known.design.names)
+
+    def _anchor(self, current: Score) -> Anchor | None:
+        """Where the neighbours of a model start from, if the search began with starting values."""
+        first = self._first_anchor
+        return first and replace(first, names=current.design.names, coefficients=current.fit.estimate.coefficients)
+
+    def score(self, terms: Terms) -> Score:
+        return self.known if self.known.terms is terms else self.moved(self.known, terms)
+
+    def moved(self, current: Score, terms: Terms) -> Score:
+        design, anchor = self.design(terms), self._anchor(current)
+        data, warm = self._data(terms, design, self.family, anchor), self._warm_start(terms, design)
+        estimate = data.estimate(start=warm, warm=warm is not None)
+        self._reached = {}
+        score = GlmRecord.of(data, estimate).score(terms, design)
+        return replace(score, restart={"start": anchor}) if anchor else score
+
+    def _warm_start(self, terms: Terms, design: Design) -> Floats | None:
+        """The coefficients that this model had as a candidate, if it had these very columns."""
+        if terms.keys not in self._reached:
+            return None
+        source, (_, _, (columns, coefficients)) = self._reached[terms.keys]
+        found = {source.names[column]: value for column, value in zip(columns, coefficients, strict=True)}
+        same = source.frame is design.frame and sorted(found) == sorted(design.names)
+        return np.array([found[name] for name in design.names]) if same else None
+
+    def null_deviance(self, score: Score) -> float:
+        key = score.design.frame, score.fit.family
+        if key not in self._null_deviances:
+            data = self._data(score.terms, score.design, score.fit.family, self._anchor(score))
+            self._null_deviances[key] = data.null_deviance(score.fit.estimate)
+        return self._null_deviances[key]
+
+    def criterion(self, score: Score, scale: float, k: float) -> float:
+        if k != 2 or isinstance(self.family, gaussian):
+            warn_of_zero_weights(score.design.frame, score.nobs)
+        return score.fit.aic + (k - 2) * score.rank
+
+    def _without(self, current: Score, dropped: list[int], test: str) -> tuple[Floats, Positions, Floats | None]:
+        design, base = current.design, current.fit.estimate
+        data = self._data(current.terms, design, current.fit.family, self._anchor(current))
+        groups = [design.spans[i] for i in dropped]
+        models = [np.r_[: group.start, group.stop : design.width] for group in groups]
+        if test == "Rao":
+            fits = data.for_submodels().estimates(models)
+            return _compared(base, fits, data.for_submodels().score_statistics([(fit, None) for fit in fits]))
+        easy = neighbours.without(data, base, groups) if neighbours.is_easy(data, base) else None
+        keys = [current.terms.keys - {current.terms.terms[i].key} for i in dropped]
+        return _compared(base, self._completed(data, design, models, keys, easy))
+
+    def _with(
+        self, current: Score, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str
+    ) -> tuple[int, Floats, Positions, Floats | None]:
+        data = self._data(terms, union, current.fit.family, self._anchor(current))
+        columns = np.flatnonzero(np.isin(union.assign - 1, [-1, *base]))
+        groups = [range(0) if i is None else union.spans[i] for i in added]
+        models = [np.union1d(columns, np.array(group, dtype=np.intp)) for group in groups]
+        smaller = current.fit.estimate
+        same = union.frame is current.design.frame and [union.blocks[i] for i in base] == list(current.design.blocks)
+        if test == "Rao" or not (same and neighbours.is_easy(data, smaller)):
+            smaller = data.for_submodels().estimate(columns)
+        easy = None
+        if neighbours.is_easy(data, smaller):
+            easy = neighbours.with_added(data, smaller, columns, groups)
+        keys = [current.terms.keys | ({terms.terms[i].key} if i is not None else set()) for i in added]
+        fits = self._completed(data, union, models, keys, easy)
+        statistics = data.for_submodels().score_statistics([(smaller, model) for model in models if test == "Rao"])
+        return data.overview.nobs, *_compared(smaller, fits, statistics)
+
+    def _completed(
+        self,
+        data: GlmData,
+        design: Design,
+        models: list[Positions],
+        keys: list[frozenset[TermKey]],
+        easy: list[Neighbour | None] | None,
+    ) -> list[Neighbour | Estimate]:
+        """With R's own iteration for the hard candidates."""
+        found = easy or [None] * len(models)
+        self._reached |= {key: (design, fit) for key, fit in zip(keys, found, strict=True) if fit}
+        hard = iter(data.for_submodels().estimates([m for m, fit in zip(models, found, strict=True) if not fit]))
+        return [fit or next(hard) for fit in found]
+
+    @np.errstate(all="ignore")
+    def columns(self, current: Score, comparison: Comparison, scale: float, k: float, test: str) -> Columns:
+        record, df, count = current.fit, comparison.df, comparison.nobs
+        deviance = comparison.deviance
+        dispersion = scale or record.error_variance()
+        # As in R, candidates share the current model's dispersion, and only a gaussian one estimates its own.
+        misfit = deviance / dispersion
+        if isinstance(self.family, gaussian) and not scale:
+            misfit = count * np.log(deviance / count)
+        columns = {"Df": df, "Deviance": deviance}
+        aic = misfit + k * comparison.rank
+        if not np.isnan(record.aic):
+            columns["AIC"] = aic + (self.criterion(current, scale, k) - aic[0])
+        if test == "F":
+            if type(record.family) in (binomial, poisson):
+                warn(f"F test assumes {_quasi_name(self.family, comparison.adding)} family", FitWarning)
+            return columns | f_test(current, comparison)
+        if test == "Rao" and comparison.score_statistic is not None:
+            self._warn_of_r_score_tests(current, comparison)
+            name = "Rao score" if dispersion == 1 else "scaled Rao sc."
+            columns[name] = after_first(comparison.score_statistic / dispersion)
+        elif test != "none":
+            name = "LRT" if dispersion == 1 else "scaled dev."
+            columns[name] = after_first(np.maximum(comparison.gain(misfit), 0))
+        else:
+            return columns
+        return columns | {"Pr(>Chi)": where_tested(df, chi_squared_tail(columns[name], df))}
+
+    @staticmethod
+    def _warn_of_r_score_tests(current: Score, comparison: Comparison) -> None:
+        if comparison.adding and current.design.frame.has_offset(current.terms):
+            cause = "add1 mishandles the offset"
+        elif not current.terms.intercept:
+            cause = "add1 and drop1 assume an intercept"
+        else:
+            return
+        warn(f"R's {cause} in the score test. rstep gives the statistic of R's anova", RDifferenceWarning)
+
+
+def _quasi_name(family: Family, adding: bool) -> str:
+    return f"quasi{family.family}" if adding else f"'quasi{family.family}'"
+
+
+def _compared(
+    base: Estimate, fits: Sequence[Neighbour | Estimate], scores: Sequence[float] = ()
+) -> tuple[Floats, Positions, Floats]:
+    deviances, ranks = map(np.array, zip(*((fit.deviance, fit.rank) for fit in (base, *fits)), strict=True))
+    statistics = np.array([0, *scores]) if scores else np.zeros(len(ranks))
+    # A candidate that changes no rank is the same model, and should not differ from it by rounding error.
+    noise = np.where(ranks == ranks[0], 1e-12 * deviances[0], 0)
+    deviances = np.where(np.abs(deviances - deviances[0]) < noise, deviances[0], deviances)
+    return deviances, ranks, np.where(statistics < noise, 0, statistics)

@@ -1,0 +1,132 @@
+"""Scoring linear models from one triangular factor, with no further look at the rows."""
+
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from rstep.design.frame import ModelFrame
+from rstep.design.matrix import Design
+from rstep.design.observations import Observations
+from rstep.design.response import linear_factor
+from rstep.errors import FitWarning, RDifferenceWarning, warn
+from rstep.formulas.coding import Block, BlockKey, code_terms
+from rstep.formulas.terms import Terms
+from rstep.models.fitter import Columns, Comparison, Fitter, Score, f_test, warn_of_zero_weights, where_tested
+from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.distributions import chi_squared_tail
+from rstep.numerics.least_squares import Solution, decompose
+from rstep.numerics.neighbours import after_adds, after_drops
+
+# Past this, columns join the factor only when the search reaches them. Rows that are not in memory cost more to read.
+_MOST_COLUMNS_AHEAD = {True: 600, False: 4000}
+
+
+class Pool:
+    """The factor of every block met so far on one set of rows, with the response last."""
+
+    def __init__(self, design: Design, factor: Floats) -> None:
+        self.design, self.factor = design, factor
+        self.spans: dict[BlockKey, range] = {b.key: span for b, span in zip(design.blocks, design.spans, strict=True)}
+
+    def solve(self, blocks: Sequence[Block], width: int, tolerance: float) -> Solution:
+        """Fit the first `width` columns of these blocks, and carry the others along."""
+        columns = [0] * self.design.intercept + [column for block in blocks for column in self.spans[block.key]]
+        return decompose(self.factor[:, [*columns, -1]], width, tolerance)
+
+
+class LinearFitter(Fitter):
+    tests = ("none", "Chisq", "F")
+
+    def __init__(self, observations: Observations, tolerance: float, known: Pool | None = None) -> None:
+        super().__init__(observations)
+        self.tolerance = tolerance
+        self._pools: dict[ModelFrame, Pool] = {known.design.frame: known} if known else {}
+        self._expected: Terms | None = None
+
+    def expect(self, terms: Terms) -> None:
+        super().expect(terms)
+        self._expected = terms
+
+    def _pool(self, terms: Terms, design: Design) -> Pool:
+        """A pool with the design's blocks. Rows are read again only if the search meets a new coding or new rows."""
+        pool = self._pools.get(design.frame)
+        if pool is None or not all(block.key in pool.spans for block in design.blocks):
+            design.check_size()
+            blocks = [*(pool.design.blocks if pool else ()), *design.blocks, *self._blocks_ahead(terms, design.frame)]
+            wider = Design(design.frame, list({block.key: block for block in blocks}.values()), design.intercept)
+            pool = self._pools[design.frame] = Pool(wider, linear_factor(terms, wider))
+        return pool
+
+    def _blocks_ahead(self, terms: Terms, frame: ModelFrame) -> Sequence[Block]:
+        """The expected terms whose variables are in use already, as far as they are few."""
+        if self._expected is None:
+            return []
+        in_use = {label for term in terms.terms for label in term.key} - {terms.response and terms.response.label}
+        reachable = self._expected.rewritten([term for term in self._expected.terms if term.key <= in_use])
+        ahead = Design(frame, code_terms(reachable, frame.is_factor), terms.intercept)
+        most = _MOST_COLUMNS_AHEAD[frame.in_memory]
+        return [block for block, span in zip(ahead.blocks, ahead.spans, strict=True) if span.stop <= most]
+
+    def score(self, terms: Terms) -> Score:
+        design = self.design(terms)
+        solution = self._pool(terms, design).solve(design.blocks, design.width, self.tolerance)
+        return Score(terms, design, solution.rss, solution.rank, design.frame.nobs, solution)
+
+    def criterion(self, score: Score, scale: float, k: float) -> float:
+        warn_of_zero_weights(score.design.frame, score.nobs)
+        return float(_misfit(np.float64(score.deviance), score.nobs, scale) + k * score.rank)
+
+    def null_deviance(self, score: Score) -> float:
+        return float(np.sum(score.fit.rotated[score.terms.intercept :, -1] ** 2))
+
+    def _without(self, current: Score, dropped: list[int], test: str) -> tuple[Floats, Positions, None]:
+        rss, ranks = after_drops(current.fit, [current.design.spans[i] for i in dropped], self.tolerance)
+        return np.append(current.deviance, rss), np.append(current.rank, ranks), None
+
+    def _with(
+        self, current: Score, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str
+    ) -> tuple[int, Floats, Positions, None]:
+        starts = list(accumulate((len(union.spans[i]) for i in base), initial=int(union.intercept)))
+        widths = (0 if i is None else len(union.spans[i]) for i in added)
+        groups = [range(*ends) for ends in pairwise(accumulate(widths, initial=starts[-1]))]
+        blocks = [union.blocks[i] for i in (*base, *added) if i is not None]
+        solution = self._pool(terms, union).solve(blocks, starts[-1], self.tolerance)
+        rss, ranks = after_adds(solution, groups, [starts[bisect(base, i or 0)] for i in added], self.tolerance)
+        return union.frame.nobs, np.append(solution.rss, rss), np.append(solution.rank, ranks), None
+
+    @np.errstate(all="ignore")
+    def columns(self, current: Score, comparison: Comparison, scale: float, k: float, test: str) -> Columns:
+        warn_of_zero_weights(current.design.frame, current.nobs)
+        if current.deviance < 1e-10 * (current.fit.effects @ current.fit.effects):
+            warn("attempting model selection on an essentially perfect fit is nonsense", FitWarning)
+        rss, df = comparison.deviance, comparison.df
+        if not comparison.rank.all() and current.design.frame.has_offset(current.terms):
+            warn("R forgets the offset when it scores the model with no columns. rstep keeps it", RDifferenceWarning)
+        misfit = _misfit(rss, comparison.nobs, scale)
+        columns = {"Df": df, "Sum of Sq": comparison.gain(rss), "RSS": rss}
+        columns["Cp" if scale > 0 else "AIC"] = misfit + k * comparison.rank
+        if test == "Chisq":
+            columns["Pr(>Chi)"] = where_tested(df, chi_squared_tail(comparison.gain(misfit), df))
+        return columns | (f_test(current, comparison) if test == "F" else {})
+
+
+class MassLinearFitter(LinearFitter):
+    def columns(self, current: Score, comparison: Comparison, scale: float, k: float, test: str) -> Columns:
+        if comparison.nobs != current.nobs:
+            warn(
+                "MASS's addterm counts the rows of the fit, though its sums of squares are over the fewer rows of the "
+                "candidates. rstep counts those, as add1 does",
+                RDifferenceWarning,
+            )
+        else:  # It counts coefficients from the fit, even where the candidates code its terms with fewer columns.
+            comparison = replace(comparison, rank=comparison.rank + current.rank - comparison.rank[0])
+        return super().columns(current, comparison, scale, k, test)
+
+
+@np.errstate(divide="ignore")
+def _misfit(rss: Floats | np.float64, count: int, scale: float) -> Floats:
+    """Minus twice the log-likelihood, up to a constant. `scale` is the error variance, if it is known."""
+    return np.asarray(rss / scale - count if scale > 0 else count * np.log(rss / count))

@@ -1,0 +1,1 @@
+"""Negative binomial models whose theta is estimated."""

@@ -1,0 +1,122 @@
+"""`glm.nb` of R's MASS package."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rstep.arguments import number, one_of
+from rstep.design.caller import Env, caller_of
+from rstep.design.observations import Observations
+from rstep.design.response import glm_data, glm_problem
+from rstep.entry_point import entry_point
+from rstep.errors import DataWarning, warn
+from rstep.formulas.terms import Terms
+from rstep.language.syntax import Constant, Name
+from rstep.models.glm.fitter import GlmRecord
+from rstep.models.glm.model import GeneralizedModel
+from rstep.models.negative_binomial import text
+from rstep.models.negative_binomial.fitter import RefittingThetaFitter, ThetaFitter, fit_with_theta, theta_record
+from rstep.models.negative_binomial.theta import estimated_family
+from rstep.models.regression.summary import GeneralizedSummary
+from rstep.models.request import Request
+from rstep.number_format import round_significant
+from rstep.numerics.families import Family, poisson
+from rstep.numerics.irls import GlmData
+
+
+@entry_point
+def glm_nb(
+    formula: str,
+    data: Any = None,
+    weights: Any = None,
+    subset: Any = None,
+    na_action: str | None = None,
+    start: Any = None,
+    etastart: Any = None,
+    mustart: Any = None,
+    control: Mapping[str, Any] | None = None,
+    method: str = "glm.fit",
+    model: bool = True,
+    x: bool = False,
+    y: bool = True,
+    contrasts: Mapping[str, Any] | None = None,
+    *,
+    init_theta: float | None = None,
+    link: str = "log",
+    epsilon: float | None = None,
+    maxit: int | None = None,
+    trace: bool | None = None,
+    env: Env = None,
+) -> "NegativeBinomialModel":
+    """Fit a negative binomial model and its `theta`, as MASS's `glm.nb` does.
+
+    init_theta: the theta to start from. Without it, the first fit is a poisson one.
+    link: "log", "sqrt" or "identity".
+    trace: report theta and the deviance after each round, on stderr.
+
+    The other arguments are those of `glm`; an offset goes in the formula.
+    """
+    return Request(glm_nb, NegativeBinomialModel).changed(locals(), caller_of(env)).fitted()
+
+
+def _print_round(count: int, theta: float, deviance: float) -> None:
+    theta, deviance = round_significant(theta, 6), round_significant(deviance, 6)
+    print(f"Theta({count}) = {theta:f}, 2(Ls - Lm) = {deviance:f}", file=sys.stderr)
+
+
+class NegativeBinomialModel(GeneralizedModel):
+    """The result of `glm_nb`: a glm that also has `theta`, `SE_theta` and `twologlik`."""
+
+    def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
+        super().__init__(request, terms, observations)
+        # As in R, the call now holds the estimate, from which refits start.
+        request, start, link = self.request, self._next_start, self.family.link
+        given, shown = {**request.given, "init_theta": start}, {**request.shown, "init_theta": Constant(start)}
+        self.request = replace(request, given=given, shown=shown | {"link": shown.get("link", Name(link))})
+
+    def _first_family(self) -> Family:
+        link, theta = one_of("link", self.request["link"], ("log", "sqrt", "identity")), self.request["init_theta"]
+        return poisson(link) if theta is None else estimated_family(number("init_theta", theta, 1e-300), link)
+
+    def _solve(self, family: Family) -> tuple[GlmRecord, GlmData]:
+        silent = replace(self._control, trace=None)
+        problem = glm_problem(self.model_terms, self.frame, family, silent)
+        y = problem.response.y
+        if (fractions := y[~np.isclose(y, np.rint(y), rtol=1e-9, atol=1e-9)]).size:
+            warn(f"non-integer x = {fractions[0]:f} in glm_nb, which is a model for counts", DataWarning)
+        found = fit_with_theta(problem, self.design, self._start, _print_round if self._control.trace else None)
+        self.problem, self.fit = found.problem, found.fit
+        self.theta, self.SE_theta, self.th_warn = found.theta, found.standard_error, found.trouble
+        self.twologlik = found.twice_log_likelihood
+        record = theta_record(found)
+        self._next_start = record.next_start
+        return record, glm_data(self.model_terms, self.design, record.family, silent)
+
+    def fitter(self, as_mass: bool = False) -> ThetaFitter:
+        kind = RefittingThetaFitter if as_mass else ThetaFitter
+        return kind(self.observations, self.family, self._control, self._start, self._score())
+
+    @entry_point
+    def summary(
+        self, dispersion: float | None = None, correlation: bool = False, symbolic_cor: bool = False
+    ) -> GeneralizedSummary:
+        return _Summary(self, dispersion, correlation, symbolic_cor)
+
+    @property
+    def aic(self) -> float:
+        return self._aic + 2
+
+    def log_likelihood(self) -> tuple[float, int]:
+        return self.twologlik / 2, self.rank + 1
+
+
+class _Summary(GeneralizedSummary):
+    def __init__(self, fit: NegativeBinomialModel, *arguments: Any) -> None:
+        super().__init__(fit, *arguments)
+        self.theta, self.SE_theta, self.twologlik, self.th_warn = fit.theta, fit.SE_theta, fit.twologlik, fit.th_warn
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__()}\n{text.theta_summary(self)}"

@@ -1,0 +1,1 @@
+"""Penalised paths: `glmnet` and `ncvreg`, and their cross-validation."""

@@ -1,0 +1,185 @@
+"""`cv.glmnet` of R's glmnet package."""
+
+import inspect
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag, one_of, whole_number
+from rstep.design.caller import Env, caller_of
+from rstep.design.folds import fold_numbers, splits
+from rstep.entry_point import entry_point
+from rstep.errors import FitError, FitWarning, RStepError, did_you_mean, quoted, warn
+from rstep.models.generics import coef
+from rstep.models.request import call_text
+from rstep.numerics.arrays import Floats, Positions
+from rstep.penalised.fit import in_parallel, log_lambda_axis
+from rstep.penalised.glmnet import GlmnetFit, fit_glmnet, glmnet
+from rstep.penalised.penalties import Path, area_under_curve, row_losses
+from rstep.penalised.plot import error_curve
+from rstep.printing.coefficients import rounded_table, summary_digits
+from rstep.printing.reports import Reportable
+from rstep.printing.results import NamedVector, RowTable, Table
+
+_ERRORS = {"mse": "Mean-Squared Error", "mae": "Mean Absolute Error"}
+_MEASURES = {  # Each family's default comes first.
+    "gaussian": {**_ERRORS, "deviance": "Mean-squared Error"},
+    "binomial": {"deviance": "Binomial Deviance", "class": "Misclassification Error", "auc": "AUC", **_ERRORS},
+    "poisson": {"deviance": "Poisson Deviance", **_ERRORS},
+}
+
+
+@entry_point
+def cv_glmnet(
+    x: Any,
+    y: Any = None,
+    weights: Any = None,
+    offset: Any = None,
+    lambda_: Any = None,
+    type_measure: str = "default",
+    nfolds: int = 10,
+    foldid: Any = None,
+    alignment: str = "lambda",
+    grouped: bool = True,
+    keep: bool = False,
+    parallel: bool = False,
+    *,
+    repeats: int = 1,
+    env: Env = None,
+    **arguments: Any,
+) -> "GlmnetCV":
+    """Cross-validate `glmnet`, which gets the other arguments. Under `set_seed` the folds are R's.
+
+    type_measure: "mse", "mae", "deviance", and for the binomial family "class" or "auc".
+    nfolds, foldid: the number of random folds, or each row's fold, from 1.
+    alignment: "lambda" reads each fold's own path at the lambdas of the whole fit; "fraction" pairs them by position.
+    grouped: take the standard error over the folds' means, rather than over the rows.
+    keep: keep the held-out linear predictors as `fit_preval`.
+    parallel: the folds always run on several cores.
+    repeats: average this many cross-validations, each on new folds.
+    """
+    own = {name: value for name, value in locals().items() if name != "arguments"}
+    defaults = {name: parameter.default for name, parameter in inspect.signature(glmnet).parameters.items()}
+    if unknown := sorted(arguments.keys() - defaults.keys()):
+        raise RStepError(f"unused argument {quoted(unknown)}.{did_you_mean(unknown[0], [*defaults, *own])}")
+    if whole_number("repeats", repeats, 1) > 1 and (foldid is not None or keep):
+        raise RStepError("'repeats' draws new folds each time, so it does not go with 'foldid' or 'keep'")
+    flag("parallel", parallel)
+    given = defaults | arguments | {name: value for name, value in own.items() if name in defaults}
+    fit = fit_glmnet(given, caller := caller_of(env))
+    measures = _MEASURES[fit.family]
+    measure = one_of("type_measure", type_measure, ["default", *measures]).replace("default", next(iter(measures)))
+    folds = [
+        fold_numbers(fit.columns.index, nfolds, foldid, ("nfolds", "foldid"), fewest=3) for _ in range(int(repeats))
+    ]
+    per_fold, grouped = fit.nobs / folds[0].max(), flag("grouped", grouped)
+    if measure == "auc" and per_fold < 10:
+        warn("Too few (< 10) observations per fold for the AUC, so the deviance is used: use fewer folds", FitWarning)
+        measure = "deviance"
+    if grouped and per_fold < 3:
+        warn("Option grouped=FALSE enforced in cv_glmnet, since < 3 observations per fold", FitWarning)
+    by_lambda = one_of("alignment", alignment, ("lambda", "fraction")) == "lambda"
+    predictions = [_held_out_predictions(fit, fold, by_lambda) for fold in folds]
+    scores = [_score(fit, measure, *pair, grouped and per_fold >= 3) for pair in zip(folds, predictions, strict=True)]
+    errors, variances = np.mean(scores, axis=0)
+    result = GlmnetCV(fit, measure, errors, np.sqrt(variances), call_text(cv_glmnet, own | arguments, caller))
+    if flag("keep", keep):
+        result.foldid, result.fit_preval = folds[0], RowTable(predictions[0], fit.columns.index, fit.step_names())
+    return result
+
+
+def _held_out_predictions(fit: GlmnetFit, fold: Positions, by_lambda: bool) -> Floats:
+    """As in R, unless lambdas were given, each fold makes its own sequence from its own rows."""
+    lambdas, held_out = fit.path.lambdas, [rows for _, rows in splits(fold)]
+
+    def predicted(rows: Positions) -> tuple[Path, Floats]:
+        path = fit.follow(fit.settings, rows)
+        at = lambdas if by_lambda else path.lambdas[np.minimum(np.arange(len(lambdas)), len(path.lambdas) - 1)]
+        return path, path.linear_predictors(fit.data.x[rows], fit.data.offset[rows], at)
+
+    eta = np.empty((len(fold), len(lambdas)))
+    for rows, (path, values) in zip(held_out, in_parallel(predicted, held_out), strict=True):
+        fit.checked(path)
+        eta[rows] = values
+    return eta
+
+
+@np.errstate(all="ignore")
+def _score(fit: GlmnetFit, measure: str, fold: Positions, eta: Floats, grouped: bool) -> tuple[Floats, Floats]:
+    """The mean loss at each lambda, and the squared standard error of that mean."""
+    y, weights, groups = fit.data.y, fit.data.weights, [rows for _, rows in splits(fold)]
+    if measure == "auc":
+        losses = np.array(
+            [[area_under_curve(y[rows], weights[rows], scores) for scores in eta[rows].T] for rows in groups]
+        )
+    else:
+        losses = row_losses(fit.family, measure, y, eta)
+        if grouped:
+            losses = np.array([weights[rows] @ losses[rows] / weights[rows].sum() for rows in groups])
+    if grouped or measure == "auc":
+        weights = np.array([weights[rows].sum() for rows in groups])
+    scored = ~np.isnan(losses).any(axis=1)
+    if scored.sum() < 2:
+        raise FitError(f"the {measure} is not defined in the folds: use fewer folds")
+    mean = np.average(losses[scored], axis=0, weights=weights[scored])
+    return mean, np.average((losses[scored] - mean) ** 2, axis=0, weights=weights[scored]) / (len(losses) - 1)
+
+
+class GlmnetCV(Reportable):
+    """The result of `cv_glmnet`: `lambda_`, `cvm`, `cvsd`, `nzero`, `lambda_min`, `lambda_1se` and `glmnet_fit`."""
+
+    foldid: Positions | None = None
+    fit_preval: pd.DataFrame | None = None
+
+    def __init__(self, fit: GlmnetFit, measure: str, errors: Floats, standard_errors: Floats, call: str) -> None:
+        self.glmnet_fit = self.whole_fit = fit
+        self.call, self.name, self.lambda_ = call, _MEASURES[fit.family][measure], fit.lambda_
+        self.cvm, self.cvsd = fit.by_lambda(errors), fit.by_lambda(standard_errors)
+        self.cvup, self.cvlo = fit.by_lambda(errors + standard_errors), fit.by_lambda(errors - standard_errors)
+        self.nzero = NamedVector(fit.df.to_numpy(), fit.step_names())
+        losses = -errors if measure == "auc" else errors
+        best = int(np.argmax(losses <= np.nanmin(losses) + 1e-14 * np.abs(losses)))  # The largest lambda among ties
+        simplest = int(np.argmax(losses <= losses[best] + standard_errors[best]))
+        self._chosen = {"lambda.min": best, "lambda.1se": simplest}
+        self.lambda_min, self.lambda_1se = float(fit.path.lambdas[best]), float(fit.path.lambdas[simplest])
+        self.index = Table({"Lambda": [best + 1, simplest + 1]}, ["min", "1se"])
+
+    def __repr__(self) -> str:
+        rows = list(self._chosen.values())
+        columns = {
+            "Lambda": self.lambda_,
+            "Index": self.lambda_.index,
+            "Measure": self.cvm,
+            "SE": self.cvsd,
+            "Nonzero": self.nzero,
+        }
+        chosen = {name: np.asarray(values)[rows] for name, values in columns.items()}
+        table = rounded_table(["min", "1se"], chosen, summary_digits(), zapped=chosen)
+        return f"\nCall:  {self.call} \n\nMeasure: {self.name} \n\n{table}"
+
+    def _named_lambda(self, s: Any) -> Any:
+        if s is not None and not isinstance(s, str):
+            return s
+        name = one_of("s", (s or "lambda.1se").replace("_", "."), ("lambda.1se", "lambda.min"))
+        return {name: self.glmnet_fit.path.lambdas[self._chosen[name]]}
+
+    def chosen_lambda(self, s: Any) -> Any:
+        named = self._named_lambda(s)
+        return list(named.values()) if isinstance(named, Mapping) else named
+
+    def predict(self, newx: Any = None, s: Any = "lambda.1se", **arguments: Any) -> Any:
+        """As for a `glmnet` fit. `s` is "lambda.1se", "lambda.min" or numbers."""
+        return self.glmnet_fit.predict(newx, self._named_lambda(s), **arguments)
+
+    def plot(self, sign_lambda: int = -1, *, ax: Any = None) -> Any:
+        """The error with its standard error against log lambda, with both chosen lambdas marked."""
+        x, name = log_lambda_axis(self.lambda_.to_numpy(), sign_lambda)
+        curves = self.cvm.to_numpy(), self.cvsd.to_numpy(), self.nzero.to_numpy()
+        return error_curve(x, *curves, self._chosen, (name, self.name), ax)
+
+
+@coef.register
+def _coefficients(object: GlmnetCV, s: Any = "lambda.1se", exact: bool = False) -> pd.DataFrame:
+    return object.predict(s=s, type="coefficients", exact=exact)

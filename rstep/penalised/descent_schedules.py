@@ -1,0 +1,117 @@
+"""The order of sweeps at one lambda.
+
+Short of full convergence, or where the penalty is not convex, the answer depends on that order. So there are two: that
+of Friedman, Hastie and Tibshirani (2010) with strong rules (Tibshirani et al. 2012), and that of Breheny and Huang
+(2011). Each returns whether it converged within `most_passes`, counted over the whole path.
+"""
+
+import numpy as np
+
+from rstep.numerics.arrays import Floats, Mask
+from rstep.numerics.compiled import kernel
+from rstep.penalised.descent import (
+    ACTIVE,
+    ACTIVE_PASSES,
+    GAUSSIAN,
+    INTERCEPT,
+    PASSES,
+    SMALLEST_PROBABILITY,
+    TOTAL_WEIGHT,
+    Problem,
+    State,
+    admit,
+    measure_curvatures,
+    move_intercept,
+    reweight,
+    sweep,
+)
+
+
+@kernel()
+def _settle_active(problem: Problem, state: State, strength: float, tolerance: float, most_passes: int) -> bool:
+    while state.counts[PASSES] <= most_passes:
+        state.counts[PASSES] += 1
+        state.counts[ACTIVE_PASSES] += 1
+        change = sweep(problem, state, state.active[: state.counts[ACTIVE]], strength)
+        if max(change, move_intercept(problem, state)) < tolerance:
+            return True
+    return False
+
+
+@kernel()
+def convex_step(
+    problem: Problem,
+    state: State,
+    strong: Mask,
+    slopes: Floats,
+    means: Floats,
+    strength: float,
+    tolerance: float,
+    most_passes: int,
+) -> bool:
+    """Sweep the strong columns, then the active ones until they settle, and so on; last, check all others."""
+    gaussian = problem.family == GAUSSIAN
+    active_first = gaussian and state.counts[ACTIVE_PASSES] > 0
+    if active_first and not _settle_active(problem, state, strength, tolerance, most_passes):
+        return False
+    while True:
+        columns = np.flatnonzero(strong)
+        earlier, earlier_intercept = state.beta.copy(), state.sums[INTERCEPT]
+        if not gaussian:
+            measure_curvatures(problem, state, columns)
+        while True:
+            state.counts[PASSES] += 1
+            if max(sweep(problem, state, columns, strength), move_intercept(problem, state)) < tolerance:
+                break
+            if not _settle_active(problem, state, strength, tolerance, most_passes):
+                return False
+        moved = 0.0
+        if not gaussian:
+            reweight(problem, state, means, 0.0)
+            if state.sums[TOTAL_WEIGHT] <= SMALLEST_PROBABILITY:
+                return True
+            moved = state.sums[TOTAL_WEIGHT] * (state.sums[INTERCEPT] - earlier_intercept) ** 2
+            for j in columns:
+                moved = max(moved, state.curvatures[j] * (state.beta[j] - earlier[j]) ** 2)
+        if moved < tolerance and not admit(problem, state, strong, slopes, strength * problem.alpha, True):
+            return True
+        if state.counts[PASSES] > most_passes:
+            return False
+
+
+@kernel()
+def concave_step(
+    problem: Problem,
+    state: State,
+    strong: Mask,
+    slopes: Floats,
+    means: Floats,
+    strength: float,
+    tolerance: float,
+    most_passes: int,
+) -> bool:
+    """Settle the working columns; let in the strong ones that should move, and only then any others."""
+    gaussian, working = problem.family == GAUSSIAN, state.is_active.copy()
+    while True:
+        columns, change = np.flatnonzero(working), np.inf
+        while change >= tolerance:
+            state.counts[PASSES] += 1
+            if state.counts[PASSES] > most_passes:
+                return False
+            if not gaussian:
+                reweight(problem, state, means, 1e-4)
+                measure_curvatures(problem, state, columns)
+            change = max(move_intercept(problem, state), sweep(problem, state, columns, strength))
+        passed_over = working | ~strong
+        entered = admit(problem, state, passed_over, slopes, strength * problem.alpha, True)
+        newcomers = passed_over & strong & ~working
+        if not entered:
+            known = strong.copy()
+            if not admit(problem, state, strong, slopes, strength * problem.alpha, True):
+                if not gaussian:
+                    reweight(problem, state, means, 1e-4)
+                return True
+            newcomers = strong & ~known
+        if gaussian:
+            sweep(problem, state, np.flatnonzero(newcomers), strength)
+        working |= newcomers

@@ -1,0 +1,195 @@
+"""What the results of `glmnet` and `ncvreg` share."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import one_of
+from rstep.by_columns.input import Columns
+from rstep.errors import DataError, FitWarning, RStepError, quoted, warn
+from rstep.models.model import Model
+from rstep.number_format import NA
+from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.families import Family, as_family, refuse_values
+from rstep.penalised.data import PenalisedData
+from rstep.penalised.penalties import FAMILIES, Path, PathSettings, means
+from rstep.penalised.plot import coefficient_paths
+from rstep.printing.reports import Reportable
+from rstep.printing.results import NumberedVector, Strings
+from rstep.vectors.conversion import to_vector
+from rstep.vectors.frames import check_aligned
+from rstep.vectors.values import Factor, Numbers, as_factor
+
+_T = TypeVar("_T")
+
+
+def v_names(count: int) -> list[str]:
+    return [f"V{i + 1}" for i in range(count)]
+
+
+def family_name(family: Any) -> str:
+    if isinstance(family, str):
+        return one_of("family", family, FAMILIES)
+    found = as_family(family)
+    if found.family not in FAMILIES or found.link != found.default_link:
+        raise RStepError(f"a penalised fit takes one of {quoted(FAMILIES)}, with its default link")
+    return found.family
+
+
+def numbers_argument(
+    argument: str, given: Any, count: int | None = None, low: float = 0, high: float = np.inf
+) -> Floats:
+    """One number or several; with `count`, one for each column."""
+    value = to_vector(given, argument)
+    values = value.values.ravel() if isinstance(value, Numbers) else np.empty(0)
+    if not values.size or not np.all((values >= low) & (values <= high)) or (count and len(values) not in (1, count)):
+        each = f", one or one for each of the {count} columns" if count else ""
+        raise RStepError(f"'{argument}' must be numbers from {low:g} to {high:g}{each}")
+    return np.resize(values, count) if count else values
+
+
+def lambdas_argument(argument: str, given: Any) -> Floats | None:
+    return None if given is None else numbers_argument(argument, given, high=1e300)
+
+
+class PenalisedFit(Reportable):
+    """A path of fits. `lambda_`, `df` and `dev_ratio` are numbered from 1."""
+
+    def __init__(self, columns: Columns, settings: PathSettings, standardize: bool, call: str) -> None:
+        self.columns, self.settings, self.family, self.call = columns, settings, settings.family, call
+        y, weights = self._response(np.ones(len(columns.x)) if columns.weights is None else columns.weights)
+        offset = np.zeros(len(y)) if columns.offset is None else columns.offset
+        self.data = PenalisedData(
+            columns.x, y, weights, offset, self.family == "gaussian", settings.intercept, standardize
+        )
+        self.path = self.checked(self.follow(settings))
+        self.nobs, self.nulldev = len(y), self.path.null_deviance
+        self.lambda_, self.dev_ratio = self.by_lambda(self.path.lambdas), self.by_lambda(self.path.explained)
+        self.df = self.by_lambda(np.count_nonzero(self.path.beta, axis=0))
+
+    def _response(self, weights: Floats) -> tuple[Floats, Floats]:
+        response, name = self.columns.response, self.columns.response_name
+        self.classnames: Strings | None = None
+        if self.family != "binomial":
+            y = self.columns.numeric_response()
+            refuse_values((y < 0) & (self.family == "poisson"), y, "negative responses are not permitted", name)
+            return y, weights
+        if (counts := self.columns.counts()) is not None:
+            refuse_values(counts < 0, counts, "negative counts", name, "give failures and then successes")
+            trials, self.classnames = counts.sum(axis=1), Strings(getattr(response, "column_names", None) or ("1", "2"))
+            return counts[:, 1] / np.where(trials > 0, trials, 1), weights * trials
+        factor = as_factor(response)
+        self.classnames = Strings(factor.used_levels())
+        if len(self.classnames) != 2 or len(factor) != len(weights):
+            raise DataError(
+                f"a binomial response needs two classes, but {quoted([name])} has {quoted(self.classnames)}"
+            )
+        y = factor.with_levels(self.classnames).codes.astype(float)
+        if (rarer := min(y.sum(), len(y) - y.sum())) < 2:
+            raise DataError("one binomial class has 1 or 0 observations; not allowed")
+        if rarer < 8:
+            warn("one multinomial or binomial class has fewer than 8 observations; dangerous ground", FitWarning)
+        return y, weights
+
+    def follow(self, settings: PathSettings, held_out: Positions | None = None) -> Path:
+        from rstep.penalised.paths import follow_path  # Loads Numba
+
+        return follow_path(self.data.standardised(held_out), settings)
+
+    @staticmethod
+    def checked(path: Path) -> Path:
+        if path.trouble:
+            warn(f"{path.trouble}; solutions for larger lambdas returned", FitWarning)
+        return path
+
+    @staticmethod
+    def by_lambda(values: np.ndarray) -> pd.Series:
+        return NumberedVector(values, pd.RangeIndex(1, len(values) + 1), copy=True)
+
+    def predictions(self, path: Path, new: Any, argument: str, offset: Any, lambdas: Floats | None, kind: str) -> Any:
+        """Links, means or classes, as an array and the rows' labels."""
+        if new is None:
+            raise RStepError(f"You need to supply a value for '{argument}'")
+        x, own_offset, index = self.columns.new_rows(new, argument)
+        if (own_offset is None and self.columns.offset is not None) != (offset is not None):
+            raise RStepError("'newoffset' is needed exactly when the fit was given an offset as an array")
+        if isinstance(offset, pd.Series) and isinstance(new, pd.DataFrame | pd.Series):
+            check_aligned(offset.index, index, "newoffset")
+        total = own_offset if offset is None else numbers_argument("newoffset", offset, len(x), -np.inf)
+        eta = path.linear_predictors(x, total, lambdas)
+        if kind != "class":
+            values = eta if kind == "link" else means(self.family, eta)
+            return np.where(np.isnan(eta), NA, values), index
+        if self.classnames is None:
+            raise RStepError('type="class" is for the binomial family')
+        return np.array([*self.classnames, None], dtype=object)[np.where(np.isnan(eta), 2, eta > 0)], index
+
+    def nonzero(self, s: Any) -> list[int]:
+        lambdas = lambdas_argument("s", s)
+        if lambdas is None or len(lambdas) != 1:
+            raise RStepError("'s' must be one value of lambda")
+        return np.flatnonzero(self.path.at(lambdas)[1]).tolist()
+
+    def unpenalised(self, s: Any) -> Model:
+        family: Family | None = None if self.family == "gaussian" else as_family(self.family)
+        response, counts, chosen = self.columns.response, self.columns.counts(), self.nonzero(s)
+        # glm reads some responses otherwise, or not at all: it takes successes first, and of numbers only 0 and 1.
+        as_typed = isinstance(response, Factor) or (
+            isinstance(response, Numbers) and np.array_equal(response.values.ravel(), self.data.y)
+        )
+        build = self.columns.model if as_typed else self.columns.model_of_columns
+        return build(chosen, self.settings.intercept, family, self.data.y if counts is None else counts[:, ::-1])
+
+    def plot(self, xvar: str = "lambda", label: bool = True, sign_lambda: int = -1, *, ax: Any = None) -> Any:
+        """The coefficients against log lambda, their L1 norm (`xvar="norm"`) or the deviance explained ("dev")."""
+        path, kind = self.path, one_of("xvar", xvar, ("lambda", "norm", "dev"))
+        x, name = log_lambda_axis(path.lambdas, sign_lambda)
+        if kind != "lambda":
+            x, name = (
+                (np.abs(path.beta).sum(axis=0), "L1 Norm")
+                if kind == "norm"
+                else (path.explained, "Fraction Deviance Explained")
+            )
+        return coefficient_paths(x, path.beta, self.columns.names if label else None, name, ax)
+
+
+def log_lambda_axis(lambdas: Floats, sign: int) -> tuple[Floats, str]:
+    if sign not in (1, -1):
+        raise RStepError("'sign_lambda' must be 1 or -1")
+    return sign * np.log(np.where(lambdas > 0, lambdas, np.nan)), "-Log(λ)" if sign < 0 else "Log(λ)"
+
+
+def in_parallel(function: Callable[[Positions], _T], folds: Sequence[Positions]) -> list[_T]:
+    """Folds are independent and the kernels release the GIL, so the result cannot depend on the threads."""
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
+    try:
+        return list(pool.map(function, folds))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _fit_and_lambda(function: str, object: Any, s: Any) -> tuple[PenalisedFit, Any]:
+    if hasattr(object, "chosen_lambda"):
+        return object.whole_fit, object.chosen_lambda(s)
+    if not isinstance(object, PenalisedFit):
+        raise RStepError(f"{function} needs the result of glmnet or ncvreg, or of their cross-validation")
+    return object, s
+
+
+def selected(object: Any, s: Any = None) -> Strings:
+    """The names of the columns with nonzero coefficients at lambda `s`.
+
+    After cross-validation, `s` may be "lambda.min" or "lambda.1se", and its default is that of `coef`.
+    """
+    fit, strength = _fit_and_lambda("selected", object, s)
+    return Strings(fit.columns.names[column] for column in fit.nonzero(strength))
+
+
+def refit(object: Any, s: Any = None) -> Model:
+    """The `selected` columns as an lm or glm without a penalty. Its p-values make no allowance for the selection."""
+    fit, strength = _fit_and_lambda("refit", object, s)
+    return fit.unpenalised(strength)

@@ -1,0 +1,177 @@
+"""`glmnet` of the R package of that name: the lasso, ridge regression and the elastic net."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag, number, one_of, one_or_default, positions_among, whole_number
+from rstep.by_columns.input import read_columns
+from rstep.design.caller import Caller, Env, caller_of
+from rstep.design.matrix import INTERCEPT
+from rstep.entry_point import entry_point
+from rstep.errors import RStepError, quoted
+from rstep.models.generics import coef
+from rstep.models.request import call_text
+from rstep.number_format import format_numbers, round_decimals, round_significant
+from rstep.numerics.arrays import Floats
+from rstep.penalised.fit import PenalisedFit, family_name, lambdas_argument, numbers_argument, v_names
+from rstep.penalised.penalties import PathSettings
+from rstep.printing.coefficients import rounded_table, summary_digits
+from rstep.printing.results import NamedList, NamedVector, RowTable, RowTextMatrix, SparseMatrix
+
+_CONTROLS = ("thresh", "maxit", "dfmax", "pmax", "fdev", "devmax", "mnlam")
+
+
+@entry_point
+def glmnet(
+    x: Any,
+    y: Any = None,
+    family: Any = "gaussian",
+    weights: Any = None,
+    offset: Any = None,
+    alpha: float = 1,
+    nlambda: int = 100,
+    lambda_min_ratio: float | None = None,
+    lambda_: Any = None,
+    standardize: bool = True,
+    intercept: bool = True,
+    thresh: float = 1e-7,
+    dfmax: int | None = None,
+    pmax: int | None = None,
+    exclude: Any = None,
+    penalty_factor: Any = None,
+    lower_limits: Any = None,
+    upper_limits: Any = None,
+    maxit: int = 100_000,
+    type_gaussian: str | None = None,
+    *,
+    control: Mapping[str, Any] | None = None,
+    data: Any = None,
+    subset: Any = None,
+    na_action: str | None = None,
+    env: Env = None,
+) -> "GlmnetFit":
+    """Fit the elastic net along a path of lambdas.
+
+    x, y: a numeric matrix and the response, or a formula and its data.
+    family: "gaussian", "binomial" or "poisson". A binomial `y` has two classes, or columns of failures and successes.
+    alpha: 1 for the lasso, 0 for ridge regression.
+    nlambda, lambda_min_ratio, lambda_: the length and reach of the sequence, or the sequence itself.
+    thresh, maxit: the convergence threshold, and the most passes over the whole path.
+    dfmax, pmax: stop after this many nonzero coefficients, at one lambda or ever.
+    exclude: columns to leave out, by name or by number from 1.
+    penalty_factor, lower_limits, upper_limits: for each column, its share of the penalty and its bounds.
+    control: a dict of `thresh`, `maxit`, `dfmax`, `pmax`, `fdev`, `devmax` and `mnlam`.
+    """
+    return fit_glmnet(locals(), caller_of(env))
+
+
+def fit_glmnet(given: Mapping[str, Any], caller: Caller) -> "GlmnetFit":
+    """`given` has every argument of `glmnet`."""
+    call = call_text(glmnet, given, caller)
+    control = {} if given["control"] is None else given["control"]
+    if not isinstance(control, Mapping) or not control.keys() <= set(_CONTROLS):
+        raise RStepError(f"'control' must be a dict of {quoted(_CONTROLS)}")
+    given = {"fdev": 1e-5, "devmax": 0.999, "mnlam": 5, **given, **control}
+    per_formula = {name: given[name] for name in ("data", "subset", "na_action")}
+    columns = read_columns(given["x"], given["y"], per_formula, given["weights"], given["offset"], v_names, caller)
+    count = len(columns.names)
+
+    def per_column(name: str, default: float, low: float, high: float) -> Floats:
+        return numbers_argument(
+            name, default if given[name] is None else columns.in_order(name, given[name]), count, low, high
+        )
+
+    factors = per_column("penalty_factor", 1, 0, np.inf)
+    excluded = np.isinf(factors)
+    excluded[positions_among("exclude", [] if given["exclude"] is None else given["exclude"], columns.names)] = True
+    factors[excluded] = 1
+    lambdas, ratio = lambdas_argument("lambda_", given["lambda_"]), given["lambda_min_ratio"]
+    most_nonzero = count + 1 if given["dfmax"] is None else whole_number("dfmax", given["dfmax"], 0)
+    most_ever = min(2 * most_nonzero + 20, count) if given["pmax"] is None else whole_number("pmax", given["pmax"], 0)
+    lower, upper = per_column("lower_limits", -np.inf, -np.inf, 0), per_column("upper_limits", np.inf, 0, np.inf)
+    usual = "covariance" if count < 500 else "naive"
+    settings = PathSettings(
+        family=family_name(given["family"]),
+        alpha=number("alpha", given["alpha"], 0, 1),
+        factors=factors * count / (factors.sum() or 1),
+        excluded=excluded,
+        lower=lower,
+        upper=upper,
+        lambdas=None if lambdas is None else np.sort(lambdas)[::-1],
+        nlambda=whole_number("nlambda", given["nlambda"], 1, 100_000),
+        min_ratio=None if ratio is None else number("lambda_min_ratio", ratio, 1e-300, 1 - 1e-9),
+        tolerance=number("thresh", given["thresh"], 1e-300),
+        most_passes=whole_number("maxit", given["maxit"], 1, 1e18),
+        most_nonzero=most_nonzero,
+        intercept=flag("intercept", given["intercept"]) and columns.intercept,
+        screen=one_or_default("type_gaussian", given["type_gaussian"], ("covariance", "naive"), usual) == "naive",
+        most_ever_nonzero=most_ever,
+        # A bound of zero can hold the fit still for a while, which must not end the path.
+        least_gain=number("fdev", given["fdev"], 0) if lower.all() and upper.all() else 0,
+        most_explained=number("devmax", given["devmax"], 0, 1),
+        fewest_lambdas=whole_number("mnlam", given["mnlam"], 1),
+    )
+    return GlmnetFit(columns, settings, flag("standardize", given["standardize"]), call)
+
+
+class GlmnetFit(PenalisedFit):
+    """The result of `glmnet`: `a0`, `beta`, `lambda_`, `df`, `dev_ratio`, `nulldev`, `npasses` and `nobs`."""
+
+    def __repr__(self) -> str:
+        digits, path = summary_digits(), self.path
+        columns = {
+            "Df": self.df.to_numpy(),
+            "%Dev": [round_decimals(100 * share, 2) for share in path.explained],
+            "Lambda": [round_significant(value, digits) for value in path.lambdas],
+        }
+        rows = [str(row) for row in self.df.index]
+        return f"\nCall:  {self.call} \n\n{rounded_table(rows, columns, digits + 1, zapped=['%Dev', 'Lambda'])}"
+
+    def step_names(self) -> list[str]:
+        return [f"s{step}" for step in range(len(self.path.lambdas))]
+
+    @property
+    def a0(self) -> pd.Series:
+        return NamedVector(self.path.intercepts, self.step_names(), copy=True)
+
+    @property
+    def beta(self) -> pd.DataFrame:
+        return SparseMatrix(self.path.beta, self.columns.names, self.step_names(), copy=True)
+
+    @property
+    def npasses(self) -> int:
+        return self.path.passes
+
+    @entry_point
+    def predict(
+        self, newx: Any = None, s: Any = None, type: str = "link", exact: bool = False, newoffset: Any = None
+    ) -> Any:
+        """Predictions at the lambdas `s`, by default the whole path. A dict for `s` names the columns.
+
+        newx: a matrix or frame like `x`, or after a formula, a frame of its variables.
+        type: "link", "response", "class", "coefficients", or "nonzero" for the columns' numbers from 1.
+        exact: fit at `s` itself, where the default interpolates between the lambdas of the path.
+        """
+        kind = one_of("type", type, ("link", "response", "coefficients", "nonzero", "class"))
+        path, lambdas = self.path, lambdas_argument("s", list(s.values()) if isinstance(s, Mapping) else s)
+        names = self.step_names() if lambdas is None else [f"s={text}" for text in format_numbers(lambdas)]
+        names = list(s) if isinstance(s, Mapping) else names
+        if flag("exact", exact) and lambdas is not None and not np.isin(lambdas, path.lambdas).all():
+            path = self.checked(self.follow(replace(self.settings, lambdas=np.union1d(lambdas, path.lambdas)[::-1])))
+        intercepts, beta = path.at(lambdas)
+        if kind == "coefficients":
+            return SparseMatrix(np.vstack([intercepts, beta]), [INTERCEPT, *self.columns.names], names)
+        if kind == "nonzero":
+            found = (np.flatnonzero(column) + 1 for column in beta.T)
+            return NamedList({name: rows if rows.size else None for name, rows in zip(names, found, strict=True)})
+        values, index = self.predictions(path, newx, "newx", newoffset, lambdas, kind)
+        return (RowTextMatrix if kind == "class" else RowTable)(values, index, names)
+
+
+@coef.register
+def _coefficients(object: GlmnetFit, s: Any = None, exact: bool = False) -> pd.DataFrame:
+    return object.predict(s=s, type="coefficients", exact=exact)

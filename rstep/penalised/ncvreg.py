@@ -1,0 +1,223 @@
+"""`ncvreg` and `cv.ncvreg` of R's ncvreg package: the SCAD and MCP penalties."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag, number, one_of, whole_number
+from rstep.by_columns.input import read_columns
+from rstep.design.caller import Env, caller_of
+from rstep.design.folds import fold_numbers, splits
+from rstep.design.matrix import INTERCEPT
+from rstep.entry_point import entry_point
+from rstep.errors import RStepError
+from rstep.models.generics import coef
+from rstep.models.request import call_text
+from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.random import sample
+from rstep.penalised.fit import (
+    PenalisedFit,
+    family_name,
+    in_parallel,
+    lambdas_argument,
+    log_lambda_axis,
+    numbers_argument,
+    v_names,
+)
+from rstep.penalised.penalties import Path, PathSettings, row_losses
+from rstep.penalised.plot import error_curve
+from rstep.printing.reports import Reportable
+from rstep.printing.results import NamedVector, RowTable, RowVector, Table
+
+
+@entry_point
+def ncvreg(
+    X: Any,
+    y: Any = None,
+    family: Any = "gaussian",
+    penalty: str = "MCP",
+    gamma: float | None = None,
+    alpha: float = 1,
+    lambda_min: float | None = None,
+    nlambda: int = 100,
+    lambda_: Any = None,
+    eps: float = 1e-4,
+    max_iter: int = 10_000,
+    *,
+    dfmax: int | None = None,
+    penalty_factor: Any = None,
+    data: Any = None,
+    subset: Any = None,
+    na_action: str | None = None,
+    env: Env = None,
+) -> "NcvregFit":
+    """Fit a path of models with the "MCP", "SCAD" or "lasso" `penalty` (Breheny and Huang 2011).
+
+    X, y, family: as in `glmnet`, without weights or offsets.
+    gamma: the concavity; by default 3 for MCP and 3.7 for SCAD.
+    alpha: below 1, the rest of the penalty is a ridge.
+    lambda_min, nlambda, lambda_: the smallest lambda as a share of the largest and their number, or the sequence.
+    eps, max_iter: the convergence threshold, and the most passes over the whole path.
+    dfmax, penalty_factor: stop after this many nonzero coefficients; each column's multiplier of lambda.
+    """
+    call = call_text(ncvreg, locals(), caller := caller_of(env))
+    columns = read_columns(X, y, {"data": data, "subset": subset, "na_action": na_action}, None, None, v_names, caller)
+    if columns.offset is not None or not columns.intercept or columns.counts() is not None:
+        raise RStepError("ncvreg needs an intercept and one response, and takes no offset: glmnet is more general")
+    count, penalty = len(columns.names), one_of("penalty", penalty, ("MCP", "SCAD", "lasso"))
+    gamma = (3.7 if penalty == "SCAD" else 3.0) if gamma is None else number("gamma", gamma)
+    if gamma <= (least := 2 if penalty == "SCAD" else 1):
+        raise RStepError(f"gamma must be greater than {least} for the {penalty} penalty")
+    lambdas = lambdas_argument("lambda_", lambda_)
+    factors = 1 if penalty_factor is None else columns.in_order("penalty_factor", penalty_factor)
+    settings = PathSettings(
+        family=family_name(family),
+        alpha=number("alpha", alpha, 1e-3, 1),
+        factors=numbers_argument("penalty_factor", factors, count, 0, 1e100),
+        excluded=np.zeros(count, dtype=bool),
+        lower=np.full(count, -np.inf),
+        upper=np.full(count, np.inf),
+        lambdas=None if lambdas is None else np.sort(lambdas)[::-1],
+        nlambda=whole_number("nlambda", nlambda, 2, 100_000),
+        min_ratio=None if lambda_min is None else number("lambda_min", lambda_min, 1e-300, 1 - 1e-9),
+        tolerance=number("eps", eps, 1e-150),
+        most_passes=whole_number("max_iter", max_iter, 1, 1e18),
+        most_nonzero=count + 1 if dfmax is None else whole_number("dfmax", dfmax, 0),
+        penalty=penalty,
+        gamma=gamma,
+        concave_schedule=True,
+    )
+    return NcvregFit(columns, settings, True, call)
+
+
+class NcvregFit(PenalisedFit):
+    """The result of `ncvreg`: `beta` (with the intercept), `lambda_`, `df`, `dev_ratio`, `penalty` and `gamma`."""
+
+    def __repr__(self) -> str:
+        table = Table({"Df": self.df, "%Dev": (100 * self.dev_ratio).round(2), "Lambda": self.lambda_})
+        return f"\nCall:  {self.call} \n\n{table!r}"
+
+    @property
+    def penalty(self) -> str:
+        return self.settings.penalty
+
+    @property
+    def gamma(self) -> float:
+        return self.settings.gamma
+
+    @property
+    def beta(self) -> pd.DataFrame:
+        return Table(self._coefficients(self.path.lambdas))
+
+    def _coefficients(self, lambdas: Floats) -> pd.DataFrame:
+        labels = [f"{value:.4f}" if lambdas.min() >= 1e-3 else f"{value:.4g}" for value in lambdas]
+        return pd.DataFrame(np.vstack(self.path.at(lambdas)), [INTERCEPT, *self.columns.names], labels)
+
+    def _lambdas(self, lambda_: Any, which: Any) -> Floats:
+        path = self.path.lambdas
+        if lambda_ is None:
+            return (
+                path if which is None else path[[whole_number("which", i, 1, len(path)) - 1 for i in np.ravel(which)]]
+            )
+        if which is not None:
+            raise RStepError("give 'lambda_' or 'which', not both")
+        return numbers_argument("lambda_", lambda_, low=path[-1], high=path[0])
+
+    @entry_point
+    def predict(self, X: Any = None, type: str = "link", lambda_: Any = None, which: Any = None) -> Any:
+        """Predictions at `lambda_`, or at the lambdas numbered `which`; by default all. One lambda gives a Series.
+
+        type: "link", "response", "class", "coefficients", or "nvars" for the number of nonzero ones.
+        """
+        kind = one_of("type", type, ("link", "response", "class", "coefficients", "nvars"))
+        lambdas = self._lambdas(lambda_, which)
+        table = self._coefficients(lambdas)
+        if kind == "nvars":
+            return NamedVector((table.iloc[1:] != 0).sum())
+        if kind == "coefficients":
+            return NamedVector(table.iloc[:, 0].rename(None)) if len(lambdas) == 1 else Table(table)
+        values, index = self.predictions(self.path, X, "X", None, lambdas, kind)
+        return RowVector(values[:, 0], index) if len(lambdas) == 1 else RowTable(values, index, table.columns)
+
+
+@entry_point
+def cv_ncvreg(
+    X: Any,
+    y: Any = None,
+    *,
+    nfolds: int = 10,
+    fold: Any = None,
+    returnY: bool = False,
+    env: Env = None,
+    **arguments: Any,
+) -> "NcvregCV":
+    """Cross-validate `ncvreg`, which gets the other arguments. Every fold is fitted on the lambdas of the whole fit.
+
+    nfolds, fold: the number of random folds, which a binomial response balances, or each row's fold, from 1.
+    returnY: keep the held-out linear predictors as `Y`.
+    """
+    fit = ncvreg(X, y, env=env, **arguments)
+    fold = (
+        _balanced_folds(fit, nfolds)
+        if fold is None
+        else fold_numbers(fit.columns.index, nfolds, fold, ("nfolds", "fold"))
+    )
+    settings, held_out = replace(fit.settings, lambdas=fit.path.lambdas), [rows for _, rows in splits(fold)]
+    paths: list[Path] = in_parallel(lambda rows: fit.follow(settings, rows), held_out)
+    reached = min(len(fit.checked(path).lambdas) for path in paths)
+    eta = np.empty((fit.nobs, reached))
+    for rows, path in zip(held_out, paths, strict=True):
+        eta[rows] = path.linear_predictors(fit.data.x[rows], None, None)[:, :reached]
+    result = NcvregCV(fit, fold, row_losses(fit.family, "deviance", fit.data.y, eta))
+    result.Y = RowTable(eta, fit.columns.index) if flag("returnY", returnY) else None
+    return result
+
+
+def _balanced_folds(fit: NcvregFit, nfolds: int) -> Positions:
+    count = whole_number("nfolds", nfolds, 2, fit.nobs)
+    dealt, fold, done = np.arange(fit.nobs) % count + 1, np.empty(fit.nobs, dtype=np.intp), 0
+    for rows in (fit.data.y == 1, fit.data.y == 0) if fit.family == "binomial" else (np.ones(fit.nobs, dtype=bool),):
+        fold[rows] = sample(dealt[done : done + rows.sum()])
+        done += rows.sum()
+    return fold
+
+
+class NcvregCV(Reportable):
+    """The result of `cv_ncvreg`: `cve`, `cvse`, `lambda_`, `lambda_min`, its number `min`, `fold` and `fit`."""
+
+    Y: pd.DataFrame | None = None
+
+    def __init__(self, fit: NcvregFit, fold: Positions, losses: Floats) -> None:
+        self.fit = self.whole_fit = fit
+        self.fold, self.lambda_ = fold, fit.by_lambda(fit.path.lambdas[: losses.shape[1]])
+        self.cve = fit.by_lambda(losses.mean(axis=0))
+        self.cvse = fit.by_lambda(losses.std(axis=0, ddof=1) / np.sqrt(len(losses)))
+        self.min = int(self.cve.idxmin())
+        self.lambda_min = float(self.lambda_[self.min])
+
+    def __repr__(self) -> str:
+        parts = {"Lambda": self.lambda_, "Error": self.cve, "SE": self.cvse, "Nonzero": self.fit.df}
+        table = Table({name: [values[self.min]] for name, values in parts.items()}, ["min"])
+        return f"\n{self.fit.penalty}-penalized {self.fit.family} regression, {self.fold.max()} folds\n\n{table!r}"
+
+    def chosen_lambda(self, s: Any) -> Any:
+        if isinstance(s, str):
+            one_of("s", s.replace("_", "."), ["lambda.min"])
+        return self.lambda_min if s is None or isinstance(s, str) else s
+
+    def predict(self, X: Any = None, type: str = "link", lambda_: Any = None, which: Any = None) -> Any:
+        """As for an `ncvreg` fit, by default at `lambda_min`."""
+        return self.fit.predict(X, type, lambda_, self.min if lambda_ is None and which is None else which)
+
+    def plot(self, sign_lambda: int = -1, *, ax: Any = None) -> Any:
+        """The error with its standard error against log lambda."""
+        x, name = log_lambda_axis(self.lambda_.to_numpy(), sign_lambda)
+        curves = self.cve.to_numpy(), self.cvse.to_numpy(), self.fit.df.to_numpy()[: len(x)]
+        return error_curve(x, *curves, {"lambda.min": self.min - 1}, (name, "Cross-validation error"), ax)
+
+
+@coef.register
+def _coefficients(object: NcvregFit | NcvregCV, lambda_: Any = None, which: Any = None) -> Any:
+    return object.predict(type="coefficients", lambda_=lambda_, which=which)

@@ -1,0 +1,199 @@
+"""Following a penalised fit down a sequence of lambdas, with warm starts."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logit
+
+from rstep.errors import DataError
+from rstep.numerics.arrays import Floats, Mask
+from rstep.numerics.families import as_family
+from rstep.numerics.glm_problem import GlmProblem
+from rstep.numerics.irls import Control
+from rstep.penalised import descent
+from rstep.penalised.data import Standardised
+from rstep.penalised.descent_schedules import concave_step, convex_step
+from rstep.penalised.penalties import FAMILIES, Path, PathSettings
+
+_HUGE = 9.9e35  # The lambda at which only unpenalised columns are in
+_PENALTIES = {"lasso": descent.ELASTIC_NET, "MCP": descent.MCP, "SCAD": descent.SCAD}
+
+
+@dataclass
+class _Descent:
+    data: Standardised
+    settings: PathSettings
+
+    def __post_init__(self) -> None:
+        data, settings = self.data, self.settings
+        self.usable: Mask = data.varies & ~settings.excluded
+        if not (self.usable & (settings.factors > 0)).any():
+            raise DataError("all used predictors have zero variance, or none of them is penalised")
+        self.gaussian = settings.family == "gaussian"
+        units = data.x_scales / data.y_scale
+        self.problem = descent.Problem(
+            x=data.x,
+            y=data.y,
+            weights=data.weights,
+            offset=data.offset,
+            factors=settings.factors,
+            lower=settings.lower * units,
+            upper=settings.upper * units,
+            usable=np.flatnonzero(self.usable),
+            family=FAMILIES.index(settings.family),
+            penalty=_PENALTIES[settings.penalty],
+            alpha=settings.alpha,
+            gamma=settings.gamma,
+            intercept=settings.intercept,
+            by_gram=data.by_gram,
+        )
+        self.state = descent.new_state(self.problem, data.curvatures, self._null_intercept())
+        self.means, self.null_loss = np.empty(len(data.y)), 1.0
+        if not self.gaussian:
+            descent.reweight(self.problem, self.state, self.means, 0.0)
+            self.null_loss = descent.half_deviance(self.problem, self.means)
+            if not self.null_loss > 0:
+                raise DataError("y is constant, so there is nothing to explain")
+        self.strong, self.slopes = np.zeros(len(units), dtype=bool), np.zeros(len(units))
+        self.admit(math.inf, afresh=True)
+
+    def _null_intercept(self) -> float:
+        y, weights, offset = self.data.y, self.data.weights, self.data.offset
+        if self.gaussian or not self.settings.intercept:
+            return 0.0
+        mean = weights @ y
+        if not 0 < mean < (1 - 1e-12 if self.settings.family == "binomial" else math.inf):
+            raise DataError("y has only one class, or no positive count, among the rows to fit: use fewer folds")
+        if self.settings.family == "poisson":
+            return math.log(mean / (weights @ np.exp(offset)))
+        intercept = logit(mean) - weights @ offset
+        for _ in range(100 * bool(offset.any())):
+            fitted = expit(intercept + offset)
+            intercept += np.clip((mean - weights @ fitted) / (weights @ (fitted * (1 - fitted))), -2, 2)
+        return float(intercept)
+
+    def admit(self, cutoff: float, afresh: bool = False) -> None:
+        descent.admit(self.problem, self.state, self.strong, self.slopes, cutoff, afresh)
+
+    def entry_strength(self, residuals: Floats | None = None) -> float:
+        """The lambda below which the first penalised column moves."""
+        residuals = self.state.residuals if residuals is None else residuals
+        penalised = np.flatnonzero(self.usable & (self.settings.factors > 0))
+        slopes = residuals[penalised] if self.data.by_gram else self.data.x[penalised] @ residuals
+        return float(np.max(np.abs(slopes) / self.settings.factors[penalised]) / max(self.settings.alpha, 1e-3))
+
+    def solve(self, strength: float, tolerance: float) -> bool:
+        step = concave_step if self.settings.concave_schedule else convex_step
+        arguments = self.strong, self.slopes, self.means, strength, tolerance, self.settings.most_passes
+        return step(self.problem, self.state, *arguments)
+
+    def explained(self) -> float:
+        if self.gaussian:
+            return float(self.state.sums[descent.EXPLAINED])
+        return 1 - descent.half_deviance(self.problem, self.means) / self.null_loss
+
+    def path(self, lambdas: list[float], steps: list[tuple[float, Floats, float]], trouble: str | None) -> Path:
+        data = self.data
+        if not steps:
+            raise DataError(f"no lambda was fitted: {trouble}")
+        intercepts, betas, explained = map(np.array, zip(*steps, strict=True))
+        beta = betas.T * (data.y_scale / data.x_scales)[:, None]
+        null_deviance = data.total_weight * (data.y_scale**2 if self.gaussian else 2 * self.null_loss)
+        constants = intercepts + data.y_centre - data.x_centres @ beta
+        passes = int(self.state.counts[descent.PASSES])
+        return Path(np.array(lambdas[: len(steps)]), constants, beta, explained, null_deviance, passes, trouble)
+
+    def snapshot(self) -> tuple[float, Floats, float]:
+        return self.state.sums[descent.INTERCEPT], self.state.beta.copy(), self.explained()
+
+
+def follow_path(data: Standardised, settings: PathSettings) -> Path:
+    return (_concave_path if settings.concave_schedule else _convex_path)(_Descent(data, settings))
+
+
+def _convex_path(fit: _Descent) -> Path:
+    """glmnet's sequence and stopping rules. For a gaussian fit, lambda is on the scale of the standardised response."""
+    settings, scale = fit.settings, fit.data.y_scale
+    given, count = settings.lambdas, settings.nlambda
+    ratio = max(1e-6, settings.min_ratio or (0.01 if fit.data.count < len(fit.usable) else 1e-4))
+    shrink = ratio ** (1 / max(1, count - 1))
+    if fit.gaussian and not settings.screen:
+        fit.strong[:] = fit.usable
+    strengths, steps, trouble, earlier = [], [], None, 0.0
+    for i in range(count if given is None else len(given)):
+        if given is not None:
+            strength = given[i] / scale
+        elif i == 1:
+            earlier = fit.entry_strength()
+        if given is None:
+            strength = earlier * shrink if i else _HUGE
+        fit.admit(settings.alpha * (2 * strength - earlier))
+        if not fit.solve(strength, settings.tolerance * fit.null_loss):
+            trouble = f"convergence for lambda number {i + 1} not reached after maxit={settings.most_passes} passes"
+            break
+        if fit.state.counts[descent.ACTIVE] > settings.most_ever_nonzero:
+            trouble = f"more than pmax={settings.most_ever_nonzero} coefficients were nonzero by lambda number {i + 1}"
+            break
+        strengths.append(earlier := strength)
+        steps.append(fit.snapshot())
+        if given is None and i + 1 >= settings.fewest_lambdas and _has_levelled_off(fit, [step[2] for step in steps]):
+            break
+    if given is None and strengths:
+        strengths[0] = strengths[1] / shrink if len(strengths) > 1 else fit.entry_strength()
+    return fit.path([strength * scale for strength in strengths] if given is None else list(given), steps, trouble)
+
+
+def _has_levelled_off(fit: _Descent, explained: list[float]) -> bool:
+    settings, last = fit.settings, explained[-1]
+    if np.count_nonzero(fit.state.beta) > settings.most_nonzero or last > settings.most_explained:
+        return True
+    if settings.family == "poisson":
+        return last - explained[-settings.fewest_lambdas] < 10 * settings.least_gain * last
+    gain = last - explained[-2] if len(explained) > 1 else math.inf
+    saturated = fit.state.sums[descent.TOTAL_WEIGHT] <= descent.SMALLEST_PROBABILITY
+    return gain < settings.least_gain * (last if fit.gaussian else 1) or saturated
+
+
+def _glm_residuals(fit: _Descent) -> Floats:
+    """Those of `glm` on the unpenalised columns. Its weights lag by a step, which shows in ncvreg's seventh digit."""
+    data, family = fit.data, as_family(fit.settings.family)
+    x = np.column_stack([np.ones(len(data.y)), data.x[fit.usable & (fit.settings.factors == 0)].T])
+    response = family.response(data.y, np.ones(len(data.y)), "y")
+    null = GlmProblem(family, response, data.offset, Control()).fit(x, True)
+    return null.working_weights * null.working_residuals * data.weights
+
+
+def _concave_path(fit: _Descent) -> Path:
+    """ncvreg's sequence and stopping rules."""
+    settings, scale, tolerance = fit.settings, fit.data.y_scale, fit.settings.tolerance**2
+    fit.solve(_HUGE, tolerance)
+    earlier, lambdas = fit.entry_strength(None if fit.gaussian else _glm_residuals(fit)), settings.lambdas
+    if lambdas is None:
+        ratio = settings.min_ratio or (0.001 if fit.data.count > len(fit.usable) else 0.05)
+        lambdas = earlier * scale * np.geomspace(1, ratio, settings.nlambda)
+    # The strong rule allows for how much faster than lambda a concave penalty lets the slopes move.
+    speed = {
+        "lasso": 1,
+        "MCP": settings.gamma / (settings.gamma - 1),
+        "SCAD": settings.gamma / (settings.gamma - 2 or 1),
+    }
+    steps, trouble = [], None
+    for i, value in enumerate(lambdas):
+        if np.count_nonzero(fit.state.beta) > settings.most_nonzero:
+            break
+        strength = value / scale
+        fit.strong[:] = fit.state.is_active
+        fit.admit(settings.alpha * (strength + speed[settings.penalty] * (strength - earlier)))
+        # Unlike glmnet's, the ridge part does not depend on the response's units.
+        l1, l2 = settings.alpha * strength, (1 - settings.alpha) * value
+        fit.problem = fit.problem._replace(alpha=l1 / (l1 + l2) if value else 1.0)
+        if (i or settings.lambdas is not None) and not fit.solve(l1 + l2, tolerance):
+            trouble = f"Maximum number of iterations reached at lambda number {i + 1}: raise max_iter"
+            break
+        if not fit.gaussian and fit.explained() > 0.99:
+            trouble = f"Model saturated at lambda number {i + 1}"
+            break
+        steps.append(fit.snapshot())
+        earlier = strength
+    return fit.path(list(lambdas), steps, trouble)

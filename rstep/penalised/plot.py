@@ -1,0 +1,76 @@
+"""Plots of penalised paths and their cross-validation."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from rstep.axes import ACCENT, FAINT, INK, axes_or_new, literal
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_LABELS = 20
+
+
+def _counts_on_top(ax: "Axes", x: np.ndarray, counts: np.ndarray) -> None:
+    finite = np.flatnonzero(np.isfinite(x))
+    places = np.unique([finite[np.abs(x[finite] - at).argmin()] for at in np.linspace(np.nanmin(x), np.nanmax(x), 9)])
+    top = ax.secondary_xaxis("top")
+    top.set_xticks(x[places], [str(count) for count in counts[places]])
+    top.set_xlabel("Nonzero coefficients")
+
+
+def coefficient_paths(
+    x: np.ndarray, beta: np.ndarray, names: Sequence[str] | None, xlabel: str, ax: "Axes | None"
+) -> "Axes":
+    """The largest final coefficients are named in the margin, spaced out so that the names cannot overlap."""
+    ax, used = axes_or_new(ax), np.flatnonzero(beta.any(axis=1)).tolist()
+    lines = dict(zip(used, ax.plot(x, beta[used].T, linewidth=1) if used else [], strict=True))
+    ax.axhline(0, color=FAINT, linewidth=0.6)
+    ax.set(xlabel=xlabel, ylabel="Coefficients")
+    _counts_on_top(ax, x, np.count_nonzero(beta, axis=0))
+    if names is not None and used:
+        last = np.flatnonzero(np.isfinite(x))[-1]
+        named = sorted(sorted(used, key=lambda j: -abs(beta[j, last]))[:_MOST_LABELS], key=lambda j: beta[j, last])
+        (low, high), gap = ax.get_ylim(), 1 / (_MOST_LABELS + 3)
+        steps = gap * np.arange(len(named))
+        heights = (
+            np.minimum(np.maximum.accumulate((beta[named, last] - low) / (high - low) - steps), 1 - steps[-1]) + steps
+        )
+        rightward = x[last] >= x[0]
+        for j, height in zip(named, heights, strict=True):
+            colour = lines[j].get_color()
+            ax.annotate(
+                literal(names[j]),
+                (x[last], beta[j, last]),
+                (1.03 if rightward else 0.02, height),
+                textcoords="axes fraction",
+                va="center",
+                fontsize="small",
+                color=colour,
+                arrowprops={"arrowstyle": "-", "color": colour, "linewidth": 0.4, "relpos": (0, 0.5), "shrinkB": 0},
+            )
+    return ax
+
+
+def error_curve(
+    x: np.ndarray,
+    errors: np.ndarray,
+    standard_errors: np.ndarray,
+    counts: np.ndarray,
+    marks: Mapping[str, int],
+    labels: tuple[str, str],
+    ax: "Axes | None",
+) -> "Axes":
+    """`marks` names the positions of the chosen lambdas."""
+    ax = axes_or_new(ax)
+    ax.errorbar(
+        x, errors, standard_errors, fmt="o", color=ACCENT, ecolor=FAINT, markersize=3, elinewidth=0.7, capsize=2
+    )
+    for (name, position), style in zip(marks.items(), ("--", ":"), strict=False):
+        ax.axvline(x[position], color=INK, linestyle=style, linewidth=1, label=name)
+    ax.set(xlabel=labels[0], ylabel=labels[1])
+    ax.legend()
+    _counts_on_top(ax, x, counts)
+    return ax

@@ -1,1 +1,0 @@
-"""Values in, matplotlib Axes out. matplotlib loads on first use."""

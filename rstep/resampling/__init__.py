@@ -1,0 +1,1 @@
+"""Refitting a model, or repeating a whole selection, on parts of the rows."""

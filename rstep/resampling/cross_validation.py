@@ -1,0 +1,235 @@
+"""`cv.glm` of R's boot package, and cross-validation of a whole selection."""
+
+import inspect
+import math
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import whole_number
+from rstep.base import FUNCTIONS
+from rstep.design.caller import Caller, Env, caller_of
+from rstep.design.folds import fold_numbers, pooled, splits
+from rstep.entry_point import entry_point
+from rstep.errors import DataError, FitWarning, RStepError, quoted, warn
+from rstep.language.syntax import Call, walk
+from rstep.models.glm.model import GeneralizedModel
+from rstep.models.model import Model, fitted_model
+from rstep.models.regression.influence import Influence
+from rstep.models.scopes import read_bounds
+from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.random import sample
+from rstep.printing.results import NamedList, NamedVector, NumberedVector, Table
+from rstep.resampling.refits import Resampler
+from rstep.stepwise.step import step, stepAIC
+from rstep.stepwise.step_p import step_p
+from rstep.subsets.plot import criterion_by_size
+from rstep.subsets.regsubsets import regsubsets
+from rstep.subsets.regsubsets_result import SubsetSearch
+from rstep.vectors.frames import as_frame
+
+Cost = Callable[[Floats, Floats], float]
+Splits = list[tuple[Positions, Positions]]
+
+
+def _squared_error(y: Floats, yhat: Floats) -> float:
+    return float(np.mean((y - yhat) ** 2))
+
+
+def _checked(cost: Cost | None) -> Cost:
+    def scored(y: Floats, yhat: Floats) -> float:
+        value = np.asarray((cost or _squared_error)(y.copy(), yhat.copy()))
+        if value.size != 1 or value.dtype.kind not in "biuf":
+            raise RStepError("'cost' must return one number, such as the mean loss")
+        return float(value.item())
+
+    if cost is not None and not callable(cost):
+        raise RStepError("'cost' must be a function of the observed and the predicted responses")
+    return scored
+
+
+@entry_point
+def cv_glm(data: Any, glmfit: Any, cost: Cost | None = None, K: int | None = None) -> NamedList:
+    """The K-fold prediction error of a model fitted to `data`. Under `set_seed` the folds are R's.
+
+    cost: a function of the observed and predicted responses, as arrays. The default is the mean squared error.
+    K: the number of folds; by default one per row.
+
+    Returns `K`, and `delta`: the estimate, and the same adjusted for bias (Davison and Hinkley 1997).
+    """
+    original, frame, score = fitted_model(glmfit, "cv_glm"), as_frame(data), _checked(cost)
+    count = len(frame)
+    if len(original.frame) != count:
+        raise DataError(
+            f"the model uses {len(original.frame)} rows, but 'data' has {count}: fit it to exactly these rows, after "
+            "dropping any with missing values"
+        )
+    same_data = frame.equals(original.request.environment.data)
+    model = (
+        original
+        if same_data
+        else original.request.changed({"data": frame, "subset": None}, Caller()).fitted(original.model_terms)
+    )
+    resampler, fitted = Resampler(model), np.asarray(model.fitted_values)
+    if not same_data and not (
+        len(fitted) == count and np.allclose([fitted, model.y], [original.fitted_values, original.y])
+    ):
+        raise DataError("'data' is not what the model was fitted to, or its rows are in another order")
+    folds = _even_fold_count(count if K is None else whole_number("K", K, 2, count), count)
+    fold = np.asarray(sample(np.tile(np.arange(folds), math.ceil(count / folds)), count))
+    y, estimate, optimism = resampler.y, 0.0, 0.0
+    held_out = [np.flatnonzero(fold == number) for number in np.unique(fold)]
+    shortcut = _leave_one_out(model, fitted) if folds == count else None
+    for rows in held_out:
+        if shortcut:
+            predicted = shortcut(rows[0])
+        else:
+            predicted = resampler.predict(resampler.fit(np.delete(np.arange(count), rows)), slice(None))
+        estimate += len(rows) / count * score(y[rows], predicted[rows])
+        optimism += len(rows) / count * score(y, predicted)
+    return NamedList({"K": folds, "delta": _Pair([estimate, estimate + score(y, fitted) - optimism])})
+
+
+class _Pair(list[float]):
+    def __repr__(self) -> str:
+        return repr(NumberedVector(self))
+
+
+def _even_fold_count(wanted: int, count: int) -> int:
+    """As in boot, the nearest number of folds that makes them about equal in size."""
+    if count < 2:
+        raise DataError("cross-validation needs at least two rows")
+    folds = min((round(count / size) for size in range(1, count // 2 + 1)), key=lambda k: abs(k - wanted))
+    if folds != wanted:
+        warn(f"'K' has been set to {folds}, so that the folds have about equal sizes", FitWarning)
+    return folds
+
+
+def _leave_one_out(model: Model, fitted: Floats) -> Callable[[int], Floats] | None:
+    """All predictions without a given row, where they follow exactly from the one fit."""
+    if isinstance(model, GeneralizedModel) and (model.family.family, model.family.link) != ("gaussian", "identity"):
+        return None
+    terms, captured = model.model_terms, model.request.environment.captured
+    crossed = {label for term in terms.terms if len(term.key) > 1 for label in term.key}
+    arguments = [value for value in model.observations.spec.per_row.values() if hasattr(value, "node")]
+    for variable in (*terms.variables, *arguments):
+        for call in (node for node in walk(variable.node) if isinstance(node, Call)):
+            known = FUNCTIONS.get(call.function)
+            # Beside an intercept, poly and scale span the same columns whichever rows they learn from.
+            harmless = call.function in ("poly", "scale") and call is variable.node and terms.intercept
+            harmless = harmless and frozenset([variable.label]) in terms.keys and variable.label not in crossed
+            if call.function in ("cut", "as.numeric", "as.integer", *captured) or (
+                known and known.pools_rows and not harmless
+            ):
+                return None
+    found = Influence(model, "cv_glm")
+    if np.isnan(found.slack).any():
+        return None
+    pull = found.roots * found.deviance / found.slack
+    return lambda row: fitted - found.basis @ found.basis[row] * pull[row]
+
+
+class SelectionError(NamedList):
+    """The result of `cv_select`."""
+
+    def __repr__(self) -> str:
+        return repr(NamedList({name: self[name] for name in self if name not in ("foldid", "formulas")}))
+
+    def plot(self, *, ax: Any = None) -> Any:
+        """For `regsubsets`, the error and its standard error against size."""
+        if "best" not in list(self):
+            raise RStepError("only the cross-validation of regsubsets has a plot")
+        return criterion_by_size(self.error.index, self.error, "CV error", errors=self.se, ax=ax)
+
+
+@entry_point
+def cv_select(
+    select: Callable[..., Any],
+    *arguments: Any,
+    K: int | None = None,
+    foldid: Any = None,
+    cost: Cost | None = None,
+    env: Env = None,
+    **keywords: Any,
+) -> SelectionError:
+    """Repeat a whole selection inside each fold, for its honest prediction error.
+
+    Give the function (`step`, `stepAIC`, `step_p` or `regsubsets`) and then its arguments, as in
+    cv_select(step, fit, "~ .^2", k=3, K=5). The rows are those that the starting model uses.
+
+    K, foldid: the number of random folds (10 by default), or each row's fold. Rows of zero weight are not scored.
+    cost: as in `cv_glm`.
+
+    Returns the `error`, its standard error `se` over folds, and the `frequency` with which each term was chosen. For
+    `regsubsets` these are by size, and `best` is the size of least error; otherwise `formulas` has each fold's choice.
+    """
+    if select not in (step, stepAIC, step_p, regsubsets):
+        raise RStepError("the first argument must be step, stepAIC, step_p or regsubsets itself, without calling it")
+    names = [name for name in inspect.signature(select).parameters if name not in (*keywords, "env")]
+    if len(arguments) > len(names):
+        raise RStepError(f"unused argument: {select.__name__} takes fewer. Give K, foldid and cost by name")
+    keywords |= dict(zip(names, arguments, strict=False))
+    caller = caller_of(env)
+    if select is regsubsets:
+        return _of_subsets(regsubsets(**keywords, env=caller), K, foldid, _checked(cost))
+    start = fitted_model(keywords.pop("fit" if select is step_p else "object", None), "cv_select", caller)
+    if start.path is not None and keywords.get("scope") is None:
+        warn(
+            "this model was already selected on all rows, so its error will be too low: give the model that the "
+            "selection started from",
+            FitWarning,
+        )
+    model, lower, upper = read_bounds(start, keywords.get("scope"), caller)
+    if upper is not None and (holes := model.observations.incomplete_variables(upper.variables, model.frame)):
+        raise DataError(f"the scope has missing values in {quoted(holes)}: drop those rows before fitting")
+    if keywords.get("scope") is not None:
+        keywords["scope"] = {"lower": lower and lower.formula, "upper": upper and upper.formula}
+    resampler, score, chosen, errors = Resampler(model), _checked(cost), [], []
+    fold, pairs = _folds(model.frame.index, model.frame.weights, K, foldid)
+    for training, held_out in pairs:
+        chosen.append(select(resampler.fit(training), **{"trace": 0, **keywords}, env={}))
+        errors.append(score(resampler.y[held_out], resampler.predict(chosen[-1], held_out)))
+    counts = Counter(term.key for fit in chosen for term in fit.model_terms.terms)
+    offered = {term.key: term.label for term in (*(upper.terms if upper else ()), *model.model_terms.terms)}
+    frequency = NamedVector({label: counts[key] / len(chosen) for key, label in offered.items()}, dtype=float)
+    error, se = pooled(np.array(errors), _sizes(pairs))
+    formulas = [fit.formula for fit in chosen]
+    return SelectionError(
+        {"error": float(error), "se": float(se), "frequency": frequency, "formulas": formulas, "foldid": fold}
+    )
+
+
+def _folds(index: pd.Index, weights: Floats | None, count: int | None, foldid: Any) -> tuple[Positions, Splits]:
+    """Each row's fold, and each fold's training rows and the rows that score it."""
+    fold = fold_numbers(index, 10 if count is None else count, foldid, ("K", "foldid"))
+    if count not in (None, fold.max()):
+        raise RStepError(f"K={count}, but 'foldid' has {fold.max()} folds: give only one of them")
+    pairs = [(training, rows if weights is None else rows[weights[rows] > 0]) for training, rows in splits(fold)]
+    if not _sizes(pairs).all():
+        raise DataError("a fold has only rows of zero weight: drop those rows before fitting")
+    return fold, pairs
+
+
+def _sizes(pairs: Splits) -> Positions:
+    return np.array([len(held_out) for _, held_out in pairs])
+
+
+def _of_subsets(whole: SubsetSearch, folds: int | None, foldid: Any, score: Cost) -> SelectionError:
+    y = whole.columns.numeric_response()
+    (fold, pairs), errors, held = _folds(whole.columns.index, whole.columns.weights, folds, foldid), [], []
+    for training, held_out in pairs:
+        search = whole.on_rows(training)
+        summary = search.summary(all_best=False, matrix=False)
+        unseen = whole.columns.take(held_out)
+        predictions = (search.predict_columns(unseen.x, unseen.offset, model) for model in summary.rss.index)
+        errors.append(pd.Series([score(y[held_out], values) for values in predictions], summary.which.index))
+        held.append(summary.which.iloc[:, int(whole.intercept) :].astype(float))
+    table = pd.concat(errors, axis=1).dropna()  # A size counts only if every fold reaches it.
+    error, se = (NamedVector(values, table.index) for values in pooled(table.to_numpy().T, _sizes(pairs)))
+    frequency = Table(pd.concat(held).groupby(level=0).mean().loc[table.index])
+    return SelectionError(
+        {"error": error, "se": se, "best": int(error.idxmin()), "frequency": frequency, "foldid": fold}
+    )

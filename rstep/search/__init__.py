@@ -1,1 +1,0 @@
-"""Silent searches over models."""

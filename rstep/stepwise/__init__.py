@@ -1,0 +1,1 @@
+"""Selection one term at a time: `step`, `stepAIC`, `step_p`, `add1` and `drop1`."""

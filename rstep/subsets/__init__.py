@@ -1,0 +1,1 @@
+"""The best subsets: `regsubsets`, `leaps`, `bestglm` and `all_subsets`."""

@@ -1,0 +1,1 @@
+"""`bestglm` of the R package of that name."""

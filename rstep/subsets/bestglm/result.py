@@ -1,0 +1,180 @@
+"""What `bestglm` returns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from rstep.errors import RDifferenceWarning, warn
+from rstep.language.names import make_names
+from rstep.language.syntax import Name
+from rstep.models.anova import anova
+from rstep.models.model import Model
+from rstep.number_format import NA, format_number
+from rstep.numerics.distributions import chi_squared_tail, f_tail
+from rstep.printing import layout, recording
+from rstep.printing.reports import Reportable
+from rstep.printing.results import NamedList, PlainMatrix, Table, size_index
+from rstep.subsets.bestglm import text
+from rstep.subsets.bestglm.information_criteria import QRange, best_ranges
+from rstep.subsets.plot import criterion_by_size
+from rstep.subsets.search.likelihood import Scored
+
+
+class _Missing(float):
+    def __repr__(self) -> str:
+        return "[1] NA"
+
+
+MISSING = _Missing(NA)  # A part that does not apply: NaN to Python, and NA in print
+
+
+def membership(names: Sequence[str], models: Sequence[Scored]) -> list[tuple[str, list[bool]]]:
+    return [(name, [place in model.members for model in models]) for place, name in enumerate(names)]
+
+
+def table_of(rows: Sequence[Any] | pd.Index, columns: Sequence[tuple[str, Any]]) -> Table:
+    """Pairs rather than a dict, since a predictor may be called BIC."""
+    table = Table(dict(enumerate(values for _, values in columns)), index=rows)
+    table.columns = pd.Index([name for name, _ in columns])
+    return table
+
+
+class SubsetsTable(Table):
+    """A row for each size. The chosen one prints with a star."""
+
+    _metadata: ClassVar[list[str]] = ["chosen_size"]
+    chosen_size = -1
+
+    @classmethod
+    def of(cls, sizes: Sequence[int], columns: Sequence[tuple[str, Any]], chosen_size: int) -> Table:
+        table = cls(table_of(size_index(sizes), columns))
+        table.chosen_size = chosen_size
+        return table
+
+    def _row_labels(self) -> list[str]:
+        return [f"{size}{'*' if size == self.chosen_size else ' '}" for size in self.index]
+
+
+class QTable(Table):
+    """A row for each size that BICq can choose. R's console numbers the rows instead."""
+
+    def _row_labels(self) -> list[str]:
+        return super()._row_labels() if recording.current.get() else layout.numbered_rows(len(self))
+
+
+def q_parts(ranges: Sequence[QRange], level: float, size: int) -> tuple[Any, Any, str]:
+    """`Bestq`, `qTable`, and the title's second line."""
+    if not ranges:
+        return MISSING, MISSING, ""
+    best = [(found.q1, found.q2, found.size) for found in best_ranges(ranges, level)]
+    every = [(found.log_likelihood, found.q1, found.q2, found.size) for found in ranges]
+    limits = [f"({format_number(r.q1, 15)}, {format_number(r.q2, 15)})" for r in ranges if r.size == size]
+    return (
+        PlainMatrix(best, ["BICq1", "BICq2"], ["q1", "q2", "selected k"], dtype=float),
+        QTable(every, size_index(found.size for found in ranges), ["LogL", "q1", "q2", "k"], dtype=float),
+        f"\nBICq equivalent for q in {limits[0]}" if limits else "\nNo BICq equivalent",
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class BestGlmSummary(Reportable):
+    """The best model against the null model. `table` holds their residual df and deviances."""
+
+    algorithm: str
+    table: pd.DataFrame
+    statistic: float
+    df: int
+    p_value: float
+
+    def __repr__(self) -> str:
+        heading = f"Fitting algorithm:  {self.algorithm}"
+        if not self.df:
+            return f"{heading}\nBest model is null model!"
+        test = text.likelihood_ratio_test(self.algorithm, self.statistic, self.df, self.p_value)
+        return f"{heading}\nBest Model:\n{self.table!r}\n{test}"
+
+
+class BestGlm(NamedList):
+    """The result of `bestglm`: `BestModel`, `BestModels`, `Bestq`, `qTable`, `Subsets`, `Title` and `ModelReport`."""
+
+    def __init__(self, parts: Mapping[str, Any], criterion: str, leaders: Sequence[Scored], chosen: int) -> None:
+        super().__init__(parts)
+        self._criterion, self._leaders, self._chosen = criterion, leaders, chosen
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"no part called {name!r}: there are {list(vars(self).get('_parts', ()))}")
+
+    def __repr__(self) -> str:
+        model = self.BestModel
+        if not model.design.width:
+            return f"{self.Title}\nBest Model is the null model with no parameters."
+        labels = _valid_labels(model) if self.ModelReport.gaussianQ else model.model_terms.labels
+        if self.ModelReport.NumDF.max() == 1:
+            body = _coefficients(model, labels)
+        else:
+            body = _analysis_of_deviance(model) if self.ModelReport.glmQ else _analysis_of_variance(model, labels)
+        return f"{self.Title}\nBest Model:\n{body}"
+
+    def summary(self) -> BestGlmSummary:
+        """The likelihood-ratio test of the best model against the null model. It makes no allowance for the search."""
+        model, report = self.BestModel, self.ModelReport
+        fitter = "leaps" if report.LEAPSQ else "glm" if report.glmQ else "lm"
+        deviances = [report.NullModel["Deviance"], model.deviance]
+        dfs = [int(report.NullModel["DF"]), model.df_residual]
+        statistic = 2 * (self._leaders[self._chosen].log_likelihood - self._leaders[0].log_likelihood)
+        if df := dfs[0] - dfs[1]:
+            fixed = report.glmQ and model.family.fixed_dispersion
+            statistic = deviances[0] - deviances[1] if fixed else statistic
+            also = "" if fixed else ", and its test takes the dispersion to be 1, so depends on the units"
+            warn(f"summary of bestglm: R swaps the rows Null Model and Full Model{also}", RDifferenceWarning)
+        table = Table({"df": dfs, "deviance": deviances}, index=["Null Model", "Full Model"])
+        p_value = float(chi_squared_tail(statistic, df)) if df else NA
+        return BestGlmSummary(f"{self.Title.splitlines()[0]}-{fitter}", table, statistic, df, p_value)
+
+    def plot(self, ax: Any = None) -> Any:
+        """The criterion of each size's best model, with bars of one standard error for HTF. Returns the Axes."""
+        bars = self._criterion == "CV" and self.Subsets.columns[-1] == "sdCV"
+        values, errors = self.Subsets.iloc[:, -1 - bars], self.Subsets.iloc[:, -1] if bars else None
+        sizes = [len(model.members) for model in self._leaders]
+        return criterion_by_size(sizes, values, self._criterion, errors=errors, chosen=self._chosen, ax=ax)
+
+
+def _valid_labels(model: Model) -> list[str]:
+    """For a linear model, R prints a column such as `body mass` as body.mass."""
+    terms = model.model_terms.terms
+    columns = {t.label: node.name for t in terms if isinstance(node := t.variables[0].node, Name) and len(t.key) == 1}
+    valid = dict(zip(columns, make_names(columns.values()), strict=True))
+    return [valid.get(term.label, term.label) for term in terms]
+
+
+def _coefficients(model: Model, labels: list[str]) -> str:
+    names = list(model.design.names)
+    for old, new, span in zip(model.model_terms.labels, labels, model.design.spans, strict=True):
+        for column in span:
+            names[column] = names[column].replace(old, new, 1)
+    return repr(Table(model.summary().coefficients.set_axis([names[column] for column in model.solution.kept])))
+
+
+def _analysis_of_deviance(model: Model) -> str:
+    warn(
+        "R's bestglm prints least-squares tables for a glm with factors. rstep prints the analysis of deviance",
+        RDifferenceWarning,
+    )
+    return repr(anova(model))
+
+
+@np.errstate(all="ignore")
+def _analysis_of_variance(model: Model, labels: list[str]) -> str:
+    solution = model.solution
+    owners = model.design.assign[solution.kept]
+    terms = np.unique(owners[owners > 0])
+    dfs = [*(int((owners == term).sum()) for term in terms), model.df_residual]
+    sums = [*(float((solution.effects[owners == term] ** 2).sum()) for term in terms), solution.rss]
+    means = np.divide(sums, dfs)
+    ratios = means[:-1] / means[-1]
+    tests = {"F value": [*ratios, NA], "Pr(>F)": [*f_tail(ratios, dfs[:-1], dfs[-1]), NA]}
+    columns: dict[str, Any] = {"Df": dfs, "Sum Sq": sums, "Mean Sq": means, **tests}
+    return text.sums_of_squares([labels[term - 1] for term in terms], columns, model.design.intercept)

@@ -1,0 +1,84 @@
+"""`leaps` of R's leaps package."""
+
+import string
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rstep.arguments import as_list, flag, number, one_of, whole_number
+from rstep.by_columns.input import ArrayColumns
+from rstep.design.matrix import INTERCEPT
+from rstep.entry_point import entry_point
+from rstep.errors import DataError, RDifferenceWarning, RStepError, quoted, warn
+from rstep.printing.results import NamedList, NumberedVector, Strings, Table
+from rstep.subsets.plot import criterion_by_size
+from rstep.subsets.regsubsets import letter_names, warn_of_r_faults
+from rstep.subsets.regsubsets_result import SCALES, SubsetSearch
+
+_S_LABELS = (string.digits + string.ascii_uppercase)[1:32]
+
+
+class Leaps(NamedList):
+    """Has `which`, `label`, `size`, and the criterion under its name: `Cp`, `adjr2` or `r2`."""
+
+    def plot(self, *, ax: Any = None) -> Any:
+        """The criterion against the models' size."""
+        name = list(self)[-1]
+        return criterion_by_size(self.size, self[name], name, name != "Cp", size_label="Number of coefficients", ax=ax)
+
+
+@entry_point
+def leaps(
+    x: Any,
+    y: Any,
+    wt: Any = None,
+    int: bool = True,
+    method: str = "Cp",
+    nbest: int = 10,
+    names: Sequence[str] | None = None,
+    df: float | None = None,
+    strictly_compatible: bool = True,
+) -> Leaps:
+    """The `nbest` linear models of each size, from a numeric matrix `x` and the response `y`.
+
+    wt, int: the weights, and whether there is an intercept.
+    method: the criterion to report, "Cp", "adjr2" or "r2".
+    names: labels for the columns.
+    df: the number of observations to use in the criterion.
+    strictly_compatible: as in S, label the columns 1, 2, ..., and refuse dependent ones or more than 31.
+    """
+    method, strict, intercept = (
+        one_of("method", method, ("Cp", "adjr2", "r2")),
+        flag("strictly_compatible", strictly_compatible),
+        flag("int", int),
+    )
+    columns = ArrayColumns(x, y, wt, None, letter_names, "wt")
+    count = len(columns.names)
+    if strict and count > len(_S_LABELS):
+        raise RStepError("leaps does not allow more than 31 variables; use regsubsets(), or strictly_compatible=False")
+    labels = (
+        [str(name) for name in as_list(names)]
+        if names is not None
+        else list(_S_LABELS[:count])
+        if strict
+        else columns.names
+    )
+    if len(labels) != count:
+        raise RStepError(f"'names' has {len(labels)} labels for {count} columns")
+    search = SubsetSearch(columns, intercept, [], [], whole_number("nbest", nbest, 1), count, "exhaustive", False, None)
+    if strict and search.dependent:
+        raise DataError(f"leaps requires full-rank design matrix; use regsubsets(), or drop {quoted(search.dependent)}")
+    warn_of_r_faults(search)
+    if df is not None and number("df", df, 2) != search.nn and method != "r2":
+        warn("R's leaps ignores 'df'. rstep uses it", RDifferenceWarning)
+    summary = search.summary(matrix=False, df=None if df is None else df - intercept)
+    which, criterion = summary.which, getattr(summary, SCALES[method])
+    return Leaps(
+        {
+            "which": Table(which.to_numpy()[:, intercept:], which.index, labels),
+            "label": Strings([INTERCEPT] * intercept + labels),
+            "size": NumberedVector(np.asarray(which.index) + intercept, criterion.index),
+            method: criterion,
+        }
+    )

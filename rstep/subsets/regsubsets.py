@@ -1,0 +1,131 @@
+"""`regsubsets` of R's leaps package."""
+
+import inspect
+import string
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag, one_of, picked, whole_number
+from rstep.by_columns.input import Columns, FormulaColumns, read_columns
+from rstep.design.caller import Env, caller_of
+from rstep.entry_point import entry_point
+from rstep.errors import DataWarning, RDifferenceWarning, RStepError, quoted, warn
+from rstep.language.deparse import deparse_wrapped
+from rstep.language.parser import parse
+from rstep.language.syntax import Argument, Call, Node
+from rstep.models.request import shown_argument
+from rstep.subsets.regsubsets_result import SubsetSearch
+from rstep.subsets.search.linear import METHODS
+
+_P = ParamSpec("_P")
+
+
+def letter_names(count: int) -> list[str]:
+    return list(string.ascii_lowercase[:count]) if count <= 26 else [str(i + 1) for i in range(count)]
+
+
+def _recording_call(function: Callable[_P, SubsetSearch]) -> Callable[_P, SubsetSearch]:
+    """R shows this call as it was typed: in the user's order, with names only where they were given."""
+
+    @wraps(function)
+    def called(*arguments: _P.args, **keywords: _P.kwargs) -> SubsetSearch:
+        search = function(*arguments, **keywords)
+        if isinstance(search.columns, FormulaColumns):
+            known, caller = search.columns.request.shown, caller_of(keywords.pop("env", None))  # type: ignore[arg-type]
+
+            def shown(name: str, value: Any) -> Node:
+                own = {"x": "formula", "y": "data"}.get(name, name)
+                return parse("NULL") if value is None else known.get(own) or shown_argument(name, value, caller)
+
+            unnamed = [name for name in inspect.signature(function).parameters if name not in keywords]
+            typed = [Argument(shown(name, value)) for name, value in zip(unnamed, arguments, strict=False)]
+            typed += [Argument(shown(name, value), name.replace("_", ".")) for name, value in keywords.items()]
+            search.call = deparse_wrapped(Call("regsubsets.formula", tuple(typed)))
+        return search
+
+    return called
+
+
+@_recording_call
+@entry_point
+def regsubsets(
+    x: Any,
+    y: Any = None,
+    weights: Any = None,
+    nbest: int = 1,
+    nvmax: int | None = 8,
+    force_in: Any = None,
+    force_out: Any = None,
+    intercept: bool = True,
+    method: str = "exhaustive",
+    really_big: bool = False,
+    nested: bool | None = None,
+    *,
+    data: Any = None,
+    subset: Any = None,
+    na_action: str | None = None,
+    env: Env = None,
+) -> SubsetSearch:
+    """The best linear models of each size. It chooses among columns, so it may split a factor or ignore marginality.
+
+    x, y: a formula and its data, or a numeric matrix and the response.
+    nbest: how many models of each size to keep.
+    nvmax: the largest size, forced columns included; None for no limit.
+    force_in, force_out: columns for every model or for none, as names, numbers from 1, or one True or False each.
+    method: "exhaustive", "forward", "backward" or "seqrep" (sequential replacement).
+    really_big: run an exhaustive search even if it looks hopeless.
+    nested: for forward and backward, report the path alone. The default where `nbest` is 1.
+
+    Pass the result to `summary`, `coef`, `vcov`, `predict`, `as_lm` or `plot`.
+    """
+    per_formula = {"data": data, "subset": subset, "na_action": na_action}
+    columns = read_columns(x, y, per_formula, weights, None, letter_names, caller_of(env))
+    forced_in, forced_out = _positions("force_in", force_in, columns), _positions("force_out", force_out, columns)
+    if both := set(forced_in) & set(forced_out):
+        raise RStepError(f"Can't force the same variable in and out: {quoted(columns.names[i] for i in sorted(both))}")
+    search = SubsetSearch(
+        columns,
+        flag("intercept", intercept) and columns.intercept,
+        forced_in,
+        forced_out,
+        whole_number("nbest", nbest, 1),
+        len(columns.names) if nvmax is None or np.array_equal(nvmax, np.inf) else whole_number("nvmax", nvmax, 1),
+        one_of("method", method, METHODS),
+        flag("really_big", really_big),
+        None if nested is None else flag("nested", nested),
+    )
+    if search.dependent:
+        warn(f"{len(search.dependent)}  linear dependencies found: {quoted(search.dependent)}", DataWarning)
+        if search.reordered:
+            print("Reordering variables and trying again:")
+        if search.nvmax < min(nvmax or np.inf, len(columns.names)):
+            warn(f"nvmax reduced to  {search.nvmax}", DataWarning)
+    warn_of_r_faults(search)
+    return search
+
+
+def _positions(argument: str, given: Any, columns: Columns) -> list[int]:
+    if isinstance(given, pd.Series) and not columns.are_named:
+        given = given.to_numpy()
+    return [] if given is None else sorted(set(picked(argument, given, columns.names)))
+
+
+def warn_of_r_faults(search: SubsetSearch) -> None:
+    columns, tally = search.columns, search.columns.tally
+    faults = {
+        "with dependent columns, R's Cp, its largest size and its coef() can be wrong": search.dependent,
+        "with force_out, R's Cp mixes two models. rstep takes the error variance from all columns": search.forced_out,
+        "R's sequential replacement can do worse than its forward search. rstep's cannot": search.method == "seqrep",
+        "R ignores the offset. rstep takes it from the response": columns.has_offset,
+        "for a formula without intercept, R keeps the intercept and loses the first column": not columns.intercept,
+        "without an intercept, R's R2 and BIC forget the weights": not search.intercept
+        and not tally.weights.low == 1 == tally.weights.high,
+        "R counts rows of zero weight as observations. rstep does not": tally.nobs < tally.rows,
+    }
+    for fault, applies in faults.items():
+        if applies:
+            warn(f"regsubsets differs from R's: {fault}", RDifferenceWarning)

@@ -1,0 +1,255 @@
+"""What `regsubsets` returns, and what is asked of it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import as_list, flag, number, one_of, whole_number
+from rstep.by_columns.input import Columns
+from rstep.design.matrix import INTERCEPT
+from rstep.entry_point import entry_point
+from rstep.errors import DataError, DataWarning, RStepError, warn
+from rstep.models.generics import coef, vcov
+from rstep.models.model import Model
+from rstep.number_format import NA, format_number, round_significant
+from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.least_squares import Solution
+from rstep.printing.reports import Reportable
+from rstep.printing.results import (
+    NamedList,
+    NamedVector,
+    NumberedVector,
+    RowVector,
+    Table,
+    TextMatrix,
+    UnnamedList,
+    size_index,
+)
+from rstep.printing.values import value_text
+from rstep.subsets import plot as plots
+from rstep.subsets.search.linear import linear_subsets, solve_columns
+
+SCALES = {"bic": "bic", "Cp": "cp", "adjr2": "adjr2", "r2": "rsq"}
+_SUMMARY_PARTS = ("which", "rsq", "rss", "adjr2", "cp", "bic", "outmat", "obj")
+
+
+class SubsetSearch(Reportable):
+    """The result of `regsubsets`. Its models are numbered from 1, by size and then by fit."""
+
+    call: str | None = None
+
+    def __init__(
+        self,
+        columns: Columns,
+        intercept: bool,
+        forced_in: list[int],
+        forced_out: list[int],
+        nbest: int,
+        nvmax: int,
+        method: str,
+        really_big: bool,
+        nested: bool | None,
+    ) -> None:
+        self.columns, self.intercept, self.nbest, self.method = columns, intercept, nbest, method
+        self.forced_in, self.forced_out, self._manner = forced_in, forced_out, (method, really_big, nested)
+        if nvmax < len(forced_in):
+            nvmax = len(forced_in)
+            warn(f"nvmax raised to {nvmax}, as it counts the columns of force_in: they are the only model", DataWarning)
+        free = [i for i in range(len(columns.names)) if i not in forced_in and i not in forced_out]
+        # From here on, columns are counted in this order, after the intercept.
+        self._order = [*forced_in, *free, *forced_out]
+        self.xnames = [INTERCEPT] * intercept + [columns.names[i] for i in self._order]
+        self._factor, self.nn = columns.factor(self._order, intercept), columns.tally.nobs
+        full = solve_columns(self._factor, list(range(len(self.xnames))))
+        self.sserr, self.rank = full.rss, full.rank
+        self.nullrss = float(np.sum(self._factor[intercept:, -1] ** 2))
+        self.dependent = [self.xnames[i] for i in full.aliased]
+        self.reordered = bool(full.aliased.size) and full.aliased[0] < full.rank
+        self._listed = [*full.kept[intercept:], *full.aliased]
+        self.nvmax = min(nvmax, full.rank - intercept)
+        fixed = intercept + len(forced_in)
+        searched = self._factor[:, [*range(fixed + len(free)), -1]]
+        found = linear_subsets(searched, fixed, nbest, nvmax - len(forced_in), method, really_big, nested)
+        # As in R, the model of forced columns alone is not listed, unless there is no other.
+        subsets = [subset for size in (found[1:] or found[: bool(forced_in)]) for subset in size]
+        if not subsets:
+            raise DataError("there is nothing to choose: every column is constant or forced out")
+        self.models = [[*range(fixed), *(fixed + member for member in subset.members)] for subset in subsets]
+        self.model_rss = np.array([subset.loss for subset in subsets])
+
+    def __repr__(self) -> str:
+        order = [self._order[i - self.intercept] for i in self._listed]
+        forced = {"Forced in": np.isin(order, self.forced_in), "Forced out": np.isin(order, self.forced_out)}
+        return "\n".join(
+            [
+                "Subset selection object",
+                *([f"Call: {self.call}"] if self.call else []),
+                f"{len(order)} Variables {' (and intercept)' * self.intercept}",
+                repr(Table(forced, [self.columns.names[i] for i in order])),
+                f"{self.nbest} subsets of each size up to {self.nvmax}",
+                "Selection Algorithm: " + ("'sequential replacement'" if self.method == "seqrep" else self.method),
+            ]
+        )
+
+    @entry_point
+    def summary(
+        self, all_best: bool = True, matrix: bool = True, matrix_logical: bool = False, df: float | None = None
+    ) -> "SubsetSummary":
+        """The models' criteria. `all_best=False` keeps one model of each size; `df` replaces n - 1."""
+        total_df = self.nn - self.intercept if df is None else number("df", df, 1)
+        flags = flag("all_best", all_best), flag("matrix", matrix), flag("matrix_logical", matrix_logical)
+        return SubsetSummary(self, total_df, *flags)
+
+    def _members(self, id: Any) -> list[int]:
+        return self.models[whole_number("id", id, 1, len(self.models)) - 1]
+
+    def _for_each(self, id: Any, result: Callable[[list[str], Solution], Any]) -> Any:
+        models = [self._members(one) for one in as_list(id)]
+        results = [result([self.xnames[i] for i in model], solve_columns(self._factor, model)) for model in models]
+        return results[0] if len(results) == 1 else UnnamedList(results)
+
+    def _covariance(self, names: list[str], solution: Solution) -> pd.DataFrame:
+        variance = solution.rss / ((self.nn - solution.rank) or np.nan)
+        return Table(solution.inverse @ solution.inverse.T * variance, names, names)
+
+    def _coefficients(self, id: Any = None, vcov: bool = False) -> Any:
+        def named(names: list[str], solution: Solution) -> pd.Series:
+            values = NamedVector(solution.coefficients(), names)
+            values.attrs = {"vcov": self._covariance(names, solution)} if flag("vcov", vcov) else {}
+            return values
+
+        return self._for_each(id, named)
+
+    def _covariances(self, id: Any = None) -> Any:
+        return self._for_each(id, self._covariance)
+
+    def _chosen_columns(self, id: Any) -> list[int]:
+        return [self._order[i - self.intercept] for i in self._members(id)[self.intercept :]]
+
+    @entry_point
+    def predict(self, newdata: Any = None, id: int | None = None) -> pd.Series:
+        """The predictions of model `id`, for `newdata` or else for the rows of the search."""
+        own = self.columns
+        x, offset, index = (own.x, own.offset, own.index) if newdata is None else own.new_rows(newdata)
+        values = self.predict_columns(x, offset, id)
+        return RowVector(np.where(np.isnan(values), NA, values), index)
+
+    def predict_columns(self, x: Floats, offset: Floats | None, id: int | None) -> Floats:
+        estimates = solve_columns(self._factor, self._members(id)).coefficients()
+        values = x[:, self._chosen_columns(id)] @ estimates[self.intercept :] + estimates[: self.intercept].sum()
+        return values if offset is None else values + offset
+
+    def on_rows(self, rows: Positions) -> "SubsetSearch":
+        """The same search of some of the rows."""
+        columns = self.columns.take(rows)
+        return SubsetSearch(
+            columns, self.intercept, self.forced_in, self.forced_out, self.nbest, self.nvmax, *self._manner
+        )
+
+    def as_lm(self, id: int) -> Model:
+        chosen = sorted(self._chosen_columns(id))
+        return self.columns.model(chosen, self.intercept, None)
+
+    @entry_point
+    def plot(
+        self,
+        labels: Sequence[str] | None = None,
+        main: str | None = None,
+        scale: str = "bic",
+        col: Any = None,
+        *,
+        ax: Any = None,
+    ) -> Any:
+        """R's chart of which columns each model holds, best at the top by `scale`: "bic", "Cp", "adjr2" or "r2"."""
+        summary, scale = self.summary(), one_of("scale", scale, list(SCALES))
+        values = summary.criterion(scale)
+        if labels is not None and len(labels) != len(self.xnames):
+            raise RStepError(f"'labels' must have {len(self.xnames)} names, one for each column and any intercept")
+        loss = -values if scale.endswith("r2") else values
+        order = np.argsort(-loss, kind="stable")
+        finite = loss[np.isfinite(loss)]
+        shades = np.clip((loss - finite.min()) / (np.ptp(finite) or 1), 0, 1)
+        ticks = [format_number(round_significant(value, 2)) for value in values[order]]
+        which = summary.which.to_numpy()[order]
+        ax = plots.membership(
+            which, shades[order], ticks, list(self.xnames if labels is None else labels), scale, col, ax
+        )
+        ax.set_title(main or "", parse_math=False)
+        return ax
+
+
+coef.register(SubsetSearch, SubsetSearch._coefficients)
+vcov.register(SubsetSearch, SubsetSearch._covariances)
+
+
+class RankedTable(Table):
+    """A row for each model, under its size. R also prints its rank among those of that size."""
+
+    def _row_labels(self) -> list[str]:
+        ranks = self.groupby(level=0).cumcount() + 1
+        return [f"{size}  ( {rank} )" for size, rank in ranks.items()]
+
+
+class _RankedTextMatrix(RankedTable, TextMatrix):
+    pass
+
+
+class SubsetSummary(NamedList):
+    """Per model: `which` columns it holds, `rsq`, `rss`, `adjr2`, `cp` and `bic`; and the printed `outmat`."""
+
+    @np.errstate(all="ignore")
+    def __init__(self, search: SubsetSearch, total_df: float, all_best: bool, matrix: bool, logical: bool) -> None:
+        widths = np.array([len(model) for model in search.models])
+        places = np.arange(len(widths)) - np.searchsorted(widths, widths)
+        shown = np.flatnonzero(all_best | (places == 0))
+        which = np.zeros((len(shown), len(search.xnames)), dtype=bool)
+        for row, model in zip(which, shown, strict=True):
+            row[search.models[model]] = True
+        count, width, rss = total_df + search.intercept, widths[shown], search.model_rss[shown]
+        sizes, unexplained = size_index(width - search.intercept), rss / search.nullrss
+        variance = search.sserr / (count - search.rank) if count > search.rank else np.nan
+
+        def by_model(values: Floats) -> pd.Series:
+            return NumberedVector(values, shown + 1)
+
+        self.obj, self.which = search, Table(which, sizes, search.xnames)
+        self.rsq, self.rss = by_model(1 - unexplained), by_model(rss)
+        self.adjr2 = by_model(1 - unexplained * total_df / (count - width))
+        self.cp = by_model(rss / variance - (count - 2 * width))
+        self.bic = by_model(count * np.log(unexplained) + width * np.log(count))
+        self.outmat: pd.DataFrame | None = None
+        if matrix:
+            held, names = which[:, search.intercept :], search.xnames[search.intercept :]
+            self.outmat = (
+                RankedTable(held, sizes, names)
+                if logical
+                else _RankedTextMatrix(np.where(held, "*", " "), sizes, names)
+            )
+        super().__init__({name: getattr(self, name) for name in _SUMMARY_PARTS})
+
+    def __repr__(self) -> str:
+        return f"{self.obj!r}\n{value_text(self.outmat)}"
+
+    def criterion(self, scale: str) -> Floats:
+        values = getattr(self, SCALES[scale]).to_numpy()
+        if not np.isfinite(values).any():
+            raise DataError(f"{scale} is not defined, as the model of all columns fits exactly: choose another scale")
+        return values
+
+    @entry_point
+    def plot(self, scale: str = "bic", *, ax: Any = None) -> Any:
+        """The criterion against the models' size. `scale` is "bic", "Cp", "adjr2" or "r2"."""
+        scale = one_of("scale", scale, list(SCALES))
+        return plots.criterion_by_size(self.which.index, self.criterion(scale), scale, scale.endswith("r2"), ax=ax)
+
+
+def as_lm(object: Any, id: int) -> Model:
+    """Model `id` of a `regsubsets` search, as an lm on the same rows.
+
+    If its columns are whole terms of the formula, it has those terms. Otherwise its data are the columns themselves.
+    """
+    if not isinstance(object, SubsetSearch):
+        raise RStepError(f"as_lm needs the result of regsubsets, not a {type(object).__name__}")
+    return object.as_lm(id)

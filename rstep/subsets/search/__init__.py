@@ -1,0 +1,1 @@
+"""Searches for the best subsets of columns. Arrays in, records out."""

@@ -1,0 +1,217 @@
+"""Laying Python's lines against R's: finding the right output among several, and the first difference in it."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+from rstep.verification import tables
+from rstep.verification.calls import compare_calls
+from rstep.verification.lines import Line, Word
+from rstep.verification.numbers import Verdict, compare, number_in
+
+# Text can be judged only as it stands. An object is printed again with more digits where these leave doubt.
+FOR_TEXT = frozenset(Verdict) - {Verdict.COARSE, Verdict.UNEQUAL}
+FOR_OBJECTS = frozenset({Verdict.EQUAL, Verdict.ROUNDS})
+_LINES_TO_RANK_BY = 60
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    position: int  # In the lines of the attempt, on both sides
+    ours: str | None  # None where that side has nothing
+    theirs: str | None
+    our_word: Word | None = None
+    their_word: Word | None = None
+    part: str | None = None  # Of a call
+    cause: str | None = None
+
+
+@dataclass
+class Attempt:
+    """Python's output against R's lines from `start` to `end`. Tables are widened until both sides split alike."""
+
+    ours: list[Line]
+    theirs: list[Line]
+    start: int
+    end: int
+    mismatch: Mismatch | None = None
+    faults: int = 0
+    labels: int = 0
+    numbers: Counter[Verdict] = field(default_factory=Counter)
+    passed_over: list[str] = field(default_factory=list)
+    likeness: float = 0
+
+    def fail(self, mismatch: Mismatch) -> None:
+        self.mismatch = self.mismatch or mismatch
+        self.faults += 1
+        self.likeness -= 5 if mismatch.part else 0.5
+
+
+class Transcript:
+    """R's lines, and the places where an output may start."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        self.lines = tables.with_stars_rejoined(lines)
+        self.inside = tables.inside_tables(self.lines, surely=True)
+        self.opens = tables.openings(self.lines, self.inside)
+
+    def starts(self, ours: list[Line], first: int = 0) -> list[int]:
+        """A table by itself, such as the coefficients, may also be part of a larger output."""
+        bare = _is_one_table(ours)
+        lines = enumerate(self.lines[first:], first)
+        return [
+            i
+            for i, line in lines
+            if self.opens[i] or line.text.startswith("Start: ") or (bare and i not in self.inside)
+        ]
+
+    def agreeing(self, ours: list[Line], accepted: Collection[Verdict], first: int = 0) -> Attempt | None:
+        """The first output from line `first` on that agrees."""
+        lead = ours[0].content[0].text
+        for start in self.starts(ours, first):
+            if number_in(lead) or ours[0].is_call or self.lines[start].content[0].text == lead:
+                attempt = self.attempt(ours, start, accepted, patience=0)
+                if attempt.mismatch is None:
+                    return attempt
+        return None
+
+    def nearest(self, ours: list[Line], accepted: Collection[Verdict], starts: Iterable[int]) -> Attempt | None:
+        """The output most like ours, if any is of the same kind."""
+        kin = [start for start in starts if _are_akin(ours[0], self.lines[start])]
+        attempts = (self.attempt(ours, start, accepted, _LINES_TO_RANK_BY) for start in kin)
+        return max(attempts, key=lambda attempt: attempt.likeness, default=None)
+
+    def attempt(self, ours: list[Line], start: int, accepted: Collection[Verdict], patience: int) -> Attempt:
+        """Compare line by line, and go on for `patience` lines past the first difference."""
+        attempt = Attempt(list(ours), self.lines[start:], start, start)
+        count, position = len(attempt.theirs), 0
+        while position < len(attempt.ours):
+            if attempt.mismatch and position > attempt.mismatch.position + patience:
+                break
+            if position == len(attempt.theirs):
+                attempt.fail(Mismatch(position, attempt.ours[position].shown(), None))
+                break
+            _split_alike(attempt.ours, attempt.theirs, position)
+            _compare_lines(attempt, position, accepted)
+            position += 1
+        attempt.end = start + position + count - len(attempt.theirs)
+        if attempt.mismatch is None:
+            _compare_columns(attempt)
+        if attempt.mismatch is None and self._goes_on(attempt):
+            attempt.fail(Mismatch(position, None, attempt.theirs[position].shown()))
+        return attempt
+
+    def left_over(self, attempts: Iterable[Attempt]) -> list[Line]:
+        used = {i for attempt in attempts for i in range(attempt.start, attempt.end)}
+        return [line for i, line in enumerate(self.lines) if i not in used]
+
+    def _goes_on(self, attempt: Attempt) -> bool:
+        """Whether R's output is longer than ours."""
+        end = attempt.end
+        if end == len(self.lines) or self.lines[end].after_command:
+            return False
+        if self.lines[end].text.startswith(" [ reached "):  # R left out the rest, past its option max.print.
+            return True
+        if end in self.inside or not (self.opens[end] or _is_one_table(attempt.ours)):
+            return True
+        unaligned = end - 1 not in self.inside and tables.headers(attempt.ours)[-1] is not None
+        return unaligned and tables.looks_like_next_row(self.lines[end - 1], self.lines[end])
+
+
+def _is_one_table(lines: list[Line]) -> bool:
+    return tables.headers(lines[:2])[-1] == 0 and len(tables.inside_tables(lines, surely=False)) == len(lines) - 1
+
+
+def _are_akin(a: Line, b: Line) -> bool:
+    if a.is_formula or b.is_formula:
+        return a.is_formula and b.is_formula
+    if all(word.is_value for word in a.content):
+        return all(word.is_value for word in b.content)
+    return not _labels(a).isdisjoint(_labels(b))
+
+
+def _labels(line: Line) -> set[str]:
+    return {word.text for word in line.content if not word.is_value}
+
+
+def _split_alike(ours: list[Line], theirs: list[Line], position: int) -> None:
+    """While one header is the start of the other, widen its table."""
+    while not (ours[position].is_vector or theirs[position].is_vector):
+        shorter, longer = sorted((ours, theirs), key=lambda lines: len(lines[position].words))
+        few, many = shorter[position].words, longer[position].words
+        if len(few) == len(many) or any(a.text != b.text for a, b in zip(few, many, strict=False)):
+            return
+        if not tables.widen(shorter, position):
+            return
+
+
+def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict]) -> None:
+    ours, theirs = attempt.ours[position], attempt.theirs[position]
+    if ours.is_call and theirs.is_call:
+        calls = compare_calls(ours.shown(), theirs.shown())
+        attempt.passed_over += calls.passed_over
+        if calls.differing:
+            attempt.fail(Mismatch(position, *calls.differing[1:], part=calls.differing[0]))
+        else:
+            attempt.labels += 1
+            attempt.likeness += 10 * (attempt.mismatch is None)
+        return
+    if ours.is_formula or theirs.is_formula:
+        if ours.shown() == theirs.shown():
+            attempt.labels += 1
+            attempt.likeness += 10 * (attempt.mismatch is None)
+        else:
+            attempt.fail(Mismatch(position, ours.shown(), theirs.shown(), part="the formula"))
+        return
+    printed = [number_in(word.text) for word in theirs.content]
+    exact = all(number.is_short for number in printed if number)
+    for a, b, number in zip_longest(ours.content, theirs.content, printed):
+        own = number_in(a.text) if a and number else None
+        if own is not None and number is not None:
+            verdict = compare(own, number)
+            rounded = verdict in (Verdict.ROUNDS, Verdict.HALFWAY)
+            same = verdict in accepted and not (
+                exact and rounded and not math.isclose(own.value, number.value, rel_tol=5e-8)
+            )
+            attempt.numbers[verdict] += same
+        else:
+            same = a is not None and b is not None and a.text == b.text
+            attempt.labels += same
+        if same:
+            attempt.likeness += 1
+        else:
+            attempt.fail(Mismatch(position, a.text if a else None, b.text if b else None, a, b))
+
+
+def _compare_columns(attempt: Attempt) -> None:
+    """Equal words may stand in other columns, where a row has blank cells."""
+    ours, theirs = attempt.ours, attempt.theirs[: len(attempt.ours)]
+    for row, (top, their_top) in enumerate(zip(tables.headers(ours), tables.headers(theirs), strict=True)):
+        if top is None or not ours[top].indent or (own := tables.columns_filled(ours[top], ours[row])) is None:
+            continue
+        cause = None
+        if their_top == top and theirs[top].indent:
+            if tables.columns_filled(theirs[top], theirs[row]) not in (own, None):
+                cause = "the same cells stand in other columns"
+        elif "Pr(" not in ours[top].text and any(word.text == "*" for word in ours[row].words):
+            cause = "R's text has lost its alignment, which alone tells the columns of these stars"
+        if cause:
+            return attempt.fail(Mismatch(row, ours[row].text, theirs[row].text, cause=cause))
+
+
+def _is_heading(line: Line) -> bool:
+    """It says what the next output is, so that no other may stand in for that one."""
+    return line.is_call or not (line.is_vector or line.is_formula or any(word.is_value for word in line.words))
+
+
+def outputs(lines: list[Line]) -> list[list[Line]]:
+    """Python's text, cut wherever R's may have other output in between."""
+    opens = tables.openings(lines, tables.inside_tables(lines, surely=False))
+    pieces: list[list[Line]] = []
+    for i, line in enumerate(lines):
+        if opens[i] and not (pieces and all(map(_is_heading, pieces[-1]))):
+            pieces.append([])
+        pieces[-1].append(line)
+    return pieces

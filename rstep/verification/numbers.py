@@ -1,0 +1,58 @@
+"""Whether two printed numbers are equal to the digits that R printed."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import Enum, auto
+
+from rstep.verification.lines import NUMBER
+
+_PRINTED = re.compile(rf"(< ?)?({NUMBER})")
+_SMALLEST_P_VALUE = Decimal(2) ** -52
+
+
+class Verdict(Enum):
+    EQUAL = auto()
+    ROUNDS = auto()  # R printed fewer digits, and ours round to them.
+    HALFWAY = auto()  # R printed fewer, and ours could round either way.
+    PADDED = auto()  # R printed more digits, all zeros.
+    COARSE = auto()  # R printed more digits, and they round to ours.
+    UNEQUAL = auto()
+
+
+@dataclass(frozen=True)
+class Number:
+    value: Decimal
+    unit: Decimal  # Of the last digit
+    is_bound: bool
+
+    @property
+    def is_short(self) -> bool:
+        """As 2, 0.25 and 1e+05 are. R drops zeros at the end, so with no longer one beside it, it is exact."""
+        return len(self.value.as_tuple().digits) < 3
+
+
+def number_in(word: str) -> Number | None:
+    found = _PRINTED.fullmatch(word)
+    if found is None or len(word) > 400 or len(word.partition("e")[2]) > 4:
+        return None
+    value = Decimal(found[2])
+    return Number(value, Decimal(1).scaleb(int(value.as_tuple().exponent)), found[1] is not None)
+
+
+def compare(ours: Number, theirs: Number) -> Verdict:
+    if ours.is_bound != theirs.is_bound:
+        return Verdict.UNEQUAL
+    if ours.is_bound and all(2 * abs(bound.value - _SMALLEST_P_VALUE) < bound.unit for bound in (ours, theirs)):
+        return Verdict.EQUAL
+    gap = 2 * abs(ours.value - theirs.value)
+    if theirs.unit < ours.unit:
+        return Verdict.UNEQUAL if gap > ours.unit else Verdict.COARSE if gap else Verdict.PADDED
+    if not gap:
+        return Verdict.EQUAL
+    return Verdict.ROUNDS if gap < theirs.unit else Verdict.HALFWAY if gap == theirs.unit else Verdict.UNEQUAL
+
+
+def are_close(ours: Number, theirs: Number) -> bool:
+    """Whether printing ours with other digits might make them agree."""
+    return abs(ours.value - theirs.value) <= 10 * max(ours.unit, theirs.unit)

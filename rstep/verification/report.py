@@ -1,0 +1,153 @@
+"""What `verify` returns."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from rstep.verification import tables
+from rstep.verification.causes import likely_cause
+from rstep.verification.lines import Line
+from rstep.verification.matching import Attempt, Mismatch
+from rstep.verification.numbers import Verdict
+
+_MOST_LETTERS = 200
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The first place where the two sides part. `r` and `python` are None where that side has nothing."""
+
+    line: int | None  # In R's text
+    r: str | None
+    python: str | None
+    step: int | None = None  # Of a trace: 0 is the start, and 1 follows the first move.
+    row: str | None = None
+    column: str | None = None
+    within: str | None = None  # Outside tables: the part of a call, or the whole line
+    cause: str | None = None
+
+    def place(self) -> str:
+        step = {None: None, 0: "the start"}.get(self.step, f"step {self.step}")
+        parts = [step, self.row and f"row ‘{self.row}’", self.column and f"column ‘{self.column}’", self.within]
+        named, line = ", ".join(filter(None, parts)), f"line {self.line} of R's text"
+        return f"{named} ({line})" if named and self.line else named or line
+
+
+@dataclass(frozen=True)
+class Report:
+    """True if Python agrees with R. Printing it says how much was compared, or where the first difference is.
+
+    outcome: "agrees", "differs", or "not compared" where R's text holds nothing of the kind.
+    numbers, labels: how many were found equal.
+    difference: the first one, with `step`, `row`, `column`, `r`, `python`, `line` and `cause`.
+    notes: what was left out of the comparison.
+    """
+
+    outcome: Literal["agrees", "differs", "not compared"]
+    summary: str
+    numbers: int = 0
+    labels: int = 0
+    difference: Difference | None = None
+    notes: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.outcome == "agrees"
+
+    def __repr__(self) -> str:
+        lines = [self.summary]
+        if found := self.difference:
+            lines += [f"  R:      {cut(found.r or '(nothing)')}", f"  Python: {cut(found.python or '(nothing)')}"]
+            lines += [f"Likely cause: {found.cause}."] * bool(found.cause)
+        return "\n".join([*lines, *self.notes])
+
+
+def cut(text: str) -> str:
+    return text if len(text) <= _MOST_LETTERS else text[:_MOST_LETTERS] + "..."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _totals(attempts: Sequence[Attempt]) -> tuple[Counter[Verdict], int]:
+    numbers: Counter[Verdict] = Counter()
+    for attempt in attempts:
+        numbers.update(attempt.numbers)
+    return numbers, sum(attempt.labels for attempt in attempts)
+
+
+def agreement(
+    subject: str, attempts: Sequence[Attempt], left_over: Sequence[Line], notes: Sequence[str] = ()
+) -> Report:
+    numbers, labels = _totals(attempts)
+    notes = list(notes)
+    halfway = numbers[Verdict.HALFWAY]
+    if rounded := numbers[Verdict.ROUNDS] + halfway:
+        doubt = f", and {halfway} of Python's could round either way" if halfway else ""
+        notes.append(f"R printed {counted(rounded, 'number')} to fewer digits{doubt}.")
+    if passed_over := list(dict.fromkeys(name for attempt in attempts for name in attempt.passed_over)):
+        notes.append(f"Not compared in Call: {cut('; '.join(passed_over))}.")
+    if left_over:
+        others = counted(len(left_over), "other line")
+        notes.append(f"Not compared: {others} of R's output, the first at line {left_over[0].number}.")
+    amount = f"{counted(numbers.total(), 'number')} and {counted(labels, 'label')}"
+    first = min(attempt.theirs[0].number for attempt in attempts)
+    summary = f"Agrees with R: {amount} in {subject}, from line {first} of R's text."
+    return Report("agrees", summary, numbers.total(), labels, None, tuple(notes))
+
+
+def disagreement(difference: Difference, earlier: Sequence[Attempt] = ()) -> Report:
+    numbers, labels = _totals(earlier)
+    amount = f"{counted(numbers.total(), 'number')} and {counted(labels, 'label')}"
+    notes = (f"In other outputs, {amount} agree.",) if earlier else ()
+    return Report("differs", f"Differs from R at {difference.place()}:", numbers.total(), labels, difference, notes)
+
+
+def nothing_compared(reason: str) -> Report:
+    return Report("not compared", f"Nothing was compared: {reason}.")
+
+
+def difference_in(attempt: Attempt) -> Difference:
+    mismatch = attempt.mismatch
+    assert mismatch is not None
+    position = mismatch.position
+    row, column = _cell(attempt, mismatch)
+    theirs = attempt.theirs[min(position, len(attempt.theirs) - 1)]
+    r, python, within = (
+        mismatch.theirs,
+        mismatch.ours,
+        mismatch.part and f"{mismatch.part}{' in Call' * theirs.is_call}",
+    )
+    step, cause = _step(attempt.ours[: position + 1]), mismatch.cause or likely_cause(attempt, mismatch, column)
+    if mismatch.our_word or mismatch.their_word:
+        ours = attempt.ours[position]
+        both_values = all(word and word.is_value for word in (mismatch.our_word, mismatch.their_word))
+        if column is None and both_values and ours.is_vector and mismatch.our_word:
+            within = f"entry {ours.content.index(mismatch.our_word) + 1}"
+        elif column is None and both_values:
+            within = f"‘{cut(ours.shown())}’"
+        elif column is None or not (both_values or column == "stars"):
+            r, python = theirs.shown(), ours.shown()
+    elif python is None:
+        cause = cause or "R's output goes on where Python's ends"
+    return Difference(theirs.number_at(mismatch.their_word), r, python, step, row, column, within, cause)
+
+
+def _cell(attempt: Attempt, mismatch: Mismatch) -> tuple[str | None, str | None]:
+    for lines, word in ((attempt.ours, mismatch.our_word), (attempt.theirs, mismatch.their_word)):
+        if word is not None:
+            return tables.cell_names(lines, mismatch.position, word, tables.headers(lines[: mismatch.position + 200]))
+    return None, None
+
+
+def _step(lines: list[Line]) -> int | None:
+    """The number of moves so far, if the last line is part of a trace."""
+    opens, moves = tables.openings(lines, tables.inside_tables(lines, surely=False)), 0
+    for i in reversed(range(len(lines))):
+        if lines[i].text.startswith("Start: "):
+            return moves
+        if opens[i]:
+            return None
+        moves += lines[i].text.startswith("Step: ")
+    return None
