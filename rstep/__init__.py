@@ -1,5 +1,6 @@
 """R's model selection in Python, with R's numbers and R's printed text."""
 
+from rstep import ecosystem as ecosystem  # It tells the generics about statsmodels.
 from rstep.base.contrasts import contr_helmert, contr_poly, contr_SAS, contr_sum, contr_treatment
 from rstep.base.extremes import which_max, which_min
 from rstep.base.missing_rows import na_omit
@@ -30,6 +31,8 @@ from rstep.models.formula_tools import (
 )
 from rstep.models.generics import (
     coef,
+    confint,
+    confint_default,
     deviance,
     df_residual,
     fitted,
@@ -42,13 +45,13 @@ from rstep.models.generics import (
     vcov,
     weights,
 )
-from rstep.models.glm.model import glm, glm_control
-from rstep.models.intervals import confint, confint_default
+from rstep.models.glm.fit import glm_control
+from rstep.models.glm.model import glm
 from rstep.models.likelihood import AIC, BIC, extractAIC, logLik
-from rstep.models.lm.model import lm
+from rstep.models.lm.lm import lm
+from rstep.models.marginal_tests import Anova
 from rstep.models.negative_binomial.model import glm_nb
 from rstep.models.regression.influence import cooks_distance, dfbetas, dffits, hatvalues, press, rstandard, rstudent
-from rstep.models.regression.marginal_tests import Anova
 from rstep.models.regression.variance_inflation import vif
 from rstep.numerics.families import (
     Gamma,
@@ -67,8 +70,9 @@ from rstep.penalised.glmnet import glmnet
 from rstep.penalised.ncvreg import cv_ncvreg, ncvreg
 from rstep.resampling.cross_validation import cv_glm, cv_select
 from rstep.settings import options
-from rstep.stepwise.single_terms import add1, addterm, drop1, dropterm
-from rstep.stepwise.step import step, stepAIC
+from rstep.stepwise.mass import addterm, dropterm, stepAIC
+from rstep.stepwise.single_terms import add1, drop1
+from rstep.stepwise.step import step
 from rstep.stepwise.step_p import plot_path, step_p
 from rstep.subsets.all_subsets import all_subsets
 from rstep.subsets.bestglm.bestglm import bestglm

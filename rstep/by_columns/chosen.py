@@ -4,18 +4,17 @@ import numpy as np
 
 from rstep.errors import DataError, RDifferenceWarning, quoted, warn
 from rstep.formulas.terms import Terms
-from rstep.models.lm.model import LinearModel
-from rstep.models.model import Model
+from rstep.models.regression.model import Regression
 from rstep.models.request import Request
 
 _SEARCH_TOLERANCE = 1e-11
 
 
-def fitted_whole(request: Request, terms: Terms) -> Model:
+def fitted_whole(request: Request, terms: Terms) -> Regression:
     """With every column that the search told apart. lm's own tolerance is coarser, and loses such as epoch seconds."""
     request = request.with_formula(terms.formula)
     model = request.fitted(terms)
-    if isinstance(model, LinearModel) and model.aliased_names:
+    if not model.has_link and model.aliased_names:
         finer = request.with_argument("tol", _SEARCH_TOLERANCE).fitted(terms)
         if lost := [name for name in model.aliased_names if name not in finer.aliased_names]:
             warn(
@@ -29,7 +28,7 @@ def fitted_whole(request: Request, terms: Terms) -> Model:
     return model
 
 
-def _refuse_nearly_constant(model: Model) -> None:
+def _refuse_nearly_constant(model: Regression) -> None:
     x = model.design.matrix()[:, model.solution.aliased]
     spread = np.ptp(x, axis=0)
     if (lost := np.flatnonzero((spread > 0) & (spread < 1e-9 * np.abs(x).max(axis=0)))).size:

@@ -25,8 +25,8 @@ from rstep.formulas.terms import terms_of
 from rstep.language import syntax
 from rstep.language.syntax import Name
 from rstep.models.glm.model import GeneralizedModel, glm
-from rstep.models.lm.model import build_linear, lm
-from rstep.models.model import Model
+from rstep.models.lm.lm import build_linear, lm
+from rstep.models.regression.model import Regression
 from rstep.models.request import Request
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.families import Family
@@ -38,7 +38,7 @@ from rstep.vectors.suspicion import spoiled_numbers
 from rstep.vectors.values import Numbers, Vector, distinct_labels
 
 
-class Columns(ABC):
+class ColumnInput(ABC):
     x: Floats  # (n, p), without an intercept
     names: list[str]
     response: Vector
@@ -93,13 +93,15 @@ class Columns(ABC):
     def new_rows(self, newdata: Any, argument: str = "newdata") -> tuple[Floats, Floats | None, pd.Index]:
         """The columns on other rows, the formula's offset there, and the rows' labels."""
 
-    def model(self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats | None = None) -> Model:
+    def model(
+        self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats | None = None
+    ) -> Regression:
         """An lm or glm of the response on the chosen columns. `y` has its values, if it is not numeric."""
         return self.model_of_columns(chosen, intercept, family, y)
 
     def model_of_columns(
         self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats | None
-    ) -> Model:
+    ) -> Regression:
         """The same, with the columns themselves for its data."""
         y = self.numeric_response() if y is None else y
         frame = pd.DataFrame(self.x[:, chosen], self.index, [self.names[column] for column in chosen])
@@ -132,7 +134,7 @@ def _request(family: Family | None) -> Request:
     )
 
 
-class FormulaColumns(Columns):
+class FormulaInput(ColumnInput):
     """`arguments` are those of `lm`."""
 
     def __init__(self, formula: str, arguments: Mapping[str, Any], caller: Caller) -> None:
@@ -170,7 +172,9 @@ class FormulaColumns(Columns):
         new = new_rows(self.design, self.terms, newdata)
         return new.x, new.offset, new.index
 
-    def model(self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats | None = None) -> Model:
+    def model(
+        self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats | None = None
+    ) -> Regression:
         """In the formula's own terms, on the same rows, if the chosen columns are whole terms."""
         wanted, frame = set(chosen), self.design.frame
         whole = [t for t, span in zip(self.terms.terms, self.design.spans, strict=True) if wanted.issuperset(span)]
@@ -191,7 +195,7 @@ class FormulaColumns(Columns):
         return fitted_whole(request.on_rows_of(frame, terms), terms)
 
 
-class ArrayColumns(Columns):
+class ArrayInput(ColumnInput):
     """`default_names` gives the names of that many unnamed columns."""
 
     def __init__(
@@ -287,17 +291,17 @@ def read_columns(
     offset: Any,
     default_names: Callable[[int], list[str]],
     caller: Caller,
-) -> Columns:
+) -> ColumnInput:
     """From a formula `x` with its data in `y` or in `per_formula`, or else from arrays."""
     if not isinstance(x, str):
         if given := [name for name, value in {**per_formula, "env": caller.given}.items() if value is not None]:
             raise RStepError(f"{quoted(given)} goes with a formula, but 'x' is a matrix")
-        columns: Columns = ArrayColumns(x, y, weights, offset, default_names, "weights")
+        columns: ColumnInput = ArrayInput(x, y, weights, offset, default_names, "weights")
     elif y is not None and per_formula.get("data") is not None:
         raise RStepError("with a formula, give the data once: as the second argument or as data=")
     else:
         data = per_formula.get("data") if y is None else y
-        columns = FormulaColumns(x, {**per_formula, "data": data, "weights": weights, "offset": offset}, caller)
+        columns = FormulaInput(x, {**per_formula, "data": data, "weights": weights, "offset": offset}, caller)
     if not columns.names:
         raise DataError("there are no predictors to choose among")
     return columns

@@ -14,7 +14,7 @@ from rstep.errors import DataError, RStepError, quoted
 from rstep.formulas.formula import read_formula
 from rstep.language.syntax import Name
 from rstep.models.glm.model import glm
-from rstep.models.lm.model import lm
+from rstep.models.lm.lm import lm
 from rstep.numerics.families import as_family, binomial
 from rstep.stepwise.step import step
 from rstep.subsets.regsubsets import regsubsets

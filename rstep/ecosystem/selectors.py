@@ -15,8 +15,8 @@ from rstep.formulas.formula import Formula
 from rstep.language import syntax
 from rstep.language.syntax import Name
 from rstep.models.glm.model import glm
-from rstep.models.lm.model import lm
-from rstep.models.model import Model
+from rstep.models.lm.lm import lm
+from rstep.models.regression.model import Regression
 from rstep.numerics.families import Family, as_family, binomial, gaussian, quasibinomial, quasipoisson
 from rstep.numerics.threads import one_blas_thread
 from rstep.stepwise.step import step
@@ -56,7 +56,7 @@ class _Selector(SelectorMixin, BaseEstimator):
         return self
 
     @abstractmethod
-    def _choose(self, data: pd.DataFrame, family: Family) -> Model:
+    def _choose(self, data: pd.DataFrame, family: Family) -> Regression:
         """The response is the last column."""
 
     def _get_support_mask(self) -> np.ndarray:
@@ -89,7 +89,7 @@ class StepwiseSelector(_Selector):
         self.family = family
         self.steps = steps
 
-    def _choose(self, data: pd.DataFrame, family: Family) -> Model:
+    def _choose(self, data: pd.DataFrame, family: Family) -> Regression:
         direction = one_of("direction", self.direction, ("both", "backward", "forward"))
         k = _penalty(self.criterion, len(data), ("AIC", "BIC"))
         full = _formula(data, data.columns[:-1])
@@ -131,7 +131,7 @@ class BestSubsetSelector(_Selector):
         self.method = method
         self.really_big = really_big
 
-    def _choose(self, data: pd.DataFrame, family: Family) -> Model:
+    def _choose(self, data: pd.DataFrame, family: Family) -> Regression:
         method, linear = one_of("method", self.method, METHODS), _is_linear(family)
         of_squares = self.criterion in ("Cp", "adjr2")
         k = math.nan if of_squares else _penalty(self.criterion, len(data), ("AIC", "BIC", "Cp", "adjr2"))

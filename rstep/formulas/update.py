@@ -1,6 +1,7 @@
 """R's `update` for formulas."""
 
 from rstep.errors import RDifferenceWarning, quoted, warn
+from rstep.formulas.algebra import warn_of_lost_powers
 from rstep.formulas.dots import substitute
 from rstep.formulas.formula import Formula
 from rstep.formulas.terms import Terms, terms_of
@@ -17,6 +18,13 @@ def updated_terms(old: Formula, new: Formula) -> Terms:
         left = None
     terms = terms_of(Formula(left, substitute(new.right, old.right, inside_variables=True)))
     return terms.rewritten(terms.terms)
+
+
+def rewritten_terms(old: Formula, new: Formula) -> Terms:
+    """The same for a formula that the user typed, with the warnings that it deserves."""
+    warn_of_lost_powers(new.right)
+    warn_if_r_drops_parentheses(rewritten := updated_terms(old, new))
+    return rewritten
 
 
 def warn_if_r_drops_parentheses(terms: Terms) -> None:

@@ -1,34 +1,35 @@
 """R's functions on formulas, and on the formulas of fitted models."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from typing import Any
+from typing import Any, overload
 
 import pandas as pd
 
-from rstep import settings
 from rstep.arguments import flag
 from rstep.design.caller import Env, caller_of
 from rstep.design.matrix import check_contrasts, design_of
 from rstep.entry_point import entry_point
 from rstep.errors import FormulaError, RStepError
-from rstep.formulas.algebra import warn_of_lost_powers
 from rstep.formulas.formula import Formula, read_formula
 from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Terms, terms_of
-from rstep.formulas.update import updated_terms, warn_if_r_drops_parentheses
+from rstep.formulas.update import rewritten_terms
 from rstep.language.parser import parse
-from rstep.language.syntax import Dot, Node, walk
+from rstep.models.dispatch import adopted
+from rstep.models.fit import Fit
 from rstep.models.frames import design_table, frame_table, new_design_table
-from rstep.models.lm.model import MultipleLinearModel
-from rstep.models.model import Model, adopted
-from rstep.models.refreshing import Changes
-from rstep.models.request import EXPRESSIONS, Request, variables_with
+from rstep.models.model import Model
+from rstep.models.protocol import SameClass
+from rstep.models.request import Request, variables_with
+from rstep.models.searchable import UsersModel, is_selectable
 from rstep.models.terms_view import TermsView
 from rstep.printing.results import Strings
 from rstep.vectors.frames import as_frame
 
-_Fit = Model | MultipleLinearModel
+
+def is_described(x: Any) -> bool:
+    """Whether it has terms of its own, and is not a formula."""
+    return isinstance(x, Fit | TermsView) or is_selectable(x)
 
 
 def formula(x: Any, env: Env = None) -> Formula:
@@ -37,7 +38,7 @@ def formula(x: Any, env: Env = None) -> Formula:
     With `env`, the formula brings those variables to any fit of it.
     """
     x = adopted(x, env)
-    return _with_variables(x.formula if isinstance(x, _Fit | TermsView) else read_formula(x), env)
+    return _with_variables(read_formula(x.formula if is_described(x) else x), env)
 
 
 def _with_variables(plain: Formula, env: Env) -> Formula:
@@ -49,10 +50,10 @@ def _with_variables(plain: Formula, env: Env) -> Formula:
 
 
 def _terms(x: Any, data: Any = None, env: Env = None) -> Terms:
-    if isinstance(x := adopted(x, env), _Fit | TermsView):
+    if is_described(x := adopted(x, env)):
         if data is not None:
             raise RStepError("'data' gives the . of a formula its meaning, but these terms are fixed: leave it out")
-        return x.model_terms
+        return (x if hasattr(x, "model_terms") else UsersModel(x)).model_terms
     return terms_of(read_formula(x), None if data is None else list(as_frame(data).columns))
 
 
@@ -69,11 +70,8 @@ def terms(x: Any, data: Any = None, *, simplify: bool = False, env: Env = None) 
 
 def labels(object: Any, *, env: Env = None) -> Strings:
     """The labels of terms; of a fitted model, those of the terms that are not wholly aliased."""
-    found = _terms(object := adopted(object, env)).labels
-    if isinstance(object, Model):
-        present = set(object.design.assign[object.solution.kept])
-        found = [label for number, label in enumerate(found, 1) if number in present]
-    return Strings(found)
+    object = adopted(object, env)
+    return Strings(object.estimable_labels() if isinstance(object, Model) else _terms(object).labels)
 
 
 def reformulate(
@@ -91,6 +89,10 @@ def reformulate(
     return _with_variables(Formula(None if response is None else parse(response), right), env)
 
 
+@overload
+def update(object: str, formula_: Any = None, *, env: Env = None) -> Formula: ...
+@overload
+def update(object: SameClass, formula_: Any = None, *, env: Env = None, **changes: Any) -> SameClass: ...
 @entry_point
 def update(object: Any, formula_: Any = None, *, env: Env = None, **changes: Any) -> Any:
     """Rewrite a formula, or refit a model with a rewritten formula or other arguments.
@@ -102,37 +104,20 @@ def update(object: Any, formula_: Any = None, *, env: Env = None, **changes: Any
         formula_ = changes.pop("formula")
     caller = caller_of(env)
     object, new = adopted(object, caller), None if formula_ is None else formula(formula_, caller)
-    if not isinstance(object, _Fit):
-        if changes or new is None:
-            raise RStepError("to update a formula, give the new formula and nothing else")
-        return _with_variables(_rewritten(formula(object), new).formula, variables_with(object) if env is None else env)
-    request, old = object.request, object.formula
-    caller = caller.behind(request.env.original).behind(variables_with(new))
-    new = None if new is None else request.respelled(new, caller)
-    rewritten = None if new is None else _rewritten(old, new)
-    typed = [parse(changes[name]) for name in EXPRESSIONS if isinstance(changes.get(name), str)]
-    typed += [new.node] if new else []
-    request = Changes(request, caller, _carried_over(old, new), typed, changes).applied().changed(changes, caller)
-    request = replace(request, options=settings.current).capturing([(rewritten or object).formula.node], caller)
-    return (request if rewritten is None else request.with_formula(rewritten.formula)).fitted(rewritten)
-
-
-def _rewritten(old: Formula, new: Formula) -> Terms:
-    warn_of_lost_powers(new.right)
-    warn_if_r_drops_parentheses(rewritten := updated_terms(old, new))
-    return rewritten
-
-
-def _carried_over(old: Formula, new: Formula | None) -> list[Node]:
-    """The sides of the old formula that the new one still has."""
-    sides = [(old.left, new.left if new else None), (old.right, new.right if new else None)]
-    return [side for side, over in sides if side and (over is None or Dot() in walk(over))]
+    if isinstance(object, Fit):
+        return object.update(new, env=caller, **changes)
+    if changes or new is None:
+        raise RStepError("to update a formula, or a model of your own class, give the new formula and nothing else")
+    rewritten = rewritten_terms(formula(object), new)
+    if is_selectable(object):
+        return UsersModel(object).refitted(rewritten).object
+    return _with_variables(rewritten.formula, variables_with(object) if env is None else env)
 
 
 def _own(object: Any, part: str, arguments: Mapping[str, Any]) -> pd.DataFrame:
     if any(value is not None for value in arguments.values()):
         raise RStepError("a fitted model brings its own arguments: leave out the others, or fit it again with update")
-    return getattr(object if isinstance(object, Model) else object.response_fits[0], part)
+    return getattr(object, part)
 
 
 @entry_point
@@ -149,7 +134,7 @@ def model_frame(
 ) -> pd.DataFrame:
     """The variables of a formula or fitted model, on the rows in use."""
     arguments = {"data": data, "subset": subset, "na_action": na_action, "weights": weights, "offset": offset}
-    if isinstance(formula := adopted(formula, env), _Fit):
+    if isinstance(formula := adopted(formula, env), Fit):
         flag("drop_unused_levels", drop_unused_levels)  # A fit has dropped them.
         return _own(formula, "model", arguments)
     request = _request(model_frame, formula, arguments, env)
@@ -170,7 +155,7 @@ def model_matrix(
     design = getattr(object, "design", None) if isinstance(object, Model | TermsView) else None
     if design is not None and data is not None and contrasts_arg is None:
         return new_design_table(design, object.model_terms, data)
-    if isinstance(object, _Fit):
+    if isinstance(object, Fit):
         return _own(object, "x", arguments)
     request = _request(model_matrix, object, arguments, env)
     found = request.terms()

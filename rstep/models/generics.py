@@ -1,121 +1,110 @@
-"""R's generic functions for fitted models."""
+"""R's generic functions for fitted models. Each calls the class's method, or refuses by name."""
 
-from functools import singledispatch
-from typing import Any
+from typing import Any, Protocol, TypeAlias, TypeVar
 
-import numpy as np
 import pandas as pd
 
-from rstep.arguments import flag, number, one_of
-from rstep.errors import RStepError
-from rstep.models.glm.model import GeneralizedModel
-from rstep.models.lazy_rows import padded_rows
-from rstep.models.lm.model import MultipleLinearModel
-from rstep.models.model import Model, adopted, fitted_model
-from rstep.models.regression.prediction import term_contributions
-from rstep.models.regression.summary import Summary
-from rstep.number_format import NA
-from rstep.printing.results import NamedVector, RowTable, Table
+from rstep.entry_point import entry_point
+from rstep.models.dispatch import adopted, part
+from rstep.models.wald import wald_intervals
+
+_Result = TypeVar("_Result", covariant=True)
+PerRow: TypeAlias = pd.Series | pd.DataFrame  # A frame where a row has several values
 
 
-def _method(object: Any, name: str) -> Any:
-    object = adopted(object)
-    if not (type(object).__module__.startswith("rstep.") and callable(getattr(type(object), name, None))):
-        raise RStepError(f"no '{name}' method for a {type(object).__name__}: it takes a fitted model of rstep's")
-    return getattr(object, name)
+class _HasSummary(Protocol[_Result]):
+    def summary(self, *arguments: Any, **keywords: Any) -> _Result: ...
 
 
-def summary(object: Any, *arguments: Any, **keywords: Any) -> Any:
+class _HasPredict(Protocol[_Result]):
+    def predict(self, *arguments: Any, **keywords: Any) -> _Result: ...
+
+
+class _HasPlot(Protocol[_Result]):
+    def plot(self, *arguments: Any, **keywords: Any) -> _Result: ...
+
+
+class _HasCoef(Protocol[_Result]):
+    def coef(self, *arguments: Any, **keywords: Any) -> _Result: ...
+
+
+class _HasVcov(Protocol[_Result]):
+    def vcov(self, *arguments: Any, **keywords: Any) -> _Result: ...
+
+
+def summary(object: _HasSummary[_Result], *arguments: Any, **keywords: Any) -> _Result:
     """R's summary of a fit. It takes `correlation=True`, and for a glm a known `dispersion`."""
-    return _method(object, "summary")(*arguments, **keywords)
+    return part(object, "summary")(*arguments, **keywords)
 
 
-def predict(object: Any, *arguments: Any, **keywords: Any) -> Any:
+def predict(object: _HasPredict[_Result], *arguments: Any, **keywords: Any) -> _Result:
     """Predictions for `newdata`, or for the fitted rows. `help(fit.predict)` lists the arguments."""
-    return _method(object, "predict")(*arguments, **keywords)
+    return part(object, "predict")(*arguments, **keywords)
 
 
-def plot(x: Any, *arguments: Any, **keywords: Any) -> Any:
+def plot(x: _HasPlot[_Result], *arguments: Any, **keywords: Any) -> _Result:
     """Draw a result with matplotlib, on `ax=` if given, and return the Axes. `help(x.plot)` lists the arguments."""
-    return _method(x, "plot")(*arguments, **keywords)
+    return part(x, "plot")(*arguments, **keywords)
 
 
-@singledispatch
-def coef(object: Any, complete: bool = True) -> Any:
+def coef(object: _HasCoef[_Result], *arguments: Any, **keywords: Any) -> _Result:
     """The coefficients, with NA for aliased ones unless `complete=False`. Of a summary, its table."""
-    if isinstance(object, Summary):
-        return object.coefficients
-    values = (object if isinstance(object, MultipleLinearModel) else fitted_model(object, "coef")).coefficients
-    return values if flag("complete", complete) else type(values)(values.dropna())
+    return part(object, "coef")(*arguments, **keywords)
 
 
-@singledispatch
-def vcov(object: Any, complete: bool = True, *, dispersion: float | None = None) -> pd.DataFrame:
-    """The covariance matrix of the coefficients. A glm may be given a known `dispersion`."""
-    object = adopted(object)
-    if dispersion is not None and not isinstance(object, GeneralizedModel):
-        raise RStepError("'dispersion' is for a glm only")
-    if isinstance(object, Summary):
-        names = object.aliased.index if flag("complete", complete) else object.cov_scaled.index
-        return Table(object.cov_scaled.reindex(index=names, columns=names, fill_value=NA))
-    if isinstance(object, MultipleLinearModel):
-        return object.covariance(flag("complete", complete))
-    model = fitted_model(object, "vcov")
-    scale = model.error_variance() if dispersion is None else number("dispersion", dispersion, 0)
-    return model.covariance(flag("complete", complete), scale)
+def vcov(object: _HasVcov[_Result], *arguments: Any, **keywords: Any) -> _Result:
+    """The covariance matrix of the coefficients. It takes `complete`, and for a glm a known `dispersion`."""
+    return part(object, "vcov")(*arguments, **keywords)
 
 
-def fitted(object: Any) -> Any:
+@entry_point
+def confint(object: Any, parm: Any = None, level: float = 0.95, trace: bool = False, test: str = "LRT") -> PerRow:
+    """Confidence intervals: from the t distribution for a linear model, and by profile likelihood for a glm.
+
+    parm: the coefficients, by name or by number from 1. For one coefficient of a glm the result is a Series, as in R.
+    test: for a glm, the statistic to profile, "LRT" or "Rao".
+    trace: for a glm, name each coefficient as it is profiled.
+    """
+    return part(object, "confint")(parm, level, trace, test)
+
+
+@entry_point
+def confint_default(object: Any, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
+    """Wald intervals, from the normal distribution. `parm` picks coefficients by name, or by number from 1."""
+    part(object := adopted(object), "confint", "confint_default")
+    return wald_intervals(coef(object), vcov(object), parm, level)
+
+
+def fitted(object: Any) -> PerRow:
     """The fitted means."""
-    if isinstance(object, MultipleLinearModel):
-        return object.side_by_side([fitted(fit) for fit in object.response_fits])
-    return padded_rows(fitted_model(object, "fitted"), lambda fit: fit.fitted_values)
+    return part(object, "fitted")()
 
 
-def residuals(object: Any, type: str | None = None) -> Any:
+def residuals(object: Any, type: str | None = None) -> PerRow:
     """Residuals of `type` "deviance" (a glm's default), "pearson", "working", "response" or "partial"."""
-    if isinstance(object, MultipleLinearModel) and type != "partial":
-        return object.side_by_side([residuals(fit, type) for fit in object.response_fits])
-    model = fitted_model(object, "residuals")
-    kind = None if type is None else one_of("type", type, ("deviance", "pearson", "working", "response", "partial"))
-    if kind != "partial":
-        return padded_rows(model, lambda fit: fit.residual_values(kind))
-    values, labels, constant = term_contributions(model)
-    table = model.per_row(values + model.residual_values("working")[:, None], labels)
-    return RowTable.with_attributes(table, constant=constant)
+    return part(object, "residuals_of_type", "residuals")(type)
 
 
-def weights(object: Any, type: str = "prior") -> Any:
+def weights(object: Any, type: str = "prior") -> pd.Series | None:
     """The prior weights, or for a glm with `type="working"` those of its last iteration."""
-    object = adopted(object)
-    model, kind = fitted_model(object, "weights"), one_of("type", type, ("prior", "working"))
-    generalized = isinstance(model, GeneralizedModel)
-    name = "prior_weights" if generalized and kind == "prior" else "weights"
-    return padded_rows(model, lambda fit: getattr(fit, name)) if generalized or model.weighted else None
+    return part(object, "weights_of_type", "weights")(type)
 
 
-def deviance(object: Any) -> Any:
-    """The deviance, which for a linear model is the residual sum of squares."""
-    if isinstance(object, MultipleLinearModel):
-        return NamedVector([fit.deviance for fit in object.response_fits], object.coefficients.columns)
-    return fitted_model(object, "deviance").deviance
-
-
-def _first(object: Any, function: str) -> Model:
-    return object.response_fits[0] if isinstance(object, MultipleLinearModel) else fitted_model(object, function)
+def deviance(object: Any) -> float:
+    """The deviance, which for a linear model is the residual sum of squares: one for each response."""
+    return part(object, "deviance")
 
 
 def df_residual(object: Any) -> int:
     """The residual degrees of freedom."""
-    return _first(object, "df_residual").df_residual
+    return part(object, "df_residual")
 
 
 def nobs(object: Any) -> int:
     """The number of rows in use that have a positive weight."""
-    return _first(object, "nobs").nobs
+    return part(object, "nobs")
 
 
 def sigma(object: Any) -> float:
     """The square root of the deviance per residual degree of freedom."""
-    model = fitted_model(object, "sigma")
-    return (model.deviance / model.df_residual) ** 0.5 if model.df_residual else np.nan
+    return part(object, "residual_scale", "sigma")()

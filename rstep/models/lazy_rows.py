@@ -3,51 +3,61 @@
 from collections.abc import Callable
 from copy import copy
 from functools import partial, wraps
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from rstep.design.frame import ModelFrame
 from rstep.design.matrix import Design
+from rstep.design.observations import Observations
 from rstep.formulas.coding import Block
+from rstep.formulas.terms import Terms
 from rstep.numerics.arrays import Floats
 
-if TYPE_CHECKING:
-    from rstep.models.model import Model
-
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class OnRows(Protocol):
+    """A model, as far as its rows go."""
+
+    model_terms: Terms
+    observations: Observations
+    frame: ModelFrame
+    design: Design
+
+    def per_row(self, values: Floats, columns: list[str] | None = None) -> Any: ...
 
 
 def by_rows(function: _Function) -> _Function:
     """For a function of a model that gives a value for each row in use."""
 
     @wraps(function)
-    def called(model: "Model") -> Any:
+    def called(model: OnRows) -> Any:
         return function(model) if model.frame.in_memory else _lazily(model, function, padded=False)
 
     return called  # type: ignore[return-value]
 
 
-def padded_rows(model: "Model", values: Callable[[Any], Floats], columns: list[str] | None = None) -> Any:
+def padded_rows(model: OnRows, values: Callable[[Any], Floats], columns: list[str] | None = None) -> Any:
     """The same, but with NA for the omitted rows under `na.exclude`."""
 
-    def padded(fit: "Model") -> Any:
+    def padded(fit: OnRows) -> Any:
         found = np.asarray(values(fit)) if len(fit.frame) else np.empty((0, len(columns)) if columns else 0)
         return fit.per_row(found, columns)
 
     return padded(model) if model.frame.in_memory else _lazily(model, padded, padded=True, columns=columns)
 
 
-def _lazily(model: "Model", function: Callable[[Any], Any], padded: bool, columns: list[str] | None = None) -> Any:
+def _lazily(model: OnRows, function: Callable[[Any], Any], padded: bool, columns: list[str] | None = None) -> Any:
     bare = copy(model)  # Without the data, which must not travel with each task
-    for name in ("request", "observations", "frame", "design", "anova", "keep", "trace"):
+    for name in ("request", "observations", "frame", "design", "search_record"):
         setattr(bare, name, None)
     work = partial(_on_part, bare, list(model.design.blocks), function)
     return model.frame.parts(even_empty=padded).lazily(work, columns)  # type: ignore[attr-defined, call-arg]
 
 
-def _on_part(bare: "Model", blocks: list[Block], function: Callable[[Any], Any], frame: ModelFrame) -> Any:
+def _on_part(bare: OnRows, blocks: list[Block], function: Callable[[Any], Any], frame: ModelFrame) -> Any:
     local = copy(bare)
     local.observations, local.frame = frame.observations, frame
     local.design = Design(frame, blocks, bare.model_terms.intercept)

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, overload
+
+import pandas as pd
 
 from rstep.arguments import flag, number
 from rstep.design.caller import caller_of
-from rstep.errors import FitWarning, RStepError, warn
-from rstep.models.fitter import warn_of_zero_weights
-from rstep.models.lm.model import LinearModel
-from rstep.models.model import adopted, fitted_model
+from rstep.errors import FitWarning, warn
+from rstep.models.dispatch import adopted, part
+from rstep.models.matrix_fitter import warn_of_zero_weights
+from rstep.models.searchable import searchable
 from rstep.number_format import format_number
 from rstep.printing.results import Table
 from rstep.printing.values import vector_text
@@ -40,16 +42,12 @@ class ExtractedAIC(NamedTuple):
 
 def logLik(object: Any, REML: bool = False) -> LogLikelihood:
     """The log-likelihood. Its `df` counts the coefficients, and the dispersion where that is estimated."""
-    model = fitted_model(object, "logLik")
-    if not flag("REML", REML):
-        return LogLikelihood(*model.log_likelihood(), model.nobs)
-    if not isinstance(model, LinearModel):
-        raise RStepError("REML=True is for a linear model only")
-    return LogLikelihood(*model.log_likelihood(restricted=True), model.df_residual)
+    method = part(object, "logLik")
+    return method(REML=True) if flag("REML", REML) else method()
 
 
-def _criterion(name: str, objects: tuple[Any, ...], penalty: Callable[[int], float]) -> Any:
-    likelihoods = [o if isinstance(o, LogLikelihood) else logLik(fitted_model(o, name)) for o in objects]
+def _criterion(name: str, objects: tuple[Any, ...], penalty: Callable[[int], float]) -> float | pd.DataFrame:
+    likelihoods = [o if isinstance(o, LogLikelihood) else part(o, "logLik", name)() for o in objects]
     values = [-2 * value + penalty(value.nobs) * value.df for value in likelihoods]
     if len(objects) == 1:
         return values[0]
@@ -60,17 +58,25 @@ def _criterion(name: str, objects: tuple[Any, ...], penalty: Callable[[int], flo
     return Table({"df": [value.df for value in likelihoods], name: values}, rows)
 
 
-def AIC(object: Any, *others: Any, k: float = 2) -> Any:
+@overload
+def AIC(object: Any, *, k: float = 2) -> float: ...
+@overload
+def AIC(object: Any, other: Any, /, *others: Any, k: float = 2) -> pd.DataFrame: ...
+def AIC(object: Any, *others: Any, k: float = 2) -> float | pd.DataFrame:
     """Minus twice the log-likelihood plus `k` per parameter. For several models, a table."""
     k = number("k", k)
     return _criterion("AIC", (object, *others), lambda count: k)
 
 
-def BIC(object: Any, *others: Any) -> Any:
+@overload
+def BIC(object: Any) -> float: ...
+@overload
+def BIC(object: Any, other: Any, /, *others: Any) -> pd.DataFrame: ...
+def BIC(object: Any, *others: Any) -> float | pd.DataFrame:
     """`AIC` with the logarithm of the number of observations for `k`."""
     for model in map(adopted, (object, *others)):
-        if not isinstance(model, LogLikelihood | LinearModel):
-            warn_of_zero_weights(fitted_model(model, "BIC").frame, model.nobs)
+        if getattr(model, "r_counts_zero_weights", False):
+            warn_of_zero_weights(model.frame, model.nobs)
     return _criterion("BIC", (object, *others), math.log)
 
 
@@ -79,9 +85,10 @@ def extractAIC(fit: Any, scale: float = 0, k: float = 2) -> ExtractedAIC:
 
     For a linear model that is n log(RSS/n) + k edf, or Mallows' Cp with a known error variance `scale`.
     """
-    model, scale = fitted_model(fit, "extractAIC"), number("scale", scale, 0)
-    if scale and not isinstance(model, LinearModel):
-        warn("as in R, 'scale' does not enter the extractAIC of a glm", FitWarning)
+    model, scale = searchable(fit, "extractAIC"), number("scale", scale, 0)
     fitter = model.fitter()
-    warn_of_zero_weights(model.frame, model.nobs)
-    return ExtractedAIC(float(model.rank), fitter.criterion(fitter.score(model.model_terms), scale, number("k", k)))
+    score = fitter.begin(model.model_terms)
+    criterion = fitter.criterion(score, scale, number("k", k))
+    if scale and fitter.criterion_name(scale) == "AIC":
+        warn("as in R, 'scale' does not enter the extractAIC of a glm", FitWarning)
+    return ExtractedAIC(float(score.rank), criterion)

@@ -1,47 +1,60 @@
-"""What linear and generalised linear models share."""
+"""What all of rstep's model classes share: a formula's rows and columns, and the defaults of the generics."""
 
-from abc import ABC, abstractmethod
+import math
+from abc import abstractmethod
 from collections.abc import Iterable
+from copy import copy
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import flag
-from rstep.design.caller import Caller, Env, caller_of
+from rstep.arguments import flag, one_of
+from rstep.design.caller import Caller, Env
 from rstep.design.frame import plain_name
-from rstep.design.magnitudes import SMALLEST, out_of_scale
 from rstep.design.matrix import check_contrasts, design_of
 from rstep.design.observations import Observations
-from rstep.errors import DataWarning, FitError, RDifferenceWarning, RStepError, quoted, warn
+from rstep.entry_point import entry_point
+from rstep.errors import (
+    DataWarning,
+    RDifferenceWarning,
+    RStepError,
+    quoted,
+    warn,
+)
 from rstep.formulas.algebra import Variable
 from rstep.formulas.formula import Formula
 from rstep.formulas.terms import Terms
+from rstep.language.deparse import deparse_wrapped
 from rstep.language.syntax import Name
-from rstep.models.fitter import Fitter
+from rstep.models.dispatch import of_kind
+from rstep.models.fit import Fit
 from rstep.models.frames import contrasts_used, design_table, frame_table
 from rstep.models.lazy_rows import by_rows
+from rstep.models.likelihood import LogLikelihood
 from rstep.models.refreshing import Changes
 from rstep.models.request import Request
+from rstep.models.searchable import Searchable, SearchRecord
 from rstep.models.terms_view import TermsView
+from rstep.models.wald import wald_intervals
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
-from rstep.numerics.least_squares import Solution
-from rstep.printing.reports import Reportable
-from rstep.printing.results import NamedVector, RowTable, RowVector, Strings, Table
+from rstep.printing.results import RowTable, RowVector, Strings
 from rstep.vectors.values import as_factor
 
 
-class Model(Reportable, ABC):
+def _of_search(name: str) -> property:
+    return property(lambda self: self.search_record and getattr(self.search_record, name))
+
+
+class Model(Fit, Searchable):
     """A fitted model. Attributes hold what R's `fit$name` holds, with underscores for dots."""
 
-    anova: pd.DataFrame | None = None  # The path, on a model that `step` returned
-    keep: pd.DataFrame | None = None
-    path: pd.DataFrame | None = None  # R2, adjusted R2 and the criterion along that path
-    trace: object = None  # Prints as that search's trace, even if it ran with trace=0
-    deviance: float
-    df_residual: int
-    solution: Solution
+    _for_users = """anova coef coefficients confint contrasts extractAIC keep logLik model na_action nobs offset path
+        terms trace vcov x xlevels"""
+    instead = "rstep does not offer that for this class of model"
+    search_record: SearchRecord | None = None  # On a model that a stepwise search returned
+    anova, keep, path, trace = map(_of_search, ("anova", "keep", "path", "trace"))
 
     def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
         for name in ("model", "x", "y", "qr"):  # In R these only save memory.
@@ -51,69 +64,70 @@ class Model(Reportable, ABC):
         check_contrasts(terms, self.frame)
         self.design = design_of(terms, self.frame)
 
-    def _check_solution(self) -> None:
-        if (tiny := self.solution.kept[self.solution.norms[self.solution.kept] < SMALLEST]).size:
-            raise out_of_scale(self.design.names[tiny[0]])
-        if not flag("singular_ok", self.request.given.get("singular_ok", True)) and self.solution.aliased.size:
-            aliased = quoted(self.aliased_names)
-            raise FitError(f"singular fit encountered: {aliased} depends on earlier columns, and singular_ok=False")
+    @property
+    @abstractmethod
+    def coefficients(self) -> pd.Series: ...
 
     @abstractmethod
-    def fitter(self, as_mass: bool = False) -> Fitter:
-        """In MASS, unlike R's own functions, candidates re-estimate any parameter of the family."""
-
-    @abstractmethod
-    def summary(self) -> Any: ...
-
-    @abstractmethod
-    def residual_values(self, type: str | None) -> Floats:
-        """Residuals of the rows in use."""
+    def vcov(self, complete: bool = True) -> pd.DataFrame: ...
 
     @abstractmethod
     def log_likelihood(self) -> tuple[float, int]:
         """The value, and the number of parameters."""
 
-    @abstractmethod
-    def error_variance(self) -> float:
-        """The dispersion that scales the coefficients' covariance."""
+    @entry_point
+    def coef(self, complete: bool = True) -> pd.Series:
+        values = self.coefficients
+        return values if flag("complete", complete) else type(values)(values.dropna())
+
+    def confint(self, parm: Any = None, level: float = 0.95, trace: bool = False, test: str = "LRT") -> pd.DataFrame:
+        if flag("trace", trace) or one_of("test", test, ("LRT", "Rao")) != "LRT":
+            raise RStepError("'test' and 'trace' are for intervals by profile likelihood, and these are Wald's")
+        return wald_intervals(self.coefficients, self.vcov(), parm, level)
+
+    def logLik(self, REML: bool = False) -> LogLikelihood:
+        if flag("REML", REML):
+            raise RStepError("REML=True is for a linear model only")
+        return LogLikelihood(*self.log_likelihood(), self.nobs)
+
+    def extractAIC(self, k: float = 2) -> tuple[float, float]:
+        value, parameters = self.log_likelihood()
+        return parameters, k * parameters - 2 * value
+
+    def estimable_labels(self) -> list[str]:
+        """Of the terms that are not wholly aliased."""
+        return self.model_terms.labels
+
+    @property
+    def request_for_other_terms(self) -> Request:
+        return self.request
 
     def refitted(self, terms: Terms, **restart: Any) -> Self:
-        """Other terms on the same data."""
-        request = self.request
+        request = self.request_for_other_terms
         for name, value in restart.items():
             request = request.with_argument(name, value, Name(name))
-        return request.build(request.with_formula(terms.formula), terms, self.observations)
+        return type(self)(request.with_formula(terms.formula), terms, self.observations)
 
-    def plot(self, *arguments: Any, **keywords: Any) -> Any:
-        """R's diagnostic panels: 1 residuals, 2 quantiles, 3 spread, 4 Cook's distance, 5 leverage, 6 both of these.
+    def found_by(self, search: SearchRecord | None) -> Self:
+        result = copy(self)
+        # R's call has any dot spelled out from here on.
+        result.request, result.search_record = self.request.with_formula(self.formula), search
+        return result
 
-        which: the panels, by default (1, 2, 3, 5).
-        id_n, labels_id: how many extreme rows to label, and the labels of all rows in use.
-        main, qqline, cook_levels, add_smooth: as in R.
-        ax: an Axes for each panel. Returns the Axes, in an array if there are several.
-        """
-        from rstep.models.regression.influence import plot_diagnostics  # That module builds on this one.
+    def respelled(self, formula: Formula, caller: Caller) -> Formula:
+        return self.request.respelled(formula, caller)
 
-        return plot_diagnostics(self, *arguments, **keywords)
-
-    def to_statsmodels(self) -> Any:
-        """The same model as a statsmodels result, with R's column names, coefficients and standard errors.
-
-        Aliased columns and rows of zero weight are left out. A linear model with an offset becomes a gaussian GLM.
-        """
-        from rstep.ecosystem.adoption.export import to_statsmodels
-
-        return to_statsmodels(self)
-
-    def open_to(self, variables: Iterable[Variable], caller: Caller) -> Self:
+    def open_to(self, variables: Iterable[Variable], caller: Caller, brought: Any = None) -> Self:
         """This model, with today's values in reach for those of the variables that it lacks."""
+        caller = caller.behind(self.request.env.original).behind(brought).before(brought or {})
         own = {variable.label: variable.node for variable in self.model_terms.variables}
         changes = Changes(self.request, caller, own.values(), [v.node for v in variables if v.label not in own])
         changed = f"{quoted(changes.of_the_fit)} has changed since the model was fitted"
         if changes.reach_new_terms:
             if changes.of_the_fit:
                 warn(f"{changed}, so it is first fitted again, as update(fit) does", DataWarning)
-            return changes.applied().fitted(self.model_terms)
+            request = changes.applied()
+            return type(self)(request, self.model_terms, request.observations())
         if changes.of_the_fit:
             warn(f"{changed}. rstep keeps the fit's values, where R takes the new: see update(fit)", RDifferenceWarning)
         return self
@@ -132,18 +146,6 @@ class Model(Reportable, ABC):
         return RowVector(values, self.frame.index, copy=True)
 
     @property
-    def rank(self) -> int:
-        return self.solution.rank
-
-    @property
-    def aliased_names(self) -> list[str]:
-        return [self.design.names[column] for column in self.solution.aliased]
-
-    @property
-    def nobs(self) -> int:
-        return self.df_residual + self.rank
-
-    @property
     def weighted(self) -> bool:
         return "weights" in self.observations.spec.per_row
 
@@ -152,52 +154,14 @@ class Model(Reportable, ABC):
         return self.frame.tally.omitted
 
     @property
-    def call(self) -> str:
-        return self.request.call()
-
-    @property
-    def formula(self) -> Formula:
-        return self.model_terms.formula
+    def response_name(self) -> str:
+        node = self.formula.left
+        assert node is not None
+        return node.name if isinstance(node, Name) else deparse_wrapped(node, math.inf)
 
     @property
     def terms(self) -> TermsView:
         return TermsView(self.model_terms, self.design)
-
-    @property
-    @abstractmethod
-    def estimates(self) -> Floats:
-        """The coefficients, with zero where aliased."""
-
-    @property
-    @abstractmethod
-    def y(self) -> pd.Series: ...
-
-    @property
-    @abstractmethod
-    def fitted_values(self) -> pd.Series: ...
-
-    @property
-    def coefficients(self) -> pd.Series:
-        values = self.estimates
-        values[self.solution.aliased] = NA
-        return NamedVector(values, self.design.names)
-
-    @property
-    def unscaled_covariance(self) -> Floats:
-        """Of the coefficients that are not aliased."""
-        return self.solution.inverse @ self.solution.inverse.T
-
-    def covariance(self, complete: bool, dispersion: float) -> pd.DataFrame:
-        kept, names = self.solution.kept, np.array(self.design.names, dtype=object)
-        if not complete:
-            return Table(dispersion * self.unscaled_covariance, names[kept], names[kept])
-        full = np.full((len(names), len(names)), NA)
-        full[np.ix_(kept, kept)] = dispersion * self.unscaled_covariance
-        return Table(full, names, names)
-
-    @property
-    def assign(self) -> np.ndarray:
-        return self.design.assign.copy()
 
     @property
     def offset(self) -> np.ndarray | None:
@@ -230,21 +194,5 @@ class Model(Reportable, ABC):
         return design_table(self.design)
 
 
-def adopted(object: Any, env: Env = None) -> Any:
-    """A statsmodels result as rstep's model. Anything else stays as it is."""
-    env = None if env is None else caller_of(env)
-    if not type(object).__module__.startswith("statsmodels."):
-        return object
-    from rstep.ecosystem.adoption.adopt import adopt  # It loads statsmodels, and builds on this module.
-
-    return adopt(object, caller_of(env))
-
-
 def fitted_model(object: Any, function: str, env: Env = None) -> Model:
-    """The argument of a function that works on one lm or glm."""
-    object = adopted(object, env)
-    if not isinstance(object, Model):
-        if hasattr(object, "response_fits"):
-            raise RStepError(f"no '{function}' method for a model with several responses: fit one response at a time")
-        raise RStepError(f"{function} needs a model fitted by rstep's lm or glm, not a {type(object).__name__}")
-    return object
+    return of_kind(Model, object, function, env)

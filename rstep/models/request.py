@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rstep import settings
-from rstep.design.caller import Caller
+from rstep.design.caller import Caller, Env, caller_of
 from rstep.design.environment import Environment
 from rstep.design.frame import ModelFrame
 from rstep.design.observations import DataSpec, Observations
@@ -62,9 +62,13 @@ class Request:
         held = self.environment.data if argument == "data" else self.given.get(argument)
         return origin if origin and origin.copy is held else None
 
+    def called(self, *, env: Env, **arguments: Any) -> Any:
+        """The model that a user's call of the function asks for."""
+        return self.changed(arguments, caller_of(env)).fitted()
+
     def changed(self, arguments: Mapping[str, Any], caller: Caller) -> "Request":
         """With these arguments of the user's, and copies of the caller's variables that their text names."""
-        defaults, arguments = _defaults(self.function), {name: v for name, v in arguments.items() if name != "env"}
+        defaults = _defaults(self.function)
         caller = caller.behind(carried := variables_with(arguments.get("formula")))
         if unknown := arguments.keys() - defaults.keys() - {"formula"}:
             raise RStepError(
@@ -200,7 +204,7 @@ def call_text(function: Callable[..., Any], arguments: Mapping[str, Any], caller
     shown: list[Argument] = []
     for name, value in arguments.items():
         default = defaults.get(name, inspect.Parameter.empty)
-        if name != "env" and value is not default and not (isinstance(value, str | Real) and value == default):
+        if value is not default and not (isinstance(value, str | Real) and value == default):
             is_formula = isinstance(value, str) and not shown
             node = read_formula(value).node if is_formula else shown_argument(name, value, caller)
             shown.append(Argument(node, name.rstrip("_").replace("_", ".")))

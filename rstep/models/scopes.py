@@ -1,7 +1,7 @@
 """Reading the `scope` argument in each of its forms."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from rstep.design.caller import Caller
 from rstep.errors import FitWarning, RDifferenceWarning, RStepError, quoted, warn
@@ -9,20 +9,24 @@ from rstep.formulas.algebra import warn_of_lost_powers
 from rstep.formulas.formula import Formula
 from rstep.formulas.terms import Terms
 from rstep.formulas.update import updated_terms
+from rstep.models.dispatch import adopted
 from rstep.models.formula_tools import formula
-from rstep.models.model import Model, adopted
+from rstep.models.model import Model
 from rstep.models.request import variables_with
+from rstep.models.searchable import Searchable, is_selectable
+
+_Model = TypeVar("_Model", bound=Searchable)
 
 
-def scope_terms(model: Model, described: Any, caller: Caller) -> Terms:
+def scope_terms(model: Searchable, described: Any, caller: Caller) -> Terms:
     """The terms of a formula or fitted model, where `.` is the model's own."""
     right = formula(described, caller).right
     if isinstance(described, str):
         warn_of_lost_powers(right)
-    return updated_terms(model.formula, model.request.respelled(Formula(None, right), caller))
+    return updated_terms(model.formula, model.respelled(Formula(None, right), caller))
 
 
-def able_to_add(model: Model, terms: Terms, described: Any, caller: Caller) -> Model:
+def with_variables_of(model: _Model, terms: Terms, described: Any, caller: Caller) -> _Model:
     """The model, with the variables in reach that the terms name. A fitted scope brings its own."""
     described = adopted(described, caller)
     brought = variables_with(described)
@@ -30,11 +34,10 @@ def able_to_add(model: Model, terms: Terms, described: Any, caller: Caller) -> M
         brought = described.request.environment.captured
         if described.request.dialect:  # A model of arrays has only its own columns.
             brought = {**described.request.environment.data, **brought}  # type: ignore[dict-item]
-    caller = caller.behind(model.request.env.original).behind(brought).before(brought or {})
-    return model.open_to(terms.variables, caller)
+    return model.open_to(terms.variables, caller, brought)
 
 
-def read_bounds(model: Model, scope: Any, caller: Caller) -> tuple[Model, Terms | None, Terms | None]:
+def read_bounds(model: _Model, scope: Any, caller: Caller) -> tuple[_Model, Terms | None, Terms | None]:
     """The model to start from, and the lower and upper bounds of a stepwise search."""
     if scope is None:
         return model.open_to((), caller), None, model.model_terms
@@ -44,7 +47,7 @@ def read_bounds(model: Model, scope: Any, caller: Caller) -> tuple[Model, Terms 
             FitWarning,
         )
         return model, None, None
-    if isinstance(scope := adopted(scope, caller), Model):
+    if is_selectable(scope := adopted(scope, caller)):
         warn(
             "R ignores a fitted model given as the whole scope. rstep takes it as the upper scope, as R takes "
             "list(upper = fit)",
@@ -56,4 +59,4 @@ def read_bounds(model: Model, scope: Any, caller: Caller) -> tuple[Model, Terms 
     lower, upper = (
         None if sides.get(side) is None else scope_terms(model, sides[side], caller) for side in ("lower", "upper")
     )
-    return (model if upper is None else able_to_add(model, upper, sides["upper"], caller)), lower, upper
+    return (model if upper is None else with_variables_of(model, upper, sides["upper"], caller)), lower, upper

@@ -12,7 +12,6 @@ from rstep.design.caller import Env, caller_of
 from rstep.design.folds import fold_numbers, splits
 from rstep.entry_point import entry_point
 from rstep.errors import FitError, FitWarning, RStepError, did_you_mean, quoted, warn
-from rstep.models.generics import coef
 from rstep.models.request import call_text
 from rstep.numerics.arrays import Floats, Positions
 from rstep.penalised.fit import in_parallel, log_lambda_axis
@@ -60,7 +59,11 @@ def cv_glmnet(
     parallel: the folds always run on several cores.
     repeats: average this many cross-validations, each on new folds.
     """
-    own = {name: value for name, value in locals().items() if name != "arguments"}
+    own = {
+        "x": x, "y": y, "weights": weights, "offset": offset, "lambda_": lambda_, "type_measure": type_measure,
+        "nfolds": nfolds, "foldid": foldid, "alignment": alignment, "grouped": grouped, "keep": keep,
+        "parallel": parallel, "repeats": repeats,
+    }  # fmt: skip
     defaults = {name: parameter.default for name, parameter in inspect.signature(glmnet).parameters.items()}
     if unknown := sorted(arguments.keys() - defaults.keys()):
         raise RStepError(f"unused argument {quoted(unknown)}.{did_you_mean(unknown[0], [*defaults, *own])}")
@@ -179,7 +182,5 @@ class GlmnetCV(Reportable):
         curves = self.cvm.to_numpy(), self.cvsd.to_numpy(), self.nzero.to_numpy()
         return error_curve(x, *curves, self._chosen, (name, self.name), ax)
 
-
-@coef.register
-def _coefficients(object: GlmnetCV, s: Any = "lambda.1se", exact: bool = False) -> pd.DataFrame:
-    return object.predict(s=s, type="coefficients", exact=exact)
+    def coef(self, s: Any = "lambda.1se", exact: bool = False) -> pd.DataFrame:
+        return self.predict(s=s, type="coefficients", exact=exact)

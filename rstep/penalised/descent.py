@@ -10,8 +10,8 @@ from rstep.numerics.compiled import kernel
 
 GAUSSIAN, BINOMIAL, POISSON = 0, 1, 2
 ELASTIC_NET, MCP, SCAD = 0, 1, 2
-INTERCEPT, EXPLAINED, TOTAL_WEIGHT = 0, 1, 2  # The entries of State.sums
-ACTIVE, PASSES, ACTIVE_PASSES = 0, 1, 2  # The entries of State.counts
+INTERCEPT, EXPLAINED, TOTAL_WEIGHT = 0, 1, 2  # The entries of Iterate.sums
+ACTIVE, PASSES, ACTIVE_PASSES = 0, 1, 2  # The entries of Iterate.counts
 SMALLEST_PROBABILITY = 1e-9
 _SUMS_IN_ANY_ORDER = {"contract", "reassoc"}
 
@@ -35,7 +35,7 @@ class Problem(NamedTuple):
     by_gram: bool
 
 
-class State(NamedTuple):
+class Iterate(NamedTuple):
     beta: Floats
     residuals: Floats  # Times the working weights; with `by_gram`, their products with the columns
     working_weights: Floats
@@ -73,7 +73,7 @@ def _threshold(penalty: int, u: float, curvature: float, l1: float, l2: float, g
 
 
 @kernel(fastmath={"contract"})
-def sweep(problem: Problem, state: State, columns: Positions, strength: float) -> float:
+def sweep(problem: Problem, state: Iterate, columns: Positions, strength: float) -> float:
     """Update each of the columns in turn. Returns the largest weighted squared change."""
     beta, residuals, weights, largest = state.beta, state.residuals, state.working_weights, 0.0
     x = problem.x
@@ -102,7 +102,7 @@ def sweep(problem: Problem, state: State, columns: Positions, strength: float) -
 
 
 @kernel(fastmath=_SUMS_IN_ANY_ORDER)
-def move_intercept(problem: Problem, state: State) -> float:
+def move_intercept(problem: Problem, state: Iterate) -> float:
     if problem.family == GAUSSIAN or not problem.intercept:
         return 0.0
     residuals, total = state.residuals, 0.0
@@ -116,7 +116,7 @@ def move_intercept(problem: Problem, state: State) -> float:
 
 
 @kernel(fastmath=_SUMS_IN_ANY_ORDER)
-def measure_curvatures(problem: Problem, state: State, columns: Positions) -> None:
+def measure_curvatures(problem: Problem, state: Iterate, columns: Positions) -> None:
     weights = state.working_weights
     for j in columns:
         column, total = problem.x[j], 0.0
@@ -126,7 +126,7 @@ def measure_curvatures(problem: Problem, state: State, columns: Positions) -> No
 
 
 @kernel(fastmath={"contract"})
-def reweight(problem: Problem, state: State, means: Floats, smallest_variance: float) -> None:
+def reweight(problem: Problem, state: Iterate, means: Floats, smallest_variance: float) -> None:
     """The quadratic approximation of a glm at the current coefficients. Leaves the fitted means in `means`."""
     for i in range(len(means)):
         means[i] = problem.offset[i] + state.sums[INTERCEPT]
@@ -163,7 +163,7 @@ def half_deviance(problem: Problem, means: Floats) -> float:
 
 
 @kernel()
-def admit(problem: Problem, state: State, strong: Mask, slopes: Floats, cutoff: float, afresh: bool) -> int:
+def admit(problem: Problem, state: Iterate, strong: Mask, slopes: Floats, cutoff: float, afresh: bool) -> int:
     """Mark the columns whose slope passes `cutoff` times their share of the penalty. Returns how many were new."""
     x, residuals, count = problem.x, state.residuals, 0
     for j in problem.usable:
@@ -176,8 +176,8 @@ def admit(problem: Problem, state: State, strong: Mask, slopes: Floats, cutoff: 
     return count
 
 
-def new_state(problem: Problem, curvatures: Floats, intercept: float) -> State:
+def new_state(problem: Problem, curvatures: Floats, intercept: float) -> Iterate:
     count, size = len(problem.factors), len(problem.y)
     active = np.zeros(count, dtype=np.intp), np.zeros(count, dtype=bool)
     sums, counts = np.array([intercept, 0.0, 1.0]), np.zeros(3, dtype=np.intp)
-    return State(np.zeros(count), problem.y.copy(), np.ones(size), curvatures.copy(), *active, sums, counts)
+    return Iterate(np.zeros(count), problem.y.copy(), np.ones(size), curvatures.copy(), *active, sums, counts)

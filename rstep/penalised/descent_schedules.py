@@ -17,8 +17,8 @@ from rstep.penalised.descent import (
     PASSES,
     SMALLEST_PROBABILITY,
     TOTAL_WEIGHT,
+    Iterate,
     Problem,
-    State,
     admit,
     measure_curvatures,
     move_intercept,
@@ -28,7 +28,7 @@ from rstep.penalised.descent import (
 
 
 @kernel()
-def _settle_active(problem: Problem, state: State, strength: float, tolerance: float, most_passes: int) -> bool:
+def _settle_active(problem: Problem, state: Iterate, strength: float, tolerance: float, most_passes: int) -> bool:
     while state.counts[PASSES] <= most_passes:
         state.counts[PASSES] += 1
         state.counts[ACTIVE_PASSES] += 1
@@ -41,7 +41,7 @@ def _settle_active(problem: Problem, state: State, strength: float, tolerance: f
 @kernel()
 def convex_step(
     problem: Problem,
-    state: State,
+    state: Iterate,
     strong: Mask,
     slopes: Floats,
     means: Floats,
@@ -82,7 +82,7 @@ def convex_step(
 @kernel()
 def concave_step(
     problem: Problem,
-    state: State,
+    state: Iterate,
     strong: Mask,
     slopes: Floats,
     means: Floats,

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import one_of
-from rstep.by_columns.input import Columns
+from rstep.by_columns.input import ColumnInput
 from rstep.errors import DataError, FitWarning, RStepError, quoted, warn
-from rstep.models.model import Model
+from rstep.models.regression.model import Regression
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.families import Family, as_family, refuse_values
@@ -59,7 +59,7 @@ def lambdas_argument(argument: str, given: Any) -> Floats | None:
 class PenalisedFit(Reportable):
     """A path of fits. `lambda_`, `df` and `dev_ratio` are numbered from 1."""
 
-    def __init__(self, columns: Columns, settings: PathSettings, standardize: bool, call: str) -> None:
+    def __init__(self, columns: ColumnInput, settings: PathSettings, standardize: bool, call: str) -> None:
         self.columns, self.settings, self.family, self.call = columns, settings, settings.family, call
         y, weights = self._response(np.ones(len(columns.x)) if columns.weights is None else columns.weights)
         offset = np.zeros(len(y)) if columns.offset is None else columns.offset
@@ -134,7 +134,7 @@ class PenalisedFit(Reportable):
             raise RStepError("'s' must be one value of lambda")
         return np.flatnonzero(self.path.at(lambdas)[1]).tolist()
 
-    def unpenalised(self, s: Any) -> Model:
+    def unpenalised(self, s: Any) -> Regression:
         family: Family | None = None if self.family == "gaussian" else as_family(self.family)
         response, counts, chosen = self.columns.response, self.columns.counts(), self.nonzero(s)
         # glm reads some responses otherwise, or not at all: it takes successes first, and of numbers only 0 and 1.
@@ -189,7 +189,7 @@ def selected(object: Any, s: Any = None) -> Strings:
     return Strings(fit.columns.names[column] for column in fit.nonzero(strength))
 
 
-def refit(object: Any, s: Any = None) -> Model:
+def refit(object: Any, s: Any = None) -> Regression:
     """The `selected` columns as an lm or glm without a penalty. Its p-values make no allowance for the selection."""
     fit, strength = _fit_and_lambda("refit", object, s)
     return fit.unpenalised(strength)

@@ -13,7 +13,6 @@ from rstep.design.caller import Caller, Env, caller_of
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
 from rstep.errors import RStepError, quoted
-from rstep.models.generics import coef
 from rstep.models.request import call_text
 from rstep.number_format import format_numbers, round_decimals, round_significant
 from rstep.numerics.arrays import Floats
@@ -66,7 +65,14 @@ def glmnet(
     penalty_factor, lower_limits, upper_limits: for each column, its share of the penalty and its bounds.
     control: a dict of `thresh`, `maxit`, `dfmax`, `pmax`, `fdev`, `devmax` and `mnlam`.
     """
-    return fit_glmnet(locals(), caller_of(env))
+    given = {
+        "x": x, "y": y, "family": family, "weights": weights, "offset": offset, "alpha": alpha, "nlambda": nlambda,
+        "lambda_min_ratio": lambda_min_ratio, "lambda_": lambda_, "standardize": standardize, "intercept": intercept,
+        "thresh": thresh, "dfmax": dfmax, "pmax": pmax, "exclude": exclude, "penalty_factor": penalty_factor,
+        "lower_limits": lower_limits, "upper_limits": upper_limits, "maxit": maxit, "type_gaussian": type_gaussian,
+        "control": control, "data": data, "subset": subset, "na_action": na_action,
+    }  # fmt: skip
+    return fit_glmnet(given, caller_of(env))
 
 
 def fit_glmnet(given: Mapping[str, Any], caller: Caller) -> "GlmnetFit":
@@ -149,7 +155,7 @@ class GlmnetFit(PenalisedFit):
     @entry_point
     def predict(
         self, newx: Any = None, s: Any = None, type: str = "link", exact: bool = False, newoffset: Any = None
-    ) -> Any:
+    ) -> pd.DataFrame | NamedList:
         """Predictions at the lambdas `s`, by default the whole path. A dict for `s` names the columns.
 
         newx: a matrix or frame like `x`, or after a formula, a frame of its variables.
@@ -171,7 +177,5 @@ class GlmnetFit(PenalisedFit):
         values, index = self.predictions(path, newx, "newx", newoffset, lambdas, kind)
         return (RowTextMatrix if kind == "class" else RowTable)(values, index, names)
 
-
-@coef.register
-def _coefficients(object: GlmnetFit, s: Any = None, exact: bool = False) -> pd.DataFrame:
-    return object.predict(s=s, type="coefficients", exact=exact)
+    def coef(self, s: Any = None, exact: bool = False) -> pd.DataFrame:
+        return self.predict(s=s, type="coefficients", exact=exact)

@@ -13,7 +13,6 @@ from rstep.design.folds import fold_numbers, splits
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
 from rstep.errors import RStepError
-from rstep.models.generics import coef
 from rstep.models.request import call_text
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.random import sample
@@ -62,7 +61,12 @@ def ncvreg(
     eps, max_iter: the convergence threshold, and the most passes over the whole path.
     dfmax, penalty_factor: stop after this many nonzero coefficients; each column's multiplier of lambda.
     """
-    call = call_text(ncvreg, locals(), caller := caller_of(env))
+    given = {
+        "X": X, "y": y, "family": family, "penalty": penalty, "gamma": gamma, "alpha": alpha, "lambda_min": lambda_min,
+        "nlambda": nlambda, "lambda_": lambda_, "eps": eps, "max_iter": max_iter, "dfmax": dfmax,
+        "penalty_factor": penalty_factor, "data": data, "subset": subset, "na_action": na_action,
+    }  # fmt: skip
+    call = call_text(ncvreg, given, caller := caller_of(env))
     columns = read_columns(X, y, {"data": data, "subset": subset, "na_action": na_action}, None, None, v_names, caller)
     if columns.offset is not None or not columns.intercept or columns.counts() is not None:
         raise RStepError("ncvreg needs an intercept and one response, and takes no offset: glmnet is more general")
@@ -141,6 +145,9 @@ class NcvregFit(PenalisedFit):
         values, index = self.predictions(self.path, X, "X", None, lambdas, kind)
         return RowVector(values[:, 0], index) if len(lambdas) == 1 else RowTable(values, index, table.columns)
 
+    def coef(self, lambda_: Any = None, which: Any = None) -> pd.Series | pd.DataFrame:
+        return self.predict(type="coefficients", lambda_=lambda_, which=which)
+
 
 @entry_point
 def cv_ncvreg(
@@ -217,7 +224,5 @@ class NcvregCV(Reportable):
         curves = self.cve.to_numpy(), self.cvse.to_numpy(), self.fit.df.to_numpy()[: len(x)]
         return error_curve(x, *curves, {"lambda.min": self.min - 1}, (name, "Cross-validation error"), ax)
 
-
-@coef.register
-def _coefficients(object: NcvregFit | NcvregCV, lambda_: Any = None, which: Any = None) -> Any:
-    return object.predict(type="coefficients", lambda_=lambda_, which=which)
+    def coef(self, lambda_: Any = None, which: Any = None) -> pd.Series | pd.DataFrame:
+        return self.predict(type="coefficients", lambda_=lambda_, which=which)

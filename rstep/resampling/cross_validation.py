@@ -16,15 +16,16 @@ from rstep.design.folds import fold_numbers, pooled, splits
 from rstep.entry_point import entry_point
 from rstep.errors import DataError, FitWarning, RStepError, quoted, warn
 from rstep.language.syntax import Call, walk
-from rstep.models.glm.model import GeneralizedModel
-from rstep.models.model import Model, fitted_model
+from rstep.models.dispatch import of_kind
 from rstep.models.regression.influence import Influence
+from rstep.models.regression.model import Regression
 from rstep.models.scopes import read_bounds
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.random import sample
 from rstep.printing.results import NamedList, NamedVector, NumberedVector, Table
 from rstep.resampling.refits import Resampler
-from rstep.stepwise.step import step, stepAIC
+from rstep.stepwise.mass import stepAIC
+from rstep.stepwise.step import step
 from rstep.stepwise.step_p import step_p
 from rstep.subsets.plot import criterion_by_size
 from rstep.subsets.regsubsets import regsubsets
@@ -60,7 +61,7 @@ def cv_glm(data: Any, glmfit: Any, cost: Cost | None = None, K: int | None = Non
 
     Returns `K`, and `delta`: the estimate, and the same adjusted for bias (Davison and Hinkley 1997).
     """
-    original, frame, score = fitted_model(glmfit, "cv_glm"), as_frame(data), _checked(cost)
+    original, frame, score = of_kind(Regression, glmfit, "cv_glm"), as_frame(data), _checked(cost)
     count = len(frame)
     if len(original.frame) != count:
         raise DataError(
@@ -108,9 +109,9 @@ def _even_fold_count(wanted: int, count: int) -> int:
     return folds
 
 
-def _leave_one_out(model: Model, fitted: Floats) -> Callable[[int], Floats] | None:
+def _leave_one_out(model: Regression, fitted: Floats) -> Callable[[int], Floats] | None:
     """All predictions without a given row, where they follow exactly from the one fit."""
-    if isinstance(model, GeneralizedModel) and (model.family.family, model.family.link) != ("gaussian", "identity"):
+    if not model.is_least_squares:
         return None
     terms, captured = model.model_terms, model.request.environment.captured
     crossed = {label for term in terms.terms if len(term.key) > 1 for label in term.key}
@@ -175,7 +176,7 @@ def cv_select(
     caller = caller_of(env)
     if select is regsubsets:
         return _of_subsets(regsubsets(**keywords, env=caller), K, foldid, _checked(cost))
-    start = fitted_model(keywords.pop("fit" if select is step_p else "object", None), "cv_select", caller)
+    start = of_kind(Regression, keywords.pop("fit" if select is step_p else "object", None), "cv_select", caller)
     if start.path is not None and keywords.get("scope") is None:
         warn(
             "this model was already selected on all rows, so its error will be too low: give the model that the "

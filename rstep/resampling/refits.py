@@ -1,7 +1,6 @@
 """Refitting a model on some of its rows, and predicting the others."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,8 +8,7 @@ import pandas as pd
 from rstep.errors import DataError, quoted
 from rstep.formulas.algebra import Variable
 from rstep.language.syntax import Name
-from rstep.models.glm.model import GeneralizedModel
-from rstep.models.model import Model
+from rstep.models.regression.model import Regression
 from rstep.numerics.arrays import Floats, Positions
 from rstep.vectors.conversion import is_vector_like, to_python
 
@@ -18,7 +16,7 @@ from rstep.vectors.conversion import is_vector_like, to_python
 class Resampler:
     """The rows that a model uses, as one frame that also holds whatever else has a value per row."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Regression) -> None:
         self.model, request, observations = model, model.request, model.observations
         environment, index = request.environment, observations.index
         self.data = pd.DataFrame(index=index) if environment.data is None else environment.data.copy(deep=False)
@@ -35,15 +33,14 @@ class Resampler:
         self._request = replace(request, given=given, environment=replace(environment, captured=captured))
         self.y: Floats = np.asarray(model.y)
 
-    def fit(self, rows: Positions) -> Model:
+    def fit(self, rows: Positions) -> Regression:
         environment = replace(self._request.environment, data=self.data.iloc[rows])
         return replace(self._request, environment=environment).fitted(self.model.model_terms)
 
-    def predict(self, fit: Any, rows: Positions | slice) -> Floats:
+    def predict(self, fit: Regression, rows: Positions | slice) -> Floats:
         """Means, on the scale of the response."""
         try:
-            scale = {"type": "response"} if isinstance(fit, GeneralizedModel) else {}
-            means = fit.predict(self.data.iloc[rows], **scale)
+            means = fit.predicted_means(self.data.iloc[rows])
         except DataError as error:
             remedy = ". Merge rare levels, or use more folds" if "new levels" in str(error) else ""
             raise DataError(f"a fold cannot be predicted: {error}{remedy}") from None

@@ -7,7 +7,7 @@ import numpy as np
 from rstep.errors import FitError
 from rstep.models.fitter import Score
 from rstep.numerics.ranking import ranking
-from rstep.stepwise.driver import Move, Moves, Weighed, refuse_unequal_rows
+from rstep.stepwise.driver import Move, Moves, MoveTable, refuse_unequal_rows
 
 
 @dataclass
@@ -36,9 +36,9 @@ class CriterionRule:
     def accepts(self, before: float, after: float) -> bool:
         return not after >= before + 1e-7
 
-    def choose(self, current: Score) -> tuple[Move | None, Weighed | None]:
+    def choose(self, current: Score) -> tuple[Move | None, MoveTable | None]:
         offered = self.moves.weigh(current, self.scale, self.k, self.test)
-        if not isinstance(offered, Weighed):
+        if not isinstance(offered, MoveTable):
             return offered, None
         table = _ranked(offered, current)
         if gaps := self.moves.gaps(current):
@@ -49,7 +49,7 @@ class CriterionRule:
         return table.moves[0], table
 
 
-def _ranked(offered: Weighed, current: Score) -> Weighed:
+def _ranked(offered: MoveTable, current: Score) -> MoveTable:
     criteria = offered.columns["Cp" if "Cp" in offered.columns else "AIC"]
     size = current.nobs + (abs(criteria[0]) if np.isfinite(criteria[0]) else 0)
     return offered.take(ranking(criteria, 1e-13 * size, offered.columns.get("RSS", offered.columns.get("Deviance"))))

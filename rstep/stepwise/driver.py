@@ -1,16 +1,17 @@
 """The stepwise driver. It yields events, from which the printed trace and the path are both made."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NoReturn, Protocol
+from typing import Any, NoReturn, Protocol
 
 import numpy as np
 
-from rstep.errors import DataError, FitWarning, collected_warnings, quoted, warn
+from rstep.errors import DataError, collected_warnings, quoted
 from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Term, Terms
 from rstep.formulas.update import warn_if_r_drops_parentheses
-from rstep.models.fitter import Columns, Fitter, Score
+from rstep.models.fitter import Score, TableColumns
+from rstep.models.matrix_fitter import Fitter
 from rstep.numerics.arrays import Positions
 
 
@@ -28,52 +29,51 @@ class Move:
 
 
 @dataclass(frozen=True)
-class Weighed:
+class MoveTable:
     """The moves on offer, with their rows of the table. None stands for staying."""
 
     moves: list[Move | None]
-    columns: Columns
+    columns: TableColumns
 
     @property
     def labels(self) -> list[str]:
         return ["<none>" if move is None else move.label for move in self.moves]
 
-    def followed_by(self, moves: Sequence[Move], table: Columns) -> "Weighed":
+    def followed_by(self, moves: Sequence[Move], table: TableColumns) -> "MoveTable":
         """The table's first row, for staying, is left out."""
         pairs = zip(self.columns.items(), table.values(), strict=True)
-        return Weighed([*self.moves, *moves], {name: np.append(own, more[1:]) for (name, own), more in pairs})
+        return MoveTable([*self.moves, *moves], {name: np.append(own, more[1:]) for (name, own), more in pairs})
 
-    def take(self, rows: Positions) -> "Weighed":
-        return Weighed([self.moves[row] for row in rows], {name: column[rows] for name, column in self.columns.items()})
+    def take(self, rows: Positions) -> "MoveTable":
+        return MoveTable(
+            [self.moves[row] for row in rows], {name: column[rows] for name, column in self.columns.items()}
+        )
 
 
 @dataclass
 class Moves:
     """What a search may do next."""
 
-    fitter: Fitter
+    fitter: Fitter[Any]
     scope: Scope
     backward: bool
     forward: bool
-    announce: Callable[[bool, Sequence[Term]], None] | None = None  # Told of each batch of additions or removals
-    wary: bool = False  # As MASS is, of a term that has no degrees of freedom and yet changes the AIC
     _met_other_rows: bool = False  # In the latest table
 
-    def weigh(self, current: Score, scale: float, k: float, test: str) -> Weighed | Move | None:
+    def weigh(self, current: Score, scale: float, k: float, test: str) -> MoveTable | Move | None:
         """Staying and then every move that changes the rank; or, at once, the removal of a term that adds nothing."""
         droppable, addable = self.scope.droppable(current.terms), self.scope.addable(current.terms)
         offered, self._met_other_rows = None, False
         for adding, candidates in ((False, droppable * self.backward), (True, addable * self.forward)):
             if not candidates:
                 continue
-            if self.announce:
-                self.announce(adding, candidates)
+            self._announce(adding, candidates)
             comparison = (self.fitter.adds if adding else self.fitter.drops)(current, candidates, test)
             columns = self.fitter.columns(current, comparison, scale, k, test)
             self._met_other_rows = comparison.nobs != current.nobs
             if not adding and (redundant := self._redundant(columns)).size:
                 return Move(False, candidates[redundant[-1]])
-            offered = offered or Weighed([None], {name: column[:1] for name, column in columns.items()})
+            offered = offered or MoveTable([None], {name: column[:1] for name, column in columns.items()})
             offered = offered.followed_by([Move(adding, term) for term in candidates], columns)
         return offered and offered.take(np.flatnonzero(offered.columns["Df"] != 0))
 
@@ -81,17 +81,15 @@ class Moves:
         """The variables whose missing values make R weigh the additions on other rows than the model's."""
         if not self._met_other_rows:
             return []
-        observations, union = self.fitter.observations, current.terms.plus(self.scope.addable(current.terms))
-        frame = observations.frame(union)
-        gained = observations.incomplete_variables(current.terms.variables, frame)
-        return observations.incomplete_variables(union.variables, current.design.frame) + gained
+        union = current.terms.plus(self.scope.addable(current.terms))
+        return self.fitter.gaps(union, current.terms) + self.fitter.gaps(current.terms, union)
 
-    def weigh_fairly(self, current: Score, offered: Weighed, scale: float, k: float, test: str) -> Weighed:
+    def weigh_fairly(self, current: Score, offered: MoveTable, scale: float, k: float, test: str) -> MoveTable:
         """The same moves, but each addition is set against the model on the very rows that it would use."""
         addable = self.scope.addable(current.terms)
         by_rows: dict[object, list[Term]] = {}
         for term in addable:
-            by_rows.setdefault(self.fitter.observations.frame(current.terms.plus([term])), []).append(term)
+            by_rows.setdefault(self.fitter.rows_of(current.terms.plus([term])), []).append(term)
         fair = offered.take(np.flatnonzero([not (move and move.adding) for move in offered.moves]))
         for terms in by_rows.values():
             with collected_warnings():  # R's table has given them.
@@ -103,16 +101,11 @@ class Moves:
         order = np.argsort([place.get(move, 0) if move else 0 for move in fair.moves], kind="stable")
         return fair.take(order[fair.columns["Df"][order] != 0])
 
-    def _redundant(self, drops: Columns) -> Positions:
-        found = np.flatnonzero(drops["Df"][1:] == 0)
-        if (
-            self.wary
-            and "AIC" in drops
-            and (changing := np.abs(drops["AIC"][found + 1] - drops["AIC"][0]) > 0.01).any()
-        ):
-            warn("0 df terms are changing AIC: a fit may not have converged", FitWarning)
-            return found[~changing]
-        return found
+    def _announce(self, adding: bool, candidates: Sequence[Term]) -> None:
+        """Told of each batch of additions or removals."""
+
+    def _redundant(self, drops: TableColumns) -> Positions:
+        return np.flatnonzero(drops["Df"][1:] == 0)
 
 
 @dataclass(frozen=True)
@@ -130,14 +123,14 @@ class Rule(Protocol):
 
     def criterion(self, score: Score) -> float: ...
 
-    def choose(self, current: Score) -> tuple[Move | None, Weighed | None]:
+    def choose(self, current: Score) -> tuple[Move | None, MoveTable | None]:
         """The move to make, if any, and the table behind the choice, if there is one."""
 
     def accepts(self, before: float, after: float) -> bool:
         """Whether to go on after a move that changed the criterion so."""
 
 
-def search(fitter: Fitter, rule: Rule, start: Score, steps: float) -> Iterator[Reached | Weighed]:
+def search(fitter: Fitter[Any], rule: Rule, start: Score, steps: float) -> Iterator[Reached | MoveTable]:
     current = Reached(start, None, rule.criterion(start))
     yield current
     while steps > 0 and current.accepted:
@@ -165,10 +158,10 @@ def refuse_unequal_rows(gaps: list[str], chosen: Move | None, better: Move | Non
     )
 
 
-def _check_same_rows(fitter: Fitter, before: Score, after: Score, move: Move) -> None:
+def _check_same_rows(fitter: Fitter[Any], before: Score, after: Score, move: Move) -> None:
     if after.nobs != before.nobs:
         fewer, more = (after, before) if after.nobs < before.nobs else (before, after)
-        holders = fitter.observations.incomplete_variables(fewer.terms.variables, more.design.frame)
+        holders = fitter.gaps(fewer.terms, more.terms)
         raise DataError(
             f"number of rows in use has changed: remove missing values? The step {quoted([move.label])} takes it from "
             f"{before.nobs} to {after.nobs}, because of missing values in {quoted(holders)}. Fit to complete rows, as "

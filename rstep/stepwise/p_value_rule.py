@@ -11,7 +11,7 @@ from rstep.models.fitter import Score
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.ranking import ranking
-from rstep.stepwise.driver import Move, Moves, Weighed, refuse_unequal_rows
+from rstep.stepwise.driver import Move, Moves, MoveTable, refuse_unequal_rows
 
 
 @dataclass
@@ -34,14 +34,14 @@ class PValueRule:
     def accepts(self, before: float, after: float) -> bool:
         return True
 
-    def choose(self, current: Score) -> tuple[Move | None, Weighed | None]:
+    def choose(self, current: Score) -> tuple[Move | None, MoveTable | None]:
         if current.rank == current.nobs and self.test == "F" and len(self._seen) == 0:
             raise FitError(
                 f"the model fits its {current.nobs} rows exactly, so there are no F tests: start smaller and go forward"
             )
         self._seen.add(current.terms.keys)
         offered = self.moves.weigh(current, 0, 2, self.test)
-        if not isinstance(offered, Weighed):
+        if not isinstance(offered, MoveTable):
             self.p_values.append(NA)
             return offered, None
         table = self._ranked(offered, current)
@@ -52,7 +52,7 @@ class PValueRule:
         self.p_values.append(list(table.columns.values())[-1][0])
         return table.moves[0], table
 
-    def _ranked(self, offered: Weighed, current: Score) -> Weighed:
+    def _ranked(self, offered: MoveTable, current: Score) -> MoveTable:
         p = list(offered.columns.values())[-1]
         adding = np.array([move is not None and move.adding for move in offered.moves])
         fresh = [move is not None and current.terms.keys ^ {move.term.key} not in self._seen for move in offered.moves]
@@ -66,7 +66,7 @@ class PValueRule:
 
 
 @np.errstate(all="ignore")
-def _log_p_values(offered: Weighed, current: Score) -> Floats:
+def _log_p_values(offered: MoveTable, current: Score) -> Floats:
     """Where a p-value is too small for a float, the leading term of its expansion keeps the order."""
     *_, (name, statistic), (_, p) = offered.columns.items()
     half_df = offered.columns["Df"] / 2

@@ -1,72 +1,42 @@
 """What `step`, `stepAIC` and `step_p` share: running the driver, tracing it, and building the result."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from copy import copy
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rstep.arguments import number, number_or_infinity, one_or_default
-from rstep.console import printable
 from rstep.design.caller import Caller
 from rstep.errors import FitWarning, RStepError, warn
 from rstep.formulas.scope import Scope
-from rstep.formulas.terms import Terms
 from rstep.formulas.update import warn_if_r_drops_parentheses
-from rstep.models.fitter import Columns, Fitter, warn_of_zero_weights
-from rstep.models.model import Model, fitted_model
+from rstep.models.matrix_fitter import Fitter
 from rstep.models.scopes import read_bounds
-from rstep.number_format import NA, format_number, round_decimals
-from rstep.printing.coefficients import anova_table
+from rstep.models.searchable import Searchable, SearchRecord, searchable
+from rstep.number_format import NA
 from rstep.printing.results import ListMatrix, PlainMatrix
-from rstep.stepwise.driver import Moves, Reached, Rule, Weighed, search
+from rstep.stepwise.driver import Moves, MoveTable, Reached, Rule, search
+from rstep.stepwise.trace import Trace
 
 Keep = Callable[[Any, float], Any]
 _DIRECTIONS = ("both", "backward", "forward")
 
 
-class Trace:
-    """What a search prints, or would have printed. It holds the numbers, and makes the text when asked."""
-
-    def __init__(self, renamed: Callable[[Columns], Columns]) -> None:
-        self._renamed = renamed
-        self._events: list[Weighed | tuple[str, float, Terms]] = []
-
-    def add(self, event: Weighed | Reached, printing: bool) -> None:
-        if isinstance(event, Weighed):
-            self._events.append(event)
-        else:
-            lead = "Start" if event.move is None else "\nStep"
-            self._events.append((lead, event.criterion, event.score.terms))
-        if printing:
-            print(printable(lambda: self._text(self._events[-1])), flush=True)
-
-    def _text(self, event: Weighed | tuple[str, float, Terms]) -> str:
-        if isinstance(event, Weighed):
-            return anova_table(event.labels, self._renamed(event.columns))
-        lead, criterion, terms = event
-        return f"{lead}:  AIC={format_number(round_decimals(criterion, 2))}\n{terms.formula}\n"
-
-    def __str__(self) -> str:
-        return printable(self.__repr__)
-
-    def __repr__(self) -> str:
-        return "\n".join(map(self._text, self._events))
-
-
-class Run:
+class Run(ABC):
     """One search from a fitted model. `path` holds the accepted models, and `last` the last one tried."""
 
-    def __init__(
-        self, function: str, object: Any, scope: Any, direction: str | None, caller: Caller, as_mass: bool
-    ) -> None:
-        self.model, lower, upper = read_bounds(fitted_model(object, function, caller), scope, caller)
+    moves_class = Moves
+
+    def __init__(self, function: str, object: Any, scope: Any, direction: str | None, caller: Caller) -> None:
+        self.function = function
+        self.model, lower, upper = read_bounds(searchable(object, function, caller), scope, caller)
         way = one_or_default("direction", direction, _DIRECTIONS, "backward" if scope is None else "both")
-        self.fitter: Fitter = self.model.fitter(as_mass)
+        self.fitter = self.choose_fitter()
         bounds = Scope(lower.terms if lower else (), upper.terms if upper else ())
-        self.moves = Moves(self.fitter, bounds, way != "forward", way != "backward")
+        self.moves = self.moves_class(self.fitter, bounds, way != "forward", way != "backward")
         if self.moves.forward and upper:
             self.fitter.expect(upper)
             warn_if_r_drops_parentheses(upper)
@@ -76,48 +46,45 @@ class Run:
                 'and give the larger as the scope, as in step(lm("y ~ 1", data), formula(full), direction="forward")',
                 FitWarning,
             )
-        self.start = self.fitter.score(self.model.model_terms)
-        warn_of_zero_weights(self.model.frame, self.model.nobs)
+        self.start = self.fitter.begin(self.model.model_terms)
         self.path: list[Reached] = []
         self.last = Reached(self.start, None, math.nan)
 
-    def follow(
-        self,
-        rule: Rule,
-        steps: float,
-        trace: float,
-        keep: Keep | None = None,
-        renamed: Callable[[Columns], Columns] = dict,
-    ) -> Model:
+    def choose_fitter(self) -> Fitter[Any]:
+        return self.model.fitter()
+
+    def shown(self, table: MoveTable) -> MoveTable:
+        return table
+
+    @abstractmethod
+    def path_table(self, rule: Any) -> pd.DataFrame:
+        """The result's `anova`."""
+
+    def follow(self, rule: Rule, steps: float, trace: float, keep: Keep | None = None) -> Any:
         tracing, steps = number("trace", trace) != 0, number_or_infinity("steps", steps)
         if keep is not None and not callable(keep):
             raise RStepError("'keep' must be a function of a fitted model and its AIC")
-        kept, record = [], Trace(renamed)
+        kept, record = [], Trace()
         for event in search(self.fitter, rule, self.start, steps):
-            record.add(event, tracing)
-            if isinstance(event, Weighed):
+            if isinstance(event, MoveTable):
+                record.add(self.shown(event), tracing)
                 continue
+            record.add(event, tracing)
             self.last = event
             if event.accepted:
                 self.path.append(event)
-                kept += [keep(self._model_at(event), event.criterion)] if keep else []
-        result = self._model_at(self.path[-1])
-        result.keep = _kept_table(kept) if keep else None
-        result.path, result.trace = self._measures(), record
-        return result
+                kept += [keep(self._model_at(event).found_by(None), event.criterion)] if keep else []
+        found = SearchRecord(self.path_table(rule), _kept_table(kept) if keep else None, self.measures(), record)
+        return self._model_at(self.path[-1]).found_by(found)
 
-    def _model_at(self, reached: Reached) -> Model:
-        if reached.move is not None:
-            return self.model.refitted(reached.score.terms, **reached.score.restart)
-        same = copy(self.model)
-        same.request = same.request.with_formula(same.formula)  # R's call has the dot spelled out from here on.
-        return same
+    def _model_at(self, reached: Reached) -> Searchable:
+        return self.model if reached.move is None else self.fitter.model(self.model, reached.score)
 
     def steps(self) -> list[str]:
         return [reached.move.label if reached.move else "" for reached in self.path]
 
     @np.errstate(all="ignore")
-    def _measures(self) -> pd.DataFrame:
+    def measures(self) -> pd.DataFrame:
         scores = [reached.score for reached in self.path]
         unexplained = np.array([score.deviance / np.float64(self.fitter.null_deviance(score)) for score in scores])
         unexplained[[score.rank == score.terms.intercept for score in scores]] = 1  # Exactly

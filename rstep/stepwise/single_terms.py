@@ -1,8 +1,6 @@
-"""R's `add1` and `drop1`, and `addterm` and `dropterm` of its MASS package."""
+"""R's `add1` and `drop1`."""
 
-import sys
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -10,29 +8,29 @@ import pandas as pd
 from rstep.arguments import flag, number, one_of
 from rstep.design.caller import Caller, Env, caller_of
 from rstep.entry_point import entry_point
-from rstep.errors import FormulaError, RDifferenceWarning, RStepError, did_you_mean, quoted, warn
+from rstep.errors import FormulaError, RStepError, did_you_mean, quoted
 from rstep.formulas.formula import read_formula
 from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Term, Terms, terms_of
 from rstep.formulas.update import warn_if_r_drops_parentheses
 from rstep.language import syntax
 from rstep.language.parser import parse
-from rstep.models.fitter import Columns, Fitter, Score
-from rstep.models.lm.model import LinearModel
-from rstep.models.model import Model, adopted, fitted_model
-from rstep.models.scopes import able_to_add, scope_terms
-from rstep.models.terms_view import TermsView
+from rstep.models.dispatch import adopted
+from rstep.models.fitter import Score
+from rstep.models.formula_tools import is_described
+from rstep.models.matrix_fitter import Fitter
+from rstep.models.protocol import Selectable
+from rstep.models.scopes import scope_terms, with_variables_of
+from rstep.models.searchable import Searchable, searchable
 from rstep.number_format import format_number
-from rstep.numerics.ranking import ranking
 from rstep.printing.results import AnovaTable
-from rstep.stepwise.driver import Move
 
 
 def _term_labels(scope: Any, caller: Caller) -> list[str] | None:
     """The scope as R's character vector, or None if it is a formula or a model."""
     if isinstance(scope, str):
         return None if syntax.precedence(parse(scope)) == syntax.TILDE else [scope]
-    if isinstance(adopted(scope, caller), Model | TermsView):
+    if is_described(adopted(scope, caller)):
         return None
     labels = list(scope) if isinstance(scope, Iterable) and not isinstance(scope, dict) else [scope]
     if not all(isinstance(label, str) for label in labels):
@@ -40,15 +38,15 @@ def _term_labels(scope: Any, caller: Caller) -> list[str] | None:
     return labels
 
 
-def _term(model: Model, label: str, caller: Caller) -> Term:
+def _term(model: Searchable, label: str, caller: Caller) -> Term:
     typed = read_formula("~" + label)
-    terms = terms_of(meant := model.request.respelled(typed, caller)).terms
+    terms = terms_of(meant := model.respelled(typed, caller)).terms
     if len(terms) != 1:
         raise FormulaError(f'{quoted([label])} is not the label of one term: list each, or give a formula, "~ . + ..."')
     return terms[0]._replace(label=label) if meant == typed else terms[0]
 
 
-def terms_to_add(model: Model, scope: Any, caller: Caller) -> tuple[Model, list[Term]]:
+def terms_to_add(model: Searchable, scope: Any, caller: Caller) -> tuple[Searchable, list[Term]]:
     """The model, able to read the candidates' variables, and the candidates."""
     if scope is None:
         raise FormulaError('no terms in scope: give the terms to try, as in scope="~ . + x"')
@@ -60,10 +58,10 @@ def terms_to_add(model: Model, scope: Any, caller: Caller) -> tuple[Model, list[
         raise FormulaError("no terms in scope for adding to object: the model has them all already")
     union: Terms = model.model_terms.plus(candidates)
     warn_if_r_drops_parentheses(union)
-    return able_to_add(model, union, scope, caller), candidates
+    return with_variables_of(model, union, scope, caller), candidates
 
 
-def terms_to_drop(model: Model, scope: Any, caller: Caller) -> list[Term]:
+def terms_to_drop(model: Searchable, scope: Any, caller: Caller) -> list[Term]:
     if scope is None:
         return Scope().droppable(model.model_terms)
     labels = _term_labels(scope, caller)
@@ -77,28 +75,8 @@ def terms_to_drop(model: Model, scope: Any, caller: Caller) -> list[Term]:
     return [own[term.key] for term in wanted]
 
 
-def mass_names(columns: Columns) -> Columns:
-    """The column names of MASS's tables."""
-    names = {"Pr(>F)": "Pr(F)", "Pr(>Chi)": "Pr(Chi)"} | ({"F value": "F Value"} if "RSS" in columns else {})
-    return {names.get(name, name): column for name, column in columns.items()}
-
-
-def warn_of_mass_chi_square(model: Model, scale: float, test: str) -> None:
-    if isinstance(model, LinearModel) and test == "Chisq" and not scale:
-        warn(
-            "MASS's dropterm gives every chi-square p-value of a linear model as zero, unless it has a scale. rstep "
-            "gives the likelihood-ratio test, as drop1 and addterm do",
-            RDifferenceWarning,
-        )
-
-
-def announce_tries(adding: bool, candidates: Sequence[Term]) -> None:
-    for term in candidates:
-        print(f"trying {Move(adding, term).label}", file=sys.stderr)
-
-
-def _table(
-    fitter: Fitter, current: Score, adding: bool, candidates: list[Term], scale: float, k: float, test: str
+def single_term_table(
+    fitter: Fitter[Any], current: Score, adding: bool, candidates: list[Term], scale: float, k: float, test: str
 ) -> AnovaTable:
     scale, k, test = number("scale", scale, 0), number("k", k), one_of("test", test, fitter.tests)
     comparison = (fitter.adds if adding else fitter.drops)(current, candidates, test)
@@ -110,7 +88,7 @@ def _table(
 
 @entry_point
 def add1(
-    object: Any,
+    object: Selectable,
     scope: Any = None,
     scale: float = 0,
     test: str = "none",
@@ -128,14 +106,14 @@ def add1(
     """
     if x is not None:
         raise RStepError("'x' is not supported: leave it out, and the matrix is built from the scope")
-    model, candidates = terms_to_add(fitted_model(object, "add1", env), scope, caller_of(env))
+    model, candidates = terms_to_add(searchable(object, "add1", env), scope, caller_of(env))
     fitter = model.fitter()
-    return _table(fitter, fitter.score(model.model_terms), True, candidates, scale, k, test)
+    return single_term_table(fitter, fitter.score(model.model_terms), True, candidates, scale, k, test)
 
 
 @entry_point
 def drop1(
-    object: Any,
+    object: Selectable,
     scope: Any = None,
     scale: float = 0,
     *,
@@ -151,61 +129,9 @@ def drop1(
 
     `scale`, `test` and `k` are as in `add1`.
     """
-    model = fitted_model(object, "drop1", env)
+    model = searchable(object, "drop1", env)
     fitter = model.fitter()
     current = fitter.score(model.model_terms)
     if not flag("all_cols", all_cols):
-        if not isinstance(model, LinearModel):
-            raise RStepError("'all_cols' is for a linear model only")
-        current = replace(current, fit=current.fit.without_aliased())
-    return _table(fitter, current, False, terms_to_drop(model, scope, caller_of(env)), scale, k, test)
-
-
-def _mass_table(
-    model: Model, adding: bool, candidates: list[Term], scale: float, test: str, k: float, sorted: bool, trace: bool
-) -> pd.DataFrame:
-    if flag("trace", trace) and not isinstance(model, LinearModel):
-        announce_tries(adding, candidates)
-    fitter, test = model.fitter(as_mass=True), one_of("test", test, ("none", "Chisq", "F"))
-    if not adding:
-        warn_of_mass_chi_square(model, scale, test)
-    table = _table(fitter, fitter.score(model.model_terms), adding, candidates, scale, k, test)
-    criteria = [name for name in ("AIC", "Cp") if name in table]
-    rows = table.iloc[ranking(table[criteria[0]].to_numpy(), 0)] if flag("sorted", sorted) and criteria else table
-    return AnovaTable.of(
-        table.heading, rows.index, mass_names({name: column.to_numpy() for name, column in rows.items()})
-    )
-
-
-@entry_point
-def addterm(
-    object: Any,
-    scope: Any = None,
-    scale: float = 0,
-    test: str = "none",
-    k: float = 2,
-    sorted: bool = False,
-    trace: bool = False,
-    *,
-    env: Env = None,
-) -> pd.DataFrame:
-    """MASS's version of `add1`. `sorted` orders the rows by AIC. A `glm_nb` model's candidates get their own theta."""
-    model, candidates = terms_to_add(fitted_model(object, "addterm", env), scope, caller_of(env))
-    return _mass_table(model, True, candidates, scale, test, k, sorted, trace)
-
-
-@entry_point
-def dropterm(
-    object: Any,
-    scope: Any = None,
-    scale: float = 0,
-    test: str = "none",
-    k: float = 2,
-    sorted: bool = False,
-    trace: bool = False,
-    *,
-    env: Env = None,
-) -> pd.DataFrame:
-    """MASS's version of `drop1`. `sorted` orders the rows by AIC. A `glm_nb` model's candidates get their own theta."""
-    model = fitted_model(object, "dropterm", env)
-    return _mass_table(model, False, terms_to_drop(model, scope, caller_of(env)), scale, test, k, sorted, trace)
+        current = fitter.without_aliased(current)
+    return single_term_table(fitter, current, False, terms_to_drop(model, scope, caller_of(env)), scale, k, test)

@@ -1,26 +1,29 @@
 """Stepwise selection by p-value, and the plot of any stepwise path."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
 from rstep.arguments import number, one_of, one_or_default
 from rstep.design.caller import Env, caller_of
 from rstep.entry_point import entry_point
 from rstep.errors import RStepError
-from rstep.models.glm.model import GeneralizedModel
-from rstep.models.model import fitted_model
-from rstep.models.negative_binomial.model import NegativeBinomialModel
+from rstep.models.fitter import Fitter
+from rstep.models.protocol import SameClass
 from rstep.number_format import NA
 from rstep.printing.results import Table
 from rstep.stepwise.p_value_rule import PValueRule
 from rstep.stepwise.plot import stepwise_path
 from rstep.stepwise.run import Run
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 
 @entry_point
 def step_p(
-    fit: Any,
+    fit: SameClass,
     scope: Any = None,
     direction: str | None = None,
     p_enter: float = 0.05,
@@ -30,7 +33,7 @@ def step_p(
     trace: float = 1,
     *,
     env: Env = None,
-) -> Any:
+) -> SameClass:
     """Choose a model by p-values. Returns the fitted model, with the path in `.anova`.
 
     Each step removes the term with the largest p-value above `p_remove`, or if there is none, adds the term with
@@ -40,30 +43,33 @@ def step_p(
     test: that of `add1` and `drop1`. The default is "Chisq" (the likelihood ratio) where the dispersion is known,
         as for binomial and poisson models, and else "F".
     """
-    run = Run("step_p", fit, scope, direction, caller_of(env), as_mass=isinstance(fit, NegativeBinomialModel))
+    run = _PValueRun("step_p", fit, scope, direction, caller_of(env))
     enter, remove = number("p_enter", p_enter, 0, 1), number("p_remove", p_remove, 0, 1)
     if enter > remove and run.moves.forward and run.moves.backward:
         raise RStepError(f"p_enter ({enter:g}) is above p_remove ({remove:g}), so a term could enter only to leave")
-    known = isinstance(run.model, GeneralizedModel) and run.model.family.fixed_dispersion
-    chosen = one_or_default("test", test, run.fitter.tests[1:], "Chisq" if known else "F")
-    rule = PValueRule(run.moves, enter, remove, chosen)
-    result = run.follow(rule, steps, trace)
-    path = result.path.copy()  # type: ignore[union-attr]
-    path.insert(1, "Df", np.append(NA, np.abs(np.diff([reached.score.rank for reached in run.path]))))
-    path.insert(2, "p-value", [NA, *rule.p_values][: len(path)])
-    result.anova = Table(path)
-    return result
+    chosen = one_or_default("test", test, run.fitter.tests[1:], run.fitter.default_test)
+    return run.follow(PValueRule(run.moves, enter, remove, chosen), steps, trace)
 
 
-def plot_path(fit: Any, criterion: str = "AIC", *, ax: Any = None) -> Any:
+class _PValueRun(Run):
+    def choose_fitter(self) -> Fitter[Any]:
+        return self.model.fitter_for_tests()
+
+    def path_table(self, rule: PValueRule) -> pd.DataFrame:
+        path = self.measures()
+        path.insert(1, "Df", np.append(NA, np.abs(np.diff([reached.score.rank for reached in self.path]))))
+        path.insert(2, "p-value", [NA, *rule.p_values][: len(path)])
+        return Table(path)
+
+
+def plot_path(fit: Any, criterion: str = "AIC", *, ax: "Axes | None" = None) -> "Axes":
     """Draw the "AIC", "R2" or "Adj. R2" along the path of a `step`, `stepAIC` or `step_p`, with each move's label.
 
     "AIC" is the criterion of the trace's headers, so it follows `k` and `scale`. A glm's R2 is by deviance.
     """
-    path = fitted_model(fit, "plot_path").path
-    if path is None:
+    if (record := getattr(fit, "search_record", None)) is None:
         raise RStepError("this model has no path: pass the result of step, stepAIC or step_p")
-    name = one_of("criterion", criterion, ("AIC", "R2", "Adj. R2"))
+    path, name = record.path, one_of("criterion", criterion, ("AIC", "R2", "Adj. R2"))
     if not np.isfinite(path[name]).any():
         raise RStepError(f'{name} is not defined for this model: use criterion="Adj. R2"')
     return stepwise_path(["Start", *path["Step"].iloc[1:]], path[name].to_numpy(), name, ax)

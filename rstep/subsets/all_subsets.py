@@ -2,24 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
 from rstep.arguments import flag, one_of, whole_number
 from rstep.design.caller import Caller, Env, caller_of
 from rstep.design.frame import plain_name
-from rstep.design.matrix import design_of
 from rstep.design.response import linear_rows
 from rstep.entry_point import entry_point
 from rstep.errors import FitError, FitWarning, warn
 from rstep.formulas.terms import Terms
-from rstep.models.fitter import Columns, warn_of_zero_weights
-from rstep.models.glm.model import GeneralizedModel
-from rstep.models.lm.model import LinearModel
-from rstep.models.model import Model, fitted_model
-from rstep.models.negative_binomial.model import NegativeBinomialModel
-from rstep.models.negative_binomial.theta import alternate
+from rstep.models.dispatch import of_kind
+from rstep.models.fitter import TableColumns
+from rstep.models.matrix_fitter import warn_of_zero_weights
+from rstep.models.regression.model import Regression
 from rstep.models.scopes import scope_terms
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
@@ -50,20 +47,19 @@ def all_subsets(
     really_big: allow more than 65,536 submodels.
     """
     caller = caller_of(env)
-    model = cast(LinearModel | GeneralizedModel, fitted_model(fit, "all_subsets", caller))
+    model = of_kind(Regression, fit, "all_subsets", caller)
     terms = model.model_terms
     held = () if lower is None else scope_terms(model, lower, caller).terms
     most = len(terms.terms) if nvmax is None else min(whole_number("nvmax", nvmax, 0), len(terms.terms))
     members = submodels(terms, held, most, flag("really_big", really_big))
-    if isinstance(model, GeneralizedModel):
+    if model.has_link:
         warn_of_zero_weights(model.frame, model.nobs)
     with Progress("Fitting submodels") as progress:
         matrices = _matrices(model, members, progress)
-        if isinstance(model, GeneralizedModel) and (model.family.family, model.family.link) != ("gaussian", "identity"):
-            columns = _generalized_columns(model, members, matrices)
-        else:
-            columns = _linear_columns(model, matrices)
-    return AllSubsets(model.as_anchor() if isinstance(model, GeneralizedModel) else model, members, columns)
+        columns = (
+            _linear_columns(model, matrices) if model.is_least_squares else _iterated_columns(model, members, matrices)
+        )
+    return AllSubsets(model, members, columns)
 
 
 class AllSubsets(Reportable):
@@ -73,7 +69,7 @@ class AllSubsets(Reportable):
     best_id, best: for each criterion, the best row's number, and that model fitted. Of ties, the earliest row wins.
     """
 
-    def __init__(self, full: Model, members: list[Members], columns: Columns) -> None:
+    def __init__(self, full: Regression, members: list[Members], columns: TableColumns) -> None:
         self._full, self._members = full, members
         labels = full.model_terms.labels
         named = [" + ".join(labels[i] for i in each) or str(int(full.model_terms.intercept)) for each in members]
@@ -83,7 +79,7 @@ class AllSubsets(Reportable):
         fitted = {number: self.model(number) for number in set(self.best_id.values())}
         self.best = {name: fitted[number] for name, number in self.best_id.items()}
 
-    def model(self, id: int) -> Any:
+    def model(self, id: int) -> Regression:
         """The submodel in this row of the table, fitted. If it would gain rows, its call has a `subset`."""
         full = self._full
         terms = _terms_of(full, self._members[whole_number("id", id, 1, len(self._members)) - 1])
@@ -96,7 +92,7 @@ class AllSubsets(Reportable):
             changes["subset"] = _rows_of(full, terms)
         if not changes:
             return full.refitted(terms)
-        request = full.request.changed(changes, Caller())
+        request = full.request_for_other_terms.changed(changes, Caller())
         return request.with_formula(terms.formula).fitted(terms)
 
     def plot(self, criterion: str | None = None, ax: Any = None) -> Any:
@@ -119,11 +115,11 @@ class AllSubsets(Reportable):
         return "\n".join([heading, "", repr(table), "", "Best by", *chosen])
 
 
-def _terms_of(model: Model, members: Members) -> Terms:
+def _terms_of(model: Regression, members: Members) -> Terms:
     return model.model_terms.rewritten([model.model_terms.terms[i] for i in members])
 
 
-def _rows_of(full: Model, terms: Terms) -> Any:
+def _rows_of(full: Regression, terms: Terms) -> Any:
     """A `subset` that keeps a submodel to the full model's rows: an expression where one will do, else positions."""
     frame = full.observations.frame(terms)
     holders = [v for v in full.model_terms.variables if full.observations.incomplete_variables([v], frame)]
@@ -137,7 +133,7 @@ def _lowest(values: Floats) -> int:
     return int(np.isclose(values, np.nanmin(values), rtol=1e-12, atol=0).argmax())
 
 
-def _matrices(model: Model, members: list[Members], progress: Progress) -> Iterator[Floats]:
+def _matrices(model: Regression, members: list[Members], progress: Progress) -> Iterator[Floats]:
     matrices = Matrices(model.frame)
     for done, each in enumerate(members):
         progress.update(done / len(members), done)
@@ -145,9 +141,9 @@ def _matrices(model: Model, members: list[Members], progress: Progress) -> Itera
 
 
 @np.errstate(all="ignore")
-def _linear_columns(model: LinearModel | GeneralizedModel, matrices: Iterator[Floats]) -> Columns:
+def _linear_columns(model: Regression, matrices: Iterator[Floats]) -> TableColumns:
     rows, nobs = linear_rows(model.model_terms, model.design), model.nobs
-    tolerance = model.tolerance if isinstance(model, LinearModel) else model.problem.control.tolerance
+    tolerance = model.tolerance
     rank, rss, press = np.array([least_squares_scores(replace(rows, x=x), tolerance) for x in matrices]).T
     total = least_squares_scores(replace(rows, x=rows.x[:, : rows.intercept]), tolerance)[1]
     if rss.min() <= 1e-20 * total or not total:
@@ -166,30 +162,18 @@ def _linear_columns(model: LinearModel | GeneralizedModel, matrices: Iterator[Fl
     }
 
 
-def _generalized_columns(model: GeneralizedModel, members: list[Members], matrices: Iterator[Floats]) -> Columns:
-    family, frame = model.family, model.frame
-    problem = replace(model.problem, control=replace(model.problem.control, trace=None))
-    eta, mu = frame.argument("etastart"), frame.argument("mustart")
-    eta = family.linkfun(mu) if eta is None and mu is not None else eta
-    scores, with_theta = [], isinstance(model, NegativeBinomialModel)
+def _iterated_columns(model: Any, members: list[Members], matrices: Iterator[Floats]) -> TableColumns:
+    family, scores = model.family, []
     for each, x in zip(members, matrices, strict=True):
-        if model.anchor:
-            problem = problem.starting_from(model.anchor, design_of(_terms_of(model, each), frame).names)
         try:
-            fit = problem.fit(x, model.design.intercept, eta=eta)
-            if with_theta:
-                found = alternate(problem, fit, x, model.design.intercept)
-                fit, aic = found.fit, 2 * (found.fit.rank + 1) - found.twice_log_likelihood
-            else:
-                aic = problem.aic(fit)
-            scores.append((fit.rank, fit.deviance, aic))
+            scores.append(model.score_of_matrix(x, _terms_of(model, each)))
         except FitError:
             warn("some submodels could not be fitted, and have NA: try start=, or the default link", FitWarning)
             scores.append((x.shape[1], NA, NA))
     rank, deviance, aics = np.array(scores).T
     if np.isnan(deviance).all():
         raise FitError("no submodel could be fitted: give the model start=, or use the family's default link")
-    if with_theta:  # Deviances under different thetas cannot be compared.
+    if hasattr(model, "theta"):  # Deviances under different thetas cannot be compared.
         return {"p": rank, "-2logL": aics - 2 * (rank + 1), **information_criteria(aics, rank + 1, model.nobs)}
     columns = {"p": rank, "deviance": deviance}
     if family.family.startswith("quasi"):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rstep.arguments import as_list, flag, number, one_of, whole_number
-from rstep.by_columns.input import ArrayColumns
+from rstep.by_columns.input import ArrayInput
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
 from rstep.errors import DataError, RDifferenceWarning, RStepError, quoted, warn
@@ -53,7 +53,7 @@ def leaps(
         flag("strictly_compatible", strictly_compatible),
         flag("int", int),
     )
-    columns = ArrayColumns(x, y, wt, None, letter_names, "wt")
+    columns = ArrayInput(x, y, wt, None, letter_names, "wt")
     count = len(columns.names)
     if strict and count > len(_S_LABELS):
         raise RStepError("leaps does not allow more than 31 variables; use regsubsets(), or strictly_compatible=False")

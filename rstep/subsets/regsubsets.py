@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, one_of, picked, whole_number
-from rstep.by_columns.input import Columns, FormulaColumns, read_columns
+from rstep.by_columns.input import ColumnInput, FormulaInput, read_columns
 from rstep.design.caller import Env, caller_of
 from rstep.entry_point import entry_point
 from rstep.errors import DataWarning, RDifferenceWarning, RStepError, quoted, warn
@@ -34,7 +34,7 @@ def _recording_call(function: Callable[_P, SubsetSearch]) -> Callable[_P, Subset
     @wraps(function)
     def called(*arguments: _P.args, **keywords: _P.kwargs) -> SubsetSearch:
         search = function(*arguments, **keywords)
-        if isinstance(search.columns, FormulaColumns):
+        if isinstance(search.columns, FormulaInput):
             known, caller = search.columns.request.shown, caller_of(keywords.pop("env", None))  # type: ignore[arg-type]
 
             def shown(name: str, value: Any) -> Node:
@@ -108,7 +108,7 @@ def regsubsets(
     return search
 
 
-def _positions(argument: str, given: Any, columns: Columns) -> list[int]:
+def _positions(argument: str, given: Any, columns: ColumnInput) -> list[int]:
     if isinstance(given, pd.Series) and not columns.are_named:
         given = given.to_numpy()
     return [] if given is None else sorted(set(picked(argument, given, columns.names)))

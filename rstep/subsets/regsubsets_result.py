@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, flag, number, one_of, whole_number
-from rstep.by_columns.input import Columns
+from rstep.by_columns.input import ColumnInput
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
 from rstep.errors import DataError, DataWarning, RStepError, warn
-from rstep.models.generics import coef, vcov
-from rstep.models.model import Model
+from rstep.models.regression.model import Regression
 from rstep.number_format import NA, format_number, round_significant
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.least_squares import Solution
@@ -42,7 +41,7 @@ class SubsetSearch(Reportable):
 
     def __init__(
         self,
-        columns: Columns,
+        columns: ColumnInput,
         intercept: bool,
         forced_in: list[int],
         forced_out: list[int],
@@ -114,7 +113,7 @@ class SubsetSearch(Reportable):
         variance = solution.rss / ((self.nn - solution.rank) or np.nan)
         return Table(solution.inverse @ solution.inverse.T * variance, names, names)
 
-    def _coefficients(self, id: Any = None, vcov: bool = False) -> Any:
+    def coef(self, id: Any = None, vcov: bool = False) -> pd.Series | UnnamedList:
         def named(names: list[str], solution: Solution) -> pd.Series:
             values = NamedVector(solution.coefficients(), names)
             values.attrs = {"vcov": self._covariance(names, solution)} if flag("vcov", vcov) else {}
@@ -122,7 +121,7 @@ class SubsetSearch(Reportable):
 
         return self._for_each(id, named)
 
-    def _covariances(self, id: Any = None) -> Any:
+    def vcov(self, id: Any = None) -> pd.DataFrame | UnnamedList:
         return self._for_each(id, self._covariance)
 
     def _chosen_columns(self, id: Any) -> list[int]:
@@ -148,7 +147,7 @@ class SubsetSearch(Reportable):
             columns, self.intercept, self.forced_in, self.forced_out, self.nbest, self.nvmax, *self._manner
         )
 
-    def as_lm(self, id: int) -> Model:
+    def as_lm(self, id: int) -> Regression:
         chosen = sorted(self._chosen_columns(id))
         return self.columns.model(chosen, self.intercept, None)
 
@@ -178,10 +177,6 @@ class SubsetSearch(Reportable):
         )
         ax.set_title(main or "", parse_math=False)
         return ax
-
-
-coef.register(SubsetSearch, SubsetSearch._coefficients)
-vcov.register(SubsetSearch, SubsetSearch._covariances)
 
 
 class RankedTable(Table):
@@ -245,7 +240,7 @@ class SubsetSummary(NamedList):
         return plots.criterion_by_size(self.which.index, self.criterion(scale), scale, scale.endswith("r2"), ax=ax)
 
 
-def as_lm(object: Any, id: int) -> Model:
+def as_lm(object: Any, id: int) -> Regression:
     """Model `id` of a `regsubsets` search, as an lm on the same rows.
 
     If its columns are whole terms of the formula, it has those terms. Otherwise its data are the columns themselves.

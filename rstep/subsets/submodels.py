@@ -14,6 +14,7 @@ from rstep.formulas.terms import Term, Terms
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import decompose
+from rstep.numerics.leave_one_out import prediction_squares
 from rstep.numerics.rows import Rows
 
 MOST_MODELS = 2**16
@@ -81,14 +82,9 @@ class Matrices:
 
 
 def least_squares_scores(rows: Rows, tolerance: float) -> tuple[int, float, float]:
-    """The rank, the residual sum of squares and PRESS, which is infinite if a row cannot be predicted from the rest."""
+    """The rank, the residual sum of squares and PRESS."""
     solution = decompose(rows.factor(), rows.x.shape[1], tolerance)
-    weights = np.ones(len(rows.y)) if rows.weights is None else rows.weights
-    basis = rows.x[:, solution.kept] @ solution.inverse
-    slack = 1 - weights * np.einsum("ij,ij->i", basis, basis)
-    if slack.min() < 1e-10:
-        return solution.rank, solution.rss, math.inf
-    return solution.rank, solution.rss, float(weights @ (rows.residuals(solution.coefficients(aliased=0)) / slack) ** 2)
+    return solution.rank, solution.rss, prediction_squares(rows, solution)
 
 
 def mallows_cp(deviance: Floats, rank: Floats, nobs: int, dispersion: float) -> Floats:

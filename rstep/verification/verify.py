@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from rstep.errors import RStepError
-from rstep.models.model import adopted
+from rstep.models.dispatch import adopted
 from rstep.verification import report
 from rstep.verification.console import r_lines, text_of
 from rstep.verification.matching import Transcript

@@ -8,7 +8,7 @@ from pandas.api.types import infer_dtype
 
 from rstep.errors import DataError, quoted
 
-Columns = tuple[str, ...]
+ColumnNames = tuple[str, ...]
 _SAMPLE_SIZE = 1 << 14
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -20,9 +20,9 @@ def changed(how: str) -> DataError:
     )
 
 
-def hashes(partition: pd.DataFrame) -> dict[Columns, np.ndarray]:
+def hashes(partition: pd.DataFrame) -> dict[ColumnNames, np.ndarray]:
     """For each row: of each column, and of all together."""
-    found, joint = dict[Columns, np.ndarray](), np.zeros(len(partition), np.uint64)
+    found, joint = dict[ColumnNames, np.ndarray](), np.zeros(len(partition), np.uint64)
     for name, column in partition.items():
         hashable = column.astype(str) if infer_dtype(column) == "mixed" else column  # Such as a matrix's rows
         found[name,] = pd.util.hash_pandas_object(hashable, index=False).to_numpy()
@@ -30,7 +30,7 @@ def hashes(partition: pd.DataFrame) -> dict[Columns, np.ndarray]:
     return found | {tuple(partition.columns): pd.util.hash_array(joint)} if len(found) > 1 else found
 
 
-def check_sums(known: dict[Columns, int], found: dict[Columns, int]) -> None:
+def check_sums(known: dict[ColumnNames, int], found: dict[ColumnNames, int]) -> None:
     """Those that are new become known."""
     differing = [names for names, total in found.items() if (known.setdefault(names, total) - total) % 2**64]
     if differing:
@@ -45,11 +45,11 @@ def _other_values(names: list[str]) -> DataError:
 class RowSample:
     """The lowest hashes of whole rows. One partition can be checked against it, with no pass over the others."""
 
-    columns: Columns
+    columns: ColumnNames
     lowest: np.ndarray
 
     @classmethod
-    def of(cls, columns: Columns, row_hashes: np.ndarray) -> "RowSample":
+    def of(cls, columns: ColumnNames, row_hashes: np.ndarray) -> "RowSample":
         return cls(columns, np.unique(row_hashes)[:_SAMPLE_SIZE].copy())
 
     def __add__(self, other: "RowSample") -> "RowSample":

@@ -10,7 +10,7 @@ from uuid import uuid4
 import pandas as pd
 
 from rstep import settings
-from rstep.design.partitioned.checksums import Columns, RowSample, changed, check_sums, hashes
+from rstep.design.partitioned.checksums import ColumnNames, RowSample, changed, check_sums, hashes
 from rstep.design.partitioned.false_text import check_text
 from rstep.errors import DataError, RStepWarning, collected_warnings, warn
 from rstep.numerics.parts import added
@@ -23,7 +23,7 @@ class _Outcome(NamedTuple):
     result: Any
     rows: int
     warnings: frozenset[tuple[str, type[RStepWarning]]]
-    sums: dict[Columns, int] | None = None
+    sums: dict[ColumnNames, int] | None = None
     sample: RowSample | None = None
 
 
@@ -31,8 +31,8 @@ class _Outcome(NamedTuple):
 class _History:
     rows: int | None = None
     warned: set[str] = field(default_factory=set)
-    sums: dict[Columns, int] = field(default_factory=dict)
-    samples: dict[Columns, RowSample] = field(default_factory=dict)
+    sums: dict[ColumnNames, int] = field(default_factory=dict)
+    samples: dict[ColumnNames, RowSample] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ from rstep.formulas.algebra import Variable
 from rstep.language.deparse import deparse
 from rstep.language.syntax import Constant, Name, Node, joined
 from rstep.models.glm.model import GeneralizedModel, glm
-from rstep.models.lm.model import build_linear, lm
-from rstep.models.model import Model
+from rstep.models.lm.lm import build_linear, lm
+from rstep.models.regression.model import Regression
 from rstep.models.request import Request, shown_argument
 from rstep.numerics.arrays import Floats
 from rstep.numerics.threads import one_blas_thread
@@ -29,7 +29,7 @@ _LINEAR_TOLERANCE, _ITERATED_TOLERANCE = 1e-5, 1e-3
 _OWN_FIT = "or fit it with rstep's lm or glm for R's own reading of the formula"
 
 
-def adopt(result: Any, caller: Caller) -> Model:
+def adopt(result: Any, caller: Caller) -> Regression:
     check_kind(result)
     if (source := getattr(result, "rstep_fit", None)) is not None:  # From `to_statsmodels`
         return source
@@ -45,7 +45,7 @@ def adopt(result: Any, caller: Caller) -> Model:
     return model
 
 
-def _refitted(original: Original, booleans_as_numbers: bool) -> Model:
+def _refitted(original: Original, booleans_as_numbers: bool) -> Regression:
     request = _request(original, booleans_as_numbers)
     try:
         model = request.fitted()
@@ -110,7 +110,7 @@ def _per_row_arguments(original: Original, environment: Environment) -> dict[str
     return found
 
 
-def _check_same(model: Model, original: Original) -> None:
+def _check_same(model: Regression, original: Original) -> None:
     places = np.repeat(np.arange(len(original.y)), 1 if original.repeats is None else original.repeats)
     if not np.array_equal(model.frame.rows, original.rows[places]):
         holes = [name for name, mask in model.observations.holes(model.model_terms.variables).items() if mask.any()]
@@ -146,7 +146,7 @@ def _check_same(model: Model, original: Original) -> None:
         )
 
 
-def _spans(model: Model, theirs: Floats, counted: np.ndarray) -> bool:
+def _spans(model: Regression, theirs: Floats, counted: np.ndarray) -> bool:
     """Whether the two matrices describe the same models. Unlike fitted values, this owes nothing to convergence."""
     matrices = [matrix[counted] for matrix in (model.design.matrix(), theirs)]
     for basis, other in (matrices, matrices[::-1]):

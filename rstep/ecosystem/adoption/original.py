@@ -10,28 +10,10 @@ from statsmodels.base.model import Model as StatsmodelsModel
 
 from rstep.design.caller import Caller
 from rstep.errors import RStepError
+from rstep.models.regression.export import FAMILIES, LINKS
 from rstep.numerics.arrays import Floats
 from rstep.numerics.families import Family, as_family, binomial, negative_binomial, poisson
 
-# statsmodels' class for each of R's families and links
-FAMILIES = {
-    "gaussian": sm.families.Gaussian,
-    "binomial": sm.families.Binomial,
-    "poisson": sm.families.Poisson,
-    "Gamma": sm.families.Gamma,
-    "inverse.gaussian": sm.families.InverseGaussian,
-}
-LINKS = {
-    "logit": sm.families.links.Logit,
-    "probit": sm.families.links.Probit,
-    "cauchit": sm.families.links.Cauchy,
-    "cloglog": sm.families.links.CLogLog,
-    "log": sm.families.links.Log,
-    "identity": sm.families.links.Identity,
-    "sqrt": sm.families.links.Sqrt,
-    "inverse": sm.families.links.InversePower,
-    "1/mu^2": sm.families.links.InverseSquared,
-}
 _POWERS = {1: "identity", 0.5: "sqrt", -1: "inverse", -2: "1/mu^2"}
 _DISCRETE = {sm.Logit: binomial(), sm.Probit: binomial("probit"), sm.Poisson: poisson()}
 MAX_REPEATED_ROWS = 5_000_000

@@ -14,18 +14,10 @@ from rstep.design.observations import Observations
 from rstep.design.response import glm_data
 from rstep.errors import FitWarning, RDifferenceWarning, RStepError, quoted, warn
 from rstep.formulas.terms import TermKey, Terms
-from rstep.models.fitter import (
-    Columns,
-    Comparison,
-    Fitter,
-    Score,
-    after_first,
-    f_test,
-    warn_of_zero_weights,
-    where_tested,
-)
+from rstep.models.fitter import Comparison, TableColumns, after_first, where_tested
 from rstep.models.glm import neighbours
 from rstep.models.glm.neighbours import Neighbour
+from rstep.models.matrix_fitter import MatrixFitter, MatrixScore, f_test, warn_of_zero_weights
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.distributions import chi_squared_tail
 from rstep.numerics.families import Family, binomial, gaussian, poisson
@@ -54,8 +46,8 @@ class GlmRecord:
             warn("observations with zero weight not used for calculating dispersion", FitWarning)
         return self.dispersion
 
-    def score(self, terms: Terms, design: Design) -> Score:
-        return Score(terms, design, self.estimate.deviance, self.estimate.rank, self.nobs, self)
+    def score(self, terms: Terms, design: Design) -> MatrixScore:
+        return MatrixScore(terms, self.estimate.deviance, self.estimate.rank, self.nobs, self, design=design)
 
 
 Start = Floats | Anchor | None  # The user's coefficients, or in a search's refit, the fit that it came from
@@ -80,14 +72,15 @@ def has_starting_values(frame: ModelFrame, start: Start) -> bool:
     return start is not None or any(name in frame.observations.spec.per_row for name in ("etastart", "mustart"))
 
 
-class GeneralizedFitter(Fitter):
+class GeneralizedFitter(MatrixFitter):
     tests: ClassVar[tuple[str, ...]] = ("none", "Rao", "LRT", "Chisq", "F")
 
     def __init__(
-        self, observations: Observations, family: Family, control: Control, start: Start, known: Score
+        self, observations: Observations, family: Family, control: Control, start: Start, known: MatrixScore
     ) -> None:
         super().__init__(observations)
         self.family, self.control, self.start, self.known = family, control, start, known
+        self.default_test = "Chisq" if family.fixed_dispersion else "F"
         self._latest: tuple[Design, GlmData] | None = None
         self._null_deviances: dict[tuple[ModelFrame, Family], float] = {}
         self._reached: dict[frozenset[TermKey], tuple[Design, Neighbour]] = {}  # The easy candidates of this step
@@ -106,15 +99,15 @@ class GeneralizedFitter(Fitter):
         data = glm_data(known.terms, known.design, self.family, self.control)
         return Anchor.of(data, known.fit.estimate, known.design.names)
 
-    def _anchor(self, current: Score) -> Anchor | None:
+    def _anchor(self, current: MatrixScore) -> Anchor | None:
         """Where the neighbours of a model start from, if the search began with starting values."""
         first = self._first_anchor
         return first and replace(first, names=current.design.names, coefficients=current.fit.estimate.coefficients)
 
-    def score(self, terms: Terms) -> Score:
+    def score(self, terms: Terms) -> MatrixScore:
         return self.known if self.known.terms is terms else self.moved(self.known, terms)
 
-    def moved(self, current: Score, terms: Terms) -> Score:
+    def moved(self, current: MatrixScore, terms: Terms) -> MatrixScore:
         design, anchor = self.design(terms), self._anchor(current)
         data, warm = self._data(terms, design, self.family, anchor), self._warm_start(terms, design)
         estimate = data.estimate(start=warm, warm=warm is not None)
@@ -131,19 +124,19 @@ class GeneralizedFitter(Fitter):
         same = source.frame is design.frame and sorted(found) == sorted(design.names)
         return np.array([found[name] for name in design.names]) if same else None
 
-    def null_deviance(self, score: Score) -> float:
+    def null_deviance(self, score: MatrixScore) -> float:
         key = score.design.frame, score.fit.family
         if key not in self._null_deviances:
             data = self._data(score.terms, score.design, score.fit.family, self._anchor(score))
             self._null_deviances[key] = data.null_deviance(score.fit.estimate)
         return self._null_deviances[key]
 
-    def criterion(self, score: Score, scale: float, k: float) -> float:
+    def criterion(self, score: MatrixScore, scale: float, k: float) -> float:
         if k != 2 or isinstance(self.family, gaussian):
             warn_of_zero_weights(score.design.frame, score.nobs)
         return score.fit.aic + (k - 2) * score.rank
 
-    def _without(self, current: Score, dropped: list[int], test: str) -> tuple[Floats, Positions, Floats | None]:
+    def _without(self, current: MatrixScore, dropped: list[int], test: str) -> tuple[Floats, Positions, Floats | None]:
         design, base = current.design, current.fit.estimate
         data = self._data(current.terms, design, current.fit.family, self._anchor(current))
         groups = [design.spans[i] for i in dropped]
@@ -156,7 +149,7 @@ class GeneralizedFitter(Fitter):
         return _compared(base, self._completed(data, design, models, keys, easy))
 
     def _with(
-        self, current: Score, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str
+        self, current: MatrixScore, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str
     ) -> tuple[int, Floats, Positions, Floats | None]:
         data = self._data(terms, union, current.fit.family, self._anchor(current))
         columns = np.flatnonzero(np.isin(union.assign - 1, [-1, *base]))
@@ -189,7 +182,7 @@ class GeneralizedFitter(Fitter):
         return [fit or next(hard) for fit in found]
 
     @np.errstate(all="ignore")
-    def columns(self, current: Score, comparison: Comparison, scale: float, k: float, test: str) -> Columns:
+    def columns(self, current: MatrixScore, comparison: Comparison, scale: float, k: float, test: str) -> TableColumns:
         record, df, count = current.fit, comparison.df, comparison.nobs
         deviance = comparison.deviance
         dispersion = scale or record.error_variance()
@@ -217,7 +210,7 @@ class GeneralizedFitter(Fitter):
         return columns | {"Pr(>Chi)": where_tested(df, chi_squared_tail(columns[name], df))}
 
     @staticmethod
-    def _warn_of_r_score_tests(current: Score, comparison: Comparison) -> None:
+    def _warn_of_r_score_tests(current: MatrixScore, comparison: Comparison) -> None:
         if comparison.adding and current.design.frame.has_offset(current.terms):
             cause = "add1 mishandles the offset"
         elif not current.terms.intercept:

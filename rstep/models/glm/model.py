@@ -1,40 +1,31 @@
-"""Generalised linear models."""
+"""R's `glm`, and its result."""
 
+import sys
 from collections.abc import Mapping
-from copy import copy
-from dataclasses import replace
-from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import by_labels, flag, number, one_of, one_or_default, whole_number
-from rstep.design.caller import Env, caller_of
-from rstep.design.observations import Observations
-from rstep.design.response import first_eta, glm_data, glm_problem
+from rstep.arguments import flag, one_of, picked
+from rstep.design.caller import Env
 from rstep.entry_point import entry_point
-from rstep.errors import RStepError, collected_warnings, quoted
-from rstep.formulas.terms import Terms
-from rstep.language.syntax import Name
-from rstep.models.fitter import Score, warn_of_zero_weights
-from rstep.models.glm.fitter import GeneralizedFitter, GlmRecord, Start, anchor_in, checked_start, has_starting_values
-from rstep.models.lazy_rows import by_rows
+from rstep.models.generics import PerRow
+from rstep.models.glm.anova import deviance_table
+from rstep.models.glm.fit import (
+    GeneralizedFit,
+)
+from rstep.models.glm.marginal_tests import generalized_tests
+from rstep.models.glm.prediction import predict_generalized
+from rstep.models.glm.profile import Profile
+from rstep.models.glm.summary import GeneralizedSummary
 from rstep.models.model import Model
 from rstep.models.regression import text
-from rstep.models.regression.prediction import predict_generalized
-from rstep.models.regression.summary import GeneralizedSummary
+from rstep.models.regression.plot import plot_diagnostics
 from rstep.models.request import Request
-from rstep.number_format import format_number
-from rstep.numerics.arrays import Floats
-from rstep.numerics.families import Family, as_family, gaussian
-from rstep.numerics.glm_problem import GlmFit, GlmProblem
-from rstep.numerics.glm_restart import Anchor, starting_from
-from rstep.numerics.irls import Control, GlmData
-from rstep.vectors.conversion import to_vector
-from rstep.vectors.values import numbers
-
-_CONTROLS = ("epsilon", "maxit", "trace")
+from rstep.models.wald import tails_of
+from rstep.number_format import NA, format_number, round_decimals
+from rstep.printing.results import NamedVector, Table
 
 
 @entry_point
@@ -71,108 +62,22 @@ def glm(
 
     The other arguments are those of `lm`.
     """
-    return Request(glm, GeneralizedModel).changed(locals(), caller_of(env)).fitted()
+    return Request(glm, GeneralizedModel).called(
+        formula=formula, family=family, data=data, weights=weights, subset=subset, na_action=na_action, start=start,
+        etastart=etastart, mustart=mustart, offset=offset, control=control, model=model, method=method, x=x, y=y,
+        singular_ok=singular_ok, contrasts=contrasts, epsilon=epsilon, maxit=maxit, trace=trace, env=env,
+    )  # fmt: skip
 
 
-def glm_control(epsilon: float = 1e-8, maxit: int = 25, trace: bool = False) -> dict[str, Any]:
-    """The `control` of `glm`: stop when the deviance changes by less than `epsilon` of itself, or after `maxit`."""
-    return {
-        "epsilon": number("epsilon", epsilon, 1e-300),
-        "maxit": whole_number("maxit", maxit, 1),
-        "trace": flag("trace", trace),
-    }
-
-
-def _print_iteration(deviance: float, iteration: int) -> None:
-    print(f"Deviance = {format_number(deviance)} Iterations - {iteration}")
-
-
-def requested_control(request: Request) -> dict[str, Any]:
-    control = {} if request["control"] is None else request["control"]
-    direct = {name: request[name] for name in _CONTROLS if request[name] is not None}
-    if not isinstance(control, Mapping) or not set(control) <= set(_CONTROLS) - set(direct):
-        raise RStepError(f"'control' must be a dict of {quoted(_CONTROLS)}, with each given only once")
-    return glm_control(**control, **direct)
-
-
-def _read_start(start: Any) -> Start:
-    return start if start is None or isinstance(start, Anchor) else numbers(to_vector(start, "start")).values.ravel()
-
-
-class GeneralizedModel(Model):
+class GeneralizedModel(GeneralizedFit):
     """The result of `glm`: `coefficients`, `fitted_values`, `deviance`, `null_deviance`, `aic`, `iter` and more."""
 
-    def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
-        self.request = request
-        family = self._first_family()
-        super().__init__(request, terms, observations)
-        one_of("method", request["method"], ["glm.fit"])
-        self.control = requested_control(request)
-        trace = _print_iteration if self.control["trace"] else None
-        start = request["start"]
-        self._start = _read_start(by_labels("start", start, self.design.names) if start is not None else None)
-        self._control = Control(self.control["epsilon"], self.control["maxit"], trace)
-        self.record, data = self._solve(family)
-        estimate, self.family, self._aic = self.record.estimate, self.record.family, self.record.aic
-        self.solution, self.deviance = estimate.solution, estimate.deviance
-        self.iter, self.converged, self.boundary = estimate.iterations, estimate.converged, estimate.boundary
-        self._check_solution()
-        self.df_residual, self.df_null = self.record.nobs - self.rank, self.record.nobs - terms.intercept
-        started = has_starting_values(self.frame, self._start)
-        self.anchor = Anchor.of(data, estimate, self.design.names) if started else None
-        self.null_deviance = starting_from(self.anchor, data).null_deviance(estimate)
-        if isinstance(self._start, Anchor):
-            self.request = self._with_own_start(request)
-
-    def _with_own_start(self, request: Request) -> Request:
-        """The call of a search's result has a `start` for its own columns, unless its other starting values will do."""
-        given, shown = {**request.given, "start": self.estimates}, {**request.shown, "start": Name("start")}
-        if has_starting_values(self.frame, None) and not self.record.estimate.restarted:
-            del given["start"], shown["start"]
-        return replace(request, given=given, shown=shown)
-
-    def as_anchor(self) -> Self:
-        """This model, such that its refits with other terms can start from it."""
-        if self.anchor is None:
-            return self
-        model = copy(self)
-        model.request = replace(self.request, given={**self.request.given, "start": self.anchor})
-        return model
-
-    def _first_family(self) -> Family:
-        return as_family(gaussian if self.request["family"] is None else self.request["family"])
-
-    def _solve(self, family: Family) -> tuple[GlmRecord, GlmData]:
-        start = checked_start(self.design, self._start)
-        data = glm_data(self.model_terms, self.design, family, self._control, start)
-        estimate = starting_from(anchor_in(self.design, self._start), data).estimate(start=start)
-        return GlmRecord.of(data, estimate), data
-
-    def submodels(self) -> GlmData:
-        """The data from which to fit some of this model's columns."""
-        data = glm_data(self.model_terms, self.design, self.family, self._control)
-        return starting_from(self.anchor, data).for_submodels()
-
-    @cached_property
-    def problem(self) -> GlmProblem:
-        with collected_warnings():  # They were given when the model was fitted.
-            return glm_problem(self.model_terms, self.frame, self.family, self._control)
-
-    @cached_property
-    def fit(self) -> GlmFit:
-        start = checked_start(self.design, self._start)
-        eta = first_eta(self.frame, self.family, start)
-        rows = self.problem.rows(self.design.matrix(), self.design.intercept, start, eta)
-        return GlmFit.of(self.record.estimate, rows)
-
-    def _score(self) -> Score:
-        return self.record.score(self.model_terms, self.design)
+    predict = predict_generalized
+    plot = plot_diagnostics
+    marginal_tests = generalized_tests
 
     def __repr__(self) -> str:
         return text.generalized_model(self, self.omitted)
-
-    def fitter(self, as_mass: bool = False) -> GeneralizedFitter:
-        return GeneralizedFitter(self.observations, self.family, self._control, self._start, self._score())
 
     @entry_point
     def summary(
@@ -180,63 +85,32 @@ class GeneralizedModel(Model):
     ) -> GeneralizedSummary:
         return GeneralizedSummary(self, dispersion, correlation, symbolic_cor)
 
-    predict = predict_generalized
+    def anova_table(
+        self, others: list[Model], scale: float, dispersion: float | None, test: str | None
+    ) -> pd.DataFrame:
+        return deviance_table(self, others, scale, dispersion, test)
 
-    @property
-    def aic(self) -> float:
-        if isinstance(self.family, gaussian):
-            warn_of_zero_weights(self.frame, self.nobs)
-        return self._aic
+    def confint(self, parm: Any = None, level: float = 0.95, trace: bool = False, test: str = "LRT") -> PerRow:
+        names, test, trace = self.design.names, one_of("test", test, ("LRT", "Rao")), flag("trace", trace)
+        rows, tails = picked("parm", parm, names), tails_of(level)
+        print("Waiting for profiling to be done...", file=sys.stderr)
+        bounds = np.full((len(rows), 2), NA)
+        for bound, column in zip(bounds, rows, strict=True):
+            if column in self.solution.kept:
+                if trace:
+                    print(f"Parameter: {names[column]}", file=sys.stderr)
+                bound[:] = Profile(self, column, test).limits(tails)
+        labels = [f"{format_number(round_decimals(100 * tail, 1))} %" for tail in tails]
+        return NamedVector(bounds[0], labels) if len(rows) == 1 else Table(bounds, [names[row] for row in rows], labels)
 
-    @property
-    def estimates(self) -> Floats:
-        return self.record.estimate.coefficients.copy()
+    def predicted_means(self, newdata: Any) -> pd.Series:
+        return self.predict(newdata, type="response")
 
-    @property
-    @by_rows
-    def residuals(self) -> pd.Series:
-        """The working residuals, as in R."""
-        return self._on_rows(self.fit.working_residuals)
+    def to_statsmodels(self) -> Any:
+        """The same model as a statsmodels result, with R's column names, coefficients and standard errors.
 
-    @property
-    @by_rows
-    def fitted_values(self) -> pd.Series:
-        return self._on_rows(self.fit.mu)
+        Aliased columns and rows of zero weight are left out.
+        """
+        from rstep.models.regression.export import generalized_result  # Loads statsmodels
 
-    @property
-    @by_rows
-    def linear_predictors(self) -> pd.Series:
-        return self._on_rows(self.fit.eta)
-
-    @property
-    @by_rows
-    def y(self) -> pd.Series:
-        return self._on_rows(self.problem.response.y)
-
-    @property
-    @by_rows
-    def weights(self) -> pd.Series:
-        """The working weights, as in R."""
-        return self._on_rows(self.fit.working_weights)
-
-    @property
-    @by_rows
-    def prior_weights(self) -> pd.Series:
-        return self._on_rows(self.problem.response.weights)
-
-    def residual_values(self, type: str | None) -> Floats:
-        kind = one_or_default("type", type, ("deviance", "pearson", "working", "response"), "deviance")
-        y, weights, mu = self.problem.response.y, self.problem.response.weights, self.fit.mu
-        if kind == "deviance":
-            sizes = np.sqrt(np.maximum(weights * self.family.unit_deviances(y, mu), 0))
-            return np.where(y > mu, sizes, -sizes) if self.df_residual else np.zeros(len(y))
-        if kind == "pearson":
-            return (y - mu) * np.sqrt(weights / self.family.variance(mu))
-        return self.fit.working_residuals if kind == "working" else y - mu
-
-    def error_variance(self) -> float:
-        return self.record.error_variance()
-
-    def log_likelihood(self) -> tuple[float, int]:
-        parameters = self.rank + self.family.extra_parameters
-        return parameters - self.aic / 2, parameters
+        return generalized_result(self, self.family, self.problem.response.weights, self.problem.response.trials)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rstep.errors import FitError, quoted
+from rstep.models.glm.fit import GeneralizedFit
 from rstep.models.glm.interpolation import fmm_spline
-from rstep.models.glm.model import GeneralizedModel
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import t_quantile
@@ -31,7 +31,7 @@ class _Point(NamedTuple):
 class Profile:
     """The fits in which one coefficient is held at a value."""
 
-    def __init__(self, model: GeneralizedModel, column: int, test: str) -> None:
+    def __init__(self, model: GeneralizedFit, column: int, test: str) -> None:
         self.model, self.column, self.test, self.x = model, column, test, model.design.matrix()
         self.error, self.dispersion = (
             np.sqrt(np.diag(model.covariance(True, model.error_variance())))[column],

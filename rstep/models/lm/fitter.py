@@ -14,7 +14,8 @@ from rstep.design.response import linear_factor
 from rstep.errors import FitWarning, RDifferenceWarning, warn
 from rstep.formulas.coding import Block, BlockKey, code_terms
 from rstep.formulas.terms import Terms
-from rstep.models.fitter import Columns, Comparison, Fitter, Score, f_test, warn_of_zero_weights, where_tested
+from rstep.models.fitter import Comparison, TableColumns, where_tested
+from rstep.models.matrix_fitter import MatrixFitter, MatrixScore, f_test, warn_of_zero_weights
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.distributions import chi_squared_tail
 from rstep.numerics.least_squares import Solution, decompose
@@ -37,8 +38,10 @@ class Pool:
         return decompose(self.factor[:, [*columns, -1]], width, tolerance)
 
 
-class LinearFitter(Fitter):
+class LinearFitter(MatrixFitter):
     tests = ("none", "Chisq", "F")
+    default_test = "F"
+    fits_one_by_one = False
 
     def __init__(self, observations: Observations, tolerance: float, known: Pool | None = None) -> None:
         super().__init__(observations)
@@ -70,24 +73,30 @@ class LinearFitter(Fitter):
         most = _MOST_COLUMNS_AHEAD[frame.in_memory]
         return [block for block, span in zip(ahead.blocks, ahead.spans, strict=True) if span.stop <= most]
 
-    def score(self, terms: Terms) -> Score:
+    def score(self, terms: Terms) -> MatrixScore:
         design = self.design(terms)
         solution = self._pool(terms, design).solve(design.blocks, design.width, self.tolerance)
-        return Score(terms, design, solution.rss, solution.rank, design.frame.nobs, solution)
+        return MatrixScore(terms, solution.rss, solution.rank, design.frame.nobs, solution, design=design)
 
-    def criterion(self, score: Score, scale: float, k: float) -> float:
+    def criterion(self, score: MatrixScore, scale: float, k: float) -> float:
         warn_of_zero_weights(score.design.frame, score.nobs)
-        return float(_misfit(np.float64(score.deviance), score.nobs, scale) + k * score.rank)
+        return float(linear_misfit(np.float64(score.deviance), score.nobs, scale) + k * score.rank)
 
-    def null_deviance(self, score: Score) -> float:
+    def criterion_name(self, scale: float) -> str:
+        return "Cp" if scale > 0 else "AIC"
+
+    def without_aliased(self, score: MatrixScore) -> MatrixScore:
+        return replace(score, fit=score.fit.without_aliased())
+
+    def null_deviance(self, score: MatrixScore) -> float:
         return float(np.sum(score.fit.rotated[score.terms.intercept :, -1] ** 2))
 
-    def _without(self, current: Score, dropped: list[int], test: str) -> tuple[Floats, Positions, None]:
+    def _without(self, current: MatrixScore, dropped: list[int], test: str) -> tuple[Floats, Positions, None]:
         rss, ranks = after_drops(current.fit, [current.design.spans[i] for i in dropped], self.tolerance)
         return np.append(current.deviance, rss), np.append(current.rank, ranks), None
 
     def _with(
-        self, current: Score, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str
+        self, current: MatrixScore, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str
     ) -> tuple[int, Floats, Positions, None]:
         starts = list(accumulate((len(union.spans[i]) for i in base), initial=int(union.intercept)))
         widths = (0 if i is None else len(union.spans[i]) for i in added)
@@ -98,23 +107,29 @@ class LinearFitter(Fitter):
         return union.frame.nobs, np.append(solution.rss, rss), np.append(solution.rank, ranks), None
 
     @np.errstate(all="ignore")
-    def columns(self, current: Score, comparison: Comparison, scale: float, k: float, test: str) -> Columns:
+    def columns(self, current: MatrixScore, comparison: Comparison, scale: float, k: float, test: str) -> TableColumns:
         warn_of_zero_weights(current.design.frame, current.nobs)
         if current.deviance < 1e-10 * (current.fit.effects @ current.fit.effects):
             warn("attempting model selection on an essentially perfect fit is nonsense", FitWarning)
         rss, df = comparison.deviance, comparison.df
         if not comparison.rank.all() and current.design.frame.has_offset(current.terms):
             warn("R forgets the offset when it scores the model with no columns. rstep keeps it", RDifferenceWarning)
-        misfit = _misfit(rss, comparison.nobs, scale)
+        misfit = linear_misfit(rss, comparison.nobs, scale)
         columns = {"Df": df, "Sum of Sq": comparison.gain(rss), "RSS": rss}
-        columns["Cp" if scale > 0 else "AIC"] = misfit + k * comparison.rank
+        columns[self.criterion_name(scale)] = misfit + k * comparison.rank
         if test == "Chisq":
             columns["Pr(>Chi)"] = where_tested(df, chi_squared_tail(comparison.gain(misfit), df))
         return columns | (f_test(current, comparison) if test == "F" else {})
 
 
 class MassLinearFitter(LinearFitter):
-    def columns(self, current: Score, comparison: Comparison, scale: float, k: float, test: str) -> Columns:
+    def columns(self, current: MatrixScore, comparison: Comparison, scale: float, k: float, test: str) -> TableColumns:
+        if test == "Chisq" and not scale and not comparison.adding:
+            warn(
+                "MASS's dropterm gives every chi-square p-value of a linear model as zero, unless it has a scale. "
+                "rstep gives the likelihood-ratio test, as drop1 and addterm do",
+                RDifferenceWarning,
+            )
         if comparison.nobs != current.nobs:
             warn(
                 "MASS's addterm counts the rows of the fit, though its sums of squares are over the fewer rows of the "
@@ -127,6 +142,6 @@ class MassLinearFitter(LinearFitter):
 
 
 @np.errstate(divide="ignore")
-def _misfit(rss: Floats | np.float64, count: int, scale: float) -> Floats:
+def linear_misfit(rss: Floats | np.float64, count: int, scale: float) -> Floats:
     """Minus twice the log-likelihood, up to a constant. `scale` is the error variance, if it is known."""
     return np.asarray(rss / scale - count if scale > 0 else count * np.log(rss / count))

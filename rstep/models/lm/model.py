@@ -1,82 +1,38 @@
 """Linear models."""
 
 import math
-from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import number, one_of, one_or_default
-from rstep.design.caller import Env, caller_of
-from rstep.design.frame import needs_memory
+from rstep.arguments import flag, number, one_of, one_or_default
 from rstep.design.observations import Observations
-from rstep.design.response import linear_factor, linear_response, linear_rows, response_variable
+from rstep.design.response import linear_factor, linear_response, linear_rows
 from rstep.entry_point import entry_point
-from rstep.formulas.formula import Formula
+from rstep.errors import FitWarning, warn
 from rstep.formulas.terms import Terms
-from rstep.language.deparse import quote_name
-from rstep.language.syntax import Name
-from rstep.models.lazy_rows import by_rows
-from rstep.models.lm.fitter import LinearFitter, MassLinearFitter, Pool
-from rstep.models.model import Model
+from rstep.models.lazy_rows import by_rows, padded_rows
+from rstep.models.likelihood import LogLikelihood
+from rstep.models.lm.anova import variance_table
+from rstep.models.lm.fitter import LinearFitter, MassLinearFitter, Pool, linear_misfit
+from rstep.models.lm.marginal_tests import linear_tests
+from rstep.models.lm.prediction import predict_linear
+from rstep.models.lm.summary import LinearSummary
 from rstep.models.regression import text
-from rstep.models.regression.prediction import predict_linear
-from rstep.models.regression.summary import LinearSummary
+from rstep.models.regression.model import Regression
+from rstep.models.regression.plot import plot_diagnostics
 from rstep.models.request import Request
-from rstep.number_format import NA
+from rstep.models.wald import wald_intervals
 from rstep.numerics.arrays import Floats
-from rstep.numerics.least_squares import DEFAULT_TOLERANCE, decompose
-from rstep.printing.reports import Reportable
-from rstep.printing.results import NamedList, RowTable, Table
-from rstep.vectors.values import Numbers
+from rstep.numerics.least_squares import decompose
 
 
-@entry_point
-def lm(
-    formula: str,
-    data: Any = None,
-    subset: Any = None,
-    weights: Any = None,
-    na_action: str | None = None,
-    method: str = "qr",
-    model: bool = True,
-    x: bool = False,
-    y: bool = False,
-    qr: bool = True,
-    singular_ok: bool = True,
-    contrasts: Mapping[str, Any] | None = None,
-    offset: Any = None,
-    *,
-    tol: float = DEFAULT_TOLERANCE,
-    env: Env = None,
-) -> "LinearModel":
-    """Fit a linear model, as R's `lm` does.
-
-    formula: R's formula as a string, such as "mpg ~ wt * factor(cyl)". A name is a column of `data`, or else a
-        variable of the caller.
-    data: a DataFrame or a dict of columns. It is copied, never changed.
-    subset, weights, offset: an array or Series, or an R expression as a string, evaluated in the data.
-    na_action: "na.omit" (the default), "na.exclude" or "na.fail".
-    contrasts: a dict from factors to "contr.treatment", "contr.sum", "contr.helmert", "contr.poly" or a matrix.
-    tol: a column is aliased, and its coefficient NA, if less than this share of it is new.
-    env: a dict of the variables and functions that the formula may name, in place of the caller's.
-    """
-    return Request(lm, build_linear).changed(locals(), caller_of(env)).fitted()
-
-
-def build_linear(request: Request, terms: Terms, observations: Observations) -> "LinearModel | MultipleLinearModel":
-    one_of("method", request["method"], ["qr"])
-    frame = observations.frame(terms)
-    shape = frame.shape(response_variable(terms))
-    if isinstance(shape, Numbers) and shape.values.size > len(shape):
-        return MultipleLinearModel(request, terms, observations, shape.column_names or [""] * shape.values.shape[1])
-    return LinearModel(request, terms, observations)
-
-
-class LinearModel(Model):
+class LinearModel(Regression):
     """The result of `lm`: `coefficients`, `residuals`, `fitted_values`, `rank`, `df_residual`, `weights` and more."""
+
+    is_least_squares, has_link = True, False
 
     def __init__(self, request: Request, terms: Terms, observations: Observations, column: int | None = None) -> None:
         """`column` picks one response of several."""
@@ -112,6 +68,40 @@ class LinearModel(Model):
         return LinearSummary(self, correlation, symbolic_cor)
 
     predict = predict_linear
+    plot = plot_diagnostics
+    anova_table = variance_table
+    marginal_tests = linear_tests
+
+    def extractAIC(self, k: float = 2) -> tuple[float, float]:
+        return self.rank, float(linear_misfit(np.float64(self.deviance), self.nobs, 0) + k * self.rank)
+
+    @entry_point
+    def vcov(self, complete: bool = True) -> pd.DataFrame:
+        return self.covariance(flag("complete", complete), self.error_variance())
+
+    def confint(self, parm: Any = None, level: float = 0.95, trace: bool = False, test: str = "LRT") -> pd.DataFrame:
+        if flag("trace", trace) | (one_of("test", test, ("LRT", "Rao")) != "LRT"):
+            warn("as in R, 'test' and 'trace' have no effect on the exact intervals of a linear model", FitWarning)
+        return wald_intervals(self.coefficients, self.vcov(), parm, level, self.df_residual)
+
+    def logLik(self, REML: bool = False) -> LogLikelihood:
+        return LogLikelihood(*self.log_likelihood(flag("REML", REML)), self.df_residual if REML else self.nobs)
+
+    def weights_of_type(self, type: str) -> pd.Series | None:
+        one_of("type", type, ("prior", "working"))
+        return padded_rows(self, lambda fit: fit.weights) if self.weighted else None
+
+    def predicted_means(self, newdata: Any) -> pd.Series:
+        return self.predict(newdata)
+
+    def to_statsmodels(self) -> Any:
+        """The same model as a statsmodels result, with R's column names, coefficients and standard errors.
+
+        Aliased columns and rows of zero weight are left out. A model with an offset becomes a gaussian GLM.
+        """
+        from rstep.models.regression.export import linear_result  # Loads statsmodels
+
+        return linear_result(self)
 
     @property
     def estimates(self) -> Floats:
@@ -151,59 +141,3 @@ class LinearModel(Model):
         value += self.frame.tally.log_weights / 2
         value -= np.log(np.abs(self.solution.triangle.diagonal())).sum() if restricted else 0
         return float(value), self.rank + 1
-
-
-class MultipleLinearModel(Reportable):
-    """The result of `lm` with a `cbind` response: one linear model per column, in `response_fits`."""
-
-    def __init__(self, request: Request, terms: Terms, observations: Observations, names: Sequence[str]) -> None:
-        self.request, self.model_terms, self.formula, self.call = request, terms, terms.formula, request.call()
-        if not observations.frame(terms).in_memory:
-            raise needs_memory()
-        self._names = list(names)
-        self.response_fits = [
-            LinearModel(request.with_formula(self._formula_for(name or f"Y{i + 1}")), terms, observations, i)
-            for i, name in enumerate(self._names)
-        ]
-        self.rank, self.df_residual = self.response_fits[0].rank, self.response_fits[0].df_residual
-
-    def _formula_for(self, response: str) -> Formula:
-        return Formula(Name(response), self.request["formula"].right)
-
-    def side_by_side(self, columns: list[pd.Series], kind: type[Table] = RowTable) -> pd.DataFrame:
-        return kind(np.column_stack(columns), columns[0].index, self._names)
-
-    def __repr__(self) -> str:
-        return text.linear_model(self.call, self.coefficients)
-
-    @property
-    def coefficients(self) -> pd.DataFrame:
-        return self.side_by_side([fit.coefficients for fit in self.response_fits], Table)
-
-    @property
-    def residuals(self) -> pd.DataFrame:
-        return self.side_by_side([fit.residuals for fit in self.response_fits])
-
-    @property
-    def fitted_values(self) -> pd.DataFrame:
-        return self.side_by_side([fit.fitted_values for fit in self.response_fits])
-
-    def covariance(self, complete: bool) -> pd.DataFrame:
-        residuals = np.column_stack([fit.residual_values("pearson") for fit in self.response_fits])
-        unscaled = self.response_fits[0].covariance(complete, 1.0)
-        names = [f"{response}:{name}" for response in self._names for name in unscaled.index]
-        full = np.kron(residuals.T @ residuals / (self.df_residual or np.nan), unscaled.to_numpy())
-        return Table(np.where(np.isnan(full) & bool(self.df_residual), NA, full), names, names)
-
-    def summary(self, correlation: bool = False) -> NamedList:
-        named = {f"Response {quote_name(fit.request['formula'].left.name)}": fit for fit in self.response_fits}
-        return _Summaries({name: fit.summary(correlation) for name, fit in named.items()})
-
-    @entry_point
-    def predict(self, newdata: Any = None) -> pd.DataFrame:
-        return self.side_by_side([fit.predict(newdata) for fit in self.response_fits])
-
-
-class _Summaries(NamedList):
-    def __repr__(self) -> str:
-        return "\n".join(f"{name} :\n{self[name]!r}\n" for name in self)

@@ -6,24 +6,31 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rstep.arguments import number, one_of
-from rstep.design.caller import Env, caller_of
+from rstep.design.caller import Env
 from rstep.design.observations import Observations
 from rstep.design.response import glm_data, glm_problem
 from rstep.entry_point import entry_point
-from rstep.errors import DataWarning, warn
+from rstep.errors import DataWarning, FitWarning, RStepError, warn
 from rstep.formulas.terms import Terms
 from rstep.language.syntax import Constant, Name
+from rstep.models.fitter import Fitter
 from rstep.models.glm.fitter import GlmRecord
 from rstep.models.glm.model import GeneralizedModel
+from rstep.models.glm.summary import GeneralizedSummary
+from rstep.models.model import Model
 from rstep.models.negative_binomial import text
-from rstep.models.negative_binomial.fitter import RefittingThetaFitter, ThetaFitter, fit_with_theta, theta_record
-from rstep.models.negative_binomial.theta import estimated_family
-from rstep.models.regression.summary import GeneralizedSummary
+from rstep.models.negative_binomial.anova import compared_thetas
+from rstep.models.negative_binomial.fitter import ThetaFitter, fit_with_theta, theta_record
+from rstep.models.negative_binomial.theta import alternate, estimated_family
+from rstep.models.refitting import RefittingFitter
 from rstep.models.request import Request
 from rstep.number_format import round_significant
+from rstep.numerics.arrays import Floats
 from rstep.numerics.families import Family, poisson
+from rstep.numerics.glm_problem import GlmFit, GlmProblem
 from rstep.numerics.irls import GlmData
 
 
@@ -59,7 +66,11 @@ def glm_nb(
 
     The other arguments are those of `glm`; an offset goes in the formula.
     """
-    return Request(glm_nb, NegativeBinomialModel).changed(locals(), caller_of(env)).fitted()
+    return Request(glm_nb, NegativeBinomialModel).called(
+        formula=formula, data=data, weights=weights, subset=subset, na_action=na_action, start=start, etastart=etastart,
+        mustart=mustart, control=control, method=method, model=model, x=x, y=y, contrasts=contrasts,
+        init_theta=init_theta, link=link, epsilon=epsilon, maxit=maxit, trace=trace, env=env,
+    )  # fmt: skip
 
 
 def _print_round(count: int, theta: float, deviance: float) -> None:
@@ -69,6 +80,8 @@ def _print_round(count: int, theta: float, deviance: float) -> None:
 
 class NegativeBinomialModel(GeneralizedModel):
     """The result of `glm_nb`: a glm that also has `theta`, `SE_theta` and `twologlik`."""
+
+    _for_users = "SE_theta th_warn theta twologlik"
 
     def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
         super().__init__(request, terms, observations)
@@ -95,15 +108,36 @@ class NegativeBinomialModel(GeneralizedModel):
         self._next_start = record.next_start
         return record, glm_data(self.model_terms, self.design, record.family, silent)
 
-    def fitter(self, as_mass: bool = False) -> ThetaFitter:
-        kind = RefittingThetaFitter if as_mass else ThetaFitter
-        return kind(self.observations, self.family, self._control, self._start, self._score())
+    def _scored(self, problem: GlmProblem, fit: GlmFit, x: Floats) -> tuple[int, float, float]:
+        found = alternate(problem, fit, x, self.design.intercept)
+        return found.fit.rank, found.fit.deviance, 2 * (found.fit.rank + 1) - found.twice_log_likelihood
+
+    def fitter(self, as_mass: bool = False) -> Fitter[Any]:
+        """In MASS, unlike R's own functions, each candidate gets its own theta."""
+        if as_mass:
+            return RefittingFitter(self)
+        return ThetaFitter(self.observations, self.family, self._control, self._start, self._score())
+
+    def fitter_for_tests(self) -> Fitter[Any]:
+        return RefittingFitter(self)
+
+    def anova_table(
+        self, others: list[Model], scale: float, dispersion: float | None, test: str | None
+    ) -> pd.DataFrame:
+        if not others:
+            table = super().anova_table(others, scale, dispersion, test or "Chisq")
+            warn("tests made without re-estimating 'theta'", FitWarning)
+            return table
+        alike = all(isinstance(other, NegativeBinomialModel) for other in others)
+        if scale or not alike or test not in (None, "Chisq", "LRT") or dispersion is not None:
+            raise RStepError("glm_nb fits are compared only with each other, and only by the likelihood ratio")
+        return compared_thetas([self, *others])
 
     @entry_point
     def summary(
         self, dispersion: float | None = None, correlation: bool = False, symbolic_cor: bool = False
     ) -> GeneralizedSummary:
-        return _Summary(self, dispersion, correlation, symbolic_cor)
+        return NegativeBinomialSummary(self, dispersion, correlation, symbolic_cor)
 
     @property
     def aic(self) -> float:
@@ -113,7 +147,7 @@ class NegativeBinomialModel(GeneralizedModel):
         return self.twologlik / 2, self.rank + 1
 
 
-class _Summary(GeneralizedSummary):
+class NegativeBinomialSummary(GeneralizedSummary):
     def __init__(self, fit: NegativeBinomialModel, *arguments: Any) -> None:
         super().__init__(fit, *arguments)
         self.theta, self.SE_theta, self.twologlik, self.th_warn = fit.theta, fit.SE_theta, fit.twologlik, fit.th_warn

@@ -1,38 +1,32 @@
 """How much each row matters to a fit. As in R, rows of zero weight are left out."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import flag, number, one_or_default, whole_number
+from rstep.arguments import number, one_or_default
 from rstep.entry_point import entry_point
 from rstep.errors import FitError, RStepError
-from rstep.models.glm.model import GeneralizedModel
-from rstep.models.model import Model, fitted_model
-from rstep.models.regression.panels import Diagnostics, draw_panels
+from rstep.models.dispatch import of_kind
+from rstep.models.regression.model import Regression
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
-from rstep.numerics.families import binomial, poisson
-from rstep.printing.values import index_labels
-from rstep.vectors.frames import check_aligned
+from rstep.numerics.leave_one_out import leverages
 
 
 class Influence:
     """Arrays over the rows in use. For a glm they are the usual one-step approximations."""
 
     def __init__(self, object: Any, function: str) -> None:
-        self.model = model = fitted_model(object, function)
-        self.generalized, self.family = isinstance(model, GeneralizedModel), getattr(model, "family", None)
-        weights = model.weights  # type: ignore[attr-defined]
+        self.model = model = of_kind(Regression, object, function)
+        weights = model.weights
         self.roots = np.ones(len(model.frame)) if weights is None else np.sqrt(np.asarray(weights))
         self.used = self.roots > 0
         self.deviance, self.pearson = model.residual_values("deviance"), model.residual_values("pearson")
         self.basis = model.design.matrix()[:, model.solution.kept] @ model.solution.inverse
-        leverage = self.roots**2 * np.einsum("ij,ij->i", self.basis, self.basis)
-        self.leverage = np.where(leverage > 1 - 1e-10, 1, leverage)
+        self.leverage = leverages(self.basis, self.roots**2)
         self.slack = np.where(self.leverage < 1, 1 - self.leverage, np.nan)  # A row that fits itself says nothing.
 
     @cached_property
@@ -44,7 +38,7 @@ class Influence:
 
     def given_variance(self, sd: float | None, dispersion: float | None = None) -> float | None:
         """As in R, a linear model takes `sd` and a glm `dispersion`."""
-        if (sd if self.generalized else dispersion) is not None:
+        if (sd if self.model.has_link else dispersion) is not None:
             raise RStepError("'sd' is for a linear model, and 'dispersion' for the Cook's distances of a glm")
         if sd is not None:
             return number("sd", sd, 1e-150) ** 2
@@ -86,7 +80,7 @@ def rstandard(model: Any, *, sd: float | None = None, type: str | None = None) -
     For a linear model, `type="predictive"` gives the errors of leaving each row out.
     """
     found = Influence(model, "rstandard")
-    kinds = ("deviance", "pearson") if found.generalized else ("sd.1", "predictive")
+    kinds = ("deviance", "pearson") if found.model.has_link else ("sd.1", "predictive")
     kind = one_or_default("type", type, kinds, kinds[0])
     if kind == "predictive":
         if sd is not None:
@@ -102,8 +96,9 @@ def rstudent(model: Any) -> pd.Series:
     """Residuals standardized by the fit without their own row."""
     found = Influence(model, "rstudent")
     size = np.sqrt(found.deviance**2 + found.leverage * found.pearson**2 / found.slack)
-    known = type(found.family) in (binomial, poisson)
-    return found.labelled(np.sign(found.deviance) * size / (1 if known else found.sigma_without))
+    return found.labelled(
+        np.sign(found.deviance) * size / (1 if found.model.has_unit_dispersion else found.sigma_without)
+    )
 
 
 @entry_point
@@ -129,58 +124,9 @@ def dfbetas(model: Any) -> pd.DataFrame:
 def press(model: Any) -> float:
     """The weighted sum of squared errors of a linear model when each row is predicted from the others."""
     found = Influence(model, "press")
-    if found.family and (found.family.family, found.family.link) != ("gaussian", "identity"):
+    if not found.model.is_least_squares:
         raise RStepError("press is exact only for a linear model: use cv_glm for this glm")
     if np.isnan(found.slack).any():
         row = found.model.frame.index[np.isnan(found.slack)][0]
         raise FitError(f"row {row} has leverage one, so the other rows cannot predict it: PRESS is not defined")
     return float(np.sum((found.deviance / found.slack) ** 2))
-
-
-@entry_point
-def plot_diagnostics(
-    x: Model,
-    which: int | Sequence[int] = (1, 2, 3, 5),
-    *,
-    main: str | None = None,
-    id_n: int = 3,
-    labels_id: Sequence[object] | None = None,
-    qqline: bool = True,
-    cook_levels: Sequence[float] | None = (0.5, 1),
-    add_smooth: bool = True,
-    ax: Any = None,
-) -> Any:
-    """See `Model.plot`."""
-    panels = [whole_number("which", panel, 1, 6) for panel in np.ravel(which).tolist()]
-    found = Influence(x, "plot")
-    index = x.frame.index
-    if isinstance(labels_id, pd.Series):
-        check_aligned(labels_id.index, index, "labels_id")
-    labels = np.array(index_labels(index) if labels_id is None else list(labels_id), dtype=object)
-    if len(labels) != len(x.frame):
-        raise RStepError(f"'labels_id' has {len(labels)} labels, but the model uses {len(x.frame)} rows")
-    if not panels:
-        raise RStepError("'which' is empty: give panels from 1 to 6")
-    if ax is not None and [hasattr(one, "axhline") for one in np.ravel(ax)] != [True] * len(panels):
-        raise RStepError(f"'ax' must hold an Axes for each of the {len(panels)} panels: choose them with which=")
-    if not (x.df_residual and x.rank and x.deviance):
-        raise FitError("there is nothing to diagnose: the model has no coefficients, or it fits exactly")
-    fitted = np.asarray(x.linear_predictors if isinstance(x, GeneralizedModel) else x.fitted_values)
-    residuals = found.pearson if found.generalized else x.residual_values("response")
-    standardized = found.standardized(found.pearson), found.standardized(found.deviance)
-    per_row = [
-        values[found.used] for values in (labels, fitted, residuals, *standardized, found.leverage, found.cooks())
-    ]
-    style = whole_number("id_n", id_n, 0), flag("add_smooth", add_smooth), flag("qqline", qqline)
-    levels = [number("cook_levels", level, 0) for level in np.ravel(() if cook_levels is None else cook_levels)]
-    numbered = pd.api.types.is_integer_dtype(index) and index.is_unique and not index.hasnans
-    fields: list[Any] = [
-        *per_row,
-        index.to_numpy(float)[found.used] if numbered else None,
-        x.rank,
-        found.generalized,
-        *style,
-        levels,
-    ]
-    values = Diagnostics(*fields)
-    return draw_panels(values, panels, ax, str.__str__(x.formula), main)

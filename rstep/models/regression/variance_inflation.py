@@ -4,25 +4,26 @@ import sys
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rstep.arguments import one_of
 from rstep.entry_point import entry_point
 from rstep.errors import FitError, FitWarning, RDifferenceWarning, RStepError, quoted, warn
 from rstep.language.syntax import Name, names_in
-from rstep.models.glm.model import GeneralizedModel
-from rstep.models.model import Model, fitted_model
+from rstep.models.dispatch import of_kind
+from rstep.models.regression.model import Regression
 from rstep.numerics.arrays import Floats, Mask
 from rstep.printing.results import NamedVector, NumberedVector, Table
 
 
 @entry_point
-def vif(mod: Any, type: str = "terms") -> Any:
+def vif(mod: Any, type: str = "terms") -> pd.Series | pd.DataFrame:
     """Variance inflation factors. Where a term has several columns, the generalised ones of Fox and Monette (1992).
 
     type: "terms", or for an unweighted linear model "predictor", which takes each predictor together with those that
         it interacts with.
     """
-    model = fitted_model(mod, "vif")
+    model = of_kind(Regression, mod, "vif")
     by_predictor = one_of("type", type, ("terms", "predictor")) == "predictor"
     if model.solution.aliased.size:
         aliased = quoted(model.aliased_names)
@@ -32,7 +33,7 @@ def vif(mod: Any, type: str = "terms") -> Any:
         raise RStepError("model contains fewer than 2 terms, so none can inflate another's variance")
     if not model.design.intercept:
         warn("No intercept: vifs may not be sensible.", FitWarning)
-    if by_predictor and (isinstance(model, GeneralizedModel) or model.frame.weights is not None):
+    if by_predictor and (model.has_link or model.frame.weights is not None):
         warn("type = 'predictor' is available only for unweighted linear models; 'terms' will be used", FitWarning)
     elif by_predictor:
         return _by_predictor(model)
@@ -40,7 +41,7 @@ def vif(mod: Any, type: str = "terms") -> Any:
     return NamedVector(columns["GVIF"], terms.labels) if np.all(columns["Df"] == 1) else Table(columns, terms.labels)
 
 
-def _inflation(model: Model, groups: list[list[int]]) -> dict[str, Floats]:
+def _inflation(model: Regression, groups: list[list[int]]) -> dict[str, Floats]:
     """For groups of terms, numbered as in `assign`."""
     first = int(model.design.intercept)
     covariance, owners = model.unscaled_covariance[first:, first:], model.design.assign[first:]
@@ -54,7 +55,7 @@ def _inflation(model: Model, groups: list[list[int]]) -> dict[str, Floats]:
     return {"GVIF": factors, "Df": df, "GVIF^(1/(2*Df))": factors ** (1 / (2 * df))}
 
 
-def _by_predictor(model: Model) -> Any:
+def _by_predictor(model: Regression) -> pd.Series | pd.DataFrame:
     terms, in_data = model.model_terms, set(model.request.environment.columns or ())
     # A name that is not a column, such as the degree of a polynomial, is no predictor.
     sources = {v.label: sorted(names_in(v.node) & in_data) or [v.label] for v in terms.variables}

@@ -9,6 +9,7 @@ from rstep.numerics.arrays import Floats, Mask
 from rstep.numerics.families import Response
 from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.least_squares import decompose
+from rstep.numerics.leave_one_out import prediction_squares
 from rstep.numerics.random import sample
 from rstep.numerics.rows import Rows
 
@@ -34,10 +35,7 @@ class Validator:
         weights, y = self.problem.response.weights, self.problem.response.y - self.problem.offset
         rows = Rows(self.x, y, weights, True)
         solution = decompose(rows.factor(), self.x.shape[1], self.problem.control.tolerance)
-        slack = 1 - weights * ((self.x[:, solution.kept] @ solution.inverse) ** 2).sum(axis=1)
-        if slack.min() < 1e-10:
-            return math.inf
-        return float(np.average((rows.residuals(solution.coefficients(aliased=0)) / slack) ** 2, weights=weights))
+        return prediction_squares(rows, solution) / weights.sum()
 
     def delete_d(self, d: int, repeats: int) -> float:
         """Shao (1997): the mean error on random samples of `d` rows."""

@@ -15,9 +15,10 @@ from rstep.design.matrix import check_contrasts, design_of
 from rstep.design.response import glm_problem
 from rstep.errors import DataError, FormulaError, RDifferenceWarning, RStepError, quoted, warn
 from rstep.language.deparse import quote_name
-from rstep.models.glm.model import GeneralizedModel, glm, requested_control
-from rstep.models.lm.model import build_linear, lm
-from rstep.models.model import Model
+from rstep.models.glm.fit import requested_control
+from rstep.models.glm.model import GeneralizedModel, glm
+from rstep.models.lm.lm import build_linear, lm
+from rstep.models.regression.model import Regression
 from rstep.models.request import Request
 from rstep.numerics.families import Family, binomial, gaussian
 from rstep.numerics.irls import Control
@@ -87,7 +88,7 @@ class Candidates:
             if isinstance(declared, Factor) and len(declared.take(frame.rows).used_levels()) < len(declared.levels):
                 warn(f"unused levels of {quoted([name])} are dropped. R's bestglm penalises them", RDifferenceWarning)
 
-    def model(self, members: Sequence[int]) -> Model:
+    def model(self, members: Sequence[int]) -> Regression:
         """An ordinary fit of these terms, on the rows of the search."""
         terms = self._terms.rewritten([self._terms.terms[member] for member in members])
         request = self._request.on_rows_of(self.frame, terms)

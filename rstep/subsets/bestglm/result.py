@@ -11,7 +11,7 @@ from rstep.errors import RDifferenceWarning, warn
 from rstep.language.names import make_names
 from rstep.language.syntax import Name
 from rstep.models.anova import anova
-from rstep.models.model import Model
+from rstep.models.regression.model import Regression
 from rstep.number_format import NA, format_number
 from rstep.numerics.distributions import chi_squared_tail, f_tail
 from rstep.printing import layout, recording
@@ -142,7 +142,7 @@ class BestGlm(NamedList):
         return criterion_by_size(sizes, values, self._criterion, errors=errors, chosen=self._chosen, ax=ax)
 
 
-def _valid_labels(model: Model) -> list[str]:
+def _valid_labels(model: Regression) -> list[str]:
     """For a linear model, R prints a column such as `body mass` as body.mass."""
     terms = model.model_terms.terms
     columns = {t.label: node.name for t in terms if isinstance(node := t.variables[0].node, Name) and len(t.key) == 1}
@@ -150,7 +150,7 @@ def _valid_labels(model: Model) -> list[str]:
     return [valid.get(term.label, term.label) for term in terms]
 
 
-def _coefficients(model: Model, labels: list[str]) -> str:
+def _coefficients(model: Regression, labels: list[str]) -> str:
     names = list(model.design.names)
     for old, new, span in zip(model.model_terms.labels, labels, model.design.spans, strict=True):
         for column in span:
@@ -158,7 +158,7 @@ def _coefficients(model: Model, labels: list[str]) -> str:
     return repr(Table(model.summary().coefficients.set_axis([names[column] for column in model.solution.kept])))
 
 
-def _analysis_of_deviance(model: Model) -> str:
+def _analysis_of_deviance(model: Regression) -> str:
     warn(
         "R's bestglm prints least-squares tables for a glm with factors. rstep prints the analysis of deviance",
         RDifferenceWarning,
@@ -167,7 +167,7 @@ def _analysis_of_deviance(model: Model) -> str:
 
 
 @np.errstate(all="ignore")
-def _analysis_of_variance(model: Model, labels: list[str]) -> str:
+def _analysis_of_variance(model: Regression, labels: list[str]) -> str:
     solution = model.solution
     owners = model.design.assign[solution.kept]
     terms = np.unique(owners[owners > 0])

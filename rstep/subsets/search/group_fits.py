@@ -28,7 +28,7 @@ _MOST_GROUPS_RANKED = 15  # With more, there may be too many completely separate
 _State = tuple[Positions, Floats]  # Columns, and the kernels' estimate for them
 
 
-class Node(NamedTuple):
+class GroupFit(NamedTuple):
     loss: float  # Infinite if the fit failed, or was given up as beaten
     bound: float
     state: _State | None = None  # Where Newton's method may start for a submodel
@@ -48,10 +48,10 @@ class GroupFits(ABC):
         return np.array([*range(self.fixed), *chain.from_iterable([self.spans[i] for i in members])], dtype=np.intp)
 
     @abstractmethod
-    def fit(self, members: Sequence[int], larger: Node, to_beat: float) -> Node:
+    def fit(self, members: Sequence[int], larger: GroupFit, to_beat: float) -> GroupFit:
         """Fit a submodel of `larger`. The loss need be right only if it is at most `to_beat`."""
 
-    def importance(self, members: Sequence[int], node: Node) -> Sequence[float]:
+    def importance(self, members: Sequence[int], node: GroupFit) -> Sequence[float]:
         """For every group, a guess at what `node` would lose without it. It affects only the speed."""
         losses = np.zeros(len(self.spans))
         if node.solution and node.solution.rank:
@@ -69,18 +69,18 @@ class LeastSquaresFits(GroupFits):
         self._factor = Rows(x, problem.response.y - problem.offset, problem.response.weights, self.intercept).factor()
         self.negligible = 1e-26 * float(self._factor[:, -1] @ self._factor[:, -1])
 
-    def fit(self, members: Sequence[int], larger: Node, to_beat: float) -> Node:
+    def fit(self, members: Sequence[int], larger: GroupFit, to_beat: float) -> GroupFit:
         columns = self.columns(members)
         solution = decompose(self._factor[:, np.append(columns, -1)], len(columns), self.problem.control.tolerance)
-        return Node(solution.rss, solution.rss, None, solution)
+        return GroupFit(solution.rss, solution.rss, None, solution)
 
 
 class PlainFits(GroupFits):
     """Fits as `glm` makes them. They bound nothing, as each may be only a local minimum."""
 
-    def fit(self, members: Sequence[int], larger: Node, to_beat: float) -> Node:
+    def fit(self, members: Sequence[int], larger: GroupFit, to_beat: float) -> GroupFit:
         fit = self._as_glm(self.problem, self.columns(members), to_beat > -math.inf)
-        return Node(fit.deviance if fit else math.inf, 0.0)
+        return GroupFit(fit.deviance if fit else math.inf, 0.0)
 
     def _as_glm(self, problem: GlmProblem, columns: Positions, candidate: bool) -> GlmFit | None:
         """A fit that serves only as a bound is silent."""
@@ -97,9 +97,9 @@ class PlainFits(GroupFits):
 class RoundedCountFits(PlainFits):
     """Binomial counts that are not whole. The likelihood rounds them, so the deviance does not rank the models."""
 
-    def fit(self, members: Sequence[int], larger: Node, to_beat: float) -> Node:
+    def fit(self, members: Sequence[int], larger: GroupFit, to_beat: float) -> GroupFit:
         fit = self._as_glm(self.problem, self.columns(members), True)
-        return Node(self.problem.aic(fit) - 2 * fit.rank if fit else math.inf, 0.0)
+        return GroupFit(self.problem.aic(fit) - 2 * fit.rank if fit else math.inf, 0.0)
 
 
 class ConvexFits(PlainFits):
@@ -134,7 +134,7 @@ class ConvexFits(PlainFits):
         self._factor = Rows(x, y, weights, self.intercept).factor()
         self._collinear = decompose(self._factor, x.shape[1], problem.control.tolerance).rank < x.shape[1]
 
-    def fit(self, members: Sequence[int], larger: Node, to_beat: float) -> Node:
+    def fit(self, members: Sequence[int], larger: GroupFit, to_beat: float) -> GroupFit:
         columns = kept = self.columns(members)
         if self._collinear:
             kept = columns[decompose(self._factor[:, columns], len(columns), self.problem.control.tolerance).kept]
@@ -147,9 +147,9 @@ class ConvexFits(PlainFits):
         if node := node or self._newton(kept, self._state(columns, fit)):
             return node if self._steady else node._replace(loss=fit.deviance)
         node = self._without_separated_rows(columns, fit) or larger
-        return Node(fit.deviance, max(larger.bound, node.bound), node.state, fit.solution)
+        return GroupFit(fit.deviance, max(larger.bound, node.bound), node.state, fit.solution)
 
-    def importance(self, members: Sequence[int], node: Node) -> Sequence[float]:
+    def importance(self, members: Sequence[int], node: GroupFit) -> Sequence[float]:
         if node.solution or not node.state:
             return super().importance(members, node)
         statistics = np.zeros(len(self.spans))
@@ -158,14 +158,14 @@ class ConvexFits(PlainFits):
 
     def _newton(
         self, columns: Positions, start: _State, to_beat: float = math.inf, only: Mask | None = None
-    ) -> Node | None:
+    ) -> GroupFit | None:
         """A certain minimum, over all rows or `only` some, or else nothing."""
         xt, rows = self._xt, self._rows
         if only is not None:
             xt, rows = np.ascontiguousarray(xt[:, only]), np.ascontiguousarray(rows[:, only])
         estimate = np.empty((len(columns) + 1, len(columns)))
         loss, bound = self._kernels.newton(xt, rows, *self._kind, columns, *start, to_beat, estimate)
-        return None if math.isnan(bound) else Node(loss, bound, (columns, estimate))
+        return None if math.isnan(bound) else GroupFit(loss, bound, (columns, estimate))
 
     def _state(self, columns: Positions, fit: GlmFit) -> _State:
         """A fit's coefficients, for the centred and scaled columns."""
@@ -176,7 +176,7 @@ class ConvexFits(PlainFits):
         return columns, estimate
 
     @np.errstate(all="ignore")
-    def _without_separated_rows(self, columns: Positions, fit: GlmFit) -> Node | None:
+    def _without_separated_rows(self, columns: Positions, fit: GlmFit) -> GroupFit | None:
         """No row's deviance is negative, so a certain minimum over some rows bounds the deviance over all."""
         response = self.problem.response
         rest = ~(self._at_limit & (np.abs(response.y - fit.mu) < 1e-5))[self._used]

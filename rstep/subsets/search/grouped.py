@@ -14,7 +14,7 @@ from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.threads import one_blas_thread
 from rstep.progress import Progress
 from rstep.subsets.search.forecast import Branch, Forecast, Refusal, work_under
-from rstep.subsets.search.group_fits import GroupFits, Node, PlainFits, RoundedCountFits, fits_for
+from rstep.subsets.search.group_fits import GroupFit, GroupFits, PlainFits, RoundedCountFits, fits_for
 from rstep.subsets.search.results import Subset
 
 Size = tuple[int, int]  # Groups, and the columns in them
@@ -90,11 +90,11 @@ class _Search:
         forecast = Forecast(progress, lambda *_: models - self._fitted, refusal)
         for count in range(self.most + 1):
             for members in combinations(range(len(self.widths)), count):
-                self._visit(members, Node(math.inf, 0.0))
+                self._visit(members, GroupFit(math.inf, 0.0))
                 forecast.update(1, self._fitted)
 
     def branch_and_bound(self, progress: Progress, refusal: Refusal | None) -> None:
-        stack = [Branch(len(self.widths), 0, self.most, ((), tuple(range(len(self.widths))), Node(0, 0)))]
+        stack = [Branch(len(self.widths), 0, self.most, ((), tuple(range(len(self.widths))), GroupFit(0, 0)))]
         forecast = Forecast(progress, partial(self._seconds_left, stack), refusal)
         while stack:
             seconds, children = self._timed(stack.pop())
@@ -115,7 +115,7 @@ class _Search:
         It starts from a second of backward and forward selection, as the real one comes to such models only later on.
         """
         probe, groups = _Search(copy(self.fits), self.widths, self.nbest, self.most), range(len(self.widths))
-        members, node, deadline = tuple(groups), Node(0, 0), time.perf_counter() + 0.5
+        members, node, deadline = tuple(groups), GroupFit(0, 0), time.perf_counter() + 0.5
         while members and time.perf_counter() < deadline:
             node = probe._visit(members, node)
             weakest = min(members, key=probe.fits.importance(members, node).__getitem__)
@@ -136,7 +136,7 @@ class _Search:
         children = self._open(*branch.node)
         return time.perf_counter() - started, children
 
-    def _open(self, held: Members, free: Members, larger: Node) -> list[Branch]:
+    def _open(self, held: Members, free: Members, larger: GroupFit) -> list[Branch]:
         """A branch is the subsets that hold all of `held` and any of `free`. None fits better than `larger`."""
         room = self._room(held, free, larger.bound)
         if room < 2:
@@ -169,7 +169,7 @@ class _Search:
                 return more
         return -1
 
-    def _visit(self, members: Members, larger: Node) -> Node:
+    def _visit(self, members: Members, larger: GroupFit) -> GroupFit:
         size = self._size(members)
         to_beat = self._to_beat.get(size, math.inf) if size[0] <= self.most else -math.inf
         node = self.fits.fit(members, larger, to_beat)

@@ -9,37 +9,59 @@ import statsmodels.api as sm
 from statsmodels.genmod.generalized_linear_model import GLMResults, GLMResultsWrapper
 from statsmodels.tools.sm_exceptions import DomainWarning
 
-from rstep.ecosystem.adoption.original import FAMILIES, LINKS
 from rstep.errors import RStepError
-from rstep.models.anova import response_name
-from rstep.models.glm.model import GeneralizedModel
-from rstep.models.model import Model
+from rstep.models.regression.model import Regression
 from rstep.numerics.arrays import Floats, Mask
 from rstep.numerics.families import Family, binomial, gaussian, negative_binomial
 
+# statsmodels' class for each of R's families and links
+FAMILIES = {
+    "gaussian": sm.families.Gaussian,
+    "binomial": sm.families.Binomial,
+    "poisson": sm.families.Poisson,
+    "Gamma": sm.families.Gamma,
+    "inverse.gaussian": sm.families.InverseGaussian,
+}
+LINKS = {
+    "logit": sm.families.links.Logit,
+    "probit": sm.families.links.Probit,
+    "cauchit": sm.families.links.Cauchy,
+    "cloglog": sm.families.links.CLogLog,
+    "log": sm.families.links.Log,
+    "identity": sm.families.links.Identity,
+    "sqrt": sm.families.links.Sqrt,
+    "inverse": sm.families.links.InversePower,
+    "1/mu^2": sm.families.links.InverseSquared,
+}
 
-def to_statsmodels(fit: Model) -> Any:
+
+def linear_result(fit: Regression) -> Any:
+    prior = fit.frame.weights
+    weights = np.ones(len(fit.frame)) if prior is None else prior
+    if fit.offset is not None:  # OLS and WLS have no offset.
+        return generalized_result(fit, gaussian(), weights, None)
+    (y, x, used), constant = _arrays(fit, weights), {"hasconst": fit.model_terms.intercept}
+    model = sm.OLS(y, x, **constant) if prior is None else sm.WLS(y, x, weights[used], **constant)
+    return _marked(_with_own_rank(model, fit).fit(method="qr"), fit)
+
+
+def _arrays(fit: Regression, weights: Floats) -> tuple[pd.Series, pd.DataFrame, Mask]:
+    """statsmodels would count rows of no weight as observations, and share a coefficient among aliased columns."""
     if not fit.rank:
         raise RStepError("statsmodels has no model without coefficients: keep the intercept, or a term")
-    prior = fit.problem.response.weights if isinstance(fit, GeneralizedModel) else fit.frame.weights
-    weights = np.ones(len(fit.frame)) if prior is None else prior
-    # statsmodels would count rows of no weight as observations, and share a coefficient among aliased columns.
     used, kept = weights > 0, fit.solution.kept
     index = fit.frame.index[used]
     x = pd.DataFrame(fit.design.matrix()[np.ix_(used, kept)], index, [fit.design.names[i] for i in kept])
-    y = pd.Series(np.asarray(fit.y)[used], index, name=response_name(fit))
-    if isinstance(fit, GeneralizedModel) or fit.offset is not None:  # OLS and WLS have no offset.
-        result = _generalized(fit, y, x, weights[used], used)
-    else:
-        constant = {"hasconst": fit.model_terms.intercept}
-        model = sm.OLS(y, x, **constant) if prior is None else sm.WLS(y, x, weights[used], **constant)
-        result = _with_own_rank(model, fit).fit(method="qr")
+    return pd.Series(np.asarray(fit.y)[used], index, name=fit.response_name), x, used
+
+
+def _marked(result: Any, fit: Regression) -> Any:
     result._results.rstep_fit = fit  # So that it comes back with its terms, and not as loose columns
     result._results._data_attr.append("rstep_fit")  # What remove_data clears
     return result
 
 
-def _with_own_rank(model: Any, fit: Model) -> Any:
+def _with_own_rank(model: Any, fit: Regression) -> Any:
     """statsmodels judges the rank without regard to the columns' units."""
     model.df_resid, model.df_model = float(fit.df_residual), float(fit.rank - fit.model_terms.intercept)
     return model
@@ -52,12 +74,13 @@ def _family(family: Family) -> Any:
     return FAMILIES[family.family.removeprefix("quasi")](link, check_link=False)
 
 
-def _generalized(fit: Model, y: Any, x: pd.DataFrame, weights: Floats, used: Mask) -> Any:
+def generalized_result(fit: Regression, family: Family, weights: Floats, trials: Floats | None) -> Any:
     """The result holds R's estimates. Fitted afresh, it would stop at another iteration, with other last digits."""
-    family = fit.family if isinstance(fit, GeneralizedModel) else gaussian()
-    if isinstance(fit, GeneralizedModel) and isinstance(family, binomial) and np.any(y % 1):
+    y, x, used = _arrays(fit, weights)
+    weights = weights[used]
+    if isinstance(family, binomial) and np.any(y % 1):
         # Only with two columns does statsmodels know the numbers of trials.
-        trials = weights if fit.problem.response.trials is None else fit.problem.response.trials[used]
+        trials = weights if trials is None else trials[used]
         y, weights = pd.DataFrame({"successes": y * trials, "failures": (1 - y) * trials}), weights / trials
     offset = fit.offset
     with warnings.catch_warnings():
@@ -68,4 +91,4 @@ def _generalized(fit: Model, y: Any, x: pd.DataFrame, weights: Floats, used: Mas
     result = GLMResults(_with_own_rank(model, fit), estimates, fit.unscaled_covariance, model.scale, use_t=use_t)
     result.method, result.mle_settings = "IRLS", {"optimizer": "IRLS"}
     result.fit_history, result.converged = {"iteration": getattr(fit, "iter", 1)}, getattr(fit, "converged", True)
-    return GLMResultsWrapper(result)
+    return _marked(GLMResultsWrapper(result), fit)

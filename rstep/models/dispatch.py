@@ -1,0 +1,43 @@
+"""How a generic function reaches a class: it calls the class's method, or refuses by name."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from rstep.design.caller import Caller, Env, caller_of
+from rstep.errors import RStepError
+
+_Kind = TypeVar("_Kind")
+
+# For each library whose results rstep refits as its own, the function that does so
+ADOPTERS: dict[str, Callable[[Any, Caller], Any]] = {}
+
+
+def adopted(object: Any, env: Env = None) -> Any:
+    """Another library's result as rstep's model. Anything else stays as it is."""
+    env = None if env is None else caller_of(env)
+    adopt = ADOPTERS.get(type(object).__module__.partition(".")[0])
+    return adopt(object, caller_of(env)) if adopt else object
+
+
+def no_method(object: Any, function: str, remedy: str = "it takes a fitted model, such as lm gives") -> RStepError:
+    """A class says in `instead` what to do about the methods that it lacks."""
+    kind = type(object)
+    return RStepError(f"no '{function}' method for a {kind.__name__}: {getattr(kind, 'instead', remedy)}")
+
+
+def part(object: Any, name: str, function: str | None = None) -> Any:
+    """The method or value that answers a generic. `function` is the generic's name, if that is another."""
+    object = adopted(object)
+    if isinstance(object, pd.DataFrame | pd.Series) or not hasattr(object, name):  # These answer with their columns.
+        raise no_method(object, function or name)
+    return getattr(object, name)
+
+
+def of_kind(kind: Callable[..., _Kind], object: Any, function: str, env: Env = None) -> _Kind:
+    """The argument of a function that serves every subclass of an abstract class in the same way."""
+    object = adopted(object, env)
+    if not isinstance(object, kind):  # type: ignore[arg-type]
+        raise no_method(object, function)
+    return object

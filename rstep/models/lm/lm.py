@@ -1,0 +1,61 @@
+"""R's `lm`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rstep.arguments import one_of
+from rstep.design.caller import Env
+from rstep.design.observations import Observations
+from rstep.design.response import response_variable
+from rstep.entry_point import entry_point
+from rstep.formulas.terms import Terms
+from rstep.models.lm.model import LinearModel
+from rstep.models.lm.several_responses import MultipleLinearModel
+from rstep.models.request import Request
+from rstep.numerics.least_squares import DEFAULT_TOLERANCE
+from rstep.vectors.values import Numbers
+
+
+@entry_point
+def lm(
+    formula: str,
+    data: Any = None,
+    subset: Any = None,
+    weights: Any = None,
+    na_action: str | None = None,
+    method: str = "qr",
+    model: bool = True,
+    x: bool = False,
+    y: bool = False,
+    qr: bool = True,
+    singular_ok: bool = True,
+    contrasts: Mapping[str, Any] | None = None,
+    offset: Any = None,
+    *,
+    tol: float = DEFAULT_TOLERANCE,
+    env: Env = None,
+) -> "LinearModel":
+    """Fit a linear model, as R's `lm` does.
+
+    formula: R's formula as a string, such as "mpg ~ wt * factor(cyl)". A name is a column of `data`, or else a
+        variable of the caller.
+    data: a DataFrame or a dict of columns. It is copied, never changed.
+    subset, weights, offset: an array or Series, or an R expression as a string, evaluated in the data.
+    na_action: "na.omit" (the default), "na.exclude" or "na.fail".
+    contrasts: a dict from factors to "contr.treatment", "contr.sum", "contr.helmert", "contr.poly" or a matrix.
+    tol: a column is aliased, and its coefficient NA, if less than this share of it is new.
+    env: a dict of the variables and functions that the formula may name, in place of the caller's.
+    """
+    return Request(lm, build_linear).called(
+        formula=formula, data=data, subset=subset, weights=weights, na_action=na_action, method=method, model=model,
+        x=x, y=y, qr=qr, singular_ok=singular_ok, contrasts=contrasts, offset=offset, tol=tol, env=env,
+    )  # fmt: skip
+
+
+def build_linear(request: Request, terms: Terms, observations: Observations) -> "LinearModel | MultipleLinearModel":
+    one_of("method", request["method"], ["qr"])
+    frame = observations.frame(terms)
+    shape = frame.shape(response_variable(terms))
+    if isinstance(shape, Numbers) and shape.values.size > len(shape):
+        return MultipleLinearModel(request, terms, observations, shape.column_names or [""] * shape.values.shape[1])
+    return LinearModel(request, terms, observations)

@@ -1,0 +1,103 @@
+"""A linear model with a `cbind` response."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag
+from rstep.design.frame import needs_memory
+from rstep.design.observations import Observations
+from rstep.entry_point import entry_point
+from rstep.formulas.formula import Formula
+from rstep.formulas.terms import Terms
+from rstep.language.deparse import quote_name
+from rstep.language.syntax import Name
+from rstep.models.dispatch import no_method
+from rstep.models.fit import Fit
+from rstep.models.lm.model import LinearModel
+from rstep.models.regression import text
+from rstep.models.request import Request
+from rstep.number_format import NA
+from rstep.printing.results import NamedList, NamedVector, RowTable, Table
+
+
+class MultipleLinearModel(Fit):
+    """The result of `lm` with a `cbind` response: one linear model per column, in `response_fits`."""
+
+    _for_users = "coefficients deviance df_residual fitted_values nobs predict rank residuals response_fits summary"
+    instead = "it has several responses, so fit one response at a time"
+
+    def __init__(self, request: Request, terms: Terms, observations: Observations, names: Sequence[str]) -> None:
+        self.request, self.model_terms = request, terms
+        if not observations.frame(terms).in_memory:
+            raise needs_memory()
+        self._names = list(names)
+        self.response_fits = [
+            LinearModel(request.with_formula(self._formula_for(name or f"Y{i + 1}")), terms, observations, i)
+            for i, name in enumerate(self._names)
+        ]
+        first = self.response_fits[0]
+        self.rank, self.df_residual, self.nobs = first.rank, first.df_residual, first.nobs
+
+    model = property(lambda self: self.response_fits[0].model)
+    x = property(lambda self: self.response_fits[0].x)
+
+    def _formula_for(self, response: str) -> Formula:
+        return Formula(Name(response), self.request["formula"].right)
+
+    def side_by_side(self, columns: list[pd.Series], kind: type[Table] = RowTable) -> pd.DataFrame:
+        return kind(np.column_stack(columns), columns[0].index, self._names)
+
+    def __repr__(self) -> str:
+        return text.linear_model(self.call, self.coefficients)
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        return self.side_by_side([fit.coefficients for fit in self.response_fits], Table)
+
+    @property
+    def residuals(self) -> pd.DataFrame:
+        return self.side_by_side([fit.residuals for fit in self.response_fits])
+
+    @property
+    def fitted_values(self) -> pd.DataFrame:
+        return self.side_by_side([fit.fitted_values for fit in self.response_fits])
+
+    @property
+    def deviance(self) -> pd.Series:
+        return NamedVector([fit.deviance for fit in self.response_fits], self._names)
+
+    @entry_point
+    def coef(self, complete: bool = True) -> pd.DataFrame:
+        return self.coefficients if flag("complete", complete) else Table(self.coefficients.dropna())
+
+    def fitted(self) -> pd.DataFrame:
+        return self.side_by_side([fit.fitted() for fit in self.response_fits])
+
+    def residuals_of_type(self, type: str | None) -> pd.DataFrame:
+        if type == "partial":
+            raise no_method(self, "residuals")
+        return self.side_by_side([fit.residuals_of_type(type) for fit in self.response_fits])
+
+    @entry_point
+    def vcov(self, complete: bool = True) -> pd.DataFrame:
+        residuals = np.column_stack([fit.residual_values("pearson") for fit in self.response_fits])
+        unscaled = self.response_fits[0].covariance(flag("complete", complete), 1.0)
+        names = [f"{response}:{name}" for response in self._names for name in unscaled.index]
+        full = np.kron(residuals.T @ residuals / (self.df_residual or np.nan), unscaled.to_numpy())
+        return Table(np.where(np.isnan(full) & bool(self.df_residual), NA, full), names, names)
+
+    def summary(self, correlation: bool = False) -> NamedList:
+        named = {f"Response {quote_name(fit.request['formula'].left.name)}": fit for fit in self.response_fits}
+        return _Summaries({name: fit.summary(correlation) for name, fit in named.items()})
+
+    @entry_point
+    def predict(self, newdata: Any = None) -> pd.DataFrame:
+        return self.side_by_side([fit.predict(newdata) for fit in self.response_fits])
+
+
+class _Summaries(NamedList):
+    def __repr__(self) -> str:
+        return "\n".join(f"{name} :\n{self[name]!r}\n" for name in self)

@@ -1,0 +1,59 @@
+"""R's `summary` of a linear model."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.design.partitioned.partitions import Partitions
+from rstep.errors import FitWarning, warn
+from rstep.models.lazy_rows import by_rows
+from rstep.models.regression import text
+from rstep.models.regression.model import Regression
+from rstep.models.regression.summary import Summary
+from rstep.numerics.distributions import f_tail
+from rstep.numerics.parts import Whole
+from rstep.numerics.quantiles import quantiles
+from rstep.printing.results import NamedVector, RowVector
+
+
+@by_rows
+def _weighted_residuals(fit: Regression) -> pd.Series:
+    return RowVector(fit.residual_values("pearson"), fit.frame.index, copy=True)
+
+
+class LinearSummary(Summary):
+    """Also has `sigma`, `r_squared`, `adj_r_squared`, `fstatistic` and the weighted `residuals`."""
+
+    @np.errstate(all="ignore")
+    def __init__(self, fit: Regression, correlation: bool, symbolic_cor: bool) -> None:
+        variance, intercept = np.float64(fit.error_variance()), int(fit.design.intercept)
+        super().__init__(fit, variance, fit.df_residual, correlation, symbolic_cor)
+        self.sigma, self.weights = math.sqrt(variance), fit.weights
+        self.residuals = _weighted_residuals(fit)
+        if variance < 1e-30 * np.sum(fit.solution.effects**2) / fit.nobs:
+            warn("essentially perfect fit: summary may be unreliable", FitWarning)
+        self.r_squared = self.adj_r_squared = 0.0
+        self.fstatistic: pd.Series | None = None
+        if model_df := fit.rank - intercept:
+            explained = np.sum(fit.solution.effects[intercept:] ** 2)
+            self.r_squared = float(explained / (explained + fit.deviance))
+            self.adj_r_squared = float(1 - (1 - self.r_squared) * (fit.nobs - intercept) / np.float64(fit.df_residual))
+            statistic = explained / model_df / variance
+            self.fstatistic = NamedVector([statistic, model_df, fit.df_residual], ["value", "numdf", "dendf"])
+
+    def __repr__(self) -> str:
+        p_value = math.nan if self.fstatistic is None else float(f_tail(*self.fstatistic))
+        weights = self._fit.frame.tally.weights
+        return text.linear_summary(self, self._shown_residuals, weights.low < weights.high, self._fit.omitted, p_value)
+
+    @cached_property
+    def _shown_residuals(self) -> Any:
+        """Their quartiles and extremes, or if they have few degrees of freedom, all."""
+        fit = self._fit
+        if fit.df_residual <= 5:
+            return self.residuals if fit.frame.in_memory else self.residuals.compute()
+        parts = Whole(self.residuals) if fit.frame.in_memory else Partitions(self.residuals)
+        return quantiles(parts.derived(np.asarray), [0, 0.25, 0.5, 0.75, 1])

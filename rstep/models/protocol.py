@@ -1,0 +1,24 @@
+"""What a class must have to be selected."""
+
+from typing import Protocol, Self, TypeVar
+
+
+class Selectable(Protocol):
+    """Any object with these four parts works in `step`, `stepAIC`, `step_p`, `add1`, `drop1` and their relatives."""
+
+    @property
+    def formula(self) -> str:
+        """The model's formula, with every term spelled out rather than a `.`."""
+
+    @property
+    def nobs(self) -> int:
+        """The number of observations. A search stops with an error if it changes."""
+
+    def update(self, formula: str) -> Self:
+        """A new fit of this whole formula to the same data."""
+
+    def extractAIC(self, k: float) -> tuple[float, float]:
+        """The degrees of freedom, and the criterion with the penalty `k` for each of them."""
+
+
+SameClass = TypeVar("SameClass", bound=Selectable)

@@ -1,0 +1,130 @@
+"""A model whose coefficients come from least squares, at once or in the end."""
+
+from abc import abstractmethod
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag, one_of
+from rstep.design.magnitudes import SMALLEST, out_of_scale
+from rstep.errors import (
+    FitError,
+    quoted,
+)
+from rstep.models.generics import PerRow
+from rstep.models.lazy_rows import padded_rows
+from rstep.models.model import Model
+from rstep.models.regression.prediction import Predictor
+from rstep.number_format import NA
+from rstep.numerics.arrays import Floats
+from rstep.numerics.least_squares import Solution
+from rstep.printing.results import NamedVector, RowTable, Table
+
+
+class Regression(Model):
+    _for_users = (
+        "assign deviance df_residual fitted_values plot predict rank residuals summary to_statsmodels weights y"
+    )
+    deviance: float
+    df_residual: int
+    solution: Solution
+    tolerance: float  # Of the rule for aliased columns
+    is_least_squares: bool  # Whether no iteration is needed
+    has_link: ClassVar[bool]  # Then R's diagnostics are in terms of deviance and Pearson residuals.
+    has_unit_dispersion = False  # As R assumes for binomial and poisson models alone
+
+    def _check_solution(self) -> None:
+        if (tiny := self.solution.kept[self.solution.norms[self.solution.kept] < SMALLEST]).size:
+            raise out_of_scale(self.design.names[tiny[0]])
+        if not flag("singular_ok", self.request.given.get("singular_ok", True)) and self.solution.aliased.size:
+            aliased = quoted(self.aliased_names)
+            raise FitError(f"singular fit encountered: {aliased} depends on earlier columns, and singular_ok=False")
+
+    @abstractmethod
+    def residual_values(self, type: str | None) -> Floats:
+        """Residuals of the rows in use."""
+
+    @abstractmethod
+    def error_variance(self) -> float:
+        """The dispersion that scales the coefficients' covariance."""
+
+    @property
+    @abstractmethod
+    def estimates(self) -> Floats:
+        """The coefficients, with zero where aliased."""
+
+    @property
+    @abstractmethod
+    def y(self) -> pd.Series: ...
+
+    @property
+    @abstractmethod
+    def fitted_values(self) -> pd.Series: ...
+
+    @property
+    def coefficients(self) -> pd.Series:
+        values = self.estimates
+        values[self.solution.aliased] = NA
+        return NamedVector(values, self.design.names)
+
+    @property
+    def unscaled_covariance(self) -> Floats:
+        """Of the coefficients that are not aliased."""
+        return self.solution.inverse @ self.solution.inverse.T
+
+    def covariance(self, complete: bool, dispersion: float) -> pd.DataFrame:
+        kept, names = self.solution.kept, np.array(self.design.names, dtype=object)
+        if not complete:
+            return Table(dispersion * self.unscaled_covariance, names[kept], names[kept])
+        full = np.full((len(names), len(names)), NA)
+        full[np.ix_(kept, kept)] = dispersion * self.unscaled_covariance
+        return Table(full, names, names)
+
+    @abstractmethod
+    def summary(self) -> Any: ...
+
+    @abstractmethod
+    def predicted_means(self, newdata: Any) -> pd.Series: ...
+
+    @property
+    @abstractmethod
+    def weights(self) -> Any:
+        """Those of the last least-squares fit."""
+
+    @property
+    def rank(self) -> int:
+        return self.solution.rank
+
+    @property
+    def aliased_names(self) -> list[str]:
+        return [self.design.names[column] for column in self.solution.aliased]
+
+    @property
+    def nobs(self) -> int:
+        return self.df_residual + self.rank
+
+    @property
+    def assign(self) -> np.ndarray:
+        return self.design.assign.copy()
+
+    def estimable_labels(self) -> list[str]:
+        present = set(self.design.assign[self.solution.kept])
+        return [label for number, label in enumerate(self.model_terms.labels, 1) if number in present]
+
+    def predictor(self, newdata: Any = None, na_action: str = "na.pass") -> Predictor:
+        return Predictor(self, self.solution, self.estimates, newdata, na_action)
+
+    def residual_scale(self) -> float:
+        return (self.deviance / self.df_residual) ** 0.5 if self.df_residual else np.nan
+
+    def fitted(self) -> pd.Series:
+        return padded_rows(self, lambda fit: fit.fitted_values)
+
+    def residuals_of_type(self, type: str | None) -> PerRow:
+        kind = None if type is None else one_of("type", type, ("deviance", "pearson", "working", "response", "partial"))
+        if kind != "partial":
+            return padded_rows(self, lambda fit: fit.residual_values(kind))
+        values, _, labels, constant = self.predictor().by_term(None)
+        table = self.per_row(values + self.residual_values("working")[:, None], labels)
+        return RowTable.with_attributes(table, constant=constant)

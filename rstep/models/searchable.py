@@ -1,0 +1,144 @@
+"""What a search asks of a model, whether it is rstep's or the user's."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, Self
+
+import pandas as pd
+
+from rstep.design.caller import Caller, Env
+from rstep.errors import RStepError, quoted
+from rstep.formulas.algebra import Variable
+from rstep.formulas.formula import Formula, read_formula
+from rstep.formulas.terms import Terms, terms_of
+from rstep.models.dispatch import adopted, no_method
+from rstep.models.matrix_fitter import Fitter
+from rstep.models.refitting import RefittingFitter
+
+_PROTOCOL = ("formula", "nobs", "update", "extractAIC")
+_QUOTED_OR_POWER = re.compile(r"""("(?:\\.|[^"\\])*"|`[^`]*`)|\^""")
+
+
+@dataclass(frozen=True)
+class SearchRecord:
+    anova: pd.DataFrame  # The path, as R shows it
+    keep: pd.DataFrame | None
+    path: pd.DataFrame  # R2, adjusted R2 and the criterion along it
+    trace: object  # Prints as the search's trace, even if it ran with trace=0
+
+
+class Searchable(ABC):
+    model_terms: Terms
+
+    def __init_subclass__(cls) -> None:
+        # A parent's fast fitter knows nothing of a new criterion.
+        if "extractAIC" in vars(cls) and "fitter" not in vars(cls):
+            cls.fitter = Searchable.fitter  # type: ignore[method-assign]
+
+    @property
+    def formula(self) -> Formula:
+        return self.model_terms.formula
+
+    @property
+    @abstractmethod
+    def nobs(self) -> int: ...
+
+    @abstractmethod
+    def extractAIC(self, k: float = 2) -> tuple[float, float]: ...
+
+    @abstractmethod
+    def refitted(self, terms: Terms) -> Self:
+        """Other terms on the same data."""
+
+    @abstractmethod
+    def found_by(self, search: SearchRecord | None) -> Any:
+        """The model as the user gets it: a copy with the search's record, which `keep` does not have yet."""
+
+    def fitter(self, as_mass: bool = False) -> Fitter[Any]:
+        """A class may offer a faster one, and another for MASS's functions where those count differently."""
+        return RefittingFitter(self)
+
+    def fitter_for_tests(self) -> Fitter[Any]:
+        """The one whose p-values can be selected by."""
+        return self.fitter()
+
+    def open_to(self, variables: Iterable[Variable], caller: Caller, brought: Any = None) -> Self:
+        """This model, ready to be refitted with these variables. `brought` has the values that came with a scope."""
+        return self
+
+    def respelled(self, formula: Formula, caller: Caller) -> Formula:
+        """A scope that the user typed for this model, in R's words."""
+        return formula
+
+
+class UsersModel(Searchable):
+    """An object that meets the `Selectable` protocol."""
+
+    def __init__(self, object: Any, terms: Terms | None = None, writes_caret: bool | None = None) -> None:
+        self.object, self.model_terms = object, terms or terms_of(read_formula(object.formula))
+        self._writes_caret = "^" in object.formula if writes_caret is None else writes_caret
+
+    @property
+    def nobs(self) -> int:
+        if not isinstance(count := self.object.nobs, Real):
+            raise RStepError(f"'nobs' of a {type(self.object).__name__} must be a number, not {count!r}")
+        return int(float(count))
+
+    @property
+    def deviance(self) -> float | None:
+        return float(value) if isinstance(value := getattr(self.object, "deviance", None), Real) else None
+
+    def extractAIC(self, k: float = 2) -> tuple[float, float]:
+        found = self.object.extractAIC(k)
+        try:
+            edf, criterion = map(float, found)
+        except (TypeError, ValueError):
+            raise RStepError(
+                f"extractAIC must return the degrees of freedom and the criterion: not {found!r}"
+            ) from None
+        return edf, criterion
+
+    def refitted(self, terms: Terms) -> Self:
+        text = str.__str__(terms.formula)
+        if not self._writes_caret:  # R reads ** as a power too, but Python reads ^ as another operator.
+            text = _QUOTED_OR_POWER.sub(lambda match: match[1] or "**", text)
+        new = self.object.update(text)
+        if new is self.object or not hasattr(new, "extractAIC"):
+            raise RStepError(
+                f"update of a {type(self.object).__name__} must return a new fit, and leave its own as it is"
+            )
+        return type(self)(new, terms, self._writes_caret)
+
+    def found_by(self, search: SearchRecord | None) -> Any:
+        if search is None:
+            return self.object
+        result = copy(self.object)
+        searched = hasattr(result, "search_record")  # Otherwise such a name as `path` is the class's own.
+        parts = {name: part for name, part in vars(search).items() if searched or not hasattr(result, name)}
+        parts |= {"anova": search.anova, "search_record": search}
+        if hasattr(result, "__dict__"):
+            vars(result).update(parts)
+        else:
+            subclass = type(type(result).__name__, (type(result),), {"__slots__": (), **parts})
+            object.__setattr__(result, "__class__", subclass)
+        return result
+
+
+def is_selectable(object: Any) -> bool:
+    return not isinstance(object, type) and all(hasattr(object, name) for name in _PROTOCOL)
+
+
+def searchable(object: Any, function: str, env: Env = None) -> Searchable:
+    object = adopted(object, env)
+    if isinstance(object, Searchable):
+        return object
+    if not is_selectable(object):
+        lacking = quoted(name for name in _PROTOCOL if not hasattr(object, name)) or "an instance"
+        raise no_method(
+            object, function, f"it takes a fitted model, such as lm gives. A class of yours needs {lacking}"
+        )
+    return UsersModel(object)

@@ -1,0 +1,29 @@
+"""Confidence intervals from standard errors."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import number, picked
+from rstep.number_format import NA, format_numbers
+from rstep.numerics.arrays import Floats
+from rstep.numerics.distributions import t_quantile
+from rstep.printing.results import Table
+
+
+def tails_of(level: float) -> Floats:
+    tail = (1 - number("level", level, 1e-9, 1 - 1e-12)) / 2
+    return np.array([tail, 1 - tail])
+
+
+def wald_intervals(
+    estimates: pd.Series, covariance: pd.DataFrame, parm: Any, level: float, df: float = math.inf
+) -> pd.DataFrame:
+    rows, tails = picked("parm", parm, list(estimates.index)), tails_of(level)
+    values, errors = estimates.to_numpy(), np.sqrt(np.diag(covariance)[: len(estimates)])
+    bounds = values[:, None] + np.outer(errors, [t_quantile(tail, df) for tail in tails])
+    bounds[np.isnan(values)] = NA
+    labels = [f"{text.strip()} %" for text in format_numbers(100 * tails, 3, scientific=False)]
+    return Table(bounds[rows], estimates.index[rows], labels)
