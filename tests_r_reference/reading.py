@@ -1,7 +1,7 @@
 """The Python side of the functions that scripts/reading.R defines."""
 
+from rstep.printing.labels import row_names
 from rstep.printing.layout import escaped
-from rstep.printing.values import row_names
 from rstep.vectors.conversion import to_vector
 from rstep.vectors.values import Factor, Numbers, as_text
 from tests_r_reference.cases import HERE

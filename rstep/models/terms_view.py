@@ -10,8 +10,9 @@ from rstep.formulas.formula import Formula
 from rstep.formulas.terms import Terms
 from rstep.language.deparse import deparse_wrapped
 from rstep.language.syntax import Argument, Call
+from rstep.printing.layout import as_text
 from rstep.printing.results import Strings, Table
-from rstep.printing.values import attributes_text
+from rstep.printing.values import attribute_blocks
 
 
 class TermsView:
@@ -47,4 +48,4 @@ class TermsView:
             "intercept": self.intercept,
             "response": self.response,
         }
-        return f'{self.formula}\nattr(,"variables")\n{variables}{attributes_text(attributes)}'
+        return as_text([str(self.formula), 'attr(,"variables")', variables, *attribute_blocks(attributes)])

@@ -19,6 +19,7 @@ from rstep.penalised.fit import in_parallel, log_lambda_axis
 from rstep.penalised.glmnet import GlmnetFit, fit_glmnet, glmnet
 from rstep.penalised.penalties import Path, area_under_curve, row_losses
 from rstep.penalised.plot import error_curve
+from rstep.printing.blocks import Block
 from rstep.printing.coefficients import rounded_table, summary_digits
 from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedVector, RowTable, Table
@@ -146,7 +147,7 @@ class GlmnetCV(Reportable):
         self.lambda_min, self.lambda_1se = float(fit.path.lambdas[best]), float(fit.path.lambdas[simplest])
         self.index = Table({"Lambda": [best + 1, simplest + 1]}, ["min", "1se"])
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         rows = list(self._chosen.values())
         columns = {
             "Lambda": self.lambda_,
@@ -157,7 +158,7 @@ class GlmnetCV(Reportable):
         }
         chosen = {name: np.asarray(values)[rows] for name, values in columns.items()}
         table = rounded_table(["min", "1se"], chosen, summary_digits(), zapped=chosen)
-        return f"\nCall:  {self.call} \n\nMeasure: {self.name} \n\n{table}"
+        return [f"\nCall:  {self.call} \n\nMeasure: {self.name} \n", *table]
 
     def _named_lambda(self, s: Any) -> Any:
         if s is not None and not isinstance(s, str):

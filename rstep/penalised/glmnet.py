@@ -19,6 +19,7 @@ from rstep.number_format import format_numbers, round_decimals, round_significan
 from rstep.numerics.arrays import Floats
 from rstep.penalised.fit import PenalisedFit, family_name, lambdas_argument, numbers_argument, v_names
 from rstep.penalised.penalties import PathSettings
+from rstep.printing.blocks import Block
 from rstep.printing.coefficients import rounded_table, summary_digits
 from rstep.printing.results import NamedList, NamedVector, RowTable, RowTextMatrix, SparseMatrix
 
@@ -121,7 +122,7 @@ def fit_glmnet(given: Mapping[str, Any], caller: Caller) -> "GlmnetFit":
 class GlmnetFit(PenalisedFit):
     """The result of `glmnet`: `a0`, `beta`, `lambda_`, `df`, `dev_ratio`, `nulldev`, `npasses` and `nobs`."""
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         digits, path = summary_digits(), self.path
         columns = {
             "Df": self.df.to_numpy(),
@@ -129,7 +130,7 @@ class GlmnetFit(PenalisedFit):
             "Lambda": [round_significant(value, digits) for value in path.lambdas],
         }
         rows = [str(row) for row in self.df.index]
-        return f"\nCall:  {self.call} \n\n{rounded_table(rows, columns, digits + 1, zapped=['%Dev', 'Lambda'])}"
+        return [f"\nCall:  {self.call} \n", *rounded_table(rows, columns, digits + 1, zapped=["%Dev", "Lambda"])]
 
     def step_names(self) -> list[str]:
         return [f"s{step}" for step in range(len(self.path.lambdas))]

@@ -28,8 +28,10 @@ from rstep.penalised.fit import (
 )
 from rstep.penalised.penalties import Path, PathSettings, row_losses
 from rstep.penalised.plot import error_curve
+from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedVector, RowTable, RowVector, Table
+from rstep.printing.values import value_blocks
 
 
 @entry_point
@@ -95,9 +97,9 @@ def ncvreg(
 class NcvregFit(PenalisedFit):
     """The result of `ncvreg`: `beta` (with the intercept), `lambda_`, `df`, `dev_ratio`, `penalty` and `gamma`."""
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         table = Table({"Df": self.df, "%Dev": (100 * self.dev_ratio).round(2), "Lambda": self.lambda_})
-        return f"\nCall:  {self.call} \n\n{table!r}"
+        return [f"\nCall:  {self.call} \n", *value_blocks(table)]
 
     @property
     def penalty(self) -> str:
@@ -197,10 +199,11 @@ class NcvregCV(Reportable):
         self.min = int(self.cve.idxmin())
         self.lambda_min = float(self.lambda_[self.min])
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         parts = {"Lambda": self.lambda_, "Error": self.cve, "SE": self.cvse, "Nonzero": self.fit.df}
         table = Table({name: [values[self.min]] for name, values in parts.items()}, ["min"])
-        return f"\n{self.fit.penalty}-penalized {self.fit.family} regression, {self.fold.max()} folds\n\n{table!r}"
+        heading = f"\n{self.fit.penalty}-penalized {self.fit.family} regression, {self.fold.max()} folds\n"
+        return [heading, *value_blocks(table)]
 
     def chosen_lambda(self, s: Any) -> Any:
         if isinstance(s, str):

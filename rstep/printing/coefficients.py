@@ -9,8 +9,8 @@ from typing import Any
 
 from rstep import console, settings
 from rstep.number_format import format_number, format_numbers, is_na, round_decimals, zap_small
-from rstep.printing import layout, recording
-from rstep.printing.recording import TextCell
+from rstep.printing import layout
+from rstep.printing.blocks import Block, ConsoleText, Grid
 
 _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))
 _LEGEND = "0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"
@@ -50,9 +50,8 @@ def _stars(p: float) -> str:
     return "" if math.isnan(p) else next((stars for limit, stars in _STARS if p <= limit), " ")
 
 
-def _legend() -> str:
+def _legend(legend: str) -> str:
     width = settings.current.width
-    legend = _LEGEND if recording.current.get() else console.encodable(_LEGEND)  # A report is not for the console.
     pieces = ["  " + line for line in textwrap.wrap(legend, width - 5)] if width < len(legend) else [legend]
     room = width + 4 + max(len(piece.encode()) - len(piece) for piece in pieces)
     lines = ["---\nSignif. codes:  "]
@@ -83,7 +82,7 @@ def rounded_table(
     statistics: Collection[str] = (),
     zapped: Collection[str] = (),
     missing: str = "NA",
-) -> str:
+) -> list[Block]:
     """R's `printCoefmat`. The estimates share a format, and so do the statistics. A last Pr(...) holds p-values."""
     values = {name: [float(value) for value in column] for name, column in columns.items()}
     last = next(reversed(values))
@@ -94,7 +93,7 @@ def rounded_table(
     estimated = {name: values[name] for name in estimates}
     texts |= _joint_cells(estimated, _estimate_decimals(estimated, digits), digits)
     texts |= _joint_cells({name: values[name] for name in statistics}, test_digits, digits)
-    legend = ""
+    legend = []
     if p_values is not None:
         values[last] = p_values
         formatted = format_p_values(p_values, test_digits)
@@ -107,18 +106,23 @@ def rounded_table(
         stars = [_stars(p) for p in p_values]
         width = max(map(len, stars))
         labels.append("")
-        cells.append([TextCell.of(mark.strip(), mark.ljust(width)) for mark in stars])
-        legend = "\n" + _legend()
-    return layout.grid(rows, labels, cells) + legend
+        cells.append([ConsoleText.of(mark.strip(), mark.ljust(width)) for mark in stars])
+        # A report has every character, and its table needs no rule of hyphens below.
+        legend = [ConsoleText.of(_legend(_LEGEND).removeprefix("---\n"), _legend(console.encodable(_LEGEND)))]
+    return [Grid(rows, labels, cells), *legend]
 
 
-def coefficient_table(rows: Sequence[str], columns: Columns, digits: int) -> str:
+def coefficient_table(rows: Sequence[str], columns: Columns, digits: int) -> list[Block]:
     """Estimate, standard error, statistic and p-value."""
     names = list(columns)
     return rounded_table(rows, columns, digits, estimates=names[:2], statistics=names[2:3])
 
 
-def anova_table(rows: Sequence[str], columns: Columns, digits: int | None = None) -> str:
+def anova_table(rows: Sequence[str], columns: Columns) -> str:
+    return layout.as_text(anova_blocks(rows, columns))
+
+
+def anova_blocks(rows: Sequence[str], columns: Columns, digits: int | None = None) -> list[Block]:
     """R's `print.anova`, which tells a column's kind by its name."""
     statistics = [name for name in columns if name[1:7] == " value" or name in ("F", "Cp", "Chisq")]
     zapped = [name for name in columns if name not in statistics and not name.endswith("Df")]

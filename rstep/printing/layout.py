@@ -1,12 +1,14 @@
-"""R's console layouts for cells that are already text: grids and vectors, split to the console's width."""
+"""R's console layouts of blocks: grids and vectors are split to the console's width."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+import pandas as pd
 from wcwidth import wcswidth
 
 from rstep import settings
 from rstep.console import as_printed
-from rstep.printing.recording import Grid, noted
+from rstep.printing.blocks import Block, Grid, expanded
+from rstep.printing.labels import row_names
 
 _ESCAPES = str.maketrans({"\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"})
 
@@ -28,42 +30,42 @@ def pad(text: str, width: int, right: bool = True) -> str:
     return spaces + text if right else text + spaces
 
 
-def grid(
-    row_labels: Sequence[str],
-    column_labels: Sequence[str],
-    columns: Sequence[Sequence[str]],
-    right: bool = True,
-    gap: int = 1,
-) -> str:
-    """A matrix. Columns that do not fit go into further blocks below."""
-    stub = ["", *map(escaped, row_labels)]
+def as_text(blocks: Iterable[Block]) -> str:
+    return "\n".join(block if isinstance(block, str) else _grid_text(block) for block in expanded(blocks))
+
+
+def _grid_text(grid: Grid) -> str:
+    rows = [escaped(row) for row in (row_names(grid.rows) if isinstance(grid.rows, pd.Index) else grid.rows)]
+    return _named_vector(rows, grid.columns[0], grid.gap) if grid.is_vector else _matrix(rows, grid)
+
+
+def _matrix(rows: list[str], grid: Grid) -> str:
+    """Columns that do not fit go into further panels below."""
+    stub = ["", *rows]
     stub_width = max(map(display_width, stub))
     stub = [pad(label, stub_width, right=False) for label in stub]
-    blocks: list[list[list[str]]] = [[stub]]
+    panels: list[list[list[str]]] = [[stub]]
     used = stub_width
-    for label, column in zip(column_labels, columns, strict=True):
+    for label, column in zip(grid.headers, grid.columns, strict=True):
         cells = [escaped(label), *column]
         width = max(map(display_width, cells))
-        if len(blocks[-1]) > 1 and used + gap + width >= settings.current.width:
-            blocks.append([stub])
+        if len(panels[-1]) > 1 and used + grid.gap + width >= settings.current.width:
+            panels.append([stub])
             used = stub_width
-        blocks[-1].append([pad(cell, width, right) for cell in cells])
-        used += gap + width
-    text = "\n".join((" " * gap).join(row) for block in blocks for row in zip(*block, strict=True))
-    return noted(text, lambda: Grid.of(row_labels, column_labels, columns))
+        panels[-1].append([pad(cell, width, grid.right) for cell in cells])
+        used += grid.gap + width
+    return "\n".join((" " * grid.gap).join(row) for panel in panels for row in zip(*panel, strict=True))
 
 
-def named_vector(names: Sequence[str], cells: Sequence[str], gap: int = 1) -> str:
+def _named_vector(labels: list[str], cells: Sequence[str], gap: int) -> str:
     """Lines of names over lines of values."""
-    labels = [escaped(name) for name in names]
     width = max(map(display_width, [*labels, *cells]))
     per_line = max(1, settings.current.width // (width + gap))
-    lines = "\n".join(
+    return "\n".join(
         "".join(pad(text, width) + " " * gap for text in texts[start : start + per_line])
         for start in range(0, len(cells), per_line)
         for texts in (labels, cells)
     )
-    return noted(lines, lambda: Grid.of(names, [""], [cells], is_vector=True))
 
 
 def indexed_vector(cells: Sequence[str], right: bool = True) -> str:

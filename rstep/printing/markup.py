@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from rstep.printing.recording import Grid
+from rstep.printing.blocks import ConsoleText, Grid
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029]")
 _MARKDOWN = str.maketrans(
@@ -56,9 +56,13 @@ def _has_header(grid: Grid, wanted: bool) -> bool:
 def _tabulated(grid: Grid, style: str, escaped: Callable[[str], str], index: bool, header: bool) -> str:
     from tabulate import tabulate
 
-    columns, headers = [grid.rows] * index + grid.columns, [""] * index + grid.headers
-    sides = ["left"] * index + ["left" if is_text else "right" for is_text in grid.is_text]
-    rows = [[escaped(cell) for cell in row] for row in zip(*columns, strict=True)]
+    columns, headers = [list(grid.rows)] * index + [*grid.columns], [""] * index + [*grid.headers]
+    is_text = [any(isinstance(cell, ConsoleText) for cell in column) for column in grid.columns]
+    sides = ["left"] * index + ["left" if text else "right" for text in is_text]
+    rows = [
+        [escaped(cell.plain if isinstance(cell, ConsoleText) else cell.strip()) for cell in row]
+        for row in zip(*columns, strict=True)
+    ]
     labels = [escaped(label) for label in headers] if header else []
     if not header and style == "pipe":
         labels = [""] * len(headers)  # Markdown has no table without a header row.

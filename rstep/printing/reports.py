@@ -1,4 +1,4 @@
-"""`to_markdown`, `to_latex` and `to_html` for anything that prints as in R, and its display in notebooks."""
+"""From a result's blocks: its text, its reports in Markdown, LaTeX and HTML, and its display in notebooks."""
 
 import os
 import re
@@ -12,28 +12,37 @@ import pandas as pd
 from rstep.arguments import flag, one_of, whole_number
 from rstep.console import printable
 from rstep.errors import RStepError, did_you_mean, quoted
-from rstep.printing import markup
-from rstep.printing.recording import Block, Grid, blocks_of
+from rstep.printing import layout, markup
+from rstep.printing.blocks import Block, ConsoleText, Grid, expanded
+from rstep.printing.labels import index_labels
 
 _MOST_SHOWN = 120  # Rows or columns in a notebook: enough for a whole glmnet path
 _SHOWN_AT_EACH_END = 10
 _MOST_ACROSS = 6  # A short vector within a larger result stays on its side, as R prints it.
 Header = bool | Sequence[str]
+_Part = str | Grid
 
 
 class Reportable:
-    """Gives a result the report methods, with the names and arguments that they have in pandas."""
+    """A result that prints as in R. A subclass writes `_blocks`. The reports take pandas' arguments."""
 
     _is_one_table: ClassVar[bool] = False
+
+    def _blocks(self) -> list[Block]:
+        """What prints. It is asked for each time, so it follows the options then in force."""
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return layout.as_text(self._blocks())
 
     def __str__(self) -> str:
         return printable(self.__repr__)
 
-    def _report_blocks(self, whole: bool) -> list[Block]:
-        blocks = blocks_of(self, whole)
+    def _report_blocks(self, whole: bool) -> list[_Part]:
+        blocks = _for_report(expanded(self._blocks(), whole))
         return blocks if self._is_one_table else [_across(block) for block in blocks]
 
-    def _report_parts(self, notes: bool | None, columns: Any, header: Header, unknown: dict[str, Any]) -> list[Block]:
+    def _report_parts(self, notes: bool | None, columns: Any, header: Header, unknown: dict[str, Any]) -> list[_Part]:
         if unknown:
             raise RStepError(
                 f"unused argument {quoted(unknown)}: reports have R's cells, which options(digits=) changes. For "
@@ -156,6 +165,26 @@ class Reportable:
         return _joined(blocks, lambda grid: markup.html_table(grid, True, True, True, []), markup.html_text)
 
 
+def _plain(text: str) -> str:
+    return text.plain if isinstance(text, ConsoleText) else text
+
+
+def _for_report(blocks: list[_Part]) -> list[_Part]:
+    """The tables under a report's labels, and each run of lines between them as one text."""
+    parts: list[_Part] = []
+    lines: list[str] = []
+    for block in blocks:
+        if isinstance(block, str):
+            lines.append(_plain(block))
+        elif len(block.rows) or block.headers:
+            rows = index_labels(block.rows) if isinstance(block.rows, pd.Index) else block.rows
+            grid = replace(block, rows=[_plain(row).strip() for row in rows], headers=[*map(_plain, block.headers)])
+            parts += ["\n".join(lines), grid]
+            lines = []
+    parts.append("\n".join(lines))
+    return list(filter(None, (part.strip("\n").rstrip() if isinstance(part, str) else part for part in parts)))
+
+
 def _labels_shown(index: bool, header: Header) -> tuple[bool, bool]:
     return flag("index", index), isinstance(header, Iterable) or flag("header", header)
 
@@ -166,7 +195,7 @@ def _text(argument: str, value: object, pattern: str, described: str) -> str:
     return value
 
 
-def _joined(blocks: Iterable[Block], table: Callable[[Grid], str], text: Callable[[str], str]) -> str:
+def _joined(blocks: Iterable[_Part], table: Callable[[Grid], str], text: Callable[[str], str]) -> str:
     return "\n\n".join(text(block) if isinstance(block, str) else table(block) for block in blocks)
 
 
@@ -187,20 +216,10 @@ def _delivered(text: str, buf: Any, encoding: str, mode: str = "wt") -> str | No
     return None
 
 
-def _across(block: Block) -> Block:
+def _across(block: _Part) -> _Part:
     if isinstance(block, str) or not block.is_vector or len(block.rows) > _MOST_ACROSS:
         return block
-    columns = [[cell] for cell in block.columns[0]]
-    return Grid([""], block.rows, columns, block.is_text * len(columns), is_vector=True)
-
-
-def _columns_at(grid: Grid, places: Sequence[int]) -> Grid:
-    return replace(
-        grid,
-        headers=[grid.headers[place] for place in places],
-        columns=[grid.columns[place] for place in places],
-        is_text=[grid.is_text[place] for place in places],
-    )
+    return Grid([""], list(block.rows), [[cell] for cell in block.columns[0]], is_vector=True)
 
 
 def _narrowed(grid: Grid, columns: Any, header: Header) -> Grid:
@@ -218,17 +237,17 @@ def _narrowed(grid: Grid, columns: Any, header: Header) -> Grid:
         after = places.index(len(names) - 1) + 1
         places.insert(after, len(names))
         labels.insert(after, "")
-    return replace(_columns_at(grid, places), headers=labels)
+    return replace(grid, headers=labels, columns=[grid.columns[place] for place in places])
 
 
-def _abridged(block: Block) -> list[Block]:
+def _abridged(block: _Part) -> list[_Part]:
     """The ends of a table that is too large for a notebook, and a line that says so."""
     if isinstance(block, str) or max(len(block.rows), len(block.headers)) <= _MOST_SHOWN:
         return [block]
 
-    def ends(items: list[Any], gap: Any) -> list[Any]:
+    def ends(items: Any, gap: Any) -> Any:
         return items if len(items) <= _MOST_SHOWN else [*items[:_SHOWN_AT_EACH_END], gap, *items[-_SHOWN_AT_EACH_END:]]
 
     columns = [ends(column, "...") for column in ends(block.columns, ["..."] * len(block.rows))]
-    shown = Grid(ends(block.rows, "..."), ends(block.headers, "..."), columns, ends(block.is_text, False))
+    shown = Grid(ends(block.rows, "..."), ends(block.headers, "..."), columns)
     return [shown, f"{len(block.rows):,} rows, {len(block.headers):,} column{'s' * (len(block.headers) > 1)}"]

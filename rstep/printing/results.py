@@ -7,10 +7,19 @@ from typing import Any, ClassVar, Self
 import pandas as pd
 
 from rstep.console import printable
-from rstep.printing import coefficients, layout, recording
-from rstep.printing.recording import Block, Grid
+from rstep.printing import coefficients, layout
+from rstep.printing.blocks import Block, ConsoleText, Grid, RowLabels
 from rstep.printing.reports import Reportable
-from rstep.printing.values import attributes_text, cells, frame_text, list_cell, row_names, value_text, vector_text
+from rstep.printing.values import (
+    attribute_blocks,
+    cells,
+    frame_block,
+    list_blocks,
+    list_cell,
+    value_blocks,
+    vector_block,
+    vector_text,
+)
 
 
 def size_index(sizes: Iterable[int]) -> pd.Index:
@@ -27,31 +36,31 @@ class NamedVector(Reportable, pd.Series):
     def _constructor(self) -> type:
         return pd.Series
 
-    def _names(self) -> list[str]:
+    def _names(self) -> RowLabels:
         return [str(label) for label in self.index]
 
-    def __repr__(self) -> str:
-        return vector_text(self.to_numpy(), self._names()) + attributes_text(self.attrs)
+    def _blocks(self) -> list[Block]:
+        return [vector_block(self.to_numpy(), self._names()), *attribute_blocks(self.attrs)]
 
-    def _report_blocks(self, whole: bool) -> list[Block]:
+    def _report_blocks(self, whole: bool) -> list[str | Grid]:
         blocks = super()._report_blocks(whole)
         if any(isinstance(block, Grid) for block in blocks):
             return blocks
-        return [Grid.of(self._names(), [""], [cells(self)], is_vector=True)]  # R prints it without names.
+        return [Grid.vector([str(label) for label in self.index], cells(self))]  # R prints it without names.
 
 
 class NumberedVector(NamedVector):
     """A vector without names. Its index counts from 1, as R does."""
 
-    def __repr__(self) -> str:
-        return vector_text(self.to_numpy())
+    def _blocks(self) -> list[Block]:
+        return [vector_block(self.to_numpy())]
 
 
 class RowVector(NamedVector):
     """One value per row of the data, under the data's index."""
 
-    def _names(self) -> list[str]:
-        return row_names(self.index)
+    def _names(self) -> RowLabels:
+        return self.index
 
 
 class Table(Reportable, pd.DataFrame):
@@ -69,24 +78,24 @@ class Table(Reportable, pd.DataFrame):
         table.attrs = attributes
         return table
 
-    def _row_labels(self) -> list[str]:
+    def _row_labels(self) -> RowLabels:
         return [str(label) for label in self.index]
 
     def _column_labels(self) -> list[str]:
         return [str(label) for label in self.columns]
 
-    def _body(self) -> str:
-        return frame_text(self, self._row_labels(), self._column_labels())
+    def _body(self) -> list[Block]:
+        return [frame_block(self, self._row_labels(), self._column_labels())]
 
-    def __repr__(self) -> str:
-        return self._body() + attributes_text(self.attrs)
+    def _blocks(self) -> list[Block]:
+        return self._body() + attribute_blocks(self.attrs)
 
 
 class RowTable(Table):
     """One row per row of the data, under the data's index."""
 
-    def _row_labels(self) -> list[str]:
-        return row_names(self.index)
+    def _row_labels(self) -> RowLabels:
+        return self.index
 
 
 class FrameWithMatrices(RowTable):
@@ -95,14 +104,14 @@ class FrameWithMatrices(RowTable):
     _metadata: ClassVar[list[str]] = ["matrices"]
     matrices: tuple[range, ...] = ()
 
-    def _body(self) -> str:
-        return frame_text(self, self._row_labels(), self._column_labels(), self.matrices)
+    def _body(self) -> list[Block]:
+        return [frame_block(self, self._row_labels(), self._column_labels(), self.matrices)]
 
 
 class PlainMatrix(Table):
     """A matrix that may lack row or column names. A numbered axis prints as [1,] or [,1]."""
 
-    def _row_labels(self) -> list[str]:
+    def _row_labels(self) -> RowLabels:
         return layout.numbered_rows(len(self)) if isinstance(self.index, pd.RangeIndex) else super()._row_labels()
 
     def _column_labels(self) -> list[str]:
@@ -113,17 +122,17 @@ class PlainMatrix(Table):
 class ListMatrix(PlainMatrix):
     """A matrix of arbitrary objects."""
 
-    def _body(self) -> str:
+    def _body(self) -> list[Block]:
         columns = [[list_cell(value) for value in column] for _, column in self.items()]
-        return layout.grid(self._row_labels(), self._column_labels(), columns, right=False)
+        return [Grid(self._row_labels(), self._column_labels(), columns, right=False)]
 
 
 class TextMatrix(Table):
     """A matrix of strings, which R prints in quotes."""
 
-    def _body(self) -> str:
+    def _body(self) -> list[Block]:
         columns = [cells(column, quote=True) for _, column in self.items()]
-        return layout.grid(self._row_labels(), self._column_labels(), columns, right=False)
+        return [Grid(self._row_labels(), self._column_labels(), columns, right=False)]
 
 
 class RowTextMatrix(TextMatrix, RowTable):
@@ -133,7 +142,7 @@ class RowTextMatrix(TextMatrix, RowTable):
 class SparseMatrix(Table):
     """A matrix of R's Matrix package, which prints a dot for zero. Here it is dense."""
 
-    def _body(self) -> str:
+    def _body(self) -> list[Block]:
         columns = []
         for _, column in self.items():
             texts = cells(column)
@@ -144,9 +153,9 @@ class SparseMatrix(Table):
                     for value, text in zip(column, texts, strict=True)
                 ]
             )
-        labels = self._column_labels() if self.shape[1] < 10 or recording.current.get() else [""] * self.shape[1]
+        labels = [ConsoleText.of(label, label if self.shape[1] < 10 else "") for label in self._column_labels()]
         heading = f'{len(self)} x {self.shape[1]} sparse Matrix of class "dgCMatrix"'
-        return f"{heading}\n{layout.grid(self._row_labels(), labels, columns)}"
+        return [heading, Grid(self._row_labels(), labels, columns)]
 
 
 class HeadedTable(Table):
@@ -161,18 +170,18 @@ class HeadedTable(Table):
         table.heading = heading
         return table
 
-    def _body(self) -> str:
+    def _body(self) -> list[Block]:
         columns = [["" if text.strip() == "NA" else text for text in cells(column)] for _, column in self.items()]
-        return f"{self.heading}\n{layout.grid(self._row_labels(), self._column_labels(), columns)}"
+        return [self.heading, Grid(self._row_labels(), self._column_labels(), columns)]
 
 
 class AnovaTable(HeadedTable):
     """A table of tests, rounded and starred."""
 
-    def _body(self) -> str:
+    def _body(self) -> list[Block]:
         if not all(dtype.kind in "iuf" for dtype in self.dtypes):  # The user has added a column.
             return super()._body()
-        return f"{self.heading}\n{coefficients.anova_table(self._row_labels(), dict(self.items()))}"
+        return [self.heading, *coefficients.anova_blocks(list(self._row_labels()), dict(self.items()))]
 
 
 class Strings(list[str]):
@@ -188,8 +197,8 @@ class Strings(list[str]):
 class UnnamedList(Reportable, list[Any]):
     """A list of R's without names."""
 
-    def __repr__(self) -> str:
-        return "\n".join(f"[[{number}]]\n{value_text(item)}\n" for number, item in enumerate(self, 1)) or "list()"
+    def _blocks(self) -> list[Block]:
+        return list_blocks((f"[[{number}]]", value_blocks(item)) for number, item in enumerate(self, 1))
 
 
 class NamedList(Reportable):
@@ -208,5 +217,5 @@ class NamedList(Reportable):
     def __iter__(self) -> Iterator[str]:
         return iter(self._parts)
 
-    def __repr__(self) -> str:
-        return value_text(self._parts)
+    def _blocks(self) -> list[Block]:
+        return value_blocks(self._parts)

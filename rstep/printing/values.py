@@ -1,8 +1,7 @@
 """R's `print` for vectors, matrices, data frames and lists."""
 
 import re
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -10,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from rstep.number_format import format_numbers
-from rstep.printing import layout, recording
-
-MAX_PRINT = 99_999
+from rstep.printing import layout
+from rstep.printing.blocks import Block, Capped, ConsoleText, Grid, RowLabels
+from rstep.printing.reports import Reportable
 
 
 def cells(values: Any, digits: int | None = None, quote: bool = False) -> list[str]:
@@ -28,94 +27,76 @@ def _cell(value: object, quote: bool) -> str:
         return "TRUE" if value else "FALSE"
     if isinstance(value, str):
         printed = '"' + layout.escaped(value).replace('"', '\\"') + '"' if quote else layout.escaped(value)
-        return recording.TextCell.of(value, printed)
+        return ConsoleText.of(value, printed)
     if value is pd.NA:
         return "NA"
     return "<NA>" if value is None or value != value else str(value)
 
 
-def row_names(index: pd.Index) -> list[str]:
-    """The names that R's console has for a data frame's rows: pandas' own numbering starts one lower.
-
-    A report or a notebook shows the index itself.
-    """
-    if index.name is None and pd.api.types.is_integer_dtype(index) and not recording.current.get():
-        return ["NA" if label is pd.NA else str(label + 1) for label in index.tolist()]
-    return index_labels(index)
+def _omitted(count: int, unit: str) -> list[str]:
+    return [f' [ reached getOption("max.print") -- omitted {count} {unit} ]'] if count > 0 else []
 
 
-def index_labels(index: pd.Index) -> list[str]:
-    if isinstance(index, pd.MultiIndex):  # As R's interaction() and unlist() join names
-        return [
-            ".".join(parts)
-            for parts in zip(*map(_labels, map(index.get_level_values, range(index.nlevels))), strict=True)
-        ]
-    return _labels(index)
-
-
-def _labels(index: pd.Index) -> list[str]:
-    # Converted together, dates at midnight lose their time of day.
-    return [str(label) for label in (index.astype(str) if isinstance(index, pd.DatetimeIndex) else index)]
-
-
-def _most_printed() -> int:
-    """A report written to a file leaves nothing out."""
-    report = recording.current.get()
-    return sys.maxsize if report and report.whole else MAX_PRINT
-
-
-def _cut_short(text: str, omitted: int, unit: str) -> str:
-    return text + (f'\n [ reached getOption("max.print") -- omitted {omitted} {unit} ]' if omitted > 0 else "")
-
-
-def vector_text(values: Any, names: Sequence[str] | None = None, digits: int | None = None) -> str:
-    array, most = np.ravel(values), _most_printed()
+def vector_block(values: Any, names: RowLabels | None = None, digits: int | None = None) -> Block:
+    array = np.ravel(values)
     is_text = array.dtype.kind in "UO"
     if not array.size:
         return f"{'character' if is_text else {'i': 'integer', 'b': 'logical'}.get(array.dtype.kind, 'numeric')}(0)"
-    texts = cells(array[:most], digits, quote=True)
-    text = layout.indexed_vector(texts, not is_text) if names is None else layout.named_vector(names[:most], texts)
-    return _cut_short(text, array.size - most, "entries")
+
+    def showing(most: int) -> list[str | Grid]:
+        texts = cells(array[:most], digits, quote=True)
+        shown = layout.indexed_vector(texts, not is_text) if names is None else Grid.vector(names[:most], texts)
+        return [shown, *_omitted(array.size - most, "entries")]
+
+    return Capped(showing)
 
 
-def frame_text(
-    frame: pd.DataFrame,
-    row_labels: Sequence[str] | None = None,
-    column_labels: Sequence[str] | None = None,
-    joint: Sequence[range] = (),
-) -> str:
+def frame_block(frame: pd.DataFrame, rows: RowLabels, headers: Sequence[str], joint: Sequence[range] = ()) -> Block:
     """A data frame, or a numeric or logical matrix. Each column has its own format, unless in a `joint` group."""
-    shown = frame.iloc[: _most_printed() // max(1, frame.shape[1])]
-    rows = [str(label) for label in shown.index] if row_labels is None else row_labels[: len(shown)]
-    columns = [cells(column.astype(object) if column.dtype.kind in "biu" else column) for _, column in shown.items()]
-    for group in joint:
-        texts = iter(cells(shown.iloc[:, group].to_numpy().ravel(order="F")))
-        columns[group.start : group.stop] = [[next(texts) for _ in rows] for _ in group]
-    text = layout.grid(rows, column_labels or [str(label) for label in frame.columns], columns)
-    return _cut_short(text, len(frame) - len(shown), "rows")
+
+    def showing(most: int) -> list[str | Grid]:
+        shown = frame.iloc[: most // max(1, frame.shape[1])]
+        columns = [cells(each.astype(object) if each.dtype.kind in "biu" else each) for _, each in shown.items()]
+        for group in joint:
+            texts = iter(cells(shown.iloc[:, group].to_numpy().ravel(order="F")))
+            columns[group.start : group.stop] = [[next(texts) for _ in shown.index] for _ in group]
+        return [Grid(rows[: len(shown)], headers, columns), *_omitted(len(frame) - len(shown), "rows")]
+
+    return Capped(showing)
 
 
-def value_text(value: Any, path: str = "") -> str:
-    """Any value. `path` is what leads to it within a list, as in $fit."""
-    if value is None:
-        return "NULL"
+def value_blocks(value: Any, path: str = "") -> list[Block]:
+    """Any value, another result too. `path` is what leads to it within a list, as in $fit."""
+    if isinstance(value, Reportable):
+        return value._blocks()
     if isinstance(value, Mapping):
         paths = {name: path + "$" + (name if re.fullmatch(r"[A-Za-z.][\w.]*", name) else f"`{name}`") for name in value}
-        return (
-            "\n".join(f"{paths[name]}\n{value_text(item, paths[name])}\n" for name, item in value.items()) or "list()"
-        )
+        return list_blocks((paths[name], value_blocks(item, paths[name])) for name, item in value.items())
     if isinstance(value, np.ndarray) and value.ndim == 2:
-        return frame_text(
-            pd.DataFrame(value), layout.numbered_rows(len(value)), layout.numbered_columns(value.shape[1])
-        )
+        rows, headers = layout.numbered_rows(len(value)), layout.numbered_columns(value.shape[1])
+        return [frame_block(pd.DataFrame(value), rows, headers)]
     if type(value) in (list, tuple, str, float, int, bool) or isinstance(value, np.generic | np.ndarray):
-        return vector_text(value)
-    return repr(value)
+        return [vector_block(value)]
+    return ["NULL" if value is None else repr(value)]
 
 
-def attributes_text(attributes: Mapping[str, Any]) -> str:
-    """The lines that follow a value with attributes."""
-    return "".join(f'\nattr(,"{name}")\n' + value_text(value, f'attr(,"{name}")') for name, value in attributes.items())
+def list_blocks(parts: Iterable[tuple[str, list[Block]]]) -> list[Block]:
+    """Each part under its title, and a blank line after it."""
+    return [block for title, blocks in parts for block in (title, *blocks, "")] or ["list()"]
+
+
+def attribute_blocks(attributes: Mapping[Any, Any]) -> list[Block]:
+    """What follows a value with attributes."""
+    titled = {f'attr(,"{name}")': value for name, value in attributes.items()}
+    return [block for title, value in titled.items() for block in (title, *value_blocks(value, title))]
+
+
+def vector_text(values: Any) -> str:
+    return layout.as_text([vector_block(values)])
+
+
+def value_text(value: Any) -> str:
+    return layout.as_text(value_blocks(value))
 
 
 def list_cell(value: object) -> str:

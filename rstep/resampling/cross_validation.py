@@ -22,7 +22,9 @@ from rstep.models.regression.influence import Influence
 from rstep.models.scopes import read_bounds
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.random import sample
+from rstep.printing.blocks import Block
 from rstep.printing.results import NamedList, NamedVector, NumberedVector, Table
+from rstep.printing.values import value_blocks
 from rstep.resampling.refits import Resampler
 from rstep.stepwise.step import step, stepAIC
 from rstep.stepwise.step_p import step_p
@@ -135,8 +137,8 @@ def _leave_one_out(model: Model, fitted: Floats) -> Callable[[int], Floats] | No
 class SelectionError(NamedList):
     """The result of `cv_select`."""
 
-    def __repr__(self) -> str:
-        return repr(NamedList({name: self[name] for name in self if name not in ("foldid", "formulas")}))
+    def _blocks(self) -> list[Block]:
+        return value_blocks({name: self[name] for name in self if name not in ("foldid", "formulas")})
 
     def plot(self, *, ax: Any = None) -> Any:
         """For `regsubsets`, the error and its standard error against size."""

@@ -24,8 +24,10 @@ from rstep.models.scopes import scope_terms
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.row_numbers import row_numbers
+from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
 from rstep.printing.results import Table
+from rstep.printing.values import value_blocks
 from rstep.progress import Progress
 from rstep.subsets.plot import criterion_by_size
 from rstep.subsets.submodels import Matrices, Members, information_criteria, least_squares_scores, mallows_cp, submodels
@@ -108,7 +110,7 @@ class AllSubsets(Reportable):
             sizes, values, name, name in _HIGHER_IS_BETTER, None, self.best_id[name] - 1, "Number of coefficients", ax
         )
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         table, count = self.table, len(self.table)
         heading = f"{count:,} submodel{'s' * (count > 1)} of {self._full.formula}\non {self._full.nobs} observations"
         if count > _MOST_ROWS_PRINTED:
@@ -116,7 +118,7 @@ class AllSubsets(Reportable):
             misfit = table[next(name for name in _MISFITS if name in table)].fillna(np.inf)
             table = Table(table.loc[misfit.groupby(table["p"]).idxmin()])
         chosen = [f"  {name:<9}{self.table['terms'][number]}" for name, number in self.best_id.items()]
-        return "\n".join([heading, "", repr(table), "", "Best by", *chosen])
+        return [heading, "", *value_blocks(table), "", "Best by", *chosen]
 
 
 def _terms_of(model: Model, members: Members) -> Terms:

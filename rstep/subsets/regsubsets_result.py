@@ -16,6 +16,7 @@ from rstep.models.model import Model
 from rstep.number_format import NA, format_number, round_significant
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.least_squares import Solution
+from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
 from rstep.printing.results import (
     NamedList,
@@ -27,7 +28,7 @@ from rstep.printing.results import (
     UnnamedList,
     size_index,
 )
-from rstep.printing.values import value_text
+from rstep.printing.values import value_blocks
 from rstep.subsets import plot as plots
 from rstep.subsets.search.linear import linear_subsets, solve_columns
 
@@ -79,19 +80,17 @@ class SubsetSearch(Reportable):
         self.models = [[*range(fixed), *(fixed + member for member in subset.members)] for subset in subsets]
         self.model_rss = np.array([subset.loss for subset in subsets])
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         order = [self._order[i - self.intercept] for i in self._listed]
         forced = {"Forced in": np.isin(order, self.forced_in), "Forced out": np.isin(order, self.forced_out)}
-        return "\n".join(
-            [
-                "Subset selection object",
-                *([f"Call: {self.call}"] if self.call else []),
-                f"{len(order)} Variables {' (and intercept)' * self.intercept}",
-                repr(Table(forced, [self.columns.names[i] for i in order])),
-                f"{self.nbest} subsets of each size up to {self.nvmax}",
-                "Selection Algorithm: " + ("'sequential replacement'" if self.method == "seqrep" else self.method),
-            ]
-        )
+        return [
+            "Subset selection object",
+            *([f"Call: {self.call}"] if self.call else []),
+            f"{len(order)} Variables {' (and intercept)' * self.intercept}",
+            *value_blocks(Table(forced, [self.columns.names[i] for i in order])),
+            f"{self.nbest} subsets of each size up to {self.nvmax}",
+            "Selection Algorithm: " + ("'sequential replacement'" if self.method == "seqrep" else self.method),
+        ]
 
     @entry_point
     def summary(
@@ -229,8 +228,8 @@ class SubsetSummary(NamedList):
             )
         super().__init__({name: getattr(self, name) for name in _SUMMARY_PARTS})
 
-    def __repr__(self) -> str:
-        return f"{self.obj!r}\n{value_text(self.outmat)}"
+    def _blocks(self) -> list[Block]:
+        return value_blocks(self.obj) + value_blocks(self.outmat)
 
     def criterion(self, scale: str) -> Floats:
         values = getattr(self, SCALES[scale]).to_numpy()

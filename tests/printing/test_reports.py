@@ -217,7 +217,7 @@ def test_a_notebook_abridges_a_long_table_and_a_report_never_does(monkeypatch):
     table = Table(np.arange(400).reshape(200, 2))
     page = Page(table._repr_html_())
     assert len(page.rows) == 22 and page.rows[-1] == ["199", "398", "399"] and "200 rows" in page.text
-    monkeypatch.setattr("rstep.printing.values.MAX_PRINT", 50)
+    monkeypatch.setattr("rstep.printing.blocks.MAX_PRINT", 50)
     assert len(Page(table.to_html()).rows[1:]) == len(Page(NamedVector(range(200)).to_html()).rows) == 200
     with pd.option_context("display.notebook_repr_html", False):
         assert table._repr_html_() is None

@@ -31,6 +31,7 @@ from rstep.numerics.families import Family, as_family, gaussian
 from rstep.numerics.glm_problem import GlmFit, GlmProblem
 from rstep.numerics.glm_restart import Anchor, starting_from
 from rstep.numerics.irls import Control, GlmData
+from rstep.printing.blocks import Block
 from rstep.vectors.conversion import to_vector
 from rstep.vectors.values import numbers
 
@@ -168,7 +169,7 @@ class GeneralizedModel(Model):
     def _score(self) -> Score:
         return self.record.score(self.model_terms, self.design)
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         return text.generalized_model(self, self.omitted)
 
     def fitter(self, as_mass: bool = False) -> GeneralizedFitter:

@@ -28,8 +28,10 @@ from rstep.models.request import Request
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import DEFAULT_TOLERANCE, decompose
+from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedList, RowTable, Table
+from rstep.printing.values import list_blocks, value_blocks
 from rstep.vectors.values import Numbers
 
 
@@ -100,7 +102,7 @@ class LinearModel(Model):
             residuals[slice(None) if rows.weights is None else rows.weights > 0] = 0
         return residuals
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         return text.linear_model(self.call, self.coefficients)
 
     def fitter(self, as_mass: bool = False) -> LinearFitter:
@@ -173,7 +175,7 @@ class MultipleLinearModel(Reportable):
     def side_by_side(self, columns: list[pd.Series], kind: type[Table] = RowTable) -> pd.DataFrame:
         return kind(np.column_stack(columns), columns[0].index, self._names)
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         return text.linear_model(self.call, self.coefficients)
 
     @property
@@ -205,5 +207,5 @@ class MultipleLinearModel(Reportable):
 
 
 class _Summaries(NamedList):
-    def __repr__(self) -> str:
-        return "\n".join(f"{name} :\n{self[name]!r}\n" for name in self)
+    def _blocks(self) -> list[Block]:
+        return list_blocks((f"{name} :", value_blocks(self[name])) for name in self)

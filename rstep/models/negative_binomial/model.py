@@ -25,6 +25,7 @@ from rstep.models.request import Request
 from rstep.number_format import round_significant
 from rstep.numerics.families import Family, poisson
 from rstep.numerics.irls import GlmData
+from rstep.printing.blocks import Block
 
 
 @entry_point
@@ -118,5 +119,5 @@ class _Summary(GeneralizedSummary):
         super().__init__(fit, *arguments)
         self.theta, self.SE_theta, self.twologlik, self.th_warn = fit.theta, fit.SE_theta, fit.twologlik, fit.th_warn
 
-    def __repr__(self) -> str:
-        return f"{super().__repr__()}\n{text.theta_summary(self)}"
+    def _blocks(self) -> list[Block]:
+        return super()._blocks() + text.theta_summary(self)

@@ -16,7 +16,7 @@ from rstep.models.regression.panels import Diagnostics, draw_panels
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.families import binomial, poisson
-from rstep.printing.values import index_labels
+from rstep.printing.labels import index_labels
 from rstep.vectors.frames import check_aligned
 
 

@@ -16,6 +16,7 @@ from rstep.models.regression import text
 from rstep.numerics.distributions import f_tail, t_two_sided
 from rstep.numerics.parts import Whole
 from rstep.numerics.quantiles import quantiles
+from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedVector, RowVector, Table
 
@@ -76,7 +77,7 @@ class LinearSummary(Summary):
             statistic = explained / model_df / variance
             self.fstatistic = NamedVector([statistic, model_df, fit.df_residual], ["value", "numdf", "dendf"])
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         p_value = math.nan if self.fstatistic is None else float(f_tail(*self.fstatistic))
         weights = self._fit.frame.tally.weights
         return text.linear_summary(self, self._shown_residuals, weights.low < weights.high, self._fit.omitted, p_value)
@@ -108,5 +109,5 @@ class GeneralizedSummary(Summary):
     def deviance_resid(self) -> pd.Series:
         return padded_rows(self._fit, lambda fit: fit.residual_values("deviance"))
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         return text.generalized_summary(self, self._fit.omitted)

@@ -14,9 +14,11 @@ from rstep.models.anova import anova
 from rstep.models.model import Model
 from rstep.number_format import NA, format_number
 from rstep.numerics.distributions import chi_squared_tail, f_tail
-from rstep.printing import layout, recording
+from rstep.printing import layout
+from rstep.printing.blocks import Block, ConsoleText
 from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedList, PlainMatrix, Table, size_index
+from rstep.printing.values import value_blocks
 from rstep.subsets.bestglm import text
 from rstep.subsets.bestglm.information_criteria import QRange, best_ranges
 from rstep.subsets.plot import criterion_by_size
@@ -62,7 +64,7 @@ class QTable(Table):
     """A row for each size that BICq can choose. R's console numbers the rows instead."""
 
     def _row_labels(self) -> list[str]:
-        return super()._row_labels() if recording.current.get() else layout.numbered_rows(len(self))
+        return list(map(ConsoleText.of, super()._row_labels(), layout.numbered_rows(len(self))))
 
 
 def q_parts(ranges: Sequence[QRange], level: float, size: int) -> tuple[Any, Any, str]:
@@ -89,12 +91,12 @@ class BestGlmSummary(Reportable):
     df: int
     p_value: float
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         heading = f"Fitting algorithm:  {self.algorithm}"
         if not self.df:
-            return f"{heading}\nBest model is null model!"
+            return [heading, "Best model is null model!"]
         test = text.likelihood_ratio_test(self.algorithm, self.statistic, self.df, self.p_value)
-        return f"{heading}\nBest Model:\n{self.table!r}\n{test}"
+        return [heading, "Best Model:", *value_blocks(self.table), test]
 
 
 class BestGlm(NamedList):
@@ -107,16 +109,16 @@ class BestGlm(NamedList):
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(f"no part called {name!r}: there are {list(vars(self).get('_parts', ()))}")
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         model = self.BestModel
         if not model.design.width:
-            return f"{self.Title}\nBest Model is the null model with no parameters."
+            return [self.Title, "Best Model is the null model with no parameters."]
         labels = _valid_labels(model) if self.ModelReport.gaussianQ else model.model_terms.labels
         if self.ModelReport.NumDF.max() == 1:
             body = _coefficients(model, labels)
         else:
             body = _analysis_of_deviance(model) if self.ModelReport.glmQ else _analysis_of_variance(model, labels)
-        return f"{self.Title}\nBest Model:\n{body}"
+        return [self.Title, "Best Model:", *body]
 
     def summary(self) -> BestGlmSummary:
         """The likelihood-ratio test of the best model against the null model. It makes no allowance for the search."""
@@ -150,24 +152,24 @@ def _valid_labels(model: Model) -> list[str]:
     return [valid.get(term.label, term.label) for term in terms]
 
 
-def _coefficients(model: Model, labels: list[str]) -> str:
+def _coefficients(model: Model, labels: list[str]) -> list[Block]:
     names = list(model.design.names)
     for old, new, span in zip(model.model_terms.labels, labels, model.design.spans, strict=True):
         for column in span:
             names[column] = names[column].replace(old, new, 1)
-    return repr(Table(model.summary().coefficients.set_axis([names[column] for column in model.solution.kept])))
+    return value_blocks(Table(model.summary().coefficients.set_axis([names[column] for column in model.solution.kept])))
 
 
-def _analysis_of_deviance(model: Model) -> str:
+def _analysis_of_deviance(model: Model) -> list[Block]:
     warn(
         "R's bestglm prints least-squares tables for a glm with factors. rstep prints the analysis of deviance",
         RDifferenceWarning,
     )
-    return repr(anova(model))
+    return value_blocks(anova(model))
 
 
 @np.errstate(all="ignore")
-def _analysis_of_variance(model: Model, labels: list[str]) -> str:
+def _analysis_of_variance(model: Model, labels: list[str]) -> list[Block]:
     solution = model.solution
     owners = model.design.assign[solution.kept]
     terms = np.unique(owners[owners > 0])

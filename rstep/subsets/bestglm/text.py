@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from rstep import settings
 from rstep.number_format import format_number
 from rstep.printing import coefficients, layout
+from rstep.printing.blocks import Block
 
 
-def sums_of_squares(labels: Sequence[str], columns: Mapping[str, Sequence[float]], intercept: bool) -> str:
+def sums_of_squares(labels: Sequence[str], columns: Mapping[str, Sequence[float]], intercept: bool) -> list[Block]:
     """R's summary of an `aov`. The last row is the residuals'. Room is left for the intercept's label."""
     rows = [layout.pad(label, len("(Intercept)") * intercept, right=False) for label in [*labels, "Residuals"]]
     digits = coefficients.summary_digits()

@@ -1,0 +1,56 @@
+"""What a printed result is made of. `layout` renders blocks as R's text, and `reports` as Markdown, LaTeX or HTML."""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import pandas as pd
+
+MAX_PRINT = 99_999
+# An index stands for rows of the data: the console numbers them as R does, and a report shows the index itself.
+RowLabels: TypeAlias = Sequence[str] | pd.Index
+
+
+class ConsoleText(str):
+    """A cell, label or legend as R's console has it, in quotes perhaps. A report shows `plain` instead."""
+
+    plain: str
+
+    @classmethod
+    def of(cls, plain: str, printed: str) -> "ConsoleText":
+        text = cls(printed)
+        text.plain = plain
+        return text
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table of formatted cells, or a named vector. `right` and `gap` are for the console."""
+
+    rows: RowLabels
+    headers: Sequence[str]
+    columns: Sequence[Sequence[str]]
+    right: bool = True
+    gap: int = 1
+    is_vector: bool = False
+
+    @classmethod
+    def vector(cls, names: RowLabels, cells: Sequence[str], gap: int = 1) -> "Grid":
+        return cls(names, [""], [cells], gap=gap, is_vector=True)
+
+
+@dataclass(frozen=True)
+class Capped:
+    """Values that may be too many to print. `showing(n)` formats the first n, and notes how many it left out."""
+
+    showing: Callable[[int], list[str | Grid]]
+
+
+Block = str | Grid | Capped  # A string is one or more lines. Each block starts a new line.
+
+
+def expanded(blocks: Iterable[Block], whole: bool = False) -> list[str | Grid]:
+    """Only lines and grids, within R's limit on printed values unless `whole`."""
+    most = sys.maxsize if whole else MAX_PRINT
+    return [part for block in blocks for part in (block.showing(most) if isinstance(block, Capped) else [block])]
