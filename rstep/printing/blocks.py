@@ -40,17 +40,12 @@ class Grid:
         return cls(names, [""], [cells], gap=gap, is_vector=True)
 
 
-@dataclass(frozen=True)
-class Capped:
-    """Values that may be too many to print. `showing(n)` formats the first n, and notes how many it left out."""
-
-    showing: Callable[[int], list[str | Grid]]
-
-
+# Values that may be too many to print. Given a limit, it formats that many, and says how many it left out.
+Capped = Callable[[int], list[str | Grid]]
 Block = str | Grid | Capped  # A string is one or more lines. Each block starts a new line.
 
 
 def expanded(blocks: Iterable[Block], whole: bool = False) -> list[str | Grid]:
     """Only lines and grids, within R's limit on printed values unless `whole`."""
     most = sys.maxsize if whole else MAX_PRINT
-    return [part for block in blocks for part in (block.showing(most) if isinstance(block, Capped) else [block])]
+    return [part for block in blocks for part in (block(most) if callable(block) else [block])]

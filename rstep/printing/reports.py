@@ -172,16 +172,13 @@ def _plain(text: str) -> str:
 def _for_report(blocks: list[_Part]) -> list[_Part]:
     """The tables under a report's labels, and each run of lines between them as one text."""
     parts: list[_Part] = []
-    lines: list[str] = []
     for block in blocks:
         if isinstance(block, str):
-            lines.append(_plain(block))
+            earlier = parts.pop() if parts and isinstance(parts[-1], str) else ""
+            parts.append(f"{earlier}\n{_plain(block)}")
         elif len(block.rows) or block.headers:
             rows = index_labels(block.rows) if isinstance(block.rows, pd.Index) else block.rows
-            grid = replace(block, rows=[_plain(row).strip() for row in rows], headers=[*map(_plain, block.headers)])
-            parts += ["\n".join(lines), grid]
-            lines = []
-    parts.append("\n".join(lines))
+            parts += [replace(block, rows=[_plain(row).strip() for row in rows], headers=[*map(_plain, block.headers)])]
     return list(filter(None, (part.strip("\n").rstrip() if isinstance(part, str) else part for part in parts)))
 
 

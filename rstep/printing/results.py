@@ -7,19 +7,10 @@ from typing import Any, ClassVar, Self
 import pandas as pd
 
 from rstep.console import printable
-from rstep.printing import coefficients, layout
+from rstep.printing import coefficients, layout, values
 from rstep.printing.blocks import Block, ConsoleText, Grid, RowLabels
 from rstep.printing.reports import Reportable
-from rstep.printing.values import (
-    attribute_blocks,
-    cells,
-    frame_block,
-    list_blocks,
-    list_cell,
-    value_blocks,
-    vector_block,
-    vector_text,
-)
+from rstep.printing.values import attribute_blocks, cells, frame_block, list_blocks, value_blocks, vector_block
 
 
 def size_index(sizes: Iterable[int]) -> pd.Index:
@@ -123,7 +114,7 @@ class ListMatrix(PlainMatrix):
     """A matrix of arbitrary objects."""
 
     def _body(self) -> list[Block]:
-        columns = [[list_cell(value) for value in column] for _, column in self.items()]
+        columns = [[values.list_cell(value) for value in column] for _, column in self.items()]
         return [Grid(self._row_labels(), self._column_labels(), columns, right=False)]
 
 
@@ -191,7 +182,7 @@ class Strings(list[str]):
         return printable(self.__repr__)
 
     def __repr__(self) -> str:
-        return vector_text(pd.array(self, dtype=object))
+        return values.vector_text(pd.array(self, dtype=object))
 
 
 class UnnamedList(Reportable, list[Any]):

@@ -10,7 +10,7 @@ import pandas as pd
 
 from rstep.number_format import format_numbers
 from rstep.printing import layout
-from rstep.printing.blocks import Block, Capped, ConsoleText, Grid, RowLabels
+from rstep.printing.blocks import Block, ConsoleText, Grid, RowLabels
 from rstep.printing.reports import Reportable
 
 
@@ -48,7 +48,7 @@ def vector_block(values: Any, names: RowLabels | None = None, digits: int | None
         shown = layout.indexed_vector(texts, not is_text) if names is None else Grid.vector(names[:most], texts)
         return [shown, *_omitted(array.size - most, "entries")]
 
-    return Capped(showing)
+    return showing
 
 
 def frame_block(frame: pd.DataFrame, rows: RowLabels, headers: Sequence[str], joint: Sequence[range] = ()) -> Block:
@@ -62,7 +62,7 @@ def frame_block(frame: pd.DataFrame, rows: RowLabels, headers: Sequence[str], jo
             columns[group.start : group.stop] = [[next(texts) for _ in shown.index] for _ in group]
         return [Grid(rows[: len(shown)], headers, columns), *_omitted(len(frame) - len(shown), "rows")]
 
-    return Capped(showing)
+    return showing
 
 
 def value_blocks(value: Any, path: str = "") -> list[Block]:
