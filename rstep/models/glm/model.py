@@ -12,9 +12,7 @@ from rstep.design.caller import Env
 from rstep.entry_point import entry_point
 from rstep.models.generics import PerRow
 from rstep.models.glm.anova import deviance_table
-from rstep.models.glm.fit import (
-    GeneralizedFit,
-)
+from rstep.models.glm.fit import GeneralizedFit
 from rstep.models.glm.marginal_tests import generalized_tests
 from rstep.models.glm.prediction import predict_generalized
 from rstep.models.glm.profile import Profile
@@ -25,6 +23,7 @@ from rstep.models.regression.plot import plot_diagnostics
 from rstep.models.request import Request
 from rstep.models.wald import tails_of
 from rstep.number_format import NA, format_number, round_decimals
+from rstep.printing.blocks import Block
 from rstep.printing.results import NamedVector, Table
 
 
@@ -76,7 +75,7 @@ class GeneralizedModel(GeneralizedFit):
     plot = plot_diagnostics
     marginal_tests = generalized_tests
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         return text.generalized_model(self, self.omitted)
 
     @entry_point

@@ -6,12 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import one_of
-from rstep.errors import (
-    FitError,
-    RDifferenceWarning,
-    quoted,
-    warn,
-)
+from rstep.errors import FitError, RDifferenceWarning, quoted, warn
 from rstep.models.marginal_tests import MarginalTests
 from rstep.models.regression.f_tests import error_source, f_columns
 from rstep.models.regression.influence import Influence

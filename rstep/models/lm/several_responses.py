@@ -20,7 +20,9 @@ from rstep.models.lm.model import LinearModel
 from rstep.models.regression import text
 from rstep.models.request import Request
 from rstep.number_format import NA
+from rstep.printing.blocks import Block
 from rstep.printing.results import NamedList, NamedVector, RowTable, Table
+from rstep.printing.values import list_blocks, value_blocks
 
 
 class MultipleLinearModel(Fit):
@@ -50,7 +52,7 @@ class MultipleLinearModel(Fit):
     def side_by_side(self, columns: list[pd.Series], kind: type[Table] = RowTable) -> pd.DataFrame:
         return kind(np.column_stack(columns), columns[0].index, self._names)
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         return text.linear_model(self.call, self.coefficients)
 
     @property
@@ -99,5 +101,5 @@ class MultipleLinearModel(Fit):
 
 
 class _Summaries(NamedList):
-    def __repr__(self) -> str:
-        return "\n".join(f"{name} :\n{self[name]!r}\n" for name in self)
+    def _blocks(self) -> list[Block]:
+        return list_blocks((f"{name} :", value_blocks(self[name])) for name in self)

@@ -8,10 +8,7 @@ import pandas as pd
 
 from rstep.arguments import flag, one_of
 from rstep.design.magnitudes import SMALLEST, out_of_scale
-from rstep.errors import (
-    FitError,
-    quoted,
-)
+from rstep.errors import FitError, quoted
 from rstep.models.generics import PerRow
 from rstep.models.lazy_rows import padded_rows
 from rstep.models.model import Model

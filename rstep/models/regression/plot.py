@@ -9,12 +9,10 @@ import pandas as pd
 from rstep.arguments import flag, number, whole_number
 from rstep.entry_point import entry_point
 from rstep.errors import FitError, RStepError
-from rstep.models.regression.influence import (
-    Influence,
-)
+from rstep.models.regression.influence import Influence
 from rstep.models.regression.model import Regression
 from rstep.models.regression.panels import Diagnostics, draw_panels
-from rstep.printing.values import index_labels
+from rstep.printing.labels import index_labels
 from rstep.vectors.frames import check_aligned
 
 if TYPE_CHECKING:
