@@ -21,8 +21,7 @@ from rstep.numerics.families import Family, as_family, binomial, gaussian, quasi
 from rstep.numerics.threads import one_blas_thread
 from rstep.stepwise.step import step
 from rstep.subsets.bestglm.input import Candidates
-from rstep.subsets.search.linear import METHODS
-from rstep.subsets.search.results import Subset
+from rstep.subsets.regsubsets import METHODS
 from rstep.vectors.frames import check_aligned
 
 try:
@@ -152,22 +151,23 @@ class BestSubsetSelector(_Selector):
         leaders = {len(subsets[0].members): subsets[0] for subsets in lists}
         if self.n_features_to_select is None and not of_squares:
             return candidates.model(next(predictors.ranked(lists, lambda size: k * size)).members)
-        size = largest if self.n_features_to_select else self._size_by_squares(leaders, candidates)
+        losses = {size: subset.loss for size, subset in leaders.items()}
+        size = largest if self.n_features_to_select else self._size_by_squares(losses, candidates)
         model = candidates.model(leaders[size].members) if size in leaders else None
         if model is None or model.rank <= size:
             raise DataError(f"fewer than {size} columns of X vary independently: select fewer, or give other columns")
         return model
 
-    def _size_by_squares(self, leaders: dict[int, Subset], candidates: Candidates) -> int:
-        sizes = [size for size in leaders if size]
+    def _size_by_squares(self, losses: dict[int, float], candidates: Candidates) -> int:
+        sizes = [size for size in losses if size]
         if not sizes:
             return 1
         if self.criterion == "adjr2":
-            return min(sizes, key=lambda size: leaders[size].loss / (len(candidates.frame) - size - 1))
+            return min(sizes, key=lambda size: losses[size] / (len(candidates.frame) - size - 1))
         variance = candidates.model(range(len(candidates.names))).error_variance()
         if math.isnan(variance):
             raise DataError("Cp is not defined, as the model of all columns fits exactly: choose another criterion")
-        return min(sizes, key=lambda size: leaders[size].loss + 2 * size * variance)
+        return min(sizes, key=lambda size: losses[size] + 2 * size * variance)
 
 
 def _family_and_response(chosen: Any, y: np.ndarray) -> tuple[Family, np.ndarray]:

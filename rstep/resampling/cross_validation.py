@@ -22,6 +22,7 @@ from rstep.models.regression.model import Regression
 from rstep.models.scopes import read_bounds
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.random import sample
+from rstep.plotting.by_size import criterion_by_size
 from rstep.printing.blocks import Block
 from rstep.printing.results import NamedList, NamedVector, NumberedVector, Table
 from rstep.printing.values import value_blocks
@@ -29,7 +30,6 @@ from rstep.resampling.refits import Resampler
 from rstep.stepwise.mass import stepAIC
 from rstep.stepwise.step import step
 from rstep.stepwise.step_p import step_p
-from rstep.subsets.plot import criterion_by_size
 from rstep.subsets.regsubsets import regsubsets
 from rstep.subsets.regsubsets_result import SubsetSearch
 from rstep.vectors.frames import as_frame

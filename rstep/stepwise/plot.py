@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rstep.axes import ACCENT, INK, axes_or_new, literal
+from rstep.plotting.axes import ACCENT, INK, axes_or_new, literal
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

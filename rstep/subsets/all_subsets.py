@@ -21,12 +21,12 @@ from rstep.models.scopes import scope_terms
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.row_numbers import row_numbers
+from rstep.plotting.by_size import criterion_by_size
 from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
 from rstep.printing.results import Table
 from rstep.printing.values import value_blocks
 from rstep.progress import Progress
-from rstep.subsets.plot import criterion_by_size
 from rstep.subsets.submodels import Matrices, Members, information_criteria, least_squares_scores, mallows_cp, submodels
 from rstep.vectors.values import Numbers
 

@@ -11,8 +11,8 @@ from rstep.by_columns.input import ArrayInput
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
 from rstep.errors import DataError, RDifferenceWarning, RStepError, quoted, warn
+from rstep.plotting.by_size import criterion_by_size
 from rstep.printing.results import NamedList, NumberedVector, Strings, Table
-from rstep.subsets.plot import criterion_by_size
 from rstep.subsets.regsubsets import letter_names, warn_of_r_faults
 from rstep.subsets.regsubsets_result import SCALES, SubsetSearch
 

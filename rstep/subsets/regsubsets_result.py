@@ -15,6 +15,7 @@ from rstep.models.regression.model import Regression
 from rstep.number_format import NA, format_number, round_significant
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.least_squares import Solution
+from rstep.plotting.by_size import criterion_by_size
 from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
 from rstep.printing.results import (
@@ -28,7 +29,7 @@ from rstep.printing.results import (
     size_index,
 )
 from rstep.printing.values import value_blocks
-from rstep.subsets import plot as plots
+from rstep.subsets.plot import membership
 from rstep.subsets.search.linear import linear_subsets, solve_columns
 
 SCALES = {"bic": "bic", "Cp": "cp", "adjr2": "adjr2", "r2": "rsq"}
@@ -171,9 +172,7 @@ class SubsetSearch(Reportable):
         shades = np.clip((loss - finite.min()) / (np.ptp(finite) or 1), 0, 1)
         ticks = [format_number(round_significant(value, 2)) for value in values[order]]
         which = summary.which.to_numpy()[order]
-        ax = plots.membership(
-            which, shades[order], ticks, list(self.xnames if labels is None else labels), scale, col, ax
-        )
+        ax = membership(which, shades[order], ticks, list(self.xnames if labels is None else labels), scale, col, ax)
         ax.set_title(main or "", parse_math=False)
         return ax
 
@@ -236,7 +235,7 @@ class SubsetSummary(NamedList):
     def plot(self, scale: str = "bic", *, ax: Any = None) -> Any:
         """The criterion against the models' size. `scale` is "bic", "Cp", "adjr2" or "r2"."""
         scale = one_of("scale", scale, list(SCALES))
-        return plots.criterion_by_size(self.which.index, self.criterion(scale), scale, scale.endswith("r2"), ax=ax)
+        return criterion_by_size(self.which.index, self.criterion(scale), scale, scale.endswith("r2"), ax=ax)
 
 
 def as_lm(object: Any, id: int) -> Regression:

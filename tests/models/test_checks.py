@@ -22,7 +22,7 @@ def logistic(mtcars):
     "name", ["hatvalues", "cooks_distance", "rstandard", "rstudent", "dffits", "dfbetas", "press", "confint", "vif"]
 )
 def test_other_objects_and_unknown_arguments_are_refused(name, fit, mtcars):
-    with pytest.raises(RStepError, match=f"{name} needs a model"):
+    with pytest.raises(RStepError, match=f"no '{name}' method for a DataFrame"):
         getattr(rstep, name)(mtcars)
     with pytest.raises(RStepError, match="unused argument ‘infl’"):
         getattr(rstep, name)(fit, infl=1)

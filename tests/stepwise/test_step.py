@@ -68,7 +68,7 @@ def test_a_fitted_scope_brings_its_variables(mtcars):
         (lambda f: step(f, scale=-1), "'scale' must be"),
         (lambda f: step(f, keep=3), "'keep' must be a function"),
         (lambda f: step(f, test="LRT"), "'test' should be one of"),
-        (lambda f: step("mpg ~ wt"), "needs a model fitted by"),
+        (lambda f: step("mpg ~ wt"), "no 'step' method for a str"),
         (lambda f: add1(f, ["hp + qsec"]), "not the label of one term"),
         (lambda f: add1(f, "~ . + hp", x=np.ones(3)), "'x' is not supported"),
         (lambda f: drop1(f, "Wt"), "Did you mean ‘wt’"),

@@ -27,8 +27,8 @@ def test_p_values_too_small_for_a_float_are_still_ranked():
 def test_the_search_never_returns_to_a_model(mtcars):
     # With these thresholds, which step_p refuses, drat is due both to leave and to come back.
     start = lm("mpg ~ wt + drat", mtcars)
-    run = rstep.selection.stepwise_run.Run("step_p", start, "~ .", "both", Caller(), as_mass=True)
-    rule = rstep.search.p_value_rule.PValueRule(run.moves, p_enter=0.9, p_remove=0.1, test="F")
+    run = rstep.stepwise.step_p._PValueRun("step_p", start, "~ .", "both", Caller())
+    rule = rstep.stepwise.p_value_rule.PValueRule(run.moves, p_enter=0.9, p_remove=0.1, test="F")
     assert run.follow(rule, steps=50, trace=0).path.Step.tolist() == ["", "- drat"]
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.special import ndtri
 
-from rstep.axes import ACCENT, FAINT, INK, literal
+from rstep.plotting.axes import ACCENT, FAINT, INK, literal
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

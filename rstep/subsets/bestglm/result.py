@@ -14,6 +14,7 @@ from rstep.models.anova import anova
 from rstep.models.regression.model import Regression
 from rstep.number_format import NA, format_number
 from rstep.numerics.distributions import chi_squared_tail, f_tail
+from rstep.plotting.by_size import criterion_by_size
 from rstep.printing import layout
 from rstep.printing.blocks import Block, ConsoleText
 from rstep.printing.reports import Reportable
@@ -21,7 +22,6 @@ from rstep.printing.results import NamedList, PlainMatrix, Table, size_index
 from rstep.printing.values import value_blocks
 from rstep.subsets.bestglm import text
 from rstep.subsets.bestglm.information_criteria import QRange, best_ranges
-from rstep.subsets.plot import criterion_by_size
 from rstep.subsets.search.likelihood import Scored
 
 

@@ -1,0 +1,1 @@
+"""What several features' plots share. matplotlib loads on first use."""
