@@ -1,37 +1,10 @@
-"""Every use of formulaic. It sees only numbers under made-up keys, never a column name or formula text.
+"""formulaic's bases and codings, on plain numbers. It is slow to import, and a numeric model does not need it."""
 
-It is slow to import, and a model of main effects does not need it.
-"""
-
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rstep.numerics.arrays import Floats
-
-
-def interaction_columns(terms: Sequence[Sequence[Floats]], count: int) -> Floats:
-    """Side by side, each term's products of one column from each of its (n, k) matrices, the first varying fastest."""
-    from formulaic import ModelSpec, SimpleFormula
-    from formulaic.materializers import PandasMaterializer
-    from formulaic.parser.types import Factor, Term
-
-    context: dict[str, dict[int, Floats]] = {}
-    keys: dict[int, str] = {}
-    for matrices in terms:
-        for matrix in matrices:
-            if id(matrix) not in keys:
-                keys[id(matrix)] = key = f"v{len(keys)}"
-                context[key] = dict(enumerate(matrix.T))
-    formula = SimpleFormula(
-        [Term([Factor(keys[id(matrix)], eval_method="lookup", kind="numerical") for matrix in term]) for term in terms],
-        _ordering="none",
-    )
-    spec = ModelSpec(formula=formula, ensure_full_rank=False, na_action="ignore", output="numpy")
-    materializer = PandasMaterializer(pd.DataFrame(index=pd.RangeIndex(count)), context=context)
-    return np.asarray(materializer.get_model_matrix(spec))
 
 
 def polynomials(x: Floats, degree: int, raw: bool, state: dict[str, Any]) -> Floats:

@@ -89,3 +89,16 @@ def names_used(nodes: Iterable[Node]) -> set[str]:
 def _calls_own_function(name: str, caller: Mapping[str, Any]) -> bool:
     function = caller.get(name)
     return callable(function) and not (name in (*FUNCTIONS, "cbind") and is_library_function(name, function))
+
+
+@dataclass(frozen=True)
+class DataSpec:
+    """All that a fit takes from the user besides its formula. Expressions are Variables; the rest are copies."""
+
+    environment: Environment
+    subset: Any = None
+    per_row: Mapping[str, Any] = field(default_factory=dict)  # weights, offset, etastart, mustart
+    na_action: str = "na.omit"
+    contrasts: Mapping[str, Any] = field(default_factory=dict)
+    default_contrasts: tuple[str, str] = ("contr.treatment", "contr.poly")
+    drop_unused_levels: bool = True

@@ -1,13 +1,15 @@
 """The model frame: a model's variables on the rows that it uses."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 import pandas as pd
 
 from rstep.base.contrasts import Contrasts, contrasts_for
+from rstep.design.environment import DataSpec
+from rstep.design.evaluate import Evaluator
 from rstep.design.magnitudes import LARGEST, is_too_large, out_of_scale
 from rstep.errors import DataError, DataWarning, quoted, warn
 from rstep.formulas.algebra import Variable
@@ -18,10 +20,24 @@ from rstep.numerics.parts import Extent, Parts, Whole
 from rstep.vectors.suspicion import check_labels
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, check_levels, distinct_labels
 
-if TYPE_CHECKING:
-    from rstep.design.observations import Observations
-
 Levels = Mapping[str, tuple[str, ...]]
+Predictor = Callable[[Variable], Numbers | Factor]
+
+
+class AllRows(Protocol):
+    """What a frame's rows are taken from."""
+
+    spec: DataSpec
+    evaluator: Evaluator
+    count: int | None
+
+    @property
+    def index(self) -> pd.Index: ...
+    @property
+    def per_row(self) -> dict[str, Numbers]: ...
+    def frame(self, terms: Terms) -> "ModelFrame": ...
+    def holes(self, variables: Iterable[Variable]) -> dict[str, Mask]: ...
+    def sample(self, variable: Variable) -> Vector: ...
 
 
 def plain_name(variable: Variable) -> str:
@@ -54,7 +70,7 @@ class ModelFrame:
 
     def __init__(
         self,
-        observations: "Observations",
+        observations: AllRows,
         chosen: Positions,
         incomplete: Mask,
         levels: Levels | None = None,

@@ -5,18 +5,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise, product
 from math import prod
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
-from rstep.base import formulaic_bridge
-from rstep.design.frame import ModelFrame, plain_name
+from rstep.design.frame import ModelFrame, Predictor, plain_name
 from rstep.design.magnitudes import LARGEST, is_too_large, out_of_scale
-from rstep.errors import DataError, DataWarning, quoted, warn
+from rstep.errors import DataError, DataWarning, FormulaError, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.coding import Block, code_terms
 from rstep.formulas.terms import Terms
 from rstep.numerics.arrays import Floats, Positions
 from rstep.vectors.values import MAX_LEVELS, Factor, Numbers, too_many_levels
+
+if TYPE_CHECKING:
+    from formulaic import ModelSpec
 
 MAX_COLUMNS = 20_000
 MAX_CELLS = 2_000_000_000
@@ -55,9 +59,12 @@ class Design:
         return names
 
     @cached_property
+    def variables(self) -> dict[str, Variable]:
+        return {variable.label: variable for block in self.blocks for variable in block.term.variables}
+
+    @cached_property
     def factors(self) -> list[Variable]:
-        variables = {v.label: v for block in self.blocks for v in block.term.variables}
-        return [variable for variable in variables.values() if self.frame.is_factor(variable)]
+        return [variable for variable in self.variables.values() if self.frame.is_factor(variable)]
 
     def _column_names(self, variable: Variable, block: Block) -> list[str]:
         value = self.frame.shape(variable)
@@ -74,39 +81,34 @@ class Design:
         """(rows, width), in column order."""
         return self.matrix_for(self.frame.predictor, len(self.frame.rows))
 
-    def matrix_for(self, predictor: Callable[[Variable], Numbers | Factor], count: int) -> Floats:
+    def matrix_for(self, predictor: Predictor, count: int) -> Floats:
         """The same columns from other values, whose factors have the frame's levels."""
         self.check_size(count)
         matrix = np.empty((count, self.width), order="F")
         matrix[:, : self.intercept] = 1
-        coded: dict[tuple[str, bool], Floats] = {}
-
-        def columns(variable: Variable, block: Block) -> Floats:
-            key = variable.label, variable.label in block.all_levels
-            if key not in coded:
-                coded[key] = self._coded(variable, predictor(variable), all_levels=key[1])
-            return coded[key]
-
-        interactions, places = [], list[int]()
+        values = {label: predictor(variable) for label, variable in self.variables.items()}
+        built, places = [], list[int]()
         for block, span in zip(self.blocks, self.spans, strict=True):
-            parts = [columns(variable, block) for variable in block.term.variables]
-            if len(parts) == 1:
-                matrix[:, span.start : span.stop] = parts[0]
-            elif parts:
-                interactions.append(parts)
+            if len(block.term.variables) == 1 and isinstance(value := values[block.term.label], Numbers):
+                matrix[:, span.start : span.stop] = value.values.reshape(count, len(span))
+            elif span:
+                built.append(block)
                 places += span
-        if interactions:
+        if built:
+            spec = Design(self.frame, built, False).model_spec(lambda rows: (rows, lambda v: values[v.label]))
             with np.errstate(all="ignore"):
-                matrix[:, places] = products = formulaic_bridge.interaction_columns(interactions, count)
-            if is_too_large(products):
-                raise out_of_scale(self.names[places[np.nonzero(np.abs(products) > LARGEST)[1][0]]])
+                columns = np.asarray(spec.get_model_matrix(pd.RangeIndex(count), output="numpy", na_action="ignore"))
+            if is_too_large(columns):
+                raise out_of_scale(self.names[places[np.nonzero(np.abs(columns) > LARGEST)[1][0]]])
+            matrix[:, places] = columns
         return matrix
 
-    def _coded(self, variable: Variable, value: Numbers | Factor, all_levels: bool) -> Floats:
-        if isinstance(value, Numbers):
-            return value.values if value.values.ndim == 2 else value.values[:, None]
-        coding = np.eye(len(value.levels)) if all_levels else self.frame.contrasts(variable).matrix
-        return np.vstack([coding, np.full(coding.shape[1], np.nan)]).T[:, value.codes].T
+    def model_spec(self, read: Callable[[Any], tuple[pd.Index, Predictor]]) -> "ModelSpec":
+        """These columns for formulaic to build. `read` turns data into their row labels and their variables."""
+        from rstep.design.materializer import Source, spec_of  # Loads formulaic
+
+        terms = [(block, self.names[s.start : s.stop]) for block, s in zip(self.blocks, self.spans, strict=True) if s]
+        return spec_of(Source(self.frame, self.variables, read), [*[(None, [INTERCEPT])] * self.intercept, *terms])
 
     def check_size(self, new_rows: int | None = None) -> None:
         count = len(self.frame) if new_rows is None else new_rows
@@ -154,7 +156,26 @@ def design_of(terms: Terms, frame: ModelFrame) -> Design:
     if terms.response and (own_key := frozenset([terms.response.label])) in terms.keys:
         warn("the response appeared on the right-hand side and was dropped", DataWarning)
         blocks = [Block(b.term._replace(variables=())) if b.term.key == own_key else b for b in blocks]
+    if library := getattr(terms.written, "library", None):
+        _check_same_model(blocks, frame, library)
     return Design(frame, blocks, terms.intercept)
+
+
+def _check_same_model(blocks: Sequence[Block], frame: ModelFrame, library: str) -> None:
+    """Where a term lacks its margins, R's columns may span another model than patsy's or formulaic's."""
+    factors = {v.label: v for block in blocks for v in block.term.variables if frame.is_factor(v)}
+    kinds = {label: getattr(frame.observations.sample(v), "kind", None) for label, v in factors.items()}
+    numbers = {label for label, kind in kinds.items() if kind == "logical" and library == "formulaic"}
+    keys, categories = {block.term.key for block in blocks}, factors.keys() - numbers
+    for place, (term, all_levels) in enumerate(blocks):
+        margins = [term.key - {label} for label in (term.key & categories) - all_levels]
+        lacking = [margin for margin in margins if margin and margin not in keys]
+        earlier = [block.term.key for block in blocks[:place]] if lacking else []
+        if all_levels & numbers or any(not any(m < key and key - m <= categories for key in earlier) for m in lacking):
+            raise FormulaError(
+                f"R and {library} give {quoted([term.label])} different columns here: add its lower terms and the "
+                "intercept, or give the formula as a string for R's meaning"
+            )
 
 
 def check_contrasts(terms: Terms, frame: ModelFrame) -> None:

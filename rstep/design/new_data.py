@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from rstep.design.evaluate import Evaluator
-from rstep.design.frame import total_offset
+from rstep.design.frame import Predictor, total_offset
 from rstep.design.learnt import Learnt, conformed, has_form
 from rstep.design.matrix import Design
 from rstep.design.partitioned.partitions import Partitions
@@ -21,6 +21,9 @@ from rstep.language.syntax import Call, Name, Node, names_in
 from rstep.numerics.arrays import Floats
 from rstep.vectors.frames import as_frame
 from rstep.vectors.values import Factor, Numbers, Vector, as_factor, numbers
+
+if TYPE_CHECKING:
+    from formulaic import ModelSpec
 
 # As a variable's outermost call only. R does not recognise base::scale.
 _KEPT_BY_R = {(None, "scale"), *product((None, "stats", "splines"), ("poly", "bs", "ns"))}
@@ -59,6 +62,16 @@ def new_rows(design: Design, terms: Terms, newdata: Any) -> NewRows:
     return NewRows(x, offset, data.index, Evaluator(evaluator.environment))
 
 
+def model_spec(design: Design) -> "ModelSpec":
+    """Its `get_model_matrix(newdata)` gives the design's columns on those rows."""
+    return design.model_spec(partial(_read_rows, design))
+
+
+def _read_rows(design: Design, newdata: Any) -> tuple[pd.Index, Predictor]:
+    evaluator = NewEvaluator(_replay(design, list(design.variables.values())), _as_rows(newdata))
+    return evaluator.data.index, partial(_predictor, design, evaluator)
+
+
 def _as_rows(newdata: Any) -> pd.DataFrame:
     if isinstance(newdata, pd.Series):  # One row, as data.iloc[0] gives it
         newdata = newdata.to_frame().T.infer_objects()
@@ -72,7 +85,7 @@ def _variables(design: Design, terms: Terms) -> list[Variable]:
             "the model's offset was an array, which has no values for 'newdata': fit with an expression, as in "
             'offset="log(exposure)"'
         )
-    predictors = [variable for block in design.blocks for variable in block.term.variables]
+    predictors = design.variables.values()
     return list({v.label: v for v in (*predictors, *terms.offsets, *([] if given is None else [given]))}.values())
 
 

@@ -1,15 +1,13 @@
 """The data of a fit: each variable on all rows, and which rows a formula can use."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from functools import cached_property, reduce
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rstep.base.operators import positions
-from rstep.design.environment import Environment
+from rstep.design.environment import DataSpec
 from rstep.design.evaluate import Evaluator
 from rstep.design.frame import Levels, ModelFrame, plain_name
 from rstep.errors import DataError, FormulaError, quoted
@@ -20,19 +18,6 @@ from rstep.language.syntax import COLON, OR, PRODUCT, SUM, Chain, precedence
 from rstep.numerics.arrays import Mask, Positions
 from rstep.vectors.suspicion import check_for_total
 from rstep.vectors.values import Numbers, Vector
-
-
-@dataclass(frozen=True)
-class DataSpec:
-    """All that a fit takes from the user besides its formula. Expressions are Variables; the rest are copies."""
-
-    environment: Environment
-    subset: Any = None
-    per_row: Mapping[str, Any] = field(default_factory=dict)  # weights, offset, etastart, mustart
-    na_action: str = "na.omit"
-    contrasts: Mapping[str, Any] = field(default_factory=dict)
-    default_contrasts: tuple[str, str] = ("contr.treatment", "contr.poly")
-    drop_unused_levels: bool = True
 
 
 class Observations:
@@ -48,6 +33,10 @@ class Observations:
 
     def expect(self, terms: Terms) -> None:
         """A hint that these terms will be asked for."""
+
+    def sample(self, variable: Variable) -> Vector:
+        """The variable on some rows at least, for its type."""
+        return self.evaluator.variable(variable)
 
     def frame(self, terms: Terms) -> ModelFrame:
         """The rows on which the formula's variables are complete. Equal rows give the same object."""

@@ -1,5 +1,6 @@
 """A formula: a string that keeps its tree."""
 
+import sys
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -16,11 +17,12 @@ class Formula(str):
     right: Node
     node: Node
     env: Mapping[str, Any] | None = None  # Variables that were handed over with it
+    library: str | None = None  # patsy or formulaic, if it must mean what it meant there
 
-    def __new__(cls, left: Node | None, right: Node) -> Self:
+    def __new__(cls, left: Node | None, right: Node, library: str | None = None) -> Self:
         node = Unary("~", right) if left is None else Chain((left, right), ("~",))
         self = super().__new__(cls, deparse(node))
-        self.left, self.right, self.node = left, right, node
+        self.left, self.right, self.node, self.library = left, right, node, library
         return self
 
     def __reduce__(self) -> tuple[type, tuple[Node | None, Node]]:
@@ -32,10 +34,26 @@ class Formula(str):
     __repr__ = __str__
 
 
+def is_formula(value: object) -> bool:
+    return isinstance(value, str) or _library_of(value) is not None
+
+
+def _library_of(value: object) -> str | None:
+    """A library that has not been loaded has made no formula."""
+    classes = {"formulaic": "Formula", "patsy": "ModelDesc"}
+    return next(
+        (name for name in classes if isinstance(value, getattr(sys.modules.get(name), classes[name], ()))), None
+    )
+
+
 def read_formula(text: object) -> Formula:
     if isinstance(text, Formula):
         return text
     if not isinstance(text, str):
+        if library := _library_of(text):
+            from rstep.formulas.python_formulas import sides_of  # Loads formulaic and patsy
+
+            return Formula(*sides_of(text, library), library)
         raise FormulaError(f'invalid formula: expected a string such as "y ~ x", not a {type(text).__name__}')
     node = parse(text)
     while isinstance(node, Parentheses):

@@ -1,5 +1,7 @@
 """R's `update` for formulas."""
 
+from dataclasses import replace
+
 from rstep.errors import RDifferenceWarning, quoted, warn
 from rstep.formulas.dots import substitute
 from rstep.formulas.formula import Formula
@@ -16,7 +18,8 @@ def updated_terms(old: Formula, new: Formula) -> Terms:
     if isinstance(left, Constant) and left.kind == "NULL":
         left = None
     terms = terms_of(Formula(left, substitute(new.right, old.right, inside_variables=True)))
-    return terms.rewritten(terms.terms)
+    terms = terms.rewritten(terms.terms)
+    return replace(terms, written=Formula(left, terms.formula.right, new.library)) if new.library else terms
 
 
 def warn_if_r_drops_parentheses(terms: Terms) -> None:

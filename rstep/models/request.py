@@ -12,9 +12,9 @@ import pandas as pd
 
 from rstep import settings
 from rstep.design.caller import Caller
-from rstep.design.environment import Environment
+from rstep.design.environment import DataSpec, Environment
 from rstep.design.frame import ModelFrame
-from rstep.design.observations import DataSpec, Observations
+from rstep.design.observations import Observations
 from rstep.design.partitioned.observations import PartitionedObservations
 from rstep.errors import DataError, RStepError, quoted
 from rstep.formulas.algebra import Variable, warn_of_lost_powers

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NoReturn
 
+from rstep.design.environment import DataSpec
 from rstep.design.evaluate import Evaluator
 from rstep.design.frame import Levels, ModelFrame, check_column, is_numeric, needs_memory, plain_name
-from rstep.design.observations import DataSpec, Observations
+from rstep.design.observations import Observations
 from rstep.design.partitioned.census import Census, Fingerprint, Labels, VariableCensus, take_census
 from rstep.design.partitioned.learning import Learner
 from rstep.design.partitioned.partitions import Partitions

@@ -10,11 +10,12 @@ from rstep import settings
 from rstep.design.caller import Caller
 from rstep.design.environment import Environment
 from rstep.ecosystem.adoption.original import Original, check_kind, refuse
-from rstep.ecosystem.adoption.python_syntax import combined
-from rstep.ecosystem.adoption.spellings import call, typed_for_adopted
+from rstep.ecosystem.adoption.spellings import typed_for_adopted
 from rstep.ecosystem.adoption.variables import CHANGED, FormulaReader, from_arrays
 from rstep.errors import DataWarning, FitError, RStepError, each_warning_once, quoted, warn
 from rstep.formulas.algebra import Variable
+from rstep.formulas.python_expressions import combined
+from rstep.formulas.python_functions import call
 from rstep.language.deparse import deparse
 from rstep.language.syntax import Constant, Name, Node, joined
 from rstep.models.glm.model import GeneralizedModel, glm

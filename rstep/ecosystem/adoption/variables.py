@@ -8,10 +8,12 @@ import pandas as pd
 from rstep.design.environment import Environment
 from rstep.design.matrix import INTERCEPT
 from rstep.ecosystem.adoption.original import Original, refuse
-from rstep.ecosystem.adoption.python_syntax import Expressions, combined, sides, translated
-from rstep.ecosystem.adoption.spellings import Respeller, call, value_of
+from rstep.ecosystem.adoption.python_syntax import sides, translated
+from rstep.ecosystem.adoption.spellings import DataRespeller, value_of
 from rstep.errors import DataWarning, RStepError, quoted, warn
 from rstep.formulas.formula import Formula
+from rstep.formulas.python_expressions import Expressions, combined
+from rstep.formulas.python_functions import as_variable, call
 from rstep.language import syntax
 from rstep.language.syntax import Call, Chain, Constant, Name, Node
 from rstep.numerics.arrays import Floats
@@ -97,8 +99,8 @@ class FormulaReader:
     def _variable(self, code: str, is_name: bool, names: list[str], columns: Floats) -> Node:
         own = [i for i, name in enumerate(names) if _is_column_of(code, name)]
         try:
-            node = Respeller(self.environment).respelled(self._expressions.read(code, is_name))
-            node = node if syntax.precedence(node) == syntax.ATOM else call("I", node)
+            node = DataRespeller(self.environment).respelled(self._expressions.read(code, is_name))
+            node = as_variable(node)
             value = value_of(node, self.environment)
         except RStepError as error:
             if not own:

@@ -1,0 +1,103 @@
+"""formulaic's back end for rstep: it codes the factors and builds the terms, from values that rstep has evaluated.
+
+Labels are only looked up, never parsed or run. Import this module late, as formulaic is slow to load.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from formulaic import ModelSpec, SimpleFormula
+from formulaic.materializers import FactorValues, PandasMaterializer
+from formulaic.materializers.base import EncodedTermStructure
+from formulaic.materializers.types import EvaluatedFactor, ScopedFactor, ScopedTerm
+from formulaic.parser import types
+from formulaic.transforms import encode_contrasts
+from formulaic.utils.variables import Variable as Column
+
+from rstep.design.frame import ModelFrame, Predictor
+from rstep.formulas.algebra import Variable
+from rstep.formulas.coding import Block
+from rstep.language.syntax import names_in
+from rstep.numerics.arrays import Floats
+from rstep.vectors.values import Factor, Numbers
+
+
+@dataclass(frozen=True)
+class Source:
+    """The frame has the contrasts. `read` turns data into their row labels and their variables."""
+
+    frame: ModelFrame
+    variables: dict[str, Variable]
+    read: Callable[[Any], tuple[pd.Index, Predictor]]
+
+
+def spec_of(source: Source, terms: Iterable[tuple[Block | None, Sequence[str]]]) -> ModelSpec:
+    """From each term with its columns' names; None is the intercept. R's rule replaces formulaic's rank reduction."""
+    columns, factors = set(source.frame.observations.spec.environment.columns or ()), {}
+    for label, variable in source.variables.items():
+        used = {Column(name, roles=("value",), source="data") for name in names_in(variable.node) & columns}
+        factors[label] = EvaluatedFactor(types.Factor(label, eval_method="lookup"), None, used)
+    structure = []
+    for block, names in terms:
+        scoped = []
+        for variable in block.term.variables if block else ():
+            has_contrasts = source.frame.is_factor(variable) and variable.label not in block.all_levels  # type: ignore[union-attr]
+            scoped.append(ScopedFactor(factors[variable.label], reduced=has_contrasts))
+        term = types.Term([part.factor.factor for part in scoped] or [types.Factor("1", eval_method="literal")])
+        structure.append(EncodedTermStructure(term, [ScopedTerm(scoped)], list(names)))
+    formula = SimpleFormula([part.term for part in structure], _ordering="none")
+    return ModelSpec(formula, Materializer, {"source": source}, structure=structure)
+
+
+class Materializer(PandasMaterializer):
+    REGISTER_NAME = "rstep"
+    REGISTER_OUTPUTS = ("pandas", "numpy")
+    INTERFACE_EXPLICIT_OVERRIDES = False
+
+    def _init(self) -> None:
+        self._source: Source = self.params["source"]
+        index, self._predictor = self._source.read(self.data)
+        self.data: pd.DataFrame = pd.DataFrame(index=index)
+        self.context = self._values = {}  # type: ignore[var-annotated]
+
+    def _evaluate_factor(self, factor: types.Factor, spec: ModelSpec, drop_rows: set[int]) -> EvaluatedFactor:
+        # Outside formulaic's own look-up, which would wrap rstep's errors in its own.
+        if variable := self._source.variables.get(factor.expr):
+            self._values[factor.expr] = self._factor_values(variable, self._predictor(variable))
+        return super()._evaluate_factor(factor, spec, drop_rows)
+
+    def _factor_values(self, variable: Variable, value: Numbers | Factor) -> FactorValues:
+        if isinstance(value, Numbers):
+            return FactorValues(value.values, kind="numerical", encoder=_numeric_columns)
+        labels = pd.Series(pd.Categorical.from_codes(value.codes, pd.Index(value.levels, dtype=object)))
+        return FactorValues(labels, kind="categorical", encoder=partial(self._coded_columns, variable))
+
+    def _coded_columns(
+        self, variable: Variable, values: Any, reduced_rank: bool, drop_rows: list[int], **_: Any
+    ) -> dict[int, Floats]:
+        labels = values.__wrapped__
+        coding = self._source.frame.contrasts(variable).matrix if reduced_rank else None
+        if coding is not None and np.array_equal(coding, np.eye(len(coding))[:, 1:]):
+            coding = None  # formulaic's default, for which it multiplies no matrices
+        coded = encode_contrasts(labels, coding, reduced_rank=reduced_rank, output="numpy", _state={})
+        matrix = np.array(coded.__wrapped__, dtype=float, order="F")
+        matrix[labels.isna().to_numpy()] = np.nan  # formulaic codes a missing label as zeros.
+        return _numeric_columns(matrix, drop_rows)
+
+    def _enforce_structure(self, cols: Any, spec: ModelSpec, drop_rows: Sequence[int]) -> Any:
+        """Columns go by position until the end, since R's names can repeat."""
+        return cols
+
+    def _combine_columns(self, cols: Sequence[tuple[str, Any]], spec: ModelSpec, drop_rows: Sequence[int]) -> Any:
+        index = self.data.index.delete(list(drop_rows)) if drop_rows else self.data.index
+        matrix = np.array([values for _, values in cols], dtype=float).reshape(len(cols), len(index)).T
+        return matrix if spec.output == "numpy" else pd.DataFrame(matrix, index, list(spec.column_names))
+
+
+def _numeric_columns(values: Any, drop_rows: list[int], **_: Any) -> dict[int, Floats]:
+    kept = np.delete(values, drop_rows, axis=0) if drop_rows else np.asarray(values)
+    return dict(enumerate(kept.T if kept.ndim == 2 else [kept]))
