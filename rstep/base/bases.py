@@ -7,7 +7,7 @@ import numpy as np
 
 from rstep.base import formulaic_bridge
 from rstep.base.maths import quantiles
-from rstep.base.registry import State, r_function
+from rstep.base.registry import TransformState, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import decompose
@@ -28,7 +28,7 @@ def check_width(columns: float) -> None:
 
 
 @r_function("scale", pools_rows=True)
-def _scale(x: object, center: object = _TRUE, scale: object = _TRUE, *, state: State) -> Numbers:
+def _scale(x: object, center: object = _TRUE, scale: object = _TRUE, *, state: TransformState) -> Numbers:
     source = numbers(to_vector(x, "x"))
     matrix = source.values.reshape(len(source), -1)
     if not state:
@@ -51,7 +51,7 @@ def per_column(argument: str, given: object, computed: Floats, neutral: float) -
 
 
 @r_function("poly", pools_rows=True)
-def _poly(x: object, *others: object, degree: int = 1, raw: bool = False, state: State) -> Numbers:
+def _poly(x: object, *others: object, degree: int = 1, raw: bool = False, state: TransformState) -> Numbers:
     if len(others) == 1 and len(numbers(others[0])) == 1 and state.setdefault("degree_is_unnamed", True):
         degree, others = int(np.nan_to_num(numbers(others[0]).values[0])), ()
     else:
@@ -78,7 +78,7 @@ def check_points(finite: bool, distinct: int, degree: int) -> None:
         raise DataError(f"'degree' must be less than number of unique points, which is {distinct}")
 
 
-def _polynomials(x: Floats, degree: int, raw: bool, state: State) -> Floats:
+def _polynomials(x: Floats, degree: int, raw: bool, state: TransformState) -> Floats:
     if not raw and not state:
         check_points(bool(np.isfinite(x).all()), len(np.unique(x)), degree)
         state["mean"] = x.mean()
@@ -94,7 +94,7 @@ def _bs(
     intercept: bool = False,
     Boundary_knots: object = None,
     *,
-    state: State,
+    state: TransformState,
 ) -> Numbers:
     values = numbers(x).values.ravel()
     if degree < 1:
@@ -116,7 +116,7 @@ def _ns(
     intercept: bool = False,
     Boundary_knots: object = None,
     *,
-    state: State,
+    state: TransformState,
 ) -> Numbers:
     """Cubic B-splines, linear beyond the boundary, in the subspace with no curvature at the boundary."""
     from scipy.interpolate import BSpline  # Slow to import

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rstep.base.contrasts import Contrasts, contr_treatment, contrasts_for
-from rstep.base.registry import State, r_function
+from rstep.base.registry import TransformState, r_function
 from rstep.errors import DataError, quoted
 from rstep.number_format import format_g
 from rstep.numerics.arrays import Floats
@@ -50,7 +50,7 @@ def _factor(
     exclude: object = _MISSING,
     ordered: bool | None = None,
     *,
-    state: State,
+    state: TransformState,
 ) -> Factor:
     factor = _as_factor(x) if levels is None else as_factor(x)
     excluded = [] if exclude is None else list(as_text(exclude).values)
@@ -91,19 +91,19 @@ def _with_missing_level(x: object) -> Factor:
 
 @r_function("ordered")
 def _ordered(
-    x: object, levels: object = None, labels: object = None, exclude: object = _MISSING, *, state: State
+    x: object, levels: object = None, labels: object = None, exclude: object = _MISSING, *, state: TransformState
 ) -> Factor:
     return _factor(x, levels, labels, exclude, ordered=True, state=state)
 
 
-def _with_fitted_levels(x: object, state: State) -> Factor:
+def _with_fitted_levels(x: object, state: TransformState) -> Factor:
     """The fitted levels first, even if these rows lack some."""
     factor = as_factor(x)
     return factor.with_levels(dict.fromkeys([*state.setdefault("levels", factor.levels), *factor.levels]))
 
 
 @r_function("relevel")
-def _relevel(x: object, ref: object, *, state: State) -> Factor:
+def _relevel(x: object, ref: object, *, state: TransformState) -> Factor:
     if isinstance(x, Numbers) or as_factor(x).ordered:
         raise DataError("'relevel' only for unordered factors: write relevel(factor(x, ordered = FALSE), ref)")
     factor = _with_fitted_levels(x, state)
@@ -139,7 +139,7 @@ def cross(factors: list[Factor], separator: str, first_fastest: bool = True) -> 
 
 
 @r_function("C")
-def _with_contrasts(object: Any, contr: Any = None, *, base: int | None = None, state: State) -> Factor:
+def _with_contrasts(object: Any, contr: Any = None, *, base: int | None = None, state: TransformState) -> Factor:
     if isinstance(object, Numbers):
         raise DataError("object not interpretable as a factor: write factor(x)")
     factor = _with_fitted_levels(object, state)
@@ -164,7 +164,7 @@ def _cut(
     dig_lab: int = 3,
     ordered_result: bool = False,
     *,
-    state: State,
+    state: TransformState,
 ) -> Vector:
     values, given = numbers(x).values.ravel(), numbers(breaks).values
     edges = _fitted_breaks(values, given[0], state) if len(given) == 1 else np.sort(given[~np.isnan(given)])
@@ -183,7 +183,7 @@ def _cut(
     return merged_factor(codes, names, ordered_result)
 
 
-def _fitted_breaks(values: Floats, count: float, state: State) -> Floats:
+def _fitted_breaks(values: Floats, count: float, state: TransformState) -> Floats:
     if not state:
         state["edges"] = _even_breaks(values, count)
     low, high = state["edges"][[0, -1]]

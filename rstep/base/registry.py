@@ -11,14 +11,14 @@ from rstep.vectors.values import single_number
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 Arguments = list[tuple[str | None, Any]]
-State = dict[str, Any]  # What a transform learnt from the data, kept for prediction
+TransformState = dict[str, Any]  # What a transform learnt from the data, kept for prediction
 
 
 @dataclass(frozen=True)
 class RFunction:
     """Parameters are R's with underscores for dots. A `bool`, `int` or `float` annotation asks for one such value.
 
-    A parameter `state` gets the transform's State. `pools_rows` marks results that depend on other rows.
+    A parameter `state` gets the transform's TransformState. `pools_rows` marks results that depend on other rows.
     """
 
     function: Callable[..., Any]
@@ -59,7 +59,7 @@ class RFunction:
             raise FormulaError(f"argument {quoted(absent)} is missing")
         return given, unnamed
 
-    def __call__(self, arguments: Arguments, state: State) -> Any:
+    def __call__(self, arguments: Arguments, state: TransformState) -> Any:
         given, unnamed = self.matched(arguments)
         values = {name: _converted(p, given[name]) if name in given else p.default for name, p in self._named.items()}
         first = [values.pop(name) for name in self._leading]

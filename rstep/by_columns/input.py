@@ -20,7 +20,7 @@ from rstep.design.matrix import Design, check_contrasts, design_of
 from rstep.design.new_data import new_rows
 from rstep.design.response import linear_factor, response_of, response_variable
 from rstep.errors import DataError, RStepError, quoted
-from rstep.formulas.formula import Formula
+from rstep.formulas.formula import Formula, is_formula
 from rstep.formulas.terms import terms_of
 from rstep.language import syntax
 from rstep.language.syntax import Name
@@ -289,7 +289,7 @@ def read_columns(
     caller: Caller,
 ) -> Columns:
     """From a formula `x` with its data in `y` or in `per_formula`, or else from arrays."""
-    if not isinstance(x, str):
+    if not is_formula(x):
         if given := [name for name, value in {**per_formula, "env": caller.given}.items() if value is not None]:
             raise RStepError(f"{quoted(given)} goes with a formula, but 'x' is a matrix")
         columns: Columns = ArrayColumns(x, y, weights, offset, default_names, "weights")

@@ -9,7 +9,7 @@ import pandas as pd
 from rstep import settings
 from rstep.base import operators
 from rstep.base.maths import elementwise
-from rstep.base.registry import FUNCTIONS, Arguments, State
+from rstep.base.registry import FUNCTIONS, Arguments, TransformState
 from rstep.base.vectors import bind_columns
 from rstep.design.environment import Environment
 from rstep.design.learnt import Learnt, conformed
@@ -34,7 +34,7 @@ class Evaluator:
         self.environment, self.learnt = environment, learnt or Learnt()
         self.index: pd.Index | None = None if environment.data is None else environment.data.index
         self.values: dict[Node, Any] = {}
-        self.states: dict[Node, State] = {}
+        self.states: dict[Node, TransformState] = {}
         self._variables: dict[str, Vector] = {}
 
     def variable(self, variable: Variable) -> Vector:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rstep.base.registry import State
+from rstep.base.registry import TransformState
 from rstep.language.syntax import Node
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_text
 
@@ -14,7 +14,7 @@ class Learnt:
     """It holds no rows, so it is cheap to send to a Dask worker."""
 
     constants: dict[Node, object] = field(default_factory=dict)  # What has no value per row, such as mean(x)
-    states: dict[Node, State] = field(default_factory=dict)  # Of calls such as scale, poly, factor and cut
+    states: dict[Node, TransformState] = field(default_factory=dict)  # Of calls such as scale, poly, factor and cut
     forms: dict[Node, Vector] = field(default_factory=dict)  # Values cut to no rows: their type, levels and width
 
     def copy(self) -> "Learnt":

@@ -67,26 +67,8 @@ class Materializer(PandasMaterializer):
     def _evaluate_factor(self, factor: types.Factor, spec: ModelSpec, drop_rows: set[int]) -> EvaluatedFactor:
         # Outside formulaic's own look-up, which would wrap rstep's errors in its own.
         if variable := self._source.variables.get(factor.expr):
-            self._values[factor.expr] = self._factor_values(variable, self._predictor(variable))
+            self._values[factor.expr] = _factor_values(self._source.frame, variable, self._predictor(variable))
         return super()._evaluate_factor(factor, spec, drop_rows)
-
-    def _factor_values(self, variable: Variable, value: Numbers | Factor) -> FactorValues:
-        if isinstance(value, Numbers):
-            return FactorValues(value.values, kind="numerical", encoder=_numeric_columns)
-        labels = pd.Series(pd.Categorical.from_codes(value.codes, pd.Index(value.levels, dtype=object)))
-        return FactorValues(labels, kind="categorical", encoder=partial(self._coded_columns, variable))
-
-    def _coded_columns(
-        self, variable: Variable, values: Any, reduced_rank: bool, drop_rows: list[int], **_: Any
-    ) -> dict[int, Floats]:
-        labels = values.__wrapped__
-        coding = self._source.frame.contrasts(variable).matrix if reduced_rank else None
-        if coding is not None and np.array_equal(coding, np.eye(len(coding))[:, 1:]):
-            coding = None  # formulaic's default, for which it multiplies no matrices
-        coded = encode_contrasts(labels, coding, reduced_rank=reduced_rank, output="numpy", _state={})
-        matrix = np.array(coded.__wrapped__, dtype=float, order="F")
-        matrix[labels.isna().to_numpy()] = np.nan  # formulaic codes a missing label as zeros.
-        return _numeric_columns(matrix, drop_rows)
 
     def _enforce_structure(self, cols: Any, spec: ModelSpec, drop_rows: Sequence[int]) -> Any:
         """Columns go by position until the end, since R's names can repeat."""
@@ -96,6 +78,26 @@ class Materializer(PandasMaterializer):
         index = self.data.index.delete(list(drop_rows)) if drop_rows else self.data.index
         matrix = np.array([values for _, values in cols], dtype=float).reshape(len(cols), len(index)).T
         return matrix if spec.output == "numpy" else pd.DataFrame(matrix, index, list(spec.column_names))
+
+
+def _factor_values(frame: ModelFrame, variable: Variable, value: Numbers | Factor) -> FactorValues:
+    if isinstance(value, Numbers):
+        return FactorValues(value.values, kind="numerical", encoder=_numeric_columns)
+    labels = pd.Categorical.from_codes(value.codes, pd.Index(value.levels, dtype=object))
+    return FactorValues(pd.Series(labels), kind="categorical", encoder=partial(_coded_columns, frame, variable))
+
+
+def _coded_columns(
+    frame: ModelFrame, variable: Variable, values: Any, reduced_rank: bool, drop_rows: list[int], **_: Any
+) -> dict[int, Floats]:
+    coding = frame.contrasts(variable).matrix if reduced_rank else None
+    if coding is not None and np.array_equal(coding, np.eye(len(coding))[:, 1:]):
+        coding = None  # formulaic's default, for which it multiplies no matrices
+    coded = encode_contrasts(values, coding, reduced_rank=reduced_rank, output="numpy", _state={})
+    matrix = np.asfortranarray(coded.__wrapped__)  # Dummies stay boolean, an eighth of the size.
+    if (missing := values.isna().to_numpy()).any():  # formulaic codes a missing label as zeros.
+        matrix = np.where(missing[:, None], np.nan, matrix)
+    return _numeric_columns(matrix, drop_rows)
 
 
 def _numeric_columns(values: Any, drop_rows: list[int], **_: Any) -> dict[int, Floats]:

@@ -3,20 +3,9 @@
 from dataclasses import replace
 
 from rstep.errors import FormulaError, quoted
+from rstep.language import syntax
 from rstep.language.deparse import deparse
-from rstep.language.syntax import (
-    ATOM,
-    Argument,
-    Call,
-    Chain,
-    Constant,
-    Name,
-    Node,
-    Parentheses,
-    Unary,
-    precedence,
-    walk,
-)
+from rstep.language.syntax import Argument, Call, Chain, Constant, Name, Node, Parentheses, Unary
 
 _SAME_NAME = ("log", "log2", "log10", "log1p", "exp", "expm1", "sqrt", "abs", "sign", "floor", "sin", "cos", "tan")
 _NUMPY = {
@@ -37,7 +26,7 @@ def call(function: str, *unnamed: Node, **named: Node) -> Call:
 
 def as_variable(node: Node) -> Node:
     """With I() round an operation, which a formula would take for its own."""
-    return node if precedence(node) == ATOM else call("I", node)
+    return node if syntax.precedence(node) == syntax.ATOM else call("I", node)
 
 
 class Respeller:
@@ -84,7 +73,7 @@ class Respeller:
         factor, coding = call("factor", given["data"]), given.get("contrast")
         if levels := given.get("levels"):
             # R matches levels as text, and how it writes 100000 depends on the column's type.
-            if any(isinstance(part, Constant) and "e+" in deparse(part) for part in walk(levels)):
+            if any(isinstance(part, Constant) and "e+" in deparse(part) for part in syntax.walk(levels)):
                 raise FormulaError("levels this large must be text")
             factor = call("factor", given["data"], levels=levels)
         match coding:

@@ -43,7 +43,7 @@ def formula(x: Any, env: Env = None) -> Formula:
 def _with_variables(plain: Formula, env: Env) -> Formula:
     if env is None or (given := caller_of(env).given) is None:
         return plain
-    carrying = Formula(plain.left, plain.right)
+    carrying = Formula(plain.left, plain.right, plain.library)
     carrying.env = given
     return carrying
 

@@ -49,7 +49,7 @@ def _lazily(model: "Model", function: Callable[[Any], Any], padded: bool, column
 
 def _on_part(bare: "Model", blocks: list[Block], function: Callable[[Any], Any], frame: ModelFrame) -> Any:
     local = copy(bare)
-    local.observations, local.frame = frame.observations, frame
+    local.observations, local.frame = frame.observations, frame  # type: ignore[assignment]
     local.design = Design(frame, blocks, bare.model_terms.intercept)
     values = function(local)
     return pd.Series(values, frame.index) if isinstance(values, np.ndarray) else values

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from rstep.design.caller import Caller, Env, caller_of
 from rstep.design.frame import plain_name
 from rstep.design.magnitudes import SMALLEST, out_of_scale
 from rstep.design.matrix import check_contrasts, design_of
+from rstep.design.new_data import model_spec
 from rstep.design.observations import Observations
 from rstep.errors import DataWarning, FitError, RDifferenceWarning, RStepError, quoted, warn
 from rstep.formulas.algebra import Variable
@@ -30,6 +31,9 @@ from rstep.numerics.least_squares import Solution
 from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedVector, RowTable, RowVector, Strings, Table
 from rstep.vectors.values import as_factor
+
+if TYPE_CHECKING:
+    from formulaic import ModelSpec
 
 
 class Model(Reportable, ABC):
@@ -162,6 +166,11 @@ class Model(Reportable, ABC):
     @property
     def terms(self) -> TermsView:
         return TermsView(self.model_terms, self.design)
+
+    @property
+    def model_spec(self) -> "ModelSpec":
+        """For formulaic: its `get_model_matrix(newdata)` gives the fit's columns on those rows."""
+        return model_spec(self.design)
 
     @property
     @abstractmethod

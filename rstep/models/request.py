@@ -18,7 +18,7 @@ from rstep.design.observations import Observations
 from rstep.design.partitioned.observations import PartitionedObservations
 from rstep.errors import DataError, RStepError, quoted
 from rstep.formulas.algebra import Variable, warn_of_lost_powers
-from rstep.formulas.formula import Formula, read_formula
+from rstep.formulas.formula import Formula, is_formula, read_formula
 from rstep.formulas.terms import Terms, terms_of
 from rstep.language.deparse import deparse, deparse_wrapped
 from rstep.language.parser import parse
@@ -147,7 +147,9 @@ class Request:
             return formula
         environment = self.environment.capturing([formula.node], caller)
         return Formula(
-            formula.left and self.dialect(formula.left, environment), self.dialect(formula.right, environment)
+            formula.left and self.dialect(formula.left, environment),
+            self.dialect(formula.right, environment),
+            formula.library,
         )
 
     def call(self) -> str:
@@ -201,8 +203,7 @@ def call_text(function: Callable[..., Any], arguments: Mapping[str, Any], caller
     for name, value in arguments.items():
         default = defaults.get(name, inspect.Parameter.empty)
         if name != "env" and value is not default and not (isinstance(value, str | Real) and value == default):
-            is_formula = isinstance(value, str) and not shown
-            node = read_formula(value).node if is_formula else shown_argument(name, value, caller)
+            node = read_formula(value).node if is_formula(value) and not shown else shown_argument(name, value, caller)
             shown.append(Argument(node, name.rstrip("_").replace("_", ".")))
     return deparse_wrapped(Call(function.__name__.replace("_", "."), tuple(shown))).replace("\n", " ")
 

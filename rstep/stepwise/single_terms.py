@@ -11,7 +11,7 @@ from rstep.arguments import flag, number, one_of
 from rstep.design.caller import Caller, Env, caller_of
 from rstep.entry_point import entry_point
 from rstep.errors import FormulaError, RDifferenceWarning, RStepError, did_you_mean, quoted, warn
-from rstep.formulas.formula import read_formula
+from rstep.formulas.formula import is_formula, read_formula
 from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Term, Terms, terms_of
 from rstep.formulas.update import warn_if_r_drops_parentheses
@@ -32,7 +32,7 @@ def _term_labels(scope: Any, caller: Caller) -> list[str] | None:
     """The scope as R's character vector, or None if it is a formula or a model."""
     if isinstance(scope, str):
         return None if syntax.precedence(parse(scope)) == syntax.TILDE else [scope]
-    if isinstance(adopted(scope, caller), Model | TermsView):
+    if is_formula(scope) or isinstance(adopted(scope, caller), Model | TermsView):
         return None
     labels = list(scope) if isinstance(scope, Iterable) and not isinstance(scope, dict) else [scope]
     if not all(isinstance(label, str) for label in labels):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.bases import check_points, check_width, per_column
-from rstep.base.registry import FUNCTIONS, State
+from rstep.base.registry import FUNCTIONS, TransformState
 from rstep.design.environment import Environment
 from rstep.design.evaluate import Evaluator
 from rstep.design.learnt import Learnt, form_of
@@ -125,7 +125,7 @@ class Learner:
         given, rest = matched(call)
         unnamed = len(rest) == 1 and not is_per_row(rest[0], self.environment)
         degree = int(single_number("degree", self._constant(rest[0])) if unnamed else self._setting(call, "degree", 1))
-        state: State = {"degree_is_unnamed": unnamed}
+        state: TransformState = {"degree_is_unnamed": unnamed}
         if degree < 1 or self._setting(call, "raw", 0):
             return state
         check_width(degree)
@@ -255,7 +255,7 @@ def _points(node: Node, enough: int, evaluator: Evaluator) -> list[Any]:
     return [_moments(node, True, False, 0, evaluator), distinct]
 
 
-def _next_polynomial(node: Node, column: int, recurrence: State, evaluator: Evaluator) -> Floats:
+def _next_polynomial(node: Node, column: int, recurrence: TransformState, evaluator: Evaluator) -> Floats:
     """The sums from which the three-term recurrence of orthogonal polynomials takes its next step."""
     x = _matrix(evaluator, node)[:, column] - recurrence["mean"]
     alpha, norms = recurrence["alpha"], recurrence["norms2"]

@@ -8,6 +8,7 @@ from rstep.design.evaluate import Evaluator
 from rstep.errors import FormulaError, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.python_functions import (
+    FALSE,
     Respeller,
     by_name,
     call,

@@ -22,6 +22,7 @@ from rstep.errors import (
     quoted,
     warn,
 )
+from rstep.formulas.formula import is_formula
 from rstep.number_format import NA
 from rstep.numerics.families import as_family, gaussian, quasibinomial, quasipoisson
 from rstep.printing.results import NamedList, NamedVector
@@ -109,7 +110,7 @@ def bestglm(
     leaders = [by_size[size] for size in sorted(by_size)]
     chosen, scores = criterion.choose(predictors, leaders)
     best = leaders[chosen].members
-    _warn_of_differences(candidates, criterion, leaps, best, family, not isinstance(Xy, str))
+    _warn_of_differences(candidates, criterion, leaps, best, family, not is_formula(Xy))
 
     top_models: Any = MISSING if leaps else table_of([1], [("BestModels", [NA])])
     if listed > 1:

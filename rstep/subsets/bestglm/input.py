@@ -14,6 +14,7 @@ from rstep.design.frame import plain_name
 from rstep.design.matrix import check_contrasts, design_of
 from rstep.design.response import glm_problem
 from rstep.errors import DataError, FormulaError, RDifferenceWarning, RStepError, quoted, warn
+from rstep.formulas.formula import is_formula
 from rstep.language.deparse import quote_name
 from rstep.models.glm.model import GeneralizedModel, glm, requested_control
 from rstep.models.lm.model import build_linear, lm
@@ -32,7 +33,7 @@ class Candidates:
     def __init__(
         self, Xy: Any, data: Any, family: Family, intercept: bool, arguments: Mapping[str, Any], caller: Caller
     ) -> None:
-        if isinstance(Xy, str):
+        if is_formula(Xy):
             formula = Xy
         elif data is not None:
             raise RStepError("'data' goes with a formula, but 'Xy' is not one: give the data once")
