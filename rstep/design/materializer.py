@@ -20,7 +20,7 @@ from formulaic.utils.variables import Variable as Column
 
 from rstep.design.frame import ModelFrame, Predictor
 from rstep.formulas.algebra import Variable
-from rstep.formulas.coding import Block
+from rstep.formulas.coding import CodedTerm
 from rstep.language.syntax import names_in
 from rstep.numerics.arrays import Floats
 from rstep.vectors.values import Factor, Numbers
@@ -35,7 +35,7 @@ class Source:
     read: Callable[[Any], tuple[pd.Index, Predictor]]
 
 
-def spec_of(source: Source, terms: Iterable[tuple[Block | None, Sequence[str]]]) -> ModelSpec:
+def spec_of(source: Source, terms: Iterable[tuple[CodedTerm | None, Sequence[str]]]) -> ModelSpec:
     """From each term with its columns' names; None is the intercept. R's rule replaces formulaic's rank reduction."""
     columns, factors = set(source.frame.observations.spec.environment.columns or ()), {}
     for label, variable in source.variables.items():

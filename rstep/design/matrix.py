@@ -14,7 +14,7 @@ from rstep.design.frame import ModelFrame, Predictor, plain_name
 from rstep.design.magnitudes import LARGEST, is_too_large, out_of_scale
 from rstep.errors import DataError, DataWarning, FormulaError, quoted, warn
 from rstep.formulas.algebra import Variable
-from rstep.formulas.coding import Block, code_terms
+from rstep.formulas.coding import CodedTerm, code_terms
 from rstep.formulas.terms import Terms
 from rstep.numerics.arrays import Floats, Positions
 from rstep.vectors.values import MAX_LEVELS, Factor, Numbers, too_many_levels
@@ -32,7 +32,7 @@ class Design:
     """The columns of some blocks on a frame's rows, after an intercept if there is one."""
 
     frame: ModelFrame
-    blocks: Sequence[Block]
+    blocks: Sequence[CodedTerm]
     intercept: bool
 
     @cached_property
@@ -66,7 +66,7 @@ class Design:
     def factors(self) -> list[Variable]:
         return [variable for variable in self.variables.values() if self.frame.is_factor(variable)]
 
-    def _column_names(self, variable: Variable, block: Block) -> list[str]:
+    def _column_names(self, variable: Variable, block: CodedTerm) -> list[str]:
         value = self.frame.shape(variable)
         suffixes: Sequence[object]
         if isinstance(value, Factor):
@@ -122,7 +122,7 @@ class Design:
             )
 
 
-def block_width(frame: ModelFrame, block: Block) -> int:
+def block_width(frame: ModelFrame, block: CodedTerm) -> int:
     variables = block.term.variables
     if len(variables) == 1:
         return _variable_width(frame, variables[0], block)
@@ -132,7 +132,7 @@ def block_width(frame: ModelFrame, block: Block) -> int:
     return prod(widths.values()) if variables else 0
 
 
-def _variable_width(frame: ModelFrame, variable: Variable, block: Block) -> int:
+def _variable_width(frame: ModelFrame, variable: Variable, block: CodedTerm) -> int:
     value = frame.shape(variable)
     if isinstance(value, Numbers):
         return 1 if value.values.ndim == 1 else value.values.shape[1]
@@ -155,13 +155,13 @@ def design_of(terms: Terms, frame: ModelFrame) -> Design:
     blocks = code_terms(terms, frame.is_factor)
     if terms.response and (own_key := frozenset([terms.response.label])) in terms.keys:
         warn("the response appeared on the right-hand side and was dropped", DataWarning)
-        blocks = [Block(b.term._replace(variables=())) if b.term.key == own_key else b for b in blocks]
+        blocks = [CodedTerm(b.term._replace(variables=())) if b.term.key == own_key else b for b in blocks]
     if library := getattr(terms.written, "library", None):
         _check_same_model(blocks, frame, library)
     return Design(frame, blocks, terms.intercept)
 
 
-def _check_same_model(blocks: Sequence[Block], frame: ModelFrame, library: str) -> None:
+def _check_same_model(blocks: Sequence[CodedTerm], frame: ModelFrame, library: str) -> None:
     """Where a term lacks its margins, R's columns may span another model than patsy's or formulaic's."""
     factors = {v.label: v for block in blocks for v in block.term.variables if frame.is_factor(v)}
     kinds = {label: getattr(frame.observations.sample(v), "kind", None) for label, v in factors.items()}

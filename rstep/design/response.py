@@ -9,7 +9,7 @@ from rstep.design.frame import ModelFrame
 from rstep.design.matrix import Design
 from rstep.errors import DataError, FormulaError, quoted
 from rstep.formulas.algebra import Variable
-from rstep.formulas.coding import Block
+from rstep.formulas.coding import CodedTerm
 from rstep.formulas.terms import Terms
 from rstep.numerics.arrays import Floats
 from rstep.numerics.families import Family, binomial
@@ -68,7 +68,7 @@ def linear_factor(terms: Terms, design: Design, column: int | None = None) -> Fl
 
 
 def _triangle(
-    terms: Terms, blocks: Sequence[Block], intercept: bool, column: int | None, frame: ModelFrame
+    terms: Terms, blocks: Sequence[CodedTerm], intercept: bool, column: int | None, frame: ModelFrame
 ) -> Triangle:
     whole = Design(frame, blocks, intercept)
     slices = frame.slices(slice_height(whole.width), whole.factors)
@@ -108,7 +108,7 @@ def first_eta(frame: ModelFrame, family: Family, start: Floats | None) -> Floats
 
 
 def glm_rows(
-    terms: Terms, blocks: Sequence[Block], intercept: bool, family: Family, start: Floats | None, frame: ModelFrame
+    terms: Terms, blocks: Sequence[CodedTerm], intercept: bool, family: Family, start: Floats | None, frame: ModelFrame
 ) -> GlmRows:
     problem, x = glm_problem(terms, frame, family, Control()), Design(frame, blocks, intercept).matrix()
     return problem.rows(x, intercept, start, first_eta(frame, family, start))

@@ -6,18 +6,18 @@ from typing import NamedTuple
 from rstep.formulas.algebra import Variable
 from rstep.formulas.terms import Term, TermKey, Terms
 
-BlockKey = tuple[TermKey, frozenset[str]]
+CodedTermKey = tuple[TermKey, frozenset[str]]
 _NONE: frozenset[str] = frozenset()
 
 
-class Block(NamedTuple):
+class CodedTerm(NamedTuple):
     """The columns of one term under one coding."""
 
     term: Term
     all_levels: frozenset[str] = _NONE  # The factors that get a dummy for every level
 
     @property
-    def key(self) -> BlockKey:
+    def key(self) -> CodedTermKey:
         return self.term.key, self.all_levels
 
 
@@ -40,10 +40,10 @@ def factors_needing_all_levels(terms: Terms, is_factor: Callable[[Variable], boo
     return needs
 
 
-def code_terms(terms: Terms, is_factor: Callable[[Variable], bool]) -> list[Block]:
+def code_terms(terms: Terms, is_factor: Callable[[Variable], bool]) -> list[CodedTerm]:
     needs = factors_needing_all_levels(terms, is_factor)
     if not terms.intercept:  # The first factor met stands in for the intercept.
         factors = ((i, v) for i, term in enumerate(terms.terms) for v in term.variables if is_factor(v))
         if first := next(factors, None):
             needs[first[0]] |= {first[1].label}
-    return list(map(Block, terms.terms, needs))
+    return list(map(CodedTerm, terms.terms, needs))

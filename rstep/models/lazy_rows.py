@@ -10,7 +10,7 @@ import pandas as pd
 
 from rstep.design.frame import ModelFrame
 from rstep.design.matrix import Design
-from rstep.formulas.coding import Block
+from rstep.formulas.coding import CodedTerm
 from rstep.numerics.arrays import Floats
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def _lazily(model: "Model", function: Callable[[Any], Any], padded: bool, column
     return model.frame.parts(even_empty=padded).lazily(work, columns)  # type: ignore[attr-defined, call-arg]
 
 
-def _on_part(bare: "Model", blocks: list[Block], function: Callable[[Any], Any], frame: ModelFrame) -> Any:
+def _on_part(bare: "Model", blocks: list[CodedTerm], function: Callable[[Any], Any], frame: ModelFrame) -> Any:
     local = copy(bare)
     local.observations, local.frame = frame.observations, frame  # type: ignore[assignment]
     local.design = Design(frame, blocks, bare.model_terms.intercept)

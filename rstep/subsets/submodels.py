@@ -9,7 +9,7 @@ import numpy as np
 from rstep.design.frame import ModelFrame
 from rstep.design.matrix import Design, design_of
 from rstep.errors import FormulaError, RStepError, quoted
-from rstep.formulas.coding import BlockKey
+from rstep.formulas.coding import CodedTermKey
 from rstep.formulas.terms import Term, Terms
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
@@ -68,7 +68,7 @@ class Matrices:
 
     def __init__(self, frame: ModelFrame) -> None:
         self._frame = frame
-        self._blocks: dict[BlockKey, Floats] = {}
+        self._blocks: dict[CodedTermKey, Floats] = {}
 
     def of(self, terms: Terms) -> Floats:
         design = design_of(terms, self._frame)

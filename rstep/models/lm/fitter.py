@@ -12,7 +12,7 @@ from rstep.design.matrix import Design
 from rstep.design.observations import Observations
 from rstep.design.response import linear_factor
 from rstep.errors import FitWarning, RDifferenceWarning, warn
-from rstep.formulas.coding import Block, BlockKey, code_terms
+from rstep.formulas.coding import CodedTerm, CodedTermKey, code_terms
 from rstep.formulas.terms import Terms
 from rstep.models.fitter import Columns, Comparison, Fitter, Score, f_test, warn_of_zero_weights, where_tested
 from rstep.numerics.arrays import Floats, Positions
@@ -29,9 +29,11 @@ class Pool:
 
     def __init__(self, design: Design, factor: Floats) -> None:
         self.design, self.factor = design, factor
-        self.spans: dict[BlockKey, range] = {b.key: span for b, span in zip(design.blocks, design.spans, strict=True)}
+        self.spans: dict[CodedTermKey, range] = {
+            b.key: span for b, span in zip(design.blocks, design.spans, strict=True)
+        }
 
-    def solve(self, blocks: Sequence[Block], width: int, tolerance: float) -> Solution:
+    def solve(self, blocks: Sequence[CodedTerm], width: int, tolerance: float) -> Solution:
         """Fit the first `width` columns of these blocks, and carry the others along."""
         columns = [0] * self.design.intercept + [column for block in blocks for column in self.spans[block.key]]
         return decompose(self.factor[:, [*columns, -1]], width, tolerance)
@@ -60,7 +62,7 @@ class LinearFitter(Fitter):
             pool = self._pools[design.frame] = Pool(wider, linear_factor(terms, wider))
         return pool
 
-    def _blocks_ahead(self, terms: Terms, frame: ModelFrame) -> Sequence[Block]:
+    def _blocks_ahead(self, terms: Terms, frame: ModelFrame) -> Sequence[CodedTerm]:
         """The expected terms whose variables are in use already, as far as they are few."""
         if self._expected is None:
             return []
