@@ -9,14 +9,7 @@ import pandas as pd
 
 from rstep.design.evaluate import Evaluator, inputs
 from rstep.design.learnt import Learnt, conformed, form_of, has_form
-from rstep.design.row_wise import (
-    is_own,
-    is_per_row,
-    is_summary,
-    operands_and_settings,
-    reads_only_labels,
-    why_rows_mix,
-)
+from rstep.design.row_wise import is_own, is_per_row, is_summary, operands_and_settings, reads_only_labels, why_rows_mix
 from rstep.errors import DataError, did_you_mean, quoted
 from rstep.language.deparse import deparse
 from rstep.language.syntax import Call, Name, Node, walk

@@ -27,6 +27,7 @@ from rstep.models.request import Request
 from rstep.models.wald import wald_intervals
 from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import decompose
+from rstep.printing.blocks import Block
 
 
 class LinearModel(Regression):
@@ -56,7 +57,7 @@ class LinearModel(Regression):
             residuals[slice(None) if rows.weights is None else rows.weights > 0] = 0
         return residuals
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         return text.linear_model(self.call, self.coefficients)
 
     def fitter(self, as_mass: bool = False) -> LinearFitter:

@@ -16,6 +16,7 @@ from rstep.models.regression.summary import Summary
 from rstep.numerics.distributions import f_tail
 from rstep.numerics.parts import Whole
 from rstep.numerics.quantiles import quantiles
+from rstep.printing.blocks import Block
 from rstep.printing.results import NamedVector, RowVector
 
 
@@ -44,7 +45,7 @@ class LinearSummary(Summary):
             statistic = explained / model_df / variance
             self.fstatistic = NamedVector([statistic, model_df, fit.df_residual], ["value", "numdf", "dendf"])
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         p_value = math.nan if self.fstatistic is None else float(f_tail(*self.fstatistic))
         weights = self._fit.frame.tally.weights
         return text.linear_summary(self, self._shown_residuals, weights.low < weights.high, self._fit.omitted, p_value)
