@@ -11,7 +11,7 @@ import pandas as pd
 from rstep.design.frame import ModelFrame
 from rstep.design.matrix import Design
 from rstep.design.observations import Observations
-from rstep.formulas.coding import Block
+from rstep.formulas.coding import CodedTerm
 from rstep.formulas.terms import Terms
 from rstep.numerics.arrays import Floats
 
@@ -57,9 +57,9 @@ def _lazily(model: OnRows, function: Callable[[Any], Any], padded: bool, columns
     return model.frame.parts(even_empty=padded).lazily(work, columns)  # type: ignore[attr-defined, call-arg]
 
 
-def _on_part(bare: OnRows, blocks: list[Block], function: Callable[[Any], Any], frame: ModelFrame) -> Any:
+def _on_part(bare: OnRows, blocks: list[CodedTerm], function: Callable[[Any], Any], frame: ModelFrame) -> Any:
     local = copy(bare)
-    local.observations, local.frame = frame.observations, frame
+    local.observations, local.frame = frame.observations, frame  # type: ignore[assignment]
     local.design = Design(frame, blocks, bare.model_terms.intercept)
     values = function(local)
     return pd.Series(values, frame.index) if isinstance(values, np.ndarray) else values

@@ -4,7 +4,7 @@ import math
 from abc import abstractmethod
 from collections.abc import Iterable
 from copy import copy
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from rstep.arguments import flag, one_of
 from rstep.design.caller import Caller, Env
 from rstep.design.frame import plain_name
 from rstep.design.matrix import check_contrasts, design_of
+from rstep.design.new_data import model_spec
 from rstep.design.observations import Observations
 from rstep.entry_point import entry_point
 from rstep.errors import DataWarning, RDifferenceWarning, RStepError, quoted, warn
@@ -36,6 +37,9 @@ from rstep.numerics.arrays import Floats
 from rstep.printing.results import RowTable, RowVector, Strings
 from rstep.vectors.values import as_factor
 
+if TYPE_CHECKING:
+    from formulaic import ModelSpec
+
 
 def _of_search(name: str) -> property:
     return property(lambda self: self.search_record and getattr(self.search_record, name))
@@ -44,8 +48,8 @@ def _of_search(name: str) -> property:
 class Model(Fit, Searchable):
     """A fitted model. Attributes hold what R's `fit$name` holds, with underscores for dots."""
 
-    _for_users = """anova coef coefficients confint contrasts extractAIC keep logLik model na_action nobs offset path
-        terms trace vcov x xlevels"""
+    _for_users = """anova coef coefficients confint contrasts extractAIC keep logLik model model_spec na_action nobs
+        offset path terms trace vcov x xlevels"""
     instead = "rstep does not offer that for this class of model"
     search_record: SearchRecord | None = None  # On a model that a stepwise search returned
     anova, keep, path, trace = map(_of_search, ("anova", "keep", "path", "trace"))
@@ -156,6 +160,11 @@ class Model(Fit, Searchable):
     @property
     def terms(self) -> TermsView:
         return TermsView(self.model_terms, self.design)
+
+    @property
+    def model_spec(self) -> "ModelSpec":
+        """For formulaic: its `get_model_matrix(newdata)` gives the fit's columns on those rows."""
+        return model_spec(self.design)
 
     @property
     def offset(self) -> np.ndarray | None:
