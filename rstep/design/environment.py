@@ -10,7 +10,7 @@ import pandas as pd
 
 from rstep.base import FUNCTIONS
 from rstep.design.caller import is_library_function
-from rstep.design.partitioned.partitions import Partitions
+from rstep.design.dask.partitions import Partitions
 from rstep.errors import DataError, quoted
 from rstep.language.syntax import Call, Name, Node, walk
 from rstep.vectors.conversion import is_vector_like, snapshot

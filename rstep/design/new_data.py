@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from rstep.design.dask.partitions import Partitions
 from rstep.design.evaluate import Evaluator
 from rstep.design.frame import Predictor, total_offset
 from rstep.design.learnt import Learnt, conformed, has_form
 from rstep.design.matrix import Design
-from rstep.design.partitioned.partitions import Partitions
 from rstep.design.replay import NewEvaluator, Replay, agree, new_levels, not_numeric
 from rstep.errors import DataError, RDifferenceWarning, RStepError, collected_warnings, quoted, warn
 from rstep.formulas.algebra import Variable

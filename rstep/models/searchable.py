@@ -117,9 +117,10 @@ class UsersModel(Searchable):
         if search is None:
             return self.object
         result = copy(self.object)
-        searched = hasattr(result, "search_record")  # Otherwise such a name as `path` is the class's own.
-        parts = {name: part for name, part in vars(search).items() if searched or not hasattr(result, name)}
-        parts |= {"anova": search.anova, "search_record": search}
+        earlier = vars(result.search_record) if hasattr(result, "search_record") else {}
+        # Such a name as `path` may be the class's own.
+        free = [name for name in vars(search) if getattr(result, name, None) is earlier.get(name)]
+        parts = {name: getattr(search, name) for name in (*free, "anova")} | {"search_record": search}
         if hasattr(result, "__dict__"):
             vars(result).update(parts)
         else:

@@ -43,6 +43,9 @@ class NamedVector(Reportable, pd.Series):
 class NumberedVector(NamedVector):
     """A vector without names. Its index counts from 1, as R does."""
 
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **{"name": "", **keywords})  # What is derived from it has no names either.
+
     def _blocks(self) -> list[Block]:
         return [vector_block(self.to_numpy())]
 

@@ -80,7 +80,7 @@ def test_too_many_models(cars, monkeypatch):
 def test_bad_arguments(cars):
     fit = lm("mpg ~ wt * hp", cars)
     for call, message in [
-        (lambda: all_subsets("mpg ~ wt"), "needs a model"),
+        (lambda: all_subsets("mpg ~ wt"), "no 'all_subsets' method"),
         (lambda: all_subsets(fit, "~ qsec"), "‘qsec’, which the model lacks"),
         (lambda: all_subsets(fit, "~ wt:hp", 2), "leaves no model"),
         (lambda: all_subsets(fit, nvmax=1.5), "whole number"),

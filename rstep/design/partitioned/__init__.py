@@ -1,1 +1,1 @@
-"""Dask frames as observations. Dask itself is imported only once the user has passed one."""
+"""A Dask frame as the observations of a model."""

@@ -10,11 +10,11 @@ import pandas as pd
 
 from rstep.base.bases import check_points, check_width, per_column
 from rstep.base.registry import FUNCTIONS, TransformState
+from rstep.design.dask.partitions import Partitions
 from rstep.design.environment import Environment
 from rstep.design.evaluate import Evaluator
 from rstep.design.learnt import Learnt, form_of
 from rstep.design.partitioned.mergeable import MAKERS_OF_LEVELS, SUMMARIES, USERS_OF_RANGE, checked_operands, refuse
-from rstep.design.partitioned.partitions import Partitions
 from rstep.design.row_wise import is_per_row, matched
 from rstep.errors import DataError, collected_warnings, quoted
 from rstep.formulas.algebra import Variable

@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NoReturn
 
+from rstep.design.dask.partitions import Partitions
 from rstep.design.environment import DataSpec
 from rstep.design.evaluate import Evaluator
 from rstep.design.frame import Levels, ModelFrame, check_column, is_numeric, needs_memory, plain_name
 from rstep.design.observations import Observations
 from rstep.design.partitioned.census import Census, Fingerprint, Labels, VariableCensus, take_census
 from rstep.design.partitioned.learning import Learner
-from rstep.design.partitioned.partitions import Partitions
 from rstep.errors import DataError, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.terms import Terms

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.design.partitioned.partitions import Partitions
+from rstep.design.dask.partitions import Partitions
 from rstep.errors import FitWarning, warn
 from rstep.models.lazy_rows import by_rows
 from rstep.models.regression import text

@@ -10,8 +10,8 @@ from uuid import uuid4
 import pandas as pd
 
 from rstep import settings
-from rstep.design.partitioned.checksums import ColumnNames, RowSample, changed, check_sums, hashes
-from rstep.design.partitioned.false_text import check_text
+from rstep.design.dask.checksums import ColumnNames, RowSample, changed, check_sums, hashes
+from rstep.design.dask.false_text import check_text
 from rstep.errors import DataError, RStepWarning, collected_warnings, warn
 from rstep.numerics.parts import added
 

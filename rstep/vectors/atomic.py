@@ -1,0 +1,160 @@
+"""Ordinary Python, NumPy and pandas values as R's vectors and matrices with their attributes, and back.
+
+docs/base.md has the table of what stands for what.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self, get_args
+
+import numpy as np
+import pandas as pd
+
+from rstep.errors import DataError
+from rstep.number_format import NA
+from rstep.vectors import times
+from rstep.vectors.conversion import is_vector_like, to_vector
+from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, as_text
+
+Form = Literal["NULL", "atomic", "frame", "list", "function", "object"]
+MATRIX = ""  # As the name of a DataFrame's columns, it marks a matrix. pandas keeps it through arithmetic.
+
+
+def form_of(x: Any) -> Form:
+    if x is None:
+        return "NULL"
+    if isinstance(x, pd.DataFrame):
+        return "atomic" if x.columns.name == MATRIX or _is_table(x) else "frame"
+    if isinstance(x, Mapping) or getattr(x, "is_r_list", False):
+        return "list"
+    if isinstance(x, list | tuple):
+        return "atomic" if all(item is None or item is pd.NA or np.isscalar(item) for item in x) else "list"
+    if x is pd.NA or isinstance(x, Vector) or is_vector_like(x):
+        return "atomic"
+    return "function" if callable(x) else "object"
+
+
+def _is_table(x: pd.Series | pd.DataFrame) -> bool:
+    """As with `crosstab` and `value_counts`, each axis has a name, though it may be empty."""
+    named = all(name is not None for axis in x.axes for name in axis.names)
+    return named and (x.ndim == 2 or x.name in ("count", "proportion"))
+
+
+@dataclass(frozen=True, eq=False)
+class Atomic:
+    """`labels` has the names of a vector, or each dimension's names. `row_names` turns one into R's text."""
+
+    values: Vector  # Flat, column by column
+    shape: tuple[int, ...]
+    labels: tuple[pd.Index | None, ...]
+    is_table: bool = False
+    column_of: tuple[pd.Index, Any] | None = None  # A column's index and name, which are no names to R
+
+    @classmethod
+    def of(cls, values: Vector, names: Any = None) -> Self:
+        """A vector."""
+        return cls(values, (len(values),), (None if names is None else pd.Index(names),))
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def names(self) -> pd.Index | None:
+        return self.labels[0] if len(self.shape) == 1 else None
+
+    def holding(self, values: Vector) -> Self:
+        """Other values in the same places."""
+        return replace(self, values=values)
+
+    def to_python(self) -> Any:
+        array = as_array(self.values)
+        if len(self.shape) == 2:
+            return self._matrix(array)
+        if self.is_table:
+            return pd.Series(array, _named(self.labels[0]), name="count")
+        if self.names is not None:
+            return pd.Series(array, self.names.rename(None) if self.names.dtype == object else self.names, array.dtype)
+        if self.column_of:
+            return pd.Series(array, self.column_of[0], array.dtype, self.column_of[1])
+        if len(array) != 1 or isinstance(self.values, Factor):
+            return array
+        return array[0] if array[0] is not None else pd.array([None], dtype="string")
+
+    def _matrix(self, array: Any) -> Any:
+        rows, columns = self.labels
+        if rows is None and columns is None and isinstance(array, np.ndarray):
+            return array.reshape(self.shape, order="F")
+        height, width = self.shape
+        frame = pd.DataFrame({j: array[j * height : (j + 1) * height] for j in range(width)}, pd.RangeIndex(height))
+        if self.is_table:
+            return frame.set_axis(_named(rows)).set_axis(_named(columns), axis=1)
+        # A RangeIndex stands for no names, so row numbers that are names are spelled out.
+        frame = frame if rows is None else frame.set_axis(pd.Index(rows.to_numpy(), name=rows.name or None))
+        return frame.set_axis((frame.columns if columns is None else columns).rename(MATRIX), axis=1)
+
+
+def _named(labels: pd.Index | None) -> pd.Index:
+    assert labels is not None
+    return labels if isinstance(labels, pd.MultiIndex) else labels.rename(labels.name or "")
+
+
+def atomic(x: Any, name: str = "x") -> Atomic:
+    """A data frame counts as the matrix that R's `as.matrix` would make of its numbers."""
+    x = from_other_library(x)
+    if isinstance(x, pd.DataFrame):
+        plain = [isinstance(axis, pd.RangeIndex) and axis.equals(pd.RangeIndex(len(axis))) for axis in x.axes]
+        labels = tuple(None if is_plain else axis for is_plain, axis in zip(plain, x.axes, strict=True))
+        return Atomic(_joined([flat(column, name) for _, column in x.items()]), x.shape, labels, _is_table(x))
+    if isinstance(x, np.ndarray) and x.ndim == 2:
+        return Atomic(flat(x.ravel(order="F"), name), x.shape, (None, None))
+    if isinstance(x, pd.Series):
+        values = flat(x, name)
+        if x.name is None or _is_table(x):
+            return Atomic(values, x.shape, (x.index,), _is_table(x))
+        return Atomic(values, x.shape, (None,), column_of=(x.index, x.name))
+    if form_of(x) not in ("atomic", "NULL"):
+        raise DataError(f"'{name}' must be a vector or matrix, not a {type(x).__name__}")
+    return Atomic.of(flat([] if x is None else x, name))
+
+
+def flat(x: Any, name: str = "x") -> Vector:
+    """The values alone. Python's own `int` is what R types as 5, a double; NumPy's and a `range` are integers."""
+    if isinstance(x, Vector):
+        return x
+    values = to_vector([None] if x is pd.NA else x, name)
+    dtype = getattr(x, "dtype", None)
+    if isinstance(values, Numbers) and values.kind == "logical" and dtype is not None and dtype.kind in "OU":
+        is_text = isinstance(dtype, pd.StringDtype) or not len(values) or values.missing().all()
+        return Text(np.full(len(values), None)) if is_text else values
+    if isinstance(values, Numbers):
+        typed = values.kind == "integer" and dtype is None and not isinstance(x, range)
+        typed = typed and any(type(item) is int for item in (x if isinstance(x, list | tuple) else [x]))
+        is_float = isinstance(dtype, np.dtype) and dtype.kind == "f"
+        if not is_float and not isinstance(x, float):  # Its gaps were None or pd.NA, and are not NaN.
+            values = replace(values, values=np.where(np.isnan(values.values), NA, values.values))
+        return replace(values, kind="double") if typed else values
+    return values
+
+
+def _joined(columns: list[Vector]) -> Vector:
+    numeric = [column for column in columns if isinstance(column, Numbers) and not column.clock]
+    if len(numeric) < len(columns):
+        return Text(np.concatenate([as_text(column).values for column in columns]))
+    kind: Kind = max((column.kind for column in numeric), key=get_args(Kind).index, default="logical")
+    return Numbers(np.concatenate([np.empty(0), *(column.values for column in numeric)]), kind)
+
+
+def as_array(values: Vector) -> Any:
+    """A NumPy array, or pandas' array where NumPy has none: for factors, dates, and integers or logicals with NA."""
+    if isinstance(values, Factor):
+        return pd.Categorical.from_codes(values.codes, pd.Index(values.levels, dtype=object), values.ordered)
+    if isinstance(values, Text):
+        return values.values.copy()
+    if values.clock:
+        return pd.array(times.as_pandas(values.values, values.clock))
+    if values.kind == "double":
+        return values.values.copy()
+    if values.missing().any():
+        return pd.array(values.values, dtype="Int64").astype("Int64" if values.kind == "integer" else "boolean")
+    return values.values.astype(np.int64 if values.kind == "integer" else bool)
