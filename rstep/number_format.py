@@ -4,7 +4,6 @@ import math
 import struct
 import sys
 from collections.abc import Iterable
-from functools import cache
 
 from rstep import settings
 
@@ -71,44 +70,41 @@ def _common_layout(numbers: list[float], digits: int, fewest_decimals: int, scie
     return f"{scientific_width}.{significant - 1}e"
 
 
-@cache
-def _power_of_ten(exponent: int) -> float:
-    """By repeated squaring. Past 1e22 that is not the nearest double, but it is the one that R rounds with."""
-    power, square = 1.0, 10.0
-    for bit in reversed(f"{abs(exponent):b}"):
-        power, square = power * square if bit == "1" else power, square * square
-    return power if exponent >= 0 else 1 / power
-
-
 def round_decimals(value: float, decimals: int = 0) -> float:
-    """R's `round`: the nearer of the two neighbours as doubles, and the even one on a tie."""
-    if not math.isfinite(value) or value == 0 or decimals > 308:
+    """R's `round`: of the two decimals around `value`, the one whose double is nearer, or else the even one."""
+    if not math.isfinite(value) or value == 0:
         return value
-    if decimals + (math.frexp(value)[1] - 0.5) * math.log10(2) > sys.float_info.dig:
-        return value
-    if decimals < -308:
-        return 0.0
-    size, power = abs(value), _power_of_ten(decimals)
-    floor = math.floor(size * power)
-    below, above = floor / power, math.ceil(size * power) / power
-    go_up = above - size < size - below or (above - size == size - below and floor % 2 == 1)
-    return math.copysign(above if go_up else below, value)
+    if math.frexp(value)[1] > round((sys.float_info.dig - decimals) * math.log2(10)):
+        return value  # From the power of two nearest to where a 16th digit would be kept, R changes nothing.
+    numerator, denominator = float(value).as_integer_ratio()
+    up, down = 10 ** max(0, int(decimals)), 10 ** max(0, min(-int(decimals), 400))
+    below = numerator * up // (denominator * down)
+    even, odd = (_quotient(units * down, up) for units in (below + below % 2, below + 1 - below % 2))
+    return math.copysign(odd if abs(odd - value) < abs(even - value) else even, value)
+
+
+def _quotient(numerator: int, denominator: int) -> float:
+    try:
+        return numerator / denominator
+    except OverflowError:
+        return math.inf
 
 
 def round_significant(value: float, digits: int) -> float:
-    """R's `signif`."""
-    if not math.isfinite(value) or value == 0 or digits > 22:
+    """R's `signif`: the digits are shifted before the point in doubles, and a half then goes to the even number."""
+    if not math.isfinite(value) or value == 0:
         return value
-    shift = max(1, digits) - 1 - math.floor(math.log10(abs(value)))
-    if abs(shift) > 300:
-        return round(value, shift)
-    power = _power_of_ten(abs(shift))
-    return round(value * power) / power if shift > 0 else round(value / power) * power
+    digits = max(1, digits)
+    shift = digits - 1 - math.floor(math.log10(abs(value)))
+    if abs(shift) > 22:  # No double holds such a power of ten.
+        return float(f"{value:.{digits - 1}e}")
+    scale = float(10 ** abs(shift))
+    return round(value * scale) / scale if shift > 0 else round(value / scale) * scale
 
 
 def zap_small(values: Iterable[float], digits: int) -> list[float]:
-    """R's `zapsmall`: round so that what is tiny beside the largest value becomes zero."""
-    numbers = [float(value) for value in values]
-    largest = max((abs(x) for x in numbers if not math.isnan(x)), default=0.0)
-    decimals = math.floor(max(0.0, digits - math.log10(largest)) + 0.5) if largest > 0 else digits
+    """R's `zapsmall`: `digits` decimals, less one for each power of ten in the largest value, to the nearest power."""
+    numbers = list(values)
+    largest = max((abs(x) for x in numbers if not math.isnan(x)), default=0) or 1
+    decimals = round(max(0, digits - math.log10(largest)))
     return [round_decimals(x, decimals) for x in numbers]

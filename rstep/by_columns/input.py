@@ -2,10 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import reduce
 from typing import Any, NoReturn, Self
 
 import numpy as np
@@ -30,8 +29,7 @@ from rstep.models.model import Model
 from rstep.models.request import Request
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.families import Family
-from rstep.numerics.parts import added
-from rstep.numerics.rows import Rows, Triangle, slice_height
+from rstep.numerics.rows import Rows, reduced_in_slices
 from rstep.vectors.conversion import to_vector
 from rstep.vectors.frames import as_frame, check_aligned
 from rstep.vectors.suspicion import spoiled_numbers
@@ -70,13 +68,13 @@ class Columns(ABC):
         """The triangular factor of these columns, after any intercept, and of the response less any offset."""
         y, width = self.numeric_response() - (0 if self.offset is None else self.offset), intercept + len(order)
 
-        def triangle(rows: slice) -> Triangle:
-            x = np.empty((len(y[rows]), width), order="F")
-            x[:, :intercept], x[:, intercept:] = 1, self.x[rows, order]
-            return Triangle(Rows(x, y[rows], None if self.weights is None else self.weights[rows], intercept).factor())
+        def slices(height: int) -> Iterator[Rows]:
+            for rows in (slice(start, start + height) for start in range(0, len(y), height)):
+                x = np.empty((len(y[rows]), width), order="F")
+                x[:, :intercept], x[:, intercept:] = 1, self.x[rows, order]
+                yield Rows(x, y[rows], None if self.weights is None else self.weights[rows], intercept)
 
-        height = slice_height(width)
-        return reduce(added, (triangle(slice(start, start + height)) for start in range(0, len(y), height))).matrix
+        return reduced_in_slices(width, slices).matrix
 
     def counts(self) -> Floats | None:
         """The response, if it has two columns."""

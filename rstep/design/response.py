@@ -1,7 +1,7 @@
 """The left side of a formula, and with a design's columns, the rows that a fit works on."""
 
-from collections.abc import Sequence
-from functools import partial, reduce
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -16,8 +16,7 @@ from rstep.numerics.families import Family, binomial
 from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.glm_rows import GlmRows
 from rstep.numerics.irls import Control, GlmData
-from rstep.numerics.parts import added
-from rstep.numerics.rows import Rows, Triangle, slice_height
+from rstep.numerics.rows import Rows, Triangle, reduced_in_slices
 from rstep.vectors.suspicion import spoiled_numbers
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, distinct_labels
 
@@ -71,9 +70,12 @@ def _triangle(
     terms: Terms, blocks: Sequence[Block], intercept: bool, column: int | None, frame: ModelFrame
 ) -> Triangle:
     whole = Design(frame, blocks, intercept)
-    slices = frame.slices(slice_height(whole.width), whole.factors)
-    designs = (Design(rows, blocks, intercept) for rows in slices)
-    return reduce(added, (Triangle(linear_rows(terms, design, column).factor()) for design in designs))
+
+    def slices(height: int) -> Iterator[Rows]:
+        for rows in frame.slices(height, whole.factors):
+            yield linear_rows(terms, Design(rows, blocks, intercept), column)
+
+    return reduced_in_slices(whole.width, slices)
 
 
 def glm_problem(terms: Terms, frame: ModelFrame, family: Family, control: Control) -> GlmProblem:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
-from scipy.special import gammaln, xlog1py, xlogy
+from scipy.special import betaln, gammaln, xlog1py, xlogy
 
 from rstep.arguments import number
 from rstep.errors import DataError, DataWarning, FitWarning, RStepError, quoted, warn
@@ -322,11 +322,12 @@ class negative_binomial(Family):
         return mu + mu**2 / self.theta
 
     def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
-        return 2 * (y * np.log(np.maximum(1, y) / mu) - (y + self.theta) * np.log((y + self.theta) / (mu + self.theta)))
+        log_ratio = np.log1p(y / self.theta) - np.log1p(mu / self.theta)
+        return 2 * (y * np.log(np.maximum(1, y) / mu) - (y + self.theta) * log_ratio)
 
     def likelihood_sums(self, response: Response, mu: Floats) -> Floats:
         y, theta = response.y, self.theta
-        ways = gammaln(theta + y) - gammaln(theta) - gammaln(y + 1)
+        ways = -betaln(theta, y + 1) - np.log(theta + y)  # Differences of gammaln lose their digits at a large theta.
         return np.array([response.weights @ (ways + xlogy(y, mu / (theta + mu)) - theta * np.log1p(mu / theta))])
 
     def response(self, y: Floats, weights: Floats, name: str) -> Response:

@@ -1,6 +1,7 @@
 """Iteratively reweighted least squares. It starts and stops where R does, so iteration counts and errors agree."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -121,7 +122,7 @@ class GlmData:
             found = yield Point(columns, proposal)
             if control.trace:
                 control.trace(found.deviance, iteration)
-            if boundary := bool(found.faults) or not math.isfinite(found.deviance):
+            if boundary := bool(_fault(found)):
                 proposal, found = yield from self._halve(columns, last, proposal, found)
             last, point = proposal, Point(columns, proposal)
             converged = abs(found.deviance - earlier) / (abs(found.deviance) + 0.1) < control.epsilon
@@ -143,19 +144,15 @@ class GlmData:
         """Retreat towards the last good coefficients until the deviance is finite and the means are in range."""
         if last is None:
             raise FitError(f"no valid set of coefficients has been found: {_START_HINT}")
-        stages: list[tuple[str, Callable[[Evaluation], bool]]] = [
-            ("step size truncated due to divergence", lambda at: math.isfinite(at.deviance)),
-            ("step size truncated: out of bounds", lambda at: not at.faults),
-        ]
-        for message, is_good in stages:
-            halvings = 0
-            while not is_good(found):
-                if not halvings:
-                    warn(message, FitWarning)
-                if (halvings := halvings + 1) > self.control.maxit:
-                    raise FitError(f"cannot correct step size: {_START_HINT}")
-                proposal = (proposal + last) / 2
-                found = yield Point(columns, proposal)
+        halvings: Counter[str] = Counter()
+        while fault := _fault(found):
+            halvings[fault] += 1
+            if halvings[fault] == 1:
+                warn(fault, FitWarning)
+            if halvings[fault] > self.control.maxit:
+                raise FitError(f"cannot correct step size: {_START_HINT}")
+            proposal = (proposal + last) / 2
+            found = yield Point(columns, proposal)
         return proposal, found
 
     def _warn(self, converged: bool, boundary: bool, means: Extent) -> None:
@@ -164,6 +161,13 @@ class GlmData:
         if boundary:
             warn("glm.fit: algorithm stopped at boundary value", FitWarning)
         self.family.warn_at_boundary(np.array([means.low, means.high]))
+
+
+def _fault(found: Evaluation) -> str | None:
+    """The warning for a step that has left the model."""
+    if not math.isfinite(found.deviance):
+        return "step size truncated due to divergence"
+    return "step size truncated: out of bounds" if found.faults else None
 
 
 def explained_squares(factor: Floats, intercept: bool) -> float:

@@ -1,6 +1,8 @@
 """The observations of a least-squares problem, and their reduction to a triangular factor."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from scipy.linalg import lapack
@@ -10,11 +12,6 @@ from rstep.numerics.arrays import Floats
 _CHUNK_CELLS = 1 << 16  # A chunk of this size stays in the processor's cache while it is reduced.
 _PANEL = 8
 _SLICE_CELLS = 1 << 22  # A least-squares fit never holds more of its matrix than this.
-
-
-def slice_height(width: int) -> int:
-    """How many rows of a model matrix to build at a time."""
-    return max(_SLICE_CELLS // (width + 1), 16 * width)
 
 
 @dataclass(frozen=True)
@@ -87,3 +84,9 @@ class Rows:
         x_shift = self._mean(self.x)
         x_shift[0] = 0
         return x_shift, self._mean(y)
+
+
+def reduced_in_slices(width: int, slices: Callable[[int], Iterable[Rows]]) -> Triangle:
+    """The factor of a problem that is never built whole. `slices` gives its rows, so many at a time."""
+    height = max(_SLICE_CELLS // (width + 1), 16 * width)
+    return reduce(Triangle.__add__, (Triangle(rows.factor()) for rows in slices(height)))

@@ -1,66 +1,21 @@
 """Tables of estimates and tests: R's rounding by kind of column, p-values and stars."""
 
 import math
-import re
-import sys
-import textwrap
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from rstep import console, settings
-from rstep.number_format import format_number, format_numbers, is_na, round_decimals, zap_small
-from rstep.printing import layout, recording
+from rstep import settings
+from rstep.number_format import format_numbers, is_na, round_decimals, zap_small
+from rstep.printing import layout
+from rstep.printing.p_values import format_p_values, holds_p_values, legend, stars
 from rstep.printing.recording import TextCell
 
-_STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."))
-_LEGEND = "0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"
 Columns = Mapping[str, Any]
 
 
 def summary_digits() -> int:
     """The digits of printed models and summaries."""
     return max(3, settings.current.digits - 3)
-
-
-def format_p_values(values: Sequence[float], digits: int) -> list[str]:
-    """R's `format.pval`. Large and small values are formatted apart, and those below rounding error as a bound."""
-    texts = ["NA"] * len(values)
-    for fixed in (False, True):
-        group = [i for i, p in enumerate(values) if p >= sys.float_info.epsilon and _is_fixed(p, digits) == fixed]
-        for i, text in zip(group, format_numbers([values[i] for i in group], digits), strict=True):
-            texts[i] = text
-    widths = [len(text) for text, p in zip(texts, values, strict=True) if p >= sys.float_info.epsilon]
-    digits = max(1, digits - 2)
-    if widths:
-        if digits > 1 and digits + 6 > max(widths):
-            digits = max(1, max(widths) - 7)
-        space = "" if digits == 1 and max(widths) <= 6 else " "
-    else:
-        space = "" if digits == 1 else " "
-    bound = f"<{space}{format_number(sys.float_info.epsilon, digits)}"
-    return [bound if p < sys.float_info.epsilon else text for text, p in zip(texts, values, strict=True)]
-
-
-def _is_fixed(p: float, digits: int) -> bool:
-    exponent = math.floor(math.log10(p))
-    return exponent >= -3 or (exponent == -4 and digits > 1)
-
-
-def _stars(p: float) -> str:
-    return "" if math.isnan(p) else next((stars for limit, stars in _STARS if p <= limit), " ")
-
-
-def _legend() -> str:
-    width = settings.current.width
-    legend = _LEGEND if recording.current.get() else console.encodable(_LEGEND)  # A report is not for the console.
-    pieces = ["  " + line for line in textwrap.wrap(legend, width - 5)] if width < len(legend) else [legend]
-    room = width + 4 + max(len(piece.encode()) - len(piece) for piece in pieces)
-    lines = ["---\nSignif. codes:  "]
-    for piece in pieces:
-        if len((lines[-1] + piece).encode()) > room:
-            lines.append("")
-        lines[-1] += piece
-    return "\n".join(lines)
 
 
 def _joint_cells(columns: dict[str, list[float]], decimals: int, digits: int) -> dict[str, list[str]]:
@@ -84,17 +39,17 @@ def rounded_table(
     zapped: Collection[str] = (),
     missing: str = "NA",
 ) -> str:
-    """R's `printCoefmat`. The estimates share a format, and so do the statistics. A last Pr(...) holds p-values."""
+    """Each kind of column is rounded in its own way. The last holds p-values if its name says so."""
     values = {name: [float(value) for value in column] for name, column in columns.items()}
     last = next(reversed(values))
-    p_values = values.pop(last) if re.match(r"Pr?\(", last) else None
+    p_values = values[last] if holds_p_values(last) else None
     test_digits = max(1, min(5, digits - 1))
     values |= {name: zap_small(values[name], digits) for name in zapped if name in values}
     texts = {name: format_numbers(column, digits) for name, column in values.items()}
     estimated = {name: values[name] for name in estimates}
     texts |= _joint_cells(estimated, _estimate_decimals(estimated, digits), digits)
     texts |= _joint_cells({name: values[name] for name in statistics}, test_digits, digits)
-    legend = ""
+    footer = ""
     if p_values is not None:
         values[last] = p_values
         formatted = format_p_values(p_values, test_digits)
@@ -104,12 +59,12 @@ def rounded_table(
         [missing if is_na(v) else text for v, text in zip(values[name], texts[name], strict=True)] for name in labels
     ]
     if p_values is not None and settings.current.show_signif_stars and any(p < 0.1 for p in p_values):
-        stars = [_stars(p) for p in p_values]
-        width = max(map(len, stars))
+        marks = [stars(p) for p in p_values]
+        width = max(map(len, marks))
         labels.append("")
-        cells.append([TextCell.of(mark.strip(), mark.ljust(width)) for mark in stars])
-        legend = "\n" + _legend()
-    return layout.grid(rows, labels, cells) + legend
+        cells.append([TextCell.of(mark.strip(), mark.ljust(width)) for mark in marks])
+        footer = "\n" + legend()
+    return layout.grid(rows, labels, cells) + footer
 
 
 def coefficient_table(rows: Sequence[str], columns: Columns, digits: int) -> str:

@@ -10,7 +10,7 @@ from rstep.arguments import flag, one_of, whole_number
 from rstep.design.caller import Caller, Env, caller_of
 from rstep.design.frame import plain_name
 from rstep.design.matrix import design_of
-from rstep.design.response import linear_rows
+from rstep.design.response import first_eta, linear_rows
 from rstep.entry_point import entry_point
 from rstep.errors import FitError, FitWarning, warn
 from rstep.formulas.terms import Terms
@@ -169,8 +169,7 @@ def _linear_columns(model: LinearModel | GeneralizedModel, matrices: Iterator[Fl
 def _generalized_columns(model: GeneralizedModel, members: list[Members], matrices: Iterator[Floats]) -> Columns:
     family, frame = model.family, model.frame
     problem = replace(model.problem, control=replace(model.problem.control, trace=None))
-    eta, mu = frame.argument("etastart"), frame.argument("mustart")
-    eta = family.linkfun(mu) if eta is None and mu is not None else eta
+    eta = first_eta(frame, family, None)
     scores, with_theta = [], isinstance(model, NegativeBinomialModel)
     for each, x in zip(members, matrices, strict=True):
         if model.anchor:

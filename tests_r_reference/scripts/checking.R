@@ -27,8 +27,9 @@ num(sapply(fits, AIC)); num(sapply(fits, BIC))  # py: num(found.table.AIC); num(
 num(sapply(fits, function(fit) -fit$twologlik))  # py: num(found.table["-2logL"])
 
 ## glm-nb-trace
-writeLines(capture.output(invisible(withCallingHandlers(glm.nb(breaks ~ wool + tension, breaks, trace = TRUE), message = function(m) cat(conditionMessage(m))))))  # py: import contextlib, sys
-invisible(0)  # py: with contextlib.redirect_stderr(sys.stdout): glm_nb("breaks ~ wool + tension", breaks, trace=True)
+said <- capture.output(invisible(withCallingHandlers(glm.nb(breaks ~ wool + tension, breaks, trace = TRUE), message = function(m) cat(conditionMessage(m)))))  # py: import contextlib, io
+invisible(0)  # py: with contextlib.redirect_stderr(io.StringIO()) as said: glm_nb("breaks ~ wool + tension", breaks, trace=True)
+writeLines(c(said[1], sub("[0-9]+", "", tail(said, 1))))  # py: from builtins import print; import re; said = said.getvalue().splitlines(); print(said[0]); print(re.sub("[0-9]+", "", said[-1], count=1))
 
 ## glm-nb-of-fractions
 num(coef(glm.nb(mpg ~ qsec, m)), 1e-6)

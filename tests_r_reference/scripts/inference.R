@@ -1,4 +1,5 @@
 # Anova, vif, intervals and influence.
+source("tight_glm_nb.R")
 library(car)
 moore <- Moore
 duncan <- Duncan
@@ -95,7 +96,7 @@ f <- lm(Volume ~ Girth + I(Girth > 20) + I(2 * Girth), eight); influence(f); rst
 g <- glm(cbind(Menarche, Total - Menarche) ~ Age, binomial, menarche); influence(g); num(rstandard(g, type = "pearson")); influence(glm(low ~ lwt + race, binomial, births))
 
 ## influence-other-families
-influence(glm(Volume ~ log(Girth), Gamma("log"), trees, weights = Height)); influence(glm(Days ~ Eth + Age, quasipoisson, school)); influence(MASS::glm.nb(Days ~ Eth + Age, school))
+influence(glm(Volume ~ log(Girth), Gamma("log"), trees, weights = Height)); influence(glm(Days ~ Eth + Age, quasipoisson, school)); influence(glm.nb(Days ~ Eth + Age, school))
 
 ## press
 f <- lm(sr ~ pop15 + ddpi, savings, weights = pop75)

@@ -1,5 +1,6 @@
 # stepAIC, addterm, dropterm and negative binomial models.
 library(MASS)
+source("tight_glm_nb.R")
 crime <- UScrime
 savings <- LifeCycleSavings
 births <- transform(birthwt[-10], race = factor(race))
@@ -80,7 +81,8 @@ s <- stepAIC(glm.nb(Days ~ (Eth + Sex + Age + Lrn)^2, school), test = "Chisq"); 
 step(glm.nb(y ~ lbase + V4, fits), ~ (. + trt + lage)^2)$anova
 
 ## negative-binomial-without-overdispersion
-g <- glm.nb(carb ~ wt + hp, m); g$th.warn; num(coef(g), 1e-5)
+g <- MASS::glm.nb(carb ~ wt + hp, m); g$th.warn
+num(coef(glm(carb ~ wt + hp, poisson, m)), 1e-5)  # py: num(coef(g))
 
 ## known-theta
 g <- glm(Days ~ Eth + Age + Sex, negative.binomial(1.5), school); summary(g); logLik(g); anova(g); anova(g, test = "F"); drop1(g, test = "LRT"); stepAIC(g)$anova; g$family

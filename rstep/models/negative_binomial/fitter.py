@@ -11,13 +11,13 @@ from rstep.errors import DataError, quoted
 from rstep.formulas.terms import Term, Terms
 from rstep.models.fitter import Columns, Comparison, Score, where_tested
 from rstep.models.glm.fitter import GeneralizedFitter, GlmRecord, Start, anchor_in, checked_start
-from rstep.models.negative_binomial.theta import ThetaFit, Trace, alternate, estimated_family
+from rstep.models.negative_binomial.theta import RoundReporter, ThetaFit, alternate, estimated_family
 from rstep.number_format import round_significant
 from rstep.numerics.distributions import chi_squared_tail
 from rstep.numerics.glm_problem import GlmProblem
 
 
-def fit_with_theta(problem: GlmProblem, design: Design, start: Start, trace: Trace | None = None) -> ThetaFit:
+def fit_with_theta(problem: GlmProblem, design: Design, start: Start, trace: RoundReporter | None = None) -> ThetaFit:
     """`problem` has the family of the first fit."""
     problem, given = replace(problem, anchor=anchor_in(design, start)), checked_start(design, start)
     x, eta = design.matrix(), first_eta(design.frame, problem.family, given)

@@ -1,19 +1,21 @@
-"""The negative binomial family, and the alternation between coefficients and theta (Venables and Ripley 2002, 7.4)."""
+"""Theta and the coefficients of a negative binomial model, by maximum likelihood (Lawless 1987)."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.optimize import brentq
 from scipy.special import digamma, polygamma
 
 from rstep.errors import FitError, FitWarning, warn
 from rstep.numerics.arrays import Floats
 from rstep.numerics.families import Response, negative_binomial
 from rstep.numerics.glm_problem import GlmFit, GlmProblem
-from rstep.numerics.links import EPSILON
 
-Trace = Callable[[int, float, float], None]  # Told each round, its theta and its deviance
+RoundReporter = Callable[[int, float, float], None]  # Told each round, its theta and its deviance
+_SETTLED = 1e-12  # A relative change in theta that cannot show in the ten digits of the call
+_POISSON_ABOVE = 1e7  # Times the largest count: such a theta adds nothing visible to the variance.
 
 
 def estimated_family(theta: float, link: str) -> negative_binomial:
@@ -25,7 +27,7 @@ def estimated_family(theta: float, link: str) -> negative_binomial:
 
 @dataclass(frozen=True)
 class ThetaFit:
-    problem: GlmProblem  # With the last theta but one, as in R
+    problem: GlmProblem
     fit: GlmFit
     theta: float
     standard_error: float
@@ -33,47 +35,60 @@ class ThetaFit:
     trouble: str | None
 
 
+def _digamma_less_log(x: Floats) -> Floats:
+    """By its asymptotic series where the subtraction would lose the digits."""
+    return np.where(x < 100, digamma(x) - np.log(x), -1 / (2 * x) - (1 / 12 - (1 / 120 - x**-2 / 252) / x**2) / x**2)
+
+
+def _score(log_theta: float, response: Response, mu: Floats) -> float:
+    """The slope of the log-likelihood in theta, in terms that stay accurate as it flattens towards the poisson."""
+    y, theta = response.y, np.exp(log_theta)
+    excess = (y - mu) / (theta + mu)
+    log_ratio = np.where(excess > -0.5, np.log1p(excess), np.log((theta + y) / (theta + mu)))
+    return float(response.weights @ (_digamma_less_log(theta + y) - _digamma_less_log(theta) + log_ratio - excess))
+
+
+def _standard_error(theta: float, response: Response, mu: Floats) -> float:
+    """From the observed information, with the means held fixed."""
+    y = response.y
+    curvature = polygamma(1, theta + y) - polygamma(1, theta) + (mu**2 + theta * y) / (theta * (theta + mu) ** 2)
+    information = -float(response.weights @ curvature)
+    return information**-0.5 if information > 0 else math.inf
+
+
 @np.errstate(all="ignore")
-def _estimate_theta(response: Response, mu: Floats, limit: int) -> tuple[float, float, str | None]:
-    """Newton's method from the moment estimate. Also gives the standard error, and what went wrong."""
-    y, weights = response.y, response.weights
-    theta, change, information, iteration = weights.sum() / (weights @ (y / mu - 1) ** 2), 1.0, math.nan, 1
-    while iteration < limit and abs(change) > EPSILON**0.25:
-        theta = abs(theta)
-        total = mu + theta
-        slope = digamma(theta + y) - digamma(theta) + np.log(theta) + 1 - np.log(total) - (y + theta) / total
-        bend = polygamma(1, theta) - polygamma(1, theta + y) - 1 / theta + 2 / total - (y + theta) / total**2
-        information = weights @ bend
-        change = weights @ slope / information
-        theta, iteration = theta + change, iteration + 1
-    if not 0 < theta < math.inf:
-        raise FitError("theta cannot be estimated: the counts may be all zero, or not overdispersed; try poisson")
-    trouble = "iteration limit reached" if iteration == limit else None
-    if trouble:
-        warn(f"{trouble} while estimating theta: if it is huge, a poisson glm will do", FitWarning)
-    return float(theta), float(np.sqrt(1 / information)), trouble
+def _likeliest_theta(response: Response, mu: Floats, near: float, ceiling: float) -> float:
+    """Walk uphill from `near` until the score changes sign, and take its root."""
+    here = math.log(near)
+    stride = math.copysign(0.1, _score(here, response, mu))
+    while _score(here + stride, response, mu) * stride > 0:
+        here, stride = here + stride, 2 * stride
+        if stride > 0 and here > math.log(ceiling):
+            return ceiling
+        if here < -50:
+            raise FitError("theta has no estimate, as the likelihood rises while it falls to 0: are all counts zero?")
+    return min(ceiling, math.exp(brentq(_score, here, here + stride, (response, mu), xtol=1e-14)))
 
 
-def alternate(problem: GlmProblem, first: GlmFit, x: Floats, intercept: bool, trace: Trace | None = None) -> ThetaFit:
-    """From a first fit, estimate theta and the coefficients in turn."""
-    control, link, response, fit = problem.control, problem.family.link, problem.response, first
-
-    def log_likelihood(theta: float, mu: Floats) -> float:
-        return float(negative_binomial(theta).likelihood_sums(response, mu)[0])
-
-    theta, error, trouble = _estimate_theta(response, fit.mu, control.maxit)
-    likelihood, spread = log_likelihood(theta, fit.mu), math.sqrt(2 * max(1, problem.nobs - fit.rank))
-    for number_of_round in range(1, control.maxit + 1):
-        problem, earlier = replace(problem, family=estimated_family(theta, link)), (theta, likelihood)
-        # As in R, theta comes from the means before this refit.
-        theta, error, trouble = _estimate_theta(response, fit.mu, control.maxit)
-        fit = problem.fit(x, intercept, eta=problem.family.linkfun(fit.mu))
-        likelihood = log_likelihood(theta, fit.mu)
+def alternate(
+    problem: GlmProblem, first: GlmFit, x: Floats, intercept: bool, trace: RoundReporter | None = None
+) -> ThetaFit:
+    """Maximise over theta and the coefficients in turn. They are asymptotically independent, so few rounds do."""
+    response, fit, theta, change = problem.response, first, 1.0, math.inf
+    ceiling = _POISSON_ABOVE * (1 + float(response.y[response.weights > 0].max()))
+    for count in range(1, problem.control.maxit + 1):
+        earlier, theta = theta, _likeliest_theta(response, fit.mu, theta, ceiling)
+        problem = replace(problem, family=estimated_family(theta, problem.family.link))
+        fit = problem.fit(x, intercept, fit.coefficients, fit.eta)
         if trace:
-            trace(number_of_round, theta, 2 * (log_likelihood(theta, response.y) - likelihood))
-        if abs(likelihood - earlier[1]) / spread + abs(theta - earlier[0]) <= control.epsilon:
+            trace(count, theta, fit.deviance)
+        if (change := abs(theta / earlier - 1)) < _SETTLED:
             break
-    else:
+    error, trouble = _standard_error(theta, response, fit.mu), None
+    if theta == ceiling:
+        error, trouble = math.inf, "iteration limit reached"
+        warn(f"{trouble}: theta grows without bound, as the counts are not overdispersed; use poisson", FitWarning)
+    elif change > max(_SETTLED, problem.control.epsilon):
         trouble = "alternation limit reached"
-        warn(f"{trouble}: theta has not settled; raise maxit", FitWarning)
-    return ThetaFit(problem, fit, theta, error, 2 * likelihood, trouble)
+        warn(f"{trouble} before theta settled: raise maxit", FitWarning)
+    return ThetaFit(problem, fit, theta, error, 2 * float(problem.family.likelihood_sums(response, fit.mu)[0]), trouble)

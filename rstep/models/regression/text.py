@@ -15,7 +15,8 @@ from rstep.number_format import (
     zap_small,
 )
 from rstep.printing import layout
-from rstep.printing.coefficients import coefficient_table, format_p_values, summary_digits
+from rstep.printing.coefficients import coefficient_table, summary_digits
+from rstep.printing.p_values import format_p_values
 from rstep.printing.values import row_names, vector_text
 
 

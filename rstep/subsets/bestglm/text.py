@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from rstep import settings
 from rstep.number_format import format_number
 from rstep.printing import coefficients, layout
+from rstep.printing.p_values import format_p_values
 
 
 def sums_of_squares(labels: Sequence[str], columns: Mapping[str, Sequence[float]], intercept: bool) -> str:
@@ -16,7 +17,7 @@ def sums_of_squares(labels: Sequence[str], columns: Mapping[str, Sequence[float]
 
 def likelihood_ratio_test(algorithm: str, statistic: float, df: int, p_value: float) -> str:
     digits = settings.current.digits
-    p_text = coefficients.format_p_values([p_value], max(1, digits - 3))[0]
+    p_text = format_p_values([p_value], max(1, digits - 3))[0]
     p_text = f"< {p_text[1:].strip()}" if p_text.startswith("<") else f"= {p_text}"
     return (
         "\n\tlikelihood-ratio test - GLM\n\n"
