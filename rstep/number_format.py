@@ -79,15 +79,8 @@ def round_decimals(value: float, decimals: int = 0) -> float:
     numerator, denominator = float(value).as_integer_ratio()
     up, down = 10 ** max(0, int(decimals)), 10 ** max(0, min(-int(decimals), 400))
     below = numerator * up // (denominator * down)
-    even, odd = (_quotient(units * down, up) for units in (below + below % 2, below + 1 - below % 2))
+    even, odd = (float(f"{units}e{-int(decimals)}") for units in (below + below % 2, below + 1 - below % 2))
     return math.copysign(odd if abs(odd - value) < abs(even - value) else even, value)
-
-
-def _quotient(numerator: int, denominator: int) -> float:
-    try:
-        return numerator / denominator
-    except OverflowError:
-        return math.inf
 
 
 def round_significant(value: float, digits: int) -> float:
