@@ -15,13 +15,7 @@ from rstep.design.frame import plain_name
 from rstep.design.matrix import check_contrasts, design_of
 from rstep.design.observations import Observations
 from rstep.entry_point import entry_point
-from rstep.errors import (
-    DataWarning,
-    RDifferenceWarning,
-    RStepError,
-    quoted,
-    warn,
-)
+from rstep.errors import DataWarning, RDifferenceWarning, RStepError, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.formula import Formula
 from rstep.formulas.terms import Terms

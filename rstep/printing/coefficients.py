@@ -4,11 +4,11 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from rstep import settings
+from rstep import console, settings
 from rstep.number_format import format_numbers, is_na, round_decimals, zap_small
 from rstep.printing import layout
+from rstep.printing.blocks import Block, ConsoleText, Grid
 from rstep.printing.p_values import format_p_values, holds_p_values, legend, stars
-from rstep.printing.recording import TextCell
 
 Columns = Mapping[str, Any]
 
@@ -38,8 +38,8 @@ def rounded_table(
     statistics: Collection[str] = (),
     zapped: Collection[str] = (),
     missing: str = "NA",
-) -> str:
-    """Each kind of column is rounded in its own way. The last holds p-values if its name says so."""
+) -> list[Block]:
+    """R's `printCoefmat`. The estimates share a format, and so do the statistics. A last Pr(...) holds p-values."""
     values = {name: [float(value) for value in column] for name, column in columns.items()}
     last = next(reversed(values))
     p_values = values[last] if holds_p_values(last) else None
@@ -49,7 +49,7 @@ def rounded_table(
     estimated = {name: values[name] for name in estimates}
     texts |= _joint_cells(estimated, _estimate_decimals(estimated, digits), digits)
     texts |= _joint_cells({name: values[name] for name in statistics}, test_digits, digits)
-    footer = ""
+    footer = []
     if p_values is not None:
         values[last] = p_values
         formatted = format_p_values(p_values, test_digits)
@@ -62,18 +62,23 @@ def rounded_table(
         marks = [stars(p) for p in p_values]
         width = max(map(len, marks))
         labels.append("")
-        cells.append([TextCell.of(mark.strip(), mark.ljust(width)) for mark in marks])
-        footer = "\n" + legend()
-    return layout.grid(rows, labels, cells) + footer
+        cells.append([ConsoleText.of(mark.strip(), mark.ljust(width)) for mark in marks])
+        # A report has every character, and its table needs no rule of hyphens below.
+        footer = [ConsoleText.of(legend(), "---\n" + console.encodable(legend()))]
+    return [Grid(rows, labels, cells), *footer]
 
 
-def coefficient_table(rows: Sequence[str], columns: Columns, digits: int) -> str:
+def coefficient_table(rows: Sequence[str], columns: Columns, digits: int) -> list[Block]:
     """Estimate, standard error, statistic and p-value."""
     names = list(columns)
     return rounded_table(rows, columns, digits, estimates=names[:2], statistics=names[2:3])
 
 
-def anova_table(rows: Sequence[str], columns: Columns, digits: int | None = None) -> str:
+def anova_table(rows: Sequence[str], columns: Columns) -> str:
+    return layout.as_text(anova_blocks(rows, columns))
+
+
+def anova_blocks(rows: Sequence[str], columns: Columns, digits: int | None = None) -> list[Block]:
     """R's `print.anova`, which tells a column's kind by its name."""
     statistics = [name for name in columns if name[1:7] == " value" or name in ("F", "Cp", "Chisq")]
     zapped = [name for name in columns if name not in statistics and not name.endswith("Df")]

@@ -44,7 +44,7 @@ def legend() -> str:
     title, width = "Signif. codes:  ", settings.current.width
     codes = "0 " + " ".join(f"‘{mark}’ {largest}" for largest, mark in _STARS.items())
     if len(codes) <= width:
-        return "---\n" + title + "\n" * (len(title + codes) > width) + codes
+        return title + "\n" * (len(title + codes) > width) + codes
     *lines, last = ("  " + piece for piece in textwrap.wrap(codes, width - 5))
     is_scrap = len(last.strip()) <= len("’ 1")  # It stays on the line before, indent and all.
-    return "\n".join(["---", title, *lines]) + ("" if is_scrap else "\n") + last
+    return "\n".join([title, *lines]) + ("" if is_scrap else "\n") + last

@@ -6,11 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from rstep.errors import (
-    FitWarning,
-    RStepError,
-    warn,
-)
+from rstep.errors import FitWarning, RStepError, warn
 from rstep.models.comparisons import columns_of_test, model_list, steps_between
 from rstep.models.fitter import TableColumns
 from rstep.models.glm.fit import GeneralizedFit

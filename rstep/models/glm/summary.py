@@ -9,6 +9,7 @@ from rstep.models.glm.fit import GeneralizedFit
 from rstep.models.lazy_rows import padded_rows
 from rstep.models.regression import text
 from rstep.models.regression.summary import Summary
+from rstep.printing.blocks import Block
 
 
 class GeneralizedSummary(Summary):
@@ -26,5 +27,5 @@ class GeneralizedSummary(Summary):
     def deviance_resid(self) -> pd.Series:
         return padded_rows(self._fit, lambda fit: fit.residual_values("deviance"))
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         return text.generalized_summary(self, self._fit.omitted)
