@@ -30,6 +30,8 @@ class Response:
 
 
 class Family(ABC):
+    """An error distribution with its link."""
+
     family: str
     default_link: ClassVar[str]
     fixed_dispersion = False

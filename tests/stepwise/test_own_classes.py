@@ -94,7 +94,7 @@ def test_a_new_model_class_gets_no_tests_that_assume_least_squares():
         def log_likelihood(self):
             return -1.0, 1
 
-    fit = lm("mpg ~ 1", CARS)
+    fit = lm("mpg ~ wt", CARS)
     model = Mean(fit.request, fit.model_terms, fit.observations)
     np.testing.assert_allclose(confint(model).iloc[0], 1 + 2 * np.array([-1.959964, 1.959964]))
     for generic in (anova, rstep.Anova, rstep.hatvalues, rstep.vif, rstep.sigma):

@@ -149,6 +149,8 @@ class NegativeBinomialModel(GeneralizedModel):
 
 
 class NegativeBinomialSummary(GeneralizedSummary):
+    """Also has `theta`, `SE_theta` and `twologlik`."""
+
     def __init__(self, fit: NegativeBinomialModel, *arguments: Any) -> None:
         super().__init__(fit, *arguments)
         self.theta, self.SE_theta, self.twologlik, self.th_warn = fit.theta, fit.SE_theta, fit.twologlik, fit.th_warn
