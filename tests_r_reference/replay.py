@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 import rstep
+from rstep import base
 from rstep.printing.values import value_text
 from tests_r_reference.cases import Printed, to_python
 from tests_r_reference.translate import translate
@@ -85,7 +86,16 @@ _R_FUNCTIONS = {
 
 def run_in_python(code, data):
     scope = {name: getattr(rstep, name) for name in rstep.__all__}
-    scope |= {"np": np, "pd": pd, "show": show, "num": num, "fails": fails, "attempt": attempt, **_R_FUNCTIONS}
+    scope |= {
+        "R": base,
+        "np": np,
+        "pd": pd,
+        "show": show,
+        "num": num,
+        "fails": fails,
+        "attempt": attempt,
+        **_R_FUNCTIONS,
+    }
     scope |= {name: to_python(value) for name, value in data.items() if re.search(rf"\b{re.escape(name)}\b", code)}
     defaults = rstep.options()
     with (

@@ -1,0 +1,18 @@
+"""R's `...`, in which a named value may come before an unnamed one."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+
+class Named(NamedTuple):
+    name: str
+    value: Any
+
+
+def named(name: str, value: Any) -> Named:
+    """A named argument that must come before an unnamed one: R's c(a = 1, 2) is c(named("a", 1), 2)."""
+    return Named(name, value)
+
+
+def in_order(values: Iterable[Any], keywords: Mapping[str, Any]) -> list[tuple[str | None, Any]]:
+    return [*(value if isinstance(value, Named) else (None, value) for value in values), *keywords.items()]
