@@ -21,6 +21,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from rstep.number_format import NA
+
 HERE = Path(__file__).parent
 SCRIPTS = sorted((HERE / "scripts").glob("*.R"))
 
@@ -119,7 +121,7 @@ def _vector(exported):
     if kind in ("factor", "ordered"):
         return pd.Categorical(values, exported["levels"], ordered=kind == "ordered")
     if kind == "double":
-        return np.array([np.nan if value is None else float(value) for value in values])
+        return np.array([NA if value is None else float(value) for value in values])
     if None in values and kind != "character":
         return pd.array(values, dtype="Int64" if kind == "integer" else "boolean")
     return np.array(values, dtype=object if kind == "character" else None)

@@ -34,6 +34,8 @@ class Grid:
     right: bool = True
     gap: int = 1
     is_vector: bool = False
+    stub_width: int = 0  # The least, for the row labels
+    titles: tuple[str, str] | None = None  # Of a table's rows and columns
 
     @classmethod
     def vector(cls, names: RowLabels, cells: Sequence[str], gap: int = 1) -> "Grid":

@@ -1,7 +1,10 @@
 """Tables of estimates and tests: R's rounding by kind of column, p-values and stars."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import replace
 from typing import Any
 
 from rstep import console, settings
@@ -13,9 +16,28 @@ from rstep.printing.p_values import format_p_values, holds_p_values, legend, sta
 Columns = Mapping[str, Any]
 
 
-def summary_digits() -> int:
+_overridden: ContextVar[int | None] = ContextVar("overridden_digits", default=None)
+
+
+@contextmanager
+def digits_asked_for(digits: int) -> Iterator[None]:
+    """As in R's print(x, digits=): what would take a few digits fewer than the option takes exactly these."""
+    token = _overridden.set(option_digits())
+    try:
+        with settings.using(replace(settings.current, digits=digits)):
+            yield
+    finally:
+        _overridden.reset(token)
+
+
+def option_digits() -> int:
+    """For the few numbers that `digits_asked_for` leaves alone."""
+    return _overridden.get() or settings.current.digits
+
+
+def summary_digits(fewer: int = 3) -> int:
     """The digits of printed models and summaries."""
-    return max(3, settings.current.digits - 3)
+    return settings.current.digits if _overridden.get() else max(3, settings.current.digits - fewer)
 
 
 def _joint_cells(columns: dict[str, list[float]], decimals: int, digits: int) -> dict[str, list[str]]:
@@ -82,5 +104,5 @@ def anova_blocks(rows: Sequence[str], columns: Columns, digits: int | None = Non
     """R's `print.anova`, which tells a column's kind by its name."""
     statistics = [name for name in columns if name[1:7] == " value" or name in ("F", "Cp", "Chisq")]
     zapped = [name for name in columns if name not in statistics and not name.endswith("Df")]
-    digits = digits or max(3, settings.current.digits - 2)
+    digits = digits or summary_digits(fewer=2)
     return rounded_table(rows, columns, digits, statistics=statistics, zapped=zapped, missing="")

@@ -42,7 +42,10 @@ def _grid_text(grid: Grid) -> str:
 def _matrix(rows: list[str], grid: Grid) -> str:
     """Columns that do not fit go into further panels below."""
     stub = ["", *rows]
-    stub_width = max(map(display_width, stub))
+    if grid.titles:
+        indent = max(2, display_width(grid.titles[0]) - max(map(display_width, rows), default=0))
+        stub = [grid.titles[0], *(" " * indent + row for row in rows)]
+    stub_width = max(grid.stub_width, *map(display_width, stub))
     stub = [pad(label, stub_width, right=False) for label in stub]
     panels: list[list[list[str]]] = [[stub]]
     used = stub_width
@@ -54,7 +57,8 @@ def _matrix(rows: list[str], grid: Grid) -> str:
             used = stub_width
         panels[-1].append([pad(cell, width, grid.right) for cell in cells])
         used += grid.gap + width
-    return "\n".join((" " * grid.gap).join(row) for panel in panels for row in zip(*panel, strict=True))
+    above = " " * stub_width + grid.titles[1] + "\n" if grid.titles else ""
+    return "\n".join(above + "\n".join(map((" " * grid.gap).join, zip(*panel, strict=True))) for panel in panels)
 
 
 def _named_vector(labels: list[str], cells: Sequence[str], gap: int) -> str:

@@ -33,7 +33,7 @@ def _cell(value: object, quote: bool) -> str:
     return "<NA>" if value is None or value != value else str(value)
 
 
-def _omitted(count: int, unit: str) -> list[str]:
+def omitted(count: int, unit: str) -> list[str]:
     return [f' [ reached getOption("max.print") -- omitted {count} {unit} ]'] if count > 0 else []
 
 
@@ -46,7 +46,7 @@ def vector_block(values: Any, names: RowLabels | None = None, digits: int | None
     def showing(most: int) -> list[str | Grid]:
         texts = cells(array[:most], digits, quote=True)
         shown = layout.indexed_vector(texts, not is_text) if names is None else Grid.vector(names[:most], texts)
-        return [shown, *_omitted(array.size - most, "entries")]
+        return [shown, *omitted(array.size - most, "entries")]
 
     return showing
 
@@ -60,7 +60,7 @@ def frame_block(frame: pd.DataFrame, rows: RowLabels, headers: Sequence[str], jo
         for group in joint:
             texts = iter(cells(shown.iloc[:, group].to_numpy().ravel(order="F")))
             columns[group.start : group.stop] = [[next(texts) for _ in shown.index] for _ in group]
-        return [Grid(rows[: len(shown)], headers, columns), *_omitted(len(frame) - len(shown), "rows")]
+        return [Grid(rows[: len(shown)], headers, columns), *omitted(len(frame) - len(shown), "rows")]
 
     return showing
 

@@ -16,7 +16,7 @@ from rstep.number_format import (
 )
 from rstep.printing import layout
 from rstep.printing.blocks import Block, Grid
-from rstep.printing.coefficients import coefficient_table, summary_digits
+from rstep.printing.coefficients import coefficient_table, option_digits, summary_digits
 from rstep.printing.p_values import format_p_values
 from rstep.printing.values import vector_block
 
@@ -119,7 +119,7 @@ def generalized_summary(summary: Any, omitted: int) -> list[Block]:
         f"\nCall:\n{summary.call}\n",
         *_coefficients(summary.coefficients, summary.aliased),
         f"\n(Dispersion parameter for {summary.family.family} family taken to be "
-        f"{format_number(summary.dispersion)})\n",
+        f"{format_number(summary.dispersion, option_digits())})\n",
         f"    Null deviance: {deviances[0]}  on {summary.df_null:{df_width}}  degrees of freedom",
         f"Residual deviance: {deviances[1]}  on {summary.df_residual:{df_width}}  degrees of freedom",
         *_deleted(omitted),

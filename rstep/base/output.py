@@ -1,0 +1,124 @@
+"""Printing, and telling the user of trouble."""
+
+import sys
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+
+from rstep import settings
+from rstep.arguments import flag, whole_number
+from rstep.base.dots import in_order
+from rstep.console import encodable, printable
+from rstep.errors import DataError, DataWarning, RStepError, warn
+from rstep.number_format import format_number
+from rstep.printing import layout
+from rstep.printing.blocks import Block
+from rstep.printing.coefficients import digits_asked_for
+from rstep.printing.plain_values import list_parts, plain_blocks
+from rstep.printing.reports import Reportable
+from rstep.printing.vector_cells import doubles, words
+from rstep.vectors.atomic import atomic, form_of
+from rstep.vectors.values import Numbers, Text, as_numeric
+
+
+def print(
+    x: Any, digits: int | None = None, quote: bool = True, *, row_names: bool = True, signif_stars: bool | None = None
+) -> None:
+    """Print any value as R does."""
+    stars = settings.current.show_signif_stars if signif_stars is None else flag("signif_stars", signif_stars)
+    quote, row_names = flag("quote", quote), flag("row_names", row_names)
+    with (
+        settings.using(replace(settings.current, show_signif_stars=stars)),
+        nullcontext() if digits is None else digits_asked_for(whole_number("digits", digits, 1, 22)),
+    ):
+        sys.stdout.write(printable(lambda: layout.as_text(plain_blocks(x, quote, row_names))) + "\n")
+
+
+@dataclass(frozen=True, repr=False)
+class Unquoted(Reportable):
+    value: Any
+
+    def _blocks(self) -> list[Block]:
+        return plain_blocks(self.value, quote=False)
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+        return np.asarray(self.value, dtype=dtype)
+
+
+def noquote(obj: Any) -> Unquoted:
+    """Text that prints without its quotes."""
+    return Unquoted(obj)
+
+
+def _cat_words(x: Any) -> list[str]:
+    if form_of(x) == "list":
+        parts = [_cat_words(item) if form_of(item) == "atomic" else [] for _, item in list_parts(x)]
+        if any(len(part) != 1 for part in parts):
+            raise DataError("cat cannot write a list whose parts are not single values: use print")
+        return [part[0] for part in parts]
+    if form_of(x) == "frame":
+        return _cat_words([column for _, column in x.items()])
+    values = atomic(x).values
+    if isinstance(values, Text) or (isinstance(values, Numbers) and values.kind != "double"):
+        return words(values)
+    if isinstance(values, Numbers):
+        return [format_number(value) for value in doubles(values)]
+    return words(replace(as_numeric(values), kind="integer"))
+
+
+def cat(*values: Any, sep: Any = " ", fill: bool | int = False, **named: Any) -> None:
+    """Write values with `sep` between them. `fill` breaks lines at the console's width, or at a given one."""
+    if refused := named.keys() & {"file", "append", "labels"}:
+        raise RStepError(f"cat has no '{refused.pop()}': it writes to the console. Open a file with Python's open")
+    separators = words(atomic(sep, "sep").values) or [""]
+    width = settings.current.width if fill is True else int(fill)
+    given = [value for _, value in in_order(values, named) if value is not None]
+    following, text, used = cycle(separators), [], 0
+    for place, word in enumerate(word for value in given for word in _cat_words(value) or [""]):
+        if place:
+            text.append(next(following))
+        if width and place and used + len(word) + len(separators[0]) > width:
+            text.append("\n")
+            used = 0
+        text.append(word)
+        used += len(word) + len(separators[0])
+    ends_line = width > 0 or any("\n" in separator for separator in separators)
+    sys.stdout.write(encodable("".join(text) + "\n" * ends_line))
+
+
+def writeLines(text: Any, *, sep: str = "\n") -> None:
+    """Write each string on a line."""
+    values = atomic(text, "text").values
+    if not isinstance(values, Text) and len(values):
+        raise DataError("writeLines can only write text: convert with as_character or format")
+    sys.stdout.write(encodable("".join(word + sep for word in words(values))))
+
+
+def _joined(values: tuple[Any, ...]) -> str:
+    return "".join(word for value in values for word in words(atomic(value).values))
+
+
+def message(*values: Any, appendLF: bool = True) -> None:
+    """Write to standard error."""
+    sys.stderr.write(_joined(values) + "\n" * flag("appendLF", appendLF))
+
+
+def stop(*values: Any, call_: bool = True) -> None:
+    """Raise an RStepError. Python's traceback shows the call, whatever `call_` is."""
+    raise RStepError(_joined(values))
+
+
+def warning(*values: Any, call_: bool = True) -> None:
+    """Give a DataWarning. Python shows the line, whatever `call_` is."""
+    warn(_joined(values), DataWarning)
+
+
+def stopifnot(*values: Any, **named: Any) -> None:
+    """Raise an RStepError unless every value is all TRUE. A value's name is the message."""
+    for place, (name, value) in enumerate(in_order(values, named), 1):
+        found = atomic(value).values
+        if len(found) and not (isinstance(found, Numbers) and found.kind == "logical" and (found.values == 1).all()):
+            raise RStepError(name or f"condition {place} is not all TRUE")

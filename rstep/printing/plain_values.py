@@ -1,0 +1,179 @@
+"""R's `print` for the ordinary Python values that stand for R's: docs/base.md says which for which."""
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep import settings
+from rstep.errors import RStepError
+from rstep.language.names import make_names
+from rstep.printing import layout
+from rstep.printing.blocks import MAX_PRINT, Block, Grid
+from rstep.printing.labels import row_names
+from rstep.printing.reports import Reportable
+from rstep.printing.values import list_blocks, omitted
+from rstep.printing.vector_cells import is_plain_number, unit_name, vector_cells, words
+from rstep.vectors.atomic import Atomic, atomic, flat, form_of
+from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.values import Factor, Numbers, Text, Vector
+
+
+def prints_itself(x: Any) -> bool:
+    """A result, or a formula or log-likelihood: a string or number that has a text of its own."""
+    is_own = isinstance(x, str | float) and getattr(type(x).__repr__, "__module__", "").startswith("rstep.")
+    return is_own or isinstance(x, Reportable)
+
+
+def plain_blocks(x: Any, quote: bool = True, with_rows: bool = True, path: str = "") -> list[Block]:
+    """`path` is what leads to `x` within a list, as in $fit."""
+    if prints_itself(x):
+        return x._blocks() if isinstance(x, Reportable) else [repr(x)]
+    x = from_other_library(x)
+    match form_of(x):
+        case "NULL":
+            return ["NULL"]
+        case "atomic":
+            return atomic_blocks(atomic(x), quote)
+        case "frame":
+            return _frame(x, with_rows)
+        case "list" if isinstance(x, Mapping) and not x:
+            return ["named list()"]
+        case "list":
+            titled = [(path + _step(name, place), item) for place, (name, item) in enumerate(list_parts(x), 1)]
+            return list_blocks((title, plain_blocks(item, quote, with_rows, title)) for title, item in titled)
+    if inspect.isroutine(x) or inspect.isclass(x):
+        raise RStepError("a function has no R text to print: call it, and print its value")
+    return [repr(x)]
+
+
+def list_parts(x: Any) -> list[tuple[str, Any]]:
+    """A part without a name has an empty one."""
+    if isinstance(x, list | tuple):
+        return [("", item) for item in x]
+    return [(name if isinstance(name, str) else "", x[name]) for name in x]
+
+
+def _step(name: str, place: int) -> str:
+    if not name:
+        return f"[[{place}]]"
+    return f"${name}" if make_names([name]) == [name] else f"$`{name}`"
+
+
+def axis_labels(index: pd.Index) -> list[str]:
+    """Names as R writes them. The labels of a table may be numbers or logicals, which are then its levels."""
+    if isinstance(index, pd.MultiIndex):
+        return row_names(index)
+    if isinstance(index, pd.CategoricalIndex) or index.dtype.kind in "fb":
+        return words(flat(index), "<NA>")
+    return ["<NA>" if gap else label for label, gap in zip(row_names(index), index.isna(), strict=True)]
+
+
+def atomic_blocks(x: Atomic, quote: bool = True) -> list[Block]:
+    if x.is_table:
+        return _table(x)
+    if len(x.shape) == 2:
+        return _matrix(x, quote)
+    values = x.values
+    if isinstance(values, Factor):
+        return [*(_vector(x, False) if len(x) else ["ordered()" if values.ordered else "factor()"]), _levels(values)]
+    if isinstance(values, Numbers) and values.clock and values.clock.is_span and len(x):
+        unit, bare = unit_name(values.clock), replace(values, clock=None)
+        if len(x) == 1:
+            return [f"Time difference of {vector_cells(bare)[0]} {unit}"]
+        return [f"Time differences in {unit}", *_vector(x.holding(bare), quote)]
+    return _vector(x, quote) if len(x) else [_empty(x)]
+
+
+def _empty(x: Atomic) -> str:
+    if not isinstance(x.values, Numbers):
+        kind = "character"
+    elif clock := x.values.clock:
+        return f"{'Time difference' if clock.is_span else clock.r_class} of length 0"
+    else:
+        kind = x.values.kind.replace("double", "numeric")
+    return f"{'named ' * (x.names is not None)}{kind}(0)"
+
+
+def _vector(x: Atomic, quote: bool) -> list[Block]:
+    count = len(x) if len(x) <= MAX_PRINT + 1 else MAX_PRINT
+    texts = vector_cells(x.values.take(np.arange(count)), quote)
+    if x.names is None:
+        return [layout.indexed_vector(texts, is_plain_number(x.values)), *omitted(len(x) - count, "entries")]
+    return [Grid.vector(axis_labels(x.names[:count]), texts), *omitted(len(x) - count, "entries")]
+
+
+def _levels(factor: Factor) -> str:
+    """Those that do not fit on a line give way to dots and the last."""
+    levels = ["<NA>" if level is None else layout.escaped(level) for level in factor.levels]
+    between, room = " < " if factor.ordered else " ", settings.current.width - 15
+    ends = list(accumulate(layout.display_width(level) + len(between) for level in levels))
+    if len(levels) < 2 or ends[-1] <= room:
+        return "Levels: " + between.join(levels)
+    fitting = sum(end <= room for end in ends)
+    return f"{len(levels)} Levels: " + between.join(
+        [*levels[: max(1, fitting - 1)], "...", *levels[-1:] * (fitting > 1)]
+    )
+
+
+def _matrix(x: Atomic, quote: bool) -> list[Block]:
+    (height, width), (rows, headers) = x.shape, x.labels
+    if not height and not width:
+        return ["<0 x 0 matrix>"]
+    stub_width = 0 if height or rows is not None else len("[1,]")
+    count = min(height, MAX_PRINT // max(1, width))
+    columns = [vector_cells(x.values.take(np.arange(count) + j * height), quote) for j in range(width)]
+    grid = Grid(
+        (layout.numbered_rows(height) if rows is None else axis_labels(rows))[:count],
+        layout.numbered_columns(width) if headers is None else axis_labels(headers),
+        columns,
+        right=not isinstance(x.values, Text),
+        stub_width=stub_width,
+    )
+    return [grid, *omitted(height - count, "rows")]
+
+
+def _table(x: Atomic) -> list[Block]:
+    """All cells share a format, and a gap is blank."""
+    axes = [axis for axis in x.labels if axis is not None]
+    if any(isinstance(axis, pd.MultiIndex) for axis in axes):
+        raise RStepError("a table of more than two dimensions cannot be printed: print its slices")
+    if not len(x):
+        return [f"< table of extent {' x '.join(map(str, x.shape))} >"]
+    texts = ["" if gap else cell for cell, gap in zip(vector_cells(x.values), x.values.missing(), strict=True)]
+    labels = [axis_labels(axis) for axis in axes]
+    if len(axes) == 1:
+        return [str(axes[0].name), Grid.vector(labels[0], texts)]
+    columns = [texts[start : start + x.shape[0]] for start in range(0, len(x), x.shape[0])]
+    titles = (str(axes[0].name), str(axes[1].name))
+    return [Grid(labels[0], labels[1], columns, right=not isinstance(x.values, Text), titles=titles)]
+
+
+def frame_columns(frame: pd.DataFrame) -> list[tuple[str, Vector]]:
+    """A column that is a matrix counts as its columns."""
+    found: list[tuple[str, Vector]] = []
+    for name, column in frame.items():
+        values = flat(column, str(name))
+        if isinstance(values, Numbers) and values.values.ndim == 2:
+            parts = values.column_names or range(1, values.values.shape[1] + 1)
+            found += [(f"{name}.{p}", Numbers(v, values.kind)) for p, v in zip(parts, values.values.T, strict=True)]
+        else:
+            found.append((str(name), values))
+    return found
+
+
+def _frame(frame: pd.DataFrame, with_rows: bool) -> list[Block]:
+    if not frame.shape[1]:
+        return [f"data frame with 0 columns and {len(frame)} row{'s' * (len(frame) != 1)}"]
+    if not len(frame):
+        names = [str(name) for name in frame.columns]
+        return [layout.indexed_vector(names, right=False), "<0 rows> (or 0-length row.names)"]
+    shown = frame.iloc[: MAX_PRINT // frame.shape[1]]
+    headers, columns = zip(*frame_columns(shown), strict=True)
+    grid = Grid(shown.index if with_rows else [""] * len(shown), headers, [vector_cells(each) for each in columns])
+    left = len(frame) - len(shown)
+    return [grid, *[f" [ reached 'max' / getOption(\"max.print\") -- omitted {left} rows ]"] * (left > 0)]

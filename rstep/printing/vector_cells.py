@@ -1,0 +1,70 @@
+"""A vector's values as text: in a common format, as `print` has them, or one by one, as `paste` has them."""
+
+import numpy as np
+
+from rstep.number_format import NA, format_numbers, is_na
+from rstep.printing import layout
+from rstep.vectors import times
+from rstep.vectors.values import Numbers, Vector, as_text, as_written, number_label
+
+
+def is_plain_number(values: Vector) -> bool:
+    return isinstance(values, Numbers) and not values.clock
+
+
+def doubles(values: Numbers) -> list[float]:
+    """Only a double can be NaN: any other gap is NA."""
+    if values.kind != "double" or values.clock:
+        return np.where(np.isnan(values.values), NA, values.values).tolist()
+    if values.narrow is None:
+        return values.values.tolist()
+    return np.where(np.isnan(values.values), values.values, as_written(values.narrow)).tolist()
+
+
+def strings(values: Vector) -> list[str | None]:
+    """R's `as.character`."""
+    labels = as_text(values).values.tolist()
+    if isinstance(values, Numbers):
+        return ["NaN" if x != x and not is_na(x) else label for x, label in zip(doubles(values), labels, strict=True)]
+    return labels
+
+
+def words(values: Vector, missing: str = "NA") -> list[str]:
+    return [missing if label is None else label for label in strings(values)]
+
+
+def in_quotes(text: str) -> str:
+    return '"' + layout.escaped(text).replace('"', '\\"') + '"'
+
+
+def unit_name(clock: times.Clock) -> str:
+    return next(name for name, unit in times.UNITS.items() if unit == clock.unit)
+
+
+def number_cells(values: Numbers, digits: int | None = None) -> list[str]:
+    if values.kind == "double":
+        return format_numbers(doubles(values), digits)
+    return ["NA" if x != x else number_label(x, values.kind) for x in values.values.tolist()]
+
+
+def time_cells(values: Numbers, with_zone: bool = False) -> list[str | None]:
+    """R's `format` of dates, times and their differences."""
+    assert values.clock
+    if values.clock.is_span:
+        return [f"{cell} {unit_name(values.clock)}" for cell in format_numbers(doubles(values))]
+    moments = times.as_pandas(values.values, values.clock)
+    if values.clock.r_class == "Date":
+        return as_text(values).values.tolist()
+    present = moments.dropna()
+    form = "%Y-%m-%d" if (present == present.normalize()).all() else "%Y-%m-%d %H:%M:%S"
+    form += (" %Z" if values.clock.zone else " UTC") * with_zone
+    return [label if isinstance(label, str) else None for label in moments.strftime(form)]
+
+
+def vector_cells(values: Vector, quote: bool = False) -> list[str]:
+    if isinstance(values, Numbers) and not values.clock:
+        return number_cells(values)
+    labels = time_cells(values, with_zone=quote) if isinstance(values, Numbers) else strings(values)
+    if quote:
+        return ["NA" if label is None else in_quotes(label) for label in labels]
+    return ["<NA>" if label is None else layout.escaped(label) for label in labels]
