@@ -7,11 +7,9 @@ import re
 import pytest
 
 from rstep import verify
-from tests_r_reference import cases, other_widths
+from tests_r_reference import other_widths
+from tests_r_reference.planted import STORED, changes, text_of
 
-STORED = {
-    f"{script.stem}:{name}": printed for script in cases.SCRIPTS for name, printed in cases.load(script).cases.items()
-}
 BEFORE = "> head(d, 2)\n   height weight\n1      58    115\n2      59    117\n> nrow(d)\n[1] 1500\n"
 AFTER = "> table(d$group)\n\nctrl trt1 \n  10   10 \n"
 WARNING = "Warning message:\nIn sqrt(-1) : NaNs produced\n"
@@ -51,31 +49,6 @@ MANGLINGS = {
     "indented": each_line("    {}".format),
     "stripped": lambda text: text.strip() + "\n",
 }
-
-
-def text_of(printed):
-    return "\n".join(printed.text) + "\n"
-
-
-def changed(text, found):
-    """With the last digit or letter of the match replaced by its neighbour."""
-    old = found[0][-1]
-    new = str((int(old) + 1) % 10) if old.isdecimal() else "y" if old == "x" else "x"
-    return text[: found.end() - 1] + new + text[found.end() :]
-
-
-def changes(text, name, count):
-    """Texts with one number changed, and with one label. What follows a call's formula is tested apart."""
-    calls = [
-        found.span() for found in re.finditer(r"(?m)(?:^Call:\s+[\w.]+\(|^[\w.]+\(formula = ).*(?:\n    .*)*", text)
-    ]
-    spelling = [range(start + text[start:end].find(","), end) for start, end in calls if "~" in text[start:end]]
-    spelling += [range(start, end) for start, end in calls if "~" not in text[start:end]]
-    chooser = random.Random(name)
-    for pattern in (r"(?<![\w.])[0-9]+(\.[0-9]+)?", r"[^\W\d]\w*"):
-        places = [found for found in re.finditer(pattern, text) if not any(found.start() in span for span in spelling)]
-        for found in chooser.sample(places, min(count, len(places))):
-            yield changed(text, found), f"{found[0]} on line {text.count(chr(10), 0, found.start()) + 1}"
 
 
 @pytest.mark.parametrize("name", STORED)

@@ -45,6 +45,10 @@ def _written_formula(arguments: dict[str, str]) -> str | None:
     return None if "~" not in value or re.match(r"(paste0?|sprintf|update|reformulate)\(", value) else value
 
 
+def formula_in(call: str) -> str | None:
+    return _written_formula(_parts(call)[1])
+
+
 def _same_constant(ours: str, theirs: str) -> bool:
     if ours.startswith('"'):  # R takes abbreviations.
         return ours.startswith(theirs[:-1]) or theirs.startswith(ours[:-1])

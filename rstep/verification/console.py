@@ -2,21 +2,19 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from rstep.errors import RStepError, quoted
-from rstep.verification.lines import Line, logical_lines, physical_lines
+from rstep.verification import allowances
+from rstep.verification.lines import Line, logical_lines, numbered_by_statement, physical_lines
+from rstep.verification.output import Output
 
 # A row can be labelled "> 50". Code never has a number straight after a word.
 _PROMPT, _FURTHER_PROMPT = re.compile(r">( |$)(?![\w.]+ +-?[0-9])"), re.compile(r"\+( |$)")
-_SILENT_COMMAND = re.compile(r"> (library|require|proc\.time|sessionInfo|dev\.off)\([^;]*\)$")
-_MESSAGE = re.compile(
-    r"Waiting for profiling to be done|trying [-+] |Loading required (package|namespace): |Loaded \w+ [0-9.-]+$"
-    r"|Attaching package: |Morgan-Tatar search|Note: (binary categorical|model has aliased|in this special)"
-    r"|There were [0-9]+ (or more )?warnings|\[Previously saved workspace restored\]| *\[\[ suppressing "
-)
+_SILENT_COMMAND = re.compile(rf"> ({'|'.join(map(re.escape, allowances.SESSION_FUNCTIONS))})\([^;]*\)$")
+_MESSAGE = re.compile("|".join(allowances.CHATTER))
 _MESSAGE_OVER_A_LIST = re.compile(r"The following objects? (is|are) masked |null device$")
 _WARNING = re.compile(r"(In addition: )?Warning( messages?:|:| in )")
 _NUMBERED_WARNING = re.compile(r"[0-9]+: ")
@@ -32,15 +30,32 @@ def text_of(source: object, argument: str, encoding: str) -> str:
         raise RStepError(f"'{argument}' must be text or the path of a file, not a {type(source).__name__}")
     name = quoted([os.fspath(source)])
     try:
-        return Path(source).read_bytes().decode(encoding)
+        content = Path(source).read_bytes()
+    except (OSError, ValueError) as error:
+        hint = ". If this is the text itself, end it with a newline" * isinstance(source, str)
+        raise RStepError(f"cannot open file {name}: {getattr(error, 'strerror', error)}{hint}") from None
+    return decoded(content, name, encoding)
+
+
+def decoded(content: bytes, name: str, encoding: str) -> str:
+    try:
+        return content.decode(encoding)
     except LookupError:
         raise RStepError(f'unknown encoding {quoted([encoding])}: pass one such as encoding="cp1252"') from None
     except UnicodeError:
         remedy = 'pass its encoding, such as encoding="cp1252" or encoding="utf-16"'
         raise RStepError(f"{name} is not {encoding} text: {remedy}") from None
-    except (OSError, ValueError) as error:
-        hint = ". If this is the text itself, end it with a newline" * isinstance(source, str)
-        raise RStepError(f"cannot open file {name}: {getattr(error, 'strerror', error)}{hint}") from None
+
+
+def statement_lines(outputs: Sequence[Output]) -> list[Line]:
+    """The results of a script that was run. Each line has the number of its statement's line."""
+    texts = [(i, output.text) for i, output in enumerate(outputs) if not _SILENT_COMMAND.match(f"> {output.code}")]
+    lines, last = [], None
+    for line in numbered_by_statement(physical_lines("".join(text for _, text in texts)), texts):
+        is_first = bool(line.text) and line.number != last
+        last = line.number if line.text else last
+        lines.append(replace(line, number=outputs[line.number].first_line if outputs else 0, after_command=is_first))
+    return logical_lines(_without_warnings(lines))
 
 
 def r_lines(text: str) -> list[Line]:

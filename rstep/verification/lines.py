@@ -3,7 +3,7 @@
 import re
 import textwrap
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -21,6 +21,7 @@ _WORD = re.compile(
 _VALUE = re.compile(rf'(?:< ?)?{NUMBER}|NA|<NA>|NaN|-?Inf|TRUE|FALSE|NULL|\.|".*"')
 _PLAIN = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "\xa0": " ", "\ufeff": None, _FILLER: None})
 _COMMENT_MARK = re.compile(r" *(?:##|#>)(?: |$)")
+_LINE_END = re.compile(r"\r*\n|\r")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _ESCAPED_LETTER = re.compile(r"<U\+([0-9A-F]{4})>")
 _POSITION = re.compile(r" *\[([0-9]+)\] ")
@@ -78,8 +79,11 @@ class Line:
     def number_at(self, word: Word | None) -> int:
         return max([self.number, *(number for start, number in self.moved if word and word.start >= start)])
 
+    def written(self, start: int = 0, end: int | None = None) -> str:
+        return _spelled(self.text[start:end])
+
     def shown(self, start: int = 0, end: int | None = None) -> str:
-        return " ".join(_spelled(self.text[start:end]).split())
+        return " ".join(self.written(start, end).split())
 
 
 def _spelled(text: str) -> str:
@@ -90,7 +94,7 @@ def _spelled(text: str) -> str:
 def physical_lines(text: str) -> list[Line]:
     """Every line, blank ones too, free of what editors, terminals and knitr add."""
     text = unicodedata.normalize("NFC", _COLOUR.sub("", text)).translate(_PLAIN)
-    rows = [row.expandtabs() for row in re.split(r"\r*\n|\r", text)]
+    rows = [row.expandtabs() for row in _LINE_END.split(text)]
     lines = []
     for number, row in enumerate(textwrap.dedent("\n".join(rows)).split("\n") if _is_indented(rows) else rows, 1):
         mark = _COMMENT_MARK.match(row)
@@ -99,6 +103,19 @@ def physical_lines(text: str) -> list[Line]:
             row = "".join(letter + _FILLER * (wcwidth(letter) == 2) for letter in row)
         lines.append(Line(row, number, commented=mark is not None))
     return _with_first_indent(lines)
+
+
+def numbered_by_statement(lines: list[Line], texts: Sequence[tuple[int, str]]) -> Iterator[Line]:
+    """The physical lines of the texts, joined. Each takes the number of the last text to start on or before it."""
+    starts, row = {}, 1
+    for number, text in texts:
+        if text:
+            starts[row] = number
+            row += len(_LINE_END.findall(text))
+    number = 0
+    for line in lines:
+        number = starts.get(line.number, number)
+        yield replace(line, number=number)
 
 
 def _with_first_indent(lines: list[Line]) -> list[Line]:

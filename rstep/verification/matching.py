@@ -1,20 +1,23 @@
 """Laying Python's lines against R's: finding the right output among several, and the first difference in it."""
 
 import math
+import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from decimal import Decimal
+from itertools import takewhile, zip_longest
 
-from rstep.verification import tables
+from rstep.verification import allowances, tables
 from rstep.verification.calls import compare_calls
 from rstep.verification.lines import Line, Word
-from rstep.verification.numbers import Verdict, compare, number_in
+from rstep.verification.numbers import Verdict, are_close, compare, number_in
 
 # Text can be judged only as it stands. An object is printed again with more digits where these leave doubt.
 FOR_TEXT = frozenset(Verdict) - {Verdict.COARSE, Verdict.UNEQUAL}
 FOR_OBJECTS = frozenset({Verdict.EQUAL, Verdict.ROUNDS})
 _LINES_TO_RANK_BY = 60
+_MOVE = re.compile(r"<none>|[-+] .*?(?= +[0-9]+ +-?[0-9]|$)")
 
 
 @dataclass(frozen=True)
@@ -36,16 +39,18 @@ class Attempt:
     theirs: list[Line]
     start: int
     end: int
-    mismatch: Mismatch | None = None
-    faults: int = 0
+    mismatches: list[Mismatch] = field(default_factory=list)
     labels: int = 0
     numbers: Counter[Verdict] = field(default_factory=Counter)
     passed_over: list[str] = field(default_factory=list)
     likeness: float = 0
 
+    @property
+    def mismatch(self) -> Mismatch | None:
+        return self.mismatches[0] if self.mismatches else None
+
     def fail(self, mismatch: Mismatch) -> None:
-        self.mismatch = self.mismatch or mismatch
-        self.faults += 1
+        self.mismatches.append(mismatch)
         self.likeness -= 5 if mismatch.part else 0.5
 
 
@@ -57,29 +62,26 @@ class Transcript:
         self.inside = tables.inside_tables(self.lines, surely=True)
         self.opens = tables.openings(self.lines, self.inside)
 
-    def starts(self, ours: list[Line], first: int = 0) -> list[int]:
+    def starts(self, ours: list[Line], within: range | None = None) -> Iterator[int]:
         """A table by itself, such as the coefficients, may also be part of a larger output."""
-        bare = _is_one_table(ours)
-        lines = enumerate(self.lines[first:], first)
-        return [
-            i
-            for i, line in lines
-            if self.opens[i] or line.text.startswith("Start: ") or (bare and i not in self.inside)
-        ]
+        bare, count = _is_one_table(ours), len(self.lines)
+        for i in range(count) if within is None else range(within.start, min(within.stop, count)):
+            if self.opens[i] or self.lines[i].text.startswith("Start: ") or (bare and i not in self.inside):
+                yield i
 
-    def agreeing(self, ours: list[Line], accepted: Collection[Verdict], first: int = 0) -> Attempt | None:
-        """The first output from line `first` on that agrees."""
-        lead = ours[0].content[0].text
-        for start in self.starts(ours, first):
-            if number_in(lead) or ours[0].is_call or self.lines[start].content[0].text == lead:
+    def agreeing(
+        self, ours: list[Line], accepted: Collection[Verdict], within: range | None = None
+    ) -> Iterator[Attempt]:
+        """The outputs that agree, of those that start within these lines."""
+        for start in self.starts(ours, within):
+            if ours[0].is_call or _may_agree(ours[0].content[0].text, self.lines[start].content[0].text):
                 attempt = self.attempt(ours, start, accepted, patience=0)
                 if attempt.mismatch is None:
-                    return attempt
-        return None
+                    yield attempt
 
     def nearest(self, ours: list[Line], accepted: Collection[Verdict], starts: Iterable[int]) -> Attempt | None:
         """The output most like ours, if any is of the same kind."""
-        kin = [start for start in starts if _are_akin(ours[0], self.lines[start])]
+        kin = [start for start in starts if are_akin(ours[0], self.lines[start])]
         attempts = (self.attempt(ours, start, accepted, _LINES_TO_RANK_BY) for start in kin)
         return max(attempts, key=lambda attempt: attempt.likeness, default=None)
 
@@ -94,6 +96,7 @@ class Transcript:
                 attempt.fail(Mismatch(position, attempt.ours[position].shown(), None))
                 break
             _split_alike(attempt.ours, attempt.theirs, position)
+            _order_ties_alike(attempt.ours, attempt.theirs, position)
             _compare_lines(attempt, position, accepted)
             position += 1
         attempt.end = start + position + count - len(attempt.theirs)
@@ -116,15 +119,29 @@ class Transcript:
             return True
         if end in self.inside or not (self.opens[end] or _is_one_table(attempt.ours)):
             return True
+        if len(attempt.ours) > 1 and tables.are_rows_of_counts(self.lines[end - 1], self.lines[end]):
+            return True
         unaligned = end - 1 not in self.inside and tables.headers(attempt.ours)[-1] is not None
         return unaligned and tables.looks_like_next_row(self.lines[end - 1], self.lines[end])
+
+
+def _may_agree(ours: str, theirs: str) -> bool:
+    """A quick look at two first words."""
+    a, b = number_in(ours), number_in(theirs)
+    if a and b:
+        return are_close(a, b) or math.isclose(a.value, b.value, rel_tol=0.01)
+    return _same_word(ours, theirs)
+
+
+def _same_word(ours: str, theirs: str) -> bool:
+    return allowances.SPELLINGS.get(ours, ours) == allowances.SPELLINGS.get(theirs, theirs)
 
 
 def _is_one_table(lines: list[Line]) -> bool:
     return tables.headers(lines[:2])[-1] == 0 and len(tables.inside_tables(lines, surely=False)) == len(lines) - 1
 
 
-def _are_akin(a: Line, b: Line) -> bool:
+def are_akin(a: Line, b: Line) -> bool:
     if a.is_formula or b.is_formula:
         return a.is_formula and b.is_formula
     if all(word.is_value for word in a.content):
@@ -147,6 +164,25 @@ def _split_alike(ours: list[Line], theirs: list[Line], position: int) -> None:
             return
 
 
+def _order_ties_alike(ours: list[Line], theirs: list[Line], position: int) -> None:
+    """R sorts the moves of a trace by their criterion, so rounding error orders those that tie."""
+    move = _move(ours[position])
+    if move is None or _move(theirs[position]) in (move, None):
+        return
+    header = next((line for line in reversed(theirs[:position]) if _move(line) is None), None)
+    edge = next((word.end for word in header.words if word.text in ("AIC", "Cp")), None) if header else None
+    rows = takewhile(lambda i: _move(theirs[i]) is not None, range(position, len(theirs)))
+    criteria = {i: word.text for i in rows for word in theirs[i].words if word.end == edge}
+    for i, criterion in criteria.items():
+        if criterion == criteria.get(position) and _move(theirs[i]) == move:
+            return theirs.insert(position, theirs.pop(i))
+
+
+def _move(line: Line) -> str | None:
+    found = _MOVE.match(line.text)
+    return found[0] if found else None
+
+
 def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict]) -> None:
     ours, theirs = attempt.ours[position], attempt.theirs[position]
     if ours.is_call and theirs.is_call:
@@ -167,17 +203,18 @@ def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict
         return
     printed = [number_in(word.text) for word in theirs.content]
     exact = all(number.is_short for number in printed if number)
+    noise = Decimal(allowances.tolerance([line.text for line in attempt.ours[:3]], ours.text))
     for a, b, number in zip_longest(ours.content, theirs.content, printed):
         own = number_in(a.text) if a and number else None
         if own is not None and number is not None:
-            verdict = compare(own, number)
+            verdict = compare(own, number, noise)
             rounded = verdict in (Verdict.ROUNDS, Verdict.HALFWAY)
             same = verdict in accepted and not (
                 exact and rounded and not math.isclose(own.value, number.value, rel_tol=5e-8)
             )
             attempt.numbers[verdict] += same
         else:
-            same = a is not None and b is not None and a.text == b.text
+            same = a is not None and b is not None and _same_word(a.text, b.text)
             attempt.labels += same
         if same:
             attempt.likeness += 1
@@ -199,19 +236,3 @@ def _compare_columns(attempt: Attempt) -> None:
             cause = "R's text has lost its alignment, which alone tells the columns of these stars"
         if cause:
             return attempt.fail(Mismatch(row, ours[row].text, theirs[row].text, cause=cause))
-
-
-def _is_heading(line: Line) -> bool:
-    """It says what the next output is, so that no other may stand in for that one."""
-    return line.is_call or not (line.is_vector or line.is_formula or any(word.is_value for word in line.words))
-
-
-def outputs(lines: list[Line]) -> list[list[Line]]:
-    """Python's text, cut wherever R's may have other output in between."""
-    opens = tables.openings(lines, tables.inside_tables(lines, surely=False))
-    pieces: list[list[Line]] = []
-    for i, line in enumerate(lines):
-        if opens[i] and not (pieces and all(map(_is_heading, pieces[-1]))):
-            pieces.append([])
-        pieces[-1].append(line)
-    return pieces

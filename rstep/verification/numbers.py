@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
+from functools import lru_cache
 
 from rstep.verification.lines import NUMBER
 
@@ -32,6 +33,7 @@ class Number:
         return len(self.value.as_tuple().digits) < 3
 
 
+@lru_cache(maxsize=10_000)
 def number_in(word: str) -> Number | None:
     found = _PRINTED.fullmatch(word)
     if found is None or len(word) > 400 or len(word.partition("e")[2]) > 4:
@@ -40,12 +42,15 @@ def number_in(word: str) -> Number | None:
     return Number(value, Decimal(1).scaleb(int(value.as_tuple().exponent)), found[1] is not None)
 
 
-def compare(ours: Number, theirs: Number) -> Verdict:
+def compare(ours: Number, theirs: Number, noise: Decimal = Decimal(0)) -> Verdict:
+    """`noise` is the relative error of R's number."""
     if ours.is_bound != theirs.is_bound:
         return Verdict.UNEQUAL
     if ours.is_bound and all(2 * abs(bound.value - _SMALLEST_P_VALUE) < bound.unit for bound in (ours, theirs)):
         return Verdict.EQUAL
     gap = 2 * abs(ours.value - theirs.value)
+    if gap < 2 * noise * abs(theirs.value):
+        return Verdict.EQUAL
     if theirs.unit < ours.unit:
         return Verdict.UNEQUAL if gap > ours.unit else Verdict.COARSE if gap else Verdict.PADDED
     if not gap:

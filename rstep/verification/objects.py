@@ -9,11 +9,11 @@ from rstep.errors import RStepWarning
 from rstep.models.model import Model
 from rstep.printing.results import SparseMatrix
 from rstep.subsets.regsubsets_result import SubsetSearch
-from rstep.verification import report
+from rstep.verification import report, selection
 from rstep.verification.lines import Line
 from rstep.verification.matching import FOR_OBJECTS, Attempt, Transcript
 from rstep.verification.numbers import Verdict, are_close, number_in
-from rstep.verification.rendering import printing_with, python_lines, r_text
+from rstep.verification.rendering import ONE_BLOCK, printing_with, python_lines, r_texts
 from rstep.verification.report import Report
 
 _OTHER_DIGITS = (15, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 22)
@@ -25,8 +25,8 @@ def verify_object(result: Any, transcript: Transcript) -> Report:
     if isinstance(result, SubsetSearch):  # It prints only its settings. The subsets are in its summary.
         alone = _best(result, transcript)
         if alone and alone.mismatch is None and not any("( 1 )" in line.text for line in transcript.lines):
-            note = "R's text has no summary, so the subsets were not compared."
-            return _report_on({"the settings": alone}, transcript, [note])
+            summary = "R's text has no summary, so the subsets were not compared. The settings are equal."
+            return Report("not compared", summary)
         result = result.summary()
     return _report_on({"the result": _best(result, transcript)}, transcript)
 
@@ -36,8 +36,9 @@ def _report_on(found: dict[str, Attempt | None], transcript: Transcript, notes: 
     if not attempts:
         return report.nothing_compared(f"R's text has no output like {' or '.join(found)}")
     agreeing = [attempt for attempt in attempts.values() if attempt.mismatch is None]
-    if differing := next((attempt for attempt in attempts.values() if attempt.mismatch), None):
-        return report.disagreement(report.difference_in(differing), agreeing)
+    if differences := [report.difference_in(attempt) for attempt in attempts.values() if attempt.mismatch]:
+        count = [f"{len(differences)} of {len(attempts)} outputs differ."] * (len(differences) > 1)
+        return report.disagreement(differences, agreeing, count)
     return report.agreement(" and ".join(attempts), agreeing, transcript.left_over(agreeing), notes)
 
 
@@ -46,17 +47,16 @@ def _best(result: Any, transcript: Transcript, may_start: Callable[[int], bool] 
     best = None
     stars = any(line.text.startswith("Signif. codes") for line in transcript.lines)
     # Without column names, its blocks cannot be joined, and so must be split as R's were.
-    width = settings.current.width if isinstance(result, SparseMatrix) and result.shape[1] >= 10 else 10_000
+    width = settings.current.width if isinstance(result, SparseMatrix) and result.shape[1] >= 10 else ONE_BLOCK
     for digits in dict.fromkeys([settings.current.digits, *_OTHER_DIGITS]):
         with printing_with(digits=digits, width=width, show_signif_stars=stars):
-            ours = python_lines(r_text(result))
-        if not ours:
-            return None
+            forms = [lines for lines in map(python_lines, r_texts(result)) if lines]
         # A value that is still halfway at full precision, as in a balanced design, rounds either way.
         accepted = FOR_OBJECTS | {Verdict.HALFWAY} if digits == 15 else FOR_OBJECTS
-        if found := transcript.agreeing(ours, accepted):
+        if found := next((attempt for ours in forms for attempt in transcript.agreeing(ours, accepted)), None):
             return found
-        near = transcript.nearest(ours, accepted, filter(may_start, transcript.starts(ours)))
+        nearest = (transcript.nearest(ours, accepted, filter(may_start, transcript.starts(ours))) for ours in forms)
+        near = max(filter(None, nearest), key=lambda attempt: attempt.likeness, default=None)
         if near is None or near.mismatch is None:
             return near or best
         best = near if best is None or _reach(near) > _reach(best) else best
@@ -95,7 +95,7 @@ def _verify_model(fit: Model, transcript: Transcript) -> Report:
         if attempt.mismatch and calls:
             own = _best(forms[name], transcript, lambda i: _call_in(lines[i : i + 2]) in calls)
             attempt = own if own and _is_this_form(own) else attempt
-        if _is_this_form(attempt) and (not calls or _call(attempt) in calls or attempt.faults == 1):
+        if _is_this_form(attempt) and (not calls or _call(attempt) in calls or len(attempt.mismatches) == 1):
             found[name] = attempt
     if fit.anova is not None:
         stretch = _stretch_of(found.get("the trace"), lines)
@@ -104,7 +104,12 @@ def _verify_model(fit: Model, transcript: Transcript) -> Report:
             found["the path"] = path
     if not found:
         found["this model"] = max(near.values(), key=lambda attempt: attempt.likeness, default=None)
-    return _report_on(found, transcript, notes)
+    verdict = _report_on(found, transcript, notes)
+    if verdict and fit.anova is not None and not found.keys() & {"the trace", "the path"}:
+        agreeing = list(filter(None, found.values()))
+        if rival := selection.rival(fit, lines[agreeing[0].start].number, transcript.left_over(agreeing)):
+            return report.disagreement([rival], [])
+    return verdict
 
 
 def _at_first_step(fit: Model, transcript: Transcript) -> Attempt:
@@ -123,7 +128,7 @@ def _call(attempt: Attempt) -> str | None:
 
 def _is_this_form(attempt: Attempt) -> bool:
     """Whether R printed this formula's model in this form, rightly or not, rather than something else."""
-    if attempt.mismatch is None or attempt.faults == 1:
+    if attempt.mismatch is None or len(attempt.mismatches) == 1:
         return True
     past_call = next((i + 1 for i, line in enumerate(attempt.ours) if line.is_call), 0)
     return attempt.mismatch.position >= past_call and _is_summary(attempt.ours) == _is_summary(attempt.theirs)

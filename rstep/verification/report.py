@@ -16,7 +16,7 @@ _MOST_LETTERS = 200
 
 @dataclass(frozen=True)
 class Difference:
-    """The first place where the two sides part. `r` and `python` are None where that side has nothing."""
+    """The first place in an output where the two sides part. `r` and `python` are None where that side has nothing."""
 
     line: int | None  # In R's text
     r: str | None
@@ -26,21 +26,38 @@ class Difference:
     column: str | None = None
     within: str | None = None  # Outside tables: the part of a call, or the whole line
     cause: str | None = None
+    script_line: int | None = None  # In the Python script
+    follows: int | None = None  # The script's line of an earlier difference, in a variable on which this output rests
+    source: str = "R's text"  # What `line` counts in
 
     def place(self) -> str:
         step = {None: None, 0: "the start"}.get(self.step, f"step {self.step}")
         parts = [step, self.row and f"row ‘{self.row}’", self.column and f"column ‘{self.column}’", self.within]
-        named, line = ", ".join(filter(None, parts)), f"line {self.line} of R's text"
-        return f"{named} ({line})" if named and self.line else named or line
+        lines = [
+            self.script_line and f"line {self.script_line} of the script",
+            self.line and f"line {self.line} of {self.source}",
+        ]
+        named, line = (", ".join(part for part in texts if part) for texts in (parts, lines))
+        return f"{named} ({line})" if named and line else named or line or "an output that only Python has"
+
+    def __str__(self) -> str:
+        lines = [f"Differs from R at {self.place()}:"]
+        lines += [f"  R:      {cut(self.r or '(nothing)')}", f"  Python: {cut(self.python or '(nothing)')}"]
+        if self.follows:
+            lines.append(f"This probably follows from the difference at line {self.follows} of the script.")
+        elif self.cause:
+            lines.append(f"Likely cause: {self.cause}.")
+        return "\n".join(lines)
 
 
 @dataclass(frozen=True)
 class Report:
-    """True if Python agrees with R. Printing it says how much was compared, or where the first difference is.
+    """True if Python agrees with R. Printing it says how much was compared, or each output that differs.
 
     outcome: "agrees", "differs", or "not compared" where R's text holds nothing of the kind.
     numbers, labels: how many were found equal.
-    difference: the first one, with `step`, `row`, `column`, `r`, `python`, `line` and `cause`.
+    differences: one for each output that differs, with `step`, `row`, `column`, `r`, `python`, `line` and `cause`.
+    difference: the first of them.
     notes: what was left out of the comparison.
     """
 
@@ -48,18 +65,18 @@ class Report:
     summary: str
     numbers: int = 0
     labels: int = 0
-    difference: Difference | None = None
+    differences: tuple[Difference, ...] = ()
     notes: tuple[str, ...] = ()
+
+    @property
+    def difference(self) -> Difference | None:
+        return self.differences[0] if self.differences else None
 
     def __bool__(self) -> bool:
         return self.outcome == "agrees"
 
     def __repr__(self) -> str:
-        lines = [self.summary]
-        if found := self.difference:
-            lines += [f"  R:      {cut(found.r or '(nothing)')}", f"  Python: {cut(found.python or '(nothing)')}"]
-            lines += [f"Likely cause: {found.cause}."] * bool(found.cause)
-        return "\n".join([*lines, *self.notes])
+        return "\n".join([*(map(str, self.differences) if self.differences else [self.summary]), *self.notes])
 
 
 def cut(text: str) -> str:
@@ -78,10 +95,14 @@ def _totals(attempts: Sequence[Attempt]) -> tuple[Counter[Verdict], int]:
 
 
 def agreement(
-    subject: str, attempts: Sequence[Attempt], left_over: Sequence[Line], notes: Sequence[str] = ()
+    subject: str,
+    attempts: Sequence[Attempt],
+    left_over: Sequence[Line],
+    notes: Sequence[str] = (),
+    source: str = "R's text",
 ) -> Report:
     numbers, labels = _totals(attempts)
-    notes = list(notes)
+    last_notes, notes = notes, []
     halfway = numbers[Verdict.HALFWAY]
     if rounded := numbers[Verdict.ROUNDS] + halfway:
         doubt = f", and {halfway} of Python's could round either way" if halfway else ""
@@ -93,15 +114,16 @@ def agreement(
         notes.append(f"Not compared: {others} of R's output, the first at line {left_over[0].number}.")
     amount = f"{counted(numbers.total(), 'number')} and {counted(labels, 'label')}"
     first = min(attempt.theirs[0].number for attempt in attempts)
-    summary = f"Agrees with R: {amount} in {subject}, from line {first} of R's text."
-    return Report("agrees", summary, numbers.total(), labels, None, tuple(notes))
+    summary = f"Agrees with R: {amount} in {subject}, from line {first} of {source}."
+    return Report("agrees", summary, numbers.total(), labels, (), (*notes, *last_notes))
 
 
-def disagreement(difference: Difference, earlier: Sequence[Attempt] = ()) -> Report:
-    numbers, labels = _totals(earlier)
+def disagreement(differences: Sequence[Difference], agreeing: Sequence[Attempt], notes: Sequence[str] = ()) -> Report:
+    numbers, labels = _totals(agreeing)
     amount = f"{counted(numbers.total(), 'number')} and {counted(labels, 'label')}"
-    notes = (f"In other outputs, {amount} agree.",) if earlier else ()
-    return Report("differs", f"Differs from R at {difference.place()}:", numbers.total(), labels, difference, notes)
+    notes = [*[f"In other outputs, {amount} agree."] * bool(agreeing), *notes]
+    summary = f"Differs from R at {differences[0].place()}:"
+    return Report("differs", summary, numbers.total(), labels, tuple(differences), tuple(notes))
 
 
 def nothing_compared(reason: str) -> Report:

@@ -72,6 +72,12 @@ def looks_like_next_row(row: Line, line: Line) -> bool:
     return labelled and not line.after_blank and _cells(line)[-1].is_value and 2 * values[1] >= values[0] > 1
 
 
+def are_rows_of_counts(row: Line, line: Line) -> bool:
+    """A table of two variables indents its row labels."""
+    ends = [[word.end for word in each.words[1:] if word.is_value] for each in (row, line)]
+    return row.indent == line.indent == 2 and not (line.after_blank or line.is_vector) and ends[0] == ends[1] != []
+
+
 def _has_label(header: Line, row: Line) -> bool:
     return row.words[0].end < header.indent and (not row.indent or row.words[0].text.startswith("["))
 

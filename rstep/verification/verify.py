@@ -9,8 +9,9 @@ from rstep.verification import report
 from rstep.verification.console import r_lines, text_of
 from rstep.verification.matching import Transcript
 from rstep.verification.objects import verify_object
+from rstep.verification.output import Output
 from rstep.verification.report import Report
-from rstep.verification.texts import verify_text
+from rstep.verification.scripts import compare
 
 
 def verify(result: Any, r_output: str | os.PathLike[str], *, encoding: str = "utf-8") -> Report:
@@ -27,11 +28,12 @@ def verify(result: Any, r_output: str | os.PathLike[str], *, encoding: str = "ut
     """
     if (result := adopted(result)) is None:
         raise RStepError("'result' is None: pass the result itself, not what print() returns")
-    transcript = Transcript(r_lines(text_of(r_output, "r_output", encoding)))
-    if not transcript.lines:
-        return report.nothing_compared("R's text holds no output")
+    r_text = text_of(r_output, "r_output", encoding)
     if isinstance(result, os.PathLike):
         result = text_of(result, "result", encoding)
     if isinstance(result, str):
-        return verify_text(str(result), transcript)
+        return compare([Output(0, 0, "", [str(result)])], r_text, partial=True).report
+    transcript = Transcript(r_lines(r_text))
+    if not transcript.lines:
+        return report.nothing_compared("R's text holds no output")
     return verify_object(result, transcript)

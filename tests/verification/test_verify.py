@@ -116,10 +116,12 @@ def test_a_result_differs_after_any_one_change(name):
     result, text = RESULTS[name](), without_prompts(CASES[name]).replace("Waiting for profiling to be done...\n", "")
     calls = [found.span() for found in re.finditer(r"(?m)^Call:\s+.*(\n    .*)*", text)]
     for found in re.finditer(r"[0-9.]*[0-9]|[A-Za-z]+|\*", text):
-        if not any(start <= found.start() < end for start, end in calls):
-            last = found[0][-1]
+        if not any(found.start() in range(*span) for span in calls):
+            is_q = "q in (" in text[: found.start()].rpartition("\n")[2]  # Its last digits are rounding error.
+            end = min(found.end(), found.start() + 9) if is_q else found.end()
+            last = text[end - 1]
             new = str((int(last) + 1) % 10) if last.isdecimal() else " " if last == "*" else "Ω"
-            wrong = text[: found.end() - 1] + new + text[found.end() :]
+            wrong = text[: end - 1] + new + text[end:]
             assert not verify(result, wrong), wrong
 
 
@@ -249,7 +251,8 @@ def test_the_subsets_count_and_not_only_their_heading(printed):
     other = subsets(swiss.assign(Fertility=y.to_numpy()[::-1]))
     assert not verify(other, printed("regsubsets"))
     assert not verify(f"{other}\n", printed("regsubsets"))
-    assert "the subsets were not compared" in str(verify(other, printed("search of subsets")))
+    report = verify(other, printed("search of subsets"))
+    assert not report and "the subsets were not compared" in str(report)
 
 
 def test_a_cell_must_be_in_its_column(printed):

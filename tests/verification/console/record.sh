@@ -18,4 +18,5 @@ knit() { Rscript -e "knitr::opts_chunk\$set($1); cat(knitr::knit(text = c('\`\`\
 knit "" > knitr.Rout
 knit "comment = '#>', collapse = TRUE" > reprex.Rout
 R -q --no-save < results.R > results.Rout 2>&1
+R -q --no-save < ports.R > ports.Rout 2>&1
 Rscript packages.R > packages.Rout 2>&1

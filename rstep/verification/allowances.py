@@ -1,0 +1,41 @@
+"""What R may print that a right port does not. A new model class adds its entries here."""
+
+import re
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Noise:
+    """Numbers whose last digits in R are only its rounding or stopping error."""
+
+    output: str  # A pattern for the start of one of the output's first three lines
+    line: str  # A pattern for the start of each line that holds such numbers
+    tolerance: float  # Relative
+
+
+NOISE = (Noise("BICq equivalent", "BICq equivalent", 1e-9),)
+
+# Patterns for the start of lines that are no result: messages, and logs of progress
+CHATTER = (
+    "Waiting for profiling to be done",
+    "trying [-+] ",
+    "Loading required (package|namespace): ",
+    r"Loaded \w+ [0-9.-]+$",
+    "Attaching package: ",
+    "Morgan-Tatar search",
+    "Note: (binary categorical|model has aliased|in this special)",
+    "There were [0-9]+ (or more )?warnings",
+    r"\[Previously saved workspace restored\]",
+    r" *\[\[ suppressing ",
+)
+# Functions of R's that print about the session, not the analysis
+SESSION_FUNCTIONS = ("library", "require", "proc.time", "sessionInfo", "dev.off")
+
+# pandas has one missing value for R's two, and Python has its own words.
+SPELLINGS = {"NaN": "NA", "nan": "NA", "<NA>": "NA", "True": "TRUE", "False": "FALSE", "inf": "Inf", "-inf": "-Inf"}
+
+
+def tolerance(first_lines: list[str], line: str) -> float:
+    """For the numbers on a line of an output that begins so."""
+    noises = (noise for noise in NOISE if any(re.match(noise.output, text) for text in first_lines))
+    return max((noise.tolerance for noise in noises if re.match(noise.line, line)), default=0)

@@ -1,0 +1,59 @@
+"""Changes one number or word of a stored reference at a time, and counts how many of them `verify` rejects.
+
+python -m tests_r_reference.planted [N]    changes up to N numbers and N words of each reference (3 unless given)
+"""
+
+import random
+import re
+import sys
+
+from rstep import verify
+from tests_r_reference import cases
+
+STORED = {
+    f"{script.stem}:{name}": printed for script in cases.SCRIPTS for name, printed in cases.load(script).cases.items()
+}
+
+
+def text_of(printed):
+    return "\n".join(printed.text) + "\n"
+
+
+def changed(text, found):
+    """With the last digit or letter of the match replaced by its neighbour. Of bestglm's q, seven digits count."""
+    end = found.end()
+    if text[: found.start()].rpartition("\n")[2].startswith("BICq equivalent for q in ("):
+        end = found.start() + re.match(r"[0.]*[0-9.]{0,7}|.*", found[0]).end() or end
+    old = text[end - 1]
+    new = str((int(old) + 1) % 10) if old.isdecimal() else "y" if old == "x" else "x"
+    return text[: end - 1] + new + text[end:]
+
+
+def changes(text, name, count):
+    """Texts with one number changed, and with one label. What follows a call's formula is tested apart."""
+    calls = [
+        found.span() for found in re.finditer(r"(?m)(?:^Call:\s+[\w.]+\(|^[\w.]+\(formula = ).*(?:\n    .*)*", text)
+    ]
+    spelling = [range(start + text[start:end].find(","), end) for start, end in calls if "~" in text[start:end]]
+    spelling += [range(start, end) for start, end in calls if "~" not in text[start:end]]
+    chooser = random.Random(name)
+    for pattern in (r"(?<![\w.])[0-9]+(\.[0-9]+)?", r"[^\W\d]\w*"):
+        places = [found for found in re.finditer(pattern, text) if not any(found.start() in span for span in spelling)]
+        for found in chooser.sample(places, min(count, len(places))):
+            yield changed(text, found), f"{found[0]} on line {text.count(chr(10), 0, found.start()) + 1}"
+
+
+def main(count):
+    planted = accepted = 0
+    for name, printed in STORED.items():
+        for wrong, place in changes(text_of(printed), name, count):
+            planted += 1
+            if verify(text_of(printed), wrong):
+                accepted += 1
+                print(f"Accepted: {name}, {place}")
+    print(f"{planted - accepted} of {planted} planted changes were rejected, in {len(STORED)} references")
+    return accepted > 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 3))
