@@ -1,5 +1,6 @@
 """R's model selection in Python, with R's numbers and R's printed text."""
 
+from rstep import ecosystem as ecosystem  # It tells the generics about statsmodels.
 from rstep.base.contrasts import contr_helmert, contr_poly, contr_SAS, contr_sum, contr_treatment
 from rstep.base.extremes import which_max, which_min
 from rstep.base.missing_rows import na_omit
@@ -16,6 +17,7 @@ from rstep.errors import (
 )
 from rstep.files.r_files import load, read_rds
 from rstep.files.text_tables import read_csv, read_csv2, read_delim, read_table
+from rstep.formulas.formula import Formula
 from rstep.models.anova import anova
 from rstep.models.formula_tools import (
     add_scope,
@@ -30,6 +32,8 @@ from rstep.models.formula_tools import (
 )
 from rstep.models.generics import (
     coef,
+    confint,
+    confint_default,
     deviance,
     df_residual,
     fitted,
@@ -42,15 +46,23 @@ from rstep.models.generics import (
     vcov,
     weights,
 )
-from rstep.models.glm.model import glm, glm_control
-from rstep.models.intervals import confint, confint_default
-from rstep.models.likelihood import AIC, BIC, extractAIC, logLik
-from rstep.models.lm.model import lm
-from rstep.models.negative_binomial.model import glm_nb
+from rstep.models.glm.fit import glm_control
+from rstep.models.glm.model import GeneralizedModel, glm
+from rstep.models.glm.summary import GeneralizedSummary
+from rstep.models.likelihood import AIC, BIC, LogLikelihood, extractAIC, logLik
+from rstep.models.lm.lm import lm
+from rstep.models.lm.model import LinearModel
+from rstep.models.lm.several_responses import MultipleLinearModel
+from rstep.models.lm.summary import LinearSummary
+from rstep.models.marginal_tests import Anova
+from rstep.models.model import Model
+from rstep.models.negative_binomial.model import NegativeBinomialModel, NegativeBinomialSummary, glm_nb
+from rstep.models.protocol import Selectable
 from rstep.models.regression.influence import cooks_distance, dfbetas, dffits, hatvalues, press, rstandard, rstudent
-from rstep.models.regression.marginal_tests import Anova
 from rstep.models.regression.variance_inflation import vif
+from rstep.models.terms_view import TermsView
 from rstep.numerics.families import (
+    Family,
     Gamma,
     binomial,
     gaussian,
@@ -61,35 +73,62 @@ from rstep.numerics.families import (
     quasipoisson,
 )
 from rstep.numerics.random import rnorm, runif, sample, set_seed
-from rstep.penalised.cv_glmnet import cv_glmnet
+from rstep.penalised.cv_glmnet import GlmnetCV, cv_glmnet
 from rstep.penalised.fit import refit, selected
-from rstep.penalised.glmnet import glmnet
-from rstep.penalised.ncvreg import cv_ncvreg, ncvreg
-from rstep.resampling.cross_validation import cv_glm, cv_select
+from rstep.penalised.glmnet import GlmnetFit, glmnet
+from rstep.penalised.ncvreg import NcvregCV, NcvregFit, cv_ncvreg, ncvreg
+from rstep.resampling.cross_validation import SelectionError, cv_glm, cv_select
 from rstep.settings import options
-from rstep.stepwise.single_terms import add1, addterm, drop1, dropterm
-from rstep.stepwise.step import step, stepAIC
+from rstep.stepwise.mass import addterm, dropterm, stepAIC
+from rstep.stepwise.single_terms import add1, drop1
+from rstep.stepwise.step import step
 from rstep.stepwise.step_p import plot_path, step_p
-from rstep.subsets.all_subsets import all_subsets
+from rstep.subsets.all_subsets import AllSubsets, all_subsets
 from rstep.subsets.bestglm.bestglm import bestglm
-from rstep.subsets.leaps import leaps
+from rstep.subsets.bestglm.result import BestGlm, BestGlmSummary
+from rstep.subsets.leaps import Leaps, leaps
 from rstep.subsets.regsubsets import regsubsets
-from rstep.subsets.regsubsets_result import as_lm
+from rstep.subsets.regsubsets_result import SubsetSearch, SubsetSummary, as_lm
 from rstep.verification.verify import verify
 
+__version__ = "0.2.0"
 __all__ = [
     "AIC",
     "BIC",
+    "AllSubsets",
     "Anova",
+    "BestGlm",
+    "BestGlmSummary",
     "DataError",
     "DataWarning",
+    "Family",
     "FitError",
     "FitWarning",
+    "Formula",
     "FormulaError",
     "Gamma",
+    "GeneralizedModel",
+    "GeneralizedSummary",
+    "GlmnetCV",
+    "GlmnetFit",
+    "Leaps",
+    "LinearModel",
+    "LinearSummary",
+    "LogLikelihood",
+    "Model",
+    "MultipleLinearModel",
+    "NcvregCV",
+    "NcvregFit",
+    "NegativeBinomialModel",
+    "NegativeBinomialSummary",
     "RDifferenceWarning",
     "RStepError",
     "RStepWarning",
+    "Selectable",
+    "SelectionError",
+    "SubsetSearch",
+    "SubsetSummary",
+    "TermsView",
     "add1",
     "add_scope",
     "addterm",

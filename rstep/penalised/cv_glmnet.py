@@ -12,13 +12,13 @@ from rstep.design.caller import Env, caller_of
 from rstep.design.folds import fold_numbers, splits
 from rstep.entry_point import entry_point
 from rstep.errors import FitError, FitWarning, RStepError, did_you_mean, quoted, warn
-from rstep.models.generics import coef
 from rstep.models.request import call_text
 from rstep.numerics.arrays import Floats, Positions
 from rstep.penalised.fit import in_parallel, log_lambda_axis
 from rstep.penalised.glmnet import GlmnetFit, fit_glmnet, glmnet
 from rstep.penalised.penalties import Path, area_under_curve, row_losses
 from rstep.penalised.plot import error_curve
+from rstep.printing.blocks import Block
 from rstep.printing.coefficients import rounded_table, summary_digits
 from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedVector, RowTable, Table
@@ -60,7 +60,11 @@ def cv_glmnet(
     parallel: the folds always run on several cores.
     repeats: average this many cross-validations, each on new folds.
     """
-    own = {name: value for name, value in locals().items() if name != "arguments"}
+    own = {
+        "x": x, "y": y, "weights": weights, "offset": offset, "lambda_": lambda_, "type_measure": type_measure,
+        "nfolds": nfolds, "foldid": foldid, "alignment": alignment, "grouped": grouped, "keep": keep,
+        "parallel": parallel, "repeats": repeats,
+    }  # fmt: skip
     defaults = {name: parameter.default for name, parameter in inspect.signature(glmnet).parameters.items()}
     if unknown := sorted(arguments.keys() - defaults.keys()):
         raise RStepError(f"unused argument {quoted(unknown)}.{did_you_mean(unknown[0], [*defaults, *own])}")
@@ -146,7 +150,7 @@ class GlmnetCV(Reportable):
         self.lambda_min, self.lambda_1se = float(fit.path.lambdas[best]), float(fit.path.lambdas[simplest])
         self.index = Table({"Lambda": [best + 1, simplest + 1]}, ["min", "1se"])
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         rows = list(self._chosen.values())
         columns = {
             "Lambda": self.lambda_,
@@ -157,7 +161,7 @@ class GlmnetCV(Reportable):
         }
         chosen = {name: np.asarray(values)[rows] for name, values in columns.items()}
         table = rounded_table(["min", "1se"], chosen, summary_digits(), zapped=chosen)
-        return f"\nCall:  {self.call} \n\nMeasure: {self.name} \n\n{table}"
+        return [f"\nCall:  {self.call} \n\nMeasure: {self.name} \n", *table]
 
     def _named_lambda(self, s: Any) -> Any:
         if s is not None and not isinstance(s, str):
@@ -179,7 +183,5 @@ class GlmnetCV(Reportable):
         curves = self.cvm.to_numpy(), self.cvsd.to_numpy(), self.nzero.to_numpy()
         return error_curve(x, *curves, self._chosen, (name, self.name), ax)
 
-
-@coef.register
-def _coefficients(object: GlmnetCV, s: Any = "lambda.1se", exact: bool = False) -> pd.DataFrame:
-    return object.predict(s=s, type="coefficients", exact=exact)
+    def coef(self, s: Any = "lambda.1se", exact: bool = False) -> pd.DataFrame:
+        return self.predict(s=s, type="coefficients", exact=exact)

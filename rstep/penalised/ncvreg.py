@@ -13,7 +13,6 @@ from rstep.design.folds import fold_numbers, splits
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
 from rstep.errors import RStepError
-from rstep.models.generics import coef
 from rstep.models.request import call_text
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.random import sample
@@ -28,8 +27,10 @@ from rstep.penalised.fit import (
 )
 from rstep.penalised.penalties import Path, PathSettings, row_losses
 from rstep.penalised.plot import error_curve
+from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedVector, RowTable, RowVector, Table
+from rstep.printing.values import value_blocks
 
 
 @entry_point
@@ -62,7 +63,12 @@ def ncvreg(
     eps, max_iter: the convergence threshold, and the most passes over the whole path.
     dfmax, penalty_factor: stop after this many nonzero coefficients; each column's multiplier of lambda.
     """
-    call = call_text(ncvreg, locals(), caller := caller_of(env))
+    given = {
+        "X": X, "y": y, "family": family, "penalty": penalty, "gamma": gamma, "alpha": alpha, "lambda_min": lambda_min,
+        "nlambda": nlambda, "lambda_": lambda_, "eps": eps, "max_iter": max_iter, "dfmax": dfmax,
+        "penalty_factor": penalty_factor, "data": data, "subset": subset, "na_action": na_action,
+    }  # fmt: skip
+    call = call_text(ncvreg, given, caller := caller_of(env))
     columns = read_columns(X, y, {"data": data, "subset": subset, "na_action": na_action}, None, None, v_names, caller)
     if columns.offset is not None or not columns.intercept or columns.counts() is not None:
         raise RStepError("ncvreg needs an intercept and one response, and takes no offset: glmnet is more general")
@@ -95,9 +101,9 @@ def ncvreg(
 class NcvregFit(PenalisedFit):
     """The result of `ncvreg`: `beta` (with the intercept), `lambda_`, `df`, `dev_ratio`, `penalty` and `gamma`."""
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         table = Table({"Df": self.df, "%Dev": (100 * self.dev_ratio).round(2), "Lambda": self.lambda_})
-        return f"\nCall:  {self.call} \n\n{table!r}"
+        return [f"\nCall:  {self.call} \n", *value_blocks(table)]
 
     @property
     def penalty(self) -> str:
@@ -140,6 +146,9 @@ class NcvregFit(PenalisedFit):
             return NamedVector(table.iloc[:, 0].rename(None)) if len(lambdas) == 1 else Table(table)
         values, index = self.predictions(self.path, X, "X", None, lambdas, kind)
         return RowVector(values[:, 0], index) if len(lambdas) == 1 else RowTable(values, index, table.columns)
+
+    def coef(self, lambda_: Any = None, which: Any = None) -> pd.Series | pd.DataFrame:
+        return self.predict(type="coefficients", lambda_=lambda_, which=which)
 
 
 @entry_point
@@ -197,10 +206,11 @@ class NcvregCV(Reportable):
         self.min = int(self.cve.idxmin())
         self.lambda_min = float(self.lambda_[self.min])
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         parts = {"Lambda": self.lambda_, "Error": self.cve, "SE": self.cvse, "Nonzero": self.fit.df}
         table = Table({name: [values[self.min]] for name, values in parts.items()}, ["min"])
-        return f"\n{self.fit.penalty}-penalized {self.fit.family} regression, {self.fold.max()} folds\n\n{table!r}"
+        heading = f"\n{self.fit.penalty}-penalized {self.fit.family} regression, {self.fold.max()} folds\n"
+        return [heading, *value_blocks(table)]
 
     def chosen_lambda(self, s: Any) -> Any:
         if isinstance(s, str):
@@ -217,7 +227,5 @@ class NcvregCV(Reportable):
         curves = self.cve.to_numpy(), self.cvse.to_numpy(), self.fit.df.to_numpy()[: len(x)]
         return error_curve(x, *curves, {"lambda.min": self.min - 1}, (name, "Cross-validation error"), ax)
 
-
-@coef.register
-def _coefficients(object: NcvregFit | NcvregCV, lambda_: Any = None, which: Any = None) -> Any:
-    return object.predict(type="coefficients", lambda_=lambda_, which=which)
+    def coef(self, lambda_: Any = None, which: Any = None) -> pd.Series | pd.DataFrame:
+        return self.predict(type="coefficients", lambda_=lambda_, which=which)

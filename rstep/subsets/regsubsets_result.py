@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, flag, number, one_of, whole_number
-from rstep.by_columns.input import Columns
+from rstep.by_columns.input import ColumnInput
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
 from rstep.errors import DataError, DataWarning, RStepError, warn
-from rstep.models.generics import coef, vcov
-from rstep.models.model import Model
+from rstep.models.regression.model import Regression
 from rstep.number_format import NA, format_number, round_significant
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.least_squares import Solution
+from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
 from rstep.printing.results import (
     NamedList,
@@ -27,7 +27,7 @@ from rstep.printing.results import (
     UnnamedList,
     size_index,
 )
-from rstep.printing.values import value_text
+from rstep.printing.values import value_blocks
 from rstep.subsets import plot as plots
 from rstep.subsets.search.linear import linear_subsets, solve_columns
 
@@ -42,7 +42,7 @@ class SubsetSearch(Reportable):
 
     def __init__(
         self,
-        columns: Columns,
+        columns: ColumnInput,
         intercept: bool,
         forced_in: list[int],
         forced_out: list[int],
@@ -79,19 +79,17 @@ class SubsetSearch(Reportable):
         self.models = [[*range(fixed), *(fixed + member for member in subset.members)] for subset in subsets]
         self.model_rss = np.array([subset.loss for subset in subsets])
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[Block]:
         order = [self._order[i - self.intercept] for i in self._listed]
         forced = {"Forced in": np.isin(order, self.forced_in), "Forced out": np.isin(order, self.forced_out)}
-        return "\n".join(
-            [
-                "Subset selection object",
-                *([f"Call: {self.call}"] if self.call else []),
-                f"{len(order)} Variables {' (and intercept)' * self.intercept}",
-                repr(Table(forced, [self.columns.names[i] for i in order])),
-                f"{self.nbest} subsets of each size up to {self.nvmax}",
-                "Selection Algorithm: " + ("'sequential replacement'" if self.method == "seqrep" else self.method),
-            ]
-        )
+        return [
+            "Subset selection object",
+            *([f"Call: {self.call}"] if self.call else []),
+            f"{len(order)} Variables {' (and intercept)' * self.intercept}",
+            *value_blocks(Table(forced, [self.columns.names[i] for i in order])),
+            f"{self.nbest} subsets of each size up to {self.nvmax}",
+            "Selection Algorithm: " + ("'sequential replacement'" if self.method == "seqrep" else self.method),
+        ]
 
     @entry_point
     def summary(
@@ -114,7 +112,7 @@ class SubsetSearch(Reportable):
         variance = solution.rss / ((self.nn - solution.rank) or np.nan)
         return Table(solution.inverse @ solution.inverse.T * variance, names, names)
 
-    def _coefficients(self, id: Any = None, vcov: bool = False) -> Any:
+    def coef(self, id: Any = None, vcov: bool = False) -> pd.Series | UnnamedList:
         def named(names: list[str], solution: Solution) -> pd.Series:
             values = NamedVector(solution.coefficients(), names)
             values.attrs = {"vcov": self._covariance(names, solution)} if flag("vcov", vcov) else {}
@@ -122,7 +120,7 @@ class SubsetSearch(Reportable):
 
         return self._for_each(id, named)
 
-    def _covariances(self, id: Any = None) -> Any:
+    def vcov(self, id: Any = None) -> pd.DataFrame | UnnamedList:
         return self._for_each(id, self._covariance)
 
     def _chosen_columns(self, id: Any) -> list[int]:
@@ -148,7 +146,7 @@ class SubsetSearch(Reportable):
             columns, self.intercept, self.forced_in, self.forced_out, self.nbest, self.nvmax, *self._manner
         )
 
-    def as_lm(self, id: int) -> Model:
+    def as_lm(self, id: int) -> Regression:
         chosen = sorted(self._chosen_columns(id))
         return self.columns.model(chosen, self.intercept, None)
 
@@ -178,10 +176,6 @@ class SubsetSearch(Reportable):
         )
         ax.set_title(main or "", parse_math=False)
         return ax
-
-
-coef.register(SubsetSearch, SubsetSearch._coefficients)
-vcov.register(SubsetSearch, SubsetSearch._covariances)
 
 
 class RankedTable(Table):
@@ -229,8 +223,8 @@ class SubsetSummary(NamedList):
             )
         super().__init__({name: getattr(self, name) for name in _SUMMARY_PARTS})
 
-    def __repr__(self) -> str:
-        return f"{self.obj!r}\n{value_text(self.outmat)}"
+    def _blocks(self) -> list[Block]:
+        return value_blocks(self.obj) + value_blocks(self.outmat)
 
     def criterion(self, scale: str) -> Floats:
         values = getattr(self, SCALES[scale]).to_numpy()
@@ -245,7 +239,7 @@ class SubsetSummary(NamedList):
         return plots.criterion_by_size(self.which.index, self.criterion(scale), scale, scale.endswith("r2"), ax=ax)
 
 
-def as_lm(object: Any, id: int) -> Model:
+def as_lm(object: Any, id: int) -> Regression:
     """Model `id` of a `regsubsets` search, as an lm on the same rows.
 
     If its columns are whole terms of the formula, it has those terms. Otherwise its data are the columns themselves.
