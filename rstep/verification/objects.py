@@ -80,7 +80,7 @@ def _digits_may_matter(attempt: Attempt) -> bool:
 def _verify_model(fit: Model, transcript: Transcript) -> Report:
     """Every form that R printed must agree: a trace, for one, is the same under any baseline level."""
     with warnings.catch_warnings(action="ignore", category=RStepWarning):  # The user did not ask for the summary.
-        forms = {"the model": fit, "the summary": fit.summary()}
+        forms = {"the model": fit} | ({"the summary": fit.summary()} if hasattr(fit, "summary") else {})
     lines, notes = transcript.lines, []
     found: dict[str, Attempt | None] = {}
     if fit.trace is not None:

@@ -22,7 +22,10 @@ CONSOLE = Path(__file__).parent / "console"
 RECORDED = "".join((CONSOLE / name).read_text("utf-8") for name in ("results.Rout", "ports.Rout"))
 _, *PARTS = re.split(r"(?m)^> # case: (.*)\n", RECORDED)
 CASES = dict(zip(PARTS[::2], PARTS[1::2], strict=True))
-START = "import numpy as np, pandas as pd; from rstep import *\nm = data('mtcars')\nf = lm('mpg ~ wt + qsec + hp + drat', m)\n"
+START = """import numpy as np, pandas as pd; from rstep import *
+m = data('mtcars')
+f = lm('mpg ~ wt + qsec + hp + drat', m)
+"""
 m = r.data("mtcars")
 f = lm("mpg ~ wt + qsec + hp + drat", m)
 
@@ -174,7 +177,7 @@ def test_the_page_marks_differences_and_keeps_text_as_text(command):
 
 
 def test_each_python_statement_has_its_own_output(run):
-    code = "print(1.5); print('a', end='')\nfor i in 'bc':\n    print(i)\nimport sys\nsys.stdout.write('d')\n1 / 0\nprint(2)"
+    code = "print(1.5); print('a', end='')\nfor i in 'bc':\n    print(i)\nimport sys\nsys.stdout.write('d')\n1/0\n2"
     outputs = run(code)[4:]
     assert [(o.first_line, o.last_line, o.text) for o in outputs] == [
         (4, 4, "[1] 1.5\n"),
