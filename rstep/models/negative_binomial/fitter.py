@@ -7,12 +7,12 @@ from rstep.design.response import first_eta, glm_problem
 from rstep.formulas.terms import Terms
 from rstep.models.glm.fitter import GeneralizedFitter, GlmRecord, Start, anchor_in, checked_start
 from rstep.models.matrix_fitter import MatrixScore
-from rstep.models.negative_binomial.theta import ThetaFit, Trace, alternate, estimated_family
+from rstep.models.negative_binomial.theta import RoundReporter, ThetaFit, alternate, estimated_family
 from rstep.number_format import round_significant
 from rstep.numerics.glm_problem import GlmProblem
 
 
-def fit_with_theta(problem: GlmProblem, design: Design, start: Start, trace: Trace | None = None) -> ThetaFit:
+def fit_with_theta(problem: GlmProblem, design: Design, start: Start, trace: RoundReporter | None = None) -> ThetaFit:
     """`problem` has the family of the first fit."""
     problem, given = replace(problem, anchor=anchor_in(design, start)), checked_start(design, start)
     x, eta = design.matrix(), first_eta(design.frame, problem.family, given)

@@ -16,7 +16,8 @@ from rstep.number_format import (
 )
 from rstep.printing import layout
 from rstep.printing.blocks import Block, Grid
-from rstep.printing.coefficients import coefficient_table, format_p_values, summary_digits
+from rstep.printing.coefficients import coefficient_table, summary_digits
+from rstep.printing.p_values import format_p_values
 from rstep.printing.values import vector_block
 
 
