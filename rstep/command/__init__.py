@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from rstep.command import checking, searches
+from rstep.command import checking, porting, searches
 from rstep.command.data_argument import in_command_terms
 from rstep.errors import RStepError
 
@@ -16,7 +16,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Returns the exit status: 2 after an error."""
     parser = argparse.ArgumentParser(prog="rstep", description="R's model selection, with R's printed text.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for add in (searches.add_step, searches.add_subsets, checking.add_verify):
+    for add in (porting.add_port, searches.add_step, searches.add_subsets, checking.add_verify):
         add(commands)
     arguments = parser.parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():

@@ -1,4 +1,4 @@
-"""R's expression grammar, as far as formulas use it."""
+"""R's expression grammar, as far as formulas use it. `script_parser` extends it."""
 
 import re
 from typing import NamedTuple, NoReturn
@@ -12,12 +12,14 @@ from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, N
 MAX_NESTING = 100
 
 _TOKEN = re.compile(
-    rf"""(?P<space>\s+|\#[^\n]*)
+    rf"""(?P<space>\s+)
+    |(?P<comment>\#[^\n]*)
+    |(?P<raw>[rR](?P<quote>["'])(?P<dashes>-*)[(\[{{](?P<inner>.*?)[)\]}}](?P=dashes)(?P=quote))
     |(?P<number>(?:0[xX][0-9a-fA-F]{{1,16}}|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)L?)
     |(?P<name>{syntax.NAME.pattern})
     |(?P<string>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')
     |(?P<backquoted>`(?:[^`\\]|\\.)+`)
-    |(?P<symbol>%[^%\n]*%|\*\*|<-|<=|>=|==|!=|&&|\|\||::|\[\[|[-+*/^:~<>!&|$=,()\[\]])""",
+    |(?P<symbol>%[^%\n]*%|\*\*|<<-|<-|->>|->|<=|>=|==|!=|&&|\|\||\|>|:::|::|\[\[|[-+*/^:~<>!&|$=,()\[\]{{}};@?\\_])""",
     re.VERBOSE | re.DOTALL,
 )
 _ESCAPE = re.compile(r"\\(?:[uU]\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{1,4})|x([0-9a-fA-F]{1,2})|([0-7]{1,3})|(.))", re.S)
@@ -36,47 +38,52 @@ _CONSTANTS = {
 _BACKQUOTE_HINT = "put a name with spaces or symbols in backquotes, as in `my name`"
 
 
-class _Token(NamedTuple):
+class Token(NamedTuple):
     kind: str
     text: str
     start: int
+    end: int
 
 
 def parse(text: str) -> Node:
     """The tree of one R expression, or a FormulaError with a caret under the fault."""
-    parser = _Parser(text)
-    node = parser.expression(syntax.TILDE)
+    parser = Parser(text)
+    node = parser.whole()
     if parser.token.kind != "end":
         parser.unexpected()
     return node
 
 
-class _Parser:
+class Parser:
+    refused: tuple[str, ...] = ("|>", *"{};@?\\_")  # Symbols that only a script may have
+
     def __init__(self, text: str) -> None:
         self.text = text
+        self.comments: list[Token] = []
         self.tokens = self._tokenize()
         self.position = 0
         self.depth = 0
 
-    def _tokenize(self) -> list[_Token]:
+    def _tokenize(self) -> list[Token]:
         tokens, start = [], 0
         while start < len(self.text):
             match = _TOKEN.match(self.text, start)
-            if match is None:
+            if match is None or match[0] in self.refused:
                 character = self.text[start]
                 if character in "\"'`":
                     self.fail(f"the quote {character} is empty or not closed", start)
                 self.fail(f"unexpected {character!r}: {_BACKQUOTE_HINT}", start)
-            if match.lastgroup != "space":
-                tokens.append(_Token(str(match.lastgroup), "^" if match[0] == "**" else match[0], start))
-            start = match.end()
-        return [*tokens, _Token("end", "", len(self.text.rstrip()))]
+            token = Token(str(match.lastgroup), "^" if match[0] == "**" else match[0], start, start := match.end())
+            if token.kind != "space":
+                (self.comments if token.kind == "comment" else tokens).append(token)
+        end = len(self.text.rstrip())
+        return [*tokens, Token("end", "", end, end)]
 
     @property
-    def token(self) -> _Token:
+    def token(self) -> Token:
         return self.tokens[self.position]
 
-    def take(self) -> _Token:
+    def take(self) -> Token:
         self.position += 1
         return self.tokens[self.position - 1]
 
@@ -97,7 +104,7 @@ class _Parser:
         raise FormulaError(f"syntax error: {problem}\n  {before}{after}\n  {' ' * indent}^")
 
     def unexpected(self, hint: str = "") -> NoReturn:
-        kind, text, start = self.token
+        kind, text, start, _ = self.token
         if kind == "end":
             self.fail(f"unexpected end of input: {hint or 'a variable or number must follow'}", start)
         if kind != "symbol":
@@ -113,6 +120,10 @@ class _Parser:
 
     def next_precedence(self) -> int | None:
         return syntax.operator_precedence(self.token.text) if self.token.kind == "symbol" else None
+
+    def whole(self) -> Node:
+        """An expression within brackets, or alone."""
+        return self.expression(syntax.TILDE)
 
     def expression(self, weakest: int) -> Node:
         """An expression whose operators bind at least as tightly as `weakest`."""
@@ -136,34 +147,39 @@ class _Parser:
             if self.accept(operator):
                 return Unary(operator, self.expression(level))
         node = self.atom()
-        while True:
-            if self.accept("$"):
-                node = Index(node, "$", (Argument(Constant(self.name(), "character")),))
-            elif self.accept("[["):
-                node = Index(node, "[[", self.arguments("]"))
-                self.expect("]")
-            elif self.accept("["):
-                node = Index(node, "[", self.arguments("]"))
-            else:
-                return node
+        while (longer := self.suffixed(node)) is not None:
+            node = longer
             self.descend()
+        return node
+
+    def suffixed(self, node: Node) -> Node | None:
+        if self.accept("$"):
+            return Index(node, "$", (Argument(Constant(self.name(), "character")),))
+        if self.accept("[["):
+            node = Index(node, "[[", self.arguments("]"))
+            self.expect("]")
+            return node
+        return Index(node, "[", self.arguments("]")) if self.accept("[") else None
 
     def atom(self) -> Node:
-        kind, text, start = self.token
+        kind, text, start, _ = self.token
         if self.accept("("):
-            inner = self.expression(syntax.TILDE)
+            inner = self.whole()
             self.expect(")")
             return Parentheses(inner)
         if self.accept("."):
             return Dot()
         if kind == "number":
             return _number(self.take().text)
-        if kind == "string":
+        if kind in ("string", "raw"):
             return Constant(self.name(), "character")
         if text in _CONSTANTS:
             return _CONSTANTS[self.take().text]
         if text in syntax.RESERVED_WORDS:
             self.fail(f"'{text}' is a reserved word: write `{text}` for a column of that name", start)
+        return self.name_or_call()
+
+    def name_or_call(self) -> Node:
         package, name = None, self.name()
         if self.accept("::"):
             package, name = name, self.name()
@@ -173,11 +189,13 @@ class _Parser:
         return Call(name, self.arguments(")"), package)
 
     def name(self) -> str:
-        if self.token.kind not in ("name", "string", "backquoted"):
+        if self.token.kind not in ("name", "string", "raw", "backquoted"):
             self.unexpected()
-        kind, text, start = self.take()
+        kind, text, start, _ = self.take()
         if kind == "name":
             return text
+        if kind == "raw":
+            return _TOKEN.fullmatch(text)["inner"]  # type: ignore[index]
 
         def unescape(match: re.Match[str]) -> str:
             if hexadecimal := match[1] or match[2] or match[3]:
@@ -200,7 +218,7 @@ class _Parser:
                 name = self.name()
                 self.take()
             empty = self.token.text in (",", closer)
-            arguments.append(Argument(None if empty else self.expression(syntax.TILDE), name))
+            arguments.append(Argument(None if empty else self.whole(), name))
             if not self.accept(","):
                 self.expect(closer)
                 return tuple(arguments)

@@ -1,6 +1,7 @@
 """The tree of an R expression."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -21,6 +22,7 @@ _PRECEDENCE = {
     **dict.fromkeys(("+", "-"), SUM),
     **dict.fromkeys(("*", "/"), PRODUCT),
     "~": TILDE,
+    "|>": SPECIAL,
     ":": COLON,
     "^": POWER,
 }
@@ -81,7 +83,14 @@ class Index:
     arguments: tuple[Argument, ...]  # For "$", one character constant
 
 
-Node = Name | Constant | Dot | Parentheses | Unary | Chain | Call | Index
+class Construct(ABC):
+    """What a script may have and a formula may not. The kinds are in `script_syntax`."""
+
+    @abstractmethod
+    def parts(self) -> list["Node"]: ...
+
+
+Node = Name | Constant | Dot | Parentheses | Unary | Chain | Call | Index | Construct
 ONE = Constant(1.0)
 
 
@@ -111,7 +120,7 @@ def children(node: Node) -> list[Node]:
             return [argument.value for argument in arguments if argument.value is not None]
         case Index(target, _, arguments):
             return [target, *(argument.value for argument in arguments if argument.value is not None)]
-    return []
+    return node.parts() if isinstance(node, Construct) else []
 
 
 def walk(node: Node) -> Iterator[Node]:

@@ -1,0 +1,1 @@
+"""`rstep port`: an R script as Python, and the proof that it prints the same."""

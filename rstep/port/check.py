@@ -1,0 +1,94 @@
+"""Running a port, and judging each statement by what R printed for it."""
+
+import ast
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from rstep.port import analysis
+from rstep.port.script import Port, Ported
+from rstep.port.table import SELECTIONS
+from rstep.verification.alignment import Pair
+from rstep.verification.output import Output
+from rstep.verification.scripts import compare
+
+Verdict = Literal["agrees", "differs", "silent", "not translated", "not run", "comment"]
+_SELECTION = {
+    "reproduced": "The selection was reproduced.",
+    "differs": "The selection was NOT reproduced.",
+    "not compared": "The selection was not compared: have the script print what it selected.",
+    "none": "The script prints no selection.",
+}
+
+
+@dataclass(frozen=True)
+class Judged:
+    ported: Ported
+    verdict: Verdict
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Check:
+    statements: list[Judged]
+    selection: str
+    unclaimed: int = 0  # Lines of R's saved text that nothing in the port accounts for
+
+    @property
+    def passed(self) -> bool:
+        is_whole = all(one.verdict in ("agrees", "silent", "comment") for one in self.statements)
+        return is_whole and not self.unclaimed and self.selection != "differs"
+
+    def __str__(self) -> str:
+        lines = [f"{'line':>5}  {'verdict':<15} statement"]
+        for one in self.statements:
+            lines.append(f"{one.ported.statement.first_line:>5}  {one.verdict:<15} {opening(one.ported)}")
+            lines += [f"{'':7}{line}" for line in one.reason.splitlines()]
+        counts = Counter(one.verdict for one in self.statements)
+        words = {"agrees": "agreeing", "differs": "differing", "comment": "kept as comments"}
+        shown: list[Verdict] = ["agrees", "differs", "silent", "not translated", "comment", *["not run"] * bool(counts["not run"])]  # type: ignore[list-item]
+        totals = ", ".join(f"{counts[verdict]} {words.get(verdict, verdict)}" for verdict in shown)
+        unclaimed = [f"{self.unclaimed} lines of R's text were printed by no statement of the port."] * bool(self.unclaimed)
+        return "\n".join([*lines, "", f"{len(self.statements)} statements: {totals}.", *unclaimed, _SELECTION[self.selection]])
+
+
+def opening(ported: Ported) -> str:
+    text = " ".join(ported.statement.text.split())
+    return text if len(text) <= 56 else f"{text[:53]}..."
+
+
+def check(port: Port, text: str, python: Sequence[Output], r: Sequence[Output] | str) -> Check:
+    """`text` is the port, and `python` what each of its statements printed."""
+    counts = [len(ast.parse("\n".join(one.lines)).body) for one in port.statements]
+    start = len(ast.parse(text).body) - sum(counts) - len(ast.parse("\n".join(port.closing)).body)
+    whole = compare(python, r, partial=True)
+    judged = []
+    for place, (ported, count) in enumerate(zip(port.statements, counts, strict=True)):
+        own, start = python[start : start + count], start + count
+        if ported.status != "translated":
+            judged.append(Judged(ported, "not translated" if ported.status == "left out" else "comment", ported.reason))
+        elif errors := [output.error for output in own if output.error]:
+            judged.append(Judged(ported, "differs", f"The port stopped: {errors[0].splitlines()[-1]}"))
+        elif len(own) < count:
+            judged.append(Judged(ported, "not run"))
+        elif isinstance(r, str):
+            judged.append(_by_pairs(ported, [pair for pair in whole.pairs if any(pair.python is one for one in own)]))
+        elif place >= len(r) or r[place].error:
+            reason = f"R stopped: {' '.join(r[place].error.split())}" if place < len(r) else ""
+            judged.append(Judged(ported, "differs" if reason else "not run", reason))
+        else:
+            judged.append(_by_pairs(ported, compare(own or [Output(0, 0, "")], [r[place]]).pairs))
+    result = Check(judged, whole.selection)
+    if isinstance(r, str) and result.passed:
+        result = replace(result, unclaimed=sum(len(pair.theirs) for pair in whole.pairs if not pair.python))
+    searches = [one for one in judged if SELECTIONS & set(analysis.called(one.ported.statement.node))]
+    if any(one.verdict in ("differs", "not translated", "not run") for one in searches):
+        return replace(result, selection="differs")
+    return replace(result, selection="not compared") if searches and result.selection == "none" else result
+
+
+def _by_pairs(ported: Ported, pairs: Sequence[Pair]) -> Judged:
+    if difference := next((pair.difference for pair in pairs if pair.difference), None):
+        return Judged(ported, "differs", f"R:      {difference.r or '(nothing)'}\nPython: {difference.python or '(nothing)'}")
+    return Judged(ported, "agrees" if pairs else "silent")

@@ -1,0 +1,103 @@
+"""The data that a script reads: those of R's packages, which are saved beside the port, and their columns."""
+
+import os
+import re
+import subprocess
+import tempfile
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from rstep import datasets
+from rstep.errors import RStepError
+from rstep.files.r_files import read_rds
+from rstep.port.kinds import UNKNOWN, Kind, Mode, frame
+from rstep.verification.r_script import find_rscript
+
+_LARGEST_FILE_READ = 50_000_000  # Bytes
+_PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9._]*")
+_MODES: dict[str, Mode] = {"f": "double", "i": "integer", "b": "logical"}
+
+
+@dataclass(frozen=True)
+class DataSet:
+    kind: Kind
+    file: str | None = None  # None where rstep has the data
+    content: bytes | None = None  # None where R is not at hand
+    recipe: str = ""  # The line of R that then makes the file
+
+
+@dataclass
+class DataSets:
+    folder: Path  # Where the script's relative paths start
+    found: dict[tuple[str, tuple[str, ...]], DataSet | None] = field(default_factory=dict)
+
+    def find(self, name: str, packages: Sequence[str], is_surely_data: bool) -> DataSet | None:
+        """In the last of the packages that has it, or else among R's own."""
+        key = name, (*reversed(packages), "datasets")
+        if key not in self.found:
+            self.found[key] = self._look_up(*key, is_surely_data) if all(map(_PLAIN_NAME.fullmatch, key[1] + key[:1])) else None
+        return self.found[key]
+
+    def _look_up(self, name: str, packages: tuple[str, ...], is_surely_data: bool) -> DataSet | None:
+        is_bundled = name in datasets.NAMES and (name != "cement" or "MASS" in packages)
+        own = DataSet(kind_of(datasets.data(name), complete=True)) if is_bundled else None
+        if own and set(packages) <= {"datasets", "MASS"}:
+            return own
+        if (rscript := find_rscript()) is None:
+            if own or not (is_surely_data or len(packages) > 1):
+                return own
+            listed = ", ".join(f'"{package}"' for package in packages)
+            return DataSet(UNKNOWN, f"{name}.rds", None, f'data({name}, package = c({listed})); saveRDS({name}, "{name}.rds")')
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, "data.rds")
+            asked = {"RSTEP_NAME": name, "RSTEP_PACKAGES": " ".join(packages), "RSTEP_FILE": str(file)}
+            command = [rscript, "--vanilla", str(Path(__file__).with_name("save_data.R"))]
+            try:
+                done = subprocess.run(command, env=os.environ | asked, capture_output=True, text=True, cwd=folder)
+            except OSError as error:
+                raise RStepError(f"cannot run {rscript} ({error.strerror}): mend RSCRIPT") from None
+            if not file.exists():
+                return own
+            package, *classes = done.stdout.split()
+            if own and package == "datasets":
+                return own
+            value = _quietly(read_rds, file)
+            if value is None or not {"data.frame", "numeric", "integer", "character", "factor"} & set(classes):
+                return None
+            return DataSet(kind_of(value, True, () if "tbl_df" in classes else None), f"{name}.rds", file.read_bytes())
+
+    def peek(self, reader: Callable[..., Any], file: str, **arguments: Any) -> Any:
+        """What a file holds today, or None. Its columns and their types let the port be plainer."""
+        path = self.folder / file
+        try:
+            is_small = path.is_file() and path.stat().st_size <= _LARGEST_FILE_READ
+        except (OSError, ValueError):
+            return None
+        return _quietly(reader, path, **arguments) if is_small else None
+
+
+def _quietly(reader: Callable[..., Any], path: Path, **arguments: Any) -> Any:
+    """The port will give any warning or error itself."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return reader(path, **arguments)
+        except RStepError:
+            return None
+
+
+def kind_of(value: Any, complete: bool = False, groups: tuple[str, ...] | None = None) -> Kind:
+    """`complete` lets the port count on today's lack of gaps, which is safe only for data that do not change."""
+    if not isinstance(value, pd.DataFrame):
+        return UNKNOWN
+    columns = {}
+    for name, column in value.items():
+        mode = "factor" if column.dtype == "category" else _MODES.get(column.dtype.kind)
+        mode = "text" if mode is None and pd.api.types.infer_dtype(column) == "string" else mode
+        columns[str(name)] = Kind(mode=mode, complete=complete and not column.isna().any())
+    return frame(columns, groups)

@@ -1,0 +1,196 @@
+"""One expression of R's as one of Python's."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from rstep.language.script_syntax import Assignment, Function, If, Qualified
+from rstep.language.syntax import Call, Chain, Constant, Dot, Index, Name, Node, Unary
+from rstep.port import analysis, functions, indexing, models, operators, vectors, verbs
+from rstep.port import code as python
+from rstep.port.calls import python_name, table_call
+from rstep.port.code import Code, Untranslatable
+from rstep.port.context import Context, Use
+from rstep.port.kinds import Kind, either, scalar
+from rstep.port.table import CONSTANTS, TABLE
+
+_MOST_WORK = 200_000  # Some rules look at an argument twice, which nesting multiplies.
+Rule = Callable[[Context, Call], Code]
+
+
+def _each(names: str, rule: Rule) -> dict[str, Rule]:
+    return dict.fromkeys(names.split(), rule)
+
+
+def _unchanged(context: Context, node: Call) -> Code:
+    if len(node.arguments) != 1 or node.arguments[0].value is None:
+        return Code("None") if node.function == "invisible" and not node.arguments else _refuse(node)
+    return context.expression(node.arguments[0].value)
+
+
+def _refuse(node: Call) -> Code:
+    raise Untranslatable(f"rstep has no {f'{node.package}::' if node.package else ''}{node.function}")
+
+
+# The functions that need more than their entry in the table
+RULES: dict[str, Rule] = {
+    **_each("lm glm glm.nb regsubsets model.frame", models.fitted),
+    **_each("update step stepAIC add1 addterm", models.refitted),
+    **_each("gaussian binomial poisson Gamma inverse.gaussian quasibinomial quasipoisson", models.family),
+    **_each("summary predict coef coefficients vcov", models.generic),
+    **_each("AIC BIC", models.criterion),
+    **_each("cbind rbind table data.frame", vectors.labelled),
+    **_each("shapiro.test t.test cor.test chisq.test", vectors.tested),
+    **_each("read.csv read.csv2 read.delim read.table readRDS read_csv", vectors.read),
+    **_each("paste paste0 sprintf", vectors.pasted),
+    **_each("apply sapply", vectors.applied),
+    **_each("invisible suppressWarnings suppressMessages identity", _unchanged),
+    "c": vectors.combined,
+    "list": vectors.listed,
+    "nrow": vectors.size,
+    "replicate": vectors.replicated,
+    "with": vectors.within_frame,
+    "subset": vectors.subset,
+    "transform": vectors.transformed,
+    "options": vectors.set_options,
+    "UseMethod": functions.use_method,
+}
+_OPERATOR_FUNCTIONS = {"+": "plus", "-": "minus", "*": "times", "/": "divide", "[": "at", "[[": "element"}
+
+
+def translated(context: Context, node: Node, use: Use) -> Code:
+    context.work += 1
+    if context.work > _MOST_WORK:
+        raise Untranslatable("it is too long or too deeply nested")
+    match node := analysis.desugared(analysis.bare(node)):
+        case Constant():
+            return _constant(context, node)
+        case Name(name):
+            return _name(context, name)
+        case Qualified(package, name):
+            return _data_set(context, name, package) if name not in TABLE else function_named(context, name)
+        case Unary("~") | Chain(_, ("~", *_)):
+            return models.formula(context, node)
+        case Unary(operator, operand):
+            return operators.unary(context, operator, operand, use)
+        case Chain():
+            return operators.binary(context, *analysis.last_step(node), use)
+        case Index():
+            return indexing.indexed(context, node)
+        case Call():
+            return _call(context, node)
+        case Function():
+            return context.function(node)
+        case If(condition, then, otherwise) if analysis.is_expression(node) and otherwise:
+            with context.within_lambda():  # Nothing may be computed ahead of the test.
+                test, yes, no = operators.condition(context, condition), context.expression(then), context.expression(otherwise)
+            text = f"{yes.within(python.OR)} if {test.within(python.OR)} else {no.within(python.CONDITIONAL)}"
+            return Code(text, either(yes.kind, no.kind), python.CONDITIONAL)
+        case Assignment(Name(name), value, False) if not (context.in_lambda or context.masks):
+            code = context.expression(value)
+            context.scope.bind(name, code.kind, node)
+            return Code(f"({context.names.of(name)} := {code.text})", code.kind)
+        case Dot():
+            raise Untranslatable("the piped value is used within another call")
+    raise Untranslatable("it has a statement, or a call of a computed function, within an expression")
+
+
+def _constant(context: Context, node: Constant) -> Code:
+    if node.kind == "NULL":
+        return Code("None")
+    if node.value is None:
+        name = {"logical": "NA", "double": "NA_real_", "integer": "NA_integer_", "character": "NA_character_"}[node.kind]
+        kind = {"character": Kind("vector", "text"), "double": scalar("double")}.get(node.kind, Kind("vector", unnamed=True))
+        return Code(f"{context.names.module('R')}.{name}", kind)
+    if isinstance(node.value, str):
+        return python.string(node.value)
+    if node.kind == "logical":
+        return Code(str(bool(node.value)), replace(scalar("logical", True), constant=bool(node.value)))
+    if not math.isfinite(node.value):
+        return Code(f"{context.names.module('np')}.{node.value}", scalar("double"))
+    if node.kind == "integer":
+        return python.call(f"{context.names.module('np')}.int64", [str(int(node.value))], scalar("integer", True))
+    return python.number(node)
+
+
+def _name(context: Context, name: str) -> Code:
+    for mask in reversed(context.masks):
+        frame = mask.frame
+        if mask.scope is not context.scope and name in context.scope.own_names:
+            break  # A function's parameter hides the column.
+        if name in frame.kind.columns:
+            return Code(f"{frame.within(python.ATOM)}[{name!r}]", frame.kind.column(name))
+        if not frame.kind.has_all_columns and name not in ("T", "F", "pi"):
+            if not context.scope.find(name) and name not in context.assigned_later:
+                if name in TABLE and name in ("mean", "sum", "sd", "median", "max", "min", "length"):
+                    break
+                return indexing.part_of(context, frame, name)
+            own = _variable(context, name)  # The column, if there is one, comes first.
+            return Code(f"{frame.within(python.ATOM)}.get({name!r}, {own.text})") if own else indexing.part_of(context, frame, name)
+    if found := _variable(context, name):
+        return found
+    if name in ("T", "F"):
+        return _constant(context, Constant(float(name == "T"), "logical"))
+    if name == "pi":
+        return Code(f"{context.names.module('np')}.pi", scalar("double", True))
+    if name in CONSTANTS:
+        return Code(f"{context.names.module('R')}.{name.replace('.', '_')}", CONSTANTS[name])
+    return function_named(context, name) if name in TABLE else _data_set(context, name, None)
+
+
+def _variable(context: Context, name: str) -> Code | None:
+    context.check_not_lost(name)
+    if (variable := context.variable(name)) is None:
+        return None
+    if variable.kind.form == "unclear":
+        raise Untranslatable(f"{name} may or may not be a tibble here")
+    if variable.kind.function:
+        functions.check_can_run(context, variable.kind.function)
+    return Code(context.names.of(name), variable.kind)
+
+
+def _data_set(context: Context, name: str, package: str | None) -> Code:
+    if (loaded := context.data_set(name, package, is_surely_data=package is not None)) is None:
+        raise Untranslatable(f"{name} is not defined, and is no data set that rstep can read")
+    if package:
+        return loaded
+    context.loading.append(f"{context.names.of(name)} = {loaded.text}")
+    context.scope.top.bind(name, loaded.kind, context.data_sets, is_fresh=True)
+    return Code(context.names.of(name), loaded.kind)
+
+
+def _is_own(context: Context, name: str) -> bool:
+    """In a call, R passes over variables that hold no function."""
+    variable = context.scope.find(name)
+    if variable is None:
+        return context.scope.is_deferred and name in context.assigned_later and name not in (*TABLE, *RULES)
+    is_known = name in TABLE or name in RULES or name in verbs.NAMES
+    return variable.kind.form == "function" or (variable.kind.form is None and not is_known)
+
+
+def function_named(context: Context, name: str) -> Code:
+    if _is_own(context, name):
+        return _variable(context, name) or Code(context.names.of(name))
+    if name in _OPERATOR_FUNCTIONS:
+        return Code(f"{context.names.module('R')}.{_OPERATOR_FUNCTIONS[name]}")
+    if name not in TABLE or name in ("print", "plot", "subset") or functions.methods_of(context, name):
+        raise Untranslatable(f"rstep has no {name} to pass as a function")
+    if TABLE[name].draws:
+        context.check_draws()
+    return Code(python_name(context, TABLE[name]), Kind("function"))
+
+
+def _call(context: Context, node: Call) -> Code:
+    name = node.function
+    if node.package is None and _is_own(context, name):
+        return functions.own_call(context, node, name)
+    if name in verbs.NAMES and verbs.is_available(context, node):
+        return verbs.translated(context, node)
+    if name not in TABLE and name not in RULES:
+        return _refuse(node)
+    if name in TABLE and functions.methods_of(context, name):
+        if found := functions.method_call(context, node, python_name(context, TABLE[name])):
+            return found
+    if name in ("print", "plot"):
+        raise Untranslatable(f"it uses the value of {name}")
+    return RULES.get(name, table_call)(context, node)

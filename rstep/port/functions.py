@@ -1,0 +1,141 @@
+"""Calls of the script's own functions, and its S3 methods."""
+
+from rstep.language.script_syntax import Assignment, Braces, For, Function, If, While
+from rstep.language.syntax import Argument, Call, Constant, Index, Node, Parentheses, walk
+from rstep.port import analysis
+from rstep.port import code as python
+from rstep.port.calls import Given, dots, first_kind, written
+from rstep.port.code import Code, Untranslatable
+from rstep.port.context import Context
+from rstep.port.matching import DOTS, Signature, matched
+from rstep.port.results import CLASSES
+from rstep.port.silent import is_drawing, is_set_up
+from rstep.port.table import TABLE
+
+_PARENTS = {"glm": ("lm",), "negbin": ("glm", "lm"), "aov": ("lm",)}
+_PASS_THROUGH = ("return", "suppressWarnings", "suppressMessages", "with")
+
+
+def own_function(context: Context, name: str) -> Function | None:
+    variable = context.scope.find(name)
+    return variable.kind.function if variable else None
+
+
+def reach(context: Context, function: Function) -> set[str]:
+    """The outer names that a call may read, through any other functions."""
+    found: set[str] = set()
+    waiting = [function]
+    while waiting:
+        new = analysis.free_names(waiting.pop()) - found
+        new |= {method for name in new for method in methods_of(context, name).values()} - found
+        found |= new
+        waiting += [inner for name in new if (inner := own_function(context, name))]
+    return found
+
+
+def check_can_run(context: Context, function: Function) -> None:
+    names = reach(context, function)
+    for name in sorted(names):
+        context.check_not_lost(name)
+    if any(name in TABLE and TABLE[name].draws for name in names):
+        context.check_draws()
+    context.share(names)
+
+
+def own_call(context: Context, node: Call, name: str) -> Code:
+    """`name` is the variable that holds the function."""
+    context.check_not_lost(name)
+    function = own_function(context, name)
+    if function:
+        check_can_run(context, function)
+    signature = Signature.of_r(function) if function else Signature((), (), True, True)
+    return python.call(context.names.of(name), _arguments(context, node, signature, function))
+
+
+def _arguments(context: Context, node: Call, signature: Signature, function: Function | None) -> list[str]:
+    given: Given = []
+    for match in matched(node.function, signature, node.arguments):
+        assert match.argument.value is not None
+        code = dots(context) if match.argument == DOTS else context.expression(match.argument.value)
+        if code.kind.groups or (code.kind.groups is not None and function and _minds_tibbles(function)):
+            raise Untranslatable("it passes a tibble to a function that would take it for a data frame")
+        given.append((match, Code(code.text, code.kind, code.precedence)))
+        context.share(analysis.mentioned(match.argument.value))
+    return written(context, signature, given, True, context.names.of)
+
+
+def _minds_tibbles(function: Function) -> bool:
+    return any(isinstance(part, Index) and len(part.arguments) > 1 and part.arguments[1].value for part in walk(function))
+
+
+def methods_of(context: Context, generic: str) -> dict[str, str]:
+    """The script's methods, by class. A function merely called `summary.of.all` is none, as nothing has that class."""
+    own = own_function(context, generic)
+    is_own = own is not None and "UseMethod" in analysis.called(own)
+    known = {*context.scope.top.variables, *(context.assigned_later if is_own else ())}
+    found = {name.removeprefix(f"{generic}."): name for name in sorted(known) if name.startswith(f"{generic}.")}
+    return {kind: name for kind, name in found.items() if is_own or kind in CLASSES or kind in context.own_classes}
+
+
+def method_call(context: Context, node: Call, default: str | None) -> Code | None:
+    """If one of the script's methods may answer the call. `default` is the Python function that otherwise does."""
+    if not (methods := methods_of(context, node.function)):
+        return None
+    kind = first_kind(context, node)
+    if kind.result:
+        name = next((methods[of] for of in (kind.result, *_PARENTS.get(kind.result, ())) if of in methods), None)
+        return own_call(context, node, name) if name else None
+    if kind.form is not None or not node.arguments:
+        return None
+    first, *rest = node.arguments
+    if first.name or first.value is None:
+        raise Untranslatable("the object of a method must come first, without a name")
+    arguments = _arguments(context, Call(node.function, (first, *rest)), Signature((), (), True, True), None)
+    return python.call(dispatcher(context, methods, default).text, arguments)
+
+
+def dispatcher(context: Context, methods: dict[str, str], default: str | None) -> Code:
+    for name in methods.values():
+        context.check_not_lost(name)
+    named = {kind: context.names.of(name) for kind, name in methods.items()} | ({"default": default} if default else {})
+    return context.base("generic", *(python.by_name(kind, name) for kind, name in named.items()))
+
+
+def use_method(context: Context, node: Call) -> Code:
+    match node.arguments:
+        case (Argument(Constant(str(generic))),) if context.scope.parameters:
+            call = Call(generic, tuple(context.scope.parameters))
+            arguments = _arguments(context, call, Signature((), (), True, True), None)
+            return python.call(dispatcher(context, methods_of(context, generic), None).text, arguments)
+    raise Untranslatable("UseMethod must be given only the generic's name")
+
+
+def is_visible(context: Context, node: Node, seen: tuple[Function, ...] = ()) -> bool | None:
+    """Whether R's console prints the value. None if that depends on the path taken."""
+    match node := analysis.desugared(node):
+        case Assignment() | For() | While():
+            return False
+        case Parentheses():
+            return True
+        case Braces(statements):
+            return is_visible(context, statements[-1].node, seen) if statements else True
+        case If(_, then, otherwise):
+            return _agreed(context, [then, otherwise] if otherwise else [then, Call("invisible", ())], seen)
+        case Call(name, arguments) if name in _PASS_THROUGH and arguments and arguments[-1].value is not None:
+            return is_visible(context, arguments[-1].value, seen)
+        case Call("UseMethod", (Argument(Constant(str(generic))), *_)):
+            return _agreed(context, [Call(name, ()) for name in methods_of(context, generic).values()], seen)
+        case Call(name) if function := own_function(context, name):
+            returns = [part for part in analysis.outside_functions(function.body) if getattr(part, "function", "") == "return"]
+            return True if function in seen else _agreed(context, [function.body, *returns], (*seen, function))
+        case Call(name):
+            is_silent = name == "invisible" or is_drawing(node) or is_set_up(node)
+            return not is_silent and (name not in TABLE or TABLE[name].is_visible)
+    return True
+
+
+def _agreed(context: Context, nodes: list[Node], seen: tuple[Function, ...]) -> bool | None:
+    """`stop` has no value to print."""
+    ends = [node for node in nodes if getattr(analysis.bare(node), "function", "") != "stop"]
+    verdicts = {is_visible(context, node, seen) for node in ends}
+    return verdicts.pop() if len(verdicts) == 1 else None if verdicts else False

@@ -1,0 +1,199 @@
+"""`$`, `[[` and `[`, and assignments to them."""
+
+from dataclasses import replace
+
+from rstep.language.syntax import Argument, Call, Chain, Constant, Index, Name, Node
+from rstep.port import code as python
+from rstep.port.code import Code, Untranslatable
+from rstep.port.context import Context, Use
+from rstep.port.kinds import UNKNOWN, Kind, either, frame
+from rstep.port.results import CLASSES
+
+# R's replacement function: that of rstep.base
+_SETTERS = {
+    "names": "set_names",
+    "colnames": "set_colnames",
+    "rownames": "set_rownames",
+    "row.names": "set_rownames",
+    "dimnames": "set_dimnames",
+    "dim": "set_dim",
+    "diag": "set_diag",
+    "levels": "set_levels",
+    "contrasts": "set_contrasts",
+    "class": "set_class",
+}
+_EMPTY = Code("...")
+
+
+def indexed(context: Context, node: Index) -> Code:
+    match node:
+        case Index(Index(fit, "$", (Argument(Constant("call")),)), "[[", (Argument(Constant(2.0)),)):
+            return python.call(context.names.rstep("formula"), [context.expression(fit).text], Kind("formula"))
+    target = context.expression(node.target)
+    if node.operator == "$":
+        return part_of(context, target, str(node.arguments[0].value.value))  # type: ignore[union-attr]
+    indices, drop = _indices(context, node.arguments, Use.EXACT)
+    if node.operator == "[":
+        return _of_frame(context, target, node, indices, drop) if target.kind.form == "frame" else _at(context, target, indices, drop)
+    name = indices[0].kind.constant if len(indices) == 1 else None
+    if target.kind.form == "frame" and isinstance(name, str):
+        return Code(f"{target.within(python.ATOM)}[{indices[0].text}]", target.kind.column(name))
+    return context.base("element", target, *indices, kind=_one_of(target.kind))
+
+
+def _one_of(kind: Kind) -> Kind:
+    is_plain = kind.is_atomic and kind.mode not in (None, "factor")
+    return Kind("scalar", kind.mode, kind.complete, True) if is_plain else UNKNOWN
+
+
+def _indices(context: Context, arguments: tuple[Argument, ...], use: Use) -> tuple[list[Code], list[str]]:
+    if any(argument.name not in (None, "drop") for argument in arguments):
+        raise Untranslatable("an index has a name")
+    codes = [(a.name, _EMPTY if a.value is None else context.expression(a.value, use | Use.ANY_NAMES)) for a in arguments]
+    return [code for name, code in codes if not name] or [_EMPTY], [f"drop={code.text}" for name, code in codes if name]
+
+
+def part_of(context: Context, target: Code, name: str) -> Code:
+    kind = target.kind
+    if kind.result:
+        attribute, part = CLASSES[kind.result].part(name)
+        return Code(f"{target.within(python.ATOM)}.{attribute}", part)
+    if kind.form == "frame":
+        matches = [name] if name in kind.columns else [full for full in kind.columns if full.startswith(name)]
+        if not kind.has_all_columns or matches == [name]:
+            return Code(f"{target.within(python.ATOM)}[{name!r}]", kind.column(name))
+        if len(matches) == 1 and kind.groups is None:
+            return part_of(context, target, matches[0])
+        return Code("None")
+    return context.base("part", target, repr(name))
+
+
+def _at(context: Context, target: Code, indices: list[Code], drop: list[str]) -> Code:
+    kind, found = target.kind, UNKNOWN
+    if kind.form == "formula":
+        raise Untranslatable("it takes a formula apart")
+    if kind.is_atomic:
+        is_one = len(indices) == 1 and kind.form != "array"
+        found = Kind("vector" if is_one else "array", kind.mode, unnamed=kind.unnamed and is_one)
+    return context.base("at", target, *indices, *drop, kind=found)
+
+
+def _of_frame(context: Context, target: Code, node: Index, indices: list[Code], drop: list[str]) -> Code:
+    kind, text = target.kind, target.within(python.ATOM)
+    rows, columns = indices[:2] if len(indices) > 1 else (_EMPTY, indices[0])
+    chosen = _chosen_columns(kind, node.arguments[len(indices) - 1].value if node.arguments else None)
+    stays_frame = len(indices) == 1 or kind.groups is not None or drop == ["drop=False"]
+    if kind.groups and columns is not _EMPTY:
+        raise Untranslatable("it indexes the columns of a grouped frame")
+    if len(indices) == 1 and chosen is None and columns.kind.form not in ("scalar", "vector"):
+        return context.base("at", target, *indices)  # The index may be a matrix.
+    if len(indices) == 2 and kind.groups is not None and not drop:
+        drop = ["drop=False"]
+    if chosen is not None and len(chosen) == 1 and not stays_frame and not drop:
+        column = Code(f"{text}[{chosen[0]!r}]", kind.column(chosen[0]))
+        if rows is _EMPTY:
+            return column
+        return context.base("at", target, *indices, kind=Kind("vector", column.kind.mode, unnamed=True))
+    if columns is _EMPTY and (len(kind.columns) > 1 or not kind.has_all_columns or stays_frame):
+        found = kind if len(kind.columns) > 1 or stays_frame else replace(kind, columns={})
+    elif chosen is not None and (len(chosen) > 1 or stays_frame):
+        found = replace(kind, columns={name: kind.columns.get(name, UNKNOWN) for name in chosen}, has_all_columns=True)
+        if rows is _EMPTY and columns.literal and columns.kind.mode == "text":
+            return Code(f"{text}[{columns.literal}]", found)
+    elif stays_frame:
+        found = replace(frame(groups=kind.groups), rows=kind.rows)
+    else:
+        found = UNKNOWN
+    if found.form == "frame" and rows is not _EMPTY:
+        found = found.with_other_rows(complete=rows.kind.mode == "logical" and rows.kind.complete and rows.kind.rows is kind.rows)
+    return context.base("at", target, *indices, *drop, kind=found)
+
+
+def constants_in(node: Node | None) -> list[float | str] | None:
+    """The values of 3, -3, "a", 1:3, or c() of these."""
+    match node:
+        case Constant(float() | str() as value, "double" | "integer" | "character"):
+            return [value]
+        case Chain((Constant(float(first)), Constant(float(last))), (":",)) if 0 <= last - first < 1000:
+            return [first + step for step in range(int(last - first) + 1)]
+        case Call("c", arguments) if not any(argument.name for argument in arguments):
+            parts = [constants_in(argument.value) for argument in arguments]
+            return None if None in parts else [value for part in parts for value in part or ()]
+    inner = getattr(node, "inner", None) or (getattr(node, "operator", "") == "-" and getattr(node, "operand", None))
+    values = constants_in(inner) if inner else None
+    if values is None or hasattr(node, "inner"):
+        return values
+    return None if any(isinstance(value, str) for value in values) else [-float(value) for value in values]
+
+
+def _chosen_columns(kind: Kind, index: Node | None) -> list[str] | None:
+    values, names = constants_in(index), list(kind.columns)
+    if not values or len(set(values)) < len(values):
+        return None
+    if all(isinstance(value, str) for value in values):
+        return list(map(str, values))
+    if not kind.has_all_columns or not all(isinstance(value, float) and value.is_integer() for value in values):
+        return None
+    if all(1 <= float(value) <= len(names) for value in values):
+        return [names[int(value) - 1] for value in values]
+    return [name for place, name in enumerate(names, 1) if -place not in values] if max(map(float, values)) < 0 else None
+
+
+def column_assigned(context: Context, target: Node) -> tuple[str, str] | None:
+    """The variable and the column, if this is one whole column of a frame."""
+    match target:
+        case Index(Name(name), "$" | "[[", (Argument(Constant(str(column), "character")),)):
+            variable = context.variable(name)
+            return (name, column) if variable and variable.kind.form == "frame" else None
+    return None
+
+
+def with_column(kind: Kind, name: str, value: Kind | None) -> Kind:
+    columns = dict(kind.columns)
+    if value is None:
+        columns.pop(name, None)
+    else:
+        columns[name] = Kind("array" if value.form == "array" else None, value.mode, value.complete)
+    return replace(kind, columns=columns, has_all_columns=kind.has_all_columns and (value is None or value.form is not None or name in kind.columns))
+
+
+def replaced(context: Context, target: Index | Call, value: Code) -> tuple[Node, Code]:
+    """For `target <- value`: what the target is a part of, and its new value."""
+    if isinstance(target, Call):
+        if target.function not in _SETTERS or len(target.arguments) != 1 or target.arguments[0].value is None:
+            raise Untranslatable(f"rstep has no `{target.function}<-`")
+        whole = context.expression(inner := target.arguments[0].value)
+        return inner, context.base(_SETTERS[target.function], whole, value, kind=_after_setter(target, whole.kind))
+    whole = context.expression(target.target)
+    if whole.kind.form in ("result", "formula"):
+        raise Untranslatable("it changes a part of a result or a formula")
+    # Where one value is assigned, R passes over an NA in the index.
+    indices, drop = _indices(context, target.arguments, Use.NA_IS_FALSE if value.kind.is_scalar and whole.kind.form == "vector" else Use.EXACT)
+    if drop:
+        raise Untranslatable("an index has a name")
+    index = indices[0].argument if len(indices) == 1 else f"({', '.join(code.argument for code in indices)})"
+    kind = _after_replacement(whole.kind, indices, value.kind)
+    return target.target, context.base("replace" if target.operator == "[" else "set_element", whole, index, value, kind=kind)
+
+
+def _after_setter(setter: Call, whole: Kind) -> Kind:
+    if whole.form == "frame":
+        if whole.groups:
+            raise Untranslatable("it renames a grouped frame")
+        return whole.with_other_rows() if setter.function in ("rownames", "row.names") else frame(groups=whole.groups)
+    if setter.function in ("levels", "contrasts"):
+        return whole.shape("factor")
+    is_same = whole.is_atomic and setter.function != "class"
+    return Kind("vector" if setter.function == "names" and whole.form != "array" else "array", whole.mode) if is_same else UNKNOWN
+
+
+def _after_replacement(whole: Kind, indices: list[Code], value: Kind) -> Kind:
+    if whole.form == "frame":
+        return frame(groups=whole.groups)
+    if not (whole.is_atomic and value.is_atomic):
+        return Kind("list") if whole.form == "list" else UNKNOWN
+    mode = "factor" if whole.mode == "factor" else either(Kind(mode=whole.mode), Kind(mode=value.mode)).mode
+    index = indices[0].kind
+    if whole.form == "vector" and index.mode == "logical" and index.rows is whole.rows is not None:
+        return whole.shape(mode, whole.complete and value.complete and mode != "factor")
+    return Kind("array" if whole.form == "array" else "vector", mode)

@@ -1,0 +1,103 @@
+"""What is known of a value before the script runs. Python's own operators are used only where this makes them R's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal
+
+from rstep.language.script_syntax import Function
+from rstep.language.syntax import Node
+
+# A scalar has one value and no name. A vector may have one too. An array is a vector or a matrix.
+Form = Literal["scalar", "vector", "array", "frame", "list", "formula", "function", "result", "drawing", "unclear"]
+Mode = Literal["double", "integer", "number", "logical", "text", "factor"]
+NUMERIC = ("double", "integer", "number")
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Values that share one of these have one length, and one index if they have any."""
+
+    of_frame: bool = False
+
+
+@dataclass(frozen=True)
+class Source:
+    """What a model was fitted to. R evaluates this again at each refit."""
+
+    data: Node | None
+    bindings: Mapping[str, tuple[object, ...]]  # Those of the variables that the call read
+
+
+@dataclass(frozen=True)
+class Kind:
+    """None, like False, says only that nothing is known."""
+
+    form: Form | None = None
+    mode: Mode | None = None
+    complete: bool = False  # It has no NA.
+    unnamed: bool = False
+    rows: Rows | None = None
+    constant: Any = None
+    prints_itself: bool = False  # Python's print gives R's text.
+    is_count: bool = False  # A Python integer that is not negative
+    columns: Mapping[str, "Kind"] = field(default_factory=dict)
+    has_all_columns: bool = False
+    groups: tuple[str, ...] | None = None  # Of a tibble, and of nothing else
+    result: str | None = None  # R's class
+    source: Source | None = None
+    function: Function | None = None
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.mode in NUMERIC
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.form == "scalar"
+
+    @property
+    def is_atomic(self) -> bool:
+        return self.form in ("scalar", "vector", "array")
+
+    def shape(self, mode: Mode | None = None, complete: bool = False) -> "Kind":
+        """That of an elementwise result."""
+        if not self.is_atomic:
+            return Kind(mode=mode if self.form is None else None)
+        form = "vector" if self.is_scalar and mode == "factor" else self.form
+        return Kind(form, mode, complete, self.unnamed, self.rows)
+
+    def column(self, name: str) -> "Kind":
+        known = self.columns.get(name, UNKNOWN)
+        return Kind("vector", known.mode, known.complete, True, self.rows) if known.form != "array" else UNKNOWN
+
+    def with_other_rows(self, complete: bool = True) -> "Kind":
+        """Of a frame. `complete` is False if rows of NA may have come in."""
+        columns = {name: Kind(mode=kind.mode, complete=kind.complete and complete) for name, kind in self.columns.items()}
+        return replace(self, rows=Rows(of_frame=True), columns=columns)
+
+
+UNKNOWN = Kind()
+
+
+def scalar(mode: Mode | None, complete: bool = False) -> Kind:
+    return Kind("scalar", mode, complete, unnamed=True)
+
+
+def frame(columns: Mapping[str, Kind] | None = None, groups: tuple[str, ...] | None = None) -> Kind:
+    return Kind("frame", rows=Rows(True), columns=columns or {}, has_all_columns=columns is not None, groups=groups)
+
+
+def either(first: Kind, second: Kind) -> Kind:
+    """What is known of a value that is one or the other."""
+    if first == second:
+        return first
+    if first.groups != second.groups:  # A tibble and a data frame are the same to Python, and not to R.
+        return Kind("unclear")
+    same = {f.name: getattr(first, f.name) for f in fields(Kind) if getattr(first, f.name) == getattr(second, f.name)}
+    if first.form != second.form and first.is_atomic and second.is_atomic:
+        same["form"] = "array" if "array" in (first.form, second.form) else "vector"
+    if first.mode != second.mode and first.is_numeric and second.is_numeric:
+        same["mode"] = "number"
+    if "columns" not in same:
+        same["has_all_columns"] = False
+    return Kind(**same)

@@ -1,0 +1,97 @@
+"""What the port knows of each class of result: its parts under R's names, and the classes that come from it."""
+
+from dataclasses import dataclass, field, replace
+
+import rstep
+from rstep.port.code import Untranslatable
+from rstep.port.kinds import UNKNOWN, Kind, scalar
+
+NUMBER, NUMBERS, ARRAY = scalar("number"), Kind("vector", "number"), Kind("array", "number")
+
+
+def result(name: str) -> Kind:
+    return Kind("result", result=name)
+
+
+@dataclass(frozen=True)
+class ResultClass:
+    """Each string lists parts. A name may be shortened only as far as R's other parts allow, so `lacking` has those."""
+
+    python: type | None = None
+    numbers: str = ""  # Single ones
+    vectors: str = ""
+    arrays: str = ""
+    others: str = ""
+    lacking: str = ""
+    results: dict[str, str] = field(default_factory=dict)
+    summary: str | None = None
+    is_model: bool = False
+
+    def part(self, typed: str) -> tuple[str, Kind]:
+        """Its attribute in Python, and its kind."""
+        kinds = {name: result(of) for name, of in self.results.items()}
+        for names, kind in ((self.numbers, NUMBER), (self.vectors, NUMBERS), (self.arrays, ARRAY), (self.others, UNKNOWN)):
+            kinds |= dict.fromkeys(names.split(), kind)
+        known = [*kinds, *self.lacking.split()]
+        matches = [typed] if typed in known else [name for name in known if name.startswith(typed)]
+        if len(matches) != 1 or matches[0] not in kinds:
+            raise Untranslatable(f"rstep's result has no single part ${typed}")
+        name = matches[0].replace(".", "_")
+        return "lambda_" if name == "lambda" else name, kinds[matches[0]]
+
+
+_LM = ResultClass(
+    rstep.LinearModel,
+    numbers="rank df.residual",
+    vectors="coefficients residuals fitted.values",
+    others="assign xlevels call model terms anova keep",
+    lacking="effects qr",
+    summary="summary.lm",
+    is_model=True,
+)
+_GLM = replace(
+    _LM,
+    python=rstep.GeneralizedModel,
+    numbers="rank df.residual df.null deviance null.deviance aic iter",
+    vectors="coefficients residuals fitted.values linear.predictors weights prior.weights y",
+    others="xlevels call model terms anova keep formula family converged boundary",
+    lacking="effects qr R data offset control method contrasts",
+    summary="summary.glm",
+)
+_SUMMARY = ResultClass(arrays="coefficients cov.unscaled", others="call terms aliased df")
+_PATH = ResultClass(rstep.GlmnetFit, "nulldev npasses nobs", "a0 df lambda dev.ratio", "beta", "call", "dim jerr offset")
+
+CLASSES = {
+    "lm": _LM,
+    "glm": _GLM,
+    "negbin": replace(_GLM, python=rstep.NegativeBinomialModel, numbers=f"{_GLM.numbers} theta SE.theta twologlik"),
+    "summary.lm": replace(_SUMMARY, numbers="sigma r.squared adj.r.squared", vectors="residuals fstatistic"),
+    "summary.glm": replace(
+        _SUMMARY,
+        numbers="deviance aic df.residual null.deviance df.null iter dispersion",
+        vectors="deviance.resid",
+        arrays="coefficients cov.unscaled cov.scaled",
+        lacking="contrasts family",
+    ),
+    "regsubsets": ResultClass(rstep.SubsetSearch, "nn nvmax nbest", others="xnames call", summary="summary.regsubsets"),
+    "summary.regsubsets": ResultClass(vectors="rsq rss adjr2 cp bic", others="which outmat", results={"obj": "regsubsets"}),
+    "leaps": ResultClass(vectors="size Cp adjr2 r2", others="which label"),
+    "bestglm": ResultClass(
+        rstep.BestGlm, others="BestModel BestModels Bestq qTable Subsets Title ModelReport", summary="printed"
+    ),
+    "glmnet": _PATH,
+    "cv.glmnet": ResultClass(
+        rstep.GlmnetCV,
+        "lambda.min lambda.1se",
+        "lambda cvm cvsd cvup cvlo nzero",
+        others="call name index",
+        results={"glmnet.fit": "glmnet"},
+    ),
+    "ncvreg": ResultClass(rstep.NcvregFit, vectors="lambda", arrays="beta", lacking="loss"),
+    "cv.ncvreg": ResultClass(rstep.NcvregCV, "lambda.min min", "lambda cve cvse", results={"fit": "ncvreg"}),
+    "cv.glm": ResultClass(numbers="K", others="delta", lacking="call seed"),
+    "htest": ResultClass(
+        numbers="p.value", others="statistic parameter estimate conf.int method observed expected residuals"
+    ),
+    "printed": ResultClass(),
+}

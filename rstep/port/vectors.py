@@ -1,0 +1,210 @@
+"""The calls that build values, in which R takes names from the expressions, and those that evaluate within a frame."""
+
+from dataclasses import replace
+from functools import reduce
+
+import rstep
+from rstep.language.names import make_names
+from rstep.language.script_syntax import Braces, Function, Statement
+from rstep.language.syntax import Argument, Call, Constant, Name, Node, Unary
+from rstep.port import analysis
+from rstep.port import code as python
+from rstep.port.calls import argument_of, first_kind, match_call, table_call, with_arguments
+from rstep.port.code import Code, Untranslatable
+from rstep.port.context import Context, Use
+from rstep.port.data_sets import kind_of
+from rstep.port.indexing import constants_in, with_column
+from rstep.port.kinds import UNKNOWN, Kind, either, frame, scalar
+from rstep.port.matching import DOTS, Matched, Signature, matched
+from rstep.port.table import TABLE
+
+
+def combined(context: Context, node: Call) -> Code:
+    values = [argument.value for argument in node.arguments if argument.value is not None and argument != DOTS]
+    call, codes = table_call(context, node), [context.trial(value) for value in values]
+    context.share(analysis.mentioned(node))
+    if not codes or DOTS in node.arguments or not all(code.kind.is_atomic for code in codes):
+        return call
+    mode = reduce(either, (Kind(mode=code.kind.mode) for code in codes)).mode
+    unnamed = all(code.kind.unnamed for code in codes) and not any(argument.name for argument in node.arguments)
+    kind = Kind("vector", mode, all(code.kind.complete for code in codes), unnamed)
+    is_literal = unnamed and len(codes) > 1 and mode and all(code.kind.constant is not None for code in codes)
+    return replace(call, kind=kind, literal=f"[{', '.join(code.text for code in codes)}]" if is_literal else None)
+
+
+def listed(context: Context, node: Call) -> Code:
+    names = [argument.name for argument in node.arguments]
+    context.share(analysis.mentioned(node))
+    if not names or None in names or len(set(names)) < len(names):
+        return table_call(context, node).of(Kind("list"))
+    items = [(name, context.expression(a.value)) for name, a in zip(names, node.arguments, strict=True) if a.value]
+    if any(code.kind.groups is not None for _, code in items):
+        raise Untranslatable("in a list, a tibble would be taken for a data frame")
+    text = ", ".join(f"{name!r}: {code.text}" for name, code in items)
+    literal = ", ".join(f"{name!r}: {code.argument if code.kind.form == 'formula' else code.text}" for name, code in items)
+    return Code(f"{{{text}}}", Kind("list"), literal=f"{{{literal}}}" if set(names) <= {"lower", "upper"} else None)
+
+
+def labelled(context: Context, node: Call) -> Code:
+    """`cbind`, `rbind`, `table` and `data.frame`. A vector is named after its variable, or in a frame its expression."""
+    matches = match_call(node)
+    kinds = {m: context.kind_of(m.argument.value) for m in matches if not m.parameter and m.argument.value and m.argument != DOTS}
+    has_frame = any(kind.form == "frame" for kind in kinds.values())
+    is_frame = node.function == "data.frame" or (node.function == "cbind" and has_frame)
+    arguments, unsure = [], {}
+    for match in matches:
+        argument, kind = match.argument, kinds.get(match)
+        if kind and not argument.name and argument.value and (is_frame or isinstance(argument.value, Name)):
+            label = analysis.label_of(argument.value)
+            if kind.form in ("scalar", "vector") and not (node.function == "rbind" and has_frame):
+                argument = replace(argument, name=label)
+            elif kind.form in (None, "array"):
+                unsure[argument] = label
+        arguments.append(argument)
+
+    def rule(match: Matched) -> Code | None:
+        if match.argument not in unsure or match.argument.value is None:
+            return None
+        return context.base("labelled", repr(unsure[match.argument]), context.expression(match.argument.value))
+
+    call = table_call(context, replace(node, arguments=tuple(arguments)), rule)
+    if node.function == "table":
+        return call
+    if is_frame or has_frame:
+        own = [argument for argument, match in zip(arguments, matches, strict=True) if match in kinds]
+        first = next(iter(kinds.values()), UNKNOWN)
+        if node.function == "data.frame" and len(own) == len(matches) and all(k.form in ("scalar", "vector") for k in kinds.values()):
+            names = make_names([str(argument.name) for argument in own])
+            return call.of(frame({name: Kind(mode=k.mode, complete=k.complete) for name, k in zip(names, kinds.values(), strict=True)}))
+        return call.of(frame(groups=first.groups if node.function == "rbind" else None))
+    return call.of(Kind("array") if all(kind.is_atomic for kind in kinds.values()) else UNKNOWN)
+
+
+def tested(context: Context, node: Call) -> Code:
+    """A test prints the expressions of its data."""
+    given = [value for name in ("x", "y") if (value := argument_of(node, name)) is not None]
+    if given and not analysis.is_formula(given[0]) and context.kind_of(given[0]).form != "formula":
+        node = with_arguments(node, data_name=Constant(" and ".join(map(analysis.label_of, given)), "character"))
+    return table_call(context, node)
+
+
+def read(context: Context, node: Call) -> Code:
+    call, entry = table_call(context, node), TABLE[node.function]
+    given = {m.parameter: context.kind_of(m.argument.value).constant for m in match_call(node) if m.parameter and m.argument.value}
+    file = given.pop("file", None)
+    if isinstance(file, str) and "://" in file:
+        raise Untranslatable("rstep reads no URL: download the file, and give its path")
+    if not isinstance(file, str) or None in given.values():
+        return call
+    arguments = {name: int(value) if isinstance(value, float) else value for name, value in given.items()}
+    found = kind_of(context.data_sets.peek(entry.function, file, **arguments), groups=call.kind.groups)
+    return call.of(found) if found.form else call
+
+
+def size(context: Context, node: Call) -> Code:
+    call = table_call(context, node)
+    data = context.trial(node.arguments[0].value) if len(node.arguments) == 1 and node.arguments[0].value else call
+    if data.kind.form == "frame" and context.names.is_free("len"):
+        return python.call("len", [data.text], replace(scalar("integer", True), is_count=True))
+    return call
+
+
+def pasted(context: Context, node: Call) -> Code:
+    call = table_call(context, node)
+    names = {argument.name for argument in node.arguments}
+    codes = [context.trial(a.value) for a in node.arguments if a.value is not None and a != DOTS]
+    if DOTS in node.arguments or not ("collapse" in names or all(code.kind.is_scalar for code in codes)):
+        return call
+    plain = [c.kind.constant if c.kind.mode == "text" and c.text[0] in "'\"" else None for c in codes]
+    is_simple = all(text is not None or (c.text.isidentifier() and c.kind.is_count and c.kind.constant is None) for text, c in zip(plain, codes, strict=True))
+    if names == {None} and is_simple and None in plain and node.function != "sprintf":
+        parts = [f"{{{c.text}}}" if text is None else text.replace("{", "{{").replace("}", "}}") for text, c in zip(plain, codes, strict=True)]
+        return Code("f" + repr((" " if node.function == "paste" else "").join(parts)), scalar("text", True))
+    return call.of(scalar("text", True))
+
+
+def applied(context: Context, node: Call) -> Code:
+    """`apply` and `sapply` give numbers if their function gives one."""
+    call, function = table_call(context, node), argument_of(node, "FUN")
+    is_summary = isinstance(function, Name) and function.name in ("mean", "sum", "sd", "median") and not context.scope.find(function.name)
+    is_along_one = node.function == "sapply" or len(constants_in(argument_of(node, "MARGIN")) or ()) == 1
+    return call.of(Kind("vector", "number")) if is_summary and is_along_one else call
+
+
+def replicated(context: Context, node: Call) -> Code:
+    matches = matched("replicate", Signature(("n", "expr", "simplify")), node.arguments)
+    arguments = []
+    for match in sorted(matches, key=lambda match: ("n", "expr", "simplify").index(match.parameter or "")):
+        value = match.argument.value
+        if match.parameter == "expr" and value is not None:
+            value = Function((), analysis.as_braces(value))
+        arguments.append(Argument(value, "simplify" if match.parameter == "simplify" else None))
+    return table_call(context, replace(node, arguments=tuple(arguments)))
+
+
+def _frame_and_rest(context: Context, node: Call, signature: Signature) -> tuple[Code, list[Matched]]:
+    matches = matched(node.function, signature, node.arguments)
+    first = next(match for match in matches if match.parameter == signature.leading[0])
+    assert first.argument.value is not None
+    return context.named(context.expression(first.argument.value), "frame"), [m for m in matches if m is not first]
+
+
+def within_frame(context: Context, node: Call) -> Code:
+    data, (match,) = _frame_and_rest(context, node, Signature(("data", "expr"), required=("data", "expr")))
+    if match.argument.value is None or not analysis.is_expression(match.argument.value):
+        raise Untranslatable("it has statements within `with`")
+    with context.masked(data):
+        return context.expression(match.argument.value)
+
+
+def subset(context: Context, node: Call) -> Code:
+    if first_kind(context, node).form not in ("frame", None):
+        return table_call(context, node)
+    data, matches = _frame_and_rest(context, node, Signature(("x", "subset", "select"), required=("x",)))
+    given = {match.parameter: match.argument.value for match in matches if match.argument.value is not None}
+    kind = data.kind.with_other_rows() if data.kind.form == "frame" else UNKNOWN
+    with context.masked(data):
+        rows = context.expression(given["subset"], Use.ANY_NAMES | Use.NA_IS_FALSE).text if "subset" in given else "True"
+    if "select" not in given:
+        return context.base("subset", data, rows, kind=kind)
+    columns = _selected(context, given["select"], data)
+    return context.base("subset", data, rows, f"select={columns.argument}", kind=frame(groups=kind.groups) if kind.form else UNKNOWN)
+
+
+def _selected(context: Context, node: Node, data: Code) -> Code:
+    """In `select`, a column's name stands for its position."""
+    dropping = isinstance(node, Unary) and node.operator == "-"
+    inner = analysis.bare(node.operand) if isinstance(node, Unary) and dropping else node
+    parts = [argument.value for argument in inner.arguments] if isinstance(inner, Call) and inner.function == "c" else [inner]
+    names = [part.name for part in parts if isinstance(part, Name) and (part.name in data.kind.columns or not context.scope.find(part.name))]
+    if len(names) == len(parts):
+        return context.base("setdiff", context.base("names", data), repr(names)) if dropping else Code(repr(names))
+    positions = {name: Kind(mode="integer") for name in data.kind.columns}
+    with context.masked(context.base("column_numbers", data, kind=replace(data.kind, columns=positions, rows=None))):
+        return context.expression(node)
+
+
+def transformed(context: Context, node: Call) -> Code:
+    """Each new column is computed from the old frame."""
+    data, matches = _frame_and_rest(context, node, Signature(("_data",), (), False, True, ("_data",)))
+    if data.kind.form != "frame":
+        raise Untranslatable("it may not be a data frame that is transformed")
+    kind, columns = replace(data.kind, groups=None), []
+    for name, value in ((str(m.argument.name), m.argument.value) for m in matches if m.argument.value is not None):
+        if make_names([name]) != [name] or name == "self":
+            raise Untranslatable(f"R would rename the column {name}")
+        with context.masked(data):
+            code = context.as_column(context.expression(value, Use.ANY_NAMES), data)
+        columns.append(python.by_name(name, code.text))
+        kind = with_column(kind, name, code.kind)
+    return python.call(f"{data.text}.assign", columns, kind)
+
+
+def set_options(context: Context, node: Call) -> Code:
+    known = Signature.of_python(rstep.options)
+    kept = tuple(argument for argument in node.arguments if argument.name not in HARMLESS_OPTIONS)
+    as_words = [replace(a, value=Constant(a.value.name, "character")) if a.name == "na.action" and isinstance(a.value, Name) else a for a in kept]
+    return table_call(context, replace(node, arguments=tuple(as_words)), signature=Signature((), (*known.leading[1:], *known.by_name_only)))
+
+
+HARMLESS_OPTIONS = ("warn", "repos", "error", "timeout", "stringsAsFactors", "encoding", "expressions", "keep.source")

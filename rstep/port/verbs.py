@@ -1,0 +1,207 @@
+"""dplyr's verbs. The groups are known as the script is read, so each call is told them as `by`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from rstep.base import dplyr
+from rstep.language.syntax import Argument, Call, Chain, Constant, Name, Node, Parentheses, Unary
+from rstep.port import analysis
+from rstep.port import code as python
+from rstep.port.calls import table_call
+from rstep.port.code import Code, Untranslatable
+from rstep.port.context import Context, Use
+from rstep.port.indexing import with_column
+from rstep.port.kinds import UNKNOWN, Kind, frame, scalar
+from rstep.port.table import Entry
+
+_LOADED_BY = {"dplyr", "tidyverse", "tidyr"}
+_MASKED_BY = {"plyr": ("summarise", "summarize", "mutate", "arrange", "count", "rename"), "MASS": ("select",), "car": ("recode",)}
+_SELECT_HELPERS = ("starts_with", "ends_with", "contains", "everything", "where")
+Verb = Callable[[Context, Code, tuple[Argument, ...]], tuple[list[str], Kind]]
+
+
+def is_available(context: Context, node: Call) -> bool:
+    """Whether the name is dplyr's: it must be loaded, and after any package that has the same name."""
+    rivals = [package for package in context.packages if package in _LOADED_BY or node.function in _MASKED_BY.get(package, ())]
+    return node.package in _LOADED_BY or (node.package is None and bool(rivals) and rivals[-1] in _LOADED_BY)
+
+
+def _own(context: Context, name: str) -> str:
+    return f"{context.names.module('dplyr')}.{name}"
+
+
+def _of_rows(context: Context, data: Code, node: Node | None, use: Use = Use.ANY_NAMES) -> Code:
+    """As a function of the frame, or of one group."""
+    if node is None or not analysis.is_expression(node):
+        raise Untranslatable("a verb's argument has statements in it")
+    name = context.names.new("d", "df", "rows")
+    with context.masked(Code(name, data.kind)), context.within_lambda():
+        value = context.expression(node, use)
+    is_constant = not analysis.mentioned(node) and not analysis.called(node)
+    return value if is_constant else Code(f"lambda {name}: {value.text}", value.kind)
+
+
+def _by(data: Code) -> list[str]:
+    return [f"by={list(data.kind.groups)!r}"] if data.kind.groups else []
+
+
+def _unnamed(arguments: tuple[Argument, ...]) -> list[Node]:
+    if named := [argument.name for argument in arguments if argument.name]:
+        raise Untranslatable(f"rstep's verb has no argument {named[0]}")
+    return [argument.value for argument in arguments if argument.value is not None]
+
+
+def _column_names(arguments: tuple[Argument, ...]) -> list[str]:
+    nodes = _unnamed(arguments)
+    if not all(isinstance(node, Name) for node in nodes):
+        raise Untranslatable("rstep takes only the names of columns here")
+    return [analysis.label_of(node) for node in nodes]
+
+
+def _filter(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
+    tests = [_of_rows(context, data, node, Use.ANY_NAMES | Use.NA_IS_FALSE).text for node in _unnamed(arguments)]
+    return [*tests, *_by(data)], data.kind.with_other_rows()
+
+
+def _columns(context: Context, data: Code, arguments: tuple[Argument, ...], is_summary: bool) -> tuple[list[str], Kind]:
+    texts, names = _by(data), []
+    for argument in arguments:
+        name = argument.name or analysis.label_of(argument.value or Name(""))
+        if name.startswith(".") or name in ("by", "d", *names):
+            raise Untranslatable(f"rstep's verb cannot take a column or argument called {name} here")
+        value = _of_rows(context, data, argument.value)
+        texts.append(python.by_name(name, value.text))
+        made = None if value.text == "None" else replace(value.kind, form=value.kind.form or "vector")
+        data, names = data.of(with_column(data.kind, name, made)), [*names, name]
+    if not is_summary:
+        return texts, data.kind.with_other_rows()
+    groups = data.kind.groups
+    return texts, frame({name: data.kind.columns.get(name, UNKNOWN) for name in (*(groups or ()), *names)}, groups and groups[:-1])
+
+
+def _summarise(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
+    dropping = Argument(Constant("drop", "character"), ".groups")
+    texts, kind = _columns(context, data, tuple(argument for argument in arguments if argument != dropping), True)
+    return texts, replace(kind, groups=()) if dropping in arguments and kind.groups else kind
+
+
+def _choice(context: Context, data: Code, node: Node) -> str:
+    match node:
+        case Name(name) if name in data.kind.columns or not context.scope.find(name):
+            return repr(name)
+        case Parentheses(inner) | Call("all_of" | "one_of", (Argument(inner),)) if inner is not None:
+            return _choice(context, data, inner) if isinstance(node, Parentheses) else context.expression(inner).argument
+        case Unary("-" | "!", operand):
+            return f"{_own(context, 'without')}({_choice(context, data, operand)})"
+        case Chain((Name() as first, Name() as last), (":",)):
+            return f"{_own(context, 'span')}({_choice(context, data, first)}, {_choice(context, data, last)})"
+        case Call("c", arguments):
+            return ", ".join(_choice(context, data, part) for part in _unnamed(arguments))
+        case Call(name) if name in _SELECT_HELPERS:
+            return helper(context, node).text
+    return context.expression(node).argument
+
+
+def _select(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
+    names = [argument.name for argument in arguments]
+    if data.kind.groups or names != sorted(names, key=bool):
+        raise Untranslatable("rstep selects from no grouped frame, and renames only at the end")
+    choices = [(argument.name, _choice(context, data, argument.value)) for argument in arguments if argument.value]
+    texts = [python.by_name(name, text) if name else text for name, text in choices]
+    known = {repr(name): name for name in data.kind.columns}
+    if all(text in known for text in texts):
+        return texts, frame({known[text]: data.kind.columns[known[text]] for text in texts}, data.kind.groups)
+    return texts, frame(groups=data.kind.groups)
+
+
+def _arrange(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
+    keys = []
+    for node in _unnamed(arguments):
+        is_falling = isinstance(node, Call) and node.function == "desc" and len(node.arguments) == 1
+        key = _of_rows(context, data, node.arguments[0].value if is_falling else node).text  # type: ignore[union-attr]
+        keys.append(f"{_own(context, 'desc')}({key})" if is_falling else key)
+    return keys, data.kind.with_other_rows()
+
+
+def _by_names(keeps_columns: bool) -> Verb:
+    def verb(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
+        if data.kind.groups:
+            raise Untranslatable("rstep does not do this by groups")
+        options = tuple(argument for argument in arguments if argument.name in ("sort", ".keep_all") and argument.value)
+        names = _column_names(tuple(argument for argument in arguments if argument not in options))
+        texts = [*map(repr, names), *(f"{str(a.name).lstrip('.')}={context.expression(a.value).text}" for a in options if a.value)]
+        return texts, data.kind.with_other_rows() if keeps_columns else frame(groups=data.kind.groups)
+
+    return verb
+
+
+def _slice(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
+    if data.kind.groups:
+        raise Untranslatable("rstep does not do this by groups")
+    return [context.expression(node).argument for node in _unnamed(arguments)], data.kind.with_other_rows()
+
+
+def _pull(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
+    return [_choice(context, data, node) for node in _unnamed(arguments)], Kind("vector")
+
+
+VERBS: dict[str, Verb] = {
+    "filter": _filter,
+    "mutate": lambda context, data, arguments: _columns(context, data, arguments, False),
+    "summarise": _summarise,
+    "summarize": _summarise,
+    "select": _select,
+    "rename": _select,
+    "arrange": _arrange,
+    "count": _by_names(keeps_columns=False),
+    "distinct": _by_names(keeps_columns=False),
+    "drop_na": _by_names(keeps_columns=True),
+    "slice": _slice,
+    "pull": _pull,
+}
+_GROUPING = ("group_by", "ungroup", "as_tibble")
+_OF_FRAMES = ("left_join", "inner_join", "full_join", "bind_rows", "bind_cols")
+_OF_VECTORS = ("if_else", "recode", "n_distinct", "lag", "lead", "between")
+NAMES = {*VERBS, *_GROUPING, *_OF_FRAMES, *_OF_VECTORS, "n", "case_when"}
+
+
+def translated(context: Context, node: Call) -> Code:
+    if node.function == "n" and context.masks and context.names.is_free("len"):
+        return context.base("nrow", context.masks[-1].frame, kind=scalar("integer", True))
+    if node.function == "case_when":
+        return _case_when(context, node)
+    if node.function in _OF_VECTORS:
+        return helper(context, node)
+    if not node.arguments or node.arguments[0].value is None or node.arguments[0].name not in (None, ".data", "x"):
+        raise Untranslatable("the frame must be the verb's first argument")
+    data, rest = context.expression(node.arguments[0].value), node.arguments[1:]
+    data = data if data.kind.form == "frame" else data.of(frame())
+    if node.function in _GROUPING:
+        groups = tuple(_column_names(rest)) if node.function == "group_by" else ()
+        if rest and not groups:
+            raise Untranslatable(f"rstep's {node.function} takes only the frame")
+        plain = data.kind.groups is None and node.function == "ungroup"
+        return data if plain else python.call(f"{data.within(python.ATOM)}.reset_index", ["drop=True"], replace(data.kind.with_other_rows(), groups=groups))
+    if node.function in _OF_FRAMES:
+        return helper(context, node).of(frame(groups=data.kind.groups))
+    texts, kind = VERBS[node.function](context, data, rest)
+    name = _own(context, node.function.replace("summarize", "summarise"))
+    return python.call(f"{data.within(python.ATOM)}.pipe", [name, *texts], kind)
+
+
+def helper(context: Context, node: Call) -> Code:
+    entry = Entry(node.function, True, lambda *_: UNKNOWN, module=dplyr)
+    return table_call(context, node, entry=entry)
+
+
+def _case_when(context: Context, node: Call) -> Code:
+    pairs = []
+    for argument in node.arguments:
+        case = argument.value
+        if argument.name == ".default" and case is not None:
+            case = Chain((Constant(1.0, "logical"), case), ("~",))
+        elif argument.name or not (isinstance(case, Chain) and case.operators == ("~",)):
+            raise Untranslatable("each case must be a formula")
+        test, value = context.expression(case.operands[0], Use.ANY_NAMES | Use.NA_IS_FALSE), context.expression(case.operands[1])
+        pairs.append(f"({test.text}, {value.text})")
+    return python.call(_own(context, "case_when"), pairs, Kind("vector"))

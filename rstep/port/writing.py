@@ -1,0 +1,62 @@
+"""A port as the text of a script or a notebook. ruff lays it out."""
+
+import re
+import subprocess
+import sys
+from itertools import groupby
+
+from rstep.errors import RStepError
+from rstep.port.script import Port, Ported
+from rstep.port.statements import as_comments
+
+_BREAK = "# rstep: a cell ends here"
+
+
+def _ruff(text: str, *arguments: str) -> str:
+    command = [sys.executable, "-m", "ruff", *arguments, "--isolated", "--no-cache", "--stdin-filename", "port.py", "-"]
+    done = subprocess.run(command, input=text.encode("utf-8", "replace"), capture_output=True)
+    if done.returncode:
+        raise RStepError(f"rstep wrote Python that ruff cannot read, which is a bug: {done.stderr.decode()[:500]}")
+    return done.stdout.decode("utf-8")
+
+
+def _formatted(lines: list[str]) -> str:
+    text = _ruff("\n".join(map(_as_chain, lines)) + "\n", "check", "--select", "F401,I001", "--fix-only", "--exit-zero")
+    return _ruff(text, "format")
+
+
+def _as_chain(line: str) -> str:
+    """Within parentheses, ruff puts each step of a long chain on a line of its own."""
+    return re.sub(r"^(\s*\w+ = )(.*)$", r"\1(\2)", line) if line.count(".pipe(") > 1 and "#" not in line else line
+
+
+def _parts(port: Port, prose: dict[int, str]) -> list[str | Ported]:
+    placed: list[tuple[int, str | Ported]] = [*prose.items(), *((one.statement.first_line, one) for one in port.statements)]
+    return [part for _, part in sorted(placed, key=lambda pair: pair[0])]
+
+
+def script_text(port: Port, prose: dict[int, str], source: str) -> str:
+    lines = [f'"""{repr(f"Ported from {source} by rstep.")[1:-1].replace(chr(34), chr(39))}"""', "", *port.imports, ""]
+    for part in _parts(port, prose):
+        lines += ["", *as_comments(part)] if isinstance(part, str) else part.lines
+    return _formatted([*lines, *port.closing])
+
+
+def notebook_text(port: Port, prose: dict[int, str]) -> str:
+    from nbformat import v4, writes  # It loads jsonschema, which is slow.
+
+    cells: list[str | list[str]] = [port.imports]
+    for is_prose, parts in groupby(_parts(port, prose), lambda part: isinstance(part, str)):
+        for place, part in enumerate(parts):
+            if isinstance(part, str):
+                cells.append(part)
+            elif place == 0 or (not prose and not is_prose and part.lines[:1] == [""]):
+                cells.append(list(part.lines))
+            else:
+                cells[-1] += part.lines  # type: ignore[operator]
+    cells += [port.closing] if any(port.closing) else []
+    code = [line for cell in cells if isinstance(cell, list) for line in (*cell, "", _BREAK, "")]
+    texts = iter(text.strip("\n") for text in _formatted(code).split(_BREAK))
+    made = [v4.new_markdown_cell(cell) if isinstance(cell, str) else v4.new_code_cell(next(texts)) for cell in cells]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    return writes(v4.new_notebook(cells=[cell for cell in made if cell.source], metadata={"kernelspec": kernel})) + "\n"
