@@ -1,7 +1,7 @@
 """R's model selection in Python, with R's numbers and R's printed text."""
 
 from rstep import ecosystem as ecosystem  # It tells the generics about statsmodels.
-from rstep.base.contrasts import contr_helmert, contr_poly, contr_SAS, contr_sum, contr_treatment
+from rstep.base.contrast_matrices import contr_helmert, contr_poly, contr_SAS, contr_sum, contr_treatment
 from rstep.base.extremes import which_max, which_min
 from rstep.base.missing_rows import na_omit
 from rstep.datasets import data

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rstep import settings
 from rstep.arguments import whole_number
-from rstep.base.contrasts import contrasts_for
+from rstep.base.contrast_matrices import contrasts_for
 from rstep.base.dots import in_order
 from rstep.base.factors import cross
 from rstep.base.registry import FUNCTIONS

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rstep.base.contrasts import Contrasts, contr_treatment, contrasts_for
+from rstep.base.contrast_matrices import Contrasts, contr_treatment, contrasts_for
 from rstep.base.registry import TransformState, r_function
 from rstep.errors import DataError, quoted
 from rstep.number_format import format_g
