@@ -91,7 +91,7 @@ class Atomic:
             return frame.set_axis(_named(rows)).set_axis(_named(columns), axis=1)
         # A RangeIndex stands for no names, so row numbers that are names are spelled out.
         frame = frame if rows is None else frame.set_axis(pd.Index(rows.to_numpy(), name=rows.name or None))
-        return frame.set_axis((frame.columns if columns is None else columns).rename(MATRIX), axis=1)
+        return frame.set_axis((pd.RangeIndex(width) if columns is None else columns).rename(MATRIX), axis=1)
 
 
 def _named(labels: pd.Index | None) -> pd.Index:
