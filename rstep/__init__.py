@@ -16,6 +16,7 @@ from rstep.errors import (
     RStepWarning,
 )
 from rstep.files.r_files import load, read_rds
+from rstep.files.readr import read_csv_readr
 from rstep.files.text_tables import read_csv, read_csv2, read_delim, read_table
 from rstep.formulas.formula import Formula
 from rstep.models.anova import anova
@@ -72,7 +73,7 @@ from rstep.numerics.families import (
     quasibinomial,
     quasipoisson,
 )
-from rstep.numerics.random import rnorm, runif, sample, set_seed
+from rstep.numerics.random import rbinom, rnorm, runif, sample, set_seed
 from rstep.penalised.cv_glmnet import GlmnetCV, cv_glmnet
 from rstep.penalised.fit import refit, selected
 from rstep.penalised.glmnet import GlmnetFit, glmnet
@@ -187,8 +188,10 @@ __all__ = [
     "press",
     "quasibinomial",
     "quasipoisson",
+    "rbinom",
     "read_csv",
     "read_csv2",
+    "read_csv_readr",
     "read_delim",
     "read_rds",
     "read_table",

@@ -1,6 +1,6 @@
 """The R functions that a formula may call. Each module registers its own."""
 
-from rstep.base import bases, dates, factors, maths, operators, vectors
+from rstep.base import bases, dates, dplyr, factors, maths, operators, vectors
 from rstep.base.applying import Reduce, apply, do_call, lapply, mapply, replicate, sapply, vapply
 from rstep.base.classical_tests import chisq_test, cor_test, shapiro_test, t_test
 from rstep.base.columnwise import colMeans, colSums, cor, cov, rowMeans, rowSums, scale, var
@@ -91,6 +91,7 @@ __all__ = [
     "dlogis",
     "dnorm",
     "do_call",
+    "dplyr",
     "dpois",
     "droplevels",
     "dt",

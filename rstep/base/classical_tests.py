@@ -8,13 +8,14 @@ import pandas as pd
 
 from rstep.arguments import number, one_of
 from rstep.base.columnwise import METHODS, cor
+from rstep.base.descriptive import mean
 from rstep.base.distributions import pchisq, pnorm, pt, qnorm, qt
 from rstep.base.formula_columns import formula_columns
-from rstep.base.htest import RELATIONS, HypothesisTest
+from rstep.base.htest import RELATIONS, HypothesisTest, Interval
 from rstep.base.tabulation import counted
 from rstep.errors import DataError, DataWarning, warn
 from rstep.numerics.arrays import Floats
-from rstep.printing.results import NamedVector, NumberedVector
+from rstep.printing.results import NamedVector
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.values import Numbers, as_factor, numbers
 
@@ -44,8 +45,8 @@ def _reach(alternative: str, level: float, df: float) -> Floats:
     return np.array([-np.inf if alternative == "less" else -far, np.inf if alternative == "greater" else far])
 
 
-def _interval(ends: Floats, level: float) -> NumberedVector:
-    interval = NumberedVector(ends, index=[1, 2])
+def _interval(ends: Floats, level: float) -> Interval:
+    interval = Interval(ends, index=[1, 2])
     interval.attrs["conf.level"] = level
     return interval
 
@@ -136,7 +137,7 @@ def _means_and_error(samples: list[Floats], pooled: bool) -> tuple[Floats, float
     df = counts.sum() - len(counts)
     if counts.min() < (1 if pooled else 2) or df < 1:
         raise DataError("not enough observations")
-    means = np.array([sample.mean() for sample in samples])
+    means = np.array([mean(sample) for sample in samples])
     squares = np.array([len(sample) * sample.var() for sample in samples])
     shares = (squares.sum() / df if pooled else squares / (counts - 1)) / counts
     if not (error := np.sqrt(shares.sum())) > 2e-15 * np.abs(means).max():

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from itertools import product
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -13,12 +13,26 @@ from rstep.base.registry import FUNCTIONS
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
-from rstep.printing.results import PlainMatrix
+from rstep.printing.blocks import Block
+from rstep.printing.plain_values import atomic_blocks, plain_blocks
+from rstep.printing.results import Table
 from rstep.vectors.atomic import MATRIX, Atomic, atomic, form_of
 from rstep.vectors.values import Numbers
 
 _USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
 METHODS = ("pearson", "kendall", "spearman")
+
+
+class ScaledMatrix(Table):
+    """A matrix that prints with its centres and scales."""
+
+    # Not in `attrs`, which pandas would compare, and hand on to all that is derived from the matrix.
+    _metadata: ClassVar[list[str]] = ["attributes"]
+    attributes: dict[str, Any]
+
+    def _blocks(self) -> list[Block]:
+        parts = [block for name, value in self.attributes.items() for block in (f'attr(,"{name}")', *plain_blocks(value))]
+        return [*atomic_blocks(atomic(self)), *parts]
 
 
 def _matrix(x: Any, name: str = "x") -> tuple[Floats, Atomic]:
@@ -66,21 +80,21 @@ def rowMeans(x: Any, na_rm: bool = False) -> Any:
 
 @np.errstate(invalid="ignore", divide="ignore")
 def scale(x: Any, center: Any = True, scale: Any = True) -> pd.DataFrame:
-    """A matrix of centred and scaled columns. Its `attrs` hold "scaled:center" and "scaled:scale"."""
+    """A matrix of centred and scaled columns. Its `attributes` hold "scaled:center" and "scaled:scale"."""
     matrix, found = _matrix(x)
     given = {"center": atomic(center, "center"), "scale": atomic(scale, "scale")}
     learnt: dict[str, Any] = {}
     scaled = FUNCTIONS["scale"].function(Numbers(matrix), *(part.values for part in given.values()), state=learnt)
     rows, columns = (*found.labels, None)[:2]
     values = np.where(np.isnan(matrix), matrix, scaled.values).ravel(order="F")
-    result = PlainMatrix(Atomic(Numbers(values), matrix.shape, (rows, columns)).to_python())
-    result.columns.name = MATRIX
+    result = ScaledMatrix(Atomic(Numbers(values), matrix.shape, (rows, columns)).to_python())
+    result.columns.name, result.attributes = MATRIX, {}
     for name, part in given.items():
         assert isinstance(part.values, Numbers)
         if part.values.kind != "logical":
-            result.attrs[f"scaled:{name}"] = part.to_python()
+            result.attributes[f"scaled:{name}"] = part.to_python()
         elif part.values.values[0]:
-            result.attrs[f"scaled:{name}"] = Atomic.of(Numbers(np.asarray(learnt[name])), columns).to_python()
+            result.attributes[f"scaled:{name}"] = Atomic.of(Numbers(np.asarray(learnt[name])), columns).to_python()
     return result
 
 

@@ -41,7 +41,10 @@ def _existing(x: Any, function: str) -> Factor:
 def factor(x: Any = None, levels: Any = None, labels: Any = None, exclude: Any = NA, ordered: bool | None = None) -> Any:
     """A factor, whose levels are by default the sorted values."""
     given = map(_values, ([] if x is None else x, levels, labels, exclude))
-    return _in_place_of(x, FUNCTIONS["factor"].function(*given, ordered, state={}))
+    made = FUNCTIONS["factor"].function(*given, ordered, state={})
+    if np.any(atomic(x).values.missing() & ~made.missing()) and labels is None:
+        raise DataError("NA cannot be a level of a pandas factor: put NA in 'exclude', or give it a label")
+    return _in_place_of(x, made)
 
 
 def ordered(x: Any = None, levels: Any = None, labels: Any = None, exclude: Any = NA) -> Any:

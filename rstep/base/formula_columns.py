@@ -18,8 +18,8 @@ from rstep.vectors.values import Vector
 Columns = dict[str, Vector]
 
 
-def formula_columns(formula: str, data: Any) -> tuple[Columns, Columns]:
-    """Those on the left and those on the right, in the rows where none is missing."""
+def formula_columns(formula: str, data: Any, complete: bool = True) -> tuple[Columns, Columns]:
+    """Those on the left and those on the right, by default in the rows where none is missing."""
     frame, parsed = as_frame(data), read_formula(formula)
     if isinstance(parsed.left, Dot):
         terms = terms_of(read_formula(f"~{deparse(parsed.right)}"), list(frame.columns))
@@ -38,6 +38,8 @@ def formula_columns(formula: str, data: Any) -> tuple[Columns, Columns]:
             }
         case node:
             left = {_label(node): _value(node, frame)}
+    if not complete:
+        return left, right
     rows = np.flatnonzero(~np.any([column.missing() for column in (*left.values(), *right.values())], axis=0))
     return {name: v.take(rows) for name, v in left.items()}, {name: v.take(rows) for name, v in right.items()}
 

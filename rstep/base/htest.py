@@ -6,10 +6,17 @@ from rstep import settings
 from rstep.number_format import format_number, format_numbers
 from rstep.printing.blocks import Block
 from rstep.printing.p_values import format_p_values
-from rstep.printing.results import NamedList
-from rstep.printing.values import value_blocks
+from rstep.printing.results import NamedList, NumberedVector
+from rstep.printing.values import attribute_blocks, value_blocks
 
 RELATIONS = {"two.sided": "not equal to", "less": "less than", "greater": "greater than"}
+
+
+class Interval(NumberedVector):
+    """A confidence interval, with its level in `attrs`."""
+
+    def _blocks(self) -> list[Block]:
+        return super()._blocks() + attribute_blocks(self.attrs)
 
 
 class HypothesisTest(NamedList):
@@ -28,7 +35,7 @@ class HypothesisTest(NamedList):
         [p] = format_p_values([parts["p.value"]], max(1, digits - 3))
         figures.append(f"p-value {p}" if p.startswith("<") else f"p-value = {p}")
         width = int(0.9 * settings.current.width) - 1
-        title = ["\t" + line for line in textwrap.wrap(parts["method"], width, break_on_hyphens=False)]
+        title = ["\t" + line for line in textwrap.wrap(parts["method"].strip(), width, break_on_hyphens=False)]
         blocks: list[Block] = ["", *title, "", f"data:  {parts['data.name']}"]
         blocks += textwrap.wrap(", ".join(figures), width, break_on_hyphens=False)
         if "null.value" in parts:

@@ -146,8 +146,11 @@ def merge(
     y_rows = np.concatenate([y_rows, np.full(len(x_alone), -1), y_alone])
     shown = [_key_column(own, key, len(y_alone) > 0).take(key_rows) for (own, _), key in zip(sides, keys, strict=True)]
     if sort:
-        by_columns = len(keys) == 1 or len(x_alone) or len(y_alone)
-        rows = ordering([sort_key(key) for key in (shown if by_columns else [whole.take(key_rows)])])
+        as_one = (as_text(whole) if isinstance(whole, Factor) else whole).take(key_rows)
+        if len(keys) == 1 and isinstance(shown[0], Numbers):
+            as_one = shown[0]
+        # Only if rows without a partner are added does R sort by each key, and factors by their levels.
+        rows = ordering([sort_key(key) for key in (shown if len(x_alone) or len(y_alone) else [as_one])])
         x_rows, y_rows, shown = x_rows[rows], y_rows[rows], [key.take(rows) for key in shown]
     x_rest, y_rest = x.columns.drop(x_keys), y.columns.drop(y_keys)
     columns = [

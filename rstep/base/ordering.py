@@ -135,8 +135,7 @@ def unique(x: Any, *, fromLast: bool = False) -> Any:
 def _together(x: Any, y: Any) -> tuple[Vector, Vector, Mask]:
     """The values of x; those of both, in one type; and where in both there is a first of x's that y has too."""
     sides = [_vector(side, "a set operation").values for side in (x, y)]
-    if not all(isinstance(side, Factor) for side in sides):
-        sides = [as_text(side) if isinstance(side, Factor) else side for side in sides]
+    sides = [as_text(side) if isinstance(side, Factor) else side for side in sides]
     both = combine(*sides)
     assert both is not None
     codes = identity_codes(both)

@@ -66,15 +66,18 @@ def table(*values: Any, useNA: str = "no", dnn: Any = None, **named: Any) -> Any
     return counted([_classified(part, use_na) for _, part in columns], names).to_python()
 
 
-def xtabs(formula: str = "~.", data: Any = None, *, drop_unused_levels: bool = False) -> Any:
+def xtabs(formula: str = "~.", data: Any = None, *, na_rm: bool = False, drop_unused_levels: bool = False) -> Any:
     """Counts by the variables on the right of the formula, or totals of the one on its left."""
-    left, right = formula_columns(formula, data)
+    left, right = formula_columns(formula, data, complete=False)
     if len(left) > 1:
         raise DataError("xtabs takes one variable on the left of its formula")
     factors = [as_factor(column) for column in right.values()]
     if drop_unused_levels:
         factors = [factor.with_levels(factor.used_levels()) for factor in factors]
-    return counted(factors, list(right), numbers(*left.values()) if left else None).to_python()
+    weights = numbers(*left.values()) if left else None
+    if weights is not None and na_rm:
+        weights = Numbers(np.where(weights.missing(), 0, weights.values), weights.kind)
+    return counted(factors, list(right), weights).to_python()
 
 
 def _counts(x: Any) -> tuple[Floats, Atomic]:

@@ -1,5 +1,7 @@
 """Column names as R makes them valid."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable
 
 from rstep.language.syntax import NAME, RESERVED_WORDS
@@ -19,3 +21,10 @@ def make_names(names: Iterable[str]) -> list[str]:
             taken.add(valid[i])
         seen.add(valid[i])
     return valid
+
+
+def numbered_where_needed(names: Iterable[str]) -> list[str]:
+    """The tidyverse's unique names: one that is empty or repeated gets its position, as in x...2."""
+    given = [re.sub(r"(\.\.\.\d+)+$", "", name) for name in names]
+    counts = Counter(given)
+    return [name if name and counts[name] == 1 else f"{name}...{place}" for place, name in enumerate(given, 1)]

@@ -148,6 +148,8 @@ def sample(x: Any, size: float | None = None, replace: bool = False, prob: Array
 
     As in R, a fractional `size` is rounded down. Unlike in R, a sequence of one number stands for itself.
     """
+    if isinstance(x, bool) or (isinstance(x, Real) and 0 <= float(x) < 1):
+        x = [x]
     if isinstance(x, Real):
         if not 0 <= float(x) <= _LARGEST_POPULATION:
             raise RStepError(f"invalid first argument: a single number must be from 0 to 4.5e15, not {x!r}")
@@ -209,6 +211,19 @@ def rnorm(n: Any, mean: ArrayLike = 0, sd: ArrayLike = 1) -> NDArray[np.float64]
     drawn = np.isfinite(values) & (spread > 0)
     values[drawn] += spread[drawn] * ndtri(_stream.fine_uniform(int(drawn.sum()), 2**27))
     return _warned_of_missing(values)
+
+
+def rbinom(n: Any, size: ArrayLike, prob: ArrayLike) -> NDArray[np.int64]:
+    """`n` draws of 0 or 1: `size` must be 1. `prob` is recycled, and a sequence as `n` stands for its length."""
+    trials, chance = _recycled(n, size=size, prob=prob)
+    if not np.all(trials == 1):
+        raise RStepError("rbinom gives R's numbers only for size = 1: add up several such draws")
+    if not np.all((chance >= 0) & (chance <= 1)):
+        raise RStepError("invalid arguments: 'prob' must lie from 0 to 1, and not be missing")
+    values, drawn = chance.astype(np.int64), (chance > 0) & (chance < 1)
+    uniform, chance = _stream.uniform(int(drawn.sum())), chance[drawn]
+    values[drawn] = np.where(chance > 0.5, uniform < chance, uniform >= 1 - chance)
+    return values
 
 
 def _count(argument: str, value: Any) -> int:

@@ -145,6 +145,8 @@ def _table(x: Atomic) -> list[Block]:
     if not len(x):
         return [f"< table of extent {' x '.join(map(str, x.shape))} >"]
     texts = ["" if gap else cell for cell, gap in zip(vector_cells(x.values), x.values.missing(), strict=True)]
+    width = max(map(len, texts)) * is_plain_number(x.values)
+    texts = [cell.rjust(width) for cell in texts]
     labels = [axis_labels(axis) for axis in axes]
     if len(axes) == 1:
         return [str(axes[0].name), Grid.vector(labels[0], texts)]
@@ -173,7 +175,12 @@ def _frame(frame: pd.DataFrame, with_rows: bool) -> list[Block]:
         names = [str(name) for name in frame.columns]
         return [layout.indexed_vector(names, right=False), "<0 rows> (or 0-length row.names)"]
     shown = frame.iloc[: MAX_PRINT // frame.shape[1]]
-    headers, columns = zip(*frame_columns(shown), strict=True)
-    grid = Grid(shown.index if with_rows else [""] * len(shown), headers, [vector_cells(each) for each in columns])
+    headers = [name for name, _ in frame_columns(shown)]
+    columns: list[list[str]] = []
+    for name, column in shown.items():  # The columns of a matrix share a format.
+        values = flat(column, str(name))
+        cells = vector_cells(values.flat() if isinstance(values, Numbers) else values)
+        columns += [cells[start : start + len(shown)] for start in range(0, len(cells), len(shown))]
+    grid = Grid(shown.index if with_rows else [""] * len(shown), headers, columns)
     left = len(frame) - len(shown)
     return [grid, *[f" [ reached 'max' / getOption(\"max.print\") -- omitted {left} rows ]"] * (left > 0)]

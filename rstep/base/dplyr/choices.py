@@ -1,0 +1,81 @@
+"""Choosing columns, as `select` does."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from rstep.arguments import as_list, flag, positions_among
+
+
+@dataclass(frozen=True)
+class Choice:
+    places: Callable[[pd.DataFrame], Iterable[int]]  # From 0
+    leaves_out: bool = False
+
+
+def _as_choices(given: Any) -> list[Choice]:
+    if isinstance(given, Choice):
+        return [given]
+    items = as_list(given)
+    if any(isinstance(item, Choice | list | tuple | range) for item in items):
+        return [Choice(lambda d: chosen(d, items))]
+    if items and all(not isinstance(item, str) and item < 0 for item in items):
+        return [without([-item for item in items])]
+    return [Choice(lambda d: positions_among("select", items, list(d.columns)))]
+
+
+def chosen(d: pd.DataFrame, choices: Iterable[Any]) -> list[int]:
+    """Each choice adds to those before it, or takes from them. If the first takes, it takes from all."""
+    listed = [choice for given in choices for choice in _as_choices(given)]
+    places = list(range(d.shape[1])) if listed and listed[0].leaves_out else []
+    for choice in listed:
+        found = list(choice.places(d))
+        places = [i for i in places if i not in found] if choice.leaves_out else [*dict.fromkeys(places + found)]
+    return places
+
+
+def without(*choices: Any) -> Choice:
+    """R's minus: not these columns."""
+    return Choice(lambda d: chosen(d, choices), leaves_out=True)
+
+
+def span(first: str | int, last: str | int) -> Choice:
+    """R's `first:last`."""
+
+    def places(d: pd.DataFrame) -> range:
+        start, end = positions_among("span", [first, last], list(d.columns))
+        return range(start, end + 1) if start <= end else range(start, end - 1, -1)
+
+    return Choice(places)
+
+
+def _by_name(fits: Callable[[str, str], bool], match: Any, ignore_case: bool) -> Choice:
+    fold = str.lower if ignore_case else str
+    return Choice(lambda d: [i for m in as_list(match) for i, name in enumerate(d) if fits(fold(name), fold(m))])
+
+
+def starts_with(match: Any, ignore_case: bool = True) -> Choice:
+    """The columns whose names start so."""
+    return _by_name(str.startswith, match, ignore_case)
+
+
+def ends_with(match: Any, ignore_case: bool = True) -> Choice:
+    """The columns whose names end so."""
+    return _by_name(str.endswith, match, ignore_case)
+
+
+def contains(match: Any, ignore_case: bool = True) -> Choice:
+    """The columns whose names have this text."""
+    return _by_name(str.__contains__, match, ignore_case)
+
+
+def everything() -> Choice:
+    """All columns."""
+    return Choice(lambda d: range(d.shape[1]))
+
+
+def where(fn: Callable[[pd.Series], Any]) -> Choice:
+    """The columns for which the function is true."""
+    return Choice(lambda d: [i for i, (_, column) in enumerate(d.items()) if flag("where", fn(column))])

@@ -1,0 +1,113 @@
+"""Joining and binding frames."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import as_list, positions_among
+from rstep.base.dots import in_order
+from rstep.base.dplyr.vector_functions import of_one_type, recycled_to
+from rstep.base.dplyr.verbs import has_row_names
+from rstep.base.merging import frame_of, key_codes, pairs, with_gaps
+from rstep.errors import DataError
+from rstep.language.names import numbered_where_needed
+from rstep.number_format import NA
+from rstep.vectors.atomic import atomic, flat, form_of
+from rstep.vectors.frames import as_frame
+from rstep.vectors.values import Numbers, Vector
+
+
+def _key_names(x: pd.DataFrame, y: pd.DataFrame, by: Any) -> dict[str, str]:
+    if by is None:
+        by = [name for name in x.columns if name in y.columns]
+    if isinstance(by, Mapping) or (isinstance(by, pd.Series) and by.name is None):
+        keys = {own or other: other for own, other in by.items()}
+    else:
+        keys = {name: name for name in as_list(by)}
+    if not keys:
+        raise DataError("`by` must be supplied when `x` and `y` have no common variables")
+    positions_among("by", list(keys), list(x.columns))
+    positions_among("by", list(keys.values()), list(y.columns))
+    return keys
+
+
+def _join(x: Any, y: Any, by: Any, suffix: Sequence[str], all_x: bool, all_y: bool) -> pd.DataFrame:
+    x, y = as_frame(x, "x"), as_frame(y, "y")
+    names = _key_names(x, y, by)
+    keys = {own: of_one_type([flat(x[own]), flat(y[other])]) for own, other in names.items()}
+    left, right = np.split(key_codes(list(keys.values()), len(x) + len(y)), [len(x)])
+    x_rows, y_rows = pairs(left, right)
+    x_alone, y_alone = np.flatnonzero(~np.isin(left, right) & all_x), np.flatnonzero(~np.isin(right, left) & all_y)
+    in_x_order = np.argsort(x_rows := np.append(x_rows, x_alone), kind="stable")
+    x_rows, y_rows = x_rows[in_x_order], np.append(y_rows, np.full(len(x_alone), -1))[in_x_order]
+    key_rows, y_rows = np.append(x_rows, len(x) + y_alone), np.append(y_rows, y_alone)
+    x_rows, added = np.append(x_rows, np.full(len(y_alone), -1)), y.columns.drop(list(names.values()))
+    columns = [
+        (name, keys[name].take(key_rows))
+        if name in keys
+        else (name + suffix[0] * (name in added), with_gaps(flat(x[name]), x_rows))
+        for name in x.columns
+    ]
+    columns += [(name + suffix[1] * (name in x.columns), with_gaps(flat(y[name]), y_rows)) for name in added]
+    if len(dict(columns)) < len(columns):
+        raise DataError("the joined columns would have the same name twice: pass another 'suffix'")
+    return frame_of(columns, len(x_rows))
+
+
+def left_join(x: Any, y: Any, by: Any = None, *, suffix: Sequence[str] = (".x", ".y")) -> pd.DataFrame:
+    """Every row of `x`, with its partners in `y`. `by` has the keys' names, or maps those in `x` to those in `y`."""
+    return _join(x, y, by, suffix, all_x=True, all_y=False)
+
+
+def inner_join(x: Any, y: Any, by: Any = None, *, suffix: Sequence[str] = (".x", ".y")) -> pd.DataFrame:
+    """The rows of `x` that have partners in `y`."""
+    return _join(x, y, by, suffix, all_x=False, all_y=False)
+
+
+def full_join(x: Any, y: Any, by: Any = None, *, suffix: Sequence[str] = (".x", ".y")) -> pd.DataFrame:
+    """Every row of `x`, and then those of `y` that have no partner."""
+    return _join(x, y, by, suffix, all_x=True, all_y=True)
+
+
+def _frames(given: Any) -> list[pd.DataFrame]:
+    """A list of frames is its frames, and a named vector is one row."""
+    if form_of(given) == "list":
+        items = list(given.values() if isinstance(given, Mapping) else given)
+        if all(form_of(item) in ("frame", "list", "NULL") for item in items):
+            return [frame for item in items for frame in _frames(item)]
+    if isinstance(given, pd.Series) and given.name is None:
+        return [given.to_frame().T]
+    return [] if given is None else [as_frame(given)]
+
+
+def bind_rows(*values: Any) -> pd.DataFrame:
+    """The frames one below another. Columns are paired by name, and filled with NA."""
+    frames = [frame for value in values for frame in _frames(value)]
+    columns = [
+        (name, of_one_type([flat(d[name]) if name in d else Numbers(np.full(len(d), NA), "logical") for d in frames]))
+        for name in dict.fromkeys(name for d in frames for name in d.columns)
+    ]
+    result = frame_of(columns, sum(map(len, frames)))
+    if not any(map(has_row_names, frames)):
+        return result
+    return result.set_axis(numbered_where_needed(n for d in frames for n in (d.index if has_row_names(d) else [""] * len(d))))
+
+
+def bind_cols(*values: Any, **named: Any) -> pd.DataFrame:
+    """The frames and vectors side by side."""
+    columns: list[tuple[str, Vector]] = []
+    frames = []
+    for name, value in in_order(values, named):
+        if form_of(value) != "atomic":
+            frames += (own := _frames(value))
+            columns += [(label, flat(column)) for frame in own for label, column in frame.items()]
+        elif len(atomic(value).shape) == 1:
+            columns.append((name or "", atomic(value).values))
+        else:
+            raise DataError("bind_cols takes frames and vectors: make the matrix a frame")
+    count = next((len(column) for _, column in columns if len(column) != 1), min(1, len(columns)))
+    names = numbered_where_needed(name for name, _ in columns)
+    result = frame_of([(name, recycled_to(v, count)) for name, (_, v) in zip(names, columns, strict=True)], count)
+    return next((result.set_axis(d.index) for d in frames if has_row_names(d) and len(d) == count), result)

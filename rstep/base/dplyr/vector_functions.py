@@ -1,0 +1,123 @@
+"""dplyr's functions of vectors."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rstep.arguments import whole_number
+from rstep.base.dots import in_order
+from rstep.base.factor_tools import grouping_columns, set_levels
+from rstep.base.merging import key_codes, stacked, true_rows, with_gaps
+from rstep.base.ordering import sort_key
+from rstep.errors import DataError, DataWarning, warn
+from rstep.numerics.arrays import Positions
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.comparison import comparable
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, logical, numbers, text
+
+
+def of_one_type(parts: Sequence[Vector]) -> Vector:
+    """One after another. Numbers and text do not mix, but a bare NA goes with anything."""
+    typed = [part for part in parts if not (isinstance(part, Numbers) and not part.clock and part.missing().all())]
+    if len({isinstance(part, Numbers) for part in typed}) > 1:
+        raise DataError("Can't combine numbers with text or factors: convert one of them")
+    if typed and not isinstance(typed[0], Numbers):
+        parts = [with_gaps(typed[0], np.full(len(p), -1)) if isinstance(p, Numbers) else p for p in parts]
+    return stacked(parts)
+
+
+def recycled_to(values: Vector, count: int) -> Vector:
+    if len(values) not in (1, count):
+        raise DataError(f"a value must be of size {count} or 1, not {len(values)}")
+    return values if len(values) == count else values.take(np.zeros(count, dtype=np.intp))
+
+
+def _first_that_applies(cases: Sequence[tuple[Positions, Any]], count: int) -> Vector:
+    cases = [(rows, value) for rows, value in cases if value is not None]
+    places = np.full(count, -1)
+    for i, (rows, _) in reversed(list(enumerate(cases))):
+        places[rows] = i * count + rows
+    return with_gaps(of_one_type([recycled_to(atomic(value).values, count) for _, value in cases]), places)
+
+
+def if_else(condition: Any, true: Any, false: Any, missing: Any = None) -> Any:
+    """One of two values for each element. Factors and dates stay what they are."""
+    found = atomic(condition, "condition")
+    yes, truth = true_rows(condition, len(found)), numbers(found.values).values
+    cases = [(yes, true), (np.flatnonzero(truth == 0), false), (np.flatnonzero(np.isnan(truth)), missing)]
+    return found.holding(_first_that_applies(cases, len(found))).to_python()
+
+
+def case_when(*pairs: tuple[Any, Any], default: Any = None) -> Any:
+    """For each element, the value of the first (condition, value) pair that holds."""
+    if not pairs:
+        raise DataError("At least one condition must be supplied")
+    count = next((size for pair in pairs for part in pair if part is not None and (size := len(atomic(part))) != 1), 1)
+    cases = [(true_rows(condition, count), value) for condition, value in (*pairs, (True, default))]
+    return Atomic.of(_first_that_applies(cases, count)).to_python()
+
+
+def recode(x: Any, /, *values: Any, default: Any = None, missing: Any = None, **named: Any) -> Any:
+    """Other values for those that the keywords name, or for the numbers 1, 2 and so on. A factor gets other levels."""
+    found, given = atomic(x), in_order(values, named)
+    old, by_name = found.values, {name: value for name, value in given if name is not None}
+    if not given or len(by_name) < len(given) * (bool(by_name) or not isinstance(old, Numbers)):
+        raise DataError("recode needs replacements, all named by the values that they replace")
+    if isinstance(old, Factor):
+        if missing is not None:
+            raise DataError("'missing' is not supported for factors")
+        new = recode(text(old.levels), default=default, **by_name)
+        if isinstance(atomic(new).values, Text):
+            return set_levels(x, new)
+        return Atomic.of(with_gaps(atomic(new).values, old.codes)).to_python()
+    if isinstance(old, Numbers):
+        cases = [(old.values == float(name or i), value) for i, (name, value) in enumerate(given, 1)]
+    else:
+        cases = [(as_text(old).values == name, value) for name, value in given]
+    rest = ~np.any([old.missing(), *(rows for rows, _ in cases)], axis=0)
+    if default is None and type(of_one_type([atomic(value).values for _, value in given])) is type(old):
+        default = old
+    if default is None and rest.any():
+        warn("Unreplaced values treated as NA as `.x` is not compatible", DataWarning)
+    cases += [(rest, default), (old.missing(), missing)]
+    return Atomic.of(_first_that_applies([(np.flatnonzero(rows), v) for rows, v in cases], len(old))).to_python()
+
+
+def n_distinct(*values: Any, na_rm: bool = False) -> np.int64:
+    """The number of different values, or combinations of them."""
+    keys = [column for value in values for _, column in grouping_columns(value)]
+    if len({len(key) for key in keys}) != 1:
+        raise DataError("n_distinct takes one or more vectors of the same length")
+    missing = np.isnan([sort_key(key, sorted) for key in keys]).any(axis=0)
+    return np.int64(len(np.unique(key_codes(keys, len(keys[0]))[~(missing & na_rm)])))
+
+
+def _shifted(x: Any, by: int, default: Any) -> Any:
+    found = atomic(x)
+    source = np.arange(len(found)) - by
+    inside = (source >= 0) & (source < len(found))
+    cases = [(np.flatnonzero(inside), with_gaps(found.values, np.where(inside, source, -1)))]
+    result = _first_that_applies([*cases, (np.flatnonzero(~inside), default)], len(found))
+    if found.names is None:
+        return found.holding(result).to_python()
+    return Atomic.of(result, [found.names[i] if ok else "" for i, ok in zip(source, inside, strict=True)]).to_python()
+
+
+def lag(x: Any, n: int = 1, default: Any = None) -> Any:
+    """The value `n` places before."""
+    return _shifted(x, whole_number("n", n, 0), default)
+
+
+def lead(x: Any, n: int = 1, default: Any = None) -> Any:
+    """The value `n` places after."""
+    return _shifted(x, -whole_number("n", n, 0), default)
+
+
+def between(x: Any, left: Any, right: Any) -> Any:
+    """Whether each number or date lies from `left` to `right`."""
+    values = numbers(atomic(x).values)
+    low, high = (recycled_to(numbers(atomic(end).values), len(values)) for end in (left, right))
+    sides = [comparable(low, values, by_order=True), comparable(values, high, by_order=True)]
+    outside, unknown = np.any([a > b for a, b in sides], axis=0), np.isnan(sides).any(axis=(0, 1))
+    return Atomic.of(logical(~outside, unknown & ~outside)).to_python()

@@ -1,0 +1,210 @@
+"""The verbs of one frame. `by` names the groups of dplyr's `group_by`, which come in the C locale's order."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import as_list, positions_among, whole_number
+from rstep.base import descriptive
+from rstep.base.dots import in_order
+from rstep.base.dplyr.choices import chosen
+from rstep.base.dplyr.vector_functions import of_one_type, recycled_to
+from rstep.base.grouping import runs
+from rstep.base.merging import key_codes, true_rows
+from rstep.base.ordering import ordering, sort_key
+from rstep.errors import DataError, quoted
+from rstep.language.names import numbered_where_needed
+from rstep.numerics.arrays import Positions
+from rstep.vectors.atomic import as_array, atomic, flat, form_of
+from rstep.vectors.frames import as_frame
+from rstep.vectors.values import Vector, numbers
+
+
+def has_row_names(d: pd.DataFrame) -> bool:
+    return not pd.api.types.is_integer_dtype(d.index)
+
+
+def _rows(d: pd.DataFrame, rows: Positions, by: Any = ()) -> pd.DataFrame:
+    """Row numbers start afresh. Row names stay, unless there are groups."""
+    taken = d.iloc[rows]
+    if len(as_list(by)) or not has_row_names(d):
+        return taken.reset_index(drop=True)
+    return taken if taken.index.is_unique else taken.set_axis(numbered_where_needed(taken.index))
+
+
+def _named(d: pd.DataFrame, choices: Iterable[Any]) -> list[str]:
+    return list(d.columns[chosen(d, choices)])
+
+
+def _groups(d: pd.DataFrame, by: Any) -> list[Positions]:
+    keys = [sort_key(flat(d[name]), sorted) for name in _named(d, [by])]
+    return runs(keys) if keys else [np.arange(len(d))]
+
+
+def _value(expression: Any, d: pd.DataFrame) -> Any:
+    return expression(d) if callable(expression) else expression
+
+
+def _by_group(expression: Any, parts: list[pd.DataFrame], sizes: Iterable[int]) -> list[Vector]:
+    values = [_value(expression, part) for part in parts]
+    if any(form_of(value) != "atomic" or atomic(value).shape[1:] not in ((), (1,)) for value in values):
+        raise DataError("an expression must give a vector, not a list, a frame or a matrix of several columns")
+    return [recycled_to(atomic(value).values, size) for value, size in zip(values, sizes, strict=True)]
+
+
+def _column(d: pd.DataFrame, expression: Any, groups: list[Positions]) -> Vector:
+    groups = groups or [np.arange(0)]
+    parts = _by_group(expression, [d] if len(groups) == 1 else [d.iloc[rows] for rows in groups], map(len, groups))
+    return parts[0] if len(parts) == 1 else of_one_type(parts).take(np.argsort(np.concatenate(groups)))
+
+
+def filter(d: Any, /, *conditions: Any, by: Any = ()) -> pd.DataFrame:
+    """The rows where every condition holds."""
+    d = as_frame(d)
+    rows, groups = np.arange(len(d)), _groups(d, by)
+    for condition in conditions:
+        rows = np.intersect1d(rows, true_rows(_column(d, condition, groups), len(d)))
+    return _rows(d, rows, by)
+
+
+def mutate(d: Any, /, by: Any = (), **columns: Any) -> pd.DataFrame:
+    """The frame with these columns, each of which sees those before it. None deletes one."""
+    d = as_frame(d).reset_index(drop=True) if len(as_list(by)) else as_frame(d)
+    groups = _groups(d, by)
+    for name, expression in columns.items():
+        if expression is None:
+            d = d.drop(columns=name, errors="ignore")
+        else:
+            d[name] = as_array(_column(d, expression, groups))
+    return d
+
+
+def summarise(d: Any, /, by: Any = (), **columns: Any) -> pd.DataFrame:
+    """One row for each group. Each column sees those before it, as a single value."""
+    d = as_frame(d)
+    groups = _groups(d, by)
+    result = d[_named(d, [by])].iloc[[rows[0] for rows in groups]] if len(as_list(by)) else pd.DataFrame(index=[0])
+    result, parts = result.reset_index(drop=True), [_Group(d.iloc[rows]) for rows in groups or [np.arange(0)]]
+    for name, expression in columns.items():
+        values = _by_group(expression, parts, [1] * len(parts))
+        result[name] = as_array(of_one_type(values))[: len(result)]
+        for part, value in zip(parts, values, strict=True):
+            part.summaries = {**part.summaries, name: pd.Series(as_array(value), name=name)}
+    return result
+
+
+class _Group(pd.DataFrame):
+    """A group's rows, in which a summary, of one value, hides a column of its name."""
+
+    _metadata: ClassVar[list[str]] = ["summaries"]
+    summaries: Mapping[str, pd.Series] = MappingProxyType({})
+
+    def __getitem__(self, key: Any) -> Any:
+        return self.summaries[key] if isinstance(key, str) and key in self.summaries else super().__getitem__(key)
+
+    def __getattr__(self, name: str) -> Any:
+        return self.summaries[name] if name in self.summaries else super().__getattr__(name)
+
+
+def _new_names(d: pd.DataFrame, renamed: Iterable[tuple[str, Any]]) -> dict[int, str]:
+    places = [(name, chosen(d, [choice])) for name, choice in renamed]
+    return {i: name + str(k) * (len(own) > 1) for name, own in places for k, i in enumerate(own, 1)}
+
+
+def _under_names(d: pd.DataFrame, places: Iterable[int], names: dict[int, str]) -> pd.DataFrame:
+    places = list(places)
+    result = d.iloc[:, places].set_axis([names.get(i, d.columns[i]) for i in places], axis=1)
+    if not result.columns.is_unique:
+        raise DataError(f"Names must be unique: {quoted(result.columns[result.columns.duplicated()])}")
+    return result
+
+
+def select(d: Any, /, *choices: Any, **renamed: Any) -> pd.DataFrame:
+    """These columns, in this order. A keyword gives one a new name."""
+    d, given = as_frame(d), in_order(choices, renamed)
+    names = _new_names(d, [(name, choice) for name, choice in given if name])
+    return _under_names(d, chosen(d, [choice for _, choice in given]), names)
+
+
+def rename(d: Any, /, **renamed: Any) -> pd.DataFrame:
+    """The frame with new names, given as new="old"."""
+    d = as_frame(d)
+    return _under_names(d, range(d.shape[1]), _new_names(d, renamed.items()))
+
+
+@dataclass(frozen=True)
+class Descending:
+    key: Any
+
+
+def desc(x: Any) -> Descending:
+    """A key of `arrange`, from large to small."""
+    return Descending(x)
+
+
+def arrange(d: Any, /, *keys: Any) -> pd.DataFrame:
+    """The rows in order of the keys, each a name or an expression. Missing values come last."""
+    d = as_frame(d)
+
+    def ranks(key: Any) -> np.ndarray:
+        key = _value(key, d)
+        if isinstance(key, Descending):
+            return -ranks(key.key)
+        values = pull(d, key) if isinstance(key, str) else key
+        return sort_key(recycled_to(atomic(values).values, len(d)), sorted)
+
+    return _rows(d, ordering([*map(ranks, keys), np.zeros(len(d))]))
+
+
+def count(d: Any, /, *names: str, wt: Any = None, sort: bool = False, name: str | None = None, **columns: Any) -> Any:
+    """The number of rows, or the total of `wt`, for each combination of these columns."""
+    by = [*names, *columns]
+    name = name or next("n" * k for k in range(1, len(by) + 2) if "n" * k not in by)
+
+    def total(group: pd.DataFrame) -> Any:
+        if wt is None:
+            return np.int64(len(group))
+        return descriptive.sum(pull(group, wt) if isinstance(wt, str) else _value(wt, group), na_rm=True)
+
+    counts = summarise(mutate(d, **columns), by, **{name: total})
+    return arrange(counts, desc(name)) if sort else counts
+
+
+def distinct(d: Any, /, *choices: Any, keep_all: bool = False) -> pd.DataFrame:
+    """The first row of each combination of these columns, or of all."""
+    d = as_frame(d)
+    names = _named(d, choices) if choices else list(d.columns)
+    firsts = np.unique(key_codes([flat(d[name]) for name in names], len(d)), return_index=True)[1]
+    return _rows(d if keep_all else d[names], firsts)
+
+
+def slice(d: Any, /, *positions: Any, by: Any = ()) -> pd.DataFrame:
+    """The rows of each group at these positions, or without those at negative ones."""
+    d, kept = as_frame(d), [np.arange(0)]
+    for rows in _groups(d, by):
+        given = np.concatenate([[], *(numbers(atomic(_value(p, d.iloc[rows])).values).values for p in positions)])
+        given = given[~np.isnan(given) & (given != 0)]
+        if np.any(given % 1) or (np.any(given < 0) and np.any(given > 0)):
+            raise DataError("positions must be whole numbers, and all positive or all negative")
+        places = np.abs(given[np.abs(given) <= len(rows)]).astype(int) - 1
+        kept.append(np.delete(rows, places) if np.any(given < 0) else rows[places])
+    return _rows(d, np.concatenate(kept), by)
+
+
+def pull(d: Any, /, var: str | int = -1) -> pd.Series:
+    """One column. A negative position counts from the right."""
+    d = d if isinstance(d, pd.DataFrame) else as_frame(d)
+    if not isinstance(var, str) and var < 0:
+        var = d.shape[1] + 1 + whole_number("var", var, -d.shape[1], -1)
+    return d.iloc[:, positions_among("var", var, list(d.columns))[0]].copy()
+
+
+def drop_na(d: Any, /, *choices: Any) -> pd.DataFrame:
+    """The rows in which none of these columns, or of all, is missing."""
+    d = as_frame(d)
+    missing = [flat(d[name]).missing() for name in (_named(d, choices) if choices else d.columns)]
+    return _rows(d, np.flatnonzero(~np.any([np.zeros(len(d), bool), *missing], axis=0)))
