@@ -145,9 +145,9 @@ def contrasts(x: Any) -> Any:
     else:
         coded = _existing(x, "contrasts")
     found = contrasts_for(coded, coded.contrasts, "x")
-    is_numbered = found.suffixes == tuple(str(i + 1) for i in range(len(found.suffixes))) and found.name != "contr.SAS"
+    is_numbered = found.suffixes == tuple(str(i + 1) for i in range(len(found.suffixes)))
     rows = None if found.name == "contr.poly" else pd.Index(coded.levels, dtype=object)
-    columns = None if is_numbered else pd.Index(found.suffixes, dtype=object)
+    columns = None if is_numbered and found.name not in ("contr.treatment", "contr.SAS") else pd.Index(found.suffixes, dtype=object)
     return Atomic(Numbers(found.matrix.ravel(order="F")), found.matrix.shape, (rows, columns)).to_python()
 
 
