@@ -77,7 +77,8 @@ def _simplified(results: list[Any], names: Names) -> Any:
         if len(lengths) == 1 and lengths != {0}:
             return _as_columns(parts, parts[0].names, _index(names)).to_python()
     elif results and all(form_of(result) in ("atomic", "list", "frame") for result in results):
-        if len(lengths := {len(_elements(result)[0]) for result in results}) == 1 and lengths != {0}:
+        lengths = {len(_elements(result)[0]) for result in results}
+        if len(lengths) == 1 and lengths != {0}:
             raise DataError("R would simplify these lists to a matrix of lists: use lapply, or return vectors")
     return r_list(results, names)
 
@@ -200,7 +201,7 @@ def _as_padded_text(frame: pd.DataFrame) -> Text:
 
 def _arguments(args: Any) -> list[tuple[str | None, Any]]:
     items, names = _elements(args)
-    return list(zip(names or [None] * len(items), items, strict=True))
+    return [(names[i] if names else None, item) for i, item in enumerate(items)]
 
 
 def _called(function: Function, arguments: Sequence[tuple[str | None, Any]]) -> Any:

@@ -4,12 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rstep.arguments import number, one_of
 from rstep.base.columnwise import METHODS, cor
 from rstep.base.descriptive import mean
-from rstep.base.distributions import pchisq, pnorm, pt, qnorm, qt
+from rstep.base.distributions import pchisq, pt, qnorm, qt
 from rstep.base.formula_columns import formula_columns
 from rstep.base.htest import RELATIONS, HypothesisTest, Interval
 from rstep.base.tabulation import counted

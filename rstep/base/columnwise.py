@@ -31,7 +31,9 @@ class ScaledMatrix(Table):
     attributes: dict[str, Any]
 
     def _blocks(self) -> list[Block]:
-        parts = [block for name, value in self.attributes.items() for block in (f'attr(,"{name}")', *plain_blocks(value))]
+        parts = [
+            block for name, value in self.attributes.items() for block in (f'attr(,"{name}")', *plain_blocks(value))
+        ]
         return [*atomic_blocks(atomic(self)), *parts]
 
 

@@ -38,7 +38,9 @@ def _existing(x: Any, function: str) -> Factor:
     return found
 
 
-def factor(x: Any = None, levels: Any = None, labels: Any = None, exclude: Any = NA, ordered: bool | None = None) -> Any:
+def factor(
+    x: Any = None, levels: Any = None, labels: Any = None, exclude: Any = NA, ordered: bool | None = None
+) -> Any:
     """A factor, whose levels are by default the sorted values."""
     given = map(_values, ([] if x is None else x, levels, labels, exclude))
     made = FUNCTIONS["factor"].function(*given, ordered, state={})
@@ -147,7 +149,11 @@ def contrasts(x: Any) -> Any:
     found = contrasts_for(coded, coded.contrasts, "x")
     is_numbered = found.suffixes == tuple(str(i + 1) for i in range(len(found.suffixes)))
     rows = None if found.name == "contr.poly" else pd.Index(coded.levels, dtype=object)
-    columns = None if is_numbered and found.name not in ("contr.treatment", "contr.SAS") else pd.Index(found.suffixes, dtype=object)
+    columns = (
+        None
+        if is_numbered and found.name not in ("contr.treatment", "contr.SAS")
+        else pd.Index(found.suffixes, dtype=object)
+    )
     return Atomic(Numbers(found.matrix.ravel(order="F")), found.matrix.shape, (rows, columns)).to_python()
 
 

@@ -51,7 +51,9 @@ def _label(node: Node) -> str:
 def _value(node: Node | None, frame: pd.DataFrame) -> Vector:
     if isinstance(node, Name):
         if node.name not in frame.columns:
-            raise DataError(f"object {quoted([node.name])} not found in 'data'.{did_you_mean(node.name, frame.columns)}")
+            raise DataError(
+                f"object {quoted([node.name])} not found in 'data'.{did_you_mean(node.name, frame.columns)}"
+            )
         return flat(frame[node.name], node.name)
     if isinstance(node, Call) and node.function in FUNCTIONS:
         return FUNCTIONS[node.function]([(part.name, _value(part.value, frame)) for part in node.arguments], {})

@@ -20,7 +20,7 @@ from rstep.numerics.arrays import Positions
 from rstep.printing.plain_values import axis_labels
 from rstep.vectors.atomic import Atomic, as_array, atomic, flat, form_of
 from rstep.vectors.r_attributes import KEY
-from rstep.vectors.values import Factor, Numbers, Vector, as_factor, as_text
+from rstep.vectors.values import Factor, Numbers, Vector, as_factor
 
 
 def rows_by_code(codes: Positions, count: int) -> list[Positions]:
@@ -115,7 +115,7 @@ def aggregate(x: Any, by: Any = None, FUN: Any = None, *values: Any, data: Any =
         pooled = joined(parts)
         if all(len(part) == 1 for part in parts):
             clock = getattr(parts[0].values, "clock", None) if parts else None
-            found.append((name, as_array(replace(pooled, clock=clock) if clock else pooled)))  # type: ignore[call-arg]
+            found.append((name, as_array(replace(pooled, clock=clock) if clock else pooled)))
         elif len(set(map(len, parts))) == 1 and isinstance(pooled, Numbers):
             found.append((name, list(np.asarray(as_array(pooled)).reshape(len(parts), -1))))
             matrices[name] = {"colnames": None if parts[0].names is None else axis_labels(parts[0].names)}

@@ -48,7 +48,9 @@ def with_gaps(values: Vector, rows: Positions) -> Vector:
         return Text(np.append(values.values, np.array([None]))[rows])
     if values.values.ndim > 1:
         raise DataError("a column that is a matrix cannot be joined: make it plain columns first")
-    return values.rearranged(lambda array: np.append(array.astype(object) if array.dtype.kind in "iu" else array, NA)[rows])
+    return values.rearranged(
+        lambda array: np.append(array.astype(object) if array.dtype.kind in "iu" else array, NA)[rows]
+    )
 
 
 def stacked(parts: Sequence[Vector]) -> Vector:
@@ -76,7 +78,7 @@ def key_codes(keys: Sequence[Vector], count: int) -> Positions:
 def pairs(left: Positions, right: Positions) -> tuple[Positions, Positions]:
     """The rows of equal codes, in the order of the left and then of the right."""
     rows = np.argsort(right, kind="stable")
-    starts, ends = (np.searchsorted(right[rows], left, side) for side in ("left", "right"))  # type: ignore[call-overload]
+    starts, ends = (np.searchsorted(right[rows], left, side) for side in ("left", "right"))
     counts = ends - starts
     within = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
     return np.repeat(np.arange(len(left)), counts), rows[np.repeat(starts, counts) + within]

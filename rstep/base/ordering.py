@@ -38,7 +38,7 @@ def ordering(keys: Sequence[Floats], na_last: bool | None = True) -> Positions:
         raise DataError("argument lengths differ")
     levels = [part for key in keys for part in (np.isnan(key) == bool(na_last), np.where(np.isnan(key), 0, key))]
     rows = np.lexsort(levels[::-1])
-    return rows[~np.isnan(keys).any(axis=0)[rows]] if na_last is None else rows
+    return rows[~np.isnan(keys)[:, rows].any(axis=0)] if na_last is None else rows
 
 
 def _na_place(na_last: Any) -> bool | None:
@@ -65,7 +65,7 @@ def order(*values: Any, na_last: Any = True, decreasing: Any = False, **named: A
     keys = [sort_key(_vector(key, "order").values) for _, key in in_order(values, named) if key is not None]
     signs = np.resize([-1 if flag("decreasing", each) else 1 for each in as_list(decreasing)], len(keys))
     rows = ordering([s * key for s, key in zip(signs, keys, strict=True)] or [np.empty(0)], _na_place(na_last))
-    return Atomic.of(Numbers(rows + 1.0, "integer")).to_python()
+    return Atomic.of(Numbers(rows.astype(float) + 1, "integer")).to_python()
 
 
 def sort(x: Any, decreasing: bool = False, na_last: Any = NA) -> Any:

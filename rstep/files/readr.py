@@ -37,7 +37,7 @@ def read_csv_readr(
     `file` may be the content itself, if it has a line break. The types are never listed, whatever `show_col_types` is.
     """
     source = {"text": file} if isinstance(file, str) and "\n" in file else {"file": file}
-    layout = {"sep": ",", "dec": ".", "skip": skip, "comment_char": comment, "strip_white": trim_ws}
+    layout: dict[str, Any] = {"sep": ",", "dec": ".", "skip": skip, "comment_char": comment, "strip_white": trim_ws}
     cells = read_csv(**source, **layout, header=False, colClasses="character", na_strings=[])
     if col_names is True:
         names, cells = numbered_where_needed(cells.iloc[0]), cells.iloc[1:]

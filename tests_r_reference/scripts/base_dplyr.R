@@ -69,4 +69,4 @@ fails(if_else(TRUE, 1, "a")); fails(mutate(d, z = 1:2)); fails(select(d, zz))  #
 
 ## readr
 r <- as.data.frame(readr::read_csv(I(csv))); r; sapply(r, is.double)[1:5]  # py: r = read_csv_readr(csv); R.print(r); R.print(R.sapply(r.iloc[:, :5], lambda x: x.dtype == float))
-as.data.frame(readr::read_csv(I(csv), FALSE, na = "5", skip = 1, n_max = 1))[1:5]  # py: R.print(read_csv_readr(csv, False, na="5", skip=1, n_max=1).iloc[:, :5])
+as.data.frame(readr::read_csv(I(csv), FALSE, na = c("5", "", "NA"), skip = 1, n_max = 1))[1:5]  # py: R.print(read_csv_readr(csv, False, na=["5", "", "NA"], skip=1, n_max=1).iloc[:, :5])

@@ -92,7 +92,9 @@ def bind_rows(*values: Any) -> pd.DataFrame:
     result = frame_of(columns, sum(map(len, frames)))
     if not any(map(has_row_names, frames)):
         return result
-    return result.set_axis(numbered_where_needed(n for d in frames for n in (d.index if has_row_names(d) else [""] * len(d))))
+    return result.set_axis(
+        numbered_where_needed(n for d in frames for n in (d.index if has_row_names(d) else [""] * len(d)))
+    )
 
 
 def bind_cols(*values: Any, **named: Any) -> pd.DataFrame:
