@@ -40,6 +40,7 @@ from rstep.base.distributions import (
     qt,
     qunif,
 )
+from rstep.base.dots import named
 from rstep.base.factor_tools import (
     as_factor,
     contrasts,
@@ -113,6 +114,7 @@ __all__ = [
     "merge",
     "message",
     "min",
+    "named",
     "nlevels",
     "noquote",
     "operators",

@@ -16,6 +16,7 @@ from rstep.base.ordering import picked_from
 from rstep.base.tabulation import margins_of
 from rstep.base.vectors import combine
 from rstep.errors import DataError, DataWarning, RStepError, quoted, warn
+from rstep.formulas.formula import Formula
 from rstep.printing.plain_values import axis_labels, list_parts
 from rstep.printing.results import UnnamedList
 from rstep.printing.vector_cells import number_cells
@@ -67,6 +68,8 @@ def _index(names: Names) -> pd.Index | None:
 
 def _simplified(results: list[Any], names: Names) -> Any:
     """A vector if each result is one value, a matrix if they are equally long, and else a list."""
+    if any(isinstance(result, Formula) for result in results):  # Text to Python, but not to R
+        return r_list(results, names)
     if results and all(form_of(result) == "atomic" for result in results):
         parts = [atomic(result) for result in results]
         lengths = set(map(len, parts))

@@ -191,6 +191,8 @@ class Strings(list[str]):
 class UnnamedList(Reportable, list[Any]):
     """A list of R's without names."""
 
+    is_r_list = True
+
     def _blocks(self) -> list[Block]:
         return list_blocks((f"[[{number}]]", value_blocks(item)) for number, item in enumerate(self, 1))
 
