@@ -1,0 +1,122 @@
+"""The text of R's `str`."""
+
+import re
+from dataclasses import replace
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep import settings
+from rstep.errors import RStepError
+from rstep.number_format import format_numbers
+from rstep.printing.layout import display_width, pad
+from rstep.printing.plain_values import axis_labels, list_parts, prints_itself
+from rstep.printing.vector_cells import doubles, in_quotes, number_cells, time_cells, vector_cells
+from rstep.vectors.atomic import Atomic, atomic, form_of
+from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.values import Factor, Numbers, Text, Vector, text
+
+_TYPES = {"logical": "logi", "integer": "int", "double": "num"}
+_LONGEST_STRING = 128
+
+
+def structure(x: Any, indent: str = " ", is_column: bool = False) -> str:
+    """The lines after the first start with `indent`."""
+    x, is_top = from_other_library(x), indent == " "
+    form = form_of(x)
+    if form in ("function", "object") or (prints_itself(x) and not isinstance(x, pd.Series)):
+        raise RStepError(f"str cannot show a {type(x).__name__}, whose parts are not R's: print it, or use help")
+    if form == "NULL":
+        return " NULL"
+    if form == "atomic":
+        return _atomic(atomic(x), indent, is_column)
+    if form == "frame":
+        parts = [(str(name), column.rename(name or "")) for name, column in x.items()]
+        title = f"'data.frame':\t{len(x)} obs. of  {len(parts)} variable{'s' * (len(parts) != 1)}{':' * bool(parts)}"
+    else:
+        parts = list_parts(x)
+        title = f"List of {len(parts)}" if parts else " Named list()" if isinstance(x, dict) else " list()"
+    return "\n".join([title, *_parts(parts, indent, form == "frame" and is_top)])
+
+
+def _parts(parts: list[tuple[str, Any]], indent: str, are_columns: bool = False) -> list[str]:
+    width = max((display_width(name) for name, _ in parts), default=0)
+    return [f"{indent}$ {pad(name, width, False)}:{structure(x, indent + ' ..', are_columns)}" for name, x in parts]
+
+
+def _atomic(x: Atomic, indent: str, is_column: bool) -> str:
+    values, inner = x.values, indent + " .."
+    if isinstance(values, Numbers) and values.values.ndim == 2:
+        raise RStepError("str cannot show a column that is a matrix: leave it out")
+    extent = "[" + ", ".join(f"1:{size}" if size else "0 " for size in x.shape)
+    extent += "(1d)]" if x.is_table and len(x.shape) == 1 else "]"
+    if isinstance(values, Factor):
+        first = _factor(values)
+    elif isinstance(values, Numbers) and values.clock:
+        first = _dates(values, "" if is_column else extent, indent == " ")
+    else:
+        kind = " 'table'" if x.is_table else " Named" * (x.names is not None)
+        kind += " chr" if isinstance(values, Text) else " " + _TYPES[values.kind]
+        if x.is_table or len(x.shape) == 2:
+            kind += " " + extent
+        elif len(x) != 1:
+            kind += (" " if len(x) else "") if is_column else " " + extent if len(x) else "(0)"
+        first = kind + " " + _first_values(values, settings.current.width - 4 - len(kind) if indent == " " else None)
+    labels = [None if axis is None else text(axis_labels(axis)) for axis in x.labels]
+    if all(axis is None for axis in labels):
+        return first
+    if len(labels) == 1 and not x.is_table:
+        return f'{first}\n{indent}- attr(*, "names")={structure(labels[0], inner)}'
+    titles = [str(axis.name) if x.is_table and axis is not None else "" for axis in x.labels]
+    parts = _parts(list(zip(titles, labels, strict=True)), inner)
+    return "\n".join([first, f'{indent}- attr(*, "dimnames")=List of {len(labels)}', *parts])
+
+
+def _start(values: Vector, count: int) -> Any:
+    return values.take(np.arange(min(count, len(values))))
+
+
+def _listed(cells: list[str], total: int) -> str:
+    return " ".join(cells) + " ..." * (total > len(cells))
+
+
+def _first_values(values: Numbers | Text, room: int | None) -> str:
+    """Text fills the `room`, if it stands alone."""
+    if isinstance(values, Text):
+        cells = vector_cells(_start(values, 4 if room is None else room), quote=True)
+        if room is not None:
+            cells = cells[: max(1, sum(end < room for end in accumulate(display_width(cell) + 1 for cell in cells)))]
+        cut = '"| __truncated__'
+        cells = [cell[: _LONGEST_STRING - len(cut)] + cut if len(cell) > _LONGEST_STRING else cell for cell in cells]
+    elif values.kind == "double":
+        shown = doubles(_start(values, 10))
+        shown = shown if all(map(_is_short, shown)) else shown[:5]
+        cells = [re.sub(r"\.0+$|(\.\d*[1-9])0+$", r"\1", c.strip().removesuffix("e+00")) for c in format_numbers(shown, 3)]
+    else:
+        cells = number_cells(_start(values, 6 if values.kind == "logical" else 10))
+    return _listed(cells, len(values))
+
+
+def _is_short(x: float) -> bool:
+    return x != x or x == 0 or (1e-10 < abs(x) < 1e10 and abs(x - float(f"{x:.3g}")) <= 9e-16 * abs(x))
+
+
+def _factor(factor: Factor) -> str:
+    levels, between = [in_quotes(level) for level in factor.levels[:9]], "<" if factor.ordered else ","
+    shown = levels[: 1 + sum(end <= 13 for end in accumulate(len(level) + 1 for level in levels))]
+    count = len(factor.levels)
+    listed = between.join([*shown, *[".."] * (count > len(shown))])
+    codes = ["NA" if code < 0 else str(code + 1) for code in factor.codes[:10]]
+    kind = "Ord.factor" if factor.ordered else "Factor"
+    return f" {kind} w/ {count} level{'s' * (count != 1)}{' ' * bool(count)}{listed}: {_listed(codes, len(factor))}"
+
+
+def _dates(values: Numbers, extent: str, is_top: bool) -> str:
+    assert values.clock
+    if values.clock.is_span or not len(values):
+        raise RStepError("str cannot show differences of times, or no dates: use as_numeric")
+    count = 2 if not is_top else 5 if values.clock.r_class == "Date" else 3
+    cells = ["NA" if cell is None else in_quotes(cell) for cell in time_cells(_start(values, count))]
+    return f" {values.clock.r_class}{extent}, format: {_listed(cells, len(values))}"
