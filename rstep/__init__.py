@@ -17,6 +17,7 @@ from rstep.errors import (
 )
 from rstep.files.r_files import load, read_rds
 from rstep.files.text_tables import read_csv, read_csv2, read_delim, read_table
+from rstep.files.writing import write_csv, write_table
 from rstep.formulas.formula import Formula
 from rstep.models.anova import anova
 from rstep.models.formula_tools import (
@@ -216,6 +217,8 @@ __all__ = [
     "weights",
     "which_max",
     "which_min",
+    "write_csv",
+    "write_table",
 ]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from rstep.base.registry import r_function
 from rstep.errors import DataError, quoted
 from rstep.vectors import times
+from rstep.vectors.atomic import atomic, flat
 from rstep.vectors.comparison import on_one_clock, read_times
 from rstep.vectors.values import Numbers, Text, as_numeric, recycled, vector
 
@@ -111,3 +112,10 @@ def time_arithmetic(operator: str, a: Numbers, b: Numbers, in_seconds: bool = Fa
             raise DataError(f"{operator} is not defined for {classes}: use as.numeric() first")
     function = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}[operator]
     return Numbers(function(*recycled(a.values, b.values)), clock=clock)
+
+
+def as_Date(x: Any, format: str | None = None, *, origin: Any = None) -> Any:
+    """Dates from text, times or counts of days. Text that does not fit the `format` is an error."""
+    found = atomic(x)
+    layout, start = (None if given is None else flat(given) for given in (format, origin))
+    return found.holding(_as_date(found.values, layout, origin=start)).to_python()

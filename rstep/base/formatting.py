@@ -58,8 +58,9 @@ def format(
     if isinstance(x, str) and type(x) is not str and hasattr(x, "node"):  # A formula
         raise RStepError("format cannot break a formula into lines as R does: use deparse or print")
     if form_of(x) == "frame":
-        shared = {"scientific": scientific, "big_mark": big_mark}
-        columns = [_format(column, trim, digits, nsmall, justify, width, **shared) for _, column in x.items()]
+        side = "none" if justify == "left" else justify
+        shared: dict[str, Any] = {"scientific": scientific, "big_mark": big_mark}
+        columns = [_format(column, trim, digits, nsmall, side, width, **shared) for _, column in x.items()]
         return pd.concat(columns, axis=1) if columns else x.copy()
     if x is None:
         return "NULL"

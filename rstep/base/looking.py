@@ -1,7 +1,6 @@
 """A first look at a value."""
 
 import sys
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,8 +10,8 @@ import pandas as pd
 from rstep.arguments import flag, number
 from rstep.console import printable
 from rstep.errors import DataError
-from rstep.printing.results import NumberedVector, PlainMatrix
 from rstep.printing.reports import Reportable
+from rstep.printing.results import NumberedVector, PlainMatrix
 from rstep.printing.structure import structure
 from rstep.vectors.atomic import atomic, form_of
 from rstep.vectors.other_frames import from_other_library

@@ -126,7 +126,8 @@ def _filled(layout: str, arguments: list[_Argument], row: int, used: set[int]) -
         flags, value = flags + "-" * (width < 0), argument(int(place) - 1 if place else next(places))
         if letter == "s":
             word = value.words[row % len(value.words)][:precision]
-            return word.ljust(abs(width)) if "-" in flags else word.rjust(width)
+            spaces = " " * (abs(width) - len(word.encode()))  # R counts bytes.
+            return word + spaces if "-" in flags else spaces + word
         return c_number(value.number(row, letter), flags, abs(width), precision, letter)
 
     return _FORMAT.sub(field, layout)
@@ -144,4 +145,4 @@ def sprintf(fmt: Any, *values: Any) -> Any:
     made = text(None if each is None else _filled(each, arguments, row, used) for row, each in enumerate(spelled))
     if unused := len(arguments) - len(used):
         warn(f"{'one argument' if unused == 1 else 'arguments'} not used by format {quoted(spelled[:1])}", DataWarning)
-    return (layouts.holding(made) if len(made) == len(layouts) else Atomic.of(made)).to_python()
+    return Atomic.of(made).to_python()

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import cycle, islice
 from typing import Any
 
@@ -32,7 +31,7 @@ def nchar(x: Any, type: str = "chars") -> Any:
         raise DataError("nchar requires text, not a factor: use as_character")
     sizes: dict[str, Callable[[str], int]] = {"chars": len, "bytes": lambda w: len(w.encode()), "width": display_width}
     found, type = text_values(x), one_of("type", type, list(sizes))
-    gap = NA if type == "chars" else len("NA")
+    gap = len("NA") if type == "width" else NA
     counts = [gap if word is None else sizes[type](word) for word in strings(found.values)]
     return found.holding(Numbers(np.array(counts, dtype=float), "integer")).to_python()
 
@@ -143,7 +142,7 @@ def grep(
 ) -> Any:
     """The positions of the strings that hold the pattern, or with `value` the strings."""
     found = text_values(x)
-    places = np.flatnonzero((_matching(pattern, found, ignore_case, perl, fixed) != invert) & ~found.values.missing())
+    places = np.flatnonzero(_matching(pattern, found, ignore_case, perl, fixed) != invert)
     if value:
         return Atomic.of(found.values.take(places), None if found.names is None else found.names[places]).to_python()
     return Atomic.of(Numbers(places + 1.0, "integer")).to_python()
@@ -155,7 +154,7 @@ def _expanded(replacement: str, found: re.Match[str], perl: bool) -> str:
     for escaped, plain in re.findall(r"\\(.)|([^\\])", replacement, re.S):
         if perl and escaped in cases:
             case = cases[escaped]
-        elif escaped.isdecimal():
+        elif escaped.isdecimal() and escaped != "0":
             parts.append(case(found[int(escaped)] or "") if int(escaped) <= found.re.groups else "")
         else:
             parts.append(escaped or plain)

@@ -1,13 +1,11 @@
 """R's `summary` of data."""
 
 import math
-from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
-from rstep import settings
 from rstep.arguments import whole_number
 from rstep.base.maths import quantiles
 from rstep.errors import RStepError
@@ -18,7 +16,7 @@ from rstep.printing.layout import display_width, escaped, pad
 from rstep.printing.plain_values import axis_labels, frame_columns
 from rstep.printing.results import NamedVector, Table
 from rstep.printing.vector_cells import in_quotes, time_cells
-from rstep.vectors.atomic import atomic, flat, form_of
+from rstep.vectors.atomic import atomic, form_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import Factor, Numbers, Text, Vector
 
@@ -54,8 +52,6 @@ class VectorSummary(NamedVector):
 
 class FrameSummary(Table):
     """The printed cells, as in R."""
-
-    _metadata: ClassVar[list[str]] = []
 
     def _body(self) -> list[Block]:
         columns = [["" if pd.isna(cell) else escaped(cell) for cell in column] for _, column in self.items()]

@@ -23,7 +23,6 @@ from rstep.vectors.values import (
     numbers,
     recycled,
     scalar,
-    text,
     vector,
 )
 
@@ -207,15 +206,3 @@ def _complete_cases(x: object, *others: object) -> Numbers:
         p.isna().any(axis=1).to_numpy() if isinstance(p, pd.DataFrame) else vector(p).missing() for p in (x, *others)
     )
     return logical(~np.any(np.broadcast_arrays(*recycled(*masks)), axis=0))
-
-
-@r_function("paste")
-def _paste(x: object, *others: object, sep: object = None) -> Text:
-    separator = " " if sep is None else as_text(sep).values[0]
-    columns = np.broadcast_arrays(*recycled(*(as_text(part).values for part in (x, *others))))
-    return text(separator.join("NA" if word is None else word for word in row) for row in zip(*columns, strict=True))
-
-
-@r_function("paste0")
-def _paste0(x: object, *others: object) -> Text:
-    return _paste(x, *others, sep=text([""]))

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.errors import DataError, quoted
+from rstep.number_format import NA
 from rstep.vectors.conversion import to_python
 from rstep.vectors.number_text import NUMBER
 from rstep.vectors.values import LONG, as_factor, text
@@ -75,7 +76,13 @@ def _as_numbers(column: pd.Series, wanted: str | None, missing: list[str], dec: 
             )
         dtypes = ("int64", "Int64") if is_long or not largest >= 2**31 else ("float64", "float64")
     typed = pd.Series(values.reindex(codes).to_numpy(), column.index)
-    return typed.astype(dtypes[int(typed.isna().any())])
+    typed = typed.astype(dtypes[int(typed.isna().any())])
+    return _with_na(typed, ~np.append(present, False)[codes]) if typed.dtype == float else typed
+
+
+def _with_na(numbers: pd.Series, gaps: Any) -> pd.Series:
+    """A gap is R's NA, while the word NaN is not."""
+    return pd.Series(np.where(gaps, NA, numbers), numbers.index)
 
 
 def _plain_decimals(column: pd.Series, dec: str) -> pd.Series | None:
@@ -85,7 +92,7 @@ def _plain_decimals(column: pd.Series, dec: str) -> pd.Series | None:
     if dec not in characters or re.search(rf"[^-+0-9eE{re.escape(dec)}]", characters):
         return None
     try:
-        return (filled if dec == "." else filled.str.replace(dec, ".")).astype(float)
+        return _with_na((filled if dec == "." else filled.str.replace(dec, ".")).astype(float), filled.isna())
     except ValueError:
         return None
 

@@ -1,9 +1,10 @@
 """R's generic functions for fitted models. Each calls the class's method, or refuses by name."""
 
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar, overload
 
 import pandas as pd
 
+from rstep.base.summaries import data_summary, is_data
 from rstep.entry_point import entry_point
 from rstep.models.dispatch import adopted, part
 from rstep.models.wald import wald_intervals
@@ -32,8 +33,17 @@ class _HasVcov(Protocol[_Result]):
     def vcov(self, *arguments: Any, **keywords: Any) -> _Result: ...
 
 
-def summary(object: _HasSummary[_Result], *arguments: Any, **keywords: Any) -> _Result:
-    """R's summary of a fit. It takes `correlation=True`, and for a glm a known `dispersion`."""
+@overload
+def summary(object: _HasSummary[_Result], *arguments: Any, **keywords: Any) -> _Result: ...
+@overload
+def summary(object: Any, *arguments: Any, **keywords: Any) -> Any: ...
+def summary(object: Any, *arguments: Any, **keywords: Any) -> Any:
+    """R's summary of a fit, or of a frame, matrix, vector or factor.
+
+    A fit takes `correlation=True`, and a glm a known `dispersion`. Data take `maxsum` and `digits`.
+    """
+    if is_data(object):
+        return data_summary(object, *arguments, **keywords)
     return part(object, "summary")(*arguments, **keywords)
 
 

@@ -1,7 +1,5 @@
 """The text of R's `str`."""
 
-import re
-from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
@@ -82,10 +80,10 @@ def _listed(cells: list[str], total: int) -> str:
     return " ".join(cells) + " ..." * (total > len(cells))
 
 
-def _first_values(values: Numbers | Text, room: int | None) -> str:
-    """Text fills the `room`, if it stands alone."""
+def _first_values(values: Numbers | Text, room: int | None, strings: int = 4) -> str:
+    """Text fills the `room`, if it stands alone, and otherwise shows so many `strings`."""
     if isinstance(values, Text):
-        cells = vector_cells(_start(values, 4 if room is None else room), quote=True)
+        cells = vector_cells(_start(values, strings if room is None else room), quote=True)
         if room is not None:
             cells = cells[: max(1, sum(end < room for end in accumulate(display_width(cell) + 1 for cell in cells)))]
         cut = '"| __truncated__'
@@ -93,10 +91,16 @@ def _first_values(values: Numbers | Text, room: int | None) -> str:
     elif values.kind == "double":
         shown = doubles(_start(values, 10))
         shown = shown if all(map(_is_short, shown)) else shown[:5]
-        cells = [re.sub(r"\.0+$|(\.\d*[1-9])0+$", r"\1", c.strip().removesuffix("e+00")) for c in format_numbers(shown, 3)]
+        cells = [_shortened(cell.strip()) for cell in format_numbers(shown, 3)]
     else:
         cells = number_cells(_start(values, 6 if values.kind == "logical" else 10))
     return _listed(cells, len(values))
+
+
+def _shortened(number: str) -> str:
+    if "." not in number:
+        return number
+    return number.removesuffix("e+00") if "e" in number else number.rstrip("0").removesuffix(".")
 
 
 def _is_short(x: float) -> bool:
@@ -117,6 +121,5 @@ def _dates(values: Numbers, extent: str, is_top: bool) -> str:
     assert values.clock
     if values.clock.is_span or not len(values):
         raise RStepError("str cannot show differences of times, or no dates: use as_numeric")
-    count = 2 if not is_top else 5 if values.clock.r_class == "Date" else 3
-    cells = ["NA" if cell is None else in_quotes(cell) for cell in time_cells(_start(values, count))]
-    return f" {values.clock.r_class}{extent}, format: {_listed(cells, len(values))}"
+    room = settings.current.width - 4 if is_top else None
+    return f" {values.clock.r_class}{extent}, format: {_first_values(text(time_cells(values)), room, 2)}"
