@@ -24,6 +24,7 @@ from rstep.base.strings import (
     trimws,
 )
 from rstep.base.summaries import summary
+from rstep.base.tibbles import glimpse, print_tibble
 
 __all__ = [
     "FUNCTIONS",
@@ -36,6 +37,7 @@ __all__ = [
     "file_path",
     "format",
     "formatC",
+    "glimpse",
     "grep",
     "grepl",
     "gsub",
@@ -49,6 +51,7 @@ __all__ = [
     "paste",
     "paste0",
     "print",
+    "print_tibble",
     "sprintf",
     "startsWith",
     "stop",

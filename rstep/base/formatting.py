@@ -47,7 +47,7 @@ def format(
     trim: bool = False,
     digits: int | None = None,
     nsmall: int = 0,
-    justify: str = "left",
+    justify: str | None = None,
     width: int | None = None,
     *,
     scientific: bool | int | None = None,
@@ -58,9 +58,8 @@ def format(
     if isinstance(x, str) and type(x) is not str and hasattr(x, "node"):  # A formula
         raise RStepError("format cannot break a formula into lines as R does: use deparse or print")
     if form_of(x) == "frame":
-        side = "none" if justify == "left" else justify
         shared: dict[str, Any] = {"scientific": scientific, "big_mark": big_mark}
-        columns = [_format(column, trim, digits, nsmall, side, width, **shared) for _, column in x.items()]
+        columns = [_format(column, trim, digits, nsmall, justify or "none", width, **shared) for _, column in x.items()]
         return pd.concat(columns, axis=1) if columns else x.copy()
     if x is None:
         return "NULL"
@@ -72,7 +71,7 @@ def format(
     if format is not None:
         raise DataError("'format' is for dates: use formatC or sprintf for numbers")
     if not isinstance(values, Numbers):
-        cells, justify = words(values), one_of("justify", justify, ("left", "right", "centre", "none"))
+        cells, justify = words(values), one_of("justify", justify or "left", ("left", "right", "centre", "none"))
         least = max([least, *map(display_width, cells)])
         return found.holding(text(_justified(cell, least, justify) for cell in cells)).to_python()
     digits = None if digits is None else whole_number("digits", digits, 1, 22)

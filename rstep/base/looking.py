@@ -10,8 +10,7 @@ import pandas as pd
 from rstep.arguments import flag, number
 from rstep.console import printable
 from rstep.errors import DataError
-from rstep.printing.reports import Reportable
-from rstep.printing.results import NumberedVector, PlainMatrix
+from rstep.printing.results import NamedVector, NumberedVector, PlainMatrix, Table
 from rstep.printing.structure import structure
 from rstep.vectors.atomic import atomic, form_of
 from rstep.vectors.other_frames import from_other_library
@@ -44,7 +43,7 @@ def _numbered(rows: np.ndarray) -> pd.Index:
 def _end(x: Any, n: float, last: bool, keepnums: bool) -> Any:
     x, n = from_other_library(x), n if np.ndim(n) == 0 and n in (np.inf, -np.inf) else number("n", n)
     form = form_of(x)
-    if isinstance(x, Reportable) and isinstance(x, pd.DataFrame | pd.Series) and not isinstance(x, NumberedVector):
+    if isinstance(x, Table | NamedVector) and not isinstance(x, NumberedVector):
         rows = _rows(len(x), n, last)
         part = type(x)(x.iloc[rows]).__finalize__(x)  # It goes on printing as its kind does.
         part.attrs = {}

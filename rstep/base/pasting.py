@@ -125,7 +125,7 @@ def _filled(layout: str, arguments: list[_Argument], row: int, used: set[int]) -
         width, precision = size(wide), None if decimals is None else size(decimals)
         flags, value = flags + "-" * (width < 0), argument(int(place) - 1 if place else next(places))
         if letter == "s":
-            word = value.words[row % len(value.words)][:precision]
+            word = value.words[row % len(value.words)].encode()[:precision].decode(errors="ignore")
             spaces = " " * (abs(width) - len(word.encode()))  # R counts bytes.
             return word + spaces if "-" in flags else spaces + word
         return c_number(value.number(row, letter), flags, abs(width), precision, letter)

@@ -5,7 +5,7 @@ import string
 import warnings
 from collections.abc import Iterator
 
-from rstep.errors import RStepError, quoted
+from rstep.errors import RDifferenceWarning, RStepError, quoted, warn
 
 _CLASSES = {
     "alpha": r"[^\W\d_]",
@@ -60,6 +60,7 @@ class Pattern:
         outline = "" if perl or fixed else "".join(token if len(token) == 1 else "x" for token in tokens)
         # Of several ways to match, POSIX takes the longest and Python the first.
         self.has_choices = bool(re.search(r"\||\)[?*+{]", outline))
+        self.has_word_edges = not (perl or fixed or "^" in tokens) and bool({r"\b", r"\<"} & set(tokens))
         flags = (re.I if ignore_case and not fixed else 0) | (re.A if perl else re.S)
         try:
             if re.search(r"\(\?[^:]|[*+?}]\+", outline) or (self.has_choices and re.search(r"[*+?}]\?", outline)):
@@ -87,3 +88,5 @@ class Pattern:
             if found[0] or found.start() != ended:
                 yield found
             start, ended = found.end() + (not found[0]), found.end()
+            if self.has_word_edges and self.compiled.match(word[start:]) and not self.compiled.match(word, start):
+                warn("R's gsub sees the edge of a word after each match, and rstep does not", RDifferenceWarning)

@@ -145,7 +145,7 @@ def grep(
     places = np.flatnonzero(_matching(pattern, found, ignore_case, perl, fixed) != invert)
     if value:
         return Atomic.of(found.values.take(places), None if found.names is None else found.names[places]).to_python()
-    return Atomic.of(Numbers(places + 1.0, "integer")).to_python()
+    return Atomic.of(Numbers(places.astype(float) + 1, "integer")).to_python()
 
 
 def _expanded(replacement: str, found: re.Match[str], perl: bool) -> str:

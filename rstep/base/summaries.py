@@ -46,7 +46,8 @@ class VectorSummary(NamedVector):
 
     def _blocks(self) -> list[Block]:
         cells = [cell.strip() for cell in self.cells(summary_digits())]
-        shown = ["" if cell in ("NA", "NaN") else in_quotes(cell) if self.clock else cell for cell in cells]
+        blank = () if _GAPS in self.index else ("NA", "NaN")
+        shown = ["" if cell in blank else in_quotes(cell) if self.clock else cell for cell in cells]
         return [Grid.vector(list(self.index), shown)]
 
 

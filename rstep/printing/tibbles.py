@@ -1,0 +1,188 @@
+"""The text of a tibble's `print` and `glimpse`. The rules are read off R's output in scripts/base_tibbles.R."""
+
+import math
+import re
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from rstep import settings
+from rstep.errors import RStepError, quoted
+from rstep.language.names import make_names
+from rstep.number_format import format_number, round_significant
+from rstep.printing.layout import display_width, pad
+from rstep.printing.vector_cells import doubles, in_quotes, is_plain_number, strings, vector_cells, words
+from rstep.vectors.atomic import flat
+from rstep.vectors.values import Factor, Numbers, Text, Vector
+
+_TYPES = {"logical": "<lgl>", "integer": "<int>", "double": "<dbl>"}
+_SIGNIFICANT = 3
+_WIDEST_DECIMAL = 13
+_SHORTEST_TEXT = 3
+_SHORTEST_TITLE = 20
+_MOST_FOOTER_LINES = 7
+_GLUE = "\0"  # A space at which no line is broken
+
+
+def _type(name: str, values: Vector) -> str:
+    if isinstance(values, Factor):
+        return "<ord>" if values.ordered else "<fct>"
+    if isinstance(values, Text):
+        return "<chr>"
+    if values.values.ndim > 1 or (values.clock and values.clock.r_class != "Date"):
+        raise RStepError(f"column {quoted([name])} holds times or a matrix, which only print shows")
+    return "<date>" if values.clock else _TYPES[values.kind]
+
+
+def _title(name: str) -> str:
+    return name if make_names([name]) == [name] else f"`{name}`"
+
+
+def _cut(cell: str, width: int) -> str:
+    if display_width(cell) <= width:
+        return cell
+    while display_width(cell) >= width:
+        cell = cell[:-1]
+    return cell + "…"
+
+
+def _decimal(x: float) -> str:
+    """Zeros at the end stay, and so does a bare point, where digits were lost."""
+    if not math.isfinite(x) or x == 0:
+        return format_number(x)
+    decimals = max(0, _SIGNIFICANT - 1 - math.floor(math.log10(abs(x))))
+    rounded = f"{round_significant(x, _SIGNIFICANT) if decimals else x:#.{decimals}f}"
+    is_exact = math.isclose(float(rounded), x, rel_tol=1e-15)
+    return rounded.rstrip("0").removesuffix(".") if is_exact else rounded
+
+
+def _on_the_point(cells: list[str]) -> list[str]:
+    parts = [cell.partition(".") for cell in cells]
+    before, after = max(len(p[0]) for p in parts), max(len(p[1] + p[2]) for p in parts)
+    return [whole.rjust(before) + (point + fraction).ljust(after) for whole, point, fraction in parts]
+
+
+def _scientific(numbers: list[float]) -> list[str]:
+    powers = [int(f"{x:.{_SIGNIFICANT - 1}e}".partition("e")[2]) if math.isfinite(x) and x else None for x in numbers]
+    present = [power for power in powers if power is not None]
+    signed, digits = min(present, default=0) < 0, max((len(str(abs(power))) for power in present), default=0)
+    mantissas = _on_the_point([_decimal(x / 10.0 ** (power or 0)) for x, power in zip(numbers, powers, strict=True)])
+    tails = ["" if p is None else "e" + ("-" if p < 0 else "+") * signed + str(abs(p)).rjust(digits) for p in powers]
+    return [mantissa + tail.ljust(max(map(len, tails))) for mantissa, tail in zip(mantissas, tails, strict=True)]
+
+
+@dataclass(frozen=True)
+class _Column:
+    title: str
+    type: str
+    cells: list[str]
+    narrow: list[str]  # For when there is too little room
+    right: bool
+
+    @classmethod
+    def of(cls, name: str, values: Vector) -> "_Column":
+        title, kind = _title(name), _type(name, values)
+        if not len(values):
+            return cls(title, kind, [], [], False)
+        if isinstance(values, Numbers) and is_plain_number(values) and values.kind != "logical":
+            numbers = doubles(values)
+            cells, narrow = _on_the_point([_decimal(x) for x in numbers]), _scientific(numbers)
+            cells = narrow if len(cells[0]) > _WIDEST_DECIMAL else cells
+            return cls(title, kind, cells, min(cells, narrow, key=lambda each: len(each[0])), True)
+        if isinstance(values, Numbers):
+            return cls(title, kind, words(values), words(values), False)
+        labels = strings(values)
+        unclear = any(label is not None and re.search(r'^$|^\s|\s$|["\\\n\t]', label) for label in labels)
+        cells = vector_cells(values)
+        if unclear:
+            cells = [" " * isinstance(values, Text) + "<NA>" if label is None else in_quotes(label) for label in labels]
+        return cls(title, kind, cells, [_cut(cell, _SHORTEST_TEXT) for cell in cells], False)
+
+    @property
+    def most(self) -> int:
+        return max(map(display_width, [self.title, self.type, *self.cells]))
+
+    @property
+    def least(self) -> int:
+        return max(map(display_width, [_cut(self.title, _SHORTEST_TITLE), self.type, *self.narrow]))
+
+    def lines(self, width: int) -> list[str]:
+        cells = self.narrow if self.right and len(self.cells[0]) > width else self.cells
+        return [pad(_cut(cell, width), width, self.right) for cell in (self.title, self.type, *cells)]
+
+
+def _widths(columns: list[_Column], room: int) -> list[int]:
+    """As many columns as fit at their narrowest. What is left goes to the first that can use it."""
+    widths = [column.least for column in columns]
+    widths = widths[: int(np.sum(np.cumsum([width + 1 for width in widths]) <= room))]
+    spare = room - sum(widths) - len(widths)
+    wanted = [column.most - width for column, width in zip(columns, widths, strict=False)]
+    if sum(wanted) <= spare:
+        return [column.most for column in columns[: len(widths)]]
+    if any(display_width(column.title) > _SHORTEST_TITLE for column in columns[: len(widths)]) or not widths:
+        raise RStepError("cannot shorten long column names as a tibble does: use print, or select fewer columns")
+    for place, want in enumerate(wanted):
+        widths[place] += min(want, spare)
+        spare -= min(want, spare)
+    return widths
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _grouping(frame: pd.DataFrame, groups: Sequence[str]) -> str:
+    return f"{', '.join(groups)} [{len(frame[list(groups)].drop_duplicates()):,}]"
+
+
+def _footer(hidden: list[_Column], more: str, most_lines: int) -> list[str]:
+    for count in range(len(hidden), 0, -1):
+        listed = [f"{c.title} {c.type}".replace(" ", _GLUE) for c in hidden[:count]] + ["…"] * (count < len(hidden))
+        lines = textwrap.wrap(
+            f"{_counted(len(hidden), more + 'variable')}: {', '.join(listed)}",
+            settings.current.width - 1,
+            initial_indent="# ℹ ",
+            subsequent_indent="#   ",
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        if len(lines) <= most_lines:
+            return [line.replace(_GLUE, " ") for line in lines]
+    return []
+
+
+def tibble_text(frame: pd.DataFrame, groups: Sequence[str], n: float | None) -> str:
+    count = int(min(len(frame), (10 if len(frame) > 20 else 20) if n is None else n))
+    columns = [_Column.of(str(name), flat(column).take(np.arange(count))) for name, column in frame.items()]
+    lines = [f"# A tibble: {len(frame):,} × {frame.shape[1]:,}"]
+    lines += [f"# Groups:   {_grouping(frame, groups)}"] if groups else []
+    stub = [label.rjust(len(str(count))) for label in ["", "", *map(str, range(1, count + 1))]]
+    widths = _widths(columns, settings.current.width - len(stub[0])) if count else []
+    if widths:
+        lines += map(" ".join, zip(stub, *map(_Column.lines, columns, widths), strict=True))
+    rest = [f"# ℹ {_counted(len(frame) - count, 'more row')}"] * (count < len(frame))
+    return "\n".join(
+        lines + rest + _footer(columns[len(widths) :], "more " * bool(count), _MOST_FOOTER_LINES - len(rest))
+    )
+
+
+def _glimpsed(values: Vector) -> list[str]:
+    if is_plain_number(values):
+        return [cell.strip() for cell in vector_cells(values)]
+    needs_quotes = isinstance(values, Text) or (isinstance(values, Factor) and any("," in w for w in words(values)))
+    return vector_cells(values, quote=True) if needs_quotes else words(values)
+
+
+def glimpse_text(frame: pd.DataFrame, groups: Sequence[str]) -> str:
+    width, rows = settings.current.width, np.arange(min(len(frame), settings.current.width // 3))
+    lines = [f"Rows: {len(frame):,}", f"Columns: {frame.shape[1]:,}"]
+    lines += [f"Groups: {_grouping(frame, groups)}"] if groups else []
+    titles = [_title(str(name)) for name in frame.columns]
+    for title, (_, column) in zip(titles, frame.items(), strict=True):
+        values = flat(column)
+        start = f"$ {pad(title, max(map(display_width, titles)), False)} {_type(title, values)} "
+        lines.append(_cut(start + ", ".join(_glimpsed(values.take(rows))), width - 1))
+    return "\n".join(lines)
