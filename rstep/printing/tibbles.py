@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ from rstep.vectors.atomic import flat
 from rstep.vectors.values import Factor, Numbers, Text, Vector
 
 _TYPES = {"logical": "<lgl>", "integer": "<int>", "double": "<dbl>"}
+_EPSILON = sys.float_info.epsilon
+_UNSURE = "?"  # Stands for a last zero that R may or may not print
 _SIGNIFICANT = 3
 _WIDEST_DECIMAL = 13
 _SHORTEST_TEXT = 3
@@ -55,7 +58,7 @@ def _decimal(x: float) -> str:
         return format_number(x)
     decimals = max(0, _SIGNIFICANT - 1 - math.floor(math.log10(abs(x))))
     rounded = f"{round_significant(x, _SIGNIFICANT) if decimals else x:#.{decimals}f}"
-    is_exact = math.isclose(float(rounded), x, rel_tol=1e-15)
+    is_exact = math.isclose(float(rounded), x, rel_tol=2 * _EPSILON)
     return rounded.rstrip("0").removesuffix(".") if is_exact else rounded
 
 
@@ -69,9 +72,20 @@ def _scientific(numbers: list[float]) -> list[str]:
     powers = [int(f"{x:.{_SIGNIFICANT - 1}e}".partition("e")[2]) if math.isfinite(x) and x else None for x in numbers]
     present = [power for power in powers if power is not None]
     signed, digits = min(present, default=0) < 0, max((len(str(abs(power))) for power in present), default=0)
-    mantissas = _on_the_point([_decimal(x / 10.0 ** (power or 0)) for x, power in zip(numbers, powers, strict=True)])
+    mantissas = _on_the_point([_mantissa(x, power) for x, power in zip(numbers, powers, strict=True)])
     tails = ["" if p is None else "e" + ("-" if p < 0 else "+") * signed + str(abs(p)).rjust(digits) for p in powers]
     return [mantissa + tail.ljust(max(map(len, tails))) for mantissa, tail in zip(mantissas, tails, strict=True)]
+
+
+def _mantissa(x: float, power: int | None) -> str:
+    """In R, rounding error decides whether 1.8e-6 shows as 1.8 or 1.80. Going by logarithms comes close to it."""
+    if power is None:
+        return format_number(x)
+    short, scaled = f"{x:.1e}".partition("e")[0], math.copysign(10 ** (math.log10(abs(x)) - power), x)
+    if not math.isclose(x, float(f"{x:.1e}"), rel_tol=2 * _EPSILON):
+        return _decimal(scaled)
+    error = abs(scaled / float(short) - 1) / _EPSILON
+    return short.removesuffix(".0") if short.endswith(".0") or error < 1.5 else short + ("0" if error > 4 else _UNSURE)
 
 
 @dataclass(frozen=True)
@@ -111,6 +125,8 @@ class _Column:
 
     def lines(self, width: int) -> list[str]:
         cells = self.narrow if self.right and len(self.cells[0]) > width else self.cells
+        if self.right and any(_UNSURE in cell for cell in cells):
+            raise RStepError(f"cannot tell how a tibble shows the powers of ten in {quoted([self.title])}: use print")
         return [pad(_cut(cell, width), width, self.right) for cell in (self.title, self.type, *cells)]
 
 

@@ -51,7 +51,8 @@ def m(mtcars):
         g=["a", "B", "c", "D"] * 8,
         manual=mtcars.am == 1,
         o=pd.Categorical(mtcars.gear, ordered=True),
-        large=mtcars.am * 100_000,
+        cyl=mtcars.cyl.astype(int),
+        large=mtcars.am.astype(int) * 100_000,
         holed=mtcars.hp.where(mtcars.wt > 2),
         **{"a b": mtcars.qsec**2},
     )

@@ -56,7 +56,7 @@ def test_a_warning_points_at_the_users_line_once_per_search(mtcars):
         (lambda d: glm("mpg ~ wt", data=d, start=[1]), "length of 'start' should equal 2"),
         (lambda d: glm("mpg ~ wt", data=d, control={"maxiter": 3}), "'control' must be a dict of"),
         (lambda d: lm("~ wt", d), "has no response"),
-        (lambda d: summary(d), "no 'summary' method for a DataFrame"),
+        (lambda d: summary({"d": d}), "no 'summary' method for a dict"),
         (lambda d: anova(lm("cbind(mpg, hp) ~ wt", d)), "one response at a time"),
         (lambda d: anova(glm("mpg ~ wt", data=d), lm("mpg ~ 1", d)), "only further glm fits"),
         (lambda d: residuals(lm("mpg ~ wt", d), "p"), "'type' should be one of"),
