@@ -160,7 +160,7 @@ def _footer(hidden: list[_Column], more: str, most_lines: int) -> list[str]:
         lines = textwrap.wrap(
             f"{_counted(len(hidden), more + 'variable')}: {', '.join(listed)}",
             settings.current.width - 1,
-            initial_indent="# ℹ ",
+            initial_indent="# \u2139 ",
             subsequent_indent="#   ",
             break_long_words=False,
             break_on_hyphens=False,
@@ -173,13 +173,13 @@ def _footer(hidden: list[_Column], more: str, most_lines: int) -> list[str]:
 def tibble_text(frame: pd.DataFrame, groups: Sequence[str], n: float | None) -> str:
     count = int(min(len(frame), (10 if len(frame) > 20 else 20) if n is None else n))
     columns = [_Column.of(str(name), flat(column).take(np.arange(count))) for name, column in frame.items()]
-    lines = [f"# A tibble: {len(frame):,} × {frame.shape[1]:,}"]
+    lines = [f"# A tibble: {len(frame):,} \u00d7 {frame.shape[1]:,}"]
     lines += [f"# Groups:   {_grouping(frame, groups)}"] if groups else []
     stub = [label.rjust(len(str(count))) for label in ["", "", *map(str, range(1, count + 1))]]
     widths = _widths(columns, settings.current.width - len(stub[0])) if count else []
     if widths:
         lines += map(" ".join, zip(stub, *map(_Column.lines, columns, widths), strict=True))
-    rest = [f"# ℹ {_counted(len(frame) - count, 'more row')}"] * (count < len(frame))
+    rest = [f"# \u2139 {_counted(len(frame) - count, 'more row')}"] * (count < len(frame))
     return "\n".join(
         lines + rest + _footer(columns[len(widths) :], "more " * bool(count), _MOST_FOOTER_LINES - len(rest))
     )
