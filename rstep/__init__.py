@@ -21,6 +21,7 @@ from rstep.formulas.formula import Formula
 from rstep.models.anova import anova
 from rstep.models.formula_tools import (
     add_scope,
+    all_vars,
     drop_scope,
     formula,
     labels,
@@ -32,14 +33,17 @@ from rstep.models.formula_tools import (
 )
 from rstep.models.generics import (
     coef,
+    coefficients,
     confint,
     confint_default,
     deviance,
     df_residual,
     fitted,
+    fitted_values,
     nobs,
     plot,
     predict,
+    resid,
     residuals,
     sigma,
     summary,
@@ -50,6 +54,8 @@ from rstep.models.glm.fit import glm_control
 from rstep.models.glm.model import GeneralizedModel, glm
 from rstep.models.glm.summary import GeneralizedSummary
 from rstep.models.likelihood import AIC, BIC, LogLikelihood, extractAIC, logLik
+from rstep.models.lm.alias import alias
+from rstep.models.lm.box_cox import boxcox
 from rstep.models.lm.lm import lm
 from rstep.models.lm.model import LinearModel
 from rstep.models.lm.several_responses import MultipleLinearModel
@@ -58,7 +64,18 @@ from rstep.models.marginal_tests import Anova
 from rstep.models.model import Model
 from rstep.models.negative_binomial.model import NegativeBinomialModel, NegativeBinomialSummary, glm_nb
 from rstep.models.protocol import Selectable
-from rstep.models.regression.influence import cooks_distance, dfbetas, dffits, hatvalues, press, rstandard, rstudent
+from rstep.models.regression.influence import (
+    cooks_distance,
+    covratio,
+    dfbeta,
+    dfbetas,
+    dffits,
+    hatvalues,
+    press,
+    rstandard,
+    rstudent,
+)
+from rstep.models.regression.influence_table import InfluenceMeasures, influence_measures
 from rstep.models.regression.variance_inflation import vif
 from rstep.models.terms_view import TermsView
 from rstep.numerics.families import (
@@ -111,6 +128,7 @@ __all__ = [
     "GeneralizedSummary",
     "GlmnetCV",
     "GlmnetFit",
+    "InfluenceMeasures",
     "Leaps",
     "LinearModel",
     "LinearSummary",
@@ -132,12 +150,16 @@ __all__ = [
     "add1",
     "add_scope",
     "addterm",
+    "alias",
     "all_subsets",
+    "all_vars",
     "anova",
     "as_lm",
     "bestglm",
     "binomial",
+    "boxcox",
     "coef",
+    "coefficients",
     "confint",
     "confint_default",
     "contr_SAS",
@@ -146,6 +168,7 @@ __all__ = [
     "contr_sum",
     "contr_treatment",
     "cooks_distance",
+    "covratio",
     "cv_glm",
     "cv_glmnet",
     "cv_ncvreg",
@@ -153,6 +176,7 @@ __all__ = [
     "data",
     "deviance",
     "df_residual",
+    "dfbeta",
     "dfbetas",
     "dffits",
     "drop1",
@@ -160,6 +184,7 @@ __all__ = [
     "dropterm",
     "extractAIC",
     "fitted",
+    "fitted_values",
     "formula",
     "gaussian",
     "glm",
@@ -167,6 +192,7 @@ __all__ = [
     "glm_nb",
     "glmnet",
     "hatvalues",
+    "influence_measures",
     "inverse_gaussian",
     "labels",
     "leaps",
@@ -195,6 +221,7 @@ __all__ = [
     "refit",
     "reformulate",
     "regsubsets",
+    "resid",
     "residuals",
     "rnorm",
     "rstandard",

@@ -8,6 +8,7 @@ from types import CodeType, FrameType, ModuleType
 from typing import Any, NamedTuple
 
 from rstep.errors import DataError, RStepError, quoted, user_frame
+from rstep.language.names import python_name
 
 Env = Mapping[str, Any] | None
 GIVEN = "env"  # The place of variables that were handed over
@@ -21,6 +22,10 @@ class Namespace(NamedTuple):
     place: str  # Tells one function or module from another
     variables: Mapping[str, Any]
 
+    def spelling(self, name: str) -> str:
+        """A name of R's that Python cannot write, such as d9.12 or class, is sought as d9_12 or class_."""
+        return name if name in self.variables else python_name(name)
+
 
 class Caller(Mapping[str, Any]):
     """Namespaces, the innermost first. Builtins are not among them."""
@@ -29,16 +34,18 @@ class Caller(Mapping[str, Any]):
         self._namespaces, self.given = namespaces, given
 
     def _holder(self, name: str) -> Namespace | None:
-        return next((namespace for namespace in self._namespaces if name in namespace.variables), None)
+        return next(
+            (namespace for namespace in self._namespaces if namespace.spelling(name) in namespace.variables), None
+        )
 
     def __contains__(self, name: object) -> bool:
         holder = self._holder(str(name))
-        return holder is not None and holder.variables[str(name)] is not _OUT_OF_REACH
+        return holder is not None and holder.variables[holder.spelling(str(name))] is not _OUT_OF_REACH
 
     def __getitem__(self, name: str) -> Any:
         if (holder := self._holder(name)) is None:
             raise KeyError(name)
-        if (value := holder.variables[name]) is _OUT_OF_REACH:
+        if (value := holder.variables[holder.spelling(name)]) is _OUT_OF_REACH:
             raise DataError(
                 f"{quoted([name])} may belong to an enclosing function that has returned or runs in another thread, "
                 f"and Python keeps no link to a name within a string: hand it over, as in env=dict({name}={name})"
@@ -87,7 +94,9 @@ def is_library_function(name: str, function: object) -> bool:
     home = str(getattr(function, "__module__", None))
     is_known = home.partition(".")[0] in (*_LIBRARIES, *sys.stdlib_module_names)
     modules = [home] * is_known + ["numpy", "scipy.special"]  # A ufunc may not know its module.
-    return any(vars(sys.modules[module]).get(name) is function for module in modules if module in sys.modules)
+    return any(
+        vars(sys.modules[module]).get(python_name(name)) is function for module in modules if module in sys.modules
+    )
 
 
 def _namespaces(frame: FrameType) -> Iterator[Namespace]:

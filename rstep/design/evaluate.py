@@ -20,7 +20,7 @@ from rstep.language.deparse import deparse, quote_name
 from rstep.language.syntax import Call, Chain, Constant, Index, Name, Node, Parentheses, Unary, children
 from rstep.vectors.conversion import is_vector_like, to_python, to_vector
 from rstep.vectors.frames import check_aligned
-from rstep.vectors.values import Numbers, Vector, scalar, text
+from rstep.vectors.values import Numbers, Text, Vector, scalar, text
 
 _PACKAGES = ("base", "stats", "splines")
 _BUILT_IN = {"T": scalar(1, "logical"), "F": scalar(0, "logical"), "pi": scalar(np.pi)}
@@ -94,11 +94,38 @@ class Evaluator:
             case Index(target, opener, arguments):
                 if any(argument.name for argument in arguments):
                     raise FormulaError("an index takes no named arguments")
-                selectors = [None if a.value is None else self.value(a.value) for a in arguments]
-                return self._imported(operators.index(self.value(target), opener, selectors), node)
+                return self._imported(self._indexed(target, opener, [a.value for a in arguments]), node)
             case Call():
                 return self._call(node)
         raise FormulaError("'.' cannot be used inside a function call: name the variable")
+
+    def _indexed(self, target: Node, opener: str, nodes: list[Node | None]) -> object:
+        values = (self._not_by_row(node) if place else node and self.value(node) for place, node in enumerate(nodes))
+        selectors = [to_vector(v.to_numpy(), "index") if isinstance(v, pd.DataFrame) else v for v in values]
+        if len(nodes) == 1 and isinstance(selectors[0], Text) and (named := self._series(target)) is not None:
+            places = operators.positions(selectors[0], len(named), named.index)
+            return self._not_by_row(target).take(places)
+        whole = self.value(target)
+        if len(nodes) == 2 and isinstance(whole, pd.DataFrame) and isinstance(columns := nodes[1], Name):
+            mask = self._series(columns)
+            if mask is not None and mask.dtype.kind == "b" and set(mask.index) == set(whole.columns):
+                check_aligned(mask.index, whole.columns, columns.name)
+        return operators.index(whole, opener, selectors)
+
+    def _series(self, node: Node) -> pd.Series | None:
+        """The caller's Series of this name, which still has its labels."""
+        if not isinstance(node, Name) or self.environment.column(node.name) is not None:
+            return None
+        found = self.environment.captured.get(node.name)
+        return found if isinstance(found, pd.Series) else None
+
+    def _not_by_row(self, node: Node | None) -> Any:
+        """A value whose labels name columns or elements, and so say nothing about the data's rows."""
+        index, self.index = self.index, None
+        try:
+            return node and self.value(node)
+        finally:
+            self.index = index
 
     def _look_up(self, node: Name) -> object:
         name, captured = node.name, self.environment.captured

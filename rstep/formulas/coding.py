@@ -24,7 +24,7 @@ class CodedTerm(NamedTuple):
 def factors_needing_all_levels(terms: Terms, is_factor: Callable[[Variable], bool]) -> list[frozenset[str]]:
     """Per term, the factors whose removal leaves something that no earlier term contains."""
     earlier: dict[str, set[TermKey]] = {}
-    if not terms.terms or len(terms.terms[-1].key) == 1:
+    if all(len(term.key) == 1 for term in terms.terms):
         return [_NONE] * len(terms.terms)
 
     def covered(rest: TermKey) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from rstep.formulas.algebra import Expansion, Variable
@@ -60,20 +61,26 @@ class Terms:
     def labels(self) -> list[str]:
         return [term.label for term in self.terms]
 
+    @property
+    def keeps_order(self) -> bool:
+        """Whether a term stands before one of lower degree, as only `keep_order` allows."""
+        return any(len(first.key) > len(second.key) for first, second in pairwise(self.terms))
+
     def plus(self, added: Iterable[Term]) -> "Terms":
         return self.rewritten([*self.terms, *{term.key: term for term in added if term.key not in self.keys}.values()])
 
     def minus(self, dropped: Term) -> "Terms":
         return self.rewritten([term for term in self.terms if term.key != dropped.key])
 
-    def rewritten(self, terms: Sequence[Term]) -> "Terms":
+    def rewritten(self, terms: Sequence[Term], keep_order: bool = False) -> "Terms":
         """The model with these terms, as R's `update` leaves it.
 
         The new formula spells a:b in the old order of the variables, while the new labels follow the new formula.
         """
         old_order = _first_appearances([*self.variables, *(v for term in terms for v in term.variables)])
         old_position = {label: position for position, label in enumerate(old_order)}
-        written = tuple(term.ordered_by(old_position) for term in sorted(terms, key=lambda term: len(term.key)))
+        in_order = terms if keep_order else sorted(terms, key=lambda term: len(term.key))
+        written = tuple(term.ordered_by(old_position) for term in in_order)
         response = [self.response] if self.response else []
         new_order = _first_appearances([*response, *(v for term in written for v in term.variables), *self.offsets])
         new_position = {label: position for position, label in enumerate(new_order)}
@@ -81,7 +88,7 @@ class Terms:
         return replace(self, terms=relabelled, variables=tuple(new_order.values()), written=written)
 
 
-def terms_of(formula: Formula, columns: Sequence[str] | None = None) -> Terms:
+def terms_of(formula: Formula, columns: Sequence[str] | None = None, keep_order: bool = False) -> Terms:
     """Expand a formula. `columns` are the data's names, which a `.` stands for."""
     shown = meant = formula
     if columns is not None:
@@ -91,7 +98,7 @@ def terms_of(formula: Formula, columns: Sequence[str] | None = None) -> Terms:
     response = None if formula.left is None else variables[0]
     offsets = tuple(v for v in variables[response is not None :] if _is_offset(v.node))
     offset_labels = {offset.label for offset in offsets}
-    terms = [Term.of(members) for members in sorted(expansion.terms, key=len)]
+    terms = [Term.of(members) for members in (expansion.terms if keep_order else sorted(expansion.terms, key=len))]
     kept = tuple(term for term in terms if term.key.isdisjoint(offset_labels))
     return Terms(response, kept, offsets, expansion.intercept, variables, shown)
 

@@ -1,5 +1,6 @@
-"""Column names as R makes them valid."""
+"""Names as R makes them valid, and as Python spells them."""
 
+import keyword
 from collections.abc import Iterable
 
 from rstep.language.syntax import NAME, RESERVED_WORDS
@@ -19,3 +20,7 @@ def make_names(names: Iterable[str]) -> list[str]:
             taken.add(valid[i])
         seen.add(valid[i])
     return valid
+
+
+def python_name(name: str) -> str:
+    return name.replace(".", "_") + "_" * keyword.iskeyword(name)

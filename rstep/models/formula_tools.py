@@ -15,9 +15,10 @@ from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Terms, terms_of
 from rstep.formulas.update import rewritten_terms
 from rstep.language.parser import parse
+from rstep.language.syntax import Dot, Name, walk
 from rstep.models.dispatch import adopted
 from rstep.models.fit import Fit
-from rstep.models.frames import design_table, frame_table, new_design_table
+from rstep.models.frames import design_table, formula_of_frame, frame_table, new_design_table
 from rstep.models.model import Model
 from rstep.models.protocol import SameClass
 from rstep.models.request import Request, variables_with
@@ -35,8 +36,11 @@ def is_described(x: Any) -> bool:
 def formula(x: Any, env: Env = None) -> Formula:
     """The formula of a fitted model or of terms, with `.` expanded; or a string as R would write it.
 
+    Of a data frame, the first column is the response and the others are the terms.
     With `env`, the formula brings those variables to any fit of it.
     """
+    if isinstance(x, pd.DataFrame):
+        return _with_variables(formula_of_frame(x), env)
     x = adopted(x, env)
     return _with_variables(read_formula(x.formula if is_described(x) else x), env)
 
@@ -49,19 +53,22 @@ def _with_variables(plain: Formula, env: Env) -> Formula:
     return carrying
 
 
-def _terms(x: Any, data: Any = None, env: Env = None) -> Terms:
+def _terms(x: Any, data: Any = None, env: Env = None, keep_order: bool = False) -> Terms:
     if is_described(x := adopted(x, env)):
         if data is not None:
             raise RStepError("'data' gives the . of a formula its meaning, but these terms are fixed: leave it out")
         return (x if hasattr(x, "model_terms") else UsersModel(x)).model_terms
-    return terms_of(read_formula(x), None if data is None else list(as_frame(data).columns))
+    return terms_of(read_formula(x), None if data is None else list(as_frame(data).columns), keep_order)
 
 
-def terms(x: Any, data: Any = None, *, simplify: bool = False, env: Env = None) -> TermsView:
-    """The terms of a formula or fitted model. `data` gives `.` its meaning; `simplify` spells the formula out."""
-    found = _terms(x := adopted(x, env), data)
+def terms(x: Any, data: Any = None, *, keep_order: bool = False, simplify: bool = False, env: Env = None) -> TermsView:
+    """The terms of a formula or fitted model. `data` gives `.` its meaning; `simplify` spells the formula out.
+
+    `keep_order` leaves a formula's interactions where they were written. `lm` and `glm` take the result as a formula.
+    """
+    found = _terms(x := adopted(x, env), data, keep_order=flag("keep_order", keep_order))
     if flag("simplify", simplify):
-        view = TermsView(found.rewritten(found.terms))
+        view = TermsView(found.rewritten(found.terms, found.keeps_order))
     else:
         view = x.terms if isinstance(x, Model) else TermsView(found)
     view.formula = _with_variables(view.formula, variables_with(x) if env is None else env)
@@ -72,6 +79,12 @@ def labels(object: Any, *, env: Env = None) -> Strings:
     """The labels of terms; of a fitted model, those of the terms that are not wholly aliased."""
     object = adopted(object, env)
     return Strings(object.estimable_labels() if isinstance(object, Model) else _terms(object).labels)
+
+
+def all_vars(expr: Any) -> Strings:
+    """The names of the variables in a formula, in the order in which they first appear."""
+    parts = (part for part in walk(formula(expr).node) if isinstance(part, Name | Dot))
+    return Strings(dict.fromkeys(part.name if isinstance(part, Name) else "." for part in parts))
 
 
 def reformulate(
@@ -165,7 +178,8 @@ def model_matrix(
 
 
 def _request(function: Any, described: Any, arguments: Mapping[str, Any], env: Env) -> Request:
-    return Request(function).changed({"formula": formula(described), **arguments}, caller_of(env))
+    given = described if isinstance(described, TermsView) else formula(described)
+    return Request(function).changed({"formula": given, **arguments}, caller_of(env))
 
 
 def add_scope(terms1: Any, terms2: Any, *, env: Env = None) -> Strings:

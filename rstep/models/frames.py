@@ -1,6 +1,6 @@
 """Model frames and model matrices as tables."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,10 @@ import pandas as pd
 from rstep.design.frame import ModelFrame, plain_name
 from rstep.design.matrix import Design
 from rstep.design.new_data import new_rows
+from rstep.errors import FormulaError
+from rstep.formulas.formula import Formula
 from rstep.formulas.terms import Terms
+from rstep.language.syntax import Name, Node, joined
 from rstep.printing.results import FrameWithMatrices, PlainMatrix, RowTable
 from rstep.vectors.conversion import to_python
 from rstep.vectors.values import Numbers, as_factor
@@ -41,6 +44,21 @@ def _described(design: Design, matrix: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+class _ModelTable(FrameWithMatrices):
+    _metadata: ClassVar[list[str]] = ["matrices", "_formula"]
+    _formula: Formula
+
+
+def formula_of_frame(frame: pd.DataFrame) -> Formula:
+    """The first column on the others. A model frame has the formula that made it."""
+    if isinstance(frame, _ModelTable):
+        return frame._formula
+    names: list[Node] = [Name(str(label)) for label in frame.columns]
+    if not names:
+        raise FormulaError("cannot create a formula from a zero-column data frame")
+    return Formula(names[0], joined("+", names[1:])) if names[1:] else Formula(None, names[0])
+
+
 def frame_table(terms: Terms, frame: ModelFrame) -> pd.DataFrame:
     """One column per variable. A matrix is spread over several, named as R prints them."""
     columns: list[tuple[str, Any]] = []
@@ -55,6 +73,7 @@ def frame_table(terms: Terms, frame: ModelFrame) -> pd.DataFrame:
         else:
             columns.append((name, to_python(value, frame.index).array))
     columns += [(f"({name})", frame.argument(name)) for name in frame.observations.per_row]
-    table = FrameWithMatrices(dict(enumerate(column for _, column in columns)), frame.index, copy=True)
+    table = _ModelTable(dict(enumerate(column for _, column in columns)), frame.index, copy=True)
     table.columns, table.matrices = [name for name, _ in columns], tuple(matrices)
+    table._formula = terms.formula
     return table

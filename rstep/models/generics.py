@@ -108,3 +108,6 @@ def nobs(object: Any) -> int:
 def sigma(object: Any) -> float:
     """The square root of the deviance per residual degree of freedom."""
     return part(object, "residual_scale", "sigma")()
+
+
+coefficients, resid, fitted_values = coef, residuals, fitted  # R's other names

@@ -52,6 +52,7 @@ class Request:
     argument_origins: Mapping[str, Origin] = field(default_factory=dict)
     variable_origins: Mapping[str, Origin] = field(default_factory=dict)
     env: Origin = field(default_factory=lambda: Origin(None))  # Of the variables that were handed over, if any
+    keep_order: bool = False  # The formula came as terms that are not sorted by degree.
 
     def __getitem__(self, name: str) -> Any:
         return self.given.get(name, _defaults(self.function).get(name))
@@ -103,6 +104,11 @@ class Request:
         handed = carried if caller.given is None else caller.given
         env = self.env if handed is None else Origin(None, reference=lambda: handed)
         request = replace(self, given=given, shown=shown, environment=environment, argument_origins=origins, env=env)
+        if "formula" in arguments:
+            described = arguments["formula"]
+            request = replace(
+                request, keep_order=hasattr(described, "model_terms") and described.model_terms.keeps_order
+            )
         return request.capturing(typed, caller)
 
     def capturing(self, nodes: Iterable[Node], caller: Caller) -> "Request":
@@ -143,7 +149,8 @@ class Request:
         return self.with_argument("subset", rows, Name("complete"))
 
     def with_formula(self, formula: Formula) -> "Request":
-        return replace(self, given={**self.given, "formula": formula}, shown={**self.shown, "formula": formula.node})
+        given, shown = {**self.given, "formula": formula}, {**self.shown, "formula": formula.node}
+        return replace(self, given=given, shown=shown, keep_order=False)
 
     def respelled(self, formula: Formula, caller: Caller) -> Formula:
         """A scope or update that the user typed for this model."""
@@ -162,7 +169,7 @@ class Request:
         return deparse_wrapped(Call(self.function.__name__.replace("_", "."), arguments))
 
     def terms(self) -> Terms:
-        return terms_of(read_formula(self["formula"]), self.environment.columns)
+        return terms_of(read_formula(self["formula"]), self.environment.columns, self.keep_order)
 
     def observations(self, drop_unused_levels: bool = True) -> Observations:
         contrasts = self.given.get("contrasts", self["contrasts_arg"])

@@ -183,5 +183,5 @@ class GlmnetCV(Reportable):
         curves = self.cvm.to_numpy(), self.cvsd.to_numpy(), self.nzero.to_numpy()
         return error_curve(x, *curves, self._chosen, (name, self.name), ax)
 
-    def coef(self, s: Any = "lambda.1se", exact: bool = False) -> pd.DataFrame:
-        return self.predict(s=s, type="coefficients", exact=exact)
+    def coef(self, s: Any = "lambda.1se", exact: bool = False, **original: Any) -> pd.DataFrame:
+        return self.predict(s=s, type="coefficients", exact=exact, **original)

@@ -21,6 +21,8 @@ from rstep.penalised.penalties import PathSettings
 from rstep.printing.blocks import Block
 from rstep.printing.coefficients import rounded_table, summary_digits
 from rstep.printing.results import NamedList, NamedVector, RowTable, RowTextMatrix, SparseMatrix
+from rstep.vectors.conversion import to_vector
+from rstep.vectors.values import as_text
 
 _CONTROLS = ("thresh", "maxit", "dfmax", "pmax", "fdev", "devmax", "mnlam")
 
@@ -95,7 +97,6 @@ def fit_glmnet(given: Mapping[str, Any], caller: Caller) -> "GlmnetFit":
     factors = per_column("penalty_factor", 1, 0, np.inf)
     excluded = np.isinf(factors)
     excluded[positions_among("exclude", [] if given["exclude"] is None else given["exclude"], columns.names)] = True
-    factors[excluded] = 1
     lambdas, ratio = lambdas_argument("lambda_", given["lambda_"]), given["lambda_min_ratio"]
     most_nonzero = count + 1 if given["dfmax"] is None else whole_number("dfmax", given["dfmax"], 0)
     most_ever = min(2 * most_nonzero + 20, count) if given["pmax"] is None else whole_number("pmax", given["pmax"], 0)
@@ -104,7 +105,7 @@ def fit_glmnet(given: Mapping[str, Any], caller: Caller) -> "GlmnetFit":
     settings = PathSettings(
         family=family_name(given["family"]),
         alpha=number("alpha", given["alpha"], 0, 1),
-        factors=factors * count / (factors.sum() or 1),
+        factors=_shares(factors, excluded),
         excluded=excluded,
         lower=lower,
         upper=upper,
@@ -123,6 +124,12 @@ def fit_glmnet(given: Mapping[str, Any], caller: Caller) -> "GlmnetFit":
         fewest_lambdas=whole_number("mnlam", given["mnlam"], 1),
     )
     return GlmnetFit(columns, settings, flag("standardize", given["standardize"]), call)
+
+
+def _shares(factors: Floats, excluded: np.ndarray) -> Floats:
+    """Penalty factors, scaled to a mean of one."""
+    factors = np.where(excluded, 1, factors)
+    return factors * len(factors) / (factors.sum() or 1)
 
 
 class GlmnetFit(PenalisedFit):
@@ -155,14 +162,25 @@ class GlmnetFit(PenalisedFit):
 
     @entry_point
     def predict(
-        self, newx: Any = None, s: Any = None, type: str = "link", exact: bool = False, newoffset: Any = None
+        self,
+        newx: Any = None,
+        s: Any = None,
+        type: str = "link",
+        exact: bool = False,
+        newoffset: Any = None,
+        **original: Any,
     ) -> pd.DataFrame | NamedList:
         """Predictions at the lambdas `s`, by default the whole path. A dict for `s` names the columns.
 
         newx: a matrix or frame like `x`, or after a formula, a frame of its variables.
         type: "link", "response", "class", "coefficients", or "nonzero" for the columns' numbers from 1.
         exact: fit at `s` itself, where the default interpolates between the lambdas of the path.
+        x, y, weights, offset, penalty_factor, lower_limits, upper_limits: R needs these again for `exact`. The fit
+            has kept them, so they may be left out, and if given they must be the same.
         """
+        for name, value in original.items():
+            if not self._was_given(name, value):
+                raise RStepError(f"'{name}' is not what the fit was given: leave it out, or call glmnet again with it")
         kind = one_of("type", type, ("link", "response", "coefficients", "nonzero", "class"))
         path, lambdas = self.path, lambdas_argument("s", list(s.values()) if isinstance(s, Mapping) else s)
         names = self.step_names() if lambdas is None else [f"s={text}" for text in format_numbers(lambdas)]
@@ -178,5 +196,24 @@ class GlmnetFit(PenalisedFit):
         values, index = self.predictions(path, newx, "newx", newoffset, lambdas, kind)
         return (RowTextMatrix if kind == "class" else RowTable)(values, index, names)
 
-    def coef(self, s: Any = None, exact: bool = False) -> pd.DataFrame:
-        return self.predict(s=s, type="coefficients", exact=exact)
+    def coef(self, s: Any = None, exact: bool = False, **original: Any) -> pd.DataFrame:
+        return self.predict(s=s, type="coefficients", exact=exact, **original)
+
+    def _was_given(self, name: str, value: Any) -> bool:
+        columns, settings = self.columns, self.settings
+        by_row = {"weights": columns.weights, "offset": columns.offset}
+        by_column = {"penalty_factor": settings.factors, "lower_limits": settings.lower, "upper_limits": settings.upper}
+        if name not in ("x", "y", *by_row, *by_column):
+            raise RStepError(f"unused argument {quoted([name])}: help(fit.predict) lists the arguments")
+        if value is None:
+            return True
+        if name == "x":
+            return np.array_equal(columns.new_rows(value, "x")[0], columns.x)
+        if name == "y":
+            return np.array_equal(as_text(to_vector(value, "y")).values, as_text(columns.response).values)
+        if name in by_row:
+            return np.array_equal(numbers_argument(name, value, low=-np.inf), by_row[name])  # type: ignore[arg-type]
+        values = numbers_argument(name, columns.in_order(name, value), len(columns.names), -np.inf)
+        if name == "penalty_factor":
+            values = _shares(values, settings.excluded)
+        return np.array_equal(values, by_column[name])

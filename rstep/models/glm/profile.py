@@ -8,13 +8,13 @@ import numpy as np
 
 from rstep.errors import FitError, quoted
 from rstep.models.glm.fit import GeneralizedFit
-from rstep.models.glm.interpolation import fmm_spline
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import t_quantile
 from rstep.numerics.families import binomial, poisson
 from rstep.numerics.glm_problem import GlmFit, score_statistic
 from rstep.numerics.glm_restart import Anchor
+from rstep.numerics.interpolation import fmm_spline
 from rstep.numerics.parts import Extent
 
 _PROFILE_STEPS = 9

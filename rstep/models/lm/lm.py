@@ -8,9 +8,13 @@ from rstep.design.caller import Env
 from rstep.design.observations import Observations
 from rstep.design.response import response_variable
 from rstep.entry_point import entry_point
+from rstep.errors import RStepError, quoted
+from rstep.formulas.formula import is_formula
 from rstep.formulas.terms import Terms
+from rstep.models.dispatch import of_kind
 from rstep.models.lm.model import LinearModel
 from rstep.models.lm.several_responses import MultipleLinearModel
+from rstep.models.regression.model import Regression
 from rstep.models.request import Request
 from rstep.numerics.least_squares import DEFAULT_TOLERANCE
 from rstep.vectors.values import Numbers
@@ -59,3 +63,12 @@ def build_linear(request: Request, terms: Terms, observations: Observations) -> 
     if isinstance(shape, Numbers) and shape.values.size > len(shape):
         return MultipleLinearModel(request, terms, observations, shape.column_names or [""] * shape.values.shape[1])
     return LinearModel(request, terms, observations)
+
+
+def regression_of(object: Any, function: str, env: Env, arguments: Mapping[str, Any]) -> Regression:
+    """For a function that takes a fit, or else a formula with the arguments of `lm`."""
+    if is_formula(object):
+        object = Request(lm, build_linear).called(formula=object, env=env, **arguments)
+    elif arguments:
+        raise RStepError(f"{quoted(arguments)} goes with a formula: a fitted model brings its own arguments")
+    return of_kind(Regression, object, function, env)

@@ -52,6 +52,28 @@ class Influence:
     def cooks(self, variance: float | None = None) -> Floats:
         return self.standardized(self.pearson, variance) ** 2 * self.leverage / self.slack / (self.model.rank or np.nan)
 
+    @property
+    def coefficient_names(self) -> list[str]:
+        return [self.model.design.names[column] for column in self.model.solution.kept]
+
+    def coefficient_changes(self) -> Floats:
+        pull = np.nan_to_num(self.roots * self.deviance / self.slack)
+        return pull[:, None] * (self.basis @ self.model.solution.inverse.T)
+
+    def covariance_ratios(self) -> Floats:
+        with np.errstate(all="ignore"):
+            variance = self.deviance @ self.deviance / np.float64(self.model.df_residual)
+            return (self.sigma_without**2 / variance) ** self.model.rank / self.slack
+
+    @np.errstate(all="ignore")
+    def scaled_coefficient_changes(self) -> Floats:
+        errors = np.outer(self.sigma_without, np.sqrt(self.model.unscaled_covariance.diagonal()))
+        return self.coefficient_changes() / errors
+
+    @np.errstate(all="ignore")
+    def scaled_fit_changes(self) -> Floats:
+        return self.deviance * np.sqrt(self.leverage) / (self.sigma_without * self.slack)
+
     def labelled(self, values: Floats, columns: list[str] | None = None, excluded: float = NA) -> Any:
         result = self.model.per_row(values, columns, excluded)
         if self.used.all():
@@ -102,22 +124,31 @@ def rstudent(model: Any) -> pd.Series:
 
 
 @entry_point
-@np.errstate(all="ignore")
 def dffits(model: Any) -> pd.Series:
     """How far each row moves its own fitted value, in standard errors."""
     found = Influence(model, "dffits")
-    return found.labelled(found.deviance * np.sqrt(found.leverage) / (found.sigma_without * found.slack))
+    return found.labelled(found.scaled_fit_changes())
 
 
 @entry_point
-@np.errstate(all="ignore")
+def dfbeta(model: Any) -> pd.DataFrame:
+    """How far each row moves each coefficient."""
+    found = Influence(model, "dfbeta")
+    return found.labelled(found.coefficient_changes(), found.coefficient_names, excluded=0)
+
+
+@entry_point
 def dfbetas(model: Any) -> pd.DataFrame:
     """How far each row moves each coefficient, in standard errors."""
     found = Influence(model, "dfbetas")
-    solution = found.model.solution
-    pull = np.nan_to_num(found.roots * found.deviance / found.slack) / found.sigma_without
-    changes = pull[:, None] * (found.basis @ solution.inverse.T) / np.sqrt(found.model.unscaled_covariance.diagonal())
-    return found.labelled(changes, [found.model.design.names[column] for column in solution.kept], excluded=0)
+    return found.labelled(found.scaled_coefficient_changes(), found.coefficient_names, excluded=0)
+
+
+@entry_point
+def covratio(model: Any) -> pd.Series:
+    """The determinant of the coefficients' covariance without each row, over that with it."""
+    found = Influence(model, "covratio")
+    return found.labelled(found.covariance_ratios())
 
 
 @entry_point

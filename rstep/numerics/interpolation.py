@@ -1,4 +1,4 @@
-"""The cubic spline of Forsythe, Malcolm and Moler, which R's profile intervals pass through."""
+"""The cubic spline of Forsythe, Malcolm and Moler, which R's `spline` gives."""
 
 import numpy as np
 

@@ -1,0 +1,79 @@
+"""R's `alias`: how the columns without a coefficient depend on the others."""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from rstep.arguments import flag
+from rstep.design.caller import Env
+from rstep.entry_point import entry_point
+from rstep.errors import RStepError
+from rstep.models.lm.lm import regression_of
+from rstep.number_format import format_number
+from rstep.printing.blocks import Block, Grid
+from rstep.printing.results import NamedList, Table
+from rstep.printing.values import list_blocks, value_blocks
+
+_MOST_STEPS, _LARGEST_PARTIAL_DENOMINATOR = 10, 2000  # The documented defaults of MASS's `fractions`
+
+
+@entry_point
+def alias(
+    object: Any,
+    data: Any = None,
+    *,
+    complete: bool = True,
+    partial: bool = False,
+    partial_pattern: bool = False,
+    env: Env = None,
+) -> NamedList:
+    """The linear dependencies of a fit, or of a formula with its data.
+
+    `Complete` has a row for each aliased column, with its weights on the other columns as fractions. It is None if
+    there is no such column. With `partial=True`, `Partial` has the correlations of the coefficients.
+    """
+    if flag("partial_pattern", partial_pattern):
+        raise RStepError("rstep has no 'partial_pattern': partial=True gives the correlations themselves")
+    model = regression_of(object, "alias", env, {} if data is None else {"data": data})
+    solution, parts = model.solution, dict[str, Any](Model=model.formula)
+    kept = [model.design.names[column] for column in solution.kept]
+    if flag("complete", complete) and solution.aliased.size and kept:
+        weights = [[float(_fraction(weight)) for weight in row] for row in solution.solve(solution.aliased).T]
+        parts["Complete"] = _Fractions(weights, model.aliased_names, kept)
+    if flag("partial", partial):
+        errors = np.sqrt(model.unscaled_covariance.diagonal())
+        parts["Partial"] = Table(np.triu(model.unscaled_covariance / np.outer(errors, errors), 1), kept, kept)
+    return _Aliases(parts)
+
+
+def _fraction(value: float) -> Fraction:
+    """The start of its continued fraction."""
+    wholes, rest = [math.floor(value)], value - math.floor(value)
+    while len(wholes) <= _MOST_STEPS and rest * (_LARGEST_PARTIAL_DENOMINATOR + 1) > 1:
+        whole, rest = divmod(1 / rest, 1)
+        wholes.append(int(whole))
+    fraction = Fraction(wholes.pop())
+    for whole in reversed(wholes):
+        fraction = whole + 1 / fraction
+    return fraction
+
+
+def _fraction_text(value: float) -> str:
+    return "/".join(format_number(float(part), 15) for part in _fraction(value).as_integer_ratio()).removesuffix("/1")
+
+
+class _Fractions(Table):
+    def _body(self) -> list[Block]:
+        columns = [[_fraction_text(value) for value in column] for _, column in self.items()]
+        width = max(len(text) for column in columns for text in column)
+        padded = [[text.rjust(width) for text in column] for column in columns]
+        return [Grid(self._row_labels(), self._column_labels(), padded, right=False)]
+
+
+class _Aliases(NamedList):
+    Complete = Partial = None
+
+    def _blocks(self) -> list[Block]:
+        return list_blocks((f"{name} :", value_blocks(self[name])) for name in self)
