@@ -4,6 +4,7 @@ from rstep.base import bases, dates, dplyr, factors, maths, operators, vectors
 from rstep.base.applying import Reduce, apply, do_call, lapply, mapply, replicate, sapply, vapply
 from rstep.base.classical_tests import chisq_test, cor_test, shapiro_test, t_test
 from rstep.base.columnwise import colMeans, colSums, cor, cov, rowMeans, rowSums, scale, var
+from rstep.base.dates import as_Date
 from rstep.base.descriptive import IQR, max, mean, median, min, prod, quantile, range, sd, sum, weighted_mean
 from rstep.base.distributions import (
     dbeta,
@@ -56,12 +57,33 @@ from rstep.base.factor_tools import (
     set_contrasts,
     set_levels,
 )
+from rstep.base.formatting import format, formatC
 from rstep.base.grouping import aggregate, ave, split, tapply
+from rstep.base.looking import head, str, tail
 from rstep.base.merging import merge, subset
 from rstep.base.ordering import duplicated, intersect, order, rank, setdiff, sort, union, unique
 from rstep.base.output import cat, message, noquote, print, stop, stopifnot, warning, writeLines
+from rstep.base.pasting import file_path, paste, paste0, sprintf, toString
 from rstep.base.registry import FUNCTIONS
+from rstep.base.strings import (
+    endsWith,
+    grep,
+    grepl,
+    gsub,
+    make_names,
+    nchar,
+    startsWith,
+    strsplit,
+    sub,
+    substr,
+    substring,
+    tolower,
+    toupper,
+    trimws,
+)
+from rstep.base.summaries import summary
 from rstep.base.tabulation import addmargins, margin_table, prop_table, table, xtabs
+from rstep.base.tibbles import glimpse, print_tibble
 
 __all__ = [
     "FUNCTIONS",
@@ -70,6 +92,7 @@ __all__ = [
     "addmargins",
     "aggregate",
     "apply",
+    "as_Date",
     "as_factor",
     "ave",
     "bases",
@@ -98,13 +121,23 @@ __all__ = [
     "dt",
     "dunif",
     "duplicated",
+    "endsWith",
     "factor",
     "factors",
+    "file_path",
+    "format",
+    "formatC",
     "gl",
+    "glimpse",
+    "grep",
+    "grepl",
+    "gsub",
+    "head",
     "interaction",
     "intersect",
     "lapply",
     "levels",
+    "make_names",
     "mapply",
     "margin_table",
     "maths",
@@ -115,11 +148,14 @@ __all__ = [
     "message",
     "min",
     "named",
+    "nchar",
     "nlevels",
     "noquote",
     "operators",
     "order",
     "ordered",
+    "paste",
+    "paste0",
     "pbeta",
     "pbinom",
     "pchisq",
@@ -130,6 +166,7 @@ __all__ = [
     "pnorm",
     "ppois",
     "print",
+    "print_tibble",
     "prod",
     "prop_table",
     "pt",
@@ -161,13 +198,26 @@ __all__ = [
     "shapiro_test",
     "sort",
     "split",
+    "sprintf",
+    "startsWith",
     "stop",
     "stopifnot",
+    "str",
+    "strsplit",
+    "sub",
     "subset",
+    "substr",
+    "substring",
     "sum",
+    "summary",
     "t_test",
     "table",
+    "tail",
     "tapply",
+    "toString",
+    "tolower",
+    "toupper",
+    "trimws",
     "union",
     "unique",
     "vapply",

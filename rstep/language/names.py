@@ -1,5 +1,6 @@
-"""Column names as R makes them valid."""
+"""Names as R makes them valid, and as Python spells them."""
 
+import keyword
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -28,3 +29,7 @@ def numbered_where_needed(names: Iterable[str]) -> list[str]:
     given = [re.sub(r"(\.\.\.\d+)+$", "", name) for name in names]
     counts = Counter(given)
     return [name if name and counts[name] == 1 else f"{name}...{place}" for place, name in enumerate(given, 1)]
+
+
+def python_name(name: str) -> str:
+    return name.replace(".", "_") + "_" * keyword.iskeyword(name)
