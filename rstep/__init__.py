@@ -1,7 +1,7 @@
 """R's model selection in Python, with R's numbers and R's printed text."""
 
 from rstep import ecosystem as ecosystem  # It tells the generics about statsmodels.
-from rstep.base.contrasts import contr_helmert, contr_poly, contr_SAS, contr_sum, contr_treatment
+from rstep.base.contrast_matrices import contr_helmert, contr_poly, contr_SAS, contr_sum, contr_treatment
 from rstep.base.extremes import which_max, which_min
 from rstep.base.missing_rows import na_omit
 from rstep.datasets import data
@@ -16,11 +16,14 @@ from rstep.errors import (
     RStepWarning,
 )
 from rstep.files.r_files import load, read_rds
+from rstep.files.readr import read_csv_readr
 from rstep.files.text_tables import read_csv, read_csv2, read_delim, read_table
+from rstep.files.writing import write_csv, write_table
 from rstep.formulas.formula import Formula
 from rstep.models.anova import anova
 from rstep.models.formula_tools import (
     add_scope,
+    all_vars,
     drop_scope,
     formula,
     labels,
@@ -32,14 +35,17 @@ from rstep.models.formula_tools import (
 )
 from rstep.models.generics import (
     coef,
+    coefficients,
     confint,
     confint_default,
     deviance,
     df_residual,
     fitted,
+    fitted_values,
     nobs,
     plot,
     predict,
+    resid,
     residuals,
     sigma,
     summary,
@@ -50,6 +56,8 @@ from rstep.models.glm.fit import glm_control
 from rstep.models.glm.model import GeneralizedModel, glm
 from rstep.models.glm.summary import GeneralizedSummary
 from rstep.models.likelihood import AIC, BIC, LogLikelihood, extractAIC, logLik
+from rstep.models.lm.alias import alias
+from rstep.models.lm.box_cox import boxcox
 from rstep.models.lm.lm import lm
 from rstep.models.lm.model import LinearModel
 from rstep.models.lm.several_responses import MultipleLinearModel
@@ -58,7 +66,18 @@ from rstep.models.marginal_tests import Anova
 from rstep.models.model import Model
 from rstep.models.negative_binomial.model import NegativeBinomialModel, NegativeBinomialSummary, glm_nb
 from rstep.models.protocol import Selectable
-from rstep.models.regression.influence import cooks_distance, dfbetas, dffits, hatvalues, press, rstandard, rstudent
+from rstep.models.regression.influence import (
+    cooks_distance,
+    covratio,
+    dfbeta,
+    dfbetas,
+    dffits,
+    hatvalues,
+    press,
+    rstandard,
+    rstudent,
+)
+from rstep.models.regression.influence_table import InfluenceMeasures, influence_measures
 from rstep.models.regression.variance_inflation import vif
 from rstep.models.terms_view import TermsView
 from rstep.numerics.families import (
@@ -72,7 +91,7 @@ from rstep.numerics.families import (
     quasibinomial,
     quasipoisson,
 )
-from rstep.numerics.random import rnorm, runif, sample, set_seed
+from rstep.numerics.random import rbinom, rnorm, runif, sample, set_seed
 from rstep.penalised.cv_glmnet import GlmnetCV, cv_glmnet
 from rstep.penalised.fit import refit, selected
 from rstep.penalised.glmnet import GlmnetFit, glmnet
@@ -111,6 +130,7 @@ __all__ = [
     "GeneralizedSummary",
     "GlmnetCV",
     "GlmnetFit",
+    "InfluenceMeasures",
     "Leaps",
     "LinearModel",
     "LinearSummary",
@@ -132,12 +152,16 @@ __all__ = [
     "add1",
     "add_scope",
     "addterm",
+    "alias",
     "all_subsets",
+    "all_vars",
     "anova",
     "as_lm",
     "bestglm",
     "binomial",
+    "boxcox",
     "coef",
+    "coefficients",
     "confint",
     "confint_default",
     "contr_SAS",
@@ -146,6 +170,7 @@ __all__ = [
     "contr_sum",
     "contr_treatment",
     "cooks_distance",
+    "covratio",
     "cv_glm",
     "cv_glmnet",
     "cv_ncvreg",
@@ -153,6 +178,7 @@ __all__ = [
     "data",
     "deviance",
     "df_residual",
+    "dfbeta",
     "dfbetas",
     "dffits",
     "drop1",
@@ -160,6 +186,7 @@ __all__ = [
     "dropterm",
     "extractAIC",
     "fitted",
+    "fitted_values",
     "formula",
     "gaussian",
     "glm",
@@ -167,6 +194,7 @@ __all__ = [
     "glm_nb",
     "glmnet",
     "hatvalues",
+    "influence_measures",
     "inverse_gaussian",
     "labels",
     "leaps",
@@ -187,14 +215,17 @@ __all__ = [
     "press",
     "quasibinomial",
     "quasipoisson",
+    "rbinom",
     "read_csv",
     "read_csv2",
+    "read_csv_readr",
     "read_delim",
     "read_rds",
     "read_table",
     "refit",
     "reformulate",
     "regsubsets",
+    "resid",
     "residuals",
     "rnorm",
     "rstandard",
@@ -216,6 +247,8 @@ __all__ = [
     "weights",
     "which_max",
     "which_min",
+    "write_csv",
+    "write_table",
 ]
 
 
