@@ -31,7 +31,8 @@ def test_a_second_process_compiles_nothing():
 def test_it_works_where_no_cache_can_be_written(tmp_path):
     """Files stand where the caches' folders would go, as permissions would not stop an administrator."""
     shutil.copytree(Path(rstep.__file__).parent, tmp_path / "rstep", ignore=shutil.ignore_patterns("__pycache__"))
-    (blocked := tmp_path / "rstep" / "numerics" / "__pycache__").touch()
+    for package in (tmp_path / "rstep").rglob("__init__.py"):
+        (blocked := package.with_name("__pycache__")).touch()
     homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
     assert run(f"{SEARCH}; import rstep; print(rstep.__file__)", tmp_path, **homes).splitlines() == [
         *run(SEARCH).splitlines(),

@@ -30,6 +30,8 @@ def indexed(context: Context, node: Index) -> Code:
         case Index(Index(fit, "$", (Argument(Constant("call")),)), "[[", (Argument(Constant(2.0)),)):
             return python.call(context.names.rstep("formula"), [context.expression(fit).text], Kind("formula"))
     target = context.expression(node.target)
+    if target.kind.form == "formula":
+        return _of_formula(context, target, node)
     if node.operator == "$":
         return part_of(context, target, str(node.arguments[0].value.value))  # type: ignore[union-attr]
     indices, drop = _indices(context, node.arguments, Use.EXACT)
@@ -39,6 +41,12 @@ def indexed(context: Context, node: Index) -> Code:
     if target.kind.form == "frame" and isinstance(name, str):
         return Code(f"{target.within(python.ATOM)}[{indices[0].text}]", target.kind.column(name))
     return context.base("element", target, *indices, kind=_one_of(target.kind))
+
+
+def _of_formula(context: Context, target: Code, node: Index) -> Code:
+    if node.operator != "[" or len(node.arguments) != 1 or constants_in(node.arguments[0].value) != [-2]:
+        raise Untranslatable("it takes a formula apart")
+    return python.call(context.names.rstep("formula"), [f"'~' + {target.within(python.ATOM)}.partition('~')[2]"], target.kind)
 
 
 def _one_of(kind: Kind) -> Kind:
@@ -70,8 +78,6 @@ def part_of(context: Context, target: Code, name: str) -> Code:
 
 def _at(context: Context, target: Code, indices: list[Code], drop: list[str]) -> Code:
     kind, found = target.kind, UNKNOWN
-    if kind.form == "formula":
-        raise Untranslatable("it takes a formula apart")
     if kind.is_atomic:
         is_one = len(indices) == 1 and kind.form != "array"
         found = Kind("vector" if is_one else "array", kind.mode, unnamed=kind.unnamed and is_one)

@@ -97,7 +97,9 @@ def _in_data(context: Context, node: Node, name: str | None, data: Code | None) 
     except Untranslatable:
         value = context.expression(node, Use.ANY_NAMES)
         if name == "subset" and value.kind.mode != "logical":
-            return context.base("row_numbers", value)
+            if data is None:
+                raise
+            return context.base("rows_chosen", data, value)
         return context.base("as_vector", value)
     return python.string(deparse(node))
 

@@ -1,10 +1,10 @@
 """The port's names: the script's own in Python's spelling, and those that it imports."""
 
-import keyword
 import re
 import unicodedata
 from collections.abc import Iterable
 
+from rstep.language.names import python_name
 from rstep.port.code import Untranslatable
 
 _MODULES = {
@@ -21,7 +21,7 @@ def spelled(name: str) -> str:
     """As a formula also looks for it."""
     plain = "".join(c if f"a{c}".isidentifier() else "_" for c in unicodedata.normalize("NFKC", name))
     plain = plain if plain.isidentifier() else f"_{plain}"
-    return f"{plain}_" if keyword.iskeyword(plain) or plain.startswith("__") else plain
+    return f"{plain}_" if plain.startswith("__") else python_name(plain)
 
 
 class Names:

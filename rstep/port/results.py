@@ -44,7 +44,8 @@ _LM = ResultClass(
     rstep.LinearModel,
     numbers="rank df.residual",
     vectors="coefficients residuals fitted.values",
-    others="assign xlevels call model terms anova keep",
+    others="assign xlevels model terms anova keep",
+    results={"call": "printed"},
     lacking="effects qr",
     summary="summary.lm",
     is_model=True,
@@ -54,12 +55,12 @@ _GLM = replace(
     python=rstep.GeneralizedModel,
     numbers="rank df.residual df.null deviance null.deviance aic iter",
     vectors="coefficients residuals fitted.values linear.predictors weights prior.weights y",
-    others="xlevels call model terms anova keep formula family converged boundary",
+    others="xlevels model terms anova keep formula family converged boundary",
     lacking="effects qr R data offset control method contrasts",
     summary="summary.glm",
 )
-_SUMMARY = ResultClass(arrays="coefficients cov.unscaled", others="call terms aliased df")
-_PATH = ResultClass(rstep.GlmnetFit, "nulldev npasses nobs", "a0 df lambda dev.ratio", "beta", "call", "dim jerr offset")
+_SUMMARY = ResultClass(arrays="coefficients cov.unscaled", others="terms aliased df", results={"call": "printed"})
+_PATH = ResultClass(rstep.GlmnetFit, "nulldev npasses nobs", "a0 df lambda dev.ratio", "beta", "", "dim jerr offset")
 
 CLASSES = {
     "lm": _LM,
@@ -73,7 +74,7 @@ CLASSES = {
         arrays="coefficients cov.unscaled cov.scaled",
         lacking="contrasts family",
     ),
-    "regsubsets": ResultClass(rstep.SubsetSearch, "nn nvmax nbest", others="xnames call", summary="summary.regsubsets"),
+    "regsubsets": ResultClass(rstep.SubsetSearch, "nn nvmax nbest", others="xnames", summary="summary.regsubsets"),
     "summary.regsubsets": ResultClass(vectors="rsq rss adjr2 cp bic", others="which outmat", results={"obj": "regsubsets"}),
     "leaps": ResultClass(vectors="size Cp adjr2 r2", others="which label"),
     "bestglm": ResultClass(
@@ -84,7 +85,7 @@ CLASSES = {
         rstep.GlmnetCV,
         "lambda.min lambda.1se",
         "lambda cvm cvsd cvup cvlo nzero",
-        others="call name index",
+        others="name index",
         results={"glmnet.fit": "glmnet"},
     ),
     "ncvreg": ResultClass(rstep.NcvregFit, vectors="lambda", arrays="beta", lacking="loss"),

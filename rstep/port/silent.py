@@ -14,7 +14,7 @@ DRAWING = set(
     leveragePlots halfnorm missmap visreg plot_model featurePlot""".split()
 )
 # Functions that rstep lacks, and that are known to draw random numbers or known not to
-RANDOM = {"jitter", "geom_jitter", "position_jitter", "RNGkind", "RNGversion", "rbinom", "rpois", "rexp", "rt", "rchisq"}
+RANDOM = {"jitter", "geom_jitter", "position_jitter", "RNGkind", "RNGversion", "rpois", "rexp", "rt", "rchisq"}
 NEVER_RANDOM = set(
     """kable xtable stargazer pander tidy glance describe density ks.test wilcox.test bptest dwtest ncvTest TukeyHSD
     outlierTest prcomp princomp nls loess lowess smooth.spline lmer glmer lme gls loglm eigen svd qr chol array aperm

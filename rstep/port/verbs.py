@@ -67,7 +67,7 @@ def _columns(context: Context, data: Code, arguments: tuple[Argument, ...], is_s
     texts, names = _by(data), []
     for argument in arguments:
         name = argument.name or analysis.label_of(argument.value or Name(""))
-        if name.startswith(".") or name in ("by", "d", *names):
+        if name.startswith(".") or name in ("by", "func", "self", *names):
             raise Untranslatable(f"rstep's verb cannot take a column or argument called {name} here")
         value = _of_rows(context, data, argument.value)
         texts.append(python.by_name(name, value.text))
@@ -114,6 +114,10 @@ def _select(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tu
     return texts, frame(groups=data.kind.groups)
 
 
+def _rename(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
+    return _select(context, data, arguments)[0], frame(groups=data.kind.groups)
+
+
 def _arrange(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
     keys = []
     for node in _unnamed(arguments):
@@ -151,7 +155,7 @@ VERBS: dict[str, Verb] = {
     "summarise": _summarise,
     "summarize": _summarise,
     "select": _select,
-    "rename": _select,
+    "rename": _rename,
     "arrange": _arrange,
     "count": _by_names(keeps_columns=False),
     "distinct": _by_names(keeps_columns=False),
@@ -166,7 +170,7 @@ NAMES = {*VERBS, *_GROUPING, *_OF_FRAMES, *_OF_VECTORS, "n", "case_when"}
 
 
 def translated(context: Context, node: Call) -> Code:
-    if node.function == "n" and context.masks and context.names.is_free("len"):
+    if node.function == "n" and context.masks:
         return context.base("nrow", context.masks[-1].frame, kind=scalar("integer", True))
     if node.function == "case_when":
         return _case_when(context, node)

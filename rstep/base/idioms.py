@@ -1,0 +1,71 @@
+"""What R does by syntax, and a port by a call."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.base.arithmetic import and_, or_
+from rstep.base.contents import form, one_number
+from rstep.base.dots import Named
+from rstep.base.indexing import at
+from rstep.base.replacement import set_element
+from rstep.errors import DataError
+from rstep.numerics import row_numbers as counted
+from rstep.vectors.atomic import as_array, atomic
+
+
+def through(first: int, last: Any) -> range:
+    """The values of R's `first:last`, for a loop. As in R, they run down if `last` is the smaller."""
+    gap = one_number("last", last) - first
+    step = 1 if gap >= 0 else -1
+    return range(first, first + step * (int(abs(gap) + 1e-10) + 1), step)
+
+
+def _single_truth(x: Any) -> Any:
+    if len(values := atomic(x).values) != 1:
+        raise DataError(f"&& and || take single values, not {len(values)}")
+    return and_(values, True)
+
+
+def and_then(x: Any, y: Callable[[], Any]) -> Any:
+    """R's `x && y`. `y` is a function, which is called only if it is needed."""
+    first = _single_truth(x)
+    return first if first is not pd.NA and not first else and_(first, _single_truth(y()))
+
+
+def or_then(x: Any, y: Callable[[], Any]) -> Any:
+    """R's `x || y`. `y` is a function, which is called only if it is needed."""
+    first = _single_truth(x)
+    return first if first is not pd.NA and first else or_(first, _single_truth(y()))
+
+
+def labelled(name: str, value: Any) -> Any:
+    """An argument of `cbind` or `data_frame`. R names a vector after its variable, but not a matrix or a frame."""
+    if form(value) != "atomic":
+        return value
+    found = atomic(value)
+    return Named(name, value) if len(found.shape) == 1 and not found.is_table else value
+
+
+def as_column(value: Any, frame: pd.DataFrame) -> pd.Series:
+    """For assigning to a column: paired with the rows by position, and recycled."""
+    if value is None:
+        raise DataError("a column cannot be NULL here: drop it instead")
+    return set_element(frame.iloc[:, :0], "column", value)["column"]
+
+
+def attached(frame: pd.DataFrame, name: str) -> Any:
+    """A copy of a column as a plain vector, as R's `attach` offers it."""
+    return as_array(atomic(frame[name]).values)
+
+
+def column_numbers(frame: pd.DataFrame) -> dict[str, np.int64]:
+    """What the names of columns stand for in the `select` of R's `subset`."""
+    return {str(name): np.int64(number) for number, name in enumerate(frame.columns, 1)}
+
+
+def rows_chosen(frame: pd.DataFrame, index: Any) -> Any:
+    """R's index of rows, in the form that the `subset` of a model takes."""
+    return counted.row_numbers(np.atleast_1d(at(np.arange(1, len(frame) + 1), index)))

@@ -1,0 +1,61 @@
+"""R's S3 classes, for a script's own lists and methods."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rstep.base.coercion import class_
+from rstep.base.contents import form, words
+from rstep.errors import DataError, RStepError
+
+_IMPLICIT = {"integer": "numeric", "double": "numeric"}
+
+
+class Classed(dict[str, Any]):
+    """A list with names that has been given a class."""
+
+    r_class: tuple[str, ...] = ()
+
+
+def set_class(x: Any, value: Any) -> Any:
+    """R's `class(x) <- value`, for a list with names."""
+    if not isinstance(x, dict):
+        raise DataError(f"rstep gives a class only to a list with names, not to a {type(x).__name__}")
+    if value is None:
+        return dict(x)
+    classed = Classed(x)
+    classed.r_class = tuple(map(str, words(value)))
+    return classed
+
+
+def structure(_Data: Any, *, class_: Any) -> Any:
+    """A list with names, and its class."""
+    return set_class(_Data, class_)
+
+
+def unclass(x: Any) -> Any:
+    """A list without its class."""
+    return set_class(x, None)
+
+
+def _classes(x: Any) -> list[str]:
+    own = getattr(x, "r_class", None)
+    return list(own) if own else [] if form(x) == "object" else list(map(str, words(class_(x))))
+
+
+def inherits(x: Any, what: Any) -> bool:
+    """Whether it has any of these classes."""
+    if form(x) == "object" and not _classes(x):
+        raise DataError(f"rstep does not know R's class for a {type(x).__name__}")
+    return not set(words(what)).isdisjoint(_classes(x))
+
+
+def generic(**methods: Callable[..., Any]) -> Callable[..., Any]:
+    """A function that calls the method for its first argument's class, or else `default`."""
+
+    def dispatched(x: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        classes = [name for own in _classes(x) for name in (own, _IMPLICIT.get(own))]
+        if (method := next((methods[name] for name in (*classes, "default") if name in methods), None)) is None:
+            raise RStepError(f"no applicable method for an object of class {_classes(x) or type(x).__name__}")
+        return method(x, *arguments, **keywords)
+
+    return dispatched
