@@ -77,12 +77,15 @@ from rstep.penalised.cv_glmnet import GlmnetCV, cv_glmnet
 from rstep.penalised.fit import refit, selected
 from rstep.penalised.glmnet import GlmnetFit, glmnet
 from rstep.penalised.ncvreg import NcvregCV, NcvregFit, cv_ncvreg, ncvreg
+from rstep.pickles.contents import declare_contents as _declare_contents
+from rstep.pickles.migration import read_pickle
 from rstep.resampling.cross_validation import SelectionError, cv_glm, cv_select
 from rstep.settings import options
 from rstep.stepwise.mass import addterm, dropterm, stepAIC
 from rstep.stepwise.single_terms import add1, drop1
 from rstep.stepwise.step import step
 from rstep.stepwise.step_p import plot_path, step_p
+from rstep.storing import restore
 from rstep.subsets.all_subsets import AllSubsets, all_subsets
 from rstep.subsets.bestglm.bestglm import bestglm
 from rstep.subsets.bestglm.result import BestGlm, BestGlmSummary
@@ -190,12 +193,14 @@ __all__ = [
     "read_csv",
     "read_csv2",
     "read_delim",
+    "read_pickle",
     "read_rds",
     "read_table",
     "refit",
     "reformulate",
     "regsubsets",
     "residuals",
+    "restore",
     "rnorm",
     "rstandard",
     "rstudent",
@@ -217,6 +222,7 @@ __all__ = [
     "which_max",
     "which_min",
 ]
+_declare_contents(globals()[name] for name in __all__)
 
 
 def __getattr__(name: str) -> type:

@@ -23,9 +23,11 @@ from rstep.formulas.algebra import Variable
 from rstep.formulas.coding import CodedTerm
 from rstep.language.syntax import names_in
 from rstep.numerics.arrays import Floats
+from rstep.storing import stored
 from rstep.vectors.values import Factor, Numbers
 
 
+@stored
 @dataclass(frozen=True)
 class Source:
     """The frame has the contrasts. `read` turns data into their row labels and their variables."""

@@ -20,6 +20,7 @@ from rstep.models.regression.model import Regression
 from rstep.numerics.families import Family, as_family, binomial, gaussian, quasibinomial, quasipoisson
 from rstep.numerics.threads import one_blas_thread
 from rstep.stepwise.step import step
+from rstep.storing import stored
 from rstep.subsets.bestglm.input import Candidates
 from rstep.subsets.regsubsets import METHODS
 from rstep.vectors.frames import check_aligned
@@ -69,6 +70,7 @@ class _Selector(SelectorMixin, BaseEstimator):
         return tags
 
 
+@stored
 class StepwiseSelector(_Selector):
     """A scikit-learn selector that keeps the columns that R's `step` keeps.
 
@@ -99,6 +101,7 @@ class StepwiseSelector(_Selector):
         return step(model, full, direction=direction, trace=0, steps=self.steps, k=k, env={})
 
 
+@stored
 class BestSubsetSelector(_Selector):
     """A scikit-learn selector that keeps the best subset of the columns, as R's `regsubsets` and `bestglm` find it.
 

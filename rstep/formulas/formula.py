@@ -25,8 +25,8 @@ class Formula(str):
         self.left, self.right, self.node, self.library = left, right, node, library
         return self
 
-    def __reduce__(self) -> tuple[type, tuple[Node | None, Node]]:
-        return Formula, (self.left, self.right)
+    def __reduce__(self) -> tuple[type, tuple[Node | None, Node, str | None]]:
+        return Formula, (self.left, self.right, self.library)
 
     def __str__(self) -> str:
         return deparse_wrapped(self.node)

@@ -73,7 +73,7 @@ class Partitions:
         if series.ndim != 1 or not are_co_aligned(self.source.expr, series.expr):
             raise _other_rows(name)
         # Dask counts a filtered Series as aligned, and would fill its gaps with missing values.
-        checked = map_partitions(_with_rows, series, self.source.index, name, meta=series._meta, enforce_metadata=False)
+        checked = map_partitions(SameRows(name), series, self.source.index, meta=series._meta, enforce_metadata=False)
         return replace(self, source=self.source.assign(**{name: checked}))
 
     def total(self, function: Callable[[Any], _T]) -> _T:
@@ -120,10 +120,16 @@ def _other_rows(name: str) -> DataError:
     )
 
 
-def _with_rows(series: pd.Series, index: pd.Index, name: str) -> pd.Series:
-    if not series.index.equals(index):
-        raise _other_rows(name)
-    return series
+@dataclass(frozen=True)
+class SameRows:
+    """A saved fit has it in its Dask graph, where a function would be pickled under its module's name."""
+
+    name: str
+
+    def __call__(self, series: pd.Series, index: pd.Index) -> pd.Series:
+        if not series.index.equals(index):
+            raise _other_rows(self.name)
+        return series
 
 
 def _checked_visit(steps: tuple[Callable[[Any], Any], ...], sampling: bool, partition: Any) -> _Outcome:

@@ -107,11 +107,16 @@ class Learner:
             # The type of what ifelse gives depends on the branches that it takes.
             keys = [matched(call)[0]["test"]] if name == "ifelse" else columns
             found: _Witnesses = yield partial(_witnesses, call, keys)
-            evaluator = _part_evaluator(self.environment, self.learnt, found.rows)
-            with collected_warnings():  # The partitions give them.
-                for node in [call, *(columns if name in MAKERS_OF_LEVELS else [])]:
-                    self.learnt.forms[node] = form_of(_value(evaluator, node))
-            self.learnt.states[call] = evaluator.states[call]
+            self.learn_from_witnesses(call, found.rows)
+
+    def learn_from_witnesses(self, call: Call, rows: pd.DataFrame) -> None:
+        """These few rows give the call the levels or the range that it has on all."""
+        evaluator = _part_evaluator(self.environment, self.learnt, rows)
+        operands = checked_operands(call, self.environment) if call.function in MAKERS_OF_LEVELS else []
+        with collected_warnings():  # The partitions give them.
+            for node in [call, *(operand for operand in operands if is_per_row(operand, self.environment))]:
+                self.learnt.forms[node] = form_of(_value(evaluator, node))
+        self.learnt.states[call] = evaluator.states[call]
 
     def _scale(self, call: Call, x: Node) -> Study:
         given = {name: self._constant(node) for name, node in matched(call)[0].items() if name != "x"}

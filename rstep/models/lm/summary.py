@@ -32,8 +32,7 @@ class LinearSummary(Summary):
     def __init__(self, fit: Regression, correlation: bool, symbolic_cor: bool) -> None:
         variance, intercept = np.float64(fit.error_variance()), int(fit.design.intercept)
         super().__init__(fit, variance, fit.df_residual, correlation, symbolic_cor)
-        self.sigma, self.weights = math.sqrt(variance), fit.weights
-        self.residuals = _weighted_residuals(fit)
+        self.sigma = math.sqrt(variance)
         if variance < 1e-30 * np.sum(fit.solution.effects**2) / fit.nobs:
             warn("essentially perfect fit: summary may be unreliable", FitWarning)
         self.r_squared = self.adj_r_squared = 0.0
@@ -44,6 +43,15 @@ class LinearSummary(Summary):
             self.adj_r_squared = float(1 - (1 - self.r_squared) * (fit.nobs - intercept) / np.float64(fit.df_residual))
             statistic = explained / model_df / variance
             self.fstatistic = NamedVector([statistic, model_df, fit.df_residual], ["value", "numdf", "dendf"])
+
+    # Not kept, since on Dask data they are tasks, which a pickle cannot hold.
+    @property
+    def residuals(self) -> pd.Series:
+        return _weighted_residuals(self._fit)
+
+    @property
+    def weights(self) -> Any:
+        return self._fit.weights
 
     def _blocks(self) -> list[Block]:
         p_value = math.nan if self.fstatistic is None else float(f_tail(*self.fstatistic))

@@ -1,0 +1,89 @@
+"""What a pickle may hold. Exports and all that prints as in R are found; their other parts are listed here.
+
+A class is listed with its subclasses. One in a module that loads late has `@stored`, and a line in DEFERRED.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from rstep.base.contrasts import Contrasts
+from rstep.by_columns.input import ColumnInput
+from rstep.design.dask.checksums import RowSample
+from rstep.design.dask.partitions import Partitions, SameRows, _History
+from rstep.design.environment import DataSpec, Environment
+from rstep.design.evaluate import Evaluator
+from rstep.design.frame import ModelFrame, Tally
+from rstep.design.learnt import Learnt
+from rstep.design.matrix import Design
+from rstep.design.new_data import _read_rows
+from rstep.design.observations import Observations
+from rstep.design.partitioned.census import Fingerprint, Labels, VariableCensus
+from rstep.design.partitioned.learning import Learner
+from rstep.ecosystem.adoption.spellings import typed_for_adopted
+from rstep.formulas.algebra import Variable
+from rstep.formulas.coding import CodedTerm
+from rstep.formulas.terms import Term, Terms
+from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Parentheses, Unary
+from rstep.models.glm.fit import _print_iteration
+from rstep.models.glm.fitter import GlmRecord
+from rstep.models.likelihood import ExtractedAIC
+from rstep.models.lm.lm import build_linear
+from rstep.models.origins import Origin
+from rstep.models.protocol import Selectable
+from rstep.models.request import Request
+from rstep.models.searchable import SearchRecord
+from rstep.numerics.families import Response
+from rstep.numerics.glm_problem import GlmProblem
+from rstep.numerics.glm_restart import Anchor
+from rstep.numerics.glm_rows import Point
+from rstep.numerics.irls import Control, Estimate
+from rstep.numerics.least_squares import Solution
+from rstep.numerics.links import Link, link_named
+from rstep.numerics.parts import Extent, Same
+from rstep.numerics.row_numbers import RowNumbers
+from rstep.penalised.data import PenalisedData, Standardised
+from rstep.penalised.penalties import Path, PathSettings
+from rstep.printing.reports import Reportable
+from rstep.printing.results import Strings
+from rstep.resampling.cross_validation import _Pair
+from rstep.settings import Settings
+from rstep.stepwise.driver import Move, MoveTable
+from rstep.stepwise.trace import Trace
+from rstep.storing import DEFERRED, store_subclasses, stored
+from rstep.subsets.bestglm.result import _Missing
+from rstep.subsets.search.likelihood import Scored
+from rstep.vectors.times import Clock
+from rstep.vectors.values import Factor, Numbers, Text
+from rstep.verification.report import Difference, Report
+
+_PARTS: list[Any] = [
+    # Formulas
+    Argument, Call, Chain, Constant, Dot, Index, Name, Parentheses, Unary, Variable, Term, Terms, CodedTerm,
+    # Data
+    Clock, Numbers, Text, Factor, Contrasts, Settings, Environment, DataSpec, Evaluator, Learnt, Observations,
+    ModelFrame, Tally, Design, Partitions, _History, RowSample, SameRows, Learner, Fingerprint, Labels, VariableCensus,
+    Same, Extent,
+    # Fits
+    Request, Origin, SearchRecord, Solution, Control, Estimate, GlmProblem, GlmRecord, Point, Response, Link, Anchor,
+    RowNumbers,
+    # Searches and what they give
+    Trace, Move, MoveTable, ColumnInput, Scored, Path, PathSettings, PenalisedData, Standardised, Strings, ExtractedAIC,
+    _Missing, _Pair,
+    # What verify gives
+    Report, Difference,
+    # Functions that results hold
+    _read_rows, build_linear, link_named, typed_for_adopted, _print_iteration,
+]  # fmt: skip
+DEFERRED.update(
+    Source="rstep.design.materializer",
+    StepwiseSelector="rstep.ecosystem.selectors",
+    BestSubsetSelector="rstep.ecosystem.selectors",
+)
+
+
+def declare_contents(exports: Iterable[Any]) -> None:
+    store_subclasses(Reportable)
+    for thing in (*exports, *_PARTS):
+        is_error = isinstance(thing, type) and issubclass(thing, Exception)
+        if not is_error and thing is not Selectable:
+            stored(thing)
