@@ -17,10 +17,12 @@ from rstep.errors import (
 )
 from rstep.files.r_files import load, read_rds
 from rstep.files.text_tables import read_csv, read_csv2, read_delim, read_table
+from rstep.files.writing import write_csv, write_table
 from rstep.formulas.formula import Formula
 from rstep.models.anova import anova
 from rstep.models.formula_tools import (
     add_scope,
+    all_vars,
     drop_scope,
     formula,
     labels,
@@ -32,14 +34,17 @@ from rstep.models.formula_tools import (
 )
 from rstep.models.generics import (
     coef,
+    coefficients,
     confint,
     confint_default,
     deviance,
     df_residual,
     fitted,
+    fitted_values,
     nobs,
     plot,
     predict,
+    resid,
     residuals,
     sigma,
     summary,
@@ -50,6 +55,8 @@ from rstep.models.glm.fit import glm_control
 from rstep.models.glm.model import GeneralizedModel, glm
 from rstep.models.glm.summary import GeneralizedSummary
 from rstep.models.likelihood import AIC, BIC, LogLikelihood, extractAIC, logLik
+from rstep.models.lm.alias import alias
+from rstep.models.lm.box_cox import boxcox
 from rstep.models.lm.lm import lm
 from rstep.models.lm.model import LinearModel
 from rstep.models.lm.several_responses import MultipleLinearModel
@@ -58,7 +65,18 @@ from rstep.models.marginal_tests import Anova
 from rstep.models.model import Model
 from rstep.models.negative_binomial.model import NegativeBinomialModel, NegativeBinomialSummary, glm_nb
 from rstep.models.protocol import Selectable
-from rstep.models.regression.influence import cooks_distance, dfbetas, dffits, hatvalues, press, rstandard, rstudent
+from rstep.models.regression.influence import (
+    cooks_distance,
+    covratio,
+    dfbeta,
+    dfbetas,
+    dffits,
+    hatvalues,
+    press,
+    rstandard,
+    rstudent,
+)
+from rstep.models.regression.influence_table import InfluenceMeasures, influence_measures
 from rstep.models.regression.variance_inflation import vif
 from rstep.models.terms_view import TermsView
 from rstep.numerics.families import (
@@ -114,6 +132,7 @@ __all__ = [
     "GeneralizedSummary",
     "GlmnetCV",
     "GlmnetFit",
+    "InfluenceMeasures",
     "Leaps",
     "LinearModel",
     "LinearSummary",
@@ -135,12 +154,16 @@ __all__ = [
     "add1",
     "add_scope",
     "addterm",
+    "alias",
     "all_subsets",
+    "all_vars",
     "anova",
     "as_lm",
     "bestglm",
     "binomial",
+    "boxcox",
     "coef",
+    "coefficients",
     "confint",
     "confint_default",
     "contr_SAS",
@@ -149,6 +172,7 @@ __all__ = [
     "contr_sum",
     "contr_treatment",
     "cooks_distance",
+    "covratio",
     "cv_glm",
     "cv_glmnet",
     "cv_ncvreg",
@@ -156,6 +180,7 @@ __all__ = [
     "data",
     "deviance",
     "df_residual",
+    "dfbeta",
     "dfbetas",
     "dffits",
     "drop1",
@@ -163,6 +188,7 @@ __all__ = [
     "dropterm",
     "extractAIC",
     "fitted",
+    "fitted_values",
     "formula",
     "gaussian",
     "glm",
@@ -170,6 +196,7 @@ __all__ = [
     "glm_nb",
     "glmnet",
     "hatvalues",
+    "influence_measures",
     "inverse_gaussian",
     "labels",
     "leaps",
@@ -199,6 +226,7 @@ __all__ = [
     "refit",
     "reformulate",
     "regsubsets",
+    "resid",
     "residuals",
     "restore",
     "rnorm",
@@ -221,6 +249,8 @@ __all__ = [
     "weights",
     "which_max",
     "which_min",
+    "write_csv",
+    "write_table",
 ]
 _declare_contents(globals()[name] for name in __all__)
 

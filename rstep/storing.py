@@ -69,7 +69,7 @@ def stored(thing: _Thing) -> _Thing:
     return thing
 
 
-def store_subclasses(base: type) -> None:
+def store_subclasses(base: type[object]) -> None:
     for kind in base.__subclasses__():
         if kind.__module__.startswith("rstep."):
             stored(kind)
