@@ -1,7 +1,7 @@
 """R's model selection in Python, with R's numbers and R's printed text."""
 
 from rstep import ecosystem as ecosystem  # It tells the generics about statsmodels.
-from rstep.base.contrasts import contr_helmert, contr_poly, contr_SAS, contr_sum, contr_treatment
+from rstep.base.contrast_matrices import contr_helmert, contr_poly, contr_SAS, contr_sum, contr_treatment
 from rstep.base.extremes import which_max, which_min
 from rstep.base.missing_rows import na_omit
 from rstep.datasets import data
@@ -16,6 +16,7 @@ from rstep.errors import (
     RStepWarning,
 )
 from rstep.files.r_files import load, read_rds
+from rstep.files.readr import read_csv_readr
 from rstep.files.text_tables import read_csv, read_csv2, read_delim, read_table
 from rstep.files.writing import write_csv, write_table
 from rstep.formulas.formula import Formula
@@ -90,7 +91,7 @@ from rstep.numerics.families import (
     quasibinomial,
     quasipoisson,
 )
-from rstep.numerics.random import rnorm, runif, sample, set_seed
+from rstep.numerics.random import rbinom, rnorm, runif, sample, set_seed
 from rstep.penalised.cv_glmnet import GlmnetCV, cv_glmnet
 from rstep.penalised.fit import refit, selected
 from rstep.penalised.glmnet import GlmnetFit, glmnet
@@ -217,8 +218,10 @@ __all__ = [
     "press",
     "quasibinomial",
     "quasipoisson",
+    "rbinom",
     "read_csv",
     "read_csv2",
+    "read_csv_readr",
     "read_delim",
     "read_pickle",
     "read_rds",

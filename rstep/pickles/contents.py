@@ -6,7 +6,7 @@ A class is listed with its subclasses. One in a module that loads late has `@sto
 from collections.abc import Iterable
 from typing import Any
 
-from rstep.base.contrasts import Contrasts
+from rstep.base.contrast_matrices import Contrasts
 from rstep.by_columns.input import ColumnInput
 from rstep.design.dask.checksums import RowSample
 from rstep.design.dask.partitions import Partitions, SameRows, _History
