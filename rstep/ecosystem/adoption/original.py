@@ -6,7 +6,6 @@ from typing import Any, NoReturn
 
 import numpy as np
 import statsmodels.api as sm
-from statsmodels.base.model import Model as StatsmodelsModel
 
 from rstep.design.caller import Caller
 from rstep.errors import RStepError
@@ -21,27 +20,6 @@ MAX_REPEATED_ROWS = 5_000_000
 
 def refuse(cause: str, remedy: str) -> NoReturn:
     raise RStepError(f"cannot adopt this statsmodels model: {cause}. {remedy}") from None
-
-
-def check_kind(result: Any) -> None:
-    """Only a plain maximum-likelihood fit is what `lm` or `glm` would fit."""
-    if isinstance(result, StatsmodelsModel):
-        refuse("it has not been fitted", "Pass the result of its .fit()")
-    kind = type(getattr(result, "model", result))
-    if kind not in (sm.OLS, sm.WLS, sm.GLM, *_DISCRETE):
-        remedy = "Fit it with rstep's glm_nb" if "NegativeBinomial" in kind.__name__ else "Fit one of those"
-        refuse(f"it is a {kind.__name__}, and rstep takes OLS, WLS, GLM, Logit, Probit and Poisson", remedy)
-    if not hasattr(result, "cov_type") or any(hasattr(result, mark) for mark in ("regularized", "trimmed")):
-        refuse("it is a regularised fit", "Use .fit(), or rstep's glmnet for a penalty")
-    if hasattr(result, "constraints"):
-        refuse("it was fitted under constraints", "Use .fit(), and state a known coefficient as an offset")
-    if result.cov_type != "nonrobust":
-        refuse(
-            f"it has cov_type={result.cov_type!r}, but R's tests and criteria use the model's own variance",
-            "Fit it without cov_type; afterwards, fit.to_statsmodels().model.fit(cov_type=...) gives robust errors",
-        )
-    if result.model.endog is None:
-        refuse("remove_data() has emptied it", "Fit it again")
 
 
 class Original:
