@@ -91,12 +91,18 @@ def _spelled(text: str) -> str:
     return text.replace(_FILLER, "") if "<U+" not in text else _ESCAPED_LETTER.sub(lambda m: chr(int(m[1], 16)), text)
 
 
+def _without_tabs(row: str) -> str:
+    """R's tab stops count from after knitr's mark."""
+    start = mark.end() if (mark := _COMMENT_MARK.match(row)) else 0
+    return row[:start] + row[start:].expandtabs()
+
+
 def physical_lines(text: str) -> list[Line]:
     """Every line, blank ones too, free of what editors, terminals and knitr add."""
     text = unicodedata.normalize("NFC", _COLOUR.sub("", text)).translate(_PLAIN)
-    rows = [row.expandtabs() for row in _LINE_END.split(text)]
+    rows = [_without_tabs(row) for row in _dedented(_LINE_END.split(text))]
     lines = []
-    for number, row in enumerate(textwrap.dedent("\n".join(rows)).split("\n") if _is_indented(rows) else rows, 1):
+    for number, row in enumerate(_dedented(rows), 1):
         mark = _COMMENT_MARK.match(row)
         row = row[mark.end() if mark else 0 :].rstrip()
         if not row.isascii():
@@ -132,8 +138,9 @@ def _with_first_indent(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _is_indented(rows: list[str]) -> bool:
-    return all(row.startswith("  ") for row in rows if row.strip())
+def _dedented(rows: list[str]) -> list[str]:
+    is_indented = all(row.startswith("  ") for row in rows if row.strip())
+    return textwrap.dedent("\n".join(rows)).split("\n") if is_indented else rows
 
 
 def logical_lines(lines: Iterable[Line]) -> list[Line]:

@@ -96,6 +96,7 @@ def openings(lines: list[Line], inside: set[int]) -> list[bool]:
         belongs = (
             i in inside
             or i in later_parts
+            or are_rows_of_counts(before, line)
             or (before.text.startswith("Selection Algorithm") and _is_matrix_of_subsets(lines[i + 1 : i + 2]))
             or _NEVER_FIRST.match(line.text)
             or _NEVER_LAST.match(before.text)
