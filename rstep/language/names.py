@@ -1,6 +1,8 @@
 """Names as R makes them valid, and as Python spells them."""
 
 import keyword
+import re
+from collections import Counter
 from collections.abc import Iterable
 
 from rstep.language.syntax import NAME, RESERVED_WORDS
@@ -20,6 +22,13 @@ def make_names(names: Iterable[str]) -> list[str]:
             taken.add(valid[i])
         seen.add(valid[i])
     return valid
+
+
+def numbered_where_needed(names: Iterable[str]) -> list[str]:
+    """The tidyverse's unique names: one that is empty or repeated gets its position, as in x...2."""
+    given = [re.sub(r"(\.\.\.\d+)+$", "", name) for name in names]
+    counts = Counter(given)
+    return [name if name and counts[name] == 1 else f"{name}...{place}" for place, name in enumerate(given, 1)]
 
 
 def python_name(name: str) -> str:
