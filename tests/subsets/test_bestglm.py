@@ -125,7 +125,7 @@ def test_unused_levels_cost_nothing():
     frame = pd.DataFrame({"wt": CARS.wt, "cyl": pd.Categorical(CARS.cyl, [4, 6, 8, 10, 12]), "mpg": CARS.mpg})
     with pytest.warns(RDifferenceWarning, match="unused levels"):
         result = bestglm(frame)
-    assert_ranked_as(result, brute_force(frame.assign(cyl=CARS.cyl.astype(str).astype(object))))
+    assert_ranked_as(result, brute_force(frame.assign(cyl=CARS.cyl.astype(int).astype(str).astype(object))))
 
 
 @pytest.mark.parametrize("unit", [1, 100])
