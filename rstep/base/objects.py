@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from rstep.base.coercion import class_
+from rstep.base.shapes import class_
 from rstep.base.contents import form, words
 from rstep.errors import DataError, RStepError
 

@@ -26,17 +26,10 @@ _FACTORS: dict[str, dict[str, pd.CategoricalDtype]] = {
     "warpbreaks": {"wool": pd.CategoricalDtype(["A", "B"]), "tension": pd.CategoricalDtype(["L", "M", "H"])},
 }
 NAMES = tuple(_FACTORS)
-# R keeps every other column of numbers as doubles, whole or not.
-_INTEGERS = {
-    "airquality": ["Ozone", "Solar.R", "Temp", "Month", "Day"],
-    "cement": ["x1", "x2", "x3", "x4"],
-    "longley": ["Year"],
-    "swiss": ["Examination", "Education"],
-}
 
 
 def data(name: str) -> pd.DataFrame:
-    """A fresh copy of a data set, with R's column names, row names, types and factor levels.
+    """A fresh copy of a data set, with R's column names, row names and factor levels.
 
     The names are airquality, cement, esoph, iris, longley, mtcars, stackloss, swiss, ToothGrowth and warpbreaks.
     """
@@ -44,8 +37,4 @@ def data(name: str) -> pd.DataFrame:
         raise RStepError(f"data set {quoted([name])} not found: rstep has {quoted(NAMES, len(NAMES))}")
     with (files(__name__) / f"{name}.csv").open(encoding="utf-8") as file:
         frame = pd.read_csv(file, dtype={"row.names": str, **_FACTORS[name]})
-    for label, column in frame.select_dtypes("number").items():
-        frame[label] = column.astype(
-            float if label not in _INTEGERS.get(name, []) else "Int64" if column.hasnans else "int64"
-        )
     return frame.set_index("row.names").rename_axis(None) if "row.names" in frame else frame

@@ -133,7 +133,7 @@ class Context(ABC):
             return None
         kind = found.kind.with_other_rows() if found.kind.form else found.kind
         if found.file is None:
-            return call(self.names.rstep("data"), [repr(name)], kind)
+            return self.base("data", repr(name), kind=kind)
         beside = repr(found.file) if self.is_notebook else f"{self.names.module('Path')}(__file__).with_name({found.file!r})"
         return call(self.names.rstep("read_rds"), [beside], kind)
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import pandas as pd
 
-from rstep import datasets
+from rstep import base, datasets
 from rstep.errors import RStepError
 from rstep.files.r_files import read_rds
 from rstep.port.kinds import UNKNOWN, Kind, Mode, frame
@@ -45,7 +45,7 @@ class DataSets:
 
     def _look_up(self, name: str, packages: tuple[str, ...], is_surely_data: bool) -> DataSet | None:
         is_bundled = name in datasets.NAMES and (name != "cement" or "MASS" in packages)
-        own = DataSet(kind_of(datasets.data(name), complete=True)) if is_bundled else None
+        own = DataSet(kind_of(base.data(name), complete=True)) if is_bundled else None
         if own and set(packages) <= {"datasets", "MASS"}:
             return own
         if (rscript := find_rscript()) is None:
