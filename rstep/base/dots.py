@@ -14,5 +14,14 @@ def named(name: str, value: Any) -> Named:
     return Named(name, value)
 
 
+class Tagged(Named):
+    pass
+
+
+def tagged(name: str, value: Any) -> Tagged:
+    """A name that must also label the parts of a frame or matrix: R's data.frame(x = m) has columns x.1 and x.2."""
+    return Tagged(name, value)
+
+
 def in_order(values: Iterable[Any], keywords: Mapping[str, Any]) -> list[tuple[str | None, Any]]:
     return [*(value if isinstance(value, Named) else (None, value) for value in values), *keywords.items()]

@@ -5,13 +5,19 @@ from typing import Any
 import numpy as np
 
 from rstep.errors import RStepError
+from rstep.vectors.atomic import Position, atomic
+from rstep.vectors.values import as_numeric
 
 
 def _which(name: str, x: Any, sign: int) -> int:
     try:
-        return int(np.nanargmin(sign * np.asarray(x, dtype=float).ravel(order="F"))) + 1
+        found = atomic(x)
+        place = int(np.nanargmin(sign * as_numeric(found.values).values))
     except (TypeError, ValueError):
         raise RStepError(f"{name} needs numbers, of which one at least is not missing") from None
+    position = Position(place + 1)
+    position.names = None if found.names is None else found.names[place : place + 1]
+    return position
 
 
 def which_min(x: Any) -> int:

@@ -17,7 +17,7 @@ from rstep.vectors.comparison import chosen_from, comparable, narrow_operands, r
 from rstep.vectors.conversion import to_vector
 from rstep.vectors.values import Kind, Numbers, as_written, numbers, recycled, scalar, vector
 
-_ELEMENTWISE: dict[str, Callable[[Floats], Floats]] = {
+ELEMENTWISE: dict[str, Callable[[Floats], Floats]] = {
     **{name: getattr(np, name) for name in ("log2", "log10", "log1p", "exp", "expm1", "sqrt")},
     **{name: getattr(np, name) for name in ("sin", "cos", "tan", "asin", "acos", "atan")},
     **{name: getattr(np, name) for name in ("sinh", "cosh", "tanh", "asinh", "acosh", "atanh")},
@@ -73,17 +73,17 @@ def _register_elementwise(name: str, function: Callable[[Floats], Floats]) -> No
     r_function(name)(lambda x: elementwise(function, x))
 
 
-for _name, _function in (_ELEMENTWISE | _STEPS).items():
+for _name, _function in (ELEMENTWISE | _STEPS).items():
     _register_elementwise(_name, _function)
 
 
 @r_function("log")
 def _log(x: object, base: object = None) -> Numbers:
-    if base is None:
-        return elementwise(np.log, x)
-    return elementwise(
-        lambda v, b: np.select([b == 10, b == 2], [np.log10(v), np.log2(v)], np.log(v) / np.log(b)), x, base
-    )
+    return elementwise(np.log, x) if base is None else elementwise(logarithm, x, base)
+
+
+def logarithm(x: Floats, base: Floats) -> Floats:
+    return np.select([base == 10, base == 2], [np.log10(x), np.log2(x)], np.log(x) / np.log(base))
 
 
 @r_function("atan2")

@@ -9,6 +9,7 @@ import pandas as pd
 from rstep.console import printable
 from rstep.printing import coefficients, layout, values
 from rstep.printing.blocks import Block, ConsoleText, Grid, RowLabels
+from rstep.printing.labels import row_names
 from rstep.printing.reports import Reportable
 from rstep.printing.values import attribute_blocks, cells, frame_block, list_blocks, value_blocks, vector_block
 
@@ -16,6 +17,13 @@ from rstep.printing.values import attribute_blocks, cells, frame_block, list_blo
 def size_index(sizes: Iterable[int]) -> pd.Index:
     """The index of a table by size. Its name keeps it from being taken for rows that pandas has numbered from 0."""
     return pd.Index(list(sizes), dtype=int, name="size")
+
+
+def _as_printed(index: pd.Index) -> pd.Index:
+    """Labels that print as they stand, as rstep.base must have them: it takes bare integers to count from 0."""
+    if index.name is None and index.dtype.kind in "iu":
+        return index - 1
+    return pd.Index([str(label) for label in index], dtype=object)
 
 
 class NamedVector(Reportable, pd.Series):
@@ -26,6 +34,10 @@ class NamedVector(Reportable, pd.Series):
     @property
     def _constructor(self) -> type:
         return pd.Series
+
+    @property
+    def r_index(self) -> pd.Index:
+        return _as_printed(self.index)
 
     def _names(self) -> RowLabels:
         return [str(label) for label in self.index]
@@ -53,6 +65,10 @@ class NumberedVector(NamedVector):
 class RowVector(NamedVector):
     """One value per row of the data, under the data's index."""
 
+    @property
+    def r_index(self) -> pd.Index:
+        return self.index
+
     def _names(self) -> RowLabels:
         return self.index
 
@@ -72,6 +88,15 @@ class Table(Reportable, pd.DataFrame):
         table.attrs = attributes
         return table
 
+    def as_r_matrix(self) -> Self:
+        """Itself, marked as what is a matrix in R and not a data frame."""
+        self.columns = self.columns.rename("")
+        return self
+
+    @property
+    def r_index(self) -> pd.Index:
+        return _as_printed(self.index)
+
     def _row_labels(self) -> RowLabels:
         return [str(label) for label in self.index]
 
@@ -87,6 +112,14 @@ class Table(Reportable, pd.DataFrame):
 
 class RowTable(Table):
     """One row per row of the data, under the data's index."""
+
+    @property
+    def r_index(self) -> pd.Index:
+        """A matrix has the data's row numbers as names."""
+        if self.index.name is not None:
+            return pd.Index(row_names(self.index), dtype=object)
+        is_counted = self.columns.name == "" and isinstance(self.index, pd.RangeIndex)
+        return pd.Index(self.index.to_numpy()) if is_counted else self.index
 
     def _row_labels(self) -> RowLabels:
         return self.index
@@ -104,6 +137,10 @@ class FrameWithMatrices(RowTable):
 
 class PlainMatrix(Table):
     """A matrix that may lack row or column names. A numbered axis prints as [1,] or [,1]."""
+
+    @property
+    def r_index(self) -> pd.Index:
+        return pd.RangeIndex(len(self)) if isinstance(self.index, pd.RangeIndex) else super().r_index
 
     def _row_labels(self) -> RowLabels:
         return layout.numbered_rows(len(self)) if isinstance(self.index, pd.RangeIndex) else super()._row_labels()

@@ -21,6 +21,17 @@ Form = Literal["NULL", "atomic", "frame", "list", "function", "object"]
 MATRIX = ""  # As the name of a DataFrame's columns, it marks a matrix. pandas keeps it through arithmetic.
 
 
+class Position(int):
+    """What `which_min` finds: to Python an int, and to R an integer that may have a name."""
+
+    names: pd.Index | None = None
+
+
+def rows_of(x: pd.Series | pd.DataFrame) -> pd.Index:
+    """The index as docs/base.md reads one. rstep's results label their rows in several ways, and so are asked."""
+    return x.r_index if hasattr(type(x), "r_index") else x.index
+
+
 def form_of(x: Any) -> Form:
     if x is None:
         return "NULL"
@@ -38,7 +49,7 @@ def form_of(x: Any) -> Form:
 def _is_table(x: pd.Series | pd.DataFrame) -> bool:
     """As with `crosstab` and `value_counts`, each axis has a name, though it may be empty."""
     named = all(name is not None for axis in x.axes for name in axis.names)
-    return named and (x.ndim == 2 or x.name in ("count", "proportion"))
+    return named and (x.ndim == 2 or x.name in ("count", "proportion")) and not hasattr(type(x), "r_index")
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +90,8 @@ class Atomic:
             return pd.Series(array, self.column_of[0], array.dtype, self.column_of[1])
         if len(array) != 1 or isinstance(self.values, Factor):
             return array
+        if array[0] is pd.NA and array.dtype == "Int64":
+            return array  # Alone, pd.NA is a logical.
         return array[0] if array[0] is not None else pd.array([None], dtype="string")
 
     def _matrix(self, array: Any) -> Any:
@@ -90,8 +103,15 @@ class Atomic:
         if self.is_table:
             return frame.set_axis(_named(rows)).set_axis(_named(columns), axis=1)
         # A RangeIndex stands for no names, so row numbers that are names are spelled out.
-        frame = frame if rows is None else frame.set_axis(pd.Index(rows.to_numpy(), name=rows.name or None))
-        return frame.set_axis((frame.columns if columns is None else columns).rename(MATRIX), axis=1)
+        frame = frame if rows is None else frame.set_axis(_spelled_out(rows))
+        return frame.set_axis((frame.columns if columns is None else _spelled_out(columns)).rename(MATRIX), axis=1)
+
+
+def _spelled_out(labels: pd.Index) -> pd.Index:
+    """Without a name, which would make a table of the matrix. Integers under a name are not row numbers."""
+    if labels.name is not None and labels.dtype.kind in "iu":
+        return pd.Index(labels.astype(str), dtype=object).rename(None)
+    return pd.Index(labels.to_numpy(), dtype=labels.dtype)
 
 
 def _named(labels: pd.Index | None) -> pd.Index:
@@ -103,26 +123,33 @@ def atomic(x: Any, name: str = "x") -> Atomic:
     """A data frame counts as the matrix that R's `as.matrix` would make of its numbers."""
     x = from_other_library(x)
     if isinstance(x, pd.DataFrame):
-        plain = [isinstance(axis, pd.RangeIndex) and axis.equals(pd.RangeIndex(len(axis))) for axis in x.axes]
-        labels = tuple(None if is_plain else axis for is_plain, axis in zip(plain, x.axes, strict=True))
+        labels = tuple(None if is_automatic(axis) else axis for axis in (rows_of(x), x.columns))
         return Atomic(_joined([flat(column, name) for _, column in x.items()]), x.shape, labels, _is_table(x))
     if isinstance(x, np.ndarray) and x.ndim == 2:
         return Atomic(flat(x.ravel(order="F"), name), x.shape, (None, None))
     if isinstance(x, pd.Series):
         values = flat(x, name)
+        if isinstance(values, Numbers) and values.values.ndim == 2:  # A matrix, as a column of its rows
+            columns = None if values.column_names is None else pd.Index(values.column_names)
+            return Atomic(values.flat(), values.values.shape, (None, columns))
         if x.name is None or _is_table(x):
-            return Atomic(values, x.shape, (x.index,), _is_table(x))
+            return Atomic(values, x.shape, (rows_of(x),), _is_table(x))
         return Atomic(values, x.shape, (None,), column_of=(x.index, x.name))
     if form_of(x) not in ("atomic", "NULL"):
         raise DataError(f"'{name}' must be a vector or matrix, not a {type(x).__name__}")
-    return Atomic.of(flat([] if x is None else x, name))
+    return Atomic.of(flat([] if x is None else x, name), x.names if isinstance(x, Position) else None)
+
+
+def is_automatic(axis: pd.Index) -> bool:
+    """Whether pandas, like R, has merely counted these rows or columns."""
+    return isinstance(axis, pd.RangeIndex) and axis.equals(pd.RangeIndex(len(axis)))
 
 
 def flat(x: Any, name: str = "x") -> Vector:
     """The values alone. Python's own `int` is what R types as 5, a double; NumPy's and a `range` are integers."""
     if isinstance(x, Vector):
         return x
-    values = to_vector([None] if x is pd.NA else x, name)
+    values = to_vector([None] if x is pd.NA or x is NA else x, name)  # R's own NA is a logical.
     dtype = getattr(x, "dtype", None)
     if isinstance(values, Numbers) and values.kind == "logical" and dtype is not None and dtype.kind in "OU":
         is_text = isinstance(dtype, pd.StringDtype) or not len(values) or values.missing().all()
@@ -131,7 +158,7 @@ def flat(x: Any, name: str = "x") -> Vector:
         typed = values.kind == "integer" and dtype is None and not isinstance(x, range)
         typed = typed and any(type(item) is int for item in (x if isinstance(x, list | tuple) else [x]))
         is_float = isinstance(dtype, np.dtype) and dtype.kind == "f"
-        if not is_float and not isinstance(x, float):  # Its gaps were None or pd.NA, and are not NaN.
+        if x is NA or not (is_float or isinstance(x, float)):  # Its gaps were None or pd.NA, and are not NaN.
             values = replace(values, values=np.where(np.isnan(values.values), NA, values.values))
         return replace(values, kind="double") if typed else values
     return values

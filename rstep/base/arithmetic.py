@@ -1,0 +1,214 @@
+"""R's arithmetic, comparisons and logical operators, with its recycling."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.base.coercion import as_matrix
+from rstep.base.contents import cycled, form, is_recursive, items_of, joined, strings, with_columns, with_na
+from rstep.base.operators import binary, unary
+from rstep.errors import DataError, DataWarning, warn
+from rstep.number_format import NA
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.values import Factor, Numbers, Text, Vector
+
+_ARITHMETIC = ("+", "-", "*", "/", "^", "%%", "%/%")
+_LOGIC = ("&", "|")
+
+
+def _is_array(x: Atomic) -> bool:
+    return x.is_table or len(x.shape) == 2
+
+
+def _layout(a: Atomic, b: Atomic, size: int) -> Atomic:
+    """The names and dimensions of a result of that size."""
+    arrays = [side for side in (a, b) if _is_array(side)]
+    if len({side.shape for side in arrays}) > 1:
+        raise DataError(f"non-conformable arrays: {a.shape} and {b.shape}")
+    if arrays and len(arrays[0]) == size:
+        labelled = next((side for side in arrays if any(axis is not None for axis in side.labels)), arrays[0])
+        return replace(labelled, is_table=any(side.is_table for side in arrays))
+    if arrays and size:
+        raise DataError(f"dims [product {len(arrays[0])}] do not match the length of object [{size}]")
+    full = [side for side in (a, b) if len(side) == size and not _is_array(side)]
+    names = next((side.names for side in full if side.names is not None), None)
+    return Atomic(a.values, (size,), (names,), column_of=next((side.column_of for side in full if side.column_of), None))
+
+
+def _operand(x: Any, operator: str) -> Atomic:
+    if form(x) == "list" and operator not in _ARITHMETIC + _LOGIC:
+        items, names = items_of(x)
+        if all(form(item) == "atomic" and len(atomic(item)) == 1 for item in items):
+            return Atomic.of(joined([atomic(item).values for item in items]), names)
+    return atomic(x, f"an operand of {operator}")
+
+
+def operate(operator: str, e1: Any, e2: Any) -> Any:
+    if "frame" in (form(e1), form(e2)):
+        return _on_frames(operator, from_other_library(e1), from_other_library(e2))
+    a, b = _operand(e1, operator), _operand(e2, operator)
+    size = max(len(a), len(b)) if len(a) and len(b) else 0
+    if operator in _ARITHMETIC and size != 1 and _is_array(a) != _is_array(b):  # One cell counts as a number.
+        a, b = (Atomic.of(side.values) if len(side) == 1 else side for side in (a, b))
+    layout = _layout(a, b, size)
+    if size and (size % len(a) or size % len(b)):
+        warn("longer object length is not a multiple of shorter object length", DataWarning)
+    if any(isinstance(side.values, Factor) for side in (a, b)):
+        if not _is_meaningful(operator, a.values, b.values):
+            warn(f"‘{operator}’ not meaningful for factors: convert them first", DataWarning)
+            return Atomic.of(Numbers(np.full(max(len(a), len(b)), NA), "logical")).to_python()
+    # A single value stays single, so that it is read in the precision of a float32 column.
+    left, right = (side.values if size and len(side) == 1 else cycled(side.values, size) for side in (a, b))
+    with np.errstate(all="ignore"):
+        return layout.holding(_computed(operator, left, right)).to_python()
+
+
+def _is_meaningful(operator: str, *sides: Vector) -> bool:
+    factors = [side for side in sides if isinstance(side, Factor)]
+    if operator in _ARITHMETIC + _LOGIC or not (operator in ("==", "!=") or all(each.ordered for each in factors)):
+        return False
+    if len({each.levels if operator not in ("==", "!=") else frozenset(each.levels) for each in factors}) > 1:
+        raise DataError("level sets of factors are different: compare them as text, with as_character")
+    return True
+
+
+def _computed(operator: str, a: Vector, b: Vector) -> Vector:
+    if operator not in _ARITHMETIC + _LOGIC and isinstance(a, Text) != isinstance(b, Text):
+        a, b = (strings(v) if isinstance(v, Numbers) and not v.clock and v.exact is None else v for v in (a, b))
+    result = binary(operator, a, b)
+    if operator not in _ARITHMETIC or not isinstance(result, Numbers) or result.clock:
+        return result
+    assert isinstance(a, Numbers) and isinstance(b, Numbers)
+    x, y, values = a.values, b.values, result.values
+    if operator == "^":
+        return Numbers(np.where((x < 0) & (np.isinf(y) | (np.isinf(x) & (y % 1 > 0))), np.nan, values))
+    if operator == "/" or "double" in (a.kind, b.kind):
+        return Numbers(np.where(np.isinf(x), x / y, values)) if operator == "%/%" else result
+    if np.any(large := np.isfinite(values) & (np.abs(values) >= 2**31)):
+        warn("NAs produced by integer overflow: use as_numeric first", DataWarning)
+    return Numbers(with_na(values, large | ~np.isfinite(values)), "integer")
+
+
+def _on_frames(operator: str, e1: Any, e2: Any) -> Any:
+    """Column by column. Arithmetic gives a frame, and the others a matrix."""
+    frame = e1 if form(e1) == "frame" else e2
+    columns = [operate(operator, a, b) for a, b in zip(_spread(e1, frame), _spread(e2, frame), strict=True)]
+    result = with_columns(frame, [atomic(column).values for column in columns])
+    return result if operator in _ARITHMETIC else as_matrix(result)
+
+
+def _spread(x: Any, frame: pd.DataFrame) -> list[Any]:
+    height, width = frame.shape
+    if is_recursive(x):
+        items = items_of(x)[0]
+        if len(items) != width or (form(x) == "frame" and len(x) != height):
+            raise DataError("operators are only defined for equally-sized data frames")
+        return items
+    if not len(values := atomic(x).values):
+        raise DataError("a data frame cannot be combined with an empty vector")
+    values = cycled(values, frame.size)
+    return [values.take(np.arange(height) + j * height) for j in range(width)]
+
+
+def _unary(operator: str, x: Any) -> Any:
+    if form(x) == "frame":
+        x = from_other_library(x)
+        result = with_columns(x, [atomic(_unary(operator, column)).values for column in items_of(x)[0]])
+        return as_matrix(result) if operator == "!" else result
+    if x is None:
+        raise DataError(f"invalid argument to unary operator {operator}: it is NULL")
+    found = atomic(x)
+    return found.holding(unary(operator, found.values)).to_python()
+
+
+def negate(x: Any) -> Any:
+    """R's `-x`."""
+    return _unary("-", x)
+
+
+def not_(x: Any) -> Any:
+    """R's `!x`."""
+    return _unary("!", x)
+
+
+def xor(x: Any, y: Any) -> Any:
+    """Where just one of the two is true."""
+    return and_(or_(x, y), not_(and_(x, y)))
+
+
+def plus(e1: Any, e2: Any) -> Any:
+    """R's `e1 + e2`."""
+    return operate("+", e1, e2)
+
+
+def minus(e1: Any, e2: Any) -> Any:
+    """R's `e1 - e2`."""
+    return operate("-", e1, e2)
+
+
+def times(e1: Any, e2: Any) -> Any:
+    """R's `e1 * e2`."""
+    return operate("*", e1, e2)
+
+
+def divide(e1: Any, e2: Any) -> Any:
+    """R's `e1 / e2`."""
+    return operate("/", e1, e2)
+
+
+def power(e1: Any, e2: Any) -> Any:
+    """R's `e1 ^ e2`."""
+    return operate("^", e1, e2)
+
+
+def modulo(e1: Any, e2: Any) -> Any:
+    """R's `e1 %% e2`."""
+    return operate("%%", e1, e2)
+
+
+def int_divide(e1: Any, e2: Any) -> Any:
+    """R's `e1 %/% e2`."""
+    return operate("%/%", e1, e2)
+
+
+def eq(e1: Any, e2: Any) -> Any:
+    """R's `e1 == e2`."""
+    return operate("==", e1, e2)
+
+
+def ne(e1: Any, e2: Any) -> Any:
+    """R's `e1 != e2`."""
+    return operate("!=", e1, e2)
+
+
+def lt(e1: Any, e2: Any) -> Any:
+    """R's `e1 < e2`."""
+    return operate("<", e1, e2)
+
+
+def le(e1: Any, e2: Any) -> Any:
+    """R's `e1 <= e2`."""
+    return operate("<=", e1, e2)
+
+
+def gt(e1: Any, e2: Any) -> Any:
+    """R's `e1 > e2`."""
+    return operate(">", e1, e2)
+
+
+def ge(e1: Any, e2: Any) -> Any:
+    """R's `e1 >= e2`."""
+    return operate(">=", e1, e2)
+
+
+def and_(e1: Any, e2: Any) -> Any:
+    """R's `e1 & e2`."""
+    return operate("&", e1, e2)
+
+
+def or_(e1: Any, e2: Any) -> Any:
+    """R's `e1 | e2`."""
+    return operate("|", e1, e2)

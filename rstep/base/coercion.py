@@ -1,0 +1,129 @@
+"""R's conversions between types."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.base.contents import (
+    coded,
+    form,
+    integers,
+    is_recursive,
+    items_of,
+    joined,
+    plain,
+    r_list,
+    strings,
+    uncoded,
+    with_na,
+)
+from rstep.base.registry import FUNCTIONS
+from rstep.errors import DataError, DataWarning, warn
+from rstep.formulas.formula import Formula
+from rstep.number_format import NA, format_numbers
+from rstep.vectors.atomic import Atomic, atomic, is_automatic, rows_of
+from rstep.vectors.number_text import NUMBER
+from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, text
+
+
+def _parts(x: Any) -> list[Vector]:
+    """A vector, or the single values of a list."""
+    if not is_recursive(x):
+        return [atomic(x).values]
+    items = items_of(x)[0]
+    if any(form(item) != "atomic" or len(atomic(item)) != 1 for item in items):
+        raise DataError("'list' object cannot be coerced unless each element is one value: use unlist first")
+    return [coded(atomic(item).values) for item in items] or [integers([])]
+
+
+def _read(word: str) -> float:
+    return float(int(word, 16)) if "x" in word.lower() else float(word)
+
+
+def _numeric(values: Vector) -> Numbers:
+    values = coded(values)
+    if isinstance(values, Numbers):
+        return Numbers(values.values)
+    given = ["NA" if word is None else word.strip() for word in strings(values).values]
+    if lost := [word for word in given if word not in ("NA", "") and not NUMBER.fullmatch(word)]:
+        warn(f"NAs introduced by coercion: {lost[0]!r} is not a number", DataWarning)
+    return Numbers(np.array([_read(word) if NUMBER.fullmatch(word) else NA for word in given], dtype=float))
+
+
+def as_numeric(x: Any) -> Any:
+    """Doubles, without names. A factor gives its codes, and text is read."""
+    return plain(joined([_numeric(part) for part in _parts(x)]))
+
+
+def as_integer(x: Any) -> Any:
+    """Integers, without names. Fractions are cut off."""
+    values = np.concatenate([_numeric(part).values for part in _parts(x)])
+    if np.any(large := np.abs(values) >= 2**31):
+        warn("NAs introduced by coercion to integer range", DataWarning)
+    return plain(integers(with_na(np.trunc(values), large)))
+
+
+def as_character(x: Any) -> Any:
+    """Text, without names."""
+    if isinstance(x, Formula):
+        raise DataError("R would give the formula's sides apart: use str(x) for its text")
+    return plain(joined([strings(part) for part in _parts(x)]))
+
+
+def as_logical(x: Any) -> Any:
+    """Logicals, without names."""
+    return plain(joined([FUNCTIONS["as.logical"].function(part) for part in _parts(x)]))
+
+
+def as_vector(x: Any) -> Any:
+    """The values without names or dimensions. A factor gives its labels, and a frame a list."""
+    if form(x) != "atomic":
+        return as_list(x) if form(x) == "frame" else x
+    return plain(FUNCTIONS["as.vector"].function(atomic(x).values))
+
+
+def as_list(x: Any) -> Any:
+    """A list of the elements, or of a frame's columns."""
+    return r_list(*items_of(x))
+
+
+def _matrix_of(frame: pd.DataFrame, columns: list[Vector]) -> Any:
+    rows = None if is_automatic(rows_of(frame)) or not len(frame) else rows_of(frame)
+    if len(values := joined(columns)) != frame.size:
+        raise DataError("a column of the frame is itself a matrix: take it out first")
+    return Atomic(values, frame.shape, (rows, frame.columns if columns else None)).to_python()
+
+
+def _formatted(column: Vector) -> Text:
+    """Beside text, a column's numbers are written in a common format."""
+    if not isinstance(column, Numbers) or column.clock or column.kind == "logical":
+        return strings(column)
+    written = format_numbers(column.values, scientific=column.kind == "double")
+    return text(None if gap else word for word, gap in zip(written, column.missing(), strict=True))
+
+
+def as_matrix(x: Any) -> Any:
+    """A frame as a matrix, which is text unless every column is numeric, or a vector as one column."""
+    x = from_other_library(x)
+    if form(x) == "frame":
+        columns = [atomic(column).values for column in items_of(x)[0]]
+        is_numeric = all(isinstance(column, Numbers) and not column.clock for column in columns)
+        return _matrix_of(x, columns if is_numeric else [_formatted(column) for column in columns])
+    if x is None:
+        raise DataError("'x' must be a vector, a matrix or a frame, and not NULL")
+    found = atomic(x)
+    if len(found.shape) == 2:
+        return found.to_python()
+    return Atomic(uncoded(found.values), (len(found), 1), (found.names, None)).to_python()
+
+
+def data_matrix(frame: Any) -> Any:
+    """A frame as a numeric matrix, with codes for factors and text."""
+    if form(frame := from_other_library(frame)) != "frame":
+        return as_matrix(frame)
+    columns = [atomic(column).values for column in items_of(frame)[0]]
+    numeric = [coded(as_factor(v)) if isinstance(v, Text | Factor) else replace(v, clock=None) for v in columns]
+    return _matrix_of(frame, [integers([]), *numeric])

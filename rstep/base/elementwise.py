@@ -1,0 +1,241 @@
+"""Mathematics on each value, or along the values, of a vector, matrix or frame."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from rstep.base.arithmetic import minus
+from rstep.base.coercion import as_numeric
+from rstep.base.contents import cycled, form, is_undefined, items_of, labels, one_count, plain, with_columns, with_na
+from rstep.base.indexing import at
+from rstep.base.maths import ELEMENTWISE, logarithm, whole_if_all_are
+from rstep.base.registry import FUNCTIONS
+from rstep.errors import DataError, DataWarning, warn
+from rstep.number_format import NA
+from rstep.numerics.arrays import Floats
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.comparison import refuse_clock
+from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.values import Numbers, Text, numbers
+
+
+def _applied(function: Callable[..., Numbers], x: Any, *others: Any) -> Any:
+    """The arguments are recycled, and the first of the longest gives the names."""
+    if form(x) == "frame":
+        x = from_other_library(x)
+        return with_columns(x, [atomic(_applied(function, column, *others)).values for column in items_of(x)[0]])
+    if x is None:
+        raise DataError("non-numeric argument to mathematical function: it is NULL")
+    given = [atomic(each) for each in (x, *others)]
+    layout = max(given, key=len) if all(map(len, given)) else min(given, key=len)
+    operands = [numbers(cycled(each.values, len(layout))) for each in given]
+    with np.errstate(all="ignore"):
+        result = function(*operands)
+    gaps = np.any([each.missing() for each in operands], axis=0)
+    if np.any(result.missing() & ~gaps):
+        warn("NaNs produced", DataWarning)
+    absent = np.any([each.missing() & ~is_undefined(each) for each in operands], axis=0)
+    return layout.holding(replace(result, values=with_na(result.values, absent & result.missing()))).to_python()
+
+
+def _smooth(function: Callable[..., Floats], *arguments: Any) -> Any:
+    def of_numbers(*operands: Numbers) -> Numbers:
+        refuse_clock(operands[0], "this function")
+        return Numbers(function(*(operand.values for operand in operands)))
+
+    return _applied(of_numbers, *arguments)
+
+
+def log(x: Any, base: Any = None) -> Any:
+    """The logarithm, natural unless a base is given."""
+    return _smooth(np.log, x) if base is None else _smooth(logarithm, x, base)
+
+
+def factorial(x: Any) -> Any:
+    """The product of the numbers from 1 to each value."""
+    return _smooth(lambda v: np.where((v < 0) & (v % 1 == 0), np.nan, ELEMENTWISE["factorial"](v)), x)
+
+
+def _ways(n: float, k: float) -> float:
+    if not (math.isfinite(n) and math.isfinite(k)):
+        return n + k
+    count = int(np.rint(k))
+    if count < 0:
+        return 0.0
+    if n < 0:
+        return (-1) ** count * _ways(count - n - 1, count) if count else 1.0
+    is_exact = n.is_integer() and not special.binom(n, count) > 1e300
+    return float(math.comb(int(n), count)) if is_exact else float(special.binom(n, count))
+
+
+def choose(n: Any, k: Any) -> Any:
+    """The binomial coefficient."""
+    return _smooth(np.vectorize(lambda a, b: _ways(float(a), float(b)), otypes=[float]), n, k)
+
+
+def _rounded(name: str, x: Any, digits: Any) -> Any:
+    def rounding(values: Numbers, places: Numbers) -> Numbers:
+        result = np.full(len(values), NA)
+        for count in np.unique(places.values[~places.missing()]):
+            rows = np.flatnonzero(places.values == count)
+            result[rows] = FUNCTIONS[name].function(values.take(rows), int(np.clip(count + 0.5, -400, 400) // 1)).values
+        return Numbers(result, whole_if_all_are(values), clock=values.clock)
+
+    return _applied(rounding, x, digits)
+
+
+def round(x: Any, digits: Any = 0) -> Any:
+    """To so many decimals, with halves to the even digit."""
+    return _rounded("round", x, digits)
+
+
+def signif(x: Any, digits: Any = 6) -> Any:
+    """To so many significant digits."""
+    return _rounded("signif", x, digits)
+
+
+def _parallel(name: str, values: tuple[Any, ...], na_rm: bool) -> Any:
+    if not values or any(form(value) == "frame" for value in values):
+        raise DataError(f"{name} takes vectors or matrices, and one at least")
+    given = [atomic(value) for value in values]
+    size = max(map(len, given)) if all(map(len, given)) else 0
+    if size and any(size % len(each) for each in given):
+        warn("an argument will be fractionally recycled", DataWarning)
+    result = FUNCTIONS[name].function(*(cycled(each.values, size) for each in given), na_rm=na_rm)
+    layout = next((each for each in given if len(each) == size and each.column_of), Atomic.of(result))
+    return (given[0] if len(given[0]) == size else layout).holding(result).to_python()
+
+
+def pmin(*values: Any, na_rm: bool = False) -> Any:
+    """The least of the values at each position."""
+    return _parallel("pmin", values, na_rm)
+
+
+def pmax(*values: Any, na_rm: bool = False) -> Any:
+    """The greatest of the values at each position."""
+    return _parallel("pmax", values, na_rm)
+
+
+def _running(step: np.ufunc, x: Any) -> Any:
+    if form(x) == "frame":
+        x = from_other_library(x)
+        return with_columns(x, [atomic(_running(step, column)).values for column in items_of(x)[0]])
+    found = atomic(x)
+    given = numbers(atomic(as_numeric(x)).values if x is None or isinstance(found.values, Text) else found.values)
+    refuse_clock(given, "a cumulative function")
+    with np.errstate(all="ignore"):  # R accumulates in extended precision.
+        values = step.accumulate(given.values.astype(np.longdouble)).astype(float)
+    if len(gaps := np.flatnonzero(np.isnan(values))):
+        absent = np.logical_or.accumulate(given.missing() & ~is_undefined(given))
+        values[gaps] = NA if absent[gaps[0]] else np.nan
+    kind = "double" if step is np.multiply else whole_if_all_are(given)
+    if kind == "integer" and np.any(large := np.abs(values) >= 2**31):
+        warn("integer overflow in 'cumsum': use as_numeric first", DataWarning)
+        values = with_na(values, np.logical_or.accumulate(large))
+    if len(found.shape) == 2 or found.is_table:
+        return plain(Numbers(values, kind), labels(found.names))
+    return found.holding(Numbers(values, kind)).to_python()
+
+
+def cumsum(x: Any) -> Any:
+    """The running sum."""
+    return _running(np.add, x)
+
+
+def cumprod(x: Any) -> Any:
+    """The running product."""
+    return _running(np.multiply, x)
+
+
+def cummax(x: Any) -> Any:
+    """The greatest value so far."""
+    return _running(np.maximum, x)
+
+
+def cummin(x: Any) -> Any:
+    """The least value so far."""
+    return _running(np.minimum, x)
+
+
+def diff(x: Any, lag: Any = 1, differences: Any = 1) -> Any:
+    """Each value, or row of a matrix, less the one that is `lag` before it."""
+    step, order = one_count("lag", lag), one_count("differences", differences)
+    if not step or not order or form(x) == "frame":
+        raise DataError("diff takes a vector or matrix, and 'lag' and 'differences' must be integers >= 1")
+    count, *others = atomic(x).shape
+    if step * order >= count:
+        return at(x, 0)
+    for _ in range(order):
+        later, earlier = np.arange(step, count) + 1, np.arange(count - step) + 1
+        x = minus(*(at(x, rows, ..., drop=False) if others else at(x, rows) for rows in (later, earlier)))
+        count -= step
+    return x
+
+
+def sqrt(x: Any) -> Any:
+    """The square root."""
+    return _smooth(ELEMENTWISE["sqrt"], x)
+
+
+def exp(x: Any) -> Any:
+    """The exponential."""
+    return _smooth(ELEMENTWISE["exp"], x)
+
+
+def log2(x: Any) -> Any:
+    """The logarithm to base 2."""
+    return _smooth(ELEMENTWISE["log2"], x)
+
+
+def log10(x: Any) -> Any:
+    """The logarithm to base 10."""
+    return _smooth(ELEMENTWISE["log10"], x)
+
+
+def log1p(x: Any) -> Any:
+    """The logarithm of one more than each value."""
+    return _smooth(ELEMENTWISE["log1p"], x)
+
+
+def sin(x: Any) -> Any:
+    """The sine."""
+    return _smooth(ELEMENTWISE["sin"], x)
+
+
+def cos(x: Any) -> Any:
+    """The cosine."""
+    return _smooth(ELEMENTWISE["cos"], x)
+
+
+def tan(x: Any) -> Any:
+    """The tangent."""
+    return _smooth(ELEMENTWISE["tan"], x)
+
+
+def abs(x: Any) -> Any:
+    """The absolute value."""
+    return _applied(FUNCTIONS["abs"].function, x)
+
+
+def floor(x: Any) -> Any:
+    """Rounded down."""
+    return _applied(FUNCTIONS["floor"].function, x)
+
+
+def ceiling(x: Any) -> Any:
+    """Rounded up."""
+    return _applied(FUNCTIONS["ceiling"].function, x)
+
+
+def trunc(x: Any) -> Any:
+    """Rounded towards zero."""
+    return _applied(FUNCTIONS["trunc"].function, x)
+
+
+def sign(x: Any) -> Any:
+    """The sign, as -1, 0 or 1."""
+    return _applied(FUNCTIONS["sign"].function, x)

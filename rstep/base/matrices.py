@@ -1,0 +1,153 @@
+"""Building matrices, and linear algebra."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.base.arithmetic import operate
+from rstep.base.coercion import as_matrix, as_vector
+from rstep.base.contents import cycled, form, is_undefined, labels, one_count, plain, uncoded, with_na
+from rstep.base.naming import set_dimnames
+from rstep.base.vectors import MAX_SEQUENCE
+from rstep.errors import DataError, DataWarning, warn
+from rstep.number_format import NA
+from rstep.numerics.arrays import Floats
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.values import Numbers, numbers
+
+
+def _transposed(x: Atomic) -> Atomic:
+    places = np.arange(len(x)).reshape(x.shape, order="F").ravel()
+    return Atomic(x.values.take(places), x.shape[::-1], x.labels[::-1], x.is_table)
+
+
+def matrix(data: Any = NA, nrow: Any = None, ncol: Any = None, byrow: bool = False, dimnames: Any = None) -> Any:
+    """The values, recycled, in rows and columns."""
+    if form(data) != "atomic":
+        raise DataError("'data' must be a vector: use unlist for a list, or as_matrix for a frame")
+    values = atomic(as_vector(data)).values
+    count = len(values)
+    width = None if ncol is None else one_count("ncol", ncol)
+    height = -(-count // max(width or 1, 1)) if nrow is None else one_count("nrow", nrow)
+    width = (1 if nrow is None else -(-count // max(height, 1))) if width is None else width
+    if height * width > MAX_SEQUENCE or (count > 1 and not height * width):
+        raise DataError(f"a matrix of {height} by {width} is too large, or has no room for the data")
+    if count > 1 and height * width % count:
+        warn(f"data length [{count}] does not fit a matrix of {height} by {width}", DataWarning)
+    found = Atomic(cycled(values, height * width), (width, height) if byrow else (height, width), (None, None))
+    result = (_transposed(found) if byrow else found).to_python()
+    return result if dimnames is None else set_dimnames(result, dimnames)
+
+
+def t(x: Any) -> Any:
+    """The transpose. A vector becomes one row."""
+    return _transposed(atomic(as_matrix(x))).to_python()
+
+
+def diag(x: Any = 1, nrow: Any = None, ncol: Any = None, names: bool = True) -> Any:
+    """A matrix's diagonal, a matrix with this diagonal, or the identity of this size."""
+    found = atomic(x)
+    if len(found.shape) == 2:
+        if nrow is not None or ncol is not None or form(x) == "frame":
+            raise DataError("diag takes a matrix without 'nrow' and 'ncol', and not a frame")
+        count = min(found.shape)
+        rows, columns = ((labels(axis) or [])[:count] for axis in found.labels)
+        values = found.values.take(np.arange(count) * (found.shape[0] + 1))
+        return plain(values, rows if names and rows and rows == columns else None)
+    given = numbers(found.values)
+    if len(given) == 1 and nrow is None and ncol is None:
+        return np.eye(one_count("x", x))
+    height = len(given) if nrow is None else one_count("nrow", nrow)
+    cells = np.zeros((height, height if ncol is None else one_count("ncol", ncol)))
+    np.fill_diagonal(cells, numbers(cycled(given, min(cells.shape))).values)
+    axis = found.names if names and cells.shape == (len(given),) * 2 else None
+    return Atomic(Numbers(cells.ravel(order="F"), given.kind), cells.shape, (axis, axis)).to_python()
+
+
+def outer(X: Any, Y: Any, FUN: str | Callable[..., Any] = "*", *values: Any, **named: Any) -> Any:
+    """A matrix of `FUN`, a function or an operator's name, for every pair of values."""
+    a, b = atomic(X, "X"), atomic(Y, "Y")
+    if len(a.shape) + len(b.shape) > 2:
+        raise DataError("outer takes vectors: there are no arrays of more than two dimensions")
+    if FUN == "*":
+        a = a.holding(replace(numbers(a.values), kind="double"))
+    columns, rows = np.divmod(np.arange(len(a) * len(b)), max(len(a), 1))
+    pairs = plain(a.values.take(rows), None), plain(b.values.take(columns), None)
+    result = atomic(operate(FUN, *pairs) if isinstance(FUN, str) else FUN(*pairs, *values, **named))
+    if len(result) != len(rows):
+        raise DataError(f"dims [product {len(rows)}] do not match the length of object: 'FUN' must be elementwise")
+    return Atomic(uncoded(result.values), (len(a), len(b)), (a.names, b.names)).to_python()
+
+
+def _operand(x: Any) -> Atomic:
+    if form(x) != "atomic":
+        raise DataError("requires numeric matrix or vector arguments: use as_matrix for a frame")
+    return atomic(x)
+
+
+def _shaped(x: Atomic, as_row: bool) -> Atomic:
+    return x if len(x.shape) == 2 else Atomic(x.values, (1, len(x)) if as_row else (len(x), 1), (None, None))
+
+
+def _cells(x: Atomic) -> Floats:
+    return numbers(x.values).values.reshape(x.shape, order="F")
+
+
+def _result(cells: Floats, rows: pd.Index | None, columns: pd.Index | None) -> Any:
+    return Atomic(Numbers(cells.ravel(order="F")), cells.shape, (rows, columns)).to_python()
+
+
+def _product(a: Atomic, b: Atomic) -> Any:
+    if a.shape[1] != b.shape[0]:
+        raise DataError(f"non-conformable arguments: {a.shape[0]} by {a.shape[1]}, and {b.shape[0]} by {b.shape[1]}")
+    with np.errstate(all="ignore"):
+        cells = _cells(a) @ _cells(b)
+    left, right = ((v.values.missing() & ~is_undefined(v.values)).reshape(v.shape, order="F") for v in (a, b))
+    return _result(with_na(cells, left.any(axis=1)[:, None] | right.any(axis=0)), a.labels[0], b.labels[1])
+
+
+def matmul(x: Any, y: Any) -> Any:
+    """R's `x %*% y`. A vector is a row or a column, whichever fits."""
+    a, b = _operand(x), _operand(y)
+    a = _shaped(a, as_row=len(a) == b.shape[0] or (len(b.shape) == 1 and len(b) != 1))
+    return _product(a, _shaped(b, as_row=len(b) != a.shape[1]))
+
+
+def crossprod(x: Any, y: Any = None) -> Any:
+    """R's `t(x) %*% y`, where `y` is `x` unless given."""
+    return matmul(_transposed(_shaped(_operand(x), as_row=False)).to_python(), x if y is None else y)
+
+
+def _square(x: Any) -> Atomic:
+    found = atomic(as_matrix(x))
+    if found.shape[0] != found.shape[1]:
+        raise DataError(f"the matrix must be square, not {found.shape[0]} by {found.shape[1]}")
+    return found
+
+
+def solve(a: Any, b: Any = None, tol: float = 2.0**-52) -> Any:
+    """The solution of `a %*% x = b`, or the inverse of `a`."""
+    left = _square(a)
+    cells = _cells(left)
+    right = None if b is None else _operand(b)
+    if right is not None and right.shape[0] != len(cells):
+        raise DataError(f"'b' must have {len(cells)} rows, as 'a' has")
+    if not np.isfinite(cells).all():
+        raise DataError("'a' has missing or infinite values")
+    if (reciprocal := 1 / np.linalg.cond(cells, 1)) < tol or not reciprocal:
+        raise DataError(f"system is computationally singular: reciprocal condition number = {reciprocal:g}")
+    if right is None:
+        return _result(np.linalg.inv(cells), left.labels[1], left.labels[0])
+    solution = np.linalg.solve(cells, _cells(right))
+    if solution.ndim == 1:
+        return plain(Numbers(solution), labels(left.labels[1]))
+    return _result(solution, left.labels[1], right.labels[1])
+
+
+def det(x: Any) -> Any:
+    """The determinant."""
+    with np.errstate(all="ignore"):
+        return np.linalg.det(_cells(_square(_operand(x).to_python())))

@@ -1,0 +1,157 @@
+"""Reading and setting names and dimensions."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.base.contents import Names, as_index, form, frame_of, items_of, labels, plain, r_list, row_index, words
+from rstep.errors import DataError
+from rstep.vectors.atomic import Atomic, atomic, rows_of
+from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.values import numbers, text
+
+
+def _text(found: Names | None) -> Any:
+    return None if found is None else plain(text(found))
+
+
+def _axes(x: Any) -> tuple[pd.Index | None, ...]:
+    """The labels of each dimension, of which a plain vector has none."""
+    x = from_other_library(x)
+    if form(x) == "frame":
+        return rows_of(x), as_index(map(str, x.columns))
+    if form(x) != "atomic":
+        return ()
+    found = atomic(x)
+    return found.labels if found.is_table or len(found.shape) == 2 else ()
+
+
+def names(x: Any) -> Any:
+    """The names of a vector's or list's elements or of a frame's columns, or None."""
+    if form(x) in ("object", "function"):
+        raise DataError(f"a {type(x).__name__} has other parts than R's has: see dir(x)")
+    return _text(labels(atomic(x).names) if form(x) == "atomic" else items_of(x)[1])
+
+
+def rownames(x: Any) -> Any:
+    """The names of the rows, or None."""
+    return _text(labels(axes[0])) if (axes := _axes(x)) else None
+
+
+def row_names(x: Any) -> Any:
+    """The names of the rows, or None."""
+    return rownames(x)
+
+
+def colnames(x: Any) -> Any:
+    """The names of the columns, or None."""
+    return _text(labels(axes[1])) if len(axes := _axes(x)) == 2 else None
+
+
+def dimnames(x: Any) -> Any:
+    """A list of each dimension's names, or None."""
+    axes = _axes(x)
+    if all(axis is None for axis in axes):
+        return None
+    is_table = form(x) == "atomic" and atomic(x).is_table
+    titles = [str(getattr(axis, "name", None) or "") for axis in axes] if is_table else None
+    return r_list([_text(labels(axis)) for axis in axes], titles)
+
+
+def _padded(given: Any, count: int) -> Names | None:
+    if given is None:
+        return None
+    if len(found := words(given)) > count:
+        raise DataError(f"'names' attribute [{len(found)}] must be the same length as the vector [{count}]")
+    return found + [None] * (count - len(found))
+
+
+def set_names(object: Any, nm: Any) -> Any:
+    """R's `setNames` and `names(object) <- nm`."""
+    x = from_other_library(object)
+    if x is None and nm is not None:
+        raise DataError("attempt to set an attribute on NULL")
+    if form(x) == "frame":
+        if nm is None:
+            raise DataError("a data frame must have column names: use as_matrix first")
+        return frame_of(items_of(x)[0], _padded(nm, x.shape[1]) or [], rows_of(x), x)
+    if form(x) == "list":
+        items = items_of(x)[0]
+        return r_list(items, _padded(nm, len(items)))
+    found = atomic(x)
+    if x is None or (len(found.shape) == 2 and nm is None):
+        return x
+    if len(found.shape) == 2:
+        raise DataError("a matrix cannot have a name for each element: use set_colnames, or as_vector first")
+    index = as_index(_padded(nm, len(found)))
+    return Atomic(found.values, found.shape, (index,), found.is_table and index is not None).to_python()
+
+
+def _labelled(x: Atomic, axis: int, value: Any) -> Atomic:
+    if axis >= len(x.shape) or not (x.is_table or len(x.shape) == 2):
+        raise DataError("attempt to set dimnames on an object with too few dimensions: use set_names")
+    index = as_index(words(value) or None)
+    if index is not None and len(index) != x.shape[axis]:
+        raise DataError(f"length of 'dimnames' [{axis + 1}] not equal to array extent: {len(index)} for {x.shape[axis]}")
+    if x.is_table:
+        if index is None:
+            raise DataError("a table must keep its labels: make a matrix of its values first")
+        index = index.rename(getattr(x.labels[axis], "name", None))
+    return replace(x, labels=(*x.labels[:axis], index, *x.labels[axis + 1 :]))
+
+
+def set_colnames(x: Any, value: Any) -> Any:
+    """R's `colnames(x) <- value`."""
+    return set_names(x, value) if form(x) == "frame" else _labelled(atomic(x), 1, value).to_python()
+
+
+def set_rownames(x: Any, value: Any) -> Any:
+    """R's `rownames(x) <- value`."""
+    if form(x := from_other_library(x)) != "frame":
+        return _labelled(atomic(x), 0, value).to_python()
+    index = pd.RangeIndex(len(x)) if value is None else row_index(words(value))
+    if len(index) != len(x):
+        raise DataError(f"invalid 'row.names' length: {len(index)} for {len(x)} rows")
+    if not index.is_unique or index.hasnans:
+        raise DataError("duplicate or missing 'row.names' are not allowed")
+    return frame_of(items_of(x)[0], x.columns, index, x)
+
+
+def set_dimnames(x: Any, value: Any) -> Any:
+    """R's `dimnames(x) <- value`. Only a table's dimensions can have titles."""
+    given, titles = items_of(value)
+    if len(given) > len(_axes(x)):
+        raise DataError(f"length of 'dimnames' [{len(given)}] must match that of 'dims' [{len(_axes(x))}]")
+    for setter, own in zip((set_rownames, set_colnames)[: len(_axes(x))], [*given, None, None], strict=False):
+        x = setter(x, own)
+    if form(x) == "atomic" and atomic(x).is_table:
+        for axis, title in enumerate(titles or [""] * x.ndim):
+            x = x.rename_axis(title, axis=axis)
+    elif titles and any(titles):
+        raise DataError("the dimensions of a matrix cannot have titles: leave the list of names unnamed")
+    return x
+
+
+def set_dim(x: Any, value: Any) -> Any:
+    """R's `dim(x) <- value`."""
+    if form(x) != "atomic":
+        raise DataError("only a vector or matrix can be given dimensions")
+    found = atomic(x)
+    if value is None:
+        return x if len(found.shape) == 1 and not found.is_table else plain(found.values)
+    shape = numbers(atomic(value).values).values
+    if len(shape) != 2 or not np.all(shape >= 0) or np.prod(np.trunc(shape)) != len(found):
+        raise DataError(f"dims do not match the length of object [{len(found)}]: give its rows and columns")
+    return Atomic(found.values, tuple(map(int, shape)), (None, None)).to_python()
+
+
+def unname(obj: Any) -> Any:
+    """Without names, or row and column names."""
+    if form(obj) != "atomic":
+        return set_names(obj, None)
+    found = atomic(obj)
+    if found.is_table:
+        raise DataError("a table must keep its labels: use as_vector for its values")
+    return replace(found, labels=(None,) * len(found.shape)).to_python()

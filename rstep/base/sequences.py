@@ -1,0 +1,147 @@
+"""Regular sequences, repeats and blank vectors."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rstep.base.contents import cycle, form, integers, items_of, one_count, one_number, plain, r_list, truths
+from rstep.base.indexing import at
+from rstep.base.naming import unname
+from rstep.base.operators import binary
+from rstep.base.registry import FUNCTIONS
+from rstep.base.shapes import length as length_of
+from rstep.base.vectors import sequence
+from rstep.errors import DataError, DataWarning, warn
+from rstep.vectors.atomic import atomic, flat
+from rstep.vectors.values import Factor, Numbers, text
+
+
+def _end(argument: str, x: Any) -> float:
+    if len(found := atomic(x, argument)) > 1:
+        warn(f"numerical expression has {len(found)} elements: only the first used", DataWarning)
+        x = at(x, 1)
+    return one_number(argument, x)
+
+
+def colon(a: Any, b: Any) -> Any:
+    """R's `a:b`."""
+    if all(isinstance(atomic(end).values, Factor) for end in (a, b)):
+        return plain(binary(":", flat(a), flat(b)))
+    steps = sequence(_end("from", a), _end("to", b))
+    return plain(replace(steps, kind="double") if np.abs(steps.values).max() >= 2**31 else steps)
+
+
+def seq_len(length_out: Any) -> Any:
+    """The integers from 1 to `length_out`, which may be 0."""
+    return plain(FUNCTIONS["seq_len"].function(one_count("length.out", length_out)))
+
+
+def seq_along(along_with: Any) -> Any:
+    """The positions of the elements."""
+    return seq_len(length_of(along_with))
+
+
+def seq(from_: Any = None, to: Any = None, by: Any = None, length_out: Any = None, along_with: Any = None) -> Any:
+    """A regular sequence."""
+    if along_with is not None:
+        length_out = length_of(along_with)
+    if to is None and by is None and length_out is None and from_ is not None:
+        is_number = form(from_) == "atomic" and len(atomic(from_)) == 1 and isinstance(atomic(from_).values, Numbers)
+        return colon(1, from_) if is_number else seq_along(from_)
+    given = {name: value for name, value in {"from": from_, "to": to, "by": by}.items() if value is not None}
+    if any(getattr(flat(value), "clock", None) for value in given.values()):
+        raise DataError("seq takes numbers: for dates use pandas' date_range")
+    found = {name: one_number(name, value) for name, value in given.items()}
+    if not np.isfinite(list(found.values())).all():
+        raise DataError("'from', 'to' and 'by' must be finite numbers")
+    whole = {name for name, value in given.items() if getattr(flat(value), "kind", None) == "integer"}
+    if length_out is not None:
+        return plain(_of_length(found, one_count("length.out", np.ceil(one_number("length.out", length_out))), whole))
+    first, last = found.get("from", 1.0), found.get("to", 1.0)
+    if by is None:
+        return colon(first, last)
+    if first == last:
+        return plain(Numbers(np.array([first]), "integer" if "from" in whole else "double"))
+    steps = FUNCTIONS["seq"].function(first, last, found["by"])
+    return plain(replace(steps, kind="integer") if whole >= {"from", "by"} else steps)
+
+
+def _of_length(given: dict[str, float], count: int, whole: set[str]) -> Numbers:
+    if len(given) == 3:
+        raise DataError("too many arguments: give three of 'from', 'to', 'by' and 'length.out'")
+    step = given.get("by", 1.0)
+    if "to" in given and "from" not in given:
+        values = given["to"] - np.arange(count)[::-1] * step
+    else:
+        values = FUNCTIONS["seq"].function(given.get("from", 1.0), given.get("to"), given.get("by"), count).values
+    is_whole = whole == set(given) or "by" not in given
+    is_whole = is_whole and bool(np.all((values == np.rint(values)) & (np.abs(values) < 2**31)))
+    return Numbers(values, "integer" if is_whole or not count else "double")
+
+
+def _elements(x: Any, places: np.ndarray) -> Any:
+    """From 0, with -1 for NA. A frame gives a list."""
+    source = r_list(*items_of(x)) if form(x) == "frame" else x
+    return at(source, plain(integers(np.where(places < 0, np.nan, places + 1))))
+
+
+def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1) -> Any:
+    """The elements repeated."""
+    count = int(length_of(x))
+    size = None if length_out is None or atomic(length_out).values.missing().all() else length_out
+    size = None if size is None else one_count("length.out", size)
+    if not count:
+        return _elements(x, cycle(0, size or 0))
+    repeats = one_count("each", each)
+    if size and not repeats:
+        raise DataError("invalid 'each' argument: 0 leaves nothing to repeat")
+    places = FUNCTIONS["rep"].function(integers(np.arange(count)), atomic(times).values, size, repeats)
+    return _elements(x, places.values)
+
+
+def rep_len(x: Any, length_out: Any) -> Any:
+    """The elements recycled to a length, without their names."""
+    if not length_of(x) and one_count("length.out", length_out):
+        raise DataError("attempt to replicate nothing: 'x' is empty")
+    return unname(rep(x, length_out=length_out))
+
+
+def rev(x: Any) -> Any:
+    """The elements in reverse."""
+    return at(x, np.arange(int(length_of(x)), 0, -1))
+
+
+def vector(mode: str = "logical", length: Any = 0) -> Any:
+    """A vector of zeros, empty strings or FALSE, or a list of NULLs."""
+    size = one_count("length", length)
+    match mode:
+        case "list":
+            return r_list([None] * size)
+        case "character":
+            return plain(text([""] * size))
+        case "logical":
+            return plain(truths(np.zeros(size)))
+        case "integer" | "numeric" | "double":
+            return plain(Numbers(np.zeros(size), "integer" if mode == "integer" else "double"))
+    raise DataError(f"cannot make a vector of mode {mode!r}: use logical, integer, numeric, character or list")
+
+
+def numeric(length: Any = 0) -> Any:
+    """So many zeros."""
+    return vector("numeric", length)
+
+
+def integer(length: Any = 0) -> Any:
+    """So many integer zeros."""
+    return vector("integer", length)
+
+
+def character(length: Any = 0) -> Any:
+    """So many empty strings."""
+    return vector("character", length)
+
+
+def logical(length: Any = 0) -> Any:
+    """So many FALSE."""
+    return vector("logical", length)

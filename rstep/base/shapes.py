@@ -1,0 +1,181 @@
+"""A value's size and type, and where it has gaps."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rstep.base.contents import form, integers, is_recursive, is_undefined, items_of, plain, truths
+from rstep.errors import DataError
+from rstep.numerics.arrays import Mask
+from rstep.printing.results import AnovaTable, SparseMatrix
+from rstep.vectors.atomic import Atomic, atomic, is_automatic, rows_of
+from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.values import Factor, Numbers, Text, Vector, text
+
+
+def _shape(x: Any) -> tuple[int, ...]:
+    """R's `dim`, which a plain vector lacks."""
+    if form(x) == "frame":
+        return tuple(from_other_library(x).shape)
+    if form(x) != "atomic":
+        return ()
+    found = atomic(x)
+    return found.shape if found.is_table or len(found.shape) == 2 else ()
+
+
+def length(x: Any) -> np.int64:
+    """The number of elements: for a frame, of columns."""
+    return np.int64(len(items_of(x)[0]) if is_recursive(x) else 1 if form(x) == "function" else len(atomic(x)))
+
+
+def dim(x: Any) -> Any:
+    """The numbers of rows and columns, or None."""
+    return plain(integers(shape)) if (shape := _shape(x)) else None
+
+
+def nrow(x: Any) -> Any:
+    """The number of rows, or None."""
+    return np.int64(shape[0]) if (shape := _shape(x)) else None
+
+
+def ncol(x: Any) -> Any:
+    """The number of columns, or None."""
+    return plain(integers([*shape, np.nan][1])) if (shape := _shape(x)) else None
+
+
+def NROW(x: Any) -> np.int64:
+    """The number of rows, where a vector is one column."""
+    return np.int64(shape[0]) if (shape := _shape(x)) else length(x)
+
+
+def NCOL(x: Any) -> np.int64:
+    """The number of columns, where a vector is one column."""
+    return np.int64(shape[1] if len(shape := _shape(x)) == 2 else x is not None)
+
+
+def _values(x: Any) -> Vector | None:
+    return atomic(x).values if form(x) == "atomic" else None
+
+
+def typeof(x: Any) -> str:
+    """R's name for how the value is stored."""
+    match _values(x):
+        case Numbers(kind=kind):
+            return kind
+        case Factor():
+            return "integer"
+        case Text():
+            return "character"
+    return {"NULL": "NULL", "function": "closure"}.get(form(x), "list")
+
+
+def class_(x: Any) -> Any:
+    """R's `class`."""
+    if form(x) == "object" or (form(x) == "list" and not isinstance(x, dict | list | tuple)):
+        raise DataError(f"R's class for a {type(x).__name__} is not known: use isinstance")
+    return plain(text(_classes(x)))
+
+
+def _classes(x: Any) -> list[str]:
+    if isinstance(x, AnovaTable | SparseMatrix):
+        return ["anova", "data.frame"] if isinstance(x, AnovaTable) else ["dgCMatrix"]
+    if (values := _values(x)) is None:
+        return ["data.frame" if form(x) == "frame" else form(x)]
+    if _shape(x):
+        return ["table"] if atomic(x).is_table else ["matrix", "array"]
+    if isinstance(values, Factor):
+        return ["ordered", "factor"] if values.ordered else ["factor"]
+    if isinstance(values, Numbers) and values.clock:
+        return ["POSIXct", "POSIXt"] if values.clock.r_class == "POSIXct" else [values.clock.r_class]
+    return [typeof(x).replace("double", "numeric")]
+
+
+def is_null(x: Any) -> bool:
+    """Whether it is None."""
+    return x is None
+
+
+def is_numeric(x: Any) -> bool:
+    """Whether it holds integers or doubles."""
+    return isinstance(values := _values(x), Numbers) and values.kind != "logical" and not values.clock
+
+
+def is_character(x: Any) -> bool:
+    """Whether it holds text."""
+    return isinstance(_values(x), Text)
+
+
+def is_logical(x: Any) -> bool:
+    """Whether it holds logicals."""
+    return typeof(x) == "logical"
+
+
+def is_factor(x: Any) -> bool:
+    """Whether it is a factor."""
+    return isinstance(_values(x), Factor)
+
+
+def is_matrix(x: Any) -> bool:
+    """Whether it is a matrix or a two-way table."""
+    return form(x) == "atomic" and len(_shape(x)) == 2
+
+
+def is_data_frame(x: Any) -> bool:
+    """Whether it is a data frame."""
+    return form(x) == "frame"
+
+
+def is_list(x: Any) -> bool:
+    """Whether it is a list to R, as frames and fits are."""
+    return typeof(x) == "list"
+
+
+def _tested(x: Any, test: Callable[[Vector], Mask]) -> Any:
+    if is_recursive(x):
+        raise DataError("default method not implemented for type 'list': use as_matrix or unlist first")
+    found = atomic(x)
+    return found.holding(truths(test(found.values))).to_python()
+
+
+def is_na(x: Any) -> Any:
+    """Where there is NA or NaN. A frame gives a matrix."""
+    if form(x) == "frame":
+        x = from_other_library(x)
+        gaps = [atomic(column).values.missing() for column in items_of(x)[0]]
+        values = truths(np.concatenate([np.empty(0), *gaps]))
+        return Atomic(values, x.shape, (None if is_automatic(rows_of(x)) else rows_of(x), x.columns)).to_python()
+    if form(x) == "list":
+        items, names = items_of(x)
+        vectors = map(_values, items)
+        return plain(truths([v is not None and len(v) == 1 and v.missing()[0] for v in vectors]), names)
+    return _tested(x, lambda values: values.missing())
+
+
+def is_nan(x: Any) -> Any:
+    """Where there is NaN, and not NA."""
+    return _tested(x, is_undefined)
+
+
+def is_finite(x: Any) -> Any:
+    """Where there is a number that is neither missing nor infinite."""
+    return _tested(x, lambda v: np.isfinite(v.values) if isinstance(v, Numbers) else ~v.missing() & is_factor(v))
+
+
+def is_infinite(x: Any) -> Any:
+    """Where there is Inf or -Inf."""
+    return _tested(x, lambda v: np.isinf(v.values) if isinstance(v, Numbers) else np.zeros(len(v), bool))
+
+
+def anyNA(x: Any) -> bool:
+    """Whether there is any NA or NaN."""
+    return bool(np.any(np.asarray(is_na(x))))
+
+
+def complete_cases(*values: Any) -> Any:
+    """The rows in which none of these frames, matrices or vectors has a gap."""
+    parts = [atomic(part) for x in values for part in (items_of(x)[0] if is_recursive(x) else [x])]
+    if len({part.shape[0] for part in parts}) != 1:
+        raise DataError("not all arguments have the same length, or there are none")
+    gaps = [part.values.missing().reshape(part.shape, order="F") for part in parts]
+    return plain(truths(~np.column_stack(gaps).any(axis=1)))
