@@ -13,6 +13,7 @@ import rstep
 from rstep import base
 from rstep.printing.values import value_text
 from tests_r_reference.cases import Printed, to_python
+from tests_r_reference.exactly import exactly
 from tests_r_reference.translate import translate
 
 
@@ -94,6 +95,7 @@ def run_in_python(code, data):
         "num": num,
         "fails": fails,
         "attempt": attempt,
+        "exactly": exactly,
         **_R_FUNCTIONS,
     }
     scope |= {name: to_python(value) for name, value in data.items() if re.search(rf"\b{re.escape(name)}\b", code)}

@@ -35,7 +35,9 @@ def _layout(a: Atomic, b: Atomic, size: int) -> Atomic:
         raise DataError(f"dims [product {len(arrays[0])}] do not match the length of object [{size}]")
     full = [side for side in (a, b) if len(side) == size and not _is_array(side)]
     names = next((side.names for side in full if side.names is not None), None)
-    return Atomic(a.values, (size,), (names,), column_of=next((side.column_of for side in full if side.column_of), None))
+    return Atomic(
+        a.values, (size,), (names,), column_of=next((side.column_of for side in full if side.column_of), None)
+    )
 
 
 def _operand(x: Any, operator: str) -> Atomic:
@@ -57,13 +59,18 @@ def operate(operator: str, e1: Any, e2: Any) -> Any:
     if size and (size % len(a) or size % len(b)):
         warn("longer object length is not a multiple of shorter object length", DataWarning)
     if any(isinstance(side.values, Factor) for side in (a, b)):
+        layout = Atomic(a.values, (size,), (None,), column_of=layout.column_of)
         if not _is_meaningful(operator, a.values, b.values):
-            warn(f"‘{operator}’ not meaningful for factors: convert them first", DataWarning)
-            return Atomic.of(Numbers(np.full(max(len(a), len(b)), NA), "logical")).to_python()
+            return _not_meaningful(operator, max(len(a), len(b)))
     # A single value stays single, so that it is read in the precision of a float32 column.
     left, right = (side.values if size and len(side) == 1 else cycled(side.values, size) for side in (a, b))
     with np.errstate(all="ignore"):
         return layout.holding(_computed(operator, left, right)).to_python()
+
+
+def _not_meaningful(operator: str, size: int) -> Any:
+    warn(f"‘{operator}’ not meaningful for factors: convert them first", DataWarning)
+    return Atomic.of(Numbers(np.full(size, NA), "logical")).to_python()
 
 
 def _is_meaningful(operator: str, *sides: Vector) -> bool:
@@ -120,7 +127,8 @@ def _unary(operator: str, x: Any) -> Any:
         return as_matrix(result) if operator == "!" else result
     if x is None:
         raise DataError(f"invalid argument to unary operator {operator}: it is NULL")
-    found = atomic(x)
+    if isinstance((found := atomic(x)).values, Factor):
+        return _not_meaningful(operator, len(found))
     return found.holding(unary(operator, found.values)).to_python()
 
 

@@ -4,6 +4,7 @@ A keyword or `named` gives a vector the name that R would take from the script's
 its own, which only `tagged` adds to.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -95,6 +96,8 @@ def _block(argument: _Argument) -> _Block:
         block = _counts(found)
     elif len(found.shape) == 2:
         numbers = [str(j + 1) for j in range(found.shape[1])]
+        if found.labels[1] is None and len(numbers) == 1 and not name:
+            raise DataError("a matrix of one column needs a name to be a column: give it as a keyword")
         if found.labels[1] is None and (is_tag or len(numbers) == 1) and name:
             own: Names = [name] if len(numbers) == 1 else list(numbers)
         else:
@@ -245,13 +248,18 @@ def _stacked(given: list[_Argument]) -> pd.DataFrame:
         own = (labels(rows_of(x)) or []) if form(x) == "frame" else [str(i + 1) for i in range(len(piece[0]))]
         if is_tag and name:
             own = [f"{name}.{label}" for label in own] if len(own) > 1 else [name]
-        elif own == [str(i + 1) for i in range(len(own))]:
+        elif form(x) != "frame" or (_count_up(own) and _count_up(rows)):
             own = [str(len(rows) + i + 1) for i in range(len(own))]
         rows += own
     index = row_index(made_unique(rows, ""))
-    model = _row_values(first, names)
-    columns = [_continued(like, list(parts)) for like, parts in zip(model, zip(*pieces, strict=True), strict=True)]
+    of_frames = [piece for piece, argument in zip(pieces, given, strict=True) if form(argument.value) == "frame"]
+    models = of_frames or [_row_values(first, names)]
+    columns = [_continued([own[j] for own in models], [own[j] for own in pieces]) for j in range(len(names))]
     return frame_of(columns, names, pd.RangeIndex(len(index)) if index.equals(pd.RangeIndex(len(index))) else index)
+
+
+def _count_up(rows: Sequence[str | None]) -> bool:
+    return rows == [str(i + 1) for i in range(len(rows))]
 
 
 def _row_values(x: Any, names: Names) -> list[Vector]:
@@ -274,14 +282,14 @@ def _row_values(x: Any, names: Names) -> list[Vector]:
     return parts
 
 
-def _continued(like: Vector, parts: list[Vector]) -> Vector:
-    """A factor gains the levels of other factors and of text, but not of numbers."""
-    if not isinstance(like, Factor):
+def _continued(models: list[Vector], parts: list[Vector]) -> Vector:
+    """`models` are the parts that frames gave. Only their levels and text add to a factor's levels."""
+    if not isinstance(like := models[0], Factor):
         return joined([like.take(np.arange(0)), *map(uncoded, parts)])
-    factors = [_in_order_met(part) if isinstance(part, Text) else part for part in [like, *parts]]
+    factors = [_in_order_met(part) if isinstance(part, Text) else part for part in models]
     levels = tuple(dict.fromkeys(level for part in factors if isinstance(part, Factor) for level in part.levels))
     written = joined([strings(part) for part in parts])
     codes = as_factor(written).with_levels(levels).codes
     if np.any((codes < 0) & ~written.missing()):
         warn("invalid factor level, NA generated: add the level first", DataWarning)
-    return Factor(codes, levels, all(part.ordered for part in [like, *parts] if isinstance(part, Factor)))
+    return Factor(codes, levels, all(part.ordered for part in models if isinstance(part, Factor)))

@@ -47,8 +47,8 @@ def _numeric(values: Vector) -> Numbers:
     values = coded(values)
     if isinstance(values, Numbers):
         return Numbers(values.values)
-    given = ["NA" if word is None else word.strip() for word in strings(values).values]
-    if lost := [word for word in given if word not in ("NA", "") and not NUMBER.fullmatch(word)]:
+    given = ["" if word is None else word.strip() for word in strings(values).values]
+    if lost := [word for word in given if word and not NUMBER.fullmatch(word)]:
         warn(f"NAs introduced by coercion: {lost[0]!r} is not a number", DataWarning)
     return Numbers(np.array([_read(word) if NUMBER.fullmatch(word) else NA for word in given], dtype=float))
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rstep.base.contents import Names, form, is_recursive, items_of, joined, labels, one_count, plain, r_list
+from rstep.base.contents import Names, coded, form, is_recursive, items_of, joined, labels, one_count, plain, r_list
 from rstep.base.dots import Named, in_order
 from rstep.base.indexing import at
 from rstep.base.shapes import length
@@ -13,9 +13,8 @@ from rstep.vectors.atomic import atomic
 from rstep.vectors.values import Vector
 
 
-def _under(tag: str | None, names: Names | None, count: int) -> Names:
-    """The names of `count` values that were given as one argument: a.x, or a1 and a2, or a."""
-    own = names or [""] * count
+def _under(tag: str | None, own: Names, count: int) -> Names:
+    """The names of values that were given as one argument: a.x, or a1 and a2, or a if `count` is 1."""
     if not tag:
         return own
     return [
@@ -35,14 +34,18 @@ def c(*values: Any, use_names: bool = True, **named: Any) -> Any:
     has_names = False
     for tag, value in given:
         if as_list:
+            if form(value) == "atomic":
+                value = atomic(value).holding(coded(atomic(value).values)).to_python()
             part, own = items_of(value) if form(value) in ("atomic", "list", "frame") else ([value], None)
             parts += part
         else:
             part, own = atomic(value).values, labels(atomic(value).names)  # type: ignore[assignment]
             parts.append(part)
-        names += _under(tag, own, len(part))
+        names += _under(tag, own or [""] * len(part), len(part))
         has_names |= bool(use_names and len(part) and (tag or own))
-    return r_list(parts, names if has_names else None) if as_list else plain(joined(parts), names if has_names else None)
+    return (
+        r_list(parts, names if has_names else None) if as_list else plain(joined(parts), names if has_names else None)
+    )
 
 
 def list_(*values: Any, **named: Any) -> Any:
@@ -50,6 +53,14 @@ def list_(*values: Any, **named: Any) -> Any:
     given = in_order(values, named)
     names = [name or "" for name, _ in given]
     return r_list([value for _, value in given], names if any(names) else None)
+
+
+def _untagged(x: Any) -> int:
+    """The number of values that no list within `x` gives a name."""
+    if not is_recursive(x):
+        return len(atomic(x))
+    items, tags = items_of(x)
+    return sum(_untagged(item) for tag, item in zip(tags or [""] * len(items), items, strict=True) if tag == "")
 
 
 def _leaves(x: Any) -> tuple[list[Vector], Names, bool]:
@@ -67,7 +78,7 @@ def _leaves(x: Any) -> tuple[list[Vector], Names, bool]:
         if item is not None:
             inner, own, is_named = _leaves(item)
             vectors += inner
-            names += _under("NA" if tag is None else tag, own, len(own))
+            names += _under("NA" if tag is None else tag, own, _untagged(item))
             has_names |= is_named
     return vectors, names, has_names
 

@@ -19,7 +19,6 @@ from rstep.base.contents import (
     labels,
     one_number,
     plain,
-
     strings,
     taken,
     truths,

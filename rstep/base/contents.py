@@ -78,7 +78,7 @@ def is_undefined(values: Vector) -> Mask:
     return np.isnan(values.values) & (low_bits != np.float64(NA).view(np.uint64).astype(np.uint32))
 
 
-def with_na(values: Floats, missing: Mask) -> Floats:
+def with_na(values: np.ndarray, missing: Mask) -> Floats:
     return np.where(missing, NA, values)
 
 

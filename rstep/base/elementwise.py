@@ -83,7 +83,7 @@ def _rounded(name: str, x: Any, digits: Any) -> Any:
         for count in np.unique(places.values[~places.missing()]):
             rows = np.flatnonzero(places.values == count)
             result[rows] = FUNCTIONS[name].function(values.take(rows), int(np.clip(count + 0.5, -400, 400) // 1)).values
-        return Numbers(result, whole_if_all_are(values), clock=values.clock)
+        return Numbers(result, clock=values.clock)
 
     return _applied(rounding, x, digits)
 
@@ -129,9 +129,8 @@ def _running(step: np.ufunc, x: Any) -> Any:
     refuse_clock(given, "a cumulative function")
     with np.errstate(all="ignore"):  # R accumulates in extended precision.
         values = step.accumulate(given.values.astype(np.longdouble)).astype(float)
-    if len(gaps := np.flatnonzero(np.isnan(values))):
-        absent = np.logical_or.accumulate(given.missing() & ~is_undefined(given))
-        values[gaps] = NA if absent[gaps[0]] else np.nan
+    absent = np.logical_or.accumulate(given.missing() & ~is_undefined(given))
+    values = with_na(values, absent)
     kind = "double" if step is np.multiply else whole_if_all_are(given)
     if kind == "integer" and np.any(large := np.abs(values) >= 2**31):
         warn("integer overflow in 'cumsum': use as_numeric first", DataWarning)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from rstep.base.coercion import as_matrix
 from rstep.base.contents import (
+    Names,
     as_index,
     coded,
     column_of,
@@ -154,7 +155,7 @@ def element(x: Any, *indices: Any) -> Any:
         axes = zip(indices, found.shape, found.labels, strict=True)
         return plain(taken(found.values, cells(found, tuple(single(*axis).places + 1 for axis in axes))[0]))
     chosen = single(indices[0], len(found), found.names)
-    if chosen.size > len(found):
+    if chosen.size > len(found) or chosen.places[0] < 0:
         raise DataError(f"subscript out of bounds: there are {len(found)} elements")
     return plain(taken(found.values, chosen.places))
 
@@ -196,13 +197,13 @@ def part(x: Any, name: str) -> Any:
 def _attribute(x: Any, name: str, exact: bool) -> Any:
     """Never None for want of a part: R's result may have one that rstep's lacks."""
     spelled = name.replace(".", "_") + "_" * iskeyword(name)
-    known = [full for full in dir(x) if not full.startswith("_")]
-    if spelled in known:
-        return getattr(x, spelled)
-    parts = [full for full in known if not isfunction(getattr(type(x), full, None))]
-    if exact or (place := partly_matched(name.replace(".", "_"), list(parts))) < 0:
-        raise DataError(f"this {type(x).__name__} has no single part called {name!r}.{did_you_mean(spelled, parts)}")
-    return getattr(x, parts[place])
+    parts: Names = [full for full in dir(x) if full[0] != "_" and not isfunction(getattr(type(x), full, None))]
+    place = parts.index(spelled) if spelled in parts else -1 if exact else partly_matched(name.replace(".", "_"), parts)
+    if place < 0:
+        hint = did_you_mean(spelled, map(str, parts))
+        raise DataError(f"this {type(x).__name__} has no single part called {name!r}.{hint}")
+    found = getattr(x, str(parts[place]))
+    return np.int64(found) if type(found) is int else found  # A count is an integer in R.
 
 
 def each(x: Any) -> Iterator[Any]:

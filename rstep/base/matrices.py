@@ -63,8 +63,7 @@ def diag(x: Any = 1, nrow: Any = None, ncol: Any = None, names: bool = True) -> 
     height = len(given) if nrow is None else one_count("nrow", nrow)
     cells = np.zeros((height, height if ncol is None else one_count("ncol", ncol)))
     np.fill_diagonal(cells, numbers(cycled(given, min(cells.shape))).values)
-    axis = found.names if names and cells.shape == (len(given),) * 2 else None
-    return Atomic(Numbers(cells.ravel(order="F"), given.kind), cells.shape, (axis, axis)).to_python()
+    return Atomic(Numbers(cells.ravel(order="F"), given.kind), cells.shape, (None, None)).to_python()
 
 
 def outer(X: Any, Y: Any, FUN: str | Callable[..., Any] = "*", *values: Any, **named: Any) -> Any:
@@ -96,7 +95,7 @@ def _cells(x: Atomic) -> Floats:
     return numbers(x.values).values.reshape(x.shape, order="F")
 
 
-def _result(cells: Floats, rows: pd.Index | None, columns: pd.Index | None) -> Any:
+def _result(cells: np.ndarray, rows: pd.Index | None, columns: pd.Index | None) -> Any:
     return Atomic(Numbers(cells.ravel(order="F")), cells.shape, (rows, columns)).to_python()
 
 
@@ -106,13 +105,13 @@ def _product(a: Atomic, b: Atomic) -> Any:
     with np.errstate(all="ignore"):
         cells = _cells(a) @ _cells(b)
     left, right = ((v.values.missing() & ~is_undefined(v.values)).reshape(v.shape, order="F") for v in (a, b))
-    return _result(with_na(cells, left.any(axis=1)[:, None] | right.any(axis=0)), a.labels[0], b.labels[1])
+    return _result(with_na(cells, left.any(axis=1, keepdims=True) | right.any(axis=0)), a.labels[0], b.labels[1])
 
 
 def matmul(x: Any, y: Any) -> Any:
     """R's `x %*% y`. A vector is a row or a column, whichever fits."""
     a, b = _operand(x), _operand(y)
-    a = _shaped(a, as_row=len(a) == b.shape[0] or (len(b.shape) == 1 and len(b) != 1))
+    a = _shaped(a, as_row=len(a) == b.shape[0] or len(b.shape) == 1)
     return _product(a, _shaped(b, as_row=len(b) != a.shape[1]))
 
 
@@ -141,7 +140,7 @@ def solve(a: Any, b: Any = None, tol: float = 2.0**-52) -> Any:
         raise DataError(f"system is computationally singular: reciprocal condition number = {reciprocal:g}")
     if right is None:
         return _result(np.linalg.inv(cells), left.labels[1], left.labels[0])
-    solution = np.linalg.solve(cells, _cells(right))
+    solution: np.ndarray = np.linalg.solve(cells, _cells(right))
     if solution.ndim == 1:
         return plain(Numbers(solution), labels(left.labels[1]))
     return _result(solution, left.labels[1], right.labels[1])

@@ -94,7 +94,9 @@ def _labelled(x: Atomic, axis: int, value: Any) -> Atomic:
         raise DataError("attempt to set dimnames on an object with too few dimensions: use set_names")
     index = as_index(words(value) or None)
     if index is not None and len(index) != x.shape[axis]:
-        raise DataError(f"length of 'dimnames' [{axis + 1}] not equal to array extent: {len(index)} for {x.shape[axis]}")
+        raise DataError(
+            f"length of 'dimnames' [{axis + 1}] not equal to array extent: {len(index)} for {x.shape[axis]}"
+        )
     if x.is_table:
         if index is None:
             raise DataError("a table must keep its labels: make a matrix of its values first")
@@ -140,7 +142,7 @@ def set_dim(x: Any, value: Any) -> Any:
         raise DataError("only a vector or matrix can be given dimensions")
     found = atomic(x)
     if value is None:
-        return x if len(found.shape) == 1 and not found.is_table else plain(found.values)
+        return plain(found.values)
     shape = numbers(atomic(value).values).values
     if len(shape) != 2 or not np.all(shape >= 0) or np.prod(np.trunc(shape)) != len(found):
         raise DataError(f"dims do not match the length of object [{len(found)}]: give its rows and columns")

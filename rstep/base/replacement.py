@@ -26,6 +26,7 @@ from rstep.base.contents import (
     with_columns,
 )
 from rstep.base.indexing import element
+from rstep.base.shapes import typeof
 from rstep.base.subscripts import Picked, cells, in_vector, picked, single
 from rstep.base.vectors import MAX_SEQUENCE
 from rstep.errors import DataError, DataWarning, warn
@@ -49,8 +50,10 @@ def replace(x: Any, index: Any, value: Any) -> Any:
         is_whole = form(value) in ("object", "function")
         return _in_list(items, names, chosen, None if value is None else [value] if is_whole else _items(value))
     found, new = atomic(x), atomic(value, "value").values
-    if not len(found) and not len(new):
+    if value is None and not len(found):
         return x
+    if not len(found) and not len(new) and (x is None or typeof(x) == typeof(value)):
+        return value if x is None else x
     if len(indices) == 1:
         return _in_vector(found, in_vector(found, indices[0]), new)
     places = cells(found, indices)[0]
@@ -124,7 +127,9 @@ def set_element(x: Any, index: Any, value: Any) -> Any:
         chosen = single(index, x.shape[1], as_index(map(str, x.columns)))
         if is_recursive(value):
             raise DataError("a column cannot hold a list or a frame: use unlist or cbind")
-        return _in_frame(x, (chosen.places + 1 if chosen.added is None else index,), None if value is None else {"": value})
+        return _in_frame(
+            x, (chosen.places + 1 if chosen.added is None else index,), None if value is None else {"": value}
+        )
     if form(x) == "atomic":
         found = atomic(x)
         if form(value) in ("atomic", "NULL"):
@@ -145,6 +150,15 @@ def set_element(x: Any, index: Any, value: Any) -> Any:
     if value is None and chosen.size > len(items):
         return r_list(items, names)
     return _in_list(items, names, chosen, None if value is None else [value])
+
+
+def set_part(x: Any, name: str, value: Any) -> Any:
+    """R's `x$name <- value`, which makes a list of a vector."""
+    if form(x) == "atomic":
+        if len(atomic(x)):
+            warn("Coercing LHS to a list", DataWarning)
+        x = r_list(_items(x), labels(atomic(x).names))
+    return set_element(x, name, value)
 
 
 def _certain(chosen: Picked) -> Picked:
@@ -174,6 +188,8 @@ def _in_frame(x: pd.DataFrame, indices: tuple[Any, ...], value: Any) -> pd.DataF
     if down.size > len(x):
         index = _grown_rows(index, down)
         columns = [taken(flat(column), np.arange(down.size)) for column in columns]
+    if not len(x) and every_row and np.any([len(atomic(item)) for item in items_of(value)[0]]):
+        raise DataError("replacement has rows, data has 0")
     given, own = _by_column(value, len(down.places), len(across.places))
     suggested = {j: own[k % len(own)] if own else "" for k, j in enumerate(across.places)}
     added = across.added or [suggested[j] or f"V{j + 1}" for j in sorted(fresh)]
@@ -217,7 +233,7 @@ def _filling(value: Any, height: int) -> Any:
     if len(found) == height:  # As it is, a column keeps its dtype and contrasts.
         is_column = isinstance(value, pd.Series | pd.Categorical) and len(found.shape) == 1
         return pd.Series(value) if is_column else found.values
-    if not 0 < len(found) < height or height % len(found):
+    if len(found) != 1 and (not 0 < len(found) < height or height % len(found)):
         raise DataError(f"replacement has {len(found)} rows, data has {height}")
     return cycled(found.values, height)
 

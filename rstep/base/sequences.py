@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from rstep.base.coercion import as_numeric
 from rstep.base.contents import cycle, form, integers, items_of, one_count, one_number, plain, r_list, truths
 from rstep.base.indexing import at
 from rstep.base.naming import unname
 from rstep.base.operators import binary
 from rstep.base.registry import FUNCTIONS
 from rstep.base.shapes import length as length_of
+from rstep.base.shapes import typeof
 from rstep.base.vectors import sequence
 from rstep.errors import DataError, DataWarning, warn
 from rstep.vectors.atomic import atomic, flat
@@ -20,8 +22,7 @@ from rstep.vectors.values import Factor, Numbers, text
 def _end(argument: str, x: Any) -> float:
     if len(found := atomic(x, argument)) > 1:
         warn(f"numerical expression has {len(found)} elements: only the first used", DataWarning)
-        x = at(x, 1)
-    return one_number(argument, x)
+    return one_number(argument, as_numeric(at(x, 1)))
 
 
 def colon(a: Any, b: Any) -> Any:
@@ -46,7 +47,7 @@ def seq(from_: Any = None, to: Any = None, by: Any = None, length_out: Any = Non
     """A regular sequence."""
     if along_with is not None:
         length_out = length_of(along_with)
-    if to is None and by is None and length_out is None and from_ is not None:
+    if to is None and by is None and length_out is None:
         is_number = form(from_) == "atomic" and len(atomic(from_)) == 1 and isinstance(atomic(from_).values, Numbers)
         return colon(1, from_) if is_number else seq_along(from_)
     given = {name: value for name, value in {"from": from_, "to": to, "by": by}.items() if value is not None}
@@ -57,27 +58,26 @@ def seq(from_: Any = None, to: Any = None, by: Any = None, length_out: Any = Non
         raise DataError("'from', 'to' and 'by' must be finite numbers")
     whole = {name for name, value in given.items() if getattr(flat(value), "kind", None) == "integer"}
     if length_out is not None:
-        return plain(_of_length(found, one_count("length.out", np.ceil(one_number("length.out", length_out))), whole))
+        count = one_count("length.out", np.ceil(one_number("length.out", length_out)))
+        steps = _of_length(found, count)
+        is_counted = not given or "by" in given or typeof(length_out) == "integer" or (len(given) == 2 and count < 3)
+        is_whole = is_counted and whole == set(given) != {"by"} and np.all(steps % 1 == 0)
+        return plain(Numbers(steps, "integer" if is_whole or not count else "double"))
     first, last = found.get("from", 1.0), found.get("to", 1.0)
     if by is None:
         return colon(first, last)
     if first == last:
         return plain(Numbers(np.array([first]), "integer" if "from" in whole else "double"))
-    steps = FUNCTIONS["seq"].function(first, last, found["by"])
-    return plain(replace(steps, kind="integer") if whole >= {"from", "by"} else steps)
+    steps = FUNCTIONS["seq"].function(first, last, found["by"]).values
+    return plain(Numbers(steps, "integer" if len(whole) == 3 else "double"))
 
 
-def _of_length(given: dict[str, float], count: int, whole: set[str]) -> Numbers:
+def _of_length(given: dict[str, float], count: int) -> np.ndarray:
     if len(given) == 3:
         raise DataError("too many arguments: give three of 'from', 'to', 'by' and 'length.out'")
-    step = given.get("by", 1.0)
     if "to" in given and "from" not in given:
-        values = given["to"] - np.arange(count)[::-1] * step
-    else:
-        values = FUNCTIONS["seq"].function(given.get("from", 1.0), given.get("to"), given.get("by"), count).values
-    is_whole = whole == set(given) or "by" not in given
-    is_whole = is_whole and bool(np.all((values == np.rint(values)) & (np.abs(values) < 2**31)))
-    return Numbers(values, "integer" if is_whole or not count else "double")
+        return given["to"] - np.arange(count)[::-1] * given.get("by", 1.0)
+    return FUNCTIONS["seq"].function(given.get("from", 1.0), given.get("to"), given.get("by"), count).values
 
 
 def _elements(x: Any, places: np.ndarray) -> Any:

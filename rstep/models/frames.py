@@ -9,7 +9,7 @@ from rstep.design.frame import ModelFrame, plain_name
 from rstep.design.matrix import Design
 from rstep.design.new_data import new_rows
 from rstep.formulas.terms import Terms
-from rstep.printing.results import FrameWithMatrices, PlainMatrix, RowTable
+from rstep.printing.results import FrameWithMatrices, PlainMatrix, RowMatrix
 from rstep.vectors.conversion import to_python
 from rstep.vectors.values import Numbers, as_factor
 
@@ -36,7 +36,7 @@ def new_design_table(design: Design, terms: Terms, data: Any) -> pd.DataFrame:
 
 def _described(design: Design, matrix: pd.DataFrame) -> pd.DataFrame:
     contrasts = contrasts_used(design)
-    return RowTable.with_attributes(
+    return RowMatrix.with_attributes(
         matrix, assign=design.assign.tolist(), **({"contrasts": contrasts} if contrasts else {})
     )
 

@@ -34,7 +34,7 @@ from rstep.models.terms_view import TermsView
 from rstep.models.wald import wald_intervals
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
-from rstep.printing.results import RowTable, RowVector, Strings
+from rstep.printing.results import RowMatrix, RowVector, Strings
 from rstep.vectors.values import as_factor
 
 if TYPE_CHECKING:
@@ -138,7 +138,7 @@ class Model(Fit, Searchable):
             padded = np.full((len(frame.chosen), *values.shape[1:]), excluded, dtype=float)
             padded[~frame.incomplete] = values
             values, index = padded[frame.chosen >= 0], self.observations.index[frame.chosen[frame.chosen >= 0]]
-        return RowVector(values, index, copy=True) if columns is None else RowTable(values, index, columns, copy=True)
+        return RowVector(values, index, copy=True) if columns is None else RowMatrix(values, index, columns, copy=True)
 
     def _on_rows(self, values: Floats) -> pd.Series:
         return RowVector(values, self.frame.index, copy=True)

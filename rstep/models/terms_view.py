@@ -11,7 +11,7 @@ from rstep.formulas.terms import Terms
 from rstep.language.deparse import deparse_wrapped
 from rstep.language.syntax import Argument, Call
 from rstep.printing.layout import as_text
-from rstep.printing.results import Strings, Table
+from rstep.printing.results import Matrix, Strings
 from rstep.printing.values import attribute_blocks
 
 
@@ -33,7 +33,7 @@ class TermsView:
         terms = self.model_terms
         full = factors_needing_all_levels(terms, lambda variable: True)
         codes = [[(v in t.key) + (v in f) for t, f in zip(terms.terms, full, strict=True)] for v in self.variables]
-        return Table(codes, list(self.variables), list(self.term_labels), dtype=int)
+        return Matrix(codes, list(self.variables), list(self.term_labels), dtype=int)
 
     def __str__(self) -> str:
         return printable(self.__repr__)

@@ -10,7 +10,7 @@ from rstep.arguments import number, picked
 from rstep.number_format import NA, format_numbers
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import t_quantile
-from rstep.printing.results import Table
+from rstep.printing.results import Matrix
 
 
 def tails_of(level: float) -> Floats:
@@ -26,4 +26,4 @@ def wald_intervals(
     bounds = values[:, None] + np.outer(errors, [t_quantile(tail, df) for tail in tails])
     bounds[np.isnan(values)] = NA
     labels = [f"{text.strip()} %" for text in format_numbers(100 * tails, 3, scientific=False)]
-    return Table(bounds[rows], estimates.index[rows], labels)
+    return Matrix(bounds[rows], estimates.index[rows], labels)

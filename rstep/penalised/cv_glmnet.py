@@ -21,7 +21,7 @@ from rstep.penalised.plot import error_curve
 from rstep.printing.blocks import Block
 from rstep.printing.coefficients import rounded_table, summary_digits
 from rstep.printing.reports import Reportable
-from rstep.printing.results import NamedVector, RowTable, Table
+from rstep.printing.results import Matrix, NamedVector, RowMatrix
 
 _ERRORS = {"mse": "Mean-Squared Error", "mae": "Mean Absolute Error"}
 _MEASURES = {  # Each family's default comes first.
@@ -90,7 +90,7 @@ def cv_glmnet(
     errors, variances = np.mean(scores, axis=0)
     result = GlmnetCV(fit, measure, errors, np.sqrt(variances), call_text(cv_glmnet, own | arguments, caller))
     if flag("keep", keep):
-        result.foldid, result.fit_preval = folds[0], RowTable(predictions[0], fit.columns.index, fit.step_names())
+        result.foldid, result.fit_preval = folds[0], RowMatrix(predictions[0], fit.columns.index, fit.step_names())
     return result
 
 
@@ -148,7 +148,7 @@ class GlmnetCV(Reportable):
         simplest = int(np.argmax(losses <= losses[best] + standard_errors[best]))
         self._chosen = {"lambda.min": best, "lambda.1se": simplest}
         self.lambda_min, self.lambda_1se = float(fit.path.lambdas[best]), float(fit.path.lambdas[simplest])
-        self.index = Table({"Lambda": [best + 1, simplest + 1]}, ["min", "1se"])
+        self.index = Matrix({"Lambda": [best + 1, simplest + 1]}, ["min", "1se"])
 
     def _blocks(self) -> list[Block]:
         rows = list(self._chosen.values())

@@ -20,7 +20,7 @@ from rstep.penalised.fit import PenalisedFit, family_name, lambdas_argument, num
 from rstep.penalised.penalties import PathSettings
 from rstep.printing.blocks import Block
 from rstep.printing.coefficients import rounded_table, summary_digits
-from rstep.printing.results import NamedList, NamedVector, RowTable, RowTextMatrix, SparseMatrix
+from rstep.printing.results import NamedList, NamedVector, RowMatrix, RowTextMatrix, SparseMatrix
 
 _CONTROLS = ("thresh", "maxit", "dfmax", "pmax", "fdev", "devmax", "mnlam")
 
@@ -176,7 +176,7 @@ class GlmnetFit(PenalisedFit):
             found = (np.flatnonzero(column) + 1 for column in beta.T)
             return NamedList({name: rows if rows.size else None for name, rows in zip(names, found, strict=True)})
         values, index = self.predictions(path, newx, "newx", newoffset, lambdas, kind)
-        return (RowTextMatrix if kind == "class" else RowTable)(values, index, names)
+        return (RowTextMatrix if kind == "class" else RowMatrix)(values, index, names)
 
     def coef(self, s: Any = None, exact: bool = False) -> pd.DataFrame:
         return self.predict(s=s, type="coefficients", exact=exact)

@@ -29,7 +29,7 @@ from rstep.penalised.penalties import Path, PathSettings, row_losses
 from rstep.penalised.plot import error_curve
 from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
-from rstep.printing.results import NamedVector, RowTable, RowVector, Table
+from rstep.printing.results import Matrix, NamedVector, RowMatrix, RowVector, Table
 from rstep.printing.values import value_blocks
 
 
@@ -115,7 +115,7 @@ class NcvregFit(PenalisedFit):
 
     @property
     def beta(self) -> pd.DataFrame:
-        return Table(self._coefficients(self.path.lambdas))
+        return Matrix(self._coefficients(self.path.lambdas))
 
     def _coefficients(self, lambdas: Floats) -> pd.DataFrame:
         labels = [f"{value:.4f}" if lambdas.min() >= 1e-3 else f"{value:.4g}" for value in lambdas]
@@ -143,9 +143,9 @@ class NcvregFit(PenalisedFit):
         if kind == "nvars":
             return NamedVector((table.iloc[1:] != 0).sum())
         if kind == "coefficients":
-            return NamedVector(table.iloc[:, 0].rename(None)) if len(lambdas) == 1 else Table(table)
+            return NamedVector(table.iloc[:, 0].rename(None)) if len(lambdas) == 1 else Matrix(table)
         values, index = self.predictions(self.path, X, "X", None, lambdas, kind)
-        return RowVector(values[:, 0], index) if len(lambdas) == 1 else RowTable(values, index, table.columns)
+        return RowVector(values[:, 0], index) if len(lambdas) == 1 else RowMatrix(values, index, table.columns)
 
     def coef(self, lambda_: Any = None, which: Any = None) -> pd.Series | pd.DataFrame:
         return self.predict(type="coefficients", lambda_=lambda_, which=which)
@@ -180,7 +180,7 @@ def cv_ncvreg(
     for rows, path in zip(held_out, paths, strict=True):
         eta[rows] = path.linear_predictors(fit.data.x[rows], None, None)[:, :reached]
     result = NcvregCV(fit, fold, row_losses(fit.family, "deviance", fit.data.y, eta))
-    result.Y = RowTable(eta, fit.columns.index) if flag("returnY", returnY) else None
+    result.Y = RowMatrix(eta, fit.columns.index) if flag("returnY", returnY) else None
     return result
 
 

@@ -12,6 +12,7 @@ from rstep.printing.blocks import Block, ConsoleText, Grid, RowLabels
 from rstep.printing.labels import row_names
 from rstep.printing.reports import Reportable
 from rstep.printing.values import attribute_blocks, cells, frame_block, list_blocks, value_blocks, vector_block
+from rstep.vectors.atomic import MATRIX
 
 
 def size_index(sizes: Iterable[int]) -> pd.Index:
@@ -74,7 +75,7 @@ class RowVector(NamedVector):
 
 
 class Table(Reportable, pd.DataFrame):
-    """A data frame or matrix of R's. `attrs` holds what R prints as its attributes."""
+    """A data frame of R's, or a Matrix. `attrs` holds what R prints as its attributes."""
 
     _is_one_table = True
 
@@ -87,11 +88,6 @@ class Table(Reportable, pd.DataFrame):
         table = cls(frame)
         table.attrs = attributes
         return table
-
-    def as_r_matrix(self) -> Self:
-        """Itself, marked as what is a matrix in R and not a data frame."""
-        self.columns = self.columns.rename("")
-        return self
 
     @property
     def r_index(self) -> pd.Index:
@@ -110,6 +106,14 @@ class Table(Reportable, pd.DataFrame):
         return self._body() + attribute_blocks(self.attrs)
 
 
+class Matrix(Table):
+    """A matrix of R's. The empty name of its columns marks it, and what is derived from it, as one."""
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self.columns: pd.Index = self.columns.rename(MATRIX)
+
+
 class RowTable(Table):
     """One row per row of the data, under the data's index."""
 
@@ -118,11 +122,15 @@ class RowTable(Table):
         """A matrix has the data's row numbers as names."""
         if self.index.name is not None:
             return pd.Index(row_names(self.index), dtype=object)
-        is_counted = self.columns.name == "" and isinstance(self.index, pd.RangeIndex)
+        is_counted = self.columns.name == MATRIX and isinstance(self.index, pd.RangeIndex)
         return pd.Index(self.index.to_numpy()) if is_counted else self.index
 
     def _row_labels(self) -> RowLabels:
         return self.index
+
+
+class RowMatrix(Matrix, RowTable):
+    """A matrix with one row per row of the data."""
 
 
 class FrameWithMatrices(RowTable):
@@ -135,7 +143,7 @@ class FrameWithMatrices(RowTable):
         return [frame_block(self, self._row_labels(), self._column_labels(), self.matrices)]
 
 
-class PlainMatrix(Table):
+class PlainMatrix(Matrix):
     """A matrix that may lack row or column names. A numbered axis prints as [1,] or [,1]."""
 
     @property
@@ -158,7 +166,7 @@ class ListMatrix(PlainMatrix):
         return [Grid(self._row_labels(), self._column_labels(), columns, right=False)]
 
 
-class TextMatrix(Table):
+class TextMatrix(Matrix):
     """A matrix of strings, which R prints in quotes."""
 
     def _body(self) -> list[Block]:
@@ -170,7 +178,7 @@ class RowTextMatrix(TextMatrix, RowTable):
     """A matrix of strings, with one row per row of the data."""
 
 
-class SparseMatrix(Table):
+class SparseMatrix(Matrix):
     """A matrix of R's Matrix package, which prints a dot for zero. Here it is dense."""
 
     def _body(self) -> list[Block]:
@@ -228,12 +236,16 @@ class Strings(list[str]):
 class UnnamedList(Reportable, list[Any]):
     """A list of R's without names."""
 
+    is_r_list = True
+
     def _blocks(self) -> list[Block]:
         return list_blocks((f"[[{number}]]", value_blocks(item)) for number, item in enumerate(self, 1))
 
 
 class NamedList(Reportable):
     """A list of R's. Its parts are attributes, with underscores for R's dots, or items by either name."""
+
+    is_r_list = True
 
     def __init__(self, parts: Mapping[str, Any]) -> None:
         self._parts = dict(parts)

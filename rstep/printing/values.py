@@ -12,6 +12,7 @@ from rstep.number_format import format_numbers
 from rstep.printing import layout
 from rstep.printing.blocks import Block, ConsoleText, Grid, RowLabels
 from rstep.printing.reports import Reportable
+from rstep.vectors.atomic import Position
 
 
 def cells(values: Any, digits: int | None = None, quote: bool = False) -> list[str]:
@@ -75,7 +76,7 @@ def value_blocks(value: Any, path: str = "") -> list[Block]:
     if isinstance(value, np.ndarray) and value.ndim == 2:
         rows, headers = layout.numbered_rows(len(value)), layout.numbered_columns(value.shape[1])
         return [frame_block(pd.DataFrame(value), rows, headers)]
-    if type(value) in (list, tuple, str, float, int, bool) or isinstance(value, np.generic | np.ndarray):
+    if type(value) in (list, tuple, str, float, int, bool) or isinstance(value, np.generic | np.ndarray | Position):
         return [vector_block(value)]
     return ["NULL" if value is None else repr(value)]
 

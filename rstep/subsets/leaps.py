@@ -12,7 +12,7 @@ from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
 from rstep.errors import DataError, RDifferenceWarning, RStepError, quoted, warn
 from rstep.plotting.by_size import criterion_by_size
-from rstep.printing.results import NamedList, NumberedVector, Strings, Table
+from rstep.printing.results import Matrix, NamedList, NumberedVector, Strings
 from rstep.subsets.regsubsets import letter_names, warn_of_r_faults
 from rstep.subsets.regsubsets_result import SCALES, SubsetSearch
 
@@ -76,7 +76,7 @@ def leaps(
     which, criterion = summary.which, getattr(summary, SCALES[method])
     return Leaps(
         {
-            "which": Table(which.to_numpy()[:, intercept:], which.index, labels),
+            "which": Matrix(which.to_numpy()[:, intercept:], which.index, labels),
             "label": Strings([INTERCEPT] * intercept + labels),
             "size": NumberedVector(np.asarray(which.index) + intercept, criterion.index),
             method: criterion,

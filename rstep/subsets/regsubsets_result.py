@@ -19,6 +19,7 @@ from rstep.plotting.by_size import criterion_by_size
 from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
 from rstep.printing.results import (
+    Matrix,
     NamedList,
     NamedVector,
     NumberedVector,
@@ -111,7 +112,7 @@ class SubsetSearch(Reportable):
 
     def _covariance(self, names: list[str], solution: Solution) -> pd.DataFrame:
         variance = solution.rss / ((self.nn - solution.rank) or np.nan)
-        return Table(solution.inverse @ solution.inverse.T * variance, names, names)
+        return Matrix(solution.inverse @ solution.inverse.T * variance, names, names)
 
     def coef(self, id: Any = None, vcov: bool = False) -> pd.Series | UnnamedList:
         def named(names: list[str], solution: Solution) -> pd.Series:
@@ -177,8 +178,12 @@ class SubsetSearch(Reportable):
         return ax
 
 
-class RankedTable(Table):
+class RankedTable(Matrix):
     """A row for each model, under its size. R also prints its rank among those of that size."""
+
+    @property
+    def r_index(self) -> pd.Index:
+        return pd.Index(self._row_labels(), dtype=object)
 
     def _row_labels(self) -> list[str]:
         ranks = self.groupby(level=0).cumcount() + 1
@@ -207,7 +212,7 @@ class SubsetSummary(NamedList):
         def by_model(values: Floats) -> pd.Series:
             return NumberedVector(values, shown + 1)
 
-        self.obj, self.which = search, Table(which, sizes, search.xnames)
+        self.obj, self.which = search, Matrix(which, sizes, search.xnames)
         self.rsq, self.rss = by_model(1 - unexplained), by_model(rss)
         self.adjr2 = by_model(1 - unexplained * total_df / (count - width))
         self.cp = by_model(rss / variance - (count - 2 * width))

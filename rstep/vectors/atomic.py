@@ -104,7 +104,9 @@ class Atomic:
             return frame.set_axis(_named(rows)).set_axis(_named(columns), axis=1)
         # A RangeIndex stands for no names, so row numbers that are names are spelled out.
         frame = frame if rows is None else frame.set_axis(_spelled_out(rows))
-        return frame.set_axis((frame.columns if columns is None else _spelled_out(columns)).rename(MATRIX), axis=1)
+        return frame.set_axis(
+            (pd.RangeIndex(width) if columns is None else _spelled_out(columns)).rename(MATRIX), axis=1
+        )
 
 
 def _spelled_out(labels: pd.Index) -> pd.Index:
@@ -149,7 +151,11 @@ def flat(x: Any, name: str = "x") -> Vector:
     """The values alone. Python's own `int` is what R types as 5, a double; NumPy's and a `range` are integers."""
     if isinstance(x, Vector):
         return x
-    values = to_vector([None] if x is pd.NA or x is NA else x, name)  # R's own NA is a logical.
+    if x is pd.NA or x is NA:  # R's own NA is a logical.
+        return Numbers(np.array([NA]), "logical")
+    if isinstance(x, float):
+        return Numbers(np.array([x], dtype=float))
+    values = to_vector(x, name)
     dtype = getattr(x, "dtype", None)
     if isinstance(values, Numbers) and values.kind == "logical" and dtype is not None and dtype.kind in "OU":
         is_text = isinstance(dtype, pd.StringDtype) or not len(values) or values.missing().all()
@@ -158,7 +164,7 @@ def flat(x: Any, name: str = "x") -> Vector:
         typed = values.kind == "integer" and dtype is None and not isinstance(x, range)
         typed = typed and any(type(item) is int for item in (x if isinstance(x, list | tuple) else [x]))
         is_float = isinstance(dtype, np.dtype) and dtype.kind == "f"
-        if x is NA or not (is_float or isinstance(x, float)):  # Its gaps were None or pd.NA, and are not NaN.
+        if not is_float:  # Its gaps were None or pd.NA, and are not NaN.
             values = replace(values, values=np.where(np.isnan(values.values), NA, values.values))
         return replace(values, kind="double") if typed else values
     return values
@@ -168,7 +174,7 @@ def _joined(columns: list[Vector]) -> Vector:
     numeric = [column for column in columns if isinstance(column, Numbers) and not column.clock]
     if len(numeric) < len(columns):
         return Text(np.concatenate([as_text(column).values for column in columns]))
-    kind: Kind = max((column.kind for column in numeric), key=get_args(Kind).index, default="logical")
+    kind: Kind = max((column.kind for column in numeric), key=get_args(Kind).index, default="double")
     return Numbers(np.concatenate([np.empty(0), *(column.values for column in numeric)]), kind)
 
 

@@ -24,7 +24,7 @@ from rstep.models.request import Request
 from rstep.models.wald import tails_of
 from rstep.number_format import NA, format_number, round_decimals
 from rstep.printing.blocks import Block
-from rstep.printing.results import NamedVector, Table
+from rstep.printing.results import Matrix, NamedVector
 
 
 @entry_point
@@ -100,7 +100,9 @@ class GeneralizedModel(GeneralizedFit):
                     print(f"Parameter: {names[column]}", file=sys.stderr)
                 bound[:] = Profile(self, column, test).limits(tails)
         labels = [f"{format_number(round_decimals(100 * tail, 1))} %" for tail in tails]
-        return NamedVector(bounds[0], labels) if len(rows) == 1 else Table(bounds, [names[row] for row in rows], labels)
+        return (
+            NamedVector(bounds[0], labels) if len(rows) == 1 else Matrix(bounds, [names[row] for row in rows], labels)
+        )
 
     def predicted_means(self, newdata: Any) -> pd.Series:
         return self.predict(newdata, type="response")

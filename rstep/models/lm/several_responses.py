@@ -21,7 +21,7 @@ from rstep.models.regression import text
 from rstep.models.request import Request
 from rstep.number_format import NA
 from rstep.printing.blocks import Block
-from rstep.printing.results import NamedList, NamedVector, RowTable, Table
+from rstep.printing.results import Matrix, NamedList, NamedVector, RowMatrix
 from rstep.printing.values import list_blocks, value_blocks
 
 
@@ -49,7 +49,7 @@ class MultipleLinearModel(Fit):
     def _formula_for(self, response: str) -> Formula:
         return Formula(Name(response), self.request["formula"].right)
 
-    def side_by_side(self, columns: list[pd.Series], kind: type[Table] = RowTable) -> pd.DataFrame:
+    def side_by_side(self, columns: list[pd.Series], kind: type[Matrix] = RowMatrix) -> pd.DataFrame:
         return kind(np.column_stack(columns), columns[0].index, self._names)
 
     def _blocks(self) -> list[Block]:
@@ -57,7 +57,7 @@ class MultipleLinearModel(Fit):
 
     @property
     def coefficients(self) -> pd.DataFrame:
-        return self.side_by_side([fit.coefficients for fit in self.response_fits], Table)
+        return self.side_by_side([fit.coefficients for fit in self.response_fits], Matrix)
 
     @property
     def residuals(self) -> pd.DataFrame:
@@ -73,7 +73,7 @@ class MultipleLinearModel(Fit):
 
     @entry_point
     def coef(self, complete: bool = True) -> pd.DataFrame:
-        return self.coefficients if flag("complete", complete) else Table(self.coefficients.dropna())
+        return self.coefficients if flag("complete", complete) else Matrix(self.coefficients.dropna())
 
     def fitted(self) -> pd.DataFrame:
         return self.side_by_side([fit.fitted() for fit in self.response_fits])
@@ -89,7 +89,7 @@ class MultipleLinearModel(Fit):
         unscaled = self.response_fits[0].covariance(flag("complete", complete), 1.0)
         names = [f"{response}:{name}" for response in self._names for name in unscaled.index]
         full = np.kron(residuals.T @ residuals / (self.df_residual or np.nan), unscaled.to_numpy())
-        return Table(np.where(np.isnan(full) & bool(self.df_residual), NA, full), names, names)
+        return Matrix(np.where(np.isnan(full) & bool(self.df_residual), NA, full), names, names)
 
     def summary(self, correlation: bool = False) -> NamedList:
         named = {f"Response {quote_name(fit.request['formula'].left.name)}": fit for fit in self.response_fits}

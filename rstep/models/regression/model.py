@@ -16,7 +16,7 @@ from rstep.models.regression.prediction import Predictor
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import Solution
-from rstep.printing.results import NamedVector, RowTable, Table
+from rstep.printing.results import Matrix, NamedVector, RowMatrix
 
 
 class Regression(Model):
@@ -73,10 +73,10 @@ class Regression(Model):
     def covariance(self, complete: bool, dispersion: float) -> pd.DataFrame:
         kept, names = self.solution.kept, np.array(self.design.names, dtype=object)
         if not complete:
-            return Table(dispersion * self.unscaled_covariance, names[kept], names[kept])
+            return Matrix(dispersion * self.unscaled_covariance, names[kept], names[kept])
         full = np.full((len(names), len(names)), NA)
         full[np.ix_(kept, kept)] = dispersion * self.unscaled_covariance
-        return Table(full, names, names)
+        return Matrix(full, names, names)
 
     @abstractmethod
     def summary(self) -> Any: ...
@@ -124,4 +124,4 @@ class Regression(Model):
             return padded_rows(self, lambda fit: fit.residual_values(kind))
         values, _, labels, constant = self.predictor().by_term(None)
         table = self.per_row(values + self.residual_values("working")[:, None], labels)
-        return RowTable.with_attributes(table, constant=constant)
+        return RowMatrix.with_attributes(table, constant=constant)

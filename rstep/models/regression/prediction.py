@@ -20,7 +20,7 @@ from rstep.models.model import Model
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Mask
 from rstep.numerics.least_squares import Solution
-from rstep.printing.results import NamedList, RowTable, RowVector
+from rstep.printing.results import NamedList, RowMatrix, RowVector
 from rstep.vectors.other_frames import is_dask
 from rstep.vectors.values import numbers
 
@@ -106,7 +106,7 @@ class Predictor:
         elif columns is None:
             result = RowVector(values[self.shown], self.index[self.shown])
         else:
-            result = RowTable(values[self.shown], self.index[self.shown], columns)
+            result = RowMatrix(values[self.shown], self.index[self.shown], columns)
         result.attrs = attributes
         return result
 

@@ -11,7 +11,7 @@ from rstep.models.regression.model import Regression
 from rstep.number_format import NA
 from rstep.numerics.distributions import t_two_sided
 from rstep.printing.reports import Reportable
-from rstep.printing.results import NamedVector, Table
+from rstep.printing.results import Matrix, NamedVector
 
 
 class Summary(Reportable):
@@ -33,17 +33,17 @@ class Summary(Reportable):
         statistics, letter = estimates / errors, "z" if math.isinf(test_df) else "t"
         columns = {"Estimate": estimates, "Std. Error": errors, f"{letter} value": statistics}
         columns[f"Pr(>|{letter}|)"] = t_two_sided(statistics, test_df)
-        self.coefficients = Table(columns, self.cov_unscaled.index)
+        self.coefficients = Matrix(columns, self.cov_unscaled.index)
         self.correlation: pd.DataFrame | None = None
         if flag("correlation", correlation):
-            self.correlation = Table(self.cov_unscaled / np.outer(spreads, spreads))
+            self.correlation = Matrix(self.cov_unscaled / np.outer(spreads, spreads))
 
     def coef(self, complete: bool = True) -> pd.DataFrame:
         return self.coefficients
 
     def vcov(self, complete: bool = True) -> pd.DataFrame:
         names = self.aliased.index if flag("complete", complete) else self.cov_scaled.index
-        return Table(self.cov_scaled.reindex(index=names, columns=names, fill_value=NA))
+        return Matrix(self.cov_scaled.reindex(index=names, columns=names, fill_value=NA))
 
     @property
     def na_action(self) -> pd.Series | None:

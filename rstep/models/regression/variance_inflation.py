@@ -13,7 +13,7 @@ from rstep.language.syntax import Name, names_in
 from rstep.models.dispatch import of_kind
 from rstep.models.regression.model import Regression
 from rstep.numerics.arrays import Floats, Mask
-from rstep.printing.results import NamedVector, NumberedVector, Table
+from rstep.printing.results import Matrix, NamedVector, NumberedVector, Table
 
 
 @entry_point
@@ -38,7 +38,7 @@ def vif(mod: Any, type: str = "terms") -> pd.Series | pd.DataFrame:
     elif by_predictor:
         return _by_predictor(model)
     columns = _inflation(model, [[number] for number in range(1, len(terms.terms) + 1)])
-    return NamedVector(columns["GVIF"], terms.labels) if np.all(columns["Df"] == 1) else Table(columns, terms.labels)
+    return NamedVector(columns["GVIF"], terms.labels) if np.all(columns["Df"] == 1) else Matrix(columns, terms.labels)
 
 
 def _inflation(model: Regression, groups: list[list[int]]) -> dict[str, Floats]:
