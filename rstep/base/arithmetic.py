@@ -91,6 +91,7 @@ def _computed(operator: str, a: Vector, b: Vector) -> Vector:
     assert isinstance(a, Numbers) and isinstance(b, Numbers)
     x, y, values = a.values, b.values, result.values
     if operator == "^":
+        values = np.where(np.isnan(y) & np.isnan(values), y, values)  # The power decides between NA and NaN.
         return Numbers(np.where((x < 0) & (np.isinf(y) | (np.isinf(x) & (y % 1 > 0))), np.nan, values))
     if operator == "/" or "double" in (a.kind, b.kind):
         return Numbers(np.where(np.isinf(x), x / y, values)) if operator == "%/%" else result

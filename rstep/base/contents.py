@@ -177,7 +177,7 @@ def items_of(x: Any) -> tuple[list[Any], Names | None]:
     if form_of(x) == "frame":
         return [column_of(x, j) for j in range(x.shape[1])], [str(name) for name in x.columns]
     if isinstance(x, Mapping):
-        return list(x.values()), [None if name == "<NA>" else str(name) for name in x]
+        return list(x.values()), [None if str(name) == "<NA>" else str(name) for name in x]
     if isinstance(x, NamedList):
         return [x[name] for name in x], list(x)
     if form_of(x) == "list":

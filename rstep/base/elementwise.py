@@ -14,6 +14,7 @@ from rstep.base.contents import cycled, form, is_undefined, items_of, labels, on
 from rstep.base.indexing import at
 from rstep.base.maths import ELEMENTWISE, logarithm, whole_if_all_are
 from rstep.base.registry import FUNCTIONS
+from rstep.base.shapes import is_factor
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
@@ -163,8 +164,8 @@ def cummin(x: Any) -> Any:
 def diff(x: Any, lag: Any = 1, differences: Any = 1) -> Any:
     """Each value, or row of a matrix, less the one that is `lag` before it."""
     step, order = one_count("lag", lag), one_count("differences", differences)
-    if not step or not order or form(x) == "frame":
-        raise DataError("diff takes a vector or matrix, and 'lag' and 'differences' must be integers >= 1")
+    if not step or not order or form(x) == "frame" or is_factor(x):
+        raise DataError("diff takes a numeric vector or matrix, and 'lag' and 'differences' must be integers >= 1")
     count, *others = atomic(x).shape
     if step * order >= count:
         return at(x, 0)

@@ -26,6 +26,7 @@ from rstep.base.contents import (
     taken,
     uncoded,
 )
+from rstep.base.shapes import is_factor
 from rstep.base.subscripts import cells, in_vector, partly_matched, picked, single, within
 from rstep.errors import DataError, did_you_mean
 from rstep.numerics.arrays import Positions
@@ -166,6 +167,7 @@ def _of_list(x: Any, index: Any) -> Any:
         outer = _of_list(x, steps.take(np.arange(1)))
         if outer is None:
             raise DataError("subscript out of bounds: there is no such index at the first level")
+        outer = coded(flat(outer)) if is_factor(outer) else outer
         return element(outer, steps.take(np.arange(1, len(steps))))
     if not isinstance(x, Mapping | list | tuple | pd.DataFrame) and isinstance(steps, Text) and len(steps):
         return _attribute(x, steps.values[0], exact=True)

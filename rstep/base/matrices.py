@@ -11,6 +11,7 @@ from rstep.base.arithmetic import operate
 from rstep.base.coercion import as_matrix, as_vector
 from rstep.base.contents import cycled, form, is_undefined, labels, one_count, plain, uncoded, with_na
 from rstep.base.naming import set_dimnames
+from rstep.base.shapes import is_factor
 from rstep.base.vectors import MAX_SEQUENCE
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
@@ -44,6 +45,8 @@ def matrix(data: Any = NA, nrow: Any = None, ncol: Any = None, byrow: bool = Fal
 
 def t(x: Any) -> Any:
     """The transpose. A vector becomes one row."""
+    if is_factor(x):
+        raise DataError("a matrix cannot hold a factor: use as_character first")
     return _transposed(atomic(as_matrix(x))).to_python()
 
 

@@ -53,7 +53,7 @@ def replace(x: Any, index: Any, value: Any) -> Any:
     if value is None and not len(found):
         return x
     if not len(found) and not len(new) and (x is None or typeof(x) == typeof(value)):
-        return value if x is None else x
+        return x
     if len(indices) == 1:
         return _in_vector(found, in_vector(found, indices[0]), new)
     places = cells(found, indices)[0]
@@ -183,6 +183,8 @@ def _in_frame(x: pd.DataFrame, indices: tuple[Any, ...], value: Any) -> pd.DataF
     if len(set(across.places)) < len(across.places) or len(fresh) < across.size - len(names):
         raise DataError("the columns to replace must not repeat, nor leave holes after the existing columns")
     down = _certain(picked(... if every_row else indices[0], len(x), index))
+    if not every_row and (not len(across.places) or len(set(down.places)) < len(down.places)):
+        raise DataError("the cells to replace must be in one column at least, and their rows must not repeat")
     if not len(across.places) or not (every_row or len(down.places) or fresh):
         return with_columns(x, columns)
     if down.size > len(x):
