@@ -29,7 +29,7 @@ from rstep.number_format import NA
 from rstep.vectors.atomic import Atomic, atomic, rows_of
 from rstep.vectors.comparison import comparable
 from rstep.vectors.other_frames import from_other_library
-from rstep.vectors.values import Factor, Numbers, Text, Vector, numbers
+from rstep.vectors.values import Factor, Numbers, Text, Vector, numbers, text
 
 
 def _truth(x: Any) -> np.ndarray:
@@ -144,7 +144,10 @@ def _matchable(x: Any) -> Vector:
     parts = [atomic(item).values for item in items_of(x)[0]]
     if builtins.any(len(part) != 1 for part in parts):
         raise DataError("a list or frame can be matched only if each element is one value: use unlist first")
-    return joined(parts)
+    # R compares a list's elements as text.
+    return text(
+        strings(part).values[0] if isinstance(part, Text) else strings(part).values[0] or "NA" for part in parts
+    )
 
 
 def _first_places(x: Any, table: Any) -> np.ndarray:

@@ -26,7 +26,7 @@ from rstep.base.contents import (
     with_columns,
 )
 from rstep.base.indexing import element
-from rstep.base.shapes import typeof
+from rstep.base.shapes import is_factor, is_numeric, typeof
 from rstep.base.subscripts import Picked, cells, in_vector, picked, single
 from rstep.base.vectors import MAX_SEQUENCE
 from rstep.errors import DataError, DataWarning, warn
@@ -56,7 +56,9 @@ def replace(x: Any, index: Any, value: Any) -> Any:
         return x
     if len(indices) == 1:
         return _in_vector(found, in_vector(found, indices[0]), new)
-    places = cells(found, indices)[0]
+    places, axes = cells(found, indices)
+    if len(new) != 1 and any(np.any(axis < 0) for axis in axes):
+        raise DataError("NAs are not allowed in subscripted assignments")
     if len(new) and len(places) % len(new):
         raise DataError(f"number of items to replace ({len(places)}) is not a multiple of replacement length")
     return _in_vector(found, Picked(places, len(found)), new)
@@ -176,6 +178,8 @@ def _in_frame(x: pd.DataFrame, indices: tuple[Any, ...], value: Any) -> pd.DataF
     assert names is not None
     index, every_row = rows_of(x), len(indices) == 1 or indices[0] is ...
     across = _certain(picked(indices[-1], len(names), as_index(names)))
+    if indices[-1] is not ... and is_numeric(indices[-1]) and np.any(np.asarray(indices[-1]) == 0):
+        raise DataError("attempt to select less than one element: there is no column 0")
     if value is None and every_row:
         kept = np.setdiff1d(np.arange(len(names)), across.places)
         return frame_of([columns[j] for j in kept], [names[j] for j in kept], index, x)
@@ -183,8 +187,8 @@ def _in_frame(x: pd.DataFrame, indices: tuple[Any, ...], value: Any) -> pd.DataF
     if len(set(across.places)) < len(across.places) or len(fresh) < across.size - len(names):
         raise DataError("the columns to replace must not repeat, nor leave holes after the existing columns")
     down = _certain(picked(... if every_row else indices[0], len(x), index))
-    if not every_row and (not len(across.places) or len(set(down.places)) < len(down.places)):
-        raise DataError("the cells to replace must be in one column at least, and their rows must not repeat")
+    if not every_row and (not len(across.places) or is_factor(indices[0])):
+        raise DataError("the cells to replace must be in one column at least, and a factor cannot pick their rows")
     if not len(across.places) or not (every_row or len(down.places) or fresh):
         return with_columns(x, columns)
     if down.size > len(x):
