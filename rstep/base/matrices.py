@@ -108,7 +108,8 @@ def _product(a: Atomic, b: Atomic) -> Any:
     with np.errstate(all="ignore"):
         cells = _cells(a) @ _cells(b)
     left, right = ((v.values.missing() & ~is_undefined(v.values)).reshape(v.shape, order="F") for v in (a, b))
-    return _result(with_na(cells, left.any(axis=1, keepdims=True) | right.any(axis=0)), a.labels[0], b.labels[1])
+    absent = np.logical_or.outer(left.any(axis=1), right.any(axis=0))
+    return _result(with_na(cells, absent), a.labels[0], b.labels[1])
 
 
 def matmul(x: Any, y: Any) -> Any:

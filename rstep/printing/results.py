@@ -12,7 +12,7 @@ from rstep.printing.blocks import Block, ConsoleText, Grid, RowLabels
 from rstep.printing.labels import row_names
 from rstep.printing.reports import Reportable
 from rstep.printing.values import attribute_blocks, cells, frame_block, list_blocks, value_blocks, vector_block
-from rstep.vectors.atomic import MATRIX
+from rstep.vectors.atomic import MATRIX, is_automatic
 
 
 def size_index(sizes: Iterable[int]) -> pd.Index:
@@ -23,7 +23,7 @@ def size_index(sizes: Iterable[int]) -> pd.Index:
 def _as_printed(index: pd.Index) -> pd.Index:
     """Labels that print as they stand, as rstep.base must have them: it takes bare integers to count from 0."""
     if index.name is None and index.dtype.kind in "iu":
-        return index - 1
+        return index if is_automatic(index) else index - 1
     return pd.Index([str(label) for label in index], dtype=object)
 
 
