@@ -61,7 +61,7 @@ def list_parts(x: Any) -> list[tuple[str, Any]]:
 def _step(name: str, place: int) -> str:
     if not name:
         return f"[[{place}]]"
-    return f"${name}" if make_names([name]) == [name] else f"$`{name}`"
+    return f"${name}" if str(name) == "<NA>" or make_names([name]) == [name] else f"$`{name}`"
 
 
 def axis_labels(index: pd.Index) -> list[str]:

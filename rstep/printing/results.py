@@ -220,7 +220,7 @@ class AnovaTable(HeadedTable):
     def _body(self) -> list[Block]:
         if not all(dtype.kind in "iuf" for dtype in self.dtypes):  # The user has added a column.
             return super()._body()
-        return [self.heading, *coefficients.anova_blocks(list(self._row_labels()), dict(self.items()))]
+        return [*filter(None, [self.heading]), *coefficients.anova_blocks(list(self._row_labels()), dict(self.items()))]
 
 
 class Strings(list[str]):
