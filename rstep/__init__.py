@@ -21,6 +21,8 @@ from rstep.files.text_tables import read_csv, read_csv2, read_delim, read_table
 from rstep.files.writing import write_csv, write_table
 from rstep.formulas.formula import Formula
 from rstep.models.anova import anova
+from rstep.models.aov.model import AovModel, aov
+from rstep.models.aov.tables import AovSummary
 from rstep.models.formula_tools import (
     add_scope,
     all_vars,
@@ -119,6 +121,8 @@ __all__ = [
     "BIC",
     "AllSubsets",
     "Anova",
+    "AovModel",
+    "AovSummary",
     "BestGlm",
     "BestGlmSummary",
     "DataError",
@@ -159,6 +163,7 @@ __all__ = [
     "all_subsets",
     "all_vars",
     "anova",
+    "aov",
     "as_lm",
     "bestglm",
     "binomial",

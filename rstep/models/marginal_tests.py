@@ -118,7 +118,7 @@ class MarginalTests:
 
     def _covariance(self, kept: Positions) -> Floats:
         if self.vcov_ is None:
-            return self.model.vcov().to_numpy()[np.ix_(kept, kept)]
+            return self.model.vcov(complete=True).to_numpy()[np.ix_(kept, kept)]
         given, labels = self.vcov_(self.model) if callable(self.vcov_) else self.vcov_, self.model.coefficients.index
         names, width = list(labels[kept]), len(labels)
         if (

@@ -83,7 +83,7 @@ class LinearModel(Regression):
     def confint(self, parm: Any = None, level: float = 0.95, trace: bool = False, test: str = "LRT") -> pd.DataFrame:
         if flag("trace", trace) | (one_of("test", test, ("LRT", "Rao")) != "LRT"):
             warn("as in R, 'test' and 'trace' have no effect on the exact intervals of a linear model", FitWarning)
-        return wald_intervals(self.coefficients, self.vcov(), parm, level, self.df_residual)
+        return wald_intervals(self.coef(), self.vcov(), parm, level, self.df_residual)
 
     def logLik(self, REML: bool = False) -> LogLikelihood:
         return LogLikelihood(*self.log_likelihood(flag("REML", REML)), self.df_residual if REML else self.nobs)

@@ -1,0 +1,77 @@
+"""R's `aov`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from rstep.arguments import flag
+from rstep.design.caller import Env
+from rstep.design.observations import Observations
+from rstep.entry_point import entry_point
+from rstep.errors import FormulaError, RStepError, quoted
+from rstep.formulas.terms import Terms
+from rstep.language.syntax import Call
+from rstep.models.aov.tables import AovSummary, fit_blocks
+from rstep.models.lm.model import LinearModel
+from rstep.models.request import Request
+from rstep.numerics.least_squares import DEFAULT_TOLERANCE
+from rstep.printing.blocks import Block
+
+
+@entry_point
+def aov(
+    formula: str,
+    data: Any = None,
+    projections: bool = False,
+    qr: bool = True,
+    contrasts: Mapping[str, Any] | None = None,
+    *,
+    subset: Any = None,
+    weights: Any = None,
+    na_action: str | None = None,
+    offset: Any = None,
+    singular_ok: bool = True,
+    tol: float = DEFAULT_TOLERANCE,
+    env: Env = None,
+) -> "AovModel":
+    """Fit a linear model that prints as an analysis of variance, as R's `aov` does. The arguments are those of `lm`.
+
+    `Error()` strata, several responses and `projections=True` are not supported.
+    """
+    return Request(aov, AovModel).called(
+        formula=formula, data=data, projections=projections, qr=qr, contrasts=contrasts, subset=subset,
+        weights=weights, na_action=na_action, offset=offset, singular_ok=singular_ok, tol=tol, env=env,
+    )  # fmt: skip
+
+
+class AovModel(LinearModel):
+    """The result of `aov`. As in R, `coef`, `vcov` and `confint` leave out the aliased coefficients."""
+
+    def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
+        if strata := [v.label for v in terms.variables if isinstance(v.node, Call) and v.node.function == "Error"]:
+            raise FormulaError(
+                f"Error() strata are not supported, and R's step does not take them either: write the factors of "
+                f"{quoted(strata)} as ordinary terms, or select a mixed model as a class of your own"
+            )
+        if flag("projections", request["projections"]):
+            raise RStepError('projections=True is not supported: predict(fit, type="terms") gives each term\'s part')
+        super().__init__(request, terms, observations)
+
+    def _blocks(self) -> list[Block]:
+        return fit_blocks(self)
+
+    @entry_point
+    def summary(  # type: ignore[override]
+        self, intercept: bool = False, split: None = None, expand_split: bool = True, keep_zero_df: bool = True
+    ) -> AovSummary:
+        """The sequential table, with a row for the `intercept` if asked. The other arguments go with `split`."""
+        if split is not None:
+            raise RStepError("'split' is not supported: give each contrast a column and a term of its own")
+        return AovSummary.of(self, flag("intercept", intercept))
+
+    def coef(self, complete: bool = False) -> pd.Series:
+        return super().coef(complete)
+
+    def vcov(self, complete: bool = False) -> pd.DataFrame:
+        return super().vcov(complete)
