@@ -56,7 +56,9 @@ class Writer:
             f"s <- {self.several(*map(json.dumps, 'abcAZ'), 'NA', count=6)}",
             f"f <- factor({self.several(*map(json.dumps, 'abc'), count=6)})",
             f"m <- matrix({self.one('1:6', 'v')}, {self.one('2', '3')}"
-            + self.one(")", ", byrow = TRUE)", ")\nrownames(m) <- letters[1:nrow(m)]", ")\ncolnames(m) <- letters[1:ncol(m)]"),
+            + self.one(
+                ")", ", byrow = TRUE)", ")\nrownames(m) <- letters[1:nrow(m)]", ")\ncolnames(m) <- letters[1:ncol(m)]"
+            ),
             f"d <- data.frame(x = {self.numbers(6)}, y = {self.one('1:6', 'v')}, g = {self.one('f', 's')}, z = v > 1)",
             'l <- list(alpha = w, beta = "t", 3)',
             f"k <- {self.one('1', '2', '3')}",
@@ -146,7 +148,9 @@ class Writer:
             self.scalar,
             lambda: f"{self.one('s', 'f', 'l', 'm')}[{self.index(1)}]",
             lambda: f"d[{self.rows()}, {self.columns()}{self.one('', '', ', drop = FALSE')}]",
-            lambda: f"m[{self.one('', '1', '-1', 'c(2, 1)')}, {self.one('', '2', '-k', 'TRUE')}{self.one('', ', drop = FALSE')}]",
+            lambda: (
+                f"m[{self.one('', '1', '-1', 'c(2, 1)')}, {self.one('', '2', '-k', 'TRUE')}{self.one('', ', drop = FALSE')}]"
+            ),
             lambda: f"m {self.one('+', '*', '>', '-')} {self.one('2', 'w', 'm', 'k', '1:2')}",
             lambda: f"subset(d, {self.one('x > 1', 'x != y', 'z & y < 4', '!z', 'is.na(x) | x > k')})",
             lambda: f"with(d, {self.one('x + y', 'mean(x - y)', 'x[z]', 'z + z', 'y * k')})",
@@ -166,7 +170,9 @@ class Writer:
             lambda: f"{self.one('v', 'w', 'n')} <- {self.vector()}",
             lambda: f"{target}[{self.index(1)}] <- {self.value()}\n{target}",
             lambda: f"{target}[{self.index(1)}] <- {self.value()}\n{target}",
-            lambda: f"{(other := self.one('s', 'f', 'b'))}[{self.index(2)}] <- {self.one('1', 'NA', json.dumps('a'))}\n{other}",
+            lambda: (
+                f"{(other := self.one('s', 'f', 'b'))}[{self.index(2)}] <- {self.one('1', 'NA', json.dumps('a'))}\n{other}"
+            ),
             lambda: f"m[{self.one('', '1', '-1', 'k')}, {self.one('', '2', 'k')}] <- {self.value()}\nm",
             lambda: f"m[m > {self.number()}] <- {self.number()}\nm",
             lambda: f"d${self.one('x', 'new', 'y')} <- {self.one(self.value, 'd$x * d$y', 'rev(d$x)', 'd$x[6:1]')}\nd",
@@ -176,10 +182,14 @@ class Writer:
             lambda: f"e <- d\ne$x <- {self.number()}\nd$y <- d$y + 1\nhead(d, 2)\nhead(e, 2)",
             lambda: f"l{self.one('$beta', '[[2]]', '$new', '[[5]]')} <- {self.one(self.value, 'NULL')}\nl",
             lambda: f"names({target})[{self.one('1', '2', '-1')}] <- {json.dumps('q')}\n{target}",
-            lambda: f"for (j in {self.one('1:k', 'k:1', '2:k', 'seq_along(w)', 'i')}) w[j] <- {self.one('j * 2', 'v[j] + w[1]')}\nw",
+            lambda: (
+                f"for (j in {self.one('1:k', 'k:1', '2:k', 'seq_along(w)', 'i')}) w[j] <- {self.one('j * 2', 'v[j] + w[1]')}\nw"
+            ),
             lambda: f"t0 <- 0\nfor (e in {self.vector(2)}) if (!is.na(e) && e > 1) t0 <- t0 + e else next\nt0",
             lambda: f"if ({self.scalar(1)} > 1) print({self.vector(2)}) else cat({self.vector(2)}, '\\n')",
-            lambda: f"g <- function(x, by = k) {{\n  x[1] <- by\n  x * by\n}}\ng({self.vector(2)})\ng(b = 2, {target})\n{target}",
+            lambda: (
+                f"g <- function(x, by = k) {{\n  x[1] <- by\n  x * by\n}}\ng({self.vector(2)})\ng(b = 2, {target})\n{target}"
+            ),
         )
 
     def program(self):
@@ -214,7 +224,9 @@ def outcome(program, expected):
     lines = printed.getvalue().splitlines()
     if lines == expected:
         return "equal", ""
-    first = next((pair for pair in zip(expected, lines, strict=False) if pair[0] != pair[1]), (expected[-1:], lines[-1:]))
+    first = next(
+        (pair for pair in zip(expected, lines, strict=False) if pair[0] != pair[1]), (expected[-1:], lines[-1:])
+    )
     return "SILENTLY DIFFERENT", f"{code}\nR:      {first[0]}\nPython: {first[1]}"
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from rstep.base.shapes import class_
 from rstep.base.contents import form, words
+from rstep.base.shapes import class_
 from rstep.errors import DataError, RStepError
 
 _IMPLICIT = {"integer": "numeric", "double": "numeric"}

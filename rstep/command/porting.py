@@ -31,7 +31,11 @@ def add_port(commands: Any) -> None:
     parser.add_argument("script", type=Path, help="a .R, .Rmd or .qmd file")
     parser.add_argument("-o", "--output", type=Path, help="a .py or .ipynb file; by default the script's name with .py")
     parser.add_argument(
-        "--check", nargs="?", const=_RUN_R, metavar="ROUT", help="run the port, and compare it with this text of R's, or run R"
+        "--check",
+        nargs="?",
+        const=_RUN_R,
+        metavar="ROUT",
+        help="run the port, and compare it with this text of R's, or run R",
     )
     parser.add_argument("--force", action="store_true", help="overwrite files that exist")
     parser.add_argument("--encoding", default="utf-8", help="that of the script: utf-8 unless given")
@@ -44,7 +48,9 @@ def _port(arguments: argparse.Namespace) -> int:
     if output.suffix not in (".py", ".ipynb"):
         raise RStepError(f"cannot write a port as {quoted([output])}: name a .py or .ipynb file")
     if checking is _RUN_R and find_rscript() is None:
-        raise RStepError("--check needs R: put Rscript on the PATH or in RSCRIPT, or give R's text, as in --check analysis.Rout")
+        raise RStepError(
+            "--check needs R: put Rscript on the PATH or in RSCRIPT, or give R's text, as in --check analysis.Rout"
+        )
     saved = text_of(Path(checking), "check", arguments.encoding) if isinstance(checking, str) else None
     is_notebook = output.suffix == ".ipynb"
     port = translate(document.code, Path(), is_notebook)

@@ -3,10 +3,22 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from rstep.language.script_syntax import Application, Assignment, Braces, For, Function, If, Qualified, Statement, While
 from rstep.language.deparse import deparse
-from rstep.language.syntax import Construct
-from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Node, Parentheses, children, walk
+from rstep.language.script_syntax import Application, Assignment, Braces, For, Function, If, Qualified, Statement, While
+from rstep.language.syntax import (
+    Argument,
+    Call,
+    Chain,
+    Constant,
+    Construct,
+    Dot,
+    Index,
+    Name,
+    Node,
+    Parentheses,
+    children,
+    walk,
+)
 from rstep.port.code import Untranslatable
 
 
@@ -125,7 +137,11 @@ def desugared(node: Node) -> Node:
 
 def _as_conditions(switch: Call) -> Node:
     chosen, *arms = switch.arguments or [Argument(None)]
-    if not isinstance(chosen.value, Name) or not any(arm.name for arm in arms) or not all(arm.name for arm in arms[:-1]):
+    if (
+        not isinstance(chosen.value, Name)
+        or not any(arm.name for arm in arms)
+        or not all(arm.name for arm in arms[:-1])
+    ):
         raise Untranslatable("rstep takes only a switch on a variable's text")
     found: Node | None = None if arms[-1].name else arms.pop().value
     for arm in reversed(arms):
@@ -154,5 +170,7 @@ def _without_pipe(node: Node) -> Node:
     values = [argument.value for argument in right.arguments]
     if values.count(place) > 1:
         raise Untranslatable("the piped value is used twice")
-    given = tuple(replace(argument, value=left) if argument.value == place else argument for argument in right.arguments)
+    given = tuple(
+        replace(argument, value=left) if argument.value == place else argument for argument in right.arguments
+    )
     return replace(right, arguments=given if place in values else (Argument(left), *given))

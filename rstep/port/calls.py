@@ -33,7 +33,11 @@ def argument_of(node: Call, parameter: str) -> Node | None:
 
 
 def table_call(
-    context: Context, node: Call, rule: ArgumentRule = lambda _: None, signature: Signature | None = None, entry: Entry | None = None
+    context: Context,
+    node: Call,
+    rule: ArgumentRule = lambda _: None,
+    signature: Signature | None = None,
+    entry: Entry | None = None,
 ) -> Code:
     entry = entry or TABLE[node.function]
     signature = signature or Signature.of_python(entry.function)
@@ -83,10 +87,14 @@ def written(
     return texts + [python.by_name(name_of(name), code.argument) for name, (_, code) in by_parameter.items()]
 
 
-def _dots_written(context: Context, signature: Signature, dots: Sequence[tuple[str | None, Code]], passes_on: bool) -> list[str]:
+def _dots_written(
+    context: Context, signature: Signature, dots: Sequence[tuple[str | None, Code]], passes_on: bool
+) -> list[str]:
     names = [name for name, _ in dots]
     own = {*signature.leading, *signature.by_name_only}
-    last_unnamed = max((place for place, name in enumerate(names) if name in (None, *own) or names.count(name) > 1), default=-1)
+    last_unnamed = max(
+        (place for place, name in enumerate(names) if name in (None, *own) or names.count(name) > 1), default=-1
+    )
     texts, keywords = [], []
     for place, (name, code) in enumerate(dots):
         if name is None:

@@ -47,10 +47,21 @@ class Check:
             lines += [f"{'':7}{line}" for line in one.reason.splitlines()]
         counts = Counter(one.verdict for one in self.statements)
         words = {"agrees": "agreeing", "differs": "differing", "comment": "kept as comments"}
-        shown: list[Verdict] = ["agrees", "differs", "silent", "not translated", "comment", *["not run"] * bool(counts["not run"])]  # type: ignore[list-item]
+        shown: list[Verdict] = [
+            "agrees",
+            "differs",
+            "silent",
+            "not translated",
+            "comment",
+            *["not run"] * bool(counts["not run"]),
+        ]  # type: ignore[list-item]
         totals = ", ".join(f"{counts[verdict]} {words.get(verdict, verdict)}" for verdict in shown)
-        unclaimed = [f"{self.unclaimed} lines of R's text were printed by no statement of the port."] * bool(self.unclaimed)
-        return "\n".join([*lines, "", f"{len(self.statements)} statements: {totals}.", *unclaimed, _SELECTION[self.selection]])
+        unclaimed = [f"{self.unclaimed} lines of R's text were printed by no statement of the port."] * bool(
+            self.unclaimed
+        )
+        return "\n".join(
+            [*lines, "", f"{len(self.statements)} statements: {totals}.", *unclaimed, _SELECTION[self.selection]]
+        )
 
 
 def opening(ported: Ported) -> str:
@@ -90,5 +101,7 @@ def check(port: Port, text: str, python: Sequence[Output], r: Sequence[Output] |
 
 def _by_pairs(ported: Ported, pairs: Sequence[Pair]) -> Judged:
     if difference := next((pair.difference for pair in pairs if pair.difference), None):
-        return Judged(ported, "differs", f"R:      {difference.r or '(nothing)'}\nPython: {difference.python or '(nothing)'}")
+        return Judged(
+            ported, "differs", f"R:      {difference.r or '(nothing)'}\nPython: {difference.python or '(nothing)'}"
+        )
     return Judged(ported, "agrees" if pairs else "silent")

@@ -6,25 +6,34 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import Flag, auto
 
-from rstep.language.script_syntax import Braces, Function
+from rstep.language.script_syntax import Assignment, Braces, Function
 from rstep.language.syntax import Call, Constant, Node, walk
-from rstep.port.silent import LOADING
-from rstep.language.script_syntax import Assignment
 from rstep.port import analysis
 from rstep.port.code import Code, Untranslatable, call
 from rstep.port.data_sets import DataSets
 from rstep.port.kinds import UNKNOWN, Kind, either
 from rstep.port.names import Names
 from rstep.port.scope import Scope, Variable
+from rstep.port.silent import LOADING
 
-_ALSO_LOADED = {"car": ("carData",), "tidyverse": ("ggplot2", "tidyr", "dplyr"), "caret": ("lattice", "ggplot2"), "AER": ("carData", "survival")}
+_ALSO_LOADED = {
+    "car": ("carData",),
+    "tidyverse": ("ggplot2", "tidyr", "dplyr"),
+    "caret": ("lattice", "ggplot2"),
+    "AER": ("carData", "survival"),
+}
 
 
 def _classes_in(script: Node) -> set[str]:
     """Those that the script may give to its own objects."""
     setting = [p for p in walk(script) if isinstance(p, Assignment) and getattr(p.target, "function", "") == "class"]
     places = [*setting, *(part for part in walk(script) if isinstance(part, Call) and part.function == "structure")]
-    return {part.value for place in places for part in walk(place) if isinstance(part, Constant) and isinstance(part.value, str)}
+    return {
+        part.value
+        for place in places
+        for part in walk(place)
+        if isinstance(part, Constant) and isinstance(part.value, str)
+    }
 
 
 class Use(Flag):
@@ -134,7 +143,9 @@ class Context(ABC):
         kind = found.kind.with_other_rows() if found.kind.form else found.kind
         if found.file is None:
             return self.base("data", repr(name), kind=kind)
-        beside = repr(found.file) if self.is_notebook else f"{self.names.module('Path')}(__file__).with_name({found.file!r})"
+        beside = (
+            repr(found.file) if self.is_notebook else f"{self.names.module('Path')}(__file__).with_name({found.file!r})"
+        )
         return call(self.names.rstep("read_rds"), [beside], kind)
 
     def as_column(self, value: Code, of: Code) -> Code:

@@ -40,7 +40,9 @@ class DataSets:
         """In the last of the packages that has it, or else among R's own."""
         key = name, (*reversed(packages), "datasets")
         if key not in self.found:
-            self.found[key] = self._look_up(*key, is_surely_data) if all(map(_PLAIN_NAME.fullmatch, key[1] + key[:1])) else None
+            self.found[key] = (
+                self._look_up(*key, is_surely_data) if all(map(_PLAIN_NAME.fullmatch, key[1] + key[:1])) else None
+            )
         return self.found[key]
 
     def _look_up(self, name: str, packages: tuple[str, ...], is_surely_data: bool) -> DataSet | None:
@@ -52,7 +54,9 @@ class DataSets:
             if own or not (is_surely_data or len(packages) > 1):
                 return own
             listed = ", ".join(f'"{package}"' for package in packages)
-            return DataSet(UNKNOWN, f"{name}.rds", None, f'data({name}, package = c({listed})); saveRDS({name}, "{name}.rds")')
+            return DataSet(
+                UNKNOWN, f"{name}.rds", None, f'data({name}, package = c({listed})); saveRDS({name}, "{name}.rds")'
+            )
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "data.rds")
             asked = {"RSTEP_NAME": name, "RSTEP_PACKAGES": " ".join(packages), "RSTEP_FILE": str(file)}

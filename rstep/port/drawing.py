@@ -43,7 +43,11 @@ def drawn(context: Context, node: Node) -> list[str]:
         lines = [python.call(f"{plt}.plot", [*numbered, *points, repr(_STYLES[style]), *looks]).text]
     if unknown := options.keys() - _LABELS.keys() - _LOOKS:
         raise Untranslatable(f"rstep does not draw with {', '.join(sorted(map(str, unknown)))}")
-    labels = [f"{plt}.{_LABELS[name]}({context.expression(value).argument})" for name, value in options.items() if name in _LABELS]
+    labels = [
+        f"{plt}.{_LABELS[name]}({context.expression(value).argument})"
+        for name, value in options.items()
+        if name in _LABELS
+    ]
     context.has_figure = True
     return [f"{plt}.figure()"] * (node.function in ("plot", "hist")) + lines + labels
 
@@ -76,7 +80,9 @@ def _is_numeric_vector(code: Code) -> bool:
     return code.kind.form in ("scalar", "vector") and code.kind.is_numeric
 
 
-def _straight_lines(context: Context, values: list[Node], options: dict[str | None, Node], looks: list[str]) -> list[str]:
+def _straight_lines(
+    context: Context, values: list[Node], options: dict[str | None, Node], looks: list[str]
+) -> list[str]:
     plt, lines = context.names.module("plt"), []
     ends = [context.expression(node) for node in (*values, *(options.pop(name) for name in "ab" if name in options))]
     if len(ends) == 1 and ends[0].kind.result == "lm" and isinstance(values[0], Name):

@@ -83,7 +83,11 @@ def translated(context: Context, node: Node, use: Use) -> Code:
             return context.function(node)
         case If(condition, then, otherwise) if analysis.is_expression(node) and otherwise:
             with context.within_lambda():  # Nothing may be computed ahead of the test.
-                test, yes, no = operators.condition(context, condition), context.expression(then), context.expression(otherwise)
+                test, yes, no = (
+                    operators.condition(context, condition),
+                    context.expression(then),
+                    context.expression(otherwise),
+                )
             text = f"{yes.within(python.OR)} if {test.within(python.OR)} else {no.within(python.CONDITIONAL)}"
             return Code(text, either(yes.kind, no.kind), python.CONDITIONAL)
         case Assignment(Name(name), value, False) if not (context.in_lambda or context.masks):
@@ -99,8 +103,12 @@ def _constant(context: Context, node: Constant) -> Code:
     if node.kind == "NULL":
         return Code("None")
     if node.value is None:
-        name = {"logical": "NA", "double": "NA_real_", "integer": "NA_integer_", "character": "NA_character_"}[node.kind]
-        kind = {"character": Kind("vector", "text"), "double": scalar("double")}.get(node.kind, Kind("vector", unnamed=True))
+        name = {"logical": "NA", "double": "NA_real_", "integer": "NA_integer_", "character": "NA_character_"}[
+            node.kind
+        ]
+        kind = {"character": Kind("vector", "text"), "double": scalar("double")}.get(
+            node.kind, Kind("vector", unnamed=True)
+        )
         return Code(f"{context.names.module('R')}.{name}", kind)
     if isinstance(node.value, str):
         return python.string(node.value)
@@ -126,7 +134,11 @@ def _name(context: Context, name: str) -> Code:
                     break
                 return indexing.part_of(context, frame, name)
             own = _variable(context, name)  # The column, if there is one, comes first.
-            return Code(f"{frame.within(python.ATOM)}.get({name!r}, {own.text})") if own else indexing.part_of(context, frame, name)
+            return (
+                Code(f"{frame.within(python.ATOM)}.get({name!r}, {own.text})")
+                if own
+                else indexing.part_of(context, frame, name)
+            )
     if found := _variable(context, name):
         return found
     if name in ("T", "F"):

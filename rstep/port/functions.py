@@ -65,7 +65,9 @@ def _arguments(context: Context, node: Call, signature: Signature, function: Fun
 
 
 def _minds_tibbles(function: Function) -> bool:
-    return any(isinstance(part, Index) and len(part.arguments) > 1 and part.arguments[1].value for part in walk(function))
+    return any(
+        isinstance(part, Index) and len(part.arguments) > 1 and part.arguments[1].value for part in walk(function)
+    )
 
 
 def methods_of(context: Context, generic: str) -> dict[str, str]:
@@ -126,7 +128,9 @@ def is_visible(context: Context, node: Node, seen: tuple[Function, ...] = ()) ->
         case Call("UseMethod", (Argument(Constant(str(generic))), *_)):
             return _agreed(context, [Call(name, ()) for name in methods_of(context, generic).values()], seen)
         case Call(name) if function := own_function(context, name):
-            returns = [part for part in analysis.outside_functions(function.body) if getattr(part, "function", "") == "return"]
+            returns = [
+                part for part in analysis.outside_functions(function.body) if getattr(part, "function", "") == "return"
+            ]
             return True if function in seen else _agreed(context, [function.body, *returns], (*seen, function))
         case Call(name):
             is_silent = name == "invisible" or is_drawing(node) or is_set_up(node)

@@ -36,7 +36,11 @@ def indexed(context: Context, node: Index) -> Code:
         return part_of(context, target, str(node.arguments[0].value.value))  # type: ignore[union-attr]
     indices, drop = _indices(context, node.arguments, Use.EXACT)
     if node.operator == "[":
-        return _of_frame(context, target, node, indices, drop) if target.kind.form == "frame" else _at(context, target, indices, drop)
+        return (
+            _of_frame(context, target, node, indices, drop)
+            if target.kind.form == "frame"
+            else _at(context, target, indices, drop)
+        )
     name = indices[0].kind.constant if len(indices) == 1 else None
     if target.kind.form == "frame" and isinstance(name, str):
         return Code(f"{target.within(python.ATOM)}[{indices[0].text}]", target.kind.column(name))
@@ -46,7 +50,9 @@ def indexed(context: Context, node: Index) -> Code:
 def _of_formula(context: Context, target: Code, node: Index) -> Code:
     if node.operator != "[" or len(node.arguments) != 1 or constants_in(node.arguments[0].value) != [-2]:
         raise Untranslatable("it takes a formula apart")
-    return python.call(context.names.rstep("formula"), [f"'~' + {target.within(python.ATOM)}.partition('~')[2]"], target.kind)
+    return python.call(
+        context.names.rstep("formula"), [f"'~' + {target.within(python.ATOM)}.partition('~')[2]"], target.kind
+    )
 
 
 def _one_of(kind: Kind) -> Kind:
@@ -57,7 +63,9 @@ def _one_of(kind: Kind) -> Kind:
 def _indices(context: Context, arguments: tuple[Argument, ...], use: Use) -> tuple[list[Code], list[str]]:
     if any(argument.name not in (None, "drop") for argument in arguments):
         raise Untranslatable("an index has a name")
-    codes = [(a.name, _EMPTY if a.value is None else context.expression(a.value, use | Use.ANY_NAMES)) for a in arguments]
+    codes = [
+        (a.name, _EMPTY if a.value is None else context.expression(a.value, use | Use.ANY_NAMES)) for a in arguments
+    ]
     return [code for name, code in codes if not name] or [_EMPTY], [f"drop={code.text}" for name, code in codes if name]
 
 
@@ -111,7 +119,9 @@ def _of_frame(context: Context, target: Code, node: Index, indices: list[Code], 
     else:
         found = UNKNOWN
     if found.form == "frame" and rows is not _EMPTY:
-        found = found.with_other_rows(complete=rows.kind.mode == "logical" and rows.kind.complete and rows.kind.rows is kind.rows)
+        found = found.with_other_rows(
+            complete=rows.kind.mode == "logical" and rows.kind.complete and rows.kind.rows is kind.rows
+        )
     return context.base("at", target, *indices, *drop, kind=found)
 
 
@@ -142,7 +152,9 @@ def _chosen_columns(kind: Kind, index: Node | None) -> list[str] | None:
         return None
     if all(1 <= float(value) <= len(names) for value in values):
         return [names[int(value) - 1] for value in values]
-    return [name for place, name in enumerate(names, 1) if -place not in values] if max(map(float, values)) < 0 else None
+    return (
+        [name for place, name in enumerate(names, 1) if -place not in values] if max(map(float, values)) < 0 else None
+    )
 
 
 def column_assigned(context: Context, target: Node) -> tuple[str, str] | None:
@@ -160,7 +172,11 @@ def with_column(kind: Kind, name: str, value: Kind | None) -> Kind:
         columns.pop(name, None)
     else:
         columns[name] = Kind("array" if value.form == "array" else None, value.mode, value.complete)
-    return replace(kind, columns=columns, has_all_columns=kind.has_all_columns and (value is None or value.form is not None or name in kind.columns))
+    return replace(
+        kind,
+        columns=columns,
+        has_all_columns=kind.has_all_columns and (value is None or value.form is not None or name in kind.columns),
+    )
 
 
 def replaced(context: Context, target: Index | Call, value: Code) -> tuple[Node, Code]:
@@ -174,12 +190,18 @@ def replaced(context: Context, target: Index | Call, value: Code) -> tuple[Node,
     if whole.kind.form in ("result", "formula"):
         raise Untranslatable("it changes a part of a result or a formula")
     # Where one value is assigned, R passes over an NA in the index.
-    indices, drop = _indices(context, target.arguments, Use.NA_IS_FALSE if value.kind.is_scalar and whole.kind.form == "vector" else Use.EXACT)
+    indices, drop = _indices(
+        context,
+        target.arguments,
+        Use.NA_IS_FALSE if value.kind.is_scalar and whole.kind.form == "vector" else Use.EXACT,
+    )
     if drop:
         raise Untranslatable("an index has a name")
     index = indices[0].argument if len(indices) == 1 else f"({', '.join(code.argument for code in indices)})"
     kind = _after_replacement(whole.kind, indices, value.kind)
-    return target.target, context.base("replace" if target.operator == "[" else "set_element", whole, index, value, kind=kind)
+    return target.target, context.base(
+        "replace" if target.operator == "[" else "set_element", whole, index, value, kind=kind
+    )
 
 
 def _after_setter(setter: Call, whole: Kind) -> Kind:
@@ -190,7 +212,11 @@ def _after_setter(setter: Call, whole: Kind) -> Kind:
     if setter.function in ("levels", "contrasts"):
         return whole.shape("factor")
     is_same = whole.is_atomic and setter.function != "class"
-    return Kind("vector" if setter.function == "names" and whole.form != "array" else "array", whole.mode) if is_same else UNKNOWN
+    return (
+        Kind("vector" if setter.function == "names" and whole.form != "array" else "array", whole.mode)
+        if is_same
+        else UNKNOWN
+    )
 
 
 def _after_replacement(whole: Kind, indices: list[Code], value: Kind) -> Kind:

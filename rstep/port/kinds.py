@@ -72,7 +72,9 @@ class Kind:
 
     def with_other_rows(self, complete: bool = True) -> "Kind":
         """Of a frame. `complete` is False if rows of NA may have come in."""
-        columns = {name: Kind(mode=kind.mode, complete=kind.complete and complete) for name, kind in self.columns.items()}
+        columns = {
+            name: Kind(mode=kind.mode, complete=kind.complete and complete) for name, kind in self.columns.items()
+        }
         return replace(self, rows=Rows(of_frame=True), columns=columns)
 
 

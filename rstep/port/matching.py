@@ -31,7 +31,9 @@ class Signature:
         kind = inspect.Parameter
         leading = names(kind.POSITIONAL_ONLY, kind.POSITIONAL_OR_KEYWORD)
         required = tuple(p.name for p in parameters if p.default is p.empty and p.name in leading)
-        return Signature(leading, names(kind.KEYWORD_ONLY), bool(names(kind.VAR_POSITIONAL)), bool(names(kind.VAR_KEYWORD)), required)
+        return Signature(
+            leading, names(kind.KEYWORD_ONLY), bool(names(kind.VAR_POSITIONAL)), bool(names(kind.VAR_KEYWORD)), required
+        )
 
     @staticmethod
     def of_r(function: Function) -> "Signature":
@@ -58,15 +60,21 @@ def matched(function: str, signature: Signature, arguments: Sequence[Argument]) 
     everything = (*signature.leading, *signature.by_name_only)
     named = {place: argument.name for place, argument in enumerate(arguments) if argument.name}
     for place, name in named.items():
-        if exact := [own for own in everything if own == name] or [own for own in everything if _plain(own) == _plain(name)]:
+        if exact := [own for own in everything if own == name] or [
+            own for own in everything if _plain(own) == _plain(name)
+        ]:
             if exact[0] in found.values():
                 raise Untranslatable(f"{function} is given {name} twice")
             found[place] = exact[0]
     shortenable = signature.leading if signature.takes_names else everything
     for place in sorted(named.keys() - found.keys()):
-        longer = [own for own in shortenable if _plain(own).startswith(_plain(named[place])) and own not in found.values()]
+        longer = [
+            own for own in shortenable if _plain(own).startswith(_plain(named[place])) and own not in found.values()
+        ]
         if len(longer) > 1 or not (longer or signature.takes_names):
-            raise Untranslatable(f"rstep's {function} has {'more than one' if longer else 'no'} argument {named[place]}")
+            raise Untranslatable(
+                f"rstep's {function} has {'more than one' if longer else 'no'} argument {named[place]}"
+            )
         found |= dict.fromkeys([place] * len(longer), longer[0] if longer else "")
     free = [own for own in signature.leading if own not in found.values()]
     unnamed = [place for place, argument in enumerate(arguments) if not argument.name]
@@ -76,7 +84,9 @@ def matched(function: str, signature: Signature, arguments: Sequence[Argument]) 
     if len(unnamed) > len(free) and not signature.takes_values:
         raise Untranslatable(f"rstep's {function} takes fewer unnamed arguments")
     found |= dict(zip(unnamed, free, strict=False))
-    given = [Matched(argument, found.get(place)) for place, argument in enumerate(arguments) if argument.value is not None]
+    given = [
+        Matched(argument, found.get(place)) for place, argument in enumerate(arguments) if argument.value is not None
+    ]
     if DOTS not in arguments and (absent := set(signature.required) - {match.parameter for match in given}):
         raise Untranslatable(f"rstep's {function} needs {', '.join(sorted(absent))}")
     return given

@@ -43,14 +43,18 @@ def check_evaluable(context: Context, node: Node) -> None:
 def formula(context: Context, node: Node) -> Code:
     check_evaluable(context, node)
     text = repr(deparse(node))
-    return replace(python.call(context.names.rstep("formula"), [text], Kind("formula", prints_itself=True)), literal=text)
+    return replace(
+        python.call(context.names.rstep("formula"), [text], Kind("formula", prints_itself=True)), literal=text
+    )
 
 
 def fitted(context: Context, node: Call) -> Code:
     """A call that takes a formula and its data."""
     takes_data = "data" in (*(own := Signature.of_python(TABLE[node.function].function)).leading, *own.by_name_only)
     data = argument_of(node, "data")
-    described = next((m.argument.value for m in match_call(node) if m.argument.value and analysis.is_formula(m.argument.value)), None)
+    described = next(
+        (m.argument.value for m in match_call(node) if m.argument.value and analysis.is_formula(m.argument.value)), None
+    )
     if data is None and context.masks and takes_data and described:
         frame = context.masks[-1].frame  # Within `with`, the rows are numbered afresh.
         data = Call("set_rownames", ())
@@ -59,10 +63,18 @@ def fitted(context: Context, node: Call) -> Code:
     else:
         code = None if data is None else context.expression(data)
     call = table_call(context, node, _rule(context, code))
-    if described and call.kind.result == "lm" and "cbind" in analysis.called(getattr(described, "operands", [described])[0]):
+    if (
+        described
+        and call.kind.result == "lm"
+        and "cbind" in analysis.called(getattr(described, "operands", [described])[0])
+    ):
         return call.of(Kind(prints_itself=True))
     read = [m.argument.value for m in match_call(node) if m.parameter in _PER_ROW] + [described]
-    return call.of(replace(call.kind, source=_source(context, data, code, read), rows=Rows())) if call.kind.result else call
+    return (
+        call.of(replace(call.kind, source=_source(context, data, code, read), rows=Rows()))
+        if call.kind.result
+        else call
+    )
 
 
 def _rule(context: Context, data: Code | None) -> Callable[[Matched], Code | None]:
@@ -156,7 +168,9 @@ def generic(context: Context, node: Call) -> Code:
     classes = [CLASSES[kind.result]] if kind.result else CLASSES.values() if kind.form is None else []
     methods = [Signature.of_python(method) for of in classes if (method := getattr(of.python, name, None))]
     if len(methods) == 1:
-        return table_call(context, node, signature=Signature(("object", *methods[0].leading[1:]), methods[0].by_name_only))
+        return table_call(
+            context, node, signature=Signature(("object", *methods[0].leading[1:]), methods[0].by_name_only)
+        )
     names = {own for method in methods for own in (*method.leading[1:], *method.by_name_only)}
     return table_call(context, node, signature=Signature(("object",), tuple(sorted(names)), takes_values=True))
 

@@ -39,7 +39,9 @@ def binary(context: Context, left: Node, operator: str, right: Node, use: Use) -
     if operator == ":":
         return _colon(context, a, b)
     if operator == "%in%":
-        return context.base("is_in", a, b, kind=Kind("vector", "logical", True, True, a.kind.rows if a.kind.form == "vector" else None))
+        return context.base(
+            "is_in", a, b, kind=Kind("vector", "logical", True, True, a.kind.rows if a.kind.form == "vector" else None)
+        )
     if operator == "%*%":
         return context.base("matmul", a, b, kind=Kind("array", "double"))
     if operator == "%o%":
@@ -76,7 +78,9 @@ def _arithmetic(context: Context, a: Code, operator: str, b: Code, use: Use) -> 
     elif operator == "^":
         is_whole = given is not None and given.is_integer() and given >= 0
         is_positive = a.kind.is_numeric and (a.kind.constant or 0) > 0
-        is_native = is_native and (is_whole or is_positive or (given is not None and a.kind.form in ("vector", "array")))
+        is_native = is_native and (
+            is_whole or is_positive or (given is not None and a.kind.form in ("vector", "array"))
+        )
         a, b = (a, b) if given == 2 else (a, _as_float(b)) if given is not None else (_as_float(a), b)
     if not is_native:
         return context.base(function, a, b, kind=kind)
@@ -121,7 +125,13 @@ def _logical(context: Context, a: Code, operator: str, b: Code, use: Use) -> Cod
         return context.base(f"{word}_then", a, f"lambda: {b.text}", kind=scalar("logical"))
     function, precedence = _LOGICAL[operator]
     kind = paired_shape(a.kind, b.kind, "logical", complete)
-    if are_logical and a.kind.rows and a.kind.rows.of_frame and not b.kind.is_scalar and _pair_alike(a.kind, b.kind, use):
+    if (
+        are_logical
+        and a.kind.rows
+        and a.kind.rows.of_frame
+        and not b.kind.is_scalar
+        and _pair_alike(a.kind, b.kind, use)
+    ):
         return infix(a, operator, b, precedence, kind)
     return context.base(function, a, b, kind=kind)
 

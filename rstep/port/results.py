@@ -30,7 +30,12 @@ class ResultClass:
     def part(self, typed: str) -> tuple[str, Kind]:
         """Its attribute in Python, and its kind."""
         kinds = {name: result(of) for name, of in self.results.items()}
-        for names, kind in ((self.numbers, NUMBER), (self.vectors, NUMBERS), (self.arrays, ARRAY), (self.others, UNKNOWN)):
+        for names, kind in (
+            (self.numbers, NUMBER),
+            (self.vectors, NUMBERS),
+            (self.arrays, ARRAY),
+            (self.others, UNKNOWN),
+        ):
             kinds |= dict.fromkeys(names.split(), kind)
         known = [*kinds, *self.lacking.split()]
         matches = [typed] if typed in known else [name for name in known if name.startswith(typed)]
@@ -75,7 +80,9 @@ CLASSES = {
         lacking="contrasts family",
     ),
     "regsubsets": ResultClass(rstep.SubsetSearch, "nn nvmax nbest", others="xnames", summary="summary.regsubsets"),
-    "summary.regsubsets": ResultClass(vectors="rsq rss adjr2 cp bic", others="which outmat", results={"obj": "regsubsets"}),
+    "summary.regsubsets": ResultClass(
+        vectors="rsq rss adjr2 cp bic", others="which outmat", results={"obj": "regsubsets"}
+    ),
     "leaps": ResultClass(vectors="size Cp adjr2 r2", others="which label"),
     "bestglm": ResultClass(
         rstep.BestGlm, others="BestModel BestModels Bestq qTable Subsets Title ModelReport", summary="printed"

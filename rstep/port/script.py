@@ -44,7 +44,9 @@ class Port:
 def translate(text: str, folder: Path, is_notebook: bool = False) -> Port:
     """`folder` is where the script's relative paths start."""
     if len(text) > MOST_CHARACTERS:
-        raise RStepError(f"the script has more than {MOST_CHARACTERS:,} characters: split it, or put its data in a file")
+        raise RStepError(
+            f"the script has more than {MOST_CHARACTERS:,} characters: split it, or put its data in a file"
+        )
     script = parse_script(text)
     if len(script.statements) > MOST_STATEMENTS:
         raise RStepError(f"the script has more than {MOST_STATEMENTS:,} statements: split it")
@@ -58,7 +60,11 @@ def translate(text: str, folder: Path, is_notebook: bool = False) -> Port:
     if not is_notebook and any(one.status == "translated" and translator.is_plot(one) for one in ported):
         closing += ["", f"{translator.names.module('plt')}.show()"]
     used = "\n".join(line for one in ported if one.status == "translated" for line in one.lines)
-    found = {data.file: data for data in translator.data_sets.found.values() if data and data.file and repr(data.file) in used}
+    found = {
+        data.file: data
+        for data in translator.data_sets.found.values()
+        if data and data.file and repr(data.file) in used
+    }
     return Port(ported, translator.names.imports(), closing, list(found.values()))
 
 
@@ -76,16 +82,27 @@ class _ScriptTranslator(Translator):
             reason = ""
         except (Untranslatable, RecursionError) as error:
             self.scope, self.masks, self.loading = self.scope.top, [], []
-            self.scope.variables, reason = before, str(error) if isinstance(error, Untranslatable) else "it is too deeply nested"
+            self.scope.variables, reason = (
+                before,
+                str(error) if isinstance(error, Untranslatable) else "it is too deeply nested",
+            )
             self._lose_effects(statement.node)
             status, lines = "left out", as_comments(f"NOT TRANSLATED: {reason}\n{statement.text}")
         lines = with_remark([*dict.fromkeys(self.loading), *lines], statement.remark)
-        above = statement.comments if status == "translated" else [c for c in statement.comments if not c or c not in statement.text]
+        above = (
+            statement.comments
+            if status == "translated"
+            else [c for c in statement.comments if not c or c not in statement.text]
+        )
         return Ported(statement, status, comment_lines(tuple(above)) + lines, reason)
 
     def _translated(self, statement: Statement) -> tuple[Status, list[str]]:
         node, comment = statement.node, as_comments(statement.text)
-        is_harmless = isinstance(node, Call) and node.function == "options" and all(a.name in HARMLESS_OPTIONS for a in node.arguments)
+        is_harmless = (
+            isinstance(node, Call)
+            and node.function == "options"
+            and all(a.name in HARMLESS_OPTIONS for a in node.arguments)
+        )
         if (silent.is_set_up(node) and not self._calls_own(node)) or is_harmless:
             self.load_packages(node)
             session.removed(self, node)
@@ -114,9 +131,13 @@ class _ScriptTranslator(Translator):
             self.lose(node, self.line, Kind("function", function=node.value))
             return
         names = set(analysis.called(node))
-        own = [function for name in names | analysis.mentioned(node) if (function := functions.own_function(self, name))]
+        own = [
+            function for name in names | analysis.mentioned(node) if (function := functions.own_function(self, name))
+        ]
         reached = set().union(*(functions.reach(self, function) for function in own))
-        names |= {name for function in own for name in analysis.called(function)} | {name for name in reached if name in _SET_ANYTHING}
+        names |= {name for function in own for name in analysis.called(function)} | {
+            name for name in reached if name in _SET_ANYTHING
+        }
         self.lose(node, self.line)
         self.load_packages(node)
         if own or analysis.assigned_globally(node):
@@ -124,7 +145,9 @@ class _ScriptTranslator(Translator):
         if names & _SET_ANYTHING:
             self.scope.lose(list(self.scope.variables), self.line)
         if "attach" in names:
-            self.scope.lose([name for name, variable in self.scope.variables.items() if variable.attached_from], self.line)
+            self.scope.lose(
+                [name for name, variable in self.scope.variables.items() if variable.attached_from], self.line
+            )
         if names & _CHANGE_EVERYTHING:
             self._all_lost_at = self.line
         known = {*TABLE, *expressions.RULES, *verbs.NAMES, *session.RULES, *silent.DRAWING, *silent.NEVER_RANDOM}

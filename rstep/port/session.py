@@ -30,7 +30,9 @@ def _data(context: Context, node: Call) -> list[str]:
 
 def _load(context: Context, node: Call) -> list[str]:
     file = context.expression(node.arguments[0].value) if len(node.arguments) == 1 and node.arguments[0].value else None
-    objects = context.data_sets.peek(rstep.load, file.kind.constant) if file and isinstance(file.kind.constant, str) else None
+    objects = (
+        context.data_sets.peek(rstep.load, file.kind.constant) if file and isinstance(file.kind.constant, str) else None
+    )
     if file is None or objects is None:
         raise Untranslatable("the file must be at hand, to tell which variables it sets")
     holder = context.names.reserved("saved")
@@ -46,7 +48,9 @@ def _loose_names(node: Node) -> set[str]:
     if isinstance(node, Name):
         return {node.name}
     has_data = isinstance(node, Call) and any(argument.name == "data" for argument in node.arguments)
-    return set().union(*(_loose_names(child) for child in children(node) if not (has_data and analysis.is_formula(child))))
+    return set().union(
+        *(_loose_names(child) for child in children(node) if not (has_data and analysis.is_formula(child)))
+    )
 
 
 def _attach(context: Context, node: Call) -> list[str]:
@@ -86,8 +90,15 @@ def removed(context: Context, node: Node) -> None:
     if isinstance(node, Call) and node.function in ("rm", "remove"):
         variables = context.scope.variables
         is_all = Argument(Call("ls", ()), "list") in node.arguments
-        named = {analysis.root_of(a.value) for a in node.arguments if isinstance(a.value, Name | Constant) and not a.name}
+        named = {
+            analysis.root_of(a.value) for a in node.arguments if isinstance(a.value, Name | Constant) and not a.name
+        }
         context.scope.variables = {n: v for n, v in variables.items() if v.attached_from or not (is_all or n in named)}
 
 
-RULES: dict[str, Callable[[Context, Call], list[str]]] = {"data": _data, "load": _load, "attach": _attach, "detach": _detach}
+RULES: dict[str, Callable[[Context, Call], list[str]]] = {
+    "data": _data,
+    "load": _load,
+    "attach": _attach,
+    "detach": _detach,
+}

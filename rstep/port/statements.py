@@ -4,7 +4,7 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from rstep.language.script_syntax import Assignment, Braces, For, Function, If, Jump, Statement, While
-from rstep.language.syntax import Argument, Call, Chain, Constant, Index, Name, Node, Parentheses
+from rstep.language.syntax import Argument, Call, Chain, Index, Name, Node, Parentheses
 from rstep.port import analysis, expressions, functions, indexing, operators, silent
 from rstep.port import code as python
 from rstep.port.calls import table_call
@@ -91,7 +91,13 @@ class Translator(Context):
             lines = drawn(self, node)
             return self.prelude + lines
         except Untranslatable:
-            self.has_figure &= analysis.called(node)[:1] not in (["plot"], ["hist"], ["boxplot"], ["qqnorm"], ["barplot"])
+            self.has_figure &= analysis.called(node)[:1] not in (
+                ["plot"],
+                ["hist"],
+                ["boxplot"],
+                ["qqnorm"],
+                ["barplot"],
+            )
             return []
         finally:
             self.prelude = outer
@@ -121,7 +127,9 @@ class Translator(Context):
                 returned = arguments[0].value if arguments else None
                 lines = [] if returned is None else self._statement(analysis.desugared(returned), Value.RETURNED)
                 return lines if lines and lines[-1].startswith("return") else [*lines, "return None"]
-            case Call("print", (Argument(shown, None | "x"), *options)) if shown and not functions.own_function(self, "print"):
+            case Call("print", (Argument(shown, None | "x"), *options)) if shown and not functions.own_function(
+                self, "print"
+            ):
                 code = self.expression(shown)
                 code = self.named(code, "value") if value is Value.RETURNED else code
                 return [self._printed(code, tuple(options)), *[f"return {code.text}"] * (value is Value.RETURNED)]
@@ -144,7 +152,9 @@ class Translator(Context):
         if code.kind.groups is not None:
             if options:
                 raise Untranslatable("rstep prints a tibble only in the default way")
-            return self.base("print_tibble", code, *[f"groups={list(code.kind.groups)!r}"] * bool(code.kind.groups)).text
+            return self.base(
+                "print_tibble", code, *[f"groups={list(code.kind.groups)!r}"] * bool(code.kind.groups)
+            ).text
         if (code.kind.result or code.kind.prints_itself) and not options and self.names.is_free("print"):
             return f"print({code.text})"
         node = Call("print", (Argument(Name("")), *options))
@@ -176,7 +186,9 @@ class Translator(Context):
             return self._statement(analysis.with_last(source, lambda last: replace(node, value=last)), Value.DROPPED)
         if node.is_global and self.scope.outer and (self.scope.outer.outer or name in self.scope.own_names):
             raise Untranslatable("rstep follows <<- only from a top-level function to a global")
-        code = self.expression(source, Use.EXACT if is_whole or not indexing.column_assigned(self, node.target) else Use.ANY_NAMES)
+        code = self.expression(
+            source, Use.EXACT if is_whole or not indexing.column_assigned(self, node.target) else Use.ANY_NAMES
+        )
         target: Node = node.target
         if not is_whole:
             self.expression(Name(name))  # It may be a data set that is not yet loaded.
@@ -198,8 +210,14 @@ class Translator(Context):
         kind = indexing.with_column(variable.kind, column, None if is_removed else code.kind)
         self.scope.change(name, kind, node)
         if is_removed:
-            return [f"{own}.drop(columns={column!r}, errors='ignore', inplace=True)"] if variable.is_fresh else [f"{own} = {own}.drop(columns={column!r}, errors='ignore')"]
-        return [f"{own} = {own}.copy()"] * (not variable.is_fresh) + [f"{own}[{column!r}] = {self.as_column(code, Code(own, variable.kind)).text}"]
+            return (
+                [f"{own}.drop(columns={column!r}, errors='ignore', inplace=True)"]
+                if variable.is_fresh
+                else [f"{own} = {own}.drop(columns={column!r}, errors='ignore')"]
+            )
+        return [f"{own} = {own}.copy()"] * (not variable.is_fresh) + [
+            f"{own}[{column!r}] = {self.as_column(code, Code(own, variable.kind)).text}"
+        ]
 
     def _if(self, node: If, value: Value) -> list[str]:
         test, before = operators.condition(self, node.condition), dict(self.scope.variables)
@@ -245,10 +263,19 @@ class Translator(Context):
         if isinstance(node, Chain) and node.operators == (":",):
             first, last = (self.expression(end) for end in node.operands)
             if first.kind.is_count and first.kind.constant is not None:
-                if last.kind.is_count and (last.kind.constant or -1) >= first.kind.constant and self.names.is_free("range"):
+                if (
+                    last.kind.is_count
+                    and (last.kind.constant or -1) >= first.kind.constant
+                    and self.names.is_free("range")
+                ):
                     end = str(int(last.text) + 1) if last.text.isdecimal() else f"{last.within(python.SUM)} + 1"
                     return Code(f"range({first.text}, {end})", counter)
-                return self.base("through", first, last, kind=replace(counter, is_count=first.kind.constant > 0 and last.kind.is_count))
+                return self.base(
+                    "through",
+                    first,
+                    last,
+                    kind=replace(counter, is_count=first.kind.constant > 0 and last.kind.is_count),
+                )
         code = self.expression(node)
         is_plain = code.kind.is_atomic and code.kind.mode not in (None, "factor")
         kind = scalar(code.kind.mode, code.kind.complete) if is_plain and code.kind.complete else UNKNOWN
@@ -275,7 +302,9 @@ class Translator(Context):
     def _definition(self, name: str, node: Function, runs_later: bool) -> list[str]:
         scope = Scope(outer=self.scope, own_names=analysis.own_names(node), runs_later=runs_later)
         own = [str(parameter.name) for parameter in node.parameters]
-        scope.parameters = tuple(DOTS if name == "..." else Argument(Name(name), None if name == own[0] else name) for name in own)
+        scope.parameters = tuple(
+            DOTS if name == "..." else Argument(Name(name), None if name == own[0] else name) for name in own
+        )
         loops, self._loops = self._loops, 0
         try:
             with self.inside(scope, own):
@@ -295,7 +324,9 @@ class Translator(Context):
                 continue
             name = self.names.of(str(parameter.name))
             default = None if parameter.value is None else self.expression(parameter.value)
-            is_constant = parameter.value is not None and not (analysis.mentioned(parameter.value) - {"T", "F"} or analysis.called(parameter.value))
+            is_constant = parameter.value is not None and not (
+                analysis.mentioned(parameter.value) - {"T", "F"} or analysis.called(parameter.value)
+            )
             if default and not is_constant:
                 lines += [f"if {name} is None:", f"    {name} = {default.text}"]
             has_default |= default is not None

@@ -115,7 +115,11 @@ def _coefficients(kinds: Sequence[Kind], _: object) -> Kind:
 
 def _prediction(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
     is_plain = _first(kinds).result in ("lm", "glm", "negbin") and "se_fit" not in named
-    return ARRAY if is_plain and ("interval" in named) <= (getattr(named.get("type"), "constant", "") != "terms") else UNKNOWN
+    return (
+        ARRAY
+        if is_plain and ("interval" in named) <= (getattr(named.get("type"), "constant", "") != "terms")
+        else UNKNOWN
+    )
 
 
 def _criterion(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
@@ -180,7 +184,9 @@ _add(False, "step stepAIC update", lambda kinds, _: replace(_first(kinds), rows=
 _add(False, "summary", _summary)
 _add(False, "coef coefficients", _coefficients)
 _add(False, "predict", _prediction)
-_add(False, "fitted fitted.values resid residuals hatvalues cooks.distance rstandard rstudent dffits covratio", _per_row)
+_add(
+    False, "fitted fitted.values resid residuals hatvalues cooks.distance rstandard rstudent dffits covratio", _per_row
+)
 _add(False, "vcov confint confint.default model.matrix dfbeta dfbetas vif", replace(ARRAY, prints_itself=True))
 _add(False, "contr.treatment contr.sum contr.helmert contr.poly contr.SAS", ARRAY)
 _add(False, "deviance df.residual nobs sigma", NUMBER)
@@ -193,7 +199,12 @@ _add(False, "formula as.formula=formula reformulate", Kind("formula", prints_its
 _add(False, "model.frame read.csv read.csv2 read.delim read.table", frame())
 _add(False, "readRDS=read_rds")
 _add(False, "read_csv=read_csv_readr", frame(groups=()))
-_add(False, "sample sample.int=sample", lambda kinds, _: Kind("vector", kinds[0].mode) if _first(kinds).is_atomic else UNKNOWN, draws=True)
+_add(
+    False,
+    "sample sample.int=sample",
+    lambda kinds, _: Kind("vector", kinds[0].mode) if _first(kinds).is_atomic else UNKNOWN,
+    draws=True,
+)
 _add(False, "rnorm runif rbinom", Kind("vector", "number", unnamed=True), draws=True)
 _add(False, "set.seed options write.csv write.table plot boxcox", is_visible=False)
 
@@ -209,4 +220,15 @@ IGNORED = {"predict": ("data",), "step": ("data",), "stepAIC": ("data",), "vif":
 # R's argument, where rstep has another name for it
 RENAMED = {"fileEncoding": "encoding", "formula.": "formula_"}
 # Functions whose choice `--check` reports on
-SELECTIONS = {"step", "stepAIC", "regsubsets", "leaps", "bestglm", "glmnet", "cv.glmnet", "ncvreg", "cv.ncvreg", "dredge"}
+SELECTIONS = {
+    "step",
+    "stepAIC",
+    "regsubsets",
+    "leaps",
+    "bestglm",
+    "glmnet",
+    "cv.glmnet",
+    "ncvreg",
+    "cv.ncvreg",
+    "dredge",
+}

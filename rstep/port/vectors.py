@@ -5,7 +5,7 @@ from functools import reduce
 
 import rstep
 from rstep.language.names import make_names
-from rstep.language.script_syntax import Braces, Function, Statement
+from rstep.language.script_syntax import Function
 from rstep.language.syntax import Argument, Call, Constant, Name, Node, Unary
 from rstep.port import analysis
 from rstep.port import code as python
@@ -41,14 +41,20 @@ def listed(context: Context, node: Call) -> Code:
     if any(code.kind.groups is not None for _, code in items):
         raise Untranslatable("in a list, a tibble would be taken for a data frame")
     text = ", ".join(f"{name!r}: {code.text}" for name, code in items)
-    literal = ", ".join(f"{name!r}: {code.argument if code.kind.form == 'formula' else code.text}" for name, code in items)
+    literal = ", ".join(
+        f"{name!r}: {code.argument if code.kind.form == 'formula' else code.text}" for name, code in items
+    )
     return Code(f"{{{text}}}", Kind("list"), literal=f"{{{literal}}}" if set(names) <= {"lower", "upper"} else None)
 
 
 def labelled(context: Context, node: Call) -> Code:
     """`cbind`, `rbind`, `table` and `data.frame`. A vector is named after its variable, or in a frame its expression."""
     matches = match_call(node)
-    kinds = {m: context.kind_of(m.argument.value) for m in matches if not m.parameter and m.argument.value and m.argument != DOTS}
+    kinds = {
+        m: context.kind_of(m.argument.value)
+        for m in matches
+        if not m.parameter and m.argument.value and m.argument != DOTS
+    }
     has_frame = any(kind.form == "frame" for kind in kinds.values())
     is_frame = node.function == "data.frame" or (node.function == "cbind" and has_frame)
     arguments, unsure = [], {}
@@ -73,9 +79,20 @@ def labelled(context: Context, node: Call) -> Code:
     if is_frame or has_frame:
         own = [argument for argument, match in zip(arguments, matches, strict=True) if match in kinds]
         first = next(iter(kinds.values()), UNKNOWN)
-        if node.function == "data.frame" and len(own) == len(matches) and all(k.form in ("scalar", "vector") for k in kinds.values()):
+        if (
+            node.function == "data.frame"
+            and len(own) == len(matches)
+            and all(k.form in ("scalar", "vector") for k in kinds.values())
+        ):
             names = make_names([str(argument.name) for argument in own])
-            return call.of(frame({name: Kind(mode=k.mode, complete=k.complete) for name, k in zip(names, kinds.values(), strict=True)}))
+            return call.of(
+                frame(
+                    {
+                        name: Kind(mode=k.mode, complete=k.complete)
+                        for name, k in zip(names, kinds.values(), strict=True)
+                    }
+                )
+            )
         return call.of(frame(groups=first.groups if node.function == "rbind" else None))
     return call.of(Kind("array") if all(kind.is_atomic for kind in kinds.values()) else UNKNOWN)
 
@@ -90,7 +107,11 @@ def tested(context: Context, node: Call) -> Code:
 
 def read(context: Context, node: Call) -> Code:
     call, entry = table_call(context, node), TABLE[node.function]
-    given = {m.parameter: context.kind_of(m.argument.value).constant for m in match_call(node) if m.parameter and m.argument.value}
+    given = {
+        m.parameter: context.kind_of(m.argument.value).constant
+        for m in match_call(node)
+        if m.parameter and m.argument.value
+    }
     file = given.pop("file", None)
     if isinstance(file, str) and "://" in file:
         raise Untranslatable("rstep reads no URL: download the file, and give its path")
@@ -116,9 +137,15 @@ def pasted(context: Context, node: Call) -> Code:
     if DOTS in node.arguments or not ("collapse" in names or all(code.kind.is_scalar for code in codes)):
         return call
     plain = [c.kind.constant if c.kind.mode == "text" and c.text[0] in "'\"" else None for c in codes]
-    is_simple = all(text is not None or (c.text.isidentifier() and c.kind.is_count and c.kind.constant is None) for text, c in zip(plain, codes, strict=True))
+    is_simple = all(
+        text is not None or (c.text.isidentifier() and c.kind.is_count and c.kind.constant is None)
+        for text, c in zip(plain, codes, strict=True)
+    )
     if names == {None} and is_simple and None in plain and node.function != "sprintf":
-        parts = [f"{{{c.text}}}" if text is None else text.replace("{", "{{").replace("}", "}}") for text, c in zip(plain, codes, strict=True)]
+        parts = [
+            f"{{{c.text}}}" if text is None else text.replace("{", "{{").replace("}", "}}")
+            for text, c in zip(plain, codes, strict=True)
+        ]
         return Code("f" + repr((" " if node.function == "paste" else "").join(parts)), scalar("text", True))
     return call.of(scalar("text", True))
 
@@ -126,7 +153,11 @@ def pasted(context: Context, node: Call) -> Code:
 def applied(context: Context, node: Call) -> Code:
     """`apply` and `sapply` give numbers if their function gives one."""
     call, function = table_call(context, node), argument_of(node, "FUN")
-    is_summary = isinstance(function, Name) and function.name in ("mean", "sum", "sd", "median") and not context.scope.find(function.name)
+    is_summary = (
+        isinstance(function, Name)
+        and function.name in ("mean", "sum", "sd", "median")
+        and not context.scope.find(function.name)
+    )
     is_along_one = node.function == "sapply" or len(constants_in(argument_of(node, "MARGIN")) or ()) == 1
     return call.of(Kind("vector", "number")) if is_summary and is_along_one else call
 
@@ -164,19 +195,31 @@ def subset(context: Context, node: Call) -> Code:
     given = {match.parameter: match.argument.value for match in matches if match.argument.value is not None}
     kind = data.kind.with_other_rows() if data.kind.form == "frame" else UNKNOWN
     with context.masked(data):
-        rows = context.expression(given["subset"], Use.ANY_NAMES | Use.NA_IS_FALSE).text if "subset" in given else "True"
+        rows = (
+            context.expression(given["subset"], Use.ANY_NAMES | Use.NA_IS_FALSE).text if "subset" in given else "True"
+        )
     if "select" not in given:
         return context.base("subset", data, rows, kind=kind)
     columns = _selected(context, given["select"], data)
-    return context.base("subset", data, rows, f"select={columns.argument}", kind=frame(groups=kind.groups) if kind.form else UNKNOWN)
+    return context.base(
+        "subset", data, rows, f"select={columns.argument}", kind=frame(groups=kind.groups) if kind.form else UNKNOWN
+    )
 
 
 def _selected(context: Context, node: Node, data: Code) -> Code:
     """In `select`, a column's name stands for its position."""
     dropping = isinstance(node, Unary) and node.operator == "-"
     inner = analysis.bare(node.operand) if isinstance(node, Unary) and dropping else node
-    parts = [argument.value for argument in inner.arguments] if isinstance(inner, Call) and inner.function == "c" else [inner]
-    names = [part.name for part in parts if isinstance(part, Name) and (part.name in data.kind.columns or not context.scope.find(part.name))]
+    parts = (
+        [argument.value for argument in inner.arguments]
+        if isinstance(inner, Call) and inner.function == "c"
+        else [inner]
+    )
+    names = [
+        part.name
+        for part in parts
+        if isinstance(part, Name) and (part.name in data.kind.columns or not context.scope.find(part.name))
+    ]
     if len(names) == len(parts):
         return context.base("setdiff", context.base("names", data), repr(names)) if dropping else Code(repr(names))
     positions = {name: Kind(mode="integer") for name in data.kind.columns}
@@ -203,8 +246,17 @@ def transformed(context: Context, node: Call) -> Code:
 def set_options(context: Context, node: Call) -> Code:
     known = Signature.of_python(rstep.options)
     kept = tuple(argument for argument in node.arguments if argument.name not in HARMLESS_OPTIONS)
-    as_words = [replace(a, value=Constant(a.value.name, "character")) if a.name == "na.action" and isinstance(a.value, Name) else a for a in kept]
-    return table_call(context, replace(node, arguments=tuple(as_words)), signature=Signature((), (*known.leading[1:], *known.by_name_only)))
+    as_words = [
+        replace(a, value=Constant(a.value.name, "character"))
+        if a.name == "na.action" and isinstance(a.value, Name)
+        else a
+        for a in kept
+    ]
+    return table_call(
+        context,
+        replace(node, arguments=tuple(as_words)),
+        signature=Signature((), (*known.leading[1:], *known.by_name_only)),
+    )
 
 
 HARMLESS_OPTIONS = ("warn", "repos", "error", "timeout", "stringsAsFactors", "encoding", "expressions", "keep.source")

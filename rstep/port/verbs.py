@@ -15,14 +15,20 @@ from rstep.port.kinds import UNKNOWN, Kind, frame, scalar
 from rstep.port.table import Entry
 
 _LOADED_BY = {"dplyr", "tidyverse", "tidyr"}
-_MASKED_BY = {"plyr": ("summarise", "summarize", "mutate", "arrange", "count", "rename"), "MASS": ("select",), "car": ("recode",)}
+_MASKED_BY = {
+    "plyr": ("summarise", "summarize", "mutate", "arrange", "count", "rename"),
+    "MASS": ("select",),
+    "car": ("recode",),
+}
 _SELECT_HELPERS = ("starts_with", "ends_with", "contains", "everything", "where")
 Verb = Callable[[Context, Code, tuple[Argument, ...]], tuple[list[str], Kind]]
 
 
 def is_available(context: Context, node: Call) -> bool:
     """Whether the name is dplyr's: it must be loaded, and after any package that has the same name."""
-    rivals = [package for package in context.packages if package in _LOADED_BY or node.function in _MASKED_BY.get(package, ())]
+    rivals = [
+        package for package in context.packages if package in _LOADED_BY or node.function in _MASKED_BY.get(package, ())
+    ]
     return node.package in _LOADED_BY or (node.package is None and bool(rivals) and rivals[-1] in _LOADED_BY)
 
 
@@ -76,7 +82,9 @@ def _columns(context: Context, data: Code, arguments: tuple[Argument, ...], is_s
     if not is_summary:
         return texts, data.kind.with_other_rows()
     groups = data.kind.groups
-    return texts, frame({name: data.kind.columns.get(name, UNKNOWN) for name in (*(groups or ()), *names)}, groups and groups[:-1])
+    return texts, frame(
+        {name: data.kind.columns.get(name, UNKNOWN) for name in (*(groups or ()), *names)}, groups and groups[:-1]
+    )
 
 
 def _summarise(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
@@ -90,7 +98,9 @@ def _choice(context: Context, data: Code, node: Node) -> str:
         case Name(name) if name in data.kind.columns or not context.scope.find(name):
             return repr(name)
         case Parentheses(inner) | Call("all_of" | "one_of", (Argument(inner),)) if inner is not None:
-            return _choice(context, data, inner) if isinstance(node, Parentheses) else context.expression(inner).argument
+            return (
+                _choice(context, data, inner) if isinstance(node, Parentheses) else context.expression(inner).argument
+            )
         case Unary("-" | "!", operand):
             return f"{_own(context, 'without')}({_choice(context, data, operand)})"
         case Chain((Name() as first, Name() as last), (":",)):
@@ -133,7 +143,10 @@ def _by_names(keeps_columns: bool) -> Verb:
             raise Untranslatable("rstep does not do this by groups")
         options = tuple(argument for argument in arguments if argument.name in ("sort", ".keep_all") and argument.value)
         names = _column_names(tuple(argument for argument in arguments if argument not in options))
-        texts = [*map(repr, names), *(f"{str(a.name).lstrip('.')}={context.expression(a.value).text}" for a in options if a.value)]
+        texts = [
+            *map(repr, names),
+            *(f"{str(a.name).lstrip('.')}={context.expression(a.value).text}" for a in options if a.value),
+        ]
         return texts, data.kind.with_other_rows() if keeps_columns else frame(groups=data.kind.groups)
 
     return verb
@@ -185,7 +198,15 @@ def translated(context: Context, node: Call) -> Code:
         if rest and not groups:
             raise Untranslatable(f"rstep's {node.function} takes only the frame")
         plain = data.kind.groups is None and node.function == "ungroup"
-        return data if plain else python.call(f"{data.within(python.ATOM)}.reset_index", ["drop=True"], replace(data.kind.with_other_rows(), groups=groups))
+        return (
+            data
+            if plain
+            else python.call(
+                f"{data.within(python.ATOM)}.reset_index",
+                ["drop=True"],
+                replace(data.kind.with_other_rows(), groups=groups),
+            )
+        )
     if node.function in _OF_FRAMES:
         return helper(context, node).of(frame(groups=data.kind.groups))
     texts, kind = VERBS[node.function](context, data, rest)
@@ -206,6 +227,9 @@ def _case_when(context: Context, node: Call) -> Code:
             case = Chain((Constant(1.0, "logical"), case), ("~",))
         elif argument.name or not (isinstance(case, Chain) and case.operators == ("~",)):
             raise Untranslatable("each case must be a formula")
-        test, value = context.expression(case.operands[0], Use.ANY_NAMES | Use.NA_IS_FALSE), context.expression(case.operands[1])
+        test, value = (
+            context.expression(case.operands[0], Use.ANY_NAMES | Use.NA_IS_FALSE),
+            context.expression(case.operands[1]),
+        )
         pairs.append(f"({test.text}, {value.text})")
     return python.call(_own(context, "case_when"), pairs, Kind("vector"))

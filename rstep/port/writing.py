@@ -31,7 +31,10 @@ def _as_chain(line: str) -> str:
 
 
 def _parts(port: Port, prose: dict[int, str]) -> list[str | Ported]:
-    placed: list[tuple[int, str | Ported]] = [*prose.items(), *((one.statement.first_line, one) for one in port.statements)]
+    placed: list[tuple[int, str | Ported]] = [
+        *prose.items(),
+        *((one.statement.first_line, one) for one in port.statements),
+    ]
     return [part for _, part in sorted(placed, key=lambda pair: pair[0])]
 
 
