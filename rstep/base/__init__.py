@@ -122,7 +122,17 @@ from rstep.base.factor_tools import (
 )
 from rstep.base.formatting import format, formatC
 from rstep.base.grouping import aggregate, ave, split, tapply
-from rstep.base.idioms import and_then, as_column, attached, column_numbers, labelled, or_then, rows_chosen, through
+from rstep.base.idioms import (
+    and_then,
+    as_column,
+    attached,
+    column_numbers,
+    columns,
+    or_then,
+    rows,
+    rows_chosen,
+    through,
+)
 from rstep.base.indexing import at, each, element, part
 from rstep.base.looking import head, str, tail
 from rstep.base.matrices import crossprod, det, diag, matmul, matrix, outer, solve, t
@@ -253,6 +263,7 @@ __all__ = [
     "colnames",
     "colon",
     "column_numbers",
+    "columns",
     "complete_cases",
     "contrasts",
     "cor",
@@ -335,7 +346,6 @@ __all__ = [
     "is_nan",
     "is_null",
     "is_numeric",
-    "labelled",
     "lapply",
     "le",
     "length",
@@ -430,6 +440,7 @@ __all__ = [
     "rowSums",
     "row_names",
     "rownames",
+    "rows",
     "rows_chosen",
     "sapply",
     "scale",

@@ -65,7 +65,10 @@ def operate(operator: str, e1: Any, e2: Any) -> Any:
     # A single value stays single, so that it is read in the precision of a float32 column.
     left, right = (side.values if size and len(side) == 1 else cycled(side.values, size) for side in (a, b))
     with np.errstate(all="ignore"):
-        return layout.holding(_computed(operator, left, right)).to_python()
+        result = layout.holding(_computed(operator, left, right)).to_python()
+    # As in R, a log-likelihood is still one after arithmetic.
+    marked = next((side for side in (e1, e2) if isinstance(side, float) and hasattr(side, "holding")), None)
+    return marked.holding(result) if marked is not None and isinstance(result, float) else result
 
 
 def _not_meaningful(operator: str, size: int) -> Any:

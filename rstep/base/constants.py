@@ -1,6 +1,7 @@
 """R's built-in constants."""
 
 import string
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -10,10 +11,29 @@ from rstep.number_format import NA
 NA_integer_ = pd.array([None], dtype="Int64")
 NA_real_ = np.float64(NA)
 NA_character_ = pd.array([None], dtype="string")
-letters = tuple(string.ascii_lowercase)
-LETTERS = tuple(string.ascii_uppercase)
-month_name = (
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
+
+
+def _fixed(words: Iterable[str]) -> np.ndarray:
+    array = np.array(list(words), dtype=object)
+    array.flags.writeable = False
+    return array
+
+
+letters, LETTERS = _fixed(string.ascii_lowercase), _fixed(string.ascii_uppercase)
+month_name = _fixed(
+    [
+        "January",
+        "February",
+        "March",
+        "April",
+        "May",
+        "June",
+        "July",
+        "August",
+        "September",
+        "October",
+        "November",
+        "December",
+    ]
 )
-month_abb = tuple(name[:3] for name in month_name)
+month_abb = _fixed(name[:3] for name in month_name)

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.arithmetic import and_, or_
-from rstep.base.contents import form, one_number
-from rstep.base.dots import Named
+from rstep.base.contents import one_number
 from rstep.base.indexing import at
 from rstep.base.replacement import set_element
 from rstep.errors import DataError
@@ -41,12 +40,14 @@ def or_then(x: Any, y: Callable[[], Any]) -> Any:
     return first if first is not pd.NA and first else or_(first, _single_truth(y()))
 
 
-def labelled(name: str, value: Any) -> Any:
-    """An argument of `cbind` or `data_frame`. R names a vector after its variable, but not a matrix or a frame."""
-    if form(value) != "atomic":
-        return value
-    found = atomic(value)
-    return Named(name, value) if len(found.shape) == 1 and not found.is_table else value
+def rows(x: Any, index: Any) -> Any:
+    """R's `x[index, ]`."""
+    return at(x, index, ...)
+
+
+def columns(x: Any, index: Any) -> Any:
+    """R's `x[, index]`."""
+    return at(x, ..., index)
 
 
 def as_column(value: Any, frame: pd.DataFrame) -> pd.Series:

@@ -15,6 +15,9 @@ class Classed(dict[str, Any]):
 
     r_class: tuple[str, ...] = ()
 
+    def holding(self, items: dict[str, Any]) -> "Classed":
+        return set_class(items, self.r_class)
+
 
 def set_class(x: Any, value: Any) -> Any:
     """R's `class(x) <- value`, for a list with names."""
@@ -38,8 +41,7 @@ def unclass(x: Any) -> Any:
 
 
 def _classes(x: Any) -> list[str]:
-    own = getattr(x, "r_class", None)
-    return list(own) if own else [] if form(x) == "object" else list(map(str, words(class_(x))))
+    return [] if form(x) == "object" and not hasattr(x, "r_class") else list(map(str, words(class_(x))))
 
 
 def inherits(x: Any, what: Any) -> bool:

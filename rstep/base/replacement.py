@@ -142,6 +142,8 @@ def set_element(x: Any, index: Any, value: Any) -> Any:
             raise DataError("more elements supplied than there are to replace: start from a list")
     if x is None and value is None:
         return None
+    if hasattr(x, "r_class"):  # A list keeps its class.
+        return x.holding(set_element(dict(x), index, value))
     items, names = items_of(x)
     if len(steps := atomic(index).values) > 1:  # Each goes one level deeper.
         index, rest = steps.take(np.arange(1)), steps.take(np.arange(1, len(steps)))

@@ -72,6 +72,8 @@ def typeof(x: Any) -> str:
 
 def class_(x: Any) -> Any:
     """R's `class`."""
+    if own := getattr(type(x), "r_class", None) is not None and x.r_class:
+        return plain(text(own))
     if form(x) == "object" or (form(x) == "list" and not isinstance(x, dict | list | tuple)):
         raise DataError(f"R's class for a {type(x).__name__} is not known: use isinstance")
     return plain(text(_classes(x)))

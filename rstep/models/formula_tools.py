@@ -42,7 +42,7 @@ def formula(x: Any, env: Env = None) -> Formula:
     if isinstance(x, pd.DataFrame):
         return _with_variables(formula_of_frame(x), env)
     x = adopted(x, env)
-    return _with_variables(read_formula(x.formula if is_described(x) else x), env)
+    return _with_variables(read_formula(x.formula if is_described(x) or hasattr(type(x), "r_class") else x), env)
 
 
 def _with_variables(plain: Formula, env: Env) -> Formula:

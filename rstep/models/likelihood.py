@@ -28,6 +28,9 @@ class LogLikelihood(float):
         self.df, self.nobs = df, nobs
         return self
 
+    def holding(self, value: float) -> Self:
+        return type(self)(value, self.df, self.nobs)
+
     def __repr__(self) -> str:
         return f"'log Lik.' {format_number(self)} (df={self.df})"
 

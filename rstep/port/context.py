@@ -14,7 +14,7 @@ from rstep.port.data_sets import DataSets
 from rstep.port.kinds import UNKNOWN, Kind, either
 from rstep.port.names import Names
 from rstep.port.scope import Scope, Variable
-from rstep.port.silent import LOADING
+from rstep.port.silent import LOADING, is_set_up
 
 _ALSO_LOADED = {
     "car": ("carData",),
@@ -22,6 +22,10 @@ _ALSO_LOADED = {
     "caret": ("lattice", "ggplot2"),
     "AER": ("carData", "survival"),
 }
+
+
+def _mentioned(script: Braces) -> set[str]:
+    return set().union(*(analysis.mentioned(one.node) for one in script.statements if not is_set_up(one.node)))
 
 
 def _classes_in(script: Node) -> set[str]:
@@ -57,7 +61,7 @@ class Context(ABC):
     def __init__(self, script: Braces, data_sets: DataSets, is_notebook: bool) -> None:
         self.script, self.data_sets, self.is_notebook = script, data_sets, is_notebook
         self.rest_of_script, self.line = script, 0  # After the top-level statement in hand, and its line
-        self.names = Names(analysis.all_variables(script), analysis.mentioned(script))
+        self.names = Names(analysis.all_variables(script), _mentioned(script))
         self.scope = Scope()
         self.masks: list[Mask] = []
         self.packages: list[str] = []  # In the order of loading

@@ -77,7 +77,7 @@ def _coordinates(context: Context, values: list[Node], options: dict[str | None,
 
 
 def _is_numeric_vector(code: Code) -> bool:
-    return code.kind.form in ("scalar", "vector") and code.kind.is_numeric
+    return code.kind.form in ("scalar", "vector", "result") and code.kind.is_numeric
 
 
 def _straight_lines(

@@ -34,7 +34,7 @@ def _refuse(node: Call) -> Code:
 
 # The functions that need more than their entry in the table
 RULES: dict[str, Rule] = {
-    **_each("lm glm glm.nb regsubsets model.frame", models.fitted),
+    **_each("lm aov glm glm.nb regsubsets model.frame", models.fitted),
     **_each("update step stepAIC add1 addterm", models.refitted),
     **_each("gaussian binomial poisson Gamma inverse.gaussian quasibinomial quasipoisson", models.family),
     **_each("summary predict coef coefficients vcov", models.generic),

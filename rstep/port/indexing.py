@@ -1,7 +1,9 @@
 """`$`, `[[` and `[`, and assignments to them."""
 
+from ast import literal_eval
 from dataclasses import replace
 
+from rstep.language.script_syntax import Assignment
 from rstep.language.syntax import Argument, Call, Chain, Constant, Index, Name, Node
 from rstep.port import code as python
 from rstep.port.code import Code, Untranslatable
@@ -84,12 +86,19 @@ def part_of(context: Context, target: Code, name: str) -> Code:
     return context.base("part", target, repr(name))
 
 
+def _subscripted(context: Context, target: Code, indices: list[Code], drop: list[str], kind: Kind) -> Code:
+    if len(indices) == 2 and not drop and (indices[0] is _EMPTY) != (indices[1] is _EMPTY):
+        function, index = ("columns", indices[1]) if indices[0] is _EMPTY else ("rows", indices[0])
+        return context.base(function, target, index, kind=kind)
+    return context.base("at", target, *indices, *drop, kind=kind)
+
+
 def _at(context: Context, target: Code, indices: list[Code], drop: list[str]) -> Code:
     kind, found = target.kind, UNKNOWN
     if kind.is_atomic:
         is_one = len(indices) == 1 and kind.form != "array"
         found = Kind("vector" if is_one else "array", kind.mode, unnamed=kind.unnamed and is_one)
-    return context.base("at", target, *indices, *drop, kind=found)
+    return _subscripted(context, target, indices, drop, found)
 
 
 def _of_frame(context: Context, target: Code, node: Index, indices: list[Code], drop: list[str]) -> Code:
@@ -122,7 +131,7 @@ def _of_frame(context: Context, target: Code, node: Index, indices: list[Code], 
         found = found.with_other_rows(
             complete=rows.kind.mode == "logical" and rows.kind.complete and rows.kind.rows is kind.rows
         )
-    return context.base("at", target, *indices, *drop, kind=found)
+    return _subscripted(context, target, indices, drop, found)
 
 
 def constants_in(node: Node | None) -> list[float | str] | None:
@@ -179,15 +188,38 @@ def with_column(kind: Kind, name: str, value: Kind | None) -> Kind:
     )
 
 
+def renamed(context: Context, node: Assignment) -> Code | None:
+    """names(d)[names(d) == "old"] <- "new", and names(d)[2] <- "new"."""
+    match node.target, node.value:
+        case Index(Call("names" | "colnames", (Argument(Name() as name),)) as names, "[", (Argument(index),)), Constant(
+            str(new)
+        ):
+            data = context.expression(name)
+            is_test = isinstance(index, Chain) and index.operators == ("==",) and index.operands[0] == names
+            old = _chosen_columns(data.kind, index.operands[1] if is_test else index)  # type: ignore[union-attr]
+            is_by_name = isinstance((constants_in(index.operands[1] if is_test else index) or [0])[0], str)  # type: ignore[union-attr]
+            if data.kind.form == "frame" and not data.kind.groups and old and len(old) == 1 and is_test == is_by_name:
+                columns = {new if name == old[0] else name: kind for name, kind in data.kind.columns.items()}
+                kind = replace(
+                    data.kind,
+                    columns=columns,
+                    has_all_columns=data.kind.has_all_columns and len(columns) == len(data.kind.columns),
+                )
+                return python.call(f"{data.text}.rename", [f"columns={{{old[0]!r}: {new!r}}}"], kind)
+    return None
+
+
 def replaced(context: Context, target: Index | Call, value: Code) -> tuple[Node, Code]:
     """For `target <- value`: what the target is a part of, and its new value."""
     if isinstance(target, Call):
         if target.function not in _SETTERS or len(target.arguments) != 1 or target.arguments[0].value is None:
             raise Untranslatable(f"rstep has no `{target.function}<-`")
         whole = context.expression(inner := target.arguments[0].value)
-        return inner, context.base(_SETTERS[target.function], whole, value, kind=_after_setter(target, whole.kind))
+        return inner, context.base(
+            _SETTERS[target.function], whole, value, kind=_after_setter(target, whole.kind, value)
+        )
     whole = context.expression(target.target)
-    if whole.kind.form in ("result", "formula"):
+    if whole.kind.result or whole.kind.form == "formula":
         raise Untranslatable("it changes a part of a result or a formula")
     # Where one value is assigned, R passes over an NA in the index.
     indices, drop = _indices(
@@ -200,14 +232,18 @@ def replaced(context: Context, target: Index | Call, value: Code) -> tuple[Node,
     index = indices[0].argument if len(indices) == 1 else f"({', '.join(code.argument for code in indices)})"
     kind = _after_replacement(whole.kind, indices, value.kind)
     return target.target, context.base(
-        "replace" if target.operator == "[" else "set_element", whole, index, value, kind=kind
+        {"[": "replace", "[[": "set_element", "$": "set_part"}[target.operator], whole, index, value, kind=kind
     )
 
 
-def _after_setter(setter: Call, whole: Kind) -> Kind:
+def _after_setter(setter: Call, whole: Kind, value: Code) -> Kind:
     if whole.form == "frame":
         if whole.groups:
             raise Untranslatable("it renames a grouped frame")
+        if setter.function in ("names", "colnames") and whole.has_all_columns and value.kind.mode == "text":
+            names = literal_eval(value.literal or "[]")
+            if len(set(names)) == len(names) == len(whole.columns):
+                return replace(whole, columns=dict(zip(names, whole.columns.values(), strict=True)))
         return whole.with_other_rows() if setter.function in ("rownames", "row.names") else frame(groups=whole.groups)
     if setter.function in ("levels", "contrasts"):
         return whole.shape("factor")

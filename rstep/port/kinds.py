@@ -8,6 +8,7 @@ from rstep.language.script_syntax import Function
 from rstep.language.syntax import Node
 
 # A scalar has one value and no name. A vector may have one too. An array is a vector or a matrix.
+# A result is an object of rstep's, on which Python's operators may mean anything.
 Form = Literal["scalar", "vector", "array", "frame", "list", "formula", "function", "result", "drawing", "unclear"]
 Mode = Literal["double", "integer", "number", "logical", "text", "factor"]
 NUMERIC = ("double", "integer", "number")

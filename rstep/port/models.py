@@ -165,7 +165,7 @@ def generic(context: Context, node: Call) -> Code:
     """One that takes whatever arguments the class's method takes."""
     kind = first_kind(context, node)
     name = "coef" if node.function == "coefficients" else node.function
-    classes = [CLASSES[kind.result]] if kind.result else CLASSES.values() if kind.form is None else []
+    classes = [CLASSES[kind.result]] if kind.result else CLASSES.values() if kind.form in (None, "result") else []
     methods = [Signature.of_python(method) for of in classes if (method := getattr(of.python, name, None))]
     if len(methods) == 1:
         return table_call(

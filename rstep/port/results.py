@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import rstep
 from rstep.port.code import Untranslatable
-from rstep.port.kinds import UNKNOWN, Kind, scalar
+from rstep.port.kinds import Kind, scalar
 
 NUMBER, NUMBERS, ARRAY = scalar("number"), Kind("vector", "number"), Kind("array", "number")
 
@@ -34,7 +34,7 @@ class ResultClass:
             (self.numbers, NUMBER),
             (self.vectors, NUMBERS),
             (self.arrays, ARRAY),
-            (self.others, UNKNOWN),
+            (self.others, Kind("result")),
         ):
             kinds |= dict.fromkeys(names.split(), kind)
         known = [*kinds, *self.lacking.split()]
@@ -70,6 +70,7 @@ _PATH = ResultClass(rstep.GlmnetFit, "nulldev npasses nobs", "a0 df lambda dev.r
 CLASSES = {
     "lm": _LM,
     "glm": _GLM,
+    "aov": replace(_LM, python=rstep.AovModel, summary=None),
     "negbin": replace(_GLM, python=rstep.NegativeBinomialModel, numbers=f"{_GLM.numbers} theta SE.theta twologlik"),
     "summary.lm": replace(_SUMMARY, numbers="sigma r.squared adj.r.squared", vectors="residuals fstatistic"),
     "summary.glm": replace(

@@ -193,6 +193,8 @@ class Translator(Context):
         if not is_whole:
             self.expression(Name(name))  # It may be a data set that is not yet loaded.
             self.share(analysis.mentioned(source) - {name} if code.kind.form in (None, "frame", "list") else ())
+        if plainly := indexing.renamed(self, node):
+            target, code = Name(name), plainly
         while isinstance(target, Index | Call):
             if column := indexing.column_assigned(self, target):
                 return self._column_assignment(node, *column, code)

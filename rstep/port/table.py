@@ -127,7 +127,7 @@ def _criterion(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
 
 
 _COUNT, _TRUTH, _TEXT = scalar("integer", True), scalar("logical", True), Kind("vector", "text", unnamed=True)
-_PRINTED, _LIST = Kind(prints_itself=True), Kind("list")
+_PRINTED, _LIST = Kind("result", prints_itself=True), Kind("list")
 _DISTRIBUTIONS = ["norm", "t", "chisq", "f", "binom", "pois", "unif", "exp", "gamma", "beta", "logis"]
 
 _add(True, "sum prod mean median sd IQR weighted.mean det", NUMBER, use=Use.ANY_NAMES)
@@ -150,7 +150,7 @@ _add(True, "as.logical", _converted("logical"), use=Use.ANY_NAMES)
 _add(True, "factor as.factor ordered relevel cut", _converted("factor", keeps_names=True))
 _add(True, "ifelse", _chosen)
 _add(True, "which", Kind("array", "integer", complete=True), use=Use.NA_IS_FALSE)
-_add(True, "which.min which.max", Kind("vector", "integer"))
+_add(True, "which.min which.max", Kind("result", "integer"))
 _add(True, "order match seq_len seq_along dim", Kind("vector", "integer", unnamed=True))
 _add(True, "quantile colMeans colSums rowMeans rowSums rank cumsum cumprod numeric integer", NUMBERS)
 _add(True, "scale solve crossprod table prop.table proportions=prop_table margin.table addmargins xtabs", ARRAY)
@@ -161,7 +161,7 @@ _add(True, "levels names colnames rownames row.names class=class_ typeof", _TEXT
 _add(True, "complete.cases duplicated grepl startsWith endsWith", Kind("vector", "logical"))
 _add(True, "gl interaction", Kind("vector", "factor"))
 _add(True, "head tail sort unique droplevels", _some_of)
-_add(True, "na.omit", _complete_rows)
+_add(False, "na.omit", _complete_rows)
 _add(True, "data.frame as.data.frame expand.grid merge", frame())
 _add(True, "lapply", _LIST, passes_on=True)
 _add(True, "apply sapply vapply mapply aggregate ave", passes_on=True)
@@ -171,10 +171,11 @@ _add(True, "shapiro.test t.test cor.test chisq.test", result("htest"))
 _add(True, "c list=list_ cbind rbind rep rev unlist append vector as.vector unname setNames=set_names replace dimnames")
 _add(True, "diff pmin pmax xor contrasts format formatC noquote nchar substring grep sub gsub as.Date do.call Reduce")
 _add(True, "structure unclass replicate subset")
-_add(True, "print cat message writeLines str stop warning stopifnot", is_visible=False)
+_add(True, "print cat glimpse message writeLines str stop warning stopifnot", is_visible=False)
 
 _add(False, "lm", result("lm"))
 _add(False, "glm", result("glm"))
+_add(False, "aov", result("aov"))
 _add(False, "glm.nb", result("negbin"))
 for _name in ("regsubsets", "leaps", "bestglm", "glmnet", "ncvreg"):
     _add(False, _name, result(_name))

@@ -57,21 +57,23 @@ def labelled(context: Context, node: Call) -> Code:
     }
     has_frame = any(kind.form == "frame" for kind in kinds.values())
     is_frame = node.function == "data.frame" or (node.function == "cbind" and has_frame)
-    arguments, unsure = [], {}
+    all_plain = node.function != "rbind" or all(kind.is_atomic for kind in kinds.values())
+    arguments, written = [], {}
     for match in matches:
         argument, kind = match.argument, kinds.get(match)
-        if kind and not argument.name and argument.value and (is_frame or isinstance(argument.value, Name)):
-            label = analysis.label_of(argument.value)
-            if kind.form in ("scalar", "vector") and not (node.function == "rbind" and has_frame):
-                argument = replace(argument, name=label)
-            elif kind.form in (None, "array"):
-                unsure[argument] = label
+        is_plain = kind is not None and kind.form in ("scalar", "vector")
+        if kind and argument.name and node.function != "table" and not (is_plain and all_plain):
+            written[id(argument.value)], argument = argument.name, Argument(argument.value)
+        elif kind and argument.value and not argument.name and kind.form != "frame":
+            if is_frame or isinstance(argument.value, Name):
+                argument = replace(argument, name=analysis.label_of(argument.value))
         arguments.append(argument)
 
     def rule(match: Matched) -> Code | None:
-        if match.argument not in unsure or match.argument.value is None:
+        """A name that the script wrote also labels the parts of a matrix or frame."""
+        if id(match.argument.value) not in written or match.argument.value is None:
             return None
-        return context.base("labelled", repr(unsure[match.argument]), context.expression(match.argument.value))
+        return context.base("tagged", repr(written[id(match.argument.value)]), context.expression(match.argument.value))
 
     call = table_call(context, replace(node, arguments=tuple(arguments)), rule)
     if node.function == "table":

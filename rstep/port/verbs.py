@@ -44,6 +44,8 @@ def _of_rows(context: Context, data: Code, node: Node | None, use: Use = Use.ANY
     with context.masked(Code(name, data.kind)), context.within_lambda():
         value = context.expression(node, use)
     is_constant = not analysis.mentioned(node) and not analysis.called(node)
+    if value.text == context.base("nrow", name).text:
+        return Code(value.text.removesuffix(f"({name})"), value.kind)
     return value if is_constant else Code(f"lambda {name}: {value.text}", value.kind)
 
 
@@ -210,6 +212,8 @@ def translated(context: Context, node: Call) -> Code:
     if node.function in _OF_FRAMES:
         return helper(context, node).of(frame(groups=data.kind.groups))
     texts, kind = VERBS[node.function](context, data, rest)
+    if any(text.startswith("by=") for text in texts):  # The verb drops the row names itself.
+        data = replace(data, text=data.text.removesuffix(".reset_index(drop=True)"))
     name = _own(context, node.function.replace("summarize", "summarise"))
     return python.call(f"{data.within(python.ATOM)}.pipe", [name, *texts], kind)
 

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, flag, number, one_of, whole_number
-from rstep.by_columns.input import ColumnInput
+from rstep.by_columns.input import ColumnInput, FormulaInput
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
 from rstep.errors import DataError, DataWarning, RStepError, warn
+from rstep.formulas.formula import Formula
 from rstep.models.regression.model import Regression
 from rstep.number_format import NA, format_number, round_significant
 from rstep.numerics.arrays import Floats, Positions
@@ -113,6 +114,15 @@ class SubsetSearch(Reportable):
     def _covariance(self, names: list[str], solution: Solution) -> pd.DataFrame:
         variance = solution.rss / ((self.nn - solution.rank) or np.nan)
         return Matrix(solution.inverse @ solution.inverse.T * variance, names, names)
+
+    r_class = ("regsubsets",)
+
+    @property
+    def formula(self) -> Formula:
+        """As it was given."""
+        if not isinstance(self.columns, FormulaInput):
+            raise RStepError("this search was given a matrix, so it has no formula")
+        return self.columns.request["formula"]
 
     def coef(self, id: Any = None, vcov: bool = False) -> pd.Series | UnnamedList:
         def named(names: list[str], solution: Solution) -> pd.Series:

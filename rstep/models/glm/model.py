@@ -71,6 +71,7 @@ def glm(
 class GeneralizedModel(GeneralizedFit):
     """The result of `glm`: `coefficients`, `fitted_values`, `deviance`, `null_deviance`, `aic`, `iter` and more."""
 
+    r_class: tuple[str, ...] = ("glm", "lm")
     predict = predict_generalized
     plot = plot_diagnostics
     marginal_tests = generalized_tests

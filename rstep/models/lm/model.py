@@ -33,6 +33,7 @@ from rstep.printing.blocks import Block
 class LinearModel(Regression):
     """The result of `lm`: `coefficients`, `residuals`, `fitted_values`, `rank`, `df_residual`, `weights` and more."""
 
+    r_class: tuple[str, ...] = ("lm",)
     is_least_squares, has_link = True, False
 
     def __init__(self, request: Request, terms: Terms, observations: Observations, column: int | None = None) -> None:

@@ -82,6 +82,7 @@ def _print_round(count: int, theta: float, deviance: float) -> None:
 class NegativeBinomialModel(GeneralizedModel):
     """The result of `glm_nb`: a glm that also has `theta`, `SE_theta` and `twologlik`."""
 
+    r_class = ("negbin", "glm", "lm")
     _for_users = "SE_theta th_warn theta twologlik"
 
     def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
