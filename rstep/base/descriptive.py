@@ -38,8 +38,9 @@ def _summary(name: str, x: Numbers, kind: Kind = "double") -> Any:
         found = Numbers(np.full(1 + (name == "range"), gap_among(x.values)), clock=x.clock)
     else:
         found = FUNCTIONS[name].function(x)
-    too_large = bool(np.any(np.abs(found.values) >= 2**31))
-    return Atomic.of(replace(found, kind="double" if too_large else kind)).to_python()
+    # Python has no integer NA that is a single number.
+    is_integer = bool(np.all(np.abs(found.values) < 2**31))
+    return Atomic.of(replace(found, kind=kind if is_integer else "double")).to_python()
 
 
 def _whole(x: Numbers) -> Kind:

@@ -172,7 +172,8 @@ def model_matrix(
         return _own(object, "x", arguments)
     request = _request(model_matrix, object, arguments, env)
     found = request.terms()
-    frame = request.observations(drop_unused_levels=False).frame(found)
+    observations = request.observations(drop_unused_levels=False)
+    frame = observations.frame(found) if observations.count else observations.unchecked_frame(found.variables)
     check_contrasts(found, frame)
     return design_table(design_of(found, frame))
 

@@ -93,10 +93,26 @@ def check(port: Port, text: str, python: Sequence[Output], r: Sequence[Output] |
     result = Check(judged, whole.selection)
     if isinstance(r, str) and result.passed:
         result = replace(result, unclaimed=sum(len(pair.theirs) for pair in whole.pairs if not pair.python))
-    searches = [one for one in judged if SELECTIONS & set(analysis.called(one.ported.statement.node))]
-    if any(one.verdict in ("differs", "not translated", "not run") for one in searches):
-        return replace(result, selection="differs")
-    return replace(result, selection="not compared") if searches and result.selection == "none" else result
+    return replace(result, selection=_selection(judged, whole.selection))
+
+
+def _selection(judged: list[Judged], by_text: str) -> str:
+    """`by_text` is the verdict on the traces and chosen models that were printed."""
+    searches, resting, names = [], [], set[str]()
+    for one in judged:
+        node = one.ported.statement.node
+        is_search = bool(SELECTIONS & set(analysis.called(node)))
+        searches += [one.verdict] * is_search
+        if is_search or names & (analysis.mentioned(node) | set(analysis.called(node))):
+            resting.append(one.verdict)
+            names |= analysis.assigned(node)
+        else:
+            names -= analysis.assigned(node)
+    if {"differs", "not translated", "not run"} & set(searches):
+        return "differs"
+    if by_text in ("reproduced", "differs") or not searches:
+        return by_text
+    return "differs" if "differs" in resting else "reproduced" if "agrees" in resting else "not compared"
 
 
 def _by_pairs(ported: Ported, pairs: Sequence[Pair]) -> Judged:

@@ -58,7 +58,7 @@ def _of_formula(context: Context, target: Code, node: Index) -> Code:
 
 
 def _one_of(kind: Kind) -> Kind:
-    is_plain = kind.is_atomic and kind.mode not in (None, "factor")
+    is_plain = kind.is_atomic and (kind.mode == "double" or (kind.complete and kind.mode not in (None, "factor")))
     return Kind("scalar", kind.mode, kind.complete, True) if is_plain else UNKNOWN
 
 
@@ -214,6 +214,8 @@ def replaced(context: Context, target: Index | Call, value: Code) -> tuple[Node,
     if isinstance(target, Call):
         if target.function not in _SETTERS or len(target.arguments) != 1 or target.arguments[0].value is None:
             raise Untranslatable(f"rstep has no `{target.function}<-`")
+        if target.function == "dimnames" and value.text.startswith("{"):
+            raise Untranslatable("rstep's matrices have no titles for their dimensions")
         whole = context.expression(inner := target.arguments[0].value)
         return inner, context.base(
             _SETTERS[target.function], whole, value, kind=_after_setter(target, whole.kind, value)

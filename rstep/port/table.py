@@ -222,14 +222,6 @@ IGNORED = {"predict": ("data",), "step": ("data",), "stepAIC": ("data",), "vif":
 RENAMED = {"fileEncoding": "encoding", "formula.": "formula_"}
 # Functions whose choice `--check` reports on
 SELECTIONS = {
-    "step",
-    "stepAIC",
-    "regsubsets",
-    "leaps",
-    "bestglm",
-    "glmnet",
-    "cv.glmnet",
-    "ncvreg",
-    "cv.ncvreg",
-    "dredge",
+    *("step", "stepAIC", "add1", "drop1", "addterm", "dropterm", "regsubsets", "leaps", "bestglm", "dredge"),
+    *("glmnet", "cv.glmnet", "ncvreg", "cv.ncvreg"),
 }

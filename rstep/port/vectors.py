@@ -246,7 +246,6 @@ def transformed(context: Context, node: Call) -> Code:
 
 
 def set_options(context: Context, node: Call) -> Code:
-    known = Signature.of_python(rstep.options)
     kept = tuple(argument for argument in node.arguments if argument.name not in HARMLESS_OPTIONS)
     as_words = [
         replace(a, value=Constant(a.value.name, "character"))
@@ -257,7 +256,7 @@ def set_options(context: Context, node: Call) -> Code:
     return table_call(
         context,
         replace(node, arguments=tuple(as_words)),
-        signature=Signature((), (*known.leading[1:], *known.by_name_only)),
+        signature=Signature((), tuple(rstep.options())),
     )
 
 

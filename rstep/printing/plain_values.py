@@ -61,7 +61,8 @@ def list_parts(x: Any) -> list[tuple[str, Any]]:
 def _step(name: str, place: int) -> str:
     if not name:
         return f"[[{place}]]"
-    return f"${name}" if str(name) == "<NA>" or make_names([name]) == [name] else f"$`{name}`"
+    name = str(name)  # A repeated one equals nothing.
+    return f"${name}" if name == "<NA>" or make_names([name]) == [name] else f"$`{name}`"
 
 
 def axis_labels(index: pd.Index) -> list[str]:

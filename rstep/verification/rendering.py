@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rstep import settings
+from rstep.printing.reports import Reportable
 from rstep.printing.results import HeadedTable, NamedVector, NumberedVector, RowTable, RowVector, SparseMatrix, Table
 from rstep.printing.values import value_text
 from rstep.verification.lines import Line, logical_lines, physical_lines
@@ -63,8 +64,9 @@ def texts_of(value: Any) -> tuple[str, ...]:
     is_array = isinstance(value, np.ndarray | pd.Series | pd.DataFrame | pd.Index | pd.api.extensions.ExtensionArray)
     is_plain = is_vector or is_array or isinstance(value, Real | np.generic)
     if is_plain and not isinstance(value, HeadedTable | SparseMatrix):
+        as_it_prints = [str(value)] * isinstance(value, Reportable)
         with printing_with(digits=ALL_DIGITS, width=ONE_BLOCK):
-            return tuple(r_texts(value))
+            return (*r_texts(value), *as_it_prints)
     usual = str(value)
     with printing_with(digits=ALL_DIGITS, width=ONE_BLOCK):  # They show whether a value is exactly halfway.
         return tuple(dict.fromkeys([usual, str(value)]))

@@ -11,7 +11,7 @@ from rstep.arguments import flag, number, one_of
 from rstep.entry_point import entry_point
 from rstep.models.glm.fit import GeneralizedFit
 from rstep.models.regression.prediction import Prediction, check_terms_argument, is_lazy, lazy_prediction
-from rstep.printing.results import NamedList
+from rstep.printing.results import NamedList, NumberedVector
 
 
 @entry_point
@@ -49,4 +49,6 @@ def predict_generalized(
         return fit
     variance = self.error_variance() if dispersion is None else dispersion
     errors = predictor.labelled(np.sqrt(variances * variance), labels)
+    if kind == "link" and len(values) == 1:
+        errors = NumberedVector(errors)  # R prints it without a name.
     return NamedList({"fit": fit, "se.fit": errors, "residual.scale": math.sqrt(variance)})

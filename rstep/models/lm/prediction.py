@@ -13,7 +13,7 @@ from rstep.models.regression.model import Regression
 from rstep.models.regression.prediction import Prediction, Predictor, check_terms_argument, is_lazy, lazy_prediction
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import t_quantile
-from rstep.printing.results import NamedList
+from rstep.printing.results import NamedList, NumberedVector
 
 
 @entry_point
@@ -65,6 +65,8 @@ def predict_linear(
         values, variances = predictor.linear()
     parts = {"fit": predictor.labelled(values, labels, **attributes)}
     parts["se.fit"] = predictor.labelled(np.sqrt(variances * variance), labels)
+    if not by_term and (len(values) == 1 or (newdata is None and not self.weighted)):
+        parts["se.fit"] = NumberedVector(parts["se.fit"])  # R prints these without names.
     if interval != "none":
         noise = _future_variance(predictor, variance, pred_var, weights) if interval == "prediction" else 0
         half = t_quantile((1 + level) / 2, df) * np.sqrt((variances * variance).T + noise).T
