@@ -21,7 +21,8 @@ from rstep.verification.r_script import find_rscript
 STORE = Path(__file__).parent / "outputs" / "programs.json"
 DRIVER = """
 for (file in sort(list.files(commandArgs(TRUE), full.names = TRUE))) {
-  text <- tryCatch(capture.output(suppressWarnings(source(file, new.env(), print.eval = TRUE))), error = function(e) NULL)
+  run <- function() suppressWarnings(source(file, new.env(), print.eval = TRUE))
+  text <- tryCatch(capture.output(invisible(run())), error = function(e) NULL)
   if (!is.null(text)) writeLines(text, paste0(file, ".out"))
 }
 """
@@ -141,6 +142,9 @@ class Writer:
     def columns(self):
         return self.one("", "", "1", "2", "-1", "1:2", '"x"', 'c("y", "g")', "k", "c(TRUE, FALSE)")
 
+    def drop(self):
+        return self.one("", ", drop = FALSE")
+
     def shown(self):
         return self.one(
             *[self.vector] * 5,
@@ -148,9 +152,7 @@ class Writer:
             self.scalar,
             lambda: f"{self.one('s', 'f', 'l', 'm')}[{self.index(1)}]",
             lambda: f"d[{self.rows()}, {self.columns()}{self.one('', '', ', drop = FALSE')}]",
-            lambda: (
-                f"m[{self.one('', '1', '-1', 'c(2, 1)')}, {self.one('', '2', '-k', 'TRUE')}{self.one('', ', drop = FALSE')}]"
-            ),
+            lambda: f"m[{self.one('', '1', '-1', 'c(2, 1)')}, {self.one('', '2', '-k', 'TRUE')}{self.drop()}]",
             lambda: f"m {self.one('+', '*', '>', '-')} {self.one('2', 'w', 'm', 'k', '1:2')}",
             lambda: f"subset(d, {self.one('x > 1', 'x != y', 'z & y < 4', '!z', 'is.na(x) | x > k')})",
             lambda: f"with(d, {self.one('x + y', 'mean(x - y)', 'x[z]', 'z + z', 'y * k')})",
@@ -171,7 +173,7 @@ class Writer:
             lambda: f"{target}[{self.index(1)}] <- {self.value()}\n{target}",
             lambda: f"{target}[{self.index(1)}] <- {self.value()}\n{target}",
             lambda: (
-                f"{(other := self.one('s', 'f', 'b'))}[{self.index(2)}] <- {self.one('1', 'NA', json.dumps('a'))}\n{other}"
+                f"{(other := self.one('s', 'f', 'b'))}[{self.index(2)}] <- {self.one('1', 'NA', repr('a'))}\n{other}"
             ),
             lambda: f"m[{self.one('', '1', '-1', 'k')}, {self.one('', '2', 'k')}] <- {self.value()}\nm",
             lambda: f"m[m > {self.number()}] <- {self.number()}\nm",
@@ -183,12 +185,14 @@ class Writer:
             lambda: f"l{self.one('$beta', '[[2]]', '$new', '[[5]]')} <- {self.one(self.value, 'NULL')}\nl",
             lambda: f"names({target})[{self.one('1', '2', '-1')}] <- {json.dumps('q')}\n{target}",
             lambda: (
-                f"for (j in {self.one('1:k', 'k:1', '2:k', 'seq_along(w)', 'i')}) w[j] <- {self.one('j * 2', 'v[j] + w[1]')}\nw"
+                f"for (j in {self.one('1:k', 'k:1', '2:k', 'seq_along(w)', 'i')}) "
+                f"w[j] <- {self.one('j * 2', 'v[j] + w[1]')}\nw"
             ),
             lambda: f"t0 <- 0\nfor (e in {self.vector(2)}) if (!is.na(e) && e > 1) t0 <- t0 + e else next\nt0",
             lambda: f"if ({self.scalar(1)} > 1) print({self.vector(2)}) else cat({self.vector(2)}, '\\n')",
             lambda: (
-                f"g <- function(x, by = k) {{\n  x[1] <- by\n  x * by\n}}\ng({self.vector(2)})\ng(b = 2, {target})\n{target}"
+                f"g <- function(x, by = k) {{\n  x[1] <- by\n  x * by\n}}\n"
+                f"g({self.vector(2)})\ng(b = 2, {target})\n{target}"
             ),
         )
 

@@ -19,5 +19,7 @@ def test_the_port_prints_what_r_printed(script, tmp_path, capsys, monkeypatch):
     assert done.returncode == 0, done.stderr
     assert done.stdout.splitlines() == script.with_suffix(".Rout").read_text("utf-8").splitlines()
     for check in (["check"], ["format", "--check"]):
-        done = subprocess.run([sys.executable, "-m", "ruff", *check, "--isolated", "--no-cache", port], capture_output=True)
+        done = subprocess.run(
+            [sys.executable, "-m", "ruff", *check, "--isolated", "--no-cache", port], capture_output=True
+        )
         assert done.returncode == 0, done.stdout.decode()

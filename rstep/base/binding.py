@@ -57,7 +57,7 @@ class _Block(NamedTuple):
 
 
 def _arguments(values: tuple[Any, ...], named: dict[str, Any]) -> list[_Argument]:
-    tags = [*(isinstance(value, Tagged) for value in values), *[False] * len(named)]
+    tags = [*(isinstance(value, Tagged) for value in values), *[True] * len(named)]
     pairs = zip(in_order(values, named), tags, strict=True)
     return [_Argument(name or "", from_other_library(value), tag) for (name, value), tag in pairs if value is not None]
 

@@ -19,7 +19,7 @@ class Tagged(Named):
 
 
 def tagged(name: str, value: Any) -> Tagged:
-    """A name that must also label the parts of a frame or matrix: R's data.frame(x = m) has columns x.1 and x.2."""
+    """As `named`, but like a keyword it also labels the parts of a frame or matrix, as in x.1 and x.2."""
     return Tagged(name, value)
 
 

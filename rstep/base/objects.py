@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from rstep.base.contents import form, words
+from rstep.base.contents import words
 from rstep.base.shapes import class_
 from rstep.errors import DataError, RStepError
 
@@ -41,12 +41,15 @@ def unclass(x: Any) -> Any:
 
 
 def _classes(x: Any) -> list[str]:
-    return [] if form(x) == "object" and not hasattr(x, "r_class") else list(map(str, words(class_(x))))
+    try:
+        return list(map(str, words(class_(x))))
+    except DataError:  # A result whose class rstep does not know
+        return []
 
 
 def inherits(x: Any, what: Any) -> bool:
     """Whether it has any of these classes."""
-    if form(x) == "object" and not _classes(x):
+    if not _classes(x):
         raise DataError(f"rstep does not know R's class for a {type(x).__name__}")
     return not set(words(what)).isdisjoint(_classes(x))
 

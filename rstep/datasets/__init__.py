@@ -2,9 +2,11 @@
 
 from importlib.resources import files
 
+import numpy as np
 import pandas as pd
 
 from rstep.errors import RStepError, quoted
+from rstep.number_format import NA
 
 _TOBACCO = ["0-9g/day", "10-19", "20-29", "30+"]
 _ALCOHOL = ["0-39g/day", "40-79", "80-119", "120+"]
@@ -37,4 +39,6 @@ def data(name: str) -> pd.DataFrame:
         raise RStepError(f"data set {quoted([name])} not found: rstep has {quoted(NAMES, len(NAMES))}")
     with (files(__name__) / f"{name}.csv").open(encoding="utf-8") as file:
         frame = pd.read_csv(file, dtype={"row.names": str, **_FACTORS[name]})
+    for label, column in frame.select_dtypes(float).items():
+        frame[label] = np.where(column.isna(), NA, column)
     return frame.set_index("row.names").rename_axis(None) if "row.names" in frame else frame

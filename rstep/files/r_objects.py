@@ -13,6 +13,7 @@ import pandas as pd
 from rstep.files.r_strings import Strings
 from rstep.files.r_time_zones import time_zone
 from rstep.vectors import r_attributes
+from rstep.vectors.atomic import MATRIX
 
 _ATOMIC = ("LGL", "INT", "REAL", "CPLX", "STR", "RAW")
 _KINDS = {
@@ -89,7 +90,7 @@ class Reader:
         if len(shape) > 1:
             array, axes = np.asarray(values).reshape(shape, order="F"), self._axis_names(node)
             named = len(shape) == 2 and any(axes)
-            return pd.DataFrame(array, axes[0] or None, axes[1] or None) if named else array
+            return pd.DataFrame(array, axes[0] or None, axes[1] or None).rename_axis(columns=MATRIX) if named else array
         if names := names or self._axis_names(node)[0]:
             return pd.Series(values, names)
         return values.tolist()[0] if len(values) == 1 and not isinstance(values, pd.Categorical) else values

@@ -65,7 +65,7 @@ class Parser:
         self.depth = 0
 
     def _tokenize(self) -> list[Token]:
-        tokens, start = [], 0
+        tokens, start = list[Token](), 0
         while start < len(self.text):
             match = _TOKEN.match(self.text, start)
             if match is None or match[0] in self.refused:

@@ -87,6 +87,10 @@ def bare(node: Node) -> Node:
     return node
 
 
+def is_constant(node: Node) -> bool:
+    return not (mentioned(node) - {"T", "F"} or called(node))
+
+
 def is_formula(node: Node) -> bool:
     return getattr(node, "operator", None) == "~" or (isinstance(node, Chain) and node.operators[0] == "~")
 
@@ -149,7 +153,7 @@ def _as_conditions(switch: Call) -> Node:
         if arm.value is None and isinstance(found, If):  # It falls through.
             found = replace(found, condition=Chain((test, found.condition), ("||",)))
         elif arm.value is not None:
-            found = If(test, as_braces(arm.value), found and as_braces(found))
+            found = If(test, as_braces(arm.value), as_braces(found) if found else None)
     return found or Constant(None, "NULL")
 
 

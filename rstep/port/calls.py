@@ -10,7 +10,8 @@ from rstep.port.context import Context
 from rstep.port.kinds import Kind
 from rstep.port.matching import DOTS, Matched, Signature, matched
 from rstep.port.names import spelled
-from rstep.port.table import IGNORED, RENAMED, TABLE, Entry
+from rstep.port.results import CLASSES
+from rstep.port.table import IGNORED, RENAMED, TABLE, TAKE_RESULTS, Entry
 
 Given = list[tuple[Matched, Code]]
 ArgumentRule = Callable[[Matched], Code | None]  # For arguments that R does not simply evaluate
@@ -25,7 +26,7 @@ def python_name(context: Context, entry: Entry) -> str:
 def match_call(node: Call, signature: Signature | None = None) -> list[Matched]:
     kept = [argument for argument in node.arguments if argument.name not in IGNORED.get(node.function, ())]
     arguments = [replace(argument, name=RENAMED.get(argument.name or "", argument.name)) for argument in kept]
-    return matched(node.function, signature or Signature.of_python(TABLE[node.function].function), arguments)
+    return matched(node.function, signature or TABLE[node.function].signature, arguments)
 
 
 def argument_of(node: Call, parameter: str) -> Node | None:
@@ -40,10 +41,13 @@ def table_call(
     entry: Entry | None = None,
 ) -> Code:
     entry = entry or TABLE[node.function]
-    signature = signature or Signature.of_python(entry.function)
+    signature = signature or entry.signature
     if entry.draws:
         context.check_draws()
     given = [(match, rule(match) or _evaluated(context, match, entry)) for match in match_call(node, signature)]
+    of = next((code.kind.result for _, code in given if code.kind.result), None)
+    if entry.in_base and of and CLASSES[of].python and node.function not in TAKE_RESULTS:
+        raise Untranslatable(f"rstep's {of} is not a list, as R's is, so {node.function} cannot take it")
     places = {name: place for place, name in enumerate(signature.leading)}
     in_order = sorted(given, key=lambda pair: places.get(pair[0].parameter or "", len(places)))
     kind = entry.gives([code.kind for _, code in in_order], {m.parameter: c.kind for m, c in given if m.parameter})

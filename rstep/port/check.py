@@ -4,7 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from rstep.port import analysis
 from rstep.port.script import Port, Ported
@@ -47,14 +47,7 @@ class Check:
             lines += [f"{'':7}{line}" for line in one.reason.splitlines()]
         counts = Counter(one.verdict for one in self.statements)
         words = {"agrees": "agreeing", "differs": "differing", "comment": "kept as comments"}
-        shown: list[Verdict] = [
-            "agrees",
-            "differs",
-            "silent",
-            "not translated",
-            "comment",
-            *["not run"] * bool(counts["not run"]),
-        ]  # type: ignore[list-item]
+        shown = [verdict for verdict in get_args(Verdict) if counts[verdict] or verdict != "not run"]
         totals = ", ".join(f"{counts[verdict]} {words.get(verdict, verdict)}" for verdict in shown)
         unclaimed = [f"{self.unclaimed} lines of R's text were printed by no statement of the port."] * bool(
             self.unclaimed
@@ -86,7 +79,7 @@ def check(port: Port, text: str, python: Sequence[Output], r: Sequence[Output] |
         elif isinstance(r, str):
             judged.append(_by_pairs(ported, [pair for pair in whole.pairs if any(pair.python is one for one in own)]))
         elif place >= len(r) or r[place].error:
-            reason = f"R stopped: {' '.join(r[place].error.split())}" if place < len(r) else ""
+            reason = f"R stopped: {' '.join(str(r[place].error).split())}" if place < len(r) else ""
             judged.append(Judged(ported, "differs" if reason else "not run", reason))
         else:
             judged.append(_by_pairs(ported, compare(own or [Output(0, 0, "")], [r[place]]).pairs))

@@ -13,6 +13,7 @@ from rstep.port.code import Code, Untranslatable, call
 from rstep.port.data_sets import DataSets
 from rstep.port.kinds import UNKNOWN, Kind, either
 from rstep.port.names import Names
+from rstep.port.parameters import Parameters
 from rstep.port.scope import Scope, Variable
 from rstep.port.silent import LOADING, is_set_up
 
@@ -31,7 +32,10 @@ def _mentioned(script: Braces) -> set[str]:
 def _classes_in(script: Node) -> set[str]:
     """Those that the script may give to its own objects."""
     setting = [p for p in walk(script) if isinstance(p, Assignment) and getattr(p.target, "function", "") == "class"]
-    places = [*setting, *(part for part in walk(script) if isinstance(part, Call) and part.function == "structure")]
+    places: list[Node] = [
+        *setting,
+        *(part for part in walk(script) if isinstance(part, Call) and part.function == "structure"),
+    ]
     return {
         part.value
         for place in places
@@ -58,7 +62,8 @@ class Mask:
 
 
 class Context(ABC):
-    def __init__(self, script: Braces, data_sets: DataSets, is_notebook: bool) -> None:
+    def __init__(self, script: Braces, data_sets: DataSets, is_notebook: bool, parameters: Parameters) -> None:
+        self.parameters = parameters
         self.script, self.data_sets, self.is_notebook = script, data_sets, is_notebook
         self.rest_of_script, self.line = script, 0  # After the top-level statement in hand, and its line
         self.names = Names(analysis.all_variables(script), _mentioned(script))
@@ -135,8 +140,8 @@ class Context(ABC):
             self.scope.variables[name] = replace(self.scope.variables[name], is_fresh=False)
 
     def load_packages(self, node: Node) -> None:
-        for call in (part for part in walk(node) if isinstance(part, Call) and part.function in LOADING):
-            names = [analysis.root_of(a.value) for a in call.arguments if a.name in (None, "package") and a.value]
+        for loading in (part for part in walk(node) if isinstance(part, Call) and part.function in LOADING):
+            names = [analysis.root_of(a.value) for a in loading.arguments if a.name in (None, "package") and a.value]
             self.packages += [name for name in names if name and name not in self.packages]
 
     def data_set(self, name: str, package: str | None, is_surely_data: bool) -> Code | None:

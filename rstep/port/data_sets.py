@@ -16,6 +16,7 @@ from rstep import base, datasets
 from rstep.errors import RStepError
 from rstep.files.r_files import read_rds
 from rstep.port.kinds import UNKNOWN, Kind, Mode, frame
+from rstep.vectors.atomic import form_of
 from rstep.verification.r_script import find_rscript
 
 _LARGEST_FILE_READ = 50_000_000  # Bytes
@@ -71,7 +72,9 @@ class DataSets:
             if own and package == "datasets":
                 return own
             value = _quietly(read_rds, file)
-            if value is None or not {"data.frame", "numeric", "integer", "character", "factor"} & set(classes):
+            if value is None or not {"data.frame", "numeric", "integer", "character", "factor", "matrix"} & set(
+                classes
+            ):
                 return None
             return DataSet(kind_of(value, True, () if "tbl_df" in classes else None), f"{name}.rds", file.read_bytes())
 
@@ -97,7 +100,7 @@ def _quietly(reader: Callable[..., Any], path: Path, **arguments: Any) -> Any:
 
 def kind_of(value: Any, complete: bool = False, groups: tuple[str, ...] | None = None) -> Kind:
     """`complete` lets the port count on today's lack of gaps, which is safe only for data that do not change."""
-    if not isinstance(value, pd.DataFrame):
+    if form_of(value) != "frame":
         return UNKNOWN
     columns = {}
     for name, column in value.items():

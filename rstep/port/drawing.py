@@ -18,7 +18,7 @@ def drawn(context: Context, node: Node) -> list[str]:
     if not isinstance(node, Call) or node.function not in ("plot", "hist", "lines", "points", "abline"):
         raise Untranslatable("rstep does not draw this")
     values = [argument.value for argument in node.arguments if argument.name in (None, "x", "y") and argument.value]
-    options = {a.name: a.value for a in node.arguments if a.name not in (None, "x", "y") and a.value is not None}
+    options = {str(a.name): a.value for a in node.arguments if a.name not in (None, "x", "y") and a.value is not None}
     of = context.kind_of(values[0]).result if values else None
     if of and node.function == "plot":
         return [_of_result(context, node, of)]
@@ -62,7 +62,7 @@ def _of_result(context: Context, node: Call, of: str) -> str:
     return table_call(context, node, signature=Signature(("x", *own.leading[1:]), own.by_name_only)).text
 
 
-def _coordinates(context: Context, values: list[Node], options: dict[str | None, Node]) -> list[str]:
+def _coordinates(context: Context, values: list[Node], options: dict[str, Node]) -> list[str]:
     data = options.pop("data", None)
     if len(values) == 1 and isinstance(values[0], Chain) and values[0].operators == ("~",):
         values = list(reversed(values[0].operands))
@@ -80,9 +80,7 @@ def _is_numeric_vector(code: Code) -> bool:
     return code.kind.form in ("scalar", "vector", "result") and code.kind.is_numeric
 
 
-def _straight_lines(
-    context: Context, values: list[Node], options: dict[str | None, Node], looks: list[str]
-) -> list[str]:
+def _straight_lines(context: Context, values: list[Node], options: dict[str, Node], looks: list[str]) -> list[str]:
     plt, lines = context.names.module("plt"), []
     ends = [context.expression(node) for node in (*values, *(options.pop(name) for name in "ab" if name in options))]
     if len(ends) == 1 and ends[0].kind.result == "lm" and isinstance(values[0], Name):

@@ -8,11 +8,11 @@ from rstep.language.script_syntax import Assignment, Function, If, Qualified
 from rstep.language.syntax import Call, Chain, Constant, Dot, Index, Name, Node, Unary
 from rstep.port import analysis, functions, indexing, models, operators, vectors, verbs
 from rstep.port import code as python
-from rstep.port.calls import python_name, table_call
+from rstep.port.calls import first_kind, python_name, table_call
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
 from rstep.port.kinds import Kind, either, scalar
-from rstep.port.table import CONSTANTS, TABLE
+from rstep.port.table import CONSTANTS, METHODS, TABLE
 
 _MOST_WORK = 200_000  # Some rules look at an argument twice, which nesting multiplies.
 Rule = Callable[[Context, Call], Code]
@@ -158,6 +158,8 @@ def _variable(context: Context, name: str) -> Code | None:
         raise Untranslatable(f"{name} may or may not be a tibble here")
     if variable.kind.function:
         functions.check_can_run(context, variable.kind.function)
+    if variable.kind.form in (None, "function"):
+        context.parameters.note_unseen(name)
     return Code(context.names.of(name), variable.kind)
 
 
@@ -196,13 +198,14 @@ def _call(context: Context, node: Call) -> Code:
     name = node.function
     if node.package is None and _is_own(context, name):
         return functions.own_call(context, node, name)
+    if name in METHODS and (name.endswith(".glm") or first_kind(context, node).result == "lm"):
+        return _call(context, replace(node, function=METHODS[name]))
     if name in verbs.NAMES and verbs.is_available(context, node):
         return verbs.translated(context, node)
     if name not in TABLE and name not in RULES:
         return _refuse(node)
-    if name in TABLE and functions.methods_of(context, name):
-        if found := functions.method_call(context, node, python_name(context, TABLE[name])):
-            return found
+    if name in TABLE and (found := functions.method_call(context, node, python_name(context, TABLE[name]))):
+        return found
     if name in ("print", "plot"):
         raise Untranslatable(f"it uses the value of {name}")
     return RULES.get(name, table_call)(context, node)

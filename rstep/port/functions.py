@@ -49,19 +49,36 @@ def own_call(context: Context, node: Call, name: str) -> Code:
     if function:
         check_can_run(context, function)
     signature = Signature.of_r(function) if function else Signature((), (), True, True)
-    return python.call(context.names.of(name), _arguments(context, node, signature, function))
+    given = _given(context, node, signature, function)
+    if function is None or DOTS in node.arguments:
+        context.parameters.note_unseen(name)
+    context.parameters.note(name, {match.parameter: code.kind for match, code in given if match.parameter})
+    return python.call(context.names.of(name), written(context, signature, given, True, context.names.of))
 
 
-def _arguments(context: Context, node: Call, signature: Signature, function: Function | None) -> list[str]:
+def _passed_on(context: Context, node: Call) -> list[str]:
+    """The arguments for a function that is not known until the port runs."""
+    anything = Signature((), (), True, True)
+    return written(context, anything, _given(context, node, anything, None), True)
+
+
+def _given(context: Context, node: Call, signature: Signature, function: Function | None) -> Given:
     given: Given = []
+    computed = (
+        {one.name for one in function.parameters if one.value and not analysis.is_constant(one.value)}
+        if function
+        else ()
+    )
     for match in matched(node.function, signature, node.arguments):
         assert match.argument.value is not None
         code = dots(context) if match.argument == DOTS else context.expression(match.argument.value)
         if code.kind.groups or (code.kind.groups is not None and function and _minds_tibbles(function)):
             raise Untranslatable("it passes a tibble to a function that would take it for a data frame")
+        if code.text == "None" and match.parameter in computed:
+            raise Untranslatable(f"in the port, None for {match.parameter} means its default")
         given.append((match, Code(code.text, code.kind, code.precedence)))
         context.share(analysis.mentioned(match.argument.value))
-    return written(context, signature, given, True, context.names.of)
+    return given
 
 
 def _minds_tibbles(function: Function) -> bool:
@@ -92,13 +109,14 @@ def method_call(context: Context, node: Call, default: str | None) -> Code | Non
     first, *rest = node.arguments
     if first.name or first.value is None:
         raise Untranslatable("the object of a method must come first, without a name")
-    arguments = _arguments(context, Call(node.function, (first, *rest)), Signature((), (), True, True), None)
+    arguments = _passed_on(context, Call(node.function, (first, *rest)))
     return python.call(dispatcher(context, methods, default).text, arguments)
 
 
 def dispatcher(context: Context, methods: dict[str, str], default: str | None) -> Code:
     for name in methods.values():
         context.check_not_lost(name)
+        context.parameters.note_unseen(name)
     named = {kind: context.names.of(name) for kind, name in methods.items()} | ({"default": default} if default else {})
     return context.base("generic", *(python.by_name(kind, name) for kind, name in named.items()))
 
@@ -107,7 +125,7 @@ def use_method(context: Context, node: Call) -> Code:
     match node.arguments:
         case (Argument(Constant(str(generic))),) if context.scope.parameters:
             call = Call(generic, tuple(context.scope.parameters))
-            arguments = _arguments(context, call, Signature((), (), True, True), None)
+            arguments = _passed_on(context, call)
             return python.call(dispatcher(context, methods_of(context, generic), None).text, arguments)
     raise Untranslatable("UseMethod must be given only the generic's name")
 

@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rstep.language.script_syntax import Function
@@ -34,6 +34,12 @@ class Signature:
         return Signature(
             leading, names(kind.KEYWORD_ONLY), bool(names(kind.VAR_POSITIONAL)), bool(names(kind.VAR_KEYWORD)), required
         )
+
+    def with_keywords_of(self, other: "Signature") -> "Signature":
+        more = [
+            name for name in (*other.leading, *other.by_name_only) if name not in (*self.leading, *self.by_name_only)
+        ]
+        return replace(self, by_name_only=(*self.by_name_only, *more), takes_names=False)
 
     @staticmethod
     def of_r(function: Function) -> "Signature":
@@ -78,9 +84,9 @@ def matched(function: str, signature: Signature, arguments: Sequence[Argument]) 
         found |= dict.fromkeys([place] * len(longer), longer[0] if longer else "")
     free = [own for own in signature.leading if own not in found.values()]
     unnamed = [place for place, argument in enumerate(arguments) if not argument.name]
-    if DOTS in arguments:  # What they hold is not known, so nothing after them can be placed.
-        if arguments.index(DOTS) != unnamed.pop():
-            raise Untranslatable("an unnamed argument follows ...")
+    # What the dots hold is not known, so nothing after them can be placed.
+    if DOTS in arguments and arguments.index(DOTS) != unnamed.pop():
+        raise Untranslatable("an unnamed argument follows ...")
     if len(unnamed) > len(free) and not signature.takes_values:
         raise Untranslatable(f"rstep's {function} takes fewer unnamed arguments")
     found |= dict(zip(unnamed, free, strict=False))

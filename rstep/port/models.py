@@ -35,6 +35,7 @@ def check_evaluable(context: Context, node: Node) -> None:
             context.names.check_for_formula(part.name)
         elif isinstance(part, Call) and (function := own_function(context, part.function)):
             check_can_run(context, function)
+            context.parameters.note_unseen(part.function)
             context.names.check_for_formula(part.function)
         elif isinstance(part, Call) and part.function not in (*FUNCTIONS, *_ONLY_IN_FORMULAS):
             raise Untranslatable(f"rstep's formulas have no {part.function}")
@@ -167,9 +168,12 @@ def generic(context: Context, node: Call) -> Code:
     name = "coef" if node.function == "coefficients" else node.function
     classes = [CLASSES[kind.result]] if kind.result else CLASSES.values() if kind.form in (None, "result") else []
     methods = [Signature.of_python(method) for of in classes if (method := getattr(of.python, name, None))]
-    if len(methods) == 1:
+    if kind.result and methods:
+        own = Signature(("object", *methods[0].leading[1:]), methods[0].by_name_only)
+        inner = next((CLASSES[of].python for of in CLASSES[kind.result].results.values()), None)
+        passed_on = methods[0].takes_names and getattr(inner, name, None)  # As cv.glmnet's go to its fit's
         return table_call(
-            context, node, signature=Signature(("object", *methods[0].leading[1:]), methods[0].by_name_only)
+            context, node, signature=own.with_keywords_of(Signature.of_python(passed_on)) if passed_on else own
         )
     names = {own for method in methods for own in (*method.leading[1:], *method.by_name_only)}
     return table_call(context, node, signature=Signature(("object",), tuple(sorted(names)), takes_values=True))

@@ -9,7 +9,7 @@ from rstep.language.syntax import Node
 from rstep.port import code as python
 from rstep.port.code import Code, Untranslatable, infix
 from rstep.port.context import Context, Use
-from rstep.port.kinds import UNKNOWN, Kind, Mode, scalar
+from rstep.port.kinds import UNKNOWN, Form, Kind, Mode, scalar
 
 # R's operator: the function of rstep.base, Python's operator, and its precedence
 _ARITHMETIC = {
@@ -54,7 +54,7 @@ def paired_shape(a: Kind, b: Kind, mode: Mode | None, complete: bool = False) ->
         return (b if a.is_scalar else a).shape(mode, complete)
     if not (a.is_atomic and b.is_atomic):
         return Kind(mode=mode) if {a.form, b.form} <= {None, "vector", "array"} else UNKNOWN
-    form = "vector" if a.form == b.form == "vector" else "array"
+    form: Form = "vector" if a.form == b.form == "vector" else "array"
     return Kind(form, mode, complete, a.unnamed and b.unnamed, a.rows if a.rows is b.rows else None)
 
 
@@ -111,7 +111,9 @@ def _comparison(context: Context, a: Code, operator: str, b: Code, use: Use) -> 
     else:  # Python raises an error where R would compare a number with text.
         is_alike = (a.kind.is_numeric or b.kind.is_numeric) and not {a.kind.mode, b.kind.mode} & {"text", "factor"}
     minds_na = not (complete or (Use.NA_IS_FALSE in use and operator != "!="))
-    if is_alike and not minds_na and _pair_alike(a.kind, b.kind, use) and (a.kind.is_atomic and b.kind.is_atomic):
+    # Anything else would make Python raise an error, but for == with a list.
+    is_plain = all(side.is_atomic or (side.form is None and operator not in ("==", "!=")) for side in (a.kind, b.kind))
+    if is_alike and not minds_na and is_plain and _pair_alike(a.kind, b.kind, use):
         return infix(a, operator, b, python.COMPARISON, kind)
     return context.base(_COMPARISONS[operator], a, b, kind=kind)
 

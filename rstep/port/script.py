@@ -1,4 +1,4 @@
-"""A whole script, one top-level statement at a time. What cannot be translated is left out, with all that rests on it."""
+"""A whole script, a statement at a time. What cannot be translated is left out, with all that rests on it."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +12,7 @@ from rstep.port import analysis, expressions, functions, session, silent, verbs
 from rstep.port.code import Untranslatable
 from rstep.port.data_sets import DataSet, DataSets
 from rstep.port.kinds import UNKNOWN, Kind
+from rstep.port.parameters import Parameters
 from rstep.port.statements import Translator, Value, as_comments, comment_lines, with_remark
 from rstep.port.table import TABLE
 from rstep.port.vectors import HARMLESS_OPTIONS
@@ -50,12 +51,15 @@ def translate(text: str, folder: Path, is_notebook: bool = False) -> Port:
     script = parse_script(text)
     if len(script.statements) > MOST_STATEMENTS:
         raise RStepError(f"the script has more than {MOST_STATEMENTS:,} statements: split it")
-    translator, ported, later = _ScriptTranslator(script, DataSets(folder), is_notebook), [], [set[str]()]
-    for statement in reversed(script.statements):
-        later.append(later[-1] | analysis.assigned(statement.node))
-    for place, statement in enumerate(script.statements):
-        translator.assigned_later, translator.rest_of_script = later.pop(), Braces(script.statements[place + 1 :])
-        ported.append(translator.ported(statement))
+    data_sets, parameters = DataSets(folder), Parameters()
+    ported = (translator := _ScriptTranslator(script, data_sets, is_notebook, parameters)).all_ported()
+    if (parameters := parameters.for_second_reading()).assumed:
+        second = _ScriptTranslator(script, data_sets, is_notebook, parameters)
+        plainer = second.all_ported()
+        if all(
+            new.status == "translated" for old, new in zip(ported, plainer, strict=True) if old.status == "translated"
+        ):
+            translator, ported = second, plainer
     closing = comment_lines(script.comments)
     if not is_notebook and any(one.status == "translated" and translator.is_plot(one) for one in ported):
         closing += ["", f"{translator.names.module('plt')}.show()"]
@@ -74,7 +78,16 @@ class _ScriptTranslator(Translator):
     def is_plot(self, ported: Ported) -> bool:
         return any(".figure()" in line or line.lstrip().startswith(("plot(", "rstep.plot(")) for line in ported.lines)
 
-    def ported(self, statement: Statement) -> Ported:
+    def all_ported(self) -> list[Ported]:
+        statements, later, found = self.script.statements, [set[str]()], []
+        for statement in reversed(statements):
+            later.append(later[-1] | analysis.assigned(statement.node))
+        for place, statement in enumerate(statements):
+            self.assigned_later, self.rest_of_script = later.pop(), Braces(statements[place + 1 :])
+            found.append(self._ported(statement))
+        return found
+
+    def _ported(self, statement: Statement) -> Ported:
         before, self.loading, self.line = dict(self.scope.variables), [], statement.first_line
         self.work = 0
         try:
@@ -103,6 +116,7 @@ class _ScriptTranslator(Translator):
             and node.function == "options"
             and all(a.name in HARMLESS_OPTIONS for a in node.arguments)
         )
+        is_harmless = is_harmless or session.names_only_a_file(self, node)
         if (silent.is_set_up(node) and not self._calls_own(node)) or is_harmless:
             self.load_packages(node)
             session.removed(self, node)

@@ -28,6 +28,14 @@ def _data(context: Context, node: Call) -> list[str]:
     return lines
 
 
+def names_only_a_file(context: Context, node: Node) -> bool:
+    """data(state) brings state.x77 and others, which are loaded when they are first used."""
+    if not isinstance(node, Call) or node.function != "data" or len(names := analysis.assigned(node)) != 1:
+        return False
+    name = names.pop()
+    return name not in analysis.mentioned(context.rest_of_script) and context.data_set(name, None, False) is None
+
+
 def _load(context: Context, node: Call) -> list[str]:
     file = context.expression(node.arguments[0].value) if len(node.arguments) == 1 and node.arguments[0].value else None
     objects = (

@@ -11,7 +11,7 @@ from rstep.port.calls import table_call
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
 from rstep.port.drawing import drawn
-from rstep.port.kinds import UNKNOWN, Kind, scalar
+from rstep.port.kinds import UNKNOWN, Kind, either, scalar
 from rstep.port.matching import DOTS
 from rstep.port.scope import Scope, Variables, merged
 from rstep.port.table import TABLE
@@ -179,7 +179,7 @@ class Translator(Context):
         is_whole = not isinstance(node.target, Index | Call)
         if isinstance(source, Function) and is_whole and not node.is_global:
             self.scope.bind(name, Kind("function", function=source), node)
-            return self._definition(self.names.of(name), source, runs_later=True)
+            return self._definition(name, source, runs_later=True)
         if isinstance(source, Assignment) and isinstance(source.target, Name):
             return self._assignment(source) + self.lines_of(replace(node, value=source.target), Value.DROPPED)
         if isinstance(source, If | Braces) and not analysis.is_expression(source):
@@ -310,29 +310,31 @@ class Translator(Context):
         loops, self._loops = self._loops, 0
         try:
             with self.inside(scope, own):
-                parameters, defaults = self._parameters(node)
+                parameters, defaults = self._parameters(name, node)
                 outer = sorted(map(self.names.of, analysis.assigned_globally(node)))
                 body = [f"global {', '.join(outer)}"] * bool(outer) + defaults + self._block(node.body, Value.RETURNED)
         finally:
             self._loops = loops
-        return [f"def {name}({', '.join(parameters)}):", *_indented(body)]
+        return [f"def {self.names.of(name) if runs_later else name}({', '.join(parameters)}):", *_indented(body)]
 
-    def _parameters(self, node: Function) -> tuple[list[str], list[str]]:
+    def _parameters(self, function: str, node: Function) -> tuple[list[str], list[str]]:
         """And the lines for those defaults that R works out within the function."""
-        texts, lines, has_default = [], [], False
+        texts, lines, has_default, known = [], [], False, {}
         for parameter in node.parameters:
             if parameter.name == "...":
                 texts.append(f"*{self.names.new('args')}")
                 continue
             name = self.names.of(str(parameter.name))
             default = None if parameter.value is None else self.expression(parameter.value)
-            is_constant = parameter.value is not None and not (
-                analysis.mentioned(parameter.value) - {"T", "F"} or analysis.called(parameter.value)
-            )
+            is_constant = parameter.value is not None and analysis.is_constant(parameter.value)
+            if kind := self.parameters.assumed.get((function, str(parameter.name))):
+                known[str(parameter.name)] = either(kind, default.kind if is_constant else UNKNOWN) if default else kind
             if default and not is_constant:
                 lines += [f"if {name} is None:", f"    {name} = {default.text}"]
             has_default |= default is not None
             texts.append(f"{name}={default.text if default and is_constant else None}" if has_default else name)
+        for name, kind in known.items():
+            self.scope.bind(name, kind, node)
         has_dots = any(parameter.name == "..." for parameter in node.parameters)
         return texts + [f"**{self.names.new('kwargs')}"] * has_dots, lines
 

@@ -10,7 +10,8 @@ from typing import Any
 import rstep
 from rstep import base
 from rstep.port.context import Use
-from rstep.port.kinds import UNKNOWN, Kind, Mode, Rows, frame, scalar
+from rstep.port.kinds import UNKNOWN, Form, Kind, Mode, Rows, frame, scalar
+from rstep.port.matching import Signature
 from rstep.port.results import ARRAY, CLASSES, NUMBER, NUMBERS, result
 
 Gives = Callable[[Sequence[Kind], Mapping[str, Kind]], Kind]  # From the kinds of the arguments: in order, and by name
@@ -26,6 +27,13 @@ class Entry:
     draws: bool = False
     module: Any = None  # If it is neither rstep nor its base
     passes_on: bool = False  # Its dots are the arguments of a function that it calls.
+
+    also: Any = None  # The function whose arguments its keywords are
+
+    @property
+    def signature(self) -> Signature:
+        own = Signature.of_python(self.function)
+        return own if self.also is None else own.with_keywords_of(Signature.of_python(self.also))
 
     @property
     def function(self) -> Any:
@@ -63,7 +71,7 @@ def _elementwise(mode: Mode | None, complete: bool = False) -> Gives:
 def _converted(mode: Mode, keeps_names: bool = False) -> Gives:
     def gives(kinds: Sequence[Kind], _: object) -> Kind:
         x = _first(kinds)
-        form = "scalar" if x.is_scalar and mode != "factor" else "vector"
+        form: Form = "scalar" if x.is_scalar and mode != "factor" else "vector"
         return Kind(form, mode, False, x.unnamed or not keeps_names, x.rows if x.form == "vector" else None)
 
     return gives
@@ -179,8 +187,9 @@ _add(False, "aov", result("aov"))
 _add(False, "glm.nb", result("negbin"))
 for _name in ("regsubsets", "leaps", "bestglm", "glmnet", "ncvreg"):
     _add(False, _name, result(_name))
-for _name in ("cv.glmnet", "cv.ncvreg", "cv.glm"):
-    _add(False, _name, result(_name), draws=True)
+_add(False, "cv.glmnet", result("cv.glmnet"), draws=True, also=rstep.glmnet)
+_add(False, "cv.ncvreg", result("cv.ncvreg"), draws=True, also=rstep.ncvreg)
+_add(False, "cv.glm", result("cv.glm"), draws=True)
 _add(False, "step stepAIC update", lambda kinds, _: replace(_first(kinds), rows=Rows(), constant=None))
 _add(False, "summary", _summary)
 _add(False, "coef coefficients", _coefficients)
@@ -197,7 +206,8 @@ _add(False, "all.vars", _TEXT)
 _add(False, "add.scope drop.scope weights glm.control")
 _add(False, "gaussian binomial poisson Gamma inverse.gaussian quasibinomial quasipoisson negative.binomial")
 _add(False, "formula as.formula=formula reformulate", Kind("formula", prints_itself=True))
-_add(False, "model.frame read.csv read.csv2 read.delim read.table", frame())
+_add(False, "model.frame read.table", frame())
+_add(False, "read.csv read.csv2 read.delim", frame(), also=rstep.read_table)
 _add(False, "readRDS=read_rds")
 _add(False, "read_csv=read_csv_readr", frame(groups=()))
 _add(
@@ -207,7 +217,8 @@ _add(
     draws=True,
 )
 _add(False, "rnorm runif rbinom", Kind("vector", "number", unnamed=True), draws=True)
-_add(False, "set.seed options write.csv write.table plot boxcox", is_visible=False)
+_add(False, "set.seed options write.csv write.table plot", is_visible=False)
+_add(False, "boxcox", is_visible=False, passes_on=True)
 
 # R's constants, as rstep.base or NumPy has them
 CONSTANTS = {
@@ -216,6 +227,16 @@ CONSTANTS = {
     "month.name": replace(_TEXT, complete=True),
     "month.abb": replace(_TEXT, complete=True),
 }
+# Methods that scripts call by their full names
+METHODS = {
+    **dict.fromkeys(("predict.lm", "predict.glm"), "predict"),
+    **dict.fromkeys(("summary.lm", "summary.glm"), "summary"),
+    **dict.fromkeys(("anova.lm", "anova.glm"), "anova"),
+    "residuals.lm": "residuals",
+    "residuals.glm": "residuals",
+}
+# The functions of rstep.base that can take a fitted model or a search
+TAKE_RESULTS = {"c", "list", "print", "class", "inherits", "is.null", "lapply", "sapply", "apply", "mapply", "append"}
 # Arguments that R's function passes over without a word
 IGNORED = {"predict": ("data",), "step": ("data",), "stepAIC": ("data",), "vif": ("data",)}
 # R's argument, where rstep has another name for it

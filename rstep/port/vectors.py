@@ -48,7 +48,7 @@ def listed(context: Context, node: Call) -> Code:
 
 
 def labelled(context: Context, node: Call) -> Code:
-    """`cbind`, `rbind`, `table` and `data.frame`. A vector is named after its variable, or in a frame its expression."""
+    """`cbind`, `rbind`, `table` and `data.frame`. A vector is named after its variable or its expression."""
     matches = match_call(node)
     kinds = {
         m: context.kind_of(m.argument.value)
@@ -58,22 +58,27 @@ def labelled(context: Context, node: Call) -> Code:
     has_frame = any(kind.form == "frame" for kind in kinds.values())
     is_frame = node.function == "data.frame" or (node.function == "cbind" and has_frame)
     all_plain = node.function != "rbind" or all(kind.is_atomic for kind in kinds.values())
-    arguments, written = [], {}
-    for match in matches:
+    last_unnamed = max((place for place, match in enumerate(matches) if not match.argument.name), default=-1)
+    arguments, wrapped = [], {}
+    for place, match in enumerate(matches):
         argument, kind = match.argument, kinds.get(match)
-        is_plain = kind is not None and kind.form in ("scalar", "vector")
-        if kind and argument.name and node.function != "table" and not (is_plain and all_plain):
-            written[id(argument.value)], argument = argument.name, Argument(argument.value)
+        is_plain = node.function == "table" or (kind is not None and kind.form in ("scalar", "vector") and all_plain)
+        if kind and argument.name and not is_plain and place < last_unnamed:
+            wrapped[id(argument.value)], argument = ("tagged", argument.name), Argument(argument.value)
         elif kind and argument.value and not argument.name and kind.form != "frame":
-            if is_frame or isinstance(argument.value, Name):
-                argument = replace(argument, name=analysis.label_of(argument.value))
+            label = analysis.label_of(argument.value) if is_frame or isinstance(argument.value, Name) else None
+            if label and not is_plain:
+                wrapped[id(argument.value)] = "named", label
+            elif label:
+                argument = replace(argument, name=label)
         arguments.append(argument)
 
     def rule(match: Matched) -> Code | None:
-        """A name that the script wrote also labels the parts of a matrix or frame."""
-        if id(match.argument.value) not in written or match.argument.value is None:
+        """Only a name that the script wrote also labels the parts of a matrix or frame."""
+        if match.argument.value is None or id(match.argument.value) not in wrapped:
             return None
-        return context.base("tagged", repr(written[id(match.argument.value)]), context.expression(match.argument.value))
+        function, name = wrapped[id(match.argument.value)]
+        return context.base(function, repr(name), context.expression(match.argument.value))
 
     call = table_call(context, replace(node, arguments=tuple(arguments)), rule)
     if node.function == "table":

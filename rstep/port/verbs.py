@@ -72,7 +72,7 @@ def _filter(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tu
 
 
 def _columns(context: Context, data: Code, arguments: tuple[Argument, ...], is_summary: bool) -> tuple[list[str], Kind]:
-    texts, names = _by(data), []
+    texts, names = _by(data), list[str]()
     for argument in arguments:
         name = argument.name or analysis.label_of(argument.value or Name(""))
         if name.startswith(".") or name in ("by", "func", "self", *names):

@@ -4,7 +4,7 @@ mixed <- data.frame(n = c(1.5, NA, 123456.789, 1:7), s = letters[1:10], f = fact
 hitters <- ISLR::Hitters[1:60, ]; wide <- as.data.frame(state.x77)
 
 ## data
-for (d in list(airquality, MASS::cement, esoph, iris, longley, mtcars, stackloss, swiss, ToothGrowth, warpbreaks)) { str(d); print(summary(d)); print(head(d)) }  # py: for d in map(data, "airquality cement esoph iris longley mtcars stackloss swiss ToothGrowth warpbreaks".split()): R.str(d); R.print(summary(d)); R.print(R.head(d))
+for (d in list(airquality, MASS::cement, esoph, iris, longley, mtcars, stackloss, swiss, ToothGrowth, warpbreaks)) { str(d); print(summary(d)); print(head(d)) }  # py: for d in map(R.data, "airquality cement esoph iris longley mtcars stackloss swiss ToothGrowth warpbreaks".split()): R.str(d); R.print(summary(d)); R.print(R.head(d))
 d <- read.csv(text = "a,b,c\n1.5,NaN,1\nNA,2,\n,NA,3"); d  # py: import io; R.print(read_csv(io.StringIO("a,b,c\n1.5,NaN,1\nNA,2,\n,NA,3")))
 ## str
 str(mixed); str(hitters); str(wide); str(states); str(many); str(gaps); str(mat); str(none); str(NULL); str(1:20); str(5); str("a"); str(c(TRUE, NA)); str(c(a = 1.0, b = 2)); str(c(a = "x", b = "y"))  # py: R.str(mixed); R.str(hitters); R.str(wide); R.str(states); R.str(many); R.str(gaps); R.str(mat); R.str(none); R.str(None); R.str(range(1, 21)); R.str(5); R.str("a"); R.str([True, None]); R.str(pd.Series({'a': 1.0, 'b': 2})); R.str(pd.Series({'a': "x", 'b': "y"}))

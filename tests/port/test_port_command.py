@@ -1,0 +1,117 @@
+"""`rstep port` without R: its files, its report and its exit status."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from rstep.command import main
+from tests_r_reference.ported_scripts import SCRIPTS
+
+MODELS = next(script for script in SCRIPTS if script.stem == "models")
+DOCUMENT = """---
+title: Cars
+---
+
+Some *prose*.
+
+```{r}
+x <- c(1, 2) # two
+```
+
+```{r, eval = FALSE}
+mystery()
+```
+
+```{r}
+#| echo: false
+sum(x)
+```
+"""
+
+
+@pytest.fixture(autouse=True)
+def without_r(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    for module in ("rstep.port.data_sets", "rstep.command.porting"):
+        monkeypatch.setattr(f"{module}.find_rscript", lambda: None)
+
+
+def port(text, *options, name="a.R"):
+    Path(name).write_text(text, "utf-8")
+    return main(["port", name, *options])
+
+
+def test_a_port_is_checked_against_saved_text(capsys):
+    assert main(["port", str(MODELS), "-o", "a.py", "--check", str(MODELS.with_suffix(".Rout"))]) == 0
+    report = capsys.readouterr().out
+    assert " 0 differing" in report and report.endswith("The selection was reproduced.\n")
+
+
+def test_a_changed_number_is_found_at_its_line(capsys):
+    Path("a.Rout").write_text(
+        MODELS.with_suffix(".Rout").read_text("utf-8").replace("mpg ~ poly(hp", "mpg ~ poly(wt"), "utf-8"
+    )
+    assert main(["port", str(MODELS), "-o", "a.py", "--check", "a.Rout"]) == 1
+    assert '25  differs         for (name in c("wt", "hp"))' in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("text", "printed", "status", "words"),
+    [
+        ("library(MASS)\nqqnorm(1:3)\n1 + 1", "[1] 2\n", 0, "1 agreeing"),
+        ("mystery()\n1 + 1", "[1] 2\n", 1, "rstep has no mystery"),
+        ("1 + 1", '[1] 2\n[1] "more"\n', 1, "printed by no statement"),
+        ("read.csv('absent.csv')\n1 + 1", "[1] 2\n", 1, "The port stopped"),
+        ("s <- step(mystery())\n1 + 1", "[1] 2\n", 1, "NOT reproduced"),
+    ],
+)
+def test_the_exit_status(text, printed, status, words, capsys):
+    Path("a.Rout").write_text(printed)
+    assert port(text, "--check", "a.Rout") == status
+    assert words in capsys.readouterr().out
+
+
+def test_nothing_runs_or_is_overwritten_unasked(capsys):
+    assert port("write.csv(mtcars, 'cars.csv')") == 0
+    assert not Path("cars.csv").exists()
+    Path("a.py").write_text("mine")
+    assert port("1") == 2
+    assert Path("a.py").read_text() == "mine" and "--force" in capsys.readouterr().err
+    assert port("1", "--force") == 0
+    assert "R.print(1)" in Path("a.py").read_text()
+
+
+def test_a_document_becomes_a_notebook():
+    assert port(DOCUMENT, "-o", "a.ipynb", name="a.Rmd") == 0
+    cells = [(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(Path("a.ipynb").read_text())["cells"]]
+    assert [kind for kind, _ in cells] == ["code", "markdown", "code", "markdown", "code"]
+    assert cells[1][1].endswith("Some *prose*.") and "mystery()" in cells[3][1]
+    assert (cells[2][1], cells[4][1]) == ("x = R.c(1, 2)  # two", "R.print(R.sum(x))")
+
+
+def test_without_r_the_report_says_how_to_save_a_packages_data(capsys):
+    assert port("library(MASS)\nlm(medv ~ rm, Boston)") == 0
+    assert 'data(Boston, package = c("MASS", "datasets")); saveRDS(Boston, "Boston.rds")' in capsys.readouterr().out
+
+
+def test_simple_plots_are_drawn():
+    text = "fit <- lm(mpg ~ wt, mtcars)\nplot(mpg ~ wt, data = mtcars, main = 'Cars')\nabline(fit)\nlegend('top', 'a')"
+    assert port(text) == 0
+    import matplotlib.pyplot as plt
+
+    plt.switch_backend("Agg")
+    exec(Path("a.py").read_text().replace("plt.show()", ""), {})
+    points, line = plt.gca().lines
+    assert len(points.get_xdata()) == 32 and line.get_slope() == pytest.approx(-5.344472)
+    assert plt.gca().get_title() == "Cars" and "# legend('top', 'a')" in Path("a.py").read_text()
+    plt.close("all")
+
+
+@pytest.mark.parametrize(("saved", "options"), [("utf-8-sig", []), ("utf-16", ["--encoding", "utf-16"])])
+def test_a_script_as_windows_saves_it(saved, options):
+    text = "# Größe\nx <- c(1,\n  2)\nx\n"
+    assert port(text, "-o", "clean.py") == 0
+    Path("a.R").write_bytes(text.replace("\n", "\r\n").encode(saved))
+    assert main(["port", "a.R", *options]) == 0
+    assert Path("a.py").read_bytes() == Path("clean.py").read_bytes()

@@ -1,0 +1,92 @@
+"""What the port leaves out, and what it must then leave out with it."""
+
+from pathlib import Path
+
+import pytest
+
+from rstep import RStepError
+from rstep.port.script import MOST_CHARACTERS, translate
+from rstep.port.table import TABLE
+
+
+@pytest.fixture(autouse=True)
+def without_r(monkeypatch):
+    monkeypatch.setattr("rstep.port.data_sets.find_rscript", lambda: None)
+
+
+def left_out(text):
+    return {
+        one.statement.first_line: one.reason for one in translate(text, Path()).statements if one.status == "left out"
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("x <- 1\nx <- mystery(x)\nx + 1\nx <- 2\nx + 1", [2, 3]),
+        ("x <- 1:3\nx[mystery()] <- 0\nsum(x)", [2, 3]),
+        ("x <- 1\nf <- function() x\nx <- mystery()\nf()\nsapply(1, function(i) f())", [3, 4, 5]),
+        ("x <- 1\nf <- function() x <<- mystery()\nf()\nx", [2, 3, 4]),
+        ("x <- 1\nfor (i in 1:2) x <- mystery(i)\nx", [2, 3]),
+        ("w <- mystery()\nlm(mpg ~ w, mtcars)\nlm(mpg ~ wt, mtcars, weights = w)", [1, 2, 3]),
+        ("x <- 1\nsource('other.R')\nx\ny <- 2\ny", [2, 3]),
+        ("options(OutDec = ',')\n1.5", [1, 2]),
+        ("h <- hist(1:9)\nh$counts", [2]),
+        ("set.seed(1)\nmystery()\nrunif(1)\nset.seed(2)\nrunif(1)", [2, 3]),
+        ("set.seed(1)\nplot(jitter(1:3))\nf <- function() sample(3)\nf()", [4]),
+        ("set.seed(1)\nks.test(1:3, 4:6)\nrunif(1)", [2]),
+        ("d <- mtcars\nfit <- lm(mpg ~ wt, d)\nd <- d[1:9, ]\nstep(fit)\nupdate(fit)", [4]),
+        ("x <- 1:5\ny <- x^2\nfit <- lm(y ~ x)\ny <- x^3\nupdate(fit)", [5]),
+        ("a.b <- 1:3\na_b <- 3:1\nlm(a.b ~ a_b)", [3]),
+        ("x <- 1\nf <- function() { x <- x + 1; x }", [2]),
+        ("f <- function(x) if (x) 1\nf(TRUE)", [2]),
+        ("filter(mtcars, mpg > 1)", [1]),
+        ("library(dplyr)\nlibrary(MASS)\nselect(mtcars, mpg)\ndplyr::select(mtcars, mpg)", [3]),
+        ("library(dplyr)\nf <- function(d) d\nf(group_by(mtcars, cyl))", [3]),
+        ("mean(1:3, nonsense = 1)\nnames(lm(mpg ~ wt, mtcars))\nlm(mpg ~ wt, mtcars)$qr", [1, 2, 3]),
+        ("read.csv('https://example.org/data.csv')", [1]),
+    ],
+)
+def test_nothing_runs_on_a_stale_value(text, lines):
+    assert list(left_out(text)) == lines
+
+
+def test_the_reason_names_the_cause_and_its_line():
+    assert left_out("x <- mystery()\nx") == {1: "rstep has no mystery", 2: "it needs x, which depends on line 1"}
+
+
+@pytest.mark.parametrize(
+    "name",
+    ['a"); raise SystemExit; ("', "x\nraise SystemExit", "__import__('os')", "{1/0}", "class", "é", "\\", "\u2028y"],
+)
+def test_names_and_strings_stay_data(name, capsys):
+    written = name.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    text = f'`{written}` <- c(`{written}` = 1) # {written}\nfor (i in 1:2) s <- paste0("{written}", i)\n'
+    port = translate(text + f'cat(names(`{written}`), s, sep = "")\nmystery("{written}")', Path())
+    exec("\n".join([*port.imports, *(line for one in port.statements for line in one.lines)]), {})
+    assert capsys.readouterr().out == f"{name}{name}2"
+
+
+def test_a_syntax_error_has_its_line_and_a_caret():
+    with pytest.raises(RStepError) as caught:
+        translate("x <- 1\ny <- c(1, 2))\n", Path())
+    assert str(caught.value).splitlines()[1:] == ["  y <- c(1, 2))", "              ^"]
+    assert str(caught.value).startswith("line 2: unexpected ')'")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("#" * (MOST_CHARACTERS + 1), "characters"),
+        ("1\n" * 5001, "statements"),
+        ("(" * 200 + "1" + ")" * 200, "nested"),
+    ],
+    ids=["size", "statements", "nesting"],
+)
+def test_a_script_past_a_limit_is_refused(text, message):
+    with pytest.raises(RStepError, match=message):
+        translate(text, Path())
+
+
+def test_every_entry_of_the_table_is_a_function_of_rstep():
+    assert [name for name, entry in TABLE.items() if not callable(entry.function)] == []
