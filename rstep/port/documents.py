@@ -20,7 +20,7 @@ class Document:
 def read_document(path: Path, encoding: str) -> Document:
     if path.suffix.lower() not in (".r", ".rmd", ".qmd"):
         raise RStepError(f"{quoted([path])} is not an R script: give a .R, .Rmd or .qmd file")
-    text = text_of(path, "script", encoding).replace("\r\n", "\n").replace("\r", "\n")
+    text = text_of(path, "script", encoding).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         raise RStepError(f"{quoted([path])} holds zero bytes: if it was saved as UTF-16, give --encoding utf-16")
     return Document(text, {}) if path.suffix.lower() == ".r" else _of_markdown(text.split("\n"))

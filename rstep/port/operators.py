@@ -82,13 +82,18 @@ def _arithmetic(context: Context, a: Code, operator: str, b: Code, use: Use) -> 
             is_whole or is_positive or (given is not None and a.kind.form in ("vector", "array"))
         )
         a, b = (a, b) if given == 2 else (a, _as_float(b)) if given is not None else (_as_float(a), b)
+    if operator != "/":  # In R, a vector of integers and a plain number give doubles.
+        a, b = (_as_float(a) if _is_integers(b.kind) else a), (_as_float(b) if _is_integers(a.kind) else b)
+        may_be_int = [_is_integers(x.kind) and y.kind.is_scalar and y.text.isidentifier() for x, y in ((a, b), (b, a))]
+        is_native = is_native and not any(may_be_int)
     if not is_native:
         return context.base(function, a, b, kind=kind)
-    if operator != "/":  # In R, a vector of integers and a plain number give doubles.
-        a = _as_float(a) if b.kind.mode in ("integer", "logical") and not b.kind.is_scalar else a
-        b = _as_float(b) if a.kind.mode in ("integer", "logical") and not a.kind.is_scalar else b
     is_count = operator in "+*" and a.kind.is_count and b.kind.is_count
     return infix(a, symbol, b, precedence, replace(kind, is_count=is_count))
+
+
+def _is_integers(kind: Kind) -> bool:
+    return kind.mode in ("integer", "logical") and not kind.is_scalar
 
 
 def _as_float(operand: Code) -> Code:
