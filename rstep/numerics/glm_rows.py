@@ -38,7 +38,6 @@ class Overview(NamedTuple):
     weight: float
     weighted_response: float
     offsets: int  # That are not zero
-    extreme_weights: Extent  # Of the rows whose response is 0 or 1
 
 
 class Totals(NamedTuple):
@@ -92,9 +91,7 @@ class GlmRows:
     def overview(self) -> Overview:
         y, weights = self.response.y, self.response.weights
         nobs, offsets = int(np.count_nonzero(weights)), int(np.count_nonzero(self.offset))
-        return Overview(
-            nobs, float(weights.sum()), float(weights @ y), offsets, Extent.of(weights[(y == 0) | (y == 1)])
-        )
+        return Overview(nobs, float(weights.sum()), float(weights @ y), offsets)
 
     @np.errstate(all="ignore")
     def evaluate(self, point: Point, lazily: bool) -> Evaluation:

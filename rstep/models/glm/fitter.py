@@ -82,6 +82,7 @@ class GeneralizedFitter(MatrixFitter):
         self.family, self.control, self.start, self.known = family, control, start, known
         self.default_test = "Chisq" if family.fixed_dispersion else "F"
         self._latest: tuple[Design, GlmData] | None = None
+        self._verdict: tuple[MatrixScore, str, bool] | None = None
         self._null_deviances: dict[tuple[ModelFrame, Family], float] = {}
         self._reached: dict[frozenset[TermKey], tuple[Design, Neighbour]] = {}  # The easy candidates of this step
 
@@ -136,6 +137,13 @@ class GeneralizedFitter(MatrixFitter):
             warn_of_zero_weights(score.design.frame, score.nobs)
         return score.fit.aic + (k - 2) * score.rank
 
+    def _guides(self, current: MatrixScore, test: str) -> bool:
+        """Whether the shortcut can start from this fit. Its drops and its additions ask in turn."""
+        if self._verdict is None or self._verdict[0] is not current or self._verdict[1] != test:
+            data = self._data(current.terms, current.design, current.fit.family, self._anchor(current))
+            self._verdict = current, test, neighbours.is_easy(data, current.fit.estimate, test)
+        return self._verdict[2]
+
     def _without(self, current: MatrixScore, dropped: list[int], test: str) -> tuple[Floats, Positions, Floats | None]:
         design, base = current.design, current.fit.estimate
         data = self._data(current.terms, design, current.fit.family, self._anchor(current))
@@ -144,24 +152,24 @@ class GeneralizedFitter(MatrixFitter):
         if test == "Rao":
             fits = data.for_submodels().estimates(models)
             return _compared(base, fits, data.for_submodels().score_statistics([(fit, None) for fit in fits]))
-        easy = neighbours.without(data, base, groups) if neighbours.is_easy(data, base) else None
+        easy = neighbours.without(data, base, groups) if self._guides(current, test) else None
         keys = [current.terms.keys - {current.terms.terms[i].key} for i in dropped]
         return _compared(base, self._completed(data, design, models, keys, easy))
 
     def _with(
         self, current: MatrixScore, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str
     ) -> tuple[int, Floats, Positions, Floats | None]:
-        data = self._data(terms, union, current.fit.family, self._anchor(current))
         columns = np.flatnonzero(np.isin(union.assign - 1, [-1, *base]))
         groups = [range(0) if i is None else union.spans[i] for i in added]
         models = [np.union1d(columns, np.array(group, dtype=np.intp)) for group in groups]
         smaller = current.fit.estimate
         same = union.frame is current.design.frame and [union.blocks[i] for i in base] == list(current.design.blocks)
-        if test == "Rao" or not (same and neighbours.is_easy(data, smaller)):
+        guides = test != "Rao" and same and self._guides(current, test)
+        data = self._data(terms, union, current.fit.family, self._anchor(current))
+        if not guides:
             smaller = data.for_submodels().estimate(columns)
-        easy = None
-        if neighbours.is_easy(data, smaller):
-            easy = neighbours.with_added(data, smaller, columns, groups)
+            guides = neighbours.is_easy(data, smaller, test)
+        easy = neighbours.with_added(data, smaller, columns, groups) if guides else None
         keys = [current.terms.keys | ({terms.terms[i].key} if i is not None else set()) for i in added]
         fits = self._completed(data, union, models, keys, easy)
         statistics = data.for_submodels().score_statistics([(smaller, model) for model in models if test == "Rao"])
@@ -177,7 +185,8 @@ class GeneralizedFitter(MatrixFitter):
     ) -> list[Neighbour | Estimate]:
         """With R's own iteration for the hard candidates."""
         found = easy or [None] * len(models)
-        self._reached |= {key: (design, fit) for key, fit in zip(keys, found, strict=True) if fit}
+        if neighbours.is_canonical(data):  # Otherwise the search's own fits must stop just where R's do.
+            self._reached |= {key: (design, fit) for key, fit in zip(keys, found, strict=True) if fit}
         hard = iter(data.for_submodels().estimates([m for m, fit in zip(models, found, strict=True) if not fit]))
         return [fit or next(hard) for fit in found]
 

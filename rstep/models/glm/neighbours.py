@@ -1,8 +1,9 @@
 """The models one term away from a fitted glm, all advanced together from that fit.
 
-Each candidate takes quasi-Newton steps that begin with the fit's own Hessian, so a pass over the rows costs two matrix
-products for all of them. With a canonical link R's iteration is Newton's, which ends at the optimum to full precision;
-so does this. Any candidate for which that is in doubt is left to R's iteration.
+Each candidate takes quasi-Newton steps that begin with the fit's own Hessian, until no slope is left. That optimum
+stands for R's answer only if R's iteration heads for it (`_confirmed`), and stops close to it. With a canonical link
+that iteration is Newton's, which ends at full precision. For a probit, each step leaves a share of the error: the
+observed information's departure from the expected. Any candidate in doubt is left to R's iteration.
 """
 
 from collections.abc import Generator, Sequence
@@ -12,9 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import lapack
 
+from rstep.models.glm import neighbour_rows
+from rstep.models.glm.neighbour_rows import Slope, Trial
 from rstep.numerics.arrays import Floats, Positions
-from rstep.numerics.families import Family, binomial, gaussian, poisson
-from rstep.numerics.glm_rows import GlmRows, Overview, Point
+from rstep.numerics.families import binomial, gaussian, poisson
+from rstep.numerics.glm_rows import Point
 from rstep.numerics.irls import Control, Estimate, GlmData
 from rstep.numerics.neighbours import after_drops
 from rstep.numerics.parts import Extent, advance
@@ -23,17 +26,9 @@ _CANONICAL = ((binomial, "logit"), (poisson, "log"), (gaussian, "identity"))
 _MOST_IRLS_ITERATIONS = 9  # More suggest separation.
 _MOST_STEPS = 14
 _SMALLEST_MEAN = 1e-8
-_HEAVIEST = 10
-_WORST_FIT = 10  # Poisson deviance per row
 _LEAST_NEWNESS = 1e-5  # The share of a column that others do not explain
 _PRECISION = 1e-11  # Of the deviance. What is left at that point is estimated, and subtracted.
-_BATCH, _CHUNK_CELLS = 32, 1 << 15
-_FACTORS = 16  # So many rows of equal weight share one logarithm, which costs more than all else.
-
-
-class Trial(NamedTuple):
-    columns: Positions
-    coefficients: Floats
+_SLOWEST_RATE = 0.1  # R stops within rate^2 * epsilon of a probit's least deviance: 1e-10 of it.
 
 
 class Neighbour(NamedTuple):
@@ -42,17 +37,18 @@ class Neighbour(NamedTuple):
     point: Trial
 
 
-class _Slope(NamedTuple):
-    change: float  # In the deviance
-    gradient: Floats  # Of the log-likelihood
-    means: Extent
+_Task = Generator[Trial, Slope, Neighbour | None]
 
 
-def is_easy(data: GlmData, base: Estimate) -> bool:
-    """Whether R's iteration can be trusted to reach the optimum of this fit's neighbours."""
+def is_canonical(data: GlmData) -> bool:
+    return any(isinstance(data.family, kind) and data.family.link == link for kind, link in _CANONICAL)
+
+
+def is_easy(data: GlmData, base: Estimate, test: str) -> bool:
+    """Whether this fit can guide its neighbours. Tests print small differences, which show where R stops a probit."""
     family, control = data.family, data.control
     return (
-        any(isinstance(family, kind) and family.link == link for kind, link in _CANONICAL)
+        (is_canonical(data) or (isinstance(family, binomial) and family.link == "probit" and test == "none"))
         and control.trace is None
         and control.epsilon <= Control.epsilon
         and control.maxit >= Control.maxit
@@ -60,24 +56,25 @@ def is_easy(data: GlmData, base: Estimate) -> bool:
         and base.before.coefficients is not None
         and 0 < base.iterations <= _MOST_IRLS_ITERATIONS
         and base.deviance > 1e-6 * data.overview.weight
-        and _is_moderate(data, base.means, base.deviance)
-        and not (isinstance(family, binomial) and _starts_far_off(data.overview))
+        and _is_inside(data, base.means)
         and _newness(base) > _LEAST_NEWNESS
+        and (is_canonical(data) or _probit_rate(data, base) < _SLOWEST_RATE)
     )
 
 
-def _starts_far_off(overview: Overview) -> bool:
-    """An offset or heavy rows can throw R's first binomial step so far that it never comes back."""
-    return bool(overview.offsets or overview.extreme_weights.high > _HEAVIEST)
-
-
-def _is_moderate(data: GlmData, means: Extent, deviance: float) -> bool:
-    """Where counts fit very badly, R's iteration can overshoot and run out of steps."""
+def _is_inside(data: GlmData, means: Extent) -> bool:
+    """Whether the means keep clear of the limits at which R holds them, and warns."""
     if isinstance(data.family, binomial):
         return means.low > _SMALLEST_MEAN and means.high < 1 - _SMALLEST_MEAN
-    return isinstance(data.family, gaussian) or (
-        means.low > _SMALLEST_MEAN and deviance < _WORST_FIT * data.overview.weight
-    )
+    return isinstance(data.family, gaussian) or means.low > _SMALLEST_MEAN
+
+
+def _probit_rate(data: GlmData, base: Estimate) -> float:
+    """The largest share of an error that a step of R's iteration leaves, near this fit."""
+    kept, inverse = base.solution.kept, base.solution.inverse
+    fitted = Trial(kept if base.before.columns is None else base.before.columns[kept], base.coefficients[kept])
+    excess = data.parts.total(partial(neighbour_rows.excess_information, fitted))
+    return float(np.abs(np.linalg.eigvalsh(inverse.T @ excess @ inverse)).max())
 
 
 def _newness(base: Estimate) -> float:
@@ -93,7 +90,7 @@ def without(data: GlmData, base: Estimate, groups: Sequence[range]) -> list[Neig
     beta, covariance = base.coefficients[kept], solution.inverse @ solution.inverse.T
     ranks = after_drops(solution, groups, data.control.tolerance)[1] if solution.aliased.size else None
 
-    def task(i: int, group: range) -> Generator[Trial, _Slope, Neighbour | None]:
+    def task(i: int, group: range) -> _Task:
         gone = (kept >= group.start) & (kept < group.stop)
         stays, lost = ~gone, int(gone.sum())
         if not lost or lost == len(kept) or (ranks is not None and ranks[i] != base.rank - lost):
@@ -103,7 +100,7 @@ def without(data: GlmData, base: Estimate, groups: Sequence[range]) -> list[Neig
         inverse_hessian = covariance[stays][:, stays] - shares @ lean.T
         return (yield from _descend(data, base, kept[stays], beta[stays] - shares @ beta[gone], inverse_hessian))
 
-    return advance([task(*pair) for pair in enumerate(groups)], partial(_ask_slopes, data, Trial(kept, beta)))
+    return _finished(data, Trial(kept, beta), [task(*pair) for pair in enumerate(groups)])
 
 
 @np.errstate(all="ignore")
@@ -111,13 +108,14 @@ def with_added(data: GlmData, base: Estimate, columns: Positions, groups: Sequen
     """The fit of the data's `columns`, with each group of its others. None marks a hard candidate."""
     solution = base.solution
     fitted = Trial(columns[solution.kept], base.coefficients[solution.kept])
-    before = Point(columns, base.before.coefficients)
-    products, squares, scores = data.parts.total(partial(_cross_products, before, fitted, groups))
+    before, blocks = Point(columns, base.before.coefficients), [slice(group.start, group.stop) for group in groups]
+    products, squares, _ = data.parts.total(partial(neighbour_rows.cross_products, before, fitted.columns, blocks))
+    scores = data.parts.total(partial(neighbour_rows.scores, Point(*fitted)))
     whitened, covariance = solution.inverse.T @ products, solution.inverse @ solution.inverse.T
     leans = solution.inverse @ whitened
     floor = max(_LEAST_NEWNESS**2, 1e-12 / _newness(base))  # What the subtraction below can resolve
 
-    def task(group: range, square: Floats) -> Generator[Trial, _Slope, Neighbour | None]:
+    def task(group: range, square: Floats) -> _Task:
         own = np.flatnonzero(square.diagonal() > 0)  # An empty cell is aliased, and no harm.
         added = group.start + own
         if not own.size:
@@ -136,16 +134,16 @@ def with_added(data: GlmData, base: Estimate, columns: Positions, groups: Sequen
         beta = np.append(fitted.coefficients, np.zeros(len(own))) + inverse_hessian @ scores[members]
         return (yield from _descend(data, base, members, beta, inverse_hessian))
 
-    return advance([task(*pair) for pair in zip(groups, squares, strict=True)], partial(_ask_slopes, data, fitted))
+    return _finished(data, fitted, [task(*pair) for pair in zip(groups, squares, strict=True)])
 
 
-def _descend(
-    data: GlmData, base: Estimate, columns: Positions, beta: Floats, inverse_hessian: Floats
-) -> Generator[Trial, _Slope, Neighbour | None]:
+def _descend(data: GlmData, base: Estimate, columns: Positions, beta: Floats, inverse_hessian: Floats) -> _Task:
     """BFGS with whole steps. One that overshoots spoils its Hessian, so the fit's own must also see no slope left."""
     (move, earlier), first_inverse, least = np.zeros((2, len(beta))), inverse_hessian, np.inf
+    # For a probit, the estimate of what is left is good to the rate, which makes it as close as R comes.
+    precision = _PRECISION if is_canonical(data) else max(_PRECISION, _SLOWEST_RATE * data.control.epsilon)
     for _ in range(_MOST_STEPS):
-        change, gradient, means = yield Trial(columns, beta)
+        change, gradient, means, (expected, excess) = yield Trial(columns, beta)
         if not change < least + _PRECISION * base.deviance:
             break
         least = change
@@ -155,64 +153,37 @@ def _descend(
             inverse_hessian = inverse_hessian + half + half.T
         move, earlier = inverse_hessian @ gradient, gradient
         beta, left, deviance = beta + move, float(move @ gradient), base.deviance + change
-        if max(abs(left), float(gradient @ first_inverse @ gradient) / 10) < _PRECISION * deviance:
-            trusted = _is_moderate(data, means, deviance) and deviance > 1e-4 * base.deviance
+        if max(abs(left), float(gradient @ first_inverse @ gradient) / 10) < precision * deviance:
+            quick = abs(excess) <= _SLOWEST_RATE * expected
+            trusted = quick and _is_inside(data, means) and deviance > 1e-4 * base.deviance
             return Neighbour(deviance - left, len(columns), Trial(columns, beta)) if trusted else None
     return None
 
 
-def _ask_slopes(data: GlmData, fitted: Trial, points: list[Trial]) -> list[_Slope]:
-    return data.parts.total(partial(_slopes, fitted, points))
+def _finished(data: GlmData, fitted: Trial, tasks: list[_Task]) -> list[Neighbour | None]:
+    found = advance(tasks, lambda points: data.parts.total(partial(neighbour_rows.slopes, fitted, points)))
+    answers = [fit.point for fit in found if fit]
+    if isinstance(data.family, gaussian) or not answers:  # R's first step is then the answer.
+        return found
+    confirmed = iter(_confirmed(data.for_submodels(), fitted.columns, answers))
+    return [fit if fit and next(confirmed) else None for fit in found]
 
 
-def _cross_products(before: Point, fitted: Trial, groups: Sequence[range], rows: GlmRows) -> list:
-    """Under the weights of the fit's factor: its columns with all, and each group with itself. Then the gradient."""
-    x, weights = rows.x, rows.working(rows.eta(before))[0]
-    residuals = rows.response.weights * (rows.response.y - rows.family.linkinv(rows.eta(Point(*fitted))))
-    blocks = (x[:, group.start : group.stop] for group in groups)
-    squares = [block.T * weights @ block for block in blocks]
-    return [x[:, fitted.columns].T * weights @ x, squares, residuals @ x]
+def _confirmed(data: GlmData, shared: Positions, answers: list[Trial]) -> list[bool]:
+    """Whether R's first step, which an offset, heavy rows or wild counts can throw far off, lands near each answer.
 
-
-@np.errstate(all="ignore")
-def _slopes(fitted: Trial, points: list[Trial], rows: GlmRows) -> list[_Slope]:
-    """Deviances are taken as changes from the fit, which keeps the digits of small ones."""
-    y, weights, mu = rows.response.y, rows.response.weights, rows.family.linkinv(rows.eta(Point(*fitted)))
-    slopes = []
-    for first in range(0, len(points), _BATCH):
-        batch = points[first : first + _BATCH]
-        shifts = np.zeros((len(batch), rows.x.shape[1]))
-        for shift, point in zip(shifts, batch, strict=True):
-            shift[point.columns] = point.coefficients
-        shifts[:, fitted.columns] -= fitted.coefficients
-        used = np.unique(np.concatenate([fitted.columns, *(point.columns for point in batch)]))
-        x, shifts = rows.x if len(used) == rows.x.shape[1] else rows.x[:, used], shifts[:, used]
-        losses, sums = np.zeros(len(batch)), np.zeros(shifts.shape)
-        low, high = np.full(len(batch), np.inf), np.full(len(batch), -np.inf)
-        height = _CHUNK_CELLS // len(batch) // _FACTORS * _FACTORS
-        for chunk in (slice(start, start + height) for start in range(0, len(y), height)):
-            loss, means = _shifted(rows.family, mu[chunk], weights[chunk], shifts @ x[chunk].T)
-            losses += loss
-            low, high = np.minimum(low, means.min(axis=1)), np.maximum(high, means.max(axis=1))
-            np.subtract(y[chunk], means, out=means)
-            means *= weights[chunk]
-            sums += means @ x[chunk]
-        changes = 2 * (losses - shifts @ (weights * y @ x))
-        for i, point in enumerate(batch):
-            slopes.append(_Slope(changes[i], sums[i, np.searchsorted(used, point.columns)], Extent(low[i], high[i])))
-    return slopes
-
-
-def _shifted(family: Family, mu: Floats, weights: Floats, shift: Floats) -> tuple[Floats, Floats]:
-    """The weighted change in the cumulant function, and the means, when the linear predictors move by `shift`."""
-    if isinstance(family, gaussian):
-        return shift * (mu + shift / 2) @ weights, mu + shift
-    means = np.exp(shift, out=shift)
-    means *= mu
-    if isinstance(family, poisson):
-        return (means - mu) @ weights, means
-    growth = means + (1 - mu)
-    means /= growth
-    if len(weights) % _FACTORS or weights.min() < weights.max():
-        return np.log(growth, out=growth) @ weights, means
-    return weights[0] * np.log(growth.reshape(len(growth), _FACTORS, -1).prod(axis=1)).sum(axis=1), means
+    Newton's step shrinks the error if the curvature on the way is less than twice that where it starts. Where the
+    curvature falls, a step moves a linear predictor by about one, so half of R's steps must be enough to arrive.
+    """
+    place = np.full(data.width, -1)
+    place[shared] = np.arange(len(shared))
+    added = [answer.columns[place[answer.columns] < 0] for answer in answers]
+    start, landings = Point(None, None), []
+    products, squares, targets = data.parts.total(partial(neighbour_rows.cross_products, start, shared, added))
+    for (columns, _), square in zip(answers, squares, strict=True):
+        normal = products[place[columns]][:, columns]  # Added columns come last, and only the upper half is read.
+        normal[len(columns) - len(square) :, len(columns) - len(square) :] = square
+        _, coefficients, failed = lapack.dposv(normal, targets[columns])
+        landings.append(Trial(columns, coefficients * np.nan if failed else coefficients))
+    hazards = data.parts.total(partial(neighbour_rows.hazards, landings, answers, data.control.maxit / 2))
+    return list(hazards == 0)

@@ -1,0 +1,148 @@
+"""What one part of the rows contributes to many candidates near one fit, in a few matrix products for all of them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtr
+
+from rstep.numerics.arrays import Floats, Mask, Positions
+from rstep.numerics.glm_rows import GlmRows, Point
+from rstep.numerics.parts import Extent
+
+_BATCH, _CHUNK_CELLS = 32, 1 << 15
+_DOUBLING = 1.256  # Where (exp(d) - 1) / d is 2
+_FACTORS = 16  # So many rows of equal weight share one logarithm, which costs more than all else.
+
+
+class Trial(NamedTuple):
+    columns: Positions
+    coefficients: Floats
+
+
+class Slope(NamedTuple):
+    change: float  # In the deviance
+    gradient: Floats  # Of the log-likelihood
+    means: Extent
+    information: Floats  # For a probit, along the way from the fit: the expected, and the observed less that
+
+
+def cross_products(point: Point, columns: Positions, groups: Sequence[slice | Positions], rows: GlmRows) -> list:
+    """For the step from a point: these columns with all, each group with itself, and the working response with all."""
+    x, eta = rows.x, rows.eta(point)
+    weights, residuals = rows.working(eta)
+    weighted = x[:, columns]
+    weighted *= weights[:, None]
+    squares = [block.T * weights @ block for block in (x[:, group] for group in groups)]
+    return [weighted.T @ x, squares, weights * (eta - rows.offset + residuals) @ x]
+
+
+def scores(point: Point, rows: GlmRows) -> Floats:
+    weights, residuals = rows.working(rows.eta(point))
+    return weights * residuals @ rows.x
+
+
+def excess_information(fitted: Trial, rows: GlmRows) -> Floats:
+    """A probit's observed information less the expected."""
+    x, eta = rows.x[:, fitted.columns], rows.eta(Point(*fitted))
+    return x.T * (rows.response.weights * _probit_terms(eta, ndtr(eta), rows.response.y)[2]) @ x
+
+
+def _probit_terms(eta: Floats, mu: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each row's score, its expected information, and its observed information less that."""
+    density = np.exp(-0.5 * eta * eta - np.log(2 * np.pi) / 2)
+    gain = density / (mu * (1 - mu))
+    score = (y - mu) * gain
+    return score, density * gain, score * (eta + gain * (1 - 2 * mu))
+
+
+def _dense(points: Sequence[Trial], width: int) -> Floats:
+    coefficients = np.zeros((len(points), width))
+    for row, point in zip(coefficients, points, strict=True):
+        row[point.columns] = point.coefficients
+    return coefficients
+
+
+def _used(points: Sequence[Trial], x: Floats) -> tuple[Positions, Floats]:
+    used = np.unique(np.concatenate([point.columns for point in points]))
+    return used, x if len(used) == x.shape[1] else x[:, used]
+
+
+def _chunks(count: int, width: int) -> Iterator[slice]:
+    height = _CHUNK_CELLS // width // _FACTORS * _FACTORS
+    return (slice(start, start + height) for start in range(0, count, height))
+
+
+@np.errstate(all="ignore")
+def slopes(fitted: Trial, points: list[Trial], rows: GlmRows) -> list[Slope]:
+    """Deviances are taken as changes from the fit, which keeps the digits of small ones."""
+    y, weights, eta, link = rows.response.y, rows.response.weights, rows.eta(Point(*fitted)), rows.family.link
+    mu, found = rows.family.linkinv(eta), []
+    for first in range(0, len(points), _BATCH):
+        batch = points[first : first + _BATCH]
+        used, x = _used([fitted, *batch], rows.x)
+        shifts = (_dense(batch, rows.x.shape[1]) - _dense([fitted], rows.x.shape[1]))[:, used]
+        losses, sums, information = np.zeros(len(batch)), np.zeros(shifts.shape), np.zeros((len(batch), 2))
+        low, high = np.full(len(batch), np.inf), np.full(len(batch), -np.inf)
+        for chunk in _chunks(len(y), len(batch)):
+            shift, own, weight = shifts @ x[chunk].T, y[chunk], weights[chunk]
+            if link == "probit":
+                moved = shift + eta[chunk]
+                means = np.ascontiguousarray(ndtr(moved.T.copy()).T)  # ndtr branches, and is quicker on like values.
+                losses -= np.log(means / mu[chunk]) @ (weight * own)
+                losses -= np.log((1 - means) / (1 - mu[chunk])) @ (weight * (1 - own))
+                score, *curvatures = _probit_terms(moved, means, own)
+                shift *= shift
+                information += np.transpose([curvature * shift @ weight for curvature in curvatures])
+            else:
+                losses -= shift @ (weight * own)
+                loss, means = _shifted(link, mu[chunk], weight, shift)
+                losses += loss
+                score = own - means
+            low, high = np.minimum(low, means.min(axis=1)), np.maximum(high, means.max(axis=1))
+            score *= weight
+            sums += score @ x[chunk]
+        for i, point in enumerate(batch):
+            gradient = sums[i, np.searchsorted(used, point.columns)]
+            found.append(Slope(2 * losses[i], gradient, Extent(low[i], high[i]), information[i]))
+    return found
+
+
+def _shifted(link: str, mu: Floats, weights: Floats, shift: Floats) -> tuple[Floats, Floats]:
+    """The weighted change in the cumulant function, and the means, when the linear predictors move by `shift`."""
+    if link == "identity":
+        return shift * (mu + shift / 2) @ weights, mu + shift
+    means = np.exp(shift, out=shift)
+    means *= mu
+    if link == "log":
+        return (means - mu) @ weights, means
+    growth = means + (1 - mu)
+    means /= growth
+    if len(weights) % _FACTORS or weights.min() < weights.max():
+        return np.log(growth, out=growth) @ weights, means
+    return weights[0] * np.log(growth.reshape(len(growth), _FACTORS, -1).prod(axis=1)).sum(axis=1), means
+
+
+@np.errstate(all="ignore")
+def hazards(starts: list[Trial], ends: list[Trial], farthest: float, rows: GlmRows) -> Positions:
+    """For each straight way, the rows whose linear predictor has too far to go, or whose mean steepens too much."""
+    width, counts = rows.x.shape[1], np.zeros(len(ends), dtype=np.intp)
+    for batch in (slice(first, first + _BATCH) for first in range(0, len(ends), _BATCH)):
+        used, x = _used(ends[batch], rows.x)
+        first, last = _dense(starts[batch], width)[:, used], _dense(ends[batch], width)[:, used]
+        for chunk in _chunks(len(x), len(last)):
+            start, end = first @ x[chunk].T + rows.offset[chunk], last @ x[chunk].T + rows.offset[chunk]
+            safe = _less_than_doubles(rows.family.link, start, end) & (np.abs(end - start) < farthest)
+            if not safe.all():
+                counts[batch] += np.count_nonzero(~safe & (rows.response.weights[chunk] > 0), axis=1)
+    return counts
+
+
+def _less_than_doubles(link: str, start: Floats, end: Floats) -> Mask:
+    """Whether the mean's slope, averaged on the way between two linear predictors, is under twice that at the start."""
+    if link == "log":
+        return end - start < _DOUBLING
+    nearest = np.maximum(end * np.sign(start), 0)  # To zero, where the slope is greatest
+    if link == "logit":  # The logarithm of its slope changes no faster than the log link's.
+        return np.abs(start) - nearest < _DOUBLING
+    return start * start - nearest * nearest < 2 * np.log(2)
