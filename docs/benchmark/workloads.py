@@ -92,6 +92,15 @@ WORKLOADS = {
         "sum(summary(regsubsets(d[1:40], d$y, nvmax=40))$rss)",
         "sum(summary(regsubsets(d.iloc[:, :40], d.y, nvmax=40)).rss)",
     ),
+    "regsubsets-noise": Workload(
+        "exhaustive, on noise",
+        80,
+        46,
+        1,
+        0,
+        "sum(summary(regsubsets(d[1:46], d$y, nvmax=46))$rss)",
+        "sum(summary(regsubsets(d.iloc[:, :46], d.y, nvmax=46)).rss)",
+    ),
     "bestglm": Workload(
         "logistic, AIC",
         1000,

@@ -116,7 +116,7 @@ def exhaustive(
     first.stack.triangles[0] = triangle
     first.stack.triangles[0, :, -1] /= math.sqrt(total)
     first.stack.columns[0], first.stack.counts[0, kernels.LENGTH], first.stack.shares[0] = range(count), count, 1
-    reorder_from = count - max(4, count // 8)  # Further from the root, reordering costs more than it saves.
+    reorder_from = count // 2  # Further from the root, reordering costs more than it saves.
     kernels.visit(first.stack, 0, first.leaders, tolerance, reorder_from, np.empty(count + 1))
     first.depth = 1
 

@@ -73,13 +73,12 @@ def merge(leaders: Leaders, others: Leaders) -> None:
 
 
 @kernel(inline="always")
-def _could_enter(known: Floats, rss: float, smallest: int, largest: int) -> bool:
-    """Whether a subset with this RSS and a size in this range would be ranked. Nothing beats a perfect fit."""
-    for size in range(smallest, min(largest + 1, len(known))):
-        worst = known[size, -1]
-        if rss * (1 - _TIE) <= worst and worst > _PERFECT:
-            return True
-    return False
+def _largest_open(known: Floats, rss: float, smallest: int, largest: int) -> int:
+    """The largest size in the range at which this RSS would be ranked, or one below. Nothing beats a perfect fit."""
+    size = min(largest, len(known) - 1)
+    while size >= smallest and not (rss * (1 - _TIE) <= known[size, -1] and known[size, -1] > _PERFECT):
+        size -= 1
+    return size
 
 
 @kernel(inline="always")
@@ -150,8 +149,9 @@ def _try_each_last(triangle: Floats, columns: Positions, settled: int, leaders: 
         for j in range(len(source)):
             along[j] += source[j] * response
             lengths[j] += source[j] * source[j]
+    known = leaders.rss[settled + 1]
     for j in range(free):
-        if squares[j] > tolerance**2 and total * (1 - _TIE) - products[j] ** 2 / squares[j] <= leaders.rss[-1, -1]:
+        if squares[j] > tolerance**2 and total * (1 - _TIE) - products[j] ** 2 / squares[j] <= known[-1]:
             slope, rss = products[j] / squares[j], 0.0
             for i in range(free + 1):  # Again, without the cancellation
                 rss += (triangle[i, free] - (slope * triangle[i, j] if i <= j else 0)) ** 2
@@ -164,13 +164,15 @@ def visit(stack: Stack, level: int, leaders: Leaders, tolerance: float, reorder_
     """Rank the leading subsets of a new node, and count its children. Returns a measure of the work."""
     settled, length = stack.counts[level, SETTLED], stack.counts[level, LENGTH]
     triangle, columns, known = stack.triangles[level], stack.columns[level], leaders.rss
-    free, room = length - settled, len(known) - 1 - settled
+    free = length - settled
+    # Larger subsets are beaten already, which leaves most nodes room for only a few more columns.
+    room = _largest_open(known, triangle[free, free] ** 2, settled + 1, length) - settled
     work = free * free
     if room == 1:
         _try_each_last(triangle, columns[:length], settled, leaders, tolerance)
         stack.counts[level, CHILDREN] = 0
         return work
-    if free >= reorder_from and room > 2:
+    if free >= reorder_from and room > 3:
         _reorder(triangle, columns[settled:length], tolerance, scratch)
         work *= free // 4 + 1
     independent = 0
@@ -188,10 +190,7 @@ def visit(stack: Stack, level: int, leaders: Leaders, tolerance: float, reorder_
 @kernel(inline="always")
 def last_live_child(known: Floats, bound: float, settled: int, length: int, children: int) -> int:
     """The last of a node's children that its bound does not rule out, or -1."""
-    dropped = children - 1
-    while dropped >= 0 and not _could_enter(known, bound, settled + dropped + 1, length - 1):
-        dropped -= 1
-    return dropped
+    return min(children, _largest_open(known, bound, settled + 1, length - 1) - settled) - 1
 
 
 @kernel()
@@ -215,7 +214,7 @@ def advance(
         _drop(triangles[top], free, dropped, triangles[level], scratch)
         work += width * width + 100
         nodes += 1
-        if not _could_enter(known, triangles[level, width, width] ** 2, settled + dropped + 1, length - 1):
+        if last_live_child(known, triangles[level, width, width] ** 2, settled + dropped, length, 1) < 0:
             continue
         for i in range(length - 1):
             columns[level, i] = columns[top, i + (i >= settled + dropped)]
