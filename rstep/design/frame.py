@@ -13,6 +13,7 @@ from rstep.design.evaluate import Evaluator
 from rstep.design.magnitudes import LARGEST, is_too_large, out_of_scale
 from rstep.errors import DataError, DataWarning, quoted, warn
 from rstep.formulas.algebra import Variable
+from rstep.formulas.coding import CodedTermKey
 from rstep.formulas.terms import Terms
 from rstep.language.syntax import Index, Name
 from rstep.numerics.arrays import Floats, Mask, Positions
@@ -177,6 +178,11 @@ class ModelFrame:
     def predictor(self, variable: Variable) -> Numbers | Factor:
         shape = self.shape(variable)
         return shape if isinstance(shape, Factor) else self._on_rows(shape, variable.label)  # type: ignore[return-value]
+
+    @cached_property
+    def block_widths(self) -> dict[CodedTermKey, int]:
+        """Those counted so far. A search asks for the same ones at every step."""
+        return {}
 
     def is_factor(self, variable: Variable) -> bool:
         return isinstance(self.shape(variable), Factor)

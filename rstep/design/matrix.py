@@ -38,7 +38,8 @@ class Design:
     @cached_property
     def spans(self) -> list[range]:
         """The columns of each block."""
-        widths = [block_width(self.frame, block) for block in self.blocks]
+        known = self.frame.block_widths
+        widths = [known.get(key := b.key) or known.setdefault(key, block_width(self.frame, b)) for b in self.blocks]
         return [range(*ends) for ends in pairwise(accumulate(widths, initial=int(self.intercept)))]
 
     @property

@@ -34,7 +34,8 @@ def factors_needing_all_levels(terms: Terms, is_factor: Callable[[Variable], boo
     needs = []
     for term in terms.terms:
         factors = [v.label for v in term.variables if is_factor(v)] if len(term.key) > 1 else []
-        needs.append(frozenset(label for label in factors if not covered(term.key - {label})))
+        lacking = [label for label in factors if not covered(term.key - {label})] if factors else None
+        needs.append(frozenset(lacking) if lacking else _NONE)
         for label in term.key:
             earlier.setdefault(label, set()).add(term.key)
     return needs

@@ -29,9 +29,12 @@ class Term(NamedTuple):
         return Term(members, frozenset(labels), ":".join(labels))
 
     def ordered_by(self, position: dict[str, int]) -> "Term":
-        if len(self.variables) == 1:
-            return self
-        return Term.of(sorted(self.variables, key=lambda variable: position[variable.label]))
+        last = -1
+        for variable in self.variables:
+            if position[variable.label] < last:
+                return Term.of(sorted(self.variables, key=lambda variable: position[variable.label]))
+            last = position[variable.label]
+        return self
 
 
 @dataclass(frozen=True, eq=False)

@@ -80,7 +80,7 @@ class PenalisedData:
             matrix = products / total - np.outer(means, means)
             variances = matrix.diagonal().copy()
         else:
-            matrix = centred[:, used]
+            matrix = centred.compress(used, axis=1)  # A mask would give it in column order.
             means = matrix @ weights
             matrix -= means[:, None]
             variances = np.einsum("ij,ij,j->i", matrix, matrix, weights)
