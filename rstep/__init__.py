@@ -1,6 +1,12 @@
 """R's model selection in Python, with R's numbers and R's printed text."""
 
 from rstep import ecosystem as ecosystem  # It tells the generics about statsmodels.
+from rstep.averaging.average import AverageSummary, ModelAverage
+from rstep.averaging.criteria import QAIC, AICc, QAICc, Weights
+from rstep.averaging.dredge import dredge
+from rstep.averaging.model_avg import model_avg
+from rstep.averaging.model_sel import get_models, model_sel, sw
+from rstep.averaging.table import ModelSelection
 from rstep.base.contrast_matrices import contr_helmert, contr_poly, contr_SAS, contr_sum, contr_treatment
 from rstep.base.extremes import which_max, which_min
 from rstep.base.missing_rows import na_omit
@@ -119,10 +125,13 @@ __version__ = "0.2.0"
 __all__ = [
     "AIC",
     "BIC",
+    "QAIC",
+    "AICc",
     "AllSubsets",
     "Anova",
     "AovModel",
     "AovSummary",
+    "AverageSummary",
     "BestGlm",
     "BestGlmSummary",
     "DataError",
@@ -143,11 +152,14 @@ __all__ = [
     "LinearSummary",
     "LogLikelihood",
     "Model",
+    "ModelAverage",
+    "ModelSelection",
     "MultipleLinearModel",
     "NcvregCV",
     "NcvregFit",
     "NegativeBinomialModel",
     "NegativeBinomialSummary",
+    "QAICc",
     "RDifferenceWarning",
     "RStepError",
     "RStepWarning",
@@ -156,6 +168,7 @@ __all__ = [
     "SubsetSearch",
     "SubsetSummary",
     "TermsView",
+    "Weights",
     "add1",
     "add_scope",
     "addterm",
@@ -189,6 +202,7 @@ __all__ = [
     "dfbeta",
     "dfbetas",
     "dffits",
+    "dredge",
     "drop1",
     "drop_scope",
     "dropterm",
@@ -197,6 +211,7 @@ __all__ = [
     "fitted_values",
     "formula",
     "gaussian",
+    "get_models",
     "glm",
     "glm_control",
     "glm_nb",
@@ -209,8 +224,10 @@ __all__ = [
     "lm",
     "load",
     "logLik",
+    "model_avg",
     "model_frame",
     "model_matrix",
+    "model_sel",
     "na_omit",
     "ncvreg",
     "negative_binomial",
@@ -249,6 +266,7 @@ __all__ = [
     "stepAIC",
     "step_p",
     "summary",
+    "sw",
     "terms",
     "update",
     "vcov",

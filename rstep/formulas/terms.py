@@ -47,7 +47,7 @@ class Terms:
     def formula(self) -> Formula:
         if isinstance(self.written, Formula):
             return self.written
-        parts = [*map(_spelled, self.written), *(offset.node for offset in self.offsets)] or [syntax.ONE]
+        parts = [*map(spelled, self.written), *(offset.node for offset in self.offsets)] or [syntax.ONE]
         right = syntax.joined("+", parts)
         if not self.intercept:
             right = Chain((*parts, syntax.ONE), ("+",) * (len(parts) - 1) + ("-",))
@@ -111,7 +111,7 @@ def _is_offset(node: Node) -> bool:
     return isinstance(node, Call) and node.function == "offset" and node.package is None
 
 
-def _spelled(term: Term) -> Node:
+def spelled(term: Term) -> Node:
     """As in R, a term with a bar anywhere in its label stands in parentheses."""
     node = syntax.joined(":", [_guarded(variable.node) for variable in term.variables])
     return Parentheses(node) if "|" in term.label and not isinstance(node, Parentheses) else node

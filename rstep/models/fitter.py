@@ -9,8 +9,11 @@ import numpy as np
 
 from rstep.errors import RStepError
 from rstep.formulas.terms import Term, Terms
+from rstep.models.many_fits import ManyFits, each_refitted, fits_of
+from rstep.models.submodels import Submodels
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Positions
+from rstep.progress import Progress
 
 TableColumns = dict[str, Floats]
 
@@ -105,6 +108,10 @@ class Fitter(ABC, Generic[_Score]):
     @abstractmethod
     def columns(self, current: _Score, comparison: Comparison, scale: float, k: float, test: str) -> TableColumns:
         """The table of `add1` or `drop1`."""
+
+    def fit_all(self, start: Any, submodels: Submodels, progress: Progress) -> ManyFits:
+        """Fit every submodel on the rows of the model `start`. A fitter may know a faster way."""
+        return fits_of(each_refitted(start, len(submodels), submodels.terms, progress))
 
     def without_aliased(self, score: _Score) -> _Score:
         raise RStepError("'all_cols' is for a linear model only")

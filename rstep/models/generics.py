@@ -68,14 +68,25 @@ def vcov(object: _HasVcov[_Result], *arguments: Any, **keywords: Any) -> _Result
 
 
 @entry_point
-def confint(object: Any, parm: Any = None, level: float = 0.95, trace: bool = False, test: str = "LRT") -> PerRow:
+def confint(
+    object: Any,
+    parm: Any = None,
+    level: float = 0.95,
+    trace: bool = False,
+    test: str = "LRT",
+    *,
+    full: bool | None = None,
+) -> PerRow:
     """Confidence intervals: from the t distribution for a linear model, and by profile likelihood for a glm.
 
     parm: the coefficients, by name or by number from 1. For one coefficient of a glm the result is a Series, as in R.
     test: for a glm, the statistic to profile, "LRT" or "Rao".
     trace: for a glm, name each coefficient as it is profiled.
+    full: for the result of `model_avg`, whether to take the full average.
     """
-    return part(object, "confint")(parm, level, trace, test)
+    if full is None:
+        return part(object, "confint")(parm, level, trace, test)
+    return part(object, "confint")(parm, level, trace, test, full=full)
 
 
 @entry_point

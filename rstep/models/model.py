@@ -34,8 +34,9 @@ from rstep.models.terms_view import TermsView
 from rstep.models.wald import wald_intervals
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
+from rstep.numerics.row_numbers import row_numbers
 from rstep.printing.results import RowMatrix, RowVector, Strings
-from rstep.vectors.values import as_factor
+from rstep.vectors.values import Numbers, as_factor
 
 if TYPE_CHECKING:
     from formulaic import ModelSpec
@@ -105,6 +106,33 @@ class Model(Fit, Searchable):
         for name, value in restart.items():
             request = request.with_argument(name, value, Name(name))
         return type(self)(request.with_formula(terms.formula), terms, self.observations)
+
+    def submodel(self, terms: Terms) -> Self:
+        """If it would gain rows, its call has a `subset`."""
+        changes: dict[str, Any] = {}
+        if contrasts := self.request["contrasts"]:
+            names = {name for variable in terms.variables for name in (variable.label, plain_name(variable))}
+            if not contrasts.keys() <= names:
+                changes["contrasts"] = {name: coding for name, coding in contrasts.items() if name in names} or None
+        if len(self.observations.frame(terms)) > len(self.frame):
+            changes["subset"] = self._own_rows(terms)
+        if not changes:
+            return self.refitted(terms)
+        request = self.request_for_other_terms.changed(changes, Caller())
+        return request.with_formula(terms.formula).fitted(terms)
+
+    def _own_rows(self, terms: Terms) -> Any:
+        """A `subset` that keeps a submodel to this model's rows: an expression where one will do, else positions."""
+        observations, given = self.observations, self.request["subset"]
+        frame = observations.frame(terms)
+        holders = [v for v in self.model_terms.variables if observations.incomplete_variables([v], frame)]
+        complete = " & ".join(f"!is.na({variable.label})" for variable in holders)
+        if not frame.in_memory and isinstance(given, Variable):
+            return f"({given.label}) & {complete}"
+        values = map(observations.sample, holders)
+        if given is not None or any(isinstance(value, Numbers) and value.values.ndim > 1 for value in values):
+            return row_numbers(self.frame.rows + 1)
+        return complete
 
     def found_by(self, search: SearchRecord | None) -> Self:
         result = copy(self)

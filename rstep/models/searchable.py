@@ -11,7 +11,7 @@ from typing import Any, Self
 import pandas as pd
 
 from rstep.design.caller import Caller, Env
-from rstep.errors import RStepError, quoted
+from rstep.errors import DataError, RStepError, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.formula import Formula, read_formula
 from rstep.formulas.terms import Terms, terms_of
@@ -38,6 +38,10 @@ class Searchable(ABC):
         # A parent's fast fitter knows nothing of a new criterion.
         if "extractAIC" in vars(cls) and "fitter" not in vars(cls):
             cls.fitter = Searchable.fitter  # type: ignore[method-assign]
+        if {"logLik", "log_likelihood"} & vars(cls).keys() and not {"fitter", "fitter_for_submodels"} & vars(
+            cls
+        ).keys():
+            cls.fitter_for_submodels = Searchable.fitter  # type: ignore[method-assign]
 
     @property
     def formula(self) -> Formula:
@@ -65,6 +69,24 @@ class Searchable(ABC):
     def fitter_for_tests(self) -> Fitter[Any]:
         """The one whose p-values can be selected by."""
         return self.fitter()
+
+    def fitter_for_submodels(self) -> Fitter[Any]:
+        """One in which each model has its own likelihood."""
+        return self.fitter_for_tests()
+
+    @property
+    def for_user(self) -> Any:
+        """The object whose methods answer the generics."""
+        return self
+
+    def submodel(self, terms: Terms) -> Self:
+        """Some of this model's terms, on its rows."""
+        if (found := self.refitted(terms)).nobs != self.nobs:
+            raise DataError(
+                f"number of rows in use has changed: {terms.formula} has {found.nobs}, and the whole model "
+                f"{self.nobs}. Drop the rows with missing values first"
+            )
+        return found
 
     def open_to(self, variables: Iterable[Variable], caller: Caller, brought: Any = None) -> Self:
         """This model, ready to be refitted with these variables. `brought` has the values that came with a scope."""
@@ -112,6 +134,10 @@ class UsersModel(Searchable):
                 f"update of a {type(self.object).__name__} must return a new fit, and leave its own as it is"
             )
         return type(self)(new, terms, self._writes_caret)
+
+    @property
+    def for_user(self) -> Any:
+        return self.object
 
     def found_by(self, search: SearchRecord | None) -> Any:
         if search is None:

@@ -1,35 +1,34 @@
 """A table of every submodel of an lm or glm."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import math
+from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from rstep.arguments import flag, one_of, whole_number
-from rstep.design.caller import Caller, Env, caller_of
-from rstep.design.frame import plain_name
-from rstep.design.response import linear_rows
+from rstep.design.caller import Env, caller_of
 from rstep.entry_point import entry_point
-from rstep.errors import FitError, FitWarning, warn
-from rstep.formulas.terms import Terms
+from rstep.errors import FitError, FormulaError, RStepError, quoted
+from rstep.formulas.terms import Term, Terms
 from rstep.models.dispatch import of_kind
 from rstep.models.fitter import TableColumns
 from rstep.models.matrix_fitter import warn_of_zero_weights
 from rstep.models.regression.model import Regression
 from rstep.models.scopes import scope_terms
-from rstep.number_format import NA
+from rstep.models.submodels import Submodels, enumerate_submodels, margins_of, parts_of
 from rstep.numerics.arrays import Floats
-from rstep.numerics.row_numbers import row_numbers
 from rstep.plotting.by_size import criterion_by_size
 from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
 from rstep.printing.results import Table
 from rstep.printing.values import value_blocks
 from rstep.progress import Progress
-from rstep.subsets.submodels import Matrices, Members, information_criteria, least_squares_scores, mallows_cp, submodels
-from rstep.vectors.values import Numbers
+from rstep.subsets.criteria import criteria_columns
 
+MOST_MODELS = 2**16
+Members = tuple[int, ...]  # Rising positions among the terms
 _HIGHER_IS_BETTER = ("R2", "adjR2")
 _MISFITS = ("SSE", "deviance", "-2logL")
 _MOST_ROWS_PRINTED = 32
@@ -53,15 +52,34 @@ def all_subsets(
     terms = model.model_terms
     held = () if lower is None else scope_terms(model, lower, caller).terms
     most = len(terms.terms) if nvmax is None else min(whole_number("nvmax", nvmax, 0), len(terms.terms))
-    members = submodels(terms, held, most, flag("really_big", really_big))
+    submodels = _submodels(terms, held, most, flag("really_big", really_big))
     if model.has_link:
         warn_of_zero_weights(model.frame, model.nobs)
     with Progress("Fitting submodels") as progress:
-        matrices = _matrices(model, members, progress)
-        columns = (
-            _linear_columns(model, matrices) if model.is_least_squares else _iterated_columns(model, members, matrices)
+        fits = model.fitter_for_submodels().fit_all(model, submodels, progress)
+    if np.isnan(fits.rank).all():
+        raise FitError("no submodel could be fitted: give the model start=, or use the family's default link")
+    members = [tuple(np.flatnonzero(row[: len(terms.terms)]).tolist()) for row in submodels.present]
+    return AllSubsets(model, members, criteria_columns(model, submodels, fits))
+
+
+def _submodels(terms: Terms, lower: Sequence[Term], most_terms: int, really_big: bool) -> Submodels:
+    """Those that hold `lower` and the offsets. The fewest terms come first."""
+    if absent := [term.label for term in lower if term.key not in terms.keys]:
+        raise FormulaError(f"the lower scope has {quoted(absent)}, which the model lacks: fit a model that holds it")
+    if (needed := margins_of(terms.terms, lower)).sum() > most_terms:
+        raise RStepError(
+            f"nvmax={most_terms} leaves no model: it counts the lower scope, which needs the terms "
+            f"{quoted(compress(terms.labels, needed))}"
         )
-    return AllSubsets(model, members, columns)
+    parts, held = parts_of(terms), np.append(needed, np.ones(len(terms.offsets), dtype=bool))
+    remedy = (
+        "all_subsets fits every one, so narrow them with nvmax= or lower=, use regsubsets or bestglm, which fit only "
+        "a few, or pass really_big=True"
+    )
+    sizes = range(most_terms + len(terms.offsets) + 1)
+    present = enumerate_submodels(parts, held, sizes, math.inf if really_big else MOST_MODELS, remedy)
+    return Submodels(terms, tuple(parts), present[np.lexsort([*~present.T[::-1], present.sum(axis=1)])])
 
 
 class AllSubsets(Reportable):
@@ -83,19 +101,8 @@ class AllSubsets(Reportable):
 
     def model(self, id: int) -> Regression:
         """The submodel in this row of the table, fitted. If it would gain rows, its call has a `subset`."""
-        full = self._full
-        terms = _terms_of(full, self._members[whole_number("id", id, 1, len(self._members)) - 1])
-        changes: dict[str, Any] = {}
-        if contrasts := full.request["contrasts"]:
-            names = {name for variable in terms.variables for name in (variable.label, plain_name(variable))}
-            if not contrasts.keys() <= names:
-                changes["contrasts"] = {name: coding for name, coding in contrasts.items() if name in names} or None
-        if len(full.observations.frame(terms)) > len(full.frame):
-            changes["subset"] = _rows_of(full, terms)
-        if not changes:
-            return full.refitted(terms)
-        request = full.request_for_other_terms.changed(changes, Caller())
-        return request.with_formula(terms.formula).fitted(terms)
+        terms, members = self._full.model_terms, self._members[whole_number("id", id, 1, len(self._members)) - 1]
+        return self._full.submodel(terms.rewritten([terms.terms[i] for i in members]))
 
     def plot(self, criterion: str | None = None, ax: Any = None) -> Any:
         """A criterion, by default BIC, against the number of coefficients. Returns the Axes."""
@@ -117,67 +124,5 @@ class AllSubsets(Reportable):
         return [heading, "", *value_blocks(table), "", "Best by", *chosen]
 
 
-def _terms_of(model: Regression, members: Members) -> Terms:
-    return model.model_terms.rewritten([model.model_terms.terms[i] for i in members])
-
-
-def _rows_of(full: Regression, terms: Terms) -> Any:
-    """A `subset` that keeps a submodel to the full model's rows: an expression where one will do, else positions."""
-    frame = full.observations.frame(terms)
-    holders = [v for v in full.model_terms.variables if full.observations.incomplete_variables([v], frame)]
-    values = [full.observations.evaluator.variable(variable) for variable in holders]
-    if full.request["subset"] is not None or any(isinstance(v, Numbers) and v.values.ndim > 1 for v in values):
-        return row_numbers(full.frame.rows + 1)
-    return " & ".join(f"!is.na({variable.label})" for variable in holders)
-
-
 def _lowest(values: Floats) -> int:
     return int(np.isclose(values, np.nanmin(values), rtol=1e-12, atol=0).argmax())
-
-
-def _matrices(model: Regression, members: list[Members], progress: Progress) -> Iterator[Floats]:
-    matrices = Matrices(model.frame)
-    for done, each in enumerate(members):
-        progress.update(done / len(members), done)
-        yield matrices.of(_terms_of(model, each))
-
-
-@np.errstate(all="ignore")
-def _linear_columns(model: Regression, matrices: Iterator[Floats]) -> TableColumns:
-    rows, nobs = linear_rows(model.model_terms, model.design), model.nobs
-    tolerance = model.tolerance
-    rank, rss, press = np.array([least_squares_scores(replace(rows, x=x), tolerance) for x in matrices]).T
-    total = least_squares_scores(replace(rows, x=rows.x[:, : rows.intercept]), tolerance)[1]
-    if rss.min() <= 1e-20 * total or not total:
-        warn("some submodels fit essentially perfectly, so their criteria mean little: lower nvmax", FitWarning)
-    unexplained = np.where(rank > rows.intercept, rss / total, 1)
-    log_weights = 0 if rows.weights is None else np.log(rows.weights[rows.weights > 0]).sum()
-    aic = nobs * (np.log(2 * np.pi * rss / nobs) + 1) - log_weights + 2 * (rank + 1)
-    return {
-        "p": rank,
-        "SSE": rss,
-        "R2": 1 - unexplained,
-        "adjR2": np.where(rank < nobs, 1 - unexplained * (nobs - rows.intercept) / (nobs - rank), np.nan),
-        "Cp": mallows_cp(rss, rank, nobs, model.error_variance()),
-        **information_criteria(aic, rank + 1, nobs),
-        "PRESS": press,
-    }
-
-
-def _iterated_columns(model: Any, members: list[Members], matrices: Iterator[Floats]) -> TableColumns:
-    family, scores = model.family, []
-    for each, x in zip(members, matrices, strict=True):
-        try:
-            scores.append(model.score_of_matrix(x, _terms_of(model, each)))
-        except FitError:
-            warn("some submodels could not be fitted, and have NA: try start=, or the default link", FitWarning)
-            scores.append((x.shape[1], NA, NA))
-    rank, deviance, aics = np.array(scores).T
-    if np.isnan(deviance).all():
-        raise FitError("no submodel could be fitted: give the model start=, or use the family's default link")
-    if hasattr(model, "theta"):  # Deviances under different thetas cannot be compared.
-        return {"p": rank, "-2logL": aics - 2 * (rank + 1), **information_criteria(aics, rank + 1, model.nobs)}
-    columns = {"p": rank, "deviance": deviance}
-    if family.family.startswith("quasi"):
-        return columns | {"Cp": mallows_cp(deviance, rank, model.nobs, model.error_variance())}
-    return columns | information_criteria(aics, rank + family.extra_parameters, model.nobs)

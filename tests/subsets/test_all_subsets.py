@@ -7,7 +7,6 @@ from matplotlib.figure import Figure
 
 from rstep import AIC, BIC, all_subsets, data, glm, lm, plot, update
 from rstep.errors import FitWarning, RStepError
-from rstep.subsets import submodels
 
 
 @pytest.fixture
@@ -67,12 +66,12 @@ def test_a_submodel_that_cannot_be_fitted(cars):
 
 def test_too_many_models(cars, monkeypatch):
     wide = pd.DataFrame(np.random.default_rng(0).standard_normal((300, 201))).add_prefix("x")
-    with pytest.raises(RStepError, match=r"more than 65,536 submodels.*nvmax"):
+    with pytest.raises(RStepError, match=r"about 1e60 submodels, and the limit is 65,536.*nvmax"):
         all_subsets(lm("x0 ~ .", wide))
     assert len(all_subsets(lm("x0 ~ .", wide), nvmax=1).table) == 201
-    monkeypatch.setattr(submodels, "MOST_MODELS", 17)
+    monkeypatch.setattr("rstep.subsets.all_subsets.MOST_MODELS", 17)
     fit = lm("mpg ~ (wt + hp + qsec)^2", cars)
-    with pytest.raises(RStepError, match="really_big"):
+    with pytest.raises(RStepError, match=r"give 18 submodels.*really_big"):
         all_subsets(fit)
     assert len(all_subsets(fit, really_big=True).table) == 18
 

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import by_labels, flag, number, one_of, one_or_default, whole_number
-from rstep.design.matrix import design_of
 from rstep.design.observations import Observations
 from rstep.design.response import first_eta, glm_data, glm_problem
 from rstep.entry_point import entry_point
@@ -115,16 +114,6 @@ class GeneralizedFit(Regression):
         """The data from which to fit some of this model's columns."""
         data = glm_data(self.model_terms, self.design, self.family, self._control)
         return starting_from(self.anchor, data).for_submodels()
-
-    def score_of_matrix(self, x: Floats, terms: Terms) -> tuple[int, float, float]:
-        """The rank, deviance and AIC of other terms on the same rows. `x` is their model matrix."""
-        problem = replace(self.problem, control=replace(self._control, trace=None))
-        if self.anchor:
-            problem = problem.starting_from(self.anchor, design_of(terms, self.frame).names)
-        return self._scored(problem, problem.fit(x, terms.intercept, eta=first_eta(self.frame, self.family, None)), x)
-
-    def _scored(self, problem: GlmProblem, fit: GlmFit, x: Floats) -> tuple[int, float, float]:
-        return fit.rank, fit.deviance, problem.aic(fit)
 
     @cached_property
     def problem(self) -> GlmProblem:

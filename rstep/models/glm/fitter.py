@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import ClassVar, Self
+from functools import cached_property, partial
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -17,12 +17,19 @@ from rstep.formulas.terms import TermKey, Terms
 from rstep.models.fitter import Comparison, TableColumns, after_first, where_tested
 from rstep.models.glm import neighbours
 from rstep.models.glm.neighbours import Neighbour
+from rstep.models.glm.submodels import fit_subsets
+from rstep.models.many_fits import ManyFits
 from rstep.models.matrix_fitter import MatrixFitter, MatrixScore, f_test, warn_of_zero_weights
+from rstep.models.submodel_columns import SubmodelColumns
+from rstep.models.submodels import Submodels
+from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.distributions import chi_squared_tail
 from rstep.numerics.families import Family, binomial, gaussian, poisson
 from rstep.numerics.glm_restart import Anchor, starting_from
 from rstep.numerics.irls import Control, Estimate, GlmData
+from rstep.numerics.many_least_squares import Solved
+from rstep.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -114,6 +121,20 @@ class GeneralizedFitter(MatrixFitter):
         self._reached = {}
         score = GlmRecord.of(data, estimate).score(terms, design)
         return replace(score, restart={"start": anchor}) if anchor else score
+
+    def fit_all(self, start: Any, submodels: Submodels, progress: Progress) -> ManyFits:
+        columns, done = SubmodelColumns.of(submodels, self.known.design.frame), 0
+        fits, anchor = ManyFits.blank(columns.names, len(submodels)), self._anchor(self.known)
+        for group in (group for groups in columns.by_offsets.values() for group in groups):
+            data = glm_data(group.terms, group.design, self.family, replace(self.control, trace=None))
+            data = starting_from(anchor_in(group.design, anchor), data)
+            for batch, found in fit_subsets(data, group.chosen, partial(_fit_alone, data), together=anchor is None):
+                rows = group.rows[batch]
+                fits.enter(rows, group.names, found.solved.scaled(found.dispersion), self.known.nobs)
+                fits.log_likelihood[rows] = found.log_likelihood
+                fits.parameters[rows] = fits.rank[rows] + self.family.extra_parameters
+                progress.update((done := done + len(rows)) / len(submodels), done)
+        return fits
 
     def _warm_start(self, terms: Terms, design: Design) -> Floats | None:
         """The coefficients that this model had as a candidate, if it had these very columns."""
@@ -218,6 +239,17 @@ class GeneralizedFitter(MatrixFitter):
         else:
             return
         warn(f"R's {cause} in the score test. rstep gives the statistic of R's anova", RDifferenceWarning)
+
+
+def _fit_alone(data: GlmData, columns: Positions) -> tuple[Solved, float, float]:
+    """With the dispersion and the log-likelihood."""
+    estimate = data.estimate(columns)
+    record, solution = GlmRecord.of(data, estimate), estimate.solution
+    coefficients, variances = np.full((2, len(columns)), NA)
+    coefficients[solution.kept] = estimate.coefficients[solution.kept]
+    variances[solution.kept] = (solution.inverse**2).sum(axis=1)
+    likelihood = estimate.rank + data.family.extra_parameters - record.aic / 2
+    return Solved(coefficients, variances, np.array([estimate.deviance])), record.dispersion, likelihood
 
 
 def _quasi_name(family: Family, adding: bool) -> str:

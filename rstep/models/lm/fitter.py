@@ -4,6 +4,7 @@ from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -15,11 +16,16 @@ from rstep.errors import FitWarning, RDifferenceWarning, warn
 from rstep.formulas.coding import CodedTerm, CodedTermKey, code_terms
 from rstep.formulas.terms import Terms
 from rstep.models.fitter import Comparison, TableColumns, where_tested
+from rstep.models.many_fits import ManyFits
 from rstep.models.matrix_fitter import MatrixFitter, MatrixScore, f_test, warn_of_zero_weights
+from rstep.models.submodel_columns import SubmodelColumns, joint_design
+from rstep.models.submodels import Submodels
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.distributions import chi_squared_tail
 from rstep.numerics.least_squares import Solution, decompose
+from rstep.numerics.many_least_squares import solve_subsets
 from rstep.numerics.neighbours import after_adds, after_drops
+from rstep.progress import Progress
 
 # Past this, columns join the factor only when the search reaches them. Rows that are not in memory cost more to read.
 _MOST_COLUMNS_AHEAD = {True: 600, False: 4000}
@@ -83,6 +89,25 @@ class LinearFitter(MatrixFitter):
     def criterion(self, score: MatrixScore, scale: float, k: float) -> float:
         warn_of_zero_weights(score.design.frame, score.nobs)
         return float(linear_misfit(np.float64(score.deviance), score.nobs, scale) + k * score.rank)
+
+    @np.errstate(all="ignore")
+    def fit_all(self, start: Any, submodels: Submodels, progress: Progress) -> ManyFits:
+        """One pass over the rows serves all submodels that have the same offsets."""
+        frame, done = self.rows_of(submodels.full), 0
+        columns, nobs = SubmodelColumns.of(submodels, frame), frame.nobs
+        fits = ManyFits.blank(columns.names, len(submodels))
+        for groups in columns.by_offsets.values():
+            joint, places = joint_design(groups)
+            factor = linear_factor(groups[0].terms, joint)
+            for group, own in zip(groups, places, strict=True):
+                for batch, solved in solve_subsets(factor[:, [*own, -1]], group.chosen, self.tolerance):
+                    rows, rank, rss = group.rows[batch], solved.rank, solved.deviance
+                    rss[rank == nobs] = 0
+                    fits.enter(rows, group.names, solved.scaled(rss / (nobs - rank)), nobs)
+                    misfit = linear_misfit(2 * np.pi * rss, nobs, 0) + nobs - frame.tally.log_weights
+                    fits.log_likelihood[rows], fits.parameters[rows] = -misfit / 2, rank + 1
+                    progress.update((done := done + len(rows)) / len(submodels), done)
+        return fits
 
     def criterion_name(self, scale: float) -> str:
         return "Cp" if scale > 0 else "AIC"

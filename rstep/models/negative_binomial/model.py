@@ -24,13 +24,11 @@ from rstep.models.model import Model
 from rstep.models.negative_binomial import text
 from rstep.models.negative_binomial.anova import compared_thetas
 from rstep.models.negative_binomial.fitter import ThetaFitter, fit_with_theta, theta_record
-from rstep.models.negative_binomial.theta import alternate, estimated_family
+from rstep.models.negative_binomial.theta import estimated_family
 from rstep.models.refitting import RefittingFitter
 from rstep.models.request import Request
 from rstep.number_format import round_significant
-from rstep.numerics.arrays import Floats
 from rstep.numerics.families import Family, poisson
-from rstep.numerics.glm_problem import GlmFit, GlmProblem
 from rstep.numerics.irls import GlmData
 from rstep.printing.blocks import Block
 
@@ -108,10 +106,6 @@ class NegativeBinomialModel(GeneralizedModel):
         record = theta_record(found)
         self._next_start = record.next_start
         return record, glm_data(self.model_terms, self.design, record.family, silent)
-
-    def _scored(self, problem: GlmProblem, fit: GlmFit, x: Floats) -> tuple[int, float, float]:
-        found = alternate(problem, fit, x, self.design.intercept)
-        return found.fit.rank, found.fit.deviance, 2 * (found.fit.rank + 1) - found.twice_log_likelihood
 
     def fitter(self, as_mass: bool = False) -> Fitter[Any]:
         """In MASS, unlike R's own functions, each candidate gets its own theta."""

@@ -109,8 +109,8 @@ class Regression(Model):
         present = set(self.design.assign[self.solution.kept])
         return [label for number, label in enumerate(self.model_terms.labels, 1) if number in present]
 
-    def predictor(self, newdata: Any = None, na_action: str = "na.pass") -> Predictor:
-        return Predictor(self, self.solution, self.estimates, newdata, na_action)
+    def predictor(self, newdata: Any = None, na_action: str = "na.pass", estimates: Floats | None = None) -> Predictor:
+        return Predictor(self, self.solution, self.estimates if estimates is None else estimates, newdata, na_action)
 
     def residual_scale(self) -> float:
         return (self.deviance / self.df_residual) ** 0.5 if self.df_residual else np.nan

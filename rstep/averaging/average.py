@@ -1,0 +1,176 @@
+"""The result of `model_avg`."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from rstep import settings
+from rstep.arguments import flag, one_of, picked
+from rstep.averaging import average_text
+from rstep.averaging.criteria import ModelWeights
+from rstep.averaging.plot import plot_intervals
+from rstep.averaging.pooling import Pooled, pooled
+from rstep.averaging.prediction import averaged_prediction, conditional_prediction
+from rstep.averaging.ranking import Ranking
+from rstep.averaging.term_weights import TermWeights
+from rstep.design.matrix import INTERCEPT
+from rstep.entry_point import entry_point
+from rstep.errors import RStepError
+from rstep.formulas.formula import Formula, read_formula
+from rstep.models.likelihood import LogLikelihood
+from rstep.models.searchable import Searchable
+from rstep.models.wald import tails_of
+from rstep.number_format import format_numbers, zap_small
+from rstep.numerics.arrays import Mask
+from rstep.printing.blocks import Block
+from rstep.printing.reports import Reportable
+from rstep.printing.results import NamedList, NamedVector, Table
+
+
+class ModelAverage(Reportable):
+    """Has `coefficients`, with a row for the full average and one for the conditional, `msTable` and `sw`.
+
+    With `full=True` a coefficient counts as zero in the models that lack it. Otherwise those are left out.
+    """
+
+    def __init__(self, ranking: Ranking, codes: list[str], terms: list[str], present: Mask, call: str, revised: bool):
+        self._ranking, self._revised, self.call, fits = ranking, revised, call, ranking.fits
+        self._columns = fits.columns_in_use()
+        self._names = [fits.names[column] for column in self._columns]
+        figures = [fits.parameters, fits.log_likelihood, ranking.values, ranking.delta, ranking.weights]
+        self.msTable = Table(np.column_stack(figures), codes, ["df", "logLik", ranking.criterion, "delta", "weight"])
+        self.term_codes = NamedVector(range(1, len(terms) + 1), terms, dtype=int)
+        self.sw = TermWeights.of(terms, present, ranking.weights)
+        averages = [self._pooled(full).estimates for full in (True, False)]
+        self.coefficients = Table(np.array(averages), ["full", "subset"], self._names)
+
+    def _pooled(self, full: bool, tail: float = 0.975) -> Pooled:
+        return pooled(self._ranking, self._columns, flag("full", full), self._revised, tail)
+
+    @cached_property
+    def _models(self) -> list[Searchable]:
+        return [self._ranking.source.model(row) for row in range(len(self._ranking))]
+
+    def _blocks(self) -> list[Block]:
+        return average_text.average(self.call, self.msTable, self.coefficients)
+
+    @property
+    def formula(self) -> Formula:
+        intercept = [] if INTERCEPT in self._ranking.terms else ["0"]
+        right = read_formula("~ " + (" + ".join([*intercept, *self.term_codes.index]) or "1")).right
+        return Formula(self._ranking.source.terms(0).formula.left, right)
+
+    def model_weights(self) -> pd.Series:
+        ranking = self._ranking
+        return ModelWeights(ranking.weights, pd.RangeIndex(1, len(ranking) + 1), name=ranking.criterion)
+
+    def logLik(self) -> NamedList:
+        """That of each model."""
+        fits = self._ranking.fits
+        figures = zip(self.msTable.index, fits.log_likelihood, fits.parameters, fits.nobs, strict=True)
+        return NamedList({code: LogLikelihood(value, int(df), int(nobs)) for code, value, df, nobs in figures})
+
+    @entry_point
+    def coef(self, full: bool = False) -> pd.Series:
+        return NamedVector(self._pooled(full).estimates, self._names)
+
+    @entry_point
+    def confint(
+        self, parm: Any = None, level: float = 0.95, trace: bool = False, test: str = "LRT", *, full: bool = False
+    ) -> pd.DataFrame:
+        if flag("trace", trace) or one_of("test", test, ("LRT", "Rao")) != "LRT":
+            raise RStepError("'test' and 'trace' are for intervals by profile likelihood. Give full= by name")
+        rows, tails = picked("parm", parm, self._names), tails_of(level)
+        found = self._pooled(full, tails[1])
+        bounds = found.estimates[:, None] + np.outer(found.adjusted, special.ndtri(tails))
+        labels = [f"{text.strip()} %" for text in format_numbers(100 * tails, 3, scientific=False)]
+        return Table(bounds[rows], [self._names[row] for row in rows], labels)
+
+    @entry_point
+    def vcov(self, full: bool = False) -> pd.DataFrame:
+        """Each model's covariance and its distance from the average, weighted over the models that count."""
+        centre, place = self._pooled(full).estimates, {name: i for i, name in enumerate(self._names)}
+        total, weight = np.zeros((2, len(centre), len(centre)))
+        for model, share in zip(self._models, self._ranking.weights, strict=True):
+            names, values, covariance = self._ranking.estimator(model.for_user, model.model_terms)
+            own, deviations, squares = [place[name] for name in names], -centre, np.zeros_like(total)
+            deviations[own] += values
+            squares[np.ix_(own, own)] = covariance
+            cells: Any = ... if full else np.ix_(own, own)
+            if share:
+                total[cells] += share * (squares + np.outer(deviations, deviations))[cells]
+                weight[cells] += share
+        return Table(
+            np.divide(total, weight, out=np.full_like(total, np.nan), where=weight > 0), self._names, self._names
+        )
+
+    @entry_point
+    def predict(
+        self, newdata: Any = None, se_fit: bool = False, interval: None = None, type: str | None = None,
+        backtransform: bool = False, full: bool = True, **arguments: Any,
+    ) -> Any:  # fmt: skip
+        """The weighted mean of the models' predictions. `type` and further keywords go to their `predict`.
+
+        se_fit: return a list of `fit` and `se_fit`, which counts the spread between the models.
+        backtransform: average on the scale of the link, and then return to that of the response.
+        full: False predicts from the conditional averages of the coefficients.
+        """
+        if interval is not None:
+            raise RStepError("an average has no 'interval': use se_fit=True")
+        models, weights = [model.for_user for model in self._models], self._ranking.weights
+        se_fit, backtransform = flag("se_fit", se_fit), flag("backtransform", backtransform)
+        if flag("full", full):
+            arguments |= {} if type is None else {"type": type}
+            return averaged_prediction(models, weights, newdata, se_fit, backtransform, self._revised, arguments)
+        if se_fit or arguments:
+            raise RStepError("full=False gives only the predictions, with no standard errors: leave it out")
+        return conditional_prediction(models, weights, newdata, type, backtransform)
+
+    def coefficient_table(self, full: bool) -> pd.DataFrame:
+        found = self._pooled(full)
+        columns = {"Estimate": found.estimates, "Std. Error": found.errors}
+        if not np.isnan(self._ranking.fits.residual_df).all():
+            columns["Adjusted SE"] = found.adjusted
+        with np.errstate(all="ignore"):
+            z = np.abs(found.estimates / found.adjusted)
+        # MuMIn rounds the p-values to so many digits of the largest.
+        p_values = zap_small(2 * special.ndtr(-z), settings.current.digits)
+        return Table(columns | {"z value": z, "Pr(>|z|)": p_values}, self._names)
+
+    def summary(self) -> "AverageSummary":
+        return AverageSummary(self, average_text.component_call(self._ranking))
+
+    @entry_point
+    def plot(
+        self, full: bool = True, level: float = 0.95, intercept: bool = True, parm: Any = None, *, ax: Any = None
+    ) -> Any:
+        """The coefficients with their confidence intervals. Returns the Axes."""
+        bounds = self.confint(parm, level, full=full)
+        bounds = bounds if flag("intercept", intercept) else bounds.drop(INTERCEPT, errors="ignore")
+        return plot_intervals(self.coef(full)[bounds.index], bounds, ax)
+
+
+class AverageSummary(Reportable):
+    """Has `coefmat_full` and `coefmat_subset`, the tables of the two averages, and `coef_nmod`."""
+
+    def __init__(self, average: ModelAverage, component_call: str) -> None:
+        self._average, self._component_call = average, component_call
+        self.call, self.msTable, self.sw, self.coefficients = (
+            average.call,
+            average.msTable,
+            average.sw,
+            average.coefficients,
+        )
+        self.coefmat_full, self.coefmat_subset = map(average.coefficient_table, (True, False))
+        counts = (~np.isnan(average._ranking.fits.coefficients)).sum(axis=0)
+        self.coef_nmod = NamedVector(counts[average._columns], average._names)
+
+    def coef(self, full: bool = False) -> pd.Series:
+        return self._average.coef(full)
+
+    def _blocks(self) -> list[Block]:
+        tables = self.coefmat_full, self.coefmat_subset
+        return average_text.summary(self.call, self._component_call, self.msTable, self._average.term_codes, *tables)

@@ -1,0 +1,138 @@
+"""AICc and its relatives, and Akaike weights (Burnham and Anderson 2002)."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, overload
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag, number
+from rstep.design.caller import caller_of
+from rstep.entry_point import entry_point
+from rstep.errors import FitWarning, RDifferenceWarning, RStepError, warn
+from rstep.models.criteria import corrected_aic
+from rstep.models.dispatch import adopted
+from rstep.models.estimates import likelihood_of
+from rstep.models.likelihood import LogLikelihood, logLik
+from rstep.models.matrix_fitter import warn_of_zero_weights
+from rstep.models.searchable import searchable
+from rstep.number_format import NA, round_decimals
+from rstep.numerics.arrays import Floats
+from rstep.printing.blocks import Block
+from rstep.printing.results import NamedVector, Table
+from rstep.printing.values import vector_block
+
+
+def _aic(likelihood: Floats, df: Floats, nobs: Floats, k: float = 2) -> Floats:
+    return number("k", k) * df - 2 * likelihood
+
+
+def _bic(likelihood: Floats, df: Floats, nobs: Floats) -> Floats:
+    return np.log(nobs) * df - 2 * likelihood
+
+
+def _aicc(likelihood: Floats, df: Floats, nobs: Floats, k: float = 2) -> Floats:
+    if np.any(nobs < df + 1):
+        warn(
+            "with more parameters than observations less one, R's correction turns negative and favours the model. "
+            "rstep makes the criterion infinite",
+            RDifferenceWarning,
+        )
+    return corrected_aic(-2 * likelihood, df, nobs, number("k", k))
+
+
+def _deflated(likelihood: Floats, df: Floats, chat: float | None) -> tuple[Floats, Floats]:
+    """An estimated overdispersion counts as a parameter."""
+    if chat is None:
+        raise RStepError("'chat' is missing: give the variance inflation factor, as estimated from the global model")
+    if (chat := number("chat", chat, 0)) < 1:
+        warn("'chat' given is < 1, increased to 1", FitWarning)
+    return likelihood / max(chat, 1), df + (chat > 1)
+
+
+def _qaic(likelihood: Floats, df: Floats, nobs: Floats, chat: float | None = None, k: float = 2) -> Floats:
+    return _aic(*_deflated(likelihood, df, chat), nobs, k)
+
+
+def _qaicc(likelihood: Floats, df: Floats, nobs: Floats, chat: float | None = None, k: float = 2) -> Floats:
+    return _aicc(*_deflated(likelihood, df, chat), nobs, k)
+
+
+# Each takes the log-likelihoods, parameters and observations of many models.
+CRITERIA: dict[str, Callable[..., Floats]] = {"AIC": _aic, "AICc": _aicc, "BIC": _bic, "QAIC": _qaic, "QAICc": _qaicc}
+
+
+def check_zero_weights(model: Any) -> None:
+    if getattr(model, "r_counts_zero_weights", False):
+        warn_of_zero_weights(model.frame, model.nobs)
+
+
+def _figures(object: Any, name: str, REML: bool | None) -> tuple[float, float, float]:
+    object = adopted(object)
+    if REML is not None and flag("REML", REML):
+        object = logLik(object, REML=True)
+    if isinstance(object, LogLikelihood):
+        return object, object.df, object.nobs
+    if name != "QAIC":
+        check_zero_weights(object)
+    return likelihood_of(object if hasattr(object, "logLik") else searchable(object, name))
+
+
+def _criterion(name: str, objects: Sequence[Any], REML: bool | None, **arguments: Any) -> Any:
+    likelihood, df, nobs = np.array([_figures(object, name, REML) for object in objects], dtype=float).T
+    values = CRITERIA[name](likelihood, df, nobs, **arguments)
+    if len(objects) == 1:
+        return float(values[0])
+    if len(set(nobs)) > 1:
+        warn("models are not all fitted to the same number of observations", FitWarning)
+    caller = caller_of(None)
+    return Table({"df": df, name: values}, [caller.name_of(o) or f"Model {i}" for i, o in enumerate(objects, 1)])
+
+
+@overload
+def AICc(object: Any, *, k: float = 2, REML: bool | None = None) -> float: ...
+@overload
+def AICc(object: Any, other: Any, /, *others: Any, k: float = 2, REML: bool | None = None) -> pd.DataFrame: ...
+@entry_point
+def AICc(object: Any, *others: Any, k: float = 2, REML: bool | None = None) -> float | pd.DataFrame:
+    """AIC corrected for small samples. For several models, a table."""
+    return _criterion("AICc", (object, *others), REML, k=k)
+
+
+@entry_point
+def QAIC(object: Any, *others: Any, chat: float | None = None, k: float = 2, REML: bool | None = None) -> Any:
+    """AIC for overdispersed counts, of a poisson or binomial fit. `chat` is the variance inflation factor."""
+    return _criterion("QAIC", (object, *others), REML, chat=chat, k=k)
+
+
+@entry_point
+def QAICc(object: Any, *others: Any, chat: float | None = None, k: float = 2, REML: bool | None = None) -> Any:
+    """`QAIC` corrected for small samples."""
+    return _criterion("QAICc", (object, *others), REML, chat=chat, k=k)
+
+
+@np.errstate(invalid="ignore")
+def akaike_weights(criteria: Floats) -> Floats:
+    """A model whose criterion is NA has an NA weight, and takes none from the others."""
+    relative = np.exp((np.fmin.reduce(criteria, initial=np.inf) - criteria) / 2)
+    return relative / np.nansum(relative)
+
+
+class ModelWeights(NamedVector):
+    """Its `name` is that of the criterion, if it is known."""
+
+    def _blocks(self) -> list[Block]:
+        names = None if isinstance(self.index, pd.RangeIndex) else self._names()
+        return [f"{self.name or ''} model weights ", vector_block([round_decimals(w, 3) for w in self], names)]
+
+
+def Weights(x: Any) -> pd.Series:
+    """The Akaike weights of criteria, of a table such as `AICc(a, b)` gives, or of a selection table or average."""
+    if hasattr(type(x), "model_weights"):
+        return x.model_weights()
+    if isinstance(x, pd.DataFrame) and x.shape[1] == 2 and x.columns[0] == "df":
+        x = x.iloc[:, 1]
+    if (values := np.atleast_1d(x)).ndim != 1 or values.dtype.kind not in "iuf":
+        raise RStepError("Weights takes the values of a criterion, as in Weights(AICc(a, b)), or a selection table")
+    weights = akaike_weights(values.astype(float))
+    return ModelWeights(weights if not np.isnan(values).any() else weights + NA, pd.RangeIndex(1, len(values) + 1))

@@ -1,0 +1,170 @@
+"""`dredge`: every submodel of a global model, ranked."""
+
+import math
+import sys
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import as_list, flag, whole_number
+from rstep.averaging.conditions import allowed_models
+from rstep.averaging.criteria import check_zero_weights
+from rstep.averaging.estimator import Estimator
+from rstep.averaging.measures import Measures
+from rstep.averaging.ranking import Dredged, Ranking, sorted_parts
+from rstep.averaging.table import ModelSelection
+from rstep.design.caller import Env, caller_of
+from rstep.design.matrix import INTERCEPT
+from rstep.entry_point import entry_point
+from rstep.errors import DataError, FormulaError, RStepError, did_you_mean, quoted
+from rstep.formulas.formula import read_formula
+from rstep.formulas.terms import Term, terms_of
+from rstep.models.estimates import likelihood_of
+from rstep.models.many_fits import each_refitted
+from rstep.models.searchable import Searchable, searchable
+from rstep.models.submodels import Submodels, enumerate_submodels, margins_of, parts_of
+from rstep.progress import Progress
+
+MOST_MODELS = 2**22
+_NOT_OFFERED = {
+    "varying": "dredge each variant, and join the best of them with model_sel(get_models(a, 1) + get_models(b, 1))",
+    "deps": "state the exceptions in the global formula, or in subset=",
+    "cluster": "leave it out",
+}
+
+
+@entry_point
+def dredge(
+    global_model: Any,
+    beta: str | bool = "none",
+    evaluate: bool = True,
+    rank: Any = "AICc",
+    fixed: Any = None,
+    m_lim: Any = None,
+    m_min: int | None = None,
+    m_max: int | None = None,
+    subset: Any = None,
+    trace: int = 0,
+    *,
+    extra: Any = None,
+    ct_args: Mapping[str, Any] | None = None,
+    really_big: bool = False,
+    env: Env = None,
+    **rank_arguments: Any,
+) -> ModelSelection:
+    """Fit every submodel on the global model's rows, and rank them. An interaction comes only with its margins.
+
+    beta: "sd" or "partial.sd" standardises the coefficients.
+    evaluate: False fits nothing, and gives a Series of the models' formulas.
+    rank: "AICc", "AIC", "BIC", "QAIC", "QAICc", or a function of a fitted model. Further keywords, such as `chat`,
+        go to it.
+    fixed: the terms that every model has: a label, a list of labels, or a formula. An offset is a term too.
+    m_lim: the fewest and the most terms, counting the fixed ones. None is no limit.
+    subset: an R expression in which a term is TRUE if the model has it, such as "!(a && b)" or "dc(x, I(x^2))"; or
+        a DataFrame with False, below its diagonal, for the pairs of terms to keep apart.
+    trace: 1 lists the formulas.
+    extra: more columns: "R^2", "adjR^2", criteria or functions of a fitted model, in a list or by name in a dict.
+    ct_args: dict(dispersion=...), for the standard errors of a glm.
+    really_big: allow more than 4,194,304 submodels.
+    """
+    for name in rank_arguments.keys() & _NOT_OFFERED:
+        raise RStepError(f"rstep's dredge has no '{name}': {_NOT_OFFERED[name]}")
+    caller = caller_of(env)
+    model = searchable(global_model, "dredge", caller)
+    measures = Measures(rank, rank_arguments, extra, Estimator.of(beta, ct_args), caller)
+    _check_names(model)
+    terms, parts = model.model_terms, sorted_parts([model.model_terms])
+    held = _fixed_parts(fixed, parts)
+    _announce([part.label for part in held] + [INTERCEPT] * terms.intercept)
+    free = [part for part in parts if part not in held]
+    limit = math.inf if flag("really_big", really_big) else MOST_MODELS
+    remedy = "narrow them with m_lim= or fixed=, or pass really_big=True"
+    sizes = _sizes(m_lim, m_min, m_max, len(parts))
+    present = enumerate_submodels(free + held, margins_of(free + held, held), sizes, limit, remedy)
+    if subset is not None and subset is not True:
+        present = present[allowed_models(subset, free + held, present, caller)]
+    if not len(present):
+        raise RStepError("result is empty: no model meets 'fixed', 'm_lim' and 'subset' together")
+    numbers = _numbers(present[:, : len(free)])
+    order = np.argsort(numbers, kind="stable")
+    source = Dredged(model, Submodels(terms, tuple(free + held), present[order]), len(free))
+    labels = pd.Index(numbers[order])
+    if not flag("evaluate", evaluate):
+        return pd.Series([source.terms(row).formula for row in range(len(labels))], labels, dtype=object)
+    if whole_number("trace", trace, 0) == 1:
+        print(*(f"{label - 1} : {source.terms(row).formula}" for row, label in enumerate(labels)), sep="\n")
+    return ModelSelection.of(_ranking(source, labels, parts, measures).best_first())
+
+
+def _ranking(source: Dredged, labels: pd.Index, parts: list[Term], measures: Measures) -> Ranking:
+    model, submodels = source.whole, source.submodels
+    if measures.counts_observations:
+        check_zero_weights(model)
+    with Progress("Fitting submodels") as progress:
+        if measures.need_models:
+            fits = measures.fits_of(each_refitted(model, len(labels), source.terms, progress))
+        else:
+            fits = model.fitter_for_submodels().fit_all(model, submodels, progress)
+    values, extras = measures.columns(fits, cache(partial(null_likelihood, model)))
+    present, intercept = submodels.present[:, [submodels.parts.index(part) for part in parts]], submodels.full.intercept
+    present = np.column_stack([np.ones((len(labels), int(intercept)), dtype=bool), present])
+    terms = [INTERCEPT] * intercept + [part.label for part in parts]
+    return Ranking(
+        source, labels, terms, present, fits, measures.estimator, measures.name, measures.call, values, extras
+    )
+
+
+def null_likelihood(model: Searchable) -> float:
+    """Of the intercept alone."""
+    return likelihood_of(model.submodel(replace(model.model_terms, intercept=True, offsets=()).rewritten([])).for_user)[
+        0
+    ]
+
+
+def _check_names(model: Searchable) -> None:
+    names = getattr(getattr(model, "design", None), "names", ())
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
+        raise DataError(
+            f"two coefficients are called {quoted(twice)}, and a table would mix them up: rename a variable"
+        )
+
+
+def _fixed_parts(fixed: Any, parts: list[Term]) -> list[Term]:
+    by_key, held = {part.key: part for part in parts}, []
+    for text in [] if fixed is None else as_list(fixed):
+        if not isinstance(text, str):
+            raise RStepError(f"'fixed' must be a formula or the labels of terms, not {text!r}")
+        own = [part for part in parts if text in (part.label, part.label.strip("`"))]
+        if text != INTERCEPT:
+            held += own or parts_of(terms_of(read_formula(text if "~" in text else f"~ {text}")))
+    if absent := [part.label for part in held if part.key not in by_key]:
+        hint = did_you_mean(absent[0], [part.label for part in parts])
+        raise FormulaError(f"some terms in 'fixed' do not exist in 'global_model': {quoted(absent)}.{hint}")
+    return list(dict.fromkeys(by_key[part.key] for part in held))
+
+
+def _announce(fixed: list[str]) -> None:
+    if fixed:
+        *others, last = (f'"{label}"' for label in fixed)
+        print(f"Fixed terms are {', '.join(others)} and {last}" if others else f"Fixed term is {last}", file=sys.stderr)
+
+
+def _sizes(m_lim: Any, m_min: Any, m_max: Any, count: int) -> range:
+    if m_lim is not None and (len(as_list(m_lim)) != 2 or m_min is not None or m_max is not None):
+        raise RStepError("'m_lim' must be the fewest and the most terms, as in (0, 3), with no 'm_min' or 'm_max'")
+    least, most = (m_min, m_max) if m_lim is None else m_lim
+    least = 0 if pd.isna(least) else whole_number("m_lim", least, 0)
+    return range(least, 1 + (count if pd.isna(most) or most == math.inf else whole_number("m_lim", most, least)))
+
+
+def _numbers(present: np.ndarray) -> np.ndarray:
+    """MuMIn's: one more than the binary number whose lowest digit is the first term."""
+    numbers = np.ones(len(present), dtype=np.int64 if present.shape[1] < 63 else object)
+    for place, column in enumerate(present.T):
+        numbers[column] += 1 << place
+    return numbers

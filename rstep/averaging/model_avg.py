@@ -1,0 +1,116 @@
+"""`model_avg`: coefficients and predictions averaged over models (Burnham and Anderson 2002, 2004)."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from rstep.arguments import flag
+from rstep.averaging.average import ModelAverage
+from rstep.averaging.model_sel import Asked, ModelList, formula_terms, ranking_of, reranked
+from rstep.averaging.ranking import Ranking
+from rstep.averaging.table import ModelSelection
+from rstep.design.caller import Caller, Env, caller_of
+from rstep.design.matrix import INTERCEPT
+from rstep.entry_point import entry_point
+from rstep.errors import FitWarning, RStepError, warn
+from rstep.language.deparse import deparse_wrapped
+from rstep.language.parser import parse
+from rstep.language.syntax import Argument, Call, Constant, Name, Node
+from rstep.models.request import shown_argument
+
+
+@entry_point
+def model_avg(
+    object: Any,
+    *others: Any,
+    subset: Any = None,
+    fit: bool = False,
+    beta: str | bool | None = None,
+    rank: Any = None,
+    rank_args: Mapping[str, Any] | None = None,
+    revised_var: bool = True,
+    dispersion: float | None = None,
+    ct_args: Mapping[str, Any] | None = None,
+    env: Env = None,
+) -> ModelAverage:
+    """Average the models of a selection table, or fitted models that share their rows and response.
+
+    subset: of a table, as in its method `subset`. It may also be the second argument.
+    fit: fit a table's models now. Otherwise `predict` and `vcov` fit them when they are needed.
+    revised_var: False takes the standard errors of Burnham and Anderson (2002) in place of those of 2004.
+    dispersion: a known dispersion, for the standard errors of a glm.
+
+    The rest is as in `model_sel`.
+    """
+    caller, asked = caller_of(env), Asked(rank, rank_args, beta, dispersion=dispersion, ct_args=ct_args)
+    refits, is_table = flag("fit", fit) or bool(asked), isinstance(object, ModelSelection)
+    if is_table:
+        if len(others) > (subset is None):
+            raise RStepError("model_avg takes one table, and then its subset: give the other arguments by name")
+        subset, others = others[0] if others else subset, ()
+        ranking = object.ranked(object.rows_where(subset, caller))
+        ranking = ModelList(ranking).ranked() if refits else ranking
+        ranking = reranked(ranking, asked, caller) if asked else ranking
+    elif subset is not None:
+        raise RStepError("'subset' is for a selection table: use model_avg(model_sel(models), subset=...)")
+    else:
+        ranking = ranking_of([object, *others], {}, asked, "model_avg", caller)
+    if (failed := np.isnan(ranking.values)).any():
+        warn(f"{failed.sum()} of the models have no {ranking.criterion}, and are left out of the average", FitWarning)
+        ranking = ranking.take(np.flatnonzero(~failed))
+    if len(ranking) < 2:
+        raise RStepError(f"only {len(ranking)} model supplied. Nothing to do: widen the subset, or use get_models")
+    if not np.isfinite(ranking.values.min()):
+        raise RStepError(f"the best {ranking.criterion} is infinite, so the models have no weights: use fewer terms")
+    terms, present = (ranking.terms, ranking.estimated()) if is_table and not refits else formula_terms(ranking)
+    used = [j for j, term in enumerate(terms) if term != INTERCEPT and present[:, j].any()]
+    terms, present = [terms[j] for j in used], present[:, used]
+    given = (
+        []
+        if is_table
+        else [object, *others]
+        if others
+        else list(object.values() if isinstance(object, Mapping) else object)
+    )
+    shown = {"beta": beta, "rank": rank, "rank.args": rank_args, "dispersion": dispersion, "ct.args": ct_args}
+    shown["revised.var"] = None if flag("revised_var", revised_var) else False
+    call = _call(object, others, subset, is_table and refits, shown, caller)
+    return ModelAverage(ranking, _codes(present, _given_order(ranking, given)), terms, present, call, bool(revised_var))
+
+
+def _given_order(ranking: Ranking, given: list[Any]) -> list[int]:
+    """The rows in the order in which the user gave their models."""
+    if not given:
+        return list(range(len(ranking)))
+    places = {id(model): place for place, model in enumerate(given)}
+    return sorted(range(len(ranking)), key=lambda row: places.get(id(ranking.source.model(row).for_user), row))
+
+
+def _codes(present: np.ndarray, order: list[int]) -> list[str]:
+    """Each model's terms by their numbers. Models with the same terms are lettered in this order."""
+    joint, digits = "+" * (present.shape[1] > 9), np.arange(1, present.shape[1] + 1).astype(str).astype(object)
+    codes = [joint.join(digits[row]) for row in present]
+    counts, seen = Counter(codes), Counter[str]()
+    for row in order:
+        if counts[code := codes[row]] > 1:
+            codes[row] += chr(ord("a") + seen[code]) if seen[code] < 26 else f".{seen[code] + 1}"
+            seen[code] += 1
+    return [code or "(Null)" for code in codes]
+
+
+def _call(object: Any, others: tuple[Any, ...], subset: Any, refits: bool, rest: dict[str, Any], caller: Caller) -> str:
+    def shown(value: Any, name: str = "object") -> Node:
+        is_result = isinstance(value, ModelSelection | ModelList)
+        return Name(caller.name_of(value) or name) if is_result else shown_argument(name, value, caller)
+
+    arguments = [Argument(shown(object), "object"), *(Argument(shown(other)) for other in others)]
+    if isinstance(subset, str):
+        arguments.append(Argument(parse(subset.replace("{", "(").replace("}", ")")), "subset"))
+    elif subset is not None or refits:
+        arguments.append(Argument(Constant(None, "logical") if subset is None else shown(subset, "subset"), "subset"))
+    if refits:
+        arguments = [Argument(Call("get.models", tuple(arguments)), "object")]
+    arguments += [Argument(shown(value, name), name) for name, value in rest.items() if value is not None]
+    return deparse_wrapped(Call("model.avg", tuple(arguments)))

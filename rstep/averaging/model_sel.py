@@ -1,0 +1,229 @@
+"""`model_sel`, `get_models` and `sw`: between fitted models and selection tables."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.averaging.criteria import check_zero_weights
+from rstep.averaging.dredge import null_likelihood
+from rstep.averaging.estimator import Estimator
+from rstep.averaging.measures import Measures
+from rstep.averaging.ranking import Listed, Ranking, sorted_parts
+from rstep.averaging.table import ModelSelection
+from rstep.averaging.term_weights import TermWeights
+from rstep.design.caller import Caller, Env, caller_of
+from rstep.design.matrix import INTERCEPT
+from rstep.entry_point import entry_point
+from rstep.errors import DataError, RStepError, quoted
+from rstep.language.deparse import deparse
+from rstep.language.syntax import Constant
+from rstep.models.searchable import Searchable, searchable
+from rstep.number_format import format_number, round_significant
+from rstep.printing.blocks import Block
+from rstep.printing.results import UnnamedList
+from rstep.printing.values import value_blocks
+
+
+class ModelList(UnnamedList):
+    """The result of `get_models`: a list of fitted models. `names` has their rows' labels, which also index it."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        self._ranking = replace(ranking, source=Listed([ranking.source.model(row) for row in range(len(ranking))]))
+        self.names = list(map(str, ranking.labels))
+        super().__init__(self._own())
+
+    def _own(self) -> list[Any]:
+        return [self._ranking.source.model(row).for_user for row in range(len(self._ranking))]
+
+    def ranked(self) -> Ranking | None:
+        """Unless the list has been changed."""
+        return self._ranking if list(map(id, self)) == list(map(id, self._own())) else None
+
+    def __getitem__(self, key: Any) -> Any:
+        return (
+            dict(zip(self.names, self._own(), strict=True))[key] if isinstance(key, str) else super().__getitem__(key)
+        )
+
+    def _blocks(self) -> list[Block]:
+        return value_blocks(dict(zip(self.names, self, strict=True))) if self.ranked() else super()._blocks()
+
+
+@entry_point
+def get_models(object: ModelSelection, subset: Any = None, *, env: Env = None) -> ModelList:
+    """The fitted models of a selection table: all, or by an R expression, a mask, or row numbers from 1."""
+    if not isinstance(object, ModelSelection):
+        raise not_a_table(object, "get_models")
+    return ModelList(object.ranked(object.rows_where(subset, caller_of(env))))
+
+
+def not_a_table(object: Any, function: str) -> RStepError:
+    return RStepError(
+        f"{function} takes a selection table, not a {type(object).__name__}. To keep a part of one as a table, use "
+        'table.subset("delta < 2") or table.head(n)'
+    )
+
+
+@entry_point
+def model_sel(
+    object: Any = None,
+    *others: Any,
+    rank: Any = None,
+    rank_args: Mapping[str, Any] | None = None,
+    beta: str | bool | None = None,
+    extra: Any = None,
+    env: Env = None,
+    **named: Any,
+) -> ModelSelection:
+    """Rank fitted models, given one by one, in a list, or by name in a dict. They must share their rows and response.
+
+    A selection table is ranked afresh. `rank_args` holds the keywords for `rank`; the rest is as in `dredge`.
+    """
+    given = [] if object is None else [object]
+    caller = caller_of(env)
+    ranking = ranking_of([*given, *others], named, Asked(rank, rank_args, beta, extra), "model_sel", caller)
+    return ModelSelection.of(ranking)
+
+
+class Asked:
+    """What the user wants computed. Where that is nothing, a table's own numbers stand."""
+
+    def __init__(self, rank: Any = None, rank_args: Any = None, beta: Any = None, extra: Any = None, **errors: Any):
+        self.rank, self.rank_args, self.beta, self.extra, self.errors = rank, rank_args, beta, extra, errors
+        if rank_args is not None and not isinstance(rank_args, Mapping):
+            raise RStepError("'rank_args' must be a dict, as in dict(chat=2)")
+
+    def __bool__(self) -> bool:
+        return any(
+            each is not None for each in (self.rank, self.rank_args, self.beta, self.extra, *self.errors.values())
+        )
+
+
+def ranking_of(objects: list[Any], named: Mapping[str, Any], asked: Asked, function: str, caller: Caller) -> Ranking:
+    """Of fitted models, a list or dict of them, or a table."""
+    alone = objects[0] if len(objects) == 1 and not named else None
+    if isinstance(alone, ModelSelection | ModelList) and (known := alone.ranked()) is not None:
+        return reranked(known, asked, caller) if asked else known
+    if isinstance(alone, pd.DataFrame):
+        raise not_a_table(alone, function)
+    if isinstance(alone, Mapping):
+        pairs = [(str(name), model) for name, model in alone.items()]
+    elif isinstance(alone, list | tuple):
+        pairs = [(str(number), model) for number, model in enumerate(alone, 1)]
+    else:
+        pairs = [(caller.name_of(model) or str(i), model) for i, model in enumerate(objects, 1)] + list(named.items())
+    if not pairs:
+        raise RStepError(f"{function} needs at least one fitted model")
+    labels = [label for label, _ in pairs]
+    labels = [f"{label}.{n}" if (n := labels[:i].count(label)) else label for i, label in enumerate(labels)]
+    models = [searchable(model, function, caller) for _, model in pairs]
+    for label, model in zip(labels[1:], models[1:], strict=True):
+        if fault := _difference(models[0], model):
+            raise DataError(f"the criteria of {quoted([labels[0], label])} cannot be compared: {fault}")
+    measures = Measures(
+        asked.rank, asked.rank_args or {}, asked.extra, Estimator.of(asked.beta, **asked.errors), caller
+    )
+    return _ranking(models, pd.Index(labels, dtype=object), measures).best_first()
+
+
+def reranked(old: Ranking, asked: Asked, caller: Caller) -> Ranking:
+    """With what was not asked for anew kept as it is."""
+    estimator = Estimator.of(old.estimator.beta if asked.beta is None else asked.beta, **asked.errors)
+    estimator = replace(estimator, dispersion=old.estimator.dispersion) if estimator.dispersion is None else estimator
+    keeps_rank = asked.rank is None and asked.rank_args is None
+    rank = "AIC" if keeps_rank else old.criterion if asked.rank is None else asked.rank
+    measures = Measures(rank, asked.rank_args or {}, asked.extra, estimator, caller)
+    if measures.need_models or estimator != old.estimator:
+        models = map(old.source.model, range(len(old)))
+        fits = measures.fits_of((model.for_user, model.model_terms) for model in models)
+    else:
+        fits = old.fits.take(np.arange(len(old)))
+    values, extras = measures.columns(fits, cache(lambda: null_likelihood(old.source.model(0))))
+    new = replace(old, fits=fits, estimator=estimator, extras=old.extras | extras)
+    if not keeps_rank:
+        new = replace(new, criterion=measures.name, criterion_call=measures.call, values=values)
+    return new.best_first()
+
+
+def _ranking(models: list[Searchable], labels: pd.Index, measures: Measures) -> Ranking:
+    for model in models if measures.counts_observations else ():
+        check_zero_weights(model)
+    fits = measures.fits_of((model.for_user, model.model_terms) for model in models)
+    values, extras = measures.columns(fits, cache(partial(null_likelihood, models[0])))
+    own = [[INTERCEPT] * m.model_terms.intercept + [p.label for p in sorted_parts([m.model_terms])] for m in models]
+    terms = sorted(dict.fromkeys(term for each in own for term in each), key=lambda term: term != INTERCEPT)
+    present = np.array([[term in each for term in terms] for each in own], dtype=bool)
+    name, call = measures.name, measures.call
+    return Ranking(
+        Listed(models), labels, terms, present, fits, measures.estimator, name, call, values, extras, _traits(models)
+    )
+
+
+def _difference(first: Any, other: Any) -> str | None:
+    same_rows = "Fit them to the same rows, after dropping those with missing values"
+    if first.nobs != other.nobs:
+        return f"they have {first.nobs} and {other.nobs} observations. {same_rows}"
+    labels = [model.model_terms.response and model.model_terms.response.label for model in (first, other)]
+    responses = f"their responses are {quoted(labels)}. Likelihoods of different responses have different scales"
+    if not all(hasattr(model, "frame") and model.frame.in_memory for model in (first, other)):
+        return responses if labels[0] != labels[1] else None
+    if first.observations.index.equals(other.observations.index) and not np.array_equal(
+        np.sort(first.frame.rows), np.sort(other.frame.rows)
+    ):
+        return f"they use different rows. {same_rows}"
+    ours, theirs = map(_response, (first, other))
+    if ours.shape == theirs.shape and np.allclose(ours, theirs, rtol=1e-12, atol=0):
+        return None
+    return responses if labels[0] != labels[1] else f"their values of {quoted(labels[:1])} differ. {same_rows}"
+
+
+def _response(model: Any) -> np.ndarray:
+    """In the order of the rows' labels, if those can be sorted."""
+    value = model.frame.value(model.model_terms.response)
+    values = np.asarray(getattr(value, "codes", None) if hasattr(value, "codes") else value.values)
+    values = np.unique(values, return_inverse=True)[1] if values.dtype == object else values
+    return values[np.argsort(model.frame.rows, kind="stable")]
+
+
+def _traits(models: Sequence[Any]) -> dict[str, np.ndarray]:
+    """What tells the models apart, besides their terms."""
+    rows = []
+    for model in models:
+        request, family = getattr(model, "request", None), getattr(model, "family", None)
+        kind = request.function.__name__ if request else type(model.for_user).__name__
+        row = {"family": "gaussian(identity)" if getattr(model, "is_least_squares", False) else None}
+        if hasattr(family, "link"):
+            row["family"] = f"{family.family}({family.link})"  # type: ignore[union-attr]
+        row["class"] = "negbin" if kind == "glm_nb" else kind
+        for name, node in request.shown.items() if request else ():
+            is_number = isinstance(node, Constant) and node.kind == "double" and node.value is not None
+            if name not in ("formula", "family"):
+                row[name.replace("_", ".")] = (
+                    format_number(round_significant(node.value, 3)) if is_number else deparse(node)
+                )
+        rows.append(row)
+    columns = {name: [row.get(name) for row in rows] for row in rows for name in row}
+    return {name: np.array(column, dtype=object) for name, column in columns.items() if len(set(column)) > 1}
+
+
+@entry_point
+def sw(x: Any) -> TermWeights:
+    """For each term, the sum of the weights of the models that have it. `x` is a table, an average or a list of fits."""
+    if isinstance(own := getattr(x, "sw", None), TermWeights):
+        return own
+    ranking = ranking_of([x], {}, Asked(), "sw", caller_of(None))
+    if len(ranking) < 2:
+        raise RStepError("argument consists of only one model, whose terms all have a weight of 1: give several")
+    terms, present = (ranking.terms, ranking.estimated()) if isinstance(x, ModelSelection) else formula_terms(ranking)
+    return TermWeights.of(terms, present, ranking.weights)
+
+
+def formula_terms(ranking: Ranking) -> tuple[list[str], np.ndarray]:
+    """The terms of fitted models, aliased or not, in the order of `dredge`."""
+    source = ranking.source
+    models = [m.model_terms for m in source.models] if isinstance(source, Listed) else [source.whole.model_terms]
+    terms = [part.label for part in sorted_parts(models)]
+    return terms, ranking.present[:, [ranking.terms.index(term) for term in terms]]

@@ -1,0 +1,98 @@
+"""Predictions averaged over models."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.errors import RStepError
+from rstep.models.dispatch import part
+from rstep.models.estimates import in_one_order
+from rstep.numerics.arrays import Floats
+from rstep.numerics.links import Link, link_named
+from rstep.printing.blocks import Block
+from rstep.printing.results import NamedList, RowTable, RowVector
+from rstep.printing.values import vector_block
+
+
+def _link(model: Any) -> Link | None:
+    link = getattr(getattr(model, "family", None), "link_function", None)
+    return link or (link_named("identity") if getattr(model, "is_least_squares", False) else None)
+
+
+def _shared_link(models: list[Any], type: str | None) -> Link:
+    first, *others = map(_link, models)
+    if first is None or any(link is not first for link in others):
+        raise RStepError('averaging on the scale of the link needs models with one link: use type="response"')
+    if type is not None and not "link".startswith(type):
+        raise RStepError('backtransform=True and full=False average on the scale of the link: use type="link"')
+    return first
+
+
+def _labelled(values: Any) -> Any:
+    return (
+        RowVector(values) if type(values) is pd.Series else RowTable(values) if type(values) is pd.DataFrame else values
+    )
+
+
+def _mapped(function: Any, values: Any) -> Any:
+    return values * 0 + function(np.asarray(values, dtype=float))  # Keeps the labels
+
+
+def averaged_prediction(
+    models: list[Any], weights: Floats, newdata: Any, se_fit: bool, backtransform: bool, revised: bool,
+    arguments: Mapping[str, Any],
+) -> Any:  # fmt: skip
+    kind = arguments.get("type")
+    on_link = kind is None or "link".startswith(kind)
+    links = {link and link.name for link in map(_link, models)}
+    link = _shared_link(models, kind) if backtransform or (on_link and len(links) > 1) else None
+    if kind is not None and "terms".startswith(kind):
+        raise RStepError('type="terms" cannot be averaged, as the models have different terms')
+    shares, fits, errors = weights[weights > 0], [], []
+    for model in (model for model, weight in zip(models, weights, strict=True) if weight):
+        own = dict(arguments) | ({"se_fit": True} if se_fit else {})
+        if on_link and getattr(model, "has_link", None) is False:  # A linear model has only the one scale.
+            own.pop("type", None)
+        found = part(model, "predict")(*([] if newdata is None else [newdata]), **own)
+        fits.append(found["fit"] if se_fit else found)
+        errors.append(found["se.fit"] if se_fit else None)
+    if getattr(getattr(fits[0], "dtype", None), "kind", "f") not in "fiu":
+        raise RStepError('predicted classes cannot be averaged: ask for type="probs"')
+    mean = sum(share * fit for share, fit in zip(shares, fits, strict=True))
+    result = _labelled(_mapped(link.inverse, mean) if link else mean)
+    if not se_fit:
+        return result
+    power = 1 if revised else 0.5
+    spread = sum(
+        share * (se**2 + (fit - mean) ** 2) ** power for share, fit, se in zip(shares, fits, errors, strict=True)
+    )
+    error = spread ** (0.5 / power) * (abs(_mapped(link.slope, mean)) if link else 1)
+    # As in MuMIn, these have no row names when they print.
+    return NamedList({"fit": UnnamedRows(result), "se.fit": UnnamedRows(error)})
+
+
+class UnnamedRows(RowVector):
+    def _blocks(self) -> list[Block]:
+        return [vector_block(self.to_numpy())]
+
+
+def conditional_prediction(
+    models: list[Any], weights: Floats, newdata: Any, type: str | None, backtransform: bool
+) -> Any:
+    """A conditional average is the full one over the weight of the models that have the coefficient."""
+    is_linear = all(_link(model) is link_named("identity") for model in models)
+    link = _shared_link(models, None if is_linear else type)
+    used = [(model, weight) for model, weight in zip(models, weights, strict=True) if weight]
+    names, totals = [in_one_order(model.design.names, model.model_terms) for model, _ in used], Counter[str]()
+    for (model, weight), own in zip(used, names, strict=True):
+        totals.update(
+            {name: weight for name, value in zip(own, model.coefficients, strict=True) if not np.isnan(value)}
+        )
+    mean: Any = 0
+    for (model, weight), own in zip(used, names, strict=True):
+        predictor = model.predictor(newdata, estimates=model.estimates / [totals[name] or 1 for name in own])
+        mean = mean + weight * predictor.labelled(predictor.linear()[0], None)
+    return _labelled(_mapped(link.inverse, mean) if backtransform else mean)

@@ -1,0 +1,84 @@
+"""A selection table as MuMIn prints it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+import pandas as pd
+
+from rstep import settings
+from rstep.averaging.ranking import Dredged, Ranking, without_as_is
+from rstep.design.matrix import INTERCEPT
+from rstep.models.searchable import Searchable
+from rstep.number_format import format_numbers, round_decimals, round_significant
+from rstep.printing.abbreviation import abbreviated
+from rstep.printing.blocks import Block, Grid
+from rstep.printing.values import omitted
+
+_WORD = re.compile(r"[^\W\d_][^\W_]*")
+
+
+def _most_words(labels: Iterable[str]) -> int:
+    return max((len(_WORD.findall(label)) for label in labels), default=0)
+
+
+def _shortened(labels: Sequence[str], length: int) -> list[str]:
+    words = list(dict.fromkeys(word for label in labels for word in _WORD.findall(label)))
+    short = dict(zip(words, abbreviated(words, length), strict=True))
+    return [_WORD.sub(lambda word: short[word[0]], label).replace(" ", "") for label in labels]
+
+
+def short_terms(terms: Sequence[str]) -> list[str]:
+    labels = [re.sub(r"[\w.]+ = ", "", without_as_is(term)) for term in terms]
+    labels = [re.sub(r"\b(T)RUE\b|\b(F)ALSE\b", r"\1\2", label) for label in labels]
+    return _shortened(labels, 3 if _most_words(labels) > 1 else 5 if INTERCEPT in terms else 6)
+
+
+def filled(items: Sequence[str], lead: str = "") -> list[str]:
+    """R's `cat(fill=TRUE)`, which counts bytes."""
+    lines = [lead]
+    for i, item in enumerate(items):
+        if i and len(f"{lines[-1]}{item} ".encode()) > settings.current.width:
+            lines.append(" " * len(lead))
+        lines[-1] += item + " " * (i < len(items) - 1)
+    return lines
+
+
+def _cells(column: pd.Series, decimals: int | None) -> list[str]:
+    if column.dtype.kind != "f":
+        return ["" if pd.isna(value) else str(value) for value in column]
+    rounded = partial(round_significant, digits=4) if decimals is None else partial(round_decimals, decimals=decimals)
+    texts = iter(format_numbers(map(rounded, column.dropna())))
+    return ["" if missing else next(texts) for missing in column.isna()]
+
+
+def table_blocks(table: pd.DataFrame, ranking: Ranking, abbreviate: bool) -> list[Block]:
+    short = dict(zip(ranking.terms, short_terms(ranking.terms) if abbreviate else ranking.terms, strict=True))
+    decimals = {"df": 2, "logLik": 3, ranking.criterion: 1, "delta": 2, "weight": 3}
+    families = sorted(set(ranking.traits.get("family", ())))
+    codes = dict(zip(families, _shortened(families, 1 if _most_words(families) > 2 else 2), strict=True))
+    last = {name: place for place, name in enumerate(table.columns)}
+
+    def showing(most: int) -> list[str | Grid]:
+        used = [place for place in range(table.shape[1]) if table.iloc[:, place].notna().any() or not len(table)]
+        shown, headers, columns = table.iloc[: most // max(1, len(used))], [], []
+        for place in used:
+            name = str(table.columns[place])
+            is_statistic = name in decimals and last[name] == place  # A term may be called weight too.
+            headers.append(name if is_statistic else short.get(name, name))
+            cells = _cells(shown.iloc[:, place], decimals[name] if is_statistic else None)
+            columns.append([codes.get(cell, cell) for cell in cells] if name == "family" else cells)
+        return [Grid(list(map(str, shown.index)), headers, columns), *omitted(len(table) - len(shown), "rows")]
+
+    heading: list[Block] = []
+    if isinstance(ranking.source, Dredged):
+        whole = ranking.source.whole
+        heading = [f"Global model call: {getattr(whole, 'call', None) or own_call(whole)}", "---"]
+    entries = [f"{code} = ‘{name}’," for name, code in sorted(codes.items(), key=lambda pair: pair[1].lower())]
+    legend = ["Abbreviations:", *filled([*entries[:-1], entries[-1][:-1]], " family: ")] if entries else []
+    return [*heading, "Model selection table ", showing, *legend, f"Models ranked by {ranking.criterion_call} "]
+
+
+def own_call(model: Searchable) -> str:
+    """For a user's class, which keeps none."""
+    return f"{type(model.for_user).__name__}(formula = {model.formula})"
