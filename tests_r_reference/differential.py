@@ -90,7 +90,7 @@ def is_listed(question, expected, actual):
     return actual.corrects_r or (trips and "error" not in actual.text)
 
 
-def compare(questions):
+def compare(questions, repeats=REPEATS, missed_warnings=missed_warnings):
     """Yield each question with its verdict, and a report if it differs."""
     recording = cases.run_in_r(problems.script(questions))
     doubtful = {}
@@ -107,10 +107,10 @@ def compare(questions):
             yield question, "listed R bug", report(expected, actual)
         else:
             doubtful[question] = expected, actual
-    repeats = [shaken(question, repeat) for question in doubtful for repeat in range(REPEATS)]
-    again = cases.run_in_r(problems.script(repeats)).cases if repeats else {}
+    shaken_ones = [shaken(question, repeat) for question in doubtful for repeat in range(repeats)]
+    again = cases.run_in_r(problems.script(shaken_ones)).cases if shaken_ones else {}
     for question, (expected, actual) in doubtful.items():
-        own = [again[f"{question.name}/{repeat}"] for repeat in range(REPEATS)]
+        own = [again[f"{question.name}/{repeat}"] for repeat in range(repeats)]
         steady = set(missed_warnings(expected, actual)).intersection(*(map(replay.gist, r.warnings) for r in own))
         explained = is_rounding(expected, actual, own) and not steady
         yield question, "rounding" if explained else "unexplained", report(expected, actual)

@@ -14,11 +14,11 @@ from rstep.averaging.criteria import ModelWeights
 from rstep.averaging.plot import plot_intervals
 from rstep.averaging.pooling import Pooled, pooled
 from rstep.averaging.prediction import averaged_prediction, conditional_prediction
-from rstep.averaging.ranking import Ranking
+from rstep.averaging.ranking import Dredged, Ranking
 from rstep.averaging.term_weights import TermWeights
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
-from rstep.errors import RStepError
+from rstep.errors import RDifferenceWarning, RStepError, warn
 from rstep.formulas.formula import Formula, read_formula
 from rstep.models.likelihood import LogLikelihood
 from rstep.models.searchable import Searchable
@@ -59,6 +59,8 @@ class ModelAverage(Reportable):
 
     @property
     def formula(self) -> Formula:
+        if isinstance(source := self._ranking.source, Dredged):
+            return source.whole.formula
         intercept = [] if INTERCEPT in self._ranking.terms else ["0"]
         right = read_formula("~ " + (" + ".join([*intercept, *self.term_codes.index]) or "1")).right
         return Formula(self._ranking.source.terms(0).formula.left, right)
@@ -84,6 +86,8 @@ class ModelAverage(Reportable):
         if flag("trace", trace) or one_of("test", test, ("LRT", "Rao")) != "LRT":
             raise RStepError("'test' and 'trace' are for intervals by profile likelihood. Give full= by name")
         rows, tails = picked("parm", parm, self._names), tails_of(level)
+        if not self._revised:
+            warn("R's confint ignores revised.var=FALSE. rstep uses the errors of the summary", RDifferenceWarning)
         found = self._pooled(full, tails[1])
         bounds = found.estimates[:, None] + np.outer(found.adjusted, special.ndtri(tails))
         labels = [f"{text.strip()} %" for text in format_numbers(100 * tails, 3, scientific=False)]
@@ -173,4 +177,7 @@ class AverageSummary(Reportable):
 
     def _blocks(self) -> list[Block]:
         tables = self.coefmat_full, self.coefmat_subset
-        return average_text.summary(self.call, self._component_call, self.msTable, self._average.term_codes, *tables)
+        lacks_errors = bool(np.isnan(self._average._ranking.fits.errors).all(axis=1).any())
+        return average_text.summary(
+            self.call, self._component_call, self.msTable, self._average.term_codes, *tables, lacks_errors
+        )

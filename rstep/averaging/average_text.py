@@ -15,6 +15,8 @@ from rstep.printing.blocks import Block
 from rstep.printing.coefficients import rounded_table, summary_digits
 from rstep.printing.results import NamedVector, Table
 
+_NO_ERRORS = "Standard errors cannot be calculated because some component models do not provide them"
+
 
 def average(call: str, models: pd.DataFrame, coefficients: Table) -> list[Block]:
     width = max(map(len, models.index)) + 2
@@ -57,14 +59,21 @@ def _coefficients(table: pd.DataFrame, with_legend: bool) -> list[Block]:
 
 
 def summary(
-    call: str, component: str, models: pd.DataFrame, codes: NamedVector, full: pd.DataFrame, conditional: pd.DataFrame
+    call: str,
+    component: str,
+    models: pd.DataFrame,
+    codes: NamedVector,
+    full: pd.DataFrame,
+    conditional: pd.DataFrame,
+    lacks_errors: bool,
 ) -> list[Block]:
     width = -(-9 * settings.current.width // 10) - 1
     wrapped = textwrap.wrap(component, width, break_long_words=False, break_on_hyphens=False)
     rounded = Table(models.map(lambda value: round_decimals(value, 2)))
     return [
-        *("", "Call:", call, "", "Component model call: ", "\n     ".join(wrapped), ""),
+        *("", "Call:", call, "", "Component model call: ", " \n     ".join(wrapped), ""),
         *("Component models: ", *rounded._blocks(), "", "Term codes: ", *codes._blocks(), ""),
         *("Model-averaged coefficients:  ", "(full average) ", *_coefficients(full, with_legend=False), " "),
-        *("(conditional average) ", *_coefficients(conditional, with_legend=True), ""),
+        *("(conditional average) ", *_coefficients(conditional, with_legend=True)),
+        "\n    ".join(textwrap.wrap(_NO_ERRORS, width)) if lacks_errors else "",
     ]

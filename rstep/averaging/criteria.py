@@ -70,7 +70,7 @@ def check_zero_weights(model: Any) -> None:
 def _figures(object: Any, name: str, REML: bool | None) -> tuple[float, float, float]:
     object = adopted(object)
     if REML is not None and flag("REML", REML):
-        object = logLik(object, REML=True)
+        return (value := logLik(object, REML=True)), value.df, object.nobs
     if isinstance(object, LogLikelihood):
         return object, object.df, object.nobs
     if name != "QAIC":

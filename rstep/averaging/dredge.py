@@ -81,7 +81,7 @@ def dredge(
     terms, parts = model.model_terms, sorted_parts([model.model_terms])
     held = _fixed_parts(fixed, parts)
     _announce([part.label for part in held] + [INTERCEPT] * terms.intercept)
-    free = [part for part in parts if part not in held]
+    free, held = [part for part in parts if part not in held], [part for part in parts if part in held]
     limit = math.inf if flag("really_big", really_big) else MOST_MODELS
     remedy = "narrow them with m_lim= or fixed=, or pass really_big=True"
     sizes = _sizes(m_lim, m_min, m_max, len(parts))
@@ -98,7 +98,9 @@ def dredge(
         return pd.Series([source.terms(row).formula for row in range(len(labels))], labels, dtype=object)
     if whole_number("trace", trace, 0) == 1:
         print(*(f"{label - 1} : {source.terms(row).formula}" for row, label in enumerate(labels)), sep="\n")
-    return ModelSelection.of(_ranking(source, labels, parts, measures).best_first())
+    ranking = _ranking(source, labels, parts, measures).best_first()
+    failed = np.isnan(ranking.fits.rank)
+    return ModelSelection.of(ranking.take(np.flatnonzero(~failed)) if failed.any() else ranking)
 
 
 def _ranking(source: Dredged, labels: pd.Index, parts: list[Term], measures: Measures) -> Ranking:

@@ -55,7 +55,8 @@ class _Measure:
         if self.how in CRITERIA:
             return {self.name: CRITERIA[self.how](fits.log_likelihood, fits.parameters, fits.nobs, **self.arguments)}
         null = null_likelihood()  # Nagelkerke (1991)
-        explained = 1 - np.exp(2 * (null - fits.log_likelihood) / fits.nobs)
+        loss = np.where(np.isclose(fits.log_likelihood, null, rtol=1e-12, atol=0), 0, null - fits.log_likelihood)
+        explained = 1 - np.exp(2 * loss / fits.nobs)
         return {self.name: explained if self.how == "R^2" else explained / (1 - np.exp(2 * null / fits.nobs))}
 
 

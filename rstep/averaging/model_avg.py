@@ -14,7 +14,7 @@ from rstep.averaging.table import ModelSelection
 from rstep.design.caller import Caller, Env, caller_of
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
-from rstep.errors import FitWarning, RStepError, warn
+from rstep.errors import FitWarning, RDifferenceWarning, RStepError, warn
 from rstep.language.deparse import deparse_wrapped
 from rstep.language.parser import parse
 from rstep.language.syntax import Argument, Call, Constant, Name, Node
@@ -46,6 +46,8 @@ def model_avg(
     """
     caller, asked = caller_of(env), Asked(rank, rank_args, beta, dispersion=dispersion, ct_args=ct_args)
     refits, is_table = flag("fit", fit) or bool(asked), isinstance(object, ModelSelection)
+    if dispersion is not None:
+        warn("with 'dispersion', R gives all models the same weight. rstep keeps their own", RDifferenceWarning)
     if is_table:
         if len(others) > (subset is None):
             raise RStepError("model_avg takes one table, and then its subset: give the other arguments by name")

@@ -32,7 +32,9 @@ class ModelList(UnnamedList):
     """The result of `get_models`: a list of fitted models. `names` has their rows' labels, which also index it."""
 
     def __init__(self, ranking: Ranking) -> None:
-        self._ranking = replace(ranking, source=Listed([ranking.source.model(row) for row in range(len(ranking))]))
+        models = [ranking.source.model(row) for row in range(len(ranking))]
+        terms, present = _terms_met(models)
+        self._ranking = replace(ranking, source=Listed(models), terms=terms, present=present)
         self.names = list(map(str, ranking.labels))
         super().__init__(self._own())
 
@@ -153,13 +155,19 @@ def _ranking(models: list[Searchable], labels: pd.Index, measures: Measures) -> 
         check_zero_weights(model)
     fits = measures.fits_of((model.for_user, model.model_terms) for model in models)
     values, extras = measures.columns(fits, cache(partial(null_likelihood, models[0])))
-    own = [[INTERCEPT] * m.model_terms.intercept + [p.label for p in sorted_parts([m.model_terms])] for m in models]
-    terms = sorted(dict.fromkeys(term for each in own for term in each), key=lambda term: term != INTERCEPT)
-    present = np.array([[term in each for term in terms] for each in own], dtype=bool)
+    terms, present = _terms_met(models)
     name, call = measures.name, measures.call
     return Ranking(
         Listed(models), labels, terms, present, fits, measures.estimator, name, call, values, extras, _traits(models)
     )
+
+
+def _terms_met(models: list[Searchable]) -> tuple[list[str], np.ndarray]:
+    """The terms in the order in which the models bring them in, and which models have each."""
+    own = [[INTERCEPT] * m.model_terms.intercept + [p.label for p in sorted_parts([m.model_terms])] for m in models]
+    terms = sorted(dict.fromkeys(term for each in own for term in each), key=lambda term: term != INTERCEPT)
+    present = np.array([[term in each for term in terms] for each in own], dtype=bool)
+    return terms, present.reshape(len(models), len(terms))
 
 
 def _difference(first: Any, other: Any) -> str | None:
@@ -196,7 +204,7 @@ def _traits(models: Sequence[Any]) -> dict[str, np.ndarray]:
         kind = request.function.__name__ if request else type(model.for_user).__name__
         row = {"family": "gaussian(identity)" if getattr(model, "is_least_squares", False) else None}
         if hasattr(family, "link"):
-            row["family"] = f"{family.family}({family.link})"  # type: ignore[union-attr]
+            row["family"] = f"{family.family}({family.link})".replace(")(", ",")  # type: ignore[union-attr]
         row["class"] = "negbin" if kind == "glm_nb" else kind
         for name, node in request.shown.items() if request else ():
             is_number = isinstance(node, Constant) and node.kind == "double" and node.value is not None
@@ -211,7 +219,7 @@ def _traits(models: Sequence[Any]) -> dict[str, np.ndarray]:
 
 @entry_point
 def sw(x: Any) -> TermWeights:
-    """For each term, the sum of the weights of the models that have it. `x` is a table, an average or a list of fits."""
+    """For each term, the sum of the weights of the models that have it. `x` is a table, an average or a list."""
     if isinstance(own := getattr(x, "sw", None), TermWeights):
         return own
     ranking = ranking_of([x], {}, Asked(), "sw", caller_of(None))

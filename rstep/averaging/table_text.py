@@ -15,7 +15,7 @@ from rstep.printing.abbreviation import abbreviated
 from rstep.printing.blocks import Block, Grid
 from rstep.printing.values import omitted
 
-_WORD = re.compile(r"[^\W\d_][^\W_]*")
+_WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 
 
 def _most_words(labels: Iterable[str]) -> int:
@@ -29,7 +29,7 @@ def _shortened(labels: Sequence[str], length: int) -> list[str]:
 
 
 def short_terms(terms: Sequence[str]) -> list[str]:
-    labels = [re.sub(r"[\w.]+ = ", "", without_as_is(term)) for term in terms]
+    labels = [re.sub(r"(?<=[(,]) ?\w+ = ", "", without_as_is(term)) for term in terms]
     labels = [re.sub(r"\b(T)RUE\b|\b(F)ALSE\b", r"\1\2", label) for label in labels]
     return _shortened(labels, 3 if _most_words(labels) > 1 else 5 if INTERCEPT in terms else 6)
 

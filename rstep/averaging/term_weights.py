@@ -5,7 +5,7 @@ from typing import ClassVar
 import numpy as np
 
 from rstep.design.matrix import INTERCEPT
-from rstep.number_format import format_number, format_numbers, round_decimals
+from rstep.number_format import format_number, format_numbers, zap_small
 from rstep.numerics.arrays import Floats, Mask
 from rstep.printing.blocks import Block, Grid
 from rstep.printing.results import NamedVector
@@ -27,10 +27,10 @@ class TermWeights(NamedVector):
         return found
 
     def _blocks(self) -> list[Block]:
-        rounded = [round_decimals(value, 2) for value in self]
+        rounded = zap_small(self, 2)
         sums = format_numbers(rounded)
-        if (self < 0.01).any():
-            sums = ["<0.01" if value < 0.01 else format_number(r) for value, r in zip(self, rounded, strict=True)]
+        if min(rounded, default=1) < 0.01:
+            sums = ["<0.01" if value < 0.01 else format_number(value) for value in rounded]
         counts = [str(self.n_models[term]) for term in self.index]
         width = max(map(len, sums + counts), default=0)
         columns = [[total.rjust(width), count.rjust(width)] for total, count in zip(sums, counts, strict=True)]

@@ -43,6 +43,8 @@ def _numbered(rows: np.ndarray) -> pd.Index:
 def _end(x: Any, n: float, last: bool, keepnums: bool) -> Any:
     x, n = from_other_library(x), n if np.ndim(n) == 0 and n in (np.inf, -np.inf) else number("n", n)
     form = form_of(x)
+    if hasattr(type(x), "subset"):  # A selection table, whose weights follow its rows
+        return x.subset(_rows(len(x), n, last) + 1)
     if isinstance(x, Table | NamedVector) and not isinstance(x, NumberedVector):
         rows = _rows(len(x), n, last)
         part = type(x)(x.iloc[rows]).__finalize__(x)  # It goes on printing as its kind does.

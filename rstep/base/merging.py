@@ -27,8 +27,15 @@ def true_rows(condition: Any, count: int) -> Positions:
     return np.flatnonzero(np.broadcast_to(truth.values == 1, count))
 
 
-def subset(x: Any, condition: Any = True, select: Any = None) -> Any:
-    """The rows or values where the condition holds. `select` gives columns by name or position."""
+def subset(x: Any, condition: Any = True, select: Any = None, **arguments: Any) -> Any:
+    """The rows or values where the condition holds. `select` gives columns by name or position.
+
+    A class with a method `subset`, as the table of `dredge` has, answers for itself, and takes the further keywords.
+    """
+    if hasattr(type(x), "subset"):
+        return x.subset(condition, select, **arguments)
+    if arguments:
+        raise DataError(f"unused argument {quoted(arguments)}: subset takes a condition and 'select'")
     if form_of(x) != "frame" and len((found := atomic(x)).shape) == 1:
         if select is not None:
             raise DataError("a vector has no columns to select")

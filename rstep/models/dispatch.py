@@ -9,6 +9,7 @@ from rstep.design.caller import Caller, Env, caller_of
 from rstep.errors import RStepError
 
 _Kind = TypeVar("_Kind")
+_PANDAS = (pd.DataFrame, pd.Series)
 
 # For each library whose results rstep refits as its own, the function that does so
 ADOPTERS: dict[str, Callable[[Any, Caller], Any]] = {}
@@ -30,7 +31,9 @@ def no_method(object: Any, function: str, remedy: str = "it takes a fitted model
 def part(object: Any, name: str, function: str | None = None) -> Any:
     """The method or value that answers a generic. `function` is the generic's name, if that is another."""
     object = adopted(object)
-    if isinstance(object, pd.DataFrame | pd.Series) or not hasattr(object, name):  # These answer with their columns.
+    # pandas answers with its columns and its own methods, so only what a subclass defines counts.
+    is_pandas = isinstance(object, pd.DataFrame | pd.Series)
+    if not hasattr(object, name) or (is_pandas and name not in vars(type(object))) or type(object) in _PANDAS:
         raise no_method(object, function or name)
     return getattr(object, name)
 

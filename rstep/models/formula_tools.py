@@ -42,7 +42,8 @@ def formula(x: Any, env: Env = None) -> Formula:
     if isinstance(x, pd.DataFrame):
         return _with_variables(formula_of_frame(x), env)
     x = adopted(x, env)
-    return _with_variables(read_formula(x.formula if is_described(x) else x), env)
+    has_own = is_described(x) or isinstance(getattr(x, "formula", None), Formula)
+    return _with_variables(read_formula(x.formula if has_own else x), env)
 
 
 def _with_variables(plain: Formula, env: Env) -> Formula:

@@ -71,7 +71,7 @@ class ManyFits:
 
 
 def warn_of_failure() -> None:
-    warn("some submodels could not be fitted, and have NA: try start=, or the default link", FitWarning)
+    warn("some submodels could not be fitted, and have NA or are left out: try start=, or the default link", FitWarning)
 
 
 def fits_of(

@@ -1,0 +1,104 @@
+"""The result of `stability`."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rstep.formulas.terms import Term
+from rstep.models.estimates import estimates_of
+from rstep.models.model import Model
+from rstep.number_format import NA, round_significant
+from rstep.numerics.arrays import Positions
+from rstep.plotting.axes import ACCENT, FAINT, axes_or_new, literal
+from rstep.printing.blocks import Block
+from rstep.printing.results import NamedList, NamedVector, Strings, Table
+
+_MODELS_PRINTED = 10
+
+
+class Choice(NamedTuple):
+    terms: Sequence[Term]
+    coefficients: Mapping[str, float]
+
+
+class Stability(NamedList):
+    """`frequency` of each term, `pairs` of terms, `models`, `coefficients`, and what was `selected` on all rows.
+
+    `estimates` has each resample's coefficients, with zero for those not selected, and `resamples` its rows from 1.
+    """
+
+    def _blocks(self) -> list[Block]:
+        def rounded(table: pd.DataFrame) -> list[Block]:
+            return Table(table.map(lambda x: round_significant(x, 4) if isinstance(x, float) else x))._blocks()
+
+        count, shown = len(self.models), self.models.head(_MODELS_PRINTED)
+        return [
+            f"Selection on {len(self.estimates)} resamples of {self.resamples.shape[1]} rows",
+            f"On all rows: {' + '.join(self.selected) or 1}",
+            *("", "Frequency of each term:", *NamedVector(self.frequency.round(3))._blocks()),
+            *("", f"The {len(shown)} most frequent of {count} models:" if count > len(shown) else "Models:"),
+            *(*rounded(shown), "", "Coefficients, with zero where not selected:", *rounded(self.coefficients)),
+        ]
+
+    def plot(self, *, ax: Any = None) -> Any:
+        """Each term's frequency, with the terms that were selected on all rows in colour. Returns the Axes."""
+        ax, frequency = axes_or_new(ax), self.frequency.sort_values(ascending=False, kind="stable")
+        places = np.arange(len(frequency))
+        for chosen, colour, label in ((True, ACCENT, "Selected on all rows"), (False, FAINT, "Not selected")):
+            if (own := frequency.index.isin(self.selected) == chosen).any():
+                ax.barh(places[own], frequency[own], color=colour, label=label)
+        ax.set_yticks(places, [literal(term) for term in frequency.index])
+        ax.set(xlim=(0, 1), ylim=(len(places) - 0.4, -0.6), xlabel="Share of resamples")
+        if len(places):
+            ax.legend(loc="lower right")
+        return ax
+
+
+def summarised(model: Model, offered: list[Term], chosen: Choice, choices: Mapping[int, Choice], rows: Positions) -> Stability:
+    labels: dict[frozenset[str], str] = {}
+    for term in (*offered, *(term for choice in (chosen, *choices.values()) for term in choice.terms)):
+        labels.setdefault(term.key, term.label)
+    sets = [frozenset(term.key for term in choice.terms) for choice in choices.values()]
+    present, names = np.array([[key in keys for key in labels] for keys in sets], dtype=float), list(labels.values())
+    common = Counter(sets).most_common()
+    counts = np.array([count for _, count in common])
+    models = {
+        "terms": [" + ".join(label for key, label in labels.items() if key in keys) or "1" for keys, _ in common],
+        "count": counts,
+        "frequency": counts / len(sets),
+        "cumulative": counts.cumsum() / len(sets),
+    }
+    coefficients, estimates = _coefficients(model, chosen, choices)
+    return Stability(
+        {
+            "frequency": NamedVector(present.mean(axis=0), names),
+            "pairs": Table(present.T @ present / len(sets), names, names),
+            "models": Table(models, range(1, len(common) + 1)),
+            "coefficients": coefficients,
+            "selected": Strings(labels[term.key] for term in chosen.terms),
+            "estimates": estimates,
+            "resamples": rows,
+        }
+    )
+
+
+def _coefficients(model: Model, chosen: Choice, choices: Mapping[int, Choice]) -> tuple[Table, Table]:
+    own, values, covariance = estimates_of(model, model.model_terms)
+    names = list(dict.fromkeys([*own, *(name for each in (chosen, *choices.values()) for name in each.coefficients)]))
+    found = pd.DataFrame([each.coefficients for each in choices.values()], list(choices), names, dtype=float)
+    start, error = (pd.Series(each, own).reindex(names, fill_value=NA) for each in (values, np.diag(covariance) ** 0.5))
+    estimates = found.fillna(0)
+    columns = {
+        "Global": start,
+        "Std. Error": error,
+        "Selected": pd.Series(chosen.coefficients, dtype=float).reindex(names, fill_value=0),
+        "Median": estimates.median(),
+        "2.5 %": estimates.quantile(0.025),
+        "97.5 %": estimates.quantile(0.975),
+        "RMSD ratio": (((estimates - start) ** 2).mean() ** 0.5 / error).fillna(NA),
+        "Bias %": (100 * (found.mean() / start - 1)).fillna(NA),
+    }
+    return Table(columns), Table(estimates)

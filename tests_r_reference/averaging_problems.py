@@ -1,0 +1,64 @@
+"""Random tables and averages in live R and in rstep: python -m tests_r_reference.averaging_problems FIRST_SEED COUNT
+
+The data and models are those of `problems`, and differences are judged as in `differential`.
+"""
+
+import argparse
+import sys
+from collections import Counter
+
+from tests_r_reference import differential, problems
+
+BATCH = 50
+
+
+class _Maker(problems._Maker):
+    def averaging_problem(self):
+        while self.family and self.family.startswith("quasi"):  # These have no likelihood.
+            self.family = self.pick(["binomial", "poisson"])
+        main = self.some(self.names, 1, 2)
+        fit = self.fit().replace(", na.action = na.exclude", "").replace(". - size - wts", " + ".join(self.names[:3]))
+        fit = fit.replace("~ ", f"~ {' + '.join(main)} + ", 1)
+        size = fit.count("+") + fit.count("/") + fit.count("):") + 2 * fit.count("*") + 4 * fit.count(")^2")
+        limits = f"m.lim = c({self.pick([0, 0, 1])}, {self.pick([2, 3]) if size < 6 else 2})"
+        arguments = [limits] * (self.chance(0.2) or size > 4) + [f'fixed = "{main[0]}"'] * self.chance(0.2)
+        # MuMIn cannot read a name in backticks here, and ignores partial.sd without an intercept.
+        arguments += [f"subset = !({main[0]} && {main[-1]})"] * (len(main) == 2 and "`" not in fit and self.chance(0.2))
+        partial = ['beta = "partial.sd"'] * (" - 1" not in fit and " + 0" not in fit)
+        arguments += self.pick([[]] * 5 + [["rank = AIC"], ['rank = "BIC"'], ["rank = QAICc, chat = 1.7"]])
+        arguments += self.pick([[]] * 8 + [['extra = c("R^2", "AIC")'], ['beta = "sd"'], partial])
+        subset = self.pick(["", ", subset = delta < 8", ", subset = cumsum(weight) <= 0.999"])
+        best = "model.avg(t, subset = delta < 4, fit = TRUE)"
+        asked = ["existing(t)", "colnames(coef(t))", "num(coef(t), 1e-6)", "sw(t)", f"summary(model.avg(t{subset}))"]
+        asked += [f"num(confint(model.avg(t{subset}), level = 0.9, full = {self.pick(['TRUE', 'FALSE'])}), 1e-6)"]
+        asked += [f'num(predict({best}, {self.frame}, type = "response"), 1e-6)']
+        code = f'options(na.action = "na.fail"); t <- or_null(dredge({", ".join([fit, *arguments])}))\n'
+        code += "".join(f"attempt({question})\n" for question in asked)
+        return problems.Question(f"seed-{self.seed}", f"{self.data(0)}; library(MuMIn)", code)
+
+
+def _missed_warnings(expected, actual):
+    """Those of the fits. The rest of R's are about its own text handling, or name the models that it skips."""
+    return [gist for gist in differential.missed_warnings(expected, actual) if gist.startswith("glm fit")]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("first", type=int)
+    parser.add_argument("count", type=int)
+    parser.add_argument("--show", choices=differential.VERDICTS, default="unexplained", help="which to print")
+    parser.add_argument("--repeats", type=int, default=6, help="of R on shaken data, for each difference")
+    arguments = parser.parse_args()
+    seeds, counts = range(arguments.first, arguments.first + arguments.count), Counter()
+    for start in range(0, len(seeds), BATCH):
+        questions = [_Maker(seed).averaging_problem() for seed in seeds[start : start + BATCH]]
+        for question, verdict, details in differential.compare(questions, arguments.repeats, _missed_warnings):
+            counts[verdict] += 1
+            if verdict == arguments.show:
+                print(f"## {question.name}\n{question.code.splitlines()[0]}\n{details}\n", flush=True)
+    print(f"{counts.total()} problems:", ", ".join(f"{counts[verdict]} {verdict}" for verdict in differential.VERDICTS))
+    sys.exit(counts["unexplained"] > 0)
+
+
+if __name__ == "__main__":
+    main()
