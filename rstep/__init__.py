@@ -107,6 +107,8 @@ from rstep.penalised.ncvreg import NcvregCV, NcvregFit, cv_ncvreg, ncvreg
 from rstep.pickles.contents import declare_contents as _declare_contents
 from rstep.pickles.migration import read_pickle
 from rstep.resampling.cross_validation import SelectionError, cv_glm, cv_select
+from rstep.resampling.stability import stability
+from rstep.resampling.stability_result import Stability
 from rstep.settings import options
 from rstep.stepwise.mass import addterm, dropterm, stepAIC
 from rstep.stepwise.single_terms import add1, drop1
@@ -165,6 +167,7 @@ __all__ = [
     "RStepWarning",
     "Selectable",
     "SelectionError",
+    "Stability",
     "SubsetSearch",
     "SubsetSummary",
     "TermsView",
@@ -262,6 +265,7 @@ __all__ = [
     "selected",
     "set_seed",
     "sigma",
+    "stability",
     "step",
     "stepAIC",
     "step_p",

@@ -42,7 +42,7 @@ def formula(x: Any, env: Env = None) -> Formula:
     if isinstance(x, pd.DataFrame):
         return _with_variables(formula_of_frame(x), env)
     x = adopted(x, env)
-    has_own = is_described(x) or isinstance(getattr(x, "formula", None), Formula)
+    has_own = is_described(x) or hasattr(type(x), "r_class") or isinstance(getattr(x, "formula", None), Formula)
     return _with_variables(read_formula(x.formula if has_own else x), env)
 
 
@@ -173,7 +173,8 @@ def model_matrix(
         return _own(object, "x", arguments)
     request = _request(model_matrix, object, arguments, env)
     found = request.terms()
-    frame = request.observations(drop_unused_levels=False).frame(found)
+    observations = request.observations(drop_unused_levels=False)
+    frame = observations.frame(found) if observations.count else observations.unchecked_frame(found.variables)
     check_contrasts(found, frame)
     return design_table(design_of(found, frame))
 

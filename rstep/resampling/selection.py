@@ -18,11 +18,15 @@ from rstep.stepwise.step_p import step_p
 STEPWISE = (step, stepAIC, step_p)
 
 
-def by_name(select: Callable[..., Any], arguments: Sequence[Any], keywords: Mapping[str, Any], own: str) -> dict[str, Any]:
+def by_name(
+    select: Callable[..., Any], arguments: Sequence[Any], keywords: Mapping[str, Any], own: str
+) -> dict[str, Any]:
     """All of the selection's arguments as keywords, matched as in R. `own` names those of the repeating function."""
     names = [name for name in inspect.signature(select).parameters if name not in (*keywords, "env")]
     if len(arguments) > len(names):
-        raise RStepError(f"unused argument: {getattr(select, '__name__', 'the selection')} takes fewer. Give {own} by name")
+        raise RStepError(
+            f"unused argument: {getattr(select, '__name__', 'the selection')} takes fewer. Give {own} by name"
+        )
     return {**keywords, **dict(zip(names, arguments, strict=False))}
 
 

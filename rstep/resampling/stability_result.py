@@ -57,7 +57,9 @@ class Stability(NamedList):
         return ax
 
 
-def summarised(model: Model, offered: list[Term], chosen: Choice, choices: Mapping[int, Choice], rows: Positions) -> Stability:
+def summarised(
+    model: Model, offered: list[Term], chosen: Choice, choices: Mapping[int, Choice], rows: Positions
+) -> Stability:
     labels: dict[frozenset[str], str] = {}
     for term in (*offered, *(term for choice in (chosen, *choices.values()) for term in choice.terms)):
         labels.setdefault(term.key, term.label)

@@ -21,7 +21,7 @@ class CallComparison:
 
 def _parts(text: str) -> tuple[str, dict[str, str]]:
     """The function, and the arguments by name. The formula is called so; others without a name are numbered."""
-    function, _, rest = text.removeprefix("Call:").strip().partition("(")
+    function, _, rest = text.removeprefix("Call:").removeprefix("Global model call:").strip().partition("(")
     pieces, depth = [""], 0
     for piece in _PIECE.findall(rest.removesuffix(")")):
         depth += (piece in "([{") - (piece in ")]}")

@@ -25,7 +25,7 @@ _LINE_END = re.compile(r"\r*\n|\r")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _ESCAPED_LETTER = re.compile(r"<U\+([0-9A-F]{4})>")
 _POSITION = re.compile(r" *\[([0-9]+)\] ")
-_CALL = re.compile(r"Call: *(?=[\w.:]+\()|(?=[\w.:]+\(formula = )")
+_CALL = re.compile(r"(?:Call|Global model call): *(?=[\w.:]+\()|(?=[\w.:]+\(formula = )")
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|`[^`]*`""")
 
 

@@ -141,3 +141,12 @@ a <- lm(mpg ~ wt, d); b <- lm(mpg ~ wt * hp + qsec, d); e <- lm(mpg ~ hp * wt, d
 options(width = 50, digits = 4); t <- dredge(glm(carb ~ wt + hp + qsec, poisson, d, weights = gear, subset = mpg > 11)); t; a <- model.avg(t); a; summary(a)
 ## refusals
 f <- lm(mpg ~ wt + hp, d); fails(dredge(f, subset = wt && !wt)); t <- dredge(f); fails(model.avg(t, subset = delta < 1)); fails(dredge(f, beta = "x")); fails(dredge(f, subset = nothing))
+## stability-is-a-loop-of-step
+f <- lm(Fertility ~ ., s); set.seed(5); b <- matrix(0, 40, 6, dimnames = list(NULL, names(coef(f)))) # py: f = lm("Fertility ~ .", s); set_seed(5); found = stability(step, f, B=40)
+for (i in 1:40) { rows <- s[sample(47, replace = TRUE), ]; k <- coef(step(lm(Fertility ~ ., rows), trace = 0)); b[i, names(k)] <- k } # py: pass
+num(b); num(colMeans(b[, -1] != 0)); num(crossprod(b[, -1] != 0) / 40) # py: num(found.estimates); num(found.frequency); num(found.pairs)
+num(sort(table(apply(b != 0, 1, toString)), TRUE)) # py: num(found.models["count"])
+se <- sqrt(diag(vcov(f))); num(cbind(coef(f), se, t(apply(b, 2, quantile, c(0.5, 0.025, 0.975))), sqrt(colMeans(sweep(b, 2, coef(f))^2)) / se, 100 * (colMeans(b) / coef(f) / colMeans(b != 0) - 1))) # py: num(found.coefficients.drop(columns="Selected"))
+## stability-of-subsamples
+set.seed(6); terms <- c("lwt", "race", "smoke", "ht") # py: set_seed(6)
+num(rowMeans(replicate(15, { rows <- births[sample(189, 120), ]; terms %in% labels(terms(step(glm(low ~ 1, binomial, rows), ~ lwt + race + smoke + ht, k = 3, trace = 0))) }))) # py: num(stability(step, glm("low ~ 1", binomial, births), "~ lwt + race + smoke + ht", k=3, B=15, m=120).frequency)
