@@ -16,6 +16,8 @@ class _Maker(problems._Maker):
     def averaging_problem(self):
         while self.family and self.family.startswith("quasi"):  # These have no likelihood.
             self.family = self.pick(["binomial", "poisson"])
+        self.names = [name.replace("x:z", "x z") for name in self.names]  # MuMIn splits a name at any colon.
+        self.numeric, self.discrete = self.names[:5], self.names[5:]
         main = self.some(self.names, 1, 2)
         fit = self.fit().replace(", na.action = na.exclude", "").replace(". - size - wts", " + ".join(self.names[:3]))
         fit = fit.replace("~ ", f"~ {' + '.join(main)} + ", 1)
@@ -29,7 +31,7 @@ class _Maker(problems._Maker):
         arguments += self.pick([[]] * 8 + [['extra = c("R^2", "AIC")'], ['beta = "sd"'], partial])
         subset = self.pick(["", ", subset = delta < 8", ", subset = cumsum(weight) <= 0.999"])
         best = "model.avg(t, subset = delta < 4, fit = TRUE)"
-        asked = ["existing(t)", "colnames(coef(t))", "num(coef(t), 1e-6)", "sw(t)", f"summary(model.avg(t{subset}))"]
+        asked = ["existing(t)", "colnames(coef(existing(t)))", "num(coef(t), 1e-6)", "sw(t)", f"summary(model.avg(t{subset}))"]
         asked += [f"num(confint(model.avg(t{subset}), level = 0.9, full = {self.pick(['TRUE', 'FALSE'])}), 1e-6)"]
         asked += [f'num(predict({best}, {self.frame}, type = "response"), 1e-6)']
         code = f'options(na.action = "na.fail"); t <- or_null(dredge({", ".join([fit, *arguments])}))\n'

@@ -23,7 +23,7 @@ from rstep.formulas.formula import Formula, read_formula
 from rstep.models.likelihood import LogLikelihood
 from rstep.models.searchable import Searchable
 from rstep.models.wald import tails_of
-from rstep.number_format import format_numbers, zap_small
+from rstep.number_format import NA, format_numbers, zap_small
 from rstep.numerics.arrays import Mask
 from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
@@ -100,9 +100,10 @@ class ModelAverage(Reportable):
         total, weight = np.zeros((2, len(centre), len(centre)))
         for model, share in zip(self._models, self._ranking.weights, strict=True):
             names, values, covariance = self._ranking.estimator(model.for_user, model.model_terms)
-            own, deviations, squares = [place[name] for name in names], -centre, np.zeros_like(total)
-            deviations[own] += values
-            squares[np.ix_(own, own)] = covariance
+            kept = np.flatnonzero(~np.isnan(values))
+            own, deviations, squares = [place[names[i]] for i in kept], -centre, np.zeros_like(total)
+            deviations[own] += values[kept]
+            squares[np.ix_(own, own)] = covariance[np.ix_(kept, kept)]
             cells: Any = ... if full else np.ix_(own, own)
             if share:
                 total[cells] += share * (squares + np.outer(deviations, deviations))[cells]
@@ -142,7 +143,9 @@ class ModelAverage(Reportable):
             z = np.abs(found.estimates / found.adjusted)
         # MuMIn rounds the p-values to so many digits of the largest.
         p_values = zap_small(2 * special.ndtr(-z), settings.current.digits)
-        return Table(columns | {"z value": z, "Pr(>|z|)": p_values}, self._names)
+        tests = {"z value": z, "Pr(>|z|)": np.array(p_values)}
+        aliased = np.isnan(found.estimates)
+        return Table(columns | {name: np.where(aliased, NA, each) for name, each in tests.items()}, self._names)
 
     def summary(self) -> "AverageSummary":
         return AverageSummary(self, average_text.component_call(self._ranking))

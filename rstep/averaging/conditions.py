@@ -21,20 +21,28 @@ from rstep.vectors.conversion import to_vector
 from rstep.vectors.values import Numbers, numbers
 
 
+def parsed(text: str) -> Node:
+    """Braces only mark a term, and the expression may be given as a formula."""
+    return parse(text.replace("{", "(").replace("}", ")").lstrip(" ~"))
+
+
+def _sides(node: Node) -> Sequence[Node]:
+    return node.operands if isinstance(node, Chain) and node.operators[0] == ":" else [node]
+
+
 class _Condition:
     """Evaluates an expression for all models at once. A term stands for whether each model has it."""
 
     def __init__(self, text: str, keys: Sequence[frozenset[str]], present: Mask, caller: Caller) -> None:
-        # Braces only mark a term, and one model's && is & for many.
-        self.tree = parse(re.sub(r"([&|])\1", r"\1", text).replace("{", "(").replace("}", ")").lstrip(" ~"))
+        # One model's && is & for many.
+        self.tree = parsed(re.sub(r"([&|])\1", r"\1", text))
         self.terms, self.count = dict(zip(keys, present.T, strict=True)), len(present)
         self.evaluator = Evaluator(Environment(None).capturing([self.tree], caller))
 
     def _term(self, node: Node | None) -> Mask | None:
         if isinstance(node, Name) and frozenset([deparse(node)]) not in self.terms and re.search(r"[:(]", node.name):
             node = parse(node.name)  # A whole label in backticks
-        sides = node.operands if isinstance(node, Chain) and node.operators[0] == ":" else [node]
-        return self.terms.get(frozenset(deparse(side) for side in sides if side))
+        return None if node is None else self.terms.get(frozenset(map(deparse, _sides(node))))
 
     def _required(self, node: Node | None) -> Mask:
         if isinstance(node, Parentheses):
@@ -71,14 +79,11 @@ class _Condition:
         elif isinstance(node, Name) and terms_are_flags and node.name not in ("T", "F"):
             if np.ndim(self.evaluator.environment.captured.get(node.name, [])):
                 self._required(node)  # Only a single value can be the caller's.
-        elif not (terms_are_flags and isinstance(node, Chain) and node.operators[0] == ":") or not any(
-            self._term(side) is not None
-            for side in node.operands  # type: ignore[union-attr]
-        ):
+        elif terms_are_flags and len(_sides(node)) > 1 and any(self._term(side) is not None for side in _sides(node)):
+            self._required(node)
+        else:
             for child in children(node):
                 self.bind(child, columns, terms_are_flags)
-        else:
-            self._required(node)
 
     def value(self) -> Numbers:
         with np.errstate(all="ignore"):
@@ -111,11 +116,7 @@ def _allowed_pairs(pairs: pd.DataFrame, labels: list[str], present: Mask) -> Mas
 
 def table_condition(text: str, columns: Mapping[str, Any], terms: list[str], present: Mask, caller: Caller) -> Any:
     """A mask, or row numbers from 1. The terms are columns here, and `has` asks for their presence."""
-    sides = [
-        tree.operands if isinstance(tree := parse(term), Chain) and tree.operators[0] == ":" else [tree]
-        for term in terms
-    ]
-    condition = _Condition(text, [frozenset(map(deparse, each)) for each in sides], present, caller)
+    condition = _Condition(text, [frozenset(map(deparse, _sides(parse(term)))) for term in terms], present, caller)
     condition.bind(condition.tree, columns, terms_are_flags=False)
     found = condition.value()
     return found.values == 1 if found.kind == "logical" else found.values

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,8 @@ class Estimator:
         names, values, covariance = estimates_of(model, terms, **known)
         if self.beta == "none":
             return names, values, covariance
-        scale = self._scale(model, terms, names, covariance)
+        kept, scale = ~np.isnan(values), np.ones(len(values))
+        scale[kept] = self._scale(model, terms, list(compress(names, kept)), covariance[np.ix_(kept, kept)])
         return names, values * scale, covariance * np.outer(scale, scale)
 
     def _scale(self, model: Any, terms: Terms, names: list[str], covariance: Floats) -> Floats:

@@ -8,7 +8,8 @@ import numpy as np
 
 from rstep.arguments import flag
 from rstep.averaging.average import ModelAverage
-from rstep.averaging.model_sel import Asked, ModelList, formula_terms, ranking_of, reranked
+from rstep.averaging.conditions import parsed
+from rstep.averaging.model_sel import Asked, ModelList, formula_terms, ranking_of, reranked, with_fitted_models
 from rstep.averaging.ranking import Ranking
 from rstep.averaging.table import ModelSelection
 from rstep.design.caller import Caller, Env, caller_of
@@ -16,7 +17,6 @@ from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
 from rstep.errors import FitWarning, RDifferenceWarning, RStepError, warn
 from rstep.language.deparse import deparse_wrapped
-from rstep.language.parser import parse
 from rstep.language.syntax import Argument, Call, Constant, Name, Node
 from rstep.models.request import shown_argument
 
@@ -53,7 +53,7 @@ def model_avg(
             raise RStepError("model_avg takes one table, and then its subset: give the other arguments by name")
         subset, others = others[0] if others else subset, ()
         ranking = object.ranked(object.rows_where(subset, caller))
-        ranking = ModelList(ranking).ranked() if refits else ranking
+        ranking = with_fitted_models(ranking) if refits else ranking
         ranking = reranked(ranking, asked, caller) if asked else ranking
     elif subset is not None:
         raise RStepError("'subset' is for a selection table: use model_avg(model_sel(models), subset=...)")
@@ -109,7 +109,7 @@ def _call(object: Any, others: tuple[Any, ...], subset: Any, refits: bool, rest:
 
     arguments = [Argument(shown(object), "object"), *(Argument(shown(other)) for other in others)]
     if isinstance(subset, str):
-        arguments.append(Argument(parse(subset.replace("{", "(").replace("}", ")")), "subset"))
+        arguments.append(Argument(parsed(subset), "subset"))
     elif subset is not None or refits:
         arguments.append(Argument(Constant(None, "logical") if subset is None else shown(subset, "subset"), "subset"))
     if refits:

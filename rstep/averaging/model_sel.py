@@ -28,13 +28,17 @@ from rstep.printing.results import UnnamedList
 from rstep.printing.values import value_blocks
 
 
+def with_fitted_models(ranking: Ranking) -> Ranking:
+    models = [ranking.source.model(row) for row in range(len(ranking))]
+    terms, present = _terms_met(models)
+    return replace(ranking, source=Listed(models), terms=terms, present=present)
+
+
 class ModelList(UnnamedList):
     """The result of `get_models`: a list of fitted models. `names` has their rows' labels, which also index it."""
 
     def __init__(self, ranking: Ranking) -> None:
-        models = [ranking.source.model(row) for row in range(len(ranking))]
-        terms, present = _terms_met(models)
-        self._ranking = replace(ranking, source=Listed(models), terms=terms, present=present)
+        self._ranking = with_fitted_models(ranking)
         self.names = list(map(str, ranking.labels))
         super().__init__(self._own())
 

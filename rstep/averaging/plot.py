@@ -19,7 +19,7 @@ def plot_table(ranking: Ranking, ax: Any) -> Any:
     columns = [j for j, term in enumerate(ranking.terms) if term != INTERCEPT] or [0]
     rows = np.sort(np.argsort(-weights, kind="stable")[:_MOST_ROWS])
     edges, shades = np.append(0, np.cumsum(weights[rows])), [weights[present[:, j]].sum() for j in columns]
-    cells = np.ma.masked_array(np.tile(shades, (len(rows), 1)), ~present[np.ix_(rows, columns)])
+    cells = np.ma.masked_array(np.tile(shades, (len(rows), 1)), ~present[rows][:, columns])
     ax.pcolormesh(np.arange(len(columns) + 1), edges, cells, cmap="Blues", vmin=-0.4, vmax=1.1)
     heavy = np.flatnonzero(weights[rows] >= _LEAST_LABELLED)
     ax.hlines(edges[heavy + 1], 0, len(columns), color=FAINT, linewidth=0.6)

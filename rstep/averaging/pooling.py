@@ -7,6 +7,7 @@ from scipy import special
 
 from rstep.averaging.criteria import akaike_weights
 from rstep.averaging.ranking import Ranking
+from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 
 
@@ -24,11 +25,13 @@ def unconditional_error(weights: Floats, deviations: Floats, errors: Floats, rev
 
 def pooled(ranking: Ranking, columns: list[int], full: bool, revised: bool, tail: float = 0.975) -> Pooled:
     """A full average counts a coefficient as zero where it is absent. A conditional one leaves those models out."""
-    fits, found = ranking.fits, np.empty((3, len(columns)))
+    fits, found = ranking.fits, np.full((3, len(columns)), NA)
     df, places = np.unique(np.where(np.isnan(fits.residual_df), np.inf, fits.residual_df), return_inverse=True)
     widening = (np.where(np.isinf(df), special.ndtri(tail), special.stdtrit(df, tail)) / special.ndtri(tail))[places]
     for i, column in enumerate(columns):
         has = ~np.isnan(fits.coefficients[:, column])
+        if not (full or has.any()):
+            continue
         rows = slice(None) if full else has
         weights = akaike_weights(ranking.values[rows])
         values, errors = (np.where(has, each[:, column], 0)[rows] for each in (fits.coefficients, fits.errors))

@@ -58,7 +58,7 @@ def averaged_prediction(
             own.pop("type", None)
         found = part(model, "predict")(*([] if newdata is None else [newdata]), **own)
         fits.append(found["fit"] if se_fit else found)
-        errors.append(found["se.fit"] if se_fit else None)
+        errors.append(found["se.fit"] if se_fit else 0)
     if getattr(getattr(fits[0], "dtype", None), "kind", "f") not in "fiu":
         raise RStepError('predicted classes cannot be averaged: ask for type="probs"')
     mean = sum(share * fit for share, fit in zip(shares, fits, strict=True))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, flag, picked, whole_number
-from rstep.averaging.conditions import table_condition
+from rstep.averaging.conditions import parsed, table_condition
 from rstep.averaging.criteria import ModelWeights
 from rstep.averaging.plot import plot_table
 from rstep.averaging.ranking import Ranking
@@ -14,7 +14,6 @@ from rstep.averaging.table_text import table_blocks
 from rstep.design.caller import Caller, Env, caller_of
 from rstep.entry_point import entry_point
 from rstep.errors import RDifferenceWarning, RStepError, quoted, warn
-from rstep.language.parser import parse
 from rstep.language.syntax import names_in
 from rstep.numerics.arrays import Positions
 from rstep.printing import layout
@@ -60,11 +59,7 @@ class ModelSelection(Table):
     def rows_where(self, subset: Any, caller: Caller) -> Positions:
         if isinstance(subset, str):
             ranking = self.ranked()
-            if (
-                twice := names_in(parse(subset.replace("{", "(").replace("}", ")")))
-                & {"df", "delta", "weight"}
-                & {*ranking.terms}
-            ):
+            if twice := names_in(parsed(subset)) & {"df", "delta", "weight"} & {*ranking.terms}:
                 warn(
                     f"{quoted(twice)} means the table's own column here. R takes the term of that name",
                     RDifferenceWarning,

@@ -29,8 +29,8 @@ class TermWeights(NamedVector):
     def _blocks(self) -> list[Block]:
         rounded = zap_small(self, 2)
         sums = format_numbers(rounded)
-        if min(rounded, default=1) < 0.01:
-            sums = ["<0.01" if value < 0.01 else format_number(value) for value in rounded]
+        if (self < 0.01).any():
+            sums = ["<0.01" if value < 0.01 else format_number(r) for value, r in zip(self, rounded, strict=True)]
         counts = [str(self.n_models[term]) for term in self.index]
         width = max(map(len, sums + counts), default=0)
         columns = [[total.rjust(width), count.rjust(width)] for total, count in zip(sums, counts, strict=True)]

@@ -42,7 +42,7 @@ def in_one_order(names: Sequence[str], terms: Terms) -> list[str]:
 
 
 def estimates_of(model: Any, terms: Terms, **vcov_arguments: Any) -> tuple[list[str], Floats, Floats]:
-    """The names, values and covariance of the parameters that are not aliased. What the class cannot tell is NA."""
+    """The names, values and covariance of the parameters. What is aliased, or unknown to the class, is NA."""
     if not callable(getattr(model, "coef", None)):
         return [], np.empty(0), np.empty((0, 0))
     found = model.coef()
@@ -52,29 +52,24 @@ def estimates_of(model: Any, terms: Terms, **vcov_arguments: Any) -> tuple[list[
     else:
         found = pd.Series(found, dtype=float)
         names, values = in_one_order(list(map(str, found.index)), terms), found.to_numpy()
-    kept = ~np.isnan(values)
-    covariance = np.full((kept.sum(),) * 2, NA)
-    if callable(getattr(model, "vcov", None)):
-        covariance = _covariance(model.vcov(**vcov_arguments), found, kept)
-    names, values = [name for name, stays in zip(names, kept, strict=True) if stays], values[kept]
-    if len(covariance) > len(values):  # Such parameters as thresholds, whose values only the summary has
-        others = list(model.vcov().index[len(values) - len(covariance) :])
-        table = model.summary().coef() if callable(getattr(model, "summary", None)) else None
-        if isinstance(table, pd.DataFrame) and set(others) <= set(table.index):
-            return names + others, np.append(values, table.loc[others].iloc[:, 0]), covariance
-    return names, values, covariance[: len(values), : len(values)]
-
-
-def _covariance(given: Any, coefficients: Any, kept: np.ndarray) -> Floats:
-    """Of the kept coefficients, and then of any other parameters that have names."""
-    matrix = np.asarray(given, dtype=float)
-    if isinstance(given, pd.DataFrame) and coefficients.ndim == 1 and given.index.is_unique:
-        places = given.index.get_indexer(coefficients.index[kept])
-        if (places >= 0).all():
-            order = [*places, *np.flatnonzero(~given.index.isin(coefficients.index))]
-            return matrix[np.ix_(order, order)]
-    if matrix.shape == (len(kept),) * 2:
-        return matrix[np.ix_(kept, kept)]
-    if matrix.shape != (kept.sum(),) * 2:
-        raise RStepError(f"vcov must give a row and a column for each of the {len(kept)} coefficients")
-    return matrix
+    covariance = np.full((len(values),) * 2, NA)
+    if not callable(getattr(model, "vcov", None)) or (given := model.vcov(**vcov_arguments)) is None:
+        return names, values, covariance
+    is_labelled = isinstance(given, pd.DataFrame) and found.ndim == 1 and given.index.is_unique
+    if is_labelled and not given.index.equals(found.index) and found.dropna().index.isin(given.index).all():
+        # Such parameters as thresholds have their values only in the summary.
+        others = given.index.difference(found.index, sort=False)
+        table = model.summary().coef() if len(others) and hasattr(model, "model_terms") else pd.DataFrame({0: []})
+        others = others.intersection(table.index, sort=False)
+        order = found.index.append(others)
+        values = np.append(values, table.loc[others].iloc[:, 0]) if len(others) else values
+        return (
+            names + list(others),
+            values,
+            given.set_axis(given.index, axis=1).reindex(index=order, columns=order).to_numpy(float),
+        )
+    kept = np.ones(len(values), dtype=bool) if len(given) == len(values) else ~np.isnan(values)
+    if np.shape(given) != (kept.sum(),) * 2:
+        raise RStepError(f"vcov must give a row and a column for each of the {len(values)} coefficients")
+    covariance[np.ix_(kept, kept)] = given
+    return names, values, covariance

@@ -10,7 +10,7 @@ from rstep.errors import FitError, FitWarning, warn
 from rstep.formulas.terms import Terms
 from rstep.models.estimates import estimates_of, likelihood_of, residual_df_of
 from rstep.number_format import NA
-from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.numerics.many_least_squares import Solved
 from rstep.progress import Progress
 
@@ -24,6 +24,7 @@ class ManyFits:
     names: list[str]
     coefficients: Floats  # (models, names)
     errors: Floats  # (models, names)
+    listed: Mask  # (models, names): with the aliased coefficients
     rank: Floats
     log_likelihood: Floats
     parameters: Floats  # That the likelihood counts
@@ -35,13 +36,14 @@ class ManyFits:
     @classmethod
     def blank(cls, names: list[str], count: int) -> "ManyFits":
         coefficients, errors = (np.full((count, len(names)), NA, order="F") for _ in range(2))
-        return cls(names, coefficients, errors, *np.full((6, count), NA))
+        return cls(names, coefficients, errors, np.zeros(errors.shape, bool, order="F"), *np.full((6, count), NA))
 
-    def enter(self, rows: Positions, names: Sequence[str], solved: Solved, nobs: int) -> None:
+    def enter(self, rows: Positions, names: Sequence[str], chosen: Mask, solved: Solved, nobs: int) -> None:
         """All but the likelihood, from variances that have been scaled by the dispersion."""
         for j, name in enumerate(names):
             column = self.names.index(name)
             self.coefficients[:, column][rows] = solved.coefficients[:, j]
+            self.listed[:, column][rows] = chosen[:, j]
             self.errors[:, column][rows] = np.sqrt(solved.variances[:, j])
         assert self.deviance is not None
         self.rank[rows], self.deviance[rows], self.nobs[rows] = solved.rank, solved.deviance, nobs
@@ -63,8 +65,8 @@ class ManyFits:
     def columns_in_use(self) -> list[int]:
         """The coefficients that some model has, in the order in which the models bring them in."""
         found = []
-        for j, column in enumerate(self.coefficients.T):
-            if (has := ~np.isnan(column)).any():
+        for j, has in enumerate(self.listed.T):
+            if has.any():
                 first = has.argmax()
                 found.append((first, j if self.places is None else self.places[first, j], j))
         return [j for *_, j in sorted(found)]
@@ -83,13 +85,25 @@ def fits_of(
     for pair in models:
         names, values, covariance = estimates(*pair) if pair else ([], np.empty(0), np.empty((0, 0)))
         cells.append(([columns.setdefault(name, len(columns)) for name in names], values, np.diag(covariance) ** 0.5))
-        figures.append((len(names), *likelihood_of(pair[0]), residual_df_of(pair[0])) if pair else (NA,) * 5)
+        figures.append(
+            (np.sum(~np.isnan(values)), *likelihood_of(pair[0]), residual_df_of(pair[0])) if pair else (NA,) * 5
+        )
     coefficients, errors, places = np.full((3, len(cells), len(columns)), NA)
     for row, (own, values, spreads) in enumerate(cells):
         coefficients[row, own], errors[row, own], places[row, own] = values, spreads, range(len(own))
     rank, log_likelihood, parameters, nobs, residual_df = np.array(figures, dtype=float).T
     return ManyFits(
-        list(columns), coefficients, errors, rank, log_likelihood, parameters, nobs, residual_df, None, places
+        list(columns),
+        coefficients,
+        errors,
+        ~np.isnan(places),
+        rank,
+        log_likelihood,
+        parameters,
+        nobs,
+        residual_df,
+        None,
+        places,
     )
 
 

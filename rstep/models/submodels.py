@@ -50,7 +50,7 @@ class Submodels:
         groups = [np.arange(len(self))]
         for column in self.present.T[deciding]:
             groups = [half for rows in groups for half in (rows[~column[rows]], rows[column[rows]]) if half.size]
-        return ((rows, self.terms_with(self.present[rows].any(axis=0))) for rows in groups)
+        return ((rows, self.terms_with(np.logical_or.reduce(self.present[rows]))) for rows in groups)
 
 
 def parts_of(terms: Terms) -> list[Term]:
@@ -98,7 +98,9 @@ def _grown(held: Mask, free: list[int], needs: list[list[int]], sizes: range, li
 
 
 def _count(cores: Mask, needs: list[list[int]], sizes: range) -> int:
-    open_terms = sum((cores[:, each].all(axis=1) for each in needs), np.zeros(len(cores), dtype=int))
+    open_terms = np.zeros(len(cores), dtype=int)
+    for each in needs:
+        open_terms += cores[:, each].all(axis=1)
     kinds = Counter(zip(cores.sum(axis=1).tolist(), open_terms.tolist(), strict=True))
     return sum(
         times * math.comb(available, total - size)

@@ -7,7 +7,7 @@ nears a boundary, is reported as hard and left to `GlmData.estimate`.
 
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -118,12 +118,12 @@ def _solve(sums: _Sums, chosen: Mask) -> tuple[Floats, Floats]:
 
 
 class _Pair(NamedTuple):
-    first: Floats
-    second: Floats
+    first: Any
+    second: Any
 
 
 def _column_totals(rows: GlmRows) -> _Pair:
-    return _Pair(np.array(len(rows.x)), rows.x.sum(axis=0))
+    return _Pair(len(rows.x), rows.x.sum(axis=0))
 
 
 def _column_squares(shift: Floats, rows: GlmRows) -> Floats:
@@ -134,7 +134,7 @@ def _column_squares(shift: Floats, rows: GlmRows) -> Floats:
 def _likelihood_at(moved: bool, rows: GlmRows) -> _Pair:
     """The family's sums and the deviance at its starting means, or at others that follow no pattern in the data."""
     mu = rows.response.start * (0.6 + 0.3 * np.sin(np.arange(len(rows.x))) if moved else 1)
-    return _Pair(rows.family.likelihood_sums(rows.response, mu) if len(mu) else None, rows.deviance(mu))  # type: ignore[arg-type]
+    return _Pair(rows.family.likelihood_sums(rows.response, mu) if len(mu) else None, rows.deviance(mu))
 
 
 def _blocks(units: _Units, rows: GlmRows) -> Iterator[tuple[Floats, Floats, Floats, Floats]]:

@@ -99,7 +99,7 @@ def _choice(selection: Selection, start: Model) -> Choice:
             'lambda fit: all_subsets(fit).best["BIC"]'
         )
     names, values, _ = estimates_of(found, found.model_terms)
-    return Choice(found.model_terms.terms, dict(zip(names, values.tolist(), strict=True)))
+    return Choice(found.model_terms.terms, {name: float(x) for name, x in zip(names, values, strict=True) if x == x})
 
 
 _Outcome = tuple[Choice | RStepError, dict[str, Any]]  # With the warnings

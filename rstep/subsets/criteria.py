@@ -23,7 +23,7 @@ from rstep.progress import Progress
 
 def criteria_columns(model: Any, submodels: Submodels, fits: ManyFits) -> TableColumns:
     rank, misfit = fits.rank.copy(), -2 * fits.log_likelihood
-    for row in np.flatnonzero(np.isnan(rank)):
+    for row in np.flatnonzero(np.isnan(rank)).tolist():
         rank[row] = design_of(submodels.terms(row), model.frame).width
     criteria = {
         "AIC": misfit + 2 * fits.parameters,

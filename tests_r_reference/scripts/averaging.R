@@ -90,6 +90,8 @@ t <- dredge(glm(am ~ wt + qsec + drat, binomial, d)); num(t$AICc, 1e-6)
 t <- dredge(glm.nb(Days ~ Sex + Age + Eth, days)); num(t$AICc, 1e-7); num(confint(model.avg(t)), 1e-5); sw(t)
 ## aliased
 t <- dredge(lm(mpg ~ wt + w2 + hp, d)); t; summary(model.avg(t)); sw(t)
+## never-estimable
+t <- dredge(lm(mpg ~ wt + I(0 * hp), d)); t; colnames(coef(t)); summary(model.avg(t)); sw(t); model.avg(t, fit = TRUE)
 ## few-rows
 dredge(lm(mpg ~ wt + hp + qsec, few))
 ## subset-of-table

@@ -130,7 +130,9 @@ class GeneralizedFitter(MatrixFitter):
             data = starting_from(anchor_in(group.design, anchor), data)
             for batch, found in fit_subsets(data, group.chosen, partial(_fit_alone, data), together=anchor is None):
                 rows = group.rows[batch]
-                fits.enter(rows, group.names, found.solved.scaled(found.dispersion), self.known.nobs)
+                fits.enter(
+                    rows, group.names, group.chosen[batch], found.solved.scaled(found.dispersion), self.known.nobs
+                )
                 fits.log_likelihood[rows] = found.log_likelihood
                 fits.parameters[rows] = fits.rank[rows] + self.family.extra_parameters
                 progress.update((done := done + len(rows)) / len(submodels), done)

@@ -103,7 +103,7 @@ class LinearFitter(MatrixFitter):
                 for batch, solved in solve_subsets(factor[:, [*own, -1]], group.chosen, self.tolerance):
                     rows, rank, rss = group.rows[batch], solved.rank, solved.deviance
                     rss[rank == nobs] = 0
-                    fits.enter(rows, group.names, solved.scaled(rss / (nobs - rank)), nobs)
+                    fits.enter(rows, group.names, group.chosen[batch], solved.scaled(rss / (nobs - rank)), nobs)
                     misfit = linear_misfit(2 * np.pi * rss, nobs, 0) + nobs - frame.tally.log_weights
                     fits.log_likelihood[rows], fits.parameters[rows] = -misfit / 2, rank + 1
                     progress.update((done := done + len(rows)) / len(submodels), done)
