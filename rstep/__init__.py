@@ -21,6 +21,9 @@ from rstep.files.text_tables import read_csv, read_csv2, read_delim, read_table
 from rstep.files.writing import write_csv, write_table
 from rstep.formulas.formula import Formula
 from rstep.models.anova import anova
+from rstep.models.cox.fit import coxph_control
+from rstep.models.cox.model import CoxModel, coxph
+from rstep.models.cox.summary import CoxSummary
 from rstep.models.formula_tools import (
     add_scope,
     all_vars,
@@ -121,6 +124,8 @@ __all__ = [
     "Anova",
     "BestGlm",
     "BestGlmSummary",
+    "CoxModel",
+    "CoxSummary",
     "DataError",
     "DataWarning",
     "Family",
@@ -174,6 +179,8 @@ __all__ = [
     "contr_treatment",
     "cooks_distance",
     "covratio",
+    "coxph",
+    "coxph_control",
     "cv_glm",
     "cv_glmnet",
     "cv_ncvreg",

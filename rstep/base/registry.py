@@ -1,7 +1,7 @@
 """The table of R functions, and R's matching of arguments to their parameters."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -18,7 +18,8 @@ TransformState = dict[str, Any]  # What a transform learnt from the data, kept f
 class RFunction:
     """Parameters are R's with underscores for dots. A `bool`, `int` or `float` annotation asks for one such value.
 
-    A parameter `state` gets the transform's TransformState. `pools_rows` marks results that depend on other rows.
+    A parameter `state` gets the transform's TransformState, and `written` the text of the unnamed arguments.
+    `pools_rows` marks results that depend on other rows.
     """
 
     function: Callable[..., Any]
@@ -31,7 +32,8 @@ class RFunction:
 
     @property
     def _named(self) -> dict[str, inspect.Parameter]:
-        return {name: p for name, p in self.parameters.items() if p.kind != p.VAR_POSITIONAL and name != "state"}
+        own = ("state", "written")
+        return {name: p for name, p in self.parameters.items() if p.kind != p.VAR_POSITIONAL and name not in own}
 
     @property
     def _leading(self) -> list[str]:
@@ -59,10 +61,12 @@ class RFunction:
             raise FormulaError(f"argument {quoted(absent)} is missing")
         return given, unnamed
 
-    def __call__(self, arguments: Arguments, state: TransformState) -> Any:
+    def __call__(self, arguments: Arguments, state: TransformState, written: Iterable[str] = ()) -> Any:
         given, unnamed = self.matched(arguments)
         values = {name: _converted(p, given[name]) if name in given else p.default for name, p in self._named.items()}
         first = [values.pop(name) for name in self._leading]
+        if "written" in self.parameters:
+            values["written"] = list(written)
         return self.function(*first, *unnamed, **values, **({"state": state} if self.keeps_state else {}))
 
 

@@ -22,7 +22,7 @@ from rstep.vectors.conversion import is_vector_like, to_python, to_vector
 from rstep.vectors.frames import check_aligned
 from rstep.vectors.values import Numbers, Text, Vector, scalar, text
 
-_PACKAGES = ("base", "stats", "splines")
+_PACKAGES = ("base", "stats", "splines", "survival")
 _BUILT_IN = {"T": scalar(1, "logical"), "F": scalar(0, "logical"), "pi": scalar(np.pi)}
 _PYTHON_WORDS = {"True": "TRUE", "False": "FALSE", "None": "NULL"}
 
@@ -157,7 +157,8 @@ class Evaluator:
             return bind_columns([(label, self.value(value)) for label, value in given if value is not None])
         if name in FUNCTIONS and function is None:
             state = self.states[call] = deepcopy(self.learnt.states.get(call, {}))
-            return FUNCTIONS[name](self._arguments(call), state)
+            written = (deparse(a.value) for a in call.arguments if a.value and not a.name)
+            return FUNCTIONS[name](self._arguments(call), state, written)
         ufunc = vars(np).get(name[3:]) if name.startswith("np.") else None
         if isinstance(ufunc, np.ufunc) and ufunc.nout == 1 and ufunc.signature is None:
             return self._ufunc(ufunc, self._arguments(call))

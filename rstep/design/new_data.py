@@ -1,6 +1,6 @@
 """A fitted model's columns on rows that it has not seen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -60,6 +60,12 @@ def new_rows(design: Design, terms: Terms, newdata: Any) -> NewRows:
     if len(data) and not is_partition:
         _warn_if_r_differs(variables, evaluator, partial(_predictor, design))
     return NewRows(x, offset, data.index, Evaluator(evaluator.environment))
+
+
+def new_factors(design: Design, variables: Sequence[Variable], newdata: Any) -> dict[str, Factor]:
+    """Factors of the fit that need have no columns, on new rows and with the fit's levels."""
+    evaluator = NewEvaluator(_replay(design, list(variables)), _as_rows(newdata))
+    return {variable.label: as_factor(_predictor(design, evaluator, variable)) for variable in variables}
 
 
 def model_spec(design: Design) -> "ModelSpec":

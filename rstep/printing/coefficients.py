@@ -60,6 +60,7 @@ def rounded_table(
     statistics: Collection[str] = (),
     zapped: Collection[str] = (),
     missing: str = "NA",
+    with_stars: bool = True,
 ) -> list[Block]:
     """R's `printCoefmat`. The estimates share a format, and so do the statistics. A last Pr(...) holds p-values."""
     values = {name: [float(value) for value in column] for name, column in columns.items()}
@@ -80,7 +81,7 @@ def rounded_table(
     cells = [
         [missing if is_na(v) else text for v, text in zip(values[name], texts[name], strict=True)] for name in labels
     ]
-    if p_values is not None and settings.current.show_signif_stars and any(p < 0.1 for p in p_values):
+    if p_values is not None and with_stars and settings.current.show_signif_stars and any(p < 0.1 for p in p_values):
         marks = [stars(p) for p in p_values]
         width = max(map(len, marks))
         labels.append("")

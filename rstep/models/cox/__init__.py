@@ -1,0 +1,1 @@
+"""Proportional hazards models, as in R's survival package."""

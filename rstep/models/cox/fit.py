@@ -1,0 +1,212 @@
+"""The estimates of a Cox model, and what follows from them."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import by_labels, flag, number, one_of, whole_number
+from rstep.design.frame import needs_memory
+from rstep.design.observations import Observations
+from rstep.errors import FitError, RStepError, quoted
+from rstep.formulas.terms import Terms
+from rstep.models.cox.concordance import concordance
+from rstep.models.cox.likelihood import Point
+from rstep.models.cox.newton import Control, generalized_inverse
+from rstep.models.cox.problem import Columns, CoxProblem, cox_design
+from rstep.models.cox.specials import check_specials
+from rstep.models.model import Model
+from rstep.models.request import Request
+from rstep.number_format import NA
+from rstep.numerics.arrays import Floats
+from rstep.printing.results import NamedVector, PlainMatrix, Table
+
+_REFUSED = ("tt", "id", "cluster", "istate", "statedata")
+_CONTROLS = tuple(field.name for field in fields(Control))
+
+
+def coxph_control(
+    eps: float = Control.eps,
+    toler_chol: float = Control.toler_chol,
+    iter_max: int = Control.iter_max,
+    toler_inf: float | None = None,
+    outer_max: int = 10,
+    timefix: bool = True,
+) -> dict[str, Any]:
+    """The settings of `coxph`'s iterations, for its `control`.
+
+    eps: the relative change of the log-likelihood at which they stop.
+    toler_chol: the tolerance for aliased columns.
+    toler_inf: a coefficient whose next step is a larger share of it may be infinite. By default the root of `eps`.
+    outer_max: for penalised terms, which rstep refuses.
+    timefix: take times that differ only by rounding error as tied.
+    """
+    eps = number("eps", eps, 1e-300)
+    return {
+        "eps": eps,
+        "toler_chol": number("toler_chol", toler_chol, 1e-300),
+        "iter_max": whole_number("iter_max", iter_max, 0),
+        "toler_inf": eps**0.5 if toler_inf is None else number("toler_inf", toler_inf, 1e-300),
+        "outer_max": whole_number("outer_max", outer_max, 1),
+        "timefix": flag("timefix", timefix),
+    }
+
+
+def _control(request: Request) -> Control:
+    given = request["control"] or {}
+    if not isinstance(given, Mapping):
+        raise RStepError("'control' must be a dict, such as coxph_control gives")
+    given = {str(name).replace(".", "_"): value for name, value in given.items()}
+    if unknown := given.keys() - {*_CONTROLS, "outer_max"}:
+        raise RStepError(f"unused argument {quoted(sorted(unknown))} in 'control': it takes {quoted(_CONTROLS)}")
+    checked = coxph_control(**given | {name: request[name] for name in _CONTROLS if name in request.given})
+    return Control(**{name: checked[name] for name in _CONTROLS})
+
+
+def _ties(request: Request) -> str:
+    ties = one_of("ties", request["method"] or request["ties"] or "efron", ("efron", "breslow", "exact"))
+    if ties == "exact":
+        raise RStepError('ties="exact" is not supported: use "efron", which is close to it, or "breslow"')
+    return ties
+
+
+class CoxFit(Model):
+    _for_users = """concordance iter linear_predictors loglik means method n naive_var nevent residuals rscore score var
+        wald_test weights y"""
+
+    def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
+        if refused := [name for name in _REFUSED if name in request.given]:
+            raise RStepError(f"{quoted(refused)} is not supported: coxph fits one kind of event, to independent rows")
+        if request.environment.partitions is not None:
+            raise needs_memory()
+        check_specials(terms)
+        if observations.spec.drop_unused_levels:  # R's coxph keeps them.
+            observations = request.observations(drop_unused_levels=False)
+        super().__init__(request, terms, observations)
+        self.design = cox_design(terms, self.frame)
+        self.method, self.control = _ties(request), _control(request)
+        self.n, self.nevent = len(self.frame), int(self.problem.status.sum())
+        columns, names = self.columns(), self.design.names
+        self._start = self._initial_values()
+        self.maximum = self.problem.maximum(columns.x, names, self._start * columns.scales)
+        self.estimates = self.maximum.coefficients / columns.scales  # With a number for each that is aliased
+        self.score, self.rank = self.maximum.score_test, self.maximum.rank
+        if not flag("singular_ok", request["singular_ok"]) and self.rank < len(names):
+            aliased = quoted(np.array(names)[~self.maximum.estimable].tolist())
+            raise FitError(f"X matrix deemed to be singular; variable {aliased}: drop it, or pass singular_ok=True")
+        fractional = bool(np.any(self.problem.weights % 1))
+        robust = fractional if request["robust"] is None else flag("robust", request["robust"])
+        self.robust = robust and bool(names and self.nevent)
+        self.naive_variance = self.variance = self.maximum.variance / np.outer(columns.scales, columns.scales)
+        self.rscore: float | None = None
+        if self.robust:
+            self._make_robust(columns)
+        is_centred = [not np.isin(column, request["nocenter"]).all() for column in self.design.matrix().T]
+        self.centre = np.where(is_centred, columns.means, 0)
+
+    @cached_property
+    def problem(self) -> CoxProblem:
+        return CoxProblem(self.model_terms, self.frame, self.method, self.control)
+
+    def columns(self) -> Columns:
+        return self.problem.columns(self.design.matrix())
+
+    def _initial_values(self) -> Floats:
+        if (given := self.request["init"]) is None:
+            return np.zeros(self.design.width)
+        values = [number("init", value) for value in np.ravel(by_labels("init", given, self.design.names))]
+        if len(values) != self.design.width:
+            raise RStepError(f"wrong length for init argument: the coefficients are {quoted(self.design.names)}")
+        return np.array(values)
+
+    def _make_robust(self, columns: Columns) -> None:
+        x, likelihood = columns.x, self.problem.likelihood
+        changes = Point(likelihood, x @ self.maximum.coefficients).row_gradients(x) @ self.maximum.variance
+        self.variance = changes.T @ changes / np.outer(columns.scales, columns.scales)
+        parts = Point(likelihood, x @ (self._start * columns.scales)).row_gradients(x)
+        self.rscore = self._chi_squared(parts.sum(axis=0), parts.T @ parts)
+
+    def _chi_squared(self, values: Floats, variance: Floats) -> float:
+        kept = self.maximum.estimable & (variance.diagonal() > 0)
+        errors = np.sqrt(variance.diagonal()[kept])
+        ratios, correlation = values[kept] / errors, variance[np.ix_(kept, kept)] / np.outer(errors, errors)
+        return float(ratios @ generalized_inverse(correlation, self.control.toler_chol) @ ratios)
+
+    @property
+    def wald_test(self) -> float:
+        return self._chi_squared(self.estimates - self._start, self.variance)
+
+    @property
+    def coefficients(self) -> pd.Series:
+        return NamedVector(np.where(self.maximum.estimable, self.estimates, NA), self.design.names)
+
+    def vcov(self, complete: bool = True) -> pd.DataFrame:
+        kept = self.maximum.estimable | flag("complete", complete)
+        names = pd.Index(self.design.names)[kept]
+        return Table(self.variance[np.ix_(kept, kept)], names, names)
+
+    @property
+    def var(self) -> pd.DataFrame:
+        return PlainMatrix(self.variance, copy=True)
+
+    @property
+    def naive_var(self) -> pd.DataFrame | None:
+        return PlainMatrix(self.naive_variance, copy=True) if self.robust else None
+
+    @property
+    def loglik(self) -> Floats:
+        """At the initial values and at the estimates. A model without coefficients has only one."""
+        return np.array(self.maximum.loglik[not self.design.width :])
+
+    def log_likelihood(self) -> tuple[float, int]:
+        return self.maximum.loglik[1], self.rank
+
+    @property
+    def nobs(self) -> int:
+        """As in R, the number of events."""
+        return self.nevent
+
+    @property
+    def iter(self) -> int:
+        """Where the iterations run out on right-censored data, R counts one more."""
+        ran_out = not self.maximum.converged and self.control.iter_max > 0
+        return self.maximum.iterations + (ran_out and self.problem.times.shape[1] == 1)
+
+    @property
+    def means(self) -> pd.Series:
+        return NamedVector(self.centre, self.design.names, copy=True)
+
+    @property
+    def weights(self) -> pd.Series | None:
+        return self._on_rows(self.problem.weights) if self.weighted else None
+
+    @property
+    def y(self) -> pd.DataFrame:
+        times = self.problem.times
+        names = ["time", "status"] if times.shape[1] == 1 else ["start", "stop", "status"]
+        return pd.DataFrame(np.column_stack([times, self.problem.status]), self.frame.index, names)
+
+    def predictor_values(self) -> Floats:
+        # Summed by column, since a matrix product may round equal rows differently, and so break their tie.
+        return ((self.design.matrix() - self.centre) * self.estimates).sum(axis=1) + self.problem.offset
+
+    @property
+    def linear_predictors(self) -> pd.Series:
+        return self._on_rows(self.predictor_values())
+
+    def martingale_values(self) -> Floats:
+        problem = self.problem
+        point = Point(problem.likelihood, self.columns().x @ self.maximum.coefficients)
+        return problem.status - problem.in_data_order(point.expected) / problem.weights
+
+    @property
+    def residuals(self) -> pd.Series:
+        return self._on_rows(self.martingale_values())
+
+    @property
+    def concordance(self) -> pd.Series:
+        sets = self.problem.sets
+        return NamedVector(concordance(sets, self.predictor_values()[sets.order], self.problem.likelihood.weights))

@@ -1,0 +1,151 @@
+"""Scoring Cox models: the rows are sorted once, and each candidate starts from the model beside it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rstep.design.matrix import Design
+from rstep.errors import DataError, RStepError, quoted
+from rstep.formulas.coding import CodedTermKey
+from rstep.formulas.terms import Term, Terms
+from rstep.models.cox.fit import CoxFit
+from rstep.models.cox.likelihood import Point
+from rstep.models.cox.newton import Control, Maximum, maximise_nearby
+from rstep.models.cox.problem import CoxProblem, cox_design
+from rstep.models.cox.specials import check_specials, strata_of
+from rstep.models.fitter import Comparison, Score
+from rstep.models.refitting import RefittingFitter
+from rstep.numerics.arrays import Floats, Positions
+
+_BATCH = 32  # Candidates that share one information matrix, whose cost is the square of their number
+_WELL_CONDITIONED = 1e7  # The largest inflation of a variance at which no column is near to being aliased
+
+
+class _Pool:
+    """The columns that the models on the same rows and strata have used so far."""
+
+    def __init__(self, problem: CoxProblem) -> None:
+        self.problem = problem
+        self._columns: list[Floats] = []
+        self._places: dict[CodedTermKey, range] = {}
+
+    def places(self, design: Design) -> Positions:
+        for block in design.blocks:
+            if block.key not in self._places:
+                x, count = self.problem.columns(Design(design.frame, [block], False).matrix()).x, len(self._columns)
+                self._places[block.key] = range(count, count + x.shape[1])
+                self._columns.extend(x.T)
+        return np.array([place for block in design.blocks for place in self._places[block.key]], dtype=np.intp)
+
+    def matrix(self, places: Positions) -> Floats:
+        return np.array([self._columns[place] for place in places]).reshape(len(places), len(self.problem.status)).T
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    terms: Terms
+    design: Design
+    pool: _Pool
+    places: Positions
+
+
+@dataclass(frozen=True)
+class _Record:
+    candidate: _Candidate
+    coefficients: Floats | None  # Of the pool's columns, if they are a sound start for other models
+
+
+class CoxFitter(RefittingFitter):
+    def __init__(self, model: CoxFit) -> None:
+        self._model = model
+        self._pools = {self._pool_key(model.model_terms, model.design): _Pool(model.problem)}
+        # Other settings may stop short of the maximum, at a place that depends on the start.
+        self._is_quick = model.control == Control(timefix=model.control.timefix)
+        self._known = self._scored(self._candidate(model.model_terms), model.maximum)
+        self._latest: dict[bool, list[Score]] = {}
+
+    @staticmethod
+    def _pool_key(terms: Terms, design: Design) -> tuple[object, ...]:
+        return design.frame, frozenset(variable.label for variable in strata_of(terms))
+
+    def _candidate(self, terms: Terms) -> _Candidate:
+        design = cox_design(terms, self._model.observations.frame(terms))
+        if (key := self._pool_key(terms, design)) not in self._pools:
+            self._pools[key] = _Pool(CoxProblem(terms, design.frame, self._model.method, self._model.control))
+        return _Candidate(terms, design, self._pools[key], self._pools[key].places(design))
+
+    @staticmethod
+    def _score(candidate: _Candidate, loglik: float, rank: int, coefficients: Floats | None) -> Score:
+        events = len(candidate.pool.problem.sets.events)
+        return Score(candidate.terms, -2 * loglik, rank, events, _Record(candidate, coefficients))
+
+    def _scored(self, candidate: _Candidate, found: Maximum) -> Score:
+        is_sound = self._is_quick and found.converged and found.estimable.all() and not found.infinite.any()
+        return self._score(candidate, found.loglik[1], found.rank, found.coefficients if is_sound else None)
+
+    def _afresh(self, candidate: _Candidate) -> Score:
+        pool, names = candidate.pool, candidate.design.names
+        found = pool.problem.maximum(pool.matrix(candidate.places), names)
+        if found.rank < len(names) and not self._model.request["singular_ok"]:
+            self._model.refitted(candidate.terms)  # It raises the error.
+        return self._scored(candidate, found)
+
+    def _beside(self, current: _Record, candidates: Sequence[_Candidate]) -> list[Score]:
+        """Each starts at the maximum of the quadratic that fits the likelihood at the current model."""
+        pool, own = current.candidate.pool, current.candidate.places
+        if current.coefficients is None:
+            return list(map(self._afresh, candidates))
+        union = np.unique(np.concatenate([own, *(c.places for c in candidates if c.pool is pool)]))
+        x, likelihood, centre = pool.matrix(union), pool.problem.likelihood, np.zeros(len(union))
+        centre[np.searchsorted(union, own)] = current.coefficients
+        point = Point(likelihood, x @ centre)
+        information, sizes = point.information(x), point.expected @ x**2
+        pull = point.gradient(x) + information @ centre
+
+        def quickly(candidate: _Candidate) -> Score | None:
+            at = np.searchsorted(union, candidate.places)
+            try:
+                variance = np.linalg.inv(information[np.ix_(at, at)])
+            except np.linalg.LinAlgError:
+                return None
+            inflation = variance.diagonal() * sizes.max(initial=0)
+            if not np.all((inflation > 0) & (inflation < _WELL_CONDITIONED)):
+                return None
+            found = maximise_nearby(likelihood, x[:, at], variance @ pull[at], variance)
+            return found and self._score(candidate, found[1], len(at), found[0])
+
+        return [(c.pool is pool and quickly(c)) or self._afresh(c) for c in candidates]
+
+    def _compare(self, current: Score, candidates: Sequence[Term], adding: bool) -> Comparison:
+        if self._model.request["init"] is not None:
+            raise RStepError("wrong length for init argument in a model with other terms: fit without 'init'")
+        models = []
+        for term in candidates:
+            terms = current.terms.plus([term]) if adding else current.terms.minus(term)
+            if adding:
+                check_specials(terms)
+            models.append(self._candidate(terms))
+            if models[-1].design.frame is not current.fit.candidate.design.frame:
+                raise DataError(
+                    f"number of rows in use has changed: remove missing values? It does so with {quoted([term.label])}"
+                )
+        scores = [current]
+        for start in range(0, len(models), _BATCH):
+            scores += self._beside(current.fit, models[start : start + _BATCH])
+        self._latest[adding] = scores
+        deviances, ranks = np.array([(score.deviance, score.rank) for score in scores]).T
+        return Comparison(candidates, adding, current.nobs, deviances, ranks, None, scores)
+
+    def moved(self, current: Score, terms: Terms) -> Score:
+        known = (score for scores in self._latest.values() for score in scores if score.terms.written == terms.written)
+        return next(known, None) or self._afresh(self._candidate(terms))
+
+    def model(self, start: Any, score: Score) -> Any:
+        return start.refitted(score.terms)
+
+    def criterion(self, score: Score, scale: float, k: float) -> float:
+        if scale:
+            raise RStepError("'scale' does not enter the criterion of a Cox model: leave it out")
+        return score.deviance + k * score.rank

@@ -1,0 +1,145 @@
+"""`coxph` of R's survival package."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag, one_of
+from rstep.design.caller import Env
+from rstep.entry_point import entry_point
+from rstep.errors import RStepError
+from rstep.models.cox.anova import compared, cox_tests, in_sequence
+from rstep.models.cox.fit import CoxFit
+from rstep.models.cox.fitter import CoxFitter
+from rstep.models.cox.prediction import linear_predictor
+from rstep.models.cox.summary import CoxSummary, model_blocks
+from rstep.models.fitter import Fitter
+from rstep.models.marginal_tests import MarginalTests
+from rstep.models.model import Model
+from rstep.models.request import Request
+from rstep.number_format import NA
+from rstep.printing.blocks import Block
+from rstep.printing.results import NamedList, RowVector
+
+_RESIDUALS = ("martingale", "deviance", "score", "schoenfeld", "dfbeta", "dfbetas", "scaledsch", "partial")
+
+
+@entry_point
+def coxph(
+    formula: str,
+    data: Any = None,
+    weights: Any = None,
+    subset: Any = None,
+    na_action: str | None = None,
+    init: Any = None,
+    control: Mapping[str, Any] | None = None,
+    ties: str | None = None,
+    singular_ok: bool = True,
+    robust: bool | None = None,
+    model: bool = False,
+    x: bool = False,
+    y: bool = True,
+    tt: None = None,
+    method: str | None = None,
+    id: None = None,
+    cluster: None = None,
+    istate: None = None,
+    statedata: None = None,
+    nocenter: Sequence[float] = (-1, 0, 1),
+    *,
+    eps: float | None = None,
+    toler_chol: float | None = None,
+    iter_max: int | None = None,
+    toler_inf: float | None = None,
+    timefix: bool | None = None,
+    env: Env = None,
+) -> "CoxModel":
+    """Fit a proportional hazards model, as in coxph("Surv(time, status) ~ age + strata(sex)", data).
+
+    The response is Surv(time, status) or Surv(start, stop, status). The status is logical, 0 and 1, or 1 and 2.
+
+    weights: positive. If any is not whole, the variance is the robust one.
+    init: the coefficients to start from, against which the tests are made too.
+    control: a dict from `coxph_control`, whose entries may also be given directly.
+    ties, method: "efron" (the default) or "breslow".
+    robust: use the sandwich variance.
+    nocenter: a column with only these values is not centred in the linear predictor.
+
+    `data`, `subset` and `na_action` are as in `lm`. `tt`, `id`, `cluster`, `istate` and `statedata` are refused.
+    """
+    return Request(coxph, CoxModel).called(
+        formula=formula, data=data, weights=weights, subset=subset, na_action=na_action, init=init, control=control,
+        ties=ties, singular_ok=singular_ok, robust=robust, model=model, x=x, y=y, tt=tt, method=method, id=id,
+        cluster=cluster, istate=istate, statedata=statedata, nocenter=nocenter, eps=eps, toler_chol=toler_chol,
+        iter_max=iter_max, toler_inf=toler_inf, timefix=timefix, env=env,
+    )  # fmt: skip
+
+
+def _offered(argument: str, value: str, known: Sequence[str]) -> str:
+    """Of R's choices, rstep has the first two."""
+    if (chosen := one_of(argument, value, known)) not in known[:2]:
+        raise RStepError(f"{argument}={chosen!r} is not supported for a Cox model: use {known[0]!r} or {known[1]!r}")
+    return chosen
+
+
+class CoxModel(CoxFit):
+    """The result of `coxph`."""
+
+    _for_users = "predict summary"
+
+    def fitter(self, as_mass: bool = False) -> Fitter[Any]:
+        return CoxFitter(self)
+
+    def _blocks(self) -> list[Block]:
+        return model_blocks(self)
+
+    @entry_point
+    def summary(self, conf_int: float = 0.95, scale: float = 1) -> "CoxSummary | CoxModel":
+        """`scale` multiplies the coefficients. As in R, a model without any is its own summary."""
+        return CoxSummary(self, conf_int, scale) if self.design.width else self
+
+    @entry_point
+    def predict(self, newdata: Any = None, type: str = "lp", se_fit: bool = False, *, reference: str = "strata") -> Any:
+        """The linear predictor, or with type="risk" its exponential.
+
+        se_fit: give a list of `fit` and `se_fit`.
+        reference: relative to the means of the row's "strata", to those of the "sample", or to "zero".
+        """
+        type = _offered("type", type, ("lp", "risk", "expected", "terms", "survival"))
+        reference, se_fit = one_of("reference", reference, ("strata", "sample", "zero")), flag("se_fit", se_fit)
+        values, errors, index = linear_predictor(self, newdata, reference, se_fit)
+        if type == "risk":
+            with np.errstate(all="ignore"):
+                values, errors = (
+                    np.where(np.isnan(values), NA, v) for v in (np.exp(values), errors * np.exp(values / 2))
+                )
+        fit, se = (self.per_row(v) if index is None else RowVector(v, index) for v in (values, errors))
+        return NamedList({"fit": fit, "se.fit": se}) if se_fit else fit
+
+    def fitted(self) -> pd.Series:
+        return self.linear_predictors
+
+    def residuals_of_type(self, type: str | None) -> pd.Series:
+        values, status = self.martingale_values(), self.problem.status
+        if _offered("type", type or "martingale", _RESIDUALS) == "deviance":
+            with np.errstate(divide="ignore"):
+                squares = -2 * (values + np.log(np.where(status, 1 - values, 1)))
+            values = np.sign(values) * np.sqrt(np.maximum(squares, 0))
+        return self.per_row(values)
+
+    def weights_of_type(self, type: str) -> pd.Series | None:
+        one_of("type", type, ("prior",))
+        return self.per_row(self.problem.weights) if self.weighted else None
+
+    def anova_table(
+        self, others: list[Model], scale: float, dispersion: float | None, test: str | None
+    ) -> pd.DataFrame:
+        if scale or dispersion is not None:
+            raise RStepError("a Cox model has no 'scale' or 'dispersion': leave it out")
+        tested = test in (None, "Chisq")  # As in R, any other test gives no p-values.
+        return compared(self, others, tested) if others else in_sequence(self, tested)
+
+    def marginal_tests(self, asked: MarginalTests) -> pd.DataFrame:
+        return cox_tests(self, asked)

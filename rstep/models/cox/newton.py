@@ -1,0 +1,109 @@
+"""Maximising the partial likelihood: from R's start and to R's stopping rule, or quickly from a model nearby."""
+
+import sys
+from dataclasses import dataclass
+
+import numpy as np
+
+from rstep.models.cox.likelihood import PartialLikelihood, Point
+from rstep.numerics.arrays import Floats, Mask
+
+_QUICK_STEPS = 14  # Too few to follow a coefficient to infinity
+_QUICK_GAIN = 1e-9  # Of log-likelihood, still to be had
+
+
+@dataclass(frozen=True)
+class Control:
+    eps: float = 1e-9
+    toler_chol: float = sys.float_info.epsilon**0.75
+    iter_max: int = 20
+    toler_inf: float = 1e-9**0.5
+    timefix: bool = True
+
+
+@dataclass(frozen=True)
+class Maximum:
+    coefficients: Floats
+    variance: Floats  # Zero in the rows and columns that are aliased
+    loglik: tuple[float, float]  # At the start and at the end
+    score_test: float
+    iterations: int
+    converged: bool
+    infinite: Mask
+
+    @property
+    def estimable(self) -> Mask:
+        return self.variance.diagonal() > 0
+
+    @property
+    def rank(self) -> int:
+        return int(self.estimable.sum())
+
+
+def generalized_inverse(matrix: Floats, smallest: float) -> Floats:
+    """A column that adds no more than `smallest` to those before it is left out, and gets zeros."""
+    factor, kept = np.zeros_like(matrix), []
+    for j in range(len(matrix)):
+        rest = matrix[j:, j] - factor[j:, :j] @ factor[j, :j]
+        if smallest < rest[0] < np.inf:
+            factor[j:, j] = rest / np.sqrt(rest[0])
+            kept.append(j)
+    inverse, block = np.zeros_like(matrix), np.ix_(kept, kept)
+    root = np.linalg.inv(factor[block])
+    inverse[block] = root.T @ root
+    return inverse
+
+
+def _derivatives(point: Point, x: Floats, tolerance: float) -> tuple[Floats, Floats]:
+    """The gradient, and the inverse of the information."""
+    size = (point.expected @ x**2).max(initial=0)  # Of the sums whose differences the information holds
+    return point.gradient(x), generalized_inverse(point.information(x), tolerance * size)
+
+
+@np.errstate(all="ignore")
+def maximise(likelihood: PartialLikelihood, x: Floats, start: Floats, control: Control) -> Maximum:
+    """Newton's method. A step that loses is halved, which counts as an iteration."""
+    best, point = start, Point(likelihood, x @ start)
+    gradient, variance = _derivatives(point, x, control.toler_chol)
+    step, initial = variance @ gradient, point.value
+    score_test, iterations, halved = float(gradient @ step), 0, False
+    converged = not (x.shape[1] and len(likelihood.sets.events))
+    while not converged and iterations < control.iter_max:
+        iterations += 1
+        trial = Point(likelihood, x @ (best + step))
+        converged = not halved and abs(trial.value - point.value) <= control.eps * abs(trial.value) < np.inf
+        halved = not (converged or (point.value <= trial.value < np.inf and np.isfinite(trial.expected).all()))
+        if halved:
+            step = step / 2
+        else:
+            best, point = best + step, trial
+            gradient, variance = _derivatives(point, x, control.toler_chol)
+            step = variance @ gradient
+    infinite = converged & (np.abs(step) > np.maximum(control.eps, control.toler_inf * np.abs(best)))
+    return Maximum(best, variance, (initial, point.value), score_test, iterations, converged, infinite)
+
+
+@np.errstate(all="ignore")
+def maximise_nearby(
+    likelihood: PartialLikelihood, x: Floats, start: Floats, variance: Floats
+) -> tuple[Floats, float] | None:
+    """The coefficients and the maximum, or None if they are not soon found.
+
+    `variance` is a nearby model's. BFGS updates it, so a step costs a pass over `x` and no cross product.
+    """
+    coefficients, point = start, Point(likelihood, x @ start)
+    gradient = point.gradient(x)
+    for _ in range(_QUICK_STEPS):
+        step = variance @ gradient
+        gain = gradient @ step / 2
+        if 0 <= gain < _QUICK_GAIN:
+            return coefficients + step, point.value + gain
+        coefficients = coefficients + step
+        before, point = point, Point(likelihood, x @ coefficients)
+        if not before.value < point.value < np.inf:
+            return None
+        change = gradient - (gradient := point.gradient(x))
+        curvature, moved = step @ change, variance @ change
+        half = step[:, None] * ((1 + change @ moved / curvature) / 2 * step - moved) / curvature
+        variance = variance + half + half.T
+    return None

@@ -1,0 +1,99 @@
+"""A Cox model's rows and columns, as its likelihood takes them."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from rstep.design.frame import ModelFrame
+from rstep.design.matrix import Design, design_of
+from rstep.errors import DataError, FitWarning, quoted, warn
+from rstep.formulas.coding import CodedTerm
+from rstep.formulas.terms import Terms
+from rstep.models.cox.likelihood import PartialLikelihood
+from rstep.models.cox.newton import Control, Maximum, maximise
+from rstep.models.cox.risk_sets import RiskSets
+from rstep.models.cox.specials import is_strata, strata_of
+from rstep.numerics.arrays import Floats, Positions
+from rstep.vectors.values import as_factor, numbers
+
+_SAME_TIME = sys.float_info.epsilon**0.5
+
+
+def cox_design(terms: Terms, frame: ModelFrame) -> Design:
+    """The baseline hazard stands for the intercept, and for the columns of strata."""
+    blocks = design_of(terms if terms.intercept else replace(terms, intercept=True), frame).blocks
+    if strata_of(terms):
+        blocks = [CodedTerm(b.term._replace(variables=())) if is_strata(b.term) else b for b in blocks]
+    return Design(frame, blocks, False)
+
+
+def combinations(codes: Sequence[Positions], count: int) -> Positions:
+    """A number for each row, the same where all the codes are."""
+    if not codes:
+        return np.zeros(count, dtype=np.intp)
+    return np.unique(np.column_stack(codes), axis=0, return_inverse=True)[1]
+
+
+def _with_near_ties_joined(times: Floats) -> Floats:
+    distinct = np.unique(times)
+    kept = distinct[np.diff(distinct, prepend=-np.inf) > _SAME_TIME * max(1, np.abs(distinct).mean())]
+    return times if len(kept) == len(distinct) else kept[np.searchsorted(kept, times, "right") - 1]
+
+
+class Columns(NamedTuple):
+    x: Floats  # In the order of the risk sets, less `means`, over `scales`
+    means: Floats
+    scales: Floats
+
+
+class CoxProblem:
+    """What the models on the same rows and strata share."""
+
+    def __init__(self, terms: Terms, frame: ModelFrame, ties: str, control: Control) -> None:
+        assert terms.response
+        self.control, count = control, len(frame)
+        self.weights = np.ones(count) if frame.weights is None else frame.weights
+        if self.weights.min() <= 0:
+            raise DataError("invalid weights, must be >0: leave out the rows of zero weight with 'subset'")
+        response = numbers(frame.value(terms.response)).values
+        times, self.status = response[:, :-1], response[:, -1] == 1
+        self.times = _with_near_ties_joined(times) if control.timefix else times
+        start = self.times[:, 0] if times.shape[1] == 2 else None
+        if start is not None and (start == self.times[:, 1]).any():
+            raise DataError("an interval has effective length 0: drop such rows, or pass timefix=False")
+        self.strata = combinations([as_factor(frame.value(v)).codes for v in strata_of(terms)], count)
+        self.sets = RiskSets(start, self.times[:, -1], self.status, self.strata)
+        offset, order = frame.offset(terms), self.sets.order
+        self.offset = np.zeros(count) if offset is None else offset
+        if np.ptp(self.offset) > np.log(sys.float_info.max):
+            raise DataError("offsets must lead to a finite risk score: an offset is on the scale of the log hazard")
+        self.likelihood = PartialLikelihood(self.sets, self.weights[order], self.offset[order], ties == "efron")
+
+    def columns(self, matrix: Floats) -> Columns:
+        shares = self.likelihood.weights / self.likelihood.weights.sum()
+        x = matrix.T[:, self.sets.order].T.copy(order="F")
+        means = np.where(np.ptp(x, axis=0) > 0, shares @ x, x[0])
+        x -= means
+        scales = shares @ np.abs(x)
+        scales[scales == 0] = 1
+        x /= scales
+        return Columns(x, means, scales)
+
+    def maximum(self, x: Floats, names: Sequence[str], start: Floats | None = None) -> Maximum:
+        found = maximise(self.likelihood, x, np.zeros(x.shape[1]) if start is None else start, self.control)
+        if not np.isfinite(found.loglik[0]):
+            raise DataError("initial values lead to overflow or underflow of the exp function: leave out 'init'")
+        if not found.converged and self.control.iter_max > 1:
+            warn("Ran out of iterations and did not converge: a coefficient may be infinite; see iter_max", FitWarning)
+        if found.infinite.any():
+            culprits = quoted(names[place] for place in np.flatnonzero(found.infinite))
+            warn(f"Loglik converged before variable {culprits}; coefficient may be infinite", FitWarning)
+        return found
+
+    def in_data_order(self, values: Floats) -> Floats:
+        restored = np.empty_like(values)
+        restored[self.sets.order] = values
+        return restored

@@ -1,0 +1,119 @@
+"""`Surv` and `strata` in formulas, and the survival package's other special terms, which are refused."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rstep.arguments import one_of
+from rstep.base.registry import TransformState, r_function
+from rstep.errors import DataError, DataWarning, FormulaError, quoted, warn
+from rstep.formulas.algebra import Variable
+from rstep.formulas.terms import Term, Terms
+from rstep.language.syntax import Call
+from rstep.numerics.arrays import Floats
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_text, numbers
+
+_REFUSED = ("cluster", "tt", "frailty", "ridge", "pspline")
+
+
+@r_function("Surv", pools_rows=True)
+def surv(
+    time: Vector,
+    time2: Vector | None = None,
+    event: Vector | None = None,
+    type: Vector | None = None,
+    origin: float = 0,
+) -> Numbers:
+    """The columns time and status, or start, stop and status."""
+    if event is None:
+        time2, event = None, time2
+    kind = "right" if time2 is None else "counting"
+    if type is not None and (asked := _type_name(type)) != kind:
+        raise FormulaError(f"wrong number of arguments for survival data of type {asked!r}")
+    times = [_times(value) - origin for value in (time, time2) if value is not None]
+    status = np.ones(len(time)) if event is None else _status(event)
+    if any(len(values) != len(status) for values in times):
+        raise DataError("time and status are different lengths")
+    if time2 is None:
+        return Numbers(np.column_stack([*times, status]), column_names=("time", "status"))
+    if (empty := times[0] >= times[1]).any():
+        warn(f"Stop time must be > start time, NA created in {empty.sum()} of the rows", DataWarning)
+        times[0][empty] = np.nan
+    return Numbers(np.column_stack([*times, status]), column_names=("start", "stop", "status"))
+
+
+def _type_name(value: Vector) -> str:
+    name = one_of("type", as_text(value).values[0], ("right", "left", "interval", "counting", "interval2", "mstate"))
+    if name not in ("right", "counting"):
+        raise FormulaError(f"a Cox model does not support {name!r} survival data: it takes 'right' and 'counting'")
+    return name
+
+
+def _times(value: Vector) -> Floats:
+    found = numbers(value)
+    if found.kind == "logical" or found.values.size != len(found) or (found.clock and not found.clock.is_span):
+        raise DataError("time variable is not numeric: give a length of time, such as the days since entry")
+    return found.values.ravel()
+
+
+def _status(value: Vector) -> Floats:
+    if not isinstance(value, Numbers):
+        raise DataError(
+            "the status must be logical or numeric, as multi-state models are not supported: name the event, as in "
+            'status == "dead"'
+        )
+    status = value.values.ravel()
+    status = status - (np.nanmax(status, initial=0) == 2)
+    if (invalid := ~np.isin(status, (0, 1)) & ~np.isnan(status)).any():
+        warn(
+            f"Invalid status value, converted to NA in {invalid.sum()} of the rows: the codes are 0 and 1, or 1 and 2. "
+            "For others name the event, as in status == 2",
+            DataWarning,
+        )
+    return np.where(invalid, np.nan, status)
+
+
+@r_function("strata")
+def strata(
+    *variables: Vector, na_group: bool = False, shortlabel: bool | None = None, sep: Vector | None = None,
+    state: TransformState, written: Sequence[str],
+) -> Factor:  # fmt: skip
+    """A level for each combination that occurs."""
+    if len({len(value) for value in variables}) != 1:
+        raise DataError("strata takes one or more variables, which must be the same length")
+    if shortlabel is None:
+        shortlabel = all(isinstance(value, Factor | Text) for value in variables)
+    codes, labels = [], []
+    for place, (value, name) in enumerate(zip(variables, written, strict=True)):
+        factor = as_factor(value)
+        levels = [*factor.levels, *["NA"] * bool(na_group and factor.missing().any())]
+        codes.append(np.where(factor.missing() & na_group, len(factor.levels), factor.codes))
+        # R pads all but the first. New rows need the same labels, whichever levels they have.
+        width = state.setdefault(f"width {place}", max(map(len, levels), default=0) if place else 0)
+        labels.append(levels if shortlabel else [f"{name}={level.ljust(width)}" for level in levels])
+    table = np.column_stack(codes)
+    complete, combined = (table >= 0).all(axis=1), np.full(len(table), -1)
+    found, combined[complete] = np.unique(table[complete], axis=0, return_inverse=True)
+    between = ", " if sep is None else as_text(sep).values[0]
+    names = (between.join(own[code] for own, code in zip(labels, row, strict=True)) for row in found)
+    return Factor(combined, tuple(names))
+
+
+def _function(variable: Variable) -> str:
+    return variable.node.function if isinstance(variable.node, Call) else ""
+
+
+def strata_of(terms: Terms) -> tuple[Variable, ...]:
+    return tuple(variable for variable in terms.variables if _function(variable) == "strata")
+
+
+def is_strata(term: Term) -> bool:
+    """Whether it only divides the rows, and so has no coefficient."""
+    return all(_function(variable) == "strata" for variable in term.variables)
+
+
+def check_specials(terms: Terms) -> None:
+    if terms.response is None or _function(terms.response) != "Surv":
+        raise FormulaError('response must be a survival object: write it in the formula, as in "Surv(time, status) ~"')
+    if refused := [v.label for v in terms.variables if _function(v).partition(".")[0] in _REFUSED]:
+        raise FormulaError(f"{quoted(refused)} is not supported: of the special terms, coxph has strata and offset")
