@@ -24,6 +24,8 @@ from rstep.models.anova import anova
 from rstep.models.cox.fit import coxph_control
 from rstep.models.cox.model import CoxModel, coxph
 from rstep.models.cox.summary import CoxSummary
+from rstep.models.aov.model import AovModel, aov
+from rstep.models.aov.tables import AovSummary
 from rstep.models.formula_tools import (
     add_scope,
     all_vars,
@@ -122,6 +124,8 @@ __all__ = [
     "BIC",
     "AllSubsets",
     "Anova",
+    "AovModel",
+    "AovSummary",
     "BestGlm",
     "BestGlmSummary",
     "CoxModel",
@@ -164,6 +168,7 @@ __all__ = [
     "all_subsets",
     "all_vars",
     "anova",
+    "aov",
     "as_lm",
     "bestglm",
     "binomial",
