@@ -21,11 +21,11 @@ from rstep.files.text_tables import read_csv, read_csv2, read_delim, read_table
 from rstep.files.writing import write_csv, write_table
 from rstep.formulas.formula import Formula
 from rstep.models.anova import anova
+from rstep.models.aov.model import AovModel, aov
+from rstep.models.aov.tables import AovSummary
 from rstep.models.cox.fit import coxph_control
 from rstep.models.cox.model import CoxModel, coxph
 from rstep.models.cox.summary import CoxSummary
-from rstep.models.aov.model import AovModel, aov
-from rstep.models.aov.tables import AovSummary
 from rstep.models.formula_tools import (
     add_scope,
     all_vars,

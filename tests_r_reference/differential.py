@@ -121,7 +121,7 @@ def report(expected, actual):
     return "\n".join([*replay.text_differences(expected, actual)[2:22], *said])
 
 
-def main():
+def main(problem=problems.problem):
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("first", type=int)
     parser.add_argument("count", type=int)
@@ -130,7 +130,7 @@ def main():
     seeds = range(arguments.first, arguments.first + arguments.count)
     worst, by_question = {}, Counter()
     for start in range(0, len(seeds), BATCH):
-        questions = [question for seed in seeds[start : start + BATCH] for question in problems.problem(seed)]
+        questions = [question for seed in seeds[start : start + BATCH] for question in problem(seed)]
         for question, verdict, details in compare(questions):
             by_question[verdict] += 1
             worst[question.data] = max(worst.get(question.data, verdict), verdict, key=VERDICTS.index)

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 
 from rstep.errors import RStepError
+from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Term, Terms
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Positions
@@ -95,6 +96,10 @@ class Fitter(ABC, Generic[_Score]):
     @abstractmethod
     def null_deviance(self, score: _Score) -> float:
         """That of the intercept and offset alone."""
+
+    def droppable(self, terms: Terms, scope: Scope) -> list[Term]:
+        """Those that a search may drop. A class may hold some back."""
+        return scope.droppable(terms)
 
     @abstractmethod
     def drops(self, current: _Score, candidates: Sequence[Term], test: str = "none") -> Comparison: ...

@@ -62,7 +62,9 @@ class Moves:
 
     def weigh(self, current: Score, scale: float, k: float, test: str) -> MoveTable | Move | None:
         """Staying and then every move that changes the rank; or, at once, the removal of a term that adds nothing."""
-        droppable, addable = self.scope.droppable(current.terms), self.scope.addable(current.terms)
+        scope = self.scope
+        droppable = self.fitter.droppable(current.terms, scope) if self.backward else scope.droppable(current.terms)
+        addable = scope.addable(current.terms)
         offered, self._met_other_rows = None, False
         for adding, candidates in ((False, droppable * self.backward), (True, addable * self.forward)):
             if not candidates:

@@ -7,6 +7,7 @@ import statsmodels.api as sm
 from statsmodels.base.model import Model as StatsmodelsModel
 
 from rstep.design.caller import Caller
+from rstep.ecosystem.adoption.cox import adopt_cox
 from rstep.ecosystem.adoption.original import refuse
 from rstep.ecosystem.adoption.regression import adopt_regression
 from rstep.errors import each_warning_once
@@ -21,6 +22,7 @@ _BY_CLASS: dict[type, Callable[[Any, Caller], Model]] = {
     sm.Logit: adopt_regression,
     sm.Probit: adopt_regression,
     sm.Poisson: adopt_regression,
+    sm.PHReg: adopt_cox,
 }
 
 

@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from rstep.errors import FitWarning, RStepError, warn
+from rstep.errors import FitWarning, RDifferenceWarning, RStepError, warn
 from rstep.language.deparse import deparse_wrapped
 from rstep.models.cox.fit import CoxFit
 from rstep.models.cox.specials import is_strata, strata_of
@@ -50,6 +50,8 @@ def in_sequence(fit: CoxFit, test: bool) -> pd.DataFrame:
     _refuse_robust(fit)
     terms, refit = fit.model_terms.terms, _without(fit)
     shown = {place: term.label for place, term in enumerate(terms, 1) if not is_strata(term)}
+    if len(shown) > 1 and (np.ptp(fit.problem.offset) or np.any(fit.problem.weights != 1)):
+        warn("R fits the smaller models without the weights and the offset, and rstep with them", RDifferenceWarning)
     loglik, ranks = np.array([refit(range(place + 1, len(terms) + 1)) for place in (0, *shown)]).T
     heading = f"{_TITLE}{fit.response_name}\nTerms added sequentially (first to last)\n"
     return _table(heading, ["NULL", *shown.values()], loglik, np.diff(loglik), np.diff(ranks), test)
@@ -87,6 +89,8 @@ def cox_tests(fit: CoxFit, asked: MarginalTests) -> pd.DataFrame:
         return AnovaTable.of(asked.heading(), compress(rows, shown), columns)
     if len(terms) == 1:
         return in_sequence(fit, test=True)
+    if np.ptp(fit.problem.offset):
+        warn("R fits the smaller models without the offset, and rstep with it", RDifferenceWarning)
     refit = _without(fit)
 
     def cost(left_out: frozenset[int]) -> tuple[float, int]:

@@ -15,7 +15,7 @@ from rstep.errors import FitError, RStepError, quoted
 from rstep.formulas.terms import Terms
 from rstep.models.cox.concordance import concordance
 from rstep.models.cox.likelihood import Point
-from rstep.models.cox.newton import Control, generalized_inverse
+from rstep.models.cox.newton import CoxControl, generalized_inverse
 from rstep.models.cox.problem import Columns, CoxProblem, cox_design
 from rstep.models.cox.specials import check_specials
 from rstep.models.model import Model
@@ -25,13 +25,13 @@ from rstep.numerics.arrays import Floats
 from rstep.printing.results import NamedVector, PlainMatrix, Table
 
 _REFUSED = ("tt", "id", "cluster", "istate", "statedata")
-_CONTROLS = tuple(field.name for field in fields(Control))
+_CONTROLS = tuple(field.name for field in fields(CoxControl))
 
 
 def coxph_control(
-    eps: float = Control.eps,
-    toler_chol: float = Control.toler_chol,
-    iter_max: int = Control.iter_max,
+    eps: float = CoxControl.eps,
+    toler_chol: float = CoxControl.toler_chol,
+    iter_max: int = CoxControl.iter_max,
     toler_inf: float | None = None,
     outer_max: int = 10,
     timefix: bool = True,
@@ -55,7 +55,7 @@ def coxph_control(
     }
 
 
-def _control(request: Request) -> Control:
+def _control(request: Request) -> CoxControl:
     given = request["control"] or {}
     if not isinstance(given, Mapping):
         raise RStepError("'control' must be a dict, such as coxph_control gives")
@@ -63,7 +63,7 @@ def _control(request: Request) -> Control:
     if unknown := given.keys() - {*_CONTROLS, "outer_max"}:
         raise RStepError(f"unused argument {quoted(sorted(unknown))} in 'control': it takes {quoted(_CONTROLS)}")
     checked = coxph_control(**given | {name: request[name] for name in _CONTROLS if name in request.given})
-    return Control(**{name: checked[name] for name in _CONTROLS})
+    return CoxControl(**{name: checked[name] for name in _CONTROLS})
 
 
 def _ties(request: Request) -> str:
@@ -110,6 +110,9 @@ class CoxFit(Model):
     @cached_property
     def problem(self) -> CoxProblem:
         return CoxProblem(self.model_terms, self.frame, self.method, self.control)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "problem"}  # It is soon made again.
 
     def columns(self) -> Columns:
         return self.problem.columns(self.design.matrix())

@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 
 from rstep.design.matrix import Design
-from rstep.errors import DataError, RStepError, quoted
+from rstep.errors import DataError, RDifferenceWarning, RStepError, quoted, warn
 from rstep.formulas.coding import CodedTermKey
+from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Term, Terms
 from rstep.models.cox.fit import CoxFit
 from rstep.models.cox.likelihood import Point
-from rstep.models.cox.newton import Control, Maximum, maximise_nearby
+from rstep.models.cox.newton import CoxControl, CoxMaximum, maximise_nearby
 from rstep.models.cox.problem import CoxProblem, cox_design
-from rstep.models.cox.specials import check_specials, strata_of
+from rstep.models.cox.specials import check_specials, is_strata, strata_of
 from rstep.models.fitter import Comparison, Score
 from rstep.models.refitting import RefittingFitter
 from rstep.numerics.arrays import Floats, Positions
@@ -62,7 +63,7 @@ class CoxFitter(RefittingFitter):
         self._model = model
         self._pools = {self._pool_key(model.model_terms, model.design): _Pool(model.problem)}
         # Other settings may stop short of the maximum, at a place that depends on the start.
-        self._is_quick = model.control == Control(timefix=model.control.timefix)
+        self._is_quick = model.control == CoxControl(timefix=model.control.timefix)
         self._known = self._scored(self._candidate(model.model_terms), model.maximum)
         self._latest: dict[bool, list[Score]] = {}
 
@@ -81,7 +82,7 @@ class CoxFitter(RefittingFitter):
         events = len(candidate.pool.problem.sets.events)
         return Score(candidate.terms, -2 * loglik, rank, events, _Record(candidate, coefficients))
 
-    def _scored(self, candidate: _Candidate, found: Maximum) -> Score:
+    def _scored(self, candidate: _Candidate, found: CoxMaximum) -> Score:
         is_sound = self._is_quick and found.converged and found.estimable.all() and not found.infinite.any()
         return self._score(candidate, found.loglik[1], found.rank, found.coefficients if is_sound else None)
 
@@ -138,6 +139,10 @@ class CoxFitter(RefittingFitter):
         deviances, ranks = np.array([(score.deviance, score.rank) for score in scores]).T
         return Comparison(candidates, adding, current.nobs, deviances, ranks, None, scores)
 
+    def droppable(self, terms: Terms, scope: Scope) -> list[Term]:
+        """Strata have no degrees of freedom, but are far from redundant."""
+        return [term for term in scope.droppable(terms) if not is_strata(term)]
+
     def moved(self, current: Score, terms: Terms) -> Score:
         known = (score for scores in self._latest.values() for score in scores if score.terms.written == terms.written)
         return next(known, None) or self._afresh(self._candidate(terms))
@@ -149,3 +154,26 @@ class CoxFitter(RefittingFitter):
         if scale:
             raise RStepError("'scale' does not enter the criterion of a Cox model: leave it out")
         return score.deviance + k * score.rank
+
+
+class StepFitter(CoxFitter):
+    def droppable(self, terms: Terms, scope: Scope) -> list[Term]:
+        if held := [term.label for term in scope.droppable(terms) if is_strata(term)]:
+            warn(
+                f"R's step drops {quoted(held)} as if it were redundant, and returns that worse model. rstep keeps it "
+                "and goes on, as R does when it is in the lower scope",
+                RDifferenceWarning,
+            )
+        return super().droppable(terms, scope)
+
+
+class MassFitter(CoxFitter):
+    def droppable(self, terms: Terms, scope: Scope) -> list[Term]:
+        """MASS overlooks strata when it weighs marginality, so x holds x:strata(g) in the model."""
+        strata, fixed = {variable.label for variable in strata_of(terms)}, {term.key for term in scope.lower}
+        free = [term.key for term in terms.terms if term.key not in fixed]
+        return [
+            term
+            for term in super().droppable(terms, scope)
+            if not (strata and any(key != term.key and term.key - strata <= key for key in free))
+        ]

@@ -12,7 +12,7 @@ from rstep.entry_point import entry_point
 from rstep.errors import RStepError
 from rstep.models.cox.anova import compared, cox_tests, in_sequence
 from rstep.models.cox.fit import CoxFit
-from rstep.models.cox.fitter import CoxFitter
+from rstep.models.cox.fitter import CoxFitter, MassFitter, StepFitter
 from rstep.models.cox.prediction import linear_predictor
 from rstep.models.cox.summary import CoxSummary, model_blocks
 from rstep.models.fitter import Fitter
@@ -90,6 +90,9 @@ class CoxModel(CoxFit):
     _for_users = "predict summary"
 
     def fitter(self, as_mass: bool = False) -> Fitter[Any]:
+        return MassFitter(self) if as_mass else StepFitter(self)
+
+    def fitter_for_tests(self) -> Fitter[Any]:
         return CoxFitter(self)
 
     def _blocks(self) -> list[Block]:

@@ -7,13 +7,15 @@ import numpy as np
 
 from rstep.models.cox.likelihood import PartialLikelihood, Point
 from rstep.numerics.arrays import Floats, Mask
+from rstep.storing import stored
 
 _QUICK_STEPS = 14  # Too few to follow a coefficient to infinity
 _QUICK_GAIN = 1e-9  # Of log-likelihood, still to be had
 
 
+@stored
 @dataclass(frozen=True)
-class Control:
+class CoxControl:
     eps: float = 1e-9
     toler_chol: float = sys.float_info.epsilon**0.75
     iter_max: int = 20
@@ -21,8 +23,9 @@ class Control:
     timefix: bool = True
 
 
+@stored
 @dataclass(frozen=True)
-class Maximum:
+class CoxMaximum:
     coefficients: Floats
     variance: Floats  # Zero in the rows and columns that are aliased
     loglik: tuple[float, float]  # At the start and at the end
@@ -61,7 +64,7 @@ def _derivatives(point: Point, x: Floats, tolerance: float) -> tuple[Floats, Flo
 
 
 @np.errstate(all="ignore")
-def maximise(likelihood: PartialLikelihood, x: Floats, start: Floats, control: Control) -> Maximum:
+def maximise(likelihood: PartialLikelihood, x: Floats, start: Floats, control: CoxControl) -> CoxMaximum:
     """Newton's method. A step that loses is halved, which counts as an iteration."""
     best, point = start, Point(likelihood, x @ start)
     gradient, variance = _derivatives(point, x, control.toler_chol)
@@ -80,7 +83,7 @@ def maximise(likelihood: PartialLikelihood, x: Floats, start: Floats, control: C
             gradient, variance = _derivatives(point, x, control.toler_chol)
             step = variance @ gradient
     infinite = converged & (np.abs(step) > np.maximum(control.eps, control.toler_inf * np.abs(best)))
-    return Maximum(best, variance, (initial, point.value), score_test, iterations, converged, infinite)
+    return CoxMaximum(best, variance, (initial, point.value), score_test, iterations, converged, infinite)
 
 
 @np.errstate(all="ignore")

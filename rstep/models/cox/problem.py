@@ -13,7 +13,7 @@ from rstep.errors import DataError, FitWarning, quoted, warn
 from rstep.formulas.coding import CodedTerm
 from rstep.formulas.terms import Terms
 from rstep.models.cox.likelihood import PartialLikelihood
-from rstep.models.cox.newton import Control, Maximum, maximise
+from rstep.models.cox.newton import CoxControl, CoxMaximum, maximise
 from rstep.models.cox.risk_sets import RiskSets
 from rstep.models.cox.specials import is_strata, strata_of
 from rstep.numerics.arrays import Floats, Positions
@@ -52,7 +52,7 @@ class Columns(NamedTuple):
 class CoxProblem:
     """What the models on the same rows and strata share."""
 
-    def __init__(self, terms: Terms, frame: ModelFrame, ties: str, control: Control) -> None:
+    def __init__(self, terms: Terms, frame: ModelFrame, ties: str, control: CoxControl) -> None:
         assert terms.response
         self.control, count = control, len(frame)
         self.weights = np.ones(count) if frame.weights is None else frame.weights
@@ -82,7 +82,7 @@ class CoxProblem:
         x /= scales
         return Columns(x, means, scales)
 
-    def maximum(self, x: Floats, names: Sequence[str], start: Floats | None = None) -> Maximum:
+    def maximum(self, x: Floats, names: Sequence[str], start: Floats | None = None) -> CoxMaximum:
         found = maximise(self.likelihood, x, np.zeros(x.shape[1]) if start is None else start, self.control)
         if not np.isfinite(found.loglik[0]):
             raise DataError("initial values lead to overflow or underflow of the exp function: leave out 'init'")

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import number
+from rstep.errors import RDifferenceWarning, warn
 from rstep.models.cox.fit import CoxFit
 from rstep.number_format import NA, format_number, round_decimals
 from rstep.numerics.arrays import Floats
@@ -49,7 +50,7 @@ def _deleted(count: int) -> str:
 
 
 def _rounded(value: float, decimals: int = 2) -> str:
-    return format_number(round_decimals(value, decimals))
+    return format_number(round_decimals(value, decimals), summary_digits())
 
 
 def model_blocks(fit: CoxFit) -> list[Block]:
@@ -59,10 +60,11 @@ def model_blocks(fit: CoxFit) -> list[Block]:
     [grid] = _table(fit.design.names, _columns(fit), with_stars=False)
     assert isinstance(grid, Grid)
     statistic, _, p = _likelihood_ratio(fit)
+    [p_value] = format_p_values([p], summary_digits())
     return [
         f"Call:\n{fit.call}\n",
         Grid(grid.rows, [*grid.headers[:-1], "p"], grid.columns),
-        f"\nLikelihood ratio test={_rounded(statistic)}  on {fit.rank} df, p={format_p_values([p], summary_digits())[0]}",
+        f"\nLikelihood ratio test={_rounded(statistic)}  on {fit.rank} df, p={p_value}",
         f"n= {fit.n}, number of events= {fit.nevent} ",
         *[f"   {_deleted(fit.omitted)}"] * bool(fit.omitted),
     ]
@@ -78,7 +80,7 @@ class CoxSummary(Reportable):
         self.coefficients = Table(columns, fit.design.names)
         self.conf_int: pd.DataFrame | None = None
         if conf_int is not False and (level := number("conf_int", conf_int, 0, 1 - 1e-12)):
-            estimates, label = columns["coef"], _rounded(100 * level)
+            estimates, label = columns["coef"], format_number(round_decimals(100 * level, 2), 15)
             reach = t_quantile((1 + level) / 2, np.inf) * columns["robust se" if fit.robust else "se(coef)"]
             logs = {"exp(coef)": estimates, "exp(-coef)": -estimates}
             logs |= {f"lower .{label}": estimates - reach, f"upper .{label}": estimates + reach}
@@ -87,6 +89,8 @@ class CoxSummary(Reportable):
         self.waldtest = _test(fit.wald_test, fit.rank)
         self.waldtest["test"] = round_decimals(fit.wald_test, 2)
         self.robscore = None if fit.rscore is None else _test(fit.rscore, fit.rank)
+        if fit.robust and np.ptp(fit.problem.offset):
+            warn("R leaves the offset out of the robust score test, and rstep does not", RDifferenceWarning)
         self.rsq = NamedVector(
             -np.expm1(np.array([-self.logtest["test"], 2 * fit.loglik[0]]) / fit.n), ["rsq", "maxrsq"]
         )
