@@ -12,7 +12,7 @@ def _data(seed, pick):
     status = pick(["e", "e + 0", "e + 1"])
     gaps = pick(["", "", "", "", "x3[1:3] <- NA; ", "time[2] <- NA; "])
     return (
-        f"d{seed} <- local({{set.seed({seed}); n <- {rows}; x1 <- rnorm(n); x2 <- x1 / 2 + rnorm(n); "
+        f"d{seed} <- local({{library(survival); set.seed({seed}); n <- {rows}; x1 <- rnorm(n); x2 <- x1 / 2 + rnorm(n); "
         "x3 <- round(runif(n, 20, 80)); b <- rbinom(n, 1, 0.4); f <- factor(sample(letters[1:3], n, TRUE)); "
         f"g <- sample({pick([2, 3, 5])}, n, TRUE); h <- sample(c('u', 'v'), n, TRUE); o <- runif(n); "
         f"t <- rexp(n) * exp({effect} * (x1 - b + (f == 'b'))); e <- runif(n) < {pick([0.5, 0.7, 0.9, 1])}; "
@@ -35,6 +35,9 @@ def problem(seed):
     options += pick(["", "", "", "", ", subset = o > 0.1", ", na.action = na.exclude"])
     fit = f"fit <- coxph({response} ~ {' + '.join(terms)}, {frame}{options})\n"
     reference, scope = pick(["strata", "sample", "zero"]), "~ . + x1 + x2 + b + f + x1:x2"
+    bounds = [scope, "k = 2", "k = 4"]
+    if strata:  # Then R's step keeps them too.
+        bounds += [f"list(lower = ~ {' + '.join(strata).removeprefix('x1 * ')}, upper = {scope})"] * 3
     questions = {
         "summary": "summary(fit)",
         "fit": "fit; num(BIC(fit)); num(fit$concordance, 1e-7); num(vcov(fit), 1e-6); num(fit$score, 1e-6)",
@@ -43,10 +46,13 @@ def problem(seed):
         f'num(predict(fit, type = "risk"), 1e-6); num(predict(fit, {frame}, reference = "{reference}"), 1e-6)',
         "tables": f'attempt(drop1(fit, test = "Chisq")); attempt(add1(fit, {scope}))',
         "Anova": f"attempt(car::Anova(fit, type = {pick([2, 3])}))",
-        "search": f"attempt({pick(['step', 'MASS::stepAIC'])}(fit, {pick([scope, 'k = 2', 'k = 4'])})$anova)",
+        "search": f"attempt({pick(['step', 'MASS::stepAIC'])}(fit, {pick(bounds)})$anova)",
     }
-    data = data.replace("local({", "local({library(survival); ")
-    return [Question(f"{seed}-{name}", data, f"{fit}{code}\n") for name, code in questions.items()]
+    # Shuffled rows would change every line of R's, and so pass any difference off as rounding.
+    in_order = {"rows": f"{frame} <- {frame}[order(as.numeric(rownames({frame}))), ]  # py: pass\n"}
+    return [
+        Question(f"{seed}-{name}", data, f"{in_order.get(name, '')}{fit}{code}\n") for name, code in questions.items()
+    ]
 
 
 if __name__ == "__main__":

@@ -24,6 +24,8 @@ R_TRIPS = {
     "drop1": ["scope is not a subset of term labels"],
     "force.in": ["subscript out of bounds"],
     "stepAIC": ["(subscript) logical subscript too long"],
+    "strata(": ["argument is of length zero", "arguments imply differing number of rows: *"],
+    "car::Anova": ["Model has aliased term(s); df ambiguous.", "NAs are not allowed in subscripted assignments"],
     "bestglm": [
         "subscript out of bounds",
         "incorrect number of dimensions",

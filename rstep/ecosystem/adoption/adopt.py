@@ -43,11 +43,11 @@ def _check_kind(result: Any) -> None:
         remedy = "Fit it with rstep's glm_nb" if "NegativeBinomial" in kind.__name__ else "Fit one of those"
         *others, last = (known.__name__ for known in _BY_CLASS)
         refuse(f"it is a {kind.__name__}, and rstep takes {', '.join(others)} and {last}", remedy)
-    if not hasattr(result, "cov_type") or any(hasattr(result, mark) for mark in ("regularized", "trimmed")):
+    if not hasattr(result, "cov_params") or any(hasattr(result, mark) for mark in ("regularized", "trimmed")):
         refuse("it is a regularised fit", "Use .fit(), or rstep's glmnet for a penalty")
     if hasattr(result, "constraints"):
         refuse("it was fitted under constraints", "Use .fit(), and state a known coefficient as an offset")
-    if result.cov_type != "nonrobust":
+    if getattr(result, "cov_type", "nonrobust") != "nonrobust":
         refuse(
             f"it has cov_type={result.cov_type!r}, but R's tests and criteria use the model's own variance",
             "Fit it without cov_type; afterwards, fit.to_statsmodels().model.fit(cov_type=...) gives robust errors",

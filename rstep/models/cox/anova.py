@@ -84,7 +84,7 @@ def cox_tests(fit: CoxFit, asked: MarginalTests) -> pd.DataFrame:
     asked.refuse_all_but(vcov_=statistic == "Wald")
     if statistic == "Wald":
         rows, amounts, df = asked.by_term(asked.wald_cost())
-        shown = np.array([not is_strata(term) for term in terms])
+        shown = df > 0
         columns = {"Df": df[shown], "Chisq": amounts[shown], "Pr(>Chisq)": chi_squared_tail(amounts, df)[shown]}
         return AnovaTable.of(asked.heading(), compress(rows, shown), columns)
     if len(terms) == 1:

@@ -48,4 +48,4 @@ def concordance(sets: RiskSets, predictor: Floats, weights: Floats) -> dict[str,
         pairs = concordant + discordant + tied
         share = (concordant + tied / 2) / pairs
         influence = weights * (np.array([-share, 0.5 - share, 1 - share]) @ partners) / pairs
-    return dict(zip(names, [*counts, share, np.linalg.norm(influence)], strict=True))
+    return dict(zip(names, [*counts, share, float(np.linalg.norm(influence))], strict=True))

@@ -99,13 +99,16 @@ class CoxFit(Model):
             raise FitError(f"X matrix deemed to be singular; variable {aliased}: drop it, or pass singular_ok=True")
         fractional = bool(np.any(self.problem.weights % 1))
         robust = fractional if request["robust"] is None else flag("robust", request["robust"])
+        if request["robust"] and self.problem.has_starts:
+            raise RStepError("robust=True needs a cluster or id for start-stop data, and those are not supported")
         self.robust = robust and bool(names and self.nevent)
         self.naive_variance = self.variance = self.maximum.variance / np.outer(columns.scales, columns.scales)
         self.rscore: float | None = None
         if self.robust:
             self._make_robust(columns)
-        is_centred = [not np.isin(column, request["nocenter"]).all() for column in self.design.matrix().T]
-        self.centre = np.where(is_centred, columns.means, 0)
+        x = self.design.matrix()
+        means = x.mean(axis=0) if self.problem.has_starts else columns.means  # R weights only the latter.
+        self.centre = np.where(np.isin(x, request["nocenter"]).all(axis=0), 0, means)
 
     @cached_property
     def problem(self) -> CoxProblem:
@@ -176,7 +179,7 @@ class CoxFit(Model):
     def iter(self) -> int:
         """Where the iterations run out on right-censored data, R counts one more."""
         ran_out = not self.maximum.converged and self.control.iter_max > 0
-        return self.maximum.iterations + (ran_out and self.problem.times.shape[1] == 1)
+        return self.maximum.iterations + (ran_out and not self.problem.has_starts)
 
     @property
     def means(self) -> pd.Series:
@@ -188,9 +191,8 @@ class CoxFit(Model):
 
     @property
     def y(self) -> pd.DataFrame:
-        times = self.problem.times
-        names = ["time", "status"] if times.shape[1] == 1 else ["start", "stop", "status"]
-        return pd.DataFrame(np.column_stack([times, self.problem.status]), self.frame.index, names)
+        names = ["start", "stop", "status"] if self.problem.has_starts else ["time", "status"]
+        return pd.DataFrame(np.column_stack([self.problem.times, self.problem.status]), self.frame.index, names)
 
     def predictor_values(self) -> Floats:
         # Summed by column, since a matrix product may round equal rows differently, and so break their tie.

@@ -108,7 +108,7 @@ class CoxFitter(RefittingFitter):
         def quickly(candidate: _Candidate) -> Score | None:
             at = np.searchsorted(union, candidate.places)
             try:
-                variance = np.linalg.inv(information[np.ix_(at, at)])
+                variance = np.linalg.inv(information[np.ix_(at, at)]).astype(float, copy=False)
             except np.linalg.LinAlgError:
                 return None
             inflation = variance.diagonal() * sizes.max(initial=0)

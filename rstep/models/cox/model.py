@@ -141,8 +141,8 @@ class CoxModel(CoxFit):
     ) -> pd.DataFrame:
         if scale or dispersion is not None:
             raise RStepError("a Cox model has no 'scale' or 'dispersion': leave it out")
-        tested = test in (None, "Chisq")  # As in R, any other test gives no p-values.
-        return compared(self, others, tested) if others else in_sequence(self, tested)
+        # The test is always the likelihood ratio. For one model, R shows it only under the name "Chisq".
+        return compared(self, others, test != "none") if others else in_sequence(self, test in (None, "Chisq"))
 
     def marginal_tests(self, asked: MarginalTests) -> pd.DataFrame:
         return cox_tests(self, asked)

@@ -98,7 +98,7 @@ def maximise_nearby(
     gradient = point.gradient(x)
     for _ in range(_QUICK_STEPS):
         step = variance @ gradient
-        gain = gradient @ step / 2
+        gain = float(gradient @ step) / 2
         if 0 <= gain < _QUICK_GAIN:
             return coefficients + step, point.value + gain
         coefficients = coefficients + step

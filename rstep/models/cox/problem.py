@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +62,8 @@ class CoxProblem:
         response = numbers(frame.value(terms.response)).values
         times, self.status = response[:, :-1], response[:, -1] == 1
         self.times = _with_near_ties_joined(times) if control.timefix else times
-        start = self.times[:, 0] if times.shape[1] == 2 else None
+        self.has_starts = times.shape[1] == 2
+        start = self.times[:, 0] if self.has_starts else None
         if start is not None and (start == self.times[:, 1]).any():
             raise DataError("an interval has effective length 0: drop such rows, or pass timefix=False")
         self.strata = combinations([as_factor(frame.value(v)).codes for v in strata_of(terms)], count)
@@ -89,7 +91,7 @@ class CoxProblem:
         if not found.converged and self.control.iter_max > 1:
             warn("Ran out of iterations and did not converge: a coefficient may be infinite; see iter_max", FitWarning)
         if found.infinite.any():
-            culprits = quoted(names[place] for place in np.flatnonzero(found.infinite))
+            culprits = quoted(compress(names, found.infinite))
             warn(f"Loglik converged before variable {culprits}; coefficient may be infinite", FitWarning)
         return found
 
