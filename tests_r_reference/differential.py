@@ -24,7 +24,7 @@ R_TRIPS = {
     "drop1": ["scope is not a subset of term labels"],
     "force.in": ["subscript out of bounds"],
     "stepAIC": ["(subscript) logical subscript too long"],
-    "strata(": ["argument is of length zero", "arguments imply differing number of rows: *"],
+    "strata(": ["argument is of length zero", "non-character argument", "arguments imply differing number of rows: *"],
     "car::Anova": ["Model has aliased term(s); df ambiguous.", "NAs are not allowed in subscripted assignments"],
     "bestglm": [
         "subscript out of bounds",
@@ -89,6 +89,8 @@ def is_listed(question, expected, actual):
         return True
     if any("make the table compare fits on different rows" in warning for warning in actual.warnings):
         return any("rows from a combined fit" in warning for warning in expected.warnings)
+    if any("R counts only events" in warning for warning in actual.warnings):
+        return True
     return actual.corrects_r or (trips and "error" not in actual.text)
 
 

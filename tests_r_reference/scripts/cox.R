@@ -97,6 +97,11 @@ f <- coxph(Surv(time, status) ~ karno * celltype + age, veteran)
 car::Anova(f); car::Anova(f, type = 3); car::Anova(f, test.statistic = "Wald"); car::Anova(update(f, ~ age))
 car::Anova(update(f, ~ . + strata(trt)))
 
+## car-with-two-strata-terms
+# warns: R loses a term
+f <- coxph(Surv(time, status) ~ karno * age + strata(trt) + strata(prior), veteran)
+car::Anova(update(f, ~ karno * age + strata(trt, prior)), test.statistic = "Wald")  # py: show(Anova(f, test_statistic="Wald"))
+
 ## single-terms
 f <- coxph(Surv(time, status) ~ karno + celltype + strata(trt), veteran)
 drop1(f, test = "Chisq"); add1(f, ~ .^2 + age, test = "Chisq")

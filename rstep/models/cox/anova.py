@@ -83,6 +83,9 @@ def cox_tests(fit: CoxFit, asked: MarginalTests) -> pd.DataFrame:
         statistic = "Wald"
     asked.refuse_all_but(vcov_=statistic == "Wald")
     if statistic == "Wald":
+        dividing = [is_strata(term) for term in terms]
+        if sum(dividing) > 1 and dividing != sorted(dividing):
+            warn("R loses a term that follows several strata terms, and rstep tests them all", RDifferenceWarning)
         rows, amounts, df = asked.by_term(asked.wald_cost())
         shown = df > 0
         columns = {"Df": df[shown], "Chisq": amounts[shown], "Pr(>Chisq)": chi_squared_tail(amounts, df)[shown]}

@@ -1,7 +1,7 @@
 """Scoring Cox models: the rows are sorted once, and each candidate starts from the model beside it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -56,6 +56,11 @@ class _Candidate:
 class _Record:
     candidate: _Candidate
     coefficients: Floats | None  # Of the pool's columns, if they are a sound start for other models
+
+
+def _is_same_model(one: Score, other: Score) -> bool:
+    """Of nested ones, which then differ by an aliased term and by rounding error."""
+    return one.rank == other.rank and abs(one.deviance - other.deviance) < 1e-13 * abs(one.deviance)
 
 
 class CoxFitter(RefittingFitter):
@@ -129,12 +134,15 @@ class CoxFitter(RefittingFitter):
                 check_specials(terms)
             models.append(self._candidate(terms))
             if models[-1].design.frame is not current.fit.candidate.design.frame:
+                unnoticed = len(models[-1].pool.problem.sets.events) == current.nobs
                 raise DataError(
                     f"number of rows in use has changed: remove missing values? It does so with {quoted([term.label])}"
+                    + ". R counts only events, and would compare fits on different rows" * unnoticed
                 )
         scores = [current]
         for start in range(0, len(models), _BATCH):
             scores += self._beside(current.fit, models[start : start + _BATCH])
+        scores = [replace(s, deviance=current.deviance) if _is_same_model(s, current) else s for s in scores]
         self._latest[adding] = scores
         deviances, ranks = np.array([(score.deviance, score.rank) for score in scores]).T
         return Comparison(candidates, adding, current.nobs, deviances, ranks, None, scores)
@@ -145,7 +153,10 @@ class CoxFitter(RefittingFitter):
 
     def moved(self, current: Score, terms: Terms) -> Score:
         known = (score for scores in self._latest.values() for score in scores if score.terms.written == terms.written)
-        return next(known, None) or self._afresh(self._candidate(terms))
+        if (score := next(known, None)) is None:
+            return self._afresh(self._candidate(terms))
+        # The path shows small differences of deviances to many digits, which one step of Newton's gives.
+        return score if score.fit.coefficients is None else self._beside(score.fit, [score.fit.candidate])[0]
 
     def model(self, start: Any, score: Score) -> Any:
         return start.refitted(score.terms)
