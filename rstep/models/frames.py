@@ -12,7 +12,7 @@ from rstep.errors import FormulaError
 from rstep.formulas.formula import Formula
 from rstep.formulas.terms import Terms
 from rstep.language.syntax import Name, Node, joined
-from rstep.printing.results import FrameWithMatrices, PlainMatrix, RowTable
+from rstep.printing.results import FrameWithMatrices, PlainMatrix, RowMatrix
 from rstep.vectors.conversion import to_python
 from rstep.vectors.values import Numbers, as_factor
 
@@ -39,7 +39,7 @@ def new_design_table(design: Design, terms: Terms, data: Any) -> pd.DataFrame:
 
 def _described(design: Design, matrix: pd.DataFrame) -> pd.DataFrame:
     contrasts = contrasts_used(design)
-    return RowTable.with_attributes(
+    return RowMatrix.with_attributes(
         matrix, assign=design.assign.tolist(), **({"contrasts": contrasts} if contrasts else {})
     )
 

@@ -9,13 +9,22 @@ import pandas as pd
 from rstep.console import printable
 from rstep.printing import coefficients, layout, values
 from rstep.printing.blocks import Block, ConsoleText, Grid, RowLabels
+from rstep.printing.labels import row_names
 from rstep.printing.reports import Reportable
 from rstep.printing.values import attribute_blocks, cells, frame_block, list_blocks, value_blocks, vector_block
+from rstep.vectors.atomic import MATRIX, is_automatic
 
 
 def size_index(sizes: Iterable[int]) -> pd.Index:
     """The index of a table by size. Its name keeps it from being taken for rows that pandas has numbered from 0."""
     return pd.Index(list(sizes), dtype=int, name="size")
+
+
+def _as_printed(index: pd.Index) -> pd.Index:
+    """Labels that print as they stand, as rstep.base must have them: it takes bare integers to count from 0."""
+    if index.name is None and index.dtype.kind in "iu":
+        return index if is_automatic(index) else index - 1
+    return pd.Index([str(label) for label in index], dtype=object)
 
 
 class NamedVector(Reportable, pd.Series):
@@ -26,6 +35,10 @@ class NamedVector(Reportable, pd.Series):
     @property
     def _constructor(self) -> type:
         return pd.Series
+
+    @property
+    def r_index(self) -> pd.Index:
+        return _as_printed(self.index)
 
     def _names(self) -> RowLabels:
         return [str(label) for label in self.index]
@@ -53,12 +66,16 @@ class NumberedVector(NamedVector):
 class RowVector(NamedVector):
     """One value per row of the data, under the data's index."""
 
+    @property
+    def r_index(self) -> pd.Index:
+        return self.index
+
     def _names(self) -> RowLabels:
         return self.index
 
 
 class Table(Reportable, pd.DataFrame):
-    """A data frame or matrix of R's. `attrs` holds what R prints as its attributes."""
+    """A data frame of R's, or a Matrix. `attrs` holds what R prints as its attributes."""
 
     _is_one_table = True
 
@@ -71,6 +88,10 @@ class Table(Reportable, pd.DataFrame):
         table = cls(frame)
         table.attrs = attributes
         return table
+
+    @property
+    def r_index(self) -> pd.Index:
+        return _as_printed(self.index)
 
     def _row_labels(self) -> RowLabels:
         return [str(label) for label in self.index]
@@ -85,11 +106,31 @@ class Table(Reportable, pd.DataFrame):
         return self._body() + attribute_blocks(self.attrs)
 
 
+class Matrix(Table):
+    """A matrix of R's. The empty name of its columns marks it, and what is derived from it, as one."""
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self.columns: pd.Index = self.columns.rename(MATRIX)
+
+
 class RowTable(Table):
     """One row per row of the data, under the data's index."""
 
+    @property
+    def r_index(self) -> pd.Index:
+        """A matrix has the data's row numbers as names."""
+        if self.index.name is not None:
+            return pd.Index(row_names(self.index), dtype=object)
+        is_counted = self.columns.name == MATRIX and isinstance(self.index, pd.RangeIndex)
+        return pd.Index(self.index.to_numpy()) if is_counted else self.index
+
     def _row_labels(self) -> RowLabels:
         return self.index
+
+
+class RowMatrix(Matrix, RowTable):
+    """A matrix with one row per row of the data."""
 
 
 class FrameWithMatrices(RowTable):
@@ -102,8 +143,12 @@ class FrameWithMatrices(RowTable):
         return [frame_block(self, self._row_labels(), self._column_labels(), self.matrices)]
 
 
-class PlainMatrix(Table):
+class PlainMatrix(Matrix):
     """A matrix that may lack row or column names. A numbered axis prints as [1,] or [,1]."""
+
+    @property
+    def r_index(self) -> pd.Index:
+        return pd.RangeIndex(len(self)) if isinstance(self.index, pd.RangeIndex) else super().r_index
 
     def _row_labels(self) -> RowLabels:
         return layout.numbered_rows(len(self)) if isinstance(self.index, pd.RangeIndex) else super()._row_labels()
@@ -121,7 +166,7 @@ class ListMatrix(PlainMatrix):
         return [Grid(self._row_labels(), self._column_labels(), columns, right=False)]
 
 
-class TextMatrix(Table):
+class TextMatrix(Matrix):
     """A matrix of strings, which R prints in quotes."""
 
     def _body(self) -> list[Block]:
@@ -133,7 +178,7 @@ class RowTextMatrix(TextMatrix, RowTable):
     """A matrix of strings, with one row per row of the data."""
 
 
-class SparseMatrix(Table):
+class SparseMatrix(Matrix):
     """A matrix of R's Matrix package, which prints a dot for zero. Here it is dense."""
 
     def _body(self) -> list[Block]:
@@ -175,7 +220,7 @@ class AnovaTable(HeadedTable):
     def _body(self) -> list[Block]:
         if not all(dtype.kind in "iuf" for dtype in self.dtypes):  # The user has added a column.
             return super()._body()
-        return [self.heading, *coefficients.anova_blocks(list(self._row_labels()), dict(self.items()))]
+        return [*filter(None, [self.heading]), *coefficients.anova_blocks(list(self._row_labels()), dict(self.items()))]
 
 
 class Strings(list[str]):
@@ -199,6 +244,8 @@ class UnnamedList(Reportable, list[Any]):
 
 class NamedList(Reportable):
     """A list of R's. Its parts are attributes, with underscores for R's dots, or items by either name."""
+
+    is_r_list = True
 
     def __init__(self, parts: Mapping[str, Any]) -> None:
         self._parts = dict(parts)

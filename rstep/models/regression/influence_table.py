@@ -15,7 +15,7 @@ from rstep.models.regression.influence import Influence
 from rstep.number_format import round_decimals
 from rstep.printing.abbreviation import abbreviated
 from rstep.printing.blocks import Block, Grid
-from rstep.printing.results import NamedList, RowTable
+from rstep.printing.results import NamedList, RowMatrix
 from rstep.printing.values import cells
 
 
@@ -34,7 +34,7 @@ def influence_measures(model: Any) -> "InfluenceMeasures":
         "cook.d": found.labelled(found.cooks()),
         "hat": found.labelled(found.leverage, excluded=0),
     }
-    table = RowTable(np.column_stack([betas, *others.values()]), betas.index, [*betas.columns, *others])
+    table = RowMatrix(np.column_stack([betas, *others.values()]), betas.index, [*betas.columns, *others])
     marks = [
         betas.abs() > 1,
         others["dffit"].abs() > 3 * np.sqrt(rank / (count - rank)),
@@ -42,7 +42,7 @@ def influence_measures(model: Any) -> "InfluenceMeasures":
         others["cook.d"] > special.fdtri(rank, count - rank, 0.5),
         others["hat"] > 3 * rank / count,
     ]
-    return InfluenceMeasures(table, RowTable(np.column_stack(marks), table.index, table.columns), found.model.call)
+    return InfluenceMeasures(table, RowMatrix(np.column_stack(marks), table.index, table.columns), found.model.call)
 
 
 class InfluenceMeasures(NamedList):
@@ -69,7 +69,7 @@ class InfluenceMeasures(NamedList):
         return table
 
 
-class _MarkedRows(RowTable):
+class _MarkedRows(RowMatrix):
     _metadata: ClassVar[list[str]] = ["heading", "marks"]
     heading: str
     marks: np.ndarray
