@@ -12,9 +12,8 @@ from rstep.ecosystem.adoption.original import Original, refuse
 from rstep.ecosystem.adoption.spellings import typed_for_adopted
 from rstep.ecosystem.adoption.variables import CHANGED, FormulaReader, from_arrays
 from rstep.formulas.formula import Formula
-from rstep.formulas.python_expressions import combined
 from rstep.formulas.python_functions import call
-from rstep.language.syntax import Constant, Name, Node
+from rstep.language.syntax import Constant, Name, Node, joined
 from rstep.models.cox.likelihood import Point
 from rstep.models.cox.model import CoxModel, coxph
 from rstep.models.request import Request, shown_argument
@@ -40,7 +39,7 @@ def _request(original: Original) -> Request:
     shown: dict[str, Node] = {"ties": Constant(model.ties, "character")}
     if original.formula is None:
         formula, environment = from_arrays(original)
-        right = combined("+", [Name(name) for name in original.names])
+        right = joined("+", [Name(name) for name in original.names])
     else:
         reader = FormulaReader(original, booleans_as_numbers=False)
         formula, environment = reader.formula(), reader.environment
@@ -68,7 +67,7 @@ def _request(original: Original) -> Request:
     specials = [call(name, variable(name)) for name in ("strata", "offset") if getattr(model, name) is not None]
     environment, options = replace(environment, captured=captured), replace(settings.current, na_action="na.omit")
     request = Request(coxph, CoxModel, {"ties": model.ties}, shown, environment, options, typed_for_adopted)
-    return request.with_formula(Formula(response, combined("+", [right, *specials]) if specials else right))
+    return request.with_formula(Formula(response, joined("+", [right, *specials])))
 
 
 def _within(basis: Floats, other: Floats) -> bool:

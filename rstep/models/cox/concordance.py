@@ -38,7 +38,8 @@ def concordance(sets: RiskSets, predictor: Floats, weights: Floats) -> dict[str,
     of_events = numbers, ranks[events], weights[events]
     # Each row's discordant, tied and concordant partners: the events that it outlives, and those who outlive it
     partners = _earlier(*of_events, sets.last, ranks) - _earlier(*of_events, first, ranks)
-    discordant, tied, concordant = partners @ weights
+    totals = partners @ weights
+    discordant, tied, concordant = np.where(totals > 1e-15 * weights.sum() ** 2, totals, 0)  # Not rounding error
     ends = np.concatenate([first, sets.last]), np.tile(ranks, 2), np.concatenate([weights, -weights])
     partners[:, events] += _earlier(*ends, numbers + 1, ranks[events])[::-1]
     same_in_both = np.unique(sets.tie * len(ranks) + ranks[events], return_inverse=True)[1]
