@@ -12,7 +12,8 @@ def _data(seed, pick):
     status = pick(["e", "e + 0", "e + 1"])
     gaps = pick(["", "", "", "", "x3[1:3] <- NA; ", "time[2] <- NA; "])
     return (
-        f"d{seed} <- local({{library(survival); set.seed({seed}); n <- {rows}; x1 <- rnorm(n); x2 <- x1 / 2 + rnorm(n); "
+        f"d{seed} <- local({{library(survival); set.seed({seed}); n <- {rows}; "
+        "x1 <- rnorm(n); x2 <- x1 / 2 + rnorm(n); "
         "x3 <- round(runif(n, 20, 80)); b <- rbinom(n, 1, 0.4); f <- factor(sample(letters[1:3], n, TRUE)); "
         f"g <- sample({pick([2, 3, 5])}, n, TRUE); h <- sample(c('u', 'v'), n, TRUE); o <- runif(n); "
         f"t <- rexp(n) * exp({effect} * (x1 - b + (f == 'b'))); e <- runif(n) < {pick([0.5, 0.7, 0.9, 1])}; "
@@ -43,7 +44,8 @@ def problem(seed):
         "fit": "fit; num(BIC(fit)); num(fit$concordance, 1e-7); num(vcov(fit), 1e-6); num(fit$score, 1e-6)",
         "anova": "attempt(anova(fit))",
         "rows": 'num(residuals(fit), 1e-6); num(residuals(fit, "deviance"), 1e-6); num(fit$linear.predictors, 1e-6)\n'
-        f'num(predict(fit, type = "risk"), 1e-6); num(predict(fit, {frame}, reference = "{reference}"), 1e-6)',
+        f'num(predict(fit, type = "risk"), 1e-6); '
+        f'attempt(num(predict(fit, {frame}, reference = "{reference}"), 1e-6))',
         "tables": f'attempt(drop1(fit, test = "Chisq")); attempt(add1(fit, {scope}))',
         "Anova": f"attempt(car::Anova(fit, type = {pick([2, 3])}))",
         "search": f"attempt({pick(['step', 'MASS::stepAIC'])}(fit, {pick(bounds)})$anova)",

@@ -76,6 +76,7 @@ f <- coxph(Surv(time, status) ~ karno + celltype + offset(age / 50) + strata(trt
 new <- veteran[c(1, 2, 80, 137), ]  # py: new = veteran.iloc[[0, 1, 79, 136]]
 predict(f, new); predict(f, new, reference = "sample"); predict(f, new, reference = "zero"); num(predict(f))
 predict(f, new, type = "risk", se.fit = TRUE); predict(f, new, se.fit = TRUE)
+predict(update(f, ~ . - karno), new, reference = "zero")
 
 ## excluded-rows
 f <- coxph(Surv(time, status) ~ wt.loss + strata(ph.ecog), lung, na.action = na.exclude)

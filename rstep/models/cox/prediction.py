@@ -42,8 +42,8 @@ def linear_predictor(fit: CoxFit, newdata: Any, reference: str, se_fit: bool) ->
     else:
         rows = new_rows(fit.design, fit.model_terms, newdata)
         x, offset, index = rows.x, np.zeros(len(rows.x)) if rows.offset is None else rows.offset, rows.index
-    # R takes the mean from the offset too, except where the reference is the whole sample.
-    if reference == "zero":
+    # R takes the mean from the offset too, except where the reference is the same as the whole sample.
+    if reference == "zero" and fit.centre.any():
         offset = offset - fit.problem.offset.mean()
     elif reference == "strata" and strata_of(fit.model_terms):
         x, offset = x - _stratum_means(fit, newdata), offset - fit.problem.offset.mean()
