@@ -9,6 +9,7 @@ import pandas as pd
 
 from rstep.errors import DataError, quoted
 from rstep.number_format import NA
+from rstep.vectors.atomic import with_nan_marked
 from rstep.vectors.conversion import to_python
 from rstep.vectors.number_text import NUMBER
 from rstep.vectors.values import LONG, as_factor, text
@@ -82,7 +83,7 @@ def _as_numbers(column: pd.Series, wanted: str | None, missing: list[str], dec: 
 
 def _with_na(numbers: pd.Series, gaps: Any) -> pd.Series:
     """A gap is R's NA, while the word NaN is not."""
-    return pd.Series(np.where(gaps, NA, numbers), numbers.index)
+    return pd.Series(np.where(gaps, NA, with_nan_marked(numbers.to_numpy())), numbers.index)
 
 
 def _plain_decimals(column: pd.Series, dec: str) -> pd.Series | None:

@@ -13,7 +13,7 @@ import pandas as pd
 from rstep.files.r_strings import Strings
 from rstep.files.r_time_zones import time_zone
 from rstep.vectors import r_attributes
-from rstep.vectors.atomic import MATRIX
+from rstep.vectors.atomic import MATRIX, with_nan_marked
 
 _ATOMIC = ("LGL", "INT", "REAL", "CPLX", "STR", "RAW")
 _KINDS = {
@@ -124,7 +124,8 @@ class Reader:
             return pd.arrays.BooleanArray(values.astype(bool), missing) if missing.any() else values.astype(bool)
         if kind == "CPLX":
             return (values.view(float) * 1).view(complex)
-        return values * 1  # R's NA is a signalling NaN, of which NumPy warns. This quietens it and keeps its mark.
+        # R's NA is a signalling NaN, of which NumPy warns. Multiplying quietens it and keeps its mark.
+        return with_nan_marked(values * 1) if kind == "REAL" else values
 
     def _frame(self, node: Any, names: list[str]) -> pd.DataFrame:
         index = self._row_names(self._attribute(node, "row.names"))

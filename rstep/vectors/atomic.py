@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.errors import DataError
-from rstep.number_format import NA
+from rstep.number_format import NA, UNDEFINED
 from rstep.vectors import times
 from rstep.vectors.conversion import is_vector_like, to_vector
 from rstep.vectors.other_frames import from_other_library
@@ -166,8 +166,20 @@ def flat(x: Any, name: str = "x") -> Vector:
         is_float = isinstance(dtype, np.dtype) and dtype.kind == "f"
         if not is_float:  # Its gaps were None or pd.NA, and are not NaN.
             values = replace(values, values=np.where(np.isnan(values.values), NA, values.values))
+        elif isinstance(x, pd.Series) and x.name is not None:
+            values = replace(values, values=np.where(_is_pandas_gap(values.values), NA, values.values))
         return replace(values, kind="double") if typed else values
     return values
+
+
+def with_nan_marked(doubles: np.ndarray) -> np.ndarray:
+    """A copy, in which a NaN of R's will not be taken for pandas' missing value."""
+    is_plain = np.ascontiguousarray(doubles, float).view(np.uint64) == np.float64(np.nan).view(np.uint64)
+    return np.where(is_plain, UNDEFINED, doubles)
+
+
+def _is_pandas_gap(values: np.ndarray) -> np.ndarray:
+    return np.isnan(values) & ~np.signbit(values)
 
 
 def _joined(columns: list[Vector]) -> Vector:
@@ -187,7 +199,7 @@ def as_array(values: Vector) -> Any:
     if values.clock:
         return pd.array(times.as_pandas(values.values, values.clock))
     if values.kind == "double":
-        return values.values.copy()
+        return with_nan_marked(values.values)
     if values.missing().any():
         return pd.array(values.values, dtype="Int64").astype("Int64" if values.kind == "integer" else "boolean")
     return values.values.astype(np.int64 if values.kind == "integer" else bool)
