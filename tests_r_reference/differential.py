@@ -24,6 +24,8 @@ R_TRIPS = {
     "drop1": ["scope is not a subset of term labels"],
     "force.in": ["subscript out of bounds"],
     "stepAIC": ["(subscript) logical subscript too long"],
+    "strata(": ["argument is of length zero", "non-character argument", "arguments imply differing number of rows: *"],
+    "car::Anova": ["Model has aliased term(s); df ambiguous.", "NAs are not allowed in subscripted assignments"],
     "bestglm": [
         "subscript out of bounds",
         "incorrect number of dimensions",
@@ -87,6 +89,8 @@ def is_listed(question, expected, actual):
         return True
     if any("make the table compare fits on different rows" in warning for warning in actual.warnings):
         return any("rows from a combined fit" in warning for warning in expected.warnings)
+    if any("R counts only events" in warning for warning in actual.warnings):
+        return True
     return actual.corrects_r or (trips and "error" not in actual.text)
 
 
@@ -121,7 +125,7 @@ def report(expected, actual):
     return "\n".join([*replay.text_differences(expected, actual)[2:22], *said])
 
 
-def main():
+def main(problem=problems.problem):
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("first", type=int)
     parser.add_argument("count", type=int)
@@ -130,7 +134,7 @@ def main():
     seeds = range(arguments.first, arguments.first + arguments.count)
     worst, by_question = {}, Counter()
     for start in range(0, len(seeds), BATCH):
-        questions = [question for seed in seeds[start : start + BATCH] for question in problems.problem(seed)]
+        questions = [question for seed in seeds[start : start + BATCH] for question in problem(seed)]
         for question, verdict, details in compare(questions):
             by_question[verdict] += 1
             worst[question.data] = max(worst.get(question.data, verdict), verdict, key=VERDICTS.index)
