@@ -31,7 +31,13 @@ class _Maker(problems._Maker):
         arguments += self.pick([[]] * 8 + [['extra = c("R^2", "AIC")'], ['beta = "sd"'], partial])
         subset = self.pick(["", ", subset = delta < 8", ", subset = cumsum(weight) <= 0.999"])
         best = "model.avg(t, subset = delta < 4, fit = TRUE)"
-        asked = ["existing(t)", "colnames(coef(existing(t)))", "num(coef(t), 1e-6)", "sw(t)", f"summary(model.avg(t{subset}))"]
+        asked = [
+            "existing(t)",
+            "colnames(coef(existing(t)))",
+            "num(coef(t), 1e-6)",
+            "sw(t)",
+            f"summary(model.avg(t{subset}))",
+        ]
         asked += [f"num(confint(model.avg(t{subset}), level = 0.9, full = {self.pick(['TRUE', 'FALSE'])}), 1e-6)"]
         asked += [f'num(predict({best}, {self.frame}, type = "response"), 1e-6)']
         code = f'options(na.action = "na.fail"); t <- or_null(dredge({", ".join([fit, *arguments])}))\n'

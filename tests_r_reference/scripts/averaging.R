@@ -1,5 +1,6 @@
 library(MuMIn)
 library(MASS)
+library(survival)
 source("tight_glm_nb.R")
 d <- transform(mtcars, g = factor(gear), two = factor(am), big = wt > 3.2, w2 = 2 * wt, exposure = log(disp))
 air <- airquality
@@ -7,6 +8,7 @@ complete <- na.omit(airquality)
 births <- transform(birthwt, race = factor(race))
 days <- quine
 cancer <- esoph
+patients <- survival::lung[c("time", "status", "age", "sex", "inst")]
 s <- swiss
 cement <- MASS::cement
 few <- d[1:6, ]
@@ -152,3 +154,11 @@ se <- sqrt(diag(vcov(f))); num(cbind(coef(f), se, t(apply(b, 2, quantile, c(0.5,
 ## stability-of-subsamples
 set.seed(6); terms <- c("lwt", "race", "smoke", "ht") # py: set_seed(6)
 num(rowMeans(replicate(15, { rows <- births[sample(189, 120), ]; terms %in% labels(terms(step(glm(low ~ 1, binomial, rows), ~ lwt + race + smoke + ht, k = 3, trace = 0))) }))) # py: num(stability(step, glm("low ~ 1", binomial, births), "~ lwt + race + smoke + ht", k=3, B=15, m=120).frequency)
+## cox
+t <- dredge(coxph(Surv(time, status) ~ age * sex, patients)); t; summary(model.avg(t)); num(confint(model.avg(t)), 1e-7)
+num(predict(model.avg(t, subset = delta < 5, fit = TRUE), patients), 1e-7)
+## aov
+t <- dredge(aov(mpg ~ g + wt, d)); t; summary(model.avg(t))
+## as-scripts-write-it
+t <- dredge(lm(Fertility ~ Agriculture + Examination + Education + Catholic + Infant.Mortality, s, na.action = na.fail)) # py: t = dredge(lm("Fertility ~ Agriculture + Examination + Education + Catholic + Infant.Mortality", s, na_action="na.fail"))
+t; sw(t); summary(model.avg(t, subset = delta < 7, fit = TRUE))
