@@ -25,15 +25,15 @@ def with_sorted_sides(term: Term) -> Term:
     return Term.of(variables[label] for label in sorted_as_r(variables)) if len(variables) > 1 else term
 
 
-def without_as_is(label: str) -> str:
-    return re.sub(r"^I\((.*)\)$", r"\1", label)
+def _sorting_name(part: Term) -> str:
+    return re.sub(r"I\((.*)\)", r"\1", part.label)
 
 
 def sorted_parts(models: Iterable[Terms]) -> list[Term]:
     """The terms by degree and then by name, and after them the offsets."""
     last = {with_sorted_sides(part): part not in terms.terms for terms in models for part in parts_of(terms)}
-    names = {name: place for place, name in enumerate(sorted_as_r({without_as_is(part.label) for part in last}))}
-    return sorted(last, key=lambda part: (last[part], len(part.key), names[without_as_is(part.label)]))
+    names = {name: place for place, name in enumerate(sorted_as_r({_sorting_name(part) for part in last}))}
+    return sorted(last, key=lambda part: (last[part], len(part.key), names[_sorting_name(part)]))
 
 
 @dataclass(frozen=True)

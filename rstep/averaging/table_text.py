@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 
 from rstep import settings
-from rstep.averaging.ranking import Dredged, Ranking, without_as_is
+from rstep.averaging.ranking import Dredged, Ranking
 from rstep.design.matrix import INTERCEPT
 from rstep.models.searchable import Searchable
 from rstep.number_format import format_numbers, round_decimals, round_significant
@@ -29,7 +29,7 @@ def _shortened(labels: Sequence[str], length: int) -> list[str]:
 
 
 def short_terms(terms: Sequence[str]) -> list[str]:
-    labels = [re.sub(r"(?<=[(,]) ?\w+ = ", "", without_as_is(term)) for term in terms]
+    labels = [re.sub(r"(?<=[(,]) ?\w+ = ", "", re.sub(r"^I\((.*)\)$", r"\1", term)) for term in terms]
     labels = [re.sub(r"\b(T)RUE\b|\b(F)ALSE\b", r"\1\2", label) for label in labels]
     return _shortened(labels, 3 if _most_words(labels) > 1 else 5 if INTERCEPT in terms else 6)
 
@@ -55,6 +55,7 @@ def _cells(column: pd.Series, decimals: int | None) -> list[str]:
 def table_blocks(table: pd.DataFrame, ranking: Ranking, abbreviate: bool) -> list[Block]:
     short = dict(zip(ranking.terms, short_terms(ranking.terms) if abbreviate else ranking.terms, strict=True))
     decimals = {"df": 2, "logLik": 3, ranking.criterion: 1, "delta": 2, "weight": 3}
+    decimals = {name: count for name, count in decimals.items() if name not in ranking.extras}
     families = sorted(set(ranking.traits.get("family", ())))
     codes = dict(zip(families, _shortened(families, 1 if _most_words(families) > 2 else 2), strict=True))
     last = {name: place for place, name in enumerate(table.columns)}

@@ -29,7 +29,7 @@ class TermWeights(NamedVector):
     def _blocks(self) -> list[Block]:
         rounded = zap_small(self, 2)
         sums = format_numbers(rounded)
-        if (self < 0.01).any():
+        if any(value < 0.01 for value in self):
             sums = ["<0.01" if value < 0.01 else format_number(r) for value, r in zip(self, rounded, strict=True)]
         counts = [str(self.n_models[term]) for term in self.index]
         width = max(map(len, sums + counts), default=0)

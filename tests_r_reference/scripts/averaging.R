@@ -41,6 +41,8 @@ dredge(lm(Fertility ~ ., s), m.lim = c(4, 5))
 ## abbreviations
 dredge(lm(mpg ~ log(disp) + I(wt^2) + poly(qsec, 2, raw = TRUE) + big + scale(drat), d), m.lim = c(4, 5))
 dredge(lm(mpg ~ exposure + I(wt^2), d)); dredge(lm(mpg ~ exposure - 1, d))
+## order-of-terms
+dredge(lm(mpg ~ qsec:wt + I(1/hp):wt + qsec:I(wt^2) + qsec:vs, d), m.lim = c(1, 1), rank = AIC, extra = "AIC")
 ## marginality
 t <- dredge(lm(mpg ~ (wt + two + hp)^3, d)); t; sw(t)
 ## nested
