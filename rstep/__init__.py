@@ -66,7 +66,11 @@ from rstep.models.lm.several_responses import MultipleLinearModel
 from rstep.models.lm.summary import LinearSummary
 from rstep.models.marginal_tests import Anova
 from rstep.models.model import Model
+from rstep.models.multinomial.model import MultinomialModel, multinom
+from rstep.models.multinomial.summary import MultinomialSummary
 from rstep.models.negative_binomial.model import NegativeBinomialModel, NegativeBinomialSummary, glm_nb
+from rstep.models.ordinal.model import OrdinalModel, polr
+from rstep.models.ordinal.summary import OrdinalSummary
 from rstep.models.protocol import Selectable
 from rstep.models.regression.influence import (
     cooks_distance,
@@ -143,11 +147,15 @@ __all__ = [
     "LinearSummary",
     "LogLikelihood",
     "Model",
+    "MultinomialModel",
+    "MultinomialSummary",
     "MultipleLinearModel",
     "NcvregCV",
     "NcvregFit",
     "NegativeBinomialModel",
     "NegativeBinomialSummary",
+    "OrdinalModel",
+    "OrdinalSummary",
     "RDifferenceWarning",
     "RStepError",
     "RStepWarning",
@@ -211,6 +219,7 @@ __all__ = [
     "logLik",
     "model_frame",
     "model_matrix",
+    "multinom",
     "na_omit",
     "ncvreg",
     "negative_binomial",
@@ -219,6 +228,7 @@ __all__ = [
     "plot",
     "plot_path",
     "poisson",
+    "polr",
     "predict",
     "press",
     "quasibinomial",

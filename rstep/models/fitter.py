@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from rstep.errors import RStepError
 from rstep.formulas.terms import Term, Terms
@@ -105,6 +106,14 @@ class Fitter(ABC, Generic[_Score]):
     @abstractmethod
     def columns(self, current: _Score, comparison: Comparison, scale: float, k: float, test: str) -> TableColumns:
         """The table of `add1` or `drop1`."""
+
+    def move_label(self, label: str) -> str:
+        """How the path names a move such as "+ x"."""
+        return label
+
+    def own_table(self, current: _Score, labels: Sequence[str], columns: TableColumns) -> pd.DataFrame | None:
+        """What a trace prints for the moves on offer, if it is not the usual table."""
+        return None
 
     def without_aliased(self, score: _Score) -> _Score:
         raise RStepError("'all_cols' is for a linear model only")

@@ -6,6 +6,7 @@ import pandas as pd
 
 from rstep.base.summaries import data_summary, is_data
 from rstep.entry_point import entry_point
+from rstep.errors import RStepError
 from rstep.models.dispatch import adopted, part
 from rstep.models.wald import wald_intervals
 
@@ -82,7 +83,9 @@ def confint(object: Any, parm: Any = None, level: float = 0.95, trace: bool = Fa
 def confint_default(object: Any, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
     """Wald intervals, from the normal distribution. `parm` picks coefficients by name, or by number from 1."""
     part(object := adopted(object), "confint", "confint_default")
-    return wald_intervals(coef(object), vcov(object), parm, level)
+    if (estimates := coef(object)).ndim > 1:
+        raise RStepError("confint_default needs a vector of coefficients, and this model has a matrix: use confint")
+    return wald_intervals(estimates, vcov(object), parm, level)
 
 
 def fitted(object: Any) -> PerRow:

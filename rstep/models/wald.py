@@ -18,6 +18,10 @@ def tails_of(level: float) -> Floats:
     return np.array([tail, 1 - tail])
 
 
+def tail_labels(tails: Floats) -> list[str]:
+    return [f"{text.strip()} %" for text in format_numbers(100 * tails, 3, scientific=False)]
+
+
 def wald_intervals(
     estimates: pd.Series, covariance: pd.DataFrame, parm: Any, level: float, df: float = math.inf
 ) -> pd.DataFrame:
@@ -25,5 +29,4 @@ def wald_intervals(
     values, errors = estimates.to_numpy(), np.sqrt(np.diag(covariance)[: len(estimates)])
     bounds = values[:, None] + np.outer(errors, [t_quantile(tail, df) for tail in tails])
     bounds[np.isnan(values)] = NA
-    labels = [f"{text.strip()} %" for text in format_numbers(100 * tails, 3, scientific=False)]
-    return Table(bounds[rows], estimates.index[rows], labels)
+    return Table(bounds[rows], estimates.index[rows], tail_labels(tails))

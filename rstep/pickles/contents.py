@@ -24,6 +24,7 @@ from rstep.formulas.algebra import Variable
 from rstep.formulas.coding import CodedTerm
 from rstep.formulas.terms import Term, Terms
 from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Parentheses, Unary
+from rstep.models.categorical.newton import Maximum
 from rstep.models.glm.fit import _print_iteration
 from rstep.models.glm.fitter import GlmRecord
 from rstep.models.likelihood import ExtractedAIC
@@ -65,7 +66,7 @@ _PARTS: list[Any] = [
     Same, Extent,
     # Fits
     Request, Origin, SearchRecord, Solution, Control, Estimate, GlmProblem, GlmRecord, Point, Response, Link, Anchor,
-    RowNumbers,
+    RowNumbers, Maximum,
     # Searches and what they give
     Trace, Move, MoveTable, ColumnInput, Scored, Path, PathSettings, PenalisedData, Standardised, Strings, ExtractedAIC,
     _Missing, _Pair,

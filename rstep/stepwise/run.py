@@ -67,7 +67,8 @@ class Run(ABC):
         kept, record = [], Trace()
         for event in search(self.fitter, rule, self.start, steps):
             if isinstance(event, MoveTable):
-                record.add(self.shown(event), tracing)
+                own = self.fitter.own_table(self.last.score, event.labels, event.columns)
+                record.add(self.shown(event) if own is None else own, tracing)
                 continue
             record.add(event, tracing)
             self.last = event
@@ -81,7 +82,7 @@ class Run(ABC):
         return self.model if reached.move is None else self.fitter.model(self.model, reached.score)
 
     def steps(self) -> list[str]:
-        return [reached.move.label if reached.move else "" for reached in self.path]
+        return [self.fitter.move_label(reached.move.label) if reached.move else "" for reached in self.path]
 
     @np.errstate(all="ignore")
     def measures(self) -> pd.DataFrame:

@@ -8,16 +8,15 @@ import numpy as np
 
 from rstep.errors import FitError, quoted
 from rstep.models.glm.fit import GeneralizedFit
+from rstep.models.intervals import PROFILE_STEPS, interpolated_limits
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import t_quantile
 from rstep.numerics.families import binomial, poisson
 from rstep.numerics.glm_problem import GlmFit, score_statistic
 from rstep.numerics.glm_restart import Anchor
-from rstep.numerics.interpolation import fmm_spline
 from rstep.numerics.parts import Extent
 
-_PROFILE_STEPS = 9
 _MOST_TRIALS = 200  # In the search for one limit
 
 
@@ -49,7 +48,7 @@ class Profile:
             points = self._on_grid(tails[0] / 2)
             if not any(point.fit.restarted for point in points):
                 values, roots = np.array(sorted(point[:2] for point in points)).T
-                return _interpolated(values, roots, tails)
+                return interpolated_limits(values, roots, tails)
         except FitError:
             if self.model.anchor is None:
                 raise
@@ -82,7 +81,7 @@ class Profile:
         stride = furthest / 5 * self.error
         for sign in (-1, 1):
             point = self.top
-            for step in range(1, _PROFILE_STEPS + 1):
+            for step in range(1, PROFILE_STEPS + 1):
                 if not abs(point.root) < furthest:
                     break
                 value = self.top.value + sign * step * stride
@@ -109,11 +108,3 @@ class Profile:
             else:
                 passed, stride = True, stride / 2
         return inside.value if passed else NA
-
-
-def _interpolated(values: Floats, roots: Floats, tails: Floats) -> Floats:
-    """Where the profile crosses the normal quantiles, or NA where it never does."""
-    grid = np.linspace(values[0], values[-1], 3 * len(values))
-    levels, groups = np.unique(fmm_spline(values, roots, grid), return_inverse=True)
-    places = np.bincount(groups, grid) / np.bincount(groups)
-    return np.interp([t_quantile(tail, math.inf) for tail in tails], levels, places, left=NA, right=NA)

@@ -1,0 +1,1 @@
+"""What the models of a response with several classes share."""

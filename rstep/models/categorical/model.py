@@ -1,0 +1,206 @@
+"""A model of each row's probabilities of several classes."""
+
+import math
+from abc import abstractmethod
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag, one_of
+from rstep.design.frame import needs_memory
+from rstep.design.new_data import new_rows
+from rstep.design.observations import Observations
+from rstep.entry_point import entry_point
+from rstep.errors import RDifferenceWarning, RStepError, warn
+from rstep.formulas.terms import Terms
+from rstep.language.deparse import deparse_wrapped
+from rstep.models.categorical.newton import Maximum
+from rstep.models.comparisons import steps_between
+from rstep.models.marginal_tests import MarginalTests
+from rstep.models.model import Model
+from rstep.models.request import Request
+from rstep.number_format import NA, format_number
+from rstep.numerics.arrays import Floats
+from rstep.numerics.distributions import chi_squared_tail
+from rstep.printing.blocks import Block, Grid
+from rstep.printing.plain_values import plain_blocks
+from rstep.printing.results import AnovaTable, HeadedTable, NamedVector, RowTable, RowVector, Strings, Table
+from rstep.printing.values import cells
+
+
+class AllLevelsRequest(Request):
+    """Unlike `lm`, these functions of R's keep the levels that no row has."""
+
+    def observations(self, drop_unused_levels: bool = False) -> Observations:
+        return super().observations(drop_unused_levels)
+
+
+class PredictedClasses(RowVector):
+    """A factor with one value for each row."""
+
+    def _blocks(self) -> list[Block]:
+        return plain_blocks(self.array)
+
+
+class CategoricalModel(Model):
+    _for_users = "convergence deviance edf fitted_values lev predict summary"
+    _title: ClassVar[str]  # In the heading of `anova`
+    lev: Strings
+    maximum: Maximum
+
+    def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
+        flag("Hess", request["Hess"])  # In R it only saves a refit.
+        if not observations.frame(terms).in_memory:
+            raise needs_memory()
+        super().__init__(request, terms, observations)
+
+    @abstractmethod
+    def fit_to(self, x: Floats, offset: Floats | None) -> Maximum:
+        """The response on other columns."""
+
+    @abstractmethod
+    def _probabilities(self, x: Floats, offset: Floats | None) -> Floats:
+        """(rows, classes), from the design's columns."""
+
+    @abstractmethod
+    def _parameter_names(self) -> list[str]: ...
+
+    @abstractmethod
+    def _residual_df(self) -> float:
+        """As `anova` counts them."""
+
+    @property
+    def _row_weights(self) -> Floats:
+        return np.ones(len(self.frame)) if self.frame.weights is None else self.frame.weights
+
+    @property
+    def _fitted(self) -> Floats:
+        return self._probabilities(self.design.matrix(), self.frame.offset(self.model_terms))
+
+    @property
+    def deviance(self) -> float:
+        return self.maximum.deviance
+
+    @property
+    def null_deviance(self) -> float:
+        return self.fit_to(np.ones((len(self.frame), 1)), self.frame.offset(self.model_terms)).deviance
+
+    @property
+    def edf(self) -> int:
+        return self.maximum.rank
+
+    @property
+    def convergence(self) -> int:
+        return int(not self.maximum.converged)
+
+    def log_likelihood(self) -> tuple[float, int]:
+        return -self.deviance / 2, self.edf
+
+    @entry_point
+    def vcov(self, complete: bool = True) -> pd.DataFrame:
+        flag("complete", complete)
+        names, sizes = self._parameter_names(), np.linalg.eigvalsh(self.maximum.covariance)[-self.edf :]
+        if self.maximum.is_finite and sizes[0] < np.sqrt(np.finfo(float).eps) * sizes[-1]:
+            warn(
+                "R takes the Hessian of columns on such different scales for singular, and gives standard errors that "
+                "are too small. rstep's are exact, and R gives the same for centred and rescaled columns",
+                RDifferenceWarning,
+            )
+        return Table(self.maximum.covariance, names, names, copy=True)
+
+    def _shown_classes(self, values: Floats) -> tuple[Floats, list[str] | None]:
+        """Those columns of a value for each row and class that R gives, with their names."""
+        return values, self.lev
+
+    def _by_class(self, values: Floats, index: pd.Index) -> Any:
+        values, names = self._shown_classes(values)
+        return RowVector(values, index) if names is None else RowTable(values, index, list(names))
+
+    @property
+    def fitted_values(self) -> Any:
+        return self._by_class(self._fitted, self.frame.index)
+
+    def fitted(self) -> Any:
+        return self.per_row(*self._shown_classes(self._fitted))
+
+    @entry_point
+    def predict(self, newdata: Any = None, type: str = "class") -> Any:
+        """The likeliest class of each row, or with `type="probs"` the probability of each class.
+
+        As in R, the probabilities of a single new row are a vector.
+        """
+        kind = one_of("type", type, ("class", "probs"))
+        if newdata is None:
+            table = self.per_row(self._fitted, self.lev)
+            values, index = table.to_numpy(), table.index
+        else:
+            rows = new_rows(self.design, self.model_terms, newdata)
+            with np.errstate(invalid="ignore"):
+                values, index = self._probabilities(rows.x, rows.offset), rows.index
+            values[np.isnan(rows.x).any(axis=1) | np.isnan(values).any(axis=1)] = NA
+            if rows.offset is not None:
+                warn("R's predict leaves the offset out for new rows, and rstep keeps it in", RDifferenceWarning)
+        if kind == "class":
+            codes = np.where(np.isnan(values[:, 0]), -1, values.argmax(axis=1))
+            return PredictedClasses(pd.Categorical.from_codes(codes, list(self.lev)), index)
+        table = self._by_class(values, index)
+        return NamedVector(table.iloc[0]) if table.ndim == 2 and len(table) == 1 else table
+
+    def anova_table(
+        self, others: list[Model], scale: float, dispersion: float | None, test: str | None
+    ) -> pd.DataFrame:
+        name = self.request.function.__name__
+        if not others:
+            raise RStepError(f'anova is not implemented for a single "{name}" object: give several, or use Anova')
+        fits = [fit for fit in (self, *others) if isinstance(fit, type(self))]
+        if len(fits) <= len(others) or scale or dispersion is not None or test not in (None, "Chisq", "LRT", "none"):
+            raise RStepError(f"{name} fits are compared only with each other, and only by the likelihood ratio")
+        fits.sort(key=lambda fit: fit.edf)
+        deviances = [fit.deviance for fit in fits]
+        df, statistic = steps_between([-fit.edf for fit in fits], deviances)
+        columns = {
+            "Model": [deparse_wrapped(fit.formula.right, math.inf) for fit in fits],
+            "Resid. df": [fit._residual_df() for fit in fits],
+            "Resid. Dev": deviances,
+            "Test": ["", *(f"{i} vs {i + 1}" for i in range(1, len(fits)))],
+            "   Df": df,
+            "LR stat.": statistic,
+        }
+        if test != "none":  # R takes it from the lower tail, so a tiny one is 0.
+            tail = np.where(df > 0, 1 - (1 - chi_squared_tail(statistic, df)), statistic <= 0)
+            columns["Pr(Chi)"] = np.append(NA, tail[1:])
+        heading = f"Likelihood ratio tests of {self._title}\n\nResponse: {self.response_name}"
+        return HeadedTable.of(heading, range(1, len(fits) + 1), columns)
+
+    def marginal_tests(self, asked: MarginalTests) -> pd.DataFrame:
+        asked.statistic("LR")
+        asked.refuse_all_but()
+        x, offset = self.design.matrix(), self.frame.offset(self.model_terms)
+
+        def cost(left_out: frozenset[int]) -> tuple[float, int]:
+            fit = self.fit_to(x[:, ~np.isin(self.design.assign, list(left_out))], offset) if left_out else self.maximum
+            return fit.deviance - self.deviance, self.edf - fit.rank
+
+        rows, amounts, df = asked.by_term(cost)
+        columns = {"LR Chisq": amounts, "Df": df, "Pr(>Chisq)": chi_squared_tail(amounts, df)}
+        return AnovaTable.of(asked.heading(), rows, columns)
+
+    def closing_lines(self) -> list[Block]:
+        deviance, aic = (format_number(value, decimals=2) for value in (self.deviance, self.extractAIC()[1]))
+        return [f"\nResidual Deviance: {deviance} ", f"AIC: {aic} "]
+
+
+def correlations_of(covariance: pd.DataFrame) -> pd.DataFrame:
+    errors = np.sqrt(np.diag(covariance))
+    return covariance / np.outer(errors, errors)
+
+
+def correlation_blocks(matrix: pd.DataFrame | None, digits: int | None = None) -> list[Block]:
+    """The lower triangle."""
+    if matrix is None or len(matrix) < 2:
+        return []
+    values, labels = matrix.to_numpy(), list(matrix.index)
+    texts = iter(cells(values.T[np.triu_indices(len(values), 1)], digits))
+    columns = [[next(texts) if i > j else "" for i in range(1, len(values))] for j in range(len(values) - 1)]
+    return ["\nCorrelation of Coefficients:", Grid(labels[1:], labels[:-1], columns, right=False)]

@@ -1,0 +1,1 @@
+"""Unordered classes: the multinomial logit model of nnet."""

@@ -1,0 +1,25 @@
+"""R's `step` on a multinomial model, whose tables are nnet's own."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rstep.errors import RDifferenceWarning, warn
+from rstep.models.fitter import Score, TableColumns
+from rstep.models.refitting import RefittingFitter
+from rstep.printing.results import Table
+
+
+class NnetFitter(RefittingFitter):
+    def move_label(self, label: str) -> str:
+        return f"+ +{label[2:]}" if label.startswith("+") else label
+
+    def own_table(self, current: Score, labels: Sequence[str], columns: TableColumns) -> Table | None:
+        """Each row has its model's whole degrees of freedom, rather than the change."""
+        if columns["AIC"][list(labels).index("<none>")] != current.fit.AIC:
+            warn("R's step ignores 'k' in a multinom's tables, and rstep uses it, as stepAIC does", RDifferenceWarning)
+        if "LRT" in columns:
+            return None
+        signs = np.array([1 if label.startswith("+") else -1 for label in labels])
+        df = current.rank + signs * np.nan_to_num(columns["Df"])
+        return Table({"Df": df, "AIC": columns["AIC"]}, [self.move_label(label) for label in labels])

@@ -1,0 +1,211 @@
+"""`multinom` of R's nnet package."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag, number, whole_number
+from rstep.design.caller import Env
+from rstep.design.observations import Observations
+from rstep.design.response import response_of
+from rstep.entry_point import entry_point
+from rstep.errors import DataError, DataWarning, FormulaError, RDifferenceWarning, RStepError, quoted, warn
+from rstep.formulas.terms import Terms
+from rstep.models.categorical.model import AllLevelsRequest, CategoricalModel
+from rstep.models.categorical.newton import Maximum
+from rstep.models.fitter import Fitter
+from rstep.models.likelihood import LogLikelihood
+from rstep.models.multinomial.fitter import NnetFitter
+from rstep.models.multinomial.likelihood import fit_multinomial, log_probabilities
+from rstep.models.multinomial.summary import ClassIntervals, MultinomialSummary
+from rstep.models.refitting import RefittingFitter
+from rstep.models.request import Request
+from rstep.models.wald import wald_intervals
+from rstep.numerics.arrays import Floats
+from rstep.printing.blocks import Block
+from rstep.printing.results import NamedVector, Strings, Table
+from rstep.printing.values import value_blocks
+from rstep.vectors.values import Numbers, as_factor, check_levels
+
+
+@entry_point
+def multinom(
+    formula: str,
+    data: Any = None,
+    weights: Any = None,
+    subset: Any = None,
+    na_action: str | None = None,
+    contrasts: Mapping[str, Any] | None = None,
+    Hess: bool = False,
+    summ: int = 0,
+    censored: bool = False,
+    model: bool = False,
+    *,
+    decay: float = 0,
+    maxit: int | None = None,
+    trace: bool | None = None,
+    MaxNWts: int | None = None,
+    abstol: float | None = None,
+    reltol: float | None = None,
+    env: Env = None,
+) -> "MultinomialModel":
+    """Fit a multinomial logit model, as nnet's `multinom` does. The first class is the baseline.
+
+    formula: its response is anything that `factor` takes, or a matrix of counts with a column for each class.
+    weights: the number of cases that each row stands for.
+    maxit: the most iterations, 100 by default.
+
+    The fit always reaches the maximum, keeps its Hessian and prints no log, so `Hess`, `trace`, `MaxNWts`, `abstol`
+    and `reltol` change nothing. `summ`, `censored` and `decay` are not supported. The others are as in `lm`.
+    """
+    return AllLevelsRequest(multinom, MultinomialModel).called(
+        formula=formula, data=data, weights=weights, subset=subset, na_action=na_action, contrasts=contrasts, Hess=Hess,
+        summ=summ, censored=censored, model=model, decay=decay, maxit=maxit, trace=trace, MaxNWts=MaxNWts,
+        abstol=abstol, reltol=reltol, env=env,
+    )  # fmt: skip
+
+
+def _check_arguments(given: Mapping[str, Any]) -> None:
+    flag("trace", given.get("trace", False))
+    for name in ("MaxNWts", "abstol", "reltol", "summ", "decay"):
+        number(name, given.get(name, 0), 0)
+    flag("censored", given.get("censored", False))
+    if refused := [name for name in ("summ", "censored", "decay") if given.get(name)]:
+        raise RStepError(f"{quoted(refused)} is not supported: leave it out, for the plain maximum-likelihood fit")
+
+
+class MultinomialModel(CategoricalModel):
+    """The result of `multinom`. `coefficients` has a row for each class but the first, or for two is a vector."""
+
+    _for_users = "AIC rank residuals weights"
+    _title = "Multinomial Models"
+
+    def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
+        _check_arguments(request.given)
+        super().__init__(request, terms, observations)
+        self._maxit = whole_number("maxit", request.given.get("maxit", 100), 1)
+        label, value = response_of(terms, self.frame)
+        is_matrix = isinstance(value, Numbers) and value.values.size > len(value)
+        self.lev, self._counts = _of_counts(label, value) if is_matrix else _of_classes(label, value)
+        self.is_binomial = len(self.lev) == 2 and not is_matrix
+        if not self.design.width:
+            raise FormulaError("the model has no columns: multinom needs an intercept or a term")
+        if terms.offsets and not self.is_binomial:
+            raise FormulaError("an offset is supported only for a factor of two classes: make it a term")
+        self.maximum = self.fit_to(self.design.matrix(), self.frame.offset(terms))
+        self.maximum.warn_of_trouble("multinom")
+
+    def fit_to(self, x: Floats, offset: Floats | None) -> Maximum:
+        return fit_multinomial(x, self._counts * self._row_weights[:, None], offset, self._maxit)
+
+    def _probabilities(self, x: Floats, offset: Floats | None) -> Floats:
+        return np.exp(log_probabilities(x, self.maximum.estimates.reshape(len(self.lev) - 1, -1), offset))
+
+    def _shown_classes(self, values: Floats) -> tuple[Floats, list[str] | None]:
+        return (values[:, 1], None) if self.is_binomial else (values, self.lev)
+
+    def _residual_df(self) -> float:
+        if self.is_binomial:
+            warn("R's anova gives two classes negative residual df, and rstep the right ones", RDifferenceWarning)
+        return len(self.frame) * (len(self.lev) - 1) - self.edf
+
+    def _blocks(self) -> list[Block]:
+        return [f"Call:\n{self.call}\n\nCoefficients:", *value_blocks(self.coefficients), *self.closing_lines()]
+
+    def fitter(self, as_mass: bool = False) -> Fitter[Any]:
+        return RefittingFitter(self) if as_mass else NnetFitter(self)
+
+    def fitter_for_tests(self) -> Fitter[Any]:
+        return RefittingFitter(self)
+
+    def like_coefficients(self, values: Floats) -> Any:
+        if self.is_binomial:
+            return NamedVector(values, self.design.names, copy=True)
+        return Table(values.reshape(-1, self.design.width), self.lev[1:], self.design.names, copy=True)
+
+    @property
+    def coefficients(self) -> Any:
+        return self.like_coefficients(self.maximum.estimates)
+
+    @property
+    def nobs(self) -> int:
+        """Rows, as R's `step` counts them. `logLik` and `BIC` count cases."""
+        return self.frame.nobs
+
+    @property
+    def rank(self) -> int:
+        return self.edf // (len(self.lev) - 1)
+
+    @property
+    def AIC(self) -> float:
+        return self.extractAIC()[1]
+
+    @property
+    def weights(self) -> pd.Series:
+        return self._on_rows(self._counts.sum(axis=1) * self._row_weights)
+
+    def weights_of_type(self, type: str) -> pd.Series:
+        if type != "prior":
+            raise RStepError("a multinom fit has only prior weights: leave out 'type'")
+        return self.per_row(self.weights.to_numpy())
+
+    @property
+    def _residuals(self) -> Floats:
+        return self._counts / self._counts.sum(axis=1, keepdims=True) - self._fitted
+
+    @property
+    def residuals(self) -> Any:
+        return self._by_class(self._residuals, self.frame.index)
+
+    def residuals_of_type(self, type: str | None) -> Any:
+        if type not in (None, "response"):
+            raise RStepError("a multinom fit has only response residuals: leave out 'type'")
+        return self.per_row(*self._shown_classes(self._residuals))
+
+    def logLik(self, REML: bool = False) -> LogLikelihood:
+        value = super().logLik(REML)
+        return LogLikelihood(value, value.df, self.weights.sum())
+
+    def _parameter_names(self) -> list[str]:
+        names = self.design.names
+        return names if self.is_binomial else [f"{level}:{name}" for level in self.lev[1:] for name in names]
+
+    def confint(self, parm: Any = None, level: float = 0.95, trace: bool = False, test: str = "LRT") -> pd.DataFrame:
+        if self.is_binomial or trace or test != "LRT":
+            return super().confint(parm, level, trace, test)
+        variances = self.like_coefficients(np.diag(self.vcov()))
+        tables = {
+            name: wald_intervals(row, pd.DataFrame(np.diag(variances.loc[name])), parm, level)
+            for name, row in self.coefficients.iterrows()
+        }
+        return ClassIntervals(pd.concat(tables))
+
+    @entry_point
+    def summary(
+        self, correlation: bool = False, digits: int | None = None, Wald_ratios: bool = False
+    ) -> MultinomialSummary:
+        return MultinomialSummary(self, correlation, digits, Wald_ratios)
+
+
+def _of_counts(label: str, value: Any) -> tuple[Strings, Floats]:
+    counts = value.values
+    if counts.min() < 0:
+        raise DataError(f"the response {quoted([label])} has negative counts: mend or drop those rows")
+    if not counts.sum(axis=1).all():
+        raise DataError(f"some case has no observations: drop the rows in which {quoted([label])} is all zero")
+    names = value.column_names or [""] * counts.shape[1]
+    return Strings(name or str(place) for place, name in enumerate(names, 1)), counts
+
+
+def _of_classes(label: str, value: Any) -> tuple[Strings, Floats]:
+    check_levels(value, quoted([label]))
+    factor = as_factor(value)
+    used = factor.with_levels(factor.used_levels())
+    if empty := [level for level in factor.levels if level not in used.levels]:
+        subject = f"group {quoted(empty)} is" if len(empty) == 1 else f"groups {quoted(empty)} are"
+        warn(f"{subject} empty, and left out", DataWarning)
+    if len(used.levels) < 2:
+        raise DataError(f"need two or more classes to fit a multinom model, and {quoted([label])} has one")
+    return Strings(used.levels), used.codes[:, None] == np.arange(len(used.levels))

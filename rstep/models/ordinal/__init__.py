@@ -1,0 +1,1 @@
+"""Ordered classes: the cumulative link models of MASS."""

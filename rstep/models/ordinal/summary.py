@@ -1,0 +1,59 @@
+"""The text of an ordinal model, and its summary."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag, whole_number
+from rstep.models.categorical.model import correlation_blocks, correlations_of
+from rstep.number_format import round_decimals
+from rstep.printing.blocks import Block, Grid
+from rstep.printing.coefficients import summary_digits
+from rstep.printing.reports import Reportable
+from rstep.printing.results import Table
+from rstep.printing.values import cells, value_blocks
+
+
+def _around(fit: Any, coefficients: list[Block], intercepts: list[Block]) -> list[Block]:
+    count = fit.omitted
+    return [
+        f"Call:\n{fit.call}\n",
+        *(["Coefficients:", *coefficients] if len(fit.coefficients) else ["No coefficients"]),
+        "\nIntercepts:",
+        *intercepts,
+        *fit.closing_lines(),
+        *[f"({count} observation{'s' * (count > 1)} deleted due to missingness)"] * bool(count),
+    ]
+
+
+def fit_blocks(fit: Any) -> list[Block]:
+    stopped = ["Warning: did not converge as iteration limit reached"] * fit.convergence
+    return [*_around(fit, value_blocks(fit.coefficients), value_blocks(fit.zeta)), *stopped]
+
+
+class OrdinalSummary(Reportable):
+    """`coefficients` is the table of the coefficients and then the cut points. The first `pc` rows are the former."""
+
+    def __init__(self, fit: Any, digits: int | None, correlation: bool) -> None:
+        self._fit, self._digits = fit, None if digits is None else whole_number("digits", digits, 1, 22)
+        covariance = fit.vcov()
+        values, errors = fit.maximum.estimates, np.sqrt(np.diag(covariance))
+        self.coefficients = Table({"Value": values, "Std. Error": errors, "t value": values / errors}, covariance.index)
+        self.correlation = Table(correlations_of(covariance)) if flag("correlation", correlation) else None
+        self.call, self.zeta, self.deviance, self.edf, self.lev = fit.call, fit.zeta, fit.deviance, fit.edf, fit.lev
+        self.pc = len(fit.coefficients)
+
+    def coef(self) -> pd.DataFrame:
+        return self.coefficients
+
+    def _blocks(self) -> list[Block]:
+        digits, table = self._digits or summary_digits(), self.coefficients
+        slopes, cuts = table.iloc[: self.pc], table.iloc[self.pc :]
+        shown = Grid(list(slopes.index), list(table), [cells(column, digits) for _, column in slopes.items()])
+        # The cut points have that many decimals, in the format of the whole table.
+        rounded = [round_decimals(value, digits) for value in table.to_numpy().ravel(order="F")]
+        texts = np.reshape(cells(rounded), (3, -1))[:, self.pc :].tolist()
+        blocks = _around(self._fit, [shown], [Grid(list(cuts.index), list(table), texts, right=False)])
+        correlation = self.correlation
+        return blocks + correlation_blocks(None if correlation is None else correlation.round(digits))
