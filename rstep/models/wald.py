@@ -10,7 +10,7 @@ from rstep.arguments import number, picked
 from rstep.number_format import NA, format_numbers
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import t_quantile
-from rstep.printing.results import Table
+from rstep.printing.results import Matrix
 
 
 def tails_of(level: float) -> Floats:
@@ -29,4 +29,4 @@ def wald_intervals(
     values, errors = estimates.to_numpy(), np.sqrt(np.diag(covariance)[: len(estimates)])
     bounds = values[:, None] + np.outer(errors, [t_quantile(tail, df) for tail in tails])
     bounds[np.isnan(values)] = NA
-    return Table(bounds[rows], estimates.index[rows], tail_labels(tails))
+    return Matrix(bounds[rows], estimates.index[rows], tail_labels(tails))

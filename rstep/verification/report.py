@@ -94,6 +94,18 @@ def _totals(attempts: Sequence[Attempt]) -> tuple[Counter[Verdict], int]:
     return numbers, sum(attempt.labels for attempt in attempts)
 
 
+def _stopping_note(attempts: Sequence[Attempt]) -> list[str]:
+    pairs = [pair for attempt in attempts for pair in attempt.stopped]
+    if not pairs:
+        return []
+    ours, theirs = max(pairs, key=lambda pair: abs(float(pair[0]) / float(pair[1]) - 1) if float(pair[1]) else 1)
+    functions = sorted({function for attempt in attempts if attempt.stopped for function in attempt.fitted_by})
+    return [
+        f"Allowed for R's stopping error in {counted(len(pairs), 'number')}, as {' and '.join(functions)} in R can "
+        f"stop short of the optimum. At worst R has {theirs} and Python {ours}."
+    ]
+
+
 def agreement(
     subject: str,
     attempts: Sequence[Attempt],
@@ -107,6 +119,7 @@ def agreement(
     if rounded := numbers[Verdict.ROUNDS] + halfway:
         doubt = f", and {halfway} of Python's could round either way" if halfway else ""
         notes.append(f"R printed {counted(rounded, 'number')} to fewer digits{doubt}.")
+    notes += _stopping_note(attempts)
     if passed_over := list(dict.fromkeys(name for attempt in attempts for name in attempt.passed_over)):
         notes.append(f"Not compared in Call: {cut('; '.join(passed_over))}.")
     if left_over:
@@ -121,7 +134,7 @@ def agreement(
 def disagreement(differences: Sequence[Difference], agreeing: Sequence[Attempt], notes: Sequence[str] = ()) -> Report:
     numbers, labels = _totals(agreeing)
     amount = f"{counted(numbers.total(), 'number')} and {counted(labels, 'label')}"
-    notes = [*[f"In other outputs, {amount} agree."] * bool(agreeing), *notes]
+    notes = [*[f"In other outputs, {amount} agree."] * bool(agreeing), *_stopping_note(agreeing), *notes]
     summary = f"Differs from R at {differences[0].place()}:"
     return Report("differs", summary, numbers.total(), labels, tuple(differences), tuple(notes))
 

@@ -21,7 +21,7 @@ m <- multinom(am ~ wt, cars); m; summary(m, Wald.ratios = TRUE, correlation = TR
 ## two-classes-predicted
 m <- multinom(am ~ wt, cars); predict(m, new); predict(m, new, type = "probs")
 ## offset
-summary(multinom(am ~ wt + offset(drat), cars))
+summary(multinom(am ~ wt + offset(drat), cars), digits = 5)
 ## counts
 m <- multinom(cbind(gear, carb, cyl) ~ wt, cars); summary(m); BIC(m); predict(m, new); num(residuals(m)); num(m$weights)
 ## two-columns-of-counts
@@ -41,7 +41,7 @@ multinom(holed ~ wt, cars)
 ## aliased
 m <- multinom(g ~ wt + twice, cars); summary(m); dropterm(m)
 ## unused-level
-summary(multinom(Sat ~ Type, homes, weights = Freq, subset = Type != "Atrium"))
+m <- multinom(Sat ~ Type, homes, weights = Freq, subset = Type != "Atrium"); num(coef(m)); num(vcov(m)); m$edf
 ## intervals
 m <- multinom(Sat ~ Infl + Cont, homes, weights = Freq); confint(m); confint(m, 2, level = 0.9)
 ## anova
@@ -55,7 +55,7 @@ s <- step(multinom(Sat ~ Infl * Cont, homes, weights = Freq), ~ Infl * Cont + Ty
 ## stepAIC
 s <- stepAIC(multinom(Sat ~ Infl * Type + Cont, homes, weights = Freq), k = 7); s; s$anova
 ## zero-weights
-s <- stepAIC(multinom(g ~ wt + hp, cars, weights = carb - 1), trace = 0, k = 20); s$anova
+s <- stepAIC(multinom(Sat ~ Infl + Cont, homes, weights = Freq * (Freq > 10)), trace = 0, k = 20); s$anova
 ## refused
 fails(multinom(cbind(vs, am) ~ wt, cars)); fails(multinom(g ~ 0, cars)); fails(anova(multinom(g ~ wt, cars))); fails(multinom(g ~ wt + offset(drat), cars))
 fails(multinom(g ~ wt, cars, subset = gear == 3))

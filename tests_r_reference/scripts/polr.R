@@ -33,13 +33,15 @@ p <- polr(g ~ wt + gap, cars); p; summary(p); predict(p, new); predict(p, new, t
 ## excluded
 p <- polr(g ~ wt + gap, cars, na.action = na.exclude); num(fitted(p)); predict(p)
 ## subset-and-contrasts
-polr(Sat ~ Infl + Cont, homes, weights = Freq, subset = Type != "Tower", contrasts = list(Infl = "contr.sum"))
+polr(Sat ~ C(Infl, sum) + Cont, homes, weights = Freq, subset = Type != "Tower")
+## large-deviance
+p <- polr(Sat ~ 1, homes, weights = Freq, subset = rep(1:72, 100)); p; summary(p)
 ## aliased
-p <- polr(g ~ wt + twice + qsec, cars); p; summary(p); drop1(p)
+p <- polr(g ~ wt + twice + qsec, cars); summary(p); drop1(p)
 ## unused-level
-polr(Sat ~ Type, homes, weights = Freq, subset = Type != "Tower")
+summary(polr(Sat ~ Type, homes, weights = Freq, subset = Type != "Tower"))
 ## no-intercept
-polr(g ~ wt - 1, cars); polr(g ~ factor(vs) - 1, cars)
+polr(g ~ wt - 1, cars); summary(polr(g ~ factor(vs) - 1, cars))
 ## offset
 p <- polr(g ~ wt + offset(drat), cars, method = "probit"); summary(p); num(fitted(p))
 ## profile

@@ -25,7 +25,7 @@ from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import chi_squared_tail
 from rstep.printing.blocks import Block, Grid
 from rstep.printing.plain_values import plain_blocks
-from rstep.printing.results import AnovaTable, HeadedTable, NamedVector, RowTable, RowVector, Strings, Table
+from rstep.printing.results import AnovaTable, HeadedTable, Matrix, NamedVector, RowMatrix, RowVector, Strings
 from rstep.printing.values import cells
 
 
@@ -107,7 +107,7 @@ class CategoricalModel(Model):
                 "are too small. rstep's are exact, and R gives the same for centred and rescaled columns",
                 RDifferenceWarning,
             )
-        return Table(self.maximum.covariance, names, names, copy=True)
+        return Matrix(self.maximum.covariance, names, names, copy=True)
 
     def _shown_classes(self, values: Floats) -> tuple[Floats, list[str] | None]:
         """Those columns of a value for each row and class that R gives, with their names."""
@@ -115,7 +115,7 @@ class CategoricalModel(Model):
 
     def _by_class(self, values: Floats, index: pd.Index) -> Any:
         values, names = self._shown_classes(values)
-        return RowVector(values, index) if names is None else RowTable(values, index, list(names))
+        return RowVector(values, index) if names is None else RowMatrix(values, index, list(names))
 
     @property
     def fitted_values(self) -> Any:
@@ -145,7 +145,7 @@ class CategoricalModel(Model):
             codes = np.where(np.isnan(values[:, 0]), -1, values.argmax(axis=1))
             return PredictedClasses(pd.Categorical.from_codes(codes, list(self.lev)), index)
         table = self._by_class(values, index)
-        return NamedVector(table.iloc[0]) if table.ndim == 2 and len(table) == 1 else table
+        return NamedVector(values[0], list(self.lev)) if table.ndim == 2 and len(table) == 1 else table
 
     def anova_table(
         self, others: list[Model], scale: float, dispersion: float | None, test: str | None
@@ -186,8 +186,8 @@ class CategoricalModel(Model):
         columns = {"LR Chisq": amounts, "Df": df, "Pr(>Chisq)": chi_squared_tail(amounts, df)}
         return AnovaTable.of(asked.heading(), rows, columns)
 
-    def closing_lines(self) -> list[Block]:
-        deviance, aic = (format_number(value, decimals=2) for value in (self.deviance, self.extractAIC()[1]))
+    def closing_lines(self, decimals: int = 0) -> list[Block]:
+        deviance, aic = (format_number(value, decimals=decimals) for value in (self.deviance, self.extractAIC()[1]))
         return [f"\nResidual Deviance: {deviance} ", f"AIC: {aic} "]
 
 

@@ -13,7 +13,7 @@ from rstep.errors import RStepError
 from rstep.models.lm.lm import regression_of
 from rstep.number_format import format_number
 from rstep.printing.blocks import Block, Grid
-from rstep.printing.results import NamedList, Table
+from rstep.printing.results import Matrix, NamedList
 from rstep.printing.values import list_blocks, value_blocks
 
 _MOST_STEPS, _LARGEST_PARTIAL_DENOMINATOR = 10, 2000  # The documented defaults of MASS's `fractions`
@@ -44,7 +44,7 @@ def alias(
         parts["Complete"] = _Fractions(weights, model.aliased_names, kept)
     if flag("partial", partial):
         errors = np.sqrt(model.unscaled_covariance.diagonal())
-        parts["Partial"] = Table(np.triu(model.unscaled_covariance / np.outer(errors, errors), 1), kept, kept)
+        parts["Partial"] = Matrix(np.triu(model.unscaled_covariance / np.outer(errors, errors), 1), kept, kept)
     return _Aliases(parts)
 
 
@@ -64,7 +64,7 @@ def _fraction_text(value: float) -> str:
     return "/".join(format_number(float(part), 15) for part in _fraction(value).as_integer_ratio()).removesuffix("/1")
 
 
-class _Fractions(Table):
+class _Fractions(Matrix):
     def _body(self) -> list[Block]:
         columns = [[_fraction_text(value) for value in column] for _, column in self.items()]
         width = max(len(text) for column in columns for text in column)

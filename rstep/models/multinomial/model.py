@@ -25,7 +25,7 @@ from rstep.models.request import Request
 from rstep.models.wald import wald_intervals
 from rstep.numerics.arrays import Floats
 from rstep.printing.blocks import Block
-from rstep.printing.results import NamedVector, Strings, Table
+from rstep.printing.results import Matrix, NamedVector, Strings
 from rstep.printing.values import value_blocks
 from rstep.vectors.values import Numbers, as_factor, check_levels
 
@@ -123,7 +123,7 @@ class MultinomialModel(CategoricalModel):
     def like_coefficients(self, values: Floats) -> Any:
         if self.is_binomial:
             return NamedVector(values, self.design.names, copy=True)
-        return Table(values.reshape(-1, self.design.width), self.lev[1:], self.design.names, copy=True)
+        return Matrix(values.reshape(-1, self.design.width), self.lev[1:], self.design.names, copy=True)
 
     @property
     def coefficients(self) -> Any:

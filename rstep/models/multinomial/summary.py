@@ -9,11 +9,11 @@ from rstep.arguments import flag, whole_number
 from rstep.models.categorical.model import correlation_blocks, correlations_of
 from rstep.printing.blocks import Block, Grid
 from rstep.printing.reports import Reportable
-from rstep.printing.results import Table
+from rstep.printing.results import Matrix
 from rstep.printing.values import cells, vector_block
 
 
-class ClassIntervals(Table):
+class ClassIntervals(Matrix):
     """R's array of three dimensions, with its rows indexed by class and coefficient."""
 
     _is_one_table = False
@@ -41,7 +41,7 @@ class MultinomialSummary(Reportable):
         self.Wald_ratios = (
             fit.like_coefficients(fit.maximum.estimates / errors) if flag("Wald_ratios", ratios) else None
         )
-        self.correlation = Table(correlations_of(covariance)) if flag("correlation", correlation) else None
+        self.correlation = Matrix(correlations_of(covariance)) if flag("correlation", correlation) else None
         self.call, self.deviance, self.AIC, self.edf, self.lev = fit.call, fit.deviance, fit.AIC, fit.edf, fit.lev
 
     def coef(self) -> Any:

@@ -22,7 +22,7 @@ from rstep.models.ordinal.summary import OrdinalSummary, fit_blocks
 from rstep.models.request import Request
 from rstep.numerics.arrays import Floats, Positions
 from rstep.printing.blocks import Block
-from rstep.printing.results import NamedVector, Strings, Table
+from rstep.printing.results import NamedVector, Strings
 from rstep.vectors.values import Factor
 
 # MASS differentiates with steps of 0.001. In a column of this size, they cost a standard error its third digit.

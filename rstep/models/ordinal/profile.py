@@ -12,7 +12,7 @@ from rstep.models.intervals import PROFILE_STEPS, interpolated_limits
 from rstep.models.wald import tail_labels, tails_of
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.distributions import t_quantile
-from rstep.printing.results import NamedVector, Table
+from rstep.printing.results import Matrix, NamedVector
 
 
 def profile_intervals(fit: CategoricalModel, estimable: Positions, parm: Any, level: float) -> Any:
@@ -25,7 +25,7 @@ def profile_intervals(fit: CategoricalModel, estimable: Positions, parm: Any, le
     places = picked("parm", parm, list(names))
     limits = np.reshape([_limits(fit, x, place, tails) for place in places], (-1, 2))
     labels = tail_labels(tails)
-    return NamedVector(limits[0], labels) if len(places) == 1 else Table(limits, names[places], labels)
+    return NamedVector(limits[0], labels) if len(places) == 1 else Matrix(limits, names[places], labels)
 
 
 def _limits(fit: CategoricalModel, x: Floats, place: int, tails: Floats) -> Floats:

@@ -11,7 +11,7 @@ from rstep.number_format import round_decimals
 from rstep.printing.blocks import Block, Grid
 from rstep.printing.coefficients import summary_digits
 from rstep.printing.reports import Reportable
-from rstep.printing.results import Table
+from rstep.printing.results import Matrix
 from rstep.printing.values import cells, value_blocks
 
 
@@ -22,7 +22,7 @@ def _around(fit: Any, coefficients: list[Block], intercepts: list[Block]) -> lis
         *(["Coefficients:", *coefficients] if len(fit.coefficients) else ["No coefficients"]),
         "\nIntercepts:",
         *intercepts,
-        *fit.closing_lines(),
+        *fit.closing_lines(decimals=2),
         *[f"({count} observation{'s' * (count > 1)} deleted due to missingness)"] * bool(count),
     ]
 
@@ -39,8 +39,10 @@ class OrdinalSummary(Reportable):
         self._fit, self._digits = fit, None if digits is None else whole_number("digits", digits, 1, 22)
         covariance = fit.vcov()
         values, errors = fit.maximum.estimates, np.sqrt(np.diag(covariance))
-        self.coefficients = Table({"Value": values, "Std. Error": errors, "t value": values / errors}, covariance.index)
-        self.correlation = Table(correlations_of(covariance)) if flag("correlation", correlation) else None
+        self.coefficients = Matrix(
+            {"Value": values, "Std. Error": errors, "t value": values / errors}, covariance.index
+        )
+        self.correlation = Matrix(correlations_of(covariance)) if flag("correlation", correlation) else None
         self.call, self.zeta, self.deviance, self.edf, self.lev = fit.call, fit.zeta, fit.deviance, fit.edf, fit.lev
         self.pc = len(fit.coefficients)
 
