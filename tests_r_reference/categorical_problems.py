@@ -18,8 +18,8 @@ VERDICTS = (*differential.VERDICTS[:-1], "separated", "R cannot start", "unexpla
 _TERMS = ("x", "z", "f", "g", "flag", "log(p)", "poly(p, 2)", "x:z", "f * x", "g * flag")
 _DATA = """{name} <- local({{
   set.seed({seed}); n <- {rows}
-  d <- data.frame(x = rnorm(n), z = round(rnorm(n, 2, 3), 2), p = rexp(n) + 0.5, f = factor(sample(letters[1:3], n, TRUE)),
-                  g = sample(c("u", "V"), n, TRUE), flag = runif(n) < 0.5, w = sample(0:4, n, TRUE), o = runif(n))
+  d <- data.frame(x = rnorm(n), z = round(rnorm(n, 2, 3), 2), p = rexp(n) + 0.5, w = sample(0:4, n, TRUE),
+    f = factor(sample(letters[1:3], n, TRUE)), g = sample(c("u", "V"), n, TRUE), flag = runif(n) < 0.5, o = runif(n))
   d$y <- {strength} * (d$x + (d$f == "b") - d$z / 4) + rlogis(n)
   d$class <- cut(rank(d$y), {classes}, labels = c("lo", "mid", "hi", "top")[1:{classes}])
   d[c("a", "b", "c")] <- list(rpois(n, 2) + 1, rpois(n, exp(d$x / 3)), rpois(n, 1.5))

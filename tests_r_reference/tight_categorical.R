@@ -3,6 +3,16 @@
 library(MASS)
 library(nnet)
 
+# The fits within confint and Anova take no control, so the optimisers get tight defaults.
+local({
+  imports <- parent.env(asNamespace("MASS"))
+  unlockBinding("optim", imports)
+  imports$optim <- function(..., control = list(reltol = 1e-15, maxit = 2000)) stats::optim(..., control = control)
+  network <- nnet::nnet.default
+  formals(network)[c("reltol", "maxit")] <- list(1e-15, 2000)
+  assignInNamespace("nnet.default", network, "nnet")
+})
+
 refit <- function(call, where, ...) {
   changes <- list(...)
   for (name in names(Filter(Negate(is.null), changes))) call[[name]] <- changes[[name]]

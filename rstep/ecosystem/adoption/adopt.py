@@ -5,8 +5,10 @@ from typing import Any
 
 import statsmodels.api as sm
 from statsmodels.base.model import Model as StatsmodelsModel
+from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 from rstep.design.caller import Caller
+from rstep.ecosystem.adoption.categorical import adopt_multinomial, adopt_ordinal
 from rstep.ecosystem.adoption.original import refuse
 from rstep.ecosystem.adoption.regression import adopt_regression
 from rstep.errors import each_warning_once
@@ -21,6 +23,8 @@ _BY_CLASS: dict[type, Callable[[Any, Caller], Model]] = {
     sm.Logit: adopt_regression,
     sm.Probit: adopt_regression,
     sm.Poisson: adopt_regression,
+    OrderedModel: adopt_ordinal,
+    sm.MNLogit: adopt_multinomial,
 }
 
 

@@ -119,7 +119,8 @@ def _check_same(model: Regression, original: Original) -> None:
     if not np.allclose(np.asarray(model.y)[counted], y, rtol=1e-6, atol=1e-6 * np.ptp(y)):
         refuse("R's response is not the one that was fitted", f"{CHANGED}; otherwise make the response a column")
     residual_df = round(original.result.df_resid) - int(np.sum(~counted))
-    if not _spans(model, original.x[places], counted) or (counted.all() and model.df_residual != residual_df):
+    same_columns = span_alike(model.design.matrix()[counted], original.x[places][counted])
+    if not same_columns or (counted.all() and model.df_residual != residual_df):
         refuse(
             f'R reads "{str.__str__(model.formula)}" as another model, with {model.df_residual} residual degrees of '
             f"freedom against {residual_df}",
@@ -141,9 +142,8 @@ def _check_same(model: Regression, original: Original) -> None:
         )
 
 
-def _spans(model: Regression, theirs: Floats, counted: np.ndarray) -> bool:
+def span_alike(*matrices: Floats) -> bool:
     """Whether the two matrices describe the same models. Unlike fitted values, this owes nothing to convergence."""
-    matrices = [matrix[counted] for matrix in (model.design.matrix(), theirs)]
     for basis, other in (matrices, matrices[::-1]):
         basis, other = (matrix / np.maximum(np.linalg.norm(matrix, axis=0), 1e-300) for matrix in (basis, other))
         mixture = other @ np.cos(np.arange(other.shape[1]))  # No real columns cancel under these weights.

@@ -67,6 +67,10 @@ class CategoricalModel(Model):
     def _parameter_names(self) -> list[str]: ...
 
     @abstractmethod
+    def _lost_by_car(self) -> str | None:
+        """What car's `Anova` forgets of this model when it leaves out a term."""
+
+    @abstractmethod
     def _residual_df(self) -> float:
         """As `anova` counts them."""
 
@@ -177,6 +181,8 @@ class CategoricalModel(Model):
         asked.statistic("LR")
         asked.refuse_all_but()
         x, offset = self.design.matrix(), self.frame.offset(self.model_terms)
+        if lost := "the offset" if offset is not None else self._lost_by_car():
+            warn(f"R's Anova refits the model without {lost}, and rstep keeps it, as drop1 does", RDifferenceWarning)
 
         def cost(left_out: frozenset[int]) -> tuple[float, int]:
             fit = self.fit_to(x[:, ~np.isin(self.design.assign, list(left_out))], offset) if left_out else self.maximum

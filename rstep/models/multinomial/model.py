@@ -106,6 +106,9 @@ class MultinomialModel(CategoricalModel):
     def _shown_classes(self, values: Floats) -> tuple[Floats, list[str] | None]:
         return (values[:, 1], None) if self.is_binomial else (values, self.lev)
 
+    def _lost_by_car(self) -> str | None:
+        return "the weighting of its counts" if self.weighted and self._counts.dtype != bool else None
+
     def _residual_df(self) -> float:
         if self.is_binomial:
             warn("R's anova gives two classes negative residual df, and rstep the right ones", RDifferenceWarning)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import flag, number, one_of, whole_number
+from rstep.arguments import flag, number, one_of, one_or_default, whole_number
 from rstep.design.caller import Env
 from rstep.design.observations import Observations
 from rstep.design.response import response_of
@@ -42,14 +42,14 @@ def polr(
     contrasts: Mapping[str, Any] | None = None,
     Hess: bool = False,
     model: bool = True,
-    method: str = "logistic",
+    method: str | None = None,
     env: Env = None,
 ) -> "OrdinalModel":
     """Fit a proportional odds model, or another cumulative link model, as MASS's `polr` does.
 
     formula: its response is a factor of three or more levels, in their order. An offset goes in the formula.
     weights: the number of cases that each row stands for.
-    method: "logistic", "probit", "loglog" or "cloglog".
+    method: "logistic" (the default), "probit", "loglog" or "cloglog".
     control: a dict, in which `maxit` limits the iterations.
 
     The fit always reaches the one maximum and keeps its Hessian, so `start`, `Hess` and the `reltol` of `control`
@@ -76,7 +76,7 @@ class OrdinalModel(CategoricalModel):
 
     def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
         super().__init__(request, terms, observations)
-        self.method = one_of("method", request["method"], list(METHODS))
+        self.method = one_or_default("method", request["method"], list(METHODS), "logistic")
         self._maxit = _iteration_limit(request.given.get("control", {}))
         self.lev, self._classes = self._response()
         x = self.design.matrix()
@@ -112,6 +112,9 @@ class OrdinalModel(CategoricalModel):
 
     def _probabilities(self, x: Floats, offset: Floats | None) -> Floats:
         return class_probabilities(METHODS[self.method], self.zeta.to_numpy(), self._eta(x, offset))
+
+    def _lost_by_car(self) -> str | None:
+        return "its 'method'" if self.method != "logistic" and len(self.model_terms.terms) > 1 else None
 
     def _residual_df(self) -> float:
         return self.df_residual
