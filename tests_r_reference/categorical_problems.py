@@ -49,10 +49,10 @@ def problem(function, seed):
     scope = f"~ . + {' + '.join(chance.sample(_TERMS[:6], 2))}"
     asked = pick(
         [
-            f"s <- step(fit, {scope}); s$anova",
-            f"s <- stepAIC(fit, {scope}, k = 3); s$anova",
+            f"attempt(step(fit, {scope})$anova)",
+            f"attempt(stepAIC(fit, {scope}, k = 3)$anova)",
             'dropterm(fit, test = "F")' if function == "aov" else 'dropterm(fit, test = "Chisq")',
-            "car::Anova(fit)",
+            "attempt(car::Anova(fit))",
             "anova(update(fit, ~1), fit); logLik(fit); BIC(fit)",
             "num(confint(fit), 1e-5)" if function == "polr" else "num(vcov(fit), 1e-6)",
             "num(predict(fit))" if function == "aov" else 'predict(fit); num(predict(fit, type = "probs"), 1e-7)',
@@ -63,6 +63,8 @@ def problem(function, seed):
 
 
 def refined(verdict, details):
+    if details == "R: observations with zero weight not used for calculating dispersion":  # Of a glm inside car
+        return "equal"
     if verdict == "unexplained" and "rstep: some coefficients of" in details:
         return "separated"
     cannot_start = "R FAILED: attempt to find suitable starting values" in details or "in 'vmmin' is not" in details

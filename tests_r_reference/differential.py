@@ -21,6 +21,7 @@ REPEATS = 40
 VERDICTS = ("both refuse", "equal", "rounding", "listed R bug", "unexplained")
 # R's errors in the cases that docs/differences.md lists under "Where R stops and rstep answers", by function
 R_TRIPS = {
+    "Anova": ["arguments imply differing number of rows: *"],
     "drop1": ["scope is not a subset of term labels"],
     "force.in": ["subscript out of bounds"],
     "stepAIC": ["(subscript) logical subscript too long"],

@@ -9,7 +9,7 @@ local({
   unlockBinding("optim", imports)
   imports$optim <- function(..., control = list(reltol = 1e-15, maxit = 2000)) stats::optim(..., control = control)
   network <- nnet::nnet.default
-  formals(network)[c("reltol", "maxit")] <- list(1e-15, 2000)
+  formals(network)[c("reltol", "maxit", "trace")] <- list(1e-15, 2000, FALSE)
   assignInNamespace("nnet.default", network, "nnet")
 })
 

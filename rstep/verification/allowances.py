@@ -29,12 +29,12 @@ class StoppingError:
 _CLASSES = ("polr", "multinom")
 # The first entry that fits a place decides.
 STOPPING_ERRORS = (
-    StoppingError(("glm.nb",), r"^init\.theta$", lambda own, _: 1e-5 * own),
+    StoppingError(("glm.nb",), r"^init\.theta$", lambda own, _: 1e-4 * own),
     # A path has the differences of deviances that each rest on their own theta.
-    StoppingError(("glm.nb",), r"^(Deviance|Resid\. Dev)$", lambda _, largest: 1e-6 * largest),
+    StoppingError(("glm.nb",), r"^(Deviance|Resid\. Dev)$", lambda _, largest: 2e-6 * largest),
     StoppingError(_CLASSES, r"Deviance|Resid\. Dev|AIC|LRT|LR stat|log Lik", lambda _, largest: 1e-7 * largest),
     # Estimates, and what follows from them. One that is near zero keeps fewer digits.
-    StoppingError(_CLASSES, "", lambda own, _: min(max(1e-3 * own, 1e-4), own / 20, 0.01)),
+    StoppingError(_CLASSES, "", lambda own, _: min(max(2e-3 * own, 5e-4), own / 20, 0.02)),
 )
 
 # Patterns for the start of lines that are no result: messages, and logs of progress

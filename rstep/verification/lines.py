@@ -48,7 +48,7 @@ class Line:
     after_command: bool = False  # The console shows that another command printed it.
     commented: bool = False  # It had knitr's mark.
     is_call: bool = False
-    fitted_by: frozenset[str] = frozenset()  # R's names for the functions whose fits Python printed this from
+    fitted_by: frozenset[str] | None = None  # R's names for the functions whose fits Python printed it from, if known
     moved: tuple[tuple[int, int], ...] = ()  # Each block that was joined on: its start here, and its own line
 
     @cached_property

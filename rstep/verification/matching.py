@@ -117,9 +117,9 @@ class Transcript:
     def _fitted_by(self, ours: list[Line], start: int) -> frozenset[str]:
         """By the output's own call; else by Python's fits; else, as for a bare table, by R's last call above it."""
         call = next((line for line in ours[:2] if line.is_call), None)
-        if call is None and not ours[0].fitted_by and (place := bisect(self.calls, start)):
+        if call is None and ours[0].fitted_by is None and (place := bisect(self.calls, start)):
             call = self.lines[self.calls[place - 1]]
-        return ours[0].fitted_by if call is None else frozenset([function_in(call.shown())])
+        return (ours[0].fitted_by or frozenset()) if call is None else frozenset([function_in(call.shown())])
 
     def _goes_on(self, attempt: Attempt) -> bool:
         """Whether R's output is longer than ours."""

@@ -47,7 +47,7 @@ def _best(
     result: Any,
     transcript: Transcript,
     may_start: Callable[[int], bool] = lambda _: True,
-    fitted_by: frozenset[str] = frozenset(),
+    fitted_by: frozenset[str] | None = None,
 ) -> Attempt | None:
     """The output that agrees, or else the nearest. Printing with R's own digits avoids rounding twice."""
     best = None

@@ -42,7 +42,7 @@ class _Recorder:
         self.keep_text()
         self.started = position + 1
         lines = {line for _, line in self.current.rests_on}
-        earlier = (output.fitted_by for output in self.outputs[:position] if output.first_line in lines)
+        earlier = (output.fitted_by or () for output in self.outputs[:position] if output.first_line in lines)
         self.current.fitted_by = frozenset().union(*earlier)
 
     def print(self, *values: Any, **keywords: Any) -> None:
@@ -55,7 +55,7 @@ class _Recorder:
 
     def returned(self, value: Any) -> Any:
         if isinstance(value, Model):
-            self.current.fitted_by |= function_of(value)
+            self.current.fitted_by = function_of(value).union(self.current.fitted_by or ())
             # A wrong fit puts no doubt on the data that it was given.
             self.current.suspects = {name for name in self.current.suspects if name[1] == self.current.first_line}
             if value.trace is not None and not any(value is search for search in self.current.searches):

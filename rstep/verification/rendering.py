@@ -79,8 +79,8 @@ def python_lines(text: str) -> list[Line]:
     return with_stars_rejoined(logical_lines(physical_lines(text)))
 
 
-def from_fits(lines: list[Line], fitted_by: frozenset[str]) -> list[Line]:
-    return [replace(line, fitted_by=fitted_by) for line in lines] if fitted_by else lines
+def from_fits(lines: list[Line], fitted_by: frozenset[str] | None) -> list[Line]:
+    return lines if fitted_by is None else [replace(line, fitted_by=fitted_by) for line in lines]
 
 
 def function_of(fit: Model) -> frozenset[str]:

@@ -102,7 +102,7 @@ def _stopping_note(attempts: Sequence[Attempt]) -> list[str]:
     functions = sorted({function for attempt in attempts if attempt.stopped for function in attempt.fitted_by})
     return [
         f"Allowed for R's stopping error in {counted(len(pairs), 'number')}, as {' and '.join(functions)} in R can "
-        f"stop short of the optimum. At worst R has {theirs} and Python {ours}."
+        f"stop short of the optimum. At worst R has {theirs} and Python {float(ours):.8g}."
     ]
 
 
