@@ -62,13 +62,20 @@ def test_a_reference_is_accepted_however_it_was_pasted(name):
         assert (report.numbers, report.labels) == (plain.numbers, plain.labels), mangling
 
 
+def is_noticed(text, wrong):
+    """Where R stops short, a last digit may pass if the report says so. test_stopping_error.py holds the limits."""
+    report = verify(text, wrong)
+    stops_short = re.search(r"\b(glm\.nb|polr|multinom)\(formula", text)
+    return not report or bool(stops_short and "Allowed for R's stopping error" in str(report))
+
+
 @pytest.mark.parametrize("name", STORED)
 def test_a_reference_is_rejected_after_one_change(name):
     text = text_of(STORED[name])
     mangle = random.Random(name).choice(list(MANGLINGS.values()))
     for wrong, place in changes(text, name, 1):
-        assert not verify(text, wrong), place
-        assert not verify(text, mangle(wrong)), place
+        assert is_noticed(text, wrong), place
+        assert is_noticed(text, mangle(wrong)), place
 
 
 @pytest.mark.parametrize("width", other_widths.WIDTHS)
@@ -81,4 +88,4 @@ def test_references_from_a_console_of_another_width(width):
         for report in (verify(usual, other), verify(other, usual)):
             assert report and not report.notes, (name, report)
         for wrong, place in changes(other, name, 1):
-            assert not verify(usual, wrong), (name, place)
+            assert is_noticed(usual, wrong), (name, place)

@@ -58,9 +58,7 @@ def test_a_bare_table_goes_by_the_call_above_it():
 def test_in_a_script_only_what_rests_on_such_a_fit_is_allowed_for(tmp_path):
     def report(code, case):
         script = tmp_path / "port.py"
-        script.write_text(
-            f"from rstep import *\nm = data('mtcars')\nm['g'] = m.gear.astype(int).astype('category')\n{code}"
-        )
+        script.write_text(START + code)
         return compare(run_python(script), CASES[case]).report
 
     search = "g = glm_nb('hp ~ wt + am + vs + drat + gear', m)\npath = stepAIC(g, trace=0).anova\nprint(path)"
