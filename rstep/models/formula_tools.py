@@ -42,7 +42,7 @@ def formula(x: Any, env: Env = None) -> Formula:
     if isinstance(x, pd.DataFrame):
         return _with_variables(formula_of_frame(x), env)
     x = adopted(x, env)
-    return _with_variables(read_formula(x.formula if is_described(x) else x), env)
+    return _with_variables(read_formula(x.formula if is_described(x) or hasattr(type(x), "r_class") else x), env)
 
 
 def _with_variables(plain: Formula, env: Env) -> Formula:
@@ -172,7 +172,8 @@ def model_matrix(
         return _own(object, "x", arguments)
     request = _request(model_matrix, object, arguments, env)
     found = request.terms()
-    frame = request.observations(drop_unused_levels=False).frame(found)
+    observations = request.observations(drop_unused_levels=False)
+    frame = observations.frame(found) if observations.count else observations.unchecked_frame(found.variables)
     check_contrasts(found, frame)
     return design_table(design_of(found, frame))
 
