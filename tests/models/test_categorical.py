@@ -100,6 +100,12 @@ def test_step_of_a_multinom_uses_k():
     assert chosen.formula == r.stepAIC(fit, k=6, trace=0).formula != r.step(fit, trace=0).formula
 
 
+def test_a_column_without_weight_costs_nothing():
+    with pytest.warns(RDifferenceWarning, match="zero weight"):
+        fit = multinom("g ~ wt + I(cyl == 6)", m, weights="as.numeric(cyl != 6)")
+    assert r.AIC(fit) == pytest.approx(r.AIC(multinom("g ~ wt", m[m.cyl != 6])))
+
+
 def test_two_classes_have_the_residual_df_of_a_glm():
     with pytest.warns(RDifferenceWarning, match="negative residual df"):
         assert list(r.anova(multinom("am ~ 1", m), multinom("am ~ wt", m))["Resid. df"]) == [31, 30]

@@ -24,6 +24,7 @@ from rstep.models.refitting import RefittingFitter
 from rstep.models.request import Request
 from rstep.models.wald import wald_intervals
 from rstep.numerics.arrays import Floats
+from rstep.numerics.least_squares import decompose
 from rstep.printing.blocks import Block
 from rstep.printing.results import Matrix, NamedVector, Strings
 from rstep.printing.values import value_blocks
@@ -94,8 +95,11 @@ class MultinomialModel(CategoricalModel):
             raise FormulaError("the model has no columns: multinom needs an intercept or a term")
         if terms.offsets and not self.is_binomial:
             raise FormulaError("an offset is supported only for a factor of two classes: make it a term")
-        self.maximum = self.fit_to(self.design.matrix(), self.frame.offset(terms))
+        x = self.design.matrix()
+        self.maximum = self.fit_to(x, self.frame.offset(terms))
         self.maximum.warn_of_trouble("multinom")
+        if self.nobs < len(x) and self.rank < decompose(x, x.shape[1]).rank:
+            warn("R's AIC counts a column that only rows of zero weight have, and rstep's does not", RDifferenceWarning)
 
     def fit_to(self, x: Floats, offset: Floats | None) -> Maximum:
         return fit_multinomial(x, self._counts * self._row_weights[:, None], offset, self._maxit)
