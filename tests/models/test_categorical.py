@@ -143,8 +143,8 @@ def test_an_ordered_model_is_adopted(distr, response):
 
 
 def test_an_mnlogit_is_adopted():
-    result = smf.mnlogit("gear ~ wt + C(vs)", m).fit(disp=0)
-    assert np.allclose(r.coef(result), result.params.T[["Intercept", "wt", "C(vs)[T.1.0]"]])
+    result = smf.mnlogit("gear ~ C(vs) + wt", m).fit(disp=0)
+    assert np.allclose(r.coef(result), result.params.T)
     assert r.AIC(result) == pytest.approx(result.aic)
 
 
