@@ -255,3 +255,19 @@ def test_verify_passes_over_na_fail_and_notices_other_numbers():
         table = dredge(lm(formula, data))
         for result in (table, sw(table), model_avg(table, "delta < 7").summary()):
             assert bool(report := rstep.verify(result, text)) == agrees, report
+
+
+def test_ordinal_and_multinomial_models():
+    """The numbers are those that MuMIn prints for the housing data of MASS."""
+    homes = cases.to_python(cases.load(cases.HERE / "scripts" / "multinom.R").data["homes"])
+    ordinal = dredge(rstep.polr("Sat ~ Infl + Cont", homes, weights="Freq", Hess=True))
+    assert ordinal["AICc"].round(2).tolist() == [3545.10, 3551.44, 3651.62, 3652.88]
+    table = model_avg(ordinal).summary().coefmat_full
+    assert list(table.index) == ["ContHigh", "InflMedium", "InflHigh", "Low|Medium", "Medium|High"]
+    assert table.iloc[3, :3].tolist() == pytest.approx([-0.03889, 0.10158, 0.10165], abs=3e-5)
+    nominal = dredge(rstep.multinom("Sat ~ Infl + Cont", homes, weights="Freq", trace=False))
+    assert nominal["AICc"].round(1).tolist() == [3548.4, 3554.6, 3651.8, 3652.9]
+    assert coef(model_avg(nominal))["High(ContHigh)"] == pytest.approx(0.3607001, abs=1e-4)
+    assert predict(model_avg(nominal), homes[:2], type="probs").sum(axis=1).tolist() == pytest.approx([1, 1])
+    with pytest.raises(RStepError, match="classes cannot be averaged"):
+        predict(model_avg(ordinal), homes[:2])
