@@ -128,6 +128,7 @@ class CoxFit(Model):
             raise RStepError(f"wrong length for init argument: the coefficients are {quoted(self.design.names)}")
         return np.array(values)
 
+    @np.errstate(all="ignore")  # A fit that diverges has warned already.
     def _make_robust(self, columns: Columns) -> None:
         x, likelihood = columns.x, self.problem.likelihood
         changes = Point(likelihood, x @ self.maximum.coefficients).row_gradients(x) @ self.maximum.variance
@@ -202,6 +203,7 @@ class CoxFit(Model):
     def linear_predictors(self) -> pd.Series:
         return self._on_rows(self.predictor_values())
 
+    @np.errstate(all="ignore")
     def martingale_values(self) -> Floats:
         problem = self.problem
         point = Point(problem.likelihood, self.columns().x @ self.maximum.coefficients)

@@ -98,6 +98,7 @@ class CoxFitter(RefittingFitter):
             self._model.refitted(candidate.terms)  # It raises the error.
         return self._scored(candidate, found)
 
+    @np.errstate(all="ignore")
     def _beside(self, current: _Record, candidates: Sequence[_Candidate]) -> list[Score]:
         """Each starts at the maximum of the quadratic that fits the likelihood at the current model."""
         pool, own = current.candidate.pool, current.candidate.places
