@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 
 from rstep.verification.lines import NUMBER
+from rstep.verification.numbers import number_in, stopped_short
 
 _PIECE = re.compile(r""""(?:[^"\\]|\\.)*"|`[^`]*`|.""")
 _CONSTANT = re.compile(rf'{NUMBER}|TRUE|FALSE|"[^"]*"')
@@ -17,6 +18,7 @@ _ALIASES = {"T": "TRUE", "F": "FALSE"}
 class CallComparison:
     differing: tuple[str, str, str] | None  # What differs, ours and R's
     passed_over: list[str]
+    stopped: tuple[tuple[str, str], ...] = ()  # Estimates, ours and R's, that differ by R's stopping error
 
 
 def _parts(text: str) -> tuple[str, dict[str, str]]:
@@ -55,6 +57,10 @@ def _same_constant(ours: str, theirs: str) -> bool:
     return ours == theirs
 
 
+def function_in(call: str) -> str:
+    return _parts(call)[0]
+
+
 def compare_calls(our_text: str, their_text: str) -> CallComparison:
     (our_function, ours), (their_function, theirs) = _parts(our_text), _parts(their_text)
     if our_function != their_function:
@@ -66,15 +72,18 @@ def compare_calls(our_text: str, their_text: str) -> CallComparison:
         if _without_spaces(our_formula) != _without_spaces(their_formula):
             return CallComparison(("the formula", our_formula, their_formula), [])
         del ours["formula"], theirs["formula"]
-    passed_over = []
+    passed_over, stopped = [], []
     for name in theirs | ours:
         a, b = ours.get(name, "nothing"), theirs.get(name, "nothing")
         if _CONSTANT.fullmatch(a) and _CONSTANT.fullmatch(b):
-            if not _same_constant(a, b):
+            if _same_constant(a, b):
+                continue
+            if not stopped_short(number_in(a), number_in(b), [our_function], name):
                 return CallComparison((name, a, b), [])
+            stopped.append((a, b))
         elif a != b:
             passed_over.append(f"{name} (R has {b}, Python {a})")
-    return CallComparison(None, passed_over)
+    return CallComparison(None, passed_over, tuple(stopped))
 
 
 def _without_spaces(code: str) -> str:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,13 +10,13 @@ from decimal import Decimal
 from itertools import takewhile, zip_longest
 
 from rstep.verification import allowances, tables
-from rstep.verification.calls import compare_calls
+from rstep.verification.calls import compare_calls, function_in
 from rstep.verification.lines import Line, Word
-from rstep.verification.numbers import Verdict, are_close, compare, number_in
+from rstep.verification.numbers import Verdict, are_close, compare, number_in, stopped_short
 
 # Text can be judged only as it stands. An object is printed again with more digits where these leave doubt.
 FOR_TEXT = frozenset(Verdict) - {Verdict.COARSE, Verdict.UNEQUAL}
-FOR_OBJECTS = frozenset({Verdict.EQUAL, Verdict.ROUNDS})
+FOR_OBJECTS = frozenset({Verdict.EQUAL, Verdict.ROUNDS, Verdict.STOPPED})
 _LINES_TO_RANK_BY = 60
 _MOVE = re.compile(r"<none>|[-+] .*?(?= +[0-9]+ +-?[0-9]|$)")
 
@@ -44,6 +45,8 @@ class Attempt:
     numbers: Counter[Verdict] = field(default_factory=Counter)
     passed_over: list[str] = field(default_factory=list)
     likeness: float = 0
+    fitted_by: frozenset[str] = frozenset()
+    stopped: list[tuple[str, str]] = field(default_factory=list)  # Ours and R's, apart by R's stopping error
 
     @property
     def mismatch(self) -> Mismatch | None:
@@ -61,6 +64,7 @@ class Transcript:
         self.lines = tables.with_stars_rejoined(lines)
         self.inside = tables.inside_tables(self.lines, surely=True)
         self.opens = tables.openings(self.lines, self.inside)
+        self.calls = [i for i, line in enumerate(self.lines) if line.is_call]
 
     def starts(self, ours: list[Line], within: range | None = None) -> Iterator[int]:
         """A table by itself, such as the coefficients, may also be part of a larger output."""
@@ -87,7 +91,7 @@ class Transcript:
 
     def attempt(self, ours: list[Line], start: int, accepted: Collection[Verdict], patience: int) -> Attempt:
         """Compare line by line, and go on for `patience` lines past the first difference."""
-        attempt = Attempt(list(ours), self.lines[start:], start, start)
+        attempt = Attempt(list(ours), self.lines[start:], start, start, fitted_by=self._fitted_by(ours, start))
         count, position = len(attempt.theirs), 0
         while position < len(attempt.ours):
             if attempt.mismatch and position > attempt.mismatch.position + patience:
@@ -109,6 +113,13 @@ class Transcript:
     def left_over(self, attempts: Iterable[Attempt]) -> list[Line]:
         used = {i for attempt in attempts for i in range(attempt.start, attempt.end)}
         return [line for i, line in enumerate(self.lines) if i not in used]
+
+    def _fitted_by(self, ours: list[Line], start: int) -> frozenset[str]:
+        """By the output's own call; else by Python's fits; else, as for a bare table, by R's last call above it."""
+        call = next((line for line in ours[:2] if line.is_call), None)
+        if call is None and ours[0].fitted_by is None and (place := bisect(self.calls, start)):
+            call = self.lines[self.calls[place - 1]]
+        return (ours[0].fitted_by or frozenset()) if call is None else frozenset([function_in(call.shown())])
 
     def _goes_on(self, attempt: Attempt) -> bool:
         """Whether R's output is longer than ours."""
@@ -188,6 +199,7 @@ def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict
     if ours.is_call and theirs.is_call:
         calls = compare_calls(ours.shown(), theirs.shown())
         attempt.passed_over += calls.passed_over
+        attempt.stopped += calls.stopped
         if calls.differing:
             attempt.fail(Mismatch(position, *calls.differing[1:], part=calls.differing[0]))
         else:
@@ -208,6 +220,9 @@ def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict
         own = number_in(a.text) if a and number else None
         if own is not None and number is not None:
             verdict = compare(own, number, noise)
+            if verdict is Verdict.UNEQUAL and _is_stopping_error(attempt, position, a, b):
+                verdict = Verdict.STOPPED
+                attempt.stopped.append((a.text, b.text))
             rounded = verdict in (Verdict.ROUNDS, Verdict.HALFWAY)
             same = verdict in accepted and not (
                 exact and rounded and not math.isclose(own.value, number.value, rel_tol=5e-8)
@@ -220,6 +235,17 @@ def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict
             attempt.likeness += 1
         else:
             attempt.fail(Mismatch(position, a.text if a else None, b.text if b else None, a, b))
+
+
+def _is_stopping_error(attempt: Attempt, position: int, ours: Word, theirs: Word) -> bool:
+    if not any(attempt.fitted_by.intersection(entry.functions) for entry in allowances.STOPPING_ERRORS):
+        return False
+    line, lines = attempt.theirs[position], attempt.ours[: position + 1]
+    column = tables.cell_names(lines, position, ours, tables.headers(lines))[1]
+    largest = max(float(abs(number.value)) for word in line.content if (number := number_in(word.text)))
+    return stopped_short(
+        number_in(ours.text), number_in(theirs.text), attempt.fitted_by, column or line.shown(), largest
+    )
 
 
 def _compare_columns(attempt: Attempt) -> None:
