@@ -23,6 +23,9 @@ from rstep.formulas.formula import Formula
 from rstep.models.anova import anova
 from rstep.models.aov.model import AovModel, aov
 from rstep.models.aov.tables import AovSummary
+from rstep.models.cox.fit import coxph_control
+from rstep.models.cox.model import CoxModel, coxph
+from rstep.models.cox.summary import CoxSummary
 from rstep.models.formula_tools import (
     add_scope,
     all_vars,
@@ -125,6 +128,8 @@ __all__ = [
     "AovSummary",
     "BestGlm",
     "BestGlmSummary",
+    "CoxModel",
+    "CoxSummary",
     "DataError",
     "DataWarning",
     "Family",
@@ -179,6 +184,8 @@ __all__ = [
     "contr_treatment",
     "cooks_distance",
     "covratio",
+    "coxph",
+    "coxph_control",
     "cv_glm",
     "cv_glmnet",
     "cv_ncvreg",
