@@ -1,11 +1,13 @@
 """Whether two printed numbers are equal to the digits that R printed."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
 from functools import lru_cache
 
+from rstep.verification.allowances import stopping_error
 from rstep.verification.lines import NUMBER
 
 _PRINTED = re.compile(rf"(< ?)?({NUMBER})")
@@ -18,6 +20,7 @@ class Verdict(Enum):
     HALFWAY = auto()  # R printed fewer, and ours could round either way.
     PADDED = auto()  # R printed more digits, all zeros.
     COARSE = auto()  # R printed more digits, and they round to ours.
+    STOPPED = auto()  # They differ, by no more than R's stopping error.
     UNEQUAL = auto()
 
 
@@ -56,6 +59,16 @@ def compare(ours: Number, theirs: Number, noise: Decimal = Decimal(0)) -> Verdic
     if not gap:
         return Verdict.EQUAL
     return Verdict.ROUNDS if gap < theirs.unit else Verdict.HALFWAY if gap == theirs.unit else Verdict.UNEQUAL
+
+
+def stopped_short(
+    ours: Number | None, theirs: Number | None, functions: Collection[str], place: str, largest: float = 0
+) -> bool:
+    """Whether R's stopping error explains the difference. It never explains that of a whole number or a bound."""
+    if ours is None or theirs is None or ours.is_bound or theirs.is_bound or theirs.unit >= 1:
+        return False
+    bound = stopping_error(functions, place, float(abs(theirs.value)), largest)
+    return bound > 0 and abs(ours.value - theirs.value) <= Decimal(bound) + theirs.unit / 2
 
 
 def are_close(ours: Number, theirs: Number) -> bool:

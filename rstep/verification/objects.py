@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import Any
 
 from rstep import settings
@@ -13,7 +14,7 @@ from rstep.verification import report, selection
 from rstep.verification.lines import Line
 from rstep.verification.matching import FOR_OBJECTS, Attempt, Transcript
 from rstep.verification.numbers import Verdict, are_close, number_in
-from rstep.verification.rendering import ONE_BLOCK, printing_with, python_lines, r_texts
+from rstep.verification.rendering import ONE_BLOCK, from_fits, function_of, printing_with, python_lines, r_texts
 from rstep.verification.report import Report
 
 _OTHER_DIGITS = (15, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 22)
@@ -42,7 +43,12 @@ def _report_on(found: dict[str, Attempt | None], transcript: Transcript, notes: 
     return report.agreement(" and ".join(attempts), agreeing, transcript.left_over(agreeing), notes)
 
 
-def _best(result: Any, transcript: Transcript, may_start: Callable[[int], bool] = lambda _: True) -> Attempt | None:
+def _best(
+    result: Any,
+    transcript: Transcript,
+    may_start: Callable[[int], bool] = lambda _: True,
+    fitted_by: frozenset[str] | None = None,
+) -> Attempt | None:
     """The output that agrees, or else the nearest. Printing with R's own digits avoids rounding twice."""
     best = None
     stars = any(line.text.startswith("Signif. codes") for line in transcript.lines)
@@ -50,7 +56,7 @@ def _best(result: Any, transcript: Transcript, may_start: Callable[[int], bool] 
     width = settings.current.width if isinstance(result, SparseMatrix) and result.shape[1] >= 10 else ONE_BLOCK
     for digits in dict.fromkeys([settings.current.digits, *_OTHER_DIGITS]):
         with printing_with(digits=digits, width=width, show_signif_stars=stars):
-            forms = [lines for lines in map(python_lines, r_texts(result)) if lines]
+            forms = [from_fits(lines, fitted_by) for lines in map(python_lines, r_texts(result)) if lines]
         # A value that is still halfway at full precision, as in a balanced design, rounds either way.
         accepted = FOR_OBJECTS | {Verdict.HALFWAY} if digits == 15 else FOR_OBJECTS
         if found := next((attempt for ours in forms for attempt in transcript.agreeing(ours, accepted)), None):
@@ -85,7 +91,9 @@ def _verify_model(fit: Model, transcript: Transcript) -> Report:
     found: dict[str, Attempt | None] = {}
     if fit.trace is not None:
         if any(line.text.startswith(("Start: ", "Step: ")) and "AIC" in line.text for line in lines):
-            found["the trace"] = _best(fit.trace, transcript) or _at_first_step(fit, transcript)
+            found["the trace"] = _best(fit.trace, transcript, fitted_by=function_of(fit)) or _at_first_step(
+                fit, transcript
+            )
         else:
             notes.append("R's text has no trace, so the search was not compared.")
     near = {name: attempt for name, form in forms.items() if (attempt := _best(form, transcript))}
@@ -99,7 +107,7 @@ def _verify_model(fit: Model, transcript: Transcript) -> Report:
             found[name] = attempt
     if fit.anova is not None:
         stretch = _stretch_of(found.get("the trace"), lines)
-        path = _best(fit.anova, transcript, lambda i: i in stretch and _opens_path(lines, i))
+        path = _best(fit.anova, transcript, lambda i: i in stretch and _opens_path(lines, i), function_of(fit))
         if path:
             found["the path"] = path
     if not found:
@@ -135,7 +143,11 @@ def _is_this_form(attempt: Attempt) -> bool:
 
 
 def _is_summary(lines: list[Line]) -> bool:
-    """A summary has residuals or standard errors straight under its call."""
+    """A summary has residuals or standard errors straight under its call, or the latter above its deviance."""
+    own = [line.text for line in takewhile(lambda line: not line.is_call, lines[2:])]
+    end = next((i for i, text in enumerate(own) if text.startswith("Residual Deviance:")), 0)
+    if any("Std. Err" in text for text in own[:end]):
+        return True
     return any("Residuals:" in line.text or "Estimate" in line.text for line in lines[:4])
 
 
