@@ -6,6 +6,8 @@ A class is listed with its subclasses. One in a module that loads late has `@sto
 from collections.abc import Iterable
 from typing import Any
 
+from rstep.averaging.estimator import Estimator
+from rstep.averaging.ranking import Dredged, Listed, Ranking
 from rstep.base.contrast_matrices import Contrasts
 from rstep.by_columns.input import ColumnInput
 from rstep.design.dask.checksums import RowSample
@@ -29,10 +31,12 @@ from rstep.models.glm.fit import _print_iteration
 from rstep.models.glm.fitter import GlmRecord
 from rstep.models.likelihood import ExtractedAIC
 from rstep.models.lm.lm import build_linear
+from rstep.models.many_fits import ManyFits
 from rstep.models.origins import Origin
 from rstep.models.protocol import Selectable
 from rstep.models.request import Request
-from rstep.models.searchable import SearchRecord
+from rstep.models.searchable import SearchRecord, UsersModel
+from rstep.models.submodels import Submodels
 from rstep.numerics.families import Response
 from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.glm_restart import Anchor
@@ -70,6 +74,7 @@ _PARTS: list[Any] = [
     # Searches and what they give
     Trace, Move, MoveTable, ColumnInput, Scored, Path, PathSettings, PenalisedData, Standardised, Strings, ExtractedAIC,
     _Missing, _Pair,
+    Ranking, Dredged, Listed, Estimator, ManyFits, Submodels, UsersModel,
     # What verify gives
     Report, Difference,
     # Functions that results hold
