@@ -10,7 +10,7 @@ from rstep import settings
 # R prints a missing value as NA and an undefined one as NaN. As in R, NA is a NaN with a mark in its low bits.
 _NA_MARK = 1954
 NA: float = struct.unpack("<d", struct.pack("<II", _NA_MARK, 0x7FF80000))[0]
-# pandas writes a missing value as Python's own NaN. So in a column, an undefined one has the sign that arithmetic gives.
+# pandas' missing value is Python's own NaN. So in a column, an undefined one has the sign that arithmetic gives.
 UNDEFINED = math.copysign(math.nan, -1)
 
 

@@ -27,7 +27,7 @@ from rstep.number_format import NA, format_numbers, zap_small
 from rstep.numerics.arrays import Mask
 from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
-from rstep.printing.results import NamedList, NamedVector, Table
+from rstep.printing.results import Matrix, NamedList, NamedVector, Table
 
 
 class ModelAverage(Reportable):
@@ -45,7 +45,7 @@ class ModelAverage(Reportable):
         self.term_codes = NamedVector(range(1, len(terms) + 1), terms, dtype=int)
         self.sw = TermWeights.of(terms, present, ranking.weights)
         averages = [self._pooled(full).estimates for full in (True, False)]
-        self.coefficients = Table(np.array(averages), ["full", "subset"], self._names)
+        self.coefficients = Matrix(np.array(averages), ["full", "subset"], self._names)
 
     def _pooled(self, full: bool, tail: float = 0.975) -> Pooled:
         return pooled(self._ranking, self._columns, flag("full", full), self._revised, tail)
@@ -91,7 +91,7 @@ class ModelAverage(Reportable):
         found = self._pooled(full, tails[1])
         bounds = found.estimates[:, None] + np.outer(found.adjusted, special.ndtri(tails))
         labels = [f"{text.strip()} %" for text in format_numbers(100 * tails, 3, scientific=False)]
-        return Table(bounds[rows], [self._names[row] for row in rows], labels)
+        return Matrix(bounds[rows], [self._names[row] for row in rows], labels)
 
     @entry_point
     def vcov(self, full: bool = False) -> pd.DataFrame:
@@ -108,7 +108,7 @@ class ModelAverage(Reportable):
             if share:
                 total[cells] += share * (squares + np.outer(deviations, deviations))[cells]
                 weight[cells] += share
-        return Table(
+        return Matrix(
             np.divide(total, weight, out=np.full_like(total, np.nan), where=weight > 0), self._names, self._names
         )
 
@@ -145,7 +145,7 @@ class ModelAverage(Reportable):
         p_values = zap_small(2 * special.ndtr(-z), settings.current.digits)
         tests = {"z value": z, "Pr(>|z|)": np.array(p_values)}
         aliased = np.isnan(found.estimates)
-        return Table(columns | {name: np.where(aliased, NA, each) for name, each in tests.items()}, self._names)
+        return Matrix(columns | {name: np.where(aliased, NA, each) for name, each in tests.items()}, self._names)
 
     def summary(self) -> "AverageSummary":
         return AverageSummary(self, average_text.component_call(self._ranking))

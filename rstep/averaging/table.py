@@ -18,7 +18,7 @@ from rstep.language.syntax import names_in
 from rstep.numerics.arrays import Positions
 from rstep.printing import layout
 from rstep.printing.blocks import Block
-from rstep.printing.results import Table
+from rstep.printing.results import Matrix, Table
 
 
 class ModelSelection(Table):
@@ -116,7 +116,7 @@ class ModelSelection(Table):
         """A row of coefficients for each model."""
         fits = self.ranked().fits
         used = fits.columns_in_use()
-        return Table(fits.coefficients[:, used], self.index, [fits.names[j] for j in used])
+        return Matrix(fits.coefficients[:, used], self.index, [fits.names[j] for j in used])
 
     def model_weights(self) -> pd.Series:
         ranking = self.ranked()

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rstep.language.script_syntax import Assignment, Function, If, Qualified
 from rstep.language.syntax import Call, Chain, Constant, Dot, Index, Name, Node, Unary
-from rstep.port import analysis, functions, indexing, models, operators, vectors, verbs
+from rstep.port import analysis, averaging, functions, indexing, models, operators, vectors, verbs
 from rstep.port import code as python
 from rstep.port.calls import first_kind, python_name, table_call
 from rstep.port.code import Code, Untranslatable
@@ -34,11 +34,13 @@ def _refuse(node: Call) -> Code:
 
 # The functions that need more than their entry in the table
 RULES: dict[str, Rule] = {
-    **_each("lm aov glm glm.nb regsubsets model.frame", models.fitted),
+    **_each("lm aov glm glm.nb coxph polr multinom regsubsets model.frame", models.fitted),
     **_each("update step stepAIC add1 addterm", models.refitted),
     **_each("gaussian binomial poisson Gamma inverse.gaussian quasibinomial quasipoisson", models.family),
     **_each("summary predict coef coefficients vcov", models.generic),
-    **_each("AIC BIC", models.criterion),
+    **_each("AIC BIC AICc", models.criterion),
+    **_each("model.sel model.avg get.models", averaging.of_models),
+    "dredge": averaging.dredged,
     **_each("cbind rbind table data.frame", vectors.labelled),
     **_each("shapiro.test t.test cor.test chisq.test", vectors.tested),
     **_each("read.csv read.csv2 read.delim read.table readRDS read_csv", vectors.read),
@@ -205,6 +207,8 @@ def _call(context: Context, node: Call) -> Code:
     if name not in TABLE and name not in RULES:
         return _refuse(node)
     if name in TABLE and (found := functions.method_call(context, node, python_name(context, TABLE[name]))):
+        return found
+    if name in ("subset", "head", "tail") and (found := averaging.part_of_table(context, node)):
         return found
     if name in ("print", "plot"):
         raise Untranslatable(f"it uses the value of {name}")

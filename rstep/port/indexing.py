@@ -37,6 +37,10 @@ def indexed(context: Context, node: Index) -> Code:
     if node.operator == "$":
         return part_of(context, target, str(node.arguments[0].value.value))  # type: ignore[union-attr]
     indices, drop = _indices(context, node.arguments, Use.EXACT)
+    if target.kind.result == "model.selection":
+        if node.operator != "[" or indices[1:] not in ([], [_EMPTY]) or drop:
+            raise Untranslatable("rstep takes only the rows of a selection table, or one column by $")
+        return python.call(f"{target.within(python.ATOM)}.subset", [indices[0].argument], target.kind)
     if node.operator == "[":
         return (
             _of_frame(context, target, node, indices, drop)
@@ -73,7 +77,7 @@ def _indices(context: Context, arguments: tuple[Argument, ...], use: Use) -> tup
 
 def part_of(context: Context, target: Code, name: str) -> Code:
     kind = target.kind
-    if kind.result:
+    if kind.result and kind.result != "model.selection":  # Whose parts are its columns
         attribute, part = CLASSES[kind.result].part(name)
         return Code(f"{target.within(python.ATOM)}.{attribute}", part)
     if kind.form == "frame":

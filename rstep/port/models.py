@@ -8,7 +8,7 @@ from rstep.language.deparse import deparse
 from rstep.language.syntax import Argument, Call, Chain, Constant, Construct, Index, Name, Node, walk
 from rstep.port import analysis
 from rstep.port import code as python
-from rstep.port.calls import argument_of, first_kind, match_call, table_call, with_arguments
+from rstep.port.calls import ArgumentRule, argument_of, first_kind, match_call, table_call, with_arguments
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
 from rstep.port.functions import check_can_run, own_function
@@ -126,7 +126,7 @@ def _source(context: Context, data: Node | None, code: Code | None, read: list[N
     return Source(data, bindings)
 
 
-def refitted(context: Context, node: Call) -> Code:
+def refitted(context: Context, node: Call, rule: ArgumentRule = lambda _: None) -> Code:
     """R evaluates the model's call again, with what its names hold now. rstep keeps the values that it was given."""
     source = first_kind(context, node).source or Source(None, {})
     now = {name: variable.binding for name in source.bindings if (variable := context.scope.find(name))}
@@ -142,7 +142,7 @@ def refitted(context: Context, node: Call) -> Code:
     if changed:
         raise Untranslatable(f"R would refit with the {min(changed)} of now, which is not that of the model")
     if node.function != "update":
-        return table_call(context, node)
+        return table_call(context, node, rule)
     code = None if data is None else context.expression(data)
     entry = replace(TABLE["update"], passes_on=True)
     call = table_call(context, node, _rule(context, code), entry=entry)

@@ -80,6 +80,40 @@ CLASSES = {
         arrays="coefficients cov.unscaled cov.scaled",
         lacking="contrasts family",
     ),
+    "coxph": ResultClass(
+        rstep.CoxModel,
+        "n nevent iter score wald.test",
+        "coefficients residuals linear.predictors loglik means",
+        others="var concordance anova keep formula terms",
+        summary="summary.coxph",
+    ),
+    "summary.coxph": ResultClass(
+        numbers="n nevent", arrays="coefficients conf.int", others="logtest sctest waldtest rsq concordance loglik"
+    ),
+    "polr": ResultClass(
+        rstep.OrdinalModel,
+        "deviance edf df.residual n nobs",
+        "coefficients zeta lp",
+        "fitted.values",
+        "lev anova keep terms",
+        "Hessian convergence",
+        summary="summary.polr",
+    ),
+    "summary.polr": ResultClass(numbers="deviance edf", vectors="zeta", arrays="coefficients"),
+    "multinom": ResultClass(
+        rstep.MultinomialModel,
+        "deviance AIC edf",
+        "",
+        "fitted.values",
+        "lev anova keep terms",
+        summary="summary.multinom",
+    ),
+    "summary.multinom": ResultClass(numbers="deviance AIC edf", arrays="coefficients standard.errors"),
+    "model.selection": ResultClass(),
+    "averaging": ResultClass(
+        rstep.ModelAverage, arrays="coefficients", others="msTable sw", summary="summary.averaging"
+    ),
+    "summary.averaging": ResultClass(arrays="coefficients coefmat.full coefmat.subset", others="msTable sw"),
     "regsubsets": ResultClass(rstep.SubsetSearch, "nn nvmax nbest", others="xnames", summary="summary.regsubsets"),
     "summary.regsubsets": ResultClass(
         vectors="rsq rss adjr2 cp bic", others="which outmat", results={"obj": "regsubsets"}

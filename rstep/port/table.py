@@ -184,6 +184,13 @@ _add(True, "print cat glimpse message writeLines str stop warning stopifnot", is
 _add(False, "lm", result("lm"))
 _add(False, "glm", result("glm"))
 _add(False, "aov", result("aov"))
+for _name in ("coxph", "polr", "multinom"):
+    _add(False, _name, result(_name))
+_add(False, "dredge model.sel", result("model.selection"))
+_add(False, "model.avg", result("averaging"))
+_add(False, "get.models", _LIST)
+_add(False, "sw Weights QAIC QAICc", _PRINTED)
+_add(False, "coxph.control")
 _add(False, "glm.nb", result("negbin"))
 for _name in ("regsubsets", "leaps", "bestglm", "glmnet", "ncvreg"):
     _add(False, _name, result(_name))
@@ -200,7 +207,7 @@ _add(
 _add(False, "vcov confint confint.default model.matrix dfbeta dfbetas vif", replace(ARRAY, prints_itself=True))
 _add(False, "contr.treatment contr.sum contr.helmert contr.poly contr.SAS", ARRAY)
 _add(False, "deviance df.residual nobs sigma", NUMBER)
-_add(False, "AIC BIC", _criterion)
+_add(False, "AIC BIC AICc", _criterion)
 _add(False, "anova Anova add1 drop1 addterm dropterm logLik extractAIC alias influence.measures terms labels", _PRINTED)
 _add(False, "all.vars", _TEXT)
 _add(False, "add.scope drop.scope weights glm.control")
@@ -244,5 +251,5 @@ RENAMED = {"fileEncoding": "encoding", "formula.": "formula_"}
 # Functions whose choice `--check` reports on
 SELECTIONS = {
     *("step", "stepAIC", "add1", "drop1", "addterm", "dropterm", "regsubsets", "leaps", "bestglm", "dredge"),
-    *("glmnet", "cv.glmnet", "ncvreg", "cv.ncvreg"),
+    *("glmnet", "cv.glmnet", "ncvreg", "cv.ncvreg", "model.sel"),
 }

@@ -22,7 +22,7 @@ from rstep.models.model import Model
 from rstep.models.request import Request
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
-from rstep.printing.results import NamedVector, PlainMatrix, Table
+from rstep.printing.results import Matrix, NamedVector, PlainMatrix
 
 _REFUSED = ("tt", "id", "cluster", "istate", "statedata")
 _CONTROLS = tuple(field.name for field in fields(CoxControl))
@@ -153,7 +153,7 @@ class CoxFit(Model):
     def vcov(self, complete: bool = True) -> pd.DataFrame:
         kept = self.maximum.estimable | flag("complete", complete)
         names = pd.Index(self.design.names)[kept]
-        return Table(self.variance[np.ix_(kept, kept)], names, names)
+        return Matrix(self.variance[np.ix_(kept, kept)], names, names)
 
     @property
     def var(self) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from rstep.printing.blocks import Block, Grid
 from rstep.printing.coefficients import rounded_table, summary_digits
 from rstep.printing.p_values import format_p_values
 from rstep.printing.reports import Reportable
-from rstep.printing.results import NamedVector, Table
+from rstep.printing.results import Matrix, NamedVector
 from rstep.printing.values import cells
 
 
@@ -77,14 +77,14 @@ class CoxSummary(Reportable):
         self.call, self.n, self.nevent, self.loglik = fit.call, fit.n, fit.nevent, fit.loglik
         self.na_action, self.used_robust = fit.na_action, fit.robust
         columns = _columns(fit, number("scale", scale, 1e-300))
-        self.coefficients = Table(columns, fit.design.names)
+        self.coefficients = Matrix(columns, fit.design.names)
         self.conf_int: pd.DataFrame | None = None
         if conf_int is not False and (level := number("conf_int", conf_int, 0, 1 - 1e-12)):
             estimates, label = columns["coef"], format_number(round_decimals(100 * level, 2), 15)
             reach = t_quantile((1 + level) / 2, np.inf) * columns["robust se" if fit.robust else "se(coef)"]
             logs = {"exp(coef)": estimates, "exp(-coef)": -estimates}
             logs |= {f"lower .{label}": estimates - reach, f"upper .{label}": estimates + reach}
-            self.conf_int = Table({name: _exp(values) for name, values in logs.items()}, fit.design.names)
+            self.conf_int = Matrix({name: _exp(values) for name, values in logs.items()}, fit.design.names)
         self.logtest, self.sctest = _likelihood_ratio(fit), _test(fit.score, fit.rank)
         self.waldtest = _test(fit.wald_test, fit.rank)
         self.waldtest["test"] = round_decimals(fit.wald_test, 2)
