@@ -16,7 +16,7 @@ from rstep.design.matrix import check_contrasts, design_of
 from rstep.design.new_data import model_spec
 from rstep.design.observations import Observations
 from rstep.entry_point import entry_point
-from rstep.errors import DataWarning, RDifferenceWarning, RStepError, quoted, warn
+from rstep.errors import DataWarning, FormulaError, RDifferenceWarning, RStepError, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.formula import Formula
 from rstep.formulas.terms import Terms
@@ -52,12 +52,15 @@ class Model(Fit, Searchable):
     _for_users = """anova coef coefficients confint contrasts extractAIC keep logLik model model_spec na_action nobs
         offset path terms trace vcov x xlevels"""
     instead = "rstep does not offer that for this class of model"
+    takes_survival_times = False
     search_record: SearchRecord | None = None  # On a model that a stepwise search returned
     anova, keep, path, trace = map(_of_search, ("anova", "keep", "path", "trace"))
 
     def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
         for name in ("model", "x", "y", "qr"):  # In R these only save memory.
             flag(name, request.given.get(name, False))
+        if getattr(terms.formula.left, "function", None) == "Surv" and not self.takes_survival_times:
+            raise FormulaError("this model would take a time and a status for two responses: use coxph for Surv")
         self.request, self.model_terms, self.observations = request, terms, observations
         self.frame = observations.frame(terms)
         check_contrasts(terms, self.frame)

@@ -85,3 +85,9 @@ def test_the_leverage_panel_shows_the_measures_under_the_given_title(fit):
     assert ax.get_title() == "Mileage\nResiduals vs Leverage"
     np.testing.assert_allclose(ax.lines[1].get_xydata().T, [rstep.hatvalues(fit), rstandard(fit)])
     assert [text.get_text() for text in ax.texts] == list(cooks_distance(fit).nlargest(3).index)
+
+
+@pytest.mark.parametrize("fit", [rstep.lm, lambda formula, data: rstep.glm(formula, rstep.binomial, data)])
+def test_survival_times_are_no_response_for_another_class(fit, mtcars):
+    with pytest.raises(RStepError, match="use coxph"):
+        fit("Surv(qsec, am) ~ wt", mtcars)

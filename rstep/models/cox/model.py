@@ -88,6 +88,8 @@ class CoxModel(CoxFit):
     """The result of `coxph`."""
 
     _for_users = "predict summary"
+    takes_survival_times = True
+    r_class = ("coxph",)
 
     def fitter(self, as_mass: bool = False) -> Fitter[Any]:
         return MassFitter(self) if as_mass else StepFitter(self)

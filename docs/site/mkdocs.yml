@@ -1,0 +1,69 @@
+site_name: rstep
+site_description: R's model selection in Python
+docs_dir: ..
+site_dir: ../../.site
+exclude_docs: |
+  site/
+  benchmark/
+theme:
+  name: readthedocs
+  highlightjs: false
+validation:
+  omitted_files: warn
+  anchors: warn
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [../..]
+          options:
+            docstring_options:
+              warn_missing_types: false
+              warn_unknown_params: false
+            filters: ["!^_"]
+            separate_signature: true
+            show_root_toc_entry: false
+            show_source: false
+nav:
+  - Start here:
+      - index.md
+      - tutorial.md
+      - choosing.md
+  - Port a script:
+      - porting.md
+      - r-to-python.md
+      - base.md
+      - data.md
+      - formulas.md
+  - Choose a model:
+      - other-searches.md
+      - subsets.md
+      - penalised.md
+      - averaging.md
+      - cox.md
+      - classes.md
+      - own-classes.md
+      - inference.md
+      - diagnostics.md
+      - cross-validation.md
+      - reports.md
+      - ecosystem.md
+  - Check against R:
+      - verify.md
+  - Scale up:
+      - dask.md
+  - Reference:
+      - reference/rstep.md
+      - reference/base.md
+      - changelog.md
+  - How it works:
+      - differences.md
+      - parity.md
+      - performance.md
+      - architecture.md
+      - provenance.md
+      - contributing.md
