@@ -1,6 +1,12 @@
 """R's model selection in Python, with R's numbers and R's printed text."""
 
 from rstep import ecosystem as ecosystem  # It tells the generics about statsmodels.
+from rstep.averaging.average import AverageSummary, ModelAverage
+from rstep.averaging.criteria import QAIC, AICc, QAICc, Weights
+from rstep.averaging.dredge import dredge
+from rstep.averaging.model_avg import model_avg
+from rstep.averaging.model_sel import get_models, model_sel, sw
+from rstep.averaging.table import ModelSelection
 from rstep.base.contrast_matrices import contr_helmert, contr_poly, contr_SAS, contr_sum, contr_treatment
 from rstep.base.extremes import which_max, which_min
 from rstep.base.missing_rows import na_omit
@@ -23,6 +29,9 @@ from rstep.formulas.formula import Formula
 from rstep.models.anova import anova
 from rstep.models.aov.model import AovModel, aov
 from rstep.models.aov.tables import AovSummary
+from rstep.models.cox.fit import coxph_control
+from rstep.models.cox.model import CoxModel, coxph
+from rstep.models.cox.summary import CoxSummary
 from rstep.models.formula_tools import (
     add_scope,
     all_vars,
@@ -66,7 +75,11 @@ from rstep.models.lm.several_responses import MultipleLinearModel
 from rstep.models.lm.summary import LinearSummary
 from rstep.models.marginal_tests import Anova
 from rstep.models.model import Model
+from rstep.models.multinomial.model import MultinomialModel, multinom
+from rstep.models.multinomial.summary import MultinomialSummary
 from rstep.models.negative_binomial.model import NegativeBinomialModel, NegativeBinomialSummary, glm_nb
+from rstep.models.ordinal.model import OrdinalModel, polr
+from rstep.models.ordinal.summary import OrdinalSummary
 from rstep.models.protocol import Selectable
 from rstep.models.regression.influence import (
     cooks_distance,
@@ -101,6 +114,8 @@ from rstep.penalised.ncvreg import NcvregCV, NcvregFit, cv_ncvreg, ncvreg
 from rstep.pickles.contents import declare_contents as _declare_contents
 from rstep.pickles.migration import read_pickle
 from rstep.resampling.cross_validation import SelectionError, cv_glm, cv_select
+from rstep.resampling.stability import stability
+from rstep.resampling.stability_result import Stability
 from rstep.settings import options
 from rstep.stepwise.mass import addterm, dropterm, stepAIC
 from rstep.stepwise.single_terms import add1, drop1
@@ -119,12 +134,17 @@ __version__ = "0.2.0"
 __all__ = [
     "AIC",
     "BIC",
+    "QAIC",
+    "AICc",
     "AllSubsets",
     "Anova",
     "AovModel",
     "AovSummary",
+    "AverageSummary",
     "BestGlm",
     "BestGlmSummary",
+    "CoxModel",
+    "CoxSummary",
     "DataError",
     "DataWarning",
     "Family",
@@ -143,19 +163,28 @@ __all__ = [
     "LinearSummary",
     "LogLikelihood",
     "Model",
+    "ModelAverage",
+    "ModelSelection",
+    "MultinomialModel",
+    "MultinomialSummary",
     "MultipleLinearModel",
     "NcvregCV",
     "NcvregFit",
     "NegativeBinomialModel",
     "NegativeBinomialSummary",
+    "OrdinalModel",
+    "OrdinalSummary",
+    "QAICc",
     "RDifferenceWarning",
     "RStepError",
     "RStepWarning",
     "Selectable",
     "SelectionError",
+    "Stability",
     "SubsetSearch",
     "SubsetSummary",
     "TermsView",
+    "Weights",
     "add1",
     "add_scope",
     "addterm",
@@ -179,6 +208,8 @@ __all__ = [
     "contr_treatment",
     "cooks_distance",
     "covratio",
+    "coxph",
+    "coxph_control",
     "cv_glm",
     "cv_glmnet",
     "cv_ncvreg",
@@ -189,6 +220,7 @@ __all__ = [
     "dfbeta",
     "dfbetas",
     "dffits",
+    "dredge",
     "drop1",
     "drop_scope",
     "dropterm",
@@ -197,6 +229,7 @@ __all__ = [
     "fitted_values",
     "formula",
     "gaussian",
+    "get_models",
     "glm",
     "glm_control",
     "glm_nb",
@@ -209,8 +242,11 @@ __all__ = [
     "lm",
     "load",
     "logLik",
+    "model_avg",
     "model_frame",
     "model_matrix",
+    "model_sel",
+    "multinom",
     "na_omit",
     "ncvreg",
     "negative_binomial",
@@ -219,6 +255,7 @@ __all__ = [
     "plot",
     "plot_path",
     "poisson",
+    "polr",
     "predict",
     "press",
     "quasibinomial",
@@ -245,10 +282,12 @@ __all__ = [
     "selected",
     "set_seed",
     "sigma",
+    "stability",
     "step",
     "stepAIC",
     "step_p",
     "summary",
+    "sw",
     "terms",
     "update",
     "vcov",

@@ -21,9 +21,12 @@ REPEATS = 40
 VERDICTS = ("both refuse", "equal", "rounding", "listed R bug", "unexplained")
 # R's errors in the cases that docs/differences.md lists under "Where R stops and rstep answers", by function
 R_TRIPS = {
+    "Anova": ["arguments imply differing number of rows: *"],
     "drop1": ["scope is not a subset of term labels"],
     "force.in": ["subscript out of bounds"],
     "stepAIC": ["(subscript) logical subscript too long"],
+    "strata(": ["argument is of length zero", "non-character argument", "arguments imply differing number of rows: *"],
+    "car::Anova": ["Model has aliased term(s); df ambiguous.", "NAs are not allowed in subscripted assignments"],
     "bestglm": [
         "subscript out of bounds",
         "incorrect number of dimensions",
@@ -87,10 +90,12 @@ def is_listed(question, expected, actual):
         return True
     if any("make the table compare fits on different rows" in warning for warning in actual.warnings):
         return any("rows from a combined fit" in warning for warning in expected.warnings)
+    if any("R counts only events" in warning for warning in actual.warnings):
+        return True
     return actual.corrects_r or (trips and "error" not in actual.text)
 
 
-def compare(questions):
+def compare(questions, repeats=REPEATS, missed_warnings=missed_warnings):
     """Yield each question with its verdict, and a report if it differs."""
     recording = cases.run_in_r(problems.script(questions))
     doubtful = {}
@@ -107,10 +112,10 @@ def compare(questions):
             yield question, "listed R bug", report(expected, actual)
         else:
             doubtful[question] = expected, actual
-    repeats = [shaken(question, repeat) for question in doubtful for repeat in range(REPEATS)]
-    again = cases.run_in_r(problems.script(repeats)).cases if repeats else {}
+    shaken_ones = [shaken(question, repeat) for question in doubtful for repeat in range(repeats)]
+    again = cases.run_in_r(problems.script(shaken_ones)).cases if shaken_ones else {}
     for question, (expected, actual) in doubtful.items():
-        own = [again[f"{question.name}/{repeat}"] for repeat in range(REPEATS)]
+        own = [again[f"{question.name}/{repeat}"] for repeat in range(repeats)]
         steady = set(missed_warnings(expected, actual)).intersection(*(map(replay.gist, r.warnings) for r in own))
         explained = is_rounding(expected, actual, own) and not steady
         yield question, "rounding" if explained else "unexplained", report(expected, actual)
@@ -121,7 +126,7 @@ def report(expected, actual):
     return "\n".join([*replay.text_differences(expected, actual)[2:22], *said])
 
 
-def main():
+def main(problem=problems.problem):
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("first", type=int)
     parser.add_argument("count", type=int)
@@ -130,7 +135,7 @@ def main():
     seeds = range(arguments.first, arguments.first + arguments.count)
     worst, by_question = {}, Counter()
     for start in range(0, len(seeds), BATCH):
-        questions = [question for seed in seeds[start : start + BATCH] for question in problems.problem(seed)]
+        questions = [question for seed in seeds[start : start + BATCH] for question in problem(seed)]
         for question, verdict, details in compare(questions):
             by_question[verdict] += 1
             worst[question.data] = max(worst.get(question.data, verdict), verdict, key=VERDICTS.index)

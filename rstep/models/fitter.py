@@ -6,11 +6,16 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from rstep.errors import RStepError
+from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Term, Terms
+from rstep.models.many_fits import ManyFits, each_refitted, fits_of
+from rstep.models.submodels import Submodels
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Positions
+from rstep.progress import Progress
 
 TableColumns = dict[str, Floats]
 
@@ -96,6 +101,10 @@ class Fitter(ABC, Generic[_Score]):
     def null_deviance(self, score: _Score) -> float:
         """That of the intercept and offset alone."""
 
+    def droppable(self, terms: Terms, scope: Scope) -> list[Term]:
+        """Those that a search may drop. A class may hold some back."""
+        return scope.droppable(terms)
+
     @abstractmethod
     def drops(self, current: _Score, candidates: Sequence[Term], test: str = "none") -> Comparison: ...
 
@@ -105,6 +114,18 @@ class Fitter(ABC, Generic[_Score]):
     @abstractmethod
     def columns(self, current: _Score, comparison: Comparison, scale: float, k: float, test: str) -> TableColumns:
         """The table of `add1` or `drop1`."""
+
+    def fit_all(self, start: Any, submodels: Submodels, progress: Progress) -> ManyFits:
+        """Fit every submodel on the rows of the model `start`. A fitter may know a faster way."""
+        return fits_of(each_refitted(start, len(submodels), submodels.terms, progress))
+
+    def move_label(self, label: str) -> str:
+        """How the path names a move such as "+ x"."""
+        return label
+
+    def own_table(self, current: _Score, labels: Sequence[str], columns: TableColumns) -> pd.DataFrame | None:
+        """What a trace prints for the moves on offer, if it is not the usual table."""
+        return None
 
     def without_aliased(self, score: _Score) -> _Score:
         raise RStepError("'all_cols' is for a linear model only")

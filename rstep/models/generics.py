@@ -6,6 +6,7 @@ import pandas as pd
 
 from rstep.base.summaries import data_summary, is_data
 from rstep.entry_point import entry_point
+from rstep.errors import RStepError
 from rstep.models.dispatch import adopted, part
 from rstep.models.wald import wald_intervals
 
@@ -68,21 +69,34 @@ def vcov(object: _HasVcov[_Result], *arguments: Any, **keywords: Any) -> _Result
 
 
 @entry_point
-def confint(object: Any, parm: Any = None, level: float = 0.95, trace: bool = False, test: str = "LRT") -> PerRow:
+def confint(
+    object: Any,
+    parm: Any = None,
+    level: float = 0.95,
+    trace: bool = False,
+    test: str = "LRT",
+    *,
+    full: bool | None = None,
+) -> PerRow:
     """Confidence intervals: from the t distribution for a linear model, and by profile likelihood for a glm.
 
     parm: the coefficients, by name or by number from 1. For one coefficient of a glm the result is a Series, as in R.
     test: for a glm, the statistic to profile, "LRT" or "Rao".
     trace: for a glm, name each coefficient as it is profiled.
+    full: for the result of `model_avg`, whether to take the full average.
     """
-    return part(object, "confint")(parm, level, trace, test)
+    if full is None:
+        return part(object, "confint")(parm, level, trace, test)
+    return part(object, "confint")(parm, level, trace, test, full=full)
 
 
 @entry_point
 def confint_default(object: Any, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
     """Wald intervals, from the normal distribution. `parm` picks coefficients by name, or by number from 1."""
     part(object := adopted(object), "confint", "confint_default")
-    return wald_intervals(coef(object), vcov(object), parm, level)
+    if (estimates := coef(object)).ndim > 1:
+        raise RStepError("confint_default needs a vector of coefficients, and this model has a matrix: use confint")
+    return wald_intervals(estimates, vcov(object), parm, level)
 
 
 def fitted(object: Any) -> PerRow:

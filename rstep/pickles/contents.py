@@ -6,6 +6,8 @@ A class is listed with its subclasses. One in a module that loads late has `@sto
 from collections.abc import Iterable
 from typing import Any
 
+from rstep.averaging.estimator import Estimator
+from rstep.averaging.ranking import Dredged, Listed, Ranking
 from rstep.base.contrast_matrices import Contrasts
 from rstep.by_columns.input import ColumnInput
 from rstep.design.dask.checksums import RowSample
@@ -24,14 +26,17 @@ from rstep.formulas.algebra import Variable
 from rstep.formulas.coding import CodedTerm
 from rstep.formulas.terms import Term, Terms
 from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Parentheses, Unary
+from rstep.models.categorical.newton import Maximum
 from rstep.models.glm.fit import _print_iteration
 from rstep.models.glm.fitter import GlmRecord
 from rstep.models.likelihood import ExtractedAIC
 from rstep.models.lm.lm import build_linear
+from rstep.models.many_fits import ManyFits
 from rstep.models.origins import Origin
 from rstep.models.protocol import Selectable
 from rstep.models.request import Request
-from rstep.models.searchable import SearchRecord
+from rstep.models.searchable import SearchRecord, UsersModel
+from rstep.models.submodels import Submodels
 from rstep.numerics.families import Response
 from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.glm_restart import Anchor
@@ -65,10 +70,11 @@ _PARTS: list[Any] = [
     Same, Extent,
     # Fits
     Request, Origin, SearchRecord, Solution, Control, Estimate, GlmProblem, GlmRecord, Point, Response, Link, Anchor,
-    RowNumbers,
+    RowNumbers, Maximum,
     # Searches and what they give
     Trace, Move, MoveTable, ColumnInput, Scored, Path, PathSettings, PenalisedData, Standardised, Strings, ExtractedAIC,
     _Missing, _Pair,
+    Ranking, Dredged, Listed, Estimator, ManyFits, Submodels, UsersModel,
     # What verify gives
     Report, Difference,
     # Functions that results hold

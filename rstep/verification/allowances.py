@@ -1,6 +1,7 @@
 """What R may print that a right port does not. A new model class adds its entries here."""
 
 import re
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 
@@ -15,10 +16,35 @@ class Noise:
 
 NOISE = (Noise("BICq equivalent", "BICq equivalent", 1e-9),)
 
+
+@dataclass(frozen=True)
+class StoppingError:
+    """How far R's number may lie from the optimum, which rstep gives. A report says where it allowed for one."""
+
+    functions: tuple[str, ...]  # R's, which made the fit
+    place: str  # A pattern for the number's column or argument; outside a table, for its line
+    bound: Callable[[float, float], float]  # From the size of the number, and of the largest on its line
+
+
+_CLASSES = ("polr", "multinom")
+# The first entry that fits a place decides.
+STOPPING_ERRORS = (
+    StoppingError(("glm.nb",), r"^init\.theta$", lambda own, _: 1e-4 * own),
+    # A path has the differences of deviances that each rest on their own theta.
+    StoppingError(("glm.nb",), r"^(Deviance|Resid\. Dev)$", lambda _, largest: 2e-6 * largest),
+    StoppingError(_CLASSES, r"Deviance|Resid\. Dev|AIC|LRT|LR stat|log Lik", lambda _, largest: 1e-7 * largest),
+    # Estimates, and what follows from them. One that is near zero keeps fewer digits.
+    StoppingError(_CLASSES, "", lambda own, _: min(max(2e-3 * own, 5e-4), own / 20, 0.02)),
+)
+
 # Patterns for the start of lines that are no result: messages, and logs of progress
 CHATTER = (
     "Waiting for profiling to be done",
     "trying [-+] ",
+    "Re-fitting to get Hessian$",
+    r"# weights: +[0-9]+ \([0-9]+ variable\)$",
+    r"(initial|iter *[0-9]+|final) +value [0-9.]+ *$",
+    "converged$",
     "Loading required (package|namespace): ",
     r"Loaded \w+ [0-9.-]+$",
     "Attaching package: ",
@@ -39,3 +65,9 @@ def tolerance(first_lines: list[str], line: str) -> float:
     """For the numbers on a line of an output that begins so."""
     noises = (noise for noise in NOISE if any(re.match(noise.output, text) for text in first_lines))
     return max((noise.tolerance for noise in noises if re.match(noise.line, line)), default=0)
+
+
+def stopping_error(functions: Collection[str], place: str, own: float, largest: float) -> float:
+    """Zero unless every one of the functions, of which there must be one, stops short in this place."""
+    entries = (entry for entry in STOPPING_ERRORS if functions and set(functions) <= set(entry.functions))
+    return next((entry.bound(own, largest) for entry in entries if re.search(entry.place, place)), 0)

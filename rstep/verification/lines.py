@@ -25,7 +25,7 @@ _LINE_END = re.compile(r"\r*\n|\r")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _ESCAPED_LETTER = re.compile(r"<U\+([0-9A-F]{4})>")
 _POSITION = re.compile(r" *\[([0-9]+)\] ")
-_CALL = re.compile(r"Call: *(?=[\w.:]+\()|(?=[\w.:]+\(formula = )")
+_CALL = re.compile(r"(?:Call|Global model call): *(?=[\w.:]+\()|(?=[\w.:]+\(formula = )")
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|`[^`]*`""")
 
 
@@ -48,6 +48,7 @@ class Line:
     after_command: bool = False  # The console shows that another command printed it.
     commented: bool = False  # It had knitr's mark.
     is_call: bool = False
+    fitted_by: frozenset[str] | None = None  # R's names for the functions whose fits Python printed it from, if known
     moved: tuple[tuple[int, int], ...] = ()  # Each block that was joined on: its start here, and its own line
 
     @cached_property

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rstep import settings
+from rstep.models.model import Model
 from rstep.printing.reports import Reportable
 from rstep.printing.results import HeadedTable, NamedVector, NumberedVector, RowTable, RowVector, SparseMatrix, Table
 from rstep.printing.values import value_text
@@ -78,3 +79,12 @@ def printing_with(**changes: Any) -> AbstractContextManager[None]:
 
 def python_lines(text: str) -> list[Line]:
     return with_stars_rejoined(logical_lines(physical_lines(text)))
+
+
+def from_fits(lines: list[Line], fitted_by: frozenset[str] | None) -> list[Line]:
+    return lines if fitted_by is None else [replace(line, fitted_by=fitted_by) for line in lines]
+
+
+def function_of(fit: Model) -> frozenset[str]:
+    """R's name for the function that made it."""
+    return frozenset([fit.request.function.__name__.replace("_", ".")])
