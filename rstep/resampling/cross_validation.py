@@ -19,6 +19,7 @@ from rstep.models.dispatch import of_kind
 from rstep.models.regression.influence import Influence
 from rstep.models.regression.model import Regression
 from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.leave_one_out import Deletions
 from rstep.numerics.random import sample
 from rstep.plotting.by_size import criterion_by_size
 from rstep.printing.blocks import Block
@@ -80,11 +81,13 @@ def cv_glm(data: Any, glmfit: Any, cost: Cost | None = None, K: int | None = Non
     folds = _even_fold_count(count if K is None else whole_number("K", K, 2, count), count)
     fold = np.asarray(sample(np.tile(np.arange(folds), math.ceil(count / folds)), count))
     y, estimate, optimism = resampler.y, 0.0, 0.0
-    held_out = [np.flatnonzero(fold == number) for number in np.unique(fold)]
     shortcut = _leave_one_out(model, fitted) if folds == count else None
-    for rows in held_out:
+    if shortcut and cost is None:
+        return NamedList({"K": folds, "delta": _Pair(shortcut.squared_errors(y))})
+    for number in np.unique(fold):
+        rows = np.flatnonzero(fold == number)
         if shortcut:
-            predicted = shortcut(rows[0])
+            predicted = shortcut.without(rows[0])
         else:
             predicted = resampler.predict(resampler.fit(np.delete(np.arange(count), rows)), slice(None))
         estimate += len(rows) / count * score(y[rows], predicted[rows])
@@ -107,7 +110,7 @@ def _even_fold_count(wanted: int, count: int) -> int:
     return folds
 
 
-def _leave_one_out(model: Regression, fitted: Floats) -> Callable[[int], Floats] | None:
+def _leave_one_out(model: Regression, fitted: Floats) -> Deletions | None:
     """All predictions without a given row, where they follow exactly from the one fit."""
     if not model.is_least_squares:
         return None
@@ -128,7 +131,7 @@ def _leave_one_out(model: Regression, fitted: Floats) -> Callable[[int], Floats]
     if np.isnan(found.slack).any():
         return None
     pull = found.roots * found.deviance / found.slack
-    return lambda row: fitted - found.basis @ found.basis[row] * pull[row]
+    return Deletions(fitted, found.basis, pull)
 
 
 class SelectionError(NamedList):

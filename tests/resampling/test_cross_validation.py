@@ -70,3 +70,10 @@ def test_cv_glm_refuses_other_data_than_the_models(fit, mtcars):
             cv_glm(data, fit)
     with pytest.raises(RStepError, match="uses 32 rows, but 'data' has 30"):
         cv_glm(mtcars[:30], fit)
+
+
+@pytest.mark.parametrize("formula", ["mpg ~ wt * factor(am)", "mpg ~ 0 + wt + offset(qsec)"])
+def test_leaving_one_out_in_closed_form_is_as_row_by_row(formula, mtcars):
+    fit = lm(formula, mtcars, weights="gear - 3 + am + carb")
+    by_row = cv_glm(mtcars, fit, lambda y, yhat: np.mean((y - yhat) ** 2))
+    np.testing.assert_allclose(cv_glm(mtcars, fit).delta, by_row.delta, rtol=1e-12)
