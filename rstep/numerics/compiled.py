@@ -1,40 +1,83 @@
-"""Numba's compilation, paid once for each installation."""
+"""Kernels: loops that Numba compiles for a large job, and that Python runs as they stand for a small one.
 
-import signal
-import threading
+Loading Numba takes a second and compiling takes several, where a textbook's job takes milliseconds without them.
+"""
+
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cached_property, partial, update_wrapper
+from types import FunctionType, SimpleNamespace
 from typing import Any
 
-from numba import njit
+import numpy as np
+
+# As in compiled code, these give NaN or infinity where Python's raise.
+_MATH = SimpleNamespace(**vars(math) | {name: getattr(np, name) for name in ("exp", "expm1", "log", "log1p", "sqrt")})
+_is_small = ContextVar("is_small", default=False)
+# A second or two, for the whole process, so that a loop over small jobs is soon compiled. Steps are counted and
+# not timed: compiled sums round differently, and a program must give the same bits on every run.
+_steps_left = 1e7
+
+
+def is_compiling() -> bool:
+    """Whether even small jobs are compiled by now."""
+    return _steps_left < 0
+
+
+def count_steps(steps: float) -> None:
+    global _steps_left
+    _steps_left -= steps
 
 
 @contextmanager
-def _ctrl_c_deferred() -> Iterator[None]:
-    """The compiler calls Python from C, where a KeyboardInterrupt is lost or becomes another error."""
-    if threading.current_thread() is not threading.main_thread() or not callable(signal.getsignal(signal.SIGINT)):
-        yield
-        return
-    pressed = []
-    handler = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
+def job(steps: float) -> Iterator[None]:
+    """Kernels called in here will take about so many multiplications. Outside a job they are always compiled."""
+    count_steps(steps)
+    token = _is_small.set(not is_compiling())
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
-        if pressed:
-            signal.raise_signal(signal.SIGINT)
+        _is_small.reset(token)
 
 
-def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
+class Kernel:
+    """It calls other kernels by their bare names, and each of its two forms sees the same form of theirs."""
+
+    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
+        update_wrapper(self, function)
+        self._function, self._options = function, options
+
+    def __call__(self, *arguments: Any) -> Any:
+        if not _is_small.get():
+            return self.compiled(*arguments)
+        with np.errstate(all="ignore"):
+            return _plain(self.interpreted(*arguments))
+
+    @cached_property
+    def interpreted(self) -> FunctionType:
+        return self._seeing(lambda other: other.interpreted, math=_MATH)
+
+    @cached_property
+    def compiled(self) -> Any:
+        from rstep.numerics.compiler import compiled  # Loads Numba
+
+        return compiled(self._seeing(lambda other: other.compiled), self._options)
+
+    def _seeing(self, form: Callable[["Kernel"], Any], **replaced: Any) -> FunctionType:
+        code, names = self._function.__code__, self._function.__globals__
+        called = {name: form(names[name]) for name in code.co_names if isinstance(names.get(name), Kernel)}
+        return FunctionType(code, names | called | replaced, argdefs=self._function.__defaults__)
+
+
+def _plain(result: Any) -> Any:
+    """Python's numbers for NumPy's, as compiled code returns."""
+    if type(result) is tuple:
+        return tuple(map(_plain, result))
+    return result.item() if isinstance(result, np.generic) else result
+
+
+def kernel(**options: Any) -> Callable[[Callable[..., Any]], Kernel]:
     """A kernel that Python calls must return no array: Numba turns Ctrl-C into a SystemError as it wraps one."""
-
-    def compiled(function: Callable[..., Any]) -> Any:
-        try:
-            dispatcher: Any = njit(cache=True, nogil=True, **options)(function)
-        except RuntimeError:  # Neither the installation nor the user's cache can be written to.
-            dispatcher = njit(nogil=True, **options)(function)
-        if dispatcher is not function:  # As it is under NUMBA_DISABLE_JIT
-            dispatcher.compile = _ctrl_c_deferred()(dispatcher.compile)
-        return dispatcher
-
-    return compiled
+    return partial(Kernel, **options)

@@ -14,8 +14,10 @@ from rstep.errors import DataError, FitWarning, RStepError, quoted, warn
 from rstep.models.regression.model import Regression
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.compiled import is_compiling
 from rstep.numerics.families import Family, as_family, refuse_values
 from rstep.penalised.data import PenalisedData
+from rstep.penalised.paths import follow_path
 from rstep.penalised.penalties import FAMILIES, Path, PathSettings, means
 from rstep.penalised.plot import coefficient_paths
 from rstep.printing.reports import Reportable
@@ -96,8 +98,6 @@ class PenalisedFit(Reportable):
         return y, weights
 
     def follow(self, settings: PathSettings, held_out: Positions | None = None) -> Path:
-        from rstep.penalised.paths import follow_path  # Loads Numba
-
         return follow_path(self.data.standardised(held_out), settings)
 
     @staticmethod
@@ -165,6 +165,8 @@ def log_lambda_axis(lambdas: Floats, sign: int) -> tuple[Floats, str]:
 
 def in_parallel(function: Callable[[Positions], _T], folds: Sequence[Positions]) -> list[_T]:
     """Folds are independent and the kernels release the GIL, so the result cannot depend on the threads."""
+    if not is_compiling():  # Uncompiled they hold it, and which fold is the first compiled must not be a race.
+        return list(map(function, folds))
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
     try:
         return list(pool.map(function, folds))

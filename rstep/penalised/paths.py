@@ -8,6 +8,7 @@ from scipy.special import expit, logit
 
 from rstep.errors import DataError
 from rstep.numerics.arrays import Floats, Mask
+from rstep.numerics.compiled import count_steps, job
 from rstep.numerics.families import as_family
 from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.irls import Control
@@ -17,6 +18,7 @@ from rstep.penalised.descent_schedules import concave_step, convex_step
 from rstep.penalised.penalties import FAMILIES, Path, PathSettings
 
 _HUGE = 9.9e35  # The lambda at which only unpenalised columns are in
+_USUAL_PASSES = 15  # At one lambda
 _PENALTIES = {"lasso": descent.ELASTIC_NET, "MCP": descent.MCP, "SCAD": descent.SCAD}
 
 
@@ -86,7 +88,13 @@ class _Descent:
     def solve(self, strength: float, tolerance: float) -> bool:
         step = concave_step if self.settings.concave_schedule else convex_step
         arguments = self.strong, self.slopes, self.means, strength, tolerance, self.settings.most_passes
-        return step(self.problem, self.state, *arguments)
+        # Slow convergence cannot be foreseen, so the passes beyond the usual are counted as they turn up.
+        earlier = int(self.state.counts[descent.PASSES])
+        with job(0):
+            converged = step(self.problem, self.state, *arguments)
+        passes = int(self.state.counts[descent.PASSES]) - earlier
+        count_steps(max(passes - _USUAL_PASSES, 0) * _steps_of_pass(self.data))
+        return converged
 
     def explained(self) -> float:
         if self.gaussian:
@@ -108,8 +116,14 @@ class _Descent:
         return self.state.sums[descent.INTERCEPT], self.state.beta.copy(), self.explained()
 
 
+def _steps_of_pass(data: Standardised) -> int:
+    return len(data.x) * (len(data.y) + 10)
+
+
 def follow_path(data: Standardised, settings: PathSettings) -> Path:
-    return (_concave_path if settings.concave_schedule else _convex_path)(_Descent(data, settings))
+    lambdas = settings.nlambda if settings.lambdas is None else len(settings.lambdas)
+    with job(_USUAL_PASSES * lambdas * _steps_of_pass(data)):
+        return (_concave_path if settings.concave_schedule else _convex_path)(_Descent(data, settings))
 
 
 def _convex_path(fit: _Descent) -> Path:

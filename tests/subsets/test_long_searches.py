@@ -77,8 +77,8 @@ def test_the_kernels_of_a_search_return_no_array():
     """Numba would turn a pending KeyboardInterrupt into a SystemError."""
     linear_search(5), logistic_search(5)
     for function in (deviance_kernels.newton, deviance_kernels.wald_statistics, kernels.advance):
-        assert function.nopython_signatures
-        assert not any("array" in str(signature.return_type) for signature in function.nopython_signatures)
+        assert function.compiled.nopython_signatures
+        assert not any("array" in str(signature.return_type) for signature in function.compiled.nopython_signatures)
 
 
 def test_ctrl_c_is_not_lost_in_the_compiler():

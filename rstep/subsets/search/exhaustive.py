@@ -12,6 +12,7 @@ import numpy as np
 
 from rstep.errors import RStepError
 from rstep.numerics.arrays import Floats
+from rstep.numerics.compiled import job
 from rstep.progress import Progress
 from rstep.subsets.search import greedy, kernels
 from rstep.subsets.search.forecast import Branch, Forecast, work_under
@@ -101,6 +102,12 @@ def _refusal(count: int, nvmax: int, need: str) -> RStepError:
     )
 
 
+def _usual_steps(count: int, nbest: int, nvmax: int) -> float:
+    """On noise, each predictor adds about two fifths to the nodes that the bounds leave."""
+    nodes = min(3 * nbest * 1.4 ** min(count, 100), 2**count, count ** (nvmax - 1))
+    return float(count**3 + nodes * count * (count + nbest))
+
+
 def exhaustive(
     triangle: Floats, tolerance: float, nbest: int, nvmax: int, really_big: bool, threads: int | None = None
 ) -> list[list[Subset]]:
@@ -117,8 +124,6 @@ def exhaustive(
     first.stack.triangles[0, :, -1] /= math.sqrt(total)
     first.stack.columns[0], first.stack.counts[0, kernels.LENGTH], first.stack.shares[0] = range(count), count, 1
     reorder_from = count - max(4, count // 8)  # Further from the root, reordering costs more than it saves.
-    kernels.visit(first.stack, 0, first.leaders, tolerance, reorder_from, np.empty(count + 1))
-    first.depth = 1
 
     def run(searcher: _Searcher) -> tuple[int, int]:
         searcher.depth, nodes, work = kernels.advance(
@@ -136,7 +141,10 @@ def exhaustive(
         branches = [branch for s in searchers for level in range(s.depth) for branch in probe.children(s.stack, level)]
         return work_under(branches, probe.opened, seconds, enough)
 
-    nodes, _ = run(first)
+    with job(_usual_steps(count, nbest, nvmax)):
+        kernels.visit(first.stack, 0, first.leaders, tolerance, reorder_from, np.empty(count + 1))
+        first.depth = 1
+        nodes, _ = run(first)
     searchers = [first, *(_Searcher.empty(count, nbest, nvmax) for _ in range(_SEARCHERS - 1) if first.depth)]
     with Progress("Exhaustive search") as progress, ThreadPoolExecutor(threads or os.cpu_count()) as pool:
         forecast = Forecast(progress, work_left, None if really_big else partial(_refusal, count, nvmax))

@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, pairwise
-from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from rstep.numerics.glm_problem import GlmFit, GlmProblem
 from rstep.numerics.least_squares import Solution, column_norms, decompose
 from rstep.numerics.neighbours import after_drops
 from rstep.numerics.rows import Rows
+from rstep.subsets.search import deviance_kernels
 
 # The links for which the deviance is convex in the coefficients, so that a local minimum is the minimum.
 _CONVEX = {
@@ -43,6 +43,10 @@ class GroupFits(ABC):
         self.spans = [range(*ends) for ends in pairwise(accumulate(widths, initial=fixed))]
         self.intercept = bool(fixed and (x[:, 0] == 1).all())
         self.failures = 0
+
+    def steps(self) -> float:
+        """About how much of one fit is done in kernels."""
+        return 0
 
     def columns(self, members: Sequence[int]) -> Positions:
         return np.array([*range(self.fixed), *chain.from_iterable([self.spans[i] for i in members])], dtype=np.intp)
@@ -106,10 +110,7 @@ class ConvexFits(PlainFits):
     """Newton's method from the larger model's estimate, and `glm`'s own fit wherever that is in doubt."""
 
     def __init__(self, problem: GlmProblem, x: Floats, fixed: int, widths: Sequence[int]) -> None:
-        from rstep.subsets.search import deviance_kernels
-
         super().__init__(problem, x, fixed, widths)
-        self._kernels: ModuleType = deviance_kernels
         y, weights, family = problem.response.y, problem.response.weights, _variance_name(problem)
         self._used = used = weights > 0
         self._rows = np.array([y[used], weights[used], problem.offset[used]], dtype=float)
@@ -149,11 +150,14 @@ class ConvexFits(PlainFits):
         node = self._without_separated_rows(columns, fit) or larger
         return GroupFit(fit.deviance, max(larger.bound, node.bound), node.state, fit.solution)
 
+    def steps(self) -> float:
+        return len(self.x) * (self.x.shape[1] + 6) ** 2 / 4
+
     def importance(self, members: Sequence[int], node: GroupFit) -> Sequence[float]:
         if node.solution or not node.state:
             return super().importance(members, node)
         statistics = np.zeros(len(self.spans))
-        self._kernels.wald_statistics(*node.state, self._group_of, statistics)
+        deviance_kernels.wald_statistics(*node.state, self._group_of, statistics)
         return statistics.tolist()
 
     def _newton(
@@ -164,7 +168,7 @@ class ConvexFits(PlainFits):
         if only is not None:
             xt, rows = np.ascontiguousarray(xt[:, only]), np.ascontiguousarray(rows[:, only])
         estimate = np.empty((len(columns) + 1, len(columns)))
-        loss, bound = self._kernels.newton(xt, rows, *self._kind, columns, *start, to_beat, estimate)
+        loss, bound = deviance_kernels.newton(xt, rows, *self._kind, columns, *start, to_beat, estimate)
         return None if math.isnan(bound) else GroupFit(loss, bound, (columns, estimate))
 
     def _state(self, columns: Positions, fit: GlmFit) -> _State:

@@ -10,6 +10,7 @@ from itertools import combinations
 
 from rstep.errors import FitWarning, RStepError, collected_warnings, each_warning_once, warn
 from rstep.numerics.arrays import Floats
+from rstep.numerics.compiled import job
 from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.threads import one_blas_thread
 from rstep.progress import Progress
@@ -49,7 +50,9 @@ def grouped_subsets(
         if kind in _UNBOUNDED:
             search.try_all(progress, refusal)
         else:
-            search.branch_and_bound(progress, refusal)
+            usual_fits = 3 * min(nbest, 1000) ** 0.5 * 1.5 ** min(len(widths), 100)
+            with job(usual_fits * fits.steps()):
+                search.branch_and_bound(progress, refusal)
     if fits.failures:
         warn(
             f"{fits.failures} of the models could not be fitted with the {problem.family.link} link, and are ranked "

@@ -7,6 +7,7 @@ from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import Solution, decompose
 from rstep.numerics.ranking import ranking
 from rstep.subsets.search import greedy
+from rstep.subsets.search.exhaustive import exhaustive
 from rstep.subsets.search.results import Subset
 
 METHODS = ("exhaustive", "backward", "forward", "seqrep")
@@ -49,8 +50,6 @@ def linear_subsets(
     if nvmax < 1:
         return [empty]
     if method == "exhaustive":
-        from rstep.subsets.search.exhaustive import exhaustive  # Loads Numba
-
         square = np.zeros((triangle.shape[1],) * 2)
         reduced = np.linalg.qr(triangle, mode="r")
         square[: len(reduced)] = reduced

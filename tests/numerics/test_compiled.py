@@ -1,0 +1,41 @@
+"""A kernel gives the same answers whether it is compiled or not."""
+
+import math
+
+import numpy as np
+import pytest
+
+import rstep
+from rstep.numerics import compiled
+
+FEW = ["wt", "hp", "qsec", "drat"]
+JOBS = {
+    "regsubsets": lambda m: rstep.regsubsets("mpg ~ .", m, nbest=3).summary().rss,
+    "aliased": lambda m: rstep.regsubsets("mpg ~ .", m.assign(twice=2 * m.wt)).summary().rss,
+    "separated": lambda m: rstep.bestglm(m[[*FEW, "vs"]], rstep.binomial).Subsets["BIC"],
+    "probit": lambda m: rstep.bestglm(m[[*FEW, "am"]], rstep.binomial("probit")).Subsets["BIC"],
+    "cloglog": lambda m: rstep.bestglm(m[[*FEW, "am"]], rstep.binomial("cloglog")).Subsets["BIC"],
+    "poisson": lambda m: rstep.bestglm(m[[*FEW, "carb"]], rstep.poisson).Subsets["BIC"],
+    "Gamma": lambda m: rstep.bestglm(m[[*FEW, "mpg"]], rstep.Gamma).Subsets["BIC"],
+    "lasso": lambda m: rstep.cv_glmnet(m[FEW], m.mpg, foldid=np.arange(32) % 3 + 1).cvm,
+    "logistic lasso": lambda m: rstep.coef(rstep.glmnet(m[FEW], m.am, family="binomial")),
+    "poisson lasso": lambda m: rstep.coef(rstep.glmnet(m[FEW], m.carb, family="poisson")),
+    "MCP": lambda m: rstep.coef(rstep.ncvreg(m[FEW], m.mpg)),
+}
+
+
+@pytest.mark.filterwarnings("ignore::rstep.RStepWarning")
+@pytest.mark.parametrize("name", JOBS)
+def test_both_forms_agree(name, mtcars, monkeypatch):
+    expected = JOBS[name](mtcars)
+    monkeypatch.setattr(compiled, "_steps_left", math.inf)
+    monkeypatch.setattr(compiled.Kernel, "compiled", property(lambda _: pytest.fail("it was compiled")))
+    np.testing.assert_allclose(JOBS[name](mtcars), expected, rtol=1e-9, atol=1e-12)
+
+
+@pytest.mark.parametrize("steps", [0, 2])
+def test_a_kernel_overflows_without_an_error(steps, monkeypatch):
+    monkeypatch.setattr(compiled, "_steps_left", 1)
+    with compiled.job(steps):
+        found = compiled.kernel()(eval("lambda x: (math.exp(x), math.log(0 * x))"))(1000.0)
+    assert repr(found) == "(inf, -inf)"
