@@ -1,5 +1,8 @@
 """R's model selection in Python, with R's numbers and R's printed text."""
 
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+
 from rstep import ecosystem as ecosystem  # It tells the generics about statsmodels.
 from rstep.averaging.average import AverageSummary, ModelAverage
 from rstep.averaging.criteria import QAIC, AICc, QAICc, Weights
@@ -21,10 +24,6 @@ from rstep.errors import (
     RStepError,
     RStepWarning,
 )
-from rstep.files.r_files import load, read_rds
-from rstep.files.readr import read_csv_readr
-from rstep.files.text_tables import read_csv, read_csv2, read_delim, read_table
-from rstep.files.writing import write_csv, write_table
 from rstep.formulas.formula import Formula
 from rstep.models.anova import anova
 from rstep.models.aov.model import AovModel, aov
@@ -130,6 +129,22 @@ from rstep.subsets.regsubsets import regsubsets
 from rstep.subsets.regsubsets_result import SubsetSearch, SubsetSummary, as_lm
 from rstep.verification.verify import verify
 
+if TYPE_CHECKING:
+    from rstep.ecosystem.selectors import BestSubsetSelector as BestSubsetSelector
+    from rstep.ecosystem.selectors import StepwiseSelector as StepwiseSelector
+    from rstep.files.r_files import load, read_rds
+    from rstep.files.readr import read_csv_readr
+    from rstep.files.text_tables import read_csv, read_csv2, read_delim, read_table
+    from rstep.files.writing import write_csv, write_table
+
+# The modules of names that load on first use. The selectors need scikit-learn, so `import *` leaves them out.
+_LATE = {
+    **dict.fromkeys(["BestSubsetSelector", "StepwiseSelector"], "rstep.ecosystem.selectors"),
+    **dict.fromkeys(["load", "read_rds"], "rstep.files.r_files"),
+    **dict.fromkeys(["read_csv_readr"], "rstep.files.readr"),
+    **dict.fromkeys(["read_csv", "read_csv2", "read_delim", "read_table"], "rstep.files.text_tables"),
+    **dict.fromkeys(["write_csv", "write_table"], "rstep.files.writing"),
+}
 __version__ = "0.2.0"
 __all__ = [
     "AIC",
@@ -299,13 +314,15 @@ __all__ = [
     "write_csv",
     "write_table",
 ]
-_declare_contents(globals()[name] for name in __all__)
+_declare_contents(globals()[name] for name in __all__ if name not in _LATE)
+
+if not TYPE_CHECKING:  # A checker would take any misspelt name for one of these.
+
+    def __getattr__(name: str) -> object:
+        if name not in _LATE:
+            raise AttributeError(f"module 'rstep' has no attribute {name!r}")
+        return getattr(_import_module(_LATE[name]), name)
 
 
-def __getattr__(name: str) -> type:
-    """The selectors load scikit-learn, which is optional. So they load on first use, and `import *` leaves them out."""
-    if name in ("BestSubsetSelector", "StepwiseSelector"):
-        from rstep.ecosystem import selectors
-
-        return getattr(selectors, name)
-    raise AttributeError(f"module 'rstep' has no attribute {name!r}")
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__} - {"TYPE_CHECKING"})

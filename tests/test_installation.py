@@ -6,9 +6,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import rstep
 
-SEARCH = "from rstep import *; print(summary(regsubsets('mpg ~ .', data('mtcars'))).rss)"
+SEARCH = (  # Large enough to be compiled
+    "from rstep import *; set_seed(1); x = rnorm(3600).reshape(100, 36); "
+    "print(summary(regsubsets(x[:, 1:], x[:, 0])).rss)"
+)
+HEAVY = "statsmodels numba matplotlib sklearn dask patsy rdata formulaic narwhals wcwidth scipy.optimize"
 
 
 def run(code, folder=None, **environment):
@@ -16,10 +22,64 @@ def run(code, folder=None, **environment):
     return subprocess.run(command, cwd=folder, env=settings, capture_output=True, text=True, check=True).stdout
 
 
-def test_heavy_libraries_load_only_when_they_are_used():
-    loaded = run("import sys; from rstep import *; step(lm('mpg ~ .', data('mtcars')), trace=0); print(*sys.modules)")
-    assert "rstep" in loaded.split()
-    assert not {"statsmodels", "numba", "matplotlib", "sklearn", "dask", "patsy", "rdata"} & set(loaded.split())
+def modules_after(code):
+    return set(run(f"import sys\n{code}\nprint(*sys.modules)").splitlines()[-1].split())
+
+
+def test_small_jobs_load_no_heavy_library():
+    jobs = [
+        "step(lm('mpg ~ wt + hp + factor(cyl)', m))",
+        "summary(regsubsets('mpg ~ .', m))",
+        "bestglm(m[['wt', 'hp', 'qsec', 'drat', 'vs']], binomial)",
+        "cv_glmnet(m.iloc[:, 1:], m.mpg)",
+        "ncvreg(m.iloc[:, 1:], m.mpg)",
+    ]
+    loaded = modules_after(f"from rstep import *; m = data('mtcars'); print({', '.join(jobs)})")
+    assert "rstep" in loaded
+    assert not {*HEAVY.split(), "rstep.base.exports", "rstep.verification.report"} & loaded
+
+
+def test_importing_loads_no_reader_yet_lists_them():
+    loaded = modules_after("import rstep; assert {*rstep.__all__} <= {*dir(rstep)}")
+    assert not {"rstep.files", "rstep.port", "rstep.command", "rstep.base.dplyr"} & loaded
+
+
+def test_a_command_loads_no_other():
+    loaded = modules_after("from rstep.command import main; assert not main(['step', 'mpg ~ wt', 'mtcars'])")
+    assert not {"rstep.port", "rstep.verification.scripts"} & loaded
+
+
+def test_formulas_have_all_their_functions_before_the_rest_of_base_loads():
+    run(
+        "from rstep.base import FUNCTIONS as f; n = len(f); from rstep.base import *; assert FUNCTIONS is f; "
+        "assert len(f) == n"
+    )
+
+
+def test_what_loads_late_can_be_pickled_by_name():
+    run(
+        "from rstep import storing, printing\n"
+        "early = set(storing.BY_NAME)\n"
+        "import rstep.command.porting, rstep.base.exports\n"
+        "storing.store_subclasses(printing.reports.Reportable)\n"
+        "assert set(storing.BY_NAME) - early <= set(storing.DEFERRED)"
+    )
+
+
+@pytest.mark.parametrize("name", ["Report", "Difference", "HypothesisTest", "Interval", "ScaledMatrix", "Unquoted"])
+def test_a_pickle_finds_what_loads_late(name):
+    assert rstep.restore(2, name).__name__ == name
+
+
+def test_many_small_jobs_are_compiled():
+    loop = "for _ in range(60): glmnet(m.iloc[:, 1:], m.mpg)"
+    assert "numba" in modules_after(f"from rstep import *; m = data('mtcars')\n{loop}")
+
+
+def test_a_large_job_says_once_that_it_compiles(tmp_path):
+    code = f"import sys; sys.stderr = sys.stdout; {SEARCH}"
+    assert run(code, NUMBA_CACHE_DIR=str(tmp_path)).count("rstep is compiling") == 1
+    assert "compiling" not in run(code, NUMBA_CACHE_DIR=str(tmp_path))
 
 
 def test_a_second_process_compiles_nothing():

@@ -16,6 +16,7 @@ from rstep.numerics.arrays import Floats
 from rstep.printing.blocks import Block
 from rstep.printing.plain_values import atomic_blocks, plain_blocks
 from rstep.printing.results import Table
+from rstep.storing import stored
 from rstep.vectors.atomic import MATRIX, Atomic, atomic, form_of
 from rstep.vectors.values import Numbers
 
@@ -23,6 +24,7 @@ _USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.o
 METHODS = ("pearson", "kendall", "spearman")
 
 
+@stored
 class ScaledMatrix(Table):
     """A matrix that prints with its centres and scales."""
 

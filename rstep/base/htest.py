@@ -8,10 +8,12 @@ from rstep.printing.blocks import Block
 from rstep.printing.p_values import format_p_values
 from rstep.printing.results import NamedList, NumberedVector
 from rstep.printing.values import attribute_blocks, value_blocks
+from rstep.storing import stored
 
 RELATIONS = {"two.sided": "not equal to", "less": "less than", "greater": "greater than"}
 
 
+@stored
 class Interval(NumberedVector):
     """A confidence interval, with its level in `attrs`."""
 
@@ -19,6 +21,7 @@ class Interval(NumberedVector):
         return super()._blocks() + attribute_blocks(self.attrs)
 
 
+@stored
 class HypothesisTest(NamedList):
     """R's htest: `statistic`, `parameter`, `p_value`, `conf_int`, `estimate` and so on, as far as the test has them."""
 

@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from narwhals.dependencies import is_polars_lazyframe
 
 from rstep.errors import DataError
 from rstep.vectors.conversion import is_vector_like
 from rstep.vectors.frames import as_frame
-from rstep.vectors.other_frames import from_other_library, is_other_column, is_other_frame
+from rstep.vectors.other_frames import from_other_library, is_lazy_frame, is_other_column, is_other_frame
 
 
 def na_omit(object: Any) -> Any:
@@ -19,7 +18,7 @@ def na_omit(object: Any) -> Any:
     A pandas frame keeps its index, so rows print under the numbers that they have in R. A Polars or PyArrow object
     gives another of its kind, and a dict of columns gives a pandas frame.
     """
-    if is_polars_lazyframe(object):
+    if is_lazy_frame(object):
         return na_omit(object.collect()).lazy()
     if is_other_frame(object) or is_other_column(object):
         complete = ~_incomplete(from_other_library(object))

@@ -20,6 +20,7 @@ from rstep.printing.coefficients import digits_asked_for
 from rstep.printing.plain_values import list_parts, plain_blocks
 from rstep.printing.reports import Reportable
 from rstep.printing.vector_cells import doubles, words
+from rstep.storing import stored
 from rstep.vectors.atomic import atomic, form_of
 from rstep.vectors.values import Numbers, Text, as_numeric
 
@@ -37,6 +38,7 @@ def print(
         sys.stdout.write(printable(lambda: layout.as_text(plain_blocks(x, quote, row_names))) + "\n")
 
 
+@stored
 @dataclass(frozen=True, repr=False)
 class Unquoted(Reportable):
     value: Any

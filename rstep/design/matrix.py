@@ -91,6 +91,8 @@ class Design:
         for block, span in zip(self.blocks, self.spans, strict=True):
             if len(block.term.variables) == 1 and isinstance(value := values[block.term.label], Numbers):
                 matrix[:, span.start : span.stop] = value.values.reshape(count, len(span))
+            elif len(block.term.variables) == 1 and isinstance(value, Factor):
+                self._fill_with_coding(matrix[:, span.start : span.stop], block, value)
             elif span:
                 built.append(block)
                 places += span
@@ -102,6 +104,19 @@ class Design:
                 raise out_of_scale(self.names[places[np.nonzero(np.abs(columns) > LARGEST)[1][0]]])
             matrix[:, places] = columns
         return matrix
+
+    def _fill_with_coding(self, columns: Floats, block: CodedTerm, factor: Factor) -> None:
+        """A factor alone only picks rows of its coding. That spares most models the loading of formulaic."""
+        (variable,) = block.term.variables
+        if variable.label in block.all_levels:
+            np.equal(factor.codes[:, None], np.arange(columns.shape[1]), out=columns)
+        else:
+            coding = self.frame.contrasts(variable).matrix
+            if is_too_large(coding):
+                raise out_of_scale(variable.label)
+            for column, by_level in zip(columns.T, coding.T, strict=True):
+                column[:] = by_level[factor.codes]
+        columns[factor.codes < 0] = np.nan
 
     def model_spec(self, read: Callable[[Any], tuple[pd.Index, Predictor]]) -> "ModelSpec":
         """These columns for formulaic to build. `read` turns data into their row labels and their variables."""

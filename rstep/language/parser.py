@@ -3,8 +3,6 @@
 import re
 from typing import NamedTuple, NoReturn
 
-from wcwidth import wcswidth
-
 from rstep.errors import FormulaError
 from rstep.language import syntax
 from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Node, Parentheses, Unary
@@ -100,6 +98,8 @@ class Parser:
         flat = re.sub(r"\s", " ", self.text)
         before = ("..." if start > 60 else "") + flat[max(0, start - 60) : start]
         after = flat[start : start + 30] + ("..." if len(flat) > start + 30 else "")
+        from wcwidth import wcswidth  # Slow to load
+
         indent = max(wcswidth(before), 0) or len(before)
         raise FormulaError(f"syntax error: {problem}\n  {before}{after}\n  {' ' * indent}^")
 

@@ -59,7 +59,6 @@ from rstep.subsets.bestglm.result import _Missing
 from rstep.subsets.search.likelihood import Scored
 from rstep.vectors.times import Clock
 from rstep.vectors.values import Factor, Numbers, Text
-from rstep.verification.report import Difference, Report
 
 _PARTS: list[Any] = [
     # Formulas
@@ -75,12 +74,16 @@ _PARTS: list[Any] = [
     Trace, Move, MoveTable, ColumnInput, Scored, Path, PathSettings, PenalisedData, Standardised, Strings, ExtractedAIC,
     _Missing, _Pair,
     Ranking, Dredged, Listed, Estimator, ManyFits, Submodels, UsersModel,
-    # What verify gives
-    Report, Difference,
     # Functions that results hold
     _read_rows, build_linear, link_named, typed_for_adopted, _print_iteration,
 ]  # fmt: skip
 DEFERRED.update(
+    Report="rstep.verification.report",
+    Difference="rstep.verification.report",
+    HypothesisTest="rstep.base.htest",
+    Interval="rstep.base.htest",
+    ScaledMatrix="rstep.base.columnwise",
+    Unquoted="rstep.base.output",
     Source="rstep.design.materializer",
     StepwiseSelector="rstep.ecosystem.selectors",
     BestSubsetSelector="rstep.ecosystem.selectors",

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
-from wcwidth import wcswidth
 
 from rstep import settings
 from rstep.console import as_printed
@@ -21,6 +20,10 @@ def display_width(text: str) -> int:
     if text.isascii():
         return len(text)
     text = as_printed(text)
+    if text.isascii() and text.isprintable():
+        return len(text)
+    from wcwidth import wcswidth  # Slow to load
+
     return max(wcswidth(text), 0) or len(text)
 
 

@@ -1,11 +1,10 @@
 """Polars' and PyArrow's frames and columns as pandas', through narwhals. Polars needs no PyArrow here."""
 
+import sys
 from typing import Any
 
-import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
-from narwhals import dependencies
 
 from rstep.errors import DataWarning, quoted, warn
 from rstep.vectors.values import sorted_as_r
@@ -13,34 +12,35 @@ from rstep.vectors.values import sorted_as_r
 _WRITERS_OF_FACTORS = {b"pandas", b"r"}  # Keys in the metadata of an Arrow table
 
 
+def _is_of(value: object, library: str, *classes: str) -> bool:
+    """No value can be of a library that has not been loaded."""
+    module = sys.modules.get(library)
+    return module is not None and isinstance(value, tuple(getattr(module, name) for name in classes))
+
+
+def is_lazy_frame(value: object) -> bool:
+    return _is_of(value, "polars", "LazyFrame")
+
+
 def is_other_frame(value: object) -> bool:
-    arrow = dependencies.get_pyarrow()
-    return (
-        dependencies.is_polars_dataframe(value)
-        or dependencies.is_polars_lazyframe(value)
-        or (arrow is not None and isinstance(value, arrow.Table | arrow.RecordBatch))
-    )
+    return _is_of(value, "polars", "DataFrame", "LazyFrame") or _is_of(value, "pyarrow", "Table", "RecordBatch")
 
 
 def is_other_column(value: object) -> bool:
-    arrow = dependencies.get_pyarrow()
-    return dependencies.is_polars_series(value) or (
-        arrow is not None and isinstance(value, arrow.Array | arrow.ChunkedArray)
-    )
+    return _is_of(value, "polars", "Series") or _is_of(value, "pyarrow", "Array", "ChunkedArray")
 
 
 def from_other_library(value: Any) -> Any:
     """A frame as a DataFrame, and a column as an array, since it has no labels. Anything else is left as it is."""
     if is_other_column(value):
-        native = value if dependencies.is_polars_series(value) else dependencies.get_pyarrow().chunked_array(value)
-        return _column(nw.from_native(native, series_only=True))
+        return _column(value if _is_of(value, "polars", "Series") else sys.modules["pyarrow"].chunked_array(value))
     if not is_other_frame(value):
         return value
-    if dependencies.is_polars_lazyframe(value):
+    if is_lazy_frame(value):
         value = value.collect()
-    if not dependencies.is_polars_dataframe(value):
-        return _from_arrow_table(dependencies.get_pyarrow().table(value))
-    return pd.DataFrame({column.name: _column(column) for column in nw.from_native(value).iter_columns()})
+    if not _is_of(value, "polars", "DataFrame"):
+        return _from_arrow_table(sys.modules["pyarrow"].table(value))
+    return pd.DataFrame({column.name: _column(column) for column in value.iter_columns()})
 
 
 def _from_arrow_table(table: Any) -> pd.DataFrame:
@@ -64,7 +64,10 @@ def _from_arrow_table(table: Any) -> pd.DataFrame:
     return pd.DataFrame(dict(enumerate(columns)), index).set_axis(names, axis=1)
 
 
-def _column(series: Any) -> Any:
+def _column(native: Any) -> Any:
+    import narwhals.stable.v2 as nw  # Slow to load
+
+    series: Any = nw.from_native(native, series_only=True)
     dtype = series.dtype
     if dtype in (nw.Categorical, nw.Time) and series.implementation.is_pyarrow():
         # A dictionary's order is weighed if a model uses it, and Python's times have no nanoseconds.
@@ -89,7 +92,7 @@ def _sorted_factor(strings: np.ndarray) -> pd.Categorical:
 
 
 def is_dictionary(dtype: object) -> bool:
-    return isinstance(dtype, pd.ArrowDtype) and dependencies.get_pyarrow().types.is_dictionary(dtype.pyarrow_dtype)
+    return isinstance(dtype, pd.ArrowDtype) and sys.modules["pyarrow"].types.is_dictionary(dtype.pyarrow_dtype)
 
 
 def dictionary_as_categorical(values: Any) -> pd.Categorical:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from rstep.storing import stored
 from rstep.verification import tables
 from rstep.verification.causes import likely_cause
 from rstep.verification.lines import Line
@@ -14,6 +15,7 @@ from rstep.verification.numbers import Verdict
 _MOST_LETTERS = 200
 
 
+@stored
 @dataclass(frozen=True)
 class Difference:
     """The first place in an output where the two sides part. `r` and `python` are None where that side has nothing."""
@@ -50,6 +52,7 @@ class Difference:
         return "\n".join(lines)
 
 
+@stored
 @dataclass(frozen=True)
 class Report:
     """True if Python agrees with R. Printing it says how much was compared, or each output that differs.

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import brentq
 from scipy.special import digamma, polygamma
 
 from rstep.errors import FitError, FitWarning, warn
@@ -59,6 +58,8 @@ def _standard_error(theta: float, response: Response, mu: Floats) -> float:
 @np.errstate(all="ignore")
 def _likeliest_theta(response: Response, mu: Floats, near: float, ceiling: float) -> float:
     """Walk uphill from `near` until the score changes sign, and take its root."""
+    from scipy.optimize import brentq  # Slow to load
+
     here = math.log(near)
     stride = math.copysign(0.1, _score(here, response, mu))
     while _score(here + stride, response, mu) * stride > 0:
