@@ -1,4 +1,16 @@
-"""R's model selection in Python, with R's numbers and R's printed text."""
+"""R's model selection in Python, with R's numbers and R's printed text.
+
+The examples in the docstrings assume these lines:
+
+    import numpy as np
+    import pandas as pd
+    from rstep import *
+    from rstep import BestSubsetSelector, StepwiseSelector
+    from rstep import base as R
+    from rstep.base import dplyr
+
+    mtcars = data("mtcars")
+"""
 
 from rstep import ecosystem as ecosystem  # It tells the generics about statsmodels.
 from rstep.averaging.average import AverageSummary, ModelAverage

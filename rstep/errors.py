@@ -18,38 +18,88 @@ _collected: ContextVar[dict[str, type["RStepWarning"]] | None] = ContextVar("col
 
 
 class RStepError(ValueError):
-    """The root of every error that rstep raises."""
+    """The base class of every error that rstep raises. It is a ValueError.
+
+    Examples:
+        >>> issubclass(FormulaError, RStepError)
+        True
+    """
 
     def __str__(self) -> str:
         return encodable(super().__str__())
 
 
 class FormulaError(RStepError):
-    """A formula, scope or expression cannot be read or has no meaning."""
+    """A formula, scope or expression cannot be read or has no meaning.
+
+    Examples:
+        >>> lm("mpg", mtcars)
+        Traceback (most recent call last):
+        rstep.errors.FormulaError: invalid formula "mpg": it needs exactly one ~, as in "y ~ x" or "~ x"
+    """
 
 
 class DataError(RStepError):
-    """The data do not suit the formula or the model."""
+    """The data do not suit the formula or the model.
+
+    Examples:
+        >>> try: lm("Ozone ~ Wind", data("airquality"), na_action="na.fail")
+        ... except DataError: print("Some values are missing.")
+        Some values are missing.
+    """
 
 
 class FitError(RStepError):
-    """The fitting algorithm cannot go on."""
+    """The fitting algorithm cannot go on.
+
+    Examples:
+        >>> try: glm("carb ~ wt", poisson(link="identity"), mtcars, start=[-1, 0])
+        ... except FitError: print("Try another start.")
+        Try another start.
+    """
 
 
 class RStepWarning(UserWarning):
-    """The root of every warning that rstep gives."""
+    """The base class of every warning that rstep gives. Use it to filter them all.
+
+    Examples:
+        >>> issubclass(FitWarning, RStepWarning)
+        True
+    """
 
 
 class DataWarning(RStepWarning):
-    """The data were used in a way that may not have been meant."""
+    """The data were used in a way that may not have been meant.
+
+    Examples:
+        >>> import warnings
+        >>> with warnings.catch_warnings(action="error", category=DataWarning):
+        ...     lm("mpg ~ mpg + wt", mtcars)
+        Traceback (most recent call last):
+        rstep.errors.DataWarning: the response appeared on the right-hand side and was dropped
+    """
 
 
 class FitWarning(RStepWarning):
-    """A fit, test or search is not reliable."""
+    """A fit, test or search is not reliable.
+
+    Examples:
+        >>> import warnings
+        >>> with warnings.catch_warnings(action="error", category=FitWarning):
+        ...     glm("am ~ wt", binomial, mtcars, maxit=1)
+        Traceback (most recent call last):
+        rstep.errors.FitWarning: glm.fit: algorithm did not converge
+    """
 
 
 class RDifferenceWarning(RStepWarning):
-    """The result differs from R's, because R has a bug here."""
+    """The result differs from R's, because R has a bug here. To stop at any such difference, make it an error.
+
+    Examples:
+        >>> import warnings
+        >>> with warnings.catch_warnings(action="error", category=RDifferenceWarning):
+        ...     fit = lm("mpg ~ wt", mtcars)
+    """
 
 
 def user_frame() -> tuple[FrameType, int]:

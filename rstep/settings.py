@@ -83,10 +83,22 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
 
 
 def options(saved: Mapping[str, Any] | None = None, /, **changes: Any) -> dict[str, Any]:
-    """Set `digits`, `width`, `scipen`, `show_signif_stars`, `na_action` or `contrasts`, as R's `options` does.
+    """Set or read the options, as R's `options` does.
 
-    Returns the earlier values, so that `options(earlier)` restores them. With no arguments, returns them all.
-    What the main thread sets is the default for every thread. What another sets holds for that thread alone.
+    What the main thread sets is the default for every thread. What another thread sets holds for that thread alone.
+
+    Args:
+        saved: A dict of options, such as an earlier call returned.
+        **changes: New values for `digits`, `width`, `scipen`, `show_signif_stars`, `na_action` or `contrasts`.
+
+    Returns:
+        The earlier values, so that `options(earlier)` restores them. With no arguments, it returns all the options.
+
+    Examples:
+        >>> earlier = options(digits=3)
+        >>> R.print(np.pi)
+        [1] 3.14
+        >>> _ = options(earlier)
     """
     global _shared
     changes = {**(saved or {}), **changes}

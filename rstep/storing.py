@@ -22,7 +22,19 @@ _Thing = TypeVar("_Thing", bound=Callable[..., Any])
 
 
 def restore(format: int, name: str) -> Any:
-    """What a pickle of this format means by a name. Pickles call it; you need not."""
+    """Look up what a name in a saved result stands for. Pickles call this, and you need not.
+
+    Args:
+        format: The number of the format in which the result was saved.
+        name: The name in the pickle.
+
+    Returns:
+        The class or function of that name.
+
+    Examples:
+        >>> restore(2, "LinearModel") is LinearModel
+        True
+    """
     if format > FORMAT:
         raise RStepError(
             f"a later rstep saved this result, in format {format}, and this one reads up to format {FORMAT}: "

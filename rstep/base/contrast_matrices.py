@@ -35,31 +35,103 @@ def _level_names(n: Levels) -> list[str]:
 
 
 def contr_treatment(n: Levels, base: int = 1) -> pd.DataFrame:
-    """Each level against level number `base`, counted from 1. `n` is the number of levels or their names."""
+    """Contrast each level of a factor with a baseline, as R's `contr.treatment` does.
+
+    Args:
+        n: The number of levels, or their names.
+        base: The number of the baseline level, counted from 1.
+
+    Returns:
+        The contrast matrix, with a row for each level.
+
+    Examples:
+        >>> contr_treatment(["a", "b", "c"], base=2)
+             a    c
+        a  1.0  0.0
+        b  0.0  0.0
+        c  0.0  1.0
+    """
     names = _level_names(n)
     others = [i for i in range(len(names)) if i != whole_number("base", base, 1, len(names)) - 1]
     return pd.DataFrame(np.eye(len(names))[:, others], names, [names[i] for i in others])
 
 
 def contr_SAS(n: Levels) -> pd.DataFrame:
-    """Each level against the last."""
+    """Contrast each level of a factor with the last, as R's `contr.SAS` does.
+
+    Args:
+        n: The number of levels, or their names.
+
+    Returns:
+        The contrast matrix, with a row for each level.
+
+    Examples:
+        >>> contr_SAS(3)
+             1    2
+        1  1.0  0.0
+        2  0.0  1.0
+        3  0.0  0.0
+    """
     return contr_treatment(n, len(_level_names(n)))
 
 
 def contr_sum(n: Levels) -> pd.DataFrame:
-    """Each level but the last against the mean of all levels."""
+    """Contrast each level but the last with the mean of all levels, as R's `contr.sum` does.
+
+    Args:
+        n: The number of levels, or their names.
+
+    Returns:
+        The contrast matrix, with a row for each level.
+
+    Examples:
+        >>> contr_sum(3)
+             0    1
+        1  1.0  0.0
+        2  0.0  1.0
+        3 -1.0 -1.0
+    """
     names = _level_names(n)
     return pd.DataFrame(formulaic_bridge.sum_coding(len(names)), names)
 
 
 def contr_helmert(n: Levels) -> pd.DataFrame:
-    """Each level against the mean of those before it."""
+    """Contrast each level of a factor with the mean of those before it, as R's `contr.helmert` does.
+
+    Args:
+        n: The number of levels, or their names.
+
+    Returns:
+        The contrast matrix, with a row for each level.
+
+    Examples:
+        >>> contr_helmert(3)
+             0    1
+        1 -1.0 -1.0
+        2  1.0 -1.0
+        3  0.0  2.0
+    """
     names = _level_names(n)
     return pd.DataFrame(formulaic_bridge.helmert_coding(len(names)), names)
 
 
 def contr_poly(n: Levels) -> pd.DataFrame:
-    """Orthogonal polynomials over equally spaced levels."""
+    """Code equally spaced levels by orthogonal polynomials, as R's `contr.poly` does.
+
+    Args:
+        n: The number of levels, or their names.
+
+    Returns:
+        The contrast matrix, with a row for each level.
+
+    Examples:
+        >>> R.print(contr_poly(4), digits=3)
+              .L   .Q     .C
+        1 -0.671  0.5 -0.224
+        2 -0.224 -0.5  0.671
+        3  0.224 -0.5 -0.671
+        4  0.671  0.5  0.224
+    """
     count = len(_level_names(n))
     if count > _MOST_POLYNOMIAL_LEVELS:
         raise DataError(f"orthogonal polynomials are not accurate for {count} levels: make the factor unordered")

@@ -21,10 +21,32 @@ def _which(name: str, x: Any, sign: int) -> int:
 
 
 def which_min(x: Any) -> int:
-    """The position, from 1, of the first smallest value. Missing values are passed over."""
+    """Find the first smallest value, as R's `which.min` does.
+
+    Args:
+        x: A vector of numbers. Missing values are passed over.
+
+    Returns:
+        Its position, counted from 1.
+
+    Examples:
+        >>> which_min([3, 9, 4])
+        1
+    """
     return _which("which_min", x, 1)
 
 
 def which_max(x: Any) -> int:
-    """The position, from 1, of the first largest value. Missing values are passed over."""
+    """Find the first largest value, as R's `which.max` does.
+
+    Args:
+        x: A vector of numbers. Missing values are passed over.
+
+    Returns:
+        Its position, counted from 1.
+
+    Examples:
+        >>> which_max([3, 9, 4])
+        2
+    """
     return _which("which_max", x, -1)

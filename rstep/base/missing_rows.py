@@ -14,10 +14,18 @@ from rstep.vectors.other_frames import from_other_library, is_other_column, is_o
 
 
 def na_omit(object: Any) -> Any:
-    """The rows of a frame, matrix or vector in which nothing is missing. NaN counts as missing, as in R.
+    """Drop the rows in which something is missing, as R's `na.omit` does.
 
-    A pandas frame keeps its index, so rows print under the numbers that they have in R. A Polars or PyArrow object
-    gives another of its kind, and a dict of columns gives a pandas frame.
+    Args:
+        object: A frame, matrix or vector. NaN counts as missing, as in R.
+
+    Returns:
+        The complete rows. A pandas frame keeps its index, so rows print under the numbers that they have in R. A Polars
+            or PyArrow object gives another of its kind, and a dict of columns gives a pandas frame.
+
+    Examples:
+        >>> len(na_omit(data("airquality")))
+        111
     """
     if is_polars_lazyframe(object):
         return na_omit(object.collect()).lazy()

@@ -31,9 +31,17 @@ NAMES = tuple(_FACTORS)
 
 
 def data(name: str) -> pd.DataFrame:
-    """A fresh copy of a data set, with R's column names, row names and factor levels.
+    """Load one of R's example data sets, as R's `data` does.
 
-    The names are airquality, cement, esoph, iris, longley, mtcars, stackloss, swiss, ToothGrowth and warpbreaks.
+    Args:
+        name: One of airquality, cement, esoph, iris, longley, mtcars, stackloss, swiss, ToothGrowth and warpbreaks.
+
+    Returns:
+        A fresh copy, with R's column names, row names and factor levels.
+
+    Examples:
+        >>> data("swiss").shape
+        (47, 6)
     """
     if not isinstance(name, str) or name not in NAMES:
         raise RStepError(f"data set {quoted([name])} not found: rstep has {quoted(NAMES, len(NAMES))}")

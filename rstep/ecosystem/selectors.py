@@ -74,12 +74,18 @@ class _Selector(SelectorMixin, BaseEstimator):
 class StepwiseSelector(_Selector):
     """A scikit-learn selector that keeps the columns that R's `step` keeps.
 
-    direction: "backward" and "both" start from all columns, and "forward" from none.
-    criterion: "AIC", "BIC", or a number, which is `step`'s penalty `k` per coefficient.
-    family: as in `glm`. "auto" is binomial for a target with two values, and otherwise least squares.
-    steps: the most moves to make.
-
     After `fit`, `model_` is the chosen fit, with the path in `model_.anova`.
+
+    Args:
+        direction: "backward" and "both" start from all columns, and "forward" starts from none.
+        criterion: "AIC", "BIC", or a number, which is `step`'s penalty `k` per coefficient.
+        family: As in `glm`. "auto" is binomial for a target with two values, and otherwise least squares.
+        steps: The most moves to make.
+
+    Examples:
+        >>> selector = StepwiseSelector().fit(mtcars.drop(columns="mpg"), mtcars["mpg"])
+        >>> selector.get_feature_names_out().tolist()
+        ['wt', 'qsec', 'am']
     """
 
     def __init__(
@@ -105,15 +111,21 @@ class StepwiseSelector(_Selector):
 class BestSubsetSelector(_Selector):
     """A scikit-learn selector that keeps the best subset of the columns, as R's `regsubsets` and `bestglm` find it.
 
-    n_features_to_select: the subset's size. By default `criterion` chooses it.
-    criterion: "BIC", "AIC" or a penalty per coefficient, which may choose no column; or for least squares, "Cp" or
-        "adjr2", which choose one at least.
-    family: as in `glm`. "auto" is binomial for a target with two values, and otherwise least squares.
-    nvmax: the largest size that `criterion` may choose.
-    method: "exhaustive"; or for least squares, "forward", "backward" or "seqrep".
-    really_big: run an exhaustive search even if it looks hopeless.
-
     After `fit`, `model_` is the chosen fit.
+
+    Args:
+        n_features_to_select: The subset's size. By default `criterion` chooses it.
+        criterion: "BIC", "AIC" or a penalty per coefficient, which may choose no column. Least squares also takes "Cp"
+            and "adjr2", which choose at least one.
+        family: As in `glm`. "auto" is binomial for a target with two values, and otherwise least squares.
+        nvmax: The largest size that `criterion` may choose.
+        method: "exhaustive", or for least squares also "forward", "backward" or "seqrep".
+        really_big: Run an exhaustive search even if it looks hopeless.
+
+    Examples:
+        >>> selector = BestSubsetSelector(2).fit(mtcars.drop(columns="mpg"), mtcars["mpg"])
+        >>> selector.get_feature_names_out().tolist()
+        ['cyl', 'wt']
     """
 
     def __init__(

@@ -44,13 +44,23 @@ def _any_depth() -> Iterator[None]:
 
 
 def read_rds(file: Any, *, encoding: str | None = None) -> Any:
-    """The data that R's `saveRDS` wrote to `file`, a path or a binary file object.
+    r"""Read the data in a file that R's `saveRDS` wrote, as R's `readRDS` does.
 
-    A data frame or tibble becomes a DataFrame, with its row names, and with its factors' levels, order and contrasts.
-    A list becomes a dict or list, and a vector or matrix an array, or a Series or DataFrame if it has names.
+    Args:
+        file: A path or a binary file object.
+        encoding: The encoding of text that the file does not mark, as in files from R before 3.6. The default is the
+            file's own, or else UTF-8. Once it is given, a byte that is not valid in its string is kept as R prints it,
+            as in `Caf\xe9`.
 
-    encoding: that of text which the file does not mark, as in files from R before 3.6. The default is the file's own,
-        or else UTF-8. Once it is given, a byte that is not valid in its string is kept as R prints it: Caf\\xe9.
+    Returns:
+        A data frame or tibble becomes a DataFrame, with its row names, and with its factors' levels, order and
+            contrasts. A list becomes a dict or list. A vector or matrix becomes an array, or a Series or DataFrame if
+            it has names.
+
+    Examples:
+        >>> import io
+        >>> read_rds(io.BytesIO(b"A\n2\n262144\n131840\n14\n2\n1.5\n4\n"))
+        array([1.5, 4. ])
     """
     content, reader = _parsed(file, encoding, workspace=False)
     try:
@@ -61,9 +71,21 @@ def read_rds(file: Any, *, encoding: str | None = None) -> Any:
 
 
 def load(file: Any, *, encoding: str | None = None) -> dict[str, Any]:
-    """The data that R's `save` wrote to `file`, as a dict by name. Each is converted as in `read_rds`.
+    r"""Read the data in a file that R's `save` wrote, as R's `load` does.
 
     Unlike R's `load`, this assigns no variables. Functions and fitted models are left out, with a warning.
+
+    Args:
+        file: A path or a binary file object.
+        encoding: As in `read_rds`.
+
+    Returns:
+        A dict of the objects by name. Each is converted as in `read_rds`.
+
+    Examples:
+        >>> import io
+        >>> load(io.BytesIO(b"RDA2\nA\n2\n262144\n131840\n1026\n1\n262153\n1\nx\n14\n2\n1.5\n4\n254\n"))
+        {'x': array([1.5, 4. ])}
     """
     content, reader = _parsed(file, encoding, workspace=True)
     found, others = {}, []

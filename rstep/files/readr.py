@@ -32,9 +32,25 @@ def read_csv_readr(
     n_max: float = np.inf,
     show_col_types: bool = False,
 ) -> pd.DataFrame:
-    """readr's `read_csv`: names stay as they are, "" and "NA" are missing, and all numbers are doubles.
+    r"""Read a file of comma-separated values, as readr's `read_csv` does.
 
-    `file` may be the content itself, if it has a line break. The types are never listed, whatever `show_col_types` is.
+    Args:
+        file: A path, or the content itself if it has a line break.
+        col_names: True if the first line has the names, False if there are none, or the names themselves.
+        na: The texts that mean a missing value.
+        comment: The text that starts a comment.
+        trim_ws: Whether to strip white space from each field.
+        skip: The number of lines to skip first.
+        n_max: The most rows to read.
+        show_col_types: It changes nothing, as the types are never listed.
+
+    Returns:
+        A DataFrame whose names stay as they are in the file, and whose numbers are all doubles.
+
+    Examples:
+        >>> read_csv_readr("Life Exp,n\n69.05,3\n")
+           Life Exp    n
+        0     69.05  3.0
     """
     source = {"text": file} if isinstance(file, str) and "\n" in file else {"file": file}
     layout: dict[str, Any] = {"sep": ",", "dec": ".", "skip": skip, "comment_char": comment, "strip_white": trim_ws}

@@ -52,18 +52,40 @@ def read_table(
     encoding: str = "utf-8",
     text: str | None = None,
 ) -> pd.DataFrame:
-    """The frame that R's `read.table` gives: `Life Exp` becomes `Life.Exp`, and only `NA` is missing text.
+    r"""Read a table from a text file, as R's `read.table` does.
 
-    file, text: a path or an open file, or else the content itself.
-    header: whether the first line has the names. By default it does if it is one field short, as `write.table`'s is.
-    sep, dec: one character each; "" for `sep` is any run of white space. Left out, they follow the file.
-    row_names: the column that holds the row names, by name or by number from 1; or the names themselves.
-    as_is: the text columns that are not to be factors.
-    na_strings: the text that means a missing value. An empty field in a numeric column always does.
-    colClasses: "character", "factor", "numeric", "integer", "logical", "Date", or "NULL" to drop the column. Give one
-        for all columns, a list with one or None for each, or a dict by name.
-    fill: pad short rows.
-    encoding, fileEncoding: that of the file, by Python's name or R's.
+    Args:
+        file: A path or an open file.
+        header: Whether the first line has the names. By default it does if it is one field short, as `write.table`'s
+            is.
+        sep: The character between fields, or "" for any run of white space. If left out, it follows the file.
+        quote: The characters that may quote a field.
+        dec: The decimal mark. If left out, it follows the file.
+        row_names: The column that holds the row names, by name or by number from 1, or the names themselves.
+        col_names: Names for the columns.
+        as_is: The text columns that are not to be factors.
+        na_strings: The text that means a missing value. An empty field in a numeric column always does.
+        colClasses: "character", "factor", "numeric", "integer", "logical", "Date", or "NULL" to drop the column. Give
+            one for all columns, a list with one or None for each, or a dict by name.
+        nrows: The most rows to read. A negative number reads all.
+        skip: The number of lines to skip first.
+        check_names: Whether to make the names valid in R, so that `Life Exp` becomes `Life.Exp`.
+        fill: Whether to pad short rows.
+        strip_white: Whether to strip white space from unquoted text.
+        blank_lines_skip: Whether to skip empty lines.
+        comment_char: The character that starts a comment, or "" for none.
+        stringsAsFactors: Whether text columns become factors.
+        fileEncoding: The file's encoding, by Python's name or R's.
+        encoding: Another name for `fileEncoding`.
+        text: The content itself, in place of a `file`.
+
+    Returns:
+        A DataFrame with the names and types that R gives.
+
+    Examples:
+        >>> read_table(text="x n\n1.5 3", header=True)
+             x  n
+        0  1.5  3
     """
     marks = (sep, dec, comment_char)
     if not all(isinstance(mark, str) for mark in (*marks, quote)) or max(map(len, marks)) > 1 or not dec:
@@ -104,21 +126,73 @@ def read_table(
 def read_csv(
     file: Any = None, header: bool = True, sep: str = _COMMA, quote: str = '"', dec: str = _POINT, **arguments: Any
 ) -> pd.DataFrame:
-    """R's `read.csv`: `read_table` for commas, with a header, `fill=True` and no comments."""
+    r"""Read a file of comma-separated values, as R's `read.csv` does.
+
+    Args:
+        file: As in `read_table`.
+        header: Whether the first line has the names.
+        sep: As in `read_table`.
+        quote: As in `read_table`.
+        dec: As in `read_table`.
+        **arguments: The other arguments of `read_table`. Here short rows are padded and there are no comments by
+            default.
+
+    Returns:
+        A DataFrame with the names and types that R gives.
+
+    Examples:
+        >>> read_csv(text="Life Exp,n\n69.05,3")
+           Life.Exp  n
+        0     69.05  3
+    """
     return read_table(file, header, sep, quote, dec, **{"fill": True, "comment_char": "", **arguments})
 
 
 def read_csv2(
     file: Any = None, header: bool = True, sep: str = _SEMICOLON, quote: str = '"', dec: str = _COMMA, **arguments: Any
 ) -> pd.DataFrame:
-    """R's `read.csv2`: `read_csv` for semicolons and decimal commas."""
+    r"""Read a file with semicolons between fields and with decimal commas, as R's `read.csv2` does.
+
+    Args:
+        file: As in `read_csv`.
+        header: As in `read_csv`.
+        sep: As in `read_csv`.
+        quote: As in `read_csv`.
+        dec: As in `read_csv`.
+        **arguments: As in `read_csv`.
+
+    Returns:
+        A DataFrame with the names and types that R gives.
+
+    Examples:
+        >>> read_csv2(text="x;n\n1,5;3")
+             x  n
+        0  1.5  3
+    """
     return read_csv(file, header, sep, quote, dec, **arguments)
 
 
 def read_delim(
     file: Any = None, header: bool = True, sep: str = _TAB, quote: str = '"', dec: str = _POINT, **arguments: Any
 ) -> pd.DataFrame:
-    """R's `read.delim`: `read_csv` for tabs."""
+    r"""Read a file with tabs between fields, as R's `read.delim` does.
+
+    Args:
+        file: As in `read_csv`.
+        header: As in `read_csv`.
+        sep: As in `read_csv`.
+        quote: As in `read_csv`.
+        dec: As in `read_csv`.
+        **arguments: As in `read_csv`.
+
+    Returns:
+        A DataFrame with the names and types that R gives.
+
+    Examples:
+        >>> read_delim(text="x\tn\n1.5\t3")
+             x  n
+        0  1.5  3
+    """
     return read_csv(file, header, sep, quote, dec, **arguments)
 
 

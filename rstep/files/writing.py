@@ -50,9 +50,25 @@ def write_table(
     col_names: Any = True,
     qmethod: str = "escape",
 ) -> None:
-    """Write a frame, matrix or vector with R's text, in UTF-8. Without a `file` it goes to the console.
+    """Write a table as text in UTF-8, as R's `write.table` does.
 
-    col_names: True, False, other names, or NA for a blank above the row names.
+    Args:
+        x: A frame, matrix or vector.
+        file: The path to write to. Without it, the text goes to the console.
+        append: Whether to add to the end of the file.
+        quote: Whether to put quotes round text.
+        sep: The text between fields.
+        eol: The text that ends each line.
+        na: The text for a missing value.
+        dec: The decimal mark.
+        row_names: Whether to write the row names.
+        col_names: True, False, other names, or NA for a blank above the row names.
+        qmethod: How a quote inside text is written, "escape" or "double".
+
+    Examples:
+        >>> write_table(mtcars[["mpg", "wt"]].head(1), row_names=False)
+        "mpg" "wt"
+        21 2.62
     """
     rows, columns = _columns(x)
     quote, row_names = flag("quote", quote), flag("row_names", row_names)
@@ -88,5 +104,19 @@ def write_table(
 def write_csv(
     x: Any, file: File = "", *, quote: bool = True, eol: str = "\n", na: str = "NA", row_names: bool = True
 ) -> None:
-    """Write a frame, matrix or vector as R's `write.csv` does. Without a `file` it goes to the console."""
+    """Write comma-separated values, as R's `write.csv` does.
+
+    Args:
+        x: As in `write_table`.
+        file: As in `write_table`.
+        quote: As in `write_table`.
+        eol: As in `write_table`.
+        na: As in `write_table`.
+        row_names: As in `write_table`.
+
+    Examples:
+        >>> write_csv(mtcars[["mpg", "wt"]].head(1))
+        "","mpg","wt"
+        "Mazda RX4",21,2.62
+    """
     write_table(x, file, False, quote, ",", eol, na, ".", row_names, pd.NA, "double")

@@ -11,7 +11,14 @@ from rstep.language.syntax import Chain, Node, Parentheses, Unary
 
 
 class Formula(str):
-    """A formula. It equals its one-line text, and prints wrapped as in R."""
+    """A model formula, like an object of R's class `formula`. Make one with `formula` or `reformulate`.
+
+    It is a string that equals its one-line text, and it prints wrapped as in R.
+
+    Examples:
+        >>> formula("y~a+b") == "y ~ a + b"
+        True
+    """
 
     left: Node | None
     right: Node

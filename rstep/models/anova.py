@@ -19,12 +19,22 @@ _TESTS = ("Rao", "LRT", "Chisq", "F", "Cp", "none")
 def anova(
     object: Any, *others: Any, scale: float = 0, dispersion: float | None = None, test: str | bool | None = None
 ) -> pd.DataFrame:
-    """The analysis of variance or deviance: of one model's terms in sequence, or of several models in the given order.
+    """Make a table of the analysis of variance or deviance, as R's `anova` does.
 
-    test: "F", "Chisq" (or "LRT"), "Rao", "Cp", or False for none. The default is F, and Chisq for a glm whose
-        dispersion is known.
-    scale: a known error variance, to compare linear models.
-    dispersion: a known dispersion, for a glm.
+    Args:
+        object: A fitted model. If it is the only one, its terms are tested in sequence.
+        *others: More models, which are compared in the given order.
+        scale: A known error variance, to compare linear models.
+        dispersion: A known dispersion, for a glm.
+        test: "F", "Chisq" (or "LRT"), "Rao", "Cp", or False for none. The default is F, or Chisq for a glm whose
+            dispersion is known.
+
+    Returns:
+        A DataFrame that prints as R's table.
+
+    Examples:
+        >>> anova(lm("mpg ~ wt", mtcars))["F value"].dropna().round(2).tolist()
+        [91.38]
     """
     models = _with_same_response([fitted_model(model, "anova") for model in (object, *others)])
     chosen = None if test is None else "none" if test is False else one_of("test", test, _TESTS)

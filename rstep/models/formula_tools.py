@@ -34,10 +34,19 @@ def is_described(x: Any) -> bool:
 
 
 def formula(x: Any, env: Env = None) -> Formula:
-    """The formula of a fitted model or of terms, with `.` expanded; or a string as R would write it.
+    """Get or make a formula, as R's `formula` does.
 
-    Of a data frame, the first column is the response and the others are the terms.
-    With `env`, the formula brings those variables to any fit of it.
+    Args:
+        x: A fitted model, terms, a string or a data frame. Of a frame, the first column is the response and the others
+            are the terms.
+        env: A dict of variables, which the formula brings to any fit of it.
+
+    Returns:
+        A `Formula`. That of a fitted model has its `.` expanded.
+
+    Examples:
+        >>> formula(lm("mpg ~ .", mtcars[["mpg", "wt", "hp"]]))
+        mpg ~ wt + hp
     """
     if isinstance(x, pd.DataFrame):
         return _with_variables(formula_of_frame(x), env)
@@ -63,9 +72,21 @@ def _terms(x: Any, data: Any = None, env: Env = None, keep_order: bool = False) 
 
 
 def terms(x: Any, data: Any = None, *, keep_order: bool = False, simplify: bool = False, env: Env = None) -> TermsView:
-    """The terms of a formula or fitted model. `data` gives `.` its meaning; `simplify` spells the formula out.
+    """Expand a formula into its terms, as R's `terms` does.
 
-    `keep_order` leaves a formula's interactions where they were written. `lm` and `glm` take the result as a formula.
+    Args:
+        x: A formula or a fitted model.
+        data: The frame whose columns a `.` stands for.
+        keep_order: Whether interactions stay where they were written, rather than after the main effects.
+        simplify: Whether the formula is spelled out term by term.
+        env: As in `lm`.
+
+    Returns:
+        A `TermsView`, which `lm` and `glm` take as a formula.
+
+    Examples:
+        >>> terms("y ~ a * b").term_labels
+        [1] "a"   "b"   "a:b"
     """
     found = _terms(x := adopted(x, env), data, keep_order=flag("keep_order", keep_order))
     if flag("simplify", simplify):
@@ -77,13 +98,36 @@ def terms(x: Any, data: Any = None, *, keep_order: bool = False, simplify: bool 
 
 
 def labels(object: Any, *, env: Env = None) -> Strings:
-    """The labels of terms; of a fitted model, those of the terms that are not wholly aliased."""
+    """List the labels of terms, as R's `labels` does.
+
+    Args:
+        object: Terms, or a fitted model.
+        env: As in `lm`.
+
+    Returns:
+        The labels. Those of a fitted model leave out the terms that are wholly aliased.
+
+    Examples:
+        >>> labels(lm("mpg ~ wt * hp", mtcars))
+        [1] "wt"    "hp"    "wt:hp"
+    """
     object = adopted(object, env)
     return Strings(object.estimable_labels() if isinstance(object, Model) else _terms(object).labels)
 
 
 def all_vars(expr: Any) -> Strings:
-    """The names of the variables in a formula, in the order in which they first appear."""
+    """List the variables in a formula, as R's `all.vars` does.
+
+    Args:
+        expr: A formula.
+
+    Returns:
+        Their names, in the order in which they first appear.
+
+    Examples:
+        >>> all_vars("log(y) ~ a * b")
+        [1] "y" "a" "b"
+    """
     parts = (part for part in walk(formula(expr).node) if isinstance(part, Name | Dot))
     return Strings(dict.fromkeys(part.name if isinstance(part, Name) else "." for part in parts))
 
@@ -91,7 +135,21 @@ def all_vars(expr: Any) -> Strings:
 def reformulate(
     termlabels: str | Iterable[str], response: str | None = None, intercept: bool = True, env: Env = None
 ) -> Formula:
-    """A formula from the text of its terms. A name with spaces or symbols needs its backquotes."""
+    """Make a formula from the text of its terms, as R's `reformulate` does.
+
+    Args:
+        termlabels: The terms, as strings. A name with spaces or symbols needs its backquotes.
+        response: The response, if there is one.
+        intercept: Whether the formula has an intercept.
+        env: As in `formula`.
+
+    Returns:
+        A `Formula`.
+
+    Examples:
+        >>> reformulate(["wt", "hp"], "mpg")
+        mpg ~ wt + hp
+    """
     parts = (
         [termlabels] if isinstance(termlabels, str) else list(termlabels) if isinstance(termlabels, Iterable) else []
     )
@@ -109,10 +167,22 @@ def update(object: str, formula_: Any = None, *, env: Env = None) -> Formula: ..
 def update(object: SameClass, formula_: Any = None, *, env: Env = None, **changes: Any) -> SameClass: ...
 @entry_point
 def update(object: Any, formula_: Any = None, *, env: Env = None, **changes: Any) -> Any:
-    """Rewrite a formula, or refit a model with a rewritten formula or other arguments.
+    """Rewrite a formula, or refit a model with changes, as R's `update` does.
 
-    In `formula_`, a `.` is that side of the old formula, as in ". ~ . + hp". A refit follows today's options,
-    and data that were changed in place. An argument set to None is removed. `env` is as in `lm`.
+    A refit follows the current `options`, and sees data that were changed in place.
+
+    Args:
+        object: A formula or a fitted model.
+        formula_: The new formula, in which a `.` is that side of the old one, as in ". ~ . + hp".
+        env: As in `lm`.
+        **changes: New values for the arguments of the fit. An argument set to None is removed.
+
+    Returns:
+        The new formula, or the new fit.
+
+    Examples:
+        >>> formula(update(lm("mpg ~ wt", mtcars), ". ~ . + hp"))
+        mpg ~ wt + hp
     """
     if "formula" in changes and formula_ is None:
         formula_ = changes.pop("formula")
@@ -146,7 +216,26 @@ def model_frame(
     offset: Any = None,
     env: Env = None,
 ) -> pd.DataFrame:
-    """The variables of a formula or fitted model, on the rows in use."""
+    """Collect the variables of a model, as R's `model.frame` does.
+
+    Args:
+        formula: A formula or a fitted model.
+        data: As in `lm`.
+        subset: As in `lm`.
+        na_action: As in `lm`.
+        drop_unused_levels: Whether factors lose the levels that do not occur.
+        weights: As in `lm`.
+        offset: As in `lm`.
+        env: As in `lm`.
+
+    Returns:
+        A DataFrame with a column for each variable, on the rows in use.
+
+    Examples:
+        >>> R.print(model_frame("mpg ~ log(hp)", mtcars).head(1))
+                  mpg log(hp)
+        Mazda RX4  21 4.70048
+    """
     arguments = {"data": data, "subset": subset, "na_action": na_action, "weights": weights, "offset": offset}
     if isinstance(formula := adopted(formula, env), Fit):
         flag("drop_unused_levels", drop_unused_levels)  # A fit has dropped them.
@@ -160,10 +249,22 @@ def model_frame(
 def model_matrix(
     object: Any, data: Any = None, contrasts_arg: Mapping[str, Any] | None = None, *, env: Env = None
 ) -> pd.DataFrame:
-    """The model matrix of a formula or fitted model. `attrs["assign"]` gives each column's term, from 1.
+    """Build the model matrix, as R's `model.matrix` does.
 
-    As in R, rows with missing values are left out, and a formula's factors keep their unused levels. A fitted
-    model, or its terms, with `data` gives the fitted columns on those rows.
+    As in R, rows with missing values are left out, and a formula's factors keep their unused levels.
+
+    Args:
+        object: A formula, terms or a fitted model.
+        data: The rows to use. With a fitted model or its terms, they get the columns that were fitted.
+        contrasts_arg: As the `contrasts` of `lm`.
+        env: As in `lm`.
+
+    Returns:
+        A DataFrame, whose `attrs["assign"]` gives the number of each column's term, from 1.
+
+    Examples:
+        >>> list(model_matrix("~ factor(cyl)", mtcars).columns)
+        ['(Intercept)', 'factor(cyl)6', 'factor(cyl)8']
     """
     object, arguments = adopted(object, env), {"data": data, "contrasts_arg": contrasts_arg}
     design = getattr(object, "design", None) if isinstance(object, Model | TermsView) else None
@@ -185,11 +286,37 @@ def _request(function: Any, described: Any, arguments: Mapping[str, Any], env: E
 
 
 def add_scope(terms1: Any, terms2: Any, *, env: Env = None) -> Strings:
-    """The terms of `terms2` that may be added to the model `terms1` without breaking marginality."""
+    """List the terms that may be added to a model without breaking marginality, as R's `add.scope` does.
+
+    Args:
+        terms1: The model, or its formula.
+        terms2: The formula of the largest model.
+        env: As in `lm`.
+
+    Returns:
+        The labels of the terms.
+
+    Examples:
+        >>> add_scope("~ a", "~ a * b")
+        [1] "b"
+    """
     return Strings(term.label for term in Scope(upper=_terms(terms2, env=env).terms).addable(_terms(terms1, env=env)))
 
 
 def drop_scope(terms1: Any, terms2: Any = None, *, env: Env = None) -> Strings:
-    """The terms that may be dropped from the model `terms1`, keeping marginality and the terms of `terms2`."""
+    """List the terms that may be dropped from a model without breaking marginality, as R's `drop.scope` does.
+
+    Args:
+        terms1: The model, or its formula.
+        terms2: A formula whose terms must stay.
+        env: As in `lm`.
+
+    Returns:
+        The labels of the terms.
+
+    Examples:
+        >>> drop_scope("~ a * b + c")
+        [1] "c"   "a:b"
+    """
     lower = () if terms2 is None else _terms(terms2, env=env).terms
     return Strings(term.label for term in Scope(lower=lower).droppable(_terms(terms1, env=env)))

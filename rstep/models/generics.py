@@ -39,9 +39,21 @@ def summary(object: _HasSummary[_Result], *arguments: Any, **keywords: Any) -> _
 @overload
 def summary(object: Any, *arguments: Any, **keywords: Any) -> Any: ...
 def summary(object: Any, *arguments: Any, **keywords: Any) -> Any:
-    """R's summary of a fit, or of a frame, matrix, vector or factor.
+    """Summarise a result or data, as R's `summary` does.
 
-    A fit takes `correlation=True`, and a glm a known `dispersion`. Data take `maxsum` and `digits`.
+    Args:
+        object: A fitted model, the result of a search, or a frame, matrix, vector or factor.
+        *arguments: The arguments of the object's `summary` method.
+        **keywords: The same by name. A fit takes `correlation=True`, and a glm takes a known `dispersion`. Data take
+            `maxsum` and `digits`.
+
+    Returns:
+        An object that prints as R's summary, and holds its parts.
+
+    Examples:
+        >>> summary(mtcars["mpg"])
+           Min. 1st Qu.  Median    Mean 3rd Qu.    Max.
+          10.40   15.43   19.20   20.09   22.80   33.90
     """
     if is_data(object):
         return data_summary(object, *arguments, **keywords)
@@ -49,22 +61,79 @@ def summary(object: Any, *arguments: Any, **keywords: Any) -> Any:
 
 
 def predict(object: _HasPredict[_Result], *arguments: Any, **keywords: Any) -> _Result:
-    """Predictions for `newdata`, or for the fitted rows. `help(fit.predict)` lists the arguments."""
+    """Predict from a fitted model, as R's `predict` does.
+
+    Args:
+        object: A fitted model.
+        *arguments: The arguments of its `predict` method, which `help(object.predict)` lists. The first is the new
+            data. Without it, the predictions are for the fitted rows.
+        **keywords: The same by name, such as `type`, `interval` or `se_fit`.
+
+    Returns:
+        A prediction for each row, with intervals or standard errors if you ask for them.
+
+    Examples:
+        >>> predict(lm("mpg ~ wt", mtcars), pd.DataFrame({"wt": [3]}), interval="confidence")
+               fit      lwr      upr
+        1 21.25171 20.12444 22.37899
+    """
     return part(object, "predict")(*arguments, **keywords)
 
 
 def plot(x: _HasPlot[_Result], *arguments: Any, **keywords: Any) -> _Result:
-    """Draw a result with matplotlib, on `ax=` if given, and return the Axes. `help(x.plot)` lists the arguments."""
+    """Draw a result with matplotlib, as R's `plot` does.
+
+    Args:
+        x: A fitted model, or the result of a search or a cross-validation.
+        *arguments: The arguments of its `plot` method, which `help(x.plot)` lists.
+        **keywords: The same by name. `ax` is the Axes to draw on.
+
+    Returns:
+        The Axes.
+
+    Examples:
+        >>> plot(lm("mpg ~ wt", mtcars), which=1).get_xlabel().splitlines()[0]
+        'Fitted values'
+    """
     return part(x, "plot")(*arguments, **keywords)
 
 
 def coef(object: _HasCoef[_Result], *arguments: Any, **keywords: Any) -> _Result:
-    """The coefficients, with NA for aliased ones unless `complete=False`. Of a summary, its table."""
+    """Get the coefficients, as R's `coef` and `coefficients` do.
+
+    Args:
+        object: A fitted model, its summary, or the result of a search.
+        *arguments: The arguments of the object's `coef` method, such as a model's number for `regsubsets`.
+        **keywords: The same by name, such as `complete=False` to leave out aliased coefficients, or `s` for `glmnet`.
+
+    Returns:
+        The coefficients by name, with NA for aliased ones. A summary gives its table.
+
+    Examples:
+        >>> coef(lm("mpg ~ wt", mtcars))
+        (Intercept)          wt
+          37.285126   -5.344472
+    """
     return part(object, "coef")(*arguments, **keywords)
 
 
 def vcov(object: _HasVcov[_Result], *arguments: Any, **keywords: Any) -> _Result:
-    """The covariance matrix of the coefficients. It takes `complete`, and for a glm a known `dispersion`."""
+    """Get the covariance matrix of the coefficients, as R's `vcov` does.
+
+    Args:
+        object: A fitted model.
+        *arguments: The arguments of the object's `vcov` method.
+        **keywords: The same by name, such as `complete`, or a known `dispersion` for a glm.
+
+    Returns:
+        A DataFrame with a row and a column for each coefficient.
+
+    Examples:
+        >>> vcov(lm("mpg ~ wt", mtcars))
+                    (Intercept)        wt
+        (Intercept)    3.525484 -1.005693
+        wt            -1.005693  0.312594
+    """
     return part(object, "vcov")(*arguments, **keywords)
 
 
@@ -78,12 +147,26 @@ def confint(
     *,
     full: bool | None = None,
 ) -> PerRow:
-    """Confidence intervals: from the t distribution for a linear model, and by profile likelihood for a glm.
+    """Compute confidence intervals for coefficients, as R's `confint` does.
 
-    parm: the coefficients, by name or by number from 1. For one coefficient of a glm the result is a Series, as in R.
-    test: for a glm, the statistic to profile, "LRT" or "Rao".
-    trace: for a glm, name each coefficient as it is profiled.
-    full: for the result of `model_avg`, whether to take the full average.
+    They come from the t distribution for a linear model, and from the profile likelihood for a glm.
+
+    Args:
+        object: A fitted model.
+        parm: The coefficients, by name or by number from 1. The default is all.
+        level: The confidence level.
+        trace: Whether a glm names each coefficient as it is profiled.
+        test: For a glm, the statistic to profile, "LRT" or "Rao".
+        full: For the result of `model_avg`, whether to take the full average.
+
+    Returns:
+        A DataFrame of the lower and upper limits. One coefficient of a glm gives a Series, as in R.
+
+    Examples:
+        >>> confint(lm("mpg ~ wt", mtcars))
+                        2.5 %    97.5 %
+        (Intercept) 33.450500 41.119753
+        wt          -6.486308 -4.202635
     """
     if full is None:
         return part(object, "confint")(parm, level, trace, test)
@@ -92,7 +175,21 @@ def confint(
 
 @entry_point
 def confint_default(object: Any, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
-    """Wald intervals, from the normal distribution. `parm` picks coefficients by name, or by number from 1."""
+    """Compute Wald intervals from the normal distribution, as R's `confint.default` does.
+
+    Args:
+        object: A fitted model.
+        parm: As in `confint`.
+        level: As in `confint`.
+
+    Returns:
+        A DataFrame of the lower and upper limits.
+
+    Examples:
+        >>> confint_default(glm("am ~ wt", binomial, mtcars), "wt")
+               2.5 %    97.5 %
+        wt -6.839293 -1.208647
+    """
     part(object := adopted(object), "confint", "confint_default")
     if (estimates := coef(object)).ndim > 1:
         raise RStepError("confint_default needs a vector of coefficients, and this model has a matrix: use confint")
@@ -100,37 +197,118 @@ def confint_default(object: Any, parm: Any = None, level: float = 0.95) -> pd.Da
 
 
 def fitted(object: Any) -> PerRow:
-    """The fitted means."""
+    """Get the fitted means, as R's `fitted` and `fitted.values` do.
+
+    Args:
+        object: A fitted model.
+
+    Returns:
+        A value for each row, on the scale of the response.
+
+    Examples:
+        >>> R.print(fitted(lm("mpg ~ wt", mtcars)).head(2))
+            Mazda RX4 Mazda RX4 Wag
+             23.28261      21.91977
+    """
     return part(object, "fitted")()
 
 
 def residuals(object: Any, type: str | None = None) -> PerRow:
-    """Residuals of `type` "deviance" (a glm's default), "pearson", "working", "response" or "partial"."""
+    """Get the residuals, as R's `residuals` and `resid` do.
+
+    Args:
+        object: A fitted model.
+        type: "deviance" (a glm's default), "pearson", "working", "response" or "partial".
+
+    Returns:
+        A residual for each row. Partial residuals have a column for each term.
+
+    Examples:
+        >>> R.print(residuals(lm("mpg ~ wt", mtcars)).head(2))
+            Mazda RX4 Mazda RX4 Wag
+           -2.2826106    -0.9197704
+    """
     return part(object, "residuals_of_type", "residuals")(type)
 
 
 def weights(object: Any, type: str = "prior") -> pd.Series | None:
-    """The prior weights, or for a glm with `type="working"` those of its last iteration."""
+    """Get the weights of a fit, as R's `weights` does.
+
+    Args:
+        object: A fitted model.
+        type: "prior" for the weights that were given, or "working" for those of a glm's last iteration.
+
+    Returns:
+        A weight for each row, or None for a linear model without weights.
+
+    Examples:
+        >>> weights(lm("mpg ~ wt", mtcars, weights="cyl")).head(2).tolist()
+        [6.0, 6.0]
+    """
     return part(object, "weights_of_type", "weights")(type)
 
 
 def deviance(object: Any) -> float:
-    """The deviance, which for a linear model is the residual sum of squares: one for each response."""
+    """Get the deviance, as R's `deviance` does.
+
+    Args:
+        object: A fitted model.
+
+    Returns:
+        The deviance. For a linear model it is the residual sum of squares, with one for each response.
+
+    Examples:
+        >>> R.print(deviance(lm("mpg ~ wt", mtcars)))
+        [1] 278.3219
+    """
     return part(object, "deviance")
 
 
 def df_residual(object: Any) -> int:
-    """The residual degrees of freedom."""
+    """Get the residual degrees of freedom, as R's `df.residual` does.
+
+    Args:
+        object: A fitted model.
+
+    Returns:
+        The number of observations less the number of estimated coefficients.
+
+    Examples:
+        >>> df_residual(lm("mpg ~ wt", mtcars))
+        30
+    """
     return part(object, "df_residual")
 
 
 def nobs(object: Any) -> int:
-    """The number of rows in use that have a positive weight."""
+    """Count the observations, as R's `nobs` does.
+
+    Args:
+        object: A fitted model.
+
+    Returns:
+        The number of rows in use that have a positive weight.
+
+    Examples:
+        >>> nobs(lm("Ozone ~ Wind", data("airquality")))
+        116
+    """
     return part(object, "nobs")
 
 
 def sigma(object: Any) -> float:
-    """The square root of the deviance per residual degree of freedom."""
+    """Estimate the standard deviation of the errors, as R's `sigma` does.
+
+    Args:
+        object: A fitted model.
+
+    Returns:
+        The square root of the deviance per residual degree of freedom.
+
+    Examples:
+        >>> R.print(sigma(lm("mpg ~ wt", mtcars)))
+        [1] 3.045882
+    """
     return part(object, "residual_scale", "sigma")()
 
 

@@ -18,7 +18,12 @@ from rstep.printing.values import vector_text
 
 
 class LogLikelihood(float):
-    """A float with R's attributes `df` and `nobs`."""
+    """The result of `logLik`. It is a float with R's attributes `df` and `nobs`.
+
+    Examples:
+        >>> logLik(lm("mpg ~ wt", mtcars)).df
+        3
+    """
 
     df: int
     nobs: int
@@ -44,7 +49,19 @@ class ExtractedAIC(NamedTuple):
 
 
 def logLik(object: Any, REML: bool = False) -> LogLikelihood:
-    """The log-likelihood. Its `df` counts the coefficients, and the dispersion where that is estimated."""
+    """Compute the log-likelihood, as R's `logLik` does.
+
+    Args:
+        object: A fitted model.
+        REML: Whether to give the restricted log-likelihood of a linear model.
+
+    Returns:
+        A `LogLikelihood`. Its `df` counts the coefficients, and the dispersion where that is estimated.
+
+    Examples:
+        >>> logLik(lm("mpg ~ wt", mtcars))
+        'log Lik.' -80.01471 (df=3)
+    """
     method = part(object, "logLik")
     return method(REML=True) if flag("REML", REML) else method()
 
@@ -66,7 +83,20 @@ def AIC(object: Any, *, k: float = 2) -> float: ...
 @overload
 def AIC(object: Any, other: Any, /, *others: Any, k: float = 2) -> pd.DataFrame: ...
 def AIC(object: Any, *others: Any, k: float = 2) -> float | pd.DataFrame:
-    """Minus twice the log-likelihood plus `k` per parameter. For several models, a table."""
+    """Compute Akaike's information criterion, as R's `AIC` does.
+
+    Args:
+        object: A fitted model.
+        *others: More models to compare with it.
+        k: The penalty per parameter.
+
+    Returns:
+        Minus twice the log-likelihood plus `k` per parameter. Several models give a table.
+
+    Examples:
+        >>> R.print(AIC(lm("mpg ~ wt", mtcars)))
+        [1] 166.0294
+    """
     k = number("k", k)
     return _criterion("AIC", (object, *others), lambda count: k)
 
@@ -76,7 +106,19 @@ def BIC(object: Any) -> float: ...
 @overload
 def BIC(object: Any, other: Any, /, *others: Any) -> pd.DataFrame: ...
 def BIC(object: Any, *others: Any) -> float | pd.DataFrame:
-    """`AIC` with the logarithm of the number of observations for `k`."""
+    """Compute the Bayesian information criterion, as R's `BIC` does.
+
+    Args:
+        object: A fitted model.
+        *others: More models to compare with it.
+
+    Returns:
+        The value of `AIC` with the logarithm of the number of observations for `k`. Several models give a table.
+
+    Examples:
+        >>> R.print(BIC(lm("mpg ~ wt", mtcars)))
+        [1] 170.4266
+    """
     for model in map(adopted, (object, *others)):
         if getattr(model, "r_counts_zero_weights", False):
             warn_of_zero_weights(model.frame, model.nobs)
@@ -84,9 +126,21 @@ def BIC(object: Any, *others: Any) -> float | pd.DataFrame:
 
 
 def extractAIC(fit: Any, scale: float = 0, k: float = 2) -> ExtractedAIC:
-    """The number of coefficients, and the criterion that `step` uses.
+    """Compute the criterion that `step` uses, as R's `extractAIC` does.
 
-    For a linear model that is n log(RSS/n) + k edf, or Mallows' Cp with a known error variance `scale`.
+    For a linear model it is n log(RSS/n) + k edf, which differs from `AIC` by a constant.
+
+    Args:
+        fit: A fitted model.
+        scale: A known error variance, which makes the criterion of a linear model Mallows' Cp.
+        k: The penalty per coefficient.
+
+    Returns:
+        The number of coefficients (edf), and the criterion.
+
+    Examples:
+        >>> extractAIC(lm("mpg ~ wt", mtcars))
+        [1]  2.00000 73.21736
     """
     model, scale = searchable(fit, "extractAIC"), number("scale", scale, 0)
     fitter = model.fitter()

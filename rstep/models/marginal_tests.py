@@ -33,16 +33,25 @@ def Anova(
     vcov_: Any = None,
     singular_ok: bool | None = None,
 ) -> pd.DataFrame:
-    """Test each term after all others that do not contain it (type II), or after all others (type III).
+    """Test each term after the others, as car's `Anova` does.
 
-    Type III tests of a term inside an interaction depend on the contrasts: "contr.sum" is the usual choice.
+    Args:
+        mod: A fitted model.
+        type: "II" tests each term after all others that do not contain it, and "III" after all others. Type III tests
+            of a term inside an interaction depend on the contrasts, for which "contr.sum" is the usual choice.
+        test_statistic: For a glm, "LR" (the default), "Wald" or "F".
+        error: Another model, from which an F test takes its error variance.
+        error_estimate: For a glm's F test, "pearson", "dispersion" or "deviance".
+        white_adjust: For a linear model, the sandwich covariance to use: "hc3" (or True), "hc0", "hc1", "hc2" or "hc4".
+        vcov_: A covariance matrix, or a function of the model that gives one, for Wald tests.
+        singular_ok: Whether aliased coefficients are allowed. For type II they are by default.
 
-    test_statistic: for a glm, "LR" (the default), "Wald" or "F".
-    error: another model, from which an F test takes its error variance.
-    error_estimate: for a glm's F test, "pearson", "dispersion" or "deviance".
-    white_adjust: for a linear model, a sandwich covariance: True or "hc3", or "hc0", "hc1", "hc2", "hc4".
-    vcov_: a covariance matrix, or a function of the model that gives one, for Wald tests.
-    singular_ok: allow aliased coefficients. The default for type II.
+    Returns:
+        A DataFrame that prints as car's table.
+
+    Examples:
+        >>> Anova(lm("mpg ~ wt + hp", mtcars))["F value"].dropna().round(2).tolist()
+        [37.56, 12.38]
     """
     model = fitted_model(mod, "Anova")
     white_adjust = white_adjust if isinstance(white_adjust, str) else flag("white_adjust", white_adjust)

@@ -47,7 +47,14 @@ def _of_search(name: str) -> property:
 
 
 class Model(Fit, Searchable):
-    """A fitted model. Attributes hold what R's `fit$name` holds, with underscores for dots."""
+    """The base class of rstep's fitted models.
+
+    Its attributes hold what R's `fit$name` holds, with underscores for dots.
+
+    Examples:
+        >>> isinstance(lm("mpg ~ wt", mtcars), Model)
+        True
+    """
 
     _for_users = """anova coef coefficients confint contrasts extractAIC keep logLik model model_spec na_action nobs
         offset path terms trace vcov x xlevels"""

@@ -4,7 +4,16 @@ from typing import Protocol, Self, TypeVar
 
 
 class Selectable(Protocol):
-    """Any object with these four parts works in `step`, `stepAIC`, `step_p`, `add1`, `drop1` and their relatives."""
+    """What a class of your own must have to be selected.
+
+    Any object with `formula`, `nobs`, `update` and `extractAIC` works in `step`, `stepAIC`, `step_p`, `add1`, `drop1`
+    and their relatives. In R you would write methods for the generics of those names.
+
+    Examples:
+        >>> def shortest(model: Selectable) -> str: return step(model, trace=0).formula
+        >>> shortest(lm("mpg ~ wt + drat", mtcars))
+        mpg ~ wt
+    """
 
     @property
     def formula(self) -> str:

@@ -16,7 +16,14 @@ from rstep.printing.values import attribute_blocks
 
 
 class TermsView:
-    """Has R's attributes: `variables`, `offset`, `factors`, `term_labels`, `order`, `intercept` and `response`."""
+    """The result of `terms`, like an object of R's class `terms`.
+
+    It has R's attributes `variables`, `offset`, `factors`, `term_labels`, `order`, `intercept` and `response`.
+
+    Examples:
+        >>> R.print(terms("y ~ a * b").order)
+        [1] 1 1 2
+    """
 
     def __init__(self, terms: Terms, design: Design | None = None) -> None:
         self.model_terms, self.design = terms, design

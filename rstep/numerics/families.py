@@ -30,7 +30,12 @@ class Response:
 
 
 class Family(ABC):
-    """An error distribution with its link."""
+    """An error distribution with its link, like an object of R's class `family`.
+
+    Examples:
+        >>> binomial().linkinv([0])
+        array([0.5])
+    """
 
     family: str
     default_link: ClassVar[str]
@@ -99,7 +104,15 @@ def _not_whole(values: Floats, tolerance: float | Floats) -> bool:
 
 
 class gaussian(Family):
-    """The normal family. Links: identity (the default), log, inverse."""
+    """R's `gaussian` family, for normal errors.
+
+    Args:
+        link: "identity" (the default), "log" or "inverse".
+
+    Examples:
+        >>> gaussian().link
+        'identity'
+    """
 
     family, default_link = "gaussian", "identity"
 
@@ -125,9 +138,16 @@ class gaussian(Family):
 
 
 class binomial(Family):
-    """For 0/1, logical or factor responses, `cbind(successes, failures)`, or proportions with trials as weights.
+    """R's `binomial` family.
 
-    Links: logit (the default), probit, cloglog, cauchit, log.
+    The response is 0 and 1, logical, a factor, `cbind(successes, failures)`, or proportions with trials as weights.
+
+    Args:
+        link: "logit" (the default), "probit", "cloglog", "cauchit" or "log".
+
+    Examples:
+        >>> glm("am ~ wt", binomial(link="probit"), mtcars).family.link
+        'probit'
     """
 
     family, default_link, fixed_dispersion = "binomial", "logit", True
@@ -180,7 +200,15 @@ class binomial(Family):
 
 
 class poisson(Family):
-    """For counts. Links: log (the default), identity, sqrt."""
+    """R's `poisson` family, for counts.
+
+    Args:
+        link: "log" (the default), "identity" or "sqrt".
+
+    Examples:
+        >>> poisson().link
+        'log'
+    """
 
     family, default_link, fixed_dispersion = "poisson", "log", True
 
@@ -220,13 +248,29 @@ class _Quasi(Family):
 
 
 class quasibinomial(_Quasi, binomial):
-    """The binomial family with an estimated dispersion. It has no likelihood, so no AIC."""
+    """R's `quasibinomial` family, which is `binomial` with an estimated dispersion. It has no AIC.
+
+    Args:
+        link: As in `binomial`.
+
+    Examples:
+        >>> quasibinomial().link
+        'logit'
+    """
 
     family = "quasibinomial"
 
 
 class quasipoisson(_Quasi, poisson):
-    """The Poisson family with an estimated dispersion. It has no likelihood, so no AIC."""
+    """R's `quasipoisson` family, which is `poisson` with an estimated dispersion. It has no AIC.
+
+    Args:
+        link: As in `poisson`.
+
+    Examples:
+        >>> quasipoisson().link
+        'log'
+    """
 
     family = "quasipoisson"
 
@@ -237,7 +281,15 @@ class _Positive(Family):
 
 
 class Gamma(_Positive):
-    """For positive responses with a constant coefficient of variation. Links: inverse (the default), log, identity."""
+    """R's `Gamma` family, for positive responses with a constant coefficient of variation.
+
+    Args:
+        link: "inverse" (the default), "log" or "identity".
+
+    Examples:
+        >>> Gamma().link
+        'inverse'
+    """
 
     family, default_link = "Gamma", "inverse"
 
@@ -263,7 +315,15 @@ class Gamma(_Positive):
 
 
 class inverse_gaussian(_Positive):
-    """For positive, strongly skewed responses. Links: 1/mu^2 (the default), inverse, log, identity."""
+    """R's `inverse.gaussian` family, for positive and strongly skewed responses.
+
+    Args:
+        link: "1/mu^2" (the default), "inverse", "log" or "identity".
+
+    Examples:
+        >>> inverse_gaussian().link
+        '1/mu^2'
+    """
 
     family, default_link = "inverse.gaussian", "1/mu^2"
 
@@ -307,9 +367,15 @@ def as_family(family: object) -> Family:
 
 
 class negative_binomial(Family):
-    """For counts with the variance mu + mu^2 / theta, where `theta` is known. `glm_nb` estimates it.
+    """MASS's `negative.binomial` family, for counts with the variance mu + mu^2 / theta.
 
-    Links: log (the default), sqrt, identity.
+    Args:
+        theta: Its known value. To estimate it, use `glm_nb`.
+        link: "log" (the default), "sqrt" or "identity".
+
+    Examples:
+        >>> negative_binomial(2).family
+        'Negative Binomial(2)'
     """
 
     default_link = "log"

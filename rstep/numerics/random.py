@@ -123,9 +123,18 @@ _stream = _Stream()
 def set_seed(
     seed: int | None, kind: str | None = None, normal_kind: str | None = None, sample_kind: str | None = None
 ) -> None:
-    """Seed this thread's stream, as R's `set.seed` does. `None` seeds it afresh. NumPy's global state is untouched.
+    """Seed this thread's random numbers, as R's `set.seed` does. NumPy's global state is untouched.
 
-    `sample_kind="Rounding"` samples as R did before 3.6.0, and stays in force until "Rejection" is asked for.
+    Args:
+        seed: An integer, or None for a fresh seed.
+        kind: Only R's default, "Mersenne-Twister", is supported.
+        normal_kind: Only R's default, "Inversion", is supported.
+        sample_kind: "Rounding" samples as R did before 3.6.0. It stays in force until you ask for "Rejection".
+
+    Examples:
+        >>> set_seed(42)
+        >>> runif(1)
+        array([0.91480604])
     """
     if seed is not None and not (isinstance(seed, Real) and abs(float(seed)) < 2**31):
         raise RStepError(f"supplied seed is not a valid integer: {seed!r}. Give one smaller in size than 2**31")
@@ -144,9 +153,22 @@ def set_seed(
 
 
 def sample(x: Any, size: float | None = None, replace: bool = False, prob: ArrayLike | None = None) -> Any:
-    """Draw `size` elements of `x`, or of 1 to `x` if that is a single number. A Series gives a Series, else an array.
+    """Draw a random sample, as R's `sample` does.
 
-    As in R, a fractional `size` is rounded down. Unlike in R, a sequence of one number stands for itself.
+    Args:
+        x: The values, or a single number for the integers from 1 to it. Unlike in R, a sequence of one number stands
+            for itself.
+        size: How many to draw. The default is all. As in R, a fraction is rounded down.
+        replace: Whether a value may be drawn again.
+        prob: A weight for each value.
+
+    Returns:
+        A Series if `x` is one, and otherwise an array.
+
+    Examples:
+        >>> set_seed(1)
+        >>> sample(10, 3)
+        array([9, 4, 7])
     """
     if isinstance(x, bool) or (isinstance(x, Real) and 0 <= float(x) < 1):
         x = [x]
@@ -196,7 +218,21 @@ def _positions(n: int, size: float | None, replace: bool, prob: ArrayLike | None
 
 
 def runif(n: Any, min: ArrayLike = 0, max: ArrayLike = 1) -> NDArray[np.float64]:
-    """`n` uniform numbers. The limits are recycled, and a sequence as `n` stands for its length."""
+    """Draw uniform numbers, as R's `runif` does.
+
+    Args:
+        n: As in `rnorm`.
+        min: The lower limit. A sequence is recycled.
+        max: The upper limit. A sequence is recycled.
+
+    Returns:
+        An array of floats.
+
+    Examples:
+        >>> set_seed(1)
+        >>> runif(2)
+        array([0.26550866, 0.3721239 ])
+    """
     low, high = _recycled(n, min=min, max=max)
     values = np.where(np.isfinite(low) & (low == high), low, np.nan)
     drawn = np.isfinite(low) & np.isfinite(high) & (low < high)
@@ -205,7 +241,21 @@ def runif(n: Any, min: ArrayLike = 0, max: ArrayLike = 1) -> NDArray[np.float64]
 
 
 def rnorm(n: Any, mean: ArrayLike = 0, sd: ArrayLike = 1) -> NDArray[np.float64]:
-    """`n` normal numbers. `mean` and `sd` are recycled, and a sequence as `n` stands for its length."""
+    """Draw normal numbers, as R's `rnorm` does. After `set_seed` they are R's own.
+
+    Args:
+        n: How many to draw. A sequence stands for its length.
+        mean: The mean. A sequence is recycled.
+        sd: The standard deviation. A sequence is recycled.
+
+    Returns:
+        An array of floats.
+
+    Examples:
+        >>> set_seed(1)
+        >>> rnorm(2)
+        array([-0.62645381,  0.18364332])
+    """
     centre, spread = _recycled(n, mean=mean, sd=sd)
     values = np.where(np.isfinite(spread) & (spread >= 0), centre, np.nan)
     drawn = np.isfinite(values) & (spread > 0)
@@ -214,7 +264,21 @@ def rnorm(n: Any, mean: ArrayLike = 0, sd: ArrayLike = 1) -> NDArray[np.float64]
 
 
 def rbinom(n: Any, size: ArrayLike, prob: ArrayLike) -> NDArray[np.int64]:
-    """`n` draws of 0 or 1: `size` must be 1. `prob` is recycled, and a sequence as `n` stands for its length."""
+    """Draw zeros and ones, as R's `rbinom` does.
+
+    Args:
+        n: As in `rnorm`.
+        size: The number of trials, which must be 1.
+        prob: The probability of a one. A sequence is recycled.
+
+    Returns:
+        An array of integers.
+
+    Examples:
+        >>> set_seed(1)
+        >>> rbinom(5, 1, 0.5)
+        array([0, 0, 1, 1, 0])
+    """
     trials, chance = _recycled(n, size=size, prob=prob)
     if not np.all(trials == 1):
         raise RStepError("rbinom gives R's numbers only for size = 1: add up several such draws")

@@ -50,15 +50,33 @@ def cv_glmnet(
     env: Env = None,
     **arguments: Any,
 ) -> "GlmnetCV":
-    """Cross-validate `glmnet`, which gets the other arguments. Under `set_seed` the folds are R's.
+    """Cross-validate `glmnet`, as glmnet's `cv.glmnet` does. After `set_seed` the folds are R's.
 
-    type_measure: "mse", "mae", "deviance", and for the binomial family "class" or "auc".
-    nfolds, foldid: the number of random folds, or each row's fold, from 1.
-    alignment: "lambda" reads each fold's own path at the lambdas of the whole fit; "fraction" pairs them by position.
-    grouped: take the standard error over the folds' means, rather than over the rows.
-    keep: keep the held-out linear predictors as `fit_preval`.
-    parallel: the folds always run on several cores.
-    repeats: average this many cross-validations, each on new folds.
+    Args:
+        x: As in `glmnet`.
+        y: As in `glmnet`.
+        weights: As in `glmnet`.
+        offset: As in `glmnet`.
+        lambda_: As in `glmnet`.
+        type_measure: "mse", "mae" or "deviance", or for the binomial family also "class" or "auc".
+        nfolds: The number of random folds.
+        foldid: Each row's fold, from 1, in place of random folds.
+        alignment: "lambda" reads each fold's own path at the lambdas of the whole fit. "fraction" pairs them by
+            position.
+        grouped: Whether the standard error is taken over the folds' means, rather than over the rows.
+        keep: Whether to keep the held-out linear predictors as `fit_preval`.
+        parallel: It changes nothing, as the folds always run on several cores.
+        repeats: The number of cross-validations to average, each on new folds.
+        env: As in `lm`.
+        **arguments: The other arguments of `glmnet`.
+
+    Returns:
+        A `GlmnetCV`.
+
+    Examples:
+        >>> set_seed(1)
+        >>> selected(cv_glmnet("mpg ~ .", mtcars, nfolds=5))
+        [1] "cyl" "hp"  "wt"
     """
     own = {
         "x": x, "y": y, "weights": weights, "offset": offset, "lambda_": lambda_, "type_measure": type_measure,
@@ -132,7 +150,14 @@ def _score(fit: GlmnetFit, measure: str, fold: Positions, eta: Floats, grouped: 
 
 
 class GlmnetCV(Reportable):
-    """The result of `cv_glmnet`: `lambda_`, `cvm`, `cvsd`, `nzero`, `lambda_min`, `lambda_1se` and `glmnet_fit`."""
+    """The result of `cv_glmnet`, like an object of glmnet's class `cv.glmnet`.
+
+    It has `lambda_`, `cvm`, `cvsd`, `nzero`, `lambda_min`, `lambda_1se` and `glmnet_fit`.
+
+    Examples:
+        >>> R.print(cv_glmnet("mpg ~ .", mtcars, foldid=[1, 2, 3, 4] * 8).lambda_1se, digits=3)
+        [1] 1.4
+    """
 
     foldid: Positions | None = None
     fit_preval: pd.DataFrame | None = None

@@ -181,15 +181,37 @@ def _fit_and_lambda(function: str, object: Any, s: Any) -> tuple[PenalisedFit, A
 
 
 def selected(object: Any, s: Any = None) -> Strings:
-    """The names of the columns with nonzero coefficients at lambda `s`.
+    """List the columns that a penalised fit keeps, which in R are the nonzero rows of `coef(object, s)`.
 
-    After cross-validation, `s` may be "lambda.min" or "lambda.1se", and its default is that of `coef`.
+    Args:
+        object: The result of `glmnet`, `ncvreg` or their cross-validations.
+        s: The value of lambda. After cross-validation it may be "lambda.min" or "lambda.1se", and its default is that
+            of `coef`.
+
+    Returns:
+        The names of the columns.
+
+    Examples:
+        >>> selected(glmnet("mpg ~ .", mtcars), s=2)
+        [1] "cyl" "hp"  "wt"
     """
     fit, strength = _fit_and_lambda("selected", object, s)
     return Strings(fit.columns.names[column] for column in fit.nonzero(strength))
 
 
 def refit(object: Any, s: Any = None) -> Regression:
-    """The `selected` columns as an lm or glm without a penalty. Its p-values make no allowance for the selection."""
+    """Fit the `selected` columns without a penalty. R has no function for this.
+
+    Args:
+        object: As in `selected`.
+        s: As in `selected`.
+
+    Returns:
+        An lm or glm. Its p-values make no allowance for the selection.
+
+    Examples:
+        >>> formula(refit(glmnet("mpg ~ .", mtcars), s=2))
+        mpg ~ cyl + hp + wt
+    """
     fit, strength = _fit_and_lambda("refit", object, s)
     return fit.unpenalised(strength)

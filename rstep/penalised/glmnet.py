@@ -56,17 +56,42 @@ def glmnet(
     na_action: str | None = None,
     env: Env = None,
 ) -> "GlmnetFit":
-    """Fit the elastic net along a path of lambdas.
+    """Fit the lasso or the elastic net along a path of lambdas, as R's `glmnet` does.
 
-    x, y: a numeric matrix and the response, or a formula and its data.
-    family: "gaussian", "binomial" or "poisson". A binomial `y` has two classes, or columns of failures and successes.
-    alpha: 1 for the lasso, 0 for ridge regression.
-    nlambda, lambda_min_ratio, lambda_: the length and reach of the sequence, or the sequence itself.
-    thresh, maxit: the convergence threshold, and the most passes over the whole path.
-    dfmax, pmax: stop after this many nonzero coefficients, at one lambda or ever.
-    exclude: columns to leave out, by name or by number from 1.
-    penalty_factor, lower_limits, upper_limits: for each column, its share of the penalty and its bounds.
-    control: a dict of `thresh`, `maxit`, `dfmax`, `pmax`, `fdev`, `devmax` and `mnlam`.
+    Args:
+        x: A numeric matrix, or a formula.
+        y: The response, or the data of a formula.
+        family: "gaussian", "binomial" or "poisson". A binomial `y` has two classes, or columns of failures and
+            successes.
+        weights: As in `lm`.
+        offset: As in `lm`.
+        alpha: The lasso's share of the penalty: 1 for the lasso, and 0 for ridge regression.
+        nlambda: The number of lambdas.
+        lambda_min_ratio: The smallest lambda, as a share of the largest.
+        lambda_: A sequence of lambdas of your own.
+        standardize: Whether the columns are scaled for the fit. Coefficients are always on the original scale.
+        intercept: Whether to fit an intercept.
+        thresh: The convergence threshold.
+        dfmax: The path stops once a model has more nonzero coefficients than this.
+        pmax: The most coefficients that may ever be nonzero along the path.
+        exclude: Columns to leave out, by name or by number from 1.
+        penalty_factor: Each column's share of the penalty. A column with 0 is not penalised.
+        lower_limits: A lower bound for each coefficient.
+        upper_limits: An upper bound for each coefficient.
+        maxit: The most passes over the whole path.
+        type_gaussian: The algorithm for least squares, "covariance" or "naive".
+        control: A dict of `thresh`, `maxit`, `dfmax`, `pmax`, `fdev`, `devmax` and `mnlam`.
+        data: As in `lm`.
+        subset: As in `lm`.
+        na_action: As in `lm`.
+        env: As in `lm`.
+
+    Returns:
+        A `GlmnetFit`.
+
+    Examples:
+        >>> selected(glmnet(mtcars[["wt", "hp", "qsec"]], mtcars["mpg"]), s=2)
+        [1] "wt" "hp"
     """
     given = {
         "x": x, "y": y, "family": family, "weights": weights, "offset": offset, "alpha": alpha, "nlambda": nlambda,
@@ -133,7 +158,14 @@ def _shares(factors: Floats, excluded: np.ndarray) -> Floats:
 
 
 class GlmnetFit(PenalisedFit):
-    """The result of `glmnet`: `a0`, `beta`, `lambda_`, `df`, `dev_ratio`, `nulldev`, `npasses` and `nobs`."""
+    """The result of `glmnet`, like an object of glmnet's class `glmnet`.
+
+    It has `a0`, `beta`, `lambda_`, `df`, `dev_ratio`, `nulldev`, `npasses` and `nobs`.
+
+    Examples:
+        >>> R.print(glmnet("mpg ~ .", mtcars, lambda_=[4, 2, 1]).df)
+        [1] 2 3 3
+    """
 
     def _blocks(self) -> list[Block]:
         digits, path = summary_digits(), self.path

@@ -54,14 +54,33 @@ def ncvreg(
     na_action: str | None = None,
     env: Env = None,
 ) -> "NcvregFit":
-    """Fit a path of models with the "MCP", "SCAD" or "lasso" `penalty` (Breheny and Huang 2011).
+    """Fit a path of models with a concave penalty (Breheny and Huang 2011), as R's `ncvreg` does.
 
-    X, y, family: as in `glmnet`, without weights or offsets.
-    gamma: the concavity; by default 3 for MCP and 3.7 for SCAD.
-    alpha: below 1, the rest of the penalty is a ridge.
-    lambda_min, nlambda, lambda_: the smallest lambda as a share of the largest and their number, or the sequence.
-    eps, max_iter: the convergence threshold, and the most passes over the whole path.
-    dfmax, penalty_factor: stop after this many nonzero coefficients; each column's multiplier of lambda.
+    Args:
+        X: A numeric matrix, or a formula.
+        y: As in `glmnet`.
+        family: As in `glmnet`.
+        penalty: "MCP", "SCAD" or "lasso".
+        gamma: The concavity. The default is 3 for MCP and 3.7 for SCAD.
+        alpha: The share of `penalty` in the whole penalty. The rest is a ridge.
+        lambda_min: The smallest lambda, as a share of the largest.
+        nlambda: As in `glmnet`.
+        lambda_: As in `glmnet`.
+        eps: The convergence threshold.
+        max_iter: The most passes over the whole path.
+        dfmax: As in `glmnet`.
+        penalty_factor: Each column's multiplier of lambda.
+        data: As in `lm`.
+        subset: As in `lm`.
+        na_action: As in `lm`.
+        env: As in `lm`.
+
+    Returns:
+        An `NcvregFit`.
+
+    Examples:
+        >>> selected(ncvreg("mpg ~ wt + hp + disp", mtcars), s=1)
+        [1] "wt" "hp"
     """
     given = {
         "X": X, "y": y, "family": family, "penalty": penalty, "gamma": gamma, "alpha": alpha, "lambda_min": lambda_min,
@@ -99,7 +118,14 @@ def ncvreg(
 
 
 class NcvregFit(PenalisedFit):
-    """The result of `ncvreg`: `beta` (with the intercept), `lambda_`, `df`, `dev_ratio`, `penalty` and `gamma`."""
+    """The result of `ncvreg`, like an object of ncvreg's class `ncvreg`.
+
+    It has `beta` (with the intercept), `lambda_`, `df`, `dev_ratio`, `penalty` and `gamma`.
+
+    Examples:
+        >>> ncvreg("mpg ~ wt + hp", mtcars, penalty="SCAD").gamma
+        3.7
+    """
 
     def _blocks(self) -> list[Block]:
         table = Table({"Df": self.df, "%Dev": (100 * self.dev_ratio).round(2), "Lambda": self.lambda_})
@@ -162,10 +188,25 @@ def cv_ncvreg(
     env: Env = None,
     **arguments: Any,
 ) -> "NcvregCV":
-    """Cross-validate `ncvreg`, which gets the other arguments. Every fold is fitted on the lambdas of the whole fit.
+    """Cross-validate `ncvreg`, as ncvreg's `cv.ncvreg` does.
 
-    nfolds, fold: the number of random folds, which a binomial response balances, or each row's fold, from 1.
-    returnY: keep the held-out linear predictors as `Y`.
+    Every fold is fitted on the lambdas of the whole fit.
+
+    Args:
+        X: As in `ncvreg`.
+        y: As in `ncvreg`.
+        nfolds: The number of random folds. They are balanced for a binomial response.
+        fold: Each row's fold, from 1, in place of random folds.
+        returnY: Whether to keep the held-out linear predictors as `Y`.
+        env: As in `lm`.
+        **arguments: The other arguments of `ncvreg`.
+
+    Returns:
+        An `NcvregCV`.
+
+    Examples:
+        >>> selected(cv_ncvreg("mpg ~ wt + hp + disp", mtcars, fold=[1, 2, 3, 4] * 8))
+        [1] "wt" "hp"
     """
     fit = ncvreg(X, y, env=env, **arguments)
     fold = (
@@ -194,7 +235,14 @@ def _balanced_folds(fit: NcvregFit, nfolds: int) -> Positions:
 
 
 class NcvregCV(Reportable):
-    """The result of `cv_ncvreg`: `cve`, `cvse`, `lambda_`, `lambda_min`, its number `min`, `fold` and `fit`."""
+    """The result of `cv_ncvreg`, like an object of ncvreg's class `cv.ncvreg`.
+
+    It has `cve`, `cvse`, `lambda_`, `lambda_min` with its number `min`, `fold` and `fit`.
+
+    Examples:
+        >>> R.print(cv_ncvreg("mpg ~ wt + hp + drat", mtcars, fold=[1, 2, 3, 4] * 8).lambda_min, digits=3)
+        [1] 0.68
+    """
 
     Y: pd.DataFrame | None = None
 

@@ -39,7 +39,21 @@ from rstep.vectors.r_attributes import with_contrasts_on_levels
 
 
 def read_pickle(path: str | os.PathLike[str] | IO[bytes]) -> Any:
-    """What any release of rstep pickled, from a path or a binary file. A pickle runs code: open only your own."""
+    """Read what any release of rstep pickled, much as R's `readRDS` reads a saved fit.
+
+    A pickle runs code, so open only your own.
+
+    Args:
+        path: A path or a binary file object.
+
+    Returns:
+        The saved object.
+
+    Examples:
+        >>> pd.to_pickle(lm("mpg ~ wt", mtcars), "fit.pickle")
+        >>> formula(read_pickle("fit.pickle"))
+        mpg ~ wt
+    """
     if isinstance(path, str | os.PathLike):
         with open(path, "rb") as file:
             return read_pickle(file)

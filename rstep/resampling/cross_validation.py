@@ -52,12 +52,22 @@ def _checked(cost: Cost | None) -> Cost:
 
 @entry_point
 def cv_glm(data: Any, glmfit: Any, cost: Cost | None = None, K: int | None = None) -> NamedList:
-    """The K-fold prediction error of a model fitted to `data`. Under `set_seed` the folds are R's.
+    """Estimate a model's prediction error by cross-validation, as boot's `cv.glm` does.
 
-    cost: a function of the observed and predicted responses, as arrays. The default is the mean squared error.
-    K: the number of folds; by default one per row.
+    After `set_seed` the folds are R's.
 
-    Returns `K`, and `delta`: the estimate, and the same adjusted for bias (Davison and Hinkley 1997).
+    Args:
+        data: The data to which the model was fitted.
+        glmfit: The fitted model.
+        cost: A function of the observed and predicted responses, as arrays. The default is the mean squared error.
+        K: The number of folds. The default is one for each row.
+
+    Returns:
+        A list of `K` and `delta`, which has the estimate and the same adjusted for bias (Davison and Hinkley 1997).
+
+    Examples:
+        >>> R.print(cv_glm(mtcars, glm("mpg ~ wt", data=mtcars)).delta)
+        [1] 10.25071 10.22491
     """
     original, frame, score = of_kind(Regression, glmfit, "cv_glm"), as_frame(data), _checked(cost)
     count = len(frame)
@@ -132,7 +142,16 @@ def _leave_one_out(model: Regression, fitted: Floats) -> Callable[[int], Floats]
 
 
 class SelectionError(NamedList):
-    """The result of `cv_select`."""
+    """The result of `cv_select`, which is the prediction error of a selection. It is not an exception.
+
+    It has the `error`, its standard error `se` over the folds, and the `frequency` with which each term was chosen. For
+    `regsubsets` these are by size, and `best` is the size with the least error. Otherwise `formulas` has each fold's
+    choice.
+
+    Examples:
+        >>> cv_select(regsubsets, "mpg ~ wt + qsec + drat", mtcars, foldid=[1, 2, 3, 4] * 8).best
+        2
+    """
 
     def _blocks(self) -> list[Block]:
         return value_blocks({name: self[name] for name in self if name not in ("foldid", "formulas")})
@@ -154,16 +173,25 @@ def cv_select(
     env: Env = None,
     **keywords: Any,
 ) -> SelectionError:
-    """Repeat a whole selection inside each fold, for its honest prediction error.
+    """Repeat a whole selection inside each fold, to estimate its prediction error honestly.
 
-    Give the function (`step`, `stepAIC`, `step_p` or `regsubsets`) and then its arguments, as in
-    cv_select(step, fit, "~ .^2", k=3, K=5). The rows are those that the starting model uses.
+    R has no function for this. The rows are those that the starting model uses. Rows of zero weight are not scored.
 
-    K, foldid: the number of random folds (10 by default), or each row's fold. Rows of zero weight are not scored.
-    cost: as in `cv_glm`.
+    Args:
+        select: The function that selects: `step`, `stepAIC`, `step_p` or `regsubsets`.
+        *arguments: Its arguments, as in `cv_select(step, fit, "~ .^2", k=3, K=5)`.
+        K: The number of random folds. The default is 10.
+        foldid: Each row's fold, in place of random folds.
+        cost: As in `cv_glm`.
+        env: As in `lm`.
+        **keywords: Its named arguments.
 
-    Returns the `error`, its standard error `se` over folds, and the `frequency` with which each term was chosen. For
-    `regsubsets` these are by size, and `best` is the size of least error; otherwise `formulas` has each fold's choice.
+    Returns:
+        A `SelectionError`, with the `error` and the `frequency` with which each term was chosen.
+
+    Examples:
+        >>> R.print(cv_select(step, lm("mpg ~ wt + qsec + drat", mtcars), foldid=[1, 2, 3, 4] * 8).error)
+        [1] 9.091533
     """
     if select not in (*STEPWISE, regsubsets):
         raise RStepError("the first argument must be step, stepAIC, step_p or regsubsets itself, without calling it")

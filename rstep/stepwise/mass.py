@@ -42,10 +42,30 @@ def stepAIC(
     test: str = "none",
     env: Env = None,
 ) -> SameClass:
-    """MASS's version of `step`, with the same arguments. `test` is "Chisq" or "F".
+    """Choose a model by AIC, one term at a time, as MASS's `stepAIC` does.
 
-    Its tables and its `.anova` print as MASS prints them, and it estimates theta afresh for each candidate of a
-    `glm_nb` model.
+    It differs from `step` in how its tables print, and it estimates theta afresh for each candidate of a `glm_nb`
+    model.
+
+    Args:
+        object: As in `step`.
+        scope: As in `step`.
+        scale: As in `step`.
+        direction: As in `step`.
+        trace: As in `step`.
+        keep: As in `step`.
+        steps: As in `step`.
+        use_start: Only False is supported.
+        k: As in `step`.
+        test: A test to show in the trace, "Chisq" or "F". It does not affect the choice.
+        env: As in `step`.
+
+    Returns:
+        The chosen model, with the path in its `anova`.
+
+    Examples:
+        >>> formula(stepAIC(lm("mpg ~ wt", mtcars), "~ wt + hp + disp", trace=0))
+        mpg ~ wt + hp
     """
     run = _MassRun("stepAIC", object, scope, direction, caller_of(env))
     if flag("use_start", use_start):
@@ -132,7 +152,27 @@ def addterm(
     *,
     env: Env = None,
 ) -> pd.DataFrame:
-    """MASS's version of `add1`. `sorted` orders the rows by AIC. A `glm_nb` model's candidates get their own theta."""
+    """Try adding each term to a model, as MASS's `addterm` does.
+
+    Each candidate of a `glm_nb` model gets its own theta.
+
+    Args:
+        object: A fitted model.
+        scope: As in `add1`.
+        scale: As in `add1`.
+        test: "none", "Chisq" or "F".
+        k: As in `add1`.
+        sorted: Whether to order the rows by AIC.
+        trace: Whether to report each term as it is tried.
+        env: As in `step`.
+
+    Returns:
+        A DataFrame that prints as MASS's table, with a row for the model and one for each term.
+
+    Examples:
+        >>> list(addterm(lm("mpg ~ wt", mtcars), "~ . + drat + hp", sorted=True).index)
+        ['hp', '<none>', 'drat']
+    """
     model, candidates = terms_to_add(searchable(object, "addterm", env), scope, caller_of(env))
     return _mass_table(model, True, candidates, scale, test, k, sorted, trace)
 
@@ -149,6 +189,26 @@ def dropterm(
     *,
     env: Env = None,
 ) -> pd.DataFrame:
-    """MASS's version of `drop1`. `sorted` orders the rows by AIC. A `glm_nb` model's candidates get their own theta."""
+    """Try dropping each term from a model, as MASS's `dropterm` does.
+
+    Each candidate of a `glm_nb` model gets its own theta.
+
+    Args:
+        object: A fitted model.
+        scope: As in `drop1`.
+        scale: As in `addterm`.
+        test: As in `addterm`.
+        k: As in `addterm`.
+        sorted: As in `addterm`.
+        trace: As in `addterm`.
+        env: As in `step`.
+
+    Returns:
+        A DataFrame that prints as MASS's table, with a row for the model and one for each term.
+
+    Examples:
+        >>> list(dropterm(lm("mpg ~ wt + qsec + drat", mtcars), sorted=True).index)
+        ['<none>', 'drat', 'qsec', 'wt']
+    """
     model = searchable(object, "dropterm", env)
     return _mass_table(model, False, terms_to_drop(model, scope, caller_of(env)), scale, test, k, sorted, trace)

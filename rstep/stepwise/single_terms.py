@@ -97,12 +97,23 @@ def add1(
     *,
     env: Env = None,
 ) -> pd.DataFrame:
-    """The table of the models with one more term.
+    """Try adding each term to a model, as R's `add1` does.
 
-    scope: a formula or fitted model, of whose terms those are tried that keep marginality; or a list of term labels.
-    scale: a known error variance or dispersion.
-    test: "Chisq" or "F"; for a glm also "LRT" and "Rao".
-    k: the penalty per coefficient.
+    Args:
+        object: A fitted model.
+        scope: A list of term labels, or a formula or fitted model, whose terms are tried if they keep marginality.
+        scale: A known error variance or dispersion.
+        test: "none", "Chisq" or "F", or for a glm also "LRT" or "Rao".
+        x: Not supported. The model matrix is built from the scope.
+        k: The penalty per coefficient.
+        env: As in `step`.
+
+    Returns:
+        A DataFrame that prints as R's table, with a row for the model and one for each term.
+
+    Examples:
+        >>> R.print(add1(lm("mpg ~ wt", mtcars), "~ . + hp + qsec")["AIC"].to_numpy())
+        [1] 73.21736 63.84027 63.90843
     """
     if x is not None:
         raise RStepError("'x' is not supported: leave it out, and the matrix is built from the scope")
@@ -122,12 +133,23 @@ def drop1(
     k: float = 2,
     env: Env = None,
 ) -> pd.DataFrame:
-    """The table of the models with one term fewer.
+    """Try dropping each term from a model, as R's `drop1` does.
 
-    scope: the terms to try, as a formula or a list of labels. By default, those that marginality allows.
-    all_cols: for a linear model, whether aliased columns may stand in for the dropped ones.
+    Args:
+        object: A fitted model.
+        scope: The terms to try, as a formula or a list of labels. The default is all that marginality allows.
+        scale: As in `add1`.
+        all_cols: For a linear model, whether aliased columns may stand in for the dropped ones.
+        test: As in `add1`.
+        k: As in `add1`.
+        env: As in `step`.
 
-    `scale`, `test` and `k` are as in `add1`.
+    Returns:
+        A DataFrame that prints as R's table, with a row for the model and one for each term.
+
+    Examples:
+        >>> drop1(lm("mpg ~ wt + qsec + drat", mtcars))["AIC"].idxmin()
+        '<none>'
     """
     model = searchable(object, "drop1", env)
     fitter = model.fitter()

@@ -31,18 +31,27 @@ def step(
     test: str = "none",
     env: Env = None,
 ) -> SameClass:
-    """Choose a model by AIC, one term at a time. Returns the fitted model, with the path in `.anova`.
+    """Choose a model by AIC, one term at a time, as R's `step` does.
 
-    scope: the upper model, or dict(lower=..., upper=...). Each is a formula, in which `.` is the starting model,
-        or a fitted model.
-    scale: a known error variance, which makes the criterion of a linear model Mallows' Cp.
-    direction: "both", "backward" or "forward". The default is "both" with a scope and "backward" without.
-    trace: 0 prints nothing.
-    keep: a function of each model on the path and its AIC. The results are the columns of `.keep`.
-    steps: the most moves to make.
-    k: the penalty per coefficient; log(n) selects by BIC.
-    test: a test to show in the trace, as in `add1`. It does not affect the choice.
-    env: a dict of the variables that the scope may name, in place of the caller's.
+    Args:
+        object: The fitted model to start from.
+        scope: The largest model, or `dict(lower=..., upper=...)`. Each is a fitted model, or a formula in which `.` is
+            the starting model.
+        scale: A known error variance, which makes the criterion of a linear model Mallows' Cp.
+        direction: "both", "backward" or "forward". The default is "both" with a scope and "backward" without.
+        trace: Whether to print each step's table. 0 prints nothing.
+        keep: A function of each model on the path and its AIC. The results are the columns of `.keep`.
+        steps: The most moves to make.
+        k: The penalty per coefficient. With log(n), the selection is by BIC.
+        test: A test to show in the trace, as in `add1`. It does not affect the choice.
+        env: A dict of the variables that the scope may name, in place of the caller's.
+
+    Returns:
+        The chosen model, with the path in its `anova`.
+
+    Examples:
+        >>> formula(step(lm("mpg ~ .", mtcars), trace=0))
+        mpg ~ wt + qsec + am
     """
     run = CriterionRun("step", object, scope, direction, caller_of(env))
     return run.by_criterion(scale, trace, keep, steps, k, test)

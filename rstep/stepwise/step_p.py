@@ -34,14 +34,29 @@ def step_p(
     *,
     env: Env = None,
 ) -> SameClass:
-    """Choose a model by p-values. Returns the fitted model, with the path in `.anova`.
+    """Choose a model by p-values, one term at a time. The tests are those of R's `add1` and `drop1`.
 
-    Each step removes the term with the largest p-value above `p_remove`, or if there is none, adds the term with
-    the smallest below `p_enter`. Terms move whole, marginality holds, and no model is visited twice.
+    Each step removes the term with the largest p-value above `p_remove`. If there is none, it adds the term with the
+    smallest p-value below `p_enter`. Terms move whole, marginality holds, and no model is visited twice.
 
-    scope, direction, steps, trace: as in `step`.
-    test: that of `add1` and `drop1`. The default is "Chisq" (the likelihood ratio) where the dispersion is known,
-        as for binomial and poisson models, and else "F".
+    Args:
+        fit: The fitted model to start from.
+        scope: As in `step`.
+        direction: As in `step`.
+        p_enter: A term may enter if its p-value is below this.
+        p_remove: A term may leave if its p-value is above this.
+        test: As in `add1`. The default is "Chisq" (the likelihood ratio) where the dispersion is known, as for binomial
+            and poisson models, and otherwise "F".
+        steps: As in `step`.
+        trace: As in `step`.
+        env: As in `step`.
+
+    Returns:
+        The chosen model, with the path in its `anova`.
+
+    Examples:
+        >>> formula(step_p(lm("mpg ~ .", mtcars), trace=0))
+        mpg ~ wt + qsec + am
     """
     run = _PValueRun("step_p", fit, scope, direction, caller_of(env))
     enter, remove = number("p_enter", p_enter, 0, 1), number("p_remove", p_remove, 0, 1)
@@ -63,9 +78,20 @@ class _PValueRun(Run):
 
 
 def plot_path(fit: Any, criterion: str = "AIC", *, ax: "Axes | None" = None) -> "Axes":
-    """Draw the "AIC", "R2" or "Adj. R2" along the path of a `step`, `stepAIC` or `step_p`, with each move's label.
+    """Draw a criterion along the path of a stepwise search, with each move's label. Base R has no such plot.
 
-    "AIC" is the criterion of the trace's headers, so it follows `k` and `scale`. A glm's R2 is by deviance.
+    Args:
+        fit: The result of `step`, `stepAIC` or `step_p`.
+        criterion: "AIC", "R2" or "Adj. R2". "AIC" is the criterion of the trace's headers, so it follows `k` and
+            `scale`. A glm's R2 is by deviance.
+        ax: The matplotlib Axes to draw on.
+
+    Returns:
+        The Axes.
+
+    Examples:
+        >>> plot_path(step(lm("mpg ~ wt + qsec + drat", mtcars), trace=0)).get_ylabel()
+        'AIC'
     """
     if (record := getattr(fit, "search_record", None)) is None:
         raise RStepError("this model has no path: pass the result of step, stepAIC or step_p")

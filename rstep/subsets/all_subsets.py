@@ -38,14 +38,24 @@ _MOST_ROWS_PRINTED = 32
 def all_subsets(
     fit: Any, lower: Any = None, nvmax: int | None = None, really_big: bool = False, *, env: Env = None
 ) -> "AllSubsets":
-    """Fit every submodel of an lm or glm on that model's rows. See `.table`, and `.best["BIC"]` for a fitted model.
+    """Fit every submodel of a model, on that model's rows. Base R has no function for this.
 
     Terms stay whole, and an interaction comes only with the model's terms that are part of it. The intercept and
     offsets stay as they are. Each submodel of a `glm_nb` fit gets its own theta.
 
-    lower: a formula or fitted model, whose terms are in every submodel.
-    nvmax: the most terms in a submodel, counting those of `lower`.
-    really_big: allow more than 65,536 submodels.
+    Args:
+        fit: The largest model, an lm or glm.
+        lower: A formula or fitted model, whose terms are in every submodel.
+        nvmax: The most terms in a submodel, counting those of `lower`.
+        really_big: Whether to allow more than 65,536 submodels.
+        env: As in `lm`.
+
+    Returns:
+        An `AllSubsets`, with the `table` of submodels and the `best` by each criterion.
+
+    Examples:
+        >>> formula(all_subsets(lm("mpg ~ wt + qsec + drat", mtcars)).best["BIC"])
+        mpg ~ wt + qsec
     """
     caller = caller_of(env)
     model = of_kind(Regression, fit, "all_subsets", caller)
@@ -85,8 +95,13 @@ def _submodels(terms: Terms, lower: Sequence[Term], most_terms: int, really_big:
 class AllSubsets(Reportable):
     """The result of `all_subsets`.
 
-    table: a row per submodel, numbered from 1, with its terms, its number of coefficients `p`, and its criteria.
-    best_id, best: for each criterion, the best row's number, and that model fitted. Of ties, the earliest row wins.
+    Its `table` has a row for each submodel, numbered from 1, with its terms, its number of coefficients `p`, and its
+    criteria. For each criterion, `best_id` has the number of the best row and `best` has that model, fitted. Of tied
+    rows, the earliest wins.
+
+    Examples:
+        >>> len(all_subsets(lm("mpg ~ wt + qsec + drat", mtcars)).table)
+        8
     """
 
     def __init__(self, full: Regression, members: list[Members], columns: TableColumns) -> None:

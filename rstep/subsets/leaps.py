@@ -20,7 +20,14 @@ _S_LABELS = (string.digits + string.ascii_uppercase)[1:32]
 
 
 class Leaps(NamedList):
-    """Has `which`, `label`, `size`, and the criterion under its name: `Cp`, `adjr2` or `r2`."""
+    """The result of `leaps`, like the list that R's `leaps` returns.
+
+    It has `which`, `label`, `size`, and the criterion under its name, which is `Cp`, `adjr2` or `r2`.
+
+    Examples:
+        >>> R.print(leaps(mtcars[["wt", "qsec", "drat"]], mtcars["mpg"], nbest=1).size)
+        [1] 2 3 4
+    """
 
     def plot(self, *, ax: Any = None) -> Any:
         """The criterion against the models' size."""
@@ -40,13 +47,26 @@ def leaps(
     df: float | None = None,
     strictly_compatible: bool = True,
 ) -> Leaps:
-    """The `nbest` linear models of each size, from a numeric matrix `x` and the response `y`.
+    """Find the best linear models of each size, as R's `leaps` does.
 
-    wt, int: the weights, and whether there is an intercept.
-    method: the criterion to report, "Cp", "adjr2" or "r2".
-    names: labels for the columns.
-    df: the number of observations to use in the criterion.
-    strictly_compatible: as in S, label the columns 1, 2, ..., and refuse dependent ones or more than 31.
+    Args:
+        x: A numeric matrix of predictors.
+        y: The response.
+        wt: A weight for each row.
+        int: Whether the models have an intercept.
+        method: The criterion to report, "Cp", "adjr2" or "r2".
+        nbest: How many models of each size to keep.
+        names: Labels for the columns.
+        df: The number of observations to use in the criterion.
+        strictly_compatible: Whether to label the columns 1, 2 and so on, and to refuse dependent ones or more than 31,
+            as S did.
+
+    Returns:
+        A `Leaps`, with a row of `which` for each model.
+
+    Examples:
+        >>> R.print(leaps(mtcars[["wt", "qsec", "drat"]], mtcars["mpg"], nbest=1).Cp)
+        [1] 14.463750  3.822007  4.000000
     """
     method, strict, intercept = (
         one_of("method", method, ("Cp", "adjr2", "r2")),

@@ -70,17 +70,34 @@ def regsubsets(
     na_action: str | None = None,
     env: Env = None,
 ) -> SubsetSearch:
-    """The best linear models of each size. It chooses among columns, so it may split a factor or ignore marginality.
+    """Find the best linear models of each size, as leaps's `regsubsets` does.
 
-    x, y: a formula and its data, or a numeric matrix and the response.
-    nbest: how many models of each size to keep.
-    nvmax: the largest size, forced columns included; None for no limit.
-    force_in, force_out: columns for every model or for none, as names, numbers from 1, or one True or False each.
-    method: "exhaustive", "forward", "backward" or "seqrep" (sequential replacement).
-    really_big: run an exhaustive search even if it looks hopeless.
-    nested: for forward and backward, report the path alone. The default where `nbest` is 1.
+    It chooses among columns, so it may split a factor or ignore marginality.
 
-    Pass the result to `summary`, `coef`, `vcov`, `predict`, `as_lm` or `plot`.
+    Args:
+        x: A formula, or a numeric matrix.
+        y: The data of a formula, or the response.
+        weights: As in `lm`.
+        nbest: How many models of each size to keep.
+        nvmax: The largest size, with forced columns included. None sets no limit.
+        force_in: The columns that every model has, as names, numbers from 1, or one True or False for each.
+        force_out: The columns that no model has, given in the same ways.
+        intercept: Whether the models have an intercept.
+        method: One of "exhaustive", "forward", "backward" or "seqrep" (sequential replacement).
+        really_big: Whether to run an exhaustive search even if it looks hopeless.
+        nested: Whether a forward or backward search reports its path alone. It does by default if `nbest` is 1.
+        data: As in `lm`.
+        subset: As in `lm`.
+        na_action: As in `lm`.
+        env: As in `lm`.
+
+    Returns:
+        A `SubsetSearch`. Pass it to `summary`, `coef`, `vcov`, `predict`, `as_lm` or `plot`.
+
+    Examples:
+        >>> coef(regsubsets("mpg ~ .", mtcars), 2)
+        (Intercept)         cyl          wt
+          39.686261   -1.507795   -3.190972
     """
     per_formula = {"data": data, "subset": subset, "na_action": na_action}
     columns = read_columns(x, y, per_formula, weights, None, letter_names, caller_of(env))

@@ -39,7 +39,15 @@ _SUMMARY_PARTS = ("which", "rsq", "rss", "adjr2", "cp", "bic", "outmat", "obj")
 
 
 class SubsetSearch(Reportable):
-    """The result of `regsubsets`. Its models are numbered from 1, by size and then by fit."""
+    """The result of `regsubsets`, like an object of leaps's class `regsubsets`.
+
+    Its models are numbered from 1, by size and then by fit.
+
+    Examples:
+        >>> regsubsets("mpg ~ .", mtcars).coef(1)
+        (Intercept)          wt
+          37.285126   -5.344472
+    """
 
     call: str | None = None
 
@@ -205,7 +213,15 @@ class _RankedTextMatrix(RankedTable, TextMatrix):
 
 
 class SubsetSummary(NamedList):
-    """Per model: `which` columns it holds, `rsq`, `rss`, `adjr2`, `cp` and `bic`; and the printed `outmat`."""
+    """The summary of a `regsubsets` search, like leaps's `summary.regsubsets`.
+
+    For each model it has `which` columns it holds, `rsq`, `rss`, `adjr2`, `cp` and `bic`. `outmat` is the printed
+    table.
+
+    Examples:
+        >>> which_min(summary(regsubsets("mpg ~ .", mtcars)).bic)
+        3
+    """
 
     @np.errstate(all="ignore")
     def __init__(self, search: SubsetSearch, total_df: float, all_best: bool, matrix: bool, logical: bool) -> None:
@@ -254,9 +270,19 @@ class SubsetSummary(NamedList):
 
 
 def as_lm(object: Any, id: int) -> Regression:
-    """Model `id` of a `regsubsets` search, as an lm on the same rows.
+    """Fit one model of a `regsubsets` search as an lm. R has no function for this.
 
-    If its columns are whole terms of the formula, it has those terms. Otherwise its data are the columns themselves.
+    Args:
+        object: The result of `regsubsets`.
+        id: The model's number, from 1.
+
+    Returns:
+        An lm on the same rows. If its columns are whole terms of the formula, it has those terms. Otherwise its data
+            are the columns themselves.
+
+    Examples:
+        >>> formula(as_lm(regsubsets("mpg ~ .", mtcars), 2))
+        mpg ~ cyl + wt
     """
     if not isinstance(object, SubsetSearch):
         raise RStepError(f"as_lm needs the result of regsubsets, not a {type(object).__name__}")

@@ -15,16 +15,24 @@ from rstep.verification.scripts import compare
 
 
 def verify(result: Any, r_output: str | os.PathLike[str], *, encoding: str = "utf-8") -> Report:
-    """Compare a result with the text of R's console. The report is true if they agree, and prints what it found.
+    """Compare a result with the text that R printed.
 
-    result: anything that rstep returns, a number, list, Series or DataFrame, or text that Python printed. A model
-        is compared in every form that R's text has: itself, its summary and, after a search, its trace and path.
-    r_output: R's text, or the path of a file that holds it. It may have prompts, warnings, knitr's marks, other
-        output and any width.
-    encoding: that of the file.
+    Labels and structure must be equal, and numbers must be equal to the digits that R printed. Of a `Call:`, the
+    function, the formula and constants are compared, and the data's name is not.
 
-    Labels and structure must be equal, and numbers equal to the digits that R printed. Of a `Call:`, the function,
-    the formula and constants are compared, and the data's name is not.
+    Args:
+        result: Anything that rstep returns, a number, list, Series or DataFrame, or text that Python printed. A model
+            is compared in every form that R's text has: itself, its summary and, after a search, its trace and path.
+        r_output: R's text, or the path of a file that holds it. It may have prompts, warnings, knitr's marks, other
+            output and any width.
+        encoding: The encoding of the file.
+
+    Returns:
+        A report, which is true if the two agree and prints what it found.
+
+    Examples:
+        >>> bool(verify(AIC(lm("mpg ~ wt", mtcars)), "[1] 166.0294"))
+        True
     """
     if (result := adopted(result)) is None:
         raise RStepError("'result' is None: pass the result itself, not what print() returns")

@@ -35,9 +35,32 @@ def aov(
     tol: float = DEFAULT_TOLERANCE,
     env: Env = None,
 ) -> "AovModel":
-    """Fit a linear model that prints as an analysis of variance, as R's `aov` does. The arguments are those of `lm`.
+    """Fit a linear model that prints as an analysis of variance, as R's `aov` does.
 
-    `Error()` strata, several responses and `projections=True` are not supported.
+    Args:
+        formula: As in `lm`. `Error()` strata and several responses are not supported.
+        data: As in `lm`.
+        projections: Only False is supported.
+        qr: As in `lm`.
+        contrasts: As in `lm`.
+        subset: As in `lm`.
+        weights: As in `lm`.
+        na_action: As in `lm`.
+        offset: As in `lm`.
+        singular_ok: As in `lm`.
+        tol: As in `lm`.
+        env: As in `lm`.
+
+    Returns:
+        An `AovModel`.
+
+    Examples:
+        >>> summary(aov("mpg ~ factor(cyl)", mtcars))
+                    Df Sum Sq Mean Sq F value   Pr(>F)
+        factor(cyl)  2  824.8   412.4    39.7 4.98e-09 ***
+        Residuals   29  301.3    10.4
+        ---
+        Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1
     """
     return Request(aov, AovModel).called(
         formula=formula, data=data, projections=projections, qr=qr, contrasts=contrasts, subset=subset,
@@ -46,7 +69,14 @@ def aov(
 
 
 class AovModel(LinearModel):
-    """The result of `aov`. As in R, `coef`, `vcov` and `confint` leave out the aliased coefficients."""
+    """The result of `aov`, like an object of R's class `aov`.
+
+    As in R, `coef`, `vcov` and `confint` leave out the aliased coefficients.
+
+    Examples:
+        >>> aov("mpg ~ factor(cyl)", mtcars).df_residual
+        29
+    """
 
     def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
         if strata := [v.label for v in terms.variables if isinstance(v.node, Call) and v.node.function == "Error"]:

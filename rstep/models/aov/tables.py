@@ -58,7 +58,12 @@ class AovTable(HeadedTable):
 
 
 class AovSummary(UnnamedList):
-    """As in R, a list of one table: `summary(fit)[0]["Pr(>F)"]`."""
+    """The summary of an `aov` fit. Like R's `summary.aov`, it is a list of one table.
+
+    Examples:
+        >>> summary(aov("mpg ~ factor(cyl)", mtcars))[0]["Df"].tolist()
+        [2.0, 29.0]
+    """
 
     omitted = 0
 

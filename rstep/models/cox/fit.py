@@ -36,13 +36,23 @@ def coxph_control(
     outer_max: int = 10,
     timefix: bool = True,
 ) -> dict[str, Any]:
-    """The settings of `coxph`'s iterations, for its `control`.
+    """Collect the settings of `coxph`'s iterations, as survival's `coxph.control` does.
 
-    eps: the relative change of the log-likelihood at which they stop.
-    toler_chol: the tolerance for aliased columns.
-    toler_inf: a coefficient whose next step is a larger share of it may be infinite. By default the root of `eps`.
-    outer_max: for penalised terms, which rstep refuses.
-    timefix: take times that differ only by rounding error as tied.
+    Args:
+        eps: The relative change of the log-likelihood at which the iterations stop.
+        toler_chol: The tolerance for aliased columns.
+        iter_max: The most iterations.
+        toler_inf: A coefficient may be infinite if its next step is more than this share of it. The default is the
+            square root of `eps`.
+        outer_max: It applies only to penalised terms, which rstep refuses.
+        timefix: Whether times that differ only by rounding error count as tied.
+
+    Returns:
+        A dict for the `control` of `coxph`.
+
+    Examples:
+        >>> coxph_control(iter_max=50)["iter_max"]
+        50
     """
     eps = number("eps", eps, 1e-300)
     return {

@@ -56,18 +56,44 @@ def coxph(
     timefix: bool | None = None,
     env: Env = None,
 ) -> "CoxModel":
-    """Fit a proportional hazards model, as in coxph("Surv(time, status) ~ age + strata(sex)", data).
+    """Fit a Cox proportional hazards model, as survival's `coxph` does.
 
-    The response is Surv(time, status) or Surv(start, stop, status). The status is logical, 0 and 1, or 1 and 2.
+    Args:
+        formula: A formula such as "Surv(time, status) ~ age + strata(sex)". The response is `Surv(time, status)` or
+            `Surv(start, stop, status)`. The status is logical, 0 and 1, or 1 and 2.
+        data: As in `lm`.
+        weights: Positive weights. If any is not a whole number, the variance is the robust one.
+        subset: As in `lm`.
+        na_action: As in `lm`.
+        init: The coefficients to start from. The tests are made against them too.
+        control: A dict from `coxph_control`.
+        ties: "efron" (the default) or "breslow".
+        singular_ok: As in `lm`.
+        robust: Whether to use the sandwich variance.
+        model: As in `lm`.
+        x: As in `lm`.
+        y: As in `lm`.
+        tt: Not supported.
+        method: Another name for `ties`.
+        id: Not supported.
+        cluster: Not supported.
+        istate: Not supported.
+        statedata: Not supported.
+        nocenter: A column with only these values is not centred in the linear predictor.
+        eps: As in `coxph_control`.
+        toler_chol: As in `coxph_control`.
+        iter_max: As in `coxph_control`.
+        toler_inf: As in `coxph_control`.
+        timefix: As in `coxph_control`.
+        env: As in `lm`.
 
-    weights: positive. If any is not whole, the variance is the robust one.
-    init: the coefficients to start from, against which the tests are made too.
-    control: a dict from `coxph_control`, whose entries may also be given directly.
-    ties, method: "efron" (the default) or "breslow".
-    robust: use the sandwich variance.
-    nocenter: a column with only these values is not centred in the linear predictor.
+    Returns:
+        A `CoxModel`.
 
-    `data`, `subset` and `na_action` are as in `lm`. `tt`, `id`, `cluster`, `istate` and `statedata` are refused.
+    Examples:
+        >>> R.print(coef(coxph("Surv(qsec, am) ~ wt + hp", mtcars)), digits=4)
+              wt       hp
+        -2.47313  0.03414
     """
     return Request(coxph, CoxModel).called(
         formula=formula, data=data, weights=weights, subset=subset, na_action=na_action, init=init, control=control,
@@ -85,7 +111,13 @@ def _offered(argument: str, value: str, known: Sequence[str]) -> str:
 
 
 class CoxModel(CoxFit):
-    """The result of `coxph`."""
+    """The result of `coxph`, like an object of survival's class `coxph`.
+
+    Examples:
+        >>> R.print(coxph("Surv(qsec, am) ~ wt", mtcars).coefficients)
+                wt
+        -0.9743016
+    """
 
     _for_users = "predict summary"
 

@@ -71,7 +71,15 @@ def model_blocks(fit: CoxFit) -> list[Block]:
 
 
 class CoxSummary(Reportable):
-    """Has `coefficients`, `conf_int`, `concordance`, `rsq`, and the tests `logtest`, `waldtest` and `sctest`."""
+    """The summary of a `coxph` fit, like survival's `summary.coxph`.
+
+    It has `coefficients`, `conf_int`, `concordance`, `rsq`, and the tests `logtest`, `waldtest` and `sctest`.
+
+    Examples:
+        >>> R.print(summary(coxph("Surv(qsec, am) ~ wt", mtcars)).concordance, digits=3)
+             C  se(C)
+        0.6875 0.0761
+    """
 
     def __init__(self, fit: CoxFit, conf_int: float, scale: float) -> None:
         self.call, self.n, self.nevent, self.loglik = fit.call, fit.n, fit.nevent, fit.loglik

@@ -34,7 +34,20 @@ _CONTROLS = ("epsilon", "maxit", "trace")
 
 
 def glm_control(epsilon: float = 1e-8, maxit: int = 25, trace: bool = False) -> dict[str, Any]:
-    """The `control` of `glm`: stop when the deviance changes by less than `epsilon` of itself, or after `maxit`."""
+    """Collect the settings of `glm`'s iterations, as R's `glm.control` does.
+
+    Args:
+        epsilon: The iterations stop when the deviance changes by less than this share of itself.
+        maxit: The most iterations.
+        trace: Whether to print the deviance at each iteration.
+
+    Returns:
+        A dict for the `control` of `glm`.
+
+    Examples:
+        >>> glm_control(maxit=50)
+        {'epsilon': 1e-08, 'maxit': 50, 'trace': False}
+    """
     return {
         "epsilon": number("epsilon", epsilon, 1e-300),
         "maxit": whole_number("maxit", maxit, 1),

@@ -54,12 +54,37 @@ def glm(
 ) -> "GeneralizedModel":
     """Fit a generalised linear model, as R's `glm` does.
 
-    family: gaussian (the default), binomial, poisson, Gamma, inverse_gaussian, quasibinomial or quasipoisson; bare,
-        as a string, or with a link, as in binomial(link="probit").
-    start, etastart, mustart: starting coefficients, linear predictors or means.
-    control: a dict of `epsilon`, `maxit` and `trace`, which may also be given directly.
+    Args:
+        formula: As in `lm`.
+        family: `gaussian` (the default), `binomial`, `poisson`, `Gamma`, `inverse_gaussian`, `quasibinomial` or
+            `quasipoisson`. Give it bare, as a string, or with a link, as in `binomial(link="probit")`.
+        data: As in `lm`.
+        weights: As in `lm`.
+        subset: As in `lm`.
+        na_action: As in `lm`.
+        start: The coefficients to start from.
+        etastart: The linear predictors to start from.
+        mustart: The means to start from.
+        offset: As in `lm`.
+        control: A dict from `glm_control`.
+        model: As in `lm`.
+        method: Only "glm.fit" is supported.
+        x: As in `lm`.
+        y: As in `lm`.
+        singular_ok: As in `lm`.
+        contrasts: As in `lm`.
+        epsilon: As in `glm_control`.
+        maxit: As in `glm_control`.
+        trace: As in `glm_control`.
+        env: As in `lm`.
 
-    The other arguments are those of `lm`.
+    Returns:
+        A `GeneralizedModel`.
+
+    Examples:
+        >>> coef(glm("am ~ wt", binomial, mtcars))
+        (Intercept)          wt
+           12.04037    -4.02397
     """
     return Request(glm, GeneralizedModel).called(
         formula=formula, family=family, data=data, weights=weights, subset=subset, na_action=na_action, start=start,
@@ -69,7 +94,14 @@ def glm(
 
 
 class GeneralizedModel(GeneralizedFit):
-    """The result of `glm`: `coefficients`, `fitted_values`, `deviance`, `null_deviance`, `aic`, `iter` and more."""
+    """The result of `glm`, like an object of R's class `glm`.
+
+    It has `coefficients`, `fitted_values`, `deviance`, `null_deviance`, `aic`, `iter` and more.
+
+    Examples:
+        >>> R.print(glm("am ~ wt", binomial, mtcars).null_deviance)
+        [1] 43.22973
+    """
 
     r_class: tuple[str, ...] = ("glm", "lm")
     predict = predict_generalized

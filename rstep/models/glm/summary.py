@@ -13,7 +13,14 @@ from rstep.printing.blocks import Block
 
 
 class GeneralizedSummary(Summary):
-    """Also has `dispersion`, `deviance`, `null_deviance`, `aic`, `iter` and `deviance_resid`."""
+    """The summary of a `glm` fit, like R's `summary.glm`.
+
+    It has the table `coefficients`, and `dispersion`, `deviance`, `null_deviance`, `aic`, `iter` and `deviance_resid`.
+
+    Examples:
+        >>> R.print(summary(glm("carb ~ wt", quasipoisson, mtcars)).dispersion, digits=4)
+        [1] 0.8314
+    """
 
     def __init__(self, fit: GeneralizedFit, dispersion: float | None, correlation: bool, symbolic_cor: bool) -> None:
         estimated = dispersion is None and not fit.family.fixed_dispersion

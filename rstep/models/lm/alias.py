@@ -29,10 +29,24 @@ def alias(
     partial_pattern: bool = False,
     env: Env = None,
 ) -> NamedList:
-    """The linear dependencies of a fit, or of a formula with its data.
+    """Find the linear dependencies among a model's columns, as R's `alias` does.
 
-    `Complete` has a row for each aliased column, with its weights on the other columns as fractions. It is None if
-    there is no such column. With `partial=True`, `Partial` has the correlations of the coefficients.
+    Args:
+        object: A fitted model or a formula.
+        data: The data, if `object` is a formula.
+        complete: Whether to give `Complete`.
+        partial: Whether to give `Partial`.
+        partial_pattern: Only False is supported.
+        env: As in `lm`.
+
+    Returns:
+        A list whose `Complete` has a row for each aliased column, with its weights on the other columns as fractions.
+            It is None if there is no such column. `Partial` has the correlations of the coefficients.
+
+    Examples:
+        >>> alias("mpg ~ wt + I(wt / 2)", mtcars).Complete
+                (Intercept) wt
+        I(wt/2)   0         1/2
     """
     if flag("partial_pattern", partial_pattern):
         raise RStepError("rstep has no 'partial_pattern': partial=True gives the correlations themselves")

@@ -33,13 +33,28 @@ def boxcox(
     env: Env = None,
     **arguments: Any,
 ) -> NamedList:
-    """The log-likelihood `y` at each power `x` of the response, both numbered from 1.
+    """Profile the likelihood over powers of the response, as MASS's `boxcox` does.
 
-    object: a linear model, or a formula, with `data=` and the other arguments of `lm`.
-    lambda_: the powers, by default from -2 to 2 in steps of 0.1.
-    plotit: draw the curve and its 95% interval, on `ax` if given. The result's `ax` is the Axes.
-    interp: give 100 points of a spline through them. As in R, the default is to do so when plotting fewer.
-    eps: R changes its formula this near to zero. Here one formula is accurate for every power.
+    Args:
+        object: A linear model or a formula.
+        lambda_: The powers. By default they run from -2 to 2 in steps of 0.1.
+        plotit: Whether to draw the curve and its 95% interval.
+        interp: Whether to give 100 points of a spline through the values. As in R, the default is to do so when
+            plotting fewer.
+        eps: It changes nothing, as one formula is accurate for every power here.
+        xlab: The label of the horizontal axis.
+        ylab: The label of the vertical axis.
+        ax: The matplotlib Axes to draw on.
+        env: As in `lm`.
+        **arguments: With a formula, `data` and the other arguments of `lm`.
+
+    Returns:
+        A list of the powers `x` and their log-likelihoods `y`, both numbered from 1. Its `ax` is the Axes.
+
+    Examples:
+        >>> profile = boxcox(lm("mpg ~ wt", mtcars), plotit=False)
+        >>> R.print(profile.x[which_max(profile.y)])
+        [1] -0.2
     """
     model = regression_of(object, "boxcox", env, arguments)
     number("eps", eps, 0)

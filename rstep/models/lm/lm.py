@@ -41,14 +41,32 @@ def lm(
 ) -> "LinearModel":
     """Fit a linear model, as R's `lm` does.
 
-    formula: R's formula as a string, such as "mpg ~ wt * factor(cyl)". A name is a column of `data`, or else a
-        variable of the caller.
-    data: a DataFrame or a dict of columns. It is copied, never changed.
-    subset, weights, offset: an array or Series, or an R expression as a string, evaluated in the data.
-    na_action: "na.omit" (the default), "na.exclude" or "na.fail".
-    contrasts: a dict from factors to "contr.treatment", "contr.sum", "contr.helmert", "contr.poly" or a matrix.
-    tol: a column is aliased, and its coefficient NA, if less than this share of it is new.
-    env: a dict of the variables and functions that the formula may name, in place of the caller's.
+    Args:
+        formula: R's formula as a string, such as "mpg ~ wt * factor(cyl)". A name is a column of `data`, or else a
+            variable of the caller.
+        data: A DataFrame or a dict of columns. It is copied, never changed.
+        subset: The rows to use. Give an array, a Series, or an R expression as a string, which is evaluated in the
+            data.
+        weights: A weight for each row, given in the same ways as `subset`.
+        na_action: What to do with rows that have missing values: "na.omit" (the default), "na.exclude" or "na.fail".
+        method: Only "qr" is supported.
+        model: Accepted so that R's calls work. It does not change the fit.
+        x: Accepted so that R's calls work. It does not change the fit.
+        y: Accepted so that R's calls work. It does not change the fit.
+        qr: Accepted so that R's calls work. It does not change the fit.
+        singular_ok: Whether aliased columns are allowed. If not, they are an error.
+        contrasts: A dict from factors to "contr.treatment", "contr.sum", "contr.helmert", "contr.poly" or a matrix.
+        offset: A known part of each row's prediction, given in the same ways as `subset`.
+        tol: A column is aliased, and its coefficient NA, if less than this share of it is new.
+        env: A dict of the variables and functions that the formula may name, in place of the caller's.
+
+    Returns:
+        A `LinearModel`, or a `MultipleLinearModel` for a `cbind` response.
+
+    Examples:
+        >>> coef(lm("mpg ~ wt + hp", mtcars))
+        (Intercept)          wt          hp
+        37.22727012 -3.87783074 -0.03177295
     """
     return Request(lm, build_linear).called(
         formula=formula, data=data, subset=subset, weights=weights, na_action=na_action, method=method, model=model,

@@ -31,7 +31,15 @@ from rstep.printing.blocks import Block
 
 
 class LinearModel(Regression):
-    """The result of `lm`: `coefficients`, `residuals`, `fitted_values`, `rank`, `df_residual`, `weights` and more."""
+    """The result of `lm`, like an object of R's class `lm`.
+
+    It has `coefficients`, `residuals`, `fitted_values`, `rank`, `df_residual`, `weights` and more.
+
+    Examples:
+        >>> lm("mpg ~ wt", mtcars).coefficients
+        (Intercept)          wt
+          37.285126   -5.344472
+    """
 
     r_class: tuple[str, ...] = ("lm",)
     is_least_squares, has_link = True, False

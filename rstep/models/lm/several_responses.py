@@ -26,7 +26,16 @@ from rstep.printing.values import list_blocks, value_blocks
 
 
 class MultipleLinearModel(Fit):
-    """The result of `lm` with a `cbind` response: one linear model per column, in `response_fits`."""
+    """The result of `lm` with a `cbind` response, like an object of R's class `mlm`.
+
+    Its `response_fits` has one linear model for each column of the response.
+
+    Examples:
+        >>> lm("cbind(mpg, qsec) ~ wt", mtcars).coefficients
+                          mpg       qsec
+        (Intercept) 37.285126 18.8753139
+        wt          -5.344472 -0.3190812
+    """
 
     _for_users = "coefficients deviance df_residual fitted_values nobs predict rank residuals response_fits summary"
     instead = "it has several responses, so fit one response at a time"

@@ -26,7 +26,15 @@ def _weighted_residuals(fit: Regression) -> pd.Series:
 
 
 class LinearSummary(Summary):
-    """Also has `sigma`, `r_squared`, `adj_r_squared`, `fstatistic` and the weighted `residuals`."""
+    """The summary of an `lm` fit, like R's `summary.lm`.
+
+    It has the table `coefficients`, and `sigma`, `r_squared`, `adj_r_squared`, `fstatistic` and the weighted
+    `residuals`.
+
+    Examples:
+        >>> R.print(summary(lm("mpg ~ wt", mtcars)).r_squared)
+        [1] 0.7528328
+    """
 
     @np.errstate(all="ignore")
     def __init__(self, fit: Regression, correlation: bool, symbolic_cor: bool) -> None:

@@ -54,12 +54,36 @@ def multinom(
 ) -> "MultinomialModel":
     """Fit a multinomial logit model, as nnet's `multinom` does. The first class is the baseline.
 
-    formula: its response is anything that `factor` takes, or a matrix of counts with a column for each class.
-    weights: the number of cases that each row stands for.
-    maxit: the most iterations, 100 by default.
+    The fit always reaches the maximum, keeps its Hessian and prints no log.
 
-    The fit always reaches the maximum, keeps its Hessian and prints no log, so `Hess`, `trace`, `MaxNWts`, `abstol`
-    and `reltol` change nothing. `summ`, `censored` and `decay` are not supported. The others are as in `lm`.
+    Args:
+        formula: As in `lm`. The response is anything that `factor` takes, or a matrix of counts with a column for each
+            class.
+        data: As in `lm`.
+        weights: The number of cases that each row stands for.
+        subset: As in `lm`.
+        na_action: As in `lm`.
+        contrasts: As in `lm`.
+        Hess: It changes nothing.
+        summ: Only the default is supported.
+        censored: Only the default is supported.
+        model: As in `lm`.
+        decay: Only the default is supported.
+        maxit: The most iterations, 100 by default.
+        trace: It changes nothing.
+        MaxNWts: It changes nothing.
+        abstol: It changes nothing.
+        reltol: It changes nothing.
+        env: As in `lm`.
+
+    Returns:
+        A `MultinomialModel`.
+
+    Examples:
+        >>> R.print(coef(multinom("gear ~ wt", mtcars)), digits=3)
+          (Intercept)    wt
+        4        11.0 -3.46
+        5        10.1 -3.43
     """
     return AllLevelsRequest(multinom, MultinomialModel).called(
         formula=formula, data=data, weights=weights, subset=subset, na_action=na_action, contrasts=contrasts, Hess=Hess,
@@ -78,7 +102,14 @@ def _check_arguments(given: Mapping[str, Any]) -> None:
 
 
 class MultinomialModel(CategoricalModel):
-    """The result of `multinom`. `coefficients` has a row for each class but the first, or for two is a vector."""
+    """The result of `multinom`, like an object of nnet's class `multinom`.
+
+    Its `coefficients` has a row for each class but the first. For two classes it is a vector.
+
+    Examples:
+        >>> multinom("gear ~ wt", mtcars).coefficients.shape
+        (2, 2)
+    """
 
     _for_users = "AIC rank residuals weights"
     _title = "Multinomial Models"

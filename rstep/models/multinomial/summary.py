@@ -30,7 +30,16 @@ def _grid(table: pd.DataFrame, digits: int | None) -> Grid:
 
 
 class MultinomialSummary(Reportable):
-    """`coefficients`, `standard_errors` and, if asked for, `Wald_ratios` have the same shape."""
+    """The summary of a `multinom` fit, like nnet's `summary.multinom`.
+
+    Its `coefficients`, `standard_errors` and, if you ask for them, `Wald_ratios` have the same shape.
+
+    Examples:
+        >>> R.print(summary(multinom("gear ~ wt", mtcars)).standard_errors, digits=3)
+          (Intercept)   wt
+        4        4.58 1.38
+        5        4.78 1.46
+    """
 
     @np.errstate(invalid="ignore")  # A column of zeros has no error.
     def __init__(self, fit: Any, correlation: bool, digits: int | None, ratios: bool) -> None:

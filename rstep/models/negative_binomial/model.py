@@ -59,11 +59,35 @@ def glm_nb(
 ) -> "NegativeBinomialModel":
     """Fit a negative binomial model and its `theta`, as MASS's `glm.nb` does.
 
-    init_theta: the theta to start from. Without it, the first fit is a poisson one.
-    link: "log", "sqrt" or "identity".
-    trace: report theta and the deviance after each round, on stderr.
+    Args:
+        formula: As in `lm`. An offset goes in the formula.
+        data: As in `lm`.
+        weights: As in `lm`.
+        subset: As in `lm`.
+        na_action: As in `lm`.
+        start: As in `glm`.
+        etastart: As in `glm`.
+        mustart: As in `glm`.
+        control: As in `glm`.
+        method: As in `glm`.
+        model: As in `lm`.
+        x: As in `lm`.
+        y: As in `lm`.
+        contrasts: As in `lm`.
+        init_theta: The theta to start from. Without it, the first fit is a poisson one.
+        link: One of "log", "sqrt" or "identity".
+        epsilon: As in `glm`.
+        maxit: As in `glm`.
+        trace: Whether to report theta and the deviance after each round, on stderr.
+        env: As in `lm`.
 
-    The other arguments are those of `glm`; an offset goes in the formula.
+    Returns:
+        A `NegativeBinomialModel`.
+
+    Examples:
+        >>> R.print(coef(glm_nb("breaks ~ tension", data("warpbreaks"))), digits=4)
+        (Intercept)    tensionM    tensionH
+             3.5943     -0.3213     -0.5185
     """
     return Request(glm_nb, NegativeBinomialModel).called(
         formula=formula, data=data, weights=weights, subset=subset, na_action=na_action, start=start, etastart=etastart,
@@ -78,7 +102,14 @@ def _print_round(count: int, theta: float, deviance: float) -> None:
 
 
 class NegativeBinomialModel(GeneralizedModel):
-    """The result of `glm_nb`: a glm that also has `theta`, `SE_theta` and `twologlik`."""
+    """The result of `glm_nb`, like an object of MASS's class `negbin`.
+
+    It is a `GeneralizedModel` that also has `theta`, `SE_theta` and `twologlik`.
+
+    Examples:
+        >>> R.print(glm_nb("breaks ~ tension", data("warpbreaks")).theta, digits=4)
+        [1] 9.155
+    """
 
     r_class = ("negbin", "glm", "lm")
     _for_users = "SE_theta th_warn theta twologlik"
@@ -144,7 +175,14 @@ class NegativeBinomialModel(GeneralizedModel):
 
 
 class NegativeBinomialSummary(GeneralizedSummary):
-    """Also has `theta`, `SE_theta` and `twologlik`."""
+    """The summary of a `glm_nb` fit, like MASS's `summary.negbin`.
+
+    It is a `GeneralizedSummary` that also has `theta`, `SE_theta` and `twologlik`.
+
+    Examples:
+        >>> R.print(summary(glm_nb("breaks ~ tension", data("warpbreaks"))).SE_theta, digits=3)
+        [1] 2.3
+    """
 
     def __init__(self, fit: NegativeBinomialModel, *arguments: Any) -> None:
         super().__init__(fit, *arguments)

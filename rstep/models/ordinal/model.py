@@ -47,13 +47,30 @@ def polr(
 ) -> "OrdinalModel":
     """Fit a proportional odds model, or another cumulative link model, as MASS's `polr` does.
 
-    formula: its response is a factor of three or more levels, in their order. An offset goes in the formula.
-    weights: the number of cases that each row stands for.
-    method: "logistic" (the default), "probit", "loglog" or "cloglog".
-    control: a dict, in which `maxit` limits the iterations.
+    The fit always reaches the one maximum and keeps its Hessian.
 
-    The fit always reaches the one maximum and keeps its Hessian, so `start`, `Hess` and the `reltol` of `control`
-    change nothing. The other arguments are those of `lm`.
+    Args:
+        formula: As in `lm`. The response is a factor of three or more levels, in their order. An offset goes in the
+            formula.
+        data: As in `lm`.
+        weights: The number of cases that each row stands for.
+        start: It changes nothing.
+        control: A dict, in which `maxit` limits the iterations. Its `reltol` changes nothing.
+        subset: As in `lm`.
+        na_action: As in `lm`.
+        contrasts: As in `lm`.
+        Hess: It changes nothing.
+        model: As in `lm`.
+        method: One of "logistic" (the default), "probit", "loglog" or "cloglog".
+        env: As in `lm`.
+
+    Returns:
+        An `OrdinalModel`.
+
+    Examples:
+        >>> R.print(coef(polr("factor(gear) ~ wt", mtcars)), digits=3)
+           wt
+        -1.83
     """
     return AllLevelsRequest(polr, OrdinalModel).called(
         formula=formula, data=data, weights=weights, start=start, control=control, subset=subset, na_action=na_action,
@@ -69,7 +86,15 @@ def _iteration_limit(control: Any) -> int:
 
 
 class OrdinalModel(CategoricalModel):
-    """The result of `polr`: `coefficients`, the cut points `zeta`, `deviance`, `fitted_values`, `lp` and more."""
+    """The result of `polr`, like an object of MASS's class `polr`.
+
+    It has `coefficients`, the cut points `zeta`, `deviance`, `fitted_values`, `lp` and more.
+
+    Examples:
+        >>> R.print(polr("factor(gear) ~ wt", mtcars).zeta, digits=3)
+          3|4   4|5
+        -5.91 -3.30
+    """
 
     _for_users = "df_residual lp method n zeta"
     _title = "ordinal regression models"

@@ -33,7 +33,14 @@ def fit_blocks(fit: Any) -> list[Block]:
 
 
 class OrdinalSummary(Reportable):
-    """`coefficients` is the table of the coefficients and then the cut points. The first `pc` rows are the former."""
+    """The summary of a `polr` fit, like MASS's `summary.polr`.
+
+    Its table `coefficients` has `pc` rows of coefficients, and then the cut points.
+
+    Examples:
+        >>> list(summary(polr("factor(gear) ~ wt", mtcars)).coefficients.index)
+        ['wt', '3|4', '4|5']
+    """
 
     def __init__(self, fit: Any, digits: int | None, correlation: bool) -> None:
         self._fit, self._digits = fit, None if digits is None else whole_number("digits", digits, 1, 22)

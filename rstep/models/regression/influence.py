@@ -83,23 +83,59 @@ class Influence:
 
 @entry_point
 def hatvalues(model: Any) -> pd.Series:
-    """The leverages."""
+    """Compute the leverages, as R's `hatvalues` does.
+
+    Args:
+        model: A linear or generalised linear model.
+
+    Returns:
+        The diagonal of the hat matrix, with a value for each row.
+
+    Examples:
+        >>> hatvalues(lm("mpg ~ wt", mtcars)).idxmax()
+        'Lincoln Continental'
+    """
     found = Influence(model, "hatvalues")
     return found.labelled(found.leverage, excluded=0)
 
 
 @entry_point
 def cooks_distance(model: Any, *, sd: float | None = None, dispersion: float | None = None) -> pd.Series:
-    """Cook's distances. `sd` for a linear model, or `dispersion` for a glm, replaces the fit's own."""
+    """Compute Cook's distances, as R's `cooks.distance` does.
+
+    Args:
+        model: A linear or generalised linear model.
+        sd: A standard deviation to use in place of a linear model's own.
+        dispersion: A dispersion to use in place of a glm's own.
+
+    Returns:
+        A distance for each row.
+
+    Examples:
+        >>> cooks_distance(lm("mpg ~ wt", mtcars)).idxmax()
+        'Chrysler Imperial'
+    """
     found = Influence(model, "cooks_distance")
     return found.labelled(found.cooks(found.given_variance(sd, dispersion)))
 
 
 @entry_point
 def rstandard(model: Any, *, sd: float | None = None, type: str | None = None) -> pd.Series:
-    """Standardized residuals. `type` is "deviance" or "pearson" for a glm.
+    """Standardize the residuals, as R's `rstandard` does.
 
-    For a linear model, `type="predictive"` gives the errors of leaving each row out.
+    Args:
+        model: A linear or generalised linear model.
+        sd: A standard deviation to use in place of a linear model's own.
+        type: For a glm, "deviance" or "pearson". For a linear model, "predictive" gives the errors of leaving each row
+            out.
+
+    Returns:
+        A residual for each row.
+
+    Examples:
+        >>> R.print(rstandard(lm("mpg ~ wt", mtcars)).head(2))
+            Mazda RX4 Mazda RX4 Wag
+           -0.7661677    -0.3074305
     """
     found = Influence(model, "rstandard")
     kinds = ("deviance", "pearson") if found.model.has_link else ("sd.1", "predictive")
@@ -115,7 +151,19 @@ def rstandard(model: Any, *, sd: float | None = None, type: str | None = None) -
 @entry_point
 @np.errstate(all="ignore")
 def rstudent(model: Any) -> pd.Series:
-    """Residuals standardized by the fit without their own row."""
+    """Standardize each residual by the fit without its own row, as R's `rstudent` does.
+
+    Args:
+        model: A linear or generalised linear model.
+
+    Returns:
+        A residual for each row.
+
+    Examples:
+        >>> R.print(rstudent(lm("mpg ~ wt", mtcars)).head(2))
+            Mazda RX4 Mazda RX4 Wag
+           -0.7607698    -0.3027405
+    """
     found = Influence(model, "rstudent")
     size = np.sqrt(found.deviance**2 + found.leverage * found.pearson**2 / found.slack)
     return found.labelled(
@@ -125,35 +173,94 @@ def rstudent(model: Any) -> pd.Series:
 
 @entry_point
 def dffits(model: Any) -> pd.Series:
-    """How far each row moves its own fitted value, in standard errors."""
+    """Measure how far each row moves its own fitted value, as R's `dffits` does.
+
+    Args:
+        model: A linear or generalised linear model.
+
+    Returns:
+        A value for each row, in standard errors.
+
+    Examples:
+        >>> R.print(dffits(lm("mpg ~ wt", mtcars)).head(2))
+            Mazda RX4 Mazda RX4 Wag
+          -0.16178808   -0.05782325
+    """
     found = Influence(model, "dffits")
     return found.labelled(found.scaled_fit_changes())
 
 
 @entry_point
 def dfbeta(model: Any) -> pd.DataFrame:
-    """How far each row moves each coefficient."""
+    """Measure how far each row moves each coefficient, as R's `dfbeta` does.
+
+    Args:
+        model: A linear or generalised linear model.
+
+    Returns:
+        A DataFrame with a column for each coefficient.
+
+    Examples:
+        >>> R.print(dfbeta(lm("mpg ~ wt", mtcars)).head(1))
+                  (Intercept)        wt
+        Mazda RX4  -0.2290252 0.0480123
+    """
     found = Influence(model, "dfbeta")
     return found.labelled(found.coefficient_changes(), found.coefficient_names, excluded=0)
 
 
 @entry_point
 def dfbetas(model: Any) -> pd.DataFrame:
-    """How far each row moves each coefficient, in standard errors."""
+    """Measure how far each row moves each coefficient in standard errors, as R's `dfbetas` does.
+
+    Args:
+        model: A linear or generalised linear model.
+
+    Returns:
+        A DataFrame with a column for each coefficient.
+
+    Examples:
+        >>> R.print(dfbetas(lm("mpg ~ wt", mtcars)).head(1))
+                  (Intercept)        wt
+        Mazda RX4  -0.1211165 0.0852691
+    """
     found = Influence(model, "dfbetas")
     return found.labelled(found.scaled_coefficient_changes(), found.coefficient_names, excluded=0)
 
 
 @entry_point
 def covratio(model: Any) -> pd.Series:
-    """The determinant of the coefficients' covariance without each row, over that with it."""
+    """Measure each row's effect on the covariance of the coefficients, as R's `covratio` does.
+
+    Args:
+        model: A linear or generalised linear model.
+
+    Returns:
+        For each row, the determinant of the covariance without it, divided by that with it.
+
+    Examples:
+        >>> R.print(covratio(lm("mpg ~ wt", mtcars)).head(2))
+            Mazda RX4 Mazda RX4 Wag
+             1.075208      1.102217
+    """
     found = Influence(model, "covratio")
     return found.labelled(found.covariance_ratios())
 
 
 @entry_point
 def press(model: Any) -> float:
-    """The weighted sum of squared errors of a linear model when each row is predicted from the others."""
+    """Compute the PRESS statistic, which in R is `sum(rstandard(model, type = "predictive")^2)`.
+
+    Args:
+        model: A linear model.
+
+    Returns:
+        The weighted sum of squared errors when each row is predicted from the others.
+
+    Examples:
+        >>> R.print(press(lm("mpg ~ wt", mtcars)))
+        [1] 328.0228
+    """
     found = Influence(model, "press")
     if not found.model.is_least_squares:
         raise RStepError("press is exact only for a linear model: use cv_glm for this glm")

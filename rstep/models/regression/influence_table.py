@@ -21,7 +21,18 @@ from rstep.printing.values import cells
 
 @entry_point
 def influence_measures(model: Any) -> "InfluenceMeasures":
-    """`dfbetas`, `dffits`, `covratio`, `cooks_distance` and `hatvalues`. Its `summary` keeps the marked rows."""
+    """Tabulate the usual measures of each row's influence, as R's `influence.measures` does.
+
+    Args:
+        model: A linear or generalised linear model.
+
+    Returns:
+        An `InfluenceMeasures` with `dfbetas`, `dffits`, `covratio`, `cooks_distance` and `hatvalues`.
+
+    Examples:
+        >>> list(influence_measures(lm("mpg ~ wt", mtcars)).infmat.columns)
+        ['dfb.1_', 'dfb.wt', 'dffit', 'cov.r', 'cook.d', 'hat']
+    """
     found = Influence(model, "influence_measures")
     rank, count = found.model.rank, int(np.count_nonzero(found.leverage > 0))
     if not 0 < rank < count:
@@ -46,7 +57,14 @@ def influence_measures(model: Any) -> "InfluenceMeasures":
 
 
 class InfluenceMeasures(NamedList):
-    """The result of `influence_measures`: the values in `infmat`, and their marks in `is_inf`."""
+    """The result of `influence_measures`, like an object of R's class `infl`.
+
+    The values are in `infmat`, and `is_inf` marks the large ones. Its `summary` keeps the marked rows.
+
+    Examples:
+        >>> influence_measures(lm("mpg ~ wt", mtcars)).is_inf.shape
+        (32, 6)
+    """
 
     def __init__(self, values: pd.DataFrame, marks: pd.DataFrame, call: str) -> None:
         super().__init__({"infmat": values, "is.inf": marks, "call": call})

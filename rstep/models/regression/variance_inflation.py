@@ -18,10 +18,21 @@ from rstep.printing.results import Matrix, NamedVector, NumberedVector, Table
 
 @entry_point
 def vif(mod: Any, type: str = "terms") -> pd.Series | pd.DataFrame:
-    """Variance inflation factors. Where a term has several columns, the generalised ones of Fox and Monette (1992).
+    """Compute variance inflation factors, as car's `vif` does.
 
-    type: "terms", or for an unweighted linear model "predictor", which takes each predictor together with those that
-        it interacts with.
+    Args:
+        mod: A fitted model with two or more terms.
+        type: "terms", or for an unweighted linear model "predictor", which takes each predictor together with those
+            that it interacts with.
+
+    Returns:
+        A factor for each term. If a term has several columns, it is a table of the generalised factors of Fox and
+            Monette (1992).
+
+    Examples:
+        >>> vif(lm("mpg ~ wt + qsec + drat", mtcars))
+              wt     qsec     drat
+        2.082097 1.033884 2.035472
     """
     model = of_kind(Regression, mod, "vif")
     by_predictor = one_of("type", type, ("terms", "predictor")) == "predictor"

@@ -64,18 +64,38 @@ def bestglm(
 ) -> BestGlm:
     """Find the best subset of the predictors, as R's `bestglm` does. Factors stay whole.
 
-    Xy: a DataFrame of predictors and then the response, or successes and failures; or a formula, with `data`.
-    IC: "AIC", "BIC", "BICg", "BICq", "LOOCV" or "CV". Cross-validation compares the best model of each size.
-    t: g of BICg (1 by default), q of BICq (0.25), or the repetitions of the default delete-d CV (1000).
-    CVArgs: dict(Method=, K=, REP=), where Method is "HTF" or "DH" with K folds, or "d" with K rows held out.
-    qLevel: the level of the test behind `Bestq`.
-    TopModels: how many models `BestModels` lists.
-    method: "exhaustive"; or for least squares on single columns, "backward", "forward" or "seqrep".
-    nvmax: the most predictors that a model may have.
-    RequireFullEnumerationQ: search a linear model as a glm is searched. Both searches are exact.
-    really_big: run a search even if it looks hopelessly long.
+    Args:
+        Xy: A formula with `data`, or a DataFrame. Its last column is the response, or its last two are successes and
+            failures.
+        family: As in `glm`.
+        IC: One of "AIC", "BIC", "BICg", "BICq", "LOOCV" or "CV". Cross-validation compares the best model of each size.
+        t: The g of BICg (1 by default), the q of BICq (0.25), or the repetitions of the default delete-d CV (1000).
+        CVArgs: A dict of `Method`, `K` and `REP`. The method is "HTF" or "DH" with K folds, or "d" with K rows held
+            out.
+        qLevel: The level of the test behind `Bestq`.
+        TopModels: How many models `BestModels` lists.
+        method: "exhaustive", or for least squares on single columns also "backward", "forward" or "seqrep".
+        intercept: Whether the models have an intercept.
+        weights: As in `lm`.
+        nvmax: The most predictors that a model may have.
+        RequireFullEnumerationQ: Whether to search a linear model as a glm is searched. Both searches are exact.
+        data: As in `lm`.
+        really_big: Whether to run a search even if it looks hopelessly long.
+        offset: As in `lm`.
+        subset: As in `lm`.
+        na_action: As in `lm`.
+        contrasts: As in `lm`.
+        control: As in `glm`.
+        epsilon: As in `glm`.
+        maxit: As in `glm`.
+        env: As in `lm`.
 
-    The other arguments are those of `lm` or `glm`.
+    Returns:
+        A `BestGlm`, whose `BestModel` is the chosen fit.
+
+    Examples:
+        >>> list(coef(bestglm(mtcars[["wt", "qsec", "drat", "mpg"]]).BestModel).index)
+        ['(Intercept)', 'wt', 'qsec']
     """
     law = as_family(family)
     if isinstance(law, quasibinomial | quasipoisson):

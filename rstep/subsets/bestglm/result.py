@@ -83,7 +83,18 @@ def q_parts(ranges: Sequence[QRange], level: float, size: int) -> tuple[Any, Any
 
 @dataclass(frozen=True, repr=False)
 class BestGlmSummary(Reportable):
-    """The best model against the null model. `table` holds their residual df and deviances."""
+    """The summary of a `bestglm` search, like R's `summary.bestglm`.
+
+    It tests the best model against the null model. Where R's test is wrong, you get an `RDifferenceWarning`.
+
+    Its `table` holds their residual degrees of freedom and deviances. The test is in `statistic`, `df` and `p_value`.
+
+    Examples:
+        >>> import warnings
+        >>> with warnings.catch_warnings(action="ignore", category=RDifferenceWarning):
+        ...     R.print(summary(bestglm(mtcars[["wt", "qsec", "drat", "mpg"]])).df)
+        [1] 2
+    """
 
     algorithm: str
     table: pd.DataFrame
@@ -100,7 +111,16 @@ class BestGlmSummary(Reportable):
 
 
 class BestGlm(NamedList):
-    """The result of `bestglm`: `BestModel`, `BestModels`, `Bestq`, `qTable`, `Subsets`, `Title` and `ModelReport`."""
+    """The result of `bestglm`, like an object of R's class `bestglm`.
+
+    It has `BestModel`, `BestModels`, `Bestq`, `qTable`, `Subsets`, `Title` and `ModelReport`.
+
+    Examples:
+        >>> R.print(bestglm(mtcars[["wt", "qsec", "drat", "mpg"]]).BestModels.head(2))
+            wt qsec  drat Criterion
+        2 TRUE TRUE FALSE  64.83990
+        3 TRUE TRUE  TRUE  66.28829
+    """
 
     def __init__(self, parts: Mapping[str, Any], criterion: str, leaders: Sequence[Scored], chosen: int) -> None:
         super().__init__(parts)
