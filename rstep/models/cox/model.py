@@ -120,6 +120,8 @@ class CoxModel(CoxFit):
     """
 
     _for_users = "predict summary"
+    takes_survival_times = True
+    r_class = ("coxph",)
 
     def fitter(self, as_mass: bool = False) -> Fitter[Any]:
         return MassFitter(self) if as_mass else StepFitter(self)
