@@ -16,6 +16,8 @@ from rstep.base import dplyr
 
 EXPORTS = {
     rstep: [*rstep.__all__, "BestSubsetSelector", "StepwiseSelector"],
+    base: base.__all__,
+    dplyr: dplyr.__all__,
 }
 PUBLIC = {
     f"{module.__name__}.{name}": getattr(module, name)
@@ -40,8 +42,8 @@ def test_example_prints_what_it_shows(name, scope):
     test = doctest.DocTestParser().get_doctest(PUBLIC[name].__doc__ or "", scope, name, None, None)
     assert test.examples, f"{name} needs an example in its docstring"
     report = []
-    outcome = doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE).run(test, out=report.append)
-    assert not outcome.failed, "".join(report)
+    runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE)
+    assert not runner.run(test, out=report.append).failed, "".join(report)
 
 
 @pytest.mark.parametrize("name", [name for name in rstep.__all__ if inspect.isfunction(getattr(rstep, name))])

@@ -31,9 +31,17 @@ from rstep.printing.results import Matrix, NamedList, NamedVector, Table
 
 
 class ModelAverage(Reportable):
-    """Has `coefficients`, with a row for the full average and one for the conditional, `msTable` and `sw`.
+    """The result of `model_avg`, like an object of MuMIn's class `averaging`.
 
-    With `full=True` a coefficient counts as zero in the models that lack it. Otherwise those are left out.
+    It has `msTable`, `sw` and `coefficients`, which has a row for the full average and one for the conditional average.
+    With `full=True`, its methods count a coefficient as zero in the models that lack it. Otherwise they leave those
+    models out.
+
+    Examples:
+        >>> R.print(model_avg(dredge(lm("mpg ~ wt + qsec + drat", mtcars))).coefficients, digits=3)
+               (Intercept)  qsec    wt  drat
+        full          16.6 0.925 -4.79 0.661
+        subset        16.6 0.936 -4.79 1.654
     """
 
     def __init__(self, ranking: Ranking, codes: list[str], terms: list[str], present: Mask, call: str, revised: bool):
@@ -161,7 +169,14 @@ class ModelAverage(Reportable):
 
 
 class AverageSummary(Reportable):
-    """Has `coefmat_full` and `coefmat_subset`, the tables of the two averages, and `coef_nmod`."""
+    """The summary of a model average, like MuMIn's `summary.averaging`.
+
+    It has `coefmat_full` and `coefmat_subset`, which are the tables of the two averages, and `coef_nmod`.
+
+    Examples:
+        >>> list(summary(model_avg(dredge(lm("mpg ~ wt + qsec + drat", mtcars)))).coefmat_full.index)
+        ['(Intercept)', 'qsec', 'wt', 'drat']
+    """
 
     def __init__(self, average: ModelAverage, component_call: str) -> None:
         self._average, self._component_call = average, component_call

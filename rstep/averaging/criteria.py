@@ -95,19 +95,63 @@ def AICc(object: Any, *, k: float = 2, REML: bool | None = None) -> float: ...
 def AICc(object: Any, other: Any, /, *others: Any, k: float = 2, REML: bool | None = None) -> pd.DataFrame: ...
 @entry_point
 def AICc(object: Any, *others: Any, k: float = 2, REML: bool | None = None) -> float | pd.DataFrame:
-    """AIC corrected for small samples. For several models, a table."""
+    """Compute AIC with a correction for small samples, as MuMIn's `AICc` does.
+
+    Args:
+        object: A fitted model.
+        *others: As in `AIC`.
+        k: As in `AIC`.
+        REML: As in `logLik`.
+
+    Returns:
+        The criterion. Several models give a table.
+
+    Examples:
+        >>> R.print(AICc(lm("mpg ~ wt", mtcars)))
+        [1] 166.8866
+    """
     return _criterion("AICc", (object, *others), REML, k=k)
 
 
 @entry_point
 def QAIC(object: Any, *others: Any, chat: float | None = None, k: float = 2, REML: bool | None = None) -> Any:
-    """AIC for overdispersed counts, of a poisson or binomial fit. `chat` is the variance inflation factor."""
+    """Compute AIC for overdispersed counts, as MuMIn's `QAIC` does.
+
+    Args:
+        object: A poisson or binomial fit.
+        *others: As in `AIC`.
+        chat: The variance inflation factor, which is the estimated dispersion.
+        k: As in `AIC`.
+        REML: As in `logLik`.
+
+    Returns:
+        The criterion. Several models give a table.
+
+    Examples:
+        >>> R.print(QAIC(glm("breaks ~ tension", poisson, data("warpbreaks")), chat=4))
+        [1] 133.2737
+    """
     return _criterion("QAIC", (object, *others), REML, chat=chat, k=k)
 
 
 @entry_point
 def QAICc(object: Any, *others: Any, chat: float | None = None, k: float = 2, REML: bool | None = None) -> Any:
-    """`QAIC` corrected for small samples."""
+    """Compute `QAIC` with a correction for small samples, as MuMIn's `QAICc` does.
+
+    Args:
+        object: As in `QAIC`.
+        *others: As in `QAIC`.
+        chat: As in `QAIC`.
+        k: As in `QAIC`.
+        REML: As in `QAIC`.
+
+    Returns:
+        The criterion. Several models give a table.
+
+    Examples:
+        >>> R.print(QAICc(glm("breaks ~ tension", poisson, data("warpbreaks")), chat=4))
+        [1] 134.09
+    """
     return _criterion("QAICc", (object, *others), REML, chat=chat, k=k)
 
 
@@ -127,7 +171,18 @@ class ModelWeights(NamedVector):
 
 
 def Weights(x: Any) -> pd.Series:
-    """The Akaike weights of criteria, of a table such as `AICc(a, b)` gives, or of a selection table or average."""
+    """Compute Akaike weights, as MuMIn's `Weights` does.
+
+    Args:
+        x: Values of a criterion, a table such as `AICc(a, b)` gives, a selection table or a model average.
+
+    Returns:
+        A weight for each model. They sum to one.
+
+    Examples:
+        >>> Weights([100, 102]).round(3).tolist()
+        [0.731, 0.269]
+    """
     if hasattr(type(x), "model_weights"):
         return x.model_weights()
     if isinstance(x, pd.DataFrame) and x.shape[1] == 2 and x.columns[0] == "df":

@@ -57,20 +57,35 @@ def dredge(
     env: Env = None,
     **rank_arguments: Any,
 ) -> ModelSelection:
-    """Fit every submodel on the global model's rows, and rank them. An interaction comes only with its margins.
+    """Fit and rank every submodel, as MuMIn's `dredge` does.
 
-    beta: "sd" or "partial.sd" standardises the coefficients.
-    evaluate: False fits nothing, and gives a Series of the models' formulas.
-    rank: "AICc", "AIC", "BIC", "QAIC", "QAICc", or a function of a fitted model. Further keywords, such as `chat`,
-        go to it.
-    fixed: the terms that every model has: a label, a list of labels, or a formula. An offset is a term too.
-    m_lim: the fewest and the most terms, counting the fixed ones. None is no limit.
-    subset: an R expression in which a term is TRUE if the model has it, such as "!(a && b)" or "dc(x, I(x^2))"; or
-        a DataFrame with False, below its diagonal, for the pairs of terms to keep apart.
-    trace: 1 lists the formulas.
-    extra: more columns: "R^2", "adjR^2", criteria or functions of a fitted model, in a list or by name in a dict.
-    ct_args: dict(dispersion=...), for the standard errors of a glm.
-    really_big: allow more than 4,194,304 submodels.
+    All are fitted on the global model's rows. An interaction comes only with the terms that are part of it.
+
+    Args:
+        global_model: The largest model, fitted.
+        beta: "sd" or "partial.sd" standardises the coefficients.
+        evaluate: Whether to fit the models. If not, the result is a Series of their formulas.
+        rank: "AICc", "AIC", "BIC", "QAIC", "QAICc", or a function of a fitted model.
+        fixed: The terms that every model has, as a label, a list of labels or a formula. An offset is a term too.
+        m_lim: The fewest and the most terms, counting the fixed ones. None sets no limit.
+        m_min: The first of `m_lim`, given alone.
+        m_max: The second of `m_lim`, given alone.
+        subset: An R expression in which a term is TRUE if the model has it, such as "!(a && b)" or "dc(x, I(x^2))". It
+            may also be a DataFrame with False, below its diagonal, for the pairs of terms to keep apart.
+        trace: With 1, the formulas are listed.
+        extra: More columns for the table, in a list or by name in a dict. Each is "R^2", "adjR^2", a criterion or a
+            function of a fitted model.
+        ct_args: `dict(dispersion=...)`, for the standard errors of a glm.
+        really_big: Whether to allow more than 4,194,304 submodels.
+        env: As in `lm`.
+        **rank_arguments: Arguments for `rank`, such as `chat`.
+
+    Returns:
+        A `ModelSelection`, with the best model first.
+
+    Examples:
+        >>> dredge(lm("mpg ~ wt + qsec + drat", mtcars))["delta"].head(3).round(2).tolist()
+        [0.0, 0.81, 8.68]
     """
     for name in rank_arguments.keys() & _NOT_OFFERED:
         raise RStepError(f"rstep's dredge has no '{name}': {_NOT_OFFERED[name]}")

@@ -35,14 +35,28 @@ def model_avg(
     ct_args: Mapping[str, Any] | None = None,
     env: Env = None,
 ) -> ModelAverage:
-    """Average the models of a selection table, or fitted models that share their rows and response.
+    """Average several models by their weights, as MuMIn's `model.avg` does.
 
-    subset: of a table, as in its method `subset`. It may also be the second argument.
-    fit: fit a table's models now. Otherwise `predict` and `vcov` fit them when they are needed.
-    revised_var: False takes the standard errors of Burnham and Anderson (2002) in place of those of 2004.
-    dispersion: a known dispersion, for the standard errors of a glm.
+    Args:
+        object: A selection table, or fitted models as in `model_sel`.
+        *others: As in `model_sel`.
+        subset: The models of a table to use, as in its method `subset`. It may also be the second argument.
+        fit: Whether to fit a table's models now. Otherwise `predict` and `vcov` fit them when they are needed.
+        beta: As in `model_sel`.
+        rank: As in `model_sel`.
+        rank_args: As in `model_sel`.
+        revised_var: Whether to use the standard errors of Burnham and Anderson (2004), rather than those of 2002.
+        dispersion: A known dispersion, for the standard errors of a glm.
+        ct_args: As in `dredge`.
+        env: As in `lm`.
 
-    The rest is as in `model_sel`.
+    Returns:
+        A `ModelAverage`.
+
+    Examples:
+        >>> coef(model_avg(dredge(lm("mpg ~ wt + qsec + drat", mtcars)), subset="delta < 4"), full=True)
+        (Intercept)        qsec          wt        drat
+         16.4034427   0.9360045  -4.7877463   0.6628687
     """
     caller, asked = caller_of(env), Asked(rank, rank_args, beta, dispersion=dispersion, ct_args=ct_args)
     refits, is_table = flag("fit", fit) or bool(asked), isinstance(object, ModelSelection)

@@ -60,7 +60,20 @@ class ModelList(UnnamedList):
 
 @entry_point
 def get_models(object: ModelSelection, subset: Any = None, *, env: Env = None) -> ModelList:
-    """The fitted models of a selection table: all, or by an R expression, a mask, or row numbers from 1."""
+    """Fit the models of a selection table, as MuMIn's `get.models` does.
+
+    Args:
+        object: The result of `dredge` or `model_sel`.
+        subset: The rows to fit, as an R expression, a mask, or row numbers from 1. The default is all.
+        env: As in `lm`.
+
+    Returns:
+        A list of the fitted models.
+
+    Examples:
+        >>> formula(get_models(dredge(lm("mpg ~ wt + qsec + drat", mtcars)), 1)[0])
+        mpg ~ qsec + wt + 1
+    """
     if not isinstance(object, ModelSelection):
         raise not_a_table(object, "get_models")
     return ModelList(object.ranked(object.rows_where(subset, caller_of(env))))
@@ -84,9 +97,24 @@ def model_sel(
     env: Env = None,
     **named: Any,
 ) -> ModelSelection:
-    """Rank fitted models, given one by one, in a list, or by name in a dict. They must share their rows and response.
+    """Rank fitted models, as MuMIn's `model.sel` does. They must share their rows and response.
 
-    A selection table is ranked afresh. `rank_args` holds the keywords for `rank`; the rest is as in `dredge`.
+    Args:
+        object: A fitted model, a list or dict of them, or a selection table, which is ranked afresh.
+        *others: More fitted models.
+        rank: As in `dredge`.
+        rank_args: A dict of arguments for `rank`.
+        beta: As in `dredge`.
+        extra: As in `dredge`.
+        env: As in `lm`.
+        **named: More fitted models, under the names that their rows are to have.
+
+    Returns:
+        A `ModelSelection`, with the best model first.
+
+    Examples:
+        >>> list(model_sel(power=lm("mpg ~ hp", mtcars), weight=lm("mpg ~ wt", mtcars)).index)
+        ['weight', 'power']
     """
     given = [] if object is None else [object]
     caller = caller_of(env)
@@ -223,7 +251,20 @@ def _traits(models: Sequence[Any]) -> dict[str, np.ndarray]:
 
 @entry_point
 def sw(x: Any) -> TermWeights:
-    """For each term, the sum of the weights of the models that have it. `x` is a table, an average or a list."""
+    """Sum the weights of the models that have each term, as MuMIn's `sw` does.
+
+    Args:
+        x: A selection table, a model average or a list of fitted models.
+
+    Returns:
+        The sum for each term, which prints with the number of models that have it.
+
+    Examples:
+        >>> sw(dredge(lm("mpg ~ wt + qsec + drat", mtcars)))
+                             wt   qsec drat
+        Sum of weights:      1.00 0.99 0.40
+        N containing models:    4    4    4
+    """
     if isinstance(own := getattr(x, "sw", None), TermWeights):
         return own
     ranking = ranking_of([x], {}, Asked(), "sw", caller_of(None))

@@ -22,10 +22,14 @@ from rstep.printing.results import Matrix, Table
 
 
 class ModelSelection(Table):
-    """A DataFrame with a row for each model, best first.
+    """The result of `dredge` or `model_sel`, like an object of MuMIn's class `model.selection`.
 
-    A term's column has its coefficient, or "+" if it has several. `subset`, `head` and `tail` give selection tables;
-    what pandas' other methods derive is a plain DataFrame.
+    It is a DataFrame with a row for each model, best first. A term's column has its coefficient, or "+" if it has
+    several. `subset`, `head` and `tail` give selection tables, and pandas' other methods give plain DataFrames.
+
+    Examples:
+        >>> len(dredge(lm("mpg ~ wt + qsec + drat", mtcars)).subset("delta < 4"))
+        2
     """
 
     _metadata: ClassVar[list[str]] = ["_ranking"]

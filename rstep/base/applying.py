@@ -93,13 +93,24 @@ def _as_columns(parts: list[Atomic], rows: pd.Index | None, columns: pd.Index | 
 
 
 def lapply(X: Any, FUN: Function, *values: Any, **named: Any) -> Any:
-    """A list of the function's value for each element or column."""
+    """A list of the function's value for each element or column.
+
+    Examples:
+        >>> R.print(R.lapply(mtcars[["mpg", "wt"]], R.max)["wt"])
+        [1] 5.424
+    """
     items, names = _elements(X)
     return r_list(map(function_of(FUN, *values, **named), items), names)
 
 
 def sapply(X: Any, FUN: Function, *values: Any, simplify: bool = True, USE_NAMES: bool = True, **named: Any) -> Any:
-    """As `lapply`, but a vector or matrix where the values allow."""
+    """As `lapply`, but a vector or matrix where the values allow.
+
+    Examples:
+        >>> R.print(R.sapply(mtcars[["mpg", "wt"]], R.max))
+           mpg     wt
+        33.900  5.424
+    """
     if isinstance(simplify, str):
         raise RStepError("'simplify' must be True or False: there are no arrays of more than two dimensions")
     items, names = _elements(X, USE_NAMES)
@@ -108,7 +119,13 @@ def sapply(X: Any, FUN: Function, *values: Any, simplify: bool = True, USE_NAMES
 
 
 def vapply(X: Any, FUN: Function, FUN_VALUE: Any, *values: Any, USE_NAMES: bool = True, **named: Any) -> Any:
-    """As `sapply`, where each value must have the length and type of `FUN_VALUE`."""
+    """As `sapply`, where each value must have the length and type of `FUN_VALUE`.
+
+    Examples:
+        >>> R.print(R.vapply(mtcars[["mpg", "wt"]], R.max, R.numeric(1)))
+           mpg     wt
+        33.900  5.424
+    """
     (items, names), model = _elements(X, True), atomic(FUN_VALUE, "FUN_VALUE")
     parts = [atomic(result) for result in map(function_of(FUN, *values, **named), items)]
     if len(model.shape) > 1 or not all(len(part) == len(model) and _fits(part.values, model.values) for part in parts):
@@ -129,7 +146,12 @@ def _fits(values: Vector, model: Vector) -> bool:
 def mapply(
     FUN: Function, *values: Any, MoreArgs: Any = None, SIMPLIFY: bool = True, USE_NAMES: bool = True, **named: Any
 ) -> Any:
-    """As `sapply`, over several vectors at once."""
+    """As `sapply`, over several vectors at once.
+
+    Examples:
+        >>> R.print(R.mapply(R.max, [1, 5], [4, 2]))
+        [1] 4 5
+    """
     pairs = in_order(values, named)
     columns = [_elements(value, True) for _, value in pairs]
     lengths = [len(items) for items, _ in columns]
@@ -147,7 +169,12 @@ def mapply(
 
 
 def replicate(n: int, expr: Callable[[], Any], simplify: Any = "array") -> Any:
-    """The values of `n` calls of a function without arguments."""
+    """The values of `n` calls of a function without arguments.
+
+    Examples:
+        >>> R.print(R.replicate(2, lambda: R.sum(rbinom(10, 1, 0.5))))
+        [1] 6 5
+    """
     results = [function_of(expr)() for _ in range(whole_number("n", n, 0))]
     if simplify == "array" and any(form_of(each) == "atomic" and np.ndim(each) == 2 for each in results):
         raise DataError("R would give an array of three dimensions: pass simplify=False")
@@ -155,7 +182,12 @@ def replicate(n: int, expr: Callable[[], Any], simplify: Any = "array") -> Any:
 
 
 def apply(X: Any, MARGIN: Any, FUN: Function, *values: Any, simplify: bool = True, **named: Any) -> Any:
-    """The function's value for each row (`MARGIN` 1), column (2) or cell ([1, 2]) of a matrix."""
+    """The function's value for each row (`MARGIN` 1), column (2) or cell ([1, 2]) of a matrix.
+
+    Examples:
+        >>> R.print(R.apply(np.array([[1, 2], [3, 4]]), 1, R.sum))
+        [1] 3 7
+    """
     matrix, function = atomic(X, "X"), function_of(FUN, *values, **named)
     if len(matrix.shape) != 2:
         raise DataError("dim(X) must have a positive length: use sapply for a vector")
@@ -227,12 +259,22 @@ def _called(function: Function, arguments: Sequence[tuple[str | None, Any]]) -> 
 
 
 def do_call(what: Function, args: Any) -> Any:
-    """The function's value for a list of arguments."""
+    """The function's value for a list of arguments. It is R's `do.call`.
+
+    Examples:
+        >>> R.print(R.do_call(R.paste, {"x": "a", "y": "b", "sep": "-"}))
+        [1] "a-b"
+    """
     return _called(what, _arguments(args))
 
 
 def Reduce(f: Function, x: Any, init: Any = None, right: bool = False, accumulate: bool = False) -> Any:
-    """The elements combined two at a time, or with `accumulate` every value on the way."""
+    """The elements combined two at a time, or with `accumulate` every value on the way.
+
+    Examples:
+        >>> R.print(R.Reduce(R.plus, [1, 2, 3], accumulate=True))
+        [1] 1 3 6
+    """
     items, function = _elements(x)[0][:: -1 if right else 1], function_of(f)
     steps = list(itertools.accumulate(items, lambda a, b: function(b, a) if right else function(a, b), initial=init))
     if not accumulate:

@@ -137,90 +137,180 @@ def _unary(operator: str, x: Any) -> Any:
 
 
 def negate(x: Any) -> Any:
-    """R's `-x`."""
+    """R's `-x`.
+
+    Examples:
+        >>> R.print(R.negate([1, -2]))
+        [1] -1  2
+    """
     return _unary("-", x)
 
 
 def not_(x: Any) -> Any:
-    """R's `!x`."""
+    """R's `!x`.
+
+    Examples:
+        >>> R.print(R.not_([True, False]))
+        [1] FALSE  TRUE
+    """
     return _unary("!", x)
 
 
 def xor(x: Any, y: Any) -> Any:
-    """Where just one of the two is true."""
+    """Where just one of the two is true.
+
+    Examples:
+        >>> R.print(R.xor([True, False], True))
+        [1] FALSE  TRUE
+    """
     return and_(or_(x, y), not_(and_(x, y)))
 
 
 def plus(e1: Any, e2: Any) -> Any:
-    """R's `e1 + e2`."""
+    """R's `e1 + e2`.
+
+    Examples:
+        >>> R.print(R.plus([1, 2, 3, 4], [10, 20]))
+        [1] 11 22 13 24
+    """
     return operate("+", e1, e2)
 
 
 def minus(e1: Any, e2: Any) -> Any:
-    """R's `e1 - e2`."""
+    """R's `e1 - e2`.
+
+    Examples:
+        >>> R.print(R.minus([5, 7], 1))
+        [1] 4 6
+    """
     return operate("-", e1, e2)
 
 
 def times(e1: Any, e2: Any) -> Any:
-    """R's `e1 * e2`."""
+    """R's `e1 * e2`.
+
+    Examples:
+        >>> R.print(R.times([1, 2], 10))
+        [1] 10 20
+    """
     return operate("*", e1, e2)
 
 
 def divide(e1: Any, e2: Any) -> Any:
-    """R's `e1 / e2`."""
+    """R's `e1 / e2`.
+
+    Examples:
+        >>> R.print(R.divide([1, 3], 2))
+        [1] 0.5 1.5
+    """
     return operate("/", e1, e2)
 
 
 def power(e1: Any, e2: Any) -> Any:
-    """R's `e1 ^ e2`."""
+    """R's `e1 ^ e2`.
+
+    Examples:
+        >>> R.print(R.power([2, 3], 2))
+        [1] 4 9
+    """
     return operate("^", e1, e2)
 
 
 def modulo(e1: Any, e2: Any) -> Any:
-    """R's `e1 %% e2`."""
+    """R's `e1 %% e2`.
+
+    Examples:
+        >>> R.print(R.modulo([7, -7], 3))
+        [1] 1 2
+    """
     return operate("%%", e1, e2)
 
 
 def int_divide(e1: Any, e2: Any) -> Any:
-    """R's `e1 %/% e2`."""
+    """R's `e1 %/% e2`.
+
+    Examples:
+        >>> R.print(R.int_divide([7, -7], 2))
+        [1]  3 -4
+    """
     return operate("%/%", e1, e2)
 
 
 def eq(e1: Any, e2: Any) -> Any:
-    """R's `e1 == e2`."""
+    """R's `e1 == e2`.
+
+    Examples:
+        >>> R.print(R.eq([1, 2, R.NA], 2))
+        [1] FALSE  TRUE    NA
+    """
     return operate("==", e1, e2)
 
 
 def ne(e1: Any, e2: Any) -> Any:
-    """R's `e1 != e2`."""
+    """R's `e1 != e2`.
+
+    Examples:
+        >>> R.print(R.ne([1, 2, 3], 2))
+        [1]  TRUE FALSE  TRUE
+    """
     return operate("!=", e1, e2)
 
 
 def lt(e1: Any, e2: Any) -> Any:
-    """R's `e1 < e2`."""
+    """R's `e1 < e2`.
+
+    Examples:
+        >>> R.print(R.lt([1, 2, 3], 2))
+        [1]  TRUE FALSE FALSE
+    """
     return operate("<", e1, e2)
 
 
 def le(e1: Any, e2: Any) -> Any:
-    """R's `e1 <= e2`."""
+    """R's `e1 <= e2`.
+
+    Examples:
+        >>> R.print(R.le([1, 2, 3], 2))
+        [1]  TRUE  TRUE FALSE
+    """
     return operate("<=", e1, e2)
 
 
 def gt(e1: Any, e2: Any) -> Any:
-    """R's `e1 > e2`."""
+    """R's `e1 > e2`.
+
+    Examples:
+        >>> R.print(R.gt([1, 2, 3], 2))
+        [1] FALSE FALSE  TRUE
+    """
     return operate(">", e1, e2)
 
 
 def ge(e1: Any, e2: Any) -> Any:
-    """R's `e1 >= e2`."""
+    """R's `e1 >= e2`.
+
+    Examples:
+        >>> R.print(R.ge([1, 2, 3], 2))
+        [1] FALSE  TRUE  TRUE
+    """
     return operate(">=", e1, e2)
 
 
 def and_(e1: Any, e2: Any) -> Any:
-    """R's `e1 & e2`."""
+    """R's `e1 & e2`.
+
+    Examples:
+        >>> R.print(R.and_([True, False], R.NA))
+        [1]    NA FALSE
+    """
     return operate("&", e1, e2)
 
 
 def or_(e1: Any, e2: Any) -> Any:
-    """R's `e1 | e2`."""
+    """R's `e1 | e2`.
+
+    Examples:
+        >>> R.print(R.or_([True, False], R.NA))
+        [1] TRUE   NA
+    """
     return operate("|", e1, e2)

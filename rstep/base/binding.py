@@ -141,7 +141,14 @@ def _frame(block: _Block, factors: bool = False) -> pd.DataFrame:
 def data_frame(
     *values: Any, row_names: Any = ..., check_names: bool = True, stringsAsFactors: bool = False, **named: Any
 ) -> pd.DataFrame:
-    """A frame of these columns, which pair by position and are recycled."""
+    """A frame of these columns, which pair by position and are recycled. It is R's `data.frame`.
+
+    Examples:
+        >>> R.print(R.data_frame(x=[1, 2], g="a"))
+          x g
+        1 1 a
+        2 2 a
+    """
     block = _side_by_side(_arguments(values, named))
     if check_names:
         block = block._replace(names=list(make_names(name or "" for name in block.names)))
@@ -155,7 +162,14 @@ def data_frame(
 
 
 def as_data_frame(x: Any, *, responseName: str = "Freq", stringsAsFactors: bool | None = None) -> pd.DataFrame:
-    """A matrix or list as a frame, or a table as one row for each cell."""
+    """A matrix or list as a frame, or a table as one row for each cell. It is R's `as.data.frame`.
+
+    Examples:
+        >>> R.print(R.as_data_frame(R.table(am=mtcars["am"])))
+          am Freq
+        1  0   19
+        2  1   13
+    """
     x = from_other_library(x)
     if form(x) == "frame":
         return with_columns(x, items_of(x)[0])
@@ -173,7 +187,14 @@ def as_data_frame(x: Any, *, responseName: str = "Freq", stringsAsFactors: bool 
 
 
 def expand_grid(*values: Any, stringsAsFactors: bool = True, **named: Any) -> pd.DataFrame:
-    """A frame of every combination, in which the first column varies fastest."""
+    """A frame of every combination, in which the first column varies fastest. It is R's `expand.grid`.
+
+    Examples:
+        >>> R.print(R.expand_grid(x=[1, 2], g="a"))
+          x g
+        1 1 a
+        2 2 a
+    """
     given = in_order(values, named)
     if len(given) == 1 and is_recursive(given[0][1]):
         items, names = items_of(given[0][1])
@@ -216,7 +237,14 @@ def _matrix_of_columns(given: list[tuple[str, Atomic]], along: str) -> Any:
 
 
 def cbind(*values: Any, **named: Any) -> Any:
-    """The arguments side by side: a frame if one of them is, and else a matrix."""
+    """The arguments side by side: a frame if one of them is, and else a matrix.
+
+    Examples:
+        >>> R.print(R.cbind(x=[1, 2], y=0))
+             x y
+        [1,] 1 0
+        [2,] 2 0
+    """
     given = _arguments(values, named)
     if any(form(argument.value) == "frame" for argument in given):
         return _frame(_side_by_side(given))
@@ -224,7 +252,14 @@ def cbind(*values: Any, **named: Any) -> Any:
 
 
 def rbind(*values: Any, **named: Any) -> Any:
-    """The arguments under one another: a frame if one of them is, and else a matrix."""
+    """The arguments under one another: a frame if one of them is, and else a matrix.
+
+    Examples:
+        >>> R.print(R.rbind(a=[1, 2], b=[3, 4]))
+          [,1] [,2]
+        a    1    2
+        b    3    4
+    """
     given = _arguments(values, named)
     if any(form(argument.value) == "frame" for argument in given):
         return _stacked(given)

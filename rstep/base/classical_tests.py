@@ -51,7 +51,12 @@ def _interval(ends: Floats, level: float) -> Interval:
 
 
 def shapiro_test(x: Any, *, data_name: str = "x") -> HypothesisTest:
-    """The Shapiro-Wilk test of normality."""
+    """The Shapiro-Wilk test of normality. It is R's `shapiro.test`. `data_name` is the name to print for the data.
+
+    Examples:
+        >>> R.print(R.shapiro_test(mtcars["mpg"]).p_value)
+        [1] 0.1228814
+    """
     from scipy import stats  # Slow to load
 
     [values] = _complete(_floats(x))
@@ -76,7 +81,15 @@ def t_test(
     data: Any = None,
     data_name: str | None = None,
 ) -> HypothesisTest:
-    """Student's or Welch's test. `x` may be a formula, "y ~ group", with the data second or as `data`."""
+    """Student's or Welch's test.
+
+    `x` may be a formula, "y ~ group", with the data second or as `data`. It is R's `t.test`. `data_name` is the name to
+    print for the data.
+
+    Examples:
+        >>> R.print(R.t_test("mpg ~ am", mtcars).p_value)
+        [1] 0.001373638
+    """
     alternative, mu = one_of("alternative", alternative, list(RELATIONS)), number("mu", mu)
     labels, subject = ["mean of x", "mean of y"], "difference in means"
     if isinstance(x, str):
@@ -155,7 +168,15 @@ def cor_test(
     *,
     data_name: str = "x and y",
 ) -> HypothesisTest:
-    """The test of no correlation. Spearman's needs ties or `exact=False`, as R's exact p-value is not available."""
+    """The test of no correlation.
+
+    Spearman's needs ties or `exact=False`, as R's exact p-value is not available. It is R's `cor.test`. `data_name` is
+    the name to print for the data.
+
+    Examples:
+        >>> R.print(R.cor_test(mtcars["mpg"], mtcars["qsec"]).p_value)
+        [1] 0.01708199
+    """
     alternative, method = one_of("alternative", alternative, list(RELATIONS)), one_of("method", method, METHODS)
     a, b = _complete(_floats(x), _floats(y))
     if (n := len(a)) < 3:
@@ -207,7 +228,14 @@ def _kendall_test(a: Floats, b: Floats, alternative: str, exact: bool) -> dict[s
 def chisq_test(
     x: Any, y: Any = None, correct: bool = True, p: Any = None, rescale_p: bool = False, *, data_name: str | None = None
 ) -> HypothesisTest:
-    """Pearson's test of independence in a table or of two factors, or of a vector of counts against `p`."""
+    """Pearson's test of independence in a table or of two factors, or of a vector of counts against `p`.
+
+    It is R's `chisq.test`. `data_name` is the name to print for the data.
+
+    Examples:
+        >>> R.print(R.chisq_test([20, 30]).p_value)
+        [1] 0.1572992
+    """
     observed = atomic(x)
     if 1 in observed.shape:
         observed = Atomic.of(observed.values)

@@ -54,12 +54,22 @@ def _numeric(values: Vector) -> Numbers:
 
 
 def as_numeric(x: Any) -> Any:
-    """Doubles, without names. A factor gives its codes, and text is read."""
+    """Convert to doubles without names, as R's `as.numeric` does. A factor gives its codes, and text is read.
+
+    Examples:
+        >>> R.print(R.as_numeric(["1.5", "2"]))
+        [1] 1.5 2.0
+    """
     return plain(joined([_numeric(part) for part in _parts(x)]))
 
 
 def as_integer(x: Any) -> Any:
-    """Integers, without names. Fractions are cut off."""
+    """Convert to integers without names, as R's `as.integer` does. Fractions are cut off.
+
+    Examples:
+        >>> R.print(R.as_integer([1.9, -1.9]))
+        [1]  1 -1
+    """
     values = np.concatenate([_numeric(part).values for part in _parts(x)])
     if np.any(large := np.abs(values) >= 2**31):
         warn("NAs introduced by coercion to integer range", DataWarning)
@@ -67,26 +77,46 @@ def as_integer(x: Any) -> Any:
 
 
 def as_character(x: Any) -> Any:
-    """Text, without names."""
+    """Convert to text without names, as R's `as.character` does.
+
+    Examples:
+        >>> R.print(R.as_character([1, 2.5]))
+        [1] "1"   "2.5"
+    """
     if isinstance(x, Formula):
         raise DataError("R would give the formula's sides apart: use str(x) for its text")
     return plain(joined([strings(part) for part in _parts(x)]))
 
 
 def as_logical(x: Any) -> Any:
-    """Logicals, without names."""
+    """Convert to logicals without names, as R's `as.logical` does.
+
+    Examples:
+        >>> R.print(R.as_logical([0, 2]))
+        [1] FALSE  TRUE
+    """
     return plain(joined([FUNCTIONS["as.logical"].function(part) for part in _parts(x)]))
 
 
 def as_vector(x: Any) -> Any:
-    """The values without names or dimensions. A factor gives its labels, and a frame a list."""
+    """The values without names or dimensions. A factor gives its labels, and a frame a list. It is R's `as.vector`.
+
+    Examples:
+        >>> R.print(R.as_vector(R.c(a=1, b=2)))
+        [1] 1 2
+    """
     if form(x) != "atomic":
         return as_list(x) if form(x) == "frame" else x
     return plain(FUNCTIONS["as.vector"].function(atomic(x).values))
 
 
 def as_list(x: Any) -> Any:
-    """A list of the elements, or of a frame's columns."""
+    """A list of the elements, or of a frame's columns. It is R's `as.list`.
+
+    Examples:
+        >>> list(R.as_list(mtcars[["mpg", "wt"]]))
+        ['mpg', 'wt']
+    """
     return r_list(*items_of(x))
 
 
@@ -106,7 +136,15 @@ def _formatted(column: Vector) -> Text:
 
 
 def as_matrix(x: Any) -> Any:
-    """A frame as a matrix, which is text unless every column is numeric, or a vector as one column."""
+    """A frame as a matrix, which is text unless every column is numeric, or a vector as one column.
+
+    It is R's `as.matrix`.
+
+    Examples:
+        >>> R.print(R.as_matrix(mtcars[["mpg", "wt"]].head(1)))
+                  mpg   wt
+        Mazda RX4  21 2.62
+    """
     x = from_other_library(x)
     if form(x) == "frame":
         columns = [atomic(column).values for column in items_of(x)[0]]
@@ -121,7 +159,14 @@ def as_matrix(x: Any) -> Any:
 
 
 def data_matrix(frame: Any) -> Any:
-    """A frame as a numeric matrix, with codes for factors and text."""
+    """A frame as a numeric matrix, with codes for factors and text. It is R's `data.matrix`.
+
+    Examples:
+        >>> R.print(R.data_matrix(R.data_frame(g=["b", "a"])))
+             g
+        [1,] 2
+        [2,] 1
+    """
     if form(frame := from_other_library(frame)) != "frame":
         return as_matrix(frame)
     columns = [atomic(column).values for column in items_of(frame)[0]]

@@ -61,28 +61,55 @@ def _along(x: Any, margin: int, na_rm: bool, averages: bool) -> Any:
 
 
 def colSums(x: Any, na_rm: bool = False) -> Any:
-    """The total of each column."""
+    """The total of each column.
+
+    Examples:
+        >>> R.print(R.colSums(mtcars[["am", "vs"]]))
+        am vs
+        13 14
+    """
     return _along(x, 1, na_rm, averages=False)
 
 
 def colMeans(x: Any, na_rm: bool = False) -> Any:
-    """The mean of each column."""
+    """The mean of each column.
+
+    Examples:
+        >>> R.print(R.colMeans(mtcars[["mpg", "wt"]]))
+             mpg       wt
+        20.09062  3.21725
+    """
     return _along(x, 1, na_rm, averages=True)
 
 
 def rowSums(x: Any, na_rm: bool = False) -> Any:
-    """The total of each row."""
+    """The total of each row.
+
+    Examples:
+        >>> R.print(R.rowSums(np.array([[1, 2], [3, 4]])))
+        [1] 3 7
+    """
     return _along(x, 0, na_rm, averages=False)
 
 
 def rowMeans(x: Any, na_rm: bool = False) -> Any:
-    """The mean of each row."""
+    """The mean of each row.
+
+    Examples:
+        >>> R.print(R.rowMeans(np.array([[1, 2], [3, 4]])))
+        [1] 1.5 3.5
+    """
     return _along(x, 0, na_rm, averages=True)
 
 
 @np.errstate(invalid="ignore", divide="ignore")
 def scale(x: Any, center: Any = True, scale: Any = True) -> pd.DataFrame:
-    """A matrix of centred and scaled columns. Its `attributes` hold "scaled:center" and "scaled:scale"."""
+    """A matrix of centred and scaled columns. Its `attributes` hold "scaled:center" and "scaled:scale".
+
+    Examples:
+        >>> R.print(R.as_vector(R.scale([2, 4, 6])))
+        [1] -1  0  1
+    """
     matrix, found = _matrix(x)
     given = {"center": atomic(center, "center"), "scale": atomic(scale, "scale")}
     learnt: dict[str, Any] = {}
@@ -101,17 +128,32 @@ def scale(x: Any, center: Any = True, scale: Any = True) -> pd.DataFrame:
 
 
 def var(x: Any, y: Any = None, na_rm: bool = False, use: str | None = None) -> Any:
-    """The variance of a vector, or the covariances of columns."""
+    """The variance of a vector, or the covariances of columns.
+
+    Examples:
+        >>> R.print(R.var([2, 4, 6]))
+        [1] 4
+    """
     return _association(x, y, use or ("na.or.complete" if na_rm else "everything"), "pearson", scaled=False)
 
 
 def cov(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
-    """The covariance of two vectors, or a matrix of those of columns."""
+    """The covariance of two vectors, or a matrix of those of columns.
+
+    Examples:
+        >>> R.print(R.cov(mtcars["mpg"], mtcars["wt"]))
+        [1] -5.116685
+    """
     return _association(x, y, use, method, scaled=False)
 
 
 def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
-    """The correlation of two vectors, or a matrix of those of columns."""
+    """The correlation of two vectors, or a matrix of those of columns.
+
+    Examples:
+        >>> R.print(R.cor(mtcars["mpg"], mtcars["wt"]))
+        [1] -0.8676594
+    """
     if y is None and form_of(x) != "frame" and len(atomic(x).shape) == 1:
         raise DataError("supply both 'x' and 'y' or a matrix-like 'x'")
     return _association(x, y, use, method, scaled=True)

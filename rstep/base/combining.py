@@ -24,7 +24,12 @@ def _under(tag: str | None, own: Names, count: int) -> Names:
 
 
 def c(*values: Any, use_names: bool = True, **named: Any) -> Any:
-    """The values end to end: a vector of the widest type among them, or a list if one is a list."""
+    """The values end to end: a vector of the widest type among them, or a list if one is a list.
+
+    Examples:
+        >>> R.print(R.c(1, [2, 3], True))
+        [1] 1 2 3 1
+    """
     given = [(tag, value) for tag, value in in_order(values, named) if value is not None]
     if not given:
         return None
@@ -49,7 +54,12 @@ def c(*values: Any, use_names: bool = True, **named: Any) -> Any:
 
 
 def list_(*values: Any, **named: Any) -> Any:
-    """R's `list`: a dict if any value has a name."""
+    """R's `list`: a dict if any value has a name.
+
+    Examples:
+        >>> R.list_(a=1, b="x")
+        {'a': 1, 'b': 'x'}
+    """
     given = in_order(values, named)
     names = [name or "" for name, _ in given]
     return r_list([value for _, value in given], names if any(names) else None)
@@ -84,7 +94,13 @@ def _leaves(x: Any) -> tuple[list[Vector], Names, bool]:
 
 
 def unlist(x: Any, recursive: bool = True, use_names: bool = True) -> Any:
-    """All the values in a list or frame, as one vector."""
+    """All the values in a list or frame, as one vector.
+
+    Examples:
+        >>> R.print(R.unlist({"a": 1, "b": [2, 3]}))
+         a b1 b2
+         1  2  3
+    """
     if not is_recursive(x):
         return x
     if not recursive:
@@ -95,7 +111,12 @@ def unlist(x: Any, recursive: bool = True, use_names: bool = True) -> Any:
 
 
 def append(x: Any, values: Any, after: Any = None) -> Any:
-    """`x` with the values put in after a position, or at its end."""
+    """`x` with the values put in after a position, or at its end.
+
+    Examples:
+        >>> R.print(R.append([1, 2, 3], 9, after=1))
+        [1] 1 9 2 3
+    """
     count = int(length(x))
     place = count if after is None else one_count("after", after)
     if place == 0 or place >= count:

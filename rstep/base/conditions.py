@@ -38,7 +38,12 @@ def _truth(x: Any) -> np.ndarray:
 
 
 def holds(x: Any) -> bool:
-    """The condition of R's `if` or `while`."""
+    """Read a value as the condition of R's `if` or `while` does. NA or several values are an error.
+
+    Examples:
+        >>> R.holds(R.gt(2, 1))
+        True
+    """
     if isinstance(x, bool | np.bool_):
         return bool(x)
     truth = _truth(coded(atomic(x, "the condition").values))
@@ -55,12 +60,22 @@ def _is_just(x: Any, truth: bool) -> bool:
 
 
 def isTRUE(x: Any) -> bool:
-    """Whether it is one TRUE."""
+    """Whether it is one TRUE.
+
+    Examples:
+        >>> R.print(R.isTRUE([True, True]))
+        [1] FALSE
+    """
     return _is_just(x, True)
 
 
 def isFALSE(x: Any) -> bool:
-    """Whether it is one FALSE."""
+    """Whether it is one FALSE.
+
+    Examples:
+        >>> R.print(R.isFALSE(R.NA))
+        [1] FALSE
+    """
     return _is_just(x, False)
 
 
@@ -73,12 +88,22 @@ def _settled(deciding: bool, values: tuple[Any, ...], na_rm: bool) -> Any:
 
 
 def any(*values: Any, na_rm: bool = False) -> Any:
-    """Whether any value is true, or NA if that cannot be told."""
+    """Whether any value is true, or NA if that cannot be told.
+
+    Examples:
+        >>> R.print(R.any([False, True]))
+        [1] TRUE
+    """
     return _settled(True, values, na_rm)
 
 
 def all(*values: Any, na_rm: bool = False) -> Any:
-    """Whether every value is true, or NA if that cannot be told."""
+    """Whether every value is true, or NA if that cannot be told.
+
+    Examples:
+        >>> R.print(R.all([True, R.NA], na_rm=True))
+        [1] TRUE
+    """
     return _settled(False, values, na_rm)
 
 
@@ -104,12 +129,22 @@ def _essence(x: Any) -> Any:
 
 
 def identical(x: Any, y: Any) -> bool:
-    """Whether the two have the same type, values and names."""
+    """Whether the two have the same type, values and names.
+
+    Examples:
+        >>> R.print(R.identical([1, 2], R.c(a=1, b=2)))
+        [1] FALSE
+    """
     return bool(_essence(x) == _essence(y))
 
 
 def ifelse(test: Any, yes: Any, no: Any) -> Any:
-    """In the shape of `test`, the value from `yes` or from `no`. A factor gives its codes."""
+    """In the shape of `test`, the value from `yes` or from `no`. A factor gives its codes.
+
+    Examples:
+        >>> R.print(R.ifelse([True, False], "yes", "no"))
+        [1] "yes" "no"
+    """
     found = atomic(test, "test")
     truth = _truth(found.values)
     pool: list[Vector] = [truths([])]
@@ -125,7 +160,12 @@ def ifelse(test: Any, yes: Any, no: Any) -> Any:
 
 
 def which(x: Any, arr_ind: bool = False) -> Any:
-    """The positions of the true values, with their names."""
+    """The positions of the true values, with their names.
+
+    Examples:
+        >>> R.print(R.which([False, True, True]))
+        [1] 2 3
+    """
     found = atomic(x)
     if x is None or not isinstance(found.values, Numbers) or found.values.kind != "logical" or form(x) == "frame":
         raise DataError("argument to 'which' is not logical")
@@ -164,12 +204,22 @@ def _first_places(x: Any, table: Any) -> np.ndarray:
 
 
 def match(x: Any, table: Any, nomatch: Any = NA) -> Any:
-    """The position in `table` of the first match for each value."""
+    """The position in `table` of the first match for each value.
+
+    Examples:
+        >>> R.print(R.match(["b", "z"], ["a", "b"]))
+        [1]  2 NA
+    """
     places = _first_places(x, table)
     otherwise = NA if atomic(nomatch).values.missing().all() else int(one_number("nomatch", nomatch))
     return plain(integers(np.where(places == 0, otherwise, places)))
 
 
 def is_in(x: Any, table: Any) -> Any:
-    """R's `x %in% table`."""
+    """R's `x %in% table`.
+
+    Examples:
+        >>> R.print(R.is_in(["a", "z"], ["a", "b"]))
+        [1]  TRUE FALSE
+    """
     return plain(truths(_first_places(x, table)))

@@ -14,7 +14,12 @@ _INTEGERS = {
 
 
 def data(name: str) -> pd.DataFrame:
-    """As `rstep.data`, but with R's integers and doubles, which `str` and `print` tell apart."""
+    """As `rstep.data`, but with R's integers and doubles, which `str` and `print` tell apart.
+
+    Examples:
+        >>> R.print(R.typeof(R.data("airquality")["Day"]))
+        [1] "integer"
+    """
     frame = datasets.data(name)
     for label, column in frame.select_dtypes("number").items():
         is_integer = label in _INTEGERS.get(name, [])

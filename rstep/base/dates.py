@@ -115,7 +115,12 @@ def time_arithmetic(operator: str, a: Numbers, b: Numbers, in_seconds: bool = Fa
 
 
 def as_Date(x: Any, format: str | None = None, *, origin: Any = None) -> Any:
-    """Dates from text, times or counts of days. Text that does not fit the `format` is an error."""
+    """Dates from text, times or counts of days. Text that does not fit the `format` is an error. It is R's `as.Date`.
+
+    Examples:
+        >>> R.print(R.as_Date("31/01/2020", "%d/%m/%Y"))
+        [1] "2020-01-31"
+    """
     found = atomic(x)
     layout, start = (None if given is None else flat(given) for given in (format, origin))
     return found.holding(_as_date(found.values, layout, origin=start)).to_python()

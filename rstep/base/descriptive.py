@@ -62,20 +62,35 @@ def _one_vector(name: str, x: Any, na_rm: bool) -> Numbers:
 
 
 def sum(*values: Any, na_rm: bool = False, **named: Any) -> Any:
-    """The total of all the values."""
+    """The total of all the values.
+
+    Examples:
+        >>> R.print(R.sum([1, 2], 3))
+        [1] 6
+    """
     x = numbers(_pooled("sum", values, named, na_rm))
     return _summary("sum", x if len(x) else replace(x, values=np.zeros(1), narrow=None, exact=None), _whole(x))
 
 
 @np.errstate(over="ignore", invalid="ignore")
 def prod(*values: Any, na_rm: bool = False, **named: Any) -> Any:
-    """The product of all the values."""
+    """The product of all the values.
+
+    Examples:
+        >>> R.print(R.prod([2, 3], 4))
+        [1] 24
+    """
     x = numbers(_pooled("prod", values, named, na_rm)).values
     return np.float64(gap_among(x) if np.isnan(x).any() else np.prod(x.astype(np.longdouble)))
 
 
 def mean(x: Any, trim: float = 0, na_rm: bool = False) -> Any:
-    """The mean, without the share `trim` of the values at each end."""
+    """The mean, without the share `trim` of the values at each end.
+
+    Examples:
+        >>> R.print(R.mean([1, 2, R.NA], na_rm=True))
+        [1] 1.5
+    """
     if form_of(x) in ("frame", "list", "NULL") or not isinstance(atomic(x).values, Numbers):
         warn("argument is not numeric or logical: returning NA", DataWarning)
         return np.float64(NA)
@@ -87,7 +102,12 @@ def mean(x: Any, trim: float = 0, na_rm: bool = False) -> Any:
 
 
 def median(x: Any, na_rm: bool = False) -> Any:
-    """The middle value, or the mean of the middle two."""
+    """The middle value, or the mean of the middle two.
+
+    Examples:
+        >>> R.print(R.median([1, 2, 10]))
+        [1] 2
+    """
     values = _one_vector("median", x, na_rm)
     if values.missing().any() or not len(values):
         return Atomic.of(scalar(NA, values.kind)).to_python()
@@ -95,7 +115,12 @@ def median(x: Any, na_rm: bool = False) -> Any:
 
 
 def sd(x: Any, na_rm: bool = False) -> Any:
-    """The standard deviation, with n - 1 as the divisor."""
+    """The standard deviation, with n - 1 as the divisor.
+
+    Examples:
+        >>> R.print(R.sd([2, 4, 6]))
+        [1] 2
+    """
     values = _one_vector("sd", x, na_rm)
     with np.errstate(invalid="ignore"):
         return np.float64(NA) if values.missing().any() or len(values) < 2 else _summary("sd", values)
@@ -119,17 +144,32 @@ def _extreme(name: str, x: Vector) -> Any:
 
 
 def min(*values: Any, na_rm: bool = False, **named: Any) -> Any:
-    """The least of all the values."""
+    """The least of all the values.
+
+    Examples:
+        >>> R.print(R.min([1, 5], 3))
+        [1] 1
+    """
     return _extreme("min", _pooled("min", values, named, na_rm))
 
 
 def max(*values: Any, na_rm: bool = False, **named: Any) -> Any:
-    """The greatest of all the values."""
+    """The greatest of all the values.
+
+    Examples:
+        >>> R.print(R.max([1, 5], 3))
+        [1] 5
+    """
     return _extreme("max", _pooled("max", values, named, na_rm))
 
 
 def range(*values: Any, na_rm: bool = False, finite: bool = False, **named: Any) -> Any:
-    """The least and the greatest of all the values."""
+    """The least and the greatest of all the values.
+
+    Examples:
+        >>> R.print(R.range([3, 1, 2]))
+        [1] 1 3
+    """
     x = _pooled("range", values, named, na_rm or finite)
     return _extreme("range", x.take(np.flatnonzero(np.isfinite(x.values))) if finite and isinstance(x, Numbers) else x)
 
@@ -137,7 +177,13 @@ def range(*values: Any, na_rm: bool = False, finite: bool = False, **named: Any)
 def quantile(
     x: Any, probs: Any = (0, 0.25, 0.5, 0.75, 1), na_rm: bool = False, names: bool = True, type: int = 7
 ) -> Any:
-    """Sample quantiles, of any of R's nine types."""
+    """Sample quantiles, of any of R's nine types.
+
+    Examples:
+        >>> R.print(R.quantile(mtcars["mpg"], [0.1, 0.9]))
+          10%   90%
+        14.34 30.09
+    """
     values, shares = _one_vector("quantile", x, na_rm), numbers(atomic(probs, "probs").values).values
     if values.missing().any():
         raise DataError("missing values and NaN's not allowed if 'na.rm' is FALSE: pass na_rm=True")
@@ -164,13 +210,25 @@ def _quantiles(values: Floats, shares: Floats, type: int) -> Floats:
 
 
 def IQR(x: Any, na_rm: bool = False, type: int = 7) -> Any:
-    """The distance between the quartiles."""
+    """The distance between the quartiles.
+
+    Examples:
+        >>> R.print(R.IQR(mtcars["mpg"]))
+        [1] 7.375
+    """
     low, high = quantile(x, [0.25, 0.75], na_rm, False, type)
     return np.float64(high - low)
 
 
 def weighted_mean(x: Any, w: Any = None, *, na_rm: bool = False) -> Any:
-    """The mean with weights `w`. A value of weight zero does not count, even if it is missing."""
+    """The mean with weights `w`.
+
+    A value of weight zero does not count, even if it is missing. It is R's `weighted.mean`.
+
+    Examples:
+        >>> R.print(R.weighted_mean([1, 5], [3, 1]))
+        [1] 2
+    """
     if w is None:
         return mean(x, na_rm=na_rm)
     values, weights = (_one_vector("weighted_mean", part, False).values for part in (x, w))

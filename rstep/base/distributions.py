@@ -97,165 +97,330 @@ def _quantile(law: Any, p: Floats, family: str, log: bool, lower_tail: bool) -> 
 
 
 def dnorm(x: Any, mean: Any = 0, sd: Any = 1, log: bool = False) -> Any:
-    """The density of the normal distribution."""
+    """The density of the normal distribution.
+
+    Examples:
+        >>> R.print(R.dnorm(0))
+        [1] 0.3989423
+    """
     return _evaluated("dnorm", [x, mean, sd], log)
 
 
 def pnorm(q: Any, mean: Any = 0, sd: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the normal distribution."""
+    """Tail probabilities of the normal distribution.
+
+    Examples:
+        >>> R.print(R.pnorm(1.96))
+        [1] 0.9750021
+    """
     return _evaluated("pnorm", [q, mean, sd], log_p, lower_tail)
 
 
 def qnorm(p: Any, mean: Any = 0, sd: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the normal distribution."""
+    """Quantiles of the normal distribution.
+
+    Examples:
+        >>> R.print(R.qnorm(0.975))
+        [1] 1.959964
+    """
     return _evaluated("qnorm", [p, mean, sd], log_p, lower_tail)
 
 
 def dt(x: Any, df: Any, ncp: Any = None, log: bool = False) -> Any:
-    """The density of the t distribution."""
+    """The density of the t distribution.
+
+    Examples:
+        >>> R.print(R.dt(0, 10))
+        [1] 0.3891084
+    """
     return _evaluated("dt", [x, df, ncp], log)
 
 
 def pt(q: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the t distribution."""
+    """Tail probabilities of the t distribution.
+
+    Examples:
+        >>> R.print(R.pt(2, 10))
+        [1] 0.963306
+    """
     return _evaluated("pt", [q, df, ncp], log_p, lower_tail)
 
 
 def qt(p: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the t distribution."""
+    """Quantiles of the t distribution.
+
+    Examples:
+        >>> R.print(R.qt(0.975, 10))
+        [1] 2.228139
+    """
     return _evaluated("qt", [p, df, ncp], log_p, lower_tail)
 
 
 def dchisq(x: Any, df: Any, ncp: Any = None, log: bool = False) -> Any:
-    """The density of the chi-squared distribution."""
+    """The density of the chi-squared distribution.
+
+    Examples:
+        >>> R.print(R.dchisq(1, 2))
+        [1] 0.3032653
+    """
     return _evaluated("dchisq", [x, df, ncp], log)
 
 
 def pchisq(q: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the chi-squared distribution."""
+    """Tail probabilities of the chi-squared distribution.
+
+    Examples:
+        >>> R.print(R.pchisq(3.84, 1, lower_tail=False))
+        [1] 0.05004352
+    """
     return _evaluated("pchisq", [q, df, ncp], log_p, lower_tail)
 
 
 def qchisq(p: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the chi-squared distribution."""
+    """Quantiles of the chi-squared distribution.
+
+    Examples:
+        >>> R.print(R.qchisq(0.95, 1))
+        [1] 3.841459
+    """
     return _evaluated("qchisq", [p, df, ncp], log_p, lower_tail)
 
 
 def df(x: Any, df1: Any, df2: Any, ncp: Any = None, log: bool = False) -> Any:
-    """The density of the F distribution."""
+    """The density of the F distribution.
+
+    Examples:
+        >>> R.print(R.df(1, 2, 10))
+        [1] 0.334898
+    """
     return _evaluated("df", [x, df1, df2, ncp], log)
 
 
 def pf(q: Any, df1: Any, df2: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the F distribution."""
+    """Tail probabilities of the F distribution.
+
+    Examples:
+        >>> R.print(R.pf(4, 2, 10, lower_tail=False))
+        [1] 0.05292215
+    """
     return _evaluated("pf", [q, df1, df2, ncp], log_p, lower_tail)
 
 
 def qf(p: Any, df1: Any, df2: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the F distribution."""
+    """Quantiles of the F distribution.
+
+    Examples:
+        >>> R.print(R.qf(0.95, 2, 10))
+        [1] 4.102821
+    """
     return _evaluated("qf", [p, df1, df2, ncp], log_p, lower_tail)
 
 
 def dbinom(x: Any, size: Any, prob: Any, log: bool = False) -> Any:
-    """The density of the binomial distribution."""
+    """The density of the binomial distribution.
+
+    Examples:
+        >>> R.print(R.dbinom(1, 2, 0.5))
+        [1] 0.5
+    """
     return _evaluated("dbinom", [x, size, prob], log)
 
 
 def pbinom(q: Any, size: Any, prob: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the binomial distribution."""
+    """Tail probabilities of the binomial distribution.
+
+    Examples:
+        >>> R.print(R.pbinom(1, 2, 0.5))
+        [1] 0.75
+    """
     return _evaluated("pbinom", [q, size, prob], log_p, lower_tail)
 
 
 def qbinom(p: Any, size: Any, prob: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the binomial distribution."""
+    """Quantiles of the binomial distribution.
+
+    Examples:
+        >>> R.print(R.qbinom(0.5, 10, 0.3))
+        [1] 3
+    """
     return _evaluated("qbinom", [p, size, prob], log_p, lower_tail)
 
 
 def dpois(x: Any, lambda_: Any, log: bool = False) -> Any:
-    """The density of the Poisson distribution."""
+    """The density of the Poisson distribution.
+
+    Examples:
+        >>> R.print(R.dpois(0, 2))
+        [1] 0.1353353
+    """
     return _evaluated("dpois", [x, lambda_], log)
 
 
 def ppois(q: Any, lambda_: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the Poisson distribution."""
+    """Tail probabilities of the Poisson distribution.
+
+    Examples:
+        >>> R.print(R.ppois(1, 2))
+        [1] 0.4060058
+    """
     return _evaluated("ppois", [q, lambda_], log_p, lower_tail)
 
 
 def qpois(p: Any, lambda_: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the Poisson distribution."""
+    """Quantiles of the Poisson distribution.
+
+    Examples:
+        >>> R.print(R.qpois(0.5, 2))
+        [1] 2
+    """
     return _evaluated("qpois", [p, lambda_], log_p, lower_tail)
 
 
 def dunif(x: Any, min: Any = 0, max: Any = 1, log: bool = False) -> Any:
-    """The density of the uniform distribution."""
+    """The density of the uniform distribution.
+
+    Examples:
+        >>> R.print(R.dunif(1, 0, 4))
+        [1] 0.25
+    """
     return _evaluated("dunif", [x, min, max], log)
 
 
 def punif(q: Any, min: Any = 0, max: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the uniform distribution."""
+    """Tail probabilities of the uniform distribution.
+
+    Examples:
+        >>> R.print(R.punif(1, 0, 4))
+        [1] 0.25
+    """
     return _evaluated("punif", [q, min, max], log_p, lower_tail)
 
 
 def qunif(p: Any, min: Any = 0, max: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the uniform distribution."""
+    """Quantiles of the uniform distribution.
+
+    Examples:
+        >>> R.print(R.qunif(0.25, 0, 4))
+        [1] 1
+    """
     return _evaluated("qunif", [p, min, max], log_p, lower_tail)
 
 
 def dexp(x: Any, rate: Any = 1, log: bool = False) -> Any:
-    """The density of the exponential distribution."""
+    """The density of the exponential distribution.
+
+    Examples:
+        >>> R.print(R.dexp(1))
+        [1] 0.3678794
+    """
     return _evaluated("dexp", [x, rate], log)
 
 
 def pexp(q: Any, rate: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the exponential distribution."""
+    """Tail probabilities of the exponential distribution.
+
+    Examples:
+        >>> R.print(R.pexp(1))
+        [1] 0.6321206
+    """
     return _evaluated("pexp", [q, rate], log_p, lower_tail)
 
 
 def qexp(p: Any, rate: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the exponential distribution."""
+    """Quantiles of the exponential distribution.
+
+    Examples:
+        >>> R.print(R.qexp(0.5))
+        [1] 0.6931472
+    """
     return _evaluated("qexp", [p, rate], log_p, lower_tail)
 
 
 def dgamma(x: Any, shape: Any, rate: Any = 1, scale: Any = None, log: bool = False) -> Any:
-    """The density of the gamma distribution."""
+    """The density of the gamma distribution.
+
+    Examples:
+        >>> R.print(R.dgamma(1, 2))
+        [1] 0.3678794
+    """
     return _evaluated("dgamma", [x, shape, rate, scale], log)
 
 
 def pgamma(q: Any, shape: Any, rate: Any = 1, scale: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the gamma distribution."""
+    """Tail probabilities of the gamma distribution.
+
+    Examples:
+        >>> R.print(R.pgamma(1, 2))
+        [1] 0.2642411
+    """
     return _evaluated("pgamma", [q, shape, rate, scale], log_p, lower_tail)
 
 
 def qgamma(p: Any, shape: Any, rate: Any = 1, scale: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the gamma distribution."""
+    """Quantiles of the gamma distribution.
+
+    Examples:
+        >>> R.print(R.qgamma(0.5, 2))
+        [1] 1.678347
+    """
     return _evaluated("qgamma", [p, shape, rate, scale], log_p, lower_tail)
 
 
 def dbeta(x: Any, shape1: Any, shape2: Any, *, log: bool = False) -> Any:
-    """The density of the beta distribution."""
+    """The density of the beta distribution.
+
+    Examples:
+        >>> R.print(R.dbeta(0.5, 2, 2))
+        [1] 1.5
+    """
     return _evaluated("dbeta", [x, shape1, shape2], log)
 
 
 def pbeta(q: Any, shape1: Any, shape2: Any, *, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the beta distribution."""
+    """Tail probabilities of the beta distribution.
+
+    Examples:
+        >>> R.print(R.pbeta(0.5, 2, 2))
+        [1] 0.5
+    """
     return _evaluated("pbeta", [q, shape1, shape2], log_p, lower_tail)
 
 
 def qbeta(p: Any, shape1: Any, shape2: Any, *, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the beta distribution."""
+    """Quantiles of the beta distribution.
+
+    Examples:
+        >>> R.print(R.qbeta(0.5, 2, 2))
+        [1] 0.5
+    """
     return _evaluated("qbeta", [p, shape1, shape2], log_p, lower_tail)
 
 
 def dlogis(x: Any, location: Any = 0, scale: Any = 1, log: bool = False) -> Any:
-    """The density of the logistic distribution."""
+    """The density of the logistic distribution.
+
+    Examples:
+        >>> R.print(R.dlogis(0))
+        [1] 0.25
+    """
     return _evaluated("dlogis", [x, location, scale], log)
 
 
 def plogis(q: Any, location: Any = 0, scale: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the logistic distribution."""
+    """Tail probabilities of the logistic distribution.
+
+    Examples:
+        >>> R.print(R.plogis(0))
+        [1] 0.5
+    """
     return _evaluated("plogis", [q, location, scale], log_p, lower_tail)
 
 
 def qlogis(p: Any, location: Any = 0, scale: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the logistic distribution."""
+    """Quantiles of the logistic distribution.
+
+    Examples:
+        >>> R.print(R.qlogis(0.75))
+        [1] 1.098612
+    """
     return _evaluated("qlogis", [p, location, scale], log_p, lower_tail)

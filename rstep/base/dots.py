@@ -10,7 +10,13 @@ class Named(NamedTuple):
 
 
 def named(name: str, value: Any) -> Named:
-    """A named argument that must come before an unnamed one: R's c(a = 1, 2) is c(named("a", 1), 2)."""
+    """A named argument that must come before an unnamed one: R's c(a = 1, 2) is c(named("a", 1), 2).
+
+    Examples:
+        >>> R.print(R.c(R.named("a", 1), 2))
+        a
+        1 2
+    """
     return Named(name, value)
 
 
@@ -19,7 +25,12 @@ class Tagged(Named):
 
 
 def tagged(name: str, value: Any) -> Tagged:
-    """As `named`, but like a keyword it also labels the parts of a frame or matrix, as in x.1 and x.2."""
+    """As `named`, but like a keyword it also labels the parts of a frame or matrix, as in x.1 and x.2.
+
+    Examples:
+        >>> list(R.data_frame(R.tagged("x", np.eye(2)), R.named("y", 0)).columns)
+        ['x.1', 'x.2', 'y']
+    """
     return Tagged(name, value)
 
 

@@ -52,12 +52,22 @@ def _smooth(function: Callable[..., Floats], *arguments: Any) -> Any:
 
 
 def log(x: Any, base: Any = None) -> Any:
-    """The logarithm, natural unless a base is given."""
+    """The logarithm, natural unless a base is given.
+
+    Examples:
+        >>> R.print(R.log(8, base=2))
+        [1] 3
+    """
     return _smooth(np.log, x) if base is None else _smooth(logarithm, x, base)
 
 
 def factorial(x: Any) -> Any:
-    """The product of the numbers from 1 to each value."""
+    """The product of the numbers from 1 to each value.
+
+    Examples:
+        >>> R.print(R.factorial(5))
+        [1] 120
+    """
     return _smooth(lambda v: np.where((v < 0) & (v % 1 == 0), np.nan, ELEMENTWISE["factorial"](v)), x)
 
 
@@ -74,7 +84,12 @@ def _ways(n: float, k: float) -> float:
 
 
 def choose(n: Any, k: Any) -> Any:
-    """The binomial coefficient."""
+    """The binomial coefficient.
+
+    Examples:
+        >>> R.print(R.choose(5, 2))
+        [1] 10
+    """
     return _smooth(np.vectorize(lambda a, b: _ways(float(a), float(b)), otypes=[float]), n, k)
 
 
@@ -90,12 +105,22 @@ def _rounded(name: str, x: Any, digits: Any) -> Any:
 
 
 def round(x: Any, digits: Any = 0) -> Any:
-    """To so many decimals, with halves to the even digit."""
+    """To so many decimals, with halves to the even digit.
+
+    Examples:
+        >>> R.print(R.round([0.5, 1.5, 2.5]))
+        [1] 0 2 2
+    """
     return _rounded("round", x, digits)
 
 
 def signif(x: Any, digits: Any = 6) -> Any:
-    """To so many significant digits."""
+    """To so many significant digits.
+
+    Examples:
+        >>> R.print(R.signif(1234.5, 2))
+        [1] 1200
+    """
     return _rounded("signif", x, digits)
 
 
@@ -112,12 +137,22 @@ def _parallel(name: str, values: tuple[Any, ...], na_rm: bool) -> Any:
 
 
 def pmin(*values: Any, na_rm: bool = False) -> Any:
-    """The least of the values at each position."""
+    """The least of the values at each position.
+
+    Examples:
+        >>> R.print(R.pmin([1, 5], 3))
+        [1] 1 3
+    """
     return _parallel("pmin", values, na_rm)
 
 
 def pmax(*values: Any, na_rm: bool = False) -> Any:
-    """The greatest of the values at each position."""
+    """The greatest of the values at each position.
+
+    Examples:
+        >>> R.print(R.pmax([1, 5], 3))
+        [1] 3 5
+    """
     return _parallel("pmax", values, na_rm)
 
 
@@ -142,27 +177,52 @@ def _running(step: np.ufunc, x: Any) -> Any:
 
 
 def cumsum(x: Any) -> Any:
-    """The running sum."""
+    """The running sum.
+
+    Examples:
+        >>> R.print(R.cumsum([2, 3, 4]))
+        [1] 2 5 9
+    """
     return _running(np.add, x)
 
 
 def cumprod(x: Any) -> Any:
-    """The running product."""
+    """The running product.
+
+    Examples:
+        >>> R.print(R.cumprod([2, 3, 4]))
+        [1]  2  6 24
+    """
     return _running(np.multiply, x)
 
 
 def cummax(x: Any) -> Any:
-    """The greatest value so far."""
+    """The greatest value so far.
+
+    Examples:
+        >>> R.print(R.cummax([1, 3, 2]))
+        [1] 1 3 3
+    """
     return _running(np.maximum, x)
 
 
 def cummin(x: Any) -> Any:
-    """The least value so far."""
+    """The least value so far.
+
+    Examples:
+        >>> R.print(R.cummin([3, 1, 2]))
+        [1] 3 1 1
+    """
     return _running(np.minimum, x)
 
 
 def diff(x: Any, lag: Any = 1, differences: Any = 1) -> Any:
-    """Each value, or row of a matrix, less the one that is `lag` before it."""
+    """Each value, or row of a matrix, less the one that is `lag` before it.
+
+    Examples:
+        >>> R.print(R.diff([1, 4, 9]))
+        [1] 3 5
+    """
     step, order = one_count("lag", lag), one_count("differences", differences)
     if not step or not order or form(x) == "frame" or is_factor(x):
         raise DataError("diff takes a numeric vector or matrix, and 'lag' and 'differences' must be integers >= 1")
@@ -177,65 +237,130 @@ def diff(x: Any, lag: Any = 1, differences: Any = 1) -> Any:
 
 
 def sqrt(x: Any) -> Any:
-    """The square root."""
+    """The square root.
+
+    Examples:
+        >>> R.print(R.sqrt([4, 9]))
+        [1] 2 3
+    """
     return _smooth(ELEMENTWISE["sqrt"], x)
 
 
 def exp(x: Any) -> Any:
-    """The exponential."""
+    """The exponential.
+
+    Examples:
+        >>> R.print(R.exp(1))
+        [1] 2.718282
+    """
     return _smooth(ELEMENTWISE["exp"], x)
 
 
 def log2(x: Any) -> Any:
-    """The logarithm to base 2."""
+    """The logarithm to base 2.
+
+    Examples:
+        >>> R.print(R.log2(8))
+        [1] 3
+    """
     return _smooth(ELEMENTWISE["log2"], x)
 
 
 def log10(x: Any) -> Any:
-    """The logarithm to base 10."""
+    """The logarithm to base 10.
+
+    Examples:
+        >>> R.print(R.log10(1000))
+        [1] 3
+    """
     return _smooth(ELEMENTWISE["log10"], x)
 
 
 def log1p(x: Any) -> Any:
-    """The logarithm of one more than each value."""
+    """The logarithm of one more than each value.
+
+    Examples:
+        >>> R.print(R.log1p(1))
+        [1] 0.6931472
+    """
     return _smooth(ELEMENTWISE["log1p"], x)
 
 
 def sin(x: Any) -> Any:
-    """The sine."""
+    """The sine.
+
+    Examples:
+        >>> R.print(R.sin(np.pi / 2))
+        [1] 1
+    """
     return _smooth(ELEMENTWISE["sin"], x)
 
 
 def cos(x: Any) -> Any:
-    """The cosine."""
+    """The cosine.
+
+    Examples:
+        >>> R.print(R.cos(0))
+        [1] 1
+    """
     return _smooth(ELEMENTWISE["cos"], x)
 
 
 def tan(x: Any) -> Any:
-    """The tangent."""
+    """The tangent.
+
+    Examples:
+        >>> R.print(R.tan(np.pi / 4))
+        [1] 1
+    """
     return _smooth(ELEMENTWISE["tan"], x)
 
 
 def abs(x: Any) -> Any:
-    """The absolute value."""
+    """The absolute value.
+
+    Examples:
+        >>> R.print(R.abs([-2, 3]))
+        [1] 2 3
+    """
     return _applied(FUNCTIONS["abs"].function, x)
 
 
 def floor(x: Any) -> Any:
-    """Rounded down."""
+    """Rounded down.
+
+    Examples:
+        >>> R.print(R.floor([1.2, -1.2]))
+        [1]  1 -2
+    """
     return _applied(FUNCTIONS["floor"].function, x)
 
 
 def ceiling(x: Any) -> Any:
-    """Rounded up."""
+    """Rounded up.
+
+    Examples:
+        >>> R.print(R.ceiling([1.2, -1.2]))
+        [1]  2 -1
+    """
     return _applied(FUNCTIONS["ceiling"].function, x)
 
 
 def trunc(x: Any) -> Any:
-    """Rounded towards zero."""
+    """Rounded towards zero.
+
+    Examples:
+        >>> R.print(R.trunc([1.7, -1.7]))
+        [1]  1 -1
+    """
     return _applied(FUNCTIONS["trunc"].function, x)
 
 
 def sign(x: Any) -> Any:
-    """The sign, as -1, 0 or 1."""
+    """The sign, as -1, 0 or 1.
+
+    Examples:
+        >>> R.print(R.sign([-2, 0, 3]))
+        [1] -1  0  1
+    """
     return _applied(FUNCTIONS["sign"].function, x)

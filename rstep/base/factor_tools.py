@@ -41,7 +41,13 @@ def _existing(x: Any, function: str) -> Factor:
 def factor(
     x: Any = None, levels: Any = None, labels: Any = None, exclude: Any = NA, ordered: bool | None = None
 ) -> Any:
-    """A factor, whose levels are by default the sorted values."""
+    """A factor, whose levels are by default the sorted values.
+
+    Examples:
+        >>> R.print(R.factor([0, 1, 0], labels=["no", "yes"]))
+        [1] no  yes no
+        Levels: no yes
+    """
     given = map(_values, ([] if x is None else x, levels, labels, exclude))
     made = FUNCTIONS["factor"].function(*given, ordered, state={})
     if np.any(atomic(x).values.missing() & ~made.missing()) and labels is None:
@@ -50,28 +56,56 @@ def factor(
 
 
 def ordered(x: Any = None, levels: Any = None, labels: Any = None, exclude: Any = NA) -> Any:
-    """An ordered factor."""
+    """An ordered factor.
+
+    Examples:
+        >>> R.print(R.ordered(["high", "low"], levels=["low", "high"]))
+        [1] high low
+        Levels: low < high
+    """
     return factor(x, levels, labels, exclude, ordered=True)
 
 
 def as_factor(x: Any) -> Any:
-    """As `factor`, but one that is a factor already keeps its unused levels and its contrasts."""
+    """As `factor`, but one that is a factor already keeps its unused levels and its contrasts. It is R's `as.factor`.
+
+    Examples:
+        >>> R.print(R.as_factor(["b", "a"]))
+        [1] b a
+        Levels: a b
+    """
     return x.copy() if isinstance(_values(x), Factor) else factor(x)
 
 
 def levels(x: Any) -> Any:
-    """The levels of a factor, and None for anything else."""
+    """The levels of a factor, and None for anything else.
+
+    Examples:
+        >>> R.print(R.levels(R.factor(["b", "a"])))
+        [1] "a" "b"
+    """
     found = atomic(x).values if form_of(x) == "atomic" else None
     return Atomic.of(text(found.levels)).to_python() if isinstance(found, Factor) else None
 
 
 def nlevels(x: Any) -> np.int64:
-    """The number of levels."""
+    """The number of levels.
+
+    Examples:
+        >>> R.print(R.nlevels(R.factor(mtcars["cyl"])))
+        [1] 3
+    """
     return np.int64(len(atomic(levels(x))))
 
 
 def set_levels(x: Any, value: Any) -> Any:
-    """R's `levels(x) <- value`. Equal names merge levels. A dict gives the old levels of each new one."""
+    """R's `levels(x) <- value`. Equal names merge levels. A dict gives the old levels of each new one.
+
+    Examples:
+        >>> R.print(R.set_levels(R.factor(["a", "b"]), ["x", "y"]))
+        [1] x y
+        Levels: x y
+    """
     old = _existing(x, "set_levels")
     if isinstance(value, dict):
         renamed = {level: new for new, members in value.items() for level in as_text(flat(members)).values}
@@ -85,12 +119,24 @@ def set_levels(x: Any, value: Any) -> Any:
 
 
 def relevel(x: Any, ref: Any) -> Any:
-    """The factor with `ref`, a level or its number, as its first level."""
+    """The factor with `ref`, a level or its number, as its first level.
+
+    Examples:
+        >>> R.print(R.relevel(R.factor(["a", "b"]), "b"))
+        [1] a b
+        Levels: b a
+    """
     return _in_place_of(x, FUNCTIONS["relevel"].function(_existing(x, "relevel"), flat(ref), state={}))
 
 
 def droplevels(x: Any) -> Any:
-    """A factor, or a frame's factors, without the levels that do not occur."""
+    """A factor, or a frame's factors, without the levels that do not occur.
+
+    Examples:
+        >>> R.print(R.droplevels(R.factor(["a"], levels=["a", "b"])))
+        [1] a
+        Levels: a
+    """
     if form_of(x) != "frame":
         _existing(x, "droplevels")
         return factor(x)
@@ -106,14 +152,26 @@ def cut(
     dig_lab: int = 3,
     ordered_result: bool = False,
 ) -> Any:
-    """The interval that each number lies in. One number as `breaks` is the count of intervals."""
+    """The interval that each number lies in. One number as `breaks` is the count of intervals.
+
+    Examples:
+        >>> R.print(R.cut([1, 7], [0, 5, 10]))
+        [1] (0,5]  (5,10]
+        Levels: (0,5] (5,10]
+    """
     given = (*map(_values, (x, breaks, labels)), include_lowest, right, int(dig_lab), ordered_result)
     column = atomic(x).column_of
     return replace(Atomic.of(FUNCTIONS["cut"].function(*given, state={})), column_of=column).to_python()
 
 
 def gl(n: int, k: int, length: int | None = None, labels: Any = None, ordered: bool = False) -> Any:
-    """A factor of `n` levels in runs of `k`."""
+    """A factor of `n` levels in runs of `k`.
+
+    Examples:
+        >>> R.print(R.gl(2, 3))
+        [1] 1 1 1 2 2 2
+        Levels: 1 2
+    """
     n, k = whole_number("n", n, 1), whole_number("k", k, 1)
     codes = np.resize(np.repeat(np.arange(n), k), n * k if length is None else whole_number("length", length, 0))
     names = as_text(flat(range(1, n + 1)) if labels is None else _values(labels)).values
@@ -131,7 +189,13 @@ def grouping_columns(by: Any) -> list[tuple[str | None, Vector]]:
 
 
 def interaction(*values: Any, drop: bool = False, sep: str = ".", lex_order: bool = False, **named: Any) -> Any:
-    """A factor of the combinations of several."""
+    """A factor of the combinations of several.
+
+    Examples:
+        >>> R.print(R.interaction(["a", "b"], ["x", "y"]))
+        [1] a.x b.y
+        Levels: a.x b.x a.y b.y
+    """
     factors = [vectors.as_factor(part) for _, by in in_order(values, named) for _, part in grouping_columns(by)]
     if not factors:
         raise DataError("No factors specified")
@@ -140,7 +204,14 @@ def interaction(*values: Any, drop: bool = False, sep: str = ".", lex_order: boo
 
 
 def contrasts(x: Any) -> Any:
-    """The matrix that codes a factor in a model."""
+    """The matrix that codes a factor in a model.
+
+    Examples:
+        >>> R.print(R.contrasts(R.factor(["a", "b"])))
+          b
+        a 0
+        b 1
+    """
     values = _values(x)
     if isinstance(values, Numbers) and values.kind == "logical":
         coded = Factor(np.arange(2), ("FALSE", "TRUE"))
@@ -158,7 +229,14 @@ def contrasts(x: Any) -> Any:
 
 
 def set_contrasts(x: Any, value: Any) -> Any:
-    """R's `contrasts(x) <- value`: the factor, to be coded by a matrix, a function or its name."""
+    """R's `contrasts(x) <- value`: the factor, to be coded by a matrix, a function or its name.
+
+    Examples:
+        >>> R.print(R.contrasts(R.set_contrasts(R.factor(["a", "b"]), "contr.sum")))
+          [,1]
+        a    1
+        b   -1
+    """
     coded = replace(_existing(x, "set_contrasts"), contrasts=None)
     marked = Atomic.of(coded).to_python()
     if isinstance(value, str):

@@ -54,7 +54,12 @@ def format(
     big_mark: str = "",
     format: str | None = None,
 ) -> Any:
-    """Values as text of one width. A date takes a `format` such as "%Y"."""
+    """Values as text of one width. A date takes a `format` such as "%Y".
+
+    Examples:
+        >>> R.print(R.format([1, 10.5], nsmall=2))
+        [1] " 1.00" "10.50"
+    """
     if isinstance(x, str) and type(x) is not str and hasattr(x, "node"):  # A formula
         raise RStepError("format cannot break a formula into lines as R does: use deparse or print")
     if form_of(x) == "frame":
@@ -100,7 +105,12 @@ def _times(values: Numbers, layout: str | None, digits: int | None) -> list[str 
 def formatC(
     x: Any, width: int = 0, digits: int | None = None, format: str | None = None, flag: str = "", *, big_mark: str = ""
 ) -> Any:
-    """Each value in C's format: "d", "f", "e", "E", "g", "G" or "s"."""
+    """Each value in C's format: "d", "f", "e", "E", "g", "G" or "s".
+
+    Examples:
+        >>> R.print(R.formatC(3.14159, digits=2, format="f"))
+        [1] "3.14"
+    """
     found, width = atomic(x), whole_number("width", width)
     values, flag, digits = found.values, flag + "-" * (width < 0), None if digits is None else int(digits)
     if not re.fullmatch("[-+ 0#]*", flag):

@@ -38,7 +38,12 @@ def runs(keys: Sequence[np.ndarray], na_last: bool | None = True) -> list[Positi
 
 
 def split(x: Any, f: Any, drop: bool = False, sep: str = ".") -> Any:
-    """A dict of the values, or rows, at each level of `f`."""
+    """A dict of the values, or rows, at each level of `f`.
+
+    Examples:
+        >>> R.print(R.split([1, 2, 3], ["a", "b", "a"])["a"])
+        [1] 1 3
+    """
     group, is_frame = as_factor(flat(interaction(f, drop=drop, sep=sep))), form_of(x) == "frame"
     count = len(x if is_frame else atomic(x))
     if count and not 0 < len(group) <= count:
@@ -51,7 +56,13 @@ def split(x: Any, f: Any, drop: bool = False, sep: str = ".") -> Any:
 
 
 def tapply(X: Any, INDEX: Any, FUN: Function, *values: Any, default: Any = NA, **named: Any) -> Any:
-    """The function's value at each level of one factor, or a matrix of them for two."""
+    """The function's value at each level of one factor, or a matrix of them for two.
+
+    Examples:
+        >>> R.print(R.tapply(mtcars["mpg"], mtcars["am"], R.mean))
+               0        1
+        17.14737 24.39231
+    """
     if form_of(X) == "frame":
         raise DataError("tapply takes a vector, not a data frame: use aggregate, or split and lapply")
     found, function, by = atomic(X, "X"), function_of(FUN, *values, **named), grouping_columns(INDEX)
@@ -72,7 +83,12 @@ def tapply(X: Any, INDEX: Any, FUN: Function, *values: Any, default: Any = NA, *
 
 
 def ave(x: Any, *values: Any, FUN: Function = mean) -> Any:
-    """For each value, the function's value for its group."""
+    """For each value, the function's value for its group.
+
+    Examples:
+        >>> R.print(R.ave([1, 3, 10], ["a", "a", "b"]))
+        [1]  2  2 10
+    """
     found = atomic(x)
     keys = [sort_key(as_factor(column)) for by in values for _, column in grouping_columns(by)]
     if isinstance(found.values, Factor) or any(len(key) != len(found) for key in keys):
@@ -88,7 +104,14 @@ def ave(x: Any, *values: Any, FUN: Function = mean) -> Any:
 
 
 def aggregate(x: Any, by: Any = None, FUN: Any = None, *values: Any, data: Any = None, **named: Any) -> pd.DataFrame:
-    """A frame of the function's value for each column and group: (formula, data, FUN), or (x, by, FUN)."""
+    """A frame of the function's value for each column and group: (formula, data, FUN), or (x, by, FUN).
+
+    Examples:
+        >>> R.print(R.aggregate("mpg ~ am", mtcars, R.mean))
+          am      mpg
+        1  0 17.14737
+        2  1 24.39231
+    """
     if refused := {"subset", "na_action", "na.action", "drop", "simplify"}.intersection(named):
         raise DataError(f"aggregate has no '{min(refused)}' here: choose the rows first")
     if FUN is None and callable(by):  # R fills the gap that a named `data` leaves.

@@ -16,7 +16,12 @@ from rstep.vectors.atomic import as_array, atomic
 
 
 def through(first: int, last: Any) -> range:
-    """The values of R's `first:last`, for a loop. As in R, they run down if `last` is the smaller."""
+    """The values of R's `first:last`, for a loop. As in R, they run down if `last` is the smaller.
+
+    Examples:
+        >>> list(R.through(1, 3))
+        [1, 2, 3]
+    """
     gap = one_number("last", last) - first
     step = 1 if gap >= 0 else -1
     return range(first, first + step * (int(abs(gap) + 1e-10) + 1), step)
@@ -29,44 +34,87 @@ def _single_truth(x: Any) -> Any:
 
 
 def and_then(x: Any, y: Callable[[], Any]) -> Any:
-    """R's `x && y`. `y` is a function, which is called only if it is needed."""
+    """R's `x && y`. `y` is a function, which is called only if it is needed.
+
+    Examples:
+        >>> R.print(R.and_then(False, lambda: 1 / 0))
+        [1] FALSE
+    """
     first = _single_truth(x)
     return first if first is not pd.NA and not first else and_(first, _single_truth(y()))
 
 
 def or_then(x: Any, y: Callable[[], Any]) -> Any:
-    """R's `x || y`. `y` is a function, which is called only if it is needed."""
+    """R's `x || y`. `y` is a function, which is called only if it is needed.
+
+    Examples:
+        >>> R.print(R.or_then(True, lambda: 1 / 0))
+        [1] TRUE
+    """
     first = _single_truth(x)
     return first if first is not pd.NA and first else or_(first, _single_truth(y()))
 
 
 def rows(x: Any, index: Any) -> Any:
-    """R's `x[index, ]`."""
+    """R's `x[index, ]`.
+
+    Examples:
+        >>> R.print(R.rows(mtcars[["mpg", "wt"]], 3))
+                    mpg   wt
+        Datsun 710 22.8 2.32
+    """
     return at(x, index, ...)
 
 
 def columns(x: Any, index: Any) -> Any:
-    """R's `x[, index]`."""
+    """R's `x[, index]`.
+
+    Examples:
+        >>> R.print(R.columns(mtcars.head(1), [1, 2]))
+                  mpg cyl
+        Mazda RX4  21   6
+    """
     return at(x, ..., index)
 
 
 def as_column(value: Any, frame: pd.DataFrame) -> pd.Series:
-    """For assigning to a column: paired with the rows by position, and recycled."""
+    """Prepare a value for R's `frame$name <- value`. It is paired with the rows by position, and recycled.
+
+    Examples:
+        >>> mtcars["half"] = R.as_column([1, 2], mtcars)
+        >>> R.print(mtcars["half"].head(4))
+        [1] 1 2 1 2
+    """
     if value is None:
         raise DataError("a column cannot be NULL here: drop it instead")
     return set_element(frame.iloc[:, :0], "column", value)["column"]
 
 
 def attached(frame: pd.DataFrame, name: str) -> Any:
-    """A copy of a column as a plain vector, as R's `attach` offers it."""
+    """A copy of a column as a plain vector, as R's `attach` offers it.
+
+    Examples:
+        >>> R.print(R.head(R.attached(mtcars, "mpg"), 3))
+        [1] 21.0 21.0 22.8
+    """
     return as_array(atomic(frame[name]).values)
 
 
 def column_numbers(frame: pd.DataFrame) -> dict[str, np.int64]:
-    """What the names of columns stand for in the `select` of R's `subset`."""
+    """What the names of columns stand for in the `select` of R's `subset`.
+
+    Examples:
+        >>> R.print(R.column_numbers(mtcars)["cyl"])
+        [1] 2
+    """
     return {str(name): np.int64(number) for number, name in enumerate(frame.columns, 1)}
 
 
 def rows_chosen(frame: pd.DataFrame, index: Any) -> Any:
-    """R's index of rows, in the form that the `subset` of a model takes."""
+    """R's index of rows, in the form that the `subset` of a model takes. It is R's `rows.chosen`.
+
+    Examples:
+        >>> nobs(lm("mpg ~ wt", mtcars, subset=R.rows_chosen(mtcars, [-1, -2])))
+        30
+    """
     return counted.row_numbers(np.atleast_1d(at(np.arange(1, len(frame) + 1), index)))

@@ -37,7 +37,12 @@ from rstep.vectors.values import Factor, Numbers, Text
 
 
 def at(x: Any, *indices: Any, drop: bool | None = None) -> Any:
-    """R's `x[i]` and `x[i, j]`. `...` stands for an index that is left empty."""
+    """R's `x[i]` and `x[i, j]`. `...` stands for an index that is left empty.
+
+    Examples:
+        >>> R.print(R.at([10, 20, 30], -1))
+        [1] 20 30
+    """
     x = from_other_library(x)
     if x is None or not indices or (len(indices) == 1 and indices[0] is ...):
         return x
@@ -138,7 +143,12 @@ def _row_labels(index: pd.Index, rows: Positions) -> pd.Index:
 
 
 def element(x: Any, *indices: Any) -> Any:
-    """R's `x[[i]]` and `x[[i, j]]`: one element, without its name."""
+    """R's `x[[i]]` and `x[[i, j]]`: one element, without its name.
+
+    Examples:
+        >>> R.print(R.element(R.c(a=1, b=2), "b"))
+        [1] 2
+    """
     x = from_other_library(x)
     if x is None:
         return None
@@ -181,7 +191,12 @@ def _of_list(x: Any, index: Any) -> Any:
 
 
 def part(x: Any, name: str) -> Any:
-    """R's `x$name`, where the name may be shortened."""
+    """R's `x$name`, where the name may be shortened.
+
+    Examples:
+        >>> R.print(R.part({"alpha": 1, "beta": 2}, "al"))
+        [1] 1
+    """
     x = from_other_library(x)
     if x is None:
         return None
@@ -209,7 +224,12 @@ def _attribute(x: Any, name: str, exact: bool) -> Any:
 
 
 def each(x: Any) -> Iterator[Any]:
-    """The values that R's `for` goes through: a list's elements, a frame's columns, a factor's labels."""
+    """The values that R's `for` goes through: a list's elements, a frame's columns, a factor's labels.
+
+    Examples:
+        >>> list(R.each(R.factor(["b", "a"])))
+        ['b', 'a']
+    """
     if is_recursive(x):
         return iter(items_of(x)[0])
     values = uncoded(atomic(x).values)

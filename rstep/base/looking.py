@@ -17,17 +17,32 @@ from rstep.vectors.other_frames import from_other_library
 
 
 def str(object: Any) -> None:
-    """Print the type, size and first values of a frame, vector, matrix or list."""
+    """Print the type, size and first values of a frame, vector, matrix or list.
+
+    Examples:
+        >>> R.str([1.5, 2, 3])
+         num [1:3] 1.5 2 3
+    """
     sys.stdout.write(printable(lambda: structure(object)) + "\n")
 
 
 def head(x: Any, n: int = 6) -> Any:
-    """The first `n` values or rows, or all but the last `-n`."""
+    """The first `n` values or rows, or all but the last `-n`.
+
+    Examples:
+        >>> R.print(R.head(R.letters, 3))
+        [1] "a" "b" "c"
+    """
     return _end(x, n, last=False, keepnums=False)
 
 
 def tail(x: Any, n: int = 6, keepnums: bool = True) -> Any:
-    """The last `n` values or rows, or all but the first `-n`. A matrix without row names keeps its rows' numbers."""
+    """The last `n` values or rows, or all but the first `-n`. A matrix without row names keeps its rows' numbers.
+
+    Examples:
+        >>> R.print(R.tail(R.letters, 3))
+        [1] "x" "y" "z"
+    """
     return _end(x, n, last=True, keepnums=flag("keepnums", keepnums))
 
 

@@ -26,7 +26,14 @@ def _transposed(x: Atomic) -> Atomic:
 
 
 def matrix(data: Any = NA, nrow: Any = None, ncol: Any = None, byrow: bool = False, dimnames: Any = None) -> Any:
-    """The values, recycled, in rows and columns."""
+    """The values, recycled, in rows and columns.
+
+    Examples:
+        >>> R.print(R.matrix([1, 2, 3, 4], nrow=2))
+             [,1] [,2]
+        [1,]    1    3
+        [2,]    2    4
+    """
     if form(data) != "atomic":
         raise DataError("'data' must be a vector: use unlist for a list, or as_matrix for a frame")
     values = atomic(as_vector(data)).values
@@ -44,14 +51,27 @@ def matrix(data: Any = NA, nrow: Any = None, ncol: Any = None, byrow: bool = Fal
 
 
 def t(x: Any) -> Any:
-    """The transpose. A vector becomes one row."""
+    """The transpose. A vector becomes one row.
+
+    Examples:
+        >>> R.print(R.t([1, 2]))
+             [,1] [,2]
+        [1,]    1    2
+    """
     if is_factor(x):
         raise DataError("a matrix cannot hold a factor: use as_character first")
     return _transposed(atomic(as_matrix(x))).to_python()
 
 
 def diag(x: Any = 1, nrow: Any = None, ncol: Any = None, names: bool = True) -> Any:
-    """A matrix's diagonal, a matrix with this diagonal, or the identity of this size."""
+    """A matrix's diagonal, a matrix with this diagonal, or the identity of this size.
+
+    Examples:
+        >>> R.print(R.diag(2))
+             [,1] [,2]
+        [1,]    1    0
+        [2,]    0    1
+    """
     found = atomic(x)
     if len(found.shape) == 2:
         if nrow is not None or ncol is not None or form(x) == "frame":
@@ -70,7 +90,14 @@ def diag(x: Any = 1, nrow: Any = None, ncol: Any = None, names: bool = True) -> 
 
 
 def outer(X: Any, Y: Any, FUN: str | Callable[..., Any] = "*", *values: Any, **named: Any) -> Any:
-    """A matrix of `FUN`, a function or an operator's name, for every pair of values."""
+    """A matrix of `FUN`, a function or an operator's name, for every pair of values.
+
+    Examples:
+        >>> R.print(R.outer([1, 2], [10, 20]))
+             [,1] [,2]
+        [1,]   10   20
+        [2,]   20   40
+    """
     a, b = atomic(X, "X"), atomic(Y, "Y")
     if len(a.shape) + len(b.shape) > 2:
         raise DataError("outer takes vectors: there are no arrays of more than two dimensions")
@@ -113,14 +140,26 @@ def _product(a: Atomic, b: Atomic) -> Any:
 
 
 def matmul(x: Any, y: Any) -> Any:
-    """R's `x %*% y`. A vector is a row or a column, whichever fits."""
+    """R's `x %*% y`. A vector is a row or a column, whichever fits.
+
+    Examples:
+        >>> R.print(R.matmul([1, 2], [3, 4]))
+             [,1]
+        [1,]   11
+    """
     a, b = _operand(x), _operand(y)
     a = _shaped(a, as_row=len(a) == b.shape[0] or len(b.shape) == 1)
     return _product(a, _shaped(b, as_row=len(b) != a.shape[1]))
 
 
 def crossprod(x: Any, y: Any = None) -> Any:
-    """R's `t(x) %*% y`, where `y` is `x` unless given."""
+    """R's `t(x) %*% y`, where `y` is `x` unless given.
+
+    Examples:
+        >>> R.print(R.crossprod([1, 2, 3]))
+             [,1]
+        [1,]   14
+    """
     return matmul(_transposed(_shaped(_operand(x), as_row=False)).to_python(), x if y is None else y)
 
 
@@ -132,7 +171,12 @@ def _square(x: Any) -> Atomic:
 
 
 def solve(a: Any, b: Any = None, tol: float = 2.0**-52) -> Any:
-    """The solution of `a %*% x = b`, or the inverse of `a`."""
+    """The solution of `a %*% x = b`, or the inverse of `a`.
+
+    Examples:
+        >>> R.print(R.solve(np.array([[2, 0], [0, 4]]), [2, 2]))
+        [1] 1.0 0.5
+    """
     left = _square(a)
     cells = _cells(left)
     right = None if b is None else _operand(b)
@@ -151,6 +195,11 @@ def solve(a: Any, b: Any = None, tol: float = 2.0**-52) -> Any:
 
 
 def det(x: Any) -> Any:
-    """The determinant."""
+    """The determinant.
+
+    Examples:
+        >>> R.print(R.det(np.array([[2, 1], [1, 3]])))
+        [1] 5
+    """
     with np.errstate(all="ignore"):
         return np.linalg.det(_cells(_square(_operand(x).to_python())))

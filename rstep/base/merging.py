@@ -30,7 +30,10 @@ def true_rows(condition: Any, count: int) -> Positions:
 def subset(x: Any, condition: Any = True, select: Any = None, **arguments: Any) -> Any:
     """The rows or values where the condition holds. `select` gives columns by name or position.
 
-    A class with a method `subset`, as the table of `dredge` has, answers for itself, and takes the further keywords.
+    Examples:
+        >>> R.print(R.subset(mtcars, mtcars["mpg"] > 33, select=["mpg", "wt"]))
+                        mpg    wt
+        Toyota Corolla 33.9 1.835
     """
     if hasattr(type(x), "subset"):
         return x.subset(condition, select, **arguments)
@@ -133,7 +136,13 @@ def merge(
     sort: bool = True,
     suffixes: Sequence[str] = (".x", ".y"),
 ) -> pd.DataFrame:
-    """The rows of two frames paired by their keys, by default the columns that they share."""
+    """The rows of two frames paired by their keys, by default the columns that they share.
+
+    Examples:
+        >>> R.print(R.merge(R.data_frame(k=[1, 2], a=[3, 4]), R.data_frame(k=2, b=5)))
+          k a b
+        1 2 4 5
+    """
     x, y = as_frame(x, "x"), as_frame(y, "y")
     by = [name for name in x.columns if name in y.columns] if by is None else by
     x_keys, y_keys = (

@@ -29,29 +29,54 @@ def _axes(x: Any) -> tuple[pd.Index | None, ...]:
 
 
 def names(x: Any) -> Any:
-    """The names of a vector's or list's elements or of a frame's columns, or None."""
+    """The names of a vector's or list's elements or of a frame's columns, or None.
+
+    Examples:
+        >>> R.print(R.names(R.c(a=1, b=2)))
+        [1] "a" "b"
+    """
     if form(x) in ("object", "function"):
         raise DataError(f"a {type(x).__name__} has other parts than R's has: see dir(x)")
     return _text(labels(atomic(x).names) if form(x) == "atomic" else items_of(x)[1])
 
 
 def rownames(x: Any) -> Any:
-    """The names of the rows, or None."""
+    """The names of the rows, or None.
+
+    Examples:
+        >>> R.print(R.rownames(mtcars.head(2)))
+        [1] "Mazda RX4"     "Mazda RX4 Wag"
+    """
     return _text(labels(axes[0])) if (axes := _axes(x)) else None
 
 
 def row_names(x: Any) -> Any:
-    """The names of the rows, or None."""
+    """The names of the rows, or None. It is R's `row.names`.
+
+    Examples:
+        >>> R.print(R.row_names(mtcars.head(2)))
+        [1] "Mazda RX4"     "Mazda RX4 Wag"
+    """
     return rownames(x)
 
 
 def colnames(x: Any) -> Any:
-    """The names of the columns, or None."""
+    """The names of the columns, or None.
+
+    Examples:
+        >>> R.print(R.colnames(mtcars[["mpg", "wt"]]))
+        [1] "mpg" "wt"
+    """
     return _text(labels(axes[1])) if len(axes := _axes(x)) == 2 else None
 
 
 def dimnames(x: Any) -> Any:
-    """A list of each dimension's names, or None."""
+    """A list of each dimension's names, or None.
+
+    Examples:
+        >>> R.print(R.dimnames(mtcars[["mpg", "wt"]])[1])
+        [1] "mpg" "wt"
+    """
     axes = _axes(x)
     if all(axis is None for axis in axes):
         return None
@@ -69,7 +94,13 @@ def _padded(given: Any, count: int) -> Names | None:
 
 
 def set_names(object: Any, nm: Any) -> Any:
-    """R's `setNames` and `names(object) <- nm`."""
+    """R's `setNames` and `names(object) <- nm`.
+
+    Examples:
+        >>> R.print(R.set_names([1, 2], ["a", "b"]))
+        a b
+        1 2
+    """
     x = from_other_library(object)
     if x is None and nm is not None:
         raise DataError("attempt to set an attribute on NULL")
@@ -105,12 +136,24 @@ def _labelled(x: Atomic, axis: int, value: Any) -> Atomic:
 
 
 def set_colnames(x: Any, value: Any) -> Any:
-    """R's `colnames(x) <- value`."""
+    """R's `colnames(x) <- value`.
+
+    Examples:
+        >>> R.print(R.set_colnames(R.t([1, 2]), ["a", "b"]))
+             a b
+        [1,] 1 2
+    """
     return set_names(x, value) if form(x) == "frame" else _labelled(atomic(x), 1, value).to_python()
 
 
 def set_rownames(x: Any, value: Any) -> Any:
-    """R's `rownames(x) <- value`."""
+    """R's `rownames(x) <- value`.
+
+    Examples:
+        >>> R.print(R.set_rownames(R.t([1, 2]), "r"))
+          [,1] [,2]
+        r    1    2
+    """
     if form(x := from_other_library(x)) != "frame":
         return _labelled(atomic(x), 0, value).to_python()
     index = pd.RangeIndex(len(x)) if value is None else row_index(words(value))
@@ -122,7 +165,13 @@ def set_rownames(x: Any, value: Any) -> Any:
 
 
 def set_dimnames(x: Any, value: Any) -> Any:
-    """R's `dimnames(x) <- value`. Only a table's dimensions can have titles."""
+    """R's `dimnames(x) <- value`. Only a table's dimensions can have titles.
+
+    Examples:
+        >>> R.print(R.set_dimnames(R.t([1, 2]), [["r"], ["a", "b"]]))
+          a b
+        r 1 2
+    """
     given, titles = items_of(value)
     if len(given) > len(_axes(x)):
         raise DataError(f"length of 'dimnames' [{len(given)}] must match that of 'dims' [{len(_axes(x))}]")
@@ -137,7 +186,13 @@ def set_dimnames(x: Any, value: Any) -> Any:
 
 
 def set_dim(x: Any, value: Any) -> Any:
-    """R's `dim(x) <- value`."""
+    """R's `dim(x) <- value`.
+
+    Examples:
+        >>> R.print(R.set_dim([1, 2], [1, 2]))
+             [,1] [,2]
+        [1,]    1    2
+    """
     if form(x) != "atomic":
         raise DataError("only a vector or matrix can be given dimensions")
     found = atomic(x)
@@ -150,7 +205,12 @@ def set_dim(x: Any, value: Any) -> Any:
 
 
 def unname(obj: Any) -> Any:
-    """Without names, or row and column names."""
+    """Without names, or row and column names.
+
+    Examples:
+        >>> R.print(R.unname(R.c(a=1, b=2)))
+        [1] 1 2
+    """
     if form(obj) != "atomic":
         return set_names(obj, None)
     found = atomic(obj)

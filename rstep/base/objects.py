@@ -20,7 +20,12 @@ class Classed(dict[str, Any]):
 
 
 def set_class(x: Any, value: Any) -> Any:
-    """R's `class(x) <- value`, for a list with names."""
+    """R's `class(x) <- value`, for a list with names.
+
+    Examples:
+        >>> R.print(R.class_(R.set_class({"a": 1}, "result")))
+        [1] "result"
+    """
     if not isinstance(x, dict):
         raise DataError(f"rstep gives a class only to a list with names, not to a {type(x).__name__}")
     if value is None:
@@ -31,12 +36,22 @@ def set_class(x: Any, value: Any) -> Any:
 
 
 def structure(_Data: Any, *, class_: Any) -> Any:
-    """A list with names, and its class."""
+    """A list with names, and its class.
+
+    Examples:
+        >>> R.print(R.class_(R.structure({"a": 1}, class_="result")))
+        [1] "result"
+    """
     return set_class(_Data, class_)
 
 
 def unclass(x: Any) -> Any:
-    """A list without its class."""
+    """A list without its class.
+
+    Examples:
+        >>> R.unclass(R.set_class({"a": 1}, "result"))
+        {'a': 1}
+    """
     return set_class(x, None)
 
 
@@ -48,14 +63,26 @@ def _classes(x: Any) -> list[str]:
 
 
 def inherits(x: Any, what: Any) -> bool:
-    """Whether it has any of these classes."""
+    """Whether it has any of these classes.
+
+    Examples:
+        >>> R.print(R.inherits(mtcars, "data.frame"))
+        [1] TRUE
+    """
     if not _classes(x):
         raise DataError(f"rstep does not know R's class for a {type(x).__name__}")
     return not set(words(what)).isdisjoint(_classes(x))
 
 
 def generic(**methods: Callable[..., Any]) -> Callable[..., Any]:
-    """A function that calls the method for its first argument's class, or else `default`."""
+    """Make a function that works as R's `UseMethod` does.
+
+    It calls the method that is named after its first argument's class, or else `default`.
+
+    Examples:
+        >>> R.generic(numeric=lambda x: "a number", default=lambda x: "other")(1.5)
+        'a number'
+    """
 
     def dispatched(x: Any, /, *arguments: Any, **keywords: Any) -> Any:
         classes = [name for own in _classes(x) for name in (own, _IMPLICIT.get(own))]

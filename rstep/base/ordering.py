@@ -59,7 +59,12 @@ def picked_from(x: Atomic, places: Positions) -> Any:
 
 
 def order(*values: Any, na_last: Any = True, decreasing: Any = False, **named: Any) -> Any:
-    """The positions that sort by the first key, then by the next. `decreasing` may have a value for each key."""
+    """The positions that sort by the first key, then by the next. `decreasing` may have a value for each key.
+
+    Examples:
+        >>> R.print(R.order([30, 10, 20]))
+        [1] 2 3 1
+    """
     if "method" in named:
         raise DataError("order has no 'method' here: leave it out")
     keys = [sort_key(_vector(key, "order").values) for _, key in in_order(values, named) if key is not None]
@@ -69,14 +74,24 @@ def order(*values: Any, na_last: Any = True, decreasing: Any = False, **named: A
 
 
 def sort(x: Any, decreasing: bool = False, na_last: Any = NA) -> Any:
-    """The values in order, with their names, and by default without the missing."""
+    """The values in order, with their names, and by default without the missing.
+
+    Examples:
+        >>> R.print(R.sort([3, R.NA, 1]))
+        [1] 1 3
+    """
     found = _vector(x, "sort")
     key = sort_key(found.values) * (-1 if flag("decreasing", decreasing) else 1)
     return None if x is None else picked_from(found, ordering([key], _na_place(na_last)))
 
 
 def rank(x: Any, na_last: Any = True, ties_method: str = "average") -> Any:
-    """Each value's place in order. Missing values come last, or stay missing with `na_last="keep"`."""
+    """Each value's place in order. Missing values come last, or stay missing with `na_last="keep"`.
+
+    Examples:
+        >>> R.print(R.rank([30, 10, 10]))
+        [1] 3.0 1.5 1.5
+    """
     method = one_of("ties_method", ties_method, ["average", "first", "last", "max", "min"])
     found = _vector(x, "rank")
     key = sort_key(found.values)
@@ -118,14 +133,24 @@ def _repeats(x: Any, from_last: bool) -> Mask:
 
 
 def duplicated(x: Any, *, fromLast: bool = False) -> Any:
-    """Whether each value, or row, has occurred before."""
+    """Whether each value, or row, has occurred before.
+
+    Examples:
+        >>> R.print(R.duplicated([1, 2, 1]))
+        [1] FALSE FALSE  TRUE
+    """
     is_matrix = form_of(x) == "atomic" and len(atomic(x).shape) == 2
     names = atomic(x).labels[0] if is_matrix else None
     return Atomic.of(Numbers(_repeats(x, fromLast).astype(float), "logical"), names).to_python()
 
 
 def unique(x: Any, *, fromLast: bool = False) -> Any:
-    """The values, or rows, without repeats."""
+    """The values, or rows, without repeats.
+
+    Examples:
+        >>> R.print(R.unique([1, 2, 1]))
+        [1] 1 2
+    """
     firsts = np.flatnonzero(~_repeats(x, fromLast))
     if isinstance(x, pd.DataFrame) or np.ndim(x) == 2:
         return x.take(firsts, axis=0)
@@ -147,17 +172,32 @@ def _distinct(values: Vector, kept: Mask | bool = True) -> Any:
 
 
 def union(x: Any, y: Any) -> Any:
-    """The values that are in either."""
+    """The values that are in either.
+
+    Examples:
+        >>> R.print(R.union([1, 2], [2, 3]))
+        [1] 1 2 3
+    """
     return None if x is None and y is None else _distinct(_together(x, y)[1])
 
 
 def intersect(x: Any, y: Any) -> Any:
-    """The values of `x` that are in `y`."""
+    """The values of `x` that are in `y`.
+
+    Examples:
+        >>> R.print(R.intersect([1, 2, 3], [2, 3, 4]))
+        [1] 2 3
+    """
     _, both, shared = _together(x, y)
     return None if x is None or y is None else _distinct(both.take(np.arange(len(shared))), shared)
 
 
 def setdiff(x: Any, y: Any) -> Any:
-    """The values of `x` that are not in `y`."""
+    """The values of `x` that are not in `y`.
+
+    Examples:
+        >>> R.print(R.setdiff([1, 2, 3], [2]))
+        [1] 1 3
+    """
     own, _, shared = _together(x, y)
     return None if x is None else _distinct(own, ~shared)

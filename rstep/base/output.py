@@ -27,7 +27,12 @@ from rstep.vectors.values import Numbers, Text, as_numeric
 def print(
     x: Any, digits: int | None = None, quote: bool = True, *, row_names: bool = True, signif_stars: bool | None = None
 ) -> None:
-    """Print any value as R does."""
+    """Print any value as R does.
+
+    Examples:
+        >>> R.print([1 / 3, 2], digits=3)
+        [1] 0.333 2.000
+    """
     stars = settings.current.show_signif_stars if signif_stars is None else flag("signif_stars", signif_stars)
     quote, row_names = flag("quote", quote), flag("row_names", row_names)
     with (
@@ -49,7 +54,12 @@ class Unquoted(Reportable):
 
 
 def noquote(obj: Any) -> Unquoted:
-    """Text that prints without its quotes."""
+    """Text that prints without its quotes.
+
+    Examples:
+        >>> R.print(R.noquote(["a", "b"]))
+        [1] a b
+    """
     return Unquoted(obj)
 
 
@@ -70,7 +80,12 @@ def _cat_words(x: Any) -> list[str]:
 
 
 def cat(*values: Any, sep: Any = " ", fill: bool | int = False, **named: Any) -> None:
-    """Write values with `sep` between them. `fill` breaks lines at the console's width, or at a given one."""
+    r"""Write values with `sep` between them. `fill` breaks lines at the console's width, or at a given one.
+
+    Examples:
+        >>> R.cat("AIC:", 166.029432, "\n")
+        AIC: 166.0294
+    """
     if refused := named.keys() & {"file", "append", "labels"}:
         raise RStepError(f"cat has no '{refused.pop()}': it writes to the console. Open a file with Python's open")
     separators = words(atomic(sep, "sep").values) or [""]
@@ -90,7 +105,13 @@ def cat(*values: Any, sep: Any = " ", fill: bool | int = False, **named: Any) ->
 
 
 def writeLines(text: Any, *, sep: str = "\n") -> None:
-    """Write each string on a line."""
+    """Write each string on a line.
+
+    Examples:
+        >>> R.writeLines(["a", "b"])
+        a
+        b
+    """
     values = atomic(text, "text").values
     if not isinstance(values, Text) and len(values):
         raise DataError("writeLines can only write text: convert with as_character or format")
@@ -102,22 +123,44 @@ def _joined(values: tuple[Any, ...]) -> str:
 
 
 def message(*values: Any, appendLF: bool = True) -> None:
-    """Write to standard error."""
+    """Write the values to standard error.
+
+    Examples:
+        >>> R.message("Fitting ", 3, " models")
+    """
     sys.stderr.write(_joined(values) + "\n" * flag("appendLF", appendLF))
 
 
 def stop(*values: Any, call_: bool = True) -> None:
-    """Raise an RStepError. Python's traceback shows the call, whatever `call_` is."""
+    """Raise an RStepError. Python's traceback shows the call, whatever `call_` is.
+
+    Examples:
+        >>> R.stop("only ", 2, " rows")
+        Traceback (most recent call last):
+        rstep.errors.RStepError: only 2 rows
+    """
     raise RStepError(_joined(values))
 
 
 def warning(*values: Any, call_: bool = True) -> None:
-    """Give a DataWarning. Python shows the line, whatever `call_` is."""
+    """Give a DataWarning. Python shows the line, whatever `call_` is.
+
+    Examples:
+        >>> import warnings
+        >>> with warnings.catch_warnings(action="error"):
+        ...     R.warning("only ", 2, " rows")
+        Traceback (most recent call last):
+        rstep.errors.DataWarning: only 2 rows
+    """
     warn(_joined(values), DataWarning)
 
 
 def stopifnot(*values: Any, **named: Any) -> None:
-    """Raise an RStepError unless every value is all TRUE. A value's name is the message."""
+    """Raise an RStepError unless every value is all TRUE. A value's name is the message.
+
+    Examples:
+        >>> R.stopifnot(R.nrow(mtcars) > 10)
+    """
     for place, (name, value) in enumerate(in_order(values, named), 1):
         found = atomic(value).values
         if len(found) and not (isinstance(found, Numbers) and found.kind == "logical" and (found.values == 1).all()):

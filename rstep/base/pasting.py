@@ -56,7 +56,12 @@ def _paste0(x: object, *others: object) -> Text:
 
 
 def paste(*values: Any, sep: str = " ", collapse: str | None = None, **named: Any) -> Any:
-    """Join vectors element by element, and with `collapse` into one string."""
+    """Join vectors element by element, and with `collapse` into one string.
+
+    Examples:
+        >>> R.print(R.paste("x", [1, 2], sep="_"))
+        [1] "x_1" "x_2"
+    """
     if "recycle0" in named:
         raise RStepError("paste has no 'recycle0': test for empty vectors first")
     joined = _side_by_side([text_values(value).values for _, value in in_order(values, named)], one_string("sep", sep))
@@ -64,17 +69,32 @@ def paste(*values: Any, sep: str = " ", collapse: str | None = None, **named: An
 
 
 def paste0(*values: Any, collapse: str | None = None, **named: Any) -> Any:
-    """`paste` with nothing between the values."""
+    """`paste` with nothing between the values.
+
+    Examples:
+        >>> R.print(R.paste0("x", [1, 2], collapse=" + "))
+        [1] "x1 + x2"
+    """
     return paste(*values, *named.values(), sep="", collapse=collapse)
 
 
 def toString(x: Any, *, collapse: str = ", ") -> str:
-    """The values in one string, with commas between them."""
+    """The values in one string, with commas between them.
+
+    Examples:
+        >>> R.print(R.toString([1, 2, 3]))
+        [1] "1, 2, 3"
+    """
     return paste(x, collapse=collapse)
 
 
 def file_path(*values: Any, fsep: str = "/") -> Any:
-    """Join the parts of a path."""
+    """Join the parts of a path. It is R's `file.path`.
+
+    Examples:
+        >>> R.print(R.file_path("data", "cars.csv"))
+        [1] "data/cars.csv"
+    """
     return paste(*values, sep=fsep) if all(len(text_values(value)) for value in values) else paste()
 
 
@@ -134,7 +154,12 @@ def _filled(layout: str, arguments: list[_Argument], row: int, used: set[int]) -
 
 
 def sprintf(fmt: Any, *values: Any) -> Any:
-    """C's formats, over vectors."""
+    """C's formats, over vectors.
+
+    Examples:
+        >>> R.print(R.sprintf("%.2f", [1, 2.5]))
+        [1] "1.00" "2.50"
+    """
     layouts, arguments = text_values(fmt, "fmt"), [_Argument(atomic(value).values) for value in values]
     lengths, used = [len(layouts), *(len(argument.words) for argument in arguments)], set[int]()
     if not all(lengths):

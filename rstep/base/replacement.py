@@ -37,7 +37,12 @@ from rstep.vectors.values import Factor, Vector, as_factor
 
 
 def replace(x: Any, index: Any, value: Any) -> Any:
-    """R's `x[index] <- value`. A tuple is several indices, `...` is an empty one, and None deletes from a list."""
+    """R's `x[index] <- value`. A tuple is several indices, `...` is an empty one, and None deletes from a list.
+
+    Examples:
+        >>> R.print(R.replace([1, 2, 3], 2, 9))
+        [1] 1 9 3
+    """
     x = from_other_library(x)
     indices = (index or (...,)) if isinstance(index, tuple) else (index,)
     if form(x) == "frame":
@@ -117,7 +122,12 @@ def _in_list(items: list[Any], names: Names | None, chosen: Picked, new: list[An
 
 
 def set_element(x: Any, index: Any, value: Any) -> Any:
-    """R's `x[[index]] <- value` and `x$index <- value`. None deletes from a list or frame."""
+    """R's `x[[index]] <- value` and `x$index <- value`. None deletes from a list or frame.
+
+    Examples:
+        >>> R.set_element({"a": 1}, "b", 2)
+        {'a': 1, 'b': 2}
+    """
     x = from_other_library(x)
     if form(x) in ("object", "function"):
         raise DataError(f"the parts of a {type(x).__name__} cannot be changed: keep the value in a dict")
@@ -157,7 +167,12 @@ def set_element(x: Any, index: Any, value: Any) -> Any:
 
 
 def set_part(x: Any, name: str, value: Any) -> Any:
-    """R's `x$name <- value`, which makes a list of a vector."""
+    """R's `x$name <- value`, which makes a list of a vector.
+
+    Examples:
+        >>> R.set_part({"a": 1}, "b", 2)
+        {'a': 1, 'b': 2}
+    """
     if form(x) == "atomic":
         if len(atomic(x)):
             warn("Coercing LHS to a list", DataWarning)
@@ -262,7 +277,14 @@ def _in_cells(x: pd.DataFrame, index: Atomic, new: Vector) -> pd.DataFrame:
 
 
 def set_diag(x: Any, value: Any) -> Any:
-    """R's `diag(x) <- value`."""
+    """R's `diag(x) <- value`.
+
+    Examples:
+        >>> R.print(R.set_diag(np.eye(2), 5))
+             [,1] [,2]
+        [1,]    5    0
+        [2,]    0    5
+    """
     if len(shape := atomic(x).shape) != 2 or form(x) == "frame":
         raise DataError("only matrix diagonals can be replaced")
     if len(atomic(value)) not in (1, min(shape)):

@@ -26,7 +26,12 @@ def _end(argument: str, x: Any) -> float:
 
 
 def colon(a: Any, b: Any) -> Any:
-    """R's `a:b`."""
+    """R's `a:b`.
+
+    Examples:
+        >>> R.print(R.colon(3, 1))
+        [1] 3 2 1
+    """
     if all(isinstance(atomic(end).values, Factor) for end in (a, b)):
         return plain(binary(":", flat(a), flat(b)))
     steps = sequence(_end("from", a), _end("to", b))
@@ -34,17 +39,32 @@ def colon(a: Any, b: Any) -> Any:
 
 
 def seq_len(length_out: Any) -> Any:
-    """The integers from 1 to `length_out`, which may be 0."""
+    """The integers from 1 to `length_out`, which may be 0.
+
+    Examples:
+        >>> R.print(R.seq_len(3))
+        [1] 1 2 3
+    """
     return plain(FUNCTIONS["seq_len"].function(one_count("length.out", length_out)))
 
 
 def seq_along(along_with: Any) -> Any:
-    """The positions of the elements."""
+    """The positions of the elements.
+
+    Examples:
+        >>> R.print(R.seq_along(["a", "b"]))
+        [1] 1 2
+    """
     return seq_len(length_of(along_with))
 
 
 def seq(from_: Any = None, to: Any = None, by: Any = None, length_out: Any = None, along_with: Any = None) -> Any:
-    """A regular sequence."""
+    """A regular sequence.
+
+    Examples:
+        >>> R.print(R.seq(0, 1, by=0.25))
+        [1] 0.00 0.25 0.50 0.75 1.00
+    """
     if along_with is not None:
         length_out = length_of(along_with)
     if to is None and by is None and length_out is None:
@@ -87,7 +107,12 @@ def _elements(x: Any, places: np.ndarray) -> Any:
 
 
 def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1) -> Any:
-    """The elements repeated."""
+    """The elements repeated.
+
+    Examples:
+        >>> R.print(R.rep(["a", "b"], each=2))
+        [1] "a" "a" "b" "b"
+    """
     count = int(length_of(x))
     size = None if length_out is None or atomic(length_out).values.missing().all() else length_out
     size = None if size is None else one_count("length.out", size)
@@ -101,19 +126,34 @@ def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1) -> Any:
 
 
 def rep_len(x: Any, length_out: Any) -> Any:
-    """The elements recycled to a length, without their names."""
+    """The elements recycled to a length, without their names.
+
+    Examples:
+        >>> R.print(R.rep_len([1, 2], 5))
+        [1] 1 2 1 2 1
+    """
     if not length_of(x) and one_count("length.out", length_out):
         raise DataError("attempt to replicate nothing: 'x' is empty")
     return unname(rep(x, length_out=length_out))
 
 
 def rev(x: Any) -> Any:
-    """The elements in reverse."""
+    """The elements in reverse.
+
+    Examples:
+        >>> R.print(R.rev([1, 2, 3]))
+        [1] 3 2 1
+    """
     return at(x, np.arange(int(length_of(x)), 0, -1))
 
 
 def vector(mode: str = "logical", length: Any = 0) -> Any:
-    """A vector of zeros, empty strings or FALSE, or a list of NULLs."""
+    """A vector of zeros, empty strings or FALSE, or a list of NULLs.
+
+    Examples:
+        >>> R.print(R.vector("numeric", 2))
+        [1] 0 0
+    """
     size = one_count("length", length)
     match mode:
         case "list":
@@ -128,20 +168,40 @@ def vector(mode: str = "logical", length: Any = 0) -> Any:
 
 
 def numeric(length: Any = 0) -> Any:
-    """So many zeros."""
+    """A vector of `length` zeros.
+
+    Examples:
+        >>> R.print(R.numeric(2))
+        [1] 0 0
+    """
     return vector("numeric", length)
 
 
 def integer(length: Any = 0) -> Any:
-    """So many integer zeros."""
+    """A vector of `length` integer zeros.
+
+    Examples:
+        >>> R.print(R.integer(2))
+        [1] 0 0
+    """
     return vector("integer", length)
 
 
 def character(length: Any = 0) -> Any:
-    """So many empty strings."""
+    """A vector of `length` empty strings.
+
+    Examples:
+        >>> R.print(R.character(2))
+        [1] "" ""
+    """
     return vector("character", length)
 
 
 def logical(length: Any = 0) -> Any:
-    """So many FALSE."""
+    """A vector of `length` values that are all FALSE.
+
+    Examples:
+        >>> R.print(R.logical(2))
+        [1] FALSE FALSE
+    """
     return vector("logical", length)

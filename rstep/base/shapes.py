@@ -25,32 +25,62 @@ def _shape(x: Any) -> tuple[int, ...]:
 
 
 def length(x: Any) -> np.int64:
-    """The number of elements: for a frame, of columns."""
+    """The number of elements: for a frame, of columns.
+
+    Examples:
+        >>> R.print(R.length(mtcars))
+        [1] 11
+    """
     return np.int64(len(items_of(x)[0]) if is_recursive(x) else 1 if form(x) == "function" else len(atomic(x)))
 
 
 def dim(x: Any) -> Any:
-    """The numbers of rows and columns, or None."""
+    """The numbers of rows and columns, or None.
+
+    Examples:
+        >>> R.print(R.dim(mtcars))
+        [1] 32 11
+    """
     return plain(integers(shape)) if (shape := _shape(x)) else None
 
 
 def nrow(x: Any) -> Any:
-    """The number of rows, or None."""
+    """The number of rows, or None.
+
+    Examples:
+        >>> R.print(R.nrow(mtcars))
+        [1] 32
+    """
     return np.int64(shape[0]) if (shape := _shape(x)) else None
 
 
 def ncol(x: Any) -> Any:
-    """The number of columns, or None."""
+    """The number of columns, or None.
+
+    Examples:
+        >>> R.print(R.ncol(mtcars))
+        [1] 11
+    """
     return plain(integers([*shape, np.nan][1])) if (shape := _shape(x)) else None
 
 
 def NROW(x: Any) -> np.int64:
-    """The number of rows, where a vector is one column."""
+    """The number of rows, where a vector is one column.
+
+    Examples:
+        >>> R.print(R.NROW([1, 2, 3]))
+        [1] 3
+    """
     return np.int64(shape[0]) if (shape := _shape(x)) else length(x)
 
 
 def NCOL(x: Any) -> np.int64:
-    """The number of columns, where a vector is one column."""
+    """The number of columns, where a vector is one column.
+
+    Examples:
+        >>> R.print(R.NCOL([1, 2, 3]))
+        [1] 1
+    """
     return np.int64(shape[1] if len(shape := _shape(x)) == 2 else x is not None)
 
 
@@ -59,7 +89,12 @@ def _values(x: Any) -> Vector | None:
 
 
 def typeof(x: Any) -> str:
-    """R's name for how the value is stored."""
+    """R's name for how the value is stored.
+
+    Examples:
+        >>> R.print(R.typeof(5))
+        [1] "double"
+    """
     match _values(x):
         case Numbers(kind=kind):
             return kind
@@ -71,7 +106,12 @@ def typeof(x: Any) -> str:
 
 
 def class_(x: Any) -> Any:
-    """R's `class`."""
+    """R's `class`.
+
+    Examples:
+        >>> R.print(R.class_(mtcars))
+        [1] "data.frame"
+    """
     if own := getattr(type(x), "r_class", None) is not None and x.r_class:
         return plain(text(own))
     if form(x) == "object" or (form(x) == "list" and not isinstance(x, dict | list | tuple)):
@@ -94,42 +134,82 @@ def _classes(x: Any) -> list[str]:
 
 
 def is_null(x: Any) -> bool:
-    """Whether it is None."""
+    """Whether it is None. It is R's `is.null`.
+
+    Examples:
+        >>> R.print(R.is_null(None))
+        [1] TRUE
+    """
     return x is None
 
 
 def is_numeric(x: Any) -> bool:
-    """Whether it holds integers or doubles."""
+    """Whether it holds integers or doubles. It is R's `is.numeric`.
+
+    Examples:
+        >>> R.print(R.is_numeric(mtcars["mpg"]))
+        [1] TRUE
+    """
     return isinstance(values := _values(x), Numbers) and values.kind != "logical" and not values.clock
 
 
 def is_character(x: Any) -> bool:
-    """Whether it holds text."""
+    """Whether it holds text. It is R's `is.character`.
+
+    Examples:
+        >>> R.print(R.is_character("a"))
+        [1] TRUE
+    """
     return isinstance(_values(x), Text)
 
 
 def is_logical(x: Any) -> bool:
-    """Whether it holds logicals."""
+    """Whether it holds logicals. It is R's `is.logical`.
+
+    Examples:
+        >>> R.print(R.is_logical([True, False]))
+        [1] TRUE
+    """
     return typeof(x) == "logical"
 
 
 def is_factor(x: Any) -> bool:
-    """Whether it is a factor."""
+    """Whether it is a factor. It is R's `is.factor`.
+
+    Examples:
+        >>> R.print(R.is_factor(mtcars["cyl"]))
+        [1] FALSE
+    """
     return isinstance(_values(x), Factor)
 
 
 def is_matrix(x: Any) -> bool:
-    """Whether it is a matrix or a two-way table."""
+    """Whether it is a matrix or a two-way table. It is R's `is.matrix`.
+
+    Examples:
+        >>> R.print(R.is_matrix(np.eye(2)))
+        [1] TRUE
+    """
     return form(x) == "atomic" and len(_shape(x)) == 2
 
 
 def is_data_frame(x: Any) -> bool:
-    """Whether it is a data frame."""
+    """Whether it is a data frame. It is R's `is.data.frame`.
+
+    Examples:
+        >>> R.print(R.is_data_frame(mtcars))
+        [1] TRUE
+    """
     return form(x) == "frame"
 
 
 def is_list(x: Any) -> bool:
-    """Whether it is a list to R, as frames and fits are."""
+    """Whether it is a list to R, as frames and fits are. It is R's `is.list`.
+
+    Examples:
+        >>> R.print(R.is_list(mtcars))
+        [1] TRUE
+    """
     return typeof(x) == "list"
 
 
@@ -141,7 +221,12 @@ def _tested(x: Any, test: Callable[[Vector], Mask]) -> Any:
 
 
 def is_na(x: Any) -> Any:
-    """Where there is NA or NaN. A frame gives a matrix."""
+    """Where there is NA or NaN. A frame gives a matrix. It is R's `is.na`.
+
+    Examples:
+        >>> R.print(R.is_na([1, R.NA]))
+        [1] FALSE  TRUE
+    """
     if form(x) == "frame":
         x = from_other_library(x)
         gaps = [atomic(column).values.missing() for column in items_of(x)[0]]
@@ -155,27 +240,52 @@ def is_na(x: Any) -> Any:
 
 
 def is_nan(x: Any) -> Any:
-    """Where there is NaN, and not NA."""
+    """Where there is NaN, and not NA. It is R's `is.nan`.
+
+    Examples:
+        >>> R.print(R.is_nan(R.divide([0, R.NA], 0)))
+        [1]  TRUE FALSE
+    """
     return _tested(x, is_undefined)
 
 
 def is_finite(x: Any) -> Any:
-    """Where there is a number that is neither missing nor infinite."""
+    """Where there is a number that is neither missing nor infinite. It is R's `is.finite`.
+
+    Examples:
+        >>> R.print(R.is_finite([1, np.inf, R.NA]))
+        [1]  TRUE FALSE FALSE
+    """
     return _tested(x, lambda v: np.isfinite(v.values) if isinstance(v, Numbers) else ~v.missing() & is_factor(v))
 
 
 def is_infinite(x: Any) -> Any:
-    """Where there is Inf or -Inf."""
+    """Where there is Inf or -Inf. It is R's `is.infinite`.
+
+    Examples:
+        >>> R.print(R.is_infinite([1, np.inf, R.NA]))
+        [1] FALSE  TRUE FALSE
+    """
     return _tested(x, lambda v: np.isinf(v.values) if isinstance(v, Numbers) else np.zeros(len(v), bool))
 
 
 def anyNA(x: Any) -> bool:
-    """Whether there is any NA or NaN."""
+    """Whether there is any NA or NaN.
+
+    Examples:
+        >>> R.print(R.anyNA([1, R.NA]))
+        [1] TRUE
+    """
     return bool(np.any(np.asarray(is_na(x))))
 
 
 def complete_cases(*values: Any) -> Any:
-    """The rows in which none of these frames, matrices or vectors has a gap."""
+    """The rows in which none of these frames, matrices or vectors has a gap. It is R's `complete.cases`.
+
+    Examples:
+        >>> R.print(R.complete_cases([1, R.NA, 3]))
+        [1]  TRUE FALSE  TRUE
+    """
     parts = [atomic(part) for x in values for part in (items_of(x)[0] if is_recursive(x) else [x])]
     if len({part.shape[0] for part in parts}) != 1:
         raise DataError("not all arguments have the same length, or there are none")

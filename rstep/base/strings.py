@@ -26,7 +26,12 @@ def _each(x: Any, change: Callable[[str], str | None]) -> Any:
 
 
 def nchar(x: Any, type: str = "chars") -> Any:
-    """The length of each string, in "chars", "bytes" or "width"."""
+    """The length of each string, in "chars", "bytes" or "width".
+
+    Examples:
+        >>> R.print(R.nchar(["mpg", "wt"]))
+        [1] 3 2
+    """
     if form_of(x) == "atomic" and isinstance(atomic(x).values, Factor):
         raise DataError("nchar requires text, not a factor: use as_character")
     sizes: dict[str, Callable[[str], int]] = {"chars": len, "bytes": lambda w: len(w.encode()), "width": display_width}
@@ -42,17 +47,32 @@ def _by_letter(x: Any, change: Callable[[str], str]) -> Any:
 
 
 def toupper(x: Any) -> Any:
-    """In capitals."""
+    """The text in capitals.
+
+    Examples:
+        >>> R.print(R.toupper("aic"))
+        [1] "AIC"
+    """
     return _by_letter(x, str.upper)
 
 
 def tolower(x: Any) -> Any:
-    """In small letters."""
+    """The text in small letters.
+
+    Examples:
+        >>> R.print(R.tolower("AIC"))
+        [1] "aic"
+    """
     return _by_letter(x, str.lower)
 
 
 def substr(x: Any, start: Any, stop: Any) -> Any:
-    """The characters from `start` to `stop`."""
+    """The characters from `start` to `stop`.
+
+    Examples:
+        >>> R.print(R.substr("banana", 2, 4))
+        [1] "ana"
+    """
     found, (firsts, lasts) = text_values(x), (numbers(atomic(end).values).values for end in (start, stop))
     if len(found) and not (len(firsts) and len(lasts)):
         raise DataError("'start' and 'stop' must not be empty")
@@ -64,13 +84,23 @@ def substr(x: Any, start: Any, stop: Any) -> Any:
 
 
 def substring(text: Any, first: Any, last: Any = 1_000_000) -> Any:
-    """`substr`, with the text recycled too."""
+    """`substr`, with the text recycled too.
+
+    Examples:
+        >>> R.print(R.substring("banana", [1, 3], [2, 4]))
+        [1] "ba" "na"
+    """
     found, longest = text_values(text), max(len(atomic(first)), len(atomic(last)))
     return substr(found.values.take(np.arange(longest) % len(found)) if 0 < len(found) < longest else text, first, last)
 
 
 def trimws(x: Any, which: str = "both", whitespace: str = r"[ \t\r\n]") -> Any:
-    """Without white space on the "left", the "right" or "both" sides."""
+    """Without white space on the "left", the "right" or "both" sides.
+
+    Examples:
+        >>> R.print(R.trimws("  a "))
+        [1] "a"
+    """
     ends = {"left": f"^{whitespace}+", "right": f"{whitespace}+$"}
     ends["both"] = "|".join(ends.values())
     return gsub(ends[one_of("which", which, list(ends))], "", x, perl=True)
@@ -87,7 +117,12 @@ def _pieces(word: str | None, pattern: Pattern | None) -> list[str | None]:
 
 
 def strsplit(x: Any, split: str, fixed: bool = False, perl: bool = False) -> Any:
-    """A list with the pieces of each string."""
+    """A list with the pieces of each string.
+
+    Examples:
+        >>> R.print(R.strsplit("a,b", ",")[0])
+        [1] "a" "b"
+    """
     found, spelled = atomic(x), "" if split is None else one_string("split", split)
     if isinstance(found.values, Numbers | Factor):
         raise DataError("non-character argument: use as_character")
@@ -111,12 +146,22 @@ def _tested(x: Any, other: Any, test: Callable[[str, str], bool]) -> Any:
 
 
 def startsWith(x: Any, prefix: Any) -> Any:
-    """Whether each string starts so."""
+    """Whether each string starts so.
+
+    Examples:
+        >>> R.print(R.startsWith(["mpg", "wt"], "m"))
+        [1]  TRUE FALSE
+    """
     return _tested(x, prefix, str.startswith)
 
 
 def endsWith(x: Any, suffix: Any) -> Any:
-    """Whether each string ends so."""
+    """Whether each string ends so.
+
+    Examples:
+        >>> R.print(R.endsWith(["mpg", "wt"], "t"))
+        [1] FALSE  TRUE
+    """
     return _tested(x, suffix, str.endswith)
 
 
@@ -126,7 +171,12 @@ def _matching(pattern: str, found: Atomic, *options: bool) -> np.ndarray:
 
 
 def grepl(pattern: str, x: Any, ignore_case: bool = False, perl: bool = False, fixed: bool = False) -> Any:
-    """Whether each string holds the pattern."""
+    """Whether each string holds the pattern.
+
+    Examples:
+        >>> R.print(R.grepl("^m", ["mpg", "wt"]))
+        [1]  TRUE FALSE
+    """
     return Atomic.of(logical(_matching(pattern, text_values(x), ignore_case, perl, fixed))).to_python()
 
 
@@ -140,7 +190,12 @@ def grep(
     *,
     invert: bool = False,
 ) -> Any:
-    """The positions of the strings that hold the pattern, or with `value` the strings."""
+    """The positions of the strings that hold the pattern, or with `value` the strings.
+
+    Examples:
+        >>> R.print(R.grep("^d", R.names(mtcars), value=True))
+        [1] "disp" "drat"
+    """
     found = text_values(x)
     places = np.flatnonzero(_matching(pattern, found, ignore_case, perl, fixed) != invert)
     if value:
@@ -182,19 +237,34 @@ def _replaced(most: int | None, pattern: str, new: Any, x: Any, ignore_case: boo
 def sub(
     pattern: str, replacement: Any, x: Any, ignore_case: bool = False, perl: bool = False, fixed: bool = False
 ) -> Any:
-    """Replace the first match in each string."""
+    """Replace the first match in each string.
+
+    Examples:
+        >>> R.print(R.sub("a", "o", "banana"))
+        [1] "bonana"
+    """
     return _replaced(1, pattern, replacement, x, ignore_case, perl, fixed)
 
 
 def gsub(
     pattern: str, replacement: Any, x: Any, ignore_case: bool = False, perl: bool = False, fixed: bool = False
 ) -> Any:
-    """Replace every match in each string."""
+    """Replace every match in each string.
+
+    Examples:
+        >>> R.print(R.gsub("a", "o", "banana"))
+        [1] "bonono"
+    """
     return _replaced(None, pattern, replacement, x, ignore_case, perl, fixed)
 
 
 def make_names(names: Any, unique: bool = False) -> Any:
-    """Names that R can read without backticks."""
+    """Names that R can read without backticks. It is R's `make.names`.
+
+    Examples:
+        >>> R.print(R.make_names(["Life Exp", "2nd"]))
+        [1] "Life.Exp" "X2nd"
+    """
     given = words(text_values(names, "names").values)
     valid = syntactic.make_names(given) if unique else [syntactic.make_names([name])[0] for name in given]
     return Atomic.of(text(valid)).to_python()

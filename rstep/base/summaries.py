@@ -132,7 +132,13 @@ def data_summary(object: Any, maxsum: int | None = None, digits: int | None = No
 
 
 def summary(object: Any, *values: Any, **named: Any) -> Any:
-    """The summary of a fit, or of a frame, matrix, vector or factor. Data take `maxsum` and `digits`."""
+    """The summary of a fit, or of a frame, matrix, vector or factor. Data take `maxsum` and `digits`.
+
+    Examples:
+        >>> R.print(R.summary([1, 2, 6]))
+           Min. 1st Qu.  Median    Mean 3rd Qu.    Max.
+            1.0     1.5     2.0     3.0     4.0     6.0
+    """
     if is_data(object):
         return data_summary(object, *values, **named)
     if not hasattr(object, "summary"):

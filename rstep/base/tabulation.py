@@ -57,7 +57,14 @@ def _classified(values: Vector, use_na: str) -> Factor:
 
 
 def table(*values: Any, useNA: str = "no", dnn: Any = None, **named: Any) -> Any:
-    """Counts of one or two factors, or of a frame's columns. Keywords or `dnn` name the dimensions."""
+    """Counts of one or two factors, or of a frame's columns. Keywords or `dnn` name the dimensions.
+
+    Examples:
+        >>> R.print(R.table(cyl=mtcars["cyl"]))
+        cyl
+         4  6  8
+        11  7 14
+    """
     use_na = one_of("useNA", useNA, ["no", "ifany", "always"])
     columns = [(own or name, part) for name, by in in_order(values, named) for own, part in grouping_columns(by)]
     names = [name for name, _ in columns] if dnn is None else as_list(dnn)
@@ -67,7 +74,14 @@ def table(*values: Any, useNA: str = "no", dnn: Any = None, **named: Any) -> Any
 
 
 def xtabs(formula: str = "~.", data: Any = None, *, na_rm: bool = False, drop_unused_levels: bool = False) -> Any:
-    """Counts by the variables on the right of the formula, or totals of the one on its left."""
+    """Counts by the variables on the right of the formula, or totals of the one on its left.
+
+    Examples:
+        >>> R.print(R.xtabs("~ cyl", mtcars))
+        cyl
+         4  6  8
+        11  7 14
+    """
     left, right = formula_columns(formula, data, complete=False)
     if len(left) > 1:
         raise DataError("xtabs takes one variable on the left of its formula")
@@ -96,7 +110,14 @@ def _totals(counts: Floats, kept: list[int]) -> Floats:
 
 @np.errstate(invalid="ignore", divide="ignore")
 def prop_table(x: Any, margin: Any = None) -> Any:
-    """Shares of the whole, or with `margin` 1 of each row and with 2 of each column."""
+    """Shares of the whole, or with `margin` 1 of each row and with 2 of each column. It is R's `prop.table`.
+
+    Examples:
+        >>> R.print(R.prop_table(R.table(am=mtcars["am"])))
+        am
+              0       1
+        0.59375 0.40625
+    """
     counts, found = _counts(x)
     shares = counts / _totals(counts, [] if margin is None else margins_of(found, margin))
     if isinstance(x, pd.DataFrame) and x.columns.name is None:
@@ -105,7 +126,14 @@ def prop_table(x: Any, margin: Any = None) -> Any:
 
 
 def margin_table(x: Any, margin: Any = None) -> Any:
-    """The grand total, or with `margin` 1 that of each row and with 2 of each column."""
+    """The grand total, or with `margin` 1 that of each row and with 2 of each column. It is R's `margin.table`.
+
+    Examples:
+        >>> R.print(R.margin_table(R.table(am=mtcars["am"], vs=mtcars["vs"]), 1))
+        am
+         0  1
+        19 13
+    """
     counts, found = _counts(x)
     kept = [] if margin is None else margins_of(found, margin)
     totals = _totals(counts, kept)
@@ -117,7 +145,14 @@ def margin_table(x: Any, margin: Any = None) -> Any:
 
 
 def addmargins(A: Any, margin: Any = None) -> Any:
-    """The table with sums: `margin` 1 adds a row of them, and 2 a column."""
+    """The table with sums: `margin` 1 adds a row of them, and 2 a column.
+
+    Examples:
+        >>> R.print(R.addmargins(R.table(am=mtcars["am"])))
+        am
+          0   1 Sum
+         19  13  32
+    """
     counts, found = _counts(A)
     labels = list(found.labels)
     for axis in margins_of(found, margin):

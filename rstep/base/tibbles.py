@@ -21,11 +21,26 @@ def _grouped(x: Any, groups: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
 
 
 def print_tibble(x: Any, groups: Sequence[str] = (), *, n: float | None = None) -> None:
-    """Print a frame as R prints a tibble that is grouped by the columns `groups`. `n` is the number of rows."""
+    """Print a frame as R prints a tibble that is grouped by the columns `groups`. `n` is the number of rows.
+
+    Examples:
+        >>> R.print_tibble(pd.DataFrame({"x": [1.5]}))
+        # A tibble: 1 × 1
+              x
+          <dbl>
+        1   1.5
+    """  # noqa: RUF002
     rows = None if n is None else number_or_infinity("n", n, 1)
     sys.stdout.write(printable(lambda: tibble_text(*_grouped(x, groups), rows)) + "\n")
 
 
 def glimpse(x: Any, *, groups: Sequence[str] = ()) -> None:
-    """Print a line for each column of a frame."""
+    """Print a line for each column of a frame, as dplyr's `glimpse` does. `groups` names its grouping columns.
+
+    Examples:
+        >>> R.glimpse(mtcars[["mpg"]].head(3))
+        Rows: 3
+        Columns: 1
+        $ mpg <dbl> 21.0, 21.0, 22.8
+    """
     sys.stdout.write(printable(lambda: glimpse_text(*_grouped(x, groups))) + "\n")

@@ -40,15 +40,29 @@ def stability(
     env: Env = None,
     **keywords: Any,
 ) -> Stability:
-    """Repeat a selection on resamples of the rows that its starting model uses.
+    """Repeat a selection on resamples of the rows, to see how much its choice varies.
 
-    Give the function and then its arguments, as in stability(step, fit, k=3, B=500). It may be `step`, `stepAIC`,
-    `step_p`, `dredge` (whose best model counts), or your own function from a fitted model to the chosen one.
+    Base R has no function for this. The rows are those that the starting model uses.
 
-    B: the number of resamples, 500 by default. Under `set_seed` they are those of R's sample(n, replace = TRUE).
-    m: draw so many rows without replacement, in place of the bootstrap.
-    resamples: your own, each a row of positions from 1.
-    n_jobs: the number of processes. By default a long run takes every core. The result does not depend on it.
+    Args:
+        select: `step`, `stepAIC`, `step_p`, `dredge` (whose best model counts), or your own function from a fitted
+            model to the chosen one.
+        *arguments: Its arguments, as in `stability(step, fit, k=3, B=500)`.
+        B: The number of resamples, 500 by default. After `set_seed` they are those of R's `sample(n, replace = TRUE)`.
+        m: The number of rows to draw without replacement, in place of the bootstrap.
+        resamples: Resamples of your own. Each is a row of positions from 1.
+        n_jobs: The number of processes. By default a long run takes every core. The result does not depend on it.
+        env: As in `lm`.
+        **keywords: Its named arguments.
+
+    Returns:
+        A `Stability`, with the `frequency` with which each term was chosen.
+
+    Examples:
+        >>> set_seed(1)
+        >>> stability(step, lm("mpg ~ wt + qsec + drat", mtcars), B=10).frequency
+          wt qsec drat
+         1.0  1.0  0.4
     """
     if not callable(select) or isinstance(select, type):
         raise RStepError("the first argument must be the selection's function, such as step, without calling it")

@@ -25,9 +25,15 @@ class Choice(NamedTuple):
 
 
 class Stability(NamedList):
-    """`frequency` of each term, `pairs` of terms, `models`, `coefficients`, and what was `selected` on all rows.
+    """The result of `stability`.
 
-    `estimates` has each resample's coefficients, with zero for those not selected, and `resamples` its rows from 1.
+    It has the `frequency` of each term, of `pairs` of terms and of `models`, a table of `coefficients`, and what was
+    `selected` on all rows. `estimates` has each resample's coefficients, with zero for those that were not selected,
+    and `resamples` has its rows, counted from 1.
+
+    Examples:
+        >>> stability(step, lm("mpg ~ wt + qsec + drat", mtcars), B=5).estimates.shape
+        (5, 4)
     """
 
     def _blocks(self) -> list[Block]:

@@ -55,7 +55,7 @@ def stepAIC(
         trace: As in `step`.
         keep: As in `step`.
         steps: As in `step`.
-        use_start: Only False is supported.
+        use_start: It changes nothing, and True gives a warning, as in R.
         k: As in `step`.
         test: A test to show in the trace, "Chisq" or "F". It does not affect the choice.
         env: As in `step`.

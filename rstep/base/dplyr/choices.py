@@ -37,12 +37,22 @@ def chosen(d: pd.DataFrame, choices: Iterable[Any]) -> list[int]:
 
 
 def without(*choices: Any) -> Choice:
-    """R's minus: not these columns."""
+    """All columns but these, which dplyr writes with a minus.
+
+    Examples:
+        >>> list(dplyr.select(mtcars[["mpg", "hp", "wt"]], dplyr.without("hp")))
+        ['mpg', 'wt']
+    """
     return Choice(lambda d: chosen(d, choices), leaves_out=True)
 
 
 def span(first: str | int, last: str | int) -> Choice:
-    """R's `first:last`."""
+    """The columns from `first` to `last`, which dplyr writes as `first:last`.
+
+    Examples:
+        >>> list(dplyr.select(mtcars, dplyr.span("mpg", "disp")))
+        ['mpg', 'cyl', 'disp']
+    """
 
     def places(d: pd.DataFrame) -> range:
         start, end = positions_among("span", [first, last], list(d.columns))
@@ -57,25 +67,50 @@ def _by_name(fits: Callable[[str, str], bool], match: Any, ignore_case: bool) ->
 
 
 def starts_with(match: Any, ignore_case: bool = True) -> Choice:
-    """The columns whose names start so."""
+    """The columns whose names start so.
+
+    Examples:
+        >>> list(dplyr.select(mtcars, dplyr.starts_with("d")))
+        ['disp', 'drat']
+    """
     return _by_name(str.startswith, match, ignore_case)
 
 
 def ends_with(match: Any, ignore_case: bool = True) -> Choice:
-    """The columns whose names end so."""
+    """The columns whose names end so.
+
+    Examples:
+        >>> list(dplyr.select(mtcars, dplyr.ends_with("p")))
+        ['disp', 'hp']
+    """
     return _by_name(str.endswith, match, ignore_case)
 
 
 def contains(match: Any, ignore_case: bool = True) -> Choice:
-    """The columns whose names have this text."""
+    """The columns whose names have this text.
+
+    Examples:
+        >>> list(dplyr.select(mtcars, dplyr.contains("ar")))
+        ['gear', 'carb']
+    """
     return _by_name(str.__contains__, match, ignore_case)
 
 
 def everything() -> Choice:
-    """All columns."""
+    """All columns.
+
+    Examples:
+        >>> list(dplyr.select(mtcars[["mpg", "hp", "wt"]], "wt", dplyr.everything()))
+        ['wt', 'mpg', 'hp']
+    """
     return Choice(lambda d: range(d.shape[1]))
 
 
 def where(fn: Callable[[pd.Series], Any]) -> Choice:
-    """The columns for which the function is true."""
+    """The columns for which the function is true.
+
+    Examples:
+        >>> list(dplyr.select(data("iris"), dplyr.where(R.is_factor)))
+        ['Species']
+    """
     return Choice(lambda d: [i for i, (_, column) in enumerate(d.items()) if flag("where", fn(column))])

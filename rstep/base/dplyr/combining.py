@@ -57,17 +57,37 @@ def _join(x: Any, y: Any, by: Any, suffix: Sequence[str], all_x: bool, all_y: bo
 
 
 def left_join(x: Any, y: Any, by: Any = None, *, suffix: Sequence[str] = (".x", ".y")) -> pd.DataFrame:
-    """Every row of `x`, with its partners in `y`. `by` has the keys' names, or maps those in `x` to those in `y`."""
+    """Every row of `x`, with its partners in `y`. `by` has the keys' names, or maps those in `x` to those in `y`.
+
+    Examples:
+        >>> R.print(dplyr.left_join(R.data_frame(k=[1, 2]), R.data_frame(k=2, b=5), by="k"))
+          k  b
+        1 1 NA
+        2 2  5
+    """
     return _join(x, y, by, suffix, all_x=True, all_y=False)
 
 
 def inner_join(x: Any, y: Any, by: Any = None, *, suffix: Sequence[str] = (".x", ".y")) -> pd.DataFrame:
-    """The rows of `x` that have partners in `y`."""
+    """The rows of `x` that have partners in `y`.
+
+    Examples:
+        >>> R.print(dplyr.inner_join(R.data_frame(k=[1, 2]), R.data_frame(k=2, b=5), by="k"))
+          k b
+        1 2 5
+    """
     return _join(x, y, by, suffix, all_x=False, all_y=False)
 
 
 def full_join(x: Any, y: Any, by: Any = None, *, suffix: Sequence[str] = (".x", ".y")) -> pd.DataFrame:
-    """Every row of `x`, and then those of `y` that have no partner."""
+    """Every row of `x`, and then those of `y` that have no partner.
+
+    Examples:
+        >>> R.print(dplyr.full_join(R.data_frame(k=1, a=3), R.data_frame(k=2, b=5), by="k"))
+          k  a  b
+        1 1  3 NA
+        2 2 NA  5
+    """
     return _join(x, y, by, suffix, all_x=True, all_y=True)
 
 
@@ -83,7 +103,14 @@ def _frames(given: Any) -> list[pd.DataFrame]:
 
 
 def bind_rows(*values: Any) -> pd.DataFrame:
-    """The frames one below another. Columns are paired by name, and filled with NA."""
+    """The frames one below another. Columns are paired by name, and filled with NA.
+
+    Examples:
+        >>> R.print(dplyr.bind_rows(R.data_frame(a=1), R.data_frame(b=2)))
+           a  b
+        1  1 NA
+        2 NA  2
+    """
     frames = [frame for value in values for frame in _frames(value)]
     columns = [
         (name, of_one_type([flat(d[name]) if name in d else Numbers(np.full(len(d), NA), "logical") for d in frames]))
@@ -98,7 +125,13 @@ def bind_rows(*values: Any) -> pd.DataFrame:
 
 
 def bind_cols(*values: Any, **named: Any) -> pd.DataFrame:
-    """The frames and vectors side by side."""
+    """The frames and vectors side by side.
+
+    Examples:
+        >>> R.print(dplyr.bind_cols(R.data_frame(a=1), b=2))
+          a b
+        1 1 2
+    """
     columns: list[tuple[str, Vector]] = []
     frames = []
     for name, value in in_order(values, named):

@@ -42,7 +42,12 @@ def _first_that_applies(cases: Sequence[tuple[Positions, Any]], count: int) -> V
 
 
 def if_else(condition: Any, true: Any, false: Any, missing: Any = None) -> Any:
-    """One of two values for each element. Factors and dates stay what they are."""
+    """One of two values for each element. Factors and dates stay what they are.
+
+    Examples:
+        >>> R.print(dplyr.if_else([True, False], "yes", "no"))
+        [1] "yes" "no"
+    """
     found = atomic(condition, "condition")
     yes, truth = true_rows(condition, len(found)), numbers(found.values).values
     cases = [(yes, true), (np.flatnonzero(truth == 0), false), (np.flatnonzero(np.isnan(truth)), missing)]
@@ -50,7 +55,12 @@ def if_else(condition: Any, true: Any, false: Any, missing: Any = None) -> Any:
 
 
 def case_when(*pairs: tuple[Any, Any], default: Any = None) -> Any:
-    """For each element, the value of the first (condition, value) pair that holds."""
+    """For each element, the value of the first (condition, value) pair that holds.
+
+    Examples:
+        >>> R.print(dplyr.case_when(([True, False], "low"), default="high"))
+        [1] "low"  "high"
+    """
     if not pairs:
         raise DataError("At least one condition must be supplied")
     count = next((size for pair in pairs for part in pair if part is not None and (size := len(atomic(part))) != 1), 1)
@@ -59,7 +69,12 @@ def case_when(*pairs: tuple[Any, Any], default: Any = None) -> Any:
 
 
 def recode(x: Any, /, *values: Any, default: Any = None, missing: Any = None, **named: Any) -> Any:
-    """Other values for those that the keywords name, or for the numbers 1, 2 and so on. A factor gets other levels."""
+    """Other values for those that the keywords name, or for the numbers 1, 2 and so on. A factor gets other levels.
+
+    Examples:
+        >>> R.print(dplyr.recode(["a", "b"], a="first"))
+        [1] "first" "b"
+    """
     found, given = atomic(x), in_order(values, named)
     old, by_name = found.values, {name: value for name, value in given if name is not None}
     if not given or len(by_name) < len(given) * (bool(by_name) or not isinstance(old, Numbers)):
@@ -85,7 +100,12 @@ def recode(x: Any, /, *values: Any, default: Any = None, missing: Any = None, **
 
 
 def n_distinct(*values: Any, na_rm: bool = False) -> np.int64:
-    """The number of different values, or combinations of them."""
+    """The number of different values, or combinations of them.
+
+    Examples:
+        >>> R.print(dplyr.n_distinct(mtcars["cyl"]))
+        [1] 3
+    """
     keys = [column for value in values for _, column in grouping_columns(value)]
     if len({len(key) for key in keys}) != 1:
         raise DataError("n_distinct takes one or more vectors of the same length")
@@ -105,17 +125,32 @@ def _shifted(x: Any, by: int, default: Any) -> Any:
 
 
 def lag(x: Any, n: int = 1, default: Any = None) -> Any:
-    """The value `n` places before."""
+    """The value `n` places before.
+
+    Examples:
+        >>> R.print(dplyr.lag([1, 2, 3]))
+        [1] NA  1  2
+    """
     return _shifted(x, whole_number("n", n, 0), default)
 
 
 def lead(x: Any, n: int = 1, default: Any = None) -> Any:
-    """The value `n` places after."""
+    """The value `n` places after.
+
+    Examples:
+        >>> R.print(dplyr.lead([1, 2, 3]))
+        [1]  2  3 NA
+    """
     return _shifted(x, -whole_number("n", n, 0), default)
 
 
 def between(x: Any, left: Any, right: Any) -> Any:
-    """Whether each number or date lies from `left` to `right`."""
+    """Whether each number or date lies from `left` to `right`.
+
+    Examples:
+        >>> R.print(dplyr.between([1, 5, 9], 2, 5))
+        [1] FALSE  TRUE FALSE
+    """
     values = numbers(atomic(x).values)
     low, high = (recycled_to(numbers(atomic(end).values), len(values)) for end in (left, right))
     sides = [comparable(low, values, by_order=True), comparable(values, high, by_order=True)]

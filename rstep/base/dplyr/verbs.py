@@ -63,7 +63,13 @@ def _column(d: pd.DataFrame, expression: Any, groups: list[Positions]) -> Vector
 
 
 def filter(d: Any, /, *conditions: Any, by: Any = ()) -> pd.DataFrame:
-    """The rows where every condition holds."""
+    """The rows where every condition holds. `by` stands for `group_by`.
+
+    Examples:
+        >>> R.print(dplyr.filter(mtcars[["mpg", "wt"]], lambda d: d["mpg"] > 33))
+                        mpg    wt
+        Toyota Corolla 33.9 1.835
+    """
     d = as_frame(d)
     rows, groups = np.arange(len(d)), _groups(d, by)
     for condition in conditions:
@@ -72,7 +78,14 @@ def filter(d: Any, /, *conditions: Any, by: Any = ()) -> pd.DataFrame:
 
 
 def mutate(d: Any, /, by: Any = (), **columns: Any) -> pd.DataFrame:
-    """The frame with these columns, each of which sees those before it. None deletes one."""
+    """The frame with these columns, each of which sees those before it. None deletes one. `by` stands for `group_by`.
+
+    Examples:
+        >>> R.print(dplyr.mutate(R.data_frame(x=[1, 2]), y=lambda d: d["x"] * 10))
+          x  y
+        1 1 10
+        2 2 20
+    """
     d = as_frame(d).reset_index(drop=True) if len(as_list(by)) else as_frame(d)
     groups = _groups(d, by)
     for name, expression in columns.items():
@@ -84,7 +97,14 @@ def mutate(d: Any, /, by: Any = (), **columns: Any) -> pd.DataFrame:
 
 
 def summarise(d: Any, /, by: Any = (), **columns: Any) -> pd.DataFrame:
-    """One row for each group. Each column sees those before it, as a single value."""
+    """One row for each group. Each column sees those before it, as a single value. `by` stands for `group_by`.
+
+    Examples:
+        >>> R.print(dplyr.summarise(mtcars, by="am", mpg=lambda d: R.mean(d["mpg"])))
+          am      mpg
+        1  0 17.14737
+        2  1 24.39231
+    """
     d = as_frame(d)
     groups = _groups(d, by)
     result = d[_named(d, [by])].iloc[[rows[0] for rows in groups]] if len(as_list(by)) else pd.DataFrame(index=[0])
@@ -124,14 +144,24 @@ def _under_names(d: pd.DataFrame, places: Iterable[int], names: dict[int, str]) 
 
 
 def select(d: Any, /, *choices: Any, **renamed: Any) -> pd.DataFrame:
-    """These columns, in this order. A keyword gives one a new name."""
+    """These columns, in this order. A keyword gives one a new name.
+
+    Examples:
+        >>> list(dplyr.select(mtcars, "mpg", weight="wt"))
+        ['mpg', 'weight']
+    """
     d, given = as_frame(d), in_order(choices, renamed)
     names = _new_names(d, [(name, choice) for name, choice in given if name])
     return _under_names(d, chosen(d, [choice for _, choice in given]), names)
 
 
 def rename(d: Any, /, **renamed: Any) -> pd.DataFrame:
-    """The frame with new names, given as new="old"."""
+    """The frame with new names, given as new="old".
+
+    Examples:
+        >>> list(dplyr.rename(mtcars[["mpg", "wt"]], weight="wt"))
+        ['mpg', 'weight']
+    """
     d = as_frame(d)
     return _under_names(d, range(d.shape[1]), _new_names(d, renamed.items()))
 
@@ -142,12 +172,24 @@ class Descending:
 
 
 def desc(x: Any) -> Descending:
-    """A key of `arrange`, from large to small."""
+    """A key of `arrange`, from large to small.
+
+    Examples:
+        >>> R.print(dplyr.arrange(mtcars[["mpg", "wt"]], dplyr.desc("wt")).head(1))
+                             mpg    wt
+        Lincoln Continental 10.4 5.424
+    """
     return Descending(x)
 
 
 def arrange(d: Any, /, *keys: Any) -> pd.DataFrame:
-    """The rows in order of the keys, each a name or an expression. Missing values come last."""
+    """The rows in order of the keys, each a name or an expression. Missing values come last.
+
+    Examples:
+        >>> R.print(dplyr.arrange(mtcars[["mpg", "wt"]], "wt").head(1))
+                      mpg    wt
+        Lotus Europa 30.4 1.513
+    """
     d = as_frame(d)
 
     def ranks(key: Any) -> np.ndarray:
@@ -161,7 +203,14 @@ def arrange(d: Any, /, *keys: Any) -> pd.DataFrame:
 
 
 def count(d: Any, /, *names: str, wt: Any = None, sort: bool = False, name: str | None = None, **columns: Any) -> Any:
-    """The number of rows, or the total of `wt`, for each combination of these columns."""
+    """The number of rows, or the total of `wt`, for each combination of these columns.
+
+    Examples:
+        >>> R.print(dplyr.count(mtcars, "am"))
+          am  n
+        1  0 19
+        2  1 13
+    """
     by = [*names, *columns]
     name = name or next("n" * k for k in range(1, len(by) + 2) if "n" * k not in by)
 
@@ -175,7 +224,14 @@ def count(d: Any, /, *names: str, wt: Any = None, sort: bool = False, name: str 
 
 
 def distinct(d: Any, /, *choices: Any, keep_all: bool = False) -> pd.DataFrame:
-    """The first row of each combination of these columns, or of all."""
+    """The first row of each combination of these columns, or of all.
+
+    Examples:
+        >>> R.print(dplyr.distinct(data("warpbreaks"), "wool"))
+          wool
+        1    A
+        2    B
+    """
     d = as_frame(d)
     names = _named(d, choices) if choices else list(d.columns)
     firsts = np.unique(key_codes([flat(d[name]) for name in names], len(d)), return_index=True)[1]
@@ -183,7 +239,13 @@ def distinct(d: Any, /, *choices: Any, keep_all: bool = False) -> pd.DataFrame:
 
 
 def slice(d: Any, /, *positions: Any, by: Any = ()) -> pd.DataFrame:
-    """The rows of each group at these positions, or without those at negative ones."""
+    """The rows of each group at these positions, or without those at negative ones. `by` stands for `group_by`.
+
+    Examples:
+        >>> R.print(dplyr.slice(mtcars[["mpg", "wt"]], 3))
+                    mpg   wt
+        Datsun 710 22.8 2.32
+    """
     d, kept = as_frame(d), [np.arange(0)]
     for rows in _groups(d, by):
         given = np.concatenate([[], *(numbers(atomic(_value(p, d.iloc[rows])).values).values for p in positions)])
@@ -196,7 +258,12 @@ def slice(d: Any, /, *positions: Any, by: Any = ()) -> pd.DataFrame:
 
 
 def pull(d: Any, /, var: str | int = -1) -> pd.Series:
-    """One column. A negative position counts from the right."""
+    """One column. A negative position counts from the right.
+
+    Examples:
+        >>> R.print(dplyr.pull(mtcars.head(3), "mpg"))
+        [1] 21.0 21.0 22.8
+    """
     d = d if isinstance(d, pd.DataFrame) else as_frame(d)
     if not isinstance(var, str) and var < 0:
         var = d.shape[1] + 1 + whole_number("var", var, -d.shape[1], -1)
@@ -204,7 +271,12 @@ def pull(d: Any, /, var: str | int = -1) -> pd.Series:
 
 
 def drop_na(d: Any, /, *choices: Any) -> pd.DataFrame:
-    """The rows in which none of these columns, or of all, is missing."""
+    """Keep the rows that are complete in these columns, or else in all, as tidyr's `drop_na` does.
+
+    Examples:
+        >>> len(dplyr.drop_na(data("airquality"), "Ozone"))
+        116
+    """
     d = as_frame(d)
     missing = [flat(d[name]).missing() for name in (_named(d, choices) if choices else d.columns)]
     return _rows(d, np.flatnonzero(~np.any([np.zeros(len(d), bool), *missing], axis=0)))
