@@ -29,6 +29,8 @@ from rstep.formulas.formula import Formula
 from rstep.models.anova import anova
 from rstep.models.aov.model import AovModel, aov
 from rstep.models.aov.tables import AovSummary
+from rstep.models.broom import augment, glance, tidy
+from rstep.models.choices import refit, selected
 from rstep.models.cox.fit import coxph_control
 from rstep.models.cox.model import CoxModel, coxph
 from rstep.models.cox.summary import CoxSummary
@@ -108,7 +110,6 @@ from rstep.numerics.families import (
 )
 from rstep.numerics.random import rbinom, rnorm, runif, sample, set_seed
 from rstep.penalised.cv_glmnet import GlmnetCV, cv_glmnet
-from rstep.penalised.fit import refit, selected
 from rstep.penalised.glmnet import GlmnetFit, glmnet
 from rstep.penalised.ncvreg import NcvregCV, NcvregFit, cv_ncvreg, ncvreg
 from rstep.pickles.contents import declare_contents as _declare_contents
@@ -194,6 +195,7 @@ __all__ = [
     "anova",
     "aov",
     "as_lm",
+    "augment",
     "bestglm",
     "binomial",
     "boxcox",
@@ -230,6 +232,7 @@ __all__ = [
     "formula",
     "gaussian",
     "get_models",
+    "glance",
     "glm",
     "glm_control",
     "glm_nb",
@@ -289,6 +292,7 @@ __all__ = [
     "summary",
     "sw",
     "terms",
+    "tidy",
     "update",
     "vcov",
     "verify",

@@ -10,6 +10,28 @@ from rstep.numerics.threads import one_blas_thread
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
+# For an argument of Python's libraries, what to write in a function that has a given argument of R's
+_HABITS = {
+    "criterion": {
+        "k": "R sets the criterion by its penalty: k=2 is AIC, and k=math.log(nobs(fit)) is BIC.",
+        "IC": 'Write IC="BIC" or IC="AIC".',
+        "nvmax": 'The search gives every criterion: choose afterwards, as in refit(result, "BIC").',
+    },
+    "alpha": {"level": "Write level=0.95 for alpha=0.05.", "conf_level": "Write conf_level=0.95 for alpha=0.05."},
+    "sample_weight": {"weights": "Write weights=."},
+    "missing": {"na_action": 'Write na_action="na.omit" or "na.fail".'},
+    "max_iter": {"maxit": "Write maxit=."},
+    "maxiter": {"maxit": "Write maxit=."},
+    "verbose": {"trace": "Write trace=0 or trace=1."},
+    "exog": {"newdata": "Write newdata=."},
+    "fit_intercept": {"intercept": "Write intercept=.", "formula": 'For no intercept, end the formula with "- 1".'},
+    "l1_ratio": {"alpha": "Write alpha=, and give the penalty's strength as lambda_=."},
+}
+
+
+def _advice(unknown: str, known: list[str]) -> str:
+    habit = next((f" {advice}" for own, advice in _HABITS.get(unknown, {}).items() if own in known), "")
+    return habit or did_you_mean(unknown, known) or f" The arguments are {quoted(known, len(known))}."
 
 
 def entry_point(function: Callable[_P, _R]) -> Callable[_P, _R]:
@@ -27,8 +49,7 @@ def entry_point(function: Callable[_P, _R]) -> Callable[_P, _R]:
     def called(*arguments: Any, **keywords: Any) -> _R:
         if not takes_any_name and (unknown := [name for name in keywords if name not in named]):
             known = [name for name in named if name != "self"]
-            hint = did_you_mean(unknown[0], known) or f" The arguments are {quoted(known, len(known))}."
-            raise RStepError(f"unused argument {quoted(unknown)}.{hint}")
+            raise RStepError(f"unused argument {quoted(unknown)}.{_advice(unknown[0], known)}")
         left = [name for name in positional if name not in keywords]
         if not takes_more:
             if len(arguments) > len(left):

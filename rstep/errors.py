@@ -111,5 +111,6 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     for candidate in known:
         by_lower_case.setdefault(candidate.lower(), []).append(candidate)
     longer = [key for key in by_lower_case if len(name) > 2 and key.startswith(name.lower())][:3]  # As R abbreviates
-    close = longer or difflib.get_close_matches(name.lower(), by_lower_case, n=3, cutoff=0.5)
+    cutoff = 0.66 if len(name) == 3 else 0.75  # One wrong letter in three or four
+    close = longer or difflib.get_close_matches(name.lower(), by_lower_case, n=3, cutoff=cutoff)
     return f" Did you mean {quoted(hit for key in close for hit in by_lower_case[key])}?" if close else ""

@@ -26,6 +26,13 @@ def num(x, tol=1e-8):
     print("~", tol, *np.asarray(x, dtype=float).ravel(order="F"))
 
 
+def tabled(table, tol=1e-8):
+    assert type(table) is pd.DataFrame
+    for name, column in table.items():
+        print(name)
+        num(column, tol) if pd.api.types.is_numeric_dtype(column) else print(*column, sep="|")
+
+
 def fails(call):
     try:
         call()
@@ -67,6 +74,7 @@ def existing(fit):
 
 _INFLUENCE = (rstep.hatvalues, rstep.cooks_distance, rstep.rstandard, rstep.rstudent, rstep.dffits, rstep.dfbetas)
 _R_FUNCTIONS = {
+    "tabled": tabled,
     "or_null": or_null,
     "existing": existing,
     "columns_of": lambda frame, names: frame[names],

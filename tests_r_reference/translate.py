@@ -8,7 +8,19 @@ _WORDS = {"TRUE": "True", "FALSE": "False", "NULL": "None", "Inf": "np.inf", "^"
 _EVALUATED_IN_THE_DATA = ("weights", "subset", "offset", "mustart", "etastart")
 _TAKE_EXPRESSIONS = ("lm", "glm", "glm.nb", "update", "model.frame", "dredge", "model.avg", "get.models")
 _DEFERRED = ("fails", "attempt", "or_null")
-_INVISIBLE = ("invisible", "options", "set.seed", "print", "num", "criteria", "influence", "path", "curve", *_DEFERRED)
+_INVISIBLE = (
+    "invisible",
+    "options",
+    "set.seed",
+    "print",
+    "num",
+    "criteria",
+    "influence",
+    "path",
+    "curve",
+    "tabled",
+    *_DEFERRED,
+)
 
 
 def translate(code):

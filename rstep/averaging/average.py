@@ -36,6 +36,8 @@ class ModelAverage(Reportable):
     With `full=True` a coefficient counts as zero in the models that lack it. Otherwise those are left out.
     """
 
+    instead = "it is an average, and no one model: use summary, coef or predict, or ask this of its selection table"
+
     def __init__(self, ranking: Ranking, codes: list[str], terms: list[str], present: Mask, call: str, revised: bool):
         self._ranking, self._revised, self.call, fits = ranking, revised, call, ranking.fits
         self._columns = fits.columns_in_use()

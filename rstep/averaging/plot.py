@@ -7,7 +7,7 @@ import pandas as pd
 
 from rstep.averaging.ranking import Ranking
 from rstep.design.matrix import INTERCEPT
-from rstep.plotting.axes import FAINT, INK, axes_or_new, literal
+from rstep.plotting.axes import FAINT, INK, axes_or_new, literal, plain_label
 
 _MOST_ROWS = 2000  # Lighter ones are far thinner than a pixel.
 _LEAST_LABELLED = 0.03
@@ -23,7 +23,7 @@ def plot_table(ranking: Ranking, ax: Any) -> Any:
     ax.pcolormesh(np.arange(len(columns) + 1), edges, cells, cmap="Blues", vmin=-0.4, vmax=1.1)
     heavy = np.flatnonzero(weights[rows] >= _LEAST_LABELLED)
     ax.hlines(edges[heavy + 1], 0, len(columns), color=FAINT, linewidth=0.6)
-    names = [literal(ranking.terms[j]) for j in columns]
+    names = [plain_label(ranking.terms[j]) for j in columns]
     ax.set_xticks(np.arange(len(columns)) + 0.5, names, rotation=45, ha="right")
     ax.set(ylim=(1, 0), ylabel=f"Cumulative {literal(ranking.criterion)} weight", title="Model selection table")
     labels = [literal(label) for label in ranking.labels[rows[heavy]]]
@@ -36,6 +36,6 @@ def plot_intervals(estimates: pd.Series, bounds: pd.DataFrame, ax: Any) -> Any:
     ax.axvline(0, color=FAINT, linewidth=0.8)
     ax.hlines(places, bounds.iloc[:, 0], bounds.iloc[:, 1], color=INK)
     ax.plot(estimates.to_numpy(), places, "o", color=INK)
-    ax.set_yticks(places, [literal(name) for name in estimates.index])
+    ax.set_yticks(places, [plain_label(name) for name in estimates.index])
     ax.set(ylim=(len(places) - 0.5, -0.5), title="Model-averaged coefficients")
     return ax

@@ -122,6 +122,12 @@ class ModelSelection(Table):
         ranking = self.ranked()
         return ModelWeights(ranking.weights, pd.Index(self.index.to_numpy()), name=ranking.criterion)
 
+    def chosen_model(self, s: Any) -> Any:
+        """The best, or the one in row `s`, counted from 1 as `get_models` counts."""
+        ranking = self.ranked().best_first() if s is None else self.ranked()
+        row = whole_number("s", 1 if s is None else s, 1, len(ranking)) - 1
+        return ranking.source.model(row).for_user
+
     def plot(self, *, ax: Any = None) -> Any:
         """Which terms each model has, in rows as tall as the models' weights. Returns the Axes."""
         return plot_table(self.ranked(), ax)

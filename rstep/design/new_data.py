@@ -62,6 +62,17 @@ def new_rows(design: Design, terms: Terms, newdata: Any) -> NewRows:
     return NewRows(x, offset, data.index, Evaluator(evaluator.environment))
 
 
+def new_response(design: Design, terms: Terms, newdata: pd.DataFrame) -> Floats | None:
+    """A numeric response on new rows, if they have its columns."""
+    assert terms.response is not None
+    known = design.frame.observations.spec.environment.columns or ()
+    names = set(names_in(terms.response.node))
+    if not (names.intersection(known) or names) <= set(newdata.columns):
+        return None
+    evaluator = NewEvaluator(_replay(design, [terms.response]), newdata)
+    return numbers(evaluator.variable(terms.response)).values.ravel()
+
+
 def new_factors(design: Design, variables: Sequence[Variable], newdata: Any) -> dict[str, Factor]:
     """Factors of the fit that need have no columns, on new rows and with the fit's levels."""
     evaluator = NewEvaluator(_replay(design, list(variables)), _as_rows(newdata))

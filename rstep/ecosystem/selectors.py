@@ -8,12 +8,13 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import flag, number, one_of, whole_number
+from rstep.arguments import as_list, flag, number, one_of, picked, whole_number
 from rstep.design.caller import Caller
 from rstep.errors import DataError, RStepError, each_warning_once, quoted
 from rstep.formulas.formula import Formula
 from rstep.language import syntax
 from rstep.language.syntax import Name
+from rstep.models.choices import refuse_choice
 from rstep.models.glm.model import glm
 from rstep.models.lm.lm import lm
 from rstep.models.regression.model import Regression
@@ -37,6 +38,7 @@ except ImportError as error:
 
 class _Selector(SelectorMixin, BaseEstimator):
     family: Any
+    force_in: Any = None
 
     def fit(self, X: Any, y: Any) -> Self:
         """Choose among the numeric columns of `X`. Sets `support_`, and `model_`, which is rstep's fit of those."""
@@ -50,14 +52,23 @@ class _Selector(SelectorMixin, BaseEstimator):
             label += "."
         data = pd.DataFrame(np.column_stack([X, response]), columns=[*names, label])
         with each_warning_once(), one_blas_thread():
-            self.model_ = self._choose(data, family)
+            self.model_ = self._choose(data, family, _forced(self.force_in, names))
         chosen = {term.variables[0].node for term in self.model_.model_terms.terms}
         self.support_ = np.array([Name(name) in chosen for name in names])
         return self
 
     @abstractmethod
-    def _choose(self, data: pd.DataFrame, family: Family) -> Regression:
+    def _choose(self, data: pd.DataFrame, family: Family, forced: list[int]) -> Regression:
         """The response is the last column."""
+
+    def chosen_model(self, s: Any) -> Regression:
+        refuse_choice(s)
+        check_is_fitted(self, "model_")
+        return self.model_
+
+    def chosen_names(self, s: Any) -> list[str]:
+        refuse_choice(s)
+        return self.get_feature_names_out().tolist()
 
     def _get_support_mask(self) -> np.ndarray:
         check_is_fitted(self, "support_")
@@ -78,27 +89,36 @@ class StepwiseSelector(_Selector):
     criterion: "AIC", "BIC", or a number, which is `step`'s penalty `k` per coefficient.
     family: as in `glm`. "auto" is binomial for a target with two values, and otherwise least squares.
     steps: the most moves to make.
+    force_in: columns that are always kept: their names (x0, x1 and so on for an array), or True or False for each.
 
     After `fit`, `model_` is the chosen fit, with the path in `model_.anova`.
     """
 
     def __init__(
-        self, direction: str = "backward", *, criterion: str | float = "AIC", family: Any = "auto", steps: int = 1000
+        self,
+        direction: str = "backward",
+        *,
+        criterion: str | float = "AIC",
+        family: Any = "auto",
+        steps: int = 1000,
+        force_in: Any = None,
     ) -> None:
         self.direction = direction
         self.criterion = criterion
         self.family = family
         self.steps = steps
+        self.force_in = force_in
 
-    def _choose(self, data: pd.DataFrame, family: Family) -> Regression:
+    def _choose(self, data: pd.DataFrame, family: Family, forced: list[int]) -> Regression:
         direction = one_of("direction", self.direction, ("both", "backward", "forward"))
         k = _penalty(self.criterion, len(data), ("AIC", "BIC"))
         full = _formula(data, data.columns[:-1])
         if direction != "forward":
             _check_rows(data, family, data.shape[1] - 1, 'use direction="forward" with few steps')
-        start = _formula(data, []) if direction == "forward" else full
+        lower = _formula(data, data.columns[forced])
+        start = lower if direction == "forward" else full
         model = lm(start, data, env={}) if _is_linear(family) else glm(start, family, data, env={})
-        return step(model, full, direction=direction, trace=0, steps=self.steps, k=k, env={})
+        return step(model, {"lower": lower, "upper": full}, direction=direction, trace=0, steps=self.steps, k=k, env={})
 
 
 @stored
@@ -112,6 +132,8 @@ class BestSubsetSelector(_Selector):
     nvmax: the largest size that `criterion` may choose.
     method: "exhaustive"; or for least squares, "forward", "backward" or "seqrep".
     really_big: run an exhaustive search even if it looks hopeless.
+    force_in: columns that are always kept: their names (x0, x1 and so on for an array), or True or False for each.
+        They count towards `n_features_to_select` and `nvmax`.
 
     After `fit`, `model_` is the chosen fit.
     """
@@ -125,6 +147,7 @@ class BestSubsetSelector(_Selector):
         nvmax: int | None = None,
         method: str = "exhaustive",
         really_big: bool = False,
+        force_in: Any = None,
     ) -> None:
         self.n_features_to_select = n_features_to_select
         self.criterion = criterion
@@ -132,8 +155,9 @@ class BestSubsetSelector(_Selector):
         self.nvmax = nvmax
         self.method = method
         self.really_big = really_big
+        self.force_in = force_in
 
-    def _choose(self, data: pd.DataFrame, family: Family) -> Regression:
+    def _choose(self, data: pd.DataFrame, family: Family, forced: list[int]) -> Regression:
         method, linear = one_of("method", self.method, METHODS), _is_linear(family)
         of_squares = self.criterion in ("Cp", "adjr2")
         k = math.nan if of_squares else _penalty(self.criterion, len(data), ("AIC", "BIC", "Cp", "adjr2"))
@@ -147,10 +171,13 @@ class BestSubsetSelector(_Selector):
             largest = min(count, whole_number("nvmax", self.nvmax, 1))
         if self.n_features_to_select is not None:
             largest = whole_number("n_features_to_select", self.n_features_to_select, 1, largest)
+        if len(forced) > largest:
+            raise RStepError(f"'force_in' has {len(forced)} columns, but at most {largest} may be kept: allow more")
         _check_rows(data, family, largest, "lower nvmax or n_features_to_select")
         candidates = Candidates(_formula(data, data.columns[:-1]), data, family, True, {}, Caller())
         predictors = candidates.predictors
-        lists = predictors.search(1, largest, method if linear else None, flag("really_big", self.really_big))
+        free, really_big = [i for i in range(count) if i not in forced], flag("really_big", self.really_big)
+        lists = predictors.search_beside(forced, free, 1, largest - len(forced), method if linear else None, really_big)
         leaders = {len(subsets[0].members): subsets[0] for subsets in lists}
         if self.n_features_to_select is None and not of_squares:
             return candidates.model(next(predictors.ranked(lists, lambda size: k * size)).members)
@@ -171,6 +198,17 @@ class BestSubsetSelector(_Selector):
         if math.isnan(variance):
             raise DataError("Cp is not defined, as the model of all columns fits exactly: choose another criterion")
         return min(sizes, key=lambda size: losses[size] + 2 * size * variance)
+
+
+def _forced(given: Any, names: list[str]) -> list[int]:
+    if given is None:
+        return []
+    if not all(isinstance(item, str | bool | np.bool_) for item in as_list(given)):
+        raise RStepError(
+            f"'force_in' takes names, such as {quoted(names[:1])}, or True or False for each column. Numbers count "
+            "from 1 in R and from 0 in scikit-learn"
+        )
+    return sorted(set(picked("force_in", given, names)))
 
 
 def _family_and_response(chosen: Any, y: np.ndarray) -> tuple[Family, np.ndarray]:

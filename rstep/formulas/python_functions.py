@@ -12,8 +12,8 @@ _NUMPY = {
     **{f"np.{name}": name for name in (*_SAME_NAME, "mean", "median")},
     **{"np.absolute": "abs", "np.ceil": "ceiling", "np.minimum": "pmin", "np.maximum": "pmax", "np.where": "ifelse"},
 }
-_TRUE, FALSE = Constant(1.0, "logical"), Constant(0.0, "logical")
-_WORDS: dict[str, Node] = {"True": _TRUE, "False": FALSE, "np.pi": Name("pi")}
+TRUE, FALSE = Constant(1.0, "logical"), Constant(0.0, "logical")
+_WORDS: dict[str, Node] = {"True": TRUE, "False": FALSE, "np.pi": Name("pi")}
 
 
 def is_users_function(value: object) -> bool:
@@ -58,8 +58,8 @@ class Respeller:
             case Call("standardize" | "scale") if node.function != "scale" or _names(node) & {"rescale", "ddof"}:
                 # R's scale divides by n - 1 whatever ddof was. That changes the unit, and not the model.
                 given = by_name(node, "x", "center", "rescale", "ddof")
-                switches = {"center": given.get("center", _TRUE), "scale": given.get("rescale", _TRUE)}
-                return call("scale", given["x"], **{name: on for name, on in switches.items() if on != _TRUE})
+                switches = {"center": given.get("center", TRUE), "scale": given.get("rescale", TRUE)}
+                return call("scale", given["x"], **{name: on for name, on in switches.items() if on != TRUE})
             case Call("bs") if _names(node) & {"include_intercept", "lower_bound", "upper_bound"}:
                 given = by_name(node, "x", "df", "knots", "degree", "include_intercept", "lower_bound", "upper_bound")
                 x, ends = given.pop("x"), {"min": given.pop("lower_bound", None), "max": given.pop("upper_bound", None)}

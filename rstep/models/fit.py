@@ -1,7 +1,7 @@
 """A result that has a call, and so can be fitted again."""
 
 from dataclasses import replace
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from rstep import settings
 from rstep.design.caller import Env, caller_of
@@ -13,6 +13,7 @@ from rstep.language.parser import parse
 from rstep.language.syntax import Dot, Node, walk
 from rstep.models.refreshing import Changes
 from rstep.models.request import EXPRESSIONS, Request, variables_with
+from rstep.models.statsmodels_names import INSTEAD_OF
 from rstep.printing.reports import Reportable
 
 
@@ -25,6 +26,13 @@ class Fit(Reportable):
         classes = [vars(kind) for kind in type(self).__mro__]
         listed = [name for own in classes for name in own.get("_for_users", "").split()]
         return listed + [name for own in classes if not own.get("__module__", "").startswith("rstep.") for name in own]
+
+    if not TYPE_CHECKING:  # A type checker would take it to mean that every name exists.
+
+        def __getattr__(self, name: str) -> Any:
+            if name in INSTEAD_OF:
+                raise AttributeError(f"{name!r} is statsmodels' name. In rstep, as in R, write {INSTEAD_OF[name]}")
+            return object.__getattribute__(self, name)
 
     @property
     def call(self) -> str:
@@ -39,7 +47,9 @@ class Fit(Reportable):
         """See the function `update`."""
         request, old, new = self.request, self.formula, None if formula is None else read_formula(formula)
         caller = caller_of(env).behind(request.env.original).behind(variables_with(new))
-        new = None if new is None else request.respelled(new, caller)
+        if new is not None:
+            environment = request.environment.with_data(changes["data"]) if "data" in changes else request.environment
+            new = replace(request, environment=environment).respelled(new, caller)
         rewritten = None if new is None else rewritten_terms(old, new)
         typed = [parse(changes[name]) for name in EXPRESSIONS if isinstance(changes.get(name), str)]
         typed += [new.node] if new else []

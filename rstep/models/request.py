@@ -16,6 +16,7 @@ from rstep.design.environment import DataSpec, Environment
 from rstep.design.frame import ModelFrame
 from rstep.design.observations import Observations
 from rstep.design.partitioned.observations import PartitionedObservations
+from rstep.design.spellings import has_patsy_calls, typed_for_r
 from rstep.errors import DataError, RStepError, quoted
 from rstep.formulas.algebra import Variable, warn_of_lost_powers
 from rstep.formulas.formula import Formula, is_formula, read_formula
@@ -86,6 +87,8 @@ class Request:
                 shown.pop(name, None)
             elif name == "formula":
                 given[name] = read_formula(getattr(value, "formula", value) if hasattr(value, "model_terms") else value)
+                if not (hasattr(value, "request") or getattr(value, "design", None)):  # A fit's is in R's words.
+                    given[name] = replace(self, environment=environment).respelled(given[name], caller)
                 shown[name] = given[name].node
                 typed.append(shown[name])
                 warn_of_lost_powers(given[name].right)
@@ -153,19 +156,16 @@ class Request:
         return replace(self, given=given, shown=shown, keep_order=False)
 
     def respelled(self, formula: Formula, caller: Caller) -> Formula:
-        """A scope or update that the user typed for this model."""
-        if self.dialect is None:
+        """A formula, scope or update that the user typed for this model, in R's words."""
+        if self.dialect is None and not has_patsy_calls(formula.node):
             return formula
-        environment = self.environment.capturing([formula.node], caller)
-        return Formula(
-            formula.left and self.dialect(formula.left, environment),
-            self.dialect(formula.right, environment),
-            formula.library,
+        dialect = self.dialect or typed_for_r
+        environment = self.environment.capturing([formula.node], caller.behind(self.env.original))
+        meant = Formula(
+            formula.left and dialect(formula.left, environment), dialect(formula.right, environment), formula.library
         )
-
-    def argument_order(self) -> list[str]:
-        """R's names for the function's arguments."""
-        return [name.replace("_", ".") for name in _defaults(self.function)]
+        meant.env = formula.env
+        return meant
 
     def call(self) -> str:
         shown = [(name, self.shown[name]) for name in _defaults(self.function) if name in self.shown]

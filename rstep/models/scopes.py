@@ -23,6 +23,9 @@ def scope_terms(model: Searchable, described: Any, caller: Caller) -> Terms:
     right = formula(described, caller).right
     if isinstance(described, str):
         warn_of_lost_powers(right)
+    caller = caller.behind(variables_with(described))
+    if isinstance(described, Model):  # It may call a function of the user's that has the name of one of patsy's.
+        caller = caller.before(described.request.environment.captured)
     return updated_terms(model.formula, model.respelled(Formula(None, right), caller))
 
 

@@ -14,7 +14,7 @@ from rstep.entry_point import entry_point
 from rstep.errors import FitError, FitWarning, RStepError, did_you_mean, quoted, warn
 from rstep.models.request import call_text
 from rstep.numerics.arrays import Floats, Positions
-from rstep.penalised.fit import in_parallel, log_lambda_axis
+from rstep.penalised.fit import CrossValidated, in_parallel, log_lambda_axis
 from rstep.penalised.glmnet import GlmnetFit, fit_glmnet, glmnet
 from rstep.penalised.penalties import Path, area_under_curve, row_losses
 from rstep.penalised.plot import error_curve
@@ -131,7 +131,7 @@ def _score(fit: GlmnetFit, measure: str, fold: Positions, eta: Floats, grouped: 
     return mean, np.average((losses[scored] - mean) ** 2, axis=0, weights=weights[scored]) / (len(losses) - 1)
 
 
-class GlmnetCV(Reportable):
+class GlmnetCV(CrossValidated, Reportable):
     """The result of `cv_glmnet`: `lambda_`, `cvm`, `cvsd`, `nzero`, `lambda_min`, `lambda_1se` and `glmnet_fit`."""
 
     foldid: Positions | None = None

@@ -134,7 +134,10 @@ class PenalisedFit(Reportable):
             raise RStepError("'s' must be one value of lambda")
         return np.flatnonzero(self.path.at(lambdas)[1]).tolist()
 
-    def unpenalised(self, s: Any) -> Regression:
+    def chosen_names(self, s: Any) -> list[str]:
+        return [self.columns.names[column] for column in self.nonzero(s)]
+
+    def chosen_model(self, s: Any) -> Regression:
         family: Family | None = None if self.family == "gaussian" else as_family(self.family)
         response, counts, chosen = self.columns.response, self.columns.counts(), self.nonzero(s)
         # glm reads some responses otherwise, or not at all: it takes successes first, and of numbers only 0 and 1.
@@ -157,6 +160,21 @@ class PenalisedFit(Reportable):
         return coefficient_paths(x, path.beta, self.columns.names if label else None, name, ax)
 
 
+class CrossValidated:
+    """A path, of which cross-validation has chosen a lambda."""
+
+    whole_fit: PenalisedFit
+
+    def chosen_lambda(self, s: Any) -> Any:
+        raise NotImplementedError
+
+    def chosen_names(self, s: Any) -> list[str]:
+        return self.whole_fit.chosen_names(self.chosen_lambda(s))
+
+    def chosen_model(self, s: Any) -> Regression:
+        return self.whole_fit.chosen_model(self.chosen_lambda(s))
+
+
 def log_lambda_axis(lambdas: Floats, sign: int) -> tuple[Floats, str]:
     if sign not in (1, -1):
         raise RStepError("'sign_lambda' must be 1 or -1")
@@ -170,26 +188,3 @@ def in_parallel(function: Callable[[Positions], _T], folds: Sequence[Positions])
         return list(pool.map(function, folds))
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _fit_and_lambda(function: str, object: Any, s: Any) -> tuple[PenalisedFit, Any]:
-    if hasattr(object, "chosen_lambda"):
-        return object.whole_fit, object.chosen_lambda(s)
-    if not isinstance(object, PenalisedFit):
-        raise RStepError(f"{function} needs the result of glmnet or ncvreg, or of their cross-validation")
-    return object, s
-
-
-def selected(object: Any, s: Any = None) -> Strings:
-    """The names of the columns with nonzero coefficients at lambda `s`.
-
-    After cross-validation, `s` may be "lambda.min" or "lambda.1se", and its default is that of `coef`.
-    """
-    fit, strength = _fit_and_lambda("selected", object, s)
-    return Strings(fit.columns.names[column] for column in fit.nonzero(strength))
-
-
-def refit(object: Any, s: Any = None) -> Regression:
-    """The `selected` columns as an lm or glm without a penalty. Its p-values make no allowance for the selection."""
-    fit, strength = _fit_and_lambda("refit", object, s)
-    return fit.unpenalised(strength)

@@ -17,6 +17,7 @@ from rstep.models.request import call_text
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.random import sample
 from rstep.penalised.fit import (
+    CrossValidated,
     PenalisedFit,
     family_name,
     in_parallel,
@@ -193,7 +194,7 @@ def _balanced_folds(fit: NcvregFit, nfolds: int) -> Positions:
     return fold
 
 
-class NcvregCV(Reportable):
+class NcvregCV(CrossValidated, Reportable):
     """The result of `cv_ncvreg`: `cve`, `cvse`, `lambda_`, `lambda_min`, its number `min`, `fold` and `fit`."""
 
     Y: pd.DataFrame | None = None

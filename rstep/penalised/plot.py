@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rstep.plotting.axes import ACCENT, FAINT, INK, axes_or_new, literal
+from rstep.plotting.axes import ACCENT, FAINT, INK, axes_or_new, plain_label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -42,7 +42,7 @@ def coefficient_paths(
         for j, height in zip(named, heights, strict=True):
             colour = lines[j].get_color()
             ax.annotate(
-                literal(names[j]),
+                plain_label(names[j]),
                 (x[last], beta[j, last]),
                 (1.03 if rightward else 0.02, height),
                 textcoords="axes fraction",

@@ -21,7 +21,7 @@ from rstep.design.new_data import _read_rows
 from rstep.design.observations import Observations
 from rstep.design.partitioned.census import Fingerprint, Labels, VariableCensus
 from rstep.design.partitioned.learning import Learner
-from rstep.ecosystem.adoption.spellings import typed_for_adopted
+from rstep.design.spellings import typed_for_adopted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.coding import CodedTerm
 from rstep.formulas.terms import Term, Terms

@@ -19,3 +19,8 @@ def axes_or_new(ax: "Axes | None", size: tuple[float, float] = (6.4, 4.4)) -> "A
 def literal(text: object) -> str:
     """A user's name as plain text, which matplotlib would read as mathematics between dollar signs."""
     return str(text).replace("$", r"\$")
+
+
+def plain_label(code: object) -> str:
+    """A term, column or formula without R's backquotes."""
+    return literal(code).replace("`", "")

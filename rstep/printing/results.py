@@ -252,7 +252,7 @@ class NamedList(Reportable):
         vars(self).update({name.replace(".", "_"): value for name, value in parts.items()})
 
     def __getattr__(self, name: str) -> Any:
-        raise AttributeError(f"no part called {name!r}: there are {list(vars(self))[1:]}")
+        raise AttributeError(f"no part called {name!r}: there are {[part for part in vars(self) if part[0] != '_']}")
 
     def __getitem__(self, name: str) -> Any:
         return vars(self)[name.replace(".", "_")]

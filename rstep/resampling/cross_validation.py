@@ -134,6 +134,8 @@ def _leave_one_out(model: Regression, fitted: Floats) -> Callable[[int], Floats]
 class SelectionError(NamedList):
     """The result of `cv_select`."""
 
+    instead = "it scores a way of selecting, so run that search on all rows and give its result"
+
     def _blocks(self) -> list[Block]:
         return value_blocks({name: self[name] for name in self if name not in ("foldid", "formulas")})
 

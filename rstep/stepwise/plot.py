@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rstep.plotting.axes import ACCENT, INK, axes_or_new, literal
+from rstep.plotting.axes import ACCENT, INK, axes_or_new, plain_label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,7 +19,7 @@ def stepwise_path(moves: Sequence[str], values: np.ndarray, name: str, ax: "Axes
     ax.plot(steps, values, color=INK, linewidth=1, marker="o", markevery=[0], markersize=5)
     ax.plot(steps[added], values[added], "^", color=INK)
     ax.plot(steps[removed], values[removed], "v", color=ACCENT)
-    ax.set_xticks(steps, [literal(move) for move in moves], rotation=45, ha="right", rotation_mode="anchor")
+    ax.set_xticks(steps, [plain_label(move) for move in moves], rotation=45, ha="right", rotation_mode="anchor")
     ax.grid(axis="x", linewidth=0.3)
     ax.set_ylabel(name)
     return ax

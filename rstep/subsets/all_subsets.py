@@ -104,10 +104,18 @@ class AllSubsets(Reportable):
         terms, members = self._full.model_terms, self._members[whole_number("id", id, 1, len(self._members)) - 1]
         return self._full.submodel(terms.rewritten([terms.terms[i] for i in members]))
 
+    def _criterion(self, argument: str, name: str | None) -> str:
+        default = "BIC" if "BIC" in self.best_id else list(self.best_id)[-1]
+        return one_of(argument, default if name is None else name, list(self.best_id))
+
+    def chosen_model(self, s: Any) -> Regression:
+        if s is None or isinstance(s, str):
+            return self.best[self._criterion("s", s)]
+        return self.model(whole_number("s", s, 1, len(self._members)))
+
     def plot(self, criterion: str | None = None, ax: Any = None) -> Any:
         """A criterion, by default BIC, against the number of coefficients. Returns the Axes."""
-        default = "BIC" if "BIC" in self.best_id else list(self.best_id)[-1]
-        name = one_of("criterion", default if criterion is None else criterion, list(self.best_id))
+        name = self._criterion("criterion", criterion)
         sizes, values = self.table["p"].sort_index(), self.table[name].sort_index()
         return criterion_by_size(
             sizes, values, name, name in _HIGHER_IS_BETTER, None, self.best_id[name] - 1, "Number of coefficients", ax

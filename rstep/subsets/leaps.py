@@ -1,7 +1,7 @@
 """`leaps` of R's leaps package."""
 
 import string
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from rstep.by_columns.input import ArrayInput
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
 from rstep.errors import DataError, RDifferenceWarning, RStepError, quoted, warn
+from rstep.models.regression.model import Regression
 from rstep.plotting.by_size import criterion_by_size
 from rstep.printing.results import Matrix, NamedList, NumberedVector, Strings
 from rstep.subsets.regsubsets import letter_names, warn_of_r_faults
@@ -21,6 +22,24 @@ _S_LABELS = (string.digits + string.ascii_uppercase)[1:32]
 
 class Leaps(NamedList):
     """Has `which`, `label`, `size`, and the criterion under its name: `Cp`, `adjr2` or `r2`."""
+
+    def __init__(self, parts: Mapping[str, Any], search: SubsetSearch) -> None:
+        super().__init__(parts)
+        self._search = search
+
+    def _chosen(self, s: Any) -> Any:
+        if s not in (None, method := list(self)[-1]):
+            return s
+        if method == "r2":
+            raise RStepError('r2 always chooses every column: give a model\'s number as s, or s="Cp"')
+        # Its own values, which allow for `df`
+        return self[method].idxmin() if method == "Cp" else self[method].idxmax()
+
+    def chosen_names(self, s: Any) -> list[str]:
+        return self._search.chosen_names(self._chosen(s))
+
+    def chosen_model(self, s: Any) -> Regression:
+        return self._search.chosen_model(self._chosen(s))
 
     def plot(self, *, ax: Any = None) -> Any:
         """The criterion against the models' size."""
@@ -66,6 +85,8 @@ def leaps(
     )
     if len(labels) != count:
         raise RStepError(f"'names' has {len(labels)} labels for {count} columns")
+    if names is not None and len(set(labels)) == count:
+        columns.names = labels
     search = SubsetSearch(columns, intercept, [], [], whole_number("nbest", nbest, 1), count, "exhaustive", False, None)
     if strict and search.dependent:
         raise DataError(f"leaps requires full-rank design matrix; use regsubsets(), or drop {quoted(search.dependent)}")
@@ -80,5 +101,6 @@ def leaps(
             "label": Strings([INTERCEPT] * intercept + labels),
             "size": NumberedVector(np.asarray(which.index) + intercept, criterion.index),
             method: criterion,
-        }
+        },
+        search,
     )

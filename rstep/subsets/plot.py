@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rstep.errors import RStepError
-from rstep.plotting.axes import axes_or_new, literal
+from rstep.plotting.axes import axes_or_new, plain_label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -36,6 +36,6 @@ def membership(
     ax.imshow(cells, palette, vmin=0, vmax=1, origin="lower", aspect="auto", interpolation="nearest")
     every = -(-rows // 80)
     ax.set_yticks(range(rows)[::-every], row_labels[::-every])
-    ax.set_xticks(range(columns), [literal(label) for label in column_labels], rotation=90)
+    ax.set_xticks(range(columns), [plain_label(label) for label in column_labels], rotation=90)
     ax.set_ylabel(name)
     return ax

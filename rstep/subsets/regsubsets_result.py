@@ -158,6 +158,19 @@ class SubsetSearch(Reportable):
             columns, self.intercept, self.forced_in, self.forced_out, self.nbest, self.nvmax, *self._manner
         )
 
+    def _chosen_id(self, s: Any) -> int:
+        if not (s is None or isinstance(s, str)):
+            return whole_number("s", s, 1, len(self.models))
+        scale = one_of("s", "bic" if s in (None, "BIC") else s, ("bic", "Cp", "adjr2"))
+        values = self.summary(matrix=False).criterion(scale)
+        return int(np.nanargmin(-values if scale == "adjr2" else values)) + 1
+
+    def chosen_names(self, s: Any) -> list[str]:
+        return [self.columns.names[column] for column in sorted(self._chosen_columns(self._chosen_id(s)))]
+
+    def chosen_model(self, s: Any) -> Regression:
+        return self.as_lm(self._chosen_id(s))
+
     def as_lm(self, id: int) -> Regression:
         chosen = sorted(self._chosen_columns(id))
         return self.columns.model(chosen, self.intercept, None)

@@ -156,11 +156,9 @@ def test_a_scope_may_name_what_was_kept_as_columns(m):
     assert list(rstep.add1(result, "~ np.clip(wt, 2, 4) + raised(hp)").index) == ["<none>", "raised(hp)"]
 
 
-def test_other_spellings_are_for_adopted_models_and_their_descendants(m):
+def test_other_spellings_hold_for_the_descendants_of_adopted_models(m):
     chosen = step(smf.ols("mpg ~ wt + C(cyl) + drat", m).fit(), trace=0)
     assert list(rstep.drop1(pickle.loads(pickle.dumps(chosen)), "C(cyl)").index) == ["<none>", "factor(cyl)"]
-    with pytest.raises(RStepError, match="not interpretable as a factor"):
-        rstep.add1(lm("mpg ~ wt", m), "~ . + C(cyl)")
     with pytest.raises(RStepError, match="not one of the levels"):
         rstep.add1(chosen, "~ . + C(g, Treatment('z'))")
 

@@ -9,9 +9,9 @@ import numpy as np
 from rstep import settings
 from rstep.design.caller import Caller
 from rstep.design.response import response_of
+from rstep.design.spellings import typed_for_adopted, value_of
 from rstep.ecosystem.adoption.original import Original, refuse
 from rstep.ecosystem.adoption.regression import span_alike
-from rstep.ecosystem.adoption.spellings import typed_for_adopted, value_of
 from rstep.ecosystem.adoption.variables import CHANGED, FormulaReader
 from rstep.formulas.python_functions import call
 from rstep.language.syntax import Constant, Node

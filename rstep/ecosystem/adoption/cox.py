@@ -8,8 +8,8 @@ import pandas as pd
 
 from rstep import settings
 from rstep.design.caller import Caller
+from rstep.design.spellings import typed_for_adopted
 from rstep.ecosystem.adoption.original import Original, refuse
-from rstep.ecosystem.adoption.spellings import typed_for_adopted
 from rstep.ecosystem.adoption.variables import CHANGED, FormulaReader, from_arrays
 from rstep.formulas.formula import Formula
 from rstep.formulas.python_functions import call

@@ -9,8 +9,8 @@ import numpy as np
 from rstep import settings
 from rstep.design.caller import Caller
 from rstep.design.environment import Environment
+from rstep.design.spellings import typed_for_adopted
 from rstep.ecosystem.adoption.original import Original, refuse
-from rstep.ecosystem.adoption.spellings import typed_for_adopted
 from rstep.ecosystem.adoption.variables import CHANGED, FormulaReader, from_arrays
 from rstep.errors import DataWarning, FitError, RStepError, quoted, warn
 from rstep.formulas.algebra import Variable

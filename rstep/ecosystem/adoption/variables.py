@@ -7,9 +7,9 @@ import pandas as pd
 
 from rstep.design.environment import Environment
 from rstep.design.matrix import INTERCEPT
+from rstep.design.spellings import DataRespeller, value_of
 from rstep.ecosystem.adoption.original import Original, refuse
 from rstep.ecosystem.adoption.python_syntax import sides, translated
-from rstep.ecosystem.adoption.spellings import DataRespeller, value_of
 from rstep.errors import DataWarning, RStepError, quoted, warn
 from rstep.formulas.formula import Formula
 from rstep.formulas.python_expressions import Expressions, combined

@@ -15,6 +15,7 @@ from rstep.language.syntax import Call
 from rstep.models.aov.tables import AovSummary, fit_blocks
 from rstep.models.lm.model import LinearModel
 from rstep.models.request import Request
+from rstep.models.tidying import likelihood_measures, one_row
 from rstep.numerics.least_squares import DEFAULT_TOLERANCE
 from rstep.printing.blocks import Block
 
@@ -69,6 +70,18 @@ class AovModel(LinearModel):
         if split is not None:
             raise RStepError("'split' is not supported: give each contrast a column and a term of its own")
         return AovSummary.of(self, flag("intercept", intercept))
+
+    @entry_point
+    def tidy(self, intercept: bool = False) -> pd.DataFrame:  # type: ignore[override]
+        """The sequential table under broom's names, with a row for the `intercept` if asked."""
+        table = self.summary(intercept)[0]
+        columns = dict(zip(("df", "sumsq", "meansq", "statistic", "p.value"), table.to_numpy().T, strict=False))
+        return pd.DataFrame({"term": [label.strip() for label in table.index], **columns})
+
+    def glance(self) -> pd.DataFrame:
+        """See the function `glance`."""
+        own = {"deviance": self.deviance, "nobs": self.nobs, "r.squared": super().summary().r_squared}
+        return one_row(likelihood_measures(self) | own)
 
     def coef(self, complete: bool = False) -> pd.Series:
         return super().coef(complete)

@@ -20,6 +20,7 @@ from rstep.models.comparisons import steps_between
 from rstep.models.marginal_tests import MarginalTests
 from rstep.models.model import Model
 from rstep.models.request import Request
+from rstep.models.tidying import augmented
 from rstep.number_format import NA, format_number
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import chi_squared_tail
@@ -44,7 +45,7 @@ class PredictedClasses(RowVector):
 
 
 class CategoricalModel(Model):
-    _for_users = "convergence deviance edf fitted_values lev predict summary"
+    _for_users = "augment convergence deviance edf fitted_values glance lev predict summary tidy"
     _title: ClassVar[str]  # In the heading of `anova`
     lev: Strings
     maximum: Maximum
@@ -150,6 +151,12 @@ class CategoricalModel(Model):
             return PredictedClasses(pd.Categorical.from_codes(codes, list(self.lev)), index)
         table = self._by_class(values, index)
         return NamedVector(values[0], list(self.lev)) if table.ndim == 2 and len(table) == 1 else table
+
+    @entry_point
+    def augment(self, data: Any = None, newdata: Any = None, type_predict: str = "class") -> pd.DataFrame:
+        """See the function `augment`. `.fitted` is the likeliest class."""
+        one_of("type_predict", type_predict, ("class",))
+        return augmented(self, data, newdata, {".fitted": self.predict(newdata)})
 
     def anova_table(
         self, others: list[Model], scale: float, dispersion: float | None, test: str | None

@@ -15,6 +15,7 @@ from rstep.models.cox.fit import CoxFit
 from rstep.models.cox.fitter import CoxFitter, MassFitter, StepFitter
 from rstep.models.cox.prediction import linear_predictor
 from rstep.models.cox.summary import CoxSummary, model_blocks
+from rstep.models.cox.tidying import augment_cox, glance_cox, tidy_cox
 from rstep.models.fitter import Fitter
 from rstep.models.marginal_tests import MarginalTests
 from rstep.models.model import Model
@@ -87,7 +88,10 @@ def _offered(argument: str, value: str, known: Sequence[str]) -> str:
 class CoxModel(CoxFit):
     """The result of `coxph`."""
 
-    _for_users = "predict summary"
+    _for_users = "augment glance predict summary tidy"
+    tidy = tidy_cox
+    glance = glance_cox
+    augment = augment_cox
 
     def fitter(self, as_mass: bool = False) -> Fitter[Any]:
         return MassFitter(self) if as_mass else StepFitter(self)

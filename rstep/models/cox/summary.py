@@ -22,7 +22,7 @@ def _exp(values: Floats) -> Floats:
         return np.where(np.isnan(values), NA, np.exp(values))
 
 
-def _columns(fit: CoxFit, scale: float = 1) -> dict[str, Floats]:
+def coefficient_columns(fit: CoxFit, scale: float = 1) -> dict[str, Floats]:
     estimates, errors = fit.coefficients.to_numpy() * scale, np.sqrt(fit.variance.diagonal()) * scale
     columns = {"coef": estimates, "exp(coef)": _exp(estimates), "se(coef)": errors}
     if fit.robust:
@@ -57,7 +57,7 @@ def model_blocks(fit: CoxFit) -> list[Block]:
     if not fit.design.width:
         count = f"  n={fit.n} {_deleted(fit.omitted)}" if fit.omitted else f"  n= {fit.n} "
         return [f"Call:  {fit.call}\n\nNull model\n  log likelihood= {format_number(fit.loglik[0])} \n{count}"]
-    [grid] = _table(fit.design.names, _columns(fit), with_stars=False)
+    [grid] = _table(fit.design.names, coefficient_columns(fit), with_stars=False)
     assert isinstance(grid, Grid)
     statistic, _, p = _likelihood_ratio(fit)
     [p_value] = format_p_values([p], summary_digits())
@@ -76,7 +76,7 @@ class CoxSummary(Reportable):
     def __init__(self, fit: CoxFit, conf_int: float, scale: float) -> None:
         self.call, self.n, self.nevent, self.loglik = fit.call, fit.n, fit.nevent, fit.loglik
         self.na_action, self.used_robust = fit.na_action, fit.robust
-        columns = _columns(fit, number("scale", scale, 1e-300))
+        columns = coefficient_columns(fit, number("scale", scale, 1e-300))
         self.coefficients = Table(columns, fit.design.names)
         self.conf_int: pd.DataFrame | None = None
         if conf_int is not False and (level := number("conf_int", conf_int, 0, 1 - 1e-12)):

@@ -20,7 +20,9 @@ from rstep.models.glm.summary import GeneralizedSummary
 from rstep.models.model import Model
 from rstep.models.regression import text
 from rstep.models.regression.plot import plot_diagnostics
+from rstep.models.regression.tidying import influence_columns, influence_of_excluded, tidy_regression
 from rstep.models.request import Request
+from rstep.models.tidying import augmented, likelihood_measures, one_row
 from rstep.models.wald import tails_of
 from rstep.number_format import NA, format_number, round_decimals
 from rstep.printing.blocks import Block
@@ -74,6 +76,7 @@ class GeneralizedModel(GeneralizedFit):
     r_class: tuple[str, ...] = ("glm", "lm")
     predict = predict_generalized
     plot = plot_diagnostics
+    tidy = tidy_regression
     marginal_tests = generalized_tests
 
     def _blocks(self) -> list[Block]:
@@ -104,6 +107,29 @@ class GeneralizedModel(GeneralizedFit):
         return (
             NamedVector(bounds[0], labels) if len(rows) == 1 else Matrix(bounds, [names[row] for row in rows], labels)
         )
+
+    def glance(self) -> pd.DataFrame:
+        """See the function `glance`."""
+        null = {"null.deviance": self.null_deviance, "df.null": self.df_null}
+        own = {"deviance": self.deviance, "df.residual": self.df_residual, "nobs": self.nobs}
+        return one_row(null | likelihood_measures(self) | own)
+
+    @entry_point
+    def augment(
+        self,
+        data: Any = None,
+        newdata: Any = None,
+        type_predict: str = "link",
+        type_residuals: str = "deviance",
+        se_fit: bool = False,
+    ) -> pd.DataFrame:
+        """See the function `augment`."""
+        kind = one_of("type_residuals", type_residuals, ("deviance", "pearson"))
+        found: Any = self.predict(newdata, one_of("type_predict", type_predict, ("link", "response")), se_fit=True)
+        columns = {".fitted": found.fit} | ({".se.fit": found.se_fit} if flag("se_fit", se_fit) else {})
+        if newdata is None:
+            columns |= {".resid": self.residual_values(kind), **influence_columns(self, kind)}
+        return augmented(self, data, newdata, columns, influence_of_excluded(self))
 
     def predicted_means(self, newdata: Any) -> pd.Series:
         return self.predict(newdata, type="response")

@@ -20,9 +20,11 @@ from rstep.models.lm.fitter import LinearFitter, MassLinearFitter, Pool, linear_
 from rstep.models.lm.marginal_tests import linear_tests
 from rstep.models.lm.prediction import predict_linear
 from rstep.models.lm.summary import LinearSummary
+from rstep.models.lm.tidying import augment_linear, glance_linear
 from rstep.models.regression import text
 from rstep.models.regression.model import Regression
 from rstep.models.regression.plot import plot_diagnostics
+from rstep.models.regression.tidying import tidy_regression
 from rstep.models.request import Request
 from rstep.models.wald import wald_intervals
 from rstep.numerics.arrays import Floats
@@ -71,6 +73,9 @@ class LinearModel(Regression):
 
     predict = predict_linear
     plot = plot_diagnostics
+    tidy = tidy_regression
+    glance = glance_linear
+    augment = augment_linear
     anova_table = variance_table
     marginal_tests = linear_tests
 

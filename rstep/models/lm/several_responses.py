@@ -19,6 +19,7 @@ from rstep.models.fit import Fit
 from rstep.models.lm.model import LinearModel
 from rstep.models.regression import text
 from rstep.models.request import Request
+from rstep.models.tidying import augmented
 from rstep.number_format import NA
 from rstep.printing.blocks import Block
 from rstep.printing.results import Matrix, NamedList, NamedVector, RowMatrix
@@ -28,7 +29,8 @@ from rstep.printing.values import list_blocks, value_blocks
 class MultipleLinearModel(Fit):
     """The result of `lm` with a `cbind` response: one linear model per column, in `response_fits`."""
 
-    _for_users = "coefficients deviance df_residual fitted_values nobs predict rank residuals response_fits summary"
+    _for_users = """augment coefficients deviance df_residual fitted_values glance nobs predict rank residuals
+        response_fits summary tidy"""
     instead = "it has several responses, so fit one response at a time"
 
     def __init__(self, request: Request, terms: Terms, observations: Observations, names: Sequence[str]) -> None:
@@ -98,6 +100,32 @@ class MultipleLinearModel(Fit):
     @entry_point
     def predict(self, newdata: Any = None) -> pd.DataFrame:
         return self.side_by_side([fit.predict(newdata) for fit in self.response_fits])
+
+    @property
+    def _labels(self) -> list[str]:
+        return [fit.request["formula"].left.name for fit in self.response_fits]
+
+    def _stacked(self, tables: list[pd.DataFrame]) -> pd.DataFrame:
+        stacked = pd.concat(tables, keys=self._labels, names=["response"])
+        return stacked.reset_index("response").reset_index(drop=True)
+
+    @entry_point
+    def tidy(self, conf_int: bool = False, conf_level: float = 0.95) -> pd.DataFrame:
+        """See the function `tidy`."""
+        return self._stacked([fit.tidy(conf_int, conf_level) for fit in self.response_fits])
+
+    def glance(self) -> pd.DataFrame:
+        """A row for each response."""
+        return self._stacked([fit.glance() for fit in self.response_fits])
+
+    @entry_point
+    def augment(self, data: Any = None, newdata: Any = None) -> pd.DataFrame:
+        """The fitted values of each response, and on the rows of the fit its residuals."""
+        fits = list(zip(self._labels, self.response_fits, strict=True))
+        columns = {f".fitted.{name}": fit.predict(newdata) for name, fit in fits}
+        if newdata is None:
+            columns |= {f".resid.{name}": fit.residuals for name, fit in fits}
+        return augmented(self.response_fits[0], data, newdata, columns)
 
 
 class _Summaries(NamedList):

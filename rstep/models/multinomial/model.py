@@ -22,8 +22,10 @@ from rstep.models.multinomial.likelihood import fit_multinomial, log_probabiliti
 from rstep.models.multinomial.summary import ClassIntervals, MultinomialSummary
 from rstep.models.refitting import RefittingFitter
 from rstep.models.request import Request
+from rstep.models.tidying import coefficient_table, finished, one_row
 from rstep.models.wald import wald_intervals
 from rstep.numerics.arrays import Floats
+from rstep.numerics.distributions import t_two_sided
 from rstep.numerics.least_squares import decompose
 from rstep.printing.blocks import Block
 from rstep.printing.results import Matrix, NamedVector, Strings
@@ -194,6 +196,22 @@ class MultinomialModel(CategoricalModel):
         self, correlation: bool = False, digits: int | None = None, Wald_ratios: bool = False
     ) -> MultinomialSummary:
         return MultinomialSummary(self, correlation, digits, Wald_ratios)
+
+    @entry_point
+    @np.errstate(all="ignore")
+    def tidy(self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> pd.DataFrame:
+        """See the function `tidy`. `y.level` is the class that is compared with the first."""
+        if self.is_binomial and self.lev[1] != "1":
+            warn(f"broom's y.level is 1 for any two classes, and rstep's is {quoted(self.lev[1:])}", RDifferenceWarning)
+        estimates, errors = self.maximum.estimates, np.sqrt(np.diag(self.vcov()))
+        tests = np.column_stack([estimates, errors, estimates / errors, t_two_sided(estimates / errors, np.inf)])
+        table = coefficient_table(self.design.names * (len(self.lev) - 1), tests)
+        table.insert(0, "y.level", np.repeat(self.lev[1:], self.design.width))
+        return finished(table, self, conf_int, conf_level, exponentiate)
+
+    def glance(self) -> pd.DataFrame:
+        """See the function `glance`."""
+        return one_row({"edf": self.edf, "deviance": self.deviance, "AIC": self.AIC, "nobs": len(self.frame)})
 
 
 def _of_counts(label: str, value: Any) -> tuple[Strings, Floats]:

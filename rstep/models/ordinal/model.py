@@ -20,6 +20,7 @@ from rstep.models.ordinal.likelihood import METHODS, class_probabilities, estima
 from rstep.models.ordinal.profile import profile_intervals
 from rstep.models.ordinal.summary import OrdinalSummary, fit_blocks
 from rstep.models.request import Request
+from rstep.models.tidying import coefficient_table, finished, likelihood_measures, one_row
 from rstep.numerics.arrays import Floats, Positions
 from rstep.printing.blocks import Block
 from rstep.printing.results import NamedVector, Strings
@@ -175,3 +176,19 @@ class OrdinalModel(CategoricalModel):
     @entry_point
     def summary(self, digits: int | None = None, correlation: bool = False) -> OrdinalSummary:
         return OrdinalSummary(self, digits, correlation)
+
+    @entry_point
+    def tidy(
+        self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False, p_values: bool = False
+    ) -> pd.DataFrame:
+        """See the function `tidy`. The cut points come last, and have no limits."""
+        if flag("p_values", p_values):
+            raise RStepError('p_values=True is not supported: drop1(fit, test="Chisq") tests each term')
+        tests = self.summary().coefficients
+        table = finished(coefficient_table(tests.index, tests), self, conf_int, conf_level, exponentiate)
+        return table.assign(**{"coef.type": ["coefficient"] * len(self.coefficients) + ["scale"] * len(self.zeta)})
+
+    def glance(self) -> pd.DataFrame:
+        """See the function `glance`."""
+        own = {"deviance": self.deviance, "df.residual": self.df_residual, "nobs": self.nobs}
+        return one_row({"edf": self.edf} | likelihood_measures(self) | own)

@@ -20,9 +20,8 @@ from rstep.printing.results import Matrix, NamedVector, RowMatrix
 
 
 class Regression(Model):
-    _for_users = (
-        "assign deviance df_residual fitted_values plot predict rank residuals summary to_statsmodels weights y"
-    )
+    _for_users = """assign augment deviance df_residual fitted_values glance plot predict rank residuals summary tidy
+        to_statsmodels weights y"""
     deviance: float
     df_residual: int
     solution: Solution

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.special import ndtri
 
-from rstep.plotting.axes import ACCENT, FAINT, INK, literal
+from rstep.plotting.axes import ACCENT, FAINT, INK, literal, plain_label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -48,15 +48,10 @@ class Diagnostics:
         ax.set_title(heading + CAPTIONS[panel - 1], fontsize="medium")
 
     def _mark(self, ax: "Axes", x: np.ndarray, y: np.ndarray, extremity: np.ndarray) -> None:
-        middle = (np.nanmin(x) + np.nanmax(x)) / 2
-        for row in np.argsort(-np.nan_to_num(np.abs(extremity)), kind="stable")[: self.marked]:
-            left = x[row] > middle
-            place: dict[str, Any] = {
-                "xytext": (-4 if left else 4, 0),
-                "textcoords": "offset points",
-                "ha": "right" if left else "left",
-            }
-            ax.annotate(literal(self.labels[row]), (x[row], y[row]), fontsize="x-small", va="center", **place)
+        from rstep.plotting.point_labels import label_points  # Loads matplotlib
+
+        rows = np.argsort(-np.nan_to_num(np.abs(extremity)), kind="stable")[: self.marked]
+        label_points(ax, [literal(label) for label in self.labels[rows]], x[rows], y[rows])
 
     def _points(self, ax: "Axes", x: np.ndarray, y: np.ndarray, extremity: np.ndarray, smooth: bool = True) -> None:
         ax.plot(x, y, "o", markerfacecolor="none", color=INK, markersize=4, markeredgewidth=0.7)
@@ -149,7 +144,7 @@ def draw_panels(diagnostics: Diagnostics, which: Sequence[int], axes: Any, formu
         columns = 1 if len(which) == 1 else 2 if len(which) < 5 else 3
         rows = -(-len(which) // columns)
         figure = pyplot.figure(figsize=(4.4 * columns, 3.6 * rows), layout="constrained")
-        figure.suptitle(literal(formula if main is None else main), fontsize="medium", wrap=True)
+        figure.suptitle(plain_label(formula) if main is None else literal(main), fontsize="medium", wrap=True)
         axes = [figure.add_subplot(rows, columns, place + 1) for place in range(len(which))]
     flat = np.ravel(axes)
     for panel, ax in zip(which, flat, strict=True):

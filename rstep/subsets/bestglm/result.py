@@ -11,6 +11,7 @@ from rstep.errors import RDifferenceWarning, warn
 from rstep.language.names import make_names
 from rstep.language.syntax import Name
 from rstep.models.anova import anova
+from rstep.models.choices import refuse_choice
 from rstep.models.regression.model import Regression
 from rstep.number_format import NA, format_number
 from rstep.numerics.distributions import chi_squared_tail, f_tail
@@ -119,6 +120,10 @@ class BestGlm(NamedList):
         else:
             body = _analysis_of_deviance(model) if self.ModelReport.glmQ else _analysis_of_variance(model, labels)
         return [self.Title, "Best Model:", *body]
+
+    def chosen_model(self, s: Any) -> Regression:
+        refuse_choice(s)
+        return self.BestModel
 
     def summary(self) -> BestGlmSummary:
         """The likelihood-ratio test of the best model against the null model. It makes no allowance for the search."""

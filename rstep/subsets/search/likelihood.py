@@ -60,15 +60,16 @@ class Predictors:
         """Lists of equally large subsets, each best first. A `method` is for least squares on single columns."""
         everything = range(len(self.widths))
         free = [group for group in everything if self.intercept or group not in self.factors]
-        lists = self._search([], free, nbest, nvmax, method, really_big)
+        lists = self.search_beside([], free, nbest, nvmax, method, really_big)
         for factor in [] if self.intercept or not nvmax else self.factors:
             rest = [group for group in everything if group > factor or group not in self.factors]
-            lists += self._search([factor], rest, nbest, nvmax - 1, method, really_big)
+            lists += self.search_beside([factor], rest, nbest, nvmax - 1, method, really_big)
         return lists
 
-    def _search(
+    def search_beside(
         self, held: list[int], free: list[int], nbest: int, nvmax: int, method: str | None, really_big: bool
     ) -> list[list[Subset]]:
+        """The same, of up to `nvmax` of the `free` groups, with the `held` ones in every subset."""
         constant, problem = self.has_constant(held), self.problem
         x, widths = self.matrix([*held, *free], constant), [self.widths[group] for group in free]
         fixed = x.shape[1] - sum(widths)

@@ -1,14 +1,15 @@
-"""The codings of patsy and formulaic in R's words, for an adopted formula and for its scopes."""
+"""The spellings of patsy and formulaic in R's words, where that takes the data or the caller's names."""
 
 from contextlib import suppress
 from dataclasses import replace
 
 from rstep.design.environment import Environment
 from rstep.design.evaluate import Evaluator
-from rstep.errors import FormulaError, quoted
+from rstep.errors import FormulaError, RStepError, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.python_functions import (
     FALSE,
+    TRUE,
     Respeller,
     by_name,
     call,
@@ -17,10 +18,12 @@ from rstep.formulas.python_functions import (
 )
 from rstep.language.deparse import deparse
 from rstep.language.parser import parse
-from rstep.language.syntax import Argument, Call, Constant, Name, Node
+from rstep.language.syntax import ONE, Argument, Call, Chain, Constant, Name, Node, walk
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_text
 
 _CODINGS = {"Treatment": "contr.treatment", "Sum": "contr.sum", "Helmert": "contr.helmert", "Poly": "contr.poly"}
+_FUNCTIONS = ("Q", "C", "center", "standardize")
+_SKIPPING_NA = {"na.rm": TRUE}
 
 
 def value_of(node: Node, environment: Environment) -> Vector:
@@ -30,6 +33,15 @@ def value_of(node: Node, environment: Environment) -> Vector:
 def typed_for_adopted(node: Node, environment: Environment) -> Node:
     """A scope or update for an adopted model, in which R's spellings and patsy's may be mixed."""
     return DataRespeller(environment).respelled(node)
+
+
+def has_patsy_calls(node: Node) -> bool:
+    return any(isinstance(part, Call) and part.function in _FUNCTIONS for part in walk(node))
+
+
+def typed_for_r(node: Node, environment: Environment) -> Node:
+    """Any other formula. What has a meaning in R keeps it, and its label."""
+    return _BesideR(environment).respelled(node)
 
 
 class DataRespeller(Respeller):
@@ -99,6 +111,59 @@ class DataRespeller(Respeller):
             if -len(levels) <= number < len(levels):
                 return levels[int(number)]
         raise FormulaError(f"{deparse(node)} is not one of the levels {quoted(levels)}")
+
+
+class _BesideR(DataRespeller):
+    """Respells only those of patsy's calls that R would refuse."""
+
+    def respelled(self, node: Node) -> Node:
+        return super().respelled(node) if has_patsy_calls(node) else node
+
+    def _call(self, node: Call) -> Node:
+        if node.function not in _FUNCTIONS or self._is_users(node.function):
+            return node
+        if node.function == "standardize":
+            return self._standardized(node)
+        return super()._call(node)
+
+    def _is_users(self, name: str) -> bool:
+        value = self._environment.captured.get(name)
+        return value is not None and (is_users_function(value) or (name in _CODINGS and not callable(value)))
+
+    def _categorical(self, node: Call) -> Node:
+        match node.arguments:
+            case (Argument(x, None),) if x is not None:
+                is_patsys = self._is_numeric(x)
+            case (_, Argument(Name(coding) | Call(coding), None), *_) if coding in _CODINGS:
+                is_patsys = not self._is_users(coding)
+            case _:
+                is_patsys = any(argument.name in ("contrast", "levels") for argument in node.arguments)
+        if not is_patsys:
+            return node
+        # The levels of Dask data are not known yet.
+        return Respeller._categorical(self, node) if self._environment.partitions else super()._categorical(node)
+
+    def _is_numeric(self, node: Node) -> bool:
+        with suppress(RStepError):  # The fit reports it.
+            return isinstance(value_of(node, self._environment), Numbers)
+        return False
+
+    def _standardized(self, node: Call) -> Node:
+        """With patsy's divisor, n, unless ddof=1 asks for R's."""
+        given = by_name(node, "x", "center", "rescale", "ddof")
+        x, ddof = given["x"], given.get("ddof", Constant(0.0))
+        center, rescale = (Respeller().respelled(given.get(name, TRUE)) for name in ("center", "rescale"))
+        if ddof not in (Constant(0.0), ONE) or not {center, rescale} <= {TRUE, FALSE}:
+            raise FormulaError(f"cannot read {deparse(node)}: center and rescale are True or False, and ddof 0 or 1")
+        switches: dict[str, Node] = {} if center == TRUE else {"center": FALSE}
+        if rescale == FALSE:
+            switches["scale"] = FALSE
+        elif ddof == ONE and center == FALSE:  # R would divide by the root mean square.
+            switches["scale"] = call("sd", x, **_SKIPPING_NA)
+        elif ddof != ONE:
+            deviations = call("scale", x, scale=FALSE)
+            switches["scale"] = call("sqrt", call("mean", Chain((deviations, Constant(2.0)), ("^",)), **_SKIPPING_NA))
+        return call("scale", x, **switches)
 
 
 def _python_levels(value: Vector) -> list[str]:

@@ -1,0 +1,25 @@
+"""rstep's way to what statsmodels' results have as attributes. They are not aliases, as some of the values differ."""
+
+INSTEAD_OF = {
+    "params": "coef(fit)",
+    "bse": 'tidy(fit)["std.error"]',
+    "tvalues": 'tidy(fit)["statistic"]',
+    "pvalues": 'tidy(fit)["p.value"]',
+    "conf_int": "confint(fit)",
+    "cov_params": "vcov(fit)",
+    "fittedvalues": "fitted(fit)",
+    "resid": "residuals(fit)",
+    **{f"resid_{kind}": f'residuals(fit, "{kind}")' for kind in ("deviance", "pearson", "response", "working")},
+    "rsquared": "summary(fit).r_squared",
+    "rsquared_adj": "summary(fit).adj_r_squared",
+    "fvalue": "summary(fit).fstatistic",
+    "f_pvalue": 'glance(fit)["p.value"]',
+    "aic": "AIC(fit)",
+    "bic": "BIC(fit)",
+    "llf": "logLik(fit)",
+    "ssr": "deviance(fit)",
+    "df_resid": "df_residual(fit)",
+    "get_influence": "augment(fit), or influence_measures(fit)",
+    "get_prediction": "predict(fit, newdata, se_fit=True)",
+    "summary2": "summary(fit), or tidy(fit)",
+}
