@@ -27,13 +27,21 @@ from rstep.number_format import NA, format_numbers, zap_small
 from rstep.numerics.arrays import Mask
 from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
-from rstep.printing.results import NamedList, NamedVector, Table
+from rstep.printing.results import Matrix, NamedList, NamedVector, Table
 
 
 class ModelAverage(Reportable):
-    """Has `coefficients`, with a row for the full average and one for the conditional, `msTable` and `sw`.
+    """The result of `model_avg`, like an object of MuMIn's class `averaging`.
 
-    With `full=True` a coefficient counts as zero in the models that lack it. Otherwise those are left out.
+    It has `msTable`, `sw` and `coefficients`, which has a row for the full average and one for the conditional average.
+    With `full=True`, its methods count a coefficient as zero in the models that lack it. Otherwise they leave those
+    models out.
+
+    Examples:
+        >>> R.print(model_avg(dredge(lm("mpg ~ wt + qsec + drat", mtcars))).coefficients, digits=3)
+               (Intercept)  qsec    wt  drat
+        full          16.6 0.925 -4.79 0.661
+        subset        16.6 0.936 -4.79 1.654
     """
 
     instead = "it is an average, and no one model: use summary, coef or predict, or ask this of its selection table"
@@ -47,7 +55,7 @@ class ModelAverage(Reportable):
         self.term_codes = NamedVector(range(1, len(terms) + 1), terms, dtype=int)
         self.sw = TermWeights.of(terms, present, ranking.weights)
         averages = [self._pooled(full).estimates for full in (True, False)]
-        self.coefficients = Table(np.array(averages), ["full", "subset"], self._names)
+        self.coefficients = Matrix(np.array(averages), ["full", "subset"], self._names)
 
     def _pooled(self, full: bool, tail: float = 0.975) -> Pooled:
         return pooled(self._ranking, self._columns, flag("full", full), self._revised, tail)
@@ -93,7 +101,7 @@ class ModelAverage(Reportable):
         found = self._pooled(full, tails[1])
         bounds = found.estimates[:, None] + np.outer(found.adjusted, special.ndtri(tails))
         labels = [f"{text.strip()} %" for text in format_numbers(100 * tails, 3, scientific=False)]
-        return Table(bounds[rows], [self._names[row] for row in rows], labels)
+        return Matrix(bounds[rows], [self._names[row] for row in rows], labels)
 
     @entry_point
     def vcov(self, full: bool = False) -> pd.DataFrame:
@@ -110,7 +118,7 @@ class ModelAverage(Reportable):
             if share:
                 total[cells] += share * (squares + np.outer(deviations, deviations))[cells]
                 weight[cells] += share
-        return Table(
+        return Matrix(
             np.divide(total, weight, out=np.full_like(total, np.nan), where=weight > 0), self._names, self._names
         )
 
@@ -147,7 +155,7 @@ class ModelAverage(Reportable):
         p_values = zap_small(2 * special.ndtr(-z), settings.current.digits)
         tests = {"z value": z, "Pr(>|z|)": np.array(p_values)}
         aliased = np.isnan(found.estimates)
-        return Table(columns | {name: np.where(aliased, NA, each) for name, each in tests.items()}, self._names)
+        return Matrix(columns | {name: np.where(aliased, NA, each) for name, each in tests.items()}, self._names)
 
     def summary(self) -> "AverageSummary":
         return AverageSummary(self, average_text.component_call(self._ranking))
@@ -163,7 +171,14 @@ class ModelAverage(Reportable):
 
 
 class AverageSummary(Reportable):
-    """Has `coefmat_full` and `coefmat_subset`, the tables of the two averages, and `coef_nmod`."""
+    """The summary of a model average, like MuMIn's `summary.averaging`.
+
+    It has `coefmat_full` and `coefmat_subset`, which are the tables of the two averages, and `coef_nmod`.
+
+    Examples:
+        >>> list(summary(model_avg(dredge(lm("mpg ~ wt + qsec + drat", mtcars)))).coefmat_full.index)
+        ['(Intercept)', 'qsec', 'wt', 'drat']
+    """
 
     def __init__(self, average: ModelAverage, component_call: str) -> None:
         self._average, self._component_call = average, component_call

@@ -18,14 +18,18 @@ from rstep.language.syntax import names_in
 from rstep.numerics.arrays import Positions
 from rstep.printing import layout
 from rstep.printing.blocks import Block
-from rstep.printing.results import Table
+from rstep.printing.results import Matrix, Table
 
 
 class ModelSelection(Table):
-    """A DataFrame with a row for each model, best first.
+    """The result of `dredge` or `model_sel`, like an object of MuMIn's class `model.selection`.
 
-    A term's column has its coefficient, or "+" if it has several. `subset`, `head` and `tail` give selection tables;
-    what pandas' other methods derive is a plain DataFrame.
+    It is a DataFrame with a row for each model, best first. A term's column has its coefficient, or "+" if it has
+    several. `subset`, `head` and `tail` give selection tables, and pandas' other methods give plain DataFrames.
+
+    Examples:
+        >>> len(dredge(lm("mpg ~ wt + qsec + drat", mtcars)).subset("delta < 4"))
+        2
     """
 
     _metadata: ClassVar[list[str]] = ["_ranking"]
@@ -116,7 +120,7 @@ class ModelSelection(Table):
         """A row of coefficients for each model."""
         fits = self.ranked().fits
         used = fits.columns_in_use()
-        return Table(fits.coefficients[:, used], self.index, [fits.names[j] for j in used])
+        return Matrix(fits.coefficients[:, used], self.index, [fits.names[j] for j in used])
 
     def model_weights(self) -> pd.Series:
         ranking = self.ranked()

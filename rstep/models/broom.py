@@ -21,8 +21,7 @@ def tidy(x: Any, *arguments: Any, **keywords: Any) -> pd.DataFrame:
         `statistic` and `p.value`. For an `aov` fit it has a row for each term.
 
     Examples:
-        >>> from rstep import data, lm, tidy
-        >>> tidy(lm("mpg ~ wt", data("mtcars"))).round(3)
+        >>> tidy(lm("mpg ~ wt", mtcars)).round(3)
                   term  estimate  std.error  statistic  p.value
         0  (Intercept)    37.285      1.878     19.858      0.0
         1           wt    -5.344      0.559     -9.559      0.0
@@ -40,8 +39,7 @@ def glance(x: Any) -> pd.DataFrame:
         A plain DataFrame of one row, or of one for each response. Its columns depend on the class of the model.
 
     Examples:
-        >>> from rstep import data, glance, lm
-        >>> glance(lm("mpg ~ wt", data("mtcars")))[["r.squared", "AIC", "nobs"]].round(3)
+        >>> glance(lm("mpg ~ wt", mtcars))[["r.squared", "AIC", "nobs"]].round(3)
            r.squared      AIC  nobs
         0      0.753  166.029    32
     """
@@ -62,8 +60,7 @@ def augment(x: Any, *arguments: Any, **keywords: Any) -> pd.DataFrame:
         A plain DataFrame, whose new columns start with a dot. The data's index takes the place of `.rownames`.
 
     Examples:
-        >>> from rstep import augment, data, lm
-        >>> augment(lm("mpg ~ wt", data("mtcars")))[["mpg", ".fitted", ".cooksd"]].head(2).round(3)
+        >>> augment(lm("mpg ~ wt", mtcars))[["mpg", ".fitted", ".cooksd"]].head(2).round(3)
                         mpg  .fitted  .cooksd
         Mazda RX4      21.0   23.283    0.013
         Mazda RX4 Wag  21.0   21.920    0.002

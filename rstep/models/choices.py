@@ -39,8 +39,7 @@ def selected(object: Any, s: Any = None) -> Strings:
         A list of term labels, or of column names where the search chooses among columns.
 
     Examples:
-        >>> from rstep import data, regsubsets, selected
-        >>> list(selected(regsubsets("mpg ~ .", data("mtcars"))))
+        >>> list(selected(regsubsets("mpg ~ .", mtcars)))
         ['wt', 'qsec', 'am']
     """
     if hasattr(type(object), "chosen_names"):
@@ -62,8 +61,7 @@ def refit(object: Any, s: Any = None) -> Any:
         The fitted model, on the rows of the search. A stepwise search's result is that model already.
 
     Examples:
-        >>> from rstep import data, refit, regsubsets
-        >>> refit(regsubsets("mpg ~ .", data("mtcars")), 2).formula
+        >>> refit(regsubsets("mpg ~ .", mtcars), 2).formula
         mpg ~ cyl + wt
     """
     return _model(object, s, "refit")
