@@ -1,4 +1,4 @@
-"""Labels beside points, which keep clear of one another."""
+"""Labels beside points, which keep clear of one another and of the labelled points."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.text import Annotation, Text
+from matplotlib.transforms import Bbox
 
 from rstep.plotting.axes import FAINT
 
@@ -16,12 +17,14 @@ _MOST_LINES = 30
 class _PointLabel(Annotation):
     """It finds its place as it is drawn, since only then are the limits and the size of the Axes known."""
 
-    earlier: Sequence["_PointLabel"] = ()
+    group: Sequence["_PointLabel"] = ()  # In the order of drawing, with this one
 
     def draw(self, renderer: Any) -> None:
         assert self.axes is not None and self.arrow_patch is not None
         frame = self.axes.bbox
-        taken = [Text.get_window_extent(other, renderer).padded(1) for other in self.earlier]
+        taken = [Text.get_window_extent(other, renderer).padded(1) for other in self.group[: self.group.index(self)]]
+        points = self.axes.transData.transform([label.xy for label in self.group])
+        taken += [Bbox([point, point]).padded(renderer.points_to_pixels(2)) for point in points]
         inward = -1 if self.axes.transData.transform(self.xy)[0] > frame.intervalx.mean() else 1
         for line in sorted(range(-_MOST_LINES, _MOST_LINES), key=abs):
             if any(self._fits(renderer, side, line, taken) for side in (inward, -inward)):
@@ -49,7 +52,7 @@ def label_points(ax: Axes, texts: Sequence[str], x: np.ndarray, y: np.ndarray) -
             label = _PointLabel(
                 text, point, (_GAP, 0), textcoords="offset points", arrowprops=line, fontsize="x-small", va="center"
             )
-            label.earlier = tuple(labels)
+            label.group = labels
             label.set(in_layout=False, clip_on=False)
             ax.add_artist(label)
             labels.append(label)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.formulas.terms import Term
+from rstep.models.choices import refuse_choice
 from rstep.models.estimates import estimates_of
 from rstep.models.model import Model
 from rstep.number_format import NA, round_significant
@@ -35,6 +36,12 @@ class Stability(NamedList):
         >>> stability(step, lm("mpg ~ wt + qsec + drat", mtcars), B=5).estimates.shape
         (5, 4)
     """
+
+    instead = "it shows how a search varies, so run that search on all rows and give its result"
+
+    def chosen_names(self, s: Any) -> list[str]:
+        refuse_choice(s)
+        return list(self.selected)
 
     def _blocks(self) -> list[Block]:
         def rounded(table: pd.DataFrame) -> list[Block]:
