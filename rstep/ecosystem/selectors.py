@@ -38,7 +38,7 @@ except ImportError as error:
 
 class _Selector(SelectorMixin, BaseEstimator):
     family: Any
-    force_in: Any = None
+    force_in: Any
 
     def fit(self, X: Any, y: Any) -> Self:
         """Choose among the numeric columns of `X`. Sets `support_`, and `model_`, which is rstep's fit of those."""

@@ -164,7 +164,8 @@ class Request:
         meant = Formula(
             formula.left and dialect(formula.left, environment), dialect(formula.right, environment), formula.library
         )
-        meant.env = formula.env
+        if formula.env is not None:
+            meant.env = formula.env
         return meant
 
     def call(self) -> str:

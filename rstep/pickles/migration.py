@@ -33,6 +33,7 @@ from rstep.stepwise.driver import MoveTable
 from rstep.stepwise.trace import Trace
 from rstep.storing import BY_NAME, DEFERRED, FORMAT, UPGRADES, restore, upgrade
 from rstep.subsets.bestglm.result import BestGlm, QTable, SubsetsTable
+from rstep.subsets.leaps import Leaps
 from rstep.subsets.regsubsets_result import RankedTable, SubsetSummary, _RankedTextMatrix
 from rstep.vectors.conversion import to_vector
 from rstep.vectors.r_attributes import with_contrasts_on_levels
@@ -100,6 +101,8 @@ def _from_format_1(part: Any) -> None:
         part.search_record = SearchRecord(*(state.pop(name, None) for name in ("anova", "keep", "path", "trace")))
     if isinstance(part, Observations):
         state.pop("_dated_columns", None)
+    if type(part).__name__ in ("StepwiseSelector", "BestSubsetSelector"):  # By name, as they need scikit-learn
+        state["force_in"] = None
     match part:
         case Evaluator():
             states = {parse(label): learnt for label, learnt in state["states"].items() if learnt}
@@ -122,6 +125,8 @@ def _from_format_1(part: Any) -> None:
             ]
         case ArrayInput():
             part.are_named = state.pop("_named")
+        case Leaps():
+            part._search = None
         case BestGlm():
             _upgrade_bestglm(part)
         case SubsetSummary() if part.outmat is not None:

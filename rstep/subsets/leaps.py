@@ -32,7 +32,12 @@ class Leaps(NamedList):
 
     def __init__(self, parts: Mapping[str, Any], search: SubsetSearch) -> None:
         super().__init__(parts)
-        self._search = search
+        self._search: SubsetSearch | None = search
+
+    def _whole_search(self) -> SubsetSearch:
+        if self._search is None:
+            raise RStepError("rstep 0.1 saved this result without its data: run leaps again")
+        return self._search
 
     def _chosen(self, s: Any) -> Any:
         if s not in (None, method := list(self)[-1]):
@@ -43,10 +48,10 @@ class Leaps(NamedList):
         return self[method].idxmin() if method == "Cp" else self[method].idxmax()
 
     def chosen_names(self, s: Any) -> list[str]:
-        return self._search.chosen_names(self._chosen(s))
+        return self._whole_search().chosen_names(self._chosen(s))
 
     def chosen_model(self, s: Any) -> Regression:
-        return self._search.chosen_model(self._chosen(s))
+        return self._whole_search().chosen_model(self._chosen(s))
 
     def plot(self, *, ax: Any = None) -> Any:
         """The criterion against the models' size."""
