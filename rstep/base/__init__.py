@@ -1,7 +1,7 @@
 """Base R on pandas and NumPy values. Some modules also register functions for formulas to call."""
 
 from rstep.base import bases, dates, dplyr, factors, maths, operators, vectors
-from rstep.base.applying import Reduce, apply, do_call, lapply, mapply, replicate, sapply, vapply
+from rstep.base.applying import Reduce, apply, combn, do_call, lapply, mapply, replicate, sapply, vapply
 from rstep.base.arithmetic import (
     and_,
     divide,
@@ -132,10 +132,12 @@ from rstep.base.idioms import (
     rows,
     rows_chosen,
     through,
+    within,
 )
 from rstep.base.indexing import at, each, element, part
+from rstep.base.language import deparse, deparse1
 from rstep.base.looking import head, str, tail
-from rstep.base.matrices import crossprod, det, diag, matmul, matrix, outer, solve, t
+from rstep.base.matrices import crossprod, det, diag, lower_tri, matmul, matrix, outer, solve, t, upper_tri
 from rstep.base.merging import merge, subset
 from rstep.base.naming import (
     colnames,
@@ -194,6 +196,7 @@ from rstep.base.shapes import (
     nrow,
     typeof,
 )
+from rstep.base.short_summary import sumary
 from rstep.base.strings import (
     endsWith,
     grep,
@@ -264,6 +267,7 @@ __all__ = [
     "colon",
     "column_numbers",
     "columns",
+    "combn",
     "complete_cases",
     "contrasts",
     "cor",
@@ -283,6 +287,8 @@ __all__ = [
     "dbeta",
     "dbinom",
     "dchisq",
+    "deparse",
+    "deparse1",
     "det",
     "dexp",
     "df",
@@ -357,6 +363,7 @@ __all__ = [
     "log2",
     "log10",
     "logical",
+    "lower_tri",
     "lt",
     "make_names",
     "mapply",
@@ -480,6 +487,7 @@ __all__ = [
     "substr",
     "substring",
     "sum",
+    "sumary",
     "summary",
     "t",
     "t_test",
@@ -501,6 +509,7 @@ __all__ = [
     "unique",
     "unlist",
     "unname",
+    "upper_tri",
     "vapply",
     "var",
     "vector",
@@ -510,6 +519,7 @@ __all__ = [
     "which",
     "which_max",
     "which_min",
+    "within",
     "writeLines",
     "xor",
     "xtabs",

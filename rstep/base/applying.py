@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import whole_number
+from rstep.base.contents import untupled
 from rstep.base.dots import Named, in_order
 from rstep.base.ordering import picked_from
 from rstep.base.tabulation import margins_of
@@ -31,7 +32,12 @@ def function_of(given: Any, *values: Any, **named: Any) -> Function:
     """With the further arguments after those that it is called with."""
     if not callable(given):
         raise RStepError(f"{given!r} is not a function: pass the function itself, such as R.mean")
-    return lambda *first, **keywords: given(*first, *values, **keywords, **named)
+
+    def called(*first: Any, **keywords: Any) -> Any:
+        result = given(*first, *values, **keywords, **named)
+        return untupled(result) if isinstance(result, tuple) else result
+
+    return called
 
 
 def r_list(items: Iterable[Any], names: Names = None) -> Any:
@@ -152,6 +158,25 @@ def replicate(n: int, expr: Callable[[], Any], simplify: Any = "array") -> Any:
     if simplify == "array" and any(form_of(each) == "atomic" and np.ndim(each) == 2 for each in results):
         raise DataError("R would give an array of three dimensions: pass simplify=False")
     return _simplified(results, None) if simplify else r_list(results)
+
+
+def combn(x: Any, m: int, FUN: Function | None = None, simplify: bool = True) -> Any:
+    """Each choice of `m` values of `x`, or of 1 to `x`, or the function's value for it."""
+    found = atomic(x)
+    if isinstance(found.values, Factor):
+        raise DataError("combn takes no factor: use as_character first")
+    if len(found) == 1 and isinstance(found.values, Numbers):
+        found = atomic(np.arange(whole_number("x", found.values.values[0], 1)) + 1)
+    choices = itertools.combinations(range(len(found)), whole_number("m", m, 1, len(found)))
+    results = [picked_from(found, np.array(choice)) for choice in choices]
+    results = results if FUN is None else list(map(function_of(FUN), results))
+    if not simplify:
+        return r_list(results)
+    parts = [atomic(result, "the value of FUN") for result in results]
+    if len({part.shape for part in parts}) > 1 or len(parts[0].shape) > 1:
+        raise DataError("the function must give vectors of one length: pass simplify=False")
+    is_vector = FUN is not None and len(parts[0]) == 1
+    return (Atomic.of(joined(parts)) if is_vector else _as_columns(parts, None, None)).to_python()
 
 
 def apply(X: Any, MARGIN: Any, FUN: Function, *values: Any, simplify: bool = True, **named: Any) -> Any:

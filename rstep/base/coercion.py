@@ -19,9 +19,9 @@ from rstep.base.contents import (
     uncoded,
     with_na,
 )
+from rstep.base.language import Language, parts_as_text
 from rstep.base.registry import FUNCTIONS
 from rstep.errors import DataError, DataWarning, warn
-from rstep.formulas.formula import Formula
 from rstep.number_format import NA, format_numbers
 from rstep.vectors.atomic import Atomic, atomic, is_automatic, rows_of
 from rstep.vectors.number_text import NUMBER
@@ -68,8 +68,8 @@ def as_integer(x: Any) -> Any:
 
 def as_character(x: Any) -> Any:
     """Text, without names."""
-    if isinstance(x, Formula):
-        raise DataError("R would give the formula's sides apart: use str(x) for its text")
+    if isinstance(x, Language):
+        return parts_as_text(x)
     return plain(joined([strings(part) for part in _parts(x)]))
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rstep.base.language import Language
 from rstep.base.vectors import combine
 from rstep.errors import DataError
 from rstep.number_format import NA
@@ -23,7 +25,13 @@ Names = list[str | None]
 
 
 def form(x: Any) -> str:
-    return form_of(from_other_library(x))
+    return "object" if isinstance(x, Language) else form_of(from_other_library(x))
+
+
+def untupled(x: Any) -> Any:
+    """A result's tuple or list of numbers as an array, as Python's operators would repeat or join it."""
+    are_numbers = isinstance(x, list | tuple) and form(x) == "atomic" and all(isinstance(item, Real) for item in x)
+    return np.array(x) if are_numbers and x else x
 
 
 def is_recursive(x: Any) -> bool:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from rstep import settings
 from rstep.arguments import flag, one_of, whole_number
+from rstep.base.language import Language, deparse
 from rstep.base.pasting import c_number, one_string
 from rstep.errors import DataError, RStepError
 from rstep.number_format import format_numbers
@@ -55,8 +56,8 @@ def format(
     format: str | None = None,
 ) -> Any:
     """Values as text of one width. A date takes a `format` such as "%Y"."""
-    if isinstance(x, str) and type(x) is not str and hasattr(x, "node"):  # A formula
-        raise RStepError("format cannot break a formula into lines as R does: use deparse or print")
+    if isinstance(x, Language):
+        return deparse(x)
     if form_of(x) == "frame":
         shared: dict[str, Any] = {"scientific": scientific, "big_mark": big_mark}
         columns = [_format(column, trim, digits, nsmall, justify or "none", width, **shared) for _, column in x.items()]

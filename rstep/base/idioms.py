@@ -57,6 +57,15 @@ def as_column(value: Any, frame: pd.DataFrame) -> pd.Series:
     return set_element(frame.iloc[:, :0], "column", value)["column"]
 
 
+def within(frame: pd.DataFrame, /, **columns: Callable[[pd.DataFrame], Any] | None) -> pd.DataFrame:
+    """R's `within`: each column sees those before it, None deletes one, and new ones come in reverse order."""
+    changed = frame
+    for name, compute in columns.items():
+        changed = set_element(changed, name, compute and compute(changed))
+    order = dict.fromkeys([*frame.columns, *reversed(columns)])
+    return changed[[name for name in order if name in changed]]
+
+
 def attached(frame: pd.DataFrame, name: str) -> Any:
     """A copy of a column as a plain vector, as R's `attach` offers it."""
     return as_array(atomic(frame[name]).values)

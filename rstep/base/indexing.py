@@ -25,7 +25,9 @@ from rstep.base.contents import (
     r_list,
     taken,
     uncoded,
+    untupled,
 )
+from rstep.base.language import CallText, Language
 from rstep.base.shapes import is_factor
 from rstep.base.subscripts import cells, in_vector, partly_matched, picked, single, within
 from rstep.errors import DataError, did_you_mean
@@ -36,9 +38,15 @@ from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import Factor, Numbers, Text
 
 
+def _indexable(x: Any) -> Any:
+    if isinstance(x, Language):
+        raise DataError("rstep does not index a formula or a call: use as_character or all_vars")
+    return from_other_library(x)
+
+
 def at(x: Any, *indices: Any, drop: bool | None = None) -> Any:
     """R's `x[i]` and `x[i, j]`. `...` stands for an index that is left empty."""
-    x = from_other_library(x)
+    x = _indexable(x)
     if x is None or not indices or (len(indices) == 1 and indices[0] is ...):
         return x
     if form(x) == "frame":
@@ -139,7 +147,7 @@ def _row_labels(index: pd.Index, rows: Positions) -> pd.Index:
 
 def element(x: Any, *indices: Any) -> Any:
     """R's `x[[i]]` and `x[[i, j]]`: one element, without its name."""
-    x = from_other_library(x)
+    x = _indexable(x)
     if x is None:
         return None
     if form(x) == "frame" and len(indices) == 2:
@@ -205,7 +213,9 @@ def _attribute(x: Any, name: str, exact: bool) -> Any:
         hint = did_you_mean(spelled, map(str, parts))
         raise DataError(f"this {type(x).__name__} has no single part called {name!r}.{hint}")
     found = getattr(x, str(parts[place]))
-    return np.int64(found) if type(found) is int else found  # A count is an integer in R.
+    if parts[place] == "call" and isinstance(found, str):
+        return CallText(found)
+    return np.int64(found) if type(found) is int else untupled(found)  # A count is an integer in R.
 
 
 def each(x: Any) -> Iterator[Any]:

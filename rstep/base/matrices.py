@@ -154,3 +154,17 @@ def det(x: Any) -> Any:
     """The determinant."""
     with np.errstate(all="ignore"):
         return np.linalg.det(_cells(_square(_operand(x).to_python())))
+
+
+def _triangle(x: Any, is_inside: np.ufunc) -> np.ndarray:
+    return np.asarray(is_inside(*np.indices(atomic(as_matrix(x)).shape)))
+
+
+def upper_tri(x: Any, diag: bool = False) -> np.ndarray:
+    """A logical matrix that is true above the diagonal."""
+    return _triangle(x, np.less_equal if diag else np.less)
+
+
+def lower_tri(x: Any, diag: bool = False) -> np.ndarray:
+    """A logical matrix that is true below the diagonal."""
+    return _triangle(x, np.greater_equal if diag else np.greater)

@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 
 from rstep.base.dots import in_order
+from rstep.base.language import Language, parts_as_text
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, RStepError, quoted, warn
 from rstep.number_format import format_number
@@ -22,7 +23,7 @@ _FORMAT = re.compile(r"%(?:%|(?:(\d+)\$)?([-+ 0#]*)(\*|\d*)(?:\.(\*|\d*))?([disf
 def text_values(x: Any, name: str = "x") -> Atomic:
     """What R's functions of text make of their argument. A list may hold single values."""
     if form_of(x) not in ("list", "frame"):
-        found = atomic(x, name)
+        found = atomic(parts_as_text(x) if isinstance(x, Language) else x, name)
         return found.holding(text(strings(found.values)))
     parts = [strings(atomic(item, name).values) for _, item in (x.items() if form_of(x) == "frame" else list_parts(x))]
     if any(len(part) != 1 for part in parts):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rstep.base.contents import form, integers, is_recursive, is_undefined, items_of, plain, truths
+from rstep.base.language import CallText, Language, parts_as_text
 from rstep.errors import DataError
 from rstep.numerics.arrays import Mask
 from rstep.printing.results import AnovaTable, SparseMatrix
@@ -26,6 +27,7 @@ def _shape(x: Any) -> tuple[int, ...]:
 
 def length(x: Any) -> np.int64:
     """The number of elements: for a frame, of columns."""
+    x = parts_as_text(x) if isinstance(x, Language) else x
     return np.int64(len(items_of(x)[0]) if is_recursive(x) else 1 if form(x) == "function" else len(atomic(x)))
 
 
@@ -72,6 +74,8 @@ def typeof(x: Any) -> str:
 
 def class_(x: Any) -> Any:
     """R's `class`."""
+    if isinstance(x, Language):
+        return "call" if isinstance(x, CallText) else "formula"
     if own := getattr(type(x), "r_class", None) is not None and x.r_class:
         return plain(text(own))
     if form(x) == "object" or (form(x) == "list" and not isinstance(x, dict | list | tuple)):

@@ -11,11 +11,12 @@ from rstep.port.kinds import Kind
 from rstep.port.matching import DOTS, Matched, Signature, matched
 from rstep.port.names import spelled
 from rstep.port.results import CLASSES
-from rstep.port.table import IGNORED, RENAMED, TABLE, TAKE_RESULTS, Entry
+from rstep.port.table import IGNORED, RENAMED, TABLE, TAKE_FORMULAS, TAKE_ONLY_RESULTS, TAKE_RESULTS, Entry
 
 Given = list[tuple[Matched, Code]]
 ArgumentRule = Callable[[Matched], Code | None]  # For arguments that R does not simply evaluate
 _TAKE_FUNCTIONS = ("FUN", "f", "what")
+_CALL_FUNCTIONS = ("do_call", "Reduce", "outer", "combn")
 
 
 def python_name(context: Context, entry: Entry) -> str:
@@ -45,13 +46,24 @@ def table_call(
     if entry.draws:
         context.check_draws()
     given = [(match, rule(match) or _evaluated(context, match, entry)) for match in match_call(node, signature)]
-    of = next((code.kind.result for _, code in given if code.kind.result), None)
-    if entry.in_base and of and CLASSES[of].python and node.function not in TAKE_RESULTS:
-        raise Untranslatable(f"rstep's {of} is not a list, as R's is, so {node.function} cannot take it")
+    _check_results(node.function, entry, [code.kind for _, code in given])
     places = {name: place for place, name in enumerate(signature.leading)}
     in_order = sorted(given, key=lambda pair: places.get(pair[0].parameter or "", len(places)))
     kind = entry.gives([code.kind for _, code in in_order], {m.parameter: c.kind for m, c in given if m.parameter})
     return python.call(python_name(context, entry), written(context, signature, given, entry.passes_on), kind)
+
+
+def _check_results(function: str, entry: Entry, kinds: list[Kind]) -> None:
+    of = next((kind.result for kind in kinds if kind.result), None)
+    is_no_list = of is not None and (CLASSES[of].python or of in ("summary.lm", "summary.glm"))
+    if entry.in_base and is_no_list and function not in TAKE_RESULTS:
+        raise Untranslatable(f"rstep's {of} is not a list, as R's is, so {function} cannot take it")
+    if entry.in_base and of == "printed" and function not in TAKE_RESULTS:
+        raise Untranslatable(f"rstep can print this, but {function} cannot take it")
+    if function in ("deparse", "deparse1") and any(kind.form not in (None, "formula") for kind in kinds[:1]):
+        raise Untranslatable(f"rstep's {function} takes only a formula")
+    if function in TAKE_ONLY_RESULTS and any(kind.is_atomic or kind.form == "frame" for kind in kinds[:1]):
+        raise Untranslatable(f"rstep's {function} takes only a fitted model")
 
 
 def _evaluated(context: Context, match: Matched, entry: Entry) -> Code:
@@ -59,11 +71,13 @@ def _evaluated(context: Context, match: Matched, entry: Entry) -> Code:
     assert node is not None
     if match.argument == DOTS:
         return dots(context)
-    if match.parameter in _TAKE_FUNCTIONS and entry.passes_on | (entry.python in ("do_call", "Reduce", "outer")):
+    if match.parameter in _TAKE_FUNCTIONS and (entry.passes_on or entry.python in _CALL_FUNCTIONS):
         node = Name(str(node.value)) if isinstance(node, Constant) and node.kind == "character" else node
         if isinstance(node, Name):
             return context.function_named(node.name)
-    return context.expression(node, entry.use)
+    code = context.expression(node, entry.use)
+    stays_formula = code.kind.form == "formula" and entry.in_base and entry.python not in TAKE_FORMULAS
+    return replace(code, literal=None) if stays_formula else code
 
 
 def dots(context: Context) -> Code:

@@ -12,6 +12,7 @@ from rstep.port.calls import first_kind, python_name, table_call
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
 from rstep.port.kinds import Kind, either, scalar
+from rstep.port.rewrites import REWRITES
 from rstep.port.table import CONSTANTS, METHODS, TABLE
 
 _MOST_WORK = 200_000  # Some rules look at an argument twice, which nesting multiplies.
@@ -50,10 +51,19 @@ RULES: dict[str, Rule] = {
     "nrow": vectors.size,
     "replicate": vectors.replicated,
     "with": vectors.within_frame,
+    "within": vectors.changed_within,
+    "matrix": vectors.matrix,
+    "extractAIC": vectors.as_array,
     "subset": vectors.subset,
     "transform": vectors.transformed,
     "options": vectors.set_options,
     "UseMethod": functions.use_method,
+}
+_MISSING = {
+    "logical": ("NA", Kind("vector", unnamed=True)),
+    "integer": ("NA_integer_", Kind("vector", unnamed=True)),
+    "double": ("NA_real_", scalar("double")),
+    "character": ("NA_character_", Kind("vector", "text")),
 }
 _OPERATOR_FUNCTIONS = {"+": "plus", "-": "minus", "*": "times", "/": "divide", "[": "at", "[[": "element"}
 
@@ -92,6 +102,7 @@ def translated(context: Context, node: Node, use: Use) -> Code:
             return Code(text, either(yes.kind, no.kind), python.CONDITIONAL)
         case Assignment(Name(name), value, False) if not (context.in_lambda or context.masks):
             code = context.expression(value)
+            context.share(analysis.mentioned(value))
             context.scope.bind(name, code.kind, node)
             return Code(f"({context.names.of(name)} := {code.text})", code.kind)
         case Dot():
@@ -103,12 +114,7 @@ def _constant(context: Context, node: Constant) -> Code:
     if node.kind == "NULL":
         return Code("None")
     if node.value is None:
-        name = {"logical": "NA", "double": "NA_real_", "integer": "NA_integer_", "character": "NA_character_"}[
-            node.kind
-        ]
-        kind = {"character": Kind("vector", "text"), "double": scalar("double")}.get(
-            node.kind, Kind("vector", unnamed=True)
-        )
+        name, kind = _MISSING[node.kind]
         return Code(f"{context.names.module('R')}.{name}", kind)
     if isinstance(node.value, str):
         return python.string(node.value)
@@ -178,7 +184,7 @@ def _is_own(context: Context, name: str) -> bool:
     variable = context.scope.find(name)
     if variable is None:
         return context.scope.is_deferred and name in context.assigned_later and name not in (*TABLE, *RULES)
-    is_known = name in TABLE or name in RULES or name in verbs.NAMES
+    is_known = name in TABLE or name in RULES or name in REWRITES or name in verbs.NAMES
     return variable.kind.form == "function" or (variable.kind.form is None and not is_known)
 
 
@@ -200,6 +206,8 @@ def _call(context: Context, node: Call) -> Code:
         return functions.own_call(context, node, name)
     if name in METHODS and (name.endswith(".glm") or first_kind(context, node).result == "lm"):
         return _call(context, replace(node, function=METHODS[name]))
+    if name in REWRITES and (same := REWRITES[name](node)):
+        return context.expression(same)
     if name in verbs.NAMES and verbs.is_available(context, node):
         return verbs.translated(context, node)
     if name not in TABLE and name not in RULES:

@@ -9,7 +9,7 @@ from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context
 from rstep.port.matching import DOTS, Signature, matched
 from rstep.port.results import CLASSES
-from rstep.port.silent import is_drawing, is_set_up
+from rstep.port.silent import RANDOM, is_drawing, is_set_up
 from rstep.port.table import TABLE
 
 _PARENTS = {"glm": ("lm",), "negbin": ("glm", "lm"), "aov": ("lm",)}
@@ -37,7 +37,7 @@ def check_can_run(context: Context, function: Function) -> None:
     names = reach(context, function)
     for name in sorted(names):
         context.check_not_lost(name)
-    if any(name in TABLE and TABLE[name].draws for name in names):
+    if any(name in RANDOM or (name in TABLE and TABLE[name].draws) for name in names):
         context.check_draws()
     context.share(names)
 

@@ -19,6 +19,7 @@ from rstep.port.table import TABLE
 
 _PER_ROW = ("weights", "subset", "offset", "etastart", "mustart")
 _ONLY_IN_FORMULAS = ("cbind",)
+_OF_A_FIT = ("resid", "residuals", "fitted", "fitted.values", "predict", "rstandard", "rstudent", "hatvalues")
 
 
 def check_evaluable(context: Context, node: Node) -> None:
@@ -37,6 +38,8 @@ def check_evaluable(context: Context, node: Node) -> None:
             check_can_run(context, function)
             context.parameters.note_unseen(part.function)
             context.names.check_for_formula(part.function)
+        elif isinstance(part, Call) and part.function in _OF_A_FIT and len(part.arguments) == 1:
+            context.names.import_for_formula(TABLE[part.function].python)
         elif isinstance(part, Call) and part.function not in (*FUNCTIONS, *_ONLY_IN_FORMULAS):
             raise Untranslatable(f"rstep's formulas have no {part.function}")
 

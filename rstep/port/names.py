@@ -34,6 +34,7 @@ class Names:
         self._mentioned = set(map(spelled, mentioned))
         self._modules: dict[str, str] = {}
         self._functions: set[str] = set()
+        self._in_formulas: set[str] = set()
 
     def of(self, name: str) -> str:
         if name not in self._python:
@@ -74,7 +75,14 @@ class Names:
         self._functions.add(function)
         return function
 
+    def import_for_formula(self, function: str) -> None:
+        """A formula finds it among the caller's variables, where ruff sees no use of it."""
+        if function in self._taken:
+            raise Untranslatable(f"in Python, the variable {function} would hide the function from the formula")
+        self._in_formulas.add(function)
+
     def imports(self) -> list[str]:
         """Of all that was asked for. Some may have been in statements that were then left out."""
         lines = [re.sub(r"(\w+) as \1$", r"\1", _MODULES[usual].format(own)) for usual, own in self._modules.items()]
-        return lines + [f"from rstep import {function}" for function in sorted(self._functions)]
+        lines += [f"from rstep import {function}" for function in sorted(self._functions - self._in_formulas)]
+        return lines + [f"from rstep import {function}  # noqa: F401" for function in sorted(self._in_formulas)]

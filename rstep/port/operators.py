@@ -5,7 +5,7 @@ They differ in recycling, in pairing Series by label, in comparing NA, in adding
 
 from dataclasses import replace
 
-from rstep.language.syntax import Node
+from rstep.language.syntax import Chain, Node
 from rstep.port import code as python
 from rstep.port.code import Code, Untranslatable, infix
 from rstep.port.context import Context, Use
@@ -50,6 +50,8 @@ def binary(context: Context, left: Node, operator: str, right: Node, use: Use) -
 
 
 def paired_shape(a: Kind, b: Kind, mode: Mode | None, complete: bool = False) -> Kind:
+    if any(side.form == "result" and side.prints_itself for side in (a, b)):
+        return Kind("result", mode)  # As in R, a log-likelihood is still one after arithmetic.
     if a.is_scalar or b.is_scalar:
         return (b if a.is_scalar else a).shape(mode, complete)
     if not (a.is_atomic and b.is_atomic):
@@ -73,7 +75,7 @@ def _arithmetic(context: Context, a: Code, operator: str, b: Code, use: Use) -> 
     is_total = operator in "+-*" or (operator == "/" and bool(given))  # Short of infinite operands
     kind = paired_shape(a.kind, b.kind, mode, is_total and a.kind.complete and b.kind.complete)
     is_native = _pair_alike(a.kind, b.kind, use) and (a.kind.is_numeric or b.kind.is_numeric)
-    if operator in ("%%", "%/%") or (operator == "/" and a.kind.is_scalar and b.kind.is_scalar and given == 0):
+    if operator in ("%%", "%/%") or (operator == "/" and _may_raise_at_zero(a.kind, b.kind)):
         is_native = is_native and bool(given)
     elif operator == "^":
         is_whole = given is not None and given.is_integer() and given >= 0
@@ -90,6 +92,12 @@ def _arithmetic(context: Context, a: Code, operator: str, b: Code, use: Use) -> 
         return context.base(function, a, b, kind=kind)
     is_count = operator in "+*" and a.kind.is_count and b.kind.is_count
     return infix(a, symbol, b, precedence, replace(kind, is_count=is_count))
+
+
+def _may_raise_at_zero(dividend: Kind, divisor: Kind) -> bool:
+    """Python's own numbers do, where NumPy's give NaN or Inf. A count of rows is taken not to be zero."""
+    are_own = dividend.complete and divisor.complete and divisor.mode != "integer"
+    return dividend.is_scalar and divisor.is_scalar and (are_own or divisor.constant == 0)
 
 
 def _is_integers(kind: Kind) -> bool:
@@ -145,10 +153,10 @@ def _logical(context: Context, a: Code, operator: str, b: Code, use: Use) -> Cod
 
 def condition(context: Context, node: Node) -> Code:
     """Of an `if` or a `while`. R stops at an NA, so an NA that counts as false changes no result."""
-    if getattr(node, "operators", ("",))[0] in _SHORT_CIRCUIT:
-        word, precedence = _SHORT_CIRCUIT[node.operators[0]]  # type: ignore[union-attr]
-        parts = [context.expression(part, Use.ANY_NAMES | Use.NA_IS_FALSE) for part in node.operands]  # type: ignore[union-attr]
-        if len(set(node.operators)) == 1 and all(map(_is_truth, parts)):  # type: ignore[union-attr]
+    if isinstance(node, Chain) and node.operators[0] in _SHORT_CIRCUIT:
+        word, precedence = _SHORT_CIRCUIT[node.operators[0]]
+        parts = [context.expression(part, Use.ANY_NAMES | Use.NA_IS_FALSE) for part in node.operands]
+        if len(set(node.operators)) == 1 and all(map(_is_truth, parts)):
             return Code(f" {word} ".join(part.within(precedence + 1) for part in parts), scalar("logical"), precedence)
     test = context.expression(node, Use.ANY_NAMES | Use.NA_IS_FALSE)
     return test if _is_truth(test) else context.base("holds", test, kind=scalar("logical", True))

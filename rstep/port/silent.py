@@ -20,8 +20,9 @@ DRAWING = _words(
     pairs.panels xyplot bwplot histogram densityplot splom scatterplot scatterplotMatrix avPlots avPlot crPlots qqPlot
     leveragePlots halfnorm subsets missmap visreg plot_model featurePlot"""
 )
-# Functions that rstep lacks, and that are known to draw random numbers or known not to
+# Functions that are not in the table, and that are known to draw random numbers or known not to
 RANDOM = {"jitter", "geom_jitter", "position_jitter", "RNGkind", "RNGversion", "rpois", "rexp", "rt", "rchisq"}
+RANDOM |= {"sample_n", "sample_frac", "slice_sample"}
 NEVER_RANDOM = _words(
     """kable xtable stargazer pander tidy glance describe density ks.test wilcox.test bptest dwtest ncvTest TukeyHSD
     outlierTest prcomp princomp nls loess lowess smooth.spline lmer glmer lme gls loglm eigen svd qr chol array aperm

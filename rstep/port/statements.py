@@ -17,6 +17,7 @@ from rstep.port.scope import Scope, Variables, merged
 from rstep.port.table import TABLE
 
 MOST_NESTED_LOOPS = 5
+_NEW_FIGURES = {"plot", "hist", "boxplot", "qqnorm", "barplot"}
 
 
 class Value(Enum):
@@ -91,13 +92,7 @@ class Translator(Context):
             lines = drawn(self, node)
             return self.prelude + lines
         except Untranslatable:
-            self.has_figure &= analysis.called(node)[:1] not in (
-                ["plot"],
-                ["hist"],
-                ["boxplot"],
-                ["qqnorm"],
-                ["barplot"],
-            )
+            self.has_figure &= not _NEW_FIGURES.intersection(analysis.called(node)[:1])
             return []
         finally:
             self.prelude = outer
@@ -199,8 +194,10 @@ class Translator(Context):
             if column := indexing.column_assigned(self, target):
                 return self._column_assignment(node, *column, code)
             target, code = indexing.replaced(self, target, code)
-        if code.kind.form == "frame" and isinstance(source, Name) and is_whole:
+        if code.kind.form == "frame" and code.text.isidentifier():
             code = python.call(f"{code.text}.copy", [], code.kind)
+        elif not code.is_fresh and not code.kind.is_atomic:  # It may be the very object of another variable.
+            self.share(analysis.mentioned(source))
         if not (node.is_global and self.scope.outer):
             self.scope.bind(name, code.kind, node, code.is_fresh)
         return [f"{self.names.of(name)} = {code.text}"]
@@ -208,18 +205,15 @@ class Translator(Context):
     def _column_assignment(self, node: Assignment, name: str, column: str, code: Code) -> list[str]:
         variable, own = self.variable(name), self.names.of(name)
         assert variable is not None
-        is_removed = code.text == "None"
-        kind = indexing.with_column(variable.kind, column, None if is_removed else code.kind)
+        kind = indexing.with_column(variable.kind, column, None if code.text == "None" else code.kind)
+        if code.text == "None" and not (variable.is_fresh and column in variable.kind.columns):
+            self.scope.bind(name, kind, node, is_fresh=True)
+            return [f"{own} = {own}.drop(columns={column!r}, errors='ignore')"]
         self.scope.change(name, kind, node)
-        if is_removed:
-            return (
-                [f"{own}.drop(columns={column!r}, errors='ignore', inplace=True)"]
-                if variable.is_fresh
-                else [f"{own} = {own}.drop(columns={column!r}, errors='ignore')"]
-            )
-        return [f"{own} = {own}.copy()"] * (not variable.is_fresh) + [
-            f"{own}[{column!r}] = {self.as_column(code, Code(own, variable.kind)).text}"
-        ]
+        if code.text == "None":
+            return [f"del {own}[{column!r}]"]
+        copying = [] if variable.is_fresh else [f"{own} = {own}.copy()"]
+        return [*copying, f"{own}[{column!r}] = {self.as_column(code, Code(own, variable.kind)).text}"]
 
     def _if(self, node: If, value: Value) -> list[str]:
         test, before = operators.condition(self, node.condition), dict(self.scope.variables)

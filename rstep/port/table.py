@@ -163,8 +163,10 @@ _add(True, "order match seq_len seq_along dim", Kind("vector", "integer", unname
 _add(True, "quantile colMeans colSums rowMeans rowSums rank cumsum cumprod numeric integer", NUMBERS)
 _add(True, "scale solve crossprod table prop.table proportions=prop_table margin.table addmargins xtabs", ARRAY)
 _add(True, "matrix t diag outer as.matrix data.matrix", Kind("array"))
+_add(True, "upper.tri lower.tri", Kind("array", "logical", complete=True))
 _add(True, "seq rep_len range setdiff union intersect logical character cummax cummin", Kind("vector"))
 _add(True, "paste paste0 sprintf toString make.names file.path", replace(_TEXT, complete=True), use=Use.ANY_NAMES)
+_add(True, "deparse deparse1", replace(_TEXT, complete=True))
 _add(True, "levels names colnames rownames row.names class=class_ typeof", _TEXT)
 _add(True, "complete.cases duplicated grepl startsWith endsWith", Kind("vector", "logical"))
 _add(True, "gl interaction", Kind("vector", "factor"))
@@ -178,8 +180,8 @@ _add(True, "split as.list strsplit", _LIST)
 _add(True, "shapiro.test t.test cor.test chisq.test", result("htest"))
 _add(True, "c list=list_ cbind rbind rep rev unlist append vector as.vector unname setNames=set_names replace dimnames")
 _add(True, "diff pmin pmax xor contrasts format formatC noquote nchar substring grep sub gsub as.Date do.call Reduce")
-_add(True, "structure unclass replicate subset")
-_add(True, "print cat glimpse message writeLines str stop warning stopifnot", is_visible=False)
+_add(True, "structure unclass replicate subset combn")
+_add(True, "print cat glimpse message writeLines str stop warning stopifnot sumary", is_visible=False)
 
 _add(False, "lm", result("lm"))
 _add(False, "glm", result("glm"))
@@ -237,6 +239,11 @@ METHODS = {
 }
 # The functions of rstep.base that can take a fitted model or a search
 TAKE_RESULTS = {"c", "list", "print", "class", "inherits", "is.null", "lapply", "sapply", "apply", "mapply", "append"}
+TAKE_RESULTS |= {"sumary"}
+# The functions that take a fitted model, where another package's of that name takes data
+TAKE_ONLY_RESULTS = {"vif"}
+# Those of rstep.base that read a string as a formula
+TAKE_FORMULAS = {"aggregate", "xtabs", "t_test"}
 # Arguments that R's function passes over without a word
 IGNORED = {"predict": ("data",), "step": ("data",), "stepAIC": ("data",), "vif": ("data",)}
 # R's argument, where rstep has another name for it

@@ -5,7 +5,7 @@ from functools import reduce
 
 import rstep
 from rstep.language.names import make_names
-from rstep.language.script_syntax import Function
+from rstep.language.script_syntax import Assignment, Function
 from rstep.language.syntax import Argument, Call, Constant, Name, Node, Unary
 from rstep.port import analysis
 from rstep.port import code as python
@@ -17,6 +17,7 @@ from rstep.port.indexing import constants_in, with_column
 from rstep.port.kinds import UNKNOWN, Kind, either, frame, scalar
 from rstep.port.matching import DOTS, Matched, Signature, matched
 from rstep.port.table import TABLE
+from rstep.port.verbs import of_rows
 
 
 def combined(context: Context, node: Call) -> Code:
@@ -248,6 +249,42 @@ def transformed(context: Context, node: Call) -> Code:
         columns.append(python.by_name(name, code.text))
         kind = with_column(kind, name, code.kind)
     return python.call(f"{data.text}.assign", columns, kind)
+
+
+def changed_within(context: Context, node: Call) -> Code:
+    """`within`, where each statement sets another column."""
+    signature = Signature(("data", "expr"), required=("data", "expr"))
+    given = {match.parameter: match.argument.value for match in matched("within", signature, node.arguments)}
+    assert given["data"] is not None and given["expr"] is not None
+    whole, columns = context.expression(given["data"]), {}
+    if whole.kind.form != "frame" or whole.kind.groups:
+        raise Untranslatable("rstep's within takes only a data frame without groups")
+    kind = whole.kind.with_other_rows()
+    for statement in analysis.as_braces(given["expr"]).statements:
+        match statement.node:
+            case Assignment(Name(name), value, False) if name not in columns:
+                code = of_rows(context, whole.of(kind), value)
+            case _:
+                raise Untranslatable("each statement in `within` must set another whole column")
+        is_ready = code.text == "None" or code.text.startswith("lambda")
+        columns[name] = code.text if is_ready else f"lambda _: {code.text}"
+        kind = with_column(kind, name, None if code.text == "None" else code.kind)
+    order = [name for name in dict.fromkeys([*whole.kind.columns, *reversed(columns)]) if name in kind.columns]
+    kind = replace(kind, columns={name: kind.columns[name] for name in order})
+    return context.base("within", whole, *(python.by_name(name, text) for name, text in columns.items()), kind=kind)
+
+
+def matrix(context: Context, node: Call) -> Code:
+    names = argument_of(node, "dimnames")
+    if isinstance(names, Call) and names.function == "list" and any(argument.name for argument in names.arguments):
+        raise Untranslatable("rstep's matrices have no titles for their dimensions")
+    return table_call(context, node)
+
+
+def as_array(context: Context, node: Call) -> Code:
+    """For a function that gives a tuple, which Python's operators would repeat or join."""
+    kind = Kind("vector", "double", unnamed=True)
+    return python.call(f"{context.names.module('np')}.array", [table_call(context, node).text], kind)
 
 
 def set_options(context: Context, node: Call) -> Code:

@@ -2,16 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import takewhile
 
 from rstep.base import dplyr
+from rstep.language.script_syntax import Function
 from rstep.language.syntax import Argument, Call, Chain, Constant, Name, Node, Parentheses, Unary
 from rstep.port import analysis
 from rstep.port import code as python
-from rstep.port.calls import table_call
+from rstep.port.calls import table_call, written
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
 from rstep.port.indexing import with_column
 from rstep.port.kinds import UNKNOWN, Kind, frame, scalar
+from rstep.port.matching import Matched, Signature, matched
+from rstep.port.rewrites import as_function
+from rstep.port.silent import RANDOM
 from rstep.port.table import Entry
 
 _LOADED_BY = {"dplyr", "tidyverse", "tidyr"}
@@ -21,6 +26,7 @@ _MASKED_BY = {
     "car": ("recode",),
 }
 _SELECT_HELPERS = ("starts_with", "ends_with", "contains", "everything", "where")
+_SOME_ROWS = "sample_n sample_frac slice_sample top_n slice_head slice_tail slice_min slice_max"
 Verb = Callable[[Context, Code, tuple[Argument, ...]], tuple[list[str], Kind]]
 
 
@@ -36,7 +42,7 @@ def _own(context: Context, name: str) -> str:
     return f"{context.names.module('dplyr')}.{name}"
 
 
-def _of_rows(context: Context, data: Code, node: Node | None, use: Use = Use.ANY_NAMES) -> Code:
+def of_rows(context: Context, data: Code, node: Node | None, use: Use = Use.ANY_NAMES) -> Code:
     """As a function of the frame, or of one group."""
     if node is None or not analysis.is_expression(node):
         raise Untranslatable("a verb's argument has statements in it")
@@ -67,26 +73,81 @@ def _column_names(arguments: tuple[Argument, ...]) -> list[str]:
 
 
 def _filter(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
-    tests = [_of_rows(context, data, node, Use.ANY_NAMES | Use.NA_IS_FALSE).text for node in _unnamed(arguments)]
+    tests = [of_rows(context, data, node, Use.ANY_NAMES | Use.NA_IS_FALSE).text for node in _unnamed(arguments)]
     return [*tests, *_by(data)], data.kind.with_other_rows()
 
 
 def _columns(context: Context, data: Code, arguments: tuple[Argument, ...], is_summary: bool) -> tuple[list[str], Kind]:
     texts, names = _by(data), list[str]()
+    if is_across := bool(arguments) and _is_across(arguments[0]):
+        texts.insert(0, _across(context, data, arguments[0]))
+        columns = dict.fromkeys(data.kind.columns, UNKNOWN)  # Any of them may have changed.
+        data, arguments = data.of(replace(data.kind, columns=columns)), arguments[1:]
     for argument in arguments:
         name = argument.name or analysis.label_of(argument.value or Name(""))
         if name.startswith(".") or name in ("by", "func", "self", *names):
             raise Untranslatable(f"rstep's verb cannot take a column or argument called {name} here")
-        value = _of_rows(context, data, argument.value)
+        value = of_rows(context, data, argument.value)
         texts.append(python.by_name(name, value.text))
         made = None if value.text == "None" else replace(value.kind, form=value.kind.form or "vector")
         data, names = data.of(with_column(data.kind, name, made)), [*names, name]
     if not is_summary:
         return texts, data.kind.with_other_rows()
     groups = data.kind.groups
-    return texts, frame(
-        {name: data.kind.columns.get(name, UNKNOWN) for name in (*(groups or ()), *names)}, groups and groups[:-1]
-    )
+    columns = {name: data.kind.columns.get(name, UNKNOWN) for name in (*(groups or ()), *names)}
+    return texts, frame(None if is_across else columns, groups and groups[:-1])
+
+
+def _is_across(argument: Argument) -> bool:
+    return argument.name is None and isinstance(argument.value, Call) and argument.value.function == "across"
+
+
+def _across(context: Context, data: Code, argument: Argument) -> str:
+    assert isinstance(argument.value, Call)
+    signature = Signature((".cols", ".fns"), required=(".cols", ".fns"))
+    given = {match.parameter: match.argument.value for match in matched("across", signature, argument.value.arguments)}
+    columns, function = given[".cols"], given[".fns"]
+    assert columns is not None and function is not None
+    function = as_function(function)
+    if isinstance(function, Name):
+        code = context.function_named(function.name)
+    elif isinstance(function, Function) and not analysis.free_names(function) & data.kind.columns.keys():
+        code = context.expression(function)
+    else:
+        raise Untranslatable("rstep's across takes one function, which reads no other column")
+    choice = _choice(context, data, columns)
+    is_several = isinstance(columns, Call) and columns.function == "c"
+    return f"{_own(context, 'across')}({f'[{choice}]' if is_several else choice}, {code.text})"
+
+
+def _transmute(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
+    kept = list(takewhile(lambda argument: argument.name is None and isinstance(argument.value, Name), arguments))
+    if data.kind.groups or any(map(_is_across, arguments)):
+        raise Untranslatable("rstep's transmute takes no groups, and no across")
+    texts, _ = _columns(context, data, arguments[len(kept) :], is_summary=False)
+    return [*map(repr, _column_names(tuple(kept))), *texts], frame(groups=data.kind.groups)
+
+
+def _some_rows(name: str) -> Verb:
+    """One of those whose Python function has R's parameters."""
+
+    def verb(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
+        if data.kind.groups:
+            raise Untranslatable("rstep does not do this by groups")
+        if name in RANDOM:
+            context.check_draws()
+        own = Signature.of_python(getattr(dplyr, name))
+        signature = replace(own, leading=own.leading[1:], required=own.required[1:])
+        given = [(match, value_of(context, data, match)) for match in matched(name, signature, arguments)]
+        return written(context, signature, given, passes_on=False), data.kind.with_other_rows()
+
+    def value_of(context: Context, data: Code, match: Matched) -> Code:
+        assert match.argument.value is not None
+        if match.parameter in ("order_by", "wt"):
+            return of_rows(context, data, match.argument.value)
+        return context.expression(match.argument.value)
+
+    return verb
 
 
 def _summarise(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
@@ -134,7 +195,7 @@ def _arrange(context: Context, data: Code, arguments: tuple[Argument, ...]) -> t
     keys = []
     for node in _unnamed(arguments):
         is_falling = isinstance(node, Call) and node.function == "desc" and len(node.arguments) == 1
-        key = _of_rows(context, data, node.arguments[0].value if is_falling else node).text  # type: ignore[union-attr]
+        key = of_rows(context, data, node.arguments[0].value if is_falling else node).text  # type: ignore[union-attr]
         keys.append(f"{_own(context, 'desc')}({key})" if is_falling else key)
     return keys, data.kind.with_other_rows()
 
@@ -177,16 +238,21 @@ VERBS: dict[str, Verb] = {
     "drop_na": _by_names(keeps_columns=True),
     "slice": _slice,
     "pull": _pull,
+    "transmute": _transmute,
+    **{name: _some_rows(name) for name in _SOME_ROWS.split()},
 }
 _GROUPING = ("group_by", "ungroup", "as_tibble")
 _OF_FRAMES = ("left_join", "inner_join", "full_join", "bind_rows", "bind_cols")
 _OF_VECTORS = ("if_else", "recode", "n_distinct", "lag", "lead", "between")
-NAMES = {*VERBS, *_GROUPING, *_OF_FRAMES, *_OF_VECTORS, "n", "case_when"}
+NAMES = {*VERBS, *_GROUPING, *_OF_FRAMES, *_OF_VECTORS, "n", "row_number", "case_when"}
 
 
 def translated(context: Context, node: Call) -> Code:
     if node.function == "n" and context.masks:
         return context.base("nrow", context.masks[-1].frame, kind=scalar("integer", True))
+    if node.function == "row_number" and context.masks and not node.arguments:
+        count = context.base("nrow", context.masks[-1].frame)
+        return context.base("seq_len", count, kind=Kind("vector", "integer", True, True))
     if node.function == "case_when":
         return _case_when(context, node)
     if node.function in _OF_VECTORS:
@@ -211,6 +277,8 @@ def translated(context: Context, node: Call) -> Code:
         )
     if node.function in _OF_FRAMES:
         return helper(context, node).of(frame(groups=data.kind.groups))
+    if node.function not in VERBS:
+        raise Untranslatable(f"rstep has {node.function} only within a verb, and without arguments")
     texts, kind = VERBS[node.function](context, data, rest)
     if any(text.startswith("by=") for text in texts):  # The verb drops the row names itself.
         data = replace(data, text=data.text.removesuffix(".reset_index(drop=True)"))

@@ -1,14 +1,19 @@
 """A port as the text of a script or a notebook. ruff lays it out."""
 
+import json
 import re
 import subprocess
 import sys
+from collections import defaultdict
 from itertools import groupby
 
 from rstep.errors import RStepError
 from rstep.port.script import Port, Ported
 from rstep.port.statements import as_comments
 
+# What ruff finds in the script's own shape, which the port keeps: a variable that only a formula reads, a function
+# that is defined again, a name such as l, or a function in a loop, which in R also sees the variables as they change
+_SCRIPTS_OWN = ("F841", "F811", "E741", "E743", "B007", "B020", "B023")
 _BREAK = "# rstep: a cell ends here"
 
 
@@ -22,7 +27,19 @@ def _ruff(text: str, *arguments: str) -> str:
 
 def _formatted(lines: list[str]) -> str:
     text = _ruff("\n".join(map(_as_chain, lines)) + "\n", "check", "--select", "F401,I001", "--fix-only", "--exit-zero")
-    return _ruff(text, "format")
+    return _with_waivers(_ruff(text, "format"))
+
+
+def _with_waivers(text: str) -> str:
+    findings = json.loads(_ruff(text, "check", "--output-format", "json", "--exit-zero"))
+    codes = defaultdict[int, set[str]](set)
+    for finding in findings:
+        if finding["code"] in _SCRIPTS_OWN:
+            codes[finding["noqa_row"]].add(finding["code"])
+    lines = text.split("\n")
+    for row, own in codes.items():
+        lines[row - 1] += f"  # noqa: {', '.join(sorted(own))}"
+    return "\n".join(lines)
 
 
 def _as_chain(line: str) -> str:

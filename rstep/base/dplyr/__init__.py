@@ -2,8 +2,19 @@
 
 from rstep.base.dplyr.choices import contains, ends_with, everything, span, starts_with, where, without
 from rstep.base.dplyr.combining import bind_cols, bind_rows, full_join, inner_join, left_join
+from rstep.base.dplyr.slices import (
+    sample_frac,
+    sample_n,
+    slice_head,
+    slice_max,
+    slice_min,
+    slice_sample,
+    slice_tail,
+    top_n,
+)
 from rstep.base.dplyr.vector_functions import between, case_when, if_else, lag, lead, n_distinct, recode
 from rstep.base.dplyr.verbs import (
+    across,
     arrange,
     count,
     desc,
@@ -16,9 +27,11 @@ from rstep.base.dplyr.verbs import (
     select,
     slice,
     summarise,
+    transmute,
 )
 
 __all__ = [
+    "across",
     "arrange",
     "between",
     "bind_cols",
@@ -43,11 +56,20 @@ __all__ = [
     "pull",
     "recode",
     "rename",
+    "sample_frac",
+    "sample_n",
     "select",
     "slice",
+    "slice_head",
+    "slice_max",
+    "slice_min",
+    "slice_sample",
+    "slice_tail",
     "span",
     "starts_with",
     "summarise",
+    "top_n",
+    "transmute",
     "where",
     "without",
 ]

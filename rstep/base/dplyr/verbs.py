@@ -1,6 +1,6 @@
 """The verbs of one frame. `by` names the groups of dplyr's `group_by`, which come in the C locale's order."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, ClassVar
@@ -28,7 +28,7 @@ def has_row_names(d: pd.DataFrame) -> bool:
     return not pd.api.types.is_integer_dtype(d.index)
 
 
-def _rows(d: pd.DataFrame, rows: Positions, by: Any = ()) -> pd.DataFrame:
+def rows_at(d: pd.DataFrame, rows: Positions, by: Any = ()) -> pd.DataFrame:
     """Row numbers start afresh. Row names stay, unless there are groups."""
     taken = d.iloc[rows]
     if len(as_list(by)) or not has_row_names(d):
@@ -68,14 +68,36 @@ def filter(d: Any, /, *conditions: Any, by: Any = ()) -> pd.DataFrame:
     rows, groups = np.arange(len(d)), _groups(d, by)
     for condition in conditions:
         rows = np.intersect1d(rows, true_rows(_column(d, condition, groups), len(d)))
-    return _rows(d, rows, by)
+    return rows_at(d, rows, by)
 
 
-def mutate(d: Any, /, by: Any = (), **columns: Any) -> pd.DataFrame:
+@dataclass(frozen=True)
+class Across:
+    choice: Any
+    function: Callable[[Any], Any]
+
+    def of_column(self, name: str) -> Callable[[pd.DataFrame], Any]:
+        return lambda d: self.function(d[name])
+
+
+def across(choice: Any, function: Callable[[Any], Any]) -> Across:
+    """For `mutate` and `summarise`: the function of each chosen column, under the column's name."""
+    return Across(choice, function)
+
+
+def _expanded(d: pd.DataFrame, each: Across | None, by: Any) -> list[tuple[str, Any]]:
+    if each is None:
+        return []
+    if not isinstance(each, Across):
+        raise DataError("a new column needs a name, and groups are given as by=")
+    return [(name, each.of_column(name)) for name in _named(d.drop(columns=_named(d, [by])), [each.choice])]
+
+
+def mutate(d: Any, each: Across | None = None, /, *, by: Any = (), **columns: Any) -> pd.DataFrame:
     """The frame with these columns, each of which sees those before it. None deletes one."""
     d = as_frame(d).reset_index(drop=True) if len(as_list(by)) else as_frame(d)
     groups = _groups(d, by)
-    for name, expression in columns.items():
+    for name, expression in [*_expanded(d, each, by), *columns.items()]:
         if expression is None:
             d = d.drop(columns=name, errors="ignore")
         else:
@@ -83,13 +105,18 @@ def mutate(d: Any, /, by: Any = (), **columns: Any) -> pd.DataFrame:
     return d
 
 
-def summarise(d: Any, /, by: Any = (), **columns: Any) -> pd.DataFrame:
+def transmute(d: Any, /, *kept: str, **columns: Any) -> pd.DataFrame:
+    """As `mutate`, with only the columns that are named."""
+    return select(mutate(d, **columns), *kept, *(name for name, value in columns.items() if value is not None))
+
+
+def summarise(d: Any, each: Across | None = None, /, *, by: Any = (), **columns: Any) -> pd.DataFrame:
     """One row for each group. Each column sees those before it, as a single value."""
     d = as_frame(d)
     groups = _groups(d, by)
     result = d[_named(d, [by])].iloc[[rows[0] for rows in groups]] if len(as_list(by)) else pd.DataFrame(index=[0])
     result, parts = result.reset_index(drop=True), [_Group(d.iloc[rows]) for rows in groups or [np.arange(0)]]
-    for name, expression in columns.items():
+    for name, expression in [*_expanded(d, each, by), *columns.items()]:
         values = _by_group(expression, parts, [1] * len(parts))
         result[name] = as_array(of_one_type(values))[: len(result)]
         for part, value in zip(parts, values, strict=True):
@@ -146,18 +173,19 @@ def desc(x: Any) -> Descending:
     return Descending(x)
 
 
+def sort_keys(d: pd.DataFrame, key: Any) -> np.ndarray:
+    """Numbers in the order of a column's or an expression's values."""
+    key = _value(key, d)
+    if isinstance(key, Descending):
+        return -sort_keys(d, key.key)
+    values = pull(d, key) if isinstance(key, str) else key
+    return sort_key(recycled_to(atomic(values).values, len(d)), sorted)
+
+
 def arrange(d: Any, /, *keys: Any) -> pd.DataFrame:
     """The rows in order of the keys, each a name or an expression. Missing values come last."""
     d = as_frame(d)
-
-    def ranks(key: Any) -> np.ndarray:
-        key = _value(key, d)
-        if isinstance(key, Descending):
-            return -ranks(key.key)
-        values = pull(d, key) if isinstance(key, str) else key
-        return sort_key(recycled_to(atomic(values).values, len(d)), sorted)
-
-    return _rows(d, ordering([*map(ranks, keys), np.zeros(len(d))]))
+    return rows_at(d, ordering([*(sort_keys(d, key) for key in keys), np.zeros(len(d))]))
 
 
 def count(d: Any, /, *names: str, wt: Any = None, sort: bool = False, name: str | None = None, **columns: Any) -> Any:
@@ -170,7 +198,7 @@ def count(d: Any, /, *names: str, wt: Any = None, sort: bool = False, name: str 
             return np.int64(len(group))
         return descriptive.sum(pull(group, wt) if isinstance(wt, str) else _value(wt, group), na_rm=True)
 
-    counts = summarise(mutate(d, **columns), by, **{name: total})
+    counts = summarise(mutate(d, **columns), by=by, **{name: total})
     return arrange(counts, desc(name)) if sort else counts
 
 
@@ -179,7 +207,7 @@ def distinct(d: Any, /, *choices: Any, keep_all: bool = False) -> pd.DataFrame:
     d = as_frame(d)
     names = _named(d, choices) if choices else list(d.columns)
     firsts = np.unique(key_codes([flat(d[name]) for name in names], len(d)), return_index=True)[1]
-    return _rows(d if keep_all else d[names], firsts)
+    return rows_at(d if keep_all else d[names], firsts)
 
 
 def slice(d: Any, /, *positions: Any, by: Any = ()) -> pd.DataFrame:
@@ -192,7 +220,7 @@ def slice(d: Any, /, *positions: Any, by: Any = ()) -> pd.DataFrame:
             raise DataError("positions must be whole numbers, and all positive or all negative")
         places = np.abs(given[np.abs(given) <= len(rows)]).astype(int) - 1
         kept.append(np.delete(rows, places) if np.any(given < 0) else rows[places])
-    return _rows(d, np.concatenate(kept), by)
+    return rows_at(d, np.concatenate(kept), by)
 
 
 def pull(d: Any, /, var: str | int = -1) -> pd.Series:
@@ -207,4 +235,4 @@ def drop_na(d: Any, /, *choices: Any) -> pd.DataFrame:
     """The rows in which none of these columns, or of all, is missing."""
     d = as_frame(d)
     missing = [flat(d[name]).missing() for name in (_named(d, choices) if choices else d.columns)]
-    return _rows(d, np.flatnonzero(~np.any([np.zeros(len(d), bool), *missing], axis=0)))
+    return rows_at(d, np.flatnonzero(~np.any([np.zeros(len(d), bool), *missing], axis=0)))

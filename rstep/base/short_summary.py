@@ -1,0 +1,30 @@
+"""faraway's short summary of a model."""
+
+from typing import Any
+
+from rstep.base.output import cat
+from rstep.errors import DataError
+from rstep.printing import layout
+from rstep.printing.coefficients import rounded_table, summary_digits
+
+
+def sumary(object: Any) -> None:
+    """Print the table of coefficients of a linear or generalised linear model, and its fit in a line or two."""
+    summary = object.summary() if hasattr(object, "df_residual") else None
+    if summary is None or not hasattr(summary, "cov_unscaled"):
+        raise DataError(f"sumary takes a fit of lm or glm, not a {type(object).__name__}")
+    table, rank = summary.coefficients, object.rank
+    names = list(table.columns)
+    blocks = rounded_table(list(table.index), table, summary_digits(2), names[:2], names[2:3], with_stars=False)
+    if aliased := sum(map(bool, summary.aliased)):
+        cat(f"\nCoefficients: ({aliased} not defined because of singularities)\n")
+    cat(layout.as_text(blocks) + "\n\n")
+    size = object.df_residual + rank
+    if hasattr(summary, "sigma"):
+        cat(f"n = {size}, p = {rank}, Residual SE = {summary.sigma:.5f}, R-Squared = {summary.r_squared:.2f}\n")
+        return
+    if summary.dispersion != 1:
+        cat(f"Dispersion parameter = {summary.dispersion:.5f}\n")
+    deviance, null = object.deviance, object.null_deviance
+    cat(f"n = {size} p = {rank}\n")
+    cat(f"Deviance = {deviance:.5f} Null Deviance = {null:.5f} (Difference = {null - deviance:.5f}) \n")
