@@ -9,7 +9,7 @@ from rstep.verification.lines import Line, logical_lines, numbered_by_statement,
 from rstep.verification.matching import FOR_TEXT, Attempt, Transcript, are_akin
 from rstep.verification.numbers import number_in
 from rstep.verification.output import Output
-from rstep.verification.rendering import python_lines, texts_of
+from rstep.verification.rendering import from_fits, python_lines, texts_of
 from rstep.verification.report import Difference, difference_in
 
 _CHOICES = 20  # Pairings kept open at once. A loop can print one line a thousand times.
@@ -33,7 +33,7 @@ class Pair:
 
 def align(outputs: Sequence[Output], transcript: Transcript) -> list[Pair]:
     """Every line of both sides, in order. A statement has a pair for each thing that it printed."""
-    printed = list(_pieces(outputs))
+    printed = [(output, [from_fits(lines, output.fitted_by) for lines in forms]) for output, forms in _pieces(outputs)]
     anchors = _anchors([forms for _, forms in printed], transcript)
     pairs: list[Pair] = []
     cursor = 0

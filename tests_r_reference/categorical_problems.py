@@ -1,0 +1,93 @@
+"""Random problems for one class in live R and in rstep:
+
+    python -m tests_r_reference.categorical_problems aov|polr|multinom FIRST_SEED COUNT
+
+R's polr and multinom are run to the optimum. The verdicts are those of `differential`, and two more: the classes are
+separated, so that there is no optimum, or R finds no starting values where rstep answers.
+"""
+
+import argparse
+import random
+import sys
+from collections import Counter
+
+from tests_r_reference import differential
+from tests_r_reference.problems import Question
+
+VERDICTS = (*differential.VERDICTS[:-1], "separated", "R cannot start", "unexplained")
+_TERMS = ("x", "z", "f", "g", "flag", "log(p)", "poly(p, 2)", "x:z", "f * x", "g * flag")
+_DATA = """{name} <- local({{
+  set.seed({seed}); n <- {rows}
+  d <- data.frame(x = rnorm(n), z = round(rnorm(n, 2, 3), 2), p = rexp(n) + 0.5, w = sample(0:4, n, TRUE),
+    f = factor(sample(letters[1:3], n, TRUE)), g = sample(c("u", "V"), n, TRUE), flag = runif(n) < 0.5, o = runif(n))
+  d$y <- {strength} * (d$x + (d$f == "b") - d$z / 4) + rlogis(n)
+  d$class <- cut(rank(d$y), {classes}, labels = c("lo", "mid", "hi", "top")[1:{classes}])
+  d[c("a", "b", "c")] <- list(rpois(n, 2) + 1, rpois(n, exp(d$x / 3)), rpois(n, 1.5))
+  d$y[sample(n, {gaps})] <- d$class[sample(n, {gaps})] <- NA
+  d
+}})"""
+
+
+def problem(function, seed):
+    chance, name = random.Random(f"{function}{seed}"), f"d{seed}"
+    pick = chance.choice
+    rows = pick([15, 40, 150] if function == "aov" else [120, 200, 400])
+    classes = pick([3, 4] if function == "polr" else [2, 3, 4])
+    data = _DATA.format(
+        name=name, seed=seed, rows=rows, strength=pick([0, 0.3, 0.8]), classes=classes, gaps=pick([0, 3])
+    )
+    terms = chance.sample(_TERMS, pick([1, 2, 3]))
+    response, arguments = "class", pick(["", "", ", weights = w", ", weights = w + 1", ", subset = p < 3"])
+    if function == "aov":
+        response, terms = "y", terms + pick([[], [], ["offset(o)"], ["I(2 * x)"], ["0"], ["f * g"]])
+    elif function == "polr":
+        terms += pick([[], [], [], ["offset(o)"]])
+        arguments += f', method = "{pick(["logistic", "logistic", "probit", "loglog", "cloglog"])}"'
+    else:
+        response = pick(["class", "class", "cbind(a, b, c)"])
+    fit = f"fit <- {function}({response} ~ {' + '.join(terms)}, {name}{arguments})\n"
+    scope = f"~ . + {' + '.join(chance.sample(_TERMS[:6], 2))}"
+    asked = pick(
+        [
+            f"attempt(step(fit, {scope})$anova)",
+            f"attempt(stepAIC(fit, {scope}, k = 3)$anova)",
+            'dropterm(fit, test = "F")' if function == "aov" else 'dropterm(fit, test = "Chisq")',
+            "attempt(car::Anova(fit))",
+            "anova(update(fit, ~1), fit); logLik(fit); BIC(fit)",
+            "num(confint(fit), 1e-5)" if function == "polr" else "num(vcov(fit), 1e-6)",
+            "num(predict(fit))" if function == "aov" else 'predict(fit); num(predict(fit, type = "probs"), 1e-7)',
+        ]
+    )
+    preamble = data if function == "aov" else f'{data}; source("tight_categorical.R")'
+    return Question(f"{function}-{seed}", preamble, f"{fit}fit; summary(fit)\n{asked}\n")
+
+
+def refined(verdict, details):
+    if details == "R: observations with zero weight not used for calculating dispersion":  # Of a glm inside car
+        return "equal"
+    if verdict == "unexplained" and "rstep: some coefficients of" in details:
+        return "separated"
+    cannot_start = "R FAILED: attempt to find suitable starting values" in details or "in 'vmmin' is not" in details
+    return "R cannot start" if verdict == "unexplained" and cannot_start else verdict
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("function", choices=("aov", "polr", "multinom"))
+    parser.add_argument("first", type=int)
+    parser.add_argument("count", type=int)
+    parser.add_argument("--show", choices=VERDICTS, nargs="+", default=["unexplained"], help="which problems to print")
+    arguments = parser.parse_args()
+    seeds, counts = range(arguments.first, arguments.first + arguments.count), Counter()
+    for start in range(0, len(seeds), differential.BATCH):
+        questions = [problem(arguments.function, seed) for seed in seeds[start : start + differential.BATCH]]
+        for question, verdict, details in differential.compare(questions):
+            counts[verdict := refined(verdict, details)] += 1
+            if verdict in arguments.show:
+                print(f"## {question.name}: {verdict}\n{question.code}{details}\n", flush=True)
+    print(f"{counts.total()} problems:", ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS))
+    sys.exit(counts["unexplained"] > 0)
+
+
+if __name__ == "__main__":
+    main()
