@@ -22,6 +22,7 @@ from rstep.base.arithmetic import (
     times,
     xor,
 )
+from rstep.base.basis_matrices import bs, ns, poly
 from rstep.base.binding import as_data_frame, cbind, data_frame, expand_grid, rbind
 from rstep.base.classical_tests import chisq_test, cor_test, shapiro_test, t_test
 from rstep.base.coercion import (
@@ -253,6 +254,7 @@ __all__ = [
     "attached",
     "ave",
     "bases",
+    "bs",
     "c",
     "cat",
     "cbind",
@@ -392,6 +394,7 @@ __all__ = [
     "noquote",
     "not_",
     "nrow",
+    "ns",
     "numeric",
     "operators",
     "or_",
@@ -413,6 +416,7 @@ __all__ = [
     "pmax",
     "pmin",
     "pnorm",
+    "poly",
     "power",
     "ppois",
     "print",

@@ -19,7 +19,7 @@ from rstep.base.contents import (
     uncoded,
     with_na,
 )
-from rstep.base.language import Language, parts_as_text
+from rstep.base.language import Language, deparse1, parts_as_text
 from rstep.base.registry import FUNCTIONS
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA, format_numbers
@@ -70,6 +70,8 @@ def as_character(x: Any) -> Any:
     """Text, without names."""
     if isinstance(x, Language):
         return parts_as_text(x)
+    if form(x) == "list":
+        x = r_list(deparse1(item) if isinstance(item, Language) else item for item in items_of(x)[0])
     return plain(joined([strings(part) for part in _parts(x)]))
 
 

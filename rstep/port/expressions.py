@@ -46,6 +46,7 @@ RULES: dict[str, Rule] = {
     **_each("paste paste0 sprintf", vectors.pasted),
     **_each("apply sapply", vectors.applied),
     **_each("invisible suppressWarnings suppressMessages identity", _unchanged),
+    "as.formula": models.as_formula,
     "c": vectors.combined,
     "list": vectors.listed,
     "nrow": vectors.size,

@@ -9,7 +9,7 @@ from rstep.port import code as python
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
 from rstep.port.kinds import UNKNOWN, Kind, either, frame
-from rstep.port.results import CLASSES
+from rstep.port.results import CLASSES, NUMBER
 
 # R's replacement function: that of rstep.base
 _SETTERS = {
@@ -31,6 +31,10 @@ def indexed(context: Context, node: Index) -> Code:
     match node:
         case Index(Index(fit, "$", (Argument(Constant("call")),)), "[[", (Argument(Constant(2.0)),)):
             return python.call(context.names.rstep("formula"), [context.expression(fit).text], Kind("formula"))
+        case Index(Call("logLik") as likelihood, "$", (Argument(Constant("df")),)):  # From attr(, "df")
+            return Code(f"{context.expression(likelihood).text}.df", NUMBER)
+        case Index(Call("lm.influence", (fit_argument,)), "$", (Argument(Constant("hat")),)):
+            return context.expression(Call("hatvalues", (fit_argument,)))
     target = context.expression(node.target)
     if target.kind.form == "formula":
         return _of_formula(context, target, node)

@@ -40,6 +40,7 @@ class Kind:
     rows: Rows | None = None
     constant: Any = None
     prints_itself: bool = False  # Python's print gives R's text.
+    has_attributes: bool = False  # R prints these, and rstep does not keep them.
     is_count: bool = False  # A Python integer that is not negative
     columns: Mapping[str, "Kind"] = field(default_factory=dict)
     has_all_columns: bool = False

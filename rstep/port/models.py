@@ -52,6 +52,12 @@ def formula(context: Context, node: Node) -> Code:
     )
 
 
+def as_formula(context: Context, node: Call) -> Code:
+    call = table_call(context, node)
+    given = context.trial(node.arguments[0].value) if len(node.arguments) == 1 and node.arguments[0].value else call
+    return given if given.kind.form == "formula" else call
+
+
 def fitted(context: Context, node: Call) -> Code:
     """A call that takes a formula and its data."""
     takes_data = "data" in (*(own := Signature.of_python(TABLE[node.function].function)).leading, *own.by_name_only)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rstep.language.script_syntax import Function
-from rstep.language.syntax import Argument, Call, Chain, Constant, Node, Unary
+from rstep.language.syntax import Argument, Call, Chain, Constant, Index, Node, Unary
 from rstep.port import analysis
 
 _FALSE = Constant(0.0, "logical")
@@ -30,6 +30,8 @@ def _attribute(node: Call) -> Node | None:
     match node.arguments:
         case (Argument(terms, None), Argument(Constant("term.labels"), None)):
             return _call("as.character", _call("labels", _call("terms", terms)))
+        case (Argument(Call("logLik") as likelihood, None), Argument(Constant("df"), None)):
+            return Index(likelihood, "$", node.arguments[1:])
     return None
 
 

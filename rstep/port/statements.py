@@ -141,6 +141,8 @@ class Translator(Context):
         return [code.text] if analysis.called(node) else []
 
     def _printed(self, code: Code, options: tuple[Argument, ...] = ()) -> str:
+        if code.kind.has_attributes:
+            raise Untranslatable("R prints attributes with it, which rstep does not keep")
         methods = functions.methods_of(self, "print")
         if methods and code.kind.form is None and not options:
             return f"{functions.dispatcher(self, methods, self.names.module('R') + '.print').text}({code.text})"
@@ -291,7 +293,7 @@ class Translator(Context):
                     pass  # It may need a variable of its own.
         if self.in_lambda or self.masks:
             raise Untranslatable("it has a function of several statements within an expression on the data")
-        name = self.names.reserved("function")
+        name = self.names.reserved("compute")
         self.prelude += self._definition(name, node, runs_later=False)
         return Code(name, Kind("function"))
 

@@ -163,6 +163,7 @@ _add(True, "order match seq_len seq_along dim", Kind("vector", "integer", unname
 _add(True, "quantile colMeans colSums rowMeans rowSums rank cumsum cumprod numeric integer", NUMBERS)
 _add(True, "scale solve crossprod table prop.table proportions=prop_table margin.table addmargins xtabs", ARRAY)
 _add(True, "matrix t diag outer as.matrix data.matrix", Kind("array"))
+_add(True, "poly bs ns", replace(ARRAY, has_attributes=True))
 _add(True, "upper.tri lower.tri", Kind("array", "logical", complete=True))
 _add(True, "seq rep_len range setdiff union intersect logical character cummax cummin", Kind("vector"))
 _add(True, "paste paste0 sprintf toString make.names file.path", replace(_TEXT, complete=True), use=Use.ANY_NAMES)

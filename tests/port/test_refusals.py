@@ -44,6 +44,12 @@ def left_out(text):
         ("library(dplyr)\nlibrary(MASS)\nselect(mtcars, mpg)\ndplyr::select(mtcars, mpg)", [3]),
         ("library(dplyr)\nf <- function(d) d\nf(group_by(mtcars, cyl))", [3]),
         ("mean(1:3, nonsense = 1)\nnames(lm(mpg ~ wt, mtcars))\nlm(mpg ~ wt, mtcars)$qr", [1, 2, 3]),
+        ("names(summary(lm(mpg ~ wt, mtcars)))\nas.character(lm(mpg ~ wt, mtcars)$call)", [1, 2]),
+        ("vif(mtcars)\ndeparse(1:3)\nmatrix(0, 1, 1, dimnames = list(a = 'x', b = 'y'))", [1, 2, 3]),
+        ("within(mtcars, {a <- 1; a <- 2})\nwithin(mtcars, mpg[1] <- 0)", [1, 2]),
+        ("library(dplyr)\nmystery()\nsample_n(iris, 2)\nf <- function() sample_n(iris, 2)\nf()", [2, 3, 5]),
+        ("library(dplyr)\nmutate(mtcars, across(hp, ~ .x / wt))\ntop_n(group_by(mtcars, cyl), 1, hp)", [2, 3]),
+        ("p <- poly(1:5, 2)\np\ndim(p)", [2]),
         ("read.csv('https://example.org/data.csv')", [1]),
     ],
 )

@@ -42,6 +42,11 @@ deviance(power_fit(2))
 power_fit <- function() 1
 within(head(mtcars[1:3], 3), { a <- mpg / 2; one <- 1; cyl <- factor(cyl); disp <- NULL; b <- a + one })
 
+attr(logLik(fit), "df"); head(lm.influence(fit)$hat, 2)
+head(data.frame(y = mtcars$mpg, poly(mtcars$wt, 2), x = poly(mtcars$wt, 2, raw = TRUE)), 2)
+library(splines)
+head(bs(mtcars$wt, df = 4), 2); head(ns(mtcars$wt, knots = c(2, 3)), 2)
+
 library(faraway)
 sumary(lm(mpg ~ wt + hp, mtcars))
 sumary(lm(mpg ~ wt + I(2 * wt) - 1, mtcars))
