@@ -26,7 +26,8 @@ def _ruff(text: str, *arguments: str) -> str:
 
 
 def _formatted(lines: list[str]) -> str:
-    text = _ruff("\n".join(map(_as_chain, lines)) + "\n", "check", "--select", "F401,I001", "--fix-only", "--exit-zero")
+    text = "\n".join(map(_as_chain, lines)) + "\n"
+    text = _ruff(text, "check", "--select", "F401,I001,RUF100", "--fix-only", "--exit-zero")
     return _with_waivers(_ruff(text, "format"))
 
 
