@@ -1,6 +1,12 @@
 """R's model selection in Python, with R's numbers and R's printed text."""
 
 from rstep import ecosystem as ecosystem  # It tells the generics about statsmodels.
+from rstep.averaging.average import AverageSummary, ModelAverage
+from rstep.averaging.criteria import QAIC, AICc, QAICc, Weights
+from rstep.averaging.dredge import dredge
+from rstep.averaging.model_avg import model_avg
+from rstep.averaging.model_sel import get_models, model_sel, sw
+from rstep.averaging.table import ModelSelection
 from rstep.base.contrast_matrices import contr_helmert, contr_poly, contr_SAS, contr_sum, contr_treatment
 from rstep.base.extremes import which_max, which_min
 from rstep.base.missing_rows import na_omit
@@ -108,6 +114,8 @@ from rstep.penalised.ncvreg import NcvregCV, NcvregFit, cv_ncvreg, ncvreg
 from rstep.pickles.contents import declare_contents as _declare_contents
 from rstep.pickles.migration import read_pickle
 from rstep.resampling.cross_validation import SelectionError, cv_glm, cv_select
+from rstep.resampling.stability import stability
+from rstep.resampling.stability_result import Stability
 from rstep.settings import options
 from rstep.stepwise.mass import addterm, dropterm, stepAIC
 from rstep.stepwise.single_terms import add1, drop1
@@ -126,10 +134,13 @@ __version__ = "0.2.0"
 __all__ = [
     "AIC",
     "BIC",
+    "QAIC",
+    "AICc",
     "AllSubsets",
     "Anova",
     "AovModel",
     "AovSummary",
+    "AverageSummary",
     "BestGlm",
     "BestGlmSummary",
     "CoxModel",
@@ -152,6 +163,8 @@ __all__ = [
     "LinearSummary",
     "LogLikelihood",
     "Model",
+    "ModelAverage",
+    "ModelSelection",
     "MultinomialModel",
     "MultinomialSummary",
     "MultipleLinearModel",
@@ -161,14 +174,17 @@ __all__ = [
     "NegativeBinomialSummary",
     "OrdinalModel",
     "OrdinalSummary",
+    "QAICc",
     "RDifferenceWarning",
     "RStepError",
     "RStepWarning",
     "Selectable",
     "SelectionError",
+    "Stability",
     "SubsetSearch",
     "SubsetSummary",
     "TermsView",
+    "Weights",
     "add1",
     "add_scope",
     "addterm",
@@ -204,6 +220,7 @@ __all__ = [
     "dfbeta",
     "dfbetas",
     "dffits",
+    "dredge",
     "drop1",
     "drop_scope",
     "dropterm",
@@ -212,6 +229,7 @@ __all__ = [
     "fitted_values",
     "formula",
     "gaussian",
+    "get_models",
     "glm",
     "glm_control",
     "glm_nb",
@@ -224,8 +242,10 @@ __all__ = [
     "lm",
     "load",
     "logLik",
+    "model_avg",
     "model_frame",
     "model_matrix",
+    "model_sel",
     "multinom",
     "na_omit",
     "ncvreg",
@@ -262,10 +282,12 @@ __all__ = [
     "selected",
     "set_seed",
     "sigma",
+    "stability",
     "step",
     "stepAIC",
     "step_p",
     "summary",
+    "sw",
     "terms",
     "update",
     "vcov",

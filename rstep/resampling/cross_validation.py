@@ -1,6 +1,5 @@
 """`cv.glm` of R's boot package, and cross-validation of a whole selection."""
 
-import inspect
 import math
 from collections import Counter
 from collections.abc import Callable
@@ -14,12 +13,11 @@ from rstep.base import FUNCTIONS
 from rstep.design.caller import Caller, Env, caller_of
 from rstep.design.folds import fold_numbers, pooled, splits
 from rstep.entry_point import entry_point
-from rstep.errors import DataError, FitWarning, RStepError, quoted, warn
+from rstep.errors import DataError, FitWarning, RStepError, warn
 from rstep.language.syntax import Call, walk
 from rstep.models.dispatch import of_kind
 from rstep.models.regression.influence import Influence
 from rstep.models.regression.model import Regression
-from rstep.models.scopes import read_bounds
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.random import sample
 from rstep.plotting.by_size import criterion_by_size
@@ -27,9 +25,7 @@ from rstep.printing.blocks import Block
 from rstep.printing.results import NamedList, NamedVector, NumberedVector, Table
 from rstep.printing.values import value_blocks
 from rstep.resampling.refits import Resampler
-from rstep.stepwise.mass import stepAIC
-from rstep.stepwise.step import step
-from rstep.stepwise.step_p import step_p
+from rstep.resampling.selection import STEPWISE, by_name, prepared
 from rstep.subsets.regsubsets import regsubsets
 from rstep.subsets.regsubsets_result import SubsetSearch
 from rstep.vectors.frames import as_frame
@@ -169,35 +165,19 @@ def cv_select(
     Returns the `error`, its standard error `se` over folds, and the `frequency` with which each term was chosen. For
     `regsubsets` these are by size, and `best` is the size of least error; otherwise `formulas` has each fold's choice.
     """
-    if select not in (step, stepAIC, step_p, regsubsets):
+    if select not in (*STEPWISE, regsubsets):
         raise RStepError("the first argument must be step, stepAIC, step_p or regsubsets itself, without calling it")
-    names = [name for name in inspect.signature(select).parameters if name not in (*keywords, "env")]
-    if len(arguments) > len(names):
-        raise RStepError(f"unused argument: {select.__name__} takes fewer. Give K, foldid and cost by name")
-    keywords |= dict(zip(names, arguments, strict=False))
-    caller = caller_of(env)
+    keywords, caller = by_name(select, arguments, keywords, "K, foldid and cost"), caller_of(env)
     if select is regsubsets:
         return _of_subsets(regsubsets(**keywords, env=caller), K, foldid, _checked(cost))
-    start = of_kind(Regression, keywords.pop("fit" if select is step_p else "object", None), "cv_select", caller)
-    if start.path is not None and keywords.get("scope") is None:
-        warn(
-            "this model was already selected on all rows, so its error will be too low: give the model that the "
-            "selection started from",
-            FitWarning,
-        )
-    model, lower, upper = read_bounds(start, keywords.get("scope"), caller)
-    if upper is not None and (holes := model.observations.incomplete_variables(upper.variables, model.frame)):
-        raise DataError(f"the scope has missing values in {quoted(holes)}: drop those rows before fitting")
-    if keywords.get("scope") is not None:
-        keywords["scope"] = {"lower": lower and lower.formula, "upper": upper and upper.formula}
+    model, offered, selection = prepared(select, keywords, Regression, "cv_select", caller)
     resampler, score, chosen, errors = Resampler(model), _checked(cost), [], []
     fold, pairs = _folds(model.frame.index, model.frame.weights, K, foldid)
     for training, held_out in pairs:
-        chosen.append(select(resampler.fit(training), **{"trace": 0, **keywords}, env={}))
+        chosen.append(selection(resampler.fit(training)))
         errors.append(score(resampler.y[held_out], resampler.predict(chosen[-1], held_out)))
     counts = Counter(term.key for fit in chosen for term in fit.model_terms.terms)
-    offered = {term.key: term.label for term in (*(upper.terms if upper else ()), *model.model_terms.terms)}
-    frequency = NamedVector({label: counts[key] / len(chosen) for key, label in offered.items()}, dtype=float)
+    frequency = NamedVector({term.label: counts[term.key] / len(chosen) for term in offered}, dtype=float)
     error, se = pooled(np.array(errors), _sizes(pairs))
     formulas = [fit.formula for fit in chosen]
     return SelectionError(

@@ -1,6 +1,8 @@
 """Refitting a model on some of its rows, and predicting the others."""
 
 from dataclasses import replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +18,7 @@ from rstep.vectors.conversion import is_vector_like, to_python
 class Resampler:
     """The rows that a model uses, as one frame that also holds whatever else has a value per row."""
 
-    def __init__(self, model: Regression) -> None:
+    def __init__(self, model: Any) -> None:
         self.model, request, observations = model, model.request, model.observations
         environment, index = request.environment, observations.index
         self.data = pd.DataFrame(index=index) if environment.data is None else environment.data.copy(deep=False)
@@ -31,9 +33,12 @@ class Resampler:
                 self.data[f"({name})"], given[name] = value.values, Variable(f"({name})", Name(f"({name})"))
         self.data = self.data.iloc[model.frame.rows]
         self._request = replace(request, given=given, environment=replace(environment, captured=captured))
-        self.y: Floats = np.asarray(model.y)
 
-    def fit(self, rows: Positions) -> Regression:
+    @cached_property
+    def y(self) -> Floats:
+        return np.asarray(self.model.y)
+
+    def fit(self, rows: Positions) -> Any:
         environment = replace(self._request.environment, data=self.data.iloc[rows])
         return replace(self._request, environment=environment).fitted(self.model.model_terms)
 
