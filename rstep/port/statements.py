@@ -321,6 +321,8 @@ class Translator(Context):
                 texts.append(f"*{self.names.new('args')}")
                 continue
             name = self.names.of(str(parameter.name))
+            if parameter.value and (later := analysis.mentioned(parameter.value) & analysis.assigned(node.body)):
+                raise Untranslatable(f"the default of {parameter.name} reads {min(later)}, which the function changes")
             default = None if parameter.value is None else self.expression(parameter.value)
             is_constant = parameter.value is not None and analysis.is_constant(parameter.value)
             if kind := self.parameters.assumed.get((function, str(parameter.name))):

@@ -49,6 +49,7 @@ def left_out(text):
         ("within(mtcars, {a <- 1; a <- 2})\nwithin(mtcars, mpg[1] <- 0)", [1, 2]),
         ("library(dplyr)\nmystery()\nsample_n(iris, 2)\nf <- function() sample_n(iris, 2)\nf()", [2, 3, 5]),
         ("library(dplyr)\nmutate(mtcars, across(hp, ~ .x / wt))\ntop_n(group_by(mtcars, cyl), 1, hp)", [2, 3]),
+        ("f <- function(x, n = length(x)) { x <- na.omit(x); n }\nf(c(1, NA))", [1, 2]),
         ("p <- poly(1:5, 2)\np\ndim(p)", [2]),
         ("read.csv('https://example.org/data.csv')", [1]),
     ],
