@@ -18,15 +18,32 @@ def _basis(name: str, x: Any, **settings: Any) -> Any:
 
 
 def poly(x: Any, degree: int = 1, *, raw: bool = False) -> Any:
-    """Orthogonal polynomials of a vector, or its powers."""
+    """Orthogonal polynomials of a vector, or its powers.
+
+    Examples:
+        >>> R.print(R.head(R.poly([1, 2, 3], 2, raw=True), 2))
+             1 2
+        [1,] 1 1
+        [2,] 2 4
+    """
     return _basis("poly", x, degree=degree, raw=raw)
 
 
 def bs(x: Any, df: int | None = None, knots: Any = None, degree: int = 3, intercept: bool = False) -> Any:
-    """B-splines of a vector."""
+    """B-splines of a vector.
+
+    Examples:
+        >>> R.print(R.dim(R.bs(mtcars["wt"], df=5)))
+        [1] 32  5
+    """
     return _basis("bs", x, df=df, knots=knots, degree=degree, intercept=intercept)
 
 
 def ns(x: Any, df: int | None = None, knots: Any = None, intercept: bool = False) -> Any:
-    """Natural cubic splines of a vector."""
+    """Natural cubic splines of a vector.
+
+    Examples:
+        >>> R.print(R.dim(R.ns(mtcars["wt"], df=3)))
+        [1] 32  3
+    """
     return _basis("ns", x, df=df, knots=knots, intercept=intercept)

@@ -37,11 +37,21 @@ def parts_as_text(x: Language) -> np.ndarray:
 
 
 def deparse(expr: Any, width_cutoff: int = 60) -> Any:
-    """The lines of a formula."""
+    """The lines of a formula.
+
+    Examples:
+        >>> R.print(R.deparse(formula("y~x")))
+        [1] "y ~ x"
+    """
     lines = deparse_wrapped(_as_formula(expr).node, whole_number("width_cutoff", width_cutoff, 20, _WIDEST))
     return Atomic.of(text(lines.split("\n"))).to_python()
 
 
 def deparse1(expr: Any) -> str:
-    """A formula as one string."""
+    """A formula as one string.
+
+    Examples:
+        >>> R.print(R.deparse1(formula("y~x")))
+        [1] "y ~ x"
+    """
     return deparse_wrapped(_as_formula(expr).node, _WIDEST).replace("\n", " ")

@@ -9,7 +9,16 @@ from rstep.printing.coefficients import rounded_table, summary_digits
 
 
 def sumary(object: Any) -> None:
-    """Print the table of coefficients of a linear or generalised linear model, and its fit in a line or two."""
+    """Print the table of coefficients of a linear or generalised linear model, and its fit in a line or two.
+
+    Examples:
+        >>> R.sumary(lm("mpg ~ wt", mtcars))
+                    Estimate Std. Error t value  Pr(>|t|)
+        (Intercept)  37.2851     1.8776  19.858 < 2.2e-16
+        wt           -5.3445     0.5591  -9.559 1.294e-10
+        <BLANKLINE>
+        n = 32, p = 2, Residual SE = 3.04588, R-Squared = 0.75
+    """
     summary = object.summary() if hasattr(object, "df_residual") else None
     if summary is None or not hasattr(summary, "cov_unscaled"):
         raise DataError(f"sumary takes a fit of lm or glm, not a {type(object).__name__}")

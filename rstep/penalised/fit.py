@@ -14,8 +14,10 @@ from rstep.errors import DataError, FitWarning, RStepError, quoted, warn
 from rstep.models.regression.model import Regression
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.compiled import is_compiling
 from rstep.numerics.families import Family, as_family, refuse_values
 from rstep.penalised.data import PenalisedData
+from rstep.penalised.paths import follow_path
 from rstep.penalised.penalties import FAMILIES, Path, PathSettings, means
 from rstep.penalised.plot import coefficient_paths
 from rstep.printing.reports import Reportable
@@ -96,8 +98,6 @@ class PenalisedFit(Reportable):
         return y, weights
 
     def follow(self, settings: PathSettings, held_out: Positions | None = None) -> Path:
-        from rstep.penalised.paths import follow_path  # Loads Numba
-
         return follow_path(self.data.standardised(held_out), settings)
 
     @staticmethod
@@ -165,6 +165,8 @@ def log_lambda_axis(lambdas: Floats, sign: int) -> tuple[Floats, str]:
 
 def in_parallel(function: Callable[[Positions], _T], folds: Sequence[Positions]) -> list[_T]:
     """Folds are independent and the kernels release the GIL, so the result cannot depend on the threads."""
+    if not is_compiling():  # Uncompiled they hold it, and which fold is the first compiled must not be a race.
+        return list(map(function, folds))
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
     try:
         return list(pool.map(function, folds))
@@ -181,15 +183,37 @@ def _fit_and_lambda(function: str, object: Any, s: Any) -> tuple[PenalisedFit, A
 
 
 def selected(object: Any, s: Any = None) -> Strings:
-    """The names of the columns with nonzero coefficients at lambda `s`.
+    """List the columns that a penalised fit keeps, which in R are the nonzero rows of `coef(object, s)`.
 
-    After cross-validation, `s` may be "lambda.min" or "lambda.1se", and its default is that of `coef`.
+    Args:
+        object: The result of `glmnet`, `ncvreg` or their cross-validations.
+        s: The value of lambda. After cross-validation it may be "lambda.min" or "lambda.1se", and its default is that
+            of `coef`.
+
+    Returns:
+        The names of the columns.
+
+    Examples:
+        >>> selected(glmnet("mpg ~ .", mtcars), s=2)
+        [1] "cyl" "hp"  "wt"
     """
     fit, strength = _fit_and_lambda("selected", object, s)
     return Strings(fit.columns.names[column] for column in fit.nonzero(strength))
 
 
 def refit(object: Any, s: Any = None) -> Regression:
-    """The `selected` columns as an lm or glm without a penalty. Its p-values make no allowance for the selection."""
+    """Fit the `selected` columns without a penalty. R has no function for this.
+
+    Args:
+        object: As in `selected`.
+        s: As in `selected`.
+
+    Returns:
+        An lm or glm. Its p-values make no allowance for the selection.
+
+    Examples:
+        >>> formula(refit(glmnet("mpg ~ .", mtcars), s=2))
+        mpg ~ cyl + hp + wt
+    """
     fit, strength = _fit_and_lambda("refit", object, s)
     return fit.unpenalised(strength)
