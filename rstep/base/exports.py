@@ -1,7 +1,7 @@
 """The names of `rstep.base`, which loads them on first use."""
 
 from rstep.base import bases, dates, dplyr, factors, maths, operators, vectors
-from rstep.base.applying import Reduce, apply, do_call, lapply, mapply, replicate, sapply, vapply
+from rstep.base.applying import Reduce, apply, combn, do_call, lapply, mapply, replicate, sapply, vapply
 from rstep.base.arithmetic import (
     and_,
     divide,
@@ -22,6 +22,7 @@ from rstep.base.arithmetic import (
     times,
     xor,
 )
+from rstep.base.basis_matrices import bs, ns, poly
 from rstep.base.binding import as_data_frame, cbind, data_frame, expand_grid, rbind
 from rstep.base.classical_tests import chisq_test, cor_test, shapiro_test, t_test
 from rstep.base.coercion import (
@@ -132,10 +133,12 @@ from rstep.base.idioms import (
     rows,
     rows_chosen,
     through,
+    within,
 )
 from rstep.base.indexing import at, each, element, part
+from rstep.base.language import deparse, deparse1
 from rstep.base.looking import head, str, tail
-from rstep.base.matrices import crossprod, det, diag, matmul, matrix, outer, solve, t
+from rstep.base.matrices import crossprod, det, diag, lower_tri, matmul, matrix, outer, solve, t, upper_tri
 from rstep.base.merging import merge, subset
 from rstep.base.naming import (
     colnames,
@@ -194,6 +197,7 @@ from rstep.base.shapes import (
     nrow,
     typeof,
 )
+from rstep.base.short_summary import sumary
 from rstep.base.strings import (
     endsWith,
     grep,
@@ -250,6 +254,7 @@ __all__ = [
     "attached",
     "ave",
     "bases",
+    "bs",
     "c",
     "cat",
     "cbind",
@@ -264,6 +269,7 @@ __all__ = [
     "colon",
     "column_numbers",
     "columns",
+    "combn",
     "complete_cases",
     "contrasts",
     "cor",
@@ -283,6 +289,8 @@ __all__ = [
     "dbeta",
     "dbinom",
     "dchisq",
+    "deparse",
+    "deparse1",
     "det",
     "dexp",
     "df",
@@ -357,6 +365,7 @@ __all__ = [
     "log2",
     "log10",
     "logical",
+    "lower_tri",
     "lt",
     "make_names",
     "mapply",
@@ -385,6 +394,7 @@ __all__ = [
     "noquote",
     "not_",
     "nrow",
+    "ns",
     "numeric",
     "operators",
     "or_",
@@ -406,6 +416,7 @@ __all__ = [
     "pmax",
     "pmin",
     "pnorm",
+    "poly",
     "power",
     "ppois",
     "print",
@@ -480,6 +491,7 @@ __all__ = [
     "substr",
     "substring",
     "sum",
+    "sumary",
     "summary",
     "t",
     "t_test",
@@ -501,6 +513,7 @@ __all__ = [
     "unique",
     "unlist",
     "unname",
+    "upper_tri",
     "vapply",
     "var",
     "vector",
@@ -510,6 +523,7 @@ __all__ = [
     "which",
     "which_max",
     "which_min",
+    "within",
     "writeLines",
     "xor",
     "xtabs",
