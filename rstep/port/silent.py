@@ -26,12 +26,12 @@ RANDOM |= {"sample_n", "sample_frac", "slice_sample"}
 NEVER_RANDOM = _words(
     """kable xtable stargazer pander tidy glance describe density ks.test wilcox.test bptest dwtest ncvTest TukeyHSD
     outlierTest prcomp princomp nls loess lowess smooth.spline lmer glmer lme gls loglm eigen svd qr chol array aperm
-    ftable glimpse skim save saveRDS Sys.time Sys.Date nchar attr attributes exists return function"""
+    ftable glimpse skim save saveRDS Sys.time Sys.Date nchar attr attributes exists ls return function"""
 )
 _NAMED_FOR_DRAWING = re.compile(r"(^|[._])plot|[pP]lots?$|^gg[a-z]")
 LOADING = ("library", "require", "p_load")
 _SET_UP = {*LOADING} | _words(
-    """install.packages install_github update.packages requireNamespace setwd getwd rm remove ls gc help View
+    """install.packages install_github update.packages requireNamespace setwd getwd rm remove gc help View
     sessionInfo citation vignette Sys.setenv Sys.sleep flush.console"""
 )
 _QUIETLY = ("suppressPackageStartupMessages", "suppressMessages", "suppressWarnings", "invisible")

@@ -50,6 +50,7 @@ def left_out(text):
         ("library(dplyr)\nmystery()\nsample_n(iris, 2)\nf <- function() sample_n(iris, 2)\nf()", [2, 3, 5]),
         ("library(dplyr)\nmutate(mtcars, across(hp, ~ .x / wt))\ntop_n(group_by(mtcars, cyl), 1, hp)", [2, 3]),
         ("f <- function(x, n = length(x)) { x <- na.omit(x); n }\nf(c(1, NA))", [1, 2]),
+        ("rm(list = ls())\nset.seed(1)\nls()\nrunif(1)", [3]),
         ("p <- poly(1:5, 2)\np\ndim(p)", [2]),
         ("read.csv('https://example.org/data.csv')", [1]),
     ],
