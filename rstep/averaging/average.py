@@ -44,6 +44,8 @@ class ModelAverage(Reportable):
         subset        16.6 0.936 -4.79 1.654
     """
 
+    instead = "it is an average, and no one model: use summary, coef or predict, or ask this of its selection table"
+
     def __init__(self, ranking: Ranking, codes: list[str], terms: list[str], present: Mask, call: str, revised: bool):
         self._ranking, self._revised, self.call, fits = ranking, revised, call, ranking.fits
         self._columns = fits.columns_in_use()

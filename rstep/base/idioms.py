@@ -90,6 +90,23 @@ def as_column(value: Any, frame: pd.DataFrame) -> pd.Series:
     return set_element(frame.iloc[:, :0], "column", value)["column"]
 
 
+def within(frame: pd.DataFrame, /, **columns: Callable[[pd.DataFrame], Any] | None) -> pd.DataFrame:
+    """R's `within`: each column sees those before it, None deletes one, and new ones come in reverse order.
+
+    Examples:
+        >>> R.print(R.within(R.data_frame(x=[3, 1, 2]), y=lambda d: d["x"] * 2))
+          x y
+        1 3 6
+        2 1 2
+        3 2 4
+    """
+    changed = frame
+    for name, compute in columns.items():
+        changed = set_element(changed, name, compute and compute(changed))
+    order = dict.fromkeys([*frame.columns, *reversed(columns)])
+    return changed[[name for name in order if name in changed]]
+
+
 def attached(frame: pd.DataFrame, name: str) -> Any:
     """A copy of a column as a plain vector, as R's `attach` offers it.
 

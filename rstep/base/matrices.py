@@ -203,3 +203,31 @@ def det(x: Any) -> Any:
     """
     with np.errstate(all="ignore"):
         return np.linalg.det(_cells(_square(_operand(x).to_python())))
+
+
+def _triangle(x: Any, is_inside: np.ufunc) -> np.ndarray:
+    return np.asarray(is_inside(*np.indices(atomic(as_matrix(x)).shape)))
+
+
+def upper_tri(x: Any, diag: bool = False) -> np.ndarray:
+    """A logical matrix that is true above the diagonal.
+
+    Examples:
+        >>> R.print(R.upper_tri(R.diag(2)))
+              [,1]  [,2]
+        [1,] FALSE  TRUE
+        [2,] FALSE FALSE
+    """
+    return _triangle(x, np.less_equal if diag else np.less)
+
+
+def lower_tri(x: Any, diag: bool = False) -> np.ndarray:
+    """A logical matrix that is true below the diagonal.
+
+    Examples:
+        >>> R.print(R.lower_tri(R.diag(2)))
+              [,1]  [,2]
+        [1,] FALSE FALSE
+        [2,]  TRUE FALSE
+    """
+    return _triangle(x, np.greater_equal if diag else np.greater)

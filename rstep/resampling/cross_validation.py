@@ -156,6 +156,8 @@ class SelectionError(NamedList):
         2
     """
 
+    instead = "it scores a way of selecting, so run that search on all rows and give its result"
+
     def _blocks(self) -> list[Block]:
         return value_blocks({name: self[name] for name in self if name not in ("foldid", "formulas")})
 

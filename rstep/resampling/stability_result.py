@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from rstep.formulas.terms import Term
+from rstep.models.choices import refuse_choice
 from rstep.models.estimates import estimates_of
 from rstep.models.model import Model
 from rstep.number_format import NA, round_significant
 from rstep.numerics.arrays import Positions
-from rstep.plotting.axes import ACCENT, FAINT, axes_or_new, literal
+from rstep.plotting.axes import ACCENT, FAINT, axes_or_new, plain_label
 from rstep.printing.blocks import Block
 from rstep.printing.results import NamedList, NamedVector, Strings, Table
 
@@ -36,6 +37,12 @@ class Stability(NamedList):
         (5, 4)
     """
 
+    instead = "it shows how a search varies, so run that search on all rows and give its result"
+
+    def chosen_names(self, s: Any) -> list[str]:
+        refuse_choice(s)
+        return list(self.selected)
+
     def _blocks(self) -> list[Block]:
         def rounded(table: pd.DataFrame) -> list[Block]:
             return Table(table.map(lambda x: round_significant(x, 4) if isinstance(x, float) else x))._blocks()
@@ -56,7 +63,7 @@ class Stability(NamedList):
         for chosen, colour, label in ((True, ACCENT, "Selected on all rows"), (False, FAINT, "Not selected")):
             if (own := frequency.index.isin(self.selected) == chosen).any():
                 ax.barh(places[own], frequency[own], color=colour, label=label)
-        ax.set_yticks(places, [literal(term) for term in frequency.index])
+        ax.set_yticks(places, [plain_label(term) for term in frequency.index])
         ax.set(xlim=(0, 1), ylim=(len(places) - 0.4, -0.6), xlabel="Share of resamples")
         if len(places):
             ax.legend(loc="lower right")
