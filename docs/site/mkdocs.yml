@@ -25,6 +25,7 @@ plugins:
               warn_missing_types: false
               warn_unknown_params: false
             filters: ["!^_"]
+            show_bases: false
             separate_signature: true
             show_root_toc_entry: false
             show_source: false
