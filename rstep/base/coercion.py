@@ -19,9 +19,9 @@ from rstep.base.contents import (
     uncoded,
     with_na,
 )
+from rstep.base.language import Language, deparse1, parts_as_text
 from rstep.base.registry import FUNCTIONS
 from rstep.errors import DataError, DataWarning, warn
-from rstep.formulas.formula import Formula
 from rstep.number_format import NA, format_numbers
 from rstep.vectors.atomic import Atomic, atomic, is_automatic, rows_of
 from rstep.vectors.number_text import NUMBER
@@ -83,8 +83,10 @@ def as_character(x: Any) -> Any:
         >>> R.print(R.as_character([1, 2.5]))
         [1] "1"   "2.5"
     """
-    if isinstance(x, Formula):
-        raise DataError("R would give the formula's sides apart: use str(x) for its text")
+    if isinstance(x, Language):
+        return parts_as_text(x)
+    if form(x) == "list":
+        x = r_list(deparse1(item) if isinstance(item, Language) else item for item in items_of(x)[0])
     return plain(joined([strings(part) for part in _parts(x)]))
 
 
