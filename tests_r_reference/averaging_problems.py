@@ -4,10 +4,12 @@ The data and models are those of `problems`, and differences are judged as in `d
 """
 
 import argparse
+import re
 import sys
 from collections import Counter
+from dataclasses import replace
 
-from tests_r_reference import differential, problems
+from tests_r_reference import differential, problems, replay
 
 BATCH = 50
 
@@ -50,6 +52,19 @@ def _missed_warnings(expected, actual):
     return [gist for gist in differential.missed_warnings(expected, actual) if gist.startswith("glm fit")]
 
 
+def known_kind(question, expected, actual):
+    """The faults of MuMIn's that docs/differences.md lists, and of which rstep does not warn."""
+    if _missed_warnings(expected, actual):
+        return None
+    without_footer = re.sub(r"Random terms \(all models\): \n(  .*\n)+\n", "", "\n".join(expected.text)).split("\n")
+    is_listed = (
+        any(warning.startswith("PCRE error 'match limit exceeded'") for warning in expected.warnings)
+        or differential.differs_only_where_r_stops(expected, actual, ["models are not unique"])
+        or not replay.text_differences(replace(expected, text=without_footer), actual)
+    )
+    return "listed R bug" if is_listed else None
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("first", type=int)
@@ -60,7 +75,9 @@ def main():
     seeds, counts = range(arguments.first, arguments.first + arguments.count), Counter()
     for start in range(0, len(seeds), BATCH):
         questions = [_Maker(seed).averaging_problem() for seed in seeds[start : start + BATCH]]
-        for question, verdict, details in differential.compare(questions, arguments.repeats, _missed_warnings):
+        for question, verdict, details in differential.compare(
+            questions, arguments.repeats, _missed_warnings, known_kind
+        ):
             counts[verdict] += 1
             if verdict == arguments.show:
                 print(f"## {question.name}\n{question.code.splitlines()[0]}\n{details}\n", flush=True)

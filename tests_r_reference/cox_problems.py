@@ -1,9 +1,15 @@
 """Random Cox models in live R and in rstep: python -m tests_r_reference.cox_problems FIRST_SEED COUNT"""
 
 import random
+import re
+from dataclasses import replace
+from decimal import Decimal
 
 from tests_r_reference import differential
 from tests_r_reference.problems import Question
+
+_OVERFLOWS = ("infinite argument in coxph.wtest", "exp overflow due to covariates")
+_RAN_OUT, _INFINITE = "Ran out of iterations", "Loglik converged before"
 
 
 def _data(seed, pick):
@@ -57,5 +63,63 @@ def problem(seed):
     ]
 
 
+def _warns(printed, *starts):
+    return any(warning.startswith(starts) for warning in printed.warnings)
+
+
+def missed_warnings(expected, actual):
+    """Where the iterations run out, rstep says in the same warning that a coefficient may be infinite."""
+    missed = differential.missed_warnings(expected, actual)
+    return [gist for gist in missed if not (gist == "one or more" and _warns(actual, _RAN_OUT))]
+
+
+def _differs_from_a_blank_move(expected, actual):
+    """stepAIC shows a candidate whose fit overflowed without an AIC. All before that table must agree."""
+    blanks = [i for i, line in enumerate(expected.text) if re.fullmatch(r"[+-] \S+ *", line)]
+    if not blanks:
+        return False
+    header = max(i for i, line in enumerate(expected.text[: blanks[0]]) if line.split() == ["Df", "AIC"])
+    return expected.text[:header] == actual.text[:header]
+
+
+def _differs_in_the_paths_noise(expected, actual):
+    """A path shows differences of deviances, whose digits past the 13th of the deviances are rounding error."""
+    header = next((i for i, line in enumerate(expected.text) if "Resid. Dev" in line), None)
+    if header is None or expected.text[:header] != actual.text[:header]:
+        return False
+    want, got = (" ".join(printed.text[header:]).split() for printed in (expected, actual))
+    numbers = {word: Decimal(word) for word in want + got if re.fullmatch(r"\d+\.\d+(e[+-]\d+)?", word)}
+    noise = max(numbers.values(), default=0) * Decimal("1e-13")
+
+    def agree(*words):
+        if not set(words) <= numbers.keys():
+            return False
+        one, other = map(numbers.get, words)
+        unprinted = sum(Decimal(10) ** number.as_tuple().exponent for number in (one, other)) / 2
+        return abs(one - other) <= noise + unprinted
+
+    return len(want) == len(got) and all(a == b or agree(a, b) for a, b in zip(want, got, strict=True))
+
+
+def _differs_in_the_robust_variance(question):
+    plain = replace(question, code=question.code.replace("weights = v", "weights = v, robust = FALSE"))
+    return plain != question and next(differential.compare([plain], 0, missed_warnings))[1] == "equal"
+
+
+def known_kind(question, expected, actual):
+    """What docs/differences.md lists for Cox models, and of which rstep gives no RDifferenceWarning."""
+    if missed_warnings(expected, actual):
+        return None
+    if _warns(actual, _RAN_OUT, _INFINITE) and (
+        differential.differs_only_where_r_stops(expected, actual, _OVERFLOWS)
+        or _differs_from_a_blank_move(expected, actual)
+    ):
+        return "listed R bug"
+    both_diverge = _warns(expected, _INFINITE) and _warns(actual, _INFINITE)
+    if _differs_in_the_paths_noise(expected, actual) or (both_diverge and _differs_in_the_robust_variance(question)):
+        return "rounding"
+    return None
+
+
 if __name__ == "__main__":
-    differential.main(problem)
+    differential.main(problem, missed_warnings=missed_warnings, known_kind=known_kind)

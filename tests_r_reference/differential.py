@@ -52,6 +52,12 @@ def disputed_lines(expected, actual):
     return [range(max(0, a - (a == b)), b + (a == b)) for kind, a, b, *_ in changes if kind != "equal"]
 
 
+def differs_only_where_r_stops(expected, actual, messages):
+    stops = [warning for warning in expected.warnings if warning.startswith(tuple(f"Error: {m}" for m in messages))]
+    disputed = {line for at in disputed_lines(expected.text, actual.text) for line in expected.text[at.start : at.stop]}
+    return bool(stops) and disputed == {"error"}
+
+
 def with_q_rounded(printed):
     """bestglm prints its limits of q to 15 digits, of which R's own two searches share only about 12."""
     rounded = partial(re.sub, r"\d\.\d{10,}(e-\d+)?", lambda found: f"{float(found[0]):.9g}")
@@ -95,8 +101,11 @@ def is_listed(question, expected, actual):
     return actual.corrects_r or (trips and "error" not in actual.text)
 
 
-def compare(questions, repeats=REPEATS, missed_warnings=missed_warnings):
-    """Yield each question with its verdict, and a report if it differs."""
+def compare(questions, repeats=REPEATS, missed_warnings=missed_warnings, known_kind=None):
+    """Yield each question with its verdict, and a report if it differs.
+
+    `known_kind` gives the verdict on a difference that is peculiar to these problems, or else None.
+    """
     recording = cases.run_in_r(problems.script(questions))
     doubtful = {}
     for question in questions:
@@ -110,6 +119,8 @@ def compare(questions, repeats=REPEATS, missed_warnings=missed_warnings):
             yield question, "both refuse" if expected.text == ["error"] else "equal", ""
         elif is_listed(question, expected, actual):
             yield question, "listed R bug", report(expected, actual)
+        elif known_kind and (verdict := known_kind(question, expected, actual)):
+            yield question, verdict, report(expected, actual)
         else:
             doubtful[question] = expected, actual
     shaken_ones = [shaken(question, repeat) for question in doubtful for repeat in range(repeats)]
@@ -126,7 +137,7 @@ def report(expected, actual):
     return "\n".join([*replay.text_differences(expected, actual)[2:22], *said])
 
 
-def main(problem=problems.problem):
+def main(problem=problems.problem, **judges):
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("first", type=int)
     parser.add_argument("count", type=int)
@@ -136,7 +147,7 @@ def main(problem=problems.problem):
     worst, by_question = {}, Counter()
     for start in range(0, len(seeds), BATCH):
         questions = [question for seed in seeds[start : start + BATCH] for question in problem(seed)]
-        for question, verdict, details in compare(questions):
+        for question, verdict, details in compare(questions, **judges):
             by_question[verdict] += 1
             worst[question.data] = max(worst.get(question.data, verdict), verdict, key=VERDICTS.index)
             if verdict == arguments.show:

@@ -21,14 +21,16 @@ from rstep.averaging.table import ModelSelection
 from rstep.design.caller import Env, caller_of
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
-from rstep.errors import DataError, FormulaError, RStepError, did_you_mean, quoted
+from rstep.errors import DataError, FormulaError, RDifferenceWarning, RStepError, did_you_mean, quoted, warn
 from rstep.formulas.formula import read_formula
 from rstep.formulas.terms import Term, terms_of
-from rstep.models.estimates import likelihood_of
+from rstep.language.syntax import Argument, Call, Chain
+from rstep.models.estimates import estimates_of, likelihood_of
 from rstep.models.many_fits import each_refitted
 from rstep.models.searchable import Searchable, searchable
 from rstep.models.submodels import Submodels, enumerate_submodels, margins_of, parts_of
 from rstep.progress import Progress
+from rstep.vectors.values import Numbers
 
 MOST_MODELS = 2**22
 _NOT_OFFERED = {
@@ -79,6 +81,7 @@ def dredge(
     measures = Measures(rank, rank_arguments, extra, Estimator.of(beta, ct_args), caller)
     _check_names(model)
     terms, parts = model.model_terms, sorted_parts([model.model_terms])
+    _warn_of_differences(model, parts, measures.estimator.beta)
     held = _fixed_parts(fixed, parts)
     _announce([part.label for part in held] + [INTERCEPT] * terms.intercept)
     free, held = [part for part in parts if part not in held], [part for part in parts if part in held]
@@ -134,6 +137,27 @@ def _check_names(model: Searchable) -> None:
         raise DataError(
             f"two coefficients are called {quoted(twice)}, and a table would mix them up: rename a variable"
         )
+
+
+def _warn_of_differences(model: Any, parts: list[Term], beta: str) -> None:
+    # Of such a term MuMIn leaves out the main effect, and overlooks the margins of an interaction.
+    misread = [p.label for p in parts if _looks_random(p) and (len(p.key) == 1 or any(q.key < p.key for q in parts))]
+    if misread:
+        warn(f"MuMIn takes the '|' in {quoted(misread)} for a random effect, and fits other models", RDifferenceWarning)
+    if beta == "none" or not hasattr(model, "frame"):
+        return
+    if beta == "sd" and not isinstance(model.frame.value(model.model_terms.response), Numbers):
+        warn("MuMIn ignores 'beta' where the response is a factor. rstep standardises", RDifferenceWarning)
+    if beta == "partial.sd" and np.isnan(estimates_of(model.for_user, model.model_terms)[1]).any():
+        warn("MuMIn ignores 'beta' where a coefficient is aliased. rstep standardises", RDifferenceWarning)
+
+
+def _looks_random(part: Term) -> bool:
+    for variable in part.variables:
+        match variable.node:
+            case Call(arguments=[Argument(Chain(operators=[*_, "|"]))]):
+                return True
+    return False
 
 
 def _fixed_parts(fixed: Any, parts: list[Term]) -> list[Term]:

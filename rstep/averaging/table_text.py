@@ -8,7 +8,6 @@ import pandas as pd
 
 from rstep import settings
 from rstep.averaging.ranking import Dredged, Ranking
-from rstep.design.matrix import INTERCEPT
 from rstep.models.searchable import Searchable
 from rstep.number_format import format_numbers, round_decimals, round_significant
 from rstep.printing.abbreviation import abbreviated
@@ -16,10 +15,20 @@ from rstep.printing.blocks import Block, Grid
 from rstep.printing.values import omitted
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
+_ARGUMENT_NAME = re.compile(r"(?:^|(?<=[(,])) *\w+ *= *", re.ASCII)  # As in MuMIn, it leaves "=2" of "u == 2".
 
 
 def _most_words(labels: Iterable[str]) -> int:
-    return max((len(_WORD.findall(label)) for label in labels), default=0)
+    """Each letter outside ASCII counts as a word."""
+    return max((len(re.findall(rf"{_WORD.pattern}|[^\W\d_]", label)) for label in labels), default=0)
+
+
+def _room(label: str) -> int:
+    """The letters that a label leaves for every word of the header: six, less what its symbols take."""
+    if _most_words([label]) > 1:
+        return 3
+    runs = re.findall(r"\d+|[^\w ]+|_+", _WORD.sub(" ", label))
+    return 4 if "`" in label else max(3, 6 - max(map(len, runs), default=0))
 
 
 def _shortened(labels: Sequence[str], length: int) -> list[str]:
@@ -29,9 +38,9 @@ def _shortened(labels: Sequence[str], length: int) -> list[str]:
 
 
 def short_terms(terms: Sequence[str]) -> list[str]:
-    labels = [re.sub(r"(?<=[(,]) ?\w+ = ", "", re.sub(r"^I\((.*)\)$", r"\1", term)) for term in terms]
+    labels = [_ARGUMENT_NAME.sub("", re.sub(r"^I\((.*)\)$", r"\1", term)) for term in terms]
     labels = [re.sub(r"\b(T)RUE\b|\b(F)ALSE\b", r"\1\2", label) for label in labels]
-    return _shortened(labels, 3 if _most_words(labels) > 1 else 5 if INTERCEPT in terms else 6)
+    return _shortened(labels, min(map(_room, labels), default=6))
 
 
 def filled(items: Sequence[str], lead: str = "") -> list[str]:

@@ -105,6 +105,9 @@ def results():
         found["model_spec"], found["summary of dask"] = fit.model_spec, found["dask"].summary()
         days = pd.Timestamp("2020-01-01") + pd.to_timedelta(d.hp, "D")
         found["dates"] = rstep.lm("mpg ~ day", d.assign(day=days))
+        found["dredge"] = rstep.dredge(small)
+        found["model_avg"] = rstep.model_avg(found["dredge"], subset="delta < 4")
+        found["stability"] = rstep.stability(rstep.step, small, B=5, n_jobs=1)
     else:
         found["refused today"] = rstep.lm("wt ~ text", d.assign(text=d.mpg.astype(str)))
     return found
@@ -148,6 +151,9 @@ def uses(name, result):
     later = {
         "SubsetSearch": lambda: rstep.as_lm(result, 2),
         "AllSubsets": lambda: result.model(2),
+        "ModelSelection": lambda: [rstep.sw(result), rstep.get_models(result, 1)[0], rstep.model_avg(result).coef()],
+        "ModelAverage": lambda: [rstep.confint(result), rstep.vcov(result)],
+        "Stability": lambda: [result.frequency, result.models, result.estimates],
         "BestGlm": lambda: [result.BestModel, result.Subsets, result.BestModels, result.qTable],
         "GlmnetFit": lambda: rstep.coef(result, s=0.123, exact=True),
         "GlmnetCV": lambda: rstep.refit(result),

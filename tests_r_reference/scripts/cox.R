@@ -63,7 +63,25 @@ f <- coxph(Surv(time, 0 * status) ~ age, lung); f; summary(f); logLik(f)
 ## infinite-coefficient
 coxph(Surv(time, status) ~ I(status == 2) + age, lung)
 
+## errors-when-the-iterations-run-out
+# warns: Ran out of iterations
+# warns: R's standard errors ignore
+b <- suppressWarnings(coef(coxph(Surv(time, status) ~ age + sex, lung, iter.max = 2)))  # py: pass
+num(vcov(coxph(Surv(time, status) ~ age + sex, lung, init = b, iter.max = 0)))  # py: num(vcov(coxph("Surv(time, status) ~ age + sex", lung, iter_max=2)))
+
+## rank-when-the-iterations-run-out
+# warns: Ran out of iterations
+# warns: R's standard errors ignore
+# warns: R counts aliased columns
+num(extractAIC(coxph(Surv(time, status) ~ age + sex + I(2 * age), lung))[1])  # py: num(extractAIC(coxph("Surv(time, status) ~ age + sex + I(2 * age)", lung, iter_max=2))[0])
+
+## wald-test-of-columns-of-very-different-sizes
+# warns: R's Wald test leaves
+num(coxph(Surv(time, status) ~ age + sex, lung)$wald.test)  # py: num(coxph("Surv(time, status) ~ I(age * 5e4) + sex", lung).wald_test)
+num(coxph(Surv(time, status) ~ I(age * 3e4) + sex, lung)$wald.test)
+
 ## control
+# warns: R's standard errors ignore
 f <- coxph(Surv(time, status) ~ age + sex, lung, iter.max = 2); num(coef(f)); f$iter
 num(coef(coxph(Surv(time, status) ~ age + sex, lung, control = coxph.control(eps = 1e-3))))
 f <- coxph(Surv(time, status) ~ age + sex, lung, init = c(0.01, 0)); num(f$loglik); num(c(f$score, f$wald.test))

@@ -11,7 +11,7 @@ import pandas as pd
 from rstep.arguments import by_labels, flag, number, one_of, whole_number
 from rstep.design.frame import needs_memory
 from rstep.design.observations import Observations
-from rstep.errors import FitError, RStepError, quoted
+from rstep.errors import FitError, RDifferenceWarning, RStepError, quoted, warn
 from rstep.formulas.terms import Terms
 from rstep.models.cox.concordance import concordance
 from rstep.models.cox.likelihood import Point
@@ -92,6 +92,12 @@ class CoxFit(Model):
         columns, names = self.columns(), self.design.names
         self._start = self._initial_values()
         self.maximum = self.problem.maximum(columns.x, names, self._start * columns.scales)
+        if self.problem.r_ignores_correlation(self.maximum):
+            warn(
+                "R's standard errors ignore the correlation of the estimates once the iterations have run out. rstep's "
+                "allow for it",
+                RDifferenceWarning,
+            )
         self.estimates = self.maximum.coefficients / columns.scales  # With a number for each that is aliased
         self.score, self.rank = self.maximum.score_test, self.maximum.rank
         if not flag("singular_ok", request["singular_ok"]) and self.rank < len(names):
@@ -144,7 +150,21 @@ class CoxFit(Model):
 
     @property
     def wald_test(self) -> float:
-        return self._chi_squared(self.estimates - self._start, self.variance)
+        change, smallest = (
+            self.estimates - self._start,
+            self.control.toler_chol * self.variance.diagonal().max(initial=0),
+        )
+        statistic, in_r = (
+            self._chi_squared(change, self.variance),
+            change @ generalized_inverse(self.variance, smallest) @ change,
+        )
+        if abs(statistic - in_r) > 1e-6 * statistic:
+            warn(
+                "R's Wald test leaves out coefficients whose variance is tiny beside another's, yet counts them in its "
+                "degrees of freedom. rstep tests them all",
+                RDifferenceWarning,
+            )
+        return statistic
 
     @property
     def coefficients(self) -> pd.Series:

@@ -10,7 +10,7 @@ import numpy as np
 
 from rstep.design.frame import ModelFrame
 from rstep.design.matrix import Design, design_of
-from rstep.errors import DataError, FitWarning, quoted, warn
+from rstep.errors import DataError, FitWarning, RDifferenceWarning, quoted, warn
 from rstep.formulas.coding import CodedTerm
 from rstep.formulas.terms import Terms
 from rstep.models.cox.likelihood import PartialLikelihood
@@ -90,10 +90,17 @@ class CoxProblem:
             raise DataError("initial values lead to overflow or underflow of the exp function: leave out 'init'")
         if not found.converged and self.control.iter_max > 1:
             warn("Ran out of iterations and did not converge: a coefficient may be infinite; see iter_max", FitWarning)
+        if self.r_ignores_correlation(found) and found.rank < len(names):
+            warn("R counts aliased columns once the iterations have run out, and rstep does not", RDifferenceWarning)
         if found.infinite.any():
             culprits = quoted(compress(names, found.infinite))
             warn(f"Loglik converged before variable {culprits}; coefficient may be infinite", FitWarning)
         return found
+
+    def r_ignores_correlation(self, found: CoxMaximum) -> bool:
+        """Where the iterations run out on right-censored data, R inverts only the diagonal of the information."""
+        ran_out = not found.converged and self.control.iter_max > 1
+        return ran_out and not self.has_starts and len(found.coefficients) > 1
 
     def in_data_order(self, values: Floats) -> Floats:
         restored = np.empty_like(values)

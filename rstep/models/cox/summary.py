@@ -87,7 +87,7 @@ class CoxSummary(Reportable):
             self.conf_int = Matrix({name: _exp(values) for name, values in logs.items()}, fit.design.names)
         self.logtest, self.sctest = _likelihood_ratio(fit), _test(fit.score, fit.rank)
         self.waldtest = _test(fit.wald_test, fit.rank)
-        self.waldtest["test"] = round_decimals(fit.wald_test, 2)
+        self.waldtest["test"] = round_decimals(self.waldtest["test"], 2)
         self.robscore = None if fit.rscore is None else _test(fit.rscore, fit.rank)
         if fit.robust and np.ptp(fit.problem.offset):
             warn("R leaves the offset out of the robust score test, and rstep does not", RDifferenceWarning)
