@@ -22,10 +22,14 @@ from rstep.printing.results import Matrix, Table
 
 
 class ModelSelection(Table):
-    """A DataFrame with a row for each model, best first.
+    """The result of `dredge` or `model_sel`, like an object of MuMIn's class `model.selection`.
 
-    A term's column has its coefficient, or "+" if it has several. `subset`, `head` and `tail` give selection tables;
-    what pandas' other methods derive is a plain DataFrame.
+    It is a DataFrame with a row for each model, best first. A term's column has its coefficient, or "+" if it has
+    several. `subset`, `head` and `tail` give selection tables, and pandas' other methods give plain DataFrames.
+
+    Examples:
+        >>> len(dredge(lm("mpg ~ wt + qsec + drat", mtcars)).subset("delta < 4"))
+        2
     """
 
     _metadata: ClassVar[list[str]] = ["_ranking"]
@@ -121,6 +125,12 @@ class ModelSelection(Table):
     def model_weights(self) -> pd.Series:
         ranking = self.ranked()
         return ModelWeights(ranking.weights, pd.Index(self.index.to_numpy()), name=ranking.criterion)
+
+    def chosen_model(self, s: Any) -> Any:
+        """The best, or the one in row `s`, counted from 1 as `get_models` counts."""
+        ranking = self.ranked().best_first() if s is None else self.ranked()
+        row = whole_number("s", 1 if s is None else s, 1, len(ranking)) - 1
+        return ranking.source.model(row).for_user
 
     def plot(self, *, ax: Any = None) -> Any:
         """Which terms each model has, in rows as tall as the models' weights. Returns the Axes."""

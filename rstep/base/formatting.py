@@ -9,6 +9,7 @@ import pandas as pd
 
 from rstep import settings
 from rstep.arguments import flag, one_of, whole_number
+from rstep.base.language import Language, deparse
 from rstep.base.pasting import c_number, one_string
 from rstep.errors import DataError, RStepError
 from rstep.number_format import format_numbers
@@ -54,9 +55,14 @@ def format(
     big_mark: str = "",
     format: str | None = None,
 ) -> Any:
-    """Values as text of one width. A date takes a `format` such as "%Y"."""
-    if isinstance(x, str) and type(x) is not str and hasattr(x, "node"):  # A formula
-        raise RStepError("format cannot break a formula into lines as R does: use deparse or print")
+    """Values as text of one width. A date takes a `format` such as "%Y".
+
+    Examples:
+        >>> R.print(R.format([1, 10.5], nsmall=2))
+        [1] " 1.00" "10.50"
+    """
+    if isinstance(x, Language):
+        return deparse(x)
     if form_of(x) == "frame":
         shared: dict[str, Any] = {"scientific": scientific, "big_mark": big_mark}
         columns = [_format(column, trim, digits, nsmall, justify or "none", width, **shared) for _, column in x.items()]
@@ -100,7 +106,12 @@ def _times(values: Numbers, layout: str | None, digits: int | None) -> list[str 
 def formatC(
     x: Any, width: int = 0, digits: int | None = None, format: str | None = None, flag: str = "", *, big_mark: str = ""
 ) -> Any:
-    """Each value in C's format: "d", "f", "e", "E", "g", "G" or "s"."""
+    """Each value in C's format: "d", "f", "e", "E", "g", "G" or "s".
+
+    Examples:
+        >>> R.print(R.formatC(3.14159, digits=2, format="f"))
+        [1] "3.14"
+    """
     found, width = atomic(x), whole_number("width", width)
     values, flag, digits = found.values, flag + "-" * (width < 0), None if digits is None else int(digits)
     if not re.fullmatch("[-+ 0#]*", flag):

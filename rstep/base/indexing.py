@@ -25,7 +25,9 @@ from rstep.base.contents import (
     r_list,
     taken,
     uncoded,
+    untupled,
 )
+from rstep.base.language import CallText, Language
 from rstep.base.shapes import is_factor
 from rstep.base.subscripts import cells, in_vector, partly_matched, picked, single, within
 from rstep.errors import DataError, did_you_mean
@@ -36,9 +38,20 @@ from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import Factor, Numbers, Text
 
 
+def _indexable(x: Any) -> Any:
+    if isinstance(x, Language):
+        raise DataError("rstep does not index a formula or a call: use as_character or all_vars")
+    return from_other_library(x)
+
+
 def at(x: Any, *indices: Any, drop: bool | None = None) -> Any:
-    """R's `x[i]` and `x[i, j]`. `...` stands for an index that is left empty."""
-    x = from_other_library(x)
+    """R's `x[i]` and `x[i, j]`. `...` stands for an index that is left empty.
+
+    Examples:
+        >>> R.print(R.at([10, 20, 30], -1))
+        [1] 20 30
+    """
+    x = _indexable(x)
     if x is None or not indices or (len(indices) == 1 and indices[0] is ...):
         return x
     if form(x) == "frame":
@@ -138,8 +151,13 @@ def _row_labels(index: pd.Index, rows: Positions) -> pd.Index:
 
 
 def element(x: Any, *indices: Any) -> Any:
-    """R's `x[[i]]` and `x[[i, j]]`: one element, without its name."""
-    x = from_other_library(x)
+    """R's `x[[i]]` and `x[[i, j]]`: one element, without its name.
+
+    Examples:
+        >>> R.print(R.element(R.c(a=1, b=2), "b"))
+        [1] 2
+    """
+    x = _indexable(x)
     if x is None:
         return None
     if form(x) == "frame" and len(indices) == 2:
@@ -181,7 +199,12 @@ def _of_list(x: Any, index: Any) -> Any:
 
 
 def part(x: Any, name: str) -> Any:
-    """R's `x$name`, where the name may be shortened."""
+    """R's `x$name`, where the name may be shortened.
+
+    Examples:
+        >>> R.print(R.part({"alpha": 1, "beta": 2}, "al"))
+        [1] 1
+    """
     x = from_other_library(x)
     if x is None:
         return None
@@ -205,11 +228,18 @@ def _attribute(x: Any, name: str, exact: bool) -> Any:
         hint = did_you_mean(spelled, map(str, parts))
         raise DataError(f"this {type(x).__name__} has no single part called {name!r}.{hint}")
     found = getattr(x, str(parts[place]))
-    return np.int64(found) if type(found) is int else found  # A count is an integer in R.
+    if parts[place] == "call" and isinstance(found, str):
+        return CallText(found)
+    return np.int64(found) if type(found) is int else untupled(found)  # A count is an integer in R.
 
 
 def each(x: Any) -> Iterator[Any]:
-    """The values that R's `for` goes through: a list's elements, a frame's columns, a factor's labels."""
+    """The values that R's `for` goes through: a list's elements, a frame's columns, a factor's labels.
+
+    Examples:
+        >>> list(R.each(R.factor(["b", "a"])))
+        ['b', 'a']
+    """
     if is_recursive(x):
         return iter(items_of(x)[0])
     values = uncoded(atomic(x).values)

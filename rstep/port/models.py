@@ -19,6 +19,7 @@ from rstep.port.table import TABLE
 
 _PER_ROW = ("weights", "subset", "offset", "etastart", "mustart")
 _ONLY_IN_FORMULAS = ("cbind",)
+_OF_A_FIT = ("resid", "residuals", "fitted", "fitted.values", "predict", "rstandard", "rstudent", "hatvalues")
 
 
 def check_evaluable(context: Context, node: Node) -> None:
@@ -37,6 +38,8 @@ def check_evaluable(context: Context, node: Node) -> None:
             check_can_run(context, function)
             context.parameters.note_unseen(part.function)
             context.names.check_for_formula(part.function)
+        elif isinstance(part, Call) and part.function in _OF_A_FIT and len(part.arguments) == 1:
+            context.names.import_for_formula(TABLE[part.function].python)
         elif isinstance(part, Call) and part.function not in (*FUNCTIONS, *_ONLY_IN_FORMULAS):
             raise Untranslatable(f"rstep's formulas have no {part.function}")
 
@@ -47,6 +50,12 @@ def formula(context: Context, node: Node) -> Code:
     return replace(
         python.call(context.names.rstep("formula"), [text], Kind("formula", prints_itself=True)), literal=text
     )
+
+
+def as_formula(context: Context, node: Call) -> Code:
+    call = table_call(context, node)
+    given = context.trial(node.arguments[0].value) if len(node.arguments) == 1 and node.arguments[0].value else call
+    return given if given.kind.form == "formula" else call
 
 
 def fitted(context: Context, node: Call) -> Code:

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from rstep.formulas.terms import Term
+from rstep.models.choices import refuse_choice
 from rstep.models.estimates import estimates_of
 from rstep.models.model import Model
 from rstep.number_format import NA, round_significant
 from rstep.numerics.arrays import Positions
-from rstep.plotting.axes import ACCENT, FAINT, axes_or_new, literal
+from rstep.plotting.axes import ACCENT, FAINT, axes_or_new, plain_label
 from rstep.printing.blocks import Block
 from rstep.printing.results import NamedList, NamedVector, Strings, Table
 
@@ -25,10 +26,22 @@ class Choice(NamedTuple):
 
 
 class Stability(NamedList):
-    """`frequency` of each term, `pairs` of terms, `models`, `coefficients`, and what was `selected` on all rows.
+    """The result of `stability`.
 
-    `estimates` has each resample's coefficients, with zero for those not selected, and `resamples` its rows from 1.
+    It has the `frequency` of each term, of `pairs` of terms and of `models`, a table of `coefficients`, and what was
+    `selected` on all rows. `estimates` has each resample's coefficients, with zero for those that were not selected,
+    and `resamples` has its rows, counted from 1.
+
+    Examples:
+        >>> stability(step, lm("mpg ~ wt + qsec + drat", mtcars), B=5).estimates.shape
+        (5, 4)
     """
+
+    instead = "it shows how a search varies, so run that search on all rows and give its result"
+
+    def chosen_names(self, s: Any) -> list[str]:
+        refuse_choice(s)
+        return list(self.selected)
 
     def _blocks(self) -> list[Block]:
         def rounded(table: pd.DataFrame) -> list[Block]:
@@ -50,7 +63,7 @@ class Stability(NamedList):
         for chosen, colour, label in ((True, ACCENT, "Selected on all rows"), (False, FAINT, "Not selected")):
             if (own := frequency.index.isin(self.selected) == chosen).any():
                 ax.barh(places[own], frequency[own], color=colour, label=label)
-        ax.set_yticks(places, [literal(term) for term in frequency.index])
+        ax.set_yticks(places, [plain_label(term) for term in frequency.index])
         ax.set(xlim=(0, 1), ylim=(len(places) - 0.4, -0.6), xlabel="Share of resamples")
         if len(places):
             ax.legend(loc="lower right")

@@ -1,7 +1,7 @@
 """`leaps` of R's leaps package."""
 
 import string
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from rstep.by_columns.input import ArrayInput
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
 from rstep.errors import DataError, RDifferenceWarning, RStepError, quoted, warn
+from rstep.models.regression.model import Regression
 from rstep.plotting.by_size import criterion_by_size
 from rstep.printing.results import Matrix, NamedList, NumberedVector, Strings
 from rstep.subsets.regsubsets import letter_names, warn_of_r_faults
@@ -20,7 +21,37 @@ _S_LABELS = (string.digits + string.ascii_uppercase)[1:32]
 
 
 class Leaps(NamedList):
-    """Has `which`, `label`, `size`, and the criterion under its name: `Cp`, `adjr2` or `r2`."""
+    """The result of `leaps`, like the list that R's `leaps` returns.
+
+    It has `which`, `label`, `size`, and the criterion under its name, which is `Cp`, `adjr2` or `r2`.
+
+    Examples:
+        >>> R.print(leaps(mtcars[["wt", "qsec", "drat"]], mtcars["mpg"], nbest=1).size)
+        [1] 2 3 4
+    """
+
+    def __init__(self, parts: Mapping[str, Any], search: SubsetSearch) -> None:
+        super().__init__(parts)
+        self._search: SubsetSearch | None = search
+
+    def _whole_search(self) -> SubsetSearch:
+        if self._search is None:
+            raise RStepError("rstep 0.1 saved this result without its data: run leaps again")
+        return self._search
+
+    def _chosen(self, s: Any) -> Any:
+        if s not in (None, method := list(self)[-1]):
+            return s
+        if method == "r2":
+            raise RStepError('r2 always chooses every column: give a model\'s number as s, or s="Cp"')
+        # Its own values, which allow for `df`
+        return self[method].idxmin() if method == "Cp" else self[method].idxmax()
+
+    def chosen_names(self, s: Any) -> list[str]:
+        return self._whole_search().chosen_names(self._chosen(s))
+
+    def chosen_model(self, s: Any) -> Regression:
+        return self._whole_search().chosen_model(self._chosen(s))
 
     def plot(self, *, ax: Any = None) -> Any:
         """The criterion against the models' size."""
@@ -40,13 +71,26 @@ def leaps(
     df: float | None = None,
     strictly_compatible: bool = True,
 ) -> Leaps:
-    """The `nbest` linear models of each size, from a numeric matrix `x` and the response `y`.
+    """Find the best linear models of each size, as R's `leaps` does.
 
-    wt, int: the weights, and whether there is an intercept.
-    method: the criterion to report, "Cp", "adjr2" or "r2".
-    names: labels for the columns.
-    df: the number of observations to use in the criterion.
-    strictly_compatible: as in S, label the columns 1, 2, ..., and refuse dependent ones or more than 31.
+    Args:
+        x: A numeric matrix of predictors.
+        y: The response.
+        wt: A weight for each row.
+        int: Whether the models have an intercept.
+        method: The criterion to report, "Cp", "adjr2" or "r2".
+        nbest: How many models of each size to keep.
+        names: Labels for the columns.
+        df: The number of observations to use in the criterion.
+        strictly_compatible: Whether to label the columns 1, 2 and so on, and to refuse dependent ones or more than 31,
+            as S did.
+
+    Returns:
+        A `Leaps`, with a row of `which` for each model.
+
+    Examples:
+        >>> R.print(leaps(mtcars[["wt", "qsec", "drat"]], mtcars["mpg"], nbest=1).Cp)
+        [1] 14.463750  3.822007  4.000000
     """
     method, strict, intercept = (
         one_of("method", method, ("Cp", "adjr2", "r2")),
@@ -66,6 +110,8 @@ def leaps(
     )
     if len(labels) != count:
         raise RStepError(f"'names' has {len(labels)} labels for {count} columns")
+    if names is not None and len(set(labels)) == count:
+        columns.names = labels
     search = SubsetSearch(columns, intercept, [], [], whole_number("nbest", nbest, 1), count, "exhaustive", False, None)
     if strict and search.dependent:
         raise DataError(f"leaps requires full-rank design matrix; use regsubsets(), or drop {quoted(search.dependent)}")
@@ -80,5 +126,6 @@ def leaps(
             "label": Strings([INTERCEPT] * intercept + labels),
             "size": NumberedVector(np.asarray(which.index) + intercept, criterion.index),
             method: criterion,
-        }
+        },
+        search,
     )

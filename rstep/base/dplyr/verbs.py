@@ -1,6 +1,6 @@
 """The verbs of one frame. `by` names the groups of dplyr's `group_by`, which come in the C locale's order."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, ClassVar
@@ -28,7 +28,7 @@ def has_row_names(d: pd.DataFrame) -> bool:
     return not pd.api.types.is_integer_dtype(d.index)
 
 
-def _rows(d: pd.DataFrame, rows: Positions, by: Any = ()) -> pd.DataFrame:
+def rows_at(d: pd.DataFrame, rows: Positions, by: Any = ()) -> pd.DataFrame:
     """Row numbers start afresh. Row names stay, unless there are groups."""
     taken = d.iloc[rows]
     if len(as_list(by)) or not has_row_names(d):
@@ -63,19 +63,60 @@ def _column(d: pd.DataFrame, expression: Any, groups: list[Positions]) -> Vector
 
 
 def filter(d: Any, /, *conditions: Any, by: Any = ()) -> pd.DataFrame:
-    """The rows where every condition holds."""
+    """The rows where every condition holds. `by` stands for `group_by`.
+
+    Examples:
+        >>> R.print(dplyr.filter(mtcars[["mpg", "wt"]], lambda d: d["mpg"] > 33))
+                        mpg    wt
+        Toyota Corolla 33.9 1.835
+    """
     d = as_frame(d)
     rows, groups = np.arange(len(d)), _groups(d, by)
     for condition in conditions:
         rows = np.intersect1d(rows, true_rows(_column(d, condition, groups), len(d)))
-    return _rows(d, rows, by)
+    return rows_at(d, rows, by)
 
 
-def mutate(d: Any, /, by: Any = (), **columns: Any) -> pd.DataFrame:
-    """The frame with these columns, each of which sees those before it. None deletes one."""
+@dataclass(frozen=True)
+class Across:
+    choice: Any
+    function: Callable[[Any], Any]
+
+    def of_column(self, name: str) -> Callable[[pd.DataFrame], Any]:
+        return lambda d: self.function(d[name])
+
+
+def across(choice: Any, function: Callable[[Any], Any]) -> Across:
+    """For `mutate` and `summarise`: the function of each chosen column, under the column's name.
+
+    Examples:
+        >>> R.print(dplyr.summarise(R.data_frame(x=[3, 1, 2]), dplyr.across("x", R.mean)))
+          x
+        1 2
+    """
+    return Across(choice, function)
+
+
+def _expanded(d: pd.DataFrame, each: Across | None, by: Any) -> list[tuple[str, Any]]:
+    if each is None:
+        return []
+    if not isinstance(each, Across):
+        raise DataError("a new column needs a name, and groups are given as by=")
+    return [(name, each.of_column(name)) for name in _named(d.drop(columns=_named(d, [by])), [each.choice])]
+
+
+def mutate(d: Any, each: Across | None = None, /, *, by: Any = (), **columns: Any) -> pd.DataFrame:
+    """The frame with these columns, each of which sees those before it. None deletes one. `by` stands for `group_by`.
+
+    Examples:
+        >>> R.print(dplyr.mutate(R.data_frame(x=[1, 2]), y=lambda d: d["x"] * 10))
+          x  y
+        1 1 10
+        2 2 20
+    """
     d = as_frame(d).reset_index(drop=True) if len(as_list(by)) else as_frame(d)
     groups = _groups(d, by)
-    for name, expression in columns.items():
+    for name, expression in [*_expanded(d, each, by), *columns.items()]:
         if expression is None:
             d = d.drop(columns=name, errors="ignore")
         else:
@@ -83,13 +124,33 @@ def mutate(d: Any, /, by: Any = (), **columns: Any) -> pd.DataFrame:
     return d
 
 
-def summarise(d: Any, /, by: Any = (), **columns: Any) -> pd.DataFrame:
-    """One row for each group. Each column sees those before it, as a single value."""
+def transmute(d: Any, /, *kept: str, **columns: Any) -> pd.DataFrame:
+    """As `mutate`, with only the columns that are named.
+
+    Examples:
+        >>> R.print(dplyr.transmute(R.data_frame(x=[3, 1, 2]), y=lambda d: d["x"] * 2))
+          y
+        1 6
+        2 2
+        3 4
+    """
+    return select(mutate(d, **columns), *kept, *(name for name, value in columns.items() if value is not None))
+
+
+def summarise(d: Any, each: Across | None = None, /, *, by: Any = (), **columns: Any) -> pd.DataFrame:
+    """One row for each group. Each column sees those before it, as a single value. `by` stands for `group_by`.
+
+    Examples:
+        >>> R.print(dplyr.summarise(mtcars, by="am", mpg=lambda d: R.mean(d["mpg"])))
+          am      mpg
+        1  0 17.14737
+        2  1 24.39231
+    """
     d = as_frame(d)
     groups = _groups(d, by)
     result = d[_named(d, [by])].iloc[[rows[0] for rows in groups]] if len(as_list(by)) else pd.DataFrame(index=[0])
     result, parts = result.reset_index(drop=True), [_Group(d.iloc[rows]) for rows in groups or [np.arange(0)]]
-    for name, expression in columns.items():
+    for name, expression in [*_expanded(d, each, by), *columns.items()]:
         values = _by_group(expression, parts, [1] * len(parts))
         result[name] = as_array(of_one_type(values))[: len(result)]
         for part, value in zip(parts, values, strict=True):
@@ -124,14 +185,24 @@ def _under_names(d: pd.DataFrame, places: Iterable[int], names: dict[int, str]) 
 
 
 def select(d: Any, /, *choices: Any, **renamed: Any) -> pd.DataFrame:
-    """These columns, in this order. A keyword gives one a new name."""
+    """These columns, in this order. A keyword gives one a new name.
+
+    Examples:
+        >>> list(dplyr.select(mtcars, "mpg", weight="wt"))
+        ['mpg', 'weight']
+    """
     d, given = as_frame(d), in_order(choices, renamed)
     names = _new_names(d, [(name, choice) for name, choice in given if name])
     return _under_names(d, chosen(d, [choice for _, choice in given]), names)
 
 
 def rename(d: Any, /, **renamed: Any) -> pd.DataFrame:
-    """The frame with new names, given as new="old"."""
+    """The frame with new names, given as new="old".
+
+    Examples:
+        >>> list(dplyr.rename(mtcars[["mpg", "wt"]], weight="wt"))
+        ['mpg', 'weight']
+    """
     d = as_frame(d)
     return _under_names(d, range(d.shape[1]), _new_names(d, renamed.items()))
 
@@ -142,26 +213,46 @@ class Descending:
 
 
 def desc(x: Any) -> Descending:
-    """A key of `arrange`, from large to small."""
+    """A key of `arrange`, from large to small.
+
+    Examples:
+        >>> R.print(dplyr.arrange(mtcars[["mpg", "wt"]], dplyr.desc("wt")).head(1))
+                             mpg    wt
+        Lincoln Continental 10.4 5.424
+    """
     return Descending(x)
 
 
+def sort_keys(d: pd.DataFrame, key: Any) -> np.ndarray:
+    """Numbers in the order of a column's or an expression's values."""
+    key = _value(key, d)
+    if isinstance(key, Descending):
+        return -sort_keys(d, key.key)
+    values = pull(d, key) if isinstance(key, str) else key
+    return sort_key(recycled_to(atomic(values).values, len(d)), sorted)
+
+
 def arrange(d: Any, /, *keys: Any) -> pd.DataFrame:
-    """The rows in order of the keys, each a name or an expression. Missing values come last."""
+    """The rows in order of the keys, each a name or an expression. Missing values come last.
+
+    Examples:
+        >>> R.print(dplyr.arrange(mtcars[["mpg", "wt"]], "wt").head(1))
+                      mpg    wt
+        Lotus Europa 30.4 1.513
+    """
     d = as_frame(d)
-
-    def ranks(key: Any) -> np.ndarray:
-        key = _value(key, d)
-        if isinstance(key, Descending):
-            return -ranks(key.key)
-        values = pull(d, key) if isinstance(key, str) else key
-        return sort_key(recycled_to(atomic(values).values, len(d)), sorted)
-
-    return _rows(d, ordering([*map(ranks, keys), np.zeros(len(d))]))
+    return rows_at(d, ordering([*(sort_keys(d, key) for key in keys), np.zeros(len(d))]))
 
 
 def count(d: Any, /, *names: str, wt: Any = None, sort: bool = False, name: str | None = None, **columns: Any) -> Any:
-    """The number of rows, or the total of `wt`, for each combination of these columns."""
+    """The number of rows, or the total of `wt`, for each combination of these columns.
+
+    Examples:
+        >>> R.print(dplyr.count(mtcars, "am"))
+          am  n
+        1  0 19
+        2  1 13
+    """
     by = [*names, *columns]
     name = name or next("n" * k for k in range(1, len(by) + 2) if "n" * k not in by)
 
@@ -170,20 +261,33 @@ def count(d: Any, /, *names: str, wt: Any = None, sort: bool = False, name: str 
             return np.int64(len(group))
         return descriptive.sum(pull(group, wt) if isinstance(wt, str) else _value(wt, group), na_rm=True)
 
-    counts = summarise(mutate(d, **columns), by, **{name: total})
+    counts = summarise(mutate(d, **columns), by=by, **{name: total})
     return arrange(counts, desc(name)) if sort else counts
 
 
 def distinct(d: Any, /, *choices: Any, keep_all: bool = False) -> pd.DataFrame:
-    """The first row of each combination of these columns, or of all."""
+    """The first row of each combination of these columns, or of all.
+
+    Examples:
+        >>> R.print(dplyr.distinct(data("warpbreaks"), "wool"))
+          wool
+        1    A
+        2    B
+    """
     d = as_frame(d)
     names = _named(d, choices) if choices else list(d.columns)
     firsts = np.unique(key_codes([flat(d[name]) for name in names], len(d)), return_index=True)[1]
-    return _rows(d if keep_all else d[names], firsts)
+    return rows_at(d if keep_all else d[names], firsts)
 
 
 def slice(d: Any, /, *positions: Any, by: Any = ()) -> pd.DataFrame:
-    """The rows of each group at these positions, or without those at negative ones."""
+    """The rows of each group at these positions, or without those at negative ones. `by` stands for `group_by`.
+
+    Examples:
+        >>> R.print(dplyr.slice(mtcars[["mpg", "wt"]], 3))
+                    mpg   wt
+        Datsun 710 22.8 2.32
+    """
     d, kept = as_frame(d), [np.arange(0)]
     for rows in _groups(d, by):
         given = np.concatenate([[], *(numbers(atomic(_value(p, d.iloc[rows])).values).values for p in positions)])
@@ -192,11 +296,16 @@ def slice(d: Any, /, *positions: Any, by: Any = ()) -> pd.DataFrame:
             raise DataError("positions must be whole numbers, and all positive or all negative")
         places = np.abs(given[np.abs(given) <= len(rows)]).astype(int) - 1
         kept.append(np.delete(rows, places) if np.any(given < 0) else rows[places])
-    return _rows(d, np.concatenate(kept), by)
+    return rows_at(d, np.concatenate(kept), by)
 
 
 def pull(d: Any, /, var: str | int = -1) -> pd.Series:
-    """One column. A negative position counts from the right."""
+    """One column. A negative position counts from the right.
+
+    Examples:
+        >>> R.print(dplyr.pull(mtcars.head(3), "mpg"))
+        [1] 21.0 21.0 22.8
+    """
     d = d if isinstance(d, pd.DataFrame) else as_frame(d)
     if not isinstance(var, str) and var < 0:
         var = d.shape[1] + 1 + whole_number("var", var, -d.shape[1], -1)
@@ -204,7 +313,12 @@ def pull(d: Any, /, var: str | int = -1) -> pd.Series:
 
 
 def drop_na(d: Any, /, *choices: Any) -> pd.DataFrame:
-    """The rows in which none of these columns, or of all, is missing."""
+    """Keep the rows that are complete in these columns, or else in all, as tidyr's `drop_na` does.
+
+    Examples:
+        >>> len(dplyr.drop_na(data("airquality"), "Ozone"))
+        116
+    """
     d = as_frame(d)
     missing = [flat(d[name]).missing() for name in (_named(d, choices) if choices else d.columns)]
-    return _rows(d, np.flatnonzero(~np.any([np.zeros(len(d), bool), *missing], axis=0)))
+    return rows_at(d, np.flatnonzero(~np.any([np.zeros(len(d), bool), *missing], axis=0)))

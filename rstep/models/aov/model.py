@@ -15,6 +15,7 @@ from rstep.language.syntax import Call
 from rstep.models.aov.tables import AovSummary, fit_blocks
 from rstep.models.lm.model import LinearModel
 from rstep.models.request import Request
+from rstep.models.tidying import likelihood_measures, one_row
 from rstep.numerics.least_squares import DEFAULT_TOLERANCE
 from rstep.printing.blocks import Block
 
@@ -35,9 +36,32 @@ def aov(
     tol: float = DEFAULT_TOLERANCE,
     env: Env = None,
 ) -> "AovModel":
-    """Fit a linear model that prints as an analysis of variance, as R's `aov` does. The arguments are those of `lm`.
+    """Fit a linear model that prints as an analysis of variance, as R's `aov` does.
 
-    `Error()` strata, several responses and `projections=True` are not supported.
+    Args:
+        formula: As in `lm`. `Error()` strata and several responses are not supported.
+        data: As in `lm`.
+        projections: Only False is supported.
+        qr: As in `lm`.
+        contrasts: As in `lm`.
+        subset: As in `lm`.
+        weights: As in `lm`.
+        na_action: As in `lm`.
+        offset: As in `lm`.
+        singular_ok: As in `lm`.
+        tol: As in `lm`.
+        env: As in `lm`.
+
+    Returns:
+        An `AovModel`.
+
+    Examples:
+        >>> summary(aov("mpg ~ factor(cyl)", mtcars))
+                    Df Sum Sq Mean Sq F value   Pr(>F)
+        factor(cyl)  2  824.8   412.4    39.7 4.98e-09 ***
+        Residuals   29  301.3    10.4
+        ---
+        Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1
     """
     return Request(aov, AovModel).called(
         formula=formula, data=data, projections=projections, qr=qr, contrasts=contrasts, subset=subset,
@@ -46,7 +70,14 @@ def aov(
 
 
 class AovModel(LinearModel):
-    """The result of `aov`. As in R, `coef`, `vcov` and `confint` leave out the aliased coefficients."""
+    """The result of `aov`, like an object of R's class `aov`.
+
+    As in R, `coef`, `vcov` and `confint` leave out the aliased coefficients.
+
+    Examples:
+        >>> aov("mpg ~ factor(cyl)", mtcars).df_residual
+        29
+    """
 
     def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
         if strata := [v.label for v in terms.variables if isinstance(v.node, Call) and v.node.function == "Error"]:
@@ -69,6 +100,18 @@ class AovModel(LinearModel):
         if split is not None:
             raise RStepError("'split' is not supported: give each contrast a column and a term of its own")
         return AovSummary.of(self, flag("intercept", intercept))
+
+    @entry_point
+    def tidy(self, intercept: bool = False) -> pd.DataFrame:  # type: ignore[override]
+        """The sequential table under broom's names, with a row for the `intercept` if asked."""
+        table = self.summary(intercept)[0]
+        columns = dict(zip(("df", "sumsq", "meansq", "statistic", "p.value"), table.to_numpy().T, strict=False))
+        return pd.DataFrame({"term": [label.strip() for label in table.index], **columns})
+
+    def glance(self) -> pd.DataFrame:
+        """See the function `glance`."""
+        own = {"deviance": self.deviance, "nobs": self.nobs, "r.squared": super().summary().r_squared}
+        return one_row(likelihood_measures(self) | own)
 
     def coef(self, complete: bool = False) -> pd.Series:
         return super().coef(complete)

@@ -20,7 +20,9 @@ from rstep.models.glm.summary import GeneralizedSummary
 from rstep.models.model import Model
 from rstep.models.regression import text
 from rstep.models.regression.plot import plot_diagnostics
+from rstep.models.regression.tidying import influence_columns, influence_of_excluded, tidy_regression
 from rstep.models.request import Request
+from rstep.models.tidying import augmented, likelihood_measures, one_row
 from rstep.models.wald import tails_of
 from rstep.number_format import NA, format_number, round_decimals
 from rstep.printing.blocks import Block
@@ -54,12 +56,37 @@ def glm(
 ) -> "GeneralizedModel":
     """Fit a generalised linear model, as R's `glm` does.
 
-    family: gaussian (the default), binomial, poisson, Gamma, inverse_gaussian, quasibinomial or quasipoisson; bare,
-        as a string, or with a link, as in binomial(link="probit").
-    start, etastart, mustart: starting coefficients, linear predictors or means.
-    control: a dict of `epsilon`, `maxit` and `trace`, which may also be given directly.
+    Args:
+        formula: As in `lm`.
+        family: `gaussian` (the default), `binomial`, `poisson`, `Gamma`, `inverse_gaussian`, `quasibinomial` or
+            `quasipoisson`. Give it bare, as a string, or with a link, as in `binomial(link="probit")`.
+        data: As in `lm`.
+        weights: As in `lm`.
+        subset: As in `lm`.
+        na_action: As in `lm`.
+        start: The coefficients to start from.
+        etastart: The linear predictors to start from.
+        mustart: The means to start from.
+        offset: As in `lm`.
+        control: A dict from `glm_control`.
+        model: As in `lm`.
+        method: Only "glm.fit" is supported.
+        x: As in `lm`.
+        y: As in `lm`.
+        singular_ok: As in `lm`.
+        contrasts: As in `lm`.
+        epsilon: As in `glm_control`.
+        maxit: As in `glm_control`.
+        trace: As in `glm_control`.
+        env: As in `lm`.
 
-    The other arguments are those of `lm`.
+    Returns:
+        A `GeneralizedModel`.
+
+    Examples:
+        >>> coef(glm("am ~ wt", binomial, mtcars))
+        (Intercept)          wt
+           12.04037    -4.02397
     """
     return Request(glm, GeneralizedModel).called(
         formula=formula, family=family, data=data, weights=weights, subset=subset, na_action=na_action, start=start,
@@ -69,11 +96,19 @@ def glm(
 
 
 class GeneralizedModel(GeneralizedFit):
-    """The result of `glm`: `coefficients`, `fitted_values`, `deviance`, `null_deviance`, `aic`, `iter` and more."""
+    """The result of `glm`, like an object of R's class `glm`.
+
+    It has `coefficients`, `fitted_values`, `deviance`, `null_deviance`, `aic`, `iter` and more.
+
+    Examples:
+        >>> R.print(glm("am ~ wt", binomial, mtcars).null_deviance)
+        [1] 43.22973
+    """
 
     r_class: tuple[str, ...] = ("glm", "lm")
     predict = predict_generalized
     plot = plot_diagnostics
+    tidy = tidy_regression
     marginal_tests = generalized_tests
 
     def _blocks(self) -> list[Block]:
@@ -104,6 +139,29 @@ class GeneralizedModel(GeneralizedFit):
         return (
             NamedVector(bounds[0], labels) if len(rows) == 1 else Matrix(bounds, [names[row] for row in rows], labels)
         )
+
+    def glance(self) -> pd.DataFrame:
+        """See the function `glance`."""
+        null = {"null.deviance": self.null_deviance, "df.null": self.df_null}
+        own = {"deviance": self.deviance, "df.residual": self.df_residual, "nobs": self.nobs}
+        return one_row(null | likelihood_measures(self) | own)
+
+    @entry_point
+    def augment(
+        self,
+        data: Any = None,
+        newdata: Any = None,
+        type_predict: str = "link",
+        type_residuals: str = "deviance",
+        se_fit: bool = False,
+    ) -> pd.DataFrame:
+        """See the function `augment`."""
+        kind = one_of("type_residuals", type_residuals, ("deviance", "pearson"))
+        found: Any = self.predict(newdata, one_of("type_predict", type_predict, ("link", "response")), se_fit=True)
+        columns = {".fitted": found.fit} | ({".se.fit": found.se_fit} if flag("se_fit", se_fit) else {})
+        if newdata is None:
+            columns |= {".resid": self.residual_values(kind), **influence_columns(self, kind)}
+        return augmented(self, data, newdata, columns, influence_of_excluded(self))
 
     def predicted_means(self, newdata: Any) -> pd.Series:
         return self.predict(newdata, type="response")

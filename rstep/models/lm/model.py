@@ -20,9 +20,11 @@ from rstep.models.lm.fitter import LinearFitter, MassLinearFitter, Pool, linear_
 from rstep.models.lm.marginal_tests import linear_tests
 from rstep.models.lm.prediction import predict_linear
 from rstep.models.lm.summary import LinearSummary
+from rstep.models.lm.tidying import augment_linear, glance_linear
 from rstep.models.regression import text
 from rstep.models.regression.model import Regression
 from rstep.models.regression.plot import plot_diagnostics
+from rstep.models.regression.tidying import tidy_regression
 from rstep.models.request import Request
 from rstep.models.wald import wald_intervals
 from rstep.numerics.arrays import Floats
@@ -31,7 +33,15 @@ from rstep.printing.blocks import Block
 
 
 class LinearModel(Regression):
-    """The result of `lm`: `coefficients`, `residuals`, `fitted_values`, `rank`, `df_residual`, `weights` and more."""
+    """The result of `lm`, like an object of R's class `lm`.
+
+    It has `coefficients`, `residuals`, `fitted_values`, `rank`, `df_residual`, `weights` and more.
+
+    Examples:
+        >>> lm("mpg ~ wt", mtcars).coefficients
+        (Intercept)          wt
+          37.285126   -5.344472
+    """
 
     r_class: tuple[str, ...] = ("lm",)
     is_least_squares, has_link = True, False
@@ -71,6 +81,9 @@ class LinearModel(Regression):
 
     predict = predict_linear
     plot = plot_diagnostics
+    tidy = tidy_regression
+    glance = glance_linear
+    augment = augment_linear
     anova_table = variance_table
     marginal_tests = linear_tests
 

@@ -22,8 +22,10 @@ from rstep.models.multinomial.likelihood import fit_multinomial, log_probabiliti
 from rstep.models.multinomial.summary import ClassIntervals, MultinomialSummary
 from rstep.models.refitting import RefittingFitter
 from rstep.models.request import Request
+from rstep.models.tidying import coefficient_table, finished, one_row
 from rstep.models.wald import wald_intervals
 from rstep.numerics.arrays import Floats
+from rstep.numerics.distributions import t_two_sided
 from rstep.numerics.least_squares import decompose
 from rstep.printing.blocks import Block
 from rstep.printing.results import Matrix, NamedVector, Strings
@@ -54,12 +56,36 @@ def multinom(
 ) -> "MultinomialModel":
     """Fit a multinomial logit model, as nnet's `multinom` does. The first class is the baseline.
 
-    formula: its response is anything that `factor` takes, or a matrix of counts with a column for each class.
-    weights: the number of cases that each row stands for.
-    maxit: the most iterations, 100 by default.
+    The fit always reaches the maximum, keeps its Hessian and prints no log.
 
-    The fit always reaches the maximum, keeps its Hessian and prints no log, so `Hess`, `trace`, `MaxNWts`, `abstol`
-    and `reltol` change nothing. `summ`, `censored` and `decay` are not supported. The others are as in `lm`.
+    Args:
+        formula: As in `lm`. The response is anything that `factor` takes, or a matrix of counts with a column for each
+            class.
+        data: As in `lm`.
+        weights: The number of cases that each row stands for.
+        subset: As in `lm`.
+        na_action: As in `lm`.
+        contrasts: As in `lm`.
+        Hess: It changes nothing.
+        summ: Only the default is supported.
+        censored: Only the default is supported.
+        model: As in `lm`.
+        decay: Only the default is supported.
+        maxit: The most iterations, 100 by default.
+        trace: It changes nothing.
+        MaxNWts: It changes nothing.
+        abstol: It changes nothing.
+        reltol: It changes nothing.
+        env: As in `lm`.
+
+    Returns:
+        A `MultinomialModel`.
+
+    Examples:
+        >>> R.print(coef(multinom("gear ~ wt", mtcars)), digits=3)
+          (Intercept)    wt
+        4        11.0 -3.46
+        5        10.1 -3.43
     """
     return AllLevelsRequest(multinom, MultinomialModel).called(
         formula=formula, data=data, weights=weights, subset=subset, na_action=na_action, contrasts=contrasts, Hess=Hess,
@@ -78,7 +104,14 @@ def _check_arguments(given: Mapping[str, Any]) -> None:
 
 
 class MultinomialModel(CategoricalModel):
-    """The result of `multinom`. `coefficients` has a row for each class but the first, or for two is a vector."""
+    """The result of `multinom`, like an object of nnet's class `multinom`.
+
+    Its `coefficients` has a row for each class but the first. For two classes it is a vector.
+
+    Examples:
+        >>> multinom("gear ~ wt", mtcars).coefficients.shape
+        (2, 2)
+    """
 
     _for_users = "AIC rank residuals weights"
     _title = "Multinomial Models"
@@ -194,6 +227,22 @@ class MultinomialModel(CategoricalModel):
         self, correlation: bool = False, digits: int | None = None, Wald_ratios: bool = False
     ) -> MultinomialSummary:
         return MultinomialSummary(self, correlation, digits, Wald_ratios)
+
+    @entry_point
+    @np.errstate(all="ignore")
+    def tidy(self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> pd.DataFrame:
+        """See the function `tidy`. `y.level` is the class that is compared with the first."""
+        if self.is_binomial and self.lev[1] != "1":
+            warn(f"broom's y.level is 1 for any two classes, and rstep's is {quoted(self.lev[1:])}", RDifferenceWarning)
+        estimates, errors = self.maximum.estimates, np.sqrt(np.diag(self.vcov()))
+        tests = np.column_stack([estimates, errors, estimates / errors, t_two_sided(estimates / errors, np.inf)])
+        table = coefficient_table(self.design.names * (len(self.lev) - 1), tests)
+        table.insert(0, "y.level", np.repeat(self.lev[1:], self.design.width))
+        return finished(table, self, conf_int, conf_level, exponentiate)
+
+    def glance(self) -> pd.DataFrame:
+        """See the function `glance`."""
+        return one_row({"edf": self.edf, "deviance": self.deviance, "AIC": self.AIC, "nobs": len(self.frame)})
 
 
 def _of_counts(label: str, value: Any) -> tuple[Strings, Floats]:

@@ -20,6 +20,7 @@ from rstep.models.ordinal.likelihood import METHODS, class_probabilities, estima
 from rstep.models.ordinal.profile import profile_intervals
 from rstep.models.ordinal.summary import OrdinalSummary, fit_blocks
 from rstep.models.request import Request
+from rstep.models.tidying import coefficient_table, finished, likelihood_measures, one_row
 from rstep.numerics.arrays import Floats, Positions
 from rstep.printing.blocks import Block
 from rstep.printing.results import NamedVector, Strings
@@ -47,13 +48,30 @@ def polr(
 ) -> "OrdinalModel":
     """Fit a proportional odds model, or another cumulative link model, as MASS's `polr` does.
 
-    formula: its response is a factor of three or more levels, in their order. An offset goes in the formula.
-    weights: the number of cases that each row stands for.
-    method: "logistic" (the default), "probit", "loglog" or "cloglog".
-    control: a dict, in which `maxit` limits the iterations.
+    The fit always reaches the one maximum and keeps its Hessian.
 
-    The fit always reaches the one maximum and keeps its Hessian, so `start`, `Hess` and the `reltol` of `control`
-    change nothing. The other arguments are those of `lm`.
+    Args:
+        formula: As in `lm`. The response is a factor of three or more levels, in their order. An offset goes in the
+            formula.
+        data: As in `lm`.
+        weights: The number of cases that each row stands for.
+        start: It changes nothing.
+        control: A dict, in which `maxit` limits the iterations. Its `reltol` changes nothing.
+        subset: As in `lm`.
+        na_action: As in `lm`.
+        contrasts: As in `lm`.
+        Hess: It changes nothing.
+        model: As in `lm`.
+        method: One of "logistic" (the default), "probit", "loglog" or "cloglog".
+        env: As in `lm`.
+
+    Returns:
+        An `OrdinalModel`.
+
+    Examples:
+        >>> R.print(coef(polr("factor(gear) ~ wt", mtcars)), digits=3)
+           wt
+        -1.83
     """
     return AllLevelsRequest(polr, OrdinalModel).called(
         formula=formula, data=data, weights=weights, start=start, control=control, subset=subset, na_action=na_action,
@@ -69,7 +87,15 @@ def _iteration_limit(control: Any) -> int:
 
 
 class OrdinalModel(CategoricalModel):
-    """The result of `polr`: `coefficients`, the cut points `zeta`, `deviance`, `fitted_values`, `lp` and more."""
+    """The result of `polr`, like an object of MASS's class `polr`.
+
+    It has `coefficients`, the cut points `zeta`, `deviance`, `fitted_values`, `lp` and more.
+
+    Examples:
+        >>> R.print(polr("factor(gear) ~ wt", mtcars).zeta, digits=3)
+          3|4   4|5
+        -5.91 -3.30
+    """
 
     _for_users = "df_residual lp method n zeta"
     _title = "ordinal regression models"
@@ -175,3 +201,19 @@ class OrdinalModel(CategoricalModel):
     @entry_point
     def summary(self, digits: int | None = None, correlation: bool = False) -> OrdinalSummary:
         return OrdinalSummary(self, digits, correlation)
+
+    @entry_point
+    def tidy(
+        self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False, p_values: bool = False
+    ) -> pd.DataFrame:
+        """See the function `tidy`. The cut points come last, and have no limits."""
+        if flag("p_values", p_values):
+            raise RStepError('p_values=True is not supported: drop1(fit, test="Chisq") tests each term')
+        tests = self.summary().coefficients
+        table = finished(coefficient_table(tests.index, tests), self, conf_int, conf_level, exponentiate)
+        return table.assign(**{"coef.type": ["coefficient"] * len(self.coefficients) + ["scale"] * len(self.zeta)})
+
+    def glance(self) -> pd.DataFrame:
+        """See the function `glance`."""
+        own = {"deviance": self.deviance, "df.residual": self.df_residual, "nobs": self.nobs}
+        return one_row({"edf": self.edf} | likelihood_measures(self) | own)
