@@ -8,7 +8,7 @@ options(na.action = "na.fail"); dredge(lm(mpg ~ displacement + вес, d)); dred
 ## symbols-in-the-header
 options(na.action = "na.fail"); dredge(lm(mpg ~ displacement + x_1 - 1, d)); dredge(lm(mpg ~ displacement + I(wt / 100), d))
 ## equality-in-the-header
-options(na.action = "na.fail"); dredge(lm(mpg ~ displacement + I(gear == 4), d)); dredge(lm(mpg ~ as.logical(gear == 4) + I(carb >= 2), d))
+options(na.action = "na.fail"); dredge(lm(mpg ~ displacement + I(gear == 4), d)); dredge(lm(drat ~ as.logical(gear == 4) + I(carb >= 2), d))
 ## or-is-no-random-effect
 # warns: MuMIn takes the
 options(na.action = "na.fail")
