@@ -13,6 +13,7 @@ from tests_r_reference import cases
 STORED = {
     f"{script.stem}:{name}": printed for script in cases.SCRIPTS for name, printed in cases.load(script).cases.items()
 }
+_CALL = re.compile(r"(?m)(?:^(?:Call|Global model call):\s+[\w.]+\(|^[\w.]+\(formula = ).*(?:\n    .*)*")
 
 
 def text_of(printed):
@@ -31,9 +32,7 @@ def changed(text, found):
 
 def changes(text, name, count):
     """Texts with one number changed, and with one label. What follows a call's formula is tested apart."""
-    calls = [
-        found.span() for found in re.finditer(r"(?m)(?:^Call:\s+[\w.]+\(|^[\w.]+\(formula = ).*(?:\n    .*)*", text)
-    ]
+    calls = [found.span() for found in _CALL.finditer(text)]
     spelling = [range(start + text[start:end].find(","), end) for start, end in calls if "~" in text[start:end]]
     spelling += [range(start, end) for start, end in calls if "~" not in text[start:end]]
     chooser = random.Random(name)

@@ -144,8 +144,11 @@ class _BesideR(DataRespeller):
         return Respeller._categorical(self, node) if self._environment.partitions else super()._categorical(node)
 
     def _is_numeric(self, node: Node) -> bool:
+        environment = self._environment
+        if environment.partitions and environment.data is not None:  # It has no rows, and a blank one shows the type.
+            environment = replace(environment, data=environment.data.reindex([0]))
         with suppress(RStepError):  # The fit reports it.
-            return isinstance(value_of(node, self._environment), Numbers)
+            return isinstance(value_of(node, environment), Numbers)
         return False
 
     def _standardized(self, node: Call) -> Node:

@@ -1,5 +1,6 @@
 """R's generic functions for fitted models. Each calls the class's method, or refuses by name."""
 
+import inspect
 from typing import Any, Protocol, TypeAlias, TypeVar, overload
 
 import pandas as pd
@@ -168,9 +169,12 @@ def confint(
         (Intercept) 33.450500 41.119753
         wt          -6.486308 -4.202635
     """
+    intervals = part(object, "confint")
     if full is None:
-        return part(object, "confint")(parm, level, trace, test)
-    return part(object, "confint")(parm, level, trace, test, full=full)
+        return intervals(parm, level, trace, test)
+    if "full" not in inspect.signature(intervals).parameters:
+        raise RStepError("'full' is for the result of model_avg: leave it out for a single model")
+    return intervals(parm, level, trace, test, full=full)
 
 
 @entry_point

@@ -168,6 +168,10 @@ class Request:
             meant.env = formula.env
         return meant
 
+    def argument_order(self) -> list[str]:
+        """R's names for the function's arguments."""
+        return [name.replace("_", ".") for name in _defaults(self.function)]
+
     def call(self) -> str:
         shown = [(name, self.shown[name]) for name in _defaults(self.function) if name in self.shown]
         arguments = tuple(Argument(node, name.replace("_", ".")) for name, node in shown)

@@ -36,8 +36,8 @@ def test_gsub_says_where_r_sees_edges_within_a_word():
 
 
 def test_a_written_file_is_read_back(tmp_path):
-    write_csv(data("airquality"), tmp_path / "air.csv", row_names=False)
-    pd.testing.assert_frame_equal(read_csv(tmp_path / "air.csv"), data("airquality"))
+    write_csv(R.data("airquality"), tmp_path / "air.csv", row_names=False)
+    pd.testing.assert_frame_equal(read_csv(tmp_path / "air.csv"), R.data("airquality"))
 
 
 def test_both_summaries_are_one(capsys):

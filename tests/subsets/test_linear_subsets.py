@@ -117,7 +117,7 @@ def test_a_hopeless_search_is_refused_and_an_easy_wide_one_is_not():
 
 def test_a_hopeless_search_of_few_rows_is_refused_with_its_time():
     data = np.random.default_rng(0).normal(size=(80, 71))
-    with pytest.raises(RStepError, match=r"70 predictors .* would take about [\d,]+ (hours|days|years)"):
+    with pytest.raises(RStepError, match=r"70 predictors .* would take about [\d,]+ (minutes|hours|days)"):
         linear_subsets(Rows(data[:, 1:], data[:, 0]).factor(), 0, 1, 70)
 
 

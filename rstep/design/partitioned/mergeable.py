@@ -2,6 +2,7 @@
 
 from typing import NoReturn
 
+from rstep.base.registry import FUNCTIONS
 from rstep.design.environment import Environment
 from rstep.design.row_wise import (
     FACTOR_MAKERS,
@@ -21,6 +22,7 @@ from rstep.vectors.other_frames import is_dask
 SUMMARIES = frozenset({"mean", "var", "sd", "sum", "min", "max", "range", "length", "NROW"})
 MAKERS_OF_LEVELS = FACTOR_MAKERS | LABEL_WRITERS  # How a number is written depends on the column's largest.
 USERS_OF_RANGE = frozenset({"cut", "bs", "ns"})
+_LEARNT = MAKERS_OF_LEVELS | USERS_OF_RANGE | {"scale", "poly"}
 
 
 def refuse(node: Node, reason: str) -> NoReturn:
@@ -50,6 +52,8 @@ def _check_call(call: Call, environment: Environment) -> None:
     if is_own(call, environment):
         refuse(call, f"your function {name} may look at other rows")
     if is_summary(call, environment) and name not in SUMMARIES:
+        refuse(call, f"{name} needs all rows at once")
+    if name in FUNCTIONS and FUNCTIONS[name].keeps_state and name not in _LEARNT:
         refuse(call, f"{name} needs all rows at once")
     if name in SUMMARIES and matched(call)[1]:
         refuse(call, f"{name} has several arguments")

@@ -15,12 +15,13 @@ from rstep.numerics.arrays import Floats
 from rstep.numerics.compiled import job
 from rstep.progress import Progress
 from rstep.subsets.search import greedy, kernels
-from rstep.subsets.search.forecast import Branch, Forecast, work_under
+from rstep.subsets.search.forecast import LONGEST, Branch, Forecast, work_under
 from rstep.subsets.search.results import Subset
 
 # The work is dealt out to this many searchers whatever the number of cores, so the result cannot depend on it.
 _SEARCHERS = 4
 _ROUND = 10_000_000  # About ten milliseconds
+_MOST_IN_R, _LONGEST_PAST_R = 50, 60.0  # R asks for really.big past so many predictors, and rstep past so many seconds.
 _MOST_CELLS = 200_000_000
 
 
@@ -147,7 +148,8 @@ def exhaustive(
         nodes, _ = run(first)
     searchers = [first, *(_Searcher.empty(count, nbest, nvmax) for _ in range(_SEARCHERS - 1) if first.depth)]
     with Progress("Exhaustive search") as progress, ThreadPoolExecutor(threads or os.cpu_count()) as pool:
-        forecast = Forecast(progress, work_left, None if really_big else partial(_refusal, count, nvmax))
+        refusal = None if really_big else partial(_refusal, count, nvmax)
+        forecast = Forecast(progress, work_left, refusal, LONGEST if count <= _MOST_IN_R else _LONGEST_PAST_R)
         while any(searcher.depth for searcher in searchers):
             _share_out(searchers)
             visited, work = map(sum, zip(*pool.map(run, [s for s in searchers if s.depth]), strict=True))

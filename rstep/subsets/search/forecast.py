@@ -92,8 +92,14 @@ def _thinned(weighted: list[tuple[float, Branch]], width: int, rng: np.random.Ge
 class Forecast:
     """Watches a search. `work_left` takes the `seconds` and `enough` of `work_under`, in the units of `update`."""
 
-    def __init__(self, progress: Progress, work_left: Callable[[float, float], float], refusal: Refusal | None) -> None:
-        self._progress, self._work_left, self._refusal = progress, work_left, refusal
+    def __init__(
+        self,
+        progress: Progress,
+        work_left: Callable[[float, float], float],
+        refusal: Refusal | None,
+        longest: float = LONGEST,
+    ) -> None:
+        self._progress, self._work_left, self._refusal, self._longest = progress, work_left, refusal, longest
         self._started = self._estimated = time.perf_counter()
         self._work, self._left, self._due = 0.0, math.nan, _TRIAL
 
@@ -101,18 +107,18 @@ class Forecast:
         """Note that so much more work has been done, and so many models in all."""
         self._work += work
         now = time.perf_counter()
-        elapsed = now - self._started
+        elapsed, longest = now - self._started, self._longest
         refusal = self._refusal if elapsed < _LAST_REFUSAL else None
         if elapsed >= self._due and self._work and (refusal or self._progress.is_watched):
             earlier, pace = self._left, self._work / (now - self._estimated)
-            self._left = self._work_left(max(0.2, elapsed / 30), 10 * LONGEST * pace) / pace
+            self._left = self._work_left(max(0.2, elapsed / 30), 10 * longest * pace) / pace
             # One estimate may be unlucky, and they fall while better models are still tightening the bounds.
-            confirmed = earlier > LONGEST and self._left * min(self._left / earlier, 1) ** 0.5 > LONGEST
-            if refusal and (confirmed or self._left > 10_000 * LONGEST):
+            confirmed = earlier > longest and self._left * min(self._left / earlier, 1) ** 0.5 > longest
+            if refusal and (confirmed or self._left > 10_000 * longest):
                 raise refusal(duration(self._left))
             self._work, self._estimated = 0.0, time.perf_counter()
             pause = max(min(elapsed, 10), elapsed / 3, 4 * (self._estimated - now))
-            self._due = self._estimated - self._started + (_TRIAL if refusal and self._left > LONGEST else pause)
+            self._due = self._estimated - self._started + (_TRIAL if refusal and self._left > longest else pause)
         if not math.isnan(self._left):
             left = max(self._left - max(now - self._estimated, 0), self._left / 10)
             self._progress.update(elapsed / (elapsed + left), models)
