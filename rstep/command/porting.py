@@ -65,7 +65,7 @@ def _port(arguments: argparse.Namespace) -> int:
         print(_summary(port))
         return 0
     python = _run_notebook(text, output) if is_notebook else _run(output)
-    report = check(port, text, python, _run_r(document) if saved is None else saved)
+    report = check(port, text, python, _run_r(document, port) if saved is None else saved)
     print(f"\n{report}")
     return 0 if report.passed else 1
 
@@ -104,7 +104,9 @@ def _run_notebook(text: str, notebook: Path) -> list[Output]:
         return _run(script)
 
 
-def _run_r(document: Document) -> list[Output]:
+def _run_r(document: Document, port: Port) -> list[Output]:
+    """Nothing in the port rests on what it left out, so R goes on if such a statement fails, as `library` may."""
+    unused = [place for place, one in enumerate(port.statements) if one.status != "translated"]
     with tempfile.TemporaryDirectory() as folder:
         (script := Path(folder, "script.R")).write_text(document.code, "utf-8")
-        return run_r(script)
+        return run_r(script, may_fail=unused)

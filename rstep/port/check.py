@@ -70,17 +70,20 @@ def check(port: Port, text: str, python: Sequence[Output], r: Sequence[Output] |
     judged = []
     for place, (ported, count) in enumerate(zip(port.statements, counts, strict=True)):
         own, start = python[start : start + count], start + count
+        in_r = "" if isinstance(r, str) or place >= len(r) else " ".join((r[place].error or "").split())
         if ported.status != "translated":
-            judged.append(Judged(ported, "not translated" if ported.status == "left out" else "comment", ported.reason))
+            reason = "\n".join(filter(None, [ported.reason, in_r and f"R failed here, and went on: {in_r}"]))
+            judged.append(Judged(ported, "not translated" if ported.status == "left out" else "comment", reason))
         elif errors := [output.error for output in own if output.error]:
             judged.append(Judged(ported, "differs", f"The port stopped: {errors[0].splitlines()[-1]}"))
         elif len(own) < count:
             judged.append(Judged(ported, "not run"))
         elif isinstance(r, str):
             judged.append(_by_pairs(ported, [pair for pair in whole.pairs if any(pair.python is one for one in own)]))
-        elif place >= len(r) or r[place].error:
-            reason = f"R stopped: {' '.join(str(r[place].error).split())}" if place < len(r) else ""
-            judged.append(Judged(ported, "differs" if reason else "not run", reason))
+        elif place >= len(r):
+            judged.append(Judged(ported, "not run"))
+        elif in_r:
+            judged.append(Judged(ported, "differs", f"R stopped: {in_r}"))
         else:
             judged.append(_by_pairs(ported, compare(own or [Output(0, 0, "")], [r[place]]).pairs))
     result = Check(judged, whole.selection)

@@ -15,6 +15,8 @@ class Noise:
 
 
 NOISE = (Noise("BICq equivalent", "BICq equivalent", 1e-9),)
+ROUNDED_ZERO = 1e-9
+_SATURATED = re.compile(r"(Residual deviance: +\S+ +on +0 +degrees|; +0 Residual\n.*\nResidual Deviance:).*\Z")
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,11 @@ def tolerance(first_lines: list[str], line: str) -> float:
     """For the numbers on a line of an output that begins so."""
     noises = (noise for noise in NOISE if any(re.match(noise.output, text) for text in first_lines))
     return max((noise.tolerance for noise in noises if re.match(noise.line, line)), default=0)
+
+
+def is_zero_in_theory(lines: list[str]) -> bool:
+    """Whether the last of these lines gives the deviance of a saturated glm, which is all rounding error."""
+    return _SATURATED.search("\n".join(lines[-3:])) is not None
 
 
 def stopping_error(functions: Collection[str], place: str, own: float, largest: float) -> float:

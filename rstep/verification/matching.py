@@ -12,7 +12,7 @@ from itertools import takewhile, zip_longest
 from rstep.verification import allowances, tables
 from rstep.verification.calls import compare_calls, function_in
 from rstep.verification.lines import Line, Word
-from rstep.verification.numbers import Verdict, are_close, compare, number_in, stopped_short
+from rstep.verification.numbers import Number, Verdict, are_close, compare, number_in, stopped_short
 
 # Text can be judged only as it stands. An object is printed again with more digits where these leave doubt.
 FOR_TEXT = frozenset(Verdict) - {Verdict.COARSE, Verdict.UNEQUAL}
@@ -220,6 +220,8 @@ def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict
         own = number_in(a.text) if a and number else None
         if own is not None and number is not None:
             verdict = compare(own, number, noise)
+            if verdict is not Verdict.EQUAL and _are_rounded_zeros(attempt, position, own, number):
+                verdict = Verdict.EQUAL
             if verdict is Verdict.UNEQUAL and _is_stopping_error(attempt, position, a, b):
                 verdict = Verdict.STOPPED
                 attempt.stopped.append((a.text, b.text))
@@ -235,6 +237,11 @@ def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict
             attempt.likeness += 1
         else:
             attempt.fail(Mismatch(position, a.text if a else None, b.text if b else None, a, b))
+
+
+def _are_rounded_zeros(attempt: Attempt, position: int, *numbers: Number) -> bool:
+    are_tiny = all(abs(number.value) < allowances.ROUNDED_ZERO for number in numbers)
+    return are_tiny and allowances.is_zero_in_theory([line.text for line in attempt.theirs[: position + 1]])
 
 
 def _is_stopping_error(attempt: Attempt, position: int, ours: Word, theirs: Word) -> bool:

@@ -226,3 +226,11 @@ def test_the_command_runs_r(command):
     assert status == 1 and "line 19 of R's script" in said, said
     status, said = command(port, "a.R", "1 +* 2\n")
     assert status == 2 and "unexpected" in said
+
+
+@needs_r
+def test_r_goes_on_only_past_the_statements_that_may_fail(tmp_path):
+    (tmp_path / "a.R").write_text("library(absent)\n1\nstop('no')\n2\n")
+    outputs = run_r(tmp_path / "a.R", may_fail=[0])
+    assert [output.text for output in outputs] == ["", "[1] 1\n", ""]
+    assert "absent" in outputs[0].error and outputs[1].error is None and outputs[2].error.endswith("no")

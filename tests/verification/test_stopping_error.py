@@ -67,3 +67,12 @@ def test_in_a_script_only_what_rests_on_such_a_fit_is_allowed_for(tmp_path):
     fit = "p = polr('g ~ wt', m)\nprint(p)\n"
     assert report(fit + "print(m.wt.std())", "after polr")
     assert not report(fit + "print(m.wt.std() * 1.0001)", "after polr")
+
+
+def test_the_deviance_of_a_saturated_glm_is_zero_to_rounding():
+    text = (Path(__file__).parent / "console/saturated.Rout").read_text("utf-8")
+    other = re.sub(r"[0-9.]+e-15", "-3.5527e-14", text)
+    assert other != text and verify(other, text)
+    assert not verify(re.sub(r"[0-9.]+e-15", "3.5527e-04", text), text)
+    unsaturated = [re.sub(r" 0( Residual|  degrees)", r" 1\1", each) for each in (other, text)]
+    assert len(verify(*unsaturated).differences) == 2

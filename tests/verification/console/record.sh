@@ -21,3 +21,4 @@ R -q --no-save < results.R > results.Rout 2>&1
 R -q --no-save < ports.R > ports.Rout 2>&1
 R -q --no-save < stopping.R > stopping.Rout 2>&1
 Rscript packages.R > packages.Rout 2>&1
+Rscript saturated.R > saturated.Rout 2>&1
