@@ -267,7 +267,7 @@ def _matrix(x: Any, argument: str) -> tuple[Floats, list[str] | None, pd.Index |
             raise DataError(f"'{argument}' must be a numeric matrix or frame")
         return value.values.reshape(len(value), -1) if len(value) else np.empty((0, 0)), None, None
     frame = x if isinstance(x, pd.DataFrame) else as_frame(x, argument)
-    names = [str(name) for name in frame.columns]
+    names = [str(name) for name in frame.columns.tolist()]
     if not all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in set(frame.dtypes)):
         columns = [to_vector(column, str(name)) for name, column in frame.items()]
         if others := [name for name, c in zip(names, columns, strict=True) if not isinstance(c, Numbers) or c.clock]:

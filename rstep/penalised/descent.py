@@ -7,6 +7,7 @@ import numpy as np
 
 from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.numerics.compiled import kernel
+from rstep.penalised.weighted_columns import GROUP, catch_up_and_measure
 
 GAUSSIAN, BINOMIAL, POISSON = 0, 1, 2
 ELASTIC_NET, MCP, SCAD = 0, 1, 2
@@ -23,6 +24,7 @@ class Problem(NamedTuple):
     y: Floats  # (n,); or with `by_gram` its (p,) products with the columns
     weights: Floats  # (n,), summing to one
     offset: Floats
+    lengths: Floats  # (p,): of the rows of x; or with `by_gram`, ones
     factors: Floats  # (p,): each column's share of the penalty
     lower: Floats
     upper: Floats
@@ -37,9 +39,12 @@ class Problem(NamedTuple):
 
 class Iterate(NamedTuple):
     beta: Floats
+    eta: Floats  # The columns' part in a glm's linear predictor
     residuals: Floats  # Times the working weights; with `by_gram`, their products with the columns
     working_weights: Floats
     curvatures: Floats  # (p,): each column's weighted sum of squares
+    bounds: Floats  # (p,): on the size of each column's slope, which spare most columns a product with the residuals
+    checked: Floats  # The residuals for which the bounds hold
     active: Positions  # The columns that have ever moved, in order of entry
     is_active: Mask
     sums: Floats
@@ -75,15 +80,27 @@ def _threshold(penalty: int, u: float, curvature: float, l1: float, l2: float, g
 @kernel(fastmath={"contract"})
 def sweep(problem: Problem, state: Iterate, columns: Positions, strength: float) -> float:
     """Update each of the columns in turn. Returns the largest weighted squared change."""
-    beta, residuals, weights, largest = state.beta, state.residuals, state.working_weights, 0.0
-    x = problem.x
-    for j in columns:
-        slope = residuals[j] if problem.by_gram else _product(x, j, residuals)
+    x, beta, residuals, gaussian = problem.x, state.beta, state.residuals, problem.family == GAUSSIAN
+    # A glm's residuals follow only after each group of columns, and its slopes are corrected meanwhile.
+    moved, changes, products, largest = columns[:GROUP], np.zeros(GROUP), np.zeros((GROUP, GROUP + 1)), 0.0
+    for place, j in enumerate(columns):
+        k = place % GROUP
+        if gaussian:
+            slope = residuals[j] if problem.by_gram else _product(x, j, residuals)
+        else:
+            if k == 0:
+                coming = columns[place : place + GROUP]
+                catch_up_and_measure(x, state.working_weights, state.eta, residuals, moved, changes, coming, products)
+                moved = coming
+                changes[:] = 0
+            slope, state.curvatures[j] = products[k, GROUP], products[k, k]
+            for earlier in range(k):
+                slope -= changes[earlier] * products[k, earlier]
         curvature, penalty = state.curvatures[j], strength * problem.factors[j]
         l1, l2 = penalty * problem.alpha, penalty * (1 - problem.alpha)
         new = _threshold(problem.penalty, slope + curvature * beta[j], curvature, l1, l2, problem.gamma)
         new = min(max(new, problem.lower[j]), problem.upper[j])
-        change = new - beta[j]
+        changes[k] = change = new - beta[j]
         if change == 0:
             continue
         if not state.is_active[j]:
@@ -92,12 +109,11 @@ def sweep(problem: Problem, state: Iterate, columns: Positions, strength: float)
         beta[j] = new
         state.sums[EXPLAINED] += change * (2 * slope - change * curvature)
         largest = max(largest, curvature * change * change)
-        if problem.family == GAUSSIAN:
+        if gaussian:
             for i in range(len(residuals)):
                 residuals[i] -= change * x[j, i]
-        else:
-            for i in range(len(residuals)):
-                residuals[i] -= change * weights[i] * x[j, i]
+    if len(moved) and not gaussian:
+        catch_up_and_measure(x, state.working_weights, state.eta, residuals, moved, changes, moved, products)
     return largest
 
 
@@ -115,25 +131,11 @@ def move_intercept(problem: Problem, state: Iterate) -> float:
     return state.sums[TOTAL_WEIGHT] * change * change
 
 
-@kernel(fastmath=_SUMS_IN_ANY_ORDER)
-def measure_curvatures(problem: Problem, state: Iterate, columns: Positions) -> None:
-    weights = state.working_weights
-    for j in columns:
-        column, total = problem.x[j], 0.0
-        for i in range(len(column)):
-            total += weights[i] * column[i] * column[i]
-        state.curvatures[j] = total
-
-
 @kernel(fastmath={"contract"})
 def reweight(problem: Problem, state: Iterate, means: Floats, smallest_variance: float) -> None:
     """The quadratic approximation of a glm at the current coefficients. Leaves the fitted means in `means`."""
     for i in range(len(means)):
-        means[i] = problem.offset[i] + state.sums[INTERCEPT]
-    for j in state.active[: state.counts[ACTIVE]]:
-        column, coefficient = problem.x[j], state.beta[j]
-        for i in range(len(means)):
-            means[i] += coefficient * column[i]
+        means[i] = problem.offset[i] + state.sums[INTERCEPT] + state.eta[i]
     limit, total = math.log(1 / SMALLEST_PROBABILITY - 1), 0.0
     for i in range(len(means)):
         if problem.family == POISSON:
@@ -163,14 +165,35 @@ def half_deviance(problem: Problem, means: Floats) -> float:
 
 
 @kernel()
-def admit(problem: Problem, state: Iterate, strong: Mask, slopes: Floats, cutoff: float, afresh: bool) -> int:
+def share_explained(problem: Problem, state: Iterate, means: Floats, null_loss: float) -> float:
+    return state.sums[EXPLAINED] if problem.family == GAUSSIAN else 1 - half_deviance(problem, means) / null_loss
+
+
+@kernel(fastmath=_SUMS_IN_ANY_ORDER)
+def _loosen_bounds(problem: Problem, state: Iterate) -> None:
+    """The residuals are a multiple of those last checked, and a rest whose length limits what it adds to a slope."""
+    residuals, checked, bounds, lengths = state.residuals, state.checked, state.bounds, problem.lengths
+    along = square = rest = 0.0
+    for i in range(len(residuals)):
+        along += residuals[i] * checked[i]
+        square += checked[i] * checked[i]
+    multiple = along / square if square else 0.0
+    for i in range(len(residuals)):
+        rest += (residuals[i] - multiple * checked[i]) ** 2
+        checked[i] = residuals[i]
+    for j in range(len(bounds)):
+        bounds[j] = abs(multiple) * bounds[j] + math.sqrt(rest) * lengths[j]
+
+
+@kernel()
+def admit(problem: Problem, state: Iterate, strong: Mask, cutoff: float) -> int:
     """Mark the columns whose slope passes `cutoff` times their share of the penalty. Returns how many were new."""
-    x, residuals, count = problem.x, state.residuals, 0
+    _loosen_bounds(problem, state)
+    x, residuals, bounds, factors, count = problem.x, state.residuals, state.bounds, problem.factors, 0
     for j in problem.usable:
-        if not strong[j]:
-            if afresh:
-                slopes[j] = abs(residuals[j] if problem.by_gram else _product(x, j, residuals))
-            if slopes[j] > cutoff * problem.factors[j]:
+        if not strong[j] and bounds[j] > cutoff * factors[j] * (1 - 1e-9):
+            bounds[j] = abs(residuals[j] if problem.by_gram else _product(x, j, residuals))
+            if bounds[j] > cutoff * factors[j]:
                 strong[j] = True
                 count += 1
     return count
@@ -178,6 +201,16 @@ def admit(problem: Problem, state: Iterate, strong: Mask, slopes: Floats, cutoff
 
 def new_state(problem: Problem, curvatures: Floats, intercept: float) -> Iterate:
     count, size = len(problem.factors), len(problem.y)
-    active = np.zeros(count, dtype=np.intp), np.zeros(count, dtype=bool)
-    sums, counts = np.array([intercept, 0.0, 1.0]), np.zeros(3, dtype=np.intp)
-    return Iterate(np.zeros(count), problem.y.copy(), np.ones(size), curvatures.copy(), *active, sums, counts)
+    return Iterate(
+        beta=np.zeros(count),
+        eta=np.zeros(size),
+        residuals=problem.y.copy(),
+        working_weights=np.ones(size),
+        curvatures=curvatures.copy(),
+        bounds=np.zeros(count),
+        checked=np.zeros(size),
+        active=np.zeros(count, dtype=np.intp),
+        is_active=np.zeros(count, dtype=bool),
+        sums=np.array([intercept, 0.0, 1.0]),
+        counts=np.zeros(3, dtype=np.intp),
+    )

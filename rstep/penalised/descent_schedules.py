@@ -20,7 +20,6 @@ from rstep.penalised.descent import (
     Iterate,
     Problem,
     admit,
-    measure_curvatures,
     move_intercept,
     reweight,
     sweep,
@@ -43,7 +42,6 @@ def convex_step(
     problem: Problem,
     state: Iterate,
     strong: Mask,
-    slopes: Floats,
     means: Floats,
     strength: float,
     tolerance: float,
@@ -57,8 +55,6 @@ def convex_step(
     while True:
         columns = np.flatnonzero(strong)
         earlier, earlier_intercept = state.beta.copy(), state.sums[INTERCEPT]
-        if not gaussian:
-            measure_curvatures(problem, state, columns)
         while True:
             state.counts[PASSES] += 1
             if max(sweep(problem, state, columns, strength), move_intercept(problem, state)) < tolerance:
@@ -73,7 +69,7 @@ def convex_step(
             moved = state.sums[TOTAL_WEIGHT] * (state.sums[INTERCEPT] - earlier_intercept) ** 2
             for j in columns:
                 moved = max(moved, state.curvatures[j] * (state.beta[j] - earlier[j]) ** 2)
-        if moved < tolerance and not admit(problem, state, strong, slopes, strength * problem.alpha, True):
+        if moved < tolerance and not admit(problem, state, strong, strength * problem.alpha):
             return True
         if state.counts[PASSES] > most_passes:
             return False
@@ -84,7 +80,6 @@ def concave_step(
     problem: Problem,
     state: Iterate,
     strong: Mask,
-    slopes: Floats,
     means: Floats,
     strength: float,
     tolerance: float,
@@ -100,14 +95,13 @@ def concave_step(
                 return False
             if not gaussian:
                 reweight(problem, state, means, 1e-4)
-                measure_curvatures(problem, state, columns)
             change = max(move_intercept(problem, state), sweep(problem, state, columns, strength))
         passed_over = working | ~strong
-        entered = admit(problem, state, passed_over, slopes, strength * problem.alpha, True)
+        entered = admit(problem, state, passed_over, strength * problem.alpha)
         newcomers = passed_over & strong & ~working
         if not entered:
             known = strong.copy()
-            if not admit(problem, state, strong, slopes, strength * problem.alpha, True):
+            if not admit(problem, state, strong, strength * problem.alpha):
                 if not gaussian:
                     reweight(problem, state, means, 1e-4)
                 return True

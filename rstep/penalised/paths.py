@@ -1,6 +1,8 @@
 """Following a penalised fit down a sequence of lambdas, with warm starts."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,17 +10,19 @@ from scipy.special import expit, logit
 
 from rstep.errors import DataError
 from rstep.numerics.arrays import Floats, Mask
-from rstep.numerics.compiled import count_steps, job
+from rstep.numerics.compiled import count_steps, is_compiling, job
 from rstep.numerics.families import as_family
 from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.irls import Control
 from rstep.penalised import descent
+from rstep.penalised.convex_path import GOING, TOO_MANY, UNCONVERGED, Limits, Steps, descend
 from rstep.penalised.data import Standardised
-from rstep.penalised.descent_schedules import concave_step, convex_step
+from rstep.penalised.descent_schedules import concave_step
 from rstep.penalised.penalties import FAMILIES, Path, PathSettings
 
 _HUGE = 9.9e35  # The lambda at which only unpenalised columns are in
 _USUAL_PASSES = 15  # At one lambda
+_MOMENT = 500_000_000  # Steps, which take a tenth of a second or less
 _PENALTIES = {"lasso": descent.ELASTIC_NET, "MCP": descent.MCP, "SCAD": descent.SCAD}
 
 
@@ -39,6 +43,7 @@ class _Descent:
             y=data.y,
             weights=data.weights,
             offset=data.offset,
+            lengths=np.ones(len(units)) if data.by_gram else np.sqrt(np.vecdot(data.x, data.x)),
             factors=settings.factors,
             lower=settings.lower * units,
             upper=settings.upper * units,
@@ -57,8 +62,7 @@ class _Descent:
             self.null_loss = descent.half_deviance(self.problem, self.means)
             if not self.null_loss > 0:
                 raise DataError("y is constant, so there is nothing to explain")
-        self.strong, self.slopes = np.zeros(len(units), dtype=bool), np.zeros(len(units))
-        self.admit(math.inf, afresh=True)
+        self.strong = np.zeros(len(units), dtype=bool)
 
     def _null_intercept(self) -> float:
         y, weights, offset = self.data.y, self.data.weights, self.data.offset
@@ -75,45 +79,51 @@ class _Descent:
             intercept += np.clip((mean - weights @ fitted) / (weights @ (fitted * (1 - fitted))), -2, 2)
         return float(intercept)
 
-    def admit(self, cutoff: float, afresh: bool = False) -> None:
-        descent.admit(self.problem, self.state, self.strong, self.slopes, cutoff, afresh)
+    def admit(self, cutoff: float) -> None:
+        descent.admit(self.problem, self.state, self.strong, cutoff)
 
     def entry_strength(self, residuals: Floats | None = None) -> float:
         """The lambda below which the first penalised column moves."""
         residuals = self.state.residuals if residuals is None else residuals
         penalised = np.flatnonzero(self.usable & (self.settings.factors > 0))
-        slopes = residuals[penalised] if self.data.by_gram else self.data.x[penalised] @ residuals
+        slopes = (residuals if self.data.by_gram else self.data.x @ residuals)[penalised]
         return float(np.max(np.abs(slopes) / self.settings.factors[penalised]) / max(self.settings.alpha, 1e-3))
 
-    def solve(self, strength: float, tolerance: float) -> bool:
-        step = concave_step if self.settings.concave_schedule else convex_step
-        arguments = self.strong, self.slopes, self.means, strength, tolerance, self.settings.most_passes
-        # Slow convergence cannot be foreseen, so the passes beyond the usual are counted as they turn up.
+    @contextmanager
+    def counted(self) -> Iterator[None]:
+        """For one lambda. Slow convergence cannot be foreseen, so passes beyond the usual count as they turn up."""
         earlier = int(self.state.counts[descent.PASSES])
         with job(0):
-            converged = step(self.problem, self.state, *arguments)
+            yield
         passes = int(self.state.counts[descent.PASSES]) - earlier
         count_steps(max(passes - _USUAL_PASSES, 0) * _steps_of_pass(self.data))
-        return converged
+
+    def settle_concave(self, strength: float, tolerance: float) -> bool:
+        most_passes = self.settings.most_passes
+        with self.counted():
+            return concave_step(self.problem, self.state, self.strong, self.means, strength, tolerance, most_passes)
+
+    def descend(self, limits: Limits, steps: Steps, done: int) -> tuple[int, int]:
+        """For a moment, so that Ctrl-C is heard. Uncompiled, that is one lambda."""
+        passes = 1 + _MOMENT // _steps_of_pass(self.data) if done and is_compiling() else 1
+        with self.counted():
+            return descend(
+                self.problem, self.state, self.strong, self.means, self.null_loss, limits, steps, done, passes
+            )
 
     def explained(self) -> float:
-        if self.gaussian:
-            return float(self.state.sums[descent.EXPLAINED])
-        return 1 - descent.half_deviance(self.problem, self.means) / self.null_loss
+        return descent.share_explained(self.problem, self.state, self.means, self.null_loss)
 
-    def path(self, lambdas: list[float], steps: list[tuple[float, Floats, float]], trouble: str | None) -> Path:
+    def path(self, lambdas: Floats, intercepts: Floats, betas: Floats, explained: Floats, trouble: str | None) -> Path:
         data = self.data
-        if not steps:
+        if not len(betas):
             raise DataError(f"no lambda was fitted: {trouble}")
-        intercepts, betas, explained = map(np.array, zip(*steps, strict=True))
-        beta = betas.T * (data.y_scale / data.x_scales)[:, None]
+        beta = betas.T
+        beta *= (data.y_scale / data.x_scales)[:, None]
         null_deviance = data.total_weight * (data.y_scale**2 if self.gaussian else 2 * self.null_loss)
         constants = intercepts + data.y_centre - data.x_centres @ beta
         passes = int(self.state.counts[descent.PASSES])
-        return Path(np.array(lambdas[: len(steps)]), constants, beta, explained, null_deviance, passes, trouble)
-
-    def snapshot(self) -> tuple[float, Floats, float]:
-        return self.state.sums[descent.INTERCEPT], self.state.beta.copy(), self.explained()
+        return Path(lambdas[: len(betas)].copy(), constants, beta, explained, null_deviance, passes, trouble)
 
 
 def _steps_of_pass(data: Standardised) -> int:
@@ -129,44 +139,34 @@ def follow_path(data: Standardised, settings: PathSettings) -> Path:
 def _convex_path(fit: _Descent) -> Path:
     """glmnet's sequence and stopping rules. For a gaussian fit, lambda is on the scale of the standardised response."""
     settings, scale = fit.settings, fit.data.y_scale
-    given, count = settings.lambdas, settings.nlambda
-    ratio = max(1e-6, settings.min_ratio or (0.01 if fit.data.count < len(fit.usable) else 1e-4))
-    shrink = ratio ** (1 / max(1, count - 1))
+    given, count = settings.lambdas, settings.nlambda if settings.lambdas is None else len(settings.lambdas)
     if fit.gaussian and not settings.screen:
         fit.strong[:] = fit.usable
-    strengths, steps, trouble, earlier = [], [], None, 0.0
-    for i in range(count if given is None else len(given)):
-        if given is not None:
-            strength = given[i] / scale
-        elif i == 1:
-            earlier = fit.entry_strength()
-        if given is None:
-            strength = earlier * shrink if i else _HUGE
-        fit.admit(settings.alpha * (2 * strength - earlier))
-        if not fit.solve(strength, settings.tolerance * fit.null_loss):
-            trouble = f"convergence for lambda number {i + 1} not reached after maxit={settings.most_passes} passes"
-            break
-        if fit.state.counts[descent.ACTIVE] > settings.most_ever_nonzero:
-            trouble = f"more than pmax={settings.most_ever_nonzero} coefficients were nonzero by lambda number {i + 1}"
-            break
-        strengths.append(earlier := strength)
-        steps.append(fit.snapshot())
-        if given is None and i + 1 >= settings.fewest_lambdas and _has_levelled_off(fit, [step[2] for step in steps]):
-            break
-    if given is None and strengths:
-        strengths[0] = strengths[1] / shrink if len(strengths) > 1 else fit.entry_strength()
-    return fit.path([strength * scale for strength in strengths] if given is None else list(given), steps, trouble)
+    limits = Limits(*(getattr(settings, name) for name in Limits._fields))
+    if given is not None:  # All of these are fitted.
+        limits = limits._replace(fewest_lambdas=count + 1)
+    strengths = np.full(count, _HUGE) if given is None else given / scale
+    cutoffs = _strong_rule(settings.alpha, strengths)
+    steps = Steps(strengths, cutoffs, np.zeros(count), np.zeros((count, len(fit.usable))), np.zeros(count))
+    done, outcome = fit.descend(limits, steps, 0)
+    if given is None:  # The sequence starts where the first penalised column would enter.
+        ratio = max(1e-6, settings.min_ratio or (0.01 if fit.data.count < len(fit.usable) else 1e-4))
+        shrink = ratio ** (1 / max(1, count - 1))
+        strengths[:] = np.cumprod([fit.entry_strength(), *[shrink] * (count - 1)])
+        cutoffs[:] = _strong_rule(settings.alpha, strengths)
+    while outcome == GOING and done < count:
+        done, outcome = fit.descend(limits, steps, done)
+    trouble = {
+        UNCONVERGED: f"convergence for lambda number {done + 1} not reached after maxit={settings.most_passes} passes",
+        TOO_MANY: f"more than pmax={settings.most_ever_nonzero} coefficients were nonzero by lambda number {done + 1}",
+    }.get(outcome)
+    lambdas = strengths * scale if given is None else given
+    return fit.path(lambdas, steps.intercepts[:done], steps.betas[:done], steps.explained[:done], trouble)
 
 
-def _has_levelled_off(fit: _Descent, explained: list[float]) -> bool:
-    settings, last = fit.settings, explained[-1]
-    if np.count_nonzero(fit.state.beta) > settings.most_nonzero or last > settings.most_explained:
-        return True
-    if settings.family == "poisson":
-        return last - explained[-settings.fewest_lambdas] < 10 * settings.least_gain * last
-    gain = last - explained[-2] if len(explained) > 1 else math.inf
-    saturated = fit.state.sums[descent.TOTAL_WEIGHT] <= descent.SMALLEST_PROBABILITY
-    return gain < settings.least_gain * (last if fit.gaussian else 1) or saturated
+def _strong_rule(alpha: float, strengths: Floats) -> Floats:
+    """At each lambda, the slope below which a column is unlikely to enter (Tibshirani et al. 2012)."""
+    return alpha * (2 * strengths - np.append(0, strengths[:-1]))
 
 
 def _glm_residuals(fit: _Descent) -> Floats:
@@ -181,7 +181,7 @@ def _glm_residuals(fit: _Descent) -> Floats:
 def _concave_path(fit: _Descent) -> Path:
     """ncvreg's sequence and stopping rules."""
     settings, scale, tolerance = fit.settings, fit.data.y_scale, fit.settings.tolerance**2
-    fit.solve(_HUGE, tolerance)
+    fit.settle_concave(_HUGE, tolerance)
     earlier, lambdas = fit.entry_strength(None if fit.gaussian else _glm_residuals(fit)), settings.lambdas
     if lambdas is None:
         ratio = settings.min_ratio or (0.001 if fit.data.count > len(fit.usable) else 0.05)
@@ -192,7 +192,7 @@ def _concave_path(fit: _Descent) -> Path:
         "MCP": settings.gamma / (settings.gamma - 1),
         "SCAD": settings.gamma / (settings.gamma - 2 or 1),
     }
-    steps, trouble = [], None
+    intercepts, betas, explained, trouble = [], [], [], None
     for i, value in enumerate(lambdas):
         if np.count_nonzero(fit.state.beta) > settings.most_nonzero:
             break
@@ -202,12 +202,14 @@ def _concave_path(fit: _Descent) -> Path:
         # Unlike glmnet's, the ridge part does not depend on the response's units.
         l1, l2 = settings.alpha * strength, (1 - settings.alpha) * value
         fit.problem = fit.problem._replace(alpha=l1 / (l1 + l2) if value else 1.0)
-        if (i or settings.lambdas is not None) and not fit.solve(l1 + l2, tolerance):
+        if (i or settings.lambdas is not None) and not fit.settle_concave(l1 + l2, tolerance):
             trouble = f"Maximum number of iterations reached at lambda number {i + 1}: raise max_iter"
             break
         if not fit.gaussian and fit.explained() > 0.99:
             trouble = f"Model saturated at lambda number {i + 1}"
             break
-        steps.append(fit.snapshot())
+        intercepts.append(fit.state.sums[descent.INTERCEPT])
+        betas.append(fit.state.beta.copy())
+        explained.append(fit.explained())
         earlier = strength
-    return fit.path(list(lambdas), steps, trouble)
+    return fit.path(lambdas, np.array(intercepts), np.array(betas), np.array(explained), trouble)

@@ -1,6 +1,6 @@
 """What a penalised path is asked for, what it yields, and how its predictions are scored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit, xlogy
@@ -57,9 +57,9 @@ class Path:
 
     def linear_predictors(self, x: Floats, offset: Floats | None, lambdas: Floats | None) -> Floats:
         """(n, L)"""
-        intercepts, beta = self.at(lambdas)
-        used = np.flatnonzero(beta.any(axis=1))
-        return x[:, used] @ beta[used] + intercepts + (0 if offset is None else offset[:, None])
+        used = np.flatnonzero(self.beta.any(axis=1))
+        intercepts, beta = replace(self, beta=self.beta[used]).at(lambdas)
+        return x[:, used] @ beta + intercepts + (0 if offset is None else offset[:, None])
 
 
 @np.errstate(over="ignore")
@@ -79,7 +79,7 @@ def row_losses(family: str, measure: str, y: Floats, eta: Floats) -> Floats:
     if family == "poisson":
         return 2 * (xlogy(y, y) - y - (y * eta - mu))
     mu = np.clip(mu, 1e-5, 1 - 1e-5)
-    return 2 * (xlogy(y, y / mu) + xlogy(1 - y, (1 - y) / (1 - mu)))
+    return 2 * (xlogy(y, y) + xlogy(1 - y, 1 - y) - y * np.log(mu) - (1 - y) * np.log(1 - mu))
 
 
 def area_under_curve(y: Floats, weights: Floats, scores: Floats) -> float:

@@ -1,0 +1,91 @@
+"""glmnet's way down its lambdas, and its rules for ending early. It is a kernel so that folds can run side by side."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from rstep.numerics.arrays import Floats, Mask
+from rstep.numerics.compiled import kernel
+from rstep.penalised.descent import (
+    ACTIVE,
+    GAUSSIAN,
+    INTERCEPT,
+    PASSES,
+    POISSON,
+    SMALLEST_PROBABILITY,
+    TOTAL_WEIGHT,
+    Iterate,
+    Problem,
+    admit,
+    share_explained,
+)
+from rstep.penalised.descent_schedules import convex_step
+
+GOING, LEVELLED_OFF, UNCONVERGED, TOO_MANY = 0, 1, 2, 3
+
+
+class Limits(NamedTuple):
+    """As in PathSettings."""
+
+    tolerance: float
+    most_passes: int
+    most_ever_nonzero: int
+    most_nonzero: int
+    most_explained: float
+    least_gain: float
+    fewest_lambdas: int
+
+
+class Steps(NamedTuple):
+    """An entry for each lambda. The first two are given, and the rest are filled in."""
+
+    strengths: Floats
+    cutoffs: Floats  # Of the strong rule
+    intercepts: Floats
+    betas: Floats
+    explained: Floats
+
+
+@kernel()
+def _has_levelled_off(problem: Problem, state: Iterate, limits: Limits, explained: Floats) -> bool:
+    if len(explained) < limits.fewest_lambdas:
+        return False
+    last = explained[-1]
+    if np.count_nonzero(state.beta) > limits.most_nonzero or last > limits.most_explained:
+        return True
+    if problem.family == POISSON:
+        return last - explained[-limits.fewest_lambdas] < 10 * limits.least_gain * last
+    gain = last - explained[-2] if len(explained) > 1 else math.inf
+    saturated = state.sums[TOTAL_WEIGHT] <= SMALLEST_PROBABILITY
+    return gain < limits.least_gain * (last if problem.family == GAUSSIAN else 1) or saturated
+
+
+@kernel()
+def descend(
+    problem: Problem,
+    state: Iterate,
+    strong: Mask,
+    means: Floats,
+    null_loss: float,
+    limits: Limits,
+    steps: Steps,
+    done: int,
+    passes: int,
+) -> tuple[int, int]:
+    """Fit the lambdas after the `done` ones, for about so many passes. Returns how many are done, and the outcome."""
+    last_pass, tolerance = state.counts[PASSES] + passes, limits.tolerance * null_loss
+    while done < len(steps.strengths) and state.counts[PASSES] < last_pass:
+        admit(problem, state, strong, steps.cutoffs[done])
+        if not convex_step(problem, state, strong, means, steps.strengths[done], tolerance, limits.most_passes):
+            return done, UNCONVERGED
+        if state.counts[ACTIVE] > limits.most_ever_nonzero:
+            return done, TOO_MANY
+        steps.intercepts[done] = state.sums[INTERCEPT]
+        steps.explained[done] = share_explained(problem, state, means, null_loss)
+        for j in state.active[: state.counts[ACTIVE]]:
+            steps.betas[done, j] = state.beta[j]
+        done += 1
+        if _has_levelled_off(problem, state, limits, steps.explained[:done]):
+            return done, LEVELLED_OFF
+    return done, GOING
