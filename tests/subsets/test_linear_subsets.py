@@ -1,6 +1,6 @@
 import _thread
 import io
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 import pytest
@@ -49,6 +49,19 @@ def test_exhaustive_search_equals_brute_force(seed):
         np.testing.assert_allclose([s.loss for s in best], [truth[s.members] for s in best], rtol=1e-8, atol=1e-16)
 
 
+@pytest.mark.parametrize("seed", range(30))
+def test_the_bound_from_coefficients_loses_no_subset(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(rng.choice([25, 300]), 20))
+    x[:, 1:] += rng.choice([0, 1, 1e3]) * x[:, :-1] * rng.integers(0, 2, 19)
+    x = np.linalg.qr(x)[0] if seed % 3 == 0 else x  # The bound is then nearly reached.
+    y = x @ (rng.normal(size=20) * rng.integers(0, 2, 20)) + rng.choice([1e-5, 1]) * rng.normal(size=len(x))
+    factor = Rows(x, y).factor()
+    found = linear_subsets(factor, 0, 3, 20)
+    monkeypatch.setattr(exhaustive, "_floors", lambda _: np.empty(0))
+    assert [s.members for s in chain(*found)] == [s.members for s in chain(*linear_subsets(factor, 0, 3, 20))]
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_greedy_searches_take_the_best_step(seed):
     factor, x, y, fixed, _ = problem(seed)
@@ -88,8 +101,10 @@ def test_sharing_out_the_search_changes_nothing(monkeypatch):
     alone = exhaustive.exhaustive(factor, TOLERANCE, 3, 26, False)
     monkeypatch.setattr(exhaustive, "_ROUND", 3000)
     monkeypatch.setattr(exhaustive._Searcher, "take_from", spy := Spy(exhaustive._Searcher.take_from))
-    for threads in (1, 2, 4):
-        assert exhaustive.exhaustive(factor, TOLERANCE, 3, 26, False, threads) == alone
+    shared, *others = (exhaustive.exhaustive(factor, TOLERANCE, 3, 26, False, threads) for threads in (1, 2, 4))
+    assert others == [shared, shared]
+    for one, other in zip(chain(*shared), chain(*alone), strict=True):  # Other bounds lead to a subset by other sums.
+        assert one.members == other.members and one.loss == pytest.approx(other.loss, rel=1e-14)
     assert spy.calls > 10
 
 

@@ -9,6 +9,7 @@ from functools import cache, partial
 from itertools import chain
 
 import numpy as np
+from scipy.linalg import lapack
 
 from rstep.errors import RStepError
 from rstep.numerics.arrays import Floats
@@ -22,6 +23,7 @@ from rstep.subsets.search.results import Subset
 _SEARCHERS = 4
 _ROUND = 10_000_000  # About ten milliseconds
 _MOST_IN_R, _LONGEST_PAST_R = 50, 60.0  # R asks for really.big past so many predictors, and rstep past so many seconds.
+_LARGEST_INVERSE, _MARGIN = 1e7, 0.999  # Short of the first, rounding cannot use up the second.
 _MOST_CELLS = 200_000_000
 
 
@@ -56,9 +58,9 @@ class _Searcher:
 class _Probe:
     """Opens single nodes of a search, with leaders of its own so that the result cannot depend on it."""
 
-    def __init__(self, leaders: kernels.Leaders, count: int, tolerance: float, reorder_from: int) -> None:
+    def __init__(self, leaders: kernels.Leaders, count: int, rules: kernels.Rules) -> None:
         self._leaders = leaders
-        self._stack, self._settings = _empty_stack(2, count), (tolerance, reorder_from)
+        self._stack, self._rules = _empty_stack(2, count), rules
 
     def children(self, stack: kernels.Stack, level: int) -> list[Branch]:
         settled, length, children = stack.counts[level].tolist()
@@ -72,7 +74,7 @@ class _Probe:
         (triangle, columns, settled), stack = branch.node, self._stack
         stack.triangles[0, : len(triangle), : len(triangle)], stack.columns[0] = triangle, columns
         stack.counts[0] = settled, branch.length + 1, branch.settled - settled + 1
-        depth, _, work = kernels.advance(stack, 1, self._leaders, *self._settings, 1)
+        depth, _, work = kernels.advance(stack, 1, self._leaders, self._rules, 1)
         survived = depth and stack.counts[depth - 1, kernels.LENGTH] == branch.length
         return work, self.children(stack, depth - 1) if survived else []
 
@@ -94,6 +96,16 @@ def _greedy_leaders(triangle: Floats, tolerance: float, like: kernels.Leaders) -
         if time.perf_counter() > deadline:
             break
     return leaders
+
+
+def _floors(triangle: Floats) -> Floats:
+    """A diagonal that the columns' cross-products exceed in every direction, or none if they are nearly dependent."""
+    inverse, is_singular = lapack.dtrtri(triangle)
+    if is_singular or not np.abs(inverse).max() < _LARGEST_INVERSE:
+        return np.empty(0)
+    lengths = np.linalg.norm(inverse, axis=1)
+    inverse /= lengths[:, None]
+    return _MARGIN / np.linalg.eigvalsh(inverse @ inverse.T)[-1] / lengths**2
 
 
 def _refusal(count: int, nvmax: int, need: str) -> RStepError:
@@ -124,12 +136,11 @@ def exhaustive(
     first.stack.triangles[0] = triangle
     first.stack.triangles[0, :, -1] /= math.sqrt(total)
     first.stack.columns[0], first.stack.counts[0, kernels.LENGTH], first.stack.shares[0] = range(count), count, 1
-    reorder_from = count // 2  # Further from the root, reordering costs more than it saves.
+    # Further from the root, reordering costs more than it saves.
+    rules = kernels.Rules(tolerance, count // 2, _floors(triangle[:-1, :-1]))
 
     def run(searcher: _Searcher) -> tuple[int, int]:
-        searcher.depth, nodes, work = kernels.advance(
-            searcher.stack, searcher.depth, searcher.leaders, tolerance, reorder_from, _ROUND
-        )
+        searcher.depth, nodes, work = kernels.advance(searcher.stack, searcher.depth, searcher.leaders, rules, _ROUND)
         return nodes, work
 
     @cache
@@ -138,12 +149,12 @@ def exhaustive(
 
     def work_left(seconds: float, enough: float) -> float:
         kernels.merge(probed_leaders(), first.leaders)
-        probe = _Probe(probed_leaders(), count, tolerance, reorder_from)
+        probe = _Probe(probed_leaders(), count, rules)
         branches = [branch for s in searchers for level in range(s.depth) for branch in probe.children(s.stack, level)]
         return work_under(branches, probe.opened, seconds, enough)
 
     with job(_usual_steps(count, nbest, nvmax)):
-        kernels.visit(first.stack, 0, first.leaders, tolerance, reorder_from, np.empty(count + 1))
+        kernels.visit(first.stack, 0, first.leaders, rules, np.empty(count + 1))
         first.depth = 1
         nodes, _ = run(first)
     searchers = [first, *(_Searcher.empty(count, nbest, nvmax) for _ in range(_SEARCHERS - 1) if first.depth)]

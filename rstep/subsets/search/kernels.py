@@ -2,7 +2,8 @@
 
 A node is an ordered list of columns whose first few are settled, with the triangular factor of the others and the
 response. It yields the RSS of each of its leading subsets. Its children drop one unsettled column each, by Givens
-rotations, and settle those before it. No subset of a node fits better than the node itself, which is the bound.
+rotations, and settle those before it. No subset of a node fits better than the node itself, which is the bound. A
+second bound adds what the columns that a subset leaves out must cost, judging by their coefficients in the node.
 
 Columns are scaled so that one is dependent where its diagonal is below `tolerance`, and the response has length one.
 """
@@ -28,6 +29,12 @@ class Stack(NamedTuple):
     columns: Positions  # (levels, p)
     counts: Positions  # (levels, 3)
     shares: Floats  # (levels,): of the whole search
+
+
+class Rules(NamedTuple):
+    tolerance: float
+    reorder_from: int  # The fewest unsettled columns that are worth putting in order
+    floors: Floats  # Forcing coefficients to zero adds at least their squares times these to any RSS. May be empty.
 
 
 class Leaders(NamedTuple):
@@ -159,15 +166,44 @@ def _try_each_last(triangle: Floats, columns: Positions, settled: int, leaders: 
             offer(leaders, columns[: settled + 1], rss)
 
 
+@kernel(fastmath={"contract", "reassoc"}, error_model="numpy")
+def _room_by_floors(
+    triangle: Floats, columns: Positions, floors: Floats, known: Floats, room: int, costs: Floats
+) -> int:
+    """The most of the unsettled columns that a subset can keep and be ranked, given what leaving out the rest costs."""
+    free = len(columns)
+    for j in range(free - 1, -1, -1):  # The coefficients, by substitution
+        rest = triangle[j, free]
+        for k in range(j + 1, free):
+            rest -= triangle[j, k] * costs[k]
+        costs[j] = rest * (1 / triangle[j, j])
+    bound, most = triangle[free, free] ** 2, 0
+    for j in range(free):
+        costs[j] *= costs[j] * floors[columns[j]]
+        bound += costs[j]
+    slack = _TIE * bound
+    for kept in range(1, room + 1):
+        dearest, cost = 0, 0.0
+        for j in range(free):
+            if costs[j] > cost:
+                dearest, cost = j, costs[j]
+        bound, costs[dearest] = bound - cost, 0
+        if bound - slack <= known[kept, -1]:
+            most = kept
+    return most
+
+
 @kernel()
-def visit(stack: Stack, level: int, leaders: Leaders, tolerance: float, reorder_from: int, scratch: Floats) -> int:
+def visit(stack: Stack, level: int, leaders: Leaders, rules: Rules, scratch: Floats) -> int:
     """Rank the leading subsets of a new node, and count its children. Returns a measure of the work."""
     settled, length = stack.counts[level, SETTLED], stack.counts[level, LENGTH]
     triangle, columns, known = stack.triangles[level], stack.columns[level], leaders.rss
-    free = length - settled
+    free, (tolerance, reorder_from, floors) = length - settled, rules
     # Larger subsets are beaten already, which leaves most nodes room for only a few more columns.
     room = _largest_open(known, triangle[free, free] ** 2, settled + 1, length) - settled
     work = free * free
+    if room > 1 and len(floors):
+        room = _room_by_floors(triangle, columns[settled:length], floors, known[settled:], room, scratch)
     if room == 1:
         _try_each_last(triangle, columns[:length], settled, leaders, tolerance)
         stack.counts[level, CHILDREN] = 0
@@ -194,9 +230,7 @@ def last_live_child(known: Floats, bound: float, settled: int, length: int, chil
 
 
 @kernel()
-def advance(
-    stack: Stack, depth: int, leaders: Leaders, tolerance: float, reorder_from: int, budget: int
-) -> tuple[int, int, int]:
+def advance(stack: Stack, depth: int, leaders: Leaders, rules: Rules, budget: int) -> tuple[int, int, int]:
     """Search depth first until the stack is empty or `budget` is spent. Returns the depth, the nodes and the work."""
     triangles, columns, counts, shares = stack
     known, scratch, nodes, work = leaders.rss, np.empty(triangles.shape[1]), 0, 0
@@ -222,6 +256,6 @@ def advance(
         if dropped:
             shares[level] = shares[top] * (_GROWTH - 1) / (_GROWTH ** (dropped + 1) - 1)
             shares[top] -= shares[level]
-        work += visit(stack, level, leaders, tolerance, reorder_from, scratch)
+        work += visit(stack, level, leaders, rules, scratch)
         depth = level + 1
     return depth, nodes, work
