@@ -65,12 +65,21 @@ class Materializer(PandasMaterializer):
         index, self._predictor = self._source.read(self.data)
         self.data: pd.DataFrame = pd.DataFrame(index=index)
         self.context = self._values = {}  # type: ignore[var-annotated]
+        self._encoded: dict[tuple[str, bool], dict[str, Any]] = {}
 
     def _evaluate_factor(self, factor: types.Factor, spec: ModelSpec, drop_rows: set[int]) -> EvaluatedFactor:
         # Outside formulaic's own look-up, which would wrap rstep's errors in its own.
         if variable := self._source.variables.get(factor.expr):
             self._values[factor.expr] = _factor_values(self._source.frame, variable, self._predictor(variable))
         return super()._evaluate_factor(factor, spec, drop_rows)
+
+    def _encode_evaled_factor(
+        self, factor: EvaluatedFactor, spec: ModelSpec, drop_rows: Sequence[int], reduced_rank: bool = False
+    ) -> dict[str, Any]:
+        # formulaic keeps the columns, but names them again for every term, which costs more than its products.
+        if (key := (factor.expr, reduced_rank)) not in self._encoded:
+            self._encoded[key] = super()._encode_evaled_factor(factor, spec, drop_rows, reduced_rank)
+        return self._encoded[key]
 
     def _enforce_structure(self, cols: Any, spec: ModelSpec, drop_rows: Sequence[int]) -> Any:
         """Columns go by position until the end, since R's names can repeat."""

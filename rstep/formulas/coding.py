@@ -31,9 +31,10 @@ def factors_needing_all_levels(terms: Terms, is_factor: Callable[[Variable], boo
         holders = earlier.get(next(iter(rest)), ())
         return rest in holders or any(rest < key for key in holders)
 
-    needs = []
+    interacting = {v.label: v for term in terms.terms if len(term.key) > 1 for v in term.variables}
+    needs, all_factors = [], {label for label, variable in interacting.items() if is_factor(variable)}
     for term in terms.terms:
-        factors = [v.label for v in term.variables if is_factor(v)] if len(term.key) > 1 else []
+        factors = term.key & all_factors if len(term.key) > 1 else None
         lacking = [label for label in factors if not covered(term.key - {label})] if factors else None
         needs.append(frozenset(lacking) if lacking else _NONE)
         for label in term.key:

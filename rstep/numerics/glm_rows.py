@@ -68,9 +68,12 @@ class GlmRows:
         return self.x if columns is None else self.x[:, columns]
 
     def eta(self, point: Point) -> Floats:
-        if point.coefficients is not None:
-            return self._columns(point.columns) @ point.coefficients + self.offset
-        return self.family.linkfun(self.response.start) if self.first_eta is None else self.first_eta
+        columns, coefficients, width = point.columns, point.coefficients, self.x.shape[1]
+        if coefficients is None:
+            return self.family.linkfun(self.response.start) if self.first_eta is None else self.first_eta
+        if columns is not None and 3 * len(columns) > width:  # Zeros for the others cost less than a copy of these.
+            columns, coefficients = None, np.bincount(columns, coefficients, width)
+        return self._columns(columns) @ coefficients + self.offset
 
     def extent(self, point: Point) -> Extent:
         """Of the linear predictor less the offset."""

@@ -10,7 +10,7 @@ from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.numerics.glm_rows import GlmRows, Point
 from rstep.numerics.parts import Extent
 
-_BATCH, _CHUNK_CELLS = 32, 1 << 15
+_BATCH, _CHUNK_CELLS = 32, 1 << 14
 _DOUBLING = 1.256  # Where (exp(d) - 1) / d is 2
 _FACTORS = 16  # So many rows of equal weight share one logarithm, which costs more than all else.
 
