@@ -12,6 +12,7 @@ from dataclasses import replace
 from tests_r_reference import differential, problems, replay
 
 BATCH = 50
+_DIVERGES = "glm.fit: algorithm did not converge"
 
 
 class _Maker(problems._Maker):
@@ -62,7 +63,8 @@ def known_kind(question, expected, actual):
         or differential.differs_only_where_r_stops(expected, actual, ["models are not unique"])
         or not replay.text_differences(replace(expected, text=without_footer), actual)
     )
-    return "listed R bug" if is_listed else None
+    both_diverge = all(_DIVERGES in printed.warnings for printed in (expected, actual))
+    return "listed R bug" if is_listed else "no optimum" if both_diverge else None
 
 
 def main():

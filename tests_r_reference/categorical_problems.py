@@ -2,8 +2,8 @@
 
     python -m tests_r_reference.categorical_problems aov|polr|multinom FIRST_SEED COUNT
 
-R's polr and multinom are run to the optimum. The verdicts are those of `differential`, and two more: the classes are
-separated, so that there is no optimum, or R finds no starting values where rstep answers.
+R's polr and multinom are run to the optimum. The verdicts are those of `differential`, with no optimum where the classes are
+separated, and one more: R finds no starting values where rstep answers.
 """
 
 import argparse
@@ -14,7 +14,7 @@ from collections import Counter
 from tests_r_reference import differential
 from tests_r_reference.problems import Question
 
-VERDICTS = (*differential.VERDICTS[:-1], "separated", "R cannot start", "unexplained")
+VERDICTS = (*differential.VERDICTS[:-1], "R cannot start", "unexplained")
 _TERMS = ("x", "z", "f", "g", "flag", "log(p)", "poly(p, 2)", "x:z", "f * x", "g * flag")
 _DATA = """{name} <- local({{
   set.seed({seed}); n <- {rows}
@@ -66,7 +66,7 @@ def refined(verdict, details):
     if details == "R: observations with zero weight not used for calculating dispersion":  # Of a glm inside car
         return "equal"
     if verdict == "unexplained" and "rstep: some coefficients of" in details:
-        return "separated"
+        return "no optimum"
     cannot_start = "R FAILED: attempt to find suitable starting values" in details or "in 'vmmin' is not" in details
     return "R cannot start" if verdict == "unexplained" and cannot_start else verdict
 

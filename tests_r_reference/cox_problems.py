@@ -118,7 +118,8 @@ def known_kind(question, expected, actual):
     both_diverge = _warns(expected, _INFINITE) and _warns(actual, _INFINITE)
     if _differs_in_the_paths_noise(expected, actual) or (both_diverge and _differs_in_the_robust_variance(question)):
         return "rounding"
-    return None
+    r_diverges = _warns(expected, _RAN_OUT) or expected.text == ["R FAILED: exp overflow due to covariates"]
+    return "no optimum" if r_diverges and _warns(actual, _RAN_OUT, _INFINITE) else None
 
 
 if __name__ == "__main__":

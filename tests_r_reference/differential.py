@@ -18,7 +18,7 @@ from tests_r_reference import cases, problems, replay
 
 BATCH = 100
 REPEATS = 40
-VERDICTS = ("both refuse", "equal", "rounding", "listed R bug", "unexplained")
+VERDICTS = ("both refuse", "equal", "rounding", "listed R bug", "no optimum", "unexplained")
 # R's errors in the cases that docs/differences.md lists under "Where R stops and rstep answers", by function
 R_TRIPS = {
     "Anova": ["arguments imply differing number of rows: *"],

@@ -24,6 +24,7 @@ from rstep.entry_point import entry_point
 from rstep.errors import DataError, FormulaError, RDifferenceWarning, RStepError, did_you_mean, quoted, warn
 from rstep.formulas.formula import read_formula
 from rstep.formulas.terms import Term, terms_of
+from rstep.language.deparse import deparse_wrapped
 from rstep.language.syntax import Argument, Call, Chain
 from rstep.models.estimates import estimates_of, likelihood_of
 from rstep.models.many_fits import each_refitted
@@ -159,6 +160,9 @@ def _warn_of_differences(model: Any, parts: list[Term], beta: str) -> None:
     misread = [p.label for p in parts if _looks_random(p) and (len(p.key) == 1 or any(q.key < p.key for q in parts))]
     if misread:
         warn(f"MuMIn takes the '|' in {quoted(misread)} for a random effect, and fits other models", RDifferenceWarning)
+    margins = [p for p in parts if any(p.key < q.key for q in parts)]
+    if long := [p.label for p in margins if any("\n" in deparse_wrapped(v.node) for v in p.variables)]:
+        warn(f"MuMIn fits interactions without their margin {quoted(long)}, as it is so long", RDifferenceWarning)
     if beta == "none" or not hasattr(model, "frame"):
         return
     if beta == "sd" and not isinstance(model.frame.value(model.model_terms.response), Numbers):

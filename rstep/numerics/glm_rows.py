@@ -72,7 +72,7 @@ class GlmRows:
         if coefficients is None:
             return self.family.linkfun(self.response.start) if self.first_eta is None else self.first_eta
         if columns is not None and 3 * len(columns) > width:  # Zeros for the others cost less than a copy of these.
-            columns, coefficients = None, np.bincount(columns, coefficients, width)
+            return self.x @ np.bincount(columns, coefficients, width) + self.offset
         return self._columns(columns) @ coefficients + self.offset
 
     def extent(self, point: Point) -> Extent:

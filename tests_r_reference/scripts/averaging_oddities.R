@@ -27,3 +27,7 @@ num(coef(dredge(glm(am ~ wt + qsec, binomial, d), beta = "sd", m.lim = c(1, 1)))
 # warns: MuMIn ignores 'beta'
 options(na.action = "na.fail")
 num(coef(dredge(lm(mpg ~ wt + qsec, d), beta = "partial.sd"))[1, c("qsec", "wt")])  # py: num(coef(dredge(lm("mpg ~ wt + qsec + w2", d), beta="partial.sd", fixed="wt", subset="!w2")).iloc[0][["qsec", "wt"]])
+## margin-too-long-for-one-line
+# warns: MuMIn fits interactions without
+options(na.action = "na.fail")
+num(dredge(lm(mpg ~ wt * log(hp + qsec), d))$AICc)  # py: num(dredge(lm("mpg ~ wt * log(hp + 0 * displacement * displacement * displacement * displacement + qsec)", d))["AICc"])

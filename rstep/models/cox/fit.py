@@ -160,14 +160,10 @@ class CoxFit(Model):
 
     @property
     def wald_test(self) -> float:
-        change, smallest = (
-            self.estimates - self._start,
-            self.control.toler_chol * self.variance.diagonal().max(initial=0),
-        )
-        statistic, in_r = (
-            self._chi_squared(change, self.variance),
-            change @ generalized_inverse(self.variance, smallest) @ change,
-        )
+        change = self.estimates - self._start
+        statistic = self._chi_squared(change, self.variance)
+        smallest = self.control.toler_chol * self.variance.diagonal().max(initial=0)
+        in_r = change @ generalized_inverse(self.variance, smallest) @ change
         if abs(statistic - in_r) > 1e-6 * statistic:
             warn(
                 "R's Wald test leaves out coefficients whose variance is tiny beside another's, yet counts them in its "
