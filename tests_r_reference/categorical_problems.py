@@ -2,8 +2,8 @@
 
     python -m tests_r_reference.categorical_problems aov|polr|multinom FIRST_SEED COUNT
 
-R's polr and multinom are run to the optimum. The verdicts are those of `differential`, with no optimum where the classes are
-separated, and one more: R finds no starting values where rstep answers.
+R's polr and multinom are run to the optimum. The verdicts are those of `differential`, with no optimum where
+the classes are separated, and one more: R finds no starting values where rstep answers.
 """
 
 import argparse
