@@ -1,7 +1,7 @@
 """What every public function that fits or searches does first."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
@@ -26,12 +26,16 @@ _HABITS = {
     "exog": {"newdata": "Write newdata=."},
     "fit_intercept": {"intercept": "Write intercept=.", "formula": 'For no intercept, end the formula with "- 1".'},
     "l1_ratio": {"alpha": "Write alpha=, and give the penalty's strength as lambda_=."},
+    "cv": {"K": "Write K= for the number of folds.", "nfolds": "Write nfolds=."},
+    "random_state": dict.fromkeys(("K", "nfolds", "B"), "Call set_seed first, as R's set.seed."),
 }
 
 
-def _advice(unknown: str, known: list[str]) -> str:
-    habit = next((f" {advice}" for own, advice in _HABITS.get(unknown, {}).items() if own in known), "")
-    return habit or did_you_mean(unknown, known) or f" The arguments are {quoted(known, len(known))}."
+def refuse_unknown(given: Iterable[str], known: Sequence[str]) -> None:
+    if unknown := [name for name in given if name not in known]:
+        habit = next((f" {advice}" for own, advice in _HABITS.get(unknown[0], {}).items() if own in known), "")
+        advice = habit or did_you_mean(unknown[0], known) or f" The arguments are {quoted(known, len(known))}."
+        raise RStepError(f"unused argument {quoted(unknown)}.{advice}")
 
 
 def entry_point(function: Callable[_P, _R]) -> Callable[_P, _R]:
@@ -40,16 +44,15 @@ def entry_point(function: Callable[_P, _R]) -> Callable[_P, _R]:
     In R, named arguments are matched first and the others fill what is left, as in glm(y ~ x, d, family = binomial).
     """
     parameters = inspect.signature(function).parameters.values()
-    named = [p.name for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
+    named = [p.name for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY) and p.name != "self"]
     positional = [p.name for p in parameters if p.kind == p.POSITIONAL_OR_KEYWORD]
     takes_more = any(p.kind == p.VAR_POSITIONAL for p in parameters)
     takes_any_name = any(p.kind == p.VAR_KEYWORD for p in parameters)
 
     @wraps(function)
     def called(*arguments: Any, **keywords: Any) -> _R:
-        if not takes_any_name and (unknown := [name for name in keywords if name not in named]):
-            known = [name for name in named if name != "self"]
-            raise RStepError(f"unused argument {quoted(unknown)}.{_advice(unknown[0], known)}")
+        if not takes_any_name:
+            refuse_unknown(keywords, named)
         left = [name for name in positional if name not in keywords]
         if not takes_more:
             if len(arguments) > len(left):

@@ -183,3 +183,36 @@ def test_outlier_labels_do_not_overlap(cars):
         assert len(boxes) == 8
         assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
     pyplot.close(axes[0].figure)
+
+
+@pytest.mark.parametrize(
+    ("slip", "remedy"),
+    [
+        (lambda d: lm(d[["wt"]], d.mpg), r'lm\("y ~ .", frame\)'),
+        (lambda d: rstep.glm("am ~ wt", d, rstep.binomial), "not a function.*data= by name"),
+        (lambda d: rstep.cv_glm(lm("mpg ~ wt", d), d), r"cv_glm\(data, fit\)"),
+        (lambda d: rstep.cv_select(step, lm("mpg ~ wt", d), cv=5), "K="),
+        (lambda d: rstep.cv_select(step, lm("mpg ~ wt", d), random_state=0), "set_seed"),
+        (lambda d: rstep.cv_glmnet("mpg ~ wt + hp", d, l1_ratio=0.5), "alpha="),
+        (lambda d: step(lm("mpg ~ wt", d), k="AICc"), "dredge"),
+        (lambda d: lm("mpg ~ wt", d).fit(), "fitted already"),
+        (lambda d: rstep.model_avg(rstep.dredge(lm("mpg ~ wt", d))).params, "coef"),
+    ],
+)
+def test_a_slip_gets_its_remedy(slip, remedy, mtcars):
+    with pytest.raises((RStepError, AttributeError), match=remedy):
+        slip(mtcars)
+
+
+def test_a_penalty_that_looks_like_folds_is_queried(mtcars):
+    with pytest.warns(rstep.DataWarning, match="not the number of folds"):
+        rstep.cv_select(step, lm("mpg ~ wt + hp", mtcars), k=5)
+
+
+@pytest.mark.parametrize("full", [False, True])
+def test_an_average_is_tidied_as_it_is_summarised(full, mtcars):
+    average = rstep.model_avg(rstep.dredge(lm("mpg ~ wt + qsec + drat", mtcars)))
+    found, table = tidy(average, conf_int=True, full=full), average.coefficient_table(full)
+    assert_allclose(found[["estimate", "std.error"]], table[["Estimate", "Adjusted SE"]])
+    assert_allclose(found["p.value"], table["Pr(>|z|)"], atol=1e-7)
+    assert_allclose(found[["conf.low", "conf.high"]], rstep.confint(average, full=full))

@@ -1,6 +1,6 @@
 """The result of `model_avg`."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,9 @@ from rstep.entry_point import entry_point
 from rstep.errors import RDifferenceWarning, RStepError, warn
 from rstep.formulas.formula import Formula, read_formula
 from rstep.models.likelihood import LogLikelihood
+from rstep.models.other_names import NamesRstepsWay
 from rstep.models.searchable import Searchable
+from rstep.models.tidying import coefficient_table, with_limits
 from rstep.models.wald import tails_of
 from rstep.number_format import NA, format_numbers, zap_small
 from rstep.numerics.arrays import Mask
@@ -30,7 +32,7 @@ from rstep.printing.reports import Reportable
 from rstep.printing.results import Matrix, NamedList, NamedVector, Table
 
 
-class ModelAverage(Reportable):
+class ModelAverage(NamesRstepsWay, Reportable):
     """The result of `model_avg`, like an object of MuMIn's class `averaging`.
 
     It has `msTable`, `sw` and `coefficients`, which has a row for the full average and one for the conditional average.
@@ -44,7 +46,7 @@ class ModelAverage(Reportable):
         subset        16.6 0.936 -4.79 1.654
     """
 
-    instead = "it is an average, and no one model: use summary, coef or predict, or ask this of its selection table"
+    instead = "it is an average, and no one model: use summary, coef or predict, or take one model with get_models"
 
     def __init__(self, ranking: Ranking, codes: list[str], terms: list[str], present: Mask, call: str, revised: bool):
         self._ranking, self._revised, self.call, fits = ranking, revised, call, ranking.fits
@@ -157,6 +159,20 @@ class ModelAverage(Reportable):
         aliased = np.isnan(found.estimates)
         return Matrix(columns | {name: np.where(aliased, NA, each) for name, each in tests.items()}, self._names)
 
+    @entry_point
+    def tidy(
+        self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False, full: bool = False
+    ) -> pd.DataFrame:
+        """The average that `coef` gives, with the adjusted standard errors on which its tests and intervals rest."""
+        found = self._pooled(full)
+        with np.errstate(all="ignore"):
+            z = found.estimates / found.adjusted
+        table = coefficient_table(
+            self._names, np.transpose([found.estimates, found.adjusted, z, 2 * special.ndtr(-abs(z))])
+        )
+        limits = partial(self.confint, full=full)
+        return with_limits(table, limits, conf_int, conf_level, exponentiate)
+
     def summary(self) -> "AverageSummary":
         return AverageSummary(self, average_text.component_call(self._ranking))
 
@@ -167,7 +183,7 @@ class ModelAverage(Reportable):
         """The coefficients with their confidence intervals. Returns the Axes."""
         bounds = self.confint(parm, level, full=full)
         bounds = bounds if flag("intercept", intercept) else bounds.drop(INTERCEPT, errors="ignore")
-        return plot_intervals(self.coef(full)[bounds.index], bounds, ax)
+        return plot_intervals(self.coef(full)[bounds.index], bounds, "Full" if full else "Conditional", ax)
 
 
 class AverageSummary(Reportable):

@@ -27,15 +27,17 @@ def plot_table(ranking: Ranking, ax: Any) -> Any:
     ax.set_xticks(np.arange(len(columns)) + 0.5, names, rotation=45, ha="right")
     ax.set(ylim=(1, 0), ylabel=f"Cumulative {literal(ranking.criterion)} weight", title="Model selection table")
     labels = [literal(label) for label in ranking.labels[rows[heavy]]]
-    ax.secondary_yaxis("right").set_yticks((edges[heavy] + edges[heavy + 1]) / 2, labels)
+    models = ax.secondary_yaxis("right", ylabel="Model")
+    models.set_yticks((edges[heavy] + edges[heavy + 1]) / 2, labels)
+    ax.set_xlabel("A term is darker, the greater its sum of weights")
     return ax
 
 
-def plot_intervals(estimates: pd.Series, bounds: pd.DataFrame, ax: Any) -> Any:
+def plot_intervals(estimates: pd.Series, bounds: pd.DataFrame, kind: str, ax: Any) -> Any:
     ax, places = axes_or_new(ax), np.arange(len(estimates))
     ax.axvline(0, color=FAINT, linewidth=0.8)
     ax.hlines(places, bounds.iloc[:, 0], bounds.iloc[:, 1], color=INK)
     ax.plot(estimates.to_numpy(), places, "o", color=INK)
     ax.set_yticks(places, [plain_label(name) for name in estimates.index])
-    ax.set(ylim=(len(places) - 0.5, -0.5), title="Model-averaged coefficients")
+    ax.set(ylim=(len(places) - 0.5, -0.5), title="Model-averaged coefficients", xlabel=f"{kind} average")
     return ax

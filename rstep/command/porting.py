@@ -28,7 +28,7 @@ def add_port(commands: Any) -> None:
         epilog="Exit status with --check: 0 only if nothing differs and nothing that computes was left out.",
     )
     parser.set_defaults(run=_port)
-    parser.add_argument("script", type=Path, help="a .R, .Rmd or .qmd file")
+    parser.add_argument("script", type=Path, nargs="?", help="a .R, .Rmd or .qmd file")
     parser.add_argument("-o", "--output", type=Path, help="a .py or .ipynb file; by default the script's name with .py")
     parser.add_argument(
         "--check",
@@ -43,14 +43,14 @@ def add_port(commands: Any) -> None:
 
 def _port(arguments: argparse.Namespace) -> int:
     script, checking = arguments.script, arguments.check
+    if script is None:
+        if not isinstance(checking, str):
+            raise RStepError("name the script to port, as in rstep port analysis.R")
+        script, checking = Path(checking), _RUN_R  # It came after --check.
     document = read_document(script, arguments.encoding)
     output = arguments.output or script.with_suffix(".py")
     if output.suffix not in (".py", ".ipynb"):
         raise RStepError(f"cannot write a port as {quoted([output])}: name a .py or .ipynb file")
-    if checking is _RUN_R and find_rscript() is None:
-        raise RStepError(
-            "--check needs R: put Rscript on the PATH or in RSCRIPT, or give R's text, as in --check analysis.Rout"
-        )
     saved = text_of(Path(checking), "check", arguments.encoding) if isinstance(checking, str) else None
     is_notebook = output.suffix == ".ipynb"
     port = translate(document.code, Path(), is_notebook)
@@ -61,6 +61,14 @@ def _port(arguments: argparse.Namespace) -> int:
     for data in port.data_sets:
         if not output.with_name(str(data.file)).exists():
             print(f"The port needs {data.file} beside it. In R, run: {data.recipe}")
+    for file in port.absent_files:
+        print(f"There is no {file} here, and its columns would make the port plainer. Port in the script's folder.")
+    if checking is _RUN_R and find_rscript() is None:
+        print(_summary(port))
+        raise RStepError(
+            "the port is written, but checking it needs R: put Rscript on the PATH or in RSCRIPT, or give R's saved "
+            "text, as in --check analysis.Rout"
+        )
     if checking is None:
         print(_summary(port))
         return 0

@@ -11,7 +11,7 @@ def tidy(x: Any, *arguments: Any, **keywords: Any) -> pd.DataFrame:
     """A model's coefficients and their tests, as broom's `tidy` gives them.
 
     Args:
-        x: A fitted model.
+        x: A fitted model, or the result of `model_avg`, which also takes `full`.
         *arguments: Those of `x.tidy`, in broom's order.
         **keywords: `conf_int=True` adds the limits of `confint` at `conf_level`, 0.95 by default.
             `exponentiate=True` gives the estimates and limits as ratios, and leaves the standard errors.

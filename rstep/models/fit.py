@@ -1,7 +1,7 @@
 """A result that has a call, and so can be fitted again."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from rstep import settings
 from rstep.design.caller import Env, caller_of
@@ -11,13 +11,13 @@ from rstep.formulas.terms import Terms
 from rstep.formulas.update import rewritten_terms
 from rstep.language.parser import parse
 from rstep.language.syntax import Dot, Node, walk
+from rstep.models.other_names import NamesRstepsWay
 from rstep.models.refreshing import Changes
 from rstep.models.request import EXPRESSIONS, Request, variables_with
-from rstep.models.statsmodels_names import INSTEAD_OF
 from rstep.printing.reports import Reportable
 
 
-class Fit(Reportable):
+class Fit(NamesRstepsWay, Reportable):
     request: Request
     model_terms: Terms
     _for_users: ClassVar[str] = "call formula update to_html to_latex to_markdown"  # What each class adds to dir()
@@ -26,13 +26,6 @@ class Fit(Reportable):
         classes = [vars(kind) for kind in type(self).__mro__]
         listed = [name for own in classes for name in own.get("_for_users", "").split()]
         return listed + [name for own in classes if not own.get("__module__", "").startswith("rstep.") for name in own]
-
-    if not TYPE_CHECKING:  # A type checker would take it to mean that every name exists.
-
-        def __getattr__(self, name: str) -> Any:
-            if name in INSTEAD_OF:
-                raise AttributeError(f"{name!r} is statsmodels' name. In rstep, as in R, write {INSTEAD_OF[name]}")
-            return object.__getattribute__(self, name)
 
     @property
     def call(self) -> str:

@@ -90,7 +90,7 @@ def plot(x: _HasPlot[_Result], *arguments: Any, **keywords: Any) -> _Result:
         **keywords: The same by name. `ax` is the Axes to draw on.
 
     Returns:
-        The Axes.
+        The Axes, or an array of them where there are several panels, as a fitted model has by default.
 
     Examples:
         >>> plot(lm("mpg ~ wt", mtcars), which=1).get_xlabel().splitlines()[0]

@@ -78,6 +78,8 @@ class Request:
             )
         given, shown, environment = dict(self.given), dict(self.shown), self.environment
         origins = dict(self.argument_origins)
+        if isinstance(arguments.get("formula"), pd.DataFrame | np.ndarray):
+            raise RStepError(f'give a formula and then the data, as in {self.function.__name__}("y ~ .", frame)')
         if "data" in arguments:
             environment = environment.with_data(arguments["data"])
         typed: list[Node] = []

@@ -36,7 +36,10 @@ class Submodels:
         offsets = tuple(part.variables[0] for part in parts if self.is_offset(part))
         terms = [part for part in parts if not self.is_offset(part)]
         order = tuple(variable for part in terms for variable in part.variables)
-        return replace(self.full, offsets=offsets, variables=order).rewritten(terms)
+        # As in a typed formula, an interaction that stands before a main effect decides the order of their variables.
+        typed = replace(self.full, offsets=offsets, variables=order).rewritten(terms, keep_order=True)
+        by_degree = tuple(sorted(typed.terms, key=lambda term: len(term.key)))
+        return replace(typed, terms=by_degree, written=by_degree)
 
     def coded_alike(self, is_factor: Callable[[Variable], bool]) -> Iterator[tuple[Positions, Terms]]:
         """Groups of models in which the offsets are the same and a term has the same columns, each with its terms."""

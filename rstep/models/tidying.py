@@ -1,6 +1,6 @@
 """What the classes' `tidy`, `glance` and `augment` methods share."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -23,10 +23,16 @@ def coefficient_table(terms: Any, tests: Any) -> pd.DataFrame:
 
 
 def finished(table: pd.DataFrame, fit: Model, conf_int: bool, conf_level: float, exponentiate: bool) -> pd.DataFrame:
+    return with_limits(table, fit.confint if fit.coefficients.size else None, conf_int, conf_level, exponentiate)
+
+
+def with_limits(
+    table: pd.DataFrame, confint: Callable[..., Any] | None, conf_int: bool, conf_level: float, exponentiate: bool
+) -> pd.DataFrame:
     """With the limits of `confint`, which belong to the first rows, and as ratios, where those are asked for."""
     tails_of(conf_level)
     if flag("conf_int", conf_int):
-        limits = np.reshape(np.array(fit.confint(level=conf_level)), (-1, 2)) if fit.coefficients.size else None
+        limits = np.reshape(np.array(confint(level=conf_level)), (-1, 2)) if confint else None
         table = table.join(pd.DataFrame(limits, columns=["conf.low", "conf.high"], dtype=float))
     if flag("exponentiate", exponentiate):
         ratios = table.columns.intersection(["estimate", "conf.low", "conf.high"])

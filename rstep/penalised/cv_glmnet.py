@@ -10,8 +10,8 @@ import pandas as pd
 from rstep.arguments import flag, one_of, whole_number
 from rstep.design.caller import Env, caller_of
 from rstep.design.folds import fold_numbers, splits
-from rstep.entry_point import entry_point
-from rstep.errors import FitError, FitWarning, RStepError, did_you_mean, quoted, warn
+from rstep.entry_point import entry_point, refuse_unknown
+from rstep.errors import FitError, FitWarning, RStepError, warn
 from rstep.models.request import call_text
 from rstep.numerics.arrays import Floats, Positions
 from rstep.penalised.fit import CrossValidated, in_parallel, log_lambda_axis
@@ -84,8 +84,7 @@ def cv_glmnet(
         "parallel": parallel, "repeats": repeats,
     }  # fmt: skip
     defaults = {name: parameter.default for name, parameter in inspect.signature(glmnet).parameters.items()}
-    if unknown := sorted(arguments.keys() - defaults.keys()):
-        raise RStepError(f"unused argument {quoted(unknown)}.{did_you_mean(unknown[0], [*defaults, *own])}")
+    refuse_unknown(arguments, list(own | defaults))
     if whole_number("repeats", repeats, 1) > 1 and (foldid is not None or keep):
         raise RStepError("'repeats' draws new folds each time, so it does not go with 'foldid' or 'keep'")
     flag("parallel", parallel)

@@ -36,6 +36,7 @@ class DataSet:
 class DataSets:
     folder: Path  # Where the script's relative paths start
     found: dict[tuple[str, tuple[str, ...]], DataSet | None] = field(default_factory=dict)
+    absent: dict[str, None] = field(default_factory=dict)  # The files that were looked for in vain
 
     def find(self, name: str, packages: Sequence[str], is_surely_data: bool) -> DataSet | None:
         """In the last of the packages that has it, or else among R's own."""
@@ -82,6 +83,8 @@ class DataSets:
         """What a file holds today, or None. Its columns and their types let the port be plainer."""
         path = self.folder / file
         try:
+            if not path.exists():
+                self.absent[file] = None
             is_small = path.is_file() and path.stat().st_size <= _LARGEST_FILE_READ
         except (OSError, ValueError):
             return None

@@ -40,6 +40,7 @@ class Port:
     imports: list[str]
     closing: list[str]
     data_sets: list[DataSet] = field(default_factory=list)
+    absent_files: list[str] = field(default_factory=list)
 
 
 def translate(text: str, folder: Path, is_notebook: bool = False) -> Port:
@@ -69,7 +70,7 @@ def translate(text: str, folder: Path, is_notebook: bool = False) -> Port:
         for data in translator.data_sets.found.values()
         if data and data.file and repr(data.file) in used
     }
-    return Port(ported, translator.names.imports(), closing, list(found.values()))
+    return Port(ported, translator.names.imports(), closing, list(found.values()), list(data_sets.absent))
 
 
 class _ScriptTranslator(Translator):

@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import whole_number
+from rstep.averaging.dredge import dredge
 from rstep.base import FUNCTIONS
 from rstep.design.caller import Caller, Env, caller_of
 from rstep.design.folds import fold_numbers, pooled, splits
 from rstep.entry_point import entry_point
-from rstep.errors import DataError, FitWarning, RStepError, warn
+from rstep.errors import DataError, DataWarning, FitWarning, RStepError, warn
 from rstep.language.syntax import Call, walk
 from rstep.models.dispatch import of_kind
 from rstep.models.regression.influence import Influence
@@ -70,6 +71,8 @@ def cv_glm(data: Any, glmfit: Any, cost: Cost | None = None, K: int | None = Non
         >>> R.print(cv_glm(mtcars, glm("mpg ~ wt", data=mtcars)).delta)
         [1] 10.25071 10.22491
     """
+    if isinstance(data, Regression):
+        raise RStepError("as in R, the data come first: write cv_glm(data, fit)")
     original, frame, score = of_kind(Regression, glmfit, "cv_glm"), as_frame(data), _checked(cost)
     count = len(frame)
     if len(original.frame) != count:
@@ -183,7 +186,8 @@ def cv_select(
     R has no function for this. The rows are those that the starting model uses. Rows of zero weight are not scored.
 
     Args:
-        select: The function that selects: `step`, `stepAIC`, `step_p` or `regsubsets`.
+        select: The function that selects: `step`, `stepAIC`, `step_p`, `regsubsets`, or `dredge`, whose best model
+            counts.
         *arguments: Its arguments, as in `cv_select(step, fit, "~ .^2", k=3, K=5)`.
         K: The number of random folds. The default is 10.
         foldid: Each row's fold, in place of random folds.
@@ -198,9 +202,14 @@ def cv_select(
         >>> R.print(cv_select(step, lm("mpg ~ wt + qsec + drat", mtcars), foldid=[1, 2, 3, 4] * 8).error)
         [1] 9.091533
     """
-    if select not in (*STEPWISE, regsubsets):
-        raise RStepError("the first argument must be step, stepAIC, step_p or regsubsets itself, without calling it")
-    keywords, caller = by_name(select, arguments, keywords, "K, foldid and cost"), caller_of(env)
+    if select not in (*STEPWISE, regsubsets, dredge):
+        raise RStepError(
+            "the first argument must be one of the functions step, stepAIC, step_p, regsubsets and dredge, as in "
+            "cv_select(step, fit)"
+        )
+    if K is None and foldid is None and isinstance(keywords.get("k"), int) and keywords["k"] in (5, 10):
+        warn(f"k={keywords['k']} is the search's penalty, not the number of folds: give K= too", DataWarning)
+    keywords, caller = by_name(select, arguments, keywords, ("K", "foldid", "cost")), caller_of(env)
     if select is regsubsets:
         return _of_subsets(regsubsets(**keywords, env=caller), K, foldid, _checked(cost))
     model, offered, selection = prepared(select, keywords, Regression, "cv_select", caller)

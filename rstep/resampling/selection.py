@@ -1,11 +1,16 @@
 """A selection and its arguments, ready to be repeated on other rows."""
 
 import inspect
+import io
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stderr
 from dataclasses import dataclass
 from typing import Any
 
+from rstep.averaging.model_sel import get_models
+from rstep.averaging.table import ModelSelection
 from rstep.design.caller import Caller
+from rstep.entry_point import refuse_unknown
 from rstep.errors import DataError, FitWarning, RStepError, quoted, warn
 from rstep.formulas.terms import Term
 from rstep.models.dispatch import of_kind
@@ -19,13 +24,16 @@ STEPWISE = (step, stepAIC, step_p)
 
 
 def by_name(
-    select: Callable[..., Any], arguments: Sequence[Any], keywords: Mapping[str, Any], own: str
+    select: Callable[..., Any], arguments: Sequence[Any], keywords: Mapping[str, Any], own: Sequence[str]
 ) -> dict[str, Any]:
     """All of the selection's arguments as keywords, matched as in R. `own` names those of the repeating function."""
-    names = [name for name in inspect.signature(select).parameters if name not in (*keywords, "env")]
+    parameters = inspect.signature(select).parameters
+    if not any(parameter.kind == parameter.VAR_KEYWORD for parameter in parameters.values()):
+        refuse_unknown(keywords, [*own, *parameters])
+    names = [name for name in parameters if name not in (*keywords, "env")]
     if len(arguments) > len(names):
         raise RStepError(
-            f"unused argument: {getattr(select, '__name__', 'the selection')} takes fewer. Give {own} by name"
+            f"unused argument: {getattr(select, '__name__', 'the selection')} takes fewer. Give {quoted(own)} by name"
         )
     return {**keywords, **dict(zip(names, arguments, strict=False))}
 
@@ -38,7 +46,9 @@ class Selection:
     keywords: Mapping[str, Any]
 
     def __call__(self, fit: Any) -> Any:
-        return self.select(fit, **self.keywords)
+        with redirect_stderr(io.StringIO()):  # Messages would come once for each resample.
+            found = self.select(fit, **self.keywords)
+        return get_models(found, 1)[0] if isinstance(found, ModelSelection) else found
 
 
 def prepared(

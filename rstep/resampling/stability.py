@@ -1,9 +1,7 @@
 """How a selection varies over resamples of the rows (Heinze, Wallisch and Dunkler 2018)."""
 
-import io
 import time
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stderr
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,8 +9,6 @@ import numpy as np
 
 from rstep import settings
 from rstep.arguments import whole_number
-from rstep.averaging.model_sel import get_models
-from rstep.averaging.table import ModelSelection
 from rstep.design.caller import Env, caller_of
 from rstep.entry_point import entry_point
 from rstep.errors import DataError, DataWarning, FitError, FitWarning, RStepError, collected_warnings, warn
@@ -66,7 +62,7 @@ def stability(
     """
     if not callable(select) or isinstance(select, type):
         raise RStepError("the first argument must be the selection's function, such as step, without calling it")
-    keywords = by_name(select, arguments, keywords, "B, m, resamples and n_jobs")
+    keywords = by_name(select, arguments, keywords, ("B", "m", "resamples", "n_jobs"))
     model, offered, selection = prepared(select, keywords, Model, "stability", caller_of(env))
     jobs = None if n_jobs is None else whole_number("n_jobs", n_jobs, -1) or 1
     resampler = Resampler(model)
@@ -104,9 +100,7 @@ def _resamples(count: int, B: int | None, m: int | None, given: Any) -> Position
 
 
 def _choice(selection: Selection, start: Model) -> Choice:
-    with redirect_stderr(io.StringIO()):  # Messages would come once for each resample.
-        found = selection(start)
-    found = get_models(found, 1)[0] if isinstance(found, ModelSelection) else found
+    found = selection(start)
     if not isinstance(found, Model):
         raise RStepError(
             f"the selection must return the chosen model, not a {type(found).__name__}: give a function such as "

@@ -9,7 +9,7 @@ import pandas as pd
 from rstep.arguments import number, one_of
 from rstep.design.caller import Env, caller_of
 from rstep.entry_point import entry_point
-from rstep.errors import RDifferenceWarning, warn
+from rstep.errors import RDifferenceWarning, RStepError, warn
 from rstep.models.protocol import SameClass
 from rstep.number_format import NA, format_number
 from rstep.printing.results import Table
@@ -60,6 +60,11 @@ def step(
 class CriterionRun(Run):
     def by_criterion(self, scale: float, trace: float, keep: Keep | None, steps: float, k: float, test: str) -> Any:
         test = one_of("test", test, self.fitter.tests)
+        if isinstance(k, str):
+            raise RStepError(
+                "'k' is the penalty for each coefficient: 2 for AIC, and math.log(nobs(fit)) for BIC. For AICc, "
+                "use dredge"
+            )
         rule = CriterionRule(self.moves, number("scale", scale, 0), number("k", k), test)
         rule.check_start(self.start, self.function)
         result = self.follow(rule, steps, trace, keep)

@@ -23,7 +23,8 @@ def as_frame(data: Any, argument: str = "data") -> pd.DataFrame:
     if not isinstance(data, pd.DataFrame):
         raise DataError(
             f"'{argument}' must be a pandas DataFrame, a Polars or PyArrow frame, or a dict of columns, not a "
-            f"{type(data).__name__}"
+            f"{'function' if callable(data) else type(data).__name__}. If the arguments are in another order than R's, "
+            f"give {argument}= by name"
         )
     if len(data) > _MOST_ROWS_COPIED_WHOLE:  # pandas would copy them twice, to merge its blocks.
         frame = pd.DataFrame(

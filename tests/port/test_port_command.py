@@ -123,3 +123,10 @@ def test_the_readme_shows_what_the_command_does(capsys):
     readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
     for shown in (script.read_text("utf-8"), capsys.readouterr().out, Path("fuel.py").read_text("utf-8")):
         assert f"\n{shown}```" in readme
+
+
+def test_without_r_the_port_is_written_all_the_same(capsys):
+    Path("a.R").write_text("d <- read.csv('absent.csv')")
+    assert main(["port", "--check", "a.R"]) == 2 and "absent.csv" in Path("a.py").read_text()
+    said = capsys.readouterr()
+    assert "There is no absent.csv here" in said.out and "needs R" in said.err

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import rstep
 from rstep import FitWarning, RStepError, cv_glm, cv_select, lm, regsubsets, residuals, step, step_p
 
 FOUR = np.resize([1, 2, 3, 4], 32)
@@ -31,7 +32,7 @@ def test_cv_select_names_a_bad_argument(fit, arguments, message):
 
 
 def test_cv_select_refuses_other_functions_and_surplus_arguments(fit):
-    with pytest.raises(RStepError, match="without calling it"):
+    with pytest.raises(RStepError, match="must be one of the functions"):
         cv_select(fit)
     with pytest.raises(RStepError, match="step_p takes fewer"):
         cv_select(step_p, fit, None, None, 0.05, 0.1, None, 10, 0, 5)
@@ -77,3 +78,11 @@ def test_leaving_one_out_in_closed_form_is_as_row_by_row(formula, mtcars):
     fit = lm(formula, mtcars, weights="gear - 3 + am + carb")
     by_row = cv_glm(mtcars, fit, lambda y, yhat: np.mean((y - yhat) ** 2))
     np.testing.assert_allclose(cv_glm(mtcars, fit).delta, by_row.delta, rtol=1e-12)
+
+
+def test_dredge_is_repeated_in_each_fold(mtcars):
+    fold, text, errors = np.arange(32) % 4 + 1, "mpg ~ wt + qsec + drat + am", []
+    for number in range(1, 5):
+        best, unseen = rstep.get_models(rstep.dredge(lm(text, mtcars[fold != number])), 1)[0], mtcars[fold == number]
+        errors += list((unseen.mpg - rstep.predict(best, unseen)) ** 2)
+    assert cv_select(rstep.dredge, lm(text, mtcars), foldid=fold).error == pytest.approx(np.mean(errors))

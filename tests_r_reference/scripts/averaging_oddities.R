@@ -31,3 +31,5 @@ num(coef(dredge(lm(mpg ~ wt + qsec, d), beta = "partial.sd"))[1, c("qsec", "wt")
 # warns: MuMIn fits interactions without
 options(na.action = "na.fail")
 num(dredge(lm(mpg ~ wt * log(hp + qsec), d))$AICc)  # py: num(dredge(lm("mpg ~ wt * log(hp + 0 * displacement * displacement * displacement * displacement + qsec)", d))["AICc"])
+## interaction-before-its-fixed-margin
+options(na.action = "na.fail"); colnames(coef(dredge(lm(mpg ~ factor(gear) + factor(cyl):factor(gear) + wt, d), fixed = "factor(gear)")))  # py: R.print(list(coef(dredge(lm("mpg ~ factor(gear) + factor(cyl):factor(gear) + wt", d), fixed="factor(gear)")).columns))

@@ -1,6 +1,8 @@
-"""rstep's way to what statsmodels' results have as attributes. They are not aliases, as some of the values differ."""
+"""rstep's way to what the models of statsmodels and scikit-learn have. They are not aliases, as some values differ."""
 
-INSTEAD_OF = {
+from typing import TYPE_CHECKING, Any
+
+_INSTEAD_OF = {
     "params": "coef(fit)",
     "bse": 'tidy(fit)["std.error"]',
     "tvalues": 'tidy(fit)["statistic"]',
@@ -22,4 +24,19 @@ INSTEAD_OF = {
     "get_influence": "augment(fit), or influence_measures(fit)",
     "get_prediction": "predict(fit, newdata, se_fit=True)",
     "summary2": "summary(fit), or tidy(fit)",
+    "fit": "the call alone, as lm and its like give a model that is fitted already",
+    "coef_": "coef(fit)",
+    "intercept_": 'coef(fit)["(Intercept)"]',
+    "score": "glance(fit), or compare predict(fit, newdata) with the response",
 }
+
+
+class NamesRstepsWay:
+    """Asked for one of those attributes, it says what to write."""
+
+    if not TYPE_CHECKING:  # A type checker would take it to mean that every name exists.
+
+        def __getattr__(self, name: str) -> Any:
+            if name in _INSTEAD_OF:
+                raise AttributeError(f"{name!r} is not R's name for it: in rstep, write {_INSTEAD_OF[name]}")
+            return object.__getattribute__(self, name)
