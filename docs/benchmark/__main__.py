@@ -3,12 +3,13 @@
 import argparse
 import math
 import re
+import sys
 import tempfile
 from pathlib import Path
 
-from measure import in_python, in_r
+from measure import in_python, in_r, rscript, whole_process
 from tabulate import tabulate
-from workloads import MILLION, TEXT_FILES, WORKLOADS, text_columns
+from workloads import MILLION, SMALL_JOBS, TEXT_FILES, WORKLOADS, text_columns
 
 DOCS = Path(__file__).resolve().parents[1]
 
@@ -51,7 +52,7 @@ def speed() -> list[dict[str, str]]:
 def _plot(ratios: dict[str, float]) -> None:
     from matplotlib.figure import Figure
 
-    ax = Figure(figsize=(7, 3.8), layout="constrained").subplots()
+    ax = Figure(figsize=(7, 4.6), layout="constrained").subplots()
     ax.bar_label(
         ax.barh(list(ratios), [ratio - 1 for ratio in ratios.values()], left=1), map(_ratio, ratios.values()), padding=3
     )
@@ -59,6 +60,18 @@ def _plot(ratios: dict[str, float]) -> None:
     ax.invert_yaxis()
     ax.spines[["top", "right"]].set_visible(False)
     ax.figure.savefig(DOCS / "images" / "speed.png", dpi=100)
+
+
+def small() -> list[dict[str, str]]:
+    rows, imports = [], whole_process(sys.executable, "-c", "import pandas, scipy.linalg, scipy.special")
+    for name, (r_code, code) in SMALL_JOBS.items():
+        own = whole_process(sys.executable, "-c", f"from rstep import *; m = data('mtcars'); print({code})")
+        seconds = whole_process(rscript(), "-e", f"m <- mtcars; {r_code}")
+        rows.append(
+            {"Job": f"`{name}`", "R": _time(seconds), "rstep": _time(own), "Python's imports alone": _time(imports)}
+        )
+        print(*rows[-1].values(), sep="  ", flush=True)
+    return rows
 
 
 def growth() -> list[dict[str, str]]:
@@ -115,7 +128,7 @@ def dask() -> list[dict[str, str]]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, growth, files, dask)}
+    parts = {part.__name__: part for part in (speed, small, growth, files, dask)}
     parser = argparse.ArgumentParser(prog="python docs/benchmark", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     names = parser.parse_args().parts or list(parts)

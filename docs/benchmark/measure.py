@@ -9,6 +9,8 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,19 +22,31 @@ class Timing(NamedTuple):
     megabytes: float  # The most that the first call added to the process
 
 
+def rscript() -> str:
+    if not (found := os.environ.get("RSCRIPT") or shutil.which("Rscript")):
+        raise SystemExit("R is needed for this: put Rscript on the PATH, or its path in RSCRIPT")
+    return found
+
+
+def whole_process(*command: str) -> float:
+    """The best of five, with nothing that Numba has compiled at hand."""
+    with tempfile.TemporaryDirectory() as empty:
+        environment = {**os.environ, "NUMBA_CACHE_DIR": empty}
+        run = partial(subprocess.run, command, env=environment, capture_output=True, check=True)
+        return min(timeit.repeat(run, number=1, repeat=5))
+
+
 def in_r(frame, code: str, repeats: int) -> tuple[float, float]:
     """The answer, and the seconds."""
-    rscript = os.environ.get("RSCRIPT") or shutil.which("Rscript")
-    if not rscript:
-        raise SystemExit("R is needed for this: put Rscript on the PATH, or its path in RSCRIPT")
     with tempfile.TemporaryDirectory() as folder:
         frame.to_csv(Path(folder, "d.csv"), index=False)
         script = (
-            "suppressMessages({library(leaps); library(bestglm); library(glmnet)}); d <- read.csv('d.csv'); "
+            "suppressMessages({library(leaps); library(bestglm); library(glmnet); loadNamespace('MuMIn'); "
+            "loadNamespace('survival')}) -> loaded; d <- read.csv('d.csv'); "
             f"s <- system.time(for (i in 1:{repeats}) v <- suppressMessages({code})); "
             f"cat(sprintf('%.15g', v), s[3] / {repeats})"
         )
-        answer, seconds = subprocess.check_output([rscript, "-e", script], text=True, cwd=folder).split()
+        answer, seconds = subprocess.check_output([rscript(), "-e", script], text=True, cwd=folder).split()
     return float(answer), float(seconds)
 
 

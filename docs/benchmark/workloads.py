@@ -143,6 +143,16 @@ WORKLOADS = {
     "cv-glmnet-wide": Workload("lasso, 10 folds", 200, 5000, 10, 4, *_lasso(5000, 200, "gaussian")),
     "cv-glmnet-logistic": Workload("lasso, 10 folds", 5000, 100, 20, 2, *_lasso(100, 5000, "binomial"), binary=True),
 }
+# On mtcars, which is m: R's whole script, and rstep's
+SMALL_JOBS = {
+    "step": ("step(lm(mpg ~ ., m))", "step(lm('mpg ~ .', m))"),
+    "regsubsets": ("summary(leaps::regsubsets(mpg ~ ., m))", "summary(regsubsets('mpg ~ .', m))"),
+    "bestglm": (
+        "bestglm::bestglm(m[c('wt', 'hp', 'drat', 'vs')], binomial)",
+        "bestglm(m[['wt', 'hp', 'drat', 'vs']], binomial)",
+    ),
+    "glmnet": ("glmnet::glmnet(as.matrix(m[-1]), m$mpg)", "glmnet(m.iloc[:, 1:], m.mpg)"),
+}
 MILLION = Workload("both ways, lm", 1_000_000, 50, 15, 1, *_step(*_LM, "direction='both'"))
 TEXT_FILES = {"20 words, repeated": 20, "Identifiers, nearly all distinct": 10**9}
 
