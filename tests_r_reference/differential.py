@@ -28,6 +28,7 @@ R_TRIPS = {
     "strata(": ["argument is of length zero", "non-character argument", "arguments imply differing number of rows: *"],
     "car::Anova": ["Model has aliased term(s); df ambiguous.", "NAs are not allowed in subscripted assignments"],
     "polr(": ["subscript out of bounds"],
+    "multinom(": ["subscript out of bounds"],
     "bestglm": [
         "subscript out of bounds",
         "incorrect number of dimensions",

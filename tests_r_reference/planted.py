@@ -6,6 +6,7 @@ python -m tests_r_reference.planted [N]    changes up to N numbers and N words o
 import random
 import re
 import sys
+from collections import Counter
 
 from rstep import verify
 from tests_r_reference import cases
@@ -42,16 +43,25 @@ def changes(text, name, count):
             yield changed(text, found), f"{found[0]} on line {text.count(chr(10), 0, found.start()) + 1}"
 
 
+def verdict(text, wrong):
+    """Where R stops short, a last digit may pass if the report says so. test_stopping_error.py holds the limits."""
+    if not (report := verify(text, wrong)):
+        return "rejected"
+    stops_short = re.search(r"\b(glm\.nb|polr|multinom)\(formula", text)
+    return (
+        "within R's stopping error" if stops_short and "Allowed for R's stopping error" in str(report) else "accepted"
+    )
+
+
 def main(count):
-    planted = accepted = 0
+    counts = Counter({"accepted": 0})
     for name, printed in STORED.items():
         for wrong, place in changes(text_of(printed), name, count):
-            planted += 1
-            if verify(text_of(printed), wrong):
-                accepted += 1
+            counts[found := verdict(text_of(printed), wrong)] += 1
+            if found == "accepted":
                 print(f"Accepted: {name}, {place}")
-    print(f"{planted - accepted} of {planted} planted changes were rejected, in {len(STORED)} references")
-    return accepted > 0
+    print(f"{counts.total()} changes in {len(STORED)} references: {dict(counts)}")
+    return counts["accepted"] > 0
 
 
 if __name__ == "__main__":

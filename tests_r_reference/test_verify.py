@@ -8,7 +8,7 @@ import pytest
 
 from rstep import verify
 from tests_r_reference import other_widths
-from tests_r_reference.planted import STORED, changes, text_of
+from tests_r_reference.planted import STORED, changes, text_of, verdict
 
 BEFORE = "> head(d, 2)\n   height weight\n1      58    115\n2      59    117\n> nrow(d)\n[1] 1500\n"
 AFTER = "> table(d$group)\n\nctrl trt1 \n  10   10 \n"
@@ -63,10 +63,7 @@ def test_a_reference_is_accepted_however_it_was_pasted(name):
 
 
 def is_noticed(text, wrong):
-    """Where R stops short, a last digit may pass if the report says so. test_stopping_error.py holds the limits."""
-    report = verify(text, wrong)
-    stops_short = re.search(r"\b(glm\.nb|polr|multinom)\(formula", text)
-    return not report or bool(stops_short and "Allowed for R's stopping error" in str(report))
+    return verdict(text, wrong) != "accepted"
 
 
 @pytest.mark.parametrize("name", STORED)
