@@ -47,10 +47,8 @@ def verdict(text, wrong):
     """Where R stops short, a last digit may pass if the report says so. test_stopping_error.py holds the limits."""
     if not (report := verify(text, wrong)):
         return "rejected"
-    stops_short = re.search(r"\b(glm\.nb|polr|multinom)\(formula", text)
-    return (
-        "within R's stopping error" if stops_short and "Allowed for R's stopping error" in str(report) else "accepted"
-    )
+    is_allowed = re.search(r"\b(glm\.nb|polr|multinom)\(formula", text) and "Allowed for R's stopping" in str(report)
+    return "within R's stopping error" if is_allowed else "accepted"
 
 
 def main(count):
