@@ -94,6 +94,7 @@ from rstep.models.negative_binomial.model import NegativeBinomialModel, Negative
 from rstep.models.ordinal.model import OrdinalModel, polr
 from rstep.models.ordinal.summary import OrdinalSummary
 from rstep.models.protocol import Selectable
+from rstep.models.regression.assumptions import bptest, ncvTest, outlierTest
 from rstep.models.regression.influence import (
     cooks_distance,
     covratio,
@@ -101,6 +102,7 @@ from rstep.models.regression.influence import (
     dfbetas,
     dffits,
     hatvalues,
+    lm_influence,
     press,
     rstandard,
     rstudent,
@@ -119,7 +121,7 @@ from rstep.numerics.families import (
     quasibinomial,
     quasipoisson,
 )
-from rstep.numerics.random import rbinom, rnorm, runif, sample, set_seed
+from rstep.numerics.random import rbinom, rexp, rnorm, rpois, runif, sample, set_seed
 from rstep.penalised.cv_glmnet import GlmnetCV, cv_glmnet
 from rstep.penalised.glmnet import GlmnetFit, glmnet
 from rstep.penalised.ncvreg import NcvregCV, NcvregFit, cv_ncvreg, ncvreg
@@ -226,6 +228,7 @@ __all__ = [
     "bestglm",
     "binomial",
     "boxcox",
+    "bptest",
     "coef",
     "coefficients",
     "confint",
@@ -270,6 +273,7 @@ __all__ = [
     "labels",
     "leaps",
     "lm",
+    "lm_influence",
     "load",
     "logLik",
     "model_avg",
@@ -278,10 +282,12 @@ __all__ = [
     "model_sel",
     "multinom",
     "na_omit",
+    "ncvTest",
     "ncvreg",
     "negative_binomial",
     "nobs",
     "options",
+    "outlierTest",
     "plot",
     "plot_path",
     "poisson",
@@ -304,7 +310,9 @@ __all__ = [
     "resid",
     "residuals",
     "restore",
+    "rexp",
     "rnorm",
+    "rpois",
     "rstandard",
     "rstudent",
     "runif",

@@ -13,6 +13,8 @@ import pandas as pd
 from rstep.arguments import whole_number
 from rstep.base.contents import untupled
 from rstep.base.dots import Named, in_order
+from rstep.base.indexing import at
+from rstep.base.list_matrices import MatrixOfLists
 from rstep.base.ordering import picked_from
 from rstep.base.tabulation import margins_of
 from rstep.base.vectors import combine
@@ -22,7 +24,7 @@ from rstep.printing.plain_values import axis_labels, list_parts
 from rstep.printing.results import UnnamedList
 from rstep.printing.vector_cells import number_cells
 from rstep.vectors.atomic import Atomic, atomic, form_of
-from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, as_text
+from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, as_text, numbers
 
 Function = Callable[..., Any]
 Names = Sequence[str] | None
@@ -87,8 +89,11 @@ def _simplified(results: list[Any], names: Names) -> Any:
             return _as_columns(parts, parts[0].names, _index(names)).to_python()
     elif results and all(form_of(result) in ("atomic", "list", "frame") for result in results):
         lengths = {len(_elements(result)[0]) for result in results}
-        if len(lengths) == 1 and lengths != {0}:
-            raise DataError("R would simplify these lists to a matrix of lists: use lapply, or return vectors")
+        if len(lengths) == 1 and min(lengths) > 1:
+            rows = _elements(results[0])[1]
+            return MatrixOfLists([_elements(result)[0] for result in results], rows, names)
+        if lengths == {1}:
+            raise DataError("R would join these lists of one part into one list: use lapply, or return vectors")
     return r_list(results, names)
 
 
@@ -298,6 +303,17 @@ def do_call(what: Function, args: Any) -> Any:
         [1] "a-b"
     """
     return _called(what, _arguments(args))
+
+
+def Filter(f: Function, x: Any) -> Any:
+    """The elements or columns for which the function is true.
+
+    Examples:
+        >>> R.print(R.Filter(lambda v: v > 1, [1, 2, 3]))
+        [1] 2 3
+    """
+    verdicts = joined(atomic(function_of(f)(item)) for item in _elements(x)[0])
+    return at(x, np.flatnonzero(np.nan_to_num(numbers(verdicts).values)) + 1)
 
 
 def Reduce(f: Function, x: Any, init: Any = None, right: bool = False, accumulate: bool = False) -> Any:

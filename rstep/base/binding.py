@@ -34,6 +34,7 @@ from rstep.base.indexing import element
 from rstep.base.matrices import t
 from rstep.base.naming import set_rownames
 from rstep.base.shapes import NROW, is_matrix, length
+from rstep.base.sparse import rearranged
 from rstep.errors import DataError, DataWarning, warn
 from rstep.language.names import make_names
 from rstep.vectors.atomic import Atomic, atomic, flat, is_automatic, rows_of
@@ -92,7 +93,7 @@ def _block(argument: _Argument) -> _Block:
         items, names = items_of(x)
         pairs = zip(names or [""] * len(items), items, strict=True)
         block = _side_by_side([_Argument(own or "", item, True) for own, item in pairs if item is not None])
-    elif (found := atomic(x)).is_table:
+    elif (found := atomic(x)).is_table and not found.is_titled_matrix:
         block = _counts(found)
     elif len(found.shape) == 2:
         numbers = [str(j + 1) for j in range(found.shape[1])]
@@ -161,7 +162,9 @@ def data_frame(
     return set_rownames(frame if block.columns else pd.DataFrame(index=range(len(words(row_names)))), row_names)
 
 
-def as_data_frame(x: Any, *, responseName: str = "Freq", stringsAsFactors: bool | None = None) -> pd.DataFrame:
+def as_data_frame(
+    x: Any, *, responseName: str = "Freq", stringsAsFactors: bool | None = None, check_names: bool = True
+) -> pd.DataFrame:
     """A matrix or list as a frame, or a table as one row for each cell. It is R's `as.data.frame`.
 
     Examples:
@@ -174,9 +177,9 @@ def as_data_frame(x: Any, *, responseName: str = "Freq", stringsAsFactors: bool 
     if form(x) == "frame":
         return with_columns(x, items_of(x)[0])
     if form(x) != "atomic":
-        return data_frame(x, stringsAsFactors=bool(stringsAsFactors))
+        return data_frame(x, stringsAsFactors=bool(stringsAsFactors), check_names=check_names)
     found = atomic(x)
-    if found.is_table:
+    if found.is_table and not found.is_titled_matrix:
         block = _counts(found, responseName)
         columns = [uncoded(column) for column in block.columns] if stringsAsFactors is False else block.columns
         return _frame(block._replace(columns=columns, names=list(make_names(map(str, block.names)))))
@@ -248,7 +251,8 @@ def cbind(*values: Any, **named: Any) -> Any:
     given = _arguments(values, named)
     if any(form(argument.value) == "frame" for argument in given):
         return _frame(_side_by_side(given))
-    return _matrix_of_columns([(name, atomic(value)) for name, value, _ in given], "rows")
+    bound = _matrix_of_columns([(name, atomic(value)) for name, value, _ in given], "rows")
+    return rearranged(bound, *(argument.value for argument in given))
 
 
 def rbind(*values: Any, **named: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Tests of normality, means, correlation and counts. `data_name` is what R would print for the data."""
+"""Tests of normality, means, variances, correlation and counts. `data_name` is what R would print for the data."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,7 +8,7 @@ import numpy as np
 from rstep.arguments import number, one_of
 from rstep.base.columnwise import METHODS, cor
 from rstep.base.descriptive import mean
-from rstep.base.distributions import pchisq, pt, qnorm, qt
+from rstep.base.distributions import pchisq, pf, pt, qf, qnorm, qt
 from rstep.base.formula_columns import formula_columns
 from rstep.base.htest import RELATIONS, HypothesisTest, Interval
 from rstep.base.tabulation import counted
@@ -123,6 +123,48 @@ def t_test(
             "stderr": error,
             "alternative": alternative,
             "method": method,
+            "data.name": data_name,
+        }
+    )
+
+
+def var_test(
+    x: Any,
+    y: Any = None,
+    ratio: float = 1,
+    alternative: str = "two.sided",
+    conf_level: float = 0.95,
+    *,
+    data: Any = None,
+    data_name: str = "x and y",
+) -> HypothesisTest:
+    """The F test of two variances. It is R's `var.test`, and takes a formula as `t_test` does.
+
+    Examples:
+        >>> R.print(R.var_test("mpg ~ am", mtcars).p_value)
+        [1] 0.06690639
+    """
+    alternative, level = one_of("alternative", alternative, list(RELATIONS)), number("conf_level", conf_level, 0, 1)
+    if isinstance(x, str):
+        x, y, data_name, _ = _two_groups(x, y if data is None else data)
+    a, b = (values[np.isfinite(values)] for values in (_floats(x), _floats(y)))
+    if min(len(a), len(b)) < 2:
+        raise DataError("not enough observations")
+    found, df = a.var(ddof=1) / b.var(ddof=1), (len(a) - 1.0, len(b) - 1.0)
+    f = found / number("ratio", ratio, 1e-300)
+    share = (1 + level) / 2 if alternative == "two.sided" else level
+    low = 0.0 if alternative == "less" else found / qf(share, *df)
+    high = np.inf if alternative == "greater" else found / qf(1 - share, *df)
+    return HypothesisTest(
+        {
+            "statistic": NamedVector({"F": f}),
+            "parameter": NamedVector(df, ["num df", "denom df"]),
+            "p.value": _p_value(pf(f, *df), 1 - pf(f, *df), alternative),
+            "conf.int": _interval(np.array([low, high]), level),
+            "estimate": NamedVector({"ratio of variances": found}),
+            "null.value": NamedVector({"ratio of variances": float(ratio)}),
+            "alternative": alternative,
+            "method": "F test to compare two variances",
             "data.name": data_name,
         }
     )

@@ -15,6 +15,7 @@ from rstep.base.indexing import at
 from rstep.base.maths import ELEMENTWISE, logarithm, whole_if_all_are
 from rstep.base.registry import FUNCTIONS
 from rstep.base.shapes import is_factor
+from rstep.base.sparse import recomputed
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
@@ -40,7 +41,8 @@ def _applied(function: Callable[..., Numbers], x: Any, *others: Any) -> Any:
     if np.any(result.missing() & ~gaps):
         warn("NaNs produced", DataWarning)
     absent = np.any([each.missing() & ~is_undefined(each) for each in operands], axis=0)
-    return layout.holding(replace(result, values=with_na(result.values, absent & result.missing()))).to_python()
+    values = replace(result, values=with_na(result.values, absent & result.missing()))
+    return recomputed(layout.holding(values).to_python(), x)
 
 
 def _smooth(function: Callable[..., Floats], *arguments: Any) -> Any:
@@ -49,6 +51,66 @@ def _smooth(function: Callable[..., Floats], *arguments: Any) -> Any:
         return Numbers(function(*(operand.values for operand in operands)))
 
     return _applied(of_numbers, *arguments)
+
+
+def expm1(x: Any) -> Any:
+    """exp(x) - 1, which keeps its digits near zero.
+
+    Examples:
+        >>> R.print(R.expm1(1))
+        [1] 1.718282
+    """
+    return _smooth(np.expm1, x)
+
+
+def lgamma(x: Any) -> Any:
+    """The logarithm of the gamma function's size.
+
+    Examples:
+        >>> R.print(R.lgamma(4))
+        [1] 1.791759
+    """
+    return _smooth(special.gammaln, x)
+
+
+def tanh(x: Any) -> Any:
+    """The hyperbolic tangent.
+
+    Examples:
+        >>> R.print(R.tanh(1))
+        [1] 0.7615942
+    """
+    return _smooth(np.tanh, x)
+
+
+def atanh(x: Any) -> Any:
+    """The inverse of `tanh`.
+
+    Examples:
+        >>> R.print(R.atanh(0.5))
+        [1] 0.5493061
+    """
+    return _smooth(np.arctanh, x)
+
+
+def asin(x: Any) -> Any:
+    """The arcsine.
+
+    Examples:
+        >>> R.print(R.asin(1))
+        [1] 1.570796
+    """
+    return _smooth(np.arcsin, x)
+
+
+def atan(x: Any) -> Any:
+    """The arctangent.
+
+    Examples:
+        >>> R.print(R.atan(1))
+        [1] 0.7853982
+    """
+    return _smooth(np.arctan, x)
 
 
 def log(x: Any, base: Any = None) -> Any:

@@ -1,7 +1,7 @@
 """The names of `rstep.base`, which loads them on first use."""
 
 from rstep.base import bases, dates, dplyr, factors, maths, operators, vectors
-from rstep.base.applying import Reduce, apply, combn, do_call, lapply, mapply, replicate, sapply, vapply
+from rstep.base.applying import Filter, Reduce, apply, combn, do_call, lapply, mapply, replicate, sapply, vapply
 from rstep.base.arithmetic import (
     and_,
     divide,
@@ -22,9 +22,11 @@ from rstep.base.arithmetic import (
     times,
     xor,
 )
+from rstep.base.arrays import array, col, drop, row, sweep
 from rstep.base.basis_matrices import bs, ns, poly
 from rstep.base.binding import as_data_frame, cbind, data_frame, expand_grid, rbind
-from rstep.base.classical_tests import chisq_test, cor_test, shapiro_test, t_test
+from rstep.base.by_groups import by
+from rstep.base.classical_tests import chisq_test, cor_test, shapiro_test, t_test, var_test
 from rstep.base.coercion import (
     as_character,
     as_integer,
@@ -41,6 +43,7 @@ from rstep.base.conditions import all, any, holds, identical, ifelse, is_in, isF
 from rstep.base.constants import LETTERS, NA, NA_character_, NA_integer_, NA_real_, letters, month_abb, month_name
 from rstep.base.data_sets import data
 from rstep.base.dates import as_Date
+from rstep.base.decompositions import chol, cov2cor, eigen, kappa
 from rstep.base.descriptive import IQR, max, mean, median, min, prod, quantile, range, sd, sum, weighted_mean
 from rstep.base.distributions import (
     dbeta,
@@ -80,6 +83,9 @@ from rstep.base.distributions import (
 from rstep.base.dots import named, tagged
 from rstep.base.elementwise import (
     abs,
+    asin,
+    atan,
+    atanh,
     ceiling,
     choose,
     cos,
@@ -89,8 +95,10 @@ from rstep.base.elementwise import (
     cumsum,
     diff,
     exp,
+    expm1,
     factorial,
     floor,
+    lgamma,
     log,
     log1p,
     log2,
@@ -103,8 +111,10 @@ from rstep.base.elementwise import (
     sin,
     sqrt,
     tan,
+    tanh,
     trunc,
 )
+from rstep.base.equality import all_equal
 from rstep.base.extremes import which_max, which_min
 from rstep.base.factor_tools import (
     as_factor,
@@ -121,6 +131,7 @@ from rstep.base.factor_tools import (
     set_contrasts,
     set_levels,
 )
+from rstep.base.faraway import faraway_vif, sumary
 from rstep.base.formatting import format, formatC
 from rstep.base.grouping import aggregate, ave, split, tapply
 from rstep.base.idioms import (
@@ -129,6 +140,7 @@ from rstep.base.idioms import (
     attached,
     column_numbers,
     columns,
+    match_arg,
     or_then,
     rows,
     rows_chosen,
@@ -138,6 +150,7 @@ from rstep.base.idioms import (
 from rstep.base.indexing import at, each, element, part
 from rstep.base.language import deparse, deparse1
 from rstep.base.looking import head, str, tail
+from rstep.base.markdown_tables import kable
 from rstep.base.matrices import crossprod, det, diag, lower_tri, matmul, matrix, outer, solve, t, upper_tri
 from rstep.base.merging import merge, subset
 from rstep.base.naming import (
@@ -155,10 +168,12 @@ from rstep.base.naming import (
 )
 from rstep.base.objects import generic, inherits, set_class, structure, unclass
 from rstep.base.ordering import duplicated, intersect, order, rank, setdiff, sort, union, unique
-from rstep.base.output import cat, message, noquote, print, stop, stopifnot, warning, writeLines
+from rstep.base.output import cat, message, noquote, print, print_weights, stop, stopifnot, warning, writeLines
+from rstep.base.p_values import format_pval, p_adjust
 from rstep.base.pasting import file_path, paste, paste0, sprintf, toString
 from rstep.base.registry import FUNCTIONS
 from rstep.base.replacement import replace, set_diag, set_element, set_part
+from rstep.base.robust import boxplot_stats, fivenum, mad
 from rstep.base.sequences import (
     character,
     colon,
@@ -182,9 +197,11 @@ from rstep.base.shapes import (
     dim,
     is_character,
     is_data_frame,
+    is_double,
     is_factor,
     is_finite,
     is_infinite,
+    is_integer,
     is_list,
     is_logical,
     is_matrix,
@@ -192,12 +209,13 @@ from rstep.base.shapes import (
     is_nan,
     is_null,
     is_numeric,
+    is_ordered,
     length,
     ncol,
     nrow,
     typeof,
 )
-from rstep.base.short_summary import sumary
+from rstep.base.sparse import slot
 from rstep.base.strings import (
     endsWith,
     grep,
@@ -206,6 +224,7 @@ from rstep.base.strings import (
     make_names,
     nchar,
     startsWith,
+    strrep,
     strsplit,
     sub,
     substr,
@@ -215,7 +234,7 @@ from rstep.base.strings import (
     trimws,
 )
 from rstep.base.summaries import summary
-from rstep.base.tabulation import addmargins, margin_table, prop_table, table, xtabs
+from rstep.base.tabulation import addmargins, margin_table, prop_table, table, tabulate, xtabs
 from rstep.base.tibbles import glimpse, print_tibble
 
 __all__ = [
@@ -225,6 +244,7 @@ __all__ = [
     "NA",
     "NCOL",
     "NROW",
+    "Filter",
     "NA_character_",
     "NA_integer_",
     "NA_real_",
@@ -233,12 +253,14 @@ __all__ = [
     "addmargins",
     "aggregate",
     "all",
+    "all_equal",
     "and_",
     "and_then",
     "any",
     "anyNA",
     "append",
     "apply",
+    "array",
     "as_Date",
     "as_character",
     "as_column",
@@ -250,19 +272,26 @@ __all__ = [
     "as_matrix",
     "as_numeric",
     "as_vector",
+    "asin",
     "at",
+    "atan",
+    "atanh",
     "attached",
     "ave",
     "bases",
+    "boxplot_stats",
     "bs",
+    "by",
     "c",
     "cat",
     "cbind",
     "ceiling",
     "character",
     "chisq_test",
+    "chol",
     "choose",
     "class_",
+    "col",
     "colMeans",
     "colSums",
     "colnames",
@@ -276,6 +305,7 @@ __all__ = [
     "cor_test",
     "cos",
     "cov",
+    "cov2cor",
     "crossprod",
     "cummax",
     "cummin",
@@ -305,23 +335,29 @@ __all__ = [
     "do_call",
     "dplyr",
     "dpois",
+    "drop",
     "droplevels",
     "dt",
     "dunif",
     "duplicated",
     "each",
+    "eigen",
     "element",
     "endsWith",
     "eq",
     "exp",
     "expand_grid",
+    "expm1",
     "factor",
     "factorial",
     "factors",
+    "faraway_vif",
     "file_path",
+    "fivenum",
     "floor",
     "format",
     "formatC",
+    "format_pval",
     "ge",
     "generic",
     "gl",
@@ -343,10 +379,12 @@ __all__ = [
     "isTRUE",
     "is_character",
     "is_data_frame",
+    "is_double",
     "is_factor",
     "is_finite",
     "is_in",
     "is_infinite",
+    "is_integer",
     "is_list",
     "is_logical",
     "is_matrix",
@@ -354,11 +392,15 @@ __all__ = [
     "is_nan",
     "is_null",
     "is_numeric",
+    "is_ordered",
+    "kable",
+    "kappa",
     "lapply",
     "le",
     "length",
     "letters",
     "levels",
+    "lgamma",
     "list_",
     "log",
     "log1p",
@@ -367,10 +409,12 @@ __all__ = [
     "logical",
     "lower_tri",
     "lt",
+    "mad",
     "make_names",
     "mapply",
     "margin_table",
     "match",
+    "match_arg",
     "maths",
     "matmul",
     "matrix",
@@ -402,6 +446,7 @@ __all__ = [
     "order",
     "ordered",
     "outer",
+    "p_adjust",
     "part",
     "paste",
     "paste0",
@@ -421,6 +466,7 @@ __all__ = [
     "ppois",
     "print",
     "print_tibble",
+    "print_weights",
     "prod",
     "prop_table",
     "pt",
@@ -447,6 +493,7 @@ __all__ = [
     "replicate",
     "rev",
     "round",
+    "row",
     "rowMeans",
     "rowSums",
     "row_names",
@@ -475,6 +522,7 @@ __all__ = [
     "sign",
     "signif",
     "sin",
+    "slot",
     "solve",
     "sort",
     "split",
@@ -484,6 +532,7 @@ __all__ = [
     "stop",
     "stopifnot",
     "str",
+    "strrep",
     "strsplit",
     "structure",
     "sub",
@@ -493,12 +542,15 @@ __all__ = [
     "sum",
     "sumary",
     "summary",
+    "sweep",
     "t",
     "t_test",
     "table",
+    "tabulate",
     "tagged",
     "tail",
     "tan",
+    "tanh",
     "tapply",
     "through",
     "times",
@@ -516,6 +568,7 @@ __all__ = [
     "upper_tri",
     "vapply",
     "var",
+    "var_test",
     "vector",
     "vectors",
     "warning",

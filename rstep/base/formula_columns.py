@@ -49,6 +49,8 @@ def _label(node: Node) -> str:
 
 
 def _value(node: Node | None, frame: pd.DataFrame) -> Vector:
+    if node is not None and not isinstance(node, Name) and deparse(node) in frame.columns:  # As in a model frame
+        return flat(frame[deparse(node)])
     if isinstance(node, Name):
         if node.name not in frame.columns:
             raise DataError(

@@ -18,7 +18,7 @@ from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
 from rstep.numerics.arrays import Positions
 from rstep.printing.plain_values import axis_labels
-from rstep.vectors.atomic import Atomic, as_array, atomic, flat, form_of
+from rstep.vectors.atomic import Atomic, MatrixTitle, as_array, atomic, flat, form_of
 from rstep.vectors.r_attributes import KEY
 from rstep.vectors.values import Factor, Numbers, Vector, as_factor
 
@@ -79,7 +79,9 @@ def tapply(X: Any, INDEX: Any, FUN: Function, *values: Any, default: Any = NA, *
     pooled = joined([gap, *map(atomic, results.values())])
     places = np.zeros(len(groups), dtype=np.intp)
     places[list(results)] = np.arange(len(results)) + 1
-    return replace(empty, values=pooled.take(places), is_table=any(name for name, _ in by)).to_python()
+    if has_titles := any(name for name, _ in by):
+        empty = replace(empty, labels=tuple(a.rename(MatrixTitle(a.name)) for a in empty.labels if a is not None))
+    return replace(empty, values=pooled.take(places), is_table=has_titles).to_python()
 
 
 def ave(x: Any, *values: Any, FUN: Function = mean) -> Any:

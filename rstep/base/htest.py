@@ -2,6 +2,8 @@
 
 import textwrap
 
+import numpy as np
+
 from rstep import settings
 from rstep.number_format import format_number, format_numbers
 from rstep.printing.blocks import Block
@@ -35,7 +37,7 @@ class HypothesisTest(NamedList):
             if part is not None
             for name, value in part.items()
         ]
-        [p] = format_p_values([parts["p.value"]], max(1, digits - 3))
+        [p] = format_p_values([float(np.ravel(parts["p.value"])[0])], max(1, digits - 3))
         figures.append(f"p-value {p}" if p.startswith("<") else f"p-value = {p}")
         width = int(0.9 * settings.current.width) - 1
         title = ["\t" + line for line in textwrap.wrap(parts["method"].strip(), width, break_on_hyphens=False)]

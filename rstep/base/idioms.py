@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.arithmetic import and_, or_
-from rstep.base.contents import one_number
+from rstep.base.contents import one_number, words
 from rstep.base.indexing import at
 from rstep.base.replacement import set_element
-from rstep.errors import DataError
+from rstep.base.subscripts import partly_matched
+from rstep.errors import DataError, quoted
 from rstep.numerics import row_numbers as counted
 from rstep.vectors.atomic import as_array, atomic
 
@@ -135,3 +136,18 @@ def rows_chosen(frame: pd.DataFrame, index: Any) -> Any:
         30
     """
     return counted.row_numbers(np.atleast_1d(at(np.arange(1, len(frame) + 1), index)))
+
+
+def match_arg(arg: Any, choices: Any) -> str:
+    """R's `match.arg`: the choice that starts with `arg`, or the first if `arg` is all of them or None.
+
+    Examples:
+        >>> R.match_arg("med", ["mean", "median"])
+        'median'
+    """
+    given, listed = words(arg), list(map(str, words(choices)))
+    if arg is None or given == listed:
+        return listed[0]
+    if len(given) != 1 or (place := partly_matched(str(given[0]), [*listed])) < 0:
+        raise DataError(f"'arg' should be one of {quoted(listed)}")
+    return listed[place]

@@ -29,6 +29,7 @@ from rstep.base.contents import (
 )
 from rstep.base.language import CallText, Language
 from rstep.base.shapes import is_factor
+from rstep.base.sparse import rearranged
 from rstep.base.subscripts import cells, in_vector, partly_matched, picked, single, within
 from rstep.errors import DataError, did_you_mean
 from rstep.numerics.arrays import Positions
@@ -65,7 +66,7 @@ def at(x: Any, *indices: Any, drop: bool | None = None) -> Any:
         return r_list(chosen, labels(_labels_at(as_index(names), places)))
     found = atomic(x)
     if len(indices) > 1:
-        return _of_matrix(found, indices, drop is None or bool(drop)).to_python()
+        return rearranged(_of_matrix(found, indices, drop is None or bool(drop)).to_python(), x)
     places = in_vector(found, indices[0]).places
     values = taken(found.values, places)
     if drop and isinstance(values, Factor):

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, number
+from rstep.base.sparse import rearranged
 from rstep.console import printable
 from rstep.errors import DataError
 from rstep.printing.results import NamedVector, NumberedVector, PlainMatrix, Table
@@ -33,7 +34,7 @@ def head(x: Any, n: int = 6) -> Any:
         >>> R.print(R.head(R.letters, 3))
         [1] "a" "b" "c"
     """
-    return _end(x, n, last=False, keepnums=False)
+    return rearranged(_end(x, n, last=False, keepnums=False), x)
 
 
 def tail(x: Any, n: int = 6, keepnums: bool = True) -> Any:
@@ -43,7 +44,7 @@ def tail(x: Any, n: int = 6, keepnums: bool = True) -> Any:
         >>> R.print(R.tail(R.letters, 3))
         [1] "x" "y" "z"
     """
-    return _end(x, n, last=True, keepnums=flag("keepnums", keepnums))
+    return rearranged(_end(x, n, last=True, keepnums=flag("keepnums", keepnums)), x)
 
 
 def _rows(total: int, n: float, last: bool) -> np.ndarray:

@@ -10,8 +10,10 @@ import pandas as pd
 from rstep.base.arithmetic import operate
 from rstep.base.coercion import as_matrix, as_vector
 from rstep.base.contents import cycled, form, is_undefined, labels, one_count, plain, uncoded, with_na
+from rstep.base.list_matrices import MatrixOfLists
 from rstep.base.naming import set_dimnames
 from rstep.base.shapes import is_factor
+from rstep.base.sparse import rearranged
 from rstep.base.vectors import MAX_SEQUENCE
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
@@ -58,9 +60,11 @@ def t(x: Any) -> Any:
              [,1] [,2]
         [1,]    1    2
     """
+    if isinstance(x, MatrixOfLists):
+        return x.transposed()
     if is_factor(x):
         raise DataError("a matrix cannot hold a factor: use as_character first")
-    return _transposed(atomic(as_matrix(x))).to_python()
+    return rearranged(_transposed(atomic(as_matrix(x))).to_python(), x)
 
 
 def diag(x: Any = 1, nrow: Any = None, ncol: Any = None, names: bool = True) -> Any:

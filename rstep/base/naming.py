@@ -35,6 +35,8 @@ def names(x: Any) -> Any:
         >>> R.print(R.names(R.c(a=1, b=2)))
         [1] "a" "b"
     """
+    if hasattr(type(x), "r_names") and (own := x.r_names()):
+        return _text(own)
     if form(x) in ("object", "function"):
         raise DataError(f"a {type(x).__name__} has other parts than R's has: see dir(x)")
     return _text(labels(atomic(x).names) if form(x) == "atomic" else items_of(x)[1])

@@ -13,7 +13,7 @@ from rstep.arguments import flag, whole_number
 from rstep.base.dots import in_order
 from rstep.console import encodable, printable
 from rstep.errors import DataError, DataWarning, RStepError, warn
-from rstep.number_format import format_number
+from rstep.number_format import format_number, round_decimals
 from rstep.printing import layout
 from rstep.printing.blocks import Block
 from rstep.printing.coefficients import digits_asked_for
@@ -41,6 +41,18 @@ def print(
         nullcontext() if digits is None else digits_asked_for(whole_number("digits", digits, 1, 22)),
     ):
         sys.stdout.write(printable(lambda: layout.as_text(plain_blocks(x, quote, row_names))) + "\n")
+
+
+def print_weights(x: Any) -> None:
+    """Print numbers as MuMIn prints the `weight` of a selection table, and what is computed from it.
+
+    Examples:
+        >>> R.print_weights([0.98765, 0.01235])
+         model weights
+        [1] 0.988 0.012
+    """
+    sys.stdout.write(" model weights \n")
+    print([round_decimals(weight, 3) for weight in as_numeric(atomic(x).values).values])
 
 
 @stored

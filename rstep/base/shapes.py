@@ -129,7 +129,8 @@ def _classes(x: Any) -> list[str]:
     if (values := _values(x)) is None:
         return ["data.frame" if form(x) == "frame" else form(x)]
     if _shape(x):
-        return ["table"] if atomic(x).is_table else ["matrix", "array"]
+        is_table = atomic(x).is_table and not atomic(x).is_titled_matrix
+        return ["table"] if is_table else ["matrix", "array"][-len(_shape(x)) :]
     if isinstance(values, Factor):
         return ["ordered", "factor"] if values.ordered else ["factor"]
     if isinstance(values, Numbers) and values.clock:
@@ -145,6 +146,36 @@ def is_null(x: Any) -> bool:
         [1] TRUE
     """
     return x is None
+
+
+def is_integer(x: Any) -> bool:
+    """Whether it holds integers, and is no factor. It is R's `is.integer`.
+
+    Examples:
+        >>> R.print(R.is_integer(mtcars["mpg"]))
+        [1] FALSE
+    """
+    return isinstance(values := _values(x), Numbers) and values.kind == "integer"
+
+
+def is_double(x: Any) -> bool:
+    """Whether it holds doubles. It is R's `is.double`.
+
+    Examples:
+        >>> R.print(R.is_double(mtcars["mpg"]))
+        [1] TRUE
+    """
+    return isinstance(values := _values(x), Numbers) and values.kind == "double"
+
+
+def is_ordered(x: Any) -> bool:
+    """Whether it is an ordered factor. It is R's `is.ordered`.
+
+    Examples:
+        >>> R.print(R.is_ordered(mtcars["mpg"]))
+        [1] FALSE
+    """
+    return isinstance(values := _values(x), Factor) and values.ordered
 
 
 def is_numeric(x: Any) -> bool:

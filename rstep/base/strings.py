@@ -17,7 +17,7 @@ from rstep.printing.layout import display_width
 from rstep.printing.plain_values import axis_labels
 from rstep.printing.vector_cells import strings, words
 from rstep.vectors.atomic import Atomic, atomic, form_of
-from rstep.vectors.values import Factor, Numbers, logical, numbers, text
+from rstep.vectors.values import Factor, Numbers, as_text, logical, numbers, text
 
 
 def _each(x: Any, change: Callable[[str], str | None]) -> Any:
@@ -268,3 +268,19 @@ def make_names(names: Any, unique: bool = False) -> Any:
     given = words(text_values(names, "names").values)
     valid = syntactic.make_names(given) if unique else [syntactic.make_names([name])[0] for name in given]
     return Atomic.of(text(valid)).to_python()
+
+
+def strrep(x: Any, times: Any) -> Any:
+    """Each string, so many times over.
+
+    Examples:
+        >>> R.print(R.strrep("-", 3))
+        [1] "---"
+    """
+    found, counts = atomic(x), numbers(atomic(times, "times").values)
+    if np.any(counts.values < 0):
+        raise DataError("invalid 'times' value: it must not be negative")
+    size = max(len(found), len(counts)) if len(found) and len(counts) else 0
+    pairs = zip(np.resize(as_text(found.values).values, size), np.resize(counts.values, size), strict=True)
+    repeated = text(None if word is None or np.isnan(count) else word * int(count) for word, count in pairs)
+    return Atomic.of(repeated, found.names if size == len(found) else None).to_python()

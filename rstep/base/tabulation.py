@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import as_list, one_of, positions_among
+from rstep.arguments import as_list, one_of, positions_among, whole_number
+from rstep.base.contents import coded, integers, plain
 from rstep.base.dots import in_order
 from rstep.base.factor_tools import grouping_columns
 from rstep.base.formula_columns import formula_columns
@@ -161,3 +162,16 @@ def addmargins(A: Any, margin: Any = None) -> Any:
         counts = np.concatenate([counts, counts.sum(axis=axis, keepdims=True)], axis=axis)
         labels[axis] = pd.Index([*own, "Sum"], dtype=object, name=own.name)
     return replace(found, values=Numbers(counts.ravel(order="F")), shape=counts.shape, labels=tuple(labels)).to_python()
+
+
+def tabulate(bin: Any, nbins: int | None = None) -> Any:
+    """How often each of 1 to `nbins` occurs.
+
+    Examples:
+        >>> R.print(R.tabulate([1, 3, 3]))
+        [1] 1 0 2
+    """
+    values = numbers(coded(atomic(bin, "bin").values)).values
+    wholes = values[values >= 1].astype(int)
+    count = max(1, wholes.max(initial=0)) if nbins is None else whole_number("nbins", nbins, 0)
+    return plain(integers(np.bincount(wholes[wholes <= count] - 1, minlength=count)))

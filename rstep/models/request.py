@@ -54,6 +54,7 @@ class Request:
     variable_origins: Mapping[str, Origin] = field(default_factory=dict)
     env: Origin = field(default_factory=lambda: Origin(None))  # Of the variables that were handed over, if any
     keep_order: bool = False  # The formula came as terms that are not sorted by degree.
+    fixed_call: str | None = None  # What R shows for a fit that a package has made, until the formula changes
 
     def __getitem__(self, name: str) -> Any:
         return self.given.get(name, _defaults(self.function).get(name))
@@ -106,7 +107,9 @@ class Request:
                     origins[name] = Origin.of(value, given.get(name, environment.data), caller.name_of(value), caller)
         handed = carried if caller.given is None else caller.given
         env = self.env if handed is None else Origin(None, reference=lambda: handed)
-        request = replace(self, given=given, shown=shown, environment=environment, argument_origins=origins, env=env)
+        request = replace(
+            self, given=given, shown=shown, environment=environment, argument_origins=origins, env=env, fixed_call=None
+        )
         if "formula" in arguments:
             described = arguments["formula"]
             request = replace(
@@ -153,7 +156,7 @@ class Request:
 
     def with_formula(self, formula: Formula) -> "Request":
         given, shown = {**self.given, "formula": formula}, {**self.shown, "formula": formula.node}
-        return replace(self, given=given, shown=shown, keep_order=False)
+        return replace(self, given=given, shown=shown, keep_order=False, fixed_call=None)
 
     def respelled(self, formula: Formula, caller: Caller) -> Formula:
         """A formula, scope or update that the user typed for this model, in R's words."""
@@ -173,6 +176,8 @@ class Request:
         return [name.replace("_", ".") for name in _defaults(self.function)]
 
     def call(self) -> str:
+        if self.fixed_call:
+            return self.fixed_call
         shown = [(name, self.shown[name]) for name in _defaults(self.function) if name in self.shown]
         arguments = tuple(Argument(node, name.replace("_", ".")) for name, node in shown)
         return deparse_wrapped(Call(self.function.__name__.replace("_", "."), arguments))

@@ -1,7 +1,8 @@
 """R's default random numbers: the Mersenne twister, normals by inversion, and both ways of sampling."""
 
+import math
 import threading
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from numbers import Real
 from typing import Any
 
@@ -13,10 +14,13 @@ from scipy.special import ndtri
 from rstep.arguments import flag, one_of, whole_number
 from rstep.errors import RStepError, RStepWarning, warn
 from rstep.numerics import weighted_draws
+from rstep.numerics.arrays import Floats
 from rstep.numerics.row_numbers import row_numbers
 
 _LARGEST_POPULATION = 4.5e15
 _HASHED_ABOVE = 10**7
+_LOG_2 = math.log(2)
+_POWER_SUMS = np.cumsum([_LOG_2**k / math.factorial(k) for k in range(1, 17)])  # They tend to 1.
 
 
 class _Stream(threading.local):
@@ -264,12 +268,12 @@ def rnorm(n: Any, mean: ArrayLike = 0, sd: ArrayLike = 1) -> NDArray[np.float64]
 
 
 def rbinom(n: Any, size: ArrayLike, prob: ArrayLike) -> NDArray[np.int64]:
-    """Draw zeros and ones, as R's `rbinom` does.
+    """Draw binomial counts, as R's `rbinom` does.
 
     Args:
         n: As in `rnorm`.
-        size: The number of trials, which must be 1.
-        prob: The probability of a one. A sequence is recycled.
+        size: The number of trials. A sequence is recycled. The rarer outcome must have a mean under 30.
+        prob: The probability of a success. A sequence is recycled.
 
     Returns:
         An array of integers.
@@ -280,14 +284,84 @@ def rbinom(n: Any, size: ArrayLike, prob: ArrayLike) -> NDArray[np.int64]:
         array([0, 0, 1, 1, 0])
     """
     trials, chance = _recycled(n, size=size, prob=prob)
-    if not np.all(trials == 1):
-        raise RStepError("rbinom gives R's numbers only for size = 1: add up several such draws")
     if not np.all((chance >= 0) & (chance <= 1)):
         raise RStepError("invalid arguments: 'prob' must lie from 0 to 1, and not be missing")
-    values, drawn = chance.astype(np.int64), (chance > 0) & (chance < 1)
-    uniform, chance = _stream.uniform(int(drawn.sum())), chance[drawn]
-    values[drawn] = np.where(chance > 0.5, uniform < chance, uniform >= 1 - chance)
-    return values
+    if not np.all((trials >= 0) & (trials < 2**31) & (trials == np.floor(trials))):
+        raise RStepError("invalid arguments: 'size' must be a whole number that is not negative")
+    rarer = np.minimum(chance, 1 - chance)
+    if np.any(trials * rarer >= 30):
+        raise RStepError("rbinom gives R's numbers only while size * min(prob, 1 - prob) is under 30")
+    counts, drawn = np.zeros(len(trials), np.int64), (rarer > 0) & (trials > 0)
+    tries, p = trials[drawn], rarer[drawn]
+    counts[drawn] = _inverted((1 - p) ** tries, lambda k: (tries - k + 1) / k * p / (1 - p))
+    return np.where(chance > 0.5, trials.astype(np.int64) - counts, counts)
+
+
+def rpois(n: Any, lambda_: ArrayLike) -> NDArray[np.int64]:
+    """Draw Poisson counts, as R's `rpois` does.
+
+    Args:
+        n: As in `rnorm`.
+        lambda_: The mean, which must be under 10. A sequence is recycled.
+
+    Returns:
+        An array of integers.
+
+    Examples:
+        >>> set_seed(1)
+        >>> rpois(5, 3)
+        array([2, 2, 3, 5, 2])
+    """
+    [means] = _recycled(n, lambda_=lambda_)
+    if not np.all(means >= 0):
+        raise RStepError("invalid arguments: 'lambda_' must not be negative or missing")
+    if np.any(means >= 10):
+        raise RStepError("rpois gives R's numbers only for means under 10")
+    counts, drawn = np.zeros(len(means), np.int64), means > 0
+    counts[drawn] = _inverted(np.exp(-means[drawn]), lambda k: means[drawn] / k)
+    return counts
+
+
+def _inverted(of_zero: Floats, ratio: Callable[[int], Floats]) -> NDArray[np.int64]:
+    """Counts from one uniform number each. `ratio(k)` is the probability of k over that of k - 1."""
+    left, share, k = _stream.uniform(len(of_zero)), of_zero, 0
+    counts = np.zeros(len(left), np.int64)
+    while (is_more := (left >= share) & (share > 0)).any():
+        k += 1
+        counts += is_more
+        left, share = left - share, share * ratio(k) * is_more
+    return counts
+
+
+def rexp(n: Any, rate: ArrayLike = 1) -> NDArray[np.float64]:
+    """Draw exponential numbers, as R's `rexp` does.
+
+    Args:
+        n: As in `rnorm`.
+        rate: One over the mean. A sequence is recycled.
+
+    Returns:
+        An array of floats.
+
+    Examples:
+        >>> set_seed(1)
+        >>> rexp(2)
+        array([0.75518183, 1.18164278])
+    """
+    [rates] = _recycled(n, rate=rate)
+    values, drawn = np.where(rates == np.inf, 0.0, np.nan), (rates > 0) & (rates < np.inf)
+    values[drawn] = 1 / rates[drawn] * np.array([_exponential() for _ in range(drawn.sum())])
+    return _warned_of_missing(values)
+
+
+def _exponential() -> float:
+    """Algorithm SA of Ahrens and Dieter (1972): leading zero bits give multiples of log 2, and a minimum the rest."""
+    mantissa, exponent = math.frexp(_stream.uniform(1)[0])
+    whole, rest = -exponent * _LOG_2, 2 * mantissa - 1
+    if rest <= _LOG_2:
+        return whole + rest
+    count = int(np.searchsorted(_POWER_SUMS, rest)) + 1
+    return whole + _stream.uniform(count).min() * _LOG_2
 
 
 def _count(argument: str, value: Any) -> int:

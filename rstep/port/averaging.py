@@ -9,6 +9,7 @@ from rstep.port.calls import ArgumentRule, first_kind, table_call
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context
 from rstep.port.matching import Matched
+from rstep.port.results import WEIGHTS
 from rstep.port.table import TABLE
 
 _CRITERIA = ("AIC", "BIC", "AICc", "QAIC", "QAICc")
@@ -42,6 +43,14 @@ def of_models(context: Context, node: Call) -> Code:
         named = (Argument(a.value, a.name or analysis.label_of(a.value)) for a in node.arguments if a.value is not None)
         node = replace(node, arguments=tuple(named))
     return table_call(context, node, _as_text(context, is_of_table))
+
+
+def weights(context: Context, node: Call) -> Code:
+    """Those of plain values are plain numbers. Those of a table have its names and its criterion."""
+    call = table_call(context, node)
+    given = node.arguments[0].value
+    is_plain = first_kind(context, node).is_atomic or getattr(given, "function", None) in _CRITERIA
+    return context.base("as_numeric", call, kind=WEIGHTS) if is_plain else call
 
 
 def _keeps_its_name(node: object) -> bool:

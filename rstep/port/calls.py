@@ -16,7 +16,7 @@ from rstep.port.table import IGNORED, RENAMED, TABLE, TAKE_FORMULAS, TAKE_ONLY_R
 Given = list[tuple[Matched, Code]]
 ArgumentRule = Callable[[Matched], Code | None]  # For arguments that R does not simply evaluate
 _TAKE_FUNCTIONS = ("FUN", "f", "what")
-_CALL_FUNCTIONS = ("do_call", "Reduce", "outer", "combn")
+_CALL_FUNCTIONS = ("do_call", "Filter", "Reduce", "outer", "combn")
 
 
 def python_name(context: Context, entry: Entry) -> str:
@@ -56,6 +56,8 @@ def table_call(
 def _check_results(function: str, entry: Entry, kinds: list[Kind]) -> None:
     of = next((kind.result for kind in kinds if kind.result), None)
     is_no_list = of is not None and (CLASSES[of].python or of in ("summary.lm", "summary.glm"))
+    if function == "names" and of and CLASSES[of].has_names:
+        return
     if entry.in_base and is_no_list and function not in TAKE_RESULTS:
         raise Untranslatable(f"rstep's {of} is not a list, as R's is, so {function} cannot take it")
     if entry.in_base and of == "printed" and function not in TAKE_RESULTS:

@@ -77,6 +77,7 @@ class Context(ABC):
         self.draws_lost_at: int | None = None  # The line of a statement that was left out and may have drawn
         self.work = 0  # Expressions read for the statement in hand
         self.in_lambda = False  # Where no statement can be put before the expression
+        self.piped: Code | None = None  # What a dot stands for within the verb in hand
         self.has_figure = False  # That later lines can be added to
         self.own_classes = _classes_in(script)
 
@@ -84,8 +85,8 @@ class Context(ABC):
     def expression(self, node: Node, use: Use = Use.EXACT) -> Code: ...
 
     @abstractmethod
-    def function(self, node: Function) -> Code:
-        """An anonymous one, which is called at once."""
+    def function(self, node: Function, first: Kind = UNKNOWN) -> Code:
+        """An anonymous one, which is called at once. `first` is the kind of its first argument."""
 
     @abstractmethod
     def function_named(self, name: str) -> Code: ...

@@ -6,7 +6,18 @@ from dataclasses import replace
 
 from rstep.language.script_syntax import Assignment, Function, If, Qualified
 from rstep.language.syntax import Call, Chain, Constant, Dot, Index, Name, Node, Unary
-from rstep.port import analysis, averaging, functions, indexing, models, operators, vectors, verbs
+from rstep.port import (
+    analysis,
+    averaging,
+    functions,
+    grouping_formulas,
+    indexing,
+    models,
+    operators,
+    tibbles,
+    vectors,
+    verbs,
+)
 from rstep.port import code as python
 from rstep.port.calls import first_kind, python_name, table_call
 from rstep.port.code import Code, Untranslatable
@@ -43,11 +54,26 @@ RULES: dict[str, Rule] = {
     **_each("model.sel model.avg get.models", averaging.of_models),
     "dredge": averaging.dredged,
     **_each("cbind rbind table data.frame", vectors.labelled),
-    **_each("shapiro.test t.test cor.test chisq.test", vectors.tested),
+    **_each("shapiro.test t.test cor.test chisq.test var.test bptest", vectors.tested),
     **_each("read.csv read.csv2 read.delim read.table readRDS read_csv", vectors.read),
     **_each("paste paste0 sprintf", vectors.pasted),
     **_each("apply sapply", vectors.applied),
     **_each("invisible suppressWarnings suppressMessages identity", _unchanged),
+    **_each("lapply mapply", tibbles.mapped),
+    **_each("tidy glance", tibbles.tidied),
+    **_each("tibble data_frame", tibbles.made),
+    "split": tibbles.split,
+    "do.call": tibbles.called,
+    "Weights": averaging.weights,
+    "vif": models.inflation,
+    "influence": models.influence,
+    "glimpse": vectors.glimpsed,
+    **_each("aggregate xtabs", grouping_formulas.with_variables),
+    "by": vectors.by_groups,
+    "I": vectors.as_is,
+    "vector": vectors.allotted,
+    "match.arg": functions.choice,
+    **_each("matrix array", vectors.matrix),
     "as.formula": models.as_formula,
     "c": vectors.combined,
     "list": vectors.listed,
@@ -55,7 +81,6 @@ RULES: dict[str, Rule] = {
     "replicate": vectors.replicated,
     "with": vectors.within_frame,
     "within": vectors.changed_within,
-    "matrix": vectors.matrix,
     "extractAIC": vectors.as_array,
     "subset": vectors.subset,
     "transform": vectors.transformed,
@@ -108,6 +133,10 @@ def translated(context: Context, node: Node, use: Use) -> Code:
             context.share(analysis.mentioned(value))
             context.scope.bind(name, code.kind, node)
             return Code(f"({context.names.of(name)} := {code.text})", code.kind)
+        case Dot() if "." in context.scope.own_names:
+            return _name(context, ".")
+        case Dot() if context.piped:
+            return context.piped
         case Dot():
             raise Untranslatable("the piped value is used within another call")
     raise Untranslatable("it has a statement, or a call of a computed function, within an expression")

@@ -1,12 +1,14 @@
 """Calls of the script's own functions, and its S3 methods."""
 
 from rstep.language.script_syntax import Assignment, Braces, For, Function, If, While
-from rstep.language.syntax import Argument, Call, Constant, Index, Node, Parentheses, walk
+from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, Parentheses, walk
 from rstep.port import analysis
 from rstep.port import code as python
-from rstep.port.calls import Given, dots, first_kind, written
+from rstep.port.calls import Given, dots, first_kind, table_call, written
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context
+from rstep.port.indexing import constants_in
+from rstep.port.kinds import UNKNOWN
 from rstep.port.matching import DOTS, Signature, matched
 from rstep.port.results import CLASSES
 from rstep.port.silent import RANDOM, is_drawing, is_set_up
@@ -53,7 +55,8 @@ def own_call(context: Context, node: Call, name: str) -> Code:
     if function is None or DOTS in node.arguments:
         context.parameters.note_unseen(name)
     context.parameters.note(name, {match.parameter: code.kind for match, code in given if match.parameter})
-    return python.call(context.names.of(name), written(context, signature, given, True, context.names.of))
+    variable, arguments = context.scope.find(name), written(context, signature, given, True, context.names.of)
+    return python.call(context.names.of(name), arguments, (variable and variable.kind.item) or UNKNOWN)
 
 
 def _passed_on(context: Context, node: Call) -> list[str]:
@@ -85,6 +88,16 @@ def _minds_tibbles(function: Function) -> bool:
     return any(
         isinstance(part, Index) and len(part.arguments) > 1 and part.arguments[1].value for part in walk(function)
     )
+
+
+def choice(context: Context, node: Call) -> Code:
+    """`match.arg`, whose choices are the parameter's default unless they are given."""
+    function = context.scope.function
+    defaults = {parameter.name: parameter.value for parameter in function.parameters} if function else {}
+    match node.arguments:
+        case (Argument(Name(name), None) as given,) if defaults.get(name):
+            node = Call(node.function, (given, Argument(defaults[name])))
+    return table_call(context, node)
 
 
 def methods_of(context: Context, generic: str) -> dict[str, str]:
@@ -132,6 +145,8 @@ def use_method(context: Context, node: Call) -> Code:
 
 def is_visible(context: Context, node: Node, seen: tuple[Function, ...] = ()) -> bool | None:
     """Whether R's console prints the value. None if that depends on the path taken."""
+    if seen and isinstance(node, Call) and _switches_on_choice(node, seen[-1]):
+        return _agreed(context, [arm.value for arm in node.arguments[1:] if arm.value], seen)
     match node := analysis.desugared(node):
         case Assignment() | For() | While():
             return False
@@ -154,6 +169,17 @@ def is_visible(context: Context, node: Node, seen: tuple[Function, ...] = ()) ->
             is_silent = name == "invisible" or is_drawing(node) or is_set_up(node)
             return not is_silent and (name not in TABLE or TABLE[name].is_visible)
     return True
+
+
+def _switches_on_choice(node: Call, function: Function) -> bool:
+    """After `match.arg`, a switch that has an arm for each choice needs no default."""
+    chosen = node.arguments[0].value if node.function == "switch" and node.arguments else None
+    if not isinstance(chosen, Name):
+        return False
+    settings = [part for part in walk(function.body) if isinstance(part, Assignment) and part.target == chosen]
+    choices = constants_in(next((one.value for one in function.parameters if one.name == chosen.name), None))
+    is_matched = [one.value for one in settings] == [Call("match.arg", (Argument(chosen),))]
+    return is_matched and choices is not None and set(choices) <= {arm.name for arm in node.arguments}
 
 
 def _agreed(context: Context, nodes: list[Node], seen: tuple[Function, ...]) -> bool | None:

@@ -8,8 +8,8 @@ from rstep.language.syntax import Argument, Call, Chain, Constant, Index, Name, 
 from rstep.port import code as python
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
-from rstep.port.kinds import UNKNOWN, Kind, either, frame
-from rstep.port.results import CLASSES, NUMBER
+from rstep.port.kinds import UNKNOWN, Kind, either, frame, list_of
+from rstep.port.results import CLASSES, NUMBER, WEIGHTS
 
 # R's replacement function: that of rstep.base
 _SETTERS = {
@@ -33,7 +33,7 @@ def indexed(context: Context, node: Index) -> Code:
             return python.call(context.names.rstep("formula"), [context.expression(fit).text], Kind("formula"))
         case Index(Call("logLik") as likelihood, "$", (Argument(Constant("df")),)):  # From attr(, "df")
             return Code(f"{context.expression(likelihood).text}.df", NUMBER)
-        case Index(Call("lm.influence", (fit_argument,)), "$", (Argument(Constant("hat")),)):
+        case Index(Call("lm.influence" | "influence", (fit_argument,)), "$", (Argument(Constant("hat")),)):
             return context.expression(Call("hatvalues", (fit_argument,)))
     target = context.expression(node.target)
     if target.kind.form == "formula":
@@ -66,6 +66,8 @@ def _of_formula(context: Context, target: Code, node: Index) -> Code:
 
 
 def _one_of(kind: Kind) -> Kind:
+    if kind.item:
+        return kind.item
     is_plain = kind.is_atomic and (kind.mode == "double" or (kind.complete and kind.mode not in (None, "factor")))
     return Kind("scalar", kind.mode, kind.complete, True) if is_plain else UNKNOWN
 
@@ -91,7 +93,8 @@ def part_of(context: Context, target: Code, name: str) -> Code:
         if len(matches) == 1 and kind.groups is None:
             return part_of(context, target, matches[0])
         return Code("None")
-    return context.base("part", target, repr(name))
+    is_weight = kind.result == "model.selection" and name == "weight"
+    return context.base("part", target, repr(name), kind=WEIGHTS if is_weight else kind.item or UNKNOWN)
 
 
 def _subscripted(context: Context, target: Code, indices: list[Code], drop: list[str], kind: Kind) -> Code:
@@ -102,10 +105,13 @@ def _subscripted(context: Context, target: Code, indices: list[Code], drop: list
 
 
 def _at(context: Context, target: Code, indices: list[Code], drop: list[str]) -> Code:
-    kind, found = target.kind, UNKNOWN
+    kind = target.kind
+    found = kind if kind.item else UNKNOWN
     if kind.is_atomic:
         is_one = len(indices) == 1 and kind.form != "array"
-        found = Kind("vector" if is_one else "array", kind.mode, unnamed=kind.unnamed and is_one)
+        found = Kind(
+            "vector" if is_one else "array", kind.mode, unnamed=kind.unnamed and is_one, are_weights=kind.are_weights
+        )
     return _subscripted(context, target, indices, drop, found)
 
 
@@ -219,6 +225,10 @@ def renamed(context: Context, node: Assignment) -> Code | None:
 
 def replaced(context: Context, target: Index | Call, value: Code) -> tuple[Node, Code]:
     """For `target <- value`: what the target is a part of, and its new value."""
+    if isinstance(target, Call) and target.function == "is.na" and len(target.arguments) == 1:
+        inner = target.arguments[0].value
+        assert inner is not None
+        return inner, context.base("replace", context.expression(inner), value, f"{context.names.module('R')}.NA")
     if isinstance(target, Call):
         if target.function not in _SETTERS or len(target.arguments) != 1 or target.arguments[0].value is None:
             raise Untranslatable(f"rstep has no `{target.function}<-`")
@@ -257,6 +267,8 @@ def _after_setter(setter: Call, whole: Kind, value: Code) -> Kind:
         return whole.with_other_rows() if setter.function in ("rownames", "row.names") else frame(groups=whole.groups)
     if setter.function in ("levels", "contrasts"):
         return whole.shape("factor")
+    if whole.form == "list" and setter.function == "names":
+        return whole
     is_same = whole.is_atomic and setter.function != "class"
     return (
         Kind("vector" if setter.function == "names" and whole.form != "array" else "array", whole.mode)
@@ -268,6 +280,8 @@ def _after_setter(setter: Call, whole: Kind, value: Code) -> Kind:
 def _after_replacement(whole: Kind, indices: list[Code], value: Kind) -> Kind:
     if whole.form == "frame":
         return frame(groups=whole.groups)
+    if whole.item or value.may_be_tibble:
+        return either(whole, list_of(value)) if whole.form == "list" else list_of(Kind("unclear"))
     if not (whole.is_atomic and value.is_atomic):
         return Kind("list") if whole.form == "list" else UNKNOWN
     mode = "factor" if whole.mode == "factor" else either(Kind(mode=whole.mode), Kind(mode=value.mode)).mode

@@ -48,6 +48,9 @@ class Kind:
     result: str | None = None  # R's class
     source: Source | None = None
     function: Function | None = None
+    item: "Kind | None" = None  # What a list holds or a function returns, but only if that may be a tibble
+    is_empty: bool = False  # A list that holds nothing yet
+    are_weights: bool = False  # MuMIn's, which keep their own way of printing through arithmetic
 
     @property
     def is_numeric(self) -> bool:
@@ -61,12 +64,16 @@ class Kind:
     def is_atomic(self) -> bool:
         return self.form in ("scalar", "vector", "array")
 
+    @property
+    def may_be_tibble(self) -> bool:
+        return self.groups is not None or self.form == "unclear"
+
     def shape(self, mode: Mode | None = None, complete: bool = False) -> "Kind":
         """That of an elementwise result."""
         if not self.is_atomic:
             return Kind(mode=mode if self.form is None else None)
         form = "vector" if self.is_scalar and mode == "factor" else self.form
-        return Kind(form, mode, complete, self.unnamed, self.rows)
+        return Kind(form, mode, complete, self.unnamed, self.rows, are_weights=self.are_weights and mode in NUMERIC)
 
     def column(self, name: str) -> "Kind":
         known = self.columns.get(name, UNKNOWN)
@@ -91,12 +98,26 @@ def frame(columns: Mapping[str, Kind] | None = None, groups: tuple[str, ...] | N
     return Kind("frame", rows=Rows(True), columns=columns or {}, has_all_columns=columns is not None, groups=groups)
 
 
+def as_item(kind: Kind) -> Kind | None:
+    """The `item` of a list or function that has this value."""
+    if kind.form == "unclear":
+        return kind
+    return None if kind.groups is None else Kind("frame", groups=kind.groups)
+
+
+def list_of(kind: Kind) -> Kind:
+    return Kind("list", item=as_item(kind))
+
+
 def either(first: Kind, second: Kind) -> Kind:
     """What is known of a value that is one or the other."""
     if first == second:
         return first
     if first.groups != second.groups:  # A tibble and a data frame are the same to Python, and not to R.
         return Kind("unclear")
+    if first.item != second.item and "list" in (first.form, second.form):
+        filled = [kind for kind in (first, second) if not kind.is_empty]
+        return Kind("list", item=filled[0].item if len(filled) == 1 else Kind("unclear"))
     same = {f.name: getattr(first, f.name) for f in fields(Kind) if getattr(first, f.name) == getattr(second, f.name)}
     if first.form != second.form and first.is_atomic and second.is_atomic:
         same["form"] = "array" if "array" in (first.form, second.form) else "vector"

@@ -195,3 +195,15 @@ def criterion(context: Context, node: Call) -> Code:
     if len(models) < 2 or all(isinstance(model, Name) and model.name.isidentifier() for model in models):
         return call
     return context.base("set_rownames", call, repr([analysis.label_of(model) for model in models]))
+
+
+def inflation(context: Context, node: Call) -> Code:
+    """faraway and car each have a `vif`, and the later one hides the other."""
+    packages = [node.package] if node.package else [name for name in context.packages if name in ("car", "faraway")]
+    return table_call(context, replace(node, function="faraway::vif") if packages[-1:] == ["faraway"] else node)
+
+
+def influence(context: Context, node: Call) -> Code:
+    if first_kind(context, node).result not in ("lm", "aov"):
+        raise Untranslatable("rstep has influence only for a linear model: use lm.influence")
+    return table_call(context, replace(node, function="lm.influence"))

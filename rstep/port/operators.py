@@ -57,7 +57,8 @@ def paired_shape(a: Kind, b: Kind, mode: Mode | None, complete: bool = False) ->
     if not (a.is_atomic and b.is_atomic):
         return Kind(mode=mode) if {a.form, b.form} <= {None, "vector", "array"} else UNKNOWN
     form: Form = "vector" if a.form == b.form == "vector" else "array"
-    return Kind(form, mode, complete, a.unnamed and b.unnamed, a.rows if a.rows is b.rows else None)
+    paired = Kind(form, unnamed=a.unnamed and b.unnamed, rows=a.rows if a.rows is b.rows else None)
+    return replace(paired, are_weights=a.are_weights or b.are_weights).shape(mode, complete)
 
 
 def _pair_alike(a: Kind, b: Kind, use: Use) -> bool:

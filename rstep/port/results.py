@@ -7,6 +7,7 @@ from rstep.port.code import Untranslatable
 from rstep.port.kinds import Kind, scalar
 
 NUMBER, NUMBERS, ARRAY = scalar("number"), Kind("vector", "number"), Kind("array", "number")
+WEIGHTS = Kind("vector", "double", unnamed=True, are_weights=True)
 
 
 def result(name: str) -> Kind:
@@ -26,6 +27,7 @@ class ResultClass:
     results: dict[str, str] = field(default_factory=dict)
     summary: str | None = None
     is_model: bool = False
+    has_names: bool = False  # `names` gives R's.
 
     def part(self, typed: str) -> tuple[str, Kind]:
         """Its attribute in Python, and its kind."""
@@ -54,6 +56,7 @@ _LM = ResultClass(
     lacking="effects qr",
     summary="summary.lm",
     is_model=True,
+    has_names=True,
 )
 _GLM = replace(
     _LM,
@@ -64,14 +67,18 @@ _GLM = replace(
     lacking="effects qr R data offset control method contrasts",
     summary="summary.glm",
 )
-_SUMMARY = ResultClass(arrays="coefficients cov.unscaled", others="terms aliased df", results={"call": "printed"})
+_SUMMARY = ResultClass(
+    arrays="coefficients cov.unscaled", others="terms aliased df", results={"call": "printed"}, has_names=True
+)
 _PATH = ResultClass(rstep.GlmnetFit, "nulldev npasses nobs", "a0 df lambda dev.ratio", "beta", "", "dim jerr offset")
 
 CLASSES = {
     "lm": _LM,
     "glm": _GLM,
-    "aov": replace(_LM, python=rstep.AovModel, summary=None),
-    "negbin": replace(_GLM, python=rstep.NegativeBinomialModel, numbers=f"{_GLM.numbers} theta SE.theta twologlik"),
+    "aov": replace(_LM, python=rstep.AovModel, summary=None, has_names=False),
+    "negbin": replace(
+        _GLM, python=rstep.NegativeBinomialModel, numbers=f"{_GLM.numbers} theta SE.theta twologlik", has_names=False
+    ),
     "summary.lm": replace(_SUMMARY, numbers="sigma r.squared adj.r.squared", vectors="residuals fstatistic"),
     "summary.glm": replace(
         _SUMMARY,
@@ -120,7 +127,10 @@ CLASSES = {
     ),
     "leaps": ResultClass(vectors="size Cp adjr2 r2", others="which label"),
     "bestglm": ResultClass(
-        rstep.BestGlm, others="BestModel BestModels Bestq qTable Subsets Title ModelReport", summary="printed"
+        rstep.BestGlm,
+        others="BestModel BestModels Bestq qTable Subsets Title ModelReport",
+        summary="printed",
+        has_names=True,
     ),
     "glmnet": _PATH,
     "cv.glmnet": ResultClass(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rstep.language.script_syntax import Function
-from rstep.language.syntax import Argument, Call, Chain, Constant, Index, Node, Unary
+from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Node, Unary, walk
 from rstep.port import analysis
 
 _FALSE = Constant(0.0, "logical")
@@ -45,8 +45,52 @@ def _select_if(node: Call) -> Node | None:
 def _across_if(verb: str) -> Callable[[Call], Node | None]:
     def rewrite(node: Call) -> Node | None:
         match node.arguments:
-            case (data, Argument(test, None), Argument(function, None)):
+            case (data, Argument(test, None), Argument(function, None)) if getattr(function, "function", "") != "list":
                 return Call(verb, (data, Argument(_call("across", _call("where", test), function))), "dplyr")
+        return None
+
+    return rewrite
+
+
+def _across_at(verb: str) -> Callable[[Call], Node | None]:
+    def rewrite(node: Call) -> Node | None:
+        match node.arguments:
+            case (data, Argument(Call("vars", chosen), None), Argument(function, None)):
+                columns: Node | None = Call("c", chosen)
+            case (data, Argument(given, None), Argument(function, None)):
+                columns = _call("all_of", given)
+            case (data, Argument(function, None)) if node.function.endswith("_all"):
+                columns = _call("everything")
+            case _:
+                return None
+        is_one = getattr(function, "function", None) != "list"  # Several would be named otherwise than by across.
+        return Call(verb, (data, Argument(_call("across", columns, function))), "dplyr") if is_one else None
+
+    return rewrite
+
+
+def _mutate(node: Call) -> Node | None:
+    """A later `across` starts a call of its own."""
+    for place, argument in reversed(list(enumerate(node.arguments))[2:]):
+        if argument.name is None and getattr(argument.value, "function", None) == "across":
+            if any(Dot() in walk(a.value) for a in node.arguments[place + 1 :] if a.value):
+                return None  # It would then stand for the changed frame.
+            earlier = replace(node, arguments=node.arguments[:place])
+            return replace(node, arguments=(Argument(earlier), *node.arguments[place:]))
+    return None
+
+
+def _tally(node: Call) -> Node | None:
+    return (
+        Call("summarise", (*node.arguments, Argument(_call("n"), "n")), "dplyr") if len(node.arguments) == 1 else None
+    )
+
+
+def _purrr(then: Callable[[Node], Node]) -> Callable[[Call], Node | None]:
+    def rewrite(node: Call) -> Node | None:
+        match node.arguments:
+            case (values, Argument(Name() | Function() | Unary("~") as function, None), *more):
+                return then(Call("lapply", (values, Argument(as_function(function)), *more)))
         return None
 
     return rewrite
@@ -61,10 +105,19 @@ REWRITES: dict[str, Callable[[Call], Node | None]] = {
     "mutate_if": _across_if("mutate"),
     "summarise_if": _across_if("summarise"),
     "summarize_if": _across_if("summarise"),
+    **dict.fromkeys(("mutate_at", "mutate_all"), _across_at("mutate")),
+    **dict.fromkeys(("summarise_at", "summarize_at", "summarise_all", "summarize_all"), _across_at("summarise")),
+    "mutate": _mutate,
+    "tally": _tally,
+    "map": _purrr(lambda results: results),
+    "map_dbl": _purrr(lambda results: _call("vapply", results, Name("as.numeric"), Constant(0.0))),
+    **dict.fromkeys(("map_df", "map_dfr"), _purrr(lambda results: Call("bind_rows", (Argument(results),), "dplyr"))),
 }
 
 
 def as_function(node: Node) -> Node:
     """The tidyverse's `~ .x + 1` as `function(.x) .x + 1`."""
-    is_short = isinstance(node, Unary) and node.operator == "~"
-    return Function((Argument(None, ".x"),), analysis.as_braces(node.operand)) if is_short else node  # type: ignore[union-attr]
+    if not (isinstance(node, Unary) and node.operator == "~"):
+        return node
+    name = ".x" if ".x" in analysis.mentioned(node) else "."
+    return Function((Argument(None, name),), analysis.as_braces(node.operand))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from rstep.language.script_syntax import Function
 from rstep.language.syntax import Argument
 from rstep.port.kinds import UNKNOWN, Kind, Rows, either
 
@@ -28,6 +29,8 @@ class Scope:
     own_names: set[str] = field(default_factory=set)  # All that the function assigns
     runs_later: bool = False  # Then the outer variables may have changed.
     parameters: tuple[Argument, ...] = ()  # As `UseMethod` passes them on
+    function: Function | None = None
+    returned: list[Kind] = field(default_factory=list)
 
     def bind(self, name: str, kind: Kind, by: object = None, is_fresh: bool = False) -> None:
         if kind.rows is None and kind.form in ("vector", "array", "frame"):

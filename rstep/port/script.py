@@ -121,7 +121,7 @@ class _ScriptTranslator(Translator):
             self.load_packages(node)
             session.removed(self, node)
             return "set-up", comment
-        if self.draws_only(node):
+        if self.draws_only(node) or silent.is_only_drawn(node, self.rest_of_script):
             lines = [] if self._all_lost_at or self.may_draw_numbers(node) else self.drawing(node)
             if not lines:
                 self.lose(node, self.line, Kind("drawing") if isinstance(node, Assignment) else UNKNOWN)

@@ -4,7 +4,7 @@ import re
 
 from rstep.language.script_syntax import Application, Assignment, Braces, For, If
 from rstep.language.syntax import Call, Chain, Name, Node, Parentheses, Unary
-from rstep.port.analysis import called, mentioned
+from rstep.port.analysis import assigned, called, mentioned
 
 
 def _words(text: str) -> set[str]:
@@ -21,12 +21,17 @@ DRAWING = _words(
     leveragePlots halfnorm subsets missmap visreg plot_model featurePlot"""
 )
 # Functions that are not in the table, and that are known to draw random numbers or known not to
-RANDOM = {"jitter", "geom_jitter", "position_jitter", "RNGkind", "RNGversion", "rpois", "rexp", "rt", "rchisq"}
+RANDOM = {"jitter", "geom_jitter", "position_jitter", "RNGkind", "RNGversion", "rt", "rchisq"}
 RANDOM |= {"sample_n", "sample_frac", "slice_sample"}
 NEVER_RANDOM = _words(
-    """kable xtable stargazer pander tidy glance describe density ks.test wilcox.test bptest dwtest ncvTest TukeyHSD
-    outlierTest prcomp princomp nls loess lowess smooth.spline lmer glmer lme gls loglm eigen svd qr chol array aperm
+    """xtable stargazer pander describe density ks.test wilcox.test dwtest TukeyHSD survfit survdiff cox.zph Surv stem
+    prcomp princomp nls loess lowess smooth.spline lmer glmer lme gls loglm svd qr aperm
     ftable glimpse skim save saveRDS Sys.time Sys.Date nchar attr attributes exists ls return function"""
+)
+# What these give is often only drawn. None of them has any other effect.
+_FOR_DRAWING = _words(
+    """density ecdf lowess loess smooth.spline survfit roc rgb gray grey rainbow heat.colors terrain.colors topo.colors
+    hcl.colors adjustcolor colorRampPalette brewer.pal expression bquote melt gather pivot_longer"""
 )
 _NAMED_FOR_DRAWING = re.compile(r"(^|[._])plot|[pP]lots?$|^gg[a-z]")
 LOADING = ("library", "require", "p_load")
@@ -78,3 +83,14 @@ def is_about_drawings(node: Node, drawings: set[str]) -> bool:
     if isinstance(value, Name | Chain) or called(value)[:1] == ["print"]:
         return is_drawing(value) or bool(mentioned(value) & drawings)
     return is_drawing(value)
+
+
+def is_only_drawn(node: Node, later: Braces) -> bool:
+    """Such as `d <- density(x)`, where only plots use d."""
+    if not (isinstance(node, Assignment) and isinstance(node.target, Name) and not assigned(node.value)):
+        return False
+    if getattr(node.value, "function", None) not in _FOR_DRAWING:
+        return False
+    name = node.target.name
+    uses = [one.node for one in later.statements if name in mentioned(one.node) or name in called(one.node)]
+    return bool(uses) and all(is_drawing(use.value if isinstance(use, Assignment) else use) for use in uses)

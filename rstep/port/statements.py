@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from enum import Enum, auto
+from functools import reduce
 
 from rstep.language.script_syntax import Assignment, Braces, For, Function, If, Jump, Statement, While
 from rstep.language.syntax import Argument, Call, Chain, Index, Name, Node, Parentheses
@@ -11,7 +12,7 @@ from rstep.port.calls import table_call
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
 from rstep.port.drawing import drawn
-from rstep.port.kinds import UNKNOWN, Kind, either, scalar
+from rstep.port.kinds import UNKNOWN, Kind, as_item, either, scalar
 from rstep.port.matching import DOTS
 from rstep.port.scope import Scope, Variables, merged
 from rstep.port.table import TABLE
@@ -133,6 +134,7 @@ class Translator(Context):
                 return self._statement(analysis.desugared(inner), Value.DROPPED if is_hidden else value)
         code, visible = self.expression(node), functions.is_visible(self, node)
         if value is Value.RETURNED and analysis.called(node)[:1] not in (["cat"], ["stop"], ["message"]):
+            self.scope.returned.append(code.kind)
             return [f"return {code.text}"]
         if value is Value.PRINTED and visible is None:
             raise Untranslatable("whether R prints its value depends on the path that the function takes")
@@ -143,15 +145,19 @@ class Translator(Context):
     def _printed(self, code: Code, options: tuple[Argument, ...] = ()) -> str:
         if code.kind.has_attributes:
             raise Untranslatable("R prints attributes with it, which rstep does not keep")
+        if code.kind.form == "unclear" or (code.kind.form == "list" and code.kind.item):
+            raise Untranslatable("it may hold a tibble, which the port would print as a data frame")
+        if code.kind.are_weights and not options:
+            return self.base("print_weights", code).text
         methods = functions.methods_of(self, "print")
         if methods and code.kind.form is None and not options:
             return f"{functions.dispatcher(self, methods, self.names.module('R') + '.print').text}({code.text})"
         if code.kind.groups is not None:
-            if options:
-                raise Untranslatable("rstep prints a tibble only in the default way")
-            return self.base(
-                "print_tibble", code, *[f"groups={list(code.kind.groups)!r}"] * bool(code.kind.groups)
-            ).text
+            if any(option.name != "n" for option in options):
+                raise Untranslatable("rstep prints a tibble with no argument but n")
+            groups = [f"groups={list(code.kind.groups)!r}"] * bool(code.kind.groups)
+            count = [f"n={self.expression(option.value).text}" for option in options if option.value]
+            return self.base("print_tibble", code, *groups, *count).text
         if (code.kind.result or code.kind.prints_itself) and not options and self.names.is_free("print"):
             return f"print({code.text})"
         node = Call("print", (Argument(Name("")), *options))
@@ -176,7 +182,9 @@ class Translator(Context):
         is_whole = not isinstance(node.target, Index | Call)
         if isinstance(source, Function) and is_whole and not node.is_global:
             self.scope.bind(name, Kind("function", function=source), node)
-            return self._definition(name, source, runs_later=True)
+            lines, item = self._definition(name, source, runs_later=True)
+            self.scope.bind(name, Kind("function", function=source, item=item), node)
+            return lines
         if isinstance(source, Assignment) and isinstance(source.target, Name):
             return self._assignment(source) + self.lines_of(replace(node, value=source.target), Value.DROPPED)
         if isinstance(source, If | Braces) and not analysis.is_expression(source):
@@ -276,29 +284,36 @@ class Translator(Context):
                 )
         code = self.expression(node)
         is_plain = code.kind.is_atomic and code.kind.mode not in (None, "factor")
-        kind = scalar(code.kind.mode, code.kind.complete) if is_plain and code.kind.complete else UNKNOWN
+        kind = scalar(code.kind.mode, True) if is_plain and code.kind.complete else code.kind.item or UNKNOWN
         return Code(code.literal, kind) if code.literal and is_plain else self.base("each", code, kind=kind)
 
-    def function(self, node: Function) -> Code:
+    def function(self, node: Function, first: Kind = UNKNOWN) -> Code:
         functions.check_can_run(self, node)
         is_plain = all(parameter.value is None and parameter.name != "..." for parameter in node.parameters)
         is_silent = not {"print", *silent.DRAWING} & set(analysis.called(node))
         if is_plain and is_silent and analysis.is_expression(node.body):
             names = [str(parameter.name) for parameter in node.parameters]
             with self.inside(Scope(outer=self.scope, own_names=set(names)), names), self.within_lambda():
+                for name in names[:1]:
+                    self.scope.bind(name, first, node)
                 try:
-                    text = f"lambda {', '.join(map(self.names.of, names))}: {self.expression(node.body).text}"
-                    return Code(text, Kind("function"), python.LAMBDA)
+                    body = self.expression(node.body)
+                    text = f"lambda {', '.join(map(self.names.of, names))}: {body.text}"
+                    return Code(text, Kind("function", item=as_item(body.kind)), python.LAMBDA)
                 except Untranslatable:
                     pass  # It may need a variable of its own.
         if self.in_lambda or self.masks:
             raise Untranslatable("it has a function of several statements within an expression on the data")
         name = self.names.reserved("compute")
-        self.prelude += self._definition(name, node, runs_later=False)
-        return Code(name, Kind("function"))
+        lines, item = self._definition(name, node, runs_later=False, first=first)
+        self.prelude += lines
+        return Code(name, Kind("function", item=item))
 
-    def _definition(self, name: str, node: Function, runs_later: bool) -> list[str]:
-        scope = Scope(outer=self.scope, own_names=analysis.own_names(node), runs_later=runs_later)
+    def _definition(
+        self, name: str, node: Function, runs_later: bool, first: Kind = UNKNOWN
+    ) -> tuple[list[str], Kind | None]:
+        """And the kind of its value, if that may be a tibble."""
+        scope = Scope(outer=self.scope, own_names=analysis.own_names(node), runs_later=runs_later, function=node)
         own = [str(parameter.name) for parameter in node.parameters]
         scope.parameters = tuple(
             DOTS if name == "..." else Argument(Name(name), None if name == own[0] else name) for name in own
@@ -306,12 +321,15 @@ class Translator(Context):
         loops, self._loops = self._loops, 0
         try:
             with self.inside(scope, own):
+                if own and first != UNKNOWN:
+                    scope.bind(own[0], first, node)
                 parameters, defaults = self._parameters(name, node)
                 outer = sorted(map(self.names.of, analysis.assigned_globally(node)))
                 body = [f"global {', '.join(outer)}"] * bool(outer) + defaults + self._block(node.body, Value.RETURNED)
         finally:
             self._loops = loops
-        return [f"def {self.names.of(name) if runs_later else name}({', '.join(parameters)}):", *_indented(body)]
+        head = f"def {self.names.of(name) if runs_later else name}({', '.join(parameters)}):"
+        return [head, *_indented(body)], as_item(reduce(either, scope.returned or [UNKNOWN]))
 
     def _parameters(self, function: str, node: Function) -> tuple[list[str], list[str]]:
         """And the lines for those defaults that R works out within the function."""

@@ -138,16 +138,16 @@ _COUNT, _TRUTH, _TEXT = scalar("integer", True), scalar("logical", True), Kind("
 _PRINTED, _LIST = Kind("result", prints_itself=True), Kind("list")
 _DISTRIBUTIONS = ["norm", "t", "chisq", "f", "binom", "pois", "unif", "exp", "gamma", "beta", "logis"]
 
-_add(True, "sum prod mean median sd IQR weighted.mean det", NUMBER, use=Use.ANY_NAMES)
+_add(True, "sum prod mean median sd mad kappa IQR weighted.mean det", NUMBER, use=Use.ANY_NAMES)
 _add(True, "min max", _extreme, use=Use.ANY_NAMES)
 _add(True, "var cor cov", _of_one_or_many, use=Use.ANY_NAMES)
 _add(True, "length NROW NCOL nlevels nrow ncol", _COUNT, use=Use.ANY_NAMES)
 _add(True, "any all", scalar("logical"), use=Use.ANY_NAMES)
 _add(True, "isTRUE isFALSE identical anyNA inherits is.null is.numeric is.character is.logical is.factor", _TRUTH)
-_add(True, "is.matrix is.data.frame is.list", _TRUTH)
+_add(True, "is.matrix is.data.frame is.list is.integer is.double is.ordered", _TRUTH)
 _add(True, "sqrt exp log log2 log10 log1p sin cos tan floor ceiling trunc choose factorial", _elementwise("double"))
 _add(True, " ".join(letter + name for name in _DISTRIBUTIONS for letter in "dpq"), _elementwise("double"))
-_add(True, "inv.logit=plogis", _elementwise("double"))
+_add(True, "expm1 lgamma tanh atanh asin atan inv.logit=plogis ilogit=plogis", _elementwise("double"))
 _add(True, "abs round signif sign", _elementwise("number"))
 _add(True, "is.nan is.finite is.infinite is.na", _elementwise("logical", complete=True))
 _add(True, "toupper tolower trimws substr", _elementwise("text"))
@@ -160,14 +160,25 @@ _add(True, "ifelse", _chosen)
 _add(True, "which", Kind("array", "integer", complete=True), use=Use.NA_IS_FALSE)
 _add(True, "which.min which.max", Kind("result", "integer"))
 _add(True, "order match seq_len seq_along dim", Kind("vector", "integer", unnamed=True))
-_add(True, "quantile colMeans colSums rowMeans rowSums rank cumsum cumprod numeric integer", NUMBERS)
-_add(True, "scale solve crossprod table prop.table proportions=prop_table margin.table addmargins xtabs", ARRAY)
-_add(True, "matrix t diag outer as.matrix data.matrix", Kind("array"))
+_add(
+    True,
+    "quantile colMeans colSums rowMeans rowSums rank cumsum cumprod numeric integer fivenum p.adjust tabulate",
+    NUMBERS,
+)
+_add(True, "faraway::vif=faraway_vif chol cov2cor row col", ARRAY)
+_add(
+    True,
+    "scale solve crossprod table prop.table proportions=prop_table margin.table addmargins xtabs",
+    ARRAY,
+)
+_add(True, "matrix array t diag outer as.matrix data.matrix", Kind("array"))
 _add(True, "poly bs ns", replace(ARRAY, has_attributes=True))
 _add(True, "upper.tri lower.tri", Kind("array", "logical", complete=True))
-_add(True, "seq rep_len range setdiff union intersect logical character cummax cummin", Kind("vector"))
+_add(True, "seq seq.int=seq rep_len range setdiff union intersect logical character cummax cummin", Kind("vector"))
 _add(True, "paste paste0 sprintf toString make.names file.path", replace(_TEXT, complete=True), use=Use.ANY_NAMES)
-_add(True, "deparse deparse1", replace(_TEXT, complete=True))
+_add(True, "strrep", Kind("vector", "text"))
+_add(True, "match.arg", scalar("text", True))
+_add(True, "deparse deparse1 format.pval", replace(_TEXT, complete=True))
 _add(True, "levels names colnames rownames row.names class=class_ typeof", _TEXT)
 _add(True, "complete.cases duplicated grepl startsWith endsWith", Kind("vector", "logical"))
 _add(True, "gl interaction", Kind("vector", "factor"))
@@ -175,13 +186,13 @@ _add(True, "head tail sort unique droplevels", _some_of)
 _add(False, "na.omit", _complete_rows)
 _add(True, "data.frame as.data.frame expand.grid merge", frame())
 _add(True, "lapply", _LIST, passes_on=True)
-_add(True, "apply sapply vapply mapply aggregate ave", passes_on=True)
+_add(True, "apply sapply vapply mapply aggregate ave by", passes_on=True)
 _add(True, "tapply", Kind(), passes_on=True)
-_add(True, "split as.list strsplit", _LIST)
-_add(True, "shapiro.test t.test cor.test chisq.test", result("htest"))
+_add(True, "split as.list strsplit eigen boxplot.stats", _LIST)
+_add(True, "shapiro.test t.test cor.test chisq.test var.test", result("htest"))
 _add(True, "c list=list_ cbind rbind rep rev unlist append vector as.vector unname setNames=set_names replace dimnames")
 _add(True, "diff pmin pmax xor contrasts format formatC noquote nchar substring grep sub gsub as.Date do.call Reduce")
-_add(True, "structure unclass replicate subset combn")
+_add(True, "structure unclass replicate subset combn all.equal drop sweep Filter kable @=slot")
 _add(True, "print cat glimpse message writeLines str stop warning stopifnot sumary", is_visible=False)
 
 _add(False, "lm", result("lm"))
@@ -212,6 +223,9 @@ _add(False, "contr.treatment contr.sum contr.helmert contr.poly contr.SAS", ARRA
 _add(False, "deviance df.residual nobs sigma", NUMBER)
 _add(False, "AIC BIC AICc", _criterion)
 _add(False, "anova Anova add1 drop1 addterm dropterm logLik extractAIC alias influence.measures terms labels", _PRINTED)
+_add(False, "ncvTest outlierTest lm.influence", _PRINTED)
+_add(False, "bptest", result("htest"))
+_add(False, "tidy glance", frame(groups=()), passes_on=True)
 _add(False, "all.vars", _TEXT)
 _add(False, "add.scope drop.scope weights glm.control")
 _add(False, "gaussian binomial poisson Gamma inverse.gaussian quasibinomial quasipoisson negative.binomial")
@@ -226,7 +240,7 @@ _add(
     lambda kinds, _: Kind("vector", kinds[0].mode) if _first(kinds).is_atomic else UNKNOWN,
     draws=True,
 )
-_add(False, "rnorm runif rbinom", Kind("vector", "number", unnamed=True), draws=True)
+_add(False, "rnorm runif rbinom rpois rexp", Kind("vector", "number", unnamed=True), draws=True)
 _add(False, "set.seed options write.csv write.table plot", is_visible=False)
 _add(False, "boxcox", is_visible=False, passes_on=True)
 
@@ -247,11 +261,11 @@ METHODS = {
 }
 # The functions of rstep.base that can take a fitted model or a search
 TAKE_RESULTS = {"c", "list", "print", "class", "inherits", "is.null", "lapply", "sapply", "apply", "mapply", "append"}
-TAKE_RESULTS |= {"sumary"}
+TAKE_RESULTS |= {"sumary", "faraway::vif"}
 # The functions that take a fitted model, where another package's of that name takes data
 TAKE_ONLY_RESULTS = {"vif"}
 # Those of rstep.base that read a string as a formula
-TAKE_FORMULAS = {"aggregate", "xtabs", "t_test"}
+TAKE_FORMULAS = {"aggregate", "xtabs", "t_test", "var_test"}
 # Arguments that R's function passes over without a word
 IGNORED = {"predict": ("data",), "step": ("data",), "stepAIC": ("data",), "vif": ("data",)}
 # R's argument, where rstep has another name for it

@@ -7,14 +7,14 @@ import rstep
 from rstep.language.names import make_names
 from rstep.language.script_syntax import Assignment, Function
 from rstep.language.syntax import Argument, Call, Constant, Name, Node, Unary
-from rstep.port import analysis
+from rstep.port import analysis, grouping_formulas, tibbles
 from rstep.port import code as python
 from rstep.port.calls import argument_of, first_kind, match_call, table_call, with_arguments
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
 from rstep.port.data_sets import kind_of
 from rstep.port.indexing import constants_in, with_column
-from rstep.port.kinds import UNKNOWN, Kind, either, frame, scalar
+from rstep.port.kinds import UNKNOWN, Kind, either, frame, list_of, scalar
 from rstep.port.matching import DOTS, Matched, Signature, matched
 from rstep.port.table import TABLE
 from rstep.port.verbs import of_rows
@@ -37,7 +37,8 @@ def listed(context: Context, node: Call) -> Code:
     names = [argument.name for argument in node.arguments]
     context.share(analysis.mentioned(node))
     if not names or None in names or len(set(names)) < len(names):
-        return table_call(context, node).of(Kind("list"))
+        lists = [list_of(context.kind_of(a.value)) for a in node.arguments if a.value and a != DOTS]
+        return table_call(context, node).of(reduce(either, lists) if lists else Kind("list", is_empty=not names))
     items = [(name, context.expression(a.value)) for name, a in zip(names, node.arguments, strict=True) if a.value]
     if any(code.kind.groups is not None for _, code in items):
         raise Untranslatable("in a list, a tibble would be taken for a data frame")
@@ -46,6 +47,22 @@ def listed(context: Context, node: Call) -> Code:
         f"{name!r}: {code.argument if code.kind.form == 'formula' else code.text}" for name, code in items
     )
     return Code(f"{{{text}}}", Kind("list"), literal=f"{{{literal}}}" if set(names) <= {"lower", "upper"} else None)
+
+
+def allotted(context: Context, node: Call) -> Code:
+    """`vector`"""
+    call = table_call(context, node)
+    return call.of(Kind("list", is_empty=True)) if argument_of(node, "mode") == Constant("list", "character") else call
+
+
+def as_is(context: Context, node: Call) -> Code:
+    """`I` changes nothing that shows of a vector of numbers or logicals."""
+    match node.arguments:
+        case (Argument(value),) if value is not None:
+            code = context.expression(value)
+            if code.kind.form in ("scalar", "vector") and (code.kind.is_numeric or code.kind.mode == "logical"):
+                return code
+    raise Untranslatable("outside a formula, rstep's I takes only a vector of numbers or logicals")
 
 
 def labelled(context: Context, node: Call) -> Code:
@@ -67,7 +84,7 @@ def labelled(context: Context, node: Call) -> Code:
         if kind and argument.name and not is_plain and place < last_unnamed:
             wrapped[id(argument.value)], argument = ("tagged", argument.name), Argument(argument.value)
         elif kind and argument.value and not argument.name and kind.form != "frame":
-            label = analysis.label_of(argument.value) if is_frame or isinstance(argument.value, Name) else None
+            label = _column_label(argument.value) if is_frame or isinstance(argument.value, Name) else None
             if label and not is_plain:
                 wrapped[id(argument.value)] = "named", label
             elif label:
@@ -101,16 +118,34 @@ def labelled(context: Context, node: Call) -> Code:
                     }
                 )
             )
+        if node.function == "rbind" and not first.columns and any(k.groups != first.groups for k in kinds.values()):
+            return call.of(Kind("unclear"))  # The first frame that has rows decides.
         return call.of(frame(groups=first.groups if node.function == "rbind" else None))
     return call.of(Kind("array") if all(kind.is_atomic for kind in kinds.values()) else UNKNOWN)
 
 
+def _column_label(node: Node) -> str:
+    is_as_is = isinstance(node, Call) and node.function == "I"
+    return analysis.label_of(node).removeprefix("I(")[:-1] if is_as_is else analysis.label_of(node)
+
+
+def by_groups(context: Context, node: Call) -> Code:
+    """`by` prints the expression of a lone factor."""
+    indices = argument_of(node, "INDICES")
+    assert indices is not None
+    if first_kind(context, node).may_be_tibble:
+        raise Untranslatable("the function would take each part of the tibble for a data frame")
+    if context.kind_of(indices).form not in ("list", "frame"):
+        node = with_arguments(node, indices_name=Constant(analysis.label_of(indices), "character"))
+    return table_call(context, node)
+
+
 def tested(context: Context, node: Call) -> Code:
     """A test prints the expressions of its data."""
-    given = [value for name in ("x", "y") if (value := argument_of(node, name)) is not None]
+    given = [value for name in ("x", "y", "formula") if (value := argument_of(node, name)) is not None]
     if given and not analysis.is_formula(given[0]) and context.kind_of(given[0]).form != "formula":
         node = with_arguments(node, data_name=Constant(" and ".join(map(analysis.label_of, given)), "character"))
-    return table_call(context, node)
+    return grouping_formulas.with_variables(context, node)
 
 
 def read(context: Context, node: Call) -> Code:
@@ -160,7 +195,8 @@ def pasted(context: Context, node: Call) -> Code:
 
 def applied(context: Context, node: Call) -> Code:
     """`apply` and `sapply` give numbers if their function gives one."""
-    call, function = table_call(context, node), argument_of(node, "FUN")
+    call = tibbles.mapped(context, node) if node.function == "sapply" else table_call(context, node)
+    function = argument_of(node, "FUN")
     is_summary = (
         isinstance(function, Name)
         and function.name in ("mean", "sum", "sd", "median")
@@ -285,6 +321,11 @@ def as_array(context: Context, node: Call) -> Code:
     """For a function that gives a tuple, which Python's operators would repeat or join."""
     kind = Kind("vector", "double", unnamed=True)
     return python.call(f"{context.names.module('np')}.array", [table_call(context, node).text], kind)
+
+
+def glimpsed(context: Context, node: Call) -> Code:
+    call, groups = table_call(context, node), first_kind(context, node).groups
+    return replace(call, text=f"{call.text[:-1]}, groups={list(groups)!r})") if groups else call
 
 
 def set_options(context: Context, node: Call) -> Code:

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from rstep.base import dplyr
 from rstep.language.script_syntax import Function
-from rstep.language.syntax import Argument, Call, Chain, Constant, Name, Node, Parentheses, Unary
+from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Name, Node, Parentheses, Unary, walk
 from rstep.port import analysis
 from rstep.port import code as python
 from rstep.port.calls import table_call, written
@@ -25,6 +25,7 @@ _MASKED_BY = {
     "MASS": ("select",),
     "car": ("recode",),
 }
+_OF_TIBBLE = ("as_tibble", "rownames_to_column")
 _SELECT_HELPERS = ("starts_with", "ends_with", "contains", "everything", "where")
 _SOME_ROWS = "sample_n sample_frac slice_sample top_n slice_head slice_tail slice_min slice_max"
 Verb = Callable[[Context, Code, tuple[Argument, ...]], tuple[list[str], Kind]]
@@ -32,6 +33,8 @@ Verb = Callable[[Context, Code, tuple[Argument, ...]], tuple[list[str], Kind]]
 
 def is_available(context: Context, node: Call) -> bool:
     """Whether the name is dplyr's: it must be loaded, and after any package that has the same name."""
+    if node.function in _OF_TIBBLE and "tibble" in (node.package, *context.packages):
+        return True
     rivals = [
         package for package in context.packages if package in _LOADED_BY or node.function in _MASKED_BY.get(package, ())
     ]
@@ -49,7 +52,7 @@ def of_rows(context: Context, data: Code, node: Node | None, use: Use = Use.ANY_
     name = context.names.new("d", "df", "rows")
     with context.masked(Code(name, data.kind)), context.within_lambda():
         value = context.expression(node, use)
-    is_constant = not analysis.mentioned(node) and not analysis.called(node)
+    is_constant = not analysis.mentioned(node) and not analysis.called(node) and Dot() not in walk(node)
     if value.text == context.base("nrow", name).text:
         return Code(value.text.removesuffix(f"({name})"), value.kind)
     return value if is_constant else Code(f"lambda {name}: {value.text}", value.kind)
@@ -82,7 +85,8 @@ def _columns(context: Context, data: Code, arguments: tuple[Argument, ...], is_s
     if is_across := bool(arguments) and _is_across(arguments[0]):
         texts.insert(0, _across(context, data, arguments[0]))
         columns = dict.fromkeys(data.kind.columns, UNKNOWN)  # Any of them may have changed.
-        data, arguments = data.of(replace(data.kind, columns=columns)), arguments[1:]
+        is_all = data.kind.has_all_columns and "list" not in analysis.called(arguments[0].value or Name(""))
+        data, arguments = data.of(replace(data.kind, columns=columns, has_all_columns=is_all)), arguments[1:]
     for argument in arguments:
         name = argument.name or analysis.label_of(argument.value or Name(""))
         if name.startswith(".") or name in ("by", "func", "self", *names):
@@ -108,16 +112,23 @@ def _across(context: Context, data: Code, argument: Argument) -> str:
     given = {match.parameter: match.argument.value for match in matched("across", signature, argument.value.arguments)}
     columns, function = given[".cols"], given[".fns"]
     assert columns is not None and function is not None
-    function = as_function(function)
-    if isinstance(function, Name):
-        code = context.function_named(function.name)
-    elif isinstance(function, Function) and not analysis.free_names(function) & data.kind.columns.keys():
-        code = context.expression(function)
+    if isinstance(function, Call) and function.function == "list" and all(a.name for a in function.arguments):
+        listed = (f"{a.name!r}: {_of_column(context, data, a.value).text}" for a in function.arguments if a.value)
+        code = Code(f"{{{', '.join(listed)}}}")
     else:
-        raise Untranslatable("rstep's across takes one function, which reads no other column")
+        code = _of_column(context, data, function)
     choice = _choice(context, data, columns)
     is_several = isinstance(columns, Call) and columns.function == "c"
     return f"{_own(context, 'across')}({f'[{choice}]' if is_several else choice}, {code.text})"
+
+
+def _of_column(context: Context, data: Code, function: Node) -> Code:
+    function = as_function(function)
+    if isinstance(function, Name):
+        return context.function_named(function.name)
+    if isinstance(function, Function) and not analysis.free_names(function) & data.kind.columns.keys():
+        return context.expression(function)
+    raise Untranslatable("rstep's across takes a function, or a list of them by name, that reads no other column")
 
 
 def _transmute(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
@@ -132,7 +143,7 @@ def _some_rows(name: str) -> Verb:
     """One of those whose Python function has R's parameters."""
 
     def verb(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
-        if data.kind.groups:
+        if data.kind.groups and name == "top_n":
             raise Untranslatable("rstep does not do this by groups")
         if name in RANDOM:
             context.check_draws()
@@ -177,11 +188,14 @@ def _choice(context: Context, data: Code, node: Node) -> str:
 
 def _select(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
     names = [argument.name for argument in arguments]
-    if data.kind.groups or names != sorted(names, key=bool):
-        raise Untranslatable("rstep selects from no grouped frame, and renames only at the end")
+    if names != sorted(names, key=bool):
+        raise Untranslatable("rstep renames only at the end")
     choices = [(argument.name, _choice(context, data, argument.value)) for argument in arguments if argument.value]
     texts = [python.by_name(name, text) if name else text for name, text in choices]
     known = {repr(name): name for name in data.kind.columns}
+    is_by_name = all(isinstance(argument.value, Name) for argument in arguments)
+    if data.kind.groups and not (is_by_name and all(repr(group) in texts for group in data.kind.groups)):
+        raise Untranslatable("from a grouped frame, rstep selects only by names, with the groups among them")
     if all(text in known for text in texts):
         return texts, frame({known[text]: data.kind.columns[known[text]] for text in texts}, data.kind.groups)
     return texts, frame(groups=data.kind.groups)
@@ -200,14 +214,16 @@ def _arrange(context: Context, data: Code, arguments: tuple[Argument, ...]) -> t
     return keys, data.kind.with_other_rows()
 
 
-def _by_names(keeps_columns: bool) -> Verb:
+def _by_names(keeps_columns: bool, is_count: bool = False) -> Verb:
     def verb(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
-        if data.kind.groups:
+        if data.kind.groups and not is_count:
             raise Untranslatable("rstep does not do this by groups")
-        options = tuple(argument for argument in arguments if argument.name in ("sort", ".keep_all") and argument.value)
+        options = tuple(
+            argument for argument in arguments if argument.name in ("sort", "name", ".keep_all") and argument.value
+        )
         names = _column_names(tuple(argument for argument in arguments if argument not in options))
         texts = [
-            *map(repr, names),
+            *map(repr, dict.fromkeys([*(data.kind.groups or ()), *names])),
             *(f"{str(a.name).lstrip('.')}={context.expression(a.value).text}" for a in options if a.value),
         ]
         return texts, data.kind.with_other_rows() if keeps_columns else frame(groups=data.kind.groups)
@@ -216,9 +232,8 @@ def _by_names(keeps_columns: bool) -> Verb:
 
 
 def _slice(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
-    if data.kind.groups:
-        raise Untranslatable("rstep does not do this by groups")
-    return [context.expression(node).argument for node in _unnamed(arguments)], data.kind.with_other_rows()
+    positions = [of_rows(context, data, node).argument for node in _unnamed(arguments)]
+    return [*positions, *_by(data)], data.kind.with_other_rows()
 
 
 def _pull(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
@@ -233,7 +248,7 @@ VERBS: dict[str, Verb] = {
     "select": _select,
     "rename": _rename,
     "arrange": _arrange,
-    "count": _by_names(keeps_columns=False),
+    "count": _by_names(keeps_columns=False, is_count=True),
     "distinct": _by_names(keeps_columns=False),
     "drop_na": _by_names(keeps_columns=True),
     "slice": _slice,
@@ -242,9 +257,9 @@ VERBS: dict[str, Verb] = {
     **{name: _some_rows(name) for name in _SOME_ROWS.split()},
 }
 _GROUPING = ("group_by", "ungroup", "as_tibble")
-_OF_FRAMES = ("left_join", "inner_join", "full_join", "bind_rows", "bind_cols")
-_OF_VECTORS = ("if_else", "recode", "n_distinct", "lag", "lead", "between")
-NAMES = {*VERBS, *_GROUPING, *_OF_FRAMES, *_OF_VECTORS, "n", "row_number", "case_when"}
+_OF_FRAMES = ("left_join", "inner_join", "full_join", "semi_join", "anti_join", "bind_rows", "bind_cols")
+_OF_VECTORS = ("if_else", "recode", "n_distinct", "lag", "lead", "between", "coalesce", "na_if", "ntile")
+NAMES = {*VERBS, *_GROUPING, *_OF_FRAMES, *_OF_VECTORS, "rownames_to_column", "n", "row_number", "case_when"}
 
 
 def translated(context: Context, node: Call) -> Code:
@@ -260,7 +275,13 @@ def translated(context: Context, node: Call) -> Code:
     if not node.arguments or node.arguments[0].value is None or node.arguments[0].name not in (None, ".data", "x"):
         raise Untranslatable("the frame must be the verb's first argument")
     data, rest = context.expression(node.arguments[0].value), node.arguments[1:]
-    data = data if data.kind.form == "frame" else data.of(frame())
+    if data.kind.form == "unclear" or (data.kind.item and data.kind.item.form == "unclear"):
+        raise Untranslatable("the frame may or may not be a tibble here")
+    if node.function == "as_tibble" and data.kind.form != "frame":
+        data = context.base("as_data_frame", data)
+    if node.function == "bind_rows" and data.kind.is_atomic:  # R makes a tibble of vectors.
+        data = data.of(frame(groups=()))
+    data = data if data.kind.form == "frame" else data.of(data.kind.item or frame())
     if node.function in _GROUPING:
         groups = tuple(_column_names(rest)) if node.function == "group_by" else ()
         if rest and not groups:
@@ -275,15 +296,32 @@ def translated(context: Context, node: Call) -> Code:
                 replace(data.kind.with_other_rows(), groups=groups),
             )
         )
-    if node.function in _OF_FRAMES:
+    if node.function in ("semi_join", "anti_join"):
+        return helper(context, node).of(data.kind.with_other_rows())
+    if node.function in (*_OF_FRAMES, "rownames_to_column"):
         return helper(context, node).of(frame(groups=data.kind.groups))
     if node.function not in VERBS:
         raise Untranslatable(f"rstep has {node.function} only within a verb, and without arguments")
-    texts, kind = VERBS[node.function](context, data, rest)
+    outer, context.piped = context.piped, None
+    try:
+        if _reads_piped(rest):
+            context.piped = data = context.named(data, "piped")
+        texts, kind = VERBS[node.function](context, data, rest)
+    finally:
+        context.piped = outer
     if any(text.startswith("by=") for text in texts):  # The verb drops the row names itself.
         data = replace(data, text=data.text.removesuffix(".reset_index(drop=True)"))
     name = _own(context, node.function.replace("summarize", "summarise"))
+    if data.kind.groups and node.function in _SOME_ROWS.split():
+        name = f"{_own(context, 'each_group')}, {list(data.kind.groups)!r}, {name}"
     return python.call(f"{data.within(python.ATOM)}.pipe", [name, *texts], kind)
+
+
+def _reads_piped(arguments: tuple[Argument, ...]) -> bool:
+    """As in `mutate(fit = predict(model, .))`. A dot in a formula or an inner pipe is another one."""
+    parts = [part for argument in arguments if argument.value for part in walk(argument.value)]
+    is_ambiguous = any(analysis.is_formula(part) or "%>%" in getattr(part, "operators", ()) for part in parts)
+    return Dot() in parts and not is_ambiguous
 
 
 def helper(context: Context, node: Call) -> Code:

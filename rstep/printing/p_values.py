@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from rstep import settings
 from rstep.number_format import format_number, format_numbers
 
-_SMALLEST_SHOWN = sys.float_info.epsilon
+SMALLEST_SHOWN = sys.float_info.epsilon
 _STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: ".", 1: " "}  # By the largest p-value that earns them
 
 
@@ -16,23 +16,23 @@ def holds_p_values(column_name: str) -> bool:
     return column_name.startswith(("Pr(", "P("))
 
 
-def format_p_values(values: Sequence[float], digits: int) -> list[str]:
+def format_p_values(values: Sequence[float], digits: int, eps: float = SMALLEST_SHOWN) -> list[str]:
     """Small values share one layout and large ones another. Those lost in rounding error show as a bound."""
     large = 1e-4 if digits > 1 else 1e-3
     texts: dict[float, str] = {}
-    for low, high in ((_SMALLEST_SHOWN, large), (large, math.inf)):
+    for low, high in ((eps, large), (max(eps, large), math.inf)):
         band = [p for p in values if low <= p < high]
         texts.update(zip(band, format_numbers(band, digits), strict=True))
-    bound = _bound(max(1, digits - 2), max(map(len, texts.values()), default=0))
-    return [bound if p < _SMALLEST_SHOWN else texts.get(p, "NA") for p in values]
+    bound = _bound(max(1, digits - 2), max(map(len, texts.values()), default=0), eps)
+    return [bound if p < eps else texts.get(p, "NA") for p in values]
 
 
-def _bound(digits: int, room: int) -> str:
+def _bound(digits: int, room: int, eps: float) -> str:
     """Beside cells `room` wide, a bound that would stick out by two or more sheds digits, and at last its space."""
     frame = len("< .e-16")
     if room and frame + digits > room + 1:
         digits = max(1, room - frame)
-    return ("< " if digits > 1 or room >= frame else "<") + format_number(_SMALLEST_SHOWN, digits)
+    return ("< " if digits > 1 or room >= frame else "<") + format_number(eps, digits)
 
 
 def stars(p: float) -> str:

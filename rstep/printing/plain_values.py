@@ -76,7 +76,7 @@ def axis_labels(index: pd.Index) -> list[str]:
 
 def atomic_blocks(x: Atomic, quote: bool = True) -> list[Block]:
     if x.is_table:
-        return _table(x)
+        return _table(x, quote)
     if len(x.shape) == 2:
         return _matrix(x, quote)
     values = x.values
@@ -138,7 +138,7 @@ def _matrix(x: Atomic, quote: bool) -> list[Block]:
     return [grid, *omitted(height - count, "rows")]
 
 
-def _table(x: Atomic) -> list[Block]:
+def _table(x: Atomic, quote: bool) -> list[Block]:
     """All cells share a format, and a gap is blank."""
     axes = [axis for axis in x.labels if axis is not None]
     if any(isinstance(axis, pd.MultiIndex) for axis in axes):
@@ -149,6 +149,9 @@ def _table(x: Atomic) -> list[Block]:
     width = max(map(len, texts)) * is_plain_number(x.values)
     texts = [cell.rjust(width) for cell in texts]
     labels = [axis_labels(axis) for axis in axes]
+    if x.is_titled_matrix:  # It shows its gaps, and each column has a format of its own.
+        parts = np.split(np.arange(len(x)), x.shape[1] if len(axes) == 2 else 1)
+        texts = [cell for part in parts for cell in vector_cells(x.values.take(part), quote)]
     if len(axes) == 1:
         return [str(axes[0].name), Grid.vector(labels[0], texts)]
     columns = [texts[start : start + x.shape[0]] for start in range(0, len(x), x.shape[0])]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Self
 
+import numpy as np
 import pandas as pd
 
 from rstep.console import printable
@@ -181,20 +182,34 @@ class RowTextMatrix(TextMatrix, RowTable):
 class SparseMatrix(Matrix):
     """A matrix of R's Matrix package, which prints a dot for zero. Here it is dense."""
 
+    _metadata: ClassVar[list[str]] = ["kept_zeros"]
+    kept_zeros: np.ndarray | bool = False  # Cells that print as numbers even if they are zero, as after rounding
+
+    @property
+    def filled(self) -> np.ndarray:
+        return (self.to_numpy() != 0) | self.kept_zeros
+
     def _body(self) -> list[Block]:
         columns = []
-        for _, column in self.items():
+        for (_, column), filled in zip(self.items(), self.filled.T, strict=True):
             texts = cells(column)
             units = len(re.split("[.e]", texts[0])[0])
             columns.append(
                 [
                     text if value else ".".rjust(units).ljust(len(text))
-                    for value, text in zip(column, texts, strict=True)
+                    for value, text in zip(filled, texts, strict=True)
                 ]
             )
         labels = [ConsoleText.of(label, label if self.shape[1] < 10 else "") for label in self._column_labels()]
         heading = f'{len(self)} x {self.shape[1]} sparse Matrix of class "dgCMatrix"'
         return [heading, Grid(self._row_labels(), labels, columns)]
+
+
+class DenseMatrix(Matrix):
+    """What becomes of a sparse matrix when a function fills its empty cells."""
+
+    def _body(self) -> list[Block]:
+        return [f'{len(self)} x {self.shape[1]} Matrix of class "dgeMatrix"', *super()._body()]
 
 
 class HeadedTable(Table):

@@ -21,6 +21,10 @@ Form = Literal["NULL", "atomic", "frame", "list", "function", "object"]
 MATRIX = ""  # As the name of a DataFrame's columns, it marks a matrix. pandas keeps it through arithmetic.
 
 
+class MatrixTitle(str):
+    """As the name of a table's axis, it marks a matrix that has titles and yet is no table, such as `tapply` gives."""
+
+
 class Position(int):
     """What `which_min` finds: to Python an int, and to R an integer that may have a name."""
 
@@ -74,6 +78,10 @@ class Atomic:
     def names(self) -> pd.Index | None:
         return self.labels[0] if len(self.shape) == 1 else None
 
+    @property
+    def is_titled_matrix(self) -> bool:
+        return self.is_table and any(isinstance(getattr(axis, "name", None), MatrixTitle) for axis in self.labels)
+
     def holding(self, values: Vector) -> Self:
         """Other values in the same places."""
         return replace(self, values=values)
@@ -118,7 +126,11 @@ def _spelled_out(labels: pd.Index) -> pd.Index:
 
 def _named(labels: pd.Index | None) -> pd.Index:
     assert labels is not None
-    return labels if isinstance(labels, pd.MultiIndex) else labels.rename(labels.name or "")
+    return labels if isinstance(labels, pd.MultiIndex) else labels.rename(_title(labels.name))
+
+
+def _title(name: Any) -> Any:
+    return name if isinstance(name, MatrixTitle) else name or ""
 
 
 def atomic(x: Any, name: str = "x") -> Atomic:

@@ -1,7 +1,7 @@
 """dplyr's verbs, on plain frames. An expression is a value, or a function of the frame or group."""
 
 from rstep.base.dplyr.choices import contains, ends_with, everything, span, starts_with, where, without
-from rstep.base.dplyr.combining import bind_cols, bind_rows, full_join, inner_join, left_join
+from rstep.base.dplyr.combining import anti_join, bind_cols, bind_rows, full_join, inner_join, left_join, semi_join
 from rstep.base.dplyr.slices import (
     sample_frac,
     sample_n,
@@ -12,7 +12,19 @@ from rstep.base.dplyr.slices import (
     slice_tail,
     top_n,
 )
-from rstep.base.dplyr.vector_functions import between, case_when, if_else, lag, lead, n_distinct, recode
+from rstep.base.dplyr.tibbles import rownames_to_column, tibble
+from rstep.base.dplyr.vector_functions import (
+    between,
+    case_when,
+    coalesce,
+    if_else,
+    lag,
+    lead,
+    n_distinct,
+    na_if,
+    ntile,
+    recode,
+)
 from rstep.base.dplyr.verbs import (
     across,
     arrange,
@@ -20,6 +32,7 @@ from rstep.base.dplyr.verbs import (
     desc,
     distinct,
     drop_na,
+    each_group,
     filter,
     mutate,
     pull,
@@ -32,16 +45,19 @@ from rstep.base.dplyr.verbs import (
 
 __all__ = [
     "across",
+    "anti_join",
     "arrange",
     "between",
     "bind_cols",
     "bind_rows",
     "case_when",
+    "coalesce",
     "contains",
     "count",
     "desc",
     "distinct",
     "drop_na",
+    "each_group",
     "ends_with",
     "everything",
     "filter",
@@ -53,12 +69,16 @@ __all__ = [
     "left_join",
     "mutate",
     "n_distinct",
+    "na_if",
+    "ntile",
     "pull",
     "recode",
     "rename",
+    "rownames_to_column",
     "sample_frac",
     "sample_n",
     "select",
+    "semi_join",
     "slice",
     "slice_head",
     "slice_max",
@@ -68,6 +88,7 @@ __all__ = [
     "span",
     "starts_with",
     "summarise",
+    "tibble",
     "top_n",
     "transmute",
     "where",

@@ -9,7 +9,7 @@ import pandas as pd
 from rstep.arguments import as_list, positions_among
 from rstep.base.dots import in_order
 from rstep.base.dplyr.vector_functions import of_one_type, recycled_to
-from rstep.base.dplyr.verbs import has_row_names
+from rstep.base.dplyr.verbs import has_row_names, rows_at
 from rstep.base.merging import frame_of, key_codes, pairs, with_gaps
 from rstep.errors import DataError
 from rstep.language.names import numbered_where_needed
@@ -89,6 +89,33 @@ def full_join(x: Any, y: Any, by: Any = None, *, suffix: Sequence[str] = (".x", 
         2 2 NA  5
     """
     return _join(x, y, by, suffix, all_x=True, all_y=True)
+
+
+def _has_partner(x: pd.DataFrame, y: pd.DataFrame, by: Any) -> np.ndarray:
+    keys = [of_one_type([flat(x[own]), flat(y[other])]) for own, other in _key_names(x, y, by).items()]
+    return np.isin(*np.split(key_codes(keys, len(x) + len(y)), [len(x)]))
+
+
+def semi_join(x: Any, y: Any, by: Any = None) -> pd.DataFrame:
+    """The rows of `x` that have a partner in `y`, with no new columns.
+
+    Examples:
+        >>> R.print(dplyr.semi_join(R.data_frame(k=[1, 2]), R.data_frame(k=2), by="k"))
+          k
+        1 2
+    """
+    return rows_at(x := as_frame(x, "x"), np.flatnonzero(_has_partner(x, as_frame(y, "y"), by)))
+
+
+def anti_join(x: Any, y: Any, by: Any = None) -> pd.DataFrame:
+    """The rows of `x` that have no partner in `y`.
+
+    Examples:
+        >>> R.print(dplyr.anti_join(R.data_frame(k=[1, 2]), R.data_frame(k=2), by="k"))
+          k
+        1 1
+    """
+    return rows_at(x := as_frame(x, "x"), np.flatnonzero(~_has_partner(x, as_frame(y, "y"), by)))
 
 
 def _frames(given: Any) -> list[pd.DataFrame]:

@@ -156,3 +156,43 @@ def between(x: Any, left: Any, right: Any) -> Any:
     sides = [comparable(low, values, by_order=True), comparable(values, high, by_order=True)]
     outside, unknown = np.any([a > b for a, b in sides], axis=0), np.isnan(sides).any(axis=(0, 1))
     return Atomic.of(logical(~outside, unknown & ~outside)).to_python()
+
+
+def coalesce(*values: Any) -> Any:
+    """For each element, the first of the values that is not missing.
+
+    Examples:
+        >>> R.print(dplyr.coalesce([1, R.NA], 0))
+        [1] 1 0
+    """
+    count = max(len(atomic(value)) for value in values)
+    cases = [(np.flatnonzero(~recycled_to(atomic(value).values, count).missing()), value) for value in values]
+    return Atomic.of(_first_that_applies(cases, count), atomic(values[0]).names).to_python()
+
+
+def na_if(x: Any, y: Any) -> Any:
+    """`x`, with NA where it equals `y`.
+
+    Examples:
+        >>> R.print(dplyr.na_if([1, 0], 0))
+        [1]  1 NA
+    """
+    found = atomic(x)
+    codes = key_codes([of_one_type([found.values, recycled_to(atomic(y).values, len(found))])], 2 * len(found))
+    is_equal = codes[: len(found)] == codes[len(found) :]
+    return found.holding(with_gaps(found.values, np.where(is_equal, -1, np.arange(len(found))))).to_python()
+
+
+def ntile(x: Any, n: int) -> Any:
+    """The number of each value's bin, of `n` that are equally large. The first bins take any values left over.
+
+    Examples:
+        >>> R.print(dplyr.ntile([5, 1, 3], 2))
+        [1] 2 1 1
+    """
+    values = atomic(x).values
+    order = np.argsort(sort_key(values, sorted), kind="stable")[: (~values.missing()).sum()]
+    bins = np.full(len(values), np.nan)
+    for number, rows in enumerate(np.array_split(order, whole_number("n", n, 1)), 1):
+        bins[rows] = number
+    return Atomic.of(Numbers(bins, "integer")).to_python()

@@ -23,6 +23,8 @@ from rstep.vectors.atomic import as_array, atomic, flat, form_of
 from rstep.vectors.frames import as_frame
 from rstep.vectors.values import Vector, numbers
 
+OfColumn = Callable[[Any], Any]
+
 
 def has_row_names(d: pd.DataFrame) -> bool:
     return not pd.api.types.is_integer_dtype(d.index)
@@ -43,6 +45,20 @@ def _named(d: pd.DataFrame, choices: Iterable[Any]) -> list[str]:
 def _groups(d: pd.DataFrame, by: Any) -> list[Positions]:
     keys = [sort_key(flat(d[name]), sorted) for name in _named(d, [by])]
     return runs(keys) if keys else [np.arange(len(d))]
+
+
+def each_group(d: Any, /, by: Any, verb: Callable[..., pd.DataFrame], *values: Any, **named: Any) -> pd.DataFrame:
+    """The rows that a verb such as `slice_max` picks from each group, one group after another.
+
+    Examples:
+        >>> R.print(dplyr.each_group(mtcars[["am", "mpg"]], "am", dplyr.slice_max, "mpg"))
+          am  mpg
+        1  0 24.4
+        2  1 33.9
+    """
+    d = as_frame(d).reset_index(drop=True)
+    parts = [verb(d.iloc[rows], *values, **named) for rows in _groups(d, by)]
+    return pd.concat(parts, ignore_index=True) if parts else d
 
 
 def _value(expression: Any, d: pd.DataFrame) -> Any:
@@ -80,14 +96,21 @@ def filter(d: Any, /, *conditions: Any, by: Any = ()) -> pd.DataFrame:
 @dataclass(frozen=True)
 class Across:
     choice: Any
-    function: Callable[[Any], Any]
+    function: OfColumn | Mapping[str, OfColumn]
 
-    def of_column(self, name: str) -> Callable[[pd.DataFrame], Any]:
-        return lambda d: self.function(d[name])
+    def of_column(self, name: str) -> list[tuple[str, Callable[[pd.DataFrame], Any]]]:
+        def applied(function: OfColumn) -> Callable[[pd.DataFrame], Any]:
+            return lambda d: function(d[name])
+
+        if isinstance(self.function, Mapping):
+            return [(f"{name}_{suffix}", applied(function)) for suffix, function in self.function.items()]
+        return [(name, applied(self.function))]
 
 
-def across(choice: Any, function: Callable[[Any], Any]) -> Across:
+def across(choice: Any, function: OfColumn | Mapping[str, OfColumn]) -> Across:
     """For `mutate` and `summarise`: the function of each chosen column, under the column's name.
+
+    A dict of functions gives a column for each, with its key after the name.
 
     Examples:
         >>> R.print(dplyr.summarise(R.data_frame(x=[3, 1, 2]), dplyr.across("x", R.mean)))
@@ -102,7 +125,8 @@ def _expanded(d: pd.DataFrame, each: Across | None, by: Any) -> list[tuple[str, 
         return []
     if not isinstance(each, Across):
         raise DataError("a new column needs a name, and groups are given as by=")
-    return [(name, each.of_column(name)) for name in _named(d.drop(columns=_named(d, [by])), [each.choice])]
+    names = _named(d.drop(columns=_named(d, [by])), [each.choice])
+    return [column for name in names for column in each.of_column(name)]
 
 
 def mutate(d: Any, each: Across | None = None, /, *, by: Any = (), **columns: Any) -> pd.DataFrame:

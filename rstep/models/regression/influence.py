@@ -14,6 +14,7 @@ from rstep.models.regression.model import Regression
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.leave_one_out import leverages
+from rstep.printing.results import NamedList
 
 
 class Influence:
@@ -245,6 +246,28 @@ def covratio(model: Any) -> pd.Series:
     """
     found = Influence(model, "covratio")
     return found.labelled(found.covariance_ratios())
+
+
+@entry_point
+def lm_influence(model: Any) -> NamedList:
+    """Find what leaving out each row does, as R's `lm.influence` does.
+
+    Args:
+        model: A linear or generalised linear model.
+
+    Returns:
+        The leverages `hat`, the changes in the `coefficients`, `sigma` without each row, and the residuals `wt_res`.
+
+    Examples:
+        >>> R.print(lm_influence(lm("mpg ~ wt", mtcars)).sigma.head(2))
+            Mazda RX4 Mazda RX4 Wag
+             3.067494      3.093068
+    """
+    found = Influence(model, "lm_influence")
+    if found.model.na_action is not None and len(found.model.fitted()) > len(found.leverage):
+        raise RStepError("lm_influence takes no fit with na.exclude: use hatvalues and dfbeta")
+    sigma, residuals = found.labelled(found.sigma_without), found.labelled(found.deviance)
+    return NamedList({"hat": hatvalues(model), "coefficients": dfbeta(model), "sigma": sigma, "wt.res": residuals})
 
 
 @entry_point

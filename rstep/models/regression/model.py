@@ -12,6 +12,7 @@ from rstep.errors import FitError, quoted
 from rstep.models.generics import PerRow
 from rstep.models.lazy_rows import padded_rows
 from rstep.models.model import Model
+from rstep.models.regression.part_names import names_of_fit
 from rstep.models.regression.prediction import Predictor
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
@@ -103,6 +104,9 @@ class Regression(Model):
     @property
     def assign(self) -> np.ndarray:
         return self.design.assign.copy()
+
+    def r_names(self) -> list[str] | None:
+        return names_of_fit(self)
 
     def estimable_labels(self) -> list[str]:
         present = set(self.design.assign[self.solution.kept])

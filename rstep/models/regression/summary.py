@@ -8,6 +8,7 @@ import pandas as pd
 from rstep.arguments import flag
 from rstep.errors import RStepError
 from rstep.models.regression.model import Regression
+from rstep.models.regression.part_names import names_of_summary
 from rstep.number_format import NA
 from rstep.numerics.distributions import t_two_sided
 from rstep.printing.reports import Reportable
@@ -37,6 +38,9 @@ class Summary(Reportable):
         self.correlation: pd.DataFrame | None = None
         if flag("correlation", correlation):
             self.correlation = Matrix(self.cov_unscaled / np.outer(spreads, spreads))
+
+    def r_names(self) -> list[str] | None:
+        return names_of_summary(self._fit) if self.correlation is None else None
 
     def coef(self, complete: bool = True) -> pd.DataFrame:
         return self.coefficients

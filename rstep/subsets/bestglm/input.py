@@ -15,7 +15,8 @@ from rstep.design.matrix import check_contrasts, design_of
 from rstep.design.response import glm_problem
 from rstep.errors import DataError, FormulaError, RDifferenceWarning, RStepError, quoted, warn
 from rstep.formulas.formula import is_formula
-from rstep.language.deparse import quote_name
+from rstep.language.deparse import deparse_wrapped, quote_name
+from rstep.language.parser import parse
 from rstep.models.glm.fit import requested_control
 from rstep.models.glm.model import GeneralizedModel, glm
 from rstep.models.lm.lm import build_linear, lm
@@ -45,6 +46,7 @@ class Candidates:
             Request(lm, build_linear) if linear else Request(glm, GeneralizedModel).changed({"family": family}, caller)
         )
         given = {name: value for name, value in arguments.items() if value is not None}
+        self._is_as_in_r = data is Xy and not given and (linear or intercept)  # R has no other such call.
         self._request = request.changed({"formula": formula, "data": data, **given}, caller)
         terms = self._request.terms()
         self._terms = terms = replace(terms, intercept=intercept and terms.intercept)
@@ -99,7 +101,19 @@ class Candidates:
             request = (
                 request if kept == request["contrasts"] else request.changed({"contrasts": kept or None}, Caller())
             )
-        return fitted_whole(request, terms)
+        model = fitted_whole(request, terms)
+        if self._is_as_in_r:
+            model.request = replace(model.request, fixed_call=_call_in_r(model))
+        return model
+
+
+def _call_in_r(model: Regression) -> str:
+    """R's `BestModel` prints the same call, whatever was chosen."""
+    if model.has_link:
+        described = "., family = family, data = Xi" if model.model_terms.terms else "1, family = family"
+        return f"glm(formula = y ~ {described}, weights = weights)"
+    data = "data.frame(Xy[, c(bestset[-1], FALSE), drop = FALSE], y = y)"
+    return deparse_wrapped(parse(f"lm(formula = y ~ {'' if model.design.intercept else '-1 + '}., data = {data})"))
 
 
 def _formula_for(Xy: Any, family: Family) -> str:

@@ -1,11 +1,19 @@
-"""faraway's short summary of a model."""
+"""faraway's short summary of a model, and its variance inflation factors."""
 
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from rstep.base.coercion import as_matrix
+from rstep.base.contents import form, labels, plain
 from rstep.base.output import cat
 from rstep.errors import DataError
+from rstep.numerics.arrays import Floats
 from rstep.printing import layout
 from rstep.printing.coefficients import rounded_table, summary_digits
+from rstep.vectors.atomic import atomic
+from rstep.vectors.values import Numbers, numbers
 
 
 def sumary(object: Any) -> None:
@@ -37,3 +45,31 @@ def sumary(object: Any) -> None:
     deviance, null = object.deviance, object.null_deviance
     cat(f"n = {size} p = {rank}\n")
     cat(f"Deviance = {deviance:.5f} Null Deviance = {null:.5f} (Difference = {null - deviance:.5f}) \n")
+
+
+def faraway_vif(object: Any) -> Any:
+    """faraway's `vif`: a factor for each column of a matrix, a frame or a model's design. car's is by term.
+
+    Examples:
+        >>> R.print(R.faraway_vif(mtcars[["wt", "qsec", "drat"]]))
+              wt     qsec     drat
+        2.082097 1.033884 2.035472
+    """
+    if form(object) in ("atomic", "frame"):
+        found = atomic(as_matrix(object))
+        columns = numbers(found.values).values.reshape(found.shape, order="F")
+        centred = columns - columns.mean(axis=0)
+        if not np.isfinite(centred).all() or np.linalg.matrix_rank(centred) < centred.shape[1]:
+            raise DataError("the columns have missing values, or depend on each other: drop those first")
+        spreads = np.sum(np.linalg.pinv(centred) ** 2, axis=1)
+        return plain(Numbers(spreads * _squares(centred)), labels(found.labels[1]))
+    if not hasattr(object, "unscaled_covariance") or object.aliased_names:
+        raise DataError("vif takes a matrix, a frame, or a fit of lm or glm without aliased coefficients")
+    first = int(object.design.intercept)
+    columns = object.design.matrix()[:, first:]
+    squares = _squares(columns - first * columns.mean(axis=0))
+    return pd.Series(object.unscaled_covariance.diagonal()[first:] * squares, object.design.names[first:])
+
+
+def _squares(columns: Floats) -> Floats:
+    return np.sum(columns**2, axis=0)
