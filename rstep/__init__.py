@@ -108,6 +108,7 @@ from rstep.models.regression.influence import (
     rstudent,
 )
 from rstep.models.regression.influence_table import InfluenceMeasures, influence_measures
+from rstep.models.regression.serial_correlation import dwtest
 from rstep.models.regression.variance_inflation import vif
 from rstep.models.terms_view import TermsView
 from rstep.numerics.families import (
@@ -121,7 +122,7 @@ from rstep.numerics.families import (
     quasibinomial,
     quasipoisson,
 )
-from rstep.numerics.random import rbinom, rexp, rnorm, rpois, runif, sample, set_seed
+from rstep.numerics.random import RNGkind, rbinom, rexp, rnorm, rpois, runif, sample, set_seed
 from rstep.penalised.cv_glmnet import GlmnetCV, cv_glmnet
 from rstep.penalised.glmnet import GlmnetFit, glmnet
 from rstep.penalised.ncvreg import NcvregCV, NcvregFit, cv_ncvreg, ncvreg
@@ -206,6 +207,7 @@ __all__ = [
     "OrdinalSummary",
     "QAICc",
     "RDifferenceWarning",
+    "RNGkind",
     "RStepError",
     "RStepWarning",
     "Selectable",
@@ -256,6 +258,7 @@ __all__ = [
     "drop1",
     "drop_scope",
     "dropterm",
+    "dwtest",
     "extractAIC",
     "fitted",
     "fitted_values",

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from rstep.arguments import whole_number
+from rstep.arguments import one_of, whole_number
 from rstep.base.arithmetic import operate
-from rstep.base.contents import cycled, form, integers
+from rstep.base.coercion import as_matrix
+from rstep.base.contents import cycled, form, integers, plain
 from rstep.base.indexing import at
 from rstep.base.matrices import matrix
 from rstep.base.shapes import dim, is_matrix
@@ -83,3 +84,18 @@ def sweep(x: Any, MARGIN: int, STATS: Any, FUN: str | Callable[[Any, Any], Any] 
     cells = cycled(given, places.shape[axis]).take(places.ravel(order="F") - 1)
     spread = Atomic(cells, places.shape, (None, None)).to_python()
     return operate(FUN, x, spread) if isinstance(FUN, str) else FUN(x, spread)
+
+
+def max_col(m: Any, ties_method: str = "random") -> Any:
+    """The column of each row's largest value. It is R's `max.col`. `ties_method` must be "first" or "last".
+
+    Examples:
+        >>> R.print(R.max_col(np.array([[1, 3, 3]]), "first"))
+        [1] 2
+    """
+    if (method := one_of("ties_method", ties_method, ("random", "first", "last"))) == "random":
+        raise DataError('R breaks near ties at random, which rstep cannot follow: pass ties_method="first"')
+    found = atomic(as_matrix(m))
+    cells = numbers(found.values).values.reshape(found.shape, order="F")
+    places = cells.argmax(axis=1) + 1 if method == "first" else cells.shape[1] - cells[:, ::-1].argmax(axis=1)
+    return plain(integers(np.where(np.isnan(cells).any(axis=1), NA, places)))

@@ -39,7 +39,7 @@ from rstep.errors import DataError, DataWarning, warn
 from rstep.language.names import make_names
 from rstep.vectors.atomic import Atomic, atomic, flat, is_automatic, rows_of
 from rstep.vectors.other_frames import from_other_library
-from rstep.vectors.values import Factor, Text, Vector, as_factor, merged_factor, text
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, merged_factor, text
 
 
 class _Argument(NamedTuple):
@@ -271,6 +271,17 @@ def rbind(*values: Any, **named: Any) -> Any:
     return t(_matrix_of_columns(parts, "columns")) if parts else None
 
 
+def _names_from_values(rows: list[_Argument]) -> Names | None:
+    """A lone vector under an empty frame names the columns after its values, as they would be typed."""
+    (name, row, is_tag), *others = rows
+    values = atomic(row).values
+    is_plain = not (isinstance(values, Factor) or values.missing().any() or getattr(values, "clock", None))
+    if others or (is_tag and name) or not is_plain:
+        return None
+    form_of_word = '"{}"' if not isinstance(values, Numbers) else "{}L" if values.kind == "integer" else "{}"
+    return made_unique(make_names([form_of_word.format(word)])[0] for word in words(values))
+
+
 def _stacked(given: list[_Argument]) -> pd.DataFrame:
     frames = [argument.value for argument in given if form(argument.value) == "frame"]
     given = [argument for argument in given if length(argument.value) and NROW(argument.value)]
@@ -278,7 +289,8 @@ def _stacked(given: list[_Argument]) -> pd.DataFrame:
         return next((frame for frame in frames if frame.shape[1]), frames[0]).copy()
     given = [a._replace(value=as_data_frame(a.value)) if is_matrix(a.value) else a for a in given]
     first = next((a.value for a in given if form(a.value) == "frame"), given[0].value)
-    if not is_recursive(first) or not (names := items_of(first)[1]):
+    names = items_of(first)[1] if is_recursive(first) else _names_from_values(given)
+    if not names:
         raise DataError("rows need a frame with rows, or a named list, to give the columns their names")
     pieces: list[list[Vector]] = []
     rows: Names = []

@@ -42,6 +42,8 @@ def _applied(function: Callable[..., Numbers], x: Any, *others: Any) -> Any:
         warn("NaNs produced", DataWarning)
     absent = np.any([each.missing() & ~is_undefined(each) for each in operands], axis=0)
     values = replace(result, values=with_na(result.values, absent & result.missing()))
+    if isinstance(x, float) and hasattr(x, "holding") and len(values) == 1:  # It is still a log-likelihood.
+        return x.holding(values.values[0])
     return recomputed(layout.holding(values).to_python(), x)
 
 

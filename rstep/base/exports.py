@@ -22,7 +22,7 @@ from rstep.base.arithmetic import (
     times,
     xor,
 )
-from rstep.base.arrays import array, col, drop, row, sweep
+from rstep.base.arrays import array, col, drop, max_col, row, sweep
 from rstep.base.basis_matrices import bs, ns, poly
 from rstep.base.binding import as_data_frame, cbind, data_frame, expand_grid, rbind
 from rstep.base.by_groups import by
@@ -118,10 +118,12 @@ from rstep.base.equality import all_equal
 from rstep.base.extremes import which_max, which_min
 from rstep.base.factor_tools import (
     as_factor,
+    as_ordered,
     contrasts,
     cut,
     droplevels,
     factor,
+    findInterval,
     gl,
     interaction,
     levels,
@@ -133,7 +135,7 @@ from rstep.base.factor_tools import (
 )
 from rstep.base.faraway import faraway_vif, sumary
 from rstep.base.formatting import format, formatC
-from rstep.base.grouping import aggregate, ave, split, tapply
+from rstep.base.grouping import aggregate, ave, reorder, split, tapply
 from rstep.base.idioms import (
     and_then,
     as_column,
@@ -154,8 +156,10 @@ from rstep.base.markdown_tables import kable
 from rstep.base.matrices import crossprod, det, diag, lower_tri, matmul, matrix, outer, solve, t, upper_tri
 from rstep.base.merging import merge, subset
 from rstep.base.naming import (
+    as_table,
     colnames,
     dimnames,
+    make_unique,
     names,
     row_names,
     rownames,
@@ -166,10 +170,10 @@ from rstep.base.naming import (
     set_rownames,
     unname,
 )
-from rstep.base.objects import generic, inherits, set_class, structure, unclass
+from rstep.base.objects import attr, generic, inherits, set_class, structure, unclass
 from rstep.base.ordering import duplicated, intersect, order, rank, setdiff, sort, union, unique
 from rstep.base.output import cat, message, noquote, print, print_weights, stop, stopifnot, warning, writeLines
-from rstep.base.p_values import format_pval, p_adjust
+from rstep.base.p_values import format_pval, p_adjust, printCoefmat
 from rstep.base.pasting import file_path, paste, paste0, sprintf, toString
 from rstep.base.registry import FUNCTIONS
 from rstep.base.replacement import replace, set_diag, set_element, set_part
@@ -200,6 +204,7 @@ from rstep.base.shapes import (
     is_double,
     is_factor,
     is_finite,
+    is_function,
     is_infinite,
     is_integer,
     is_list,
@@ -211,6 +216,7 @@ from rstep.base.shapes import (
     is_numeric,
     is_ordered,
     length,
+    lengths,
     ncol,
     nrow,
     typeof,
@@ -271,12 +277,15 @@ __all__ = [
     "as_logical",
     "as_matrix",
     "as_numeric",
+    "as_ordered",
+    "as_table",
     "as_vector",
     "asin",
     "at",
     "atan",
     "atanh",
     "attached",
+    "attr",
     "ave",
     "bases",
     "boxplot_stats",
@@ -353,6 +362,7 @@ __all__ = [
     "factors",
     "faraway_vif",
     "file_path",
+    "findInterval",
     "fivenum",
     "floor",
     "format",
@@ -382,6 +392,7 @@ __all__ = [
     "is_double",
     "is_factor",
     "is_finite",
+    "is_function",
     "is_in",
     "is_infinite",
     "is_integer",
@@ -398,6 +409,7 @@ __all__ = [
     "lapply",
     "le",
     "length",
+    "lengths",
     "letters",
     "levels",
     "lgamma",
@@ -411,6 +423,7 @@ __all__ = [
     "lt",
     "mad",
     "make_names",
+    "make_unique",
     "mapply",
     "margin_table",
     "match",
@@ -419,6 +432,7 @@ __all__ = [
     "matmul",
     "matrix",
     "max",
+    "max_col",
     "mean",
     "median",
     "merge",
@@ -465,6 +479,7 @@ __all__ = [
     "power",
     "ppois",
     "print",
+    "printCoefmat",
     "print_tibble",
     "print_weights",
     "prod",
@@ -487,6 +502,7 @@ __all__ = [
     "rank",
     "rbind",
     "relevel",
+    "reorder",
     "rep",
     "rep_len",
     "replace",

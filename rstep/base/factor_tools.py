@@ -17,7 +17,7 @@ from rstep.number_format import NA
 from rstep.vectors import values as vectors
 from rstep.vectors.atomic import Atomic, atomic, flat, form_of
 from rstep.vectors.r_attributes import with_contrasts
-from rstep.vectors.values import Factor, Numbers, Vector, as_text, merged_factor, text
+from rstep.vectors.values import Factor, Numbers, Vector, as_text, merged_factor, numbers, text
 
 
 def _in_place_of(x: Any, values: Vector) -> Any:
@@ -247,3 +247,29 @@ def set_contrasts(x: Any, value: Any) -> Any:
             raise DataError(f"give one contrast as a vector, or all {len(coded.levels) - 1} as a matrix")
         marked = with_contrasts(marked, {"data": found.matrix.tolist(), "columns": list(found.suffixes)})
     return pd.Series(marked, x.index, name=x.name) if isinstance(x, pd.Series) else marked
+
+
+def as_ordered(x: Any) -> Any:
+    """As `ordered`, but one that is ordered already keeps its unused levels. It is R's `as.ordered`.
+
+    Examples:
+        >>> R.print(R.as_ordered([2, 1]))
+        [1] 2 1
+        Levels: 1 < 2
+    """
+    values = _values(x)
+    return x.copy() if isinstance(values, Factor) and values.ordered else ordered(x)
+
+
+def findInterval(x: Any, vec: Any) -> Any:
+    """For each value, how many of the sorted limits `vec` it has reached.
+
+    Examples:
+        >>> R.print(R.findInterval([1, 5, 9], [2, 5]))
+        [1] 0 2 2
+    """
+    values, limits = (numbers(atomic(given).values).values for given in (x, vec))
+    if np.isnan(limits).any() or (np.diff(limits) < 0).any():
+        raise DataError("'vec' must be sorted non-decreasingly and not contain NAs")
+    counts = np.where(np.isnan(values), NA, np.searchsorted(limits, values, side="right"))
+    return Atomic.of(Numbers(counts, "integer")).to_python()

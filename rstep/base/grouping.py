@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstep.arguments import flag
 from rstep.base.applying import Function, function_of, joined, r_list
 from rstep.base.descriptive import mean
-from rstep.base.factor_tools import grouping_columns, interaction
+from rstep.base.factor_tools import factor, grouping_columns, interaction
 from rstep.base.formula_columns import formula_columns
 from rstep.base.ordering import ordering, picked_from, sort_key
 from rstep.base.tabulation import cells_of
@@ -160,3 +161,16 @@ def _columns(x: Any) -> dict[str, Vector]:
     places = np.arange(len(found)).reshape(found.shape[::-1])
     names = [f"V{j + 1}" for j in range(len(places))] if found.labels[1] is None else axis_labels(found.labels[1])
     return {name: found.values.take(rows) for name, rows in zip(names, places, strict=True)}
+
+
+def reorder(x: Any, X: Any, FUN: Function = mean, *values: Any, decreasing: bool = False, **named: Any) -> Any:
+    """The factor with its levels in the order of the function's value for each.
+
+    Examples:
+        >>> R.print(R.levels(R.reorder(["a", "b"], [2, 1])))
+        [1] "b" "a"
+    """
+    scores = atomic(tapply(X, x, FUN, *values, **named))
+    keys = sort_key(scores.values)
+    order = ordering([-keys if flag("decreasing", decreasing) else keys])
+    return factor(x, np.array(axis_labels(scores.names), dtype=object)[order])

@@ -47,6 +47,8 @@ class HypothesisTest(NamedList):
             [(name, value)] = parts["null.value"].items()
             relation = RELATIONS[parts["alternative"]]
             blocks.append(f"alternative hypothesis: true {name} is {relation} {format_number(value)}")
+        elif "alternative" in parts:
+            blocks.append(f"alternative hypothesis: {parts['alternative']}")
         if "conf.int" in parts:
             blocks.append(f"{format_number(100 * parts['conf.int'].attrs['conf.level'])} percent confidence interval:")
             blocks.append(" " + " ".join(format_numbers(parts["conf.int"])))

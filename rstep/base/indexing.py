@@ -27,13 +27,13 @@ from rstep.base.contents import (
     uncoded,
     untupled,
 )
-from rstep.base.language import CallText, Language
+from rstep.base.language import CallText, Language, parts_of
 from rstep.base.shapes import is_factor
 from rstep.base.sparse import rearranged
 from rstep.base.subscripts import cells, in_vector, partly_matched, picked, single, within
 from rstep.errors import DataError, did_you_mean
 from rstep.numerics.arrays import Positions
-from rstep.printing.results import HeadedTable
+from rstep.printing.results import HeadedTable, UnnamedList
 from rstep.vectors.atomic import Atomic, atomic, flat, rows_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import Factor, Numbers, Text
@@ -57,6 +57,8 @@ def at(x: Any, *indices: Any, drop: bool | None = None) -> Any:
         return x
     if form(x) == "frame":
         return _of_frame(x, indices, drop)
+    if form(x) == "object" and len(indices) == 1 and isinstance(wanted := atomic(indices[0]).values, Text):
+        return r_list([_attribute(x, name, exact=True) for name in wanted.values], wanted.values)
     if form(x) == "list":
         if len(indices) > 1:
             raise DataError("incorrect number of dimensions: a list takes one index")
@@ -158,7 +160,8 @@ def element(x: Any, *indices: Any) -> Any:
         >>> R.print(R.element(R.c(a=1, b=2), "b"))
         [1] 2
     """
-    x = _indexable(x)
+    x = x.formula if hasattr(x, "term_labels") and form(x) == "object" else x  # Terms are a formula to R.
+    x = UnnamedList(parts_of(x)) if isinstance(x, Language) else from_other_library(x)
     if x is None:
         return None
     if form(x) == "frame" and len(indices) == 2:

@@ -8,6 +8,8 @@ from rstep.arguments import whole_number
 from rstep.errors import DataError
 from rstep.formulas.formula import Formula
 from rstep.language.deparse import deparse_wrapped
+from rstep.language.parser import parse
+from rstep.language.syntax import Name, Node
 from rstep.vectors.atomic import Atomic
 from rstep.vectors.values import text
 
@@ -15,7 +17,7 @@ _WIDEST = 500
 
 
 class CallText(str):
-    """A model's call, which R prints without quotes."""
+    """A model's call or a side of a formula, which R prints without quotes."""
 
     def __repr__(self) -> str:
         return str(self)
@@ -24,26 +26,36 @@ class CallText(str):
 Language = Formula | CallText
 
 
-def _as_formula(x: Any) -> Formula:
+def _tree(x: Any) -> Node:
+    if isinstance(x, CallText):
+        return parse(x)
     if not isinstance(x, Formula):
-        raise DataError(f"rstep takes only a formula apart or to text, not a {type(x).__name__}: print it instead")
-    return x
+        raise DataError(f"rstep takes only a formula or a call apart or to text, not a {type(x).__name__}: print it")
+    return x.node
+
+
+def parts_of(x: Language) -> list[CallText]:
+    """The tilde and the sides."""
+    if not isinstance(x, Formula):
+        raise DataError("rstep takes only a formula apart, and no other call: use deparse")
+    return [CallText("`~`"), *(CallText(deparse_wrapped(side)) for side in (x.left, x.right) if side is not None)]
 
 
 def parts_as_text(x: Language) -> np.ndarray:
-    """The tilde and the sides."""
-    sides = (side for side in (_as_formula(x).left, _as_formula(x).right) if side is not None)
-    return np.array(["~", *(deparse_wrapped(side, _WIDEST) for side in sides)], dtype=object)
+    """Those of a formula, or a lone name."""
+    if isinstance(node := _tree(x), Name):
+        return np.array([node.name], dtype=object)
+    return np.array(["~", *(deparse_wrapped(_tree(side), _WIDEST) for side in parts_of(x)[1:])], dtype=object)
 
 
 def deparse(expr: Any, width_cutoff: int = 60) -> Any:
-    """The lines of a formula.
+    """The lines of a formula or call.
 
     Examples:
         >>> R.print(R.deparse(formula("y~x")))
         [1] "y ~ x"
     """
-    lines = deparse_wrapped(_as_formula(expr).node, whole_number("width_cutoff", width_cutoff, 20, _WIDEST))
+    lines = deparse_wrapped(_tree(expr), whole_number("width_cutoff", width_cutoff, 20, _WIDEST))
     return Atomic.of(text(lines.split("\n"))).to_python()
 
 
@@ -54,4 +66,4 @@ def deparse1(expr: Any) -> str:
         >>> R.print(R.deparse1(formula("y~x")))
         [1] "y ~ x"
     """
-    return deparse_wrapped(_as_formula(expr).node, _WIDEST).replace("\n", " ")
+    return deparse_wrapped(_tree(expr), _WIDEST).replace("\n", " ")

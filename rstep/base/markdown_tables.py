@@ -63,7 +63,9 @@ def kable(
     if not len(headers) == len(sides) == len(columns) or not {*sides} <= {*"lcr"}:
         raise DataError(f"'col_names' and 'align' need one value for each of {len(columns)} columns; sides are l, c, r")
     decimals = numbers(cycled(flat(settings.current.digits if digits is None else digits), len(columns))).values
-    texts = [[str(own), *_cells(*pair)] for own, *pair in zip(headers, columns, decimals, strict=True)]
+    texts = [
+        [str(own), *_cells(column, places)] for own, column, places in zip(headers, columns, decimals, strict=True)
+    ]
     rows = list(map(str, words(rownames(x))))
     if rows and (rows != [str(i + 1) for i in range(len(rows))] if row_names is None else row_names):
         texts, sides = [["", *rows], *texts], ["l", *sides]

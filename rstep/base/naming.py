@@ -1,14 +1,28 @@
 """Reading and setting names and dimensions."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rstep.base.contents import Names, as_index, form, frame_of, items_of, labels, plain, r_list, row_index, words
+from rstep.base.contents import (
+    Names,
+    as_index,
+    form,
+    frame_of,
+    items_of,
+    labels,
+    made_unique,
+    plain,
+    r_list,
+    row_index,
+    words,
+)
 from rstep.errors import DataError
-from rstep.vectors.atomic import Atomic, atomic, rows_of
+from rstep.vectors.atomic import Atomic, MatrixTitle, NoTitle, atomic, rows_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import numbers, text
 
@@ -82,8 +96,7 @@ def dimnames(x: Any) -> Any:
     axes = _axes(x)
     if all(axis is None for axis in axes):
         return None
-    is_table = form(x) == "atomic" and atomic(x).is_table
-    titles = [str(getattr(axis, "name", None) or "") for axis in axes] if is_table else None
+    titles = _titles(atomic(x)) if form(x) == "atomic" else None
     return r_list([_text(labels(axis)) for axis in axes], titles)
 
 
@@ -167,7 +180,7 @@ def set_rownames(x: Any, value: Any) -> Any:
 
 
 def set_dimnames(x: Any, value: Any) -> Any:
-    """R's `dimnames(x) <- value`. Only a table's dimensions can have titles.
+    """R's `dimnames(x) <- value`.
 
     Examples:
         >>> R.print(R.set_dimnames(R.t([1, 2]), [["r"], ["a", "b"]]))
@@ -180,11 +193,23 @@ def set_dimnames(x: Any, value: Any) -> Any:
     for setter, own in zip((set_rownames, set_colnames)[: len(_axes(x))], [*given, None, None], strict=False):
         x = setter(x, own)
     if form(x) == "atomic" and atomic(x).is_table:
-        for axis, title in enumerate(titles or [""] * x.ndim):
-            x = x.rename_axis(title, axis=axis)
-    elif titles and any(titles):
-        raise DataError("the dimensions of a matrix cannot have titles: leave the list of names unnamed")
-    return x
+        return _titled(atomic(x), titles, atomic(x).is_titled_matrix)
+    if not (titles and any(titles)):
+        return x
+    if form(x) != "atomic" or any(axis is None for axis in atomic(x).labels):
+        raise DataError("only a matrix with row and column names can have titles: leave the list of names unnamed")
+    return _titled(atomic(x), titles, is_matrix=True)
+
+
+def _titles(x: Atomic) -> list[str] | None:
+    names = [getattr(axis, "name", None) for axis in x.labels]
+    return [str(name or "") for name in names] if x.is_table and not isinstance(names[0], NoTitle) else None
+
+
+def _titled(x: Atomic, titles: Sequence[str | None] | None, is_matrix: bool) -> Any:
+    names = [NoTitle()] * len(x.shape) if titles is None else map(MatrixTitle if is_matrix else str, titles)
+    axes = tuple(pd.Index(labels(axis), dtype=object, name=name) for axis, name in zip(x.labels, names, strict=True))
+    return replace(x, labels=axes, is_table=titles is not None or not is_matrix).to_python()
 
 
 def set_dim(x: Any, value: Any) -> Any:
@@ -219,3 +244,39 @@ def unname(obj: Any) -> Any:
     if found.is_table:
         raise DataError("a table must keep its labels: use as_vector for its values")
     return replace(found, labels=(None,) * len(found.shape)).to_python()
+
+
+def as_table(x: Any) -> Any:
+    """A matrix or vector as a table. Capital letters stand in for labels that it lacks. It is R's `as.table`.
+
+    Examples:
+        >>> R.print(R.as_table(R.c(a=1, b=2)))
+        a b
+        1 2
+    """
+    found = atomic(x)
+    if found.is_table and not found.is_titled_matrix:
+        return x
+    if form(x) != "atomic" or any(
+        axis is None and size > 26 for axis, size in zip(found.labels, found.shape, strict=True)
+    ):
+        raise DataError("as_table takes a vector or matrix, which needs names if it is longer than the alphabet")
+    sides = zip(found.labels, found.shape, strict=True)
+    axes = tuple(as_index(labels(axis) or ascii_uppercase[:size]) for axis, size in sides)
+    return _titled(replace(found, labels=axes), _titles(found), is_matrix=False)
+
+
+def untabled(x: Any) -> Any:
+    """R's `unclass` of a table: a matrix or vector with the same labels and titles."""
+    found = atomic(x)
+    return _titled(found, _titles(found), is_matrix=True)
+
+
+def make_unique(names: Any, sep: str = ".") -> Any:
+    """Names with a count after each repeat. It is R's `make.unique`.
+
+    Examples:
+        >>> R.print(R.make_unique(["a", "a"]))
+        [1] "a"   "a.1"
+    """
+    return _text(made_unique(words(names), sep))

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from rstep.base.contents import words
+from rstep.base.columnwise import ScaledMatrix
+from rstep.base.contents import form, untupled, words
+from rstep.base.naming import untabled
 from rstep.base.shapes import class_
 from rstep.errors import DataError, RStepError
+from rstep.vectors.atomic import atomic
 
 _IMPLICIT = {"integer": "numeric", "double": "numeric"}
 
@@ -46,13 +49,26 @@ def structure(_Data: Any, *, class_: Any) -> Any:
 
 
 def unclass(x: Any) -> Any:
-    """A list without its class.
+    """A list or a table without its class.
 
     Examples:
         >>> R.unclass(R.set_class({"a": 1}, "result"))
         {'a': 1}
     """
-    return set_class(x, None)
+    return untabled(x) if form(x) == "atomic" and atomic(x).is_table else set_class(x, None)
+
+
+def attr(x: Any, which: str) -> Any:
+    """An attribute that rstep keeps, such as the "scaled:center" of `scale` or the "assign" of a model matrix.
+
+    Examples:
+        >>> R.print(R.attr(R.scale([1, 2, 6]), "scaled:center"))
+        [1] 3
+    """
+    kept = x.attributes if isinstance(x, ScaledMatrix) else getattr(x, "attrs", {})
+    if which not in kept:  # R's value may have it, so None would be a guess.
+        raise DataError(f"rstep keeps no attribute {which!r} of this {type(x).__name__}")
+    return untupled(kept[which])
 
 
 def _classes(x: Any) -> list[str]:

@@ -1,15 +1,21 @@
 """Adjusting and writing p-values."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from rstep import settings
-from rstep.arguments import number, one_of, whole_number
+from rstep.arguments import flag, number, one_of, whole_number
 from rstep.base.contents import labels, plain
+from rstep.base.output import cat
+from rstep.errors import DataError
 from rstep.numerics.arrays import Floats
-from rstep.printing.p_values import SMALLEST_SHOWN, format_p_values
-from rstep.vectors.atomic import atomic
+from rstep.printing.coefficients import coefficient_table, summary_digits
+from rstep.printing.labels import row_names
+from rstep.printing.layout import as_text
+from rstep.printing.p_values import SMALLEST_SHOWN, format_p_values, holds_p_values
+from rstep.vectors.atomic import atomic, rows_of
 from rstep.vectors.values import Numbers, numbers, text
 
 
@@ -53,3 +59,21 @@ def format_pval(pv: Any, digits: int | None = None, eps: float = SMALLEST_SHOWN)
     """
     digits = max(1, settings.current.digits - 2) if digits is None else whole_number("digits", digits, 1, 22)
     return plain(text(format_p_values(numbers(atomic(pv, "pv").values).values.tolist(), digits, number("eps", eps, 0))))
+
+
+def printCoefmat(x: Any, digits: int | None = None, signif_stars: bool | None = None) -> None:
+    """Print a matrix of estimates, errors, statistics and p-values as a summary does.
+
+    Examples:
+        >>> R.printCoefmat(coef(summary(lm("mpg ~ wt", mtcars))), signif_stars=False)
+                    Estimate Std. Error t value  Pr(>|t|)
+        (Intercept)  37.2851     1.8776  19.858 < 2.2e-16
+        wt           -5.3445     0.5591  -9.559 1.294e-10
+    """
+    names = list(map(str, getattr(x, "columns", ())))
+    if len(names) != 4 or not holds_p_values(names[-1]):
+        raise DataError("printCoefmat takes four columns here, of which the last is called Pr(...)")
+    digits = summary_digits(2) if digits is None else whole_number("digits", digits, 1, 22)
+    stars = settings.current.show_signif_stars if signif_stars is None else flag("signif_stars", signif_stars)
+    with settings.using(replace(settings.current, show_signif_stars=stars)):
+        cat(as_text(coefficient_table(row_names(rows_of(x)), dict(x.items()), digits)) + "\n")

@@ -326,3 +326,27 @@ def complete_cases(*values: Any) -> Any:
         raise DataError("not all arguments have the same length, or there are none")
     gaps = [part.values.missing().reshape(part.shape, order="F") for part in parts]
     return plain(truths(~np.column_stack(gaps).any(axis=1)))
+
+
+def lengths(x: Any) -> Any:
+    """The length of each of a list's elements.
+
+    Examples:
+        >>> R.print(R.lengths({"a": [1, 2], "b": 3}))
+        a b
+        2 1
+    """
+    if len(_shape(x)) == 2 and not is_recursive(x):
+        raise DataError("lengths takes a list, a frame or a vector")
+    items, names = items_of(x)
+    return plain(integers([length(item) for item in items]), names)
+
+
+def is_function(x: Any) -> bool:
+    """Whether it can be called. It is R's `is.function`.
+
+    Examples:
+        >>> R.print(R.is_function(R.mean))
+        [1] TRUE
+    """
+    return form(x) == "function"

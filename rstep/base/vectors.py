@@ -111,6 +111,23 @@ r_function("as.character")(lambda x: as_text(x))
 r_function("is.na")(lambda x: logical(vector(x).missing()))
 
 
+def _end(x: object, n: int) -> tuple[Vector, int]:
+    values = vector(x)
+    return values, min(n, len(values)) if n >= 0 else max(len(values) + n, 0)
+
+
+@r_function("head", pools_rows=True)
+def _head(x: object, n: int = 6) -> Vector:
+    values, count = _end(x, n)
+    return values.take(np.arange(count))
+
+
+@r_function("tail", pools_rows=True)
+def _tail(x: object, n: int = 6) -> Vector:
+    values, count = _end(x, n)
+    return values.take(np.arange(len(values) - count, len(values)))
+
+
 @r_function("as.vector")
 def _as_vector(x: object) -> Vector | None:
     return (

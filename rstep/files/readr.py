@@ -31,6 +31,7 @@ def read_csv_readr(
     skip: int = 0,
     n_max: float = np.inf,
     show_col_types: bool = False,
+    encoding: str = "utf-8",
 ) -> pd.DataFrame:
     r"""Read a file of comma-separated values, as readr's `read_csv` does.
 
@@ -43,6 +44,7 @@ def read_csv_readr(
         skip: The number of lines to skip first.
         n_max: The most rows to read.
         show_col_types: It changes nothing, as the types are never listed.
+        encoding: That of the file, which readr takes within `locale`.
 
     Returns:
         A DataFrame whose names stay as they are in the file, and whose numbers are all doubles.
@@ -52,7 +54,7 @@ def read_csv_readr(
            Life Exp    n
         0     69.05  3.0
     """
-    source = {"text": file} if isinstance(file, str) and "\n" in file else {"file": file}
+    source = {"text": file} if isinstance(file, str) and "\n" in file else {"file": file, "encoding": encoding}
     layout: dict[str, Any] = {"sep": ",", "dec": ".", "skip": skip, "comment_char": comment, "strip_white": trim_ws}
     cells = read_csv(**source, **layout, header=False, colClasses="character", na_strings=[])
     if col_names is True:

@@ -142,6 +142,24 @@ def set_seed(
     """
     if seed is not None and not (isinstance(seed, Real) and abs(float(seed)) < 2**31):
         raise RStepError(f"supplied seed is not a valid integer: {seed!r}. Give one smaller in size than 2**31")
+    RNGkind(kind, normal_kind, sample_kind)
+    if seed is None:
+        _stream.bits = np.random.MT19937()
+    else:
+        _stream.seed(int(seed))
+
+
+def RNGkind(kind: str | None = None, normal_kind: str | None = None, sample_kind: str | None = None) -> None:
+    """Choose this thread's way of sampling, as R's `RNGkind` does. The stream goes on where it was.
+
+    Args:
+        kind: As in `set_seed`. R's stream would start afresh, so call `set_seed` after giving this.
+        normal_kind: As in `set_seed`.
+        sample_kind: As in `set_seed`.
+
+    Examples:
+        >>> RNGkind(sample_kind="Rejection")
+    """
     if kind is not None:
         one_of("kind", kind, ["Mersenne-Twister", "default"])
     if normal_kind is not None:
@@ -150,10 +168,6 @@ def set_seed(
         _stream.rounds = one_of("sample_kind", sample_kind, ["Rejection", "Rounding", "default"]) == "Rounding"
         if _stream.rounds:
             warn("non-uniform 'Rounding' sampler used", RStepWarning)
-    if seed is None:
-        _stream.bits = np.random.MT19937()
-    else:
-        _stream.seed(int(seed))
 
 
 def sample(x: Any, size: float | None = None, replace: bool = False, prob: ArrayLike | None = None) -> Any:

@@ -77,7 +77,13 @@ def all_variables(node: Node) -> set[str]:
 
 
 def free_names(function: Function) -> set[str]:
-    return (mentioned(function) | set(called(function))) - own_names(function)
+    operators = {operator for part in walk(function) if isinstance(part, Chain) for operator in part.operators}
+    return (mentioned(function) | set(called(function)) | operators) - own_names(function)
+
+
+def tested_as_missing(function: Function) -> set[str]:
+    tests = [part for part in outside_functions(function.body) if getattr(part, "function", None) == "missing"]
+    return set().union(*map(mentioned, tests))
 
 
 def bare(node: Node) -> Node:
@@ -142,11 +148,12 @@ def desugared(node: Node) -> Node:
 def _as_conditions(switch: Call) -> Node:
     chosen, *arms = switch.arguments or [Argument(None)]
     if (
-        not isinstance(chosen.value, Name)
+        chosen.value is None
+        or not set(called(chosen.value)) <= {"as.character", "class", "names", "tolower", "toupper", "typeof"}
         or not any(arm.name for arm in arms)
         or not all(arm.name for arm in arms[:-1])
     ):
-        raise Untranslatable("rstep takes only a switch on a variable's text")
+        raise Untranslatable("rstep takes only a switch on text that a variable holds")
     found: Node | None = None if arms[-1].name else arms.pop().value
     for arm in reversed(arms):
         test = Chain((chosen.value, Constant(arm.name, "character")), ("==",))

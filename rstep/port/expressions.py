@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from rstep.language.script_syntax import Assignment, Function, If, Qualified
-from rstep.language.syntax import Call, Chain, Constant, Dot, Index, Name, Node, Unary
+from rstep.language.script_syntax import Application, Assignment, Function, If, Qualified
+from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Node, Unary
 from rstep.port import (
     analysis,
     averaging,
@@ -54,7 +54,7 @@ RULES: dict[str, Rule] = {
     **_each("model.sel model.avg get.models", averaging.of_models),
     "dredge": averaging.dredged,
     **_each("cbind rbind table data.frame", vectors.labelled),
-    **_each("shapiro.test t.test cor.test chisq.test var.test bptest", vectors.tested),
+    **_each("shapiro.test t.test cor.test chisq.test var.test bptest dwtest", vectors.tested),
     **_each("read.csv read.csv2 read.delim read.table readRDS read_csv", vectors.read),
     **_each("paste paste0 sprintf", vectors.pasted),
     **_each("apply sapply", vectors.applied),
@@ -69,11 +69,15 @@ RULES: dict[str, Rule] = {
     "influence": models.influence,
     "glimpse": vectors.glimpsed,
     **_each("aggregate xtabs", grouping_formulas.with_variables),
+    "glmnet": models.penalised,
+    "missing": functions.is_missing,
+    "attr": vectors.attribute,
+    "Negate": functions.negated,
+    "array": vectors.array,
     "by": vectors.by_groups,
     "I": vectors.as_is,
     "vector": vectors.allotted,
     "match.arg": functions.choice,
-    **_each("matrix array", vectors.matrix),
     "as.formula": models.as_formula,
     "c": vectors.combined,
     "list": vectors.listed,
@@ -87,13 +91,22 @@ RULES: dict[str, Rule] = {
     "options": vectors.set_options,
     "UseMethod": functions.use_method,
 }
+_PICK_ROWS = ("subset", "tail", "na.omit", "unique")
 _MISSING = {
     "logical": ("NA", Kind("vector", unnamed=True)),
     "integer": ("NA_integer_", Kind("vector", unnamed=True)),
     "double": ("NA_real_", scalar("double")),
     "character": ("NA_character_", Kind("vector", "text")),
 }
-_OPERATOR_FUNCTIONS = {"+": "plus", "-": "minus", "*": "times", "/": "divide", "[": "at", "[[": "element"}
+_OPERATOR_FUNCTIONS = {
+    "+": "plus",
+    "-": "minus",
+    "*": "times",
+    "/": "divide",
+    "[": "at",
+    "[[": "element",
+    "%in%": "is_in",
+}
 
 
 def translated(context: Context, node: Node, use: Use) -> Code:
@@ -111,12 +124,19 @@ def translated(context: Context, node: Node, use: Use) -> Code:
             return models.formula(context, node)
         case Unary(operator, operand):
             return operators.unary(context, operator, operand, use)
+        case Chain(_, (*_, operator)) if operator.startswith("%") and context.scope.find(operator):
+            left, _, right = analysis.last_step(node)
+            return functions.own_call(context, Call(operator, (Argument(left), Argument(right))), operator)
         case Chain():
             return operators.binary(context, *analysis.last_step(node), use)
         case Index():
             return indexing.indexed(context, node)
         case Call():
             return _call(context, node)
+        case Application(function, arguments):
+            callee = context.expression(function)
+            callee = callee if callee.precedence == python.ATOM else context.named(callee, "compute")
+            return python.call(callee.text, functions.passed_on(context, Call("function", arguments)))
         case Function():
             return context.function(node)
         case If(condition, then, otherwise) if analysis.is_expression(node) and otherwise:
@@ -139,7 +159,7 @@ def translated(context: Context, node: Node, use: Use) -> Code:
             return context.piped
         case Dot():
             raise Untranslatable("the piped value is used within another call")
-    raise Untranslatable("it has a statement, or a call of a computed function, within an expression")
+    raise Untranslatable("it has a statement within an expression")
 
 
 def _constant(context: Context, node: Constant) -> Code:
@@ -250,4 +270,5 @@ def _call(context: Context, node: Call) -> Code:
         return found
     if name in ("print", "plot"):
         raise Untranslatable(f"it uses the value of {name}")
-    return RULES.get(name, table_call)(context, node)
+    call = RULES.get(name, table_call)(context, node)
+    return indexing.renumbered(call) if name in _PICK_ROWS else call

@@ -1,6 +1,6 @@
 """Calls of the script's own functions, and its S3 methods."""
 
-from rstep.language.script_syntax import Assignment, Braces, For, Function, If, While
+from rstep.language.script_syntax import Application, Assignment, Braces, For, Function, If, While
 from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, Parentheses, walk
 from rstep.port import analysis
 from rstep.port import code as python
@@ -8,7 +8,7 @@ from rstep.port.calls import Given, dots, first_kind, table_call, written
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context
 from rstep.port.indexing import constants_in
-from rstep.port.kinds import UNKNOWN
+from rstep.port.kinds import UNKNOWN, Kind, scalar
 from rstep.port.matching import DOTS, Signature, matched
 from rstep.port.results import CLASSES
 from rstep.port.silent import RANDOM, is_drawing, is_set_up
@@ -59,7 +59,7 @@ def own_call(context: Context, node: Call, name: str) -> Code:
     return python.call(context.names.of(name), arguments, (variable and variable.kind.item) or UNKNOWN)
 
 
-def _passed_on(context: Context, node: Call) -> list[str]:
+def passed_on(context: Context, node: Call) -> list[str]:
     """The arguments for a function that is not known until the port runs."""
     anything = Signature((), (), True, True)
     return written(context, anything, _given(context, node, anything, None), True)
@@ -69,6 +69,7 @@ def _given(context: Context, node: Call, signature: Signature, function: Functio
     given: Given = []
     computed = (
         {one.name for one in function.parameters if one.value and not analysis.is_constant(one.value)}
+        | analysis.tested_as_missing(function)
         if function
         else ()
     )
@@ -100,6 +101,24 @@ def choice(context: Context, node: Call) -> Code:
     return table_call(context, node)
 
 
+def is_missing(context: Context, node: Call) -> Code:
+    """A parameter without a default is None in the port if it was not given."""
+    function = context.scope.function
+    match node.arguments:
+        case (Argument(Name(name)),) if function and Argument(None, name) in function.parameters:
+            return Code(f"{context.names.of(name)} is None", scalar("logical", True), python.COMPARISON)
+    raise Untranslatable("rstep's missing takes only a parameter that has no default")
+
+
+def negated(context: Context, node: Call) -> Code:
+    match node.arguments:
+        case (Argument(Name(name) | Constant(str(name))),):
+            function, values = context.function_named(name), context.names.new("args")
+            text = f"lambda *{values}: {context.base('not_', f'{function.text}(*{values})').text}"
+            return Code(text, Kind("function"), python.LAMBDA)
+    raise Untranslatable("rstep's Negate takes only the name of a function")
+
+
 def methods_of(context: Context, generic: str) -> dict[str, str]:
     """The script's methods, by class. A function merely called `summary.of.all` is none, as nothing has that class."""
     own = own_function(context, generic)
@@ -122,7 +141,7 @@ def method_call(context: Context, node: Call, default: str | None) -> Code | Non
     first, *rest = node.arguments
     if first.name or first.value is None:
         raise Untranslatable("the object of a method must come first, without a name")
-    arguments = _passed_on(context, Call(node.function, (first, *rest)))
+    arguments = passed_on(context, Call(node.function, (first, *rest)))
     return python.call(dispatcher(context, methods, default).text, arguments)
 
 
@@ -138,7 +157,7 @@ def use_method(context: Context, node: Call) -> Code:
     match node.arguments:
         case (Argument(Constant(str(generic))),) if context.scope.parameters:
             call = Call(generic, tuple(context.scope.parameters))
-            arguments = _passed_on(context, call)
+            arguments = passed_on(context, call)
             return python.call(dispatcher(context, methods_of(context, generic), None).text, arguments)
     raise Untranslatable("UseMethod must be given only the generic's name")
 
@@ -150,6 +169,9 @@ def is_visible(context: Context, node: Node, seen: tuple[Function, ...] = ()) ->
     match node := analysis.desugared(node):
         case Assignment() | For() | While():
             return False
+        case Application(computed):
+            callee = analysis.bare(computed)
+            return is_visible(context, callee.body, seen) if isinstance(callee, Function) else None
         case Parentheses():
             return True
         case Braces(statements):

@@ -31,6 +31,16 @@ def indexed(context: Context, node: Index) -> Code:
     match node:
         case Index(Index(fit, "$", (Argument(Constant("call")),)), "[[", (Argument(Constant(2.0)),)):
             return python.call(context.names.rstep("formula"), [context.expression(fit).text], Kind("formula"))
+        case Index(Index(fit, "$", (Argument(Constant("call")),)), "$", (Argument(Constant("formula")),)):
+            if not ((source := context.kind_of(fit).source) and source.is_rewritten):
+                raise Untranslatable("R's call has the formula as it was typed, which rstep does not keep: use formula")
+            return context.expression(Call("formula", (Argument(fit),)))
+        case Index(Call("attributes", (owner,)), "$", (which,)):
+            return context.expression(Call("attr", (owner, which)))
+        case Index(Call("family", (Argument(fit),)), "$") if fit:
+            return context.expression(
+                replace(node, target=Index(fit, "$", (Argument(Constant("family", "character")),)))
+            )
         case Index(Call("logLik") as likelihood, "$", (Argument(Constant("df")),)):  # From attr(, "df")
             return Code(f"{context.expression(likelihood).text}.df", NUMBER)
         case Index(Call("lm.influence" | "influence", (fit_argument,)), "$", (Argument(Constant("hat")),)):
@@ -58,6 +68,8 @@ def indexed(context: Context, node: Index) -> Code:
 
 
 def _of_formula(context: Context, target: Code, node: Index) -> Code:
+    if node.operator == "[[" and constants_in(node.arguments[0].value) in ([2], [3]):
+        return context.base("element", target, *_indices(context, node.arguments, Use.EXACT)[0])
     if node.operator != "[" or len(node.arguments) != 1 or constants_in(node.arguments[0].value) != [-2]:
         raise Untranslatable("it takes a formula apart")
     return python.call(
@@ -145,7 +157,13 @@ def _of_frame(context: Context, target: Code, node: Index, indices: list[Code], 
         found = found.with_other_rows(
             complete=rows.kind.mode == "logical" and rows.kind.complete and rows.kind.rows is kind.rows
         )
+        return renumbered(_subscripted(context, target, indices, drop, found))
     return _subscripted(context, target, indices, drop, found)
+
+
+def renumbered(rows: Code) -> Code:
+    """Some rows of a tibble are numbered afresh."""
+    return rows if rows.kind.groups is None else python.call(f"{rows.text}.reset_index", ["drop=True"], rows.kind)
 
 
 def constants_in(node: Node | None) -> list[float | str] | None:
@@ -232,8 +250,6 @@ def replaced(context: Context, target: Index | Call, value: Code) -> tuple[Node,
     if isinstance(target, Call):
         if target.function not in _SETTERS or len(target.arguments) != 1 or target.arguments[0].value is None:
             raise Untranslatable(f"rstep has no `{target.function}<-`")
-        if target.function == "dimnames" and value.text.startswith("{"):
-            raise Untranslatable("rstep's matrices have no titles for their dimensions")
         whole = context.expression(inner := target.arguments[0].value)
         return inner, context.base(
             _SETTERS[target.function], whole, value, kind=_after_setter(target, whole.kind, value)

@@ -27,6 +27,7 @@ class Source:
 
     data: Node | None
     bindings: Mapping[str, tuple[object, ...]]  # Those of the variables that the call read
+    is_rewritten: bool = False  # A search has put the formula itself in the call.
 
 
 @dataclass(frozen=True)

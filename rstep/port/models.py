@@ -151,7 +151,8 @@ def refitted(context: Context, node: Call, rule: ArgumentRule = lambda _: None) 
     if changed:
         raise Untranslatable(f"R would refit with the {min(changed)} of now, which is not that of the model")
     if node.function != "update":
-        return table_call(context, node, rule)
+        call = table_call(context, node, rule)
+        return call.of(replace(call.kind, source=replace(source, is_rewritten=True))) if call.kind.source else call
     code = None if data is None else context.expression(data)
     entry = replace(TABLE["update"], passes_on=True)
     call = table_call(context, node, _rule(context, code), entry=entry)
@@ -174,6 +175,8 @@ def family(context: Context, node: Call) -> Code:
 def generic(context: Context, node: Call) -> Code:
     """One that takes whatever arguments the class's method takes."""
     kind = first_kind(context, node)
+    if kind.result == "glmnet" and kind.source:
+        node = _without_same_data(context, node, kind.source)
     name = "coef" if node.function == "coefficients" else node.function
     classes = [CLASSES[kind.result]] if kind.result else CLASSES.values() if kind.form in (None, "result") else []
     methods = [Signature.of_python(method) for of in classes if (method := getattr(of.python, name, None))]
@@ -207,3 +210,19 @@ def influence(context: Context, node: Call) -> Code:
     if first_kind(context, node).result not in ("lm", "aov"):
         raise Untranslatable("rstep has influence only for a linear model: use lm.influence")
     return table_call(context, replace(node, function="lm.influence"))
+
+
+def penalised(context: Context, node: Call) -> Code:
+    """It notes the data, which R must be given again for `exact = TRUE`."""
+    call = table_call(context, node)
+    data = Call("list", tuple(Argument(argument_of(node, name)) for name in ("x", "y")))
+    return call.of(replace(call.kind, source=_source(context, data, None, [])))
+
+
+def _without_same_data(context: Context, node: Call, source: Source) -> Call:
+    """rstep's fit keeps its data."""
+    again = {argument.name: argument.value for argument in node.arguments if argument.name in ("x", "y")}
+    data = Call("list", (Argument(again.get("x")), Argument(again.get("y"))))
+    if _source(context, data, None, []) != source:
+        return node
+    return replace(node, arguments=tuple(argument for argument in node.arguments if argument.name not in again))

@@ -51,7 +51,7 @@ _LM = ResultClass(
     rstep.LinearModel,
     numbers="rank df.residual",
     vectors="coefficients residuals fitted.values",
-    others="assign xlevels model terms anova keep",
+    others="weights assign xlevels model terms anova keep",
     results={"call": "printed"},
     lacking="effects qr",
     summary="summary.lm",
@@ -68,7 +68,10 @@ _GLM = replace(
     summary="summary.glm",
 )
 _SUMMARY = ResultClass(
-    arrays="coefficients cov.unscaled", others="terms aliased df", results={"call": "printed"}, has_names=True
+    arrays="coefficients cov.unscaled",
+    others="terms aliased df correlation",
+    results={"call": "printed"},
+    has_names=True,
 )
 _PATH = ResultClass(rstep.GlmnetFit, "nulldev npasses nobs", "a0 df lambda dev.ratio", "beta", "", "dim jerr offset")
 
@@ -121,7 +124,9 @@ CLASSES = {
         rstep.ModelAverage, arrays="coefficients", others="msTable sw", summary="summary.averaging"
     ),
     "summary.averaging": ResultClass(arrays="coefficients coefmat.full coefmat.subset", others="msTable sw"),
-    "regsubsets": ResultClass(rstep.SubsetSearch, "nn nvmax nbest", others="xnames", summary="summary.regsubsets"),
+    "regsubsets": ResultClass(
+        rstep.SubsetSearch, "nn nbest", others="xnames", lacking="nvmax np", summary="summary.regsubsets"
+    ),
     "summary.regsubsets": ResultClass(
         vectors="rsq rss adjr2 cp bic", others="which outmat", results={"obj": "regsubsets"}
     ),

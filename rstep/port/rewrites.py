@@ -35,6 +35,24 @@ def _attribute(node: Call) -> Node | None:
     return None
 
 
+def _table_as_frame(node: Call) -> Node | None:
+    return _call("as.data.frame", _call("unclass", node.arguments[0].value)) if len(node.arguments) == 1 else None
+
+
+def _plain_read_csv(node: Call) -> Node | None:
+    """An empty `cols()` only silences readr, and `locale` may give no more than the encoding."""
+    arguments = []
+    for argument in node.arguments:
+        match argument:
+            case Argument(Call("locale", (Argument(_, "encoding") as encoding,)), "locale"):
+                arguments.append(encoding)
+            case Argument(Call("cols", ()), "col_types"):
+                pass
+            case _:
+                arguments.append(argument)
+    return None if tuple(arguments) == node.arguments else replace(node, arguments=tuple(arguments))
+
+
 def _select_if(node: Call) -> Node | None:
     match node.arguments:
         case (data, Argument(test, None)):
@@ -80,6 +98,24 @@ def _mutate(node: Call) -> Node | None:
     return None
 
 
+def _by_new_columns(node: Call) -> Node | None:
+    """`group_by(high = x > 1)` makes the column first, and so does `count`."""
+    data, *keys = node.arguments or [Argument(None)]
+    new = [key for key in keys if key.name and key.name not in ("sort", "name", "wt") and key.name[0] != "."]
+    if not new or data.name:
+        return None
+    made = Call("mutate", (data, *new), node.package)
+    return replace(node, arguments=(Argument(made), *(Argument(Name(str(k.name))) if k in new else k for k in keys)))
+
+
+def _min_rank(node: Call) -> Node | None:
+    options = (
+        Argument(Constant("min", "character"), "ties.method"),
+        Argument(Constant("keep", "character"), "na.last"),
+    )
+    return Call("rank", (*node.arguments, *options)) if len(node.arguments) == 1 else None
+
+
 def _tally(node: Call) -> Node | None:
     return (
         Call("summarise", (*node.arguments, Argument(_call("n"), "n")), "dplyr") if len(node.arguments) == 1 else None
@@ -109,6 +145,11 @@ REWRITES: dict[str, Callable[[Call], Node | None]] = {
     **dict.fromkeys(("summarise_at", "summarize_at", "summarise_all", "summarize_all"), _across_at("summarise")),
     "mutate": _mutate,
     "tally": _tally,
+    **dict.fromkeys(("group_by", "count"), _by_new_columns),
+    "min_rank": _min_rank,
+    "as.data.frame.matrix": _table_as_frame,
+    "read_csv": _plain_read_csv,
+    "update.formula": lambda node: replace(node, function="update"),
     "map": _purrr(lambda results: results),
     "map_dbl": _purrr(lambda results: _call("vapply", results, Name("as.numeric"), Constant(0.0))),
     **dict.fromkeys(("map_df", "map_dfr"), _purrr(lambda results: Call("bind_rows", (Argument(results),), "dplyr"))),

@@ -23,7 +23,7 @@ Status = Literal["translated", "set-up", "drawing", "left out"]
 # After one of these is left out, any variable may be other than the port has it.
 _SET_ANYTHING = {"source", "load", "assign", "eval", "evalq", "list2env", "sys.source", "fix"}
 # And after one of these, any later result
-_CHANGE_EVERYTHING = {"options", "Sys.setlocale", "sink", "quit", "q"}
+_CHANGE_EVERYTHING = {"options", "Sys.setlocale", "RNGkind", "RNGversion", "sink", "quit", "q"}
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,19 @@
-"""Statements that change what R's names mean: `data`, `load`, `attach`, `detach` and `rm`."""
+"""Statements that change R's session: `data`, `load`, `attach`, `detach`, `rm` and `RNGkind`."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
 import rstep
 from rstep.language.syntax import Argument, Call, Constant, Name, Node, children
 from rstep.port import analysis
+from rstep.port.calls import table_call
 from rstep.port.code import Untranslatable
 from rstep.port.context import Context
 from rstep.port.data_sets import kind_of
-from rstep.port.kinds import Rows
+from rstep.port.kinds import UNKNOWN, Rows
 from rstep.port.scope import Variable
-from rstep.port.table import CONSTANTS, TABLE
+from rstep.port.table import CONSTANTS, TABLE, Entry
 
 
 def _data(context: Context, node: Call) -> list[str]:
@@ -104,9 +106,28 @@ def removed(context: Context, node: Node) -> None:
         context.scope.variables = {n: v for n, v in variables.items() if v.attached_from or not (is_all or n in named)}
 
 
+def _generator(context: Context, node: Call) -> list[str]:
+    """`RNGkind`, and `RNGversion`, which sets the sampler of that version."""
+    is_sampler_only = [argument.name for argument in node.arguments] == ["sample.kind"]
+    if node.function == "RNGversion":
+        given = getattr(node.arguments[0].value, "value", "") if node.arguments else ""
+        version = re.fullmatch(r"([2-4])\.(\d+)[.\d]*", str(given))
+        if version is None:
+            raise Untranslatable("rstep takes only a version from 2 to 4, written out")
+        sampler = "Rounding" if (int(version[1]), int(version[2])) < (3, 6) else "Rejection"
+        node = Call("RNGkind", (Argument(Constant(sampler, "character"), "sample.kind"),))
+    if not node.arguments:
+        raise Untranslatable("rstep does not print the kinds of generator")
+    if not is_sampler_only:  # R seeds itself again.
+        context.draws_lost_at = context.line
+    return [table_call(context, node, entry=Entry("RNGkind", False, lambda *_: UNKNOWN)).text]
+
+
 RULES: dict[str, Callable[[Context, Call], list[str]]] = {
     "data": _data,
     "load": _load,
     "attach": _attach,
     "detach": _detach,
+    "RNGkind": _generator,
+    "RNGversion": _generator,
 }

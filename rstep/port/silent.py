@@ -24,7 +24,7 @@ DRAWING = _words(
 RANDOM = {"jitter", "geom_jitter", "position_jitter", "RNGkind", "RNGversion", "rt", "rchisq"}
 RANDOM |= {"sample_n", "sample_frac", "slice_sample"}
 NEVER_RANDOM = _words(
-    """xtable stargazer pander describe density ks.test wilcox.test dwtest TukeyHSD survfit survdiff cox.zph Surv stem
+    """xtable stargazer pander describe density ks.test wilcox.test TukeyHSD survfit survdiff cox.zph Surv stem
     prcomp princomp nls loess lowess smooth.spline lmer glmer lme gls loglm svd qr aperm
     ftable glimpse skim save saveRDS Sys.time Sys.Date nchar attr attributes exists ls return function"""
 )
@@ -44,7 +44,9 @@ _QUIETLY = ("suppressPackageStartupMessages", "suppressMessages", "suppressWarni
 
 def is_drawing(node: Node) -> bool:
     match node:
-        case Call("print" | "suppressWarnings" | "suppressMessages" | "invisible" | "with", arguments) if arguments:
+        case Call("print" | "suppressWarnings" | "suppressMessages" | "invisible" | "with" | "on.exit", arguments) if (
+            arguments
+        ):
             shown = arguments[-1 if node.function == "with" else 0].value
             return shown is not None and is_drawing(shown)
         case Call(name):

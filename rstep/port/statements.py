@@ -290,7 +290,7 @@ class Translator(Context):
     def function(self, node: Function, first: Kind = UNKNOWN) -> Code:
         functions.check_can_run(self, node)
         is_plain = all(parameter.value is None and parameter.name != "..." for parameter in node.parameters)
-        is_silent = not {"print", *silent.DRAWING} & set(analysis.called(node))
+        is_silent = not {"print", "missing", *silent.DRAWING} & set(analysis.called(node))
         if is_plain and is_silent and analysis.is_expression(node.body):
             names = [str(parameter.name) for parameter in node.parameters]
             with self.inside(Scope(outer=self.scope, own_names=set(names)), names), self.within_lambda():
@@ -343,7 +343,9 @@ class Translator(Context):
                 raise Untranslatable(f"the default of {parameter.name} reads {min(later)}, which the function changes")
             default = None if parameter.value is None else self.expression(parameter.value)
             is_constant = parameter.value is not None and analysis.is_constant(parameter.value)
-            if kind := self.parameters.assumed.get((function, str(parameter.name))):
+            if parameter.name in analysis.tested_as_missing(node):
+                has_default = True
+            elif kind := self.parameters.assumed.get((function, str(parameter.name))):
                 known[str(parameter.name)] = either(kind, default.kind if is_constant else UNKNOWN) if default else kind
             if default and not is_constant:
                 lines += [f"if {name} is None:", f"    {name} = {default.text}"]

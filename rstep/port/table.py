@@ -144,7 +144,7 @@ _add(True, "var cor cov", _of_one_or_many, use=Use.ANY_NAMES)
 _add(True, "length NROW NCOL nlevels nrow ncol", _COUNT, use=Use.ANY_NAMES)
 _add(True, "any all", scalar("logical"), use=Use.ANY_NAMES)
 _add(True, "isTRUE isFALSE identical anyNA inherits is.null is.numeric is.character is.logical is.factor", _TRUTH)
-_add(True, "is.matrix is.data.frame is.list is.integer is.double is.ordered", _TRUTH)
+_add(True, "is.matrix is.data.frame is.list is.integer is.double is.ordered is.function", _TRUTH)
 _add(True, "sqrt exp log log2 log10 log1p sin cos tan floor ceiling trunc choose factorial", _elementwise("double"))
 _add(True, " ".join(letter + name for name in _DISTRIBUTIONS for letter in "dpq"), _elementwise("double"))
 _add(True, "expm1 lgamma tanh atanh asin atan inv.logit=plogis ilogit=plogis", _elementwise("double"))
@@ -155,14 +155,14 @@ _add(True, "as.numeric as.double=as_numeric", _converted("double"), use=Use.ANY_
 _add(True, "as.integer", _converted("integer"), use=Use.ANY_NAMES)
 _add(True, "as.character", _converted("text"), use=Use.ANY_NAMES)
 _add(True, "as.logical", _converted("logical"), use=Use.ANY_NAMES)
-_add(True, "factor as.factor ordered relevel cut", _converted("factor", keeps_names=True))
+_add(True, "factor as.factor as.ordered ordered relevel cut", _converted("factor", keeps_names=True))
 _add(True, "ifelse", _chosen)
 _add(True, "which", Kind("array", "integer", complete=True), use=Use.NA_IS_FALSE)
 _add(True, "which.min which.max", Kind("result", "integer"))
-_add(True, "order match seq_len seq_along dim", Kind("vector", "integer", unnamed=True))
+_add(True, "findInterval max.col order match seq_len seq_along dim", Kind("vector", "integer", unnamed=True))
 _add(
     True,
-    "quantile colMeans colSums rowMeans rowSums rank cumsum cumprod numeric integer fivenum p.adjust tabulate",
+    "quantile colMeans colSums rowMeans rowSums rank cumsum cumprod numeric integer fivenum p.adjust tabulate lengths",
     NUMBERS,
 )
 _add(True, "faraway::vif=faraway_vif chol cov2cor row col", ARRAY)
@@ -171,12 +171,13 @@ _add(
     "scale solve crossprod table prop.table proportions=prop_table margin.table addmargins xtabs",
     ARRAY,
 )
-_add(True, "matrix array t diag outer as.matrix data.matrix", Kind("array"))
+_add(True, "matrix array as.table t diag outer as.matrix data.matrix", Kind("array"))
 _add(True, "poly bs ns", replace(ARRAY, has_attributes=True))
 _add(True, "upper.tri lower.tri", Kind("array", "logical", complete=True))
 _add(True, "seq seq.int=seq rep_len range setdiff union intersect logical character cummax cummin", Kind("vector"))
 _add(True, "paste paste0 sprintf toString make.names file.path", replace(_TEXT, complete=True), use=Use.ANY_NAMES)
-_add(True, "strrep", Kind("vector", "text"))
+_add(True, "reorder", Kind("vector", "factor", has_attributes=True), passes_on=True)
+_add(True, "strrep make.unique", Kind("vector", "text"))
 _add(True, "match.arg", scalar("text", True))
 _add(True, "deparse deparse1 format.pval", replace(_TEXT, complete=True))
 _add(True, "levels names colnames rownames row.names class=class_ typeof", _TEXT)
@@ -192,8 +193,8 @@ _add(True, "split as.list strsplit eigen boxplot.stats", _LIST)
 _add(True, "shapiro.test t.test cor.test chisq.test var.test", result("htest"))
 _add(True, "c list=list_ cbind rbind rep rev unlist append vector as.vector unname setNames=set_names replace dimnames")
 _add(True, "diff pmin pmax xor contrasts format formatC noquote nchar substring grep sub gsub as.Date do.call Reduce")
-_add(True, "structure unclass replicate subset combn all.equal drop sweep Filter kable @=slot")
-_add(True, "print cat glimpse message writeLines str stop warning stopifnot sumary", is_visible=False)
+_add(True, "structure unclass replicate subset combn all.equal drop sweep Filter kable @=slot attr")
+_add(True, "print cat glimpse message writeLines str stop warning stopifnot sumary printCoefmat", is_visible=False)
 
 _add(False, "lm", result("lm"))
 _add(False, "glm", result("glm"))
@@ -218,13 +219,14 @@ _add(False, "predict", _prediction)
 _add(
     False, "fitted fitted.values resid residuals hatvalues cooks.distance rstandard rstudent dffits covratio", _per_row
 )
+_add(False, "stdres=rstandard studres=rstudent", _per_row)
 _add(False, "vcov confint confint.default model.matrix dfbeta dfbetas vif", replace(ARRAY, prints_itself=True))
 _add(False, "contr.treatment contr.sum contr.helmert contr.poly contr.SAS", ARRAY)
 _add(False, "deviance df.residual nobs sigma", NUMBER)
 _add(False, "AIC BIC AICc", _criterion)
 _add(False, "anova Anova add1 drop1 addterm dropterm logLik extractAIC alias influence.measures terms labels", _PRINTED)
 _add(False, "ncvTest outlierTest lm.influence", _PRINTED)
-_add(False, "bptest", result("htest"))
+_add(False, "bptest dwtest", result("htest"))
 _add(False, "tidy glance", frame(groups=()), passes_on=True)
 _add(False, "all.vars", _TEXT)
 _add(False, "add.scope drop.scope weights glm.control")
@@ -267,7 +269,7 @@ TAKE_ONLY_RESULTS = {"vif"}
 # Those of rstep.base that read a string as a formula
 TAKE_FORMULAS = {"aggregate", "xtabs", "t_test", "var_test"}
 # Arguments that R's function passes over without a word
-IGNORED = {"predict": ("data",), "step": ("data",), "stepAIC": ("data",), "vif": ("data",)}
+IGNORED = {"predict": ("data",), "step": ("data",), "stepAIC": ("data",), "vif": ("data",), "print": ("showEnv",)}
 # R's argument, where rstep has another name for it
 RENAMED = {"fileEncoding": "encoding", "formula.": "formula_"}
 # Functions whose choice `--check` reports on

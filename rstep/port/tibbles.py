@@ -16,7 +16,14 @@ from rstep.port.results import CLASSES
 
 
 def split(context: Context, node: Call) -> Code:
-    return table_call(context, node).of(list_of(first_kind(context, node)))
+    first, *rest = node.arguments or [Argument(None)]
+    outer = context.piped
+    if isinstance(first.value, Name) and verbs.reads_piped(tuple(rest)):  # As in `d %>% split(.$group)`
+        context.piped = context.expression(first.value)
+    try:
+        return table_call(context, node).of(list_of(first_kind(context, node)))
+    finally:
+        context.piped = outer
 
 
 def mapped(context: Context, node: Call) -> Code:

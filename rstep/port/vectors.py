@@ -6,7 +6,7 @@ from functools import reduce
 import rstep
 from rstep.language.names import make_names
 from rstep.language.script_syntax import Assignment, Function
-from rstep.language.syntax import Argument, Call, Constant, Name, Node, Unary
+from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, Unary
 from rstep.port import analysis, grouping_formulas, tibbles
 from rstep.port import code as python
 from rstep.port.calls import argument_of, first_kind, match_call, table_call, with_arguments
@@ -99,6 +99,8 @@ def labelled(context: Context, node: Call) -> Code:
         return context.base(function, repr(name), context.expression(match.argument.value))
 
     call = table_call(context, replace(node, arguments=tuple(arguments)), rule)
+    if node.function == "table" and len(kinds) > 2:
+        raise Untranslatable("rstep's tables have one or two dimensions")
     if node.function == "table":
         return call
     if is_frame or has_frame:
@@ -287,6 +289,25 @@ def transformed(context: Context, node: Call) -> Code:
     return python.call(f"{data.text}.assign", columns, kind)
 
 
+def _whole_columns(body: Node, data: Kind) -> list[Node]:
+    """`x[i] <- v` as a new x. It must be a column of the frame, or have been set by the statement before."""
+    found: list[Node] = []
+    for node in (statement.node for statement in analysis.as_braces(body).statements):
+        match node:
+            case Assignment(Index(Name() as name, "[", (index,)), value, False):
+                last = found[-1] if found and isinstance(found[-1], Assignment) and found[-1].target == name else None
+                is_independent = index.value and name.name not in analysis.mentioned(index.value) | analysis.mentioned(
+                    value
+                )
+                if last is None and name.name in data.columns and index.value:
+                    node = Assignment(name, Call("replace", (Argument(name), index, Argument(value))))
+                elif last and is_independent:
+                    node = Assignment(name, Call("replace", (Argument(last.value), index, Argument(value))))
+                    found.pop()
+        found.append(node)
+    return found
+
+
 def changed_within(context: Context, node: Call) -> Code:
     """`within`, where each statement sets another column."""
     signature = Signature(("data", "expr"), required=("data", "expr"))
@@ -296,8 +317,8 @@ def changed_within(context: Context, node: Call) -> Code:
     if whole.kind.form != "frame" or whole.kind.groups:
         raise Untranslatable("rstep's within takes only a data frame without groups")
     kind = whole.kind.with_other_rows()
-    for statement in analysis.as_braces(given["expr"]).statements:
-        match statement.node:
+    for statement in _whole_columns(given["expr"], whole.kind):
+        match statement:
             case Assignment(Name(name), value, False) if name not in columns:
                 code = of_rows(context, whole.of(kind), value)
             case _:
@@ -310,10 +331,10 @@ def changed_within(context: Context, node: Call) -> Code:
     return context.base("within", whole, *(python.by_name(name, text) for name, text in columns.items()), kind=kind)
 
 
-def matrix(context: Context, node: Call) -> Code:
-    names = argument_of(node, "dimnames")
-    if isinstance(names, Call) and names.function == "list" and any(argument.name for argument in names.arguments):
-        raise Untranslatable("rstep's matrices have no titles for their dimensions")
+def array(context: Context, node: Call) -> Code:
+    extents = argument_of(node, "dim")
+    if extents is None or (isinstance(extents, Call) and extents.function == "c" and len(extents.arguments) > 2):
+        raise Untranslatable("rstep's arrays have two dimensions")
     return table_call(context, node)
 
 
@@ -344,3 +365,9 @@ def set_options(context: Context, node: Call) -> Code:
 
 
 HARMLESS_OPTIONS = ("warn", "repos", "error", "timeout", "stringsAsFactors", "encoding", "expressions", "keep.source")
+
+
+def attribute(context: Context, node: Call) -> Code:
+    if getattr(argument_of(node, "which"), "value", None) not in ("scaled:center", "scaled:scale", "assign"):
+        raise Untranslatable("rstep does not keep this attribute")
+    return table_call(context, node)

@@ -26,7 +26,7 @@ _MASKED_BY = {
     "car": ("recode",),
 }
 _OF_TIBBLE = ("as_tibble", "rownames_to_column")
-_SELECT_HELPERS = ("starts_with", "ends_with", "contains", "everything", "where")
+_SELECT_HELPERS = ("starts_with", "ends_with", "contains", "matches", "any_of", "everything", "where")
 _SOME_ROWS = "sample_n sample_frac slice_sample top_n slice_head slice_tail slice_min slice_max"
 Verb = Callable[[Context, Code, tuple[Argument, ...]], tuple[list[str], Kind]]
 
@@ -88,6 +88,10 @@ def _columns(context: Context, data: Code, arguments: tuple[Argument, ...], is_s
         is_all = data.kind.has_all_columns and "list" not in analysis.called(arguments[0].value or Name(""))
         data, arguments = data.of(replace(data.kind, columns=columns, has_all_columns=is_all)), arguments[1:]
     for argument in arguments:
+        if _is_across(argument) and is_summary and not is_across and _names_old_columns(argument, names):
+            texts.append(f"more={_across(context, data, argument)}")
+            is_across, names = True, [*names, "more"]
+            continue
         name = argument.name or analysis.label_of(argument.value or Name(""))
         if name.startswith(".") or name in ("by", "func", "self", *names):
             raise Untranslatable(f"rstep's verb cannot take a column or argument called {name} here")
@@ -106,12 +110,25 @@ def _is_across(argument: Argument) -> bool:
     return argument.name is None and isinstance(argument.value, Call) and argument.value.function == "across"
 
 
+def _names_old_columns(across: Argument, new: list[str]) -> bool:
+    """Otherwise it might choose a summary that has just been made."""
+    assert isinstance(across.value, Call)
+    chosen = across.value.arguments[0].value if across.value.arguments else None
+    parts = [one.value for one in chosen.arguments] if isinstance(chosen, Call) and chosen.function == "c" else [chosen]
+    return "more" not in new and all(isinstance(part, Name) and part.name not in new for part in parts)
+
+
 def _across(context: Context, data: Code, argument: Argument) -> str:
     assert isinstance(argument.value, Call)
-    signature = Signature((".cols", ".fns"), required=(".cols", ".fns"))
-    given = {match.parameter: match.argument.value for match in matched("across", signature, argument.value.arguments)}
+    signature = Signature((".cols", ".fns"), takes_names=True, required=(".cols", ".fns"))
+    matches = matched("across", signature, argument.value.arguments)
+    given = {match.parameter: match.argument.value for match in matches}
     columns, function = given[".cols"], given[".fns"]
     assert columns is not None and function is not None
+    if more := [match.argument for match in matches if not match.parameter]:
+        if not isinstance(function, Name) or any(str(one.name).startswith(".") for one in more):
+            raise Untranslatable(f"rstep's across has no argument {more[0].name} here")
+        function = Unary("~", Call(function.name, (Argument(Name(".x")), *more)))
     if isinstance(function, Call) and function.function == "list" and all(a.name for a in function.arguments):
         listed = (f"{a.name!r}: {_of_column(context, data, a.value).text}" for a in function.arguments if a.value)
         code = Code(f"{{{', '.join(listed)}}}")
@@ -205,6 +222,23 @@ def _rename(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tu
     return _select(context, data, arguments)[0], frame(groups=data.kind.groups)
 
 
+def _relocate(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
+    return [_choice(context, data, node) for node in _unnamed(arguments)], frame(groups=data.kind.groups)
+
+
+def _pivot_longer(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
+    if data.kind.groups:
+        raise Untranslatable("rstep does not do this by groups")
+    signature = Signature(("cols",), ("names_to", "values_to"), required=("cols",))
+    given = {match.parameter: match.argument.value for match in matched("pivot_longer", signature, arguments)}
+    texts = [
+        _choice(context, data, node) if name == "cols" else f"{name}={context.expression(node).text}"
+        for name in (*signature.leading, *signature.by_name_only)
+        if (node := given.get(name))
+    ]
+    return texts, frame(groups=())
+
+
 def _arrange(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
     keys = []
     for node in _unnamed(arguments):
@@ -251,6 +285,8 @@ VERBS: dict[str, Verb] = {
     "count": _by_names(keeps_columns=False, is_count=True),
     "distinct": _by_names(keeps_columns=False),
     "drop_na": _by_names(keeps_columns=True),
+    "relocate": _relocate,
+    "pivot_longer": _pivot_longer,
     "slice": _slice,
     "pull": _pull,
     "transmute": _transmute,
@@ -258,7 +294,19 @@ VERBS: dict[str, Verb] = {
 }
 _GROUPING = ("group_by", "ungroup", "as_tibble")
 _OF_FRAMES = ("left_join", "inner_join", "full_join", "semi_join", "anti_join", "bind_rows", "bind_cols")
-_OF_VECTORS = ("if_else", "recode", "n_distinct", "lag", "lead", "between", "coalesce", "na_if", "ntile")
+_OF_VECTORS = (
+    "if_else",
+    "recode",
+    "n_distinct",
+    "lag",
+    "lead",
+    "between",
+    "coalesce",
+    "na_if",
+    "ntile",
+    "first",
+    "last",
+)
 NAMES = {*VERBS, *_GROUPING, *_OF_FRAMES, *_OF_VECTORS, "rownames_to_column", "n", "row_number", "case_when"}
 
 
@@ -304,7 +352,7 @@ def translated(context: Context, node: Call) -> Code:
         raise Untranslatable(f"rstep has {node.function} only within a verb, and without arguments")
     outer, context.piped = context.piped, None
     try:
-        if _reads_piped(rest):
+        if reads_piped(rest):
             context.piped = data = context.named(data, "piped")
         texts, kind = VERBS[node.function](context, data, rest)
     finally:
@@ -317,7 +365,7 @@ def translated(context: Context, node: Call) -> Code:
     return python.call(f"{data.within(python.ATOM)}.pipe", [name, *texts], kind)
 
 
-def _reads_piped(arguments: tuple[Argument, ...]) -> bool:
+def reads_piped(arguments: tuple[Argument, ...]) -> bool:
     """As in `mutate(fit = predict(model, .))`. A dot in a formula or an inner pipe is another one."""
     parts = [part for argument in arguments if argument.value for part in walk(argument.value)]
     is_ambiguous = any(analysis.is_formula(part) or "%>%" in getattr(part, "operators", ()) for part in parts)

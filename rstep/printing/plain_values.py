@@ -18,7 +18,7 @@ from rstep.printing.labels import row_names
 from rstep.printing.reports import Reportable
 from rstep.printing.values import list_blocks, omitted
 from rstep.printing.vector_cells import is_plain_number, unit_name, vector_cells, words
-from rstep.vectors.atomic import Atomic, atomic, flat, form_of
+from rstep.vectors.atomic import Atomic, NoTitle, atomic, flat, form_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import Factor, Numbers, Text, Vector
 
@@ -152,10 +152,11 @@ def _table(x: Atomic, quote: bool) -> list[Block]:
     if x.is_titled_matrix:  # It shows its gaps, and each column has a format of its own.
         parts = np.split(np.arange(len(x)), x.shape[1] if len(axes) == 2 else 1)
         texts = [cell for part in parts for cell in vector_cells(x.values.take(part), quote)]
+    has_titles = not isinstance(axes[0].name, NoTitle)
     if len(axes) == 1:
-        return [str(axes[0].name), Grid.vector(labels[0], texts)]
+        return [*[str(axes[0].name)] * has_titles, Grid.vector(labels[0], texts)]
     columns = [texts[start : start + x.shape[0]] for start in range(0, len(x), x.shape[0])]
-    titles = (str(axes[0].name), str(axes[1].name))
+    titles = (str(axes[0].name), str(axes[1].name)) if has_titles else None
     return [Grid(labels[0], labels[1], columns, right=not isinstance(x.values, Text), titles=titles)]
 
 

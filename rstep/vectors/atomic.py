@@ -25,6 +25,10 @@ class MatrixTitle(str):
     """As the name of a table's axis, it marks a matrix that has titles and yet is no table, such as `tapply` gives."""
 
 
+class NoTitle(str):
+    """As the empty name of a table's axis, it says that R prints no line for the titles."""
+
+
 class Position(int):
     """What `which_min` finds: to Python an int, and to R an integer that may have a name."""
 
@@ -130,7 +134,7 @@ def _named(labels: pd.Index | None) -> pd.Index:
 
 
 def _title(name: Any) -> Any:
-    return name if isinstance(name, MatrixTitle) else name or ""
+    return name if isinstance(name, MatrixTitle | NoTitle) else name or ""
 
 
 def atomic(x: Any, name: str = "x") -> Atomic:

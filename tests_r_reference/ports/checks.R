@@ -60,3 +60,27 @@ ranked$weight[1] / ranked$weight[2]
 cumsum(ranked$weight)
 other <- lm(mpg ~ wt + qsec, mtcars)
 round(Weights(AICc(fit, other)), 2)
+
+searched <- step(lm(mpg ~ ., mtcars), trace = 0)
+searched$call$formula
+formula(searched)[[3]]
+as.character(fit$terms[[2]])
+deparse(formula(searched)[[3]])
+attributes(terms(fit))$term.labels
+attr(model.matrix(gappy), "assign")
+family(logistic)$link
+round(logLik(logistic), 1)
+summary(fit, corr = TRUE)$corr
+printCoefmat(coef(summary(logistic)), digits = 3)
+printCoefmat(coef(summary(fit)))
+head(MASS::stdres(fit), 2)
+head(MASS::studres(gappy), 2)
+errors <- resid(fit)
+coef(lm(tail(errors, -1) ~ head(errors, 31)))
+lmtest::dwtest(fit)
+lmtest::dwtest(searched, alternative = "two.sided")
+lmtest::dwtest(lm(Ozone ~ Wind, airquality), alternative = "less")
+lmtest::dwtest(lm(Employed ~ 1, longley))
+x <- as.matrix(mtcars[2:5])
+ridge <- glmnet(x, mtcars$mpg, alpha = 0)
+predict(ridge, s = 0.1, newx = x[1:2, ], exact = TRUE, x = x, y = mtcars$mpg)

@@ -1,7 +1,8 @@
 """dplyr's verbs, on plain frames. An expression is a value, or a function of the frame or group."""
 
-from rstep.base.dplyr.choices import contains, ends_with, everything, span, starts_with, where, without
+from rstep.base.dplyr.choices import any_of, contains, ends_with, everything, matches, span, starts_with, where, without
 from rstep.base.dplyr.combining import anti_join, bind_cols, bind_rows, full_join, inner_join, left_join, semi_join
+from rstep.base.dplyr.reshaping import pivot_longer, relocate
 from rstep.base.dplyr.slices import (
     sample_frac,
     sample_n,
@@ -17,8 +18,10 @@ from rstep.base.dplyr.vector_functions import (
     between,
     case_when,
     coalesce,
+    first,
     if_else,
     lag,
+    last,
     lead,
     n_distinct,
     na_if,
@@ -46,6 +49,7 @@ from rstep.base.dplyr.verbs import (
 __all__ = [
     "across",
     "anti_join",
+    "any_of",
     "arrange",
     "between",
     "bind_cols",
@@ -61,18 +65,23 @@ __all__ = [
     "ends_with",
     "everything",
     "filter",
+    "first",
     "full_join",
     "if_else",
     "inner_join",
     "lag",
+    "last",
     "lead",
     "left_join",
+    "matches",
     "mutate",
     "n_distinct",
     "na_if",
     "ntile",
+    "pivot_longer",
     "pull",
     "recode",
+    "relocate",
     "rename",
     "rownames_to_column",
     "sample_frac",

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from rstep.arguments import as_list, flag, positions_among
+from rstep.base.strings import grepl
 
 
 @dataclass(frozen=True)
@@ -114,3 +115,23 @@ def where(fn: Callable[[pd.Series], Any]) -> Choice:
         ['Species']
     """
     return Choice(lambda d: [i for i, (_, column) in enumerate(d.items()) if flag("where", fn(column))])
+
+
+def matches(match: str, ignore_case: bool = True) -> Choice:
+    """The columns whose names fit this pattern.
+
+    Examples:
+        >>> list(dplyr.select(mtcars, dplyr.matches("^d")))
+        ['disp', 'drat']
+    """
+    return Choice(lambda d: [i for i, name in enumerate(d) if grepl(match, name, ignore_case=ignore_case)])
+
+
+def any_of(x: Any) -> Choice:
+    """Those of these names that the frame has.
+
+    Examples:
+        >>> list(dplyr.select(mtcars, dplyr.any_of(["wt", "price"])))
+        ['wt']
+    """
+    return Choice(lambda d: [d.columns.get_loc(name) for name in as_list(x) if name in d.columns])

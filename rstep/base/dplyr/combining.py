@@ -93,7 +93,8 @@ def full_join(x: Any, y: Any, by: Any = None, *, suffix: Sequence[str] = (".x", 
 
 def _has_partner(x: pd.DataFrame, y: pd.DataFrame, by: Any) -> np.ndarray:
     keys = [of_one_type([flat(x[own]), flat(y[other])]) for own, other in _key_names(x, y, by).items()]
-    return np.isin(*np.split(key_codes(keys, len(x) + len(y)), [len(x)]))
+    left, right = np.split(key_codes(keys, len(x) + len(y)), [len(x)])
+    return np.isin(left, right)
 
 
 def semi_join(x: Any, y: Any, by: Any = None) -> pd.DataFrame:

@@ -196,3 +196,25 @@ def ntile(x: Any, n: int) -> Any:
     for number, rows in enumerate(np.array_split(order, whole_number("n", n, 1)), 1):
         bins[rows] = number
     return Atomic.of(Numbers(bins, "integer")).to_python()
+
+
+def first(x: Any) -> Any:
+    """The first value, or NA if there is none.
+
+    Examples:
+        >>> R.print(dplyr.first([5, 1, 3]))
+        [1] 5
+    """
+    values = atomic(x).values
+    return Atomic.of(with_gaps(values, np.array([0 if len(values) else -1]))).to_python()
+
+
+def last(x: Any) -> Any:
+    """The last value, or NA if there is none.
+
+    Examples:
+        >>> R.print(dplyr.last([5, 1, 3]))
+        [1] 3
+    """
+    values = atomic(x).values
+    return Atomic.of(with_gaps(values, np.array([len(values) - 1]))).to_python()

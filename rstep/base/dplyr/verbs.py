@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from types import MappingProxyType
 from typing import Any, ClassVar
 
@@ -164,6 +165,8 @@ def transmute(d: Any, /, *kept: str, **columns: Any) -> pd.DataFrame:
 def summarise(d: Any, each: Across | None = None, /, *, by: Any = (), **columns: Any) -> pd.DataFrame:
     """One row for each group. Each column sees those before it, as a single value. `by` stands for `group_by`.
 
+    An `across` that is not first goes under any keyword.
+
     Examples:
         >>> R.print(dplyr.summarise(mtcars, by="am", mpg=lambda d: R.mean(d["mpg"])))
           am      mpg
@@ -174,7 +177,8 @@ def summarise(d: Any, each: Across | None = None, /, *, by: Any = (), **columns:
     groups = _groups(d, by)
     result = d[_named(d, [by])].iloc[[rows[0] for rows in groups]] if len(as_list(by)) else pd.DataFrame(index=[0])
     result, parts = result.reset_index(drop=True), [_Group(d.iloc[rows]) for rows in groups or [np.arange(0)]]
-    for name, expression in [*_expanded(d, each, by), *columns.items()]:
+    listed = [_expanded(d, one, by) if isinstance(one, Across) else [(name, one)] for name, one in columns.items()]
+    for name, expression in chain(_expanded(d, each, by), *listed):
         values = _by_group(expression, parts, [1] * len(parts))
         result[name] = as_array(of_one_type(values))[: len(result)]
         for part, value in zip(parts, values, strict=True):

@@ -24,7 +24,7 @@ from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedList, NamedVector
 
 
-def _unweighted_linear(object: Any, function: str) -> Regression:
+def unweighted_linear(object: Any, function: str) -> Regression:
     model = of_kind(Regression, object, function)
     if model.has_link or model.weighted:
         raise RStepError(f"{function} takes only a linear model without weights")
@@ -60,7 +60,7 @@ def bptest(formula: Any, *, studentize: bool = True, data_name: str = "fit") -> 
                BP
         0.6438038
     """
-    model = _unweighted_linear(formula, "bptest")
+    model = unweighted_linear(formula, "bptest")
     if model.offset is not None or not model.design.intercept or model.rank < 2:
         raise RStepError("bptest needs an intercept and a predictor, and takes no offset")
     squares, columns = _scaled_squares(model), model.design.matrix()[:, model.solution.kept]
@@ -101,7 +101,7 @@ def ncvTest(model: Any) -> ScoreTest:
         >>> R.print(ncvTest(lm("mpg ~ wt + hp", mtcars)).ChiSquare)
         [1] 0.7012015
     """
-    model = _unweighted_linear(model, "ncvTest")
+    model = unweighted_linear(model, "ncvTest")
     means = model.fitted_values.to_numpy()
     statistic = _explained(_scaled_squares(model), (means - means.mean())[:, None]) / 2
     return ScoreTest({"ChiSquare": statistic, "Df": 1, "p": float(chi_squared_tail(statistic, 1))})
@@ -143,7 +143,7 @@ def outlierTest(model: Any, cutoff: float = 0.05, n_max: float = 10) -> OutlierT
     residuals = rstudent(model).dropna()
     p = t_two_sided(residuals.to_numpy(), np.inf if model.has_link else model.df_residual - 1)
     order, corrected = np.argsort(p, kind="stable"), len(p) * p
-    count = int(min(np.sum(corrected <= cutoff), number_or_infinity("n_max", n_max, 1)))
+    count = int(min(float(np.sum(corrected <= cutoff)), number_or_infinity("n_max", n_max, 1)))
     shown = order[: max(1, count)]
     columns = (residuals.to_numpy(), p, np.where(corrected > 1, NA, corrected))
     t, plain, adjusted = (NamedVector(column[shown], row_names(residuals.index[shown])) for column in columns)
