@@ -142,7 +142,7 @@ def var_test(
 
     Examples:
         >>> R.print(R.var_test("mpg ~ am", mtcars).p_value)
-        [1] 0.06690639
+        [1] 0.06690592
     """
     alternative, level = one_of("alternative", alternative, list(RELATIONS)), number("conf_level", conf_level, 0, 1)
     if isinstance(x, str):

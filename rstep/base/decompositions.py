@@ -1,4 +1,4 @@
-"""Eigenvalues, Cholesky's factor and the condition number."""
+"""Eigenvalues, Cholesky's factor, leverages and the condition number."""
 
 from typing import Any
 
@@ -100,3 +100,16 @@ def cov2cor(V: Any) -> Any:
     scaled = scales[:, None] * cells * scales
     np.fill_diagonal(scaled, 1)
     return atomic(as_matrix(V)).holding(Numbers(scaled.ravel(order="F"))).to_python()
+
+
+def hat(x: Any, intercept: bool = True) -> Any:
+    """The leverage of each row of a design, to which a column of ones is added.
+
+    Examples:
+        >>> R.print(R.hat([1, 2, 4]))
+        [1] 0.7142857 0.3571429 0.9285714
+    """
+    cells = _cells(x, square=False)
+    cells = np.column_stack([np.ones(len(cells)), cells]) if flag("intercept", intercept) else cells
+    cells = cells[:, cells.any(axis=0)]
+    return np.sum(linalg.orth(cells / np.linalg.norm(cells, axis=0), rcond=1e-7) ** 2, axis=1)

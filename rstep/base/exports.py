@@ -43,7 +43,7 @@ from rstep.base.conditions import all, any, holds, identical, ifelse, is_in, isF
 from rstep.base.constants import LETTERS, NA, NA_character_, NA_integer_, NA_real_, letters, month_abb, month_name
 from rstep.base.data_sets import data
 from rstep.base.dates import as_Date
-from rstep.base.decompositions import chol, cov2cor, eigen, kappa
+from rstep.base.decompositions import chol, cov2cor, eigen, hat, kappa
 from rstep.base.descriptive import IQR, max, mean, median, min, prod, quantile, range, sd, sum, weighted_mean
 from rstep.base.distributions import (
     dbeta,
@@ -171,7 +171,7 @@ from rstep.base.naming import (
     unname,
 )
 from rstep.base.objects import attr, generic, inherits, set_class, structure, unclass
-from rstep.base.ordering import duplicated, intersect, order, rank, setdiff, sort, union, unique
+from rstep.base.ordering import duplicated, intersect, order, rank, setdiff, setequal, sort, union, unique
 from rstep.base.output import cat, message, noquote, print, print_weights, stop, stopifnot, warning, writeLines
 from rstep.base.p_values import format_pval, p_adjust, printCoefmat
 from rstep.base.pasting import file_path, paste, paste0, sprintf, toString
@@ -376,6 +376,7 @@ __all__ = [
     "grepl",
     "gsub",
     "gt",
+    "hat",
     "head",
     "holds",
     "identical",
@@ -534,6 +535,7 @@ __all__ = [
     "set_part",
     "set_rownames",
     "setdiff",
+    "setequal",
     "shapiro_test",
     "sign",
     "signif",

@@ -201,3 +201,13 @@ def setdiff(x: Any, y: Any) -> Any:
     """
     own, _, shared = _together(x, y)
     return None if x is None else _distinct(own, ~shared)
+
+
+def setequal(x: Any, y: Any) -> bool:
+    """Whether both have the same values, in any order and however often.
+
+    Examples:
+        >>> R.print(R.setequal([1, 2, 2], [2, 1]))
+        [1] TRUE
+    """
+    return not len(atomic(setdiff(x, y))) and not len(atomic(setdiff(y, x)))

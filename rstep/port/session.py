@@ -89,7 +89,7 @@ def _detach(context: Context, node: Call) -> list[str]:
     sources = [variable.attached_from for variable in variables.values() if variable.attached_from]
     given = node.arguments[0].value if node.arguments else None
     source = (analysis.root_of(given) if given else None) or (sources[-1] if sources else None)
-    gone = [name for name, variable in variables.items() if variable.attached_from == source]
+    gone = [name for name, variable in variables.items() if source and variable.attached_from == source]
     for name in gone:  # That of an earlier attach may come back.
         variables[name] = Variable(lost_at=context.line, attached_from="") if len(set(sources)) > 1 else None  # type: ignore[assignment]
     context.scope.variables = {name: variable for name, variable in variables.items() if variable}

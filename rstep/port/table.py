@@ -145,6 +145,7 @@ _add(True, "length NROW NCOL nlevels nrow ncol", _COUNT, use=Use.ANY_NAMES)
 _add(True, "any all", scalar("logical"), use=Use.ANY_NAMES)
 _add(True, "isTRUE isFALSE identical anyNA inherits is.null is.numeric is.character is.logical is.factor", _TRUTH)
 _add(True, "is.matrix is.data.frame is.list is.integer is.double is.ordered is.function", _TRUTH)
+_add(True, "setequal", _TRUTH)
 _add(True, "sqrt exp log log2 log10 log1p sin cos tan floor ceiling trunc choose factorial", _elementwise("double"))
 _add(True, " ".join(letter + name for name in _DISTRIBUTIONS for letter in "dpq"), _elementwise("double"))
 _add(True, "expm1 lgamma tanh atanh asin atan inv.logit=plogis ilogit=plogis", _elementwise("double"))
@@ -162,7 +163,7 @@ _add(True, "which.min which.max", Kind("result", "integer"))
 _add(True, "findInterval max.col order match seq_len seq_along dim", Kind("vector", "integer", unnamed=True))
 _add(
     True,
-    "quantile colMeans colSums rowMeans rowSums rank cumsum cumprod numeric integer fivenum p.adjust tabulate lengths",
+    "quantile colMeans colSums rowMeans rowSums rank cumsum cumprod numeric integer fivenum p.adjust tabulate lengths hat",
     NUMBERS,
 )
 _add(True, "faraway::vif=faraway_vif chol cov2cor row col", ARRAY)

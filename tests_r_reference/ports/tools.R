@@ -153,3 +153,15 @@ sample(9)
 RNGversion("3.5.3")
 set.seed(1)
 sample(9)
+
+recoded <- with(mtcars, {
+  cyl <- factor(cyl)
+  levels(cyl)[-1] <- "more"
+  data.frame(mpg, cyl, light = wt < 3)
+})
+attach(swiss)
+detach()
+head(recoded, 3)
+hat(as.matrix(mtcars[1:5, c("wt", "hp")]))
+hat(cbind(1, 1:3, 0), intercept = FALSE)
+c(setequal(c("a", "b", "a"), c("b", "a")), setequal(1:2, 1:3), setequal(NULL, character()))
