@@ -54,7 +54,6 @@ class Request:
     variable_origins: Mapping[str, Origin] = field(default_factory=dict)
     env: Origin = field(default_factory=lambda: Origin(None))  # Of the variables that were handed over, if any
     keep_order: bool = False  # The formula came as terms that are not sorted by degree.
-    fixed_call: str | None = None  # What R shows for a fit that a package has made, until the formula changes
 
     def __getitem__(self, name: str) -> Any:
         return self.given.get(name, _defaults(self.function).get(name))
@@ -78,6 +77,8 @@ class Request:
                 f"unused argument {quoted(sorted(unknown))}: {self.function.__name__} takes {quoted(defaults, 30)}"
             )
         given, shown, environment = dict(self.given), dict(self.shown), self.environment
+        if isinstance(shown.get("formula"), Call):
+            shown["formula"] = given["formula"].node
         origins = dict(self.argument_origins)
         if "data" in arguments:
             environment = environment.with_data(arguments["data"])
@@ -107,9 +108,7 @@ class Request:
                     origins[name] = Origin.of(value, given.get(name, environment.data), caller.name_of(value), caller)
         handed = carried if caller.given is None else caller.given
         env = self.env if handed is None else Origin(None, reference=lambda: handed)
-        request = replace(
-            self, given=given, shown=shown, environment=environment, argument_origins=origins, env=env, fixed_call=None
-        )
+        request = replace(self, given=given, shown=shown, environment=environment, argument_origins=origins, env=env)
         if "formula" in arguments:
             described = arguments["formula"]
             request = replace(
@@ -156,7 +155,11 @@ class Request:
 
     def with_formula(self, formula: Formula) -> "Request":
         given, shown = {**self.given, "formula": formula}, {**self.shown, "formula": formula.node}
-        return replace(self, given=given, shown=shown, keep_order=False, fixed_call=None)
+        return replace(self, given=given, shown=shown, keep_order=False)
+
+    def shown_as(self, call: str) -> "Request":
+        """With the call that R shows for a fit that a package made. It has the formula's place until any change."""
+        return replace(self, shown={**self.shown, "formula": parse(call)})
 
     def respelled(self, formula: Formula, caller: Caller) -> Formula:
         """A formula, scope or update that the user typed for this model, in R's words."""
@@ -176,8 +179,8 @@ class Request:
         return [name.replace("_", ".") for name in _defaults(self.function)]
 
     def call(self) -> str:
-        if self.fixed_call:
-            return self.fixed_call
+        if isinstance(whole := self.shown.get("formula"), Call):
+            return deparse_wrapped(whole)
         shown = [(name, self.shown[name]) for name in _defaults(self.function) if name in self.shown]
         arguments = tuple(Argument(node, name.replace("_", ".")) for name, node in shown)
         return deparse_wrapped(Call(self.function.__name__.replace("_", "."), arguments))

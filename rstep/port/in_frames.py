@@ -13,7 +13,7 @@ from rstep.port.context import Context, Use
 from rstep.port.indexing import with_column
 from rstep.port.kinds import UNKNOWN, Kind, frame
 from rstep.port.matching import Matched, Signature, matched
-from rstep.port.verbs import of_rows
+from rstep.port.verb_arguments import of_rows
 
 
 def _frame_and_rest(context: Context, node: Call, signature: Signature) -> tuple[Code, list[Matched]]:

@@ -161,11 +161,8 @@ _add(True, "ifelse", _chosen)
 _add(True, "which", Kind("array", "integer", complete=True), use=Use.NA_IS_FALSE)
 _add(True, "which.min which.max", Kind("result", "integer"))
 _add(True, "findInterval max.col order match seq_len seq_along dim", Kind("vector", "integer", unnamed=True))
-_add(
-    True,
-    "quantile colMeans colSums rowMeans rowSums rank cumsum cumprod numeric integer fivenum p.adjust tabulate lengths hat",
-    NUMBERS,
-)
+_add(True, "quantile colMeans colSums rowMeans rowSums rank cumsum cumprod numeric integer", NUMBERS)
+_add(True, "fivenum p.adjust tabulate lengths hat", NUMBERS)
 _add(True, "faraway::vif=faraway_vif chol cov2cor row col", ARRAY)
 _add(
     True,

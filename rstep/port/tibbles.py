@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rstep.language.script_syntax import Function
 from rstep.language.syntax import Argument, Call, Constant, Name
-from rstep.port import analysis, verbs
+from rstep.port import analysis
 from rstep.port import code as python
 from rstep.port.calls import argument_of, first_kind, table_call
 from rstep.port.code import Code, Untranslatable
@@ -13,12 +13,13 @@ from rstep.port.functions import own_function
 from rstep.port.kinds import UNKNOWN, Kind, frame, list_of
 from rstep.port.matching import Matched
 from rstep.port.results import CLASSES
+from rstep.port.verb_arguments import of_rows, reads_piped
 
 
 def split(context: Context, node: Call) -> Code:
     first, *rest = node.arguments or [Argument(None)]
     outer = context.piped
-    if isinstance(first.value, Name) and verbs.reads_piped(tuple(rest)):  # As in `d %>% split(.$group)`
+    if isinstance(first.value, Name) and reads_piped(tuple(rest)):  # As in `d %>% split(.$group)`
         context.piped = context.expression(first.value)
     try:
         return table_call(context, node).of(list_of(first_kind(context, node)))
@@ -80,7 +81,7 @@ def made(context: Context, node: Call) -> Code:
         if argument.value and not analysis.mentioned(argument.value) & kind.columns.keys():
             value = context.expression(argument.value)
         else:
-            value = verbs.of_rows(context, Code("", replace(kind, rows=None)), argument.value)
+            value = of_rows(context, Code("", replace(kind, rows=None)), argument.value)
         texts.append(python.by_name(name, value.argument))
         kind = frame({**kind.columns, name: Kind(mode=value.kind.mode)}, groups=())
     return python.call(f"{context.names.module('dplyr')}.tibble", texts, kind)

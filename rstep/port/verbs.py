@@ -5,19 +5,28 @@ from dataclasses import replace
 from itertools import takewhile
 
 from rstep.base import dplyr
-from rstep.language.script_syntax import Function
-from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Name, Node, Parentheses, Unary, walk
+from rstep.language.syntax import Argument, Call, Chain, Constant, Name
 from rstep.port import analysis
 from rstep.port import code as python
-from rstep.port.calls import table_call, written
+from rstep.port.calls import written
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
 from rstep.port.indexing import with_column
 from rstep.port.kinds import UNKNOWN, Kind, frame, scalar
 from rstep.port.matching import Matched, Signature, matched
-from rstep.port.rewrites import as_function
 from rstep.port.silent import RANDOM
-from rstep.port.table import Entry
+from rstep.port.verb_arguments import (
+    across,
+    calls_across,
+    column_choice,
+    column_names,
+    helper,
+    in_dplyr,
+    names_old_columns,
+    of_rows,
+    reads_piped,
+    unnamed,
+)
 
 _LOADED_BY = {"dplyr", "tidyverse", "tidyr"}
 _MASKED_BY = {
@@ -26,7 +35,6 @@ _MASKED_BY = {
     "car": ("recode",),
 }
 _OF_TIBBLE = ("as_tibble", "rownames_to_column")
-_SELECT_HELPERS = ("starts_with", "ends_with", "contains", "matches", "any_of", "everything", "where")
 _SOME_ROWS = "sample_n sample_frac slice_sample top_n slice_head slice_tail slice_min slice_max"
 Verb = Callable[[Context, Code, tuple[Argument, ...]], tuple[list[str], Kind]]
 
@@ -41,55 +49,25 @@ def is_available(context: Context, node: Call) -> bool:
     return node.package in _LOADED_BY or (node.package is None and bool(rivals) and rivals[-1] in _LOADED_BY)
 
 
-def _own(context: Context, name: str) -> str:
-    return f"{context.names.module('dplyr')}.{name}"
-
-
-def of_rows(context: Context, data: Code, node: Node | None, use: Use = Use.ANY_NAMES) -> Code:
-    """As a function of the frame, or of one group."""
-    if node is None or not analysis.is_expression(node):
-        raise Untranslatable("a verb's argument has statements in it")
-    name = context.names.new("d", "df", "rows")
-    with context.masked(Code(name, data.kind)), context.within_lambda():
-        value = context.expression(node, use)
-    is_constant = not analysis.mentioned(node) and not analysis.called(node) and Dot() not in walk(node)
-    if value.text == context.base("nrow", name).text:
-        return Code(value.text.removesuffix(f"({name})"), value.kind)
-    return value if is_constant else Code(f"lambda {name}: {value.text}", value.kind)
-
-
 def _by(data: Code) -> list[str]:
     return [f"by={list(data.kind.groups)!r}"] if data.kind.groups else []
 
 
-def _unnamed(arguments: tuple[Argument, ...]) -> list[Node]:
-    if named := [argument.name for argument in arguments if argument.name]:
-        raise Untranslatable(f"rstep's verb has no argument {named[0]}")
-    return [argument.value for argument in arguments if argument.value is not None]
-
-
-def _column_names(arguments: tuple[Argument, ...]) -> list[str]:
-    nodes = _unnamed(arguments)
-    if not all(isinstance(node, Name) for node in nodes):
-        raise Untranslatable("rstep takes only the names of columns here")
-    return [analysis.label_of(node) for node in nodes]
-
-
 def _filter(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
-    tests = [of_rows(context, data, node, Use.ANY_NAMES | Use.NA_IS_FALSE).text for node in _unnamed(arguments)]
+    tests = [of_rows(context, data, node, Use.ANY_NAMES | Use.NA_IS_FALSE).text for node in unnamed(arguments)]
     return [*tests, *_by(data)], data.kind.with_other_rows()
 
 
 def _columns(context: Context, data: Code, arguments: tuple[Argument, ...], is_summary: bool) -> tuple[list[str], Kind]:
     texts, names = _by(data), list[str]()
-    if is_across := bool(arguments) and _is_across(arguments[0]):
-        texts.insert(0, _across(context, data, arguments[0]))
+    if is_across := bool(arguments) and calls_across(arguments[0]):
+        texts.insert(0, across(context, data, arguments[0]))
         columns = dict.fromkeys(data.kind.columns, UNKNOWN)  # Any of them may have changed.
         is_all = data.kind.has_all_columns and "list" not in analysis.called(arguments[0].value or Name(""))
         data, arguments = data.of(replace(data.kind, columns=columns, has_all_columns=is_all)), arguments[1:]
     for argument in arguments:
-        if _is_across(argument) and is_summary and not is_across and _names_old_columns(argument, names):
-            texts.append(f"more={_across(context, data, argument)}")
+        if calls_across(argument) and is_summary and not is_across and names_old_columns(argument, names):
+            texts.append(f"more={across(context, data, argument)}")
             is_across, names = True, [*names, "more"]
             continue
         name = argument.name or analysis.label_of(argument.value or Name(""))
@@ -106,54 +84,12 @@ def _columns(context: Context, data: Code, arguments: tuple[Argument, ...], is_s
     return texts, frame(None if is_across else columns, groups and groups[:-1])
 
 
-def _is_across(argument: Argument) -> bool:
-    return argument.name is None and isinstance(argument.value, Call) and argument.value.function == "across"
-
-
-def _names_old_columns(across: Argument, new: list[str]) -> bool:
-    """Otherwise it might choose a summary that has just been made."""
-    assert isinstance(across.value, Call)
-    chosen = across.value.arguments[0].value if across.value.arguments else None
-    parts = [one.value for one in chosen.arguments] if isinstance(chosen, Call) and chosen.function == "c" else [chosen]
-    return "more" not in new and all(isinstance(part, Name) and part.name not in new for part in parts)
-
-
-def _across(context: Context, data: Code, argument: Argument) -> str:
-    assert isinstance(argument.value, Call)
-    signature = Signature((".cols", ".fns"), takes_names=True, required=(".cols", ".fns"))
-    matches = matched("across", signature, argument.value.arguments)
-    given = {match.parameter: match.argument.value for match in matches}
-    columns, function = given[".cols"], given[".fns"]
-    assert columns is not None and function is not None
-    if more := [match.argument for match in matches if not match.parameter]:
-        if not isinstance(function, Name) or any(str(one.name).startswith(".") for one in more):
-            raise Untranslatable(f"rstep's across has no argument {more[0].name} here")
-        function = Unary("~", Call(function.name, (Argument(Name(".x")), *more)))
-    if isinstance(function, Call) and function.function == "list" and all(a.name for a in function.arguments):
-        listed = (f"{a.name!r}: {_of_column(context, data, a.value).text}" for a in function.arguments if a.value)
-        code = Code(f"{{{', '.join(listed)}}}")
-    else:
-        code = _of_column(context, data, function)
-    choice = _choice(context, data, columns)
-    is_several = isinstance(columns, Call) and columns.function == "c"
-    return f"{_own(context, 'across')}({f'[{choice}]' if is_several else choice}, {code.text})"
-
-
-def _of_column(context: Context, data: Code, function: Node) -> Code:
-    function = as_function(function)
-    if isinstance(function, Name):
-        return context.function_named(function.name)
-    if isinstance(function, Function) and not analysis.free_names(function) & data.kind.columns.keys():
-        return context.expression(function)
-    raise Untranslatable("rstep's across takes a function, or a list of them by name, that reads no other column")
-
-
 def _transmute(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
     kept = list(takewhile(lambda argument: argument.name is None and isinstance(argument.value, Name), arguments))
-    if data.kind.groups or any(map(_is_across, arguments)):
+    if data.kind.groups or any(map(calls_across, arguments)):
         raise Untranslatable("rstep's transmute takes no groups, and no across")
     texts, _ = _columns(context, data, arguments[len(kept) :], is_summary=False)
-    return [*map(repr, _column_names(tuple(kept))), *texts], frame(groups=data.kind.groups)
+    return [*map(repr, column_names(tuple(kept))), *texts], frame(groups=data.kind.groups)
 
 
 def _some_rows(name: str) -> Verb:
@@ -184,30 +120,13 @@ def _summarise(context: Context, data: Code, arguments: tuple[Argument, ...]) ->
     return texts, replace(kind, groups=()) if dropping in arguments and kind.groups else kind
 
 
-def _choice(context: Context, data: Code, node: Node) -> str:
-    match node:
-        case Name(name) if name in data.kind.columns or not context.scope.find(name):
-            return repr(name)
-        case Parentheses(inner) | Call("all_of" | "one_of", (Argument(inner),)) if inner is not None:
-            return (
-                _choice(context, data, inner) if isinstance(node, Parentheses) else context.expression(inner).argument
-            )
-        case Unary("-" | "!", operand):
-            return f"{_own(context, 'without')}({_choice(context, data, operand)})"
-        case Chain((Name() as first, Name() as last), (":",)):
-            return f"{_own(context, 'span')}({_choice(context, data, first)}, {_choice(context, data, last)})"
-        case Call("c", arguments):
-            return ", ".join(_choice(context, data, part) for part in _unnamed(arguments))
-        case Call(name) if name in _SELECT_HELPERS:
-            return helper(context, node).text
-    return context.expression(node).argument
-
-
 def _select(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
     names = [argument.name for argument in arguments]
     if names != sorted(names, key=bool):
         raise Untranslatable("rstep renames only at the end")
-    choices = [(argument.name, _choice(context, data, argument.value)) for argument in arguments if argument.value]
+    choices = [
+        (argument.name, column_choice(context, data, argument.value)) for argument in arguments if argument.value
+    ]
     texts = [python.by_name(name, text) if name else text for name, text in choices]
     known = {repr(name): name for name in data.kind.columns}
     is_by_name = all(isinstance(argument.value, Name) for argument in arguments)
@@ -223,7 +142,7 @@ def _rename(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tu
 
 
 def _relocate(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
-    return [_choice(context, data, node) for node in _unnamed(arguments)], frame(groups=data.kind.groups)
+    return [column_choice(context, data, node) for node in unnamed(arguments)], frame(groups=data.kind.groups)
 
 
 def _pivot_longer(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
@@ -232,7 +151,7 @@ def _pivot_longer(context: Context, data: Code, arguments: tuple[Argument, ...])
     signature = Signature(("cols",), ("names_to", "values_to"), required=("cols",))
     given = {match.parameter: match.argument.value for match in matched("pivot_longer", signature, arguments)}
     texts = [
-        _choice(context, data, node) if name == "cols" else f"{name}={context.expression(node).text}"
+        column_choice(context, data, node) if name == "cols" else f"{name}={context.expression(node).text}"
         for name in (*signature.leading, *signature.by_name_only)
         if (node := given.get(name))
     ]
@@ -241,10 +160,10 @@ def _pivot_longer(context: Context, data: Code, arguments: tuple[Argument, ...])
 
 def _arrange(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
     keys = []
-    for node in _unnamed(arguments):
+    for node in unnamed(arguments):
         is_falling = isinstance(node, Call) and node.function == "desc" and len(node.arguments) == 1
         key = of_rows(context, data, node.arguments[0].value if is_falling else node).text  # type: ignore[union-attr]
-        keys.append(f"{_own(context, 'desc')}({key})" if is_falling else key)
+        keys.append(f"{in_dplyr(context, 'desc')}({key})" if is_falling else key)
     return keys, data.kind.with_other_rows()
 
 
@@ -255,7 +174,7 @@ def _by_names(keeps_columns: bool, is_count: bool = False) -> Verb:
         options = tuple(
             argument for argument in arguments if argument.name in ("sort", "name", ".keep_all") and argument.value
         )
-        names = _column_names(tuple(argument for argument in arguments if argument not in options))
+        names = column_names(tuple(argument for argument in arguments if argument not in options))
         texts = [
             *map(repr, dict.fromkeys([*(data.kind.groups or ()), *names])),
             *(f"{str(a.name).lstrip('.')}={context.expression(a.value).text}" for a in options if a.value),
@@ -266,12 +185,12 @@ def _by_names(keeps_columns: bool, is_count: bool = False) -> Verb:
 
 
 def _slice(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
-    positions = [of_rows(context, data, node).argument for node in _unnamed(arguments)]
+    positions = [of_rows(context, data, node).argument for node in unnamed(arguments)]
     return [*positions, *_by(data)], data.kind.with_other_rows()
 
 
 def _pull(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
-    return [_choice(context, data, node) for node in _unnamed(arguments)], Kind("vector")
+    return [column_choice(context, data, node) for node in unnamed(arguments)], Kind("vector")
 
 
 VERBS: dict[str, Verb] = {
@@ -331,7 +250,7 @@ def translated(context: Context, node: Call) -> Code:
         data = data.of(frame(groups=()))
     data = data if data.kind.form == "frame" else data.of(data.kind.item or frame())
     if node.function in _GROUPING:
-        groups = tuple(_column_names(rest)) if node.function == "group_by" else ()
+        groups = tuple(column_names(rest)) if node.function == "group_by" else ()
         if rest and not groups:
             raise Untranslatable(f"rstep's {node.function} takes only the frame")
         plain = data.kind.groups is None and node.function == "ungroup"
@@ -359,22 +278,10 @@ def translated(context: Context, node: Call) -> Code:
         context.piped = outer
     if any(text.startswith("by=") for text in texts):  # The verb drops the row names itself.
         data = replace(data, text=data.text.removesuffix(".reset_index(drop=True)"))
-    name = _own(context, node.function.replace("summarize", "summarise"))
+    name = in_dplyr(context, node.function.replace("summarize", "summarise"))
     if data.kind.groups and node.function in _SOME_ROWS.split():
-        name = f"{_own(context, 'each_group')}, {list(data.kind.groups)!r}, {name}"
+        name = f"{in_dplyr(context, 'each_group')}, {list(data.kind.groups)!r}, {name}"
     return python.call(f"{data.within(python.ATOM)}.pipe", [name, *texts], kind)
-
-
-def reads_piped(arguments: tuple[Argument, ...]) -> bool:
-    """As in `mutate(fit = predict(model, .))`. A dot in a formula or an inner pipe is another one."""
-    parts = [part for argument in arguments if argument.value for part in walk(argument.value)]
-    is_ambiguous = any(analysis.is_formula(part) or "%>%" in getattr(part, "operators", ()) for part in parts)
-    return Dot() in parts and not is_ambiguous
-
-
-def helper(context: Context, node: Call) -> Code:
-    entry = Entry(node.function, True, lambda *_: UNKNOWN, module=dplyr)
-    return table_call(context, node, entry=entry)
 
 
 def _case_when(context: Context, node: Call) -> Code:
@@ -390,4 +297,4 @@ def _case_when(context: Context, node: Call) -> Code:
             context.expression(case.operands[1]),
         )
         pairs.append(f"({test.text}, {value.text})")
-    return python.call(_own(context, "case_when"), pairs, Kind("vector"))
+    return python.call(in_dplyr(context, "case_when"), pairs, Kind("vector"))

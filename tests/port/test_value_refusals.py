@@ -48,3 +48,4 @@ def test_a_changed_best_model_shows_its_own_call():
     best = rstep.bestglm(CARS[["wt", "qsec", "drat", "mpg"]]).BestModel
     assert best.call.startswith("lm(formula = y ~ ., ")
     assert rstep.update(best, "~ . - qsec").call.startswith("lm(formula = mpg ~ wt, ")
+    assert rstep.update(best, data=CARS).call == "lm(formula = mpg ~ wt + qsec, data = CARS)"

@@ -15,8 +15,7 @@ from rstep.design.matrix import check_contrasts, design_of
 from rstep.design.response import glm_problem
 from rstep.errors import DataError, FormulaError, RDifferenceWarning, RStepError, quoted, warn
 from rstep.formulas.formula import is_formula
-from rstep.language.deparse import deparse_wrapped, quote_name
-from rstep.language.parser import parse
+from rstep.language.deparse import quote_name
 from rstep.models.glm.fit import requested_control
 from rstep.models.glm.model import GeneralizedModel, glm
 from rstep.models.lm.lm import build_linear, lm
@@ -103,7 +102,7 @@ class Candidates:
             )
         model = fitted_whole(request, terms)
         if self._is_as_in_r:
-            model.request = replace(model.request, fixed_call=_call_in_r(model))
+            model.request = model.request.shown_as(_call_in_r(model))
         return model
 
 
@@ -113,7 +112,7 @@ def _call_in_r(model: Regression) -> str:
         described = "., family = family, data = Xi" if model.model_terms.terms else "1, family = family"
         return f"glm(formula = y ~ {described}, weights = weights)"
     data = "data.frame(Xy[, c(bestset[-1], FALSE), drop = FALSE], y = y)"
-    return deparse_wrapped(parse(f"lm(formula = y ~ {'' if model.design.intercept else '-1 + '}., data = {data})"))
+    return f"lm(formula = y ~ {'' if model.design.intercept else '-1 + '}., data = {data})"
 
 
 def _formula_for(Xy: Any, family: Family) -> str:
