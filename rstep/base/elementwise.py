@@ -11,7 +11,7 @@ from scipy import special
 from rstep.base.arithmetic import minus
 from rstep.base.coercion import as_numeric
 from rstep.base.contents import cycled, form, is_undefined, items_of, labels, one_count, plain, with_columns, with_na
-from rstep.base.indexing import at
+from rstep.base.indexing import at, headed
 from rstep.base.maths import ELEMENTWISE, logarithm, whole_if_all_are
 from rstep.base.registry import FUNCTIONS
 from rstep.base.shapes import is_factor
@@ -19,6 +19,7 @@ from rstep.base.sparse import recomputed
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
+from rstep.printing.results import HeadedTable
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.comparison import refuse_clock
 from rstep.vectors.other_frames import from_other_library
@@ -29,7 +30,8 @@ def _applied(function: Callable[..., Numbers], x: Any, *others: Any) -> Any:
     """The arguments are recycled, and the first of the longest gives the names."""
     if form(x) == "frame":
         x = from_other_library(x)
-        return with_columns(x, [atomic(_applied(function, column, *others)).values for column in items_of(x)[0]])
+        frame = with_columns(x, [atomic(_applied(function, column, *others)).values for column in items_of(x)[0]])
+        return headed(x, frame, keeps_heading=True) if isinstance(x, HeadedTable) else frame
     if x is None:
         raise DataError("non-numeric argument to mathematical function: it is NULL")
     given = [atomic(each) for each in (x, *others)]

@@ -9,6 +9,7 @@ from rstep.base.coercion import as_matrix
 from rstep.base.contents import form, labels, plain
 from rstep.base.output import cat
 from rstep.errors import DataError
+from rstep.number_format import format_number, round_decimals
 from rstep.numerics.arrays import Floats
 from rstep.printing import layout
 from rstep.printing.coefficients import rounded_table, summary_digits
@@ -38,7 +39,8 @@ def sumary(object: Any) -> None:
     cat(layout.as_text(blocks) + "\n\n")
     size = object.df_residual + rank
     if hasattr(summary, "sigma"):
-        cat(f"n = {size}, p = {rank}, Residual SE = {summary.sigma:.5f}, R-Squared = {summary.r_squared:.2f}\n")
+        share = format_number(round_decimals(summary.r_squared, 2))
+        cat(f"n = {size}, p = {rank}, Residual SE = {summary.sigma:.5f}, R-Squared = {share}\n")
         return
     if summary.dispersion != 1:
         cat(f"Dispersion parameter = {summary.dispersion:.5f}\n")

@@ -119,11 +119,11 @@ def _of_frame(x: pd.DataFrame, indices: tuple[Any, ...], drop: bool | None) -> A
         if drop and len(result) == 1:
             return r_list(map(_bare, items_of(result)[0]), names)
     if isinstance(x, HeadedTable):
-        return _headed(x, result, keeps_heading=len(indices) == 2 and indices[1] is ...)
+        return headed(x, result, keeps_heading=len(indices) == 2 and indices[1] is ...)
     return result
 
 
-def _headed(x: HeadedTable, result: pd.DataFrame, keeps_heading: bool) -> HeadedTable:
+def headed(x: HeadedTable, result: pd.DataFrame, keeps_heading: bool) -> HeadedTable:
     table = type(x)(result.set_axis(labels(result.index)))
     table.heading = x.heading if keeps_heading else ""
     return table

@@ -34,6 +34,8 @@ def as_comments(text: str) -> list[str]:
 
 
 def comment_lines(comments: tuple[str, ...]) -> list[str]:
+    """A line that starts with #! would name Rscript as the port's interpreter."""
+    comments = tuple(f"# {comment}" if comment.startswith("#!") else comment for comment in comments)
     return [line for comment in comments for line in comment.splitlines()[:1] + as_comments(comment)[1:] or [""]]
 
 

@@ -121,13 +121,14 @@ def _summarise(context: Context, data: Code, arguments: tuple[Argument, ...]) ->
 
 
 def _select(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
-    names = [argument.name for argument in arguments]
-    if names != sorted(names, key=bool):
-        raise Untranslatable("rstep renames only at the end")
     choices = [
         (argument.name, column_choice(context, data, argument.value)) for argument in arguments if argument.value
     ]
-    texts = [python.by_name(name, text) if name else text for name, text in choices]
+    last_unnamed = max((place for place, (name, _) in enumerate(choices) if not name), default=-1)
+    texts = [
+        context.base("named", repr(name), text).text if name else text for name, text in choices[: last_unnamed + 1]
+    ]
+    texts += [python.by_name(str(name), text) for name, text in choices[last_unnamed + 1 :]]
     known = {repr(name): name for name in data.kind.columns}
     is_by_name = all(isinstance(argument.value, Name) for argument in arguments)
     if data.kind.groups and not (is_by_name and all(repr(group) in texts for group in data.kind.groups)):

@@ -13,7 +13,9 @@ from rstep.port.statements import as_comments
 
 # What ruff finds in the script's own shape, which the port keeps: a variable that only a formula reads, a function
 # that is defined again, a name such as l, or a function in a loop, which in R also sees the variables as they change
-_SCRIPTS_OWN = ("F841", "F811", "E741", "E743", "B007", "B020", "B023")
+_SCRIPTS_OWN = ("F841", "F811", "E741", "E743", "B002", "B007", "B020", "B023")
+# And its advice on how to write the script's conditions, returns and assignments more briefly
+_STYLE = ("SIM", "PLR", "RET", "PLW0127", "FURB", "PERF")
 _BREAK = "# rstep: a cell ends here"
 
 
@@ -35,7 +37,7 @@ def _with_waivers(text: str) -> str:
     findings = json.loads(_ruff(text, "check", "--output-format", "json", "--exit-zero"))
     codes = defaultdict[int, set[str]](set)
     for finding in findings:
-        if finding["code"] in _SCRIPTS_OWN:
+        if finding["code"] in _SCRIPTS_OWN or str(finding["code"]).startswith(_STYLE):
             codes[finding["noqa_row"]].add(finding["code"])
     lines = text.split("\n")
     for row, own in codes.items():

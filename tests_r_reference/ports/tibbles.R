@@ -49,3 +49,4 @@ cars %>% group_by(thrifty = mpg > 20) %>% summarise(n = n(), across(c(mpg, wt), 
 cars %>% count(heavy = wt > 3, am, sort = TRUE)
 cars %>% select(matches("^C"), any_of(c("wt", "price"))) %>% mutate(place = min_rank(cyl)) %>% head(3)
 cars %>% split(.$am) %>% sapply(nrow)
+cars %>% select(car, weight = wt, am, use = mpg) %>% head(2)
