@@ -94,6 +94,7 @@ from rstep.models.negative_binomial.model import NegativeBinomialModel, Negative
 from rstep.models.ordinal.model import OrdinalModel, polr
 from rstep.models.ordinal.summary import OrdinalSummary
 from rstep.models.protocol import Selectable
+from rstep.models.regression.assumptions import bptest, ncvTest, outlierTest
 from rstep.models.regression.influence import (
     cooks_distance,
     covratio,
@@ -101,11 +102,13 @@ from rstep.models.regression.influence import (
     dfbetas,
     dffits,
     hatvalues,
+    lm_influence,
     press,
     rstandard,
     rstudent,
 )
 from rstep.models.regression.influence_table import InfluenceMeasures, influence_measures
+from rstep.models.regression.serial_correlation import dwtest
 from rstep.models.regression.variance_inflation import vif
 from rstep.models.terms_view import TermsView
 from rstep.numerics.families import (
@@ -119,7 +122,7 @@ from rstep.numerics.families import (
     quasibinomial,
     quasipoisson,
 )
-from rstep.numerics.random import rbinom, rnorm, runif, sample, set_seed
+from rstep.numerics.random import RNGkind, rbinom, rexp, rnorm, rpois, runif, sample, set_seed
 from rstep.penalised.cv_glmnet import GlmnetCV, cv_glmnet
 from rstep.penalised.glmnet import GlmnetFit, glmnet
 from rstep.penalised.ncvreg import NcvregCV, NcvregFit, cv_ncvreg, ncvreg
@@ -204,6 +207,7 @@ __all__ = [
     "OrdinalSummary",
     "QAICc",
     "RDifferenceWarning",
+    "RNGkind",
     "RStepError",
     "RStepWarning",
     "Selectable",
@@ -226,6 +230,7 @@ __all__ = [
     "bestglm",
     "binomial",
     "boxcox",
+    "bptest",
     "coef",
     "coefficients",
     "confint",
@@ -253,6 +258,7 @@ __all__ = [
     "drop1",
     "drop_scope",
     "dropterm",
+    "dwtest",
     "extractAIC",
     "fitted",
     "fitted_values",
@@ -270,6 +276,7 @@ __all__ = [
     "labels",
     "leaps",
     "lm",
+    "lm_influence",
     "load",
     "logLik",
     "model_avg",
@@ -278,10 +285,12 @@ __all__ = [
     "model_sel",
     "multinom",
     "na_omit",
+    "ncvTest",
     "ncvreg",
     "negative_binomial",
     "nobs",
     "options",
+    "outlierTest",
     "plot",
     "plot_path",
     "poisson",
@@ -304,7 +313,9 @@ __all__ = [
     "resid",
     "residuals",
     "restore",
+    "rexp",
     "rnorm",
+    "rpois",
     "rstandard",
     "rstudent",
     "runif",

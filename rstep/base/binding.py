@@ -34,11 +34,12 @@ from rstep.base.indexing import element
 from rstep.base.matrices import t
 from rstep.base.naming import set_rownames
 from rstep.base.shapes import NROW, is_matrix, length
+from rstep.base.sparse import rearranged
 from rstep.errors import DataError, DataWarning, warn
 from rstep.language.names import make_names
 from rstep.vectors.atomic import Atomic, atomic, flat, is_automatic, rows_of
 from rstep.vectors.other_frames import from_other_library
-from rstep.vectors.values import Factor, Text, Vector, as_factor, merged_factor, text
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, merged_factor, text
 
 
 class _Argument(NamedTuple):
@@ -92,7 +93,7 @@ def _block(argument: _Argument) -> _Block:
         items, names = items_of(x)
         pairs = zip(names or [""] * len(items), items, strict=True)
         block = _side_by_side([_Argument(own or "", item, True) for own, item in pairs if item is not None])
-    elif (found := atomic(x)).is_table:
+    elif (found := atomic(x)).is_table and not found.is_titled_matrix:
         block = _counts(found)
     elif len(found.shape) == 2:
         numbers = [str(j + 1) for j in range(found.shape[1])]
@@ -161,7 +162,9 @@ def data_frame(
     return set_rownames(frame if block.columns else pd.DataFrame(index=range(len(words(row_names)))), row_names)
 
 
-def as_data_frame(x: Any, *, responseName: str = "Freq", stringsAsFactors: bool | None = None) -> pd.DataFrame:
+def as_data_frame(
+    x: Any, *, responseName: str = "Freq", stringsAsFactors: bool | None = None, check_names: bool = True
+) -> pd.DataFrame:
     """A matrix or list as a frame, or a table as one row for each cell. It is R's `as.data.frame`.
 
     Examples:
@@ -174,9 +177,9 @@ def as_data_frame(x: Any, *, responseName: str = "Freq", stringsAsFactors: bool 
     if form(x) == "frame":
         return with_columns(x, items_of(x)[0])
     if form(x) != "atomic":
-        return data_frame(x, stringsAsFactors=bool(stringsAsFactors))
+        return data_frame(x, stringsAsFactors=bool(stringsAsFactors), check_names=check_names)
     found = atomic(x)
-    if found.is_table:
+    if found.is_table and not found.is_titled_matrix:
         block = _counts(found, responseName)
         columns = [uncoded(column) for column in block.columns] if stringsAsFactors is False else block.columns
         return _frame(block._replace(columns=columns, names=list(make_names(map(str, block.names)))))
@@ -248,7 +251,8 @@ def cbind(*values: Any, **named: Any) -> Any:
     given = _arguments(values, named)
     if any(form(argument.value) == "frame" for argument in given):
         return _frame(_side_by_side(given))
-    return _matrix_of_columns([(name, atomic(value)) for name, value, _ in given], "rows")
+    bound = _matrix_of_columns([(name, atomic(value)) for name, value, _ in given], "rows")
+    return rearranged(bound, *(argument.value for argument in given))
 
 
 def rbind(*values: Any, **named: Any) -> Any:
@@ -267,6 +271,17 @@ def rbind(*values: Any, **named: Any) -> Any:
     return t(_matrix_of_columns(parts, "columns")) if parts else None
 
 
+def _names_from_values(rows: list[_Argument]) -> Names | None:
+    """A lone vector under an empty frame names the columns after its values, as they would be typed."""
+    (name, row, is_tag), *others = rows
+    values = atomic(row).values
+    is_plain = not (isinstance(values, Factor) or values.missing().any() or getattr(values, "clock", None))
+    if others or (is_tag and name) or not is_plain:
+        return None
+    form_of_word = '"{}"' if not isinstance(values, Numbers) else "{}L" if values.kind == "integer" else "{}"
+    return made_unique(make_names([form_of_word.format(word)])[0] for word in words(values))
+
+
 def _stacked(given: list[_Argument]) -> pd.DataFrame:
     frames = [argument.value for argument in given if form(argument.value) == "frame"]
     given = [argument for argument in given if length(argument.value) and NROW(argument.value)]
@@ -274,7 +289,8 @@ def _stacked(given: list[_Argument]) -> pd.DataFrame:
         return next((frame for frame in frames if frame.shape[1]), frames[0]).copy()
     given = [a._replace(value=as_data_frame(a.value)) if is_matrix(a.value) else a for a in given]
     first = next((a.value for a in given if form(a.value) == "frame"), given[0].value)
-    if not is_recursive(first) or not (names := items_of(first)[1]):
+    names = items_of(first)[1] if is_recursive(first) else _names_from_values(given)
+    if not names:
         raise DataError("rows need a frame with rows, or a named list, to give the columns their names")
     pieces: list[list[Vector]] = []
     rows: Names = []

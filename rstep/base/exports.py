@@ -1,7 +1,7 @@
 """The names of `rstep.base`, which loads them on first use."""
 
 from rstep.base import bases, dates, dplyr, factors, maths, operators, vectors
-from rstep.base.applying import Reduce, apply, combn, do_call, lapply, mapply, replicate, sapply, vapply
+from rstep.base.applying import Filter, Reduce, apply, combn, do_call, lapply, mapply, replicate, sapply, vapply
 from rstep.base.arithmetic import (
     and_,
     divide,
@@ -22,9 +22,11 @@ from rstep.base.arithmetic import (
     times,
     xor,
 )
+from rstep.base.arrays import array, col, drop, max_col, row, sweep
 from rstep.base.basis_matrices import bs, ns, poly
 from rstep.base.binding import as_data_frame, cbind, data_frame, expand_grid, rbind
-from rstep.base.classical_tests import chisq_test, cor_test, shapiro_test, t_test
+from rstep.base.by_groups import by
+from rstep.base.classical_tests import chisq_test, cor_test, shapiro_test, t_test, var_test
 from rstep.base.coercion import (
     as_character,
     as_integer,
@@ -41,6 +43,7 @@ from rstep.base.conditions import all, any, holds, identical, ifelse, is_in, isF
 from rstep.base.constants import LETTERS, NA, NA_character_, NA_integer_, NA_real_, letters, month_abb, month_name
 from rstep.base.data_sets import data
 from rstep.base.dates import as_Date
+from rstep.base.decompositions import chol, cov2cor, eigen, hat, kappa
 from rstep.base.descriptive import IQR, max, mean, median, min, prod, quantile, range, sd, sum, weighted_mean
 from rstep.base.distributions import (
     dbeta,
@@ -80,6 +83,9 @@ from rstep.base.distributions import (
 from rstep.base.dots import named, tagged
 from rstep.base.elementwise import (
     abs,
+    asin,
+    atan,
+    atanh,
     ceiling,
     choose,
     cos,
@@ -89,8 +95,10 @@ from rstep.base.elementwise import (
     cumsum,
     diff,
     exp,
+    expm1,
     factorial,
     floor,
+    lgamma,
     log,
     log1p,
     log2,
@@ -103,15 +111,19 @@ from rstep.base.elementwise import (
     sin,
     sqrt,
     tan,
+    tanh,
     trunc,
 )
+from rstep.base.equality import all_equal
 from rstep.base.extremes import which_max, which_min
 from rstep.base.factor_tools import (
     as_factor,
+    as_ordered,
     contrasts,
     cut,
     droplevels,
     factor,
+    findInterval,
     gl,
     interaction,
     levels,
@@ -121,14 +133,16 @@ from rstep.base.factor_tools import (
     set_contrasts,
     set_levels,
 )
+from rstep.base.faraway import faraway_vif, sumary
 from rstep.base.formatting import format, formatC
-from rstep.base.grouping import aggregate, ave, split, tapply
+from rstep.base.grouping import aggregate, ave, reorder, split, tapply
 from rstep.base.idioms import (
     and_then,
     as_column,
     attached,
     column_numbers,
     columns,
+    match_arg,
     or_then,
     rows,
     rows_chosen,
@@ -138,11 +152,14 @@ from rstep.base.idioms import (
 from rstep.base.indexing import at, each, element, part
 from rstep.base.language import deparse, deparse1
 from rstep.base.looking import head, str, tail
+from rstep.base.markdown_tables import kable
 from rstep.base.matrices import crossprod, det, diag, lower_tri, matmul, matrix, outer, solve, t, upper_tri
 from rstep.base.merging import merge, subset
 from rstep.base.naming import (
+    as_table,
     colnames,
     dimnames,
+    make_unique,
     names,
     row_names,
     rownames,
@@ -153,12 +170,14 @@ from rstep.base.naming import (
     set_rownames,
     unname,
 )
-from rstep.base.objects import generic, inherits, set_class, structure, unclass
-from rstep.base.ordering import duplicated, intersect, order, rank, setdiff, sort, union, unique
-from rstep.base.output import cat, message, noquote, print, stop, stopifnot, warning, writeLines
+from rstep.base.objects import attr, generic, inherits, set_class, structure, unclass
+from rstep.base.ordering import duplicated, intersect, order, rank, setdiff, setequal, sort, union, unique
+from rstep.base.output import cat, message, noquote, print, print_weights, stop, stopifnot, warning, writeLines
+from rstep.base.p_values import format_pval, p_adjust, printCoefmat
 from rstep.base.pasting import file_path, paste, paste0, sprintf, toString
 from rstep.base.registry import FUNCTIONS
 from rstep.base.replacement import replace, set_diag, set_element, set_part
+from rstep.base.robust import boxplot_stats, fivenum, mad
 from rstep.base.sequences import (
     character,
     colon,
@@ -182,9 +201,12 @@ from rstep.base.shapes import (
     dim,
     is_character,
     is_data_frame,
+    is_double,
     is_factor,
     is_finite,
+    is_function,
     is_infinite,
+    is_integer,
     is_list,
     is_logical,
     is_matrix,
@@ -192,12 +214,14 @@ from rstep.base.shapes import (
     is_nan,
     is_null,
     is_numeric,
+    is_ordered,
     length,
+    lengths,
     ncol,
     nrow,
     typeof,
 )
-from rstep.base.short_summary import sumary
+from rstep.base.sparse import slot
 from rstep.base.strings import (
     endsWith,
     grep,
@@ -206,6 +230,7 @@ from rstep.base.strings import (
     make_names,
     nchar,
     startsWith,
+    strrep,
     strsplit,
     sub,
     substr,
@@ -215,7 +240,7 @@ from rstep.base.strings import (
     trimws,
 )
 from rstep.base.summaries import summary
-from rstep.base.tabulation import addmargins, margin_table, prop_table, table, xtabs
+from rstep.base.tabulation import addmargins, margin_table, prop_table, table, tabulate, xtabs
 from rstep.base.tibbles import glimpse, print_tibble
 
 __all__ = [
@@ -225,6 +250,7 @@ __all__ = [
     "NA",
     "NCOL",
     "NROW",
+    "Filter",
     "NA_character_",
     "NA_integer_",
     "NA_real_",
@@ -233,12 +259,14 @@ __all__ = [
     "addmargins",
     "aggregate",
     "all",
+    "all_equal",
     "and_",
     "and_then",
     "any",
     "anyNA",
     "append",
     "apply",
+    "array",
     "as_Date",
     "as_character",
     "as_column",
@@ -249,20 +277,30 @@ __all__ = [
     "as_logical",
     "as_matrix",
     "as_numeric",
+    "as_ordered",
+    "as_table",
     "as_vector",
+    "asin",
     "at",
+    "atan",
+    "atanh",
     "attached",
+    "attr",
     "ave",
     "bases",
+    "boxplot_stats",
     "bs",
+    "by",
     "c",
     "cat",
     "cbind",
     "ceiling",
     "character",
     "chisq_test",
+    "chol",
     "choose",
     "class_",
+    "col",
     "colMeans",
     "colSums",
     "colnames",
@@ -276,6 +314,7 @@ __all__ = [
     "cor_test",
     "cos",
     "cov",
+    "cov2cor",
     "crossprod",
     "cummax",
     "cummin",
@@ -305,23 +344,30 @@ __all__ = [
     "do_call",
     "dplyr",
     "dpois",
+    "drop",
     "droplevels",
     "dt",
     "dunif",
     "duplicated",
     "each",
+    "eigen",
     "element",
     "endsWith",
     "eq",
     "exp",
     "expand_grid",
+    "expm1",
     "factor",
     "factorial",
     "factors",
+    "faraway_vif",
     "file_path",
+    "findInterval",
+    "fivenum",
     "floor",
     "format",
     "formatC",
+    "format_pval",
     "ge",
     "generic",
     "gl",
@@ -330,6 +376,7 @@ __all__ = [
     "grepl",
     "gsub",
     "gt",
+    "hat",
     "head",
     "holds",
     "identical",
@@ -343,10 +390,13 @@ __all__ = [
     "isTRUE",
     "is_character",
     "is_data_frame",
+    "is_double",
     "is_factor",
     "is_finite",
+    "is_function",
     "is_in",
     "is_infinite",
+    "is_integer",
     "is_list",
     "is_logical",
     "is_matrix",
@@ -354,11 +404,16 @@ __all__ = [
     "is_nan",
     "is_null",
     "is_numeric",
+    "is_ordered",
+    "kable",
+    "kappa",
     "lapply",
     "le",
     "length",
+    "lengths",
     "letters",
     "levels",
+    "lgamma",
     "list_",
     "log",
     "log1p",
@@ -367,14 +422,18 @@ __all__ = [
     "logical",
     "lower_tri",
     "lt",
+    "mad",
     "make_names",
+    "make_unique",
     "mapply",
     "margin_table",
     "match",
+    "match_arg",
     "maths",
     "matmul",
     "matrix",
     "max",
+    "max_col",
     "mean",
     "median",
     "merge",
@@ -402,6 +461,7 @@ __all__ = [
     "order",
     "ordered",
     "outer",
+    "p_adjust",
     "part",
     "paste",
     "paste0",
@@ -420,7 +480,9 @@ __all__ = [
     "power",
     "ppois",
     "print",
+    "printCoefmat",
     "print_tibble",
+    "print_weights",
     "prod",
     "prop_table",
     "pt",
@@ -441,12 +503,14 @@ __all__ = [
     "rank",
     "rbind",
     "relevel",
+    "reorder",
     "rep",
     "rep_len",
     "replace",
     "replicate",
     "rev",
     "round",
+    "row",
     "rowMeans",
     "rowSums",
     "row_names",
@@ -471,10 +535,12 @@ __all__ = [
     "set_part",
     "set_rownames",
     "setdiff",
+    "setequal",
     "shapiro_test",
     "sign",
     "signif",
     "sin",
+    "slot",
     "solve",
     "sort",
     "split",
@@ -484,6 +550,7 @@ __all__ = [
     "stop",
     "stopifnot",
     "str",
+    "strrep",
     "strsplit",
     "structure",
     "sub",
@@ -493,12 +560,15 @@ __all__ = [
     "sum",
     "sumary",
     "summary",
+    "sweep",
     "t",
     "t_test",
     "table",
+    "tabulate",
     "tagged",
     "tail",
     "tan",
+    "tanh",
     "tapply",
     "through",
     "times",
@@ -516,6 +586,7 @@ __all__ = [
     "upper_tri",
     "vapply",
     "var",
+    "var_test",
     "vector",
     "vectors",
     "warning",

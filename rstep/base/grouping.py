@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstep.arguments import flag
 from rstep.base.applying import Function, function_of, joined, r_list
 from rstep.base.descriptive import mean
-from rstep.base.factor_tools import grouping_columns, interaction
+from rstep.base.factor_tools import factor, grouping_columns, interaction
 from rstep.base.formula_columns import formula_columns
 from rstep.base.ordering import ordering, picked_from, sort_key
 from rstep.base.tabulation import cells_of
@@ -18,7 +19,7 @@ from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
 from rstep.numerics.arrays import Positions
 from rstep.printing.plain_values import axis_labels
-from rstep.vectors.atomic import Atomic, as_array, atomic, flat, form_of
+from rstep.vectors.atomic import Atomic, MatrixTitle, as_array, atomic, flat, form_of
 from rstep.vectors.r_attributes import KEY
 from rstep.vectors.values import Factor, Numbers, Vector, as_factor
 
@@ -79,7 +80,9 @@ def tapply(X: Any, INDEX: Any, FUN: Function, *values: Any, default: Any = NA, *
     pooled = joined([gap, *map(atomic, results.values())])
     places = np.zeros(len(groups), dtype=np.intp)
     places[list(results)] = np.arange(len(results)) + 1
-    return replace(empty, values=pooled.take(places), is_table=any(name for name, _ in by)).to_python()
+    if has_titles := any(name for name, _ in by):
+        empty = replace(empty, labels=tuple(a.rename(MatrixTitle(a.name)) for a in empty.labels if a is not None))
+    return replace(empty, values=pooled.take(places), is_table=has_titles).to_python()
 
 
 def ave(x: Any, *values: Any, FUN: Function = mean) -> Any:
@@ -158,3 +161,16 @@ def _columns(x: Any) -> dict[str, Vector]:
     places = np.arange(len(found)).reshape(found.shape[::-1])
     names = [f"V{j + 1}" for j in range(len(places))] if found.labels[1] is None else axis_labels(found.labels[1])
     return {name: found.values.take(rows) for name, rows in zip(names, places, strict=True)}
+
+
+def reorder(x: Any, X: Any, FUN: Function = mean, *values: Any, decreasing: bool = False, **named: Any) -> Any:
+    """The factor with its levels in the order of the function's value for each.
+
+    Examples:
+        >>> R.print(R.levels(R.reorder(["a", "b"], [2, 1])))
+        [1] "b" "a"
+    """
+    scores = atomic(tapply(X, x, FUN, *values, **named))
+    keys = sort_key(scores.values)
+    order = ordering([-keys if flag("decreasing", decreasing) else keys])
+    return factor(x, np.array(axis_labels(scores.names), dtype=object)[order])

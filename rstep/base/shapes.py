@@ -129,7 +129,8 @@ def _classes(x: Any) -> list[str]:
     if (values := _values(x)) is None:
         return ["data.frame" if form(x) == "frame" else form(x)]
     if _shape(x):
-        return ["table"] if atomic(x).is_table else ["matrix", "array"]
+        is_table = atomic(x).is_table and not atomic(x).is_titled_matrix
+        return ["table"] if is_table else ["matrix", "array"][-len(_shape(x)) :]
     if isinstance(values, Factor):
         return ["ordered", "factor"] if values.ordered else ["factor"]
     if isinstance(values, Numbers) and values.clock:
@@ -145,6 +146,36 @@ def is_null(x: Any) -> bool:
         [1] TRUE
     """
     return x is None
+
+
+def is_integer(x: Any) -> bool:
+    """Whether it holds integers, and is no factor. It is R's `is.integer`.
+
+    Examples:
+        >>> R.print(R.is_integer(mtcars["mpg"]))
+        [1] FALSE
+    """
+    return isinstance(values := _values(x), Numbers) and values.kind == "integer"
+
+
+def is_double(x: Any) -> bool:
+    """Whether it holds doubles. It is R's `is.double`.
+
+    Examples:
+        >>> R.print(R.is_double(mtcars["mpg"]))
+        [1] TRUE
+    """
+    return isinstance(values := _values(x), Numbers) and values.kind == "double"
+
+
+def is_ordered(x: Any) -> bool:
+    """Whether it is an ordered factor. It is R's `is.ordered`.
+
+    Examples:
+        >>> R.print(R.is_ordered(mtcars["mpg"]))
+        [1] FALSE
+    """
+    return isinstance(values := _values(x), Factor) and values.ordered
 
 
 def is_numeric(x: Any) -> bool:
@@ -295,3 +326,27 @@ def complete_cases(*values: Any) -> Any:
         raise DataError("not all arguments have the same length, or there are none")
     gaps = [part.values.missing().reshape(part.shape, order="F") for part in parts]
     return plain(truths(~np.column_stack(gaps).any(axis=1)))
+
+
+def lengths(x: Any) -> Any:
+    """The length of each of a list's elements.
+
+    Examples:
+        >>> R.print(R.lengths({"a": [1, 2], "b": 3}))
+        a b
+        2 1
+    """
+    if len(_shape(x)) == 2 and not is_recursive(x):
+        raise DataError("lengths takes a list, a frame or a vector")
+    items, names = items_of(x)
+    return plain(integers([length(item) for item in items]), names)
+
+
+def is_function(x: Any) -> bool:
+    """Whether it can be called. It is R's `is.function`.
+
+    Examples:
+        >>> R.print(R.is_function(R.mean))
+        [1] TRUE
+    """
+    return form(x) == "function"

@@ -77,6 +77,8 @@ class Request:
                 f"unused argument {quoted(sorted(unknown))}: {self.function.__name__} takes {quoted(defaults, 30)}"
             )
         given, shown, environment = dict(self.given), dict(self.shown), self.environment
+        if isinstance(shown.get("formula"), Call):
+            shown["formula"] = given["formula"].node
         origins = dict(self.argument_origins)
         if isinstance(arguments.get("formula"), pd.DataFrame | np.ndarray):
             raise RStepError(f'give a formula and then the data, as in {self.function.__name__}("y ~ .", frame)')
@@ -157,6 +159,10 @@ class Request:
         given, shown = {**self.given, "formula": formula}, {**self.shown, "formula": formula.node}
         return replace(self, given=given, shown=shown, keep_order=False)
 
+    def shown_as(self, call: str) -> "Request":
+        """With the call that R shows for a fit that a package made. It has the formula's place until any change."""
+        return replace(self, shown={**self.shown, "formula": parse(call)})
+
     def respelled(self, formula: Formula, caller: Caller) -> Formula:
         """A formula, scope or update that the user typed for this model, in R's words."""
         if self.dialect is None and not has_patsy_calls(formula.node):
@@ -175,6 +181,8 @@ class Request:
         return [name.replace("_", ".") for name in _defaults(self.function)]
 
     def call(self) -> str:
+        if isinstance(whole := self.shown.get("formula"), Call):
+            return deparse_wrapped(whole)
         shown = [(name, self.shown[name]) for name in _defaults(self.function) if name in self.shown]
         arguments = tuple(Argument(node, name.replace("_", ".")) for name, node in shown)
         return deparse_wrapped(Call(self.function.__name__.replace("_", "."), arguments))

@@ -1,12 +1,14 @@
 """Calls of the script's own functions, and its S3 methods."""
 
-from rstep.language.script_syntax import Assignment, Braces, For, Function, If, While
-from rstep.language.syntax import Argument, Call, Constant, Index, Node, Parentheses, walk
+from rstep.language.script_syntax import Application, Assignment, Braces, For, Function, If, While
+from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, Parentheses, walk
 from rstep.port import analysis
 from rstep.port import code as python
-from rstep.port.calls import Given, dots, first_kind, written
+from rstep.port.calls import Given, dots, first_kind, table_call, written
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context
+from rstep.port.indexing import constants_in
+from rstep.port.kinds import UNKNOWN, Kind, scalar
 from rstep.port.matching import DOTS, Signature, matched
 from rstep.port.results import CLASSES
 from rstep.port.silent import RANDOM, is_drawing, is_set_up
@@ -53,10 +55,11 @@ def own_call(context: Context, node: Call, name: str) -> Code:
     if function is None or DOTS in node.arguments:
         context.parameters.note_unseen(name)
     context.parameters.note(name, {match.parameter: code.kind for match, code in given if match.parameter})
-    return python.call(context.names.of(name), written(context, signature, given, True, context.names.of))
+    variable, arguments = context.scope.find(name), written(context, signature, given, True, context.names.of)
+    return python.call(context.names.of(name), arguments, (variable and variable.kind.item) or UNKNOWN)
 
 
-def _passed_on(context: Context, node: Call) -> list[str]:
+def passed_on(context: Context, node: Call) -> list[str]:
     """The arguments for a function that is not known until the port runs."""
     anything = Signature((), (), True, True)
     return written(context, anything, _given(context, node, anything, None), True)
@@ -66,6 +69,7 @@ def _given(context: Context, node: Call, signature: Signature, function: Functio
     given: Given = []
     computed = (
         {one.name for one in function.parameters if one.value and not analysis.is_constant(one.value)}
+        | analysis.tested_as_missing(function)
         if function
         else ()
     )
@@ -85,6 +89,34 @@ def _minds_tibbles(function: Function) -> bool:
     return any(
         isinstance(part, Index) and len(part.arguments) > 1 and part.arguments[1].value for part in walk(function)
     )
+
+
+def choice(context: Context, node: Call) -> Code:
+    """`match.arg`, whose choices are the parameter's default unless they are given."""
+    function = context.scope.function
+    defaults = {parameter.name: parameter.value for parameter in function.parameters} if function else {}
+    match node.arguments:
+        case (Argument(Name(name), None) as given,) if defaults.get(name):
+            node = Call(node.function, (given, Argument(defaults[name])))
+    return table_call(context, node)
+
+
+def is_missing(context: Context, node: Call) -> Code:
+    """A parameter without a default is None in the port if it was not given."""
+    function = context.scope.function
+    match node.arguments:
+        case (Argument(Name(name)),) if function and Argument(None, name) in function.parameters:
+            return Code(f"{context.names.of(name)} is None", scalar("logical", True), python.COMPARISON)
+    raise Untranslatable("rstep's missing takes only a parameter that has no default")
+
+
+def negated(context: Context, node: Call) -> Code:
+    match node.arguments:
+        case (Argument(Name(name) | Constant(str(name))),):
+            function, values = context.function_named(name), context.names.new("args")
+            text = f"lambda *{values}: {context.base('not_', f'{function.text}(*{values})').text}"
+            return Code(text, Kind("function"), python.LAMBDA)
+    raise Untranslatable("rstep's Negate takes only the name of a function")
 
 
 def methods_of(context: Context, generic: str) -> dict[str, str]:
@@ -109,7 +141,7 @@ def method_call(context: Context, node: Call, default: str | None) -> Code | Non
     first, *rest = node.arguments
     if first.name or first.value is None:
         raise Untranslatable("the object of a method must come first, without a name")
-    arguments = _passed_on(context, Call(node.function, (first, *rest)))
+    arguments = passed_on(context, Call(node.function, (first, *rest)))
     return python.call(dispatcher(context, methods, default).text, arguments)
 
 
@@ -125,16 +157,21 @@ def use_method(context: Context, node: Call) -> Code:
     match node.arguments:
         case (Argument(Constant(str(generic))),) if context.scope.parameters:
             call = Call(generic, tuple(context.scope.parameters))
-            arguments = _passed_on(context, call)
+            arguments = passed_on(context, call)
             return python.call(dispatcher(context, methods_of(context, generic), None).text, arguments)
     raise Untranslatable("UseMethod must be given only the generic's name")
 
 
 def is_visible(context: Context, node: Node, seen: tuple[Function, ...] = ()) -> bool | None:
     """Whether R's console prints the value. None if that depends on the path taken."""
+    if seen and isinstance(node, Call) and _switches_on_choice(node, seen[-1]):
+        return _agreed(context, [arm.value for arm in node.arguments[1:] if arm.value], seen)
     match node := analysis.desugared(node):
         case Assignment() | For() | While():
             return False
+        case Application(computed):
+            callee = analysis.bare(computed)
+            return is_visible(context, callee.body, seen) if isinstance(callee, Function) else None
         case Parentheses():
             return True
         case Braces(statements):
@@ -154,6 +191,17 @@ def is_visible(context: Context, node: Node, seen: tuple[Function, ...] = ()) ->
             is_silent = name == "invisible" or is_drawing(node) or is_set_up(node)
             return not is_silent and (name not in TABLE or TABLE[name].is_visible)
     return True
+
+
+def _switches_on_choice(node: Call, function: Function) -> bool:
+    """After `match.arg`, a switch that has an arm for each choice needs no default."""
+    chosen = node.arguments[0].value if node.function == "switch" and node.arguments else None
+    if not isinstance(chosen, Name):
+        return False
+    settings = [part for part in walk(function.body) if isinstance(part, Assignment) and part.target == chosen]
+    choices = constants_in(next((one.value for one in function.parameters if one.name == chosen.name), None))
+    is_matched = [one.value for one in settings] == [Call("match.arg", (Argument(chosen),))]
+    return is_matched and choices is not None and set(choices) <= {arm.name for arm in node.arguments}
 
 
 def _agreed(context: Context, nodes: list[Node], seen: tuple[Function, ...]) -> bool | None:

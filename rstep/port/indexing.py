@@ -8,8 +8,8 @@ from rstep.language.syntax import Argument, Call, Chain, Constant, Index, Name, 
 from rstep.port import code as python
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
-from rstep.port.kinds import UNKNOWN, Kind, either, frame
-from rstep.port.results import CLASSES, NUMBER
+from rstep.port.kinds import UNKNOWN, Kind, either, frame, list_of
+from rstep.port.results import CLASSES, NUMBER, WEIGHTS
 
 # R's replacement function: that of rstep.base
 _SETTERS = {
@@ -31,9 +31,19 @@ def indexed(context: Context, node: Index) -> Code:
     match node:
         case Index(Index(fit, "$", (Argument(Constant("call")),)), "[[", (Argument(Constant(2.0)),)):
             return python.call(context.names.rstep("formula"), [context.expression(fit).text], Kind("formula"))
+        case Index(Index(fit, "$", (Argument(Constant("call")),)), "$", (Argument(Constant("formula")),)):
+            if not ((source := context.kind_of(fit).source) and source.is_rewritten):
+                raise Untranslatable("R's call has the formula as it was typed, which rstep does not keep: use formula")
+            return context.expression(Call("formula", (Argument(fit),)))
+        case Index(Call("attributes", (owner,)), "$", (which,)):
+            return context.expression(Call("attr", (owner, which)))
+        case Index(Call("family", (Argument(fit),)), "$") if fit:
+            return context.expression(
+                replace(node, target=Index(fit, "$", (Argument(Constant("family", "character")),)))
+            )
         case Index(Call("logLik") as likelihood, "$", (Argument(Constant("df")),)):  # From attr(, "df")
             return Code(f"{context.expression(likelihood).text}.df", NUMBER)
-        case Index(Call("lm.influence", (fit_argument,)), "$", (Argument(Constant("hat")),)):
+        case Index(Call("lm.influence" | "influence", (fit_argument,)), "$", (Argument(Constant("hat")),)):
             return context.expression(Call("hatvalues", (fit_argument,)))
     target = context.expression(node.target)
     if target.kind.form == "formula":
@@ -58,6 +68,8 @@ def indexed(context: Context, node: Index) -> Code:
 
 
 def _of_formula(context: Context, target: Code, node: Index) -> Code:
+    if node.operator == "[[" and constants_in(node.arguments[0].value) in ([2], [3]):
+        return context.base("element", target, *_indices(context, node.arguments, Use.EXACT)[0])
     if node.operator != "[" or len(node.arguments) != 1 or constants_in(node.arguments[0].value) != [-2]:
         raise Untranslatable("it takes a formula apart")
     return python.call(
@@ -66,6 +78,8 @@ def _of_formula(context: Context, target: Code, node: Index) -> Code:
 
 
 def _one_of(kind: Kind) -> Kind:
+    if kind.item:
+        return kind.item
     is_plain = kind.is_atomic and (kind.mode == "double" or (kind.complete and kind.mode not in (None, "factor")))
     return Kind("scalar", kind.mode, kind.complete, True) if is_plain else UNKNOWN
 
@@ -91,7 +105,8 @@ def part_of(context: Context, target: Code, name: str) -> Code:
         if len(matches) == 1 and kind.groups is None:
             return part_of(context, target, matches[0])
         return Code("None")
-    return context.base("part", target, repr(name))
+    is_weight = kind.result == "model.selection" and name == "weight"
+    return context.base("part", target, repr(name), kind=WEIGHTS if is_weight else kind.item or UNKNOWN)
 
 
 def _subscripted(context: Context, target: Code, indices: list[Code], drop: list[str], kind: Kind) -> Code:
@@ -102,10 +117,13 @@ def _subscripted(context: Context, target: Code, indices: list[Code], drop: list
 
 
 def _at(context: Context, target: Code, indices: list[Code], drop: list[str]) -> Code:
-    kind, found = target.kind, UNKNOWN
+    kind = target.kind
+    found = kind if kind.item else UNKNOWN
     if kind.is_atomic:
         is_one = len(indices) == 1 and kind.form != "array"
-        found = Kind("vector" if is_one else "array", kind.mode, unnamed=kind.unnamed and is_one)
+        found = Kind(
+            "vector" if is_one else "array", kind.mode, unnamed=kind.unnamed and is_one, are_weights=kind.are_weights
+        )
     return _subscripted(context, target, indices, drop, found)
 
 
@@ -139,7 +157,13 @@ def _of_frame(context: Context, target: Code, node: Index, indices: list[Code], 
         found = found.with_other_rows(
             complete=rows.kind.mode == "logical" and rows.kind.complete and rows.kind.rows is kind.rows
         )
+        return renumbered(_subscripted(context, target, indices, drop, found))
     return _subscripted(context, target, indices, drop, found)
+
+
+def renumbered(rows: Code) -> Code:
+    """Some rows of a tibble are numbered afresh."""
+    return rows if rows.kind.groups is None else python.call(f"{rows.text}.reset_index", ["drop=True"], rows.kind)
 
 
 def constants_in(node: Node | None) -> list[float | str] | None:
@@ -219,11 +243,13 @@ def renamed(context: Context, node: Assignment) -> Code | None:
 
 def replaced(context: Context, target: Index | Call, value: Code) -> tuple[Node, Code]:
     """For `target <- value`: what the target is a part of, and its new value."""
+    if isinstance(target, Call) and target.function == "is.na" and len(target.arguments) == 1:
+        inner = target.arguments[0].value
+        assert inner is not None
+        return inner, context.base("replace", context.expression(inner), value, f"{context.names.module('R')}.NA")
     if isinstance(target, Call):
         if target.function not in _SETTERS or len(target.arguments) != 1 or target.arguments[0].value is None:
             raise Untranslatable(f"rstep has no `{target.function}<-`")
-        if target.function == "dimnames" and value.text.startswith("{"):
-            raise Untranslatable("rstep's matrices have no titles for their dimensions")
         whole = context.expression(inner := target.arguments[0].value)
         return inner, context.base(
             _SETTERS[target.function], whole, value, kind=_after_setter(target, whole.kind, value)
@@ -257,6 +283,8 @@ def _after_setter(setter: Call, whole: Kind, value: Code) -> Kind:
         return whole.with_other_rows() if setter.function in ("rownames", "row.names") else frame(groups=whole.groups)
     if setter.function in ("levels", "contrasts"):
         return whole.shape("factor")
+    if whole.form == "list" and setter.function == "names":
+        return whole
     is_same = whole.is_atomic and setter.function != "class"
     return (
         Kind("vector" if setter.function == "names" and whole.form != "array" else "array", whole.mode)
@@ -268,6 +296,8 @@ def _after_setter(setter: Call, whole: Kind, value: Code) -> Kind:
 def _after_replacement(whole: Kind, indices: list[Code], value: Kind) -> Kind:
     if whole.form == "frame":
         return frame(groups=whole.groups)
+    if whole.item or value.may_be_tibble:
+        return either(whole, list_of(value)) if whole.form == "list" else list_of(Kind("unclear"))
     if not (whole.is_atomic and value.is_atomic):
         return Kind("list") if whole.form == "list" else UNKNOWN
     mode = "factor" if whole.mode == "factor" else either(Kind(mode=whole.mode), Kind(mode=value.mode)).mode

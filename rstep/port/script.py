@@ -23,7 +23,7 @@ Status = Literal["translated", "set-up", "drawing", "left out"]
 # After one of these is left out, any variable may be other than the port has it.
 _SET_ANYTHING = {"source", "load", "assign", "eval", "evalq", "list2env", "sys.source", "fix"}
 # And after one of these, any later result
-_CHANGE_EVERYTHING = {"options", "Sys.setlocale", "sink", "quit", "q"}
+_CHANGE_EVERYTHING = {"options", "Sys.setlocale", "RNGkind", "RNGversion", "sink", "quit", "q"}
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,7 @@ class _ScriptTranslator(Translator):
             self.load_packages(node)
             session.removed(self, node)
             return "set-up", comment
-        if self.draws_only(node):
+        if self.draws_only(node) or silent.is_only_drawn(node, self.rest_of_script):
             lines = [] if self._all_lost_at or self.may_draw_numbers(node) else self.drawing(node)
             if not lines:
                 self.lose(node, self.line, Kind("drawing") if isinstance(node, Assignment) else UNKNOWN)

@@ -1,23 +1,22 @@
-"""The calls that build values, in which R takes names from the expressions, and those that evaluate within a frame."""
+"""The calls that build values, in which R may take names from the expressions."""
 
 from dataclasses import replace
 from functools import reduce
 
 import rstep
 from rstep.language.names import make_names
-from rstep.language.script_syntax import Assignment, Function
-from rstep.language.syntax import Argument, Call, Constant, Name, Node, Unary
-from rstep.port import analysis
+from rstep.language.script_syntax import Function
+from rstep.language.syntax import Argument, Call, Constant, Name, Node
+from rstep.port import analysis, grouping_formulas, tibbles
 from rstep.port import code as python
 from rstep.port.calls import argument_of, first_kind, match_call, table_call, with_arguments
 from rstep.port.code import Code, Untranslatable
-from rstep.port.context import Context, Use
+from rstep.port.context import Context
 from rstep.port.data_sets import kind_of
-from rstep.port.indexing import constants_in, with_column
-from rstep.port.kinds import UNKNOWN, Kind, either, frame, scalar
+from rstep.port.indexing import constants_in
+from rstep.port.kinds import UNKNOWN, Kind, either, frame, list_of, scalar
 from rstep.port.matching import DOTS, Matched, Signature, matched
 from rstep.port.table import TABLE
-from rstep.port.verbs import of_rows
 
 
 def combined(context: Context, node: Call) -> Code:
@@ -37,7 +36,8 @@ def listed(context: Context, node: Call) -> Code:
     names = [argument.name for argument in node.arguments]
     context.share(analysis.mentioned(node))
     if not names or None in names or len(set(names)) < len(names):
-        return table_call(context, node).of(Kind("list"))
+        lists = [list_of(context.kind_of(a.value)) for a in node.arguments if a.value and a != DOTS]
+        return table_call(context, node).of(reduce(either, lists) if lists else Kind("list", is_empty=not names))
     items = [(name, context.expression(a.value)) for name, a in zip(names, node.arguments, strict=True) if a.value]
     if any(code.kind.groups is not None for _, code in items):
         raise Untranslatable("in a list, a tibble would be taken for a data frame")
@@ -46,6 +46,22 @@ def listed(context: Context, node: Call) -> Code:
         f"{name!r}: {code.argument if code.kind.form == 'formula' else code.text}" for name, code in items
     )
     return Code(f"{{{text}}}", Kind("list"), literal=f"{{{literal}}}" if set(names) <= {"lower", "upper"} else None)
+
+
+def allotted(context: Context, node: Call) -> Code:
+    """`vector`"""
+    call = table_call(context, node)
+    return call.of(Kind("list", is_empty=True)) if argument_of(node, "mode") == Constant("list", "character") else call
+
+
+def as_is(context: Context, node: Call) -> Code:
+    """`I` changes nothing that shows of a vector of numbers or logicals."""
+    match node.arguments:
+        case (Argument(value),) if value is not None:
+            code = context.expression(value)
+            if code.kind.form in ("scalar", "vector") and (code.kind.is_numeric or code.kind.mode == "logical"):
+                return code
+    raise Untranslatable("outside a formula, rstep's I takes only a vector of numbers or logicals")
 
 
 def labelled(context: Context, node: Call) -> Code:
@@ -67,7 +83,7 @@ def labelled(context: Context, node: Call) -> Code:
         if kind and argument.name and not is_plain and place < last_unnamed:
             wrapped[id(argument.value)], argument = ("tagged", argument.name), Argument(argument.value)
         elif kind and argument.value and not argument.name and kind.form != "frame":
-            label = analysis.label_of(argument.value) if is_frame or isinstance(argument.value, Name) else None
+            label = _column_label(argument.value) if is_frame or isinstance(argument.value, Name) else None
             if label and not is_plain:
                 wrapped[id(argument.value)] = "named", label
             elif label:
@@ -82,6 +98,8 @@ def labelled(context: Context, node: Call) -> Code:
         return context.base(function, repr(name), context.expression(match.argument.value))
 
     call = table_call(context, replace(node, arguments=tuple(arguments)), rule)
+    if node.function == "table" and len(kinds) > 2:
+        raise Untranslatable("rstep's tables have one or two dimensions")
     if node.function == "table":
         return call
     if is_frame or has_frame:
@@ -101,16 +119,34 @@ def labelled(context: Context, node: Call) -> Code:
                     }
                 )
             )
+        if node.function == "rbind" and not first.columns and any(k.groups != first.groups for k in kinds.values()):
+            return call.of(Kind("unclear"))  # The first frame that has rows decides.
         return call.of(frame(groups=first.groups if node.function == "rbind" else None))
     return call.of(Kind("array") if all(kind.is_atomic for kind in kinds.values()) else UNKNOWN)
 
 
+def _column_label(node: Node) -> str:
+    is_as_is = isinstance(node, Call) and node.function == "I"
+    return analysis.label_of(node).removeprefix("I(")[:-1] if is_as_is else analysis.label_of(node)
+
+
+def by_groups(context: Context, node: Call) -> Code:
+    """`by` prints the expression of a lone factor."""
+    indices = argument_of(node, "INDICES")
+    assert indices is not None
+    if first_kind(context, node).may_be_tibble:
+        raise Untranslatable("the function would take each part of the tibble for a data frame")
+    if context.kind_of(indices).form not in ("list", "frame"):
+        node = with_arguments(node, indices_name=Constant(analysis.label_of(indices), "character"))
+    return table_call(context, node)
+
+
 def tested(context: Context, node: Call) -> Code:
     """A test prints the expressions of its data."""
-    given = [value for name in ("x", "y") if (value := argument_of(node, name)) is not None]
+    given = [value for name in ("x", "y", "formula") if (value := argument_of(node, name)) is not None]
     if given and not analysis.is_formula(given[0]) and context.kind_of(given[0]).form != "formula":
         node = with_arguments(node, data_name=Constant(" and ".join(map(analysis.label_of, given)), "character"))
-    return table_call(context, node)
+    return grouping_formulas.with_variables(context, node)
 
 
 def read(context: Context, node: Call) -> Code:
@@ -160,7 +196,8 @@ def pasted(context: Context, node: Call) -> Code:
 
 def applied(context: Context, node: Call) -> Code:
     """`apply` and `sapply` give numbers if their function gives one."""
-    call, function = table_call(context, node), argument_of(node, "FUN")
+    call = tibbles.mapped(context, node) if node.function == "sapply" else table_call(context, node)
+    function = argument_of(node, "FUN")
     is_summary = (
         isinstance(function, Name)
         and function.name in ("mean", "sum", "sd", "median")
@@ -181,103 +218,10 @@ def replicated(context: Context, node: Call) -> Code:
     return table_call(context, replace(node, arguments=tuple(arguments)))
 
 
-def _frame_and_rest(context: Context, node: Call, signature: Signature) -> tuple[Code, list[Matched]]:
-    matches = matched(node.function, signature, node.arguments)
-    first = next(match for match in matches if match.parameter == signature.leading[0])
-    assert first.argument.value is not None
-    return context.named(context.expression(first.argument.value), "frame"), [m for m in matches if m is not first]
-
-
-def within_frame(context: Context, node: Call) -> Code:
-    data, (match,) = _frame_and_rest(context, node, Signature(("data", "expr"), required=("data", "expr")))
-    if match.argument.value is None or not analysis.is_expression(match.argument.value):
-        raise Untranslatable("it has statements within `with`")
-    with context.masked(data):
-        return context.expression(match.argument.value)
-
-
-def subset(context: Context, node: Call) -> Code:
-    if first_kind(context, node).form not in ("frame", None):
-        return table_call(context, node)
-    data, matches = _frame_and_rest(context, node, Signature(("x", "subset", "select"), required=("x",)))
-    given = {match.parameter: match.argument.value for match in matches if match.argument.value is not None}
-    kind = data.kind.with_other_rows() if data.kind.form == "frame" else UNKNOWN
-    with context.masked(data):
-        rows = (
-            context.expression(given["subset"], Use.ANY_NAMES | Use.NA_IS_FALSE).text if "subset" in given else "True"
-        )
-    if "select" not in given:
-        return context.base("subset", data, rows, kind=kind)
-    columns = _selected(context, given["select"], data)
-    return context.base(
-        "subset", data, rows, f"select={columns.argument}", kind=frame(groups=kind.groups) if kind.form else UNKNOWN
-    )
-
-
-def _selected(context: Context, node: Node, data: Code) -> Code:
-    """In `select`, a column's name stands for its position."""
-    dropping = isinstance(node, Unary) and node.operator == "-"
-    inner = analysis.bare(node.operand) if isinstance(node, Unary) and dropping else node
-    parts = (
-        [argument.value for argument in inner.arguments]
-        if isinstance(inner, Call) and inner.function == "c"
-        else [inner]
-    )
-    names = [
-        part.name
-        for part in parts
-        if isinstance(part, Name) and (part.name in data.kind.columns or not context.scope.find(part.name))
-    ]
-    if len(names) == len(parts):
-        return context.base("setdiff", context.base("names", data), repr(names)) if dropping else Code(repr(names))
-    positions = {name: Kind(mode="integer") for name in data.kind.columns}
-    with context.masked(context.base("column_numbers", data, kind=replace(data.kind, columns=positions, rows=None))):
-        return context.expression(node)
-
-
-def transformed(context: Context, node: Call) -> Code:
-    """Each new column is computed from the old frame."""
-    data, matches = _frame_and_rest(context, node, Signature(("_data",), (), False, True, ("_data",)))
-    if data.kind.form != "frame":
-        raise Untranslatable("it may not be a data frame that is transformed")
-    kind, columns = replace(data.kind, groups=None), []
-    for name, value in ((str(m.argument.name), m.argument.value) for m in matches if m.argument.value is not None):
-        if make_names([name]) != [name] or name == "self":
-            raise Untranslatable(f"R would rename the column {name}")
-        with context.masked(data):
-            code = context.as_column(context.expression(value, Use.ANY_NAMES), data)
-        columns.append(python.by_name(name, code.text))
-        kind = with_column(kind, name, code.kind)
-    return python.call(f"{data.text}.assign", columns, kind)
-
-
-def changed_within(context: Context, node: Call) -> Code:
-    """`within`, where each statement sets another column."""
-    signature = Signature(("data", "expr"), required=("data", "expr"))
-    given = {match.parameter: match.argument.value for match in matched("within", signature, node.arguments)}
-    assert given["data"] is not None and given["expr"] is not None
-    whole, columns = context.expression(given["data"]), {}
-    if whole.kind.form != "frame" or whole.kind.groups:
-        raise Untranslatable("rstep's within takes only a data frame without groups")
-    kind = whole.kind.with_other_rows()
-    for statement in analysis.as_braces(given["expr"]).statements:
-        match statement.node:
-            case Assignment(Name(name), value, False) if name not in columns:
-                code = of_rows(context, whole.of(kind), value)
-            case _:
-                raise Untranslatable("each statement in `within` must set another whole column")
-        is_ready = code.text == "None" or code.text.startswith("lambda")
-        columns[name] = code.text if is_ready else f"lambda _: {code.text}"
-        kind = with_column(kind, name, None if code.text == "None" else code.kind)
-    order = [name for name in dict.fromkeys([*whole.kind.columns, *reversed(columns)]) if name in kind.columns]
-    kind = replace(kind, columns={name: kind.columns[name] for name in order})
-    return context.base("within", whole, *(python.by_name(name, text) for name, text in columns.items()), kind=kind)
-
-
-def matrix(context: Context, node: Call) -> Code:
-    names = argument_of(node, "dimnames")
-    if isinstance(names, Call) and names.function == "list" and any(argument.name for argument in names.arguments):
-        raise Untranslatable("rstep's matrices have no titles for their dimensions")
+def array(context: Context, node: Call) -> Code:
+    extents = argument_of(node, "dim")
+    if extents is None or (isinstance(extents, Call) and extents.function == "c" and len(extents.arguments) > 2):
+        raise Untranslatable("rstep's arrays have two dimensions")
     return table_call(context, node)
 
 
@@ -285,6 +229,11 @@ def as_array(context: Context, node: Call) -> Code:
     """For a function that gives a tuple, which Python's operators would repeat or join."""
     kind = Kind("vector", "double", unnamed=True)
     return python.call(f"{context.names.module('np')}.array", [table_call(context, node).text], kind)
+
+
+def glimpsed(context: Context, node: Call) -> Code:
+    call, groups = table_call(context, node), first_kind(context, node).groups
+    return replace(call, text=f"{call.text[:-1]}, groups={list(groups)!r})") if groups else call
 
 
 def set_options(context: Context, node: Call) -> Code:
@@ -303,3 +252,9 @@ def set_options(context: Context, node: Call) -> Code:
 
 
 HARMLESS_OPTIONS = ("warn", "repos", "error", "timeout", "stringsAsFactors", "encoding", "expressions", "keep.source")
+
+
+def attribute(context: Context, node: Call) -> Code:
+    if getattr(argument_of(node, "which"), "value", None) not in ("scaled:center", "scaled:scale", "assign"):
+        raise Untranslatable("rstep does not keep this attribute")
+    return table_call(context, node)

@@ -18,7 +18,7 @@ from rstep.printing.labels import row_names
 from rstep.printing.reports import Reportable
 from rstep.printing.values import list_blocks, omitted
 from rstep.printing.vector_cells import is_plain_number, unit_name, vector_cells, words
-from rstep.vectors.atomic import Atomic, atomic, flat, form_of
+from rstep.vectors.atomic import Atomic, NoTitle, atomic, flat, form_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import Factor, Numbers, Text, Vector
 
@@ -76,7 +76,7 @@ def axis_labels(index: pd.Index) -> list[str]:
 
 def atomic_blocks(x: Atomic, quote: bool = True) -> list[Block]:
     if x.is_table:
-        return _table(x)
+        return _table(x, quote)
     if len(x.shape) == 2:
         return _matrix(x, quote)
     values = x.values
@@ -138,7 +138,7 @@ def _matrix(x: Atomic, quote: bool) -> list[Block]:
     return [grid, *omitted(height - count, "rows")]
 
 
-def _table(x: Atomic) -> list[Block]:
+def _table(x: Atomic, quote: bool) -> list[Block]:
     """All cells share a format, and a gap is blank."""
     axes = [axis for axis in x.labels if axis is not None]
     if any(isinstance(axis, pd.MultiIndex) for axis in axes):
@@ -149,10 +149,14 @@ def _table(x: Atomic) -> list[Block]:
     width = max(map(len, texts)) * is_plain_number(x.values)
     texts = [cell.rjust(width) for cell in texts]
     labels = [axis_labels(axis) for axis in axes]
+    if x.is_titled_matrix:  # It shows its gaps, and each column has a format of its own.
+        parts = np.split(np.arange(len(x)), x.shape[1] if len(axes) == 2 else 1)
+        texts = [cell for part in parts for cell in vector_cells(x.values.take(part), quote)]
+    has_titles = not isinstance(axes[0].name, NoTitle)
     if len(axes) == 1:
-        return [str(axes[0].name), Grid.vector(labels[0], texts)]
+        return [*[str(axes[0].name)] * has_titles, Grid.vector(labels[0], texts)]
     columns = [texts[start : start + x.shape[0]] for start in range(0, len(x), x.shape[0])]
-    titles = (str(axes[0].name), str(axes[1].name))
+    titles = (str(axes[0].name), str(axes[1].name)) if has_titles else None
     return [Grid(labels[0], labels[1], columns, right=not isinstance(x.values, Text), titles=titles)]
 
 
