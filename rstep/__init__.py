@@ -45,6 +45,7 @@ from rstep.models.choices import refit, selected
 from rstep.models.cox.fit import coxph_control
 from rstep.models.cox.model import CoxModel, coxph
 from rstep.models.cox.summary import CoxSummary
+from rstep.models.cox.survival_times import Surv
 from rstep.models.formula_tools import (
     add_scope,
     all_vars,
@@ -215,6 +216,7 @@ __all__ = [
     "Stability",
     "SubsetSearch",
     "SubsetSummary",
+    "Surv",
     "TermsView",
     "Weights",
     "add1",

@@ -49,7 +49,10 @@ class Path:
         """Intercepts and coefficients, linear in lambda between the fitted ones and constant beyond them."""
         if lambdas is None:
             return self.intercepts, self.beta
-        place = np.interp(-lambdas, -self.lambdas, np.arange(len(self.lambdas)))
+        # As shares of the path's range, whose rounding shows in R's seventh digit if that is as wide as 1e10
+        span = self.lambdas[0] - self.lambdas[-1] or 1
+        wanted, fitted = ((self.lambdas[0] - values) / span for values in (lambdas, self.lambdas))
+        place = np.interp(wanted, fitted, np.arange(len(self.lambdas)))
         left, right = np.floor(place).astype(int), np.ceil(place).astype(int)
         share = place - left
         intercepts = self.intercepts[left] * (1 - share) + self.intercepts[right] * share

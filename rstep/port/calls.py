@@ -60,7 +60,8 @@ def _check_results(function: str, entry: Entry, kinds: list[Kind]) -> None:
         return
     if entry.in_base and is_no_list and function not in TAKE_RESULTS:
         raise Untranslatable(f"rstep's {of} is not a list, as R's is, so {function} cannot take it")
-    if entry.in_base and of == "printed" and function not in TAKE_RESULTS:
+    only = CLASSES[of].also_for.split() if of else []
+    if entry.in_base and (of == "printed" or only) and function not in (*TAKE_RESULTS, *only):
         raise Untranslatable(f"rstep can print this, but {function} cannot take it")
     if function in ("deparse", "deparse1") and any(kind.form not in (None, "formula") for kind in kinds[:1]):
         raise Untranslatable(f"rstep's {function} takes only a formula")

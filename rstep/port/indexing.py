@@ -51,6 +51,8 @@ def indexed(context: Context, node: Index) -> Code:
     if node.operator == "$":
         return part_of(context, target, str(node.arguments[0].value.value))  # type: ignore[union-attr]
     indices, drop = _indices(context, node.arguments, Use.EXACT)
+    if target.kind.result == "Surv":
+        raise Untranslatable("rstep takes no part of survival times: make them from the rows that are wanted")
     if target.kind.result == "model.selection":
         if node.operator != "[" or indices[1:] not in ([], [_EMPTY]) or drop:
             raise Untranslatable("rstep takes only the rows of a selection table, or one column by $")

@@ -28,6 +28,7 @@ class ResultClass:
     summary: str | None = None
     is_model: bool = False
     has_names: bool = False  # `names` gives R's.
+    also_for: str = ""  # If given, the only functions of rstep.base that take it, beside those that take any result
 
     def part(self, typed: str) -> tuple[str, Kind]:
         """Its attribute in Python, and its kind."""
@@ -151,5 +152,6 @@ CLASSES = {
     "htest": ResultClass(
         numbers="p.value", others="statistic parameter estimate conf.int method observed expected residuals"
     ),
+    "Surv": ResultClass(also_for="head tail"),
     "printed": ResultClass(),
 }

@@ -24,7 +24,7 @@ DRAWING = _words(
 RANDOM = {"jitter", "geom_jitter", "position_jitter", "RNGkind", "RNGversion", "rt", "rchisq"}
 RANDOM |= {"sample_n", "sample_frac", "slice_sample"}
 NEVER_RANDOM = _words(
-    """xtable stargazer pander describe density ks.test wilcox.test TukeyHSD survfit survdiff cox.zph Surv stem
+    """xtable stargazer pander describe density ks.test wilcox.test TukeyHSD survfit survdiff cox.zph stem
     prcomp princomp nls loess lowess smooth.spline lmer glmer lme gls loglm svd qr aperm
     ftable glimpse skim save saveRDS Sys.time Sys.Date nchar attr attributes exists ls return function"""
 )

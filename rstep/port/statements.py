@@ -198,6 +198,8 @@ class Translator(Context):
         )
         target: Node = node.target
         if not is_whole:
+            if code.kind.result == "Surv":
+                raise Untranslatable("rstep keeps survival times in a variable of their own, and not in a column")
             self.expression(Name(name))  # It may be a data set that is not yet loaded.
             self.share(analysis.mentioned(source) - {name} if code.kind.form in (None, "frame", "list") else ())
         if plainly := indexing.renamed(self, node):

@@ -122,12 +122,10 @@ def _coefficients(kinds: Sequence[Kind], _: object) -> Kind:
 
 
 def _prediction(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
-    is_plain = _first(kinds).result in ("lm", "glm", "negbin") and "se_fit" not in named
-    return (
-        ARRAY
-        if is_plain and ("interval" in named) <= (getattr(named.get("type"), "constant", "") != "terms")
-        else UNKNOWN
-    )
+    of, wanted = _first(kinds).result, named["type"].constant if "type" in named else "link"
+    if of not in ("lm", "glm", "negbin") or "se_fit" in named or ("interval" in named and wanted == "terms"):
+        return UNKNOWN
+    return NUMBERS if "interval" not in named and wanted in ("link", "response") else ARRAY
 
 
 def _criterion(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
@@ -203,6 +201,7 @@ _add(False, "dredge model.sel", result("model.selection"))
 _add(False, "model.avg", result("averaging"))
 _add(False, "get.models", _LIST)
 _add(False, "sw Weights QAIC QAICc", _PRINTED)
+_add(False, "Surv", result("Surv"))
 _add(False, "coxph.control")
 _add(False, "glm.nb", result("negbin"))
 for _name in ("regsubsets", "leaps", "bestglm", "glmnet", "ncvreg"):

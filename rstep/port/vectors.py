@@ -143,7 +143,7 @@ def by_groups(context: Context, node: Call) -> Code:
 
 def tested(context: Context, node: Call) -> Code:
     """A test prints the expressions of its data."""
-    given = [value for name in ("x", "y", "formula") if (value := argument_of(node, name)) is not None]
+    given = [value for name in ("x", "y", "formula", "model") if (value := argument_of(node, name)) is not None]
     if given and not analysis.is_formula(given[0]) and context.kind_of(given[0]).form != "formula":
         node = with_arguments(node, data_name=Constant(" and ".join(map(analysis.label_of, given)), "character"))
     return grouping_formulas.with_variables(context, node)

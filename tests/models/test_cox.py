@@ -10,7 +10,7 @@ import pytest
 import statsmodels.api as sm
 
 import rstep
-from rstep import RStepError, coxph
+from rstep import RStepError, Surv, coxph
 from rstep.models.cox.risk_sets import RiskSets
 
 
@@ -150,3 +150,12 @@ def test_phreg_that_r_would_fit_otherwise_is_refused(d):
     }.items():
         with pytest.raises(RStepError, match=message):
             rstep.update(result)
+
+
+def test_a_named_response_must_be_as_surv_makes_it(mtcars):
+    by_hand = pd.DataFrame({"time": mtcars.qsec, "status": mtcars.am + 1})
+    for response in (by_hand, mtcars.qsec):
+        with pytest.raises(RStepError, match="survival object"):
+            coxph("response ~ wt", mtcars, env={"response": response})
+    with pytest.raises(RStepError, match="index"):
+        Surv(mtcars.qsec, mtcars.am[::-1])

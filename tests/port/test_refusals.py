@@ -51,6 +51,7 @@ def left_out(text):
         ("library(dplyr)\nmutate(mtcars, across(hp, ~ .x / wt))\ntop_n(group_by(mtcars, cyl), 1, hp)", [2, 3]),
         ("f <- function(x, n = length(x)) { x <- na.omit(x); n }\nf(c(1, NA))", [1, 2]),
         ("rm(list = ls())\nset.seed(1)\nls()\nrunif(1)", [3]),
+        ("d <- mtcars\ns <- Surv(d$qsec, d$am)\nlength(s)\ns[1]\nd$s <- s", [3, 4, 5]),
         ("p <- poly(1:5, 2)\np\ndim(p)", [2]),
         ("d <- density(mtcars$mpg)\nplot(d)\ne <- density(mtcars$mpg)\nplot(e)\ne$bw", [3, 5]),
         ("library(dplyr)\np <- split(as_tibble(mtcars), mtcars$am)\np\np[[1]]\nby(p[[1]], 1:19, nrow)", [3, 5]),

@@ -64,7 +64,7 @@ def test_a_fitted_scope_brings_its_variables(mtcars):
         (lambda f: step(f, "~ . + hpp", trace=0), "Did you mean ‘hp’"),
         (lambda f: step(f, "~ hp", trace=0), "does not include the model's term ‘wt’"),
         (lambda f: step(f, "hp"), "exactly one ~"),
-        (lambda f: step(f, k="BIC"), "'k' must be a finite number"),
+        (lambda f: step(f, k="BIC"), "'k' is the penalty"),
         (lambda f: step(f, scale=-1), "'scale' must be"),
         (lambda f: step(f, keep=3), "'keep' must be a function"),
         (lambda f: step(f, test="LRT"), "'test' should be one of"),

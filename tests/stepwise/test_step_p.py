@@ -83,7 +83,7 @@ def test_the_error_by_size_is_drawn(mtcars):
         (lambda d: cv_glm(d, lm("mpg ~ factor(carb)", d)), "a fold cannot be predicted: factor factor.carb. has new"),
         (lambda d: cv_glm(d, lm("mpg ~ wt", d), K=1), "'K' must be"),
         (lambda d: cv_glm(d, lm("mpg ~ wt", d), lambda y, yhat: y - yhat), "one number"),
-        (lambda d: cv_select(lm("mpg ~ wt", d)), "without calling it"),
+        (lambda d: cv_select(lm("mpg ~ wt", d)), "must be one of the functions"),
         (lambda d: cv_select(step, lm("mpg ~ wt", d), foldid=np.arange(32) % 4), "numbered from 1"),
         (
             lambda d: cv_select(step, lm("mpg ~ wt", d.assign(j=d.hp.where(d.hp > 70))), "~ . + j"),

@@ -28,3 +28,13 @@ round(ordinal$zeta, 1)
 table(predict(ordinal))
 kinds <- nnet::multinom(tension ~ breaks, warpbreaks, trace = FALSE)
 round(summary(kinds)$coefficients, 2)
+
+lasted <- Surv(mtcars$qsec, mtcars$am + 1)
+lasted
+named <- step(coxph(lasted ~ wt + drat + carb, mtcars), trace = 0)
+coef(named)
+head(predict(named), 3)
+head(predict(named, reference = "zero"), 3)
+head(named$linear.predictors, 3)
+Surv(c(1.5, 20, NA, 4), c(1, 0, 1, NA))
+Surv(c(0, 1), c(2, 30.25), c(1, 0))

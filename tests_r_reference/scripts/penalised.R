@@ -134,3 +134,5 @@ coef(glm(Days ~ Eth, poisson, school))  # py: show(coef(refit(f, 4)))
 ## errors
 fails(glmnet(crime_x, crime_w, "binomial")); fails(glmnet(crime_x, crime_o, "poisson")); fails(glmnet(crime_x, pima_y))
 fails(glmnet(crime_x, crime_y, lambda = -1)); fails(cv.glmnet(crime_x, crime_y, nfolds = 2))
+## interpolation-on-a-wide-grid
+num(coef(glmnet(crime_x, crime_y, lambda = c(1e10, 1e5, 30, 11, 7, 0.01)), s = 9.286955), 1e-10)  # py: num(coef(glmnet(crime_x, crime_y, lambda_=[1e10, 1e5, 30, 11, 7, 0.01]), s=9.286955), 1e-10)

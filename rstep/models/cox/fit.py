@@ -22,7 +22,7 @@ from rstep.models.model import Model
 from rstep.models.request import Request
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
-from rstep.printing.results import Matrix, NamedVector, PlainMatrix
+from rstep.printing.results import Matrix, NamedVector, NumberedVector, PlainMatrix
 
 _REFUSED = ("tt", "id", "cluster", "istate", "statedata")
 _CONTROLS = tuple(field.name for field in fields(CoxControl))
@@ -227,7 +227,7 @@ class CoxFit(Model):
 
     @property
     def linear_predictors(self) -> pd.Series:
-        return self._on_rows(self.predictor_values())
+        return NumberedVector(self.predictor_values(), self.frame.index, copy=True)
 
     @np.errstate(all="ignore")
     def martingale_values(self) -> Floats:

@@ -14,6 +14,7 @@ from rstep.models.cox.anova import compared, cox_tests, in_sequence
 from rstep.models.cox.fit import CoxFit
 from rstep.models.cox.fitter import CoxFitter, MassFitter, StepFitter
 from rstep.models.cox.prediction import linear_predictor
+from rstep.models.cox.specials import strata_of
 from rstep.models.cox.summary import CoxSummary, model_blocks
 from rstep.models.cox.tidying import augment_cox, glance_cox, tidy_cox
 from rstep.models.fitter import Fitter
@@ -22,7 +23,7 @@ from rstep.models.model import Model
 from rstep.models.request import Request
 from rstep.number_format import NA
 from rstep.printing.blocks import Block
-from rstep.printing.results import NamedList, RowVector
+from rstep.printing.results import NamedList, NumberedVector, RowVector
 
 _RESIDUALS = ("martingale", "deviance", "score", "schoenfeld", "dfbeta", "dfbetas", "scaledsch", "partial")
 
@@ -157,7 +158,11 @@ class CoxModel(CoxFit):
                     np.where(np.isnan(values), NA, v) for v in (np.exp(values), errors * np.exp(values / 2))
                 )
         fit, se = (self.per_row(v) if index is None else RowVector(v, index) for v in (values, errors))
-        return NamedList({"fit": fit, "se.fit": se}) if se_fit else fit
+        if se_fit:
+            return NamedList({"fit": fit, "se.fit": se})
+        # Where R only hands back the fit's own linear predictors, they print without names.
+        is_own = reference == "sample" or (reference == "strata" and not strata_of(self.model_terms))
+        return NumberedVector(fit) if newdata is None and is_own else fit
 
     def fitted(self) -> pd.Series:
         return self.linear_predictors

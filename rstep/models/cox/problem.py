@@ -16,9 +16,9 @@ from rstep.formulas.terms import Terms
 from rstep.models.cox.likelihood import PartialLikelihood
 from rstep.models.cox.newton import CoxControl, CoxMaximum, maximise
 from rstep.models.cox.risk_sets import RiskSets
-from rstep.models.cox.specials import is_strata, strata_of
+from rstep.models.cox.specials import is_strata, strata_of, survival_columns
 from rstep.numerics.arrays import Floats, Positions
-from rstep.vectors.values import as_factor, numbers
+from rstep.vectors.values import as_factor
 
 _SAME_TIME = sys.float_info.epsilon**0.5
 
@@ -59,7 +59,7 @@ class CoxProblem:
         self.weights = np.ones(count) if frame.weights is None else frame.weights
         if self.weights.min() <= 0:
             raise DataError("invalid weights, must be >0: leave out the rows of zero weight with 'subset'")
-        response = numbers(frame.value(terms.response)).values
+        response = survival_columns(frame.value(terms.response))
         times, self.status = response[:, :-1], response[:, -1] == 1
         self.times = _with_near_ties_joined(times) if control.timefix else times
         self.has_starts = times.shape[1] == 2

@@ -9,10 +9,11 @@ from rstep.base.registry import TransformState, r_function
 from rstep.errors import DataError, DataWarning, FormulaError, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.terms import Term, Terms
-from rstep.language.syntax import Call
+from rstep.language.syntax import Call, Name
 from rstep.numerics.arrays import Floats
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_text, numbers
 
+_RIGHT, _COUNTING = ("time", "status"), ("start", "stop", "status")
 _REFUSED = ("cluster", "tt", "frailty", "ridge", "pspline")
 
 
@@ -35,11 +36,11 @@ def surv(
     if any(len(values) != len(status) for values in times):
         raise DataError("time and status are different lengths")
     if time2 is None:
-        return Numbers(np.column_stack([*times, status]), column_names=("time", "status"))
+        return Numbers(np.column_stack([*times, status]), column_names=_RIGHT)
     if (empty := times[0] >= times[1]).any():
         warn(f"Stop time must be > start time, NA created in {empty.sum()} of the rows", DataWarning)
         times[0][empty] = np.nan
-    return Numbers(np.column_stack([*times, status]), column_names=("start", "stop", "status"))
+    return Numbers(np.column_stack([*times, status]), column_names=_COUNTING)
 
 
 def _type_name(value: Vector) -> str:
@@ -112,8 +113,22 @@ def is_strata(term: Term) -> bool:
     return all(_function(variable) == "strata" for variable in term.variables)
 
 
+def no_survival_object() -> FormulaError:
+    return FormulaError('response must be a survival object: write it as in "Surv(time, status) ~"')
+
+
+def survival_columns(response: Vector) -> Floats:
+    """A variable that the formula names must be one that `Surv` made."""
+    if not isinstance(response, Numbers) or tuple(response.column_names or ()) not in (_RIGHT, _COUNTING):
+        raise no_survival_object()
+    values = response.values
+    if not np.isin(values[:, -1], (0, 1)).all() or np.any(np.diff(values[:, :-1]) <= 0):
+        raise no_survival_object()
+    return values
+
+
 def check_specials(terms: Terms) -> None:
-    if terms.response is None or _function(terms.response) != "Surv":
-        raise FormulaError('response must be a survival object: write it in the formula, as in "Surv(time, status) ~"')
+    if terms.response is None or not (_function(terms.response) == "Surv" or isinstance(terms.response.node, Name)):
+        raise no_survival_object()
     if refused := [v.label for v in terms.variables if _function(v).partition(".")[0] in _REFUSED]:
         raise FormulaError(f"{quoted(refused)} is not supported: of the special terms, coxph has strata and offset")

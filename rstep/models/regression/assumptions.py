@@ -44,11 +44,11 @@ def _scaled_squares(model: Regression) -> Floats:
 
 
 @entry_point
-def bptest(formula: Any, *, studentize: bool = True, data_name: str = "fit") -> HypothesisTest:
+def bptest(model: Any, *, studentize: bool = True, data_name: str = "fit") -> HypothesisTest:
     """Test whether the variance depends on the predictors, as lmtest's `bptest` does.
 
     Args:
-        formula: A linear model without weights or an offset.
+        model: A linear model without weights or an offset.
         studentize: Whether to take Koenker's form of the Breusch-Pagan test, which needs no normal errors.
         data_name: What to print for the model.
 
@@ -60,7 +60,7 @@ def bptest(formula: Any, *, studentize: bool = True, data_name: str = "fit") -> 
                BP
         0.6438038
     """
-    model = unweighted_linear(formula, "bptest")
+    model = unweighted_linear(model, "bptest")
     if model.offset is not None or not model.design.intercept or model.rank < 2:
         raise RStepError("bptest needs an intercept and a predictor, and takes no offset")
     squares, columns = _scaled_squares(model), model.design.matrix()[:, model.solution.kept]

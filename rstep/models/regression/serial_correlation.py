@@ -19,12 +19,12 @@ _EXACT_UNDER = 100  # Rows
 
 @entry_point
 def dwtest(
-    formula: Any, *, alternative: str = "greater", exact: bool | None = None, data_name: str = "fit"
+    model: Any, *, alternative: str = "greater", exact: bool | None = None, data_name: str = "fit"
 ) -> HypothesisTest:
     """Test whether neighbouring errors are correlated, as lmtest's `dwtest` does.
 
     Args:
-        formula: A linear model without weights or an offset.
+        model: A linear model without weights or an offset.
         alternative: The sign of the correlation: "greater", "two.sided" or "less".
         exact: Whether to take the exact distribution, and not a normal one. The default is to, for under 100 rows.
         data_name: What to print for the model.
@@ -37,7 +37,7 @@ def dwtest(
               DW
         1.362399
     """
-    model, alternative = unweighted_linear(formula, "dwtest"), one_of("alternative", alternative, list(_RELATIONS))
+    model, alternative = unweighted_linear(model, "dwtest"), one_of("alternative", alternative, list(_RELATIONS))
     if model.offset is not None or model.df_residual < 5:
         raise RStepError("dwtest needs five residual degrees of freedom, and takes no offset")
     residuals = model.residual_values("response")
