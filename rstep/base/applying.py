@@ -84,7 +84,8 @@ def _simplified(results: list[Any], names: Names) -> Any:
         if lengths == {1}:
             inner = ["" if part.names is None else axis_labels(part.names)[0] for part in parts]
             labels = [".".join(filter(None, pair)) for pair in zip(names or [""] * len(parts), inner, strict=True)]
-            return Atomic.of(joined(parts), _index(labels if any(labels) else None)).to_python()
+            known = [None if label == "<NA>" else label for label in labels]
+            return Atomic.of(joined(parts), _index(known if any(labels) else None)).to_python()
         if len(lengths) == 1 and lengths != {0}:
             return _as_columns(parts, parts[0].names, _index(names)).to_python()
     elif results and all(form_of(result) in ("atomic", "list", "frame") for result in results):

@@ -56,6 +56,8 @@ def operate(operator: str, e1: Any, e2: Any) -> Any:
     if operator in _ARITHMETIC and size != 1 and _is_array(a) != _is_array(b):  # One cell counts as a number.
         a, b = (Atomic.of(side.values) if len(side) == 1 else side for side in (a, b))
     layout = _layout(a, b, size)
+    if not size and operator in _ARITHMETIC and not (_is_array(a) or _is_array(b)) and a.names is None:
+        layout = replace(layout, labels=(None,))  # Only the first operand can give an empty result its names.
     if size and (size % len(a) or size % len(b)):
         warn("longer object length is not a multiple of shorter object length", DataWarning)
     if any(isinstance(side.values, Factor) for side in (a, b)):
