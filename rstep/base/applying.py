@@ -70,7 +70,7 @@ def joined(parts: Iterable[Atomic]) -> Vector:
     return Numbers(np.empty(0), "logical") if values is None else values
 
 
-def _index(names: Names) -> pd.Index | None:
+def _index(names: Sequence[str | None] | None) -> pd.Index | None:
     return None if names is None else pd.Index(names, dtype=object)
 
 

@@ -243,7 +243,9 @@ def _by_column(value: Any, height: int, width: int) -> tuple[list[Any], Names | 
     if width == 1:
         return [_filling(value, height)], None
     found = atomic(value, "value")
-    if not len(found) or height * width % len(found) or (len(found.shape) == 2 and found.shape[0] != height):
+    if len(found.shape) == 1 and len(found) > height * width > 0:
+        warn(f"only the first {height * width} of {len(found)} values are used", DataWarning)
+    elif not len(found) or height * width % len(found) or (len(found.shape) == 2 and found.shape[0] != height):
         raise DataError(f"replacement has {len(found)} items, need {height} rows of {width}")
     values = cycled(uncoded(found.values), height * width)
     return [values.take(places) for places in np.split(np.arange(height * width), width)], None

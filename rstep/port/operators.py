@@ -79,11 +79,10 @@ def _arithmetic(context: Context, a: Code, operator: str, b: Code, use: Use) -> 
     if operator in ("%%", "%/%") or (operator == "/" and _may_raise_at_zero(a.kind, b.kind)):
         is_native = is_native and bool(given)
     elif operator == "^":
-        is_whole = given is not None and given.is_integer() and given >= 0
+        # An undefined root would raise in Python, or become NA in pandas, where R has NaN.
+        is_whole = given is not None and given.is_integer() and (given >= 0 or a.kind.form in ("vector", "array"))
         is_positive = a.kind.is_numeric and (a.kind.constant or 0) > 0
-        is_native = is_native and (
-            is_whole or is_positive or (given is not None and a.kind.form in ("vector", "array"))
-        )
+        is_native = is_native and (is_whole or is_positive)
         a, b = (a, b) if given == 2 else (a, _as_float(b)) if given is not None else (_as_float(a), b)
     if operator != "/":  # In R, a vector of integers and a plain number give doubles.
         a, b = (_as_float(a) if _is_integers(b.kind) else a), (_as_float(b) if _is_integers(a.kind) else b)

@@ -945,3 +945,7 @@ exactly(cbind(two, k = 1:2))  # py: exactly(lambda: R.cbind(R.named("two", two),
 exactly(rbind(two, 0))  # py: exactly(lambda: R.rbind(R.named("two", two), 0))
 exactly({colnames(two) <- 4:6; two})  # py: exactly(lambda: R.set_colnames(two, R.colon(4, 6)))
 exactly({two[1, 1] <- 0.5; two})  # py: exactly(lambda: R.replace(two, (1, 1), 0.5))
+## more-values-than-cells
+# warns: only the first 2
+# only R warns: data length
+e0 <- data.frame(x = 1:3, y = 4:6); e0[2, 1:2] <- c(7, 8, 9); e0  # py: R.print(R.replace(R.data_frame(x=range(1, 4), y=range(4, 7)), (2, [1, 2]), [7, 8, 9]))
