@@ -3,15 +3,17 @@
 import argparse
 import math
 import re
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from measure import in_python, in_r, rscript, whole_process
 from tabulate import tabulate
-from workloads import MILLION, SMALL_JOBS, TEXT_FILES, WORKLOADS, text_columns
+from workloads import MILLION, NOISE, SMALL_JOBS, TEXT_FILES, WORKLOADS, text_columns
 
 DOCS = Path(__file__).resolve().parents[1]
+FIRST_RELEASE = "2246dcf"
 
 
 def _time(seconds: float) -> str:
@@ -74,6 +76,20 @@ def small() -> list[dict[str, str]]:
     return rows
 
 
+def noise() -> list[dict[str, str]]:
+    with tempfile.TemporaryDirectory() as folder:
+        release = subprocess.check_output(["git", "archive", FIRST_RELEASE, "rstep"], cwd=DOCS.parent)
+        subprocess.run(["tar", "-x", "-C", folder], input=release, check=True)
+        first = in_python(NOISE.data(), NOISE.python, 3, source=folder)
+    own = in_python(NOISE.data(), NOISE.python, 3)
+    if not math.isclose(own.answer, first.answer, rel_tol=1e-7):
+        raise SystemExit(f"noise: the answer, {own.answer}, is not the first release's, {first.answer}")
+    times = {"rstep 0.1": _time(first.seconds), "rstep": _time(own.seconds)}
+    return [
+        {"Rows x predictors": f"{NOISE.rows} x {NOISE.width}", **times, "Ratio": _ratio(first.seconds / own.seconds)}
+    ]
+
+
 def growth() -> list[dict[str, str]]:
     rows = []
     sizes = {"step-lm": 100_000, "step-factors": 20_000, "step-glm": 30_000, "regsubsets": 100_000, "bestglm": 20_000}
@@ -128,7 +144,7 @@ def dask() -> list[dict[str, str]]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, small, growth, files, dask)}
+    parts = {part.__name__: part for part in (speed, small, noise, growth, files, dask)}
     parser = argparse.ArgumentParser(prog="python docs/benchmark", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     names = parser.parse_args().parts or list(parts)

@@ -50,10 +50,12 @@ def in_r(frame, code: str, repeats: int) -> tuple[float, float]:
     return float(answer), float(seconds)
 
 
-def in_python(frame, code: str, repeats: int = 5, compiling: bool = False) -> Timing:
+def in_python(frame, code: str, repeats: int = 5, compiling: bool = False, source: str | None = None) -> Timing:
+    """`source` is a folder with another release of rstep."""
     with tempfile.TemporaryDirectory() as folder:
         frame.to_pickle(path := Path(folder, "d.pickle"))
         environment = {**os.environ, **({"NUMBA_CACHE_DIR": folder} if compiling else {})}
+        environment |= {"PYTHONPATH": source} if source else {}
         command = [sys.executable, __file__, path, code, str(repeats)]
         finished = subprocess.run(command, env=environment, capture_output=True, text=True)
     if finished.returncode:

@@ -92,15 +92,6 @@ WORKLOADS = {
         "sum(summary(regsubsets(d[1:40], d$y, nvmax=40))$rss)",
         "sum(summary(regsubsets(d.iloc[:, :40], d.y, nvmax=40)).rss)",
     ),
-    "regsubsets-noise": Workload(
-        "exhaustive, on noise",
-        80,
-        46,
-        1,
-        0,
-        "sum(summary(regsubsets(d[1:46], d$y, nvmax=46))$rss)",
-        "sum(summary(regsubsets(d.iloc[:, :46], d.y, nvmax=46)).rss)",
-    ),
     "bestglm": Workload(
         "logistic, AIC",
         1000,
@@ -153,6 +144,7 @@ SMALL_JOBS = {
     ),
     "glmnet": ("glmnet::glmnet(as.matrix(m[-1]), m$mpg)", "glmnet(m.iloc[:, 1:], m.mpg)"),
 }
+NOISE = Workload("exhaustive", 80, 46, 1, 0, "", "sum(summary(regsubsets(d.iloc[:, :46], d.y, nvmax=46)).rss)")
 MILLION = Workload("both ways, lm", 1_000_000, 50, 15, 1, *_step(*_LM, "direction='both'"))
 TEXT_FILES = {"20 words, repeated": 20, "Identifiers, nearly all distinct": 10**9}
 

@@ -99,7 +99,7 @@ def _computed(operator: str, a: Vector, b: Vector) -> Vector:
         values = np.where(np.isnan(y) & np.isnan(values), y, values)  # The power decides between NA and NaN.
         return Numbers(np.where((x < 0) & (np.isinf(y) | (np.isinf(x) & (y % 1 > 0))), np.nan, values))
     if operator == "%%" and "double" in (a.kind, b.kind):
-        return Numbers(np.where(y == 0, np.nan, values))  # Even of NA
+        return Numbers(np.where(y == 0, np.nan, values + 0.0))  # Even of NA. A zero has no sign.
     if operator == "/" or "double" in (a.kind, b.kind):
         return Numbers(np.where(np.isinf(x), x / y, values)) if operator == "%/%" else result
     if np.any(large := np.isfinite(values) & (np.abs(values) >= 2**31)):

@@ -542,6 +542,7 @@ exactly(NaN + 1)  # py: exactly(lambda: R.plus(np.nan, 1))
 exactly(i %/% 0L)  # py: exactly(lambda: R.int_divide(i, np.int64(0)))
 exactly(i %% 0L)  # py: exactly(lambda: R.modulo(i, np.int64(0)))
 exactly(-7 %% 3)  # py: exactly(lambda: R.modulo(-7, 3))
+1 / (c(4, -4, 0) %% -2)  # py: R.print(R.divide(1, R.modulo([4, -4, 0], -2)))
 exactly(c(NA, 1, NaN) %% 0)  # py: exactly(lambda: R.modulo(R.c(R.NA, 1, np.nan), 0))
 n0 <- c(a = 1, b = 2); 1 + n0[0]; n0[0] + 1; names(sapply(n0[c(1, 3)], sqrt))  # py: n0 = R.c(a=1, b=2); R.print(R.plus(1, R.at(n0, 0))); R.print(R.plus(R.at(n0, 0), 1)); R.print(R.names(R.sapply(R.at(n0, [1, 3]), R.sqrt)))
 exactly(c(5, -5, Inf, 0) %/% 0)  # py: exactly(lambda: R.int_divide(R.c(5, -5, np.inf, 0), 0))
@@ -947,5 +948,5 @@ exactly({colnames(two) <- 4:6; two})  # py: exactly(lambda: R.set_colnames(two, 
 exactly({two[1, 1] <- 0.5; two})  # py: exactly(lambda: R.replace(two, (1, 1), 0.5))
 ## more-values-than-cells
 # warns: only the first 2
-# only R warns: data length
+# only R warns: data length 3
 e0 <- data.frame(x = 1:3, y = 4:6); e0[2, 1:2] <- c(7, 8, 9); e0  # py: R.print(R.replace(R.data_frame(x=range(1, 4), y=range(4, 7)), (2, [1, 2]), [7, 8, 9]))
