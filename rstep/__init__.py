@@ -123,7 +123,8 @@ from rstep.numerics.families import (
     quasibinomial,
     quasipoisson,
 )
-from rstep.numerics.random import RNGkind, rbinom, rexp, rnorm, rpois, runif, sample, set_seed
+from rstep.numerics.random import RNGkind, sample, set_seed
+from rstep.numerics.variates import rbinom, rexp, rnorm, rpois, runif
 from rstep.penalised.cv_glmnet import GlmnetCV, cv_glmnet
 from rstep.penalised.glmnet import GlmnetFit, glmnet
 from rstep.penalised.ncvreg import NcvregCV, NcvregFit, cv_ncvreg, ncvreg

@@ -1,26 +1,21 @@
 """R's default random numbers: the Mersenne twister, normals by inversion, and both ways of sampling."""
 
-import math
 import threading
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Mapping, Set
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import ndtri
 
 from rstep.arguments import flag, one_of, whole_number
 from rstep.errors import RStepError, RStepWarning, warn
 from rstep.numerics import weighted_draws
-from rstep.numerics.arrays import Floats
 from rstep.numerics.row_numbers import row_numbers
 
 _LARGEST_POPULATION = 4.5e15
 _HASHED_ABOVE = 10**7
-_LOG_2 = math.log(2)
-_POWER_SUMS = np.cumsum([_LOG_2**k / math.factorial(k) for k in range(1, 17)])  # They tend to 1.
 
 
 class _Stream(threading.local):
@@ -121,7 +116,7 @@ class _Identity(dict[int, int]):
         return key
 
 
-_stream = _Stream()
+stream = _Stream()
 
 
 def set_seed(
@@ -144,9 +139,9 @@ def set_seed(
         raise RStepError(f"supplied seed is not a valid integer: {seed!r}. Give one smaller in size than 2**31")
     RNGkind(kind, normal_kind, sample_kind)
     if seed is None:
-        _stream.bits = np.random.MT19937()
+        stream.bits = np.random.MT19937()
     else:
-        _stream.seed(int(seed))
+        stream.seed(int(seed))
 
 
 def RNGkind(kind: str | None = None, normal_kind: str | None = None, sample_kind: str | None = None) -> None:
@@ -165,8 +160,8 @@ def RNGkind(kind: str | None = None, normal_kind: str | None = None, sample_kind
     if normal_kind is not None:
         one_of("normal_kind", normal_kind, ["Inversion", "default"])
     if sample_kind is not None:
-        _stream.rounds = one_of("sample_kind", sample_kind, ["Rejection", "Rounding", "default"]) == "Rounding"
-        if _stream.rounds:
+        stream.rounds = one_of("sample_kind", sample_kind, ["Rejection", "Rounding", "default"]) == "Rounding"
+        if stream.rounds:
             warn("non-uniform 'Rounding' sampler used", RStepWarning)
 
 
@@ -213,14 +208,14 @@ def sample(x: Any, size: float | None = None, replace: bool = False, prob: Array
 
 
 def _positions(n: int, size: float | None, replace: bool, prob: ArrayLike | None) -> NDArray[np.int64]:
-    count = n if size is None else _count("size", size)
+    count = n if size is None else count_argument("size", size)
     replace = flag("replace", replace)
     if count > n and not (replace and n):
         remedy = "when 'replace = FALSE'" if n else "when that is empty"
         raise RStepError(f"cannot take a sample larger than the population {remedy}: {count} from {n}")
     if prob is None:
-        return _stream.below(n, count) if replace else _stream.distinct(n, count)
-    shares = _numbers("prob", prob)
+        return stream.below(n, count) if replace else stream.distinct(n, count)
+    shares = numbers_argument("prob", prob)
     if len(shares) != n:
         raise RStepError(f"incorrect number of probabilities: {len(shares)} for {n} elements")
     if not np.isfinite(shares).all() or (shares < 0).any():
@@ -229,174 +224,19 @@ def _positions(n: int, size: float | None, replace: bool, prob: ArrayLike | None
         raise RStepError(f"too few positive probabilities: {np.count_nonzero(shares)} for a sample of {count}")
     shares = shares / np.cumsum(shares)[-1]
     if not replace:
-        return weighted_draws.without_replacement(shares, _stream.uniform(count))
+        return weighted_draws.without_replacement(shares, stream.uniform(count))
     if weighted_draws.needs_aliases(shares):
-        return weighted_draws.by_aliases(shares, *_stream.slots(n, count))
-    return weighted_draws.with_replacement(shares, _stream.uniform(count))
+        return weighted_draws.by_aliases(shares, *stream.slots(n, count))
+    return weighted_draws.with_replacement(shares, stream.uniform(count))
 
 
-def runif(n: Any, min: ArrayLike = 0, max: ArrayLike = 1) -> NDArray[np.float64]:
-    """Draw uniform numbers, as R's `runif` does.
-
-    Args:
-        n: As in `rnorm`.
-        min: The lower limit. A sequence is recycled.
-        max: The upper limit. A sequence is recycled.
-
-    Returns:
-        An array of floats.
-
-    Examples:
-        >>> set_seed(1)
-        >>> runif(2)
-        array([0.26550866, 0.3721239 ])
-    """
-    low, high = _recycled(n, min=min, max=max)
-    values = np.where(np.isfinite(low) & (low == high), low, np.nan)
-    drawn = np.isfinite(low) & np.isfinite(high) & (low < high)
-    values[drawn] = low[drawn] + (high[drawn] - low[drawn]) * _stream.uniform(int(drawn.sum()))
-    return _warned_of_missing(values)
-
-
-def rnorm(n: Any, mean: ArrayLike = 0, sd: ArrayLike = 1) -> NDArray[np.float64]:
-    """Draw normal numbers, as R's `rnorm` does. After `set_seed` they are R's own.
-
-    Args:
-        n: How many to draw. A sequence stands for its length.
-        mean: The mean. A sequence is recycled.
-        sd: The standard deviation. A sequence is recycled.
-
-    Returns:
-        An array of floats.
-
-    Examples:
-        >>> set_seed(1)
-        >>> rnorm(2)
-        array([-0.62645381,  0.18364332])
-    """
-    centre, spread = _recycled(n, mean=mean, sd=sd)
-    values = np.where(np.isfinite(spread) & (spread >= 0), centre, np.nan)
-    drawn = np.isfinite(values) & (spread > 0)
-    values[drawn] += spread[drawn] * ndtri(_stream.fine_uniform(int(drawn.sum()), 2**27))
-    return _warned_of_missing(values)
-
-
-def rbinom(n: Any, size: ArrayLike, prob: ArrayLike) -> NDArray[np.int64]:
-    """Draw binomial counts, as R's `rbinom` does.
-
-    Args:
-        n: As in `rnorm`.
-        size: The number of trials. A sequence is recycled. The rarer outcome must have a mean under 30.
-        prob: The probability of a success. A sequence is recycled.
-
-    Returns:
-        An array of integers.
-
-    Examples:
-        >>> set_seed(1)
-        >>> rbinom(5, 1, 0.5)
-        array([0, 0, 1, 1, 0])
-    """
-    trials, chance = _recycled(n, size=size, prob=prob)
-    if not np.all((chance >= 0) & (chance <= 1)):
-        raise RStepError("invalid arguments: 'prob' must lie from 0 to 1, and not be missing")
-    if not np.all((trials >= 0) & (trials < 2**31) & (trials == np.floor(trials))):
-        raise RStepError("invalid arguments: 'size' must be a whole number that is not negative")
-    rarer = np.minimum(chance, 1 - chance)
-    if np.any(trials * rarer >= 30):
-        raise RStepError("rbinom gives R's numbers only while size * min(prob, 1 - prob) is under 30")
-    counts, drawn = np.zeros(len(trials), np.int64), (rarer > 0) & (trials > 0)
-    tries, p = trials[drawn], rarer[drawn]
-    counts[drawn] = _inverted((1 - p) ** tries, lambda k: (tries - k + 1) / k * p / (1 - p))
-    return np.where(chance > 0.5, trials.astype(np.int64) - counts, counts)
-
-
-def rpois(n: Any, lambda_: ArrayLike) -> NDArray[np.int64]:
-    """Draw Poisson counts, as R's `rpois` does.
-
-    Args:
-        n: As in `rnorm`.
-        lambda_: The mean, which must be under 10. A sequence is recycled.
-
-    Returns:
-        An array of integers.
-
-    Examples:
-        >>> set_seed(1)
-        >>> rpois(5, 3)
-        array([2, 2, 3, 5, 2])
-    """
-    [means] = _recycled(n, lambda_=lambda_)
-    if not np.all(means >= 0):
-        raise RStepError("invalid arguments: 'lambda_' must not be negative or missing")
-    if np.any(means >= 10):
-        raise RStepError("rpois gives R's numbers only for means under 10")
-    counts, drawn = np.zeros(len(means), np.int64), means > 0
-    counts[drawn] = _inverted(np.exp(-means[drawn]), lambda k: means[drawn] / k)
-    return counts
-
-
-def _inverted(of_zero: Floats, ratio: Callable[[int], Floats]) -> NDArray[np.int64]:
-    """Counts from one uniform number each. `ratio(k)` is the probability of k over that of k - 1."""
-    left, share, k = _stream.uniform(len(of_zero)), of_zero, 0
-    counts = np.zeros(len(left), np.int64)
-    while (is_more := (left >= share) & (share > 0)).any():
-        k += 1
-        counts += is_more
-        left, share = left - share, share * ratio(k) * is_more
-    return counts
-
-
-def rexp(n: Any, rate: ArrayLike = 1) -> NDArray[np.float64]:
-    """Draw exponential numbers, as R's `rexp` does.
-
-    Args:
-        n: As in `rnorm`.
-        rate: One over the mean. A sequence is recycled.
-
-    Returns:
-        An array of floats.
-
-    Examples:
-        >>> set_seed(1)
-        >>> rexp(2)
-        array([0.75518183, 1.18164278])
-    """
-    [rates] = _recycled(n, rate=rate)
-    values, drawn = np.where(rates == np.inf, 0.0, np.nan), (rates > 0) & (rates < np.inf)
-    values[drawn] = 1 / rates[drawn] * np.array([_exponential() for _ in range(drawn.sum())])
-    return _warned_of_missing(values)
-
-
-def _exponential() -> float:
-    """Algorithm SA of Ahrens and Dieter (1972): leading zero bits give multiples of log 2, and a minimum the rest."""
-    mantissa, exponent = math.frexp(_stream.uniform(1)[0])
-    whole, rest = -exponent * _LOG_2, 2 * mantissa - 1
-    if rest <= _LOG_2:
-        return whole + rest
-    count = int(np.searchsorted(_POWER_SUMS, rest)) + 1
-    return whole + _stream.uniform(count).min() * _LOG_2
-
-
-def _count(argument: str, value: Any) -> int:
+def count_argument(argument: str, value: Any) -> int:
     whole = np.floor(float(value)) if isinstance(value, Real) and float(value) >= 0 else value
     return whole_number(argument, whole, 0, 2**31 - 1)
 
 
-def _numbers(argument: str, values: ArrayLike) -> NDArray[np.float64]:
+def numbers_argument(argument: str, values: ArrayLike) -> NDArray[np.float64]:
     try:
         return np.asarray(values, dtype=float).ravel(order="F")
     except (TypeError, ValueError):
         raise RStepError(f"invalid arguments: '{argument}' must hold numbers") from None
-
-
-def _recycled(n: Any, **parameters: ArrayLike) -> list[NDArray[np.float64]]:
-    count = len(n) if np.ndim(n) and len(n) != 1 else _count("n", np.asarray(n).item())
-    vectors = [_numbers(name, values) for name, values in parameters.items()]
-    return [np.tile(v, -(-count // len(v)))[:count] if len(v) else np.full(count, np.nan) for v in vectors]
-
-
-def _warned_of_missing(values: NDArray[np.float64]) -> NDArray[np.float64]:
-    if np.isnan(values).any():
-        warn("NAs produced", RStepWarning)
-    return values

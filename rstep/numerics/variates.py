@@ -1,0 +1,171 @@
+"""Draws from R's distributions, which take its stream of uniform numbers as R does."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import ndtri
+
+from rstep.errors import RStepError, RStepWarning, warn
+from rstep.numerics.arrays import Floats
+from rstep.numerics.random import count_argument, numbers_argument, stream
+
+_LOG_2 = math.log(2)
+_POWER_SUMS = np.cumsum([_LOG_2**k / math.factorial(k) for k in range(1, 17)])  # They tend to 1.
+
+
+def runif(n: Any, min: ArrayLike = 0, max: ArrayLike = 1) -> NDArray[np.float64]:
+    """Draw uniform numbers, as R's `runif` does.
+
+    Args:
+        n: As in `rnorm`.
+        min: The lower limit. A sequence is recycled.
+        max: The upper limit. A sequence is recycled.
+
+    Returns:
+        An array of floats.
+
+    Examples:
+        >>> set_seed(1)
+        >>> runif(2)
+        array([0.26550866, 0.3721239 ])
+    """
+    low, high = _recycled(n, min=min, max=max)
+    values = np.where(np.isfinite(low) & (low == high), low, np.nan)
+    drawn = np.isfinite(low) & np.isfinite(high) & (low < high)
+    values[drawn] = low[drawn] + (high[drawn] - low[drawn]) * stream.uniform(int(drawn.sum()))
+    return _warned_of_missing(values)
+
+
+def rnorm(n: Any, mean: ArrayLike = 0, sd: ArrayLike = 1) -> NDArray[np.float64]:
+    """Draw normal numbers, as R's `rnorm` does. After `set_seed` they are R's own.
+
+    Args:
+        n: How many to draw. A sequence stands for its length.
+        mean: The mean. A sequence is recycled.
+        sd: The standard deviation. A sequence is recycled.
+
+    Returns:
+        An array of floats.
+
+    Examples:
+        >>> set_seed(1)
+        >>> rnorm(2)
+        array([-0.62645381,  0.18364332])
+    """
+    centre, spread = _recycled(n, mean=mean, sd=sd)
+    values = np.where(np.isfinite(spread) & (spread >= 0), centre, np.nan)
+    drawn = np.isfinite(values) & (spread > 0)
+    values[drawn] += spread[drawn] * ndtri(stream.fine_uniform(int(drawn.sum()), 2**27))
+    return _warned_of_missing(values)
+
+
+def rbinom(n: Any, size: ArrayLike, prob: ArrayLike) -> NDArray[np.int64]:
+    """Draw binomial counts, as R's `rbinom` does.
+
+    Args:
+        n: As in `rnorm`.
+        size: The number of trials. A sequence is recycled. The rarer outcome must have a mean under 30.
+        prob: The probability of a success. A sequence is recycled.
+
+    Returns:
+        An array of integers.
+
+    Examples:
+        >>> set_seed(1)
+        >>> rbinom(5, 1, 0.5)
+        array([0, 0, 1, 1, 0])
+    """
+    trials, chance = _recycled(n, size=size, prob=prob)
+    if not np.all((chance >= 0) & (chance <= 1)):
+        raise RStepError("invalid arguments: 'prob' must lie from 0 to 1, and not be missing")
+    if not np.all((trials >= 0) & (trials < 2**31) & (trials == np.floor(trials))):
+        raise RStepError("invalid arguments: 'size' must be a whole number that is not negative")
+    rarer = np.minimum(chance, 1 - chance)
+    if np.any(trials * rarer >= 30):
+        raise RStepError("rbinom gives R's numbers only while size * min(prob, 1 - prob) is under 30")
+    counts, drawn = np.zeros(len(trials), np.int64), (rarer > 0) & (trials > 0)
+    tries, p = trials[drawn], rarer[drawn]
+    counts[drawn] = _inverted((1 - p) ** tries, lambda k: (tries - k + 1) / k * p / (1 - p))
+    return np.where(chance > 0.5, trials.astype(np.int64) - counts, counts)
+
+
+def rpois(n: Any, lambda_: ArrayLike) -> NDArray[np.int64]:
+    """Draw Poisson counts, as R's `rpois` does.
+
+    Args:
+        n: As in `rnorm`.
+        lambda_: The mean, which must be under 10. A sequence is recycled.
+
+    Returns:
+        An array of integers.
+
+    Examples:
+        >>> set_seed(1)
+        >>> rpois(5, 3)
+        array([2, 2, 3, 5, 2])
+    """
+    [means] = _recycled(n, lambda_=lambda_)
+    if not np.all(means >= 0):
+        raise RStepError("invalid arguments: 'lambda_' must not be negative or missing")
+    if np.any(means >= 10):
+        raise RStepError("rpois gives R's numbers only for means under 10")
+    counts, drawn = np.zeros(len(means), np.int64), means > 0
+    counts[drawn] = _inverted(np.exp(-means[drawn]), lambda k: means[drawn] / k)
+    return counts
+
+
+def _inverted(of_zero: Floats, ratio: Callable[[int], Floats]) -> NDArray[np.int64]:
+    """Counts from one uniform number each. `ratio(k)` is the probability of k over that of k - 1."""
+    left, share, k = stream.uniform(len(of_zero)), of_zero, 0
+    counts = np.zeros(len(left), np.int64)
+    while (is_more := (left >= share) & (share > 0)).any():
+        k += 1
+        counts += is_more
+        left, share = left - share, share * ratio(k) * is_more
+    return counts
+
+
+def rexp(n: Any, rate: ArrayLike = 1) -> NDArray[np.float64]:
+    """Draw exponential numbers, as R's `rexp` does.
+
+    Args:
+        n: As in `rnorm`.
+        rate: One over the mean. A sequence is recycled.
+
+    Returns:
+        An array of floats.
+
+    Examples:
+        >>> set_seed(1)
+        >>> rexp(2)
+        array([0.75518183, 1.18164278])
+    """
+    [rates] = _recycled(n, rate=rate)
+    values, drawn = np.where(rates == np.inf, 0.0, np.nan), (rates > 0) & (rates < np.inf)
+    values[drawn] = 1 / rates[drawn] * np.array([_exponential() for _ in range(drawn.sum())])
+    return _warned_of_missing(values)
+
+
+def _exponential() -> float:
+    """Algorithm SA of Ahrens and Dieter (1972): leading zero bits give multiples of log 2, and a minimum the rest."""
+    mantissa, exponent = math.frexp(stream.uniform(1)[0])
+    whole, rest = -exponent * _LOG_2, 2 * mantissa - 1
+    if rest <= _LOG_2:
+        return whole + rest
+    count = int(np.searchsorted(_POWER_SUMS, rest)) + 1
+    return whole + stream.uniform(count).min() * _LOG_2
+
+
+def _recycled(n: Any, **parameters: ArrayLike) -> list[NDArray[np.float64]]:
+    count = len(n) if np.ndim(n) and len(n) != 1 else count_argument("n", np.asarray(n).item())
+    vectors = [numbers_argument(name, values) for name, values in parameters.items()]
+    return [np.tile(v, -(-count // len(v)))[:count] if len(v) else np.full(count, np.nan) for v in vectors]
+
+
+def _warned_of_missing(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    if np.isnan(values).any():
+        warn("NAs produced", RStepWarning)
+    return values
