@@ -1,4 +1,4 @@
-"""R's default random numbers: the Mersenne twister, normals by inversion, and both ways of sampling."""
+"""R's default stream of random numbers, from the Mersenne twister, and both ways of sampling."""
 
 import threading
 from collections.abc import Mapping, Set
