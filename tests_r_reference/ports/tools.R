@@ -165,3 +165,13 @@ head(recoded, 3)
 hat(as.matrix(mtcars[1:5, c("wt", "hp")]))
 hat(cbind(1, 1:3, 0), intercept = FALSE)
 c(setequal(c("a", "b", "a"), c("b", "a")), setequal(1:2, 1:3), setequal(NULL, character()))
+
+month.name[c(1, 12)]
+unknown <- c(NA, 2)
+if (unknown[1] > 1 || unknown[2] > 1) print("one is large")
+unknown[1] > 1 || unknown[2] > 5
+tagged <- list(size = 3)
+class(tagged) <- "crate"
+print.crate <- function(x, ...) cat("A crate of", x$size, "\n")
+tagged
+inherits(tagged, "crate")
