@@ -17,6 +17,7 @@ from rstep.language.syntax import (
     Node,
     Parentheses,
     children,
+    names_in,
     walk,
 )
 from rstep.port.code import Untranslatable
@@ -24,10 +25,6 @@ from rstep.port.code import Untranslatable
 
 def called(node: Node) -> list[str]:
     return [part.function for part in walk(node) if isinstance(part, Call)]
-
-
-def mentioned(node: Node) -> set[str]:
-    return {part.name for part in walk(node) if isinstance(part, Name)}
 
 
 def root_of(target: Node) -> str | None:
@@ -78,12 +75,12 @@ def all_variables(node: Node) -> set[str]:
 
 def free_names(function: Function) -> set[str]:
     operators = {operator for part in walk(function) if isinstance(part, Chain) for operator in part.operators}
-    return (mentioned(function) | set(called(function)) | operators) - own_names(function)
+    return (names_in(function) | set(called(function)) | operators) - own_names(function)
 
 
 def tested_as_missing(function: Function) -> set[str]:
     tests = [part for part in outside_functions(function.body) if getattr(part, "function", None) == "missing"]
-    return set().union(*map(mentioned, tests))
+    return set().union(*map(names_in, tests))
 
 
 def bare(node: Node) -> Node:
@@ -94,7 +91,7 @@ def bare(node: Node) -> Node:
 
 
 def is_constant(node: Node) -> bool:
-    return not (mentioned(node) - {"T", "F"} or called(node))
+    return not (names_in(node) - {"T", "F"} or called(node))
 
 
 def is_formula(node: Node) -> bool:

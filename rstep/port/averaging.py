@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rstep.language.syntax import Argument, Call, Constant, Name
+from rstep.language.syntax import Argument, Call, Constant, Name, names_in
 from rstep.port import analysis, models
 from rstep.port import code as python
 from rstep.port.calls import ArgumentRule, first_kind, table_call
@@ -24,7 +24,7 @@ def _as_text(context: Context, is_of_table: bool) -> ArgumentRule:
         is_condition = match.parameter in ("subset", "condition") or (is_of_table and not match.parameter)
         if node is None or not is_condition or isinstance(node, Constant):
             return None
-        for name in analysis.mentioned(node):
+        for name in names_in(node):
             context.check_not_lost(name)
         return python.string(analysis.label_of(node))
 

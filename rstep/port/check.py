@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
+from rstep.language.syntax import names_in
 from rstep.port import analysis
 from rstep.port.script import Port, Ported
 from rstep.port.table import SELECTIONS
@@ -99,7 +100,7 @@ def _selection(judged: list[Judged], by_text: str) -> str:
         node = one.ported.statement.node
         is_search = bool(SELECTIONS & set(analysis.called(node)))
         searches += [one.verdict] * is_search
-        if is_search or names & (analysis.mentioned(node) | set(analysis.called(node))):
+        if is_search or names & (names_in(node) | set(analysis.called(node))):
             resting.append(one.verdict)
             names |= analysis.assigned(node)
         else:

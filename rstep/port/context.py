@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import Flag, auto
 
 from rstep.language.script_syntax import Assignment, Braces, Function
-from rstep.language.syntax import Call, Constant, Node, walk
+from rstep.language.syntax import Call, Constant, Node, names_in, walk
 from rstep.port import analysis
 from rstep.port.code import Code, Untranslatable, call
 from rstep.port.data_sets import DataSets
@@ -26,7 +26,7 @@ _ALSO_LOADED = {
 
 
 def _mentioned(script: Braces) -> set[str]:
-    return set().union(*(analysis.mentioned(one.node) for one in script.statements if not is_set_up(one.node)))
+    return set().union(*(names_in(one.node) for one in script.statements if not is_set_up(one.node)))
 
 
 def _classes_in(script: Node) -> set[str]:
@@ -50,7 +50,6 @@ class Use(Flag):
     EXACT = 0
     ANY_NAMES = auto()
     NA_IS_FALSE = auto()
-    DISCARDED = auto()
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rstep.language.script_syntax import Application, Assignment, Function, If, Qualified
-from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Node, Unary
+from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Node, Unary, names_in
 from rstep.port import (
     analysis,
     averaging,
@@ -151,7 +151,7 @@ def translated(context: Context, node: Node, use: Use) -> Code:
             return Code(text, either(yes.kind, no.kind), python.CONDITIONAL)
         case Assignment(Name(name), value, False) if not (context.in_lambda or context.masks):
             code = context.expression(value)
-            context.share(analysis.mentioned(value))
+            context.share(names_in(value))
             context.scope.bind(name, code.kind, node)
             return Code(f"({context.names.of(name)} := {code.text})", code.kind)
         case Dot() if "." in context.scope.own_names:

@@ -1,7 +1,7 @@
 """Calls of the script's own functions, and its S3 methods."""
 
 from rstep.language.script_syntax import Application, Assignment, Braces, For, Function, If, While
-from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, Parentheses, walk
+from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, Parentheses, names_in, walk
 from rstep.port import analysis
 from rstep.port import code as python
 from rstep.port.calls import Given, dots, first_kind, table_call, written
@@ -81,7 +81,7 @@ def _given(context: Context, node: Call, signature: Signature, function: Functio
         if code.text == "None" and match.parameter in computed:
             raise Untranslatable(f"in the port, None for {match.parameter} means its default")
         given.append((match, Code(code.text, code.kind, code.precedence)))
-        context.share(analysis.mentioned(match.argument.value))
+        context.share(names_in(match.argument.value))
     return given
 
 

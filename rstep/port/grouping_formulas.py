@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rstep.language.syntax import Argument, Call, Chain, Dot, Name, Node, Unary, walk
+from rstep.language.syntax import Argument, Call, Chain, Dot, Name, Node, Unary, names_in, walk
 from rstep.port import analysis
 from rstep.port import code as python
 from rstep.port.calls import match_call, table_call
@@ -40,7 +40,7 @@ def with_variables(context: Context, node: Call) -> Code:
     outside = [
         variable
         for variable in _variables(described)
-        if analysis.mentioned(variable) and (data is None or _is_more_than_a_column(context, variable, data))
+        if names_in(variable) and (data is None or _is_more_than_a_column(context, variable, data))
     ]
     if not outside:
         return table_call(context, node)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rstep.language.names import make_names
 from rstep.language.script_syntax import Assignment, Function
-from rstep.language.syntax import Argument, Call, Index, Name, Node, Unary
+from rstep.language.syntax import Argument, Call, Index, Name, Node, Unary, names_in
 from rstep.port import analysis
 from rstep.port import code as python
 from rstep.port.calls import first_kind, table_call
@@ -32,7 +32,7 @@ def within_frame(context: Context, node: Call) -> Code:
             return context.expression(body)
     if not data.kind.has_all_columns or "return" in analysis.called(body) or analysis.assigned_globally(body):
         raise Untranslatable("statements within `with` need a frame whose columns are known, and no return or <<-")
-    names = [name for name in data.kind.columns if name in analysis.mentioned(body)]
+    names = [name for name in data.kind.columns if name in names_in(body)]
     function = context.function(Function(tuple(Argument(None, name) for name in names), analysis.as_braces(body)))
     columns = (context.base("attached", data, repr(name)).text for name in names)
     return python.call(function.text, columns, function.kind.item or UNKNOWN)
@@ -100,9 +100,7 @@ def _whole_columns(body: Node, data: Kind) -> list[Node]:
         match node:
             case Assignment(Index(Name() as name, "[", (index,)), value, False):
                 last = found[-1] if found and isinstance(found[-1], Assignment) and found[-1].target == name else None
-                is_independent = index.value and name.name not in analysis.mentioned(index.value) | analysis.mentioned(
-                    value
-                )
+                is_independent = index.value and name.name not in names_in(index.value) | names_in(value)
                 if last is None and name.name in data.columns and index.value:
                     node = Assignment(name, Call("replace", (Argument(name), index, Argument(value))))
                 elif last and is_independent:

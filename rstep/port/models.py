@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rstep.base.registry import FUNCTIONS
 from rstep.language.deparse import deparse
-from rstep.language.syntax import Argument, Call, Chain, Constant, Construct, Index, Name, Node, walk
+from rstep.language.syntax import Argument, Call, Chain, Constant, Construct, Index, Name, Node, names_in, walk
 from rstep.port import analysis
 from rstep.port import code as python
 from rstep.port.calls import ArgumentRule, argument_of, first_kind, match_call, table_call, with_arguments
@@ -127,8 +127,8 @@ def _in_data(context: Context, node: Node, name: str | None, data: Code | None) 
 
 
 def _source(context: Context, data: Node | None, code: Code | None, read: list[Node | None]) -> Source:
-    loose = set().union(*(analysis.mentioned(node) for node in read if node)) - set(code.kind.columns if code else ())
-    names = loose | (analysis.mentioned(data) if data else set())
+    loose = set().union(*(names_in(node) for node in read if node)) - set(code.kind.columns if code else ())
+    names = loose | (names_in(data) if data else set())
     bindings = {name: variable.binding for name in names if (variable := context.scope.find(name))}
     if isinstance(data, Name) and data.name in bindings:  # rstep follows changes in place.
         bindings[data.name] = bindings[data.name][:1]
@@ -144,7 +144,7 @@ def refitted(context: Context, node: Call, rule: ArgumentRule = lambda _: None) 
         context.check_not_lost(name)
     if node.function == "update":
         data = next((argument.value for argument in node.arguments if argument.name == "data"), None)
-        in_data = analysis.mentioned(source.data) if source.data else set()
+        in_data = names_in(source.data) if source.data else set()
         if data is None and changed & in_data and source.data:
             node = with_arguments(node, data=(data := source.data))
         changed -= in_data

@@ -26,7 +26,6 @@ class ResultClass:
     lacking: str = ""
     results: dict[str, str] = field(default_factory=dict)
     summary: str | None = None
-    is_model: bool = False
     has_names: bool = False  # `names` gives R's.
     also_for: str = ""  # If given, the only functions of rstep.base that take it, beside those that take any result
 
@@ -56,7 +55,6 @@ _LM = ResultClass(
     results={"call": "printed"},
     lacking="effects qr",
     summary="summary.lm",
-    is_model=True,
     has_names=True,
 )
 _GLM = replace(

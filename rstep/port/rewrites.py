@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rstep.language.script_syntax import Function
-from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Node, Unary, walk
+from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Node, Unary, names_in, walk
 from rstep.port import analysis
 
 _FALSE = Constant(0.0, "logical")
@@ -160,5 +160,5 @@ def as_function(node: Node) -> Node:
     """The tidyverse's `~ .x + 1` as `function(.x) .x + 1`."""
     if not (isinstance(node, Unary) and node.operator == "~"):
         return node
-    name = ".x" if ".x" in analysis.mentioned(node) else "."
+    name = ".x" if ".x" in names_in(node) else "."
     return Function((Argument(None, name),), analysis.as_braces(node.operand))

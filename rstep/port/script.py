@@ -7,7 +7,7 @@ from typing import Literal
 from rstep.errors import RStepError
 from rstep.language.script_parser import parse_script
 from rstep.language.script_syntax import Assignment, Braces, Function, Statement
-from rstep.language.syntax import Call, Node
+from rstep.language.syntax import Call, Node, names_in
 from rstep.port import analysis, expressions, functions, session, silent, verbs
 from rstep.port.code import Untranslatable
 from rstep.port.data_sets import DataSet, DataSets
@@ -146,9 +146,7 @@ class _ScriptTranslator(Translator):
             self.lose(node, self.line, Kind("function", function=node.value))
             return
         names = set(analysis.called(node))
-        own = [
-            function for name in names | analysis.mentioned(node) if (function := functions.own_function(self, name))
-        ]
+        own = [function for name in names | names_in(node) if (function := functions.own_function(self, name))]
         reached = set().union(*(functions.reach(self, function) for function in own))
         names |= {name for function in own for name in analysis.called(function)} | {
             name for name in reached if name in _SET_ANYTHING

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import rstep
-from rstep.language.syntax import Argument, Call, Constant, Name, Node, children
+from rstep.language.syntax import Argument, Call, Constant, Name, Node, children, names_in
 from rstep.port import analysis
 from rstep.port.calls import table_call
 from rstep.port.code import Untranslatable
@@ -35,7 +35,7 @@ def names_only_a_file(context: Context, node: Node) -> bool:
     if not isinstance(node, Call) or node.function != "data" or len(names := analysis.assigned(node)) != 1:
         return False
     name = names.pop()
-    return name not in analysis.mentioned(context.rest_of_script) and context.data_set(name, None, False) is None
+    return name not in names_in(context.rest_of_script) and context.data_set(name, None, False) is None
 
 
 def _load(context: Context, node: Call) -> list[str]:
@@ -47,7 +47,7 @@ def _load(context: Context, node: Call) -> list[str]:
         raise Untranslatable("the file must be at hand, to tell which variables it sets")
     holder = context.names.reserved("saved")
     lines = [f"{holder} = {context.names.rstep('load')}({file.text})"]
-    for name in sorted(objects.keys() & analysis.mentioned(context.script)):
+    for name in sorted(objects.keys() & names_in(context.script)):
         context.scope.bind(name, kind_of(objects[name]), node)
         lines.append(f"{context.names.of(name)} = {holder}[{name!r}]")
     return lines

@@ -3,8 +3,8 @@
 import re
 
 from rstep.language.script_syntax import Application, Assignment, Braces, For, If
-from rstep.language.syntax import Call, Chain, Name, Node, Parentheses, Unary
-from rstep.port.analysis import assigned, called, mentioned
+from rstep.language.syntax import Call, Chain, Name, Node, Parentheses, Unary, names_in
+from rstep.port.analysis import assigned, called
 
 
 def _words(text: str) -> set[str]:
@@ -83,7 +83,7 @@ def is_about_drawings(node: Node, drawings: set[str]) -> bool:
     """Such as `p + theme_bw()` or `print(p)`, where p holds a plot."""
     value = node.value if isinstance(node, Assignment) else node
     if isinstance(value, Name | Chain) or called(value)[:1] == ["print"]:
-        return is_drawing(value) or bool(mentioned(value) & drawings)
+        return is_drawing(value) or bool(names_in(value) & drawings)
     return is_drawing(value)
 
 
@@ -94,5 +94,5 @@ def is_only_drawn(node: Node, later: Braces) -> bool:
     if getattr(node.value, "function", None) not in _FOR_DRAWING:
         return False
     name = node.target.name
-    uses = [one.node for one in later.statements if name in mentioned(one.node) or name in called(one.node)]
+    uses = [one.node for one in later.statements if name in names_in(one.node) or name in called(one.node)]
     return bool(uses) and all(is_drawing(use.value if isinstance(use, Assignment) else use) for use in uses)

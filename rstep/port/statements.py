@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import reduce
 
 from rstep.language.script_syntax import Assignment, Braces, For, Function, If, Jump, Statement, While
-from rstep.language.syntax import Argument, Call, Chain, Index, Name, Node, Parentheses
+from rstep.language.syntax import Argument, Call, Chain, Index, Name, Node, Parentheses, names_in
 from rstep.port import analysis, expressions, functions, indexing, operators, silent
 from rstep.port import code as python
 from rstep.port.calls import table_call
@@ -101,7 +101,7 @@ class Translator(Context):
             self.prelude = outer
 
     def may_draw_numbers(self, node: Node) -> bool:
-        names = analysis.mentioned(node) | set(analysis.called(node))
+        names = names_in(node) | set(analysis.called(node))
         for function in [own for name in names if (own := functions.own_function(self, name))]:
             names |= functions.reach(self, function)
         return any(name in silent.RANDOM or (name in TABLE and TABLE[name].draws) for name in names)
@@ -201,7 +201,7 @@ class Translator(Context):
             if code.kind.result == "Surv":
                 raise Untranslatable("rstep keeps survival times in a variable of their own, and not in a column")
             self.expression(Name(name))  # It may be a data set that is not yet loaded.
-            self.share(analysis.mentioned(source) - {name} if code.kind.form in (None, "frame", "list") else ())
+            self.share(names_in(source) - {name} if code.kind.form in (None, "frame", "list") else ())
         if plainly := indexing.renamed(self, node):
             target, code = Name(name), plainly
         while isinstance(target, Index | Call):
@@ -211,7 +211,7 @@ class Translator(Context):
         if code.kind.form == "frame" and code.text.isidentifier():
             code = python.call(f"{code.text}.copy", [], code.kind)
         elif not code.is_fresh and not code.kind.is_atomic:  # It may be the very object of another variable.
-            self.share(analysis.mentioned(source))
+            self.share(names_in(source))
         if not (node.is_global and self.scope.outer):
             self.scope.bind(name, code.kind, node, code.is_fresh)
         return [f"{self.names.of(name)} = {code.text}"]
@@ -343,7 +343,7 @@ class Translator(Context):
                 texts.append(f"*{self.names.new('args')}")
                 continue
             name = self.names.of(str(parameter.name))
-            if parameter.value and (later := analysis.mentioned(parameter.value) & analysis.assigned(node.body)):
+            if parameter.value and (later := names_in(parameter.value) & analysis.assigned(node.body)):
                 raise Untranslatable(f"the default of {parameter.name} reads {min(later)}, which the function changes")
             default = None if parameter.value is None else self.expression(parameter.value)
             is_constant = parameter.value is not None and analysis.is_constant(parameter.value)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rstep.language.script_syntax import Function
-from rstep.language.syntax import Argument, Call, Constant, Name
+from rstep.language.syntax import Argument, Call, Constant, Name, names_in
 from rstep.port import analysis
 from rstep.port import code as python
 from rstep.port.calls import argument_of, first_kind, table_call
@@ -78,7 +78,7 @@ def made(context: Context, node: Call) -> Code:
         name = argument.name or analysis.label_of(argument.value or Name(""))
         if name.startswith(".") or name in kind.columns:
             raise Untranslatable(f"rstep's tibble cannot take a column or argument called {name}")
-        if argument.value and not analysis.mentioned(argument.value) & kind.columns.keys():
+        if argument.value and not names_in(argument.value) & kind.columns.keys():
             value = context.expression(argument.value)
         else:
             value = of_rows(context, Code("", replace(kind, rows=None)), argument.value)

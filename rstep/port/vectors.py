@@ -6,7 +6,7 @@ from functools import reduce
 import rstep
 from rstep.language.names import make_names
 from rstep.language.script_syntax import Function
-from rstep.language.syntax import Argument, Call, Constant, Name, Node
+from rstep.language.syntax import Argument, Call, Constant, Name, Node, names_in
 from rstep.port import analysis, grouping_formulas, tibbles
 from rstep.port import code as python
 from rstep.port.calls import argument_of, first_kind, match_call, table_call, with_arguments
@@ -22,7 +22,7 @@ from rstep.port.table import TABLE
 def combined(context: Context, node: Call) -> Code:
     values = [argument.value for argument in node.arguments if argument.value is not None and argument != DOTS]
     call, codes = table_call(context, node), [context.trial(value) for value in values]
-    context.share(analysis.mentioned(node))
+    context.share(names_in(node))
     if not codes or DOTS in node.arguments or not all(code.kind.is_atomic for code in codes):
         return call
     mode = reduce(either, (Kind(mode=code.kind.mode) for code in codes)).mode
@@ -34,7 +34,7 @@ def combined(context: Context, node: Call) -> Code:
 
 def listed(context: Context, node: Call) -> Code:
     names = [argument.name for argument in node.arguments]
-    context.share(analysis.mentioned(node))
+    context.share(names_in(node))
     if not names or None in names or len(set(names)) < len(names):
         lists = [list_of(context.kind_of(a.value)) for a in node.arguments if a.value and a != DOTS]
         return table_call(context, node).of(reduce(either, lists) if lists else Kind("list", is_empty=not names))

@@ -2,7 +2,7 @@
 
 from rstep.base import dplyr
 from rstep.language.script_syntax import Function
-from rstep.language.syntax import Argument, Call, Chain, Dot, Name, Node, Parentheses, Unary, walk
+from rstep.language.syntax import Argument, Call, Chain, Dot, Name, Node, Parentheses, Unary, names_in, walk
 from rstep.port import analysis
 from rstep.port import code as python
 from rstep.port.calls import table_call
@@ -27,7 +27,7 @@ def of_rows(context: Context, data: Code, node: Node | None, use: Use = Use.ANY_
     name = context.names.new("d", "df", "rows")
     with context.masked(Code(name, data.kind)), context.within_lambda():
         value = context.expression(node, use)
-    is_constant = not analysis.mentioned(node) and not analysis.called(node) and Dot() not in walk(node)
+    is_constant = not names_in(node) and not analysis.called(node) and Dot() not in walk(node)
     if value.text == context.base("nrow", name).text:
         return Code(value.text.removesuffix(f"({name})"), value.kind)
     return value if is_constant else Code(f"lambda {name}: {value.text}", value.kind)
