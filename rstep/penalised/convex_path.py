@@ -38,10 +38,9 @@ class Limits(NamedTuple):
 
 
 class Steps(NamedTuple):
-    """An entry for each lambda. The first two are given, and the rest are filled in."""
+    """An entry for each lambda. The strengths are given, and the rest are filled in."""
 
     strengths: Floats
-    cutoffs: Floats  # Of the strong rule
     intercepts: Floats
     betas: Floats
     explained: Floats
@@ -76,8 +75,9 @@ def descend(
     """Fit the lambdas after the `done` ones, for about so many passes. Returns how many are done, and the outcome."""
     last_pass, tolerance = state.counts[PASSES] + passes, limits.tolerance * null_loss
     while done < len(steps.strengths) and state.counts[PASSES] < last_pass:
-        admit(problem, state, strong, steps.cutoffs[done])
-        if not convex_step(problem, state, strong, means, steps.strengths[done], tolerance, limits.most_passes):
+        strength, earlier = steps.strengths[done], steps.strengths[done - 1] if done else 0.0
+        admit(problem, state, strong, problem.alpha * (2 * strength - earlier))  # The strong rule
+        if not convex_step(problem, state, strong, means, strength, tolerance, limits.most_passes):
             return done, UNCONVERGED
         if state.counts[ACTIVE] > limits.most_ever_nonzero:
             return done, TOO_MANY

@@ -146,14 +146,12 @@ def _convex_path(fit: _Descent) -> Path:
     if given is not None:  # All of these are fitted.
         limits = limits._replace(fewest_lambdas=count + 1)
     strengths = np.full(count, _HUGE) if given is None else given / scale
-    cutoffs = _strong_rule(settings.alpha, strengths)
-    steps = Steps(strengths, cutoffs, np.zeros(count), np.zeros((count, len(fit.usable))), np.zeros(count))
+    steps = Steps(strengths, np.zeros(count), np.zeros((count, len(fit.usable))), np.zeros(count))
     done, outcome = fit.descend(limits, steps, 0)
     if given is None:  # The sequence starts where the first penalised column would enter.
         ratio = max(1e-6, settings.min_ratio or (0.01 if fit.data.count < len(fit.usable) else 1e-4))
         shrink = ratio ** (1 / max(1, count - 1))
         strengths[:] = np.cumprod([fit.entry_strength(), *[shrink] * (count - 1)])
-        cutoffs[:] = _strong_rule(settings.alpha, strengths)
     while outcome == GOING and done < count:
         done, outcome = fit.descend(limits, steps, done)
     trouble = {
@@ -162,11 +160,6 @@ def _convex_path(fit: _Descent) -> Path:
     }.get(outcome)
     lambdas = strengths * scale if given is None else given
     return fit.path(lambdas, steps.intercepts[:done], steps.betas[:done], steps.explained[:done], trouble)
-
-
-def _strong_rule(alpha: float, strengths: Floats) -> Floats:
-    """At each lambda, the slope below which a column is unlikely to enter (Tibshirani et al. 2012)."""
-    return alpha * (2 * strengths - np.append(0, strengths[:-1]))
 
 
 def _glm_residuals(fit: _Descent) -> Floats:
