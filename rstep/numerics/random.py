@@ -215,7 +215,7 @@ def _positions(n: int, size: float | None, replace: bool, prob: ArrayLike | None
         raise RStepError(f"cannot take a sample larger than the population {remedy}: {count} from {n}")
     if prob is None:
         return stream.below(n, count) if replace else stream.distinct(n, count)
-    shares = numbers_argument("prob", prob)
+    shares = flat_numbers("prob", prob)
     if len(shares) != n:
         raise RStepError(f"incorrect number of probabilities: {len(shares)} for {n} elements")
     if not np.isfinite(shares).all() or (shares < 0).any():
@@ -235,7 +235,7 @@ def count_argument(argument: str, value: Any) -> int:
     return whole_number(argument, whole, 0, 2**31 - 1)
 
 
-def numbers_argument(argument: str, values: ArrayLike) -> NDArray[np.float64]:
+def flat_numbers(argument: str, values: ArrayLike) -> NDArray[np.float64]:
     try:
         return np.asarray(values, dtype=float).ravel(order="F")
     except (TypeError, ValueError):

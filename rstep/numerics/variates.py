@@ -10,7 +10,7 @@ from scipy.special import ndtri
 
 from rstep.errors import RStepError, RStepWarning, warn
 from rstep.numerics.arrays import Floats
-from rstep.numerics.random import count_argument, numbers_argument, stream
+from rstep.numerics.random import count_argument, flat_numbers, stream
 
 _LOG_2 = math.log(2)
 _POWER_SUMS = np.cumsum([_LOG_2**k / math.factorial(k) for k in range(1, 17)])  # They tend to 1.
@@ -161,7 +161,7 @@ def _exponential() -> float:
 
 def _recycled(n: Any, **parameters: ArrayLike) -> list[NDArray[np.float64]]:
     count = len(n) if np.ndim(n) and len(n) != 1 else count_argument("n", np.asarray(n).item())
-    vectors = [numbers_argument(name, values) for name, values in parameters.items()]
+    vectors = [flat_numbers(name, values) for name, values in parameters.items()]
     return [np.tile(v, -(-count // len(v)))[:count] if len(v) else np.full(count, np.nan) for v in vectors]
 
 
