@@ -3,9 +3,10 @@
 Labels are only looked up, never parsed or run. Import this module late, as formulaic is slow to load.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from formulaic.materializers import FactorValues, PandasMaterializer
 from formulaic.materializers.base import EncodedTermStructure
 from formulaic.materializers.types import EvaluatedFactor, ScopedFactor, ScopedTerm
 from formulaic.parser import types
-from formulaic.transforms import encode_contrasts
+from formulaic.transforms.contrasts import CustomContrasts, TreatmentContrasts
 from formulaic.utils.variables import Variable as Column
 
 from rstep.design.frame import ModelFrame, Predictor
@@ -43,16 +44,27 @@ def spec_of(source: Source, terms: Iterable[tuple[CodedTerm | None, Sequence[str
     for label, variable in source.variables.items():
         used = {Column(name, roles=("value",), source="data") for name in names_in(variable.node) & columns}
         factors[label] = EvaluatedFactor(types.Factor(label, eval_method="lookup"), None, used)
+    coded = {label: ScopedFactor(f, source.frame.is_factor(source.variables[label])) for label, f in factors.items()}
     structure = []
     for block, names in terms:
-        scoped = []
-        for variable in block.term.variables if block else ():
-            has_contrasts = source.frame.is_factor(variable) and variable.label not in block.all_levels  # type: ignore[union-attr]
-            scoped.append(ScopedFactor(factors[variable.label], reduced=has_contrasts))
-        term = types.Term([part.factor.factor for part in scoped] or [types.Factor("1", eval_method="literal")])
+        labels = [variable.label for variable in block.term.variables] if block else []
+        scoped = [ScopedFactor(factors[x]) if block and x in block.all_levels else coded[x] for x in labels]
+        term = types.Term([factors[label].factor for label in labels] or [types.Factor("1", eval_method="literal")])
         structure.append(EncodedTermStructure(term, [ScopedTerm(scoped)], list(names)))
     formula = SimpleFormula([part.term for part in structure], _ordering="none")
     return ModelSpec(formula, Materializer, {"source": source}, structure=structure)
+
+
+@np.errstate(all="ignore")
+def fill_columns(
+    columns: Sequence[Floats], frame: ModelFrame, blocks: Sequence[CodedTerm], values: Mapping[str, Numbers | Factor]
+) -> None:
+    """Build the blocks straight into their places in a larger matrix, from the values of their variables."""
+    variables = {variable.label: variable for block in blocks for variable in block.term.variables}
+    source = Source(frame, variables, lambda rows: (rows, lambda variable: values[variable.label]))
+    spec = spec_of(source, [(block, ()) for block in blocks])
+    materializer = Materializer(pd.RangeIndex(len(columns[0])), source=source, into=columns)
+    materializer.get_model_matrix(spec, output="numpy", na_action="ignore")
 
 
 class Materializer(PandasMaterializer):
@@ -81,32 +93,45 @@ class Materializer(PandasMaterializer):
             self._encoded[key] = super()._encode_evaled_factor(factor, spec, drop_rows, reduced_rank)
         return self._encoded[key]
 
+    def _get_columns_for_term(self, factors: list[dict[str, Any]], spec: ModelSpec, scale: float = 1) -> dict[Any, Any]:
+        """What each column is the product of. formulaic would copy that three times on its way to the matrix."""
+        choices = [factor.values() for factor in reversed(factors)]
+        return dict(enumerate(product(*choices) if scale == 1 else product(*choices, [scale])))
+
     def _enforce_structure(self, cols: Any, spec: ModelSpec, drop_rows: Sequence[int]) -> Any:
         """Columns go by position until the end, since R's names can repeat."""
         return cols
 
     def _combine_columns(self, cols: Sequence[tuple[str, Any]], spec: ModelSpec, drop_rows: Sequence[int]) -> Any:
         index = self.data.index.delete(list(drop_rows)) if drop_rows else self.data.index
-        matrix = np.array([values for _, values in cols], dtype=float).reshape(len(cols), len(index)).T
+        into = self.params.get("into")
+        matrix = np.empty((len(index), 0 if into else len(cols)), order="F")
+        for column, (_, parts) in zip(into or matrix.T, cols, strict=True):
+            *others, column[:] = parts if isinstance(parts, tuple) else (parts,)  # The intercept comes as it is.
+            for other in reversed(others):
+                column *= other
         return matrix if spec.output == "numpy" else pd.DataFrame(matrix, index, list(spec.column_names))
 
 
 def _factor_values(frame: ModelFrame, variable: Variable, value: Numbers | Factor) -> FactorValues:
     if isinstance(value, Numbers):
         return FactorValues(value.values, kind="numerical", encoder=_numeric_columns)
-    labels = pd.Categorical.from_codes(value.codes, pd.Index(value.levels, dtype=object))
-    return FactorValues(pd.Series(labels), kind="categorical", encoder=partial(_coded_columns, frame, variable))
+    codes = np.where(value.codes < 0, np.nan, value.codes)
+    return FactorValues(codes, kind="categorical", encoder=partial(_coded_columns, frame, variable, value))
 
 
 def _coded_columns(
-    frame: ModelFrame, variable: Variable, values: Any, reduced_rank: bool, drop_rows: list[int], **_: Any
+    frame: ModelFrame, variable: Variable, factor: Factor, _: Any, reduced_rank: bool, drop_rows: list[int], **__: Any
 ) -> dict[int, Floats]:
+    levels = range(len(factor.levels))
+    dummies = np.equal.outer(levels, factor.codes).T  # They stay boolean, an eighth of the size.
     coding = frame.contrasts(variable).matrix if reduced_rank else None
-    if coding is not None and np.array_equal(coding, np.eye(len(coding))[:, 1:]):
-        coding = None  # formulaic's default, for which it multiplies no matrices
-    coded = encode_contrasts(values, coding, reduced_rank=reduced_rank, output="numpy", _state={})
-    matrix = np.asfortranarray(coded.__wrapped__)  # Dummies stay boolean, an eighth of the size.
-    if (missing := values.isna().to_numpy()).any():  # formulaic codes a missing label as zeros.
+    if coding is None or np.array_equal(coding, np.eye(len(coding))[:, 1:]):
+        coded = TreatmentContrasts().apply(dummies, levels, reduced_rank)  # This multiplies no matrices.
+    else:
+        coded = CustomContrasts(coding).apply(pd.DataFrame(dummies), levels, output="numpy")
+    matrix = np.asfortranarray(coded.__wrapped__)
+    if (missing := factor.codes < 0).any():
         matrix = np.where(missing[:, None], np.nan, matrix)
     return _numeric_columns(matrix, drop_rows)
 

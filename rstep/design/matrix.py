@@ -14,7 +14,7 @@ from rstep.design.frame import ModelFrame, Predictor, plain_name
 from rstep.design.magnitudes import LARGEST, is_too_large, out_of_scale
 from rstep.errors import DataError, DataWarning, FormulaError, quoted, warn
 from rstep.formulas.algebra import Variable
-from rstep.formulas.coding import CodedTerm, code_terms
+from rstep.formulas.coding import CodedTerm, CodedTermKey, code_terms
 from rstep.formulas.terms import Terms
 from rstep.numerics.arrays import Floats, Positions
 from rstep.vectors.values import MAX_LEVELS, Factor, Numbers, too_many_levels
@@ -36,10 +36,15 @@ class Design:
     intercept: bool
 
     @cached_property
+    def keys(self) -> list[CodedTermKey]:
+        return [(term.key, all_levels) for term, all_levels in self.blocks]
+
+    @cached_property
     def spans(self) -> list[range]:
         """The columns of each block."""
         known = self.frame.block_widths
-        widths = [known.get(key := b.key) or known.setdefault(key, block_width(self.frame, b)) for b in self.blocks]
+        pairs = zip(self.keys, self.blocks, strict=True)
+        widths = [known.get(key) or known.setdefault(key, block_width(self.frame, block)) for key, block in pairs]
         return [range(*ends) for ends in pairwise(accumulate(widths, initial=int(self.intercept)))]
 
     @property
@@ -98,12 +103,11 @@ class Design:
                 built.append(block)
                 places += span
         if built:
-            spec = Design(self.frame, built, False).model_spec(lambda rows: (rows, lambda v: values[v.label]))
-            with np.errstate(all="ignore"):
-                columns = np.asarray(spec.get_model_matrix(pd.RangeIndex(count), output="numpy", na_action="ignore"))
-            if is_too_large(columns):
-                raise out_of_scale(self.names[places[np.nonzero(np.abs(columns) > LARGEST)[1][0]]])
-            matrix[:, places] = columns
+            from rstep.design.materializer import fill_columns  # Loads formulaic
+
+            fill_columns([matrix[:, place] for place in places], self.frame, built, values)
+            if is_too_large(products := matrix[:, places[0] :]):
+                raise out_of_scale(self.names[places[0] + np.nonzero(np.abs(products) > LARGEST)[1][0]])
         return matrix
 
     def _fill_with_coding(self, columns: Floats, block: CodedTerm, factor: Factor) -> None:

@@ -112,6 +112,6 @@ def decompose(
                 rotated[rank:, rest] = lapack.dormqr(
                     "L", "T", reflectors[:, :count], scales, rotated[rank:, rest], work
                 )[0]
-            rotated[rank:, panel] = np.triu(reflectors[:, :count])
+            rotated[rank : rank + count, panel], rotated[rank + count :, panel] = np.triu(reflectors[:count, :count]), 0
             kept += panel
     return Solution(width, np.array(kept, dtype=np.intp), rotated, norms)

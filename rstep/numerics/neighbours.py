@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.linalg import lapack
 
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.least_squares import Solution, column_norms, decompose
 
-_WIDEST_BATCHED = 8
+WIDEST_BATCHED = 8
 
 
 def after_drops(base: Solution, groups: Sequence[range], tolerance: float) -> tuple[Floats, Positions]:
@@ -20,7 +21,7 @@ def after_drops(base: Solution, groups: Sequence[range], tolerance: float) -> tu
     single_losses = (directions @ base.effects) ** 2
     leaning = _leaning(base, directions, tolerance)
     losses, ranks = np.zeros(len(groups)), np.full(len(groups), base.rank)
-    places = place.tolist()
+    places, with_effects = place.tolist(), np.vstack([directions, base.effects])
     for i, group in enumerate(groups):
         rows = [places[column] for column in group if places[column] >= 0]
         if not rows:
@@ -33,7 +34,7 @@ def after_drops(base: Solution, groups: Sequence[range], tolerance: float) -> tu
         elif len(rows) == 1:
             ranks[i], losses[i] = base.rank - 1, single_losses[rows[0]]
         else:
-            lost = decompose(np.column_stack([directions[rows].T, base.effects]), len(rows), 0).effects
+            lost = lapack.dgeqrf(with_effects[[*rows, -1]].T, overwrite_a=True)[0][: len(rows), -1]
             ranks[i], losses[i] = base.rank - len(rows), lost @ lost
     return _without_noise(base, base.rss + losses, ranks), ranks
 
@@ -52,6 +53,11 @@ def _leaning(base: Solution, directions: Floats, tolerance: float) -> np.ndarray
     return reliance > 1e-3 * tolerance * base.norms[base.aliased]
 
 
+def clearly_new(base: Solution, tolerance: float) -> float:
+    """If more than this share of a column is new, it cannot push a column of the base below the tolerance."""
+    return 10 * tolerance / float(np.min(np.abs(base.triangle.diagonal()) / base.norms[base.kept], initial=1))
+
+
 def after_adds(
     base: Solution, groups: Sequence[range], places: Sequence[int], tolerance: float
 ) -> tuple[Floats, Positions]:
@@ -64,11 +70,10 @@ def after_adds(
     if not len(left_over):
         return rss, ranks
     norms = np.where(base.norms > 0, base.norms, 1)
-    weakest_kept = float(np.min(np.abs(base.triangle.diagonal()) / norms[base.kept], initial=1))
-    clear = 10 * tolerance / weakest_kept  # A column this new cannot push another below the tolerance.
+    clear = clearly_new(base, tolerance)
 
     doubtful = set(range(len(groups)))
-    for width in {len(group) for group in groups} & set(range(1, min(len(left_over), _WIDEST_BATCHED) + 1)):
+    for width in {len(group) for group in groups} & set(range(1, min(len(left_over), WIDEST_BATCHED) + 1)):
         batch = np.array([i for i, group in enumerate(groups) if len(group) == width])
         columns = np.array([groups[i].start for i in batch])[:, None] + np.arange(width)
         remaining, lengths = _projected_off(left_over, columns)

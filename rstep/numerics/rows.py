@@ -11,7 +11,7 @@ from rstep.numerics.arrays import Floats
 
 _CHUNK_CELLS = 1 << 16  # A chunk of this size stays in the processor's cache while it is reduced.
 _PANEL = 8
-_SLICE_CELLS = 1 << 22  # A least-squares fit never holds more of its matrix than this.
+SLICE_CELLS = 1 << 22  # A least-squares fit never holds more of its matrix than this.
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,19 @@ class Rows:
             triangle[0] += triangle[0, 0] * np.concatenate([x_shift, y_shift])
         return triangle
 
+    def centred(self) -> tuple[Floats, Floats]:
+        """Weighted [x y] less any intercept's part, and the first row of `factor`, which is that part."""
+        x_shift, y_shift = self._shifts()
+        matrix = np.empty((len(self.y), len(x_shift) + 1), order="F")
+        if self.intercept:
+            x_shift[0] = 1
+        np.subtract(self.x, x_shift, out=matrix[:, :-1])
+        matrix[:, -1] = self.y - y_shift
+        if self.weights is not None:
+            matrix *= np.sqrt(self.weights[:, None])
+        total_weight = len(self.y) if self.weights is None else self.weights.sum()
+        return matrix, np.sqrt(total_weight) * np.append(x_shift, y_shift)
+
     def residuals(self, coefficients: Floats) -> Floats:
         """y - x b for least-squares coefficients b (zero where aliased), from centred columns."""
         if not self.intercept:
@@ -88,5 +101,5 @@ class Rows:
 
 def reduced_in_slices(width: int, slices: Callable[[int], Iterable[Rows]]) -> Triangle:
     """The factor of a problem that is never built whole. `slices` gives its rows, so many at a time."""
-    height = max(_SLICE_CELLS // (width + 1), 16 * width)
+    height = max(SLICE_CELLS // (width + 1), 16 * width)
     return reduce(Triangle.__add__, (Triangle(rows.factor()) for rows in slices(height)))

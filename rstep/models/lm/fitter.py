@@ -1,9 +1,8 @@
-"""Scoring linear models from one triangular factor, with no further look at the rows."""
+"""Scoring linear models from a pool of their columns, which is built once."""
 
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -11,39 +10,25 @@ import numpy as np
 from rstep.design.frame import ModelFrame
 from rstep.design.matrix import Design
 from rstep.design.observations import Observations
-from rstep.design.response import linear_factor
+from rstep.design.response import linear_factor, linear_rows
 from rstep.errors import FitWarning, RDifferenceWarning, warn
-from rstep.formulas.coding import CodedTerm, CodedTermKey, code_terms
+from rstep.formulas.coding import CodedTerm, code_terms
 from rstep.formulas.terms import Terms
 from rstep.models.fitter import Comparison, TableColumns, where_tested
+from rstep.models.lm.pool import Pool
 from rstep.models.many_fits import ManyFits
 from rstep.models.matrix_fitter import MatrixFitter, MatrixScore, f_test, warn_of_zero_weights
 from rstep.models.submodel_columns import SubmodelColumns, joint_design
 from rstep.models.submodels import Submodels
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.distributions import chi_squared_tail
-from rstep.numerics.least_squares import Solution, decompose
 from rstep.numerics.many_least_squares import solve_subsets
-from rstep.numerics.neighbours import after_adds, after_drops
+from rstep.numerics.neighbours import after_drops
+from rstep.numerics.rows import SLICE_CELLS
 from rstep.progress import Progress
 
 # Past this, columns join the factor only when the search reaches them. Rows that are not in memory cost more to read.
 _MOST_COLUMNS_AHEAD = {True: 600, False: 4000}
-
-
-class Pool:
-    """The factor of every block met so far on one set of rows, with the response last."""
-
-    def __init__(self, design: Design, factor: Floats) -> None:
-        self.design, self.factor = design, factor
-        self.spans: dict[CodedTermKey, range] = {
-            b.key: span for b, span in zip(design.blocks, design.spans, strict=True)
-        }
-
-    def solve(self, blocks: Sequence[CodedTerm], width: int, tolerance: float) -> Solution:
-        """Fit the first `width` columns of these blocks, and carry the others along."""
-        columns = [0] * self.design.intercept + [column for block in blocks for column in self.spans[block.key]]
-        return decompose(self.factor[:, [*columns, -1]], width, tolerance)
 
 
 class LinearFitter(MatrixFitter):
@@ -64,11 +49,13 @@ class LinearFitter(MatrixFitter):
     def _pool(self, terms: Terms, design: Design) -> Pool:
         """A pool with the design's blocks. Rows are read again only if the search meets a new coding or new rows."""
         pool = self._pools.get(design.frame)
-        if pool is None or not all(block.key in pool.spans for block in design.blocks):
+        if pool is None or not pool.spans.keys() >= set(design.keys):
             design.check_size()
             blocks = [*(pool.design.blocks if pool else ()), *design.blocks, *self._blocks_ahead(terms, design.frame)]
             wider = Design(design.frame, list({block.key: block for block in blocks}.values()), design.intercept)
-            pool = self._pools[design.frame] = Pool(wider, linear_factor(terms, wider))
+            is_held = design.frame.in_memory and len(design.frame) * wider.width <= SLICE_CELLS
+            source = linear_rows(terms, wider) if is_held else linear_factor(terms, wider)
+            pool = self._pools[design.frame] = Pool(wider, source, self.tolerance)
         return pool
 
     def _blocks_ahead(self, terms: Terms, frame: ModelFrame) -> Sequence[CodedTerm]:
@@ -83,7 +70,7 @@ class LinearFitter(MatrixFitter):
 
     def score(self, terms: Terms) -> MatrixScore:
         design = self.design(terms)
-        solution = self._pool(terms, design).solve(design.blocks, design.width, self.tolerance)
+        solution = self._pool(terms, design).solve(design.keys)
         return MatrixScore(terms, solution.rss, solution.rank, design.frame.nobs, solution, design=design)
 
     def criterion(self, score: MatrixScore, scale: float, k: float) -> float:
@@ -125,13 +112,10 @@ class LinearFitter(MatrixFitter):
     def _with(
         self, current: MatrixScore, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str
     ) -> tuple[int, Floats, Positions, None]:
-        starts = list(accumulate((len(union.spans[i]) for i in base), initial=int(union.intercept)))
-        widths = (0 if i is None else len(union.spans[i]) for i in added)
-        groups = [range(*ends) for ends in pairwise(accumulate(widths, initial=starts[-1]))]
-        blocks = [union.blocks[i] for i in (*base, *added) if i is not None]
-        solution = self._pool(terms, union).solve(blocks, starts[-1], self.tolerance)
-        rss, ranks = after_adds(solution, groups, [starts[bisect(base, i or 0)] for i in added], self.tolerance)
-        return union.frame.nobs, np.append(solution.rss, rss), np.append(solution.rank, ranks), None
+        keys = union.keys
+        candidates, places = [None if i is None else keys[i] for i in added], [bisect(base, i or 0) for i in added]
+        rss, ranks = self._pool(terms, union).with_each([keys[i] for i in base], candidates, places)
+        return union.frame.nobs, rss, ranks, None
 
     @np.errstate(all="ignore")
     def columns(self, current: MatrixScore, comparison: Comparison, scale: float, k: float, test: str) -> TableColumns:

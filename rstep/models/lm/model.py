@@ -16,8 +16,9 @@ from rstep.formulas.terms import Terms
 from rstep.models.lazy_rows import by_rows, padded_rows
 from rstep.models.likelihood import LogLikelihood
 from rstep.models.lm.anova import variance_table
-from rstep.models.lm.fitter import LinearFitter, MassLinearFitter, Pool, linear_misfit
+from rstep.models.lm.fitter import LinearFitter, MassLinearFitter, linear_misfit
 from rstep.models.lm.marginal_tests import linear_tests
+from rstep.models.lm.pool import Pool
 from rstep.models.lm.prediction import predict_linear
 from rstep.models.lm.summary import LinearSummary
 from rstep.models.lm.tidying import augment_linear, glance_linear
@@ -73,7 +74,7 @@ class LinearModel(Regression):
 
     def fitter(self, as_mass: bool = False) -> LinearFitter:
         kind = MassLinearFitter if as_mass else LinearFitter
-        return kind(self.observations, self.tolerance, Pool(self.design, self._factor))
+        return kind(self.observations, self.tolerance, Pool(self.design, self._factor, self.tolerance))
 
     @entry_point
     def summary(self, correlation: bool = False, symbolic_cor: bool = False) -> LinearSummary:

@@ -1,0 +1,106 @@
+"""Least squares from cross-products. They cost less than QR and keep fewer digits, so each answer is checked."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.linalg import lapack
+
+from rstep.numerics.arrays import Floats, Mask, Positions
+from rstep.numerics.least_squares import Solution
+from rstep.numerics.neighbours import WIDEST_BATCHED, clearly_new
+
+_MOST_INFLATION = 100  # Of any column's variance by the others. Rounding errors grow by as much.
+_MOST_ROUNDING = 100  # In a residual sum of squares, in units of its last place
+_LEAST_PIVOT = 1e-8  # As a share of the products whose difference it is. Half of its digits are then left.
+_LEAST_SQUARE = 1e-280  # Nearer to underflow, a square has fewer digits.
+
+
+class CrossProducts:
+    """Of columns whose last is the response. Only those that a search needs are worked out.
+
+    With an intercept, `centred` lacks its part, and `means` are what each column has along it. Otherwise they are zero.
+    """
+
+    def __init__(self, centred: Floats, means: Floats) -> None:
+        self._centred, self._means = centred, means
+        self._rows: dict[int, Floats] = {}
+        self._bands = [_band(centred, 0)]
+        self._lengths = np.sqrt(self._bands[0])
+        self._norms = np.hypot(self._lengths, means)
+
+    def _with_all(self, columns: list[int]) -> Floats:
+        if new := [column for column in columns if column not in self._rows]:
+            self._rows.update(zip(new, self._centred[:, new].T @ self._centred, strict=True))
+        return np.array([self._rows[column] for column in columns]).reshape(len(columns), -1)
+
+    @np.errstate(all="ignore")
+    def solution(self, columns: Sequence[int], intercept: bool, tolerance: float) -> Solution | None:
+        """None if a column is too nearly made of the others. That goes for the response too."""
+        every = [*columns, len(self._norms) - 1]
+        varying = every[intercept:]
+        products = self._with_all(varying)[:, varying]
+        triangle, failed = lapack.dpotrf(products)
+        if failed or products.diagonal().min() < _LEAST_SQUARE:
+            return None
+        inverse = lapack.dtrtri(triangle)[0]
+        if not np.max(products.diagonal() * np.vecdot(inverse, inverse)) <= _MOST_INFLATION:
+            return None
+        rotated, norms = np.zeros((len(every), len(every)), order="F"), self._norms[every]
+        rotated[0], rotated[intercept:, intercept:] = self._means[every], triangle
+        if np.any(rotated.diagonal() <= 10 * tolerance * norms):
+            return None
+        return Solution(len(columns), np.arange(len(columns)), rotated, norms)
+
+    @np.errstate(all="ignore")
+    def gains(
+        self, base: Solution, columns: Sequence[int], starts: Positions, widths: Positions, tolerance: float
+    ) -> Floats:
+        """How far each run of columns lowers the RSS of `base`, which is the fit of `columns`.
+
+        NaN unless the run clearly has full rank, and its gain is nearly as exact as the RSS itself.
+        """
+        widest = min(int(widths.max(initial=1)), WIDEST_BATCHED)
+        self._bands += [_band(self._centred, lag) for lag in range(len(self._bands), widest)]
+        kept, last = [columns[i] for i in base.kept.tolist()], len(self._norms) - 1
+        products = self._with_all([*kept, last])
+        along_base = base.inverse.T @ products[:-1]
+        with_residuals = products[-1] - base.effects @ along_base
+        left_over = np.array([self._bands[lag] - _band(along_base, lag) for lag in range(widest)])
+        # What is left of a column is a sum of columns, and rounding goes by the lengths that were summed.
+        summed = self._lengths + self._lengths[kept] @ np.abs(base.inverse @ along_base)
+        floors = np.maximum((clearly_new(base, tolerance) * self._norms) ** 2, _LEAST_SQUARE)
+
+        # Every run is taken as far as the widest, and is read off at its own width.
+        lags = np.arange(widest)
+        own = np.minimum(starts + lags[:, None], last)
+        systems = left_over[np.abs(lags - lags[:, None])[..., None], np.minimum(own, own[:, None])]
+        at_width = np.minimum(widths, widest) - 1, np.arange(len(starts))
+        found = _eliminate(systems, with_residuals[own], summed[own], floors[own])
+        gains, rounding, is_new = (by_width[at_width] for by_width in found)
+        is_exact = base.rss + rounding < _MOST_ROUNDING * (base.rss - gains)
+        return np.where(is_new & is_exact & (widths > 0) & (widths <= widest), gains, np.nan)
+
+
+def _band(matrix: Floats, lag: int) -> Floats:
+    """The product of each column with the one that stands `lag` places to its right, or zero."""
+    band, count = np.zeros(matrix.shape[1]), max(matrix.shape[1] - lag, 0)
+    np.vecdot(matrix.T[:count], matrix.T[lag:], out=band[:count])
+    return band
+
+
+def _eliminate(systems: Floats, targets: Floats, summed: Floats, floors: Floats) -> tuple[Floats, Floats, Mask]:
+    """Gaussian elimination of many small systems, which run along the last axis. It overwrites its arguments.
+
+    Returns, for the first one, two, ... columns of each: the gain, its rounding error in units of the machine's
+    precision, and whether the pivots are all sound.
+    """
+    for k in range(len(targets) - 1):
+        later = slice(k + 1, None)
+        shares = systems[k, later] / systems[k, k]
+        systems[later, later] -= shares[:, None] * systems[k, later]
+        targets[later] -= shares * targets[k]
+        summed[later] += np.abs(shares) * summed[k]
+    pivots = systems.diagonal().T
+    coefficients, is_sound = targets / pivots, pivots > np.maximum(floors, _LEAST_PIVOT * summed**2)
+    gains, summed_in_fit = (coefficients * targets).cumsum(axis=0), (np.abs(coefficients) * summed).cumsum(axis=0)
+    return gains, summed_in_fit**2, np.logical_and.accumulate(is_sound)
