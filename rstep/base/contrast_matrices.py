@@ -164,6 +164,8 @@ def contrasts_for(factor: Factor, chosen: Any, label: str) -> Contrasts:
     if chosen is None:
         chosen = settings.current.contrasts[factor.ordered]
     name = settings.contrast_name(chosen) if isinstance(chosen, str) else None
+    if name == "contr.treatment":  # The usual one need not go through a frame.
+        return Contrasts(np.eye(count)[:, 1:], tuple(_level_names(factor.levels)[1:]), name)
     if name or callable(chosen):
         chosen = (_BY_NAME[name] if name else chosen)(factor.levels)
     try:

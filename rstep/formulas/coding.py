@@ -1,6 +1,7 @@
 """R's rule for whether a factor in a term gets contrasts or a dummy for every level."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import NamedTuple
 
 from rstep.formulas.algebra import Variable
@@ -23,22 +24,21 @@ class CodedTerm(NamedTuple):
 
 def factors_needing_all_levels(terms: Terms, is_factor: Callable[[Variable], bool]) -> list[frozenset[str]]:
     """Per term, the factors whose removal leaves something that no earlier term contains."""
-    earlier: dict[str, set[TermKey]] = {}
+    needs = [_NONE] * len(terms.terms)
     if all(len(term.key) == 1 for term in terms.terms):
-        return [_NONE] * len(terms.terms)
+        return needs
+    places = {term.key: place for place, term in enumerate(terms.terms)}
 
-    def covered(rest: TermKey) -> bool:
-        holders = earlier.get(next(iter(rest)), ())
-        return rest in holders or any(rest < key for key in holders)
+    def covered(rest: TermKey, place: int) -> bool:
+        return places.get(rest, place) < place or any(map(rest.__lt__, islice(places, place)))
 
-    interacting = {v.label: v for term in terms.terms if len(term.key) > 1 for v in term.variables}
-    needs, all_factors = [], {label for label, variable in interacting.items() if is_factor(variable)}
-    for term in terms.terms:
-        factors = term.key & all_factors if len(term.key) > 1 else None
-        lacking = [label for label in factors if not covered(term.key - {label})] if factors else None
-        needs.append(frozenset(lacking) if lacking else _NONE)
-        for label in term.key:
-            earlier.setdefault(label, set()).add(term.key)
+    interacting = _NONE.union(*[key for key in places if len(key) > 1])
+    factors = {v.label for v in terms.variables if v.label in interacting and is_factor(v)}
+    for key, place in places.items():
+        if len(key) > 1 and not factors.isdisjoint(key):
+            for label in key & factors:
+                if not covered(key - {label}, place):
+                    needs[place] |= {label}
     return needs
 
 

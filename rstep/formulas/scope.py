@@ -1,7 +1,8 @@
 """Which terms may enter or leave a model without breaking marginality."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from rstep.errors import FormulaError, quoted
 from rstep.formulas.terms import Term, Terms
@@ -34,21 +35,32 @@ class Scope:
 
     def addable(self, model: Terms) -> list[Term]:
         """Terms of the upper scope that contain no other of its terms that the model lacks."""
-        allowed = {term.key for term in self.upper}
+        allowed, present = {term.key for term in self.upper}, model.keys
         if allowed and (outside := [term.label for term in model.terms if term.key not in allowed]):
             raise FormulaError(
                 f"upper scope does not include the model's {_listed(outside)}: write the scope as "
                 '"~ . + ...", where . is the current model'
             )
-        absent = [term for term in self.upper if term.key not in model.keys]
+        absent = [term for term in self.upper if term.key not in present]
         # Terms come by rising degree, and whatever holds a blocked term holds its blocker too.
         ready: list[Term] = []
-        by_first_variable: dict[str, list[Term]] = {}
-        for term in absent:
-            if not any(part.key < term.key for label in term.key for part in by_first_variable.get(label, ())):
-                ready.append(term)
-                by_first_variable.setdefault(term.variables[0].label, []).append(term)
+        for _, of_one_degree in groupby(absent, lambda term: len(term.key)):
+            ready += _holding_none(of_one_degree, ready)
         return ready
+
+
+def _holding_none(terms: Iterable[Term], parts: Sequence[Term]) -> list[Term]:
+    main_effects = {label for part in parts if len(part.key) == 1 for label in part.key}
+    by_first_variable: dict[str, list[Term]] = {}
+    for part in parts:
+        if len(part.key) > 1:
+            by_first_variable.setdefault(part.variables[0].label, []).append(part)
+
+    def holds_an_interaction(term: Term) -> bool:
+        return any(part.key < term.key for label in term.key for part in by_first_variable.get(label, ()))
+
+    free = [term for term in terms if main_effects.isdisjoint(term.key)]
+    return [term for term in free if not holds_an_interaction(term)] if by_first_variable else free
 
 
 def _listed(labels: Sequence[str]) -> str:

@@ -80,14 +80,12 @@ class Terms:
 
         The new formula spells a:b in the old order of the variables, while the new labels follow the new formula.
         """
-        old_order = _first_appearances([*self.variables, *(v for term in terms for v in term.variables)])
-        old_position = {label: position for position, label in enumerate(old_order)}
-        in_order = terms if keep_order else sorted(terms, key=lambda term: len(term.key))
-        written = tuple(term.ordered_by(old_position) for term in in_order)
+        old_order = _first_appearances([self.variables, *(term.variables for term in terms)])
+        written = _spelled_in_order(terms if keep_order else sorted(terms, key=lambda term: len(term.key)), old_order)
         response = [self.response] if self.response else []
-        new_order = _first_appearances([*response, *(v for term in written for v in term.variables), *self.offsets])
-        new_position = {label: position for position, label in enumerate(new_order)}
-        relabelled = tuple(term.ordered_by(new_position) for term in written)
+        new_order = _first_appearances([response, *(term.variables for term in written), self.offsets])
+        is_same_order = list(new_order) == [label for label in old_order if label in new_order]
+        relabelled = written if is_same_order else _spelled_in_order(written, new_order)
         return replace(self, terms=relabelled, variables=tuple(new_order.values()), written=written)
 
 
@@ -106,8 +104,13 @@ def terms_of(formula: Formula, columns: Sequence[str] | None = None, keep_order:
     return Terms(response, kept, offsets, expansion.intercept, variables, shown)
 
 
-def _first_appearances(variables: Iterable[Variable]) -> dict[str, Variable]:
-    return {variable.label: variable for variable in variables}
+def _first_appearances(groups: Iterable[Iterable[Variable]]) -> dict[str, Variable]:
+    return {variable.label: variable for variables in groups for variable in variables}
+
+
+def _spelled_in_order(terms: Iterable[Term], labels: Iterable[str]) -> tuple[Term, ...]:
+    position = {label: place for place, label in enumerate(labels)}
+    return tuple([term.ordered_by(position) for term in terms])
 
 
 def _is_offset(node: Node) -> bool:

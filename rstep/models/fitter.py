@@ -1,7 +1,7 @@
 """How a search scores the models of a class."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -123,7 +123,7 @@ class Fitter(ABC, Generic[_Score]):
         """How the path names a move such as "+ x"."""
         return label
 
-    def own_table(self, current: _Score, labels: Sequence[str], columns: TableColumns) -> pd.DataFrame | None:
+    def own_table(self, current: _Score, labels: Iterable[str], columns: TableColumns) -> pd.DataFrame | None:
         """What a trace prints for the moves on offer, if it is not the usual table."""
         return None
 

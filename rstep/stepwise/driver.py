@@ -1,7 +1,8 @@
 """The stepwise driver. It yields events, from which the printed trace and the path are both made."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NoReturn, Protocol
 
 import numpy as np
@@ -35,9 +36,8 @@ class MoveTable:
     moves: list[Move | None]
     columns: TableColumns
 
-    @property
-    def labels(self) -> list[str]:
-        return ["<none>" if move is None else move.label for move in self.moves]
+    def labels(self) -> Iterator[str]:
+        return ("<none>" if move is None else move.label for move in self.moves)
 
     def followed_by(self, moves: Sequence[Move], table: TableColumns) -> "MoveTable":
         """The table's first row, for staying, is left out."""
@@ -59,6 +59,7 @@ class Moves:
     backward: bool
     forward: bool
     _met_other_rows: bool = False  # In the latest table
+    _known: defaultdict[bool, dict[str, Move]] = field(default_factory=lambda: defaultdict(dict))
 
     def weigh(self, current: Score, scale: float, k: float, test: str) -> MoveTable | Move | None:
         """Staying and then every move that changes the rank; or, at once, the removal of a term that adds nothing."""
@@ -76,7 +77,7 @@ class Moves:
             if not adding and (redundant := self._redundant(columns)).size:
                 return Move(False, candidates[redundant[-1]])
             offered = offered or MoveTable([None], {name: column[:1] for name, column in columns.items()})
-            offered = offered.followed_by([Move(adding, term) for term in candidates], columns)
+            offered = offered.followed_by(self._moves(adding, candidates), columns)
         return offered and offered.take(np.flatnonzero(offered.columns["Df"] != 0))
 
     def gaps(self, current: Score) -> list[str]:
@@ -102,6 +103,11 @@ class Moves:
         place = {Move(True, term): number for number, term in enumerate(addable, 1)}  # Ties go by the scope's order.
         order = np.argsort([place.get(move, 0) if move else 0 for move in fair.moves], kind="stable")
         return fair.take(order[fair.columns["Df"][order] != 0])
+
+    def _moves(self, adding: bool, terms: Sequence[Term]) -> list[Move]:
+        """A wide scope offers the same ones at every step, and the trace keeps them all."""
+        known = self._known[adding]
+        return [known.get(term.label) or known.setdefault(term.label, Move(adding, term)) for term in terms]
 
     def _announce(self, adding: bool, candidates: Sequence[Term]) -> None:
         """Told of each batch of additions or removals."""

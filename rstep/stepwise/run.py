@@ -67,7 +67,7 @@ class Run(ABC):
         kept, record = [], Trace()
         for event in search(self.fitter, rule, self.start, steps):
             if isinstance(event, MoveTable):
-                own = self.fitter.own_table(self.last.score, event.labels, event.columns)
+                own = self.fitter.own_table(self.last.score, event.labels(), event.columns)
                 record.add(self.shown(event) if own is None else own, tracing)
                 continue
             record.add(event, tracing)

@@ -32,7 +32,7 @@ class Trace:
         if isinstance(event, pd.DataFrame):
             return repr(event)
         if isinstance(event, MoveTable):
-            return anova_table(event.labels, event.columns)
+            return anova_table(list(event.labels()), event.columns)
         lead, criterion, terms = event
         return f"{lead}:  AIC={format_number(round_decimals(criterion, 2))}\n{terms.formula}\n"
 

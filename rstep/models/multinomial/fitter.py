@@ -1,6 +1,6 @@
 """R's `step` on a multinomial model, whose tables are nnet's own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -14,9 +14,10 @@ class NnetFitter(RefittingFitter):
     def move_label(self, label: str) -> str:
         return f"+ +{label[2:]}" if label.startswith("+") else label
 
-    def own_table(self, current: Score, labels: Sequence[str], columns: TableColumns) -> Table | None:
+    def own_table(self, current: Score, labels: Iterable[str], columns: TableColumns) -> Table | None:
         """Each row has its model's whole degrees of freedom, rather than the change."""
-        if columns["AIC"][list(labels).index("<none>")] != current.fit.AIC:
+        labels = list(labels)
+        if columns["AIC"][labels.index("<none>")] != current.fit.AIC:
             warn("R's step ignores 'k' in a multinom's tables, and rstep uses it, as stepAIC does", RDifferenceWarning)
         if "LRT" in columns:
             return None
