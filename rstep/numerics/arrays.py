@@ -1,4 +1,6 @@
-"""Names for the array types in signatures."""
+"""Names for the array types in signatures, and arrays that are laid out for kernels."""
+
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,3 +8,12 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Positions = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+CACHE_LINE = 8  # In doubles
+
+
+def aligned_empty(*shape: int) -> Floats:
+    """It starts on a cache line, as NumPy's own need not. A vector that lies across two takes twice as long to load."""
+    size = prod(shape)
+    spacious = np.empty(size + CACHE_LINE)
+    start = -(spacious.ctypes.data // spacious.itemsize) % CACHE_LINE
+    return spacious[start : start + size].reshape(shape)

@@ -16,7 +16,7 @@ from rstep.models.request import call_text
 from rstep.numerics.arrays import Floats, Positions
 from rstep.penalised.fit import CrossValidated, in_parallel, log_lambda_axis
 from rstep.penalised.glmnet import GlmnetFit, fit_glmnet, glmnet
-from rstep.penalised.penalties import Path, area_under_curve, row_losses
+from rstep.penalised.penalties import area_under_curve, row_losses
 from rstep.penalised.plot import error_curve
 from rstep.printing.blocks import Block
 from rstep.printing.coefficients import rounded_table, summary_digits
@@ -114,16 +114,16 @@ def cv_glmnet(
 def _held_out_predictions(fit: GlmnetFit, fold: Positions, by_lambda: bool) -> Floats:
     """As in R, unless lambdas were given, each fold makes its own sequence from its own rows."""
     lambdas, held_out = fit.path.lambdas, [rows for _, rows in splits(fold)]
+    eta = np.empty((len(fold), len(lambdas)))
 
-    def predicted(rows: Positions) -> tuple[Path, Floats]:
+    def predict(rows: Positions) -> str | None:
         path = fit.follow(fit.settings, rows)
         at = lambdas if by_lambda else path.lambdas[np.minimum(np.arange(len(lambdas)), len(path.lambdas) - 1)]
-        return path, path.linear_predictors(fit.data.x[rows], fit.data.offset[rows], at)
+        eta[rows] = path.linear_predictors(fit.data.x[rows], fit.data.offset[rows], at)
+        return path.trouble
 
-    eta = np.empty((len(fold), len(lambdas)))
-    for rows, (path, values) in zip(held_out, in_parallel(predicted, held_out), strict=True):
-        fit.checked(path)
-        eta[rows] = values
+    for trouble in in_parallel(predict, held_out):
+        fit.warn_of(trouble)
     return eta
 
 
@@ -131,14 +131,19 @@ def _held_out_predictions(fit: GlmnetFit, fold: Positions, by_lambda: bool) -> F
 def _score(fit: GlmnetFit, measure: str, fold: Positions, eta: Floats, grouped: bool) -> tuple[Floats, Floats]:
     """The mean loss at each lambda, and the squared standard error of that mean."""
     y, weights, groups = fit.data.y, fit.data.weights, [rows for _, rows in splits(fold)]
+
+    @np.errstate(all="ignore")
+    def mean_losses(rows: Positions) -> Floats:
+        return weights[rows] @ row_losses(fit.family, measure, y[rows], eta[rows]) / weights[rows].sum()
+
     if measure == "auc":
         losses = np.array(
             [[area_under_curve(y[rows], weights[rows], scores) for scores in eta[rows].T] for rows in groups]
         )
+    elif grouped:
+        losses = np.array(in_parallel(mean_losses, groups))
     else:
         losses = row_losses(fit.family, measure, y, eta)
-        if grouped:
-            losses = np.array([weights[rows] @ losses[rows] / weights[rows].sum() for rows in groups])
     if grouped or measure == "auc":
         weights = np.array([weights[rows].sum() for rows in groups])
     scored = ~np.isnan(losses).any(axis=1)

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.linalg.blas import dsyrk
 
 from rstep.errors import DataError
-from rstep.numerics.arrays import Floats, Mask, Positions
+from rstep.numerics.arrays import CACHE_LINE, Floats, Mask, Positions, aligned_empty
+from rstep.numerics.compiled import job, kernel
 
 _MOST_GRAM_COLUMNS = 2000
 
@@ -62,28 +63,33 @@ class PenalisedData:
     def _all_moments(self) -> tuple[Floats, Floats]:
         return self._moments(slice(None))
 
+    def _covariances(self, held_out: Positions | None, total: float) -> tuple[Floats, Floats]:
+        """With the means, over the rows that are left. Their weights add up to `total`."""
+        sums, products = self._all_moments
+        if held_out is not None:
+            held_sums, held_products = self._moments(held_out)
+            sums, products = sums - held_sums, products - held_products
+        means = sums / total
+        return products / total - np.outer(means, means), means
+
     def standardised(self, held_out: Positions | None = None) -> Standardised:
         (centred, shifts), used = self._centred, self.weights > 0
         used[[] if held_out is None else held_out] = False
         total, count = float(self.weights[used].sum()), len(self.y) - (0 if held_out is None else len(held_out))
         if not total:
             raise DataError("a fold holds every row of positive weight: use other folds")
-        weights = self.weights[used] / total
-        by_gram = self.gaussian and self.x.shape[1] <= min(len(weights), _MOST_GRAM_COLUMNS)
+        rows = np.flatnonzero(used)
+        by_gram = self.gaussian and self.x.shape[1] <= min(len(rows), _MOST_GRAM_COLUMNS)
+        spare = -len(rows) % CACHE_LINE  # Rows of no weight, so that each column starts on a cache line
+        weights, rows = np.append(self.weights[rows] / total, np.zeros(spare)), np.append(rows, rows[:1].repeat(spare))
+        row_scales = np.sqrt(weights) if self.gaussian else np.ones(len(weights))
         if by_gram:
-            sums, products = self._all_moments
-            if held_out is not None:
-                sums, products = (
-                    whole - part for whole, part in zip((sums, products), self._moments(held_out), strict=True)
-                )
-            means = sums / total
-            matrix = products / total - np.outer(means, means)
+            matrix, means = self._covariances(held_out, total)
             variances = matrix.diagonal().copy()
         else:
-            matrix = centred.compress(used, axis=1)  # A mask would give it in column order.
-            means = matrix @ weights
-            matrix -= means[:, None]
-            variances = np.einsum("ij,ij,j->i", matrix, matrix, weights)
+            matrix, (means, variances) = aligned_empty(len(centred), len(rows)), np.empty((2, len(centred)))
+            with job(matrix.size):
+                _centre_on_rows(centred, rows, weights, row_scales, matrix, means, variances)
         varies = variances > 1e-8 * (self._all_moments[1].diagonal() / total if by_gram else means**2)
         varies[~varies] = np.ptp(centred[~varies][:, used], axis=1) > 0  # Rounding cannot tell; the values can.
         means += shifts
@@ -93,17 +99,15 @@ class PenalisedData:
         scales = np.where(varies & self.standardize & (variances > 0), np.sqrt(np.abs(variances)), 1)
         scales[-1] = np.sqrt(squares[-1]) if self.gaussian else 1
         if not self.intercept:
-            matrix += np.outer(means, means) if by_gram else means[:, None]
+            matrix += np.outer(means, means if by_gram else row_scales)
         matrix /= np.outer(scales, scales) if by_gram else scales[:, None]
-        if self.gaussian and not by_gram:
-            matrix *= np.sqrt(weights)
         x, y = matrix[:-1, :-1] if by_gram else matrix[:-1], matrix[-1, :-1] if by_gram else matrix[-1]
         centres = means * self.intercept
         return Standardised(
             np.ascontiguousarray(x),
-            y.copy() if self.gaussian else self.y[used],
+            y.copy() if self.gaussian else self.y[rows],
             weights,
-            self.offset[used],
+            self.offset[rows],
             by_gram,
             varies[:-1],
             squares[:-1] / scales[:-1] ** 2,
@@ -114,3 +118,21 @@ class PenalisedData:
             total,
             count,
         )
+
+
+@kernel(fastmath={"contract", "reassoc"})
+def _centre_on_rows(
+    columns: Floats, rows: Positions, weights: Floats, row_scales: Floats, out: Floats, means: Floats, variances: Floats
+) -> None:
+    """Each column is finished while it is in the processor's cache, where NumPy would make five passes over all."""
+    for j in range(len(columns)):
+        mean = variance = 0.0
+        for i in range(len(rows)):
+            out[j, i] = columns[j, np.uint64(rows[i])]  # Unsigned, so that Numba need not look for negative positions
+        for i in range(len(rows)):
+            mean += weights[i] * out[j, i]
+        for i in range(len(rows)):
+            deviation = out[j, i] - mean
+            variance += weights[i] * deviation * deviation
+            out[j, i] = deviation * row_scales[i]
+        means[j], variances[j] = mean, variance

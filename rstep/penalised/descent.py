@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rstep.numerics.arrays import Floats, Mask, Positions
+from rstep.numerics.arrays import Floats, Mask, Positions, aligned_empty
 from rstep.numerics.compiled import kernel
-from rstep.penalised.weighted_columns import GROUP, catch_up_and_measure
+from rstep.penalised.weighted_columns import GROUP, catch_up_and_measure, group_at
 
 GAUSSIAN, BINOMIAL, POISSON = 0, 1, 2
 ELASTIC_NET, MCP, SCAD = 0, 1, 2
 INTERCEPT, EXPLAINED, TOTAL_WEIGHT = 0, 1, 2  # The entries of Iterate.sums
 ACTIVE, PASSES, ACTIVE_PASSES = 0, 1, 2  # The entries of Iterate.counts
 SMALLEST_PROBABILITY = 1e-9
+_LARGEST_LOGIT = math.log(1 / SMALLEST_PROBABILITY - 1)
 _SUMS_IN_ANY_ORDER = {"contract", "reassoc"}
 
 
@@ -28,7 +29,7 @@ class Problem(NamedTuple):
     factors: Floats  # (p,): each column's share of the penalty
     lower: Floats
     upper: Floats
-    usable: Positions  # The columns that vary and are not excluded
+    usable: Mask  # The columns that vary and are not excluded
     family: int
     penalty: int
     alpha: float
@@ -60,6 +61,16 @@ def _product(x: Floats, j: int, residuals: Floats) -> float:
     return total
 
 
+@kernel(fastmath=_SUMS_IN_ANY_ORDER)
+def _catch_up_and_product(x: Floats, moved: int, change: float, j: int, residuals: Floats) -> float:
+    """Apply one column's change to the residuals, in the same pass as the next column's product with them."""
+    total = 0.0
+    for i in range(len(residuals)):
+        residuals[i] = residual = residuals[i] - change * x[moved, i]
+        total += x[j, i] * residual
+    return total
+
+
 @kernel()
 def _threshold(penalty: int, u: float, curvature: float, l1: float, l2: float, gamma: float) -> float:
     """The minimum along one coordinate. MCP and SCAD are rescaled by the curvature (Breheny and Huang 2011)."""
@@ -77,25 +88,36 @@ def _threshold(penalty: int, u: float, curvature: float, l1: float, l2: float, g
     return math.copysign(size - gamma * l1 / (gamma - 1), u) / (curvature * (1 + l2 - 1 / (gamma - 1)))
 
 
+@kernel()
+def unknown_products(problem: Problem, columns: Positions) -> Floats:
+    """For `sweep` to fill in. They serve each further sweep of the same columns, until the next reweighting."""
+    return np.full((0 if problem.family == GAUSSIAN else len(columns) + GROUP, GROUP + 1), np.nan)
+
+
 @kernel(fastmath={"contract"})
-def sweep(problem: Problem, state: Iterate, columns: Positions, strength: float) -> float:
+def sweep(problem: Problem, state: Iterate, columns: Positions, products: Floats, strength: float) -> float:
     """Update each of the columns in turn. Returns the largest weighted squared change."""
+    if not len(columns):
+        return 0.0
     x, beta, residuals, gaussian = problem.x, state.beta, state.residuals, problem.family == GAUSSIAN
-    # A glm's residuals follow only after each group of columns, and its slopes are corrected meanwhile.
-    moved, changes, products, largest = columns[:GROUP], np.zeros(GROUP), np.zeros((GROUP, GROUP + 1)), 0.0
+    weights, eta = state.working_weights, state.eta
+    # The residuals lag by a column. A glm's lag by a group of columns, and its slopes are corrected meanwhile.
+    last, change, moved, changes, largest = 0, 0.0, group_at(columns, 0), np.zeros(GROUP), 0.0
     for place, j in enumerate(columns):
         k = place % GROUP
-        if gaussian:
-            slope = residuals[j] if problem.by_gram else _product(x, j, residuals)
+        if problem.by_gram:
+            slope = residuals[j]
+        elif gaussian:
+            slope, last = _catch_up_and_product(x, last, change, j, residuals), j
         else:
             if k == 0:
-                coming = columns[place : place + GROUP]
-                catch_up_and_measure(x, state.working_weights, state.eta, residuals, moved, changes, coming, products)
+                coming = group_at(columns, place)
+                catch_up_and_measure(x, weights, eta, residuals, moved, changes, coming, products, place)
                 moved = coming
                 changes[:] = 0
-            slope, state.curvatures[j] = products[k, GROUP], products[k, k]
+            slope, state.curvatures[j] = products[place, GROUP], products[place, k]
             for earlier in range(k):
-                slope -= changes[earlier] * products[k, earlier]
+                slope -= changes[earlier] * products[place, earlier]
         curvature, penalty = state.curvatures[j], strength * problem.factors[j]
         l1, l2 = penalty * problem.alpha, penalty * (1 - problem.alpha)
         new = _threshold(problem.penalty, slope + curvature * beta[j], curvature, l1, l2, problem.gamma)
@@ -109,11 +131,13 @@ def sweep(problem: Problem, state: Iterate, columns: Positions, strength: float)
         beta[j] = new
         state.sums[EXPLAINED] += change * (2 * slope - change * curvature)
         largest = max(largest, curvature * change * change)
-        if gaussian:
+        if problem.by_gram:
             for i in range(len(residuals)):
                 residuals[i] -= change * x[j, i]
-    if len(moved) and not gaussian:
-        catch_up_and_measure(x, state.working_weights, state.eta, residuals, moved, changes, moved, products)
+    if gaussian and not problem.by_gram:
+        _catch_up_and_product(x, last, change, last, residuals)
+    elif not gaussian:
+        catch_up_and_measure(x, weights, eta, residuals, moved, changes, moved, products, 0)
     return largest
 
 
@@ -131,36 +155,54 @@ def move_intercept(problem: Problem, state: Iterate) -> float:
     return state.sums[TOTAL_WEIGHT] * change * change
 
 
-@kernel(fastmath={"contract"})
+@kernel(fastmath={"contract"}, error_model="numpy", forceinline=True)
+def _probability(logit: float) -> float:
+    """With an exponential of plain arithmetic, as a loop that calls `math.exp` cannot use vector instructions."""
+    small, excess = min(abs(logit), _LARGEST_LOGIT) / 256, 0.0  # The excess is exp(small) - 1.
+    for order in range(10, 0, -1):
+        excess = (1 + excess) * (small * (1 / order))
+    for _ in range(8):  # Each doubles the exponent.
+        excess *= 2 + excess
+    rarer = 0.0 if abs(logit) > _LARGEST_LOGIT else 1 / (2 + excess)
+    return 1 - rarer if logit > 0 else rarer
+
+
+@kernel(fastmath=_SUMS_IN_ANY_ORDER)
 def reweight(problem: Problem, state: Iterate, means: Floats, smallest_variance: float) -> None:
     """The quadratic approximation of a glm at the current coefficients. Leaves the fitted means in `means`."""
+    offset, eta, intercept, total = problem.offset, state.eta, state.sums[INTERCEPT], 0.0
+    y, weights, working_weights, residuals = problem.y, problem.weights, state.working_weights, state.residuals
+    if problem.family == POISSON:
+        for i in range(len(means)):
+            means[i] = math.exp(min(offset[i] + intercept + eta[i], 700.0))
+    else:
+        for i in range(len(means)):
+            means[i] = _probability(offset[i] + intercept + eta[i])
     for i in range(len(means)):
-        means[i] = problem.offset[i] + state.sums[INTERCEPT] + state.eta[i]
-    limit, total = math.log(1 / SMALLEST_PROBABILITY - 1), 0.0
-    for i in range(len(means)):
-        if problem.family == POISSON:
-            mean = variance = math.exp(min(means[i], 700.0))
-        else:
-            mean = 0.0 if means[i] < -limit else 1.0 if means[i] > limit else 1 / (1 + math.exp(-means[i]))
-            variance = max(mean * (1 - mean), smallest_variance)
-        means[i] = mean
-        state.working_weights[i] = problem.weights[i] * variance
-        state.residuals[i] = problem.weights[i] * (problem.y[i] - mean)
-        total += state.working_weights[i]
+        mean = means[i]
+        variance = mean if problem.family == POISSON else max(mean * (1 - mean), smallest_variance)
+        working_weights[i], residuals[i] = weights[i] * variance, weights[i] * (y[i] - mean)
+        total += weights[i] * variance
     state.sums[TOTAL_WEIGHT] = total
 
 
 @kernel()
 def half_deviance(problem: Problem, means: Floats) -> float:
-    total = 0.0
+    """Rows of 0 or 1 that weigh the same multiply their likelihoods, and so share a logarithm."""
+    ys, weights, total, likelihood = problem.y, problem.weights, 0.0, 1.0
     for i in range(len(means)):
-        y, mean = problem.y[i], means[i]
+        y, mean = ys[i], means[i]
         if problem.family == POISSON:
-            loss = mean - y
+            total += weights[i] * (mean - y + (y * math.log(y / mean) if y > 0 else 0.0))
+            continue
+        mean = min(max(mean, SMALLEST_PROBABILITY), 1 - SMALLEST_PROBABILITY)
+        if y * (1 - y) > 0:
+            total += weights[i] * (y * math.log(y / mean) + (1 - y) * math.log((1 - y) / (1 - mean)))
         else:
-            mean = min(max(mean, SMALLEST_PROBABILITY), 1 - SMALLEST_PROBABILITY)
-            loss = (1 - y) * math.log((1 - y) / (1 - mean)) if y < 1 else 0.0
-        total += problem.weights[i] * (loss + (y * math.log(y / mean) if y > 0 else 0.0))
+            likelihood *= y * mean + (1 - y) * (1 - mean)
+        if likelihood < 1e-280 or i + 1 == len(means) or weights[i + 1] != weights[i]:
+            total -= weights[i] * math.log(likelihood)
+            likelihood = 1.0
     return total
 
 
@@ -190,22 +232,26 @@ def admit(problem: Problem, state: Iterate, strong: Mask, cutoff: float) -> int:
     """Mark the columns whose slope passes `cutoff` times their share of the penalty. Returns how many were new."""
     _loosen_bounds(problem, state)
     x, residuals, bounds, factors, count = problem.x, state.residuals, state.bounds, problem.factors, 0
-    for j in problem.usable:
-        if not strong[j] and bounds[j] > cutoff * factors[j] * (1 - 1e-9):
-            bounds[j] = abs(residuals[j] if problem.by_gram else _product(x, j, residuals))
-            if bounds[j] > cutoff * factors[j]:
-                strong[j] = True
-                count += 1
+    usable, is_doubtful = problem.usable, np.empty_like(strong)
+    for k in range(len(strong)):  # Apart and with no branch, so that it can use vector instructions
+        is_doubtful[k] = usable[k] & (not strong[k]) & (bounds[k] > cutoff * (1 - 1e-9) * factors[k])
+    for j in np.flatnonzero(is_doubtful):
+        bounds[j] = abs(residuals[j] if problem.by_gram else _product(x, j, residuals))
+        if bounds[j] > cutoff * factors[j]:
+            strong[j] = True
+            count += 1
     return count
 
 
 def new_state(problem: Problem, curvatures: Floats, intercept: float) -> Iterate:
     count, size = len(problem.factors), len(problem.y)
+    eta, residuals, working_weights = (aligned_empty(size) for _ in range(3))
+    eta[:], residuals[:], working_weights[:] = 0, problem.y, 1
     return Iterate(
         beta=np.zeros(count),
-        eta=np.zeros(size),
-        residuals=problem.y.copy(),
-        working_weights=np.ones(size),
+        eta=eta,
+        residuals=residuals,
+        working_weights=working_weights,
         curvatures=curvatures.copy(),
         bounds=np.zeros(count),
         checked=np.zeros(size),

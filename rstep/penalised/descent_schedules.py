@@ -23,15 +23,18 @@ from rstep.penalised.descent import (
     move_intercept,
     reweight,
     sweep,
+    unknown_products,
 )
 
 
 @kernel()
 def _settle_active(problem: Problem, state: Iterate, strength: float, tolerance: float, most_passes: int) -> bool:
+    columns = state.active[: state.counts[ACTIVE]]
+    products = unknown_products(problem, columns)
     while state.counts[PASSES] <= most_passes:
         state.counts[PASSES] += 1
         state.counts[ACTIVE_PASSES] += 1
-        change = sweep(problem, state, state.active[: state.counts[ACTIVE]], strength)
+        change = sweep(problem, state, columns, products, strength)
         if max(change, move_intercept(problem, state)) < tolerance:
             return True
     return False
@@ -54,10 +57,11 @@ def convex_step(
         return False
     while True:
         columns = np.flatnonzero(strong)
-        earlier, earlier_intercept = state.beta.copy(), state.sums[INTERCEPT]
+        products = unknown_products(problem, columns)
+        earlier, earlier_intercept = state.beta[columns], state.sums[INTERCEPT]
         while True:
             state.counts[PASSES] += 1
-            if max(sweep(problem, state, columns, strength), move_intercept(problem, state)) < tolerance:
+            if max(sweep(problem, state, columns, products, strength), move_intercept(problem, state)) < tolerance:
                 break
             if not _settle_active(problem, state, strength, tolerance, most_passes):
                 return False
@@ -67,8 +71,8 @@ def convex_step(
             if state.sums[TOTAL_WEIGHT] <= SMALLEST_PROBABILITY:
                 return True
             moved = state.sums[TOTAL_WEIGHT] * (state.sums[INTERCEPT] - earlier_intercept) ** 2
-            for j in columns:
-                moved = max(moved, state.curvatures[j] * (state.beta[j] - earlier[j]) ** 2)
+            for place, j in enumerate(columns):
+                moved = max(moved, state.curvatures[j] * (state.beta[j] - earlier[place]) ** 2)
         if moved < tolerance and not admit(problem, state, strong, strength * problem.alpha):
             return True
         if state.counts[PASSES] > most_passes:
@@ -95,7 +99,8 @@ def concave_step(
                 return False
             if not gaussian:
                 reweight(problem, state, means, 1e-4)
-            change = max(move_intercept(problem, state), sweep(problem, state, columns, strength))
+            products = unknown_products(problem, columns)
+            change = max(move_intercept(problem, state), sweep(problem, state, columns, products, strength))
         passed_over = working | ~strong
         entered = admit(problem, state, passed_over, strength * problem.alpha)
         newcomers = passed_over & strong & ~working
@@ -107,5 +112,6 @@ def concave_step(
                 return True
             newcomers = strong & ~known
         if gaussian:
-            sweep(problem, state, np.flatnonzero(newcomers), strength)
+            columns = np.flatnonzero(newcomers)
+            sweep(problem, state, columns, unknown_products(problem, columns), strength)
         working |= newcomers

@@ -51,7 +51,7 @@ def numbers_argument(
     if not values.size or not np.all((values >= low) & (values <= high)) or (count and len(values) not in (1, count)):
         each = f", one or one for each of the {count} columns" if count else ""
         raise RStepError(f"'{argument}' must be numbers from {low:g} to {high:g}{each}")
-    return np.resize(values, count) if count else values
+    return np.full(count, values) if count else values
 
 
 def lambdas_argument(argument: str, given: Any) -> Floats | None:
@@ -100,11 +100,14 @@ class PenalisedFit(Reportable):
     def follow(self, settings: PathSettings, held_out: Positions | None = None) -> Path:
         return follow_path(self.data.standardised(held_out), settings)
 
-    @staticmethod
-    def checked(path: Path) -> Path:
-        if path.trouble:
-            warn(f"{path.trouble}; solutions for larger lambdas returned", FitWarning)
+    def checked(self, path: Path) -> Path:
+        self.warn_of(path.trouble)
         return path
+
+    @staticmethod
+    def warn_of(trouble: str | None) -> None:
+        if trouble:
+            warn(f"{trouble}; solutions for larger lambdas returned", FitWarning)
 
     @staticmethod
     def by_lambda(values: np.ndarray) -> pd.Series:

@@ -43,11 +43,11 @@ class _Descent:
             y=data.y,
             weights=data.weights,
             offset=data.offset,
-            lengths=np.ones(len(units)) if data.by_gram else np.sqrt(np.vecdot(data.x, data.x)),
+            lengths=np.ones(len(units)) if data.by_gram else np.sqrt(self._squares()),
             factors=settings.factors,
             lower=settings.lower * units,
             upper=settings.upper * units,
-            usable=np.flatnonzero(self.usable),
+            usable=self.usable,
             family=FAMILIES.index(settings.family),
             penalty=_PENALTIES[settings.penalty],
             alpha=settings.alpha,
@@ -63,6 +63,9 @@ class _Descent:
             if not self.null_loss > 0:
                 raise DataError("y is constant, so there is nothing to explain")
         self.strong = np.zeros(len(units), dtype=bool)
+
+    def _squares(self) -> Floats:
+        return self.data.curvatures if self.gaussian else np.vecdot(self.data.x, self.data.x)
 
     def _null_intercept(self) -> float:
         y, weights, offset = self.data.y, self.data.weights, self.data.offset
@@ -118,10 +121,10 @@ class _Descent:
         data = self.data
         if not len(betas):
             raise DataError(f"no lambda was fitted: {trouble}")
-        beta = betas.T
-        beta *= (data.y_scale / data.x_scales)[:, None]
+        beta, used = betas.T, np.flatnonzero(self.state.is_active)
+        beta[used] *= (data.y_scale / data.x_scales[used])[:, None]
         null_deviance = data.total_weight * (data.y_scale**2 if self.gaussian else 2 * self.null_loss)
-        constants = intercepts + data.y_centre - data.x_centres @ beta
+        constants = intercepts + data.y_centre - data.x_centres[used] @ beta[used]
         passes = int(self.state.counts[descent.PASSES])
         return Path(lambdas[: len(betas)].copy(), constants, beta, explained, null_deviance, passes, trouble)
 
@@ -166,7 +169,7 @@ def _glm_residuals(fit: _Descent) -> Floats:
     """Those of `glm` on the unpenalised columns. Its weights lag by a step, which shows in ncvreg's seventh digit."""
     data, family = fit.data, as_family(fit.settings.family)
     x = np.column_stack([np.ones(len(data.y)), data.x[fit.usable & (fit.settings.factors == 0)].T])
-    response = family.response(data.y, np.ones(len(data.y)), "y")
+    response = family.response(data.y, np.sign(data.weights), "y")
     null = GlmProblem(family, response, data.offset, Control()).fit(x, True)
     return null.working_weights * null.working_residuals * data.weights
 
