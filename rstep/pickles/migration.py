@@ -130,8 +130,8 @@ def _from_format_1(part: Any) -> None:
         case BestGlm():
             _upgrade_bestglm(part)
         case SubsetSummary() if part.outmat is not None:
-            kind = _RankedTextMatrix if isinstance(part.outmat, TextMatrix) else RankedTable
-            part.outmat = part._parts["outmat"] = kind(part.outmat.set_axis(size_index(part.which.index)))
+            kind, cells = (_RankedTextMatrix, object) if isinstance(part.outmat, TextMatrix) else (RankedTable, bool)
+            part.outmat = part._parts["outmat"] = kind(part.outmat.set_axis(size_index(part.which.index)), dtype=cells)
 
 
 def _upgrade_table(table: Any) -> None:

@@ -18,7 +18,7 @@ from rstep.vectors.atomic import MATRIX, is_automatic
 
 def size_index(sizes: Iterable[int]) -> pd.Index:
     """The index of a table by size. Its name keeps it from being taken for rows that pandas has numbered from 0."""
-    return pd.Index(list(sizes), dtype=int, name="size")
+    return pd.Index(np.fromiter(sizes, int), name="size")
 
 
 def _as_printed(index: pd.Index) -> pd.Index:

@@ -262,7 +262,7 @@ class SubsetSummary(NamedList):
             self.outmat = (
                 RankedTable(held, sizes, names)
                 if logical
-                else _RankedTextMatrix(np.where(held, "*", " "), sizes, names)
+                else _RankedTextMatrix(np.where(held, "*", " "), sizes, names, dtype=object)
             )
         super().__init__({name: getattr(self, name) for name in _SUMMARY_PARTS})
 

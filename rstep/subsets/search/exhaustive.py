@@ -31,7 +31,7 @@ def _empty_stack(levels: int, count: int) -> kernels.Stack:
     return kernels.Stack(
         np.zeros((levels, count + 1, count + 1)),
         np.zeros((levels, count), dtype=np.intp),
-        np.zeros((levels, 3), dtype=np.intp),
+        np.zeros((levels, 4), dtype=np.intp),
         np.zeros(levels),
     )
 
@@ -63,17 +63,17 @@ class _Probe:
         self._stack, self._rules = _empty_stack(2, count), rules
 
     def children(self, stack: kernels.Stack, level: int) -> list[Branch]:
-        settled, length, children = stack.counts[level].tolist()
+        settled, length, children, largest = stack.counts[level].tolist()
         size = length - settled + 1
         triangle, columns = stack.triangles[level, :size, :size].copy(), stack.columns[level].copy()
-        last = kernels.last_live_child(self._leaders.rss, triangle[-1, -1] ** 2, settled, length, children)
+        last = kernels.last_live_child(self._leaders.rss, triangle[-1, -1] ** 2, settled, largest, children)
         room = len(self._leaders.rss) - 1 - settled
         return [Branch(length - 1, settled + i, room - i, (triangle, columns, settled)) for i in range(last + 1)]
 
     def opened(self, branch: Branch) -> tuple[float, list[Branch]]:
         (triangle, columns, settled), stack = branch.node, self._stack
         stack.triangles[0, : len(triangle), : len(triangle)], stack.columns[0] = triangle, columns
-        stack.counts[0] = settled, branch.length + 1, branch.settled - settled + 1
+        stack.counts[0] = settled, branch.length + 1, branch.settled - settled + 1, branch.length
         depth, _, work = kernels.advance(stack, 1, self._leaders, self._rules, 1)
         survived = depth and stack.counts[depth - 1, kernels.LENGTH] == branch.length
         return work, self.children(stack, depth - 1) if survived else []
@@ -135,9 +135,9 @@ def exhaustive(
     first = _Searcher.empty(count, nbest, nvmax)
     first.stack.triangles[0] = triangle
     first.stack.triangles[0, :, -1] /= math.sqrt(total)
-    first.stack.columns[0], first.stack.counts[0, kernels.LENGTH], first.stack.shares[0] = range(count), count, 1
-    # Further from the root, reordering costs more than it saves.
-    rules = kernels.Rules(tolerance, count // 2, _floors(triangle[:-1, :-1]))
+    first.stack.columns[0], first.stack.shares[0] = range(count), 1
+    first.stack.counts[0, [kernels.LENGTH, kernels.LARGEST]] = count
+    rules = kernels.Rules(tolerance, _floors(triangle[:-1, :-1]))
 
     def run(searcher: _Searcher) -> tuple[int, int]:
         searcher.depth, nodes, work = kernels.advance(searcher.stack, searcher.depth, searcher.leaders, rules, _ROUND)

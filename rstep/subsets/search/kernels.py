@@ -16,7 +16,8 @@ import numpy as np
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.compiled import kernel
 
-SETTLED, LENGTH, CHILDREN = 0, 1, 2  # The columns of Stack.counts
+# The columns of Stack.counts. Subsets of a node that are larger than LARGEST are known to be beaten.
+SETTLED, LENGTH, CHILDREN, LARGEST = 0, 1, 2, 3
 _GROWTH = 1.3  # About how much more work each child is than the last. For sharing out the work only.
 _TIE = 1e-11  # Sums of squares this close, relatively, differ only by rounding.
 _PERFECT = 1e-24
@@ -27,13 +28,12 @@ class Stack(NamedTuple):
 
     triangles: Floats  # (levels, p + 1, p + 1)
     columns: Positions  # (levels, p)
-    counts: Positions  # (levels, 3)
+    counts: Positions  # (levels, 4)
     shares: Floats  # (levels,): of the whole search
 
 
 class Rules(NamedTuple):
     tolerance: float
-    reorder_from: int  # The fewest unsettled columns that are worth putting in order
     floors: Floats  # Forcing coefficients to zero adds at least their squares times these to any RSS. May be empty.
 
 
@@ -94,7 +94,7 @@ def _rotation(a: float, b: float) -> tuple[float, float, float]:
     return (a / length, b / length, length) if length > 1e-150 else (1.0, 0.0, a)
 
 
-@kernel(fastmath={"contract"})
+@kernel(fastmath={"contract"}, error_model="numpy")
 def _drop(parent: Floats, free: int, dropped: int, child: Floats, carry: Floats) -> None:
     """Into `child`, the factor of the columns after the dropped one. `child` may be `parent` if that is column 0."""
     width, first = free - dropped, dropped + 1
@@ -109,7 +109,7 @@ def _drop(parent: Floats, free: int, dropped: int, child: Floats, carry: Floats)
             above[i] = cosine * lower - sine * upper
 
 
-@kernel(fastmath={"contract", "reassoc"})
+@kernel(fastmath={"contract", "reassoc"}, error_model="numpy")
 def _reorder(triangle: Floats, columns: Positions, tolerance: float, row: Floats) -> None:
     """Put first the columns that cost most to drop, so that the largest subtrees have the worst bounds.
 
@@ -144,7 +144,7 @@ def _reorder(triangle: Floats, columns: Positions, tolerance: float, row: Floats
             j -= 1
 
 
-@kernel(fastmath={"contract", "reassoc"})
+@kernel(fastmath={"contract", "reassoc"}, error_model="numpy")
 def _try_each_last(triangle: Floats, columns: Positions, settled: int, leaders: Leaders, tolerance: float) -> None:
     """With room for one more column, score them all at once in place of a subtree."""
     free = len(columns) - settled
@@ -172,11 +172,12 @@ def _room_by_floors(
 ) -> int:
     """The most of the unsettled columns that a subset can keep and be ranked, given what leaving out the rest costs."""
     free = len(columns)
+    for j in range(free):
+        costs[j] = triangle[j, free]
     for j in range(free - 1, -1, -1):  # The coefficients, by substitution
-        rest = triangle[j, free]
-        for k in range(j + 1, free):
-            rest -= triangle[j, k] * costs[k]
-        costs[j] = rest * (1 / triangle[j, j])
+        costs[j] = coefficient = costs[j] * (1 / triangle[j, j])
+        for k in range(j):
+            costs[k] -= triangle[k, j] * coefficient
     bound, most = triangle[free, free] ** 2, 0
     for j in range(free):
         costs[j] *= costs[j] * floors[columns[j]]
@@ -193,14 +194,14 @@ def _room_by_floors(
     return most
 
 
-@kernel()
+@kernel(error_model="numpy", forceinline=True)
 def visit(stack: Stack, level: int, leaders: Leaders, rules: Rules, scratch: Floats) -> int:
     """Rank the leading subsets of a new node, and count its children. Returns a measure of the work."""
     settled, length = stack.counts[level, SETTLED], stack.counts[level, LENGTH]
     triangle, columns, known = stack.triangles[level], stack.columns[level], leaders.rss
-    free, (tolerance, reorder_from, floors) = length - settled, rules
+    free, (tolerance, floors) = length - settled, rules
     # Larger subsets are beaten already, which leaves most nodes room for only a few more columns.
-    room = _largest_open(known, triangle[free, free] ** 2, settled + 1, length) - settled
+    room = _largest_open(known, triangle[free, free] ** 2, settled + 1, stack.counts[level, LARGEST]) - settled
     work = free * free
     if room > 1 and len(floors):
         room = _room_by_floors(triangle, columns[settled:length], floors, known[settled:], room, scratch)
@@ -208,7 +209,7 @@ def visit(stack: Stack, level: int, leaders: Leaders, rules: Rules, scratch: Flo
         _try_each_last(triangle, columns[:length], settled, leaders, tolerance)
         stack.counts[level, CHILDREN] = 0
         return work
-    if free >= reorder_from and room > 3:
+    if room > 4 or (room == 4 and free >= 40):  # A smaller subtree does not repay it.
         _reorder(triangle, columns[settled:length], tolerance, scratch)
         work *= free // 4 + 1
     independent = 0
@@ -220,25 +221,26 @@ def visit(stack: Stack, level: int, leaders: Leaders, rules: Rules, scratch: Flo
         if count <= min(independent, room) and rss * (1 - _TIE) <= known[settled + count, -1]:
             offer(leaders, columns[: settled + count], rss)
     stack.counts[level, CHILDREN] = min(free - 1, room, independent + 1)
+    stack.counts[level, LARGEST] = min(settled + room, length - 1)
     return work
 
 
 @kernel(inline="always")
-def last_live_child(known: Floats, bound: float, settled: int, length: int, children: int) -> int:
+def last_live_child(known: Floats, bound: float, settled: int, largest: int, children: int) -> int:
     """The last of a node's children that its bound does not rule out, or -1."""
-    return min(children, _largest_open(known, bound, settled + 1, length - 1) - settled) - 1
+    return min(children, _largest_open(known, bound, settled + 1, largest) - settled) - 1
 
 
-@kernel()
+@kernel(error_model="numpy")
 def advance(stack: Stack, depth: int, leaders: Leaders, rules: Rules, budget: int) -> tuple[int, int, int]:
     """Search depth first until the stack is empty or `budget` is spent. Returns the depth, the nodes and the work."""
     triangles, columns, counts, shares = stack
     known, scratch, nodes, work = leaders.rss, np.empty(triangles.shape[1]), 0, 0
     while depth > 0 and work < budget:
         top = depth - 1
-        settled, length = counts[top, SETTLED], counts[top, LENGTH]
+        settled, length, largest = counts[top, SETTLED], counts[top, LENGTH], counts[top, LARGEST]
         free = length - settled
-        dropped = last_live_child(known, triangles[top, free, free] ** 2, settled, length, counts[top, CHILDREN])
+        dropped = last_live_child(known, triangles[top, free, free] ** 2, settled, largest, counts[top, CHILDREN])
         if dropped < 0:
             depth -= 1
             continue
@@ -248,11 +250,11 @@ def advance(stack: Stack, depth: int, leaders: Leaders, rules: Rules, budget: in
         _drop(triangles[top], free, dropped, triangles[level], scratch)
         work += width * width + 100
         nodes += 1
-        if last_live_child(known, triangles[level, width, width] ** 2, settled + dropped, length, 1) < 0:
+        if last_live_child(known, triangles[level, width, width] ** 2, settled + dropped, largest, 1) < 0:
             continue
         for i in range(length - 1):
             columns[level, i] = columns[top, i + (i >= settled + dropped)]
-        counts[level, SETTLED], counts[level, LENGTH] = settled + dropped, length - 1
+        counts[level, SETTLED], counts[level, LENGTH], counts[level, LARGEST] = settled + dropped, length - 1, largest
         if dropped:
             shares[level] = shares[top] * (_GROWTH - 1) / (_GROWTH ** (dropped + 1) - 1)
             shares[top] -= shares[level]
