@@ -177,7 +177,16 @@ class ModelFrame:
 
     def predictor(self, variable: Variable) -> Numbers | Factor:
         shape = self.shape(variable)
-        return shape if isinstance(shape, Factor) else self._on_rows(shape, variable.label)  # type: ignore[return-value]
+        if isinstance(shape, Factor) or variable.label in self._as_they_stand:
+            return shape
+        if (value := self._on_rows(shape, variable.label)) is shape:
+            self._as_they_stand.add(variable.label)
+        return value  # type: ignore[return-value]
+
+    @cached_property
+    def _as_they_stand(self) -> set[str]:
+        """Numbers that have been checked and lose no rows. A glm's search asks for them at every step."""
+        return set()
 
     @cached_property
     def block_widths(self) -> dict[CodedTermKey, int]:

@@ -171,7 +171,8 @@ class GeneralizedFitter(MatrixFitter):
         design, base = current.design, current.fit.estimate
         data = self._data(current.terms, design, current.fit.family, self._anchor(current))
         groups = [design.spans[i] for i in dropped]
-        models = [np.r_[: group.start, group.stop : design.width] for group in groups]
+        every = np.arange(design.width)
+        models = [np.concatenate([every[: group.start], every[group.stop :]]) for group in groups]
         if test == "Rao":
             fits = data.for_submodels().estimates(models)
             return _compared(base, fits, data.for_submodels().score_statistics([(fit, None) for fit in fits]))

@@ -33,7 +33,7 @@ def cross_products(point: Point, columns: Positions, groups: Sequence[slice | Po
     weights, residuals = rows.working(eta)
     weighted = x[:, columns]
     weighted *= weights[:, None]
-    squares = [block.T * weights @ block for block in (x[:, group] for group in groups)]
+    squares = [(b.T * weights @ b) if (b := x[:, group]).size else np.empty((0, 0)) for group in groups]
     return [weighted.T @ x, squares, weights * (eta - rows.offset + residuals) @ x]
 
 
@@ -64,8 +64,9 @@ def _dense(points: Sequence[Trial], width: int) -> Floats:
 
 
 def _used(points: Sequence[Trial], x: Floats) -> tuple[Positions, Floats]:
+    """A few idle columns cost less than a copy without them."""
     used = np.unique(np.concatenate([point.columns for point in points]))
-    return used, x if len(used) == x.shape[1] else x[:, used]
+    return (np.arange(x.shape[1]), x) if 4 * len(used) >= 3 * x.shape[1] else (used, x[:, used])
 
 
 def _chunks(count: int, width: int) -> Iterator[slice]:
@@ -130,12 +131,24 @@ def hazards(starts: list[Trial], ends: list[Trial], farthest: float, rows: GlmRo
     for batch in (slice(first, first + _BATCH) for first in range(0, len(ends), _BATCH)):
         used, x = _used(ends[batch], rows.x)
         first, last = _dense(starts[batch], width)[:, used], _dense(ends[batch], width)[:, used]
-        for chunk in _chunks(len(x), len(last)):
-            start, end = first @ x[chunk].T + rows.offset[chunk], last @ x[chunk].T + rows.offset[chunk]
+        doubtful, weights, offset = x, rows.response.weights, rows.offset
+        if rows.family.link != "probit":  # Under the others, no slope can double on a short way.
+            far = _long_ways(x, last - first, min(farthest, _DOUBLING))
+            doubtful, weights, offset = x[far], weights[far], offset[far]
+        for chunk in _chunks(len(doubtful), len(last)):
+            start, end = first @ doubtful[chunk].T + offset[chunk], last @ doubtful[chunk].T + offset[chunk]
             safe = _less_than_doubles(rows.family.link, start, end) & (np.abs(end - start) < farthest)
             if not safe.all():
-                counts[batch] += np.count_nonzero(~safe & (rows.response.weights[chunk] > 0), axis=1)
+                counts[batch] += np.count_nonzero(~safe & (weights[chunk] > 0), axis=1)
     return counts
+
+
+def _long_ways(x: Floats, moves: Floats, short: float) -> Positions:
+    """The rows whose linear predictor some move of the coefficients takes further than `short`."""
+    longest = np.empty(len(x))
+    for chunk in _chunks(len(x), len(moves)):
+        longest[chunk] = np.abs(moves @ x[chunk].T).max(axis=0)
+    return np.flatnonzero(~(longest < short))
 
 
 def _less_than_doubles(link: str, start: Floats, end: Floats) -> Mask:
