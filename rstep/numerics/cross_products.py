@@ -76,7 +76,8 @@ class CrossProducts:
         systems = left_over[np.abs(lags - lags[:, None])[..., None], np.minimum(own, own[:, None])]
         at_width = np.minimum(widths, widest) - 1, np.arange(len(starts))
         found = _eliminate(systems, with_residuals[own], summed[own], floors[own])
-        gains, rounding, is_new = (by_width[at_width] for by_width in found)
+        gains, summed_in_gain, is_new = (by_width[at_width] for by_width in found)
+        rounding = summed_in_gain * (summed_in_gain + 2 * summed[last])  # In units of the machine's precision
         is_exact = base.rss + rounding < _MOST_ROUNDING * (base.rss - gains)
         return np.where(is_new & is_exact & (widths > 0) & (widths <= widest), gains, np.nan)
 
@@ -91,8 +92,8 @@ def _band(matrix: Floats, lag: int) -> Floats:
 def _eliminate(systems: Floats, targets: Floats, summed: Floats, floors: Floats) -> tuple[Floats, Floats, Mask]:
     """Gaussian elimination of many small systems, which run along the last axis. It overwrites its arguments.
 
-    Returns, for the first one, two, ... columns of each: the gain, its rounding error in units of the machine's
-    precision, and whether the pivots are all sound.
+    Returns, for the first one, two, ... columns of each: the gain, the lengths that were summed for it, and
+    whether the pivots are all sound.
     """
     for k in range(len(targets) - 1):
         later = slice(k + 1, None)
@@ -102,5 +103,5 @@ def _eliminate(systems: Floats, targets: Floats, summed: Floats, floors: Floats)
         summed[later] += np.abs(shares) * summed[k]
     pivots = systems.diagonal().T
     coefficients, is_sound = targets / pivots, pivots > np.maximum(floors, _LEAST_PIVOT * summed**2)
-    gains, summed_in_fit = (coefficients * targets).cumsum(axis=0), (np.abs(coefficients) * summed).cumsum(axis=0)
-    return gains, summed_in_fit**2, np.logical_and.accumulate(is_sound)
+    gains, summed_in_gain = (coefficients * targets).cumsum(axis=0), (np.abs(coefficients) * summed).cumsum(axis=0)
+    return gains, summed_in_gain, np.logical_and.accumulate(is_sound)

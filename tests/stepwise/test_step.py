@@ -77,3 +77,12 @@ def test_a_fitted_scope_brings_its_variables(mtcars):
 def test_misuse_is_named(mtcars, call, message):
     with pytest.raises(RStepError, match=message):
         call(lm("mpg ~ wt", mtcars))
+
+
+@pytest.mark.parametrize("scope", ["~ . + b + c", "~ . + c + b"])
+def test_tied_additions_to_a_close_fit_keep_the_order_of_the_scope(scope):
+    """Beside a, the two span the same. Rounding in their products with so long a response must not part them."""
+    for seed in range(40):
+        a, b, noise = np.random.default_rng(seed).normal(size=(3, 200))
+        d = pd.DataFrame({"a": a, "b": b, "c": 2 * b - a, "y": 3e4 * a + b / 2 + noise})
+        assert rstep.labels(rstep.step(rstep.lm("y ~ a", d), scope, trace=0)) == ["a", scope[6]]
