@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _KEPT_BY_R = {(None, "scale"), *product((None, "stats", "splines"), ("poly", "bs", "ns"))}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class NewRows:
     x: Floats  # NaN where a predictor is missing
     offset: Floats | None

@@ -20,7 +20,7 @@ from rstep.progress import Progress
 TableColumns = dict[str, Floats]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Score:
     """A fitted model, as far as a search needs it."""
 
@@ -32,7 +32,7 @@ class Score:
     restart: Mapping[str, Any] = field(default_factory=dict)  # Arguments that a refit needs to give the same result
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Comparison:
     """A base model (entry 0) and the models with each candidate added, or each dropped."""
 

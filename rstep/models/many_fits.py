@@ -17,7 +17,7 @@ from rstep.progress import Progress
 Estimates = tuple[list[str], Floats, Floats]  # Names, values and covariance
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ManyFits:
     """A model that could not be fitted has a rank of NA. A coefficient is NA where it is absent or aliased."""
 

@@ -16,7 +16,7 @@ from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.distributions import f_tail
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class MatrixScore(Score):
     design: Design
 

@@ -13,7 +13,7 @@ from rstep.formulas.terms import Term, Terms
 from rstep.numerics.arrays import Mask, Positions
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Submodels:
     full: Terms
     parts: tuple[Term, ...]  # The terms and offsets, in the order in which a submodel has them

@@ -15,6 +15,7 @@ import numpy as np
 
 # As in compiled code, these give NaN or infinity where Python's raise.
 _MATH = SimpleNamespace(**vars(math) | {name: getattr(np, name) for name in ("exp", "expm1", "log", "log1p", "sqrt")})
+_Function = Callable[..., Any]
 _is_small = ContextVar("is_small", default=False)
 # A second or two, for the whole process, so that a loop over small jobs is soon compiled. Steps are counted and
 # not timed: compiled sums round differently, and a program must give the same bits on every run.
@@ -43,11 +44,14 @@ def job(steps: float) -> Iterator[None]:
 
 
 class Kernel:
-    """It calls other kernels by their bare names, and each of its two forms sees the same form of theirs."""
+    """It calls other kernels by their bare names, and each of its two forms sees the same form of theirs.
 
-    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
+    A loop that NumPy has too can name that as `in_numpy`, for Python to run in its place. Other options are Numba's.
+    """
+
+    def __init__(self, function: _Function, in_numpy: _Function | None = None, **options: Any) -> None:
         update_wrapper(self, function)
-        self._function, self._options = function, options
+        self._function, self._in_numpy, self._options = function, in_numpy, options
 
     def __call__(self, *arguments: Any) -> Any:
         if not _is_small.get():
@@ -56,8 +60,8 @@ class Kernel:
             return _plain(self.interpreted(*arguments))
 
     @cached_property
-    def interpreted(self) -> FunctionType:
-        return self._seeing(lambda other: other.interpreted, math=_MATH)
+    def interpreted(self) -> _Function:
+        return self._in_numpy or self._seeing(lambda other: other.interpreted, math=_MATH)
 
     @cached_property
     def compiled(self) -> Any:
@@ -78,6 +82,6 @@ def _plain(result: Any) -> Any:
     return result.item() if isinstance(result, np.generic) else result
 
 
-def kernel(**options: Any) -> Callable[[Callable[..., Any]], Kernel]:
+def kernel(**options: Any) -> Callable[[_Function], Kernel]:
     """A kernel that Python calls must return no array: Numba turns Ctrl-C into a SystemError as it wraps one."""
     return partial(Kernel, **options)

@@ -15,7 +15,7 @@ from rstep.numerics.arrays import Floats, Mask
 from rstep.numerics.links import EPSILON, all_positive, link_named
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Response:
     """A response as the fit sees it: counts of successes have become proportions with weights."""
 

@@ -14,7 +14,7 @@ from rstep.numerics.parts import Whole
 from rstep.numerics.rows import Rows
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GlmFit(Estimate):
     eta: Floats
     mu: Floats
@@ -30,7 +30,7 @@ class GlmFit(Estimate):
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GlmProblem:
     """Everything about a fit but its columns."""
 

@@ -25,7 +25,7 @@ _NEAR = 1e-4  # Of the largest mean
 _VISIBLE = 1e-6  # Of the deviance
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Anchor:
     """The fit to start from."""
 
@@ -51,7 +51,7 @@ def starting_from(anchor: Anchor | None, data: GlmData) -> GlmData:
     return _RestartingData(data.parts, data.family, data.control, data.width, data.intercept, anchor)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _RestartingData(GlmData):
     anchor: Anchor
 

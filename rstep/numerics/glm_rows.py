@@ -46,7 +46,7 @@ class Totals(NamedTuple):
     weightless: int  # Rows whose working weight is zero
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GlmRows:
     family: Family
     response: Response

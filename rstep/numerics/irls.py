@@ -13,7 +13,7 @@ from rstep.errors import FitError, FitWarning, warn
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.families import Family
 from rstep.numerics.glm_rows import Evaluation, GlmRows, Overview, Point, Totals
-from rstep.numerics.least_squares import Solution, decompose
+from rstep.numerics.least_squares import Solution, solve_triangle
 from rstep.numerics.parts import Extent, Parts, advance, for_each
 
 _START_HINT = "give start=, or use the family's default link"
@@ -31,7 +31,7 @@ class Control:
         return min(1e-7, self.epsilon / 1000)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Estimate:
     """A fit, without anything that has a value per row."""
 
@@ -54,7 +54,7 @@ class Estimate:
         return Point(self.before.columns, self.coefficients)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GlmData:
     """A response and `width` columns, from which several models can be fitted in the same passes over the rows."""
 
@@ -135,8 +135,7 @@ class GlmData:
         step = found.step() if callable(found.step) else found.step
         if step is None or step.faults or step.triangle is None or not len(step.triangle.matrix):
             raise FitError(f"NA/NaN/Inf in the working weights, as the fit diverged: {_START_HINT}")
-        factor = step.triangle.matrix
-        return decompose(factor, factor.shape[1] - 1, self.control.tolerance)
+        return solve_triangle(step.triangle.matrix, self.control.tolerance)
 
     def _halve(
         self, columns: Positions | None, last: Floats | None, proposal: Floats, found: Evaluation
@@ -172,5 +171,5 @@ def _fault(found: Evaluation) -> str | None:
 
 def explained_squares(factor: Floats, intercept: bool) -> float:
     """What the other columns explain of the last, beyond any intercept."""
-    effects = decompose(factor, factor.shape[1] - 1, Control().tolerance).effects[intercept:]
+    effects = solve_triangle(factor, Control().tolerance).effects[intercept:]
     return float(effects @ effects)

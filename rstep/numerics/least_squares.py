@@ -21,7 +21,7 @@ def column_norms(matrix: Floats) -> Floats:
     return norms
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Solution:
     """The first `width` columns of a matrix, triangularised, with the other columns rotated alike."""
 
@@ -78,6 +78,14 @@ class Solution:
         full = np.full((self.width, *solved.shape[1:]), aliased, dtype=float)
         full[self.kept] = solved
         return full
+
+
+def solve_triangle(factor: Floats, tolerance: float) -> Solution:
+    """As `decompose` of all columns but the last, for a triangular factor. Most need no further rotation."""
+    width, norms = factor.shape[1] - 1, column_norms(factor)
+    if len(factor) >= width and (np.abs(factor.diagonal()[:width]) > tolerance * norms[:width]).all():
+        return Solution(width, np.arange(width), factor, norms)
+    return decompose(factor, width, tolerance, norms)
 
 
 def decompose(

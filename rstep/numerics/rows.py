@@ -14,7 +14,7 @@ _PANEL = 8
 SLICE_CELLS = 1 << 22  # A least-squares fit never holds more of its matrix than this.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Triangle:
     """The factor of some rows. That of all is the factor of the parts' factors, stacked."""
 
@@ -24,7 +24,7 @@ class Triangle:
         return Triangle(np.asfortranarray(np.linalg.qr(np.vstack([self.matrix, other.matrix]), mode="r")))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rows:
     x: Floats  # (n, p)
     y: Floats  # (n,), or (n, q) for several responses

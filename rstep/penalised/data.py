@@ -13,7 +13,7 @@ from rstep.numerics.compiled import job, kernel
 _MOST_GRAM_COLUMNS = 2000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Standardised:
     """`x`, `y`, `weights` and `offset` as `descent.Problem` takes them, and the way back to the user's units."""
 
@@ -32,7 +32,7 @@ class Standardised:
     count: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PenalisedData:
     """Tall gaussian data are reduced to cross-products once, and a fold subtracts those of its held-out rows."""
 

@@ -1,6 +1,7 @@
 """One sweep of coordinate descent, for every penalty and family, and the reweighting between sweeps."""
 
 import math
+from operator import isub
 from typing import NamedTuple
 
 import numpy as np
@@ -61,9 +62,16 @@ def _product(x: Floats, j: int, residuals: Floats) -> float:
     return total
 
 
+@kernel(fastmath={"contract"}, in_numpy=lambda x, moved, change, residuals: isub(residuals, change * x[moved]))
+def _catch_up(x: Floats, moved: int, change: float, residuals: Floats) -> None:
+    """Apply one column's change to the residuals."""
+    for i in range(len(residuals)):
+        residuals[i] -= change * x[moved, i]
+
+
 @kernel(fastmath=_SUMS_IN_ANY_ORDER)
 def _catch_up_and_product(x: Floats, moved: int, change: float, j: int, residuals: Floats) -> float:
-    """Apply one column's change to the residuals, in the same pass as the next column's product with them."""
+    """The same, in one pass with the next column's product with them."""
     total = 0.0
     for i in range(len(residuals)):
         residuals[i] = residual = residuals[i] - change * x[moved, i]
@@ -132,10 +140,9 @@ def sweep(problem: Problem, state: Iterate, columns: Positions, products: Floats
         state.sums[EXPLAINED] += change * (2 * slope - change * curvature)
         largest = max(largest, curvature * change * change)
         if problem.by_gram:
-            for i in range(len(residuals)):
-                residuals[i] -= change * x[j, i]
+            _catch_up(x, j, change, residuals)
     if gaussian and not problem.by_gram:
-        _catch_up_and_product(x, last, change, last, residuals)
+        _catch_up(x, last, change, residuals)
     elif not gaussian:
         catch_up_and_measure(x, weights, eta, residuals, moved, changes, moved, products, 0)
     return largest

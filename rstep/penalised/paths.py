@@ -26,7 +26,7 @@ _MOMENT = 500_000_000  # Steps, which take a tenth of a second or less
 _PENALTIES = {"lasso": descent.ELASTIC_NET, "MCP": descent.MCP, "SCAD": descent.SCAD}
 
 
-@dataclass
+@dataclass(eq=False)
 class _Descent:
     data: Standardised
     settings: PathSettings

@@ -10,7 +10,7 @@ from rstep.numerics.arrays import Floats, Mask
 FAMILIES = ("gaussian", "binomial", "poisson")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PathSettings:
     family: str
     alpha: float
@@ -35,7 +35,7 @@ class PathSettings:
     fewest_lambdas: int = 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Path:
     lambdas: Floats  # (L,)
     intercepts: Floats  # (L,)

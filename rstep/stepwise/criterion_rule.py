@@ -10,7 +10,7 @@ from rstep.numerics.ranking import ranking
 from rstep.stepwise.driver import Move, Moves, MoveTable, refuse_unequal_rows
 
 
-@dataclass
+@dataclass(eq=False)
 class CriterionRule:
     moves: Moves
     scale: float

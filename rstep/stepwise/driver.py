@@ -29,7 +29,7 @@ class Move:
         return terms.plus([self.term]) if self.adding else terms.minus(self.term)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class MoveTable:
     """The moves on offer, with their rows of the table. None stands for staying."""
 
@@ -50,7 +50,7 @@ class MoveTable:
         )
 
 
-@dataclass
+@dataclass(eq=False)
 class Moves:
     """What a search may do next."""
 
@@ -116,7 +116,7 @@ class Moves:
         return np.flatnonzero(drops["Df"][1:] == 0)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reached:
     """The starting model (`move` is None) or the model after a move."""
 

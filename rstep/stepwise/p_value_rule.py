@@ -14,7 +14,7 @@ from rstep.numerics.ranking import ranking
 from rstep.stepwise.driver import Move, Moves, MoveTable, refuse_unequal_rows
 
 
-@dataclass
+@dataclass(eq=False)
 class PValueRule:
     """Remove the term with the largest p-value above `p_remove`, or else add that with the smallest below `p_enter`.
 

@@ -16,7 +16,7 @@ _SETTLED = 1e-8  # A step on the scale of the linear predictor. The next would b
 _FLAT = 1e-12  # A gain for each unit of weight
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Maximum:
     estimates: Floats
     covariance: Floats

@@ -44,7 +44,7 @@ class _Pool:
         return np.array([self._columns[place] for place in places]).reshape(len(places), len(self.problem.status)).T
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Candidate:
     terms: Terms
     design: Design
@@ -52,7 +52,7 @@ class _Candidate:
     places: Positions
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Record:
     candidate: _Candidate
     coefficients: Floats | None  # Of the pool's columns, if they are a sound start for other models

@@ -24,7 +24,7 @@ class CoxControl:
 
 
 @stored
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CoxMaximum:
     coefficients: Floats
     variance: Floats  # Zero in the rows and columns that are aliased

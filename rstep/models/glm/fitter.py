@@ -32,7 +32,7 @@ from rstep.numerics.many_least_squares import Solved
 from rstep.progress import Progress
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GlmRecord:
     family: Family
     estimate: Estimate

@@ -29,7 +29,7 @@ from rstep.models.regression.tidying import tidy_regression
 from rstep.models.request import Request
 from rstep.models.wald import wald_intervals
 from rstep.numerics.arrays import Floats
-from rstep.numerics.least_squares import decompose
+from rstep.numerics.least_squares import solve_triangle
 from rstep.printing.blocks import Block
 
 
@@ -52,7 +52,7 @@ class LinearModel(Regression):
         super().__init__(request, terms, observations)
         self.tolerance, self._column = number("tol", request["tol"], 0, 1), column
         self._factor = linear_factor(terms, self.design, column)
-        self.solution = decompose(self._factor, self.design.width, self.tolerance)
+        self.solution = solve_triangle(self._factor, self.tolerance)
         self._check_solution()
         self.df_residual, self.deviance = self.frame.nobs - self.rank, self.solution.rss
 

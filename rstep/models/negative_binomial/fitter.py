@@ -20,7 +20,7 @@ def fit_with_theta(problem: GlmProblem, design: Design, start: Start, trace: Rou
     return alternate(problem, first, x, design.intercept, trace)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class ThetaRecord(GlmRecord):
     next_start: float  # R keeps ten digits of theta in the call, and a refit starts from them.
 

@@ -24,7 +24,7 @@ def estimated_family(theta: float, link: str) -> negative_binomial:
     return family
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ThetaFit:
     problem: GlmProblem
     fit: GlmFit

@@ -23,7 +23,7 @@ CAPTIONS = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Diagnostics:
     """Per row of positive weight. For a glm, `fitted` is the linear predictor and the residuals are Pearson's."""
 

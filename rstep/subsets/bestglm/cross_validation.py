@@ -17,7 +17,7 @@ _BATCH_CELLS = 1 << 21
 _CLEARLY_INDEPENDENT = 1e-5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Validator:
     """Weights count both in the fits and in the means of the errors. Rows without weight take no part."""
 

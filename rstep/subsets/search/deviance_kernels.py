@@ -16,7 +16,7 @@ _SMALLEST_PIVOT = 1e-9  # Of the normal equations, which cannot resolve columns 
 _BLOCK = 512  # So many factors of at most 2 cannot overflow
 
 
-@kernel(fastmath=_REORDER)
+@kernel(fastmath=_REORDER, in_numpy=np.dot)
 def _dot(a: Floats, b: Floats) -> float:
     total = 0.0
     for i in range(len(a)):

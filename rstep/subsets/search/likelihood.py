@@ -26,7 +26,7 @@ class Scored:
     criterion: float
 
 
-@dataclass
+@dataclass(eq=False)
 class Predictors:
     """Groups of columns, each of which is in a model or out of it as a whole."""
 
