@@ -10,7 +10,7 @@ from dataclasses import asdict
 from tests_r_reference import cases, differential, problems, replay
 
 PATH = cases.HERE / "outputs" / "random_problems.json.xz"
-SEEDS = range(300)
+SEEDS = [*range(300), 1101743]  # In the last, a diverged fit and its neighbours have equal deviances.
 _REPEATS = 4
 
 

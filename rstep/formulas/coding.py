@@ -1,7 +1,8 @@
 """R's rule for whether a factor in a term gets contrasts or a dummy for every level."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from itertools import islice
+from functools import cache
 from typing import NamedTuple
 
 from rstep.formulas.algebra import Variable
@@ -29,8 +30,19 @@ def factors_needing_all_levels(terms: Terms, is_factor: Callable[[Variable], boo
         return needs
     places = {term.key: place for place, term in enumerate(terms.terms)}
 
+    @cache
+    def by_variable() -> dict[str, list[TermKey]]:
+        """Needed only where a margin is not itself a term."""
+        holders = defaultdict(list)
+        for key in places:
+            for label in key:
+                holders[label].append(key)
+        return holders
+
     def covered(rest: TermKey, place: int) -> bool:
-        return places.get(rest, place) < place or any(map(rest.__lt__, islice(places, place)))
+        if places.get(rest, place) < place:
+            return True
+        return any(rest < key and places[key] < place for key in by_variable()[next(iter(rest))])
 
     interacting = _NONE.union(*[key for key in places if len(key) > 1])
     factors = {v.label for v in terms.variables if v.label in interacting and is_factor(v)}

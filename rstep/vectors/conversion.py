@@ -107,7 +107,7 @@ def _from_objects(objects: np.ndarray, name: str) -> Vector:
     if objects.ndim == 1 and objects.size and all(isinstance(row, np.ndarray) for row in objects):
         return to_vector(np.array(objects.tolist(), dtype=object), name)  # A matrix, as a column of its rows
     if objects.ndim == 1 and infer_dtype(objects, skipna=False) == "string":
-        return Text(objects)  # None is missing, which takes far longer to ask of each.
+        return Text(objects)  # So nothing is missing, which takes longer to ask of each cell.
     missing = pd.isna(objects)
     found = infer_dtype(objects[~missing], skipna=False)
     if found in _KINDS:

@@ -237,7 +237,9 @@ class GeneralizedFitter(MatrixFitter):
             columns[name] = after_first(comparison.score_statistic / dispersion)
         elif test != "none":
             name = "LRT" if dispersion == 1 else "scaled dev."
-            columns[name] = after_first(np.maximum(comparison.gain(misfit), 0))
+            gain = comparison.gain(misfit)
+            # R sums in extended precision, so that equal deviances do not differ in their last bits.
+            columns[name] = after_first(np.where(gain <= 1e-15 * abs(misfit[0]), 0, gain))
         else:
             return columns
         return columns | {"Pr(>Chi)": where_tested(df, chi_squared_tail(columns[name], df))}
