@@ -50,7 +50,8 @@ class RowSample:
 
     @classmethod
     def of(cls, columns: ColumnNames, row_hashes: np.ndarray) -> "RowSample":
-        return cls(columns, np.unique(row_hashes)[:_SAMPLE_SIZE].copy())
+        rising = pd.unique(np.sort(row_hashes))  # np.unique takes several times as long.
+        return cls(columns, rising[:_SAMPLE_SIZE].copy())
 
     def __add__(self, other: "RowSample") -> "RowSample":
         return RowSample.of(self.columns, np.concatenate([self.lowest, other.lowest]))
