@@ -94,9 +94,11 @@ class Materializer(PandasMaterializer):
         return self._encoded[key]
 
     def _get_columns_for_term(self, factors: list[dict[str, Any]], spec: ModelSpec, scale: float = 1) -> dict[Any, Any]:
-        """What each column is the product of. formulaic would copy that three times on its way to the matrix."""
-        choices = [factor.values() for factor in reversed(factors)]
-        return dict(enumerate(product(*choices) if scale == 1 else product(*choices, [scale])))
+        """A tuple for each column, of what it is the product of. formulaic would copy the product three times."""
+        if not spec.structure:  # A user has taken it out, so formulaic must name the columns.
+            return super()._get_columns_for_term(factors, spec, scale)
+        first_varies_fastest = product(*(factor.values() for factor in reversed(factors)))
+        return {place: parts[::-1] for place, parts in enumerate(first_varies_fastest)}
 
     def _enforce_structure(self, cols: Any, spec: ModelSpec, drop_rows: Sequence[int]) -> Any:
         """Columns go by position until the end, since R's names can repeat."""
@@ -104,11 +106,12 @@ class Materializer(PandasMaterializer):
 
     def _combine_columns(self, cols: Sequence[tuple[str, Any]], spec: ModelSpec, drop_rows: Sequence[int]) -> Any:
         index = self.data.index.delete(list(drop_rows)) if drop_rows else self.data.index
-        into = self.params.get("into")
+        into = self.params.get("into")  # The columns of `fill_columns`, which wants no matrix back
         matrix = np.empty((len(index), 0 if into else len(cols)), order="F")
         for column, (_, parts) in zip(into or matrix.T, cols, strict=True):
-            *others, column[:] = parts if isinstance(parts, tuple) else (parts,)  # The intercept comes as it is.
-            for other in reversed(others):
+            first, *others = parts if isinstance(parts, tuple) else (parts,)
+            column[:] = first
+            for other in others:
                 column *= other
         return matrix if spec.output == "numpy" else pd.DataFrame(matrix, index, list(spec.column_names))
 

@@ -12,7 +12,7 @@ CACHE_LINE = 8  # In doubles
 
 
 def aligned_empty(*shape: int) -> Floats:
-    """It starts on a cache line, as NumPy's own need not. A vector that lies across two takes twice as long to load."""
+    """An array that starts on a cache line, as `np.empty` need not. Vectors that lie across two are slower to load."""
     size = prod(shape)
     spacious = np.empty(size + CACHE_LINE)
     start = -(spacious.ctypes.data // spacious.itemsize) % CACHE_LINE

@@ -18,15 +18,16 @@ _LEAST_SQUARE = 1e-280  # Nearer to underflow, a square has fewer digits.
 class CrossProducts:
     """Of columns whose last is the response. Only those that a search needs are worked out.
 
-    With an intercept, `centred` lacks its part, and `means` are what each column has along it. Otherwise they are zero.
+    The arguments are as `Rows.centred` gives them, or any with the same products.
     """
 
-    def __init__(self, centred: Floats, means: Floats) -> None:
-        self._centred, self._means = centred, means
+    @np.errstate(all="ignore")
+    def __init__(self, centred: Floats, along_intercept: Floats) -> None:
+        self._centred, self._along_intercept = centred, along_intercept
         self._rows: dict[int, Floats] = {}
         self._bands = [_band(centred, 0)]
         self._lengths = np.sqrt(self._bands[0])
-        self._norms = np.hypot(self._lengths, means)
+        self._norms = np.hypot(self._lengths, along_intercept)
 
     def _with_all(self, columns: list[int]) -> Floats:
         if new := [column for column in columns if column not in self._rows]:
@@ -46,7 +47,7 @@ class CrossProducts:
         if not np.max(products.diagonal() * np.vecdot(inverse, inverse)) <= _MOST_INFLATION:
             return None
         rotated, norms = np.zeros((len(every), len(every)), order="F"), self._norms[every]
-        rotated[0], rotated[intercept:, intercept:] = self._means[every], triangle
+        rotated[0], rotated[intercept:, intercept:] = self._along_intercept[every], triangle
         if np.any(rotated.diagonal() <= 10 * tolerance * norms):
             return None
         return Solution(len(columns), np.arange(len(columns)), rotated, norms)
@@ -63,16 +64,17 @@ class CrossProducts:
         self._bands += [_band(self._centred, lag) for lag in range(len(self._bands), widest)]
         kept, last = [columns[i] for i in base.kept.tolist()], len(self._norms) - 1
         products = self._with_all([*kept, last])
-        along_base = base.inverse.T @ products[:-1]
+        along_base = base.inverse.T @ products[:-1]  # (rank, all columns)
         with_residuals = products[-1] - base.effects @ along_base
         left_over = np.array([self._bands[lag] - _band(along_base, lag) for lag in range(widest)])
-        # What is left of a column is a sum of columns, and rounding goes by the lengths that were summed.
+        # What is left of column x is x - sum(b_j x_j). Its rounding goes by |x| + sum(|b_j| |x_j|).
         summed = self._lengths + self._lengths[kept] @ np.abs(base.inverse @ along_base)
         floors = np.maximum((clearly_new(base, tolerance) * self._norms) ** 2, _LEAST_SQUARE)
 
         # Every run is taken as far as the widest, and is read off at its own width.
         lags = np.arange(widest)
-        own = np.minimum(starts + lags[:, None], last)
+        own = np.minimum(starts + lags[:, None], last)  # (widest, runs): their columns
+        # (widest, widest, runs). The product of two columns is in the band of their distance, under the first of them.
         systems = left_over[np.abs(lags - lags[:, None])[..., None], np.minimum(own, own[:, None])]
         at_width = np.minimum(widths, widest) - 1, np.arange(len(starts))
         found = _eliminate(systems, with_residuals[own], summed[own], floors[own])

@@ -11,7 +11,7 @@ from rstep.numerics.arrays import Floats
 
 _CHUNK_CELLS = 1 << 16  # A chunk of this size stays in the processor's cache while it is reduced.
 _PANEL = 8
-SLICE_CELLS = 1 << 22  # A least-squares fit never holds more of its matrix than this.
+SLICE_CELLS = 1 << 22  # A fit holds no more of its matrix at once. A search may hold a centred copy too.
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,7 @@ class Rows:
         return triangle
 
     def centred(self) -> tuple[Floats, Floats]:
-        """Weighted [x y] less any intercept's part, and the first row of `factor`, which is that part."""
+        """Weighted [x y] less its part along the intercept, and that part's lengths. With no intercept they are 0."""
         x_shift, y_shift = self._shifts()
         matrix = np.empty((len(self.y), len(x_shift) + 1), order="F")
         if self.intercept:

@@ -15,7 +15,10 @@ _MOST_GRAM_COLUMNS = 2000
 
 @dataclass(frozen=True, eq=False)
 class Standardised:
-    """`x`, `y`, `weights` and `offset` as `descent.Problem` takes them, and the way back to the user's units."""
+    """`x`, `y`, `weights` and `offset` as `descent.Problem` takes them, and the way back to the user's units.
+
+    The last few rows may have no weight. They only fill up a cache line.
+    """
 
     x: Floats
     y: Floats
@@ -88,7 +91,7 @@ class PenalisedData:
             variances = matrix.diagonal().copy()
         else:
             matrix, (means, variances) = aligned_empty(len(centred), len(rows)), np.empty((2, len(centred)))
-            with job(matrix.size):
+            with job(0):
                 _centre_on_rows(centred, rows, weights, row_scales, matrix, means, variances)
         varies = variances > 1e-8 * (self._all_moments[1].diagonal() / total if by_gram else means**2)
         varies[~varies] = np.ptp(centred[~varies][:, used], axis=1) > 0  # Rounding cannot tell; the values can.
@@ -120,11 +123,21 @@ class PenalisedData:
         )
 
 
-@kernel(fastmath={"contract", "reassoc"})
+def _centre_in_numpy(
+    columns: Floats, rows: Positions, weights: Floats, row_scales: Floats, out: Floats, means: Floats, variances: Floats
+) -> None:
+    out[:] = columns[:, rows]
+    means[:] = out @ weights
+    out -= means[:, None]
+    variances[:] = np.einsum("ij,ij,j->i", out, out, weights)
+    out *= row_scales
+
+
+@kernel(fastmath={"contract", "reassoc"}, in_numpy=_centre_in_numpy)
 def _centre_on_rows(
     columns: Floats, rows: Positions, weights: Floats, row_scales: Floats, out: Floats, means: Floats, variances: Floats
 ) -> None:
-    """Each column is finished while it is in the processor's cache, where NumPy would make five passes over all."""
+    """Compiled, each column is finished while it is in the processor's cache."""
     for j in range(len(columns)):
         mean = variance = 0.0
         for i in range(len(rows)):

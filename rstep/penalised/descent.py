@@ -1,7 +1,6 @@
 """One sweep of coordinate descent, for every penalty and family, and the reweighting between sweeps."""
 
 import math
-from operator import isub
 from typing import NamedTuple
 
 import numpy as np
@@ -62,7 +61,11 @@ def _product(x: Floats, j: int, residuals: Floats) -> float:
     return total
 
 
-@kernel(fastmath={"contract"}, in_numpy=lambda x, moved, change, residuals: isub(residuals, change * x[moved]))
+def _catch_up_in_numpy(x: Floats, moved: int, change: float, residuals: Floats) -> None:
+    residuals -= change * x[moved]
+
+
+@kernel(fastmath={"contract"}, in_numpy=_catch_up_in_numpy)
 def _catch_up(x: Floats, moved: int, change: float, residuals: Floats) -> None:
     """Apply one column's change to the residuals."""
     for i in range(len(residuals)):
@@ -71,7 +74,7 @@ def _catch_up(x: Floats, moved: int, change: float, residuals: Floats) -> None:
 
 @kernel(fastmath=_SUMS_IN_ANY_ORDER)
 def _catch_up_and_product(x: Floats, moved: int, change: float, j: int, residuals: Floats) -> float:
-    """The same, in one pass with the next column's product with them."""
+    """`_catch_up` and then `_product`, in one pass over the rows."""
     total = 0.0
     for i in range(len(residuals)):
         residuals[i] = residual = residuals[i] - change * x[moved, i]
@@ -98,7 +101,10 @@ def _threshold(penalty: int, u: float, curvature: float, l1: float, l2: float, g
 
 @kernel()
 def unknown_products(problem: Problem, columns: Positions) -> Floats:
-    """For `sweep` to fill in. They serve each further sweep of the same columns, until the next reweighting."""
+    """NaN, for a glm's `sweep` to fill in. They serve every sweep of these columns until the next reweighting.
+
+    There is a row for each column, and some more for a short last group.
+    """
     return np.full((0 if problem.family == GAUSSIAN else len(columns) + GROUP, GROUP + 1), np.nan)
 
 
@@ -109,7 +115,7 @@ def sweep(problem: Problem, state: Iterate, columns: Positions, products: Floats
         return 0.0
     x, beta, residuals, gaussian = problem.x, state.beta, state.residuals, problem.family == GAUSSIAN
     weights, eta = state.working_weights, state.eta
-    # The residuals lag by a column. A glm's lag by a group of columns, and its slopes are corrected meanwhile.
+    # Residuals of rows lag by a column. A glm's lag by a group of columns, and its slopes are corrected meanwhile.
     last, change, moved, changes, largest = 0, 0.0, group_at(columns, 0), np.zeros(GROUP), 0.0
     for place, j in enumerate(columns):
         k = place % GROUP
@@ -164,11 +170,11 @@ def move_intercept(problem: Problem, state: Iterate) -> float:
 
 @kernel(fastmath={"contract"}, error_model="numpy", forceinline=True)
 def _probability(logit: float) -> float:
-    """With an exponential of plain arithmetic, as a loop that calls `math.exp` cannot use vector instructions."""
-    small, excess = min(abs(logit), _LARGEST_LOGIT) / 256, 0.0  # The excess is exp(small) - 1.
-    for order in range(10, 0, -1):
+    """Good to 14 digits, by plain arithmetic, as a loop that calls `math.exp` cannot use vector instructions."""
+    small, excess = min(abs(logit), _LARGEST_LOGIT) / 2**8, 0.0
+    for order in range(10, 0, -1):  # The series of exp(small) - 1
         excess = (1 + excess) * (small * (1 / order))
-    for _ in range(8):  # Each doubles the exponent.
+    for _ in range(8):  # Each doubles the exponent, and undoes one of the halvings.
         excess *= 2 + excess
     rarer = 0.0 if abs(logit) > _LARGEST_LOGIT else 1 / (2 + excess)
     return 1 - rarer if logit > 0 else rarer

@@ -169,7 +169,7 @@ def _glm_residuals(fit: _Descent) -> Floats:
     """Those of `glm` on the unpenalised columns. Its weights lag by a step, which shows in ncvreg's seventh digit."""
     data, family = fit.data, as_family(fit.settings.family)
     x = np.column_stack([np.ones(len(data.y)), data.x[fit.usable & (fit.settings.factors == 0)].T])
-    response = family.response(data.y, np.sign(data.weights), "y")
+    response = family.response(data.y, (data.weights > 0).astype(float), "y")  # Spare rows have no weight.
     null = GlmProblem(family, response, data.offset, Control()).fit(x, True)
     return null.working_weights * null.working_residuals * data.weights
 

@@ -48,6 +48,12 @@ def test_the_spec_drops_or_keeps_missing_rows_and_refuses_new_levels(d):
         spec.get_model_matrix(new.assign(g="q"))
 
 
+def test_without_its_structure_the_spec_has_formulaics_names(d):
+    found = rstep.lm("y ~ x * z", d).model_spec.update(structure=None).get_model_matrix(d)
+    assert found.columns.is_unique
+    np.testing.assert_allclose(found.iloc[:, -1], d.x * d.z)
+
+
 def test_names_may_repeat_or_look_like_code(d):
     d = d.assign(gb=d.x, **{"1/0": d.z, "1": d.x**2, "Intercept": d.h})
     fit = rstep.lm("y ~ g + gb + `1/0`:`1` + Intercept", d)

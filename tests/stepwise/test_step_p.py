@@ -101,3 +101,9 @@ def test_the_error_by_size_is_drawn(mtcars):
 def test_misuse_is_named(mtcars, call, message):
     with pytest.raises(RStepError, match=message):
         call(mtcars)
+
+
+def test_a_term_that_fits_a_gaussian_glm_exactly_is_kept():
+    fit = rstep.glm("y ~ x", data={"x": [0, 0, 1, 1.0], "y": [0, 0, 2, 2.0]})
+    assert rstep.drop1(fit, test="Chisq")["Pr(>Chi)"]["x"] < 1e-16
+    assert rstep.labels(rstep.step_p(fit, test="Chisq", trace=0)) == ["x"]

@@ -239,7 +239,8 @@ class GeneralizedFitter(MatrixFitter):
             name = "LRT" if dispersion == 1 else "scaled dev."
             gain = comparison.gain(misfit)
             # R sums in extended precision, so that equal deviances do not differ in their last bits.
-            columns[name] = after_first(np.where(gain <= 1e-15 * abs(misfit[0]), 0, gain))
+            noise = 1e-15 * abs(misfit[0]) if np.isfinite(misfit[0]) else 0
+            columns[name] = after_first(np.where(gain <= noise, 0, gain))
         else:
             return columns
         return columns | {"Pr(>Chi)": where_tested(df, chi_squared_tail(columns[name], df))}

@@ -18,7 +18,8 @@ from rstep.numerics.rows import Rows
 class Pool:
     """Every block met so far on one set of rows, with the response last.
 
-    `source` is their triangular factor, or the rows themselves. These are reduced only if cross-products fall short.
+    `source` is their triangular factor, or the rows themselves. The first time that cross-products fall short, the
+    factor takes the rows' place, and every later model is solved from it.
     """
 
     def __init__(self, design: Design, source: Floats | Rows, tolerance: float) -> None:
@@ -30,7 +31,9 @@ class Pool:
     def _products(self) -> CrossProducts:
         if isinstance(self._source, Rows):
             return CrossProducts(*self._source.centred())
-        return CrossProducts(self._source[self.design.intercept :], self._source[0] * self.design.intercept)
+        if self.design.intercept:  # The factor's first row is then what lies along it.
+            return CrossProducts(self._source[1:], self._source[0])
+        return CrossProducts(self._source, np.zeros(self._source.shape[1]))
 
     def _decomposed(self, columns: list[int], carried: Sequence[int] = ()) -> Solution:
         if isinstance(self._source, Rows):
