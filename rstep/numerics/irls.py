@@ -13,7 +13,7 @@ from rstep.errors import FitError, FitWarning, warn
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.families import Family
 from rstep.numerics.glm_rows import Evaluation, GlmRows, Overview, Point, Totals
-from rstep.numerics.least_squares import Solution, solve_triangle
+from rstep.numerics.least_squares import Solution, decompose, solve_triangle
 from rstep.numerics.parts import Extent, Parts, advance, for_each
 
 _START_HINT = "give start=, or use the family's default link"
@@ -111,9 +111,10 @@ class GlmData:
         if found.faults:
             raise FitError(f"cannot find valid starting values for the {self.family.link} link: {_START_HINT}")
         solution, converged, boundary, iteration = self._solve(found), empty, empty, 0
+        dependent = solution.exactly_aliased()
         while not converged and iteration < control.maxit:
             if iteration:
-                solution = self._solve(found)
+                solution = self._solve(found, dependent)
             iteration += 1
             proposal = solution.coefficients(aliased=0)
             if not np.isfinite(proposal).all():
@@ -131,11 +132,18 @@ class GlmData:
         final = np.empty(0) if point.coefficients is None else point.coefficients
         return Estimate(solution, before, final, found.deviance, found.means, iteration, converged, boundary)
 
-    def _solve(self, found: Evaluation) -> Solution:
+    def _solve(self, found: Evaluation, dependent: Sequence[int] = ()) -> Solution:
+        """`dependent` columns stay aliased. Under extreme weights their rounding error could pass for a new column."""
         step = found.step() if callable(found.step) else found.step
         if step is None or step.faults or step.triangle is None or not len(step.triangle.matrix):
             raise FitError(f"NA/NaN/Inf in the working weights, as the fit diverged: {_START_HINT}")
-        return solve_triangle(step.triangle.matrix, self.control.tolerance)
+        factor, tolerance = step.triangle.matrix, self.control.tolerance
+        solution = solve_triangle(factor, tolerance)
+        if dependent and np.isin(dependent, solution.kept).any():
+            unreachable = solution.norms.copy()
+            unreachable[dependent] = np.inf
+            return replace(decompose(factor, solution.width, tolerance, unreachable), norms=solution.norms)
+        return solution
 
     def _halve(
         self, columns: Positions | None, last: Floats | None, proposal: Floats, found: Evaluation

@@ -61,6 +61,15 @@ class Solution:
         residuals = self.rotated[self.rank :, -1]
         return float(residuals @ residuals)
 
+    def exactly_aliased(self) -> list[int]:
+        """The aliased columns that those on their left span to the last few bits, whatever the tolerance."""
+        return [
+            column
+            for column in self.aliased.tolist()
+            if np.abs(self.rotated[np.searchsorted(self.kept, column) :, column]).max(initial=0)
+            < 1e-14 * self.norms[column]
+        ]
+
     def without_aliased(self) -> "Solution":
         """With zeros for the aliased columns, so that they cannot stand in for others."""
         rotated = self.rotated.copy()
