@@ -81,6 +81,7 @@ class _MassMoves(Moves):
         if self.announcing:
             _announce(self.fitter, adding, candidates)
 
+    @np.errstate(invalid="ignore")  # A saturated model's AIC is infinite.
     def _redundant(self, drops: TableColumns) -> Positions:
         found = super()._redundant(drops)
         if "AIC" in drops and (changing := np.abs(drops["AIC"][found + 1] - drops["AIC"][0]) > 0.01).any():
