@@ -63,8 +63,10 @@ def fill_columns(
     variables = {variable.label: variable for block in blocks for variable in block.term.variables}
     source = Source(frame, variables, lambda rows: (rows, lambda variable: values[variable.label]))
     spec = spec_of(source, [(block, ()) for block in blocks])
-    materializer = Materializer(pd.RangeIndex(len(columns[0])), source=source, into=columns)
+    into = list(columns)
+    materializer = Materializer(pd.RangeIndex(len(into[0])), source=source, into=into)
     materializer.get_model_matrix(spec, output="numpy", na_action="ignore")
+    into.clear()  # formulaic's objects refer to one another, and would hold the matrix until garbage is collected.
 
 
 class Materializer(PandasMaterializer):

@@ -1,8 +1,10 @@
 """A fit's ModelSpec, and the formulas of formulaic and patsy."""
 
+import gc
 import pickle
 import subprocess
 import sys
+import weakref
 
 import formulaic
 import numpy as np
@@ -52,6 +54,16 @@ def test_without_its_structure_the_spec_has_formulaics_names(d):
     found = rstep.lm("y ~ x * z", d).model_spec.update(structure=None).get_model_matrix(d)
     assert found.columns.is_unique
     np.testing.assert_allclose(found.iloc[:, -1], d.x * d.z)
+
+
+def test_a_matrix_with_interactions_is_freed_at_once(d):
+    design = rstep.lm("y ~ x * g", d).design
+    gc.disable()
+    try:
+        matrix = weakref.ref(design.matrix())
+        assert matrix() is None
+    finally:
+        gc.enable()
 
 
 def test_names_may_repeat_or_look_like_code(d):

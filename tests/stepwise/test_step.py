@@ -88,7 +88,7 @@ def test_tied_additions_to_a_close_fit_keep_the_order_of_the_scope(scope):
         assert rstep.labels(rstep.step(rstep.lm("y ~ a", d), scope, trace=0)) == ["a", scope[6]]
 
 
-@pytest.mark.filterwarnings("ignore::rstep.FitWarning")
+@pytest.mark.filterwarnings("ignore::rstep.RStepWarning")
 def test_a_redundant_term_leaves_a_saturated_model_with_no_warning_of_numpys():
     d = pd.DataFrame({"y": [1, 5, 2, 7.0], "x": [1, 2, 3, 5.0], "g": list("abcd")})
     assert rstep.stepAIC(lm("y ~ x", d), "~ x + g", trace=0).anova.Step.tolist()[:2] == ["", "+ g"]
