@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
-from functools import wraps
+from functools import cache, wraps
 from typing import Any, ParamSpec, TypeVar
 
 from rstep.errors import RStepError, did_you_mean, each_warning_once, quoted
@@ -38,19 +38,25 @@ def refuse_unknown(given: Iterable[str], known: Sequence[str]) -> None:
         raise RStepError(f"unused argument {quoted(unknown)}.{advice}")
 
 
+@cache
+def _parameters_of(function: Callable[..., Any]) -> tuple[list[str], list[str], bool, bool]:
+    """Those that can be named, those that can go by position, and whether it takes any more of either kind."""
+    parameters = inspect.signature(function).parameters.values()
+    named = [p.name for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY) and p.name != "self"]
+    positional = [p.name for p in parameters if p.kind == p.POSITIONAL_OR_KEYWORD]
+    kinds = {p.kind for p in parameters}
+    return named, positional, inspect.Parameter.VAR_POSITIONAL in kinds, inspect.Parameter.VAR_KEYWORD in kinds
+
+
 def entry_point(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """Match arguments as R does, give each warning once, and keep BLAS to one thread.
 
     In R, named arguments are matched first and the others fill what is left, as in glm(y ~ x, d, family = binomial).
     """
-    parameters = inspect.signature(function).parameters.values()
-    named = [p.name for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY) and p.name != "self"]
-    positional = [p.name for p in parameters if p.kind == p.POSITIONAL_OR_KEYWORD]
-    takes_more = any(p.kind == p.VAR_POSITIONAL for p in parameters)
-    takes_any_name = any(p.kind == p.VAR_KEYWORD for p in parameters)
 
     @wraps(function)
     def called(*arguments: Any, **keywords: Any) -> _R:
+        named, positional, takes_more, takes_any_name = _parameters_of(function)
         if not takes_any_name:
             refuse_unknown(keywords, named)
         left = [name for name in positional if name not in keywords]

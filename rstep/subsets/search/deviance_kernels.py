@@ -24,7 +24,11 @@ def _dot(a: Floats, b: Floats) -> float:
     return total
 
 
-@kernel(fastmath=_REORDER)
+def _combine_in_numpy(xt: Floats, columns: Positions, coefficients: Floats, out: Floats) -> None:
+    out += coefficients @ xt[columns]
+
+
+@kernel(fastmath=_REORDER, in_numpy=_combine_in_numpy)
 def _combine(xt: Floats, columns: Positions, coefficients: Floats, out: Floats) -> None:
     for j in range(len(columns)):
         column, coefficient = xt[columns[j]], coefficients[j]
@@ -109,7 +113,7 @@ def _rows(family: int, link: int, ys: Floats, weights: Floats, eta: Floats, scor
     return 2 * total
 
 
-@kernel(fastmath=_REORDER)
+@kernel(fastmath=_REORDER, in_numpy=lambda xt, columns, curvature, _: xt[columns] * curvature @ xt[columns].T)
 def _information(xt: Floats, columns: Positions, curvature: Floats, scratch: Floats) -> Floats:
     count = len(columns)
     matrix = np.empty((count, count))
