@@ -37,7 +37,7 @@ class Design:
 
     @cached_property
     def keys(self) -> list[CodedTermKey]:
-        return [(term.key, all_levels) for term, all_levels in self.blocks]
+        return [block.key for block in self.blocks]
 
     @cached_property
     def spans(self) -> list[range]:

@@ -13,7 +13,7 @@ from rstep.errors import FitError, FitWarning, warn
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.families import Family
 from rstep.numerics.glm_rows import Evaluation, GlmRows, Overview, Point, Totals
-from rstep.numerics.least_squares import Solution, decompose, solve_triangle
+from rstep.numerics.least_squares import Solution, solve_triangle
 from rstep.numerics.parts import Extent, Parts, advance, for_each
 
 _START_HINT = "give start=, or use the family's default link"
@@ -137,13 +137,7 @@ class GlmData:
         step = found.step() if callable(found.step) else found.step
         if step is None or step.faults or step.triangle is None or not len(step.triangle.matrix):
             raise FitError(f"NA/NaN/Inf in the working weights, as the fit diverged: {_START_HINT}")
-        factor, tolerance = step.triangle.matrix, self.control.tolerance
-        solution = solve_triangle(factor, tolerance)
-        if dependent and np.isin(dependent, solution.kept).any():
-            unreachable = solution.norms.copy()
-            unreachable[dependent] = np.inf
-            return replace(decompose(factor, solution.width, tolerance, unreachable), norms=solution.norms)
-        return solution
+        return solve_triangle(step.triangle.matrix, self.control.tolerance, dependent)
 
     def _halve(
         self, columns: Positions | None, last: Floats | None, proposal: Floats, found: Evaluation

@@ -1,5 +1,6 @@
 """Least squares on a triangular factor, with R's left-to-right rule for aliased columns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -89,9 +90,16 @@ class Solution:
         return full
 
 
-def solve_triangle(factor: Floats, tolerance: float) -> Solution:
-    """As `decompose` of all columns but the last, for a triangular factor. Most need no further rotation."""
+def solve_triangle(factor: Floats, tolerance: float, dependent: Sequence[int] = ()) -> Solution:
+    """As `decompose` of all columns but the last, for a triangular factor. Most need no further rotation.
+
+    The `dependent` columns are aliased, however new they seem.
+    """
     width, norms = factor.shape[1] - 1, column_norms(factor)
+    if dependent:
+        unreachable = norms.copy()
+        unreachable[dependent] = np.inf
+        return replace(decompose(factor, width, tolerance, unreachable), norms=norms)
     if len(factor) >= width and (np.abs(factor.diagonal()[:width]) > tolerance * norms[:width]).all():
         return Solution(width, np.arange(width), factor, norms)
     return decompose(factor, width, tolerance, norms)

@@ -1,4 +1,4 @@
-"""Scoring linear models from a pool of their columns, which is built once."""
+"""Scoring linear models from a pool of their columns."""
 
 from bisect import bisect
 from collections.abc import Sequence

@@ -8,7 +8,7 @@ import numpy as np
 from rstep.numerics.arrays import Floats, Mask
 from rstep.numerics.families import Response
 from rstep.numerics.glm_problem import GlmProblem
-from rstep.numerics.least_squares import decompose
+from rstep.numerics.least_squares import decompose, solve_triangle
 from rstep.numerics.leave_one_out import prediction_squares
 from rstep.numerics.random import sample
 from rstep.numerics.rows import Rows
@@ -34,7 +34,7 @@ class Validator:
         """For least squares only. Infinite if some row cannot be predicted from the others."""
         weights, y = self.problem.response.weights, self.problem.response.y - self.problem.offset
         rows = Rows(self.x, y, weights, True)
-        solution = decompose(rows.factor(), self.x.shape[1], self.problem.control.tolerance)
+        solution = solve_triangle(rows.factor(), self.problem.control.tolerance)
         return prediction_squares(rows, solution) / weights.sum()
 
     def delete_d(self, d: int, repeats: int) -> float:

@@ -12,7 +12,7 @@ import numpy as np
 from rstep.errors import FitError, collected_warnings
 from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.numerics.glm_problem import GlmFit, GlmProblem
-from rstep.numerics.least_squares import Solution, column_norms, decompose
+from rstep.numerics.least_squares import Solution, column_norms, decompose, solve_triangle
 from rstep.numerics.neighbours import after_drops
 from rstep.numerics.rows import Rows
 from rstep.subsets.search import deviance_kernels
@@ -133,7 +133,7 @@ class ConvexFits(PlainFits):
         self._scale = np.where(norms > 0, norms, 1)
         self._xt = np.ascontiguousarray((centred / self._scale).T)
         self._factor = Rows(x, y, weights, self.intercept).factor()
-        self._collinear = decompose(self._factor, x.shape[1], problem.control.tolerance).rank < x.shape[1]
+        self._collinear = solve_triangle(self._factor, problem.control.tolerance).rank < x.shape[1]
 
     def fit(self, members: Sequence[int], larger: GroupFit, to_beat: float) -> GroupFit:
         columns = kept = self.columns(members)
@@ -188,7 +188,7 @@ class ConvexFits(PlainFits):
             return None
         x = self.x[self._used][rest][:, columns]
         factor = Rows(x, self._rows[0, rest], None, self.intercept).factor()
-        solution = decompose(factor, len(columns), self.problem.control.tolerance)
+        solution = solve_triangle(factor, self.problem.control.tolerance)
         # Columns that only the separated rows told apart are now aliased, and hand their share to the others.
         coefficients = solution.coefficients(slice(len(columns)), aliased=0) @ fit.coefficients
         start = self._state(columns, replace(fit, coefficients=coefficients))
