@@ -7,20 +7,9 @@ import numpy as np
 
 from rstep.numerics.arrays import Floats, Mask
 from rstep.numerics.compiled import kernel
-from rstep.penalised.descent import (
-    ACTIVE,
-    GAUSSIAN,
-    INTERCEPT,
-    PASSES,
-    POISSON,
-    SMALLEST_PROBABILITY,
-    TOTAL_WEIGHT,
-    Iterate,
-    Problem,
-    admit,
-    share_explained,
-)
+from rstep.penalised.descent import ACTIVE, GAUSSIAN, INTERCEPT, PASSES, POISSON, TOTAL_WEIGHT, Iterate, Problem, admit
 from rstep.penalised.descent_schedules import convex_step
+from rstep.penalised.reweighting import SMALLEST_PROBABILITY, share_explained
 
 GOING, LEVELLED_OFF, UNCONVERGED, TOO_MANY = 0, 1, 2, 3
 

@@ -15,16 +15,15 @@ from rstep.penalised.descent import (
     GAUSSIAN,
     INTERCEPT,
     PASSES,
-    SMALLEST_PROBABILITY,
     TOTAL_WEIGHT,
     Iterate,
     Problem,
     admit,
     move_intercept,
-    reweight,
     sweep,
     unknown_products,
 )
+from rstep.penalised.reweighting import SMALLEST_PROBABILITY, reweight
 
 
 @kernel()

@@ -19,6 +19,7 @@ from rstep.penalised.convex_path import GOING, TOO_MANY, UNCONVERGED, Limits, St
 from rstep.penalised.data import Standardised
 from rstep.penalised.descent_schedules import concave_step
 from rstep.penalised.penalties import FAMILIES, Path, PathSettings
+from rstep.penalised.reweighting import half_deviance, reweight, share_explained
 
 _HUGE = 9.9e35  # The lambda at which only unpenalised columns are in
 _USUAL_PASSES = 15  # At one lambda
@@ -58,8 +59,8 @@ class _Descent:
         self.state = descent.new_state(self.problem, data.curvatures, self._null_intercept())
         self.means, self.null_loss = np.empty(len(data.y)), 1.0
         if not self.gaussian:
-            descent.reweight(self.problem, self.state, self.means, 0.0)
-            self.null_loss = descent.half_deviance(self.problem, self.means)
+            reweight(self.problem, self.state, self.means, 0.0)
+            self.null_loss = half_deviance(self.problem, self.means)
             if not self.null_loss > 0:
                 raise DataError("y is constant, so there is nothing to explain")
         self.strong = np.zeros(len(units), dtype=bool)
@@ -115,7 +116,7 @@ class _Descent:
             )
 
     def explained(self) -> float:
-        return descent.share_explained(self.problem, self.state, self.means, self.null_loss)
+        return share_explained(self.problem, self.state, self.means, self.null_loss)
 
     def path(self, lambdas: Floats, intercepts: Floats, betas: Floats, explained: Floats, trouble: str | None) -> Path:
         data = self.data

@@ -31,7 +31,7 @@ def catch_up_and_measure(
     """Apply the changes of the `moved` columns to `eta` and the residuals.
 
     Row `at + k` of `products` gets `coming[k]`'s weighted products with the columns up to itself, and last its slope.
-    The products are most of the work, and hold until the weights change. So they are only worked out if they are NaN.
+    The products hold until the weights change, so they are only worked out if they are NaN.
     """
     e, f, g, h = moved
     of_e, of_f, of_g, of_h = changes[0], changes[1], changes[2], changes[3]

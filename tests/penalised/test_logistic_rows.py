@@ -5,13 +5,13 @@ import pytest
 from scipy.special import expit, xlogy
 
 import rstep
-from rstep.penalised import descent
+from rstep.penalised import reweighting
 
 
 def test_probabilities_are_exact_up_to_where_they_are_cut_off():
     logits = np.linspace(-20.7, 20.7, 4001)
-    np.testing.assert_allclose(list(map(descent._probability, logits)), expit(logits), rtol=1e-14)
-    assert list(map(descent._probability, [-np.inf, -20.8, 20.8, np.inf])) == [0, 0, 1, 1]
+    np.testing.assert_allclose(list(map(reweighting._probability, logits)), expit(logits), rtol=1e-14)
+    assert list(map(reweighting._probability, [-np.inf, -20.8, 20.8, np.inf])) == [0, 0, 1, 1]
 
 
 @pytest.mark.parametrize("counts", [False, True])

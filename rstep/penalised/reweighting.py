@@ -1,0 +1,66 @@
+"""What a penalised glm works out between sweeps: its means, its working weights and its deviance."""
+
+import math
+
+from rstep.numerics.arrays import Floats
+from rstep.numerics.compiled import kernel
+from rstep.penalised.descent import EXPLAINED, GAUSSIAN, INTERCEPT, POISSON, TOTAL_WEIGHT, Iterate, Problem
+
+SMALLEST_PROBABILITY = 1e-9
+_LARGEST_LOGIT = math.log(1 / SMALLEST_PROBABILITY - 1)
+
+
+@kernel(fastmath={"contract"}, error_model="numpy", forceinline=True)
+def _probability(logit: float) -> float:
+    """Good to 14 digits, by plain arithmetic, as a loop that calls `math.exp` cannot use vector instructions."""
+    small, excess = min(abs(logit), _LARGEST_LOGIT) / 2**8, 0.0
+    for order in range(10, 0, -1):  # The series of exp(small) - 1
+        excess = (1 + excess) * (small * (1 / order))
+    for _ in range(8):  # Each doubles the exponent, and undoes one of the halvings.
+        excess *= 2 + excess
+    rarer = 0.0 if abs(logit) > _LARGEST_LOGIT else 1 / (2 + excess)
+    return 1 - rarer if logit > 0 else rarer
+
+
+@kernel(fastmath={"contract", "reassoc"})
+def reweight(problem: Problem, state: Iterate, means: Floats, smallest_variance: float) -> None:
+    """The quadratic approximation of a glm at the current coefficients. Leaves the fitted means in `means`."""
+    offset, eta, intercept, total = problem.offset, state.eta, state.sums[INTERCEPT], 0.0
+    y, weights, working_weights, residuals = problem.y, problem.weights, state.working_weights, state.residuals
+    if problem.family == POISSON:
+        for i in range(len(means)):
+            means[i] = math.exp(min(offset[i] + intercept + eta[i], 700.0))
+    else:
+        for i in range(len(means)):
+            means[i] = _probability(offset[i] + intercept + eta[i])
+    for i in range(len(means)):
+        mean = means[i]
+        variance = mean if problem.family == POISSON else max(mean * (1 - mean), smallest_variance)
+        working_weights[i], residuals[i] = weights[i] * variance, weights[i] * (y[i] - mean)
+        total += weights[i] * variance
+    state.sums[TOTAL_WEIGHT] = total
+
+
+@kernel()
+def half_deviance(problem: Problem, means: Floats) -> float:
+    """Rows of 0 or 1 that weigh the same multiply their likelihoods, and so share a logarithm."""
+    ys, weights, total, likelihood = problem.y, problem.weights, 0.0, 1.0
+    for i in range(len(means)):
+        y, mean = ys[i], means[i]
+        if problem.family == POISSON:
+            total += weights[i] * (mean - y + (y * math.log(y / mean) if y > 0 else 0.0))
+            continue
+        mean = min(max(mean, SMALLEST_PROBABILITY), 1 - SMALLEST_PROBABILITY)
+        if y * (1 - y) > 0:
+            total += weights[i] * (y * math.log(y / mean) + (1 - y) * math.log((1 - y) / (1 - mean)))
+        else:
+            likelihood *= y * mean + (1 - y) * (1 - mean)
+        if likelihood < 1e-280 or i + 1 == len(means) or weights[i + 1] != weights[i]:
+            total -= weights[i] * math.log(likelihood)
+            likelihood = 1.0
+    return total
+
+
+@kernel()
+def share_explained(problem: Problem, state: Iterate, means: Floats, null_loss: float) -> float:
+    return state.sums[EXPLAINED] if problem.family == GAUSSIAN else 1 - half_deviance(problem, means) / null_loss
