@@ -15,6 +15,9 @@ The examples in the docstrings assume these lines:
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
+from rstep import interruption as interruption  # It must be in place before the slow imports.
+
+# isort: split
 from rstep import ecosystem as ecosystem  # It tells the generics about statsmodels.
 from rstep.averaging.average import AverageSummary, ModelAverage
 from rstep.averaging.criteria import QAIC, AICc, QAICc, Weights
