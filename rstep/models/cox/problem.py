@@ -35,7 +35,7 @@ def combinations(codes: Sequence[Positions], count: int) -> Positions:
     """A number for each row, the same where all the codes are."""
     if not codes:
         return np.zeros(count, dtype=np.intp)
-    return np.unique(np.column_stack(codes), axis=0, return_inverse=True)[1]
+    return np.unique(np.column_stack(codes), axis=0, return_inverse=True)[1].ravel()  # NumPy 2.0.0 gives a column.
 
 
 def _with_near_ties_joined(times: Floats) -> Floats:

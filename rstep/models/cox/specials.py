@@ -94,7 +94,8 @@ def strata(
         labels.append(levels if shortlabel else [f"{name}={level.ljust(width)}" for level in levels])
     table = np.column_stack(codes)
     complete, combined = (table >= 0).all(axis=1), np.full(len(table), -1)
-    found, combined[complete] = np.unique(table[complete], axis=0, return_inverse=True)
+    found, places = np.unique(table[complete], axis=0, return_inverse=True)
+    combined[complete] = places.ravel()  # NumPy 2.0.0 gives a column.
     between = ", " if sep is None else as_text(sep).values[0]
     names = (between.join(own[code] for own, code in zip(labels, row, strict=True)) for row in found)
     return Factor(combined, tuple(names))
