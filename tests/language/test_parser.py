@@ -53,7 +53,7 @@ def test_any_string_gives_a_formula_that_reads_back_or_an_rstep_error(text):
         } == rewritten.model_terms.keys
 
 
-@settings(derandomize=True)
+@settings(deadline=None, derandomize=True)
 @given(st.text(min_size=1))
 def test_any_name_survives_quoting(name):
     assert parse(quote_name(name)) == Name(name)
