@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from rstep.command.data_argument import add_data_argument, named_data
-from rstep.errors import DataError, RStepError, quoted
+from rstep.errors import DataError, RStepError, RStepWarning, quoted, warn
 from rstep.formulas.formula import read_formula
 from rstep.language.syntax import Name
 from rstep.models.glm.model import glm
@@ -91,12 +91,14 @@ def add_subsets(commands: Any) -> None:
     parser.add_argument("--force-out", nargs="+", help="columns for no model")
     parser.add_argument("--really-big", action="store_true", help="run the search however long it will take")
     parser.add_argument("--plot", type=Path, help="save the chart of the models in this new file, such as best.png")
-    parser.add_argument("--scale", default="bic", help="what orders that chart: bic, Cp, adjr2 or r2")
+    parser.add_argument("--scale", help="what orders that chart: bic unless given, Cp, adjr2 or r2")
 
 
 def _subsets(arguments: argparse.Namespace) -> int:
     if arguments.plot and arguments.plot.exists():
         raise RStepError(f"{quoted([arguments.plot])} exists already: remove it, or give --plot another name")
+    if arguments.scale and not arguments.plot:
+        warn("--scale orders only the chart, and there is no --plot", RStepWarning)
     name, frame = named_data(arguments)
     defaults = {
         "nvmax": 8,
@@ -112,7 +114,7 @@ def _subsets(arguments: argparse.Namespace) -> int:
     criteria = {part: summary[part].to_numpy() for part in ("rsq", "rss", "adjr2", "cp", "bic")}
     print(summary, RankedTable(criteria, summary.which.index), sep="\n\n")
     if arguments.plot:
-        _save(search, arguments.scale, arguments.plot)
+        _save(search, arguments.scale or "bic", arguments.plot)
     return 0
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from rstep.errors import DataError, quoted
 from rstep.files.fields import Dialect, Record
 
-_LAYOUT_HINT = "pass skip= for lines above the header, or sep= and dec= for another separator or decimal mark"
+LAYOUT_HINT = "pass skip= for lines above the header, or sep= and dec= for another separator or decimal mark"
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def cells_of(header: Record | None, rows: list[Record], dialect: Dialect, fill: 
     kept = [place for place, name in enumerate(names) if name or (columns[place] != "").any()]
     names, columns = [names[place] for place in kept], [columns[place] for place in kept]
     if names.count("") > 1:
-        raise DataError(f"more columns than column names, which are {quoted(filter(None, names))}: {_LAYOUT_HINT}")
+        raise DataError(f"more columns than column names, which are {quoted(filter(None, names))}: {LAYOUT_HINT}")
     others = [mark for mark in ";\t|," if mark in header.fields[0] and mark != dialect.sep]
     if len(names) == 1 and others and not dialect.is_quoted(header.fields[0]):
         raise DataError(f"the header {names[0][:60]!r} is one column: pass sep={others[0]!r}, or skip= for a title")
@@ -51,10 +51,10 @@ def _have_row_names(names: list[str], rows: list[Record], dialect: Dialect) -> b
             'the file is one column with decimal commas, or has row names: pass sep=";", or name both columns'
         )
     if len(names) == 1 and " " in names[0] and not dialect.is_quoted(longer[0][0]):
-        raise DataError(f"more columns than column names, which are {quoted(names)}: {_LAYOUT_HINT}")
+        raise DataError(f"more columns than column names, which are {quoted(names)}: {LAYOUT_HINT}")
     if len({fields[0] for fields in longer}) < len(longer):
         raise DataError(
-            f"the rows have one field more than the header, but duplicate 'row.names' are not allowed: {_LAYOUT_HINT}"
+            f"the rows have one field more than the header, but duplicate 'row.names' are not allowed: {LAYOUT_HINT}"
         )
     return True
 
@@ -62,11 +62,9 @@ def _have_row_names(names: list[str], rows: list[Record], dialect: Dialect) -> b
 def _fitted(row: Record, width: int, fill: bool) -> list[str]:
     count = len(row.fields)
     if count > width and "".join(row.fields[width:]).strip():
-        raise DataError(
-            f"line {row.line} has {count} fields, more than the {width} columns: mend it, or {_LAYOUT_HINT}"
-        )
+        raise DataError(f"line {row.line} has {count} fields, more than the {width} columns: mend it, or {LAYOUT_HINT}")
     if 0 < count < width and not fill:
-        raise DataError(f"line {row.line} did not have {width} elements: pass fill=True to pad it, or {_LAYOUT_HINT}")
+        raise DataError(f"line {row.line} did not have {width} elements: pass fill=True to pad it, or {LAYOUT_HINT}")
     return (row.fields + [""] * width)[:width]
 
 

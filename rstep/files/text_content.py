@@ -1,6 +1,5 @@
 """The text of a file that may be compressed."""
 
-import io
 import lzma
 import tarfile
 import unicodedata
@@ -38,7 +37,7 @@ def text_of_file(file: Any, encoding: str) -> str:
         raise DataError(f"cannot open {name}: {error}") from None
     if "\0" in content:
         raise DataError(wrong_encoding)
-    content = unicodedata.normalize("NFC", io.StringIO(content, newline=None).read())
+    content = unicodedata.normalize("NFC", content.replace("\r\n", "\n").replace("\r", "\n"))
     return content if content.endswith("\n") else content + "\n"
 
 

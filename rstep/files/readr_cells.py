@@ -1,0 +1,114 @@
+"""A text as readr splits it, which keeps the empty rows and columns that `cells.py` leaves out."""
+
+import re
+from contextlib import suppress
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from rstep.errors import DataError, DataWarning, warn
+from rstep.files.fields import Dialect, Record
+from rstep.files.layout import Shape, table_records, with_separator
+
+_OPENING = 200  # Records
+_OTHER_SEPARATORS = {";": "semicolons", "\t": "tabs", "|": "bars"}
+_WELL_QUOTED = r'^(?:(?:"(?:[^"\n]|"")*"|[^",\n]*)[,\n])*$'
+
+
+def text_columns(content: str, dialect: Dialect, skip: int, has_header: bool, most_rows: int) -> list[pa.Array]:
+    """Each column begins with its cell of the header, if there is one. A negative `most_rows` reads all."""
+    start = _end_of_skipped(content, skip)
+    content, first_line = content[start:], content.count("\n", 0, start) + 1
+    _check_separator(content, dialect, has_header)
+    opening, shape = table_records(content, dialect, first_line, 1)
+    if not (opening := _without_blank_lines(opening[:_OPENING]) or _all_records(content, dialect, first_line)[0]):
+        raise DataError(f"no lines available in input: the file is empty{' below the skipped lines' * bool(skip)}")
+    _check_first_line(opening[0], shape, has_header)
+    width, most = len(opening[0].fields), None if most_rows < 0 else max(most_rows + has_header, 1)
+    if most is None and _is_plain(content, dialect, width):
+        with suppress(pa.ArrowInvalid):  # Its rows differ in length.
+            return _split_by_arrow(content, width)
+    records, dialect = _all_records(content, dialect, first_line, most)
+    if short := [record.line for record in records if len(record.fields) < width]:
+        others = f", as do {len(short) - 1} more" * (len(short) > 1)
+        warn(f"line {short[0]} has fewer fields than the {width} columns{others}: the rest are missing", DataWarning)
+    rows = [_fitted(record, width, dialect) for record in records]
+    return [pa.array(column, pa.large_string()) for column in zip(*rows, strict=True)]
+
+
+def _end_of_skipped(content: str, skip: int) -> int:
+    """A line break within quotes does not count."""
+    lines = re.finditer(r'(?:(?:"[^"]*+")*+[^,\n]*+,)*+(?:"[^"]*+")*+[^,\n]*+\n', content)
+    return max((line.end() for line in islice(lines, skip)), default=0)
+
+
+def _all_records(
+    content: str, dialect: Dialect, first_line: int, most: int | None = None
+) -> tuple[list[Record], Dialect]:
+    records, shape = table_records(content, dialect, first_line, most or -1)
+    if most and len(_without_blank_lines(records)) < most:
+        records, shape = table_records(content, dialect, first_line, -1)
+    return _without_blank_lines(records)[:most], shape.dialect
+
+
+def _without_blank_lines(records: list[Record]) -> list[Record]:
+    return [record for record in records if len(record.fields) > 1 or "".join(record.fields).strip(" \t")]
+
+
+def _check_separator(content: str, dialect: Dialect, has_header: bool) -> None:
+    try:
+        mark = with_separator(content, dialect, has_header, "").sep
+    except DataError:  # Two marks fit equally, and the caller has asked for commas.
+        return
+    if mark != ",":
+        raise _other_separator(mark)
+
+
+def _other_separator(mark: str) -> DataError:
+    return DataError(
+        f"the file has {_OTHER_SEPARATORS[mark]} between its fields, but read_csv_readr splits only at commas: use "
+        f"read_csv with sep={mark!r}"
+    )
+
+
+def _check_first_line(first: Record, shape: Shape, has_header: bool) -> None:
+    if not has_header or not shape.records:
+        return
+    header = shape.records[shape.title_length()]
+    if header.line > first.line:
+        message = f"line {first.line} is not the header, which seems to be line {header.line}: pass skip="
+        message += f"{header.line - 1} to leave out a title or empty rows"
+        if len(first.fields) < len(header.fields):
+            raise DataError(message)
+        warn(message, DataWarning)
+    marks = [mark for mark in _OTHER_SEPARATORS if mark in first.fields[0].strip()]
+    if marks and len(first.fields) == 1 and not shape.dialect.is_quoted(first.fields[0]):
+        raise _other_separator(marks[0])
+
+
+def _is_plain(content: str, dialect: Dialect, width: int) -> bool:
+    """Whether Arrow, which is far faster, would find the same fields. In one column it would keep blank lines."""
+    if width == 1 or dialect.quotes != '"' or (dialect.comment and dialect.comment in content):
+        return False
+    return '"' not in content or pc.match_substring_regex(pa.scalar(content, pa.large_string()), _WELL_QUOTED).as_py()
+
+
+def _split_by_arrow(content: str, width: int) -> list[pa.Array]:
+    names = [str(place) for place in range(width)]
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(content.encode()),
+        pyarrow.csv.ReadOptions(column_names=names),
+        convert_options=pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+    )
+    return [column.combine_chunks() for column in table.columns]
+
+
+def _fitted(record: Record, width: int, dialect: Dialect) -> list[str | None]:
+    if "".join(record.fields[width:]).strip():  # readr would join them to the last column, and read 2,3 as 23.
+        raise DataError(
+            f"line {record.line} has {len(record.fields)} fields, more than the {width} columns: mend it, pass skip= "
+            "for a title, or use read_csv for row names or another separator"
+        )
+    return [*map(dialect.unquoted, record.fields[:width]), *[None] * (width - len(record.fields))]
