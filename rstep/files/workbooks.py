@@ -6,6 +6,7 @@ import io
 import re
 from pathlib import Path
 from typing import Any
+from warnings import catch_warnings
 
 import pandas as pd
 
@@ -43,7 +44,8 @@ def _rows(path: Path, sheet: str | None) -> list[list[Any]]:
     from python_calamine import CalamineError
 
     try:
-        with pd.ExcelFile(path, engine="calamine") as book:
+        # calamine's notices of changes are meant for pandas.
+        with catch_warnings(action="ignore", category=DeprecationWarning), pd.ExcelFile(path, "calamine") as book:
             names = book.sheet_names if sheet is None else [_named(sheet, book.sheet_names, path)]
             sheets = pd.read_excel(book, names, header=None, dtype=object, na_filter=False)
     except (CalamineError, OSError) as error:

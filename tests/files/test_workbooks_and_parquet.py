@@ -11,7 +11,7 @@ from rstep import lm, step
 from rstep.command import main
 from rstep.files.workbooks import read_sheet
 
-ROWS = [["y", "Life Exp", 2020], [1.5, 3, 1], [2.25, 4, 0], [2.0, 7, 5], [4.75, 9, 2], [5.5, 8, 3], [7.0, 12, 1]]
+ROWS = [["y", "Life Exp", 2020], [1.5, 3, 1], [2.25, 4, 0], [2.0, 7, 5], [4.75, 9, 2], [5.5, 8, 3], [7, 12, 1]]
 
 
 @pytest.fixture(autouse=True)
