@@ -14,6 +14,7 @@ from rstep.printing.labels import row_names
 from rstep.printing.reports import Reportable
 from rstep.printing.values import attribute_blocks, cells, frame_block, list_blocks, value_blocks, vector_block
 from rstep.vectors.atomic import MATRIX, is_automatic
+from rstep.vectors.by_row import ByRow
 
 
 def size_index(sizes: Iterable[int]) -> pd.Index:
@@ -107,12 +108,14 @@ class Table(Reportable, pd.DataFrame):
         return self._body() + attribute_blocks(self.attrs)
 
 
-class Matrix(Table):
+class Matrix(Table, ByRow):
     """A matrix of R's. The empty name of its columns marks it, and what is derived from it, as one."""
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
         self.columns: pd.Index = self.columns.rename(MATRIX)
+
+    _constructor = ByRow._constructor
 
 
 class RowTable(Table):

@@ -13,19 +13,25 @@ import pandas as pd
 from rstep.errors import DataError
 from rstep.number_format import NA, UNDEFINED
 from rstep.vectors import times
+from rstep.vectors.by_row import ByRow
 from rstep.vectors.conversion import is_vector_like, to_vector
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.tallies import is_tally
 from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, as_text
 
 Form = Literal["NULL", "atomic", "frame", "list", "function", "object"]
 MATRIX = ""  # As the name of a DataFrame's columns, it marks a matrix. pandas keeps it through arithmetic.
 
 
-class MatrixTitle(str):
+class Title(str):
+    """As the name of an axis, it marks one of rstep's tables, whatever that holds."""
+
+
+class MatrixTitle(Title):
     """As the name of a table's axis, it marks a matrix that has titles and yet is no table, such as `tapply` gives."""
 
 
-class NoTitle(str):
+class NoTitle(Title):
     """As the empty name of a table's axis, it says that R prints no line for the titles."""
 
 
@@ -55,9 +61,21 @@ def form_of(x: Any) -> Form:
 
 
 def _is_table(x: pd.Series | pd.DataFrame) -> bool:
-    """As with `crosstab` and `value_counts`, each axis has a name, though it may be empty."""
+    """Each axis has a name. As those of `groupby` and `pivot` have too, that is not enough."""
     named = all(name is not None for axis in x.axes for name in axis.names)
-    return named and (x.ndim == 2 or x.name in ("count", "proportion")) and not hasattr(type(x), "r_index")
+    if not named or (x.ndim == 1 and x.name not in ("count", "proportion")) or hasattr(type(x), "r_index"):
+        return False
+    return _is_marked(x) or is_tally(x)
+
+
+def _is_marked(x: pd.Series | pd.DataFrame) -> bool:
+    """Whether an axis has a name that pandas would not have given it."""
+    return "" in x.index.names or any(isinstance(name, Title) for axis in x.axes for name in axis.names)
+
+
+def is_pandas_table(x: Any) -> bool:
+    """Whether it is a table only by its likeness to what `value_counts` or `crosstab` gives."""
+    return isinstance(x, pd.Series | pd.DataFrame) and _is_table(x) and not _is_marked(x)
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,9 +134,8 @@ class Atomic:
             return frame.set_axis(_named(rows)).set_axis(_named(columns), axis=1)
         # A RangeIndex stands for no names, so row numbers that are names are spelled out.
         frame = frame if rows is None else frame.set_axis(_spelled_out(rows))
-        return frame.set_axis(
-            (pd.RangeIndex(width) if columns is None else _spelled_out(columns)).rename(MATRIX), axis=1
-        )
+        frame.columns = (pd.RangeIndex(width) if columns is None else _spelled_out(columns)).rename(MATRIX)
+        return ByRow(frame) if width == 1 else frame
 
 
 def _spelled_out(labels: pd.Index) -> pd.Index:
@@ -130,11 +147,11 @@ def _spelled_out(labels: pd.Index) -> pd.Index:
 
 def _named(labels: pd.Index | None) -> pd.Index:
     assert labels is not None
-    return labels if isinstance(labels, pd.MultiIndex) else labels.rename(_title(labels.name))
+    return labels.set_names([_title(name) for name in labels.names])
 
 
-def _title(name: Any) -> Any:
-    return name if isinstance(name, MatrixTitle | NoTitle) else name or ""
+def _title(name: Any) -> Title:
+    return name if isinstance(name, Title) else Title(name or "")
 
 
 def atomic(x: Any, name: str = "x") -> Atomic:
