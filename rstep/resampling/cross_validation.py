@@ -12,7 +12,7 @@ from rstep.arguments import whole_number
 from rstep.averaging.dredge import dredge
 from rstep.base import FUNCTIONS
 from rstep.design.caller import Caller, Env, caller_of
-from rstep.design.folds import fold_numbers, pooled, splits
+from rstep.design.folds import fold_numbers, splits
 from rstep.entry_point import entry_point
 from rstep.errors import DataError, DataWarning, FitWarning, RStepError, warn
 from rstep.language.syntax import Call, walk
@@ -26,13 +26,13 @@ from rstep.plotting.by_size import criterion_by_size
 from rstep.printing.blocks import Block
 from rstep.printing.results import NamedList, NamedVector, NumberedVector, Table
 from rstep.printing.values import value_blocks
+from rstep.resampling.held_out import Cost, held_out_errors
 from rstep.resampling.refits import Resampler
 from rstep.resampling.selection import STEPWISE, by_name, prepared
 from rstep.subsets.regsubsets import regsubsets
 from rstep.subsets.regsubsets_result import SubsetSearch
 from rstep.vectors.frames import as_frame
 
-Cost = Callable[[Floats, Floats], float]
 Splits = list[tuple[Positions, Positions]]
 
 
@@ -150,9 +150,9 @@ def _leave_one_out(model: Regression, fitted: Floats) -> Deletions | None:
 class SelectionError(NamedList):
     """The result of `cv_select`, which is the prediction error of a selection. It is not an exception.
 
-    It has the `error`, its standard error `se` over the folds, and the `frequency` with which each term was chosen. For
-    `regsubsets` these are by size, and `best` is the size with the least error. Otherwise `formulas` has each fold's
-    choice.
+    It has the `error` over all held-out rows, its standard error `se`, and the `frequency` with which each term was
+    chosen. For `regsubsets` these are by size, and `best` is the size with the least error. Otherwise `formulas` has
+    each fold's choice.
 
     Examples:
         >>> cv_select(regsubsets, "mpg ~ wt + qsec + drat", mtcars, foldid=[1, 2, 3, 4] * 8).best
@@ -191,7 +191,8 @@ def cv_select(
         *arguments: Its arguments, as in `cv_select(step, fit, "~ .^2", k=3, K=5)`.
         K: The number of random folds. The default is 10.
         foldid: Each row's fold, in place of random folds.
-        cost: As in `cv_glm`.
+        cost: A function of the observed and predicted responses of all held-out rows together, as arrays. The default
+            is the mean squared error.
         env: As in `lm`.
         **keywords: Its named arguments.
 
@@ -213,14 +214,14 @@ def cv_select(
     if select is regsubsets:
         return _of_subsets(regsubsets(**keywords, env=caller), K, foldid, _checked(cost))
     model, offered, selection = prepared(select, keywords, Regression, "cv_select", caller)
-    resampler, score, chosen, errors = Resampler(model), _checked(cost), [], []
+    resampler, score, chosen, predicted = Resampler(model), _checked(cost), [], np.full(len(model.frame), np.nan)
     fold, pairs = _folds(model.frame.index, model.frame.weights, K, foldid)
     for training, held_out in pairs:
         chosen.append(selection(resampler.fit(training)))
-        errors.append(score(resampler.y[held_out], resampler.predict(chosen[-1], held_out)))
+        predicted[held_out] = resampler.predict(chosen[-1], held_out)
     counts = Counter(term.key for fit in chosen for term in fit.model_terms.terms)
     frequency = NamedVector({term.label: counts[term.key] / len(chosen) for term in offered}, dtype=float)
-    error, se = pooled(np.array(errors), _sizes(pairs))
+    (error,), (se,) = held_out_errors(score, resampler.y, [predicted], [rows for _, rows in pairs])
     formulas = [fit.formula for fit in chosen]
     return SelectionError(
         {"error": float(error), "se": float(se), "frequency": frequency, "formulas": formulas, "foldid": fold}
@@ -233,27 +234,25 @@ def _folds(index: pd.Index, weights: Floats | None, count: int | None, foldid: A
     if count not in (None, fold.max()):
         raise RStepError(f"K={count}, but 'foldid' has {fold.max()} folds: give only one of them")
     pairs = [(training, rows if weights is None else rows[weights[rows] > 0]) for training, rows in splits(fold)]
-    if not _sizes(pairs).all():
+    if not all(len(held_out) for _, held_out in pairs):
         raise DataError("a fold has only rows of zero weight: drop those rows before fitting")
     return fold, pairs
 
 
-def _sizes(pairs: Splits) -> Positions:
-    return np.array([len(held_out) for _, held_out in pairs])
-
-
 def _of_subsets(whole: SubsetSearch, folds: int | None, foldid: Any, score: Cost) -> SelectionError:
     y = whole.columns.numeric_response()
-    (fold, pairs), errors, held = _folds(whole.columns.index, whole.columns.weights, folds, foldid), [], []
+    (fold, pairs), by_fold, held = _folds(whole.columns.index, whole.columns.weights, folds, foldid), [], []
     for training, held_out in pairs:
         search = whole.on_rows(training)
         summary = search.summary(all_best=False, matrix=False)
         unseen = whole.columns.take(held_out)
-        predictions = (search.predict_columns(unseen.x, unseen.offset, model) for model in summary.rss.index)
-        errors.append(pd.Series([score(y[held_out], values) for values in predictions], summary.which.index))
+        predictions = [search.predict_columns(unseen.x, unseen.offset, model) for model in summary.rss.index]
+        by_fold.append(pd.DataFrame(np.array(predictions), summary.which.index, held_out))
         held.append(summary.which.iloc[:, int(whole.intercept) :].astype(float))
-    table = pd.concat(errors, axis=1).dropna()  # A size counts only if every fold reaches it.
-    error, se = (NamedVector(values, table.index) for values in pooled(table.to_numpy().T, _sizes(pairs)))
+    # A size counts only if every fold reaches it.
+    table = pd.concat(by_fold, axis=1, join="inner").reindex(columns=range(len(y)))
+    figures = held_out_errors(score, y, list(table.to_numpy()), [rows for _, rows in pairs])
+    error, se = (NamedVector(values, table.index) for values in figures)
     frequency = Table(pd.concat(held).groupby(level=0).mean().loc[table.index])
     return SelectionError(
         {"error": error, "se": se, "best": int(error.idxmin()), "frequency": frequency, "foldid": fold}
