@@ -23,6 +23,16 @@ def one_of(argument: str, value: object, choices: Sequence[str]) -> str:
     raise RStepError(f"'{argument}' should be one of {listed}, not {value!r}")
 
 
+def respelled(value: Any, choices: Sequence[str]) -> Any:
+    """The choice that `value` is in another letter case, or else `value` itself."""
+    return {choice.lower(): choice for choice in choices}.get(value.lower(), value) if isinstance(value, str) else value
+
+
+def criterion_among(argument: str, value: object, choices: Sequence[str]) -> str:
+    """As `one_of`, in any letter case, since R's packages spell the same criterion in several ways."""
+    return one_of(argument, respelled(value, choices), choices)
+
+
 def one_or_default(argument: str, value: object, choices: Sequence[str], default: str) -> str:
     return default if value is None else one_of(argument, value, choices)
 

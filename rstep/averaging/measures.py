@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import as_list
+from rstep.arguments import as_list, respelled
 from rstep.averaging.criteria import CRITERIA, QAIC, AICc, QAICc
 from rstep.averaging.estimator import Estimator
 from rstep.design.caller import Caller
@@ -62,6 +62,8 @@ class _Measure:
 
 def _measure(argument: str, given: Any, caller: Caller, name: str | None = None) -> _Measure:
     known = (*CRITERIA, *_R_SQUARED) if argument == "extra" else tuple(CRITERIA)
+    if isinstance(given, str) and (spelled := respelled(given, known)) != given and not callable(caller.get(given)):
+        given = spelled  # A function of the user's called aic stays theirs.
     if isinstance(given, str) and given in known:
         return _Measure(name or given, given)
     function = caller.get(given) if isinstance(given, str) else given

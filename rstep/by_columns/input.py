@@ -47,6 +47,11 @@ class ColumnInput(ABC):
     intercept = True  # False where the formula removes it
     are_named = True  # False where rstep made up the names
 
+    @property
+    def plain_names(self) -> list[str]:
+        """The columns' names as the data have them, without the backticks of a formula."""
+        return self.names
+
     def in_order(self, argument: str, given: Any) -> Any:
         """An argument that has a value for each column."""
         return by_labels(argument, given, self.names) if self.are_named else given
@@ -150,6 +155,10 @@ class FormulaInput(ColumnInput):
 
     def __getattr__(self, name: str) -> NoReturn:
         raise needs_memory() if name in ("x", "response", "index", "weights", "offset") else AttributeError(name)
+
+    @property
+    def plain_names(self) -> list[str]:
+        return self.design.plain_names
 
     @property
     def tally(self) -> Tally:

@@ -58,9 +58,17 @@ class Design:
 
     @cached_property
     def names(self) -> list[str]:
+        return self._names(lambda variable: variable.label)
+
+    @cached_property
+    def plain_names(self) -> list[str]:
+        """Without the backticks round the name of a column of the data."""
+        return self._names(plain_name)
+
+    def _names(self, name_of: Callable[[Variable], str]) -> list[str]:
         names = [INTERCEPT] * self.intercept
         for block in self.blocks:
-            parts = [self._column_names(variable, block) for variable in block.term.variables]
+            parts = [self._column_names(name_of(v), v, block) for v in block.term.variables]
             names += [":".join(reversed(combination)) for combination in product(*reversed(parts)) if combination]
         return names
 
@@ -72,7 +80,7 @@ class Design:
     def factors(self) -> list[Variable]:
         return [variable for variable in self.variables.values() if self.frame.is_factor(variable)]
 
-    def _column_names(self, variable: Variable, block: CodedTerm) -> list[str]:
+    def _column_names(self, name: str, variable: Variable, block: CodedTerm) -> list[str]:
         value = self.frame.shape(variable)
         suffixes: Sequence[object]
         if isinstance(value, Factor):
@@ -81,7 +89,7 @@ class Design:
             suffixes = [""]
         else:
             suffixes = value.column_names or range(1, value.values.shape[1] + 1)
-        return [f"{variable.label}{suffix}" for suffix in suffixes]
+        return [f"{name}{suffix}" for suffix in suffixes]
 
     def matrix(self) -> Floats:
         """(rows, width), in column order."""

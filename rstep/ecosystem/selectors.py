@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import as_list, flag, number, one_of, picked, whole_number
+from rstep.arguments import as_list, flag, number, one_of, picked, respelled, whole_number
 from rstep.design.caller import Caller
 from rstep.errors import DataError, RStepError, each_warning_once, quoted
 from rstep.formulas.formula import Formula
@@ -34,6 +34,8 @@ except ImportError as error:
     raise ImportError(
         "StepwiseSelector and BestSubsetSelector need scikit-learn 1.6 or later: pip install 'rstep[sklearn]'"
     ) from error
+
+_OF_SQUARES = ("Cp", "adjr2")
 
 
 class _Selector(SelectorMixin, BaseEstimator):
@@ -171,8 +173,8 @@ class BestSubsetSelector(_Selector):
 
     def _choose(self, data: pd.DataFrame, family: Family, forced: list[int]) -> Regression:
         method, linear = one_of("method", self.method, METHODS), _is_linear(family)
-        of_squares = self.criterion in ("Cp", "adjr2")
-        k = math.nan if of_squares else _penalty(self.criterion, len(data), ("AIC", "BIC", "Cp", "adjr2"))
+        of_squares = respelled(self.criterion, _OF_SQUARES) in _OF_SQUARES
+        k = math.nan if of_squares else _penalty(self.criterion, len(data), ("AIC", "BIC", *_OF_SQUARES))
         if not linear and (of_squares or method != "exhaustive"):
             raise RStepError(
                 f"{quoted([self.criterion if of_squares else method])} is for least squares, not for the "
@@ -204,7 +206,7 @@ class BestSubsetSelector(_Selector):
         sizes = [size for size in losses if size]
         if not sizes:
             return 1
-        if self.criterion == "adjr2":
+        if respelled(self.criterion, _OF_SQUARES) == "adjr2":
             return min(sizes, key=lambda size: losses[size] / (len(candidates.frame) - size - 1))
         variance = candidates.model(range(len(candidates.names))).error_variance()
         if math.isnan(variance):
@@ -247,9 +249,9 @@ def _is_linear(family: Family) -> bool:
 def _penalty(criterion: Any, rows: int, names: tuple[str, ...]) -> float:
     if not isinstance(criterion, str):
         return number("criterion", criterion, 0)
-    if criterion not in ("AIC", "BIC"):
+    if (name := respelled(criterion, names)) not in ("AIC", "BIC"):
         raise RStepError(f"'criterion' should be one of {quoted(names)} or a number, not {criterion!r}")
-    return 2 if criterion == "AIC" else math.log(rows)
+    return 2 if name == "AIC" else math.log(rows)
 
 
 def _check_rows(data: pd.DataFrame, family: Family, columns: int, remedy: str) -> None:

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from rstep.design.frame import plain_name
 from rstep.entry_point import entry_point
 from rstep.errors import RStepError
+from rstep.formulas.terms import Term
 from rstep.models.dispatch import adopted, no_method
 from rstep.models.formula_tools import terms
 from rstep.models.searchable import is_selectable
@@ -13,6 +15,11 @@ from rstep.printing.results import Strings
 def refuse_choice(s: Any) -> None:
     if s is not None:
         raise RStepError("this search has chosen one model already: leave out 's'")
+
+
+def name_in_data(term: Term) -> str:
+    """A term that is a column of the data has that column's name, without backticks."""
+    return ":".join(map(plain_name, term.variables))
 
 
 def _model(object: Any, s: Any, function: str) -> Any:
@@ -32,11 +39,13 @@ def selected(object: Any, s: Any = None) -> Strings:
         object: The result of a search, or a fitted scikit-learn selector of rstep's.
         s: Which model, where the result holds several. For `glmnet` and `ncvreg` it is a value of lambda, and after
             their cross-validation also "lambda.min" or "lambda.1se", with the default of `coef`. For `regsubsets`,
-            `leaps` and `all_subsets` it is a model's number, from 1, or the name of a criterion. The default is BIC,
-            or for `leaps` its `method`. For `dredge` and `model_sel` it is a row, from 1, and by default the best.
+            `leaps` and `all_subsets` it is a model's number, from 1, or a criterion in any letter case. The default is
+            BIC, or for `leaps` its `method`. For `dredge` and `model_sel` it is a row, from 1, and by default the
+            best.
 
     Returns:
-        A list of term labels, or of column names where the search chooses among columns.
+        A list of term labels, or of column names where the search chooses among columns. A column of the data has
+            its own name, without backticks, so that it indexes the data.
 
     Examples:
         >>> list(selected(regsubsets("mpg ~ .", mtcars)))
@@ -44,7 +53,7 @@ def selected(object: Any, s: Any = None) -> Strings:
     """
     if hasattr(type(object), "chosen_names"):
         return Strings(object.chosen_names(s))
-    return Strings(terms(_model(object, s, "selected")).term_labels)
+    return Strings(map(name_in_data, terms(_model(object, s, "selected")).model_terms.terms))
 
 
 @entry_point

@@ -138,7 +138,7 @@ class PenalisedFit(Reportable):
         return np.flatnonzero(self.path.at(lambdas)[1]).tolist()
 
     def chosen_names(self, s: Any) -> list[str]:
-        return [self.columns.names[column] for column in self.nonzero(s)]
+        return [self.columns.plain_names[column] for column in self.nonzero(s)]
 
     def chosen_model(self, s: Any) -> Regression:
         family: Family | None = None if self.family == "gaussian" else as_family(self.family)

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rstep.formulas.terms import Term
-from rstep.models.choices import refuse_choice
+from rstep.formulas.formula import read_formula
+from rstep.formulas.terms import Term, terms_of
+from rstep.models.choices import name_in_data, refuse_choice
 from rstep.models.estimates import estimates_of
 from rstep.models.model import Model
 from rstep.number_format import NA, round_significant
@@ -41,7 +42,8 @@ class Stability(NamedList):
 
     def chosen_names(self, s: Any) -> list[str]:
         refuse_choice(s)
-        return list(self.selected)
+        chosen = (terms_of(read_formula(f"~ {label}")).terms[0] for label in self.selected)
+        return [name_in_data(term) for term in chosen]
 
     def _blocks(self) -> list[Block]:
         def rounded(table: pd.DataFrame) -> list[Block]:

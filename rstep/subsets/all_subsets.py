@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rstep.arguments import flag, one_of, whole_number
+from rstep.arguments import criterion_among, flag, whole_number
 from rstep.design.caller import Env, caller_of
 from rstep.entry_point import entry_point
 from rstep.errors import FitError, FormulaError, RStepError, quoted
@@ -121,12 +121,17 @@ class AllSubsets(Reportable):
 
     def _criterion(self, argument: str, name: str | None) -> str:
         default = "BIC" if "BIC" in self.best_id else list(self.best_id)[-1]
-        return one_of(argument, default if name is None else name, list(self.best_id))
+        return criterion_among(argument, default if name is None else name, list(self.best_id))
 
-    def chosen_model(self, s: Any) -> Regression:
+    def chosen_model(self, s: Any, argument: str = "s") -> Regression:
         if s is None or isinstance(s, str):
-            return self.best[self._criterion("s", s)]
-        return self.model(whole_number("s", s, 1, len(self._members)))
+            return self.best[self._criterion(argument, s)]
+        return self.model(whole_number(argument, s, 1, len(self._members)))
+
+    def predict(self, newdata: Any = None, id: int | str | None = None, **keywords: Any) -> Any:
+        """The predictions of row `id`, or of the best by that criterion, as in `selected`. Keywords go to the model."""
+        model: Any = self.chosen_model(id, "id")
+        return model.predict(newdata, **keywords)
 
     def plot(self, criterion: str | None = None, ax: Any = None) -> Any:
         """A criterion, by default BIC, against the number of coefficients. Returns the Axes."""

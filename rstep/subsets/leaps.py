@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from rstep.arguments import as_list, flag, number, one_of, whole_number
+from rstep.arguments import as_list, criterion_among, flag, number, respelled, whole_number
 from rstep.by_columns.input import ArrayInput
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
@@ -40,7 +41,8 @@ class Leaps(NamedList):
         return self._search
 
     def _chosen(self, s: Any) -> Any:
-        if s not in (None, method := list(self)[-1]):
+        method = list(self)[-1]
+        if respelled(s, [method]) not in (None, method):
             return s
         if method == "r2":
             raise RStepError('r2 always chooses every column: give a model\'s number as s, or s="Cp"')
@@ -52,6 +54,11 @@ class Leaps(NamedList):
 
     def chosen_model(self, s: Any) -> Regression:
         return self._whole_search().chosen_model(self._chosen(s))
+
+    @entry_point
+    def predict(self, newdata: Any = None, id: int | str | None = None) -> pd.Series:
+        """The predictions of model `id`, or of the best by that criterion, as in `selected`."""
+        return self._whole_search().predict(newdata, self._chosen(id))
 
     def plot(self, *, ax: Any = None) -> Any:
         """The criterion against the models' size."""
@@ -93,7 +100,7 @@ def leaps(
         [1] 14.463750  3.822007  4.000000
     """
     method, strict, intercept = (
-        one_of("method", method, ("Cp", "adjr2", "r2")),
+        criterion_among("method", method, ("Cp", "adjr2", "r2")),
         flag("strictly_compatible", strictly_compatible),
         flag("int", int),
     )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import as_list, flag, number, one_of, whole_number
+from rstep.arguments import as_list, criterion_among, flag, number, whole_number
 from rstep.by_columns.input import ColumnInput, FormulaInput
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
@@ -147,14 +147,17 @@ class SubsetSearch(Reportable):
         return [self._order[i - self.intercept] for i in self._members(id)[self.intercept :]]
 
     @entry_point
-    def predict(self, newdata: Any = None, id: int | None = None) -> pd.Series:
-        """The predictions of model `id`, for `newdata` or else for the rows of the search."""
+    def predict(self, newdata: Any = None, id: int | str | None = None) -> pd.Series:
+        """Predictions for `newdata`, or else for the rows of the search.
+
+        id: a model's number, or a criterion that chooses one. The default is BIC, as in `selected`.
+        """
         own = self.columns
         x, offset, index = (own.x, own.offset, own.index) if newdata is None else own.new_rows(newdata)
-        values = self.predict_columns(x, offset, id)
+        values = self.predict_columns(x, offset, self._chosen_id(id, "id"))
         return RowVector(np.where(np.isnan(values), NA, values), index)
 
-    def predict_columns(self, x: Floats, offset: Floats | None, id: int | None) -> Floats:
+    def predict_columns(self, x: Floats, offset: Floats | None, id: int) -> Floats:
         estimates = solve_columns(self._factor, self._members(id)).coefficients()
         values = x[:, self._chosen_columns(id)] @ estimates[self.intercept :] + estimates[: self.intercept].sum()
         return values if offset is None else values + offset
@@ -166,15 +169,15 @@ class SubsetSearch(Reportable):
             columns, self.intercept, self.forced_in, self.forced_out, self.nbest, self.nvmax, *self._manner
         )
 
-    def _chosen_id(self, s: Any) -> int:
+    def _chosen_id(self, s: Any, argument: str = "s") -> int:
         if not (s is None or isinstance(s, str)):
-            return whole_number("s", s, 1, len(self.models))
-        scale = one_of("s", "bic" if s in (None, "BIC") else s, ("bic", "Cp", "adjr2"))
+            return whole_number(argument, s, 1, len(self.models))
+        scale = criterion_among(argument, "bic" if s is None else s, ("bic", "Cp", "adjr2"))
         values = self.summary(matrix=False).criterion(scale)
         return int(np.nanargmin(-values if scale == "adjr2" else values)) + 1
 
     def chosen_names(self, s: Any) -> list[str]:
-        return [self.columns.names[column] for column in sorted(self._chosen_columns(self._chosen_id(s)))]
+        return [self.columns.plain_names[column] for column in sorted(self._chosen_columns(self._chosen_id(s)))]
 
     def chosen_model(self, s: Any) -> Regression:
         return self.as_lm(self._chosen_id(s))
@@ -194,7 +197,7 @@ class SubsetSearch(Reportable):
         ax: Any = None,
     ) -> Any:
         """R's chart of which columns each model holds, best at the top by `scale`: "bic", "Cp", "adjr2" or "r2"."""
-        summary, scale = self.summary(), one_of("scale", scale, list(SCALES))
+        summary, scale = self.summary(), criterion_among("scale", scale, list(SCALES))
         values = summary.criterion(scale)
         if labels is not None and len(labels) != len(self.xnames):
             raise RStepError(f"'labels' must have {len(self.xnames)} names, one for each column and any intercept")
@@ -278,7 +281,7 @@ class SubsetSummary(NamedList):
     @entry_point
     def plot(self, scale: str = "bic", *, ax: Any = None) -> Any:
         """The criterion against the models' size. `scale` is "bic", "Cp", "adjr2" or "r2"."""
-        scale = one_of("scale", scale, list(SCALES))
+        scale = criterion_among("scale", scale, list(SCALES))
         return criterion_by_size(self.which.index, self.criterion(scale), scale, scale.endswith("r2"), ax=ax)
 
 

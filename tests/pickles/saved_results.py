@@ -131,7 +131,7 @@ def uses(name, result):
     if name == "R's frame":
         return {"fit": lambda: rstep.lm("mpg ~ f + g", result)}
     done = {"print": lambda: result}
-    if hasattr(result, "predict"):
+    if hasattr(result, "predict") and kind not in ("BestGlm", "Leaps", "AllSubsets"):  # No release has stored theirs.
         done["predict"] = lambda: result.predict(new, id=2) if kind == "SubsetSearch" else result.predict(new)
     if hasattr(result, "summary"):
         done["summary"] = result.summary

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rstep.arguments import number, one_of, whole_number
+from rstep.arguments import criterion_among, number, one_of, whole_number
 from rstep.errors import DataError, FitError, RStepError, RStepWarning, quoted, warn
 from rstep.number_format import format_number
 from rstep.subsets.bestglm.cross_validation import Validator, within_one_standard_error
@@ -71,7 +71,7 @@ class Criterion:
 
 
 def read_criterion(IC: object, t: object, CVArgs: Any, nobs: int) -> Criterion:
-    name = one_of("IC", IC, _CRITERIA)
+    name = criterion_among("IC", IC, _CRITERIA)
     if not is_default(t):
         number("t", t)
     if not (is_default(CVArgs) or (isinstance(CVArgs, Mapping) and set(CVArgs) == set(_CV_PARTS))):

@@ -145,6 +145,10 @@ class BestGlm(NamedList):
         refuse_choice(s)
         return self.BestModel
 
+    def predict(self, *arguments: Any, **keywords: Any) -> Any:
+        """The predictions of `BestModel`, with the arguments of its `predict`."""
+        return self.BestModel.predict(*arguments, **keywords)
+
     def summary(self) -> BestGlmSummary:
         """The likelihood-ratio test of the best model against the null model. It makes no allowance for the search."""
         model, report = self.BestModel, self.ModelReport
