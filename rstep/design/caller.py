@@ -63,10 +63,18 @@ class Caller(Mapping[str, Any]):
         holder = self._holder(name)
         return holder and holder.place
 
+    def at(self, place: str | None) -> "Caller":
+        """Only the variables of that function or module, which those of an inner one may hide."""
+        return Caller(*(namespace for namespace in self._namespaces if namespace.place == place))
+
     def name_of(self, value: object) -> str | None:
         """Interactive shells keep results under names such as _ and _12, which do not count."""
         pairs = (pair for namespace in self._namespaces for pair in list(namespace.variables.items()))
         return next((name for name, other in pairs if other is value and not name.startswith("_")), None)
+
+    def instances_of(self, kind: type) -> list[Any]:
+        values = (value for namespace in self._namespaces for value in list(namespace.variables.values()))
+        return [value for value in values if isinstance(value, kind)]
 
     def behind(self, variables: Env) -> "Caller":
         """With these variables in front, unless the user has just handed over others."""

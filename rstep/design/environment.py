@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from types import ModuleType
-from typing import Any
+from typing import Any, Protocol
 
 import pandas as pd
 
@@ -91,6 +91,13 @@ def _calls_own_function(name: str, caller: Mapping[str, Any]) -> bool:
     return callable(function) and not (name in (*FUNCTIONS, "cbind") and is_library_function(name, function))
 
 
+class Originals(Protocol):
+    """The caller's variables, of which a fit has copies."""
+
+    def changed(self, names: Iterable[str]) -> dict[str, Any]:
+        """Today's values of those among the names that have changed."""
+
+
 @dataclass(frozen=True)
 class DataSpec:
     """All that a fit takes from the user besides its formula. Expressions are Variables; the rest are copies."""
@@ -102,3 +109,8 @@ class DataSpec:
     contrasts: Mapping[str, Any] = field(default_factory=dict)
     default_contrasts: tuple[str, str] = ("contr.treatment", "contr.poly")
     drop_unused_levels: bool = True
+    originals: Originals | None = field(default=None, compare=False)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """What an earlier release saved has no `originals`."""
+        vars(self).update({"originals": None, **state})

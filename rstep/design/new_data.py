@@ -1,7 +1,7 @@
 """A fitted model's columns on rows that it has not seen."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any
@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from rstep.design.dask.partitions import Partitions
-from rstep.design.evaluate import Evaluator
+from rstep.design.environment import names_used
+from rstep.design.evaluate import Evaluator, inputs
 from rstep.design.frame import Predictor, total_offset
 from rstep.design.learnt import Learnt, conformed, has_form
 from rstep.design.matrix import Design
@@ -17,6 +18,7 @@ from rstep.design.replay import NewEvaluator, Replay, agree, new_levels, not_num
 from rstep.errors import DataError, RDifferenceWarning, RStepError, collected_warnings, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.terms import Terms
+from rstep.language.deparse import deparse
 from rstep.language.syntax import Call, Name, Node, names_in
 from rstep.numerics.arrays import Floats
 from rstep.vectors.frames import as_frame
@@ -46,6 +48,7 @@ def new_partitions(design: Design, terms: Terms, newdata: Any) -> Partitions:
     without_rows = NewEvaluator(replay, as_frame(newdata._meta, "newdata"))
     for variable in variables:  # So that what is refused is refused now
         without_rows.variable(variable)
+    _warn_of_changes(design, variables, without_rows, rows_are_known=False)
     names = {name for variable in variables for name in names_in(variable.node)}
     return Partitions.of(newdata).with_columns(names).derived(partial(NewEvaluator, replay))
 
@@ -59,6 +62,7 @@ def new_rows(design: Design, terms: Terms, newdata: Any) -> NewRows:
     x = design.matrix_for(partial(_predictor, design, evaluator), len(data))
     if len(data) and not is_partition:
         _warn_if_r_differs(variables, evaluator, partial(_predictor, design))
+        _warn_of_changes(design, variables, evaluator)
     return NewRows(x, offset, data.index, Evaluator(evaluator.environment))
 
 
@@ -76,7 +80,14 @@ def new_response(design: Design, terms: Terms, newdata: pd.DataFrame) -> Floats 
 def new_factors(design: Design, variables: Sequence[Variable], newdata: Any) -> dict[str, Factor]:
     """Factors of the fit that need have no columns, on new rows and with the fit's levels."""
     evaluator = NewEvaluator(_replay(design, list(variables)), _as_rows(newdata))
-    return {variable.label: as_factor(_predictor(design, evaluator, variable)) for variable in variables}
+    factors = {variable.label: as_factor(_predictor(design, evaluator, variable)) for variable in variables}
+    _warn_of_changes(design, variables, evaluator)
+    return factors
+
+
+def warn_of_changes_to_own_rows(design: Design, terms: Terms) -> None:
+    """For a prediction of the fitted rows, where R evaluates the formula again."""
+    _warn_of_changes(design, [*design.variables.values(), *terms.offsets], design.frame.observations.evaluator)
 
 
 def model_spec(design: Design) -> "ModelSpec":
@@ -138,8 +149,7 @@ def _warn_if_r_differs(
     }
     for variable in (v for v in variables if not isinstance(v.node, Name)):
         node = variable.node
-        is_kept = isinstance(node, Call) and (node.package, node.function) in _KEPT_BY_R
-        states = {node: ours.learnt.states.get(node, {})} if is_kept else {}
+        states = {node: ours.learnt.states.get(node, {})} if _is_kept_by_r(node) else {}
         as_r = Evaluator(ours.environment, Learnt(states=states, forms=times))
         try:
             with collected_warnings():
@@ -153,5 +163,42 @@ def _warn_if_r_differs(
         warn(
             f"R would compute {quoted(differing)} again from 'newdata' alone, and so predict other values: rstep keeps "
             "what it learnt from the fitted rows",
+            RDifferenceWarning,
+        )
+
+
+def _is_kept_by_r(node: Node) -> bool:
+    return isinstance(node, Call) and (node.package, node.function) in _KEPT_BY_R
+
+
+def _warn_of_changes(
+    design: Design, variables: Sequence[Variable], rows: Evaluator, rows_are_known: bool = True
+) -> None:
+    """R reads the caller's variables again when it predicts. Where that fails, R has no answer to differ from."""
+    originals, environment = design.frame.observations.spec.originals, rows.environment
+    names = names_used(variable.node for variable in variables) - set(environment.columns or ())
+    if originals is None or not (changed := originals.changed(names)):
+        return
+    then, now = Evaluator(environment), Evaluator(replace(environment, captured={**environment.captured, **changed}))
+    replay, culprits = _replay(design, list(variables)), set()
+    for variable in variables:
+        # R keeps the settings of such a call, and reads only its data again.
+        parts = filter(replay.has_rows, inputs(variable.node)) if _is_kept_by_r(variable.node) else [variable.node]
+        for node in parts:
+            if not (used := names_used([node]) & changed.keys()):
+                continue
+            part = Variable(deparse(node), node)
+            try:
+                with collected_warnings():
+                    if not rows_are_known or not agree(now.variable(part), then.variable(part)):
+                        culprits |= used
+                    if rows_are_known and node is variable.node:
+                        _predictor(design, now, variable)
+            except RStepError:
+                return
+    if culprits:
+        warn(
+            f"{quoted(sorted(culprits))} has changed since the model was fitted, so R would predict other values. "
+            "rstep keeps the fit's own: for the new, fit the model again",
             RDifferenceWarning,
         )

@@ -1,7 +1,7 @@
 """Where a fit's copies came from, so that a refit can tell what has become of the originals."""
 
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.design.caller import Caller
+from rstep.design.caller import GIVEN, Caller, caller_of
+from rstep.storing import stored
 from rstep.vectors.conversion import snapshot
 from rstep.vectors.other_frames import is_dask
 
@@ -20,6 +21,7 @@ class Origin:
     name: str | None = None  # The caller's name for the original
     place: str | None = None  # Whose name that is
     reference: Callable[[], Any] | None = None
+    handed_over: Caller | None = None  # The variables of `env`, if the name is one of those
 
     @classmethod
     def of(cls, original: Any, copy: Any, name: str | None, caller: Caller) -> "Origin":
@@ -27,7 +29,8 @@ class Origin:
             reference: Callable[[], Any] = weakref.ref(original)  # A fit must not keep a second large frame alive.
         except TypeError:
             reference = partial(_itself, original)
-        return cls(copy, name, name and caller.place_of(name), reference)
+        place = name and caller.place_of(name)
+        return cls(copy, name, place, reference, caller.at(GIVEN) if place == GIVEN else None)
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         return Origin, (self.copy, self.name, self.place)
@@ -37,10 +40,30 @@ class Origin:
         """None once it is gone."""
         return self.reference and self.reference()
 
+    def today(self, caller: Caller) -> Any:
+        """What the name holds now in the function that made the fit, as in R. Out of reach of that, the original."""
+        home = caller.at(self.place) if self.handed_over is None else self.handed_over
+        return home[self.name] if self.name and self.name in home else self.original
+
     def successor(self, caller: Caller) -> Any:
         """What the name holds now, if that is another object."""
         found = caller[self.name] if self.name and self.name in caller else None
         return None if found is self.original else found
+
+
+@stored
+@dataclass(frozen=True, eq=False)
+class VariableOrigins:
+    """Of the caller's variables that a fit names."""
+
+    by_name: Mapping[str, Origin]
+
+    def changed(self, names: Iterable[str]) -> dict[str, Any]:
+        """Today's values of those among the names that have changed."""
+        caller = caller_of(None)
+        today = {name: self.by_name[name].today(caller) for name in self.by_name.keys() & names}
+        known = {name: value for name, value in today.items() if value is not None}
+        return {name: value for name, value in known.items() if not is_unchanged(self.by_name[name].copy, value)}
 
 
 def _itself(value: Any) -> Any:

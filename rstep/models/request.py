@@ -24,7 +24,7 @@ from rstep.formulas.terms import Terms, terms_of
 from rstep.language.deparse import deparse, deparse_wrapped
 from rstep.language.parser import parse
 from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, Unary
-from rstep.models.origins import Origin
+from rstep.models.origins import Origin, VariableOrigins
 from rstep.numerics.families import Family
 from rstep.numerics.row_numbers import RowNumbers, row_numbers
 from rstep.vectors.conversion import snapshot, to_vector
@@ -202,6 +202,7 @@ class Request:
             contrasts or {},
             self.options.contrasts,
             drop_unused_levels,
+            VariableOrigins(self.variable_origins) if self.variable_origins else None,
         )
         return Observations(spec) if self.environment.partitions is None else PartitionedObservations(spec)
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.design.new_data import new_factors, new_rows
+from rstep.design.new_data import new_factors, new_rows, warn_of_changes_to_own_rows
 from rstep.errors import DataError, RDifferenceWarning, warn
 from rstep.models.cox.fit import CoxFit
 from rstep.models.cox.problem import combinations
@@ -39,6 +39,9 @@ def linear_predictor(fit: CoxFit, newdata: Any, reference: str, se_fit: bool) ->
     """The values, their standard errors, and the labels of new rows."""
     if newdata is None:
         x, offset, index = fit.design.matrix(), fit.problem.offset, None
+        needs_columns = se_fit or reference == "zero" or (reference == "strata" and strata_of(fit.model_terms))
+        if needs_columns and not (fit.request["x"] or fit.request["model"]):  # R has not kept them.
+            warn_of_changes_to_own_rows(fit.design, fit.model_terms)
     else:
         rows = new_rows(fit.design, fit.model_terms, newdata)
         x, offset, index = rows.x, np.zeros(len(rows.x)) if rows.offset is None else rows.offset, rows.index
