@@ -10,6 +10,7 @@ from rstep import settings
 from rstep.design.caller import Caller
 from rstep.design.response import response_of
 from rstep.design.spellings import typed_for_adopted, value_of
+from rstep.ecosystem.adoption.intercept import with_intercept
 from rstep.ecosystem.adoption.original import Original, refuse
 from rstep.ecosystem.adoption.regression import span_alike
 from rstep.ecosystem.adoption.variables import CHANGED, FormulaReader
@@ -60,7 +61,7 @@ def _adopted(
     shown["data"] = shown_argument("data", original.frame, caller)
     options = replace(settings.current, na_action="na.omit")
     request = Request(function, kind, given, shown, reader.environment, options, typed_for_adopted)
-    model: CategoricalModel = request.with_formula(formula).fitted()
+    model: CategoricalModel = with_intercept(request.with_formula(formula).fitted(), original)
 
     # These make the likelihoods equal, however far short of the maximum statsmodels has stopped.
     if not np.array_equal(model.frame.rows, original.rows):

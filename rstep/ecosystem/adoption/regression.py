@@ -10,6 +10,7 @@ from rstep import settings
 from rstep.design.caller import Caller
 from rstep.design.environment import Environment
 from rstep.design.spellings import typed_for_adopted
+from rstep.ecosystem.adoption.intercept import with_intercept
 from rstep.ecosystem.adoption.original import Original, refuse
 from rstep.ecosystem.adoption.variables import CHANGED, FormulaReader, from_arrays
 from rstep.errors import DataWarning, FitError, RStepError, quoted, warn
@@ -48,6 +49,7 @@ def _refitted(original: Original, booleans_as_numbers: bool) -> Regression:
         if original.family is None:
             raise
         model = request.with_argument("mustart", original.on_all_rows(original.means)).fitted()
+    model = with_intercept(model, original)
     _check_same(model, original)
     return model
 
