@@ -11,7 +11,7 @@ from rstep.averaging.ranking import Dredged, Ranking
 from rstep.models.searchable import Searchable
 from rstep.number_format import format_numbers, round_decimals, round_significant
 from rstep.printing.abbreviation import abbreviated
-from rstep.printing.blocks import Block, Grid
+from rstep.printing.blocks import Block, ConsoleText, Grid
 from rstep.printing.values import omitted
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
@@ -62,11 +62,14 @@ def _cells(column: pd.Series, decimals: int | None) -> list[str]:
 
 
 def table_blocks(table: pd.DataFrame, ranking: Ranking, abbreviate: bool) -> list[Block]:
-    short = dict(zip(ranking.terms, short_terms(ranking.terms) if abbreviate else ranking.terms, strict=True))
+    """Only the console abbreviates. A report has the whole names of terms and families, and so needs no legend."""
+    printed = short_terms(ranking.terms) if abbreviate else ranking.terms
+    short = {term: ConsoleText.of(term, text) for term, text in zip(ranking.terms, printed, strict=True)}
     decimals = {"df": 2, "logLik": 3, ranking.criterion: 1, "delta": 2, "weight": 3}
     decimals = {name: count for name, count in decimals.items() if name not in ranking.extras}
     families = sorted(set(ranking.traits.get("family", ())))
-    codes = dict(zip(families, _shortened(families, 1 if _most_words(families) > 2 else 2), strict=True))
+    letters = _shortened(families, 1 if _most_words(families) > 2 else 2)
+    codes = {family: ConsoleText.of(family, code) for family, code in zip(families, letters, strict=True)}
     last = {name: place for place, name in enumerate(table.columns)}
 
     def showing(most: int) -> list[str | Grid]:
@@ -86,7 +89,8 @@ def table_blocks(table: pd.DataFrame, ranking: Ranking, abbreviate: bool) -> lis
         heading = [f"Global model call: {getattr(whole, 'call', None) or own_call(whole)}", "---"]
     entries = [f"{code} = ‘{name}’," for name, code in sorted(codes.items(), key=lambda pair: pair[1].lower())]
     legend = ["Abbreviations:", *filled([*entries[:-1], entries[-1][:-1]], " family: ")] if entries else []
-    return [*heading, "Model selection table ", showing, *legend, f"Models ranked by {ranking.criterion_call} "]
+    ranked = f"Models ranked by {ranking.criterion_call} "
+    return [*heading, "Model selection table ", showing, ConsoleText.of(ranked, "\n".join([*legend, ranked]))]
 
 
 def own_call(model: Searchable) -> str:
