@@ -96,7 +96,7 @@ def is_listed(question, expected, actual):
     trips = any(fnmatch(warning, f"Error: {message}") for message in known for warning in expected.warnings)
     if any(warning.startswith("XHAUST returned error code") for warning in expected.warnings):
         return True
-    if any("make the table compare fits on different rows" in warning for warning in actual.warnings):
+    if any("the table compares fits on different rows" in warning for warning in actual.warnings):
         return any("rows from a combined fit" in warning for warning in expected.warnings)
     if any("R counts only events" in warning for warning in actual.warnings):
         return True

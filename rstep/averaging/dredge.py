@@ -62,7 +62,8 @@ def dredge(
 ) -> ModelSelection:
     """Fit and rank every submodel, as MuMIn's `dredge` does.
 
-    All are fitted on the global model's rows. An interaction comes only with the terms that are part of it.
+    All are fitted on the global model's rows. An interaction comes only with the terms that are part of it. The strata
+    of a Cox model are in every submodel, as if they were in `fixed`.
 
     Args:
         global_model: The largest model, fitted.
@@ -98,17 +99,24 @@ def dredge(
     _check_names(model)
     terms, parts = model.model_terms, sorted_parts([model.model_terms])
     _warn_of_differences(model, parts, measures.estimator.beta)
-    held = _fixed_parts(fixed, parts)
+    held, strata = _fixed_parts(fixed, parts), {variable.label for variable in model.strata_variables}
+    _warn_of_loose_strata(strata, held)
+    held += [part for part in parts if part.key <= strata and part not in held]
     _announce([part.label for part in held] + [INTERCEPT] * terms.intercept)
     free, held = [part for part in parts if part not in held], [part for part in parts if part in held]
     limit = math.inf if flag("really_big", really_big) else MOST_MODELS
     remedy = "narrow them with m_lim= or fixed=, or pass really_big=True"
     sizes = _sizes(m_lim, m_min, m_max, len(parts))
+    if getattr(model, "takes_survival_times", False) and any(each is not None for each in (m_lim, m_min, m_max)):
+        warn("MuMIn's 'm.lim' counts one term too many in a Cox model. rstep counts its terms", RDifferenceWarning)
     present = enumerate_submodels(free + held, margins_of(free + held, held), sizes, limit, remedy)
+    for label in strata:  # Some may stand only in interactions, of which a model then needs one.
+        present = present[present[:, [label in part.key for part in free + held]].any(axis=1)]
     if subset is not None and subset is not True:
         present = present[allowed_models(subset, free + held, present, caller)]
     if not len(present):
-        raise RStepError("result is empty: no model meets 'fixed', 'm_lim' and 'subset' together")
+        kept = f". Every model has {quoted(sorted(strata))}, which 'm_lim' counts" if strata else ""
+        raise RStepError(f"result is empty: no model meets 'fixed', 'm_lim' and 'subset' together{kept}")
     numbers = _numbers(present[:, : len(free)])
     order = np.argsort(numbers, kind="stable")
     source = Dredged(model, Submodels(terms, tuple(free + held), present[order]), len(free))
@@ -141,10 +149,21 @@ def _ranking(source: Dredged, labels: pd.Index, parts: list[Term], measures: Mea
 
 
 def null_likelihood(model: Searchable) -> float:
-    """Of the intercept alone."""
-    return likelihood_of(model.submodel(replace(model.model_terms, intercept=True, offsets=()).rewritten([])).for_user)[
-        0
-    ]
+    """Of the intercept alone, within any strata."""
+    strata = [Term.of([variable]) for variable in model.strata_variables]
+    if strata:
+        warn("MuMIn's R^2 is against a model without the strata, and rstep's against one with them", RDifferenceWarning)
+    null = model.submodel(replace(model.model_terms, intercept=True, offsets=()).rewritten(strata))
+    return likelihood_of(null.for_user)[0]
+
+
+def _warn_of_loose_strata(strata: set[str], fixed: list[Term]) -> None:
+    if loose := sorted(strata.difference(*(part.key for part in fixed))):
+        warn(
+            f"MuMIn also ranks models without {quoted(loose)}, whose likelihoods cannot be compared with the others. "
+            "rstep keeps the strata in every model, as MuMIn does when they are in 'fixed'",
+            RDifferenceWarning,
+        )
 
 
 def _check_names(model: Searchable) -> None:

@@ -21,11 +21,13 @@ from rstep.entry_point import entry_point
 from rstep.errors import DataError, RStepError, quoted
 from rstep.language.deparse import deparse
 from rstep.language.syntax import Constant
+from rstep.models.gaps import other_rows
 from rstep.models.searchable import Searchable, searchable
 from rstep.number_format import format_number, round_significant
 from rstep.printing.blocks import Block
 from rstep.printing.results import UnnamedList
 from rstep.printing.values import value_blocks
+from rstep.vectors.values import as_factor
 
 
 def with_fitted_models(ranking: Ranking) -> Ranking:
@@ -97,7 +99,7 @@ def model_sel(
     env: Env = None,
     **named: Any,
 ) -> ModelSelection:
-    """Rank fitted models, as MuMIn's `model.sel` does. They must share their rows and response.
+    """Rank fitted models, as MuMIn's `model.sel` does. They must share their rows, response and strata.
 
     Args:
         object: A fitted model, a list or dict of them, or a selection table, which is ranked afresh.
@@ -155,8 +157,12 @@ def ranking_of(objects: list[Any], named: Mapping[str, Any], asked: Asked, funct
     labels = [f"{label}.{n}" if (n := labels[:i].count(label)) else label for i, label in enumerate(labels)]
     models = [searchable(model, function, caller) for _, model in pairs]
     for label, model in zip(labels[1:], models[1:], strict=True):
-        if fault := _difference(models[0], model):
-            raise DataError(f"the criteria of {quoted([labels[0], label])} cannot be compared: {fault}")
+        refusal = f"the criteria of {quoted([labels[0], label])} cannot be compared"
+        if fault := _difference_in_rows(models[0], model):
+            gaps = dict.fromkeys(name for each in models for name in each.gaps_in(each.model_terms))
+            raise other_rows(f"{refusal}: {fault}", list(gaps))
+        if fault := _difference_in_responses(models[0], model) or _difference_in_strata(models[0], model):
+            raise DataError(f"{refusal}: {fault}")
     measures = Measures(
         asked.rank, asked.rank_args or {}, asked.extra, Estimator.of(asked.beta, **asked.errors), caller
     )
@@ -202,18 +208,24 @@ def _terms_met(models: list[Searchable]) -> tuple[list[str], np.ndarray]:
     return terms, present.reshape(len(models), len(terms))
 
 
-def _difference(first: Any, other: Any) -> str | None:
-    same_rows = "Fit them to the same rows, after dropping those with missing values"
+def _in_memory(*models: Any) -> bool:
+    return all(hasattr(model, "frame") and model.frame.in_memory for model in models)
+
+
+def _difference_in_rows(first: Any, other: Any) -> str | None:
     if first.nobs != other.nobs:
-        return f"they have {first.nobs} and {other.nobs} observations. {same_rows}"
+        return f"they have {first.nobs} and {other.nobs} observations"
+    if not _in_memory(first, other) or not first.observations.index.equals(other.observations.index):
+        return None
+    return None if np.array_equal(np.sort(first.frame.rows), np.sort(other.frame.rows)) else "they use different rows"
+
+
+def _difference_in_responses(first: Any, other: Any) -> str | None:
+    same_rows = "Fit them to the same rows, after dropping those with missing values"
     labels = [model.model_terms.response and model.model_terms.response.label for model in (first, other)]
     responses = f"their responses are {quoted(labels)}. Likelihoods of different responses have different scales"
-    if not all(hasattr(model, "frame") and model.frame.in_memory for model in (first, other)):
+    if not _in_memory(first, other):
         return responses if labels[0] != labels[1] else None
-    if first.observations.index.equals(other.observations.index) and not np.array_equal(
-        np.sort(first.frame.rows), np.sort(other.frame.rows)
-    ):
-        return f"they use different rows. {same_rows}"
     ours, theirs = map(_response, (first, other))
     if ours.shape == theirs.shape and np.allclose(ours, theirs, rtol=1e-12, atol=0):
         return None
@@ -226,6 +238,27 @@ def _response(model: Any) -> np.ndarray:
     values = np.asarray(getattr(value, "codes", None) if hasattr(value, "codes") else value.values)
     values = np.unique(values, return_inverse=True)[1] if values.dtype == object else values
     return values[np.argsort(model.frame.rows, kind="stable")]
+
+
+def _difference_in_strata(first: Searchable, other: Searchable) -> str | None:
+    """The groups of rows decide, so strata(a, b) is the same as strata(a) + strata(b)."""
+    if not (first.strata_variables or other.strata_variables):
+        return None
+    if _in_memory(first, other) and np.array_equal(_strata(first), _strata(other)):
+        return None
+    ours, theirs = (quoted(v.label for v in model.strata_variables) or "none" for model in (first, other))
+    return (
+        f"their strata differ ({ours} against {theirs}). Finer strata raise a partial likelihood whatever the fit, so "
+        "give every model the same"
+    )
+
+
+def _strata(model: Any) -> np.ndarray:
+    """For each row, the place of the first row in its stratum."""
+    codes = [as_factor(model.frame.value(variable)).codes for variable in model.strata_variables]
+    table = np.column_stack([np.zeros(len(model.frame)), *codes])[np.argsort(model.frame.rows, kind="stable")]
+    _, firsts, strata = np.unique(table, axis=0, return_index=True, return_inverse=True)
+    return firsts[strata.ravel()]
 
 
 def _traits(models: Sequence[Any]) -> dict[str, np.ndarray]:

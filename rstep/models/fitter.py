@@ -105,6 +105,10 @@ class Fitter(ABC, Generic[_Score]):
         """Those that a search may drop. A class may hold some back."""
         return scope.droppable(terms)
 
+    def addable(self, terms: Terms, scope: Scope) -> list[Term]:
+        """Those that a search may add. A class may hold some back."""
+        return scope.addable(terms)
+
     @abstractmethod
     def drops(self, current: _Score, candidates: Sequence[Term], test: str = "none") -> Comparison: ...
 
@@ -133,7 +137,3 @@ class Fitter(ABC, Generic[_Score]):
     def rows_of(self, terms: Terms) -> object:
         """Something that is the same for models that use the same rows."""
         return None
-
-    def gaps(self, terms: Terms, other: Terms) -> list[str]:
-        """The variables of `terms` that have missing values in the rows of the `other` model, if that is known."""
-        return []

@@ -39,9 +39,6 @@ class MatrixFitter(Fitter[MatrixScore]):
     def rows_of(self, terms: Terms) -> ModelFrame:
         return self.observations.frame(terms)
 
-    def gaps(self, terms: Terms, other: Terms) -> list[str]:
-        return self.observations.incomplete_variables(terms.variables, self.rows_of(other))
-
     @abstractmethod
     def _without(self, current: MatrixScore, dropped: list[int], test: str) -> tuple[Floats, Positions, Floats | None]:
         """Deviance, rank and score statistic of the current model, and then without each of these blocks."""

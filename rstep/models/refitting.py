@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from rstep.errors import DataError, RStepError, quoted
+from rstep.errors import RStepError, quoted
 from rstep.formulas.terms import Term, Terms
 from rstep.models.fitter import Comparison, Score, TableColumns, where_tested
+from rstep.models.gaps import ROWS_CHANGED, OtherRowsError
 from rstep.models.matrix_fitter import Fitter
 from rstep.numerics.distributions import chi_squared_tail
 
@@ -47,9 +48,7 @@ class RefittingFitter(Fitter[Score]):
         for term in candidates:
             scores.append(self.moved(current, current.terms.plus([term]) if adding else current.terms.minus(term)))
             if scores[-1].nobs != current.nobs:
-                raise DataError(
-                    f"number of rows in use has changed: remove missing values? It does so with {quoted([term.label])}"
-                )
+                raise OtherRowsError(f"{ROWS_CHANGED} It does so with {quoted([term.label])}")
         deviances, ranks = np.array([(score.deviance, score.rank) for score in scores]).T
         return Comparison(candidates, adding, current.nobs, deviances, ranks, None, scores)
 

@@ -1,8 +1,10 @@
 """What a search asks of a model, whether it is rstep's or the user's."""
 
 import re
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from numbers import Real
@@ -11,11 +13,12 @@ from typing import Any, Self
 import pandas as pd
 
 from rstep.design.caller import Caller, Env
-from rstep.errors import DataError, RStepError, quoted
+from rstep.errors import RStepError, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.formula import Formula, read_formula
-from rstep.formulas.terms import Terms, terms_of
+from rstep.formulas.terms import Term, Terms, terms_of
 from rstep.models.dispatch import adopted, no_method
+from rstep.models.gaps import ROWS_CHANGED, other_rows
 from rstep.models.matrix_fitter import Fitter
 from rstep.models.refitting import RefittingFitter
 
@@ -82,11 +85,25 @@ class Searchable(ABC):
     def submodel(self, terms: Terms) -> Self:
         """Some of this model's terms, on its rows."""
         if (found := self.refitted(terms)).nobs != self.nobs:
-            raise DataError(
-                f"number of rows in use has changed: {terms.formula} has {found.nobs}, and the whole model "
-                f"{self.nobs}. Drop the rows with missing values first"
-            )
+            finding = f"{ROWS_CHANGED} {terms.formula} has {found.nobs}, and the whole model {self.nobs}"
+            raise other_rows(finding, self.gaps_in(self.model_terms))
         return found
+
+    def gaps_in(self, terms: Terms) -> list[str]:
+        """The variables of these terms that cost rows. Without the data, only a fit of each alone can tell."""
+        variables = {variable.label: variable for term in terms.terms for variable in term.variables}
+        counts = {}
+        for label, alone in [("", []), *((label, [Term.of([v])]) for label, v in variables.items())]:
+            # A class need not be able to fit such a model, and its failure must not hide the error being explained.
+            with suppress(Exception), warnings.catch_warnings(action="ignore"):
+                counts[label] = self.refitted(terms.rewritten(alone)).nobs
+        most = max([self.nobs, *counts.values()])
+        return [label for label, count in counts.items() if label and count < most]
+
+    @property
+    def strata_variables(self) -> tuple[Variable, ...]:
+        """The variables that divide the rows into strata. Only likelihoods with the same strata can be compared."""
+        return ()
 
     def open_to(self, variables: Iterable[Variable], caller: Caller, brought: Any = None) -> Self:
         """This model, ready to be refitted with these variables. `brought` has the values that came with a scope."""

@@ -41,11 +41,11 @@ class CriterionRule:
         if not isinstance(offered, MoveTable):
             return offered, None
         table = _ranked(offered, current)
-        if gaps := self.moves.gaps(current):
+        if self.moves.met_other_rows:
             fair = self.moves.weigh_fairly(current, offered, self.scale, self.k, self.test)
             # Where staying is best, a move that R makes is refitted and rejected, so the search ends as it should.
             if (better := _ranked(fair, current).moves[0]) not in (None, table.moves[0]):
-                refuse_unequal_rows(gaps, table.moves[0], better)
+                refuse_unequal_rows(table.moves[0], better)
         return table.moves[0], table
 
 

@@ -7,11 +7,12 @@ from typing import Any, NoReturn, Protocol
 
 import numpy as np
 
-from rstep.errors import DataError, collected_warnings, quoted
+from rstep.errors import collected_warnings, quoted
 from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Term, Terms
 from rstep.formulas.update import warn_if_r_drops_parentheses
 from rstep.models.fitter import Score, TableColumns
+from rstep.models.gaps import ROWS_CHANGED, OtherRowsError
 from rstep.models.matrix_fitter import Fitter
 from rstep.numerics.arrays import Positions
 
@@ -58,38 +59,31 @@ class Moves:
     scope: Scope
     backward: bool
     forward: bool
-    _met_other_rows: bool = False  # In the latest table
+    met_other_rows: bool = False  # Whether the latest table weighed its additions on other rows than the model's
     _known: defaultdict[bool, dict[str, Move]] = field(default_factory=lambda: defaultdict(dict))
 
     def weigh(self, current: Score, scale: float, k: float, test: str) -> MoveTable | Move | None:
         """Staying and then every move that changes the rank; or, at once, the removal of a term that adds nothing."""
         scope = self.scope
         droppable = self.fitter.droppable(current.terms, scope) if self.backward else scope.droppable(current.terms)
-        addable = scope.addable(current.terms)
-        offered, self._met_other_rows = None, False
+        addable = self.fitter.addable(current.terms, scope) if self.forward else scope.addable(current.terms)
+        offered, self.met_other_rows = None, False
         for adding, candidates in ((False, droppable * self.backward), (True, addable * self.forward)):
             if not candidates:
                 continue
             self._announce(adding, candidates)
             comparison = (self.fitter.adds if adding else self.fitter.drops)(current, candidates, test)
             columns = self.fitter.columns(current, comparison, scale, k, test)
-            self._met_other_rows = comparison.nobs != current.nobs
+            self.met_other_rows = comparison.nobs != current.nobs
             if not adding and (redundant := self._redundant(columns)).size:
                 return Move(False, candidates[redundant[-1]])
             offered = offered or MoveTable([None], {name: column[:1] for name, column in columns.items()})
             offered = offered.followed_by(self._moves(adding, candidates), columns)
         return offered and offered.take(np.flatnonzero(offered.columns["Df"] != 0))
 
-    def gaps(self, current: Score) -> list[str]:
-        """The variables whose missing values make R weigh the additions on other rows than the model's."""
-        if not self._met_other_rows:
-            return []
-        union = current.terms.plus(self.scope.addable(current.terms))
-        return self.fitter.gaps(union, current.terms) + self.fitter.gaps(current.terms, union)
-
     def weigh_fairly(self, current: Score, offered: MoveTable, scale: float, k: float, test: str) -> MoveTable:
         """The same moves, but each addition is set against the model on the very rows that it would use."""
-        addable = self.scope.addable(current.terms)
+        addable = self.fitter.addable(current.terms, self.scope)
         by_rows: dict[object, list[Term]] = {}
         for term in addable:
             by_rows.setdefault(self.fitter.rows_of(current.terms.plus([term])), []).append(term)
@@ -151,27 +145,22 @@ def search(fitter: Fitter[Any], rule: Rule, start: Score, steps: float) -> Itera
         terms = move.applied_to(current.score.terms)
         warn_if_r_drops_parentheses(terms)
         score = fitter.moved(current.score, terms)
-        _check_same_rows(fitter, current.score, score, move)
+        _check_same_rows(current.score, score, move)
         criterion = rule.criterion(score)
         current = Reached(score, move, criterion, rule.accepts(current.criterion, criterion))
         yield current
 
 
-def refuse_unequal_rows(gaps: list[str], chosen: Move | None, better: Move | None) -> NoReturn:
+def refuse_unequal_rows(chosen: Move | None, better: Move | None) -> NoReturn:
     r_choice, own = (quoted([move.label if move else "<none>"]) for move in (chosen, better))
-    raise DataError(
-        f"missing values in {quoted(gaps)} make the table compare fits on different rows, and so choose {r_choice} "
-        f"where equal rows choose {own}. R goes on with the wrong choice. Leave that out of the scope, or fit to "
-        "complete rows, as in data.dropna(subset=[...]) with every column of the model and the scope"
+    raise OtherRowsError(
+        f"R goes on with the wrong choice {r_choice} here, where equal rows choose {own}: the table compares fits on "
+        "different rows"
     )
 
 
-def _check_same_rows(fitter: Fitter[Any], before: Score, after: Score, move: Move) -> None:
+def _check_same_rows(before: Score, after: Score, move: Move) -> None:
     if after.nobs != before.nobs:
-        fewer, more = (after, before) if after.nobs < before.nobs else (before, after)
-        holders = fitter.gaps(fewer.terms, more.terms)
-        raise DataError(
-            f"number of rows in use has changed: remove missing values? The step {quoted([move.label])} takes it from "
-            f"{before.nobs} to {after.nobs}, because of missing values in {quoted(holders)}. Fit to complete rows, as "
-            "in data.dropna(subset=[...]) with every column of the model and the scope"
+        raise OtherRowsError(
+            f"{ROWS_CHANGED} The step {quoted([move.label])} takes it from {before.nobs} to {after.nobs}"
         )

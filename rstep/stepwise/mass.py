@@ -133,7 +133,7 @@ def _mass_table(
     fitter, test = model.fitter(as_mass=True), one_of("test", test, _TESTS)
     if flag("trace", trace):
         _announce(fitter, adding, candidates)
-    table = single_term_table(fitter, fitter.score(model.model_terms), adding, candidates, scale, k, test)
+    table = single_term_table(model, fitter, fitter.score(model.model_terms), adding, candidates, scale, k, test)
     criteria = [name for name in ("AIC", "Cp") if name in table]
     rows = table.iloc[ranking(table[criteria[0]].to_numpy(), 0)] if flag("sorted", sorted) and criteria else table
     return AnovaTable.of(

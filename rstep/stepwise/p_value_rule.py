@@ -45,10 +45,10 @@ class PValueRule:
             self.p_values.append(NA)
             return offered, None
         table = self._ranked(offered, current)
-        if gaps := self.moves.gaps(current):
+        if self.moves.met_other_rows:
             better = self._ranked(self.moves.weigh_fairly(current, offered, 0, 2, self.test), current).moves[0]
             if better != table.moves[0]:
-                refuse_unequal_rows(gaps, table.moves[0], better)
+                refuse_unequal_rows(table.moves[0], better)
         self.p_values.append(list(table.columns.values())[-1][0])
         return table.moves[0], table
 

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from rstep.design.caller import Caller
 from rstep.errors import FitWarning, RStepError, warn
 from rstep.formulas.scope import Scope
 from rstep.formulas.update import warn_if_r_drops_parentheses
+from rstep.models.gaps import naming_gaps
 from rstep.models.matrix_fitter import Fitter
 from rstep.models.scopes import read_bounds
 from rstep.models.searchable import Searchable, SearchRecord, searchable
@@ -65,7 +66,7 @@ class Run(ABC):
         if keep is not None and not callable(keep):
             raise RStepError("'keep' must be a function of a fitted model and its AIC")
         kept, record = [], Trace()
-        for event in search(self.fitter, rule, self.start, steps):
+        for event in self._events(rule, steps):
             if isinstance(event, MoveTable):
                 own = self.fitter.own_table(self.last.score, event.labels(), event.columns)
                 record.add(self.shown(event) if own is None else own, tracing)
@@ -77,6 +78,11 @@ class Run(ABC):
                 kept += [keep(self._model_at(event).found_by(None), event.criterion)] if keep else []
         found = SearchRecord(self.path_table(rule), _kept_table(kept) if keep else None, self.measures(), record)
         return self._model_at(self.path[-1]).found_by(found)
+
+    def _events(self, rule: Rule, steps: float) -> Iterator[Reached | MoveTable]:
+        offered = self.moves.scope.upper if self.moves.forward else ()
+        with naming_gaps(lambda: self.model.gaps_in(self.model.model_terms.plus(offered))):
+            yield from search(self.fitter, rule, self.start, steps)
 
     def _model_at(self, reached: Reached) -> Searchable:
         return self.model if reached.move is None else self.fitter.model(self.model, reached.score)

@@ -18,6 +18,7 @@ from rstep.language.parser import parse
 from rstep.models.dispatch import adopted
 from rstep.models.fitter import Score
 from rstep.models.formula_tools import is_described
+from rstep.models.gaps import naming_gaps
 from rstep.models.matrix_fitter import Fitter
 from rstep.models.protocol import Selectable
 from rstep.models.scopes import scope_terms, with_variables_of
@@ -76,10 +77,12 @@ def terms_to_drop(model: Searchable, scope: Any, caller: Caller) -> list[Term]:
 
 
 def single_term_table(
-    fitter: Fitter[Any], current: Score, adding: bool, candidates: list[Term], scale: float, k: float, test: str
-) -> AnovaTable:
+    model: Searchable, fitter: Fitter[Any], current: Score, adding: bool, candidates: list[Term], scale: float,
+    k: float, test: str,
+) -> AnovaTable:  # fmt: skip
     scale, k, test = number("scale", scale, 0), number("k", k), one_of("test", test, fitter.tests)
-    comparison = (fitter.adds if adding else fitter.drops)(current, candidates, test)
+    with naming_gaps(lambda: model.gaps_in(current.terms.plus(candidates))):
+        comparison = (fitter.adds if adding else fitter.drops)(current, candidates, test)
     heading = f"Single term {'additions' if adding else 'deletions'}\n\nModel:\n{current.terms.formula}"
     heading += f"\n\nscale:  {format_number(scale)} \n" if scale else ""
     rows = ["<none>", *(term.label for term in candidates)]
@@ -119,7 +122,7 @@ def add1(
         raise RStepError("'x' is not supported: leave it out, and the matrix is built from the scope")
     model, candidates = terms_to_add(searchable(object, "add1", env), scope, caller_of(env))
     fitter = model.fitter()
-    return single_term_table(fitter, fitter.score(model.model_terms), True, candidates, scale, k, test)
+    return single_term_table(model, fitter, fitter.score(model.model_terms), True, candidates, scale, k, test)
 
 
 @entry_point
@@ -156,4 +159,4 @@ def drop1(
     current = fitter.score(model.model_terms)
     if not flag("all_cols", all_cols):
         current = fitter.without_aliased(current)
-    return single_term_table(fitter, current, False, terms_to_drop(model, scope, caller_of(env)), scale, k, test)
+    return single_term_table(model, fitter, current, False, terms_to_drop(model, scope, caller_of(env)), scale, k, test)

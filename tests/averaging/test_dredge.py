@@ -200,7 +200,7 @@ def test_bad_arguments(mtcars):
         (lambda: dredge(fit, subset="wt + hp"), "TRUE or FALSE"),
         (lambda: dredge(fit, m_lim=2), "fewest and the most"),
         (lambda: dredge(fit, rank="QAIC"), "'chat' is missing"),
-        (lambda: dredge(fit, rank="aicc"), "one of"),
+        (lambda: dredge(fit, rank="DIC"), "one of"),
         (lambda: dredge(fit, rank=lambda x: [1, 2]), "one number"),
         (lambda: dredge(fit, mlim=(0, 1)), "unused argument ‘mlim’"),
         (lambda: dredge(fit, varying={}), "no 'varying'"),

@@ -159,6 +159,10 @@ num(rowMeans(replicate(15, { rows <- births[sample(189, 120), ]; terms %in% labe
 ## cox
 t <- dredge(coxph(Surv(time, status) ~ age * sex, patients)); t; summary(model.avg(t)); num(confint(model.avg(t)), 1e-7)
 num(predict(model.avg(t, subset = delta < 5, fit = TRUE), patients), 1e-7)
+## cox-keeps-strata
+# warns: MuMIn also ranks models without
+t <- dredge(coxph(Surv(time, status) ~ age * strata(sex), patients), fixed = "strata(sex)") # py: t = dredge(coxph("Surv(time, status) ~ age * strata(sex)", patients))
+t; sw(t); num(coef(model.avg(t)), 1e-7)
 ## aov
 t <- dredge(aov(mpg ~ g + wt, d)); t; summary(model.avg(t))
 ## as-scripts-write-it

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rstep.design.matrix import Design
-from rstep.errors import DataError, RDifferenceWarning, RStepError, quoted, warn
+from rstep.errors import RDifferenceWarning, RStepError, quoted, warn
 from rstep.formulas.coding import CodedTermKey
 from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Term, Terms
@@ -17,6 +17,7 @@ from rstep.models.cox.newton import CoxControl, CoxMaximum, maximise_nearby
 from rstep.models.cox.problem import CoxProblem, cox_design
 from rstep.models.cox.specials import check_specials, is_strata, strata_of
 from rstep.models.fitter import Comparison, Score
+from rstep.models.gaps import ROWS_CHANGED, OtherRowsError
 from rstep.models.refitting import RefittingFitter
 from rstep.numerics.arrays import Floats, Positions
 
@@ -63,6 +64,27 @@ def _is_same_model(one: Score, other: Score) -> bool:
     return one.rank == other.rank and abs(one.deviance - other.deviance) < 1e-13 * abs(one.deviance)
 
 
+def _strata_labels(terms: Terms) -> frozenset[str]:
+    return frozenset(variable.label for variable in strata_of(terms))
+
+
+def _keeping_strata(terms: Terms, candidates: list[Term], adding: bool) -> list[Term]:
+    """Leave out each interaction whose move would change the strata, as no other term has them."""
+    strata, kept = _strata_labels(terms), []
+    for term in candidates:
+        has_strata = any(is_strata(Term.of([variable])) for variable in term.variables) and not is_strata(term)
+        if has_strata and _strata_labels(terms.plus([term]) if adding else terms.minus(term)) != strata:
+            warn(
+                f"R weighs {'adding' if adding else 'dropping'} {quoted([term.label])}, which changes the strata, so "
+                "that the likelihoods cannot be compared. rstep does not: give the model the strata as a term of their "
+                "own, and the interaction is free to move",
+                RDifferenceWarning,
+            )
+        else:
+            kept.append(term)
+    return kept
+
+
 class CoxFitter(RefittingFitter):
     def __init__(self, model: CoxFit) -> None:
         self._model = model
@@ -74,7 +96,7 @@ class CoxFitter(RefittingFitter):
 
     @staticmethod
     def _pool_key(terms: Terms, design: Design) -> tuple[object, ...]:
-        return design.frame, frozenset(variable.label for variable in strata_of(terms))
+        return design.frame, _strata_labels(terms)
 
     def _candidate(self, terms: Terms) -> _Candidate:
         design = cox_design(terms, self._model.observations.frame(terms))
@@ -136,9 +158,9 @@ class CoxFitter(RefittingFitter):
             models.append(self._candidate(terms))
             if models[-1].design.frame is not current.fit.candidate.design.frame:
                 unnoticed = len(models[-1].pool.problem.sets.events) == current.nobs
-                raise DataError(
-                    f"number of rows in use has changed: remove missing values? It does so with {quoted([term.label])}"
-                    + ". R counts only events, and would compare fits on different rows" * unnoticed
+                raise OtherRowsError(
+                    f"{ROWS_CHANGED} It does so with {quoted([term.label])}"
+                    + " (R counts only events, and would compare fits on different rows)" * unnoticed
                 )
         scores = [current]
         for start in range(0, len(models), _BATCH):
@@ -150,7 +172,10 @@ class CoxFitter(RefittingFitter):
 
     def droppable(self, terms: Terms, scope: Scope) -> list[Term]:
         """Strata have no degrees of freedom, but are far from redundant."""
-        return [term for term in scope.droppable(terms) if not is_strata(term)]
+        return _keeping_strata(terms, [term for term in scope.droppable(terms) if not is_strata(term)], adding=False)
+
+    def addable(self, terms: Terms, scope: Scope) -> list[Term]:
+        return _keeping_strata(terms, scope.addable(terms), adding=True)
 
     def moved(self, current: Score, terms: Terms) -> Score:
         known = (score for scores in self._latest.values() for score in scores if score.terms.written == terms.written)
@@ -182,7 +207,7 @@ class StepFitter(CoxFitter):
 class MassFitter(CoxFitter):
     def droppable(self, terms: Terms, scope: Scope) -> list[Term]:
         """MASS overlooks strata when it weighs marginality, so x holds x:strata(g) in the model."""
-        strata, fixed = {variable.label for variable in strata_of(terms)}, {term.key for term in scope.lower}
+        strata, fixed = _strata_labels(terms), {term.key for term in scope.lower}
         free = [term.key for term in terms.terms if term.key not in fixed]
         return [
             term

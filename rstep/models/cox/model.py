@@ -10,6 +10,7 @@ from rstep.arguments import flag, one_of
 from rstep.design.caller import Env
 from rstep.entry_point import entry_point
 from rstep.errors import RStepError
+from rstep.formulas.algebra import Variable
 from rstep.models.cox.anova import compared, cox_tests, in_sequence
 from rstep.models.cox.fit import CoxFit
 from rstep.models.cox.fitter import CoxFitter, MassFitter, StepFitter
@@ -133,6 +134,10 @@ class CoxModel(CoxFit):
 
     def fitter_for_tests(self) -> Fitter[Any]:
         return CoxFitter(self)
+
+    @property
+    def strata_variables(self) -> tuple[Variable, ...]:
+        return strata_of(self.model_terms)
 
     def _blocks(self) -> list[Block]:
         return model_blocks(self)

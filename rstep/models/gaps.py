@@ -1,0 +1,31 @@
+"""The one error for models that cannot be compared because missing values give them different rows."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rstep.errors import DataError, quoted
+
+ROWS_CHANGED = "number of rows in use has changed: remove missing values?"
+
+
+class OtherRowsError(DataError):
+    """Raised where two fits are found to differ in their rows. `naming_gaps` completes the message."""
+
+
+def other_rows(finding: str, gaps: list[str]) -> DataError:
+    """The error for this finding, which names every variable with gaps, so that one remedy is enough."""
+    if not gaps:
+        return DataError(f"{finding}. Fit every model to the same rows")
+    return DataError(
+        f"{finding}, because of missing values in {quoted(gaps, most=len(gaps))}. Fit to complete rows, as in "
+        f"data.dropna(subset=[...]) with {'that column' if len(gaps) == 1 else 'those columns'}"
+    )
+
+
+@contextmanager
+def naming_gaps(gaps: Callable[[], list[str]]) -> Iterator[None]:
+    """A fitter sees only the move at hand. The search round it knows all the variables that it may reach."""
+    try:
+        yield
+    except OtherRowsError as error:
+        raise other_rows(str(error), gaps()) from None
