@@ -11,6 +11,7 @@ from rstep import settings
 from rstep.arguments import flag, one_of, picked
 from rstep.averaging import average_text
 from rstep.averaging.criteria import ModelWeights
+from rstep.averaging.own_classes import lack_of_coefficients, lack_of_errors
 from rstep.averaging.plot import plot_intervals
 from rstep.averaging.pooling import Pooled, pooled
 from rstep.averaging.prediction import averaged_prediction, conditional_prediction
@@ -56,10 +57,15 @@ class ModelAverage(NamesRstepsWay, Reportable):
         self.msTable = Table(np.column_stack(figures), codes, ["df", "logLik", ranking.criterion, "delta", "weight"])
         self.term_codes = NamedVector(range(1, len(terms) + 1), terms, dtype=int)
         self.sw = TermWeights.of(terms, present, ranking.weights)
-        averages = [self._pooled(full).estimates for full in (True, False)]
-        self.coefficients = Matrix(np.array(averages), ["full", "subset"], self._names)
 
-    def _pooled(self, full: bool, tail: float = 0.975) -> Pooled:
+    @cached_property
+    def coefficients(self) -> Matrix:
+        averages = [self._pooled(full).estimates for full in (True, False)]
+        return Matrix(np.array(averages), ["full", "subset"], self._names)
+
+    def _pooled(self, full: bool, tail: float = 0.975, needs_errors: bool = False) -> Pooled:
+        if lack := lack_of_coefficients(self._ranking) or (needs_errors and lack_of_errors(self._ranking)):
+            raise RStepError(lack)
         return pooled(self._ranking, self._columns, flag("full", full), self._revised, tail)
 
     @cached_property
@@ -67,7 +73,7 @@ class ModelAverage(NamesRstepsWay, Reportable):
         return [self._ranking.source.model(row) for row in range(len(self._ranking))]
 
     def _blocks(self) -> list[Block]:
-        return average_text.average(self.call, self.msTable, self.coefficients)
+        return average_text.average(self.call, self.msTable, lack_of_coefficients(self._ranking) or self.coefficients)
 
     @property
     def formula(self) -> Formula:
@@ -100,7 +106,7 @@ class ModelAverage(NamesRstepsWay, Reportable):
         rows, tails = picked("parm", parm, self._names), tails_of(level)
         if not self._revised:
             warn("R's confint ignores revised.var=FALSE. rstep uses the errors of the summary", RDifferenceWarning)
-        found = self._pooled(full, tails[1])
+        found = self._pooled(full, tails[1], needs_errors=True)
         bounds = found.estimates[:, None] + np.outer(found.adjusted, special.ndtri(tails))
         labels = [f"{text.strip()} %" for text in format_numbers(100 * tails, 3, scientific=False)]
         return Matrix(bounds[rows], [self._names[row] for row in rows], labels)
@@ -108,7 +114,8 @@ class ModelAverage(NamesRstepsWay, Reportable):
     @entry_point
     def vcov(self, full: bool = False) -> pd.DataFrame:
         """Each model's covariance and its distance from the average, weighted over the models that count."""
-        centre, place = self._pooled(full).estimates, {name: i for i, name in enumerate(self._names)}
+        centre = self._pooled(full, needs_errors=True).estimates
+        place = {name: i for i, name in enumerate(self._names)}
         total, weight = np.zeros((2, len(centre), len(centre)))
         for model, share in zip(self._models, self._ranking.weights, strict=True):
             names, values, covariance = self._ranking.estimator(model.for_user, model.model_terms)
@@ -164,7 +171,7 @@ class ModelAverage(NamesRstepsWay, Reportable):
         self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False, full: bool = False
     ) -> pd.DataFrame:
         """The average that `coef` gives, with the adjusted standard errors on which its tests and intervals rest."""
-        found = self._pooled(full)
+        found = self._pooled(full, needs_errors=True)
         with np.errstate(all="ignore"):
             z = found.estimates / found.adjusted
         table = coefficient_table(
@@ -214,6 +221,7 @@ class AverageSummary(Reportable):
     def _blocks(self) -> list[Block]:
         tables = self.coefmat_full, self.coefmat_subset
         lacks_errors = bool(np.isnan(self._average._ranking.fits.errors).all(axis=1).any())
-        return average_text.summary(
+        blocks = average_text.summary(
             self.call, self._component_call, self.msTable, self._average.term_codes, *tables, lacks_errors
         )
+        return [*blocks, f"({lack})"] if (lack := lack_of_errors(self._average._ranking)) else blocks

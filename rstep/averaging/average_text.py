@@ -18,10 +18,12 @@ from rstep.printing.results import NamedVector, Table
 _NO_ERRORS = "Standard errors cannot be calculated because some component models do not provide them"
 
 
-def average(call: str, models: pd.DataFrame, coefficients: Table) -> list[Block]:
+def average(call: str, models: pd.DataFrame, coefficients: Table | str) -> list[Block]:
+    """In place of the coefficients there may be the reason why there are none."""
     width = max(map(len, models.index)) + 2
     codes = filled([f"‘{code}’".ljust(width) for code in models.index])
-    return ["", "Call:", call, "", "Component models: ", *codes, "", "Coefficients: ", *coefficients._blocks()]
+    table = [f"({coefficients})"] if isinstance(coefficients, str) else coefficients._blocks()
+    return ["", "Call:", call, "", "Component models: ", *codes, "", "Coefficients: ", *table]
 
 
 def component_call(ranking: Ranking) -> str:

@@ -10,6 +10,7 @@ from rstep.arguments import flag
 from rstep.averaging.average import ModelAverage
 from rstep.averaging.conditions import parsed
 from rstep.averaging.model_sel import Asked, ModelList, formula_terms, ranking_of, reranked, with_fitted_models
+from rstep.averaging.own_classes import check_something_to_average
 from rstep.averaging.ranking import Ranking
 from rstep.averaging.table import ModelSelection
 from rstep.design.caller import Caller, Env, caller_of
@@ -78,6 +79,7 @@ def model_avg(
         ranking = ranking.take(np.flatnonzero(~failed))
     if len(ranking) < 2:
         raise RStepError(f"only {len(ranking)} model supplied. Nothing to do: widen the subset, or use get_models")
+    check_something_to_average(ranking)
     if not np.isfinite(ranking.values.min()):
         raise RStepError(f"the best {ranking.criterion} is infinite, so the models have no weights: use fewer terms")
     terms, present = (ranking.terms, ranking.estimated()) if is_table and not refits else formula_terms(ranking)

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstep.averaging.own_classes import check_call
 from rstep.errors import RStepError
 from rstep.models.dispatch import part
 from rstep.models.estimates import in_one_order
+from rstep.models.searchable import Searchable
 from rstep.numerics.arrays import Floats
 from rstep.numerics.links import Link, link_named
 from rstep.printing.blocks import Block
@@ -23,6 +25,11 @@ def _link(model: Any) -> Link | None:
 
 
 def _shared_link(models: list[Any], type: str | None) -> Link:
+    if own := [model.__class__.__name__ for model in models if not isinstance(model, Searchable)]:
+        raise RStepError(
+            f"rstep knows no link or model matrix of a {own[0]}, so it can only average what its "
+            'predict gives: leave out backtransform= and full=, and beside other classes give type="response"'
+        )
     first, *others = map(_link, models)
     if first is None or any(link is not first for link in others):
         raise RStepError('averaging on the scale of the link needs models with one link: use type="response"')
@@ -41,6 +48,23 @@ def _mapped(function: Any, values: Any) -> Any:
     return values * 0 + function(np.asarray(values, dtype=float))  # Keeps the labels
 
 
+def _predicted(model: Any, given: list[Any], named: Mapping[str, Any]) -> tuple[Any, Any]:
+    """One model's predictions, and their standard errors or zero."""
+    predict = part(model, "predict")
+    if not isinstance(model, Searchable):
+        check_call(model, predict, given, named)
+    found = predict(*given, **named)
+    try:
+        fit, error = (found["fit"], found["se.fit"]) if named.get("se_fit") else (found, 0)
+    except (LookupError, TypeError):
+        raise RStepError(
+            f"predict of a {type(model).__name__} gives no standard errors: with se_fit=True it must return a dict of "
+            '"fit" and "se.fit"'
+        ) from None
+    fit, error = (np.asarray(each) if isinstance(each, list | tuple) else each for each in (fit, error))
+    return fit, error
+
+
 def averaged_prediction(
     models: list[Any], weights: Floats, newdata: Any, se_fit: bool, backtransform: bool, revised: bool,
     arguments: Mapping[str, Any],
@@ -56,9 +80,9 @@ def averaged_prediction(
         own = dict(arguments) | ({"se_fit": True} if se_fit else {})
         if on_link and getattr(model, "has_link", None) is False:  # A linear model has only the one scale.
             own.pop("type", None)
-        found = part(model, "predict")(*([] if newdata is None else [newdata]), **own)
-        fits.append(found["fit"] if se_fit else found)
-        errors.append(found["se.fit"] if se_fit else 0)
+        fit, error = _predicted(model, [] if newdata is None else [newdata], own)
+        fits.append(fit)
+        errors.append(error)
     if getattr(getattr(fits[0], "dtype", None), "kind", "f") not in "fiu":
         raise RStepError('predicted classes cannot be averaged: ask for type="probs"')
     mean = sum(share * fit for share, fit in zip(shares, fits, strict=True))

@@ -51,6 +51,9 @@ def estimates_of(model: Any, terms: Terms, **vcov_arguments: Any) -> tuple[list[
         values = found.to_numpy(float).ravel()
     else:
         found = pd.Series(found, dtype=float)
+        # Places are not names: the second coefficient of one model is not the second of another.
+        if not hasattr(model, "model_terms") and (found.index.dtype.kind in "iu" or not found.index.is_unique):
+            return [], np.empty(0), np.empty((0, 0))
         names, values = in_one_order(list(map(str, found.index)), terms), found.to_numpy()
     covariance = np.full((len(values),) * 2, NA)
     if not callable(getattr(model, "vcov", None)) or (given := model.vcov(**vcov_arguments)) is None:
