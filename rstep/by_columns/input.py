@@ -57,6 +57,8 @@ class ColumnInput(ABC):
         return by_labels(argument, given, self.names) if self.are_named else given
 
     def numeric_response(self) -> Floats:
+        if not isinstance(self.response, Numbers) and (fault := spoiled_numbers(distinct_labels(self.response))):
+            raise DataError(f"the response {quoted([self.response_name])} {fault}")
         if not isinstance(self.response, Numbers) or self.response.values.size != len(self.x):
             raise DataError(f"the response {quoted([self.response_name])} must be one numeric column")
         return self.response.values.ravel()

@@ -4,7 +4,7 @@ import csv
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from rstep.errors import DataError
@@ -111,7 +111,7 @@ def table_records(content: str, dialect: Dialect, first_line: int, most_rows: in
     """With a positive `most_rows`, enough records for so many rows and what stands above them."""
     records, dialect = _records(content, dialect, first_line, 2 * most_rows + _SAMPLE if most_rows > 0 else None)
     shape = Shape(records, dialect)
-    for record, following in zip(records, [*records[1:], None], strict=True):
+    for record, following in zip_longest(records, records[1:]):
         may_span_lines = following is None or following.line > record.line + 1
         if may_span_lines and any("\n" in field for field in record.fields) and shape.holds_rows(record):
             raise open_quote(record.line)

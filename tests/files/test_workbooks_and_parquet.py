@@ -102,6 +102,7 @@ def test_cells_keep_their_kinds():
         ({"a": [["Trial"], [1, 2, 3], *ROWS[1:]]}, [], "pass --skip for rows above"),
         ({"a": ROWS}, ["--sep", ";", "--encoding", "latin1"], "leave out --sep and --encoding"),
         ({"a": ROWS}, ["--nrows", "0"], "at least 1"),
+        ({"a": ROWS}, ["--skip", "99"], "empty below the skipped lines"),
         ({"a": ROWS}, ["--text", "z"], "--text names ‘z’"),
     ],
 )
@@ -128,3 +129,8 @@ def test_parquet_keeps_its_types_and_gets_rs_names(run, capsys):
 
 def test_only_a_workbook_has_sheets(run):
     assert "leave out --sheet" in run(as_text(ROWS), "--sheet", "1")
+
+
+@pytest.mark.parametrize("command", ["step", "subsets"])
+def test_stray_text_in_the_response_is_named(command, run):
+    assert "‘n/a’" in run(workbook(a=[*ROWS, ["n/a", 2, 1]]), command=command)
