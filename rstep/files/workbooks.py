@@ -29,7 +29,8 @@ def read_sheet(path: Path, sheet: str | None = None, dec: str = ".", **options: 
     dates = {_spelled(cell, dec) for row in rows for cell in row if isinstance(cell, datetime.date)}
     codes = {cell for row in rows for cell in row if isinstance(cell, str) and re.fullmatch("0[0-9]+", cell)}
     if dates or codes:
-        for name, words in read_csv(**dict(options, colClasses="character")).items():
+        as_text: dict[str, Any] = options | {"colClasses": "character"}
+        for name, words in read_csv(**as_text).items():
             if name in options.get("colClasses", ()):
                 continue
             words = words.mask(words == "")
