@@ -1,11 +1,13 @@
 """What any release saved opens whole, and today's pickles name nothing that may move."""
 
+import ast
 import copy
 import io
 import json
 import lzma
 import pickle
 import pickletools
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -16,6 +18,7 @@ from pathlib import Path
 import cloudpickle
 import dask
 import joblib
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -48,6 +51,32 @@ def today(script):
 def opened(file):
     with lzma.open(HERE / f"{file}.pkl.xz") as stream:
         return rstep.read_pickle(stream)
+
+
+def assert_same_but_for_rounding(found, expected, message, decimals=10, error=0.0):
+    """The texts are the same, except that numbers of so many decimals need only be close."""
+    found, expected = (re.split(rf"(\d+\.\d{{{decimals},}})", text) for text in (found, expected))
+    assert found[::2] == expected[::2], message
+    np.testing.assert_allclose(np.double(found[1::2]), np.double(expected[1::2]), 1e-10, error, err_msg=message)
+
+
+def assert_same_use(name, result, use, found, expected):
+    """What is stored comes back bit for bit. What is computed again may be rounded otherwise by another processor."""
+    message = f"{name}: {use}"
+    if use == "numbers" and isinstance(result, rstep.LinearModel):
+        # It stores its deviance, which comes last, and solves for its coefficients when asked.
+        found, expected = ([float.fromhex(number) for number in ast.literal_eval(text)] for text in (found, expected))
+        np.testing.assert_allclose(found[:-1], expected[:-1], rtol=1e-11, err_msg=message)
+        assert found[-1] == expected[-1], message
+    elif use in ("numbers", "theta", "search"):
+        assert found == expected, message
+    elif use == "matrix":
+        np.testing.assert_allclose(ast.literal_eval(found), ast.literal_eval(expected), 1e-12, 1e-14, err_msg=message)
+    elif name == "refused today":
+        # Its coefficients are means of short decimals, so some lie just halfway between two printed values.
+        assert_same_but_for_rounding(found, expected, message, decimals=3, error=0.0011)
+    else:
+        assert_same_but_for_rounding(found, expected, message)
 
 
 def layout(results):
@@ -97,9 +126,12 @@ def test_saved_results_open_whole(script, today, file, capsys, monkeypatch):
         for name in ("transforms", "dask"):
             expected[name]["predict"] = today[1][name]["predict"]
     for name, result in pickle.loads(pickle.dumps(saved)).items():
-        assert script.texts(name, result) == expected[name], name
+        texts = script.texts(name, result)
+        assert texts.keys() == expected[name].keys(), name
+        for use, text in texts.items():
+            assert_same_use(name, result, use, text, expected[name][use])
         if hasattr(result, "to_markdown") and name not in ("Subsets", "R's frame", "refused today"):
-            assert result.to_markdown() == today[0][name].to_markdown(), name
+            assert_same_but_for_rounding(result.to_markdown(), today[0][name].to_markdown(), name)
 
 
 @needs_their_pandas
