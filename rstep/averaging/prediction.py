@@ -17,6 +17,7 @@ from rstep.numerics.links import Link, link_named
 from rstep.printing.blocks import Block
 from rstep.printing.results import NamedList, RowTable, RowVector
 from rstep.printing.values import vector_block
+from rstep.vectors.by_row import ByRow
 
 
 def _link(model: Any) -> Link | None:
@@ -39,9 +40,9 @@ def _shared_link(models: list[Any], type: str | None) -> Link:
 
 
 def _labelled(values: Any) -> Any:
-    return (
-        RowVector(values) if type(values) is pd.Series else RowTable(values) if type(values) is pd.DataFrame else values
-    )
+    if type(values) in (pd.DataFrame, ByRow):
+        return RowTable(values)
+    return RowVector(values) if type(values) is pd.Series else values
 
 
 def _mapped(function: Any, values: Any) -> Any:
