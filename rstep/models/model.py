@@ -30,6 +30,7 @@ from rstep.models.likelihood import LogLikelihood
 from rstep.models.refreshing import Changes
 from rstep.models.request import Request
 from rstep.models.searchable import Searchable, SearchRecord
+from rstep.models.stopping import Leeway
 from rstep.models.terms_view import TermsView
 from rstep.models.wald import wald_intervals
 from rstep.number_format import NA
@@ -103,6 +104,10 @@ class Model(Fit, Searchable):
         value, parameters = self.log_likelihood()
         return parameters, k * parameters - 2 * value
 
+    def leeway(self) -> list[Leeway]:
+        """Return the fit's numbers that R gives only roughly, as it stops short of the optimum."""
+        return []
+
     def estimable_labels(self) -> list[str]:
         """Of the terms that are not wholly aliased."""
         return self.model_terms.labels
@@ -143,6 +148,9 @@ class Model(Fit, Searchable):
         if given is not None or any(isinstance(value, Numbers) and value.values.ndim > 1 for value in values):
             return row_numbers(self.frame.rows + 1)
         return complete
+
+    def gaps_in(self, terms: Terms) -> list[str]:
+        return self.observations.incomplete_variables(terms.variables, self.observations.frame(terms.rewritten([])))
 
     def found_by(self, search: SearchRecord | None) -> Self:
         result = copy(self)

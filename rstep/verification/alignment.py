@@ -1,5 +1,6 @@
 """Pairing Python's outputs with R's, as a diff pairs lines: first those that agree, then those left between them."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, islice, pairwise
@@ -9,10 +10,12 @@ from rstep.verification.lines import Line, logical_lines, numbered_by_statement,
 from rstep.verification.matching import FOR_TEXT, Attempt, Transcript, are_akin
 from rstep.verification.numbers import number_in
 from rstep.verification.output import Output
-from rstep.verification.rendering import from_fits, python_lines, texts_of
+from rstep.verification.rendering import python_lines, texts_of, with_origin
 from rstep.verification.report import Difference, difference_in
 
 _CHOICES = 20  # Pairings kept open at once. A loop can print one line a thousand times.
+# Short texts are searched throughout. In long ones each output is tried at a few places, so that time stays linear.
+_TRIES_IN_ALL, _FEWEST_TRIES = 10_000, 4
 _Forms = list[list[Line]]  # One output of Python's, in each layout that R may have for it
 
 
@@ -31,26 +34,39 @@ class Pair:
         return self.python is not None and self.difference is None
 
 
+@dataclass(frozen=True)
+class _Chain:
+    """Outputs that agree in order, by the last of them."""
+
+    score: float
+    end: int
+    last: tuple[int, Attempt] | None = None  # The piece's number, and its agreement
+    before: "_Chain | None" = None
+
+
 def align(outputs: Sequence[Output], transcript: Transcript) -> list[Pair]:
     """Every line of both sides, in order. A statement has a pair for each thing that it printed."""
-    printed = [(output, [from_fits(lines, output.fitted_by) for lines in forms]) for output, forms in _pieces(outputs)]
-    anchors = _anchors([forms for _, forms in printed], transcript)
+    printed = [(output, [with_origin(lines, output.origin) for lines in forms]) for output, forms in _pieces(outputs)]
+    tries = max(_FEWEST_TRIES, _TRIES_IN_ALL // max(len(printed), 1))
+    anchors = _anchors([forms for _, forms in printed], transcript, tries)
+    anchored = sorted(anchors)
+    limits = [*(anchors[i].start for i in anchored), len(transcript.lines)]
+    taken = set(limits)
     pairs: list[Pair] = []
     cursor = 0
     for i, (output, forms) in enumerate(printed):
-        attempt = anchors.get(i)
-        limit = next((anchors[j].start for j in range(i, len(printed)) if j in anchors), len(transcript.lines))
+        attempt, limit = anchors.get(i), limits[bisect_left(anchored, i)]
         # A heading says what the next output is, so no later one may stand in for it.
         headed = pairs and pairs[-1].agrees and all(map(_is_heading, pairs[-1].ours))
         if headed and cursor < limit and are_akin(forms[0][0], transcript.lines[cursor]):
-            attempt = _nearest(forms, transcript, range(cursor, cursor + 1), limit) or attempt
-        if attempt := attempt or _nearest(forms, transcript, range(cursor, limit), limit):
+            attempt = _nearest(forms, transcript, range(cursor, cursor + 1), limit, tries) or attempt
+        if attempt := attempt or _nearest(forms, transcript, range(cursor, limit), limit, tries):
             pairs += _only_in_r(transcript, cursor, attempt.start)
             difference = _difference_in_text(attempt) if attempt.mismatch else None
             pairs.append(Pair(output, attempt.ours, transcript.lines[attempt.start : attempt.end], attempt, difference))
             cursor = attempt.end
         else:
-            pairs.append(Pair(output, forms[0], [], None, _only_in_python(forms, transcript, anchors)))
+            pairs.append(Pair(output, forms[0], [], None, _only_in_python(forms, transcript, taken, tries)))
     return [*pairs, *_only_in_r(transcript, cursor, len(transcript.lines))]
 
 
@@ -81,41 +97,51 @@ def _is_heading(line: Line) -> bool:
     return line.is_call or not (line.is_vector or line.is_formula or any(word.is_value for word in line.words))
 
 
-def _anchors(pieces: list[_Forms], transcript: Transcript) -> dict[int, Attempt]:
+def _agreeing(lines: list[Line], transcript: Transcript, cursors: Sequence[int], tries: int) -> Iterator[Attempt]:
+    """Give the outputs that agree, from among those just after each cursor and those that look the same."""
+    starts = {start for cursor in cursors for start in transcript.starts(lines, cursor, most=tries)}
+    starts.update(transcript.likely_starts(lines, min(cursors), min(tries, _CHOICES)))
+    return transcript.agreeing(lines, FOR_TEXT, sorted(starts))
+
+
+def _anchors(pieces: list[_Forms], transcript: Transcript, tries: int) -> dict[int, Attempt]:
     """The most lines that agree in order, by the piece. Of equal choices, the one that skips least often."""
     run: list[Attempt] = []  # Most ports agree from the top, and need no search.
     for forms in pieces:
         cursor = run[-1].end if run else 0
-        found = (a for lines in forms for a in transcript.agreeing(lines, FOR_TEXT, range(cursor, cursor + 1)))
+        found = (a for x in forms for a in transcript.agreeing(x, FOR_TEXT, transcript.starts(x, cursor, cursor + 1)))
         if (attempt := next(found, None)) is None:
             break
         run.append(attempt)
     while run and len(run) < len(pieces) and all(map(_is_heading, run[-1].ours)):
         run.pop()
-    cursor = run[-1].end if run else 0
-    chains: dict[int, tuple[float, dict[int, Attempt]]] = {cursor: (0, dict(enumerate(run)))}  # The best, by its end
+    best = [_Chain(0, run[-1].end if run else 0)]
     for i, forms in list(enumerate(pieces))[len(run) :]:
-        before = sorted(sorted(chains.items()), key=lambda chain: -chain[1][0])[:_CHOICES]
-        chains, rest = dict(before), range(min(end for end, _ in before), len(transcript.lines))
+        by_end = {chain.end: chain for chain in best}
         for lines in forms:
-            for attempt in islice(transcript.agreeing(lines, FOR_TEXT, rest), _CHOICES):
-                options = ((s + (end == attempt.start) / 100, c) for end, (s, c) in before if end <= attempt.start)
-                score, chain = max(options, key=lambda option: option[0])
-                if attempt.end not in chains or score + len(lines) > chains[attempt.end][0]:
-                    chains[attempt.end] = score + len(lines), {**chain, i: attempt}
-    return max((chain for _, chain in sorted(chains.items())), key=lambda chain: chain[0])[1]
+            for attempt in islice(_agreeing(lines, transcript, [min(by_end), best[0].end], tries), _CHOICES):
+                options = ((c.score + (c.end == attempt.start) / 100, c) for c in best if c.end <= attempt.start)
+                score, before = max(options, key=lambda option: option[0])
+                if attempt.end not in by_end or score + len(lines) > by_end[attempt.end].score:
+                    by_end[attempt.end] = _Chain(score + len(lines), attempt.end, (i, attempt), before)
+        best = sorted(by_end.values(), key=lambda chain: (-chain.score, chain.end))[:_CHOICES]
+    anchors, chain = dict(enumerate(run)), best[0]
+    while chain.last and chain.before:
+        anchors[chain.last[0]], chain = chain.last[1], chain.before
+    return anchors
 
 
-def _nearest(forms: _Forms, transcript: Transcript, within: range, limit: int) -> Attempt | None:
+def _nearest(forms: _Forms, transcript: Transcript, within: range, limit: int, tries: int) -> Attempt | None:
     """R's most similar output that starts within these lines, to its end."""
-    attempts = (transcript.nearest(lines, FOR_TEXT, transcript.starts(lines, within)) for lines in forms)
+    attempts = (transcript.nearest(x, FOR_TEXT, transcript.starts(x, within.start, within.stop, tries)) for x in forms)
     best = max(filter(None, attempts), key=lambda a: (a.mismatch is None, a.likeness), default=None)
     if best is None:
         return None
     if best.mismatch is None:
         return best if best.end <= limit else None
-    ends = [i for i in range(best.start + 1, limit) if transcript.opens[i]][: len(_cut(best.ours))]
-    return replace(best, end=ends[-1] if len(ends) == len(_cut(best.ours)) else limit)
+    count = len(_cut(best.ours))
+    ends = list(islice((i for i in range(best.start + 1, limit) if transcript.opens[i]), count))
+    return replace(best, end=ends[-1] if len(ends) == count else limit)
 
 
 def _difference_in_text(attempt: Attempt) -> Difference:
@@ -132,9 +158,8 @@ def _only_in_r(transcript: Transcript, start: int, end: int) -> list[Pair]:
     return [Pair(None, [], transcript.lines[a:b]) for a, b in pairwise([*starts, end])]
 
 
-def _only_in_python(forms: _Forms, transcript: Transcript, anchors: dict[int, Attempt]) -> Difference:
-    taken = {attempt.start for attempt in anchors.values()}
-    for attempt in (a for lines in forms for a in transcript.agreeing(lines, FOR_TEXT) if a.start not in taken):
+def _only_in_python(forms: _Forms, transcript: Transcript, taken: set[int], tries: int) -> Difference:
+    for attempt in (a for lines in forms for a in _agreeing(lines, transcript, [0], tries) if a.start not in taken):
         cause = "R prints this output elsewhere, so the order differs"
         return Difference(attempt.theirs[0].number, None, forms[0][0].shown(), cause=cause)
     return Difference(None, None, forms[0][0].shown(), cause="R's text is cut short, or R did not print this")

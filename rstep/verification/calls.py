@@ -7,7 +7,8 @@ import re
 from dataclasses import dataclass
 
 from rstep.verification.lines import NUMBER
-from rstep.verification.numbers import number_in, stopped_short
+from rstep.verification.numbers import are_estimates, is_within, number_in
+from rstep.verification.stopping import IN_CALLS
 
 _PIECE = re.compile(r""""(?:[^"\\]|\\.)*"|`[^`]*`|.""")
 _CONSTANT = re.compile(rf'{NUMBER}|TRUE|FALSE|"[^"]*"')
@@ -57,6 +58,13 @@ def _same_constant(ours: str, theirs: str) -> bool:
     return ours == theirs
 
 
+def _stopped_short(our_text: str, their_text: str, share: float) -> bool:
+    ours, theirs = number_in(our_text), number_in(their_text)
+    if not (share and ours and theirs and are_estimates(ours, theirs)):
+        return False
+    return is_within(ours, theirs, share * abs(float(theirs.value)))
+
+
 def function_in(call: str) -> str:
     return _parts(call)[0]
 
@@ -78,7 +86,7 @@ def compare_calls(our_text: str, their_text: str) -> CallComparison:
         if _CONSTANT.fullmatch(a) and _CONSTANT.fullmatch(b):
             if _same_constant(a, b):
                 continue
-            if not stopped_short(number_in(a), number_in(b), [our_function], name):
+            if not _stopped_short(a, b, IN_CALLS.get((our_function, name), 0)):
                 return CallComparison((name, a, b), [])
             stopped.append((a, b))
         elif a != b:

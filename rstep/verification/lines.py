@@ -9,6 +9,8 @@ from functools import cached_property
 
 from wcwidth import wcwidth
 
+from rstep.verification.stopping import Origin
+
 NUMBER = r"-?[0-9]+(?:\.[0-9]+)?(?:e[-+][0-9]+)?"
 _FILLER = "\0"  # Follows each wide character, so that a position in the text is a column of the console.
 _WORD = re.compile(
@@ -35,7 +37,7 @@ class Word:
     start: int
     end: int
 
-    @property
+    @cached_property
     def is_value(self) -> bool:
         return _VALUE.fullmatch(self.text) is not None
 
@@ -48,7 +50,7 @@ class Line:
     after_command: bool = False  # The console shows that another command printed it.
     commented: bool = False  # It had knitr's mark.
     is_call: bool = False
-    fitted_by: frozenset[str] | None = None  # R's names for the functions whose fits Python printed it from, if known
+    origin: Origin | None = None  # Of a line of Python's
     moved: tuple[tuple[int, int], ...] = ()  # Each block that was joined on: its start here, and its own line
 
     @cached_property
@@ -61,9 +63,11 @@ class Line:
         if not self.is_vector:
             return self.words
         words = self.words[1:]
-        if len(words) == 1 and words[0].text.startswith('"'):
-            return Line(words[0].text[1:-1], self.number).words or words
-        return words
+        return (Line(words[0].text[1:-1], self.number).words or words) if self.is_one_string else words
+
+    @property
+    def is_one_string(self) -> bool:
+        return self.is_vector and len(self.words) == 2 and self.words[1].text.startswith('"')
 
     @property
     def is_vector(self) -> bool:

@@ -2,22 +2,34 @@
 
 import math
 import re
-from bisect import bisect
+from bisect import bisect, bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 from itertools import takewhile, zip_longest
 
-from rstep.verification import allowances, tables
+from rstep import settings
+from rstep.verification import allowances, stopping, tables
 from rstep.verification.calls import compare_calls, function_in
 from rstep.verification.lines import Line, Word
-from rstep.verification.numbers import Number, Verdict, are_close, compare, number_in, stopped_short
+from rstep.verification.numbers import (
+    USUAL_DIGITS,
+    Number,
+    Verdict,
+    are_close,
+    are_estimates,
+    compare,
+    is_within,
+    number_in,
+)
 
 # Text can be judged only as it stands. An object is printed again with more digits where these leave doubt.
 FOR_TEXT = frozenset(Verdict) - {Verdict.COARSE, Verdict.UNEQUAL}
 FOR_OBJECTS = frozenset({Verdict.EQUAL, Verdict.ROUNDS, Verdict.STOPPED})
 _LINES_TO_RANK_BY = 60
+_LINES_OF_CONTEXT = 200
 _MOVE = re.compile(r"<none>|[-+] .*?(?= +[0-9]+ +-?[0-9]|$)")
 
 
@@ -45,7 +57,8 @@ class Attempt:
     numbers: Counter[Verdict] = field(default_factory=Counter)
     passed_over: list[str] = field(default_factory=list)
     likeness: float = 0
-    fitted_by: frozenset[str] = frozenset()
+    fitted_by: frozenset[str] = frozenset()  # R's names for the functions that the output seems to come from
+    rounded: list[tuple[Number, Mismatch]] = field(default_factory=list)  # R's numbers that agree only as rounded
     stopped: list[tuple[str, str]] = field(default_factory=list)  # Ours and R's, apart by R's stopping error
 
     @property
@@ -66,18 +79,36 @@ class Transcript:
         self.opens = tables.openings(self.lines, self.inside)
         self.calls = [i for i, line in enumerate(self.lines) if line.is_call]
 
-    def starts(self, ours: list[Line], within: range | None = None) -> Iterator[int]:
-        """A table by itself, such as the coefficients, may also be part of a larger output."""
-        bare, count = _is_one_table(ours), len(self.lines)
-        for i in range(count) if within is None else range(within.start, min(within.stop, count)):
-            if self.opens[i] or self.lines[i].text.startswith("Start: ") or (bare and i not in self.inside):
-                yield i
+    @cached_property
+    def _starts(self) -> dict[bool, list[int]]:
+        """By whether the output is a bare table. That, such as the coefficients, may be part of a larger output."""
+        opening = [i for i, line in enumerate(self.lines) if self.opens[i] or line.text.startswith("Start: ")]
+        return {False: opening, True: sorted({*opening, *(set(range(len(self.lines))) - self.inside)})}
 
-    def agreeing(
-        self, ours: list[Line], accepted: Collection[Verdict], within: range | None = None
-    ) -> Iterator[Attempt]:
-        """The outputs that agree, of those that start within these lines."""
-        for start in self.starts(ours, within):
+    @cached_property
+    def _places(self) -> dict[tuple[str, ...], list[int]]:
+        places: dict[tuple[str, ...], list[int]] = {}
+        for i, line in enumerate(self.lines):
+            places.setdefault(_outline(line), []).append(i)
+        return places
+
+    def starts(self, ours: list[Line], first: int = 0, end: int | None = None, most: int | None = None) -> list[int]:
+        """Return the places from `first` up to `end` where such an output may start, or the first few of them."""
+        starts = self._starts[_is_one_table(ours)]
+        low, high = bisect_left(starts, first), len(starts) if end is None else bisect_left(starts, end)
+        return starts[low : high if most is None else min(high, low + most)]
+
+    def likely_starts(self, ours: list[Line], first: int, most: int) -> list[int]:
+        """Return a few places from `first` on, found by looking up the rarest line that both sides seem to have."""
+        found = [(places, i) for i, line in enumerate(ours) if (places := self._places.get(_outline(line)))]
+        places, offset = min(found, key=lambda entry: len(entry[0]), default=([], 0))
+        low = bisect_left(places, first + offset)
+        starts = (place - offset for place in places[low : low + most])
+        return [start for start in starts if self.starts(ours, start, start + 1)]
+
+    def agreeing(self, ours: list[Line], accepted: Collection[Verdict], starts: Iterable[int]) -> Iterator[Attempt]:
+        """The outputs that agree, of those that start at these lines."""
+        for start in starts:
             if ours[0].is_call or _may_agree(ours[0].content[0].text, self.lines[start].content[0].text):
                 attempt = self.attempt(ours, start, accepted, patience=0)
                 if attempt.mismatch is None:
@@ -91,7 +122,10 @@ class Transcript:
 
     def attempt(self, ours: list[Line], start: int, accepted: Collection[Verdict], patience: int) -> Attempt:
         """Compare line by line, and go on for `patience` lines past the first difference."""
-        attempt = Attempt(list(ours), self.lines[start:], start, start, fitted_by=self._fitted_by(ours, start))
+        # At the narrowest, R's console has a block of lines for each column.
+        reach = len(ours) * max(len(line.words) for line in ours) + _LINES_OF_CONTEXT
+        theirs = self.lines[start : start + reach]
+        attempt = Attempt(list(ours), theirs, start, start, fitted_by=self._fitted_by(ours, start))
         count, position = len(attempt.theirs), 0
         while position < len(attempt.ours):
             if attempt.mismatch and position > attempt.mismatch.position + patience:
@@ -101,9 +135,10 @@ class Transcript:
                 break
             _split_alike(attempt.ours, attempt.theirs, position)
             _order_ties_alike(attempt.ours, attempt.theirs, position)
-            _compare_lines(attempt, position, accepted)
+            _compare_lines(attempt, position, accepted, self)
             position += 1
         attempt.end = start + position + count - len(attempt.theirs)
+        _check_round_numbers(attempt)
         if attempt.mismatch is None:
             _compare_columns(attempt)
         if attempt.mismatch is None and self._goes_on(attempt):
@@ -117,9 +152,22 @@ class Transcript:
     def _fitted_by(self, ours: list[Line], start: int) -> frozenset[str]:
         """By the output's own call; else by Python's fits; else, as for a bare table, by R's last call above it."""
         call = next((line for line in ours[:2] if line.is_call), None)
-        if call is None and ours[0].fitted_by is None and (place := bisect(self.calls, start)):
+        if call is None and (origin := ours[0].origin) and origin.sources is not None:
+            return origin.functions
+        if call is None and (place := bisect(self.calls, start)):
             call = self.lines[self.calls[place - 1]]
-        return (ours[0].fitted_by or frozenset()) if call is None else frozenset([function_in(call.shown())])
+        return frozenset() if call is None else frozenset([function_in(call.shown())])
+
+    @cached_property
+    def rough_numbers(self) -> list[Number]:
+        """Return those that R printed under the call of a function whose estimates are rough."""
+        numbers = []
+        for call in self.calls:
+            if function_in(self.lines[call].shown()) in stopping.ROUGH_ESTIMATES:
+                rest = (self.lines[i] for i in range(call + 1, len(self.lines)))
+                lines = takewhile(lambda line: not (line.is_call or line.text.startswith("Residual Deviance")), rest)
+                numbers += [number for line in lines for word in line.words if (number := number_in(word.text))]
+        return [number for number in numbers if not (number.is_short or number.is_round)]
 
     def _goes_on(self, attempt: Attempt) -> bool:
         """Whether R's output is longer than ours."""
@@ -134,6 +182,11 @@ class Transcript:
             return True
         unaligned = end - 1 not in self.inside and tables.headers(attempt.ours)[-1] is not None
         return unaligned and tables.looks_like_next_row(self.lines[end - 1], self.lines[end])
+
+
+def _outline(line: Line) -> tuple[str, ...]:
+    """Return the words of a line, with its numbers to so few digits that most lines that agree have the same."""
+    return tuple(f"{float(n.value):.3g}" if (n := number_in(word.text)) else word.text for word in line.content)
 
 
 def _may_agree(ours: str, theirs: str) -> bool:
@@ -194,7 +247,7 @@ def _move(line: Line) -> str | None:
     return found[0] if found else None
 
 
-def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict]) -> None:
+def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict], transcript: Transcript) -> None:
     ours, theirs = attempt.ours[position], attempt.theirs[position]
     if ours.is_call and theirs.is_call:
         calls = compare_calls(ours.shown(), theirs.shown())
@@ -213,22 +266,28 @@ def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict
         else:
             attempt.fail(Mismatch(position, ours.shown(), theirs.shown(), part="the formula"))
         return
+    are_vectors = ours.is_vector and theirs.is_vector
+    if are_vectors and ours.is_one_string != theirs.is_one_string:
+        return attempt.fail(Mismatch(position, ours.shown(), theirs.shown()))
+    # A string is text, though it holds a number. Only in a bare sentence may Python write a number otherwise.
+    is_text = (ours.is_one_string or theirs.is_one_string) and (are_vectors or len(theirs.content) == 1)
     printed = [number_in(word.text) for word in theirs.content]
     exact = all(number.is_short for number in printed if number)
     noise = Decimal(allowances.tolerance([line.text for line in attempt.ours[:3]], ours.text))
     for a, b, number in zip_longest(ours.content, theirs.content, printed):
         own = number_in(a.text) if a and number else None
         if own is not None and number is not None:
-            verdict = compare(own, number, noise)
+            verdict = Verdict.UNEQUAL if is_text and a.text != b.text else compare(own, number, noise)
             if verdict is not Verdict.EQUAL and _are_rounded_zeros(attempt, position, own, number):
                 verdict = Verdict.EQUAL
-            if verdict is Verdict.UNEQUAL and _is_stopping_error(attempt, position, a, b):
+            if verdict is Verdict.UNEQUAL and _is_stopping_error(attempt, position, a, own, number, transcript):
                 verdict = Verdict.STOPPED
                 attempt.stopped.append((a.text, b.text))
-            rounded = verdict in (Verdict.ROUNDS, Verdict.HALFWAY)
-            same = verdict in accepted and not (
-                exact and rounded and not math.isclose(own.value, number.value, rel_tol=5e-8)
-            )
+            is_rounded = verdict in (Verdict.ROUNDS, Verdict.HALFWAY)
+            lost_digits = is_rounded and not math.isclose(own.value, number.value, rel_tol=5e-7)
+            same = verdict in accepted and not (exact and lost_digits)
+            if same and lost_digits:
+                attempt.rounded.append((number, Mismatch(position, a.text, b.text, a, b)))
             attempt.numbers[verdict] += same
         else:
             same = a is not None and b is not None and _same_word(a.text, b.text)
@@ -239,20 +298,41 @@ def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict
             attempt.fail(Mismatch(position, a.text if a else None, b.text if b else None, a, b))
 
 
+def _check_round_numbers(attempt: Attempt) -> None:
+    """A round number is exact, unless it has as many digits as R was printing. The other numbers tell how many."""
+    shown = [number.digits for number, _ in attempt.rounded if not (number.is_round or number.is_short)]
+    digits = min(USUAL_DIGITS, settings.current.digits, *shown)
+    for number, mismatch in attempt.rounded:
+        if number.is_round and number.digits < digits:
+            attempt.fail(mismatch)
+    attempt.mismatches.sort(key=lambda mismatch: mismatch.position)
+
+
 def _are_rounded_zeros(attempt: Attempt, position: int, *numbers: Number) -> bool:
     are_tiny = all(abs(number.value) < allowances.ROUNDED_ZERO for number in numbers)
-    return are_tiny and allowances.is_zero_in_theory([line.text for line in attempt.theirs[: position + 1]])
-
-
-def _is_stopping_error(attempt: Attempt, position: int, ours: Word, theirs: Word) -> bool:
-    if not any(attempt.fitted_by.intersection(entry.functions) for entry in allowances.STOPPING_ERRORS):
-        return False
-    line, lines = attempt.theirs[position], attempt.ours[: position + 1]
-    column = tables.cell_names(lines, position, ours, tables.headers(lines))[1]
-    largest = max(float(abs(number.value)) for word in line.content if (number := number_in(word.text)))
-    return stopped_short(
-        number_in(ours.text), number_in(theirs.text), attempt.fitted_by, column or line.shown(), largest
+    return are_tiny and allowances.is_zero_in_theory(
+        [line.text for line in attempt.theirs[max(0, position - 2) : position + 1]]
     )
+
+
+def _is_stopping_error(
+    attempt: Attempt, position: int, word: Word, ours: Number, theirs: Number, transcript: Transcript
+) -> bool:
+    if not are_estimates(ours, theirs):
+        return False
+    if attempt.fitted_by & stopping.FUNCTIONS:
+        line, lines = attempt.theirs[position], attempt.ours[: position + 1]
+        place = tables.cell_names(lines, position, word, tables.headers(lines))[1] or line.shown()
+        largest = max(float(abs(number.value)) for each in line.content if (number := number_in(each.text)))
+        if (allowance := stopping.of_deviance(attempt.fitted_by, place, largest)) is not None:
+            return is_within(ours, theirs, allowance)
+    origin = attempt.ours[0].origin or stopping.Origin()
+    verdict = origin.explains(*map(float, (ours.value, ours.unit, theirs.value, theirs.unit)))
+    if verdict is not None or not is_within(ours, theirs, stopping.of_derived(float(theirs.value))):
+        return bool(verdict)
+    if origin.sources is not None or any(line.is_call for line in attempt.ours[:2]):
+        return bool(attempt.fitted_by) and attempt.fitted_by <= stopping.ROUGH_ESTIMATES
+    return any(2 * abs(own.value - theirs.value) <= max(own.unit, theirs.unit) for own in transcript.rough_numbers)
 
 
 def _compare_columns(attempt: Attempt) -> None:

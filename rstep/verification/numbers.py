@@ -1,17 +1,16 @@
 """Whether two printed numbers are equal to the digits that R printed."""
 
 import re
-from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
 from functools import lru_cache
 
-from rstep.verification.allowances import stopping_error
 from rstep.verification.lines import NUMBER
 
-_PRINTED = re.compile(rf"(< ?)?({NUMBER})")
+_PRINTED = re.compile(rf"(< ?)?(?!-?0[0-9])({NUMBER})")  # With a zero in front it is a code, such as 007.
 _SMALLEST_P_VALUE = Decimal(2) ** -52
+USUAL_DIGITS = 7
 
 
 class Verdict(Enum):
@@ -29,11 +28,21 @@ class Number:
     value: Decimal
     unit: Decimal  # Of the last digit
     is_bound: bool
+    has_exponent: bool
+
+    @property
+    def digits(self) -> int:
+        return len(self.value.as_tuple().digits)
 
     @property
     def is_short(self) -> bool:
         """As 2, 0.25 and 1e+05 are. R drops zeros at the end, so with no longer one beside it, it is exact."""
-        return len(self.value.as_tuple().digits) < 3
+        return self.digits < 3
+
+    @property
+    def is_round(self) -> bool:
+        """As 0, 1500 and 1.5e+05 are. R gives such a number more digits if it has any, up to its option `digits`."""
+        return self.unit == 1 or (self.has_exponent and self.is_short)
 
 
 @lru_cache(maxsize=10_000)
@@ -42,7 +51,7 @@ def number_in(word: str) -> Number | None:
     if found is None or len(word) > 400 or len(word.partition("e")[2]) > 4:
         return None
     value = Decimal(found[2])
-    return Number(value, Decimal(1).scaleb(int(value.as_tuple().exponent)), found[1] is not None)
+    return Number(value, Decimal(1).scaleb(int(value.as_tuple().exponent)), found[1] is not None, "e" in word)
 
 
 def compare(ours: Number, theirs: Number, noise: Decimal = Decimal(0)) -> Verdict:
@@ -61,14 +70,13 @@ def compare(ours: Number, theirs: Number, noise: Decimal = Decimal(0)) -> Verdic
     return Verdict.ROUNDS if gap < theirs.unit else Verdict.HALFWAY if gap == theirs.unit else Verdict.UNEQUAL
 
 
-def stopped_short(
-    ours: Number | None, theirs: Number | None, functions: Collection[str], place: str, largest: float = 0
-) -> bool:
-    """Whether R's stopping error explains the difference. It never explains that of a whole number or a bound."""
-    if ours is None or theirs is None or ours.is_bound or theirs.is_bound or theirs.unit >= 1:
-        return False
-    bound = stopping_error(functions, place, float(abs(theirs.value)), largest)
-    return bound > 0 and abs(ours.value - theirs.value) <= Decimal(bound) + theirs.unit / 2
+def are_estimates(ours: Number, theirs: Number) -> bool:
+    """Whether R's stopping error could explain a difference. It never does that of a whole number or a bound."""
+    return not (ours.is_bound or theirs.is_bound or theirs.is_round)
+
+
+def is_within(ours: Number, theirs: Number, allowance: float) -> bool:
+    return abs(ours.value - theirs.value) <= Decimal(allowance) + theirs.unit / 2
 
 
 def are_close(ours: Number, theirs: Number) -> bool:

@@ -13,23 +13,32 @@ from rstep.subsets.regsubsets_result import SubsetSearch
 from rstep.verification import report, selection
 from rstep.verification.lines import Line
 from rstep.verification.matching import FOR_OBJECTS, Attempt, Transcript
-from rstep.verification.numbers import Verdict, are_close, number_in
-from rstep.verification.rendering import ONE_BLOCK, from_fits, function_of, printing_with, python_lines, r_texts
+from rstep.verification.numbers import USUAL_DIGITS, Verdict, are_close, number_in
+from rstep.verification.rendering import (
+    ONE_BLOCK,
+    is_plain,
+    printing_with,
+    python_lines,
+    r_texts,
+    tibble_texts,
+    with_origin,
+)
 from rstep.verification.report import Report
+from rstep.verification.stopping import Origin
 
 _OTHER_DIGITS = (15, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 22)
 
 
-def verify_object(result: Any, transcript: Transcript) -> Report:
+def verify_object(result: Any, transcript: Transcript, origin: Origin) -> Report:
     if isinstance(result, Model):
-        return _verify_model(result, transcript)
+        return _verify_model(result, transcript, origin)
     if isinstance(result, SubsetSearch):  # It prints only its settings. The subsets are in its summary.
-        alone = _best(result, transcript)
+        alone = _best(result, transcript, origin)
         if alone and alone.mismatch is None and not any("( 1 )" in line.text for line in transcript.lines):
             summary = "R's text has no summary, so the subsets were not compared. The settings are equal."
             return Report("not compared", summary)
         result = result.summary()
-    return _report_on({"the result": _best(result, transcript)}, transcript)
+    return _report_on({"the result": _best(result, transcript, origin)}, transcript)
 
 
 def _report_on(found: dict[str, Attempt | None], transcript: Transcript, notes: Sequence[str] = ()) -> Report:
@@ -46,20 +55,28 @@ def _report_on(found: dict[str, Attempt | None], transcript: Transcript, notes: 
 def _best(
     result: Any,
     transcript: Transcript,
+    origin: Origin,
     may_start: Callable[[int], bool] = lambda _: True,
-    fitted_by: frozenset[str] | None = None,
 ) -> Attempt | None:
     """The output that agrees, or else the nearest. Printing with R's own digits avoids rounding twice."""
     best = None
     stars = any(line.text.startswith("Signif. codes") for line in transcript.lines)
     # Without column names, its blocks cannot be joined, and so must be split as R's were.
     width = settings.current.width if isinstance(result, SparseMatrix) and result.shape[1] >= 10 else ONE_BLOCK
-    for digits in dict.fromkeys([settings.current.digits, *_OTHER_DIGITS]):
+    has_tibbles = any(line.text.startswith("# A tibble") for line in transcript.lines)
+    tibbles = tibble_texts(result) if has_tibbles else []
+    # A plain value is rounded in the comparison, which knows when R's number must be exact.
+    other_digits = [digits for digits in _OTHER_DIGITS if digits >= USUAL_DIGITS or not is_plain(result)]
+    for digits in dict.fromkeys([settings.current.digits, *other_digits]):
         with printing_with(digits=digits, width=width, show_signif_stars=stars):
-            forms = [from_fits(lines, fitted_by) for lines in map(python_lines, r_texts(result)) if lines]
+            texts = [*r_texts(result), *tibbles]
+        forms = [with_origin(lines, origin) for lines in map(python_lines, texts) if lines]
         # A value that is still halfway at full precision, as in a balanced design, rounds either way.
         accepted = FOR_OBJECTS | {Verdict.HALFWAY} if digits == 15 else FOR_OBJECTS
-        if found := next((attempt for ours in forms for attempt in transcript.agreeing(ours, accepted)), None):
+        if found := next(
+            (attempt for ours in forms for attempt in transcript.agreeing(ours, accepted, transcript.starts(ours))),
+            None,
+        ):
             return found
         nearest = (transcript.nearest(ours, accepted, filter(may_start, transcript.starts(ours))) for ours in forms)
         near = max(filter(None, nearest), key=lambda attempt: attempt.likeness, default=None)
@@ -83,7 +100,7 @@ def _digits_may_matter(attempt: Attempt) -> bool:
     return ours is not None and theirs is not None and (ours.is_bound != theirs.is_bound or are_close(ours, theirs))
 
 
-def _verify_model(fit: Model, transcript: Transcript) -> Report:
+def _verify_model(fit: Model, transcript: Transcript, origin: Origin) -> Report:
     """Every form that R printed must agree: a trace, for one, is the same under any baseline level."""
     with warnings.catch_warnings(action="ignore", category=RStepWarning):  # The user did not ask for the summary.
         forms = {"the model": fit} | ({"the summary": fit.summary()} if hasattr(fit, "summary") else {})
@@ -91,23 +108,21 @@ def _verify_model(fit: Model, transcript: Transcript) -> Report:
     found: dict[str, Attempt | None] = {}
     if fit.trace is not None:
         if any(line.text.startswith(("Start: ", "Step: ")) and "AIC" in line.text for line in lines):
-            found["the trace"] = _best(fit.trace, transcript, fitted_by=function_of(fit)) or _at_first_step(
-                fit, transcript
-            )
+            found["the trace"] = _best(fit.trace, transcript, origin) or _at_first_step(fit, transcript)
         else:
             notes.append("R's text has no trace, so the search was not compared.")
-    near = {name: attempt for name, form in forms.items() if (attempt := _best(form, transcript))}
+    near = {name: attempt for name, form in forms.items() if (attempt := _best(form, transcript, origin))}
     # Once R's own call for this model is known, an output under another call is of another model.
     calls = {_call(attempt) for attempt in near.values() if attempt.mismatch is None}
     for name, attempt in near.items():
         if attempt.mismatch and calls:
-            own = _best(forms[name], transcript, lambda i: _call_in(lines[i : i + 2]) in calls)
+            own = _best(forms[name], transcript, origin, lambda i: _call_in(lines[i : i + 2]) in calls)
             attempt = own if own and _is_this_form(own) else attempt
         if _is_this_form(attempt) and (not calls or _call(attempt) in calls or len(attempt.mismatches) == 1):
             found[name] = attempt
     if fit.anova is not None:
         stretch = _stretch_of(found.get("the trace"), lines)
-        path = _best(fit.anova, transcript, lambda i: i in stretch and _opens_path(lines, i), function_of(fit))
+        path = _best(fit.anova, transcript, origin, lambda i: i in stretch and _opens_path(lines, i))
         if path:
             found["the path"] = path
     if not found:

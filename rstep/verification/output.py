@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from rstep.models.model import Model
+from rstep.verification.stopping import Origin
 
 
 @dataclass
@@ -15,7 +16,7 @@ class Output:
     error: str | None = None  # If the script stopped here
     # The rest is known only of Python's statements. A variable is a name and the line that gave it its value.
     searches: list[Model] = field(default_factory=list)  # The results of stepwise searches, printed or not
-    fitted_by: frozenset[str] | None = None  # R's names for the functions of the fits that it makes or rests on
+    origin: Origin = field(default_factory=Origin)
     corrections: list[str] = field(default_factory=list)  # Warnings that rstep departs from R
     suspects: set[tuple[str, int]] = field(default_factory=set)  # Variables that are in doubt if this output is wrong
     rests_on: set[tuple[str, int]] = field(default_factory=set)  # Variables that it uses, directly or through others

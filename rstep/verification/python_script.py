@@ -16,7 +16,8 @@ from rstep import settings
 from rstep.errors import RDifferenceWarning, RStepError, quoted
 from rstep.models.model import Model
 from rstep.verification.output import Output
-from rstep.verification.rendering import function_of, printing_with, texts_of
+from rstep.verification.rendering import printing_with, texts_of
+from rstep.verification.stopping import Origin
 
 
 class _Recorder:
@@ -42,8 +43,8 @@ class _Recorder:
         self.keep_text()
         self.started = position + 1
         lines = {line for _, line in self.current.rests_on}
-        earlier = (output.fitted_by or () for output in self.outputs[:position] if output.first_line in lines)
-        self.current.fitted_by = frozenset().union(*earlier)
+        earlier = (output.origin.sources or () for output in self.outputs[:position] if output.first_line in lines)
+        self.current.origin = Origin({id(fit): fit for sources in earlier for fit in sources}.values())
 
     def print(self, *values: Any, **keywords: Any) -> None:
         is_one_value = len(values) == 1 and not isinstance(values[0], str) and keywords.keys() <= {"flush"}
@@ -55,7 +56,8 @@ class _Recorder:
 
     def returned(self, value: Any) -> Any:
         if isinstance(value, Model):
-            self.current.fitted_by = function_of(value).union(self.current.fitted_by or ())
+            # A function may print much else beside the fits that it makes.
+            self.current.origin.add(value, is_source=sys._getframe(1).f_code.co_name == "<module>")
             # A wrong fit puts no doubt on the data that it was given.
             self.current.suspects = {name for name in self.current.suspects if name[1] == self.current.first_line}
             if value.trace is not None and not any(value is search for search in self.current.searches):

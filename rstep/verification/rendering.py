@@ -1,7 +1,7 @@
 """Python's side as R would print it."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from numbers import Real
 from typing import Any
@@ -10,14 +10,17 @@ import numpy as np
 import pandas as pd
 
 from rstep import settings
-from rstep.models.model import Model
+from rstep.errors import RStepError
 from rstep.printing.reports import Reportable
 from rstep.printing.results import HeadedTable, NamedVector, NumberedVector, RowTable, RowVector, SparseMatrix, Table
+from rstep.printing.tibbles import tibble_text
 from rstep.printing.values import value_text
 from rstep.verification.lines import Line, logical_lines, physical_lines
+from rstep.verification.stopping import Origin
 from rstep.verification.tables import with_stars_rejoined
 
 ALL_DIGITS, ONE_BLOCK = 15, 10_000
+_LONGEST_TIBBLE = 1000
 
 
 def r_texts(value: Any) -> Iterator[str]:
@@ -26,7 +29,7 @@ def r_texts(value: Any) -> Iterator[str]:
         yield value_text(list(value))
     elif type(value) is pd.Series:
         yield from _texts_of_series(value)
-    elif type(value) is pd.DataFrame:
+    elif isinstance(value, pd.DataFrame) and not isinstance(value, Reportable):
         yield from _texts_of_frame(value)
     else:
         yield value_text(value)
@@ -59,15 +62,34 @@ def _texts_of_frame(frame: pd.DataFrame) -> Iterator[str]:
         yield repr(SparseMatrix(frame))
 
 
-def texts_of(value: Any) -> tuple[str, ...]:
-    """For a script's `print`. Plain values get digits enough for any of R's; others only as a second form."""
+def tibble_texts(value: Any) -> list[str]:
+    """Give the texts of a frame as a tibble: as R prints one, and with all its rows and columns."""
+    if not isinstance(value, pd.DataFrame) or isinstance(value, Reportable):
+        return []
+    keys = [name for name in value.index.names if name is not None and name not in value.columns]
+    frame = value.reset_index(keys) if keys else value  # As after groupby
+    whole = [(len(frame), settings.current.width), (len(frame), ONE_BLOCK)] if len(frame) <= _LONGEST_TIBBLE else []
+    texts = []
+    for rows, width in [(None, settings.current.width), *whole]:
+        with suppress(RStepError), printing_with(width=width):  # Not every frame has a known text as a tibble.
+            texts.append(tibble_text(frame, (), rows))
+    return texts
+
+
+def is_plain(value: Any) -> bool:
+    """Whether it is only numbers and labels, which R may have printed to any digits."""
     is_vector = isinstance(value, list | tuple) and all(isinstance(item, Real | str | np.generic) for item in value)
     is_array = isinstance(value, np.ndarray | pd.Series | pd.DataFrame | pd.Index | pd.api.extensions.ExtensionArray)
-    is_plain = is_vector or is_array or isinstance(value, Real | np.generic)
-    if is_plain and not isinstance(value, HeadedTable | SparseMatrix):
-        as_it_prints = [str(value)] * isinstance(value, Reportable)
+    is_number = isinstance(value, Real | np.generic)
+    return (is_vector or is_array or is_number) and not isinstance(value, HeadedTable | SparseMatrix)
+
+
+def texts_of(value: Any) -> tuple[str, ...]:
+    """For a script's `print`. Plain values get digits enough for any of R's; others only as a second form."""
+    if is_plain(value):
+        as_it_prints = [str(value)] if isinstance(value, Reportable) else tibble_texts(value)
         with printing_with(digits=ALL_DIGITS, width=ONE_BLOCK):
-            return (*r_texts(value), *as_it_prints)
+            return tuple(dict.fromkeys([*r_texts(value), *as_it_prints]))
     usual = str(value)
     with printing_with(digits=ALL_DIGITS, width=ONE_BLOCK):  # They show whether a value is exactly halfway.
         return tuple(dict.fromkeys([usual, str(value)]))
@@ -81,10 +103,5 @@ def python_lines(text: str) -> list[Line]:
     return with_stars_rejoined(logical_lines(physical_lines(text)))
 
 
-def from_fits(lines: list[Line], fitted_by: frozenset[str] | None) -> list[Line]:
-    return lines if fitted_by is None else [replace(line, fitted_by=fitted_by) for line in lines]
-
-
-def function_of(fit: Model) -> frozenset[str]:
-    """R's name for the function that made it."""
-    return frozenset([fit.request.function.__name__.replace("_", ".")])
+def with_origin(lines: list[Line], origin: Origin) -> list[Line]:
+    return [replace(lines[0], origin=origin), *lines[1:]]

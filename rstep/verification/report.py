@@ -11,6 +11,7 @@ from rstep.verification.causes import likely_cause
 from rstep.verification.lines import Line
 from rstep.verification.matching import Attempt, Mismatch
 from rstep.verification.numbers import Verdict
+from rstep.verification.stopping import FUNCTIONS, ROUGH_ESTIMATES
 
 _MOST_LETTERS = 200
 
@@ -102,7 +103,8 @@ def _stopping_note(attempts: Sequence[Attempt]) -> list[str]:
     if not pairs:
         return []
     ours, theirs = max(pairs, key=lambda pair: abs(float(pair[0]) / float(pair[1]) - 1) if float(pair[1]) else 1)
-    functions = sorted({function for attempt in attempts if attempt.stopped for function in attempt.fitted_by})
+    named = {function for attempt in attempts if attempt.stopped for function in attempt.fitted_by}
+    functions = sorted(named & FUNCTIONS or ROUGH_ESTIMATES)
     return [
         f"Allowed for R's stopping error in {counted(len(pairs), 'number')}, as {' and '.join(functions)} in R can "
         f"stop short of the optimum. At worst R has {theirs} and Python {float(ours):.8g}."
@@ -123,6 +125,8 @@ def agreement(
         doubt = f", and {halfway} of Python's could round either way" if halfway else ""
         notes.append(f"R printed {counted(rounded, 'number')} to fewer digits{doubt}.")
     notes += _stopping_note(attempts)
+    if any(attempt.theirs[0].text.startswith("# A tibble") for attempt in attempts):
+        notes.append("A tibble shows three digits, and may hide rows and columns. Only what it shows was compared.")
     if passed_over := list(dict.fromkeys(name for attempt in attempts for name in attempt.passed_over)):
         notes.append(f"Not compared in Call: {cut('; '.join(passed_over))}.")
     if left_over:

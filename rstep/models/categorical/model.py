@@ -20,6 +20,7 @@ from rstep.models.comparisons import steps_between
 from rstep.models.marginal_tests import MarginalTests
 from rstep.models.model import Model
 from rstep.models.request import Request
+from rstep.models.stopping import Leeway, of_estimates, of_likelihood
 from rstep.models.tidying import augmented
 from rstep.number_format import NA, format_number
 from rstep.numerics.arrays import Floats
@@ -101,6 +102,16 @@ class CategoricalModel(Model):
 
     def log_likelihood(self) -> tuple[float, int]:
         return -self.deviance / 2, self.edf
+
+    def leeway(self) -> list[Leeway]:
+        found, of_deviance = self.maximum, of_likelihood(self.deviance, self.edf, self._row_weights.sum())
+        if not found.is_finite:  # A share of an infinite standard error would excuse anything.
+            return [of_deviance]
+        return [of_deviance, *of_estimates(found.estimates, found.covariance, self._profile_limits())]
+
+    def _profile_limits(self) -> Floats:
+        """Return the 95% limits of the coefficients, if the class has others than Wald's."""
+        return np.empty((0, 2))
 
     @entry_point
     def vcov(self, complete: bool = True) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """`polr` of R's MASS package."""
 
+import warnings
 from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
@@ -197,6 +198,10 @@ class OrdinalModel(CategoricalModel):
         if one_of("test", test, ("LRT", "Rao")) != "LRT" or flag("trace", trace):
             raise RStepError("'test' and 'trace' are for a glm: polr profiles the likelihood ratio, in silence")
         return profile_intervals(self, self.estimable, parm, level)
+
+    def _profile_limits(self) -> Floats:
+        with warnings.catch_warnings(action="ignore"):  # The user did not ask for them.
+            return np.reshape(np.asarray(self.confint() if len(self.coefficients) else []), (-1, 2))
 
     @entry_point
     def summary(self, digits: int | None = None, correlation: bool = False) -> OrdinalSummary:

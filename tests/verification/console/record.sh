@@ -20,5 +20,6 @@ knit "comment = '#>', collapse = TRUE" > reprex.Rout
 R -q --no-save < results.R > results.Rout 2>&1
 R -q --no-save < ports.R > ports.Rout 2>&1
 R -q --no-save < stopping.R > stopping.Rout 2>&1
+R -q --no-save < strictness.R > strictness.Rout 2>&1
 Rscript packages.R > packages.Rout 2>&1
 Rscript saturated.R > saturated.Rout 2>&1
