@@ -166,7 +166,7 @@ _LATE = {
     **dict.fromkeys(["read_csv", "read_csv2", "read_delim", "read_table"], "rstep.files.text_tables"),
     **dict.fromkeys(["write_csv", "write_table"], "rstep.files.writing"),
 }
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "AIC",
     "BIC",
