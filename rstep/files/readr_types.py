@@ -56,7 +56,12 @@ def guessed_column(words: pa.Array, name: str, guess_max: float) -> pd.Series:
 def without(words: pa.Array, missing: list[str]) -> pa.Array:
     """With null in place of each word that means a missing value."""
     is_missing = pc.is_in(words, pa.array(missing, words.type))
-    return pc.if_else(is_missing, None, words) if is_missing.true_count else words
+    return _null_where(is_missing.to_numpy(zero_copy_only=False), words) if is_missing.true_count else words
+
+
+def _null_where(is_null: np.ndarray, words: pa.Array) -> pa.Array:
+    """Arrow's `if_else` would do, but in older versions it garbles the words of a slice."""
+    return words.take(pa.array(np.arange(len(words)), mask=is_null))
 
 
 def _sampled_rows(count: int, most: float) -> np.ndarray:
@@ -90,7 +95,7 @@ def _doubles(words: pa.Array) -> tuple[pd.Series, np.ndarray]:
         if (is_read := np.isfinite(values)).sum() == len(words) - words.null_count:
             return _numbers(values, is_read)
     is_read = _matches(words, _DOUBLE)
-    words = pc.replace_substring_regex(pc.if_else(is_read, words, None), "([0-9.])[dDfFlLsSE]", r"\1e")
+    words = pc.replace_substring_regex(_null_where(~is_read, words), "([0-9.])[dDfFlLsSE]", r"\1e")
     return _numbers(_floats(pc.replace_substring_regex(words, "e[-+]?$", "")), is_read)
 
 
