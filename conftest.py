@@ -2,6 +2,7 @@
 
 import math
 import os
+import signal
 import sys
 import zlib
 
@@ -13,6 +14,8 @@ from rstep.numerics import compiled
 
 def pytest_configure():
     os.environ["MPLBACKEND"] = "Agg"  # A machine with a screen would open windows.
+    # A shell starts a job in the background with Ctrl-C ignored, and some tests press it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):
