@@ -10,13 +10,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
+from pandas.api.types import infer_dtype
 
 from rstep.errors import DataError
 from rstep.storing import stored
+from rstep.vectors.conversion import to_vector
 from rstep.vectors.frames import check_aligned
+from rstep.vectors.values import as_text
 
 _ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow")
 _COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
+_EQUALITIES = ("eq", "ne", "equal", "not_equal")  # The last two are NumPy's names.
 _LOGIC = ("and", "or", "xor")
 _BROADCASTING = (np.where, np.isclose, np.allclose, np.clip)  # They are not ufuncs.
 _VECTORS = (pd.Series, pd.Index, ExtensionArray, np.ndarray, list, tuple, range)
@@ -41,8 +45,10 @@ class ByRow(pd.DataFrame):
             return not other.index.equals(self.columns)
         return isinstance(other, _VECTORS) and np.ndim(other) == 1 and len(other) != 1
 
-    def _combined(self, function: Callable[..., Any], operands: Sequence[Any]) -> Any:
+    def _combined(self, function: Callable[..., Any], operands: Sequence[Any], name: str) -> Any:
         """The function of the operands, of which this frame is one. With a vector, one column gives a vector."""
+        if name.strip("_") in _EQUALITIES and infer_dtype(self.to_numpy().ravel()) == "string":
+            operands = [each if each is self else _in_words(each) for each in operands]
         if self.shape[1] != 1:
             return function(*(each if each is self else self._spread(each) for each in operands))
         result = function(*_paired(operands, self.index))
@@ -60,7 +66,7 @@ class ByRow(pd.DataFrame):
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
         is_elementwise = method == "__call__" and ufunc.signature is None
         if is_elementwise and any(each is self for each in inputs) and any(map(self._goes_by_row, inputs)):
-            return self._combined(lambda *operands: ufunc(*operands, **keywords), inputs)
+            return self._combined(lambda *operands: ufunc(*operands, **keywords), inputs, ufunc.__name__)
         return super().__array_ufunc__(ufunc, method, *inputs, **keywords)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, keywords: Any) -> Any:
@@ -94,10 +100,18 @@ def _as_vector(operand: Any) -> Any:
     return np.asarray(operand) if isinstance(operand, list | tuple | range) else operand
 
 
+def _in_words(operand: Any) -> Any:
+    """R compares a number with text as text, so a response of 1 equals the predicted class "1"."""
+    if isinstance(operand, pd.DataFrame):
+        return operand.apply(_in_words)
+    words = as_text(to_vector(operand, "the compared values")).values
+    return pd.Series(words, operand.index, name=operand.name) if isinstance(operand, pd.Series) else words
+
+
 def _operator(name: str, function: Callable[[Any, Any], Any], is_reflected: bool = False) -> None:
     def method(self: ByRow, other: Any) -> Any:
         if self._goes_by_row(other):
-            return self._combined(function, (other, self) if is_reflected else (self, other))
+            return self._combined(function, (other, self) if is_reflected else (self, other), name)
         return getattr(pd.DataFrame, name)(self, other)
 
     setattr(ByRow, name, method)
@@ -109,7 +123,7 @@ def _named_method(name: str) -> None:
     def method(self: ByRow, other: Any, *arguments: Any, **keywords: Any) -> Any:
         if arguments or "axis" in keywords or not self._goes_by_row(other):
             return getattr(pd.DataFrame, name)(self, other, *arguments, **keywords)
-        return self._combined(lambda own, theirs: getattr(own, name)(theirs, **keywords), (self, other))
+        return self._combined(lambda own, theirs: getattr(own, name)(theirs, **keywords), (self, other), name)
 
     method.__doc__ = getattr(pd.DataFrame, name).__doc__
     setattr(ByRow, name, method)

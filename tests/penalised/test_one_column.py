@@ -73,3 +73,18 @@ def test_rows_that_disagree_are_refused(vector, message):
 def test_counted_rows_are_not_paired_with_shuffled_labels():
     with pytest.raises(DataError, match="by position"):
         Y.reset_index(drop=True)[::-1] - predict(LASSO, X[::-1].to_numpy(), s=1)
+
+
+@pytest.mark.parametrize("dtype", [int, float, bool, "Int64", "category"])
+def test_predicted_classes_equal_a_response_of_numbers(dtype):
+    """The classes are text, and in R both "1" == 1 and "TRUE" == TRUE hold."""
+    y = CARS.am.astype(dtype)
+    fit = glmnet(X, y, family="binomial")
+    hits = (predict(fit, X, s=[0.05, 0.2]).to_numpy() > 0) == CARS[["am"]].to_numpy()
+    classes = predict(fit, X, s=0.05, type="class")
+    for response in (y, y.to_numpy(), y.tolist(), y.to_frame()):
+        for found in (classes == response, ~(classes != response), classes.eq(response)):
+            np.testing.assert_array_equal(np.ravel(found), hits[:, 0])
+    np.testing.assert_array_equal(y == classes, hits[:, 0])
+    np.testing.assert_array_equal(y.to_numpy() == classes, hits[:, 0])
+    np.testing.assert_array_equal(y == predict(fit, X, s=[0.05, 0.2], type="class"), hits)
