@@ -22,7 +22,7 @@ from rstep.errors import DataError, RStepError, quoted
 from rstep.language.deparse import deparse
 from rstep.language.syntax import Constant
 from rstep.models.gaps import other_rows
-from rstep.models.searchable import Searchable, searchable
+from rstep.models.searchable import Searchable, gaps_among, searchable
 from rstep.number_format import format_number, round_significant
 from rstep.printing.blocks import Block
 from rstep.printing.results import UnnamedList
@@ -159,8 +159,7 @@ def ranking_of(objects: list[Any], named: Mapping[str, Any], asked: Asked, funct
     for label, model in zip(labels[1:], models[1:], strict=True):
         refusal = f"the criteria of {quoted([labels[0], label])} cannot be compared"
         if fault := _difference_in_rows(models[0], model):
-            gaps = dict.fromkeys(name for each in models for name in each.gaps_in(each.model_terms))
-            raise other_rows(f"{refusal}: {fault}", list(gaps))
+            raise other_rows(f"{refusal}: {fault}", gaps_among(models))
         if fault := _difference_in_responses(models[0], model) or _difference_in_strata(models[0], model):
             raise DataError(f"{refusal}: {fault}")
     measures = Measures(

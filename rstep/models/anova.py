@@ -7,9 +7,11 @@ import pandas as pd
 
 from rstep.arguments import number, one_of
 from rstep.entry_point import entry_point
-from rstep.errors import DataError, DataWarning, quoted, warn
+from rstep.errors import DataWarning, quoted, warn
 from rstep.models.dispatch import part
+from rstep.models.gaps import other_rows
 from rstep.models.model import Model, fitted_model
+from rstep.models.searchable import gaps_among
 
 _TESTS = ("Rao", "LRT", "Chisq", "F", "Cp", "none")
 
@@ -48,8 +50,7 @@ def _with_same_response(models: list[Model]) -> list[Model]:
         warn(f"models with response {quoted(strangers)} removed because response differs from model 1", DataWarning)
     models = [model for model in models if model.response_name == first]
     if len({len(model.frame) for model in models}) > 1:
-        raise DataError(
-            "models were not all fitted to the same size of dataset: they use "
-            f"{', '.join(str(len(model.frame)) for model in models)} rows. Drop the rows with missing values first"
-        )
+        counts = ", ".join(str(len(model.frame)) for model in models)
+        finding = f"models were not all fitted to the same size of dataset: they use {counts} rows"
+        raise other_rows(finding, gaps_among(models))
     return models

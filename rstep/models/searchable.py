@@ -186,3 +186,8 @@ def searchable(object: Any, function: str, env: Env = None) -> Searchable:
             object, function, f"it takes a fitted model, such as lm gives. A class of yours needs {lacking}"
         )
     return UsersModel(object)
+
+
+def gaps_among(models: Iterable[Searchable]) -> list[str]:
+    """Return the variables that cost any of these models rows."""
+    return list(dict.fromkeys(name for model in models for name in model.gaps_in(model.model_terms)))

@@ -77,3 +77,9 @@ def test_a_long_list_is_whole():
         wide.loc[i, f"x{i}"] = np.nan
     with pytest.raises(DataError, match=", ".join(f"‘x{i}’" for i in range(12))):
         rstep.step(lm("y ~ " + " + ".join(f"x{i}" for i in range(12)), wide), trace=0)
+
+
+@pytest.mark.parametrize("kind", [kind for kind in CLASSES if kind != "own"])
+def test_anova_names_them_too(kind):
+    with pytest.raises(DataError, match=f"they use 120, 110, 100 rows, because of {NAMED}"):
+        rstep.anova(*map(CLASSES[kind], ["a", "a + first", FULL]))
