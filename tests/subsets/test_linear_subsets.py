@@ -142,7 +142,9 @@ def test_a_long_search_shows_progress_and_stops_on_ctrl_c(monkeypatch):
             return True
 
         def write(self, text):
-            if super().write(text) == len(self.getvalue()) > 0:
+            super().write(text)
+            # The notice of compiling may come first, and the bar is drawn once before tqdm has finished making it.
+            if "Exhaustive search: " in text and self.getvalue().count("Exhaustive search: ") == 2:
                 _thread.interrupt_main()
 
     monkeypatch.setattr("sys.stderr", terminal := Terminal())
