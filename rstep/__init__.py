@@ -148,7 +148,7 @@ from rstep.subsets.bestglm.result import BestGlm, BestGlmSummary
 from rstep.subsets.leaps import Leaps, leaps
 from rstep.subsets.regsubsets import regsubsets
 from rstep.subsets.regsubsets_result import SubsetSearch, SubsetSummary, as_lm
-from rstep.verification.verify import verify
+from rstep.verification.verify import verify, verify_script
 
 if TYPE_CHECKING:
     from rstep.ecosystem.selectors import BestSubsetSelector as BestSubsetSelector
@@ -340,6 +340,7 @@ __all__ = [
     "update",
     "vcov",
     "verify",
+    "verify_script",
     "vif",
     "weights",
     "which_max",

@@ -1,7 +1,9 @@
 """What every public function that fits or searches does first."""
 
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, wraps
 from typing import Any, ParamSpec, TypeVar
 
@@ -10,6 +12,7 @@ from rstep.numerics.threads import one_blas_thread
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
+_watcher: ContextVar[Callable[[str, Any], None] | None] = ContextVar("watcher", default=None)
 # For an argument of Python's libraries, what to write in a function that has a given argument of R's
 _HABITS = {
     "criterion": {
@@ -48,6 +51,16 @@ def _parameters_of(function: Callable[..., Any]) -> tuple[list[str], list[str], 
     return named, positional, inspect.Parameter.VAR_POSITIONAL in kinds, inspect.Parameter.VAR_KEYWORD in kinds
 
 
+@contextmanager
+def watching(watcher: Callable[[str, Any], None] | None) -> Iterator[None]:
+    """Within this block, `watcher` is given the name and the result of each entry point that the user's code calls."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
 def entry_point(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """Match arguments as R does, give each warning once, and keep BLAS to one thread.
 
@@ -65,6 +78,10 @@ def entry_point(function: Callable[_P, _R]) -> Callable[_P, _R]:
                 raise RStepError(f"unused argument: give those after {quoted(positional[-1:])} by name")
             arguments, keywords = (), keywords | dict(zip(left, arguments, strict=False))
         with each_warning_once(), one_blas_thread():
-            return function(*arguments, **keywords)
+            if (watcher := _watcher.get()) is None:
+                return function(*arguments, **keywords)
+            with watching(None):
+                watcher(function.__name__, result := function(*arguments, **keywords))
+            return result
 
     return called

@@ -46,7 +46,7 @@ def test_importing_loads_no_reader_yet_lists_them():
 
 def test_a_command_loads_no_other():
     loaded = modules_after("from rstep.command import main; assert not main(['step', 'mpg ~ wt', 'mtcars'])")
-    assert not {"rstep.port", "rstep.verification.scripts"} & loaded
+    assert not {"rstep.port", "rstep.verification.text"} & loaded
 
 
 def test_formulas_have_all_their_functions_before_the_rest_of_base_loads():

@@ -16,7 +16,7 @@ import warnings
 from pathlib import Path
 
 from rstep.port.script import translate
-from rstep.verification.r_script import find_rscript
+from rstep.verification.running.r_script import find_rscript
 
 STORE = Path(__file__).parent / "outputs" / "programs.json"
 DRIVER = """

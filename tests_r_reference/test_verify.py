@@ -15,6 +15,11 @@ AFTER = "> table(d$group)\n\nctrl trt1 \n  10   10 \n"
 WARNING = "Warning message:\nIn sqrt(-1) : NaNs produced\n"
 
 
+def remarks(report):
+    """Return the notes, but for the one that every tibble gets."""
+    return [note for note in report.notes if not note.startswith("A tibble shows")]
+
+
 def each_line(change):
     return lambda text: "".join(change(line) + "\n" for line in text.splitlines())
 
@@ -55,7 +60,7 @@ MANGLINGS = {
 def test_a_reference_is_accepted_however_it_was_pasted(name):
     text = text_of(STORED[name])
     plain = verify(text, text)
-    assert not plain.notes
+    assert not remarks(plain)
     for mangling, mangle in MANGLINGS.items():
         report = verify(text, mangle(text))
         assert report, (mangling, report)
@@ -83,6 +88,6 @@ def test_references_from_a_console_of_another_width(width):
     for name, printed in current.items():
         usual, other = other_widths.console_text(printed), stored[other_widths.key(printed)]
         for report in (verify(usual, other), verify(other, usual)):
-            assert report and not report.notes, (name, report)
+            assert report and not remarks(report), (name, report)
         for wrong, place in changes(other, name, 1):
             assert is_noticed(usual, wrong), (name, place)

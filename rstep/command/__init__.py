@@ -14,7 +14,7 @@ from rstep.errors import RStepError
 from rstep.interruption import INTERRUPTED, unwinding
 
 # Each command's module, which has its `add_` function. Only that of the command given is loaded.
-_MODULES = {"port": "porting", "step": "searches", "subsets": "searches", "verify": "checking"}
+_MODULES = {"port": "porting", "record": "checking", "step": "searches", "subsets": "searches", "verify": "checking"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -133,5 +133,6 @@ def in_command_terms(message: str) -> str:
     """Remedies name the arguments of the readers, which are options here."""
     message = message.replace("strip_white=True", "--strip-white").replace("really_big=True", "--really-big")
     message = message.replace("'colClasses'", "--text").replace("'row_names'", "--row-names")
+    message = message.replace("allow_outside=True", "--allow-outside").replace("values=True", "--values")
     pattern = rf"\b({'|'.join((*_OPTIONS, 'sheet'))})=(?=(.|$))"
     return re.sub(pattern, lambda m: "--" + m[1].replace("_", "-") + " " * (m[2] in ("'", '"')), message)

@@ -1,22 +1,24 @@
 """`rstep port`."""
 
 import argparse
-import os
-import tempfile
-import warnings
+import ast
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from rstep.command.checking import add_allow_outside
 from rstep.errors import RStepError, quoted
-from rstep.port.check import check, opening
-from rstep.port.documents import Document, read_document
+from rstep.port.alignment import python_rows, with_r
+from rstep.port.check import check_against_record, check_against_text
+from rstep.port.check_report import opening
+from rstep.port.documents import document_of
 from rstep.port.script import Port, translate
 from rstep.port.writing import notebook_text, script_text
-from rstep.verification.console import text_of
-from rstep.verification.output import Output
-from rstep.verification.python_script import run_python
-from rstep.verification.r_script import find_rscript, run_r
+from rstep.verification.record_file import is_record, read_record
+from rstep.verification.run import Record, digest_of
+from rstep.verification.running.python_script import Script
+from rstep.verification.running.r_script import DOCUMENTS, find_rscript, run_r, source_of
+from rstep.verification.text.console import text_of
 
 _RUN_R = object()
 
@@ -24,7 +26,7 @@ _RUN_R = object()
 def add_port(commands: Any) -> None:
     parser = commands.add_parser(
         "port",
-        help="turn an R script into Python, and prove that it prints the same",
+        help="turn an R script into Python, and prove that it does the same",
         epilog="Exit status with --check: 0 only if nothing differs and nothing that computes was left out.",
     )
     parser.set_defaults(run=_port)
@@ -34,48 +36,82 @@ def add_port(commands: Any) -> None:
         "--check",
         nargs="?",
         const=_RUN_R,
-        metavar="ROUT",
-        help="run the port, and compare it with this text of R's, or run R",
+        metavar="FILE",
+        help="run the port, and compare it with R, or with this record or saved text of R's",
     )
     parser.add_argument("--force", action="store_true", help="overwrite files that exist")
     parser.add_argument("--encoding", default="utf-8", help="that of the script: utf-8 unless given")
+    parser.add_argument("--text-encoding", default="utf-8", help="that of R's saved text: utf-8 unless given")
+    add_allow_outside(parser)
+
+
+def _inputs(arguments: argparse.Namespace) -> tuple[Path, Record | str | None]:
+    """Return the script, and any record or text to check against. The one file after --check may be either."""
+    script, given = arguments.script, Path(arguments.check) if isinstance(arguments.check, str) else None
+    if given and is_record(given):
+        record = read_record(given)
+        beside = given.with_name(Path(record.script).name)
+        return script or (beside if beside.exists() else Path(record.script)), record
+    if script is None and given is None:
+        raise RStepError("name the script to port, as in rstep port analysis.R")
+    if script is None or given is None:
+        return script or Path(arguments.check), None
+    try:
+        return script, text_of(given, "check", arguments.text_encoding)
+    except RStepError as error:
+        raise RStepError(str(error).replace("encoding=", "--text-encoding ")) from None
 
 
 def _port(arguments: argparse.Namespace) -> int:
-    script, checking = arguments.script, arguments.check
-    if script is None:
-        if not isinstance(checking, str):
-            raise RStepError("name the script to port, as in rstep port analysis.R")
-        script, checking = Path(checking), _RUN_R  # It came after --check.
-    document = read_document(script, arguments.encoding)
+    script, reference = _inputs(arguments)
+    source = source_of(script, arguments.encoding)
+    if isinstance(reference, Record) and reference.digest != digest_of(source):
+        raise RStepError(f"the record is not of {quoted([script])} as it is now: make it again with rstep record")
     output = arguments.output or script.with_suffix(".py")
     if output.suffix not in (".py", ".ipynb"):
         raise RStepError(f"cannot write a port as {quoted([output])}: name a .py or .ipynb file")
-    saved = text_of(Path(checking), "check", arguments.encoding) if isinstance(checking, str) else None
-    is_notebook = output.suffix == ".ipynb"
+    document, is_notebook = document_of(source, script.suffix.lower() in DOCUMENTS), output.suffix == ".ipynb"
     port = translate(document.code, Path(), is_notebook)
     text = script_text(port, document.prose, script.name)
+    _save(port, output, notebook_text(port, document.prose) if is_notebook else text, arguments)
+    if not arguments.check:
+        print(_summary(port))
+        return 0
+    if reference is None and find_rscript() is None:
+        print(_summary(port))
+        raise RStepError(
+            "the port is written, but checking it needs R: put Rscript on the PATH or in RSCRIPT, or give a record or "
+            "R's saved text, as in --check analysis.ref"
+        )
+    beside = tuple(output.with_name(str(data.file)) for data in port.data_sets)
+    python = Script.read(output, text.encode(), beside) if is_notebook else Script.read(output)
+    rows = python_rows(port, ast.parse(text), python.tree)
+    if isinstance(reference, str):
+        report = check_against_text(rows, python, reference, arguments.allow_outside)
+    else:
+        # Nothing in the port rests on what it left out, so R goes on if such a statement fails, as `library` may.
+        record = reference or run_r(script, arguments.encoding, goes_on=True, allow_outside=arguments.allow_outside)
+        rows = with_r(rows, document.code, record.statements)
+        report = check_against_record(rows, python, record, port.names, arguments.allow_outside)
+    print(f"\n{report}")
+    return 0 if report.passed else 1
+
+
+def _save(port: Port, output: Path, text: str, arguments: argparse.Namespace) -> None:
     files = {output.with_name(str(data.file)): data.content for data in port.data_sets if data.content}
-    _write(files | {output: (notebook_text(port, document.prose) if is_notebook else text).encode()}, arguments.force)
-    print(f"Wrote {', '.join(map(str, [output, *files]))}.")
+    is_kept = arguments.check and not arguments.force and output.suffix == ".py" and output.is_file()
+    if is_kept and output.read_bytes() != text.encode():
+        print(f"{output} is not what a fresh port would be. It is checked as it stands, and --force overwrites it.")
+    else:
+        files = {output: text.encode()} | files
+    _write(files, arguments.force)
+    if files:
+        print(f"Wrote {', '.join(map(str, files))}.")
     for data in port.data_sets:
         if not output.with_name(str(data.file)).exists():
             print(f"The port needs {data.file} beside it. In R, run: {data.recipe}")
     for file in port.absent_files:
         print(f"There is no {file} here, and its columns would make the port plainer. Port in the script's folder.")
-    if checking is _RUN_R and find_rscript() is None:
-        print(_summary(port))
-        raise RStepError(
-            "the port is written, but checking it needs R: put Rscript on the PATH or in RSCRIPT, or give R's saved "
-            "text, as in --check analysis.Rout"
-        )
-    if checking is None:
-        print(_summary(port))
-        return 0
-    python = _run_notebook(text, output) if is_notebook else _run(output)
-    report = check(port, text, python, _run_r(document, port) if saved is None else saved)
-    print(f"\n{report}")
-    return 0 if report.passed else 1
 
 
 def _write(files: dict[Path, bytes], force: bool) -> None:
@@ -92,29 +128,10 @@ def _write(files: dict[Path, bytes], force: bool) -> None:
 def _summary(port: Port) -> str:
     counts = Counter(one.status for one in port.statements)
     left = [one for one in port.statements if one.status == "left out"]
-    lines = [f"Line {one.statement.first_line} is not translated: {opening(one)}\n  {one.reason}" for one in left]
+    lines = [
+        f"Line {one.statement.first_line} is not translated: {opening(one.statement.text)}\n  {one.reason}"
+        for one in left
+    ]
     kept = counts["set-up"] + counts["drawing"]
     totals = f"{counts['translated']} translated, {len(left)} not translated, {kept} kept as comments"
     return "\n".join([*lines, f"{len(port.statements)} statements: {totals}. --check compares the port with R."])
-
-
-def _run(script: Path) -> list[Output]:
-    os.environ["MPLBACKEND"] = "Agg"  # No window may wait for the user.
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive|More than 20 figures")
-        return run_python(script)
-
-
-def _run_notebook(text: str, notebook: Path) -> list[Output]:
-    """Its code, as a script."""
-    with tempfile.TemporaryDirectory() as folder:
-        (script := Path(folder, notebook.stem + ".py")).write_text(text, "utf-8")
-        return _run(script)
-
-
-def _run_r(document: Document, port: Port) -> list[Output]:
-    """Nothing in the port rests on what it left out, so R goes on if such a statement fails, as `library` may."""
-    unused = [place for place, one in enumerate(port.statements) if one.status != "translated"]
-    with tempfile.TemporaryDirectory() as folder:
-        (script := Path(folder, "script.R")).write_text(document.code, "utf-8")
-        return run_r(script, may_fail=unused)

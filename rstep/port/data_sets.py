@@ -17,7 +17,7 @@ from rstep.errors import RStepError
 from rstep.files.r_files import read_rds
 from rstep.port.kinds import UNKNOWN, Kind, Mode, frame
 from rstep.vectors.atomic import form_of
-from rstep.verification.r_script import find_rscript
+from rstep.verification.running.r_script import find_rscript
 
 _LARGEST_FILE_READ = 50_000_000  # Bytes
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9._]*")

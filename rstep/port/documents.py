@@ -2,10 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
-
-from rstep.errors import RStepError, quoted
-from rstep.verification.console import text_of
 
 _OPENING = re.compile(r"\s*(`{3,})\s*\{[rR]\b(.*)\}\s*")
 _NOT_RUN = re.compile(r"\b(eval|purl)\s*(=\s*(FALSE|F)\b|:\s*false\b)")
@@ -17,13 +13,8 @@ class Document:
     prose: dict[int, str]  # By its first line
 
 
-def read_document(path: Path, encoding: str) -> Document:
-    if path.suffix.lower() not in (".r", ".rmd", ".qmd"):
-        raise RStepError(f"{quoted([path])} is not an R script: give a .R, .Rmd or .qmd file")
-    text = text_of(path, "script", encoding).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    if "\0" in text:
-        raise RStepError(f"{quoted([path])} holds zero bytes: if it was saved as UTF-16, give --encoding utf-16")
-    return Document(text, {}) if path.suffix.lower() == ".r" else _of_markdown(text.split("\n"))
+def document_of(source: str, is_markdown: bool) -> Document:
+    return _of_markdown(source.split("\n")) if is_markdown else Document(source, {})
 
 
 def _of_markdown(lines: list[str]) -> Document:

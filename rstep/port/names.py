@@ -27,7 +27,7 @@ def spelled(name: str) -> str:
 class Names:
     def __init__(self, variables: Iterable[str], mentioned: Iterable[str]) -> None:
         """`variables` are all that the script assigns. A formula may also read any name that is `mentioned`."""
-        self._python: dict[str, str] = {}
+        self.in_python: dict[str, str] = {}
         self._taken: set[str] = set()
         for name in sorted(variables, key=lambda name: (spelled(name) != name, name)):
             self.of(name)
@@ -37,13 +37,13 @@ class Names:
         self._in_formulas: set[str] = set()
 
     def of(self, name: str) -> str:
-        if name not in self._python:
+        if name not in self.in_python:
             python = spelled(name)
             while python in self._taken:
                 python += "_"
-            self._python[name] = python
+            self.in_python[name] = python
             self._taken.add(python)
-        return self._python[name]
+        return self.in_python[name]
 
     def check_for_formula(self, name: str) -> None:
         if self.of(name) != spelled(name):

@@ -41,6 +41,7 @@ class Port:
     closing: list[str]
     data_sets: list[DataSet] = field(default_factory=list)
     absent_files: list[str] = field(default_factory=list)
+    names: dict[str, str] = field(default_factory=dict)  # Python's for each of the script's variables
 
 
 def translate(text: str, folder: Path, is_notebook: bool = False) -> Port:
@@ -70,7 +71,8 @@ def translate(text: str, folder: Path, is_notebook: bool = False) -> Port:
         for data in translator.data_sets.found.values()
         if data and data.file and repr(data.file) in used
     }
-    return Port(ported, translator.names.imports(), closing, list(found.values()), list(data_sets.absent))
+    names = translator.names
+    return Port(ported, names.imports(), closing, list(found.values()), list(data_sets.absent), names.in_python)
 
 
 class _ScriptTranslator(Translator):

@@ -1,5 +1,5 @@
-"""Comparing a result, or a whole script's output, with R's text.
+"""Comparing a result with R's text, or a Python script's run with an R script's.
 
-`r_script.run_r` and `python_script.run_python` give what each statement printed. `alignment.align` pairs Python's
-outputs with R's, `scripts.compare` judges one statement or a whole script, and `allowances` lists what may differ.
+`running` runs each side in a copy of the user's folder. R's run is a `run.Record`, which `record_file` stores.
+`comparison` judges a script against a record, by `text`, `values` and `selections`.
 """

@@ -11,7 +11,7 @@ from rstep.models.stopping import SHARE_OF_DEVIANCE, SHARE_OF_VALUE, Leeway
 
 ROUGH_ESTIMATES = frozenset({"polr", "multinom"})
 FUNCTIONS = ROUGH_ESTIMATES | {"glm.nb"}
-_MOST_OF_DERIVED = 0.02
+_MOST_OF_DERIVED, _SHARE_OF_THETA = 0.02, 1e-4
 # R's functions, a pattern for a column or else a line, and the share of the line's largest number that is allowed
 _DEVIANCES = (
     # A path has the differences of deviances that each rest on their own theta.
@@ -19,7 +19,7 @@ _DEVIANCES = (
     (ROUGH_ESTIMATES, r"Deviance|Resid\. Dev|AIC|LRT|LR stat|log Lik", SHARE_OF_DEVIANCE),
 )
 # The estimates that R writes into a call, and the share of each that is allowed
-IN_CALLS = {("glm.nb", "init.theta"): 1e-4}
+IN_CALLS = {("glm.nb", "init.theta"): _SHARE_OF_THETA}
 
 
 def function_of(fit: Model) -> str:
@@ -47,9 +47,19 @@ class Origin:
         return frozenset(map(function_of, self.sources or ()))
 
     @cached_property
+    def share(self) -> float:
+        """Return the share of itself by which a value that was computed from these fits may differ."""
+        functions = {function_of(fit) for fit in self.fits}
+        return SHARE_OF_VALUE if functions & ROUGH_ESTIMATES else _SHARE_OF_THETA if "glm.nb" in functions else 0
+
+    @cached_property
     def _leeway(self) -> Leeway:
         parts = [Leeway(np.empty(0), np.empty(0)), *(part for fit in self.fits for part in fit.leeway())]
         return Leeway(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def predicts(self, header: list[str]) -> bool:
+        """Whether a table with this header holds the probabilities of one of the fits' classes."""
+        return any(" ".join(getattr(fit, "lev", ())) == " ".join(header) for fit in self.fits)
 
     def explains(self, ours: float, unit: float, theirs: float, their_unit: float) -> bool | None:
         """Judge a number that is one of a fit's own, to within half its last `unit`. For any other, return None."""
@@ -58,6 +68,13 @@ class Origin:
         if not is_own.any():
             return None
         return bool((np.abs(values - theirs) <= distances + their_unit / 2)[is_own].any())
+
+    def explains_each(self, ours: np.ndarray, theirs: np.ndarray, usual_size: float) -> np.ndarray:
+        """Judge each number of a value that was computed from these fits."""
+        is_explained = np.abs(ours - theirs) <= self.share * (np.abs(theirs) + usual_size)
+        for i in np.flatnonzero(np.isin(ours, self._leeway.values)):
+            is_explained[i] = self.explains(ours[i], 0, theirs[i], 0)
+        return is_explained
 
 
 def of_deviance(functions: Collection[str], place: str, largest: float) -> float | None:

@@ -10,10 +10,10 @@ import pytest
 import rstep as r
 from rstep import lm, step, verify
 from rstep.command import main
-from rstep.verification.output import Output
-from rstep.verification.python_script import run_python
-from rstep.verification.r_script import find_rscript, run_r
-from rstep.verification.scripts import compare
+from rstep.verification.run import Output, PythonOutput
+from rstep.verification.running.python_script import Script, run_python
+from rstep.verification.running.r_script import find_rscript, run_r
+from rstep.verification.text.scripts import compare
 
 pytestmark = pytest.mark.filterwarnings("ignore::rstep.RStepWarning")
 needs_r = pytest.mark.skipif(not find_rscript(), reason="R is not at hand")
@@ -36,10 +36,12 @@ def printed(request):
 
 
 @pytest.fixture
-def run(tmp_path):
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
     def run(code):
         (tmp_path / "port.py").write_text(START + code, "utf-8")
-        return run_python(tmp_path / "port.py")
+        return run_python(Script.read(tmp_path / "port.py")).outputs
 
     return run
 
@@ -187,14 +189,14 @@ def test_each_python_statement_has_its_own_output(run):
         (8, 8, "d"),
         (9, 9, ""),
     ]
-    assert "ZeroDivisionError" in outputs[-1].error and "__recorder__" not in vars(sys.modules["__main__"])
+    assert "ZeroDivisionError" in outputs[-1].error and "f" not in vars(sys.modules["__main__"])
 
 
 def test_one_statement_against_one(run):
     python, theirs = run("print(len(m))")[-1], Output(7, 7, "nrow(m)", ["[1] 31\n"])
     assert "line 4 of the script, line 7 of R's script" in compare([python], [theirs]).report.summary
     assert compare([python], [Output(7, 7, "nrow(m)", ["[1] 32\n"])]).report
-    assert not compare([Output(1, 1, "x = 1")], [Output(1, 1, "x <- 1", [""])]).pairs
+    assert not compare([PythonOutput(1, 1, "x = 1")], [Output(1, 1, "x <- 1", [""])]).pairs
 
 
 @pytest.mark.parametrize(("rscript", "message"), [("", "R is needed"), ("no-such-program", "cannot run")])
@@ -211,7 +213,7 @@ def test_each_r_statement_has_its_own_output(tmp_path):
         "rm(list = ls()); 1 +\n 2\nprint.a <- function(x) cat('A')\nstructure(1, class = 'a')\nplot(1)\nstop('no')\n3\n"
     )
     (tmp_path / "a.R").write_text(code)
-    outputs = run_r(tmp_path / "a.R")
+    outputs = run_r(tmp_path / "a.R").statements
     expected = [(1, 1, ""), (1, 2, "[1] 3\n"), (3, 3, ""), (4, 4, "A"), (5, 5, ""), (6, 6, "")]
     assert [(o.first_line, o.last_line, o.text) for o in outputs] == expected
     assert outputs[-1].error.endswith("no")
@@ -229,8 +231,7 @@ def test_the_command_runs_r(command):
 
 
 @needs_r
-def test_r_goes_on_only_past_the_statements_that_may_fail(tmp_path):
-    (tmp_path / "a.R").write_text("library(absent)\n1\nstop('no')\n2\n")
-    outputs = run_r(tmp_path / "a.R", may_fail=[0])
-    assert [output.text for output in outputs] == ["", "[1] 1\n", ""]
-    assert "absent" in outputs[0].error and outputs[1].error is None and outputs[2].error.endswith("no")
+def test_r_goes_on_past_an_error_if_it_is_told_to(tmp_path):
+    (tmp_path / "a.R").write_text("library(absent)\n1\n")
+    first, second = run_r(tmp_path / "a.R", goes_on=True).statements
+    assert "absent" in first.error and (second.error, second.text) == (None, "[1] 1\n")

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from rstep import aov, data, glm_nb, multinom, polr, step, stepAIC, verify
-from rstep.verification.python_script import run_python
-from rstep.verification.scripts import compare
+from rstep.verification.running.python_script import Script, run_python
+from rstep.verification.text.scripts import compare
 
 _, *PARTS = re.split(r"(?m)^> # case: (.*)\n", (Path(__file__).parent / "console/stopping.Rout").read_text("utf-8"))
 CASES = dict(zip(PARTS[::2], PARTS[1::2], strict=True))
@@ -55,11 +55,13 @@ def test_a_bare_table_goes_by_the_call_above_it():
     assert not verify(path, CASES["glm.nb"].replace("glm.nb(", "glm("))
 
 
-def test_in_a_script_only_what_rests_on_such_a_fit_is_allowed_for(tmp_path):
+def test_in_a_script_only_what_rests_on_such_a_fit_is_allowed_for(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
     def report(code, case):
         script = tmp_path / "port.py"
         script.write_text(START + code)
-        return compare(run_python(script), CASES[case]).report
+        return compare(run_python(Script.read(script)).outputs, CASES[case]).report
 
     search = "g = glm_nb('hp ~ wt + am + vs + drat + gear', m)\npath = stepAIC(g, trace=0).anova\nprint(path)"
     found = report(search, "path alone")

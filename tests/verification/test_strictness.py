@@ -9,7 +9,7 @@ import pytest
 
 import rstep as r
 from rstep import verify
-from rstep.verification.matching import Transcript
+from rstep.verification.text.matching import Transcript
 
 _, *PARTS = re.split(r"(?m)^> # case: (.*)\n", (Path(__file__).parent / "console/strictness.Rout").read_text("utf-8"))
 CASES = dict(zip(PARTS[::2], PARTS[1::2], strict=True))
@@ -26,7 +26,9 @@ m = r.data("mtcars")
         ("half", 0.5, 0.5003),
         ("seven digits", 1234567.8, 1234568.8),
         ("beside decimals", *(pd.DataFrame({"n": [n], "x": [np.pi]}) for n in (250, 250.4))),
-        ("three digits", *(pd.DataFrame({"n": [n], "x": [np.pi]}) for n in (250.4, 251.4))),
+        ("rounded beside", *(pd.DataFrame({"n": [n], "x": [np.pi]}) for n in (250, 250.4))),
+        ("word", ["NaN"], ["NA"]),
+        ("sentence", ["dose 1.50 mg"], ["dose  1.50 mg"]),
         ("code", '[1] "1"\n', '[1] "001"\n'),
         ("code", "1\n", "1.0\n"),
         ("code", ["1"], [1]),
@@ -69,6 +71,23 @@ def test_a_table_is_allowed_the_error_of_a_fit_at_hand():
     report = verify(np.exp(r.coef(fit)), CASES["odds"])
     assert report and "stopping error" in str(report), report
     assert not verify(np.exp(r.coef(fit) + 0.03), CASES["odds"])
+
+
+def test_predictions_are_allowed_the_error_of_a_fit_at_hand():
+    fit = r.polr("factor(gear) ~ mpg + wt", m)
+    chances = r.predict(fit, m[:3], type="probs")
+    assert verify(chances, CASES["chances"]) and not verify(chances * 1.005, CASES["chances"])
+
+
+def test_fewer_digits_in_r_are_told_by_the_same_option():
+    frame = pd.DataFrame({"n": [250.4], "x": [np.pi]})
+    assert not verify(frame, CASES["three digits"])
+    r.options(digits=3)
+    assert verify(frame, CASES["three digits"])
+
+
+def test_a_small_p_value_may_have_two_digits():
+    assert verify(r.coef(r.summary(r.lm("Fertility ~ .", r.data("swiss")))), CASES["short p-values"])
 
 
 def test_other_numbers_get_no_allowance_from_a_fit_above_them():

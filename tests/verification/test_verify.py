@@ -83,7 +83,9 @@ def printed(request):
 
 
 @pytest.fixture
-def command(tmp_path, capsys):
+def command(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
     def run(script, r_output, *options):
         (tmp_path / "port.py").write_text(script, "utf-8")
         if isinstance(r_output, str):

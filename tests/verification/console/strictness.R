@@ -28,3 +28,11 @@ sd(m$wt)
 coef(lm(mpg ~ wt, m))
 # case: odds
 exp(coef(multinom(gear ~ wt, m, trace = FALSE)))
+# case: rounded beside
+data.frame(n = 250, x = round(pi, 2))
+# case: word
+"NaN"
+# case: chances
+predict(polr(factor(gear) ~ mpg + wt, m), m[1:3, ], type = "probs")
+# case: short p-values
+printCoefmat(coef(summary(lm(Fertility ~ ., swiss))), digits = 3, signif.stars = FALSE)

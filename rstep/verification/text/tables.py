@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rstep.verification.lines import Line, Word
+from rstep.verification.text.lines import Line, Word
 
 _STARS = ("***", "**", "*", ".")
 _BARE_ROWS = ("<none>", "NULL", "Residuals")

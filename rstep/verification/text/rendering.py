@@ -15,9 +15,9 @@ from rstep.printing.reports import Reportable
 from rstep.printing.results import HeadedTable, NamedVector, NumberedVector, RowTable, RowVector, SparseMatrix, Table
 from rstep.printing.tibbles import tibble_text
 from rstep.printing.values import value_text
-from rstep.verification.lines import Line, logical_lines, physical_lines
 from rstep.verification.stopping import Origin
-from rstep.verification.tables import with_stars_rejoined
+from rstep.verification.text.lines import Line, logical_lines, physical_lines
+from rstep.verification.text.tables import with_stars_rejoined
 
 ALL_DIGITS, ONE_BLOCK = 15, 10_000
 _LONGEST_TIBBLE = 1000

@@ -5,20 +5,21 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
 
-from rstep.verification import report, selection
-from rstep.verification.alignment import Pair, align
-from rstep.verification.causes import known_bug
-from rstep.verification.console import r_lines, statement_lines
-from rstep.verification.matching import Transcript
-from rstep.verification.output import Output
-from rstep.verification.rendering import python_lines, texts_of
-from rstep.verification.report import Difference, Report, counted
+from rstep.verification.report import Difference, Report, counted, cut
+from rstep.verification.run import Output, PythonOutput
+from rstep.verification.text import choices, reporting
+from rstep.verification.text.alignment import Pair, align
+from rstep.verification.text.causes import known_bug
+from rstep.verification.text.console import r_lines, statement_lines
+from rstep.verification.text.matching import Transcript
+from rstep.verification.text.rendering import python_lines, texts_of
 
+_SAVED = "R's text"
 Selection = Literal["reproduced", "differs", "not compared", "none"]
 
 
 @dataclass(frozen=True)
-class Comparison:
+class TextComparison:
     """pairs: every output of both sides, in order. If R was run, its lines have their statement's line as `number`.
     selection: whether Python selected what R did. It is "none" if neither side selects anything.
     """
@@ -28,29 +29,30 @@ class Comparison:
     selection: Selection
 
 
-def compare(python: Sequence[Output], r: Sequence[Output] | str, partial: bool = False) -> Comparison:
+def compare(python: Sequence[PythonOutput], r: Sequence[Output] | str, partial: bool = False) -> TextComparison:
     """Some of Python's statements, or all, with R's or with its console's text. Unless `partial`, Python must print
     all that R does. Where both sides are silent there are no pairs."""
     transcript = Transcript(r_lines(r) if isinstance(r, str) else statement_lines(r))
-    source = "R's text" if isinstance(r, str) else "R's script"
+    source = _SAVED if isinstance(r, str) else "R's script"
     pairs = align(python, transcript)
     is_unrelated = not any(pair.attempt for pair in pairs)
     if partial:
-        pairs = _with_rivals(python, [_with_quiet_trace(python, pairs, pair) for pair in pairs])
+        pairs = [_with_quiet_trace(python, pairs, pair) for pair in pairs]
+        pairs = _with_rivals(python, pairs) if isinstance(r, str) else pairs  # A run of R tells what it chose.
     else:
         misplaced = {pair.difference.line for pair in pairs if pair.difference and not pair.theirs}
         pairs = [pair if pair.python or pair.theirs[0].number in misplaced else _as_missing(pair) for pair in pairs]
     pairs = list(_with_origins(pairs, source))
     selected = _selection(python, pairs)
     if not transcript.lines:
-        found = report.nothing_compared(f"{source} {'holds' if isinstance(r, str) else 'gives'} no output")
+        found = reporting.nothing_compared(f"{source} {'holds' if isinstance(r, str) else 'gives'} no output")
     elif (first := next((pair.ours[0] for pair in pairs if pair.ours), None)) is None:
-        found = report.nothing_compared("Python printed nothing")
+        found = reporting.nothing_compared("Python printed nothing")
     elif is_unrelated:
-        found = report.nothing_compared(f"{source} has no output like ‘{report.cut(first.shown())}’")
+        found = reporting.nothing_compared(f"{source} has no output like ‘{cut(first.shown())}’")
     else:
         found = _report_on(python, pairs, selected, source)
-    return Comparison(found, pairs, selected)
+    return TextComparison(found, pairs, selected)
 
 
 def _as_missing(pair: Pair) -> Pair:
@@ -58,13 +60,13 @@ def _as_missing(pair: Pair) -> Pair:
     return replace(pair, difference=Difference(pair.theirs[0].number, pair.theirs[0].shown(), None, cause=cause))
 
 
-def _with_quiet_trace(python: Sequence[Output], pairs: list[Pair], pair: Pair) -> Pair:
+def _with_quiet_trace(python: Sequence[PythonOutput], pairs: list[Pair], pair: Pair) -> Pair:
     """A trace that only R printed is compared with those of Python's quiet searches from the same model."""
     if pair.python or not pair.theirs[0].text.startswith("Start: "):
         return pair
     found = []
     for output in python:
-        is_quiet = not any(other.python is output and selection.shows_selection(other.ours) for other in pairs)
+        is_quiet = not any(other.python is output and choices.shows_selection(other.ours) for other in pairs)
         for search in output.searches if is_quiet else ():
             trace = align([replace(output, parts=[texts_of(search.trace)])], Transcript(pair.theirs))[0]
             if trace.attempt and [line.shown() for line in trace.ours[1:2]] == [x.shown() for x in pair.theirs[1:2]]:
@@ -72,20 +74,20 @@ def _with_quiet_trace(python: Sequence[Output], pairs: list[Pair], pair: Pair) -
     return max(found, key=lambda trace: trace.agrees, default=pair)
 
 
-def _results_of(output: Output, pairs: list[Pair]) -> list[Pair]:
+def _results_of(output: PythonOutput, pairs: list[Pair]) -> list[Pair]:
     """The outputs that show what this statement's search chose."""
     resting = [p for p in pairs if p.python and (p.python is output or output.suspects & p.python.rests_on)]
-    return [pair for pair in resting if selection.shows_selection(pair.ours) or selection.shows_model(pair.ours)]
+    return [pair for pair in resting if choices.shows_selection(pair.ours) or choices.shows_model(pair.ours)]
 
 
-def _with_rivals(python: Sequence[Output], pairs: list[Pair]) -> list[Pair]:
+def _with_rivals(python: Sequence[PythonOutput], pairs: list[Pair]) -> list[Pair]:
     """A model that was skipped may be R's choice, and the one that agreed only where R started."""
     for output in (output for output in python if output.searches):
         shown = _results_of(output, pairs)
-        if not shown or not all(pair.agrees and not selection.shows_selection(pair.ours) for pair in shown):
+        if not shown or not all(pair.agrees and not choices.shows_selection(pair.ours) for pair in shown):
             continue
         search, skipped = output.searches[-1], [line for pair in pairs if not pair.python for line in pair.theirs]
-        if rival := selection.rival(search, shown[0].theirs[0].number, skipped):
+        if rival := choices.rival(search, shown[0].theirs[0].number, skipped):
             i = max(i for i, pair in enumerate(pairs) if not pair.python and pair.theirs[0].number <= (rival.line or 0))
             pairs[i] = Pair(output, python_lines(str(search.formula)), pairs[i].theirs, None, rival)
     return pairs
@@ -98,16 +100,16 @@ def _with_origins(pairs: list[Pair], source: str) -> Iterator[Pair]:
         if pair.difference is None:
             yield pair
             continue
-        output = pair.python or Output(0, 0, "")
+        output = pair.python or PythonOutput(0, 0, "")
         follows = min((line for name, line in in_doubt.items() if name in output.rests_on), default=None)
         in_doubt = dict.fromkeys(output.suspects, follows or output.first_line) | in_doubt
         found = replace(pair.difference, source=source, script_line=output.first_line or None, follows=follows)
         yield replace(pair, difference=found)
 
 
-def _selection(python: Sequence[Output], pairs: list[Pair]) -> Selection:
+def _selection(python: Sequence[PythonOutput], pairs: list[Pair]) -> Selection:
     searches = [output for output in python if output.searches]
-    shown = [pair for pair in pairs if selection.shows_selection(pair.theirs)]
+    shown = [pair for pair in pairs if choices.shows_selection(pair.theirs)]
     shown += [pair for output in searches for pair in _results_of(output, pairs)]
     if any(pair.python and pair.difference for pair in shown):
         return "differs"
@@ -116,7 +118,7 @@ def _selection(python: Sequence[Output], pairs: list[Pair]) -> Selection:
     return "not compared" if shown or searches else "none"
 
 
-def _report_on(python: Sequence[Output], pairs: list[Pair], selected: Selection, source: str) -> Report:
+def _report_on(python: Sequence[PythonOutput], pairs: list[Pair], selected: Selection, source: str) -> Report:
     agreeing = [pair.attempt for pair in pairs if pair.agrees and pair.attempt]
     differences = [pair.difference for pair in pairs if pair.difference]
     skipped = [not (pair.python or pair.difference) for pair in pairs]
@@ -128,9 +130,9 @@ def _report_on(python: Sequence[Output], pairs: list[Pair], selected: Selection,
         notes.append(f"Not compared: line{'s' * (not listed.isdecimal())} {listed} of {source}.")
     if differences and (corrections := [message for output in python for message in output.corrections]):
         notes.append(f"The script met {known_bug(corrections[0])}.")
-    if is_script and selected == "not compared" and not differences:
+    if is_script and source == _SAVED and selected == "not compared" and not differences:
         unread = [line for pair in pairs if not pair.python for line in pair.theirs]
-        if selection.shows_selection(unread) or selection.shows_model(unread):
+        if choices.shows_selection(unread) or choices.shows_model(unread):
             summary = "The selection was not compared: have the script print what it selected, as R does."
             return Report("not compared", summary, notes=tuple(notes))
         notes.append("Neither side prints the model that the search chose.")
@@ -139,5 +141,5 @@ def _report_on(python: Sequence[Output], pairs: list[Pair], selected: Selection,
         differ = f"{len(differences)} differing" + f" ({following} following from an earlier one)" * bool(following)
         notes.append(f"{counted(len(pairs), 'output')}: {len(agreeing)} agreeing, {differ}, {sum(skipped)} skipped.")
     if differences:
-        return report.disagreement(differences, agreeing, notes)
-    return report.agreement("what Python printed", agreeing, [], notes, source)
+        return reporting.disagreement(differences, agreeing, notes)
+    return reporting.agreement("what Python printed", agreeing, [], notes, source)

@@ -11,10 +11,11 @@ from functools import cached_property
 from itertools import takewhile, zip_longest
 
 from rstep import settings
-from rstep.verification import allowances, stopping, tables
-from rstep.verification.calls import compare_calls, function_in
-from rstep.verification.lines import Line, Word
-from rstep.verification.numbers import (
+from rstep.verification import stopping
+from rstep.verification.text import allowances, tables
+from rstep.verification.text.calls import compare_calls, function_in
+from rstep.verification.text.lines import NUMBER, Line, Word
+from rstep.verification.text.numbers import (
     USUAL_DIGITS,
     Number,
     Verdict,
@@ -58,7 +59,6 @@ class Attempt:
     passed_over: list[str] = field(default_factory=list)
     likeness: float = 0
     fitted_by: frozenset[str] = frozenset()  # R's names for the functions that the output seems to come from
-    rounded: list[tuple[Number, Mismatch]] = field(default_factory=list)  # R's numbers that agree only as rounded
     stopped: list[tuple[str, str]] = field(default_factory=list)  # Ours and R's, apart by R's stopping error
 
     @property
@@ -138,7 +138,6 @@ class Transcript:
             _compare_lines(attempt, position, accepted, self)
             position += 1
         attempt.end = start + position + count - len(attempt.theirs)
-        _check_round_numbers(attempt)
         if attempt.mismatch is None:
             _compare_columns(attempt)
         if attempt.mismatch is None and self._goes_on(attempt):
@@ -267,7 +266,7 @@ def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict
             attempt.fail(Mismatch(position, ours.shown(), theirs.shown(), part="the formula"))
         return
     are_vectors = ours.is_vector and theirs.is_vector
-    if are_vectors and ours.is_one_string != theirs.is_one_string:
+    if are_vectors and (ours.is_one_string or theirs.is_one_string) and _letters(ours) != _letters(theirs):
         return attempt.fail(Mismatch(position, ours.shown(), theirs.shown()))
     # A string is text, though it holds a number. Only in a bare sentence may Python write a number otherwise.
     is_text = (ours.is_one_string or theirs.is_one_string) and (are_vectors or len(theirs.content) == 1)
@@ -285,9 +284,9 @@ def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict
                 attempt.stopped.append((a.text, b.text))
             is_rounded = verdict in (Verdict.ROUNDS, Verdict.HALFWAY)
             lost_digits = is_rounded and not math.isclose(own.value, number.value, rel_tol=5e-7)
-            same = verdict in accepted and not (exact and lost_digits)
-            if same and lost_digits:
-                attempt.rounded.append((number, Mismatch(position, a.text, b.text, a, b)))
+            # R gives a round number more digits if it has any, up to its option `digits`.
+            is_exact = exact or (number.is_round and number.digits < min(USUAL_DIGITS, settings.current.digits))
+            same = verdict in accepted and not (is_exact and lost_digits)
             attempt.numbers[verdict] += same
         else:
             same = a is not None and b is not None and _same_word(a.text, b.text)
@@ -298,14 +297,9 @@ def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict
             attempt.fail(Mismatch(position, a.text if a else None, b.text if b else None, a, b))
 
 
-def _check_round_numbers(attempt: Attempt) -> None:
-    """A round number is exact, unless it has as many digits as R was printing. The other numbers tell how many."""
-    shown = [number.digits for number, _ in attempt.rounded if not (number.is_round or number.is_short)]
-    digits = min(USUAL_DIGITS, settings.current.digits, *shown)
-    for number, mismatch in attempt.rounded:
-        if number.is_round and number.digits < digits:
-            attempt.fail(mismatch)
-    attempt.mismatches.sort(key=lambda mismatch: mismatch.position)
+def _letters(line: Line) -> str:
+    """Return a vector's text without its numbers."""
+    return re.sub(NUMBER, "0", line.written(line.words[0].end).strip())
 
 
 def _are_rounded_zeros(attempt: Attempt, position: int, *numbers: Number) -> bool:
@@ -332,6 +326,8 @@ def _is_stopping_error(
         return bool(verdict)
     if origin.sources is not None or any(line.is_call for line in attempt.ours[:2]):
         return bool(attempt.fitted_by) and attempt.fitted_by <= stopping.ROUGH_ESTIMATES
+    if origin.predicts([word.text for word in attempt.ours[0].words]):
+        return True
     return any(2 * abs(own.value - theirs.value) <= max(own.unit, theirs.unit) for own in transcript.rough_numbers)
 
 

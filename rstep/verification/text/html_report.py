@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from html import escape
 
-from rstep.verification.alignment import Pair
-from rstep.verification.lines import Line, Word
-from rstep.verification.scripts import Comparison
+from rstep.verification.text.alignment import Pair
+from rstep.verification.text.lines import Line, Word
+from rstep.verification.text.scripts import TextComparison
 
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
@@ -21,7 +21,7 @@ pre { margin: 0; overflow-x: auto }
 """
 
 
-def html_report(comparison: Comparison, r_name: str, python_name: str) -> str:
+def html_report(comparison: TextComparison, r_name: str, python_name: str) -> str:
     summary = f"<pre>{escape(str(comparison.report))}</pre>"
     names = f"<thead><tr><th>R: {escape(r_name)}</th><th>Python: {escape(python_name)}</th></tr></thead>"
     return "\n".join([_HEAD, summary, "<br><table>", names, *map(_rows, comparison.pairs), "</table>\n</html>\n"])

@@ -7,15 +7,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from rstep.errors import RStepError, quoted
-from rstep.verification import allowances
-from rstep.verification.lines import Line, logical_lines, numbered_by_statement, physical_lines
-from rstep.verification.output import Output
+from rstep.verification.run import Output
+from rstep.verification.text import allowances
+from rstep.verification.text.lines import Line, logical_lines, numbered_by_statement, physical_lines
 
 # A row can be labelled "> 50". Code never has a number straight after a word.
 _PROMPT, _FURTHER_PROMPT = re.compile(r">( |$)(?![\w.]+ +-?[0-9])"), re.compile(r"\+( |$)")
-_SILENT_COMMAND = re.compile(rf"> ({'|'.join(map(re.escape, allowances.SESSION_FUNCTIONS))})\([^;]*\)$")
+_SILENT_COMMAND = re.compile(rf"> ({'|'.join(map(re.escape, allowances.SESSION_FUNCTIONS))})\([^;]*\)$|> \?")
 _MESSAGE = re.compile("|".join(allowances.CHATTER))
 _MESSAGE_OVER_A_LIST = re.compile(r"The following objects? (is|are) masked |null device$")
+_FIT_LOG = re.compile(r"^(# weights: |trying [-+] |Note: |Morgan-Tatar|# Groups: |# . Use `)", re.M)
+_DEVICE = re.compile(r"(?m)^ *(null device|pdf|png) \n +[0-9]+ \n")
 _WARNING = re.compile(r"(In addition: )?Warning( messages?:|:| in )")
 _NUMBERED_WARNING = re.compile(r"[0-9]+: ")
 _BANNER = re.compile(r"R (version [0-9]|Under development)")
@@ -47,15 +49,24 @@ def decoded(content: bytes, name: str, encoding: str) -> str:
         raise RStepError(f"{name} is not {encoding} text: {remedy}") from None
 
 
+def _results_in(output: Output) -> str:
+    """Return a statement's text, unless it is about R's session. Warnings are not in it, but a fit's log may be."""
+    if _SILENT_COMMAND.match(f"> {output.code.partition('#')[0].strip()}"):
+        return ""
+    text = _DEVICE.sub("", output.text) if "dev.off" in output.code else output.text
+    is_log = _FIT_LOG.search(text) is not None
+    return "".join(line for line in text.splitlines(keepends=True) if not (is_log and _MESSAGE.match(line)))
+
+
 def statement_lines(outputs: Sequence[Output]) -> list[Line]:
     """The results of a script that was run. Each line has the number of its statement's line."""
-    texts = [(i, output.text) for i, output in enumerate(outputs) if not _SILENT_COMMAND.match(f"> {output.code}")]
+    texts = [(i, _results_in(output)) for i, output in enumerate(outputs)]
     lines, last = [], None
     for line in numbered_by_statement(physical_lines("".join(text for _, text in texts)), texts):
         is_first = bool(line.text) and line.number != last
         last = line.number if line.text else last
         lines.append(replace(line, number=outputs[line.number].first_line if outputs else 0, after_command=is_first))
-    return logical_lines(_without_warnings(lines))
+    return logical_lines(lines)
 
 
 def r_lines(text: str) -> list[Line]:

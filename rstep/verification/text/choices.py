@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from rstep.models.model import Model
-from rstep.verification.calls import formula_in
-from rstep.verification.lines import Line
 from rstep.verification.report import Difference
+from rstep.verification.text.calls import formula_in
+from rstep.verification.text.lines import Line
 
 _SELECTION = re.compile(r"Start: .*AIC|Stepwise Model Path|Step Df |Best Model:|[0-9]+ \( 1 \)|[0-9]+ x 1 sparse ")
 

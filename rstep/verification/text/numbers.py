@@ -6,7 +6,7 @@ from decimal import Decimal
 from enum import Enum, auto
 from functools import lru_cache
 
-from rstep.verification.lines import NUMBER
+from rstep.verification.text.lines import NUMBER
 
 _PRINTED = re.compile(rf"(< ?)?(?!-?0[0-9])({NUMBER})")  # With a zero in front it is a code, such as 007.
 _SMALLEST_P_VALUE = Decimal(2) ** -52
@@ -28,7 +28,6 @@ class Number:
     value: Decimal
     unit: Decimal  # Of the last digit
     is_bound: bool
-    has_exponent: bool
 
     @property
     def digits(self) -> int:
@@ -41,8 +40,8 @@ class Number:
 
     @property
     def is_round(self) -> bool:
-        """As 0, 1500 and 1.5e+05 are. R gives such a number more digits if it has any, up to its option `digits`."""
-        return self.unit == 1 or (self.has_exponent and self.is_short)
+        """As 0, 1500 and 1.5e+05 are."""
+        return self.unit == 1 or (self.unit > 1 and self.is_short)
 
 
 @lru_cache(maxsize=10_000)
@@ -51,7 +50,7 @@ def number_in(word: str) -> Number | None:
     if found is None or len(word) > 400 or len(word.partition("e")[2]) > 4:
         return None
     value = Decimal(found[2])
-    return Number(value, Decimal(1).scaleb(int(value.as_tuple().exponent)), found[1] is not None, "e" in word)
+    return Number(value, Decimal(1).scaleb(int(value.as_tuple().exponent)), found[1] is not None)
 
 
 def compare(ours: Number, theirs: Number, noise: Decimal = Decimal(0)) -> Verdict:

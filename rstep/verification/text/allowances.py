@@ -38,7 +38,7 @@ CHATTER = (
     "# . Use `",
 )
 # Functions of R's that print about the session, not the analysis
-SESSION_FUNCTIONS = ("library", "require", "proc.time", "sessionInfo", "dev.off")
+SESSION_FUNCTIONS = ("library", "require", "proc.time", "sessionInfo", "dev.off", "getwd", "gc", "citation", "help")
 
 SPELLINGS = {"<int>": "<dbl>", "<fct>": "<chr>", "<ord>": "<chr>"}  # A tibble's types. Its cells are compared.
 # pandas has one missing value for R's two, and Python has its own words.

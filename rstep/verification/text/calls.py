@@ -6,9 +6,9 @@ The rest is spelling, such as the data's name. If it changes the model, the numb
 import re
 from dataclasses import dataclass
 
-from rstep.verification.lines import NUMBER
-from rstep.verification.numbers import are_estimates, is_within, number_in
 from rstep.verification.stopping import IN_CALLS
+from rstep.verification.text.lines import NUMBER
+from rstep.verification.text.numbers import are_estimates, is_within, number_in
 
 _PIECE = re.compile(r""""(?:[^"\\]|\\.)*"|`[^`]*`|.""")
 _CONSTANT = re.compile(rf'{NUMBER}|TRUE|FALSE|"[^"]*"')

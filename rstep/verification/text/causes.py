@@ -4,10 +4,10 @@ import math
 import re
 from collections.abc import Iterator
 
-from rstep.verification import tables
-from rstep.verification.lines import Line
-from rstep.verification.matching import Attempt, Mismatch
-from rstep.verification.numbers import Verdict, compare, number_in
+from rstep.verification.text import tables
+from rstep.verification.text.lines import Line
+from rstep.verification.text.matching import Attempt, Mismatch
+from rstep.verification.text.numbers import Verdict, compare, number_in
 
 _RESIDUAL_DF = re.compile(r"on (\d+) degrees of freedom|; (\d+) Residual|^Residuals (\d+) ")
 _NOTE_OF_MISSING = {"(", "observation", "observations", "deleted", "due", "to", "missingness)"}

@@ -10,11 +10,13 @@ from rstep.errors import RStepWarning
 from rstep.models.model import Model
 from rstep.printing.results import SparseMatrix
 from rstep.subsets.regsubsets_result import SubsetSearch
-from rstep.verification import report, selection
-from rstep.verification.lines import Line
-from rstep.verification.matching import FOR_OBJECTS, Attempt, Transcript
-from rstep.verification.numbers import USUAL_DIGITS, Verdict, are_close, number_in
-from rstep.verification.rendering import (
+from rstep.verification.report import Report
+from rstep.verification.stopping import Origin
+from rstep.verification.text import choices, reporting
+from rstep.verification.text.lines import Line
+from rstep.verification.text.matching import FOR_OBJECTS, Attempt, Transcript
+from rstep.verification.text.numbers import USUAL_DIGITS, Verdict, are_close, number_in
+from rstep.verification.text.rendering import (
     ONE_BLOCK,
     is_plain,
     printing_with,
@@ -23,8 +25,6 @@ from rstep.verification.rendering import (
     tibble_texts,
     with_origin,
 )
-from rstep.verification.report import Report
-from rstep.verification.stopping import Origin
 
 _OTHER_DIGITS = (15, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 22)
 
@@ -44,12 +44,12 @@ def verify_object(result: Any, transcript: Transcript, origin: Origin) -> Report
 def _report_on(found: dict[str, Attempt | None], transcript: Transcript, notes: Sequence[str] = ()) -> Report:
     attempts = {name: attempt for name, attempt in found.items() if attempt}
     if not attempts:
-        return report.nothing_compared(f"R's text has no output like {' or '.join(found)}")
+        return reporting.nothing_compared(f"R's text has no output like {' or '.join(found)}")
     agreeing = [attempt for attempt in attempts.values() if attempt.mismatch is None]
-    if differences := [report.difference_in(attempt) for attempt in attempts.values() if attempt.mismatch]:
+    if differences := [reporting.difference_in(attempt) for attempt in attempts.values() if attempt.mismatch]:
         count = [f"{len(differences)} of {len(attempts)} outputs differ."] * (len(differences) > 1)
-        return report.disagreement(differences, agreeing, count)
-    return report.agreement(" and ".join(attempts), agreeing, transcript.left_over(agreeing), notes)
+        return reporting.disagreement(differences, agreeing, count)
+    return reporting.agreement(" and ".join(attempts), agreeing, transcript.left_over(agreeing), notes)
 
 
 def _best(
@@ -130,8 +130,8 @@ def _verify_model(fit: Model, transcript: Transcript, origin: Origin) -> Report:
     verdict = _report_on(found, transcript, notes)
     if verdict and fit.anova is not None and not found.keys() & {"the trace", "the path"}:
         agreeing = list(filter(None, found.values()))
-        if rival := selection.rival(fit, lines[agreeing[0].start].number, transcript.left_over(agreeing)):
-            return report.disagreement([rival], [])
+        if rival := choices.rival(fit, lines[agreeing[0].start].number, transcript.left_over(agreeing)):
+            return reporting.disagreement([rival], [])
     return verdict
 
 

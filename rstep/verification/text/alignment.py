@@ -3,15 +3,16 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, islice, pairwise
+from itertools import accumulate, groupby, islice, pairwise
 
-from rstep.verification import tables
-from rstep.verification.lines import Line, logical_lines, numbered_by_statement, physical_lines
-from rstep.verification.matching import FOR_TEXT, Attempt, Transcript, are_akin
-from rstep.verification.numbers import number_in
-from rstep.verification.output import Output
-from rstep.verification.rendering import python_lines, texts_of, with_origin
-from rstep.verification.report import Difference, difference_in
+from rstep.verification.report import Difference
+from rstep.verification.run import PythonOutput
+from rstep.verification.text import tables
+from rstep.verification.text.lines import Line, logical_lines, numbered_by_statement, physical_lines
+from rstep.verification.text.matching import FOR_TEXT, Attempt, Transcript, are_akin
+from rstep.verification.text.numbers import number_in
+from rstep.verification.text.rendering import python_lines, texts_of, with_origin
+from rstep.verification.text.reporting import difference_in
 
 _CHOICES = 20  # Pairings kept open at once. A loop can print one line a thousand times.
 # Short texts are searched throughout. In long ones each output is tried at a few places, so that time stays linear.
@@ -23,7 +24,7 @@ _Forms = list[list[Line]]  # One output of Python's, in each layout that R may h
 class Pair:
     """One output on both sides. Where Python printed none, `python` is None and there is no difference."""
 
-    python: Output | None
+    python: PythonOutput | None
     ours: list[Line]
     theirs: list[Line]
     attempt: Attempt | None = None
@@ -44,7 +45,7 @@ class _Chain:
     before: "_Chain | None" = None
 
 
-def align(outputs: Sequence[Output], transcript: Transcript) -> list[Pair]:
+def align(outputs: Sequence[PythonOutput], transcript: Transcript) -> list[Pair]:
     """Every line of both sides, in order. A statement has a pair for each thing that it printed."""
     printed = [(output, [with_origin(lines, output.origin) for lines in forms]) for output, forms in _pieces(outputs)]
     tries = max(_FEWEST_TRIES, _TRIES_IN_ALL // max(len(printed), 1))
@@ -52,12 +53,14 @@ def align(outputs: Sequence[Output], transcript: Transcript) -> list[Pair]:
     anchored = sorted(anchors)
     limits = [*(anchors[i].start for i in anchored), len(transcript.lines)]
     taken = set(limits)
+    gaps = dict(zip(outputs, accumulate(output.after_gap for output in outputs), strict=True))
     pairs: list[Pair] = []
     cursor = 0
     for i, (output, forms) in enumerate(printed):
         attempt, limit = anchors.get(i), limits[bisect_left(anchored, i)]
         # A heading says what the next output is, so no later one may stand in for it.
         headed = pairs and pairs[-1].agrees and all(map(_is_heading, pairs[-1].ours))
+        headed = headed and gaps[output] == gaps[printed[i - 1][0]]
         if headed and cursor < limit and are_akin(forms[0][0], transcript.lines[cursor]):
             attempt = _nearest(forms, transcript, range(cursor, cursor + 1), limit, tries) or attempt
         if attempt := attempt or _nearest(forms, transcript, range(cursor, limit), limit, tries):
@@ -77,7 +80,7 @@ def _cut(lines: list[Line]) -> list[list[Line]]:
     return [lines[start:end] for start, end in pairwise(starts)]
 
 
-def _pieces(outputs: Sequence[Output]) -> Iterator[tuple[Output, _Forms]]:
+def _pieces(outputs: Sequence[PythonOutput]) -> Iterator[tuple[PythonOutput, _Forms]]:
     traces = [list(map(python_lines, texts_of(search.trace))) for output in outputs for search in output.searches]
     by_text = {tuple(line.text for line in forms[0]): forms for forms in traces}
     parts = [(i, part) for i, output in enumerate(outputs) for part in output.parts]

@@ -1,0 +1,1 @@
+"""Running a script, in R or in Python, where it can harm nothing."""

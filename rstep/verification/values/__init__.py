@@ -1,0 +1,1 @@
+"""Comparing the values of variables, and the contents of files."""

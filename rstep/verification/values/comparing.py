@@ -1,0 +1,328 @@
+"""Whether a Python value is what a value of R's is."""
+
+import re
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.base.contents import form, items_of
+from rstep.base.list_matrices import MatrixOfLists
+from rstep.errors import RStepError
+from rstep.formulas.formula import read_formula
+from rstep.language.names import python_name
+from rstep.models.dispatch import adopted
+from rstep.models.model import Model
+from rstep.number_format import format_number
+from rstep.printing.labels import index_labels, row_names
+from rstep.printing.results import UnnamedList
+from rstep.vectors.atomic import Atomic, atomic, flat, is_automatic, rows_of
+from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_text
+from rstep.verification.values.cells import Tolerance
+from rstep.verification.values.sketch import Sketch
+from rstep.verification.values.value import Cells, Value
+
+_PLAIN_CLASSES = (
+    "",
+    "data.frame",
+    "tbl_df",
+    "factor",
+    "ordered",
+    "table",
+    "xtabs",
+    "Date",
+    "POSIXct",
+    "difftime",
+    "AsIs",
+)
+_KINDS = {"null": "NULL", "logical": "logical values", "number": "numbers", "time": "times", "text": "text"}
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    place: str
+    r: str
+    python: str
+
+
+@dataclass
+class ValueComparison:
+    """One variable's comparison. A port is `strict`: it must also have R's names, row numbers and kinds of vector."""
+
+    tolerance: Tolerance
+    strict: bool
+    compared: int = 0  # Vectors and formulas
+    passed_over: list[str] = field(default_factory=list)
+
+    def first_mismatch(self, ours: Any, theirs: Value, name: str) -> Mismatch | None:
+        with warnings.catch_warnings(action="ignore"):
+            return next(self._any(ours, theirs, name), None)
+
+    def _any(self, ours: Any, theirs: Value, place: str) -> Iterator[Mismatch]:
+        ours = from_other_library(ours)
+        if theirs.kind == "null":
+            self.compared += 1
+            if ours is not None and (self.strict or np.size(ours)):
+                yield Mismatch(place, "NULL", _described(ours))
+        elif theirs.kind == "formula":
+            yield from self._formula(ours, theirs, place)
+        elif theirs.kind == "function":
+            yield from [] if callable(ours) or not self.strict else [Mismatch(place, "a function", _described(ours))]
+        elif theirs.kind == "fit" and isinstance(fit := _as_fit(ours), Model):
+            yield from self._fit(fit, theirs, place)
+        elif theirs.kind == "fit":
+            yield from self._of_other_kind(ours, theirs, place, is_wrong=form(ours) != "object")
+        elif (
+            self.strict and theirs.r_class not in _PLAIN_CLASSES and not isinstance(ours, dict) and form(ours) != "NULL"
+        ):
+            # How one of rstep's results labels its parts is no doing of the script's.
+            self.strict = False
+            yield from self._any(ours, theirs, place)
+            self.strict = True
+        elif theirs.kind == "object":
+            yield from self._object(ours, theirs, place)
+        elif theirs.kind == "frame":
+            yield from self._frame(ours, theirs, place)
+        elif theirs.kind == "list":
+            yield from self._list(ours, theirs, place)
+        elif theirs.cells is not None and len(theirs.shape) <= 2:
+            yield from self._array(ours, theirs, place)
+        else:
+            yield from self._of_other_kind(ours, theirs, place, is_wrong=False)
+
+    def _of_other_kind(self, ours: Any, theirs: Value, place: str, is_wrong: bool) -> Iterator[Mismatch]:
+        """A class of R's may be held in any way in Python, and a hand-written script may use any library's."""
+        if is_wrong and (self.strict or form(ours) != "object"):
+            yield Mismatch(place, _KINDS.get(theirs.kind, f"a {theirs.kind}"), _described(ours))
+        else:
+            self.passed_over.append(f"{place} ({theirs.r_class or theirs.kind})")
+
+    def _formula(self, ours: Any, theirs: Value, place: str) -> Iterator[Mismatch]:
+        assert isinstance(theirs.cells, np.ndarray)
+        try:
+            texts = [" ".join(str(read_formula(each)).split()) for each in (theirs.cells[0], ours)]
+        except RStepError:
+            return (yield from self._of_other_kind(ours, theirs, place, is_wrong=False))
+        self.compared += 1
+        if texts[0] != texts[1]:
+            yield Mismatch(place, *texts)
+
+    def _fit(self, fit: Model, theirs: Value, place: str) -> Iterator[Mismatch]:
+        parts = dict(zip(theirs.names, theirs.parts, strict=True))
+        yield from self._any(len(fit.frame), parts["rows"], f"the number of rows of {place}")
+        if self.strict and (names := parts["row names"].cells) is not None:
+            yield from self._labels(fit.frame.index, names, f"the rows of {place}")
+        if parts["coefficients"].kind != "null" or np.size(fit.coefficients):
+            yield from self._any(fit.coefficients, parts["coefficients"], f"coef({place})")
+        for name in ("zeta", "theta", "deviance"):
+            if name in parts and hasattr(fit, name):
+                yield from self._any(getattr(fit, name), parts[name], f"{place}${name}")
+
+    def _object(self, ours: Any, theirs: Value, place: str) -> Iterator[Mismatch]:
+        """Of a list with a class, compare the parts that Python's object has too."""
+        before = self.compared
+        for name, part in zip(theirs.names, theirs.parts, strict=True):
+            if name and (own := _part(ours, name)) is not None and part.kind not in ("null", "other", "function"):
+                yield from self._any(own, part, f"{place}${name}")
+            elif name and self.strict and isinstance(ours, dict) and own is None and part.kind != "null":
+                yield Mismatch(f"{place}${name}", _KINDS.get(part.kind, f"a {part.kind}"), "no such part")
+        if self.compared == before:
+            yield from self._of_other_kind(ours, theirs, place, is_wrong=False)
+
+    def _list(self, ours: Any, theirs: Value, place: str) -> Iterator[Mismatch]:
+        if isinstance(ours, MatrixOfLists) and (len(ours.columns[0]), len(ours.columns)) == theirs.shape:
+            ours = UnnamedList(item for column in ours.columns for item in column)
+        if not (form(ours) == "list" or isinstance(ours, list | tuple)):
+            return (yield from self._of_other_kind(ours, theirs, place, is_wrong=self.strict and not theirs.shape))
+        items, names = items_of(ours) if form(ours) == "list" else (list(ours), None)
+        self.compared += not items
+        if len(items) != len(theirs.parts):
+            return (yield Mismatch(f"the length of {place}", str(len(theirs.parts)), str(len(items))))
+        for i, (item, part, name) in enumerate(zip(items, theirs.parts, theirs.names, strict=True)):
+            own = (names[i] or None) if names else None
+            if own != name and (self.strict or (own and name and _alike(own) != _alike(name))):
+                yield Mismatch(f"name {i + 1} of {place}", name or "none", own or "none")
+            yield from self._any(item, part, f"{place}${name}" if name else f"{place}[[{i + 1}]]")
+
+    def _frame(self, ours: Any, theirs: Value, place: str) -> Iterator[Mismatch]:
+        if not isinstance(ours, pd.DataFrame):
+            return (yield from self._of_other_kind(ours, theirs, place, is_wrong=theirs.r_class in _PLAIN_CLASSES))
+        wanted = [name or "" for name in theirs.names]
+        frame = ours if self.strict else _arranged_as(ours, wanted)
+        if len(frame) != theirs.shape[0]:
+            return (yield Mismatch(f"the number of rows of {place}", str(theirs.shape[0]), str(len(frame))))
+        names = np.array(wanted, object)
+        yield from self._cells(_strings(frame.columns), names, lambda i: f"name {i + 1} of the columns of {place}")
+        self.compared += 1
+        for (_, column), part, name in zip(frame.items(), theirs.parts, wanted, strict=True):
+            if part.cells is not None and len(part.cells) == len(frame):
+                part = replace(part, shape=(len(frame),), labels=(None,))
+                yield from self._vector(column, part, f"column ‘{name}’ of {place}", lambda i: f"row {i + 1}")
+            else:
+                yield from self._any(list(column) if part.kind == "list" else column, part, f"{place}${name}")
+        rows = theirs.labels[0]
+        if theirs.r_class == "tbl_df":  # A tibble has no row names.
+            return
+        if self.strict or (rows is not None and _is_text(rows) and frame.index.dtype.kind not in "iu"):
+            rows = np.arange(1.0, len(frame) + 1) if rows is None else rows
+            yield from self._labels(rows_of(frame), rows, f"the row names of {place}")
+
+    def _array(self, ours: Any, theirs: Value, place: str) -> Iterator[Mismatch]:
+        try:
+            own = atomic(ours)
+        except RStepError:
+            return (yield from self._of_other_kind(ours, theirs, place, theirs.r_class in _PLAIN_CLASSES))
+        # A matrix of one column stands for a vector.
+        shapes = [shape[:1] if shape[1:] == (1,) else shape for shape in (theirs.shape, own.shape)]
+        if ours is None and theirs.r_class not in _PLAIN_CLASSES:
+            return (yield from self._of_other_kind(ours, theirs, place, is_wrong=False))
+        if shapes[0] != shapes[1]:
+            r, python = (" x ".join(map(str, shape)) for shape in shapes)
+            return (yield Mismatch(f"the {'length' if len(shapes[0]) == 1 else 'size'} of {place}", r, python))
+        yield from self._vector(own.values, theirs, place, lambda i: _entry(own, i))
+        titles = [str(getattr(labels, "name", None) or "") for labels in own.labels] if own.is_table else []
+        if self.strict and any([*titles, *theirs.titles]) and titles != list(theirs.titles):
+            yield Mismatch(f"the titles of {place}", *(", ".join(each) or "none" for each in (theirs.titles, titles)))
+        for axis, (labels, names) in enumerate(zip(own.labels, theirs.labels, strict=False)):
+            what = f"the {'names' if len(theirs.shape) == 1 else ('row names', 'column names')[axis]} of {place}"
+            if labels is not None and names is not None and (self.strict or labels.dtype.kind not in "iuf"):
+                yield from self._labels(labels, names, what, are_rows=axis == 0)
+            elif self.strict and len(own) and (labels is None) != (names is None):
+                yield Mismatch(what, *("none" if each is None else "some" for each in (names, labels)))
+
+    def _vector(self, ours: Any, theirs: Value, place: str, entry: Callable[[int], str]) -> Iterator[Mismatch]:
+        assert theirs.cells is not None
+        try:
+            values = flat(ours)
+        except RStepError:
+            return (yield from self._of_other_kind(ours, theirs, place, is_wrong=False))
+        self.compared += 1
+        kind, is_blank = _kind_of(values), bool(values.missing().all())
+        is_loose = not self.strict and ("factor" in (kind, theirs.kind) or {kind, theirs.kind} == {"logical", "number"})
+        if kind != theirs.kind and not (is_blank or is_loose):
+            return (yield Mismatch(place, *(_KINDS.get(each, "a factor") for each in (theirs.kind, kind))))
+        if theirs.levels is not None and isinstance(values, Factor):
+            levels = np.array(values.levels, object)
+            yield from self._cells(levels, theirs.levels, lambda i: f"level {i + 1} of {place}")
+            if self.strict and values.ordered != (theirs.r_class == "ordered"):
+                yield Mismatch(place, *["an ordered factor", "a factor"][:: -1 if values.ordered else 1])
+        cells, shown = _cells_like(values, theirs, is_blank)
+        yield from self._cells(cells, theirs.cells, lambda i: f"{place}, {entry(i)}".removesuffix(", "), shown)
+
+    def _labels(self, index: pd.Index, names: Cells, what: str, are_rows: bool = True) -> Iterator[Mismatch]:
+        if not _is_text(names) and index.name is None and index.dtype.kind in "iu":
+            own = index.to_numpy(float) + 1
+        else:
+            own = np.array((row_names if are_rows else index_labels)(index), object)
+            own = own if _is_text(names) else pd.to_numeric(own, errors="coerce").astype(float)
+        if own.dtype == object and isinstance(names, np.ndarray):
+            own[index.isna() if index.nlevels == 1 else []] = None
+            if not self.strict and list(map(_alike, own)) == list(map(_alike, names)):
+                return
+        yield from self._cells(own, names, lambda i: f"entry {i + 1} of {what}")
+
+    def _cells(
+        self, ours: np.ndarray, theirs: Cells, place: Callable[[int], str], shown: Callable[[Any], str] | None = None
+    ) -> Iterator[Mismatch]:
+        shown = shown or shown_cell
+        if len(ours) != len(theirs):
+            known = theirs.first if isinstance(theirs, Sketch) else theirs
+            shared = min(len(ours), len(known))
+            yield from self._cells(ours[:shared], known[:shared], place, shown)
+            end = min(len(ours), len(theirs))
+            rest = [
+                shown(x[end]) if end < len(x) else "more" if end < len(y) else "nothing"
+                for x, y in ((known, theirs), (ours, ours))
+            ]
+            yield Mismatch(place(end), *rest)
+        elif found := self.tolerance.first_difference(ours, theirs):
+            if len(found) > 1:
+                stretch = f"{place(found.start)} or one of the next {len(found) - 1:,}"
+                yield Mismatch(stretch, "(only sums of these were kept)", "other values")
+            else:
+                known = theirs.first if isinstance(theirs, Sketch) else theirs
+                yield Mismatch(place(found.start), shown(known[found.start]), shown(ours[found.start]))
+
+
+def shown_cell(cell: Any) -> str:
+    return "NA" if pd.isna(cell) else f'"{cell}"' if isinstance(cell, str) else format_number(float(cell), 10)
+
+
+def _cells_like(values: Vector, theirs: Value, is_blank: bool) -> tuple[np.ndarray, Callable[[Any], str]]:
+    """Return the values in the form of R's cells, and how to show one."""
+    if isinstance(theirs.levels, np.ndarray):
+        factor = as_factor(values)
+        levels = list(dict.fromkeys([*theirs.levels, *factor.levels]))
+        codes = factor.with_levels(levels).codes + 1.0
+        return np.where(codes > 0, codes, np.nan), lambda x: shown_cell(None if np.isnan(x) else levels[int(x) - 1])
+    if theirs.kind == "text":
+        return as_text(values).values, shown_cell
+    if theirs.kind == "factor":
+        return np.where((codes := as_factor(values).codes + 1.0) > 0, codes, np.nan), shown_cell
+    if not isinstance(values, Numbers):
+        return pd.to_numeric(as_text(values).values, errors="coerce").astype(float), shown_cell
+    if theirs.kind == "logical" and (values.kind == "logical" or is_blank):
+        return values.values, lambda x: "NA" if np.isnan(x) else "TRUE" if x else "FALSE"
+    return values.values * (values.clock.unit if values.clock else 1), shown_cell
+
+
+def _kind_of(values: Vector) -> str:
+    if isinstance(values, Factor | Text):
+        return "text" if isinstance(values, Text) else "factor"
+    return "time" if values.clock else "logical" if values.kind == "logical" else "number"
+
+
+def _entry(own: Atomic, position: int) -> str:
+    if len(own.shape) == 2:
+        column, row = divmod(position, own.shape[0])
+        return f"row {row + 1}, column {column + 1}"
+    if own.names is not None and not is_automatic(own.names) and own.names.dtype.kind not in "iu":
+        return f"entry ‘{own.names[position]}’"
+    return f"entry {position + 1}" if len(own) > 1 else ""
+
+
+def _is_text(cells: Cells) -> bool:
+    return cells.kind == "text" if isinstance(cells, Sketch) else cells.dtype == object
+
+
+def _strings(index: pd.Index) -> np.ndarray:
+    return np.array(index_labels(index), object)
+
+
+def _alike(name: object) -> str:
+    """R writes a dot for what it does not allow in a name, and Python an underscore."""
+    return re.sub(r"[._ ]", ".", str(name))
+
+
+def _arranged_as(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Return a hand-written frame with its keys as columns, and its columns under R's names and in R's order."""
+    spelling = {_alike(name): name for name in names}
+    keys = [name for name in frame.index.names if name not in frame.columns and name and _alike(name) in spelling]
+    frame = (frame.reset_index(keys) if keys else frame).rename(columns=lambda name: spelling.get(_alike(name), name))
+    is_same_set = frame.columns.is_unique and len(names) == frame.shape[1] and set(frame.columns) == set(names)
+    return frame[names] if is_same_set else frame
+
+
+def _as_fit(value: Any) -> Any:
+    try:
+        return adopted(value)
+    except RStepError:  # A model of statsmodels' that rstep does not have
+        return value
+
+
+def _part(value: Any, name: str) -> Any:
+    if isinstance(value, Mapping):
+        return value.get(name, value.get(python_name(name)))
+    try:
+        part = getattr(value, python_name(name), None) if form(value) in ("object", "list") else None
+    except RStepError:
+        return None
+    return None if callable(part) else part
+
+
+def _described(value: Any) -> str:
+    return "None" if value is None else f"a value of type {type(value).__name__}"
