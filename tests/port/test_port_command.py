@@ -119,7 +119,7 @@ def test_a_script_as_windows_saves_it(saved, options):
 
 def test_the_readme_shows_what_the_command_does(capsys):
     script = next(script for script in SCRIPTS if script.stem == "fuel")
-    assert port(script.read_text("utf-8"), "--check", str(script.with_suffix(".Rout")), name="fuel.R") == 0
+    assert port(script.read_text("utf-8"), "--check", str(script.with_suffix(".ref")), name="fuel.R") == 0
     readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
     for shown in (script.read_text("utf-8"), capsys.readouterr().out, Path("fuel.py").read_text("utf-8")):
         assert f"\n{shown}```" in readme

@@ -1,0 +1,6 @@
+fit <- lm(mpg ~ wt, mtcars)
+write.csv(confint(fit), "limits.csv")
+write.csv(data.frame(id = c("007", "010"), ok = c(TRUE, NA)), "codes.csv")
+png("fit.png")
+plot(mpg ~ wt, mtcars)
+invisible(dev.off())

@@ -1,0 +1,8 @@
+suppressMessages({library(leaps); library(glmnet); library(MuMIn); library(bestglm)})
+set.seed(1)
+stepwise <- step(lm(mpg ~ ., mtcars), trace = 0)
+subsets <- regsubsets(mpg ~ ., mtcars, nvmax = 3)
+lasso <- cv.glmnet(as.matrix(mtcars[-1]), mtcars$mpg, nfolds = 5)
+ranked <- dredge(lm(mpg ~ wt + qsec + drat, mtcars, na.action = na.fail))
+best <- bestglm(mtcars[c("wt", "qsec", "drat", "mpg")])
+nrow(mtcars)
