@@ -55,6 +55,9 @@ nav:
       - ecosystem.md
   - Check against R:
       - verify.md
+      - checks.md
+      - ci.md
+      - record.md
   - Scale up:
       - dask.md
   - Reference:
