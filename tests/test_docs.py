@@ -1,6 +1,7 @@
 """Every Python example in the manual runs, and prints the text that follows it."""
 
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -35,3 +36,9 @@ def test_every_public_name_is_listed_and_has_help():
     table = (ROOT / "docs" / "r-to-python.md").read_text("utf-8")
     assert [name for name in rstep.__all__ if not re.search(rf"`{name}[`(]", table)] == []
     assert [name for name in rstep.__all__ if not getattr(rstep, name).__doc__] == []
+
+
+def test_what_is_derived_from_the_records_is_up_to_date():
+    generated = runpy.run_path(str(ROOT / "docs" / "site" / "generate.py"))["generated"]()
+    stale = [path.name for path, text in generated.items() if path.read_text("utf-8") != text]
+    assert stale == [], "run python docs/site/generate.py"

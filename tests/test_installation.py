@@ -36,7 +36,7 @@ def test_small_jobs_load_no_heavy_library():
     ]
     loaded = modules_after(f"from rstep import *; m = data('mtcars'); print({', '.join(jobs)})")
     assert "rstep" in loaded
-    assert not {*HEAVY.split(), "rstep.base.exports", "rstep.verification.report"} & loaded
+    assert not {*HEAVY.split(), "rstep.base.stats.distributions", "rstep.verification.report"} & loaded
 
 
 def test_importing_loads_no_reader_yet_lists_them():
@@ -50,17 +50,14 @@ def test_a_command_loads_no_other():
 
 
 def test_formulas_have_all_their_functions_before_the_rest_of_base_loads():
-    run(
-        "from rstep.base import FUNCTIONS as f; n = len(f); from rstep.base import *; assert FUNCTIONS is f; "
-        "assert len(f) == n"
-    )
+    run("from rstep.base.formula_table import FUNCTIONS as f; n = len(f); from rstep.base import *; assert len(f) == n")
 
 
 def test_what_loads_late_can_be_pickled_by_name():
     run(
         "from rstep import storing, printing\n"
         "early = set(storing.BY_NAME)\n"
-        "import rstep.command.porting, rstep.base.exports\n"
+        "import rstep.command.porting\n"
         "storing.store_subclasses(printing.reports.Reportable)\n"
         "assert set(storing.BY_NAME) - early <= set(storing.DEFERRED)"
     )

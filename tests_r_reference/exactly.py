@@ -3,7 +3,7 @@
 import warnings
 
 from rstep import RStepError, RStepWarning
-from rstep.base.contents import is_undefined, items_of, labels
+from rstep.base.core.containers import is_undefined, items_of, labels
 from rstep.vectors.atomic import atomic, form_of, rows_of
 from rstep.vectors.values import Factor, Text, as_text
 

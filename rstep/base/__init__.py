@@ -1,24 +1,27 @@
-"""Base R on pandas and NumPy values. Its names are listed in `exports`, and load when the first is used."""
+"""Base R on pandas and NumPy values. Its functions are those of `registry`, and load when the first is used."""
 
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from rstep.base import registry
 
 # These register the functions that formulas call, which is all that a fit needs.
-from rstep.base import bases, dates, factors, maths, operators, pasting, vectors  # noqa: F401
-from rstep.base.registry import FUNCTIONS as FUNCTIONS
+from rstep.base.core import dates, factors, maths, operators, pasting, vectors  # noqa: F401
+from rstep.base.stats import bases  # noqa: F401
 
-if TYPE_CHECKING:
-    from rstep.base.exports import *  # noqa: F403
-else:
 
-    def __getattr__(name: str) -> Any:
-        if name.isidentifier() and name[0] != "_" and find_spec(f"{__name__}.{name}"):
-            return import_module(f"{__name__}.{name}")  # Asking for one module must not load all the others.
-        if name != "__all__" and (name.startswith("_") or name not in __dir__()):
-            raise AttributeError(f"module 'rstep.base' has no attribute {name!r}")
-        globals()[name] = value = getattr(import_module("rstep.base.exports"), name)
-        return value
+def __getattr__(name: str) -> Any:
+    if name.startswith("_") and name != "__all__":
+        raise AttributeError(f"module 'rstep.base' has no attribute {name!r}")
+    if name.isidentifier() and name[0] != "_" and find_spec(f"{__name__}.{name}"):
+        return import_module(f"{__name__}.{name}")  # Asking for one module must not load all the others.
+    constants = import_module("rstep.base.core.constants")
+    others = {each: getattr(constants, each) for each in constants.__all__}
+    others["dplyr"] = import_module("rstep.base.dplyr")
+    globals()[name] = value = registry.exported("base", name, others)
+    return value
 
-    def __dir__() -> list[str]:
-        return import_module("rstep.base.exports").__all__
+
+def __dir__() -> list[str]:
+    return __getattr__("__all__")

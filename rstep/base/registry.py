@@ -1,89 +1,78 @@
-"""The table of R functions, and R's matching of arguments to their parameters."""
+"""One record for each function of `rstep.base`. Formulas, users, the translator and the manual all find it here."""
 
-import inspect
-from collections.abc import Callable, Iterable
+import pkgutil
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
-
-from rstep.errors import FormulaError, quoted
-from rstep.vectors.conversion import to_vector
-from rstep.vectors.values import single_number
+from functools import cache
+from importlib import import_module
+from typing import Any, Literal, TypeVar
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-Arguments = list[tuple[str | None, Any]]
-TransformState = dict[str, Any]  # What a transform learnt from the data, kept for prediction
+# What is known of a function's result before it runs. port/table.py says what each word means to the translator.
+Gives = Literal[
+    "unknown", "number", "extreme", "number or matrix", "count", "truth or NA", "truth", "double for each",
+    "number for each", "truth for each", "text for each", "as doubles", "as integers", "as text", "as logicals",
+    "as factor", "yes or no", "positions", "position", "unnamed integers", "numbers", "numeric array", "array",
+    "basis", "logical matrix", "vector", "unnamed text without NA", "scored factor", "text", "string",
+    "unnamed text", "logicals", "factor", "some of the first", "frame", "list", "test",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
-class RFunction:
-    """Parameters are R's with underscores for dots. A `bool`, `int` or `float` annotation asks for one such value.
-
-    A parameter `state` gets the transform's TransformState, and `written` the text of the unnamed arguments.
-    `pools_rows` marks results that depend on other rows.
-    """
-
+class Record:
     function: Callable[..., Any]
-    parameters: dict[str, inspect.Parameter]
-    pools_rows: bool
+    r_names: tuple[str, ...] = ()  # Empty for a helper, which does what R does by syntax
+    gives: Gives = "unknown"
+    reads_names: bool = True  # Whether the names of its arguments' elements bear on its result
+    invisible: bool = False  # R does not print its value.
+    passes_on: bool = False  # Its dots are the arguments of a function that it calls.
 
     @property
-    def keeps_state(self) -> bool:
-        return "state" in self.parameters
+    def python_name(self) -> str:
+        return self.function.__name__
 
     @property
-    def _named(self) -> dict[str, inspect.Parameter]:
-        own = ("state", "written")
-        return {name: p for name, p in self.parameters.items() if p.kind != p.VAR_POSITIONAL and name not in own}
-
-    @property
-    def _leading(self) -> list[str]:
-        return [name for name, p in self._named.items() if p.kind == p.POSITIONAL_OR_KEYWORD]
-
-    def matched(self, arguments: Arguments) -> tuple[dict[str, Any], list[Any]]:
-        """The arguments by parameter, and the unnamed ones that are left."""
-        named, leading = self._named, self._leading
-        given: dict[str, Any] = {}
-        for name, value in arguments:
-            if name is not None:
-                spelled = name.replace(".", "_")
-                matches = [spelled] if spelled in named else [full for full in leading if full.startswith(spelled)]
-                if len(matches) != 1 or matches[0] in given:
-                    known = quoted(full.replace("_", ".") for full in named)
-                    raise FormulaError(f"unused or repeated argument {quoted([name])}: rstep takes {known}")
-                given[matches[0]] = value
-        unnamed = [value for name, value in arguments if name is None]
-        for name in leading:
-            if name not in given and unnamed:
-                given[name] = unnamed.pop(0)
-        if unnamed and not any(p.kind == p.VAR_POSITIONAL for p in self.parameters.values()):
-            raise FormulaError(f"unused argument: it takes at most {len(leading)} unnamed")
-        if absent := [name for name, p in named.items() if name not in given and p.default is p.empty]:
-            raise FormulaError(f"argument {quoted(absent)} is missing")
-        return given, unnamed
-
-    def __call__(self, arguments: Arguments, state: TransformState, written: Iterable[str] = ()) -> Any:
-        given, unnamed = self.matched(arguments)
-        values = {name: _converted(p, given[name]) if name in given else p.default for name, p in self._named.items()}
-        first = [values.pop(name) for name in self._leading]
-        if "written" in self.parameters:
-            values["written"] = list(written)
-        return self.function(*first, *unnamed, **values, **({"state": state} if self.keeps_state else {}))
+    def namespace(self) -> str:
+        return "dplyr" if self.function.__module__.startswith("rstep.base.dplyr") else "base"
 
 
-def _converted(parameter: inspect.Parameter, value: Any) -> Any:
-    for plain in (bool, int, float):
-        if parameter.annotation is plain or (parameter.annotation == plain | None and value is not None):
-            return plain(single_number(parameter.name.replace("_", "."), to_vector(value, parameter.name)))
-    return value
+_RECORDS: list[Record] = []
 
 
-FUNCTIONS: dict[str, RFunction] = {}
+def r_function(*r_names: str, **traits: Any) -> Callable[[_Function], _Function]:
+    """Register a function of R's. Its name there is by default its own, with dots for underscores."""
 
-
-def r_function(*names: str, pools_rows: bool = False) -> Callable[[_Function], _Function]:
     def register(function: _Function) -> _Function:
-        entry = RFunction(function, dict(inspect.signature(function).parameters), pools_rows)
-        FUNCTIONS.update(dict.fromkeys(names, entry))
+        _RECORDS.append(Record(function, r_names or (function.__name__.rstrip("_").replace("_", "."),), **traits))
         return function
 
     return register
+
+
+def helper(function: _Function) -> _Function:
+    """Register a function that has no name in R."""
+    _RECORDS.append(Record(function))
+    return function
+
+
+@cache
+def records(namespace: str = "base") -> dict[str, Record]:
+    """Return the records by their Python names. This loads every module of the namespace."""
+    for folder in ("core", "stats", "packages") if namespace == "base" else (namespace,):
+        package = import_module(f"rstep.base.{folder}")
+        for module in pkgutil.iter_modules(package.__path__):
+            import_module(f"{package.__name__}.{module.name}")
+    return {record.python_name: record for record in _RECORDS if record.namespace == namespace}
+
+
+@cache
+def by_r_name() -> dict[str, Record]:
+    return {name: record for record in records().values() for name in record.r_names}
+
+
+def exported(namespace: str, name: str, others: dict[str, Any]) -> Any:
+    """Return an attribute of a namespace: a function, one of the `others`, or `__all__`, which lists both."""
+    known = others | {own: record.function for own, record in records(namespace).items()}
+    if name != "__all__" and name not in known:
+        raise AttributeError(f"rstep's {namespace} has no {name!r}")
+    return sorted(known) if name == "__all__" else known[name]

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 import pandas as pd
 
-from rstep.base import FUNCTIONS
+from rstep.base.formula_table import FUNCTIONS
 from rstep.design.caller import is_library_function
 from rstep.design.dask.partitions import Partitions
 from rstep.errors import DataError, quoted

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from rstep import settings
-from rstep.base import operators
-from rstep.base.maths import elementwise
-from rstep.base.registry import FUNCTIONS, Arguments, TransformState
-from rstep.base.vectors import bind_columns
+from rstep.base.core import operators
+from rstep.base.core.maths import elementwise
+from rstep.base.core.vectors import bind_columns
+from rstep.base.formula_table import FUNCTIONS, Arguments, TransformState
 from rstep.design.environment import Environment
 from rstep.design.learnt import Learnt, conformed
 from rstep.design.row_wise import is_own

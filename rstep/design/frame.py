@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 import pandas as pd
 
-from rstep.base.contrast_matrices import Contrasts, contrasts_for
+from rstep.base.core.contrast_matrices import Contrasts, contrasts_for
 from rstep.design.environment import DataSpec
 from rstep.design.evaluate import Evaluator
 from rstep.design.magnitudes import LARGEST, is_too_large, out_of_scale

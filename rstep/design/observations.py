@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 import numpy as np
 import pandas as pd
 
-from rstep.base.operators import positions
+from rstep.base.core.operators import positions
 from rstep.design.environment import DataSpec
 from rstep.design.evaluate import Evaluator
 from rstep.design.frame import Levels, ModelFrame, plain_name

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rstep.base.registry import FUNCTIONS
+from rstep.base.formula_table import FUNCTIONS
 from rstep.design.environment import Environment
 from rstep.language.syntax import Call, Chain, Index, Name, Node, Parentheses, children
 

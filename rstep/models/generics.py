@@ -5,7 +5,7 @@ from typing import Any, Protocol, TypeAlias, TypeVar, overload
 
 import pandas as pd
 
-from rstep.base.summaries import data_summary, is_data
+from rstep.base.stats.summaries import data_summary, is_data
 from rstep.entry_point import entry_point
 from rstep.errors import RStepError
 from rstep.models.dispatch import adopted, part

@@ -8,7 +8,7 @@ from typing import Any
 
 from rstep.averaging.estimator import Estimator
 from rstep.averaging.ranking import Dredged, Listed, Ranking
-from rstep.base.contrast_matrices import Contrasts
+from rstep.base.core.contrast_matrices import Contrasts
 from rstep.by_columns.input import ColumnInput
 from rstep.design.dask.checksums import RowSample
 from rstep.design.dask.partitions import Partitions, SameRows, _History
@@ -80,15 +80,15 @@ _PARTS: list[Any] = [
 DEFERRED.update(
     Report="rstep.verification.report",
     Difference="rstep.verification.report",
-    HypothesisTest="rstep.base.htest",
-    Interval="rstep.base.htest",
-    ScaledMatrix="rstep.base.columnwise",
-    Unquoted="rstep.base.output",
-    GroupResults="rstep.base.by_groups",
-    ListOfGroupResults="rstep.base.by_groups",
-    EigenDecomposition="rstep.base.decompositions",
-    MarkdownTable="rstep.base.markdown_tables",
-    MatrixOfLists="rstep.base.list_matrices",
+    HypothesisTest="rstep.base.stats.htest",
+    Interval="rstep.base.stats.htest",
+    ScaledMatrix="rstep.base.core.columnwise",
+    Unquoted="rstep.base.core.output",
+    GroupResults="rstep.base.stats.by_groups",
+    ListOfGroupResults="rstep.base.stats.by_groups",
+    EigenDecomposition="rstep.base.stats.decompositions",
+    MarkdownTable="rstep.base.packages.knitr",
+    MatrixOfLists="rstep.base.core.list_matrices",
     Source="rstep.design.materializer",
     StepwiseSelector="rstep.ecosystem.selectors",
     BestSubsetSelector="rstep.ecosystem.selectors",

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from rstep.base.registry import FUNCTIONS
+from rstep.base.formula_table import FUNCTIONS
 from rstep.language.deparse import deparse
 from rstep.language.syntax import Argument, Call, Chain, Constant, Construct, Index, Name, Node, names_in, walk
 from rstep.port import analysis

@@ -1,6 +1,6 @@
 """The R functions that become one call of rstep's, with what is known of each one's result.
 
-Their arguments are matched against the Python signature, so adding a function is adding its name here.
+Those of rstep.base come from its records. Arguments are matched against the Python signature.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -9,19 +9,20 @@ from typing import Any
 
 import rstep
 from rstep import base
+from rstep.base import registry
 from rstep.port.context import Use
 from rstep.port.kinds import UNKNOWN, Form, Kind, Mode, Rows, frame, scalar
 from rstep.port.matching import Signature
 from rstep.port.results import ARRAY, CLASSES, NUMBER, NUMBERS, result
 
-Gives = Callable[[Sequence[Kind], Mapping[str, Kind]], Kind]  # From the kinds of the arguments: in order, and by name
+Rule = Callable[[Sequence[Kind], Mapping[str, Kind]], Kind]  # From the kinds of the arguments: in order, and by name
 
 
 @dataclass(frozen=True)
 class Entry:
     python: str
     in_base: bool
-    gives: Gives
+    gives: Rule
     use: Use = Use.EXACT  # Of its arguments
     is_visible: bool = True
     draws: bool = False
@@ -43,15 +44,18 @@ class Entry:
 TABLE: dict[str, Entry] = {}
 
 
-def _add(in_base: bool, names: str, gives: Gives | Kind = UNKNOWN, **traits: Any) -> None:
-    """A name is R's, or R's=Python's where the usual rule does not give that."""
+def _add(names: str, gives: Rule | Kind = UNKNOWN, **traits: Any) -> None:
+    """Add functions of rstep itself. A name is R's, or R's=Python's where the usual rule does not give that."""
     for name in names.split():
         r_name, _, python = name.partition("=")
-        rule = gives if callable(gives) else _always(gives)
-        TABLE[r_name] = Entry(python or r_name.replace(".", "_"), in_base, rule, **traits)
+        TABLE[r_name] = Entry(python or r_name.replace(".", "_"), False, _rule(gives), **traits)
 
 
-def _always(kind: Kind) -> Gives:
+def _rule(gives: Rule | Kind) -> Rule:
+    return gives if callable(gives) else _always(gives)
+
+
+def _always(kind: Kind) -> Rule:
     return lambda *_: replace(kind, rows=Rows(of_frame=True)) if kind.form == "frame" else kind
 
 
@@ -59,7 +63,7 @@ def _first(kinds: Sequence[Kind]) -> Kind:
     return kinds[0] if kinds else UNKNOWN
 
 
-def _elementwise(mode: Mode | None, complete: bool = False) -> Gives:
+def _elementwise(mode: Mode | None, complete: bool = False) -> Rule:
     def gives(kinds: Sequence[Kind], _: object) -> Kind:
         if all(other.is_scalar for other in kinds[1:]):
             return _first(kinds).shape(mode, complete)
@@ -68,7 +72,7 @@ def _elementwise(mode: Mode | None, complete: bool = False) -> Gives:
     return gives
 
 
-def _converted(mode: Mode, keeps_names: bool = False) -> Gives:
+def _converted(mode: Mode, keeps_names: bool = False) -> Rule:
     def gives(kinds: Sequence[Kind], _: object) -> Kind:
         x = _first(kinds)
         form: Form = "scalar" if x.is_scalar and mode != "factor" else "vector"
@@ -134,114 +138,106 @@ def _criterion(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
 
 _COUNT, _TRUTH, _TEXT = scalar("integer", True), scalar("logical", True), Kind("vector", "text", unnamed=True)
 _PRINTED, _LIST = Kind("result", prints_itself=True), Kind("list")
-_DISTRIBUTIONS = ["norm", "t", "chisq", "f", "binom", "pois", "unif", "exp", "gamma", "beta", "logis"]
+# The kind that each word of rstep.base's records stands for
+_GIVES: dict[registry.Gives, Rule | Kind] = {
+    "unknown": UNKNOWN,
+    "number": NUMBER,
+    "extreme": _extreme,
+    "number or matrix": _of_one_or_many,
+    "count": _COUNT,
+    "truth or NA": scalar("logical"),
+    "truth": _TRUTH,
+    "double for each": _elementwise("double"),
+    "number for each": _elementwise("number"),
+    "truth for each": _elementwise("logical", complete=True),
+    "text for each": _elementwise("text"),
+    "as doubles": _converted("double"),
+    "as integers": _converted("integer"),
+    "as text": _converted("text"),
+    "as logicals": _converted("logical"),
+    "as factor": _converted("factor", keeps_names=True),
+    "yes or no": _chosen,
+    "positions": Kind("array", "integer", complete=True),
+    "position": Kind("result", "integer"),
+    "unnamed integers": Kind("vector", "integer", unnamed=True),
+    "numbers": NUMBERS,
+    "numeric array": ARRAY,
+    "array": Kind("array"),
+    "basis": replace(ARRAY, has_attributes=True),
+    "logical matrix": Kind("array", "logical", complete=True),
+    "vector": Kind("vector"),
+    "unnamed text without NA": replace(_TEXT, complete=True),
+    "scored factor": Kind("vector", "factor", has_attributes=True),
+    "text": Kind("vector", "text"),
+    "string": scalar("text", True),
+    "unnamed text": _TEXT,
+    "logicals": Kind("vector", "logical"),
+    "factor": Kind("vector", "factor"),
+    "some of the first": _some_of,
+    "frame": frame(),
+    "list": _LIST,
+    "test": result("htest"),
+}
 
-_add(True, "sum prod mean median sd mad kappa IQR weighted.mean det", NUMBER, use=Use.ANY_NAMES)
-_add(True, "min max", _extreme, use=Use.ANY_NAMES)
-_add(True, "var cor cov", _of_one_or_many, use=Use.ANY_NAMES)
-_add(True, "length NROW NCOL nlevels nrow ncol", _COUNT, use=Use.ANY_NAMES)
-_add(True, "any all", scalar("logical"), use=Use.ANY_NAMES)
-_add(True, "isTRUE isFALSE identical anyNA inherits is.null is.numeric is.character is.logical is.factor", _TRUTH)
-_add(True, "is.matrix is.data.frame is.list is.integer is.double is.ordered is.function", _TRUTH)
-_add(True, "setequal", _TRUTH)
-_add(True, "sqrt exp log log2 log10 log1p sin cos tan floor ceiling trunc choose factorial", _elementwise("double"))
-_add(True, " ".join(letter + name for name in _DISTRIBUTIONS for letter in "dpq"), _elementwise("double"))
-_add(True, "expm1 lgamma tanh atanh asin atan inv.logit=plogis ilogit=plogis", _elementwise("double"))
-_add(True, "abs round signif sign", _elementwise("number"))
-_add(True, "is.nan is.finite is.infinite is.na", _elementwise("logical", complete=True))
-_add(True, "toupper tolower trimws substr", _elementwise("text"))
-_add(True, "as.numeric as.double=as_numeric", _converted("double"), use=Use.ANY_NAMES)
-_add(True, "as.integer", _converted("integer"), use=Use.ANY_NAMES)
-_add(True, "as.character", _converted("text"), use=Use.ANY_NAMES)
-_add(True, "as.logical", _converted("logical"), use=Use.ANY_NAMES)
-_add(True, "factor as.factor as.ordered ordered relevel cut", _converted("factor", keeps_names=True))
-_add(True, "ifelse", _chosen)
-_add(True, "which", Kind("array", "integer", complete=True), use=Use.NA_IS_FALSE)
-_add(True, "which.min which.max", Kind("result", "integer"))
-_add(True, "findInterval max.col order match seq_len seq_along dim", Kind("vector", "integer", unnamed=True))
-_add(True, "quantile colMeans colSums rowMeans rowSums rank cumsum cumprod numeric integer", NUMBERS)
-_add(True, "fivenum p.adjust tabulate lengths hat", NUMBERS)
-_add(True, "faraway::vif=faraway_vif chol cov2cor row col", ARRAY)
-_add(
-    True,
-    "scale solve crossprod table prop.table proportions=prop_table margin.table addmargins xtabs",
-    ARRAY,
-)
-_add(True, "matrix array as.table t diag outer as.matrix data.matrix", Kind("array"))
-_add(True, "poly bs ns", replace(ARRAY, has_attributes=True))
-_add(True, "upper.tri lower.tri", Kind("array", "logical", complete=True))
-_add(True, "seq seq.int=seq rep_len range setdiff union intersect logical character cummax cummin", Kind("vector"))
-_add(True, "paste paste0 sprintf toString make.names file.path", replace(_TEXT, complete=True), use=Use.ANY_NAMES)
-_add(True, "reorder", Kind("vector", "factor", has_attributes=True), passes_on=True)
-_add(True, "strrep make.unique", Kind("vector", "text"))
-_add(True, "match.arg", scalar("text", True))
-_add(True, "deparse deparse1 format.pval", replace(_TEXT, complete=True))
-_add(True, "levels names colnames rownames row.names class=class_ typeof", _TEXT)
-_add(True, "complete.cases duplicated grepl startsWith endsWith", Kind("vector", "logical"))
-_add(True, "gl interaction", Kind("vector", "factor"))
-_add(True, "head tail sort unique droplevels", _some_of)
-_add(False, "na.omit", _complete_rows)
-_add(True, "data.frame as.data.frame expand.grid merge", frame())
-_add(True, "lapply", _LIST, passes_on=True)
-_add(True, "apply sapply vapply mapply aggregate ave by", passes_on=True)
-_add(True, "tapply", Kind(), passes_on=True)
-_add(True, "split as.list strsplit eigen boxplot.stats", _LIST)
-_add(True, "shapiro.test t.test cor.test chisq.test var.test", result("htest"))
-_add(True, "c list=list_ cbind rbind rep rev unlist append vector as.vector unname setNames=set_names replace dimnames")
-_add(True, "diff pmin pmax xor contrasts format formatC noquote nchar substring grep sub gsub as.Date do.call Reduce")
-_add(True, "structure unclass replicate subset combn all.equal drop sweep Filter kable @=slot attr")
-_add(True, "print cat glimpse message writeLines str stop warning stopifnot sumary printCoefmat", is_visible=False)
+for _name, _record in registry.by_r_name().items():
+    _use = Use.NA_IS_FALSE if _name == "which" else Use.EXACT if _record.reads_names else Use.ANY_NAMES
+    TABLE[_name] = Entry(
+        _record.python_name,
+        True,
+        _rule(_GIVES[_record.gives]),
+        _use,
+        not _record.invisible,
+        passes_on=_record.passes_on,
+    )
+_add("na.omit", _complete_rows)
 
-_add(False, "lm", result("lm"))
-_add(False, "glm", result("glm"))
-_add(False, "aov", result("aov"))
+_add("lm", result("lm"))
+_add("glm", result("glm"))
+_add("aov", result("aov"))
 for _name in ("coxph", "polr", "multinom"):
-    _add(False, _name, result(_name))
-_add(False, "dredge model.sel", result("model.selection"))
-_add(False, "model.avg", result("averaging"))
-_add(False, "get.models", _LIST)
-_add(False, "sw Weights QAIC QAICc", _PRINTED)
-_add(False, "Surv", result("Surv"))
-_add(False, "coxph.control")
-_add(False, "glm.nb", result("negbin"))
+    _add(_name, result(_name))
+_add("dredge model.sel", result("model.selection"))
+_add("model.avg", result("averaging"))
+_add("get.models", _LIST)
+_add("sw Weights QAIC QAICc", _PRINTED)
+_add("Surv", result("Surv"))
+_add("coxph.control")
+_add("glm.nb", result("negbin"))
 for _name in ("regsubsets", "leaps", "bestglm", "glmnet", "ncvreg"):
-    _add(False, _name, result(_name))
-_add(False, "cv.glmnet", result("cv.glmnet"), draws=True, also=rstep.glmnet)
-_add(False, "cv.ncvreg", result("cv.ncvreg"), draws=True, also=rstep.ncvreg)
-_add(False, "cv.glm", result("cv.glm"), draws=True)
-_add(False, "step stepAIC update", lambda kinds, _: replace(_first(kinds), rows=Rows(), constant=None))
-_add(False, "summary", _summary)
-_add(False, "coef coefficients", _coefficients)
-_add(False, "predict", _prediction)
+    _add(_name, result(_name))
+_add("cv.glmnet", result("cv.glmnet"), draws=True, also=rstep.glmnet)
+_add("cv.ncvreg", result("cv.ncvreg"), draws=True, also=rstep.ncvreg)
+_add("cv.glm", result("cv.glm"), draws=True)
+_add("step stepAIC update", lambda kinds, _: replace(_first(kinds), rows=Rows(), constant=None))
+_add("summary", _summary)
+_add("coef coefficients", _coefficients)
+_add("predict", _prediction)
+_add("fitted fitted.values resid residuals hatvalues cooks.distance rstandard rstudent dffits covratio", _per_row)
+_add("stdres=rstandard studres=rstudent", _per_row)
+_add("vcov confint confint.default model.matrix dfbeta dfbetas vif", replace(ARRAY, prints_itself=True))
+_add("contr.treatment contr.sum contr.helmert contr.poly contr.SAS", ARRAY)
+_add("deviance df.residual nobs sigma", NUMBER)
+_add("AIC BIC AICc", _criterion)
+_add("anova Anova add1 drop1 addterm dropterm logLik extractAIC alias influence.measures terms labels", _PRINTED)
+_add("ncvTest outlierTest lm.influence", _PRINTED)
+_add("bptest dwtest", result("htest"))
+_add("tidy glance", frame(groups=()), passes_on=True)
+_add("all.vars", _TEXT)
+_add("add.scope drop.scope weights glm.control")
+_add("gaussian binomial poisson Gamma inverse.gaussian quasibinomial quasipoisson negative.binomial")
+_add("formula as.formula=formula reformulate", Kind("formula", prints_itself=True))
+_add("model.frame read.table", frame())
+_add("read.csv read.csv2 read.delim", frame(), also=rstep.read_table)
+_add("readRDS=read_rds")
+_add("read_csv=read_csv_readr", frame(groups=()))
 _add(
-    False, "fitted fitted.values resid residuals hatvalues cooks.distance rstandard rstudent dffits covratio", _per_row
-)
-_add(False, "stdres=rstandard studres=rstudent", _per_row)
-_add(False, "vcov confint confint.default model.matrix dfbeta dfbetas vif", replace(ARRAY, prints_itself=True))
-_add(False, "contr.treatment contr.sum contr.helmert contr.poly contr.SAS", ARRAY)
-_add(False, "deviance df.residual nobs sigma", NUMBER)
-_add(False, "AIC BIC AICc", _criterion)
-_add(False, "anova Anova add1 drop1 addterm dropterm logLik extractAIC alias influence.measures terms labels", _PRINTED)
-_add(False, "ncvTest outlierTest lm.influence", _PRINTED)
-_add(False, "bptest dwtest", result("htest"))
-_add(False, "tidy glance", frame(groups=()), passes_on=True)
-_add(False, "all.vars", _TEXT)
-_add(False, "add.scope drop.scope weights glm.control")
-_add(False, "gaussian binomial poisson Gamma inverse.gaussian quasibinomial quasipoisson negative.binomial")
-_add(False, "formula as.formula=formula reformulate", Kind("formula", prints_itself=True))
-_add(False, "model.frame read.table", frame())
-_add(False, "read.csv read.csv2 read.delim", frame(), also=rstep.read_table)
-_add(False, "readRDS=read_rds")
-_add(False, "read_csv=read_csv_readr", frame(groups=()))
-_add(
-    False,
     "sample sample.int=sample",
     lambda kinds, _: Kind("vector", kinds[0].mode) if _first(kinds).is_atomic else UNKNOWN,
     draws=True,
 )
-_add(False, "rnorm runif rbinom rpois rexp", Kind("vector", "number", unnamed=True), draws=True)
-_add(False, "set.seed options write.csv write.table plot", is_visible=False)
-_add(False, "boxcox", is_visible=False, passes_on=True)
+_add("rnorm runif rbinom rpois rexp", Kind("vector", "number", unnamed=True), draws=True)
+_add("set.seed options write.csv write.table plot", is_visible=False)
+_add("boxcox", is_visible=False, passes_on=True)
 
 # R's constants, as rstep.base or NumPy has them
 CONSTANTS = {

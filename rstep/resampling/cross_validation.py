@@ -10,7 +10,7 @@ import pandas as pd
 
 from rstep.arguments import whole_number
 from rstep.averaging.dredge import dredge
-from rstep.base import FUNCTIONS
+from rstep.base.formula_table import FUNCTIONS
 from rstep.design.caller import Caller, Env, caller_of
 from rstep.design.folds import fold_numbers, splits
 from rstep.entry_point import entry_point

@@ -11,7 +11,7 @@ import pytest
 
 import rstep
 from rstep import DataError, RStepError, coef, glm, lm, predict, regsubsets
-from rstep.base import FUNCTIONS
+from rstep.base.formula_table import FUNCTIONS
 
 CUTS = [0, 0, 1, 40, 40, 43, 150, 240, 240]
 

@@ -1,105 +1,16 @@
 """dplyr's verbs, on plain frames. An expression is a value, or a function of the frame or group."""
 
-from rstep.base.dplyr.choices import any_of, contains, ends_with, everything, matches, span, starts_with, where, without
-from rstep.base.dplyr.combining import anti_join, bind_cols, bind_rows, full_join, inner_join, left_join, semi_join
-from rstep.base.dplyr.reshaping import pivot_longer, relocate
-from rstep.base.dplyr.slices import (
-    sample_frac,
-    sample_n,
-    slice_head,
-    slice_max,
-    slice_min,
-    slice_sample,
-    slice_tail,
-    top_n,
-)
-from rstep.base.dplyr.tibbles import rownames_to_column, tibble
-from rstep.base.dplyr.vector_functions import (
-    between,
-    case_when,
-    coalesce,
-    first,
-    if_else,
-    lag,
-    last,
-    lead,
-    n_distinct,
-    na_if,
-    ntile,
-    recode,
-)
-from rstep.base.dplyr.verbs import (
-    across,
-    arrange,
-    count,
-    desc,
-    distinct,
-    drop_na,
-    each_group,
-    filter,
-    mutate,
-    pull,
-    rename,
-    select,
-    slice,
-    summarise,
-    transmute,
-)
+from typing import Any
 
-__all__ = [
-    "across",
-    "anti_join",
-    "any_of",
-    "arrange",
-    "between",
-    "bind_cols",
-    "bind_rows",
-    "case_when",
-    "coalesce",
-    "contains",
-    "count",
-    "desc",
-    "distinct",
-    "drop_na",
-    "each_group",
-    "ends_with",
-    "everything",
-    "filter",
-    "first",
-    "full_join",
-    "if_else",
-    "inner_join",
-    "lag",
-    "last",
-    "lead",
-    "left_join",
-    "matches",
-    "mutate",
-    "n_distinct",
-    "na_if",
-    "ntile",
-    "pivot_longer",
-    "pull",
-    "recode",
-    "relocate",
-    "rename",
-    "rownames_to_column",
-    "sample_frac",
-    "sample_n",
-    "select",
-    "semi_join",
-    "slice",
-    "slice_head",
-    "slice_max",
-    "slice_min",
-    "slice_sample",
-    "slice_tail",
-    "span",
-    "starts_with",
-    "summarise",
-    "tibble",
-    "top_n",
-    "transmute",
-    "where",
-    "without",
-]
+from rstep.base import registry
+
+
+def __getattr__(name: str) -> Any:
+    if name.startswith("_") and name != "__all__":
+        raise AttributeError(f"module 'rstep.base.dplyr' has no attribute {name!r}")
+    globals()[name] = value = registry.exported("dplyr", name, {})
+    return value
+
+
+def __dir__() -> list[str]:
+    return __getattr__("__all__")

@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 from rstep.arguments import as_list, flag, positions_among
-from rstep.base.strings import grepl
+from rstep.base.core.strings import grepl
+from rstep.base.registry import helper, r_function
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ def chosen(d: pd.DataFrame, choices: Iterable[Any]) -> list[int]:
     return places
 
 
+@helper
 def without(*choices: Any) -> Choice:
     """All columns but these, which dplyr writes with a minus.
 
@@ -47,6 +49,7 @@ def without(*choices: Any) -> Choice:
     return Choice(lambda d: chosen(d, choices), leaves_out=True)
 
 
+@helper
 def span(first: str | int, last: str | int) -> Choice:
     """The columns from `first` to `last`, which dplyr writes as `first:last`.
 
@@ -67,6 +70,7 @@ def _by_name(fits: Callable[[str, str], bool], match: Any, ignore_case: bool) ->
     return Choice(lambda d: [i for m in as_list(match) for i, name in enumerate(d) if fits(fold(name), fold(m))])
 
 
+@r_function()
 def starts_with(match: Any, ignore_case: bool = True) -> Choice:
     """The columns whose names start so.
 
@@ -77,6 +81,7 @@ def starts_with(match: Any, ignore_case: bool = True) -> Choice:
     return _by_name(str.startswith, match, ignore_case)
 
 
+@r_function()
 def ends_with(match: Any, ignore_case: bool = True) -> Choice:
     """The columns whose names end so.
 
@@ -87,6 +92,7 @@ def ends_with(match: Any, ignore_case: bool = True) -> Choice:
     return _by_name(str.endswith, match, ignore_case)
 
 
+@r_function()
 def contains(match: Any, ignore_case: bool = True) -> Choice:
     """The columns whose names have this text.
 
@@ -97,6 +103,7 @@ def contains(match: Any, ignore_case: bool = True) -> Choice:
     return _by_name(str.__contains__, match, ignore_case)
 
 
+@r_function()
 def everything() -> Choice:
     """All columns.
 
@@ -107,6 +114,7 @@ def everything() -> Choice:
     return Choice(lambda d: range(d.shape[1]))
 
 
+@r_function()
 def where(fn: Callable[[pd.Series], Any]) -> Choice:
     """The columns for which the function is true.
 
@@ -117,6 +125,7 @@ def where(fn: Callable[[pd.Series], Any]) -> Choice:
     return Choice(lambda d: [i for i, (_, column) in enumerate(d.items()) if flag("where", fn(column))])
 
 
+@r_function()
 def matches(match: str, ignore_case: bool = True) -> Choice:
     """The columns whose names fit this pattern.
 
@@ -127,6 +136,7 @@ def matches(match: str, ignore_case: bool = True) -> Choice:
     return Choice(lambda d: [i for i, name in enumerate(d) if grepl(match, name, ignore_case=ignore_case)])
 
 
+@r_function()
 def any_of(x: Any) -> Choice:
     """Those of these names that the frame has.
 

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, positions_among
-from rstep.base.dots import in_order
+from rstep.base.core.dots import in_order
+from rstep.base.core.merging import frame_of, key_codes, pairs, with_gaps
 from rstep.base.dplyr.vector_functions import of_one_type, recycled_to
 from rstep.base.dplyr.verbs import has_row_names, rows_at
-from rstep.base.merging import frame_of, key_codes, pairs, with_gaps
+from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.language.names import numbered_where_needed
 from rstep.number_format import NA
@@ -56,6 +57,7 @@ def _join(x: Any, y: Any, by: Any, suffix: Sequence[str], all_x: bool, all_y: bo
     return frame_of(columns, len(x_rows))
 
 
+@r_function()
 def left_join(x: Any, y: Any, by: Any = None, *, suffix: Sequence[str] = (".x", ".y")) -> pd.DataFrame:
     """Every row of `x`, with its partners in `y`. `by` has the keys' names, or maps those in `x` to those in `y`.
 
@@ -68,6 +70,7 @@ def left_join(x: Any, y: Any, by: Any = None, *, suffix: Sequence[str] = (".x", 
     return _join(x, y, by, suffix, all_x=True, all_y=False)
 
 
+@r_function()
 def inner_join(x: Any, y: Any, by: Any = None, *, suffix: Sequence[str] = (".x", ".y")) -> pd.DataFrame:
     """The rows of `x` that have partners in `y`.
 
@@ -79,6 +82,7 @@ def inner_join(x: Any, y: Any, by: Any = None, *, suffix: Sequence[str] = (".x",
     return _join(x, y, by, suffix, all_x=False, all_y=False)
 
 
+@r_function()
 def full_join(x: Any, y: Any, by: Any = None, *, suffix: Sequence[str] = (".x", ".y")) -> pd.DataFrame:
     """Every row of `x`, and then those of `y` that have no partner.
 
@@ -97,6 +101,7 @@ def _has_partner(x: pd.DataFrame, y: pd.DataFrame, by: Any) -> np.ndarray:
     return np.isin(left, right)
 
 
+@r_function()
 def semi_join(x: Any, y: Any, by: Any = None) -> pd.DataFrame:
     """The rows of `x` that have a partner in `y`, with no new columns.
 
@@ -108,6 +113,7 @@ def semi_join(x: Any, y: Any, by: Any = None) -> pd.DataFrame:
     return rows_at(x := as_frame(x, "x"), np.flatnonzero(_has_partner(x, as_frame(y, "y"), by)))
 
 
+@r_function()
 def anti_join(x: Any, y: Any, by: Any = None) -> pd.DataFrame:
     """The rows of `x` that have no partner in `y`.
 
@@ -130,6 +136,7 @@ def _frames(given: Any) -> list[pd.DataFrame]:
     return [] if given is None else [as_frame(given)]
 
 
+@r_function()
 def bind_rows(*values: Any) -> pd.DataFrame:
     """The frames one below another. Columns are paired by name, and filled with NA.
 
@@ -152,6 +159,7 @@ def bind_rows(*values: Any) -> pd.DataFrame:
     )
 
 
+@r_function()
 def bind_cols(*values: Any, **named: Any) -> pd.DataFrame:
     """The frames and vectors side by side.
 

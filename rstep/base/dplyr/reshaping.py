@@ -5,15 +5,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstep.base.core.merging import frame_of
 from rstep.base.dplyr.choices import chosen
 from rstep.base.dplyr.vector_functions import of_one_type
-from rstep.base.merging import frame_of
+from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.vectors.atomic import flat
 from rstep.vectors.frames import as_frame
 from rstep.vectors.values import text
 
 
+@r_function()
 def relocate(d: Any, /, *choices: Any) -> pd.DataFrame:
     """The frame with these columns first.
 
@@ -25,6 +27,7 @@ def relocate(d: Any, /, *choices: Any) -> pd.DataFrame:
     return d.iloc[:, list(dict.fromkeys([*chosen(d, choices), *range(d.shape[1])]))]
 
 
+@r_function()
 def pivot_longer(d: Any, /, *choices: Any, names_to: str = "name", values_to: str = "value") -> pd.DataFrame:
     """A row for each cell of the chosen columns, row by row, beside the other columns.
 

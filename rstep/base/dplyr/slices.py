@@ -7,11 +7,13 @@ import pandas as pd
 
 from rstep.arguments import number, whole_number
 from rstep.base.dplyr.verbs import rows_at, sort_keys
+from rstep.base.registry import r_function
 from rstep.errors import RStepError
 from rstep.numerics.random import sample
 from rstep.vectors.frames import as_frame
 
 
+@r_function()
 def slice_head(d: Any, /, *, n: int = 1) -> pd.DataFrame:
     """The first rows.
 
@@ -23,6 +25,7 @@ def slice_head(d: Any, /, *, n: int = 1) -> pd.DataFrame:
     return rows_at(d := as_frame(d), np.arange(len(d))[: whole_number("n", n, 0)])
 
 
+@r_function()
 def slice_tail(d: Any, /, *, n: int = 1) -> pd.DataFrame:
     """The last rows.
 
@@ -41,6 +44,7 @@ def _smallest(keys: np.ndarray, n: int) -> np.ndarray:
     return rows[np.isin(ranks[rows], ranks[rows[: whole_number("n", n, 0)]])]
 
 
+@r_function()
 def slice_min(d: Any, /, order_by: Any, *, n: int = 1) -> pd.DataFrame:
     """The rows with the smallest values and their ties, in order.
 
@@ -52,6 +56,7 @@ def slice_min(d: Any, /, order_by: Any, *, n: int = 1) -> pd.DataFrame:
     return rows_at(d := as_frame(d), _smallest(sort_keys(d, order_by), n))
 
 
+@r_function()
 def slice_max(d: Any, /, order_by: Any, *, n: int = 1) -> pd.DataFrame:
     """The rows with the largest values and their ties, in order.
 
@@ -63,6 +68,7 @@ def slice_max(d: Any, /, order_by: Any, *, n: int = 1) -> pd.DataFrame:
     return rows_at(d := as_frame(d), _smallest(-sort_keys(d, order_by), n))
 
 
+@r_function()
 def top_n(d: Any, /, n: int, wt: Any) -> pd.DataFrame:
     """The rows with the largest values, or for a negative `n` the smallest, in the frame's order.
 
@@ -76,6 +82,7 @@ def top_n(d: Any, /, n: int, wt: Any) -> pd.DataFrame:
     return rows_at(d, rows[~np.isnan(keys[rows])])
 
 
+@r_function()
 def sample_n(d: Any, /, size: int, replace: bool = False) -> pd.DataFrame:
     """Random rows, from R's stream.
 
@@ -88,6 +95,7 @@ def sample_n(d: Any, /, size: int, replace: bool = False) -> pd.DataFrame:
     return rows_at(d := as_frame(d), np.asarray(sample(len(d), size, replace), dtype=np.intp) - 1)
 
 
+@r_function()
 def sample_frac(d: Any, /, size: float = 1, replace: bool = False) -> pd.DataFrame:
     """A random share of the rows, rounded to the nearest count.
 
@@ -101,6 +109,7 @@ def sample_frac(d: Any, /, size: float = 1, replace: bool = False) -> pd.DataFra
     return sample_n(d := as_frame(d), round(number("size", size) * len(d)), replace)
 
 
+@r_function()
 def slice_sample(d: Any, /, *, n: int | None = None, prop: float | None = None, replace: bool = False) -> pd.DataFrame:
     """Random rows: `n` of them, or a share that is rounded down.
 

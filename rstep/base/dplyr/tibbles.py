@@ -4,13 +4,15 @@ from typing import Any
 
 import pandas as pd
 
-from rstep.base.contents import labels
+from rstep.base.core.containers import labels
 from rstep.base.dplyr.combining import bind_cols
+from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.vectors.atomic import atomic, form_of, rows_of
 from rstep.vectors.frames import as_frame
 
 
+@r_function()
 def tibble(**columns: Any) -> pd.DataFrame:
     """A frame without row names. A column may be a function of those before it. Only single values are recycled.
 
@@ -29,6 +31,7 @@ def tibble(**columns: Any) -> pd.DataFrame:
     return bind_cols(**made)
 
 
+@r_function()
 def rownames_to_column(d: Any, /, var: str = "rowname") -> pd.DataFrame:
     """The frame with its row names as a first column.
 

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from rstep.arguments import whole_number
-from rstep.base.dots import in_order
-from rstep.base.factor_tools import grouping_columns, set_levels
-from rstep.base.merging import key_codes, stacked, true_rows, with_gaps
-from rstep.base.ordering import sort_key
+from rstep.base.core.dots import in_order
+from rstep.base.core.factor_tools import grouping_columns, set_levels
+from rstep.base.core.merging import key_codes, stacked, true_rows, with_gaps
+from rstep.base.core.ordering import sort_key
+from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.numerics.arrays import Positions
 from rstep.vectors.atomic import Atomic, atomic
@@ -41,6 +42,7 @@ def _first_that_applies(cases: Sequence[tuple[Positions, Any]], count: int) -> V
     return with_gaps(of_one_type([recycled_to(atomic(value).values, count) for _, value in cases]), places)
 
 
+@r_function()
 def if_else(condition: Any, true: Any, false: Any, missing: Any = None) -> Any:
     """One of two values for each element. Factors and dates stay what they are.
 
@@ -54,6 +56,7 @@ def if_else(condition: Any, true: Any, false: Any, missing: Any = None) -> Any:
     return found.holding(_first_that_applies(cases, len(found))).to_python()
 
 
+@r_function()
 def case_when(*pairs: tuple[Any, Any], default: Any = None) -> Any:
     """For each element, the value of the first (condition, value) pair that holds.
 
@@ -68,6 +71,7 @@ def case_when(*pairs: tuple[Any, Any], default: Any = None) -> Any:
     return Atomic.of(_first_that_applies(cases, count)).to_python()
 
 
+@r_function()
 def recode(x: Any, /, *values: Any, default: Any = None, missing: Any = None, **named: Any) -> Any:
     """Other values for those that the keywords name, or for the numbers 1, 2 and so on. A factor gets other levels.
 
@@ -99,6 +103,7 @@ def recode(x: Any, /, *values: Any, default: Any = None, missing: Any = None, **
     return Atomic.of(_first_that_applies([(np.flatnonzero(rows), v) for rows, v in cases], len(old))).to_python()
 
 
+@r_function()
 def n_distinct(*values: Any, na_rm: bool = False) -> np.int64:
     """The number of different values, or combinations of them.
 
@@ -124,6 +129,7 @@ def _shifted(x: Any, by: int, default: Any) -> Any:
     return Atomic.of(result, [found.names[i] if ok else "" for i, ok in zip(source, inside, strict=True)]).to_python()
 
 
+@r_function()
 def lag(x: Any, n: int = 1, default: Any = None) -> Any:
     """The value `n` places before.
 
@@ -134,6 +140,7 @@ def lag(x: Any, n: int = 1, default: Any = None) -> Any:
     return _shifted(x, whole_number("n", n, 0), default)
 
 
+@r_function()
 def lead(x: Any, n: int = 1, default: Any = None) -> Any:
     """The value `n` places after.
 
@@ -144,6 +151,7 @@ def lead(x: Any, n: int = 1, default: Any = None) -> Any:
     return _shifted(x, -whole_number("n", n, 0), default)
 
 
+@r_function()
 def between(x: Any, left: Any, right: Any) -> Any:
     """Whether each number or date lies from `left` to `right`.
 
@@ -158,6 +166,7 @@ def between(x: Any, left: Any, right: Any) -> Any:
     return Atomic.of(logical(~outside, unknown & ~outside)).to_python()
 
 
+@r_function()
 def coalesce(*values: Any) -> Any:
     """For each element, the first of the values that is not missing.
 
@@ -170,6 +179,7 @@ def coalesce(*values: Any) -> Any:
     return Atomic.of(_first_that_applies(cases, count), atomic(values[0]).names).to_python()
 
 
+@r_function()
 def na_if(x: Any, y: Any) -> Any:
     """`x`, with NA where it equals `y`.
 
@@ -183,6 +193,7 @@ def na_if(x: Any, y: Any) -> Any:
     return found.holding(with_gaps(found.values, np.where(is_equal, -1, np.arange(len(found))))).to_python()
 
 
+@r_function()
 def ntile(x: Any, n: int) -> Any:
     """The number of each value's bin, of `n` that are equally large. The first bins take any values left over.
 
@@ -198,6 +209,7 @@ def ntile(x: Any, n: int) -> Any:
     return Atomic.of(Numbers(bins, "integer")).to_python()
 
 
+@r_function()
 def first(x: Any) -> Any:
     """The first value, or NA if there is none.
 
@@ -209,6 +221,7 @@ def first(x: Any) -> Any:
     return Atomic.of(with_gaps(values, np.array([0 if len(values) else -1]))).to_python()
 
 
+@r_function()
 def last(x: Any) -> Any:
     """The last value, or NA if there is none.
 

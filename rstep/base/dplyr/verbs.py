@@ -10,13 +10,14 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, positions_among, whole_number
-from rstep.base import descriptive
-from rstep.base.dots import in_order
+from rstep.base.core import descriptive
+from rstep.base.core.dots import in_order
+from rstep.base.core.merging import key_codes, true_rows
+from rstep.base.core.ordering import ordering, sort_key
 from rstep.base.dplyr.choices import chosen
 from rstep.base.dplyr.vector_functions import of_one_type, recycled_to
-from rstep.base.grouping import runs
-from rstep.base.merging import key_codes, true_rows
-from rstep.base.ordering import ordering, sort_key
+from rstep.base.registry import helper, r_function
+from rstep.base.stats.grouping import runs
 from rstep.errors import DataError, quoted
 from rstep.language.names import numbered_where_needed
 from rstep.numerics.arrays import Positions
@@ -48,6 +49,7 @@ def _groups(d: pd.DataFrame, by: Any) -> list[Positions]:
     return runs(keys) if keys else [np.arange(len(d))]
 
 
+@helper
 def each_group(d: Any, /, by: Any, verb: Callable[..., pd.DataFrame], *values: Any, **named: Any) -> pd.DataFrame:
     """The rows that a verb such as `slice_max` picks from each group, one group after another.
 
@@ -79,6 +81,7 @@ def _column(d: pd.DataFrame, expression: Any, groups: list[Positions]) -> Vector
     return parts[0] if len(parts) == 1 else of_one_type(parts).take(np.argsort(np.concatenate(groups)))
 
 
+@r_function()
 def filter(d: Any, /, *conditions: Any, by: Any = ()) -> pd.DataFrame:
     """The rows where every condition holds. `by` stands for `group_by`.
 
@@ -108,6 +111,7 @@ class Across:
         return [(name, applied(self.function))]
 
 
+@r_function()
 def across(choice: Any, function: OfColumn | Mapping[str, OfColumn]) -> Across:
     """For `mutate` and `summarise`: the function of each chosen column, under the column's name.
 
@@ -130,6 +134,7 @@ def _expanded(d: pd.DataFrame, each: Across | None, by: Any) -> list[tuple[str, 
     return [column for name in names for column in each.of_column(name)]
 
 
+@r_function()
 def mutate(d: Any, each: Across | None = None, /, *, by: Any = (), **columns: Any) -> pd.DataFrame:
     """The frame with these columns, each of which sees those before it. None deletes one. `by` stands for `group_by`.
 
@@ -149,6 +154,7 @@ def mutate(d: Any, each: Across | None = None, /, *, by: Any = (), **columns: An
     return d
 
 
+@r_function()
 def transmute(d: Any, /, *kept: str, **columns: Any) -> pd.DataFrame:
     """As `mutate`, with only the columns that are named.
 
@@ -162,6 +168,7 @@ def transmute(d: Any, /, *kept: str, **columns: Any) -> pd.DataFrame:
     return select(mutate(d, **columns), *kept, *(name for name, value in columns.items() if value is not None))
 
 
+@r_function()
 def summarise(d: Any, each: Across | None = None, /, *, by: Any = (), **columns: Any) -> pd.DataFrame:
     """One row for each group. Each column sees those before it, as a single value. `by` stands for `group_by`.
 
@@ -212,6 +219,7 @@ def _under_names(d: pd.DataFrame, places: Iterable[int], names: dict[int, str]) 
     return result
 
 
+@r_function()
 def select(d: Any, /, *choices: Any, **renamed: Any) -> pd.DataFrame:
     """These columns, in this order. A keyword gives one a new name.
 
@@ -224,6 +232,7 @@ def select(d: Any, /, *choices: Any, **renamed: Any) -> pd.DataFrame:
     return _under_names(d, chosen(d, [choice for _, choice in given]), names)
 
 
+@r_function()
 def rename(d: Any, /, **renamed: Any) -> pd.DataFrame:
     """The frame with new names, given as new="old".
 
@@ -240,6 +249,7 @@ class Descending:
     key: Any
 
 
+@r_function()
 def desc(x: Any) -> Descending:
     """A key of `arrange`, from large to small.
 
@@ -260,6 +270,7 @@ def sort_keys(d: pd.DataFrame, key: Any) -> np.ndarray:
     return sort_key(recycled_to(atomic(values).values, len(d)), sorted)
 
 
+@r_function()
 def arrange(d: Any, /, *keys: Any) -> pd.DataFrame:
     """The rows in order of the keys, each a name or an expression. Missing values come last.
 
@@ -272,6 +283,7 @@ def arrange(d: Any, /, *keys: Any) -> pd.DataFrame:
     return rows_at(d, ordering([*(sort_keys(d, key) for key in keys), np.zeros(len(d))]))
 
 
+@r_function()
 def count(d: Any, /, *names: str, wt: Any = None, sort: bool = False, name: str | None = None, **columns: Any) -> Any:
     """The number of rows, or the total of `wt`, for each combination of these columns.
 
@@ -293,6 +305,7 @@ def count(d: Any, /, *names: str, wt: Any = None, sort: bool = False, name: str 
     return arrange(counts, desc(name)) if sort else counts
 
 
+@r_function()
 def distinct(d: Any, /, *choices: Any, keep_all: bool = False) -> pd.DataFrame:
     """The first row of each combination of these columns, or of all.
 
@@ -308,6 +321,7 @@ def distinct(d: Any, /, *choices: Any, keep_all: bool = False) -> pd.DataFrame:
     return rows_at(d if keep_all else d[names], firsts)
 
 
+@r_function()
 def slice(d: Any, /, *positions: Any, by: Any = ()) -> pd.DataFrame:
     """The rows of each group at these positions, or without those at negative ones. `by` stands for `group_by`.
 
@@ -327,6 +341,7 @@ def slice(d: Any, /, *positions: Any, by: Any = ()) -> pd.DataFrame:
     return rows_at(d, np.concatenate(kept), by)
 
 
+@r_function()
 def pull(d: Any, /, var: str | int = -1) -> pd.Series:
     """One column. A negative position counts from the right.
 
@@ -340,6 +355,7 @@ def pull(d: Any, /, var: str | int = -1) -> pd.Series:
     return d.iloc[:, positions_among("var", var, list(d.columns))[0]].copy()
 
 
+@r_function()
 def drop_na(d: Any, /, *choices: Any) -> pd.DataFrame:
     """Keep the rows that are complete in these columns, or else in all, as tidyr's `drop_na` does.
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rstep.base.bases import check_points, check_width, per_column
-from rstep.base.registry import FUNCTIONS, TransformState
+from rstep.base.formula_table import FUNCTIONS, TransformState
+from rstep.base.stats.bases import check_points, check_width, per_column
 from rstep.design.dask.partitions import Partitions
 from rstep.design.environment import Environment
 from rstep.design.evaluate import Evaluator

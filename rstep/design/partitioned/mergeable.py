@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from rstep.base.registry import FUNCTIONS
+from rstep.base.formula_table import FUNCTIONS
 from rstep.design.environment import Environment
 from rstep.design.row_wise import (
     FACTOR_MAKERS,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rstep.arguments import one_of
-from rstep.base.registry import TransformState, r_function
+from rstep.base.formula_table import TransformState, formula_function
 from rstep.errors import DataError, DataWarning, FormulaError, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.terms import Term, Terms
@@ -17,7 +17,7 @@ _RIGHT, _COUNTING = ("time", "status"), ("start", "stop", "status")
 _REFUSED = ("cluster", "tt", "frailty", "ridge", "pspline")
 
 
-@r_function("Surv", pools_rows=True)
+@formula_function("Surv", pools_rows=True)
 def surv(
     time: Vector,
     time2: Vector | None = None,
@@ -74,7 +74,7 @@ def _status(value: Vector) -> Floats:
     return np.where(invalid, np.nan, status)
 
 
-@r_function("strata")
+@formula_function("strata")
 def strata(
     *variables: Vector, na_group: bool = False, shortlabel: bool | None = None, sep: Vector | None = None,
     state: TransformState, written: Sequence[str],

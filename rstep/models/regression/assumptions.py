@@ -8,7 +8,7 @@ import pandas as pd
 
 from rstep import settings
 from rstep.arguments import flag, number_or_infinity
-from rstep.base.htest import HypothesisTest
+from rstep.base.stats.htest import HypothesisTest
 from rstep.entry_point import entry_point
 from rstep.errors import RStepError
 from rstep.models.dispatch import of_kind

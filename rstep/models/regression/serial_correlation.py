@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from rstep.arguments import flag, one_of
-from rstep.base.htest import HypothesisTest
+from rstep.base.stats.htest import HypothesisTest
 from rstep.entry_point import entry_point
 from rstep.errors import RStepError
 from rstep.models.regression.assumptions import unweighted_linear

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.base.contents import form, items_of
-from rstep.base.list_matrices import MatrixOfLists
+from rstep.base.core.containers import form, items_of
+from rstep.base.core.list_matrices import MatrixOfLists
 from rstep.errors import RStepError
 from rstep.formulas.formula import read_formula
 from rstep.language.names import python_name

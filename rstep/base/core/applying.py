@@ -1,0 +1,344 @@
+"""The apply family. Further arguments go to the function."""
+
+import inspect
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from inspect import Parameter
+from typing import Any, get_args
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import whole_number
+from rstep.base.core.containers import untupled
+from rstep.base.core.dots import Named, in_order
+from rstep.base.core.indexing import at
+from rstep.base.core.list_matrices import MatrixOfLists
+from rstep.base.core.ordering import picked_from
+from rstep.base.core.tabulation import margins_of
+from rstep.base.core.vectors import combine
+from rstep.base.registry import r_function
+from rstep.errors import DataError, DataWarning, RStepError, quoted, warn
+from rstep.formulas.formula import Formula
+from rstep.printing.plain_values import axis_labels, list_parts
+from rstep.printing.results import UnnamedList
+from rstep.printing.vector_cells import number_cells
+from rstep.vectors.atomic import Atomic, atomic, form_of
+from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, as_text, numbers
+
+Function = Callable[..., Any]
+Names = Sequence[str] | None
+
+
+def function_of(given: Any, *values: Any, **named: Any) -> Function:
+    """With the further arguments after those that it is called with."""
+    if not callable(given):
+        raise RStepError(f"{given!r} is not a function: pass the function itself, such as R.mean")
+
+    def called(*first: Any, **keywords: Any) -> Any:
+        result = given(*first, *values, **keywords, **named)
+        return untupled(result) if isinstance(result, tuple) else result
+
+    return called
+
+
+def r_list(items: Iterable[Any], names: Names = None) -> Any:
+    if names is None:
+        listed = list(items)
+        return listed if form_of(listed) == "list" else UnnamedList(listed)
+    if len(set(names)) < len(names):
+        raise DataError(f"a list cannot have the same name twice here, as in {quoted(names)}: make the names unique")
+    return dict(zip(names, items, strict=True))
+
+
+def _elements(x: Any, text_as_names: bool = False) -> tuple[list[Any], Names]:
+    if form_of(x) == "frame":
+        return [column for _, column in x.items()], [str(name) for name in x.columns]
+    if form_of(x) == "list":
+        parts = list_parts(x)
+        return [item for _, item in parts], [name for name, _ in parts] if any(name for name, _ in parts) else None
+    found = atomic(x)
+    items = [Atomic.of(found.values.take(np.array([i]))).to_python() for i in range(len(found))]
+    if found.names is not None:
+        return items, axis_labels(found.names)
+    return items, list(found.values.values) if text_as_names and isinstance(found.values, Text) else None
+
+
+def joined(parts: Iterable[Atomic]) -> Vector:
+    """As `unlist` joins them: dates lose their class."""
+    values = combine(*(replace(p.values, clock=None) if isinstance(p.values, Numbers) else p.values for p in parts))
+    return Numbers(np.empty(0), "logical") if values is None else values
+
+
+def _index(names: Sequence[str | None] | None) -> pd.Index | None:
+    return None if names is None else pd.Index(names, dtype=object)
+
+
+def _simplified(results: list[Any], names: Names) -> Any:
+    """A vector if each result is one value, a matrix if they are equally long, and else a list."""
+    if any(isinstance(result, Formula) for result in results):  # Text to Python, but not to R
+        return r_list(results, names)
+    if results and all(form_of(result) == "atomic" for result in results):
+        parts = [atomic(result) for result in results]
+        lengths = set(map(len, parts))
+        if lengths == {1}:
+            inner = ["" if part.names is None else axis_labels(part.names)[0] for part in parts]
+            labels = [".".join(filter(None, pair)) for pair in zip(names or [""] * len(parts), inner, strict=True)]
+            known = [None if label == "<NA>" else label for label in labels]
+            return Atomic.of(joined(parts), _index(known if any(labels) else None)).to_python()
+        if len(lengths) == 1 and lengths != {0}:
+            return _as_columns(parts, parts[0].names, _index(names)).to_python()
+    elif results and all(form_of(result) in ("atomic", "list", "frame") for result in results):
+        lengths = {len(_elements(result)[0]) for result in results}
+        if len(lengths) == 1 and min(lengths) > 1:
+            rows = _elements(results[0])[1]
+            return MatrixOfLists([_elements(result)[0] for result in results], rows, names)
+        if lengths == {1}:
+            raise DataError("R would join these lists of one part into one list: use lapply, or return vectors")
+    return r_list(results, names)
+
+
+def _as_columns(parts: list[Atomic], rows: pd.Index | None, columns: pd.Index | None) -> Atomic:
+    values = joined(parts)
+    labels = tuple(None if axis is None else _index(axis_labels(axis)) for axis in (rows, columns))
+    return Atomic(as_text(values) if isinstance(values, Factor) else values, (len(parts[0]), len(parts)), labels)
+
+
+@r_function(gives="list", passes_on=True)
+def lapply(X: Any, FUN: Function, *values: Any, **named: Any) -> Any:
+    """A list of the function's value for each element or column.
+
+    Examples:
+        >>> R.print(R.lapply(mtcars[["mpg", "wt"]], R.max)["wt"])
+        [1] 5.424
+    """
+    items, names = _elements(X)
+    return r_list(map(function_of(FUN, *values, **named), items), names)
+
+
+@r_function(passes_on=True)
+def sapply(X: Any, FUN: Function, *values: Any, simplify: bool = True, USE_NAMES: bool = True, **named: Any) -> Any:
+    """As `lapply`, but a vector or matrix where the values allow.
+
+    Examples:
+        >>> R.print(R.sapply(mtcars[["mpg", "wt"]], R.max))
+           mpg     wt
+        33.900  5.424
+    """
+    if isinstance(simplify, str):
+        raise RStepError("'simplify' must be True or False: there are no arrays of more than two dimensions")
+    items, names = _elements(X, USE_NAMES)
+    results = list(map(function_of(FUN, *values, **named), items))
+    return _simplified(results, names) if simplify else r_list(results, names)
+
+
+@r_function(passes_on=True)
+def vapply(X: Any, FUN: Function, FUN_VALUE: Any, *values: Any, USE_NAMES: bool = True, **named: Any) -> Any:
+    """As `sapply`, where each value must have the length and type of `FUN_VALUE`.
+
+    Examples:
+        >>> R.print(R.vapply(mtcars[["mpg", "wt"]], R.max, R.numeric(1)))
+           mpg     wt
+        33.900  5.424
+    """
+    (items, names), model = _elements(X, True), atomic(FUN_VALUE, "FUN_VALUE")
+    parts = [atomic(result) for result in map(function_of(FUN, *values, **named), items)]
+    if len(model.shape) > 1 or not all(len(part) == len(model) and _fits(part.values, model.values) for part in parts):
+        raise DataError(f"values must be vectors of length {len(model)}, and of the type of 'FUN_VALUE'")
+    pooled, columns = joined([Atomic.of(model.values.take(np.arange(0))), *parts]), _index(names if USE_NAMES else None)
+    if len(model) == 1:
+        return Atomic.of(pooled, columns).to_python()
+    rows = next((part.names for part in (model, *parts[:1]) if part.names is not None and USE_NAMES), None)
+    return Atomic(pooled, (len(model), len(parts)), (rows, columns)).to_python()
+
+
+def _fits(values: Vector, model: Vector) -> bool:
+    if isinstance(values, Numbers) and isinstance(model, Numbers):
+        return get_args(Kind).index(values.kind) <= get_args(Kind).index(model.kind)
+    return type(values) is type(model)
+
+
+@r_function(passes_on=True)
+def mapply(
+    FUN: Function, *values: Any, MoreArgs: Any = None, SIMPLIFY: bool = True, USE_NAMES: bool = True, **named: Any
+) -> Any:
+    """As `sapply`, over several vectors at once.
+
+    Examples:
+        >>> R.print(R.mapply(R.max, [1, 5], [4, 2]))
+        [1] 4 5
+    """
+    pairs = in_order(values, named)
+    columns = [_elements(value, True) for _, value in pairs]
+    lengths = [len(items) for items, _ in columns]
+    count = max(lengths) if lengths and all(lengths) else 0
+    if count and any(count % length for length in lengths):
+        warn("longer argument not a multiple of length of shorter", DataWarning)
+    results = []
+    for i in range(count):
+        given = [(name, items[i % len(items)]) for (name, _), (items, _) in zip(pairs, columns, strict=True)]
+        results.append(_called(FUN, [*given, *_arguments(MoreArgs)]))
+    names = columns[0][1] if USE_NAMES and count else None
+    if names is not None and len(names) < count:
+        raise DataError("the first vector gives the names, but is shorter than another: pass USE_NAMES=False")
+    return _simplified(results, names) if SIMPLIFY else r_list(results, names)
+
+
+@r_function()
+def replicate(n: int, expr: Callable[[], Any], simplify: Any = "array") -> Any:
+    """The values of `n` calls of a function without arguments.
+
+    Examples:
+        >>> R.print(R.replicate(2, lambda: R.sum(rbinom(10, 1, 0.5))))
+        [1] 6 5
+    """
+    results = [function_of(expr)() for _ in range(whole_number("n", n, 0))]
+    if simplify == "array" and any(form_of(each) == "atomic" and np.ndim(each) == 2 for each in results):
+        raise DataError("R would give an array of three dimensions: pass simplify=False")
+    return _simplified(results, None) if simplify else r_list(results)
+
+
+@r_function()
+def combn(x: Any, m: int, FUN: Function | None = None, simplify: bool = True) -> Any:
+    """Each choice of `m` values of `x`, or of 1 to `x`, or the function's value for it.
+
+    Examples:
+        >>> R.print(R.combn(3, 2))
+             [,1] [,2] [,3]
+        [1,]    1    1    2
+        [2,]    2    3    3
+    """
+    found = atomic(x)
+    if isinstance(found.values, Factor):
+        raise DataError("combn takes no factor: use as_character first")
+    if len(found) == 1 and isinstance(found.values, Numbers):
+        found = atomic(np.arange(whole_number("x", found.values.values[0], 1)) + 1)
+    choices = itertools.combinations(range(len(found)), whole_number("m", m, 1, len(found)))
+    results = [picked_from(found, np.array(choice)) for choice in choices]
+    results = results if FUN is None else list(map(function_of(FUN), results))
+    if not simplify:
+        return r_list(results)
+    parts = [atomic(result, "the value of FUN") for result in results]
+    if len({part.shape for part in parts}) > 1 or len(parts[0].shape) > 1:
+        raise DataError("the function must give vectors of one length: pass simplify=False")
+    is_vector = FUN is not None and len(parts[0]) == 1
+    return (Atomic.of(joined(parts)) if is_vector else _as_columns(parts, None, None)).to_python()
+
+
+@r_function(passes_on=True)
+def apply(X: Any, MARGIN: Any, FUN: Function, *values: Any, simplify: bool = True, **named: Any) -> Any:
+    """The function's value for each row (`MARGIN` 1), column (2) or cell ([1, 2]) of a matrix.
+
+    Examples:
+        >>> R.print(R.apply(np.array([[1, 2], [3, 4]]), 1, R.sum))
+        [1] 3 7
+    """
+    matrix, function = atomic(X, "X"), function_of(FUN, *values, **named)
+    if len(matrix.shape) != 2:
+        raise DataError("dim(X) must have a positive length: use sapply for a vector")
+    if form_of(X) == "frame" and isinstance(matrix.values, Text):
+        matrix = matrix.holding(_as_padded_text(X))
+    places, margins = np.arange(len(matrix)).reshape(matrix.shape, order="F"), margins_of(matrix, MARGIN)
+    if margins == [0, 1] and simplify:
+        cells = [atomic(function(item)) for item in _elements(X if form_of(X) != "frame" else matrix.to_python())[0]]
+        if any(len(cell) != 1 for cell in cells):
+            raise DataError("R would give an array of three dimensions: return one value for each cell")
+        return matrix.holding(joined(cells)).to_python()
+    if len(margins) != 1:
+        raise DataError("'MARGIN' must be 1, 2 or, with simplify=True, [1, 2]")
+    own, across = matrix.labels[margins[0]], matrix.labels[1 - margins[0]]
+    lines = (Atomic.of(matrix.values.take(line), across) for line in (places.T if margins[0] else places))
+    results = [function(picked_from(line, np.arange(len(line)))) for line in lines]
+    if results and simplify and all(form_of(result) in ("atomic", "NULL") for result in results):
+        parts = [atomic(result) for result in results]
+        if (lengths := set(map(len, parts))) == {1}:
+            pooled = joined(parts)
+            return Atomic.of(pooled, own).to_python()
+        if lengths == {0}:
+            return None if results[0] is None else Atomic.of(joined(parts)).to_python()
+        if len(lengths) == 1:
+            rows = parts[0].names
+            agree = rows is not None and all(part.names is not None and rows.equals(part.names) for part in parts)
+            return _as_columns(parts, rows if agree else None, own).to_python()
+    if not results and simplify:
+        return np.empty(0)
+    return r_list(results, None if own is None else axis_labels(own))
+
+
+def _as_padded_text(frame: pd.DataFrame) -> Text:
+    """Beside text, R formats each column of numbers to one width."""
+    columns = []
+    for _, column in frame.items():
+        values = atomic(column).values
+        if isinstance(values, Numbers) and values.kind != "logical" and not values.clock:
+            cells = number_cells(values)
+            padded = np.array([cell.rjust(max(map(len, cells))) for cell in cells], dtype=object)
+            padded[values.missing()] = None
+            values = Text(padded)
+        columns.append(as_text(values).values)
+    return Text(np.concatenate(columns))
+
+
+def _arguments(args: Any) -> list[tuple[str | None, Any]]:
+    items, names = _elements(args)
+    return [(names[i] if names else None, item) for i, item in enumerate(items)]
+
+
+def _called(function: Function, arguments: Sequence[tuple[str | None, Any]]) -> Any:
+    """Names of the function's own parameters have underscores for dots, and those of values stay as they are."""
+    function_of(function)
+    parameters = inspect.signature(function).parameters if any(name for name, _ in arguments) else {}
+    takes_values = {p.kind for p in parameters.values()} >= {Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD}
+    last_unnamed = max((i for i, (name, _) in enumerate(arguments) if not name), default=-1)
+    values, keywords = [], {}
+    for i, (name, value) in enumerate(arguments):
+        if not name:
+            values.append(value)
+        elif own := [each for each in (name.replace(".", "_"), name + "_") if each in parameters]:
+            keywords[own[0]] = value
+        elif takes_values and i < last_unnamed:
+            values.append(Named(name, value))
+        else:
+            keywords[name] = value
+    return function(*values, **keywords)
+
+
+@r_function()
+def do_call(what: Function, args: Any) -> Any:
+    """The function's value for a list of arguments. It is R's `do.call`.
+
+    Examples:
+        >>> R.print(R.do_call(R.paste, {"x": "a", "y": "b", "sep": "-"}))
+        [1] "a-b"
+    """
+    return _called(what, _arguments(args))
+
+
+@r_function()
+def Filter(f: Function, x: Any) -> Any:
+    """The elements or columns for which the function is true.
+
+    Examples:
+        >>> R.print(R.Filter(lambda v: v > 1, [1, 2, 3]))
+        [1] 2 3
+    """
+    verdicts = joined(atomic(function_of(f)(item)) for item in _elements(x)[0])
+    return at(x, np.flatnonzero(np.nan_to_num(numbers(verdicts).values)) + 1)
+
+
+@r_function()
+def Reduce(f: Function, x: Any, init: Any = None, right: bool = False, accumulate: bool = False) -> Any:
+    """The elements combined two at a time, or with `accumulate` every value on the way.
+
+    Examples:
+        >>> R.print(R.Reduce(R.plus, [1, 2, 3], accumulate=True))
+        [1] 1 3 6
+    """
+    items, function = _elements(x)[0][:: -1 if right else 1], function_of(f)
+    steps = list(itertools.accumulate(items, lambda a, b: function(b, a) if right else function(a, b), initial=init))
+    if not accumulate:
+        return steps[-1] if steps else None
+    steps = steps[::-1] if right else steps
+    are_single = all(form_of(step) == "atomic" and len(atomic(step)) == 1 for step in steps)
+    return _simplified(steps, None) if are_single else r_list(steps)

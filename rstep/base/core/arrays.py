@@ -1,0 +1,108 @@
+"""Working along a matrix's dimensions."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rstep.arguments import one_of, whole_number
+from rstep.base.core.arithmetic import operate
+from rstep.base.core.coercion import as_matrix
+from rstep.base.core.containers import cycled, form, integers, plain
+from rstep.base.core.indexing import at
+from rstep.base.core.matrices import matrix
+from rstep.base.core.shapes import dim, is_matrix
+from rstep.base.registry import r_function
+from rstep.errors import DataError
+from rstep.number_format import NA
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.values import numbers
+
+
+@r_function(gives="array")
+def array(data: Any = NA, dim: Any = None, dimnames: Any = None) -> Any:
+    """An array of two dimensions, which is a matrix.
+
+    Examples:
+        >>> R.print(R.array(0, [1, 2]))
+             [,1] [,2]
+        [1,]    0    0
+    """
+    if len(extents := numbers(atomic(dim, "dim").values).values) != 2:
+        raise DataError("an array must have two dimensions here: use a vector, or a list of matrices")
+    return matrix(data, extents[0], extents[1], dimnames=dimnames)
+
+
+@r_function()
+def drop(x: Any) -> Any:
+    """A matrix of one row or one column as a vector.
+
+    Examples:
+        >>> R.print(R.drop(R.matmul([1, 2], [3, 4])))
+        [1] 11
+    """
+    return at(x, ..., ...) if is_matrix(x) else x
+
+
+def _places(x: Any, axis: int) -> Any:
+    if (shape := dim(x)) is None or len(atomic(shape)) != 2:
+        raise DataError("a matrix-like object is required")
+    return Atomic(integers(np.indices(shape)[axis].ravel(order="F") + 1), tuple(shape), (None, None)).to_python()
+
+
+@r_function(gives="numeric array")
+def row(x: Any) -> Any:
+    """A matrix of each cell's row.
+
+    Examples:
+        >>> R.print(R.row(np.zeros((1, 2))))
+             [,1] [,2]
+        [1,]    1    1
+    """
+    return _places(x, 0)
+
+
+@r_function(gives="numeric array")
+def col(x: Any) -> Any:
+    """A matrix of each cell's column.
+
+    Examples:
+        >>> R.print(R.col(np.zeros((1, 2))))
+             [,1] [,2]
+        [1,]    1    2
+    """
+    return _places(x, 1)
+
+
+@r_function()
+def sweep(x: Any, MARGIN: int, STATS: Any, FUN: str | Callable[[Any, Any], Any] = "-") -> Any:
+    """Each row (`MARGIN` 1) or column (2) less its value in `STATS`, or combined with it by `FUN`.
+
+    Examples:
+        >>> R.print(R.sweep(np.array([[4, 9]]), 2, [2, 3], "/"))
+             [,1] [,2]
+        [1,]    2    3
+    """
+    axis = whole_number("MARGIN", MARGIN, 1, 2) - 1
+    places, given = _places(x, axis), atomic(STATS, "STATS").values
+    if form(STATS) != "atomic" or len(given) not in (1, places.shape[axis]):
+        raise DataError(f"'STATS' must be a vector of 1 or {places.shape[axis]} values")
+    cells = cycled(given, places.shape[axis]).take(places.ravel(order="F") - 1)
+    spread = Atomic(cells, places.shape, (None, None)).to_python()
+    return operate(FUN, x, spread) if isinstance(FUN, str) else FUN(x, spread)
+
+
+@r_function(gives="unnamed integers")
+def max_col(m: Any, ties_method: str = "random") -> Any:
+    """The column of each row's largest value. It is R's `max.col`. `ties_method` must be "first" or "last".
+
+    Examples:
+        >>> R.print(R.max_col(np.array([[1, 3, 3]]), "first"))
+        [1] 2
+    """
+    if (method := one_of("ties_method", ties_method, ("random", "first", "last"))) == "random":
+        raise DataError('R breaks near ties at random, which rstep cannot follow: pass ties_method="first"')
+    found = atomic(as_matrix(m))
+    cells = numbers(found.values).values.reshape(found.shape, order="F")
+    places = cells.argmax(axis=1) + 1 if method == "first" else cells.shape[1] - cells[:, ::-1].argmax(axis=1)
+    return plain(integers(np.where(np.isnan(cells).any(axis=1), NA, places)))

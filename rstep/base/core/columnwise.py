@@ -1,0 +1,219 @@
+"""Sums, means, scaling and covariances of the columns of a matrix or numeric frame."""
+
+from dataclasses import replace
+from itertools import product
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag, one_of
+from rstep.base.core.descriptive import gap_among
+from rstep.base.formula_table import FUNCTIONS
+from rstep.base.registry import r_function
+from rstep.errors import DataError, DataWarning, warn
+from rstep.number_format import NA
+from rstep.numerics.arrays import Floats
+from rstep.printing.blocks import Block
+from rstep.printing.plain_values import atomic_blocks, plain_blocks
+from rstep.printing.results import Table
+from rstep.storing import stored
+from rstep.vectors.atomic import MATRIX, Atomic, atomic, form_of
+from rstep.vectors.values import Numbers
+
+_USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
+METHODS = ("pearson", "kendall", "spearman")
+
+
+@stored
+class ScaledMatrix(Table):
+    """A matrix that prints with its centres and scales."""
+
+    # Not in `attrs`, which pandas would compare, and hand on to all that is derived from the matrix.
+    _metadata: ClassVar[list[str]] = ["attributes"]
+    attributes: dict[str, Any]
+
+    def _blocks(self) -> list[Block]:
+        parts = [
+            block for name, value in self.attributes.items() for block in (f'attr(,"{name}")', *plain_blocks(value))
+        ]
+        return [*atomic_blocks(atomic(self)), *parts]
+
+
+def _matrix(x: Any, name: str = "x") -> tuple[Floats, Atomic]:
+    """A vector is one column."""
+    found = atomic(x, name)
+    if not isinstance(found.values, Numbers):
+        raise DataError(f"'{name}' must be numeric: leave out text and factors")
+    return found.values.values.reshape((*found.shape, 1)[:2], order="F"), found
+
+
+@np.errstate(invalid="ignore", over="ignore")
+def _along(x: Any, margin: int, na_rm: bool, averages: bool) -> Any:
+    matrix, found = _matrix(x)
+    if len(found.shape) != 2:
+        raise DataError("'x' must be an array of at least two dimensions: use sum or mean for a vector")
+    lines = matrix.T if margin else matrix
+    missing = np.isnan(lines)
+    totals = np.where(missing, 0, lines).sum(axis=1, dtype=np.longdouble)
+    result = (totals / (~missing).sum(axis=1) if averages else totals).astype(float)
+    if not flag("na_rm", na_rm):
+        for i in np.flatnonzero(missing.any(axis=1)):
+            result[i] = gap_among(lines[i])
+    return Atomic.of(Numbers(result), found.labels[margin]).to_python()
+
+
+@r_function(gives="numbers")
+def colSums(x: Any, na_rm: bool = False) -> Any:
+    """The total of each column.
+
+    Examples:
+        >>> R.print(R.colSums(mtcars[["am", "vs"]]))
+        am vs
+        13 14
+    """
+    return _along(x, 1, na_rm, averages=False)
+
+
+@r_function(gives="numbers")
+def colMeans(x: Any, na_rm: bool = False) -> Any:
+    """The mean of each column.
+
+    Examples:
+        >>> R.print(R.colMeans(mtcars[["mpg", "wt"]]))
+             mpg       wt
+        20.09062  3.21725
+    """
+    return _along(x, 1, na_rm, averages=True)
+
+
+@r_function(gives="numbers")
+def rowSums(x: Any, na_rm: bool = False) -> Any:
+    """The total of each row.
+
+    Examples:
+        >>> R.print(R.rowSums(np.array([[1, 2], [3, 4]])))
+        [1] 3 7
+    """
+    return _along(x, 0, na_rm, averages=False)
+
+
+@r_function(gives="numbers")
+def rowMeans(x: Any, na_rm: bool = False) -> Any:
+    """The mean of each row.
+
+    Examples:
+        >>> R.print(R.rowMeans(np.array([[1, 2], [3, 4]])))
+        [1] 1.5 3.5
+    """
+    return _along(x, 0, na_rm, averages=True)
+
+
+@r_function(gives="numeric array")
+@np.errstate(invalid="ignore", divide="ignore")
+def scale(x: Any, center: Any = True, scale: Any = True) -> pd.DataFrame:
+    """A matrix of centred and scaled columns. Its `attributes` hold "scaled:center" and "scaled:scale".
+
+    Examples:
+        >>> R.print(R.as_vector(R.scale([2, 4, 6])))
+        [1] -1  0  1
+    """
+    matrix, found = _matrix(x)
+    given = {"center": atomic(center, "center"), "scale": atomic(scale, "scale")}
+    learnt: dict[str, Any] = {}
+    scaled = FUNCTIONS["scale"].function(Numbers(matrix), *(part.values for part in given.values()), state=learnt)
+    rows, columns = (*found.labels, None)[:2]
+    values = np.where(np.isnan(matrix), matrix, scaled.values).ravel(order="F")
+    result = ScaledMatrix(Atomic(Numbers(values), matrix.shape, (rows, columns)).to_python())
+    result.columns.name, result.attributes = MATRIX, {}
+    for name, part in given.items():
+        assert isinstance(part.values, Numbers)
+        if part.values.kind != "logical":
+            result.attributes[f"scaled:{name}"] = part.to_python()
+        elif part.values.values[0]:
+            result.attributes[f"scaled:{name}"] = Atomic.of(Numbers(np.asarray(learnt[name])), columns).to_python()
+    return result
+
+
+@r_function(gives="number or matrix", reads_names=False)
+def var(x: Any, y: Any = None, na_rm: bool = False, use: str | None = None) -> Any:
+    """The variance of a vector, or the covariances of columns.
+
+    Examples:
+        >>> R.print(R.var([2, 4, 6]))
+        [1] 4
+    """
+    return _association(x, y, use or ("na.or.complete" if na_rm else "everything"), "pearson", scaled=False)
+
+
+@r_function(gives="number or matrix", reads_names=False)
+def cov(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
+    """The covariance of two vectors, or a matrix of those of columns.
+
+    Examples:
+        >>> R.print(R.cov(mtcars["mpg"], mtcars["wt"]))
+        [1] -5.116685
+    """
+    return _association(x, y, use, method, scaled=False)
+
+
+@r_function(gives="number or matrix", reads_names=False)
+def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
+    """The correlation of two vectors, or a matrix of those of columns.
+
+    Examples:
+        >>> R.print(R.cor(mtcars["mpg"], mtcars["wt"]))
+        [1] -0.8676594
+    """
+    if y is None and form_of(x) != "frame" and len(atomic(x).shape) == 1:
+        raise DataError("supply both 'x' and 'y' or a matrix-like 'x'")
+    return _association(x, y, use, method, scaled=True)
+
+
+def _association(x: Any, y: Any, use: str, method: str, scaled: bool) -> Any:
+    use, method = one_of("use", use, _USES), one_of("method", method, METHODS)
+    (left, first), (right, second) = _matrix(x), _matrix(x if y is None else y, "y")
+    if len(left) != len(right):
+        raise DataError(f"incompatible dimensions: 'x' has {len(left)} rows and 'y' has {len(right)}")
+    complete = ~np.isnan(np.hstack([left, right])).any(axis=1)
+    if use == "all.obs" and not complete.all():
+        raise DataError('missing observations in cov/cor: pass use="complete.obs"')
+    if use == "complete.obs" and not complete.any():
+        raise DataError("no complete element pairs")
+    if use in ("complete.obs", "na.or.complete"):
+        left, right = left[complete], right[complete]
+    pairwise = use == "pairwise.complete.obs"
+    cells = np.array([_pair(a, b, method, scaled, pairwise) for b, a in product(right.T, left.T)])
+    if scaled and y is None and not pairwise and len(left) > 1:
+        cells[:: left.shape[1] + 1] = 1
+    result = Atomic.of(Numbers(cells))
+    if len(first.shape) == 2 or len(second.shape) == 2:
+        labels = tuple((*side.labels, None)[1] for side in (first, second))
+        result = replace(result, shape=(left.shape[1], right.shape[1]), labels=labels)
+    return result.to_python()
+
+
+@np.errstate(invalid="ignore")
+def _pair(a: Floats, b: Floats, method: str, scaled: bool, pairwise: bool) -> float:
+    present = ~(np.isnan(a) | np.isnan(b))
+    if present.sum() < 2 or not (pairwise or present.all()):
+        return NA
+    a, b = a[present], b[present]
+    if scaled and (np.ptp(a) == 0 or np.ptp(b) == 0):
+        warn("the standard deviation is zero", DataWarning)
+        return NA
+    if method == "kendall":
+        return _kendall(a, b, scaled)
+    if method == "spearman":
+        a, b = (FUNCTIONS["rank"].function(Numbers(side)).values for side in (a, b))
+    wide_a, wide_b = (side.astype(np.longdouble) - side.mean(dtype=np.longdouble) for side in (a, b))
+    divisor = np.sqrt((wide_a @ wide_a) * (wide_b @ wide_b)) if scaled else len(a) - 1
+    return float(wide_a @ wide_b / divisor)
+
+
+def _kendall(a: Floats, b: Floats, scaled: bool) -> float:
+    from scipy import stats  # Slow to load
+
+    if scaled:
+        return float(stats.kendalltau(a, b).statistic)
+    return float(sum(np.sign(a - one) @ np.sign(b - other) for one, other in zip(a, b, strict=True)))

@@ -1,0 +1,140 @@
+"""Joining values into a vector or a list."""
+
+from typing import Any
+
+import numpy as np
+
+from rstep.base.core.containers import (
+    Names,
+    coded,
+    form,
+    is_recursive,
+    items_of,
+    joined,
+    labels,
+    one_count,
+    plain,
+    r_list,
+)
+from rstep.base.core.dots import Named, in_order
+from rstep.base.core.indexing import at
+from rstep.base.core.shapes import length
+from rstep.base.registry import r_function
+from rstep.errors import DataError
+from rstep.vectors.atomic import atomic
+from rstep.vectors.values import Vector
+
+
+def _under(tag: str | None, own: Names, count: int) -> Names:
+    """The names of values that were given as one argument: a.x, or a1 and a2, or a if `count` is 1."""
+    if not tag:
+        return own
+    return [
+        f"{tag}.{'NA' if name is None else name}" if name != "" else tag if count == 1 else f"{tag}{number}"
+        for number, name in enumerate(own, 1)
+    ]
+
+
+@r_function()
+def c(*values: Any, use_names: bool = True, **named: Any) -> Any:
+    """The values end to end: a vector of the widest type among them, or a list if one is a list.
+
+    Examples:
+        >>> R.print(R.c(1, [2, 3], True))
+        [1] 1 2 3 1
+    """
+    given = [(tag, value) for tag, value in in_order(values, named) if value is not None]
+    if not given:
+        return None
+    as_list = any(form(value) != "atomic" for _, value in given)
+    parts: list[Any] = []
+    names: Names = []
+    has_names = False
+    for tag, value in given:
+        if as_list:
+            if form(value) == "atomic":
+                value = atomic(value).holding(coded(atomic(value).values)).to_python()
+            part, own = items_of(value) if form(value) in ("atomic", "list", "frame") else ([value], None)
+            parts += part
+        else:
+            part, own = atomic(value).values, labels(atomic(value).names)  # type: ignore[assignment]
+            parts.append(part)
+        names += _under(tag, own or [""] * len(part), len(part))
+        has_names |= bool(use_names and len(part) and (tag or own))
+    return (
+        r_list(parts, names if has_names else None) if as_list else plain(joined(parts), names if has_names else None)
+    )
+
+
+@r_function()
+def list_(*values: Any, **named: Any) -> Any:
+    """R's `list`: a dict if any value has a name.
+
+    Examples:
+        >>> R.list_(a=1, b="x")
+        {'a': 1, 'b': 'x'}
+    """
+    given = in_order(values, named)
+    names = [name or "" for name, _ in given]
+    return r_list([value for _, value in given], names if any(names) else None)
+
+
+def _untagged(x: Any) -> int:
+    """The number of values that no list within `x` gives a name."""
+    if not is_recursive(x):
+        return len(atomic(x))
+    items, tags = items_of(x)
+    return sum(_untagged(item) for tag, item in zip(tags or [""] * len(items), items, strict=True) if tag == "")
+
+
+def _leaves(x: Any) -> tuple[list[Vector], Names, bool]:
+    """The vectors within a list, their values' names, and whether there are any."""
+    if not is_recursive(x):
+        if form(x) != "atomic":
+            raise DataError(f"unlist cannot make a vector of a {type(x).__name__}: take its parts first")
+        found = atomic(x)
+        return [found.values], labels(found.names) or [""] * len(found), found.names is not None
+    items, tags = items_of(x)
+    vectors: list[Vector] = []
+    names: Names = []
+    has_names = tags is not None
+    for tag, item in zip(tags or [""] * len(items), items, strict=True):
+        if item is not None:
+            inner, own, is_named = _leaves(item)
+            vectors += inner
+            names += _under("NA" if tag is None else tag, own, _untagged(item))
+            has_names |= is_named
+    return vectors, names, has_names
+
+
+@r_function()
+def unlist(x: Any, recursive: bool = True, use_names: bool = True) -> Any:
+    """All the values in a list or frame, as one vector.
+
+    Examples:
+        >>> R.print(R.unlist({"a": 1, "b": [2, 3]}))
+         a b1 b2
+         1  2  3
+    """
+    if not is_recursive(x):
+        return x
+    if not recursive:
+        items, tags = items_of(x)
+        return c(*map(Named, [tag or "" for tag in tags], items) if tags else items, use_names=use_names)
+    vectors, names, has_names = _leaves(x)
+    return plain(joined(vectors), names if has_names and use_names and names else None) if vectors else None
+
+
+@r_function()
+def append(x: Any, values: Any, after: Any = None) -> Any:
+    """`x` with the values put in after a position, or at its end.
+
+    Examples:
+        >>> R.print(R.append([1, 2, 3], 9, after=1))
+        [1] 1 9 2 3
+    """
+    count = int(length(x))
+    place = count if after is None else one_count("after", after)
+    if place == 0 or place >= count:
+        return c(values, x) if place == 0 else c(x, values)
+    return c(at(x, np.arange(1, place + 1)), values, at(x, np.arange(place + 1, count + 1)))

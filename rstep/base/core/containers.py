@@ -1,0 +1,220 @@
+"""Taking R's vectors, lists and frames apart, and putting them together."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.base.core.language import Language
+from rstep.base.core.vectors import combine
+from rstep.errors import DataError
+from rstep.number_format import NA
+from rstep.numerics.arrays import Floats, Mask, Positions
+from rstep.printing.labels import row_names
+from rstep.printing.results import NamedList, UnnamedList
+from rstep.vectors import r_attributes
+from rstep.vectors.atomic import Atomic, as_array, atomic, form_of, rows_of
+from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, logical, text
+
+Names = list[str | None]
+
+
+def form(x: Any) -> str:
+    return "object" if isinstance(x, Language) else form_of(from_other_library(x))
+
+
+def untupled(x: Any) -> Any:
+    """A result's tuple or list of numbers as an array, as Python's operators would repeat or join it."""
+    are_numbers = isinstance(x, list | tuple) and form(x) == "atomic" and all(isinstance(item, Real) for item in x)
+    return np.array(x) if are_numbers and x else x
+
+
+def is_recursive(x: Any) -> bool:
+    return form(x) in ("list", "frame")
+
+
+def labels(index: pd.Index | None) -> Names | None:
+    """As R's text, with None for NA."""
+    if index is None:
+        return None
+    gaps = np.zeros(len(index), bool) if isinstance(index, pd.MultiIndex) else index.isna()
+    return [None if gap else name for name, gap in zip(row_names(index), gaps, strict=True)]
+
+
+def as_index(names: Iterable[str | None] | None) -> pd.Index | None:
+    return None if names is None else pd.Index(list(names), dtype=object)
+
+
+def made_unique(names: Iterable[str | None], separator: str = ".") -> Names:
+    """R's `make.unique`."""
+    given = ["NA" if name is None else name for name in names]
+    taken, result = set(given), []
+    suffixes: dict[str, Any] = {}
+    for name in given:
+        if name in suffixes:
+            name = next(new for n in suffixes[name] if (new := f"{name}{separator}{n}") not in taken)
+            taken.add(name)
+        else:
+            suffixes[name] = count(1)
+        result.append(name)
+    return list(result)
+
+
+def plain(values: Vector, names: Iterable[str | None] | None = None) -> Any:
+    """A vector as Python has it."""
+    return Atomic.of(values, as_index(names)).to_python()
+
+
+def integers(values: Any) -> Numbers:
+    return Numbers(np.array(values, dtype=float, ndmin=1), "integer")
+
+
+def truths(values: Any) -> Numbers:
+    return logical(np.array(values, dtype=bool, ndmin=1))
+
+
+def is_undefined(values: Vector) -> Mask:
+    """Where there is a NaN that is not NA."""
+    if not isinstance(values, Numbers) or values.kind != "double" or values.clock:
+        return np.zeros(len(values), bool)
+    low_bits = np.ascontiguousarray(values.values).view(np.uint64).astype(np.uint32)
+    return np.isnan(values.values) & (low_bits != np.float64(NA).view(np.uint64).astype(np.uint32))
+
+
+def with_na(values: np.ndarray, missing: Mask) -> Floats:
+    return np.where(missing, NA, values)
+
+
+def strings(values: Vector) -> Text:
+    """R's `as.character`."""
+    return Text(np.where(is_undefined(values), "NaN", as_text(values).values))
+
+
+def words(x: Any) -> Names:
+    if form(x) == "list":
+        return [word for item in items_of(x)[0] for word in words(item)]
+    return list(strings(atomic(x).values).values)
+
+
+def uncoded(values: Vector) -> Vector:
+    """A factor as its labels."""
+    return as_text(values) if isinstance(values, Factor) else values
+
+
+def coded(values: Vector) -> Vector:
+    """A factor as its codes."""
+    return integers(with_na(values.codes + 1.0, values.missing())) if isinstance(values, Factor) else values
+
+
+def taken(values: Vector, places: Positions) -> Vector:
+    """From 0. A place that is negative or past the end gives NA."""
+    inside = (places >= 0) & (places < len(values))
+    if inside.all():
+        return values.take(places)
+    padded: Vector
+    if isinstance(values, Factor):
+        padded = replace(values, codes=np.append(values.codes, -1))
+    elif isinstance(values, Text):
+        padded = text([*values.values, None])
+    else:
+        padded = Numbers(np.append(values.values, NA), values.kind, clock=values.clock)
+    return padded.take(np.where(inside, places, len(values)))
+
+
+def cycle(length: int, size: int) -> Positions:
+    """The places that recycle `length` values to `size`. Where there are none, they give NA."""
+    return np.arange(size) % length if length else np.full(size, -1)
+
+
+def cycled(values: Vector, size: int) -> Vector:
+    return values if len(values) == size else taken(values, cycle(len(values), size))
+
+
+def joined(parts: Sequence[Vector]) -> Vector:
+    """End to end, in the widest of their types."""
+    if not all(isinstance(part, Factor) for part in parts):
+        parts = [coded(part) for part in parts]
+        if not getattr(parts[0], "clock", None):
+            parts = [replace(part, clock=None) if isinstance(part, Numbers) else part for part in parts]
+            if any(isinstance(part, Text) for part in parts):
+                parts = [strings(part) for part in parts]
+    result = combine(*parts)
+    return truths([]) if result is None else result
+
+
+def one_number(argument: str, x: Any) -> float:
+    values = coded(atomic(x, argument).values)
+    if not isinstance(values, Numbers) or len(values) != 1 or values.missing().any():
+        raise DataError(f"invalid '{argument}' argument: give one number")
+    return float(values.values[0])
+
+
+def one_count(argument: str, x: Any) -> int:
+    if not 0 <= (number := one_number(argument, x)) < 2**31:
+        raise DataError(f"invalid '{argument}' argument: give a count, not {number:g}")
+    return int(number)
+
+
+class _RepeatedName(str):
+    """A key that equals no other, so that a dict can have a name twice, as a list of R's can."""
+
+    __hash__ = object.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+
+def r_list(items: Iterable[Any], names: Iterable[str | None] | None = None) -> Any:
+    if names is None:
+        return UnnamedList(items)
+    result: dict[str, Any] = {}
+    for name, item in zip(names, items, strict=True):
+        key = "<NA>" if name is None else name
+        result[_RepeatedName(key) if key in result else key] = item
+    return result
+
+
+def items_of(x: Any) -> tuple[list[Any], Names | None]:
+    """The elements of a list, frame or vector, and their names."""
+    x = from_other_library(x)
+    if form_of(x) == "frame":
+        return [column_of(x, j) for j in range(x.shape[1])], [str(name) for name in x.columns]
+    if isinstance(x, Mapping):
+        return list(x.values()), [None if str(name) == "<NA>" else str(name) for name in x]
+    if isinstance(x, NamedList):
+        return [x[name] for name in x], list(x)
+    if form_of(x) == "list":
+        return list(x), None
+    found = atomic(x)
+    return [plain(found.values.take(np.array([i]))) for i in range(len(found))], labels(found.names)
+
+
+def column_of(frame: pd.DataFrame, place: int) -> pd.Series:
+    column = frame.iloc[:, place]
+    # Under a named index, a column called count would pass for a table.
+    return column.rename(str(column.name)).rename_axis([None] * column.index.nlevels)
+
+
+def frame_of(columns: Sequence[Any], names: Iterable[str | None], index: pd.Index, like: Any = None) -> pd.DataFrame:
+    """Columns are Vectors or Series, and pair by position. `like` is the frame that they came from."""
+    arrays = [as_array(column) if isinstance(column, Vector) else column.array for column in columns]
+    frame = pd.DataFrame(dict(enumerate(arrays)), pd.RangeIndex(len(index))).set_axis(index)
+    if like is not None and r_attributes.KEY in like.attrs:
+        frame.attrs[r_attributes.KEY] = like.attrs[r_attributes.KEY]
+    return frame.set_axis(pd.Index(list(names), dtype=object), axis=1)
+
+
+def with_columns(frame: pd.DataFrame, columns: Sequence[Any]) -> pd.DataFrame:
+    return frame_of(columns, frame.columns, rows_of(frame), frame)
+
+
+def row_index(names: Names) -> pd.Index:
+    """Names that are all row numbers stay so."""
+    if all(name and name.isascii() and name.isdecimal() and name[0] != "0" and len(name) < 10 for name in names):
+        return pd.Index(np.array(names, dtype=np.int64) - 1)
+    return pd.Index(names, dtype=object)

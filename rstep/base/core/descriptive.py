@@ -1,0 +1,251 @@
+"""Summaries of a vector. Some names hide Python's own here, as they are R's."""
+
+import builtins
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag, number, whole_number
+from rstep.base.core.dots import in_order
+from rstep.base.core.maths import quantiles
+from rstep.base.core.vectors import combine
+from rstep.base.formula_table import FUNCTIONS
+from rstep.base.registry import r_function
+from rstep.errors import DataError, DataWarning, warn
+from rstep.number_format import NA, format_number, is_na
+from rstep.numerics.arrays import Floats
+from rstep.numerics.exact_sum import ExactSum
+from rstep.vectors.atomic import Atomic, atomic, form_of
+from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, as_text, numbers, scalar, sorted_as_r, text
+
+# Each interpolating type of quantile puts the k-th of n values at (k - a) / (n + 1 - a - b).
+_PLOTTING_POSITIONS = {4: (0, 1), 5: (1 / 2, 1 / 2), 6: (0, 0), 8: (1 / 3, 1 / 3), 9: (3 / 8, 3 / 8)}
+
+
+def _present(values: Any, na_rm: bool) -> Any:
+    return values.take(np.flatnonzero(~values.missing())) if flag("na_rm", na_rm) else values
+
+
+def gap_among(values: Floats) -> float:
+    """What missing values make of a result: NA prevails over NaN."""
+    return NA if any(map(is_na, values[np.isnan(values)])) else np.nan
+
+
+def _summary(name: str, x: Numbers, kind: Kind = "double") -> Any:
+    """By the function that formulas use."""
+    if x.missing().any():
+        found = Numbers(np.full(1 + (name == "range"), gap_among(x.values)), clock=x.clock)
+    else:
+        found = FUNCTIONS[name].function(x)
+    # Python has no integer NA that is a single number.
+    is_integer = bool(np.all(np.abs(found.values) < 2**31))
+    return Atomic.of(replace(found, kind=kind if is_integer else "double")).to_python()
+
+
+def _whole(x: Numbers) -> Kind:
+    return "double" if x.kind == "double" else "integer"
+
+
+def _pooled(name: str, values: tuple[Any, ...], named: dict[str, Any], na_rm: bool) -> Vector:
+    parts = [atomic(value).values for _, value in in_order(values, named) if value is not None]
+    for part in parts:
+        if isinstance(part, Factor) and not (part.ordered and len(parts) == 1 and name in ("min", "max", "range")):
+            raise DataError(f"‘{name}’ not meaningful for factors: convert the factor to numbers first")
+    return _present(combine(*parts) if parts else Numbers(np.empty(0), "integer"), na_rm)
+
+
+def _one_vector(name: str, x: Any, na_rm: bool) -> Numbers:
+    if form_of(x) == "frame":
+        raise DataError(f"{name} needs numeric data, not a data frame: take one column, or use sapply")
+    return _present(numbers(atomic(x).values), na_rm)
+
+
+@r_function(gives="number", reads_names=False)
+def sum(*values: Any, na_rm: bool = False, **named: Any) -> Any:
+    """The total of all the values.
+
+    Examples:
+        >>> R.print(R.sum([1, 2], 3))
+        [1] 6
+    """
+    x = numbers(_pooled("sum", values, named, na_rm))
+    return _summary("sum", x if len(x) else replace(x, values=np.zeros(1), narrow=None, exact=None), _whole(x))
+
+
+@r_function(gives="number", reads_names=False)
+@np.errstate(over="ignore", invalid="ignore")
+def prod(*values: Any, na_rm: bool = False, **named: Any) -> Any:
+    """The product of all the values.
+
+    Examples:
+        >>> R.print(R.prod([2, 3], 4))
+        [1] 24
+    """
+    x = numbers(_pooled("prod", values, named, na_rm)).values
+    return np.float64(gap_among(x) if np.isnan(x).any() else np.prod(x.astype(np.longdouble)))
+
+
+@r_function(gives="number", reads_names=False)
+def mean(x: Any, trim: float = 0, na_rm: bool = False) -> Any:
+    """The mean, without the share `trim` of the values at each end.
+
+    Examples:
+        >>> R.print(R.mean([1, 2, R.NA], na_rm=True))
+        [1] 1.5
+    """
+    if form_of(x) in ("frame", "list", "NULL") or not isinstance(atomic(x).values, Numbers):
+        warn("argument is not numeric or logical: returning NA", DataWarning)
+        return np.float64(NA)
+    values = _one_vector("mean", x, na_rm)
+    if number("trim", trim) > 0 and len(values) and not values.missing().any():
+        cut = builtins.min(int(len(values) * trim), (len(values) - 1) // 2)
+        values = values.take(np.argsort(values.values)[cut : len(values) - cut])
+    return _summary("mean", values)
+
+
+@r_function(gives="number", reads_names=False)
+def median(x: Any, na_rm: bool = False) -> Any:
+    """The middle value, or the mean of the middle two.
+
+    Examples:
+        >>> R.print(R.median([1, 2, 10]))
+        [1] 2
+    """
+    values = _one_vector("median", x, na_rm)
+    if values.missing().any() or not len(values):
+        return Atomic.of(scalar(NA, values.kind)).to_python()
+    return _summary("median", values, values.kind if len(values) % 2 else "double")
+
+
+@r_function(gives="number", reads_names=False)
+def sd(x: Any, na_rm: bool = False) -> Any:
+    """The standard deviation, with n - 1 as the divisor.
+
+    Examples:
+        >>> R.print(R.sd([2, 4, 6]))
+        [1] 2
+    """
+    values = _one_vector("sd", x, na_rm)
+    with np.errstate(invalid="ignore"):
+        return np.float64(NA) if values.missing().any() or len(values) < 2 else _summary("sd", values)
+
+
+def _extreme(name: str, x: Vector) -> Any:
+    ends = {"min": [0], "max": [-1], "range": [0, -1]}[name]
+    if isinstance(x, Numbers):
+        if len(x):
+            return _summary(name, x, _whole(x))
+        for end in ends:
+            warn(f"no non-missing arguments to {'max; returning -' if end else 'min; returning '}Inf", DataWarning)
+        return Atomic.of(Numbers(np.array([np.inf, -np.inf])[ends])).to_python()
+    if not len(x):
+        raise DataError(f"no non-missing arguments to {name}")
+    if isinstance(x, Text):
+        ordered = [None] if x.missing().any() else sorted_as_r(set(as_text(x).values))
+        return Atomic.of(text(ordered[end] for end in ends)).to_python()
+    codes = np.array([-1]) if x.missing().any() else np.sort(x.codes)
+    return Atomic.of(replace(x, codes=codes[ends])).to_python()
+
+
+@r_function(gives="extreme", reads_names=False)
+def min(*values: Any, na_rm: bool = False, **named: Any) -> Any:
+    """The least of all the values.
+
+    Examples:
+        >>> R.print(R.min([1, 5], 3))
+        [1] 1
+    """
+    return _extreme("min", _pooled("min", values, named, na_rm))
+
+
+@r_function(gives="extreme", reads_names=False)
+def max(*values: Any, na_rm: bool = False, **named: Any) -> Any:
+    """The greatest of all the values.
+
+    Examples:
+        >>> R.print(R.max([1, 5], 3))
+        [1] 5
+    """
+    return _extreme("max", _pooled("max", values, named, na_rm))
+
+
+@r_function(gives="vector")
+def range(*values: Any, na_rm: bool = False, finite: bool = False, **named: Any) -> Any:
+    """The least and the greatest of all the values.
+
+    Examples:
+        >>> R.print(R.range([3, 1, 2]))
+        [1] 1 3
+    """
+    x = _pooled("range", values, named, na_rm or finite)
+    return _extreme("range", x.take(np.flatnonzero(np.isfinite(x.values))) if finite and isinstance(x, Numbers) else x)
+
+
+@r_function(gives="numbers")
+def quantile(
+    x: Any, probs: Any = (0, 0.25, 0.5, 0.75, 1), na_rm: bool = False, names: bool = True, type: int = 7
+) -> Any:
+    """Sample quantiles, of any of R's nine types.
+
+    Examples:
+        >>> R.print(R.quantile(mtcars["mpg"], [0.1, 0.9]))
+          10%   90%
+        14.34 30.09
+    """
+    values, shares = _one_vector("quantile", x, na_rm), numbers(atomic(probs, "probs").values).values
+    if values.missing().any():
+        raise DataError("missing values and NaN's not allowed if 'na.rm' is FALSE: pass na_rm=True")
+    if not np.all((shares >= -1e-14) & (shares <= 1 + 1e-14)):
+        raise DataError("'probs' outside [0,1], or missing")
+    shares, type = np.clip(shares, 0, 1), whole_number("type", type, 1, 9)
+    with np.errstate(invalid="ignore"):
+        found = _quantiles(values.values, shares, type) if len(values) else np.full(len(shares), NA)
+    labels = pd.Index([f"{format_number(100 * share, 7)}%" for share in shares], dtype=object)
+    kind = _whole(values) if type in (1, 3) else "double"
+    return Atomic.of(Numbers(found, kind, clock=values.clock), labels if names and len(shares) else None).to_python()
+
+
+def _quantiles(values: Floats, shares: Floats, type: int) -> Floats:
+    count = len(values)
+    if type in _PLOTTING_POSITIONS:
+        a, b = _PLOTTING_POSITIONS[type]
+        shares = np.clip((a + shares * (count + 1 - a - b) - 1) / builtins.max(count - 1, 1), 0, 1)
+    if type > 3:
+        return quantiles(values, shares)
+    place = count * shares
+    ranks = {1: [np.ceil(place)], 2: [np.ceil(place), np.floor(place) + 1], 3: [np.rint(place)]}[type]
+    return np.sort(values)[np.clip(ranks, 1, count).astype(int) - 1].mean(axis=0)
+
+
+@r_function(gives="number", reads_names=False)
+def IQR(x: Any, na_rm: bool = False, type: int = 7) -> Any:
+    """The distance between the quartiles.
+
+    Examples:
+        >>> R.print(R.IQR(mtcars["mpg"]))
+        [1] 7.375
+    """
+    low, high = quantile(x, [0.25, 0.75], na_rm, False, type)
+    return np.float64(high - low)
+
+
+@r_function(gives="number", reads_names=False)
+def weighted_mean(x: Any, w: Any = None, *, na_rm: bool = False) -> Any:
+    """The mean with weights `w`.
+
+    A value of weight zero does not count, even if it is missing. It is R's `weighted.mean`.
+
+    Examples:
+        >>> R.print(R.weighted_mean([1, 5], [3, 1]))
+        [1] 2
+    """
+    if w is None:
+        return mean(x, na_rm=na_rm)
+    values, weights = (_one_vector("weighted_mean", part, False).values for part in (x, w))
+    if len(values) != len(weights):
+        raise DataError(f"'x' and 'w' must have the same length, not {len(values)} and {len(weights)}")
+    kept = (weights != 0) & ~(np.isnan(values) & na_rm)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return np.float64(sum(values[kept] * weights[kept])) / float(ExactSum.of(weights[kept]))

@@ -1,0 +1,165 @@
+"""What R does by syntax, and a port by a call."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.base.core.arithmetic import and_, or_
+from rstep.base.core.containers import one_number, words
+from rstep.base.core.indexing import at
+from rstep.base.core.replacement import set_element
+from rstep.base.core.subscripts import partly_matched
+from rstep.base.registry import helper, r_function
+from rstep.errors import DataError, quoted
+from rstep.numerics import row_numbers as counted
+from rstep.vectors.atomic import as_array, atomic
+
+
+@helper
+def through(first: int, last: Any) -> range:
+    """The values of R's `first:last`, for a loop. As in R, they run down if `last` is the smaller.
+
+    Examples:
+        >>> list(R.through(1, 3))
+        [1, 2, 3]
+    """
+    gap = one_number("last", last) - first
+    step = 1 if gap >= 0 else -1
+    return range(first, first + step * (int(abs(gap) + 1e-10) + 1), step)
+
+
+def _single_truth(x: Any) -> Any:
+    if len(values := atomic(x).values) != 1:
+        raise DataError(f"&& and || take single values, not {len(values)}")
+    return and_(values, True)
+
+
+@helper
+def and_then(x: Any, y: Callable[[], Any]) -> Any:
+    """R's `x && y`. `y` is a function, which is called only if it is needed.
+
+    Examples:
+        >>> R.print(R.and_then(False, lambda: 1 / 0))
+        [1] FALSE
+    """
+    first = _single_truth(x)
+    return first if first is not pd.NA and not first else and_(first, _single_truth(y()))
+
+
+@helper
+def or_then(x: Any, y: Callable[[], Any]) -> Any:
+    """R's `x || y`. `y` is a function, which is called only if it is needed.
+
+    Examples:
+        >>> R.print(R.or_then(True, lambda: 1 / 0))
+        [1] TRUE
+    """
+    first = _single_truth(x)
+    return first if first is not pd.NA and first else or_(first, _single_truth(y()))
+
+
+@helper
+def rows(x: Any, index: Any) -> Any:
+    """R's `x[index, ]`.
+
+    Examples:
+        >>> R.print(R.rows(mtcars[["mpg", "wt"]], 3))
+                    mpg   wt
+        Datsun 710 22.8 2.32
+    """
+    return at(x, index, ...)
+
+
+@helper
+def columns(x: Any, index: Any) -> Any:
+    """R's `x[, index]`.
+
+    Examples:
+        >>> R.print(R.columns(mtcars.head(1), [1, 2]))
+                  mpg cyl
+        Mazda RX4  21   6
+    """
+    return at(x, ..., index)
+
+
+@helper
+def as_column(value: Any, frame: pd.DataFrame) -> pd.Series:
+    """Prepare a value for R's `frame$name <- value`. It is paired with the rows by position, and recycled.
+
+    Examples:
+        >>> mtcars["half"] = R.as_column([1, 2], mtcars)
+        >>> R.print(mtcars["half"].head(4))
+        [1] 1 2 1 2
+    """
+    if value is None:
+        raise DataError("a column cannot be NULL here: drop it instead")
+    return set_element(frame.iloc[:, :0], "column", value)["column"]
+
+
+@helper
+def within(frame: pd.DataFrame, /, **columns: Callable[[pd.DataFrame], Any] | None) -> pd.DataFrame:
+    """R's `within`: each column sees those before it, None deletes one, and new ones come in reverse order.
+
+    Examples:
+        >>> R.print(R.within(R.data_frame(x=[3, 1, 2]), y=lambda d: d["x"] * 2))
+          x y
+        1 3 6
+        2 1 2
+        3 2 4
+    """
+    changed = frame
+    for name, compute in columns.items():
+        changed = set_element(changed, name, compute and compute(changed))
+    order = dict.fromkeys([*frame.columns, *reversed(columns)])
+    return changed[[name for name in order if name in changed]]
+
+
+@helper
+def attached(frame: pd.DataFrame, name: str) -> Any:
+    """A copy of a column as a plain vector, as R's `attach` offers it.
+
+    Examples:
+        >>> R.print(R.head(R.attached(mtcars, "mpg"), 3))
+        [1] 21.0 21.0 22.8
+    """
+    return as_array(atomic(frame[name]).values)
+
+
+@helper
+def column_numbers(frame: pd.DataFrame) -> dict[str, np.int64]:
+    """What the names of columns stand for in the `select` of R's `subset`.
+
+    Examples:
+        >>> R.print(R.column_numbers(mtcars)["cyl"])
+        [1] 2
+    """
+    return {str(name): np.int64(number) for number, name in enumerate(frame.columns, 1)}
+
+
+@helper
+def rows_chosen(frame: pd.DataFrame, index: Any) -> Any:
+    """R's index of rows, in the form that the `subset` of a model takes. It is R's `rows.chosen`.
+
+    Examples:
+        >>> nobs(lm("mpg ~ wt", mtcars, subset=R.rows_chosen(mtcars, [-1, -2])))
+        30
+    """
+    return counted.row_numbers(np.atleast_1d(at(np.arange(1, len(frame) + 1), index)))
+
+
+@r_function(gives="string")
+def match_arg(arg: Any, choices: Any) -> str:
+    """R's `match.arg`: the choice that starts with `arg`, or the first if `arg` is all of them or None.
+
+    Examples:
+        >>> R.match_arg("med", ["mean", "median"])
+        'median'
+    """
+    given, listed = words(arg), list(map(str, words(choices)))
+    if arg is None or given == listed:
+        return listed[0]
+    if len(given) != 1 or (place := partly_matched(str(given[0]), [*listed])) < 0:
+        raise DataError(f"'arg' should be one of {quoted(listed)}")
+    return listed[place]

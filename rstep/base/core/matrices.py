@@ -1,0 +1,248 @@
+"""Building matrices, and linear algebra."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.base.core.arithmetic import operate
+from rstep.base.core.coercion import as_matrix, as_vector
+from rstep.base.core.containers import cycled, form, is_undefined, labels, one_count, plain, uncoded, with_na
+from rstep.base.core.list_matrices import MatrixOfLists
+from rstep.base.core.naming import set_dimnames
+from rstep.base.core.shapes import is_factor
+from rstep.base.core.sparse import rearranged
+from rstep.base.core.vectors import MAX_SEQUENCE
+from rstep.base.registry import helper, r_function
+from rstep.errors import DataError, DataWarning, warn
+from rstep.number_format import NA
+from rstep.numerics.arrays import Floats
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.values import Numbers, numbers
+
+
+def _transposed(x: Atomic) -> Atomic:
+    places = np.arange(len(x)).reshape(x.shape, order="F").ravel()
+    return Atomic(x.values.take(places), x.shape[::-1], x.labels[::-1], x.is_table)
+
+
+@r_function(gives="array")
+def matrix(data: Any = NA, nrow: Any = None, ncol: Any = None, byrow: bool = False, dimnames: Any = None) -> Any:
+    """The values, recycled, in rows and columns.
+
+    Examples:
+        >>> R.print(R.matrix([1, 2, 3, 4], nrow=2))
+             [,1] [,2]
+        [1,]    1    3
+        [2,]    2    4
+    """
+    if form(data) != "atomic":
+        raise DataError("'data' must be a vector: use unlist for a list, or as_matrix for a frame")
+    values = atomic(as_vector(data)).values
+    count = len(values)
+    width = None if ncol is None else one_count("ncol", ncol)
+    height = -(-count // max(width or 1, 1)) if nrow is None else one_count("nrow", nrow)
+    width = (1 if nrow is None else -(-count // max(height, 1))) if width is None else width
+    if height * width > MAX_SEQUENCE or (count > 1 and not height * width):
+        raise DataError(f"a matrix of {height} by {width} is too large, or has no room for the data")
+    if count > 1 and height * width % count:
+        warn(f"data length [{count}] does not fit a matrix of {height} by {width}", DataWarning)
+    found = Atomic(cycled(values, height * width), (width, height) if byrow else (height, width), (None, None))
+    result = (_transposed(found) if byrow else found).to_python()
+    return result if dimnames is None else set_dimnames(result, dimnames)
+
+
+@r_function(gives="array")
+def t(x: Any) -> Any:
+    """The transpose. A vector becomes one row.
+
+    Examples:
+        >>> R.print(R.t([1, 2]))
+             [,1] [,2]
+        [1,]    1    2
+    """
+    if isinstance(x, MatrixOfLists):
+        return x.transposed()
+    if is_factor(x):
+        raise DataError("a matrix cannot hold a factor: use as_character first")
+    return rearranged(_transposed(atomic(as_matrix(x))).to_python(), x)
+
+
+@r_function(gives="array")
+def diag(x: Any = 1, nrow: Any = None, ncol: Any = None, names: bool = True) -> Any:
+    """A matrix's diagonal, a matrix with this diagonal, or the identity of this size.
+
+    Examples:
+        >>> R.print(R.diag(2))
+             [,1] [,2]
+        [1,]    1    0
+        [2,]    0    1
+    """
+    found = atomic(x)
+    if len(found.shape) == 2:
+        if nrow is not None or ncol is not None or form(x) == "frame":
+            raise DataError("diag takes a matrix without 'nrow' and 'ncol', and not a frame")
+        count = min(found.shape)
+        rows, columns = ((labels(axis) or [])[:count] for axis in found.labels)
+        values = found.values.take(np.arange(count) * (found.shape[0] + 1))
+        return plain(values, rows if names and rows and rows == columns else None)
+    given = numbers(found.values)
+    if len(given) == 1 and nrow is None and ncol is None:
+        return np.eye(one_count("x", x))
+    height = len(given) if nrow is None else one_count("nrow", nrow)
+    cells = np.zeros((height, height if ncol is None else one_count("ncol", ncol)))
+    np.fill_diagonal(cells, numbers(cycled(given, min(cells.shape))).values)
+    return Atomic(Numbers(cells.ravel(order="F"), given.kind), cells.shape, (None, None)).to_python()
+
+
+@r_function(gives="array")
+def outer(X: Any, Y: Any, FUN: str | Callable[..., Any] = "*", *values: Any, **named: Any) -> Any:
+    """A matrix of `FUN`, a function or an operator's name, for every pair of values.
+
+    Examples:
+        >>> R.print(R.outer([1, 2], [10, 20]))
+             [,1] [,2]
+        [1,]   10   20
+        [2,]   20   40
+    """
+    a, b = atomic(X, "X"), atomic(Y, "Y")
+    if len(a.shape) + len(b.shape) > 2:
+        raise DataError("outer takes vectors: there are no arrays of more than two dimensions")
+    if FUN == "*":
+        a = a.holding(replace(numbers(a.values), kind="double"))
+    columns, rows = np.divmod(np.arange(len(a) * len(b)), max(len(a), 1))
+    pairs = plain(a.values.take(rows), None), plain(b.values.take(columns), None)
+    result = atomic(operate(FUN, *pairs) if isinstance(FUN, str) else FUN(*pairs, *values, **named))
+    if len(result) != len(rows):
+        raise DataError(f"dims [product {len(rows)}] do not match the length of object: 'FUN' must be elementwise")
+    return Atomic(uncoded(result.values), (len(a), len(b)), (a.names, b.names)).to_python()
+
+
+def _operand(x: Any) -> Atomic:
+    if form(x) != "atomic":
+        raise DataError("requires numeric matrix or vector arguments: use as_matrix for a frame")
+    return atomic(x)
+
+
+def _shaped(x: Atomic, as_row: bool) -> Atomic:
+    return x if len(x.shape) == 2 else Atomic(x.values, (1, len(x)) if as_row else (len(x), 1), (None, None))
+
+
+def _cells(x: Atomic) -> Floats:
+    return numbers(x.values).values.reshape(x.shape, order="F")
+
+
+def _result(cells: np.ndarray, rows: pd.Index | None, columns: pd.Index | None) -> Any:
+    return Atomic(Numbers(cells.ravel(order="F")), cells.shape, (rows, columns)).to_python()
+
+
+def _product(a: Atomic, b: Atomic) -> Any:
+    if a.shape[1] != b.shape[0]:
+        raise DataError(f"non-conformable arguments: {a.shape[0]} by {a.shape[1]}, and {b.shape[0]} by {b.shape[1]}")
+    with np.errstate(all="ignore"):
+        cells = _cells(a) @ _cells(b)
+    left, right = ((v.values.missing() & ~is_undefined(v.values)).reshape(v.shape, order="F") for v in (a, b))
+    absent = np.logical_or.outer(left.any(axis=1), right.any(axis=0))
+    return _result(with_na(cells, absent), a.labels[0], b.labels[1])
+
+
+@helper
+def matmul(x: Any, y: Any) -> Any:
+    """R's `x %*% y`. A vector is a row or a column, whichever fits.
+
+    Examples:
+        >>> R.print(R.matmul([1, 2], [3, 4]))
+             [,1]
+        [1,]   11
+    """
+    a, b = _operand(x), _operand(y)
+    a = _shaped(a, as_row=len(a) == b.shape[0] or len(b.shape) == 1)
+    return _product(a, _shaped(b, as_row=len(b) != a.shape[1]))
+
+
+@r_function(gives="numeric array")
+def crossprod(x: Any, y: Any = None) -> Any:
+    """R's `t(x) %*% y`, where `y` is `x` unless given.
+
+    Examples:
+        >>> R.print(R.crossprod([1, 2, 3]))
+             [,1]
+        [1,]   14
+    """
+    return matmul(_transposed(_shaped(_operand(x), as_row=False)).to_python(), x if y is None else y)
+
+
+def _square(x: Any) -> Atomic:
+    found = atomic(as_matrix(x))
+    if found.shape[0] != found.shape[1]:
+        raise DataError(f"the matrix must be square, not {found.shape[0]} by {found.shape[1]}")
+    return found
+
+
+@r_function(gives="numeric array")
+def solve(a: Any, b: Any = None, tol: float = 2.0**-52) -> Any:
+    """The solution of `a %*% x = b`, or the inverse of `a`.
+
+    Examples:
+        >>> R.print(R.solve(np.array([[2, 0], [0, 4]]), [2, 2]))
+        [1] 1.0 0.5
+    """
+    left = _square(a)
+    cells = _cells(left)
+    right = None if b is None else _operand(b)
+    if right is not None and right.shape[0] != len(cells):
+        raise DataError(f"'b' must have {len(cells)} rows, as 'a' has")
+    if not np.isfinite(cells).all():
+        raise DataError("'a' has missing or infinite values")
+    if (reciprocal := 1 / np.linalg.cond(cells, 1)) < tol or not reciprocal:
+        raise DataError(f"system is computationally singular: reciprocal condition number = {reciprocal:g}")
+    if right is None:
+        return _result(np.linalg.inv(cells), left.labels[1], left.labels[0])
+    solution: np.ndarray = np.linalg.solve(cells, _cells(right))
+    if solution.ndim == 1:
+        return plain(Numbers(solution), labels(left.labels[1]))
+    return _result(solution, left.labels[1], right.labels[1])
+
+
+@r_function(gives="number", reads_names=False)
+def det(x: Any) -> Any:
+    """The determinant.
+
+    Examples:
+        >>> R.print(R.det(np.array([[2, 1], [1, 3]])))
+        [1] 5
+    """
+    with np.errstate(all="ignore"):
+        return np.linalg.det(_cells(_square(_operand(x).to_python())))
+
+
+def _triangle(x: Any, is_inside: np.ufunc) -> np.ndarray:
+    return np.asarray(is_inside(*np.indices(atomic(as_matrix(x)).shape)))
+
+
+@r_function(gives="logical matrix")
+def upper_tri(x: Any, diag: bool = False) -> np.ndarray:
+    """A logical matrix that is true above the diagonal.
+
+    Examples:
+        >>> R.print(R.upper_tri(R.diag(2)))
+              [,1]  [,2]
+        [1,] FALSE  TRUE
+        [2,] FALSE FALSE
+    """
+    return _triangle(x, np.less_equal if diag else np.less)
+
+
+@r_function(gives="logical matrix")
+def lower_tri(x: Any, diag: bool = False) -> np.ndarray:
+    """A logical matrix that is true below the diagonal.
+
+    Examples:
+        >>> R.print(R.lower_tri(R.diag(2)))
+              [,1]  [,2]
+        [1,] FALSE FALSE
+        [2,]  TRUE FALSE
+    """
+    return _triangle(x, np.greater_equal if diag else np.greater)

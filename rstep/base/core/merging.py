@@ -1,0 +1,190 @@
+"""Choosing the rows of a frame, and pairing those of two."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import as_list, picked
+from rstep.base.core.ordering import identity_codes, ordering, picked_from, sort_key
+from rstep.base.core.vectors import combine
+from rstep.base.registry import r_function
+from rstep.errors import DataError, quoted
+from rstep.number_format import NA
+from rstep.numerics.arrays import Positions
+from rstep.printing.vector_cells import words
+from rstep.vectors.atomic import as_array, atomic, flat, form_of
+from rstep.vectors.frames import as_frame
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_text, text
+
+
+def true_rows(condition: Any, count: int) -> Positions:
+    """A missing value counts as false."""
+    truth = atomic(condition, "condition").values
+    if not (isinstance(truth, Numbers) and truth.kind == "logical" and len(truth) in (1, count)):
+        raise DataError(f"the condition must be logical, with one value or {count}")
+    return np.flatnonzero(np.broadcast_to(truth.values == 1, count))
+
+
+@r_function()
+def subset(x: Any, condition: Any = True, select: Any = None, **arguments: Any) -> Any:
+    """The rows or values where the condition holds. `select` gives columns by name or position.
+
+    Examples:
+        >>> R.print(R.subset(mtcars, mtcars["mpg"] > 33, select=["mpg", "wt"]))
+                        mpg    wt
+        Toyota Corolla 33.9 1.835
+    """
+    if hasattr(type(x), "subset"):
+        return x.subset(condition, select, **arguments)
+    if arguments:
+        raise DataError(f"unused argument {quoted(arguments)}: subset takes a condition and 'select'")
+    if form_of(x) != "frame" and len((found := atomic(x)).shape) == 1:
+        if select is not None:
+            raise DataError("a vector has no columns to select")
+        return picked_from(found, true_rows(condition, len(found)))
+    names = [str(name) for name in getattr(x, "columns", range(x.shape[1]))]
+    wanted = None if select is None else as_list(select)
+    if wanted and not isinstance(wanted[0], str) and max(wanted) < 0:
+        wanted = [place for place in range(1, len(names) + 1) if -place not in wanted]
+    return x.take(true_rows(condition, len(x)), axis=0).take(picked("select", wanted, names), axis=1)
+
+
+def with_gaps(values: Vector, rows: Positions) -> Vector:
+    """Those rows, where -1 gives a missing value."""
+    if isinstance(values, Factor):
+        return replace(values, codes=np.append(values.codes, -1)[rows])
+    if isinstance(values, Text):
+        return Text(np.append(values.values, np.array([None]))[rows])
+    if values.values.ndim > 1:
+        raise DataError("a column that is a matrix cannot be joined: make it plain columns first")
+    return values.rearranged(
+        lambda array: np.append(array.astype(object) if array.dtype.kind in "iu" else array, NA)[rows]
+    )
+
+
+def stacked(parts: Sequence[Vector]) -> Vector:
+    """One after another. Factors beside anything else give their labels."""
+    if not all(isinstance(part, Factor) for part in parts):
+        parts = [as_text(part) if isinstance(part, Factor) else part for part in parts]
+    values = combine(*parts)
+    assert values is not None
+    return values
+
+
+def frame_of(columns: Sequence[tuple[str, Vector]], count: int) -> pd.DataFrame:
+    frame = pd.DataFrame({i: as_array(values) for i, (_, values) in enumerate(columns)}, pd.RangeIndex(count))
+    return frame.set_axis([name for name, _ in columns], axis=1)
+
+
+def key_codes(keys: Sequence[Vector], count: int) -> Positions:
+    """A number for each combination of the keys, counted from 0 as they first appear."""
+    codes = np.zeros(count, dtype=np.intp)
+    for key in keys:
+        codes = pd.factorize(codes * (count + 2) + identity_codes(key) + 2)[0]
+    return codes
+
+
+def pairs(left: Positions, right: Positions) -> tuple[Positions, Positions]:
+    """The rows of equal codes, in the order of the left and then of the right."""
+    rows = np.argsort(right, kind="stable")
+    starts, ends = (np.searchsorted(right[rows], left, side) for side in ("left", "right"))
+    counts = ends - starts
+    within = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+    return np.repeat(np.arange(len(left)), counts), rows[np.repeat(starts, counts) + within]
+
+
+def _shell_order(keys: Positions) -> Positions:
+    """R's merged rows of equal keys lie as a Shell sort with the gaps 1, 4, 13 and so on leaves them."""
+    rows, gap = np.arange(len(keys)), 1
+    while gap <= len(keys) // 9:
+        gap = 3 * gap + 1
+    while gap:
+        rows = rows[_sorted_in_strides(keys[rows], gap)]
+        gap //= 3
+    return rows
+
+
+def _sorted_in_strides(keys: Positions, gap: int) -> Positions:
+    strides = np.arange(len(keys)) % gap
+    places = np.empty(len(keys), dtype=np.intp)
+    places[np.argsort(strides, kind="stable")] = np.lexsort([keys, strides])
+    return places
+
+
+def _merged_rows(left: Positions, right: Positions) -> tuple[Positions, ...]:
+    """The rows of each pair, then the rows of each side that have no partner."""
+    rank = np.full(max(left.max(initial=0), right.max(initial=0)) + 1, -1)
+    shared = pd.unique(left[np.isin(left, right)])
+    rank[shared] = np.arange(len(shared))
+    x_rows, y_rows = _shell_order(rank[left]), _shell_order(rank[right])
+    x_alone, y_alone = rank[left][x_rows] < 0, rank[right][y_rows] < 0
+    x_paired, y_paired = x_rows[~x_alone], y_rows[~y_alone]
+    in_x, in_y = pairs(left[x_paired], right[y_paired])
+    return x_paired[in_x], y_paired[in_y], x_rows[x_alone], y_rows[y_alone]
+
+
+@r_function(gives="frame")
+def merge(
+    x: Any,
+    y: Any,
+    by: Any = None,
+    by_x: Any = None,
+    by_y: Any = None,
+    all: bool = False,
+    all_x: bool | None = None,
+    all_y: bool | None = None,
+    sort: bool = True,
+    suffixes: Sequence[str] = (".x", ".y"),
+) -> pd.DataFrame:
+    """The rows of two frames paired by their keys, by default the columns that they share.
+
+    Examples:
+        >>> R.print(R.merge(R.data_frame(k=[1, 2], a=[3, 4]), R.data_frame(k=2, b=5)))
+          k a b
+        1 2 4 5
+    """
+    x, y = as_frame(x, "x"), as_frame(y, "y")
+    by = [name for name in x.columns if name in y.columns] if by is None else by
+    x_keys, y_keys = (
+        [frame.columns[i] for i in picked("by", by if own is None else own, list(frame.columns))]
+        for frame, own in ((x, by_x), (y, by_y))
+    )
+    if not x_keys or len(x_keys) != len(y_keys):
+        raise DataError(f"'by' must give as many columns of each, and one at least: {quoted(x_keys)}; {quoted(y_keys)}")
+    sides = [(flat(x[a]), flat(y[b])) for a, b in zip(x_keys, y_keys, strict=True)]
+    keys = [stacked(side) for side in sides]
+    # R compares and sorts several keys as one text.
+    whole = keys[0] if len(keys) == 1 else text(map("\r".join, zip(*map(words, keys), strict=True)))
+    codes = key_codes([whole], len(whole))
+    x_rows, y_rows, x_alone, y_alone = _merged_rows(codes[: len(x)], codes[len(x) :])
+    x_alone = x_alone if (all if all_x is None else all_x) else x_alone[:0]
+    y_alone = y_alone if (all if all_y is None else all_y) else y_alone[:0]
+    key_rows = np.concatenate([x_rows, x_alone, len(x) + y_alone])
+    x_rows = np.concatenate([x_rows, x_alone, np.full(len(y_alone), -1)])
+    y_rows = np.concatenate([y_rows, np.full(len(x_alone), -1), y_alone])
+    shown = [_key_column(own, key, len(y_alone) > 0).take(key_rows) for (own, _), key in zip(sides, keys, strict=True)]
+    if sort:
+        as_one = (as_text(whole) if isinstance(whole, Factor) else whole).take(key_rows)
+        if len(keys) == 1 and isinstance(shown[0], Numbers):
+            as_one = shown[0]
+        # Only if rows without a partner are added does R sort by each key, and factors by their levels.
+        rows = ordering([sort_key(key) for key in (shown if len(x_alone) or len(y_alone) else [as_one])])
+        x_rows, y_rows, shown = x_rows[rows], y_rows[rows], [key.take(rows) for key in shown]
+    x_rest, y_rest = x.columns.drop(x_keys), y.columns.drop(y_keys)
+    columns = [
+        *zip(x_keys, shown, strict=True),
+        *((name + suffixes[0] * (name in y_rest), with_gaps(flat(x[name]), x_rows)) for name in x_rest),
+        *((name + suffixes[1] * (name in x.columns), with_gaps(flat(y[name]), y_rows)) for name in y_rest),
+    ]
+    return frame_of(columns, len(x_rows))
+
+
+def _key_column(own: Vector, both: Vector, has_rows_of_y: bool) -> Vector:
+    if not has_rows_of_y:
+        return own
+    if isinstance(own, Factor) and isinstance(both, Text):
+        return as_factor(both).with_levels(dict.fromkeys([*own.levels, *both.values[~both.missing()]]))
+    return both

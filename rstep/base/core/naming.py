@@ -1,0 +1,296 @@
+"""Reading and setting names and dimensions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from string import ascii_uppercase
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.base.core.containers import (
+    Names,
+    as_index,
+    form,
+    frame_of,
+    items_of,
+    labels,
+    made_unique,
+    plain,
+    r_list,
+    row_index,
+    words,
+)
+from rstep.base.registry import helper, r_function
+from rstep.errors import DataError
+from rstep.vectors.atomic import Atomic, MatrixTitle, NoTitle, atomic, rows_of
+from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.values import numbers, text
+
+
+def _text(found: Names | None) -> Any:
+    return None if found is None else plain(text(found))
+
+
+def _axes(x: Any) -> tuple[pd.Index | None, ...]:
+    """The labels of each dimension, of which a plain vector has none."""
+    x = from_other_library(x)
+    if form(x) == "frame":
+        return rows_of(x), as_index(map(str, x.columns))
+    if form(x) != "atomic":
+        return ()
+    found = atomic(x)
+    return found.labels if found.is_table or len(found.shape) == 2 else ()
+
+
+@r_function(gives="unnamed text")
+def names(x: Any) -> Any:
+    """The names of a vector's or list's elements or of a frame's columns, or None.
+
+    Examples:
+        >>> R.print(R.names(R.c(a=1, b=2)))
+        [1] "a" "b"
+    """
+    if hasattr(type(x), "r_names") and (own := x.r_names()):
+        return _text(own)
+    if form(x) in ("object", "function"):
+        raise DataError(f"a {type(x).__name__} has other parts than R's has: see dir(x)")
+    return _text(labels(atomic(x).names) if form(x) == "atomic" else items_of(x)[1])
+
+
+@r_function(gives="unnamed text")
+def rownames(x: Any) -> Any:
+    """The names of the rows, or None.
+
+    Examples:
+        >>> R.print(R.rownames(mtcars.head(2)))
+        [1] "Mazda RX4"     "Mazda RX4 Wag"
+    """
+    return _text(labels(axes[0])) if (axes := _axes(x)) else None
+
+
+@r_function(gives="unnamed text")
+def row_names(x: Any) -> Any:
+    """The names of the rows, or None. It is R's `row.names`.
+
+    Examples:
+        >>> R.print(R.row_names(mtcars.head(2)))
+        [1] "Mazda RX4"     "Mazda RX4 Wag"
+    """
+    return rownames(x)
+
+
+@r_function(gives="unnamed text")
+def colnames(x: Any) -> Any:
+    """The names of the columns, or None.
+
+    Examples:
+        >>> R.print(R.colnames(mtcars[["mpg", "wt"]]))
+        [1] "mpg" "wt"
+    """
+    return _text(labels(axes[1])) if len(axes := _axes(x)) == 2 else None
+
+
+@r_function()
+def dimnames(x: Any) -> Any:
+    """A list of each dimension's names, or None.
+
+    Examples:
+        >>> R.print(R.dimnames(mtcars[["mpg", "wt"]])[1])
+        [1] "mpg" "wt"
+    """
+    axes = _axes(x)
+    if all(axis is None for axis in axes):
+        return None
+    titles = _titles(atomic(x)) if form(x) == "atomic" else None
+    return r_list([_text(labels(axis)) for axis in axes], titles)
+
+
+def _padded(given: Any, count: int) -> Names | None:
+    if given is None:
+        return None
+    if len(found := words(given)) > count:
+        raise DataError(f"'names' attribute [{len(found)}] must be the same length as the vector [{count}]")
+    return found + [None] * (count - len(found))
+
+
+@r_function("setNames")
+def set_names(object: Any, nm: Any) -> Any:
+    """R's `setNames` and `names(object) <- nm`.
+
+    Examples:
+        >>> R.print(R.set_names([1, 2], ["a", "b"]))
+        a b
+        1 2
+    """
+    x = from_other_library(object)
+    if x is None and nm is not None:
+        raise DataError("attempt to set an attribute on NULL")
+    if form(x) == "frame":
+        if nm is None:
+            raise DataError("a data frame must have column names: use as_matrix first")
+        return frame_of(items_of(x)[0], _padded(nm, x.shape[1]) or [], rows_of(x), x)
+    if form(x) == "list":
+        items = items_of(x)[0]
+        return r_list(items, _padded(nm, len(items)))
+    found = atomic(x)
+    if x is None or (len(found.shape) == 2 and nm is None):
+        return x
+    if len(found.shape) == 2:
+        raise DataError("a matrix cannot have a name for each element: use set_colnames, or as_vector first")
+    index = as_index(_padded(nm, len(found)))
+    return Atomic(found.values, found.shape, (index,), found.is_table and index is not None).to_python()
+
+
+def _labelled(x: Atomic, axis: int, value: Any) -> Atomic:
+    if axis >= len(x.shape) or not (x.is_table or len(x.shape) == 2):
+        raise DataError("attempt to set dimnames on an object with too few dimensions: use set_names")
+    index = as_index(words(value) or None)
+    if index is not None and len(index) != x.shape[axis]:
+        raise DataError(
+            f"length of 'dimnames' [{axis + 1}] not equal to array extent: {len(index)} for {x.shape[axis]}"
+        )
+    if x.is_table:
+        if index is None:
+            raise DataError("a table must keep its labels: make a matrix of its values first")
+        index = index.rename(getattr(x.labels[axis], "name", None))
+    return replace(x, labels=(*x.labels[:axis], index, *x.labels[axis + 1 :]))
+
+
+@helper
+def set_colnames(x: Any, value: Any) -> Any:
+    """R's `colnames(x) <- value`.
+
+    Examples:
+        >>> R.print(R.set_colnames(R.t([1, 2]), ["a", "b"]))
+             a b
+        [1,] 1 2
+    """
+    return set_names(x, value) if form(x) == "frame" else _labelled(atomic(x), 1, value).to_python()
+
+
+@helper
+def set_rownames(x: Any, value: Any) -> Any:
+    """R's `rownames(x) <- value`.
+
+    Examples:
+        >>> R.print(R.set_rownames(R.t([1, 2]), "r"))
+          [,1] [,2]
+        r    1    2
+    """
+    if form(x := from_other_library(x)) != "frame":
+        return _labelled(atomic(x), 0, value).to_python()
+    index = pd.RangeIndex(len(x)) if value is None else row_index(words(value))
+    if len(index) != len(x):
+        raise DataError(f"invalid 'row.names' length: {len(index)} for {len(x)} rows")
+    if not index.is_unique or index.hasnans:
+        raise DataError("duplicate or missing 'row.names' are not allowed")
+    return frame_of(items_of(x)[0], x.columns, index, x)
+
+
+@helper
+def set_dimnames(x: Any, value: Any) -> Any:
+    """R's `dimnames(x) <- value`.
+
+    Examples:
+        >>> R.print(R.set_dimnames(R.t([1, 2]), [["r"], ["a", "b"]]))
+          a b
+        r 1 2
+    """
+    given, titles = items_of(value)
+    if len(given) > len(_axes(x)):
+        raise DataError(f"length of 'dimnames' [{len(given)}] must match that of 'dims' [{len(_axes(x))}]")
+    for setter, own in zip((set_rownames, set_colnames)[: len(_axes(x))], [*given, None, None], strict=False):
+        x = setter(x, own)
+    if form(x) == "atomic" and atomic(x).is_table:
+        return _titled(atomic(x), titles, atomic(x).is_titled_matrix)
+    if not (titles and any(titles)):
+        return x
+    if form(x) != "atomic" or any(axis is None for axis in atomic(x).labels):
+        raise DataError("only a matrix with row and column names can have titles: leave the list of names unnamed")
+    return _titled(atomic(x), titles, is_matrix=True)
+
+
+def _titles(x: Atomic) -> list[str] | None:
+    names = [getattr(axis, "name", None) for axis in x.labels]
+    return [str(name or "") for name in names] if x.is_table and not isinstance(names[0], NoTitle) else None
+
+
+def _titled(x: Atomic, titles: Sequence[str | None] | None, is_matrix: bool) -> Any:
+    names = [NoTitle()] * len(x.shape) if titles is None else map(MatrixTitle if is_matrix else str, titles)
+    axes = tuple(pd.Index(labels(axis), dtype=object, name=name) for axis, name in zip(x.labels, names, strict=True))
+    return replace(x, labels=axes, is_table=titles is not None or not is_matrix).to_python()
+
+
+@helper
+def set_dim(x: Any, value: Any) -> Any:
+    """R's `dim(x) <- value`.
+
+    Examples:
+        >>> R.print(R.set_dim([1, 2], [1, 2]))
+             [,1] [,2]
+        [1,]    1    2
+    """
+    if form(x) != "atomic":
+        raise DataError("only a vector or matrix can be given dimensions")
+    found = atomic(x)
+    if value is None:
+        return plain(found.values)
+    shape = numbers(atomic(value).values).values
+    if len(shape) != 2 or not np.all(shape >= 0) or np.prod(np.trunc(shape)) != len(found):
+        raise DataError(f"dims do not match the length of object [{len(found)}]: give its rows and columns")
+    return Atomic(found.values, tuple(map(int, shape)), (None, None)).to_python()
+
+
+@r_function()
+def unname(obj: Any) -> Any:
+    """Without names, or row and column names.
+
+    Examples:
+        >>> R.print(R.unname(R.c(a=1, b=2)))
+        [1] 1 2
+    """
+    if form(obj) != "atomic":
+        return set_names(obj, None)
+    found = atomic(obj)
+    if found.is_table:
+        raise DataError("a table must keep its labels: use as_vector for its values")
+    return replace(found, labels=(None,) * len(found.shape)).to_python()
+
+
+@r_function(gives="array")
+def as_table(x: Any) -> Any:
+    """A matrix or vector as a table. Capital letters stand in for labels that it lacks. It is R's `as.table`.
+
+    Examples:
+        >>> R.print(R.as_table(R.c(a=1, b=2)))
+        a b
+        1 2
+    """
+    found = atomic(x)
+    if found.is_table and not found.is_titled_matrix:
+        return x
+    if form(x) != "atomic" or any(
+        axis is None and size > 26 for axis, size in zip(found.labels, found.shape, strict=True)
+    ):
+        raise DataError("as_table takes a vector or matrix, which needs names if it is longer than the alphabet")
+    sides = zip(found.labels, found.shape, strict=True)
+    axes = tuple(as_index(labels(axis) or ascii_uppercase[:size]) for axis, size in sides)
+    return _titled(replace(found, labels=axes), _titles(found), is_matrix=False)
+
+
+def untabled(x: Any) -> Any:
+    """R's `unclass` of a table: a matrix or vector with the same labels and titles."""
+    found = atomic(x)
+    return _titled(found, _titles(found), is_matrix=True)
+
+
+@r_function(gives="text")
+def make_unique(names: Any, sep: str = ".") -> Any:
+    """Names with a count after each repeat. It is R's `make.unique`.
+
+    Examples:
+        >>> R.print(R.make_unique(["a", "a"]))
+        [1] "a"   "a.1"
+    """
+    return _text(made_unique(words(names), sep))

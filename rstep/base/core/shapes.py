@@ -1,0 +1,380 @@
+"""A value's size and type, and where it has gaps."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rstep.base.core.containers import form, integers, is_recursive, is_undefined, items_of, plain, truths
+from rstep.base.core.language import CallText, Language, parts_as_text
+from rstep.base.registry import r_function
+from rstep.errors import DataError
+from rstep.numerics.arrays import Mask
+from rstep.printing.results import AnovaTable, SparseMatrix
+from rstep.vectors.atomic import Atomic, atomic, is_automatic, rows_of
+from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.values import Factor, Numbers, Text, Vector, text
+
+
+def _shape(x: Any) -> tuple[int, ...]:
+    """R's `dim`, which a plain vector lacks."""
+    if form(x) == "frame":
+        return tuple(from_other_library(x).shape)
+    if form(x) != "atomic":
+        return ()
+    found = atomic(x)
+    return found.shape if found.is_table or len(found.shape) == 2 else ()
+
+
+@r_function(gives="count", reads_names=False)
+def length(x: Any) -> np.int64:
+    """The number of elements: for a frame, of columns.
+
+    Examples:
+        >>> R.print(R.length(mtcars))
+        [1] 11
+    """
+    x = parts_as_text(x) if isinstance(x, Language) else x
+    return np.int64(len(items_of(x)[0]) if is_recursive(x) else 1 if form(x) == "function" else len(atomic(x)))
+
+
+@r_function(gives="unnamed integers")
+def dim(x: Any) -> Any:
+    """The numbers of rows and columns, or None.
+
+    Examples:
+        >>> R.print(R.dim(mtcars))
+        [1] 32 11
+    """
+    return plain(integers(shape)) if (shape := _shape(x)) else None
+
+
+@r_function(gives="count", reads_names=False)
+def nrow(x: Any) -> Any:
+    """The number of rows, or None.
+
+    Examples:
+        >>> R.print(R.nrow(mtcars))
+        [1] 32
+    """
+    return np.int64(shape[0]) if (shape := _shape(x)) else None
+
+
+@r_function(gives="count", reads_names=False)
+def ncol(x: Any) -> Any:
+    """The number of columns, or None.
+
+    Examples:
+        >>> R.print(R.ncol(mtcars))
+        [1] 11
+    """
+    return plain(integers([*shape, np.nan][1])) if (shape := _shape(x)) else None
+
+
+@r_function(gives="count", reads_names=False)
+def NROW(x: Any) -> np.int64:
+    """The number of rows, where a vector is one column.
+
+    Examples:
+        >>> R.print(R.NROW([1, 2, 3]))
+        [1] 3
+    """
+    return np.int64(shape[0]) if (shape := _shape(x)) else length(x)
+
+
+@r_function(gives="count", reads_names=False)
+def NCOL(x: Any) -> np.int64:
+    """The number of columns, where a vector is one column.
+
+    Examples:
+        >>> R.print(R.NCOL([1, 2, 3]))
+        [1] 1
+    """
+    return np.int64(shape[1] if len(shape := _shape(x)) == 2 else x is not None)
+
+
+def _values(x: Any) -> Vector | None:
+    return atomic(x).values if form(x) == "atomic" else None
+
+
+@r_function(gives="unnamed text")
+def typeof(x: Any) -> str:
+    """R's name for how the value is stored.
+
+    Examples:
+        >>> R.print(R.typeof(5))
+        [1] "double"
+    """
+    match _values(x):
+        case Numbers(kind=kind):
+            return kind
+        case Factor():
+            return "integer"
+        case Text():
+            return "character"
+    return {"NULL": "NULL", "function": "closure"}.get(form(x), "list")
+
+
+@r_function(gives="unnamed text")
+def class_(x: Any) -> Any:
+    """R's `class`.
+
+    Examples:
+        >>> R.print(R.class_(mtcars))
+        [1] "data.frame"
+    """
+    if isinstance(x, Language):
+        return "call" if isinstance(x, CallText) else "formula"
+    if own := getattr(type(x), "r_class", None) is not None and x.r_class:
+        return plain(text(own))
+    if form(x) == "object" or (form(x) == "list" and not isinstance(x, dict | list | tuple)):
+        raise DataError(f"R's class for a {type(x).__name__} is not known: use isinstance")
+    return plain(text(_classes(x)))
+
+
+def _classes(x: Any) -> list[str]:
+    if isinstance(x, AnovaTable | SparseMatrix):
+        return ["anova", "data.frame"] if isinstance(x, AnovaTable) else ["dgCMatrix"]
+    if (values := _values(x)) is None:
+        return ["data.frame" if form(x) == "frame" else form(x)]
+    if _shape(x):
+        is_table = atomic(x).is_table and not atomic(x).is_titled_matrix
+        return ["table"] if is_table else ["matrix", "array"][-len(_shape(x)) :]
+    if isinstance(values, Factor):
+        return ["ordered", "factor"] if values.ordered else ["factor"]
+    if isinstance(values, Numbers) and values.clock:
+        return ["POSIXct", "POSIXt"] if values.clock.r_class == "POSIXct" else [values.clock.r_class]
+    return [typeof(x).replace("double", "numeric")]
+
+
+@r_function(gives="truth")
+def is_null(x: Any) -> bool:
+    """Whether it is None. It is R's `is.null`.
+
+    Examples:
+        >>> R.print(R.is_null(None))
+        [1] TRUE
+    """
+    return x is None
+
+
+@r_function(gives="truth")
+def is_integer(x: Any) -> bool:
+    """Whether it holds integers, and is no factor. It is R's `is.integer`.
+
+    Examples:
+        >>> R.print(R.is_integer(mtcars["mpg"]))
+        [1] FALSE
+    """
+    return isinstance(values := _values(x), Numbers) and values.kind == "integer"
+
+
+@r_function(gives="truth")
+def is_double(x: Any) -> bool:
+    """Whether it holds doubles. It is R's `is.double`.
+
+    Examples:
+        >>> R.print(R.is_double(mtcars["mpg"]))
+        [1] TRUE
+    """
+    return isinstance(values := _values(x), Numbers) and values.kind == "double"
+
+
+@r_function(gives="truth")
+def is_ordered(x: Any) -> bool:
+    """Whether it is an ordered factor. It is R's `is.ordered`.
+
+    Examples:
+        >>> R.print(R.is_ordered(mtcars["mpg"]))
+        [1] FALSE
+    """
+    return isinstance(values := _values(x), Factor) and values.ordered
+
+
+@r_function(gives="truth")
+def is_numeric(x: Any) -> bool:
+    """Whether it holds integers or doubles. It is R's `is.numeric`.
+
+    Examples:
+        >>> R.print(R.is_numeric(mtcars["mpg"]))
+        [1] TRUE
+    """
+    return isinstance(values := _values(x), Numbers) and values.kind != "logical" and not values.clock
+
+
+@r_function(gives="truth")
+def is_character(x: Any) -> bool:
+    """Whether it holds text. It is R's `is.character`.
+
+    Examples:
+        >>> R.print(R.is_character("a"))
+        [1] TRUE
+    """
+    return isinstance(_values(x), Text)
+
+
+@r_function(gives="truth")
+def is_logical(x: Any) -> bool:
+    """Whether it holds logicals. It is R's `is.logical`.
+
+    Examples:
+        >>> R.print(R.is_logical([True, False]))
+        [1] TRUE
+    """
+    return typeof(x) == "logical"
+
+
+@r_function(gives="truth")
+def is_factor(x: Any) -> bool:
+    """Whether it is a factor. It is R's `is.factor`.
+
+    Examples:
+        >>> R.print(R.is_factor(mtcars["cyl"]))
+        [1] FALSE
+    """
+    return isinstance(_values(x), Factor)
+
+
+@r_function(gives="truth")
+def is_matrix(x: Any) -> bool:
+    """Whether it is a matrix or a two-way table. It is R's `is.matrix`.
+
+    Examples:
+        >>> R.print(R.is_matrix(np.eye(2)))
+        [1] TRUE
+    """
+    return form(x) == "atomic" and len(_shape(x)) == 2
+
+
+@r_function(gives="truth")
+def is_data_frame(x: Any) -> bool:
+    """Whether it is a data frame. It is R's `is.data.frame`.
+
+    Examples:
+        >>> R.print(R.is_data_frame(mtcars))
+        [1] TRUE
+    """
+    return form(x) == "frame"
+
+
+@r_function(gives="truth")
+def is_list(x: Any) -> bool:
+    """Whether it is a list to R, as frames and fits are. It is R's `is.list`.
+
+    Examples:
+        >>> R.print(R.is_list(mtcars))
+        [1] TRUE
+    """
+    return typeof(x) == "list"
+
+
+def _tested(x: Any, test: Callable[[Vector], Mask]) -> Any:
+    if is_recursive(x):
+        raise DataError("default method not implemented for type 'list': use as_matrix or unlist first")
+    found = atomic(x)
+    return found.holding(truths(test(found.values))).to_python()
+
+
+@r_function(gives="truth for each")
+def is_na(x: Any) -> Any:
+    """Where there is NA or NaN. A frame gives a matrix. It is R's `is.na`.
+
+    Examples:
+        >>> R.print(R.is_na([1, R.NA]))
+        [1] FALSE  TRUE
+    """
+    if form(x) == "frame":
+        x = from_other_library(x)
+        gaps = [atomic(column).values.missing() for column in items_of(x)[0]]
+        values = truths(np.concatenate([np.empty(0), *gaps]))
+        return Atomic(values, x.shape, (None if is_automatic(rows_of(x)) else rows_of(x), x.columns)).to_python()
+    if form(x) == "list":
+        items, names = items_of(x)
+        vectors = map(_values, items)
+        return plain(truths([v is not None and len(v) == 1 and v.missing()[0] for v in vectors]), names)
+    return _tested(x, lambda values: values.missing())
+
+
+@r_function(gives="truth for each")
+def is_nan(x: Any) -> Any:
+    """Where there is NaN, and not NA. It is R's `is.nan`.
+
+    Examples:
+        >>> R.print(R.is_nan(R.divide([0, R.NA], 0)))
+        [1]  TRUE FALSE
+    """
+    return _tested(x, is_undefined)
+
+
+@r_function(gives="truth for each")
+def is_finite(x: Any) -> Any:
+    """Where there is a number that is neither missing nor infinite. It is R's `is.finite`.
+
+    Examples:
+        >>> R.print(R.is_finite([1, np.inf, R.NA]))
+        [1]  TRUE FALSE FALSE
+    """
+    return _tested(x, lambda v: np.isfinite(v.values) if isinstance(v, Numbers) else ~v.missing() & is_factor(v))
+
+
+@r_function(gives="truth for each")
+def is_infinite(x: Any) -> Any:
+    """Where there is Inf or -Inf. It is R's `is.infinite`.
+
+    Examples:
+        >>> R.print(R.is_infinite([1, np.inf, R.NA]))
+        [1] FALSE  TRUE FALSE
+    """
+    return _tested(x, lambda v: np.isinf(v.values) if isinstance(v, Numbers) else np.zeros(len(v), bool))
+
+
+@r_function(gives="truth")
+def anyNA(x: Any) -> bool:
+    """Whether there is any NA or NaN.
+
+    Examples:
+        >>> R.print(R.anyNA([1, R.NA]))
+        [1] TRUE
+    """
+    return bool(np.any(np.asarray(is_na(x))))
+
+
+@r_function(gives="logicals")
+def complete_cases(*values: Any) -> Any:
+    """The rows in which none of these frames, matrices or vectors has a gap. It is R's `complete.cases`.
+
+    Examples:
+        >>> R.print(R.complete_cases([1, R.NA, 3]))
+        [1]  TRUE FALSE  TRUE
+    """
+    parts = [atomic(part) for x in values for part in (items_of(x)[0] if is_recursive(x) else [x])]
+    if len({part.shape[0] for part in parts}) != 1:
+        raise DataError("not all arguments have the same length, or there are none")
+    gaps = [part.values.missing().reshape(part.shape, order="F") for part in parts]
+    return plain(truths(~np.column_stack(gaps).any(axis=1)))
+
+
+@r_function(gives="numbers")
+def lengths(x: Any) -> Any:
+    """The length of each of a list's elements.
+
+    Examples:
+        >>> R.print(R.lengths({"a": [1, 2], "b": 3}))
+        a b
+        2 1
+    """
+    if len(_shape(x)) == 2 and not is_recursive(x):
+        raise DataError("lengths takes a list, a frame or a vector")
+    items, names = items_of(x)
+    return plain(integers([length(item) for item in items]), names)
+
+
+@r_function(gives="truth")
+def is_function(x: Any) -> bool:
+    """Whether it can be called. It is R's `is.function`.
+
+    Examples:
+        >>> R.print(R.is_function(R.mean))
+        [1] TRUE
+    """
+    return form(x) == "function"

@@ -1,0 +1,1 @@
+"""Functions of other R packages, with a file for each package."""

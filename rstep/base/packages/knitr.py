@@ -1,0 +1,106 @@
+"""knitr's `kable`, as it prints at the console."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rstep import settings
+from rstep.arguments import one_of
+from rstep.base.core.binding import as_data_frame, data_frame
+from rstep.base.core.containers import cycled, form, words
+from rstep.base.core.elementwise import round as rounded
+from rstep.base.core.naming import colnames, rownames
+from rstep.base.core.shapes import is_matrix
+from rstep.base.registry import r_function
+from rstep.errors import DataError
+from rstep.printing.blocks import Block
+from rstep.printing.layout import display_width
+from rstep.printing.reports import Reportable
+from rstep.printing.vector_cells import is_plain_number, vector_cells
+from rstep.storing import stored
+from rstep.vectors.atomic import Atomic, atomic, flat
+from rstep.vectors.values import Numbers, Vector, numbers
+
+
+@stored
+@dataclass(frozen=True, repr=False)
+class MarkdownTable(Reportable):
+    lines: tuple[str, ...]
+
+    def _blocks(self) -> list[Block]:
+        return ["", "", *self.lines]
+
+
+@r_function()
+def kable(
+    x: Any,
+    format: str = "pipe",
+    digits: Any = None,
+    row_names: bool | None = None,
+    col_names: Any = None,
+    align: Any = None,
+    caption: str | None = None,
+) -> MarkdownTable:
+    """A frame, matrix or table in Markdown.
+
+    Examples:
+        >>> R.print(R.kable(mtcars[["mpg", "wt"]].head(1), digits=1))
+        <BLANKLINE>
+        <BLANKLINE>
+        |          | mpg|  wt|
+        |:---------|---:|---:|
+        |Mazda RX4 |  21| 2.6|
+    """
+    one_of("format", format, ("pipe", "markdown"))
+    if form(x) not in ("frame", "atomic"):
+        raise DataError("kable takes a frame, a matrix, a table or a vector")
+    if form(x) == "atomic" and not is_matrix(x):
+        x = as_data_frame(x) if atomic(x).is_table else data_frame(x=x)
+    columns = _columns(x)
+    headers = words(colnames(x) if col_names is None else col_names) or [""] * len(columns)
+    sides = list("".join(map(str, words(align)))) or ["r" if _is_number(column) else "l" for column in columns]
+    sides = sides * len(columns) if len(sides) == 1 else sides
+    if not len(headers) == len(sides) == len(columns) or not {*sides} <= {*"lcr"}:
+        raise DataError(f"'col_names' and 'align' need one value for each of {len(columns)} columns; sides are l, c, r")
+    decimals = numbers(cycled(flat(settings.current.digits if digits is None else digits), len(columns))).values
+    texts = [
+        [str(own), *_cells(column, places)] for own, column, places in zip(headers, columns, decimals, strict=True)
+    ]
+    rows = list(map(str, words(rownames(x))))
+    if rows and (rows != [str(i + 1) for i in range(len(rows))] if row_names is None else row_names):
+        texts, sides = [["", *rows], *texts], ["l", *sides]
+    lines = zip(*(_padded(column, side) for column, side in zip(texts, sides, strict=True)), strict=True)
+    title = [] if caption is None else [f"Table: {caption}", ""]
+    return MarkdownTable((*title, *(f"|{'|'.join(line)}|" for line in lines)))
+
+
+def _columns(x: Any) -> list[Vector]:
+    if form(x) == "frame":
+        return [flat(column) for _, column in x.items()]
+    found = atomic(x)
+    return [found.values.take(rows) for rows in np.arange(len(found)).reshape(found.shape[::-1])]
+
+
+def _is_number(values: Vector) -> bool:
+    return isinstance(values, Numbers) and is_plain_number(values) and values.kind != "logical"
+
+
+def _cells(values: Vector, decimals: float) -> list[str]:
+    if _is_number(values):
+        return vector_cells(flat(rounded(Atomic.of(values).to_python(), decimals)))
+    return ["NA" if word is None else word for word in words(values)]
+
+
+def _padded(column: Sequence[str], side: str) -> list[str]:
+    """The header, the rule and the cells."""
+    texts = [text.strip().replace("|", "&#124;") for text in column]
+    width = max(3, max(map(display_width, texts)) + 1 + (side == "c"))
+    cells = []
+    for text in texts:
+        room = width - display_width(text)
+        before = {"l": 0, "c": room // 2, "r": room}[side]
+        cells.append(" " * before + text + " " * (room - before))
+    rule = ("-" if side == "r" else ":") + "-" * (width - 2) + ("-" if side == "l" else ":")
+    return [cells[0], rule, *cells[1:]]

@@ -1,0 +1,460 @@
+"""The density, distribution function and quantiles of the usual distributions. SciPy does the sums."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from rstep.arguments import flag
+from rstep.base.registry import r_function
+from rstep.errors import DataError, DataWarning, warn
+from rstep.numerics.arrays import Floats
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.values import Numbers, numbers
+
+# From scipy.stats and R's parameters, SciPy's distribution
+_FAMILIES: dict[str, Callable[..., Any]] = {
+    "norm": lambda stats, mean, sd: stats.norm(mean, sd),
+    "t": lambda stats, df, *ncp: stats.nct(df, *ncp) if ncp else stats.t(df),
+    "chisq": lambda stats, df, *ncp: stats.ncx2(df, *ncp) if ncp else stats.chi2(df),
+    "f": lambda stats, df1, df2, *ncp: stats.ncf(df1, df2, *ncp) if ncp else _f(stats, df1, df2),
+    "binom": lambda stats, size, prob: stats.binom(size, prob),
+    "pois": lambda stats, mean: stats.poisson(mean),
+    "unif": lambda stats, low, high: stats.uniform(low, high - low),
+    "exp": lambda stats, rate: stats.expon(scale=1 / rate),
+    "gamma": lambda stats, shape, rate, *scale: stats.gamma(shape, scale=scale[0] if scale else 1 / rate),
+    "beta": lambda stats, shape1, shape2: stats.beta(shape1, shape2),
+    "logis": lambda stats, location, scale: stats.logistic(location, scale),
+}
+_COUNTS = ("binom", "pois")
+
+
+def _f(stats: Any, df1: Floats, df2: Floats) -> Any:
+    return stats.chi2(df1, scale=1 / df1) if np.all(df2 == np.inf) else stats.f(df1, df2)
+
+
+@np.errstate(all="ignore")
+def _evaluated(name: str, arguments: list[Any], log: bool, lower_tail: bool = True) -> Any:
+    """The result has the names or dimensions of the first of the longest arguments."""
+    from scipy import stats  # Slow to load
+
+    kind, family, log, lower_tail = name[0], name[1:], flag("log", log), flag("lower_tail", lower_tail)
+    given = [atomic(arguments[0]), *(atomic(argument) for argument in arguments[1:] if argument is not None)]
+    if not all(map(len, given)):
+        return np.empty(0)
+    longest: Atomic = max(given, key=len)
+    x, *parameters = arrays = [np.resize(numbers(part.values).values, len(longest)) for part in given]
+    law = _FAMILIES[family](stats, *parameters)
+    if kind == "d":
+        result = _density(law, x, family in _COUNTS, log)
+    elif kind == "p":
+        result = _probability(law, np.floor(x + 1e-7) if family in _COUNTS else x, log, lower_tail)
+    else:
+        result = _quantile(law, x, family, log, lower_tail)
+    undefined = np.isnan(result) & ~np.isnan(arrays).any(axis=0)
+    is_limit = np.any([(part == 0) | np.isinf(part) for part in parameters], axis=0)
+    is_limit = (parameters[0] == parameters[1]) if family == "unif" else is_limit
+    is_limit = (parameters[1] == 0) | np.isinf(parameters).any(axis=0) if family in ("norm", "logis") else is_limit
+    if np.any(undefined & is_limit & np.isnan(law.support()[0])):
+        raise DataError(f"{name} cannot be worked out for a degenerate distribution: a parameter is zero or infinite")
+    if undefined.any():
+        warn("NaNs produced", DataWarning)
+    for array in arrays:
+        result = np.where(np.isnan(array), array, result)
+    return longest.holding(Numbers(result)).to_python()
+
+
+def _density(law: Any, x: Floats, counts: bool, log: bool) -> Floats:
+    if not counts:
+        return np.where(np.isinf(x), -np.inf if log else 0, law.logpdf(x) if log else law.pdf(x))
+    is_fraction = np.abs(x - np.rint(x)) > 1e-9 * np.maximum(1, np.abs(x))
+    if is_fraction.any():
+        warn(f"non-integer x = {x[is_fraction][0]:f}", DataWarning)
+    whole = np.where(is_fraction | np.isinf(x), -1, np.rint(x))
+    return law.logpmf(whole) if log else law.pmf(whole)
+
+
+def _probability(law: Any, q: Floats, log: bool, lower_tail: bool) -> Floats:
+    if not log:
+        return law.cdf(q) if lower_tail else law.sf(q)
+    other, own = (law.sf(q), law.logcdf(q)) if lower_tail else (law.cdf(q), law.logsf(q))
+    low, high = law.support()
+    if np.any(np.isinf(own) & (q > low) & (q < high)):
+        raise DataError("the probability is too small for SciPy to give its logarithm")
+    return np.where(other < 0.5, np.log1p(-other), own) + 0.0
+
+
+def _quantile(law: Any, p: Floats, family: str, log: bool, lower_tail: bool) -> Floats:
+    own, other = (law.ppf, law.isf) if lower_tail else (law.isf, law.ppf)
+    if log and family == "norm":
+        return law.mean() + law.std() * special.ndtri_exp(p) * (1 if lower_tail else -1)
+    if log and np.any(np.isfinite(p) & (p < -700)):
+        raise DataError("the probability is too small for SciPy to give its quantile")
+    found = np.where(p > -0.5, other(-np.expm1(p)), own(np.exp(p))) if log else own(p)
+    if family not in _COUNTS:
+        return found
+    return np.where((law.mean() == 0) & ~np.isnan(found), 0, np.maximum(found, 0))  # SciPy starts from -1.
+
+
+@r_function(gives="double for each")
+def dnorm(x: Any, mean: Any = 0, sd: Any = 1, log: bool = False) -> Any:
+    """The density of the normal distribution.
+
+    Examples:
+        >>> R.print(R.dnorm(0))
+        [1] 0.3989423
+    """
+    return _evaluated("dnorm", [x, mean, sd], log)
+
+
+@r_function(gives="double for each")
+def pnorm(q: Any, mean: Any = 0, sd: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Tail probabilities of the normal distribution.
+
+    Examples:
+        >>> R.print(R.pnorm(1.96))
+        [1] 0.9750021
+    """
+    return _evaluated("pnorm", [q, mean, sd], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def qnorm(p: Any, mean: Any = 0, sd: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Quantiles of the normal distribution.
+
+    Examples:
+        >>> R.print(R.qnorm(0.975))
+        [1] 1.959964
+    """
+    return _evaluated("qnorm", [p, mean, sd], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def dt(x: Any, df: Any, ncp: Any = None, log: bool = False) -> Any:
+    """The density of the t distribution.
+
+    Examples:
+        >>> R.print(R.dt(0, 10))
+        [1] 0.3891084
+    """
+    return _evaluated("dt", [x, df, ncp], log)
+
+
+@r_function(gives="double for each")
+def pt(q: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Tail probabilities of the t distribution.
+
+    Examples:
+        >>> R.print(R.pt(2, 10))
+        [1] 0.963306
+    """
+    return _evaluated("pt", [q, df, ncp], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def qt(p: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Quantiles of the t distribution.
+
+    Examples:
+        >>> R.print(R.qt(0.975, 10))
+        [1] 2.228139
+    """
+    return _evaluated("qt", [p, df, ncp], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def dchisq(x: Any, df: Any, ncp: Any = None, log: bool = False) -> Any:
+    """The density of the chi-squared distribution.
+
+    Examples:
+        >>> R.print(R.dchisq(1, 2))
+        [1] 0.3032653
+    """
+    return _evaluated("dchisq", [x, df, ncp], log)
+
+
+@r_function(gives="double for each")
+def pchisq(q: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Tail probabilities of the chi-squared distribution.
+
+    Examples:
+        >>> R.print(R.pchisq(3.84, 1, lower_tail=False))
+        [1] 0.05004352
+    """
+    return _evaluated("pchisq", [q, df, ncp], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def qchisq(p: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Quantiles of the chi-squared distribution.
+
+    Examples:
+        >>> R.print(R.qchisq(0.95, 1))
+        [1] 3.841459
+    """
+    return _evaluated("qchisq", [p, df, ncp], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def df(x: Any, df1: Any, df2: Any, ncp: Any = None, log: bool = False) -> Any:
+    """The density of the F distribution.
+
+    Examples:
+        >>> R.print(R.df(1, 2, 10))
+        [1] 0.334898
+    """
+    return _evaluated("df", [x, df1, df2, ncp], log)
+
+
+@r_function(gives="double for each")
+def pf(q: Any, df1: Any, df2: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Tail probabilities of the F distribution.
+
+    Examples:
+        >>> R.print(R.pf(4, 2, 10, lower_tail=False))
+        [1] 0.05292215
+    """
+    return _evaluated("pf", [q, df1, df2, ncp], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def qf(p: Any, df1: Any, df2: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Quantiles of the F distribution.
+
+    Examples:
+        >>> R.print(R.qf(0.95, 2, 10))
+        [1] 4.102821
+    """
+    return _evaluated("qf", [p, df1, df2, ncp], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def dbinom(x: Any, size: Any, prob: Any, log: bool = False) -> Any:
+    """The density of the binomial distribution.
+
+    Examples:
+        >>> R.print(R.dbinom(1, 2, 0.5))
+        [1] 0.5
+    """
+    return _evaluated("dbinom", [x, size, prob], log)
+
+
+@r_function(gives="double for each")
+def pbinom(q: Any, size: Any, prob: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Tail probabilities of the binomial distribution.
+
+    Examples:
+        >>> R.print(R.pbinom(1, 2, 0.5))
+        [1] 0.75
+    """
+    return _evaluated("pbinom", [q, size, prob], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def qbinom(p: Any, size: Any, prob: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Quantiles of the binomial distribution.
+
+    Examples:
+        >>> R.print(R.qbinom(0.5, 10, 0.3))
+        [1] 3
+    """
+    return _evaluated("qbinom", [p, size, prob], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def dpois(x: Any, lambda_: Any, log: bool = False) -> Any:
+    """The density of the Poisson distribution.
+
+    Examples:
+        >>> R.print(R.dpois(0, 2))
+        [1] 0.1353353
+    """
+    return _evaluated("dpois", [x, lambda_], log)
+
+
+@r_function(gives="double for each")
+def ppois(q: Any, lambda_: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Tail probabilities of the Poisson distribution.
+
+    Examples:
+        >>> R.print(R.ppois(1, 2))
+        [1] 0.4060058
+    """
+    return _evaluated("ppois", [q, lambda_], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def qpois(p: Any, lambda_: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Quantiles of the Poisson distribution.
+
+    Examples:
+        >>> R.print(R.qpois(0.5, 2))
+        [1] 2
+    """
+    return _evaluated("qpois", [p, lambda_], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def dunif(x: Any, min: Any = 0, max: Any = 1, log: bool = False) -> Any:
+    """The density of the uniform distribution.
+
+    Examples:
+        >>> R.print(R.dunif(1, 0, 4))
+        [1] 0.25
+    """
+    return _evaluated("dunif", [x, min, max], log)
+
+
+@r_function(gives="double for each")
+def punif(q: Any, min: Any = 0, max: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Tail probabilities of the uniform distribution.
+
+    Examples:
+        >>> R.print(R.punif(1, 0, 4))
+        [1] 0.25
+    """
+    return _evaluated("punif", [q, min, max], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def qunif(p: Any, min: Any = 0, max: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Quantiles of the uniform distribution.
+
+    Examples:
+        >>> R.print(R.qunif(0.25, 0, 4))
+        [1] 1
+    """
+    return _evaluated("qunif", [p, min, max], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def dexp(x: Any, rate: Any = 1, log: bool = False) -> Any:
+    """The density of the exponential distribution.
+
+    Examples:
+        >>> R.print(R.dexp(1))
+        [1] 0.3678794
+    """
+    return _evaluated("dexp", [x, rate], log)
+
+
+@r_function(gives="double for each")
+def pexp(q: Any, rate: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Tail probabilities of the exponential distribution.
+
+    Examples:
+        >>> R.print(R.pexp(1))
+        [1] 0.6321206
+    """
+    return _evaluated("pexp", [q, rate], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def qexp(p: Any, rate: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Quantiles of the exponential distribution.
+
+    Examples:
+        >>> R.print(R.qexp(0.5))
+        [1] 0.6931472
+    """
+    return _evaluated("qexp", [p, rate], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def dgamma(x: Any, shape: Any, rate: Any = 1, scale: Any = None, log: bool = False) -> Any:
+    """The density of the gamma distribution.
+
+    Examples:
+        >>> R.print(R.dgamma(1, 2))
+        [1] 0.3678794
+    """
+    return _evaluated("dgamma", [x, shape, rate, scale], log)
+
+
+@r_function(gives="double for each")
+def pgamma(q: Any, shape: Any, rate: Any = 1, scale: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Tail probabilities of the gamma distribution.
+
+    Examples:
+        >>> R.print(R.pgamma(1, 2))
+        [1] 0.2642411
+    """
+    return _evaluated("pgamma", [q, shape, rate, scale], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def qgamma(p: Any, shape: Any, rate: Any = 1, scale: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Quantiles of the gamma distribution.
+
+    Examples:
+        >>> R.print(R.qgamma(0.5, 2))
+        [1] 1.678347
+    """
+    return _evaluated("qgamma", [p, shape, rate, scale], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def dbeta(x: Any, shape1: Any, shape2: Any, *, log: bool = False) -> Any:
+    """The density of the beta distribution.
+
+    Examples:
+        >>> R.print(R.dbeta(0.5, 2, 2))
+        [1] 1.5
+    """
+    return _evaluated("dbeta", [x, shape1, shape2], log)
+
+
+@r_function(gives="double for each")
+def pbeta(q: Any, shape1: Any, shape2: Any, *, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Tail probabilities of the beta distribution.
+
+    Examples:
+        >>> R.print(R.pbeta(0.5, 2, 2))
+        [1] 0.5
+    """
+    return _evaluated("pbeta", [q, shape1, shape2], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def qbeta(p: Any, shape1: Any, shape2: Any, *, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Quantiles of the beta distribution.
+
+    Examples:
+        >>> R.print(R.qbeta(0.5, 2, 2))
+        [1] 0.5
+    """
+    return _evaluated("qbeta", [p, shape1, shape2], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def dlogis(x: Any, location: Any = 0, scale: Any = 1, log: bool = False) -> Any:
+    """The density of the logistic distribution.
+
+    Examples:
+        >>> R.print(R.dlogis(0))
+        [1] 0.25
+    """
+    return _evaluated("dlogis", [x, location, scale], log)
+
+
+@r_function("plogis", "inv.logit", "ilogit", gives="double for each")
+def plogis(q: Any, location: Any = 0, scale: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Tail probabilities of the logistic distribution.
+
+    Examples:
+        >>> R.print(R.plogis(0))
+        [1] 0.5
+    """
+    return _evaluated("plogis", [q, location, scale], log_p, lower_tail)
+
+
+@r_function(gives="double for each")
+def qlogis(p: Any, location: Any = 0, scale: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
+    """Quantiles of the logistic distribution.
+
+    Examples:
+        >>> R.print(R.qlogis(0.75))
+        [1] 1.098612
+    """
+    return _evaluated("qlogis", [p, location, scale], log_p, lower_tail)

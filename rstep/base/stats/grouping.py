@@ -1,0 +1,182 @@
+"""Dividing values into groups, and summarising each."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import prod
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag
+from rstep.base.core.applying import Function, function_of, joined, r_list
+from rstep.base.core.descriptive import mean
+from rstep.base.core.factor_tools import factor, grouping_columns, interaction
+from rstep.base.core.formula_columns import formula_columns
+from rstep.base.core.ordering import ordering, picked_from, sort_key
+from rstep.base.core.tabulation import cells_of
+from rstep.base.registry import r_function
+from rstep.errors import DataError, DataWarning, warn
+from rstep.number_format import NA
+from rstep.numerics.arrays import Positions
+from rstep.printing.plain_values import axis_labels
+from rstep.vectors.atomic import Atomic, MatrixTitle, as_array, atomic, flat, form_of
+from rstep.vectors.r_attributes import KEY
+from rstep.vectors.values import Factor, Numbers, Vector, as_factor
+
+
+def rows_by_code(codes: Positions, count: int) -> list[Positions]:
+    """The rows of each code from 0 to count - 1."""
+    rows = np.argsort(codes, kind="stable")
+    return np.split(rows, np.searchsorted(codes[rows], np.arange(count + 1)))[1:-1]
+
+
+def runs(keys: Sequence[np.ndarray], na_last: bool | None = True) -> list[Positions]:
+    """The rows of each combination of sort keys that occurs, in order."""
+    rows = ordering(keys, na_last)
+    ordered = np.array(keys)[:, rows]
+    same = (ordered[:, 1:] == ordered[:, :-1]) | (np.isnan(ordered[:, 1:]) & np.isnan(ordered[:, :-1]))
+    return np.split(rows, np.flatnonzero(~same.all(axis=0)) + 1) if len(rows) else []
+
+
+@r_function(gives="list")
+def split(x: Any, f: Any, drop: bool = False, sep: str = ".") -> Any:
+    """A dict of the values, or rows, at each level of `f`.
+
+    Examples:
+        >>> R.print(R.split([1, 2, 3], ["a", "b", "a"])["a"])
+        [1] 1 3
+    """
+    group, is_frame = as_factor(flat(interaction(f, drop=drop, sep=sep))), form_of(x) == "frame"
+    count = len(x if is_frame else atomic(x))
+    if count and not 0 < len(group) <= count:
+        raise DataError(f"'f' has {len(group)} values for data of length {count}")
+    if count and count % len(group):
+        warn("data length is not a multiple of split variable", DataWarning)
+    groups = rows_by_code(np.resize(group.codes, count), len(group.levels))
+    found = None if is_frame else atomic(x)
+    return r_list((x.iloc[rows] if found is None else picked_from(found, rows) for rows in groups), group.levels)
+
+
+@r_function(passes_on=True)
+def tapply(X: Any, INDEX: Any, FUN: Function, *values: Any, default: Any = NA, **named: Any) -> Any:
+    """The function's value at each level of one factor, or a matrix of them for two.
+
+    Examples:
+        >>> R.print(R.tapply(mtcars["mpg"], mtcars["am"], R.mean))
+               0        1
+        17.14737 24.39231
+    """
+    if form_of(X) == "frame":
+        raise DataError("tapply takes a vector, not a data frame: use aggregate, or split and lapply")
+    found, function, by = atomic(X, "X"), function_of(FUN, *values, **named), grouping_columns(INDEX)
+    cells, empty = cells_of([as_factor(column) for _, column in by], [name for name, _ in by])
+    if len(cells) != len(found):
+        raise DataError(f"arguments must have same length, not {len(found)} and {len(cells)}")
+    groups = rows_by_code(cells, prod(empty.shape))
+    results = {i: function(picked_from(found, rows)) for i, rows in enumerate(groups) if len(rows)}
+    if not all(form_of(result) == "atomic" and len(atomic(result)) == 1 for result in results.values()):
+        if len(by) > 1:
+            raise DataError("R would give a matrix of lists: return one value for each group, or use split")
+        return r_list(map(results.get, range(len(groups))), axis_labels(empty.labels[0]))
+    gap = atomic(pd.NA if pd.isna(default) else default)
+    pooled = joined([gap, *map(atomic, results.values())])
+    places = np.zeros(len(groups), dtype=np.intp)
+    places[list(results)] = np.arange(len(results)) + 1
+    if has_titles := any(name for name, _ in by):
+        empty = replace(empty, labels=tuple(a.rename(MatrixTitle(a.name)) for a in empty.labels if a is not None))
+    return replace(empty, values=pooled.take(places), is_table=has_titles).to_python()
+
+
+@r_function(passes_on=True)
+def ave(x: Any, *values: Any, FUN: Function = mean) -> Any:
+    """For each value, the function's value for its group.
+
+    Examples:
+        >>> R.print(R.ave([1, 3, 10], ["a", "a", "b"]))
+        [1]  2  2 10
+    """
+    found = atomic(x)
+    keys = [sort_key(as_factor(column)) for by in values for _, column in grouping_columns(by)]
+    if isinstance(found.values, Factor) or any(len(key) != len(found) for key in keys):
+        raise DataError("ave takes a vector that is not a factor, and groups of the same length")
+    parts, places, count = [found], np.arange(len(found)), len(found)
+    for rows in runs(keys or [np.zeros(count)], None):
+        parts.append(part := atomic(function_of(FUN)(picked_from(found, rows))))
+        if not len(part) or len(rows) % len(part):
+            raise DataError(f"the function gave {len(part)} values for a group of {len(rows)}")
+        places[rows] = count + np.resize(np.arange(len(part)), len(rows))
+        count += len(part)
+    return found.holding(joined(parts).take(places)).to_python()
+
+
+@r_function(passes_on=True)
+def aggregate(x: Any, by: Any = None, FUN: Any = None, *values: Any, data: Any = None, **named: Any) -> pd.DataFrame:
+    """A frame of the function's value for each column and group: (formula, data, FUN), or (x, by, FUN).
+
+    Examples:
+        >>> R.print(R.aggregate("mpg ~ am", mtcars, R.mean))
+          am      mpg
+        1  0 17.14737
+        2  1 24.39231
+    """
+    if refused := {"subset", "na_action", "na.action", "drop", "simplify"}.intersection(named):
+        raise DataError(f"aggregate has no '{min(refused)}' here: choose the rows first")
+    if FUN is None and callable(by):  # R fills the gap that a named `data` leaves.
+        by, FUN = None, by
+    if form_of(x) == "frame" and isinstance(by, str):
+        x, by = by, x
+    if isinstance(x, str):
+        columns, groups = formula_columns(x, by if data is None else data)
+    else:
+        if data is not None or form_of(by) not in ("frame", "list"):
+            raise DataError("'by' must be a list, and 'data' goes with a formula")
+        groups = {name or f"Group.{i}": column for i, (name, column) in enumerate(grouping_columns(by), 1)}
+        columns = _columns(x)
+    lengths = {len(column) for column in (*columns.values(), *groups.values())}
+    if not columns or len(lengths) > 1 or lengths == {0}:
+        raise DataError("no rows to aggregate, or arguments of different lengths")
+    keys = [sort_key(as_factor(column)) for column in groups.values()][::-1]
+    members, function = runs(keys or [np.zeros(lengths.pop())], None), function_of(FUN, *values, **named)
+    firsts = np.array([rows[0] for rows in members], dtype=np.intp)
+    found = [(name, as_array(column.take(firsts))) for name, column in groups.items()]
+    matrices = {}
+    for name, column in columns.items():
+        parts = [atomic(function(Atomic.of(column.take(rows)).to_python())) for rows in members]
+        pooled = joined(parts)
+        if all(len(part) == 1 for part in parts):
+            clock = getattr(parts[0].values, "clock", None) if parts else None
+            found.append((name, as_array(replace(pooled, clock=clock) if clock else pooled)))
+        elif len(set(map(len, parts))) == 1 and isinstance(pooled, Numbers):
+            found.append((name, list(np.asarray(as_array(pooled)).reshape(len(parts), -1))))
+            matrices[name] = {"colnames": None if parts[0].names is None else axis_labels(parts[0].names)}
+        else:
+            raise DataError("the function must give one value, or equally many numbers, for each group")
+    frame = pd.DataFrame({i: column for i, (_, column) in enumerate(found)}).set_axis([n for n, _ in found], axis=1)
+    frame.attrs = {KEY: matrices} if matrices else {}
+    return frame
+
+
+def _columns(x: Any) -> dict[str, Vector]:
+    if isinstance(x, dict) or form_of(x) == "frame":
+        return {str(name): flat(column) for name, column in x.items()}
+    found = atomic(x)
+    if len(found.shape) == 1:
+        return {"x": found.values}
+    places = np.arange(len(found)).reshape(found.shape[::-1])
+    names = [f"V{j + 1}" for j in range(len(places))] if found.labels[1] is None else axis_labels(found.labels[1])
+    return {name: found.values.take(rows) for name, rows in zip(names, places, strict=True)}
+
+
+@r_function(gives="scored factor", passes_on=True)
+def reorder(x: Any, X: Any, FUN: Function = mean, *values: Any, decreasing: bool = False, **named: Any) -> Any:
+    """The factor with its levels in the order of the function's value for each.
+
+    Examples:
+        >>> R.print(R.levels(R.reorder(["a", "b"], [2, 1])))
+        [1] "b" "a"
+    """
+    scores = atomic(tapply(X, x, FUN, *values, **named))
+    keys = sort_key(scores.values)
+    order = ordering([-keys if flag("decreasing", decreasing) else keys])
+    return factor(x, np.array(axis_labels(scores.names), dtype=object)[order])
