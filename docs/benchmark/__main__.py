@@ -64,6 +64,19 @@ def _plot(ratios: dict[str, float]) -> None:
     ax.figure.savefig(DOCS / "images" / "speed.png", dpi=100)
 
 
+def everyday() -> list[dict[str, str]]:
+    from everyday import JOBS, seconds
+
+    rows = []
+    for name in JOBS:
+        rows.append({"Job": name})
+        for count in (20_000, 100_000):
+            in_r, ported = seconds(name, count, checks=count == 20_000)
+            rows[-1] |= {f"R, n = {count:,}": _time(in_r), f"Ratio, n = {count:,}": _ratio(in_r / ported)}
+        print(*rows[-1].values(), sep="  ", flush=True)
+    return rows
+
+
 def small() -> list[dict[str, str]]:
     rows, imports = [], whole_process(sys.executable, "-c", "import pandas, scipy.linalg, scipy.special")
     for name, (r_code, code) in SMALL_JOBS.items():
@@ -144,7 +157,7 @@ def dask() -> list[dict[str, str]]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, small, noise, growth, files, dask)}
+    parts = {part.__name__: part for part in (speed, everyday, small, noise, growth, files, dask)}
     parser = argparse.ArgumentParser(prog="python docs/benchmark", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     names = parser.parse_args().parts or list(parts)
