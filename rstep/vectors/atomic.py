@@ -17,10 +17,13 @@ from rstep.vectors.by_row import ByRow
 from rstep.vectors.conversion import is_vector_like, to_vector
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.tallies import is_tally
-from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, as_text
+from rstep.vectors.values import LONG, Factor, Kind, Numbers, Text, Vector, as_text
 
 Form = Literal["NULL", "atomic", "frame", "list", "function", "object"]
 MATRIX = ""  # As the name of a DataFrame's columns, it marks a matrix. pandas keeps it through arithmetic.
+_PLAIN_NAN = np.float64(np.nan).view(np.uint64)
+_VECTORS = (float, int, bool, str, range, np.float64, np.int64, np.bool_, np.ndarray, pd.Series, pd.Categorical)
+_FORMS: dict[type, Form] = {type(None): "NULL", dict: "list", **dict.fromkeys((*_VECTORS, *get_args(Vector)), "atomic")}
 
 
 class Title(str):
@@ -47,8 +50,8 @@ def rows_of(x: pd.Series | pd.DataFrame) -> pd.Index:
 
 
 def form_of(x: Any) -> Form:
-    if x is None:
-        return "NULL"
+    if known := _FORMS.get(type(x)):
+        return known
     if isinstance(x, pd.DataFrame):
         return "atomic" if x.columns.name == MATRIX or _is_table(x) else "frame"
     if isinstance(x, Mapping) or getattr(x, "is_r_list", False):
@@ -62,8 +65,9 @@ def form_of(x: Any) -> Form:
 
 def _is_table(x: pd.Series | pd.DataFrame) -> bool:
     """Each axis has a name. As those of `groupby` and `pivot` have too, that is not enough."""
-    named = all(name is not None for axis in x.axes for name in axis.names)
-    if not named or (x.ndim == 1 and x.name not in ("count", "proportion")) or hasattr(type(x), "r_index"):
+    if x.name not in ("count", "proportion") if x.ndim == 1 else x.columns.names[0] is None:
+        return False
+    if any(name is None for axis in x.axes for name in axis.names) or hasattr(type(x), "r_index"):
         return False
     return _is_marked(x) or is_tally(x)
 
@@ -106,18 +110,19 @@ class Atomic:
 
     def holding(self, values: Vector) -> Self:
         """Other values in the same places."""
-        return replace(self, values=values)
+        return type(self)(values, self.shape, self.labels, self.is_table, self.column_of)
 
     def to_python(self) -> Any:
         array = as_array(self.values)
         if len(self.shape) == 2:
             return self._matrix(array)
         if self.is_table:
-            return pd.Series(array, _named(self.labels[0]), name="count")
+            return pd.Series(array, _named(self.labels[0]), name="count", copy=False)
         if self.names is not None:
-            return pd.Series(array, self.names.rename(None) if self.names.dtype == object else self.names, array.dtype)
+            is_titled = self.names.dtype == object and self.names.name is not None
+            return series(array, self.names.rename(None) if is_titled else self.names)
         if self.column_of:
-            return pd.Series(array, self.column_of[0], array.dtype, self.column_of[1])
+            return series(array, *self.column_of)
         if len(array) != 1 or isinstance(self.values, Factor):
             return array
         if array[0] is pd.NA and array.dtype == "Int64":
@@ -129,20 +134,31 @@ class Atomic:
         if rows is None and columns is None and isinstance(array, np.ndarray):
             return array.reshape(self.shape, order="F")
         height, width = self.shape
-        frame = pd.DataFrame({j: array[j * height : (j + 1) * height] for j in range(width)}, pd.RangeIndex(height))
         if self.is_table:
-            return frame.set_axis(_named(rows)).set_axis(_named(columns), axis=1)
-        # A RangeIndex stands for no names, so row numbers that are names are spelled out.
-        frame = frame if rows is None else frame.set_axis(_spelled_out(rows))
-        frame.columns = (pd.RangeIndex(width) if columns is None else _spelled_out(columns)).rename(MATRIX)
-        return ByRow(frame) if width == 1 else frame
+            rows, columns = _named(rows), _named(columns)
+        else:  # A RangeIndex stands for no names, so row numbers that are names are spelled out.
+            rows = pd.RangeIndex(height) if rows is None else _spelled_out(rows)
+            columns = pd.RangeIndex(width, name=MATRIX) if columns is None else _spelled_out(columns, MATRIX)
+        if isinstance(array, np.ndarray) and array.dtype != object and width:
+            frame = pd.DataFrame(array.reshape(self.shape, order="F"), rows, columns, copy=False)
+        else:
+            frame = pd.DataFrame({j: array[j * height : (j + 1) * height] for j in range(width)}, pd.RangeIndex(height))
+            frame.index, frame.columns = rows, columns
+        return ByRow(frame) if width == 1 and not self.is_table else frame
 
 
-def _spelled_out(labels: pd.Index) -> pd.Index:
-    """Without a name, which would make a table of the matrix. Integers under a name are not row numbers."""
+def series(array: Any, index: pd.Index, name: Any = None) -> pd.Series:
+    """Label an array that nothing else holds. The index is a new object, as its name can be changed in place."""
+    return pd.Series(array, index.view(), object if array.dtype == object else None, name, copy=False)
+
+
+def _spelled_out(labels: pd.Index, name: str | None = None) -> pd.Index:
+    """Without its own name, which would make a table of the matrix. Integers under a name are not row numbers."""
     if labels.name is not None and labels.dtype.kind in "iu":
-        return pd.Index(labels.astype(str), dtype=object).rename(None)
-    return pd.Index(labels.to_numpy(), dtype=labels.dtype)
+        return pd.Index(labels.astype(str), dtype=object).rename(name)
+    if type(labels) is pd.Index:
+        return labels.rename(name)
+    return pd.Index(labels.to_numpy(), dtype=labels.dtype, name=name)
 
 
 def _named(labels: pd.Index | None) -> pd.Index:
@@ -159,17 +175,18 @@ def atomic(x: Any, name: str = "x") -> Atomic:
     x = from_other_library(x)
     if isinstance(x, pd.DataFrame):
         labels = tuple(None if is_automatic(axis) else axis for axis in (rows_of(x), x.columns))
-        return Atomic(_joined([flat(column, name) for _, column in x.items()]), x.shape, labels, _is_table(x))
+        return Atomic(_cells(x, name), x.shape, labels, _is_table(x))
     if isinstance(x, np.ndarray) and x.ndim == 2:
-        return Atomic(flat(x.ravel(order="F"), name), x.shape, (None, None))
+        is_numeric = type(x) is np.ndarray and x.dtype == float  # It is then copied only once.
+        return Atomic(Numbers(x.flatten("F")) if is_numeric else flat(x.ravel(order="F"), name), x.shape, (None, None))
     if isinstance(x, pd.Series):
         values = flat(x, name)
         if isinstance(values, Numbers) and values.values.ndim == 2:  # A matrix, as a column of its rows
             columns = None if values.column_names is None else pd.Index(values.column_names)
             return Atomic(values.flat(), values.values.shape, (None, columns))
-        if x.name is None or _is_table(x):
-            return Atomic(values, x.shape, (rows_of(x),), _is_table(x))
-        return Atomic(values, x.shape, (None,), column_of=(x.index, x.name))
+        if (is_table := _is_table(x)) or x.name is None:
+            return Atomic(values, (len(values),), (rows_of(x),), is_table)
+        return Atomic(values, (len(values),), (None,), column_of=(x.index, x.name))
     if form_of(x) not in ("atomic", "NULL"):
         raise DataError(f"'{name}' must be a vector or matrix, not a {type(x).__name__}")
     return Atomic.of(flat([] if x is None else x, name), x.names if isinstance(x, Position) else None)
@@ -177,7 +194,7 @@ def atomic(x: Any, name: str = "x") -> Atomic:
 
 def is_automatic(axis: pd.Index) -> bool:
     """Whether pandas, like R, has merely counted these rows or columns."""
-    return isinstance(axis, pd.RangeIndex) and axis.equals(pd.RangeIndex(len(axis)))
+    return isinstance(axis, pd.RangeIndex) and range(axis.start, axis.stop, axis.step) == range(len(axis))
 
 
 def flat(x: Any, name: str = "x") -> Vector:
@@ -186,36 +203,47 @@ def flat(x: Any, name: str = "x") -> Vector:
         return x
     if x is pd.NA or x is NA:  # R's own NA is a logical.
         return Numbers(np.array([NA]), "logical")
-    if isinstance(x, float):
+    if isinstance(x, float) or (type(x) is int and abs(x) < LONG):
         return Numbers(np.array([x], dtype=float))
     values = to_vector(x, name)
     dtype = getattr(x, "dtype", None)
     if isinstance(values, Numbers) and values.kind == "logical" and dtype is not None and dtype.kind in "OU":
         is_text = isinstance(dtype, pd.StringDtype) or not len(values) or values.missing().all()
         return Text(np.full(len(values), None)) if is_text else values
-    if isinstance(values, Numbers):
-        typed = values.kind == "integer" and dtype is None and not isinstance(x, range)
-        typed = typed and any(type(item) is int for item in (x if isinstance(x, list | tuple) else [x]))
-        is_float = isinstance(dtype, np.dtype) and dtype.kind == "f"
-        if not is_float:  # Its gaps were None or pd.NA, and are not NaN.
-            values = replace(values, values=np.where(np.isnan(values.values), NA, values.values))
-        elif isinstance(x, pd.Series) and x.name is not None:
-            values = replace(values, values=np.where(_is_pandas_gap(values.values), NA, values.values))
-        return replace(values, kind="double") if typed else values
+    if not isinstance(values, Numbers):
+        return values
+    stored = dtype.kind if isinstance(dtype, np.dtype) else "O"
+    if stored == "f":
+        if isinstance(x, pd.Series) and x.name is not None:
+            _mark_gaps(values.values)
+    elif stored not in "iub" or isinstance(x, np.ma.MaskedArray):  # Its gaps were None or pd.NA, and are not NaN.
+        values = replace(values, values=np.where(np.isnan(values.values), NA, values.values))
+    if values.kind == "integer" and dtype is None and not isinstance(x, range):
+        is_typed = int in map(type, x if isinstance(x, list | tuple) else [x])
+        return Numbers(values.values, "double", values.column_names) if is_typed else values
     return values
 
 
 def with_nan_marked(doubles: np.ndarray) -> np.ndarray:
     """A copy, in which a NaN of R's will not be taken for pandas' missing value."""
-    is_plain = np.ascontiguousarray(doubles, float).view(np.uint64) == np.float64(np.nan).view(np.uint64)
-    return np.where(is_plain, UNDEFINED, doubles)
+    marked = np.array(doubles, dtype=float, ndmin=1)
+    marked[marked.view(np.uint64) == _PLAIN_NAN] = UNDEFINED
+    return marked
 
 
-def _is_pandas_gap(values: np.ndarray) -> np.ndarray:
-    return np.isnan(values) & ~np.signbit(values)
+def _mark_gaps(doubles: np.ndarray) -> None:
+    """Write NA over pandas' missing values."""
+    if np.count_nonzero(gaps := np.isnan(doubles)):
+        doubles[gaps & ~np.signbit(doubles)] = NA
 
 
-def _joined(columns: list[Vector]) -> Vector:
+def _cells(frame: pd.DataFrame, name: str) -> Vector:
+    """The values of a frame, column by column."""
+    if frame.size and set(frame.dtypes.values) == {np.dtype(float)} and None not in frame.columns.tolist():
+        cells = frame.to_numpy().flatten("F")
+        _mark_gaps(cells)
+        return Numbers(cells)
+    columns = [flat(column, name) for _, column in frame.items()]
     numeric = [column for column in columns if isinstance(column, Numbers) and not column.clock]
     if len(numeric) < len(columns):
         return Text(np.concatenate([as_text(column).values for column in columns]))
@@ -226,13 +254,16 @@ def _joined(columns: list[Vector]) -> Vector:
 def as_array(values: Vector) -> Any:
     """A NumPy array, or pandas' array where NumPy has none: for factors, dates, and integers or logicals with NA."""
     if isinstance(values, Factor):
-        return pd.Categorical.from_codes(values.codes, pd.Index(values.levels, dtype=object), values.ordered)
+        return pd.Categorical.from_codes(
+            values.codes, pd.Index(values.levels, dtype=object), values.ordered, validate=False
+        )
     if isinstance(values, Text):
         return values.values.copy()
     if values.clock:
         return pd.array(times.as_pandas(values.values, values.clock))
     if values.kind == "double":
         return with_nan_marked(values.values)
-    if values.missing().any():
-        return pd.array(values.values, dtype="Int64").astype("Int64" if values.kind == "integer" else "boolean")
-    return values.values.astype(np.int64 if values.kind == "integer" else bool)
+    dtype, masked = (np.int64, pd.arrays.IntegerArray) if values.kind == "integer" else (bool, pd.arrays.BooleanArray)
+    if np.count_nonzero(gaps := np.isnan(values.values)):
+        return masked(np.where(gaps, 0, values.values).astype(dtype), gaps)
+    return values.values.astype(dtype)

@@ -35,19 +35,76 @@ _KINDS: dict[str, Kind] = {
     "decimal": "double",
 }
 _ARRAY_KINDS: dict[str, Kind] = {"b": "logical", "i": "integer", "u": "integer", "f": "double"}
+_SCALAR_KINDS: dict[type, Kind] = {
+    float: "double",
+    np.float64: "double",
+    int: "integer",
+    np.int64: "integer",
+    bool: "logical",
+    np.bool_: "logical",
+}
+_LISTED = (list, tuple, range, str, np.generic, date, timedelta, Decimal, Real)
 
 
 def is_vector_like(value: object) -> bool:
-    listed = list | tuple | range | str | Real | Decimal | date | timedelta | np.generic
-    is_frame = isinstance(value, pd.DataFrame) or is_other_frame(value)
-    return not is_frame and (isinstance(value, listed) or hasattr(type(value), "__array__"))
+    if isinstance(value, pd.DataFrame):
+        return False
+    return isinstance(value, _LISTED) or (hasattr(type(value), "__array__") and not is_other_frame(value))
 
 
 def to_vector(value: Any, name: str) -> Vector:
     """A copy of the column, array, list or scalar called `name`."""
     if isinstance(value, Vector):
         return value
-    return with_r_attributes(_converted(from_other_library(value), name), value)
+    found = usual_vector(value, name)
+    return with_r_attributes(_converted(from_other_library(value), name), value) if found is None else found
+
+
+def usual_vector(value: Any, name: str) -> Vector | None:
+    """Convert a value whose type says what it holds, so that no cell need be examined. Any other gives None."""
+    if kind := _SCALAR_KINDS.get(type(value)):
+        is_long = kind == "integer" and not -_LARGEST_R_INTEGER <= value <= _LARGEST_R_INTEGER
+        return None if is_long else Numbers(np.array([value], dtype=float), kind)
+    if type(value) is str:
+        return Text(np.array([value], dtype=object))
+    if isinstance(value, pd.Series):
+        value = value.values if isinstance(value.dtype, np.dtype) else value.array
+    elif type(value) is range and abs(value.start) + abs(value.stop) + abs(value.step) < _LARGEST_R_INTEGER and value:
+        return Numbers(np.arange(value.start, value.stop, value.step, dtype=float), "integer")
+    elif type(value) in (list, tuple):
+        return _usual_list(value)
+    if type(value) is np.ndarray:
+        return _usual_array(value) if 0 < value.ndim < 3 else None
+    if isinstance(value, pd.Categorical):
+        return with_r_attributes(_from_categorical(value, name), value)
+    if isinstance(value, ExtensionArray) and isinstance(value.dtype, pd.StringDtype) and not value.isna().all():
+        return Text(value.to_numpy(dtype=object, na_value=None, copy=True))
+    return None
+
+
+def _usual_list(items: list[Any] | tuple[Any, ...]) -> Vector | None:
+    types = set(map(type, items))
+    if types == {str}:
+        return Text(np.array(items, dtype=object))
+    kinds = {_SCALAR_KINDS.get(each) for each in types}
+    if kinds == {"double"} or kinds == {"logical"}:
+        return Numbers(np.array(items, dtype=float), _SCALAR_KINDS[type(items[0])])
+    if kinds in ({"integer"}, {"integer", "double"}) and all(abs(item) <= _LARGEST_R_INTEGER for item in items):
+        return Numbers(np.array(items, dtype=float), "double" if "double" in kinds else "integer")
+    return None
+
+
+def _usual_array(array: np.ndarray) -> Vector | None:
+    code = array.dtype.char
+    if code in "d?" or (array.dtype.kind == "i" and fits_r_integers(array)):
+        return Numbers(array.astype(float), _ARRAY_KINDS[array.dtype.kind])
+    if code == "O" and array.ndim == 1 and infer_dtype(array, skipna=False) == "string":
+        return Text(array.copy())
+    return None
+
+
+def fits_r_integers(array: np.ndarray) -> bool:
+    return not array.size or bool(array.min() >= -_LARGEST_R_INTEGER and array.max() <= _LARGEST_R_INTEGER)
 
 
 def _converted(value: Any, name: str) -> Vector:
@@ -153,7 +210,9 @@ def _unusable(name: str, found: str) -> DataError:
 
 def _from_categorical(categorical: pd.Categorical, name: str) -> Factor:
     categories = categorical.categories
-    if categories.inferred_type in _KINDS:
+    if categories.inferred_type == "string":
+        labels = [str(category) for category in categories.tolist()]
+    elif categories.inferred_type in _KINDS:
         labels = list(as_text(to_vector(categories, name)).values)
     else:
         labels = [str(category) for category in categories.astype(str)]
@@ -178,7 +237,7 @@ def to_python(value: object, index: pd.Index | None = None) -> Any:
     else:
         column = value.values.copy()
     if column.ndim == 1 and index is not None and len(column) == len(index):
-        return pd.Series(column, index)
+        return pd.Series(column, index, copy=False)
     if column.shape == (1,):
         only = column.tolist()[0]
         return int(only) if isinstance(only, float) and only.is_integer() else only  # R writes 2 for a count too.

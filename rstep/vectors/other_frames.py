@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from rstep.errors import DataWarning, quoted, warn
-from rstep.vectors.values import sorted_as_r
+from rstep.vectors.values import Vector, sorted_as_r
 
 _WRITERS_OF_FACTORS = {b"pandas", b"r"}  # Keys in the metadata of an Arrow table
+_FAMILIAR = (float, np.ndarray, pd.Series, pd.DataFrame, int, str, np.generic, list, dict, pd.Categorical, Vector)
 
 
 def _is_of(value: object, library: str, *classes: str) -> bool:
@@ -32,6 +33,8 @@ def is_other_column(value: object) -> bool:
 
 def from_other_library(value: Any) -> Any:
     """A frame as a DataFrame, and a column as an array, since it has no labels. Anything else is left as it is."""
+    if isinstance(value, _FAMILIAR):
+        return value
     if is_other_column(value):
         return _column(value if _is_of(value, "polars", "Series") else sys.modules["pyarrow"].chunked_array(value))
     if not is_other_frame(value):

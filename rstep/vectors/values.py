@@ -45,10 +45,13 @@ class Numbers:
         return self.rearranged(lambda array: array[rows])
 
     def rearranged(self, function: Callable[[np.ndarray], np.ndarray]) -> Self:
-        narrow, exact = (None if array is None else function(array) for array in (self.narrow, self.exact))
-        return replace(self, values=function(self.values), narrow=narrow, exact=exact)
+        narrow = None if self.narrow is None else function(self.narrow)
+        exact = None if self.exact is None else function(self.exact)
+        return type(self)(function(self.values), self.kind, self.column_names, narrow, exact, self.clock)
 
     def flat(self) -> Self:
+        if self.values.ndim == 1 and self.column_names is None:
+            return self
         return replace(self.rearranged(lambda array: array.ravel(order="F")), column_names=None)
 
     @np.errstate(over="ignore")
@@ -111,7 +114,7 @@ class Text:
         return pd.isna(self.values)
 
     def take(self, rows: Positions) -> Self:
-        return replace(self, values=self.values[rows])
+        return type(self)(self.values[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +131,7 @@ class Factor:
         return self.codes < 0
 
     def take(self, rows: Positions) -> Self:
-        return replace(self, codes=self.codes[rows])
+        return type(self)(self.codes[rows], self.levels, self.ordered, self.contrasts)
 
     def with_levels(self, levels: Iterable[str]) -> "Factor":
         """The same labels coded by other levels. A label that is not among them becomes missing."""
@@ -152,7 +155,8 @@ def scalar(value: float, kind: Kind = "double") -> Numbers:
 
 
 def logical(truth: Mask, missing: Mask | bool = False) -> Numbers:
-    return Numbers(np.where(missing, np.nan, truth), "logical")
+    values = np.array(truth, dtype=float) if missing is False else np.where(missing, np.nan, truth)
+    return Numbers(values, "logical")
 
 
 def text(strings: Iterable[str | None]) -> Text:

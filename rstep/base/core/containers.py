@@ -22,6 +22,7 @@ from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, logical, text
 
 Names = list[str | None]
+COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3  # Before that, a change to a column reached its frame.
 
 
 def form(x: Any) -> str:
@@ -42,8 +43,9 @@ def labels(index: pd.Index | None) -> Names | None:
     """As R's text, with None for NA."""
     if index is None:
         return None
-    gaps = np.zeros(len(index), bool) if isinstance(index, pd.MultiIndex) else index.isna()
-    return [None if gap else name for name, gap in zip(row_names(index), gaps, strict=True)]
+    if isinstance(index, pd.MultiIndex) or not index.hasnans:
+        return list(row_names(index))
+    return [None if gap else name for name, gap in zip(row_names(index), index.isna(), strict=True)]
 
 
 def as_index(names: Iterable[str | None] | None) -> pd.Index | None:
@@ -92,7 +94,8 @@ def with_na(values: np.ndarray, missing: Mask) -> Floats:
 
 def strings(values: Vector) -> Text:
     """R's `as.character`."""
-    return Text(np.where(is_undefined(values), "NaN", as_text(values).values))
+    written = as_text(values)
+    return Text(np.where(undefined, "NaN", written.values)) if (undefined := is_undefined(values)).any() else written
 
 
 def words(x: Any) -> Names:
@@ -111,11 +114,17 @@ def coded(values: Vector) -> Vector:
     return integers(with_na(values.codes + 1.0, values.missing())) if isinstance(values, Factor) else values
 
 
+def are_inside(places: Positions, count: int) -> bool:
+    if len(places) < 2:
+        return not len(places) or 0 <= places[0] < count
+    return bool(places.min() >= 0 and places.max() < count)
+
+
 def taken(values: Vector, places: Positions) -> Vector:
     """From 0. A place that is negative or past the end gives NA."""
-    inside = (places >= 0) & (places < len(values))
-    if inside.all():
+    if are_inside(places, len(values)):
         return values.take(places)
+    inside = (places >= 0) & (places < len(values))
     padded: Vector
     if isinstance(values, Factor):
         padded = replace(values, codes=np.append(values.codes, -1))
@@ -183,7 +192,7 @@ def items_of(x: Any) -> tuple[list[Any], Names | None]:
     """The elements of a list, frame or vector, and their names."""
     x = from_other_library(x)
     if form_of(x) == "frame":
-        return [column_of(x, j) for j in range(x.shape[1])], [str(name) for name in x.columns]
+        return [_as_column(column) for _, column in x.items()], [str(name) for name in x.columns.tolist()]
     if isinstance(x, Mapping):
         return list(x.values()), [None if str(name) == "<NA>" else str(name) for name in x]
     if isinstance(x, NamedList):
@@ -195,18 +204,28 @@ def items_of(x: Any) -> tuple[list[Any], Names | None]:
 
 
 def column_of(frame: pd.DataFrame, place: int) -> pd.Series:
-    column = frame.iloc[:, place]
+    return _as_column(frame.iloc[:, place])
+
+
+def _as_column(column: pd.Series) -> pd.Series:
     # Under a named index, a column called count would pass for a table.
-    return column.rename(str(column.name)).rename_axis([None] * column.index.nlevels)
+    if type(column.name) is not str or column.index.name is not None or column.index.nlevels > 1:
+        return column.rename(str(column.name)).rename_axis([None] * column.index.nlevels)
+    return column if COPIES_ON_WRITE else column.copy()
 
 
 def frame_of(columns: Sequence[Any], names: Iterable[str | None], index: pd.Index, like: Any = None) -> pd.DataFrame:
     """Columns are Vectors or Series, and pair by position. `like` is the frame that they came from."""
-    arrays = [as_array(column) if isinstance(column, Vector) else column.array for column in columns]
-    frame = pd.DataFrame(dict(enumerate(arrays)), pd.RangeIndex(len(index))).set_axis(index)
+    arrays = [as_array(column) if isinstance(column, Vector) else _own_array(column) for column in columns]
+    frame = pd.DataFrame(dict(enumerate(arrays)), pd.RangeIndex(len(index)))
+    frame.index, frame.columns = index.view(), pd.Index(list(names), dtype=object)
     if like is not None and r_attributes.KEY in like.attrs:
         frame.attrs[r_attributes.KEY] = like.attrs[r_attributes.KEY]
-    return frame.set_axis(pd.Index(list(names), dtype=object), axis=1)
+    return frame
+
+
+def _own_array(column: pd.Series) -> Any:
+    return column.values if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub" else column.array
 
 
 def with_columns(frame: pd.DataFrame, columns: Sequence[Any]) -> pd.DataFrame:
