@@ -126,15 +126,15 @@ def warn(message: str, category: type[RStepWarning]) -> None:
     warnings.warn(encodable(message), category, stacklevel=user_frame()[1])
 
 
-@contextmanager
-def each_warning_once() -> Iterator[None]:
+class each_warning_once:
     """Within this block, a repeated message is given only the first time."""
-    seen = _already_warned.get()
-    token = _already_warned.set(set() if seen is None else seen)
-    try:
-        yield
-    finally:
-        _already_warned.reset(token)
+
+    def __enter__(self) -> None:
+        seen = _already_warned.get()
+        self._token = _already_warned.set(set() if seen is None else seen)
+
+    def __exit__(self, *error: object) -> None:
+        _already_warned.reset(self._token)
 
 
 @contextmanager

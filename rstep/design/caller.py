@@ -69,8 +69,11 @@ class Caller(Mapping[str, Any]):
 
     def name_of(self, value: object) -> str | None:
         """Interactive shells keep results under names such as _ and _12, which do not count."""
-        pairs = (pair for namespace in self._namespaces for pair in list(namespace.variables.items()))
-        return next((name for name, other in pairs if other is value and not name.startswith("_")), None)
+        for namespace in self._namespaces:
+            for name, other in dict(namespace.variables).items():
+                if other is value and not name.startswith("_"):
+                    return name
+        return None
 
     def instances_of(self, kind: type) -> list[Any]:
         values = (value for namespace in self._namespaces for value in list(namespace.variables.values()))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from types import ModuleType
 from typing import Any, Protocol
 
+import numpy as np
 import pandas as pd
 
 from rstep.base.formula_table import FUNCTIONS
@@ -13,6 +14,7 @@ from rstep.design.caller import is_library_function
 from rstep.design.dask.partitions import Partitions
 from rstep.errors import DataError, quoted
 from rstep.language.syntax import Call, Name, Node, walk
+from rstep.numerics.arrays import Floats
 from rstep.vectors.conversion import is_vector_like, snapshot
 from rstep.vectors.frames import as_frame
 from rstep.vectors.other_frames import is_dask
@@ -28,7 +30,7 @@ class Environment:
 
     def with_data(self, data: Any) -> "Environment":
         if not is_dask(data) or data.ndim != 2:
-            return replace(self, data=None if data is None else as_frame(data), partitions=None)
+            return Environment(None if data is None else as_frame(data), self.captured, self.caller_names, self.holders)
         return replace(self, data=as_frame(data._meta), partitions=Partitions.of(data))
 
     @property
@@ -69,6 +71,17 @@ class Environment:
         if not isinstance(name, str) or (column := self.column(name)) is None:
             return False
         return self.partitions.has_column(value) if self.partitions and is_dask(value) else column.equals(value)
+
+    def doubles(self, name: str) -> Floats | None:
+        """Return the values of a column of plain doubles, uncopied. For any other name, return None."""
+        if self.data is None or name not in (columns := self.data.columns):
+            return None
+        # A Series costs more than all else that a small fit does with a column, and pandas has no public way round it.
+        read = getattr(self.data, "_get_column_array", None)
+        if not isinstance(place := columns.get_loc(name), int):
+            return None
+        values = read(place) if read else self.data[name].values
+        return np.ascontiguousarray(values) if isinstance(values, np.ndarray) and values.dtype == np.float64 else None
 
     def column(self, name: str) -> pd.Series | None:
         if self.data is None or name not in self.data.columns:

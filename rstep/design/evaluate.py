@@ -129,9 +129,10 @@ class Evaluator:
 
     def _look_up(self, node: Name) -> object:
         name, captured = node.name, self.environment.captured
+        if (doubles := self.environment.doubles(name)) is not None:
+            return Numbers(doubles)  # The data are a private copy already.
         if (column := self.environment.column(name)) is not None:
-            is_plain = column.dtype == np.float64  # The data are a private copy already.
-            return Numbers(np.ascontiguousarray(column.to_numpy())) if is_plain else to_vector(column, name)
+            return to_vector(column, name)
         if name in captured and not (name in _BUILT_IN and callable(captured[name])):
             return self._imported(captured[name], node)
         if name in _BUILT_IN:

@@ -1,13 +1,20 @@
 """The sizes of numbers whose squares can still be summed."""
 
+from scipy.linalg import blas
+
 from rstep.errors import DataError, quoted
 from rstep.numerics.arrays import Floats
 
 SMALLEST, LARGEST = 1e-140, 1e140
 
 
+def is_plainly_in_range(values: Floats) -> bool:
+    """Tell in one quick pass that no value is missing or too large. If this fails, that may still be so."""
+    return values.size > 0 and values.flags.forc and blas.dasum(values.ravel("K")) <= LARGEST
+
+
 def is_too_large(values: Floats) -> bool:
-    return bool(values.max(initial=0) > LARGEST or values.min(initial=0) < -LARGEST)
+    return not is_plainly_in_range(values) and bool(values.max(initial=0) > LARGEST or values.min(initial=0) < -LARGEST)
 
 
 def out_of_scale(name: str) -> DataError:

@@ -10,6 +10,7 @@ from rstep.base.core.operators import positions
 from rstep.design.environment import DataSpec
 from rstep.design.evaluate import Evaluator
 from rstep.design.frame import Levels, ModelFrame, plain_name
+from rstep.design.magnitudes import is_plainly_in_range
 from rstep.errors import DataError, FormulaError, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.terms import Terms
@@ -86,8 +87,8 @@ class Observations:
             self._check_bar(variable)
             value = self.evaluator.variable(variable)
             self._check_length(variable.label, value)
-            mask = value.missing()
-            self._missing[variable.label] = mask if mask.any() else None
+            is_complete = isinstance(value, Numbers) and is_plainly_in_range(value.values)
+            self._missing[variable.label] = None if is_complete or not (mask := value.missing()).any() else mask
         return self._missing[variable.label]
 
     def _check_length(self, label: str, value: Vector) -> None:

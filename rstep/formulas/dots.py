@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rstep.formulas.algebra import FORMULA_OPERATORS
-from rstep.formulas.formula import Formula
 from rstep.language import syntax
 from rstep.language.syntax import Call, Chain, Constant, Dot, Index, Name, Node, Parentheses, Unary
 
 
-def expand_data_dot(formula: Formula, columns: Sequence[str]) -> tuple[Formula, Formula]:
-    """`.` as every column that the response does not use: the formula to show, and the one to expand."""
-    if not any(isinstance(node, Dot) for node in syntax.walk(formula.right)):
-        return formula, formula
-    used = set() if formula.left is None else _names_and_members(formula.left)
+def expand_data_dot(left: Node | None, right: Node, columns: Sequence[str]) -> tuple[Node | None, Node]:
+    """Put every column that the response does not use in place of `.`.
+
+    Return the right side to show, or None if that is still the given one, and the right side to expand.
+    """
+    if not any(isinstance(node, Dot) for node in syntax.walk(right)):
+        return None, right
+    used = set() if left is None else _names_and_members(left)
     others: list[Node] = [Name(column) for column in columns if column not in used]
     meaning = syntax.joined("+", others) if others else Constant(None, "NULL")
-    expanded = Formula(formula.left, substitute(formula.right, meaning, inside_variables=False))
-    return (expanded if others else formula), expanded
+    expanded = substitute(right, meaning, inside_variables=False)
+    return (expanded if others else None), expanded
 
 
 def _names_and_members(node: Node) -> set[str]:

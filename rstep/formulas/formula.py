@@ -2,8 +2,10 @@
 
 import sys
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, Self
 
+from rstep import settings
 from rstep.errors import FormulaError
 from rstep.language.deparse import deparse, deparse_wrapped
 from rstep.language.parser import parse
@@ -28,7 +30,7 @@ class Formula(str):
 
     def __new__(cls, left: Node | None, right: Node, library: str | None = None) -> Self:
         node = Unary("~", right) if left is None else Chain((left, right), ("~",))
-        self = super().__new__(cls, deparse(node))
+        self = super().__new__(cls, _text_of(node, settings.current.scipen))
         self.left, self.right, self.node, self.library = left, right, node, library
         return self
 
@@ -39,6 +41,12 @@ class Formula(str):
         return deparse_wrapped(self.node)
 
     __repr__ = __str__
+
+
+@lru_cache(maxsize=128)
+def _text_of(node: Node, scipen: int) -> str:
+    """The option is an argument because it decides how a constant is written."""
+    return deparse(node)
 
 
 def is_formula(value: object) -> bool:

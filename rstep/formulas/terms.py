@@ -1,11 +1,12 @@
 """The terms of a formula, in R's order and with R's labels."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from rstep import settings
 from rstep.formulas.algebra import Expansion, Variable
 from rstep.formulas.dots import expand_data_dot
 from rstep.formulas.formula import Formula
@@ -86,22 +87,34 @@ class Terms:
         new_order = _first_appearances([response, *(term.variables for term in written), self.offsets])
         is_same_order = list(new_order) == [label for label in old_order if label in new_order]
         relabelled = written if is_same_order else _spelled_in_order(written, new_order)
-        return replace(self, terms=relabelled, variables=tuple(new_order.values()), written=written)
+        return Terms(self.response, relabelled, self.offsets, self.intercept, tuple(new_order.values()), written)
 
 
 def terms_of(formula: Formula, columns: Sequence[str] | None = None, keep_order: bool = False) -> Terms:
     """Expand a formula. `columns` are the data's names, which a `.` stands for."""
-    shown = meant = formula
-    if columns is not None:
-        shown, meant = expand_data_dot(formula, columns)
-    expansion = Expansion(meant.left, meant.right)
+    listed = None if columns is None else tuple(columns)
+    known, right = _expanded(formula.left, formula.right, listed, keep_order, settings.current.scipen)
+    shown = formula if right is None else Formula(formula.left, right)
+    return Terms(known.response, known.terms, known.offsets, known.intercept, known.variables, shown)
+
+
+@lru_cache(maxsize=32)
+def _expanded(
+    left: Node | None, right: Node, columns: tuple[str, ...] | None, keep_order: bool, scipen: int
+) -> tuple[Terms, Node | None]:
+    """Return the terms without a formula, and the right side to show if a dot was spelled out.
+
+    Loops fit one formula many times, so this is kept. `scipen` decides how a label writes a constant.
+    """
+    shown, meant = (None, right) if columns is None else expand_data_dot(left, right, columns)
+    expansion = Expansion(left, meant)
     variables = tuple(expansion.variables)
-    response = None if formula.left is None else variables[0]
+    response = None if left is None else variables[0]
     offsets = tuple(v for v in variables[response is not None :] if _is_offset(v.node))
     offset_labels = {offset.label for offset in offsets}
     terms = [Term.of(members) for members in (expansion.terms if keep_order else sorted(expansion.terms, key=len))]
     kept = tuple(term for term in terms if term.key.isdisjoint(offset_labels))
-    return Terms(response, kept, offsets, expansion.intercept, variables, shown)
+    return Terms(response, kept, offsets, expansion.intercept, variables, ()), shown
 
 
 def _first_appearances(groups: Iterable[Iterable[Variable]]) -> dict[str, Variable]:
@@ -110,7 +123,7 @@ def _first_appearances(groups: Iterable[Iterable[Variable]]) -> dict[str, Variab
 
 def _spelled_in_order(terms: Iterable[Term], labels: Iterable[str]) -> tuple[Term, ...]:
     position = {label: place for place, label in enumerate(labels)}
-    return tuple([term.ordered_by(position) for term in terms])
+    return tuple([term if len(term.key) == 1 else term.ordered_by(position) for term in terms])
 
 
 def _is_offset(node: Node) -> bool:

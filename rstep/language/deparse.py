@@ -1,6 +1,7 @@
 """A tree as R writes it back: R's spacing, quoting and line breaks."""
 
 import math
+from functools import lru_cache
 
 from rstep.language import syntax
 from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Node, Parentheses, Unary
@@ -23,6 +24,7 @@ def deparse_wrapped(node: Node, cutoff: float = 60) -> str:
     return "".join(writer.parts)
 
 
+@lru_cache(maxsize=1024)
 def quote_name(name: str) -> str:
     plain = syntax.NAME.fullmatch(name) and name not in syntax.RESERVED_WORDS and name != "."
     return name if plain else _quote(name, "`")

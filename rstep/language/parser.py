@@ -1,6 +1,7 @@
 """R's expression grammar, as far as formulas use it. `script_parser` extends it."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
 from rstep.errors import FormulaError
@@ -43,6 +44,7 @@ class Token(NamedTuple):
     end: int
 
 
+@lru_cache(maxsize=128)
 def parse(text: str) -> Node:
     """The tree of one R expression, or a FormulaError with a caret under the fault."""
     parser = Parser(text)

@@ -125,9 +125,11 @@ def children(node: Node) -> list[Node]:
 
 def walk(node: Node) -> Iterator[Node]:
     """The node and everything under it."""
-    yield node
-    for child in children(node):
-        yield from walk(child)
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        if type(node) is not Name:
+            waiting += children(node)[::-1]
 
 
 def names_in(node: Node) -> set[str]:

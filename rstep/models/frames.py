@@ -14,6 +14,7 @@ from rstep.formulas.terms import Terms
 from rstep.language.syntax import Name, Node, joined
 from rstep.printing.results import FrameWithMatrices, PlainMatrix, RowMatrix
 from rstep.vectors.conversion import to_python
+from rstep.vectors.labels import label_index
 from rstep.vectors.values import Numbers, as_factor
 
 
@@ -29,19 +30,19 @@ def contrasts_used(design: Design) -> dict[str, Any]:
 
 
 def design_table(design: Design) -> pd.DataFrame:
-    return _described(design, pd.DataFrame(design.matrix(), design.frame.index, design.names, copy=False))
+    return _described(design, RowMatrix(design.matrix(), design.frame.index, label_index(design.names), copy=False))
 
 
 def new_design_table(design: Design, terms: Terms, data: Any) -> pd.DataFrame:
     new = new_rows(design, terms, data)
-    return _described(design, pd.DataFrame(new.x, new.index, design.names).dropna())
+    return _described(design, RowMatrix(pd.DataFrame(new.x, new.index, label_index(design.names)).dropna()))
 
 
 def _described(design: Design, matrix: pd.DataFrame) -> pd.DataFrame:
-    contrasts = contrasts_used(design)
-    return RowMatrix.with_attributes(
-        matrix, assign=design.assign.tolist(), **({"contrasts": contrasts} if contrasts else {})
-    )
+    matrix.attrs = {"assign": design.assign.tolist()}
+    if contrasts := contrasts_used(design):
+        matrix.attrs["contrasts"] = contrasts
+    return matrix
 
 
 class _ModelTable(FrameWithMatrices):

@@ -56,7 +56,7 @@ class Request:
     keep_order: bool = False  # The formula came as terms that are not sorted by degree.
 
     def __getitem__(self, name: str) -> Any:
-        return self.given.get(name, _defaults(self.function).get(name))
+        return self.given[name] if name in self.given else _defaults(self.function).get(name)
 
     def origin(self, argument: str) -> Origin | None:
         """None where the value is not the user's, as for the rows of a fold."""
@@ -92,7 +92,7 @@ class Request:
             elif name == "formula":
                 given[name] = read_formula(getattr(value, "formula", value) if hasattr(value, "model_terms") else value)
                 if not (hasattr(value, "request") or getattr(value, "design", None)):  # A fit's is in R's words.
-                    given[name] = replace(self, environment=environment).respelled(given[name], caller)
+                    given[name] = self._respelled(given[name], caller, environment)
                 shown[name] = given[name].node
                 typed.append(shown[name])
                 warn_of_lost_powers(given[name].right)
@@ -110,17 +110,19 @@ class Request:
                     origins[name] = Origin.of(value, given.get(name, environment.data), caller.name_of(value), caller)
         handed = carried if caller.given is None else caller.given
         env = self.env if handed is None else Origin(None, reference=lambda: handed)
-        request = replace(self, given=given, shown=shown, environment=environment, argument_origins=origins, env=env)
+        keep_order = self.keep_order
         if "formula" in arguments:
-            described = arguments["formula"]
-            request = replace(
-                request, keep_order=hasattr(described, "model_terms") and described.model_terms.keeps_order
-            )
-        return request.capturing(typed, caller)
+            keep_order = hasattr(described := arguments["formula"], "model_terms") and described.model_terms.keeps_order
+        return replace(
+            self, given=given, shown=shown, environment=environment, argument_origins=origins, env=env,
+            keep_order=keep_order,
+        ).capturing(typed, caller)  # fmt: skip
 
     def capturing(self, nodes: Iterable[Node], caller: Caller) -> "Request":
         """With copies of the caller's variables that the expressions name, where it has none yet."""
         environment, held = self.environment.capturing(nodes, caller), self.environment.captured
+        if environment is self.environment:
+            return self
         new = {name: copy for name, copy in environment.captured.items() if name not in held}
         origins = {name: Origin.of(caller[name], copy, name, caller) for name, copy in new.items()}
         return replace(self, environment=environment, variable_origins={**self.variable_origins, **origins})
@@ -165,10 +167,13 @@ class Request:
 
     def respelled(self, formula: Formula, caller: Caller) -> Formula:
         """A formula, scope or update that the user typed for this model, in R's words."""
+        return self._respelled(formula, caller, self.environment)
+
+    def _respelled(self, formula: Formula, caller: Caller, environment: Environment) -> Formula:
         if self.dialect is None and not has_patsy_calls(formula.node):
             return formula
         dialect = self.dialect or typed_for_r
-        environment = self.environment.capturing([formula.node], caller.behind(self.env.original))
+        environment = environment.capturing([formula.node], caller.behind(self.env.original))
         meant = Formula(
             formula.left and dialect(formula.left, environment), dialect(formula.right, environment), formula.library
         )

@@ -3,10 +3,10 @@
 import re
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import Any, Self
 
@@ -26,12 +26,33 @@ _PROTOCOL = ("formula", "nobs", "update", "extractAIC")
 _QUOTED_OR_POWER = re.compile(r"""("(?:\\.|[^"\\])*"|`[^`]*`)|\^""")
 
 
-@dataclass(frozen=True)
 class SearchRecord:
-    anova: pd.DataFrame  # The path, as R shows it
-    keep: pd.DataFrame | None
-    path: pd.DataFrame  # R2, adjusted R2 and the criterion along it
-    trace: object  # Prints as the search's trace, even if it ran with trace=0
+    """What a stepwise search leaves on its result. The tables are made when they are first asked for."""
+
+    __slots__ = ("__dict__", "_make_anova", "_make_path")  # A pickle holds the tables, and not what makes them.
+
+    def __init__(
+        self,
+        anova: Callable[[], pd.DataFrame],
+        keep: pd.DataFrame | None,
+        path: Callable[[], pd.DataFrame],
+        trace: object,
+    ) -> None:
+        self._make_anova, self.keep, self._make_path = anova, keep, path
+        self.trace = trace  # Prints as the search's trace, even if it ran with trace=0
+
+    @cached_property
+    def anova(self) -> pd.DataFrame:
+        """The path, as R shows it."""
+        return self._make_anova()
+
+    @cached_property
+    def path(self) -> pd.DataFrame:
+        """R2, adjusted R2 and the criterion along the path."""
+        return self._make_path()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"anova": self.anova, "keep": self.keep, "path": self.path, "trace": self.trace}
 
 
 class Searchable(ABC):

@@ -12,12 +12,13 @@ from rstep.numerics.arrays import Floats, Positions
 
 DEFAULT_TOLERANCE = 1e-7
 _PANEL = 64
+_IS_UPPER = np.triu(np.ones((_PANEL, _PANEL), dtype=bool))
 
 
 def column_norms(matrix: Floats) -> Floats:
     """Euclidean norms that survive entries whose squares would overflow or vanish."""
     norms = np.sqrt(np.einsum("ij,ij->j", matrix, matrix))
-    if matrix.size and not 1e-140 < norms.min() <= norms.max() < 1e140:
+    if matrix.size and not 1e-140 < norms[norms.argmin()] <= norms[norms.argmax()] < 1e140:  # Quicker than min and max
         return np.hypot.reduce(matrix, axis=0, initial=0.0)
     return norms
 
@@ -47,6 +48,8 @@ class Solution:
 
     @cached_property
     def aliased(self) -> Positions:
+        if self.rank == self.width:
+            return self.kept[:0]
         dropped = np.ones(self.width, dtype=bool)
         dropped[self.kept] = False
         return np.flatnonzero(dropped)
@@ -85,6 +88,8 @@ class Solution:
     def coefficients(self, columns: int | slice = -1, aliased: float = NA) -> Floats:
         """As `solve`, with a place for each aliased column."""
         solved = self.solve(columns)
+        if self.rank == self.width:
+            return np.array(solved, order="C")
         full = np.full((self.width, *solved.shape[1:]), aliased, dtype=float)
         full[self.kept] = solved
         return full
@@ -114,6 +119,13 @@ def decompose(
     """
     rotated = np.array(matrix, order="F")
     norms = column_norms(rotated) if norms is None else norms
+    if 0 < width <= min(_PANEL, len(rotated)) and width < rotated.shape[1]:
+        # Most matrices are one panel with nothing aliased, and so need none of the picking of columns below.
+        reflectors, scales = lapack.dgeqrf(rotated[:, :width])[:2]
+        if (np.abs(reflectors.diagonal()) > tolerance * norms[:width]).all() and norms[:width].all():
+            rotated[:, width:] = _reflected(reflectors, scales, rotated[:, width:], rotated.shape[1])
+            rotated[:width, :width], rotated[width:, :width] = _upper(reflectors[:width]), 0
+            return Solution(width, np.arange(width), rotated, norms)
     floors = tolerance * np.where(norms > 0, norms, 1)
     kept: list[int] = []
     for start in range(0, width, _PANEL):
@@ -133,10 +145,15 @@ def decompose(
             count = len(panel)
             rest = slice(stop if count == stop - start else start, None)
             if rotated[:, rest].size:
-                work = _PANEL * (rotated.shape[1] + _PANEL + 1)
-                rotated[rank:, rest] = lapack.dormqr(
-                    "L", "T", reflectors[:, :count], scales, rotated[rank:, rest], work
-                )[0]
-            rotated[rank : rank + count, panel], rotated[rank + count :, panel] = np.triu(reflectors[:count, :count]), 0
+                rotated[rank:, rest] = _reflected(reflectors[:, :count], scales, rotated[rank:, rest], rotated.shape[1])
+            rotated[rank : rank + count, panel], rotated[rank + count :, panel] = _upper(reflectors[:count, :count]), 0
             kept += panel
     return Solution(width, np.array(kept, dtype=np.intp), rotated, norms)
+
+
+def _reflected(reflectors: Floats, scales: Floats, columns: Floats, widest: int) -> Floats:
+    return lapack.dormqr("L", "T", reflectors, scales, columns, _PANEL * (widest + _PANEL + 1))[0]
+
+
+def _upper(square: Floats) -> Floats:
+    return np.where(_IS_UPPER[: len(square), : len(square)], square, 0)

@@ -13,12 +13,14 @@ WIDEST_BATCHED = 8
 
 def after_drops(base: Solution, groups: Sequence[range], tolerance: float) -> tuple[Floats, Positions]:
     """RSS and rank without each group of the base's columns."""
-    place = np.full(base.width, -1)
-    place[base.kept] = np.arange(base.rank)
     # Row i of the inverse points along what only column i adds to the model.
     lengths = column_norms(base.inverse.T)
     directions = base.inverse / lengths[:, None]
     single_losses = (directions @ base.effects) ** 2
+    if base.rank == base.width and all(len(group) == 1 for group in groups):
+        return base.rss + single_losses[[group[0] for group in groups]], np.full(len(groups), base.rank - 1)
+    place = np.full(base.width, -1)
+    place[base.kept] = np.arange(base.rank)
     leaning = _leaning(base, directions, tolerance)
     losses, ranks = np.zeros(len(groups)), np.full(len(groups), base.rank)
     places, with_effects = place.tolist(), np.vstack([directions, base.effects])

@@ -10,9 +10,13 @@ def ranking(values: Floats, noise: float, losses: Floats | None = None) -> Posit
 
     Tiny `losses` can hide in the last digits of the values. Where they differ, the difference is real.
     """
-    order = np.argsort(values, kind="stable")
+    order = values.argsort(kind="stable")
+    ranked = values[order]
     with np.errstate(invalid="ignore"):
-        is_new = ~(np.diff(values[order]) <= noise)
+        is_tied = ranked[1:] - ranked[:-1] <= noise
+        if not is_tied.any():
+            return order
+        is_new = ~is_tied
         if losses is not None:
             is_new |= np.abs(np.diff(losses[order])) > 1e-9 * losses[order][1:]
-    return order if is_new.all() else order[np.lexsort((order, np.append(0, np.cumsum(is_new))))]
+    return order[np.lexsort((order, np.append(0, np.cumsum(is_new))))]

@@ -37,7 +37,7 @@ class Rows:
         Columns are centred while they are reduced, which keeps digits that large means would cost.
         """
         x, y, weights = self.x, self.y.reshape(len(self.y), -1), self.weights
-        if weights is not None and not weights.all():
+        if weights is not None and np.count_nonzero(weights) < len(weights):
             x, y, weights = x[weights > 0], y[weights > 0], weights[weights > 0]
         count, p = x.shape
         width = p + y.shape[1]
@@ -88,7 +88,7 @@ class Rows:
         return residuals - self._mean(residuals)
 
     def _mean(self, values: Floats) -> Floats:
-        return values.mean(axis=0) if self.weights is None else self.weights @ values / self.weights.sum()
+        return values.sum(axis=0) / len(values) if self.weights is None else self.weights @ values / self.weights.sum()
 
     def _shifts(self) -> tuple[Floats, Floats]:
         y = self.y.reshape(len(self.y), -1)

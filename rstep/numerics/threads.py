@@ -1,28 +1,29 @@
 """BLAS threads cost far more than they save on the small matrices of a search."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from functools import cache
 
 import scipy.linalg  # noqa: F401  (its BLAS must be loaded before the controller looks for libraries)
 from threadpoolctl import ThreadpoolController
 
-_blas = cache(lambda: ThreadpoolController().select(user_api="blas"))
+_libraries = cache(lambda: ThreadpoolController().select(user_api="blas").lib_controllers)
 _lock = threading.Lock()
 
 
-@contextmanager
-def one_blas_thread() -> Iterator[None]:
-    """A limit may hold for the whole process, yet only the thread that set it can lift it. So a call leaves alone a
-    library that is already limited: it would take that limit for the original, and restore it."""
-    with ExitStack() as limit:
+class one_blas_thread:
+    """Within this block, BLAS runs on one thread.
+
+    A limit may hold for the whole process, yet only the thread that set it can lift it. So a block leaves alone a
+    library that is already limited: it would take that limit for the original, and restore it.
+    """
+
+    def __enter__(self) -> None:
         with _lock:
-            threaded = [library["filepath"] for library in _blas().info() if library["num_threads"] != 1]
-            if threaded:
-                limit.enter_context(_blas().select(filepath=threaded).limit(limits=1))
-        try:
-            yield
-        finally:
-            with _lock:
-                limit.close()
+            self._earlier = [(library, count) for library in _libraries() if (count := library.get_num_threads()) != 1]
+            for library, _ in self._earlier:
+                library.set_num_threads(1)
+
+    def __exit__(self, *error: object) -> None:
+        with _lock:
+            for library, count in self._earlier:
+                library.set_num_threads(count)

@@ -98,7 +98,8 @@ def _from_format_1(part: Any) -> None:
         if field.name not in state:
             state[field.name] = field.default if field.default_factory is MISSING else field.default_factory()
     if isinstance(part, Model) and "trace" in state:
-        part.search_record = SearchRecord(*(state.pop(name, None) for name in ("anova", "keep", "path", "trace")))
+        part.search_record = SearchRecord.__new__(SearchRecord)
+        vars(part.search_record).update({name: state.pop(name, None) for name in ("anova", "keep", "path", "trace")})
     if isinstance(part, Observations):
         state.pop("_dated_columns", None)
     if type(part).__name__ in ("StepwiseSelector", "BestSubsetSelector"):  # By name, as they need scikit-learn

@@ -47,7 +47,7 @@ class MoveTable:
 
     def take(self, rows: Positions) -> "MoveTable":
         return MoveTable(
-            [self.moves[row] for row in rows], {name: column[rows] for name, column in self.columns.items()}
+            [self.moves[row] for row in rows.tolist()], {name: column[rows] for name, column in self.columns.items()}
         )
 
 
@@ -68,8 +68,8 @@ class Moves:
         droppable = self.fitter.droppable(current.terms, scope) if self.backward else scope.droppable(current.terms)
         addable = self.fitter.addable(current.terms, scope) if self.forward else scope.addable(current.terms)
         offered, self.met_other_rows = None, False
-        for adding, candidates in ((False, droppable * self.backward), (True, addable * self.forward)):
-            if not candidates:
+        for adding, candidates, is_allowed in ((False, droppable, self.backward), (True, addable, self.forward)):
+            if not (is_allowed and candidates):
                 continue
             self._announce(adding, candidates)
             comparison = (self.fitter.adds if adding else self.fitter.drops)(current, candidates, test)
@@ -77,9 +77,11 @@ class Moves:
             self.met_other_rows = comparison.nobs != current.nobs
             if not adding and (redundant := self._redundant(columns)).size:
                 return Move(False, candidates[redundant[-1]])
-            offered = offered or MoveTable([None], {name: column[:1] for name, column in columns.items()})
-            offered = offered.followed_by(self._moves(adding, candidates), columns)
-        return offered and offered.take(np.flatnonzero(offered.columns["Df"] != 0))
+            moves = self._moves(adding, candidates)
+            offered = offered.followed_by(moves, columns) if offered else MoveTable([None, *moves], columns)
+        if offered is None or offered.columns["Df"].all():
+            return offered
+        return offered.take(np.flatnonzero(offered.columns["Df"] != 0))
 
     def weigh_fairly(self, current: Score, offered: MoveTable, scale: float, k: float, test: str) -> MoveTable:
         """The same moves, but each addition is set against the model on the very rows that it would use."""
@@ -107,7 +109,7 @@ class Moves:
         """Told of each batch of additions or removals."""
 
     def _redundant(self, drops: TableColumns) -> Positions:
-        return np.flatnonzero(drops["Df"][1:] == 0)
+        return (drops["Df"][1:] == 0).nonzero()[0]
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from rstep.numerics.ranking import ranking
 from rstep.printing.results import AnovaTable, HeadedTable
 from rstep.stepwise.criterion_rule import CriterionRule
 from rstep.stepwise.driver import Move, Moves, MoveTable
+from rstep.stepwise.run import LaterTable
 from rstep.stepwise.single_terms import single_term_table, terms_to_add, terms_to_drop
 from rstep.stepwise.step import CriterionRun
 
@@ -100,13 +102,13 @@ class _MassRun(CriterionRun):
     def shown(self, table: MoveTable) -> MoveTable:
         return MoveTable(table.moves, _renamed(table.columns))
 
-    def path_table(self, rule: CriterionRule) -> pd.DataFrame:
-        path = super().path_table(rule)
+    def path_table(self, rule: CriterionRule) -> LaterTable:
+        path = super().path_table(rule)()
         heading = (
             "Stepwise Model Path \nAnalysis of Deviance Table\n\n"
             f"Initial Model:\n{self.model.formula}\n\nFinal Model:\n{self.path[-1].score.terms.formula}\n\n"
         )
-        return HeadedTable.of(heading, path.index, {**path, "Df": np.append(NA, path["Df"].abs().iloc[1:])})
+        return partial(HeadedTable.of, heading, path.index, {**path, "Df": np.append(NA, path["Df"].abs().iloc[1:])})
 
 
 def _announce(fitter: Fitter[Any], adding: bool, candidates: Sequence[Term]) -> None:

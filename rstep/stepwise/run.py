@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from rstep.stepwise.driver import Moves, MoveTable, Reached, Rule, search
 from rstep.stepwise.trace import Trace
 
 Keep = Callable[[Any, float], Any]
+LaterTable = Callable[[], pd.DataFrame]  # pandas takes longer to make a table than a small search takes for a step.
 _DIRECTIONS = ("both", "backward", "forward")
 
 
@@ -58,8 +60,8 @@ class Run(ABC):
         return table
 
     @abstractmethod
-    def path_table(self, rule: Any) -> pd.DataFrame:
-        """The result's `anova`."""
+    def path_table(self, rule: Any) -> LaterTable:
+        """Return what makes the result's `anova`."""
 
     def follow(self, rule: Rule, steps: float, trace: float, keep: Keep | None = None) -> Any:
         tracing, steps = number("trace", trace) != 0, number_or_infinity("steps", steps)
@@ -91,14 +93,14 @@ class Run(ABC):
         return [self.fitter.move_label(reached.move.label) if reached.move else "" for reached in self.path]
 
     @np.errstate(all="ignore")
-    def measures(self) -> pd.DataFrame:
+    def measures(self) -> LaterTable:
         scores = [reached.score for reached in self.path]
         unexplained = np.array([score.deviance / np.float64(self.fitter.null_deviance(score)) for score in scores])
         unexplained[[score.rank == score.terms.intercept for score in scores]] = 1  # Exactly
         shrinkage = np.array([np.float64(s.nobs - s.terms.intercept) / (s.nobs - s.rank) for s in scores])
         columns = {"Step": self.steps(), "R2": 1 - unexplained, "Adj. R2": 1 - unexplained * shrinkage}
         columns["AIC"] = [reached.criterion for reached in self.path]
-        return pd.DataFrame(columns, pd.RangeIndex(1, len(scores) + 1))
+        return partial(pd.DataFrame, columns, pd.RangeIndex(1, len(scores) + 1))
 
 
 def _kept_table(kept: list[Any]) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """R's `step`."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from rstep.models.protocol import SameClass
 from rstep.number_format import NA, format_number
 from rstep.printing.results import Table
 from rstep.stepwise.criterion_rule import CriterionRule
-from rstep.stepwise.run import Keep, Run
+from rstep.stepwise.run import Keep, LaterTable, Run
 
 
 @entry_point
@@ -77,7 +78,7 @@ class CriterionRun(Run):
             )
         return result
 
-    def path_table(self, rule: CriterionRule) -> pd.DataFrame:
+    def path_table(self, rule: CriterionRule) -> LaterTable:
         criterion = "AIC" if self.last.move is None else self.fitter.criterion_name(rule.scale)
         residual_df = np.array([reached.score.nobs - reached.score.rank for reached in self.path], dtype=float)
         deviance = np.array([reached.score.deviance for reached in self.path])
@@ -91,4 +92,4 @@ class CriterionRun(Run):
             "Resid. Dev": deviance,
             criterion: [reached.criterion for reached in self.path],
         }
-        return Table(columns, pd.RangeIndex(1, len(self.path) + 1))
+        return partial(Table, columns, pd.RangeIndex(1, len(self.path) + 1))

@@ -1,9 +1,9 @@
 """Stepwise selection by p-value, and the plot of any stepwise path."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from rstep.arguments import number, one_of, one_or_default
 from rstep.design.caller import Env, caller_of
@@ -15,7 +15,7 @@ from rstep.number_format import NA
 from rstep.printing.results import Table
 from rstep.stepwise.p_value_rule import PValueRule
 from rstep.stepwise.plot import stepwise_path
-from rstep.stepwise.run import Run
+from rstep.stepwise.run import LaterTable, Run
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -70,11 +70,11 @@ class _PValueRun(Run):
     def choose_fitter(self) -> Fitter[Any]:
         return self.model.fitter_for_tests()
 
-    def path_table(self, rule: PValueRule) -> pd.DataFrame:
-        path = self.measures()
+    def path_table(self, rule: PValueRule) -> LaterTable:
+        path = self.measures()()
         path.insert(1, "Df", np.append(NA, np.abs(np.diff([reached.score.rank for reached in self.path]))))
         path.insert(2, "p-value", [NA, *rule.p_values][: len(path)])
-        return Table(path)
+        return partial(Table, path)
 
 
 def plot_path(fit: Any, criterion: str = "AIC", *, ax: "Axes | None" = None) -> "Axes":

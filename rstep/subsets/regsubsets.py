@@ -31,6 +31,8 @@ def letter_names(count: int) -> list[str]:
 def _recording_call(function: Callable[_P, SubsetSearch]) -> Callable[_P, SubsetSearch]:
     """R shows this call as it was typed: in the user's order, with names only where they were given."""
 
+    parameters = list(inspect.signature(function).parameters)
+
     @wraps(function)
     def called(*arguments: _P.args, **keywords: _P.kwargs) -> SubsetSearch:
         search = function(*arguments, **keywords)
@@ -41,7 +43,7 @@ def _recording_call(function: Callable[_P, SubsetSearch]) -> Callable[_P, Subset
                 own = {"x": "formula", "y": "data"}.get(name, name)
                 return parse("NULL") if value is None else known.get(own) or shown_argument(name, value, caller)
 
-            unnamed = [name for name in inspect.signature(function).parameters if name not in keywords]
+            unnamed = [name for name in parameters if name not in keywords]
             typed = [Argument(shown(name, value)) for name, value in zip(unnamed, arguments, strict=False)]
             typed += [Argument(shown(name, value), name.replace("_", ".")) for name, value in keywords.items()]
             search.call = deparse_wrapped(Call("regsubsets.formula", tuple(typed)))

@@ -33,6 +33,7 @@ from rstep.printing.results import (
 from rstep.printing.values import value_blocks
 from rstep.subsets.plot import membership
 from rstep.subsets.search.linear import linear_subsets, solve_columns
+from rstep.vectors.labels import label_index
 
 SCALES = {"bic": "bic", "Cp": "cp", "adjr2": "adjr2", "r2": "rsq"}
 _SUMMARY_PARTS = ("which", "rsq", "rss", "adjr2", "cp", "bic", "outmat", "obj")
@@ -134,7 +135,7 @@ class SubsetSearch(Reportable):
 
     def coef(self, id: Any = None, vcov: bool = False) -> pd.Series | UnnamedList:
         def named(names: list[str], solution: Solution) -> pd.Series:
-            values = NamedVector(solution.coefficients(), names)
+            values = NamedVector(solution.coefficients(), label_index(names), copy=False)
             values.attrs = {"vcov": self._covariance(names, solution)} if flag("vcov", vcov) else {}
             return values
 

@@ -10,6 +10,7 @@ from pandas.api.types import infer_dtype
 
 from rstep.errors import DataError, quoted
 from rstep.vectors import r_attributes
+from rstep.vectors.labels import label_index
 from rstep.vectors.other_frames import from_other_library, is_dask
 
 
@@ -32,7 +33,7 @@ def as_frame(data: Any, argument: str = "data") -> pd.DataFrame:
         )
     else:
         frame = pd.DataFrame(data, copy=True)
-    frame.columns = pd.Index([str(name) for name in data.columns], dtype=object)
+    frame.columns = label_index(map(str, data.columns.tolist()), object)
     frame.attrs = {key: deepcopy(value) for key, value in data.attrs.items() if key == r_attributes.KEY}
     return r_attributes.with_contrasts_on_levels(frame)
 

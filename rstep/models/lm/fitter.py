@@ -103,11 +103,11 @@ class LinearFitter(MatrixFitter):
         return replace(score, fit=score.fit.without_aliased())
 
     def null_deviance(self, score: MatrixScore) -> float:
-        return float(np.sum(score.fit.rotated[score.terms.intercept :, -1] ** 2))
+        return float((score.fit.rotated[score.terms.intercept :, -1] ** 2).sum())
 
     def _without(self, current: MatrixScore, dropped: list[int], test: str) -> tuple[Floats, Positions, None]:
         rss, ranks = after_drops(current.fit, [current.design.spans[i] for i in dropped], self.tolerance)
-        return np.append(current.deviance, rss), np.append(current.rank, ranks), None
+        return np.concatenate([[current.deviance], rss]), np.concatenate([[current.rank], ranks]), None
 
     def _with(
         self, current: MatrixScore, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str

@@ -18,6 +18,7 @@ from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import Solution
 from rstep.printing.results import Matrix, NamedVector, RowMatrix
+from rstep.vectors.labels import label_index
 
 
 class Regression(Model):
@@ -63,7 +64,7 @@ class Regression(Model):
     def coefficients(self) -> pd.Series:
         values = self.estimates
         values[self.solution.aliased] = NA
-        return NamedVector(values, self.design.names)
+        return NamedVector(values, label_index(self.design.names), copy=False)
 
     @property
     def unscaled_covariance(self) -> Floats:
