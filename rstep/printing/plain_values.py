@@ -16,10 +16,12 @@ from rstep.printing import layout
 from rstep.printing.blocks import MAX_PRINT, Block, Grid
 from rstep.printing.labels import row_names
 from rstep.printing.reports import Reportable
+from rstep.printing.tibbles import tibble_text
 from rstep.printing.values import list_blocks, omitted
 from rstep.printing.vector_cells import is_plain_number, unit_name, vector_cells, words
 from rstep.vectors.atomic import Atomic, NoTitle, atomic, flat, form_of
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.tibbles import groups_of
 from rstep.vectors.values import Factor, Numbers, Text, Vector
 
 
@@ -39,6 +41,8 @@ def plain_blocks(x: Any, quote: bool = True, with_rows: bool = True, path: str =
             return ["NULL"]
         case "atomic":
             return atomic_blocks(atomic(x), quote)
+        case "frame" if (groups := groups_of(x)) is not None:
+            return [tibble_text(x, groups, None)]
         case "frame":
             return _frame(x, with_rows)
         case "list" if isinstance(x, Mapping) and not x:

@@ -14,6 +14,7 @@ from rstep.printing.plain_values import axis_labels, list_parts, prints_itself
 from rstep.printing.vector_cells import doubles, in_quotes, number_cells, time_cells, vector_cells
 from rstep.vectors.atomic import Atomic, atomic, form_of
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.tibbles import groups_of
 from rstep.vectors.values import Factor, Numbers, Text, Vector, text
 
 _TYPES = {"logical": "logi", "integer": "int", "double": "num"}
@@ -30,6 +31,10 @@ def structure(x: Any, indent: str = " ", is_column: bool = False) -> str:
         return " NULL"
     if form == "atomic":
         return _atomic(atomic(x), indent, is_column)
+    if (groups := groups_of(x)) is not None:  # R goes on to list the rows of each group, which is left out here.
+        short, own = ("gropd_df", "grouped_df/") if groups else ("tibble", "")
+        title = f"{short} [{len(x):,} \u00d7 {x.shape[1]:,}] (S3: {own}tbl_df/tbl/data.frame)"
+        return "\n".join([title, *_parts(list(x.items()), indent)])
     if form == "frame":
         parts = [(str(name), column.rename(name or "")) for name, column in x.items()]
         title = f"'data.frame':\t{len(x)} obs. of  {len(parts)} variable{'s' * (len(parts) != 1)}{':' * bool(parts)}"

@@ -36,7 +36,9 @@ def _type(name: str, values: Vector) -> str:
     if isinstance(values, Text):
         return "<chr>"
     if values.values.ndim > 1 or (values.clock and values.clock.r_class != "Date"):
-        raise RStepError(f"column {quoted([name])} holds times or a matrix, which only print shows")
+        raise RStepError(
+            f"column {quoted([name])} holds times or a matrix, which a tibble cannot show: use as_data_frame"
+        )
     return "<date>" if values.clock else _TYPES[values.kind]
 
 
@@ -126,7 +128,9 @@ class _Column:
     def lines(self, width: int) -> list[str]:
         cells = self.narrow if self.right and len(self.cells[0]) > width else self.cells
         if self.right and any(_UNSURE in cell for cell in cells):
-            raise RStepError(f"cannot tell how a tibble shows the powers of ten in {quoted([self.title])}: use print")
+            raise RStepError(
+                f"cannot tell how a tibble shows the powers of ten in {quoted([self.title])}: use as_data_frame"
+            )
         return [pad(_cut(cell, width), width, self.right) for cell in (self.title, self.type, *cells)]
 
 
@@ -139,7 +143,9 @@ def _widths(columns: list[_Column], room: int) -> list[int]:
     if sum(wanted) <= spare:
         return [column.most for column in columns[: len(widths)]]
     if any(display_width(column.title) > _SHORTEST_TITLE for column in columns[: len(widths)]) or not widths:
-        raise RStepError("cannot shorten long column names as a tibble does: use print, or select fewer columns")
+        raise RStepError(
+            "cannot shorten long column names as a tibble does: use as_data_frame, or select fewer columns"
+        )
     for place, want in enumerate(wanted):
         widths[place] += min(want, spare)
         spare -= min(want, spare)

@@ -14,6 +14,7 @@ from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.tibbles import marked
 from rstep.vectors.values import Factor, Numbers, Text, Vector
 
 _ARITHMETIC = ("+", "-", "*", "/", "^", "%%", "%/%")
@@ -112,7 +113,7 @@ def _on_frames(operator: str, e1: Any, e2: Any) -> Any:
     """Column by column. Arithmetic gives a frame, and the others a matrix."""
     frame = e1 if form(e1) == "frame" else e2
     columns = [operate(operator, a, b) for a, b in zip(_spread(e1, frame), _spread(e2, frame), strict=True)]
-    result = with_columns(frame, [atomic(column).values for column in columns])
+    result = marked(with_columns(frame, [atomic(column).values for column in columns]), None)
     return result if operator in _ARITHMETIC else as_matrix(result)
 
 
@@ -132,7 +133,7 @@ def _spread(x: Any, frame: pd.DataFrame) -> list[Any]:
 def _unary(operator: str, x: Any) -> Any:
     if form(x) == "frame":
         x = from_other_library(x)
-        result = with_columns(x, [atomic(_unary(operator, column)).values for column in items_of(x)[0]])
+        result = marked(with_columns(x, [atomic(_unary(operator, column)).values for column in items_of(x)[0]]), None)
         return as_matrix(result) if operator == "!" else result
     if x is None:
         raise DataError(f"invalid argument to unary operator {operator}: it is NULL")

@@ -37,9 +37,10 @@ from rstep.base.core.shapes import NROW, is_matrix, length
 from rstep.base.core.sparse import rearranged
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
-from rstep.language.names import make_names
+from rstep.language.names import make_names, numbered_where_needed
 from rstep.vectors.atomic import Atomic, atomic, flat, is_automatic, rows_of
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.tibbles import as_rows_of, groups_of, marked
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, merged_factor, text
 
 
@@ -178,7 +179,7 @@ def as_data_frame(
     """
     x = from_other_library(x)
     if form(x) == "frame":
-        return with_columns(x, items_of(x)[0])
+        return marked(with_columns(x, items_of(x)[0]), None)
     if form(x) != "atomic":
         return data_frame(x, stringsAsFactors=bool(stringsAsFactors), check_names=check_names)
     found = atomic(x)
@@ -254,10 +255,22 @@ def cbind(*values: Any, **named: Any) -> Any:
         [2,] 2 0
     """
     given = _arguments(values, named)
-    if any(form(argument.value) == "frame" for argument in given):
-        return _frame(_side_by_side(given))
+    if frames := [argument.value for argument in given if form(argument.value) == "frame"]:
+        return _beside_groups(given) if groups_of(frames[0]) else _frame(_side_by_side(given))
     bound = _matrix_of_columns([(name, atomic(value)) for name, value, _ in given], "rows")
     return rearranged(bound, *(argument.value for argument in given))
+
+
+def _beside_groups(given: list[_Argument]) -> pd.DataFrame:
+    """If the first frame is grouped, R binds as dplyr does, which numbers the columns that lack a name of their own."""
+    names: list[str] = []
+    for name, x, is_tag in given:
+        own = _block(_Argument("x", x, False)).names
+        if form(x) == "atomic" and (*atomic(x).labels, None)[1] is None:
+            own = [name if is_tag and len(own) == 1 else ""] * len(own)
+        names += map(str, own)
+    frame = _frame(_side_by_side(given)._replace(names=list(numbered_where_needed(names)), rows=None))
+    return marked(frame, groups_of(given[0].value) or ())
 
 
 @r_function()
@@ -271,8 +284,8 @@ def rbind(*values: Any, **named: Any) -> Any:
         b    3    4
     """
     given = _arguments(values, named)
-    if any(form(argument.value) == "frame" for argument in given):
-        return _stacked(given)
+    if frames := [argument.value for argument in given if form(argument.value) == "frame"]:
+        return as_rows_of(next((frame for frame in frames if len(frame)), frames[0]), _stacked(given))
     parts = [(name, atomic(t(x) if len(atomic(x).shape) == 2 else x)) for name, x, _ in given]
     return t(_matrix_of_columns(parts, "columns")) if parts else None
 

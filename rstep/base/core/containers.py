@@ -19,6 +19,7 @@ from rstep.printing.results import NamedList, UnnamedList
 from rstep.vectors import r_attributes
 from rstep.vectors.atomic import Atomic, as_array, atomic, form_of, rows_of
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.tibbles import groups_of, marked
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, logical, text
 
 Names = list[str | None]
@@ -221,7 +222,7 @@ def frame_of(columns: Sequence[Any], names: Iterable[str | None], index: pd.Inde
     frame.index, frame.columns = index.view(), pd.Index(list(names), dtype=object)
     if like is not None and r_attributes.KEY in like.attrs:
         frame.attrs[r_attributes.KEY] = like.attrs[r_attributes.KEY]
-    return frame
+    return marked(frame, groups_of(like))
 
 
 def _own_array(column: pd.Series) -> Any:

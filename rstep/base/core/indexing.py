@@ -37,6 +37,7 @@ from rstep.numerics.arrays import Positions
 from rstep.printing.results import HeadedTable, UnnamedList
 from rstep.vectors.atomic import Atomic, atomic, flat, rows_of
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.tibbles import as_rows_of, groups_of
 from rstep.vectors.values import Factor, Numbers, Text
 
 
@@ -115,10 +116,13 @@ def _of_frame(x: pd.DataFrame, indices: tuple[Any, ...], drop: bool | None) -> A
         columns = [column.iloc[rows] if inside else taken(flat(column), rows) for column in columns]
         index = _row_labels(index, rows)
     result = frame_of(columns, names if indices[-1] is ... else made_unique(names), index, x)
-    if len(indices) == 2 and (drop is None or drop):
+    is_tibble = groups_of(x) is not None
+    if len(indices) == 2 and indices[0] is not ...:
+        result = as_rows_of(x, result)
+    if len(indices) == 2 and (not is_tibble if drop is None else drop):
         if len(columns) == 1:
             return column_of(result, 0) if indices[0] is ... else _bare(column_of(result, 0))
-        if drop and len(result) == 1:
+        if drop and len(result) == 1 and not is_tibble:
             return r_list(map(_bare, items_of(result)[0]), names)
     if isinstance(x, HeadedTable):
         return headed(x, result, keeps_heading=len(indices) == 2 and indices[1] is ...)
@@ -218,7 +222,8 @@ def part(x: Any, name: str) -> Any:
         return None
     if form(x) == "frame":
         place = partly_matched(name, [str(label) for label in x.columns])
-        return None if place < 0 else column_of(x, place)
+        is_absent = place < 0 or (groups_of(x) is not None and name not in x.columns)  # A tibble wants the full name.
+        return None if is_absent else column_of(x, place)
     if form(x) == "atomic":
         raise DataError(f"$ operator is invalid for atomic vectors: use at(x, {name!r})")
     if isinstance(x, Mapping | list | tuple):

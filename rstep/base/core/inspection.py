@@ -16,6 +16,7 @@ from rstep.printing.results import NamedVector, NumberedVector, PlainMatrix, Tab
 from rstep.printing.structure import structure
 from rstep.vectors.atomic import atomic, form_of
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.tibbles import as_rows_of
 
 
 @r_function(invisible=True)
@@ -75,7 +76,7 @@ def _end(x: Any, n: float, last: bool, keepnums: bool) -> Any:
     if form == "NULL":
         return None
     if form == "frame":
-        return x.iloc[_rows(len(x), n, last)].copy()
+        return as_rows_of(x, x.iloc[_rows(len(x), n, last)].copy())
     if form == "list":
         keys = list(range(len(x)) if isinstance(x, list | tuple) else x)
         kept = [keys[place] for place in _rows(len(keys), n, last)]

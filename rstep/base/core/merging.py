@@ -17,6 +17,7 @@ from rstep.numerics.arrays import Positions
 from rstep.printing.vector_cells import words
 from rstep.vectors.atomic import as_array, atomic, flat, form_of
 from rstep.vectors.frames import as_frame
+from rstep.vectors.tibbles import as_rows_of
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_text, text
 
 
@@ -49,7 +50,7 @@ def subset(x: Any, condition: Any = True, select: Any = None, **arguments: Any) 
     wanted = None if select is None else as_list(select)
     if wanted and not isinstance(wanted[0], str) and max(wanted) < 0:
         wanted = [place for place in range(1, len(names) + 1) if -place not in wanted]
-    return x.take(true_rows(condition, len(x)), axis=0).take(picked("select", wanted, names), axis=1)
+    return as_rows_of(x, x.take(true_rows(condition, len(x)), axis=0).take(picked("select", wanted, names), axis=1))
 
 
 def with_gaps(values: Vector, rows: Positions) -> Vector:

@@ -25,6 +25,7 @@ from rstep.base.registry import helper, r_function
 from rstep.errors import DataError
 from rstep.vectors.atomic import Atomic, MatrixTitle, NoTitle, atomic, rows_of
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.tibbles import marked, renamed_groups
 from rstep.vectors.values import numbers, text
 
 
@@ -129,7 +130,8 @@ def set_names(object: Any, nm: Any) -> Any:
     if form(x) == "frame":
         if nm is None:
             raise DataError("a data frame must have column names: use as_matrix first")
-        return frame_of(items_of(x)[0], _padded(nm, x.shape[1]) or [], rows_of(x), x)
+        renamed = frame_of(items_of(x)[0], _padded(nm, x.shape[1]) or [], rows_of(x), x)
+        return marked(renamed, renamed_groups(x, renamed.columns))
     if form(x) == "list":
         items = items_of(x)[0]
         return r_list(items, _padded(nm, len(items)))

@@ -15,6 +15,7 @@ from rstep.errors import DataError
 from rstep.number_format import NA, is_na
 from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.vectors.atomic import Atomic, atomic, flat, form_of
+from rstep.vectors.tibbles import as_rows_of
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, sorted_as_r
 
 Collation = Callable[[Iterable[str]], list[str]]
@@ -159,7 +160,7 @@ def unique(x: Any, *, fromLast: bool = False) -> Any:
     """
     firsts = np.flatnonzero(~_repeats(x, fromLast))
     if isinstance(x, pd.DataFrame) or np.ndim(x) == 2:
-        return x.take(firsts, axis=0)
+        return as_rows_of(x, x.take(firsts, axis=0))
     return None if x is None else Atomic.of(atomic(x).values.take(firsts)).to_python()
 
 

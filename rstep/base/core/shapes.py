@@ -13,6 +13,7 @@ from rstep.numerics.arrays import Mask
 from rstep.printing.results import AnovaTable, SparseMatrix
 from rstep.vectors.atomic import Atomic, atomic, is_automatic, rows_of
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.tibbles import groups_of
 from rstep.vectors.values import Factor, Numbers, Text, Vector, text
 
 
@@ -135,6 +136,8 @@ def class_(x: Any) -> Any:
 def _classes(x: Any) -> list[str]:
     if isinstance(x, AnovaTable | SparseMatrix):
         return ["anova", "data.frame"] if isinstance(x, AnovaTable) else ["dgCMatrix"]
+    if (groups := groups_of(x)) is not None:
+        return ["grouped_df", "tbl_df", "tbl", "data.frame"][0 if groups else 1 :]
     if (values := _values(x)) is None:
         return ["data.frame" if form(x) == "frame" else form(x)]
     if _shape(x):

@@ -22,6 +22,7 @@ from rstep.numerics.arrays import Positions
 from rstep.printing.plain_values import axis_labels
 from rstep.vectors.atomic import Atomic, MatrixTitle, as_array, atomic, flat, form_of
 from rstep.vectors.r_attributes import KEY
+from rstep.vectors.tibbles import as_rows_of
 from rstep.vectors.values import Factor, Numbers, Vector, as_factor
 
 
@@ -55,7 +56,9 @@ def split(x: Any, f: Any, drop: bool = False, sep: str = ".") -> Any:
         warn("data length is not a multiple of split variable", DataWarning)
     groups = rows_by_code(np.resize(group.codes, count), len(group.levels))
     found = None if is_frame else atomic(x)
-    return r_list((x.iloc[rows] if found is None else picked_from(found, rows) for rows in groups), group.levels)
+    return r_list(
+        (as_rows_of(x, x.iloc[rows]) if found is None else picked_from(found, rows) for rows in groups), group.levels
+    )
 
 
 @r_function(passes_on=True)

@@ -10,6 +10,7 @@ from rstep.errors import DataError
 from rstep.vectors.conversion import is_vector_like
 from rstep.vectors.frames import as_frame
 from rstep.vectors.other_frames import from_other_library, is_lazy_frame, is_other_column, is_other_frame
+from rstep.vectors.tibbles import as_rows_of
 
 
 def na_omit(object: Any) -> Any:
@@ -37,7 +38,7 @@ def na_omit(object: Any) -> Any:
         return [item for item, lacking in zip(object, _incomplete(pd.Series(object)), strict=True) if not lacking]
     if not (isinstance(object, pd.DataFrame) or is_vector_like(object)) or not np.ndim(object):
         raise DataError(f"na_omit takes a frame, a matrix or a vector, not a {type(object).__name__}")
-    return object[~_incomplete(object)].copy()
+    return as_rows_of(object, object[~_incomplete(object)].copy())
 
 
 def _incomplete(values: Any) -> np.ndarray:
