@@ -39,7 +39,7 @@ from rstep.base.core.tabulation import table, xtabs, prop_table, margin_table, a
 from rstep.base.packages.datasets import data
 from rstep.base.packages.faraway import sumary, faraway_vif
 from rstep.base.packages.knitr import kable
-from rstep.base.packages.tibble import print_tibble, glimpse
+from rstep.base.packages.tibble import tibble, print_tibble, glimpse
 from rstep.base.stats.basis_matrices import poly, bs, ns
 from rstep.base.stats.by_groups import by
 from rstep.base.stats.classical_tests import shapiro_test, t_test, var_test, cor_test, chisq_test
@@ -80,7 +80,7 @@ __all__ = [
     "set_part", "set_rownames", "setdiff", "setequal", "shapiro_test", "sign", "signif", "sin", "slot", "solve", "sort",
     "split", "sprintf", "sqrt", "startsWith", "stop", "stopifnot", "str", "strrep", "strsplit", "structure", "sub",
     "subset", "substr", "substring", "sum", "sumary", "summary", "sweep", "t", "t_test", "table", "tabulate", "tagged",
-    "tail", "tan", "tanh", "tapply", "through", "times", "toString", "tolower", "toupper", "trimws", "trunc", "typeof",
-    "unclass", "union", "unique", "unlist", "unname", "upper_tri", "vapply", "var", "var_test", "vector", "warning",
-    "weighted_mean", "which", "which_max", "which_min", "within", "writeLines", "xor", "xtabs",
+    "tail", "tan", "tanh", "tapply", "through", "tibble", "times", "toString", "tolower", "toupper", "trimws", "trunc",
+    "typeof", "unclass", "union", "unique", "unlist", "unname", "upper_tri", "vapply", "var", "var_test", "vector",
+    "warning", "weighted_mean", "which", "which_max", "which_min", "within", "writeLines", "xor", "xtabs",
 ]

@@ -46,3 +46,22 @@ class ExactSum:
 
     def __float__(self) -> float:
         return self / 1
+
+
+@np.errstate(all="ignore")
+def exact_shares(lines: Floats, divisor: int) -> Floats:
+    """Return `ExactSum.of(line) / divisor` for each row, or NaN where two doubles may not hold its sum."""
+    top, headroom = np.abs(lines).max(axis=1, keepdims=True), lines.shape[1].bit_length() + 1
+    # Adding and removing a large power of two rounds to a grid, on which sums are exact.
+    coarse = np.ldexp(1.0, np.frexp(top)[1] + headroom)
+    fine = coarse * 2.0 ** (headroom - 53)
+    rest = lines - (rounded := lines + coarse - coarse)
+    is_exact = (rest + fine - fine == rest).all(axis=1) & ((top == 0) | ((top > 1e-200) & (top < 1e200)))[:, 0]
+    high, low = rounded.sum(axis=1), rest.sum(axis=1)
+    total = high + low
+    lost = (high - (total - (total - high))) + (low - (total - high))
+    # The halves of the quotient multiply exactly, which gives the remainder of the division.
+    share = total / divisor
+    upper = (spread := share * (2.0**_HALF + 1)) - (spread - share)
+    remainder = total - upper * divisor - (share - upper) * divisor + lost
+    return np.where(is_exact & (divisor < 2 ** (_HALF - 1)), share + remainder / divisor, np.nan)

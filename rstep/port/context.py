@@ -84,7 +84,7 @@ class Context(ABC):
     def expression(self, node: Node, use: Use = Use.EXACT) -> Code: ...
 
     @abstractmethod
-    def function(self, node: Function, first: Kind = UNKNOWN) -> Code:
+    def function(self, node: Function) -> Code:
         """An anonymous one, which is called at once. `first` is the kind of its first argument."""
 
     @abstractmethod

@@ -101,7 +101,7 @@ def _quietly(reader: Callable[..., Any], path: Path, **arguments: Any) -> Any:
             return None
 
 
-def kind_of(value: Any, complete: bool = False, groups: tuple[str, ...] | None = None) -> Kind:
+def kind_of(value: Any, complete: bool = False) -> Kind:
     """`complete` lets the port count on today's lack of gaps, which is safe only for data that do not change."""
     if form_of(value) != "frame":
         return UNKNOWN
@@ -110,4 +110,4 @@ def kind_of(value: Any, complete: bool = False, groups: tuple[str, ...] | None =
         mode = "factor" if column.dtype == "category" else _MODES.get(column.dtype.kind)
         mode = "text" if mode is None and pd.api.types.infer_dtype(column) == "string" else mode
         columns[str(name)] = Kind(mode=mode, complete=complete and not column.isna().any())
-    return frame(columns, groups)
+    return frame(columns)

@@ -56,19 +56,17 @@ RULES: dict[str, Rule] = {
     "dredge": averaging.dredged,
     **_each("cbind rbind table data.frame", vectors.labelled),
     **_each("shapiro.test t.test cor.test chisq.test var.test bptest dwtest", vectors.tested),
-    **_each("read.csv read.csv2 read.delim read.table readRDS read_csv", vectors.read),
+    **_each("read.csv read.csv2 read.delim read.table readRDS", vectors.read),
+    "read_csv": lambda context, node: tibbles.as_tibble(context, vectors.read(context, node)),
     **_each("paste paste0 sprintf", vectors.pasted),
     **_each("apply sapply", vectors.applied),
     **_each("invisible suppressWarnings suppressMessages identity", _unchanged),
-    **_each("lapply mapply", tibbles.mapped),
     **_each("tidy glance", tibbles.tidied),
     **_each("tibble data_frame", tibbles.made),
     "split": tibbles.split,
-    "do.call": tibbles.called,
     "Weights": averaging.weights,
     "vif": models.inflation,
     "influence": models.influence,
-    "glimpse": vectors.glimpsed,
     **_each("aggregate xtabs", grouping_formulas.with_variables),
     "glmnet": models.penalised,
     "missing": functions.is_missing,
@@ -77,7 +75,6 @@ RULES: dict[str, Rule] = {
     "array": vectors.array,
     "by": vectors.by_groups,
     "I": vectors.as_is,
-    "vector": vectors.allotted,
     "match.arg": functions.choice,
     "as.formula": models.as_formula,
     "c": vectors.combined,
@@ -92,7 +89,6 @@ RULES: dict[str, Rule] = {
     "options": vectors.set_options,
     "UseMethod": functions.use_method,
 }
-_PICK_ROWS = ("subset", "tail", "na.omit", "unique")
 _MISSING = {
     "logical": ("NA", Kind("vector", unnamed=True)),
     "integer": ("NA_integer_", Kind("vector", unnamed=True)),
@@ -213,8 +209,6 @@ def _variable(context: Context, name: str) -> Code | None:
     context.check_not_lost(name)
     if (variable := context.variable(name)) is None:
         return None
-    if variable.kind.form == "unclear":
-        raise Untranslatable(f"{name} may or may not be a tibble here")
     if variable.kind.function:
         functions.check_can_run(context, variable.kind.function)
     if variable.kind.form in (None, "function"):
@@ -271,5 +265,4 @@ def _call(context: Context, node: Call) -> Code:
         return found
     if name in ("print", "plot"):
         raise Untranslatable(f"it uses the value of {name}")
-    call = RULES.get(name, table_call)(context, node)
-    return indexing.renumbered(call) if name in _PICK_ROWS else call
+    return RULES.get(name, table_call)(context, node)

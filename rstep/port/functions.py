@@ -1,14 +1,14 @@
 """Calls of the script's own functions, and its S3 methods."""
 
 from rstep.language.script_syntax import Application, Assignment, Braces, For, Function, If, While
-from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, Parentheses, names_in, walk
+from rstep.language.syntax import Argument, Call, Constant, Name, Node, Parentheses, names_in, walk
 from rstep.port import analysis
 from rstep.port import code as python
 from rstep.port.calls import Given, dots, first_kind, table_call, written
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context
 from rstep.port.indexing import constants_in
-from rstep.port.kinds import UNKNOWN, Kind, scalar
+from rstep.port.kinds import Kind, scalar
 from rstep.port.matching import DOTS, Signature, matched
 from rstep.port.results import CLASSES
 from rstep.port.silent import RANDOM, is_drawing, is_set_up
@@ -55,8 +55,8 @@ def own_call(context: Context, node: Call, name: str) -> Code:
     if function is None or DOTS in node.arguments:
         context.parameters.note_unseen(name)
     context.parameters.note(name, {match.parameter: code.kind for match, code in given if match.parameter})
-    variable, arguments = context.scope.find(name), written(context, signature, given, True, context.names.of)
-    return python.call(context.names.of(name), arguments, (variable and variable.kind.item) or UNKNOWN)
+    arguments = written(context, signature, given, True, context.names.of)
+    return python.call(context.names.of(name), arguments)
 
 
 def passed_on(context: Context, node: Call) -> list[str]:
@@ -76,19 +76,11 @@ def _given(context: Context, node: Call, signature: Signature, function: Functio
     for match in matched(node.function, signature, node.arguments):
         assert match.argument.value is not None
         code = dots(context) if match.argument == DOTS else context.expression(match.argument.value)
-        if code.kind.groups or (code.kind.groups is not None and function and _minds_tibbles(function)):
-            raise Untranslatable("it passes a tibble to a function that would take it for a data frame")
         if code.text == "None" and match.parameter in computed:
             raise Untranslatable(f"in the port, None for {match.parameter} means its default")
         given.append((match, Code(code.text, code.kind, code.precedence)))
         context.share(names_in(match.argument.value))
     return given
-
-
-def _minds_tibbles(function: Function) -> bool:
-    return any(
-        isinstance(part, Index) and len(part.arguments) > 1 and part.arguments[1].value for part in walk(function)
-    )
 
 
 def choice(context: Context, node: Call) -> Code:

@@ -35,7 +35,7 @@ def within_frame(context: Context, node: Call) -> Code:
     names = [name for name in data.kind.columns if name in names_in(body)]
     function = context.function(Function(tuple(Argument(None, name) for name in names), analysis.as_braces(body)))
     columns = (context.base("attached", data, repr(name)).text for name in names)
-    return python.call(function.text, columns, function.kind.item or UNKNOWN)
+    return python.call(function.text, columns)
 
 
 def subset(context: Context, node: Call) -> Code:
@@ -52,7 +52,7 @@ def subset(context: Context, node: Call) -> Code:
         return context.base("subset", data, rows, kind=kind)
     columns = _selected(context, given["select"], data)
     return context.base(
-        "subset", data, rows, f"select={columns.argument}", kind=frame(groups=kind.groups) if kind.form else UNKNOWN
+        "subset", data, rows, f"select={columns.argument}", kind=frame(is_plain=kind.is_plain) if kind.form else UNKNOWN
     )
 
 
@@ -82,7 +82,7 @@ def transformed(context: Context, node: Call) -> Code:
     data, matches = _frame_and_rest(context, node, Signature(("_data",), (), False, True, ("_data",)))
     if data.kind.form != "frame":
         raise Untranslatable("it may not be a data frame that is transformed")
-    kind, columns = replace(data.kind, groups=None), []
+    kind, columns = replace(data.kind, is_plain=True), []
     for name, value in ((str(m.argument.name), m.argument.value) for m in matches if m.argument.value is not None):
         if make_names([name]) != [name] or name == "self":
             raise Untranslatable(f"R would rename the column {name}")
@@ -90,7 +90,8 @@ def transformed(context: Context, node: Call) -> Code:
             code = context.as_column(context.expression(value, Use.ANY_NAMES), data)
         columns.append(python.by_name(name, code.text))
         kind = with_column(kind, name, code.kind)
-    return python.call(f"{data.text}.assign", columns, kind)
+    plain = data if data.kind.is_plain else context.base("as_data_frame", data)
+    return python.call(f"{plain.text}.assign", columns, kind)
 
 
 def _whole_columns(body: Node, data: Kind) -> list[Node]:
@@ -116,8 +117,8 @@ def changed_within(context: Context, node: Call) -> Code:
     given = {match.parameter: match.argument.value for match in matched("within", signature, node.arguments)}
     assert given["data"] is not None and given["expr"] is not None
     whole, columns = context.expression(given["data"]), {}
-    if whole.kind.form != "frame" or whole.kind.groups:
-        raise Untranslatable("rstep's within takes only a data frame without groups")
+    if whole.kind.form != "frame":
+        raise Untranslatable("rstep's within takes only a data frame")
     kind = whole.kind.with_other_rows()
     for statement in _whole_columns(given["expr"], whole.kind):
         match statement:

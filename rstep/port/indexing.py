@@ -8,7 +8,7 @@ from rstep.language.syntax import Argument, Call, Chain, Constant, Index, Name, 
 from rstep.port import code as python
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
-from rstep.port.kinds import UNKNOWN, Kind, either, frame, list_of
+from rstep.port.kinds import UNKNOWN, Kind, either, frame
 from rstep.port.results import CLASSES, NUMBER, WEIGHTS
 
 # R's replacement function: that of rstep.base
@@ -80,8 +80,6 @@ def _of_formula(context: Context, target: Code, node: Index) -> Code:
 
 
 def _one_of(kind: Kind) -> Kind:
-    if kind.item:
-        return kind.item
     is_plain = kind.is_atomic and (kind.mode == "double" or (kind.complete and kind.mode not in (None, "factor")))
     return Kind("scalar", kind.mode, kind.complete, True) if is_plain else UNKNOWN
 
@@ -104,11 +102,13 @@ def part_of(context: Context, target: Code, name: str) -> Code:
         matches = [name] if name in kind.columns else [full for full in kind.columns if full.startswith(name)]
         if not kind.has_all_columns or matches == [name]:
             return Code(f"{target.within(python.ATOM)}[{name!r}]", kind.column(name))
-        if len(matches) == 1 and kind.groups is None:
+        if len(matches) == 1 and kind.is_plain:
             return part_of(context, target, matches[0])
+        if len(matches) == 1:  # A tibble wants the full name.
+            return context.base("part", target, repr(name))
         return Code("None")
     is_weight = kind.result == "model.selection" and name == "weight"
-    return context.base("part", target, repr(name), kind=WEIGHTS if is_weight else kind.item or UNKNOWN)
+    return context.base("part", target, repr(name), kind=WEIGHTS if is_weight else UNKNOWN)
 
 
 def _subscripted(context: Context, target: Code, indices: list[Code], drop: list[str], kind: Kind) -> Code:
@@ -120,7 +120,7 @@ def _subscripted(context: Context, target: Code, indices: list[Code], drop: list
 
 def _at(context: Context, target: Code, indices: list[Code], drop: list[str]) -> Code:
     kind = target.kind
-    found = kind if kind.item else UNKNOWN
+    found = UNKNOWN
     if kind.is_atomic:
         is_one = len(indices) == 1 and kind.form != "array"
         found = Kind(
@@ -133,14 +133,10 @@ def _of_frame(context: Context, target: Code, node: Index, indices: list[Code], 
     kind, text = target.kind, target.within(python.ATOM)
     rows, columns = indices[:2] if len(indices) > 1 else (_EMPTY, indices[0])
     chosen = _chosen_columns(kind, node.arguments[len(indices) - 1].value if node.arguments else None)
-    stays_frame = len(indices) == 1 or kind.groups is not None or drop == ["drop=False"]
-    if kind.groups and columns is not _EMPTY:
-        raise Untranslatable("it indexes the columns of a grouped frame")
+    stays_frame = len(indices) == 1 or drop == ["drop=False"]
     if len(indices) == 1 and chosen is None and columns.kind.form not in ("scalar", "vector"):
         return context.base("at", target, *indices)  # The index may be a matrix.
-    if len(indices) == 2 and kind.groups is not None and not drop:
-        drop = ["drop=False"]
-    if chosen is not None and len(chosen) == 1 and not stays_frame and not drop:
+    if chosen is not None and len(chosen) == 1 and not stays_frame and not drop and kind.is_plain:
         column = Code(f"{text}[{chosen[0]!r}]", kind.column(chosen[0]))
         if rows is _EMPTY:
             return column
@@ -152,20 +148,14 @@ def _of_frame(context: Context, target: Code, node: Index, indices: list[Code], 
         if rows is _EMPTY and columns.literal and columns.kind.mode == "text":
             return Code(f"{text}[{columns.literal}]", found)
     elif stays_frame:
-        found = replace(frame(groups=kind.groups), rows=kind.rows)
+        found = replace(frame(is_plain=kind.is_plain), rows=kind.rows)
     else:
         found = UNKNOWN
     if found.form == "frame" and rows is not _EMPTY:
         found = found.with_other_rows(
             complete=rows.kind.mode == "logical" and rows.kind.complete and rows.kind.rows is kind.rows
         )
-        return renumbered(_subscripted(context, target, indices, drop, found))
     return _subscripted(context, target, indices, drop, found)
-
-
-def renumbered(rows: Code) -> Code:
-    """Some rows of a tibble are numbered afresh."""
-    return rows if rows.kind.groups is None else python.call(f"{rows.text}.reset_index", ["drop=True"], rows.kind)
 
 
 def constants_in(node: Node | None) -> list[float | str] | None:
@@ -232,7 +222,7 @@ def renamed(context: Context, node: Assignment) -> Code | None:
             is_test = isinstance(index, Chain) and index.operators == ("==",) and index.operands[0] == names
             old = _chosen_columns(data.kind, index.operands[1] if is_test else index)  # type: ignore[union-attr]
             is_by_name = isinstance((constants_in(index.operands[1] if is_test else index) or [0])[0], str)  # type: ignore[union-attr]
-            if data.kind.form == "frame" and not data.kind.groups and old and len(old) == 1 and is_test == is_by_name:
+            if data.kind.form == "frame" and old and len(old) == 1 and is_test == is_by_name:
                 columns = {new if name == old[0] else name: kind for name, kind in data.kind.columns.items()}
                 kind = replace(
                     data.kind,
@@ -276,13 +266,13 @@ def replaced(context: Context, target: Index | Call, value: Code) -> tuple[Node,
 
 def _after_setter(setter: Call, whole: Kind, value: Code) -> Kind:
     if whole.form == "frame":
-        if whole.groups:
-            raise Untranslatable("it renames a grouped frame")
         if setter.function in ("names", "colnames") and whole.has_all_columns and value.kind.mode == "text":
             names = literal_eval(value.literal or "[]")
             if len(set(names)) == len(names) == len(whole.columns):
                 return replace(whole, columns=dict(zip(names, whole.columns.values(), strict=True)))
-        return whole.with_other_rows() if setter.function in ("rownames", "row.names") else frame(groups=whole.groups)
+        return (
+            whole.with_other_rows() if setter.function in ("rownames", "row.names") else frame(is_plain=whole.is_plain)
+        )
     if setter.function in ("levels", "contrasts"):
         return whole.shape("factor")
     if whole.form == "list" and setter.function == "names":
@@ -297,9 +287,7 @@ def _after_setter(setter: Call, whole: Kind, value: Code) -> Kind:
 
 def _after_replacement(whole: Kind, indices: list[Code], value: Kind) -> Kind:
     if whole.form == "frame":
-        return frame(groups=whole.groups)
-    if whole.item or value.may_be_tibble:
-        return either(whole, list_of(value)) if whole.form == "list" else list_of(Kind("unclear"))
+        return frame(is_plain=whole.is_plain)
     if not (whole.is_atomic and value.is_atomic):
         return Kind("list") if whole.form == "list" else UNKNOWN
     mode = "factor" if whole.mode == "factor" else either(Kind(mode=whole.mode), Kind(mode=value.mode)).mode

@@ -9,7 +9,7 @@ from rstep.language.syntax import Node
 
 # A scalar has one value and no name. A vector may have one too. An array is a vector or a matrix.
 # A result is an object of rstep's, on which Python's operators may mean anything.
-Form = Literal["scalar", "vector", "array", "frame", "list", "formula", "function", "result", "drawing", "unclear"]
+Form = Literal["scalar", "vector", "array", "frame", "list", "formula", "function", "result", "drawing"]
 Mode = Literal["double", "integer", "number", "logical", "text", "factor"]
 NUMERIC = ("double", "integer", "number")
 
@@ -45,12 +45,11 @@ class Kind:
     is_count: bool = False  # A Python integer that is not negative
     columns: Mapping[str, "Kind"] = field(default_factory=dict)
     has_all_columns: bool = False
-    groups: tuple[str, ...] | None = None  # Of a tibble, and of nothing else
+    is_plain: bool = False  # A frame that is surely no tibble
+    is_ungrouped: bool = False  # And one that surely has no groups
     result: str | None = None  # R's class
     source: Source | None = None
     function: Function | None = None
-    item: "Kind | None" = None  # What a list holds or a function returns, but only if that may be a tibble
-    is_empty: bool = False  # A list that holds nothing yet
     are_weights: bool = False  # MuMIn's, which keep their own way of printing through arithmetic
 
     @property
@@ -64,10 +63,6 @@ class Kind:
     @property
     def is_atomic(self) -> bool:
         return self.form in ("scalar", "vector", "array")
-
-    @property
-    def may_be_tibble(self) -> bool:
-        return self.groups is not None or self.form == "unclear"
 
     def shape(self, mode: Mode | None = None, complete: bool = False) -> "Kind":
         """That of an elementwise result."""
@@ -95,30 +90,20 @@ def scalar(mode: Mode | None, complete: bool = False) -> Kind:
     return Kind("scalar", mode, complete, unnamed=True)
 
 
-def frame(columns: Mapping[str, Kind] | None = None, groups: tuple[str, ...] | None = None) -> Kind:
-    return Kind("frame", rows=Rows(True), columns=columns or {}, has_all_columns=columns is not None, groups=groups)
+def frame(columns: Mapping[str, Kind] | None = None, is_plain: bool = True) -> Kind:
+    kind = Kind("frame", rows=Rows(True), columns=columns or {}, has_all_columns=columns is not None)
+    return replace(kind, is_plain=is_plain, is_ungrouped=is_plain)
 
 
-def as_item(kind: Kind) -> Kind | None:
-    """The `item` of a list or function that has this value."""
-    if kind.form == "unclear":
-        return kind
-    return None if kind.groups is None else Kind("frame", groups=kind.groups)
-
-
-def list_of(kind: Kind) -> Kind:
-    return Kind("list", item=as_item(kind))
+def tibble(kind: Kind) -> Kind:
+    """Return the kind of this frame as a tibble without groups."""
+    return replace(kind, is_plain=False, is_ungrouped=True)
 
 
 def either(first: Kind, second: Kind) -> Kind:
     """What is known of a value that is one or the other."""
     if first == second:
         return first
-    if first.groups != second.groups:  # A tibble and a data frame are the same to Python, and not to R.
-        return Kind("unclear")
-    if first.item != second.item and "list" in (first.form, second.form):
-        filled = [kind for kind in (first, second) if not kind.is_empty]
-        return Kind("list", item=filled[0].item if len(filled) == 1 else Kind("unclear"))
     same = {f.name: getattr(first, f.name) for f in fields(Kind) if getattr(first, f.name) == getattr(second, f.name)}
     if first.form != second.form and first.is_atomic and second.is_atomic:
         same["form"] = "array" if "array" in (first.form, second.form) else "vector"

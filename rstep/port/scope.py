@@ -30,7 +30,6 @@ class Scope:
     runs_later: bool = False  # Then the outer variables may have changed.
     parameters: tuple[Argument, ...] = ()  # As `UseMethod` passes them on
     function: Function | None = None
-    returned: list[Kind] = field(default_factory=list)
 
     def bind(self, name: str, kind: Kind, by: object = None, is_fresh: bool = False) -> None:
         if kind.rows is None and kind.form in ("vector", "array", "frame"):

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from enum import Enum, auto
-from functools import reduce
 
 from rstep.language.script_syntax import Assignment, Braces, For, Function, If, Jump, Statement, While
 from rstep.language.syntax import Argument, Call, Chain, Index, Name, Node, Parentheses, names_in
@@ -12,7 +11,7 @@ from rstep.port.calls import table_call
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
 from rstep.port.drawing import drawn
-from rstep.port.kinds import UNKNOWN, Kind, as_item, either, scalar
+from rstep.port.kinds import UNKNOWN, Kind, either, scalar
 from rstep.port.matching import DOTS
 from rstep.port.scope import Scope, Variables, merged
 from rstep.port.table import TABLE
@@ -136,7 +135,6 @@ class Translator(Context):
                 return self._statement(analysis.desugared(inner), Value.DROPPED if is_hidden else value)
         code, visible = self.expression(node), functions.is_visible(self, node)
         if value is Value.RETURNED and analysis.called(node)[:1] not in (["cat"], ["stop"], ["message"]):
-            self.scope.returned.append(code.kind)
             return [f"return {code.text}"]
         if value is Value.PRINTED and visible is None:
             raise Untranslatable("whether R prints its value depends on the path that the function takes")
@@ -147,19 +145,13 @@ class Translator(Context):
     def _printed(self, code: Code, options: tuple[Argument, ...] = ()) -> str:
         if code.kind.has_attributes:
             raise Untranslatable("R prints attributes with it, which rstep does not keep")
-        if code.kind.form == "unclear" or (code.kind.form == "list" and code.kind.item):
-            raise Untranslatable("it may hold a tibble, which the port would print as a data frame")
         if code.kind.are_weights and not options:
             return self.base("print_weights", code).text
         methods = functions.methods_of(self, "print")
         if methods and code.kind.form is None and not options:
             return f"{functions.dispatcher(self, methods, self.names.module('R') + '.print').text}({code.text})"
-        if code.kind.groups is not None:
-            if any(option.name != "n" for option in options):
-                raise Untranslatable("rstep prints a tibble with no argument but n")
-            groups = [f"groups={list(code.kind.groups)!r}"] * bool(code.kind.groups)
-            count = [f"n={self.expression(option.value).text}" for option in options if option.value]
-            return self.base("print_tibble", code, *groups, *count).text
+        if len(options) == 1 and options[0].name == "n" and options[0].value and not code.kind.is_plain:
+            return self.base("print_tibble", code, f"n={self.expression(options[0].value).text}").text
         if (code.kind.result or code.kind.prints_itself) and not options and self.names.is_free("print"):
             return f"print({code.text})"
         node = Call("print", (Argument(Name("")), *options))
@@ -184,8 +176,8 @@ class Translator(Context):
         is_whole = not isinstance(node.target, Index | Call)
         if isinstance(source, Function) and is_whole and not node.is_global:
             self.scope.bind(name, Kind("function", function=source), node)
-            lines, item = self._definition(name, source, runs_later=True)
-            self.scope.bind(name, Kind("function", function=source, item=item), node)
+            lines = self._definition(name, source, runs_later=True)
+            self.scope.bind(name, Kind("function", function=source), node)
             return lines
         if isinstance(source, Assignment) and isinstance(source.target, Name):
             return self._assignment(source) + self.lines_of(replace(node, value=source.target), Value.DROPPED)
@@ -288,10 +280,10 @@ class Translator(Context):
                 )
         code = self.expression(node)
         is_plain = code.kind.is_atomic and code.kind.mode not in (None, "factor")
-        kind = scalar(code.kind.mode, True) if is_plain and code.kind.complete else code.kind.item or UNKNOWN
+        kind = scalar(code.kind.mode, True) if is_plain and code.kind.complete else UNKNOWN
         return Code(code.literal, kind) if code.literal and is_plain else self.base("each", code, kind=kind)
 
-    def function(self, node: Function, first: Kind = UNKNOWN) -> Code:
+    def function(self, node: Function) -> Code:
         functions.check_can_run(self, node)
         is_plain = all(parameter.value is None and parameter.name != "..." for parameter in node.parameters)
         is_silent = not {"print", "missing", *silent.DRAWING} & set(analysis.called(node))
@@ -299,24 +291,21 @@ class Translator(Context):
             names = [str(parameter.name) for parameter in node.parameters]
             with self.inside(Scope(outer=self.scope, own_names=set(names)), names), self.within_lambda():
                 for name in names[:1]:
-                    self.scope.bind(name, first, node)
+                    self.scope.bind(name, UNKNOWN, node)
                 try:
                     body = self.expression(node.body)
                     text = f"lambda {', '.join(map(self.names.of, names))}: {body.text}"
-                    return Code(text, Kind("function", item=as_item(body.kind)), python.LAMBDA)
+                    return Code(text, Kind("function"), python.LAMBDA)
                 except Untranslatable:
                     pass  # It may need a variable of its own.
         if self.in_lambda or self.masks:
             raise Untranslatable("it has a function of several statements within an expression on the data")
         name = self.names.reserved("compute")
-        lines, item = self._definition(name, node, runs_later=False, first=first)
+        lines = self._definition(name, node, runs_later=False)
         self.prelude += lines
-        return Code(name, Kind("function", item=item))
+        return Code(name, Kind("function"))
 
-    def _definition(
-        self, name: str, node: Function, runs_later: bool, first: Kind = UNKNOWN
-    ) -> tuple[list[str], Kind | None]:
-        """And the kind of its value, if that may be a tibble."""
+    def _definition(self, name: str, node: Function, runs_later: bool) -> list[str]:
         scope = Scope(outer=self.scope, own_names=analysis.own_names(node), runs_later=runs_later, function=node)
         own = [str(parameter.name) for parameter in node.parameters]
         scope.parameters = tuple(
@@ -325,15 +314,13 @@ class Translator(Context):
         loops, self._loops = self._loops, 0
         try:
             with self.inside(scope, own):
-                if own and first != UNKNOWN:
-                    scope.bind(own[0], first, node)
                 parameters, defaults = self._parameters(name, node)
                 outer = sorted(map(self.names.of, analysis.assigned_globally(node)))
                 body = [f"global {', '.join(outer)}"] * bool(outer) + defaults + self._block(node.body, Value.RETURNED)
         finally:
             self._loops = loops
         head = f"def {self.names.of(name) if runs_later else name}({', '.join(parameters)}):"
-        return [head, *_indented(body)], as_item(reduce(either, scope.returned or [UNKNOWN]))
+        return [head, *_indented(body)]
 
     def _parameters(self, function: str, node: Function) -> tuple[list[str], list[str]]:
         """And the lines for those defaults that R works out within the function."""

@@ -221,7 +221,7 @@ _add("AIC BIC AICc", _criterion)
 _add("anova Anova add1 drop1 addterm dropterm logLik extractAIC alias influence.measures terms labels", _PRINTED)
 _add("ncvTest outlierTest lm.influence", _PRINTED)
 _add("bptest dwtest", result("htest"))
-_add("tidy glance", frame(groups=()), passes_on=True)
+_add("tidy glance", frame(), passes_on=True)
 _add("all.vars", _TEXT)
 _add("add.scope drop.scope weights glm.control")
 _add("gaussian binomial poisson Gamma inverse.gaussian quasibinomial quasipoisson negative.binomial")
@@ -229,7 +229,7 @@ _add("formula as.formula=formula reformulate", Kind("formula", prints_itself=Tru
 _add("model.frame read.table", frame())
 _add("read.csv read.csv2 read.delim", frame(), also=rstep.read_table)
 _add("readRDS=read_rds")
-_add("read_csv=read_csv_readr", frame(groups=()))
+_add("read_csv=read_csv_readr", frame())
 _add(
     "sample sample.int=sample",
     lambda kinds, _: Kind("vector", kinds[0].mode) if _first(kinds).is_atomic else UNKNOWN,

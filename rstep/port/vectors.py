@@ -7,14 +7,14 @@ import rstep
 from rstep.language.names import make_names
 from rstep.language.script_syntax import Function
 from rstep.language.syntax import Argument, Call, Constant, Name, Node, names_in
-from rstep.port import analysis, grouping_formulas, tibbles
+from rstep.port import analysis, grouping_formulas
 from rstep.port import code as python
-from rstep.port.calls import argument_of, first_kind, match_call, table_call, with_arguments
+from rstep.port.calls import argument_of, match_call, table_call, with_arguments
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context
 from rstep.port.data_sets import kind_of
 from rstep.port.indexing import constants_in
-from rstep.port.kinds import UNKNOWN, Kind, either, frame, list_of, scalar
+from rstep.port.kinds import UNKNOWN, Kind, either, frame, scalar
 from rstep.port.matching import DOTS, Matched, Signature, matched
 from rstep.port.table import TABLE
 
@@ -36,22 +36,13 @@ def listed(context: Context, node: Call) -> Code:
     names = [argument.name for argument in node.arguments]
     context.share(names_in(node))
     if not names or None in names or len(set(names)) < len(names):
-        lists = [list_of(context.kind_of(a.value)) for a in node.arguments if a.value and a != DOTS]
-        return table_call(context, node).of(reduce(either, lists) if lists else Kind("list", is_empty=not names))
+        return table_call(context, node)
     items = [(name, context.expression(a.value)) for name, a in zip(names, node.arguments, strict=True) if a.value]
-    if any(code.kind.groups is not None for _, code in items):
-        raise Untranslatable("in a list, a tibble would be taken for a data frame")
     text = ", ".join(f"{name!r}: {code.text}" for name, code in items)
     literal = ", ".join(
         f"{name!r}: {code.argument if code.kind.form == 'formula' else code.text}" for name, code in items
     )
     return Code(f"{{{text}}}", Kind("list"), literal=f"{{{literal}}}" if set(names) <= {"lower", "upper"} else None)
-
-
-def allotted(context: Context, node: Call) -> Code:
-    """`vector`"""
-    call = table_call(context, node)
-    return call.of(Kind("list", is_empty=True)) if argument_of(node, "mode") == Constant("list", "character") else call
 
 
 def as_is(context: Context, node: Call) -> Code:
@@ -74,7 +65,10 @@ def labelled(context: Context, node: Call) -> Code:
     }
     has_frame = any(kind.form == "frame" for kind in kinds.values())
     is_frame = node.function == "data.frame" or (node.function == "cbind" and has_frame)
-    all_plain = node.function != "rbind" or all(kind.is_atomic for kind in kinds.values())
+    may_be_tibble = not all(kind.is_plain or kind.is_atomic for kind in kinds.values())
+    # Beside a grouped frame, R keeps only the names that the script wrote.
+    is_loose = node.function == "cbind" and any(k.form == "frame" and not k.is_ungrouped for k in kinds.values())
+    all_plain = not is_loose and (node.function != "rbind" or all(kind.is_atomic for kind in kinds.values()))
     last_unnamed = max((place for place, match in enumerate(matches) if not match.argument.name), default=-1)
     arguments, wrapped = [], {}
     for place, match in enumerate(matches):
@@ -104,7 +98,6 @@ def labelled(context: Context, node: Call) -> Code:
         return call
     if is_frame or has_frame:
         own = [argument for argument, match in zip(arguments, matches, strict=True) if match in kinds]
-        first = next(iter(kinds.values()), UNKNOWN)
         if (
             node.function == "data.frame"
             and len(own) == len(matches)
@@ -119,9 +112,7 @@ def labelled(context: Context, node: Call) -> Code:
                     }
                 )
             )
-        if node.function == "rbind" and not first.columns and any(k.groups != first.groups for k in kinds.values()):
-            return call.of(Kind("unclear"))  # The first frame that has rows decides.
-        return call.of(frame(groups=first.groups if node.function == "rbind" else None))
+        return call.of(frame(is_plain=node.function == "data.frame" or not may_be_tibble))
     return call.of(Kind("array") if all(kind.is_atomic for kind in kinds.values()) else UNKNOWN)
 
 
@@ -134,8 +125,6 @@ def by_groups(context: Context, node: Call) -> Code:
     """`by` prints the expression of a lone factor."""
     indices = argument_of(node, "INDICES")
     assert indices is not None
-    if first_kind(context, node).may_be_tibble:
-        raise Untranslatable("the function would take each part of the tibble for a data frame")
     if context.kind_of(indices).form not in ("list", "frame"):
         node = with_arguments(node, indices_name=Constant(analysis.label_of(indices), "character"))
     return table_call(context, node)
@@ -162,7 +151,7 @@ def read(context: Context, node: Call) -> Code:
     if not isinstance(file, str) or None in given.values():
         return call
     arguments = {name: int(value) if isinstance(value, float) else value for name, value in given.items()}
-    found = kind_of(context.data_sets.peek(entry.function, file, **arguments), groups=call.kind.groups)
+    found = kind_of(context.data_sets.peek(entry.function, file, **arguments))
     return call.of(found) if found.form else call
 
 
@@ -196,7 +185,7 @@ def pasted(context: Context, node: Call) -> Code:
 
 def applied(context: Context, node: Call) -> Code:
     """`apply` and `sapply` give numbers if their function gives one."""
-    call = tibbles.mapped(context, node) if node.function == "sapply" else table_call(context, node)
+    call = table_call(context, node)
     function = argument_of(node, "FUN")
     is_summary = (
         isinstance(function, Name)
@@ -229,11 +218,6 @@ def as_array(context: Context, node: Call) -> Code:
     """For a function that gives a tuple, which Python's operators would repeat or join."""
     kind = Kind("vector", "double", unnamed=True)
     return python.call(f"{context.names.module('np')}.array", [table_call(context, node).text], kind)
-
-
-def glimpsed(context: Context, node: Call) -> Code:
-    call, groups = table_call(context, node), first_kind(context, node).groups
-    return replace(call, text=f"{call.text[:-1]}, groups={list(groups)!r})") if groups else call
 
 
 def set_options(context: Context, node: Call) -> Code:

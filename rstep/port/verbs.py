@@ -1,4 +1,4 @@
-"""dplyr's verbs. The groups are known as the script is read, so each call is told them as `by`."""
+"""dplyr's verbs."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,9 +12,10 @@ from rstep.port.calls import written
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
 from rstep.port.indexing import with_column
-from rstep.port.kinds import UNKNOWN, Kind, frame, scalar
+from rstep.port.kinds import UNKNOWN, Kind, frame, scalar, tibble
 from rstep.port.matching import Matched, Signature, matched
 from rstep.port.silent import RANDOM
+from rstep.port.tibbles import as_tibble
 from rstep.port.verb_arguments import (
     across,
     calls_across,
@@ -36,6 +37,7 @@ _MASKED_BY = {
 }
 _OF_TIBBLE = ("as_tibble", "rownames_to_column")
 _SOME_ROWS = "sample_n sample_frac slice_sample top_n slice_head slice_tail slice_min slice_max"
+_DROPPING = Argument(Constant("drop", "character"), ".groups")
 Verb = Callable[[Context, Code, tuple[Argument, ...]], tuple[list[str], Kind]]
 
 
@@ -49,17 +51,19 @@ def is_available(context: Context, node: Call) -> bool:
     return node.package in _LOADED_BY or (node.package is None and bool(rivals) and rivals[-1] in _LOADED_BY)
 
 
-def _by(data: Code) -> list[str]:
-    return [f"by={list(data.kind.groups)!r}"] if data.kind.groups else []
+def _like(data: Code, columns: dict[str, Kind] | None = None) -> Kind:
+    """Return the kind of a frame that a verb makes of this one. Any grouping columns come too."""
+    kind, is_ungrouped = frame(columns, data.kind.is_plain), data.kind.is_ungrouped
+    return replace(kind, is_ungrouped=is_ungrouped, has_all_columns=kind.has_all_columns and is_ungrouped)
 
 
 def _filter(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
     tests = [of_rows(context, data, node, Use.ANY_NAMES | Use.NA_IS_FALSE).text for node in unnamed(arguments)]
-    return [*tests, *_by(data)], data.kind.with_other_rows()
+    return tests, data.kind.with_other_rows()
 
 
 def _columns(context: Context, data: Code, arguments: tuple[Argument, ...], is_summary: bool) -> tuple[list[str], Kind]:
-    texts, names = _by(data), list[str]()
+    texts, names = list[str](), list[str]()
     if is_across := bool(arguments) and calls_across(arguments[0]):
         texts.insert(0, across(context, data, arguments[0]))
         columns = dict.fromkeys(data.kind.columns, UNKNOWN)  # Any of them may have changed.
@@ -79,25 +83,21 @@ def _columns(context: Context, data: Code, arguments: tuple[Argument, ...], is_s
         data, names = data.of(with_column(data.kind, name, made)), [*names, name]
     if not is_summary:
         return texts, data.kind.with_other_rows()
-    groups = data.kind.groups
-    columns = {name: data.kind.columns.get(name, UNKNOWN) for name in (*(groups or ()), *names)}
-    return texts, frame(None if is_across else columns, groups and groups[:-1])
+    return texts, _like(data, None if is_across else {name: data.kind.columns.get(name, UNKNOWN) for name in names})
 
 
 def _transmute(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
     kept = list(takewhile(lambda argument: argument.name is None and isinstance(argument.value, Name), arguments))
-    if data.kind.groups or any(map(calls_across, arguments)):
-        raise Untranslatable("rstep's transmute takes no groups, and no across")
+    if any(map(calls_across, arguments)):
+        raise Untranslatable("rstep's transmute takes no across")
     texts, _ = _columns(context, data, arguments[len(kept) :], is_summary=False)
-    return [*map(repr, column_names(tuple(kept))), *texts], frame(groups=data.kind.groups)
+    return [*map(repr, column_names(tuple(kept))), *texts], _like(data)
 
 
 def _some_rows(name: str) -> Verb:
     """One of those whose Python function has R's parameters."""
 
     def verb(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
-        if data.kind.groups and name == "top_n":
-            raise Untranslatable("rstep does not do this by groups")
         if name in RANDOM:
             context.check_draws()
         own = Signature.of_python(getattr(dplyr, name))
@@ -115,9 +115,7 @@ def _some_rows(name: str) -> Verb:
 
 
 def _summarise(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
-    dropping = Argument(Constant("drop", "character"), ".groups")
-    texts, kind = _columns(context, data, tuple(argument for argument in arguments if argument != dropping), True)
-    return texts, replace(kind, groups=()) if dropping in arguments and kind.groups else kind
+    return _columns(context, data, tuple(argument for argument in arguments if argument != _DROPPING), True)
 
 
 def _select(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
@@ -130,25 +128,20 @@ def _select(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tu
     ]
     texts += [python.by_name(str(name), text) for name, text in choices[last_unnamed + 1 :]]
     known = {repr(name): name for name in data.kind.columns}
-    is_by_name = all(isinstance(argument.value, Name) for argument in arguments)
-    if data.kind.groups and not (is_by_name and all(repr(group) in texts for group in data.kind.groups)):
-        raise Untranslatable("from a grouped frame, rstep selects only by names, with the groups among them")
     if all(text in known for text in texts):
-        return texts, frame({known[text]: data.kind.columns[known[text]] for text in texts}, data.kind.groups)
-    return texts, frame(groups=data.kind.groups)
+        return texts, _like(data, {known[text]: data.kind.columns[known[text]] for text in texts})
+    return texts, _like(data)
 
 
 def _rename(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
-    return _select(context, data, arguments)[0], frame(groups=data.kind.groups)
+    return _select(context, data, arguments)[0], _like(data)
 
 
 def _relocate(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
-    return [column_choice(context, data, node) for node in unnamed(arguments)], frame(groups=data.kind.groups)
+    return [column_choice(context, data, node) for node in unnamed(arguments)], _like(data)
 
 
 def _pivot_longer(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
-    if data.kind.groups:
-        raise Untranslatable("rstep does not do this by groups")
     signature = Signature(("cols",), ("names_to", "values_to"), required=("cols",))
     given = {match.parameter: match.argument.value for match in matched("pivot_longer", signature, arguments)}
     texts = [
@@ -156,7 +149,7 @@ def _pivot_longer(context: Context, data: Code, arguments: tuple[Argument, ...])
         for name in (*signature.leading, *signature.by_name_only)
         if (node := given.get(name))
     ]
-    return texts, frame(groups=())
+    return texts, _like(data)
 
 
 def _arrange(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
@@ -168,33 +161,43 @@ def _arrange(context: Context, data: Code, arguments: tuple[Argument, ...]) -> t
     return keys, data.kind.with_other_rows()
 
 
-def _by_names(keeps_columns: bool, is_count: bool = False) -> Verb:
+def _by_names(keeps_columns: bool) -> Verb:
     def verb(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
-        if data.kind.groups and not is_count:
-            raise Untranslatable("rstep does not do this by groups")
         options = tuple(
             argument for argument in arguments if argument.name in ("sort", "name", ".keep_all") and argument.value
         )
         names = column_names(tuple(argument for argument in arguments if argument not in options))
         texts = [
-            *map(repr, dict.fromkeys([*(data.kind.groups or ()), *names])),
+            *map(repr, dict.fromkeys(names)),
             *(f"{str(a.name).lstrip('.')}={context.expression(a.value).text}" for a in options if a.value),
         ]
-        return texts, data.kind.with_other_rows() if keeps_columns else frame(groups=data.kind.groups)
+        return texts, data.kind.with_other_rows() if keeps_columns else _like(data)
 
     return verb
 
 
 def _slice(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
     positions = [of_rows(context, data, node).argument for node in unnamed(arguments)]
-    return [*positions, *_by(data)], data.kind.with_other_rows()
+    return positions, data.kind.with_other_rows()
 
 
 def _pull(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
     return [column_choice(context, data, node) for node in unnamed(arguments)], Kind("vector")
 
 
+def _group_by(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
+    adding = [f"add={context.expression(a.value).text}" for a in arguments if a.name == ".add" and a.value]
+    names = column_names(tuple(argument for argument in arguments if argument.name != ".add"))
+    return [*map(repr, names), *adding], replace(data.kind.with_other_rows(), is_plain=False, is_ungrouped=False)
+
+
+def _ungroup(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
+    return list(map(repr, column_names(arguments))), replace(data.kind, is_ungrouped=not arguments)
+
+
 VERBS: dict[str, Verb] = {
+    "group_by": _group_by,
+    "ungroup": _ungroup,
     "filter": _filter,
     "mutate": lambda context, data, arguments: _columns(context, data, arguments, False),
     "summarise": _summarise,
@@ -202,7 +205,7 @@ VERBS: dict[str, Verb] = {
     "select": _select,
     "rename": _rename,
     "arrange": _arrange,
-    "count": _by_names(keeps_columns=False, is_count=True),
+    "count": _by_names(keeps_columns=False),
     "distinct": _by_names(keeps_columns=False),
     "drop_na": _by_names(keeps_columns=True),
     "relocate": _relocate,
@@ -212,7 +215,6 @@ VERBS: dict[str, Verb] = {
     "transmute": _transmute,
     **{name: _some_rows(name) for name in _SOME_ROWS.split()},
 }
-_GROUPING = ("group_by", "ungroup", "as_tibble")
 _OF_FRAMES = ("left_join", "inner_join", "full_join", "semi_join", "anti_join", "bind_rows", "bind_cols")
 _OF_VECTORS = (
     "if_else",
@@ -226,8 +228,9 @@ _OF_VECTORS = (
     "ntile",
     "first",
     "last",
+    "group_vars",
 )
-NAMES = {*VERBS, *_GROUPING, *_OF_FRAMES, *_OF_VECTORS, "rownames_to_column", "n", "row_number", "case_when"}
+NAMES = {*VERBS, *_OF_TIBBLE, *_OF_FRAMES, *_OF_VECTORS, "n", "row_number", "case_when"}
 
 
 def translated(context: Context, node: Call) -> Code:
@@ -243,31 +246,21 @@ def translated(context: Context, node: Call) -> Code:
     if not node.arguments or node.arguments[0].value is None or node.arguments[0].name not in (None, ".data", "x"):
         raise Untranslatable("the frame must be the verb's first argument")
     data, rest = context.expression(node.arguments[0].value), node.arguments[1:]
-    if data.kind.form == "unclear" or (data.kind.item and data.kind.item.form == "unclear"):
-        raise Untranslatable("the frame may or may not be a tibble here")
-    if node.function == "as_tibble" and data.kind.form != "frame":
-        data = context.base("as_data_frame", data)
-    if node.function == "bind_rows" and data.kind.is_atomic:  # R makes a tibble of vectors.
-        data = data.of(frame(groups=()))
-    data = data if data.kind.form == "frame" else data.of(data.kind.item or frame())
-    if node.function in _GROUPING:
-        groups = tuple(column_names(rest)) if node.function == "group_by" else ()
-        if rest and not groups:
-            raise Untranslatable(f"rstep's {node.function} takes only the frame")
-        plain = data.kind.groups is None and node.function == "ungroup"
-        return (
-            data
-            if plain
-            else python.call(
-                f"{data.within(python.ATOM)}.reset_index",
-                ["drop=True"],
-                replace(data.kind.with_other_rows(), groups=groups),
-            )
-        )
+    if node.function == "as_tibble":
+        if rest:
+            raise Untranslatable("rstep's as_tibble takes only the frame")
+        if data.kind.form == "frame":
+            return as_tibble(context, data)
+        return python.call(in_dplyr(context, "as_tibble"), [data.text], tibble(frame()))
+    if node.function in ("bind_rows", "bind_cols") and data.kind.is_atomic:  # R makes a tibble of vectors.
+        bound = helper(context, node).of(frame(is_plain=False))
+        has_frame = any(context.kind_of(argument.value).form == "frame" for argument in rest if argument.value)
+        return bound if has_frame and node.function == "bind_cols" else as_tibble(context, bound)
+    data = data if data.kind.form == "frame" else data.of(frame(is_plain=False))
     if node.function in ("semi_join", "anti_join"):
         return helper(context, node).of(data.kind.with_other_rows())
     if node.function in (*_OF_FRAMES, "rownames_to_column"):
-        return helper(context, node).of(frame(groups=data.kind.groups))
+        return helper(context, node).of(_like(data))
     if node.function not in VERBS:
         raise Untranslatable(f"rstep has {node.function} only within a verb, and without arguments")
     outer, context.piped = context.piped, None
@@ -277,12 +270,11 @@ def translated(context: Context, node: Call) -> Code:
         texts, kind = VERBS[node.function](context, data, rest)
     finally:
         context.piped = outer
-    if any(text.startswith("by=") for text in texts):  # The verb drops the row names itself.
-        data = replace(data, text=data.text.removesuffix(".reset_index(drop=True)"))
     name = in_dplyr(context, node.function.replace("summarize", "summarise"))
-    if data.kind.groups and node.function in _SOME_ROWS.split():
-        name = f"{in_dplyr(context, 'each_group')}, {list(data.kind.groups)!r}, {name}"
-    return python.call(f"{data.within(python.ATOM)}.pipe", [name, *texts], kind)
+    if node.function == "pivot_longer" and data.kind.is_plain:
+        data, kind = as_tibble(context, data), frame(is_plain=False)
+    call = python.call(f"{data.within(python.ATOM)}.pipe", [name, *texts], kind)
+    return python.call(f"{call.text}.pipe", [in_dplyr(context, "ungroup")], kind) if _DROPPING in rest else call
 
 
 def _case_when(context: Context, node: Call) -> Code:

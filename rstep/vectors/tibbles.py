@@ -36,6 +36,17 @@ class Tibble(pd.DataFrame):
         return self
 
 
+def _give_plain_frame(name: str) -> None:
+    operator = getattr(pd.DataFrame, name)
+    setattr(Tibble, name, lambda self, *other: operator(pd.DataFrame(self), *other))
+
+
+for _name in ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow"):  # As in R, arithmetic ends the mark.
+    _give_plain_frame(f"__{_name}__")
+    _give_plain_frame(f"__r{_name}__")
+_give_plain_frame("__neg__")
+
+
 def _first_input(operation: Any) -> Any:
     inputs = getattr(operation, "input_objs", None) or getattr(operation, "objs", None)
     return inputs[0] if inputs else getattr(operation, "left", None)

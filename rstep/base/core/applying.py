@@ -11,24 +11,26 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import whole_number
-from rstep.base.core.containers import untupled
+from rstep.base.core import at_once
+from rstep.base.core.containers import as_index, plain, r_list, untupled
 from rstep.base.core.dots import Named, in_order
+from rstep.base.core.groups import Groups
 from rstep.base.core.indexing import at
 from rstep.base.core.list_matrices import MatrixOfLists
-from rstep.base.core.ordering import picked_from
 from rstep.base.core.tabulation import margins_of
 from rstep.base.core.vectors import combine
 from rstep.base.registry import r_function
-from rstep.errors import DataError, DataWarning, RStepError, quoted, warn
+from rstep.errors import DataError, DataWarning, RStepError, warn
 from rstep.formulas.formula import Formula
+from rstep.number_format import NA, is_na
 from rstep.printing.plain_values import axis_labels, list_parts
-from rstep.printing.results import UnnamedList
 from rstep.printing.vector_cells import number_cells
-from rstep.vectors.atomic import Atomic, atomic, form_of
+from rstep.vectors.atomic import Atomic, as_array, atomic, flat, form_of
 from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, as_text, numbers
 
 Function = Callable[..., Any]
 Names = Sequence[str] | None
+_BARE = (({float, np.float64}, float), ({np.int64}, np.int64), ({bool, np.bool_}, bool), ({str}, object))
 
 
 def function_of(given: Any, *values: Any, **named: Any) -> Function:
@@ -43,15 +45,6 @@ def function_of(given: Any, *values: Any, **named: Any) -> Function:
     return called
 
 
-def r_list(items: Iterable[Any], names: Names = None) -> Any:
-    if names is None:
-        listed = list(items)
-        return listed if form_of(listed) == "list" else UnnamedList(listed)
-    if len(set(names)) < len(names):
-        raise DataError(f"a list cannot have the same name twice here, as in {quoted(names)}: make the names unique")
-    return dict(zip(names, items, strict=True))
-
-
 def _elements(x: Any, text_as_names: bool = False) -> tuple[list[Any], Names]:
     if form_of(x) == "frame":
         return [column for _, column in x.items()], [str(name) for name in x.columns]
@@ -59,7 +52,9 @@ def _elements(x: Any, text_as_names: bool = False) -> tuple[list[Any], Names]:
         parts = list_parts(x)
         return [item for _, item in parts], [name for name, _ in parts] if any(name for name, _ in parts) else None
     found = atomic(x)
-    items = [Atomic.of(found.values.take(np.array([i]))).to_python() for i in range(len(found))]
+    array = as_array(found.values)
+    is_plain = isinstance(array, np.ndarray) and not found.values.missing().any()
+    items = list(array) if is_plain else [plain(found.values.take(np.array([i]))) for i in range(len(found))]
     if found.names is not None:
         return items, axis_labels(found.names)
     return items, list(found.values.values) if text_as_names and isinstance(found.values, Text) else None
@@ -67,16 +62,49 @@ def _elements(x: Any, text_as_names: bool = False) -> tuple[list[Any], Names]:
 
 def joined(parts: Iterable[Atomic]) -> Vector:
     """As `unlist` joins them: dates lose their class."""
-    values = combine(*(replace(p.values, clock=None) if isinstance(p.values, Numbers) else p.values for p in parts))
+    vectors = [part.values for part in parts]
+    values = combine(*untyped_gaps([replace(v, clock=None) if getattr(v, "clock", None) else v for v in vectors]))  # type: ignore[call-arg]
     return Numbers(np.empty(0), "logical") if values is None else values
 
 
-def _index(names: Sequence[str | None] | None) -> pd.Index | None:
-    return None if names is None else pd.Index(names, dtype=object)
+def untyped_gaps(parts: Sequence[Vector]) -> Sequence[Vector]:
+    """Let a lone NA among integers be one too. Python has no integer NA that is a number, so `sum` gave a double."""
+    if not any(isinstance(part, Numbers) and part.kind == "integer" for part in parts):
+        return parts
+    are_gaps = (isinstance(part, Numbers) and len(part) == 1 and is_na(part.values[0]) for part in parts)
+    return [Numbers(np.array([NA]), "integer") if gap else part for part, gap in zip(parts, are_gaps, strict=True)]
+
+
+def bare_values(results: Sequence[Any]) -> Vector | None:
+    """Return results as one vector if all are single values of one type, which spares converting each."""
+    types = set(map(type, results))
+    for alike, dtype in _BARE:
+        if types and types <= alike:
+            return flat(np.array(results, dtype=dtype))
+    return None
+
+
+def single_values(results: Sequence[Any]) -> Vector | None:
+    """Return results as one vector if each is a single value."""
+    if (bare := bare_values(results)) is not None:
+        return bare
+    parts = [atomic(result) for result in results if form_of(result) == "atomic"]
+    return joined(parts) if len(parts) == len(results) and all(len(part) == 1 for part in parts) else None
+
+
+def for_groups(FUN: Any, x: Atomic, groups: Groups, values: Any, named: Any, names: Any = None) -> Vector | list[Any]:
+    """Return the function's results for the groups. They are a vector if they are known to be one value each."""
+    function = function_of(FUN, *values, **named)
+    if (found := at_once.of_vector(FUN, x.values, groups, *values, **named)) and found.is_summary:
+        return found.values
+    results = list(map(function, groups.pieces(x, names)))
+    return bare_values(results) or results
 
 
 def _simplified(results: list[Any], names: Names) -> Any:
     """A vector if each result is one value, a matrix if they are equally long, and else a list."""
+    if bare := bare_values(results):
+        return plain(bare, [None if name == "<NA>" else name for name in names] if names and any(names) else None)
     if any(isinstance(result, Formula) for result in results):  # Text to Python, but not to R
         return r_list(results, names)
     if results and all(form_of(result) == "atomic" for result in results):
@@ -86,9 +114,9 @@ def _simplified(results: list[Any], names: Names) -> Any:
             inner = ["" if part.names is None else axis_labels(part.names)[0] for part in parts]
             labels = [".".join(filter(None, pair)) for pair in zip(names or [""] * len(parts), inner, strict=True)]
             known = [None if label == "<NA>" else label for label in labels]
-            return Atomic.of(joined(parts), _index(known if any(labels) else None)).to_python()
+            return Atomic.of(joined(parts), as_index(known if any(labels) else None)).to_python()
         if len(lengths) == 1 and lengths != {0}:
-            return _as_columns(parts, parts[0].names, _index(names)).to_python()
+            return _as_columns(parts, parts[0].names, as_index(names)).to_python()
     elif results and all(form_of(result) in ("atomic", "list", "frame") for result in results):
         lengths = {len(_elements(result)[0]) for result in results}
         if len(lengths) == 1 and min(lengths) > 1:
@@ -101,7 +129,7 @@ def _simplified(results: list[Any], names: Names) -> Any:
 
 def _as_columns(parts: list[Atomic], rows: pd.Index | None, columns: pd.Index | None) -> Atomic:
     values = joined(parts)
-    labels = tuple(None if axis is None else _index(axis_labels(axis)) for axis in (rows, columns))
+    labels = tuple(None if axis is None else as_index(axis_labels(axis)) for axis in (rows, columns))
     return Atomic(as_text(values) if isinstance(values, Factor) else values, (len(parts[0]), len(parts)), labels)
 
 
@@ -143,10 +171,16 @@ def vapply(X: Any, FUN: Function, FUN_VALUE: Any, *values: Any, USE_NAMES: bool 
         33.900  5.424
     """
     (items, names), model = _elements(X, True), atomic(FUN_VALUE, "FUN_VALUE")
-    parts = [atomic(result) for result in map(function_of(FUN, *values, **named), items)]
-    if len(model.shape) > 1 or not all(len(part) == len(model) and _fits(part.values, model.values) for part in parts):
+    results = list(map(function_of(FUN, *values, **named), items))
+    bare = bare_values(results) if len(model) == 1 else None
+    parts = [Atomic.of(bare)] if bare else [atomic(result) for result in results]
+    are_as_long = bare or all(len(part) == len(model) for part in parts)
+    if len(model.shape) > 1 or not (are_as_long and all(_fits(part.values, model.values) for part in parts)):
         raise DataError(f"values must be vectors of length {len(model)}, and of the type of 'FUN_VALUE'")
-    pooled, columns = joined([Atomic.of(model.values.take(np.arange(0))), *parts]), _index(names if USE_NAMES else None)
+    pooled, columns = (
+        joined([Atomic.of(model.values.take(np.arange(0))), *parts]),
+        as_index(names if USE_NAMES else None),
+    )
     if len(model) == 1:
         return Atomic.of(pooled, columns).to_python()
     rows = next((part.names for part in (model, *parts[:1]) if part.names is not None and USE_NAMES), None)
@@ -215,15 +249,17 @@ def combn(x: Any, m: int, FUN: Function | None = None, simplify: bool = True) ->
     if len(found) == 1 and isinstance(found.values, Numbers):
         found = atomic(np.arange(whole_number("x", found.values.values[0], 1)) + 1)
     choices = itertools.combinations(range(len(found)), whole_number("m", m, 1, len(found)))
-    results = [picked_from(found, np.array(choice)) for choice in choices]
-    results = results if FUN is None else list(map(function_of(FUN), results))
+    places = np.array(list(choices))
+    if FUN is None and simplify:
+        return Atomic(found.values.take(places.ravel()), places.shape[::-1], (None, None)).to_python()
+    pieces = Groups(places.ravel(), np.full(len(places), places.shape[1])).pieces(found)
+    results = list(pieces if FUN is None else map(function_of(FUN), pieces))
     if not simplify:
         return r_list(results)
     parts = [atomic(result, "the value of FUN") for result in results]
     if len({part.shape for part in parts}) > 1 or len(parts[0].shape) > 1:
         raise DataError("the function must give vectors of one length: pass simplify=False")
-    is_vector = FUN is not None and len(parts[0]) == 1
-    return (Atomic.of(joined(parts)) if is_vector else _as_columns(parts, None, None)).to_python()
+    return (Atomic.of(joined(parts)) if len(parts[0]) == 1 else _as_columns(parts, None, None)).to_python()
 
 
 @r_function(passes_on=True)
@@ -241,20 +277,24 @@ def apply(X: Any, MARGIN: Any, FUN: Function, *values: Any, simplify: bool = Tru
         matrix = matrix.holding(_as_padded_text(X))
     places, margins = np.arange(len(matrix)).reshape(matrix.shape, order="F"), margins_of(matrix, MARGIN)
     if margins == [0, 1] and simplify:
-        cells = [atomic(function(item)) for item in _elements(X if form_of(X) != "frame" else matrix.to_python())[0]]
-        if any(len(cell) != 1 for cell in cells):
+        if (cells := single_values(list(map(function, _elements(matrix.values)[0])))) is None:
             raise DataError("R would give an array of three dimensions: return one value for each cell")
-        return matrix.holding(joined(cells)).to_python()
+        return matrix.holding(cells).to_python()
     if len(margins) != 1:
         raise DataError("'MARGIN' must be 1, 2 or, with simplify=True, [1, 2]")
     own, across = matrix.labels[margins[0]], matrix.labels[1 - margins[0]]
-    lines = (Atomic.of(matrix.values.take(line), across) for line in (places.T if margins[0] else places))
-    results = [function(picked_from(line, np.arange(len(line)))) for line in lines]
+    lines = places.T if margins[0] else places
+    groups = Groups(lines.ravel(), np.full(len(lines), lines.shape[1]))
+    if simplify:
+        results = for_groups(FUN, matrix, groups, values, named, across)
+    else:
+        results = list(map(function, groups.pieces(matrix, across)))
+    if isinstance(results, Vector):
+        return Atomic.of(results, own).to_python()
     if results and simplify and all(form_of(result) in ("atomic", "NULL") for result in results):
         parts = [atomic(result) for result in results]
         if (lengths := set(map(len, parts))) == {1}:
-            pooled = joined(parts)
-            return Atomic.of(pooled, own).to_python()
+            return Atomic.of(joined(parts), own).to_python()
         if lengths == {0}:
             return None if results[0] is None else Atomic.of(joined(parts)).to_python()
         if len(lengths) == 1:
@@ -288,7 +328,9 @@ def _arguments(args: Any) -> list[tuple[str | None, Any]]:
 def _called(function: Function, arguments: Sequence[tuple[str | None, Any]]) -> Any:
     """Names of the function's own parameters have underscores for dots, and those of values stay as they are."""
     function_of(function)
-    parameters = inspect.signature(function).parameters if any(name for name, _ in arguments) else {}
+    if not any(name for name, _ in arguments):
+        return function(*(value for _, value in arguments))
+    parameters = inspect.signature(function).parameters
     takes_values = {p.kind for p in parameters.values()} >= {Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD}
     last_unnamed = max((i for i, (name, _) in enumerate(arguments) if not name), default=-1)
     values, keywords = [], {}
@@ -323,7 +365,8 @@ def Filter(f: Function, x: Any) -> Any:
         >>> R.print(R.Filter(lambda v: v > 1, [1, 2, 3]))
         [1] 2 3
     """
-    verdicts = joined(atomic(function_of(f)(item)) for item in _elements(x)[0])
+    results = list(map(function_of(f), _elements(x)[0]))
+    verdicts = bare_values(results) or joined(map(atomic, results))
     return at(x, np.flatnonzero(np.nan_to_num(numbers(verdicts).values)) + 1)
 
 
@@ -340,5 +383,4 @@ def Reduce(f: Function, x: Any, init: Any = None, right: bool = False, accumulat
     if not accumulate:
         return steps[-1] if steps else None
     steps = steps[::-1] if right else steps
-    are_single = all(form_of(step) == "atomic" and len(atomic(step)) == 1 for step in steps)
-    return _simplified(steps, None) if are_single else r_list(steps)
+    return r_list(steps) if single_values(steps) is None else _simplified(steps, None)

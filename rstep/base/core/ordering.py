@@ -7,18 +7,20 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, flag, one_of
+from rstep.base.core.containers import is_undefined
 from rstep.base.core.dots import in_order
 from rstep.base.core.vectors import combine
 from rstep.base.formula_table import FUNCTIONS
 from rstep.base.registry import r_function
 from rstep.errors import DataError
-from rstep.number_format import NA, is_na
+from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.vectors.atomic import Atomic, atomic, flat, form_of
 from rstep.vectors.tibbles import as_rows_of
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, sorted_as_r
 
 Collation = Callable[[Iterable[str]], list[str]]
+_SHORT = 500
 
 
 def sort_key(values: Vector, collation: Collation = sorted_as_r) -> Floats:
@@ -28,7 +30,8 @@ def sort_key(values: Vector, collation: Collation = sorted_as_r) -> Floats:
             return values.values
         codes = pd.factorize(values.in_full(), sort=True)[0]
     elif isinstance(values, Text):
-        codes = pd.Index(collation(set(values.values) - {None}), dtype=object).get_indexer(values.values)
+        codes, found = pd.factorize(values.values)
+        codes = np.append(pd.Index(collation(found), dtype=object).get_indexer(found), -1)[codes]
     else:
         codes = values.codes
     return np.where(codes < 0, np.nan, codes)
@@ -38,9 +41,28 @@ def ordering(keys: Sequence[Floats], na_last: bool | None = True) -> Positions:
     """Ties keep their order. With None for `na_last`, rows with a missing key are left out."""
     if len({len(key) for key in keys}) > 1:
         raise DataError("argument lengths differ")
-    levels = [part for key in keys for part in (np.isnan(key) == bool(na_last), np.where(np.isnan(key), 0, key))]
-    rows = np.lexsort(levels[::-1])
-    return rows[~np.isnan(keys)[:, rows].any(axis=0)] if na_last is None else rows
+    rows = np.arange(len(keys[0]))
+    if na_last is None:
+        rows = rows[~np.isnan(keys).any(axis=0)]
+    for key in reversed(keys):
+        rows = rows[stable_order(key[rows])]
+        if na_last is False:
+            rows = rows[stable_order(~np.isnan(key[rows]) + 0)]
+    return rows
+
+
+@np.errstate(invalid="ignore")
+def stable_order(key: np.ndarray) -> Positions:
+    """Return the positions that sort one key. Ties keep their order, and NaN comes last."""
+    if len(key) < _SHORT:
+        return np.argsort(key, kind="stable")
+    # NumPy's stable sort is quick only for 16 bits. Its other sort is quick for all, but shuffles the ties.
+    if np.array_equal(small := key.astype(np.int16), key):
+        return np.argsort(small, kind="stable")
+    rows = np.argsort(key)
+    ordered = key[rows]
+    is_new = (ordered[1:] != ordered[:-1]) & ~np.isnan(ordered[:-1])
+    return rows if is_new.all() else np.sort(np.append(0, np.cumsum(is_new)) << 32 | rows) & (2**32 - 1)
 
 
 def _na_place(na_last: Any) -> bool | None:
@@ -121,8 +143,8 @@ def rank(x: Any, na_last: Any = True, ties_method: str = "average") -> Any:
 def identity_codes(values: Vector) -> Positions:
     """Equal for equal values. NA is one value and NaN another."""
     codes = pd.factorize(values.values if isinstance(values, Text) else sort_key(values))[0]
-    if isinstance(values, Numbers):
-        codes[codes < 0] -= np.array([not is_na(gap) for gap in values.values[codes < 0]], dtype=int)
+    if isinstance(values, Numbers) and codes.min(initial=0) < 0:
+        codes[codes < 0] -= is_undefined(values.take(np.flatnonzero(codes < 0)))
     return codes
 
 

@@ -1,4 +1,4 @@
-"""dplyr's verbs, on plain frames. An expression is a value, or a function of the frame or group."""
+"""dplyr's verbs. An expression is a value, or a function of the frame or group."""
 
 from typing import Any
 

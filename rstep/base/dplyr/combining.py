@@ -9,14 +9,15 @@ import pandas as pd
 from rstep.arguments import as_list, positions_among
 from rstep.base.core.dots import in_order
 from rstep.base.core.merging import frame_of, key_codes, pairs, with_gaps
+from rstep.base.dplyr.grouping import has_row_names, own_frame, rows_at
 from rstep.base.dplyr.vector_functions import of_one_type, recycled_to
-from rstep.base.dplyr.verbs import has_row_names, rows_at
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.language.names import numbered_where_needed
 from rstep.number_format import NA
 from rstep.vectors.atomic import atomic, flat, form_of
 from rstep.vectors.frames import as_frame
+from rstep.vectors.tibbles import groups_of, marked
 from rstep.vectors.values import Numbers, Vector
 
 
@@ -35,7 +36,7 @@ def _key_names(x: pd.DataFrame, y: pd.DataFrame, by: Any) -> dict[str, str]:
 
 
 def _join(x: Any, y: Any, by: Any, suffix: Sequence[str], all_x: bool, all_y: bool) -> pd.DataFrame:
-    x, y = as_frame(x, "x"), as_frame(y, "y")
+    x, y = own_frame(x, "x"), as_frame(y, "y")
     names = _key_names(x, y, by)
     keys = {own: of_one_type([flat(x[own]), flat(y[other])]) for own, other in names.items()}
     left, right = np.split(key_codes(list(keys.values()), len(x) + len(y)), [len(x)])
@@ -54,7 +55,7 @@ def _join(x: Any, y: Any, by: Any, suffix: Sequence[str], all_x: bool, all_y: bo
     columns += [(name + suffix[1] * (name in x.columns), with_gaps(flat(y[name]), y_rows)) for name in added]
     if len(dict(columns)) < len(columns):
         raise DataError("the joined columns would have the same name twice: pass another 'suffix'")
-    return frame_of(columns, len(x_rows))
+    return marked(frame_of(columns, len(x_rows)), groups_of(x))
 
 
 @r_function()
@@ -110,7 +111,7 @@ def semi_join(x: Any, y: Any, by: Any = None) -> pd.DataFrame:
           k
         1 2
     """
-    return rows_at(x := as_frame(x, "x"), np.flatnonzero(_has_partner(x, as_frame(y, "y"), by)))
+    return rows_at(x := own_frame(x, "x"), np.flatnonzero(_has_partner(x, as_frame(y, "y"), by)))
 
 
 @r_function()
@@ -122,7 +123,7 @@ def anti_join(x: Any, y: Any, by: Any = None) -> pd.DataFrame:
           k
         1 1
     """
-    return rows_at(x := as_frame(x, "x"), np.flatnonzero(~_has_partner(x, as_frame(y, "y"), by)))
+    return rows_at(x := own_frame(x, "x"), np.flatnonzero(~_has_partner(x, as_frame(y, "y"), by)))
 
 
 def _frames(given: Any) -> list[pd.DataFrame]:
@@ -133,7 +134,7 @@ def _frames(given: Any) -> list[pd.DataFrame]:
             return [frame for item in items for frame in _frames(item)]
     if isinstance(given, pd.Series) and given.name is None:
         return [given.to_frame().T]
-    return [] if given is None else [as_frame(given)]
+    return [] if given is None else [own_frame(given)]
 
 
 @r_function()
@@ -152,8 +153,8 @@ def bind_rows(*values: Any) -> pd.DataFrame:
         for name in dict.fromkeys(name for d in frames for name in d.columns)
     ]
     result = frame_of(columns, sum(map(len, frames)))
-    if not any(map(has_row_names, frames)):
-        return result
+    if (groups := groups_of(frames[0]) if frames else None) is not None or not any(map(has_row_names, frames)):
+        return marked(result, groups)
     return result.set_axis(
         numbered_where_needed(n for d in frames for n in (d.index if has_row_names(d) else [""] * len(d)))
     )
@@ -181,4 +182,6 @@ def bind_cols(*values: Any, **named: Any) -> pd.DataFrame:
     count = next((len(column) for _, column in columns if len(column) != 1), min(1, len(columns)))
     names = numbered_where_needed(name for name, _ in columns)
     result = frame_of([(name, recycled_to(v, count)) for name, (_, v) in zip(names, columns, strict=True)], count)
+    if frames and groups_of(frames[0]) is not None:
+        return marked(result, groups_of(values[0] if values else None) or ())
     return next((result.set_axis(d.index) for d in frames if has_row_names(d) and len(d) == count), result)

@@ -7,11 +7,12 @@ import pandas as pd
 
 from rstep.base.core.merging import frame_of
 from rstep.base.dplyr.choices import chosen
+from rstep.base.dplyr.grouping import own_frame
 from rstep.base.dplyr.vector_functions import of_one_type
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.vectors.atomic import flat
-from rstep.vectors.frames import as_frame
+from rstep.vectors.tibbles import groups_of, marked
 from rstep.vectors.values import text
 
 
@@ -23,7 +24,7 @@ def relocate(d: Any, /, *choices: Any) -> pd.DataFrame:
         >>> list(dplyr.relocate(mtcars[["mpg", "wt"]], "wt"))
         ['wt', 'mpg']
     """
-    d = as_frame(d)
+    d = own_frame(d)
     return d.iloc[:, list(dict.fromkeys([*chosen(d, choices), *range(d.shape[1])]))]
 
 
@@ -37,7 +38,7 @@ def pivot_longer(d: Any, /, *choices: Any, names_to: str = "name", values_to: st
         1 1    a     2
         2 1    b     3
     """
-    d = as_frame(d)
+    d = own_frame(d)
     stacked = list(d.columns[chosen(d, choices)])
     kept = [name for name in d.columns if name not in stacked]
     if not stacked or len({*kept, names_to, values_to}) < len(kept) + 2:
@@ -45,4 +46,5 @@ def pivot_longer(d: Any, /, *choices: Any, names_to: str = "name", values_to: st
     rows, places = np.divmod(np.arange(len(d) * len(stacked)), len(stacked))
     values = of_one_type([flat(d[name]) for name in stacked]).take(places * len(d) + rows)
     columns = [(name, flat(d[name]).take(rows)) for name in kept]
-    return frame_of([*columns, (names_to, text(stacked).take(places)), (values_to, values)], len(rows))
+    longer = frame_of([*columns, (names_to, text(stacked).take(places)), (values_to, values)], len(rows))
+    return marked(longer, groups_of(d))

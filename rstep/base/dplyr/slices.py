@@ -1,16 +1,18 @@
-"""The first, last, largest and smallest rows, and random ones."""
+"""The first, last, largest and smallest rows, and random ones, of each group."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rstep.arguments import number, whole_number
-from rstep.base.dplyr.verbs import rows_at, sort_keys
+from rstep.base.core.ordering import ordering
+from rstep.base.dplyr.grouping import own_frame, row_groups, rows_at
+from rstep.base.dplyr.verbs import sort_keys
 from rstep.base.registry import r_function
 from rstep.errors import RStepError
 from rstep.numerics.random import sample
-from rstep.vectors.frames import as_frame
 
 
 @r_function()
@@ -22,7 +24,8 @@ def slice_head(d: Any, /, *, n: int = 1) -> pd.DataFrame:
           x
         1 3
     """
-    return rows_at(d := as_frame(d), np.arange(len(d))[: whole_number("n", n, 0)])
+    groups = row_groups(d := own_frame(d))
+    return rows_at(d, groups.rows[groups.places() < whole_number("n", n, 0)])
 
 
 @r_function()
@@ -34,14 +37,19 @@ def slice_tail(d: Any, /, *, n: int = 1) -> pd.DataFrame:
           x
         1 2
     """
-    return rows_at(d := as_frame(d), np.arange(len(d))[::-1][: whole_number("n", n, 0)][::-1])
+    groups = row_groups(d := own_frame(d))
+    return rows_at(d, groups.rows[groups.sizes[groups.owners] - groups.places() <= whole_number("n", n, 0)])
 
 
-def _smallest(keys: np.ndarray, n: int) -> np.ndarray:
-    """In order, with any ties of the last. Missing values come last, and tie."""
-    ranks = np.unique(keys, return_inverse=True)[1]
-    rows = np.argsort(ranks, kind="stable")
-    return rows[np.isin(ranks[rows], ranks[rows[: whole_number("n", n, 0)]])]
+def _smallest(d: pd.DataFrame, key: Any, sign: int, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return each group's first rows by the key, with any ties of the last, and their keys. Missing values tie."""
+    groups, n = row_groups(d), whole_number("n", n, 0)
+    keys = sign * sort_keys(d, key, groups)[groups.rows]
+    order = ordering([groups.owners, keys])
+    keys = keys[order]
+    last = keys[(groups.starts + np.minimum(groups.sizes, n) - 1)[groups.owners]]
+    is_kept = ((keys <= last) | np.isnan(last)) & (n > 0)
+    return groups.rows[order][is_kept], keys[is_kept]
 
 
 @r_function()
@@ -53,7 +61,7 @@ def slice_min(d: Any, /, order_by: Any, *, n: int = 1) -> pd.DataFrame:
           x
         1 1
     """
-    return rows_at(d := as_frame(d), _smallest(sort_keys(d, order_by), n))
+    return rows_at(d := own_frame(d), _smallest(d, order_by, 1, n)[0])
 
 
 @r_function()
@@ -65,7 +73,7 @@ def slice_max(d: Any, /, order_by: Any, *, n: int = 1) -> pd.DataFrame:
           x
         1 3
     """
-    return rows_at(d := as_frame(d), _smallest(-sort_keys(d, order_by), n))
+    return rows_at(d := own_frame(d), _smallest(d, order_by, -1, n)[0])
 
 
 @r_function()
@@ -77,9 +85,15 @@ def top_n(d: Any, /, n: int, wt: Any) -> pd.DataFrame:
           x
         1 3
     """
-    keys = sort_keys(d := as_frame(d), wt)
-    rows = np.sort(_smallest(keys if n < 0 else -keys, abs(n)))
-    return rows_at(d, rows[~np.isnan(keys[rows])])
+    rows, keys = _smallest(d := own_frame(d), wt, 1 if n < 0 else -1, abs(n))
+    return rows_at(d, np.sort(rows[~np.isnan(keys)]))
+
+
+def _sampled(d: Any, size: Callable[[int], int], replace: bool) -> pd.DataFrame:
+    """Draw from each group as many rows as `size` gives for its count of them."""
+    groups = row_groups(d := own_frame(d))
+    drawn = [rows[np.asarray(sample(len(rows), size(len(rows)), replace), dtype=np.intp) - 1] for rows in groups]
+    return rows_at(d, np.concatenate([np.arange(0), *drawn]))
 
 
 @r_function()
@@ -92,7 +106,7 @@ def sample_n(d: Any, /, size: int, replace: bool = False) -> pd.DataFrame:
           x
         1 3
     """
-    return rows_at(d := as_frame(d), np.asarray(sample(len(d), size, replace), dtype=np.intp) - 1)
+    return _sampled(d, lambda _: size, replace)
 
 
 @r_function()
@@ -106,7 +120,7 @@ def sample_frac(d: Any, /, size: float = 1, replace: bool = False) -> pd.DataFra
         1 3
         2 1
     """
-    return sample_n(d := as_frame(d), round(number("size", size) * len(d)), replace)
+    return _sampled(d, lambda count: round(number("size", size) * count), replace)
 
 
 @r_function()
@@ -121,6 +135,9 @@ def slice_sample(d: Any, /, *, n: int | None = None, prop: float | None = None, 
     """
     if n is not None and prop is not None:
         raise RStepError("give 'n' or 'prop', not both")
-    d = as_frame(d)
-    size = whole_number("n", 1 if n is None else n, 0) if prop is None else int(number("prop", prop) * len(d))
-    return sample_n(d, size if replace else min(size, len(d)), replace)
+
+    def size(count: int) -> int:
+        wanted = whole_number("n", 1 if n is None else n, 0) if prop is None else int(number("prop", prop) * count)
+        return wanted if replace else min(wanted, count)
+
+    return _sampled(d, size, replace)

@@ -4,17 +4,19 @@ from typing import Any
 
 import pandas as pd
 
-from rstep.base.core.containers import labels
+from rstep.base.core.binding import as_data_frame
+from rstep.base.core.containers import form, labels
 from rstep.base.dplyr.combining import bind_cols
+from rstep.base.dplyr.grouping import group_by, own_frame
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.vectors.atomic import atomic, form_of, rows_of
-from rstep.vectors.frames import as_frame
+from rstep.vectors.tibbles import groups_of, marked
 
 
 @r_function()
 def tibble(**columns: Any) -> pd.DataFrame:
-    """A frame without row names. A column may be a function of those before it. Only single values are recycled.
+    """A plain frame without row names. A column may be a function of those before it. Only single values are recycled.
 
     Examples:
         >>> R.print(dplyr.tibble(x=[1, 2], y=lambda d: d["x"] * 10))
@@ -32,6 +34,18 @@ def tibble(**columns: Any) -> pd.DataFrame:
 
 
 @r_function()
+def as_tibble(x: Any, /) -> pd.DataFrame:
+    """A frame, matrix, list or table as a tibble, without groups or row names.
+
+    Examples:
+        >>> R.print(R.class_(dplyr.as_tibble(mtcars)))
+        [1] "tbl_df"     "tbl"        "data.frame"
+    """
+    is_frame = form(x) == "frame"
+    return group_by(x if is_frame else as_data_frame(x, responseName="n", stringsAsFactors=False, check_names=False))
+
+
+@r_function()
 def rownames_to_column(d: Any, /, var: str = "rowname") -> pd.DataFrame:
     """The frame with its row names as a first column.
 
@@ -40,8 +54,8 @@ def rownames_to_column(d: Any, /, var: str = "rowname") -> pd.DataFrame:
                 car mpg
         1 Mazda RX4  21
     """
-    d = as_frame(d)
+    d = own_frame(d)
     if var in d.columns:
         raise DataError(f"there is a column called {var!r} already")
     names = pd.DataFrame({var: pd.Series(labels(rows_of(d)), dtype=object)})
-    return pd.concat([names, d.reset_index(drop=True)], axis=1)
+    return marked(pd.concat([names, d.reset_index(drop=True)], axis=1), groups_of(d))

@@ -1,10 +1,9 @@
-"""The verbs of one frame. `by` names the groups of dplyr's `group_by`, which come in the C locale's order."""
+"""The verbs of one frame."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
-from types import MappingProxyType
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,89 +11,44 @@ import pandas as pd
 from rstep.arguments import as_list, positions_among, whole_number
 from rstep.base.core import descriptive
 from rstep.base.core.dots import in_order
+from rstep.base.core.groups import Groups
 from rstep.base.core.merging import key_codes, true_rows
 from rstep.base.core.ordering import ordering, sort_key
+from rstep.base.core.shapes import nrow
 from rstep.base.dplyr.choices import chosen
-from rstep.base.dplyr.vector_functions import of_one_type, recycled_to
-from rstep.base.registry import helper, r_function
-from rstep.base.stats.grouping import runs
+from rstep.base.dplyr.grouping import (
+    column_by_group,
+    keys_of,
+    named_columns,
+    own_frame,
+    row_groups,
+    rows_at,
+    summary_by_group,
+    values_by_group,
+)
+from rstep.base.registry import r_function
 from rstep.errors import DataError, quoted
-from rstep.language.names import numbered_where_needed
-from rstep.numerics.arrays import Positions
-from rstep.vectors.atomic import as_array, atomic, flat, form_of
-from rstep.vectors.frames import as_frame
+from rstep.vectors.atomic import as_array, atomic, flat
+from rstep.vectors.tibbles import groups_of, marked
 from rstep.vectors.values import Vector, numbers
 
 OfColumn = Callable[[Any], Any]
 
 
-def has_row_names(d: pd.DataFrame) -> bool:
-    return not pd.api.types.is_integer_dtype(d.index)
-
-
-def rows_at(d: pd.DataFrame, rows: Positions, by: Any = ()) -> pd.DataFrame:
-    """Row numbers start afresh. Row names stay, unless there are groups."""
-    taken = d.iloc[rows]
-    if len(as_list(by)) or not has_row_names(d):
-        return taken.reset_index(drop=True)
-    return taken if taken.index.is_unique else taken.set_axis(numbered_where_needed(taken.index))
-
-
-def _named(d: pd.DataFrame, choices: Iterable[Any]) -> list[str]:
-    return list(d.columns[chosen(d, choices)])
-
-
-def _groups(d: pd.DataFrame, by: Any) -> list[Positions]:
-    keys = [sort_key(flat(d[name]), sorted) for name in _named(d, [by])]
-    return runs(keys) if keys else [np.arange(len(d))]
-
-
-@helper
-def each_group(d: Any, /, by: Any, verb: Callable[..., pd.DataFrame], *values: Any, **named: Any) -> pd.DataFrame:
-    """The rows that a verb such as `slice_max` picks from each group, one group after another.
-
-    Examples:
-        >>> R.print(dplyr.each_group(mtcars[["am", "mpg"]], "am", dplyr.slice_max, "mpg"))
-          am  mpg
-        1  0 24.4
-        2  1 33.9
-    """
-    d = as_frame(d).reset_index(drop=True)
-    parts = [verb(d.iloc[rows], *values, **named) for rows in _groups(d, by)]
-    return pd.concat(parts, ignore_index=True) if parts else d
-
-
-def _value(expression: Any, d: pd.DataFrame) -> Any:
-    return expression(d) if callable(expression) else expression
-
-
-def _by_group(expression: Any, parts: list[pd.DataFrame], sizes: Iterable[int]) -> list[Vector]:
-    values = [_value(expression, part) for part in parts]
-    if any(form_of(value) != "atomic" or atomic(value).shape[1:] not in ((), (1,)) for value in values):
-        raise DataError("an expression must give a vector, not a list, a frame or a matrix of several columns")
-    return [recycled_to(atomic(value).values, size) for value, size in zip(values, sizes, strict=True)]
-
-
-def _column(d: pd.DataFrame, expression: Any, groups: list[Positions]) -> Vector:
-    groups = groups or [np.arange(0)]
-    parts = _by_group(expression, [d] if len(groups) == 1 else [d.iloc[rows] for rows in groups], map(len, groups))
-    return parts[0] if len(parts) == 1 else of_one_type(parts).take(np.argsort(np.concatenate(groups)))
-
-
 @r_function()
 def filter(d: Any, /, *conditions: Any, by: Any = ()) -> pd.DataFrame:
-    """The rows where every condition holds. `by` stands for `group_by`.
+    """The rows where every condition holds. `by` groups them for this verb alone.
 
     Examples:
         >>> R.print(dplyr.filter(mtcars[["mpg", "wt"]], lambda d: d["mpg"] > 33))
                         mpg    wt
         Toyota Corolla 33.9 1.835
     """
-    d = as_frame(d)
-    rows, groups = np.arange(len(d)), _groups(d, by)
+    d = own_frame(d)
+    met, groups = np.zeros(len(d), dtype=np.intp), row_groups(d, by)
     for condition in conditions:
-        rows = np.intersect1d(rows, true_rows(_column(d, condition, groups), len(d)))
-    return rows_at(d, rows, by)
+        met[true_rows(column_by_group(d, condition, groups), len(d))] += 1
+    return rows_at(d, np.flatnonzero(met == len(conditions)), by)
 
 
 @dataclass(frozen=True)
@@ -130,13 +84,13 @@ def _expanded(d: pd.DataFrame, each: Across | None, by: Any) -> list[tuple[str, 
         return []
     if not isinstance(each, Across):
         raise DataError("a new column needs a name, and groups are given as by=")
-    names = _named(d.drop(columns=_named(d, [by])), [each.choice])
+    names = named_columns(d.drop(columns=keys_of(d, by)), [each.choice])
     return [column for name in names for column in each.of_column(name)]
 
 
 @r_function()
 def mutate(d: Any, each: Across | None = None, /, *, by: Any = (), **columns: Any) -> pd.DataFrame:
-    """The frame with these columns, each of which sees those before it. None deletes one. `by` stands for `group_by`.
+    """The frame with these columns, each of which sees those before it. None deletes one. `by` is as in `filter`.
 
     Examples:
         >>> R.print(dplyr.mutate(R.data_frame(x=[1, 2]), y=lambda d: d["x"] * 10))
@@ -144,13 +98,15 @@ def mutate(d: Any, each: Across | None = None, /, *, by: Any = (), **columns: An
         1 1 10
         2 2 20
     """
-    d = as_frame(d).reset_index(drop=True) if len(as_list(by)) else as_frame(d)
-    groups = _groups(d, by)
+    d = own_frame(d).reset_index(drop=True) if len(as_list(by)) else own_frame(d)
+    groups = row_groups(d, by)
     for name, expression in [*_expanded(d, each, by), *columns.items()]:
+        if expression is None and name in (groups_of(d) or ()):
+            raise DataError(f"the frame is grouped by {quoted([name])}: ungroup it before that column is deleted")
         if expression is None:
             d = d.drop(columns=name, errors="ignore")
         else:
-            d[name] = as_array(_column(d, expression, groups))
+            d[name] = as_array(column_by_group(d, expression, groups))
     return d
 
 
@@ -170,9 +126,9 @@ def transmute(d: Any, /, *kept: str, **columns: Any) -> pd.DataFrame:
 
 @r_function()
 def summarise(d: Any, each: Across | None = None, /, *, by: Any = (), **columns: Any) -> pd.DataFrame:
-    """One row for each group. Each column sees those before it, as a single value. `by` stands for `group_by`.
+    """One row for each group. Each column sees those before it, as a single value. `by` is as in `filter`.
 
-    An `across` that is not first goes under any keyword.
+    A tibble loses its last level of groups. An `across` that is not first goes under any keyword.
 
     Examples:
         >>> R.print(dplyr.summarise(mtcars, by="am", mpg=lambda d: R.mean(d["mpg"])))
@@ -180,30 +136,15 @@ def summarise(d: Any, each: Across | None = None, /, *, by: Any = (), **columns:
         1  0 17.14737
         2  1 24.39231
     """
-    d = as_frame(d)
-    groups = _groups(d, by)
-    result = d[_named(d, [by])].iloc[[rows[0] for rows in groups]] if len(as_list(by)) else pd.DataFrame(index=[0])
-    result, parts = result.reset_index(drop=True), [_Group(d.iloc[rows]) for rows in groups or [np.arange(0)]]
+    d = own_frame(d)
+    keys, groups = keys_of(d, by), row_groups(d, by)
+    result = d[keys].take(groups.rows[groups.starts]).reset_index(drop=True) if keys else pd.DataFrame(index=range(1))
+    summaries: dict[str, Vector] = {}
     listed = [_expanded(d, one, by) if isinstance(one, Across) else [(name, one)] for name, one in columns.items()]
     for name, expression in chain(_expanded(d, each, by), *listed):
-        values = _by_group(expression, parts, [1] * len(parts))
-        result[name] = as_array(of_one_type(values))[: len(result)]
-        for part, value in zip(parts, values, strict=True):
-            part.summaries = {**part.summaries, name: pd.Series(as_array(value), name=name)}
-    return result
-
-
-class _Group(pd.DataFrame):
-    """A group's rows, in which a summary, of one value, hides a column of its name."""
-
-    _metadata: ClassVar[list[str]] = ["summaries"]
-    summaries: Mapping[str, pd.Series] = MappingProxyType({})
-
-    def __getitem__(self, key: Any) -> Any:
-        return self.summaries[key] if isinstance(key, str) and key in self.summaries else super().__getitem__(key)
-
-    def __getattr__(self, name: str) -> Any:
-        return self.summaries[name] if name in self.summaries else super().__getattr__(name)
+        summaries[name] = summary_by_group(d, expression, groups, summaries)
+        result[name] = as_array(summaries[name])[: len(result)]
+    return marked(result, (own := groups_of(d)) and own[:-1])
 
 
 def _new_names(d: pd.DataFrame, renamed: Iterable[tuple[str, Any]]) -> dict[int, str]:
@@ -216,20 +157,22 @@ def _under_names(d: pd.DataFrame, places: Iterable[int], names: dict[int, str]) 
     result = d.iloc[:, places].set_axis([names.get(i, d.columns[i]) for i in places], axis=1)
     if not result.columns.is_unique:
         raise DataError(f"Names must be unique: {quoted(result.columns[result.columns.duplicated()])}")
-    return result
+    groups = groups_of(d)
+    return marked(result, groups and [names.get(d.columns.get_loc(name), name) for name in groups])
 
 
 @r_function()
 def select(d: Any, /, *choices: Any, **renamed: Any) -> pd.DataFrame:
-    """These columns, in this order. A keyword gives one a new name.
+    """These columns, in this order. A keyword gives one a new name. Grouping columns always stay.
 
     Examples:
         >>> list(dplyr.select(mtcars, "mpg", weight="wt"))
         ['mpg', 'weight']
     """
-    d, given = as_frame(d), in_order(choices, renamed)
+    d, given = own_frame(d), in_order(choices, renamed)
     names = _new_names(d, [(name, choice) for name, choice in given if name])
-    return _under_names(d, chosen(d, [choice for _, choice in given]), names)
+    places = chosen(d, [choice for _, choice in given])
+    return _under_names(d, [i for i in chosen(d, keys_of(d)) if i not in places] + places, names)
 
 
 @r_function()
@@ -240,7 +183,7 @@ def rename(d: Any, /, **renamed: Any) -> pd.DataFrame:
         >>> list(dplyr.rename(mtcars[["mpg", "wt"]], weight="wt"))
         ['mpg', 'weight']
     """
-    d = as_frame(d)
+    d = own_frame(d)
     return _under_names(d, range(d.shape[1]), _new_names(d, renamed.items()))
 
 
@@ -261,13 +204,12 @@ def desc(x: Any) -> Descending:
     return Descending(x)
 
 
-def sort_keys(d: pd.DataFrame, key: Any) -> np.ndarray:
-    """Numbers in the order of a column's or an expression's values."""
-    key = _value(key, d)
+def sort_keys(d: pd.DataFrame, key: Any, groups: Groups) -> np.ndarray:
+    """Return numbers in the order of a column's or an expression's values."""
+    key = key(d) if callable(key) and len(groups) == 1 else key
     if isinstance(key, Descending):
-        return -sort_keys(d, key.key)
-    values = pull(d, key) if isinstance(key, str) else key
-    return sort_key(recycled_to(atomic(values).values, len(d)), sorted)
+        return -sort_keys(d, key.key, groups)
+    return sort_key(flat(pull(d, key)) if isinstance(key, str) else column_by_group(d, key, groups), sorted)
 
 
 @r_function()
@@ -279,8 +221,8 @@ def arrange(d: Any, /, *keys: Any) -> pd.DataFrame:
                       mpg    wt
         Lotus Europa 30.4 1.513
     """
-    d = as_frame(d)
-    return rows_at(d, ordering([*(sort_keys(d, key) for key in keys), np.zeros(len(d))]))
+    d = own_frame(d)
+    return rows_at(d, ordering([sort_keys(d, key, Groups.of_keys([], len(d))) for key in keys] or [np.zeros(len(d))]))
 
 
 @r_function()
@@ -293,15 +235,19 @@ def count(d: Any, /, *names: str, wt: Any = None, sort: bool = False, name: str 
         1  0 19
         2  1 13
     """
-    by = [*names, *columns]
+    by = list(dict.fromkeys([*(groups_of(d) or ()), *names, *columns]))
     name = name or next("n" * k for k in range(1, len(by) + 2) if "n" * k not in by)
+
+    weights = wt if callable(wt) else (lambda group: group[wt]) if isinstance(wt, str) else (lambda _: wt)
+    if isinstance(wt, str):
+        positions_among("wt", wt, [*own_frame(d).columns, *columns])
 
     def total(group: pd.DataFrame) -> Any:
         if wt is None:
-            return np.int64(len(group))
-        return descriptive.sum(pull(group, wt) if isinstance(wt, str) else _value(wt, group), na_rm=True)
+            return nrow(group)
+        return descriptive.sum(weights(group), na_rm=True)
 
-    counts = summarise(mutate(d, **columns), by=by, **{name: total})
+    counts = marked(summarise(marked(mutate(d, **columns), None), by=by, **{name: total}), groups_of(d))
     return arrange(counts, desc(name)) if sort else counts
 
 
@@ -315,24 +261,26 @@ def distinct(d: Any, /, *choices: Any, keep_all: bool = False) -> pd.DataFrame:
         1    A
         2    B
     """
-    d = as_frame(d)
-    names = _named(d, choices) if choices else list(d.columns)
+    d = own_frame(d)
+    names = named_columns(d, choices) if choices else list(d.columns)
+    names = [key for key in keys_of(d) if key not in names] + names
     firsts = np.unique(key_codes([flat(d[name]) for name in names], len(d)), return_index=True)[1]
     return rows_at(d if keep_all else d[names], firsts)
 
 
 @r_function()
 def slice(d: Any, /, *positions: Any, by: Any = ()) -> pd.DataFrame:
-    """The rows of each group at these positions, or without those at negative ones. `by` stands for `group_by`.
+    """The rows of each group at these positions, or without those at negative ones. `by` is as in `filter`.
 
     Examples:
         >>> R.print(dplyr.slice(mtcars[["mpg", "wt"]], 3))
                     mpg   wt
         Datsun 710 22.8 2.32
     """
-    d, kept = as_frame(d), [np.arange(0)]
-    for rows in _groups(d, by):
-        given = np.concatenate([[], *(numbers(atomic(_value(p, d.iloc[rows])).values).values for p in positions)])
+    d, kept = own_frame(d), [np.arange(0)]
+    groups = row_groups(d, by)
+    for rows, *own in zip(groups, *(values_by_group(d, each, groups) for each in positions), strict=False):
+        given = np.concatenate([[], *(numbers(atomic(each).values).values for each in own)])
         given = given[~np.isnan(given) & (given != 0)]
         if np.any(given % 1) or (np.any(given < 0) and np.any(given > 0)):
             raise DataError("positions must be whole numbers, and all positive or all negative")
@@ -349,7 +297,7 @@ def pull(d: Any, /, var: str | int = -1) -> pd.Series:
         >>> R.print(dplyr.pull(mtcars.head(3), "mpg"))
         [1] 21.0 21.0 22.8
     """
-    d = d if isinstance(d, pd.DataFrame) else as_frame(d)
+    d = d if isinstance(d, pd.DataFrame) else own_frame(d)
     if not isinstance(var, str) and var < 0:
         var = d.shape[1] + 1 + whole_number("var", var, -d.shape[1], -1)
     return d.iloc[:, positions_among("var", var, list(d.columns))[0]].copy()
@@ -363,6 +311,6 @@ def drop_na(d: Any, /, *choices: Any) -> pd.DataFrame:
         >>> len(dplyr.drop_na(data("airquality"), "Ozone"))
         116
     """
-    d = as_frame(d)
-    missing = [flat(d[name]).missing() for name in (_named(d, choices) if choices else d.columns)]
+    d = own_frame(d)
+    missing = [flat(d[name]).missing() for name in (named_columns(d, choices) if choices else d.columns)]
     return rows_at(d, np.flatnonzero(~np.any([np.zeros(len(d), bool), *missing], axis=0)))

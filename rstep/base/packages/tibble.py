@@ -1,4 +1,4 @@
-"""A frame as the tidyverse shows it."""
+"""Making a tibble, and showing a frame as one."""
 
 import sys
 from collections.abc import Sequence
@@ -7,23 +7,39 @@ from typing import Any
 import pandas as pd
 
 from rstep.arguments import as_list, number_or_infinity
+from rstep.base.dplyr import tibbles
 from rstep.base.registry import helper, r_function
 from rstep.console import printable
 from rstep.errors import DataError, quoted
 from rstep.printing.tibbles import glimpse_text, tibble_text
 from rstep.vectors.frames import as_frame
+from rstep.vectors.tibbles import groups_of, marked
 
 
 def _grouped(x: Any, groups: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
-    frame, names = x if isinstance(x, pd.DataFrame) else as_frame(x, "x"), as_list(groups)
+    frame, names = x if isinstance(x, pd.DataFrame) else as_frame(x, "x"), as_list(groups) or list(groups_of(x) or ())
     if absent := [name for name in names if name not in frame.columns]:
         raise DataError(f"'groups' names {quoted(absent)}, which the frame does not have")
     return frame, names
 
 
+@r_function()
+def tibble(**columns: Any) -> pd.DataFrame:
+    """A tibble of these columns, which are as in `dplyr.tibble`.
+
+    Examples:
+        >>> R.print(R.tibble(x=[1.5]))
+        # A tibble: 1 × 1
+              x
+          <dbl>
+        1   1.5
+    """  # noqa: RUF002
+    return marked(tibbles.tibble(**columns), ())
+
+
 @helper
 def print_tibble(x: Any, groups: Sequence[str] = (), *, n: float | None = None) -> None:
-    """Print a frame as R prints a tibble that is grouped by the columns `groups`. `n` is the number of rows.
+    """Print a frame as R prints a tibble, with `n` of its rows. `groups` stands for its own grouping columns.
 
     Examples:
         >>> R.print_tibble(pd.DataFrame({"x": [1.5]}))
@@ -38,7 +54,7 @@ def print_tibble(x: Any, groups: Sequence[str] = (), *, n: float | None = None) 
 
 @r_function(invisible=True)
 def glimpse(x: Any, *, groups: Sequence[str] = ()) -> None:
-    """Print a line for each column of a frame, as dplyr's `glimpse` does. `groups` names its grouping columns.
+    """Print a line for each column of a frame, as dplyr's `glimpse` does. `groups` is as in `print_tibble`.
 
     Examples:
         >>> R.glimpse(mtcars[["mpg"]].head(3))

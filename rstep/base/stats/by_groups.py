@@ -5,22 +5,21 @@ from math import prod
 from typing import Any
 
 from rstep import settings
-from rstep.base.core.applying import Function, function_of, joined
+from rstep.base.core.applying import Function, function_of, single_values
 from rstep.base.core.binding import as_data_frame
-from rstep.base.core.containers import form, labels, plain
+from rstep.base.core.containers import form, items_of, labels
 from rstep.base.core.factor_tools import grouping_columns
+from rstep.base.core.groups import Groups
 from rstep.base.core.indexing import at
 from rstep.base.core.shapes import NROW, is_matrix
 from rstep.base.core.tabulation import cells_of
 from rstep.base.registry import r_function
-from rstep.base.stats.grouping import rows_by_code
 from rstep.errors import DataError
 from rstep.number_format import NA
 from rstep.printing.blocks import Block
 from rstep.printing.plain_values import plain_blocks
 from rstep.printing.reports import Reportable
 from rstep.storing import stored
-from rstep.vectors.atomic import atomic
 from rstep.vectors.values import as_factor
 
 
@@ -66,17 +65,16 @@ def by(data: Any, INDICES: Any, FUN: Function, *values: Any, indices_name: str =
     cells, empty = cells_of([as_factor(column) for _, column in factors], [name for name, _ in factors])
     if len(cells) != NROW(data):
         raise DataError(f"arguments must have same length, not {NROW(data)} and {len(cells)}")
-    function, groups = function_of(FUN, *values, **named), rows_by_code(cells, prod(empty.shape))
+    function, groups = function_of(FUN, *values, **named), Groups.of_codes(cells, prod(empty.shape))
     found = {place: function(_part(data, rows + 1)) for place, rows in enumerate(groups) if len(rows)}
     results = [found.get(place) for place in range(len(groups))]
-    are_single = all(form(result) == "atomic" and len(atomic(result)) == 1 for result in found.values())
-    if are_single:
-        pooled = joined(atomic(found.get(place, NA)) for place in range(len(groups)))
-        results = [at(plain(pooled), place + 1) for place in range(len(groups))]
+    pooled = single_values([found.get(place, NA) for place in range(len(groups))])
+    if pooled is not None:
+        results = items_of(pooled)[0]
     levels = [labels(axis) or [] for axis in empty.labels]
     lines = [[f"{name or ''}: {level}" for level in own] for (name, _), own in zip(factors, levels, strict=True)]
     headings = ["\n".join(reversed(group)) for group in product(*reversed(lines))]
-    if are_single or len(factors) > 1:
+    if pooled is not None or len(factors) > 1:
         return GroupResults(headings, results)
     listed = ListOfGroupResults(headings, results)
     listed.update(zip(map(str, levels[0]), results, strict=True))

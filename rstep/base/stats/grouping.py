@@ -1,6 +1,6 @@
 """Dividing values into groups, and summarising each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from math import prod
 from typing import Any
@@ -9,35 +9,23 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag
-from rstep.base.core.applying import Function, function_of, joined, r_list
+from rstep.base.core import at_once
+from rstep.base.core.applying import Function, for_groups, function_of, joined, single_values
+from rstep.base.core.containers import r_list
 from rstep.base.core.descriptive import mean
 from rstep.base.core.factor_tools import factor, grouping_columns, interaction
 from rstep.base.core.formula_columns import formula_columns
-from rstep.base.core.ordering import ordering, picked_from, sort_key
+from rstep.base.core.groups import Groups
+from rstep.base.core.ordering import ordering, sort_key
 from rstep.base.core.tabulation import cells_of
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
-from rstep.numerics.arrays import Positions
 from rstep.printing.plain_values import axis_labels
 from rstep.vectors.atomic import Atomic, MatrixTitle, as_array, atomic, flat, form_of
 from rstep.vectors.r_attributes import KEY
 from rstep.vectors.tibbles import as_rows_of
 from rstep.vectors.values import Factor, Numbers, Vector, as_factor
-
-
-def rows_by_code(codes: Positions, count: int) -> list[Positions]:
-    """The rows of each code from 0 to count - 1."""
-    rows = np.argsort(codes, kind="stable")
-    return np.split(rows, np.searchsorted(codes[rows], np.arange(count + 1)))[1:-1]
-
-
-def runs(keys: Sequence[np.ndarray], na_last: bool | None = True) -> list[Positions]:
-    """The rows of each combination of sort keys that occurs, in order."""
-    rows = ordering(keys, na_last)
-    ordered = np.array(keys)[:, rows]
-    same = (ordered[:, 1:] == ordered[:, :-1]) | (np.isnan(ordered[:, 1:]) & np.isnan(ordered[:, :-1]))
-    return np.split(rows, np.flatnonzero(~same.all(axis=0)) + 1) if len(rows) else []
 
 
 @r_function(gives="list")
@@ -54,11 +42,12 @@ def split(x: Any, f: Any, drop: bool = False, sep: str = ".") -> Any:
         raise DataError(f"'f' has {len(group)} values for data of length {count}")
     if count and count % len(group):
         warn("data length is not a multiple of split variable", DataWarning)
-    groups = rows_by_code(np.resize(group.codes, count), len(group.levels))
-    found = None if is_frame else atomic(x)
-    return r_list(
-        (as_rows_of(x, x.iloc[rows]) if found is None else picked_from(found, rows) for rows in groups), group.levels
-    )
+    groups = Groups.of_codes(np.resize(group.codes, count), len(group.levels))
+    return r_list(_parts(x, groups) if is_frame else groups.pieces(atomic(x)), group.levels)
+
+
+def _parts(frame: pd.DataFrame, groups: Groups) -> Iterator[pd.DataFrame]:
+    return (as_rows_of(frame, frame.take(rows)) for rows in groups)
 
 
 @r_function(passes_on=True)
@@ -72,20 +61,19 @@ def tapply(X: Any, INDEX: Any, FUN: Function, *values: Any, default: Any = NA, *
     """
     if form_of(X) == "frame":
         raise DataError("tapply takes a vector, not a data frame: use aggregate, or split and lapply")
-    found, function, by = atomic(X, "X"), function_of(FUN, *values, **named), grouping_columns(INDEX)
+    found, by = atomic(X, "X"), grouping_columns(INDEX)
     cells, empty = cells_of([as_factor(column) for _, column in by], [name for name, _ in by])
     if len(cells) != len(found):
         raise DataError(f"arguments must have same length, not {len(found)} and {len(cells)}")
-    groups = rows_by_code(cells, prod(empty.shape))
-    results = {i: function(picked_from(found, rows)) for i, rows in enumerate(groups) if len(rows)}
-    if not all(form_of(result) == "atomic" and len(atomic(result)) == 1 for result in results.values()):
+    groups = Groups.of_codes(cells, prod(empty.shape))
+    results = for_groups(FUN, found, groups.filled(), values, named)
+    places = np.cumsum(groups.sizes > 0) * (groups.sizes > 0)  # Among the results from 1, or 0 for an empty group
+    singles = results if isinstance(results, Vector) else single_values(results)
+    if singles is None:
         if len(by) > 1:
             raise DataError("R would give a matrix of lists: return one value for each group, or use split")
-        return r_list(map(results.get, range(len(groups))), axis_labels(empty.labels[0]))
-    gap = atomic(pd.NA if pd.isna(default) else default)
-    pooled = joined([gap, *map(atomic, results.values())])
-    places = np.zeros(len(groups), dtype=np.intp)
-    places[list(results)] = np.arange(len(results)) + 1
+        return r_list(map([None, *results].__getitem__, places), axis_labels(empty.labels[0]))  # type: ignore[misc]
+    pooled = joined([atomic(pd.NA if pd.isna(default) else default), Atomic.of(singles)])
     if has_titles := any(name for name, _ in by):
         empty = replace(empty, labels=tuple(a.rename(MatrixTitle(a.name)) for a in empty.labels if a is not None))
     return replace(empty, values=pooled.take(places), is_table=has_titles).to_python()
@@ -103,14 +91,17 @@ def ave(x: Any, *values: Any, FUN: Function = mean) -> Any:
     keys = [sort_key(as_factor(column)) for by in values for _, column in grouping_columns(by)]
     if isinstance(found.values, Factor) or any(len(key) != len(found) for key in keys):
         raise DataError("ave takes a vector that is not a factor, and groups of the same length")
-    parts, places, count = [found], np.arange(len(found)), len(found)
-    for rows in runs(keys or [np.zeros(count)], None):
-        parts.append(part := atomic(function_of(FUN)(picked_from(found, rows))))
-        if not len(part) or len(rows) % len(part):
-            raise DataError(f"the function gave {len(part)} values for a group of {len(rows)}")
-        places[rows] = count + np.resize(np.arange(len(part)), len(rows))
-        count += len(part)
-    return found.holding(joined(parts).take(places)).to_python()
+    groups, places = Groups.of_keys(keys, len(found), None).filled(), np.arange(len(found))
+    if together := at_once.of_vector(FUN, found.values, groups):
+        parts, taken = [Atomic.of(together.values)], groups.owners if together.is_summary else groups.rows
+    else:
+        parts = [atomic(result) for result in map(function_of(FUN), groups.pieces(found))]
+        lengths = np.array([len(part) for part in parts], dtype=np.intp)
+        for i in np.flatnonzero((lengths == 0) | (groups.sizes % np.maximum(lengths, 1) > 0)):
+            raise DataError(f"the function gave {lengths[i]} values for a group of {groups.sizes[i]}")
+        taken = (np.cumsum(lengths) - lengths)[groups.owners] + groups.places() % lengths[groups.owners]
+    places[groups.rows] = len(found) + taken
+    return found.holding(joined([found, *parts]).take(places)).to_python()
 
 
 @r_function(passes_on=True)
@@ -140,12 +131,16 @@ def aggregate(x: Any, by: Any = None, FUN: Any = None, *values: Any, data: Any =
     if not columns or len(lengths) > 1 or lengths == {0}:
         raise DataError("no rows to aggregate, or arguments of different lengths")
     keys = [sort_key(as_factor(column)) for column in groups.values()][::-1]
-    members, function = runs(keys or [np.zeros(lengths.pop())], None), function_of(FUN, *values, **named)
-    firsts = np.array([rows[0] for rows in members], dtype=np.intp)
+    members = Groups.of_keys(keys, lengths.pop(), None)
+    firsts = members.rows[members.starts]
     found = [(name, as_array(column.take(firsts))) for name, column in groups.items()]
     matrices = {}
     for name, column in columns.items():
-        parts = [atomic(function(Atomic.of(column.take(rows)).to_python())) for rows in members]
+        results = for_groups(FUN, Atomic.of(column), members, values, named)
+        if isinstance(results, Vector):
+            found.append((name, as_array(results)))
+            continue
+        parts = [atomic(result) for result in results]
         pooled = joined(parts)
         if all(len(part) == 1 for part in parts):
             clock = getattr(parts[0].values, "clock", None) if parts else None

@@ -1,0 +1,135 @@
+"""Rows in groups, and the usual summaries of all groups at once."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+
+from rstep.base.core.containers import is_undefined
+from rstep.base.core.ordering import ordering, picked_from, stable_order
+from rstep.number_format import NA
+from rstep.numerics.arrays import Floats, Mask, Positions
+from rstep.numerics.exact_sum import exact_shares
+from rstep.vectors.atomic import Atomic, as_array, atomic, series
+from rstep.vectors.values import Numbers, Vector
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    rows: Positions  # Group after group
+    sizes: Positions
+
+    @classmethod
+    def of_codes(cls, codes: Positions, count: int) -> Self:
+        """Make a group, which may be empty, for each code below `count`. Rows of code -1 are in none."""
+        sizes = np.bincount(codes + 1, minlength=count + 1)
+        return cls(stable_order(codes)[sizes[0] :], sizes[1:])
+
+    @classmethod
+    def of_keys(cls, keys: Sequence[Floats], count: int, na_last: bool | None = True) -> Self:
+        """Make a group for each combination of sort keys that occurs, in order. No keys give one of `count` rows."""
+        if not keys:
+            return cls(np.arange(count), np.array([count]))
+        rows = ordering(keys, na_last)
+        is_first = np.arange(len(rows)) == 0
+        for key in (key[rows] for key in keys):
+            is_first[1:] |= (key[1:] != key[:-1]) & ~(np.isnan(key[1:]) & np.isnan(key[:-1]))
+        return cls(rows, np.diff(np.flatnonzero(is_first), append=len(rows)))
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def __iter__(self) -> Iterator[Positions]:
+        return (self.rows[span] for span in self.spans())
+
+    def spans(self) -> Iterator[slice]:
+        return (slice(*ends) for ends in pairwise([0, *np.cumsum(self.sizes).tolist()]))
+
+    @cached_property
+    def starts(self) -> Positions:
+        return np.cumsum(self.sizes) - self.sizes
+
+    @cached_property
+    def owners(self) -> Positions:
+        """The group of each of `rows`."""
+        return np.repeat(np.arange(len(self)), self.sizes)
+
+    def places(self) -> Positions:
+        """Return where each of `rows` stands in its group."""
+        return np.arange(len(self.rows)) - self.starts[self.owners]
+
+    def by_row(self, values: Positions, count: int) -> Positions:
+        """Put a number for each of `rows` in the order of the data's `count` rows. A row in no group gets 0."""
+        placed = np.zeros(count, dtype=np.intp)
+        placed[self.rows] = values
+        return placed
+
+    def filled(self) -> "Groups":
+        return Groups(self.rows, self.sizes[self.sizes > 0])
+
+    def tally(self, flags: Mask) -> Positions:
+        """Count the flagged rows of each group."""
+        return np.bincount(self.owners[flags[self.rows]], minlength=len(self))
+
+    def pieces(self, x: Atomic, names: Any = None) -> Iterator[Any]:
+        """Yield each group's values as Python has them. `names` stands for those of `x` if all groups share them."""
+        array = as_array(x.values.take(self.rows))
+        names = None if names is None else names.rename(None) if names.dtype == object else names
+        is_plain = isinstance(array, np.ndarray) and x.names is None
+        for span in self.spans():
+            if is_plain and names is not None:
+                yield series(array[span], names)
+            elif is_plain and span.stop - span.start > 1:
+                yield array[span]
+            elif names is not None:
+                yield Atomic.of(x.values.take(self.rows[span]), names).to_python()
+            else:
+                yield picked_from(x, self.rows[span])
+
+
+def _variances(lines: Floats) -> Floats:
+    wide = lines - lines.mean(axis=1, dtype=np.longdouble, keepdims=True)
+    return np.vecdot(wide, wide) / (lines.shape[1] - 1)
+
+
+# Each takes groups of one size and without gaps, as the rows of a matrix. It gives NaN where it cannot tell.
+SUMMARIES: dict[str, Callable[[Floats], Floats]] = {
+    "sum": lambda lines: exact_shares(lines, 1),
+    "mean": lambda lines: exact_shares(lines, lines.shape[1]),
+    "median": lambda lines: np.median(lines, axis=1),
+    "var": _variances,
+    "sd": lambda lines: lines.std(axis=1, ddof=1),
+    "min": lambda lines: lines.min(axis=1),
+    "max": lambda lines: lines.max(axis=1),
+}
+
+
+def is_plain_number(x: Vector) -> bool:
+    return isinstance(x, Numbers) and x.values.ndim == 1 and x.clock is None and x.narrow is None and x.exact is None
+
+
+@np.errstate(all="ignore")
+def summarised(function: Callable[..., Any], x: Numbers, groups: Groups, na_rm: bool) -> Numbers:
+    """Return for each group what one of the functions named in SUMMARIES gives, to the last bit."""
+    name, missing, found = function.__name__, x.missing(), np.full(len(groups), np.nan)
+    gaps = groups.tally(missing) if missing.any() else np.zeros(len(groups), dtype=np.intp)
+    present = Groups(groups.rows[~missing[groups.rows]], groups.sizes - gaps) if gaps.any() else groups
+    is_open = ((gaps == 0) | na_rm) & (present.sizes > (name in ("var", "sd")))
+    for size in np.flatnonzero(np.bincount(present.sizes[is_open])).tolist():
+        alike = np.flatnonzero(is_open & (present.sizes == size))
+        found[alike] = SUMMARIES[name](x.values[present.rows[present.starts[alike, None] + np.arange(size)]])
+    if name in ("var", "sd", "median"):
+        found[~is_open] = NA
+    elif not na_rm and gaps.any():
+        found[groups.tally(missing & ~is_undefined(x)) > 0] = NA
+    for i in np.flatnonzero(is_undefined(Numbers(found))):  # Infinities, NaN, and groups with no values
+        own = x.take(groups.rows[groups.starts[i] :][: groups.sizes[i]])
+        found[i] = atomic(function(own, na_rm=na_rm)).values.values[0]  # type: ignore[union-attr]
+    result, known = Numbers(found), ~np.isnan(found)
+    if name == "median":
+        return replace(result, kind=x.kind) if np.all(present.sizes[known] % 2) else result
+    is_whole = x.kind != "double" and name in ("sum", "min", "max") and np.all(np.abs(found[known]) < 2**31)
+    return replace(result, kind="integer") if is_whole else result

@@ -1,0 +1,172 @@
+"""Groups of rows, which come in the C locale's order."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from types import MappingProxyType
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import as_list, flag
+from rstep.base.core import at_once
+from rstep.base.core.applying import bare_values, untyped_gaps
+from rstep.base.core.containers import plain
+from rstep.base.core.groups import Groups
+from rstep.base.core.ordering import sort_key
+from rstep.base.dplyr.choices import chosen
+from rstep.base.dplyr.vector_functions import of_one_type, recycled_to
+from rstep.base.registry import helper, r_function
+from rstep.errors import DataError
+from rstep.language.names import numbered_where_needed
+from rstep.numerics.arrays import Positions
+from rstep.vectors.atomic import atomic, flat, form_of
+from rstep.vectors.frames import as_frame
+from rstep.vectors.tibbles import groups_of, marked
+from rstep.vectors.values import Vector, text
+
+
+def own_frame(d: Any, argument: str = "data") -> pd.DataFrame:
+    """Return a private copy, which is a tibble if the original is."""
+    return marked(as_frame(d, argument), groups_of(d))
+
+
+def has_row_names(d: pd.DataFrame) -> bool:
+    return not pd.api.types.is_integer_dtype(d.index)
+
+
+def rows_at(d: pd.DataFrame, rows: Positions, by: Any = ()) -> pd.DataFrame:
+    """Take rows and number them afresh. Row names stay, but not in a tibble or after grouping."""
+    taken = d.take(rows)
+    if len(as_list(by)) or not has_row_names(d) or groups_of(d) is not None:
+        taken.index = pd.RangeIndex(len(rows))
+    elif not taken.index.is_unique:
+        taken.index = pd.Index(numbered_where_needed(taken.index))
+    return taken
+
+
+def named_columns(d: pd.DataFrame, choices: Iterable[Any]) -> list[str]:
+    return list(d.columns[chosen(d, choices)])
+
+
+def keys_of(d: pd.DataFrame, by: Any = ()) -> list[str]:
+    """Return the names of the grouping columns: those that `by` chooses, or the frame's own."""
+    own, given = list(groups_of(d) or ()), named_columns(d, [by])
+    if own and given:
+        raise DataError("'by' cannot be given for a frame that is grouped already: ungroup it first")
+    return own or given
+
+
+def row_groups(d: pd.DataFrame, by: Any = ()) -> Groups:
+    return Groups.of_keys([sort_key(flat(d[name]), sorted) for name in keys_of(d, by)], len(d))
+
+
+@r_function()
+def group_by(d: Any, /, *choices: Any, add: bool = False) -> pd.DataFrame:
+    """The frame as a tibble whose rows the verbs take group by group. `add` keeps the groups that it has.
+
+    Examples:
+        >>> R.print(mtcars.pipe(dplyr.group_by, "am").pipe(dplyr.summarise, mpg=lambda d: R.mean(d["mpg"])))
+        # A tibble: 2 × 2
+             am   mpg
+          <int> <dbl>
+        1     0  17.1
+        2     1  24.4
+    """  # noqa: RUF002
+    d = own_frame(d)
+    kept = keys_of(d) if flag("add", add) else []
+    d.index = pd.RangeIndex(len(d))
+    return marked(d, dict.fromkeys(kept + named_columns(d, choices)))
+
+
+@r_function()
+def ungroup(d: Any, /, *choices: Any) -> pd.DataFrame:
+    """The frame without its groups, or without those of these columns.
+
+    Examples:
+        >>> dplyr.group_vars(dplyr.ungroup(dplyr.group_by(mtcars, "am", "vs"), "am"))
+        'vs'
+    """
+    d = own_frame(d)
+    groups, dropped = groups_of(d), named_columns(d, choices) if choices else d.columns
+    return marked(d, groups and [name for name in groups if name not in dropped])
+
+
+@r_function()
+def group_vars(x: Any) -> Any:
+    """The names of the columns that a frame is grouped by.
+
+    Examples:
+        >>> R.print(dplyr.group_vars(dplyr.group_by(mtcars, "am", "vs")))
+        [1] "am" "vs"
+    """
+    return plain(text(keys_of(own_frame(x, "x"))))
+
+
+@helper
+def each_group(d: Any, /, by: Any, verb: Callable[..., pd.DataFrame], *values: Any, **named: Any) -> pd.DataFrame:
+    """The rows that a function of a frame gives for each group, one group after another.
+
+    Examples:
+        >>> R.print(dplyr.each_group(mtcars[["am", "mpg"]], "am", dplyr.slice_max, "mpg"))
+          am  mpg
+        1  0 24.4
+        2  1 33.9
+    """
+    d = as_frame(d).reset_index(drop=True)
+    parts = [verb(d.take(rows), *values, **named) for rows in row_groups(d, by)]
+    return pd.concat(parts, ignore_index=True) if parts else d
+
+
+class _Group(pd.DataFrame):
+    """A group's rows, in which a summary hides a column of its name."""
+
+    _metadata: ClassVar[list[str]] = ["summaries"]
+    summaries: Mapping[str, Any] = MappingProxyType({})
+
+    def __getitem__(self, key: Any) -> Any:
+        return self.summaries[key] if isinstance(key, str) and key in self.summaries else super().__getitem__(key)
+
+    def __getattr__(self, name: str) -> Any:
+        return self.summaries[name] if name in self.summaries else super().__getattr__(name)
+
+
+def values_by_group(
+    d: pd.DataFrame, expression: Any, groups: Groups, summaries: Mapping[str, Vector] | None = None
+) -> Iterator[Any]:
+    """Yield an expression's value for each group. With no groups, it is given no rows, so that its type is known."""
+    if not callable(expression):
+        yield from [expression] * max(len(groups), 1)
+        return
+    ordered = marked(d, None) if len(groups) == 1 else marked(d, None).take(groups.rows)
+    for i, span in enumerate(groups.spans() if len(groups) else [slice(0)]):
+        part = ordered[span]
+        if summaries:
+            part = _Group(part)
+            part.summaries = {name: plain(values.take(np.array([i]))) for name, values in summaries.items()}
+        yield expression(part)
+
+
+def _pooled(results: list[Any], sizes: list[int]) -> Vector:
+    if bare := bare_values(results):
+        return bare.take(np.repeat(np.arange(len(sizes)), sizes))
+    found = [atomic(result) for result in results if form_of(result) == "atomic"]
+    if len(found) < len(results) or any(each.shape[1:] not in ((), (1,)) for each in found):
+        raise DataError("an expression must give a vector, not a list, a frame or a matrix of several columns")
+    parts = list(map(recycled_to, untyped_gaps([each.values for each in found]), sizes))
+    return parts[0] if len(parts) == 1 else of_one_type(parts)
+
+
+def column_by_group(d: pd.DataFrame, expression: Any, groups: Groups) -> Vector:
+    """Return an expression's value for each row."""
+    if found := at_once.of_frame(expression, d, groups, {}):
+        return found.values.take(groups.by_row(groups.owners, len(d))) if found.is_summary else found.values
+    pooled = _pooled(list(values_by_group(d, expression, groups)), groups.sizes.tolist() or [0])
+    return pooled.take(groups.by_row(np.arange(len(d)), len(d))) if len(groups) > 1 else pooled
+
+
+def summary_by_group(d: pd.DataFrame, expression: Any, groups: Groups, summaries: Mapping[str, Vector]) -> Vector:
+    """Return an expression's value for each group. It can read the summaries that came before it."""
+    if (found := at_once.of_frame(expression, d, groups, summaries)) and found.is_summary:
+        return found.values
+    results = list(values_by_group(d, expression, groups, summaries))
+    return _pooled(results, [1] * len(results))
