@@ -1,0 +1,141 @@
+"""All groups at once give the very values that a call for each gives, and pandas treats a tibble sensibly."""
+
+import pickle
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from rstep import base as R
+from rstep import data, runif, set_seed
+from rstep.base import dplyr
+from rstep.base.core import at_once
+from rstep.base.core.ordering import stable_order
+from rstep.errors import DataError
+from rstep.number_format import is_na
+from rstep.vectors.atomic import atomic
+
+SUMMARIES = [R.sum, R.mean, R.median, R.sd, R.var, R.min, R.max]
+
+
+def standardised(x, shift=0):
+    centred = R.minus(x, R.mean(x, na_rm=True))
+    return R.divide(centred, R.sd(x, na_rm=True)) + shift
+
+
+def columns(seed):
+    rng, n = np.random.default_rng(seed), 400
+    holes, odd = rng.random(n) < 0.1, [np.inf, -np.inf, np.nan, R.NA, 1e308, 1e-320]
+    return {
+        "g": (rng.random(n) ** 3 * 60).astype(int),
+        "plain": rng.normal(size=n),
+        "tenths": rng.integers(-30, 30, n) / 10,
+        "spread": rng.normal(size=n) * 10.0 ** rng.integers(-20, 20, n),
+        "odd": np.where(holes, rng.choice(odd, n), rng.normal(size=n)),
+        "whole": rng.integers(0, 9, n),
+        "gappy": pd.array(np.where(holes, None, rng.integers(0, 10**6, n)), dtype="Int64"),
+        "truth": rng.random(n) < 0.5,
+    }
+
+
+def assert_same_both_ways(monkeypatch, compute):
+    def exactly():
+        values = atomic(compute()).values
+        return values.kind, ["NA" if is_na(value) else repr(value + 0) for value in values.values.tolist()]
+
+    attempts, attempt = [], at_once._attempt
+    with monkeypatch.context() as patch, warnings.catch_warnings(action="ignore"):
+        patch.setattr(at_once, "_attempt", lambda *given: attempts.append(attempt(*given)) or attempts[-1])
+        together = exactly()
+        assert attempts and all(attempts)
+        patch.setattr(at_once, "_attempt", lambda *_: None)
+        assert together == exactly()
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("summary", SUMMARIES, ids=lambda summary: summary.__name__)
+def test_summaries_are_those_of_each_group(summary, seed, monkeypatch):
+    made = columns(seed)
+    for x in made.values():
+        for na_rm in (False, True):
+            assert_same_both_ways(monkeypatch, lambda: R.tapply(x, made["g"], summary, na_rm=na_rm))  # noqa: B023
+    assert_same_both_ways(monkeypatch, lambda: R.apply(made["odd"].reshape(-1, 4), 1, summary))
+
+
+@pytest.mark.parametrize("name", ["plain", "odd", "whole", "gappy"])
+def test_expressions_are_those_of_each_group(name, monkeypatch):
+    frame = pd.DataFrame(columns(3))
+    grouped = dplyr.group_by(frame, "g")
+    for expression in (
+        lambda d: standardised(d[name], 1),
+        lambda d: R.ifelse(R.gt(d[name], R.median(d.plain)), np.exp(d["tenths"]), -R.nrow(d)),
+        lambda d: R.sum(R.is_na(d[name])) / R.length(d[name]),
+        lambda d: ~(d["plain"] == R.max(d["plain"])) & d.get("truth", frame),
+    ):
+        assert_same_both_ways(monkeypatch, lambda: dplyr.mutate(grouped, z=expression)["z"])  # noqa: B023
+    steps = {"m": lambda d: R.mean(d["plain"]), "n": len, "z": lambda d: R.sum(R.minus(d[name], d["m"])) / d["n"]}
+    assert_same_both_ways(monkeypatch, lambda: dplyr.summarise(grouped, **steps)["z"])
+    assert_same_both_ways(monkeypatch, lambda: R.ave(frame[name], frame["g"], FUN=standardised))
+
+
+def test_a_function_with_effects_runs_once_for_each_group():
+    x, groups, seen, count = np.arange(40.0), np.arange(40) % 10, [], 0
+
+    def counting(values):
+        nonlocal count
+        count += 1
+        return R.mean(values)
+
+    R.tapply(x, groups, counting)
+    R.tapply(x, groups, lambda values: seen.append(1) or R.mean(values))
+    assert count == len(seen) == 10
+    set_seed(1)
+    noisy = R.tapply(x, groups, lambda values: R.min(values) + runif(1))
+    set_seed(1)
+    assert noisy.tolist() == (np.arange(10) + runif(10)).tolist()
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: R.max(x) if R.min(x) > 4 else R.min(x),
+        lambda x: R.sum(x - x.mean()) + x[0],
+        lambda x: R.sum(x * [1, 2, 3, 4]),
+        lambda x: R.sum(R.cumsum(x)),
+        lambda x: R.sum(R.ifelse(R.min(x) > 4, x, 0)),
+        lambda x: R.mean(x, 0.25) + R.max(x, 33),
+        lambda x: R.sum(np.add.accumulate(x)) / len(x),
+    ],
+)
+def test_what_needs_each_group_gets_it(function):
+    x = np.arange(40.0) ** 1.5
+    assert R.tapply(x, np.arange(40) % 10, function).tolist() == [function(x[i::10]) for i in range(10)]
+
+
+@pytest.mark.parametrize("scale", [1, 0.5, 1e5, 1e-3])
+def test_long_keys_keep_their_ties_in_order(scale):
+    key = np.random.default_rng(1).integers(-200, 200, 2000) * scale
+    for keys in (key, np.where(key == 0, np.nan, key), np.unique(key).repeat(2), np.arange(2000.5)[::-1] * scale):
+        assert stable_order(keys).tolist() == np.argsort(keys, kind="stable").tolist()
+
+
+def test_pandas_keeps_the_mark_only_while_the_rows_are_unlabelled():
+    cars = dplyr.group_by(data("mtcars"), "am")
+    kept = [cars.copy(), cars[cars["mpg"] > 20], cars.sort_values("wt"), pd.concat([cars, cars]), cars.assign(z=1)]
+    for frame in (*kept, pickle.loads(pickle.dumps(cars))):
+        assert dplyr.group_vars(frame) == "am"
+    assert dplyr.group_vars(cars.rename(columns={"am": "manual"})) == "manual"
+    for frame in (cars.drop(columns="am").assign(am=1), cars.groupby("am", as_index=False).mean()):
+        assert not R.inherits(frame, "grouped_df")
+    for frame in (cars.describe(), cars.corr(), cars.T, cars.groupby("cyl").mean(), cars.set_index("wt"), cars * 2):
+        assert not R.inherits(frame, "tbl_df")
+    assert cars["mpg"].mean() == data("mtcars")["mpg"].mean()
+
+
+def test_groups_are_neither_doubled_nor_deleted():
+    cars = dplyr.group_by(data("mtcars"), "am")
+    with pytest.raises(DataError, match="grouped already"):
+        dplyr.summarise(cars, by="cyl", n=len)
+    with pytest.raises(DataError, match="ungroup it"):
+        dplyr.mutate(cars, am=None)
