@@ -2,10 +2,12 @@
 
 import pandas as pd
 
+from rstep.vectors.kinds import are_row_numbers
+
 
 def row_names(index: pd.Index) -> list[str]:
     """The names that R's console has for a data frame's rows: pandas' own numbering starts one lower."""
-    if index.name is None and pd.api.types.is_integer_dtype(index):
+    if are_row_numbers(index):
         return ["NA" if label is pd.NA else str(label + 1) for label in index.tolist()]
     return index_labels(index)
 
@@ -21,4 +23,4 @@ def index_labels(index: pd.Index) -> list[str]:
 
 def _labels(index: pd.Index) -> list[str]:
     # Converted together, dates at midnight lose their time of day.
-    return [str(label) for label in (index.astype(str) if isinstance(index, pd.DatetimeIndex) else index)]
+    return list(map(str, (index.astype(str) if isinstance(index, pd.DatetimeIndex) else index).tolist()))

@@ -19,7 +19,8 @@ from rstep.printing.reports import Reportable
 from rstep.printing.tibbles import tibble_text
 from rstep.printing.values import list_blocks, omitted
 from rstep.printing.vector_cells import is_plain_number, unit_name, vector_cells, words
-from rstep.vectors.atomic import Atomic, NoTitle, atomic, flat, form_of
+from rstep.vectors.atomic import Atomic, atomic, flat
+from rstep.vectors.kinds import NoTitle, form_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.tibbles import groups_of
 from rstep.vectors.values import Factor, Numbers, Text, Vector

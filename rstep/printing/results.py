@@ -13,8 +13,8 @@ from rstep.printing.blocks import Block, ConsoleText, Grid, RowLabels
 from rstep.printing.labels import row_names
 from rstep.printing.reports import Reportable
 from rstep.printing.values import attribute_blocks, cells, frame_block, list_blocks, value_blocks, vector_block
-from rstep.vectors.atomic import MATRIX, is_automatic
 from rstep.vectors.by_row import ByRow
+from rstep.vectors.kinds import MATRIX, are_row_numbers, is_automatic, spelled_out
 
 
 def size_index(sizes: Iterable[int]) -> pd.Index:
@@ -24,7 +24,7 @@ def size_index(sizes: Iterable[int]) -> pd.Index:
 
 def _as_printed(index: pd.Index) -> pd.Index:
     """Labels that print as they stand, as rstep.base must have them: it takes bare integers to count from 0."""
-    if index.name is None and index.dtype.kind in "iu":
+    if are_row_numbers(index):
         return index if is_automatic(index) else index - 1
     return pd.Index([str(label) for label in index], dtype=object)
 
@@ -66,7 +66,12 @@ class NumberedVector(NamedVector):
 
 
 class RowVector(NamedVector):
-    """One value per row of the data, under the data's index."""
+    """One value per row of the data, under the data's index. That gives it names, and what is derived from it too."""
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        if isinstance(self.index, pd.RangeIndex):
+            self.index: pd.Index = spelled_out(self.index)
 
     @property
     def r_index(self) -> pd.Index:
@@ -74,6 +79,15 @@ class RowVector(NamedVector):
 
     def _names(self) -> RowLabels:
         return self.index
+
+
+def _reflected(name: str) -> Any:
+    return lambda self, other: getattr(pd.Series, name)(self, other)
+
+
+# Python asks a subclass first if it has reflected operators of its own. So `column - fitted` has the fit's index.
+for _name in ("__radd__", "__rsub__", "__rmul__", "__rtruediv__", "__rpow__"):
+    setattr(RowVector, _name, _reflected(_name))
 
 
 class Table(Reportable, pd.DataFrame):
@@ -126,8 +140,7 @@ class RowTable(Table):
         """A matrix has the data's row numbers as names."""
         if self.index.name is not None:
             return pd.Index(row_names(self.index), dtype=object)
-        is_counted = self.columns.name == MATRIX and isinstance(self.index, pd.RangeIndex)
-        return pd.Index(self.index.to_numpy()) if is_counted else self.index
+        return spelled_out(self.index) if self.columns.name == MATRIX else self.index
 
     def _row_labels(self) -> RowLabels:
         return self.index

@@ -12,7 +12,8 @@ from rstep.number_format import format_numbers
 from rstep.printing.layout import display_width, pad
 from rstep.printing.plain_values import axis_labels, list_parts, prints_itself
 from rstep.printing.vector_cells import doubles, in_quotes, number_cells, time_cells, vector_cells
-from rstep.vectors.atomic import Atomic, atomic, form_of
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.kinds import form_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.tibbles import groups_of
 from rstep.vectors.values import Factor, Numbers, Text, Vector, text

@@ -3,9 +3,8 @@
 docs/base.md has the table of what stands for what.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self, get_args
+from typing import Any, Self, get_args
 
 import numpy as np
 import pandas as pd
@@ -14,72 +13,29 @@ from rstep.errors import DataError
 from rstep.number_format import NA, UNDEFINED
 from rstep.vectors import times
 from rstep.vectors.by_row import ByRow
-from rstep.vectors.conversion import is_vector_like, to_vector
+from rstep.vectors.conversion import to_vector
+from rstep.vectors.kinds import (
+    MATRIX,
+    MatrixTitle,
+    Title,
+    are_row_numbers,
+    form_of,
+    kind_of,
+    names_along,
+    rows_of,
+    spelled_out,
+)
+from rstep.vectors.kinds import NoTitle, is_automatic  # noqa: F401
 from rstep.vectors.other_frames import from_other_library
-from rstep.vectors.tallies import is_tally
 from rstep.vectors.values import LONG, Factor, Kind, Numbers, Text, Vector, as_text
 
-Form = Literal["NULL", "atomic", "frame", "list", "function", "object"]
-MATRIX = ""  # As the name of a DataFrame's columns, it marks a matrix. pandas keeps it through arithmetic.
 _PLAIN_NAN = np.float64(np.nan).view(np.uint64)
-_VECTORS = (float, int, bool, str, range, np.float64, np.int64, np.bool_, np.ndarray, pd.Series, pd.Categorical)
-_FORMS: dict[type, Form] = {type(None): "NULL", dict: "list", **dict.fromkeys((*_VECTORS, *get_args(Vector)), "atomic")}
-
-
-class Title(str):
-    """As the name of an axis, it marks one of rstep's tables, whatever that holds."""
-
-
-class MatrixTitle(Title):
-    """As the name of a table's axis, it marks a matrix that has titles and yet is no table, such as `tapply` gives."""
-
-
-class NoTitle(Title):
-    """As the empty name of a table's axis, it says that R prints no line for the titles."""
 
 
 class Position(int):
     """What `which_min` finds: to Python an int, and to R an integer that may have a name."""
 
     names: pd.Index | None = None
-
-
-def rows_of(x: pd.Series | pd.DataFrame) -> pd.Index:
-    """The index as docs/base.md reads one. rstep's results label their rows in several ways, and so are asked."""
-    return x.r_index if hasattr(type(x), "r_index") else x.index
-
-
-def form_of(x: Any) -> Form:
-    if known := _FORMS.get(type(x)):
-        return known
-    if isinstance(x, pd.DataFrame):
-        return "atomic" if x.columns.name == MATRIX or _is_table(x) else "frame"
-    if isinstance(x, Mapping) or getattr(x, "is_r_list", False):
-        return "list"
-    if isinstance(x, list | tuple):
-        return "atomic" if all(item is None or item is pd.NA or np.isscalar(item) for item in x) else "list"
-    if x is pd.NA or isinstance(x, Vector) or is_vector_like(x):
-        return "atomic"
-    return "function" if callable(x) else "object"
-
-
-def _is_table(x: pd.Series | pd.DataFrame) -> bool:
-    """Each axis has a name. As those of `groupby` and `pivot` have too, that is not enough."""
-    if x.name not in ("count", "proportion") if x.ndim == 1 else x.columns.names[0] is None:
-        return False
-    if any(name is None for axis in x.axes for name in axis.names) or hasattr(type(x), "r_index"):
-        return False
-    return _is_marked(x) or is_tally(x)
-
-
-def _is_marked(x: pd.Series | pd.DataFrame) -> bool:
-    """Whether an axis has a name that pandas would not have given it."""
-    return "" in x.index.names or any(isinstance(name, Title) for axis in x.axes for name in axis.names)
-
-
-def is_pandas_table(x: Any) -> bool:
-    """Whether it is a table only by its likeness to what `value_counts` or `crosstab` gives."""
-    return isinstance(x, pd.Series | pd.DataFrame) and _is_table(x) and not _is_marked(x)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,8 +75,8 @@ class Atomic:
         if self.is_table:
             return pd.Series(array, _named(self.labels[0]), name="count", copy=False)
         if self.names is not None:
-            is_titled = self.names.dtype == object and self.names.name is not None
-            return series(array, self.names.rename(None) if is_titled else self.names)
+            is_titled = self.names.name is not None and (self.names.dtype == object or self.names.name == MATRIX)
+            return series(array, _untitled(self.names) if is_titled else spelled_out(self.names))
         if self.column_of:
             return series(array, *self.column_of)
         if len(array) != 1 or isinstance(self.values, Factor):
@@ -136,9 +92,9 @@ class Atomic:
         height, width = self.shape
         if self.is_table:
             rows, columns = _named(rows), _named(columns)
-        else:  # A RangeIndex stands for no names, so row numbers that are names are spelled out.
-            rows = pd.RangeIndex(height) if rows is None else _spelled_out(rows)
-            columns = pd.RangeIndex(width, name=MATRIX) if columns is None else _spelled_out(columns, MATRIX)
+        else:
+            rows = pd.RangeIndex(height) if rows is None else _untitled(rows)
+            columns = pd.RangeIndex(width, name=MATRIX) if columns is None else _matrix_columns(columns)
         if isinstance(array, np.ndarray) and array.dtype != object and width:
             frame = pd.DataFrame(array.reshape(self.shape, order="F"), rows, columns, copy=False)
         else:
@@ -152,13 +108,16 @@ def series(array: Any, index: pd.Index, name: Any = None) -> pd.Series:
     return pd.Series(array, index.view(), object if array.dtype == object else None, name, copy=False)
 
 
-def _spelled_out(labels: pd.Index, name: str | None = None) -> pd.Index:
-    """Without its own name, which would make a table of the matrix. Integers under a name are not row numbers."""
+def _untitled(labels: pd.Index) -> pd.Index:
+    """A title would make a table of a matrix. Integers that had one must not turn into row numbers."""
     if labels.name is not None and labels.dtype.kind in "iu":
-        return pd.Index(labels.astype(str), dtype=object).rename(name)
-    if type(labels) is pd.Index:
-        return labels.rename(name)
-    return pd.Index(labels.to_numpy(), dtype=labels.dtype, name=name)
+        return pd.Index(labels.astype(str), dtype=object).rename(None)
+    return labels.rename(None) if type(labels) is pd.Index else pd.Index(labels.to_numpy(), dtype=labels.dtype)
+
+
+def _matrix_columns(labels: pd.Index) -> pd.Index:
+    """Under the mark of a matrix, integers are no longer row numbers."""
+    return _untitled((labels + 1).rename(MATRIX) if are_row_numbers(labels) else labels).rename(MATRIX)
 
 
 def _named(labels: pd.Index | None) -> pd.Index:
@@ -174,8 +133,9 @@ def atomic(x: Any, name: str = "x") -> Atomic:
     """A data frame counts as the matrix that R's `as.matrix` would make of its numbers."""
     x = from_other_library(x)
     if isinstance(x, pd.DataFrame):
-        labels = tuple(None if is_automatic(axis) else axis for axis in (rows_of(x), x.columns))
-        return Atomic(_cells(x, name), x.shape, labels, _is_table(x))
+        is_table = kind_of(x) == "table"
+        labels = (x.index, x.columns) if is_table else (names_along(x, 0), names_along(x, 1))
+        return Atomic(_cells(x, name), x.shape, labels, is_table)
     if isinstance(x, np.ndarray) and x.ndim == 2:
         is_numeric = type(x) is np.ndarray and x.dtype == float  # It is then copied only once.
         return Atomic(Numbers(x.flatten("F")) if is_numeric else flat(x.ravel(order="F"), name), x.shape, (None, None))
@@ -184,17 +144,12 @@ def atomic(x: Any, name: str = "x") -> Atomic:
         if isinstance(values, Numbers) and values.values.ndim == 2:  # A matrix, as a column of its rows
             columns = None if values.column_names is None else pd.Index(values.column_names)
             return Atomic(values.flat(), values.values.shape, (None, columns))
-        if (is_table := _is_table(x)) or x.name is None:
-            return Atomic(values, (len(values),), (rows_of(x),), is_table)
-        return Atomic(values, (len(values),), (None,), column_of=(x.index, x.name))
+        if (kind := kind_of(x)) == "column":
+            return Atomic(values, (len(values),), (None,), column_of=(x.index, "" if x.name is None else x.name))
+        return Atomic(values, (len(values),), (rows_of(x),), kind == "table")
     if form_of(x) not in ("atomic", "NULL"):
         raise DataError(f"'{name}' must be a vector or matrix, not a {type(x).__name__}")
     return Atomic.of(flat([] if x is None else x, name), x.names if isinstance(x, Position) else None)
-
-
-def is_automatic(axis: pd.Index) -> bool:
-    """Whether pandas, like R, has merely counted these rows or columns."""
-    return isinstance(axis, pd.RangeIndex) and range(axis.start, axis.stop, axis.step) == range(len(axis))
 
 
 def flat(x: Any, name: str = "x") -> Vector:
@@ -214,7 +169,7 @@ def flat(x: Any, name: str = "x") -> Vector:
         return values
     stored = dtype.kind if isinstance(dtype, np.dtype) else "O"
     if stored == "f":
-        if isinstance(x, pd.Series) and x.name is not None:
+        if isinstance(x, pd.Series) and (x.name is not None or kind_of(x) == "column"):
             _mark_gaps(values.values)
     elif stored not in "iub" or isinstance(x, np.ma.MaskedArray):  # Its gaps were None or pd.NA, and are not NaN.
         values = replace(values, values=np.where(np.isnan(values.values), NA, values.values))

@@ -38,7 +38,8 @@ from rstep.base.core.sparse import rearranged
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.language.names import make_names, numbered_where_needed
-from rstep.vectors.atomic import Atomic, atomic, flat, is_automatic, rows_of
+from rstep.vectors.atomic import Atomic, atomic, flat
+from rstep.vectors.kinds import is_automatic, rows_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.tibbles import as_rows_of, groups_of, marked
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, merged_factor, text

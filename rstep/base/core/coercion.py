@@ -24,7 +24,8 @@ from rstep.base.formula_table import FUNCTIONS
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA, format_numbers
-from rstep.vectors.atomic import Atomic, atomic, is_automatic, rows_of
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.kinds import is_automatic, rows_of
 from rstep.vectors.number_text import NUMBER
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, text

@@ -17,7 +17,8 @@ from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.printing.labels import row_names
 from rstep.printing.results import NamedList, UnnamedList
 from rstep.vectors import r_attributes
-from rstep.vectors.atomic import Atomic, as_array, atomic, form_of, rows_of
+from rstep.vectors.atomic import Atomic, as_array, atomic
+from rstep.vectors.kinds import form_of, rows_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.tibbles import groups_of, marked
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, logical, text

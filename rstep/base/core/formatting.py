@@ -17,7 +17,8 @@ from rstep.number_format import format_numbers
 from rstep.printing.layout import display_width, pad
 from rstep.printing.vector_cells import doubles, number_cells, time_cells, words
 from rstep.vectors import times
-from rstep.vectors.atomic import atomic, form_of
+from rstep.vectors.atomic import atomic
+from rstep.vectors.kinds import form_of
 from rstep.vectors.values import Numbers, text
 
 _ALWAYS = 1000  # As a penalty, more than any number is wide

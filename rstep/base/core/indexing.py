@@ -35,7 +35,8 @@ from rstep.base.registry import helper
 from rstep.errors import DataError, did_you_mean
 from rstep.numerics.arrays import Positions
 from rstep.printing.results import HeadedTable, UnnamedList
-from rstep.vectors.atomic import Atomic, atomic, flat, rows_of
+from rstep.vectors.atomic import Atomic, atomic, flat
+from rstep.vectors.kinds import rows_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.tibbles import as_rows_of, groups_of
 from rstep.vectors.values import Factor, Numbers, Text

@@ -14,7 +14,8 @@ from rstep.console import printable
 from rstep.errors import DataError
 from rstep.printing.results import NamedVector, NumberedVector, PlainMatrix, Table
 from rstep.printing.structure import structure
-from rstep.vectors.atomic import atomic, form_of
+from rstep.vectors.atomic import atomic
+from rstep.vectors.kinds import form_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.tibbles import as_rows_of
 

@@ -10,7 +10,8 @@ from rstep.printing.blocks import Block, Grid
 from rstep.printing.reports import Reportable
 from rstep.printing.vector_cells import vector_cells
 from rstep.storing import stored
-from rstep.vectors.atomic import atomic, form_of
+from rstep.vectors.atomic import atomic
+from rstep.vectors.kinds import form_of
 from rstep.vectors.values import Numbers, Text
 
 

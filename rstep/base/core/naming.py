@@ -23,7 +23,8 @@ from rstep.base.core.containers import (
 )
 from rstep.base.registry import helper, r_function
 from rstep.errors import DataError
-from rstep.vectors.atomic import Atomic, MatrixTitle, NoTitle, atomic, rows_of
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.kinds import MatrixTitle, NoTitle, rows_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.tibbles import marked, renamed_groups
 from rstep.vectors.values import numbers, text

@@ -22,7 +22,8 @@ from rstep.printing.plain_values import list_parts, plain_blocks
 from rstep.printing.reports import Reportable
 from rstep.printing.vector_cells import doubles, words
 from rstep.storing import stored
-from rstep.vectors.atomic import atomic, form_of
+from rstep.vectors.atomic import atomic
+from rstep.vectors.kinds import form_of
 from rstep.vectors.values import Numbers, Text, as_numeric
 
 

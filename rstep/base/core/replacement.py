@@ -32,7 +32,8 @@ from rstep.base.core.vectors import MAX_SEQUENCE
 from rstep.base.registry import helper, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.numerics.arrays import Positions
-from rstep.vectors.atomic import Atomic, atomic, flat, rows_of
+from rstep.vectors.atomic import Atomic, atomic, flat
+from rstep.vectors.kinds import rows_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import Factor, Vector, as_factor
 

@@ -11,7 +11,8 @@ from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.numerics.arrays import Mask
 from rstep.printing.results import AnovaTable, SparseMatrix
-from rstep.vectors.atomic import Atomic, atomic, is_automatic, rows_of
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.kinds import is_automatic, rows_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.tibbles import groups_of
 from rstep.vectors.values import Factor, Numbers, Text, Vector, text

@@ -17,7 +17,8 @@ from rstep.printing.layout import display_width, escaped, pad
 from rstep.printing.plain_values import axis_labels, frame_columns
 from rstep.printing.results import NamedVector, Table
 from rstep.printing.vector_cells import in_quotes, time_cells
-from rstep.vectors.atomic import atomic, form_of, is_pandas_table
+from rstep.vectors.atomic import atomic
+from rstep.vectors.kinds import as_data, form_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import Factor, Numbers, Text, Vector
 
@@ -114,8 +115,7 @@ def data_summary(object: Any, maxsum: int | None = None, digits: int | None = No
     most = None if maxsum is None else whole_number("maxsum", maxsum, 2)
     if object is None:
         return VectorSummary({"Length": "0", "Class": "NULL", "Mode": "NULL"}, dtype=object)
-    if is_pandas_table(object):
-        object = object.rename_axis(index=[None] * object.index.nlevels)  # Its counts may as well be data.
+    object = as_data(object)
     if form_of(object) == "frame":
         return _of_columns(frame_columns(object), most or 7, digits or summary_digits())
     x = atomic(object, "object")

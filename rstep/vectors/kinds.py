@@ -1,0 +1,152 @@
+"""Which of R's kinds of value a Python value stands for, by the table in docs/base.md.
+
+A result of rstep's says what it is. Any other pandas value is known by the names of the Series and of its axes.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Literal, get_args
+
+import numpy as np
+import pandas as pd
+
+from rstep.vectors.conversion import is_vector_like
+from rstep.vectors.other_frames import is_other_frame
+from rstep.vectors.values import Vector
+
+Form = Literal["NULL", "atomic", "frame", "list", "function", "object"]
+Labelled = Literal["column", "named vector", "table", "matrix", "frame"]
+MATRIX = ""  # As the name of a DataFrame's columns, it marks a matrix. pandas keeps it through arithmetic.
+_VECTORS = (float, int, bool, str, range, np.float64, np.int64, np.bool_, np.ndarray, pd.Series, pd.Categorical)
+_FORMS: dict[type, Form] = {type(None): "NULL", dict: "list", **dict.fromkeys((*_VECTORS, *get_args(Vector)), "atomic")}
+_SCALARS = frozenset((float, int, bool, str, np.float64, np.int64, np.bool_, type(None), type(pd.NA)))
+_DESCRIBED = ["count", "mean", "std", "min"]  # How the labels of pandas' `describe` start
+_MOST_DESCRIBED = 20
+_ROUNDING = 0.02  # In the sum of shares that were rounded for print
+
+
+class Title(str):
+    """As the name of an axis, it marks one of rstep's tables, whatever that holds."""
+
+
+class MatrixTitle(Title):
+    """As the name of a table's axis, it marks a matrix that has titles and yet is no table, such as `tapply` gives."""
+
+
+class NoTitle(Title):
+    """As the empty name of a table's axis, it says that R prints no line for the titles."""
+
+
+def form_of(x: Any) -> Form:
+    """Return the broad kind of any value. Vectors, matrices and tables are atomic."""
+    if known := _FORMS.get(type(x)):
+        return known
+    if isinstance(x, pd.DataFrame):
+        return "frame" if kind_of(x) == "frame" else "atomic"
+    if isinstance(x, Mapping) or getattr(x, "is_r_list", False):
+        return "list"
+    if isinstance(x, list | tuple):
+        return "atomic" if all(type(item) in _SCALARS or np.isscalar(item) for item in x) else "list"
+    if x is pd.NA or isinstance(x, Vector) or is_vector_like(x):
+        return "atomic"
+    if is_other_frame(x):
+        return "frame"
+    return "function" if callable(x) else "object"
+
+
+def kind_of(x: pd.Series | pd.DataFrame) -> Labelled:
+    """Return what a Series or DataFrame stands for."""
+    if isinstance(x, pd.DataFrame):
+        if _is_table(x):
+            return "table"
+        # The mark moves to the rows when pandas transposes a matrix.
+        return "matrix" if x.columns.name == MATRIX or _is_matrix_axis(x.index) else "frame"
+    if (name := x.name) is None:
+        # pandas drops the name from the sum of two columns. Where it has only counted the rows, they have no names.
+        return "column" if is_automatic(x.index) and not _is_result(x) else "named vector"
+    if isinstance(name, str) and name in ("count", "proportion") and _is_table(x):
+        return "table"
+    return "named vector" if _is_matrix_axis(x.index) or _is_description(x.index) else "column"
+
+
+def rows_of(x: pd.Series | pd.DataFrame) -> pd.Index:
+    """Return the labels of the rows. rstep's results label theirs in several ways, and so are asked."""
+    if _is_result(x):
+        return x.r_index
+    return x.index
+
+
+def is_automatic(axis: pd.Index) -> bool:
+    """Tell whether pandas, like R, has merely counted these rows or columns."""
+    return isinstance(axis, pd.RangeIndex) and range(axis.start, axis.stop, axis.step) == range(len(axis))
+
+
+def names_along(x: pd.DataFrame, axis: int) -> pd.Index | None:
+    """Return the names that the rows (0) or columns (1) would have in a matrix, or None."""
+    labels = x.columns if axis else rows_of(x)
+    return None if is_automatic(labels) else labels
+
+
+def are_row_numbers(axis: pd.Index) -> bool:
+    """Tell whether the labels count from 0, and so are one lower than R's. Integers under a name are themselves."""
+    return axis.name is None and axis.dtype.kind in "iu"
+
+
+def spelled_out(axis: pd.Index) -> pd.Index:
+    """Return row numbers that are names in a form that will not be taken for mere counting."""
+    return pd.Index(axis.to_numpy(), name=axis.name) if isinstance(axis, pd.RangeIndex) else axis
+
+
+def keys_of(x: Any) -> pd.Index | None:
+    """Return the labels of a column that is indexed by a variable, as after `groupby`. They are not its names."""
+    is_keyed = isinstance(x, pd.Series) and None not in x.index.names and kind_of(x) == "column"
+    return x.index if is_keyed and x.index.is_unique else None
+
+
+def as_data(x: Any) -> Any:
+    """Return as a column or frame what is a table only by its likeness to a result of `value_counts` or `crosstab`."""
+    if isinstance(x, pd.Series | pd.DataFrame) and kind_of(x) == "table" and not _is_marked(x):
+        bare = x.rename_axis(index=[None] * x.index.nlevels)
+        return bare if x.ndim == 1 else x.rename_axis(columns=[None] * x.columns.nlevels)
+    return x
+
+
+def _is_result(x: pd.Series | pd.DataFrame) -> bool:
+    return hasattr(type(x), "r_index")
+
+
+def _is_matrix_axis(axis: pd.Index) -> bool:
+    return type(axis.name) is str and axis.name == MATRIX
+
+
+def _is_description(axis: pd.Index) -> bool:
+    return len(axis) < _MOST_DESCRIBED and axis.dtype.kind == "O" and axis.tolist()[: len(_DESCRIBED)] == _DESCRIBED
+
+
+def _is_table(x: pd.Series | pd.DataFrame) -> bool:
+    """Each axis has a name. As those of `groupby` and `pivot` have too, that is not enough."""
+    if any(axis.name is None and None in axis.names for axis in reversed(x.axes)) or _is_result(x):
+        return False
+    if _is_marked(x):
+        return True
+    is_matrix = x.ndim == 2 and _is_matrix_axis(x.columns) != _is_matrix_axis(x.index)
+    return not is_matrix and _is_tally(x)
+
+
+def _is_marked(x: pd.Series | pd.DataFrame) -> bool:
+    return any(isinstance(name, Title) for axis in x.axes for name in axis.names)
+
+
+def _is_tally(x: pd.Series | pd.DataFrame) -> bool:
+    """`value_counts` and `crosstab` leave no mark. They give a count, or a share of a whole, for distinct labels."""
+    kinds = {dtype.kind for dtype in (x.dtypes if x.ndim == 2 else [x.dtype])}
+    if not (kinds <= {"i"} or kinds == {"f"}) or not all(axis.is_unique for axis in x.axes):
+        return False
+    values = x.to_numpy(dtype=float, na_value=np.nan)
+    if not np.all(values >= 0):
+        return False
+    if kinds != {"f"}:
+        return x.ndim == 2 or x.name == "count"
+    sums = [values.sum()]
+    if x.ndim == 2:  # The last of these leaves out any margins.
+        sums += [values.sum(axis=0), values.sum(axis=1), values[:-1, :-1].sum()]
+    return bool(np.all(values <= 1 + _ROUNDING)) and any(np.allclose(each, 1, rtol=0, atol=_ROUNDING) for each in sums)
