@@ -16,6 +16,7 @@ from rstep.numerics.row_numbers import row_numbers
 
 _LARGEST_POPULATION = 4.5e15
 _HASHED_ABOVE = 10**7
+_FEW = 300  # So many draws are quicker in a loop than in arrays.
 
 
 class _Stream(threading.local):
@@ -34,14 +35,16 @@ class _Stream(threading.local):
         self.bits.state = {"bit_generator": "MT19937", "state": {"key": np.array(words[51:], np.uint32), "pos": 624}}
 
     def uniform(self, count: int) -> NDArray[np.float64]:
-        return np.maximum(self.bits.random_raw(count) / 2**32, 0.5 / (2**32 - 1))
+        return np.maximum(self.bits.random_raw(count).view(np.int64) * 2.0**-32, 0.5 / (2**32 - 1))
 
     def _candidates(self, bits: int, count: int) -> NDArray[np.int64]:
         """Numbers of `bits` bits, pieced together from the top 16 bits of each word."""
         pieces = bits // 16 + 1
-        words = self.bits.random_raw(count * pieces).reshape(count, pieces) >> np.uint64(16)
-        shifts = np.arange(16 * pieces - 16, -1, -16, dtype=np.uint64)
-        return ((words << shifts).sum(axis=1) & np.uint64(2**bits - 1)).astype(np.int64)
+        words = self.bits.random_raw(count * pieces).view(np.int64) >> 16
+        joined = words[::pieces]
+        for piece in range(1, pieces):
+            joined = joined << 16 | words[piece::pieces]
+        return joined & (2**bits - 1)
 
     def below(self, n: int, count: int) -> NDArray[np.int64]:
         """Independent draws from 0 to n - 1. No batch is longer than what is missing, so no word is wasted."""
@@ -82,17 +85,16 @@ class _Stream(threading.local):
         pairs = self.uniform(2 * count)
         return (np.floor(steps * pairs[::2]) + pairs[1::2]) / steps
 
-    def _below_falling(self, n: int, count: int) -> list[int]:
+    def _below_falling(self, n: int, count: int) -> NDArray[np.int64]:
         """One draw below each of n, n - 1, and so on."""
         if self.rounds:
-            return list((np.arange(n, n - count, -1) * self.uniform(count)).astype(np.int64).tolist())
-        drawn, end = [], n - count
+            return (np.arange(n, n - count, -1) * self.uniform(count)).astype(np.int64)
+        drawn, end = np.empty(count, np.int64), n - count
         while n > end:
             bits = (n - 1).bit_length()
-            for candidate in self._candidates(bits, n - max(end, 2**bits // 2)).tolist():
-                if candidate < n:
-                    drawn.append(candidate)
-                    n -= 1
+            kept = _accepted(self._candidates(bits, min(n - max(end, 2**bits // 2), 8192)), n)
+            drawn[end - n :][: len(kept)] = kept
+            n -= len(kept)
         return drawn
 
     def distinct(self, n: int, count: int) -> NDArray[np.int64]:
@@ -102,11 +104,45 @@ class _Stream(threading.local):
             while len(seen) < count:
                 seen.update(dict.fromkeys(self.below(n, count - len(seen)).tolist()))
             return np.array(list(seen), np.int64)
-        drawn = self._below_falling(n, count)
+        places = self._below_falling(n, count)
+        if count > _FEW and n < 2**31:
+            return _taken_from_pool(places, n)
+        drawn = places.tolist()
         pool: Any = list(range(n)) if n < 20 * count else _Identity()
         for i, place in enumerate(drawn):
             drawn[i], pool[place] = pool[place], pool[n - 1 - i]
         return np.array(drawn, np.int64)
+
+
+def _accepted(candidates: NDArray[np.int64], n: int) -> Any:
+    """Keep each candidate that is below n, which falls by one with each that is kept."""
+    if len(candidates) <= _FEW:
+        kept: list[int] = []
+        for candidate in candidates.tolist():
+            if candidate < n - len(kept):
+                kept.append(candidate)
+        return kept
+    # Each verdict depends only on earlier ones, so revising them all soon settles.
+    is_kept = candidates < n
+    while not np.array_equal(is_kept, revised := candidates + np.cumsum(is_kept) - is_kept < n):
+        is_kept = revised
+    return candidates[is_kept]
+
+
+def _taken_from_pool(places: NDArray[np.int64], n: int) -> NDArray[np.int64]:
+    """Return what lies at each place in turn, in a pool of 0 to n - 1 whose last value fills every hole."""
+    count = len(places)
+    paired = np.sort(places << 32 | np.arange(count))
+    place, step = paired >> 32, paired & (2**32 - 1)
+    is_again = place[1:] == place[:-1]
+    # The value that a step moves may have been moved to the end by an earlier step, and so on back.
+    source, is_refill = np.arange(count), np.append(~is_again, True) & (place >= n - count)
+    source[n - 1 - place[is_refill]] = step[is_refill]
+    while not np.array_equal(source, earlier := source[source]):
+        source = earlier
+    taken, again = places.copy(), np.flatnonzero(is_again)
+    taken[step[again + 1]] = n - 1 - source[step[again]]
+    return taken
 
 
 class _Identity(dict[int, int]):

@@ -32,11 +32,11 @@ def runif(n: Any, min: ArrayLike = 0, max: ArrayLike = 1) -> NDArray[np.float64]
         >>> runif(2)
         array([0.26550866, 0.3721239 ])
     """
-    low, high = _recycled(n, min=min, max=max)
+    count, (low, high) = _recycled(n, min=min, max=max)
     values = np.where(np.isfinite(low) & (low == high), low, np.nan)
     drawn = np.isfinite(low) & np.isfinite(high) & (low < high)
-    values[drawn] = low[drawn] + (high[drawn] - low[drawn]) * stream.uniform(int(drawn.sum()))
-    return _warned_of_missing(values)
+    with np.errstate(invalid="ignore"):
+        return _warned_of_missing(np.where(drawn, low + (high - low) * _where(drawn, count, stream.uniform), values))
 
 
 def rnorm(n: Any, mean: ArrayLike = 0, sd: ArrayLike = 1) -> NDArray[np.float64]:
@@ -55,11 +55,11 @@ def rnorm(n: Any, mean: ArrayLike = 0, sd: ArrayLike = 1) -> NDArray[np.float64]
         >>> rnorm(2)
         array([-0.62645381,  0.18364332])
     """
-    centre, spread = _recycled(n, mean=mean, sd=sd)
+    count, (centre, spread) = _recycled(n, mean=mean, sd=sd)
     values = np.where(np.isfinite(spread) & (spread >= 0), centre, np.nan)
     drawn = np.isfinite(values) & (spread > 0)
-    values[drawn] += spread[drawn] * ndtri(stream.fine_uniform(int(drawn.sum()), 2**27))
-    return _warned_of_missing(values)
+    normal = _where(drawn, count, lambda size: ndtri(stream.fine_uniform(size, 2**27)))
+    return _warned_of_missing(values + np.where(drawn, spread, 0) * normal)
 
 
 def rbinom(n: Any, size: ArrayLike, prob: ArrayLike) -> NDArray[np.int64]:
@@ -78,7 +78,7 @@ def rbinom(n: Any, size: ArrayLike, prob: ArrayLike) -> NDArray[np.int64]:
         >>> rbinom(5, 1, 0.5)
         array([0, 0, 1, 1, 0])
     """
-    trials, chance = _recycled(n, size=size, prob=prob)
+    count, (trials, chance) = _recycled(n, size=size, prob=prob)
     if not np.all((chance >= 0) & (chance <= 1)):
         raise RStepError("invalid arguments: 'prob' must lie from 0 to 1, and not be missing")
     if not np.all((trials >= 0) & (trials < 2**31) & (trials == np.floor(trials))):
@@ -86,9 +86,8 @@ def rbinom(n: Any, size: ArrayLike, prob: ArrayLike) -> NDArray[np.int64]:
     rarer = np.minimum(chance, 1 - chance)
     if np.any(trials * rarer >= 30):
         raise RStepError("rbinom gives R's numbers only while size * min(prob, 1 - prob) is under 30")
-    counts, drawn = np.zeros(len(trials), np.int64), (rarer > 0) & (trials > 0)
-    tries, p = trials[drawn], rarer[drawn]
-    counts[drawn] = _inverted((1 - p) ** tries, lambda k: (tries - k + 1) / k * p / (1 - p))
+    left = _where((rarer > 0) & (trials > 0), count, stream.uniform)
+    counts = _inverted(left, (1 - rarer) ** trials, lambda k: (trials - k + 1) / k * rarer / (1 - rarer))
     return np.where(chance > 0.5, trials.astype(np.int64) - counts, counts)
 
 
@@ -107,24 +106,22 @@ def rpois(n: Any, lambda_: ArrayLike) -> NDArray[np.int64]:
         >>> rpois(5, 3)
         array([2, 2, 3, 5, 2])
     """
-    [means] = _recycled(n, lambda_=lambda_)
+    count, [means] = _recycled(n, lambda_=lambda_)
     if not np.all(means >= 0):
         raise RStepError("invalid arguments: 'lambda_' must not be negative or missing")
     if np.any(means >= 10):
         raise RStepError("rpois gives R's numbers only for means under 10")
-    counts, drawn = np.zeros(len(means), np.int64), means > 0
-    counts[drawn] = _inverted(np.exp(-means[drawn]), lambda k: means[drawn] / k)
-    return counts
+    return _inverted(_where(means > 0, count, stream.uniform), np.exp(-means), lambda k: means / k)
 
 
-def _inverted(of_zero: Floats, ratio: Callable[[int], Floats]) -> NDArray[np.int64]:
+def _inverted(left: Floats, of_zero: Floats, ratio: Callable[[int], Floats]) -> NDArray[np.int64]:
     """Counts from one uniform number each. `ratio(k)` is the probability of k over that of k - 1."""
-    left, share, k = stream.uniform(len(of_zero)), of_zero, 0
+    share, k = of_zero, 0
     counts = np.zeros(len(left), np.int64)
     while (is_more := (left >= share) & (share > 0)).any():
         k += 1
         counts += is_more
-        left, share = left - share, share * ratio(k) * is_more
+        left, share = left - share, share * ratio(k)
     return counts
 
 
@@ -143,26 +140,50 @@ def rexp(n: Any, rate: ArrayLike = 1) -> NDArray[np.float64]:
         >>> rexp(2)
         array([0.75518183, 1.18164278])
     """
-    [rates] = _recycled(n, rate=rate)
+    count, [rates] = _recycled(n, rate=rate)
     values, drawn = np.where(rates == np.inf, 0.0, np.nan), (rates > 0) & (rates < np.inf)
-    values[drawn] = 1 / rates[drawn] * np.array([_exponential() for _ in range(drawn.sum())])
-    return _warned_of_missing(values)
+    return _warned_of_missing(
+        np.where(drawn, 1 / np.where(drawn, rates, 1) * _where(drawn, count, _exponentials), values)
+    )
 
 
-def _exponential() -> float:
+def _exponentials(count: int) -> Floats:
     """Algorithm SA of Ahrens and Dieter (1972): leading zero bits give multiples of log 2, and a minimum the rest."""
-    mantissa, exponent = math.frexp(stream.uniform(1)[0])
-    whole, rest = -exponent * _LOG_2, 2 * mantissa - 1
-    if rest <= _LOG_2:
-        return whole + rest
-    count = int(np.searchsorted(_POWER_SUMS, rest)) + 1
-    return whole + stream.uniform(count).min() * _LOG_2
+    found, words = [np.empty(0)], np.empty(0)
+    while count:
+        # No more words are drawn than are sure to be needed. One number may be unfinished from the last round.
+        words = np.append(words, stream.uniform(count))
+        mantissas, exponents = np.frexp(words)
+        rests = 2 * mantissas - 1
+        more = np.where(rests <= _LOG_2, 0, np.searchsorted(_POWER_SUMS, rests) + 1)
+        firsts, place, steps = [], 0, (more + 1).tolist()
+        while place < len(steps) and place + steps[place] <= len(steps):
+            firsts.append(place)
+            place += steps[place]
+        starts = np.array(firsts, dtype=np.intp)
+        others = words[:place].copy()
+        others[starts] = np.inf
+        least = np.minimum.reduceat(others, starts) * _LOG_2
+        found.append(-exponents[starts] * _LOG_2 + np.where(more[starts] == 0, rests[starts], least))
+        words, count = words[place:], count - len(starts)
+    return np.concatenate(found)
 
 
-def _recycled(n: Any, **parameters: ArrayLike) -> list[NDArray[np.float64]]:
+def _where(drawn: NDArray[np.bool_], count: int, draw: Callable[[int], Floats]) -> Floats:
+    """Return `count` numbers, which are drawn only where the parameters leave room for chance, and 0 elsewhere."""
+    if drawn.all():
+        return draw(count)
+    values, drawn = np.zeros(count), np.broadcast_to(drawn, count)
+    values[drawn] = draw(int(drawn.sum()))
+    return values
+
+
+def _recycled(n: Any, **parameters: ArrayLike) -> tuple[int, list[Floats]]:
+    """Return the number of draws, and the parameters with a value for each or one for all."""
     count = len(n) if np.ndim(n) and len(n) != 1 else count_argument("n", np.asarray(n).item())
     vectors = [flat_numbers(name, values) for name, values in parameters.items()]
-    return [np.tile(v, -(-count // len(v)))[:count] if len(v) else np.full(count, np.nan) for v in vectors]
+    vectors = [v if len(v) else np.array([np.nan]) for v in vectors]
+    return count, [v[:count] if len(v) == 1 else np.tile(v, -(-count // len(v)))[:count] for v in vectors]
 
 
 def _warned_of_missing(values: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstep.base.core.groups import Groups
 from rstep.arguments import as_list, picked
 from rstep.base.core.ordering import identity_codes, ordering, picked_from, sort_key
 from rstep.base.core.vectors import combine
@@ -55,6 +56,8 @@ def subset(x: Any, condition: Any = True, select: Any = None, **arguments: Any) 
 
 def with_gaps(values: Vector, rows: Positions) -> Vector:
     """Those rows, where -1 gives a missing value."""
+    if rows.min(initial=0) >= 0:
+        return values.take(rows)
     if isinstance(values, Factor):
         return replace(values, codes=np.append(values.codes, -1)[rows])
     if isinstance(values, Text):
@@ -90,29 +93,25 @@ def key_codes(keys: Sequence[Vector], count: int) -> Positions:
 
 def pairs(left: Positions, right: Positions) -> tuple[Positions, Positions]:
     """The rows of equal codes, in the order of the left and then of the right."""
-    rows = np.argsort(right, kind="stable")
-    starts, ends = (np.searchsorted(right[rows], left, side) for side in ("left", "right"))
-    counts = ends - starts
+    partners = Groups.of_codes(right, max(left.max(initial=0), right.max(initial=0)) + 1)
+    counts = partners.sizes[left]
     within = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
-    return np.repeat(np.arange(len(left)), counts), rows[np.repeat(starts, counts) + within]
+    return np.repeat(np.arange(len(left)), counts), partners.rows[np.repeat(partners.starts[left], counts) + within]
 
 
 def _shell_order(keys: Positions) -> Positions:
     """R's merged rows of equal keys lie as a Shell sort with the gaps 1, 4, 13 and so on leaves them."""
-    rows, gap = np.arange(len(keys)), 1
-    while gap <= len(keys) // 9:
+    count, gap = len(keys), 1
+    while gap <= count // 9:
         gap = 3 * gap + 1
+    rows, keys = np.arange(count), keys.astype(np.int64)
     while gap:
-        rows = rows[_sorted_in_strides(keys[rows], gap)]
-        gap //= 3
+        # Each stride is a column. The low bits hold a key's place, which keeps ties in order.
+        strides = np.full(-(-count // gap) * gap, np.iinfo(np.int64).max)
+        strides[:count] = keys << 32 | np.arange(count)
+        places = np.sort(strides.reshape(-1, gap), axis=0).ravel()[:count] & (2**32 - 1)
+        rows, keys, gap = rows[places], keys[places], gap // 3
     return rows
-
-
-def _sorted_in_strides(keys: Positions, gap: int) -> Positions:
-    strides = np.arange(len(keys)) % gap
-    places = np.empty(len(keys), dtype=np.intp)
-    places[np.argsort(strides, kind="stable")] = np.lexsort([keys, strides])
-    return places
 
 
 def _merged_rows(left: Positions, right: Positions) -> tuple[Positions, ...]:
