@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rstep import RStepError, rnorm, runif, sample, set_seed
+from rstep import RStepError, rexp, rnorm, runif, sample, set_seed
 
 
 def test_a_series_keeps_its_labels():
@@ -48,3 +48,19 @@ def test_no_seed_starts_afresh():
 def test_bad_input_is_refused(call):
     with pytest.raises(RStepError):
         call()
+
+
+@pytest.mark.parametrize(("n", "size"), [(400, 400), (70_000, 70_000), (9000, 5000), (10**6, 2000)])
+def test_a_large_sample_is_the_one_that_a_loop_draws(n, size, monkeypatch):
+    set_seed(n)
+    in_arrays = [*sample(n, size), *runif(1)]
+    monkeypatch.setattr("rstep.numerics.random._FEW", 10**9)
+    set_seed(n)
+    assert in_arrays == [*sample(n, size), *runif(1)]
+
+
+def test_exponentials_are_the_same_together_and_one_by_one():
+    set_seed(1)
+    together = [*rexp(500), *runif(1)]
+    set_seed(1)
+    assert together == [*(rexp(1)[0] for _ in range(500)), *runif(1)]

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.base.core.groups import Groups
 from rstep.arguments import as_list, picked
+from rstep.base.core.groups import Groups
 from rstep.base.core.ordering import identity_codes, ordering, picked_from, sort_key
 from rstep.base.core.vectors import combine
 from rstep.base.registry import r_function
