@@ -5,31 +5,76 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from rstep.errors import DataError, quoted
 from rstep.files.fields import Dialect, Record
+from rstep.files.plain_tables import plain_columns
 
 LAYOUT_HINT = "pass skip= for lines above the header, or sep= and dec= for another separator or decimal mark"
+_WHITE_SPACE = "".join(filter(str.isspace, map(chr, range(0x3001))))
 
 
 @dataclass(frozen=True)
 class Cells:
     names: list[str]
-    columns: list[pd.Series]
+    columns: list[pa.Array]
     has_row_names: bool  # Then the first column holds them, and the header had no name for it.
 
 
 def cells_of(header: Record | None, rows: list[Record], dialect: Dialect, fill: bool, least_width: int) -> Cells:
-    names = [] if header is None else [dialect.unquoted(field.strip()) for field in header.fields]
+    names = _names_in(header, dialect)
     has_row_names = header is not None and _have_row_names(names, rows, dialect)
-    names = ["row.names"] * has_row_names + names
-    width = len(names) or max([least_width, *(len(row.fields) for row in rows[: None if fill else 5])])
+    width = len(names) + has_row_names or max([least_width, *(len(row.fields) for row in rows[: None if fill else 5])])
     table = np.array([row.fields if len(row.fields) == width else _fitted(row, width, fill) for row in rows], object)
     columns = [_unquoted(column, dialect) for column in table.reshape(len(rows), width).T]
+    return _named(header, columns, dialect, has_row_names)
+
+
+def plain_cells(header: Record | None, body: str, width: int, dialect: Dialect) -> Cells | None:
+    """Return what `cells_of` gives for the lines of `body`, if each plainly is a full row of this width."""
+    named = len(_names_in(header, dialect))
+    has_row_names = named > 1 and width == named + 1
+    if header is not None and width != named and not has_row_names:
+        return None
+    if (columns := plain_columns(body, dialect, width)) is None or _has_blank_row(columns):
+        return None
+    if has_row_names and not (len(columns[0].unique()) == len(columns[0]) and _is_written(stripped(columns[-1]))):
+        return None
+    return _named(header, columns, dialect, has_row_names)
+
+
+def stripped(words: pa.Array) -> pa.Array:
+    """Take the white space from both ends of each word, as `str.strip` does."""
+    return pc.utf8_trim(words, _WHITE_SPACE)
+
+
+def _is_written(words: pa.Array) -> bool:
+    return bool(pc.any(pc.not_equal(words, "")).as_py())
+
+
+def _has_blank_row(columns: list[pa.Array]) -> bool:
+    rows = np.arange(len(columns[0]))
+    for column in columns:
+        rows = rows[pc.equal(stripped(column.take(rows)), "").to_numpy(zero_copy_only=False)]
+        if not rows.size:
+            return False
+    return True
+
+
+def _names_in(header: Record | None, dialect: Dialect) -> list[str]:
+    return [] if header is None else [dialect.unquoted(field.strip()) for field in header.fields]
+
+
+def _named(header: Record | None, columns: list[pa.Array], dialect: Dialect, has_row_names: bool) -> Cells:
     if header is None:
-        return Cells([f"V{number + 1}" for number in range(width)], columns, False)
+        return Cells([f"V{number + 1}" for number in range(len(columns))], columns, False)
+    names = _names_in(header, dialect)
+    if has_row_names:
+        names.insert(0, "row.names")
     # Spreadsheets write empty columns as runs of separators.
-    kept = [place for place, name in enumerate(names) if name or (columns[place] != "").any()]
+    kept = [place for place, name in enumerate(names) if name or _is_written(columns[place])]
     names, columns = [names[place] for place in kept], [columns[place] for place in kept]
     if names.count("") > 1:
         raise DataError(f"more columns than column names, which are {quoted(filter(None, names))}: {LAYOUT_HINT}")
@@ -68,9 +113,9 @@ def _fitted(row: Record, width: int, fill: bool) -> list[str]:
     return (row.fields + [""] * width)[:width]
 
 
-def _unquoted(fields: np.ndarray, dialect: Dialect) -> pd.Series:
+def _unquoted(fields: np.ndarray, dialect: Dialect) -> pa.Array:
     joined = "".join(fields)
     if any(mark in joined for mark in dialect.quotes):
         codes, distinct = pd.factorize(fields)
         fields = np.array([dialect.unquoted(field) for field in distinct], dtype=object)[codes]
-    return pd.Series(fields, dtype=object)
+    return pa.array(fields, pa.large_string())

@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterable
+from functools import reduce
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from rstep.errors import DataError, quoted
+from rstep.files.cells import stripped
 from rstep.number_format import NA
 from rstep.vectors.atomic import with_nan_marked
 from rstep.vectors.conversion import to_python
@@ -17,21 +21,41 @@ from rstep.vectors.values import LONG, as_factor, text
 CLASSES = ("character", "factor", "numeric", "integer", "logical", "Date", "NULL")
 _TRUTH = {"TRUE": True, "T": True, "FALSE": False, "F": False}
 _TRUTH_ON_REQUEST = _TRUTH | {"true": True, "True": True, "false": False, "False": False}
+_GLIMPSE = 20  # A word among so many different values shows that the column is text, whatever follows.
 _COULD_BE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
-def decimal_mark(columns: Iterable[pd.Series], usual: str | None) -> str:
+def decimal_mark(columns: Iterable[pa.Array], usual: str | None) -> str:
     """The mark that the numbers show, or else the usual one. With no usual one, 1,234 or 1.234 alone stays text."""
     found, doubtful = set[str](), set[str]()
-    for word in (word for column in columns for word in pd.unique(column.head(1000).str.strip())):
+    for word in (word for column in columns for word in stripped(column[:1000]).unique().to_pylist()):
         if match := re.fullmatch(r"[-+]?[0-9]*([.,])[0-9]+(?:[eE][-+]?[0-9]+)?", word):
             (doubtful if _COULD_BE_THOUSANDS.fullmatch(word) else found).add(match[1])
     return found.pop() if len(found) == 1 else usual or ("," if not found and doubtful == {"."} else ".")
 
 
-def typed_column(column: pd.Series, wanted: str | None, missing: list[str], dec: str, as_factors: bool) -> Any:
-    """The column in the class that is `wanted`, or else in the first of R's types that holds it."""
-    column = column.mask(column.isin(missing), None)
+def typed_column(
+    words: pa.Array, name: str, wanted: str | None, missing: list[str], dec: str, as_factors: bool
+) -> pd.Series:
+    """Return the column in the class that is `wanted`, or else in the first of R's types that holds it."""
+    words = _without(words, missing)
+    if wanted in (None, "numeric", "integer") and (numbers := _plain_numbers(words, wanted, missing, dec)) is not None:
+        return numbers
+    encoded = words.dictionary_encode("encode")
+    distinct = pd.Series(encoded.dictionary.to_numpy(zero_copy_only=False), dtype=object, name=name)
+    typed = _typed(distinct, wanted, missing, dec, as_factors)
+    return pd.Series(typed.array.take(encoded.indices.to_numpy()), dtype=typed.dtype, copy=False)
+
+
+def _without(words: pa.Array, gaps: list[str]) -> pa.Array:
+    """Put null in place of these words."""
+    is_gap = reduce(pc.or_, (pc.equal(words, gap) for gap in gaps)) if gaps else None
+    return pc.if_else(is_gap, None, words) if is_gap is not None and is_gap.true_count else words
+
+
+def _typed(column: pd.Series, wanted: str | None, missing: list[str], dec: str, as_factors: bool) -> pd.Series:
+    if wanted is None and len(column) > _GLIMPSE and _as_numbers(column[:_GLIMPSE], None, missing, dec) is None:
+        wanted = "factor" if as_factors else "character"
     if wanted == "Date":
         return _as_dates(column)
     if wanted not in ("character", "factor") and (typed := _as_numbers(column, wanted, missing, dec)) is not None:
@@ -51,8 +75,6 @@ def _as_dates(column: pd.Series) -> pd.Series:
 
 def _as_numbers(column: pd.Series, wanted: str | None, missing: list[str], dec: str) -> pd.Series | None:
     """The column as logical values or numbers, or None if it is text."""
-    if wanted in (None, "numeric") and (decimals := _plain_decimals(column, dec)) is not None:
-        return decimals
     codes, found = pd.factorize(column)
     words = pd.Series(found, dtype=object).str.strip()
     present = ~words.isin(["", *missing])
@@ -81,21 +103,42 @@ def _as_numbers(column: pd.Series, wanted: str | None, missing: list[str], dec: 
     return _with_na(typed, ~np.append(present, False)[codes]) if typed.dtype == float else typed
 
 
-def _with_na(numbers: pd.Series, gaps: Any) -> pd.Series:
+def _with_na(numbers: Any, gaps: Any) -> pd.Series:
     """A gap is R's NA, while the word NaN is not."""
-    return pd.Series(np.where(gaps, NA, with_nan_marked(numbers.to_numpy())), numbers.index)
+    return pd.Series(np.where(gaps, NA, with_nan_marked(np.asarray(numbers))), copy=False)
 
 
-def _plain_decimals(column: pd.Series, dec: str) -> pd.Series | None:
-    """A shortcut for measurements, whose many distinct values would each be matched against the patterns."""
-    filled = column.mask(column == "")
-    characters = "".join(filled.dropna().tolist())
-    if dec not in characters or re.search(rf"[^-+0-9eE{re.escape(dec)}]", characters):
+def _plain_numbers(words: pa.Array, wanted: str | None, missing: list[str], dec: str) -> pd.Series | None:
+    """Return what `_as_numbers` does, for the usual spellings, whose many values need not each be matched."""
+    if dec not in ".," or words.null_count == len(words):
+        return None
+    if b" " in (others := _besides_digits(words)):
+        others = _besides_digits(words := _without(pc.ascii_trim(words, " "), missing))
+    words = _without(words, [""])
+    if others.translate(None, b"+eEInfNa" + dec.encode()) or words.null_count == len(words):
+        return None
+    is_whole = wanted != "numeric" and not others.replace(b"+", b"")
+    if wanted == "integer" and not is_whole:
         return None
     try:
-        return _with_na((filled if dec == "." else filled.str.replace(dec, ".")).astype(float), filled.isna())
-    except ValueError:
+        pointed = words if dec == "." else pc.replace_substring(words, dec, ".")
+        values = pointed.cast(pa.int64() if is_whole else pa.float64()).fill_null(0).to_numpy()
+    except pa.ArrowInvalid:
         return None
+    gaps = words.is_null().to_numpy(zero_copy_only=False)
+    if not is_whole:
+        return _with_na(values, gaps)
+    if not -(2**31) < values.min() <= values.max() < 2**31:
+        return None
+    return pd.Series(pd.arrays.IntegerArray(values, gaps) if words.null_count else values, copy=True)
+
+
+def _besides_digits(words: pa.Array) -> bytes:
+    """Return all that the words hold besides digits and minus signs."""
+    present = words.drop_null()
+    whole = pa.LargeListArray.from_arrays([0, len(present)], present)
+    spelled: bytes = pc.binary_join(whole, pa.scalar("", present.type))[0].as_buffer().to_pybytes()
+    return spelled.translate(None, b"0123456789-")
 
 
 def _number(word: str) -> float:

@@ -75,7 +75,7 @@ def with_separator(content: str, usual: Dialect, has_header: bool, dec: str) -> 
     lines = content[:100_000].split("\n", _SAMPLE)[:-1]
     below_any_title = "\n".join(lines[len(lines) // 3 :][:20])
     dialects = [usual]
-    for mark in (mark for mark in _SEPARATORS if mark not in (usual.sep, dec)):
+    for mark in (mark for mark in _SEPARATORS if mark not in (usual.sep, dec) and mark in below_any_title):
         with suppress(csv.Error):  # Asked of all at once, it would name only the comma, even a decimal one.
             dialects.append(replace(usual, sep=csv.Sniffer().sniff(below_any_title, mark).delimiter))
     tables = [table for dialect in dialects if len(dialects) > 1 and (table := _table(content, dialect, has_header))]
@@ -118,10 +118,14 @@ def table_records(content: str, dialect: Dialect, first_line: int, most_rows: in
     return records, shape
 
 
+def may_escape_quotes(content: str, dialect: Dialect) -> bool:
+    return "\\" in content and any("\\" + mark in content for mark in dialect.quotes)
+
+
 def _records(content: str, dialect: Dialect, first_line: int, most: int | None) -> tuple[list[Record], Dialect]:
     """write.csv doubles a quote within quotes and write.table puts a backslash before it, whatever the separator."""
     ways = [dialect]
-    if any("\\" + mark in content for mark in dialect.quotes):
+    if may_escape_quotes(content, dialect):
         ways = [replace(dialect, backslashes=not dialect.sep), replace(dialect, backslashes=bool(dialect.sep))]
     readings, errors = [], []
     for way in ways:

@@ -1,20 +1,17 @@
 """A text as readr splits it, which keeps the empty rows and columns that `cells.py` leaves out."""
 
 import re
-from contextlib import suppress
 from itertools import islice
 
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.csv
 
 from rstep.errors import DataError, DataWarning, warn
 from rstep.files.fields import Dialect, Record
 from rstep.files.layout import Shape, table_records, with_separator
+from rstep.files.plain_tables import plain_columns
 
 _OPENING = 200  # Records
 _OTHER_SEPARATORS = {";": "semicolons", "\t": "tabs", "|": "bars"}
-_WELL_QUOTED = r'^(?:(?:"(?:[^"\n]|"")*"|[^",\n]*)[,\n])*$'
 
 
 def text_columns(content: str, dialect: Dialect, skip: int, has_header: bool, most_rows: int) -> list[pa.Array]:
@@ -27,9 +24,9 @@ def text_columns(content: str, dialect: Dialect, skip: int, has_header: bool, mo
         raise DataError(f"no lines available in input: the file is empty{' below the skipped lines' * bool(skip)}")
     _check_first_line(opening[0], shape, has_header)
     width, most = len(opening[0].fields), None if most_rows < 0 else max(most_rows + has_header, 1)
-    if most is None and _is_plain(content, dialect, width):
-        with suppress(pa.ArrowInvalid):  # Its rows differ in length.
-            return _split_by_arrow(content, width)
+    # In one column, Arrow would keep the lines of white space.
+    if most is None and width > 1 and (columns := plain_columns(content, shape.dialect, width)):
+        return columns
     records, dialect = _all_records(content, dialect, first_line, most)
     if short := [record.line for record in records if len(record.fields) < width]:
         others = f", as do {len(short) - 1} more" * (len(short) > 1)
@@ -86,23 +83,6 @@ def _check_first_line(first: Record, shape: Shape, has_header: bool) -> None:
     marks = [mark for mark in _OTHER_SEPARATORS if mark in first.fields[0].strip()]
     if marks and len(first.fields) == 1 and not shape.dialect.is_quoted(first.fields[0]):
         raise _other_separator(marks[0])
-
-
-def _is_plain(content: str, dialect: Dialect, width: int) -> bool:
-    """Whether Arrow, which is far faster, would find the same fields. In one column it would keep blank lines."""
-    if width == 1 or dialect.quotes != '"' or (dialect.comment and dialect.comment in content):
-        return False
-    return '"' not in content or pc.match_substring_regex(pa.scalar(content, pa.large_string()), _WELL_QUOTED).as_py()
-
-
-def _split_by_arrow(content: str, width: int) -> list[pa.Array]:
-    names = [str(place) for place in range(width)]
-    table = pyarrow.csv.read_csv(
-        pa.BufferReader(content.encode()),
-        pyarrow.csv.ReadOptions(column_names=names),
-        convert_options=pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
-    )
-    return [column.combine_chunks() for column in table.columns]
 
 
 def _fitted(record: Record, width: int, dialect: Dialect) -> list[str | None]:

@@ -10,10 +10,10 @@ import pandas as pd
 from rstep.arguments import as_list, flag, one_of, picked, positions_among, whole_number
 from rstep.entry_point import entry_point
 from rstep.errors import DataError, RStepError, quoted
-from rstep.files.cells import Cells, cells_of
+from rstep.files.cells import Cells, cells_of, plain_cells, stripped
 from rstep.files.column_types import CLASSES, decimal_mark, typed_column
-from rstep.files.fields import Dialect
-from rstep.files.layout import is_filled, table_records, with_separator
+from rstep.files.fields import Dialect, Record
+from rstep.files.layout import Shape, is_filled, may_escape_quotes, table_records, with_separator
 from rstep.files.text_content import text_of_file
 from rstep.language.names import make_names
 from rstep.vectors.conversion import to_vector
@@ -25,6 +25,7 @@ class _Usual(str):
 
 
 _SPACES, _COMMA, _SEMICOLON, _TAB, _POINT = map(_Usual, ("", ",", ";", "\t", "."))
+_OPENING_ROWS = 100  # The records that are read for so many rows are all that the layout is judged by.
 
 
 @entry_point
@@ -110,16 +111,14 @@ def read_table(
     classes = _classes(colClasses, names)
     if cells.has_row_names:
         classes[0], row_names = classes[0] or "character", 1 if row_names is None else row_names
-    missing, stripped = [str(word) for word in as_list(na_strings)], flag("strip_white", strip_white)
+    missing, strips = [str(word) for word in as_list(na_strings)], flag("strip_white", strip_white)
     plain = _plain_columns(not flag("stringsAsFactors", stringsAsFactors) if as_is is None else as_is, names)
     columns = {
-        place: typed_column(
-            (words.str.strip() if stripped else words).rename(name), kind, missing, dec, place not in plain
-        )
+        place: typed_column(stripped(words) if strips else words, name, kind, missing, dec, place not in plain)
         for place, (name, words, kind) in enumerate(zip(names, cells.columns, classes, strict=True))
         if kind != "NULL"
     }
-    frame = pd.DataFrame(columns).set_axis([names[place] for place in columns], axis=1)
+    frame = pd.DataFrame(columns, copy=False).set_axis([names[place] for place in columns], axis=1)
     return _with_row_names(frame, row_names, is_unnamed=cells.has_row_names or not cells.names[0])
 
 
@@ -206,16 +205,40 @@ def _cells(
     keeps_blanks: bool,
     least_width: int,
 ) -> Cells:
+    least_width = least_width if fill else 0
+    if most_rows <= 0 and not keeps_blanks and (cells := _cells_if_plain(content, dialect, header, skip, least_width)):
+        return cells
     records, shape = table_records(content, dialect, skip + 1, most_rows)
     if not shape.records:
         raise DataError(f"no lines available in input: the file is empty{' below the skipped lines' * bool(skip)}")
+    names, rows = _header_and_rows(records, shape, header, keeps_blanks)
+    return cells_of(names, rows[:most_rows] if most_rows > 0 else rows, shape.dialect, fill, least_width)
+
+
+def _cells_if_plain(content: str, dialect: Dialect, header: bool | None, skip: int, least_width: int) -> Cells | None:
+    """Find the layout from the opening records, and leave the splitting of a long and regular table to Arrow."""
+    if may_escape_quotes(content, dialect):
+        return None
+    try:
+        records, shape = table_records(content, dialect, skip + 1, _OPENING_ROWS)
+    except DataError:  # A reading of all the records says which fault comes first.
+        return None
+    if len(records) <= _OPENING_ROWS or not shape.records:
+        return None
+    names, rows = _header_and_rows(records, shape, header, keeps_blanks=False)
+    if not rows or len(rows[0].fields) < least_width:
+        return None
+    return plain_cells(names, content.split("\n", rows[0].line - skip - 1)[-1], len(rows[0].fields), dialect)
+
+
+def _header_and_rows(
+    records: list[Record], shape: Shape, header: bool | None, keeps_blanks: bool
+) -> tuple[Record | None, list[Record]]:
     first, *others = shape.records[shape.title_length() if header else 0 :]
     if header is None:
         header = len(first.fields) + 1 == max((len(record.fields) for record in others[:4]), default=0)
     rows = [record for record in records[records.index(first) + header :] if keeps_blanks or is_filled(record)]
-    return cells_of(
-        first if header else None, rows[:most_rows] if most_rows > 0 else rows, shape.dialect, fill, least_width * fill
-    )
+    return first if header else None, rows
 
 
 def _names(cells: Cells, given: list[str], check: bool) -> list[str]:

@@ -2,21 +2,60 @@
 
 import os
 import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from rstep.arguments import flag, one_of
 from rstep.errors import RStepError
+from rstep.files.number_cells import double_cells, joined
 from rstep.printing.plain_values import axis_labels, frame_columns
-from rstep.printing.vector_cells import strings
 from rstep.vectors.atomic import atomic, form_of
 from rstep.vectors.frames import as_frame
 from rstep.vectors.other_frames import from_other_library
-from rstep.vectors.values import Numbers, Vector, text
+from rstep.vectors.values import Factor, Text, Vector, as_text, text
 
 File = str | os.PathLike[str]
+_ROWS_AT_ONCE = 16_384  # So many stay in the processor's cache.
+
+
+@dataclass(frozen=True)
+class _Style:
+    sep: str
+    eol: str
+    na: str
+    dec: str
+    inner_quote: str | None  # How a quote within quotes is written, or None if text is not quoted
+
+    def words(self, labels: Iterable[str | None]) -> pa.Array:
+        found = pa.array(labels, pa.large_string())
+        if self.inner_quote is None:
+            return found
+        mark = pa.scalar('"', pa.large_string())
+        return joined([mark, pc.replace_substring(found, '"', self.inner_quote), mark], "")
+
+    def cells(self, values: Vector) -> pa.Array:
+        """Return the text of each value, which is null where it is missing."""
+        if isinstance(values, Factor):
+            return self.words(values.levels).take(pa.array(values.codes, mask=values.codes < 0))
+        if isinstance(values, Text):
+            return self.words(values.values)
+        if values.clock or values.narrow is not None or values.exact is not None or values.kind == "logical":
+            return pc.replace_substring(pa.array(as_text(values).values, pa.large_string()), ".", self.dec)
+        if values.kind == "integer":
+            return pa.array(values.values, from_pandas=True).cast(pa.int64()).cast(pa.large_string())
+        return double_cells(values.values, self.dec)
+
+    def lines(self, columns: list[pa.Array]) -> pa.Buffer:
+        rows = joined([column.fill_null(self.na) for column in columns], self.sep)
+        ended = pa.concat_arrays([rows, pa.array([""], pa.large_string())])
+        whole = pa.LargeListArray.from_arrays([0, len(ended)], ended)
+        return pc.binary_join(whole, pa.scalar(self.eol, pa.large_string()))[0].as_buffer()
 
 
 def _columns(x: Any) -> tuple[pd.Index, list[tuple[str, Vector]]]:
@@ -73,15 +112,9 @@ def write_table(
     rows, columns = _columns(x)
     quote, row_names = flag("quote", quote), flag("row_names", row_names)
     inner_quote = '""' if one_of("qmethod", qmethod, ("escape", "double")) == "double" else '\\"'
-
-    def word(label: str | None) -> str:
-        return na if label is None else '"' + label.replace('"', inner_quote) + '"' if quote else label
-
-    def cells(values: Vector) -> list[str]:
-        if not isinstance(values, Numbers):
-            return [word(label) for label in strings(values)]
-        return [na if label in (None, "NaN") else str(label).replace(".", dec) for label in strings(values)]
-
+    if not all(isinstance(mark, str) for mark in (sep, eol, na, dec)):
+        raise RStepError("'sep', 'eol', 'na' and 'dec' must each be one string")
+    style = _Style(sep, eol, na, dec, inner_quote if quote else None)
     header = [name for name, _ in columns]
     if np.ndim(col_names) or isinstance(col_names, str):
         header = [str(name) for name in np.atleast_1d(col_names)]
@@ -91,14 +124,18 @@ def write_table(
         header = [""] * row_names + header
     elif not flag("col_names", col_names):
         header = []
-    body = [[word(label) for label in axis_labels(rows)]] * row_names + [cells(values) for _, values in columns]
-    lines = [[word(name) for name in header]] * bool(header) + [list(row) for row in zip(*body, strict=True)]
-    written = "".join(sep.join(line) + eol for line in lines)
+    body = [values for _, values in columns]
+    if row_names:
+        body.insert(0, text(axis_labels(rows)))
+    pieces = [style.lines([style.words([name]) for name in header])] if header else []
+    for start in range(0, len(rows) if body else 0, _ROWS_AT_ONCE):
+        chosen = np.arange(start, min(start + _ROWS_AT_ONCE, len(rows)))
+        pieces.append(style.lines([style.cells(values.take(chosen)) for values in body]))
     if file == "":
-        sys.stdout.write(written)
+        sys.stdout.write(b"".join(pieces).decode())
         return
-    with open(os.path.expanduser(file), "a" if flag("append", append) else "w", encoding="utf-8", newline="") as out:
-        out.write(written)
+    with open(os.path.expanduser(file), "ab" if flag("append", append) else "wb") as out:
+        out.writelines(pieces)
 
 
 def write_csv(
