@@ -1,7 +1,9 @@
 """The records of a table as named columns of text."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,7 @@ import pyarrow.compute as pc
 
 from rstep.errors import DataError, quoted
 from rstep.files.fields import Dialect, Record
+from rstep.files.layout import Shape
 from rstep.files.plain_tables import plain_columns
 
 LAYOUT_HINT = "pass skip= for lines above the header, or sep= and dec= for another separator or decimal mark"
@@ -32,17 +35,38 @@ def cells_of(header: Record | None, rows: list[Record], dialect: Dialect, fill: 
     return _named(header, columns, dialect, has_row_names)
 
 
-def plain_cells(header: Record | None, body: str, width: int, dialect: Dialect) -> Cells | None:
-    """Return what `cells_of` gives for the lines of `body`, if each plainly is a full row of this width."""
+def plain_cells(header: Record | None, body: str, width: int, shape: Shape, most_rows: int) -> Cells | None:
+    """Return what `cells_of` gives for the rows of `body`, if each plainly has this width.
+
+    With a positive `most_rows`, return so many rows or else None.
+    """
+    dialect = shape.dialect
     named = len(_names_in(header, dialect))
     has_row_names = named > 1 and width == named + 1
     if header is not None and width != named and not has_row_names:
         return None
-    if (columns := plain_columns(body, dialect, width)) is None or _has_blank_row(columns):
+    columns = plain_columns(body, dialect, width, may_span_lines=True)
+    if columns is None or _has_blank_row(columns):
+        filled, blank_lines = re.subn(f"\n[ \t{re.escape(dialect.sep)}]+(?=\n)", "", body)
+        if not blank_lines or (columns := plain_columns(filled, dialect, width)) is None or _has_blank_row(columns):
+            return None
+    if len(columns[0]) < most_rows or any(map(shape.holds_rows, _records_over_lines(columns, dialect))):
         return None
+    if most_rows > 0:
+        columns = [column[:most_rows] for column in columns]
     if has_row_names and not (len(columns[0].unique()) == len(columns[0]) and _is_written(stripped(columns[-1]))):
         return None
     return _named(header, columns, dialect, has_row_names)
+
+
+def _records_over_lines(columns: list[pa.Array], dialect: Dialect) -> Iterator[Record]:
+    """Yield the rows that hold a line break, with their fields in quotes again."""
+    # A search of a column's bytes is quicker than one of each word.
+    broken = [pc.match_substring(c, "\n") for c in columns if b"\n" in bytes(c.buffers()[2] or b"")]
+    if broken:
+        rows, mark = reduce(pc.or_, broken), dialect.quotes[0]
+        for fields in zip(*(column.filter(rows).to_pylist() for column in columns), strict=True):
+            yield Record(0, [mark + field + mark for field in fields])
 
 
 def stripped(words: pa.Array) -> pa.Array:

@@ -1,6 +1,5 @@
 """R's rules for the type of a column of text."""
 
-import re
 from collections.abc import Iterable
 from functools import reduce
 from typing import Any
@@ -22,15 +21,18 @@ CLASSES = ("character", "factor", "numeric", "integer", "logical", "Date", "NULL
 _TRUTH = {"TRUE": True, "T": True, "FALSE": False, "F": False}
 _TRUTH_ON_REQUEST = _TRUTH | {"true": True, "True": True, "false": False, "False": False}
 _GLIMPSE = 20  # A word among so many different values shows that the column is text, whatever follows.
-_COULD_BE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_COULD_BE_THOUSANDS = "^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 
 
 def decimal_mark(columns: Iterable[pa.Array], usual: str | None) -> str:
     """The mark that the numbers show, or else the usual one. With no usual one, 1,234 or 1.234 alone stays text."""
-    found, doubtful = set[str](), set[str]()
-    for word in (word for column in columns for word in stripped(column[:1000]).unique().to_pylist()):
-        if match := re.fullmatch(r"[-+]?[0-9]*([.,])[0-9]+(?:[eE][-+]?[0-9]+)?", word):
-            (doubtful if _COULD_BE_THOUSANDS.fullmatch(word) else found).add(match[1])
+    words = stripped(pa.chunked_array([column[:1000] for column in columns], pa.large_string()))
+    decimals = words.filter(pc.match_substring_regex(words, r"^[-+]?[0-9]*[.,][0-9]+(?:[eE][-+]?[0-9]+)?$"))
+    is_doubtful = pc.match_substring_regex(decimals, _COULD_BE_THOUSANDS)
+    found, doubtful = (
+        {mark for mark in ".," if pc.any(pc.match_substring(decimals.filter(chosen), mark)).as_py()}
+        for chosen in (pc.invert(is_doubtful), is_doubtful)
+    )
     return found.pop() if len(found) == 1 else usual or ("," if not found and doubtful == {"."} else ".")
 
 

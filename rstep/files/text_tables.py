@@ -206,7 +206,7 @@ def _cells(
     least_width: int,
 ) -> Cells:
     least_width = least_width if fill else 0
-    if most_rows <= 0 and not keeps_blanks and (cells := _cells_if_plain(content, dialect, header, skip, least_width)):
+    if not keeps_blanks and (cells := _cells_if_plain(content, dialect, header, skip, most_rows, least_width)):
         return cells
     records, shape = table_records(content, dialect, skip + 1, most_rows)
     if not shape.records:
@@ -215,9 +215,11 @@ def _cells(
     return cells_of(names, rows[:most_rows] if most_rows > 0 else rows, shape.dialect, fill, least_width)
 
 
-def _cells_if_plain(content: str, dialect: Dialect, header: bool | None, skip: int, least_width: int) -> Cells | None:
+def _cells_if_plain(
+    content: str, dialect: Dialect, header: bool | None, skip: int, most_rows: int, least_width: int
+) -> Cells | None:
     """Find the layout from the opening records, and leave the splitting of a long and regular table to Arrow."""
-    if may_escape_quotes(content, dialect):
+    if 0 < most_rows <= _OPENING_ROWS or may_escape_quotes(content, dialect):
         return None
     try:
         records, shape = table_records(content, dialect, skip + 1, _OPENING_ROWS)
@@ -228,7 +230,10 @@ def _cells_if_plain(content: str, dialect: Dialect, header: bool | None, skip: i
     names, rows = _header_and_rows(records, shape, header, keeps_blanks=False)
     if not rows or len(rows[0].fields) < least_width:
         return None
-    return plain_cells(names, content.split("\n", rows[0].line - skip - 1)[-1], len(rows[0].fields), dialect)
+    body = content.split("\n", rows[0].line - skip - 1)[-1]
+    if most_rows > 0:  # The general reader looks about as far ahead for open quotes.
+        body = body.removesuffix(body.split("\n", 2 * (most_rows + _OPENING_ROWS))[-1])
+    return plain_cells(names, body, len(rows[0].fields), shape, most_rows)
 
 
 def _header_and_rows(
@@ -278,5 +283,5 @@ def _with_row_names(frame: pd.DataFrame, row_names: Any, is_unnamed: bool) -> pd
         raise DataError(f"missing values in 'row.names' are not allowed: see data row {labels.isna().argmax() + 1}")
     if not labels.is_unique:
         raise DataError(f"duplicate 'row.names' are not allowed: {quoted(labels[labels.duplicated()])}")
-    is_automatic = is_unnamed and labels.tolist() == [str(number + 1) for number in range(len(labels))]
+    is_automatic = is_unnamed and labels.tolist() == list(map(str, range(1, len(labels) + 1)))
     return frame if is_automatic else frame.set_axis(labels)

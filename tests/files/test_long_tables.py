@@ -14,11 +14,26 @@ from rstep.number_format import format_number
 ODD_NUMBERS = ["NA", "", "Inf", "-Inf", "NaN", "+3", "1e5", "1e999", "-0", "007", "0x1F", "1.", ".5", "-", "1e", "e"]
 ODD_NUMBERS += [" 4", "5 ", " NA", " ", "3000000000", "-2147483648", "12345678901234567", "1-2", "nan", "T", '"7"']
 ODD_WORDS = ['"a,b"', '"a b"', '"a""b"', '""', "O'Brien", "'x'", '5"', '"open', ' "x"', '"x" ', '"a\nb"', '"a\\"b"']
-ODD_WORDS += ["", "NA", '"NA"', "é", "#3", '"#3"', " x", "\u00a0", "a\tb", "\ufeffx", '"a"b']
+ODD_WORDS += [
+    "",
+    "NA",
+    '"NA"',
+    "é",
+    "#3",
+    '"#3"',
+    " x",
+    "\u00a0",
+    "a\tb",
+    "\ufeffx",
+    '"a"b',
+    '"a\n\n,\nb"',
+    '"a,1\n2,b"',
+]
 ARGUMENTS = [
     *[{}] * 6, {"stringsAsFactors": True}, {"strip_white": True}, {"na_strings": ["", "-"]}, {"na_strings": []},
     {"colClasses": "character"}, {"colClasses": "numeric"}, {"colClasses": "integer"}, {"quote": ""}, {"quote": "'"},
     {"skip": 1}, {"header": False}, {"row_names": 1}, {"comment_char": "#"}, {"fill": True},
+    {"nrows": 110}, {"nrows": 300},
 ]  # fmt: skip
 
 
@@ -87,9 +102,17 @@ def test_a_column_of_doubles_is_written_as_each_would_be(scipen):
         *(tens * (1 + step * 2.0**-52) for step in (-30, -3, -1, 0, 1, 30)),
         [0, -0.0, np.inf, -np.inf, np.nan, 5e-324, 1.7e308, 1e-280, 1e280, 99999.99999999999],
     ])  # fmt: skip
+    sizes = np.abs(values)
+    values = values[~((sizes > 9e-14) & (sizes < 2e-8) | (sizes > 9e36) & (sizes < 2e42))]  # See the next test.
     options(scipen=scipen)
     expected = [None if x != x else format_number(x, 15).replace(".", ",") for x in values.tolist()]
     assert double_cells(values, ",").to_pylist() == expected
+
+
+def test_tiny_numbers_get_as_many_digits_as_r_gives_them(capsys):
+    # R 4.4.3's write.table gave this text on x86.
+    write_table([9.95814334582469577792e-09, -1.33433770484630506323e-09], row_names=False, col_names=False)
+    assert capsys.readouterr().out == "9.95814334582470e-09\n-1.3343377048463e-09\n"
 
 
 def test_a_long_frame_is_written_in_pieces_that_join_up(tmp_path):
