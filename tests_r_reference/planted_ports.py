@@ -24,7 +24,7 @@ import rstep
 from rstep.numerics.random import stream
 from rstep.port.alignment import python_rows, with_r
 from rstep.port.check import check_against_record
-from rstep.port.documents import document_of
+from rstep.port.documents.document import document_of
 from rstep.port.script import translate
 from rstep.port.writing import script_text
 from rstep.verification.record_file import read_record
@@ -92,19 +92,19 @@ def state_after(statements, names, path):
 
 def outcomes(script, picked=lambda count: range(count)):
     """Give the kind of each fault that is picked, what became of it, and its code."""
-    document = document_of(script.read_text("utf-8"), script.suffix != ".R")
-    port, record = translate(document.code, Path()), read_record(script.with_suffix(".ref"))
+    document = document_of(script.read_text("utf-8"), script)
+    port, record = translate(document.script, Path()), read_record(script.with_suffix(".ref"))
     fresh, path = ast.parse(script_text(port, document.prose, script.name)), script.with_suffix(".py")
     names = {port.names.get(name) for statement in record.statements for name in statement.values}
     planted = [
         (number, place, *fault)
-        for number, row in enumerate(with_r(python_rows(port, fresh, fresh), document.code, record.statements))
+        for number, row in enumerate(with_r(python_rows(port, fresh, fresh), document.codes, record.statements))
         if row.r is not None and not record.statements[row.r].text and not record.statements[row.r].figures
         for place in row.python
         if not isinstance(fresh.body[place], ast.FunctionDef)
         for fault in faults(fresh.body[place])
     ]
-    right_rows = with_r(python_rows(port, fresh, fresh), document.code, record.statements)
+    right_rows = with_r(python_rows(port, fresh, fresh), document.codes, record.statements)
     for number, place, kind, instead in (planted[i] for i in picked(len(planted))):
         body, end = [*fresh.body[:place], *instead, *fresh.body[place + 1 :]], right_rows[number].python.stop
         line = right_rows[number].ported.statement.first_line
@@ -115,7 +115,7 @@ def outcomes(script, picked=lambda count: range(count)):
                 yield kind, "stops the port" if state is None else "changes no value", code
                 continue
             edited = Script.read(path, ast.unparse(ast.Module(body, [])).encode())
-            rows = with_r(python_rows(port, fresh, edited.tree), document.code, record.statements)
+            rows = with_r(python_rows(port, fresh, edited.tree), document.codes, record.statements)
             # Most faults show at once, so the rest of the port is run only if this one does not.
             for count in (number + 1, len(rows)):
                 start = replace(edited, tree=ast.Module(edited.tree.body[: rows[count - 1].python.stop], []))

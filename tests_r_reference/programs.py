@@ -15,6 +15,7 @@ import tempfile
 import warnings
 from pathlib import Path
 
+from rstep.port.documents.document import document_of
 from rstep.port.script import translate
 from rstep.verification.running.r_script import find_rscript
 
@@ -213,7 +214,7 @@ def run_in_r(programs):
 
 def outcome(program, expected):
     """The verdict, and what goes with it."""
-    port = translate(program, Path())
+    port = translate(document_of(program).script, Path())
     if reasons := [one.reason for one in port.statements if one.status != "translated"]:
         return "not translated", reasons[0]
     code = "\n".join([*port.imports, *(line for one in port.statements for line in one.lines)])

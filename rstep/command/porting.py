@@ -2,7 +2,10 @@
 
 import argparse
 import ast
+import sys
+import sysconfig
 from collections import Counter
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +14,13 @@ from rstep.errors import RStepError, quoted
 from rstep.port.alignment import python_rows, with_r
 from rstep.port.check import check_against_record, check_against_text
 from rstep.port.check_report import opening
-from rstep.port.documents import document_of
+from rstep.port.documents.document import document_of
 from rstep.port.script import Port, translate
 from rstep.port.writing import notebook_text, script_text
 from rstep.verification.record_file import is_record, read_record
 from rstep.verification.run import Record, digest_of
 from rstep.verification.running.python_script import Script
-from rstep.verification.running.r_script import DOCUMENTS, find_rscript, run_r, source_of
+from rstep.verification.running.r_script import find_rscript, run_r, source_of
 from rstep.verification.text.console import text_of
 
 _RUN_R = object()
@@ -62,16 +65,26 @@ def _inputs(arguments: argparse.Namespace) -> tuple[Path, Record | str | None]:
         raise RStepError(str(error).replace("encoding=", "--text-encoding ")) from None
 
 
+def _is_module(name: str) -> bool:
+    """Whether Python or an installed library has a module of this name."""
+    libraries = [sysconfig.get_path(place) for place in ("purelib", "platlib")]
+    return name in (*sys.stdlib_module_names, "rstep") or PathFinder.find_spec(name, libraries) is not None
+
+
 def _port(arguments: argparse.Namespace) -> int:
     script, reference = _inputs(arguments)
     source = source_of(script, arguments.encoding)
     if isinstance(reference, Record) and reference.digest != digest_of(source):
         raise RStepError(f"the record is not of {quoted([script])} as it is now: make it again with rstep record")
-    output = arguments.output or script.with_suffix(".py")
+    output = arguments.output or script.with_name(f"{script.stem}{'_port' if _is_module(script.stem) else ''}.py")
+    if output.suffix == ".py" and _is_module(output.stem):
+        raise RStepError(
+            f"a file named {quoted([output.name])} would hide Python's own {output.stem}: give -o another name"
+        )
     if output.suffix not in (".py", ".ipynb"):
         raise RStepError(f"cannot write a port as {quoted([output])}: name a .py or .ipynb file")
-    document, is_notebook = document_of(source, script.suffix.lower() in DOCUMENTS), output.suffix == ".ipynb"
-    port = translate(document.code, Path(), is_notebook)
+    document, is_notebook = document_of(source, script, arguments.encoding), output.suffix == ".ipynb"
+    port = translate(document.script, Path(), is_notebook)
     text = script_text(port, document.prose, script.name)
     _save(port, output, notebook_text(port, document.prose) if is_notebook else text, arguments)
     if not arguments.check:
@@ -91,7 +104,7 @@ def _port(arguments: argparse.Namespace) -> int:
     else:
         # Nothing in the port rests on what it left out, so R goes on if such a statement fails, as `library` may.
         record = reference or run_r(script, arguments.encoding, goes_on=True, allow_outside=arguments.allow_outside)
-        rows = with_r(rows, document.code, record.statements)
+        rows = with_r(rows, document.codes, record.statements)
         report = check_against_record(rows, python, record, port.names, arguments.allow_outside)
     print(f"\n{report}")
     return 0 if report.passed else 1

@@ -1,6 +1,7 @@
 """R's expression grammar, as far as formulas use it. `script_parser` extends it."""
 
 import re
+import sys
 from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
@@ -13,15 +14,19 @@ MAX_NESTING = 100
 _TOKEN = re.compile(
     rf"""(?P<space>\s+)
     |(?P<comment>\#[^\n]*)
-    |(?P<raw>[rR](?P<quote>["'])(?P<dashes>-*)[(\[{{](?P<inner>.*?)[)\]}}](?P=dashes)(?P=quote))
-    |(?P<number>(?:0[xX][0-9a-fA-F]{{1,16}}|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)L?)
+    |(?P<raw>[rR](?P<quote>["'])(?P<dashes>-*)(?P<inner>\(.*?\)|\[.*?\]|\{{.*?\}})(?P=dashes)(?P=quote))
+    |(?P<number>(?:0[xX][0-9a-fA-F]+(?:\.?[0-9a-fA-F]*[pP][-+]?[0-9]{{1,3}})?
+        |(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)[Li]?)
     |(?P<name>{syntax.NAME.pattern})
     |(?P<string>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')
     |(?P<backquoted>`(?:[^`\\]|\\.)+`)
-    |(?P<symbol>%[^%\n]*%|\*\*|<<-|<-|->>|->|<=|>=|==|!=|&&|\|\||\|>|:::|::|\[\[|[-+*/^:~<>!&|$=,()\[\]{{}};@?\\_])""",
+    |(?P<symbol>%[^%\n]*%|\*\*|<<-|<-|->>|->|<=|>=|==|!=|&&|\|\||\|>|:::|::|:=|\[\[|[-+*/^:~<>!&|$=,()\[\]{{}};@?\\_])""",
     re.VERBOSE | re.DOTALL,
 )
-_ESCAPE = re.compile(r"\\(?:[uU]\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{1,4})|x([0-9a-fA-F]{1,2})|([0-7]{1,3})|(.))", re.S)
+_HEX = "[0-9a-fA-F]"
+_ESCAPE = re.compile(
+    rf"\\(?:([uU]\{{{_HEX}{{1,8}}\}}|U{_HEX}{{1,8}}|u{_HEX}{{1,4}}|x{_HEX}{{1,2}})|([0-7]{{1,3}})|(.))", re.S
+)
 _SIMPLE_ESCAPES = dict(zip("abfnrtv\\'\"` \n", "\a\b\f\n\r\t\v\\'\"` \n", strict=True))
 _CONSTANTS = {
     "TRUE": Constant(1.0, "logical"),
@@ -55,7 +60,7 @@ def parse(text: str) -> Node:
 
 
 class Parser:
-    refused: tuple[str, ...] = ("|>", *"{};@?\\_")  # Symbols that only a script may have
+    refused: tuple[str, ...] = ("|>", ":=", *"{};@?\\_")  # Symbols that only a script may have
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -172,7 +177,7 @@ class Parser:
         if self.accept("."):
             return Dot()
         if kind == "number":
-            return _number(self.take().text)
+            return self.imaginary() if text.endswith("i") else _number(self.take().text)
         if kind in ("string", "raw"):
             return Constant(self.name(), "character")
         if text in _CONSTANTS:
@@ -180,6 +185,9 @@ class Parser:
         if text in syntax.RESERVED_WORDS:
             self.fail(f"'{text}' is a reserved word: write `{text}` for a column of that name", start)
         return self.name_or_call()
+
+    def imaginary(self) -> Node:
+        self.fail("rstep has no complex numbers", self.token.start)
 
     def name_or_call(self) -> Node:
         package, name = None, self.name()
@@ -197,16 +205,15 @@ class Parser:
         if kind == "name":
             return text
         if kind == "raw":
-            return _TOKEN.fullmatch(text)["inner"]  # type: ignore[index]
+            return _TOKEN.fullmatch(text)["inner"][1:-1]  # type: ignore[index]
 
         def unescape(match: re.Match[str]) -> str:
-            if hexadecimal := match[1] or match[2] or match[3]:
-                return chr(int(hexadecimal, 16))
-            if match[4]:
-                return chr(int(match[4], 8))
-            if match[5] not in _SIMPLE_ESCAPES:
+            code = int(match[1][1:].strip("{}"), 16) if match[1] else int(match[2], 8) if match[2] else None
+            if code is not None and code <= sys.maxunicode:
+                return chr(code)
+            if match[3] not in _SIMPLE_ESCAPES:
                 self.fail(f"'{match[0]}' is not an escape: double the backslash", start + 1 + match.start())
-            return _SIMPLE_ESCAPES[match[5]]
+            return _SIMPLE_ESCAPES[match[3]]
 
         return _ESCAPE.sub(unescape, text[1:-1])
 
@@ -216,7 +223,7 @@ class Parser:
         arguments = []
         while True:
             name = None
-            if self.token.kind != "end" and self.tokens[self.position + 1].text == "=":
+            if self.token.kind not in ("end", "symbol") and self.tokens[self.position + 1].text == "=":
                 name = self.name()
                 self.take()
             empty = self.token.text in (",", closer)
@@ -228,5 +235,5 @@ class Parser:
 
 def _number(text: str) -> Constant:
     digits = text.removesuffix("L")
-    value = float(int(digits, 16)) if digits[:2] in ("0x", "0X") else float(digits)
+    value = float.fromhex(digits) if digits[:2] in ("0x", "0X") else float(digits)
     return Constant(value, "integer" if text.endswith("L") and value.is_integer() else "double")

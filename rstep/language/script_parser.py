@@ -22,9 +22,10 @@ from rstep.language.script_syntax import (
     Jump,
     Qualified,
     Statement,
+    Unsupported,
     While,
 )
-from rstep.language.syntax import Argument, Call, Constant, Name, Node, Parentheses
+from rstep.language.syntax import Argument, Call, Constant, Dot, Name, Node, Parentheses
 
 
 def parse_script(text: str) -> Braces:
@@ -106,24 +107,31 @@ class _ScriptParser(Parser):
 
     def anything(self) -> Node:
         """Also an assignment by =, and a request for help."""
-        if self.accept("?"):
-            return Call("help", (Argument(self.anything()),))
         node = self._assignment()
-        return Assignment(node, self.anything()) if not self._line_has_ended and self.accept("=") else node
+        node = Assignment(node, self.anything()) if not self._line_has_ended and self.accept("=") else node
+        return self._or_help(node)
+
+    def _or_help(self, node: Node) -> Node:
+        is_help = not self._line_has_ended and self.accept("?")
+        return Call("help", (Argument(node), Argument(self.anything()))) if is_help else node
 
     def whole(self) -> Node:
         with self._within(brackets=True):
-            return self._assignment()
+            return self._or_help(self._assignment())
 
     def _assignment(self) -> Node:
         depth, node = self.depth, self.expression(syntax.TILDE)
-        while not self._line_has_ended and self.token.text in ("<-", "<<-", "->", "->>"):
+        while not self._line_has_ended and self.token.text in ("<-", "<<-", "->", "->>", ":="):
             arrow = self.take().text
             self.descend()
-            sides = (node, self._assignment()) if "<" in arrow else (self.expression(syntax.TILDE), node)
-            node = Assignment(*sides, is_global=len(arrow) == 3)
+            sides = (self.expression(syntax.TILDE), node) if ">" in arrow else (node, self._assignment())
+            node = Unsupported("rstep has no :=", sides) if arrow == ":=" else Assignment(*sides, len(arrow) == 3)
         self.depth = depth
         return node
+
+    def imaginary(self) -> Node:
+        self.take()
+        return Unsupported("rstep has no complex numbers")
 
     def next_precedence(self) -> int | None:
         return None if self._line_has_ended else super().next_precedence()
@@ -138,6 +146,8 @@ class _ScriptParser(Parser):
         arguments = self.arguments(")")
         if isinstance(node, Qualified):
             return Call(node.name, arguments, node.package)
+        if isinstance(node, Constant) and isinstance(node.value, str):
+            return Call(node.value, arguments)
         return Call(node.name, arguments) if isinstance(node, Name) else Application(node, arguments)
 
     def name_or_call(self) -> Node:
@@ -151,6 +161,8 @@ class _ScriptParser(Parser):
             return braces
         if self.token.text == "(":
             return Parentheses(self._in_parentheses())
+        if self.accept("?"):
+            return Call("help", (Argument(self._assignment()),))
         if self.accept("_"):
             return Name("_")
         if self.accept("if"):
@@ -184,6 +196,8 @@ class _ScriptParser(Parser):
     def _parameter(self, argument: Argument) -> Argument:
         if argument.name is not None:
             return argument
+        if argument.value == Dot():
+            return Argument(None, ".")
         if not isinstance(argument.value, Name):
             self.fail("a function's parameters must be names", self._previous_end - 1)
         return Argument(None, argument.value.name)

@@ -13,6 +13,7 @@ class Statement:
     last_line: int
     comments: tuple[str, ...] = ()  # Those above and within it. An empty one is a blank line.
     remark: str = ""  # The comment at its end
+    may_fail: bool = False  # R goes on after an error in it, as in a chunk with error=TRUE.
 
 
 @dataclass(frozen=True)
@@ -102,3 +103,14 @@ class Application(Construct):
 
     def parts(self) -> list[Node]:
         return [self.function, *(argument.value for argument in self.arguments if argument.value is not None)]
+
+
+@dataclass(frozen=True)
+class Unsupported(Construct):
+    """Valid R that rstep has no meaning for, such as `a := b` or `2i`. It costs only its statement."""
+
+    reason: str
+    within: tuple[Node, ...] = ()
+
+    def parts(self) -> list[Node]:
+        return list(self.within)

@@ -46,12 +46,10 @@ def python_rows(port: Port, fresh: ast.Module, actual: ast.Module) -> list[Row]:
     return [Row(one, range(*starts[row : row + 2]), None, row in joined) for row, one in enumerate(port.statements)]
 
 
-def with_r(rows: Sequence[Row], source: str, statements: Sequence[ROutput]) -> list[Row]:
+def with_r(rows: Sequence[Row], codes: Sequence[str], statements: Sequence[ROutput]) -> list[Row]:
     """Return the rows with R's places, and with a row for each statement that only R ran. The code decides."""
-    lines = source.split("\n")
-    spans = [(row.ported.statement.first_line, row.ported.statement.last_line) for row in rows if row.ported]
-    ours = ["".join("".join(lines[first - 1 : last]).split()) for first, last in spans]
-    theirs = [("inline " if one.is_inline else "") + "".join(one.code.split()) for one in statements]
+    ours = ["".join(code.split()) for code in codes]
+    theirs = ["".join(f"{'inline' if one.is_inline else ''} {one.code}".split()) for one in statements]
     result: list[Row] = []
     for kind, i, i_end, j, j_end in _matches(ours, theirs):
         if kind == "equal":

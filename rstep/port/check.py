@@ -81,12 +81,13 @@ def check_against_record(
         elif has_r_stopped and _is_kept(row):
             judged.append(_judged(row, "not run"))
         elif finding is None:
-            judged.append(_judged(row, "differs", ["R does not run this."]) if row.python else _judged(row, "comment"))
+            unrun = _judged(row, "differs", ["R does not run this."]) if row.python else _judged(row, "comment")
+            judged.append(_unless_it_ran(row, comparison.outputs) or unrun)
         else:
             error = " ".join((finding.statement.error or "").split())
             one = _unless_it_ran(row, comparison.outputs) or _judged(row, *_verdict(finding, row))
-            if error and _is_kept(row):
-                one, has_r_stopped = _judged(row, "differs", [f"R stopped: {error}"]), not finding.statement.may_fail
+            if error and _is_kept(row) and not finding.statement.may_fail:
+                one, has_r_stopped = _judged(row, "differs", [f"R stopped: {error}"]), True
             elif error:
                 one.reasons.append(f"R failed here, and went on: {error}")
             judged.append(one)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from rstep.language.script_syntax import Application, Assignment, Function, If, Qualified
+from rstep.language.script_syntax import Application, Assignment, Function, If, Qualified, Unsupported
 from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Node, Unary, names_in
 from rstep.port import (
     analysis,
@@ -150,6 +150,8 @@ def translated(context: Context, node: Node, use: Use) -> Code:
             context.share(names_in(value))
             context.scope.bind(name, code.kind, node)
             return Code(f"({context.names.of(name)} := {code.text})", code.kind)
+        case Unsupported(reason):
+            raise Untranslatable(reason)
         case Dot() if "." in context.scope.own_names:
             return _name(context, ".")
         case Dot() if context.piped:

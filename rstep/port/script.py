@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Literal
 
 from rstep.errors import RStepError
-from rstep.language.script_parser import parse_script
 from rstep.language.script_syntax import Assignment, Braces, Function, Statement
 from rstep.language.syntax import Call, Node, names_in
 from rstep.port import analysis, expressions, functions, session, silent, verbs
@@ -13,11 +12,10 @@ from rstep.port.code import Untranslatable
 from rstep.port.data_sets import DataSet, DataSets
 from rstep.port.kinds import UNKNOWN, Kind
 from rstep.port.parameters import Parameters
-from rstep.port.statements import Translator, Value, as_comments, comment_lines, with_remark
+from rstep.port.statements import Translator, Value, as_comments, comment_lines, indented, with_remark
 from rstep.port.table import TABLE
 from rstep.port.vectors import HARMLESS_OPTIONS
 
-MOST_CHARACTERS = 500_000
 MOST_STATEMENTS = 5000
 Status = Literal["translated", "set-up", "drawing", "left out"]
 # After one of these is left out, any variable may be other than the port has it.
@@ -44,13 +42,8 @@ class Port:
     names: dict[str, str] = field(default_factory=dict)  # Python's for each of the script's variables
 
 
-def translate(text: str, folder: Path, is_notebook: bool = False) -> Port:
+def translate(script: Braces, folder: Path, is_notebook: bool = False) -> Port:
     """`folder` is where the script's relative paths start."""
-    if len(text) > MOST_CHARACTERS:
-        raise RStepError(
-            f"the script has more than {MOST_CHARACTERS:,} characters: split it, or put its data in a file"
-        )
-    script = parse_script(text)
     if len(script.statements) > MOST_STATEMENTS:
         raise RStepError(f"the script has more than {MOST_STATEMENTS:,} statements: split it")
     data_sets, parameters = DataSets(folder), Parameters()
@@ -136,6 +129,9 @@ class _ScriptTranslator(Translator):
             lines = session.RULES[node.function](self, node)
             return "translated", comment * (node.function in ("attach", "detach")) + lines
         lines = self.lines_of(node, Value.PRINTED)
+        if statement.may_fail and lines:
+            message = self.base("message", "'Error: '", "str(error)").text
+            lines = ["try:", *indented(lines), f"except {self.names.rstep('RStepError')} as error:", f"    {message}"]
         if isinstance(node, Call) and node.function == "set.seed":
             self.draws_lost_at = None
         return "translated", lines

@@ -38,7 +38,7 @@ def comment_lines(comments: tuple[str, ...]) -> list[str]:
     return [line for comment in comments for line in comment.splitlines()[:1] + as_comments(comment)[1:] or [""]]
 
 
-def _indented(lines: list[str]) -> list[str]:
+def indented(lines: list[str]) -> list[str]:
     has_code = any(line and not line.lstrip().startswith("#") for line in lines)
     return [f"    {line}" if line else "" for line in lines] + ["    pass"] * (not has_code)
 
@@ -223,12 +223,12 @@ class Translator(Context):
 
     def _if(self, node: If, value: Value) -> list[str]:
         test, before = operators.condition(self, node.condition), dict(self.scope.variables)
-        lines = [f"if {test.text}:", *_indented(self._block(node.then, value))]
+        lines = [f"if {test.text}:", *indented(self._block(node.then, value))]
         after, self.scope.variables = self.scope.variables, before
         if node.otherwise:
             other = self._block(node.otherwise, value)
             is_chain = bool(other) and other[0].startswith("if ") and len(node.otherwise.statements) == 1
-            lines += [f"el{other[0]}", *other[1:]] if is_chain else ["else:", *_indented(other)]
+            lines += [f"el{other[0]}", *other[1:]] if is_chain else ["else:", *indented(other)]
         self.scope.variables = merged(after, self.scope.variables)
         return lines
 
@@ -257,7 +257,7 @@ class Translator(Context):
                     self.scope.forget(analysis.assigned(node))
         finally:
             self._loops, self._jumps = self._loops - 1, outer_jumps
-        return [head, *_indented(body)]
+        return [head, *indented(body)]
 
     def _values(self, node: Node) -> Code:
         """What a loop runs over. The kind is that of each value."""
@@ -320,7 +320,7 @@ class Translator(Context):
         finally:
             self._loops = loops
         head = f"def {self.names.of(name) if runs_later else name}({', '.join(parameters)}):"
-        return [head, *_indented(body)]
+        return [head, *indented(body)]
 
     def _parameters(self, function: str, node: Function) -> tuple[list[str], list[str]]:
         """And the lines for those defaults that R works out within the function."""

@@ -3,9 +3,10 @@
 import json
 import re
 import subprocess
-import sys
 from collections import defaultdict
 from itertools import groupby
+
+from ruff.__main__ import find_ruff_bin
 
 from rstep.errors import RStepError
 from rstep.port.script import Port, Ported
@@ -20,7 +21,7 @@ _BREAK = "# rstep: a cell ends here"
 
 
 def _ruff(text: str, *arguments: str) -> str:
-    command = [sys.executable, "-m", "ruff", *arguments, "--isolated", "--no-cache", "--stdin-filename", "port.py", "-"]
+    command = [find_ruff_bin(), *arguments, "--isolated", "--no-cache", "--stdin-filename", "port.py", "-"]
     done = subprocess.run(command, input=text.encode("utf-8", "replace"), capture_output=True)
     if done.returncode:
         raise RStepError(f"rstep wrote Python that ruff cannot read, which is a bug: {done.stderr.decode()[:500]}")
@@ -78,8 +79,12 @@ def notebook_text(port: Port, prose: dict[int, str]) -> str:
             else:
                 cells[-1] += part.lines  # type: ignore[operator]
     cells += [port.closing] if any(port.closing) else []
-    code = [line for cell in cells if isinstance(cell, list) for line in (*cell, "", _BREAK, "")]
-    texts = iter(text.strip("\n") for text in _formatted(code).split(_BREAK))
+    # The cells are laid out as one text, as ruff must see that the imports are used. No line of it can be this mark.
+    mark = _BREAK + "!" * max(len(line) for cell in cells for line in ["", *cell])
+    code = [line for cell in cells if isinstance(cell, list) for line in (*cell, "", mark, "")]
+    texts = iter(text.strip("\n") for text in _formatted(code).split(mark))
     made = [v4.new_markdown_cell(cell) if isinstance(cell, str) else v4.new_code_cell(next(texts)) for cell in cells]
+    for number, cell in enumerate(made):
+        cell.id = f"cell-{number}"  # Not at random, so that the same script gives the same file
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     return writes(v4.new_notebook(cells=[cell for cell in made if cell.source], metadata={"kernelspec": kernel})) + "\n"

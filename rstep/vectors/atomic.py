@@ -14,18 +14,19 @@ from rstep.number_format import NA, UNDEFINED
 from rstep.vectors import times
 from rstep.vectors.by_row import ByRow
 from rstep.vectors.conversion import to_vector
-from rstep.vectors.kinds import (
+from rstep.vectors.kinds import (  # noqa: F401
     MATRIX,
     MatrixTitle,
+    NoTitle,
     Title,
     are_row_numbers,
     form_of,
+    is_automatic,
     kind_of,
     names_along,
     rows_of,
     spelled_out,
 )
-from rstep.vectors.kinds import NoTitle, is_automatic  # noqa: F401
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import LONG, Factor, Kind, Numbers, Text, Vector, as_text
 

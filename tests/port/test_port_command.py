@@ -1,6 +1,8 @@
 """`rstep port` without R: its files, its report and its exit status."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -88,6 +90,26 @@ def test_a_document_becomes_a_notebook():
     assert [kind for kind, _ in cells] == ["code", "markdown", "code", "markdown", "code"]
     assert cells[1][1].endswith("Some *prose*.") and "mystery()" in cells[3][1]
     assert (cells[2][1], cells[4][1]) == ("x = R.c(1, 2)  # two", "R.print(R.sum(x))")
+
+
+def test_a_notebook_keeps_strings_whole_and_can_be_ported_again():
+    text = 'x <- "# rstep: a cell ends here print(6 * 7) #"\n\nnchar(x)\n'
+    assert [port(text, "-o", "a.ipynb") for _ in range(2)] == [0, 0]
+    cells = ["".join(cell["source"]) for cell in json.loads(Path("a.ipynb").read_text())["cells"]]
+    assert cells[1:] == ['x = "# rstep: a cell ends here print(6 * 7) #"', "R.print(R.nchar(x))"]
+
+
+def test_a_ports_name_hides_no_module(capsys):
+    assert port("1", name="select.R") == 0 and [path.name for path in Path().glob("*.py")] == ["select_port.py"]
+    assert port("1", "-o", "pandas.py") == 2 and "would hide" in capsys.readouterr().err
+
+
+def test_porting_runs_nothing_from_the_folder():
+    for name in ("ruff", "nbformat"):
+        Path(f"{name}.py").write_text("open('ran', 'w')")
+    Path("a.R").write_text("1")
+    subprocess.run([sys.executable, "-m", "rstep", "port", "a.R", "-o", "a.ipynb"], check=True, capture_output=True)
+    assert not Path("ran").exists()
 
 
 def test_without_r_the_report_says_how_to_save_a_packages_data(capsys):

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from rstep import RStepError
-from rstep.port.script import MOST_CHARACTERS, translate
+from rstep.port.documents.document import MOST_CHARACTERS, document_of
+from rstep.port.script import translate
 from rstep.port.table import TABLE
 
 
@@ -14,10 +15,12 @@ def without_r(monkeypatch):
     monkeypatch.setattr("rstep.port.data_sets.find_rscript", lambda: None)
 
 
+def ported(text):
+    return translate(document_of(text).script, Path())
+
+
 def left_out(text):
-    return {
-        one.statement.first_line: one.reason for one in translate(text, Path()).statements if one.status == "left out"
-    }
+    return {one.statement.first_line: one.reason for one in ported(text).statements if one.status == "left out"}
 
 
 @pytest.mark.parametrize(
@@ -62,6 +65,7 @@ def left_out(text):
         ),
         ("f <- function(x = 1) missing(x)\ng <- list(h = cat)\ng$h(1)\nwith(mtcars, {a <- 1; return(a)})", [1, 3, 4]),
         ("x <- 1\n`%o%` <- function(a, b) x\nf <- function() 1 %o% 2\nx <- mystery()\nf()", [4, 5]),
+        ("f <- function(d) d[, a := 1]\nz <- 2i\nz\nm = matrix(0, 2, 2)\nm[1,] = 0x1p3\nm?help", [1, 2, 3]),
         ("read.csv('https://example.org/data.csv')", [1]),
     ],
 )
@@ -80,14 +84,14 @@ def test_the_reason_names_the_cause_and_its_line():
 def test_names_and_strings_stay_data(name, capsys):
     written = name.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
     text = f'`{written}` <- c(`{written}` = 1) # {written}\nfor (i in 1:2) s <- paste0("{written}", i)\n'
-    port = translate(text + f'cat(names(`{written}`), s, sep = "")\nmystery("{written}")', Path())
+    port = ported(text + f'cat(names(`{written}`), s, sep = "")\nmystery("{written}")')
     exec("\n".join([*port.imports, *(line for one in port.statements for line in one.lines)]), {})
     assert capsys.readouterr().out == f"{name}{name}2"
 
 
 def test_a_syntax_error_has_its_line_and_a_caret():
     with pytest.raises(RStepError) as caught:
-        translate("x <- 1\ny <- c(1, 2))\n", Path())
+        ported("x <- 1\ny <- c(1, 2))\n")
     assert str(caught.value).splitlines()[1:] == ["  y <- c(1, 2))", "              ^"]
     assert str(caught.value).startswith("line 2: unexpected ')'")
 
@@ -103,7 +107,7 @@ def test_a_syntax_error_has_its_line_and_a_caret():
 )
 def test_a_script_past_a_limit_is_refused(text, message):
     with pytest.raises(RStepError, match=message):
-        translate(text, Path())
+        ported(text)
 
 
 def test_every_entry_of_the_table_is_a_function_of_rstep():

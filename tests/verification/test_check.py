@@ -84,8 +84,9 @@ def test_a_statement_translated_by_hand_is_checked(edited):
 
 def test_a_document_is_what_knitr_ran(rstep_command):
     status, said = rstep_command("port", "--check", "document.ref")
-    assert status == 1 and "R does not run this" in said, said
-    assert verdicts(said)[2:] == [(12, "differs"), (15, "comment"), (15, "not translated"), (18, "not translated")]
+    expected = [(1, "value agrees"), (7, "value agrees"), (8, "value agrees"), (12, "not translated"), (15, "comment")]
+    assert status == 1 and verdicts(said)[:6] == [*expected, (15, "value agrees")], said
+    assert "knitr runs this, and the port does not have it" in said
 
 
 def test_a_record_of_another_script_is_refused(rstep_command):

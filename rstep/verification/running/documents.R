@@ -7,8 +7,7 @@ run_document <- function(text) {
   header <- if (has_header) tryCatch(yaml::yaml.load(text[fences[1]:(fences[2] - 1)]), error = function(e) NULL)
   if (!is.list(header)) header <- list()
   if (!is.null(header$params)) {
-    assign("params", lapply(knitr::knit_params(text), function(one) one$value), globalenv())
-    variables["params"] <<- list(globalenv()$params)
+    run_statement(call("<-", quote(params), lapply(knitr::knit_params(text), function(one) one$value)), c(1, 1), "params")
   }
   # rmarkdown and Quarto stop at an error, and Quarto takes options for all chunks from the header.
   knitr::opts_chunk$set(c(list(error = FALSE), header$execute[names(header$execute) %in% c("eval", "error")], header$knitr$opts_chunk))
@@ -16,7 +15,7 @@ run_document <- function(text) {
   # A cached chunk would not run, and chunks in other languages are not part of the port.
   knitr::opts_hooks$set(engine = function(options) {
     options$cache <- 0
-    if (tolower(options$engine) != "r") options$eval <- FALSE
+    if (tolower(options$engine) != "r") options[c("engine", "eval")] <- list("R", FALSE)
     options
   })
   knitr::knit_hooks$set(

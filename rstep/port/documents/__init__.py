@@ -1,0 +1,1 @@
+"""The statements that an R script, or an R Markdown or Quarto document, runs."""
