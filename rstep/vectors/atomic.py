@@ -4,7 +4,7 @@ docs/base.md has the table of what stands for what.
 """
 
 from dataclasses import dataclass, replace
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -28,8 +28,9 @@ from rstep.vectors.kinds import (  # noqa: F401
     spelled_out,
 )
 from rstep.vectors.other_frames import from_other_library
-from rstep.vectors.values import LONG, Factor, Kind, Numbers, Text, Vector, as_text
+from rstep.vectors.values import LONG, Factor, Numbers, Text, Vector, as_text, widest
 
+_STORED = (np.dtype(float), np.dtype(bool))
 _PLAIN_NAN = np.float64(np.nan).view(np.uint64)
 
 
@@ -171,7 +172,7 @@ def flat(x: Any, name: str = "x") -> Vector:
     stored = dtype.kind if isinstance(dtype, np.dtype) else "O"
     if stored == "f":
         if isinstance(x, pd.Series) and (x.name is not None or kind_of(x) == "column"):
-            _mark_gaps(values.values)
+            mark_gaps(values.values)
     elif stored not in "iub" or isinstance(x, np.ma.MaskedArray):  # Its gaps were None or pd.NA, and are not NaN.
         values = replace(values, values=np.where(np.isnan(values.values), NA, values.values))
     if values.kind == "integer" and dtype is None and not isinstance(x, range):
@@ -183,28 +184,35 @@ def flat(x: Any, name: str = "x") -> Vector:
 def with_nan_marked(doubles: np.ndarray) -> np.ndarray:
     """A copy, in which a NaN of R's will not be taken for pandas' missing value."""
     marked = np.array(doubles, dtype=float, ndmin=1)
-    marked[marked.view(np.uint64) == _PLAIN_NAN] = UNDEFINED
+    if np.count_nonzero(is_plain := marked.view(np.uint64) == _PLAIN_NAN):
+        marked[is_plain] = UNDEFINED
     return marked
 
 
-def _mark_gaps(doubles: np.ndarray) -> None:
+def mark_gaps(doubles: np.ndarray) -> None:
     """Write NA over pandas' missing values."""
     if np.count_nonzero(gaps := np.isnan(doubles)):
         doubles[gaps & ~np.signbit(doubles)] = NA
 
 
+def stored_cells(frame: pd.DataFrame) -> np.ndarray | None:
+    """The array behind a frame that holds only doubles or only logicals. It may be the user's own."""
+    types = set(frame.dtypes.values)
+    return frame.to_numpy() if len(frame) and len(types) == 1 and types.pop() in _STORED else None
+
+
 def _cells(frame: pd.DataFrame, name: str) -> Vector:
     """The values of a frame, column by column."""
-    if frame.size and set(frame.dtypes.values) == {np.dtype(float)} and None not in frame.columns.tolist():
-        cells = frame.to_numpy().flatten("F")
-        _mark_gaps(cells)
+    if (stored := stored_cells(frame)) is not None:
+        if stored.dtype != float:
+            return flat(stored.ravel(order="F"))
+        mark_gaps(cells := stored.flatten("F"))
         return Numbers(cells)
     columns = [flat(column, name) for _, column in frame.items()]
     numeric = [column for column in columns if isinstance(column, Numbers) and not column.clock]
     if len(numeric) < len(columns):
         return Text(np.concatenate([as_text(column).values for column in columns]))
-    kind: Kind = max((column.kind for column in numeric), key=get_args(Kind).index, default="double")
-    return Numbers(np.concatenate([np.empty(0), *(column.values for column in numeric)]), kind)
+    return Numbers(np.concatenate([np.empty(0), *(column.values for column in numeric)]), widest(numeric))
 
 
 def as_array(values: Vector) -> Any:

@@ -37,6 +37,11 @@ class Numbers:
     def __len__(self) -> int:
         return len(self.values)
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is a vector of which `values` and `kind` say everything."""
+        return self.narrow is None and self.exact is None and self.clock is None and self.values.ndim == 1
+
     def missing(self) -> Mask:
         missing = np.isnan(self.values)
         return missing if missing.ndim == 1 else np.any(missing, axis=1)
@@ -148,6 +153,11 @@ class Factor:
 
 
 Vector = Numbers | Text | Factor
+
+
+def widest(parts: Iterable[Numbers]) -> Kind:
+    kinds = {part.kind for part in parts}
+    return "double" if "double" in kinds or not kinds else "integer" if "integer" in kinds else "logical"
 
 
 def scalar(value: float, kind: Kind = "double") -> Numbers:

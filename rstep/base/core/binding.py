@@ -14,6 +14,7 @@ from rstep.base.core.containers import (
     Names,
     as_index,
     coded,
+    cut_from,
     cycled,
     form,
     frame_of,
@@ -22,16 +23,16 @@ from rstep.base.core.containers import (
     joined,
     labels,
     made_unique,
+    names_of,
     row_index,
     strings,
     truths,
     uncoded,
-    with_columns,
     words,
 )
 from rstep.base.core.dots import Tagged, in_order
 from rstep.base.core.indexing import element
-from rstep.base.core.matrices import t
+from rstep.base.core.matrices import transposed
 from rstep.base.core.naming import set_rownames
 from rstep.base.core.shapes import NROW, is_matrix, length
 from rstep.base.core.sparse import rearranged
@@ -39,8 +40,9 @@ from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.language.names import make_names, numbered_where_needed
 from rstep.vectors.atomic import Atomic, atomic, flat
-from rstep.vectors.kinds import is_automatic, rows_of
+from rstep.vectors.kinds import is_automatic, names_along, rows_of
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.outline import Outline
 from rstep.vectors.tibbles import as_rows_of, groups_of, marked
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, merged_factor, text
 
@@ -91,13 +93,13 @@ def _block(argument: _Argument) -> _Block:
     name, x, is_tag = argument
     if form(x) == "frame":
         columns, names = items_of(x)
-        block = _Block(columns, names or [], len(x), None if is_automatic(rows_of(x)) else rows_of(x))
+        block = _Block(columns, names or [], len(x), names_along(x, 0))
     elif form(x) == "list":
         items, names = items_of(x)
         pairs = zip(names or [""] * len(items), items, strict=True)
         block = _side_by_side([_Argument(own or "", item, True) for own, item in pairs if item is not None])
-    elif (found := atomic(x)).is_table and not found.is_titled_matrix:
-        block = _counts(found)
+    elif (found := Outline(x)).is_table and not found.whole.is_titled_matrix:
+        block = _counts(found.whole)
     elif len(found.shape) == 2:
         numbers = [str(j + 1) for j in range(found.shape[1])]
         if found.labels[1] is None and len(numbers) == 1 and not name:
@@ -107,16 +109,20 @@ def _block(argument: _Argument) -> _Block:
         else:
             own = labels(found.labels[1]) or list(numbers)
         own = [label or f"V{number}" for label, number in zip(own, numbers, strict=True)]
-        block = _Block(_split(found), own, found.shape[0], found.labels[0])
+        block = _Block(_split(found.whole), own, found.shape[0], found.labels[0])
     else:
-        if not name and not found.column_of:
+        if not name and not (isinstance(x, pd.Series) and x.name is not None and found.names is None):
             raise DataError("a vector needs a name to be a column: give it as a keyword")
-        column = pd.Series(x) if isinstance(x, pd.Series | pd.Categorical) else found.values
+        column = x if isinstance(x, pd.Series | pd.Categorical) else found.whole.values
         rows = found.names if found.names is not None and found.names.is_unique else None
         return _Block([column], [name or str(x.name)], len(found), rows)
     if is_tag and name and len(block.names) > 1:
         return block._replace(names=[f"{name}.{own}" for own in block.names])
     return block
+
+
+def _has_labels(rows: pd.Index) -> bool:
+    return any(labels(rows[:1]) or []) or any(labels(rows) or [])
 
 
 def _side_by_side(arguments: list[_Argument]) -> _Block:
@@ -125,7 +131,7 @@ def _side_by_side(arguments: list[_Argument]) -> _Block:
     if any(block.height != height and (not block.height or height % block.height) for block in blocks):
         heights = ", ".join(dict.fromkeys(str(block.height) for block in blocks))
         raise DataError(f"arguments imply differing number of rows: {heights}")
-    labelled = [block.rows for block in blocks if block.rows is not None and any(labels(block.rows) or [])]
+    labelled = [block.rows for block in blocks if block.rows is not None and _has_labels(block.rows)]
     if labelled and len(labelled[0]) != height:
         warn("row names were found from a short variable and have been discarded", DataWarning)
     rows = next((index for index in labelled if len(index) == height), None)
@@ -180,7 +186,7 @@ def as_data_frame(
     """
     x = from_other_library(x)
     if form(x) == "frame":
-        return marked(with_columns(x, items_of(x)[0]), None)
+        return marked(cut_from(x, list(x.columns), rows_of(x)), None)
     if form(x) != "atomic":
         return data_frame(x, stringsAsFactors=bool(stringsAsFactors), check_names=check_names)
     found = atomic(x)
@@ -214,9 +220,7 @@ def expand_grid(*values: Any, stringsAsFactors: bool = True, **named: Any) -> pd
     return frame_of(columns, titles, pd.RangeIndex(len(columns[0]) if columns else 0))
 
 
-def _matrix_of_columns(given: list[tuple[str, Atomic]], along: str) -> Any:
-    if not given:
-        return None
+def _matrix_of_columns(given: list[tuple[str, Atomic]], along: str) -> Atomic:
     heights = {part.shape[0] for _, part in given if len(part.shape) == 2}
     if len(heights) > 1:
         raise DataError(f"number of {along} of matrices must match: they have {sorted(heights)}")
@@ -242,7 +246,7 @@ def _matrix_of_columns(given: list[tuple[str, Atomic]], along: str) -> Any:
     rows += [part.names for _, part in given if len(part) == height]
     axes = next((axis for axis in rows if axis is not None), None), as_index(names if is_named else None)
     values = joined([truths([]), *map(coded, parts)])
-    return Atomic(values, (height, len(names)), axes).to_python()
+    return Atomic(values, (height, len(names)), axes)
 
 
 @r_function()
@@ -258,8 +262,10 @@ def cbind(*values: Any, **named: Any) -> Any:
     given = _arguments(values, named)
     if frames := [argument.value for argument in given if form(argument.value) == "frame"]:
         return _beside_groups(given) if groups_of(frames[0]) else _frame(_side_by_side(given))
+    if not given:
+        return None
     bound = _matrix_of_columns([(name, atomic(value)) for name, value, _ in given], "rows")
-    return rearranged(bound, *(argument.value for argument in given))
+    return rearranged(bound.to_python(), *(argument.value for argument in given))
 
 
 def _beside_groups(given: list[_Argument]) -> pd.DataFrame:
@@ -287,8 +293,8 @@ def rbind(*values: Any, **named: Any) -> Any:
     given = _arguments(values, named)
     if frames := [argument.value for argument in given if form(argument.value) == "frame"]:
         return as_rows_of(next((frame for frame in frames if len(frame)), frames[0]), _stacked(given))
-    parts = [(name, atomic(t(x) if len(atomic(x).shape) == 2 else x)) for name, x, _ in given]
-    return t(_matrix_of_columns(parts, "columns")) if parts else None
+    parts = [(name, transposed(found) if len((found := atomic(x)).shape) == 2 else found) for name, x, _ in given]
+    return transposed(_matrix_of_columns(parts, "columns")).to_python() if parts else None
 
 
 def _names_from_values(rows: list[_Argument]) -> Names | None:
@@ -309,28 +315,35 @@ def _stacked(given: list[_Argument]) -> pd.DataFrame:
         return next((frame for frame in frames if frame.shape[1]), frames[0]).copy()
     given = [a._replace(value=as_data_frame(a.value)) if is_matrix(a.value) else a for a in given]
     first = next((a.value for a in given if form(a.value) == "frame"), given[0].value)
-    names = items_of(first)[1] if is_recursive(first) else _names_from_values(given)
+    names = names_of(first) if is_recursive(first) else _names_from_values(given)
     if not names:
         raise DataError("rows need a frame with rows, or a named list, to give the columns their names")
-    pieces: list[list[Vector]] = []
+    pieces = [_row_values(argument.value, names) for argument in given]
+    index = _stacked_rows(given, [len(piece[0]) for piece in pieces])
+    of_frames = [piece for piece, argument in zip(pieces, given, strict=True) if form(argument.value) == "frame"]
+    models = of_frames or [_row_values(first, names)]
+    columns = [_continued([own[j] for own in models], [own[j] for own in pieces]) for j in range(len(names))]
+    return frame_of(columns, names, index)
+
+
+def _stacked_rows(given: list[_Argument], heights: list[int]) -> pd.Index:
+    counted = pd.RangeIndex(sum(heights))
+    if all(not (is_tag and name) and (form(x) != "frame" or is_automatic(rows_of(x))) for name, x, is_tag in given):
+        return counted
     rows: Names = []
-    for name, x, is_tag in given:
-        pieces.append(piece := _row_values(x, names))
-        own = (labels(rows_of(x)) or []) if form(x) == "frame" else [str(i + 1) for i in range(len(piece[0]))]
+    for (name, x, is_tag), height in zip(given, heights, strict=True):
+        own = (labels(rows_of(x)) or []) if form(x) == "frame" else [str(i + 1) for i in range(height)]
         if is_tag and name:
             own = [f"{name}.{label}" for label in own] if len(own) > 1 else [name]
         elif form(x) != "frame" or (_count_up(own) and _count_up(rows)):
             own = [str(len(rows) + i + 1) for i in range(len(own))]
         rows += own
     index = row_index(made_unique(rows, ""))
-    of_frames = [piece for piece, argument in zip(pieces, given, strict=True) if form(argument.value) == "frame"]
-    models = of_frames or [_row_values(first, names)]
-    columns = [_continued([own[j] for own in models], [own[j] for own in pieces]) for j in range(len(names))]
-    return frame_of(columns, names, pd.RangeIndex(len(index)) if index.equals(pd.RangeIndex(len(index))) else index)
+    return counted if index.equals(counted) else index
 
 
 def _count_up(rows: Sequence[str | None]) -> bool:
-    return rows == [str(i + 1) for i in range(len(rows))]
+    return all(name == str(number) for number, name in enumerate(rows, 1))
 
 
 def _row_values(x: Any, names: Names) -> list[Vector]:
@@ -359,8 +372,8 @@ def _continued(models: list[Vector], parts: list[Vector]) -> Vector:
         return joined([like.take(np.arange(0)), *map(uncoded, parts)])
     factors = [_in_order_met(part) if isinstance(part, Text) else part for part in models]
     levels = tuple(dict.fromkeys(level for part in factors if isinstance(part, Factor) for level in part.levels))
-    written = joined([strings(part) for part in parts])
-    codes = as_factor(written).with_levels(levels).codes
-    if np.any((codes < 0) & ~written.missing()):
+    written = [part if isinstance(part, Factor) else _in_order_met(strings(part)) for part in parts]
+    codes = np.concatenate([part.with_levels(levels).codes for part in written])
+    if np.count_nonzero(codes < 0) > sum(np.count_nonzero(part.missing()) for part in written):
         warn("invalid factor level, NA generated: add the level first", DataWarning)
     return Factor(codes, levels, all(part.ordered for part in models if isinstance(part, Factor)))

@@ -7,6 +7,7 @@ import numpy as np
 from rstep.base.core.containers import (
     Names,
     coded,
+    elements,
     form,
     is_recursive,
     items_of,
@@ -48,22 +49,24 @@ def c(*values: Any, use_names: bool = True, **named: Any) -> Any:
         return None
     as_list = any(form(value) != "atomic" for _, value in given)
     parts: list[Any] = []
-    names: Names = []
-    has_names = False
-    for tag, value in given:
-        if as_list:
-            if form(value) == "atomic":
-                value = atomic(value).holding(coded(atomic(value).values)).to_python()
-            part, own = items_of(value) if form(value) in ("atomic", "list", "frame") else ([value], None)
-            parts += part
+    owns: list[Names | None] = []
+    for _, value in given:
+        if not as_list:
+            found = atomic(value)
+            part: Any = found.values
+            own = labels(found.names)
+        elif form(value) == "atomic":
+            found = atomic(value)
+            part, own = elements(coded(found.values)), labels(found.names)
         else:
-            part, own = atomic(value).values, labels(atomic(value).names)  # type: ignore[assignment]
-            parts.append(part)
-        names += _under(tag, own or [""] * len(part), len(part))
-        has_names |= bool(use_names and len(part) and (tag or own))
-    return (
-        r_list(parts, names if has_names else None) if as_list else plain(joined(parts), names if has_names else None)
-    )
+            part, own = items_of(value) if is_recursive(value) else ([value], None)
+        parts.append(part)
+        owns.append(own)
+    names = None
+    sides = list(zip(given, owns, map(len, parts), strict=True))
+    if use_names and any(count and (tag or own) for (tag, _), own, count in sides):
+        names = [name for (tag, _), own, count in sides for name in _under(tag, own or [""] * count, count)]
+    return r_list([item for part in parts for item in part], names) if as_list else plain(joined(parts), names)
 
 
 @r_function()
@@ -87,22 +90,22 @@ def _untagged(x: Any) -> int:
     return sum(_untagged(item) for tag, item in zip(tags or [""] * len(items), items, strict=True) if tag == "")
 
 
-def _leaves(x: Any) -> tuple[list[Vector], Names, bool]:
+def _leaves(x: Any, use_names: bool) -> tuple[list[Vector], Names, bool]:
     """The vectors within a list, their values' names, and whether there are any."""
     if not is_recursive(x):
         if form(x) != "atomic":
             raise DataError(f"unlist cannot make a vector of a {type(x).__name__}: take its parts first")
         found = atomic(x)
-        return [found.values], labels(found.names) or [""] * len(found), found.names is not None
+        return [found.values], (labels(found.names) or [""] * len(found)) if use_names else [], found.names is not None
     items, tags = items_of(x)
     vectors: list[Vector] = []
     names: Names = []
     has_names = tags is not None
     for tag, item in zip(tags or [""] * len(items), items, strict=True):
         if item is not None:
-            inner, own, is_named = _leaves(item)
+            inner, own, is_named = _leaves(item, use_names)
             vectors += inner
-            names += _under("NA" if tag is None else tag, own, _untagged(item))
+            names += own if tag == "" else _under("NA" if tag is None else tag, own, _untagged(item))
             has_names |= is_named
     return vectors, names, has_names
 
@@ -121,8 +124,8 @@ def unlist(x: Any, recursive: bool = True, use_names: bool = True) -> Any:
     if not recursive:
         items, tags = items_of(x)
         return c(*map(Named, [tag or "" for tag in tags], items) if tags else items, use_names=use_names)
-    vectors, names, has_names = _leaves(x)
-    return plain(joined(vectors), names if has_names and use_names and names else None) if vectors else None
+    vectors, names, has_names = _leaves(x, use_names)
+    return plain(joined(vectors), names if has_names and names else None) if vectors else None
 
 
 @r_function()

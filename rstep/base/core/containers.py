@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 from numbers import Real
 from typing import Any
 
@@ -20,15 +19,17 @@ from rstep.vectors import r_attributes
 from rstep.vectors.atomic import Atomic, as_array, atomic
 from rstep.vectors.kinds import form_of, rows_of
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.outline import Outline
 from rstep.vectors.tibbles import groups_of, marked
-from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, logical, text
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, logical, widest
 
 Names = list[str | None]
-COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3  # Before that, a change to a column reached its frame.
+_MOST_PIECES = 90  # pandas warns of a frame that it holds in more than 100.
+_COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3  # Before that, a change to a column reached its frame.
 
 
 def form(x: Any) -> str:
-    return "object" if isinstance(x, Language) else form_of(from_other_library(x))
+    return "object" if isinstance(x, Language) else form_of(x)
 
 
 def untupled(x: Any) -> Any:
@@ -41,10 +42,10 @@ def is_recursive(x: Any) -> bool:
     return form(x) in ("list", "frame")
 
 
-def labels(index: pd.Index | None) -> Names | None:
+def labels(index: pd.Index | Names | None) -> Names | None:
     """As R's text, with None for NA."""
-    if index is None:
-        return None
+    if not isinstance(index, pd.Index):
+        return index
     if isinstance(index, pd.MultiIndex) or not index.hasnans:
         return list(row_names(index))
     return [None if gap else name for name, gap in zip(row_names(index), index.isna(), strict=True)]
@@ -58,20 +59,32 @@ def made_unique(names: Iterable[str | None], separator: str = ".") -> Names:
     """R's `make.unique`."""
     given = ["NA" if name is None else name for name in names]
     taken, result = set(given), []
-    suffixes: dict[str, Any] = {}
+    if len(taken) == len(given):
+        return list(given)
+    last: dict[str, int] = {}
     for name in given:
-        if name in suffixes:
-            name = next(new for n in suffixes[name] if (new := f"{name}{separator}{n}") not in taken)
-            taken.add(name)
-        else:
-            suffixes[name] = count(1)
-        result.append(name)
+        number = last.get(name, -1) + 1
+        new = f"{name}{separator}{number}" if number else name
+        while number and new in taken:
+            number += 1
+            new = f"{name}{separator}{number}"
+        last[name] = number
+        taken.add(new)
+        result.append(new)
     return list(result)
 
 
 def plain(values: Vector, names: Iterable[str | None] | None = None) -> Any:
     """A vector as Python has it."""
     return Atomic.of(values, as_index(names)).to_python()
+
+
+def elements(values: Vector) -> list[Any]:
+    """Each value as Python has a single one."""
+    array = as_array(values)
+    if isinstance(array, np.ndarray) and not (isinstance(values, Text) and values.missing().any()):
+        return list(array)
+    return [plain(values.take(np.array([place]))) for place in range(len(values))]
 
 
 def integers(values: Any) -> Numbers:
@@ -131,7 +144,7 @@ def taken(values: Vector, places: Positions) -> Vector:
     if isinstance(values, Factor):
         padded = replace(values, codes=np.append(values.codes, -1))
     elif isinstance(values, Text):
-        padded = text([*values.values, None])
+        padded = Text(np.append(values.values, np.array([None])))
     else:
         padded = Numbers(np.append(values.values, NA), values.kind, clock=values.clock)
     return padded.take(np.where(inside, places, len(values)))
@@ -139,7 +152,7 @@ def taken(values: Vector, places: Positions) -> Vector:
 
 def cycle(length: int, size: int) -> Positions:
     """The places that recycle `length` values to `size`. Where there are none, they give NA."""
-    return np.arange(size) % length if length else np.full(size, -1)
+    return np.resize(np.arange(length), size) if length > 1 else np.full(size, length - 1)
 
 
 def cycled(values: Vector, size: int) -> Vector:
@@ -148,6 +161,9 @@ def cycled(values: Vector, size: int) -> Vector:
 
 def joined(parts: Sequence[Vector]) -> Vector:
     """End to end, in the widest of their types."""
+    bare = [part for part in parts if isinstance(part, Numbers) and part.is_bare]
+    if bare and len(bare) == len(parts):
+        return Numbers(np.concatenate([part.values for part in bare]), widest(bare))
     if not all(isinstance(part, Factor) for part in parts):
         parts = [coded(part) for part in parts]
         if not getattr(parts[0], "clock", None):
@@ -194,7 +210,7 @@ def items_of(x: Any) -> tuple[list[Any], Names | None]:
     """The elements of a list, frame or vector, and their names."""
     x = from_other_library(x)
     if form_of(x) == "frame":
-        return [_as_column(column) for _, column in x.items()], [str(name) for name in x.columns.tolist()]
+        return [_as_column(column) for _, column in x.items()], column_names(x)
     if isinstance(x, Mapping):
         return list(x.values()), [None if str(name) == "<NA>" else str(name) for name in x]
     if isinstance(x, NamedList):
@@ -202,7 +218,18 @@ def items_of(x: Any) -> tuple[list[Any], Names | None]:
     if form_of(x) == "list":
         return list(x), None
     found = atomic(x)
-    return [plain(found.values.take(np.array([i]))) for i in range(len(found))], labels(found.names)
+    return elements(found.values), labels(found.names)
+
+
+def names_of(x: Any) -> Names | None:
+    """Those of the elements of a list, frame or vector."""
+    if (kind := form(x := from_other_library(x))) == "frame":
+        return column_names(x)
+    return labels(Outline(x).names) if kind == "atomic" else items_of(x)[1]
+
+
+def column_names(frame: pd.DataFrame) -> Names:
+    return list(map(str, frame.columns.tolist()))
 
 
 def column_of(frame: pd.DataFrame, place: int) -> pd.Series:
@@ -213,21 +240,57 @@ def _as_column(column: pd.Series) -> pd.Series:
     # Under a named index, a column called count would pass for a table.
     if type(column.name) is not str or column.index.name is not None or column.index.nlevels > 1:
         return column.rename(str(column.name)).rename_axis([None] * column.index.nlevels)
-    return column if COPIES_ON_WRITE else column.copy()
+    return column if _COPIES_ON_WRITE else column.copy()
 
 
 def frame_of(columns: Sequence[Any], names: Iterable[str | None], index: pd.Index, like: Any = None) -> pd.DataFrame:
-    """Columns are Vectors or Series, and pair by position. `like` is the frame that they came from."""
-    arrays = [as_array(column) if isinstance(column, Vector) else _own_array(column) for column in columns]
-    frame = pd.DataFrame(dict(enumerate(arrays)), pd.RangeIndex(len(index)))
-    frame.index, frame.columns = index.view(), pd.Index(list(names), dtype=object)
-    if like is not None and r_attributes.KEY in like.attrs:
-        frame.attrs[r_attributes.KEY] = like.attrs[r_attributes.KEY]
+    """Columns are Vectors, Series or Categoricals, and pair by position. `like` is the frame that they came from."""
+    frame = pd.DataFrame(dict(enumerate(map(column_array, columns))), pd.RangeIndex(len(index)))
+    return _dressed(frame, names, index, like)
+
+
+def column_array(column: Any) -> Any:
+    """The values of a Vector, or else those of a Series or Categorical, which are not copied."""
+    if isinstance(column, pd.Categorical):
+        return column
+    if isinstance(column, Vector):
+        return as_array(column)
+    return column.values if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub" else column.array
+
+
+def _dressed(frame: pd.DataFrame, names: Iterable[str | None], index: pd.Index, like: Any) -> pd.DataFrame:
+    frame.index, frame.columns = index.view(), as_index(names)
+    is_kept = like is not None and r_attributes.KEY in like.attrs
+    frame.attrs = {r_attributes.KEY: like.attrs[r_attributes.KEY]} if is_kept else {}
     return marked(frame, groups_of(like))
 
 
-def _own_array(column: pd.Series) -> Any:
-    return column.values if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub" else column.array
+def cut_from(
+    frame: pd.DataFrame, names: Names, index: pd.Index, rows: Positions | None = None, columns: Positions | None = None
+) -> pd.DataFrame:
+    """A new frame of some rows and columns, or of all, under these labels."""
+    part = frame if type(frame) is pd.DataFrame else pd.DataFrame(frame)
+    if columns is not None:
+        part = part.take(columns, axis=1)
+    if rows is not None:
+        part = part.take(rows)
+    if rows is None and columns is None:
+        part = part.copy(deep=not _COPIES_ON_WRITE)
+    return _dressed(part, names, index, frame)
+
+
+def with_changes(frame: pd.DataFrame, changes: Mapping[int, Any], names: Names) -> pd.DataFrame:
+    """A new frame with other columns at some places, which may follow the last."""
+    if len(names) > _MOST_PIECES:
+        columns = dict(enumerate(items_of(frame)[0])) | dict(sorted(changes.items()))
+        return frame_of(list(columns.values()), names, rows_of(frame), frame)
+    result = pd.DataFrame(frame, copy=not _COPIES_ON_WRITE)
+    for place in sorted(changes):
+        if place < frame.shape[1]:
+            result.isetitem(place, column_array(changes[place]))
+        else:
+            result.insert(place, names[place], column_array(changes[place]), allow_duplicates=True)
+    return _dressed(result, names, rows_of(frame), frame)
 
 
 def with_columns(frame: pd.DataFrame, columns: Sequence[Any]) -> pd.DataFrame:

@@ -31,6 +31,8 @@ def through(first: int, last: Any) -> range:
 
 
 def _single_truth(x: Any) -> Any:
+    if type(x) in (bool, np.bool_):
+        return np.bool_(x)
     if len(values := atomic(x).values) != 1:
         raise DataError(f"&& and || take single values, not {len(values)}")
     return and_(values, True)
@@ -82,20 +84,6 @@ def columns(x: Any, index: Any) -> Any:
         Mazda RX4  21   6
     """
     return at(x, ..., index)
-
-
-@helper
-def as_column(value: Any, frame: pd.DataFrame) -> pd.Series:
-    """Prepare a value for R's `frame$name <- value`. It is paired with the rows by position, and recycled.
-
-    Examples:
-        >>> mtcars["half"] = R.as_column([1, 2], mtcars)
-        >>> R.print(mtcars["half"].head(4))
-        [1] 1 2 1 2
-    """
-    if value is None:
-        raise DataError("a column cannot be NULL here: drop it instead")
-    return set_element(frame.iloc[:, :0], "column", value)["column"]
 
 
 @helper

@@ -12,9 +12,13 @@ import pandas as pd
 from rstep.base.core.coercion import as_matrix
 from rstep.base.core.containers import (
     Names,
+    are_inside,
     as_index,
     coded,
+    column_names,
     column_of,
+    cut_from,
+    elements,
     form,
     frame_of,
     is_recursive,
@@ -26,26 +30,33 @@ from rstep.base.core.containers import (
     taken,
     uncoded,
     untupled,
+    words,
 )
 from rstep.base.core.language import CallText, Language, parts_of
-from rstep.base.core.shapes import is_factor
+from rstep.base.core.shapes import is_factor, is_matrix
 from rstep.base.core.sparse import rearranged
-from rstep.base.core.subscripts import cells, in_vector, partly_matched, picked, single, within
+from rstep.base.core.subscripts import (
+    as_indexed,
+    cell_of,
+    cells,
+    crossing,
+    in_vector,
+    is_text,
+    partly_matched,
+    picked,
+    single,
+    within,
+)
 from rstep.base.registry import helper
 from rstep.errors import DataError, did_you_mean
 from rstep.numerics.arrays import Positions
 from rstep.printing.results import HeadedTable, UnnamedList
 from rstep.vectors.atomic import Atomic, atomic, flat
-from rstep.vectors.kinds import rows_of
+from rstep.vectors.kinds import kind_of, rows_of, spelled_out
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.outline import Outline
 from rstep.vectors.tibbles import as_rows_of, groups_of
 from rstep.vectors.values import Factor, Numbers, Text
-
-
-def _indexable(x: Any) -> Any:
-    if isinstance(x, Language):
-        raise DataError("rstep does not index a formula or a call: use as_character or all_vars")
-    return from_other_library(x)
 
 
 @helper
@@ -56,42 +67,61 @@ def at(x: Any, *indices: Any, drop: bool | None = None) -> Any:
         >>> R.print(R.at([10, 20, 30], -1))
         [1] 20 30
     """
-    x = _indexable(x)
+    if (number := _lone_number(x, indices)) is not None and drop is None:
+        return number
+    if isinstance(x, Language):
+        raise DataError("rstep does not index a formula or a call: use as_character or all_vars")
+    x = as_indexed(from_other_library(x), indices)
     if x is None or not indices or (len(indices) == 1 and indices[0] is ...):
         return x
-    if form(x) == "frame":
+    if (kind := form(x)) == "frame":
         return _of_frame(x, indices, drop)
-    if form(x) == "object" and len(indices) == 1 and isinstance(wanted := atomic(indices[0]).values, Text):
+    if kind == "object" and len(indices) == 1 and isinstance(wanted := atomic(indices[0]).values, Text):
         return r_list([_attribute(x, name, exact=True) for name in wanted.values], wanted.values)
-    if form(x) == "list":
+    if kind == "list":
         if len(indices) > 1:
             raise DataError("incorrect number of dimensions: a list takes one index")
         items, names = items_of(x)
-        places = picked(indices[0], len(items), as_index(names)).places
-        chosen = [items[place] if 0 <= place < len(items) else None for place in places]
-        return r_list(chosen, labels(_labels_at(as_index(names), places)))
-    found = atomic(x)
+        places = picked(indices[0], len(items), names).places
+        return r_list(_listed_at(items, places), None if names is None else _listed_at(names, places))
+    found = Outline(x)
     if len(indices) > 1:
         return rearranged(_of_matrix(found, indices, drop is None or bool(drop)).to_python(), x)
     places = in_vector(found, indices[0]).places
-    values = taken(found.values, places)
+    values = found.take(places) if are_inside(places, len(found)) else taken(found.whole.values, places)
     if drop and isinstance(values, Factor):
         values = values.with_levels(values.used_levels())
     is_table = found.is_table and len(found.shape) == 1 and (len(places) > 1 or drop is False)
     return Atomic(values, (len(places),), (_labels_at(found.names, places),), is_table).to_python()
 
 
+def _lone_number(x: Any, indices: tuple[Any, ...]) -> Any:
+    """One double of an array or a column, as a loop takes them, or None. A NaN is left to the general rule."""
+    array = x.values if type(x) is pd.Series and x.dtype == float else x
+    if type(array) is not np.ndarray or array.dtype != float or (cell := cell_of(array, indices)) is None:
+        return None
+    return number if (number := array[cell]) == number and (array is x or kind_of(x) == "column") else None
+
+
+def _listed_at(items: list[Any], places: Positions) -> list[Any]:
+    return [items[place] if 0 <= place < len(items) else None for place in places.tolist()]
+
+
 def _labels_at(index: pd.Index | None, places: Positions) -> pd.Index | None:
-    if index is None or np.all((places >= 0) & (places < len(index))):
+    if index is None or are_inside(places, len(index)):
         return None if index is None else index.take(places)
-    names = labels(index) or []
-    return pd.Index([names[place] if 0 <= place < len(names) else None for place in places], object, name=index.name)
+    return pd.Index(_listed_at(labels(index) or [], places), object, name=index.name)
 
 
-def _of_matrix(x: Atomic, indices: tuple[Any, ...], drop: bool) -> Atomic:
-    places, axes = cells(x, indices)
-    values, shape = taken(x.values, places), tuple(map(len, axes))
-    names = [_labels_at(index, axis) if len(axis) else None for index, axis in zip(x.labels, axes, strict=True)]
+def _of_matrix(x: Outline, indices: tuple[Any, ...], drop: bool) -> Atomic:
+    axes = crossing(x, indices)
+    is_inside = all(map(are_inside, axes, x.shape))
+    values = x.crossed(*axes) if is_inside else taken(x.whole.values, cells(x.shape[0], *axes))
+    shape = tuple(map(len, axes))
+    names = [
+        None if not len(axis) else index if given is ... else _labels_at(index, axis)
+        for index, axis, given in zip(x.labels, axes, indices, strict=True)
+    ]
     if not drop or 1 not in shape:
         return Atomic(values, shape, tuple(names), x.is_table and all(shape))
     if shape == (1, 1):  # It has a name only if there is no doubt which.
@@ -104,27 +134,31 @@ def _of_matrix(x: Atomic, indices: tuple[Any, ...], drop: bool) -> Atomic:
 def _of_frame(x: pd.DataFrame, indices: tuple[Any, ...], drop: bool | None) -> Any:
     if len(indices) > 2:
         raise DataError("incorrect number of dimensions: a data frame takes one index or two")
-    if len(indices) == 1 and form(indices[0]) == "atomic" and len(atomic(indices[0]).shape) == 2:
+    if len(indices) == 1 and is_matrix(indices[0]):
         return at(as_matrix(x), indices[0])
-    places = within(indices[-1], x.shape[1], as_index(map(str, x.columns)), "undefined columns selected")
-    if np.any(places < 0):
-        raise DataError("undefined columns selected: the index has missing values")
-    columns: list[Any] = [column_of(x, place) for place in places]
-    names, index = [str(x.columns[place]) for place in places], rows_of(x)
-    if len(indices) == 2 and indices[0] is not ...:
-        rows = _rows(indices[0], index)
-        inside = np.all((rows >= 0) & (rows < len(x)))
-        columns = [column.iloc[rows] if inside else taken(flat(column), rows) for column in columns]
-        index = _row_labels(index, rows)
-    result = frame_of(columns, names if indices[-1] is ... else made_unique(names), index, x)
+    names, index, places = column_names(x), rows_of(x), None
+    if indices[-1] is not ...:
+        places = within(indices[-1], len(names), names, "undefined columns selected")
+        if not are_inside(places, len(names)):
+            raise DataError("undefined columns selected: the index has missing values")
+        names = _listed_at(names, places)
+    rows = _rows(indices[0], index) if len(indices) == 2 and indices[0] is not ... else None
     is_tibble = groups_of(x) is not None
-    if len(indices) == 2 and indices[0] is not ...:
-        result = as_rows_of(x, result)
-    if len(indices) == 2 and (not is_tibble if drop is None else drop):
-        if len(columns) == 1:
-            return column_of(result, 0) if indices[0] is ... else _bare(column_of(result, 0))
-        if drop and len(result) == 1 and not is_tibble:
-            return r_list(map(_bare, items_of(result)[0]), names)
+    is_dropped = len(indices) == 2 and (not is_tibble if drop is None else drop)
+    if is_dropped and len(names) == 1 and rows is not None:
+        return _cells_of(column_of(x, 0 if places is None else places[0]), rows)
+    unique = names if places is None else made_unique(names)
+    if rows is None:
+        result = cut_from(x, unique, index, None, places)
+    elif are_inside(rows, len(x)):
+        result = cut_from(x, unique, pd.RangeIndex(len(rows)) if is_tibble else _row_labels(index, rows), rows, places)
+    else:
+        columns = [taken(flat(column), rows) for column in items_of(cut_from(x, unique, index, None, places))[0]]
+        result = as_rows_of(x, frame_of(columns, unique, _row_labels(index, rows), x))
+    if is_dropped and len(names) == 1:
+        return column_of(result, 0)
+    if is_dropped and drop and len(result) == 1 and not is_tibble:
+        return r_list([_cells_of(column, np.arange(1)) for column in items_of(result)[0]], names)
     if isinstance(x, HeadedTable):
         return headed(x, result, keeps_heading=len(indices) == 2 and indices[1] is ...)
     return result
@@ -136,17 +170,20 @@ def headed(x: HeadedTable, result: pd.DataFrame, keeps_heading: bool) -> HeadedT
     return table
 
 
-def _bare(column: pd.Series) -> Any:
-    found = atomic(column)
-    return plain(found.values) if len(found.shape) == 1 else found.to_python()
+def _cells_of(column: pd.Series, rows: Positions) -> Any:
+    found = Outline(column)
+    if not are_inside(rows, len(column)):
+        return plain(taken(flat(column), rows))
+    return plain(found.take(rows)) if len(found.shape) == 1 else atomic(column.iloc[rows]).to_python()
 
 
 def _rows(index: Any, rows: pd.Index) -> Positions:
     """A row's name may be shortened."""
-    if form(index) == "atomic" and isinstance(wanted := atomic(index).values, Text):
-        places, names = picked(wanted, len(rows), rows).places, labels(rows) or []
+    if is_text(index):
+        wanted, names = words(index), labels(rows) or []
+        places = picked(index, len(rows), names).places
         for i in np.flatnonzero(places >= len(rows)):
-            places[i] = partly_matched(wanted.values[i], names)
+            places[i] = partly_matched(wanted[i], names)
         return places
     return picked(index, len(rows)).places
 
@@ -154,10 +191,9 @@ def _rows(index: Any, rows: pd.Index) -> Positions:
 def _row_labels(index: pd.Index, rows: Positions) -> pd.Index:
     chosen = _labels_at(index, rows)
     assert chosen is not None
-    if not chosen.is_unique or np.any((rows < 0) | (rows >= len(index))):
-        return pd.Index(made_unique(labels(chosen) or []), dtype=object)
-    # To R these are no longer automatic, and so they become a matrix's row names.
-    return pd.Index(chosen.to_numpy(), name=chosen.name) if isinstance(chosen, pd.RangeIndex) else chosen
+    if not are_inside(rows, len(index)) or not chosen.is_unique:
+        return as_index(made_unique(labels(chosen) or []))
+    return spelled_out(chosen)  # To R these are no longer automatic, and so they become a matrix's row names.
 
 
 @helper
@@ -168,8 +204,10 @@ def element(x: Any, *indices: Any) -> Any:
         >>> R.print(R.element(R.c(a=1, b=2), "b"))
         [1] 2
     """
-    x = x.formula if hasattr(x, "term_labels") and form(x) == "object" else x  # Terms are a formula to R.
-    x = UnnamedList(parts_of(x)) if isinstance(x, Language) else from_other_library(x)
+    if (number := _lone_number(x, indices)) is not None:
+        return number
+    x = x.formula if form(x) == "object" and hasattr(x, "term_labels") else x  # Terms are a formula to R.
+    x = UnnamedList(parts_of(x)) if isinstance(x, Language) else as_indexed(from_other_library(x), indices)
     if x is None:
         return None
     if form(x) == "frame" and len(indices) == 2:
@@ -179,16 +217,15 @@ def element(x: Any, *indices: Any) -> Any:
         return _attribute(x, indices[0], exact=True)
     if is_recursive(x) and len(indices) == 1:
         return _of_list(x, indices[0])
-    if is_recursive(x) or len(indices) not in (1, len(atomic(x).shape)):
+    if is_recursive(x) or len(indices) not in (1, len((found := Outline(x)).shape)):
         raise DataError("incorrect number of subscripts")
-    found = atomic(x)
     if len(indices) == 2:
-        axes = zip(indices, found.shape, found.labels, strict=True)
-        return plain(taken(found.values, cells(found, tuple(single(*axis).places + 1 for axis in axes))[0]))
+        numbers = tuple(single(*axis).places + 1 for axis in zip(indices, found.shape, found.labels, strict=True))
+        return plain(_of_matrix(found, numbers, drop=False).values)
     chosen = single(indices[0], len(found), found.names)
     if chosen.size > len(found) or chosen.places[0] < 0:
         raise DataError(f"subscript out of bounds: there are {len(found)} elements")
-    return plain(taken(found.values, chosen.places))
+    return plain(found.take(chosen.places))
 
 
 def _of_list(x: Any, index: Any) -> Any:
@@ -201,13 +238,13 @@ def _of_list(x: Any, index: Any) -> Any:
         return element(outer, steps.take(np.arange(1, len(steps))))
     if not isinstance(x, Mapping | list | tuple | pd.DataFrame) and isinstance(steps, Text) and len(steps):
         return _attribute(x, steps.values[0], exact=True)
-    items, names = items_of(x)
-    chosen = single(steps, len(items), as_index(names))
+    items, names = (range(x.shape[1]), column_names(x)) if isinstance(x, pd.DataFrame) else items_of(x)
+    chosen = single(steps, len(items), names)
     if chosen.added or chosen.places[0] < 0:
         return None
     if chosen.size > len(items):
         raise DataError(f"subscript out of bounds: there are {len(items)} elements")
-    return items[chosen.places[0]]
+    return column_of(x, chosen.places[0]) if isinstance(x, pd.DataFrame) else items[chosen.places[0]]
 
 
 @helper
@@ -218,11 +255,11 @@ def part(x: Any, name: str) -> Any:
         >>> R.print(R.part({"alpha": 1, "beta": 2}, "al"))
         [1] 1
     """
-    x = from_other_library(x)
+    x = as_indexed(from_other_library(x), (name,))
     if x is None:
         return None
     if form(x) == "frame":
-        place = partly_matched(name, [str(label) for label in x.columns])
+        place = partly_matched(name, column_names(x))
         is_absent = place < 0 or (groups_of(x) is not None and name not in x.columns)  # A tibble wants the full name.
         return None if is_absent else column_of(x, place)
     if form(x) == "atomic":
@@ -259,4 +296,4 @@ def each(x: Any) -> Iterator[Any]:
         return iter(items_of(x)[0])
     values = uncoded(atomic(x).values)
     values = replace(values, clock=None) if isinstance(values, Numbers) else values
-    return (plain(values.take(np.array([place]))) for place in range(len(values)))
+    return iter(elements(values))

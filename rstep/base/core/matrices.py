@@ -12,7 +12,7 @@ from rstep.base.core.coercion import as_matrix, as_vector
 from rstep.base.core.containers import cycled, form, is_undefined, labels, one_count, plain, uncoded, with_na
 from rstep.base.core.list_matrices import MatrixOfLists
 from rstep.base.core.naming import set_dimnames
-from rstep.base.core.shapes import is_factor
+from rstep.base.core.shapes import is_factor, is_matrix
 from rstep.base.core.sparse import rearranged
 from rstep.base.core.vectors import MAX_SEQUENCE
 from rstep.base.registry import helper, r_function
@@ -20,12 +20,15 @@ from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.vectors.atomic import Atomic, atomic
-from rstep.vectors.values import Numbers, numbers
+from rstep.vectors.values import Numbers, Vector, numbers
 
 
-def _transposed(x: Atomic) -> Atomic:
-    places = np.arange(len(x)).reshape(x.shape, order="F").ravel()
-    return Atomic(x.values.take(places), x.shape[::-1], x.labels[::-1], x.is_table)
+def transposed(x: Atomic) -> Atomic:
+    if isinstance(x.values, Numbers):
+        values: Vector = x.values.rearranged(lambda cells: cells.reshape(x.shape, order="F").ravel())
+    else:
+        values = x.values.take(np.arange(len(x)).reshape(x.shape, order="F").ravel())
+    return Atomic(values, x.shape[::-1], x.labels[::-1], x.is_table)
 
 
 @r_function(gives="array")
@@ -50,7 +53,7 @@ def matrix(data: Any = NA, nrow: Any = None, ncol: Any = None, byrow: bool = Fal
     if count > 1 and height * width % count:
         warn(f"data length [{count}] does not fit a matrix of {height} by {width}", DataWarning)
     found = Atomic(cycled(values, height * width), (width, height) if byrow else (height, width), (None, None))
-    result = (_transposed(found) if byrow else found).to_python()
+    result = (transposed(found) if byrow else found).to_python()
     return result if dimnames is None else set_dimnames(result, dimnames)
 
 
@@ -67,7 +70,7 @@ def t(x: Any) -> Any:
         return x.transposed()
     if is_factor(x):
         raise DataError("a matrix cannot hold a factor: use as_character first")
-    return rearranged(_transposed(atomic(as_matrix(x))).to_python(), x)
+    return rearranged(transposed(atomic(x if is_matrix(x) else as_matrix(x))).to_python(), x)
 
 
 @r_function(gives="array")
@@ -138,14 +141,18 @@ def _result(cells: np.ndarray, rows: pd.Index | None, columns: pd.Index | None) 
     return Atomic(Numbers(cells.ravel(order="F")), cells.shape, (rows, columns)).to_python()
 
 
-def _product(a: Atomic, b: Atomic) -> Any:
-    if a.shape[1] != b.shape[0]:
-        raise DataError(f"non-conformable arguments: {a.shape[0]} by {a.shape[1]}, and {b.shape[0]} by {b.shape[1]}")
+def _product(a: Atomic, b: Atomic, is_crossed: bool = False) -> Any:
+    """If `is_crossed`, the first matrix is transposed."""
+    left, right = _cells(a).T if is_crossed else _cells(a), _cells(b)
+    if left.shape[1] != len(right):
+        raise DataError("non-conformable arguments: {} by {}, and {} by {}".format(*left.shape, *right.shape))
     with np.errstate(all="ignore"):
-        cells = _cells(a) @ _cells(b)
-    left, right = ((v.values.missing() & ~is_undefined(v.values)).reshape(v.shape, order="F") for v in (a, b))
-    absent = np.logical_or.outer(left.any(axis=1), right.any(axis=0))
-    return _result(with_na(cells, absent), a.labels[0], b.labels[1])
+        cells = left @ right
+    # BLAS may pass over a NaN that it multiplies by zero, so the operands are searched and not the product.
+    if np.isnan(left).any() or (b is not a and np.isnan(right).any()):
+        gaps = [(v.values.missing() & ~is_undefined(v.values)).reshape(v.shape, order="F") for v in (a, b)]
+        cells = with_na(cells, np.logical_or.outer(gaps[0].any(axis=int(not is_crossed)), gaps[1].any(axis=0)))
+    return _result(cells, a.labels[is_crossed], b.labels[1])
 
 
 @helper
@@ -171,7 +178,9 @@ def crossprod(x: Any, y: Any = None) -> Any:
              [,1]
         [1,]   14
     """
-    return matmul(_transposed(_shaped(_operand(x), as_row=False)).to_python(), x if y is None else y)
+    a = _shaped(_operand(x), as_row=False)
+    b = a if y is None else _operand(y)
+    return _product(a, _shaped(b, as_row=len(b) != a.shape[0]), is_crossed=True)
 
 
 def _square(x: Any) -> Atomic:

@@ -11,11 +11,13 @@ import pandas as pd
 from rstep.base.core.containers import (
     Names,
     as_index,
+    column_names,
+    cut_from,
     form,
-    frame_of,
     items_of,
     labels,
     made_unique,
+    names_of,
     plain,
     r_list,
     row_index,
@@ -26,6 +28,7 @@ from rstep.errors import DataError
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.kinds import MatrixTitle, NoTitle, rows_of
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.outline import Outline
 from rstep.vectors.tibbles import marked, renamed_groups
 from rstep.vectors.values import numbers, text
 
@@ -38,10 +41,10 @@ def _axes(x: Any) -> tuple[pd.Index | None, ...]:
     """The labels of each dimension, of which a plain vector has none."""
     x = from_other_library(x)
     if form(x) == "frame":
-        return rows_of(x), as_index(map(str, x.columns))
+        return rows_of(x), as_index(column_names(x))
     if form(x) != "atomic":
         return ()
-    found = atomic(x)
+    found = Outline(x)
     return found.labels if found.is_table or len(found.shape) == 2 else ()
 
 
@@ -57,7 +60,7 @@ def names(x: Any) -> Any:
         return _text(own)
     if form(x) in ("object", "function"):
         raise DataError(f"a {type(x).__name__} has other parts than R's has: see dir(x)")
-    return _text(labels(atomic(x).names) if form(x) == "atomic" else items_of(x)[1])
+    return _text(names_of(x))
 
 
 @r_function(gives="unnamed text")
@@ -131,7 +134,7 @@ def set_names(object: Any, nm: Any) -> Any:
     if form(x) == "frame":
         if nm is None:
             raise DataError("a data frame must have column names: use as_matrix first")
-        renamed = frame_of(items_of(x)[0], _padded(nm, x.shape[1]) or [], rows_of(x), x)
+        renamed = cut_from(x, _padded(nm, x.shape[1]) or [], rows_of(x))
         return marked(renamed, renamed_groups(x, renamed.columns))
     if form(x) == "list":
         items = items_of(x)[0]
@@ -188,7 +191,7 @@ def set_rownames(x: Any, value: Any) -> Any:
         raise DataError(f"invalid 'row.names' length: {len(index)} for {len(x)} rows")
     if not index.is_unique or index.hasnans:
         raise DataError("duplicate or missing 'row.names' are not allowed")
-    return frame_of(items_of(x)[0], x.columns, index, x)
+    return cut_from(x, list(x.columns), index)
 
 
 @helper

@@ -9,6 +9,10 @@ from rstep.base.core.containers import (
     Names,
     as_index,
     coded,
+    column_array,
+    column_names,
+    column_of,
+    cut_from,
     cycle,
     cycled,
     form,
@@ -23,19 +27,23 @@ from rstep.base.core.containers import (
     strings,
     taken,
     uncoded,
-    with_columns,
+    with_changes,
 )
 from rstep.base.core.indexing import element
-from rstep.base.core.shapes import is_factor, is_numeric, typeof
-from rstep.base.core.subscripts import Picked, cells, in_vector, picked, single
+from rstep.base.core.shapes import is_factor, is_matrix, is_numeric, length, typeof
+from rstep.base.core.subscripts import Picked, as_indexed, cell_of, cells, crossing, in_vector, picked, single
 from rstep.base.core.vectors import MAX_SEQUENCE
 from rstep.base.registry import helper, r_function
 from rstep.errors import DataError, DataWarning, warn
+from rstep.number_format import NA
 from rstep.numerics.arrays import Positions
-from rstep.vectors.atomic import Atomic, atomic, flat
-from rstep.vectors.kinds import rows_of
+from rstep.vectors.atomic import Atomic, atomic, flat, with_nan_marked
+from rstep.vectors.kinds import is_automatic, rows_of
 from rstep.vectors.other_frames import from_other_library
-from rstep.vectors.values import Factor, Vector, as_factor
+from rstep.vectors.outline import Outline
+from rstep.vectors.values import Factor, Numbers, Vector, as_factor, widest
+
+_NO_LISTS = "a column cannot hold a list or a frame: use unlist or cbind"
 
 
 @r_function()
@@ -46,15 +54,20 @@ def replace(x: Any, index: Any, value: Any) -> Any:
         >>> R.print(R.replace([1, 2, 3], 2, 9))
         [1] 1 9 3
     """
-    x = from_other_library(x)
     indices = (index or (...,)) if isinstance(index, tuple) else (index,)
+    is_number = type(value) in (float, np.float64) and value == value
+    if is_number and type(x) is np.ndarray and x.dtype == float and x.size > 1 and (cell := cell_of(x, indices)):
+        changed = with_nan_marked(x)  # A loop fills an array so, a cell at a time.
+        changed[cell] = value
+        return changed
+    x = as_indexed(from_other_library(x), indices)
     if form(x) == "frame":
         return _in_frame(x, indices, value)
     if form(x) == "list" or is_recursive(value):
         if len(indices) > 1:
             raise DataError("incorrect number of subscripts: a list takes one, and a matrix cannot hold a list")
         items, names = items_of(x)
-        chosen = picked(indices[0], len(items), as_index(names))
+        chosen = picked(indices[0], len(items), names)
         is_whole = form(value) in ("object", "function")
         return _in_list(items, names, chosen, None if value is None else [value] if is_whole else _items(value))
     found, new = atomic(x), atomic(value, "value").values
@@ -64,7 +77,8 @@ def replace(x: Any, index: Any, value: Any) -> Any:
         return x
     if len(indices) == 1:
         return _in_vector(found, in_vector(found, indices[0]), new)
-    places, axes = cells(found, indices)
+    axes = crossing(found, indices)
+    places = cells(found.shape[0], *axes)
     if len(new) != 1 and any(np.any(axis < 0) for axis in axes):
         raise DataError("NAs are not allowed in subscripted assignments")
     if len(new) and len(places) % len(new):
@@ -76,20 +90,20 @@ def _items(value: Any) -> list[Any]:
     return items_of(value if is_recursive(value) else coded(atomic(value).values))[0]
 
 
-def _sources(count: int, chosen: Picked, given: int) -> Positions:
-    """For each place of the result, its place among the old values followed by the new, or -1."""
+def _targets(chosen: Picked, given: int) -> tuple[Positions, Positions]:
+    """The places that are written, and the place of what each gets among the `given` values."""
     places = chosen.places
+    is_certain = not len(places) or places.min() >= 0
     if len(places) and not given:
         raise DataError("replacement has length zero")
-    if given > 1 and np.any(places < 0):
+    if given > 1 and not is_certain:
         raise DataError("NAs are not allowed in subscripted assignments")
     if chosen.size > MAX_SEQUENCE:
         raise DataError(f"a vector cannot grow past {MAX_SEQUENCE:,} values")
     if given and len(places) % given:
         warn("number of items to replace is not a multiple of replacement length", DataWarning)
-    sources = np.append(np.arange(count), np.full(chosen.size - count, -1))
-    sources[places[places >= 0]] = count + cycle(given, len(places))[places >= 0]
-    return sources
+    places = places if is_certain else places[places >= 0]
+    return places, cycle(given, len(places))
 
 
 def _grown_names(names: Names | None, count: int, chosen: Picked) -> Names | None:
@@ -104,7 +118,14 @@ def _written(old: Vector, chosen: Picked, new: Vector) -> Vector:
         if np.any(given.missing() & ~new.missing()):
             warn("invalid factor level, NA generated: add the level first", DataWarning)
         new = Factor(given.codes, old.levels, old.ordered)
-    return taken(joined([old, new]), _sources(len(old), chosen, len(new)))
+    places, sources = _targets(chosen, len(new))
+    if isinstance(old, Numbers) and isinstance(new, Numbers) and old.is_bare and new.is_bare:
+        values = np.concatenate([old.values, np.full(chosen.size - len(old), NA)])
+        values[places] = new.values[sources]
+        return Numbers(values, widest([old, new]))
+    order = np.append(np.arange(len(old)), np.full(chosen.size - len(old), -1))
+    order[places] = len(old) + sources
+    return taken(joined([old, new]), order)
 
 
 def _in_vector(x: Atomic, chosen: Picked, new: Vector) -> Any:
@@ -120,8 +141,11 @@ def _in_list(items: list[Any], names: Names | None, chosen: Picked, new: list[An
         kept = np.setdiff1d(np.arange(chosen.size), chosen.places)
         padded = items + [None] * (chosen.size - len(items))
         return r_list([padded[i] for i in kept], None if names is None else [names[i] for i in kept])
-    pool = [*items, *new, None]
-    return r_list([pool[i] for i in _sources(len(items), chosen, len(new))], names)
+    places, sources = _targets(chosen, len(new))
+    items = items + [None] * (chosen.size - len(items))
+    for place, source in zip(places.tolist(), sources.tolist(), strict=True):
+        items[place] = new[source]
+    return r_list(items, names)
 
 
 @helper
@@ -132,7 +156,7 @@ def set_element(x: Any, index: Any, value: Any) -> Any:
         >>> R.set_element({"a": 1}, "b", 2)
         {'a': 1, 'b': 2}
     """
-    x = from_other_library(x)
+    x = as_indexed(from_other_library(x), (index,))
     if form(x) in ("object", "function"):
         raise DataError(f"the parts of a {type(x).__name__} cannot be changed: keep the value in a dict")
     if isinstance(index, tuple):
@@ -140,9 +164,9 @@ def set_element(x: Any, index: Any, value: Any) -> Any:
             raise DataError("[[ replaces one element with one value")
         return replace(x, index, value)
     if form(x) == "frame":
-        chosen = single(index, x.shape[1], as_index(map(str, x.columns)))
+        chosen = single(index, x.shape[1], column_names(x))
         if is_recursive(value):
-            raise DataError("a column cannot hold a list or a frame: use unlist or cbind")
+            raise DataError(_NO_LISTS)
         return _in_frame(
             x, (chosen.places + 1 if chosen.added is None else index,), None if value is None else {"": value}
         )
@@ -164,7 +188,7 @@ def set_element(x: Any, index: Any, value: Any) -> Any:
         if (inner := element(x, index)) is None:
             raise DataError("no such index at the first level")
         value = set_element(inner, rest, value)
-    chosen = _certain(single(index, len(items), as_index(names)))
+    chosen = _certain(single(index, len(items), names))
     if value is None and chosen.size > len(items):
         return r_list(items, names)
     return _in_list(items, names, chosen, None if value is None else [value])
@@ -178,7 +202,7 @@ def set_part(x: Any, name: str, value: Any) -> Any:
         >>> R.set_part({"a": 1}, "b", 2)
         {'a': 1, 'b': 2}
     """
-    if form(x) == "atomic":
+    if form(x := as_indexed(x, (name,))) == "atomic":
         if len(atomic(x)):
             warn("Coercing LHS to a list", DataWarning)
         x = r_list(_items(x), labels(atomic(x).names))
@@ -194,17 +218,15 @@ def _certain(chosen: Picked) -> Picked:
 def _in_frame(x: pd.DataFrame, indices: tuple[Any, ...], value: Any) -> pd.DataFrame:
     if len(indices) > 2:
         raise DataError("incorrect number of subscripts: a data frame takes one or two")
-    if len(indices) == 1 and form(indices[0]) == "atomic" and len(atomic(indices[0]).shape) == 2:
+    if len(indices) == 1 and is_matrix(indices[0]):
         return _in_cells(x, atomic(indices[0]), atomic(value, "value").values)
-    columns, names = items_of(x)
-    assert names is not None
-    index, every_row = rows_of(x), len(indices) == 1 or indices[0] is ...
-    across = _certain(picked(indices[-1], len(names), as_index(names)))
+    names, index, every_row = column_names(x), rows_of(x), len(indices) == 1 or indices[0] is ...
+    across = _certain(picked(indices[-1], len(names), names))
     if indices[-1] is not ... and is_numeric(indices[-1]) and np.any(np.asarray(indices[-1]) == 0):
         raise DataError("attempt to select less than one element: there is no column 0")
     if value is None and every_row:
         kept = np.setdiff1d(np.arange(len(names)), across.places)
-        return frame_of([columns[j] for j in kept], [names[j] for j in kept], index, x)
+        return cut_from(x, [names[j] for j in kept], index, None, kept)
     fresh = [j for j in across.places if j >= len(names)]
     if len(set(across.places)) < len(across.places) or len(fresh) < across.size - len(names):
         raise DataError("the columns to replace must not repeat, nor leave holes after the existing columns")
@@ -212,26 +234,26 @@ def _in_frame(x: pd.DataFrame, indices: tuple[Any, ...], value: Any) -> pd.DataF
     if not every_row and (not len(across.places) or is_factor(indices[0])):
         raise DataError("the cells to replace must be in one column at least, and a factor cannot pick their rows")
     if not len(across.places) or not (every_row or len(down.places) or fresh):
-        return with_columns(x, columns)
+        return cut_from(x, names, index)
     if down.size > len(x):
-        index = _grown_rows(index, down)
-        columns = [taken(flat(column), np.arange(down.size)) for column in columns]
-    if not len(x) and every_row and np.any([len(atomic(item)) for item in items_of(value)[0]]):
+        longer = [taken(flat(column), np.arange(down.size)) for column in items_of(x)[0]]
+        x = frame_of(longer, names, _grown_rows(index, down), x)
+    if not len(x) and every_row and any(length(item) for item in items_of(value)[0]):
         raise DataError("replacement has rows, data has 0")
     given, own = _by_column(value, len(down.places), len(across.places))
     suggested = {j: own[k % len(own)] if own else "" for k, j in enumerate(across.places)}
     added = across.added or [suggested[j] or f"V{j + 1}" for j in sorted(fresh)]
-    columns += [None] * len(fresh)
-    for j, new in zip(across.places, given, strict=True):
-        if every_row:
-            columns[j] = new
-        else:
-            old = taken(flat(new), np.full(down.size, -1)) if columns[j] is None else flat(columns[j])
-            columns[j] = _written(old, down, flat(new))
-    return frame_of(columns, made_unique(names + added) if added else names, index, x)
+    changes = dict(zip(across.places.tolist(), given, strict=True))
+    if not every_row:
+        for j, new in changes.items():
+            old = flat(column_of(x, j)) if j < len(names) else taken(flat(new), np.full(down.size, -1))
+            changes[j] = _written(old, down, flat(new))
+    return with_changes(x, changes, made_unique(names + added) if added else names)
 
 
 def _grown_rows(index: pd.Index, down: Picked) -> pd.Index:
+    if is_automatic(index) and not down.added:
+        return pd.Index(np.arange(down.size))
     added = down.added or [str(number + 1) for number in range(len(index), down.size)]
     return row_index(made_unique([*(labels(index) or []), *added]))
 
@@ -257,15 +279,33 @@ def _by_column(value: Any, height: int, width: int) -> tuple[list[Any], Names | 
 
 
 def _filling(value: Any, height: int) -> Any:
-    found = atomic(value, "value")
+    found = Outline(value)
     if found.shape[1:] not in ((), (1,)):
         raise DataError("a column cannot hold a matrix of several columns: use cbind")
     if len(found) == height:  # As it is, a column keeps its dtype and contrasts.
         is_column = isinstance(value, pd.Series | pd.Categorical) and len(found.shape) == 1
-        return pd.Series(value) if is_column else found.values
+        return value if is_column else found.whole.values
     if len(found) != 1 and (not 0 < len(found) < height or height % len(found)):
         raise DataError(f"replacement has {len(found)} rows, data has {height}")
-    return cycled(found.values, height)
+    return cycled(found.whole.values, height)
+
+
+@helper
+def as_column(value: Any, frame: pd.DataFrame) -> pd.Series:
+    """Prepare a value for R's `frame$name <- value`. It is paired with the rows by position, and recycled.
+
+    Examples:
+        >>> mtcars["half"] = R.as_column([1, 2], mtcars)
+        >>> R.print(mtcars["half"].head(4))
+        [1] 1 2 1 2
+    """
+    if value is None:
+        raise DataError("a column cannot be NULL here: drop it instead")
+    if is_recursive(value):
+        raise DataError(_NO_LISTS)
+    if not len(frame) and length(value):
+        raise DataError("replacement has rows, data has 0")
+    return pd.Series(column_array(_filling(value, len(frame))), frame.index.view(), name="column", copy=True)
 
 
 def _in_cells(x: pd.DataFrame, index: Atomic, new: Vector) -> pd.DataFrame:
@@ -276,11 +316,12 @@ def _in_cells(x: pd.DataFrame, index: Atomic, new: Vector) -> pd.DataFrame:
     places = places[places >= 0]
     if len(places) and (not len(new) or len(places) % len(new)):
         raise DataError(f"'value' is the wrong length: {len(new)} for {len(places)} cells")
-    columns, new = items_of(x)[0], cycled(new, len(places))
-    for j in np.unique(places // len(x)):
-        here = np.flatnonzero(places // len(x) == j)
-        columns[j] = _written(flat(columns[j]), Picked(places[here] % len(x), len(x)), new.take(here))
-    return with_columns(x, columns)
+    new, changes = cycled(new, len(places)), {}
+    columns, rows = np.divmod(places, max(len(x), 1))
+    for j in np.unique(columns).tolist():
+        here = np.flatnonzero(columns == j)
+        changes[j] = _written(flat(column_of(x, j)), Picked(rows[here], len(x)), new.take(here))
+    return with_changes(x, changes, column_names(x))
 
 
 @helper

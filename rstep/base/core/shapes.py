@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rstep.base.core.containers import form, integers, is_recursive, is_undefined, items_of, plain, truths
 from rstep.base.core.language import CallText, Language, parts_as_text
@@ -12,19 +13,20 @@ from rstep.errors import DataError
 from rstep.numerics.arrays import Mask
 from rstep.printing.results import AnovaTable, SparseMatrix
 from rstep.vectors.atomic import Atomic, atomic
-from rstep.vectors.kinds import is_automatic, rows_of
+from rstep.vectors.kinds import names_along
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.outline import Outline
 from rstep.vectors.tibbles import groups_of
 from rstep.vectors.values import Factor, Numbers, Text, Vector, text
 
 
 def _shape(x: Any) -> tuple[int, ...]:
     """R's `dim`, which a plain vector lacks."""
-    if form(x) == "frame":
+    if (kind := form(x)) == "frame" or isinstance(x, pd.DataFrame):
         return tuple(from_other_library(x).shape)
-    if form(x) != "atomic":
+    if kind != "atomic":
         return ()
-    found = atomic(x)
+    found = Outline(x)
     return found.shape if found.is_table or len(found.shape) == 2 else ()
 
 
@@ -37,7 +39,9 @@ def length(x: Any) -> np.int64:
         [1] 11
     """
     x = parts_as_text(x) if isinstance(x, Language) else x
-    return np.int64(len(items_of(x)[0]) if is_recursive(x) else 1 if form(x) == "function" else len(atomic(x)))
+    if (kind := form(x)) == "frame":
+        return np.int64(_shape(x)[1])
+    return np.int64(len(items_of(x)[0]) if kind == "list" else 1 if kind == "function" else len(Outline(x)))
 
 
 @r_function(gives="unnamed integers")
@@ -70,7 +74,9 @@ def ncol(x: Any) -> Any:
         >>> R.print(R.ncol(mtcars))
         [1] 11
     """
-    return plain(integers([*shape, np.nan][1])) if (shape := _shape(x)) else None
+    if len(shape := _shape(x)) == 2:
+        return np.int64(shape[1])
+    return plain(integers(np.nan)) if shape else None
 
 
 @r_function(gives="count", reads_names=False)
@@ -96,7 +102,8 @@ def NCOL(x: Any) -> np.int64:
 
 
 def _values(x: Any) -> Vector | None:
-    return atomic(x).values if form(x) == "atomic" else None
+    """Some values that have the type of all, if it is a vector or matrix."""
+    return Outline(x).sample() if form(x) == "atomic" else None
 
 
 @r_function(gives="unnamed text")
@@ -291,10 +298,10 @@ def is_na(x: Any) -> Any:
         x = from_other_library(x)
         gaps = [atomic(column).values.missing() for column in items_of(x)[0]]
         values = truths(np.concatenate([np.empty(0), *gaps]))
-        return Atomic(values, x.shape, (None if is_automatic(rows_of(x)) else rows_of(x), x.columns)).to_python()
+        return Atomic(values, x.shape, (names_along(x, 0), x.columns)).to_python()
     if form(x) == "list":
         items, names = items_of(x)
-        vectors = map(_values, items)
+        vectors = (atomic(item).values if form(item) == "atomic" else None for item in items)
         return plain(truths([v is not None and len(v) == 1 and v.missing()[0] for v in vectors]), names)
     return _tested(x, lambda values: values.missing())
 

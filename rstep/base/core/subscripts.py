@@ -8,7 +8,10 @@ import pandas as pd
 from rstep.base.core.containers import Names, coded, form, labels
 from rstep.errors import DataError, did_you_mean
 from rstep.numerics.arrays import Positions
+from rstep.printing.plain_values import axis_labels
 from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.kinds import as_data, keys_of
+from rstep.vectors.outline import Outline
 from rstep.vectors.values import Numbers, Text, Vector
 
 _FARTHEST = 2**53
@@ -20,9 +23,27 @@ class Picked(NamedTuple):
     added: Names | None = None  # Of an index of names, those that are new
 
 
-def picked(index: Any, count: int, names: pd.Index | None = None) -> Picked:
+def is_position(index: Any) -> bool:
+    return type(index) in (int, np.int64) and 0 < index < _FARTHEST
+
+
+def cell_of(array: np.ndarray, indices: tuple[Any, ...]) -> tuple[int, ...] | None:
+    """NumPy's index of the cell, if there is one position for each dimension and they lie inside. Loops ask this."""
+    if len(indices) == array.ndim == 1:
+        return (indices[0] - 1,) if is_position(indices[0]) and indices[0] <= len(array) else None
+    if len(indices) == array.ndim == 2 and is_position(row := indices[0]) and is_position(column := indices[1]):
+        return (row - 1, column - 1) if row <= len(array) and column <= array.shape[1] else None
+    return None
+
+
+def picked(index: Any, count: int, names: pd.Index | Names | None = None) -> Picked:
     if index is ...:
         return Picked(np.arange(count), count)
+    if is_position(index):
+        return Picked(np.array([index - 1]), max(count, int(index)))
+    mask = index.values if isinstance(index, pd.Series) else index
+    if type(mask) is np.ndarray and mask.dtype == bool and mask.shape == (count,):
+        return Picked(np.flatnonzero(mask), count)
     if isinstance(index, slice) or form(index) not in ("atomic", "NULL"):
         raise DataError(f"invalid subscript type ({type(index).__name__}): give positions, names, logicals or ...")
     chosen = coded(atomic(index, "index").values)
@@ -32,19 +53,26 @@ def picked(index: Any, count: int, names: pd.Index | None = None) -> Picked:
     values = chosen.values
     if chosen.kind == "logical":
         size = max(count, len(values))
-        values = np.resize(values, size if len(values) else 0)
+        if 0 < len(values) < size:
+            values = np.resize(values, size)
         return Picked(np.where(np.isnan(values), -1, np.arange(len(values)))[values != 0], size)
+    if len(values) and values.min() >= 1 and (last := values.max()) < _FARTHEST:
+        return Picked(values.astype(np.intp) - 1, max(count, int(last)))
     values = np.where(np.isfinite(values), np.trunc(values), np.nan)
-    if np.any(values < 0):
-        if not np.all(values <= 0):
+    if (values < 0).any():
+        if not (values <= 0).all():
             raise DataError("can't mix negative subscripts with positive or missing ones")
-        return Picked(np.flatnonzero(~np.isin(np.arange(1, count + 1), -values)), count)
+        is_kept = np.ones(count + 1, bool)
+        is_kept[(-values[values >= -count]).astype(np.intp)] = False
+        return Picked(np.flatnonzero(is_kept[1:]), count)
     places = np.minimum(np.nan_to_num(values[values != 0]), _FARTHEST).astype(np.intp) - 1
     return Picked(places, max(count, int(places.max(initial=-1)) + 1))
 
 
 def _by_name(wanted: Names, names: Names, count: int) -> Picked:
-    known = {name: place for place, name in reversed(list(enumerate(names))) if name}
+    known = dict(zip(reversed(names), range(len(names) - 1, -1, -1), strict=True))
+    for blank in ("", None):  # These match nothing.
+        known.pop(blank, None)
     places, added = [], []
     for name in wanted:
         if name not in known:
@@ -55,7 +83,7 @@ def _by_name(wanted: Names, names: Names, count: int) -> Picked:
     return Picked(np.array(places, dtype=np.intp), count + len(added), added)
 
 
-def within(index: Any, count: int, names: pd.Index | None, fault: str = "subscript out of bounds") -> Positions:
+def within(index: Any, count: int, names: pd.Index | Names | None, fault: str = "subscript out of bounds") -> Positions:
     """Along a dimension, which cannot grow."""
     found = picked(index, count, names)
     if found.added:
@@ -66,16 +94,21 @@ def within(index: Any, count: int, names: pd.Index | None, fault: str = "subscri
     return found.places
 
 
-def cells(x: Atomic, indices: tuple[Any, ...]) -> tuple[Positions, list[Positions]]:
-    """The flat places at which rows and columns cross, and those rows and columns."""
+def crossing(x: Atomic | Outline, indices: tuple[Any, ...]) -> list[Positions]:
+    """The rows and the columns that two indices pick."""
     if len(indices) != len(x.shape):
         raise DataError(f"incorrect number of dimensions: {len(indices)} indices for {len(x.shape)}")
-    rows, columns = map(within, indices, x.shape, x.labels)
-    places = np.where((rows[:, None] < 0) | (columns < 0), -1, rows[:, None] + columns * x.shape[0])
-    return places.ravel(order="F"), [rows, columns]
+    return list(map(within, indices, x.shape, x.labels))
 
 
-def in_vector(x: Atomic, index: Any) -> Picked:
+def cells(height: int, rows: Positions, columns: Positions) -> Positions:
+    """The flat places at which rows and columns cross."""
+    places = rows + columns[:, None] * height
+    places[columns < 0] = places[:, rows < 0] = -1
+    return places.ravel()
+
+
+def in_vector(x: Atomic | Outline, index: Any) -> Picked:
     """With one index. For a matrix, that may be a matrix of rows and columns."""
     if len(x.shape) == 2 and index is not ... and form(index) == "atomic":
         pairs = atomic(index)
@@ -84,7 +117,7 @@ def in_vector(x: Atomic, index: Any) -> Picked:
     return picked(index, len(x), x.names)
 
 
-def _paired(x: Atomic, pairs: Vector) -> Positions:
+def _paired(x: Atomic | Outline, pairs: Vector) -> Positions:
     sides = [pairs.take(half) for half in np.split(np.arange(len(pairs)), 2)]
     if isinstance(pairs, Numbers):
         first, second = np.split(np.trunc(pairs.values), 2)
@@ -96,14 +129,35 @@ def _paired(x: Atomic, pairs: Vector) -> Positions:
     return np.where((rows < 0) | (columns < 0), -1, rows + columns * x.shape[0])
 
 
-def single(index: Any, count: int, names: pd.Index | None) -> Picked:
+def single(index: Any, count: int, names: pd.Index | Names | None) -> Picked:
     """For `[[`, where TRUE is 1."""
+    if is_position(index):
+        return picked(index, count)
     chosen = coded(atomic(index, "index").values)
     if len(chosen) == 1:
         found = picked(Numbers(chosen.values) if isinstance(chosen, Numbers) else chosen, count, names)
         if len(found.places) == 1:
             return found
     raise DataError("attempt to select more or less than one element: [[ takes one position or name")
+
+
+def as_indexed(x: Any, indices: tuple[Any, ...]) -> Any:
+    """Read a result of pandas in the way in which a lone index of names can find something in it.
+
+    A pivoted frame that passes for a table is then a frame, and the keys of a `groupby` are a column's names.
+    """
+    is_titled = isinstance(x, pd.Series | pd.DataFrame) and x.index.name is not None
+    if not (is_titled and len(indices) == 1 and is_text(indices[0])):
+        return x
+    if isinstance(x, pd.DataFrame):
+        return as_data(x)
+    return x if (keys := keys_of(x)) is None else Atomic.of(atomic(x).values, axis_labels(keys)).to_python()
+
+
+def is_text(index: Any) -> bool:
+    if type(index) is str or form(index) != "atomic":
+        return type(index) is str
+    return len((found := Outline(index)).shape) == 1 and found.is_text
 
 
 def partly_matched(name: str | None, names: Names) -> int:
