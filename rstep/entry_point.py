@@ -1,13 +1,13 @@
 """What every public function that fits or searches does first."""
 
-import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, wraps
+from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
 from rstep.errors import RStepError, did_you_mean, each_warning_once, quoted
+from rstep.matching import Mismatch, Signature
 from rstep.numerics.threads import one_blas_thread
 
 _P = ParamSpec("_P")
@@ -41,16 +41,6 @@ def refuse_unknown(given: Iterable[str], known: Sequence[str]) -> None:
         raise RStepError(f"unused argument {quoted(unknown)}.{advice}")
 
 
-@cache
-def _parameters_of(function: Callable[..., Any]) -> tuple[list[str], list[str], bool, bool]:
-    """Those that can be named, those that can go by position, and whether it takes any more of either kind."""
-    parameters = inspect.signature(function).parameters.values()
-    named = [p.name for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY) and p.name != "self"]
-    positional = [p.name for p in parameters if p.kind == p.POSITIONAL_OR_KEYWORD]
-    kinds = {p.kind for p in parameters}
-    return named, positional, inspect.Parameter.VAR_POSITIONAL in kinds, inspect.Parameter.VAR_KEYWORD in kinds
-
-
 @contextmanager
 def watching(watcher: Callable[[str, Any], None] | None) -> Iterator[None]:
     """Within this block, `watcher` is given the name and the result of each entry point that the user's code calls."""
@@ -69,14 +59,17 @@ def entry_point(function: Callable[_P, _R]) -> Callable[_P, _R]:
 
     @wraps(function)
     def called(*arguments: Any, **keywords: Any) -> _R:
-        named, positional, takes_more, takes_any_name = _parameters_of(function)
-        if not takes_any_name:
-            refuse_unknown(keywords, named)
-        left = [name for name in positional if name not in keywords]
-        if not takes_more:
-            if len(arguments) > len(left):
-                raise RStepError(f"unused argument: give those after {quoted(positional[-1:])} by name")
-            arguments, keywords = (), keywords | dict(zip(left, arguments, strict=False))
+        signature = Signature.of_python(function)
+        if keywords and not signature.takes_names:  # Python's users do not shorten names.
+            refuse_unknown(keywords, [name for name in signature.names if name != "self"])
+        if not signature.takes_values:
+            try:
+                left = signature.by_position(len(arguments), keywords)
+            except Mismatch:
+                raise RStepError(
+                    f"unused argument: give those after {quoted(signature.leading[-1:])} by name"
+                ) from None
+            arguments, keywords = (), keywords | dict(zip(left, arguments, strict=True))
         with each_warning_once(), one_blas_thread():
             if (watcher := _watcher.get()) is None:
                 return function(*arguments, **keywords)

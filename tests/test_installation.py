@@ -49,8 +49,10 @@ def test_a_command_loads_no_other():
     assert not {"rstep.port", "rstep.verification.text"} & loaded
 
 
-def test_formulas_have_all_their_functions_before_the_rest_of_base_loads():
-    run("from rstep.base.formula_table import FUNCTIONS as f; n = len(f); from rstep.base import *; assert len(f) == n")
+def test_a_formula_loads_the_rest_of_base_only_if_it_must():
+    fit = "from rstep import *; lm('mpg ~ log(wt) + factor(cyl) + I(hp^2){}', data('mtcars'))"
+    assert "rstep.base.core.strings" not in modules_after(fit.format(""))
+    assert "rstep.base.core.strings" in modules_after(fit.format(" + nchar(disp)"))
 
 
 def test_what_loads_late_can_be_pickled_by_name():

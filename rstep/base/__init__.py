@@ -6,8 +6,8 @@ from typing import Any
 
 from rstep.base import registry
 
-# These register the functions that formulas call, which is all that a fit needs.
-from rstep.base.core import dates, factors, maths, operators, pasting, vectors  # noqa: F401
+# These register the functions that formulas usually call, so that most fits need not load the rest.
+from rstep.base.core import factors, intervals, maths, operators  # noqa: F401
 from rstep.base.stats import bases  # noqa: F401
 
 

@@ -1,11 +1,14 @@
 """One record for each function of `rstep.base`. Formulas, users, the translator and the manual all find it here."""
 
+import inspect
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, wraps
 from importlib import import_module
 from typing import Any, Literal, TypeVar
+
+from rstep.vectors.atomic import Atomic
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 # What is known of a function's result before it runs. port/table.py says what each word means to the translator.
@@ -16,6 +19,10 @@ Gives = Literal[
     "basis", "logical matrix", "vector", "unnamed text without NA", "scored factor", "text", "string",
     "unnamed text", "logicals", "factor", "some of the first", "frame", "list", "test",
 ]  # fmt: skip
+# What a row's result depends on: that row; all rows through a summary, or through a state that the function learns
+# in the fit; or all rows at once, which is the safe answer, as new rows and Dask frames then refuse it.
+Rows = Literal["each", "summary", "learnt", "all"]
+TransformState = dict[str, Any]  # What a transform learnt from the data, kept for prediction
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,23 @@ class Record:
     reads_names: bool = True  # Whether the names of its arguments' elements bear on its result
     invisible: bool = False  # R does not print its value.
     passes_on: bool = False  # Its dots are the arguments of a function that it calls.
+    rows: Rows = "all"
+    # From the arguments of a call, by parameter and among the dots, whether `rows` holds. If not, it needs all rows.
+    only_if: Callable[[Mapping[str, Any], Sequence[Any]], bool] | None = None
+    paired: tuple[str, ...] = ()  # The parameters with a value per row, and "..." for the dots. By default all are.
+    needs: Literal["levels", "range", None] = None  # Of all rows, to give each its value
+    reads_codes: bool = True  # Whether the order of a factor's levels bears on its result
+
+    @property
+    def on_r_values(self) -> Callable[..., Any] | None:
+        """The function as it was written, if `for_python` converts its result or it is only for formulas."""
+        return self.function if self.namespace == "formulas" else getattr(self.function, "on_r_values", None)
+
+    @cached_property
+    def calls(self) -> str | None:
+        """The parameter that takes a function, if there is one."""
+        parameters = list(inspect.signature(self.function).parameters)
+        return "FUN" if "FUN" in parameters else parameters[0] if parameters[:1] in (["f"], ["what"]) else None
 
     @property
     def python_name(self) -> str:
@@ -33,17 +57,26 @@ class Record:
 
     @property
     def namespace(self) -> str:
-        return "dplyr" if self.function.__module__.startswith("rstep.base.dplyr") else "base"
+        home = self.function.__module__
+        return (
+            "dplyr" if home.startswith("rstep.base.dplyr") else "base" if home.startswith("rstep.base") else "formulas"
+        )
 
 
 _RECORDS: list[Record] = []
+_IN_FORMULAS: dict[str, Record] = {}
 
 
 def r_function(*r_names: str, **traits: Any) -> Callable[[_Function], _Function]:
     """Register a function of R's. Its name there is by default its own, with dots for underscores."""
 
     def register(function: _Function) -> _Function:
-        _RECORDS.append(Record(function, r_names or (function.__name__.rstrip("_").replace("_", "."),), **traits))
+        _RECORDS.append(
+            record := Record(function, r_names or (function.__name__.rstrip("_").replace("_", "."),), **traits)
+        )
+        # A formula has no use for what only prints or stops, and must not reach the parts of an object.
+        if record.namespace != "dplyr" and not record.invisible:
+            _IN_FORMULAS.update({name: record for name in record.r_names if name[0].isalpha() or name[0] == "%"})
         return function
 
     return register
@@ -53,6 +86,42 @@ def helper(function: _Function) -> _Function:
     """Register a function that has no name in R."""
     _RECORDS.append(Record(function))
     return function
+
+
+def for_python(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Give users an Atomic result as Python's value. Formulas take it as it is, with its precision and units.
+
+    Only they give the parameter `state`, which is the call's TransformState.
+    """
+
+    @wraps(function)
+    def converted(*values: Any, **named: Any) -> Any:
+        result = function(*values, **named)
+        return result.to_python() if type(result) is Atomic else result
+
+    signature = inspect.signature(function)
+    public = signature.replace(parameters=[p for p in signature.parameters.values() if p.name != "state"])
+    vars(converted).update(on_r_values=function, __signature__=public)
+    return converted
+
+
+def named_as(function: _Function, name: str, summary: str, example: str, printed: str) -> _Function:
+    """Give one of a family of functions its name and docstring. `example` holds the arguments of a call."""
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = f"{summary}\n\nExamples:\n    >>> R.print(R.{name}({example}))\n    [1] {printed}\n"
+    return function
+
+
+def in_formulas(name: str) -> Record | None:
+    """Return the record of R's function. The rest of base loads only if those that fits usually need lack it."""
+    if name not in _IN_FORMULAS:
+        records()
+    return _IN_FORMULAS.get(name)
+
+
+def names_in_formulas() -> list[str]:
+    records()
+    return sorted(_IN_FORMULAS)
 
 
 @cache

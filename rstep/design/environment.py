@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
-from rstep.base.formula_table import FUNCTIONS
+from rstep.base.registry import in_formulas
 from rstep.design.caller import is_library_function
 from rstep.design.dask.partitions import Partitions
 from rstep.errors import DataError, quoted
@@ -101,7 +101,7 @@ def names_used(nodes: Iterable[Node]) -> set[str]:
 
 def _calls_own_function(name: str, caller: Mapping[str, Any]) -> bool:
     function = caller.get(name)
-    return callable(function) and not (name in (*FUNCTIONS, "cbind") and is_library_function(name, function))
+    return callable(function) and not (is_library_function(name, function) and in_formulas(name))
 
 
 class Originals(Protocol):

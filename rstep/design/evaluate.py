@@ -1,5 +1,6 @@
 """Evaluating a variable from its tree. Nothing here reaches Python's `eval`, attributes or builtins."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
 
@@ -7,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from rstep import settings
-from rstep.base.core import operators
+from rstep.base.core import vector_operators
+from rstep.base.core.calling import Arguments, called
 from rstep.base.core.maths import elementwise
-from rstep.base.core.vectors import bind_columns
-from rstep.base.formula_table import FUNCTIONS, Arguments, TransformState
+from rstep.base.registry import Record, TransformState, for_python, in_formulas, names_in_formulas, r_function
 from rstep.design.environment import Environment
 from rstep.design.learnt import Learnt, conformed
-from rstep.design.row_wise import is_own
+from rstep.design.row_wise import by_parameter, is_own, record_of, rows_of_call
+from rstep.design.subscripts import part_of, positions
 from rstep.errors import DataError, FormulaError, RStepError, did_you_mean, quoted
 from rstep.formulas.algebra import Variable
 from rstep.language.deparse import deparse, quote_name
@@ -25,6 +27,13 @@ from rstep.vectors.values import Numbers, Text, Vector, scalar, text
 _PACKAGES = ("base", "stats", "splines", "survival")
 _BUILT_IN = {"T": scalar(1, "logical"), "F": scalar(0, "logical"), "pi": scalar(np.pi)}
 _PYTHON_WORDS = {"True": "TRUE", "False": "FALSE", "None": "NULL"}
+_OF_NUMPY = Record(for_python(elementwise), ("a function of NumPy's",))
+
+
+@r_function("I", rows="each", reads_codes=False)
+@r_function("offset", rows="each")
+def as_is(x: Any) -> Any:
+    return x
 
 
 class Evaluator:
@@ -85,11 +94,11 @@ class Evaluator:
             case Parentheses(inner):
                 return self.value(inner)
             case Unary(operator, operand):
-                return operators.unary(operator, self.value(operand))
+                return vector_operators.unary(operator, self.value(operand))
             case Chain(operands, symbols):
                 result = self.value(operands[0])
                 for symbol, operand in zip(symbols, operands[1:], strict=True):
-                    result = operators.binary(symbol, result, self.value(operand))
+                    result = _operated(symbol, result, self.value(operand))
                 return result
             case Index(target, opener, arguments):
                 if any(argument.name for argument in arguments):
@@ -103,14 +112,14 @@ class Evaluator:
         values = (self._not_by_row(node) if place else node and self.value(node) for place, node in enumerate(nodes))
         selectors = [to_vector(v.to_numpy(), "index") if isinstance(v, pd.DataFrame) else v for v in values]
         if len(nodes) == 1 and isinstance(selectors[0], Text) and (named := self._series(target)) is not None:
-            places = operators.positions(selectors[0], len(named), named.index)
+            places = positions(selectors[0], len(named), named.index)
             return self._not_by_row(target).take(places)
         whole = self.value(target)
         if len(nodes) == 2 and isinstance(whole, pd.DataFrame) and isinstance(columns := nodes[1], Name):
             mask = self._series(columns)
             if mask is not None and mask.dtype.kind == "b" and set(mask.index) == set(whole.columns):
                 check_aligned(mask.index, whole.columns, columns.name)
-        return operators.index(whole, opener, selectors)
+        return part_of(whole, opener, selectors)
 
     def _series(self, node: Node) -> pd.Series | None:
         """The caller's Series of this name, which still has its labels."""
@@ -153,20 +162,15 @@ class Evaluator:
         if call.package not in (None, *_PACKAGES):
             raise FormulaError(f"there is no package called {quoted([call.package])}: rstep has {quoted(_PACKAGES)}")
         function: Any = self.environment.captured[name] if is_own(call, self.environment) else None
-        if name == "cbind" and function is None:
-            given = [(a.name or (a.value.name if isinstance(a.value, Name) else ""), a.value) for a in call.arguments]
-            return bind_columns([(label, self.value(value)) for label, value in given if value is not None])
-        if name in FUNCTIONS and function is None:
-            state = self.states[call] = deepcopy(self.learnt.states.get(call, {}))
-            written = (deparse(a.value) for a in call.arguments if a.value and not a.name)
-            return FUNCTIONS[name](self._arguments(call), state, written)
+        if record := record_of(call, self.environment):
+            return self._r_call(record, call)
         ufunc = vars(np).get(name[3:]) if name.startswith("np.") else None
         if isinstance(ufunc, np.ufunc) and ufunc.nout == 1 and ufunc.signature is None:
             return self._ufunc(ufunc, self._arguments(call))
         if function is None:
             raise FormulaError(
                 f'could not find function "{name}": define a Python function of that name, or compute the column '
-                f"beforehand.{did_you_mean(name, ['cbind', *FUNCTIONS])}"
+                f"beforehand.{did_you_mean(name, names_in_formulas())}"
             )
         arguments = [(key, to_python(value, self.index)) for key, value in self._arguments(call)]
         try:
@@ -175,29 +179,64 @@ class Evaluator:
             raise DataError(f"the function {name} raised {type(error).__name__}: {error}") from error
         return self.vector(result, name) if isinstance(result, pd.DataFrame) else self._imported(result, call)
 
+    def _r_call(self, record: Record, call: Call) -> object:
+        arguments, rows = self._arguments(call), rows_of_call(call, self.environment) or "all"
+        for place, (parameter, node) in enumerate(by_parameter(call)):
+            name, value = arguments[place]
+            if parameter and parameter == record.calls and isinstance(value, Text):
+                arguments[place] = name, self._function(value.values[0])
+            elif call.function == "cbind" and not name and isinstance(node, Name):
+                arguments[place] = node.name, value
+            if isinstance(value, pd.DataFrame) and self.index is not None and len(value) == len(self.index):
+                check_aligned(value.index, self.index, deparse(node))
+        state = self.states[call] = deepcopy(self.learnt.states.get(call, {}))
+        written = (deparse(a.value) for a in call.arguments if a.value and not a.name)
+        return called(record, arguments, state, rows, written)
+
+    def _function(self, name: str) -> Callable[..., Any]:
+        """Return the function that a call such as sapply(x, f) names."""
+        if callable(own := self.environment.captured.get(name)):
+            return own
+        if (record := in_formulas(name)) is None:
+            raise FormulaError(f'could not find function "{name}".{did_you_mean(name, names_in_formulas())}')
+        return record.function
+
     def _arguments(self, call: Call) -> Arguments:
         for position, argument in enumerate(call.arguments):
             if argument.value is None:
                 raise FormulaError(f"argument {position + 1} of {call.function}() is empty")
-        return [(a.name, self.value(node)) for a, node in zip(call.arguments, inputs(call), strict=True)]
+        return [
+            (a.name, self.value(node)) for a, node in zip(call.arguments, inputs(call, self.environment), strict=True)
+        ]
 
     @staticmethod
     def _ufunc(ufunc: np.ufunc, arguments: Arguments) -> Vector:
         if len(arguments) != ufunc.nin or any(name for name, _ in arguments):
             raise FormulaError(f"np.{ufunc.__name__} takes {ufunc.nin} unnamed arguments")
-        try:
-            return elementwise(ufunc, *(value for _, value in arguments))
-        except TypeError:
-            raise DataError(f"np.{ufunc.__name__} does not take real numbers") from None
+        if not any(loop.startswith("d" * ufunc.nin) for loop in ufunc.types):
+            raise DataError(f"np.{ufunc.__name__} does not take real numbers")
+        return called(_OF_NUMPY, [(None, ufunc), *arguments], {}, "each")
 
 
-def inputs(node: Node) -> list[Node]:
-    """The children, as they are evaluated: in C(f, sum) the name of the contrasts is text."""
+def _operated(operator: str, left: object, right: object) -> object:
+    if operator.startswith("%") and operator not in vector_operators.ARITHMETIC and (record := in_formulas(operator)):
+        return called(record, [(None, left), (None, right)], {})
+    return vector_operators.binary(operator, left, right)
+
+
+def inputs(node: Node, environment: Environment) -> list[Node]:
+    """The children, as they are evaluated: in C(f, sum) and sapply(x, f), the name of a function is text."""
     parts = children(node)
     if isinstance(node, Call) and node.function == "C":
         parts[1:] = [
             Constant(part.name, "character") if isinstance(part, Name) and _names_contrasts(part.name) else part
             for part in parts[1:]
+        ]
+    elif (record := record_of(node, environment)) and (parameter := record.calls):
+        places = [place for place, (own, _) in enumerate(by_parameter(node)) if own == parameter]
+        parts = [
+            Constant(part.name, "character") if place in places and isinstance(part, Name) else part
+            for place, part in enumerate(parts)
         ]
     return parts
 

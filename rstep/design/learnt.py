@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rstep.base.formula_table import TransformState
+from rstep.base.registry import TransformState
 from rstep.language.syntax import Node
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_text
 

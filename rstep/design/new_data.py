@@ -183,7 +183,11 @@ def _warn_of_changes(
     replay, culprits = _replay(design, list(variables)), set()
     for variable in variables:
         # R keeps the settings of such a call, and reads only its data again.
-        parts = filter(replay.has_rows, inputs(variable.node)) if _is_kept_by_r(variable.node) else [variable.node]
+        parts = (
+            filter(replay.has_rows, inputs(variable.node, environment))
+            if _is_kept_by_r(variable.node)
+            else [variable.node]
+        )
         for node in parts:
             if not (used := names_used([node]) & changed.keys()):
                 continue

@@ -6,11 +6,11 @@ from functools import cached_property, reduce
 import numpy as np
 import pandas as pd
 
-from rstep.base.core.operators import positions
 from rstep.design.environment import DataSpec
 from rstep.design.evaluate import Evaluator
 from rstep.design.frame import Levels, ModelFrame, plain_name
 from rstep.design.magnitudes import is_plainly_in_range
+from rstep.design.subscripts import positions
 from rstep.errors import DataError, FormulaError, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.terms import Terms

@@ -53,7 +53,7 @@ class Replay:
             self.learnt.forms[node] = form
         if state := (self.fitted.learnt.states if self.count is None else self.fitted.states).get(node):
             self.learnt.states[node] = state
-        for part in inputs(node):
+        for part in inputs(node, self.environment):
             if part not in self._per_row:
                 self.learnt.constants[part] = self.fitted.value(part)
         if not isinstance(node, Name) and (reason := self._obstacle(node)):
@@ -76,7 +76,7 @@ class Replay:
 
         operands = operands_and_settings(node, self.environment)[0]
         constants = [operand for operand in operands if operand not in self._per_row]
-        if len(constants) == len(operands) and not any(map(is_column, inputs(node))):
+        if len(constants) == len(operands) and not any(map(is_column, inputs(node, self.environment))):
             return "it does not come from 'newdata'"
         for operand in [] if is_own(node, self.environment) else constants:
             if isinstance(value := self.learnt.constants[operand], Vector) and len(value) > 1:
@@ -96,10 +96,14 @@ class NewEvaluator(Evaluator):
             return self._column(node)
         if reason := self.replay.obstacles.get(node):
             return self.replay.fitted.value(node) if self._has_fitted_rows(node) else _refuse(node, reason)
-        varying = {part: self.value(part) for part in inputs(node) if part not in self.learnt.constants}
+        varying = {
+            part: self.value(part) for part in inputs(node, self.environment) if part not in self.learnt.constants
+        }
         own = is_own(node, self.environment)
         for part, value in varying.items():
-            if not (isinstance(self.learnt.forms.get(part), Factor) if own else reads_only_labels(node)):
+            if not (
+                isinstance(self.learnt.forms.get(part), Factor) if own else reads_only_labels(node, self.environment)
+            ):
                 self._check_form(part, value)
         if not len(self.data):  # As for the check of a Dask frame's columns
             return self.learnt.forms.get(node, Numbers(np.empty(0)))

@@ -2,19 +2,11 @@
 
 from collections.abc import Callable
 
-from rstep.base.formula_table import FUNCTIONS
+from rstep.base.core import calling
+from rstep.base.registry import Record, Rows, in_formulas
 from rstep.design.environment import Environment
 from rstep.language.syntax import Call, Chain, Index, Name, Node, Parentheses, children
-
-_SUMMARIES = frozenset(
-    {"mean", "median", "quantile", "var", "sd", "sum", "min", "max", "range", "length", "nrow", "NROW"}
-)
-_BY_POSITION = frozenset({"rep", "which", "seq", "seq_len"})
-FACTOR_MAKERS = frozenset({"factor", "as.factor", "ordered", "as.ordered", "droplevels", "addNA", "relevel", "C"})
-LABEL_WRITERS = frozenset({"interaction", "as.character", "paste", "paste0"})
-# In these, only the first argument has a value per row. The others are settings, of any length.
-_WITH_SETTINGS = FACTOR_MAKERS | {"cut", "bs", "ns", "scale"}
-_LABEL_READERS = FACTOR_MAKERS | LABEL_WRITERS | {"I", "is.na", "complete.cases", "as.vector", "as.logical"}
+from rstep.matching import Signature
 
 
 def is_own(node: Node, environment: Environment) -> bool:
@@ -22,20 +14,43 @@ def is_own(node: Node, environment: Environment) -> bool:
     return isinstance(node, Call) and not node.package and callable(environment.captured.get(node.function))
 
 
+def record_of(node: Node, environment: Environment) -> Record | None:
+    """Return the record of the R function that the node calls, if it calls one."""
+    is_rs = isinstance(node, Call) and not node.function.startswith("np.") and not is_own(node, environment)
+    return in_formulas(node.function) if is_rs else None  # type: ignore[union-attr]
+
+
+def rows_of_call(node: Node, environment: Environment) -> Rows | None:
+    """Return how the node's call of an R function depends on rows."""
+    if not (record := record_of(node, environment)):
+        return None
+    return "all" if record.only_if and not record.only_if(*matched(node)) else record.rows
+
+
 def is_summary(node: Node, environment: Environment) -> bool:
-    return isinstance(node, Call) and node.function in _SUMMARIES and not is_own(node, environment)
+    return rows_of_call(node, environment) == "summary"
 
 
 def is_per_row(node: Node, environment: Environment) -> bool:
     """Whether it reads a column of the data, other than through a summary."""
     if isinstance(node, Name):
         return environment.data is not None and node.name in environment.data
-    return not is_summary(node, environment) and any(is_per_row(child, environment) for child in children(node))
+    return any(is_per_row(child, environment) for child in children(node)) and not is_summary(node, environment)
 
 
-def matched(call: Call) -> tuple[dict[str, Node], list[Node]]:
-    """The arguments by parameter, and the unnamed ones that are left."""
-    return FUNCTIONS[call.function].matched([(argument.name, argument.value) for argument in call.arguments])
+def by_parameter(call: Node) -> list[tuple[str | None, Node]]:
+    """Return the arguments of a call of an R function, each with its parameter, or None among the dots."""
+    assert isinstance(call, Call)
+    record = in_formulas(call.function)
+    assert record
+    parameters = calling.matched(record, [argument.name for argument in call.arguments])
+    return [(own, argument.value) for own, argument in zip(parameters, call.arguments, strict=True) if argument.value]
+
+
+def matched(call: Node) -> tuple[dict[str, Node], list[Node]]:
+    """Return the arguments by parameter, and those among the dots."""
+    given = by_parameter(call)
+    return {own: node for own, node in given if own}, [node for own, node in given if not own]
 
 
 def operands_and_settings(node: Node, environment: Environment) -> tuple[list[Node], list[Node]]:
@@ -51,28 +66,34 @@ def operands_and_settings(node: Node, environment: Environment) -> tuple[list[No
             return parts[1:], parts[:1]
         case Index():
             return [], parts
-        case Call(name) if name in _WITH_SETTINGS and not is_own(node, environment):
-            given = matched(node)[0]
-            return [given.pop("object" if name == "C" else "x")], list(given.values())
+        case Call() if (record := record_of(node, environment)) and record.paired:
+            return calling.paired_and_whole(record, by_parameter(node))
     return parts, []
+
+
+def _pools_rows(operator: str) -> bool:
+    record = in_formulas(operator) if operator.startswith("%") else None
+    return record is not None and record.rows == "all"
 
 
 def why_rows_mix(node: Node, environment: Environment, has_rows: Callable[[Node], bool]) -> str | None:
     """The reason that the node itself needs whole columns, if it does. Nothing is known of the user's functions."""
+    if isinstance(node, Call) and rows_of_call(node, environment) == "all":
+        return f"{node.function} needs all rows at once"
+    if isinstance(node, Chain) and (pooling := [symbol for symbol in node.operators if _pools_rows(symbol)]):
+        return f"{pooling[0]} needs all rows at once"
     if any(map(has_rows, operands_and_settings(node, environment)[1])):
-        if isinstance(node, Call):
-            return f"only the first argument of {node.function} may have a value per row"
+        if record := record_of(node, environment):
+            is_first = Signature.of_python(record.function).leading[0] in record.paired
+            which = "first argument" if is_first else f"argument {record.paired[0]}"
+            return f"only the {which} of {record.r_names[0]} may have a value per row"
         return "%in% searches a whole column" if isinstance(node, Chain) else "indexing needs whole columns"
-    if isinstance(node, Call) and node.function in FUNCTIONS and not is_own(node, environment):
-        name, function = node.function, FUNCTIONS[node.function]
-        is_learnt = function.keeps_state or name in _SUMMARIES
-        if name in _BY_POSITION or (name == "c" and len(node.arguments) > 1) or (function.pools_rows and not is_learnt):
-            return f"{name} needs all rows at once"
     return None
 
 
-def reads_only_labels(node: Node) -> bool:
+def reads_only_labels(node: Node, environment: Environment) -> bool:
     """Whether it makes no use of the order or the codes of a factor's levels."""
     if isinstance(node, Chain):
         return {"==", "!=", "%in%", ":"}.issuperset(node.operators)
-    return isinstance(node, Parentheses) or (isinstance(node, Call) and node.function in _LABEL_READERS)
+    record = record_of(node, environment)
+    return not record.reads_codes if record else isinstance(node, Parentheses)

@@ -2,35 +2,40 @@
 
 import math
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 
 from rstep.numerics.arrays import Floats
 
-_CHUNK = 1 << 16  # So many halves of a mantissa add up exactly in a double.
-_HALF = 27
-_LOWEST_EXPONENT = -1073
-_ONE = 1 << (2 * _HALF - _LOWEST_EXPONENT)
+_SHORT = 150  # Up to here Python adds faster than NumPy starts.
+_CHUNK = 1 << 14
+_HALF = 27  # Of the bits of a mantissa
+_HUGE = 2.0**900
+_PLACES = 1074  # Binary places of the smallest double
 
 
 @dataclass(frozen=True)
 class ExactSum:
-    units: int = 0  # Of 1 / _ONE
+    units: int = 0  # Of the smallest double
     infinite: float = 0.0  # The sum of the values that are not finite
 
     @classmethod
     def of(cls, values: Floats) -> "ExactSum":
-        is_finite = np.isfinite(values)
-        finite, units = values[is_finite], 0
-        for start in range(0, len(finite), _CHUNK):
-            mantissas, exponents = np.frexp(finite[start : start + _CHUNK])
-            low, high = np.modf(mantissas * 2.0**_HALF)
-            highs, lows = (np.bincount(exponents - _LOWEST_EXPONENT, half) for half in (high, low * 2.0**_HALF))
-            for place in np.flatnonzero((highs != 0) | (lows != 0)).tolist():
-                units += ((int(highs[place]) << _HALF) + int(lows[place])) << place
+        values = np.asarray(values, dtype=float).ravel()
+        if len(values) <= _SHORT:
+            cells = values.tolist()
+            if sum(map(abs, cells)) < _HUGE:
+                units = 0
+                while part := math.fsum(cells):  # Each is what the sums before it have rounded away.
+                    units += _units(part)
+                    cells.append(-part)
+                return cls(units)
+        if max(values.max(), -values.min()) < _HUGE:
+            return cls(sum(_of_chunk(values[start : start + _CHUNK]) for start in range(0, len(values), _CHUNK)))
+        is_finite, is_usual = np.isfinite(values), np.abs(values) < _HUGE
+        huge = cls.of(values[is_finite & ~is_usual] / _HUGE).units * int(_HUGE)
         with np.errstate(invalid="ignore"):
-            return cls(units, float(values[~is_finite].sum()))
+            return cls(cls.of(values[is_usual]).units + huge, float(values[~is_finite].sum()))
 
     def __add__(self, other: "ExactSum") -> "ExactSum":
         return ExactSum(self.units + other.units, self.infinite + other.infinite)
@@ -40,7 +45,7 @@ class ExactSum:
         if self.infinite or not count:
             return self.infinite or math.nan
         try:
-            return float(Fraction(self.units, _ONE * int(count)))
+            return self.units / (int(count) << _PLACES)
         except OverflowError:
             return math.inf if self.units > 0 else -math.inf
 
@@ -65,3 +70,20 @@ def exact_shares(lines: Floats, divisor: int) -> Floats:
     upper = (spread := share * (2.0**_HALF + 1)) - (spread - share)
     remainder = total - upper * divisor - (share - upper) * divisor + lost
     return np.where(is_exact & (divisor < 2 ** (_HALF - 1)), share + remainder / divisor, np.nan)
+
+
+def _units(value: float) -> int:
+    numerator, denominator = value.as_integer_ratio()
+    return numerator << (_PLACES + 1 - denominator.bit_length())
+
+
+def _of_chunk(values: Floats) -> int:
+    """Take off the leading digits of all the values, as many as add up without rounding, until none is left."""
+    units, room = 0, len(values).bit_length() + 1
+    while largest := max(values.max(), -values.min()):
+        shift = math.ldexp(1.0, math.frexp(largest)[1] + room)
+        leading = values + shift
+        leading -= shift
+        units += _units(float(leading.sum()))
+        values = np.subtract(values, leading, out=leading)
+    return units

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from rstep.language.syntax import Argument, Call, Constant, Name, Node
+from rstep.matching import Signature
 from rstep.port import code as python
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context
 from rstep.port.kinds import Kind
-from rstep.port.matching import DOTS, Matched, Signature, matched
+from rstep.port.matching import DOTS, Matched, matched
 from rstep.port.names import spelled
 from rstep.port.results import CLASSES
 from rstep.port.table import IGNORED, RENAMED, TABLE, TAKE_FORMULAS, TAKE_ONLY_RESULTS, TAKE_RESULTS, Entry

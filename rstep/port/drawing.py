@@ -1,11 +1,11 @@
 """The simplest of R's plots, in matplotlib. All else that draws stays a comment."""
 
 from rstep.language.syntax import Argument, Call, Chain, Constant, Name, Node
+from rstep.matching import Signature
 from rstep.port import code as python
 from rstep.port.calls import table_call
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context
-from rstep.port.matching import Signature
 from rstep.port.results import CLASSES
 
 _STYLES = {"p": "o", "l": "-", "b": "o-", "o": "o-"}

@@ -2,6 +2,7 @@
 
 from rstep.language.script_syntax import Application, Assignment, Braces, For, Function, If, While
 from rstep.language.syntax import Argument, Call, Constant, Name, Node, Parentheses, names_in, walk
+from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import code as python
 from rstep.port.calls import Given, dots, first_kind, table_call, written
@@ -9,7 +10,7 @@ from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context
 from rstep.port.indexing import constants_in
 from rstep.port.kinds import Kind, scalar
-from rstep.port.matching import DOTS, Signature, matched
+from rstep.port.matching import DOTS, matched
 from rstep.port.results import CLASSES
 from rstep.port.silent import RANDOM, is_drawing, is_set_up
 from rstep.port.table import TABLE
@@ -50,7 +51,7 @@ def own_call(context: Context, node: Call, name: str) -> Code:
     function = own_function(context, name)
     if function:
         check_can_run(context, function)
-    signature = Signature.of_r(function) if function else Signature((), (), True, True)
+    signature = Signature.of_r([str(parameter.name) for parameter in function.parameters] if function else ["..."])
     given = _given(context, node, signature, function)
     if function is None or DOTS in node.arguments:
         context.parameters.note_unseen(name)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from rstep.language.names import make_names
 from rstep.language.script_syntax import Assignment, Function
 from rstep.language.syntax import Argument, Call, Index, Name, Node, Unary, names_in
+from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import code as python
 from rstep.port.calls import first_kind, table_call
@@ -12,7 +13,7 @@ from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
 from rstep.port.indexing import with_column
 from rstep.port.kinds import UNKNOWN, Kind, frame
-from rstep.port.matching import Matched, Signature, matched
+from rstep.port.matching import Matched, matched
 from rstep.port.verb_arguments import of_rows
 
 

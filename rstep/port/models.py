@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from rstep.base.formula_table import FUNCTIONS
+from rstep.base.registry import in_formulas
 from rstep.language.deparse import deparse
 from rstep.language.syntax import Argument, Call, Chain, Constant, Construct, Index, Name, Node, names_in, walk
+from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import code as python
 from rstep.port.calls import ArgumentRule, argument_of, first_kind, match_call, table_call, with_arguments
@@ -13,12 +14,11 @@ from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
 from rstep.port.functions import check_can_run, own_function
 from rstep.port.kinds import Kind, Rows, Source
-from rstep.port.matching import Matched, Signature
+from rstep.port.matching import Matched
 from rstep.port.results import CLASSES
 from rstep.port.table import TABLE
 
 _PER_ROW = ("weights", "subset", "offset", "etastart", "mustart")
-_ONLY_IN_FORMULAS = ("cbind",)
 _OF_A_FIT = ("resid", "residuals", "fitted", "fitted.values", "predict", "rstandard", "rstudent", "hatvalues")
 
 
@@ -40,7 +40,7 @@ def check_evaluable(context: Context, node: Node) -> None:
             context.names.check_for_formula(part.function)
         elif isinstance(part, Call) and part.function in _OF_A_FIT and len(part.arguments) == 1:
             context.names.import_for_formula(TABLE[part.function].python)
-        elif isinstance(part, Call) and part.function not in (*FUNCTIONS, *_ONLY_IN_FORMULAS):
+        elif isinstance(part, Call) and not in_formulas(part.function):
             raise Untranslatable(f"rstep's formulas have no {part.function}")
 
 

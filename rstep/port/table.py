@@ -10,9 +10,9 @@ from typing import Any
 import rstep
 from rstep import base
 from rstep.base import registry
+from rstep.matching import Signature
 from rstep.port.context import Use
 from rstep.port.kinds import UNKNOWN, Form, Kind, Mode, Rows, frame, scalar
-from rstep.port.matching import Signature
 from rstep.port.results import ARRAY, CLASSES, NUMBER, NUMBERS, result
 
 Rule = Callable[[Sequence[Kind], Mapping[str, Kind]], Kind]  # From the kinds of the arguments: in order, and by name

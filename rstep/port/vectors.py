@@ -7,6 +7,7 @@ import rstep
 from rstep.language.names import make_names
 from rstep.language.script_syntax import Function
 from rstep.language.syntax import Argument, Call, Constant, Name, Node, names_in
+from rstep.matching import Signature
 from rstep.port import analysis, grouping_formulas
 from rstep.port import code as python
 from rstep.port.calls import argument_of, match_call, table_call, with_arguments
@@ -15,7 +16,7 @@ from rstep.port.context import Context
 from rstep.port.data_sets import kind_of
 from rstep.port.indexing import constants_in
 from rstep.port.kinds import UNKNOWN, Kind, either, frame, scalar
-from rstep.port.matching import DOTS, Matched, Signature, matched
+from rstep.port.matching import DOTS, Matched, matched
 from rstep.port.table import TABLE
 
 

@@ -3,13 +3,14 @@
 from rstep.base import dplyr
 from rstep.language.script_syntax import Function
 from rstep.language.syntax import Argument, Call, Chain, Dot, Name, Node, Parentheses, Unary, names_in, walk
+from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import code as python
 from rstep.port.calls import table_call
 from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
 from rstep.port.kinds import UNKNOWN
-from rstep.port.matching import Signature, matched
+from rstep.port.matching import matched
 from rstep.port.rewrites import as_function
 from rstep.port.table import Entry
 

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from rstep.base import dplyr
 from rstep.language.syntax import Argument, Call, Chain, Constant, Name
+from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import code as python
 from rstep.port.calls import written
@@ -13,7 +14,7 @@ from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
 from rstep.port.indexing import with_column
 from rstep.port.kinds import UNKNOWN, Kind, frame, scalar, tibble
-from rstep.port.matching import Matched, Signature, matched
+from rstep.port.matching import Matched, matched
 from rstep.port.silent import RANDOM
 from rstep.port.tibbles import as_tibble
 from rstep.port.verb_arguments import (

@@ -10,12 +10,12 @@ import pandas as pd
 
 from rstep.arguments import whole_number
 from rstep.averaging.dredge import dredge
-from rstep.base.formula_table import FUNCTIONS
 from rstep.design.caller import Caller, Env, caller_of
 from rstep.design.folds import fold_numbers, splits
+from rstep.design.row_wise import record_of, rows_of_call
 from rstep.entry_point import entry_point
 from rstep.errors import DataError, DataWarning, FitWarning, RStepError, warn
-from rstep.language.syntax import Call, walk
+from rstep.language.syntax import Call, names_in, walk
 from rstep.models.dispatch import of_kind
 from rstep.models.regression.influence import Influence
 from rstep.models.regression.model import Regression
@@ -127,18 +127,17 @@ def _leave_one_out(model: Regression, fitted: Floats) -> Deletions | None:
     """All predictions without a given row, where they follow exactly from the one fit."""
     if not model.is_least_squares:
         return None
-    terms, captured = model.model_terms, model.request.environment.captured
+    terms, environment = model.model_terms, model.request.environment
     crossed = {label for term in terms.terms if len(term.key) > 1 for label in term.key}
     arguments = [value for value in model.observations.spec.per_row.values() if hasattr(value, "node")]
     for variable in (*terms.variables, *arguments):
         for call in (node for node in walk(variable.node) if isinstance(node, Call)):
-            known = FUNCTIONS.get(call.function)
+            known, rows = record_of(call, environment), rows_of_call(call, environment)
+            pools_rows = known and rows != "each" and known.needs != "levels" and names_in(call)
             # Beside an intercept, poly and scale span the same columns whichever rows they learn from.
             harmless = call.function in ("poly", "scale") and call is variable.node and terms.intercept
             harmless = harmless and frozenset([variable.label]) in terms.keys and variable.label not in crossed
-            if call.function in ("cut", "as.numeric", "as.integer", *captured) or (
-                known and known.pools_rows and not harmless
-            ):
+            if call.function in ("as.numeric", "as.integer", *environment.captured) or (pools_rows and not harmless):
                 return None
     found = Influence(model, "cv_glm")
     if np.isnan(found.slack).any():

@@ -18,6 +18,8 @@ from rstep.vectors.times import Clock, in_zone, time_labels
 Kind = Literal["logical", "integer", "double"]
 MAX_LEVELS = 10_000
 LONG = 1e15  # From here on, R's 15 digits do not tell integers apart.
+_ASCII = b" _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789abcdefghijklmnopqrstuvwxyz"  # In the collator's order
+_ASCII_RANKS = bytes(_ASCII.find(bytes([code]).lower()) + 1 for code in range(256))
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,7 +191,12 @@ def _collator() -> Any:
 
 def sorted_as_r(strings: Iterable[str]) -> list[str]:
     """In the order of an English locale: a, A, b, B."""
-    return sorted(strings, key=lambda string: (_collator().sort_key(string), string))
+    given = list(strings)
+    if (whole := "".join(given)).isascii() and whole.isprintable():  # Case decides only if nothing else does.
+        return sorted(
+            given, key=lambda string: (code := string.encode()).translate(_ASCII_RANKS) + b"\0" + code.swapcase()
+        )
+    return sorted(given, key=lambda string: (_collator().sort_key(string), string))
 
 
 def as_factor(value: object) -> Factor:
@@ -293,14 +300,20 @@ def single_number(argument: str, value: object) -> float:
     return float(value.values.item())
 
 
+def check_recycling(lengths: list[int]) -> None:
+    longest = max(lengths, default=0)
+    # One value goes with any number of rows, even none.
+    if longest > 1 and any(not length or longest % length for length in lengths):
+        raise DataError(f"lengths differ: {' and '.join(map(str, lengths))}")
+
+
 def recycled(*arrays: np.ndarray) -> list[np.ndarray]:
     """Arrays that broadcast together as R recycles them."""
-    length = max(map(len, arrays))
-    if any(len(array) != length and (not len(array) or length % len(array)) for array in arrays):
-        raise DataError(f"lengths differ: {' and '.join(str(len(array)) for array in arrays)}")
+    check_recycling(lengths := [len(array) for array in arrays])
+    length = max(lengths)
     if len({array.shape for array in arrays if array.ndim == 2}) > 1:
         raise DataError("non-conformable matrices")
-    full = [array if len(array) in (1, length) else np.tile(array, length // len(array)) for array in arrays]
+    full = [array if len(array) in (0, 1, length) else np.tile(array, length // len(array)) for array in arrays]
     if any(array.ndim == 2 for array in full):
         return [array.reshape(len(array), -1) for array in full]
     return full

@@ -11,7 +11,7 @@ import pytest
 
 import rstep
 from rstep import DataError, RStepError, coef, glm, lm, predict, regsubsets
-from rstep.base.formula_table import FUNCTIONS
+from rstep.base.registry import names_in_formulas
 
 CUTS = [0, 0, 1, 40, 40, 43, 150, 240, 240]
 
@@ -120,7 +120,7 @@ def test_transforms_learn_from_all_partitions(terms):
     np.testing.assert_allclose(predict(whole, partitioned(FRAME)).compute(), expected, atol=1e-10)
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
+@pytest.mark.parametrize("name", [name for name in names_in_formulas() if name.replace(".", "_").isidentifier()])
 @pytest.mark.filterwarnings("ignore::rstep.RStepWarning")
 def test_every_function_agrees_or_is_refused_by_name(name):
     formula = f"y ~ I(x * as.numeric({name}(k + 1)))"

@@ -22,6 +22,7 @@ from rstep.base.core.vectors import combine
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, RStepError, warn
 from rstep.formulas.formula import Formula
+from rstep.language.syntax import ONE
 from rstep.number_format import NA, is_na
 from rstep.printing.plain_values import axis_labels, list_parts
 from rstep.printing.vector_cells import number_cells
@@ -145,7 +146,7 @@ def lapply(X: Any, FUN: Function, *values: Any, **named: Any) -> Any:
     return r_list(map(function_of(FUN, *values, **named), items), names)
 
 
-@r_function(passes_on=True)
+@r_function(passes_on=True, rows="each", paired=("X",))
 def sapply(X: Any, FUN: Function, *values: Any, simplify: bool = True, USE_NAMES: bool = True, **named: Any) -> Any:
     """As `lapply`, but a vector or matrix where the values allow.
 
@@ -161,7 +162,7 @@ def sapply(X: Any, FUN: Function, *values: Any, simplify: bool = True, USE_NAMES
     return _simplified(results, names) if simplify else r_list(results, names)
 
 
-@r_function(passes_on=True)
+@r_function(passes_on=True, rows="each", paired=("X",))
 def vapply(X: Any, FUN: Function, FUN_VALUE: Any, *values: Any, USE_NAMES: bool = True, **named: Any) -> Any:
     """As `sapply`, where each value must have the length and type of `FUN_VALUE`.
 
@@ -193,7 +194,7 @@ def _fits(values: Vector, model: Vector) -> bool:
     return type(values) is type(model)
 
 
-@r_function(passes_on=True)
+@r_function(passes_on=True, rows="each", paired=("...",))
 def mapply(
     FUN: Function, *values: Any, MoreArgs: Any = None, SIMPLIFY: bool = True, USE_NAMES: bool = True, **named: Any
 ) -> Any:
@@ -262,7 +263,7 @@ def combn(x: Any, m: int, FUN: Function | None = None, simplify: bool = True) ->
     return (Atomic.of(joined(parts)) if len(parts[0]) == 1 else _as_columns(parts, None, None)).to_python()
 
 
-@r_function(passes_on=True)
+@r_function(passes_on=True, rows="each", paired=("X",), only_if=lambda given, _: given["MARGIN"] == ONE)
 def apply(X: Any, MARGIN: Any, FUN: Function, *values: Any, simplify: bool = True, **named: Any) -> Any:
     """The function's value for each row (`MARGIN` 1), column (2) or cell ([1, 2]) of a matrix.
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from rstep.arguments import one_of, whole_number
-from rstep.base.core.arithmetic import operate
 from rstep.base.core.coercion import as_matrix
 from rstep.base.core.containers import cycled, form, integers, plain
 from rstep.base.core.indexing import at
 from rstep.base.core.matrices import matrix
+from rstep.base.core.operators import operate
 from rstep.base.core.shapes import dim, is_matrix
 from rstep.base.registry import r_function
 from rstep.errors import DataError

@@ -249,7 +249,7 @@ def _matrix_of_columns(given: list[tuple[str, Atomic]], along: str) -> Atomic:
     return Atomic(values, (height, len(names)), axes)
 
 
-@r_function()
+@r_function(rows="each")
 def cbind(*values: Any, **named: Any) -> Any:
     """The arguments side by side: a frame if one of them is, and else a matrix.
 

@@ -19,8 +19,8 @@ from rstep.base.core.containers import (
     uncoded,
     with_na,
 )
+from rstep.base.core.dates import in_units
 from rstep.base.core.language import Language, deparse1, parts_as_text
-from rstep.base.formula_table import FUNCTIONS
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA, format_numbers
@@ -28,7 +28,9 @@ from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.kinds import is_automatic, rows_of
 from rstep.vectors.number_text import NUMBER
 from rstep.vectors.other_frames import from_other_library
-from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, text
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, logical, text
+
+_TRUTH = {"TRUE": 1.0, "true": 1.0, "True": 1.0, "T": 1.0, "FALSE": 0.0, "false": 0.0, "False": 0.0, "F": 0.0}
 
 
 def _parts(x: Any) -> list[Vector]:
@@ -55,18 +57,27 @@ def _numeric(values: Vector) -> Numbers:
     return Numbers(np.array([_read(word) if NUMBER.fullmatch(word) else NA for word in given], dtype=float))
 
 
-@r_function("as.numeric", "as.double", gives="as doubles", reads_names=False)
-def as_numeric(x: Any) -> Any:
+def _logical(values: Vector) -> Numbers:
+    if isinstance(values, Numbers):
+        return logical(values.values != 0, np.isnan(values.values))
+    factor = as_factor(values)
+    return Numbers(np.array([*(_TRUTH.get(level, np.nan) for level in factor.levels), np.nan])[factor.codes], "logical")
+
+
+@r_function("as.numeric", "as.double", gives="as doubles", reads_names=False, rows="each")
+def as_numeric(x: Any, units: str | None = None) -> Any:
     """Convert to doubles without names, as R's `as.numeric` does. A factor gives its codes, and text is read.
+
+    `units` are those in which to count a length of time.
 
     Examples:
         >>> R.print(R.as_numeric(["1.5", "2"]))
         [1] 1.5 2.0
     """
-    return plain(joined([_numeric(part) for part in _parts(x)]))
+    return plain(joined([_numeric(part) for part in _parts(x if units is None else in_units(x, units))]))
 
 
-@r_function(gives="as integers", reads_names=False)
+@r_function(gives="as integers", reads_names=False, rows="each")
 def as_integer(x: Any) -> Any:
     """Convert to integers without names, as R's `as.integer` does. Fractions are cut off.
 
@@ -75,12 +86,14 @@ def as_integer(x: Any) -> Any:
         [1]  1 -1
     """
     values = np.concatenate([_numeric(part).values for part in _parts(x)])
+    if isinstance(x, Numbers) and x.narrow is not None:  # A last digit decides, so single precision has its say.
+        values = x.narrow.astype(float)
     if np.any(large := np.abs(values) >= 2**31):
         warn("NAs introduced by coercion to integer range", DataWarning)
     return plain(integers(with_na(np.trunc(values), large)))
 
 
-@r_function(gives="as text", reads_names=False)
+@r_function(gives="as text", reads_names=False, rows="each", needs="levels", reads_codes=False)
 def as_character(x: Any) -> Any:
     """Convert to text without names, as R's `as.character` does.
 
@@ -95,7 +108,7 @@ def as_character(x: Any) -> Any:
     return plain(joined([strings(part) for part in _parts(x)]))
 
 
-@r_function(gives="as logicals", reads_names=False)
+@r_function(gives="as logicals", reads_names=False, rows="each", reads_codes=False)
 def as_logical(x: Any) -> Any:
     """Convert to logicals without names, as R's `as.logical` does.
 
@@ -103,10 +116,10 @@ def as_logical(x: Any) -> Any:
         >>> R.print(R.as_logical([0, 2]))
         [1] FALSE  TRUE
     """
-    return plain(joined([FUNCTIONS["as.logical"].function(part) for part in _parts(x)]))
+    return plain(joined([_logical(part) for part in _parts(x)]))
 
 
-@r_function()
+@r_function(rows="each", reads_codes=False)
 def as_vector(x: Any) -> Any:
     """The values without names or dimensions. A factor gives its labels, and a frame a list. It is R's `as.vector`.
 
@@ -116,7 +129,8 @@ def as_vector(x: Any) -> Any:
     """
     if form(x) != "atomic":
         return as_list(x) if form(x) == "frame" else x
-    return plain(FUNCTIONS["as.vector"].function(atomic(x).values))
+    values = uncoded(atomic(x).values)
+    return plain(replace(values, clock=None) if isinstance(values, Numbers) else values)
 
 
 @r_function(gives="list")
@@ -145,7 +159,7 @@ def _formatted(column: Vector) -> Text:
     return text(None if gap else word for word, gap in zip(written, column.missing(), strict=True))
 
 
-@r_function(gives="array")
+@r_function(gives="array", rows="each")
 def as_matrix(x: Any) -> Any:
     """A frame as a matrix, which is text unless every column is numeric, or a vector as one column.
 

@@ -5,12 +5,11 @@ from itertools import product
 from typing import Any, ClassVar
 
 import numpy as np
-import pandas as pd
 
 from rstep.arguments import flag, one_of
 from rstep.base.core.descriptive import gap_among
-from rstep.base.formula_table import FUNCTIONS
-from rstep.base.registry import r_function
+from rstep.base.core.ordering import average_ranks
+from rstep.base.registry import TransformState, for_python, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
@@ -19,7 +18,7 @@ from rstep.printing.plain_values import atomic_blocks, plain_blocks
 from rstep.printing.results import Table
 from rstep.storing import stored
 from rstep.vectors.atomic import MATRIX, Atomic, atomic, form_of
-from rstep.vectors.values import Numbers
+from rstep.vectors.values import Numbers, numbers
 
 _USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
 METHODS = ("pearson", "kendall", "spearman")
@@ -87,7 +86,7 @@ def colMeans(x: Any, na_rm: bool = False) -> Any:
     return _along(x, 1, na_rm, averages=True)
 
 
-@r_function(gives="numbers")
+@r_function(gives="numbers", rows="each")
 def rowSums(x: Any, na_rm: bool = False) -> Any:
     """The total of each row.
 
@@ -98,7 +97,7 @@ def rowSums(x: Any, na_rm: bool = False) -> Any:
     return _along(x, 0, na_rm, averages=False)
 
 
-@r_function(gives="numbers")
+@r_function(gives="numbers", rows="each")
 def rowMeans(x: Any, na_rm: bool = False) -> Any:
     """The mean of each row.
 
@@ -109,9 +108,10 @@ def rowMeans(x: Any, na_rm: bool = False) -> Any:
     return _along(x, 0, na_rm, averages=True)
 
 
-@r_function(gives="numeric array")
+@r_function(gives="numeric array", rows="learnt", paired=("x",))
+@for_python
 @np.errstate(invalid="ignore", divide="ignore")
-def scale(x: Any, center: Any = True, scale: Any = True) -> pd.DataFrame:
+def scale(x: Any, center: Any = True, scale: Any = True, *, state: TransformState | None = None) -> Any:
     """A matrix of centred and scaled columns. Its `attributes` hold "scaled:center" and "scaled:scale".
 
     Examples:
@@ -120,11 +120,18 @@ def scale(x: Any, center: Any = True, scale: Any = True) -> pd.DataFrame:
     """
     matrix, found = _matrix(x)
     given = {"center": atomic(center, "center"), "scale": atomic(scale, "scale")}
-    learnt: dict[str, Any] = {}
-    scaled = FUNCTIONS["scale"].function(Numbers(matrix), *(part.values for part in given.values()), state=learnt)
+    learnt = {} if state is None else state
+    if not learnt:
+        count = np.count_nonzero(~np.isnan(matrix), axis=0)
+        shift = per_column("center", given["center"].values, np.nansum(matrix, axis=0) / count, 0)
+        spread = np.sqrt(np.nansum((matrix - shift) ** 2, axis=0) / np.maximum(1, count - 1))
+        learnt.update(center=shift, scale=per_column("scale", given["scale"].values, spread, 1))
     rows, columns = (*found.labels, None)[:2]
-    values = np.where(np.isnan(matrix), matrix, scaled.values).ravel(order="F")
-    result = ScaledMatrix(Atomic(Numbers(values), matrix.shape, (rows, columns)).to_python())
+    values = np.where(np.isnan(matrix), matrix, (matrix - learnt["center"]) / learnt["scale"]).ravel(order="F")
+    scaled = Atomic(Numbers(values), matrix.shape, (rows, columns))
+    if state is not None:
+        return scaled
+    result = ScaledMatrix(scaled.to_python())
     result.columns.name, result.attributes = MATRIX, {}
     for name, part in given.items():
         assert isinstance(part.values, Numbers)
@@ -135,7 +142,16 @@ def scale(x: Any, center: Any = True, scale: Any = True) -> pd.DataFrame:
     return result
 
 
-@r_function(gives="number or matrix", reads_names=False)
+def per_column(argument: str, given: object, computed: Floats, neutral: float) -> Floats:
+    value = numbers(given)
+    if value.kind == "logical" and len(value) == 1:
+        return computed if value.values[0] else np.full_like(computed, neutral)
+    if len(value) != len(computed):
+        raise DataError(f"'{argument}' must be TRUE, FALSE or one number per column")
+    return value.values
+
+
+@r_function(gives="number or matrix", reads_names=False, rows="summary")
 def var(x: Any, y: Any = None, na_rm: bool = False, use: str | None = None) -> Any:
     """The variance of a vector, or the covariances of columns.
 
@@ -146,7 +162,7 @@ def var(x: Any, y: Any = None, na_rm: bool = False, use: str | None = None) -> A
     return _association(x, y, use or ("na.or.complete" if na_rm else "everything"), "pearson", scaled=False)
 
 
-@r_function(gives="number or matrix", reads_names=False)
+@r_function(gives="number or matrix", reads_names=False, rows="summary")
 def cov(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
     """The covariance of two vectors, or a matrix of those of columns.
 
@@ -157,7 +173,7 @@ def cov(x: Any, y: Any = None, use: str = "everything", method: str = "pearson")
     return _association(x, y, use, method, scaled=False)
 
 
-@r_function(gives="number or matrix", reads_names=False)
+@r_function(gives="number or matrix", reads_names=False, rows="summary")
 def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
     """The correlation of two vectors, or a matrix of those of columns.
 
@@ -205,7 +221,7 @@ def _pair(a: Floats, b: Floats, method: str, scaled: bool, pairwise: bool) -> fl
     if method == "kendall":
         return _kendall(a, b, scaled)
     if method == "spearman":
-        a, b = (FUNCTIONS["rank"].function(Numbers(side)).values for side in (a, b))
+        a, b = (average_ranks(side) for side in (a, b))
     wide_a, wide_b = (side.astype(np.longdouble) - side.mean(dtype=np.longdouble) for side in (a, b))
     divisor = np.sqrt((wide_a @ wide_a) * (wide_b @ wide_b)) if scaled else len(a) - 1
     return float(wide_a @ wide_b / divisor)

@@ -36,7 +36,7 @@ def _under(tag: str | None, own: Names, count: int) -> Names:
     ]
 
 
-@r_function()
+@r_function(rows="each", only_if=lambda _, dots: len(dots) == 1)
 def c(*values: Any, use_names: bool = True, **named: Any) -> Any:
     """The values end to end: a vector of the widest type among them, or a list if one is a list.
 

@@ -1,36 +1,35 @@
 """Asking what is true, and where."""
 
 import builtins
-from typing import Any
+from dataclasses import replace
+from typing import Any, get_args
 
 import numpy as np
+import pandas as pd
 
 from rstep.base.core.coercion import as_logical, as_matrix
 from rstep.base.core.containers import (
     as_index,
     coded,
-    cycle,
+    cycled,
     form,
     integers,
     is_recursive,
     is_undefined,
     items_of,
-    joined,
     labels,
     one_number,
     plain,
     strings,
-    taken,
     truths,
-    uncoded,
 )
-from rstep.base.registry import helper, r_function
-from rstep.errors import DataError
+from rstep.base.registry import for_python, helper, r_function
+from rstep.errors import DataError, RDifferenceWarning, warn
 from rstep.number_format import NA
 from rstep.vectors.atomic import Atomic, atomic, rows_of
-from rstep.vectors.comparison import comparable
+from rstep.vectors.comparison import chosen_from, comparable
 from rstep.vectors.other_frames import from_other_library
-from rstep.vectors.values import Factor, Numbers, Text, Vector, numbers, text
+from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, numbers, text
 
 
 def _truth(x: Any) -> np.ndarray:
@@ -91,7 +90,7 @@ def _settled(deciding: bool, values: tuple[Any, ...], na_rm: bool) -> Any:
     return plain(Numbers(np.array([NA if np.isnan(truth).any() and not na_rm else not deciding], float), "logical"))
 
 
-@r_function(gives="truth or NA", reads_names=False)
+@r_function(gives="truth or NA", reads_names=False, rows="summary")
 def any(*values: Any, na_rm: bool = False) -> Any:
     """Whether any value is true, or NA if that cannot be told.
 
@@ -102,7 +101,7 @@ def any(*values: Any, na_rm: bool = False) -> Any:
     return _settled(True, values, na_rm)
 
 
-@r_function(gives="truth or NA", reads_names=False)
+@r_function(gives="truth or NA", reads_names=False, rows="summary")
 def all(*values: Any, na_rm: bool = False) -> Any:
     """Whether every value is true, or NA if that cannot be told.
 
@@ -145,7 +144,8 @@ def identical(x: Any, y: Any) -> bool:
     return bool(_essence(x) == _essence(y))
 
 
-@r_function(gives="yes or no")
+@r_function(gives="yes or no", rows="each")
+@for_python
 def ifelse(test: Any, yes: Any, no: Any) -> Any:
     """In the shape of `test`, the value from `yes` or from `no`. A factor gives its codes.
 
@@ -154,17 +154,25 @@ def ifelse(test: Any, yes: Any, no: Any) -> Any:
         [1] "yes" "no"
     """
     found = atomic(test, "test")
-    truth = _truth(found.values)
-    pool: list[Vector] = [truths([])]
-    places = np.full(len(truth), -1)
-    for branch, rows in ((yes, truth == 1), (no, truth == 0)):
+    truth = found.values.values if isinstance(found.values, Numbers) else _truth(found.values)
+    gaps = np.isnan(truth)
+    is_yes = (truth != 0) & ~gaps
+    branches, used = [], []
+    for branch, rows in ((yes, is_yes), (no, truth == 0)):
         if rows.any():  # A branch that is not used has no say in the type.
             if branch is None:
                 raise DataError("replacement has length zero: a branch of ifelse is NULL")
-            values = atomic(branch, "a branch of ifelse").values
-            places[rows] = sum(map(len, pool)) + np.arange(rows.sum())
-            pool.append(taken(values, cycle(len(values), len(truth))[rows]))
-    return found.holding(taken(joined(pool), places)).to_python()
+            used.append(branch := coded(atomic(branch, "a branch of ifelse").values))
+        elif not isinstance(branch, Numbers):
+            branch = truths(False)
+        branches.append(branch if len(branch) == 1 else cycled(branch, len(truth)))
+    if builtins.any(isinstance(part, Text) for part in used):
+        words = np.where(is_yes, *(strings(part).values for part in branches))
+        words[gaps] = None
+        return found.holding(Text(words))
+    kind = max((numbers(part).kind for part in used), key=get_args(Kind).index, default="logical")
+    chosen = chosen_from(branches, lambda first, second: np.where(gaps, NA, np.where(is_yes, first, second)), kind)
+    return found.holding(replace(chosen, clock=None))
 
 
 @r_function(gives="positions")
@@ -189,7 +197,7 @@ def which(x: Any, arr_ind: bool = False) -> Any:
 
 def _matchable(x: Any) -> Vector:
     if not is_recursive(x):
-        return uncoded(atomic(x).values)
+        return atomic(x).values
     parts = [atomic(item).values for item in items_of(x)[0]]
     if builtins.any(len(part) != 1 for part in parts):
         raise DataError("a list or frame can be matched only if each element is one value: use unlist first")
@@ -202,17 +210,22 @@ def _matchable(x: Any) -> Vector:
 def _first_places(x: Any, table: Any) -> np.ndarray:
     """From 1, with 0 for no match. NA matches NA, and NaN matches NaN."""
     sides = [_matchable(x), _matchable(table)]
-    if isinstance(sides[0], Text) != isinstance(sides[1], Text):
-        sides = [side if getattr(side, "clock", None) else strings(side) for side in sides]
-    wanted, known = (
-        np.where(is_undefined(side), "NaN", np.where(np.isnan(keys), None, keys))  # type: ignore[call-overload]
-        for side, keys in zip(sides, comparable(sides[0], sides[1], by_order=False, with_table=True), strict=True)
-    )
-    first = {key: place for place, key in reversed(list(enumerate(known, 1)))}
-    return np.array([first.get(key, 0) for key in wanted], dtype=float)
+    numeric = [side for side in sides if isinstance(side, Numbers)]
+    classes = {side.clock.r_class if side.clock else "" for side in numeric}
+    if classes == {"Date", ""} or (classes == {"POSIXct"} and len(numeric) == 1):
+        warn("%in% matches dates and times as == does, where R finds no match", RDifferenceWarning)
+    if len(numeric) == 1 and not numeric[0].clock and numeric[0].exact is None:
+        sides = [strings(side) if isinstance(side, Numbers) else side for side in sides]
+    wanted, known = comparable(sides[0], sides[1], by_order=False, with_table=True)
+    codes = pd.factorize(np.concatenate([known, wanted]) + 0.0)[0] + 2
+    codes[np.concatenate([is_undefined(side) for side in sides[::-1]])] = 0
+    first = np.zeros(codes.max(initial=0) + 1)
+    distinct, places = np.unique(codes[: len(known)], return_index=True)
+    first[distinct] = places + 1
+    return first[codes[len(known) :]]
 
 
-@r_function(gives="unnamed integers")
+@r_function(gives="unnamed integers", rows="each", paired=("x",), reads_codes=False)
 def match(x: Any, table: Any, nomatch: Any = NA) -> Any:
     """The position in `table` of the first match for each value.
 
@@ -225,7 +238,7 @@ def match(x: Any, table: Any, nomatch: Any = NA) -> Any:
     return plain(integers(np.where(places == 0, otherwise, places)))
 
 
-@helper
+@r_function("%in%", rows="each", paired=("x",), reads_codes=False)
 def is_in(x: Any, table: Any) -> Any:
     """R's `x %in% table`.
 

@@ -6,77 +6,96 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import numpy as np
 
-from rstep.base.formula_table import formula_function
-from rstep.base.registry import r_function
+from rstep.base.registry import TransformState, for_python, r_function
 from rstep.errors import DataError, quoted
 from rstep.vectors import times
-from rstep.vectors.atomic import atomic, flat
+from rstep.vectors.atomic import Atomic, atomic, flat
 from rstep.vectors.comparison import on_one_clock, read_times
-from rstep.vectors.values import Numbers, Text, as_numeric, recycled, vector
+from rstep.vectors.values import Numbers, Vector, recycled
 
 
-def _word(argument: str, given: object) -> str | None:
-    if given is not None and not (isinstance(given, Text) and len(given) == 1):
-        raise DataError(f"'{argument}' must be one string")
-    return None if given is None else given.values[0]
-
-
-def _zone(tz: object) -> Any:
-    name = _word("tz", tz)
+def _zone(name: str | None) -> Any:
     try:
         return ZoneInfo(name) if name else None
     except (ZoneInfoNotFoundError, ValueError, OSError):
         raise DataError(f'unknown time zone {quoted([name])}: give a name such as "Europe/Paris"') from None
 
 
-def _span(units: object) -> times.Clock:
-    word = _word("units", units)
+def _span(word: str) -> times.Clock:
     matches = [unit for name, unit in times.UNITS.items() if word and name.startswith(word)]
     if len(matches) != 1:
         raise DataError(f"'units' should be one of {quoted(times.UNITS)}")
     return times.span(matches[0])
 
 
-@formula_function("as.numeric", "as.double")
-def _as_numeric(x: object, units: object = None) -> Numbers:
-    if units is None:
-        return as_numeric(x)
-    if not (isinstance(x, Numbers) and x.clock and x.clock.is_span):
+def in_units(x: Any, units: str) -> Numbers:
+    if not (isinstance(found := atomic(x).values, Numbers) and found.clock and found.clock.is_span):
         raise DataError("'units' belongs to a difference of dates or times")
-    return as_numeric(x.on_clock(_span(units)))
+    return found.on_clock(_span(units))
 
 
-def _seconds(x: object, unit: int, origin: object, zone: Any, format: object) -> np.ndarray:
-    value = vector(x)
+def _seconds(value: Vector, unit: int, origin: Any, zone: Any, format: str | None) -> np.ndarray:
     if not isinstance(value, Numbers):
-        return read_times(value, zone, _word("format", format))
+        return read_times(value, zone, format)
     if value.clock is None:
-        return value.values * unit + (0 if origin is None else _seconds(origin, unit, None, None, None))
+        return value.values * unit + (0 if origin is None else _seconds(flat(origin), unit, None, None, None))
     if value.clock.is_span:
         raise DataError("a length of time is not a date: add it to one")
     return value.values * value.clock.unit
 
 
-@formula_function("as.Date")
-def _as_date(x: object, format: object = None, *, tz: object = None, origin: object = None) -> Numbers:
-    seconds = _seconds(x, times.DAY, origin, None, format)
-    if isinstance(x, Numbers) and x.clock and x.clock.r_class == "POSIXct" and (zone := _zone(tz)):
+@r_function(rows="each", paired=("x", "origin"), reads_codes=False)
+@for_python
+def as_Date(x: Any, format: str | None = None, *, tz: str | None = None, origin: Any = None) -> Any:
+    """Dates from text, times or counts of days. Text that does not fit the `format` is an error. It is R's `as.Date`.
+
+    Examples:
+        >>> R.print(R.as_Date("31/01/2020", "%d/%m/%Y"))
+        [1] "2020-01-31"
+    """
+    found = atomic(x)
+    seconds, clock = _seconds(found.values, times.DAY, origin, None, format), getattr(found.values, "clock", None)
+    if clock and clock.r_class == "POSIXct" and (zone := _zone(tz)):
         seconds = times.seconds_of(times.as_pandas(seconds, replace(times.TIME, zone=zone)).tz_localize(None))
-    is_count = isinstance(x, Numbers) and x.clock is None
-    return Numbers(seconds / times.DAY if is_count else seconds // times.DAY, clock=times.DATE)
+    is_count = isinstance(found.values, Numbers) and clock is None
+    return found.holding(Numbers(seconds / times.DAY if is_count else seconds // times.DAY, clock=times.DATE))
 
 
-@formula_function("as.POSIXct")
-def _as_time(x: object, tz: object = None, format: object = None, origin: object = None) -> Numbers:
+def _as_time(x: Vector, tz: str | None, format: str | None = None, origin: Any = None) -> Numbers:
     zone = _zone(tz) or (x.clock.zone if isinstance(x, Numbers) and x.clock else None)
     return Numbers(_seconds(x, 1, origin, zone, format), clock=replace(times.TIME, zone=zone))
 
 
-@formula_function("difftime")
-def _difftime(time1: object, time2: object, tz: object = None, units: object = None) -> Numbers:
-    difference = time_arithmetic("-", _as_time(time1, tz), _as_time(time2, tz), in_seconds=True)
-    automatic = _word("units", units) in (None, "auto")
-    return difference.on_clock(times.fitting_span(difference.values) if automatic else _span(units))
+@r_function(rows="each", paired=("x", "origin"), reads_codes=False)
+@for_python
+def as_POSIXct(x: Any, tz: str | None = None, format: str | None = None, origin: Any = None) -> Any:
+    """Times from text, dates or counts of seconds. It is R's `as.POSIXct`.
+
+    Examples:
+        >>> R.print(R.as_numeric(R.as_POSIXct("1970-01-01 00:02:00", tz="UTC")))
+        [1] 120
+    """
+    found = atomic(x)
+    return found.holding(_as_time(found.values, tz, format, origin))
+
+
+@r_function(rows="each")
+@for_python
+def difftime(
+    time1: Any, time2: Any, tz: str | None = None, units: str = "auto", *, state: TransformState | None = None
+) -> Any:
+    """The time from the second to the first. Outside a formula the `units` must be pandas': whole days, or seconds.
+
+    Examples:
+        >>> R.print(R.as_numeric(R.difftime("2020-01-15", "2020-01-01"), units="weeks"))
+        [1] 2
+    """
+    later, earlier = atomic(time1), atomic(time2)
+    seconds = time_arithmetic("-", _as_time(later.values, tz), _as_time(earlier.values, tz), in_seconds=True)
+    span = seconds.on_clock(times.fitting_span(seconds.values) if units == "auto" else _span(units))
+    if state is None and span.clock != times.counted(times.as_pandas(span.values, span.clock))[1]:  # type: ignore[arg-type]
+        raise DataError("pandas would hold these in other units: write as_numeric(minus(a, b), units=...)")
+    return max(later, earlier, key=len).holding(span) if len(span) else Atomic.of(span)
 
 
 def time_arithmetic(operator: str, a: Numbers, b: Numbers, in_seconds: bool = False) -> Numbers:
@@ -113,16 +132,3 @@ def time_arithmetic(operator: str, a: Numbers, b: Numbers, in_seconds: bool = Fa
             raise DataError(f"{operator} is not defined for {classes}: use as.numeric() first")
     function = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}[operator]
     return Numbers(function(*recycled(a.values, b.values)), clock=clock)
-
-
-@r_function()
-def as_Date(x: Any, format: str | None = None, *, origin: Any = None) -> Any:
-    """Dates from text, times or counts of days. Text that does not fit the `format` is an error. It is R's `as.Date`.
-
-    Examples:
-        >>> R.print(R.as_Date("31/01/2020", "%d/%m/%Y"))
-        [1] "2020-01-31"
-    """
-    found = atomic(x)
-    layout, start = (None if given is None else flat(given) for given in (format, origin))
-    return found.holding(_as_date(found.values, layout, origin=start)).to_python()

@@ -1,6 +1,7 @@
 """Summaries of a vector. Some names hide Python's own here, as they are R's."""
 
 import builtins
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -9,15 +10,15 @@ import pandas as pd
 
 from rstep.arguments import flag, number, whole_number
 from rstep.base.core.dots import in_order
-from rstep.base.core.maths import quantiles
+from rstep.base.core.shortcuts import bare_array, has_nan
 from rstep.base.core.vectors import combine
-from rstep.base.formula_table import FUNCTIONS
-from rstep.base.registry import r_function
+from rstep.base.registry import for_python, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA, format_number, is_na
 from rstep.numerics.arrays import Floats
 from rstep.numerics.exact_sum import ExactSum
 from rstep.vectors.atomic import Atomic, atomic, form_of
+from rstep.vectors.comparison import refuse_clock
 from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, as_text, numbers, scalar, sorted_as_r, text
 
 # Each interpolating type of quantile puts the k-th of n values at (k - a) / (n + 1 - a - b).
@@ -33,15 +34,41 @@ def gap_among(values: Floats) -> float:
     return NA if any(map(is_na, values[np.isnan(values)])) else np.nan
 
 
-def _summary(name: str, x: Numbers, kind: Kind = "double") -> Any:
-    """By the function that formulas use."""
-    if x.missing().any():
-        found = Numbers(np.full(1 + (name == "range"), gap_among(x.values)), clock=x.clock)
-    else:
-        found = FUNCTIONS[name].function(x)
+def _summary(x: Numbers, summary: Callable[[Floats], float], kind: Kind = "double") -> Atomic:
+    value = gap_among(x.values) if x.missing().any() else summary(x.values)
     # Python has no integer NA that is a single number.
-    is_integer = bool(np.all(np.abs(found.values) < 2**31))
-    return Atomic.of(replace(found, kind=kind if is_integer else "double")).to_python()
+    return Atomic.of(Numbers(np.array([value]), kind if abs(value) < 2**31 else "double", clock=x.clock))
+
+
+def _doubles(x: Any, na_rm: bool) -> Floats | None:
+    """Return the values of a plain array or column of doubles, or None if it is not, or has too few or a gap."""
+    if (values := bare_array(x)) is None or values.dtype != float or type(na_rm) is not bool:
+        return None
+    if not has_nan(values):
+        return values
+    return values if na_rm and len(values := values[values == values]) > 1 else None
+
+
+def _mean(values: Floats) -> float:
+    """From the exact sum, so that x > mean(x) splits the rows as it does in R."""
+    return ExactSum.of(values) / len(values)
+
+
+def _total(values: Floats) -> float:
+    return float(ExactSum.of(values))
+
+
+@np.errstate(invalid="ignore", over="ignore")
+def _deviation(values: Floats) -> float:
+    deviations = values - np.add.reduce(values) / len(values)
+    return np.sqrt(np.add.reduce(deviations * deviations) / (len(values) - 1))
+
+
+@np.errstate(invalid="ignore")
+def _middle(values: Floats) -> float:
+    low, high = (len(values) - 1) // 2, len(values) // 2
+    parted = np.partition(values, (low, high))
+    return parted[low] if low == high else (parted[low] + parted[high]) / 2
 
 
 def _whole(x: Numbers) -> Kind:
@@ -62,7 +89,8 @@ def _one_vector(name: str, x: Any, na_rm: bool) -> Numbers:
     return _present(numbers(atomic(x).values), na_rm)
 
 
-@r_function(gives="number", reads_names=False)
+@r_function(gives="number", reads_names=False, rows="summary")
+@for_python
 def sum(*values: Any, na_rm: bool = False, **named: Any) -> Any:
     """The total of all the values.
 
@@ -70,11 +98,18 @@ def sum(*values: Any, na_rm: bool = False, **named: Any) -> Any:
         >>> R.print(R.sum([1, 2], 3))
         [1] 6
     """
+    if len(values) == 1 and not named:
+        if (doubles := _doubles(values[0], na_rm)) is not None:
+            return np.float64(_total(doubles))
+        if (truths := bare_array(values[0])) is not None and truths.dtype == bool and type(na_rm) is bool:
+            return np.int64(np.count_nonzero(truths))
     x = numbers(_pooled("sum", values, named, na_rm))
-    return _summary("sum", x if len(x) else replace(x, values=np.zeros(1), narrow=None, exact=None), _whole(x))
+    if x.clock and not x.clock.is_span:
+        refuse_clock(x, "sum")
+    return _summary(x, _total, _whole(x))
 
 
-@r_function(gives="number", reads_names=False)
+@r_function(gives="number", reads_names=False, rows="summary")
 @np.errstate(over="ignore", invalid="ignore")
 def prod(*values: Any, na_rm: bool = False, **named: Any) -> Any:
     """The product of all the values.
@@ -87,7 +122,8 @@ def prod(*values: Any, na_rm: bool = False, **named: Any) -> Any:
     return np.float64(gap_among(x) if np.isnan(x).any() else np.prod(x.astype(np.longdouble)))
 
 
-@r_function(gives="number", reads_names=False)
+@r_function(gives="number", reads_names=False, rows="summary")
+@for_python
 def mean(x: Any, trim: float = 0, na_rm: bool = False) -> Any:
     """The mean, without the share `trim` of the values at each end.
 
@@ -95,6 +131,8 @@ def mean(x: Any, trim: float = 0, na_rm: bool = False) -> Any:
         >>> R.print(R.mean([1, 2, R.NA], na_rm=True))
         [1] 1.5
     """
+    if trim == 0 and (doubles := _doubles(x, na_rm)) is not None:
+        return np.float64(_mean(doubles))
     if form_of(x) in ("frame", "list", "NULL") or not isinstance(atomic(x).values, Numbers):
         warn("argument is not numeric or logical: returning NA", DataWarning)
         return np.float64(NA)
@@ -102,10 +140,11 @@ def mean(x: Any, trim: float = 0, na_rm: bool = False) -> Any:
     if number("trim", trim) > 0 and len(values) and not values.missing().any():
         cut = builtins.min(int(len(values) * trim), (len(values) - 1) // 2)
         values = values.take(np.argsort(values.values)[cut : len(values) - cut])
-    return _summary("mean", values)
+    return _summary(values, _mean)
 
 
-@r_function(gives="number", reads_names=False)
+@r_function(gives="number", reads_names=False, rows="summary")
+@for_python
 def median(x: Any, na_rm: bool = False) -> Any:
     """The middle value, or the mean of the middle two.
 
@@ -113,13 +152,15 @@ def median(x: Any, na_rm: bool = False) -> Any:
         >>> R.print(R.median([1, 2, 10]))
         [1] 2
     """
+    if (doubles := _doubles(x, na_rm)) is not None:
+        return _middle(doubles)
     values = _one_vector("median", x, na_rm)
     if values.missing().any() or not len(values):
-        return Atomic.of(scalar(NA, values.kind)).to_python()
-    return _summary("median", values, values.kind if len(values) % 2 else "double")
+        return Atomic.of(scalar(NA, values.kind))
+    return _summary(values, _middle, values.kind if len(values) % 2 else "double")
 
 
-@r_function(gives="number", reads_names=False)
+@r_function(gives="number", reads_names=False, rows="summary")
 def sd(x: Any, na_rm: bool = False) -> Any:
     """The standard deviation, with n - 1 as the divisor.
 
@@ -127,29 +168,36 @@ def sd(x: Any, na_rm: bool = False) -> Any:
         >>> R.print(R.sd([2, 4, 6]))
         [1] 2
     """
-    values = _one_vector("sd", x, na_rm)
-    with np.errstate(invalid="ignore"):
-        return np.float64(NA) if values.missing().any() or len(values) < 2 else _summary("sd", values)
+    if (values := _doubles(x, na_rm)) is None:
+        values = _one_vector("sd", x, na_rm).values
+        if has_nan(values) or len(values) < 2:
+            return np.float64(NA)
+    return _deviation(values)
 
 
 def _extreme(name: str, x: Vector) -> Any:
     ends = {"min": [0], "max": [-1], "range": [0, -1]}[name]
     if isinstance(x, Numbers):
+        if x.missing().any():
+            return Atomic.of(Numbers(np.full(len(ends), gap_among(x.values)), clock=x.clock))
         if len(x):
-            return _summary(name, x, _whole(x))
+            keys = x.values if x.exact is None else x.exact
+            found = x.take(np.array([keys.argmax() if end else keys.argmin() for end in ends]))
+            return Atomic.of(replace(found, kind=_whole(x)))
         for end in ends:
             warn(f"no non-missing arguments to {'max; returning -' if end else 'min; returning '}Inf", DataWarning)
-        return Atomic.of(Numbers(np.array([np.inf, -np.inf])[ends])).to_python()
+        return Atomic.of(Numbers(np.array([np.inf, -np.inf])[ends]))
     if not len(x):
         raise DataError(f"no non-missing arguments to {name}")
     if isinstance(x, Text):
         ordered = [None] if x.missing().any() else sorted_as_r(set(as_text(x).values))
-        return Atomic.of(text(ordered[end] for end in ends)).to_python()
+        return Atomic.of(text(ordered[end] for end in ends))
     codes = np.array([-1]) if x.missing().any() else np.sort(x.codes)
-    return Atomic.of(replace(x, codes=codes[ends])).to_python()
+    return Atomic.of(replace(x, codes=codes[ends]))
 
 
-@r_function(gives="extreme", reads_names=False)
+@r_function(gives="extreme", reads_names=False, rows="summary")
+@for_python
 def min(*values: Any, na_rm: bool = False, **named: Any) -> Any:
     """The least of all the values.
 
@@ -157,10 +205,13 @@ def min(*values: Any, na_rm: bool = False, **named: Any) -> Any:
         >>> R.print(R.min([1, 5], 3))
         [1] 1
     """
+    if len(values) == 1 and not named and (doubles := _doubles(values[0], na_rm)) is not None:
+        return doubles[doubles.argmin()]
     return _extreme("min", _pooled("min", values, named, na_rm))
 
 
-@r_function(gives="extreme", reads_names=False)
+@r_function(gives="extreme", reads_names=False, rows="summary")
+@for_python
 def max(*values: Any, na_rm: bool = False, **named: Any) -> Any:
     """The greatest of all the values.
 
@@ -168,10 +219,13 @@ def max(*values: Any, na_rm: bool = False, **named: Any) -> Any:
         >>> R.print(R.max([1, 5], 3))
         [1] 5
     """
+    if len(values) == 1 and not named and (doubles := _doubles(values[0], na_rm)) is not None:
+        return doubles[doubles.argmax()]
     return _extreme("max", _pooled("max", values, named, na_rm))
 
 
-@r_function(gives="vector")
+@r_function(gives="vector", rows="summary")
+@for_python
 def range(*values: Any, na_rm: bool = False, finite: bool = False, **named: Any) -> Any:
     """The least and the greatest of all the values.
 
@@ -183,7 +237,8 @@ def range(*values: Any, na_rm: bool = False, finite: bool = False, **named: Any)
     return _extreme("range", x.take(np.flatnonzero(np.isfinite(x.values))) if finite and isinstance(x, Numbers) else x)
 
 
-@r_function(gives="numbers")
+@r_function(gives="numbers", rows="summary")
+@for_python
 def quantile(
     x: Any, probs: Any = (0, 0.25, 0.5, 0.75, 1), na_rm: bool = False, names: bool = True, type: int = 7
 ) -> Any:
@@ -204,7 +259,16 @@ def quantile(
         found = _quantiles(values.values, shares, type) if len(values) else np.full(len(shares), NA)
     labels = pd.Index([f"{format_number(100 * share, 7)}%" for share in shares], dtype=object)
     kind = _whole(values) if type in (1, 3) else "double"
-    return Atomic.of(Numbers(found, kind, clock=values.clock), labels if names and len(shares) else None).to_python()
+    return Atomic.of(Numbers(found, kind, clock=values.clock), labels if names and len(shares) else None)
+
+
+def quantiles(values: Floats, probabilities: Floats) -> Floats:
+    """R's default quantiles, to the last bit: a row that lies on a break must fall on R's side of it."""
+    ordered = np.sort(values)
+    place = 1 + (len(ordered) - 1) * probabilities
+    below, above = ordered[np.floor(place).astype(int) - 1], ordered[np.ceil(place).astype(int) - 1]
+    share = place - np.floor(place)
+    return np.where(below == above, below, (1 - share) * below + share * above)
 
 
 def _quantiles(values: Floats, shares: Floats, type: int) -> Floats:
@@ -219,7 +283,7 @@ def _quantiles(values: Floats, shares: Floats, type: int) -> Floats:
     return np.sort(values)[np.clip(ranks, 1, count).astype(int) - 1].mean(axis=0)
 
 
-@r_function(gives="number", reads_names=False)
+@r_function(gives="number", reads_names=False, rows="summary")
 def IQR(x: Any, na_rm: bool = False, type: int = 7) -> Any:
     """The distance between the quartiles.
 
@@ -231,7 +295,7 @@ def IQR(x: Any, na_rm: bool = False, type: int = 7) -> Any:
     return np.float64(high - low)
 
 
-@r_function(gives="number", reads_names=False)
+@r_function(gives="number", reads_names=False, rows="summary")
 def weighted_mean(x: Any, w: Any = None, *, na_rm: bool = False) -> Any:
     """The mean with weights `w`.
 

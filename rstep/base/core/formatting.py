@@ -106,7 +106,7 @@ def _times(values: Numbers, layout: str | None, digits: int | None) -> list[str 
     return [label if isinstance(label, str) else None for label in labels]
 
 
-@r_function()
+@r_function(rows="each")
 def formatC(
     x: Any, width: int = 0, digits: int | None = None, format: str | None = None, flag: str = "", *, big_mark: str = ""
 ) -> Any:

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.base.formula_table import FUNCTIONS
+from rstep.base.core.calling import called
+from rstep.base.registry import in_formulas
 from rstep.errors import DataError, FormulaError, did_you_mean, quoted
 from rstep.formulas.formula import read_formula
 from rstep.formulas.terms import terms_of
@@ -13,7 +14,7 @@ from rstep.language.deparse import deparse
 from rstep.language.syntax import Call, Dot, Name, Node
 from rstep.vectors.atomic import flat
 from rstep.vectors.frames import as_frame
-from rstep.vectors.values import Vector
+from rstep.vectors.values import Vector, vector
 
 Columns = dict[str, Vector]
 
@@ -57,6 +58,6 @@ def _value(node: Node | None, frame: pd.DataFrame) -> Vector:
                 f"object {quoted([node.name])} not found in 'data'.{did_you_mean(node.name, frame.columns)}"
             )
         return flat(frame[node.name], node.name)
-    if isinstance(node, Call) and node.function in FUNCTIONS:
-        return FUNCTIONS[node.function]([(part.name, _value(part.value, frame)) for part in node.arguments], {})
+    if isinstance(node, Call) and (record := in_formulas(node.function)):
+        return vector(called(record, [(part.name, _value(part.value, frame)) for part in node.arguments], {}))
     raise FormulaError("this formula takes only columns and functions of them, as log(y): add the rest to 'data' first")

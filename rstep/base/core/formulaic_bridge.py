@@ -13,12 +13,6 @@ def polynomials(x: Floats, degree: int, raw: bool, state: dict[str, Any]) -> Flo
     return np.asarray(poly(x, degree, raw, _state=state))
 
 
-def scaled(x: Floats, state: dict[str, Any]) -> Floats:
-    from formulaic.transforms import scale
-
-    return np.asarray(scale(x, _state=state))
-
-
 def b_splines(x: Floats, inner_knots: Floats, boundary: tuple[float, float], degree: int) -> Floats:
     """The whole basis, continued as polynomials beyond the boundary."""
     from formulaic.transforms import basis_spline

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.base.core.arithmetic import and_, or_
 from rstep.base.core.containers import one_number, words
 from rstep.base.core.indexing import at
+from rstep.base.core.operators import and_, or_
 from rstep.base.core.replacement import set_element
 from rstep.base.core.subscripts import partly_matched
 from rstep.base.registry import helper, r_function

@@ -1,56 +1,74 @@
-"""Elementwise mathematics and summaries."""
+"""Mathematics on each value of a vector, matrix or frame."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import reduce
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import special
 
-from rstep.base.formula_table import formula_function
+from rstep.base.core.containers import cycled, form, is_undefined, items_of, with_columns
+from rstep.base.core.indexing import headed
+from rstep.base.core.shortcuts import bare_array, bare_double, has_nan, in_place_of
+from rstep.base.core.sparse import recomputed
+from rstep.base.registry import Gives, for_python, named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
-from rstep.number_format import round_decimals, round_significant
+from rstep.number_format import NA, UNDEFINED, round_decimals, round_significant
 from rstep.numerics.arrays import Floats
-from rstep.numerics.exact_sum import ExactSum
-from rstep.vectors.comparison import chosen_from, comparable, narrow_operands, read_beside, refuse_clock
-from rstep.vectors.conversion import to_vector
-from rstep.vectors.values import Kind, Numbers, as_written, numbers, recycled, scalar, vector
-
-ELEMENTWISE: dict[str, Callable[[Floats], Floats]] = {
-    **{name: getattr(np, name) for name in ("log2", "log10", "log1p", "exp", "expm1", "sqrt")},
-    **{name: getattr(np, name) for name in ("sin", "cos", "tan", "asin", "acos", "atan")},
-    **{name: getattr(np, name) for name in ("sinh", "cosh", "tanh", "asinh", "acosh", "atanh")},
-    "gamma": special.gamma,
-    "lgamma": special.gammaln,
-    "digamma": special.digamma,
-    "factorial": lambda x: special.gamma(x + 1),
-    "lfactorial": lambda x: special.gammaln(x + 1),
-    "plogis": special.expit,
-    "qlogis": special.logit,
-    "pnorm": special.ndtr,
-    "qnorm": special.ndtri,
-}
-_STEPS = {"floor": np.floor, "ceiling": np.ceil, "trunc": np.trunc, "sign": np.sign}
+from rstep.printing.results import HeadedTable
+from rstep.vectors.atomic import atomic
+from rstep.vectors.comparison import narrow_operands, refuse_clock
+from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.values import Kind, Numbers, Vector, as_written, numbers
 
 
-def elementwise(function: Callable[..., Floats], *arguments: object) -> Numbers:
-    """Apply a function, warning as R does if it turns a number into NaN."""
-    operands = [numbers(argument) for argument in arguments]
-    if function in _STEPS.values():
-        return _stepped(function, operands[0])
+def whole_if_all_are(*operands: Numbers) -> Kind:
+    return "double" if any(operand.kind == "double" for operand in operands) else "integer"
+
+
+def _applied(function: Callable[..., Numbers], x: Any, *others: Any) -> Any:
+    """The arguments are recycled, and the first of the longest gives the names."""
+    if form(x) == "frame":
+        x = from_other_library(x)
+        columns = [_applied(function, atomic(column).values, *others).values for column in items_of(x)[0]]
+        frame = with_columns(x, columns)
+        return headed(x, frame, keeps_heading=True) if isinstance(x, HeadedTable) else frame
+    if x is None:
+        raise DataError("non-numeric argument to mathematical function: it is NULL")
+    given = [atomic(each) for each in (x, *others)]
+    layout = max(given, key=len) if all(map(len, given)) else min(given, key=len)
+    # A single value stays single, so that it is read in the precision of a float32 column.
+    operands = [numbers(cycled(each.values, min(1, len(layout)) if len(each) == 1 else len(layout))) for each in given]
+    with np.errstate(all="ignore"):
+        result = function(*operands)
+    if (gaps := result.missing()).any():
+        known, absent = gaps.copy(), np.zeros(len(gaps), bool)
+        for each in operands:
+            known &= ~each.missing()
+            absent |= each.missing() & ~is_undefined(each)
+        if known.any():
+            warn("NaNs produced", DataWarning)
+        result = replace(result, values=np.where(gaps, np.where(absent, NA, UNDEFINED), result.values))
+    if isinstance(x, float) and hasattr(x, "holding") and len(result) == 1:  # It is still a log-likelihood.
+        return x.holding(result.values[0])
+    return layout.holding(result) if isinstance(x, Vector) else recomputed(layout.holding(result).to_python(), x)
+
+
+def _smooth(function: Callable[..., Floats], *operands: Numbers) -> Numbers:
     for operand in operands:
         refuse_clock(operand, "this function")
-    arrays = recycled(*(operand.values for operand in operands))
-    result = np.asarray(function(*arrays), dtype=float)
-    if np.any(np.isnan(result) & ~reduce(np.logical_or, map(np.isnan, arrays))):
-        warn("NaNs produced by a function in the formula: those rows count as missing", DataWarning)
     narrow = narrow_operands(operands)
     return Numbers(
-        result,
-        column_names=operands[0].column_names,
-        narrow=np.asarray(function(*recycled(*narrow)), dtype=narrow[0].dtype) if narrow else None,
+        np.asarray(function(*(operand.values for operand in operands)), dtype=float),
+        narrow=np.asarray(function(*narrow), dtype=narrow[0].dtype) if narrow else None,
     )
+
+
+def elementwise(function: Callable[..., Floats], *arguments: Any) -> Any:
+    """Apply a smooth function of NumPy's, warning as R does if it turns a number into NaN."""
+    return _applied(partial(_smooth, function), *arguments)
 
 
 def _stepped(function: Callable[[Floats], Floats], x: Numbers) -> Numbers:
@@ -65,168 +83,186 @@ def _stepped(function: Callable[[Floats], Floats], x: Numbers) -> Numbers:
     return replace(x, values=values, kind="double", exact=exact)
 
 
-def whole_if_all_are(*operands: Numbers) -> Kind:
-    return "double" if any(operand.kind == "double" for operand in operands) else "integer"
+def _directly(function: Callable[[Any], Any], x: Any) -> Any:
+    """Return NumPy's answer for plain doubles, or None if they are not, or it has a NaN."""
+    if (values := bare_double(x)) is None and ((values := bare_array(x)) is None or values.dtype != float):  # type: ignore[assignment, attr-defined]
+        return None
+    with np.errstate(all="ignore"):
+        result = function(values)
+    if result.ndim:
+        return None if has_nan(result) else in_place_of(result, x)
+    return np.float64(result) if result == result else None
 
 
-def _register_elementwise(name: str, function: Callable[[Floats], Floats]) -> None:
-    formula_function(name)(lambda x: elementwise(function, x))
+def _of_one(
+    name: str,
+    on_doubles: Callable[[Any], Any],
+    *words: str,
+    on_numbers: Callable[..., Numbers] = _smooth,
+    gives: Gives = "double for each",
+) -> Callable[..., Any]:
+    """Register a function of one argument, with the `words` of its docstring."""
+
+    def function(x: Any) -> Any:
+        result = _directly(on_doubles, x)
+        return _applied(partial(on_numbers, on_doubles), x) if result is None else result
+
+    return r_function(gives=gives, rows="each")(for_python(named_as(function, name, *words)))
 
 
-for _name, _function in (ELEMENTWISE | _STEPS).items():
-    _register_elementwise(_name, _function)
+def _absolute(function: Callable[[Any], Any], x: Numbers) -> Numbers:
+    if x.clock and not x.clock.is_span:
+        refuse_clock(x, "abs")
+    if x.exact is not None:
+        x = replace(x, exact=x.in_full())  # NumPy's integers would wrap round.
+    return replace(x.rearranged(function), kind=whole_if_all_are(x))
 
 
-@formula_function("log")
-def _log(x: object, base: object = None) -> Numbers:
-    return elementwise(np.log, x) if base is None else elementwise(logarithm, x, base)
+def _without_poles(function: Callable[[Floats], Floats], shift: int = 0) -> Callable[[Floats], Floats]:
+    return lambda x: np.where((x + shift <= 0) & (np.floor(x) == x), np.nan, function(x + shift))
 
 
-def logarithm(x: Floats, base: Floats) -> Floats:
+sqrt = _of_one("sqrt", np.sqrt, "The square root.", "[4, 9]", "2 3")
+exp = _of_one("exp", np.exp, "The exponential.", "1", "2.718282")
+expm1 = _of_one("expm1", np.expm1, "exp(x) - 1, which keeps its digits near zero.", "1", "1.718282")
+log2 = _of_one("log2", np.log2, "The logarithm to base 2.", "8", "3")
+log10 = _of_one("log10", np.log10, "The logarithm to base 10.", "1000", "3")
+log1p = _of_one("log1p", np.log1p, "The logarithm of one more than each value.", "1", "0.6931472")
+sin = _of_one("sin", np.sin, "The sine.", "np.pi / 2", "1")
+cos = _of_one("cos", np.cos, "The cosine.", "0", "1")
+tan = _of_one("tan", np.tan, "The tangent.", "np.pi / 4", "1")
+asin = _of_one("asin", np.asin, "The arcsine.", "1", "1.570796")
+acos = _of_one("acos", np.acos, "The arccosine.", "0", "1.570796")
+atan = _of_one("atan", np.atan, "The arctangent.", "1", "0.7853982")
+sinh = _of_one("sinh", np.sinh, "The hyperbolic sine.", "1", "1.175201")
+cosh = _of_one("cosh", np.cosh, "The hyperbolic cosine.", "1", "1.543081")
+tanh = _of_one("tanh", np.tanh, "The hyperbolic tangent.", "1", "0.7615942")
+asinh = _of_one("asinh", np.asinh, "The inverse of `sinh`.", "1", "0.8813736")
+acosh = _of_one("acosh", np.acosh, "The inverse of `cosh`.", "2", "1.316958")
+atanh = _of_one("atanh", np.atanh, "The inverse of `tanh`.", "0.5", "0.5493061")
+gamma = _of_one("gamma", _without_poles(special.gamma), "The gamma function.", "5", "24")
+lgamma = _of_one("lgamma", special.gammaln, "The logarithm of the gamma function's size.", "4", "1.791759")
+digamma = _of_one("digamma", _without_poles(special.digamma), "The derivative of `lgamma`.", "1", "-0.5772157")
+factorial = _of_one("factorial", _without_poles(special.gamma, 1), "The product of the numbers from 1.", "5", "120")
+lfactorial = _of_one("lfactorial", lambda x: special.gammaln(x + 1), "The logarithm of `factorial`.", "3", "1.791759")
+floor = _of_one("floor", np.floor, "Rounded down.", "[1.2, -1.2]", " 1 -2", on_numbers=_stepped)
+ceiling = _of_one("ceiling", np.ceil, "Rounded up.", "[1.2, -1.2]", " 2 -1", on_numbers=_stepped)
+trunc = _of_one("trunc", np.trunc, "Rounded towards zero.", "[1.7, -1.7]", " 1 -1", on_numbers=_stepped)
+sign = _of_one("sign", np.sign, "The sign, as -1, 0 or 1.", "-2", "-1", on_numbers=_stepped, gives="number for each")
+abs = _of_one("abs", np.abs, "The absolute value.", "[-2, 3]", "2 3", on_numbers=_absolute, gives="number for each")
+
+
+@r_function(gives="double for each", rows="each")
+@for_python
+def log(x: Any, base: Any = None) -> Any:
+    """The logarithm, natural unless a base is given.
+
+    Examples:
+        >>> R.print(R.log(8, base=2))
+        [1] 3
+    """
+    if base is not None:
+        return elementwise(_logarithm, x, base)
+    return elementwise(np.log, x) if (result := _directly(np.log, x)) is None else result
+
+
+def _logarithm(x: Floats, base: Floats) -> Floats:
     return np.select([base == 10, base == 2], [np.log10(x), np.log2(x)], np.log(x) / np.log(base))
 
 
-@formula_function("atan2")
-def _atan2(y: object, x: object) -> Numbers:
+@r_function(gives="double for each", rows="each")
+@for_python
+def atan2(y: Any, x: Any) -> Any:
+    """The angle from the x axis to the point (x, y).
+
+    Examples:
+        >>> R.print(R.atan2(1, -1))
+        [1] 2.356194
+    """
     return elementwise(np.atan2, y, x)
 
 
-@formula_function("abs")
-def _abs(x: object) -> Numbers:
-    value = numbers(x)
-    if value.clock and not value.clock.is_span:
-        refuse_clock(value, "abs")
-    if value.exact is not None:
-        value = replace(value, exact=value.in_full())  # NumPy's integers would wrap round.
-    return replace(value.rearranged(np.abs), kind=whole_if_all_are(value))
+def _ways(n: float, k: float) -> float:
+    if not (math.isfinite(n) and math.isfinite(k)):
+        return n + k
+    count = int(np.rint(k))
+    if count < 0:
+        return 0.0
+    if n < 0:
+        return (-1) ** count * _ways(count - n - 1, count) if count else 1.0
+    is_exact = n.is_integer() and not special.binom(n, count) > 1e300
+    return float(math.comb(int(n), count)) if is_exact else float(special.binom(n, count))
 
 
-@formula_function("round")
-def _round(x: object, digits: int = 0) -> Numbers:
-    value = numbers(x)
-    if digits and value.narrow is not None:
-        narrow = np.round(value.narrow, digits)
-        return replace(value, values=as_written(narrow), narrow=narrow)
-    if digits < 0:
-        value = replace(value, exact=None)
-    rounding = np.vectorize(lambda v: round_decimals(v, digits), otypes=[float]) if digits else np.rint
-    return replace(_stepped(rounding, value), kind=whole_if_all_are(value))
+@r_function(gives="double for each", rows="each")
+@for_python
+def choose(n: Any, k: Any) -> Any:
+    """The binomial coefficient.
+
+    Examples:
+        >>> R.print(R.choose(5, 2))
+        [1] 10
+    """
+    return elementwise(np.vectorize(lambda a, b: _ways(float(a), float(b)), otypes=[float]), n, k)
 
 
-@formula_function("signif")
-def _signif(x: object, digits: int = 6) -> Numbers:
-    value = numbers(x)
-    written = value.values if value.narrow is None else as_written(value.narrow)
-    rounding = np.vectorize(lambda v: round_significant(v, digits), otypes=[float])
-    rounded = _stepped(rounding, replace(value, values=written, narrow=None, exact=None))
-    return replace(rounded, kind=whole_if_all_are(value))
+def _to_decimals(values: Floats, digits: int) -> Floats:
+    """Only near a half does it take R's rule to tell which way a value goes."""
+    if not digits:
+        return np.rint(values)
+    scale = 10.0 ** min(max(digits, 0), 15)
+    whole = np.rint(scaled := values * scale)
+    rounded = whole / scale
+    doubtful = ~((np.abs(scaled - whole) < 0.499) & (np.abs(scaled) < 1e12) & (0 < digits <= 15))
+    rounded[doubtful] = [round_decimals(value, digits) for value in values[doubtful].tolist()]
+    return rounded
 
 
-def _operands(x: object, others: tuple[object, ...]) -> list[Numbers]:
-    return [numbers(x), *(numbers(read_beside(vector(other), vector(x))) for other in others)]
+def _round(x: Numbers, digits: int) -> Numbers:
+    if digits and x.narrow is not None:
+        narrow = np.round(x.narrow, digits)
+        return replace(x, values=as_written(narrow), narrow=narrow)
+    return _stepped(partial(_to_decimals, digits=digits), replace(x, exact=None) if digits < 0 else x)
 
 
-def _parallel(beats: np.ufunc, na_rm: bool, operands: list[Numbers]) -> Numbers:
-    def better(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return np.where(beats(b, a) | ((a != a) if na_rm else (b != b)), b, a)
-
-    result = chosen_from(operands, lambda *arrays: reduce(better, recycled(*arrays)), whole_if_all_are(*operands))
-    return replace(result, column_names=operands[0].column_names)
+def _signif(x: Numbers, digits: int) -> Numbers:
+    written = x.values if x.narrow is None else as_written(x.narrow)
+    rounding = np.vectorize(lambda value: round_significant(value, digits), otypes=[float])
+    return _stepped(rounding, replace(x, values=written, narrow=None, exact=None))
 
 
-@formula_function("pmin")
-def _pmin(x: object, *others: object, na_rm: bool = False) -> Numbers:
-    return _parallel(np.less, na_rm, _operands(x, others))
+def _rounded(rounding: Callable[[Numbers, int], Numbers], x: Numbers, digits: Numbers) -> Numbers:
+    counts = np.floor(np.clip(digits.values + 0.5, -400, 400))
+    if len(counts) == 1 and counts[0] == counts[0]:
+        return rounding(x, int(counts[0]))
+    places, counts = np.broadcast_arrays(np.arange(len(x)), counts)
+    result = np.full(len(counts), NA)
+    for count in np.unique(counts[~np.isnan(counts)]):
+        result[counts == count] = rounding(x.take(places[counts == count]), int(count)).values
+    return Numbers(result, clock=x.clock)
 
 
-@formula_function("pmax")
-def _pmax(x: object, *others: object, na_rm: bool = False) -> Numbers:
-    return _parallel(np.greater, na_rm, _operands(x, others))
+@r_function(gives="number for each", rows="each")
+@for_python
+def round(x: Any, digits: Any = 0) -> Any:
+    """To so many decimals, with halves to the even digit.
+
+    Examples:
+        >>> R.print(R.round([0.5, 1.5, 2.5]))
+        [1] 0 2 2
+    """
+    if type(digits) is int and 0 <= digits <= 15 and (value := bare_double(x)) is not None:
+        return np.float64(round_decimals(value, digits))
+    return _applied(partial(_rounded, _round), x, digits)
 
 
-def _pooled(na_rm: bool, x: object, *others: object) -> Numbers:
-    pool = chosen_from([part.flat() for part in _operands(x, others)], lambda *parts: np.concatenate(parts), "double")
-    pool = pool.take(np.flatnonzero(~pool.missing())) if na_rm else pool
-    return pool if len(pool) else Numbers(np.array([np.nan]), clock=pool.clock)
+@r_function(gives="number for each", rows="each")
+@for_python
+def signif(x: Any, digits: Any = 6) -> Any:
+    """To so many significant digits.
 
-
-def _register_summary(name: str, summary: Callable[[Numbers], Numbers], several: bool) -> None:
-    def of_one(x: object, *, na_rm: bool = False) -> Numbers:
-        return of_several(x, na_rm=na_rm)
-
-    def of_several(x: object, *others: object, na_rm: bool = False) -> Numbers:
-        return summary(_pooled(na_rm, x, *others))
-
-    formula_function(name, pools_rows=True)(of_several if several else of_one)
-
-
-def _mean(x: Numbers) -> Numbers:
-    """From the exact sum, so that x > mean(x) splits the rows as it does in R."""
-    return Numbers(np.array([ExactSum.of(x.values) / len(x)]), clock=x.clock)
-
-
-def _sum(x: Numbers) -> Numbers:
-    if x.clock and not x.clock.is_span:
-        refuse_clock(x, "sum")
-    return Numbers(np.array([float(ExactSum.of(x.values))]), clock=x.clock)
-
-
-def _variance(x: Numbers) -> float:
-    return float(x.values.var(ddof=1)) if len(x) > 1 else np.nan
-
-
-def _extremes(x: Numbers, *finders: Callable[[np.ndarray], Any]) -> Numbers:
-    keys = x.values if x.exact is None or x.missing().any() else x.exact
-    return x.take(np.array([find(keys) for find in finders]))
-
-
-_register_summary("mean", _mean, several=False)
-_register_summary("median", lambda x: Numbers(np.array([np.median(x.values)]), clock=x.clock), several=False)
-_register_summary("var", lambda x: scalar(_variance(x)), several=False)
-_register_summary("sd", lambda x: scalar(np.sqrt(_variance(x))), several=False)
-_register_summary("sum", _sum, several=True)
-_register_summary("min", lambda x: _extremes(x, np.argmin), several=True)
-_register_summary("max", lambda x: _extremes(x, np.argmax), several=True)
-_register_summary("range", lambda x: _extremes(x, np.argmin, np.argmax), several=True)
-
-
-def quantiles(values: Floats, probabilities: Floats) -> Floats:
-    """R's default quantiles, to the last bit: a row that lies on a break must fall on R's side of it."""
-    ordered = np.sort(values)
-    place = 1 + (len(ordered) - 1) * probabilities
-    below, above = ordered[np.floor(place).astype(int) - 1], ordered[np.ceil(place).astype(int) - 1]
-    share = place - np.floor(place)
-    return np.where(below == above, below, (1 - share) * below + share * above)
-
-
-@formula_function("quantile", pools_rows=True)
-def _quantile(x: object, probs: object = None, na_rm: bool = False) -> Numbers:
-    pool = _pooled(na_rm, x)
-    probabilities = np.linspace(0, 1, 5) if probs is None else numbers(probs).values
-    if pool.missing().any():
-        raise DataError("missing values are not allowed unless na.rm = TRUE")
-    if not np.all((probabilities >= 0) & (probabilities <= 1)):
-        raise DataError("'probs' must lie from 0 to 1")
-    return Numbers(quantiles(pool.values, probabilities), clock=pool.clock)
-
-
-@formula_function("cumsum", pools_rows=True)
-def _cumsum(x: object) -> Numbers:
-    refuse_clock(numbers(x), "cumsum")
-    return Numbers(np.cumsum(numbers(x).values), whole_if_all_are(numbers(x)))
-
-
-@formula_function("rank", pools_rows=True)
-def _rank(x: object) -> Numbers:
-    values = comparable(numbers(x), numbers(x), by_order=True)[0].ravel()
-    ordered = np.sort(values)
-    ranks = (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right") + 1) / 2
-    missing = np.isnan(values)
-    ranks[missing] = np.arange(len(values) - missing.sum(), len(values)) + 1  # R ranks them last.
-    return Numbers(ranks)
-
-
-@formula_function("length", pools_rows=True)
-def _length(x: Any) -> Numbers:
-    value = to_vector(x, "x")
-    return scalar(value.values.size if isinstance(value, Numbers) else len(value), "integer")
+    Examples:
+        >>> R.print(R.signif(1234.5, 2))
+        [1] 1200
+    """
+    return _applied(partial(_rounded, _signif), x, digits)

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.base.core.arithmetic import operate
 from rstep.base.core.coercion import as_matrix, as_vector
 from rstep.base.core.containers import cycled, form, is_undefined, labels, one_count, plain, uncoded, with_na
 from rstep.base.core.list_matrices import MatrixOfLists
 from rstep.base.core.naming import set_dimnames
+from rstep.base.core.operators import operate
 from rstep.base.core.shapes import is_factor, is_matrix
 from rstep.base.core.sparse import rearranged
 from rstep.base.core.vectors import MAX_SEQUENCE

@@ -248,7 +248,7 @@ def set_dim(x: Any, value: Any) -> Any:
     return Atomic(found.values, tuple(map(int, shape)), (None, None)).to_python()
 
 
-@r_function()
+@r_function(rows="each")
 def unname(obj: Any) -> Any:
     """Without names, or row and column names.
 

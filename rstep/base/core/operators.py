@@ -1,179 +1,235 @@
-"""R's operators, as they act inside I() and other calls."""
+"""R's arithmetic, comparisons and logical operators, with its recycling."""
 
-from collections.abc import Callable, Mapping
+import operator as python
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rstep.base.core.dates import time_arithmetic
-from rstep.base.core.factors import cross
-from rstep.base.core.maths import whole_if_all_are
-from rstep.base.core.vectors import sequence
-from rstep.base.formula_table import formula_function
-from rstep.errors import DataError, FormulaError, RDifferenceWarning, did_you_mean, quoted, warn
-from rstep.numerics.arrays import Floats, Positions
-from rstep.vectors.comparison import comparable, narrow_operands, refuse_clock
-from rstep.vectors.values import (
-    Factor,
-    Numbers,
-    Text,
-    Vector,
-    as_factor,
-    as_text,
-    logical,
-    numbers,
-    recycled,
-    single_number,
-    vector,
-)
+from rstep.base.core.coercion import as_matrix
+from rstep.base.core.containers import cycled, form, is_recursive, items_of, joined, strings, with_columns, with_na
+from rstep.base.core.shortcuts import bare_array, bare_double, has_nan, in_place_of
+from rstep.base.core.vector_operators import ARITHMETIC, COMPARISONS, binary, unary
+from rstep.base.registry import helper, named_as, r_function
+from rstep.errors import DataError, DataWarning, warn
+from rstep.number_format import NA
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.tibbles import marked
+from rstep.vectors.values import Factor, Numbers, Text, Vector
 
-_ARITHMETIC: dict[str, Callable[[Floats, Floats], Floats]] = {
-    "+": np.add,
-    "-": np.subtract,
-    "*": np.multiply,
-    "/": np.divide,
-    "^": lambda base, power: np.where(power == 2, base * base, np.power(base, power)),
-    "%%": np.mod,
-    "%/%": np.floor_divide,
-}
-_COMPARISONS = {
-    "<": np.less,
-    ">": np.greater,
-    "<=": np.less_equal,
-    ">=": np.greater_equal,
-    "==": np.equal,
-    "!=": np.not_equal,
-}
+_ARITHMETIC, _LOGIC = tuple(ARITHMETIC), ("&", "|")
+# Python's own, where they are R's for two doubles that are not missing. None sends them the general way.
+_ON_DOUBLES: dict[str, Callable[[float, float], Any]] = {"+": python.add, "-": python.sub, "*": python.mul}
+_ON_DOUBLES |= {"/": lambda a, b: a / b if b else None, "^": lambda a, b: a * a if b == 2 else None}
+_ON_DOUBLES |= {"==": python.eq, "!=": python.ne, "<": python.lt, "<=": python.le, ">": python.gt, ">=": python.ge}
 
 
-def unary(operator: str, operand: object) -> Numbers:
-    value = numbers(operand)
-    if operator == "!":
-        return logical(value.values == 0, np.isnan(value.values))
-    if operator not in ("+", "-"):
-        raise FormulaError(f"the operator {operator} cannot be used inside a variable")
-    if value.clock and not value.clock.is_span:
-        refuse_clock(value, f"unary {operator}")
-    if value.exact is not None:
-        value = replace(value, exact=value.in_full())  # NumPy's integers would wrap round.
-    return replace(value.rearranged(np.negative) if operator == "-" else value, kind=whole_if_all_are(value))
+def _is_array(x: Atomic) -> bool:
+    return x.is_table or len(x.shape) == 2
 
 
-def _arithmetic(operator: str, a: Numbers, b: Numbers) -> Numbers:
-    if a.clock or b.clock:
-        return time_arithmetic(operator, a, b)
-    function = _ARITHMETIC[operator]
-    kind = "double" if operator in ("/", "^") else whole_if_all_are(a, b)
-    values = function(*recycled(a.values, b.values))
-    if kind == "integer" and np.any(np.abs(values) >= 2**31):
-        kind = "double"
-    result = Numbers(values, kind, a.column_names or b.column_names)
-    if (a.exact is not None or b.exact is not None) and operator not in ("/", "^"):
-        known = np.isfinite(values)
-        x, y = (_whole(side[known]) for side in np.broadcast_arrays(*recycled(a.in_full(), b.in_full())))
-        exact = values.astype(object)
-        exact[known] = function(x, y)
-        return replace(result, values=exact.astype(float), exact=exact)
-    if operands := narrow_operands([a, b]):
-        narrow = function(*recycled(*operands))
-        # These jump, so a last digit decides their value.
-        return replace(result, values=narrow.astype(float) if operator in ("%%", "%/%") else values, narrow=narrow)
-    return result
+def _layout(a: Atomic, b: Atomic, size: int) -> Atomic:
+    """The names and dimensions of a result of that size."""
+    arrays = [side for side in (a, b) if _is_array(side)]
+    if len({side.shape for side in arrays}) > 1:
+        raise DataError(f"non-conformable arrays: {a.shape} and {b.shape}")
+    if arrays and len(arrays[0]) == size:
+        labelled = next((side for side in arrays if any(axis is not None for axis in side.labels)), arrays[0])
+        return replace(labelled, is_table=any(side.is_table for side in arrays))
+    if arrays and size:
+        raise DataError(f"dims [product {len(arrays[0])}] do not match the length of object [{size}]")
+    full = [side for side in (a, b) if len(side) == size and not _is_array(side)]
+    names = next((side.names for side in full if side.names is not None), None)
+    return Atomic(
+        a.values, (size,), (names,), column_of=next((side.column_of for side in full if side.column_of), None)
+    )
 
 
-_whole = np.frompyfunc(lambda number: int(number) if number % 1 == 0 else number, 1, 1)
+def _operand(x: Any, operator: str) -> Atomic:
+    if form(x) == "list" and operator not in _ARITHMETIC + _LOGIC:
+        items, names = items_of(x)
+        if all(form(item) == "atomic" and len(atomic(item)) == 1 for item in items):
+            return Atomic.of(joined([atomic(item).values for item in items]), names)
+    return atomic(x, f"an operand of {operator}")
 
 
-def _is_in(left: Vector, right: Vector) -> Numbers:
-    x, y = comparable(left, right, by_order=False, with_table=True)
-    found = np.isin(x, y)
-    classes = {side.clock.r_class if side.clock else "" for side in (left, right) if isinstance(side, Numbers)}
-    if classes in ({"Date", ""}, {"POSIXct"}) and len({getattr(s, "clock", None) is None for s in (left, right)}) > 1:
-        warn("%in% matches dates and times as == does, where R finds no match", RDifferenceWarning)
-    return logical(found | (np.isnan(x) & np.isnan(y).any()))
+def operate(operator: str, e1: Any, e2: Any) -> Any:
+    if "frame" in (form(e1), form(e2)):
+        return _on_frames(operator, from_other_library(e1), from_other_library(e2))
+    a, b = _operand(e1, operator), _operand(e2, operator)
+    size = max(len(a), len(b)) if len(a) and len(b) else 0
+    if operator in _ARITHMETIC and size != 1 and _is_array(a) != _is_array(b):  # One cell counts as a number.
+        a, b = (Atomic.of(side.values) if len(side) == 1 else side for side in (a, b))
+    layout = _layout(a, b, size)
+    if not size and operator in _ARITHMETIC and not (_is_array(a) or _is_array(b)) and a.names is None:
+        layout = replace(layout, labels=(None,))  # Only the first operand can give an empty result its names.
+    if size and (size % len(a) or size % len(b)):
+        warn("longer object length is not a multiple of shorter object length", DataWarning)
+    if any(isinstance(side.values, Factor) for side in (a, b)):
+        layout = Atomic(a.values, (size,), (None,), column_of=layout.column_of)
+        if not _is_meaningful(operator, a.values, b.values):
+            return _not_meaningful(operator, max(len(a), len(b)))
+    # A single value stays single, so that it is read in the precision of a float32 column.
+    left, right = (side.values if size and len(side) == 1 else cycled(side.values, size) for side in (a, b))
+    with np.errstate(all="ignore"):
+        result = layout.holding(_computed(operator, left, right)).to_python()
+    # As in R, a log-likelihood is still one after arithmetic.
+    marked = next((side for side in (e1, e2) if isinstance(side, float) and hasattr(side, "holding")), None)
+    return marked.holding(result) if marked is not None and isinstance(result, float) else result
 
 
-def binary(operator: str, left: object, right: object) -> Vector:
-    if operator in _ARITHMETIC:
-        return _arithmetic(operator, numbers(left), numbers(right))
-    if operator in _COMPARISONS:
-        x, y = recycled(*comparable(vector(left), vector(right), by_order=operator not in ("==", "!=")))
-        return logical(_COMPARISONS[operator](x, y), np.isnan(x) | np.isnan(y))
-    if operator in ("&", "|", "&&", "||"):
-        x, y = recycled(numbers(left).values, numbers(right).values)
-        if len(operator) == 2 and max(x.size, y.size) > 1:
-            raise FormulaError(f"{operator} takes single values: use {operator[0]} for columns")
-        deciding = operator[0] == "|"  # This value settles the result even beside a missing one.
-        decided = (((x != 0) == deciding) & ~np.isnan(x)) | (((y != 0) == deciding) & ~np.isnan(y))
-        return logical(decided == deciding, ~decided & (np.isnan(x) | np.isnan(y)))
-    if operator == "%in%":
-        return _is_in(vector(left), vector(right))
-    if operator == ":":
-        if isinstance(left, Factor | Text) and isinstance(right, Factor | Text):
-            return cross([as_factor(left), as_factor(right)], ":", first_fastest=False)
-        return sequence(single_number("from", left), single_number("to", right))
-    raise FormulaError(f"the operator {operator} cannot be used inside a variable")
+def _not_meaningful(operator: str, size: int) -> Any:
+    warn(f"‘{operator}’ not meaningful for factors: convert them first", DataWarning)
+    return Atomic.of(Numbers(np.full(size, NA), "logical")).to_python()
 
 
-@formula_function("xor")
-def _xor(x: object, y: object) -> Vector:
-    return binary("!=", unary("!", x), unary("!", y))
+def _is_meaningful(operator: str, *sides: Vector) -> bool:
+    factors = [side for side in sides if isinstance(side, Factor)]
+    if operator in _ARITHMETIC + _LOGIC or not (operator in ("==", "!=") or all(each.ordered for each in factors)):
+        return False
+    if len({each.levels if operator not in ("==", "!=") else frozenset(each.levels) for each in factors}) > 1:
+        raise DataError("level sets of factors are different: compare them as text, with as_character")
+    return True
 
 
-def positions(selector: object, count: int, names: Any = ()) -> Positions:
-    """The 0-based positions that R's `x[selector]` picks, with -1 for NA."""
-    if isinstance(selector, Text | Factor):
-        known = {str(name): position for position, name in reversed(list(enumerate(names)))}
-        wanted = as_text(selector).values
-        if absent := [name for name in wanted if name not in known]:
-            raise DataError(f"{quoted(absent)} not found.{did_you_mean(str(absent[0]), known)}")
-        return np.array([known[name] for name in wanted], dtype=np.intp)
-    chosen = numbers(selector)
-    values = chosen.values.ravel()
-    if chosen.kind == "logical":
-        if not values.size or count % len(values):
-            raise DataError(f"lengths differ: {len(values)} logical values for {count} rows")
-        values = np.tile(values, count // len(values))
-        return np.where(np.isnan(values), -1, np.arange(count))[values != 0]
-    values = np.trunc(values)
-    if np.any(values == 0) or not np.all(np.abs(values) <= count):
-        raise DataError(f"positions count from 1 to {count}, as in R; or give True and False values")
-    if np.all(values > 0):
-        return values.astype(np.intp) - 1
-    if not np.all(values < 0):
-        raise DataError("positive and negative positions cannot be mixed")
-    return np.setdiff1d(np.arange(count), -values.astype(np.intp) - 1)
+def _computed(operator: str, a: Vector, b: Vector) -> Vector:
+    if operator not in _ARITHMETIC + _LOGIC and isinstance(a, Text) != isinstance(b, Text):
+        a, b = (strings(v) if isinstance(v, Numbers) and not v.clock and v.exact is None else v for v in (a, b))
+    result = binary(operator, a, b)
+    if operator not in _ARITHMETIC or not isinstance(result, Numbers) or result.clock:
+        return result
+    assert isinstance(a, Numbers) and isinstance(b, Numbers)
+    x, y, values = a.values, b.values, result.values
+    if operator == "^":
+        values = np.where(np.isnan(y) & np.isnan(values), y, values)  # The power decides between NA and NaN.
+        return Numbers(np.where((x < 0) & (np.isinf(y) | (np.isinf(x) & (y % 1 > 0))), np.nan, values))
+    if operator == "%%" and "double" in (a.kind, b.kind):
+        return Numbers(np.where(y == 0, np.nan, values + 0.0))  # Even of NA. A zero has no sign.
+    if operator == "/" or "double" in (a.kind, b.kind):
+        return Numbers(np.where(np.isinf(x), x / y, values)) if operator == "%/%" else result
+    if np.any(large := np.isfinite(values) & (np.abs(values) >= 2**31)):
+        warn("NAs produced by integer overflow: use as_numeric first", DataWarning)
+    return Numbers(with_na(values, large | ~np.isfinite(values)), "integer")
 
 
-def index(target: object, operator: str, selectors: list[object]) -> object:
-    """R's `$`, `[[` and `[`. An empty selector is None. Only data is reachable, never an attribute."""
+def _on_frames(operator: str, e1: Any, e2: Any) -> Any:
+    """Column by column. Arithmetic gives a frame, and the others a matrix."""
+    frame = e1 if form(e1) == "frame" else e2
+    columns = [operate(operator, a, b) for a, b in zip(_spread(e1, frame), _spread(e2, frame), strict=True)]
+    result = marked(with_columns(frame, [atomic(column).values for column in columns]), None)
+    return result if operator in _ARITHMETIC else as_matrix(result)
 
-    def picked(selector: object, count: int, names: Any = ()) -> Positions:
-        found = np.arange(count) if selector is None else positions(selector, count, names)
-        if np.any(found < 0):
-            raise DataError("an index has missing values")
-        return found
 
-    if isinstance(target, pd.DataFrame | Mapping) and len(selectors) in (1, 2):
-        keys = list(target)
-        columns = picked(selectors[-1], len(keys), keys)
-        if len(columns) == 1 and keys.count(keys[columns[0]]) > 1:
-            raise DataError(f"the frame has several columns called {quoted([keys[columns[0]]])}: rename them")
-        if len(selectors) == 1 and len(columns) == 1 and operator != "[":
-            return target[keys[columns[0]]]
-        if isinstance(target, pd.DataFrame) and operator == "[":
-            rows = picked(selectors[0] if len(selectors) == 2 else None, len(target), target.index)
-            return target.iloc[rows, columns[0] if len(selectors) == 2 and len(columns) == 1 else columns]
-    elif isinstance(target, Numbers) and target.values.ndim == 2 and len(selectors) == 2:
-        names = target.column_names
-        columns = picked(selectors[1], target.values.shape[1], names or ())
-        matrix = target.take(picked(selectors[0], len(target))).rearranged(lambda array: array[:, columns])
-        if len(columns) == 1:
-            return matrix.flat()
-        return replace(matrix, column_names=names and tuple(names[column] for column in columns))
-    elif isinstance(target, Vector) and len(selectors) == 1 and operator != "$":
-        flat = target.flat() if isinstance(target, Numbers) else target
-        return flat.take(picked(selectors[0], len(flat)))
-    raise DataError(f"invalid use of {operator}: it takes columns of a frame or dict, or elements of an array")
+def _spread(x: Any, frame: pd.DataFrame) -> list[Any]:
+    height, width = frame.shape
+    if is_recursive(x):
+        items = items_of(x)[0]
+        if len(items) != width or (form(x) == "frame" and len(x) != height):
+            raise DataError("operators are only defined for equally-sized data frames")
+        return items
+    if not len(values := atomic(x).values):
+        raise DataError("a data frame cannot be combined with an empty vector")
+    values = cycled(values, frame.size)
+    return [values.take(np.arange(height) + j * height) for j in range(width)]
+
+
+def _unary(operator: str, x: Any) -> Any:
+    if form(x) == "frame":
+        x = from_other_library(x)
+        result = marked(with_columns(x, [atomic(_unary(operator, column)).values for column in items_of(x)[0]]), None)
+        return as_matrix(result) if operator == "!" else result
+    if x is None:
+        raise DataError(f"invalid argument to unary operator {operator}: it is NULL")
+    if isinstance((found := atomic(x)).values, Factor):
+        return _not_meaningful(operator, len(found))
+    return found.holding(unary(operator, found.values)).to_python()
+
+
+@helper
+def negate(x: Any) -> Any:
+    """R's `-x`.
+
+    Examples:
+        >>> R.print(R.negate([1, -2]))
+        [1] -1  2
+    """
+    return _unary("-", x)
+
+
+@r_function("!")
+def not_(x: Any) -> Any:
+    """R's `!x`.
+
+    Examples:
+        >>> R.print(R.not_([True, False]))
+        [1] FALSE  TRUE
+    """
+    values = bare_array(x)
+    return in_place_of(~values, x) if values is not None and values.dtype == bool else _unary("!", x)
+
+
+@r_function(rows="each")
+def xor(x: Any, y: Any) -> Any:
+    """Where just one of the two is true.
+
+    Examples:
+        >>> R.print(R.xor([True, False], True))
+        [1] FALSE  TRUE
+    """
+    return and_(or_(x, y), not_(and_(x, y)))
+
+
+def _directly(operator: str, e1: Any, e2: Any) -> Any:
+    """Return NumPy's answer for plain arrays, columns and single doubles, or None where it might not be R's."""
+    a, b = (bare_array(side) if (value := bare_double(side)) is None else value for side in (e1, e2))
+    if a is None or b is None:
+        return None
+    arrays = [side for side in (a, b) if isinstance(side, np.ndarray)]
+    if not arrays or len(arrays[0]) != len(arrays[-1]):
+        return None
+    if operator in _LOGIC:
+        are_logical = len(arrays) == 2 and arrays[0].dtype == arrays[1].dtype == bool
+        return in_place_of(a & b if operator == "&" else a | b, e1, e2) if are_logical else None  # type: ignore[operator]
+    if operator in COMPARISONS:
+        return None if any(map(has_nan, arrays)) else in_place_of(COMPARISONS[operator](a, b), e1, e2)
+    is_whole_power = operator == "^" and isinstance(b, float) and b.is_integer()
+    if not (operator in ("+", "-", "*", "/") or is_whole_power) or np.result_type(a, b).kind != "f":
+        return None
+    with np.errstate(all="ignore"):
+        result = ARITHMETIC[operator](np.asarray(a, dtype=float), np.asarray(b, dtype=float))
+    return None if has_nan(result) else in_place_of(result, e1, e2)
+
+
+def _operator(name: str, operator: str, example: str, printed: str) -> Callable[[Any, Any], Any]:
+    on_doubles = _ON_DOUBLES.get(operator)
+    result_type = np.bool_ if operator in COMPARISONS else np.float64
+
+    def function(e1: Any, e2: Any) -> Any:
+        a, b = bare_double(e1), bare_double(e2)
+        if a is None or b is None:
+            result = _directly(operator, e1, e2)
+        else:
+            result = None if not on_doubles or (value := on_doubles(a, b)) is None else result_type(value)
+        return operate(operator, e1, e2) if result is None else result
+
+    return r_function(operator, rows="each")(named_as(function, name, f"R's `e1 {operator} e2`.", example, printed))
+
+
+plus = _operator("plus", "+", "[1, 2, 3, 4], [10, 20]", "11 22 13 24")
+minus = _operator("minus", "-", "[5, 7], 1", "4 6")
+times = _operator("times", "*", "[1, 2], 10", "10 20")
+divide = _operator("divide", "/", "[1, 3], 2", "0.5 1.5")
+power = _operator("power", "^", "[2, 3], 2", "4 9")
+modulo = _operator("modulo", "%%", "[7, -7], 3", "1 2")
+int_divide = _operator("int_divide", "%/%", "[7, -7], 2", " 3 -4")
+eq = _operator("eq", "==", "[1, 2, R.NA], 2", "FALSE  TRUE    NA")
+ne = _operator("ne", "!=", "[1, 2, 3], 2", " TRUE FALSE  TRUE")
+lt = _operator("lt", "<", "[1, 2, 3], 2", " TRUE FALSE FALSE")
+le = _operator("le", "<=", "[1, 2, 3], 2", " TRUE  TRUE FALSE")
+gt = _operator("gt", ">", "[1, 2, 3], 2", "FALSE FALSE  TRUE")
+ge = _operator("ge", ">=", "[1, 2, 3], 2", "FALSE  TRUE  TRUE")
+and_ = _operator("and_", "&", "[True, False], R.NA", "   NA FALSE")
+or_ = _operator("or_", "|", "[True, False], R.NA", "TRUE   NA")

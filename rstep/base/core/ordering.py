@@ -10,7 +10,6 @@ from rstep.arguments import as_list, flag, one_of
 from rstep.base.core.containers import is_undefined
 from rstep.base.core.dots import in_order
 from rstep.base.core.vectors import combine
-from rstep.base.formula_table import FUNCTIONS
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.number_format import NA
@@ -111,6 +110,11 @@ def sort(x: Any, decreasing: bool = False, na_last: Any = NA) -> Any:
     return None if x is None else picked_from(found, ordering([key], _na_place(na_last)))
 
 
+def average_ranks(values: np.ndarray) -> np.ndarray:
+    ordered = np.sort(values)
+    return (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right") + 1) / 2
+
+
 @r_function(gives="numbers")
 def rank(x: Any, na_last: Any = True, ties_method: str = "average") -> Any:
     """Each value's place in order. Missing values come last, or stay missing with `na_last="keep"`.
@@ -125,7 +129,7 @@ def rank(x: Any, na_last: Any = True, ties_method: str = "average") -> Any:
     missing = np.isnan(key)
     present = key[~missing]
     if method == "average":
-        places = FUNCTIONS["rank"].function(Numbers(present)).values
+        places = average_ranks(present)
     elif method in ("min", "max"):
         places = np.searchsorted(np.sort(present), present, "left" if method == "min" else "right") + (method == "min")
     else:

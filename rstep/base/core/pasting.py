@@ -2,13 +2,12 @@
 
 import math
 import re
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Mapping, Sequence
+from itertools import count, cycle, islice
 from typing import Any
 
 from rstep.base.core.dots import in_order
 from rstep.base.core.language import Language, parts_as_text
-from rstep.base.formula_table import formula_function
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, RStepError, quoted, warn
 from rstep.number_format import format_number
@@ -16,7 +15,7 @@ from rstep.printing.layout import pad
 from rstep.printing.plain_values import list_parts
 from rstep.printing.vector_cells import doubles, strings, words
 from rstep.vectors.atomic import Atomic, atomic, form_of
-from rstep.vectors.values import Factor, Numbers, Text, Vector, as_numeric, as_text, recycled, text
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_numeric, text
 
 _FORMAT = re.compile(r"%(?:%|(?:(\d+)\$)?([-+ 0#]*)(\*|\d*)(?:\.(\*|\d*))?([disfeEgGxXo])|)")
 
@@ -25,7 +24,7 @@ def text_values(x: Any, name: str = "x") -> Atomic:
     """What R's functions of text make of their argument. A list may hold single values."""
     if form_of(x) not in ("list", "frame"):
         found = atomic(parts_as_text(x) if isinstance(x, Language) else x, name)
-        return found.holding(text(strings(found.values)))
+        return found if isinstance(found.values, Text) else found.holding(text(strings(found.values)))
     parts = [strings(atomic(item, name).values) for _, item in (x.items() if form_of(x) == "frame" else list_parts(x))]
     if any(len(part) != 1 for part in parts):
         raise DataError(f"'{name}' is a list or frame whose parts are not single values: give a vector")
@@ -40,24 +39,20 @@ def one_string(argument: str, value: Any) -> str:
 
 
 def _side_by_side(columns: Sequence[Vector], separator: str) -> Text:
-    filled = [words(column) or [""] for column in columns]
-    rows = range(max(map(len, columns), default=0))
-    return text(separator.join(column[row % len(column)] for column in filled) for row in rows)
+    size = max(map(len, columns), default=0)
+    filled = [islice(cycle(words(column) or [""]), size) for column in columns]
+    return text(map(separator.join, zip(*filled, strict=True)))
 
 
-@formula_function("paste")
-def _paste(x: object, *others: object, sep: object = None) -> Text:
-    columns = [as_text(part) for part in (x, *others)]
-    recycled(*(column.values for column in columns))  # In a formula, lengths that do not fit are an error.
-    return _side_by_side(columns, " " if sep is None else as_text(sep).values[0])
+def _is_not_collapsed(given: Mapping[str, Any], _: object) -> bool:
+    return "collapse" not in given
 
 
-@formula_function("paste0")
-def _paste0(x: object, *others: object) -> Text:
-    return _paste(x, *others, sep=text([""]))
+# How a number is written depends on its column's type, and so on all its values.
+_OF_LABELS = {"rows": "each", "only_if": _is_not_collapsed, "needs": "levels", "reads_codes": False}
 
 
-@r_function(gives="unnamed text without NA", reads_names=False)
+@r_function(gives="unnamed text without NA", reads_names=False, **_OF_LABELS)
 def paste(*values: Any, sep: str = " ", collapse: str | None = None, **named: Any) -> Any:
     """Join vectors element by element, and with `collapse` into one string.
 
@@ -71,7 +66,7 @@ def paste(*values: Any, sep: str = " ", collapse: str | None = None, **named: An
     return Atomic.of(joined).to_python() if collapse is None else one_string("collapse", collapse).join(joined.values)
 
 
-@r_function(gives="unnamed text without NA", reads_names=False)
+@r_function(gives="unnamed text without NA", reads_names=False, **_OF_LABELS)
 def paste0(*values: Any, collapse: str | None = None, **named: Any) -> Any:
     """`paste` with nothing between the values.
 
@@ -93,7 +88,7 @@ def toString(x: Any, *, collapse: str = ", ") -> str:
     return paste(x, collapse=collapse)
 
 
-@r_function(gives="unnamed text without NA", reads_names=False)
+@r_function(gives="unnamed text without NA", reads_names=False, rows="each")
 def file_path(*values: Any, fsep: str = "/") -> Any:
     """Join the parts of a path. It is R's `file.path`.
 
@@ -159,7 +154,7 @@ def _filled(layout: str, arguments: list[_Argument], row: int, used: set[int]) -
     return _FORMAT.sub(field, layout)
 
 
-@r_function(gives="unnamed text without NA", reads_names=False)
+@r_function(gives="unnamed text without NA", reads_names=False, rows="each")
 def sprintf(fmt: Any, *values: Any) -> Any:
     """C's formats, over vectors.
 

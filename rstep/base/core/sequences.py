@@ -9,15 +9,14 @@ from rstep.base.core.coercion import as_numeric
 from rstep.base.core.containers import cycle, form, integers, items_of, one_count, one_number, plain, r_list, truths
 from rstep.base.core.indexing import at
 from rstep.base.core.naming import unname
-from rstep.base.core.operators import binary
 from rstep.base.core.shapes import length as length_of
 from rstep.base.core.shapes import typeof
-from rstep.base.core.vectors import sequence
-from rstep.base.formula_table import FUNCTIONS
+from rstep.base.core.vector_operators import binary
+from rstep.base.core.vectors import counted, sequence
 from rstep.base.registry import helper, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.vectors.atomic import atomic, flat
-from rstep.vectors.values import Factor, Numbers, text
+from rstep.vectors.values import Factor, Numbers, numbers, text
 
 
 def _end(argument: str, x: Any) -> float:
@@ -48,7 +47,7 @@ def seq_len(length_out: Any) -> Any:
         >>> R.print(R.seq_len(3))
         [1] 1 2 3
     """
-    return plain(FUNCTIONS["seq_len"].function(one_count("length.out", length_out)))
+    return plain(Numbers(np.arange(1.0, counted(one_count("length.out", length_out)) + 1), "integer"))
 
 
 @r_function("seq_along", gives="unnamed integers")
@@ -93,16 +92,20 @@ def seq(from_: Any = None, to: Any = None, by: Any = None, length_out: Any = Non
         return colon(first, last)
     if first == last:
         return plain(Numbers(np.array([first]), "integer" if "from" in whole else "double"))
-    steps = FUNCTIONS["seq"].function(first, last, found["by"]).values
+    if (step := found["by"]) == 0 or (last - first) / step < 0:
+        raise DataError("'by' is zero or has the wrong sign")
+    steps = first + np.arange(counted((last - first) / step + 1 + 1e-10)) * step
+    steps = np.minimum(steps, last) if step > 0 else np.maximum(steps, last)
     return plain(Numbers(steps, "integer" if len(whole) == 3 else "double"))
 
 
 def _of_length(given: dict[str, float], count: int) -> np.ndarray:
     if len(given) == 3:
         raise DataError("too many arguments: give three of 'from', 'to', 'by' and 'length.out'")
-    if "to" in given and "from" not in given:
-        return given["to"] - np.arange(count)[::-1] * given.get("by", 1.0)
-    return FUNCTIONS["seq"].function(given.get("from", 1.0), given.get("to"), given.get("by"), count).values
+    steps = np.arange(counted(count)) * given.get("by", 1.0)
+    if "to" not in given:
+        return given.get("from", 1.0) + steps
+    return np.linspace(given["from"], given["to"], count) if "from" in given else given["to"] - steps[::-1]
 
 
 def _elements(x: Any, places: np.ndarray) -> Any:
@@ -127,8 +130,15 @@ def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1) -> Any:
     repeats = one_count("each", each)
     if size and not repeats:
         raise DataError("invalid 'each' argument: 0 leaves nothing to repeat")
-    places = FUNCTIONS["rep"].function(integers(np.arange(count)), atomic(times).values, size, repeats)
-    return _elements(x, places.values)
+    places = np.arange(counted(count * repeats)) // max(repeats, 1)
+    if size is not None:
+        return _elements(x, np.resize(places, counted(size)))
+    counts = numbers(atomic(times).values).values
+    if len(counts) not in (1, len(places)) or not np.all(counts >= 0):
+        raise DataError("invalid 'times' argument")
+    counted(counts.mean() * len(places))
+    whole = counts.astype(int)
+    return _elements(x, np.tile(places, whole[0]) if len(whole) == 1 else np.repeat(places, whole))
 
 
 @r_function("rep_len", gives="vector")

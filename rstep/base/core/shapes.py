@@ -30,7 +30,7 @@ def _shape(x: Any) -> tuple[int, ...]:
     return found.shape if found.is_table or len(found.shape) == 2 else ()
 
 
-@r_function(gives="count", reads_names=False)
+@r_function(gives="count", reads_names=False, rows="summary")
 def length(x: Any) -> np.int64:
     """The number of elements: for a frame, of columns.
 
@@ -55,7 +55,7 @@ def dim(x: Any) -> Any:
     return plain(integers(shape)) if (shape := _shape(x)) else None
 
 
-@r_function(gives="count", reads_names=False)
+@r_function(gives="count", reads_names=False, rows="summary")
 def nrow(x: Any) -> Any:
     """The number of rows, or None.
 
@@ -79,7 +79,7 @@ def ncol(x: Any) -> Any:
     return plain(integers(np.nan)) if shape else None
 
 
-@r_function(gives="count", reads_names=False)
+@r_function(gives="count", reads_names=False, rows="summary")
 def NROW(x: Any) -> np.int64:
     """The number of rows, where a vector is one column.
 
@@ -286,7 +286,7 @@ def _tested(x: Any, test: Callable[[Vector], Mask]) -> Any:
     return found.holding(truths(test(found.values))).to_python()
 
 
-@r_function(gives="truth for each")
+@r_function(gives="truth for each", rows="each", reads_codes=False)
 def is_na(x: Any) -> Any:
     """Where there is NA or NaN. A frame gives a matrix. It is R's `is.na`.
 
@@ -306,7 +306,7 @@ def is_na(x: Any) -> Any:
     return _tested(x, lambda values: values.missing())
 
 
-@r_function(gives="truth for each")
+@r_function(gives="truth for each", rows="each")
 def is_nan(x: Any) -> Any:
     """Where there is NaN, and not NA. It is R's `is.nan`.
 
@@ -317,7 +317,7 @@ def is_nan(x: Any) -> Any:
     return _tested(x, is_undefined)
 
 
-@r_function(gives="truth for each")
+@r_function(gives="truth for each", rows="each")
 def is_finite(x: Any) -> Any:
     """Where there is a number that is neither missing nor infinite. It is R's `is.finite`.
 
@@ -328,7 +328,7 @@ def is_finite(x: Any) -> Any:
     return _tested(x, lambda v: np.isfinite(v.values) if isinstance(v, Numbers) else ~v.missing() & is_factor(v))
 
 
-@r_function(gives="truth for each")
+@r_function(gives="truth for each", rows="each")
 def is_infinite(x: Any) -> Any:
     """Where there is Inf or -Inf. It is R's `is.infinite`.
 
@@ -350,7 +350,7 @@ def anyNA(x: Any) -> bool:
     return bool(np.any(np.asarray(is_na(x))))
 
 
-@r_function(gives="logicals")
+@r_function(gives="logicals", rows="each", reads_codes=False)
 def complete_cases(*values: Any) -> Any:
     """The rows in which none of these frames, matrices or vectors has a gap. It is R's `complete.cases`.
 

@@ -26,7 +26,7 @@ def _each(x: Any, change: Callable[[str], str | None]) -> Any:
     return found.holding(text(None if word is None else change(word) for word in strings(found.values))).to_python()
 
 
-@r_function()
+@r_function(rows="each", reads_codes=False)
 def nchar(x: Any, type: str = "chars") -> Any:
     """The length of each string, in "chars", "bytes" or "width".
 
@@ -48,7 +48,7 @@ def _by_letter(x: Any, change: Callable[[str], str]) -> Any:
     return _each(x, lambda word: "".join(new if len(new := change(old)) == 1 else old for old in word))
 
 
-@r_function(gives="text for each")
+@r_function(gives="text for each", rows="each", reads_codes=False)
 def toupper(x: Any) -> Any:
     """The text in capitals.
 
@@ -59,7 +59,7 @@ def toupper(x: Any) -> Any:
     return _by_letter(x, str.upper)
 
 
-@r_function(gives="text for each")
+@r_function(gives="text for each", rows="each", reads_codes=False)
 def tolower(x: Any) -> Any:
     """The text in small letters.
 
@@ -70,7 +70,7 @@ def tolower(x: Any) -> Any:
     return _by_letter(x, str.lower)
 
 
-@r_function(gives="text for each")
+@r_function(gives="text for each", rows="each", reads_codes=False)
 def substr(x: Any, start: Any, stop: Any) -> Any:
     """The characters from `start` to `stop`.
 
@@ -88,7 +88,7 @@ def substr(x: Any, start: Any, stop: Any) -> Any:
     return found.holding(text(pieces)).to_python()
 
 
-@r_function()
+@r_function(rows="each", reads_codes=False)
 def substring(text: Any, first: Any, last: Any = 1_000_000) -> Any:
     """`substr`, with the text recycled too.
 
@@ -100,7 +100,7 @@ def substring(text: Any, first: Any, last: Any = 1_000_000) -> Any:
     return substr(found.values.take(np.arange(longest) % len(found)) if 0 < len(found) < longest else text, first, last)
 
 
-@r_function(gives="text for each")
+@r_function(gives="text for each", rows="each", reads_codes=False)
 def trimws(x: Any, which: str = "both", whitespace: str = r"[ \t\r\n]") -> Any:
     """Without white space on the "left", the "right" or "both" sides.
 
@@ -153,7 +153,7 @@ def _tested(x: Any, other: Any, test: Callable[[str, str], bool]) -> Any:
     return Atomic.of(Numbers(np.array(truth, dtype=float), "logical")).to_python()
 
 
-@r_function(gives="logicals")
+@r_function(gives="logicals", rows="each", reads_codes=False)
 def startsWith(x: Any, prefix: Any) -> Any:
     """Whether each string starts so.
 
@@ -164,7 +164,7 @@ def startsWith(x: Any, prefix: Any) -> Any:
     return _tested(x, prefix, str.startswith)
 
 
-@r_function(gives="logicals")
+@r_function(gives="logicals", rows="each", reads_codes=False)
 def endsWith(x: Any, suffix: Any) -> Any:
     """Whether each string ends so.
 
@@ -180,7 +180,7 @@ def _matching(pattern: str, found: Atomic, *options: bool) -> np.ndarray:
     return np.array([word is not None and bool(search(word)) for word in strings(found.values)], dtype=bool)
 
 
-@r_function(gives="logicals")
+@r_function(gives="logicals", rows="each", paired=("x",), reads_codes=False)
 def grepl(pattern: str, x: Any, ignore_case: bool = False, perl: bool = False, fixed: bool = False) -> Any:
     """Whether each string holds the pattern.
 
@@ -246,7 +246,7 @@ def _replaced(most: int | None, pattern: str, new: Any, x: Any, ignore_case: boo
     return _each(x, change)
 
 
-@r_function()
+@r_function(rows="each", paired=("x",), reads_codes=False)
 def sub(
     pattern: str, replacement: Any, x: Any, ignore_case: bool = False, perl: bool = False, fixed: bool = False
 ) -> Any:
@@ -259,7 +259,7 @@ def sub(
     return _replaced(1, pattern, replacement, x, ignore_case, perl, fixed)
 
 
-@r_function()
+@r_function(rows="each", paired=("x",), reads_codes=False)
 def gsub(
     pattern: str, replacement: Any, x: Any, ignore_case: bool = False, perl: bool = False, fixed: bool = False
 ) -> Any:
@@ -285,7 +285,7 @@ def make_names(names: Any, unique: bool = False) -> Any:
     return Atomic.of(text(valid)).to_python()
 
 
-@r_function(gives="text")
+@r_function(gives="text", rows="each", reads_codes=False)
 def strrep(x: Any, times: Any) -> Any:
     """Each string, so many times over.
 

@@ -11,7 +11,7 @@ import pandas as pd
 from rstep.arguments import as_list, one_of, positions_among, whole_number
 from rstep.base.core.containers import coded, integers, plain
 from rstep.base.core.dots import in_order
-from rstep.base.core.factor_tools import grouping_columns
+from rstep.base.core.factors import grouping_columns
 from rstep.base.core.formula_columns import formula_columns
 from rstep.base.registry import r_function
 from rstep.errors import DataError

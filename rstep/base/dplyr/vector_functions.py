@@ -7,7 +7,7 @@ import numpy as np
 
 from rstep.arguments import whole_number
 from rstep.base.core.dots import in_order
-from rstep.base.core.factor_tools import grouping_columns, set_levels
+from rstep.base.core.factors import grouping_columns, set_levels
 from rstep.base.core.merging import key_codes, stacked, true_rows, with_gaps
 from rstep.base.core.ordering import sort_key
 from rstep.base.registry import r_function

@@ -10,7 +10,7 @@ from rstep import settings
 from rstep.arguments import one_of
 from rstep.base.core.binding import as_data_frame, data_frame
 from rstep.base.core.containers import cycled, form, words
-from rstep.base.core.elementwise import round as rounded
+from rstep.base.core.maths import round as rounded
 from rstep.base.core.naming import colnames, rownames
 from rstep.base.core.shapes import is_matrix
 from rstep.base.registry import r_function

@@ -1,25 +1,35 @@
-"""Transforms that learn from the data: scale, poly, bs and ns. Their state is replayed on new rows."""
+"""Polynomial and spline bases. A fit keeps what they learn from its rows, and a plain matrix does not."""
 
+from collections.abc import Iterable
 from itertools import product
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rstep.base.core import formulaic_bridge
-from rstep.base.core.maths import quantiles
-from rstep.base.formula_table import TransformState, formula_function
+from rstep.base.core.descriptive import quantiles
+from rstep.base.registry import TransformState, for_python, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import decompose
-from rstep.vectors.conversion import to_vector
-from rstep.vectors.values import Numbers, numbers, scalar
+from rstep.vectors.atomic import Atomic, atomic, flat
+from rstep.vectors.values import Numbers, numbers
 
 MAX_BASIS_COLUMNS = 1000
-_TRUE = scalar(1, "logical")
 
 
-def _numbered(matrix: Floats) -> Numbers:
-    return Numbers(matrix, column_names=tuple(str(number) for number in range(1, matrix.shape[1] + 1)))
+def _basis(matrix: Floats, names: Iterable[str] | None = None) -> Atomic:
+    columns = pd.Index([str(number + 1) for number in range(matrix.shape[1])] if names is None else list(names))
+    return Atomic(Numbers(matrix.ravel(order="F")), matrix.shape, (None, columns))
+
+
+def _points(name: str, x: Any, state: TransformState | None) -> Floats:
+    """Return a vector, or in a formula a matrix too."""
+    found = atomic(x)
+    if state is None and (len(found.shape) > 1 or found.names is not None):
+        raise DataError(f"outside a formula, {name} takes a vector without names: use as_vector first")
+    return numbers(found.values).values.reshape(found.shape, order="F")
 
 
 def check_width(columns: float) -> None:
@@ -27,36 +37,23 @@ def check_width(columns: float) -> None:
         raise DataError(f"the basis would pass the limit of {MAX_BASIS_COLUMNS} columns: lower 'degree' or 'df'")
 
 
-@formula_function("scale", pools_rows=True)
-def _scale(x: object, center: object = _TRUE, scale: object = _TRUE, *, state: TransformState) -> Numbers:
-    source = numbers(to_vector(x, "x"))
-    matrix = source.values.reshape(len(source), -1)
-    if not state:
-        # formulaic's own statistics would be spoiled by missing values.
-        present = ~np.isnan(matrix)
-        count = present.sum(axis=0)
-        shift = per_column("center", center, np.nansum(matrix, axis=0) / count, 0)
-        spread = np.sqrt(np.nansum((matrix - shift) ** 2, axis=0) / np.maximum(1, count - 1))
-        state.update(center=shift, scale=per_column("scale", scale, spread, 1))
-    return Numbers(formulaic_bridge.scaled(matrix, state), column_names=source.column_names)
+@r_function(gives="basis", rows="learnt")
+@for_python
+def poly(x: Any, *others: Any, degree: int = 1, raw: bool = False, state: TransformState | None = None) -> Any:
+    """Orthogonal polynomials of one vector or several, or their powers. One number after `x` is the degree.
 
-
-def per_column(argument: str, given: object, computed: Floats, neutral: float) -> Floats:
-    value = numbers(given)
-    if value.kind == "logical" and len(value) == 1:
-        return computed if value.values[0] else np.full_like(computed, neutral)
-    if len(value) != len(computed):
-        raise DataError(f"'{argument}' must be TRUE, FALSE or one number per column")
-    return value.values
-
-
-@formula_function("poly", pools_rows=True)
-def _poly(x: object, *others: object, degree: int = 1, raw: bool = False, state: TransformState) -> Numbers:
-    if len(others) == 1 and len(numbers(others[0])) == 1 and state.setdefault("degree_is_unnamed", True):
-        degree, others = int(np.nan_to_num(numbers(others[0]).values[0])), ()
+    Examples:
+        >>> R.print(R.head(R.poly([1, 2, 3], 2, raw=True), 2))
+             1 2
+        [1,] 1 1
+        [2,] 2 4
+    """
+    parts, state = [_points("poly", part, state) for part in (x, *others)], {} if state is None else state
+    if len(others) == 1 and len(parts[1]) == 1 and state.setdefault("degree_is_unnamed", True):
+        degree = int(np.nan_to_num(parts.pop().flat[0]))
     else:
         state["degree_is_unnamed"] = False  # One new row of a second variable must not pass for the degree.
-    parts = [numbers(to_vector(part, "x")).values for part in (x, *others)]
+    degree = int(degree)
     if len({len(part) for part in parts}) > 1:
         raise DataError("the variables must have the same length")
     columns = np.column_stack(parts).T
@@ -65,10 +62,10 @@ def _poly(x: object, *others: object, degree: int = 1, raw: bool = False, state:
     check_width((degree + 1) ** len(columns) / (1 if len(columns) == 1 else 100))
     bases = [_polynomials(column, degree, raw, state.setdefault(str(i), {})) for i, column in enumerate(columns)]
     if len(bases) == 1:
-        return _numbered(bases[0])
+        return _basis(bases[0])
     powers = [p[::-1] for p in product(range(degree + 1), repeat=len(bases)) if 0 < sum(p) <= degree]
     products = [np.prod([basis[:, k - 1] for basis, k in zip(bases, p, strict=True) if k], axis=0) for p in powers]
-    return Numbers(np.column_stack(products), column_names=tuple(".".join(map(str, p)) for p in powers))
+    return _basis(np.column_stack(products), (".".join(map(str, p)) for p in powers))
 
 
 def check_points(finite: bool, distinct: int, degree: int) -> None:
@@ -85,18 +82,25 @@ def _polynomials(x: Floats, degree: int, raw: bool, state: TransformState) -> Fl
     return formulaic_bridge.polynomials(x if raw else x - state["mean"], degree, raw, state)
 
 
-@formula_function("bs", pools_rows=True)
-def _bs(
-    x: object,
+@r_function(gives="basis", rows="learnt", paired=("x",), needs="range")
+@for_python
+def bs(
+    x: Any,
     df: int | None = None,
-    knots: object = None,
+    knots: Any = None,
     degree: int = 3,
     intercept: bool = False,
-    Boundary_knots: object = None,
+    Boundary_knots: Any = None,
     *,
-    state: TransformState,
-) -> Numbers:
-    values = numbers(x).values.ravel()
+    state: TransformState | None = None,
+) -> Any:
+    """B-splines of a vector.
+
+    Examples:
+        >>> R.print(R.dim(R.bs(mtcars["wt"], df=5)))
+        [1] 32  5
+    """
+    values, state, degree = _points("bs", x, state).ravel(), {} if state is None else state, int(degree)
     if degree < 1:
         raise DataError("'degree' must be at least 1")
     check_width(degree)
@@ -105,23 +109,29 @@ def _bs(
     low, high = state["boundary"]
     if np.any((values < low) | (values > high)):
         warn("some 'x' values beyond boundary knots may cause ill-conditioned bases", DataWarning)
-    return _numbered(formulaic_bridge.b_splines(values, state["inner"], (low, high), degree)[:, not intercept :])
+    return _basis(formulaic_bridge.b_splines(values, state["inner"], (low, high), degree)[:, not intercept :])
 
 
-@formula_function("ns", pools_rows=True)
-def _ns(
-    x: object,
+@r_function(gives="basis", rows="learnt", paired=("x",), needs="range")
+@for_python
+def ns(
+    x: Any,
     df: int | None = None,
-    knots: object = None,
+    knots: Any = None,
     intercept: bool = False,
-    Boundary_knots: object = None,
+    Boundary_knots: Any = None,
     *,
-    state: TransformState,
-) -> Numbers:
-    """Cubic B-splines, linear beyond the boundary, in the subspace with no curvature at the boundary."""
+    state: TransformState | None = None,
+) -> Any:
+    """Natural cubic splines of a vector.
+
+    Examples:
+        >>> R.print(R.dim(R.ns(mtcars["wt"], df=3)))
+        [1] 32  3
+    """
     from scipy.interpolate import BSpline  # Slow to import
 
-    values = numbers(x).values.ravel()
+    values, state = _points("ns", x, state).ravel(), {} if state is None else state
     if not state:
         state.update(_place_knots(values, df, knots, 1 + intercept, Boundary_knots))
     low, high = state["boundary"]
@@ -129,20 +139,21 @@ def _ns(
     splines = BSpline(all_knots, np.eye(len(all_knots) - 4)[:, not intercept :], 3)
     inside = np.clip(values, low, high)
     basis = splines(inside) + (values - inside)[:, None] * splines(inside, nu=1)
+    # Of cubic B-splines that are linear beyond the boundary, the subspace with no curvature there
     curvature = splines([low, high], nu=2).T
     rotation = decompose(np.hstack([curvature, np.eye(len(curvature))]), 2).rotated[2:, 2:]
-    return _numbered(basis @ rotation.T)
+    return _basis(basis @ rotation.T)
 
 
-def _place_knots(x: Floats, df: int | None, knots: object, fewest_df: int, boundary_knots: object) -> dict[str, Any]:
+def _place_knots(x: Floats, df: int | None, knots: Any, fewest_df: int, boundary_knots: Any) -> dict[str, Any]:
     present = x[~np.isnan(x)]
-    boundary = np.sort(present if boundary_knots is None else numbers(boundary_knots).values)
+    boundary = np.sort(present if boundary_knots is None else numbers(flat(boundary_knots)).values)
     if not (len(boundary) > 1 and np.isfinite(boundary).all() and boundary[0] < boundary[-1]):
         raise DataError("a spline needs a finite range of at least two different values")
     low, high = boundary[[0, -1]]
     inner = np.empty(0)
     if knots is not None:
-        inner = np.sort(numbers(knots).values)
+        inner = np.sort(numbers(flat(knots)).values)
         if not np.all((inner >= low) & (inner <= high)):
             raise DataError(f"'knots' must lie within the boundary knots, {low:g} and {high:g}")
     elif df is not None and df < fewest_df:
@@ -152,7 +163,7 @@ def _place_knots(x: Floats, df: int | None, knots: object, fewest_df: int, bound
         within = present[(present >= low) & (present <= high)]
         if not within.size:
             raise DataError("no value lies within the boundary knots")
-        inner = _off_the_boundary(quantiles(within, np.linspace(0, 1, df - fewest_df + 2)[1:-1]), low, high)
+        inner = _off_the_boundary(quantiles(within, np.linspace(0, 1, int(df) - fewest_df + 2)[1:-1]), low, high)
     check_width(len(inner))
     return {"inner": inner, "boundary": (low, high)}
 

@@ -8,7 +8,7 @@ from rstep import settings
 from rstep.base.core.applying import Function, function_of, single_values
 from rstep.base.core.binding import as_data_frame
 from rstep.base.core.containers import form, items_of, labels
-from rstep.base.core.factor_tools import grouping_columns
+from rstep.base.core.factors import grouping_columns
 from rstep.base.core.groups import Groups
 from rstep.base.core.indexing import at
 from rstep.base.core.shapes import NROW, is_matrix

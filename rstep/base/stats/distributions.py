@@ -97,7 +97,7 @@ def _quantile(law: Any, p: Floats, family: str, log: bool, lower_tail: bool) -> 
     return np.where((law.mean() == 0) & ~np.isnan(found), 0, np.maximum(found, 0))  # SciPy starts from -1.
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def dnorm(x: Any, mean: Any = 0, sd: Any = 1, log: bool = False) -> Any:
     """The density of the normal distribution.
 
@@ -108,7 +108,7 @@ def dnorm(x: Any, mean: Any = 0, sd: Any = 1, log: bool = False) -> Any:
     return _evaluated("dnorm", [x, mean, sd], log)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def pnorm(q: Any, mean: Any = 0, sd: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Tail probabilities of the normal distribution.
 
@@ -119,7 +119,7 @@ def pnorm(q: Any, mean: Any = 0, sd: Any = 1, lower_tail: bool = True, log_p: bo
     return _evaluated("pnorm", [q, mean, sd], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def qnorm(p: Any, mean: Any = 0, sd: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Quantiles of the normal distribution.
 
@@ -130,7 +130,7 @@ def qnorm(p: Any, mean: Any = 0, sd: Any = 1, lower_tail: bool = True, log_p: bo
     return _evaluated("qnorm", [p, mean, sd], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def dt(x: Any, df: Any, ncp: Any = None, log: bool = False) -> Any:
     """The density of the t distribution.
 
@@ -141,7 +141,7 @@ def dt(x: Any, df: Any, ncp: Any = None, log: bool = False) -> Any:
     return _evaluated("dt", [x, df, ncp], log)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def pt(q: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Tail probabilities of the t distribution.
 
@@ -152,7 +152,7 @@ def pt(q: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = 
     return _evaluated("pt", [q, df, ncp], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def qt(p: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Quantiles of the t distribution.
 
@@ -163,7 +163,7 @@ def qt(p: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = 
     return _evaluated("qt", [p, df, ncp], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def dchisq(x: Any, df: Any, ncp: Any = None, log: bool = False) -> Any:
     """The density of the chi-squared distribution.
 
@@ -174,7 +174,7 @@ def dchisq(x: Any, df: Any, ncp: Any = None, log: bool = False) -> Any:
     return _evaluated("dchisq", [x, df, ncp], log)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def pchisq(q: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Tail probabilities of the chi-squared distribution.
 
@@ -185,7 +185,7 @@ def pchisq(q: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: boo
     return _evaluated("pchisq", [q, df, ncp], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def qchisq(p: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Quantiles of the chi-squared distribution.
 
@@ -196,7 +196,7 @@ def qchisq(p: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: boo
     return _evaluated("qchisq", [p, df, ncp], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def df(x: Any, df1: Any, df2: Any, ncp: Any = None, log: bool = False) -> Any:
     """The density of the F distribution.
 
@@ -207,7 +207,7 @@ def df(x: Any, df1: Any, df2: Any, ncp: Any = None, log: bool = False) -> Any:
     return _evaluated("df", [x, df1, df2, ncp], log)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def pf(q: Any, df1: Any, df2: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Tail probabilities of the F distribution.
 
@@ -218,7 +218,7 @@ def pf(q: Any, df1: Any, df2: Any, ncp: Any = None, lower_tail: bool = True, log
     return _evaluated("pf", [q, df1, df2, ncp], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def qf(p: Any, df1: Any, df2: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Quantiles of the F distribution.
 
@@ -229,7 +229,7 @@ def qf(p: Any, df1: Any, df2: Any, ncp: Any = None, lower_tail: bool = True, log
     return _evaluated("qf", [p, df1, df2, ncp], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def dbinom(x: Any, size: Any, prob: Any, log: bool = False) -> Any:
     """The density of the binomial distribution.
 
@@ -240,7 +240,7 @@ def dbinom(x: Any, size: Any, prob: Any, log: bool = False) -> Any:
     return _evaluated("dbinom", [x, size, prob], log)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def pbinom(q: Any, size: Any, prob: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Tail probabilities of the binomial distribution.
 
@@ -251,7 +251,7 @@ def pbinom(q: Any, size: Any, prob: Any, lower_tail: bool = True, log_p: bool = 
     return _evaluated("pbinom", [q, size, prob], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def qbinom(p: Any, size: Any, prob: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Quantiles of the binomial distribution.
 
@@ -262,7 +262,7 @@ def qbinom(p: Any, size: Any, prob: Any, lower_tail: bool = True, log_p: bool = 
     return _evaluated("qbinom", [p, size, prob], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def dpois(x: Any, lambda_: Any, log: bool = False) -> Any:
     """The density of the Poisson distribution.
 
@@ -273,7 +273,7 @@ def dpois(x: Any, lambda_: Any, log: bool = False) -> Any:
     return _evaluated("dpois", [x, lambda_], log)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def ppois(q: Any, lambda_: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Tail probabilities of the Poisson distribution.
 
@@ -284,7 +284,7 @@ def ppois(q: Any, lambda_: Any, lower_tail: bool = True, log_p: bool = False) ->
     return _evaluated("ppois", [q, lambda_], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def qpois(p: Any, lambda_: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Quantiles of the Poisson distribution.
 
@@ -295,7 +295,7 @@ def qpois(p: Any, lambda_: Any, lower_tail: bool = True, log_p: bool = False) ->
     return _evaluated("qpois", [p, lambda_], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def dunif(x: Any, min: Any = 0, max: Any = 1, log: bool = False) -> Any:
     """The density of the uniform distribution.
 
@@ -306,7 +306,7 @@ def dunif(x: Any, min: Any = 0, max: Any = 1, log: bool = False) -> Any:
     return _evaluated("dunif", [x, min, max], log)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def punif(q: Any, min: Any = 0, max: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Tail probabilities of the uniform distribution.
 
@@ -317,7 +317,7 @@ def punif(q: Any, min: Any = 0, max: Any = 1, lower_tail: bool = True, log_p: bo
     return _evaluated("punif", [q, min, max], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def qunif(p: Any, min: Any = 0, max: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Quantiles of the uniform distribution.
 
@@ -328,7 +328,7 @@ def qunif(p: Any, min: Any = 0, max: Any = 1, lower_tail: bool = True, log_p: bo
     return _evaluated("qunif", [p, min, max], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def dexp(x: Any, rate: Any = 1, log: bool = False) -> Any:
     """The density of the exponential distribution.
 
@@ -339,7 +339,7 @@ def dexp(x: Any, rate: Any = 1, log: bool = False) -> Any:
     return _evaluated("dexp", [x, rate], log)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def pexp(q: Any, rate: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Tail probabilities of the exponential distribution.
 
@@ -350,7 +350,7 @@ def pexp(q: Any, rate: Any = 1, lower_tail: bool = True, log_p: bool = False) ->
     return _evaluated("pexp", [q, rate], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def qexp(p: Any, rate: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Quantiles of the exponential distribution.
 
@@ -361,7 +361,7 @@ def qexp(p: Any, rate: Any = 1, lower_tail: bool = True, log_p: bool = False) ->
     return _evaluated("qexp", [p, rate], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def dgamma(x: Any, shape: Any, rate: Any = 1, scale: Any = None, log: bool = False) -> Any:
     """The density of the gamma distribution.
 
@@ -372,7 +372,7 @@ def dgamma(x: Any, shape: Any, rate: Any = 1, scale: Any = None, log: bool = Fal
     return _evaluated("dgamma", [x, shape, rate, scale], log)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def pgamma(q: Any, shape: Any, rate: Any = 1, scale: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Tail probabilities of the gamma distribution.
 
@@ -383,7 +383,7 @@ def pgamma(q: Any, shape: Any, rate: Any = 1, scale: Any = None, lower_tail: boo
     return _evaluated("pgamma", [q, shape, rate, scale], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def qgamma(p: Any, shape: Any, rate: Any = 1, scale: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Quantiles of the gamma distribution.
 
@@ -394,7 +394,7 @@ def qgamma(p: Any, shape: Any, rate: Any = 1, scale: Any = None, lower_tail: boo
     return _evaluated("qgamma", [p, shape, rate, scale], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def dbeta(x: Any, shape1: Any, shape2: Any, *, log: bool = False) -> Any:
     """The density of the beta distribution.
 
@@ -405,7 +405,7 @@ def dbeta(x: Any, shape1: Any, shape2: Any, *, log: bool = False) -> Any:
     return _evaluated("dbeta", [x, shape1, shape2], log)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def pbeta(q: Any, shape1: Any, shape2: Any, *, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Tail probabilities of the beta distribution.
 
@@ -416,7 +416,7 @@ def pbeta(q: Any, shape1: Any, shape2: Any, *, lower_tail: bool = True, log_p: b
     return _evaluated("pbeta", [q, shape1, shape2], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def qbeta(p: Any, shape1: Any, shape2: Any, *, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Quantiles of the beta distribution.
 
@@ -427,7 +427,7 @@ def qbeta(p: Any, shape1: Any, shape2: Any, *, lower_tail: bool = True, log_p: b
     return _evaluated("qbeta", [p, shape1, shape2], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def dlogis(x: Any, location: Any = 0, scale: Any = 1, log: bool = False) -> Any:
     """The density of the logistic distribution.
 
@@ -438,7 +438,7 @@ def dlogis(x: Any, location: Any = 0, scale: Any = 1, log: bool = False) -> Any:
     return _evaluated("dlogis", [x, location, scale], log)
 
 
-@r_function("plogis", "inv.logit", "ilogit", gives="double for each")
+@r_function("plogis", "inv.logit", "ilogit", gives="double for each", rows="each")
 def plogis(q: Any, location: Any = 0, scale: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Tail probabilities of the logistic distribution.
 
@@ -449,7 +449,7 @@ def plogis(q: Any, location: Any = 0, scale: Any = 1, lower_tail: bool = True, l
     return _evaluated("plogis", [q, location, scale], log_p, lower_tail)
 
 
-@r_function(gives="double for each")
+@r_function(gives="double for each", rows="each")
 def qlogis(p: Any, location: Any = 0, scale: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
     """Quantiles of the logistic distribution.
 

@@ -13,7 +13,7 @@ from rstep.base.core import at_once
 from rstep.base.core.applying import Function, for_groups, function_of, joined, single_values
 from rstep.base.core.containers import r_list
 from rstep.base.core.descriptive import mean
-from rstep.base.core.factor_tools import factor, grouping_columns, interaction
+from rstep.base.core.factors import factor, grouping_columns, interaction
 from rstep.base.core.formula_columns import formula_columns
 from rstep.base.core.groups import Groups
 from rstep.base.core.ordering import ordering, sort_key
@@ -166,7 +166,7 @@ def _columns(x: Any) -> dict[str, Vector]:
     return {name: found.values.take(rows) for name, rows in zip(names, places, strict=True)}
 
 
-@r_function(gives="scored factor", passes_on=True)
+@r_function(gives="scored factor", passes_on=True, rows="learnt", paired=("x", "X"), reads_codes=False)
 def reorder(x: Any, X: Any, FUN: Function = mean, *values: Any, decreasing: bool = False, **named: Any) -> Any:
     """The factor with its levels in the order of the function's value for each.
 

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from rstep.arguments import flag, number
-from rstep.base.core.arithmetic import minus, times
 from rstep.base.core.containers import labels, plain
 from rstep.base.core.descriptive import median
-from rstep.base.core.elementwise import abs as absolute
 from rstep.base.core.indexing import at
+from rstep.base.core.maths import abs as absolute
+from rstep.base.core.operators import minus, times
 from rstep.base.registry import r_function
 from rstep.number_format import NA
 from rstep.vectors.atomic import atomic
@@ -56,7 +56,7 @@ def boxplot_stats(x: Any, coef: float = 1.5) -> dict[str, Any]:
     return {"stats": five.holding(Numbers(stats)).to_python(), "n": count, "conf": notch, "out": at(x, is_out)}
 
 
-@r_function(gives="number", reads_names=False)
+@r_function(gives="number", reads_names=False, rows="summary")
 def mad(x: Any, center: Any = None, constant: float = 1.4826, na_rm: bool = False) -> Any:
     """The median distance from the median, scaled to estimate a normal's standard deviation.
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import whole_number
-from rstep.base.core.maths import quantiles
+from rstep.base.core.descriptive import quantiles
 from rstep.base.registry import helper
 from rstep.errors import RStepError
 from rstep.number_format import NA, format_numbers, round_significant, zap_small

@@ -8,18 +8,20 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rstep.base.formula_table import FUNCTIONS, TransformState
-from rstep.base.stats.bases import check_points, check_width, per_column
+from rstep.base.core.calling import called
+from rstep.base.core.columnwise import per_column
+from rstep.base.registry import TransformState, in_formulas
+from rstep.base.stats.bases import check_points, check_width
 from rstep.design.dask.partitions import Partitions
 from rstep.design.environment import Environment
-from rstep.design.evaluate import Evaluator
+from rstep.design.evaluate import Evaluator, inputs
 from rstep.design.learnt import Learnt, form_of
-from rstep.design.partitioned.mergeable import MAKERS_OF_LEVELS, SUMMARIES, USERS_OF_RANGE, checked_operands, refuse
+from rstep.design.partitioned.mergeable import SUMMARIES, checked_operands, need_of, refuse
 from rstep.design.row_wise import is_per_row, matched
 from rstep.errors import DataError, collected_warnings, quoted
 from rstep.formulas.algebra import Variable
 from rstep.language.deparse import deparse
-from rstep.language.syntax import Call, Chain, Name, Node, children, names_in, walk
+from rstep.language.syntax import Call, Chain, Name, Node, names_in, walk
 from rstep.numerics.arrays import Floats
 from rstep.numerics.exact_sum import ExactSum
 from rstep.numerics.parts import advance, for_each
@@ -63,7 +65,7 @@ class Learner:
         if node in self._studied:
             return
         operands = checked_operands(node, self.environment)
-        for child in children(node):
+        for child in inputs(node, self.environment):
             yield from self._study(child)
         columns = [operand for operand in operands if is_per_row(operand, self.environment)]
         if longer := [operand for operand in operands if operand not in columns and len(self._constant(operand)) != 1]:
@@ -103,16 +105,16 @@ class Learner:
             self.learnt.states[call] = yield from self._scale(call, columns[0])
         elif name == "poly":
             self.learnt.states[call] = yield from self._poly(call)
-        elif name in MAKERS_OF_LEVELS | USERS_OF_RANGE | {"ifelse"}:
+        elif (need := need_of(call, self.environment)) or name == "ifelse":
             # The type of what ifelse gives depends on the branches that it takes.
             keys = [matched(call)[0]["test"]] if name == "ifelse" else columns
-            found: _Witnesses = yield partial(_witnesses, call, keys)
+            found: _Witnesses = yield partial(_witnesses, call, need == "range", keys)
             self.learn_from_witnesses(call, found.rows)
 
     def learn_from_witnesses(self, call: Call, rows: pd.DataFrame) -> None:
         """These few rows give the call the levels or the range that it has on all."""
         evaluator = _part_evaluator(self.environment, self.learnt, rows)
-        operands = checked_operands(call, self.environment) if call.function in MAKERS_OF_LEVELS else []
+        operands = checked_operands(call, self.environment) if need_of(call, self.environment) == "levels" else []
         with collected_warnings():  # The partitions give them.
             for node in [call, *(operand for operand in operands if is_per_row(operand, self.environment))]:
                 self.learnt.forms[node] = form_of(_value(evaluator, node))
@@ -222,7 +224,9 @@ class _Range:
 
 
 def _applied(function: str, *values: Numbers) -> Numbers:
-    return FUNCTIONS[function]([(None, value) for value in values], {})
+    record = in_formulas(function)
+    assert record
+    return called(record, [(None, value) for value in values], {})
 
 
 def _range(node: Node, na_rm: bool, evaluator: Evaluator) -> _Range | None:
@@ -245,7 +249,7 @@ def _summary(name: str, x: Node, na_rm: bool) -> Study:
         return scalar((yield partial(_length, x, name == "length")), "integer")
     if name in ("min", "max", "range"):
         extremes = yield partial(_range, x, na_rm)
-        return _applied(name, extremes.ends if extremes else scalar(np.nan))
+        return _applied(name, extremes.ends if extremes else Numbers(np.empty(0)))
     found, unit = yield partial(_moments_and_unit, x, na_rm)
     if name in ("mean", "sum"):
         result = found.mean[0] if name == "mean" or not found.size[0] else float(found.totals[0])
@@ -275,25 +279,26 @@ class _Witnesses:
     """A few rows on which a call has the levels, the range or the type that it has on all rows."""
 
     call: Call
+    of_range: bool
     keys: pd.DataFrame
     rows: pd.DataFrame
 
     def __add__(self, other: "_Witnesses") -> "_Witnesses":
         keys, rows = (pd.concat(pair, ignore_index=True) for pair in ([self.keys, other.keys], [self.rows, other.rows]))
-        return _Witnesses(self.call, keys, rows).fewest()
+        return _Witnesses(self.call, self.of_range, keys, rows).fewest()
 
     def fewest(self) -> "_Witnesses":
-        if self.call.function in USERS_OF_RANGE:
+        if self.of_range:
             kept = (self.keys.eq(self.keys.min()) | self.keys.eq(self.keys.max())).any(axis=1) & ~self.keys.duplicated()
         else:
             kept = ~self.keys.duplicated()
         kept.iloc[0] = True  # Even if all are missing
         if kept.sum() > MAX_LEVELS:
             refuse(self.call, f"it has more than {MAX_LEVELS:,} different values")
-        return _Witnesses(self.call, self.keys[kept.to_numpy()], self.rows[kept.to_numpy()])
+        return _Witnesses(self.call, self.of_range, self.keys[kept.to_numpy()], self.rows[kept.to_numpy()])
 
 
-def _witnesses(call: Call, operands: list[Node], evaluator: Evaluator) -> _Witnesses:
+def _witnesses(call: Call, of_range: bool, operands: list[Node], evaluator: Evaluator) -> _Witnesses:
     data: Any = evaluator.environment.data
     values = [_value(evaluator, operand) for operand in operands]
     arrays = [value.codes if isinstance(value, Factor) else value.values for value in values]
@@ -305,10 +310,10 @@ def _witnesses(call: Call, operands: list[Node], evaluator: Evaluator) -> _Witne
         refuse(call, "its argument is a matrix")
     if call.function == "ifelse":
         arrays = [np.sign(np.abs(numbers(values[0]).values))]
-    elif call.function in USERS_OF_RANGE:
+    elif of_range:
         arrays = [numbers(values[0]).values]
     keys = pd.DataFrame({i: np.resize(array, len(data)) for i, array in enumerate(arrays)})
     rows = data[sorted(names_in(call) & set(data.columns))].copy(deep=False)
     for name in rows.select_dtypes("category"):  # With the categories of all partitions, so that the rows can be joined
         rows[name] = to_python(_value(evaluator, Name(name)), rows.index).array
-    return _Witnesses(call, keys, rows).fewest()
+    return _Witnesses(call, of_range, keys, rows).fewest()

@@ -2,16 +2,15 @@
 
 from typing import NoReturn
 
-from rstep.base.formula_table import FUNCTIONS
 from rstep.design.environment import Environment
 from rstep.design.row_wise import (
-    FACTOR_MAKERS,
-    LABEL_WRITERS,
     is_own,
     is_per_row,
     is_summary,
     matched,
     operands_and_settings,
+    record_of,
+    rows_of_call,
     why_rows_mix,
 )
 from rstep.errors import DataError, quoted
@@ -19,10 +18,8 @@ from rstep.language.deparse import deparse
 from rstep.language.syntax import Call, Chain, Index, Name, Node, children
 from rstep.vectors.other_frames import is_dask
 
+# Those that `learning` can put together from the answers of the partitions
 SUMMARIES = frozenset({"mean", "var", "sd", "sum", "min", "max", "range", "length", "NROW"})
-MAKERS_OF_LEVELS = FACTOR_MAKERS | LABEL_WRITERS  # How a number is written depends on the column's largest.
-USERS_OF_RANGE = frozenset({"cut", "bs", "ns"})
-_LEARNT = MAKERS_OF_LEVELS | USERS_OF_RANGE | {"scale", "poly"}
 
 
 def refuse(node: Node, reason: str) -> NoReturn:
@@ -30,6 +27,11 @@ def refuse(node: Node, reason: str) -> NoReturn:
         f"{quoted([deparse(node)])} cannot be merged over the partitions of a Dask frame, as {reason}: compute it as "
         "a column first"
     )
+
+
+def need_of(call: Call, environment: Environment) -> str | None:
+    record = record_of(call, environment)
+    return record.needs if record else None
 
 
 def checked_operands(node: Node, environment: Environment) -> list[Node]:
@@ -53,9 +55,9 @@ def _check_call(call: Call, environment: Environment) -> None:
         refuse(call, f"your function {name} may look at other rows")
     if is_summary(call, environment) and name not in SUMMARIES:
         refuse(call, f"{name} needs all rows at once")
-    if name in FUNCTIONS and FUNCTIONS[name].keeps_state and name not in _LEARNT:
+    if rows_of_call(call, environment) == "learnt" and not need_of(call, environment) and name not in ("scale", "poly"):
         refuse(call, f"{name} needs all rows at once")
-    if name in SUMMARIES and matched(call)[1]:
+    if name in SUMMARIES and len(call.arguments) - ("na_rm" in matched(call)[0]) > 1:
         refuse(call, f"{name} has several arguments")
     if name in ("bs", "ns") and "df" in (given := matched(call)[0]) and "knots" not in given:
         refuse(call, f"{name} puts the knots for 'df' at quantiles, unless you give 'knots'")

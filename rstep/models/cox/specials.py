@@ -1,11 +1,11 @@
 """`Surv` and `strata` in formulas, and the survival package's other special terms, which are refused."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
 from rstep.arguments import one_of
-from rstep.base.formula_table import TransformState, formula_function
+from rstep.base.registry import TransformState, r_function
 from rstep.errors import DataError, DataWarning, FormulaError, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.terms import Term, Terms
@@ -17,7 +17,7 @@ _RIGHT, _COUNTING = ("time", "status"), ("start", "stop", "status")
 _REFUSED = ("cluster", "tt", "frailty", "ridge", "pspline")
 
 
-@formula_function("Surv", pools_rows=True)
+@r_function("Surv")
 def surv(
     time: Vector,
     time2: Vector | None = None,
@@ -74,10 +74,10 @@ def _status(value: Vector) -> Floats:
     return np.where(invalid, np.nan, status)
 
 
-@formula_function("strata")
+@r_function(rows="learnt")
 def strata(
     *variables: Vector, na_group: bool = False, shortlabel: bool | None = None, sep: Vector | None = None,
-    state: TransformState, written: Sequence[str],
+    state: TransformState, written: Iterable[str],
 ) -> Factor:  # fmt: skip
     """A level for each combination that occurs."""
     if len({len(value) for value in variables}) != 1:

@@ -1,0 +1,126 @@
+"""Running totals and differences along a vector, and the extremes of several side by side."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from rstep.base.core.coercion import as_numeric
+from rstep.base.core.containers import (
+    cycled,
+    form,
+    is_undefined,
+    items_of,
+    labels,
+    one_count,
+    plain,
+    with_columns,
+    with_na,
+)
+from rstep.base.core.indexing import at
+from rstep.base.core.maths import whole_if_all_are
+from rstep.base.core.operators import minus
+from rstep.base.core.shapes import is_factor
+from rstep.base.registry import Gives, for_python, named_as, r_function
+from rstep.errors import DataError, DataWarning, warn
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.comparison import chosen_from, read_beside, refuse_clock
+from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.values import Numbers, Text, numbers
+
+
+def _parallel(name: str, beats: np.ufunc, values: tuple[Any, ...], na_rm: bool) -> Atomic:
+    def better(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return np.where(beats(b, a) | ((a != a) if na_rm else (b != b)), b, a)
+
+    if not values or any(form(value) == "frame" for value in values):
+        raise DataError(f"{name} takes vectors or matrices, and one at least")
+    given = [atomic(value) for value in values]
+    size = max(map(len, given)) if all(map(len, given)) else 0
+    if size and any(size % len(each) for each in given):
+        warn("an argument will be fractionally recycled", DataWarning)
+    # A single value stays single, so that it is read in the precision of a float32 column.
+    parts = [each.values if size and len(each) == 1 else cycled(each.values, size) for each in given]
+    operands = [numbers(read_beside(part, parts[0])) for part in parts]
+    result = chosen_from(operands, lambda *arrays: reduce(better, arrays), whole_if_all_are(*operands))
+    layout = next((each for each in given if len(each) == size and each.column_of), Atomic.of(result))
+    return (given[0] if len(given[0]) == size else layout).holding(result)
+
+
+@r_function(rows="each")
+@for_python
+def pmin(*values: Any, na_rm: bool = False) -> Any:
+    """The least of the values at each position.
+
+    Examples:
+        >>> R.print(R.pmin([1, 5], 3))
+        [1] 1 3
+    """
+    return _parallel("pmin", np.less, values, na_rm)
+
+
+@r_function(rows="each")
+@for_python
+def pmax(*values: Any, na_rm: bool = False) -> Any:
+    """The greatest of the values at each position.
+
+    Examples:
+        >>> R.print(R.pmax([1, 5], 3))
+        [1] 3 5
+    """
+    return _parallel("pmax", np.greater, values, na_rm)
+
+
+def _running(step: np.ufunc, x: Any) -> Any:
+    if form(x) == "frame":
+        x = from_other_library(x)
+        return with_columns(x, [atomic(_running(step, column)).values for column in items_of(x)[0]])
+    found = atomic(x)
+    given = numbers(atomic(as_numeric(x)).values if x is None or isinstance(found.values, Text) else found.values)
+    refuse_clock(given, "a cumulative function")
+    with np.errstate(all="ignore"):  # R accumulates in extended precision.
+        values = step.accumulate(given.values.astype(np.longdouble)).astype(float)
+    absent = np.logical_or.accumulate(given.missing() & ~is_undefined(given))
+    values = with_na(values, absent)
+    kind = "double" if step is np.multiply else whole_if_all_are(given)
+    if kind == "integer" and np.any(large := np.abs(values) >= 2**31):
+        warn("integer overflow in 'cumsum': use as_numeric first", DataWarning)
+        values = with_na(values, np.logical_or.accumulate(large))
+    if len(found.shape) == 2 or found.is_table:
+        return plain(Numbers(values, kind), labels(found.names))
+    return found.holding(Numbers(values, kind)).to_python()
+
+
+def _cumulative(name: str, step: np.ufunc, gives: Gives, *words: str) -> Callable[..., Any]:
+    def function(x: Any) -> Any:
+        return _running(step, x)
+
+    return r_function(gives=gives)(named_as(function, name, *words))
+
+
+cumsum = _cumulative("cumsum", np.add, "numbers", "The running sum.", "[2, 3, 4]", "2 5 9")
+cumprod = _cumulative("cumprod", np.multiply, "numbers", "The running product.", "[2, 3, 4]", " 2  6 24")
+cummax = _cumulative("cummax", np.maximum, "vector", "The greatest value so far.", "[1, 3, 2]", "1 3 3")
+cummin = _cumulative("cummin", np.minimum, "vector", "The least value so far.", "[3, 1, 2]", "3 1 1")
+
+
+@r_function()
+def diff(x: Any, lag: Any = 1, differences: Any = 1) -> Any:
+    """Each value, or row of a matrix, less the one that is `lag` before it.
+
+    Examples:
+        >>> R.print(R.diff([1, 4, 9]))
+        [1] 3 5
+    """
+    step, order = one_count("lag", lag), one_count("differences", differences)
+    if not step or not order or form(x) == "frame" or is_factor(x):
+        raise DataError("diff takes a numeric vector or matrix, and 'lag' and 'differences' must be integers >= 1")
+    count, *others = atomic(x).shape
+    if step * order >= count:
+        return at(x, 0)
+    for _ in range(order):
+        later, earlier = np.arange(step, count) + 1, np.arange(count - step) + 1
+        x = minus(*(at(x, rows, ..., drop=False) if others else at(x, rows) for rows in (later, earlier)))
+        count -= step
+    return x
