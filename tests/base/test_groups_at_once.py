@@ -72,11 +72,19 @@ def test_expressions_are_those_of_each_group(name, monkeypatch):
         lambda d: R.ifelse(R.gt(d[name], R.median(d.plain)), np.exp(d["tenths"]), -R.nrow(d)),
         lambda d: R.sum(R.is_na(d[name])) / R.length(d[name]),
         lambda d: ~(d["plain"] == R.max(d["plain"])) & d.get("truth", frame),
+        lambda d: R.mean(R.at(d[name], d["tenths"] > 1)) + R.sum(R.at(d["plain"], d["truth"]) - R.max(d["tenths"])),
+        lambda d: R.at(d[name], R.which_max(d["whole"])),
+        lambda d: R.cumsum(d["tenths"]) - R.cumsum(d["whole"]) / R.seq_len(R.nrow(d)) + R.which_min(d["plain"]),
+        lambda d: R.minus(dplyr.lag(d[name]), dplyr.lead(d["whole"], 2)),
+        lambda d: dplyr.n_distinct(d[name]) + dplyr.first(d["whole"]) * dplyr.last(d["tenths"]),
+        lambda d: R.any(R.is_na(d[name])) ^ R.all(d["tenths"] < 2),
     ):
         assert_same_both_ways(monkeypatch, lambda: dplyr.mutate(grouped, z=expression)["z"])  # noqa: B023
     steps = {"m": lambda d: R.mean(d["plain"]), "n": len, "z": lambda d: R.sum(R.minus(d[name], d["m"])) / d["n"]}
     assert_same_both_ways(monkeypatch, lambda: dplyr.summarise(grouped, **steps)["z"])
     assert_same_both_ways(monkeypatch, lambda: R.ave(frame[name], frame["g"], FUN=standardised))
+    matrix = R.as_matrix(frame[["tenths", name]])
+    assert_same_both_ways(monkeypatch, lambda: R.apply(matrix, 1, lambda row: R.plus(R.at(row, 1), R.at(row, name))))
 
 
 def test_a_function_with_effects_runs_once_for_each_group():
@@ -102,7 +110,7 @@ def test_a_function_with_effects_runs_once_for_each_group():
         lambda x: R.max(x) if R.min(x) > 4 else R.min(x),
         lambda x: R.sum(x - x.mean()) + x[0],
         lambda x: R.sum(x * [1, 2, 3, 4]),
-        lambda x: R.sum(R.cumsum(x)),
+        lambda x: R.sum(R.cummax(x)),
         lambda x: R.sum(R.ifelse(R.min(x) > 4, x, 0)),
         lambda x: R.mean(x, 0.25) + R.max(x, 33),
         lambda x: R.sum(np.add.accumulate(x)) / len(x),
@@ -139,3 +147,13 @@ def test_groups_are_neither_doubled_nor_deleted():
         dplyr.summarise(cars, by="cyl", n=len)
     with pytest.raises(DataError, match="ungroup it"):
         dplyr.mutate(cars, am=None)
+
+
+def test_correlations_of_many_rows_are_those_in_long_doubles(monkeypatch):
+    x = np.random.default_rng(1).normal(1e6, 1, (3000, 4))
+    x[5, 2], x[:, 3] = R.NA, 2 * x[:, 0]
+    by_blas = [R.cor(x), R.cov(x, x[:, :2]), R.cor(x, use="pairwise.complete.obs", method="spearman")]
+    monkeypatch.setattr("rstep.base.core.columnwise.MOST_WIDE_PRODUCTS", 10**9)
+    wide = [R.cor(x), R.cov(x, x[:, :2]), R.cor(x, use="pairwise.complete.obs", method="spearman")]
+    for one, other in zip(by_blas, wide, strict=True):
+        np.testing.assert_allclose(one, other, rtol=0, atol=1e-14)

@@ -14,7 +14,7 @@ from rstep.arguments import whole_number
 from rstep.base.core import at_once
 from rstep.base.core.containers import as_index, plain, r_list, untupled
 from rstep.base.core.dots import Named, in_order
-from rstep.base.core.groups import Groups
+from rstep.base.core.groups import Groups, is_plain_number
 from rstep.base.core.indexing import at
 from rstep.base.core.list_matrices import MatrixOfLists
 from rstep.base.core.tabulation import margins_of
@@ -96,7 +96,8 @@ def single_values(results: Sequence[Any]) -> Vector | None:
 def for_groups(FUN: Any, x: Atomic, groups: Groups, values: Any, named: Any, names: Any = None) -> Vector | list[Any]:
     """Return the function's results for the groups. They are a vector if they are known to be one value each."""
     function = function_of(FUN, *values, **named)
-    if (found := at_once.of_vector(FUN, x.values, groups, *values, **named)) and found.is_summary:
+    found = at_once.of_vector(FUN, x.values, groups, values, named, names)
+    if found and found.is_summary and is_plain_number(found.values):
         return found.values
     results = list(map(function, groups.pieces(x, names)))
     return bare_values(results) or results

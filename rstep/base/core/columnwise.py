@@ -1,13 +1,12 @@
 """Sums, means, scaling and covariances of the columns of a matrix or numeric frame."""
 
 from dataclasses import replace
-from itertools import product
 from typing import Any, ClassVar
 
 import numpy as np
 
 from rstep.arguments import flag, one_of
-from rstep.base.core.descriptive import gap_among
+from rstep.base.core.containers import is_undefined
 from rstep.base.core.ordering import average_ranks
 from rstep.base.registry import TransformState, for_python, r_function
 from rstep.errors import DataError, DataWarning, warn
@@ -22,6 +21,7 @@ from rstep.vectors.values import Numbers, numbers
 
 _USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
 METHODS = ("pearson", "kendall", "spearman")
+MOST_WIDE_PRODUCTS = 20_000  # So many are summed in long doubles, as in R. More are left to BLAS.
 
 
 @stored
@@ -53,12 +53,16 @@ def _along(x: Any, margin: int, na_rm: bool, averages: bool) -> Any:
     if len(found.shape) != 2:
         raise DataError("'x' must be an array of at least two dimensions: use sum or mean for a vector")
     lines = matrix.T if margin else matrix
-    missing = np.isnan(lines)
-    totals = np.where(missing, 0, lines).sum(axis=1, dtype=np.longdouble)
-    result = (totals / (~missing).sum(axis=1) if averages else totals).astype(float)
-    if not flag("na_rm", na_rm):
-        for i in np.flatnonzero(missing.any(axis=1)):
-            result[i] = gap_among(lines[i])
+    totals, counts = lines.sum(axis=1, dtype=np.longdouble), np.full(len(lines), lines.shape[1])
+    gappy = np.flatnonzero(np.isnan(totals))
+    missing = np.isnan(lines[gappy])
+    if flag("na_rm", na_rm):
+        totals[gappy] = np.where(missing, 0, lines[gappy]).sum(axis=1, dtype=np.longdouble)
+        counts[gappy] -= missing.sum(axis=1)
+    result = (totals / counts if averages else totals).astype(float)
+    if not na_rm:  # NA prevails over NaN.
+        are_na = missing & ~is_undefined(Numbers(lines[gappy]))
+        result[gappy] = np.where(are_na.any(axis=1), NA, np.nan)
     return Atomic.of(Numbers(result), found.labels[margin]).to_python()
 
 
@@ -188,20 +192,26 @@ def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson")
 
 def _association(x: Any, y: Any, use: str, method: str, scaled: bool) -> Any:
     use, method = one_of("use", use, _USES), one_of("method", method, METHODS)
-    (left, first), (right, second) = _matrix(x), _matrix(x if y is None else y, "y")
+    left, first = _matrix(x)
+    right, second = (left, first) if y is None else _matrix(y, "y")
     if len(left) != len(right):
         raise DataError(f"incompatible dimensions: 'x' has {len(left)} rows and 'y' has {len(right)}")
-    complete = ~np.isnan(np.hstack([left, right])).any(axis=1)
+    complete = ~(np.isnan(left).any(axis=1) | np.isnan(right).any(axis=1))
     if use == "all.obs" and not complete.all():
         raise DataError('missing observations in cov/cor: pass use="complete.obs"')
     if use == "complete.obs" and not complete.any():
         raise DataError("no complete element pairs")
-    if use in ("complete.obs", "na.or.complete"):
+    if use in ("complete.obs", "na.or.complete") and not complete.all():
         left, right = left[complete], right[complete]
-    pairwise = use == "pairwise.complete.obs"
-    cells = np.array([_pair(a, b, method, scaled, pairwise) for b, a in product(right.T, left.T)])
-    if scaled and y is None and not pairwise and len(left) > 1:
-        cells[:: left.shape[1] + 1] = 1
+    right = left if y is None else right
+    cells = _between_columns(left, right, method, scaled)
+    if use == "pairwise.complete.obs":
+        for i, j in np.argwhere(np.isnan(left).any(axis=0)[:, None] | np.isnan(right).any(axis=0)):
+            present = ~(np.isnan(left[:, i]) | np.isnan(right[:, j]))
+            cells[i, j] = _between_columns(left[present, i, None], right[present, j, None], method, scaled)[0, 0]
+    elif scaled and y is None and len(left) > 1:
+        np.fill_diagonal(cells, 1)
+    cells = cells.ravel(order="F")
     result = Atomic.of(Numbers(cells))
     if len(first.shape) == 2 or len(second.shape) == 2:
         labels = tuple((*side.labels, None)[1] for side in (first, second))
@@ -209,22 +219,29 @@ def _association(x: Any, y: Any, use: str, method: str, scaled: bool) -> Any:
     return result.to_python()
 
 
-@np.errstate(invalid="ignore")
-def _pair(a: Floats, b: Floats, method: str, scaled: bool, pairwise: bool) -> float:
-    present = ~(np.isnan(a) | np.isnan(b))
-    if present.sum() < 2 or not (pairwise or present.all()):
-        return NA
-    a, b = a[present], b[present]
-    if scaled and (np.ptp(a) == 0 or np.ptp(b) == 0):
+@np.errstate(invalid="ignore", divide="ignore", over="ignore")
+def _between_columns(left: Floats, right: Floats, method: str, scaled: bool) -> Floats:
+    """Return the covariance or correlation of each pair of columns. It is NA if either has a gap."""
+    if len(left) < 2 or not (left.size and right.size):
+        return np.full((left.shape[1], right.shape[1]), NA)
+    sides = [left] if right is left else [left, right]
+    flat = [scaled and np.ptp(side, axis=0) == 0 for side in sides]
+    gaps = [np.isnan(side).any(axis=0) for side in sides]
+    unknown = gaps[0][:, None] | gaps[-1]
+    if scaled and (is_flat := np.logical_or.outer(flat[0], flat[-1]) & ~unknown).any():
         warn("the standard deviation is zero", DataWarning)
-        return NA
+        unknown |= is_flat
     if method == "kendall":
-        return _kendall(a, b, scaled)
+        return np.where(unknown, NA, [[_kendall(a, b, scaled) for b in right.T] for a in left.T])
     if method == "spearman":
-        a, b = (average_ranks(side) for side in (a, b))
-    wide_a, wide_b = (side.astype(np.longdouble) - side.mean(dtype=np.longdouble) for side in (a, b))
-    divisor = np.sqrt((wide_a @ wide_a) * (wide_b @ wide_b)) if scaled else len(a) - 1
-    return float(wide_a @ wide_b / divisor)
+        sides = [np.apply_along_axis(average_ranks, 0, side) for side in sides]
+    precision = np.longdouble if left.size * right.shape[1] <= MOST_WIDE_PRODUCTS else float
+    centred = [side - side.mean(axis=0, dtype=precision) for side in map(np.asfortranarray, sides)]
+    products = centred[0].T @ centred[-1]
+    if not scaled:
+        return np.where(unknown, NA, (products / (len(left) - 1)).astype(float))
+    squares = [products.diagonal()] if right is left else [np.vecdot(side.T, side.T) for side in centred]
+    return np.where(unknown, NA, np.clip(products / np.sqrt(np.outer(squares[0], squares[-1])), -1, 1).astype(float))
 
 
 def _kendall(a: Floats, b: Floats, scaled: bool) -> float:

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from rstep.base.core.columnwise import MOST_WIDE_PRODUCTS
 from rstep.base.core.containers import is_undefined
 from rstep.base.core.ordering import ordering, picked_from, stable_order
 from rstep.number_format import NA
@@ -61,9 +62,9 @@ class Groups:
         """Return where each of `rows` stands in its group."""
         return np.arange(len(self.rows)) - self.starts[self.owners]
 
-    def by_row(self, values: Positions, count: int) -> Positions:
-        """Put a number for each of `rows` in the order of the data's `count` rows. A row in no group gets 0."""
-        placed = np.zeros(count, dtype=np.intp)
+    def by_row(self, values: Positions) -> Positions:
+        """Put a number for each of `rows` in the order of the data, all of whose rows must be in a group."""
+        placed = np.empty(len(values), dtype=np.intp)
         placed[self.rows] = values
         return placed
 
@@ -73,6 +74,13 @@ class Groups:
     def tally(self, flags: Mask) -> Positions:
         """Count the flagged rows of each group."""
         return np.bincount(self.owners[flags[self.rows]], minlength=len(self))
+
+    def blocks(self, chosen: Mask | bool = True) -> Iterator[tuple[Positions, Positions]]:
+        """Yield the chosen groups of each size, with a matrix in which each has a line of its rows."""
+        sizes = np.where(chosen, self.sizes, 0)
+        for size in np.flatnonzero(np.bincount(sizes)[1:]) + 1:
+            alike = np.flatnonzero(sizes == size)
+            yield alike, self.rows[self.starts[alike, None] + np.arange(size)]
 
     def pieces(self, x: Atomic, names: Any = None) -> Iterator[Any]:
         """Yield each group's values as Python has them. `names` stands for those of `x` if all groups share them."""
@@ -91,6 +99,8 @@ class Groups:
 
 
 def _variances(lines: Floats) -> Floats:
+    if lines.shape[1] > MOST_WIDE_PRODUCTS:
+        return np.full(len(lines), np.nan)
     wide = lines - lines.mean(axis=1, dtype=np.longdouble, keepdims=True)
     return np.vecdot(wide, wide) / (lines.shape[1] - 1)
 
@@ -118,9 +128,8 @@ def summarised(function: Callable[..., Any], x: Numbers, groups: Groups, na_rm: 
     gaps = groups.tally(missing) if missing.any() else np.zeros(len(groups), dtype=np.intp)
     present = Groups(groups.rows[~missing[groups.rows]], groups.sizes - gaps) if gaps.any() else groups
     is_open = ((gaps == 0) | na_rm) & (present.sizes > (name in ("var", "sd")))
-    for size in np.flatnonzero(np.bincount(present.sizes[is_open])).tolist():
-        alike = np.flatnonzero(is_open & (present.sizes == size))
-        found[alike] = SUMMARIES[name](x.values[present.rows[present.starts[alike, None] + np.arange(size)]])
+    for alike, rows in present.blocks(is_open):
+        found[alike] = SUMMARIES[name](x.values[rows])
     if name in ("var", "sd", "median"):
         found[~is_open] = NA
     elif not na_rm and gaps.any():

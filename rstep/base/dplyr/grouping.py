@@ -1,8 +1,8 @@
 """Groups of rows, which come in the C locale's order."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from types import MappingProxyType
-from typing import Any, ClassVar
+from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ import pandas as pd
 from rstep.arguments import as_list, flag
 from rstep.base.core import at_once
 from rstep.base.core.applying import bare_values, untyped_gaps
-from rstep.base.core.containers import plain
+from rstep.base.core.containers import items_of, plain
 from rstep.base.core.groups import Groups
 from rstep.base.core.ordering import sort_key
 from rstep.base.dplyr.choices import chosen
@@ -118,16 +118,36 @@ def each_group(d: Any, /, by: Any, verb: Callable[..., pd.DataFrame], *values: A
 
 
 class _Group(pd.DataFrame):
-    """A group's rows, in which a summary hides a column of its name."""
+    """A group's rows, in which a summary hides the column of its name.
 
-    _metadata: ClassVar[list[str]] = ["summaries"]
-    summaries: Mapping[str, Any] = MappingProxyType({})
+    Most expressions only read a column or two, so the frame is made when something first asks for more.
+    """
+
+    def __init__(
+        self, whole: pd.DataFrame, column: Callable[[str], Any], span: slice, summaries: dict[str, Any]
+    ) -> None:
+        vars(self).update(_unmade=(whole, column, span), _summaries=summaries)
 
     def __getitem__(self, key: Any) -> Any:
-        return self.summaries[key] if isinstance(key, str) and key in self.summaries else super().__getitem__(key)
+        if isinstance(key, str) and key in self._summaries:
+            return self._summaries[key]
+        if isinstance(key, str) and self._unmade:
+            return self._unmade[1](key).iloc[self._unmade[2]]
+        return super().__getitem__(key)
 
     def __getattr__(self, name: str) -> Any:
-        return self.summaries[name] if name in self.summaries else super().__getattr__(name)
+        if name.startswith("__") or name in ("_summaries", "_unmade"):
+            raise AttributeError(name)
+        if name in self._summaries or (self._unmade and name in self._unmade[0].columns):
+            return self[name]
+        if unmade := self._unmade:
+            vars(self)["_unmade"] = None
+            super().__init__(unmade[0].iloc[unmade[2]].copy())
+            return getattr(self, name)
+        return super().__getattr__(name)
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return self.copy().__reduce_ex__(protocol)
 
 
 def values_by_group(
@@ -138,12 +158,10 @@ def values_by_group(
         yield from [expression] * max(len(groups), 1)
         return
     ordered = marked(d, None) if len(groups) == 1 else marked(d, None).take(groups.rows)
+    column = cache(ordered.__getitem__)
+    singles = {name: items_of(values)[0] for name, values in (summaries or {}).items()}
     for i, span in enumerate(groups.spans() if len(groups) else [slice(0)]):
-        part = ordered[span]
-        if summaries:
-            part = _Group(part)
-            part.summaries = {name: plain(values.take(np.array([i]))) for name, values in summaries.items()}
-        yield expression(part)
+        yield expression(_Group(ordered, column, span, {name: own[i] for name, own in singles.items()}))
 
 
 def _pooled(results: list[Any], sizes: list[int]) -> Vector:
@@ -159,9 +177,9 @@ def _pooled(results: list[Any], sizes: list[int]) -> Vector:
 def column_by_group(d: pd.DataFrame, expression: Any, groups: Groups) -> Vector:
     """Return an expression's value for each row."""
     if found := at_once.of_frame(expression, d, groups, {}):
-        return found.values.take(groups.by_row(groups.owners, len(d))) if found.is_summary else found.values
+        return found.values.take(groups.by_row(groups.owners)) if found.is_summary else found.values
     pooled = _pooled(list(values_by_group(d, expression, groups)), groups.sizes.tolist() or [0])
-    return pooled.take(groups.by_row(np.arange(len(d)), len(d))) if len(groups) > 1 else pooled
+    return pooled.take(groups.by_row(np.arange(len(d)))) if len(groups) > 1 else pooled
 
 
 def summary_by_group(d: pd.DataFrame, expression: Any, groups: Groups, summaries: Mapping[str, Vector]) -> Vector:

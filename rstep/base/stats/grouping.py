@@ -92,8 +92,11 @@ def ave(x: Any, *values: Any, FUN: Function = mean) -> Any:
     if isinstance(found.values, Factor) or any(len(key) != len(found) for key in keys):
         raise DataError("ave takes a vector that is not a factor, and groups of the same length")
     groups, places = Groups.of_keys(keys, len(found), None).filled(), np.arange(len(found))
-    if together := at_once.of_vector(FUN, found.values, groups):
-        parts, taken = [Atomic.of(together.values)], groups.owners if together.is_summary else groups.rows
+    if together := at_once.of_vector(FUN, found.values, groups, (), {}):
+        parts, taken = (
+            [Atomic.of(together.values)],
+            groups.owners if together.is_summary else np.arange(len(groups.rows)),
+        )
     else:
         parts = [atomic(result) for result in map(function_of(FUN), groups.pieces(found))]
         lengths = np.array([len(part) for part in parts], dtype=np.intp)
