@@ -157,3 +157,16 @@ def test_correlations_of_many_rows_are_those_in_long_doubles(monkeypatch):
     wide = [R.cor(x), R.cov(x, x[:, :2]), R.cor(x, use="pairwise.complete.obs", method="spearman")]
     for one, other in zip(by_blas, wide, strict=True):
         np.testing.assert_allclose(one, other, rtol=0, atol=1e-14)
+
+
+def test_an_expression_gets_a_whole_frame_of_its_own():
+    def uses_pandas(group):
+        group["wt"] = group["wt"] * 2
+        assert list(group) == ["am", "wt"]
+        return group.wt.sum() + len(pickle.loads(pickle.dumps(group))) + group.query("wt > 6").shape[0]
+
+    cars = data("mtcars")[["am", "wt"]]
+    found = dplyr.summarise(cars, by="am", first=lambda d: d.iloc[0, 1], total=uses_pandas, wt=lambda d: d.wt.sum())
+    assert found["first"].tolist() == cars.groupby("am")["wt"].first().tolist()
+    assert found["total"].tolist() == [uses_pandas(group.copy()) for _, group in cars.groupby("am")]
+    assert found["wt"].tolist() == pytest.approx(cars.groupby("am")["wt"].sum().tolist())
