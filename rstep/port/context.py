@@ -155,7 +155,10 @@ class Context(ABC):
         beside = (
             repr(found.file) if self.is_notebook else f"{self.names.module('Path')}(__file__).with_name({found.file!r})"
         )
-        return call(self.names.rstep("read_rds"), [beside], kind)
+        read = call(self.names.rstep("read_rds"), [beside], kind)
+        if kind.form == "frame" and not kind.is_plain:
+            return call(f"{read.text}.pipe", [f"{self.names.module('dplyr')}.as_tibble"], kind)
+        return read
 
     def as_column(self, value: Code, of: Code) -> Code:
         """pandas would pair a Series with the rows by label, and recycles only a single value."""

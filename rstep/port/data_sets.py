@@ -15,7 +15,7 @@ import pandas as pd
 from rstep import base, datasets
 from rstep.errors import RStepError
 from rstep.files.r_files import read_rds
-from rstep.port.kinds import UNKNOWN, Kind, Mode, frame
+from rstep.port.kinds import UNKNOWN, Kind, Mode, frame, tibble
 from rstep.vectors.atomic import form_of
 from rstep.verification.running.r_script import find_rscript
 
@@ -77,7 +77,8 @@ class DataSets:
                 classes
             ):
                 return None
-            return DataSet(kind_of(value, True, () if "tbl_df" in classes else None), f"{name}.rds", file.read_bytes())
+            kind = kind_of(value, True)
+            return DataSet(tibble(kind) if "tbl_df" in classes else kind, f"{name}.rds", file.read_bytes())
 
     def peek(self, reader: Callable[..., Any], file: str, **arguments: Any) -> Any:
         """What a file holds today, or None. Its columns and their types let the port be plainer."""

@@ -64,7 +64,7 @@ def _elements(x: Any, text_as_names: bool = False) -> tuple[list[Any], Names]:
 def joined(parts: Iterable[Atomic]) -> Vector:
     """As `unlist` joins them: dates lose their class."""
     vectors = [part.values for part in parts]
-    values = combine(*untyped_gaps([replace(v, clock=None) if getattr(v, "clock", None) else v for v in vectors]))  # type: ignore[call-arg]
+    values = combine(*untyped_gaps([replace(v, clock=None) if getattr(v, "clock", None) else v for v in vectors]))  # type: ignore[arg-type]
     return Numbers(np.empty(0), "logical") if values is None else values
 
 

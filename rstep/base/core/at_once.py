@@ -255,7 +255,8 @@ def _call_copy(function: FunctionType, /, *values: Any, **named: Any) -> Any:
     code, scope = function.__code__, function.__globals__
     if not _sets_only_locals(code):
         _refuse()
-    reached = {name: _stand_in(scope[name]) for name in code.co_names if name in scope} | {"__builtins__": {}}
+    reached = {name: _stand_in(scope[name]) for name in code.co_names if name in scope}
+    reached["__builtins__"] = {}
     cells = tuple(CellType(_stand_in(cell.cell_contents)) for cell in function.__closure__ or ())
     copy = FunctionType(code, reached, None, tuple(map(_stand_in, function.__defaults__ or ())), cells)
     return copy(*values, **named)

@@ -206,7 +206,7 @@ def _association(x: Any, y: Any, use: str, method: str, scaled: bool) -> Any:
     right = left if y is None else right
     cells = _between_columns(left, right, method, scaled)
     if use == "pairwise.complete.obs":
-        for i, j in np.argwhere(np.isnan(left).any(axis=0)[:, None] | np.isnan(right).any(axis=0)):
+        for i, j in np.argwhere(np.logical_or.outer(np.isnan(left).any(axis=0), np.isnan(right).any(axis=0))):
             present = ~(np.isnan(left[:, i]) | np.isnan(right[:, j]))
             cells[i, j] = _between_columns(left[present, i, None], right[present, j, None], method, scaled)[0, 0]
     elif scaled and y is None and len(left) > 1:

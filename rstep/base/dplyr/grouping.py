@@ -126,7 +126,7 @@ class _Group(pd.DataFrame):
     def __init__(
         self, whole: pd.DataFrame, column: Callable[[str], Any], span: slice, summaries: dict[str, Any]
     ) -> None:
-        vars(self).update(_unmade=(whole, column, span), _summaries=summaries)
+        self.__dict__.update(_unmade=(whole, column, span), _summaries=summaries)
 
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, str) and key in self._summaries:
@@ -141,13 +141,13 @@ class _Group(pd.DataFrame):
         if name in self._summaries or (self._unmade and name in self._unmade[0].columns):
             return self[name]
         if unmade := self._unmade:
-            vars(self)["_unmade"] = None
+            self.__dict__["_unmade"] = None
             super().__init__(unmade[0].iloc[unmade[2]].copy())
             return getattr(self, name)
         return super().__getattr__(name)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
-        return self.copy().__reduce_ex__(protocol)
+        return pd.DataFrame, (self.copy(),)
 
 
 def values_by_group(

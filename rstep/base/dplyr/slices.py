@@ -45,7 +45,7 @@ def _smallest(d: pd.DataFrame, key: Any, sign: int, n: int) -> tuple[np.ndarray,
     """Return each group's first rows by the key, with any ties of the last, and their keys. Missing values tie."""
     groups, n = row_groups(d), whole_number("n", n, 0)
     keys = sign * sort_keys(d, key, groups)[groups.rows]
-    order = ordering([groups.owners, keys])
+    order = ordering([groups.owners.astype(float), keys])
     keys = keys[order]
     last = keys[(groups.starts + np.minimum(groups.sizes, n) - 1)[groups.owners]]
     is_kept = ((keys <= last) | np.isnan(last)) & (n > 0)

@@ -67,7 +67,7 @@ def tapply(X: Any, INDEX: Any, FUN: Function, *values: Any, default: Any = NA, *
         raise DataError(f"arguments must have same length, not {len(found)} and {len(cells)}")
     groups = Groups.of_codes(cells, prod(empty.shape))
     results = for_groups(FUN, found, groups.filled(), values, named)
-    places = np.cumsum(groups.sizes > 0) * (groups.sizes > 0)  # Among the results from 1, or 0 for an empty group
+    places = np.where(groups.sizes, np.cumsum(groups.sizes > 0), 0)  # Among the results, from 1
     singles = results if isinstance(results, Vector) else single_values(results)
     if singles is None:
         if len(by) > 1:
