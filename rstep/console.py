@@ -1,5 +1,6 @@
 """Text for a console that lacks some characters. As in R, quotes are then plain, and the rest are written <U+00E9>."""
 
+import re
 import sys
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -18,7 +19,9 @@ def _shown(character: str, encoding: str) -> str:
 def encodable(text: str) -> str:
     """`text` in the characters that standard output has."""
     encoding = getattr(sys.stdout, "encoding", None)
-    return text if text.isascii() or not encoding else "".join(_shown(character, encoding) for character in text)
+    if text.isascii() or not encoding:
+        return text
+    return re.sub("[^\0-\x7f]", lambda character: _shown(character[0], encoding), text)
 
 
 def as_printed(cell: str) -> str:

@@ -87,9 +87,9 @@ def round_decimals(value: float, decimals: int = 0) -> float:
     """R's `round`: of the two decimals around `value`, the one whose double is nearer, or else the even one."""
     if not math.isfinite(value) or value == 0:
         return value
-    if 0 <= decimals <= 15 and abs(scaled := value * (scale := 10.0 ** int(decimals))) < 1e11:
-        if abs(scaled - (nearest := round(scaled))) < 0.499:  # Far from a half, the nearer decimal is plain to see.
-            return math.copysign(nearest / scale, value)
+    scaled = float(value) * 10 ** int(decimals) if 0 <= decimals <= 15 else math.inf
+    if abs(scaled) < 1e11 and abs(scaled - round(scaled)) < 0.499:  # Far from a half, the nearer is plain to see.
+        return math.copysign(round(scaled) / 10 ** int(decimals), value)
     if math.frexp(value)[1] > round((sys.float_info.dig - decimals) * math.log2(10)):
         return value  # From the power of two nearest to where a 16th digit would be kept, R changes nothing.
     numerator, denominator = float(value).as_integer_ratio()

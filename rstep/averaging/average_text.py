@@ -71,7 +71,7 @@ def summary(
 ) -> list[Block]:
     width = -(-9 * settings.current.width // 10) - 1
     wrapped = textwrap.wrap(component, width, break_long_words=False, break_on_hyphens=False)
-    rounded = Table(models.map(lambda value: round_decimals(value, 2)))
+    rounded = Table([[round_decimals(x, 2) for x in row] for row in models.to_numpy().tolist()], *models.axes)
     return [
         *("", "Call:", call, "", "Component model call: ", " \n     ".join(wrapped), ""),
         *("Component models: ", *rounded._blocks(), "", "Term codes: ", *codes._blocks(), ""),

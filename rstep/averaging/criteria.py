@@ -157,9 +157,9 @@ def QAICc(object: Any, *others: Any, chat: float | None = None, k: float = 2, RE
 
 @np.errstate(invalid="ignore")
 def akaike_weights(criteria: Floats) -> Floats:
-    """A model whose criterion is NA has an NA weight, and takes none from the others."""
-    relative = np.exp((np.fmin.reduce(criteria, initial=np.inf) - criteria) / 2)
-    return relative / np.nansum(relative)
+    """A model whose criterion is NA has an NA weight, and takes none from the others. Models run along a row."""
+    relative = np.exp((np.fmin.reduce(criteria, axis=-1, keepdims=True, initial=np.inf) - criteria) / 2)
+    return relative / np.nansum(relative, axis=-1, keepdims=True)
 
 
 class ModelWeights(NamedVector):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -108,8 +109,8 @@ def _given_order(ranking: Ranking, given: list[Any]) -> list[int]:
 
 def _codes(present: np.ndarray, order: list[int]) -> list[str]:
     """Each model's terms by their numbers. Models with the same terms are lettered in this order."""
-    joint, digits = "+" * (present.shape[1] > 9), np.arange(1, present.shape[1] + 1).astype(str).astype(object)
-    codes = [joint.join(digits[row]) for row in present]
+    joint, digits = "+" * (present.shape[1] > 9), [str(j + 1) for j in range(present.shape[1])]
+    codes = [joint.join(compress(digits, row)) for row in present.tolist()]
     counts, seen = Counter(codes), Counter[str]()
     for row in order:
         if counts[code := codes[row]] > 1:

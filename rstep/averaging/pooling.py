@@ -17,26 +17,20 @@ class Pooled(NamedTuple):
     adjusted: Floats  # Widened by each model's t quantile, so that the normal quantile gives the interval
 
 
-def unconditional_error(weights: Floats, deviations: Floats, errors: Floats, revised: bool) -> Floats:
-    """The first axis runs over the models."""
-    squares = errors**2 + deviations**2
-    return np.sqrt(weights @ squares) if revised else weights @ np.sqrt(squares)
-
-
+@np.errstate(invalid="ignore")
 def pooled(ranking: Ranking, columns: list[int], full: bool, revised: bool, tail: float = 0.975) -> Pooled:
     """A full average counts a coefficient as zero where it is absent. A conditional one leaves those models out."""
-    fits, found = ranking.fits, np.full((3, len(columns)), NA)
+    fits = ranking.fits
     df, places = np.unique(np.where(np.isnan(fits.residual_df), np.inf, fits.residual_df), return_inverse=True)
     widening = (np.where(np.isinf(df), special.ndtri(tail), special.stdtrit(df, tail)) / special.ndtri(tail))[places]
-    for i, column in enumerate(columns):
-        has = ~np.isnan(fits.coefficients[:, column])
-        if not (full or has.any()):
-            continue
-        rows = slice(None) if full else has
-        weights = akaike_weights(ranking.values[rows])
-        values, errors = (np.where(has, each[:, column], 0)[rows] for each in (fits.coefficients, fits.errors))
-        # A model of no weight adds nothing, even if it is saturated and so has no errors.
-        errors, wider = np.where(weights > 0, [errors, np.where(errors == 0, 0, errors * widening[rows])], 0)
-        found[0, i] = estimate = weights @ values
-        found[1:, i] = [unconditional_error(weights, values - estimate, each, revised) for each in (errors, wider)]
-    return Pooled(*found)
+    has = ~np.isnan(fits.coefficients[:, columns].T)  # (columns, models)
+    counted = np.ones_like(has) if full else has
+    values, errors = (np.where(has, each[:, columns].T, 0) for each in (fits.coefficients, fits.errors))
+    weights = np.where(counted, akaike_weights(np.where(counted, ranking.values, np.inf)), 0)
+    # A model of no weight adds nothing, even if it is saturated and so has no errors.
+    errors = np.where(weights > 0, errors, 0)
+    estimates = (weights * values).sum(axis=1)
+    deviations = np.where(counted, values - estimates[:, None], 0)
+    squares = np.array([errors, np.where(errors == 0, 0, errors * widening)]) ** 2 + deviations**2
+    spreads = np.sqrt((weights * squares).sum(axis=2)) if revised else (weights * np.sqrt(squares)).sum(axis=2)
+    return Pooled(*np.where(counted.any(axis=1), [estimates, *spreads], NA))

@@ -120,10 +120,10 @@ class GlmRows:
     def _step(self, columns: Positions | None, eta: Floats, mu: Floats) -> Step:
         weights, residuals = self.working(eta, mu)
         target = eta - self.offset + residuals
-        if not weights.all():
+        if not (weights.min(initial=1) > 0 and math.isfinite(weights @ target)):  # Usually these two settle all.
             target = np.where(weights == 0, 0, target)
-        if not (np.isfinite(target).all() and weights.min() >= 0 and weights.max() < math.inf):
-            return Step(None, 1)
+            if not (np.isfinite(target).all() and weights.min() >= 0 and weights.max() < math.inf):
+                return Step(None, 1)
         return Step(Triangle(Rows(self._columns(columns), target, weights, self.intercept).factor()), 0)
 
     @np.errstate(all="ignore")

@@ -39,6 +39,8 @@ class Solution:
     @cached_property
     def triangle(self) -> Floats:
         """(rank, rank)"""
+        if self.rank == self.width:
+            return self.rotated[: self.width, : self.width].copy(order="F")
         return self.rotated[: self.rank, self.kept]
 
     @cached_property

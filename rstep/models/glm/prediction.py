@@ -40,7 +40,7 @@ def predict_generalized(
     if kind == "terms":
         values, variances, labels, attributes["constant"] = predictor.by_term(terms)
     else:
-        values, variances = predictor.linear()
+        values, variances = predictor.linear(flag("se_fit", se_fit))
     if kind == "response":
         with np.errstate(all="ignore"):
             values, variances = self.family.linkinv(values), variances * self.family.link_function.slope(values) ** 2

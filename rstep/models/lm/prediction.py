@@ -62,8 +62,10 @@ def predict_linear(
     if by_term:
         values, variances, labels, attributes["constant"] = predictor.by_term(terms)
     else:
-        values, variances = predictor.linear()
+        values, variances = predictor.linear(flag("se_fit", se_fit) or interval != "none")
     parts = {"fit": predictor.labelled(values, labels, **attributes)}
+    if not flag("se_fit", se_fit) and interval == "none":
+        return parts["fit"]
     parts["se.fit"] = predictor.labelled(np.sqrt(variances * variance), labels)
     if not by_term and (len(values) == 1 or (newdata is None and not self.weighted)):
         parts["se.fit"] = NumberedVector(parts["se.fit"])  # R prints these without names.
@@ -74,7 +76,7 @@ def predict_linear(
             parts["lwr"] = predictor.labelled(values - half, labels, **attributes)
             parts["upr"] = predictor.labelled(values + half, labels, **attributes)
         else:
-            bounds = np.column_stack([values, values - half, values + half])
+            bounds = np.array([values, values - half, values + half]).T
             parts["fit"] = predictor.labelled(bounds, ["fit", "lwr", "upr"])
     if flag("se_fit", se_fit) or "lwr" in parts:
         return NamedList({**parts, "df": df, "residual.scale": math.sqrt(variance)})

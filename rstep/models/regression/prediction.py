@@ -11,6 +11,7 @@ import pandas as pd
 from rstep import settings
 from rstep.arguments import flag, positions_among
 from rstep.design.evaluate import Evaluator
+from rstep.design.magnitudes import is_plainly_in_range
 from rstep.design.new_data import new_partitions, new_rows
 from rstep.errors import DataError, FitWarning, RStepError, quoted, warn
 from rstep.formulas.algebra import Variable
@@ -21,6 +22,7 @@ from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Mask
 from rstep.numerics.least_squares import Solution
 from rstep.printing.results import NamedList, RowMatrix, RowVector
+from rstep.vectors.labels import label_index
 from rstep.vectors.other_frames import is_dask
 from rstep.vectors.values import numbers
 
@@ -39,7 +41,9 @@ class Predictor:
         else:
             new = new_rows(model.design, model.model_terms, newdata)
             self.x, self.offset, self.index, self.evaluator = new.x, new.offset, new.index, new.evaluator
-        self.blank: Mask = np.isnan(self.x).any(axis=1) | np.isnan(0 if self.offset is None else self.offset)
+        self.blank: Mask = np.zeros(len(self.x), bool) if is_plainly_in_range(self.x) else np.isnan(self.x).any(axis=1)
+        if self.offset is not None:
+            self.blank |= np.isnan(self.offset)
         if action == "na.fail" and self.blank.any():
             raise DataError("missing values in 'newdata': fill them, or leave out na_action")
         self.shown = ~self.blank if action in ("na.omit", "na.exclude") else slice(None)
@@ -69,12 +73,15 @@ class Predictor:
             )
 
     @np.errstate(all="ignore")
-    def linear(self) -> tuple[Floats, Floats]:
-        """Values, and their variances for a dispersion of one."""
+    def linear(self, with_variances: bool = True) -> tuple[Floats, Floats]:
+        """Return the values, and their variances for a dispersion of one. Those are zero unless they are asked for."""
         solution = self.solution
-        x = self.x[:, solution.kept]
+        x = self.x[:, solution.kept] if solution.aliased.size else self.x
         values = x @ self.estimates[solution.kept] + (0 if self.offset is None else self.offset)
-        return values, np.sum((x @ solution.inverse) ** 2, axis=1)
+        if not with_variances:
+            return values, np.zeros(len(values))
+        along = solution.inverse.T @ x.T
+        return values, np.einsum("ij,ij->j", along, along)
 
     def by_term(self, wanted: Any) -> tuple[Floats, Floats, list[str], float]:
         """Each term's centred contribution and its variance, the terms' labels, and the constant."""
@@ -99,14 +106,14 @@ class Predictor:
         return values
 
     def labelled(self, values: Floats, columns: list[str] | None = None, **attributes: Any) -> Any:
-        values = values.copy()
+        values = values.copy(order="K")
         values[self.blank] = NA
         if self.index is None:
             result = self.model.per_row(values, columns)
         elif columns is None:
-            result = RowVector(values[self.shown], self.index[self.shown])
+            result = RowVector(values[self.shown], self.index[self.shown], copy=False)
         else:
-            result = RowMatrix(values[self.shown], self.index[self.shown], columns)
+            result = RowMatrix(values[self.shown], self.index[self.shown], label_index(columns), copy=False)
         result.attrs = attributes
         return result
 
