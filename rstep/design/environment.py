@@ -81,7 +81,11 @@ class Environment:
         if not isinstance(place := columns.get_loc(name), int):
             return None
         values = read(place) if read else self.data[name].values
-        return np.ascontiguousarray(values) if isinstance(values, np.ndarray) and values.dtype == np.float64 else None
+        if not isinstance(values, np.ndarray) or values.dtype != np.float64:
+            return None
+        doubles = np.ascontiguousarray(values).view()
+        doubles.setflags(write=False)  # New rows are the user's own.
+        return doubles
 
     def column(self, name: str) -> pd.Series | None:
         if self.data is None or name not in self.data.columns:

@@ -139,7 +139,7 @@ class Evaluator:
     def _look_up(self, node: Name) -> object:
         name, captured = node.name, self.environment.captured
         if (doubles := self.environment.doubles(name)) is not None:
-            return Numbers(doubles)  # The data are a private copy already.
+            return Numbers(doubles)
         if (column := self.environment.column(name)) is not None:
             return to_vector(column, name)
         if name in captured and not (name in _BUILT_IN and callable(captured[name])):

@@ -63,7 +63,7 @@ def new_rows(design: Design, terms: Terms, newdata: Any) -> NewRows:
     if len(data) and not is_partition:
         _warn_if_r_differs(variables, evaluator, partial(_predictor, design))
         _warn_of_changes(design, variables, evaluator)
-    return NewRows(x, offset, data.index, Evaluator(evaluator.environment))
+    return NewRows(x, None if offset is None else offset.copy(), data.index, Evaluator(evaluator.environment))
 
 
 def new_response(design: Design, terms: Terms, newdata: pd.DataFrame) -> Floats | None:
@@ -103,7 +103,7 @@ def _read_rows(design: Design, newdata: Any) -> tuple[pd.Index, Predictor]:
 def _as_rows(newdata: Any) -> pd.DataFrame:
     if isinstance(newdata, pd.Series):  # One row, as data.iloc[0] gives it
         newdata = newdata.to_frame().T.infer_objects()
-    return as_frame(newdata, "newdata")
+    return as_frame(newdata, "newdata", copy=False)  # They are only read, and nothing of them is kept.
 
 
 def _variables(design: Design, terms: Terms) -> list[Variable]:

@@ -17,3 +17,13 @@ def aligned_empty(*shape: int) -> Floats:
     spacious = np.empty(size + CACHE_LINE)
     start = -(spacious.ctypes.data // spacious.itemsize) % CACHE_LINE
     return spacious[start : start + size].reshape(shape)
+
+
+def least(values: np.ndarray) -> float:
+    """Return the minimum, which is NaN if any value is. On short arrays this takes a third of the time of `min`."""
+    return values.item(values.argmin()) if values.size else np.inf  # type: ignore[no-any-return]
+
+
+def greatest(values: np.ndarray) -> float:
+    """Return the maximum, in the way of `least`."""
+    return values.item(values.argmax()) if values.size else -np.inf  # type: ignore[no-any-return]

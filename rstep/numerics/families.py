@@ -11,7 +11,7 @@ from scipy.special import betaln, gammaln, xlog1py, xlogy
 from rstep.arguments import number
 from rstep.errors import DataError, DataWarning, FitWarning, RStepError, quoted, warn
 from rstep.number_format import NA, format_number, round_decimals
-from rstep.numerics.arrays import Floats, Mask
+from rstep.numerics.arrays import Floats, Mask, greatest, least
 from rstep.numerics.links import EPSILON, all_positive, link_named
 
 
@@ -100,7 +100,7 @@ def _log_ratio(y: Floats, mu: Floats) -> Floats:
 
 
 def _not_whole(values: Floats, tolerance: float | Floats) -> bool:
-    return bool(np.any(np.abs(values - np.rint(values)) > tolerance))
+    return bool(np.count_nonzero(np.abs(values - np.rint(values)) > tolerance))
 
 
 class gaussian(Family):
@@ -192,7 +192,7 @@ class binomial(Family):
         return Response(y, weights, (weights * y + 0.5) / (weights + 1))
 
     def accepts(self, mu: Floats) -> bool:
-        return bool(mu.min() > 0 and mu.max() < 1)
+        return least(mu) > 0 and greatest(mu) < 1
 
     def warn_at_boundary(self, mu: Floats) -> None:
         if self.fixed_dispersion and (mu.min() < 10 * EPSILON or mu.max() > 1 - 10 * EPSILON):

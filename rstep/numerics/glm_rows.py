@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.arrays import Floats, Positions, greatest, least
 from rstep.numerics.families import Family, Response
 from rstep.numerics.parts import Extent
 from rstep.numerics.rows import Rows, Triangle
@@ -104,9 +104,8 @@ class GlmRows:
             link.accepts(eta) and self.family.accepts(mu) and (point.coefficients is not None or np.isfinite(eta).all())
         )
         step = partial(self._step, point.columns, eta, mu)
-        return Evaluation(
-            self.deviance(mu), int(not valid), Extent.of(mu), step if lazily else step() if valid else None
-        )
+        means = Extent(least(mu), greatest(mu))
+        return Evaluation(self.deviance(mu), int(not valid), means, step if lazily else step() if valid else None)
 
     @np.errstate(all="ignore")
     def working(self, eta: Floats, mu: Floats | None = None) -> tuple[Floats, Floats]:
@@ -120,7 +119,7 @@ class GlmRows:
     def _step(self, columns: Positions | None, eta: Floats, mu: Floats) -> Step:
         weights, residuals = self.working(eta, mu)
         target = eta - self.offset + residuals
-        if not (weights.min(initial=1) > 0 and math.isfinite(weights @ target)):  # Usually these two settle all.
+        if not (least(weights) > 0 and math.isfinite(weights @ target)):  # Usually these two settle all.
             target = np.where(weights == 0, 0, target)
             if not (np.isfinite(target).all() and weights.min() >= 0 and weights.max() < math.inf):
                 return Step(None, 1)

@@ -117,7 +117,7 @@ class GlmData:
                 solution = self._solve(found, dependent)
             iteration += 1
             proposal = solution.coefficients(aliased=0)
-            if not np.isfinite(proposal).all():
+            if not all(map(math.isfinite, proposal.tolist())):
                 raise FitError(f"non-finite coefficients at iteration {iteration}: {_START_HINT}")
             before, earlier = point, found.deviance
             found = yield Point(columns, proposal)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from rstep.number_format import NA
-from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.arrays import Floats, Positions, greatest, least
 
 DEFAULT_TOLERANCE = 1e-7
 _PANEL = 64
@@ -18,7 +18,7 @@ _IS_UPPER = np.triu(np.ones((_PANEL, _PANEL), dtype=bool))
 def column_norms(matrix: Floats) -> Floats:
     """Euclidean norms that survive entries whose squares would overflow or vanish."""
     norms = np.sqrt(np.einsum("ij,ij->j", matrix, matrix))
-    if matrix.size and not 1e-140 < norms[norms.argmin()] <= norms[norms.argmax()] < 1e140:  # Quicker than min and max
+    if matrix.size and not 1e-140 < least(norms) <= greatest(norms) < 1e140:
         return np.hypot.reduce(matrix, axis=0, initial=0.0)
     return norms
 
@@ -107,7 +107,7 @@ def solve_triangle(factor: Floats, tolerance: float, dependent: Sequence[int] = 
         unreachable = norms.copy()
         unreachable[dependent] = np.inf
         return replace(decompose(factor, width, tolerance, unreachable), norms=norms)
-    if len(factor) >= width and (np.abs(factor.diagonal()[:width]) > tolerance * norms[:width]).all():
+    if len(factor) >= width and _are_new(factor, norms[:width], tolerance):
         return Solution(width, np.arange(width), factor, norms)
     return decompose(factor, width, tolerance, norms)
 
@@ -124,7 +124,7 @@ def decompose(
     if 0 < width <= min(_PANEL, len(rotated)) and width < rotated.shape[1]:
         # Most matrices are one panel with nothing aliased, and so need none of the picking of columns below.
         reflectors, scales = lapack.dgeqrf(rotated[:, :width])[:2]
-        if (np.abs(reflectors.diagonal()) > tolerance * norms[:width]).all() and norms[:width].all():
+        if _are_new(reflectors, norms[:width], tolerance) and least(norms[:width]) > 0:
             rotated[:, width:] = _reflected(reflectors, scales, rotated[:, width:], rotated.shape[1])
             rotated[:width, :width], rotated[width:, :width] = _upper(reflectors[:width]), 0
             return Solution(width, np.arange(width), rotated, norms)
@@ -151,6 +151,13 @@ def decompose(
             rotated[rank : rank + count, panel], rotated[rank + count :, panel] = _upper(reflectors[:count, :count]), 0
             kept += panel
     return Solution(width, np.array(kept, dtype=np.intp), rotated, norms)
+
+
+def _are_new(triangle: Floats, norms: Floats, tolerance: float) -> bool:
+    """Tell whether more than the tolerance is new of each of the leading columns, which have these norms."""
+    return all(
+        abs(new) > tolerance * norm for new, norm in zip(triangle.diagonal().tolist(), norms.tolist(), strict=False)
+    )
 
 
 def _reflected(reflectors: Floats, scales: Floats, columns: Floats, widest: int) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from rstep.errors import RStepError, quoted
-from rstep.numerics.arrays import Floats
+from rstep.numerics.arrays import Floats, greatest
 
 EPSILON = float(np.finfo(float).eps)
 _PROBIT_LIMIT = -special.ndtri(EPSILON)
@@ -28,7 +28,7 @@ class Link:
 
 def _logistic(eta: Floats) -> Floats:
     odds = np.exp(eta)
-    if eta.size and not np.abs(eta).max() <= 30:
+    if not greatest(np.abs(eta)) <= 30:
         odds = np.where(eta < -30, EPSILON, np.where(eta > 30, 1 / EPSILON, odds))
     return odds / (1 + odds)
 

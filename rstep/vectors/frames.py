@@ -14,8 +14,8 @@ from rstep.vectors.labels import label_index
 from rstep.vectors.other_frames import from_other_library, is_dask
 
 
-def as_frame(data: Any, argument: str = "data") -> pd.DataFrame:
-    """A private copy of the user's data, with text for column names."""
+def as_frame(data: Any, argument: str = "data", copy: bool = True) -> pd.DataFrame:
+    """Return the user's data with text for column names. Unless it is a `copy`, it shares their values."""
     data = from_other_library(data)
     if is_dask(data):
         raise DataError(f"'{argument}' is a Dask collection, but here it must be in memory: pass its .compute()")
@@ -27,12 +27,12 @@ def as_frame(data: Any, argument: str = "data") -> pd.DataFrame:
             f"{'function' if callable(data) else type(data).__name__}. If the arguments are in another order than R's, "
             f"give {argument}= by name"
         )
-    if len(data) > _MOST_ROWS_COPIED_WHOLE:  # pandas would copy them twice, to merge its blocks.
+    if copy and len(data) > _MOST_ROWS_COPIED_WHOLE:  # pandas would copy them twice, to merge its blocks.
         frame = pd.DataFrame(
             {i: column.array.copy() for i, (_, column) in enumerate(data.items())}, data.index.copy(), copy=False
         )
     else:
-        frame = pd.DataFrame(data, copy=True)
+        frame = pd.DataFrame(data, copy=copy)
     frame.columns = label_index(map(str, data.columns.tolist()), object)
     frame.attrs = {key: deepcopy(value) for key, value in data.attrs.items() if key == r_attributes.KEY}
     return r_attributes.with_contrasts_on_levels(frame)
