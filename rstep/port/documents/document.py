@@ -103,7 +103,7 @@ class _Knitter:
         for statement, code in zip(script.statements, _whole_lines(script, source), strict=True):
             node = Unsupported(doubt, (statement.node,)) if doubt else statement.node
             may_fail = self.constants.truth_of(options["error"]) is not False
-            place = {} if is_own else {"first_line": line, "last_line": line}
+            place: dict[str, Any] = {} if is_own else {"first_line": line, "last_line": line}
             comments = statement.comments[line - 1 :] if statement is script.statements[0] else statement.comments
             self._add(replace(statement, node=node, may_fail=may_fail, comments=comments, **place), code)
         self._prose(chunk.first_line + len(chunk.code), "\n".join(script.comments), host_line)
