@@ -21,14 +21,16 @@ def _end(*_: object) -> None:
 
 @contextmanager
 def unwinding() -> Iterator[None]:
-    """Within this block Ctrl-C raises KeyboardInterrupt, so that the command can tidy up."""
+    """Within this block Ctrl-C, or a request to end, raises KeyboardInterrupt, so that the command can tidy up."""
     if is_ours := signal.getsignal(signal.SIGINT) is _end:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        on_request = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
     finally:
         if is_ours:
             signal.signal(signal.SIGINT, _end)
+            signal.signal(signal.SIGTERM, on_request)
 
 
 def _is_the_command() -> bool:

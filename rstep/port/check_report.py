@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from rstep.verification.comparison import NOT_REPRODUCED
 from rstep.verification.report import Difference, cut
 
 Verdict = Literal[
@@ -39,7 +40,7 @@ class Check:
     @property
     def passed(self) -> bool:
         is_whole = not any(one.verdict in ("differs", "not translated", "not run") for one in self.statements)
-        return is_whole and not self.faults and "NOT" not in self.selection
+        return is_whole and not self.faults and self.selection != NOT_REPRODUCED
 
     def __str__(self) -> str:
         lines = [f"{'line':>5}  {'verdict':<15} statement"]

@@ -67,9 +67,10 @@ def _choosing(findings: Sequence[Finding]) -> list[Finding]:
         if sources and (any(sources) or makes_fit) and not finding.is_aside:
             choosing.append(finding)
         for name in statement.values:
-            resting |= {name: any(sources)}
-            if not sources:
-                del resting[name]
+            if sources:
+                resting[name] = any(sources)
+            else:
+                resting.pop(name, None)
     return choosing
 
 
@@ -83,20 +84,17 @@ def compare_port(
             comparison.findings[place].is_kept, comparison.findings[place].is_aside = step.is_kept, step.is_aside
     run = run_python(script, StepByStep(comparison.findings, steps, names), allow_outside=allow_outside)
     comparison.outputs = run.outputs
-    done = len(run.outputs) - (bool(run.outputs) and run.outputs[-1].error is not None)
+    error = run.outputs[-1].error if run.outputs else None
+    done = len(run.outputs) - bool(error)  # How many of Python's statements ran to their end
     for step in steps:
-        findings, outputs = (
-            comparison.findings[step.r.start : step.r.stop],
-            run.outputs[step.python.start : step.python.stop],
-        )
+        findings = comparison.findings[step.r.start : step.r.stop]
+        outputs = run.outputs[step.python.start : step.python.stop]
         if findings and step.python.stop <= done:
             _compare_text(findings, outputs)
             _compare_effects(comparison, findings, outputs, partial=not step.is_kept)
-        elif (
-            findings and done in step.python and (error := run.outputs[done].error if done < len(run.outputs) else None)
-        ):
+        elif findings and error and done in step.python:
             findings[-1].differences.append(Difference(findings[-1].line, "goes on", error.splitlines()[-1]))
-    if done == len(script.tree.body):
+    if not error and all(step.python.stop <= done for step in steps):
         _compare_files(comparison, run, steps, partial=False)
     trace_origins(comparison.findings)
     return comparison
@@ -113,7 +111,7 @@ def compare_script(script: Script, record: Record, values: bool, partial: bool, 
     comparison.text = compare(run.outputs, record.statements, partial)
     if values:
         variables.finish(run.outputs)
-        comparison.skipped += [f"the variable {name}" for name in variables.only_in_r]
+        comparison.skipped += [f"the variable {name}" for name in variables.left_out]
     _compare_effects(comparison, comparison.findings, run.outputs, partial)
     _compare_files(comparison, run, [], partial)
     trace_origins(comparison.findings)
@@ -150,9 +148,9 @@ def _compare_effects(
     theirs = [(selection, finding) for finding in findings for selection in finding.statement.selections]
     for i, j in paired([selection for selection, _ in ours], [selection for selection, _ in theirs]):
         (other, finding), (own, output) = theirs[j], (None, None) if i is None else ours[i]
-        if own is None and partial:
+        if own is None and (partial or other.only_weighs):
             comparison.skipped.append(f"the search by {other.function} at line {finding.line}")
-            finding.selection_differs |= comparison.text is None
+            finding.selection_differs |= comparison.text is None and not other.only_weighs
         elif shown := other.first_difference(own) if own else (f"runs {other.function}", "runs no such search"):
             if not finding.selection_differs:
                 finding.differences.insert(0, difference(Mismatch(other.subject, *shown), finding, output))

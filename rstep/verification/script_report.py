@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rstep.errors import RStepError, quoted
-from rstep.verification.comparison import REPRODUCED, Comparison, compare_script
+from rstep.verification.comparison import Comparison, compare_script
 from rstep.verification.findings import Finding
 from rstep.verification.record_file import is_record, read_record
 from rstep.verification.report import Difference, Report, counted, cut
@@ -52,7 +52,7 @@ def refuse_failure(output: Output | None, script: Path, undone: str) -> None:
 
 
 def _report(comparison: Comparison, text: TextComparison, values: bool) -> Report:
-    findings, report, selection = comparison.findings, text.report, comparison.selection
+    findings, report = comparison.findings, text.report
     others = [*(_with_origin(found, one) for one in findings for found in one.differences), *comparison.unplaced]
     printed = report.differences
     if others and report.outcome == "not compared":
@@ -76,7 +76,8 @@ def _report(comparison: Comparison, text: TextComparison, values: bool) -> Repor
         )
     if values and not counts["variable"]:
         return Report("not compared", "No value was compared: give the variables R's names.", notes=tuple(notes))
-    if selection not in (None, REPRODUCED) and not counts["selection"] and text.selection != "reproduced":
+    r_chooses = any(not search.only_weighs for one in findings for search in one.statement.selections)
+    if r_chooses and not counts["selection"] and text.selection != "reproduced":
         return Report(
             "not compared", "The selection was not compared: have the script run R's search.", notes=tuple(notes)
         )

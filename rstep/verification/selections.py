@@ -10,8 +10,6 @@ import numpy as np
 import pandas as pd
 
 Kind = Literal["terms", "subsets", "lambda", "ranking", "path", "move"]
-# These weigh candidates and choose none, and R's own functions also call them. One side may have more of them.
-_WEIGHING = ("path", "move")
 _NOUNS = {"path": "number of coefficients along the path", "move": "best move", "ranking": "best model's terms"}
 
 
@@ -25,6 +23,11 @@ class Selection:
     def is_final(self) -> bool:
         """Whether it gives one model, and leaves the script nothing to choose."""
         return self.kind == "terms"
+
+    @property
+    def only_weighs(self) -> bool:
+        """Whether it weighs candidates and chooses none. One side may have more of these."""
+        return self.kind in ("path", "move")
 
     @property
     def subject(self) -> str:
@@ -111,7 +114,10 @@ def paired(ours: Sequence[Selection], theirs: Sequence[Selection]) -> Iterator[t
                 if (i := next((i for i in own if not ours[i].first_difference(theirs[j])), None)) is not None:
                     pairs[j] = i
                     own.remove(i)
-            if kind in _WEIGHING:
-                other = list(pairs)
         pairs |= zip((j for j in other if j not in pairs), own, strict=False)
         yield from ((pairs.get(j), j) for j in other)
+        # Python may repeat one of R's searches, but a further one must not choose something else.
+        for i in own:
+            is_new = all(ours[i].first_difference(theirs[j]) for j in other)
+            if is_new and i not in pairs.values() and not ours[i].only_weighs:
+                yield i, other[-1]

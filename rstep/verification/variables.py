@@ -1,5 +1,6 @@
 """Comparing a Python script's variables with R's, while the script runs."""
 
+import re
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -7,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rstep.language.names import python_name
 from rstep.verification.findings import R_SOURCE, RANDOM_STATE, Finding, Step
@@ -29,6 +31,7 @@ class _Variables:
         self.theirs: dict[str, Value] = {}
         self.set_by: dict[str, Finding] = {}
         self.input_sizes: dict[str, float] = {}  # The largest number that each was computed from
+        self.agreed: dict[Value, pd.Series] = {}  # See ValueComparison.
 
     def advance(self, finding: Finding) -> None:
         statement = finding.statement
@@ -39,6 +42,8 @@ class _Variables:
         self.input_sizes |= dict.fromkeys(statement.values, size)
         for name in statement.removed:
             self.theirs.pop(name, None)
+        columns = (part for value in self.theirs.values() if value.kind == "frame" for part in value.parts)
+        self.agreed = {column: self.agreed[column] for column in columns if column in self.agreed}
 
     def python_name(self, name: str) -> str:
         return self.names.get(name) or python_name(name)
@@ -47,7 +52,7 @@ class _Variables:
         tolerance = Tolerance(input_size=self.input_sizes[name] or 1)
         if output:
             tolerance.origin = output.origin
-        comparison = ValueComparison(tolerance, self.strict)
+        comparison = ValueComparison(tolerance, self.strict, agreed=self.agreed)
         if ours is _ABSENT:
             mismatch = None if self.theirs[name].kind == "null" else Mismatch(name, "a value", "no such variable")
         else:
@@ -91,7 +96,7 @@ class AtTheEnd(_Variables):
     def __init__(self, findings: Sequence[Finding]) -> None:
         super().__init__(findings, {}, strict=False)
         self.variables: Mapping[str, Any] = {}
-        self.only_in_r: list[str] = []
+        self.left_out: list[str] = []
 
     def __call__(self, outputs: list[PythonOutput], variables: Mapping[str, Any]) -> None:
         self.variables = variables
@@ -100,14 +105,17 @@ class AtTheEnd(_Variables):
         for finding in self.findings:
             self.advance(finding)
         for name, value in self.theirs.items():
+            if name in (setter := self.set_by[name]).statement.attaches:
+                continue
             ours = self.variables.get(own := self.python_name(name), _ABSENT)
             # What the script only imported is not its variable.
             is_imported = isinstance(ours, ModuleType) or (callable(ours) and value.kind != "function")
-            if ours is _ABSENT or is_imported:
-                is_own = value.kind != "function" and name not in self.set_by[name].statement.attaches
-                self.only_in_r += [name] if is_own else []
-            elif name not in self.set_by[name].statement.attaches:
-                self.compare(name, ours, self.set_by[name], _last_to_change(own, outputs))
+            # Python's loops count from 0, and often leave no variable behind.
+            is_counter = re.search(rf"\bfor\s*\(\s*{re.escape(name)}\s+in\b", setter.statement.code)
+            if not (ours is _ABSENT or is_imported or is_counter):
+                self.compare(name, ours, setter, _last_to_change(own, outputs))
+            elif value.kind != "function":
+                self.left_out.append(name)
 
 
 class StepByStep(_Variables):
@@ -172,9 +180,12 @@ class StepByStep(_Variables):
 
     def _must_follow(self, name: str, ours: Any, setter: Finding) -> bool:
         """Whether Python should have changed a variable that R did. A port leaves out plots, and unused data."""
-        if setter.statement.figures or name in setter.statement.attaches or self.theirs[name].kind == "other":
+        statement = setter.statement
+        if name in statement.attaches or self.theirs[name].kind == "other":
             return False
-        return ours is not _ABSENT or name in setter.statement.assigns
+        if statement.figures:  # A loop that draws may also fill a vector.
+            return ours is not _ABSENT and name in statement.assigns and name in statement.uses
+        return ours is not _ABSENT or name in statement.assigns
 
     def _settle(self, name: str, ours: Any, finding: Finding, outputs: list[PythonOutput]) -> None:
         self.compare(name, ours, finding, _last_to_change(self.python_name(name), outputs))

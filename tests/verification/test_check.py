@@ -74,6 +74,18 @@ def test_a_change_through_another_name_is_found(edited):
     assert status == 1 and "At rows, entry 1" in said, said
 
 
+def test_a_loop_that_draws_must_still_fill_its_vector(edited):
+    pytest.importorskip("matplotlib")
+    status, said = edited("drawing", "i * 2", "i * 2) if False else (sizes")
+    assert status == 1 and "At sizes, entry 1" in said, said
+
+
+@pytest.mark.parametrize("change", ['d.loc[d.index[0], "y"] = 0.0', 'd["w"] = d["w"].fillna("p")'])
+def test_a_column_that_agreed_is_compared_again_once_it_changes(change, edited):
+    status, said = edited("values", "doubled = ", f"{change}\ndoubled = ")
+    assert status == 1 and "At column" in said, said
+
+
 def test_a_statement_translated_by_hand_is_checked(edited):
     for size, verdict in ((3, "agrees"), (4, "differs")):
         Path("choice.py").unlink(missing_ok=True)

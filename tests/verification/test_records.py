@@ -36,6 +36,19 @@ confint(lm("mpg ~ wt", cars)).to_csv("limits.csv")
 pd.DataFrame({"id": ["007", "010"], "ok": [True, None]}).to_csv("codes.csv")
 open("fit.png", "wb").close()
 """,
+    "habits": """
+d = pd.DataFrame({"id": [1e12 + 1, 1e12 + 2], "x": [0.25, 0.75]})
+share = d.x.mean()
+for i in range(3):
+    sizes = {"small": 1, "large": 2}
+limits = pd.Series({"low": 1, "high": 2})
+fit = lm("mpg ~ wt + factor(am)", cars)
+b = coef(fit).iloc[[0, 2, 1]].set_axis(["Intercept", "C(g)[T.1]", "wt"])  # As statsmodels has them
+never_closed = open("names.csv", "w", encoding="latin1")
+never_closed.write("name,n\\né,1\\n")
+drop1(lm("mpg ~ hp + qsec", cars))
+best = step(fit, trace=0)
+""",
     "long": """
 set_seed(1)
 d = pd.DataFrame({"x": runif(100000), "count": np.arange(1, 100001), "g": ["a", "b"] * 50000})
@@ -46,13 +59,19 @@ d["z"] = d.x ** 0.5
 
 def report_on(name, old="", new="", more="", **options):
     assert old in SCRIPTS[name]
-    Path("port.py").write_text(START + (SCRIPTS[name].replace(old, new) if old else SCRIPTS[name]) + more)
-    return verify_script("port.py", f"{name}.ref", values=name in ("values", "long"), **options)
+    Path("port.py").write_text(START + (SCRIPTS[name].replace(old, new) if old else SCRIPTS[name]) + more, "utf-8")
+    return verify_script("port.py", f"{name}.ref", values=name in ("values", "habits", "long"), **options)
 
 
 @pytest.mark.parametrize(
     ("name", "said"),
-    [("values", "9 variables"), ("searches", "5 selections"), ("files", "3 files"), ("long", "by its sums")],
+    [
+        ("values", "9 variables"),
+        ("searches", "5 selections"),
+        ("files", "3 files"),
+        ("long", "by its sums"),
+        ("habits", "Not compared: the variable i, the variable moves, the search by drop1 at line 9."),
+    ],
 )
 def test_a_right_script_agrees_and_the_report_says_in_what(name, said):
     report = report_on(name)
@@ -85,6 +104,14 @@ def test_a_right_script_agrees_and_the_report_says_in_what(name, said):
         ("files", 'wt", cars)', 'wt", cars[1:])', "the file ‘limits.csv’, line 2, column ‘2.5 %’"),
         ("files", '"007"', '"7"', "the file ‘codes.csv’, line 2, column ‘id’"),
         ("files", '"codes.csv")', '"codes.csv", index=False)', "the file ‘codes.csv’"),
+        ("habits", "0.75]", "0.5]", "column ‘x’ of d, row 2"),
+        ("habits", "d.x.mean()", "d.x.max()", "share"),
+        ("habits", '"large": 2', '"large": 3', "sizes, entry ‘large’"),
+        ("habits", '"high": 2', '"high": 3', "limits$high"),
+        ("habits", "[0, 2, 1]", "[0, 1, 2]", "b, entry ‘wt’"),
+        ("habits", "é,1", "é,2", "the file ‘names.csv’, line 2, column ‘n’"),
+        ("habits", "hp + qsec", "wt + drat", "the best move of drop1"),
+        ("habits", "trace=0)", "trace=0)\nother = step(best, k=99, trace=0)", "the terms of step"),
         ("files", "fit.png", "other.png", "the file ‘fit.png’"),
     ],
 )

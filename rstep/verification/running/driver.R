@@ -4,11 +4,12 @@ local({
   setting <- function(name) Sys.getenv(paste0("RSTEP_", name))
   # Compiling this code would take longer than running it.
   jit_level <- compiler::enableJIT(0)
-  for (part in c("messages.R", "values.R", "hooks.R", "writers.R", "searches.R", "documents.R")) {
+  for (part in c("messages.R", "values.R", "hooks.R", "writers.R", "searches.R", "top_level.R", "documents.R")) {
     sys.source(file.path(setting("DRIVER"), part), environment(), keep.source = FALSE)
   }
 
   variables <- list()
+  running <- NULL
   figures <- 0
   for (event in c("plot.new", "grid.newpage", "persp")) setHook(event, function() figures <<- figures + 1)
   options(device = function(...) grDevices::pdf(NULL))
@@ -22,10 +23,16 @@ local({
     file.size(setting("PRINTED"))
   }
 
+  # data.table changes a frame in place, and so would change what is kept of it here.
+  snapshot <- function(x) {
+    may_change <- if (inherits(x, "data.table")) isNamespaceLoaded("data.table") else is.data.frame(x) && "package:data.table" %in% search()
+    if (may_change) data.table::copy(x) else x
+  }
+
   variables_in <- function(place) {
     place <- as.environment(place)
     names <- setdiff(names(place), c(".Random.seed", "*tmp*"))
-    lapply(`names<-`(names, names), function(name) tryCatch(place[[name]], error = function(e) NULL))
+    lapply(`names<-`(names, names), function(name) tryCatch(snapshot(place[[name]]), error = function(e) NULL))
   }
 
   is_assignment <- function(code) is.call(code) && is.name(code[[1]]) && as.character(code[[1]]) %in% c("<-", "=", "<<-")
@@ -61,12 +68,11 @@ local({
     on.exit(compiler::enableJIT(0))
     tryCatch({
       result <- withVisible(eval(statement, globalenv()))
-      # From the global environment, as that is where R's prompt looks for methods
-      if (prints && result$visible) eval(quote(base::print(x)), list(x = result$value), globalenv())
+      if (prints) show_at_prompt(result)
       NULL
     }, error = function(e) {
       call <- conditionCall(e)
-      is_own <- is.null(call) || identical(call, quote(eval(statement, globalenv())))
+      is_own <- is.null(call) || is_drivers_eval(call)
       paste0("Error", if (!is_own) paste(" in", deparse(call, nlines = 1)), ": ", conditionMessage(e))
     })
   }
@@ -80,25 +86,33 @@ local({
     rm(list = names(ready), envir = ready)
     figures <<- 0
     selections <<- list()
-    before <- random_state()
+    running <<- list(statement = statement, random_state = random_state())
     error <- evaluate(statement, !is_inline)
+    end_statement(error)
+    if (!is.null(error) && !may_fail && !nzchar(setting("GOES_ON"))) quit("no", runLast = FALSE)
+  }
+
+  end_statement <- function(error = NULL, quits = FALSE) {
     earlier <- variables
     globals <- variables_in(globalenv())
     attached <- do.call(c, lapply(grep("^package:|^Autoloads$|^tools:|^\\.", search(), invert = TRUE), variables_in))
     attached <- attached[setdiff(names(attached), names(globals))]
     variables <<- c(globals, attached)
     present <- as.character(names(variables))
-    assigns <- intersect(assigned_by(statement), present)
+    assigns <- intersect(assigned_by(running$statement), present)
     is_same <- function(name) name %in% names(earlier) && identical(variables[[name]], earlier[[name]])
     changed <- union(assigns, Filter(Negate(is_same), sort(present)))
     send(
-      event = "end", error = error, printed = printed_size(), figures = figures, selections = selections,
-      random_state = if (random_state() != before) random_state(), assigns = assigns,
+      event = "end", error = error, quits = quits, printed = printed_size(), figures = figures, selections = selections,
+      random_state = if (random_state() != running$random_state) random_state(), assigns = assigns,
       attaches = intersect(changed, names(attached)), removed = setdiff(names(earlier), present),
       values = lapply(`names<-`(changed, changed), function(name) describe(variables[[name]], earlier[[name]]))
     )
-    if (!is.null(error) && !may_fail && !nzchar(setting("GOES_ON"))) quit("no", runLast = FALSE)
+    running <<- NULL
   }
+
+  # A statement may search or set variables, and then quit.
+  reg.finalizer(environment(), function(driver) if (!is.null(running)) end_statement(quits = TRUE), onexit = TRUE)
 
   run_code <- function(text, ...) {
     places <- attr(parse(text = text, keep.source = TRUE), "srcref")

@@ -25,7 +25,7 @@ from rstep.errors import RDifferenceWarning, RStepError, quoted, user_frame
 from rstep.models.model import Model
 from rstep.numerics.random import stream
 from rstep.verification.run import SEED, PythonOutput
-from rstep.verification.running.python_writers import writing_within
+from rstep.verification.running.python_writers import compiled_writers_announced, writing_within
 from rstep.verification.running.workspace import NotAllowed, Workspace, refusal, workspace_for
 from rstep.verification.selections import selection_of
 from rstep.verification.stopping import Origin
@@ -65,16 +65,35 @@ class PythonRun:
 
 
 def run_python(script: Script, watcher: Watcher | None = None, *, allow_outside: bool = False) -> PythonRun:
-    with workspace_for(script.path, script.source.decode(errors="replace"), allow_outside) as workspace:
+    source = script.source.decode(errors="replace")
+    with workspace_for(script.path, source, allow_outside) as workspace:
         for file in script.beside:
             workspace.bring(file)
         recorder = _Recorder(workspace)
         try:
-            with _as_main(workspace) as variables, _fresh_session():
+            with (
+                _as_main(workspace, recorder.stream) as variables,
+                _fresh_session(),
+                compiled_writers_announced(source),
+            ):
                 recorder.run(script.tree, variables, watcher or (lambda *_: None))
+                _close_files([sys.stdout, *variables.values()])
         except NotAllowed as deed:
             raise refusal(script.path, recorder.current.first_line, deed) from None
         return PythonRun(recorder.outputs, workspace.written())
+
+
+def _close_files(values: list[Any]) -> None:
+    """Close the files that the script left open, as Python would when it exits. A standard stream has no path."""
+    for file in values:
+        name = getattr(file, "name", None) if isinstance(file, io.IOBase) else None
+        if isinstance(name, str | os.PathLike) and not str(name).startswith("<") and name != os.devnull:
+            file.close()
+
+
+class _Printed(io.BytesIO):
+    def close(self) -> None:
+        """Stay open, though the script closes its standard output or drops a wrapper round it."""
 
 
 class _Recorder:
@@ -83,7 +102,7 @@ class _Recorder:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.outputs: list[PythonOutput] = []
-        self.bytes = io.BytesIO()
+        self.bytes = _Printed()
         self.stream = io.TextIOWrapper(self.bytes, "utf-8", write_through=True)
         self.show_warning = warnings.showwarning
 
@@ -113,11 +132,7 @@ class _Recorder:
         """Return whether the script goes on."""
         output, state, figures = self.current, _random_state(), _figure_numbers()
         try:
-            with (
-                contextlib.redirect_stdout(self.stream),
-                writing_within(self.workspace, output.writes.append),
-                watching(self.returned),
-            ):
+            with writing_within(self.workspace, output.writes.append), watching(self.returned):
                 exec(code, variables)
         except SystemExit as stop:
             output.error = f"It stopped early: exit({stop.code!r})" if stop.code else None
@@ -134,14 +149,16 @@ class _Recorder:
         return True
 
     def keep_text(self) -> None:
+        with contextlib.suppress(ValueError, AttributeError):  # The script may have closed or replaced it.
+            sys.stdout.flush()
         if text := self.bytes.getvalue().decode("utf-8", "replace"):
             self.current.parts.append(text)
-            self.stream.seek(0)
-            self.stream.truncate()
+            self.bytes.seek(0)
+            self.bytes.truncate()
 
     def print(self, *values: Any, **keywords: Any) -> None:
         is_one_value = len(values) == 1 and not isinstance(values[0], str) and keywords.keys() <= {"flush"}
-        if is_one_value and sys.stdout is self.stream:
+        if is_one_value and getattr(sys.stdout, "buffer", None) is self.bytes:
             self.keep_text()
             self.current.parts.append(texts_of(values[0]))
         else:
@@ -204,18 +221,23 @@ def _blank_outputs(tree: ast.Module) -> Iterator[PythonOutput]:
 
 
 @contextlib.contextmanager
-def _as_main(workspace: Workspace) -> Iterator[dict[str, Any]]:
+def _as_main(workspace: Workspace, stdout: io.TextIOWrapper) -> Iterator[dict[str, Any]]:
     """Set up what `python script.py` does, but in the workspace. Give the script's globals."""
-    saved = sys.argv, list(sys.path), sys.modules["__main__"], sys.dont_write_bytecode, tempfile.tempdir
+    saved = sys.modules["__main__"], tempfile.tempdir
+    saved_of_sys = {
+        name: getattr(sys, name) for name in ("argv", "path", "dont_write_bytecode", "stdout", "__stdout__")
+    }
     module = sys.modules["__main__"] = types.ModuleType("__main__")
     module.__file__ = script = str(workspace.script)
-    sys.argv, sys.path[:0] = [script], [str(workspace.script.parent)]
+    sys.argv, sys.path = [script], [str(workspace.script.parent), *sys.path]
     sys.dont_write_bytecode, tempfile.tempdir = True, str(workspace.temporary)
+    vars(sys).update(stdout=stdout, __stdout__=stdout)
     try:
         with contextlib.chdir(workspace.folder):
             yield vars(module)
     finally:
-        sys.argv, sys.path[:], sys.modules["__main__"], sys.dont_write_bytecode, tempfile.tempdir = saved
+        sys.modules["__main__"], tempfile.tempdir = saved
+        vars(sys).update(saved_of_sys)
         for name, loaded in list(sys.modules.items()):
             if str(getattr(loaded, "__dict__", {}).get("__file__")).startswith(str(workspace.own)):
                 del sys.modules[name]

@@ -78,7 +78,8 @@ class _Session:
         (in_utf8 := workspace.script.with_name(f".rstep{workspace.script.suffix}")).write_bytes(source.encode())
         settings = {
             "DRIVER": Path(__file__).parent, "SCRIPT": in_utf8, "MAILBOX": self.mailbox, "PRINTED": self.printed,
-            "SEED": SEED, "GOES_ON": "yes" if goes_on else "", "IS_DOCUMENT": "yes" if self.is_document else "",
+            "NAME": self.record.script, "SEED": SEED,
+            "GOES_ON": "yes" if goes_on else "", "IS_DOCUMENT": "yes" if self.is_document else "",
         }  # fmt: skip
         environment = _environment(rscript, workspace) | {f"RSTEP_{name}": str(x) for name, x in settings.items()}
         command = [rscript, "--no-init-file", str(Path(__file__).with_name("driver.R"))]
@@ -122,7 +123,7 @@ class _Session:
         self.is_within_statement = True
 
     def _on_end(self, message: dict[str, Any]) -> None:
-        statement, self.is_within_statement = self.record.statements[-1], False
+        statement, self.is_within_statement = self.record.statements[-1], bool(message["quits"][0])
         if message["error"] is not None:
             statement.error = self.workspace.in_users_terms(message["error"][0])
         statement.random_state = next(iter(_listed(message["random_state"])), None)

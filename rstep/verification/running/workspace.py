@@ -13,10 +13,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rstep.errors import RStepError, quoted
+from rstep.verification.running.file_states import files_under, make_like, stamp_of
 from rstep.verification.values.files import content_of
 from rstep.verification.values.value import Value
 
 _MOST_ENTRIES = 2000  # Past these, a folder is one link until it is written to.
+_MOST_NEIGHBOURS = 500  # Of a larger folder outside, only the entries that the script names are linked.
 _LARGEST_COPY, _LARGEST_NAMED_COPY, _ALL_COPIES = 5e6, 50e6, 100e6  # Bytes
 
 
@@ -38,10 +40,12 @@ class Workspace:
         self.folder, self.script = self.enter(self._home), self._reach(self._copy_of(script.resolve()))
         waiting, count = deque([self.folder]), 0
         while waiting and count < _MOST_ENTRIES:
-            entries = sorted(self._reach(waiting.popleft()).iterdir())
-            count += len(entries)
-            real = (entry for entry in entries if entry.is_dir() and not self._real(entry).is_symlink())
-            waiting += (entry for entry in real if not entry.name.startswith("."))
+            count += len(os.listdir(folder := self._reach(waiting.popleft())))
+            waiting += (entry for entry in self._folders_in(folder) if not entry.name.startswith("."))
+
+    def _folders_in(self, copy: Path) -> list[Path]:
+        """Return the entries that are folders for the user, and not links of the user's own."""
+        return [entry for entry in sorted(copy.iterdir()) if entry.is_dir() and not self._real(entry).is_symlink()]
 
     def _copy_of(self, real: Path) -> Path:
         return self._mirror.joinpath(*real.parts[1:])
@@ -62,7 +66,8 @@ class Workspace:
             entries = list(real.iterdir())
         except OSError:  # One may pass through a folder that one may not list.
             entries = [real / folder.relative_to(real).parts[0] for folder in self._folders if real in folder.parents]
-        if not (is_inside := self._is_inside(self._real(copy))) and len(entries) > _MOST_ENTRIES // 4:
+        entries = [entry for entry in entries if entry != self.own]  # The user may work in the temporary folder.
+        if not (is_inside := self._is_inside(self._real(copy))) and len(entries) > _MOST_NEIGHBOURS:
             on_the_way = {part for folder in self._folders for part in folder.parts}
             entries = [entry for entry in entries if entry.name in self._source or entry.name in on_the_way]
         for entry in sorted(set(entries), key=lambda entry: entry.name not in self._source):
@@ -75,9 +80,9 @@ class Workspace:
             if size <= min(self._room, _LARGEST_NAMED_COPY if is_named else _LARGEST_COPY):
                 self._room -= size
                 shutil.copy2(real, copy)
-                self._stamps[copy] = _stamp(copy)
+                self._stamps[copy] = stamp_of(copy)
                 return
-            self._links[real] = _stamp(real)
+            self._links[real] = stamp_of(real)
         try:
             copy.symlink_to(real, real.is_dir())
         except OSError:  # Windows allows links only in its developer mode.
@@ -86,7 +91,7 @@ class Workspace:
             elif is_inside or any(folder.is_relative_to(real) for folder in self._folders):
                 self._open(copy, real)
         if is_inside and real.is_file():
-            self._stamps[copy] = _stamp(copy)
+            self._stamps[copy] = stamp_of(copy)
 
     def _reach(self, path: Path, keeps: bool = True) -> Path:
         """Replace any link on a path of the copy. A linked file's content is copied only if it `keeps` it."""
@@ -102,35 +107,46 @@ class Workspace:
             here.unlink()
             if real.is_file():
                 shutil.copy2(real, here) if keeps else here.touch()
-                self._stamps[here] = _stamp(here) if keeps else ()
+                self._stamps[here] = stamp_of(here if keeps else real)
         return here
 
     def bring(self, file: Path) -> None:
         """Put a copy of a file from elsewhere into the working folder."""
         if file.exists():
             shutil.copy2(file, copy := self._reach(self.folder / file.name, keeps=False))
-            self._stamps[copy] = _stamp(copy)
+            self._stamps[copy] = stamp_of(copy)
+
+    def in_copy(self, folder: Path) -> Path:
+        return folder if folder.is_relative_to(self.own) else self._copy_of(folder.resolve())
 
     def enter(self, folder: Path) -> Path:
         """Return the folder to work in, in place of this one."""
-        if not folder.is_relative_to(self.own):
-            folder = self._copy_of(folder.resolve())
+        folder = self.in_copy(folder)
         return self._reach(folder) if folder.is_relative_to(self._mirror) else folder
+
+    def before_walking(self, folder: Path) -> None:
+        """Replace the links to folders in this one, since a walk through a tree passes over links."""
+        folder = folder.resolve()
+        if folder.is_relative_to(self._mirror) and folder.is_dir() and self._is_inside(self._real(folder)):
+            for entry in self._folders_in(folder):
+                self._reach(entry)
 
     def before_writing(self, path: Path, keeps: bool) -> str | None:
         """Make it harmless to write or remove this, and return the name by which it is compared."""
         if path.is_relative_to(self._mirror):
-            real = self._real(self._reach(path, keeps))
+            real = self._real(copy := self._reach(path, keeps))
             if not self._is_inside(real):
                 self._ask_leave(f"write {quoted([real])}, outside its folder")
-        elif (
-            (real := path.resolve()).is_relative_to(self.own) or path.parts[1:2] == ("dev",) or str(path) == os.devnull
-        ):
+            for folder, _, _ in os.walk(copy):  # Each file that goes with a folder is compared.
+                self.before_walking(Path(folder))
+        elif (real := path.resolve()).is_relative_to(self.own) or _is_device(path):
             return None
         else:
             how = "by its full path, and so not in the check's copy" if self._is_inside(real) else "outside its folder"
             self._ask_leave(f"write {quoted([real])}, {how}")
             self._back_up(real)
+            if path.is_symlink():  # The script may remove the link itself.
+                self._back_up(path.parent.resolve() / path.name)
         return self._name(real)
 
     def before_running(self, command: str) -> None:
@@ -147,44 +163,30 @@ class Workspace:
         real = next((folder for folder in reversed(real.parents) if not folder.exists()), real)
         if not any(map(real.is_relative_to, self._backups)):
             self._backups[real] = backup = self.own / f"backup {len(self._backups)}"
-            if real.exists():
-                shutil.copytree(real, backup, symlinks=True) if real.is_dir() else shutil.copy2(real, backup)
+            make_like(real, backup)
 
     def written(self) -> dict[str, Value]:
         """Return what each file holds that the script wrote or removed."""
-        if changed := [x for x, stamp in self._links.items() if x not in self._backups and _stamp(x) != stamp]:
+        if changed := [x for x, stamp in self._links.items() if x not in self._backups and stamp_of(x) != stamp]:
             raise RStepError(
                 f"{quoted(changed)} changed during the run. If the script wrote it, that was by a function which "
                 "rstep does not watch: restore the file, and check in a copy of the folder"
             )
-        present = [path for path in _files(self._mirror) if not path.is_symlink()]
-        paths = {self._real(p): p for p in [*self._stamps, *present] if _stamp(p) != self._stamps.get(p, ())}
+        present = [path for path in files_under(self._mirror) if not path.is_symlink()]
+        paths = {self._real(p): p for p in [*self._stamps, *present] if stamp_of(p) != self._stamps.get(p, ())}
         for real, backup in self._backups.items():
-            outside = {path: backup / path.relative_to(real) for path in _files(real)}
-            outside |= {real / path.relative_to(backup): path for path in _files(backup)}
-            paths |= {path: path for path, saved in outside.items() if _stamp(path) != _stamp(saved)}
+            outside = {path: backup / path.relative_to(real) for path in files_under(real)}
+            outside |= {real / path.relative_to(backup): path for path in files_under(backup)}
+            paths |= {path: path for path, saved in outside.items() if stamp_of(path) != stamp_of(saved)}
         return {self._name(real): content_of(path) for real, path in sorted(paths.items())}
 
     def restore(self) -> None:
         for real, backup in reversed(self._backups.items()):
-            if real.is_dir():
-                shutil.rmtree(real)
-            if backup.exists():
-                shutil.copytree(backup, real, symlinks=True) if backup.is_dir() else shutil.copy2(backup, real)
-            else:
-                real.unlink(missing_ok=True)
+            make_like(backup, real)
 
 
-def _stamp(path: Path) -> tuple[int, ...]:
-    try:
-        status = path.stat()
-    except OSError:
-        return ()
-    return status.st_size, status.st_mtime_ns
-
-
-def _files(top: Path) -> list[Path]:
-    return [top] if top.is_file() else [Path(folder, name) for folder, _, names in os.walk(top) for name in names]
+def _is_device(path: Path) -> bool:
+    return str(path) == os.devnull or (path.parts[1:2] == ("dev",) and path.parts[2:3] != ("shm",))
 
 
 @contextmanager

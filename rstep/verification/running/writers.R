@@ -52,6 +52,7 @@ GUARDS <- list(
     each(c("file", "gzfile", "bzfile", "xzfile", "zstdfile"), opens(description, open)),
     each(c("cat", "sink", "dput", "saveRDS", "save"), if (!missing(file) && !is.character(file)) writes(file)),
     each(c("writeLines", "writeBin", "writeChar"), if (!missing(con)) writes(con)),
+    alist(Sys.chmod = writes(paths), Sys.setFileTime = writes(path)),
     each(c("system", "system2"), runs(command, parent.frame())),
     alist(
       open = opens(con, unlist(Filter(is.character, list(...)))), shell = runs(cmd, parent.frame()),
@@ -80,7 +81,8 @@ GUARDS <- list(
   writexl = alist(write_xlsx = writes(path, FALSE)),
   arrow = each(c("write_parquet", "write_feather"), writes(sink, FALSE)),
   fs = c(
-    each(c("file_create", "dir_create", "file_delete", "dir_delete"), writes(path)),
+    each(c("file_create", "file_delete", "dir_delete"), writes(path)),
+    alist(dir_create = writes(path[!dir.exists(path)])),
     alist(file_copy = copies(path, new_path), dir_copy = copies(path, new_path), file_move = writes(c(path, new_path)))
   )
 )

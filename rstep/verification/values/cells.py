@@ -11,6 +11,7 @@ from rstep.verification.values.value import Cells
 SHARE = 1e-7  # R prints seven digits.
 # A number this much smaller than those that it came from may be nothing but their rounding error.
 _NOISE, _LEAST_NOISE = 1e-12, 1e-24
+_MOST_NOISE = 1e-6  # Otherwise a column of long identifiers would excuse any difference in what comes from its frame.
 ZERO, STOPPING = "rounding error in a value that is zero in theory", "R's stopping error"
 SKETCHED = "a long vector that was compared by its sums"
 
@@ -44,10 +45,11 @@ class Tolerance:
         usual, largest = (np.quantile(sizes, 0.5, method="lower"), sizes.max()) if sizes.size else (0, 0)
         gaps, larger = np.abs(ours - theirs), np.maximum(np.abs(ours), np.abs(theirs))
         # Counts and identifiers are exact, however long.
-        is_measured = np.isfinite(gaps) & ~((ours % 1 == 0) & (theirs % 1 == 0) & (larger < 1e15))
+        is_measured = np.isfinite(gaps) & ~((ours == np.rint(ours)) & (theirs == np.rint(theirs)) & (larger < 1e15))
         differs &= ~(is_measured & (gaps <= SHARE * (np.abs(theirs) + usual / 10)))
         size = max(largest, self.input_size)
-        self._allow(ZERO, differs, is_measured & (larger <= _NOISE * size) & (larger >= _LEAST_NOISE * size))
+        is_noise = (larger <= min(_NOISE * size, _MOST_NOISE)) & (larger >= _LEAST_NOISE * size)
+        self._allow(ZERO, differs, is_measured & is_noise)
         if self.origin.share:
             self._allow(STOPPING, differs, is_measured & self.origin.explains_each(ours, theirs, usual))
         return differs

@@ -1,9 +1,11 @@
 """Whether a Python value is what a value of R's is."""
 
+import operator
 import re
 import warnings
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -26,19 +28,8 @@ from rstep.verification.values.cells import Tolerance
 from rstep.verification.values.sketch import Sketch
 from rstep.verification.values.value import Cells, Value
 
-_PLAIN_CLASSES = (
-    "",
-    "data.frame",
-    "tbl_df",
-    "factor",
-    "ordered",
-    "table",
-    "xtabs",
-    "Date",
-    "POSIXct",
-    "difftime",
-    "AsIs",
-)
+_TIME_CLASSES = ("Date", "POSIXct", "difftime")
+_PLAIN_CLASSES = ("", "data.frame", "tbl_df", "factor", "ordered", "table", "xtabs", "AsIs", *_TIME_CLASSES)
 _KINDS = {"null": "NULL", "logical": "logical values", "number": "numbers", "time": "times", "text": "text"}
 
 
@@ -57,6 +48,8 @@ class ValueComparison:
     strict: bool
     compared: int = 0  # Vectors and formulas
     passed_over: list[str] = field(default_factory=list)
+    # Columns of R's, and copies of Python's that agreed with them. A statement leaves most of a frame as it was.
+    agreed: MutableMapping[Value, pd.Series] = field(default_factory=dict)
 
     def first_mismatch(self, ours: Any, theirs: Value, name: str) -> Mismatch | None:
         with warnings.catch_warnings(action="ignore"):
@@ -134,6 +127,8 @@ class ValueComparison:
             yield from self._of_other_kind(ours, theirs, place, is_wrong=False)
 
     def _list(self, ours: Any, theirs: Value, place: str) -> Iterator[Mismatch]:
+        if not self.strict and isinstance(ours, pd.Series) and ours.index.is_unique:
+            ours = ours.to_dict() if any(theirs.names) else list(ours)
         if isinstance(ours, MatrixOfLists) and (len(ours.columns[0]), len(ours.columns)) == theirs.shape:
             ours = UnnamedList(item for column in ours.columns for item in column)
         if not (form(ours) == "list" or isinstance(ours, list | tuple)):
@@ -160,8 +155,7 @@ class ValueComparison:
         self.compared += 1
         for (_, column), part, name in zip(frame.items(), theirs.parts, wanted, strict=True):
             if part.cells is not None and len(part.cells) == len(frame):
-                part = replace(part, shape=(len(frame),), labels=(None,))
-                yield from self._vector(column, part, f"column ‘{name}’ of {place}", lambda i: f"row {i + 1}")
+                yield from self._column(column, part, f"column ‘{name}’ of {place}")
             else:
                 yield from self._any(list(column) if part.kind == "list" else column, part, f"{place}${name}")
         rows = theirs.labels[0]
@@ -171,7 +165,18 @@ class ValueComparison:
             rows = np.arange(1.0, len(frame) + 1) if rows is None else rows
             yield from self._labels(rows_of(frame), rows, f"the row names of {place}")
 
+    def _column(self, ours: pd.Series, theirs: Value, place: str) -> Iterator[Mismatch]:
+        if theirs in self.agreed and _is_unchanged(ours, self.agreed[theirs]):
+            return
+        passed_over = len(self.passed_over)
+        if mismatch := next(self._vector(ours, theirs, place, lambda i: f"row {i + 1}"), None):
+            yield mismatch
+        elif len(self.passed_over) == passed_over:
+            self.agreed[theirs] = ours.copy()
+
     def _array(self, ours: Any, theirs: Value, place: str) -> Iterator[Mismatch]:
+        if not self.strict and isinstance(ours, pd.Series | dict) and len(theirs.shape) == 1:
+            ours = _as_coefficients(pd.Series(ours), theirs.labels[0])
         try:
             own = atomic(ours)
         except RStepError:
@@ -305,6 +310,24 @@ def _arranged_as(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     frame = (frame.reset_index(keys) if keys else frame).rename(columns=lambda name: spelling.get(_alike(name), name))
     is_same_set = frame.columns.is_unique and len(names) == frame.shape[1] and set(frame.columns) == set(names)
     return frame[names] if is_same_set else frame
+
+
+def _as_coefficients(values: pd.Series, names: Cells | None) -> pd.Series:
+    """Return statsmodels' estimates under R's names and in R's order, and any other series as it is."""
+    if not isinstance(names, np.ndarray) or not {"Intercept", "const"} & set(values.index[:1]):
+        return values
+    plain = [re.sub(r"C\((\w+)\)|\[T\.(.*?)\]", r"\1\2", str(name)) for name in values.index[1:]]
+    renamed = values.set_axis(["(Intercept)", *plain])
+    return renamed[names] if renamed.index.is_unique and Counter(renamed.index) == Counter(names) else values
+
+
+def _is_unchanged(column: pd.Series, earlier: pd.Series) -> bool:
+    """To pandas, the order of a factor's levels need not count, and among objects True is 1."""
+    if column.dtype != earlier.dtype or column.dtype == object:
+        cells = column.to_numpy(), earlier.to_numpy()
+        return column.dtype == earlier.dtype and all(map(operator.is_, *cells))
+    is_factor = isinstance(column.dtype, pd.CategoricalDtype)
+    return column.equals(earlier) and (not is_factor or column.cat.categories.equals(earlier.cat.categories))
 
 
 def _as_fit(value: Any) -> Any:

@@ -1,13 +1,16 @@
 """What a file that a script wrote holds, and whether two such files agree."""
 
+import codecs
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from python_calamine import CalamineError
 
 from rstep.verification.values.cells import Tolerance
 from rstep.verification.values.comparing import Mismatch, shown_cell
@@ -15,6 +18,7 @@ from rstep.verification.values.value import Cells, Value
 
 _FIGURES = {".png", ".pdf", ".svg", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".eps", ".ps"}
 _SPELLINGS = {"NA": "", "NaN": "", "nan": "", "True": "TRUE", "False": "FALSE"}
+_SAMPLE, _CONTROL = 65536, rb"[\x00-\x06]"  # Text has none of these bytes.
 _NUMBER = r"[-+]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d+)?|-?[iI]nf"  # Not a code, such as 007
 
 
@@ -26,7 +30,14 @@ def content_of(path: Path) -> Value:
         return Value("figure")
     try:
         grid = _grid(path)
-    except (ValueError, OSError, csv.Error, zipfile.BadZipFile):  # It is neither a table nor text.
+    except (
+        ValueError,
+        OSError,
+        EOFError,
+        csv.Error,
+        zipfile.BadZipFile,
+        CalamineError,
+    ):  # It is neither a table nor text.
         return Value("other")
     parts = [Value(kind, cells=cells) for _, column in grid.items() for kind, cells in _split(column)]
     headers = np.array([*grid.iloc[0].fillna("")] if len(grid) else [], object)
@@ -39,7 +50,7 @@ def _grid(path: Path) -> pd.DataFrame:
     if suffix in (".xlsx", ".xls", ".ods"):
         return pd.concat(pd.read_excel(path, None, header=None, dtype=str, engine="calamine"), ignore_index=True)
     text = pd.read_parquet(path).to_csv(index=False) if suffix == ".parquet" else _text(path)
-    header = next(iter(text.lstrip().partition("\n")))
+    header = text.lstrip().partition("\n")[0]
     separator = next((mark for mark in "\t;," if len(next(csv.reader([header], delimiter=mark), [])) > 1), None)
     separator = separator or ("," if suffix == ".csv" else " ")
     rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator == " ")
@@ -48,10 +59,16 @@ def _grid(path: Path) -> pd.DataFrame:
 
 
 def _text(path: Path) -> str:
-    with pd.io.common.get_handle(path, "r", encoding="utf-8-sig", compression="infer") as handles:
-        text = handles.handle.read()
-    if "\0" in text:
-        raise ValueError("the file is binary")
+    with pd.io.common.get_handle(path, "rb", compression="infer", is_text=False) as handles:
+        start = handles.handle.read(_SAMPLE)
+        is_wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        if not is_wide and re.search(_CONTROL, start):
+            raise ValueError("the file is binary")
+        content = start + handles.handle.read()
+    try:
+        text = content.decode("utf-16" if is_wide else "utf-8-sig")
+    except UnicodeDecodeError:  # Whatever its encoding is, equal bytes then give equal text.
+        text = content.decode("latin-1")
     return text.replace("\r\n", "\n")
 
 

@@ -2,8 +2,9 @@
 
 import zlib
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -44,8 +45,7 @@ def _blocks(length: int) -> list[range]:
 def sketch_of(cells: np.ndarray, kind: Kind | None = None) -> Sketch:
     blocks, first = [slice(block.start, block.stop) for block in _blocks(len(cells))], cells[:_FIRST_CELLS].copy()
     if cells.dtype == object:
-        texts = ("\0".join("\1" if cell is None else cell for cell in cells[block]) for block in blocks)
-        return Sketch("text", len(cells), first, [zlib.crc32(t.encode(errors="replace")) for t in texts], [], [])
+        return Sketch("text", len(cells), first, [_digest_of_text(cells[block].tolist()) for block in blocks], [], [])
     is_finite, whole = np.isfinite(cells), np.rint(cells)
     kind = kind or ("whole" if np.all((whole == cells) & (abs(cells) < 1e15) | ~is_finite) else "number")
     # Python may have a rounding error where R has a whole number.
@@ -54,8 +54,23 @@ def sketch_of(cells: np.ndarray, kind: Kind | None = None) -> Sketch:
     digests = [zlib.crc32(exact[block].tobytes()) for block in blocks]
     if kind == "whole":
         return Sketch(kind, len(cells), first, digests, [], [])
-    places, finite = np.arange(len(cells)), np.where(is_finite, cells, 0).clip(-1e150, 1e150)
-    # Unequal weights catch cells that change places, and mixed signs keep rounding errors from adding up.
-    weighted = finite * (1 + places * 618_033 % 1_000_003 / 1_000_003) * (1 - 2 * (places * 414_213 // 500_000 % 2))
-    sums, norms = ([float(f(x[block])) for block in blocks] for f, x in ((np.sum, weighted), (np.linalg.norm, finite)))
+    finite = np.where(is_finite, cells, 0).clip(-1e150, 1e150)
+    weighted, squares = finite * _weights(len(cells)), finite * finite
+    sums = [float(weighted[block].sum()) for block in blocks]
+    norms = [float(np.sqrt(squares[block].sum())) for block in blocks]
     return Sketch(kind, len(cells), first, digests, sums, norms)
+
+
+def _digest_of_text(cells: list[Any]) -> int:
+    try:
+        text = "\0".join(cells)
+    except TypeError:  # Some are missing.
+        text = "\0".join(["\1" if cell is None else cell for cell in cells])
+    return zlib.crc32(text.encode(errors="replace"))
+
+
+@lru_cache(1)
+def _weights(length: int) -> np.ndarray:
+    """Unequal weights catch cells that change places, and mixed signs keep rounding errors from adding up."""
+    places = np.arange(length)
+    return (1 + places * 618_033 % 1_000_003 / 1_000_003) * (1 - 2 * (places * 414_213 // 500_000 % 2))
