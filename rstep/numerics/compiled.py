@@ -17,9 +17,11 @@ import numpy as np
 _MATH = SimpleNamespace(**vars(math) | {name: getattr(np, name) for name in ("exp", "expm1", "log", "log1p", "sqrt")})
 _Function = Callable[..., Any]
 _is_small = ContextVar("is_small", default=False)
+_times = ContextVar("times", default=1)
 # A second or two, for the whole process, so that a loop over small jobs is soon compiled. Steps are counted and
 # not timed: compiled sums round differently, and a program must give the same bits on every run.
-_steps_left = 1e7
+STEPS_IN_PYTHON = 1e7
+_steps_left = STEPS_IN_PYTHON
 
 
 def is_compiling() -> bool:
@@ -33,9 +35,19 @@ def count_steps(steps: float) -> None:
 
 
 @contextmanager
+def foreseen(times: int) -> Iterator[None]:
+    """A job in here is the first of about so many, so it is compiled at once if a later one would be."""
+    token = _times.set(times)
+    try:
+        yield
+    finally:
+        _times.reset(token)
+
+
+@contextmanager
 def job(steps: float) -> Iterator[None]:
     """Kernels called in here will take about so many multiplications. Outside a job they are always compiled."""
-    count_steps(steps)
+    count_steps(steps * _times.get() if steps * _times.get() > _steps_left else steps)
     token = _is_small.set(not is_compiling())
     try:
         yield

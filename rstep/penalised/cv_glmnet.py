@@ -14,7 +14,8 @@ from rstep.entry_point import entry_point, refuse_unknown
 from rstep.errors import FitError, FitWarning, RStepError, warn
 from rstep.models.request import call_text
 from rstep.numerics.arrays import Floats, Positions
-from rstep.penalised.fit import CrossValidated, in_parallel, log_lambda_axis
+from rstep.numerics.compiled import foreseen
+from rstep.penalised.fit import USUAL_PATHS, CrossValidated, in_parallel, log_lambda_axis
 from rstep.penalised.glmnet import GlmnetFit, fit_glmnet, glmnet
 from rstep.penalised.penalties import area_under_curve, row_losses
 from rstep.penalised.plot import error_curve
@@ -89,7 +90,8 @@ def cv_glmnet(
         raise RStepError("'repeats' draws new folds each time, so it does not go with 'foldid' or 'keep'")
     flag("parallel", parallel)
     given = defaults | arguments | {name: value for name, value in own.items() if name in defaults}
-    fit = fit_glmnet(given, caller := caller_of(env))
+    with foreseen(USUAL_PATHS):
+        fit = fit_glmnet(given, caller := caller_of(env))
     measures = _MEASURES[fit.family]
     measure = one_of("type_measure", type_measure, ["default", *measures]).replace("default", next(iter(measures)))
     folds = [

@@ -50,7 +50,7 @@ class Iterate(NamedTuple):
     counts: Positions
 
 
-@kernel(fastmath=_SUMS_IN_ANY_ORDER)
+@kernel(fastmath=_SUMS_IN_ANY_ORDER, in_numpy=lambda x, j, residuals: x[j].dot(residuals))
 def _product(x: Floats, j: int, residuals: Floats) -> float:
     """Given arrays, not the Problem: Numba counts references to each of its arrays on every call."""
     total = 0.0
@@ -70,7 +70,13 @@ def _catch_up(x: Floats, moved: int, change: float, residuals: Floats) -> None:
         residuals[i] -= change * x[moved, i]
 
 
-@kernel(fastmath=_SUMS_IN_ANY_ORDER)
+def _catch_up_and_product_in_numpy(x: Floats, moved: int, change: float, j: int, residuals: Floats) -> float:
+    if change:
+        residuals -= change * x[moved]
+    return x[j].dot(residuals)
+
+
+@kernel(fastmath=_SUMS_IN_ANY_ORDER, in_numpy=_catch_up_and_product_in_numpy)
 def _catch_up_and_product(x: Floats, moved: int, change: float, j: int, residuals: Floats) -> float:
     """`_catch_up` and then `_product`, in one pass over the rows."""
     total = 0.0
@@ -152,21 +158,42 @@ def sweep(problem: Problem, state: Iterate, columns: Positions, products: Floats
     return largest
 
 
-@kernel(fastmath=_SUMS_IN_ANY_ORDER)
+@kernel(fastmath=_SUMS_IN_ANY_ORDER, in_numpy=np.add.reduce)
+def _sum(values: Floats) -> float:
+    total = 0.0
+    for i in range(len(values)):
+        total += values[i]
+    return total
+
+
+def _take_off_in_numpy(residuals: Floats, change: float, weights: Floats) -> None:
+    residuals -= change * weights
+
+
+@kernel(fastmath={"contract"}, in_numpy=_take_off_in_numpy)
+def _take_off(residuals: Floats, change: float, weights: Floats) -> None:
+    for i in range(len(residuals)):
+        residuals[i] -= change * weights[i]
+
+
+@kernel()
 def move_intercept(problem: Problem, state: Iterate) -> float:
     if problem.family == GAUSSIAN or not problem.intercept:
         return 0.0
-    residuals, total = state.residuals, 0.0
-    for i in range(len(residuals)):
-        total += residuals[i]
-    change = total / state.sums[TOTAL_WEIGHT]
+    change = _sum(state.residuals) / state.sums[TOTAL_WEIGHT]
     state.sums[INTERCEPT] += change
-    for i in range(len(residuals)):
-        residuals[i] -= change * state.working_weights[i]
+    _take_off(state.residuals, change, state.working_weights)
     return state.sums[TOTAL_WEIGHT] * change * change
 
 
-@kernel(fastmath=_SUMS_IN_ANY_ORDER)
+def _loosen_bounds_in_numpy(problem: Problem, state: Iterate) -> None:
+    residuals, checked = state.residuals, state.checked
+    multiple = residuals.dot(checked) / square if (square := checked.dot(checked)) else 0.0
+    rest = residuals - multiple * checked
+    checked[:], state.bounds[:] = residuals, abs(multiple) * state.bounds + np.sqrt(rest.dot(rest)) * problem.lengths
+
+
+@kernel(fastmath=_SUMS_IN_ANY_ORDER, in_numpy=_loosen_bounds_in_numpy)
 def _loosen_bounds(problem: Problem, state: Iterate) -> None:
     """The residuals are a multiple of those last checked, and a rest whose length limits what it adds to a slope."""
     residuals, checked, bounds, lengths = state.residuals, state.checked, state.bounds, problem.lengths

@@ -26,6 +26,7 @@ from rstep.vectors.conversion import to_vector
 from rstep.vectors.frames import check_aligned
 from rstep.vectors.values import Factor, Numbers, as_factor
 
+USUAL_PATHS = 11  # Of a cross-validation: one on all rows, and one for each of ten folds
 _T = TypeVar("_T")
 
 

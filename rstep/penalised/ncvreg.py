@@ -15,8 +15,10 @@ from rstep.entry_point import entry_point
 from rstep.errors import RStepError
 from rstep.models.request import call_text
 from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.compiled import foreseen
 from rstep.numerics.random import sample
 from rstep.penalised.fit import (
+    USUAL_PATHS,
     CrossValidated,
     PenalisedFit,
     family_name,
@@ -209,7 +211,8 @@ def cv_ncvreg(
         >>> selected(cv_ncvreg("mpg ~ wt + hp + disp", mtcars, fold=[1, 2, 3, 4] * 8))
         [1] "wt" "hp"
     """
-    fit = ncvreg(X, y, env=env, **arguments)
+    with foreseen(USUAL_PATHS):
+        fit = ncvreg(X, y, env=env, **arguments)
     fold = (
         _balanced_folds(fit, nfolds)
         if fold is None

@@ -22,7 +22,7 @@ from rstep.penalised.penalties import FAMILIES, Path, PathSettings
 from rstep.penalised.reweighting import half_deviance, reweight, share_explained
 
 _HUGE = 9.9e35  # The lambda at which only unpenalised columns are in
-_USUAL_PASSES = 15  # At one lambda
+_USUAL_PASSES = 4  # At one lambda
 _MOMENT = 500_000_000  # Steps, which take a tenth of a second or less
 _PENALTIES = {"lasso": descent.ELASTIC_NET, "MCP": descent.MCP, "SCAD": descent.SCAD}
 
@@ -100,7 +100,7 @@ class _Descent:
         with job(0):
             yield
         passes = int(self.state.counts[descent.PASSES]) - earlier
-        count_steps(max(passes - _USUAL_PASSES, 0) * _steps_of_pass(self.data))
+        count_steps(max(passes - _USUAL_PASSES, 0) * _uncompiled_steps(self.data))
 
     def settle_concave(self, strength: float, tolerance: float) -> bool:
         most_passes = self.settings.most_passes
@@ -134,9 +134,14 @@ def _steps_of_pass(data: Standardised) -> int:
     return len(data.x) * (len(data.y) + 10)
 
 
+def _uncompiled_steps(data: Standardised) -> float:
+    """Return what a pass costs Python, in steps. NumPy takes the rows, so most of it is spent on each column."""
+    return 100 + len(data.x) * (20 + len(data.y) / 50)
+
+
 def follow_path(data: Standardised, settings: PathSettings) -> Path:
     lambdas = settings.nlambda if settings.lambdas is None else len(settings.lambdas)
-    with job(_USUAL_PASSES * lambdas * _steps_of_pass(data)):
+    with job(_USUAL_PASSES * lambdas * _uncompiled_steps(data)):
         return (_concave_path if settings.concave_schedule else _convex_path)(_Descent(data, settings))
 
 

@@ -2,6 +2,9 @@
 
 import math
 
+import numpy as np
+from scipy.special import expit, rel_entr
+
 from rstep.numerics.arrays import Floats
 from rstep.numerics.compiled import kernel
 from rstep.penalised.descent import EXPLAINED, GAUSSIAN, INTERCEPT, POISSON, TOTAL_WEIGHT, Iterate, Problem
@@ -22,7 +25,21 @@ def _probability(logit: float) -> float:
     return 1 - rarer if logit > 0 else rarer
 
 
-@kernel(fastmath={"contract", "reassoc"})
+def _reweight_in_numpy(problem: Problem, state: Iterate, means: Floats, smallest_variance: float) -> None:
+    eta = problem.offset + state.sums[INTERCEPT] + state.eta
+    if problem.family == POISSON:
+        variances = np.exp(np.minimum(eta, 700.0), out=means)
+    else:
+        expit(eta, out=means)
+        if (certain := np.abs(eta) > _LARGEST_LOGIT).any():
+            means[certain] = eta[certain] > 0
+        variances = np.maximum(means * (1 - means), smallest_variance)
+    np.multiply(problem.weights, variances, out=state.working_weights)
+    np.multiply(problem.weights, problem.y - means, out=state.residuals)
+    state.sums[TOTAL_WEIGHT] = state.working_weights.sum()
+
+
+@kernel(fastmath={"contract", "reassoc"}, in_numpy=_reweight_in_numpy)
 def reweight(problem: Problem, state: Iterate, means: Floats, smallest_variance: float) -> None:
     """The quadratic approximation of a glm at the current coefficients. Leaves the fitted means in `means`."""
     offset, eta, intercept, total = problem.offset, state.eta, state.sums[INTERCEPT], 0.0
@@ -41,7 +58,15 @@ def reweight(problem: Problem, state: Iterate, means: Floats, smallest_variance:
     state.sums[TOTAL_WEIGHT] = total
 
 
-@kernel()
+def _half_deviance_in_numpy(problem: Problem, means: Floats) -> float:
+    y = problem.y
+    if problem.family == POISSON:
+        return problem.weights.dot(means - y + rel_entr(y, means))
+    means = means.clip(SMALLEST_PROBABILITY, 1 - SMALLEST_PROBABILITY)
+    return problem.weights.dot(rel_entr(y, means) + rel_entr(1 - y, 1 - means))
+
+
+@kernel(in_numpy=_half_deviance_in_numpy)
 def half_deviance(problem: Problem, means: Floats) -> float:
     """Rows of 0 or 1 that weigh the same multiply their likelihoods, and so share a logarithm."""
     ys, weights, total, likelihood = problem.y, problem.weights, 0.0, 1.0

@@ -16,7 +16,28 @@ def group_at(columns: Positions, start: int) -> Group:
     return columns[start], columns[min(start + 1, last)], columns[min(start + 2, last)], columns[min(start + 3, last)]
 
 
-@kernel(fastmath={"contract", "reassoc"})
+def _catch_up_and_measure_in_numpy(
+    x: Floats,
+    weights: Floats,
+    eta: Floats,
+    residuals: Floats,
+    moved: Group,
+    changes: Floats,
+    coming: Group,
+    products: Floats,
+    at: int,
+) -> None:
+    if any(changes.tolist()):
+        step = changes.dot(x.take(moved, axis=0))
+        eta += step
+        residuals -= weights * step
+    columns = x.take(coming, axis=0)
+    if math.isnan(products[at, 0]):
+        products[at : at + GROUP, :GROUP] = (columns * weights).dot(columns.T)
+    products[at : at + GROUP, GROUP] = columns.dot(residuals)
+
+
+@kernel(fastmath={"contract", "reassoc"}, in_numpy=_catch_up_and_measure_in_numpy)
 def catch_up_and_measure(
     x: Floats,
     weights: Floats,

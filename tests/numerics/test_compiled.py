@@ -20,6 +20,8 @@ JOBS = {
     "lasso": lambda m: rstep.cv_glmnet(m[FEW], m.mpg, foldid=np.arange(32) % 3 + 1).cvm,
     "logistic lasso": lambda m: rstep.coef(rstep.glmnet(m[FEW], m.am, family="binomial")),
     "poisson lasso": lambda m: rstep.coef(rstep.glmnet(m[FEW], m.carb, family="poisson")),
+    "wide lasso": lambda m: rstep.coef(rstep.glmnet(m.iloc[:8, 1:], m.mpg[:8])),
+    "logistic MCP": lambda m: rstep.coef(rstep.ncvreg(m[["hp", "drat"]], m.am, family="binomial")),
     "MCP": lambda m: rstep.coef(rstep.ncvreg(m[FEW], m.mpg)),
 }
 
@@ -39,3 +41,19 @@ def test_a_kernel_overflows_without_an_error(steps, monkeypatch):
     with compiled.job(steps):
         found = compiled.kernel()(eval("lambda x: (math.exp(x), math.log(0 * x))"))(1000.0)
     assert repr(found) == "(inf, -inf)"
+
+
+@pytest.mark.parametrize("family", ["gaussian", "binomial", "poisson"])
+def test_a_small_cross_validation_is_not_compiled(family, monkeypatch):
+    air = rstep.data("airquality").dropna()
+    monkeypatch.setattr(compiled, "_steps_left", compiled.STEPS_IN_PYTHON)
+    monkeypatch.setattr(compiled.Kernel, "compiled", property(lambda _: pytest.fail("it was compiled")))
+    rstep.cv_glmnet(air.iloc[:, 1:], air.Ozone > 40 if family == "binomial" else air.Ozone, family=family)
+
+
+def test_the_first_of_many_jobs_is_compiled_if_a_later_one_would_be(monkeypatch):
+    monkeypatch.setattr(compiled, "_steps_left", 10)
+    with compiled.foreseen(3), compiled.job(3):
+        assert not compiled.is_compiling()
+    with compiled.foreseen(3), compiled.job(3):
+        assert compiled.is_compiling()
