@@ -156,6 +156,8 @@ class binomial(Family):
         return mu * (1 - mu)
 
     def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
+        if not (y * (1 - y)).any():  # Only one of the two logarithms counts in each row, and they cost the most.
+            return 2 * np.log(1 / ((1 - y - mu) * (1 - 2 * y)))
         return 2 * (_log_ratio(y, mu) + _log_ratio(1 - y, 1 - mu))
 
     def likelihood_sums(self, response: Response, mu: Floats) -> Floats:
@@ -297,7 +299,7 @@ class Gamma(_Positive):
         return mu**2
 
     def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
-        return -2 * (np.log(y / mu) - (y - mu) / mu)
+        return 2 * ((y - mu) / mu - np.log(y / mu))
 
     def minus_twice_log_likelihood(self, sums: Floats, deviance: float) -> float:
         total, log_responses = sums

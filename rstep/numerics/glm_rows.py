@@ -111,7 +111,7 @@ class GlmRows:
     def working(self, eta: Floats, mu: Floats | None = None) -> tuple[Floats, Floats]:
         """The working weights and residuals."""
         mu = self.family.link_function.inverse(eta) if mu is None else mu
-        slope, prior = self.family.link_function.slope(eta), self.response.weights
+        slope, prior = self.family.link_function.slope_at(eta, mu), self.response.weights
         weights, informative = prior * slope**2 / self.family.variance(mu), (prior > 0) & (slope != 0)
         return weights if informative.all() else np.where(informative, weights, 0), (self.response.y - mu) / slope
 

@@ -22,6 +22,10 @@ class Link:
     slope: Callable[[Floats], Floats]  # d mu / d eta
     accepts: Callable[[Floats], bool] = lambda eta: True
 
+    def slope_at(self, eta: Floats, mu: Floats) -> Floats:
+        """Return the slope where the means are already known."""
+        return mu if self.slope is self.inverse else self.slope(eta)
+
     def __reduce__(self) -> tuple[Callable[[str], "Link"], tuple[str]]:
         return link_named, (self.name,)
 
@@ -35,7 +39,8 @@ def _logistic(eta: Floats) -> Floats:
 
 def _logistic_slope(eta: Floats) -> Floats:
     odds = np.exp(eta)
-    return np.where(np.abs(eta) > 30, EPSILON, odds / (1 + odds) ** 2)
+    slope = odds / (1 + odds) ** 2
+    return slope if np.abs(eta).max(initial=0) <= 30 else np.where(np.abs(eta) > 30, EPSILON, slope)
 
 
 def _cauchy_probability(eta: Floats) -> Floats:
@@ -51,11 +56,12 @@ def _cloglog_slope(eta: Floats) -> Floats:
 
 
 def _floored_exp(eta: Floats) -> Floats:
-    return np.maximum(np.exp(eta), EPSILON)
+    values = np.exp(eta)
+    return values if values.min(initial=1) >= EPSILON else np.maximum(values, EPSILON)
 
 
 def all_positive(values: Floats) -> bool:
-    return bool(np.all(np.isfinite(values) & (values > 0)))
+    return bool(values.min(initial=1) > 0 and values.max(initial=1) < np.inf)
 
 
 LINKS = {

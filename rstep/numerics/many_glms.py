@@ -18,8 +18,8 @@ from rstep.numerics.irls import GlmData
 from rstep.numerics.many_least_squares import Solved
 
 WIDEST = 40  # Every model pays for the products of all columns.
-_MOST_ITERATIONS = 12  # More suggest separation.
-_LEAST_NEWNESS = 1e-5  # The share of a column's squares that the earlier ones do not explain
+MOST_ITERATIONS = 12  # More suggest separation.
+LEAST_NEWNESS = 1e-5  # The share of a column's squares that the earlier ones do not explain
 _MARGIN = 1e-12  # Of the means, from the edge of their range
 _ROWS, _MODELS = 1024, 32  # A block that stays in the processor's cache
 
@@ -65,7 +65,7 @@ class ManyGlms:
         data, count, family = self.data, len(chosen), self.data.family
         (now, before, variances), deviance = np.zeros((3, *chosen.shape)), np.full(count, np.nan)
         active, sums = np.arange(count), _Sums(*(np.repeat(part, count, axis=0) for part in self._first))
-        for iteration in range(min(data.control.maxit, _MOST_ITERATIONS)):
+        for iteration in range(min(data.control.maxit, MOST_ITERATIONS)):
             step, inverse = _solve(sums, chosen[active])
             before[active], earlier = now[active], sums.deviance
             now[active] += step
@@ -106,7 +106,7 @@ def _solve(sums: _Sums, chosen: Mask) -> tuple[Floats, Floats]:
     width, mask = chosen.shape[1], chosen.T
     (rows, columns), matrix = np.tril_indices(width), np.empty((width, width, len(chosen)))
     matrix[rows, columns] = matrix[columns, rows] = sums.products.T * (mask[rows] & mask[columns])
-    floors = _LEAST_NEWNESS * np.einsum("iim->im", matrix)
+    floors = LEAST_NEWNESS * np.einsum("iim->im", matrix)
     for j in range(width):
         pivot = matrix[j, j]
         scale = np.where(mask[j], np.where(pivot > floors[j], 1 / pivot, np.nan), 0)
@@ -152,13 +152,15 @@ def _first_sums(units: _Units, rows: GlmRows) -> _Sums:
     mu, (weights, residuals) = rows.family.linkinv(eta), rows.working(eta)
     products = ((x.T * weights) @ x)[np.tril_indices(x.shape[1])]
     gradient = (weights * (eta - rows.offset + residuals)) @ x
-    is_valid = not len(x) or _is_inside(rows, eta, mu, weights)
+    is_valid = not len(x) or is_inside(rows, eta, mu, weights)
     return _Sums(np.array([rows.deviance(mu)]), products[None], gradient[None] * (1 if is_valid else np.nan))
 
 
-def _is_inside(rows: GlmRows, eta: Floats, mu: Floats, weights: Floats) -> bool:
+def is_inside(rows: GlmRows, eta: Floats, mu: Floats, weights: Floats | None = None) -> bool:
+    """Whether the link and the family accept these values, with a margin."""
     edges = np.array([mu.min() - _MARGIN, mu.max() + _MARGIN])
-    return rows.family.link_function.accepts(eta) and rows.family.accepts(edges) and weights.min() >= 0
+    has_weights = weights is None or weights.min() >= 0
+    return rows.family.link_function.accepts(eta) and rows.family.accepts(edges) and has_weights
 
 
 @np.errstate(all="ignore")
@@ -185,11 +187,12 @@ def _sums_at(units: _Units, coefficients: Floats, rows: GlmRows) -> _Sums:
 def _any_family(rows: GlmRows, eta: Floats, y: Floats, prior: Floats) -> tuple[Floats, Floats, Floats]:
     """Each model's deviance, and for each row its working weight and score, both without the prior weight."""
     family, link = rows.family, rows.family.link_function
-    mu, slope = link.inverse(eta), link.slope(eta)
+    mu = link.inverse(eta)
+    slope = link.slope_at(eta, mu)
     pull = slope / family.variance(mu)
     deviance, weights = family.unit_deviances(y, mu) @ prior, pull * slope
-    if not _is_inside(rows, eta, mu, weights):
-        deviance[[not _is_inside(rows, *each) for each in zip(eta, mu, weights, strict=True)]] = np.nan
+    if not is_inside(rows, eta, mu, weights):
+        deviance[[not is_inside(rows, *each) for each in zip(eta, mu, weights, strict=True)]] = np.nan
     return deviance, weights, pull * (y - mu)
 
 

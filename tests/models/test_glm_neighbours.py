@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from rstep import FitError, add1, binomial, drop1, glm, step
-from rstep.models.glm import neighbours
+from rstep.models.glm import fitter, neighbours
 
 pytestmark = pytest.mark.filterwarnings("ignore::rstep.RStepWarning")
 
@@ -31,11 +31,17 @@ def tables(d, family):
 def test_the_tables_are_those_of_separate_fits(family, seed, strength, monkeypatch):
     d = frame(family, seed, strength)
     together = tables(d, family)
-    monkeypatch.setattr(neighbours, "is_easy", lambda *_: False)
+    only_separate_fits(monkeypatch)
     pd.testing.assert_frame_equal(together, tables(d, family), rtol=1e-9)
 
 
+def only_separate_fits(monkeypatch):
+    monkeypatch.setattr(neighbours, "is_easy", lambda *_: False)
+    monkeypatch.setattr(fitter, "stops", lambda control, models, rows: [None] * len(models))
+
+
 def no_separate_fits(monkeypatch):
+    monkeypatch.setattr(fitter, "stops", None)
     monkeypatch.setattr("rstep.numerics.irls.GlmData.estimate", None)
 
 
@@ -62,7 +68,7 @@ def test_wild_data_give_the_deviances_of_rs_own_iteration(seed, monkeypatch):
             return -1
 
     together = deviances()
-    monkeypatch.setattr(neighbours, "is_easy", lambda *_: False)
+    only_separate_fits(monkeypatch)
     np.testing.assert_allclose(together, deviances(), rtol=2e-8)
 
 
@@ -83,7 +89,7 @@ def test_probit_candidates_need_no_fit_of_their_own(seed, monkeypatch):
     with monkeypatch.context() as patch:
         no_separate_fits(patch)
         together = deviances()
-    monkeypatch.setattr(neighbours, "is_easy", lambda *_: False)
+    only_separate_fits(monkeypatch)
     np.testing.assert_allclose(together, deviances(), rtol=1e-10)
 
 

@@ -1,19 +1,19 @@
 """The maximum of a concave likelihood, by Newton's method on orthonormal columns."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from rstep.errors import FitWarning, warn
 from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.concave import LossFunction
 from rstep.numerics.least_squares import decompose
 
-# Minus the log-likelihood at some parameters, and a function that gives its gradient and Hessian there
-Loss = Callable[[Floats], tuple[float, Callable[[], tuple[Floats, Floats]]]]
+USUAL_MAXIT = 100
 _SETTLED = 1e-8  # A step on the scale of the linear predictor. The next would be about its square.
 _FLAT = 1e-12  # A gain for each unit of weight
+_SHARES = 0.5 ** np.arange(60)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,10 @@ class Maximum:
     rank: int
     is_finite: bool
     converged: bool
+
+    def sound_estimates(self) -> Floats | None:
+        """Return the estimates, unless some are infinite, unsettled or shared among aliased columns."""
+        return self.estimates if self.converged and self.is_finite and self.rank == len(self.estimates) else None
 
     def warn_of_trouble(self, function: str) -> None:
         if not self.converged:
@@ -46,23 +50,23 @@ def orthonormalising(x: Floats, weights: Floats) -> tuple[Positions, Floats, Flo
 
 
 @np.errstate(all="ignore")
-def maximise(loss: Loss, start: Floats, to_estimates: Floats, total_weight: float, maxit: int) -> Maximum:
+def maximise(loss: LossFunction, start: Floats, to_estimates: Floats, total_weight: float, maxit: int) -> Maximum:
     """The weights of `loss` sum to 1. The matrix `to_estimates` turns its parameters into the model's."""
-    point, (value, derivatives) = start, loss(start)
+    point, here = start, loss(start)
     ridge, last_size, is_finite, converged = 1e-15 * np.eye(len(start)), math.inf, True, False
     for _ in range(maxit):
-        gradient, hessian = derivatives()
+        gradient, hessian = here.gradient(), here.hessian()
         step = -np.linalg.solve(hessian + ridge, gradient)
         size, gain = np.abs(step).max(initial=0), -gradient @ step
         # Steps that gain nothing shrink fast near a maximum, and keep their length on the way to infinity.
         if gain < _FLAT and size > last_size / 2:
             is_finite, converged = bool(size < 1e-4), True
             break
-        for share in 0.5 ** np.arange(60):
-            if (trial := loss(point + share * step))[0] <= value + _FLAT / 100:
-                point, (value, derivatives) = point + share * step, trial
+        for share in _SHARES:
+            if (trial := loss(point + share * step)).value <= here.value + _FLAT / 100:
+                point, here = point + share * step, trial
                 break
         if converged := bool((last_size := size) < _SETTLED):
             break
-    covariance = to_estimates @ np.linalg.solve(derivatives()[1] + ridge, to_estimates.T) / total_weight
-    return Maximum(to_estimates @ point, covariance, 2 * total_weight * value, len(start), is_finite, converged)
+    covariance = to_estimates @ np.linalg.solve(here.hessian() + ridge, to_estimates.T) / total_weight
+    return Maximum(to_estimates @ point, covariance, 2 * total_weight * here.value, len(start), is_finite, converged)

@@ -26,6 +26,7 @@ from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.distributions import chi_squared_tail
 from rstep.numerics.families import Family, binomial, gaussian, poisson
+from rstep.numerics.glm_lockstep import Stop, stops
 from rstep.numerics.glm_restart import Anchor, starting_from
 from rstep.numerics.irls import Control, Estimate, GlmData
 from rstep.numerics.many_least_squares import Solved
@@ -91,7 +92,7 @@ class GeneralizedFitter(MatrixFitter):
         self._latest: tuple[Design, GlmData] | None = None
         self._verdict: tuple[MatrixScore, str, bool] | None = None
         self._null_deviances: dict[tuple[ModelFrame, Family], float] = {}
-        self._reached: dict[frozenset[TermKey], tuple[Design, Neighbour]] = {}  # The easy candidates of this step
+        self._reached: dict[frozenset[TermKey], tuple[Design, Any]] = {}  # Where this step's candidates can be resumed
 
     def _data(self, terms: Terms, design: Design, family: Family, anchor: Anchor | None = None) -> GlmData:
         if self._latest is None or self._latest[0] is not design:
@@ -143,7 +144,7 @@ class GeneralizedFitter(MatrixFitter):
         """The coefficients that this model had as a candidate, if it had these very columns."""
         if terms.keys not in self._reached:
             return None
-        source, (_, _, (columns, coefficients)) = self._reached[terms.keys]
+        source, (columns, coefficients) = self._reached[terms.keys]
         found = {source.names[column]: value for column, value in zip(columns, coefficients, strict=True)}
         same = source.frame is design.frame and sorted(found) == sorted(design.names)
         return np.array([found[name] for name in design.names]) if same else None
@@ -206,13 +207,22 @@ class GeneralizedFitter(MatrixFitter):
         models: list[Positions],
         keys: list[frozenset[TermKey]],
         easy: list[Neighbour | None] | None,
-    ) -> list[Neighbour | Estimate]:
+    ) -> list[Neighbour | Stop | Estimate]:
         """With R's own iteration for the hard candidates."""
-        found = easy or [None] * len(models)
+        found: list[Any] = easy or [None] * len(models)
         if neighbours.is_canonical(data):  # Otherwise the search's own fits must stop just where R's do.
-            self._reached |= {key: (design, fit) for key, fit in zip(keys, found, strict=True) if fit}
-        hard = iter(data.for_submodels().estimates([m for m, fit in zip(models, found, strict=True) if not fit]))
-        return [fit or next(hard) for fit in found]
+            self._reached |= {key: (design, fit.point) for key, fit in zip(keys, found, strict=True) if fit}
+        hard, submodels = [i for i, fit in enumerate(found) if not fit], data.for_submodels()
+        if hard and data.parts.in_memory and self._first_anchor is None and not self.control.trace:
+            ends = submodels.parts.total(partial(stops, self.control, [models[i] for i in hard]))
+            # A refit starts from counts that a candidate has forgotten, and a guide is judged by its iterations.
+            can_resume = not neighbours.may_guide(data) and data.parts.total(lambda rows: rows.response.trials is None)
+            for i, stop in zip(hard, ends, strict=True):
+                found[i] = stop
+                if stop and can_resume:
+                    self._reached[keys[i]] = design, stop.before
+        hardest = iter(submodels.estimates([m for m, fit in zip(models, found, strict=True) if not fit]))
+        return [fit or next(hardest) for fit in found]
 
     @np.errstate(all="ignore")
     def columns(self, current: MatrixScore, comparison: Comparison, scale: float, k: float, test: str) -> TableColumns:
@@ -272,7 +282,7 @@ def _quasi_name(family: Family, adding: bool) -> str:
 
 
 def _compared(
-    base: Estimate, fits: Sequence[Neighbour | Estimate], scores: Sequence[float] = ()
+    base: Estimate, fits: Sequence[Neighbour | Stop | Estimate], scores: Sequence[float] = ()
 ) -> tuple[Floats, Positions, Floats]:
     deviances, ranks = map(np.array, zip(*((fit.deviance, fit.rank) for fit in (base, *fits)), strict=True))
     statistics = np.array([0, *scores]) if scores else np.zeros(len(ranks))

@@ -16,6 +16,7 @@ from scipy.linalg import lapack
 from rstep.models.glm import neighbour_rows
 from rstep.models.glm.neighbour_rows import Slope, Trial
 from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.concave import updated_inverse
 from rstep.numerics.families import binomial, gaussian, poisson
 from rstep.numerics.glm_rows import Point
 from rstep.numerics.irls import Control, Estimate, GlmData
@@ -44,11 +45,17 @@ def is_canonical(data: GlmData) -> bool:
     return any(isinstance(data.family, kind) and data.family.link == link for kind, link in _CANONICAL)
 
 
+def may_guide(data: GlmData) -> bool:
+    """Whether any fit of this family and link can guide its neighbours."""
+    return is_canonical(data) or (isinstance(data.family, binomial) and data.family.link == "probit")
+
+
 def is_easy(data: GlmData, base: Estimate, test: str) -> bool:
     """Whether this fit can guide its neighbours. Tests print small differences, which show where R stops a probit."""
-    family, control = data.family, data.control
+    control = data.control
     return (
-        (is_canonical(data) or (isinstance(family, binomial) and family.link == "probit" and test == "none"))
+        may_guide(data)
+        and (is_canonical(data) or test == "none")
         and control.trace is None
         and control.epsilon <= Control.epsilon
         and control.maxit >= Control.maxit
@@ -147,10 +154,7 @@ def _descend(data: GlmData, base: Estimate, columns: Positions, beta: Floats, in
         if not change < least + _PRECISION * base.deviance:
             break
         least = change
-        if (curvature := move @ (drop := earlier - gradient)) > 0:
-            image = inverse_hessian @ drop
-            half = np.outer(move, (move * ((1 + drop @ image / curvature) / 2) - image) / curvature)
-            inverse_hessian = inverse_hessian + half + half.T
+        inverse_hessian = updated_inverse(inverse_hessian, move, earlier - gradient)
         move, earlier = inverse_hessian @ gradient, gradient
         beta, left, deviance = beta + move, float(move @ gradient), base.deviance + change
         if max(abs(left), float(gradient @ first_inverse @ gradient) / 10) < precision * deviance:

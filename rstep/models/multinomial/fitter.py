@@ -6,18 +6,18 @@ import numpy as np
 
 from rstep.errors import RDifferenceWarning, warn
 from rstep.models.fitter import Score, TableColumns
-from rstep.models.refitting import RefittingFitter
+from rstep.models.likelihood_fitter import LikelihoodFitter
 from rstep.printing.results import Table
 
 
-class NnetFitter(RefittingFitter):
+class NnetFitter(LikelihoodFitter):
     def move_label(self, label: str) -> str:
         return f"+ +{label[2:]}" if label.startswith("+") else label
 
     def own_table(self, current: Score, labels: Iterable[str], columns: TableColumns) -> Table | None:
         """Each row has its model's whole degrees of freedom, rather than the change."""
         labels = list(labels)
-        if columns["AIC"][labels.index("<none>")] != current.fit.AIC:
+        if columns["AIC"][labels.index("<none>")] != self.criterion(current, 0, 2):
             warn("R's step ignores 'k' in a multinom's tables, and rstep uses it, as stepAIC does", RDifferenceWarning)
         if "LRT" in columns:
             return None

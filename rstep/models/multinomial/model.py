@@ -14,13 +14,13 @@ from rstep.entry_point import entry_point
 from rstep.errors import DataError, DataWarning, FormulaError, RDifferenceWarning, RStepError, quoted, warn
 from rstep.formulas.terms import Terms
 from rstep.models.categorical.model import AllLevelsRequest, CategoricalModel
-from rstep.models.categorical.newton import Maximum
+from rstep.models.categorical.newton import USUAL_MAXIT, Maximum
 from rstep.models.fitter import Fitter
 from rstep.models.likelihood import LogLikelihood
+from rstep.models.likelihood_fitter import LikelihoodFitter
 from rstep.models.multinomial.fitter import NnetFitter
-from rstep.models.multinomial.likelihood import fit_multinomial, log_probabilities
+from rstep.models.multinomial.likelihood import MultinomialLikelihood, log_probabilities
 from rstep.models.multinomial.summary import ClassIntervals, MultinomialSummary
-from rstep.models.refitting import RefittingFitter
 from rstep.models.request import Request
 from rstep.models.tidying import coefficient_table, finished, one_row
 from rstep.models.wald import wald_intervals
@@ -119,7 +119,7 @@ class MultinomialModel(CategoricalModel):
     def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
         _check_arguments(request.given)
         super().__init__(request, terms, observations)
-        self._maxit = whole_number("maxit", request.given.get("maxit", 100), 1)
+        self._maxit = whole_number("maxit", request.given.get("maxit", USUAL_MAXIT), 1)
         label, value = response_of(terms, self.frame)
         is_matrix = isinstance(value, Numbers) and value.values.size > len(value)
         self.lev, self._counts = _of_counts(label, value) if is_matrix else _of_classes(label, value)
@@ -135,7 +135,16 @@ class MultinomialModel(CategoricalModel):
             warn("R's AIC counts a column that only rows of zero weight have, and rstep's does not", RDifferenceWarning)
 
     def fit_to(self, x: Floats, offset: Floats | None) -> Maximum:
-        return fit_multinomial(x, self._counts * self._row_weights[:, None], offset, self._maxit)
+        return self._likelihood_with(offset).maximum(x, self._maxit)
+
+    def _likelihood_with(self, offset: Floats | None) -> MultinomialLikelihood:
+        return MultinomialLikelihood(self._counts * self._row_weights[:, None], offset)
+
+    def likelihood(self) -> MultinomialLikelihood | None:
+        """Return what a search can score candidates by, unless their fits could stop short."""
+        if self._counts.dtype == bool:
+            _of_classes(*response_of(self.model_terms, self.frame))  # Each refit would warn of empty classes.
+        return self._likelihood_with(self.frame.offset(self.model_terms)) if self._maxit >= USUAL_MAXIT else None
 
     def _probabilities(self, x: Floats, offset: Floats | None) -> Floats:
         return np.exp(log_probabilities(x, self.maximum.estimates.reshape(len(self.lev) - 1, -1), offset))
@@ -155,10 +164,10 @@ class MultinomialModel(CategoricalModel):
         return [f"Call:\n{self.call}\n\nCoefficients:", *value_blocks(self.coefficients), *self.closing_lines()]
 
     def fitter(self, as_mass: bool = False) -> Fitter[Any]:
-        return RefittingFitter(self) if as_mass else NnetFitter(self)
+        return LikelihoodFitter(self) if as_mass else NnetFitter(self)
 
     def fitter_for_tests(self) -> Fitter[Any]:
-        return RefittingFitter(self)
+        return LikelihoodFitter(self)
 
     def like_coefficients(self, values: Floats) -> Any:
         if self.is_binomial:

@@ -20,16 +20,18 @@ from rstep.models.fitter import Fitter
 from rstep.models.glm.fitter import GlmRecord
 from rstep.models.glm.model import GeneralizedModel
 from rstep.models.glm.summary import GeneralizedSummary
+from rstep.models.likelihood_fitter import LikelihoodFitter
 from rstep.models.model import Model
 from rstep.models.negative_binomial import text
 from rstep.models.negative_binomial.anova import compared_thetas
 from rstep.models.negative_binomial.fitter import ThetaFitter, fit_with_theta, theta_record
+from rstep.models.negative_binomial.likelihood import ThetaLikelihood
 from rstep.models.negative_binomial.theta import estimated_family
-from rstep.models.refitting import RefittingFitter
 from rstep.models.request import Request
 from rstep.number_format import round_significant
+from rstep.numerics.arrays import Floats
 from rstep.numerics.families import Family, poisson
-from rstep.numerics.irls import GlmData
+from rstep.numerics.irls import Control, GlmData
 from rstep.printing.blocks import Block
 
 
@@ -96,6 +98,11 @@ def glm_nb(
     )  # fmt: skip
 
 
+def _warn_of_fractions(y: Floats) -> None:
+    if (fractions := y[~np.isclose(y, np.rint(y), rtol=1e-9, atol=1e-9)]).size:
+        warn(f"non-integer x = {fractions[0]:f} in glm_nb, which is a model for counts", DataWarning)
+
+
 def _print_round(count: int, theta: float, deviance: float) -> None:
     theta, deviance = round_significant(theta, 6), round_significant(deviance, 6)
     print(f"Theta({count}) = {theta:f}, 2(Ls - Lm) = {deviance:f}", file=sys.stderr)
@@ -128,9 +135,7 @@ class NegativeBinomialModel(GeneralizedModel):
     def _solve(self, family: Family) -> tuple[GlmRecord, GlmData]:
         silent = replace(self._control, trace=None)
         problem = glm_problem(self.model_terms, self.frame, family, silent)
-        y = problem.response.y
-        if (fractions := y[~np.isclose(y, np.rint(y), rtol=1e-9, atol=1e-9)]).size:
-            warn(f"non-integer x = {fractions[0]:f} in glm_nb, which is a model for counts", DataWarning)
+        _warn_of_fractions(problem.response.y)
         found = fit_with_theta(problem, self.design, self._start, _print_round if self._control.trace else None)
         self.problem, self.fit = found.problem, found.fit
         self.theta, self.SE_theta, self.th_warn = found.theta, found.standard_error, found.trouble
@@ -139,14 +144,21 @@ class NegativeBinomialModel(GeneralizedModel):
         self._next_start = record.next_start
         return record, glm_data(self.model_terms, self.design, record.family, silent)
 
+    def likelihood(self) -> ThetaLikelihood | None:
+        """Return what a search can score candidates by, unless their fits could stop short, print or meet a bound."""
+        if self._control != Control() or self.anchor is not None or self.family.link != "log":
+            return None
+        _warn_of_fractions(self.problem.response.y)  # As each refit would
+        return ThetaLikelihood(self.problem, self.model_terms.intercept)
+
     def fitter(self, as_mass: bool = False) -> Fitter[Any]:
         """In MASS, unlike R's own functions, each candidate gets its own theta."""
         if as_mass:
-            return RefittingFitter(self)
+            return LikelihoodFitter(self)
         return ThetaFitter(self.observations, self.family, self._control, self._start, self._score())
 
     def fitter_for_tests(self) -> Fitter[Any]:
-        return RefittingFitter(self)
+        return LikelihoodFitter(self)
 
     def anova_table(
         self, others: list[Model], scale: float, dispersion: float | None, test: str | None

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
-from scipy.special import digamma, polygamma
+from scipy.special import digamma, zeta
 
 from rstep.errors import FitError, FitWarning, warn
 from rstep.numerics.arrays import Floats
@@ -14,6 +15,7 @@ from rstep.numerics.glm_problem import GlmFit, GlmProblem
 
 RoundReporter = Callable[[int, float, float], None]  # Told each round, its theta and its deviance
 _SETTLED = 1e-12  # A relative change in theta that cannot show in the ten digits of the call
+_STRIDE = 0.1
 _POISSON_ABOVE = 1e7  # Times the largest count: such a theta adds nothing visible to the variance.
 
 
@@ -36,39 +38,51 @@ class ThetaFit:
 
 def _digamma_less_log(x: Floats) -> Floats:
     """By its asymptotic series where the subtraction would lose the digits."""
-    return np.where(x < 100, digamma(x) - np.log(x), -1 / (2 * x) - (1 / 12 - (1 / 120 - x**-2 / 252) / x**2) / x**2)
+    direct = digamma(x) - np.log(x)
+    if x.max() < 100:
+        return direct
+    return np.where(x < 100, direct, -1 / (2 * x) - (1 / 12 - (1 / 120 - x**-2 / 252) / x**2) / x**2)
 
 
-def _score(log_theta: float, response: Response, mu: Floats) -> float:
-    """The slope of the log-likelihood in theta, in terms that stay accurate as it flattens towards the poisson."""
-    y, theta = response.y, np.exp(log_theta)
-    excess = (y - mu) / (theta + mu)
-    log_ratio = np.where(excess > -0.5, np.log1p(excess), np.log((theta + y) / (theta + mu)))
-    return float(response.weights @ (_digamma_less_log(theta + y) - _digamma_less_log(theta) + log_ratio - excess))
+class Counts:
+    """A response with its distinct values, on which alone the costly functions need to be evaluated."""
 
+    def __init__(self, response: Response) -> None:
+        self.y, self.weights = response.y, response.weights
+        self.values, places = np.unique(np.append(0, self.y), return_inverse=True)  # The first is 0.
+        self.totals = np.bincount(places[1:], self.weights)  # The weight of each value
 
-def _standard_error(theta: float, response: Response, mu: Floats) -> float:
-    """From the observed information, with the means held fixed."""
-    y = response.y
-    curvature = polygamma(1, theta + y) - polygamma(1, theta) + (mu**2 + theta * y) / (theta * (theta + mu) ** 2)
-    information = -float(response.weights @ curvature)
-    return information**-0.5 if information > 0 else math.inf
+    def score(self, theta: float, mu: Floats) -> float:
+        """The slope of the log-likelihood in theta, in terms that stay accurate as it flattens towards the poisson."""
+        excess = (self.y - mu) / (theta + mu)
+        log_ratio = np.log1p(excess)
+        if excess.min() <= -0.5:
+            far = excess <= -0.5
+            log_ratio[far] = np.log((theta + self.y[far]) / (theta + mu[far]))
+        parts = _digamma_less_log(theta + self.values)
+        return float(self.totals @ (parts - parts[0]) + self.weights @ (log_ratio - excess))
+
+    def information(self, theta: float, mu: Floats) -> float:
+        """The observed information on theta, with the means held fixed."""
+        of_values = self.totals @ (zeta(2, theta + self.values) - zeta(2, theta))
+        return -float(of_values + self.weights @ ((mu**2 + theta * self.y) / (theta * (theta + mu) ** 2)))
 
 
 @np.errstate(all="ignore")
-def _likeliest_theta(response: Response, mu: Floats, near: float, ceiling: float) -> float:
-    """Walk uphill from `near` until the score changes sign, and take its root."""
+def _likeliest_theta(counts: Counts, mu: Floats, near: float, stride: float, ceiling: float) -> float:
+    """Walk uphill from `near` until the score changes sign, and take its root. `stride` is in the logarithm."""
     from scipy.optimize import brentq  # Slow to load
 
+    score = cache(lambda log_theta: counts.score(np.exp(log_theta), mu))
     here = math.log(near)
-    stride = math.copysign(0.1, _score(here, response, mu))
-    while _score(here + stride, response, mu) * stride > 0:
-        here, stride = here + stride, 2 * stride
+    stride = math.copysign(stride, score(here))
+    while score(here + stride) * stride > 0:
+        here, stride = here + stride, math.copysign(max(2 * abs(stride), _STRIDE), stride)
         if stride > 0 and here > math.log(ceiling):
             return ceiling
         if here < -50:
             raise FitError("theta has no estimate, as the likelihood rises while it falls to 0: are all counts zero?")
-    return min(ceiling, math.exp(brentq(_score, here, here + stride, (response, mu), xtol=1e-14)))
+    return min(ceiling, math.exp(brentq(score, here, here + stride, xtol=1e-14)))
 
 
 def alternate(
@@ -77,15 +91,17 @@ def alternate(
     """Maximise over theta and the coefficients in turn. They are asymptotically independent, so few rounds do."""
     response, fit, theta, change = problem.response, first, 1.0, math.inf
     ceiling = _POISSON_ABOVE * (1 + float(response.y[response.weights > 0].max()))
+    counts = Counts(response)
     for count in range(1, problem.control.maxit + 1):
-        earlier, theta = theta, _likeliest_theta(response, fit.mu, theta, ceiling)
+        earlier, theta = theta, _likeliest_theta(counts, fit.mu, theta, min(change, _STRIDE), ceiling)
         problem = replace(problem, family=estimated_family(theta, problem.family.link))
         fit = problem.fit(x, intercept, fit.coefficients, fit.eta)
         if trace:
             trace(count, theta, fit.deviance)
         if (change := abs(theta / earlier - 1)) < _SETTLED:
             break
-    error, trouble = _standard_error(theta, response, fit.mu), None
+    information = counts.information(theta, fit.mu)
+    error, trouble = information**-0.5 if information > 0 else math.inf, None
     if theta == ceiling:
         error, trouble = math.inf, "iteration limit reached"
         warn(f"{trouble}: theta grows without bound, as the counts are not overdispersed; use poisson", FitWarning)

@@ -16,8 +16,10 @@ from rstep.entry_point import entry_point
 from rstep.errors import DataError, DataWarning, FitWarning, RDifferenceWarning, RStepError, quoted, warn
 from rstep.formulas.terms import Terms
 from rstep.models.categorical.model import AllLevelsRequest, CategoricalModel
-from rstep.models.categorical.newton import Maximum
-from rstep.models.ordinal.likelihood import METHODS, class_probabilities, estimable_columns, fit_ordinal
+from rstep.models.categorical.newton import USUAL_MAXIT, Maximum
+from rstep.models.fitter import Fitter
+from rstep.models.likelihood_fitter import LikelihoodFitter
+from rstep.models.ordinal.likelihood import METHODS, OrdinalLikelihood, class_probabilities, estimable_columns
 from rstep.models.ordinal.profile import profile_intervals
 from rstep.models.ordinal.summary import OrdinalSummary, fit_blocks
 from rstep.models.request import Request
@@ -84,7 +86,7 @@ def _iteration_limit(control: Any) -> int:
     if not isinstance(control, Mapping) or control.keys() - {"maxit", "reltol"}:
         raise RStepError("'control' must be a dict with no other keys than 'maxit' and 'reltol'")
     number("reltol", control.get("reltol", 0), 0)
-    return whole_number("maxit", control.get("maxit", 100), 1)
+    return whole_number("maxit", control.get("maxit", USUAL_MAXIT), 1)
 
 
 class OrdinalModel(CategoricalModel):
@@ -132,7 +134,18 @@ class OrdinalModel(CategoricalModel):
         return Strings(value.levels), value.codes
 
     def fit_to(self, x: Floats, offset: Floats | None) -> Maximum:
-        return fit_ordinal(METHODS[self.method], x, self._classes, self._row_weights, offset, self._maxit)
+        return self._likelihood_with(offset).maximum(x, self._maxit)
+
+    def _likelihood_with(self, offset: Floats | None) -> OrdinalLikelihood:
+        return OrdinalLikelihood(METHODS[self.method], self._classes, self._row_weights, offset)
+
+    def likelihood(self) -> OrdinalLikelihood | None:
+        """Return what a search can score candidates by, unless their fits could stop short, warn or fail."""
+        is_plain = self._maxit >= USUAL_MAXIT and self.model_terms.intercept and self.request["start"] is None
+        return self._likelihood_with(self.frame.offset(self.model_terms)) if is_plain else None
+
+    def fitter(self, as_mass: bool = False) -> Fitter[Any]:
+        return LikelihoodFitter(self)
 
     def _eta(self, x: Floats, offset: Floats | None) -> Floats:
         return x[:, self.estimable] @ self.coefficients.to_numpy() + (0 if offset is None else offset)
