@@ -19,20 +19,22 @@ class PartialLikelihood:
         self.constant = self.observed @ np.log(weights)
         # Efron's approximation takes this share of a tie's risk to have left before each of its events.
         gone = (np.arange(len(sizes)) - sets.tie_starts[sets.tie]) / sizes
-        self.gone = gone if efron and gone.any() else None
+        self.gone = gone[sets.tied] if efron and gone.any() else None
 
     def at_risk(self, values: Floats) -> Floats:
         """For each event, the sum over the rows at risk."""
         sums = self.sets.over_rows(values)
         if self.gone is not None:
-            sums -= (self.sets.over_tie(values[self.sets.events]).T * self.gone).T
+            tied = self.sets.tied
+            sums[tied] -= (self.sets.over_shared_tie(values[self.sets.events[tied]]).T * self.gone).T
         return sums
 
     def exposure(self, values: Floats) -> Floats:
         """For each row, the sum over the events at which it is at risk."""
         sums = self.sets.over_events(values)
         if self.gone is not None:
-            sums[self.sets.events] -= self.sets.over_tie((values.T * self.gone).T)
+            tied = self.sets.tied
+            sums[self.sets.events[tied]] -= self.sets.over_shared_tie((values[tied].T * self.gone).T)
         return sums
 
 

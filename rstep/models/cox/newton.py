@@ -7,6 +7,7 @@ import numpy as np
 
 from rstep.models.cox.likelihood import PartialLikelihood, Point
 from rstep.numerics.arrays import Floats, Mask
+from rstep.numerics.concave import updated_inverse
 from rstep.storing import stored
 
 _QUICK_STEPS = 14  # Too few to follow a coefficient to infinity
@@ -105,8 +106,5 @@ def maximise_nearby(
         before, point = point, Point(likelihood, x @ coefficients)
         if not before.value < point.value < np.inf:
             return None
-        change = gradient - (gradient := point.gradient(x))
-        curvature, moved = step @ change, variance @ change
-        half = step[:, None] * ((1 + change @ moved / curvature) / 2 * step - moved) / curvature
-        variance = variance + half + half.T
+        variance = updated_inverse(variance, step, gradient - (gradient := point.gradient(x)))
     return None

@@ -9,13 +9,9 @@ class RiskSets:
     """Rows are in `order`: by stratum, latest first. So each is at risk for a run of events, from `first` to `last`."""
 
     def __init__(self, start: Floats | None, stop: Floats, status: Mask, strata: Positions) -> None:
-        times = np.unique(stop)
-        room = len(times) + 1
-
-        def place(values: Floats) -> Positions:
-            return (strata + 1) * room - np.searchsorted(times, values, "right")
-
-        leaves, enters = place(stop), place(np.full(len(stop), -np.inf) if start is None else start)
+        times, reached = np.unique(stop, return_inverse=True)
+        ends = (strata + 1) * (len(times) + 1)
+        leaves, enters = ends - reached - 1, ends if start is None else ends - np.searchsorted(times, start, "right")
         self.order = np.argsort(leaves, kind="stable")
         leaves, enters = leaves[self.order], enters[self.order]
         self.events = np.flatnonzero(status[self.order])
@@ -25,6 +21,8 @@ class RiskSets:
         _, self.tie_starts, self.tie, self.tie_sizes = np.unique(
             moments, return_index=True, return_inverse=True, return_counts=True
         )
+        self.tied = np.flatnonzero(self.tie_sizes[self.tie] > 1)  # The events that share their time
+        _, self._shared_starts, self._shared = np.unique(self.tie[self.tied], return_index=True, return_inverse=True)
         self._rows_in_set = np.searchsorted(leaves, moments, "right") - 1
         self._tree = None if (self.last == len(moments)).all() else _Tree(self.first, self.last, len(moments))
 
@@ -32,7 +30,7 @@ class RiskSets:
         """For each event, the sum over the rows at risk."""
         if self._tree:
             return self._tree.events @ (self._tree.rows.T @ values)
-        return values.cumsum(axis=0)[self._rows_in_set]
+        return values.T.cumsum(axis=-1).take(self._rows_in_set, axis=-1).T
 
     def over_events(self, values: Floats) -> Floats:
         """For each row, the sum over the events at which it is at risk."""
@@ -45,6 +43,10 @@ class RiskSets:
     def over_tie(self, values: Floats) -> Floats:
         """For each event, the sum over those at its time."""
         return np.add.reduceat(values, self.tie_starts)[self.tie] if len(values) else values
+
+    def over_shared_tie(self, values: Floats) -> Floats:
+        """The same from values for the `tied` events alone, and for them alone."""
+        return np.add.reduceat(values, self._shared_starts)[self._shared]
 
 
 class _Tree:
