@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import re
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 from warnings import catch_warnings
@@ -18,25 +19,27 @@ from rstep.files.text_tables import read_csv
 def read_sheet(path: Path, sheet: str | None = None, dec: str = ".", **options: Any) -> pd.DataFrame:
     """`sheet` is a name, or else a number from 1. The options are those of `read_csv`."""
     rows = _rows(path, sheet)
-    text = io.StringIO()
-    csv.writer(text).writerows([_spelled(cell, dec) for cell in row] for row in rows)
+    text, spell = io.StringIO(), lru_cache(maxsize=None, typed=True)(partial(_spelled, dec=dec))
+    plain = (int, float) if dec == "." else (int,)  # The writer spells these itself.
+    csv.writer(text).writerows([cell if type(cell) in plain else spell(cell) for cell in row] for row in rows)
     options |= {"text": text.getvalue(), "sep": ",", "dec": dec}
     try:
         frame = read_csv(**options)
     except DataError as error:
         raise DataError(str(error).replace(LAYOUT_HINT, "pass skip= for rows above the header")) from None
     # As text, a date would be taken for a word and a code such as 007 for a number.
-    dates = {_spelled(cell, dec) for row in rows for cell in row if isinstance(cell, datetime.date)}
-    codes = {cell for row in rows for cell in row if isinstance(cell, str) and re.fullmatch("0[0-9]+", cell)}
+    others = {cell for row in rows for cell in row if type(cell) is not float}
+    dates = {spell(cell) for cell in others if isinstance(cell, datetime.date)}
+    codes = {cell for cell in others if isinstance(cell, str) and re.fullmatch("0[0-9]+", cell)}
     if dates or codes:
         as_text: dict[str, Any] = options | {"colClasses": "character"}
         for name, words in read_csv(**as_text).items():
             if name in options.get("colClasses", ()):
                 continue
             words = words.mask(words == "")
-            if words.isin(codes).any():
+            if codes and words.isin(codes).any():
                 frame[name] = words.array
-            elif words.notna().any() and words.dropna().isin(dates).all():
+            elif len(present := words.dropna()) and present.iloc[0] in dates and dates.issuperset(present.unique()):
                 frame[name] = pd.to_datetime(words, format="ISO8601").array
     return frame
 
