@@ -15,6 +15,7 @@ from rstep.printing.reports import Reportable
 from rstep.printing.values import attribute_blocks, cells, frame_block, list_blocks, value_blocks, vector_block
 from rstep.vectors.by_row import ByRow
 from rstep.vectors.kinds import MATRIX, are_row_numbers, is_automatic, spelled_out
+from rstep.vectors.labels import label_index
 
 
 def size_index(sizes: Iterable[int]) -> pd.Index:
@@ -26,7 +27,7 @@ def _as_printed(index: pd.Index) -> pd.Index:
     """Labels that print as they stand, as rstep.base must have them: it takes bare integers to count from 0."""
     if are_row_numbers(index):
         return index if is_automatic(index) else index - 1
-    return pd.Index([str(label) for label in index], dtype=object)
+    return label_index(map(str, index.tolist()), object)
 
 
 class NamedVector(Reportable, pd.Series):
