@@ -36,6 +36,12 @@ def format_numbers(
 
 
 def format_number(value: float, digits: int | None = None, decimals: int = 0) -> str:
+    """R's `format` of a single number."""
+    text = f"{float(value) + 0.0:.{digits or settings.current.digits}g}"
+    if not decimals and "e" not in text and "n" not in text:  # C's fixed notation serves if it is narrow enough.
+        significant = len(text.replace(".", "").strip("-0"))
+        if len(text.lstrip("-")) <= significant + (significant > 1) + len("e+00") + settings.current.scipen:
+            return text
     return format_numbers([value], digits, decimals)[0]
 
 
@@ -50,19 +56,30 @@ def _special(value: float) -> str:
     return "Inf" if value > 0 else "-Inf"
 
 
+def _exponent_and_digits(size: float, digits: int) -> tuple[int, int]:
+    """The power of ten of a rounded number, and how many of its digits are left without trailing zeros."""
+    mantissa, _, exponent = f"{size:.{digits - 1}e}".partition("e")
+    return int(exponent), max(1, len(mantissa.replace(".", "").rstrip("0")))
+
+
 def _common_layout(numbers: list[float], digits: int, fewest_decimals: int, scientific: bool) -> str:
     """The format specification: fixed notation unless scientific is narrower."""
     before_point, decimals, significant, exponent_digits, sign = 1, 0, 1, 2, 0
-    for length, exponent_text, is_negative, size in _forms(numbers, digits):
-        exponent, needed = int(exponent_text), length - 1 - is_negative
-        whole_digits = max(1, exponent + 1)
-        if 0 < exponent <= 22 and size < 10**exponent - 0.5 / 10 ** max(0, digits - exponent):
-            whole_digits -= 1  # Rounding carried to a power of ten that fixed notation does not reach.
-        before_point = max(before_point, whole_digits + is_negative)
+    for size in sorted(set(map(abs, numbers)) - {0}):
+        exponent, needed = _exponent_and_digits(size, digits)
         decimals = max(decimals, needed - exponent - 1)
         significant = max(significant, needed)
-        exponent_digits = max(exponent_digits, len(exponent_text) - 1)
-        sign |= is_negative
+        exponent_digits = max(exponent_digits, len(str(abs(exponent))))
+        if significant == digits and decimals >= digits - exponent - 1:
+            break  # No larger number can need more.
+    for x in {min(numbers, default=0), max(numbers, default=0)}:
+        exponent = _exponent_and_digits(abs(x), digits)[0]
+        whole_digits = max(1, exponent + 1)
+        if 0 < exponent <= 22 and abs(x) < 10**exponent - 0.5 / 10 ** max(0, digits - exponent):
+            whole_digits -= 1  # Rounding carried to a power of ten that fixed notation does not reach.
+        before_point = max(before_point, whole_digits + (x < 0))
+        exponent_digits = max(exponent_digits, len(str(abs(exponent))))
+        sign |= x < 0
     fixed_width = before_point + decimals + (decimals > 0)
     scientific_width = sign + significant + (significant > 1) + 2 + exponent_digits
     if fixed_width <= scientific_width + settings.current.scipen or not scientific:
@@ -70,26 +87,10 @@ def _common_layout(numbers: list[float], digits: int, fewest_decimals: int, scie
     return f"{scientific_width}.{significant - 1}e"
 
 
-def _forms(numbers: list[float], digits: int) -> set[tuple[int, str, bool, float]]:
-    """Return the few different forms that many numbers have in scientific notation.
-
-    A form is the mantissa's length, the exponent, the sign, and the size if that was rounded to a power of ten.
-    """
-    forms, specification = set(), f"#.{digits - 1}e"
-    for x in numbers:
-        mantissa, _, exponent = format(x, specification).partition("e")
-        mantissa = mantissa.rstrip("0")
-        forms.add((len(mantissa), exponent, x < 0, abs(x) if mantissa in ("1.", "-1.") else math.inf))
-    return forms
-
-
 def round_decimals(value: float, decimals: int = 0) -> float:
     """R's `round`: of the two decimals around `value`, the one whose double is nearer, or else the even one."""
     if not math.isfinite(value) or value == 0:
         return value
-    scaled = float(value) * 10 ** int(decimals) if 0 <= decimals <= 15 else math.inf
-    if abs(scaled) < 1e11 and abs(scaled - round(scaled)) < 0.499:  # Far from a half, the nearer is plain to see.
-        return math.copysign(round(scaled) / 10 ** int(decimals), value)
     if math.frexp(value)[1] > round((sys.float_info.dig - decimals) * math.log2(10)):
         return value  # From the power of two nearest to where a 16th digit would be kept, R changes nothing.
     numerator, denominator = float(value).as_integer_ratio()

@@ -33,6 +33,16 @@ def pad(text: str, width: int, right: bool = True) -> str:
     return spaces + text if right else text + spaces
 
 
+def widest(texts: Sequence[str]) -> int:
+    return max(map(len if "".join(texts).isascii() else display_width, texts), default=0)
+
+
+def padded(texts: Sequence[str], width: int, right: bool = True) -> list[str]:
+    if not "".join(texts).isascii():
+        return [pad(text, width, right) for text in texts]
+    return [text.rjust(width) for text in texts] if right else [text.ljust(width) for text in texts]
+
+
 def as_text(blocks: Iterable[Block]) -> str:
     return "\n".join(block if isinstance(block, str) else _grid_text(block) for block in expanded(blocks))
 
@@ -46,19 +56,19 @@ def _matrix(rows: list[str], grid: Grid) -> str:
     """Columns that do not fit go into further panels below."""
     stub = ["", *rows]
     if grid.titles:
-        indent = max(2, display_width(grid.titles[0]) - max(map(display_width, rows), default=0))
+        indent = max(2, display_width(grid.titles[0]) - widest(rows))
         stub = [grid.titles[0], *(" " * indent + row for row in rows)]
-    stub_width = max(grid.stub_width, *map(display_width, stub))
-    stub = [pad(label, stub_width, right=False) for label in stub]
+    stub_width = max(grid.stub_width, widest(stub))
+    stub = padded(stub, stub_width, right=False)
     panels: list[list[list[str]]] = [[stub]]
     used = stub_width
     for label, column in zip(grid.headers, grid.columns, strict=True):
         cells = [escaped(label), *column]
-        width = max(map(display_width, cells))
+        width = widest(cells)
         if len(panels[-1]) > 1 and used + grid.gap + width >= settings.current.width:
             panels.append([stub])
             used = stub_width
-        panels[-1].append([pad(cell, width, grid.right) for cell in cells])
+        panels[-1].append(padded(cells, width, grid.right))
         used += grid.gap + width
     above = " " * stub_width + grid.titles[1] + "\n" if grid.titles else ""
     return "\n".join(above + "\n".join(map((" " * grid.gap).join, zip(*panel, strict=True))) for panel in panels)
@@ -66,10 +76,10 @@ def _matrix(rows: list[str], grid: Grid) -> str:
 
 def _named_vector(labels: list[str], cells: Sequence[str], gap: int) -> str:
     """Lines of names over lines of values."""
-    width = max(map(display_width, [*labels, *cells]))
+    width = widest([*labels, *cells])
     per_line = max(1, settings.current.width // (width + gap))
     return "\n".join(
-        "".join(pad(text, width) + " " * gap for text in texts[start : start + per_line])
+        (" " * gap).join([*padded(texts[start : start + per_line], width), ""])
         for start in range(0, len(cells), per_line)
         for texts in (labels, cells)
     )
@@ -77,18 +87,17 @@ def _named_vector(labels: list[str], cells: Sequence[str], gap: int) -> str:
 
 def indexed_vector(cells: Sequence[str], right: bool = True) -> str:
     """Lines that start with the position of their first value, as in [1]."""
-    width, label_width = max(map(display_width, cells)), len(str(len(cells))) + 2
+    width, label_width = widest(cells), len(str(len(cells))) + 2
     per_line = max(1, (settings.current.width - label_width) // (width + 1))
+    cells = padded(cells, width, right)
     return "\n".join(
-        " ".join(
-            [f"[{start + 1}]".rjust(label_width), *(pad(c, width, right) for c in cells[start : start + per_line])]
-        )
+        " ".join([f"[{start + 1}]".rjust(label_width), *cells[start : start + per_line]])
         for start in range(0, len(cells), per_line)
     )
 
 
 def numbered_rows(count: int) -> list[str]:
-    return [f"[{row + 1},]".rjust(len(str(count + 1)) + 3) for row in range(count)]
+    return padded([f"[{row + 1},]" for row in range(count)], len(str(count + 1)) + 3)
 
 
 def numbered_columns(count: int) -> list[str]:

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from rstep.number_format import NA, format_numbers, is_na
+from rstep.number_format import NA, format_numbers
 from rstep.printing import layout
 from rstep.vectors import times
 from rstep.vectors.values import Numbers, Vector, as_text, as_written, number_label
+from rstep.vectors.values import strings as as_character
 
 
 def is_plain_number(values: Vector) -> bool:
@@ -22,11 +23,7 @@ def doubles(values: Numbers) -> list[float]:
 
 
 def strings(values: Vector) -> list[str | None]:
-    """R's `as.character`."""
-    labels = as_text(values).values.tolist()
-    if isinstance(values, Numbers):
-        return ["NaN" if x != x and not is_na(x) else label for x, label in zip(doubles(values), labels, strict=True)]
-    return labels
+    return as_character(values).values.tolist()
 
 
 def words(values: Vector, missing: str = "NA") -> list[str]:

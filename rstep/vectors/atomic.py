@@ -20,6 +20,7 @@ from rstep.vectors.kinds import (  # noqa: F401
     NoTitle,
     Title,
     are_row_numbers,
+    column_name,
     form_of,
     is_automatic,
     kind_of,
@@ -147,7 +148,7 @@ def atomic(x: Any, name: str = "x") -> Atomic:
             columns = None if values.column_names is None else pd.Index(values.column_names)
             return Atomic(values.flat(), values.values.shape, (None, columns))
         if (kind := kind_of(x)) == "column":
-            return Atomic(values, (len(values),), (None,), column_of=(x.index, "" if x.name is None else x.name))
+            return Atomic(values, (len(values),), (None,), column_of=(x.index, column_name(x)))
         return Atomic(values, (len(values),), (rows_of(x),), kind == "table")
     if form_of(x) not in ("atomic", "NULL"):
         raise DataError(f"'{name}' must be a vector or matrix, not a {type(x).__name__}")

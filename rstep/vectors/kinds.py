@@ -68,6 +68,11 @@ def kind_of(x: pd.Series | pd.DataFrame) -> Labelled:
     return "named vector" if _is_matrix_axis(x.index) or _is_description(x.index) else "column"
 
 
+def column_name(column: pd.Series) -> Any:
+    """Return a name under which what is derived from a column is one too, whichever rows it has."""
+    return "" if column.name is None else column.name
+
+
 def rows_of(x: pd.Series | pd.DataFrame) -> pd.Index:
     """Return the labels of the rows. rstep's results label theirs in several ways, and so are asked."""
     if _is_result(x):

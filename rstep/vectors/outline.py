@@ -8,7 +8,7 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 from pandas.api.types import infer_dtype
 
-from rstep.numerics.arrays import Positions
+from rstep.numerics.arrays import Mask, Positions
 from rstep.vectors.atomic import Atomic, atomic, flat, mark_gaps, stored_cells
 from rstep.vectors.kinds import kind_of, names_along, rows_of
 from rstep.vectors.values import Numbers, Text, Vector
@@ -68,6 +68,14 @@ class Outline:
             if (found := self._converted(cells.ravel())) is not None:
                 return found
         return self.whole.values.take((rows + columns[:, None] * self.shape[0]).ravel())
+
+    def missing(self) -> Mask:
+        """Return where there is NA or NaN, in the shape of the value."""
+        return (
+            self.whole.values.missing().reshape(self.shape, order="F")
+            if self._stored is None
+            else pd.isna(self._stored)
+        )
 
     def sample(self) -> Vector:
         """Return values that have the type of all. Integers need all, as one that is too large makes them doubles."""

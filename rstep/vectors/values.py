@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.errors import DataError, DataWarning, warn
-from rstep.number_format import format_number
+from rstep.number_format import NA, format_number
 from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.vectors.suspicion import spoiled_numbers
 from rstep.vectors.times import Clock, in_zone, time_labels
@@ -260,6 +260,20 @@ def as_text(value: object) -> Text:
         return value
     factor = as_factor(value)
     return Text(np.array([*factor.levels, None], dtype=object)[factor.codes])
+
+
+def is_undefined(values: Vector) -> Mask:
+    """Where there is a NaN that is not NA."""
+    if not isinstance(values, Numbers) or values.kind != "double" or values.clock:
+        return np.zeros(len(values), bool)
+    low_bits = np.ascontiguousarray(values.values).view(np.uint64).astype(np.uint32)
+    return np.isnan(values.values) & (low_bits != np.float64(NA).view(np.uint64).astype(np.uint32))
+
+
+def strings(values: Vector) -> Text:
+    """R's `as.character`, in which NaN is a word and not a gap."""
+    written, undefined = as_text(values), is_undefined(values)
+    return Text(np.where(undefined.ravel(order="F"), "NaN", written.values)) if undefined.any() else written
 
 
 def as_numeric(value: object) -> Numbers:

@@ -346,8 +346,8 @@ def _count_up(rows: Sequence[str | None]) -> bool:
     return all(name == str(number) for number, name in enumerate(rows, 1))
 
 
-def _row_values(x: Any, names: Names) -> list[Vector]:
-    """What a frame, list or vector adds to each column."""
+def _row_values(x: Any, names: Names) -> list[Any]:
+    """What a frame, list or vector adds to each column: a Vector, or else a Series of pandas' strings."""
     if not is_recursive(x):
         values = atomic(x).values
         if len(names) % len(values):
@@ -360,14 +360,21 @@ def _row_values(x: Any, names: Names) -> list[Vector]:
         if set(own) != set(names):
             raise DataError(f"names do not match previous names: {sorted(map(str, set(own) ^ set(names)))}")
         items = [items[own.index(name)] for name in names]
-    parts = [atomic(item).values for item in items]
+    parts = [item if _holds_strings(item) else atomic(item).values for item in items]
     if len(set(map(len, parts))) > 1:
         raise DataError("invalid list argument: all variables should have the same length")
     return parts
 
 
-def _continued(models: list[Vector], parts: list[Vector]) -> Vector:
+def _holds_strings(x: Any) -> bool:
+    return isinstance(x, pd.Series) and isinstance(x.dtype, pd.StringDtype)
+
+
+def _continued(models: list[Any], parts: list[Any]) -> Any:
     """`models` are the parts that frames gave. Only their levels and text add to a factor's levels."""
+    if all(isinstance(part, pd.Series) and part.dtype == parts[0].dtype for part in parts):
+        return pd.concat(parts, ignore_index=True)
+    models, parts = list(map(flat, models)), list(map(flat, parts))
     if not isinstance(like := models[0], Factor):
         return joined([like.take(np.arange(0)), *map(uncoded, parts)])
     factors = [_in_order_met(part) if isinstance(part, Text) else part for part in models]

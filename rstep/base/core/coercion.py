@@ -1,5 +1,7 @@
 """R's conversions between types."""
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +15,7 @@ from rstep.base.core.containers import (
     is_recursive,
     items_of,
     joined,
+    of_scalars,
     plain,
     r_list,
     strings,
@@ -38,6 +41,8 @@ def _parts(x: Any) -> list[Vector]:
     if not is_recursive(x):
         return [atomic(x).values]
     items = items_of(x)[0]
+    if (whole := of_scalars(items)) is not None:
+        return [whole]
     if any(form(item) != "atomic" or len(atomic(item)) != 1 for item in items):
         raise DataError("'list' object cannot be coerced unless each element is one value: use unlist first")
     return [coded(atomic(item).values) for item in items] or [integers([])]
@@ -51,7 +56,10 @@ def _numeric(values: Vector) -> Numbers:
     values = coded(values)
     if isinstance(values, Numbers):
         return Numbers(values.values)
-    given = ["" if word is None else word.strip() for word in strings(values).values]
+    given = ["" if word is None else word.strip() for word in strings(values).values.tolist()]
+    if re.fullmatch("[-+.0-9eE]*", "".join(given)):  # Python reads these characters as R does.
+        with suppress(ValueError):
+            return Numbers(np.array([float(word) if word else NA for word in given], dtype=float))
     if lost := [word for word in given if word and not NUMBER.fullmatch(word)]:
         warn(f"NAs introduced by coercion: {lost[0]!r} is not a number", DataWarning)
     return Numbers(np.array([_read(word) if NUMBER.fullmatch(word) else NA for word in given], dtype=float))

@@ -13,6 +13,7 @@ from rstep.base.core.containers import (
     items_of,
     joined,
     labels,
+    of_scalars,
     one_count,
     plain,
     r_list,
@@ -44,6 +45,8 @@ def c(*values: Any, use_names: bool = True, **named: Any) -> Any:
         >>> R.print(R.c(1, [2, 3], True))
         [1] 1 2 3 1
     """
+    if not named and (whole := of_scalars(values)) is not None:
+        return plain(whole)
     given = [(tag, value) for tag, value in in_order(values, named) if value is not None]
     if not given:
         return None
@@ -98,6 +101,8 @@ def _leaves(x: Any, use_names: bool) -> tuple[list[Vector], Names, bool]:
         found = atomic(x)
         return [found.values], (labels(found.names) or [""] * len(found)) if use_names else [], found.names is not None
     items, tags = items_of(x)
+    if (whole := of_scalars(items)) is not None:
+        return [whole], ["NA" if tag is None else tag for tag in tags or [""] * len(items)], tags is not None
     vectors: list[Vector] = []
     names: Names = []
     has_names = tags is not None
@@ -125,7 +130,7 @@ def unlist(x: Any, recursive: bool = True, use_names: bool = True) -> Any:
         items, tags = items_of(x)
         return c(*map(Named, [tag or "" for tag in tags], items) if tags else items, use_names=use_names)
     vectors, names, has_names = _leaves(x, use_names)
-    return plain(joined(vectors), names if has_names and names else None) if vectors else None
+    return plain(joined(vectors), names if has_names and use_names and names else None) if vectors else None
 
 
 @r_function()

@@ -16,12 +16,12 @@ from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.printing.labels import row_names
 from rstep.printing.results import NamedList, UnnamedList
 from rstep.vectors import r_attributes
-from rstep.vectors.atomic import Atomic, as_array, atomic
+from rstep.vectors.atomic import Atomic, as_array, atomic, flat
 from rstep.vectors.kinds import form_of, rows_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.outline import Outline
 from rstep.vectors.tibbles import groups_of, marked
-from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, logical, widest
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, is_undefined, logical, strings, widest  # noqa: F401
 
 Names = list[str | None]
 _MOST_PIECES = 90  # pandas warns of a frame that it holds in more than 100.
@@ -87,6 +87,14 @@ def elements(values: Vector) -> list[Any]:
     return [plain(values.take(np.array([place]))) for place in range(len(values))]
 
 
+def of_scalars(items: Sequence[Any]) -> Vector | None:
+    """Join at once values that are all single, and all doubles or all of one other type. Any others give None."""
+    types = set(map(type, items))
+    if types and types <= {float, np.float64}:
+        return None if all(item is NA for item in items) else Numbers(np.array(items))  # Alone, NA is a logical.
+    return flat(list(items)) if len(types) == 1 and types <= {int, np.int64, bool, np.bool_, str} else None
+
+
 def integers(values: Any) -> Numbers:
     return Numbers(np.array(values, dtype=float, ndmin=1), "integer")
 
@@ -95,22 +103,8 @@ def truths(values: Any) -> Numbers:
     return logical(np.array(values, dtype=bool, ndmin=1))
 
 
-def is_undefined(values: Vector) -> Mask:
-    """Where there is a NaN that is not NA."""
-    if not isinstance(values, Numbers) or values.kind != "double" or values.clock:
-        return np.zeros(len(values), bool)
-    low_bits = np.ascontiguousarray(values.values).view(np.uint64).astype(np.uint32)
-    return np.isnan(values.values) & (low_bits != np.float64(NA).view(np.uint64).astype(np.uint32))
-
-
 def with_na(values: np.ndarray, missing: Mask) -> Floats:
     return np.where(missing, NA, values)
-
-
-def strings(values: Vector) -> Text:
-    """R's `as.character`."""
-    written = as_text(values)
-    return Text(np.where(undefined, "NaN", written.values)) if (undefined := is_undefined(values)).any() else written
 
 
 def words(x: Any) -> Names:

@@ -14,7 +14,7 @@ from rstep.base.core.pasting import c_number, one_string
 from rstep.base.registry import r_function
 from rstep.errors import DataError, RStepError
 from rstep.number_format import format_numbers
-from rstep.printing.layout import display_width, pad
+from rstep.printing.layout import display_width, pad, padded, widest
 from rstep.printing.vector_cells import doubles, number_cells, time_cells, words
 from rstep.vectors import times
 from rstep.vectors.atomic import atomic
@@ -29,10 +29,10 @@ def _with_marks(number: str, mark: str) -> str:
     return re.sub(r"\d+", lambda whole: re.sub(r"\B(?=(\d{3})+$)", lambda _: mark, whole[0]), number, count=1)
 
 
-def _justified(word: str, width: int, justify: str) -> str:
+def _justified(cells: list[str], width: int, justify: str) -> list[str]:
     if justify == "centre":
-        word = " " * ((width - display_width(word)) // 2) + word
-    return word if justify == "none" else pad(word, width, justify == "right")
+        cells = [" " * ((width - display_width(cell)) // 2) + cell for cell in cells]
+    return cells if justify == "none" else padded(cells, width, justify == "right")
 
 
 def _numbers(values: Numbers, digits: int | None, nsmall: int, scientific: bool | int | None) -> list[str]:
@@ -81,16 +81,15 @@ def format(
         raise DataError("'format' is for dates: use formatC or sprintf for numbers")
     if not isinstance(values, Numbers):
         cells, justify = words(values), one_of("justify", justify or "left", ("left", "right", "centre", "none"))
-        least = max([least, *map(display_width, cells)])
-        return found.holding(text(_justified(cell, least, justify) for cell in cells)).to_python()
+        return found.holding(text(_justified(cells, max(least, widest(cells)), justify))).to_python()
     digits = None if digits is None else whole_number("digits", digits, 1, 22)
     cells = _numbers(values, digits, whole_number("nsmall", nsmall, 0, 20), scientific)
     mark, trim = one_string("big_mark", big_mark), flag("trim", trim)
-    marked = [_with_marks(cell, mark) for cell in cells]
+    marked = [_with_marks(cell, mark) for cell in cells] if mark else cells
     # Marks widen the field that the digits alone would have had.
-    added = max((len(new) - len(old) for new, old in zip(marked, cells, strict=True)), default=0)
+    added = max((len(new) - len(old) for new, old in zip(marked, cells, strict=True)), default=0) if mark else 0
     least = least if trim else max([least, *map(len, cells)]) + added
-    return found.holding(text(cell.rjust(least) for cell in marked)).to_python()
+    return found.holding(text([cell.rjust(least) for cell in marked])).to_python()
 
 
 _format = format  # Within the function, its name is an argument.

@@ -41,6 +41,7 @@ from rstep.base.core.subscripts import (
     cells,
     crossing,
     in_vector,
+    is_position,
     is_text,
     partly_matched,
     picked,
@@ -229,6 +230,8 @@ def element(x: Any, *indices: Any) -> Any:
 
 
 def _of_list(x: Any, index: Any) -> Any:
+    if isinstance(x, list) and is_position(index) and index <= len(x):
+        return x[index - 1]
     steps = coded(atomic(index, "index").values)
     if len(steps) > 1:  # Each goes one level deeper.
         outer = _of_list(x, steps.take(np.arange(1)))

@@ -1,7 +1,6 @@
 """A first look at a value."""
 
 import sys
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,9 +13,10 @@ from rstep.console import printable
 from rstep.errors import DataError
 from rstep.printing.results import NamedVector, NumberedVector, PlainMatrix, Table
 from rstep.printing.structure import structure
-from rstep.vectors.atomic import atomic
-from rstep.vectors.kinds import form_of
+from rstep.vectors.atomic import Atomic
+from rstep.vectors.kinds import column_name, form_of
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.outline import Outline
 from rstep.vectors.tibbles import as_rows_of
 
 
@@ -87,12 +87,14 @@ def _end(x: Any, n: float, last: bool, keepnums: bool) -> Any:
         return items if form_of(items) == "list" else [np.array([item]) for item in items]
     if form != "atomic":
         raise DataError(f"a {type(x).__name__} has no first or last rows: take one of its parts")
-    found = atomic(x)
+    found = Outline(x)
     rows = _rows(found.shape[0], n, last)
     names = None if found.labels[0] is None else found.labels[0][rows]
     if names is None and keepnums and len(found.shape) == 2:
         names = _numbered(rows)
-    places = np.arange(len(found)).reshape(found.shape, order="F")[rows]
-    column_of = found.column_of and (found.column_of[0][rows], found.column_of[1])
-    values, labels = found.values.take(places.ravel(order="F")), (names, *found.labels[1:])
-    return replace(found, values=values, shape=places.shape, labels=labels, column_of=column_of).to_python()
+    values = found.take(rows) if len(found.shape) == 1 else found.crossed(rows, np.arange(found.shape[1]))
+    is_column = isinstance(x, pd.Series) and len(found.shape) == 1 and found.names is None
+    column_of = (x.index[rows], column_name(x)) if is_column else None
+    return Atomic(
+        values, (len(rows), *found.shape[1:]), (names, *found.labels[1:]), found.is_table, column_of
+    ).to_python()

@@ -296,7 +296,7 @@ def is_na(x: Any) -> Any:
     """
     if form(x) == "frame":
         x = from_other_library(x)
-        gaps = [atomic(column).values.missing() for column in items_of(x)[0]]
+        gaps = [Outline(column).missing().ravel(order="F") for column in items_of(x)[0]]
         values = truths(np.concatenate([np.empty(0), *gaps]))
         return Atomic(values, x.shape, (names_along(x, 0), x.columns)).to_python()
     if form(x) == "list":
@@ -358,11 +358,11 @@ def complete_cases(*values: Any) -> Any:
         >>> R.print(R.complete_cases([1, R.NA, 3]))
         [1]  TRUE FALSE  TRUE
     """
-    parts = [atomic(part) for x in values for part in (items_of(x)[0] if is_recursive(x) else [x])]
+    parts = [Outline(part) for x in values for part in (items_of(x)[0] if is_recursive(x) else [x])]
     if len({part.shape[0] for part in parts}) != 1:
         raise DataError("not all arguments have the same length, or there are none")
-    gaps = [part.values.missing().reshape(part.shape, order="F") for part in parts]
-    return plain(truths(~np.column_stack(gaps).any(axis=1)))
+    gaps = [part.missing().any(axis=1) if len(part.shape) == 2 else part.missing() for part in parts]
+    return plain(truths(~np.logical_or.reduce(gaps)))
 
 
 @r_function(gives="numbers")

@@ -15,6 +15,7 @@ from rstep.vectors.outline import Outline
 from rstep.vectors.values import Numbers, Text, Vector
 
 _FARTHEST = 2**53
+_FEW = 50  # If fewer than one name in this many is wanted, pandas looks each up.
 
 
 class Picked(NamedTuple):
@@ -48,7 +49,10 @@ def picked(index: Any, count: int, names: pd.Index | Names | None = None) -> Pic
         raise DataError(f"invalid subscript type ({type(index).__name__}): give positions, names, logicals or ...")
     chosen = coded(atomic(index, "index").values)
     if isinstance(chosen, Text):
-        return _by_name(list(chosen.values), labels(names) or [], count)
+        wanted = chosen.values.tolist()
+        if isinstance(names, pd.Index) and count > _FEW * len(wanted) > 0 and _has_each_once(names, wanted):
+            return Picked(np.array([names.get_loc(name) for name in wanted]), count, [])
+        return _by_name(wanted, labels(names) or [], count)
     assert isinstance(chosen, Numbers)
     values = chosen.values
     if chosen.kind == "logical":
@@ -67,6 +71,10 @@ def picked(index: Any, count: int, names: pd.Index | Names | None = None) -> Pic
         return Picked(np.flatnonzero(is_kept[1:]), count)
     places = np.minimum(np.nan_to_num(values[values != 0]), _FARTHEST).astype(np.intp) - 1
     return Picked(places, max(count, int(places.max(initial=-1)) + 1))
+
+
+def _has_each_once(names: pd.Index, wanted: Names) -> bool:
+    return names.inferred_type == "string" and names.is_unique and all(name and name in names for name in wanted)
 
 
 def _by_name(wanted: Names, names: Names, count: int) -> Picked:
