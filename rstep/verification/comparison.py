@@ -124,12 +124,16 @@ def _compare_text(findings: Sequence[Finding], outputs: list[PythonOutput]) -> N
         for finding in findings:
             finding.text_agrees = bool(finding.statement.text.strip())
         return
-    for pair in compare(outputs or [PythonOutput(0, 0, "")], statements).pairs:
+    pairs = compare(outputs or [PythonOutput(0, 0, "")], statements).pairs
+    only_in_r = next((pair.theirs[0].shown() for pair in pairs if not pair.python), None)
+    for pair in pairs:
         line = pair.theirs[0].number if pair.theirs else None
         finding = next((one for one in findings if one.line == line), findings[-1])
         if pair.difference and not finding.text_differs:
             finding.text_differs = True
             found = replace(pair.difference, cause=pair.difference.cause if pair.python else None)
+            if not pair.theirs and only_in_r:  # The two texts are too unlike to be paired.
+                found = replace(found, r=only_in_r, cause=None)
             finding.differences.insert(0, found)
         elif pair.agrees and pair.attempt:
             finding.text_agrees = True

@@ -90,6 +90,7 @@ def test_a_right_script_agrees_and_the_report_says_in_what(name, said):
         ("values", "[2, 4, 6]", "[2, 4.00001, 6]", "m, row 2, column 2"),
         ("values", '"q", None', '"q", "NA"', "column ‘w’ of d, row 3"),
         ("values", "2020-01-01", "2020-01-02", "column ‘when’ of d, row 1"),
+        ("values", "2020-01-01", "2020-01-01 00:00:00.5", "column ‘when’ of d, row 1"),
         ("values", '"text"', '"Text"', "parts$inner$z"),
         ("values", "cars[1:]", "cars", "the number of rows of fit"),
         ("values", "cars[1:]", "cars[:-1]", "coef(fit), entry ‘(Intercept)’"),

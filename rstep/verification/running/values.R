@@ -35,7 +35,8 @@ vector_contents <- function(x) {
   is_time <- inherits(x, c("Date", "POSIXct", "difftime"))
   kind <- if (is.factor(x)) "factor" else if (is_time) "time" else switch(typeof(x), character = "text", logical = "logical", "number")
   cells <- if (inherits(x, "difftime")) as.double(x, units = "secs") else as.vector(unclass(x))
-  if (inherits(x, "Date")) cells <- cells * 86400
+  # Whole numbers are compared exactly, where a share of the seconds since 1970 would be minutes.
+  if (is_time) cells <- round(cells * if (inherits(x, "Date")) 86400000 else 1000)
   list(
     kind = kind, shape = shape, cells = cells, labels = unname(labels), titles = names(labels),
     levels = if (is.factor(x)) levels(x)

@@ -254,7 +254,13 @@ class ValueComparison:
 
 
 def shown_cell(cell: Any) -> str:
-    return "NA" if pd.isna(cell) else f'"{cell}"' if isinstance(cell, str) else format_number(float(cell), 10)
+    return (
+        "NA"
+        if pd.isna(cell)
+        else f'"{cell}"'
+        if isinstance(cell, str)
+        else format_number(float(cell), 15 if cell % 1 == 0 else 10)
+    )
 
 
 def _cells_like(values: Vector, theirs: Value, is_blank: bool) -> tuple[np.ndarray, Callable[[Any], str]]:
@@ -272,7 +278,9 @@ def _cells_like(values: Vector, theirs: Value, is_blank: bool) -> tuple[np.ndarr
         return pd.to_numeric(as_text(values).values, errors="coerce").astype(float), shown_cell
     if theirs.kind == "logical" and (values.kind == "logical" or is_blank):
         return values.values, lambda x: "NA" if np.isnan(x) else "TRUE" if x else "FALSE"
-    return values.values * (values.clock.unit if values.clock else 1), shown_cell
+    if values.clock:
+        return np.rint(values.values * values.clock.unit * 1000), lambda x: f"{shown_cell(x)} ms"
+    return values.values, shown_cell
 
 
 def _kind_of(values: Vector) -> str:

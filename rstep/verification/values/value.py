@@ -22,7 +22,7 @@ class Value:
     kind: Kind
     r_class: str = ""
     shape: tuple[int, ...] = ()
-    cells: Cells | None = None  # Of a factor, its codes from 1. Of a time, seconds.
+    cells: Cells | None = None  # Of a factor, its codes from 1. Of a time, whole milliseconds.
     labels: tuple[Cells | None, ...] = ()  # For each dimension
     levels: Cells | None = None
     parts: tuple["Value", ...] = ()
