@@ -14,10 +14,10 @@ from rstep.design.caller import is_library_function
 from rstep.design.dask.partitions import Partitions
 from rstep.errors import DataError, quoted
 from rstep.language.syntax import Call, Name, Node, walk
-from rstep.numerics.arrays import Floats
-from rstep.vectors.conversion import is_vector_like, snapshot
+from rstep.vectors.conversion import is_vector_like, snapshot, to_vector
 from rstep.vectors.frames import as_frame
 from rstep.vectors.other_frames import is_dask
+from rstep.vectors.values import Numbers, Vector
 
 
 @dataclass(frozen=True)
@@ -72,20 +72,18 @@ class Environment:
             return False
         return self.partitions.has_column(value) if self.partitions and is_dask(value) else column.equals(value)
 
-    def doubles(self, name: str) -> Floats | None:
-        """Return the values of a column of plain doubles, uncopied. For any other name, return None."""
+    def vector(self, name: str) -> Vector | None:
+        """Return the column of this name as R's value, or None if there is none. Doubles are not copied."""
         if self.data is None or name not in (columns := self.data.columns):
             return None
         # A Series costs more than all else that a small fit does with a column, and pandas has no public way round it.
-        read = getattr(self.data, "_get_column_array", None)
-        if not isinstance(place := columns.get_loc(name), int):
-            return None
-        values = read(place) if read else self.data[name].values
-        if not isinstance(values, np.ndarray) or values.dtype != np.float64:
-            return None
-        doubles = np.ascontiguousarray(values).view()
-        doubles.setflags(write=False)  # New rows are the user's own.
-        return doubles
+        read, place = getattr(self.data, "_get_column_array", None), columns.get_loc(name)
+        values = read(place) if read and isinstance(place, int) else self.column(name).values  # type: ignore[union-attr]
+        if isinstance(values, np.ndarray) and values.dtype == np.float64:
+            doubles = np.ascontiguousarray(values).view()
+            doubles.setflags(write=False)  # New rows are the user's own.
+            return Numbers(doubles)
+        return to_vector(values if isinstance(values, pd.Categorical) else self.column(name), name)
 
     def column(self, name: str) -> pd.Series | None:
         if self.data is None or name not in self.data.columns:

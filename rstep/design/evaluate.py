@@ -138,10 +138,8 @@ class Evaluator:
 
     def _look_up(self, node: Name) -> object:
         name, captured = node.name, self.environment.captured
-        if (doubles := self.environment.doubles(name)) is not None:
-            return Numbers(doubles)
-        if (column := self.environment.column(name)) is not None:
-            return to_vector(column, name)
+        if (column := self.environment.vector(name)) is not None:
+            return column
         if name in captured and not (name in _BUILT_IN and callable(captured[name])):
             return self._imported(captured[name], node)
         if name in _BUILT_IN:

@@ -112,8 +112,10 @@ class GlmRows:
         """The working weights and residuals."""
         mu = self.family.link_function.inverse(eta) if mu is None else mu
         slope, prior = self.family.link_function.slope_at(eta, mu), self.response.weights
-        weights, informative = prior * slope**2 / self.family.variance(mu), (prior > 0) & (slope != 0)
-        return weights if informative.all() else np.where(informative, weights, 0), (self.response.y - mu) / slope
+        weights = prior * slope**2 / self.family.variance(mu)
+        if not least(weights) > 0:
+            weights = np.where((prior > 0) & (slope != 0), weights, 0)
+        return weights, (self.response.y - mu) / slope
 
     @np.errstate(all="ignore")
     def _step(self, columns: Positions | None, eta: Floats, mu: Floats) -> Step:

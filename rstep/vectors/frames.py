@@ -31,6 +31,8 @@ def as_frame(data: Any, argument: str = "data", copy: bool = True) -> pd.DataFra
         frame = pd.DataFrame(
             {i: column.array.copy() for i, (_, column) in enumerate(data.items())}, data.index.copy(), copy=False
         )
+    elif type(data) is pd.DataFrame and not data.attrs and data.flags.allows_duplicate_labels:
+        frame = data.copy(deep=copy)  # This is quicker than the constructor, and here carries nothing else along.
     else:
         frame = pd.DataFrame(data, copy=copy)
     frame.columns = label_index(map(str, data.columns.tolist()), object)

@@ -21,6 +21,8 @@ def spoiled_numbers(labels: Sequence[str], is_declared: bool = False) -> str | N
 
     A factor that `is_declared` may well have numbers for its levels, so it takes more to doubt it.
     """
+    if not re.search("(?i)[0-9]|inf|nan", "".join(labels)):  # Most labels are plain words, and so no numerals.
+        return None
     words = [word for label in labels if (word := label.strip()).lower() != "nan"]
     numerals, strays = [w for w in words if is_numeral(w)], [w for w in words if not is_numeral(w)]
     dressed, others = [w for w in numerals if not NUMBER.fullmatch(w)], [w for w in strays if not is_gap(w)]
@@ -66,7 +68,10 @@ def _twins(labels: Sequence[str], gists: list[str]) -> list[str]:
 @np.errstate(all="ignore")
 def check_for_total(response: Floats, data: pd.DataFrame) -> None:
     """A spreadsheet's last row often sums the others."""
-    if len(response) < 3 or not response[-1] or not abs(np.nansum(response[:-1]) / response[-1] - 1) < 1e-3:
+    if len(response) < 3 or not response[-1]:
+        return
+    total = response[:-1].sum()
+    if not abs((np.nansum(response[:-1]) if total != total else total) / response[-1] - 1) < 1e-3:
         return
     if label := next((c for c in (data.index[-1], *data.iloc[-1]) if isinstance(c, str) and _TOTAL.fullmatch(c)), None):
         raise DataError(f"the last row, {quoted([label])}, is the sum of the others: leave it out, as with data[:-1]")
