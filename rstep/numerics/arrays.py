@@ -21,9 +21,9 @@ def aligned_empty(*shape: int) -> Floats:
 
 def least(values: np.ndarray) -> float:
     """Return the minimum, which is NaN if any value is. On short arrays this takes a third of the time of `min`."""
-    return values.item(values.argmin()) if values.size else np.inf  # type: ignore[no-any-return]
+    return values.item(values.argmin()) if values.size else np.inf
 
 
 def greatest(values: np.ndarray) -> float:
     """Return the maximum, in the way of `least`."""
-    return values.item(values.argmax()) if values.size else -np.inf  # type: ignore[no-any-return]
+    return values.item(values.argmax()) if values.size else -np.inf

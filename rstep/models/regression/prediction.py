@@ -41,7 +41,9 @@ class Predictor:
         else:
             new = new_rows(model.design, model.model_terms, newdata)
             self.x, self.offset, self.index, self.evaluator = new.x, new.offset, new.index, new.evaluator
-        self.blank: Mask = np.zeros(len(self.x), bool) if is_plainly_in_range(self.x) else np.isnan(self.x).any(axis=1)
+        self.blank: Mask = np.zeros(len(self.x), bool)
+        if not is_plainly_in_range(self.x):
+            self.blank |= np.isnan(self.x).any(axis=1)
         if self.offset is not None:
             self.blank |= np.isnan(self.offset)
         if action == "na.fail" and self.blank.any():
