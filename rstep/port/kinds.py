@@ -46,7 +46,7 @@ class Kind:
     columns: Mapping[str, "Kind"] = field(default_factory=dict)
     has_all_columns: bool = False
     is_plain: bool = False  # A frame that is surely no tibble
-    is_ungrouped: bool = False  # And one that surely has no groups
+    groups: tuple[str, ...] | None = None  # A frame's grouping columns, which tell what a verb's result has
     result: str | None = None  # R's class
     source: Source | None = None
     function: Function | None = None
@@ -92,12 +92,12 @@ def scalar(mode: Mode | None, complete: bool = False) -> Kind:
 
 def frame(columns: Mapping[str, Kind] | None = None, is_plain: bool = True) -> Kind:
     kind = Kind("frame", rows=Rows(True), columns=columns or {}, has_all_columns=columns is not None)
-    return replace(kind, is_plain=is_plain, is_ungrouped=is_plain)
+    return replace(kind, is_plain=is_plain, groups=() if is_plain else None)
 
 
 def tibble(kind: Kind) -> Kind:
     """Return the kind of this frame as a tibble without groups."""
-    return replace(kind, is_plain=False, is_ungrouped=True)
+    return replace(kind, is_plain=False, groups=())
 
 
 def either(first: Kind, second: Kind) -> Kind:

@@ -68,7 +68,7 @@ def labelled(context: Context, node: Call) -> Code:
     is_frame = node.function == "data.frame" or (node.function == "cbind" and has_frame)
     may_be_tibble = not all(kind.is_plain or kind.is_atomic for kind in kinds.values())
     # Beside a grouped frame, R keeps only the names that the script wrote.
-    is_loose = node.function == "cbind" and any(k.form == "frame" and not k.is_ungrouped for k in kinds.values())
+    is_loose = node.function == "cbind" and any(k.form == "frame" and k.groups != () for k in kinds.values())
     all_plain = not is_loose and (node.function != "rbind" or all(kind.is_atomic for kind in kinds.values()))
     last_unnamed = max((place for place, match in enumerate(matches) if not match.argument.name), default=-1)
     arguments, wrapped = [], {}

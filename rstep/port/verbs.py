@@ -53,9 +53,12 @@ def is_available(context: Context, node: Call) -> bool:
 
 
 def _like(data: Code, columns: dict[str, Kind] | None = None) -> Kind:
-    """Return the kind of a frame that a verb makes of this one. Any grouping columns come too."""
-    kind, is_ungrouped = frame(columns, data.kind.is_plain), data.kind.is_ungrouped
-    return replace(kind, is_ungrouped=is_ungrouped, has_all_columns=kind.has_all_columns and is_ungrouped)
+    """Return the kind of a frame that a verb makes of this one. It gets the grouping columns that it lacks."""
+    old, groups = data.kind.columns, data.kind.groups
+    if groups is None or not old.keys() >= set(groups):
+        return replace(frame(columns, is_plain=False), has_all_columns=False)
+    columns = columns and {name: old[name] for name in groups if name not in columns} | columns
+    return replace(frame(columns, data.kind.is_plain), groups=groups)
 
 
 def _filter(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
@@ -116,7 +119,8 @@ def _some_rows(name: str) -> Verb:
 
 
 def _summarise(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
-    return _columns(context, data, tuple(argument for argument in arguments if argument != _DROPPING), True)
+    texts, kind = _columns(context, data, tuple(argument for argument in arguments if argument != _DROPPING), True)
+    return texts, replace(kind, groups=() if _DROPPING in arguments else kind.groups and kind.groups[:-1])
 
 
 def _select(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
@@ -189,11 +193,13 @@ def _pull(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tupl
 def _group_by(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
     adding = [f"add={context.expression(a.value).text}" for a in arguments if a.name == ".add" and a.value]
     names = column_names(tuple(argument for argument in arguments if argument.name != ".add"))
-    return [*map(repr, names), *adding], replace(data.kind.with_other_rows(), is_plain=False, is_ungrouped=False)
+    kind = tibble(data.kind.with_other_rows())
+    columns = {**kind.columns, **{name: UNKNOWN for name in names if name not in kind.columns}}
+    return [*map(repr, names), *adding], replace(kind, columns=columns, groups=None if adding else tuple(names))
 
 
 def _ungroup(context: Context, data: Code, arguments: tuple[Argument, ...]) -> tuple[list[str], Kind]:
-    return list(map(repr, column_names(arguments))), replace(data.kind, is_ungrouped=not arguments)
+    return list(map(repr, column_names(arguments))), replace(data.kind, groups=None if arguments else ())
 
 
 VERBS: dict[str, Verb] = {

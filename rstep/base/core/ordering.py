@@ -111,8 +111,8 @@ def sort(x: Any, decreasing: bool = False, na_last: Any = NA) -> Any:
 
 
 def average_ranks(values: np.ndarray) -> np.ndarray:
-    ordered = np.sort(values)
-    return (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right") + 1) / 2
+    _, runs, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - (counts - 1) / 2)[runs]
 
 
 @r_function(gives="numbers")
