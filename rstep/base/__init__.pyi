@@ -43,11 +43,10 @@ from rstep.base.packages.faraway import sumary, faraway_vif
 from rstep.base.packages.knitr import kable
 from rstep.base.packages.tibble import tibble, print_tibble, glimpse
 from rstep.base.stats.bases import poly, bs, ns
-from rstep.base.stats.by_groups import by
 from rstep.base.stats.classical_tests import shapiro_test, t_test, var_test, cor_test, chisq_test
 from rstep.base.stats.decompositions import eigen, chol, kappa, cov2cor, hat
 from rstep.base.stats.distributions import dnorm, pnorm, qnorm, dt, pt, qt, dchisq, pchisq, qchisq, df, pf, qf, dbinom, pbinom, qbinom, dpois, ppois, qpois, dunif, punif, qunif, dexp, pexp, qexp, dgamma, pgamma, qgamma, dbeta, pbeta, qbeta, dlogis, plogis, qlogis
-from rstep.base.stats.grouping import split, tapply, ave, aggregate, reorder
+from rstep.base.stats.grouping import split, tapply, ave, aggregate, reorder, by
 from rstep.base.stats.p_values import p_adjust, format_pval, printCoefmat
 from rstep.base.stats.robust import fivenum, boxplot_stats, mad
 from rstep.base.stats.summaries import summary

@@ -246,7 +246,11 @@ def function_named(context: Context, name: str) -> Code:
         raise Untranslatable(f"rstep has no {name} to pass as a function")
     if TABLE[name].draws:
         context.check_draws()
-    return Code(python_name(context, TABLE[name]), Kind("function"))
+    function = python_name(context, TABLE[name])
+    if name in ("tidy", "glance", "read_csv"):
+        marked = tibbles.as_tibble(context, Code(f"{function}(x, **more)"))
+        return Code(f"lambda x, **more: {marked.text}", Kind("function"), python.LAMBDA)
+    return Code(function, Kind("function"))
 
 
 def _call(context: Context, node: Call) -> Code:

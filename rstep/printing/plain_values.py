@@ -16,6 +16,7 @@ from rstep.printing import layout
 from rstep.printing.blocks import MAX_PRINT, Block, Grid
 from rstep.printing.labels import row_names
 from rstep.printing.reports import Reportable
+from rstep.printing.results import UnnamedList
 from rstep.printing.tibbles import tibble_text
 from rstep.printing.values import list_blocks, omitted
 from rstep.printing.vector_cells import is_plain_number, unit_name, vector_cells, words
@@ -34,7 +35,7 @@ def prints_itself(x: Any) -> bool:
 
 def plain_blocks(x: Any, quote: bool = True, with_rows: bool = True, path: str = "") -> list[Block]:
     """`path` is what leads to `x` within a list, as in $fit."""
-    if prints_itself(x):
+    if prints_itself(x) and type(x) is not UnnamedList:
         return x._blocks() if isinstance(x, Reportable) else [repr(x)]
     x = from_other_library(x)
     match form_of(x):

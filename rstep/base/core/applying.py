@@ -211,10 +211,12 @@ def mapply(
     count = max(lengths) if lengths and all(lengths) else 0
     if count and any(count % length for length in lengths):
         warn("longer argument not a multiple of length of shorter", DataWarning)
-    results = []
-    for i in range(count):
-        given = [(name, items[i % len(items)]) for (name, _), (items, _) in zip(pairs, columns, strict=True)]
-        results.append(_called(FUN, [*given, *_arguments(MoreArgs)]))
+    more, keys = _arguments(MoreArgs), [name for name, _ in pairs]
+    lines = itertools.islice(zip(*(itertools.cycle(items) for items, _ in columns), strict=False), count)
+    if more or any(keys):
+        results = [_called(FUN, [*zip(keys, line, strict=True), *more]) for line in lines]
+    else:
+        results = list(itertools.starmap(function_of(FUN), lines))
     names = columns[0][1] if USE_NAMES and count else None
     if names is not None and len(names) < count:
         raise DataError("the first vector gives the names, but is shorter than another: pass USE_NAMES=False")
@@ -330,9 +332,7 @@ def _arguments(args: Any) -> list[tuple[str | None, Any]]:
 def _called(function: Function, arguments: Sequence[tuple[str | None, Any]]) -> Any:
     """Names of the function's own parameters have underscores for dots, and those of values stay as they are."""
     function_of(function)
-    if not any(name for name, _ in arguments):
-        return function(*(value for _, value in arguments))
-    parameters = inspect.signature(function).parameters
+    parameters = inspect.signature(function).parameters if any(name for name, _ in arguments) else {}
     takes_values = {p.kind for p in parameters.values()} >= {Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD}
     last_unnamed = max((i for i, (name, _) in enumerate(arguments) if not name), default=-1)
     values, keywords = [], {}

@@ -1,22 +1,21 @@
 """Choosing the rows of a frame, and pairing those of two."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, picked
+from rstep.base.core.containers import frame_of, taken
 from rstep.base.core.groups import Groups
 from rstep.base.core.ordering import identity_codes, ordering, picked_from, sort_key
 from rstep.base.core.vectors import combine
 from rstep.base.registry import r_function
 from rstep.errors import DataError, quoted
-from rstep.number_format import NA
 from rstep.numerics.arrays import Positions
 from rstep.printing.vector_cells import words
-from rstep.vectors.atomic import as_array, atomic, flat, form_of
+from rstep.vectors.atomic import atomic, flat, form_of
 from rstep.vectors.frames import as_frame
 from rstep.vectors.tibbles import as_rows_of
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_text, text
@@ -54,21 +53,6 @@ def subset(x: Any, condition: Any = True, select: Any = None, **arguments: Any) 
     return as_rows_of(x, x.take(true_rows(condition, len(x)), axis=0).take(picked("select", wanted, names), axis=1))
 
 
-def with_gaps(values: Vector, rows: Positions) -> Vector:
-    """Those rows, where -1 gives a missing value."""
-    if rows.min(initial=0) >= 0:
-        return values.take(rows)
-    if isinstance(values, Factor):
-        return replace(values, codes=np.append(values.codes, -1)[rows])
-    if isinstance(values, Text):
-        return Text(np.append(values.values, np.array([None]))[rows])
-    if values.values.ndim > 1:
-        raise DataError("a column that is a matrix cannot be joined: make it plain columns first")
-    return values.rearranged(
-        lambda array: np.append(array.astype(object) if array.dtype.kind in "iu" else array, NA)[rows]
-    )
-
-
 def stacked(parts: Sequence[Vector]) -> Vector:
     """One after another. Factors beside anything else give their labels."""
     if not all(isinstance(part, Factor) for part in parts):
@@ -78,9 +62,13 @@ def stacked(parts: Sequence[Vector]) -> Vector:
     return values
 
 
-def frame_of(columns: Sequence[tuple[str, Vector]], count: int) -> pd.DataFrame:
-    frame = pd.DataFrame({i: as_array(values) for i, (_, values) in enumerate(columns)}, pd.RangeIndex(count))
-    return frame.set_axis([name for name, _ in columns], axis=1)
+def columns_at(frame: pd.DataFrame, names: Sequence[str], rows: Positions) -> list[Any]:
+    """Return those rows of the named columns, where -1 gives a missing value."""
+    if rows.min(initial=0) >= 0:
+        return [column for _, column in frame[list(names)].take(rows).items()]
+    if any(len(atomic(frame[name]).shape) > 1 for name in names if frame[name].dtype == object):
+        raise DataError("a column that is a matrix cannot be joined: make it plain columns first")
+    return [taken(flat(frame[name]), rows) for name in names]
 
 
 def key_codes(keys: Sequence[Vector], count: int) -> Positions:
@@ -174,12 +162,13 @@ def merge(
         rows = ordering([sort_key(key) for key in (shown if len(x_alone) or len(y_alone) else [as_one])])
         x_rows, y_rows, shown = x_rows[rows], y_rows[rows], [key.take(rows) for key in shown]
     x_rest, y_rest = x.columns.drop(x_keys), y.columns.drop(y_keys)
-    columns = [
-        *zip(x_keys, shown, strict=True),
-        *((name + suffixes[0] * (name in y_rest), with_gaps(flat(x[name]), x_rows)) for name in x_rest),
-        *((name + suffixes[1] * (name in x.columns), with_gaps(flat(y[name]), y_rows)) for name in y_rest),
-    ]
-    return frame_of(columns, len(x_rows))
+    names = [*x_keys, *suffixed(x_rest, y_rest, suffixes[0]), *suffixed(y_rest, x.columns, suffixes[1])]
+    columns = [*shown, *columns_at(x, x_rest, x_rows), *columns_at(y, y_rest, y_rows)]
+    return frame_of(columns, names, pd.RangeIndex(len(x_rows)))
+
+
+def suffixed(names: Sequence[str], others: Sequence[str], suffix: str) -> list[str]:
+    return [name + suffix if name in others else name for name in names]
 
 
 def _key_column(own: Vector, both: Vector, has_rows_of_y: bool) -> Vector:

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, positions_among
+from rstep.base.core.containers import frame_of
 from rstep.base.core.dots import in_order
-from rstep.base.core.merging import frame_of, key_codes, pairs, with_gaps
+from rstep.base.core.merging import columns_at, key_codes, pairs, suffixed
 from rstep.base.dplyr.grouping import has_row_names, own_frame, rows_at
 from rstep.base.dplyr.vector_functions import of_one_type, recycled_to
 from rstep.base.registry import r_function
@@ -46,16 +47,13 @@ def _join(x: Any, y: Any, by: Any, suffix: Sequence[str], all_x: bool, all_y: bo
     x_rows, y_rows = x_rows[in_x_order], np.append(y_rows, np.full(len(x_alone), -1))[in_x_order]
     key_rows, y_rows = np.append(x_rows, len(x) + y_alone), np.append(y_rows, y_alone)
     x_rows, added = np.append(x_rows, np.full(len(y_alone), -1)), y.columns.drop(list(names.values()))
-    columns = [
-        (name, keys[name].take(key_rows))
-        if name in keys
-        else (name + suffix[0] * (name in added), with_gaps(flat(x[name]), x_rows))
-        for name in x.columns
-    ]
-    columns += [(name + suffix[1] * (name in x.columns), with_gaps(flat(y[name]), y_rows)) for name in added]
-    if len(dict(columns)) < len(columns):
+    rest = x.columns.drop(list(keys))
+    own = dict(zip(rest, columns_at(x, rest, x_rows), strict=True))
+    columns = [keys[name].take(key_rows) if name in keys else own[name] for name in x.columns]
+    titles = [*suffixed(x.columns, added.difference(list(keys)), suffix[0]), *suffixed(added, x.columns, suffix[1])]
+    if len(set(titles)) < len(titles):
         raise DataError("the joined columns would have the same name twice: pass another 'suffix'")
-    return marked(frame_of(columns, len(x_rows)), groups_of(x))
+    return frame_of([*columns, *columns_at(y, added, y_rows)], titles, pd.RangeIndex(len(x_rows)), x)
 
 
 @r_function()
@@ -137,6 +135,14 @@ def _frames(given: Any) -> list[pd.DataFrame]:
     return [] if given is None else [own_frame(given)]
 
 
+def _stacked(frames: list[pd.DataFrame], name: str) -> Any:
+    parts = [d[name] if name in d else Numbers(np.full(len(d), NA), "logical") for d in frames]
+    types = {getattr(part, "dtype", None) for part in parts}
+    if len(types) == 1 and types.pop() not in (object, "category"):
+        return pd.concat(parts, ignore_index=True)
+    return of_one_type(list(map(flat, parts)))
+
+
 @r_function()
 def bind_rows(*values: Any) -> pd.DataFrame:
     """The frames one below another. Columns are paired by name, and filled with NA.
@@ -148,11 +154,8 @@ def bind_rows(*values: Any) -> pd.DataFrame:
         2 NA  2
     """
     frames = [frame for value in values for frame in _frames(value)]
-    columns = [
-        (name, of_one_type([flat(d[name]) if name in d else Numbers(np.full(len(d), NA), "logical") for d in frames]))
-        for name in dict.fromkeys(name for d in frames for name in d.columns)
-    ]
-    result = frame_of(columns, sum(map(len, frames)))
+    names = dict.fromkeys(name for d in frames for name in d.columns)
+    result = frame_of([_stacked(frames, name) for name in names], names, pd.RangeIndex(sum(map(len, frames))))
     if (groups := groups_of(frames[0]) if frames else None) is not None or not any(map(has_row_names, frames)):
         return marked(result, groups)
     return result.set_axis(
@@ -181,7 +184,7 @@ def bind_cols(*values: Any, **named: Any) -> pd.DataFrame:
             raise DataError("bind_cols takes frames and vectors: make the matrix a frame")
     count = next((len(column) for _, column in columns if len(column) != 1), min(1, len(columns)))
     names = numbered_where_needed(name for name, _ in columns)
-    result = frame_of([(name, recycled_to(v, count)) for name, (_, v) in zip(names, columns, strict=True)], count)
+    result = frame_of([recycled_to(column, count) for _, column in columns], names, pd.RangeIndex(count))
     if frames and groups_of(frames[0]) is not None:
         return marked(result, groups_of(values[0] if values else None) or ())
     return next((result.set_axis(d.index) for d in frames if has_row_names(d) and len(d) == count), result)

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from rstep.arguments import whole_number
+from rstep.base.core.containers import taken
 from rstep.base.core.dots import in_order
 from rstep.base.core.factors import grouping_columns, set_levels
-from rstep.base.core.merging import key_codes, stacked, true_rows, with_gaps
+from rstep.base.core.merging import key_codes, stacked, true_rows
 from rstep.base.core.ordering import sort_key
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
@@ -24,7 +25,7 @@ def of_one_type(parts: Sequence[Vector]) -> Vector:
     if len({isinstance(part, Numbers) for part in typed}) > 1:
         raise DataError("Can't combine numbers with text or factors: convert one of them")
     if typed and not isinstance(typed[0], Numbers):
-        parts = [with_gaps(typed[0], np.full(len(p), -1)) if isinstance(p, Numbers) else p for p in parts]
+        parts = [taken(typed[0], np.full(len(p), -1)) if isinstance(p, Numbers) else p for p in parts]
     return stacked(parts)
 
 
@@ -39,7 +40,7 @@ def _first_that_applies(cases: Sequence[tuple[Positions, Any]], count: int) -> V
     places = np.full(count, -1)
     for i, (rows, _) in reversed(list(enumerate(cases))):
         places[rows] = i * count + rows
-    return with_gaps(of_one_type([recycled_to(atomic(value).values, count) for _, value in cases]), places)
+    return taken(of_one_type([recycled_to(atomic(value).values, count) for _, value in cases]), places)
 
 
 @r_function()
@@ -89,7 +90,7 @@ def recode(x: Any, /, *values: Any, default: Any = None, missing: Any = None, **
         new = recode(text(old.levels), default=default, **by_name)
         if isinstance(atomic(new).values, Text):
             return set_levels(x, new)
-        return Atomic.of(with_gaps(atomic(new).values, old.codes)).to_python()
+        return Atomic.of(taken(atomic(new).values, old.codes)).to_python()
     if isinstance(old, Numbers):
         cases = [(old.values == float(name or i), value) for i, (name, value) in enumerate(given, 1)]
     else:
@@ -122,7 +123,7 @@ def _shifted(x: Any, by: int, default: Any) -> Any:
     found = atomic(x)
     source = np.arange(len(found)) - by
     inside = (source >= 0) & (source < len(found))
-    cases = [(np.flatnonzero(inside), with_gaps(found.values, np.where(inside, source, -1)))]
+    cases = [(np.flatnonzero(inside), taken(found.values, np.where(inside, source, -1)))]
     result = _first_that_applies([*cases, (np.flatnonzero(~inside), default)], len(found))
     if found.names is None:
         return found.holding(result).to_python()
@@ -190,7 +191,7 @@ def na_if(x: Any, y: Any) -> Any:
     found = atomic(x)
     codes = key_codes([of_one_type([found.values, recycled_to(atomic(y).values, len(found))])], 2 * len(found))
     is_equal = codes[: len(found)] == codes[len(found) :]
-    return found.holding(with_gaps(found.values, np.where(is_equal, -1, np.arange(len(found))))).to_python()
+    return found.holding(taken(found.values, np.where(is_equal, -1, np.arange(len(found))))).to_python()
 
 
 @r_function()
@@ -218,7 +219,7 @@ def first(x: Any) -> Any:
         [1] 5
     """
     values = atomic(x).values
-    return Atomic.of(with_gaps(values, np.array([0 if len(values) else -1]))).to_python()
+    return Atomic.of(taken(values, np.array([0 if len(values) else -1]))).to_python()
 
 
 @r_function()
@@ -230,4 +231,4 @@ def last(x: Any) -> Any:
         [1] 3
     """
     values = atomic(x).values
-    return Atomic.of(with_gaps(values, np.array([len(values) - 1]))).to_python()
+    return Atomic.of(taken(values, np.array([len(values) - 1]))).to_python()

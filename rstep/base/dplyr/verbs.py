@@ -264,7 +264,7 @@ def distinct(d: Any, /, *choices: Any, keep_all: bool = False) -> pd.DataFrame:
     d = own_frame(d)
     names = named_columns(d, choices) if choices else list(d.columns)
     names = [key for key in keys_of(d) if key not in names] + names
-    firsts = np.unique(key_codes([flat(d[name]) for name in names], len(d)), return_index=True)[1]
+    firsts = np.flatnonzero(~pd.Index(key_codes([flat(d[name]) for name in names], len(d))).duplicated())
     return rows_at(d if keep_all else d[names], firsts)
 
 

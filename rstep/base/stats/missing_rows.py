@@ -44,6 +44,8 @@ def na_omit(object: Any) -> Any:
 def _incomplete(values: Any) -> np.ndarray:
     if isinstance(values, pd.DataFrame):
         return np.any([np.zeros(len(values), bool), *(_incomplete(column) for _, column in values.items())], axis=0)
+    if isinstance(values.dtype, pd.CategoricalDtype | pd.StringDtype):
+        return np.asarray(pd.isna(values))
     if values.dtype.kind == "f" and not isinstance(values.dtype, np.dtype):  # These keep NaN apart from NA.
         return np.isnan(values.to_numpy(dtype=float, na_value=np.nan))
     missing = np.asarray(pd.isna(np.asarray(values))) | np.asarray(pd.isna(values))

@@ -1,6 +1,7 @@
 """R's `summary` of data."""
 
 import math
+from itertools import zip_longest
 from typing import Any, ClassVar
 
 import numpy as np
@@ -24,6 +25,7 @@ from rstep.vectors.values import Factor, Numbers, Text, Vector
 
 _SPREAD = ["Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max."]
 _GAPS = "NA's"
+_LABELS = pd.Index([*_SPREAD, _GAPS])
 
 
 class VectorSummary(NamedVector):
@@ -35,10 +37,12 @@ class VectorSummary(NamedVector):
     def cells(self, digits: int) -> list[str]:
         """In a common width, but for the count of missing numbers."""
         if self.dtype.kind == "i":
-            return [str(count).rjust(len(str(self.max()))) for count in self]
+            counts = list(map(str, self.tolist()))
+            return [count.rjust(max(map(len, counts))) for count in counts]
         if self.dtype.kind != "f":
             return [word.ljust(max(map(len, self))) for word in self]
-        spread, gaps = self.to_numpy()[: len(_SPREAD)], [str(int(count)) for count in self.iloc[len(_SPREAD) :]]
+        spread, counts = np.split(self.to_numpy(), [len(_SPREAD)])
+        gaps = [str(int(count)) for count in counts]
         if self.clock:
             return [cell or "NA" for cell in time_cells(Numbers(np.floor(spread), clock=self.clock))] + gaps
         finite = np.isfinite(spread)
@@ -75,7 +79,8 @@ def _of_vector(values: Vector, most: int) -> VectorSummary:
         return VectorSummary(_counts(values, most), dtype="int64")
     if isinstance(values, Text):
         return VectorSummary({"Length": str(len(values)), "Class": "character", "Mode": "character"}, dtype=object)
-    present, gaps = values.values[~values.missing()], int(values.missing().sum())
+    gaps = np.count_nonzero(missing := values.missing())
+    present = values.values[~missing] if gaps else values.values
     if values.kind == "logical":
         counts = {"FALSE": np.sum(present == 0), "TRUE": np.sum(present == 1), _GAPS: gaps}
         return VectorSummary({"Mode": "logical"} | {name: str(n) for name, n in counts.items() if n}, dtype=object)
@@ -86,7 +91,7 @@ def _of_vector(values: Vector, most: int) -> VectorSummary:
         with np.errstate(invalid="ignore"):
             spread = list(quantiles(present, np.linspace(0, 1, 5)))
             spread.insert(3, float(np.mean(present, dtype=np.longdouble)))
-    result = VectorSummary(dict(zip(_SPREAD, spread, strict=True)) | ({_GAPS: gaps} if gaps else {}), dtype=float)
+    result = VectorSummary(np.array([*spread, gaps] if gaps else spread), _LABELS[: len(_SPREAD) + bool(gaps)])
     result.clock = values.clock
     return result
 
@@ -97,12 +102,13 @@ def _of_columns(columns: list[tuple[str, Vector]], most: int, digits: int) -> Fr
     headers, cells = [], []
     for name, values in columns:
         found = _of_vector(values, most)
-        width = max(map(display_width, found.index), default=0)
+        labels = found.index.tolist()
+        width = max(map(display_width, labels), default=0)
         headers.append(" " * math.floor(width - display_width(name) / 2) + name)
-        pairs = zip(found.index, found.cells(digits), strict=True)
-        cells.append(pd.Series([f"{pad(label, width, False)}:{cell}  " for label, cell in pairs], dtype=object))
-    table = pd.concat(cells, axis=1)
-    return FrameSummary(table.set_axis(headers, axis=1).set_axis([""] * len(table)))
+        pairs = zip(labels, found.cells(digits), strict=True)
+        cells.append([f"{pad(label, width, False)}:{cell}  " for label, cell in pairs])
+    lines = list(zip_longest(*cells, fillvalue=np.nan))
+    return FrameSummary(lines, [""] * len(lines), headers, dtype=object)
 
 
 def is_data(object: Any) -> bool:
