@@ -99,6 +99,8 @@ class _Frame(_StandIn):
 
 
 def _by_value(function: Callable[..., Any], *operands: Any, **named: Any) -> Any:
+    if isinstance(function, np.ufunc) and (named or len(operands) != function.nin):  # It might write to `out`.
+        _refuse()
     given = [*operands, *named.values()]
     varying = [each for each in given if type(each) not in _SCALARS]
     if not varying:

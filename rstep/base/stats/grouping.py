@@ -236,7 +236,7 @@ def by(data: Any, INDICES: Any, FUN: Function, *values: Any, indices_name: str =
         raise DataError(f"arguments must have same length, not {NROW(data)} and {len(cells)}")
     function, groups = function_of(FUN, *values, **named), Groups.of_codes(cells, prod(empty.shape))
     parts = _parts(data, groups.filled()) if form(data) == "frame" else (at(data, rows + 1) for rows in groups.filled())
-    found = {place: function(part) for place, part in zip(np.flatnonzero(groups.sizes), parts, strict=True)}
+    found = {int(place): function(part) for place, part in zip(np.flatnonzero(groups.sizes), parts, strict=True)}
     results = [found.get(place) for place in range(len(groups))]
     pooled = single_values([found.get(place, NA) for place in range(len(groups))])
     if pooled is not None:
