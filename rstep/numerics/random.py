@@ -35,7 +35,8 @@ class _Stream(threading.local):
         self.bits.state = {"bit_generator": "MT19937", "state": {"key": np.array(words[51:], np.uint32), "pos": 624}}
 
     def uniform(self, count: int) -> NDArray[np.float64]:
-        return np.maximum(self.bits.random_raw(count).view(np.int64) * 2.0**-32, 0.5 / (2**32 - 1))
+        numbers: Any = self.bits.random_raw(count).view(np.int64) * 2.0**-32
+        return numbers if numbers.all() else np.maximum(numbers, 0.5 / (2**32 - 1))
 
     def _candidates(self, bits: int, count: int) -> NDArray[np.int64]:
         """Numbers of `bits` bits, pieced together from the top 16 bits of each word."""
@@ -90,10 +91,16 @@ class _Stream(threading.local):
         if self.rounds:
             return (np.arange(n, n - count, -1) * self.uniform(count)).astype(np.int64)
         drawn, end = np.empty(count, np.int64), n - count
+        waiting = drawn[:0]
         while n > end:
             bits = (n - 1).bit_length()
-            kept = _accepted(self._candidates(bits, min(n - max(end, 2**bits // 2), 8192)), n)
-            drawn[end - n :][: len(kept)] = kept
+            if not len(waiting):  # No more are drawn than are sure to be needed with this many words each.
+                widest = bits | 15
+                waiting = self._candidates(widest, min(n - max(end, 2 ** (widest - 15) // 2), 8192))
+            candidates, most = waiting[: 2 * n] & (2**bits - 1), n - 2**bits // 2  # After so many, a bit is dropped.
+            kept = _accepted(candidates, n)[:most]
+            drawn[end - n :][: len(kept)] = candidates[kept]
+            waiting = waiting[kept[-1] + 1 if len(kept) == most else len(candidates) :]
             n -= len(kept)
         return drawn
 
@@ -115,30 +122,36 @@ class _Stream(threading.local):
 
 
 def _accepted(candidates: NDArray[np.int64], n: int) -> Any:
-    """Keep each candidate that is below n, which falls by one with each that is kept."""
+    """Return the places of the candidates that are below n, which falls by one with each of them."""
     if len(candidates) <= _FEW:
         kept: list[int] = []
-        for candidate in candidates.tolist():
+        for place, candidate in enumerate(candidates.tolist()):
             if candidate < n - len(kept):
-                kept.append(candidate)
+                kept.append(place)
         return kept
-    # Each verdict depends only on earlier ones, so revising them all soon settles.
-    is_kept = candidates < n
-    while not np.array_equal(is_kept, revised := candidates + np.cumsum(is_kept) - is_kept < n):
-        is_kept = revised
-    return candidates[is_kept]
+    # Only those just below n are in doubt. Each verdict depends on earlier ones, so revising them all soon settles.
+    is_kept = candidates < n - len(candidates)
+    doubtful = np.flatnonzero((candidates < n) & ~is_kept)
+    room = n - candidates[doubtful] - np.cumsum(is_kept)[doubtful]
+    verdicts = room > 0
+    while not np.array_equal(verdicts, revised := np.cumsum(verdicts) - verdicts < room):
+        verdicts = revised
+    is_kept[doubtful] = verdicts
+    return np.flatnonzero(is_kept)
 
 
 def _taken_from_pool(places: NDArray[np.int64], n: int) -> NDArray[np.int64]:
     """Return what lies at each place in turn, in a pool of 0 to n - 1 whose last value fills every hole."""
     count = len(places)
-    paired = np.sort(places << 32 | np.arange(count))
-    place, step = paired >> 32, paired & (2**32 - 1)
+    source, paired = np.arange(count, dtype=np.int32), places << 32
+    paired |= source
+    paired.sort()
+    place, step = (paired >> 32).astype(np.int32), paired.astype(np.int32)
     is_again = place[1:] == place[:-1]
     # The value that a step moves may have been moved to the end by an earlier step, and so on back.
-    source, is_refill = np.arange(count), np.append(~is_again, True) & (place >= n - count)
-    source[n - 1 - place[is_refill]] = step[is_refill]
-    while not np.array_equal(source, earlier := source[source]):
+    refills = np.flatnonzero(np.append(~is_again, True) & (place >= n - count))
+    source[n - 1 - place[refills]] = step[refills]
+    while not np.array_equal(source, earlier := source.take(source)):
         source = earlier
     taken, again = places.copy(), np.flatnonzero(is_again)
     taken[step[again + 1]] = n - 1 - source[step[again]]

@@ -80,7 +80,10 @@ class Groups:
         sizes = np.where(chosen, self.sizes, 0)
         for size in np.flatnonzero(np.bincount(sizes)[1:]) + 1:
             alike = np.flatnonzero(sizes == size)
-            yield alike, self.rows[self.starts[alike, None] + np.arange(size)]
+            if size < 8:  # NumPy is slow along short lines that are contiguous, and sums these alike either way.
+                yield alike, self.rows[self.starts[alike] + np.arange(size)[:, None]].T
+            else:
+                yield alike, self.rows[self.starts[alike, None] + np.arange(size)]
 
     def pieces(self, x: Atomic, names: Any = None) -> Iterator[Any]:
         """Yield each group's values as Python has them. `names` stands for those of `x` if all groups share them."""

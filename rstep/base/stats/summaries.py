@@ -41,8 +41,8 @@ class VectorSummary(NamedVector):
             return [count.rjust(max(map(len, counts))) for count in counts]
         if self.dtype.kind != "f":
             return [word.ljust(max(map(len, self))) for word in self]
-        spread, counts = np.split(self.to_numpy(), [len(_SPREAD)])
-        gaps = [str(int(count)) for count in counts]
+        spread, missing = np.split(self.to_numpy(), [len(_SPREAD)])
+        gaps = [str(int(count)) for count in missing]
         if self.clock:
             return [cell or "NA" for cell in time_cells(Numbers(np.floor(spread), clock=self.clock))] + gaps
         finite = np.isfinite(spread)
