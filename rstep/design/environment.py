@@ -17,6 +17,7 @@ from rstep.language.syntax import Call, Name, Node, walk
 from rstep.vectors.conversion import is_vector_like, snapshot, to_vector
 from rstep.vectors.frames import as_frame
 from rstep.vectors.other_frames import is_dask
+from rstep.vectors.stored_columns import stored_column
 from rstep.vectors.values import Numbers, Vector
 
 
@@ -76,9 +77,7 @@ class Environment:
         """Return the column of this name as R's value, or None if there is none. Doubles are not copied."""
         if self.data is None or name not in (columns := self.data.columns):
             return None
-        # A Series costs more than all else that a small fit does with a column, and pandas has no public way round it.
-        read, place = getattr(self.data, "_get_column_array", None), columns.get_loc(name)
-        values = read(place) if read and isinstance(place, int) else self.column(name).values  # type: ignore[union-attr]
+        values = stored_column(self.data, place) if isinstance(place := columns.get_loc(name), int) else None
         if isinstance(values, np.ndarray) and values.dtype == np.float64:
             doubles = np.ascontiguousarray(values).view()
             doubles.setflags(write=False)  # New rows are the user's own.

@@ -29,6 +29,7 @@ from rstep.vectors.kinds import (  # noqa: F401
     spelled_out,
 )
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.stored_columns import stored_column
 from rstep.vectors.values import LONG, Factor, Numbers, Text, Vector, as_text, widest
 
 _STORED = (np.dtype(float), np.dtype(bool))
@@ -198,7 +199,8 @@ def mark_gaps(doubles: np.ndarray) -> None:
 
 def stored_cells(frame: pd.DataFrame) -> np.ndarray | None:
     """The array behind a frame that holds only doubles or only logicals. It may be the user's own."""
-    types = set(frame.dtypes.values)
+    width = frame.shape[1]
+    types = {stored_column(frame, j).dtype for j in range(width)} if width < 50 else set(frame.dtypes.values)
     return frame.to_numpy() if len(frame) and len(types) == 1 and types.pop() in _STORED else None
 
 

@@ -42,6 +42,8 @@ def form_of(x: Any) -> Form:
         return known
     if isinstance(x, pd.DataFrame):
         return "frame" if kind_of(x) == "frame" else "atomic"
+    if isinstance(x, pd.Series):  # It would seek the attribute below among its labels.
+        return "atomic"
     if isinstance(x, Mapping) or getattr(x, "is_r_list", False):
         return "list"
     if isinstance(x, list | tuple):
