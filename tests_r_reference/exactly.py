@@ -4,7 +4,8 @@ import warnings
 
 from rstep import RStepError, RStepWarning
 from rstep.base.core.containers import is_undefined, items_of, labels
-from rstep.vectors.atomic import atomic, form_of, rows_of
+from rstep.vectors.atomic import atomic
+from rstep.vectors.kinds import form_of, rows_of
 from rstep.vectors.values import Factor, Text, as_text
 
 

@@ -13,7 +13,8 @@ import pandas as pd
 from rstep.files.r_strings import Strings
 from rstep.files.r_time_zones import time_zone
 from rstep.vectors import r_attributes
-from rstep.vectors.atomic import MATRIX, with_nan_marked
+from rstep.vectors.atomic import with_nan_marked
+from rstep.vectors.kinds import MATRIX
 
 _ATOMIC = ("LGL", "INT", "REAL", "CPLX", "STR", "RAW")
 _KINDS = {

@@ -15,8 +15,9 @@ from rstep.arguments import flag, one_of
 from rstep.errors import RStepError
 from rstep.files.number_cells import double_cells, joined
 from rstep.printing.plain_values import axis_labels, frame_columns
-from rstep.vectors.atomic import atomic, form_of
+from rstep.vectors.atomic import atomic
 from rstep.vectors.frames import as_frame
+from rstep.vectors.kinds import form_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import Factor, Text, Vector, as_text, text
 

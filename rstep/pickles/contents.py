@@ -88,7 +88,7 @@ DEFERRED.update(
     ListOfGroupResults="rstep.base.stats.grouping",
     EigenDecomposition="rstep.base.stats.decompositions",
     MarkdownTable="rstep.base.packages.knitr",
-    MatrixOfLists="rstep.base.core.list_matrices",
+    MatrixOfLists="rstep.base.core.special_matrices",
     Source="rstep.design.materializer",
     StepwiseSelector="rstep.ecosystem.selectors",
     BestSubsetSelector="rstep.ecosystem.selectors",

@@ -16,7 +16,7 @@ from rstep import base, datasets
 from rstep.errors import RStepError
 from rstep.files.r_files import read_rds
 from rstep.port.kinds import UNKNOWN, Kind, Mode, frame, tibble
-from rstep.vectors.atomic import form_of
+from rstep.vectors.kinds import form_of
 from rstep.verification.running.r_script import find_rscript
 
 _LARGEST_FILE_READ = 50_000_000  # Bytes

@@ -33,7 +33,7 @@ def pad(text: str, width: int, right: bool = True) -> str:
     return spaces + text if right else text + spaces
 
 
-def widest(texts: Sequence[str]) -> int:
+def field_width(texts: Sequence[str]) -> int:
     return max(map(len if "".join(texts).isascii() else display_width, texts), default=0)
 
 
@@ -56,15 +56,15 @@ def _matrix(rows: list[str], grid: Grid) -> str:
     """Columns that do not fit go into further panels below."""
     stub = ["", *rows]
     if grid.titles:
-        indent = max(2, display_width(grid.titles[0]) - widest(rows))
+        indent = max(2, display_width(grid.titles[0]) - field_width(rows))
         stub = [grid.titles[0], *(" " * indent + row for row in rows)]
-    stub_width = max(grid.stub_width, widest(stub))
+    stub_width = max(grid.stub_width, field_width(stub))
     stub = padded(stub, stub_width, right=False)
     panels: list[list[list[str]]] = [[stub]]
     used = stub_width
     for label, column in zip(grid.headers, grid.columns, strict=True):
         cells = [escaped(label), *column]
-        width = widest(cells)
+        width = field_width(cells)
         if len(panels[-1]) > 1 and used + grid.gap + width >= settings.current.width:
             panels.append([stub])
             used = stub_width
@@ -76,7 +76,7 @@ def _matrix(rows: list[str], grid: Grid) -> str:
 
 def _named_vector(labels: list[str], cells: Sequence[str], gap: int) -> str:
     """Lines of names over lines of values."""
-    width = widest([*labels, *cells])
+    width = field_width([*labels, *cells])
     per_line = max(1, settings.current.width // (width + gap))
     return "\n".join(
         (" " * gap).join([*padded(texts[start : start + per_line], width), ""])
@@ -87,7 +87,7 @@ def _named_vector(labels: list[str], cells: Sequence[str], gap: int) -> str:
 
 def indexed_vector(cells: Sequence[str], right: bool = True) -> str:
     """Lines that start with the position of their first value, as in [1]."""
-    width, label_width = widest(cells), len(str(len(cells))) + 2
+    width, label_width = field_width(cells), len(str(len(cells))) + 2
     per_line = max(1, (settings.current.width - label_width) // (width + 1))
     cells = padded(cells, width, right)
     return "\n".join(

@@ -15,7 +15,7 @@ from rstep.errors import RStepError, quoted
 from rstep.language.names import make_names
 from rstep.number_format import format_number, round_significant
 from rstep.printing.layout import display_width, pad
-from rstep.printing.vector_cells import doubles, in_quotes, is_plain_number, strings, vector_cells, words
+from rstep.printing.vector_cells import doubles, in_quotes, is_plain_number, string_list, vector_cells, words
 from rstep.vectors.atomic import flat
 from rstep.vectors.values import Factor, Numbers, Text, Vector
 
@@ -110,7 +110,7 @@ class _Column:
             return cls(title, kind, cells, min(cells, narrow, key=lambda each: len(each[0])), True)
         if isinstance(values, Numbers):
             return cls(title, kind, words(values), words(values), False)
-        labels = strings(values)
+        labels = string_list(values)
         unclear = any(label is not None and re.search(r'^$|^\s|\s$|["\\\n\t]', label) for label in labels)
         cells = vector_cells(values)
         if unclear:

@@ -5,8 +5,7 @@ import numpy as np
 from rstep.number_format import NA, format_numbers
 from rstep.printing import layout
 from rstep.vectors import times
-from rstep.vectors.values import Numbers, Vector, as_text, as_written, number_label
-from rstep.vectors.values import strings as as_character
+from rstep.vectors.values import Numbers, Vector, as_text, as_written, number_label, strings
 
 
 def is_plain_number(values: Vector) -> bool:
@@ -22,12 +21,12 @@ def doubles(values: Numbers) -> list[float]:
     return np.where(np.isnan(values.values), values.values, as_written(values.narrow)).tolist()
 
 
-def strings(values: Vector) -> list[str | None]:
-    return as_character(values).values.tolist()
+def string_list(values: Vector) -> list[str | None]:
+    return strings(values).values.tolist()
 
 
 def words(values: Vector, missing: str = "NA") -> list[str]:
-    return [missing if label is None else label for label in strings(values)]
+    return [missing if label is None else label for label in string_list(values)]
 
 
 def in_quotes(text: str) -> str:
@@ -61,7 +60,7 @@ def time_cells(values: Numbers, with_zone: bool = False) -> list[str | None]:
 def vector_cells(values: Vector, quote: bool = False) -> list[str]:
     if isinstance(values, Numbers) and not values.clock:
         return number_cells(values)
-    labels = time_cells(values, with_zone=quote) if isinstance(values, Numbers) else strings(values)
+    labels = time_cells(values, with_zone=quote) if isinstance(values, Numbers) else string_list(values)
     if quote:
         return ["NA" if label is None else in_quotes(label) for label in labels]
     return ["<NA>" if label is None else layout.escaped(label) for label in labels]

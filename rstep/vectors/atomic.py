@@ -14,15 +14,13 @@ from rstep.number_format import NA, UNDEFINED
 from rstep.vectors import times
 from rstep.vectors.by_row import ByRow
 from rstep.vectors.conversion import to_vector
-from rstep.vectors.kinds import (  # noqa: F401
+from rstep.vectors.kinds import (
     MATRIX,
     MatrixTitle,
-    NoTitle,
     Title,
     are_row_numbers,
     column_name,
     form_of,
-    is_automatic,
     kind_of,
     names_along,
     rows_of,
@@ -55,7 +53,9 @@ class Atomic:
     @classmethod
     def of(cls, values: Vector, names: Any = None) -> Self:
         """A vector."""
-        return cls(values, (len(values),), (None if names is None else pd.Index(names),))
+        return cls(
+            values, (len(values),), (names if names is None or isinstance(names, pd.Index) else pd.Index(names),)
+        )
 
     def __len__(self) -> int:
         return len(self.values)
@@ -80,7 +80,7 @@ class Atomic:
             return pd.Series(array, _named(self.labels[0]), name="count", copy=False)
         if self.names is not None:
             is_titled = self.names.name is not None and (self.names.dtype == object or self.names.name == MATRIX)
-            return series(array, _untitled(self.names) if is_titled else spelled_out(self.names))
+            return series(array, _retitled(self.names) if is_titled else spelled_out(self.names))
         if self.column_of:
             return series(array, *self.column_of)
         if len(array) != 1 or isinstance(self.values, Factor):
@@ -97,14 +97,14 @@ class Atomic:
         if self.is_table:
             rows, columns = _named(rows), _named(columns)
         else:
-            rows = pd.RangeIndex(height) if rows is None else _untitled(rows)
-            columns = pd.RangeIndex(width, name=MATRIX) if columns is None else _matrix_columns(columns)
+            rows = pd.RangeIndex(height) if rows is None else _retitled(rows)
+            columns = pd.RangeIndex(width, name=MATRIX) if columns is None else _retitled(columns, MATRIX)
+        kind = ByRow if width == 1 and not self.is_table else pd.DataFrame
         if isinstance(array, np.ndarray) and array.dtype != object and width:
-            frame = pd.DataFrame(array.reshape(self.shape, order="F"), rows, columns, copy=False)
-        else:
-            frame = pd.DataFrame({j: array[j * height : (j + 1) * height] for j in range(width)}, pd.RangeIndex(height))
-            frame.index, frame.columns = rows, columns
-        return ByRow(frame) if width == 1 and not self.is_table else frame
+            return kind(array.reshape(self.shape, order="F"), rows, columns, copy=False)
+        frame = kind({j: array[j * height : (j + 1) * height] for j in range(width)}, pd.RangeIndex(height))
+        frame.index, frame.columns = rows, columns
+        return frame
 
 
 def series(array: Any, index: pd.Index, name: Any = None) -> pd.Series:
@@ -112,16 +112,11 @@ def series(array: Any, index: pd.Index, name: Any = None) -> pd.Series:
     return pd.Series(array, index.view(), object if array.dtype == object else None, name, copy=False)
 
 
-def _untitled(labels: pd.Index) -> pd.Index:
-    """A title would make a table of a matrix. Integers that had one must not turn into row numbers."""
-    if labels.name is not None and labels.dtype.kind in "iu":
-        return pd.Index(labels.astype(str), dtype=object).rename(None)
-    return labels.rename(None) if type(labels) is pd.Index else pd.Index(labels.to_numpy(), dtype=labels.dtype)
-
-
-def _matrix_columns(labels: pd.Index) -> pd.Index:
-    """Under the mark of a matrix, integers are no longer row numbers."""
-    return _untitled((labels + 1).rename(MATRIX) if are_row_numbers(labels) else labels).rename(MATRIX)
+def _retitled(labels: pd.Index, title: str | None = None) -> pd.Index:
+    """Its own title would make a table of a matrix. Integers are row numbers only without one, and so become text."""
+    if labels.dtype.kind in "iu" and (labels.name is not None or title is not None):
+        return pd.Index(list(map(str, (labels + are_row_numbers(labels)).tolist())), object, name=title)
+    return labels.rename(title) if type(labels) is pd.Index else pd.Index(labels.to_numpy(), labels.dtype, name=title)
 
 
 def _named(labels: pd.Index | None) -> pd.Index:

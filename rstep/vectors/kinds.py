@@ -58,10 +58,11 @@ def form_of(x: Any) -> Form:
 def kind_of(x: pd.Series | pd.DataFrame) -> Labelled:
     """Return what a Series or DataFrame stands for."""
     if isinstance(x, pd.DataFrame):
-        if _is_table(x):
+        columns = x.columns
+        if (columns.name is not None or isinstance(columns, pd.MultiIndex)) and _is_table(x):
             return "table"
         # The mark moves to the rows when pandas transposes a matrix.
-        return "matrix" if x.columns.name == MATRIX or _is_matrix_axis(x.index) else "frame"
+        return "matrix" if columns.name == MATRIX or _is_matrix_axis(x.index) else "frame"
     if (name := x.name) is None:
         # pandas drops the name from the sum of two columns. Where it has only counted the rows, they have no names.
         return "column" if is_automatic(x.index) and not _is_result(x) else "named vector"
@@ -126,12 +127,14 @@ def _is_matrix_axis(axis: pd.Index) -> bool:
 
 
 def _is_description(axis: pd.Index) -> bool:
-    return len(axis) < _MOST_DESCRIBED and axis.dtype.kind == "O" and axis.tolist()[: len(_DESCRIBED)] == _DESCRIBED
+    if isinstance(axis, pd.RangeIndex) or not len(_DESCRIBED) <= len(axis) < _MOST_DESCRIBED:
+        return False
+    return axis.dtype.kind == "O" and list(map(str, axis.tolist()[: len(_DESCRIBED)])) == _DESCRIBED
 
 
 def _is_table(x: pd.Series | pd.DataFrame) -> bool:
     """Each axis has a name. As those of `groupby` and `pivot` have too, that is not enough."""
-    if any(axis.name is None and None in axis.names for axis in reversed(x.axes)) or _is_result(x):
+    if _is_result(x) or any(None in axis.names for axis in x.axes):
         return False
     if _is_marked(x):
         return True

@@ -16,7 +16,7 @@ from rstep.base.core.containers import as_index, plain, r_list, untupled
 from rstep.base.core.dots import Named, in_order
 from rstep.base.core.groups import Groups, is_plain_number
 from rstep.base.core.indexing import at
-from rstep.base.core.list_matrices import MatrixOfLists
+from rstep.base.core.special_matrices import MatrixOfLists
 from rstep.base.core.tabulation import margins_of
 from rstep.base.core.vectors import combine
 from rstep.base.registry import r_function
@@ -26,7 +26,8 @@ from rstep.language.syntax import ONE
 from rstep.number_format import NA, is_na
 from rstep.printing.plain_values import axis_labels, list_parts
 from rstep.printing.vector_cells import number_cells
-from rstep.vectors.atomic import Atomic, as_array, atomic, flat, form_of
+from rstep.vectors.atomic import Atomic, as_array, atomic, flat
+from rstep.vectors.kinds import form_of
 from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, as_text, numbers
 
 Function = Callable[..., Any]

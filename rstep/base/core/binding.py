@@ -25,7 +25,6 @@ from rstep.base.core.containers import (
     made_unique,
     names_of,
     row_index,
-    strings,
     truths,
     uncoded,
     words,
@@ -35,7 +34,7 @@ from rstep.base.core.indexing import element
 from rstep.base.core.matrices import transposed
 from rstep.base.core.naming import set_rownames
 from rstep.base.core.shapes import NROW, is_matrix, length
-from rstep.base.core.sparse import rearranged
+from rstep.base.core.special_matrices import rearranged
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.language.names import make_names, numbered_where_needed
@@ -44,7 +43,7 @@ from rstep.vectors.kinds import is_automatic, names_along, rows_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.outline import Outline
 from rstep.vectors.tibbles import as_rows_of, groups_of, marked
-from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, merged_factor, text
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, merged_factor, strings, text
 
 
 class _Argument(NamedTuple):

@@ -14,9 +14,10 @@ from rstep.base.registry import Record, Rows, TransformState
 from rstep.errors import DataError, FormulaError, RStepError, collected_warnings, quoted, warn
 from rstep.matching import Mismatch, Signature
 from rstep.number_format import NA
-from rstep.vectors.atomic import Atomic, atomic, form_of
+from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.comparison import chosen_from
 from rstep.vectors.conversion import to_python, to_vector
+from rstep.vectors.kinds import form_of
 from rstep.vectors.values import LONG, Numbers, Text, Vector, check_recycling, single_number
 
 _Value = TypeVar("_Value")

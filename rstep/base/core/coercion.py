@@ -18,7 +18,6 @@ from rstep.base.core.containers import (
     of_scalars,
     plain,
     r_list,
-    strings,
     uncoded,
     with_na,
 )
@@ -28,10 +27,10 @@ from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA, format_numbers
 from rstep.vectors.atomic import Atomic, atomic
-from rstep.vectors.kinds import is_automatic, rows_of
+from rstep.vectors.kinds import names_along
 from rstep.vectors.number_text import NUMBER
 from rstep.vectors.other_frames import from_other_library
-from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, logical, text
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, logical, strings, text
 
 _TRUTH = {"TRUE": 1.0, "true": 1.0, "True": 1.0, "T": 1.0, "FALSE": 0.0, "false": 0.0, "False": 0.0, "F": 0.0}
 
@@ -153,7 +152,7 @@ def as_list(x: Any) -> Any:
 
 
 def _matrix_of(frame: pd.DataFrame, columns: list[Vector]) -> Any:
-    rows = None if is_automatic(rows_of(frame)) or not len(frame) else rows_of(frame)
+    rows = names_along(frame, 0) if len(frame) else None
     if len(values := joined(columns)) != frame.size:
         raise DataError("a column of the frame is itself a matrix: take it out first")
     return Atomic(values, frame.shape, (rows, frame.columns if columns else None)).to_python()

@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 import numpy as np
 
 from rstep.arguments import flag, one_of
-from rstep.base.core.containers import is_undefined
 from rstep.base.core.ordering import average_ranks
 from rstep.base.registry import TransformState, for_python, r_function
 from rstep.errors import DataError, DataWarning, warn
@@ -16,8 +15,9 @@ from rstep.printing.blocks import Block
 from rstep.printing.plain_values import atomic_blocks, plain_blocks
 from rstep.printing.results import Table
 from rstep.storing import stored
-from rstep.vectors.atomic import MATRIX, Atomic, atomic, form_of
-from rstep.vectors.values import Numbers, numbers
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.kinds import MATRIX, form_of
+from rstep.vectors.values import Numbers, is_undefined, numbers
 
 _USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
 METHODS = ("pearson", "kendall", "spearman")

@@ -15,21 +15,20 @@ from rstep.base.core.containers import (
     form,
     integers,
     is_recursive,
-    is_undefined,
     items_of,
     labels,
     one_number,
     plain,
-    strings,
     truths,
 )
 from rstep.base.registry import for_python, helper, r_function
 from rstep.errors import DataError, RDifferenceWarning, warn
 from rstep.number_format import NA
-from rstep.vectors.atomic import Atomic, atomic, rows_of
+from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.comparison import chosen_from, comparable
+from rstep.vectors.kinds import rows_of
 from rstep.vectors.other_frames import from_other_library
-from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, numbers, text
+from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, is_undefined, numbers, strings, text
 
 
 def _truth(x: Any) -> np.ndarray:

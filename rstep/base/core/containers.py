@@ -21,7 +21,7 @@ from rstep.vectors.kinds import form_of, rows_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.outline import Outline
 from rstep.vectors.tibbles import groups_of, marked
-from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, is_undefined, logical, strings, widest  # noqa: F401
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, logical, strings, widest
 
 Names = list[str | None]
 _MOST_PIECES = 90  # pandas warns of a frame that it holds in more than 100.

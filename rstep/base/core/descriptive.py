@@ -17,8 +17,9 @@ from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA, format_number, is_na
 from rstep.numerics.arrays import Floats
 from rstep.numerics.exact_sum import ExactSum
-from rstep.vectors.atomic import Atomic, atomic, form_of
+from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.comparison import refuse_clock
+from rstep.vectors.kinds import form_of
 from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, as_text, numbers, scalar, sorted_as_r, text
 
 # Each interpolating type of quantile puts the k-th of n values at (k - a) / (n + 1 - a - b).

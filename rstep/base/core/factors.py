@@ -16,8 +16,9 @@ from rstep.base.registry import TransformState, for_python, r_function
 from rstep.errors import DataError, DataWarning, quoted, warn
 from rstep.number_format import NA
 from rstep.vectors import values as vectors
-from rstep.vectors.atomic import Atomic, atomic, flat, form_of
+from rstep.vectors.atomic import Atomic, atomic, flat
 from rstep.vectors.conversion import to_python
+from rstep.vectors.kinds import form_of
 from rstep.vectors.r_attributes import with_contrasts
 from rstep.vectors.values import (
     Factor,

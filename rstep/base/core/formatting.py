@@ -14,7 +14,7 @@ from rstep.base.core.pasting import c_number, one_string
 from rstep.base.registry import r_function
 from rstep.errors import DataError, RStepError
 from rstep.number_format import format_numbers
-from rstep.printing.layout import display_width, pad, padded, widest
+from rstep.printing.layout import display_width, field_width, pad, padded
 from rstep.printing.vector_cells import doubles, number_cells, time_cells, words
 from rstep.vectors import times
 from rstep.vectors.atomic import atomic
@@ -81,7 +81,7 @@ def format(
         raise DataError("'format' is for dates: use formatC or sprintf for numbers")
     if not isinstance(values, Numbers):
         cells, justify = words(values), one_of("justify", justify or "left", ("left", "right", "centre", "none"))
-        return found.holding(text(_justified(cells, max(least, widest(cells)), justify))).to_python()
+        return found.holding(text(_justified(cells, max(least, field_width(cells)), justify))).to_python()
     digits = None if digits is None else whole_number("digits", digits, 1, 22)
     cells = _numbers(values, digits, whole_number("nsmall", nsmall, 0, 20), scientific)
     mark, trim = one_string("big_mark", big_mark), flag("trim", trim)

@@ -9,13 +9,12 @@ from typing import Any, Self
 import numpy as np
 
 from rstep.base.core.columnwise import MOST_WIDE_PRODUCTS
-from rstep.base.core.containers import is_undefined
 from rstep.base.core.ordering import ordering, picked_from, stable_order
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.numerics.exact_sum import exact_shares
 from rstep.vectors.atomic import Atomic, as_array, atomic, series
-from rstep.vectors.values import Numbers, Vector
+from rstep.vectors.values import Numbers, Vector, is_undefined
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,7 +34,7 @@ from rstep.base.core.containers import (
 )
 from rstep.base.core.language import CallText, Language, parts_of
 from rstep.base.core.shapes import is_factor, is_matrix
-from rstep.base.core.sparse import rearranged
+from rstep.base.core.special_matrices import rearranged
 from rstep.base.core.subscripts import (
     as_indexed,
     cell_of,

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, number
-from rstep.base.core.sparse import rearranged
+from rstep.base.core.special_matrices import rearranged
 from rstep.base.registry import r_function
 from rstep.console import printable
 from rstep.errors import DataError

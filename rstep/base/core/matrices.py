@@ -8,19 +8,18 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.core.coercion import as_matrix, as_vector
-from rstep.base.core.containers import cycled, form, is_undefined, labels, one_count, plain, uncoded, with_na
-from rstep.base.core.list_matrices import MatrixOfLists
+from rstep.base.core.containers import cycled, form, labels, one_count, plain, uncoded, with_na
 from rstep.base.core.naming import set_dimnames
 from rstep.base.core.operators import operate
 from rstep.base.core.shapes import is_factor, is_matrix
-from rstep.base.core.sparse import rearranged
+from rstep.base.core.special_matrices import MatrixOfLists, rearranged
 from rstep.base.core.vectors import MAX_SEQUENCE
 from rstep.base.registry import helper, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.vectors.atomic import Atomic, atomic
-from rstep.vectors.values import Numbers, Vector, numbers
+from rstep.vectors.values import Numbers, Vector, is_undefined, numbers
 
 
 def transposed(x: Atomic) -> Atomic:

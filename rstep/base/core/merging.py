@@ -15,8 +15,9 @@ from rstep.base.registry import r_function
 from rstep.errors import DataError, quoted
 from rstep.numerics.arrays import Positions
 from rstep.printing.vector_cells import words
-from rstep.vectors.atomic import atomic, flat, form_of
+from rstep.vectors.atomic import atomic, flat
 from rstep.vectors.frames import as_frame
+from rstep.vectors.kinds import form_of
 from rstep.vectors.tibbles import as_rows_of
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_text, text
 

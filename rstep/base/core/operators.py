@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.core.coercion import as_matrix
-from rstep.base.core.containers import cycled, form, is_recursive, items_of, joined, strings, with_columns, with_na
+from rstep.base.core.containers import cycled, form, is_recursive, items_of, joined, with_columns, with_na
 from rstep.base.core.shortcuts import bare_array, bare_double, has_nan, in_place_of
 from rstep.base.core.vector_operators import ARITHMETIC, COMPARISONS, binary, unary
 from rstep.base.registry import helper, named_as, r_function
@@ -18,7 +18,7 @@ from rstep.number_format import NA
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.tibbles import marked
-from rstep.vectors.values import Factor, Numbers, Text, Vector
+from rstep.vectors.values import Factor, Numbers, Text, Vector, strings
 
 _ARITHMETIC, _LOGIC = tuple(ARITHMETIC), ("&", "|")
 # Python's own, where they are R's for two doubles that are not missing. None sends them the general way.

@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, flag, one_of
-from rstep.base.core.containers import is_undefined
 from rstep.base.core.dots import in_order
 from rstep.base.core.vectors import combine
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Mask, Positions
-from rstep.vectors.atomic import Atomic, atomic, flat, form_of
+from rstep.vectors.atomic import Atomic, atomic, flat
+from rstep.vectors.kinds import form_of
 from rstep.vectors.tibbles import as_rows_of
-from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, sorted_as_r
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, is_undefined, sorted_as_r
 
 Collation = Callable[[Iterable[str]], list[str]]
 _SHORT = 500

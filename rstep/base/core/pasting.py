@@ -13,8 +13,9 @@ from rstep.errors import DataError, DataWarning, RStepError, quoted, warn
 from rstep.number_format import format_number
 from rstep.printing.layout import pad
 from rstep.printing.plain_values import list_parts
-from rstep.printing.vector_cells import doubles, strings, words
-from rstep.vectors.atomic import Atomic, atomic, form_of
+from rstep.printing.vector_cells import doubles, string_list, words
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.kinds import form_of
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_numeric, text
 
 _FORMAT = re.compile(r"%(?:%|(?:(\d+)\$)?([-+ 0#]*)(\*|\d*)(?:\.(\*|\d*))?([disfeEgGxXo])|)")
@@ -24,8 +25,10 @@ def text_values(x: Any, name: str = "x") -> Atomic:
     """What R's functions of text make of their argument. A list may hold single values."""
     if form_of(x) not in ("list", "frame"):
         found = atomic(parts_as_text(x) if isinstance(x, Language) else x, name)
-        return found if isinstance(found.values, Text) else found.holding(text(strings(found.values)))
-    parts = [strings(atomic(item, name).values) for _, item in (x.items() if form_of(x) == "frame" else list_parts(x))]
+        return found if isinstance(found.values, Text) else found.holding(text(string_list(found.values)))
+    parts = [
+        string_list(atomic(item, name).values) for _, item in (x.items() if form_of(x) == "frame" else list_parts(x))
+    ]
     if any(len(part) != 1 for part in parts):
         raise DataError(f"'{name}' is a list or frame whose parts are not single values: give a vector")
     return Atomic.of(text(part[0] for part in parts))
@@ -168,7 +171,7 @@ def sprintf(fmt: Any, *values: Any) -> Any:
         return paste()
     if any(max(lengths) % length for length in lengths):
         raise DataError("arguments cannot be recycled to the same length")
-    spelled = strings(layouts.values) * (max(lengths) // len(layouts))
+    spelled = string_list(layouts.values) * (max(lengths) // len(layouts))
     made = text(None if each is None else _filled(each, arguments, row, used) for row, each in enumerate(spelled))
     if unused := len(arguments) - len(used):
         warn(f"{'one argument' if unused == 1 else 'arguments'} not used by format {quoted(spelled[:1])}", DataWarning)

@@ -24,7 +24,6 @@ from rstep.base.core.containers import (
     made_unique,
     r_list,
     row_index,
-    strings,
     taken,
     uncoded,
     with_changes,
@@ -41,7 +40,7 @@ from rstep.vectors.atomic import Atomic, atomic, flat, with_nan_marked
 from rstep.vectors.kinds import is_automatic, rows_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.outline import Outline
-from rstep.vectors.values import Factor, Numbers, Vector, as_factor, widest
+from rstep.vectors.values import Factor, Numbers, Vector, as_factor, strings, widest
 
 _NO_LISTS = "a column cannot hold a list or a frame: use unlist or cbind"
 

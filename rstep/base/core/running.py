@@ -7,17 +7,7 @@ from typing import Any
 import numpy as np
 
 from rstep.base.core.coercion import as_numeric
-from rstep.base.core.containers import (
-    cycled,
-    form,
-    is_undefined,
-    items_of,
-    labels,
-    one_count,
-    plain,
-    with_columns,
-    with_na,
-)
+from rstep.base.core.containers import cycled, form, items_of, labels, one_count, plain, with_columns, with_na
 from rstep.base.core.indexing import at
 from rstep.base.core.maths import whole_if_all_are
 from rstep.base.core.operators import minus
@@ -27,7 +17,7 @@ from rstep.errors import DataError, DataWarning, warn
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.comparison import chosen_from, read_beside, refuse_clock
 from rstep.vectors.other_frames import from_other_library
-from rstep.vectors.values import Numbers, Text, numbers
+from rstep.vectors.values import Numbers, Text, is_undefined, numbers
 
 
 def _parallel(name: str, beats: np.ufunc, values: tuple[Any, ...], na_rm: bool) -> Atomic:

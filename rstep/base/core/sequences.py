@@ -1,5 +1,6 @@
 """Regular sequences, repeats and blank vectors."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +14,7 @@ from rstep.base.core.shapes import length as length_of
 from rstep.base.core.shapes import typeof
 from rstep.base.core.vector_operators import binary
 from rstep.base.core.vectors import counted, sequence
-from rstep.base.registry import helper, r_function
+from rstep.base.registry import helper, named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.vectors.atomic import atomic, flat
 from rstep.vectors.values import Factor, Numbers, numbers, text
@@ -186,45 +187,14 @@ def vector(mode: str = "logical", length: Any = 0) -> Any:
     raise DataError(f"cannot make a vector of mode {mode!r}: use logical, integer, numeric, character or list")
 
 
-@r_function(gives="numbers")
-def numeric(length: Any = 0) -> Any:
-    """A vector of `length` zeros.
+def _blank(mode: str, what: str, printed: str, gives: str) -> Callable[..., Any]:
+    def function(length: Any = 0) -> Any:
+        return vector(mode, length)
 
-    Examples:
-        >>> R.print(R.numeric(2))
-        [1] 0 0
-    """
-    return vector("numeric", length)
+    return r_function(gives=gives)(named_as(function, mode, f"A vector of `length` {what}.", "2", printed))
 
 
-@r_function(gives="numbers")
-def integer(length: Any = 0) -> Any:
-    """A vector of `length` integer zeros.
-
-    Examples:
-        >>> R.print(R.integer(2))
-        [1] 0 0
-    """
-    return vector("integer", length)
-
-
-@r_function(gives="vector")
-def character(length: Any = 0) -> Any:
-    """A vector of `length` empty strings.
-
-    Examples:
-        >>> R.print(R.character(2))
-        [1] "" ""
-    """
-    return vector("character", length)
-
-
-@r_function(gives="vector")
-def logical(length: Any = 0) -> Any:
-    """A vector of `length` values that are all FALSE.
-
-    Examples:
-        >>> R.print(R.logical(2))
-        [1] FALSE FALSE
-    """
-    return vector("logical", length)
+numeric = _blank("numeric", "zeros", "0 0", "numbers")
+integer = _blank("integer", "integer zeros", "0 0", "numbers")
+character = _blank("character", "empty strings", '"" ""', "vector")
+logical = _blank("logical", "values that are all FALSE", "FALSE FALSE", "vector")

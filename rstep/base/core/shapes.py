@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.base.core.containers import form, integers, is_recursive, is_undefined, items_of, plain, truths
+from rstep.base.core.containers import form, integers, is_recursive, items_of, plain, truths
 from rstep.base.core.language import CallText, Language, parts_as_text
-from rstep.base.registry import r_function
+from rstep.base.registry import named_as, r_function
 from rstep.errors import DataError
 from rstep.numerics.arrays import Mask
 from rstep.printing.results import AnovaTable, SparseMatrix
@@ -17,7 +17,7 @@ from rstep.vectors.kinds import names_along
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.outline import Outline
 from rstep.vectors.tibbles import groups_of
-from rstep.vectors.values import Factor, Numbers, Text, Vector, text
+from rstep.vectors.values import Factor, Numbers, Text, Vector, is_undefined, text
 
 
 def _shape(x: Any) -> tuple[int, ...]:
@@ -158,125 +158,33 @@ def _classes(x: Any) -> list[str]:
     return [typeof(x).replace("double", "numeric")]
 
 
-@r_function(gives="truth")
-def is_null(x: Any) -> bool:
-    """Whether it is None. It is R's `is.null`.
-
-    Examples:
-        >>> R.print(R.is_null(None))
-        [1] TRUE
-    """
-    return x is None
+def _question(name: str, what: str, example: str, holds: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    summary = f"Whether it {what}. It is R's `{name.replace('_', '.')}`."
+    return r_function(gives="truth")(named_as(holds, name, summary, example, "TRUE"))
 
 
-@r_function(gives="truth")
-def is_integer(x: Any) -> bool:
-    """Whether it holds integers, and is no factor. It is R's `is.integer`.
-
-    Examples:
-        >>> R.print(R.is_integer(mtcars["mpg"]))
-        [1] FALSE
-    """
-    return isinstance(values := _values(x), Numbers) and values.kind == "integer"
-
-
-@r_function(gives="truth")
-def is_double(x: Any) -> bool:
-    """Whether it holds doubles. It is R's `is.double`.
-
-    Examples:
-        >>> R.print(R.is_double(mtcars["mpg"]))
-        [1] TRUE
-    """
-    return isinstance(values := _values(x), Numbers) and values.kind == "double"
-
-
-@r_function(gives="truth")
-def is_ordered(x: Any) -> bool:
-    """Whether it is an ordered factor. It is R's `is.ordered`.
-
-    Examples:
-        >>> R.print(R.is_ordered(mtcars["mpg"]))
-        [1] FALSE
-    """
-    return isinstance(values := _values(x), Factor) and values.ordered
-
-
-@r_function(gives="truth")
-def is_numeric(x: Any) -> bool:
-    """Whether it holds integers or doubles. It is R's `is.numeric`.
-
-    Examples:
-        >>> R.print(R.is_numeric(mtcars["mpg"]))
-        [1] TRUE
-    """
+def _is_numeric(x: Any) -> bool:
     return isinstance(values := _values(x), Numbers) and values.kind != "logical" and not values.clock
 
 
-@r_function(gives="truth")
-def is_character(x: Any) -> bool:
-    """Whether it holds text. It is R's `is.character`.
-
-    Examples:
-        >>> R.print(R.is_character("a"))
-        [1] TRUE
-    """
-    return isinstance(_values(x), Text)
-
-
-@r_function(gives="truth")
-def is_logical(x: Any) -> bool:
-    """Whether it holds logicals. It is R's `is.logical`.
-
-    Examples:
-        >>> R.print(R.is_logical([True, False]))
-        [1] TRUE
-    """
-    return typeof(x) == "logical"
-
-
-@r_function(gives="truth")
-def is_factor(x: Any) -> bool:
-    """Whether it is a factor. It is R's `is.factor`.
-
-    Examples:
-        >>> R.print(R.is_factor(mtcars["cyl"]))
-        [1] FALSE
-    """
-    return isinstance(_values(x), Factor)
-
-
-@r_function(gives="truth")
-def is_matrix(x: Any) -> bool:
-    """Whether it is a matrix or a two-way table. It is R's `is.matrix`.
-
-    Examples:
-        >>> R.print(R.is_matrix(np.eye(2)))
-        [1] TRUE
-    """
-    return form(x) == "atomic" and len(_shape(x)) == 2
-
-
-@r_function(gives="truth")
-def is_data_frame(x: Any) -> bool:
-    """Whether it is a data frame. It is R's `is.data.frame`.
-
-    Examples:
-        >>> R.print(R.is_data_frame(mtcars))
-        [1] TRUE
-    """
-    return form(x) == "frame"
-
-
-@r_function(gives="truth")
-def is_list(x: Any) -> bool:
-    """Whether it is a list to R, as frames and fits are. It is R's `is.list`.
-
-    Examples:
-        >>> R.print(R.is_list(mtcars))
-        [1] TRUE
-    """
-    return typeof(x) == "list"
+is_null = _question("is_null", "is None", "None", lambda x: x is None)
+is_numeric = _question("is_numeric", "holds integers or doubles", "1.5", _is_numeric)
+is_integer = _question(
+    "is_integer", "holds integers", "range(3)", lambda x: typeof(x) == "integer" and not is_factor(x)
+)
+is_double = _question("is_double", "holds doubles", "5", lambda x: typeof(x) == "double")
+is_character = _question("is_character", "holds text", '"a"', lambda x: typeof(x) == "character")
+is_logical = _question("is_logical", "holds logicals", "[True, False]", lambda x: typeof(x) == "logical")
+is_factor = _question("is_factor", "is a factor", "R.factor(1)", lambda x: isinstance(_values(x), Factor))
+is_ordered = _question(
+    "is_ordered", "is an ordered factor", "R.ordered(1)", lambda x: getattr(_values(x), "ordered", False)
+)
+is_matrix = _question(
+    "is_matrix", "is a matrix or a two-way table", "np.eye(2)", lambda x: form(x) == "atomic" and len(_shape(x)) == 2
+)
+is_data_frame = _question("is_data_frame", "is a data frame", "mtcars", lambda x: form(x) == "frame")
+is_list = _question("is_list", "is a list to R, as frames and fits are", "mtcars", lambda x: typeof(x) == "list")
+is_function = _question("is_function", "can be called", "R.mean", lambda x: form(x) == "function")
 
 
 def _tested(x: Any, test: Callable[[Vector], Mask]) -> Any:
@@ -378,14 +286,3 @@ def lengths(x: Any) -> Any:
         raise DataError("lengths takes a list, a frame or a vector")
     items, names = items_of(x)
     return plain(integers([length(item) for item in items]), names)
-
-
-@r_function(gives="truth")
-def is_function(x: Any) -> bool:
-    """Whether it can be called. It is R's `is.function`.
-
-    Examples:
-        >>> R.print(R.is_function(R.mean))
-        [1] TRUE
-    """
-    return form(x) == "function"

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.vectors.atomic import series
+from rstep.vectors.kinds import column_name, kind_of
 from rstep.vectors.values import LONG
 
 _DOUBLE, _INTEGER, _LOGICAL = np.dtype(float), np.dtype(np.int64), np.dtype(bool)
@@ -14,7 +15,7 @@ _DOUBLE, _INTEGER, _LOGICAL = np.dtype(float), np.dtype(np.int64), np.dtype(bool
 def bare_array(x: Any) -> np.ndarray | None:
     """Return the doubles, integers or logicals of an array or column of two or more. They are not copied."""
     if type(x) is pd.Series:
-        if x.name is None or x.name in ("count", "proportion"):  # It has names, or may be a table.
+        if kind_of(x) != "column":
             return None
         x = x.values
     if type(x) is not np.ndarray or x.ndim != 1 or len(x) < 2:
@@ -37,4 +38,4 @@ def has_nan(values: np.ndarray) -> bool:
 def in_place_of(values: np.ndarray, x: Any, other: Any = None) -> Any:
     """Return new values as a column, if one of the arguments that they came from is."""
     column = x if type(x) is pd.Series else other
-    return series(values, column.index, column.name) if type(column) is pd.Series else values
+    return series(values, column.index, column_name(column)) if type(column) is pd.Series else values

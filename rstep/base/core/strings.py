@@ -16,14 +16,15 @@ from rstep.language import names as syntactic
 from rstep.number_format import NA
 from rstep.printing.layout import display_width
 from rstep.printing.plain_values import axis_labels
-from rstep.printing.vector_cells import strings, words
-from rstep.vectors.atomic import Atomic, atomic, form_of
+from rstep.printing.vector_cells import string_list, words
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.kinds import form_of
 from rstep.vectors.values import Factor, Numbers, as_text, logical, numbers, text
 
 
 def _each(x: Any, change: Callable[[str], str | None]) -> Any:
     found = text_values(x)
-    return found.holding(text(None if word is None else change(word) for word in strings(found.values))).to_python()
+    return found.holding(text(None if word is None else change(word) for word in string_list(found.values))).to_python()
 
 
 @r_function(rows="each", reads_codes=False)
@@ -39,7 +40,7 @@ def nchar(x: Any, type: str = "chars") -> Any:
     sizes: dict[str, Callable[[str], int]] = {"chars": len, "bytes": lambda w: len(w.encode()), "width": display_width}
     found, type = text_values(x), one_of("type", type, list(sizes))
     gap = len("NA") if type == "width" else NA
-    counts = [gap if word is None else sizes[type](word) for word in strings(found.values)]
+    counts = [gap if word is None else sizes[type](word) for word in string_list(found.values)]
     return found.holding(Numbers(np.array(counts, dtype=float), "integer")).to_python()
 
 
@@ -83,7 +84,7 @@ def substr(x: Any, start: Any, stop: Any) -> Any:
         raise DataError("'start' and 'stop' must not be empty")
     pieces = (
         None if word is None or np.isnan(first + last) else word[max(0, int(first) - 1) : max(0, int(last))]
-        for word, first, last in zip(strings(found.values), cycle(firsts), cycle(lasts))
+        for word, first, last in zip(string_list(found.values), cycle(firsts), cycle(lasts))
     )
     return found.holding(text(pieces)).to_python()
 
@@ -136,7 +137,7 @@ def strsplit(x: Any, split: str, fixed: bool = False, perl: bool = False) -> Any
         raise DataError("non-character argument: use as_character")
     pattern = Pattern(spelled, perl=perl, fixed=fixed) if spelled else None
     # Arrays even for single pieces: a Python list of scalars would be a vector.
-    parts = [text(_pieces(word, pattern)).values for word in strings(found.values)]
+    parts = [text(_pieces(word, pattern)).values for word in string_list(found.values)]
     if found.names is None:
         return parts
     if not found.names.is_unique:
@@ -148,7 +149,7 @@ def _tested(x: Any, other: Any, test: Callable[[str, str], bool]) -> Any:
     sides = [atomic(side).values for side in (x, other)]
     if any(isinstance(side, Numbers | Factor) for side in sides):
         raise DataError("non-character object(s): use as_character")
-    pairs = islice(zip(*(cycle(strings(side)) for side in sides), strict=False), max(map(len, sides)))
+    pairs = islice(zip(*(cycle(string_list(side)) for side in sides), strict=False), max(map(len, sides)))
     truth = [NA if word is None or end is None else test(word, end) for word, end in pairs]
     return Atomic.of(Numbers(np.array(truth, dtype=float), "logical")).to_python()
 
@@ -177,7 +178,7 @@ def endsWith(x: Any, suffix: Any) -> Any:
 
 def _matching(pattern: str, found: Atomic, *options: bool) -> np.ndarray:
     search = Pattern(one_string("pattern", pattern), *options).compiled.search
-    return np.array([word is not None and bool(search(word)) for word in strings(found.values)], dtype=bool)
+    return np.array([word is not None and bool(search(word)) for word in string_list(found.values)], dtype=bool)
 
 
 @r_function(gives="logicals", rows="each", paired=("x",), reads_codes=False)
@@ -229,7 +230,7 @@ def _expanded(replacement: str, found: re.Match[str], perl: bool) -> str:
 
 
 def _replaced(most: int | None, pattern: str, new: Any, x: Any, ignore_case: bool, perl: bool, fixed: bool) -> Any:
-    compiled, given = Pattern(one_string("pattern", pattern), ignore_case, perl, fixed), strings(atomic(new).values)
+    compiled, given = Pattern(one_string("pattern", pattern), ignore_case, perl, fixed), string_list(atomic(new).values)
     if len(given) != 1:
         raise DataError("'replacement' must be one string")
     replacement = given[0]

@@ -18,6 +18,7 @@ from rstep.errors import DataError
 from rstep.number_format import is_na
 from rstep.numerics.arrays import Floats, Positions
 from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.kinds import kind_of
 from rstep.vectors.values import Factor, Kind, Numbers, Vector, as_factor, numbers
 
 _MOST_CELLS = 100_000_000
@@ -125,7 +126,7 @@ def prop_table(x: Any, margin: Any = None) -> Any:
     """
     counts, found = _counts(x)
     shares = counts / _totals(counts, [] if margin is None else margins_of(found, margin))
-    if isinstance(x, pd.DataFrame) and x.columns.name is None:
+    if isinstance(x, pd.DataFrame) and kind_of(x) == "frame":
         return pd.DataFrame(shares, x.index, x.columns)
     return found.holding(Numbers(shares.ravel(order="F"))).to_python()
 

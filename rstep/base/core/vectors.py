@@ -6,7 +6,6 @@ from rstep.errors import DataError
 from rstep.vectors.comparison import chosen_from, read_beside
 from rstep.vectors.values import (
     Factor,
-    Kind,
     Numbers,
     Text,
     Vector,
@@ -14,20 +13,16 @@ from rstep.vectors.values import (
     as_text,
     numbers,
     vector,
+    widest,
 )
 
 MAX_SEQUENCE = 100_000_000
-_KINDS: tuple[Kind, ...] = ("logical", "integer", "double")
 
 
 def _plain(value: object) -> Numbers | Text:
     """Without attributes: a factor becomes its codes."""
     found = vector(value)
     return Numbers(as_numeric(found).values, "integer") if isinstance(found, Factor) else found
-
-
-def _widest(parts: list[Numbers]) -> Kind:
-    return max((part.kind for part in parts), key=_KINDS.index, default="logical")
 
 
 def combine(*values: object) -> Vector | None:
@@ -43,7 +38,7 @@ def combine(*values: object) -> Vector | None:
     if any(isinstance(part, Text) for part in parts):
         return Text(np.concatenate([as_text(part).values for part in parts]))
     numeric = [numbers(part).flat() for part in parts]
-    return chosen_from(numeric, lambda *arrays: np.concatenate(arrays), _widest(numeric))
+    return chosen_from(numeric, lambda *arrays: np.concatenate(arrays), widest(numeric))
 
 
 def counted(count: float) -> int:

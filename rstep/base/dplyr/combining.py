@@ -16,8 +16,9 @@ from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.language.names import numbered_where_needed
 from rstep.number_format import NA
-from rstep.vectors.atomic import atomic, flat, form_of
+from rstep.vectors.atomic import atomic, flat
 from rstep.vectors.frames import as_frame
+from rstep.vectors.kinds import form_of, kind_of
 from rstep.vectors.tibbles import groups_of, marked
 from rstep.vectors.values import Numbers, Vector
 
@@ -25,7 +26,7 @@ from rstep.vectors.values import Numbers, Vector
 def _key_names(x: pd.DataFrame, y: pd.DataFrame, by: Any) -> dict[str, str]:
     if by is None:
         by = [name for name in x.columns if name in y.columns]
-    if isinstance(by, Mapping) or (isinstance(by, pd.Series) and by.name is None):
+    if isinstance(by, Mapping) or (isinstance(by, pd.Series) and kind_of(by) == "named vector"):
         keys = {own or other: other for own, other in by.items()}
     else:
         keys = {name: name for name in as_list(by)}
@@ -130,7 +131,7 @@ def _frames(given: Any) -> list[pd.DataFrame]:
         items = list(given.values() if isinstance(given, Mapping) else given)
         if all(form_of(item) in ("frame", "list", "NULL") for item in items):
             return [frame for item in items for frame in _frames(item)]
-    if isinstance(given, pd.Series) and given.name is None:
+    if isinstance(given, pd.Series) and kind_of(given) == "named vector":
         return [given.to_frame().T]
     return [] if given is None else [own_frame(given)]
 

@@ -19,8 +19,9 @@ from rstep.base.registry import helper, r_function
 from rstep.errors import DataError
 from rstep.language.names import numbered_where_needed
 from rstep.numerics.arrays import Positions
-from rstep.vectors.atomic import atomic, flat, form_of
+from rstep.vectors.atomic import atomic, flat
 from rstep.vectors.frames import as_frame
+from rstep.vectors.kinds import form_of
 from rstep.vectors.tibbles import groups_of, marked
 from rstep.vectors.values import Vector, text
 

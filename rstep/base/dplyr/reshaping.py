@@ -14,7 +14,8 @@ from rstep.base.dplyr.grouping import group_by, own_frame
 from rstep.base.dplyr.vector_functions import of_one_type
 from rstep.base.registry import r_function
 from rstep.errors import DataError
-from rstep.vectors.atomic import atomic, flat, form_of, rows_of
+from rstep.vectors.atomic import atomic, flat
+from rstep.vectors.kinds import form_of, rows_of
 from rstep.vectors.tibbles import groups_of, marked
 from rstep.vectors.values import text
 

@@ -30,7 +30,8 @@ from rstep.printing.blocks import Block
 from rstep.printing.plain_values import axis_labels, plain_blocks
 from rstep.printing.reports import Reportable
 from rstep.storing import stored
-from rstep.vectors.atomic import Atomic, MatrixTitle, as_array, atomic, flat, form_of
+from rstep.vectors.atomic import Atomic, as_array, atomic, flat
+from rstep.vectors.kinds import MatrixTitle, form_of
 from rstep.vectors.r_attributes import KEY
 from rstep.vectors.tibbles import as_rows_of
 from rstep.vectors.values import Factor, Numbers, Vector, as_factor

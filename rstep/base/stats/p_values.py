@@ -16,7 +16,8 @@ from rstep.printing.coefficients import coefficient_table, summary_digits
 from rstep.printing.labels import row_names
 from rstep.printing.layout import as_text
 from rstep.printing.p_values import SMALLEST_SHOWN, format_p_values, holds_p_values
-from rstep.vectors.atomic import atomic, rows_of
+from rstep.vectors.atomic import atomic
+from rstep.vectors.kinds import rows_of
 from rstep.vectors.values import Numbers, numbers, text
 
 

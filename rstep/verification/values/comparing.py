@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.core.containers import form, items_of
-from rstep.base.core.list_matrices import MatrixOfLists
+from rstep.base.core.special_matrices import MatrixOfLists
 from rstep.errors import RStepError
 from rstep.formulas.formula import read_formula
 from rstep.language.names import python_name
@@ -21,7 +21,8 @@ from rstep.models.model import Model
 from rstep.number_format import format_number
 from rstep.printing.labels import index_labels, row_names
 from rstep.printing.results import UnnamedList
-from rstep.vectors.atomic import Atomic, atomic, flat, is_automatic, rows_of
+from rstep.vectors.atomic import Atomic, atomic, flat
+from rstep.vectors.kinds import are_row_numbers, is_automatic, rows_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_text
 from rstep.verification.values.cells import Tolerance
@@ -219,7 +220,7 @@ class ValueComparison:
         yield from self._cells(cells, theirs.cells, lambda i: f"{place}, {entry(i)}".removesuffix(", "), shown)
 
     def _labels(self, index: pd.Index, names: Cells, what: str, are_rows: bool = True) -> Iterator[Mismatch]:
-        if not _is_text(names) and index.name is None and index.dtype.kind in "iu":
+        if not _is_text(names) and are_row_numbers(index):
             own = index.to_numpy(float) + 1
         else:
             own = np.array((row_names if are_rows else index_labels)(index), object)

@@ -1,0 +1,62 @@
+"""Making frames as the tibble package does."""
+
+from typing import Any
+
+import pandas as pd
+
+from rstep.base.core.binding import as_data_frame
+from rstep.base.core.containers import form, labels
+from rstep.base.dplyr.combining import bind_cols
+from rstep.base.dplyr.grouping import group_by, own_frame
+from rstep.base.registry import r_function
+from rstep.errors import DataError
+from rstep.vectors.atomic import atomic
+from rstep.vectors.kinds import form_of, rows_of
+from rstep.vectors.tibbles import groups_of, marked
+
+
+@r_function()
+def tibble(**columns: Any) -> pd.DataFrame:
+    """A plain frame without row names. A column may be a function of those before it. Only single values are recycled.
+
+    Examples:
+        >>> R.print(dplyr.tibble(x=[1, 2], y=lambda d: d["x"] * 10))
+          x  y
+        1 1 10
+        2 2 20
+    """
+    made: dict[str, Any] = {}
+    for name, column in columns.items():
+        value = column(bind_cols(**made)) if callable(column) else column
+        if form_of(value) != "atomic" or len(atomic(value).shape) > 1:
+            raise DataError(f"the column {name!r} must be a vector here, not a list, a frame or a matrix")
+        made[name] = value
+    return bind_cols(**made)
+
+
+@r_function()
+def as_tibble(x: Any, /) -> pd.DataFrame:
+    """A frame, matrix, list or table as a tibble, without groups or row names.
+
+    Examples:
+        >>> R.print(R.class_(dplyr.as_tibble(mtcars)))
+        [1] "tbl_df"     "tbl"        "data.frame"
+    """
+    is_frame = form(x) == "frame"
+    return group_by(x if is_frame else as_data_frame(x, responseName="n", stringsAsFactors=False, check_names=False))
+
+
+@r_function()
+def rownames_to_column(d: Any, /, var: str = "rowname") -> pd.DataFrame:
+    """The frame with its row names as a first column.
+
+    Examples:
+        >>> R.print(dplyr.rownames_to_column(mtcars[["mpg"]].head(1), "car"))
+                car mpg
+        1 Mazda RX4  21
+    """
+    d = own_frame(d)
+    if var in d.columns:
+        raise DataError(f"there is a column called {var!r} already")
+    names = pd.DataFrame({var: pd.Series(labels(rows_of(d)), dtype=object)})
+    return marked(pd.concat([names, d.reset_index(drop=True)], axis=1), groups_of(d))
