@@ -18,7 +18,7 @@ from rstep.base.registry import helper, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
-from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.atomic import Atomic, atomic, flat
 from rstep.vectors.values import Numbers, Vector, is_undefined, numbers
 
 
@@ -125,7 +125,8 @@ def outer(X: Any, Y: Any, FUN: str | Callable[..., Any] = "*", *values: Any, **n
 def _operand(x: Any) -> Atomic:
     if form(x) != "atomic":
         raise DataError("requires numeric matrix or vector arguments: use as_matrix for a frame")
-    return atomic(x)
+    is_vector = isinstance(x, pd.Series) and x.dtype == float  # Its names are not needed.
+    return Atomic.of(flat(x)) if is_vector else atomic(x)
 
 
 def _shaped(x: Atomic, as_row: bool) -> Atomic:
