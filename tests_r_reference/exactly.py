@@ -3,10 +3,10 @@
 import warnings
 
 from rstep import RStepError, RStepWarning
-from rstep.base.core.containers import is_undefined, items_of, labels
+from rstep.base.core.containers import items_of, labels
 from rstep.vectors.atomic import atomic
 from rstep.vectors.kinds import form_of, rows_of
-from rstep.vectors.values import Factor, Text, as_text
+from rstep.vectors.values import Factor, Text, as_text, is_undefined
 
 
 def _quoted(words):
