@@ -34,7 +34,7 @@ from rstep.base.core.pasting import paste, paste0, toString, file_path, sprintf
 from rstep.base.core.replacement import replace, set_element, set_part, as_column, set_diag
 from rstep.base.core.running import pmin, pmax, cumsum, cumprod, cummax, cummin, diff
 from rstep.base.core.sequences import colon, seq_len, seq_along, seq, rep, rep_len, rev, vector, numeric, integer, character, logical
-from rstep.base.core.shapes import length, dim, nrow, ncol, NROW, NCOL, typeof, class_, is_null, is_numeric, is_integer, is_double, is_character, is_logical, is_factor, is_ordered, is_matrix, is_data_frame, is_list, is_function, is_na, is_nan, is_finite, is_infinite, anyNA, complete_cases, lengths
+from rstep.base.core.shapes import length, dim, nrow, ncol, NROW, NCOL, typeof, class_, is_null, is_factor, is_numeric, is_integer, is_double, is_character, is_logical, is_ordered, is_matrix, is_data_frame, is_list, is_function, is_na, is_nan, is_finite, is_infinite, anyNA, complete_cases, lengths
 from rstep.base.core.special_matrices import slot
 from rstep.base.core.strings import nchar, toupper, tolower, substr, substring, trimws, strsplit, startsWith, endsWith, grepl, grep, sub, gsub, make_names, strrep
 from rstep.base.core.tabulation import table, xtabs, prop_table, margin_table, addmargins, tabulate

@@ -168,6 +168,7 @@ def _is_numeric(x: Any) -> bool:
 
 
 is_null = _question("is_null", "is None", "None", lambda x: x is None)
+is_factor = _question("is_factor", "is a factor", "R.factor(1)", lambda x: isinstance(_values(x), Factor))
 is_numeric = _question("is_numeric", "holds integers or doubles", "1.5", _is_numeric)
 is_integer = _question(
     "is_integer", "holds integers", "range(3)", lambda x: typeof(x) == "integer" and not is_factor(x)
@@ -175,7 +176,6 @@ is_integer = _question(
 is_double = _question("is_double", "holds doubles", "5", lambda x: typeof(x) == "double")
 is_character = _question("is_character", "holds text", '"a"', lambda x: typeof(x) == "character")
 is_logical = _question("is_logical", "holds logicals", "[True, False]", lambda x: typeof(x) == "logical")
-is_factor = _question("is_factor", "is a factor", "R.factor(1)", lambda x: isinstance(_values(x), Factor))
 is_ordered = _question(
     "is_ordered", "is an ordered factor", "R.ordered(1)", lambda x: getattr(_values(x), "ordered", False)
 )

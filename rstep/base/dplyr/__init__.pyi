@@ -4,9 +4,8 @@
 from rstep.base.dplyr.choices import without, span, starts_with, ends_with, contains, everything, where, matches, any_of
 from rstep.base.dplyr.combining import left_join, inner_join, full_join, semi_join, anti_join, bind_rows, bind_cols
 from rstep.base.dplyr.grouping import group_by, ungroup, group_vars, each_group
-from rstep.base.dplyr.reshaping import relocate, pivot_longer
+from rstep.base.dplyr.reshaping import relocate, pivot_longer, tibble, as_tibble, rownames_to_column
 from rstep.base.dplyr.slices import slice_head, slice_tail, slice_min, slice_max, top_n, sample_n, sample_frac, slice_sample
-from rstep.base.dplyr.tibbles import tibble, as_tibble, rownames_to_column
 from rstep.base.dplyr.vector_functions import if_else, case_when, recode, n_distinct, lag, lead, between, coalesce, na_if, ntile, first, last
 from rstep.base.dplyr.verbs import filter, across, mutate, transmute, summarise, select, rename, desc, arrange, count, distinct, slice, pull, drop_na
 
