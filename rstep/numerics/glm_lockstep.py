@@ -5,7 +5,8 @@ each call of the family's functions, and the steps come from normal equations. `
 of narrow models. A model that might lose digits, nears a boundary or fails to descend is left to `GlmData.estimate`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +14,10 @@ from scipy.linalg import lapack
 
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.glm_rows import GlmRows, Point
-from rstep.numerics.irls import Control
+from rstep.numerics.irls import Control, Estimate
+from rstep.numerics.least_squares import Solution, column_norms
 from rstep.numerics.many_glms import LEAST_NEWNESS, MOST_ITERATIONS, is_inside
+from rstep.numerics.parts import Extent
 
 _BATCH_CELLS = 1 << 14  # Of linear predictors, which stay in the processor's cache
 
@@ -22,7 +25,8 @@ _BATCH_CELLS = 1 << 14  # Of linear predictors, which stay in the processor's ca
 class Stop(NamedTuple):
     deviance: float
     rank: int
-    before: Point  # From which R takes its last step
+    columns: Positions  # Without any that are empty
+    estimate: Callable[[], Estimate]  # For data of these columns alone
 
 
 @np.errstate(all="ignore")
@@ -54,6 +58,7 @@ class _Lockstep:
         self.shift[: rows.intercept] = 0
         self.x = rows.x.T - self.shift[:, None]  # A row for each column
         self.weighted = self.x if (prior == 1).all() else self.x * prior
+        self.least_deviance = 1e-6 * prior.sum()  # Rounding error could show in a smaller one.
         self.has_offset = rows.offset.any()
         self.first_products = self._products(self.x.copy(), self.first_weights)
         self.first_targets = self.x @ (weights * (eta - rows.offset) + scores)
@@ -91,7 +96,8 @@ class _Lockstep:
             is_usable = len(model) and not self.is_flat[model].any()
             if is_usable and (root := _root(self.first_products[model][:, model])) is not None:
                 first_roots[i], now[i, model] = root, lapack.dpotrs(root, self.first_targets[model])[0]
-        active, earlier = list(first_roots), [self.first_deviance] * len(models)
+        roots = dict(first_roots)
+        active, earlier = list(roots), [self.first_deviance] * len(models)
         for iteration in range(min(self.control.maxit, MOST_ITERATIONS)):
             if not active:
                 break
@@ -99,7 +105,11 @@ class _Lockstep:
             going = []
             for place, (i, deviance) in enumerate(zip(active, deviances.tolist(), strict=True)):
                 if abs(deviance - earlier[i]) / (abs(deviance) + 0.1) < self.control.epsilon:
-                    found[i] = self._stop(deviance, models[i], before[i]) if iteration else None
+                    if iteration and deviance > self.least_deviance:
+                        last = roots[i], before[i], now[i], deviance, Extent.of(mu[place]), iteration + 1
+                        found[i] = Stop(
+                            deviance, len(models[i]), models[i], partial(_estimate, self.shift, models[i], *last)
+                        )
                 elif deviance < (earlier[i] if iteration else np.inf):
                     going.append(place)
                 earlier[i] = deviance
@@ -117,13 +127,26 @@ class _Lockstep:
                 if root is None:
                     active.remove(i)
                     continue
-                before[i] = now[i]
+                roots[i], before[i] = root, now[i]
                 now[i, model] += lapack.dpotrs(root, gradient[model])[0]
         return found
 
-    def _stop(self, deviance: float, model: Positions, before: Floats) -> Stop | None:
-        if not deviance > 1e-6 * self.rows.response.weights.sum():  # Rounding error could show in it.
-            return None
-        coefficients = before[model]
-        coefficients[0] -= before @ self.shift
-        return Stop(deviance, len(model), Point(model, coefficients))
+
+def _estimate(
+    shift: Floats,
+    model: Positions,
+    root: Floats,
+    before: Floats,
+    last: Floats,
+    deviance: float,
+    means: Extent,
+    count: int,
+) -> Estimate:
+    """Return a fit in the columns' own units. Its factor lacks the working residuals, which no glm needs."""
+    shift, triangle, before, last = shift[model], np.triu(root), before[model], last[model]
+    triangle[0] += triangle[0, 0] * shift
+    before[0] -= before @ shift
+    last[0] -= last @ shift
+    factor = np.column_stack([triangle, triangle @ last])
+    solution = Solution(len(model), np.arange(len(model)), factor, column_norms(factor))
+    return Estimate(solution, Point(None, before), last, deviance, means, count, converged=True, boundary=False)

@@ -92,7 +92,7 @@ class GeneralizedFitter(MatrixFitter):
         self._latest: tuple[Design, GlmData] | None = None
         self._verdict: tuple[MatrixScore, str, bool] | None = None
         self._null_deviances: dict[tuple[ModelFrame, Family], float] = {}
-        self._reached: dict[frozenset[TermKey], tuple[Design, Any]] = {}  # Where this step's candidates can be resumed
+        self._reached: dict[frozenset[TermKey], tuple[Design, Neighbour | Stop]] = {}  # This step's candidates
 
     def _data(self, terms: Terms, design: Design, family: Family, anchor: Anchor | None = None) -> GlmData:
         if self._latest is None or self._latest[0] is not design:
@@ -118,8 +118,14 @@ class GeneralizedFitter(MatrixFitter):
 
     def moved(self, current: MatrixScore, terms: Terms) -> MatrixScore:
         design, anchor = self.design(terms), self._anchor(current)
-        data, warm = self._data(terms, design, self.family, anchor), self._warm_start(terms, design)
-        estimate = data.estimate(start=warm, warm=warm is not None)
+        data = self._data(terms, design, self.family, anchor)
+        source, reached = self._reached.get(terms.keys, (design, None))
+        if isinstance(reached, Stop):
+            is_same = source.frame is design.frame and [source.names[j] for j in reached.columns] == design.names
+            estimate = reached.estimate() if is_same else data.estimate()
+        else:
+            warm = reached and _warm_start(source, reached, design)
+            estimate = data.estimate(start=warm, warm=warm is not None)
         self._reached = {}
         score = GlmRecord.of(data, estimate).score(terms, design)
         return replace(score, restart={"start": anchor}) if anchor else score
@@ -139,15 +145,6 @@ class GeneralizedFitter(MatrixFitter):
                 fits.parameters[rows] = fits.rank[rows] + self.family.extra_parameters
                 progress.update((done := done + len(rows)) / len(submodels), done)
         return fits
-
-    def _warm_start(self, terms: Terms, design: Design) -> Floats | None:
-        """The coefficients that this model had as a candidate, if it had these very columns."""
-        if terms.keys not in self._reached:
-            return None
-        source, (columns, coefficients) = self._reached[terms.keys]
-        found = {source.names[column]: value for column, value in zip(columns, coefficients, strict=True)}
-        same = source.frame is design.frame and sorted(found) == sorted(design.names)
-        return np.array([found[name] for name in design.names]) if same else None
 
     def null_deviance(self, score: MatrixScore) -> float:
         key = score.design.frame, score.fit.family
@@ -211,16 +208,16 @@ class GeneralizedFitter(MatrixFitter):
         """With R's own iteration for the hard candidates."""
         found: list[Any] = easy or [None] * len(models)
         if neighbours.is_canonical(data):  # Otherwise the search's own fits must stop just where R's do.
-            self._reached |= {key: (design, fit.point) for key, fit in zip(keys, found, strict=True) if fit}
+            self._reached |= {key: (design, fit) for key, fit in zip(keys, found, strict=True) if fit}
         hard, submodels = [i for i, fit in enumerate(found) if not fit], data.for_submodels()
         if hard and data.parts.in_memory and self._first_anchor is None and not self.control.trace:
             ends = submodels.parts.total(partial(stops, self.control, [models[i] for i in hard]))
-            # A refit starts from counts that a candidate has forgotten, and a guide is judged by its iterations.
-            can_resume = not neighbours.may_guide(data) and data.parts.total(lambda rows: rows.response.trials is None)
+            # A refit starts from counts that a candidate has forgotten, and a guide needs the digits of a QR.
+            is_refit = not neighbours.may_guide(data) and data.parts.total(lambda rows: rows.response.trials is None)
             for i, stop in zip(hard, ends, strict=True):
                 found[i] = stop
-                if stop and can_resume:
-                    self._reached[keys[i]] = design, stop.before
+                if stop and is_refit:
+                    self._reached[keys[i]] = design, stop
         hardest = iter(submodels.estimates([m for m, fit in zip(models, found, strict=True) if not fit]))
         return [fit or next(hardest) for fit in found]
 
@@ -264,6 +261,13 @@ class GeneralizedFitter(MatrixFitter):
         else:
             return
         warn(f"R's {cause} in the score test. rstep gives the statistic of R's anova", RDifferenceWarning)
+
+
+def _warm_start(source: Design, candidate: Neighbour, design: Design) -> Floats | None:
+    """The coefficients that a model had as a candidate, if it had these very columns."""
+    found = {source.names[column]: value for column, value in zip(*candidate.point, strict=True)}
+    same = source.frame is design.frame and sorted(found) == sorted(design.names)
+    return np.array([found[name] for name in design.names]) if same else None
 
 
 def _fit_alone(data: GlmData, columns: Positions) -> tuple[Solved, float, float]:
