@@ -49,7 +49,10 @@ class Record:
     def calls(self) -> str | None:
         """The parameter that takes a function, if there is one."""
         parameters = list(inspect.signature(self.function).parameters)
-        return "FUN" if "FUN" in parameters else parameters[0] if parameters[:1] in (["f"], ["what"]) else None
+        return next(
+            (name for name in parameters[:1] if name in ("f", "what", "function")),
+            "FUN" if "FUN" in parameters else None,
+        )
 
     @property
     def python_name(self) -> str:
@@ -74,9 +77,9 @@ def r_function(*r_names: str, **traits: Any) -> Callable[[_Function], _Function]
         _RECORDS.append(
             record := Record(function, r_names or (function.__name__.rstrip("_").replace("_", "."),), **traits)
         )
-        # A formula has no use for what only prints or stops, and must not reach the parts of an object.
+        # A formula has no use for what only prints or stops.
         if record.namespace != "dplyr" and not record.invisible:
-            _IN_FORMULAS.update({name: record for name in record.r_names if name[0].isalpha() or name[0] == "%"})
+            _IN_FORMULAS.update({name: record for name in record.r_names if not name.endswith("<-")})
         return function
 
     return register

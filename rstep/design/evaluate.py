@@ -22,7 +22,7 @@ from rstep.language.deparse import deparse, quote_name
 from rstep.language.syntax import Call, Chain, Constant, Index, Name, Node, Parentheses, Unary, children
 from rstep.vectors.conversion import is_vector_like, to_python, to_vector
 from rstep.vectors.frames import check_aligned
-from rstep.vectors.values import Numbers, Text, Vector, scalar, text
+from rstep.vectors.values import Factor, Numbers, Text, Vector, scalar, text
 
 _PACKAGES = ("base", "stats", "splines", "survival")
 _BUILT_IN = {"T": scalar(1, "logical"), "F": scalar(0, "logical"), "pi": scalar(np.pi)}
@@ -51,7 +51,9 @@ class Evaluator:
         if label not in self._variables:
             try:
                 with np.errstate(all="ignore"):
-                    self._variables[label] = self.vector(self.value(node), label)
+                    if isinstance(value := self.value(node), list):  # The caller's lists are vectors by now.
+                        raise DataError(f"invalid type (list) for variable {quoted([label])}: use unlist")
+                    self._variables[label] = self.vector(value, label)
             except RStepError as error:
                 if isinstance(node, Name):
                     raise
@@ -111,8 +113,10 @@ class Evaluator:
     def _indexed(self, target: Node, opener: str, nodes: list[Node | None]) -> object:
         values = (self._not_by_row(node) if place else node and self.value(node) for place, node in enumerate(nodes))
         selectors = [to_vector(v.to_numpy(), "index") if isinstance(v, pd.DataFrame) else v for v in values]
-        if len(nodes) == 1 and isinstance(selectors[0], Text) and (named := self._series(target)) is not None:
+        if len(nodes) == 1 and isinstance(selectors[0], Text | Factor) and (named := self._series(target)) is not None:
             places = positions(selectors[0], len(named), named.index)
+            if isinstance(selectors[0], Factor) and not np.array_equal(places, selectors[0].codes):
+                raise DataError("R indexes by a factor's codes, and not its labels: write as.character or as.integer")
             return self._not_by_row(target).take(places)
         whole = self.value(target)
         if len(nodes) == 2 and isinstance(whole, pd.DataFrame) and isinstance(columns := nodes[1], Name):

@@ -79,7 +79,7 @@ class Replay:
         if len(constants) == len(operands) and not any(map(is_column, inputs(node, self.environment))):
             return "it does not come from 'newdata'"
         for operand in [] if is_own(node, self.environment) else constants:
-            if isinstance(value := self.learnt.constants[operand], Vector) and len(value) > 1:
+            if isinstance(value := self.learnt.constants.get(operand), Vector) and len(value) > 1:
                 return f"{deparse(operand)} is recycled along the rows"
         return why_rows_mix(node, self.environment, is_column)
 

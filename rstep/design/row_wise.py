@@ -58,8 +58,9 @@ def operands_and_settings(node: Node, environment: Environment) -> tuple[list[No
     parts = children(node)
     match node:
         case Chain(_, symbols):
+            whole = {s for s in symbols if s[0] == "%" and (known := in_formulas(s)) and known.paired}
             joined = list(zip(("", *symbols), parts, strict=True))
-            return [part for s, part in joined if s != "%in%"], [part for s, part in joined if s == "%in%"]
+            return [part for s, part in joined if s not in whole], [part for s, part in joined if s in whole]
         case Index(_, "[", arguments) if len(arguments) == 2 and arguments[0].value is None:  # Columns of a matrix
             return parts[:1], parts[1:]
         case Index(_, "[", arguments) if len(arguments) == 1:  # A look-up, as in rates[k]
@@ -71,23 +72,18 @@ def operands_and_settings(node: Node, environment: Environment) -> tuple[list[No
     return parts, []
 
 
-def _pools_rows(operator: str) -> bool:
-    record = in_formulas(operator) if operator.startswith("%") else None
-    return record is not None and record.rows == "all"
-
-
 def why_rows_mix(node: Node, environment: Environment, has_rows: Callable[[Node], bool]) -> str | None:
     """The reason that the node itself needs whole columns, if it does. Nothing is known of the user's functions."""
     if isinstance(node, Call) and rows_of_call(node, environment) == "all":
         return f"{node.function} needs all rows at once"
-    if isinstance(node, Chain) and (pooling := [symbol for symbol in node.operators if _pools_rows(symbol)]):
-        return f"{pooling[0]} needs all rows at once"
     if any(map(has_rows, operands_and_settings(node, environment)[1])):
         if record := record_of(node, environment):
             is_first = Signature.of_python(record.function).leading[0] in record.paired
             which = "first argument" if is_first else f"argument {record.paired[0]}"
             return f"only the {which} of {record.r_names[0]} may have a value per row"
-        return "%in% searches a whole column" if isinstance(node, Chain) else "indexing needs whole columns"
+        if isinstance(node, Chain):
+            return "%in% searches a whole column" if "%in%" in node.operators else "%*% takes a whole column"
+        return "indexing needs whole columns"
     return None
 
 

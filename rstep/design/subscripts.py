@@ -10,7 +10,7 @@ import pandas as pd
 from rstep.base.core.subscripts import picked
 from rstep.errors import DataError, did_you_mean, quoted
 from rstep.numerics.arrays import Positions
-from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, numbers
+from rstep.vectors.values import Factor, Numbers, Text, Vector, as_numeric, as_text, numbers
 
 
 def positions(selector: object, count: int, names: Any = ()) -> Positions:
@@ -21,7 +21,7 @@ def positions(selector: object, count: int, names: Any = ()) -> Positions:
         if absent := found.added:
             raise DataError(f"{quoted(absent)} not found.{did_you_mean(str(absent[0]), known)}")
         return found.places
-    chosen = Numbers(selector.codes + 1.0) if isinstance(selector, Factor) else numbers(selector).flat()
+    chosen = as_numeric(selector) if isinstance(selector, Factor) else numbers(selector).flat()
     if chosen.kind == "logical":
         if not len(chosen) or count % len(chosen):
             raise DataError(f"lengths differ: {len(chosen)} logical values for {count} rows")

@@ -25,7 +25,7 @@ from rstep.port.code import Code, Untranslatable
 from rstep.port.context import Context, Use
 from rstep.port.kinds import Kind, either, scalar
 from rstep.port.rewrites import REWRITES
-from rstep.port.table import CONSTANTS, METHODS, TABLE
+from rstep.port.table import CONSTANTS, METHODS, OPERATORS, TABLE
 
 _MOST_WORK = 200_000  # Some rules look at an argument twice, which nesting multiplies.
 Rule = Callable[[Context, Call], Code]
@@ -94,15 +94,6 @@ _MISSING = {
     "integer": ("NA_integer_", Kind("vector", unnamed=True)),
     "double": ("NA_real_", scalar("double")),
     "character": ("NA_character_", Kind("vector", "text")),
-}
-_OPERATOR_FUNCTIONS = {
-    "+": "plus",
-    "-": "minus",
-    "*": "times",
-    "/": "divide",
-    "[": "at",
-    "[[": "element",
-    "%in%": "is_in",
 }
 
 
@@ -240,8 +231,8 @@ def _is_own(context: Context, name: str) -> bool:
 def function_named(context: Context, name: str) -> Code:
     if _is_own(context, name):
         return _variable(context, name) or Code(context.names.of(name))
-    if name in _OPERATOR_FUNCTIONS:
-        return Code(f"{context.names.module('R')}.{_OPERATOR_FUNCTIONS[name]}")
+    if name in OPERATORS:
+        return Code(f"{context.names.module('R')}.{OPERATORS[name]}")
     if name not in TABLE or name in ("print", "plot", "subset") or functions.methods_of(context, name):
         raise Untranslatable(f"rstep has no {name} to pass as a function")
     if TABLE[name].draws:

@@ -3,6 +3,7 @@
 from ast import literal_eval
 from dataclasses import replace
 
+from rstep.base.registry import by_r_name
 from rstep.language.script_syntax import Assignment
 from rstep.language.syntax import Argument, Call, Chain, Constant, Index, Name, Node
 from rstep.port import code as python
@@ -11,19 +12,6 @@ from rstep.port.context import Context, Use
 from rstep.port.kinds import UNKNOWN, Kind, either, frame
 from rstep.port.results import CLASSES, NUMBER, WEIGHTS
 
-# R's replacement function: that of rstep.base
-_SETTERS = {
-    "names": "set_names",
-    "colnames": "set_colnames",
-    "rownames": "set_rownames",
-    "row.names": "set_rownames",
-    "dimnames": "set_dimnames",
-    "dim": "set_dim",
-    "diag": "set_diag",
-    "levels": "set_levels",
-    "contrasts": "set_contrasts",
-    "class": "set_class",
-}
 _EMPTY = Code("...")
 
 
@@ -240,12 +228,11 @@ def replaced(context: Context, target: Index | Call, value: Code) -> tuple[Node,
         assert inner is not None
         return inner, context.base("replace", context.expression(inner), value, f"{context.names.module('R')}.NA")
     if isinstance(target, Call):
-        if target.function not in _SETTERS or len(target.arguments) != 1 or target.arguments[0].value is None:
+        setter = by_r_name().get(f"{target.function}<-")
+        if setter is None or len(target.arguments) != 1 or target.arguments[0].value is None:
             raise Untranslatable(f"rstep has no `{target.function}<-`")
         whole = context.expression(inner := target.arguments[0].value)
-        return inner, context.base(
-            _SETTERS[target.function], whole, value, kind=_after_setter(target, whole.kind, value)
-        )
+        return inner, context.base(setter.python_name, whole, value, kind=_after_setter(target, whole.kind, value))
     whole = context.expression(target.target)
     if whole.kind.result or whole.kind.form == "formula":
         raise Untranslatable("it changes a part of a result or a formula")

@@ -10,19 +10,20 @@ from rstep.port import code as python
 from rstep.port.code import Code, Untranslatable, infix
 from rstep.port.context import Context, Use
 from rstep.port.kinds import UNKNOWN, Form, Kind, Mode, scalar
+from rstep.port.table import OPERATORS
 
-# R's operator: the function of rstep.base, Python's operator, and its precedence
+# R's operator: Python's operator, and its precedence
 _ARITHMETIC = {
-    "+": ("plus", "+", python.SUM),
-    "-": ("minus", "-", python.SUM),
-    "*": ("times", "*", python.PRODUCT),
-    "/": ("divide", "/", python.PRODUCT),
-    "%%": ("modulo", "%", python.PRODUCT),
-    "%/%": ("int_divide", "//", python.PRODUCT),
-    "^": ("power", "**", python.POWER),
+    "+": ("+", python.SUM),
+    "-": ("-", python.SUM),
+    "*": ("*", python.PRODUCT),
+    "/": ("/", python.PRODUCT),
+    "%%": ("%", python.PRODUCT),
+    "%/%": ("//", python.PRODUCT),
+    "^": ("**", python.POWER),
 }
-_COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
-_LOGICAL = {"&": ("and_", python.BIT_AND), "|": ("or_", python.BIT_OR)}
+_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+_LOGICAL = {"&": python.BIT_AND, "|": python.BIT_OR}
 _SHORT_CIRCUIT = {"&&": ("and", python.AND), "||": ("or", python.OR)}
 
 
@@ -70,7 +71,7 @@ def _pair_alike(a: Kind, b: Kind, use: Use) -> bool:
 
 
 def _arithmetic(context: Context, a: Code, operator: str, b: Code, use: Use) -> Code:
-    function, symbol, precedence = _ARITHMETIC[operator]
+    function, (symbol, precedence) = OPERATORS[operator], _ARITHMETIC[operator]
     modes, given = {a.kind.mode, b.kind.mode}, b.kind.constant if b.kind.is_numeric else None
     mode: Mode = "double" if operator in "/^" or "double" in modes else "integer" if modes == {"integer"} else "number"
     is_total = operator in "+-*" or (operator == "/" and bool(given))  # Short of infinite operands
@@ -128,7 +129,7 @@ def _comparison(context: Context, a: Code, operator: str, b: Code, use: Use) -> 
     is_plain = all(side.is_atomic or (side.form is None and operator not in ("==", "!=")) for side in (a.kind, b.kind))
     if is_alike and not minds_na and is_plain and _pair_alike(a.kind, b.kind, use):
         return infix(a, operator, b, python.COMPARISON, kind)
-    return context.base(_COMPARISONS[operator], a, b, kind=kind)
+    return context.base(OPERATORS[operator], a, b, kind=kind)
 
 
 def _logical(context: Context, a: Code, operator: str, b: Code, use: Use) -> Code:
@@ -138,7 +139,7 @@ def _logical(context: Context, a: Code, operator: str, b: Code, use: Use) -> Cod
         if complete and are_logical and a.kind.is_scalar and b.kind.is_scalar:
             return infix(a, word, b, precedence, scalar("logical", True))
         return context.base(f"{word}_then", a, f"lambda: {b.text}", kind=scalar("logical"))
-    function, precedence = _LOGICAL[operator]
+    function, precedence = OPERATORS[operator], _LOGICAL[operator]
     kind = paired_shape(a.kind, b.kind, "logical", complete)
     if (
         are_logical

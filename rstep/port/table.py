@@ -179,7 +179,14 @@ _GIVES: dict[registry.Gives, Rule | Kind] = {
     "test": result("htest"),
 }
 
+# The Python name of each of R's operators, which are translated by their syntax.
+OPERATORS = {
+    name: record.python_name for name, record in registry.by_r_name().items() if not name[0].isalpha() and name != "@"
+}
+
 for _name, _record in registry.by_r_name().items():
+    if _name in OPERATORS or _name.endswith("<-"):
+        continue
     _use = Use.NA_IS_FALSE if _name == "which" else Use.EXACT if _record.reads_names else Use.ANY_NAMES
     TABLE[_name] = Entry(
         _record.python_name,

@@ -258,6 +258,9 @@ def distinct_labels(value: Text | Factor) -> list[str]:
 def as_text(value: object) -> Text:
     if isinstance(value, Text):
         return value
+    if isinstance(value, Numbers) and value.kind == "integer" and value.exact is None and not value.missing().any():
+        codes, found = pd.factorize(value.flat().values)
+        return Text(np.array(list(map(str, found.astype(np.int64).tolist())), dtype=object)[codes])
     factor = as_factor(value)
     return Text(np.array([*factor.levels, None], dtype=object)[factor.codes])
 
@@ -325,7 +328,8 @@ def recycled(*arrays: np.ndarray) -> list[np.ndarray]:
     """Arrays that broadcast together as R recycles them."""
     check_recycling(lengths := [len(array) for array in arrays])
     length = max(lengths)
-    if len({array.shape for array in arrays if array.ndim == 2}) > 1:
+    shapes = {array.shape for array in arrays if array.ndim == 2}
+    if len(shapes) > 1 or any(rows not in (1, length) for rows, _ in shapes):
         raise DataError("non-conformable matrices")
     full = [array if len(array) in (0, 1, length) else np.tile(array, length // len(array)) for array in arrays]
     if any(array.ndim == 2 for array in full):

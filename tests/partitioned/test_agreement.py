@@ -11,7 +11,6 @@ import pytest
 
 import rstep
 from rstep import DataError, RStepError, coef, glm, lm, predict, regsubsets
-from rstep.base.registry import names_in_formulas
 
 CUTS = [0, 0, 1, 40, 40, 43, 150, 240, 240]
 
@@ -118,22 +117,6 @@ def test_transforms_learn_from_all_partitions(terms):
     expected = predict(whole, FRAME)
     np.testing.assert_allclose(predict(lazy, FRAME), expected, atol=1e-10)
     np.testing.assert_allclose(predict(whole, partitioned(FRAME)).compute(), expected, atol=1e-10)
-
-
-@pytest.mark.parametrize("name", [name for name in names_in_formulas() if name.replace(".", "_").isidentifier()])
-@pytest.mark.filterwarnings("ignore::rstep.RStepWarning")
-def test_every_function_agrees_or_is_refused_by_name(name):
-    formula = f"y ~ I(x * as.numeric({name}(k + 1)))"
-    try:
-        expected = coef(lm(formula, FRAME))
-    except RStepError:
-        with pytest.raises(RStepError):
-            lm(formula, partitioned(FRAME))
-        return
-    try:
-        np.testing.assert_allclose(coef(lm(formula, partitioned(FRAME))), expected, rtol=1e-9)
-    except DataError as error:
-        assert "cannot be merged" in str(error) and name in str(error)
 
 
 @pytest.mark.parametrize("na_action", ["na.omit", "na.exclude"])

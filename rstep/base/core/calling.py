@@ -80,7 +80,9 @@ def called(
     if is_flat and lengths and min(lengths) and len(result) < max(lengths):
         raise DataError(f"lengths differ: {record.r_names[0]} gives {len(result)} values for {max(lengths)}")
     sources = [value for _, value in arguments if isinstance(value, Numbers)]
-    return _restored(result, sources) if isinstance(result, Numbers) and not record.on_r_values else result
+    if not isinstance(result, Numbers) or record.on_r_values:
+        return result
+    return _restored(result, sources, keeps_order=record.rows == "each" and not record.calls)
 
 
 def _guarded(record: Record, function: Callable[..., Any], values: list[Any], keywords: dict[str, Any]) -> Any:
@@ -100,6 +102,8 @@ def _parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]
 
 def _argument(parameter: inspect.Parameter, value: Any, record: Record) -> Any:
     """An annotation of `bool`, `int`, `float` or `str` asks for one such value."""
+    if parameter.name == record.calls and callable(value):
+        return value
     name, wanted = parameter.name.replace("_", "."), parameter.annotation
     for plain in (bool, int, float, str):
         if wanted is plain or (value is not None and wanted == plain | None):
@@ -113,8 +117,7 @@ def _argument(parameter: inspect.Parameter, value: Any, record: Record) -> Any:
 
 def _passed(value: Any, record: Record) -> Any:
     if not isinstance(value, Vector):
-        if form_of(value) == "object":  # Only data is reachable, never an attribute.
-            raise DataError(f"expected a vector, not a {type(value).__name__}")
+        _check_is_data(value)
         return value
     if isinstance(value, Numbers) and record.namespace != "formulas":
         if (gaps := np.isnan(value.values)).any():  # As in a column, a NaN that no arithmetic made is NA.
@@ -124,6 +127,15 @@ def _passed(value: Any, record: Record) -> Any:
             is_kept = names is None and _is_special(value)
             return to_python(value) if is_kept else Atomic(value.flat(), value.values.shape, (None, names)).to_python()
     return value if record.on_r_values or _is_special(value) else Atomic.of(value).to_python()
+
+
+def _check_is_data(value: Any) -> None:
+    """No attribute of an object may be reachable."""
+    if form_of(value) == "list":
+        for item in value.values() if isinstance(value, Mapping) else value:
+            _check_is_data(item)
+    elif form_of(value) in ("object", "function"):
+        raise DataError(f"expected a vector, not a {type(value).__name__}")
 
 
 def _is_special(value: Vector) -> bool:
@@ -147,7 +159,7 @@ def _from_python(result: Any) -> Any:
     return replace(values.rearranged(lambda array: array.reshape(result.shape, order="F")), column_names=names)
 
 
-def _restored(result: Numbers, sources: list[Numbers]) -> Numbers:
+def _restored(result: Numbers, sources: list[Numbers], keeps_order: bool) -> Numbers:
     """What a function has only picked or moved keeps its unit of time, its precision and all its digits."""
     if result.clock:
         clocks = [source.clock for source in sources if source.clock and source.clock.is_span == result.clock.is_span]
@@ -157,7 +169,7 @@ def _restored(result: Numbers, sources: list[Numbers]) -> Numbers:
         return result
     pool = chosen_from(sources, lambda *parts: np.concatenate(parts), result.kind)
     cells = result.flat().values
-    if np.array_equal(cells, pool.values[: len(cells)], equal_nan=True):
+    if keeps_order and np.array_equal(cells, pool.values[: len(cells)], equal_nan=True):
         places = np.arange(len(cells))
     else:
         order = np.argsort(pool.values)

@@ -21,6 +21,7 @@ from rstep.base.core.containers import (
     plain,
     truths,
 )
+from rstep.vectors.values import widest
 from rstep.base.registry import for_python, helper, r_function
 from rstep.errors import DataError, RDifferenceWarning, warn
 from rstep.number_format import NA
@@ -169,8 +170,8 @@ def ifelse(test: Any, yes: Any, no: Any) -> Any:
         words = np.where(is_yes, *(strings(part).values for part in branches))
         words[gaps] = None
         return found.holding(Text(words))
-    kind = max((numbers(part).kind for part in used), key=get_args(Kind).index, default="logical")
-    chosen = chosen_from(branches, lambda first, second: np.where(gaps, NA, np.where(is_yes, first, second)), kind)
+    kind = widest([numbers(part) for part in used])
+    chosen = chosen_from([numbers(part) for part in branches], lambda first, second: np.where(gaps, NA, np.where(is_yes, first, second)), kind)
     return found.holding(replace(chosen, clock=None))
 
 

@@ -48,7 +48,7 @@ from rstep.base.core.subscripts import (
     single,
     within,
 )
-from rstep.base.registry import helper
+from rstep.base.registry import helper, r_function
 from rstep.errors import DataError, did_you_mean
 from rstep.numerics.arrays import Positions
 from rstep.printing.results import HeadedTable, UnnamedList
@@ -60,7 +60,7 @@ from rstep.vectors.tibbles import as_rows_of, groups_of
 from rstep.vectors.values import Factor, Numbers, Text
 
 
-@helper
+@r_function("[")
 def at(x: Any, *indices: Any, drop: bool | None = None) -> Any:
     """R's `x[i]` and `x[i, j]`. `...` stands for an index that is left empty.
 
@@ -197,7 +197,7 @@ def _row_labels(index: pd.Index, rows: Positions) -> pd.Index:
     return spelled_out(chosen)  # To R these are no longer automatic, and so they become a matrix's row names.
 
 
-@helper
+@r_function("[[")
 def element(x: Any, *indices: Any) -> Any:
     """R's `x[[i]]` and `x[[i, j]]`: one element, without its name.
 

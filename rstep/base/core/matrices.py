@@ -14,7 +14,7 @@ from rstep.base.core.operators import operate
 from rstep.base.core.shapes import is_factor, is_matrix
 from rstep.base.core.special_matrices import MatrixOfLists, rearranged
 from rstep.base.core.vectors import MAX_SEQUENCE
-from rstep.base.registry import helper, r_function
+from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
@@ -155,7 +155,7 @@ def _product(a: Atomic, b: Atomic, is_crossed: bool = False) -> Any:
     return _result(cells, a.labels[is_crossed], b.labels[1])
 
 
-@helper
+@r_function("%*%", rows="each", paired=("x",))
 def matmul(x: Any, y: Any) -> Any:
     """R's `x %*% y`. A vector is a row or a column, whichever fits.
 

@@ -23,7 +23,7 @@ from rstep.base.core.containers import (
     row_index,
     words,
 )
-from rstep.base.registry import helper, r_function
+from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.kinds import MatrixTitle, NoTitle, rows_of
@@ -119,7 +119,7 @@ def _padded(given: Any, count: int) -> Names | None:
     return found + [None] * (count - len(found))
 
 
-@r_function("setNames")
+@r_function("setNames", "names<-")
 def set_names(object: Any, nm: Any) -> Any:
     """R's `setNames` and `names(object) <- nm`.
 
@@ -163,7 +163,7 @@ def _labelled(x: Atomic, axis: int, value: Any) -> Atomic:
     return replace(x, labels=(*x.labels[:axis], index, *x.labels[axis + 1 :]))
 
 
-@helper
+@r_function("colnames<-")
 def set_colnames(x: Any, value: Any) -> Any:
     """R's `colnames(x) <- value`.
 
@@ -175,7 +175,7 @@ def set_colnames(x: Any, value: Any) -> Any:
     return set_names(x, value) if form(x) == "frame" else _labelled(atomic(x), 1, value).to_python()
 
 
-@helper
+@r_function("rownames<-", "row.names<-")
 def set_rownames(x: Any, value: Any) -> Any:
     """R's `rownames(x) <- value`.
 
@@ -194,7 +194,7 @@ def set_rownames(x: Any, value: Any) -> Any:
     return cut_from(x, list(x.columns), index)
 
 
-@helper
+@r_function("dimnames<-")
 def set_dimnames(x: Any, value: Any) -> Any:
     """R's `dimnames(x) <- value`.
 
@@ -228,7 +228,7 @@ def _titled(x: Atomic, titles: Sequence[str | None] | None, is_matrix: bool) -> 
     return replace(x, labels=axes, is_table=titles is not None or not is_matrix).to_python()
 
 
-@helper
+@r_function("dim<-")
 def set_dim(x: Any, value: Any) -> Any:
     """R's `dim(x) <- value`.
 

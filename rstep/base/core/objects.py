@@ -23,7 +23,7 @@ class Classed(dict[str, Any]):
         return set_class(items, self.r_class)
 
 
-@helper
+@r_function("class<-")
 def set_class(x: Any, value: Any) -> Any:
     """R's `class(x) <- value`, for a list with names.
 

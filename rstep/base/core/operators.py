@@ -24,6 +24,7 @@ _ARITHMETIC, _LOGIC = tuple(ARITHMETIC), ("&", "|")
 # Python's own, where they are R's for two doubles that are not missing. None sends them the general way.
 _ON_DOUBLES: dict[str, Callable[[float, float], Any]] = {"+": python.add, "-": python.sub, "*": python.mul}
 _ON_DOUBLES |= {"/": lambda a, b: a / b if b else None, "^": lambda a, b: a * a if b == 2 else None}
+_ON_DOUBLES |= {"%%": lambda a, b: a % b + 0.0 if b else None, "%/%": lambda a, b: a // b if b else None}
 _ON_DOUBLES |= {"==": python.eq, "!=": python.ne, "<": python.lt, "<=": python.le, ">": python.gt, ">=": python.ge}
 
 
@@ -156,7 +157,11 @@ def negate(x: Any) -> Any:
         >>> R.print(R.negate([1, -2]))
         [1] -1  2
     """
-    return _unary("-", x)
+    if (value := bare_double(x)) is not None:
+        return np.float64(-value)
+    values = bare_array(x)
+    is_plain = values is not None and values.dtype == float and not has_nan(values)
+    return in_place_of(np.negative(values), x) if is_plain else _unary("-", x)  # type: ignore[arg-type]
 
 
 @r_function("!")
@@ -209,6 +214,10 @@ def _operator(name: str, operator: str, example: str, printed: str) -> Callable[
 
     def function(e1: Any, e2: Any) -> Any:
         a, b = bare_double(e1), bare_double(e2)
+        if a is None and type(e1) is np.int64 and b is not None:  # Beside a double, an integer is one too.
+            a = bare_double(int(e1))
+        elif b is None and type(e2) is np.int64 and a is not None:
+            b = bare_double(int(e2))
         if a is None or b is None:
             result = _directly(operator, e1, e2)
         else:

@@ -323,7 +323,7 @@ def _in_cells(x: pd.DataFrame, index: Atomic, new: Vector) -> pd.DataFrame:
     return with_changes(x, changes, column_names(x))
 
 
-@helper
+@r_function("diag<-")
 def set_diag(x: Any, value: Any) -> Any:
     """R's `diag(x) <- value`.
 
