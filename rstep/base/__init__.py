@@ -7,7 +7,7 @@ from typing import Any
 from rstep.base import registry
 
 # These register the functions that formulas usually call, so that most fits need not load the rest.
-from rstep.base.core import factors, intervals, maths, operators  # noqa: F401
+from rstep.base.core import factors, intervals, maths  # noqa: F401
 from rstep.base.stats import bases  # noqa: F401
 
 

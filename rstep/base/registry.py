@@ -102,9 +102,11 @@ def for_python(function: Callable[..., Any]) -> Callable[..., Any]:
         result = function(*values, **named)
         return result.to_python() if type(result) is Atomic else result
 
-    signature = inspect.signature(function)
-    public = signature.replace(parameters=[p for p in signature.parameters.values() if p.name != "state"])
-    vars(converted).update(on_r_values=function, __signature__=public)
+    vars(converted)["on_r_values"] = function
+    if "state" in function.__annotations__:
+        signature = inspect.signature(function)
+        public = [parameter for parameter in signature.parameters.values() if parameter.name != "state"]
+        vars(converted)["__signature__"] = signature.replace(parameters=public)
     return converted
 
 

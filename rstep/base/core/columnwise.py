@@ -7,6 +7,7 @@ import numpy as np
 
 from rstep.arguments import flag, one_of
 from rstep.base.core.ordering import average_ranks
+from rstep.base.core.vectors import per_column
 from rstep.base.registry import TransformState, for_python, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
@@ -144,15 +145,6 @@ def scale(x: Any, center: Any = True, scale: Any = True, *, state: TransformStat
         elif part.values.values[0]:
             result.attributes[f"scaled:{name}"] = Atomic.of(Numbers(np.asarray(learnt[name])), columns).to_python()
     return result
-
-
-def per_column(argument: str, given: object, computed: Floats, neutral: float) -> Floats:
-    value = numbers(given)
-    if value.kind == "logical" and len(value) == 1:
-        return computed if value.values[0] else np.full_like(computed, neutral)
-    if len(value) != len(computed):
-        raise DataError(f"'{argument}' must be TRUE, FALSE or one number per column")
-    return value.values
 
 
 @r_function(gives="number or matrix", reads_names=False, rows="summary")

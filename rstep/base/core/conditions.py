@@ -2,7 +2,7 @@
 
 import builtins
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -171,7 +171,11 @@ def ifelse(test: Any, yes: Any, no: Any) -> Any:
         words[gaps] = None
         return found.holding(Text(words))
     kind = widest([numbers(part) for part in used])
-    chosen = chosen_from([numbers(part) for part in branches], lambda first, second: np.where(gaps, NA, np.where(is_yes, first, second)), kind)
+    chosen = chosen_from(
+        [numbers(part) for part in branches],
+        lambda first, second: np.where(gaps, NA, np.where(is_yes, first, second)),
+        kind,
+    )
     return found.holding(replace(chosen, clock=None))
 
 

@@ -14,7 +14,7 @@ from rstep.errors import DataError
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.printing.labels import row_names
-from rstep.printing.results import NamedList, UnnamedList
+from rstep.printing.results import HeadedTable, NamedList, UnnamedList
 from rstep.vectors import r_attributes
 from rstep.vectors.atomic import Atomic, as_array, atomic, flat
 from rstep.vectors.kinds import form_of, rows_of
@@ -296,3 +296,9 @@ def row_index(names: Names) -> pd.Index:
     if all(name and name.isascii() and name.isdecimal() and name[0] != "0" and len(name) < 10 for name in names):
         return pd.Index(np.array(names, dtype=np.int64) - 1)
     return pd.Index(names, dtype=object)
+
+
+def headed(x: HeadedTable, result: pd.DataFrame, keeps_heading: bool) -> HeadedTable:
+    table = type(x)(result.set_axis(labels(result.index)))
+    table.heading = x.heading if keeps_heading else ""
+    return table

@@ -21,6 +21,7 @@ from rstep.base.core.containers import (
     elements,
     form,
     frame_of,
+    headed,
     is_recursive,
     items_of,
     labels,
@@ -163,12 +164,6 @@ def _of_frame(x: pd.DataFrame, indices: tuple[Any, ...], drop: bool | None) -> A
     if isinstance(x, HeadedTable):
         return headed(x, result, keeps_heading=len(indices) == 2 and indices[1] is ...)
     return result
-
-
-def headed(x: HeadedTable, result: pd.DataFrame, keeps_heading: bool) -> HeadedTable:
-    table = type(x)(result.set_axis(labels(result.index)))
-    table.heading = x.heading if keeps_heading else ""
-    return table
 
 
 def _cells_of(column: pd.Series, rows: Positions) -> Any:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rstep.errors import DataError
+from rstep.numerics.arrays import Floats
 from rstep.vectors.comparison import chosen_from, read_beside
 from rstep.vectors.values import (
     Factor,
@@ -51,3 +52,12 @@ def sequence(first: float, last: float) -> Numbers:
     """R's `first:last`."""
     steps = np.arange(counted(abs(last - first) + 1 + 1e-10)) * (1 if last >= first else -1)
     return Numbers(first + steps.astype(float), "integer" if first.is_integer() else "double")
+
+
+def per_column(argument: str, given: object, computed: Floats, neutral: float) -> Floats:
+    value = numbers(given)
+    if value.kind == "logical" and len(value) == 1:
+        return computed if value.values[0] else np.full_like(computed, neutral)
+    if len(value) != len(computed):
+        raise DataError(f"'{argument}' must be TRUE, FALSE or one number per column")
+    return value.values
