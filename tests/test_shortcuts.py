@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import rstep.base as R
-from rstep.base.core import descriptive, maths, operators
+from rstep.base.core import descriptive, maths, operators, pasting
 from rstep.number_format import round_decimals
 from rstep.numerics.exact_sum import ExactSum
 from rstep.vectors import values
@@ -80,6 +80,15 @@ def test_plain_text_sorts_as_the_collator_has_it():
     random, letters = np.random.default_rng(4), [chr(code) for code in range(32, 127)]
     words = ["".join(random.choice(pool, random.integers(5))) for pool in (letters, [*"aAbB _1"]) for _ in range(2000)]
     assert values.sorted_as_r(words) == sorted(words, key=values._collator().sort_key)
+
+
+def test_pasting_each_different_row_once(monkeypatch):
+    random = np.random.default_rng(6)
+    numbers = random.choice([0.5, 1e5, np.nan, R.NA, -0.0], 3000)
+    columns = [R.factor(random.choice(["a", "b", None], 3000)), numbers, "-", random.integers(99_999, 100_002, 3000)]
+    quick = R.paste(*columns)
+    monkeypatch.setattr(pasting, "_FEW_ROWS", np.inf)
+    assert list(quick) == list(R.paste(*columns))
 
 
 def test_the_members_of_a_family_pickle_by_name():

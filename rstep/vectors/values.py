@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import compress, repeat
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -145,13 +146,13 @@ class Factor:
         wanted = tuple(levels)
         if wanted == self.levels:
             return self
-        position = {level: i for i, level in enumerate(wanted)}
-        recode = np.array([*(position.get(level, -1) for level in self.levels), -1], dtype=np.intp)
+        position = dict(zip(wanted, range(len(wanted)), strict=True))
+        recode = np.array([*map(position.get, self.levels, repeat(-1)), -1], dtype=np.intp)
         return Factor(recode[self.codes], wanted, self.ordered)
 
     def used_levels(self) -> list[str]:
         counts = np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:]
-        return [level for level, count in zip(self.levels, counts, strict=True) if count]
+        return list(compress(self.levels, counts.tolist()))
 
 
 Vector = Numbers | Text | Factor
@@ -192,11 +193,12 @@ def _collator() -> Any:
 def sorted_as_r(strings: Iterable[str]) -> list[str]:
     """In the order of an English locale: a, A, b, B."""
     given = list(strings)
-    if (whole := "".join(given)).isascii() and whole.isprintable():  # Case decides only if nothing else does.
-        return sorted(
-            given, key=lambda string: (code := string.encode()).translate(_ASCII_RANKS) + b"\0" + code.swapcase()
-        )
-    return sorted(given, key=lambda string: (_collator().sort_key(string), string))
+    if not ((whole := "".join(given)).isascii() and whole.isprintable()):
+        return sorted(given, key=lambda string: (_collator().sort_key(string), string))
+    keys = "\0".join(given).encode().translate(_ASCII_RANKS).split(b"\0")
+    if len(set(keys)) < len(keys):  # Case decides only if nothing else does.
+        keys = [key + b"\0" + string.swapcase().encode() for key, string in zip(keys, given, strict=True)]
+    return [given[place] for place in sorted(range(len(given)), key=keys.__getitem__)]
 
 
 def as_factor(value: object) -> Factor:
@@ -206,7 +208,7 @@ def as_factor(value: object) -> Factor:
             return factor
         case Text(strings):
             codes, found = pd.factorize(strings)
-            factor = merged_factor(codes, list(found))
+            factor = merged_factor(codes, found.tolist())
             return factor.with_levels(sorted_as_r(factor.levels))
         case Numbers() as found:
             return merged_factor(*_codes_and_labels(found.flat()))
@@ -244,7 +246,8 @@ def check_levels(value: object, subject: str) -> None:
 
 def merged_factor(codes: Positions, labels: list[str], ordered: bool = False) -> Factor:
     """A factor in which equal labels are one level, as 0.1 + 0.2 and 0.3 are, or an accent composed in two ways."""
-    labels = [label if label is None or label.isascii() else unicodedata.normalize("NFC", label) for label in labels]
+    if not "".join(filter(None, labels)).isascii():
+        labels = [label and unicodedata.normalize("NFC", label) for label in labels]
     return Factor(codes, tuple(labels), ordered).with_levels(dict.fromkeys(labels))
 
 

@@ -95,13 +95,16 @@ def factor(
         if state is None and labels is None and made.missing().any():
             raise DataError("NA cannot be a level of a pandas factor: put NA in 'exclude', or give it a label")
         made = _with_missing_level(made)
-    made = made.with_levels("NA" if level is None else level for level in kept)
-    names = list(made.levels if labels is None else as_text(labels).values)
+        kept = ["NA" if level is None else level for level in kept]
+    made = replace(made.with_levels(kept), ordered=made.ordered if ordered is None else ordered, contrasts=None)
+    if labels is None:
+        return _in_place_of(found, made)
+    names = list(as_text(labels).values)
     if len(names) == 1 and len(kept) > 1:
         names = [f"{names[0]}{number}" for number in range(1, len(kept) + 1)]
     if len(names) != len(kept):
         raise DataError(f"invalid 'labels': {len(names)} labels for {len(kept)} levels")
-    return _in_place_of(found, merged_factor(made.codes, names, made.ordered if ordered is None else ordered))
+    return _in_place_of(found, merged_factor(made.codes, names, made.ordered))
 
 
 _factor = factor.on_r_values  # type: ignore[attr-defined]

@@ -6,6 +6,9 @@ from collections.abc import Mapping, Sequence
 from itertools import count, cycle, islice
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from rstep.base.core.dots import in_order
 from rstep.base.core.language import Language, parts_as_text
 from rstep.base.registry import r_function
@@ -18,6 +21,7 @@ from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.kinds import form_of
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_numeric, text
 
+_FEW_ROWS = 1000
 _FORMAT = re.compile(r"%(?:%|(?:(\d+)\$)?([-+ 0#]*)(\*|\d*)(?:\.(\*|\d*))?([disfeEgGxXo])|)")
 
 
@@ -41,8 +45,23 @@ def one_string(argument: str, value: Any) -> str:
     return found.values[0]
 
 
+def _kinds_of_row(columns: Sequence[Vector], size: int) -> np.ndarray | None:
+    """Number the different rows of factors and numbers. Return None where that would take as long as writing them."""
+    kinds = np.zeros(size, np.intp)
+    for column in (column for column in columns if len(column) > 1):
+        if len(column) < size or isinstance(column, Text) or getattr(column, "exact", None) is not None:
+            return None
+        codes = column.codes + 1 if isinstance(column, Factor) else pd.factorize(column.values.view(np.uint64))[0]
+        kinds = pd.factorize(kinds * (codes.max() + 1) + codes)[0]
+    return kinds
+
+
 def _side_by_side(columns: Sequence[Vector], separator: str) -> Text:
     size = max(map(len, columns), default=0)
+    if size > _FEW_ROWS and (kinds := _kinds_of_row(columns, size)) is not None and kinds.max() < size // 2:
+        rows = np.empty(kinds.max() + 1, np.intp)  # Each different row is written once.
+        rows[kinds] = np.arange(size)
+        return _side_by_side([each.take(rows) if len(each) > 1 else each for each in columns], separator).take(kinds)
     filled = [islice(cycle(words(column) or [""]), size) for column in columns]
     return text(map(separator.join, zip(*filled, strict=True)))
 
