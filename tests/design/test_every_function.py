@@ -123,3 +123,12 @@ def test_a_factor_picks_from_a_series_only_if_its_codes_and_labels_agree():
     np.testing.assert_allclose(fitted(lm("y ~ rates[factor(s)]", ROWS, env={"rates": rates})), by_label)
     with pytest.raises(DataError, match="codes"):
         lm("y ~ rates[factor(s)]", ROWS, env={"rates": rates[::-1]})
+
+
+def test_a_running_sum_of_integers_does_not_overflow():
+    assert len(fitted(lm("y ~ cumsum(k)", ROWS.assign(k=ROWS["k"] * 10**8)))) == len(ROWS)
+
+
+def test_the_mean_of_text_is_an_error():
+    with pytest.raises(DataError, match="non-numeric"):
+        lm("y ~ I(x - mean(s))", ROWS)

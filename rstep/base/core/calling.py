@@ -151,7 +151,7 @@ def _from_python(result: Any) -> Any:
             return result
         result = atomic(result)
     values = result.values
-    if len(result.shape) == 1:
+    if len(result.shape) == 1 or (result.shape[1] == 1 and not isinstance(values, Numbers)):
         return values
     if not isinstance(values, Numbers):
         raise DataError("a matrix of text cannot be a variable: take its columns one by one")
@@ -174,12 +174,11 @@ def _restored(result: Numbers, sources: list[Numbers], keeps_order: bool) -> Num
     else:
         order = np.argsort(pool.values)
         places = order[np.minimum(np.searchsorted(pool.values[order], cells), len(order) - 1)]
-        is_picked = np.array_equal(pool.values[places], cells, equal_nan=True)
+        if not np.array_equal(pool.values[places], cells, equal_nan=True):
+            return result
         if pool.exact is not None and np.any(np.abs(cells) >= LONG):
             present = pool.take(np.flatnonzero(~pool.missing()))
-            if not is_picked or len(set(present.in_full())) > len(set(present.values)):
+            if len(set(present.in_full())) > len(set(present.values)):
                 raise DataError("integers of more than 15 digits would lose their last: compute it as a column")
-        if not is_picked:
-            return result
     picked = pool.take(places).rearranged(lambda array: array.reshape(result.values.shape, order="F"))
     return replace(result, narrow=picked.narrow if result.kind == "double" else None, exact=picked.exact)

@@ -134,6 +134,8 @@ def mean(x: Any, trim: float = 0, na_rm: bool = False) -> Any:
     """
     if trim == 0 and (doubles := _doubles(x, na_rm)) is not None:
         return np.float64(_mean(doubles))
+    if isinstance(x, Vector):  # In a formula, the NA would only show as rows that are all missing.
+        x = numbers(x)
     if form_of(x) in ("frame", "list", "NULL") or not isinstance(atomic(x).values, Numbers):
         warn("argument is not numeric or logical: returning NA", DataWarning)
         return np.float64(NA)

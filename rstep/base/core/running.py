@@ -1,6 +1,7 @@
 """Running totals and differences along a vector, and the extremes of several side by side."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -12,7 +13,7 @@ from rstep.base.core.indexing import at
 from rstep.base.core.maths import whole_if_all_are
 from rstep.base.core.operators import minus
 from rstep.base.core.shapes import is_factor
-from rstep.base.registry import Gives, for_python, named_as, r_function
+from rstep.base.registry import Gives, TransformState, for_python, named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.comparison import chosen_from, read_beside, refuse_clock
@@ -83,10 +84,12 @@ def _running(step: np.ufunc, x: Any) -> Any:
 
 
 def _cumulative(name: str, step: np.ufunc, gives: Gives, *words: str) -> Callable[..., Any]:
-    def function(x: Any) -> Any:
+    def function(x: Any, *, state: TransformState | None = None) -> Any:
+        if state is not None and step is np.add and np.nansum(np.abs(numbers(atomic(x).values).values)) >= 2**31:
+            x = replace(numbers(atomic(x).values), kind="double")  # In a formula, integers do not overflow.
         return _running(step, x)
 
-    return r_function(gives=gives)(named_as(function, name, *words))
+    return r_function(gives=gives)(for_python(named_as(function, name, *words)))
 
 
 cumsum = _cumulative("cumsum", np.add, "numbers", "The running sum.", "[2, 3, 4]", "2 5 9")
