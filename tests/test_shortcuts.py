@@ -10,6 +10,7 @@ import pytest
 
 import rstep.base as R
 from rstep.base.core import descriptive, maths, operators, pasting
+from rstep.base.stats import distributions
 from rstep.number_format import round_decimals
 from rstep.numerics.exact_sum import ExactSum
 from rstep.vectors import values
@@ -89,6 +90,11 @@ def test_pasting_each_different_row_once(monkeypatch):
     quick = R.paste(*columns)
     monkeypatch.setattr(pasting, "_FEW_ROWS", np.inf)
     assert list(quick) == list(R.paste(*columns))
+
+
+@pytest.mark.parametrize("name", ["pnorm", "qnorm", "plogis", "qlogis"])
+def test_standard_distributions(name, monkeypatch):
+    agree(monkeypatch, distributions, getattr(R, name), [(x,) for x in (*VALUES, np.linspace(0, 1, 41))])
 
 
 def test_the_members_of_a_family_pickle_by_name():

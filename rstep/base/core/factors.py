@@ -83,7 +83,7 @@ def factor(
     made = vectors.as_factor(found.values)
     excluded = set() if exclude is None else set(as_text(_values(exclude)).values)
     wanted = [*made.used_levels(), *[None] * int(made.missing().any())] if levels is None else as_text(levels).values
-    kept = [level for level in wanted if level not in excluded]
+    kept: list[Any] = [level for level in wanted if level not in excluded]
     if labels is not None and state is not None:  # They pair with the levels by position, so those must be the fit's.
         fitted = state.setdefault("levels", kept)
         if strangers := set(kept).difference(fitted):

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import special
 
 from rstep.arguments import flag
+from rstep.base.core.shortcuts import bare_double
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.numerics.arrays import Floats
@@ -27,6 +28,8 @@ _FAMILIES: dict[str, Callable[..., Any]] = {
     "beta": lambda stats, shape1, shape2: stats.beta(shape1, shape2),
     "logis": lambda stats, location, scale: stats.logistic(location, scale),
 }
+# What scipy.stats would call for a location of 0 and a scale of 1. These save loading it.
+_STANDARD = {"pnorm": special.ndtr, "qnorm": special.ndtri, "plogis": special.expit, "qlogis": special.logit}
 _COUNTS = ("binom", "pois")
 
 
@@ -37,9 +40,19 @@ def _f(stats: Any, df1: Floats, df2: Floats) -> Any:
 @np.errstate(all="ignore")
 def _evaluated(name: str, arguments: list[Any], log: bool, lower_tail: bool = True) -> Any:
     """The result has the names or dimensions of the first of the longest arguments."""
+    log, lower_tail = flag("log", log), flag("lower_tail", lower_tail)
+    if name in _STANDARD and lower_tail and not log and list(map(bare_double, arguments[1:])) == [0, 1]:
+        given = atomic(arguments[0])
+        found = _STANDARD[name](numbers(given.values).values) if len(given) else np.array([np.nan])
+        if not np.isnan(found).any():
+            return given.holding(Numbers(found + 0.0)).to_python()
+    return _by_scipy_stats(name, arguments, log, lower_tail)
+
+
+def _by_scipy_stats(name: str, arguments: list[Any], log: bool, lower_tail: bool) -> Any:
     from scipy import stats  # Slow to load
 
-    kind, family, log, lower_tail = name[0], name[1:], flag("log", log), flag("lower_tail", lower_tail)
+    kind, family = name[0], name[1:]
     given = [atomic(arguments[0]), *(atomic(argument) for argument in arguments[1:] if argument is not None)]
     if not all(map(len, given)):
         return np.empty(0)
