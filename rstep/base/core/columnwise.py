@@ -18,7 +18,7 @@ from rstep.printing.results import Table
 from rstep.storing import stored
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.kinds import MATRIX, form_of
-from rstep.vectors.values import Numbers, is_undefined, numbers
+from rstep.vectors.values import Numbers, is_undefined
 
 _USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
 METHODS = ("pearson", "kendall", "spearman")

@@ -21,7 +21,6 @@ from rstep.base.core.containers import (
     plain,
     truths,
 )
-from rstep.vectors.values import widest
 from rstep.base.registry import for_python, helper, r_function
 from rstep.errors import DataError, RDifferenceWarning, warn
 from rstep.number_format import NA
@@ -29,7 +28,7 @@ from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.comparison import chosen_from, comparable
 from rstep.vectors.kinds import rows_of
 from rstep.vectors.other_frames import from_other_library
-from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, is_undefined, numbers, strings, text
+from rstep.vectors.values import Factor, Numbers, Text, Vector, is_undefined, numbers, strings, text, widest
 
 
 def _truth(x: Any) -> np.ndarray:

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from rstep.base.core.containers import cycled, form, items_of, with_columns
-from rstep.base.core.containers import headed
+from rstep.base.core.containers import cycled, form, headed, items_of, with_columns
 from rstep.base.core.shortcuts import bare_array, bare_double, has_nan, in_place_of
 from rstep.base.core.special_matrices import recomputed
 from rstep.base.registry import Gives, for_python, named_as, r_function

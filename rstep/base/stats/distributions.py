@@ -1,14 +1,14 @@
 """The density, distribution function and quantiles of the usual distributions. SciPy does the sums."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy import special
 
 from rstep.arguments import flag
 from rstep.base.core.shortcuts import bare_double
-from rstep.base.registry import r_function
+from rstep.base.registry import named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.numerics.arrays import Floats
 from rstep.vectors.atomic import Atomic, atomic
@@ -30,6 +30,10 @@ _FAMILIES: dict[str, Callable[..., Any]] = {
 }
 # What scipy.stats would call for a location of 0 and a scale of 1. These save loading it.
 _STANDARD = {"pnorm": special.ndtr, "qnorm": special.ndtri, "plogis": special.expit, "qlogis": special.logit}
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+_PARTS = {"d": "The density", "p": "Tail probabilities", "q": "Quantiles"}
+_TITLES = {"norm": "normal", "chisq": "chi-squared", "f": "F", "binom": "binomial", "pois": "Poisson"}
+_TITLES |= {"unif": "uniform", "exp": "exponential", "logis": "logistic"}
 _COUNTS = ("binom", "pois")
 
 
@@ -110,344 +114,167 @@ def _quantile(law: Any, p: Floats, family: str, log: bool, lower_tail: bool) -> 
     return np.where((law.mean() == 0) & ~np.isnan(found), 0, np.maximum(found, 0))  # SciPy starts from -1.
 
 
-@r_function(gives="double for each", rows="each")
-def dnorm(x: Any, mean: Any = 0, sd: Any = 1, log: bool = False) -> Any:
-    """The density of the normal distribution.
+def _registered(example: str, printed: str) -> Callable[[_Function], _Function]:
+    def register(function: _Function) -> _Function:
+        name = function.__name__
+        summary = f"{_PARTS[name[0]]} of the {_TITLES.get(name[1:], name[1:])} distribution."
+        return r_function(gives="double for each", rows="each")(named_as(function, name, summary, example, printed))
 
-    Examples:
-        >>> R.print(R.dnorm(0))
-        [1] 0.3989423
-    """
+    return register
+
+
+@_registered("0", "0.3989423")
+def dnorm(x: Any, mean: Any = 0, sd: Any = 1, log: bool = False) -> Any:
     return _evaluated("dnorm", [x, mean, sd], log)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("1.96", "0.9750021")
 def pnorm(q: Any, mean: Any = 0, sd: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the normal distribution.
-
-    Examples:
-        >>> R.print(R.pnorm(1.96))
-        [1] 0.9750021
-    """
     return _evaluated("pnorm", [q, mean, sd], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("0.975", "1.959964")
 def qnorm(p: Any, mean: Any = 0, sd: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the normal distribution.
-
-    Examples:
-        >>> R.print(R.qnorm(0.975))
-        [1] 1.959964
-    """
     return _evaluated("qnorm", [p, mean, sd], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("0, 10", "0.3891084")
 def dt(x: Any, df: Any, ncp: Any = None, log: bool = False) -> Any:
-    """The density of the t distribution.
-
-    Examples:
-        >>> R.print(R.dt(0, 10))
-        [1] 0.3891084
-    """
     return _evaluated("dt", [x, df, ncp], log)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("2, 10", "0.963306")
 def pt(q: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the t distribution.
-
-    Examples:
-        >>> R.print(R.pt(2, 10))
-        [1] 0.963306
-    """
     return _evaluated("pt", [q, df, ncp], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("0.975, 10", "2.228139")
 def qt(p: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the t distribution.
-
-    Examples:
-        >>> R.print(R.qt(0.975, 10))
-        [1] 2.228139
-    """
     return _evaluated("qt", [p, df, ncp], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("1, 2", "0.3032653")
 def dchisq(x: Any, df: Any, ncp: Any = None, log: bool = False) -> Any:
-    """The density of the chi-squared distribution.
-
-    Examples:
-        >>> R.print(R.dchisq(1, 2))
-        [1] 0.3032653
-    """
     return _evaluated("dchisq", [x, df, ncp], log)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("3.84, 1, lower_tail=False", "0.05004352")
 def pchisq(q: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the chi-squared distribution.
-
-    Examples:
-        >>> R.print(R.pchisq(3.84, 1, lower_tail=False))
-        [1] 0.05004352
-    """
     return _evaluated("pchisq", [q, df, ncp], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("0.95, 1", "3.841459")
 def qchisq(p: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the chi-squared distribution.
-
-    Examples:
-        >>> R.print(R.qchisq(0.95, 1))
-        [1] 3.841459
-    """
     return _evaluated("qchisq", [p, df, ncp], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("1, 2, 10", "0.334898")
 def df(x: Any, df1: Any, df2: Any, ncp: Any = None, log: bool = False) -> Any:
-    """The density of the F distribution.
-
-    Examples:
-        >>> R.print(R.df(1, 2, 10))
-        [1] 0.334898
-    """
     return _evaluated("df", [x, df1, df2, ncp], log)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("4, 2, 10, lower_tail=False", "0.05292215")
 def pf(q: Any, df1: Any, df2: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the F distribution.
-
-    Examples:
-        >>> R.print(R.pf(4, 2, 10, lower_tail=False))
-        [1] 0.05292215
-    """
     return _evaluated("pf", [q, df1, df2, ncp], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("0.95, 2, 10", "4.102821")
 def qf(p: Any, df1: Any, df2: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the F distribution.
-
-    Examples:
-        >>> R.print(R.qf(0.95, 2, 10))
-        [1] 4.102821
-    """
     return _evaluated("qf", [p, df1, df2, ncp], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("1, 2, 0.5", "0.5")
 def dbinom(x: Any, size: Any, prob: Any, log: bool = False) -> Any:
-    """The density of the binomial distribution.
-
-    Examples:
-        >>> R.print(R.dbinom(1, 2, 0.5))
-        [1] 0.5
-    """
     return _evaluated("dbinom", [x, size, prob], log)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("1, 2, 0.5", "0.75")
 def pbinom(q: Any, size: Any, prob: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the binomial distribution.
-
-    Examples:
-        >>> R.print(R.pbinom(1, 2, 0.5))
-        [1] 0.75
-    """
     return _evaluated("pbinom", [q, size, prob], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("0.5, 10, 0.3", "3")
 def qbinom(p: Any, size: Any, prob: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the binomial distribution.
-
-    Examples:
-        >>> R.print(R.qbinom(0.5, 10, 0.3))
-        [1] 3
-    """
     return _evaluated("qbinom", [p, size, prob], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("0, 2", "0.1353353")
 def dpois(x: Any, lambda_: Any, log: bool = False) -> Any:
-    """The density of the Poisson distribution.
-
-    Examples:
-        >>> R.print(R.dpois(0, 2))
-        [1] 0.1353353
-    """
     return _evaluated("dpois", [x, lambda_], log)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("1, 2", "0.4060058")
 def ppois(q: Any, lambda_: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the Poisson distribution.
-
-    Examples:
-        >>> R.print(R.ppois(1, 2))
-        [1] 0.4060058
-    """
     return _evaluated("ppois", [q, lambda_], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("0.5, 2", "2")
 def qpois(p: Any, lambda_: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the Poisson distribution.
-
-    Examples:
-        >>> R.print(R.qpois(0.5, 2))
-        [1] 2
-    """
     return _evaluated("qpois", [p, lambda_], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("1, 0, 4", "0.25")
 def dunif(x: Any, min: Any = 0, max: Any = 1, log: bool = False) -> Any:
-    """The density of the uniform distribution.
-
-    Examples:
-        >>> R.print(R.dunif(1, 0, 4))
-        [1] 0.25
-    """
     return _evaluated("dunif", [x, min, max], log)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("1, 0, 4", "0.25")
 def punif(q: Any, min: Any = 0, max: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the uniform distribution.
-
-    Examples:
-        >>> R.print(R.punif(1, 0, 4))
-        [1] 0.25
-    """
     return _evaluated("punif", [q, min, max], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("0.25, 0, 4", "1")
 def qunif(p: Any, min: Any = 0, max: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the uniform distribution.
-
-    Examples:
-        >>> R.print(R.qunif(0.25, 0, 4))
-        [1] 1
-    """
     return _evaluated("qunif", [p, min, max], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("1", "0.3678794")
 def dexp(x: Any, rate: Any = 1, log: bool = False) -> Any:
-    """The density of the exponential distribution.
-
-    Examples:
-        >>> R.print(R.dexp(1))
-        [1] 0.3678794
-    """
     return _evaluated("dexp", [x, rate], log)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("1", "0.6321206")
 def pexp(q: Any, rate: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the exponential distribution.
-
-    Examples:
-        >>> R.print(R.pexp(1))
-        [1] 0.6321206
-    """
     return _evaluated("pexp", [q, rate], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("0.5", "0.6931472")
 def qexp(p: Any, rate: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the exponential distribution.
-
-    Examples:
-        >>> R.print(R.qexp(0.5))
-        [1] 0.6931472
-    """
     return _evaluated("qexp", [p, rate], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("1, 2", "0.3678794")
 def dgamma(x: Any, shape: Any, rate: Any = 1, scale: Any = None, log: bool = False) -> Any:
-    """The density of the gamma distribution.
-
-    Examples:
-        >>> R.print(R.dgamma(1, 2))
-        [1] 0.3678794
-    """
     return _evaluated("dgamma", [x, shape, rate, scale], log)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("1, 2", "0.2642411")
 def pgamma(q: Any, shape: Any, rate: Any = 1, scale: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the gamma distribution.
-
-    Examples:
-        >>> R.print(R.pgamma(1, 2))
-        [1] 0.2642411
-    """
     return _evaluated("pgamma", [q, shape, rate, scale], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("0.5, 2", "1.678347")
 def qgamma(p: Any, shape: Any, rate: Any = 1, scale: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the gamma distribution.
-
-    Examples:
-        >>> R.print(R.qgamma(0.5, 2))
-        [1] 1.678347
-    """
     return _evaluated("qgamma", [p, shape, rate, scale], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("0.5, 2, 2", "1.5")
 def dbeta(x: Any, shape1: Any, shape2: Any, *, log: bool = False) -> Any:
-    """The density of the beta distribution.
-
-    Examples:
-        >>> R.print(R.dbeta(0.5, 2, 2))
-        [1] 1.5
-    """
     return _evaluated("dbeta", [x, shape1, shape2], log)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("0.5, 2, 2", "0.5")
 def pbeta(q: Any, shape1: Any, shape2: Any, *, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the beta distribution.
-
-    Examples:
-        >>> R.print(R.pbeta(0.5, 2, 2))
-        [1] 0.5
-    """
     return _evaluated("pbeta", [q, shape1, shape2], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("0.5, 2, 2", "0.5")
 def qbeta(p: Any, shape1: Any, shape2: Any, *, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the beta distribution.
-
-    Examples:
-        >>> R.print(R.qbeta(0.5, 2, 2))
-        [1] 0.5
-    """
     return _evaluated("qbeta", [p, shape1, shape2], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("0", "0.25")
 def dlogis(x: Any, location: Any = 0, scale: Any = 1, log: bool = False) -> Any:
-    """The density of the logistic distribution.
-
-    Examples:
-        >>> R.print(R.dlogis(0))
-        [1] 0.25
-    """
     return _evaluated("dlogis", [x, location, scale], log)
 
 
@@ -462,12 +289,6 @@ def plogis(q: Any, location: Any = 0, scale: Any = 1, lower_tail: bool = True, l
     return _evaluated("plogis", [q, location, scale], log_p, lower_tail)
 
 
-@r_function(gives="double for each", rows="each")
+@_registered("0.75", "1.098612")
 def qlogis(p: Any, location: Any = 0, scale: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Quantiles of the logistic distribution.
-
-    Examples:
-        >>> R.print(R.qlogis(0.75))
-        [1] 1.098612
-    """
     return _evaluated("qlogis", [p, location, scale], log_p, lower_tail)
