@@ -169,7 +169,7 @@ def ifelse(test: Any, yes: Any, no: Any) -> Any:
         words = np.where(is_yes, *(strings(part).values for part in branches))
         words[gaps] = None
         return found.holding(Text(words))
-    kind = widest([numbers(part) for part in used])
+    kind = widest([numbers(part) for part in used]) if used else "logical"
     chosen = chosen_from(
         [numbers(part) for part in branches],
         lambda first, second: np.where(gaps, NA, np.where(is_yes, first, second)),
