@@ -82,6 +82,14 @@ def test_a_lone_position_does_what_a_vector_of_one_does(seed):
             assert meaning(R.replace(x, cell, 1.5)) == meaning(R.replace(x, listed, [1.5]))
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_an_array_picks_what_a_list_does(seed):
+    random = np.random.default_rng(seed)
+    for x in values(seed):
+        for index in (random.integers(1, SIZE + 1, 9), random.integers(0, 2 * SIZE, 9), random.random(SIZE) < 0.5):
+            assert meaning(R.at(x, index)) == meaning(R.at(x, index.tolist()))
+
+
 def test_a_name_among_many_is_found_as_among_few():
     x = R.set_names(np.arange(SIZE), [f"n{i}" for i in range(SIZE)])
     assert meaning(R.at(x, "n7")) == meaning(R.head(R.at(x, ["n7"] * SIZE), 1))

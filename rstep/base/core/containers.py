@@ -46,6 +46,8 @@ def labels(index: pd.Index | Names | None) -> Names | None:
     """As R's text, with None for NA."""
     if not isinstance(index, pd.Index):
         return index
+    if index.dtype.kind == "O" and set(map(type, listed := index.tolist())) == {str}:
+        return listed
     if isinstance(index, pd.MultiIndex) or not index.hasnans:
         return list(row_names(index))
     return [None if gap else name for name, gap in zip(row_names(index), index.isna(), strict=True)]
@@ -124,9 +126,7 @@ def coded(values: Vector) -> Vector:
 
 
 def are_inside(places: Positions, count: int) -> bool:
-    if len(places) < 2:
-        return not len(places) or 0 <= places[0] < count
-    return bool(places.min() >= 0 and places.max() < count)
+    return not np.count_nonzero((places < 0) | (places >= count))
 
 
 def taken(values: Vector, places: Positions) -> Vector:

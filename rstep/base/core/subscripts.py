@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rstep.base.core.containers import Names, coded, form, labels
+from rstep.base.core.containers import Names, are_inside, coded, form, labels
 from rstep.errors import DataError, did_you_mean
 from rstep.numerics.arrays import Positions
 from rstep.printing.plain_values import axis_labels
@@ -42,9 +42,12 @@ def picked(index: Any, count: int, names: pd.Index | Names | None = None) -> Pic
         return Picked(np.arange(count), count)
     if is_position(index):
         return Picked(np.array([index - 1]), max(count, int(index)))
-    mask = index.values if isinstance(index, pd.Series) else index
-    if type(mask) is np.ndarray and mask.dtype == bool and mask.shape == (count,):
-        return Picked(np.flatnonzero(mask), count)
+    array = index.values if isinstance(index, pd.Series) else index
+    if type(array) is np.ndarray and array.ndim == 1:
+        if array.dtype == bool and len(array) == count:
+            return Picked(np.flatnonzero(array), count)
+        if array.dtype == np.intp and are_inside(places := array - 1, count):
+            return Picked(places, count)
     if isinstance(index, slice) or form(index) not in ("atomic", "NULL"):
         raise DataError(f"invalid subscript type ({type(index).__name__}): give positions, names, logicals or ...")
     chosen = coded(atomic(index, "index").values)
@@ -163,7 +166,7 @@ def as_indexed(x: Any, indices: tuple[Any, ...]) -> Any:
 
 
 def is_text(index: Any) -> bool:
-    if type(index) is str or form(index) != "atomic":
+    if type(index) in (str, int) or form(index) != "atomic":
         return type(index) is str
     return len((found := Outline(index)).shape) == 1 and found.is_text
 
