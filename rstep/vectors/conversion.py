@@ -13,6 +13,7 @@ from pandas.api.extensions import ExtensionArray, ExtensionDtype
 from pandas.api.types import infer_dtype
 
 from rstep.errors import DataError, quoted
+from rstep.numerics.row_numbers import RowNumbers
 from rstep.vectors import times
 from rstep.vectors.other_frames import (
     dictionary_as_categorical,
@@ -67,11 +68,10 @@ def usual_vector(value: Any, name: str) -> Vector | None:
         return None if is_long else Numbers(np.array([value], dtype=float), kind)
     if type(value) is str:
         return Text(np.array([value], dtype=object))
-    if isinstance(value, pd.Series):
-        value = value.values if isinstance(value.dtype, np.dtype) else value.array
-    elif type(value) is range and abs(value.start) + abs(value.stop) + abs(value.step) < _LARGEST_R_INTEGER and value:
+    value = array_behind(value)
+    if type(value) is range and abs(value.start) + abs(value.stop) + abs(value.step) < _LARGEST_R_INTEGER and value:
         return Numbers(np.arange(value.start, value.stop, value.step, dtype=float), "integer")
-    elif type(value) in (list, tuple):
+    if type(value) in (list, tuple):
         return _usual_list(value)
     if type(value) is np.ndarray:
         return _usual_array(value) if 0 < value.ndim < 3 else None
@@ -80,6 +80,13 @@ def usual_vector(value: Any, name: str) -> Vector | None:
     if isinstance(value, ExtensionArray) and isinstance(value.dtype, pd.StringDtype) and not value.isna().all():
         return Text(value.to_numpy(dtype=object, na_value=None, copy=True))
     return None
+
+
+def array_behind(value: Any) -> Any:
+    """Return the user's own array that a Series or a `sample` holds. Anything else is returned as it is."""
+    if isinstance(value, pd.Series):
+        return value.values if isinstance(value.dtype, np.dtype) else value.array
+    return np.asarray(value) if isinstance(value, RowNumbers) else value
 
 
 def _usual_list(items: list[Any] | tuple[Any, ...]) -> Vector | None:

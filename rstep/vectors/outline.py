@@ -10,6 +10,7 @@ from pandas.api.types import infer_dtype
 
 from rstep.numerics.arrays import Mask, Positions
 from rstep.vectors.atomic import Atomic, atomic, flat, mark_gaps, stored_cells
+from rstep.vectors.conversion import array_behind
 from rstep.vectors.kinds import kind_of, names_along, rows_of
 from rstep.vectors.values import Numbers, Text, Vector
 
@@ -97,8 +98,7 @@ def _stored(x: Any) -> Any:
     """Return the array that holds the values, if each can be converted alone."""
     if isinstance(x, pd.DataFrame):
         return stored_cells(x)
-    if isinstance(x, pd.Series):
-        x = x.values if isinstance(x.dtype, np.dtype) else x.array
+    x = array_behind(x)
     if type(x) is not np.ndarray:
         return x if isinstance(x, ExtensionArray) and isinstance(x.dtype, _PICKED_FROM) else None
     is_text = x.dtype == object and x.size and type(x.flat[0]) is str

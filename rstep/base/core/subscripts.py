@@ -10,6 +10,7 @@ from rstep.errors import DataError, did_you_mean
 from rstep.numerics.arrays import Positions
 from rstep.printing.plain_values import axis_labels
 from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.conversion import array_behind
 from rstep.vectors.kinds import as_data, keys_of
 from rstep.vectors.outline import Outline
 from rstep.vectors.values import Numbers, Text, Vector
@@ -42,7 +43,7 @@ def picked(index: Any, count: int, names: pd.Index | Names | None = None) -> Pic
         return Picked(np.arange(count), count)
     if is_position(index):
         return Picked(np.array([index - 1]), max(count, int(index)))
-    array = index.values if isinstance(index, pd.Series) else index
+    array = array_behind(index)
     if type(array) is np.ndarray and array.ndim == 1:
         if array.dtype == bool and len(array) == count:
             return Picked(np.flatnonzero(array), count)
