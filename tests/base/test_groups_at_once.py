@@ -170,3 +170,20 @@ def test_an_expression_gets_a_whole_frame_of_its_own():
     assert found["first"].tolist() == cars.groupby("am")["wt"].first().tolist()
     assert found["total"].tolist() == [uses_pandas(group.copy()) for _, group in cars.groupby("am")]
     assert found["wt"].tolist() == pytest.approx(cars.groupby("am")["wt"].sum().tolist())
+
+
+@pytest.mark.parametrize("count", [2, 20])
+def test_ave_keeps_dates(count):
+    days = pd.Series(pd.date_range("2020-01-01", periods=2 * count), name="day")
+    firsts = R.ave(days, np.arange(2 * count) // 2, FUN=lambda x: R.at(x, 1))
+    assert R.as_character(firsts).tolist() == R.as_character(days)[::2].repeat(2).tolist()
+
+
+def test_an_expression_that_writes_to_its_column_changes_no_other():
+    def doubled(d):
+        x = d["x"]
+        x *= 2
+        return x
+
+    found = dplyr.mutate(pd.DataFrame({"x": [1.0, 2.0]}), y=doubled)
+    assert found.to_dict("list") == {"x": [1, 2], "y": [2, 4]}

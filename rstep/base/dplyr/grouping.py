@@ -159,7 +159,7 @@ def values_by_group(
         yield from [expression] * max(len(groups), 1)
         return
     ordered = marked(d, None) if len(groups) == 1 else marked(d, None).take(groups.rows)
-    column = cache(ordered.__getitem__)
+    column = cache(lambda name: ordered[name].copy())  # Before pandas 3, an expression could write through to it.
     singles = {name: items_of(values)[0] for name, values in (summaries or {}).items()}
     for i, span in enumerate(groups.spans() if len(groups) else [slice(0)]):
         yield expression(_Group(ordered, column, span, {name: own[i] for name, own in singles.items()}))

@@ -23,6 +23,7 @@ from rstep.base.core.indexing import at
 from rstep.base.core.ordering import ordering, sort_key
 from rstep.base.core.shapes import NROW, is_matrix
 from rstep.base.core.tabulation import cells_of
+from rstep.base.core.vectors import combine
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
@@ -114,7 +115,10 @@ def ave(x: Any, *values: Any, FUN: Function = mean) -> Any:
             raise DataError(f"the function gave {lengths[i]} values for a group of {groups.sizes[i]}")
         taken = (np.cumsum(lengths) - lengths)[groups.owners] + groups.places() % lengths[groups.owners]
     places[groups.rows] = len(found) + taken
-    return found.holding(joined([found, *parts]).take(places)).to_python()
+    pooled = joined([found, *parts])
+    if isinstance(pooled, Numbers) and getattr(found.values, "clock", None):  # R assigns into x, so dates stay dates.
+        pooled = combine(found.values, *(part.values for part in parts)) or pooled
+    return found.holding(pooled.take(places)).to_python()
 
 
 @r_function(passes_on=True)
