@@ -26,7 +26,7 @@ from rstep.averaging.model_avg import model_avg
 from rstep.averaging.model_sel import get_models, model_sel, sw
 from rstep.averaging.table import ModelSelection
 from rstep.base.core.contrast_matrices import contr_helmert, contr_poly, contr_SAS, contr_sum, contr_treatment
-from rstep.base.core.extremes import which_max, which_min
+from rstep.base.core.descriptive import which_max, which_min
 from rstep.base.stats.missing_rows import na_omit
 from rstep.datasets import data
 from rstep.errors import (

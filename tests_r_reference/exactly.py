@@ -3,7 +3,8 @@
 import warnings
 
 from rstep import RStepError, RStepWarning
-from rstep.base.core.containers import items_of, labels
+from rstep.base.core.containers import items_of
+from rstep.base.core.labels import labels
 from rstep.vectors.atomic import atomic
 from rstep.vectors.kinds import form_of, rows_of
 from rstep.vectors.values import Factor, Text, as_text, is_undefined

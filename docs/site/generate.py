@@ -3,9 +3,9 @@
 These are the stubs from which editors and type checkers learn its names, and the manual's tables of functions.
 """
 
+import inspect
 import re
 import sys
-import textwrap
 from collections import defaultdict
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from rstep.base.core import constants
 
 ROOT = Path(__file__).parents[2]
 STUB_HEAD = "# Written by docs/site/generate.py from the records in registry.py.\n# ruff: noqa\n# fmt: off\n"
+STUB_HEAD += "# mypy: allow-untyped-defs\n"
 
 
 def by_module(namespace):
@@ -24,10 +25,27 @@ def by_module(namespace):
     return dict(sorted(names.items()))
 
 
+def declaration(function):
+    """Return the signature and summary of one of a family, which an editor cannot read from the source."""
+    signature = inspect.signature(function)
+    parameters = [parameter.replace(annotation=parameter.empty) for parameter in signature.parameters.values()]
+    result = " -> bool" if signature.return_annotation is bool else ""
+    summary = function.__doc__.splitlines()[0]
+    return f'def {function.__name__}{inspect.Signature(parameters)}{result}: """{summary}"""'
+
+
+def is_of_a_family(value):
+    return inspect.isfunction(value) and inspect.unwrap(value).__code__.co_name != value.__name__
+
+
 def stub(module, imports):
-    lines = [f"from {home} import {', '.join(names)}" for home, names in imports.items()]
-    listed = textwrap.indent(textwrap.fill(" ".join(f'"{name}",' for name in module.__all__), 116), "    ")
-    return STUB_HEAD + "\n".join(lines) + f"\n\n__all__ = [\n{listed}\n]\n"
+    lines, declared = [], []
+    for home, names in imports.items():
+        made = [name for name in names if is_of_a_family(getattr(module, name))]
+        declared += [declaration(getattr(module, name)) for name in made]
+        if written := [f"{name} as {name}" for name in names if name not in made]:
+            lines.append(f"from {home} import {', '.join(written)}")
+    return STUB_HEAD + "\n".join([*lines, *declared]) + "\n"
 
 
 def table(namespace, folder):

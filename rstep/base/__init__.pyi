@@ -1,88 +1,177 @@
 # Written by docs/site/generate.py from the records in registry.py.
 # ruff: noqa
 # fmt: off
-from rstep.base import dplyr
-from rstep.base.core.constants import LETTERS, NA, NA_character_, NA_integer_, NA_real_, letters, month_abb, month_name
-from rstep.base.core.applying import lapply, sapply, vapply, mapply, replicate, combn, apply, do_call, Filter, Reduce
-from rstep.base.core.arrays import array, drop, row, col, sweep, max_col
-from rstep.base.core.binding import data_frame, as_data_frame, expand_grid, cbind, rbind
-from rstep.base.core.coercion import as_numeric, as_integer, as_character, as_logical, as_vector, as_list, as_matrix, data_matrix
-from rstep.base.core.columnwise import colSums, colMeans, rowSums, rowMeans, scale, var, cov, cor
-from rstep.base.core.combining import c, list_, unlist, append
-from rstep.base.core.conditions import holds, isTRUE, isFALSE, any, all, identical, ifelse, which, match, is_in
-from rstep.base.core.dates import as_Date, as_POSIXct, difftime
-from rstep.base.core.descriptive import sum, prod, mean, median, sd, min, max, range, quantile, IQR, weighted_mean
-from rstep.base.core.dots import named, tagged
-from rstep.base.core.equality import all_equal
-from rstep.base.core.extremes import which_min, which_max
-from rstep.base.core.factors import factor, ordered, as_factor, as_ordered, addNA, levels, nlevels, set_levels, relevel, droplevels, gl, interaction, contrasts, set_contrasts, C
-from rstep.base.core.formatting import format, formatC
-from rstep.base.core.idioms import through, and_then, or_then, rows, columns, within, attached, column_numbers, rows_chosen, match_arg
-from rstep.base.core.indexing import at, element, part, each
-from rstep.base.core.inspection import str, head, tail
-from rstep.base.core.intervals import cut, findInterval
-from rstep.base.core.language import deparse, deparse1
-from rstep.base.core.maths import sqrt, exp, expm1, log2, log10, log1p, sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, asinh, acosh, atanh, gamma, lgamma, digamma, factorial, lfactorial, floor, ceiling, trunc, sign, abs, log, atan2, choose, round, signif
-from rstep.base.core.matrices import matrix, t, diag, outer, matmul, crossprod, solve, det, upper_tri, lower_tri
-from rstep.base.core.merging import subset, merge
-from rstep.base.core.naming import names, rownames, row_names, colnames, dimnames, set_names, set_colnames, set_rownames, set_dimnames, set_dim, unname, as_table, make_unique
-from rstep.base.core.objects import set_class, structure, unclass, attr, inherits, generic
-from rstep.base.core.operators import negate, not_, xor, plus, minus, times, divide, power, modulo, int_divide, eq, ne, lt, le, gt, ge, and_, or_
-from rstep.base.core.ordering import order, sort, rank, duplicated, unique, union, intersect, setdiff, setequal
-from rstep.base.core.output import print, print_weights, noquote, cat, writeLines, message, stop, warning, stopifnot
-from rstep.base.core.pasting import paste, paste0, toString, file_path, sprintf
-from rstep.base.core.replacement import replace, set_element, set_part, as_column, set_diag
-from rstep.base.core.running import pmin, pmax, cumsum, cumprod, cummax, cummin, diff
-from rstep.base.core.sequences import colon, seq_len, seq_along, seq, rep, rep_len, rev, vector, numeric, integer, character, logical
-from rstep.base.core.shapes import length, dim, nrow, ncol, NROW, NCOL, typeof, class_, is_null, is_factor, is_numeric, is_integer, is_double, is_character, is_logical, is_ordered, is_matrix, is_data_frame, is_list, is_function, is_na, is_nan, is_finite, is_infinite, anyNA, complete_cases, lengths
-from rstep.base.core.special_matrices import slot
-from rstep.base.core.strings import nchar, toupper, tolower, substr, substring, trimws, strsplit, startsWith, endsWith, grepl, grep, sub, gsub, make_names, strrep
-from rstep.base.core.tabulation import table, xtabs, prop_table, margin_table, addmargins, tabulate
-from rstep.base.packages.datasets import data
-from rstep.base.packages.faraway import sumary, faraway_vif
-from rstep.base.packages.knitr import kable
-from rstep.base.packages.tibble import tibble, print_tibble, glimpse
-from rstep.base.stats.bases import poly, bs, ns
-from rstep.base.stats.classical_tests import shapiro_test, t_test, var_test, cor_test, chisq_test
-from rstep.base.stats.decompositions import eigen, chol, kappa, cov2cor, hat
-from rstep.base.stats.distributions import dnorm, pnorm, qnorm, dt, pt, qt, dchisq, pchisq, qchisq, df, pf, qf, dbinom, pbinom, qbinom, dpois, ppois, qpois, dunif, punif, qunif, dexp, pexp, qexp, dgamma, pgamma, qgamma, dbeta, pbeta, qbeta, dlogis, plogis, qlogis
-from rstep.base.stats.grouping import split, tapply, ave, aggregate, reorder, by
-from rstep.base.stats.p_values import p_adjust, format_pval, printCoefmat
-from rstep.base.stats.robust import fivenum, boxplot_stats, mad
-from rstep.base.stats.summaries import summary
-
-__all__ = [
-    "C", "Filter", "IQR", "LETTERS", "NA", "NA_character_", "NA_integer_", "NA_real_", "NCOL", "NROW", "Reduce", "abs",
-    "acos", "acosh", "addNA", "addmargins", "aggregate", "all", "all_equal", "and_", "and_then", "any", "anyNA",
-    "append", "apply", "array", "as_Date", "as_POSIXct", "as_character", "as_column", "as_data_frame", "as_factor",
-    "as_integer", "as_list", "as_logical", "as_matrix", "as_numeric", "as_ordered", "as_table", "as_vector", "asin",
-    "asinh", "at", "atan", "atan2", "atanh", "attached", "attr", "ave", "boxplot_stats", "bs", "by", "c", "cat",
-    "cbind", "ceiling", "character", "chisq_test", "chol", "choose", "class_", "col", "colMeans", "colSums", "colnames",
-    "colon", "column_numbers", "columns", "combn", "complete_cases", "contrasts", "cor", "cor_test", "cos", "cosh",
-    "cov", "cov2cor", "crossprod", "cummax", "cummin", "cumprod", "cumsum", "cut", "data", "data_frame", "data_matrix",
-    "dbeta", "dbinom", "dchisq", "deparse", "deparse1", "det", "dexp", "df", "dgamma", "diag", "diff", "difftime",
-    "digamma", "dim", "dimnames", "divide", "dlogis", "dnorm", "do_call", "dplyr", "dpois", "drop", "droplevels", "dt",
-    "dunif", "duplicated", "each", "eigen", "element", "endsWith", "eq", "exp", "expand_grid", "expm1", "factor",
-    "factorial", "faraway_vif", "file_path", "findInterval", "fivenum", "floor", "format", "formatC", "format_pval",
-    "gamma", "ge", "generic", "gl", "glimpse", "grep", "grepl", "gsub", "gt", "hat", "head", "holds", "identical",
-    "ifelse", "inherits", "int_divide", "integer", "interaction", "intersect", "isFALSE", "isTRUE", "is_character",
-    "is_data_frame", "is_double", "is_factor", "is_finite", "is_function", "is_in", "is_infinite", "is_integer",
-    "is_list", "is_logical", "is_matrix", "is_na", "is_nan", "is_null", "is_numeric", "is_ordered", "kable", "kappa",
-    "lapply", "le", "length", "lengths", "letters", "levels", "lfactorial", "lgamma", "list_", "log", "log10", "log1p",
-    "log2", "logical", "lower_tri", "lt", "mad", "make_names", "make_unique", "mapply", "margin_table", "match",
-    "match_arg", "matmul", "matrix", "max", "max_col", "mean", "median", "merge", "message", "min", "minus", "modulo",
-    "month_abb", "month_name", "named", "names", "nchar", "ncol", "ne", "negate", "nlevels", "noquote", "not_", "nrow",
-    "ns", "numeric", "or_", "or_then", "order", "ordered", "outer", "p_adjust", "part", "paste", "paste0", "pbeta",
-    "pbinom", "pchisq", "pexp", "pf", "pgamma", "plogis", "plus", "pmax", "pmin", "pnorm", "poly", "power", "ppois",
-    "print", "printCoefmat", "print_tibble", "print_weights", "prod", "prop_table", "pt", "punif", "qbeta", "qbinom",
-    "qchisq", "qexp", "qf", "qgamma", "qlogis", "qnorm", "qpois", "qt", "quantile", "qunif", "range", "rank", "rbind",
-    "relevel", "reorder", "rep", "rep_len", "replace", "replicate", "rev", "round", "row", "rowMeans", "rowSums",
-    "row_names", "rownames", "rows", "rows_chosen", "sapply", "scale", "sd", "seq", "seq_along", "seq_len", "set_class",
-    "set_colnames", "set_contrasts", "set_diag", "set_dim", "set_dimnames", "set_element", "set_levels", "set_names",
-    "set_part", "set_rownames", "setdiff", "setequal", "shapiro_test", "sign", "signif", "sin", "sinh", "slot", "solve",
-    "sort", "split", "sprintf", "sqrt", "startsWith", "stop", "stopifnot", "str", "strrep", "strsplit", "structure",
-    "sub", "subset", "substr", "substring", "sum", "sumary", "summary", "sweep", "t", "t_test", "table", "tabulate",
-    "tagged", "tail", "tan", "tanh", "tapply", "through", "tibble", "times", "toString", "tolower", "toupper", "trimws",
-    "trunc", "typeof", "unclass", "union", "unique", "unlist", "unname", "upper_tri", "vapply", "var", "var_test",
-    "vector", "warning", "weighted_mean", "which", "which_max", "which_min", "within", "writeLines", "xor", "xtabs",
-]
+# mypy: allow-untyped-defs
+from rstep.base import dplyr as dplyr
+from rstep.base.core.constants import LETTERS as LETTERS, NA as NA, NA_character_ as NA_character_, NA_integer_ as NA_integer_, NA_real_ as NA_real_, letters as letters, month_abb as month_abb, month_name as month_name
+from rstep.base.core.applying import lapply as lapply, sapply as sapply, vapply as vapply, mapply as mapply, replicate as replicate, combn as combn, apply as apply, do_call as do_call, Filter as Filter, Reduce as Reduce
+from rstep.base.core.arrays import array as array, drop as drop, sweep as sweep, max_col as max_col
+from rstep.base.core.binding import data_frame as data_frame, as_data_frame as as_data_frame, expand_grid as expand_grid, cbind as cbind, rbind as rbind
+from rstep.base.core.coercion import as_numeric as as_numeric, as_integer as as_integer, as_character as as_character, as_logical as as_logical, as_vector as as_vector, as_list as as_list, as_matrix as as_matrix, data_matrix as data_matrix
+from rstep.base.core.columnwise import scale as scale, var as var, cov as cov, cor as cor
+from rstep.base.core.combining import c as c, list_ as list_, unlist as unlist, append as append
+from rstep.base.core.conditions import holds as holds, identical as identical, ifelse as ifelse, which as which, match as match, is_in as is_in
+from rstep.base.core.dates import as_Date as as_Date, as_POSIXct as as_POSIXct, difftime as difftime
+from rstep.base.core.descriptive import sum as sum, prod as prod, mean as mean, median as median, sd as sd, range as range, quantile as quantile, IQR as IQR, weighted_mean as weighted_mean, which_min as which_min, which_max as which_max
+from rstep.base.core.dots import named as named, tagged as tagged
+from rstep.base.core.equality import all_equal as all_equal
+from rstep.base.core.factors import factor as factor, ordered as ordered, addNA as addNA, levels as levels, nlevels as nlevels, set_levels as set_levels, relevel as relevel, droplevels as droplevels, gl as gl, interaction as interaction, contrasts as contrasts, set_contrasts as set_contrasts, C as C
+from rstep.base.core.formatting import format as format, formatC as formatC
+from rstep.base.core.idioms import through as through, rows as rows, columns as columns, within as within, attached as attached, column_numbers as column_numbers, rows_chosen as rows_chosen, match_arg as match_arg
+from rstep.base.core.indexing import at as at, element as element, part as part, each as each
+from rstep.base.core.inspection import str as str, head as head, tail as tail
+from rstep.base.core.intervals import cut as cut, findInterval as findInterval
+from rstep.base.core.language import deparse as deparse, deparse1 as deparse1
+from rstep.base.core.maths import log as log, atan2 as atan2, choose as choose, round as round, signif as signif
+from rstep.base.core.matrices import matrix as matrix, t as t, diag as diag, outer as outer, matmul as matmul, crossprod as crossprod, solve as solve, det as det
+from rstep.base.core.merging import subset as subset, merge as merge
+from rstep.base.core.naming import names as names, dimnames as dimnames, set_names as set_names, set_colnames as set_colnames, set_rownames as set_rownames, set_dimnames as set_dimnames, set_dim as set_dim, unname as unname, as_table as as_table, make_unique as make_unique
+from rstep.base.core.objects import set_class as set_class, structure as structure, unclass as unclass, attr as attr, inherits as inherits, generic as generic
+from rstep.base.core.operators import negate as negate, not_ as not_, xor as xor
+from rstep.base.core.ordering import order as order, sort as sort, rank as rank, duplicated as duplicated, unique as unique, union as union, intersect as intersect, setdiff as setdiff, setequal as setequal
+from rstep.base.core.output import print as print, print_weights as print_weights, noquote as noquote, cat as cat, writeLines as writeLines, message as message, stop as stop, warning as warning, stopifnot as stopifnot
+from rstep.base.core.pasting import paste as paste, paste0 as paste0, toString as toString, file_path as file_path, sprintf as sprintf
+from rstep.base.core.replacement import replace as replace, set_element as set_element, set_part as set_part, as_column as as_column, set_diag as set_diag
+from rstep.base.core.running import diff as diff
+from rstep.base.core.sequences import colon as colon, seq_len as seq_len, seq_along as seq_along, seq as seq, rep as rep, rep_len as rep_len, rev as rev, vector as vector
+from rstep.base.core.shapes import length as length, dim as dim, nrow as nrow, ncol as ncol, NROW as NROW, NCOL as NCOL, typeof as typeof, class_ as class_, is_na as is_na, anyNA as anyNA, complete_cases as complete_cases, lengths as lengths
+from rstep.base.core.special_matrices import slot as slot
+from rstep.base.core.strings import nchar as nchar, substr as substr, substring as substring, trimws as trimws, strsplit as strsplit, startsWith as startsWith, endsWith as endsWith, grepl as grepl, grep as grep, make_names as make_names, strrep as strrep
+from rstep.base.core.tabulation import table as table, xtabs as xtabs, prop_table as prop_table, margin_table as margin_table, addmargins as addmargins, tabulate as tabulate
+from rstep.base.packages.datasets import data as data
+from rstep.base.packages.faraway import sumary as sumary, faraway_vif as faraway_vif
+from rstep.base.packages.knitr import kable as kable
+from rstep.base.packages.tibble import tibble as tibble, print_tibble as print_tibble, glimpse as glimpse
+from rstep.base.stats.bases import poly as poly, bs as bs, ns as ns
+from rstep.base.stats.classical_tests import shapiro_test as shapiro_test, t_test as t_test, var_test as var_test, cor_test as cor_test, chisq_test as chisq_test
+from rstep.base.stats.decompositions import eigen as eigen, chol as chol, kappa as kappa, cov2cor as cov2cor, hat as hat
+from rstep.base.stats.grouping import split as split, tapply as tapply, ave as ave, aggregate as aggregate, reorder as reorder, by as by
+from rstep.base.stats.p_values import p_adjust as p_adjust, format_pval as format_pval, printCoefmat as printCoefmat
+from rstep.base.stats.robust import fivenum as fivenum, boxplot_stats as boxplot_stats, mad as mad
+from rstep.base.stats.summaries import summary as summary
+def row(x): """A matrix of each cell's row."""
+def col(x): """A matrix of each cell's column."""
+def colSums(x, na_rm=False): """The total of each column."""
+def colMeans(x, na_rm=False): """The mean of each column."""
+def rowSums(x, na_rm=False): """The total of each row."""
+def rowMeans(x, na_rm=False): """The mean of each row."""
+def isTRUE(x) -> bool: """Whether it is one TRUE."""
+def isFALSE(x) -> bool: """Whether it is one FALSE."""
+def any(*values, na_rm=False): """Whether any value is true, or NA if that cannot be told."""
+def all(*values, na_rm=False): """Whether every value is true, or NA if that cannot be told."""
+def min(*values, na_rm=False, **named): """The least of all the values."""
+def max(*values, na_rm=False, **named): """The greatest of all the values."""
+def as_factor(x): """As `factor`, but one that is so already keeps its unused levels and its contrasts. It is R's `as.factor`."""
+def as_ordered(x): """As `ordered`, but one that is so already keeps its unused levels and its contrasts. It is R's `as.ordered`."""
+def and_then(x, y): """R's `x && y`. `y` is a function, which is called only if it is needed."""
+def or_then(x, y): """R's `x || y`. `y` is a function, which is called only if it is needed."""
+def sqrt(x): """The square root."""
+def exp(x): """The exponential."""
+def expm1(x): """exp(x) - 1, which keeps its digits near zero."""
+def log2(x): """The logarithm to base 2."""
+def log10(x): """The logarithm to base 10."""
+def log1p(x): """The logarithm of one more than each value."""
+def sin(x): """The sine."""
+def cos(x): """The cosine."""
+def tan(x): """The tangent."""
+def asin(x): """The arcsine."""
+def acos(x): """The arccosine."""
+def atan(x): """The arctangent."""
+def sinh(x): """The hyperbolic sine."""
+def cosh(x): """The hyperbolic cosine."""
+def tanh(x): """The hyperbolic tangent."""
+def asinh(x): """The inverse of `sinh`."""
+def acosh(x): """The inverse of `cosh`."""
+def atanh(x): """The inverse of `tanh`."""
+def gamma(x): """The gamma function."""
+def lgamma(x): """The logarithm of the gamma function's size."""
+def digamma(x): """The derivative of `lgamma`."""
+def factorial(x): """The product of the numbers from 1."""
+def lfactorial(x): """The logarithm of `factorial`."""
+def floor(x): """Rounded down."""
+def ceiling(x): """Rounded up."""
+def trunc(x): """Rounded towards zero."""
+def sign(x): """The sign, as -1, 0 or 1."""
+def abs(x): """The absolute value."""
+def upper_tri(x, diag=False): """A logical matrix that is true above the diagonal."""
+def lower_tri(x, diag=False): """A logical matrix that is true below the diagonal."""
+def rownames(x): """The names of the rows, or None."""
+def row_names(x): """As `rownames`. It is R's `row.names`."""
+def colnames(x): """The names of the columns, or None."""
+def plus(e1, e2): """R's `e1 + e2`."""
+def minus(e1, e2): """R's `e1 - e2`."""
+def times(e1, e2): """R's `e1 * e2`."""
+def divide(e1, e2): """R's `e1 / e2`."""
+def power(e1, e2): """R's `e1 ^ e2`."""
+def modulo(e1, e2): """R's `e1 %% e2`."""
+def int_divide(e1, e2): """R's `e1 %/% e2`."""
+def eq(e1, e2): """R's `e1 == e2`."""
+def ne(e1, e2): """R's `e1 != e2`."""
+def lt(e1, e2): """R's `e1 < e2`."""
+def le(e1, e2): """R's `e1 <= e2`."""
+def gt(e1, e2): """R's `e1 > e2`."""
+def ge(e1, e2): """R's `e1 >= e2`."""
+def and_(e1, e2): """R's `e1 & e2`."""
+def or_(e1, e2): """R's `e1 | e2`."""
+def pmin(*values, na_rm=False): """The least of the values at each position."""
+def pmax(*values, na_rm=False): """The greatest of the values at each position."""
+def cumsum(x): """The running sum."""
+def cumprod(x): """The running product."""
+def cummax(x): """The greatest value so far."""
+def cummin(x): """The least value so far."""
+def numeric(length=0): """A vector of `length` zeros."""
+def integer(length=0): """A vector of `length` integer zeros."""
+def character(length=0): """A vector of `length` empty strings."""
+def logical(length=0): """A vector of `length` values that are all FALSE."""
+def is_null(x): """Whether it is None. It is R's `is.null`."""
+def is_factor(x): """Whether it is a factor. It is R's `is.factor`."""
+def is_numeric(x) -> bool: """Whether it holds integers or doubles. It is R's `is.numeric`."""
+def is_integer(x): """Whether it holds integers. It is R's `is.integer`."""
+def is_double(x): """Whether it holds doubles. It is R's `is.double`."""
+def is_character(x): """Whether it holds text. It is R's `is.character`."""
+def is_logical(x): """Whether it holds logicals. It is R's `is.logical`."""
+def is_ordered(x): """Whether it is an ordered factor. It is R's `is.ordered`."""
+def is_matrix(x): """Whether it is a matrix or a two-way table. It is R's `is.matrix`."""
+def is_data_frame(x): """Whether it is a data frame. It is R's `is.data.frame`."""
+def is_list(x): """Whether it is a list to R, as frames and fits are. It is R's `is.list`."""
+def is_function(x): """Whether it can be called. It is R's `is.function`."""
+def is_nan(x): """Where there is NaN, and not NA. It is R's `is.nan`."""
+def is_finite(x): """Where there is a number that is neither missing nor infinite. It is R's `is.finite`."""
+def is_infinite(x): """Where there is Inf or -Inf. It is R's `is.infinite`."""
+def toupper(x): """The text in capitals."""
+def tolower(x): """The text in small letters."""
+def sub(pattern, replacement, x, ignore_case=False, perl=False, fixed=False): """Replace the first match in each string."""
+def gsub(pattern, replacement, x, ignore_case=False, perl=False, fixed=False): """Replace every match in each string."""
+def dnorm(x, mean=0, sd=1, log=False): """The density of the normal distribution."""
+def pnorm(q, mean=0, sd=1, lower_tail=True, log_p=False): """Tail probabilities of the normal distribution."""
+def qnorm(p, mean=0, sd=1, lower_tail=True, log_p=False): """Quantiles of the normal distribution."""
+def dt(x, df, ncp=None, log=False): """The density of the t distribution."""
+def pt(q, df, ncp=None, lower_tail=True, log_p=False): """Tail probabilities of the t distribution."""
+def qt(p, df, ncp=None, lower_tail=True, log_p=False): """Quantiles of the t distribution."""
+def dchisq(x, df, ncp=None, log=False): """The density of the chi-squared distribution."""
+def pchisq(q, df, ncp=None, lower_tail=True, log_p=False): """Tail probabilities of the chi-squared distribution."""
+def qchisq(p, df, ncp=None, lower_tail=True, log_p=False): """Quantiles of the chi-squared distribution."""
+def df(x, df1, df2, ncp=None, log=False): """The density of the F distribution."""
+def pf(q, df1, df2, ncp=None, lower_tail=True, log_p=False): """Tail probabilities of the F distribution."""
+def qf(p, df1, df2, ncp=None, lower_tail=True, log_p=False): """Quantiles of the F distribution."""
+def dbinom(x, size, prob, log=False): """The density of the binomial distribution."""
+def pbinom(q, size, prob, lower_tail=True, log_p=False): """Tail probabilities of the binomial distribution."""
+def qbinom(p, size, prob, lower_tail=True, log_p=False): """Quantiles of the binomial distribution."""
+def dpois(x, lambda_, log=False): """The density of the Poisson distribution."""
+def ppois(q, lambda_, lower_tail=True, log_p=False): """Tail probabilities of the Poisson distribution."""
+def qpois(p, lambda_, lower_tail=True, log_p=False): """Quantiles of the Poisson distribution."""
+def dunif(x, min=0, max=1, log=False): """The density of the uniform distribution."""
+def punif(q, min=0, max=1, lower_tail=True, log_p=False): """Tail probabilities of the uniform distribution."""
+def qunif(p, min=0, max=1, lower_tail=True, log_p=False): """Quantiles of the uniform distribution."""
+def dexp(x, rate=1, log=False): """The density of the exponential distribution."""
+def pexp(q, rate=1, lower_tail=True, log_p=False): """Tail probabilities of the exponential distribution."""
+def qexp(p, rate=1, lower_tail=True, log_p=False): """Quantiles of the exponential distribution."""
+def dgamma(x, shape, rate=1, scale=None, log=False): """The density of the gamma distribution."""
+def pgamma(q, shape, rate=1, scale=None, lower_tail=True, log_p=False): """Tail probabilities of the gamma distribution."""
+def qgamma(p, shape, rate=1, scale=None, lower_tail=True, log_p=False): """Quantiles of the gamma distribution."""
+def dbeta(x, shape1, shape2, *, log=False): """The density of the beta distribution."""
+def pbeta(q, shape1, shape2, *, lower_tail=True, log_p=False): """Tail probabilities of the beta distribution."""
+def qbeta(p, shape1, shape2, *, lower_tail=True, log_p=False): """Quantiles of the beta distribution."""
+def dlogis(x, location=0, scale=1, log=False): """The density of the logistic distribution."""
+def plogis(q, location=0, scale=1, lower_tail=True, log_p=False): """Tail probabilities of the logistic distribution."""
+def qlogis(p, location=0, scale=1, lower_tail=True, log_p=False): """Quantiles of the logistic distribution."""

@@ -110,10 +110,18 @@ def for_python(function: Callable[..., Any]) -> Callable[..., Any]:
     return converted
 
 
-def named_as(function: _Function, name: str, summary: str, example: str, printed: str) -> _Function:
-    """Give one of a family of functions its name and docstring. `example` holds the arguments of a call."""
+def named_as(
+    function: _Function, name: str, summary: str, example: str, printed: str, used_in: str = "{}"
+) -> _Function:
+    """Give one of a family of functions its name and docstring.
+
+    `example` holds the arguments of a call, and `printed` its values. If that has several lines, it is all the print.
+    """
+    namespace = "dplyr" if function.__module__.startswith("rstep.base.dplyr") else "R"
+    output = printed.replace("\n", "\n    ") if "\n" in printed else f"[1] {printed}"
     function.__name__ = function.__qualname__ = name
-    function.__doc__ = f"{summary}\n\nExamples:\n    >>> R.print(R.{name}({example}))\n    [1] {printed}\n"
+    call = used_in.format(f"{namespace}.{name}({example})")
+    function.__doc__ = f"{summary}\n\nExamples:\n    >>> R.print({call})\n    {output}\n"
     return function
 
 

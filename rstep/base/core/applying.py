@@ -12,13 +12,14 @@ import pandas as pd
 
 from rstep.arguments import whole_number
 from rstep.base.core import at_once
-from rstep.base.core.containers import as_index, plain, r_list, untupled
+from rstep.base.core.containers import r_list, untupled
 from rstep.base.core.dots import Named, in_order
 from rstep.base.core.groups import Groups, is_plain_number
 from rstep.base.core.indexing import at
+from rstep.base.core.labels import as_index
 from rstep.base.core.special_matrices import MatrixOfLists
 from rstep.base.core.tabulation import margins_of
-from rstep.base.core.vectors import combine
+from rstep.base.core.vectors import combine, plain
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, RStepError, warn
 from rstep.formulas.formula import Formula
@@ -62,7 +63,7 @@ def _elements(x: Any, text_as_names: bool = False) -> tuple[list[Any], Names]:
     return items, list(found.values.values) if text_as_names and isinstance(found.values, Text) else None
 
 
-def joined(parts: Iterable[Atomic]) -> Vector:
+def unlisted(parts: Iterable[Atomic]) -> Vector:
     """As `unlist` joins them: dates lose their class."""
     vectors = [part.values for part in parts]
     values = combine(*untyped_gaps([replace(v, clock=None) if getattr(v, "clock", None) else v for v in vectors]))  # type: ignore[arg-type]
@@ -91,7 +92,7 @@ def single_values(results: Sequence[Any]) -> Vector | None:
     if (bare := bare_values(results)) is not None:
         return bare
     parts = [atomic(result) for result in results if form_of(result) == "atomic"]
-    return joined(parts) if len(parts) == len(results) and all(len(part) == 1 for part in parts) else None
+    return unlisted(parts) if len(parts) == len(results) and all(len(part) == 1 for part in parts) else None
 
 
 def for_groups(FUN: Any, x: Atomic, groups: Groups, values: Any, named: Any, names: Any = None) -> Vector | list[Any]:
@@ -117,7 +118,7 @@ def _simplified(results: list[Any], names: Names) -> Any:
             inner = ["" if part.names is None else axis_labels(part.names)[0] for part in parts]
             labels = [".".join(filter(None, pair)) for pair in zip(names or [""] * len(parts), inner, strict=True)]
             known = [None if label == "<NA>" else label for label in labels]
-            return Atomic.of(joined(parts), as_index(known if any(labels) else None)).to_python()
+            return Atomic.of(unlisted(parts), as_index(known if any(labels) else None)).to_python()
         if len(lengths) == 1 and lengths != {0}:
             return _as_columns(parts, parts[0].names, as_index(names)).to_python()
     elif results and all(form_of(result) in ("atomic", "list", "frame") for result in results):
@@ -131,7 +132,7 @@ def _simplified(results: list[Any], names: Names) -> Any:
 
 
 def _as_columns(parts: list[Atomic], rows: pd.Index | None, columns: pd.Index | None) -> Atomic:
-    values = joined(parts)
+    values = unlisted(parts)
     labels = tuple(None if axis is None else as_index(axis_labels(axis)) for axis in (rows, columns))
     return Atomic(as_text(values) if isinstance(values, Factor) else values, (len(parts[0]), len(parts)), labels)
 
@@ -181,7 +182,7 @@ def vapply(X: Any, FUN: Function, FUN_VALUE: Any, *values: Any, USE_NAMES: bool 
     if len(model.shape) > 1 or not (are_as_long and all(_fits(part.values, model.values) for part in parts)):
         raise DataError(f"values must be vectors of length {len(model)}, and of the type of 'FUN_VALUE'")
     pooled, columns = (
-        joined([Atomic.of(model.values.take(np.arange(0))), *parts]),
+        unlisted([Atomic.of(model.values.take(np.arange(0))), *parts]),
         as_index(names if USE_NAMES else None),
     )
     if len(model) == 1:
@@ -264,7 +265,7 @@ def combn(x: Any, m: int, FUN: Function | None = None, simplify: bool = True) ->
     parts = [atomic(result, "the value of FUN") for result in results]
     if len({part.shape for part in parts}) > 1 or len(parts[0].shape) > 1:
         raise DataError("the function must give vectors of one length: pass simplify=False")
-    return (Atomic.of(joined(parts)) if len(parts[0]) == 1 else _as_columns(parts, None, None)).to_python()
+    return (Atomic.of(unlisted(parts)) if len(parts[0]) == 1 else _as_columns(parts, None, None)).to_python()
 
 
 @r_function(passes_on=True, rows="each", paired=("X",), only_if=lambda given, _: given["MARGIN"] == ONE)
@@ -299,9 +300,9 @@ def apply(X: Any, MARGIN: Any, FUN: Function, *values: Any, simplify: bool = Tru
     if results and simplify and all(form_of(result) in ("atomic", "NULL") for result in results):
         parts = [atomic(result) for result in results]
         if (lengths := set(map(len, parts))) == {1}:
-            return Atomic.of(joined(parts), own).to_python()
+            return Atomic.of(unlisted(parts), own).to_python()
         if lengths == {0}:
-            return None if results[0] is None else Atomic.of(joined(parts)).to_python()
+            return None if results[0] is None else Atomic.of(unlisted(parts)).to_python()
         if len(lengths) == 1:
             rows = parts[0].names
             agree = rows is not None and all(part.names is not None and rows.equals(part.names) for part in parts)
@@ -369,7 +370,7 @@ def Filter(f: Function, x: Any) -> Any:
         [1] 2 3
     """
     results = list(map(function_of(f), _elements(x)[0]))
-    verdicts = bare_values(results) or joined(map(atomic, results))
+    verdicts = bare_values(results) or unlisted(map(atomic, results))
     return at(x, np.flatnonzero(np.nan_to_num(numbers(verdicts).values)) + 1)
 
 

@@ -7,12 +7,13 @@ import numpy as np
 
 from rstep.arguments import one_of, whole_number
 from rstep.base.core.coercion import as_matrix
-from rstep.base.core.containers import cycled, form, integers, plain
+from rstep.base.core.containers import form
 from rstep.base.core.indexing import at
 from rstep.base.core.matrices import matrix
 from rstep.base.core.operators import operate
 from rstep.base.core.shapes import dim, is_matrix
-from rstep.base.registry import r_function
+from rstep.base.core.vectors import cycled, integers, plain
+from rstep.base.registry import named_as, r_function
 from rstep.errors import DataError
 from rstep.number_format import NA
 from rstep.vectors.atomic import Atomic, atomic
@@ -44,34 +45,17 @@ def drop(x: Any) -> Any:
     return at(x, ..., ...) if is_matrix(x) else x
 
 
-def _places(x: Any, axis: int) -> Any:
-    if (shape := dim(x)) is None or len(atomic(shape)) != 2:
-        raise DataError("a matrix-like object is required")
-    return Atomic(integers(np.indices(shape)[axis].ravel(order="F") + 1), tuple(shape), (None, None)).to_python()
+def _places(name: str, axis: int, *words: str) -> Callable[..., Any]:
+    def function(x: Any) -> Any:
+        if (shape := dim(x)) is None or len(atomic(shape)) != 2:
+            raise DataError("a matrix-like object is required")
+        return Atomic(integers(np.indices(shape)[axis].ravel(order="F") + 1), tuple(shape), (None, None)).to_python()
+
+    return r_function(gives="numeric array")(named_as(function, name, *words))
 
 
-@r_function(gives="numeric array")
-def row(x: Any) -> Any:
-    """A matrix of each cell's row.
-
-    Examples:
-        >>> R.print(R.row(np.zeros((1, 2))))
-             [,1] [,2]
-        [1,]    1    1
-    """
-    return _places(x, 0)
-
-
-@r_function(gives="numeric array")
-def col(x: Any) -> Any:
-    """A matrix of each cell's column.
-
-    Examples:
-        >>> R.print(R.col(np.zeros((1, 2))))
-             [,1] [,2]
-        [1,]    1    2
-    """
-    return _places(x, 1)
+row = _places("row", 0, "A matrix of each cell's row.", "np.zeros((1, 2))", "     [,1] [,2]\n[1,]    1    1")
+col = _places("col", 1, "A matrix of each cell's column.", "np.zeros((1, 2))", "     [,1] [,2]\n[1,]    1    2")
 
 
 @r_function()
@@ -84,7 +68,7 @@ def sweep(x: Any, MARGIN: int, STATS: Any, FUN: str | Callable[[Any, Any], Any] 
         [1,]    2    3
     """
     axis = whole_number("MARGIN", MARGIN, 1, 2) - 1
-    places, given = _places(x, axis), atomic(STATS, "STATS").values
+    places, given = (col if axis else row)(x), atomic(STATS, "STATS").values
     if form(STATS) != "atomic" or len(given) not in (1, places.shape[axis]):
         raise DataError(f"'STATS' must be a vector of 1 or {places.shape[axis]} values")
     cells = cycled(given, places.shape[axis]).take(places.ravel(order="F") - 1)

@@ -16,9 +16,9 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, whole_number
-from rstep.base.core.containers import integers, taken, truths
 from rstep.base.core.groups import SUMMARIES, Groups, is_plain_number, summarised
 from rstep.base.core.ordering import identity_codes
+from rstep.base.core.vectors import integers, taken, truths
 from rstep.base.registry import records
 from rstep.vectors.atomic import as_array, atomic
 from rstep.vectors.values import Numbers, Vector

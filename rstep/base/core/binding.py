@@ -10,31 +10,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rstep.base.core.containers import (
-    Names,
-    as_index,
-    coded,
-    cut_from,
-    cycled,
-    form,
-    frame_of,
-    is_recursive,
-    items_of,
-    joined,
-    labels,
-    made_unique,
-    names_of,
-    row_index,
-    truths,
-    uncoded,
-    words,
-)
+from rstep.base.core.containers import form, is_recursive, items_of, names_of, words
 from rstep.base.core.dots import Tagged, in_order
+from rstep.base.core.frames import cut_from, frame_of
 from rstep.base.core.indexing import element
+from rstep.base.core.labels import Names, as_index, labels, made_unique, row_index
 from rstep.base.core.matrices import transposed
 from rstep.base.core.naming import set_rownames
 from rstep.base.core.shapes import NROW, is_matrix, length
 from rstep.base.core.special_matrices import rearranged
+from rstep.base.core.vectors import coded, columns_of, cycled, joined, truths, uncoded
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.language.names import make_names, numbered_where_needed
@@ -84,10 +69,6 @@ def _counts(table: Atomic, title: str = "Freq") -> _Block:
     return _Block([*_grid(list(axes)), table.values], [*names, title], len(table))
 
 
-def _split(x: Atomic) -> list[Vector]:
-    return [x.values.take(np.arange(x.shape[0]) + j * x.shape[0]) for j in range(x.shape[1])]
-
-
 def _block(argument: _Argument) -> _Block:
     name, x, is_tag = argument
     if form(x) == "frame":
@@ -108,7 +89,7 @@ def _block(argument: _Argument) -> _Block:
         else:
             own = labels(found.labels[1]) or list(numbers)
         own = [label or f"V{number}" for label, number in zip(own, numbers, strict=True)]
-        block = _Block(_split(found.whole), own, found.shape[0], found.labels[0])
+        block = _Block(columns_of(found.whole), own, found.shape[0], found.labels[0])
     else:
         if not name and not (isinstance(x, pd.Series) and x.name is not None and found.names is None):
             raise DataError("a vector needs a name to be a column: give it as a keyword")

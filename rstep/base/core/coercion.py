@@ -8,21 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.base.core.containers import (
-    coded,
-    form,
-    integers,
-    is_recursive,
-    items_of,
-    joined,
-    of_scalars,
-    plain,
-    r_list,
-    uncoded,
-    with_na,
-)
+from rstep.base.core.containers import form, is_recursive, items_of, r_list
 from rstep.base.core.dates import in_units
 from rstep.base.core.language import Language, deparse1, parts_as_text
+from rstep.base.core.vectors import coded, integers, joined, of_scalars, plain, uncoded, with_na
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA, format_numbers

@@ -1,5 +1,6 @@
 """Sums, means, scaling and covariances of the columns of a matrix or numeric frame."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -7,8 +8,7 @@ import numpy as np
 
 from rstep.arguments import flag, one_of
 from rstep.base.core.ordering import average_ranks
-from rstep.base.core.vectors import per_column
-from rstep.base.registry import TransformState, for_python, r_function
+from rstep.base.registry import TransformState, for_python, named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
@@ -18,7 +18,7 @@ from rstep.printing.results import Table
 from rstep.storing import stored
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.kinds import MATRIX, form_of
-from rstep.vectors.values import Numbers, is_undefined
+from rstep.vectors.values import Numbers, is_undefined, numbers
 
 _USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
 METHODS = ("pearson", "kendall", "spearman")
@@ -48,69 +48,32 @@ def _matrix(x: Any, name: str = "x") -> tuple[Floats, Atomic]:
     return found.values.values.reshape((*found.shape, 1)[:2], order="F"), found
 
 
-@np.errstate(invalid="ignore", over="ignore")
-def _along(x: Any, margin: int, na_rm: bool, averages: bool) -> Any:
-    matrix, found = _matrix(x)
-    if len(found.shape) != 2:
-        raise DataError("'x' must be an array of at least two dimensions: use sum or mean for a vector")
-    lines = matrix.T if margin else matrix
-    totals, counts = lines.sum(axis=1, dtype=np.longdouble), np.full(len(lines), lines.shape[1])
-    gappy = np.flatnonzero(np.isnan(totals))
-    missing = np.isnan(lines[gappy])
-    if flag("na_rm", na_rm):
-        totals[gappy] = np.where(missing, 0, lines[gappy]).sum(axis=1, dtype=np.longdouble)
-        counts[gappy] -= missing.sum(axis=1)
-    result = (totals / counts if averages else totals).astype(float)
-    if not na_rm:  # NA prevails over NaN.
-        are_na = missing & ~is_undefined(Numbers(lines[gappy]))
-        result[gappy] = np.where(are_na.any(axis=1), NA, np.nan)
-    return Atomic.of(Numbers(result), found.labels[margin]).to_python()
+def _by_lines(name: str, margin: int, *words: str, averages: bool = False) -> Callable[..., Any]:
+    @np.errstate(invalid="ignore", over="ignore")
+    def function(x: Any, na_rm: bool = False) -> Any:
+        matrix, found = _matrix(x)
+        if len(found.shape) != 2:
+            raise DataError("'x' must be an array of at least two dimensions: use sum or mean for a vector")
+        lines = matrix.T if margin else matrix
+        totals, counts = lines.sum(axis=1, dtype=np.longdouble), np.full(len(lines), lines.shape[1])
+        gappy = np.flatnonzero(np.isnan(totals))
+        missing = np.isnan(lines[gappy])
+        if flag("na_rm", na_rm):
+            totals[gappy] = np.where(missing, 0, lines[gappy]).sum(axis=1, dtype=np.longdouble)
+            counts[gappy] -= missing.sum(axis=1)
+        result = (totals / counts if averages else totals).astype(float)
+        if not na_rm:  # NA prevails over NaN.
+            are_na = missing & ~is_undefined(Numbers(lines[gappy]))
+            result[gappy] = np.where(are_na.any(axis=1), NA, np.nan)
+        return Atomic.of(Numbers(result), found.labels[margin]).to_python()
+
+    return r_function(gives="numbers", rows="all" if margin else "each")(named_as(function, name, *words))
 
 
-@r_function(gives="numbers")
-def colSums(x: Any, na_rm: bool = False) -> Any:
-    """The total of each column.
-
-    Examples:
-        >>> R.print(R.colSums(mtcars[["am", "vs"]]))
-        am vs
-        13 14
-    """
-    return _along(x, 1, na_rm, averages=False)
-
-
-@r_function(gives="numbers")
-def colMeans(x: Any, na_rm: bool = False) -> Any:
-    """The mean of each column.
-
-    Examples:
-        >>> R.print(R.colMeans(mtcars[["mpg", "wt"]]))
-             mpg       wt
-        20.09062  3.21725
-    """
-    return _along(x, 1, na_rm, averages=True)
-
-
-@r_function(gives="numbers", rows="each")
-def rowSums(x: Any, na_rm: bool = False) -> Any:
-    """The total of each row.
-
-    Examples:
-        >>> R.print(R.rowSums(np.array([[1, 2], [3, 4]])))
-        [1] 3 7
-    """
-    return _along(x, 0, na_rm, averages=False)
-
-
-@r_function(gives="numbers", rows="each")
-def rowMeans(x: Any, na_rm: bool = False) -> Any:
-    """The mean of each row.
-
-    Examples:
-        >>> R.print(R.rowMeans(np.array([[1, 2], [3, 4]])))
-        [1] 1.5 3.5
-    """
-    return _along(x, 0, na_rm, averages=True)
+colSums = _by_lines("colSums", 1, "The total of each column.", 'mtcars[["am", "vs"]]', "am vs\n13 14")
+colMeans = _by_lines("colMeans", 1, "The mean of each column.", "np.array([[1, 2], [3, 4]])", "2 3", averages=True)
+rowSums = _by_lines("rowSums", 0, "The total of each row.", "np.array([[1, 2], [3, 4]])", "3 7")
+rowMeans = _by_lines("rowMeans", 0, "The mean of each row.", "np.array([[1, 2], [3, 4]])", "1.5 3.5", averages=True)
 
 
 @r_function(gives="numeric array", rows="learnt", paired=("x",))
@@ -242,3 +205,12 @@ def _kendall(a: Floats, b: Floats, scaled: bool) -> float:
     if scaled:
         return float(stats.kendalltau(a, b).statistic)
     return float(sum(np.sign(a - one) @ np.sign(b - other) for one, other in zip(a, b, strict=True)))
+
+
+def per_column(argument: str, given: object, computed: Floats, neutral: float) -> Floats:
+    value = numbers(given)
+    if value.kind == "logical" and len(value) == 1:
+        return computed if value.values[0] else np.full_like(computed, neutral)
+    if len(value) != len(computed):
+        raise DataError(f"'{argument}' must be TRUE, FALSE or one number per column")
+    return value.values

@@ -4,23 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from rstep.base.core.containers import (
-    Names,
-    coded,
-    elements,
-    form,
-    is_recursive,
-    items_of,
-    joined,
-    labels,
-    of_scalars,
-    one_count,
-    plain,
-    r_list,
-)
+from rstep.base.core.containers import form, is_recursive, items_of, r_list
 from rstep.base.core.dots import Named, in_order
 from rstep.base.core.indexing import at
+from rstep.base.core.labels import Names, labels
 from rstep.base.core.shapes import length
+from rstep.base.core.vectors import coded, elements, joined, of_scalars, one_count, plain
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.vectors.atomic import atomic

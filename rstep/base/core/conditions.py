@@ -1,6 +1,7 @@
 """Asking what is true, and where."""
 
 import builtins
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -8,20 +9,10 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.core.coercion import as_logical, as_matrix
-from rstep.base.core.containers import (
-    as_index,
-    coded,
-    cycled,
-    form,
-    integers,
-    is_recursive,
-    items_of,
-    labels,
-    one_number,
-    plain,
-    truths,
-)
-from rstep.base.registry import for_python, helper, r_function
+from rstep.base.core.containers import form, is_recursive, items_of
+from rstep.base.core.labels import as_index, labels
+from rstep.base.core.vectors import coded, cycled, integers, one_number, plain, truths
+from rstep.base.registry import for_python, helper, named_as, r_function
 from rstep.errors import DataError, RDifferenceWarning, warn
 from rstep.number_format import NA
 from rstep.vectors.atomic import Atomic, atomic
@@ -54,61 +45,31 @@ def holds(x: Any) -> bool:
     return bool(truth[0])
 
 
-def _is_just(x: Any, truth: bool) -> bool:
-    values = atomic(x).values if form(x) == "atomic" else None
-    return isinstance(values, Numbers) and values.kind == "logical" and values.values.tolist() == [truth]
+def _is_just(name: str, truth: bool, *words: str) -> Callable[[Any], bool]:
+    def function(x: Any) -> bool:
+        values = atomic(x).values if form(x) == "atomic" else None
+        return isinstance(values, Numbers) and values.kind == "logical" and values.values.tolist() == [truth]
+
+    return r_function(gives="truth")(named_as(function, name, *words))
 
 
-@r_function(gives="truth")
-def isTRUE(x: Any) -> bool:
-    """Whether it is one TRUE.
-
-    Examples:
-        >>> R.print(R.isTRUE([True, True]))
-        [1] FALSE
-    """
-    return _is_just(x, True)
+isTRUE = _is_just("isTRUE", True, "Whether it is one TRUE.", "[True, True]", "FALSE")
+isFALSE = _is_just("isFALSE", False, "Whether it is one FALSE.", "R.NA", "FALSE")
 
 
-@r_function(gives="truth")
-def isFALSE(x: Any) -> bool:
-    """Whether it is one FALSE.
+def _settled(name: str, deciding: bool, *words: str) -> Callable[..., Any]:
+    def function(*values: Any, na_rm: bool = False) -> Any:
+        parts = [atomic(as_matrix(x) if form(x) == "frame" else x).values for x in values]
+        truth = np.concatenate([np.empty(0), *(_truth(numbers(part)) for part in parts if len(part))])
+        if np.any(truth == deciding):
+            return np.bool_(deciding)
+        return plain(Numbers(np.array([NA if np.isnan(truth).any() and not na_rm else not deciding], float), "logical"))
 
-    Examples:
-        >>> R.print(R.isFALSE(R.NA))
-        [1] FALSE
-    """
-    return _is_just(x, False)
-
-
-def _settled(deciding: bool, values: tuple[Any, ...], na_rm: bool) -> Any:
-    parts = [atomic(as_matrix(x) if form(x) == "frame" else x).values for x in values]
-    truth = np.concatenate([np.empty(0), *(_truth(numbers(part)) for part in parts if len(part))])
-    if np.any(truth == deciding):
-        return np.bool_(deciding)
-    return plain(Numbers(np.array([NA if np.isnan(truth).any() and not na_rm else not deciding], float), "logical"))
+    return r_function(gives="truth or NA", reads_names=False, rows="summary")(named_as(function, name, *words))
 
 
-@r_function(gives="truth or NA", reads_names=False, rows="summary")
-def any(*values: Any, na_rm: bool = False) -> Any:
-    """Whether any value is true, or NA if that cannot be told.
-
-    Examples:
-        >>> R.print(R.any([False, True]))
-        [1] TRUE
-    """
-    return _settled(True, values, na_rm)
-
-
-@r_function(gives="truth or NA", reads_names=False, rows="summary")
-def all(*values: Any, na_rm: bool = False) -> Any:
-    """Whether every value is true, or NA if that cannot be told.
-
-    Examples:
-        >>> R.print(R.all([True, R.NA], na_rm=True))
-        [1] TRUE
-    """
-    return _settled(False, values, na_rm)
+any = _settled("any", True, "Whether any value is true, or NA if that cannot be told.", "[False, True]", "TRUE")
+all = _settled("all", False, "Whether every value is true, or NA if that cannot be told.", "[True, R.NA]", "NA")
 
 
 def _essence(x: Any) -> Any:

@@ -11,16 +11,28 @@ import pandas as pd
 from rstep.arguments import flag, number, whole_number
 from rstep.base.core.dots import in_order
 from rstep.base.core.shortcuts import bare_array, has_nan
-from rstep.base.core.vectors import combine
-from rstep.base.registry import for_python, r_function
-from rstep.errors import DataError, DataWarning, warn
+from rstep.base.core.vectors import combine, whole_if_all_are
+from rstep.base.registry import for_python, named_as, r_function
+from rstep.errors import DataError, DataWarning, RStepError, warn
 from rstep.number_format import NA, format_number, is_na
 from rstep.numerics.arrays import Floats
 from rstep.numerics.exact_sum import ExactSum
-from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.atomic import Atomic, Position, atomic
 from rstep.vectors.comparison import refuse_clock
 from rstep.vectors.kinds import form_of
-from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, as_text, numbers, scalar, sorted_as_r, text
+from rstep.vectors.values import (
+    Factor,
+    Kind,
+    Numbers,
+    Text,
+    Vector,
+    as_numeric,
+    as_text,
+    numbers,
+    scalar,
+    sorted_as_r,
+    text,
+)
 
 # Each interpolating type of quantile puts the k-th of n values at (k - a) / (n + 1 - a - b).
 _PLOTTING_POSITIONS = {4: (0, 1), 5: (1 / 2, 1 / 2), 6: (0, 0), 8: (1 / 3, 1 / 3), 9: (3 / 8, 3 / 8)}
@@ -72,10 +84,6 @@ def _middle(values: Floats) -> float:
     return parted[low] if low == high else (parted[low] + parted[high]) / 2
 
 
-def _whole(x: Numbers) -> Kind:
-    return "double" if x.kind == "double" else "integer"
-
-
 def _pooled(name: str, values: tuple[Any, ...], named: dict[str, Any], na_rm: bool) -> Vector:
     parts = [atomic(value).values for _, value in in_order(values, named) if value is not None]
     for part in parts:
@@ -107,7 +115,7 @@ def sum(*values: Any, na_rm: bool = False, **named: Any) -> Any:
     x = numbers(_pooled("sum", values, named, na_rm))
     if x.clock and not x.clock.is_span:
         refuse_clock(x, "sum")
-    return _summary(x, _total, _whole(x))
+    return _summary(x, _total, whole_if_all_are(x))
 
 
 @r_function(gives="number", reads_names=False, rows="summary")
@@ -186,7 +194,7 @@ def _extreme(name: str, x: Vector) -> Any:
         if len(x):
             keys = x.values if x.exact is None else x.exact
             found = x.take(np.array([keys.argmax() if end else keys.argmin() for end in ends]))
-            return Atomic.of(replace(found, kind=_whole(x)))
+            return Atomic.of(replace(found, kind=whole_if_all_are(x)))
         for end in ends:
             warn(f"no non-missing arguments to {'max; returning -' if end else 'min; returning '}Inf", DataWarning)
         return Atomic.of(Numbers(np.array([np.inf, -np.inf])[ends]))
@@ -199,32 +207,17 @@ def _extreme(name: str, x: Vector) -> Any:
     return Atomic.of(replace(x, codes=codes[ends]))
 
 
-@r_function(gives="extreme", reads_names=False, rows="summary")
-@for_python
-def min(*values: Any, na_rm: bool = False, **named: Any) -> Any:
-    """The least of all the values.
+def _end(name: str, place_of: Callable[[Floats], Any], *words: str) -> Callable[..., Any]:
+    def function(*values: Any, na_rm: bool = False, **named: Any) -> Any:
+        if len(values) == 1 and not named and (doubles := _doubles(values[0], na_rm)) is not None:
+            return doubles[place_of(doubles)]
+        return _extreme(name, _pooled(name, values, named, na_rm))
 
-    Examples:
-        >>> R.print(R.min([1, 5], 3))
-        [1] 1
-    """
-    if len(values) == 1 and not named and (doubles := _doubles(values[0], na_rm)) is not None:
-        return doubles[doubles.argmin()]
-    return _extreme("min", _pooled("min", values, named, na_rm))
+    return r_function(gives="extreme", reads_names=False, rows="summary")(for_python(named_as(function, name, *words)))
 
 
-@r_function(gives="extreme", reads_names=False, rows="summary")
-@for_python
-def max(*values: Any, na_rm: bool = False, **named: Any) -> Any:
-    """The greatest of all the values.
-
-    Examples:
-        >>> R.print(R.max([1, 5], 3))
-        [1] 5
-    """
-    if len(values) == 1 and not named and (doubles := _doubles(values[0], na_rm)) is not None:
-        return doubles[doubles.argmax()]
-    return _extreme("max", _pooled("max", values, named, na_rm))
+min = _end("min", np.ndarray.argmin, "The least of all the values.", "[1, 5], 3", "1")
+max = _end("max", np.ndarray.argmax, "The greatest of all the values.", "[1, 5], 3", "5")
 
 
 @r_function(gives="vector", rows="summary")
@@ -261,7 +254,7 @@ def quantile(
     with np.errstate(invalid="ignore"):
         found = _quantiles(values.values, shares, type) if len(values) else np.full(len(shares), NA)
     labels = pd.Index([f"{format_number(100 * share, 7)}%" for share in shares], dtype=object)
-    kind = _whole(values) if type in (1, 3) else "double"
+    kind = whole_if_all_are(values) if type in (1, 3) else "double"
     return Atomic.of(Numbers(found, kind, clock=values.clock), labels if names and len(shares) else None)
 
 
@@ -316,3 +309,48 @@ def weighted_mean(x: Any, w: Any = None, *, na_rm: bool = False) -> Any:
     kept = (weights != 0) & ~(np.isnan(values) & na_rm)
     with np.errstate(invalid="ignore", divide="ignore"):
         return np.float64(sum(values[kept] * weights[kept])) / float(ExactSum.of(weights[kept]))
+
+
+def _which(name: str, x: Any, sign: int) -> int:
+    try:
+        found = atomic(x)
+        place = int(np.nanargmin(sign * as_numeric(found.values).values))
+    except (TypeError, ValueError):
+        raise RStepError(f"{name} needs numbers, of which one at least is not missing") from None
+    position = Position(place + 1)
+    position.names = None if found.names is None else found.names[place : place + 1]
+    return position
+
+
+@r_function(gives="position")
+def which_min(x: Any) -> int:
+    """Find the first smallest value, as R's `which.min` does.
+
+    Args:
+        x: A vector of numbers. Missing values are passed over.
+
+    Returns:
+        Its position, counted from 1.
+
+    Examples:
+        >>> which_min([3, 9, 4])
+        1
+    """
+    return _which("which_min", x, 1)
+
+
+@r_function(gives="position")
+def which_max(x: Any) -> int:
+    """Find the first largest value, as R's `which.max` does.
+
+    Args:
+        x: A vector of numbers. Missing values are passed over.
+
+    Returns:
+        Its position, counted from 1.
+
+    Examples:
+        >>> which_max([3, 9, 4])
+        2
+    """
+    return _which("which_max", x, -1)

@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 
 from rstep.arguments import flag, number
-from rstep.base.core.containers import form, labels, plain
+from rstep.base.core.containers import form
+from rstep.base.core.labels import labels
+from rstep.base.core.vectors import plain
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.number_format import format_number

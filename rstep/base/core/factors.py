@@ -1,5 +1,6 @@
 """Making and rearranging factors, and choosing their contrasts."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
 from math import prod
@@ -12,7 +13,7 @@ from rstep import settings
 from rstep.arguments import whole_number
 from rstep.base.core.contrast_matrices import contr_treatment, contrasts_for
 from rstep.base.core.dots import in_order
-from rstep.base.registry import TransformState, for_python, r_function
+from rstep.base.registry import TransformState, for_python, named_as, r_function
 from rstep.errors import DataError, DataWarning, quoted, warn
 from rstep.number_format import NA
 from rstep.vectors import values as vectors
@@ -125,35 +126,18 @@ def ordered(
     return _factor(x, levels, labels, exclude, ordered=True, state=state)
 
 
-def _unchanged(x: Any) -> Any:
-    return Atomic.of(x) if isinstance(x, Factor) else x.copy()
+def _conversion(name: str, ordered: bool | None, *words: str) -> Callable[..., Any]:
+    def function(x: Any, *, state: TransformState | None = None) -> Any:
+        if isinstance(values := _values(x), Factor) and (values.ordered or not ordered):
+            return Atomic.of(x) if isinstance(x, Factor) else x.copy()
+        return _factor(x, ordered=ordered, state=state)
+
+    return r_function(gives="as factor", rows="each", **_OF_LEVELS)(for_python(named_as(function, name, *words)))
 
 
-@r_function(gives="as factor", rows="each", **_OF_LEVELS)
-@for_python
-def as_factor(x: Any, *, state: TransformState | None = None) -> Any:
-    """As `factor`, but one that is a factor already keeps its unused levels and its contrasts. It is R's `as.factor`.
-
-    Examples:
-        >>> R.print(R.as_factor(["b", "a"]))
-        [1] b a
-        Levels: a b
-    """
-    return _unchanged(x) if isinstance(_values(x), Factor) else _factor(x, state=state)
-
-
-@r_function(gives="as factor", rows="each", **_OF_LEVELS)
-@for_python
-def as_ordered(x: Any, *, state: TransformState | None = None) -> Any:
-    """As `ordered`, but one that is ordered already keeps its unused levels. It is R's `as.ordered`.
-
-    Examples:
-        >>> R.print(R.as_ordered([2, 1]))
-        [1] 2 1
-        Levels: 1 < 2
-    """
-    values = _values(x)
-    return _unchanged(x) if isinstance(values, Factor) and values.ordered else _factor(x, ordered=True, state=state)
+_AS = "As `{0}`, but one that is so already keeps its unused levels and its contrasts. It is R's `as.{0}`."
+as_factor = _conversion("as_factor", None, _AS.format("factor"), '["b", "a"]', "[1] b a\nLevels: a b")
+as_ordered = _conversion("as_ordered", True, _AS.format("ordered"), "[2, 1]", "[1] 2 1\nLevels: 1 < 2")
 
 
 def _with_missing_level(x: Factor) -> Factor:

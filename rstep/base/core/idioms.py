@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.base.core.containers import one_number, words
+from rstep.base.core.containers import words
 from rstep.base.core.indexing import at
 from rstep.base.core.operators import and_, or_
 from rstep.base.core.replacement import set_element
 from rstep.base.core.subscripts import partly_matched
-from rstep.base.registry import helper, r_function
+from rstep.base.core.vectors import one_number
+from rstep.base.registry import helper, named_as, r_function
 from rstep.errors import DataError, quoted
 from rstep.numerics import row_numbers as counted
 from rstep.vectors.atomic import as_array, atomic
@@ -38,28 +39,17 @@ def _single_truth(x: Any) -> Any:
     return and_(values, True)
 
 
-@helper
-def and_then(x: Any, y: Callable[[], Any]) -> Any:
-    """R's `x && y`. `y` is a function, which is called only if it is needed.
+def _lazy(name: str, symbol: str, operator: Callable[[Any, Any], Any], deciding: bool) -> Callable[..., Any]:
+    def function(x: Any, y: Callable[[], Any]) -> Any:
+        first = _single_truth(x)
+        return first if first is not pd.NA and bool(first) is deciding else operator(first, _single_truth(y()))
 
-    Examples:
-        >>> R.print(R.and_then(False, lambda: 1 / 0))
-        [1] FALSE
-    """
-    first = _single_truth(x)
-    return first if first is not pd.NA and not first else and_(first, _single_truth(y()))
+    summary = f"R's `x {symbol} y`. `y` is a function, which is called only if it is needed."
+    return helper(named_as(function, name, summary, f"{deciding}, lambda: 1 / 0", str(deciding).upper()))
 
 
-@helper
-def or_then(x: Any, y: Callable[[], Any]) -> Any:
-    """R's `x || y`. `y` is a function, which is called only if it is needed.
-
-    Examples:
-        >>> R.print(R.or_then(True, lambda: 1 / 0))
-        [1] TRUE
-    """
-    first = _single_truth(x)
-    return first if first is not pd.NA and first else or_(first, _single_truth(y()))
+and_then = _lazy("and_then", "&&", and_, deciding=False)
+or_then = _lazy("or_then", "||", or_, deciding=True)
 
 
 @helper

@@ -10,29 +10,9 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.core.coercion import as_matrix
-from rstep.base.core.containers import (
-    Names,
-    are_inside,
-    as_index,
-    coded,
-    column_names,
-    column_of,
-    cut_from,
-    elements,
-    form,
-    frame_of,
-    headed,
-    is_recursive,
-    items_of,
-    labels,
-    made_unique,
-    plain,
-    r_list,
-    taken,
-    uncoded,
-    untupled,
-    words,
-)
+from rstep.base.core.containers import column_names, column_of, form, is_recursive, items_of, r_list, untupled, words
+from rstep.base.core.frames import cut_from, frame_of, headed
+from rstep.base.core.labels import Names, as_index, labels, made_unique
 from rstep.base.core.language import CallText, Language, parts_of
 from rstep.base.core.shapes import is_factor, is_matrix
 from rstep.base.core.special_matrices import rearranged
@@ -49,6 +29,7 @@ from rstep.base.core.subscripts import (
     single,
     within,
 )
+from rstep.base.core.vectors import are_inside, coded, elements, plain, taken, uncoded
 from rstep.base.registry import helper, r_function
 from rstep.errors import DataError, did_you_mean
 from rstep.numerics.arrays import Positions

@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from rstep.base.core.containers import cycled, form, headed, items_of, with_columns
+from rstep.base.core.containers import form, items_of
+from rstep.base.core.frames import headed, with_columns
 from rstep.base.core.shortcuts import bare_array, bare_double, has_nan, in_place_of
 from rstep.base.core.special_matrices import recomputed
+from rstep.base.core.vectors import cycled, whole_if_all_are
 from rstep.base.registry import Gives, for_python, named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA, UNDEFINED, round_decimals, round_significant
@@ -20,11 +22,7 @@ from rstep.printing.results import HeadedTable
 from rstep.vectors.atomic import atomic
 from rstep.vectors.comparison import narrow_operands, refuse_clock
 from rstep.vectors.other_frames import from_other_library
-from rstep.vectors.values import Kind, Numbers, Vector, as_written, is_undefined, numbers
-
-
-def whole_if_all_are(*operands: Numbers) -> Kind:
-    return "double" if any(operand.kind == "double" for operand in operands) else "integer"
+from rstep.vectors.values import Numbers, Vector, as_written, is_undefined, numbers
 
 
 def _applied(function: Callable[..., Numbers], x: Any, *others: Any) -> Any:

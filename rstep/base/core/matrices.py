@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.core.coercion import as_matrix, as_vector
-from rstep.base.core.containers import cycled, form, labels, one_count, plain, uncoded, with_na
+from rstep.base.core.containers import form
+from rstep.base.core.labels import labels
 from rstep.base.core.naming import set_dimnames
 from rstep.base.core.operators import operate
 from rstep.base.core.shapes import is_factor, is_matrix
 from rstep.base.core.special_matrices import MatrixOfLists, rearranged
-from rstep.base.core.vectors import MAX_SEQUENCE
-from rstep.base.registry import r_function
+from rstep.base.core.vectors import MAX_SEQUENCE, cycled, one_count, plain, uncoded, with_na
+from rstep.base.registry import named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
@@ -227,31 +228,14 @@ def det(x: Any) -> Any:
         return np.linalg.det(_cells(_square(_operand(x).to_python())))
 
 
-def _triangle(x: Any, is_inside: np.ufunc) -> np.ndarray:
-    return np.asarray(is_inside(*np.indices(atomic(as_matrix(x)).shape)))
+def _triangle(name: str, side: str, sign: int, printed: str) -> Callable[..., np.ndarray]:
+    def function(x: Any, diag: bool = False) -> np.ndarray:
+        rows, columns = sign * np.indices(atomic(as_matrix(x)).shape)
+        return rows >= columns if diag else rows > columns
+
+    summary = f"A logical matrix that is true {side} the diagonal."
+    return r_function(gives="logical matrix")(named_as(function, name, summary, "R.diag(2)", printed))
 
 
-@r_function(gives="logical matrix")
-def upper_tri(x: Any, diag: bool = False) -> np.ndarray:
-    """A logical matrix that is true above the diagonal.
-
-    Examples:
-        >>> R.print(R.upper_tri(R.diag(2)))
-              [,1]  [,2]
-        [1,] FALSE  TRUE
-        [2,] FALSE FALSE
-    """
-    return _triangle(x, np.less_equal if diag else np.less)
-
-
-@r_function(gives="logical matrix")
-def lower_tri(x: Any, diag: bool = False) -> np.ndarray:
-    """A logical matrix that is true below the diagonal.
-
-    Examples:
-        >>> R.print(R.lower_tri(R.diag(2)))
-              [,1]  [,2]
-        [1,] FALSE FALSE
-        [2,]  TRUE FALSE
-    """
-    return _triangle(x, np.greater_equal if diag else np.greater)
+upper_tri = _triangle("upper_tri", "above", -1, "      [,1]  [,2]\n[1,] FALSE  TRUE\n[2,] FALSE FALSE")
+lower_tri = _triangle("lower_tri", "below", 1, "      [,1]  [,2]\n[1,] FALSE FALSE\n[2,]  TRUE FALSE")

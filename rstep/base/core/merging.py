@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, picked
-from rstep.base.core.containers import frame_of, taken
+from rstep.base.core.frames import frame_of
 from rstep.base.core.groups import Groups
 from rstep.base.core.ordering import identity_codes, ordering, picked_from, sort_key
-from rstep.base.core.vectors import combine
+from rstep.base.core.vectors import stacked, taken
 from rstep.base.registry import r_function
 from rstep.errors import DataError, quoted
 from rstep.numerics.arrays import Positions
@@ -52,15 +52,6 @@ def subset(x: Any, condition: Any = True, select: Any = None, **arguments: Any) 
     if wanted and not isinstance(wanted[0], str) and max(wanted) < 0:
         wanted = [place for place in range(1, len(names) + 1) if -place not in wanted]
     return as_rows_of(x, x.take(true_rows(condition, len(x)), axis=0).take(picked("select", wanted, names), axis=1))
-
-
-def stacked(parts: Sequence[Vector]) -> Vector:
-    """One after another. Factors beside anything else give their labels."""
-    if not all(isinstance(part, Factor) for part in parts):
-        parts = [as_text(part) if isinstance(part, Factor) else part for part in parts]
-    values = combine(*parts)
-    assert values is not None
-    return values
 
 
 def columns_at(frame: pd.DataFrame, names: Sequence[str], rows: Positions) -> list[Any]:

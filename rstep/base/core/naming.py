@@ -1,6 +1,6 @@
 """Reading and setting names and dimensions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from string import ascii_uppercase
 from typing import Any
@@ -8,22 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.base.core.containers import (
-    Names,
-    as_index,
-    column_names,
-    cut_from,
-    form,
-    items_of,
-    labels,
-    made_unique,
-    names_of,
-    plain,
-    r_list,
-    row_index,
-    words,
-)
-from rstep.base.registry import r_function
+from rstep.base.core.containers import column_names, form, items_of, names_of, r_list, words
+from rstep.base.core.frames import cut_from
+from rstep.base.core.labels import Names, as_index, labels, made_unique, row_index
+from rstep.base.core.vectors import plain
+from rstep.base.registry import named_as, r_function
 from rstep.errors import DataError
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.kinds import MatrixTitle, NoTitle, rows_of
@@ -63,37 +52,16 @@ def names(x: Any) -> Any:
     return _text(names_of(x))
 
 
-@r_function(gives="unnamed text")
-def rownames(x: Any) -> Any:
-    """The names of the rows, or None.
+def _names_along(name: str, axis: int, *words: str) -> Callable[[Any], Any]:
+    def function(x: Any) -> Any:
+        return _text(labels(axes[axis])) if len(axes := _axes(x)) > axis else None
 
-    Examples:
-        >>> R.print(R.rownames(mtcars.head(2)))
-        [1] "Mazda RX4"     "Mazda RX4 Wag"
-    """
-    return _text(labels(axes[0])) if (axes := _axes(x)) else None
+    return r_function(gives="unnamed text")(named_as(function, name, *words))
 
 
-@r_function(gives="unnamed text")
-def row_names(x: Any) -> Any:
-    """The names of the rows, or None. It is R's `row.names`.
-
-    Examples:
-        >>> R.print(R.row_names(mtcars.head(2)))
-        [1] "Mazda RX4"     "Mazda RX4 Wag"
-    """
-    return rownames(x)
-
-
-@r_function(gives="unnamed text")
-def colnames(x: Any) -> Any:
-    """The names of the columns, or None.
-
-    Examples:
-        >>> R.print(R.colnames(mtcars[["mpg", "wt"]]))
-        [1] "mpg" "wt"
-    """
-    return _text(labels(axes[1])) if len(axes := _axes(x)) == 2 else None
+rownames = _names_along("rownames", 0, "The names of the rows, or None.", "mtcars.head(1)", '"Mazda RX4"')
+row_names = _names_along("row_names", 0, "As `rownames`. It is R's `row.names`.", "mtcars.head(1)", '"Mazda RX4"')
+colnames = _names_along("colnames", 1, "The names of the columns, or None.", 'mtcars[["mpg", "wt"]]', '"mpg" "wt"')
 
 
 @r_function()

@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.core.coercion import as_matrix
-from rstep.base.core.containers import cycled, form, is_recursive, items_of, joined, with_columns, with_na
+from rstep.base.core.containers import form, is_recursive, items_of
+from rstep.base.core.frames import with_columns
 from rstep.base.core.shortcuts import bare_array, bare_double, has_nan, in_place_of
 from rstep.base.core.vector_operators import ARITHMETIC, COMPARISONS, binary, unary
+from rstep.base.core.vectors import cycled, joined, with_na
 from rstep.base.registry import helper, named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA

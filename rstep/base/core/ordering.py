@@ -8,7 +8,7 @@ import pandas as pd
 
 from rstep.arguments import as_list, flag, one_of
 from rstep.base.core.dots import in_order
-from rstep.base.core.vectors import combine
+from rstep.base.core.vectors import columns_of, stacked, uncoded
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.number_format import NA
@@ -16,7 +16,7 @@ from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.vectors.atomic import Atomic, atomic, flat
 from rstep.vectors.kinds import form_of
 from rstep.vectors.tibbles import as_rows_of
-from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, is_undefined, sorted_as_r
+from rstep.vectors.values import Numbers, Text, Vector, is_undefined, sorted_as_r
 
 Collation = Callable[[Iterable[str]], list[str]]
 _SHORT = 500
@@ -156,7 +156,7 @@ def _repeats(x: Any, from_last: bool) -> Mask:
     if form_of(x) == "frame":
         columns = [flat(column) for _, column in x.items()]
     elif len((found := atomic(x)).shape) == 2:
-        columns = [found.values.take(rows) for rows in np.arange(len(found)).reshape(found.shape[::-1])]
+        columns = columns_of(found)
     else:
         columns = [found.values]
     codes = pd.DataFrame(dict(enumerate(map(identity_codes, columns))))
@@ -192,11 +192,8 @@ def unique(x: Any, *, fromLast: bool = False) -> Any:
 
 def _together(x: Any, y: Any) -> tuple[Vector, Vector, Mask]:
     """The values of x; those of both, in one type; and where in both there is a first of x's that y has too."""
-    sides = [_vector(side, "a set operation").values for side in (x, y)]
-    sides = [as_text(side) if isinstance(side, Factor) else side for side in sides]
-    both = combine(*sides)
-    assert both is not None
-    codes = identity_codes(both)
+    sides = [uncoded(_vector(side, "a set operation").values) for side in (x, y)]
+    codes = identity_codes(both := stacked(sides))
     return sides[0], both, np.isin(codes[: len(sides[0])], codes[len(sides[0]) :])
 
 

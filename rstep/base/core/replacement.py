@@ -5,33 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.base.core.containers import (
-    Names,
-    as_index,
-    coded,
-    column_array,
-    column_names,
-    column_of,
-    cut_from,
-    cycle,
-    cycled,
-    form,
-    frame_of,
-    is_recursive,
-    items_of,
-    joined,
-    labels,
-    made_unique,
-    r_list,
-    row_index,
-    taken,
-    uncoded,
-    with_changes,
-)
+from rstep.base.core.containers import column_names, column_of, form, is_recursive, items_of, r_list
+from rstep.base.core.frames import column_array, cut_from, frame_of, with_changes
 from rstep.base.core.indexing import element
+from rstep.base.core.labels import Names, as_index, labels, made_unique, row_index
 from rstep.base.core.shapes import is_factor, is_matrix, is_numeric, length, typeof
 from rstep.base.core.subscripts import Picked, as_indexed, cell_of, cells, crossing, in_vector, picked, single
-from rstep.base.core.vectors import MAX_SEQUENCE
+from rstep.base.core.vectors import MAX_SEQUENCE, coded, cycle, cycled, joined, taken, uncoded
 from rstep.base.registry import helper, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA

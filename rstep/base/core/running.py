@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from rstep.base.core.coercion import as_numeric
-from rstep.base.core.containers import cycled, form, items_of, labels, one_count, plain, with_columns, with_na
+from rstep.base.core.containers import form, items_of
+from rstep.base.core.frames import with_columns
 from rstep.base.core.indexing import at
-from rstep.base.core.maths import whole_if_all_are
+from rstep.base.core.labels import labels
 from rstep.base.core.operators import minus
 from rstep.base.core.shapes import is_factor
+from rstep.base.core.vectors import cycled, one_count, plain, whole_if_all_are, with_na
 from rstep.base.registry import Gives, TransformState, for_python, named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.vectors.atomic import Atomic, atomic
@@ -21,46 +23,29 @@ from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import Numbers, Text, is_undefined, numbers
 
 
-def _parallel(name: str, beats: np.ufunc, values: tuple[Any, ...], na_rm: bool) -> Atomic:
-    def better(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return np.where(beats(b, a) | ((a != a) if na_rm else (b != b)), b, a)
+def _parallel(name: str, beats: np.ufunc, *words: str) -> Callable[..., Any]:
+    def function(*values: Any, na_rm: bool = False) -> Any:
+        def better(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+            return np.where(beats(b, a) | ((a != a) if na_rm else (b != b)), b, a)
 
-    if not values or any(form(value) == "frame" for value in values):
-        raise DataError(f"{name} takes vectors or matrices, and one at least")
-    given = [atomic(value) for value in values]
-    size = max(map(len, given)) if all(map(len, given)) else 0
-    if size and any(size % len(each) for each in given):
-        warn("an argument will be fractionally recycled", DataWarning)
-    # A single value stays single, so that it is read in the precision of a float32 column.
-    parts = [each.values if size and len(each) == 1 else cycled(each.values, size) for each in given]
-    operands = [numbers(read_beside(part, parts[0])) for part in parts]
-    result = chosen_from(operands, lambda *arrays: reduce(better, arrays), whole_if_all_are(*operands))
-    layout = next((each for each in given if len(each) == size and each.column_of), Atomic.of(result))
-    return (given[0] if len(given[0]) == size else layout).holding(result)
+        if not values or any(form(value) == "frame" for value in values):
+            raise DataError(f"{name} takes vectors or matrices, and one at least")
+        given = [atomic(value) for value in values]
+        size = max(map(len, given)) if all(map(len, given)) else 0
+        if size and any(size % len(each) for each in given):
+            warn("an argument will be fractionally recycled", DataWarning)
+        # A single value stays single, so that it is read in the precision of a float32 column.
+        parts = [each.values if size and len(each) == 1 else cycled(each.values, size) for each in given]
+        operands = [numbers(read_beside(part, parts[0])) for part in parts]
+        result = chosen_from(operands, lambda *arrays: reduce(better, arrays), whole_if_all_are(*operands))
+        layout = next((each for each in given if len(each) == size and each.column_of), Atomic.of(result))
+        return (given[0] if len(given[0]) == size else layout).holding(result)
 
-
-@r_function(rows="each")
-@for_python
-def pmin(*values: Any, na_rm: bool = False) -> Any:
-    """The least of the values at each position.
-
-    Examples:
-        >>> R.print(R.pmin([1, 5], 3))
-        [1] 1 3
-    """
-    return _parallel("pmin", np.less, values, na_rm)
+    return r_function(rows="each")(for_python(named_as(function, name, *words)))
 
 
-@r_function(rows="each")
-@for_python
-def pmax(*values: Any, na_rm: bool = False) -> Any:
-    """The greatest of the values at each position.
-
-    Examples:
-        >>> R.print(R.pmax([1, 5], 3))
-        [1] 3 5
-    """
-    return _parallel("pmax", np.greater, values, na_rm)
+pmin = _parallel("pmin", np.less, "The least of the values at each position.", "[1, 5], 3", "1 3")
+pmax = _parallel("pmax", np.greater, "The greatest of the values at each position.", "[1, 5], 3", "3 5")
 
 
 def _running(step: np.ufunc, x: Any) -> Any:

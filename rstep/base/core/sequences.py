@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from rstep.base.core.coercion import as_numeric
-from rstep.base.core.containers import cycle, form, integers, items_of, one_count, one_number, plain, r_list, truths
+from rstep.base.core.containers import form, items_of, r_list
 from rstep.base.core.indexing import at
 from rstep.base.core.naming import unname
 from rstep.base.core.shapes import length as length_of
 from rstep.base.core.shapes import typeof
 from rstep.base.core.vector_operators import binary
-from rstep.base.core.vectors import counted, sequence
+from rstep.base.core.vectors import counted, cycle, integers, one_count, one_number, plain, sequence, truths
 from rstep.base.registry import helper, named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.vectors.atomic import atomic, flat

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.base.core.containers import form, integers, is_recursive, items_of, plain, truths
+from rstep.base.core.containers import form, is_recursive, items_of
 from rstep.base.core.language import CallText, Language, parts_as_text
+from rstep.base.core.vectors import integers, plain, truths
 from rstep.base.registry import named_as, r_function
 from rstep.errors import DataError
 from rstep.numerics.arrays import Mask
@@ -214,37 +215,25 @@ def is_na(x: Any) -> Any:
     return _tested(x, lambda values: values.missing())
 
 
-@r_function(gives="truth for each", rows="each")
-def is_nan(x: Any) -> Any:
-    """Where there is NaN, and not NA. It is R's `is.nan`.
+def _test_of_each(name: str, test: Callable[[Vector], Mask], what: str, printed: str) -> Callable[[Any], Any]:
+    def function(x: Any) -> Any:
+        return _tested(x, test)
 
-    Examples:
-        >>> R.print(R.is_nan(R.divide([0, R.NA], 0)))
-        [1]  TRUE FALSE
-    """
-    return _tested(x, is_undefined)
+    words = f"Where there is {what}. It is R's `{name.replace('_', '.')}`.", "R.divide([1, 1, 0], [1, 0, 0])", printed
+    return r_function(gives="truth for each", rows="each")(named_as(function, name, *words))
 
 
-@r_function(gives="truth for each", rows="each")
-def is_finite(x: Any) -> Any:
-    """Where there is a number that is neither missing nor infinite. It is R's `is.finite`.
-
-    Examples:
-        >>> R.print(R.is_finite([1, np.inf, R.NA]))
-        [1]  TRUE FALSE FALSE
-    """
-    return _tested(x, lambda v: np.isfinite(v.values) if isinstance(v, Numbers) else ~v.missing() & is_factor(v))
+def _finite(values: Vector) -> Mask:
+    return np.isfinite(values.values) if isinstance(values, Numbers) else ~values.missing() & is_factor(values)
 
 
-@r_function(gives="truth for each", rows="each")
-def is_infinite(x: Any) -> Any:
-    """Where there is Inf or -Inf. It is R's `is.infinite`.
+def _infinite(values: Vector) -> Mask:
+    return np.isinf(values.values) if isinstance(values, Numbers) else np.zeros(len(values), bool)
 
-    Examples:
-        >>> R.print(R.is_infinite([1, np.inf, R.NA]))
-        [1] FALSE  TRUE FALSE
-    """
-    return _tested(x, lambda v: np.isinf(v.values) if isinstance(v, Numbers) else np.zeros(len(v), bool))
+
+is_nan = _test_of_each("is_nan", is_undefined, "NaN, and not NA", "FALSE FALSE  TRUE")
+is_finite = _test_of_each("is_finite", _finite, "a number that is neither missing nor infinite", " TRUE FALSE FALSE")
+is_infinite = _test_of_each("is_infinite", _infinite, "Inf or -Inf", "FALSE  TRUE FALSE")
 
 
 @r_function(gives="truth")

@@ -10,7 +10,7 @@ import numpy as np
 from rstep.arguments import one_of
 from rstep.base.core.pasting import one_string, text_values
 from rstep.base.core.patterns import Pattern
-from rstep.base.registry import r_function
+from rstep.base.registry import named_as, r_function
 from rstep.errors import DataError
 from rstep.language import names as syntactic
 from rstep.number_format import NA
@@ -44,31 +44,16 @@ def nchar(x: Any, type: str = "chars") -> Any:
     return found.holding(Numbers(np.array(counts, dtype=float), "integer")).to_python()
 
 
-def _by_letter(x: Any, change: Callable[[str], str]) -> Any:
-    """R never makes two letters of one, as Python does of ß."""
-    return _each(x, lambda word: "".join(new if len(new := change(old)) == 1 else old for old in word))
+def _by_letter(name: str, change: Callable[[str], str], *words: str) -> Callable[..., Any]:
+    def function(x: Any) -> Any:
+        # R never makes two letters of one, as Python does of ß.
+        return _each(x, lambda word: "".join(new if len(new := change(old)) == 1 else old for old in word))
+
+    return r_function(gives="text for each", rows="each", reads_codes=False)(named_as(function, name, *words))
 
 
-@r_function(gives="text for each", rows="each", reads_codes=False)
-def toupper(x: Any) -> Any:
-    """The text in capitals.
-
-    Examples:
-        >>> R.print(R.toupper("aic"))
-        [1] "AIC"
-    """
-    return _by_letter(x, str.upper)
-
-
-@r_function(gives="text for each", rows="each", reads_codes=False)
-def tolower(x: Any) -> Any:
-    """The text in small letters.
-
-    Examples:
-        >>> R.print(R.tolower("AIC"))
-        [1] "aic"
-    """
-    return _by_letter(x, str.lower)
+toupper = _by_letter("toupper", str.upper, "The text in capitals.", '"aic"', '"AIC"')
+tolower = _by_letter("tolower", str.lower, "The text in small letters.", '"AIC"', '"aic"')
 
 
 @r_function(gives="text for each", rows="each", reads_codes=False)
@@ -247,30 +232,17 @@ def _replaced(most: int | None, pattern: str, new: Any, x: Any, ignore_case: boo
     return _each(x, change)
 
 
-@r_function(rows="each", paired=("x",), reads_codes=False)
-def sub(
-    pattern: str, replacement: Any, x: Any, ignore_case: bool = False, perl: bool = False, fixed: bool = False
-) -> Any:
-    """Replace the first match in each string.
+def _substitution(name: str, most: int | None, *words: str) -> Callable[..., Any]:
+    def function(
+        pattern: str, replacement: Any, x: Any, ignore_case: bool = False, perl: bool = False, fixed: bool = False
+    ) -> Any:
+        return _replaced(most, pattern, replacement, x, ignore_case, perl, fixed)
 
-    Examples:
-        >>> R.print(R.sub("a", "o", "banana"))
-        [1] "bonana"
-    """
-    return _replaced(1, pattern, replacement, x, ignore_case, perl, fixed)
+    return r_function(rows="each", paired=("x",), reads_codes=False)(named_as(function, name, *words))
 
 
-@r_function(rows="each", paired=("x",), reads_codes=False)
-def gsub(
-    pattern: str, replacement: Any, x: Any, ignore_case: bool = False, perl: bool = False, fixed: bool = False
-) -> Any:
-    """Replace every match in each string.
-
-    Examples:
-        >>> R.print(R.gsub("a", "o", "banana"))
-        [1] "bonono"
-    """
-    return _replaced(None, pattern, replacement, x, ignore_case, perl, fixed)
+sub = _substitution("sub", 1, "Replace the first match in each string.", '"a", "o", "banana"', '"bonana"')
+gsub = _substitution("gsub", None, "Replace every match in each string.", '"a", "o", "banana"', '"bonono"')
 
 
 @r_function(gives="unnamed text without NA", reads_names=False)

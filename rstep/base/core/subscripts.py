@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rstep.base.core.containers import Names, are_inside, coded, form, labels
+from rstep.base.core.containers import form
+from rstep.base.core.labels import Names, labels
+from rstep.base.core.vectors import are_inside, coded
 from rstep.errors import DataError, did_you_mean
 from rstep.numerics.arrays import Positions
 from rstep.printing.plain_values import axis_labels

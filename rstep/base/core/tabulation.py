@@ -9,17 +9,17 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, one_of, positions_among, whole_number
-from rstep.base.core.containers import coded, integers, plain
 from rstep.base.core.dots import in_order
 from rstep.base.core.factors import grouping_columns
 from rstep.base.core.formula_columns import formula_columns
+from rstep.base.core.vectors import coded, integers, plain, whole_if_all_are
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.number_format import is_na
 from rstep.numerics.arrays import Floats, Positions
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.kinds import kind_of
-from rstep.vectors.values import Factor, Kind, Numbers, Vector, as_factor, numbers
+from rstep.vectors.values import Factor, Numbers, Vector, as_factor, numbers
 
 _MOST_CELLS = 100_000_000
 
@@ -42,11 +42,7 @@ def cells_of(factors: Sequence[Factor], names: Sequence[str | None]) -> tuple[Po
 def counted(factors: Sequence[Factor], names: Sequence[str | None], weights: Numbers | None = None) -> Atomic:
     cells, empty = cells_of(factors, names)
     totals = np.bincount(cells + 1, None if weights is None else weights.values, prod(empty.shape) + 1)[1:]
-    return empty.holding(Numbers(totals.astype(float), "integer" if weights is None else _kind_of_total(weights)))
-
-
-def _kind_of_total(values: Numbers) -> Kind:
-    return "double" if values.kind == "double" else "integer"
+    return empty.holding(Numbers(totals.astype(float), "integer" if weights is None else whole_if_all_are(weights)))
 
 
 def _classified(values: Vector, use_na: str) -> Factor:
@@ -144,7 +140,7 @@ def margin_table(x: Any, margin: Any = None) -> Any:
     counts, found = _counts(x)
     kept = [] if margin is None else margins_of(found, margin)
     totals = _totals(counts, kept)
-    values = Numbers(totals.ravel(order="C" if kept == [1, 0] else "F"), _kind_of_total(numbers(found.values)))
+    values = Numbers(totals.ravel(order="C" if kept == [1, 0] else "F"), whole_if_all_are(numbers(found.values)))
     if not kept:
         return Atomic.of(values).to_python()
     shape, labels = tuple(found.shape[i] for i in kept), tuple(found.labels[i] for i in kept)

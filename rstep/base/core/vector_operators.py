@@ -7,8 +7,7 @@ import numpy as np
 
 from rstep.base.core.dates import time_arithmetic
 from rstep.base.core.factors import cross
-from rstep.base.core.maths import whole_if_all_are
-from rstep.base.core.vectors import sequence
+from rstep.base.core.vectors import sequence, whole_if_all_are
 from rstep.errors import FormulaError
 from rstep.numerics.arrays import Floats
 from rstep.vectors.comparison import comparable, narrow_operands, refuse_clock

@@ -1,29 +1,20 @@
-"""Joining and counting out bare values."""
+"""Making, picking from and joining vectors that have neither names nor dimensions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from rstep.base.core.labels import as_index
 from rstep.errors import DataError
-from rstep.numerics.arrays import Floats
+from rstep.number_format import NA
+from rstep.numerics.arrays import Floats, Mask, Positions
+from rstep.vectors.atomic import Atomic, as_array, atomic, flat
 from rstep.vectors.comparison import chosen_from, read_beside
-from rstep.vectors.values import (
-    Factor,
-    Numbers,
-    Text,
-    Vector,
-    as_numeric,
-    as_text,
-    numbers,
-    vector,
-    widest,
-)
+from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, as_text, logical, numbers, strings, vector, widest
 
 MAX_SEQUENCE = 100_000_000
-
-
-def _plain(value: object) -> Numbers | Text:
-    """Without attributes: a factor becomes its codes."""
-    found = vector(value)
-    return Numbers(as_numeric(found).values, "integer") if isinstance(found, Factor) else found
 
 
 def combine(*values: object) -> Vector | None:
@@ -32,10 +23,10 @@ def combine(*values: object) -> Vector | None:
         levels = tuple(dict.fromkeys(level for factor in factors for level in factor.levels))
         ordered = all(factor.ordered and factor.levels == levels for factor in factors)
         return Factor(np.concatenate([factor.with_levels(levels).codes for factor in factors]), levels, ordered)
-    parts = [_plain(value) for value in values if value is not None]
+    parts = [coded(vector(value)) for value in values if value is not None]
     if not parts:
         return None
-    parts = [_plain(read_beside(part, parts[0])) for part in parts]
+    parts = [coded(vector(read_beside(part, parts[0]))) for part in parts]
     if any(isinstance(part, Text) for part in parts):
         return Text(np.concatenate([as_text(part).values for part in parts]))
     numeric = [numbers(part).flat() for part in parts]
@@ -54,10 +45,117 @@ def sequence(first: float, last: float) -> Numbers:
     return Numbers(first + steps.astype(float), "integer" if first.is_integer() else "double")
 
 
-def per_column(argument: str, given: object, computed: Floats, neutral: float) -> Floats:
-    value = numbers(given)
-    if value.kind == "logical" and len(value) == 1:
-        return computed if value.values[0] else np.full_like(computed, neutral)
-    if len(value) != len(computed):
-        raise DataError(f"'{argument}' must be TRUE, FALSE or one number per column")
-    return value.values
+def plain(values: Vector, names: Iterable[str | None] | None = None) -> Any:
+    """A vector as Python has it."""
+    return Atomic.of(values, as_index(names)).to_python()
+
+
+def elements(values: Vector) -> list[Any]:
+    """Each value as Python has a single one."""
+    array = as_array(values)
+    if isinstance(array, np.ndarray) and not (isinstance(values, Text) and values.missing().any()):
+        return list(array)
+    return [plain(values.take(np.array([place]))) for place in range(len(values))]
+
+
+def of_scalars(items: Sequence[Any]) -> Vector | None:
+    """Join at once values that are all single, and all doubles or all of one other type. Any others give None."""
+    types = set(map(type, items))
+    if types and types <= {float, np.float64}:
+        return None if all(item is NA for item in items) else Numbers(np.array(items))  # Alone, NA is a logical.
+    return flat(list(items)) if len(types) == 1 and types <= {int, np.int64, bool, np.bool_, str} else None
+
+
+def integers(values: Any) -> Numbers:
+    return Numbers(np.array(values, dtype=float, ndmin=1), "integer")
+
+
+def truths(values: Any) -> Numbers:
+    return logical(np.array(values, dtype=bool, ndmin=1))
+
+
+def with_na(values: np.ndarray, missing: Mask) -> Floats:
+    return np.where(missing, NA, values)
+
+
+def uncoded(values: Vector) -> Vector:
+    """A factor as its labels."""
+    return as_text(values) if isinstance(values, Factor) else values
+
+
+def coded(values: Vector) -> Vector:
+    """A factor as its codes."""
+    return integers(with_na(values.codes + 1.0, values.missing())) if isinstance(values, Factor) else values
+
+
+def are_inside(places: Positions, count: int) -> bool:
+    return not np.count_nonzero((places < 0) | (places >= count))
+
+
+def taken(values: Vector, places: Positions) -> Vector:
+    """From 0. A place that is negative or past the end gives NA."""
+    if are_inside(places, len(values)):
+        return values.take(places)
+    inside = (places >= 0) & (places < len(values))
+    padded: Vector
+    if isinstance(values, Factor):
+        padded = replace(values, codes=np.append(values.codes, -1))
+    elif isinstance(values, Text):
+        padded = Text(np.append(values.values, np.array([None])))
+    else:
+        padded = Numbers(np.append(values.values, NA), values.kind, clock=values.clock)
+    return padded.take(np.where(inside, places, len(values)))
+
+
+def cycle(length: int, size: int) -> Positions:
+    """The places that recycle `length` values to `size`. Where there are none, they give NA."""
+    return np.resize(np.arange(length), size) if length > 1 else np.full(size, length - 1)
+
+
+def cycled(values: Vector, size: int) -> Vector:
+    return values if len(values) == size else taken(values, cycle(len(values), size))
+
+
+def joined(parts: Sequence[Vector]) -> Vector:
+    """End to end, in the widest of their types."""
+    bare = [part for part in parts if isinstance(part, Numbers) and part.is_bare]
+    if bare and len(bare) == len(parts):
+        return Numbers(np.concatenate([part.values for part in bare]), widest(bare))
+    if not all(isinstance(part, Factor) for part in parts):
+        parts = [coded(part) for part in parts]
+        if not getattr(parts[0], "clock", None):
+            parts = [replace(part, clock=None) if isinstance(part, Numbers) else part for part in parts]
+            if any(isinstance(part, Text) for part in parts):
+                parts = [strings(part) for part in parts]
+    result = combine(*parts)
+    return truths([]) if result is None else result
+
+
+def one_number(argument: str, x: Any) -> float:
+    values = coded(atomic(x, argument).values)
+    if not isinstance(values, Numbers) or len(values) != 1 or values.missing().any():
+        raise DataError(f"invalid '{argument}' argument: give one number")
+    return float(values.values[0])
+
+
+def one_count(argument: str, x: Any) -> int:
+    if not 0 <= (number := one_number(argument, x)) < 2**31:
+        raise DataError(f"invalid '{argument}' argument: give a count, not {number:g}")
+    return int(number)
+
+
+def whole_if_all_are(*operands: Numbers) -> Kind:
+    return "double" if any(operand.kind == "double" for operand in operands) else "integer"
+
+
+def stacked(parts: Sequence[Vector]) -> Vector:
+    """One after another. Factors beside anything else give their labels."""
+    if not all(isinstance(part, Factor) for part in parts):
+        parts = list(map(uncoded, parts))
+    values = combine(*parts)
+    assert values is not None
+    return values
+
+
+def columns_of(x: Atomic) -> list[Vector]:
+    return [x.values.take(rows) for rows in np.arange(len(x)).reshape(x.shape[::-1])]

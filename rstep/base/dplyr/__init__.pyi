@@ -1,20 +1,27 @@
 # Written by docs/site/generate.py from the records in registry.py.
 # ruff: noqa
 # fmt: off
-from rstep.base.dplyr.choices import without, span, starts_with, ends_with, contains, everything, where, matches, any_of
-from rstep.base.dplyr.combining import left_join, inner_join, full_join, semi_join, anti_join, bind_rows, bind_cols
-from rstep.base.dplyr.grouping import group_by, ungroup, group_vars, each_group
-from rstep.base.dplyr.reshaping import relocate, pivot_longer, tibble, as_tibble, rownames_to_column
-from rstep.base.dplyr.slices import slice_head, slice_tail, slice_min, slice_max, top_n, sample_n, sample_frac, slice_sample
-from rstep.base.dplyr.vector_functions import if_else, case_when, recode, n_distinct, lag, lead, between, coalesce, na_if, ntile, first, last
-from rstep.base.dplyr.verbs import filter, across, mutate, transmute, summarise, select, rename, desc, arrange, count, distinct, slice, pull, drop_na
-
-__all__ = [
-    "across", "anti_join", "any_of", "arrange", "as_tibble", "between", "bind_cols", "bind_rows", "case_when",
-    "coalesce", "contains", "count", "desc", "distinct", "drop_na", "each_group", "ends_with", "everything", "filter",
-    "first", "full_join", "group_by", "group_vars", "if_else", "inner_join", "lag", "last", "lead", "left_join",
-    "matches", "mutate", "n_distinct", "na_if", "ntile", "pivot_longer", "pull", "recode", "relocate", "rename",
-    "rownames_to_column", "sample_frac", "sample_n", "select", "semi_join", "slice", "slice_head", "slice_max",
-    "slice_min", "slice_sample", "slice_tail", "span", "starts_with", "summarise", "tibble", "top_n", "transmute",
-    "ungroup", "where", "without",
-]
+# mypy: allow-untyped-defs
+from rstep.base.dplyr.choices import without as without, span as span, everything as everything, where as where, matches as matches, any_of as any_of
+from rstep.base.dplyr.combining import bind_rows as bind_rows, bind_cols as bind_cols
+from rstep.base.dplyr.grouping import group_by as group_by, ungroup as ungroup, group_vars as group_vars, each_group as each_group
+from rstep.base.dplyr.reshaping import relocate as relocate, pivot_longer as pivot_longer, tibble as tibble, as_tibble as as_tibble, rownames_to_column as rownames_to_column
+from rstep.base.dplyr.slices import top_n as top_n, sample_n as sample_n, sample_frac as sample_frac, slice_sample as slice_sample
+from rstep.base.dplyr.vector_functions import if_else as if_else, case_when as case_when, recode as recode, n_distinct as n_distinct, between as between, coalesce as coalesce, na_if as na_if, ntile as ntile
+from rstep.base.dplyr.verbs import filter as filter, across as across, mutate as mutate, transmute as transmute, summarise as summarise, select as select, rename as rename, desc as desc, arrange as arrange, count as count, distinct as distinct, slice as slice, pull as pull, drop_na as drop_na
+def starts_with(match, ignore_case=True): """The columns whose names start so."""
+def ends_with(match, ignore_case=True): """The columns whose names end so."""
+def contains(match, ignore_case=True): """The columns whose names have this text."""
+def left_join(x, y, by=None, *, suffix=('.x', '.y')): """Pair two frames, and keep every row of `x`. `by` has the keys' names, or maps those in `x` to those in `y`."""
+def inner_join(x, y, by=None, *, suffix=('.x', '.y')): """Pair two frames, and keep the rows that have partners. `by` has the keys' names, or maps those in `x` to those in `y`."""
+def full_join(x, y, by=None, *, suffix=('.x', '.y')): """Pair two frames, and keep the rows of both. `by` has the keys' names, or maps those in `x` to those in `y`."""
+def semi_join(x, y, by=None): """The rows of `x` that have a partner in `y`."""
+def anti_join(x, y, by=None): """The rows of `x` that have no partner in `y`."""
+def slice_head(d, /, *, n=1): """The first rows."""
+def slice_tail(d, /, *, n=1): """The last rows."""
+def slice_min(d, /, order_by, *, n=1): """The rows with the smallest values and their ties, in order."""
+def slice_max(d, /, order_by, *, n=1): """The rows with the largest values and their ties, in order."""
+def lag(x, n=1, default=None): """The value `n` places before."""
+def lead(x, n=1, default=None): """The value `n` places after."""
+def first(x): """The first value, or NA if there is none."""
+def last(x): """The last value, or NA if there is none."""

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rstep.arguments import as_list, flag, positions_among
 from rstep.base.core.strings import grepl
-from rstep.base.registry import helper, r_function
+from rstep.base.registry import helper, named_as, r_function
 
 
 @dataclass(frozen=True)
@@ -65,42 +65,18 @@ def span(first: str | int, last: str | int) -> Choice:
     return Choice(places)
 
 
-def _by_name(fits: Callable[[str, str], bool], match: Any, ignore_case: bool) -> Choice:
-    fold = str.lower if ignore_case else str
-    return Choice(lambda d: [i for m in as_list(match) for i, name in enumerate(d) if fits(fold(name), fold(m))])
+def _by_name(name: str, fits: Callable[[str, str], bool], how: str, example: str, found: str) -> Callable[..., Choice]:
+    def function(match: Any, ignore_case: bool = True) -> Choice:
+        fold = str.lower if ignore_case else str
+        return Choice(lambda d: [i for m in as_list(match) for i, own in enumerate(d) if fits(fold(own), fold(m))])
+
+    words = f"The columns whose names {how}.", example, found
+    return r_function()(named_as(function, name, *words, used_in="R.names(dplyr.select(mtcars, {}))"))
 
 
-@r_function()
-def starts_with(match: Any, ignore_case: bool = True) -> Choice:
-    """The columns whose names start so.
-
-    Examples:
-        >>> list(dplyr.select(mtcars, dplyr.starts_with("d")))
-        ['disp', 'drat']
-    """
-    return _by_name(str.startswith, match, ignore_case)
-
-
-@r_function()
-def ends_with(match: Any, ignore_case: bool = True) -> Choice:
-    """The columns whose names end so.
-
-    Examples:
-        >>> list(dplyr.select(mtcars, dplyr.ends_with("p")))
-        ['disp', 'hp']
-    """
-    return _by_name(str.endswith, match, ignore_case)
-
-
-@r_function()
-def contains(match: Any, ignore_case: bool = True) -> Choice:
-    """The columns whose names have this text.
-
-    Examples:
-        >>> list(dplyr.select(mtcars, dplyr.contains("ar")))
-        ['gear', 'carb']
-    """
-    return _by_name(str.__contains__, match, ignore_case)
+starts_with = _by_name("starts_with", str.startswith, "start so", '"d"', '"disp" "drat"')
+ends_with = _by_name("ends_with", str.endswith, "end so", '"p"', '"disp" "hp"')
+contains = _by_name("contains", str.__contains__, "have this text", '"ar"', '"gear" "carb"')
 
 
 @r_function()

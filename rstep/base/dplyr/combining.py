@@ -1,18 +1,18 @@
 """Joining and binding frames."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, positions_among
-from rstep.base.core.containers import frame_of
 from rstep.base.core.dots import in_order
+from rstep.base.core.frames import frame_of
 from rstep.base.core.merging import columns_at, key_codes, pairs, suffixed
 from rstep.base.dplyr.grouping import has_row_names, own_frame, rows_at
 from rstep.base.dplyr.vector_functions import of_one_type, recycled_to
-from rstep.base.registry import r_function
+from rstep.base.registry import named_as, r_function
 from rstep.errors import DataError
 from rstep.language.names import numbered_where_needed
 from rstep.number_format import NA
@@ -57,72 +57,32 @@ def _join(x: Any, y: Any, by: Any, suffix: Sequence[str], all_x: bool, all_y: bo
     return frame_of([*columns, *columns_at(y, added, y_rows)], titles, pd.RangeIndex(len(x_rows)), x)
 
 
-@r_function()
-def left_join(x: Any, y: Any, by: Any = None, *, suffix: Sequence[str] = (".x", ".y")) -> pd.DataFrame:
-    """Every row of `x`, with its partners in `y`. `by` has the keys' names, or maps those in `x` to those in `y`.
+def _adding_join(name: str, rows: str, printed: str, all_x: bool, all_y: bool) -> Callable[..., pd.DataFrame]:
+    def function(x: Any, y: Any, by: Any = None, *, suffix: Sequence[str] = (".x", ".y")) -> pd.DataFrame:
+        return _join(x, y, by, suffix, all_x, all_y)
 
-    Examples:
-        >>> R.print(dplyr.left_join(R.data_frame(k=[1, 2]), R.data_frame(k=2, b=5), by="k"))
-          k  b
-        1 1 NA
-        2 2  5
-    """
-    return _join(x, y, by, suffix, all_x=True, all_y=False)
+    summary = f"Pair two frames, and keep {rows}. `by` has the keys' names, or maps those in `x` to those in `y`."
+    return r_function()(named_as(function, name, summary, _EXAMPLE, printed))
 
 
-@r_function()
-def inner_join(x: Any, y: Any, by: Any = None, *, suffix: Sequence[str] = (".x", ".y")) -> pd.DataFrame:
-    """The rows of `x` that have partners in `y`.
-
-    Examples:
-        >>> R.print(dplyr.inner_join(R.data_frame(k=[1, 2]), R.data_frame(k=2, b=5), by="k"))
-          k b
-        1 2 5
-    """
-    return _join(x, y, by, suffix, all_x=False, all_y=False)
+_EXAMPLE = 'R.data_frame(k=[1, 2]), R.data_frame(k=[2, 3], b=5), by="k"'
+left_join = _adding_join("left_join", "every row of `x`", "  k  b\n1 1 NA\n2 2  5", all_x=True, all_y=False)
+inner_join = _adding_join("inner_join", "the rows that have partners", "  k b\n1 2 5", all_x=False, all_y=False)
+full_join = _adding_join("full_join", "the rows of both", "  k  b\n1 1 NA\n2 2  5\n3 3  5", all_x=True, all_y=True)
 
 
-@r_function()
-def full_join(x: Any, y: Any, by: Any = None, *, suffix: Sequence[str] = (".x", ".y")) -> pd.DataFrame:
-    """Every row of `x`, and then those of `y` that have no partner.
+def _filtering_join(name: str, is_paired: bool, summary: str, printed: str) -> Callable[..., pd.DataFrame]:
+    def function(x: Any, y: Any, by: Any = None) -> pd.DataFrame:
+        x, y = own_frame(x, "x"), as_frame(y, "y")
+        keys = [of_one_type([flat(x[own]), flat(y[other])]) for own, other in _key_names(x, y, by).items()]
+        left, right = np.split(key_codes(keys, len(x) + len(y)), [len(x)])
+        return rows_at(x, np.flatnonzero(np.isin(left, right) == is_paired))
 
-    Examples:
-        >>> R.print(dplyr.full_join(R.data_frame(k=1, a=3), R.data_frame(k=2, b=5), by="k"))
-          k  a  b
-        1 1  3 NA
-        2 2 NA  5
-    """
-    return _join(x, y, by, suffix, all_x=True, all_y=True)
+    return r_function()(named_as(function, name, summary, _EXAMPLE, printed))
 
 
-def _has_partner(x: pd.DataFrame, y: pd.DataFrame, by: Any) -> np.ndarray:
-    keys = [of_one_type([flat(x[own]), flat(y[other])]) for own, other in _key_names(x, y, by).items()]
-    left, right = np.split(key_codes(keys, len(x) + len(y)), [len(x)])
-    return np.isin(left, right)
-
-
-@r_function()
-def semi_join(x: Any, y: Any, by: Any = None) -> pd.DataFrame:
-    """The rows of `x` that have a partner in `y`, with no new columns.
-
-    Examples:
-        >>> R.print(dplyr.semi_join(R.data_frame(k=[1, 2]), R.data_frame(k=2), by="k"))
-          k
-        1 2
-    """
-    return rows_at(x := own_frame(x, "x"), np.flatnonzero(_has_partner(x, as_frame(y, "y"), by)))
-
-
-@r_function()
-def anti_join(x: Any, y: Any, by: Any = None) -> pd.DataFrame:
-    """The rows of `x` that have no partner in `y`.
-
-    Examples:
-        >>> R.print(dplyr.anti_join(R.data_frame(k=[1, 2]), R.data_frame(k=2), by="k"))
-          k
-        1 1
-    """
-    return rows_at(x := own_frame(x, "x"), np.flatnonzero(~_has_partner(x, as_frame(y, "y"), by)))
+semi_join = _filtering_join("semi_join", True, "The rows of `x` that have a partner in `y`.", "  k\n1 2")
+anti_join = _filtering_join("anti_join", False, "The rows of `x` that have no partner in `y`.", "  k\n1 1")
 
 
 def _frames(given: Any) -> list[pd.DataFrame]:

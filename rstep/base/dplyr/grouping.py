@@ -10,9 +10,10 @@ import pandas as pd
 from rstep.arguments import as_list, flag
 from rstep.base.core import at_once
 from rstep.base.core.applying import bare_values, untyped_gaps
-from rstep.base.core.containers import items_of, plain
+from rstep.base.core.containers import items_of
 from rstep.base.core.groups import Groups
 from rstep.base.core.ordering import sort_key
+from rstep.base.core.vectors import plain
 from rstep.base.dplyr.choices import chosen
 from rstep.base.dplyr.vector_functions import of_one_type, recycled_to
 from rstep.base.registry import helper, r_function

@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.core.binding import as_data_frame
-from rstep.base.core.containers import form, frame_of, labels
+from rstep.base.core.containers import form
+from rstep.base.core.frames import frame_of
+from rstep.base.core.labels import labels
 from rstep.base.core.merging import columns_at
 from rstep.base.dplyr.choices import chosen
 from rstep.base.dplyr.combining import bind_cols

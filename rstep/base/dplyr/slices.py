@@ -10,35 +10,24 @@ from rstep.arguments import number, whole_number
 from rstep.base.core.ordering import ordering
 from rstep.base.dplyr.grouping import own_frame, row_groups, rows_at
 from rstep.base.dplyr.verbs import sort_keys
-from rstep.base.registry import r_function
+from rstep.base.registry import named_as, r_function
 from rstep.errors import RStepError
 from rstep.numerics.random import sample
 
-
-@r_function()
-def slice_head(d: Any, /, *, n: int = 1) -> pd.DataFrame:
-    """The first rows.
-
-    Examples:
-        >>> R.print(dplyr.slice_head(R.data_frame(x=[3, 1, 2]), n=1))
-          x
-        1 3
-    """
-    groups = row_groups(d := own_frame(d))
-    return rows_at(d, groups.rows[groups.places() < whole_number("n", n, 0)])
+_EXAMPLE = "R.data_frame(x=[3, 1, 2])"
 
 
-@r_function()
-def slice_tail(d: Any, /, *, n: int = 1) -> pd.DataFrame:
-    """The last rows.
+def _slice_at_end(name: str, end: str, printed: str) -> Callable[..., pd.DataFrame]:
+    def function(d: Any, /, *, n: int = 1) -> pd.DataFrame:
+        groups = row_groups(d := own_frame(d))
+        from_end = groups.places() if end == "first" else groups.sizes[groups.owners] - 1 - groups.places()
+        return rows_at(d, groups.rows[from_end < whole_number("n", n, 0)])
 
-    Examples:
-        >>> R.print(dplyr.slice_tail(R.data_frame(x=[3, 1, 2]), n=1))
-          x
-        1 2
-    """
-    groups = row_groups(d := own_frame(d))
-    return rows_at(d, groups.rows[groups.sizes[groups.owners] - groups.places() <= whole_number("n", n, 0)])
+    return r_function()(named_as(function, name, f"The {end} rows.", f"{_EXAMPLE}, n=1", printed))
+
+
+slice_head = _slice_at_end("slice_head", "first", "  x\n1 3")
+slice_tail = _slice_at_end("slice_tail", "last", "  x\n1 2")
 
 
 def _smallest(d: pd.DataFrame, key: Any, sign: int, n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -52,28 +41,16 @@ def _smallest(d: pd.DataFrame, key: Any, sign: int, n: int) -> tuple[np.ndarray,
     return groups.rows[order][is_kept], keys[is_kept]
 
 
-@r_function()
-def slice_min(d: Any, /, order_by: Any, *, n: int = 1) -> pd.DataFrame:
-    """The rows with the smallest values and their ties, in order.
+def _slice_by_value(name: str, extreme: str, sign: int, printed: str) -> Callable[..., pd.DataFrame]:
+    def function(d: Any, /, order_by: Any, *, n: int = 1) -> pd.DataFrame:
+        return rows_at(d := own_frame(d), _smallest(d, order_by, sign, n)[0])
 
-    Examples:
-        >>> R.print(dplyr.slice_min(R.data_frame(x=[3, 1, 2]), "x"))
-          x
-        1 1
-    """
-    return rows_at(d := own_frame(d), _smallest(d, order_by, 1, n)[0])
+    summary = f"The rows with the {extreme} values and their ties, in order."
+    return r_function()(named_as(function, name, summary, f'{_EXAMPLE}, "x"', printed))
 
 
-@r_function()
-def slice_max(d: Any, /, order_by: Any, *, n: int = 1) -> pd.DataFrame:
-    """The rows with the largest values and their ties, in order.
-
-    Examples:
-        >>> R.print(dplyr.slice_max(R.data_frame(x=[3, 1, 2]), "x"))
-          x
-        1 3
-    """
-    return rows_at(d := own_frame(d), _smallest(d, order_by, -1, n)[0])
+slice_min = _slice_by_value("slice_min", "smallest", 1, "  x\n1 1")
+slice_max = _slice_by_value("slice_max", "largest", -1, "  x\n1 3")
 
 
 @r_function()

@@ -1,17 +1,17 @@
 """dplyr's functions of vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from rstep.arguments import whole_number
-from rstep.base.core.containers import taken
 from rstep.base.core.dots import in_order
 from rstep.base.core.factors import grouping_columns, set_levels
-from rstep.base.core.merging import key_codes, stacked, true_rows
+from rstep.base.core.merging import key_codes, true_rows
 from rstep.base.core.ordering import sort_key
-from rstep.base.registry import r_function
+from rstep.base.core.vectors import plain, stacked, taken
+from rstep.base.registry import named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.numerics.arrays import Positions
 from rstep.vectors.atomic import Atomic, atomic
@@ -119,37 +119,23 @@ def n_distinct(*values: Any, na_rm: bool = False) -> np.int64:
     return np.int64(len(np.unique(key_codes(keys, len(keys[0]))[~(missing & na_rm)])))
 
 
-def _shifted(x: Any, by: int, default: Any) -> Any:
-    found = atomic(x)
-    source = np.arange(len(found)) - by
-    inside = (source >= 0) & (source < len(found))
-    cases = [(np.flatnonzero(inside), taken(found.values, np.where(inside, source, -1)))]
-    result = _first_that_applies([*cases, (np.flatnonzero(~inside), default)], len(found))
-    if found.names is None:
-        return found.holding(result).to_python()
-    return Atomic.of(result, [found.names[i] if ok else "" for i, ok in zip(source, inside, strict=True)]).to_python()
+def _shift(name: str, sign: int, *words: str) -> Callable[..., Any]:
+    def function(x: Any, n: int = 1, default: Any = None) -> Any:
+        by, found = sign * whole_number("n", n, 0), atomic(x)
+        source = np.arange(len(found)) - by
+        inside = (source >= 0) & (source < len(found))
+        cases = [(np.flatnonzero(inside), taken(found.values, np.where(inside, source, -1)))]
+        result = _first_that_applies([*cases, (np.flatnonzero(~inside), default)], len(found))
+        if found.names is None:
+            return found.holding(result).to_python()
+        names = [found.names[i] if ok else "" for i, ok in zip(source, inside, strict=True)]
+        return Atomic.of(result, names).to_python()
+
+    return r_function()(named_as(function, name, *words))
 
 
-@r_function()
-def lag(x: Any, n: int = 1, default: Any = None) -> Any:
-    """The value `n` places before.
-
-    Examples:
-        >>> R.print(dplyr.lag([1, 2, 3]))
-        [1] NA  1  2
-    """
-    return _shifted(x, whole_number("n", n, 0), default)
-
-
-@r_function()
-def lead(x: Any, n: int = 1, default: Any = None) -> Any:
-    """The value `n` places after.
-
-    Examples:
-        >>> R.print(dplyr.lead([1, 2, 3]))
-        [1]  2  3 NA
-    """
-    return _shifted(x, -whole_number("n", n, 0), default)
+lag = _shift("lag", 1, "The value `n` places before.", "[1, 2, 3]", "NA  1  2")
+lead = _shift("lead", -1, "The value `n` places after.", "[1, 2, 3]", " 2  3 NA")
 
 
 @r_function()
@@ -210,25 +196,12 @@ def ntile(x: Any, n: int) -> Any:
     return Atomic.of(Numbers(bins, "integer")).to_python()
 
 
-@r_function()
-def first(x: Any) -> Any:
-    """The first value, or NA if there is none.
+def _end(name: str, printed: str) -> Callable[[Any], Any]:
+    def function(x: Any) -> Any:
+        values = atomic(x).values
+        return plain(taken(values, np.array([0 if name == "first" else len(values) - 1])))
 
-    Examples:
-        >>> R.print(dplyr.first([5, 1, 3]))
-        [1] 5
-    """
-    values = atomic(x).values
-    return Atomic.of(taken(values, np.array([0 if len(values) else -1]))).to_python()
+    return r_function()(named_as(function, name, f"The {name} value, or NA if there is none.", "[5, 1, 3]", printed))
 
 
-@r_function()
-def last(x: Any) -> Any:
-    """The last value, or NA if there is none.
-
-    Examples:
-        >>> R.print(dplyr.last([5, 1, 3]))
-        [1] 3
-    """
-    values = atomic(x).values
-    return Atomic.of(taken(values, np.array([len(values) - 1]))).to_python()
+first, last = _end("first", "5"), _end("last", "3")

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.core.coercion import as_matrix
-from rstep.base.core.containers import form, labels, plain
+from rstep.base.core.containers import form
+from rstep.base.core.labels import labels
 from rstep.base.core.output import cat
+from rstep.base.core.vectors import plain
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.number_format import format_number, round_decimals

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from rstep import settings
 from rstep.arguments import one_of
 from rstep.base.core.binding import as_data_frame, data_frame
-from rstep.base.core.containers import cycled, form, words
+from rstep.base.core.containers import form, words
 from rstep.base.core.maths import round as rounded
 from rstep.base.core.naming import colnames, rownames
 from rstep.base.core.shapes import is_matrix
+from rstep.base.core.vectors import columns_of, cycled
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.printing.blocks import Block
@@ -58,7 +57,7 @@ def kable(
         raise DataError("kable takes a frame, a matrix, a table or a vector")
     if form(x) == "atomic" and not is_matrix(x):
         x = as_data_frame(x) if atomic(x).is_table else data_frame(x=x)
-    columns = _columns(x)
+    columns = [flat(column) for _, column in x.items()] if form(x) == "frame" else columns_of(atomic(x))
     headers = words(colnames(x) if col_names is None else col_names) or [""] * len(columns)
     sides = list("".join(map(str, words(align)))) or ["r" if _is_number(column) else "l" for column in columns]
     sides = sides * len(columns) if len(sides) == 1 else sides
@@ -74,13 +73,6 @@ def kable(
     lines = zip(*(_padded(column, side) for column, side in zip(texts, sides, strict=True)), strict=True)
     title = [] if caption is None else [f"Table: {caption}", ""]
     return MarkdownTable((*title, *(f"|{'|'.join(line)}|" for line in lines)))
-
-
-def _columns(x: Any) -> list[Vector]:
-    if form(x) == "frame":
-        return [flat(column) for _, column in x.items()]
-    found = atomic(x)
-    return [found.values.take(rows) for rows in np.arange(len(found)).reshape(found.shape[::-1])]
 
 
 def _is_number(values: Vector) -> bool:

@@ -1,7 +1,8 @@
 """The density, distribution function and quantiles of the usual distributions. SciPy does the sums."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from inspect import Parameter, Signature
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -30,8 +31,14 @@ _FAMILIES: dict[str, Callable[..., Any]] = {
 }
 # What scipy.stats would call for a location of 0 and a scale of 1. These save loading it.
 _STANDARD = {"pnorm": special.ndtr, "qnorm": special.ndtri, "plogis": special.expit, "qlogis": special.logit}
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-_PARTS = {"d": "The density", "p": "Tail probabilities", "q": "Quantiles"}
+_TAILS = {"lower_tail": True, "log_p": False}
+# By a function's first letter: its first argument, what it gives, and its options
+_PARTS = {
+    "d": ("x", "The density", {"log": False}),
+    "p": ("q", "Tail probabilities", _TAILS),
+    "q": ("p", "Quantiles", _TAILS),
+}
+_OTHER_NAMES = {"plogis": ("inv.logit", "ilogit")}
 _TITLES = {"norm": "normal", "chisq": "chi-squared", "f": "F", "binom": "binomial", "pois": "Poisson"}
 _TITLES |= {"unif": "uniform", "exp": "exponential", "logis": "logistic"}
 _COUNTS = ("binom", "pois")
@@ -114,181 +121,66 @@ def _quantile(law: Any, p: Floats, family: str, log: bool, lower_tail: bool) -> 
     return np.where((law.mean() == 0) & ~np.isnan(found), 0, np.maximum(found, 0))  # SciPy starts from -1.
 
 
-def _registered(example: str, printed: str) -> Callable[[_Function], _Function]:
-    def register(function: _Function) -> _Function:
-        name = function.__name__
-        summary = f"{_PARTS[name[0]]} of the {_TITLES.get(name[1:], name[1:])} distribution."
-        return r_function(gives="double for each", rows="each")(named_as(function, name, summary, example, printed))
-
-    return register
-
-
-@_registered("0", "0.3989423")
-def dnorm(x: Any, mean: Any = 0, sd: Any = 1, log: bool = False) -> Any:
-    return _evaluated("dnorm", [x, mean, sd], log)
-
-
-@_registered("1.96", "0.9750021")
-def pnorm(q: Any, mean: Any = 0, sd: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("pnorm", [q, mean, sd], log_p, lower_tail)
-
-
-@_registered("0.975", "1.959964")
-def qnorm(p: Any, mean: Any = 0, sd: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("qnorm", [p, mean, sd], log_p, lower_tail)
-
-
-@_registered("0, 10", "0.3891084")
-def dt(x: Any, df: Any, ncp: Any = None, log: bool = False) -> Any:
-    return _evaluated("dt", [x, df, ncp], log)
-
-
-@_registered("2, 10", "0.963306")
-def pt(q: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("pt", [q, df, ncp], log_p, lower_tail)
-
-
-@_registered("0.975, 10", "2.228139")
-def qt(p: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("qt", [p, df, ncp], log_p, lower_tail)
-
-
-@_registered("1, 2", "0.3032653")
-def dchisq(x: Any, df: Any, ncp: Any = None, log: bool = False) -> Any:
-    return _evaluated("dchisq", [x, df, ncp], log)
-
-
-@_registered("3.84, 1, lower_tail=False", "0.05004352")
-def pchisq(q: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("pchisq", [q, df, ncp], log_p, lower_tail)
-
-
-@_registered("0.95, 1", "3.841459")
-def qchisq(p: Any, df: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("qchisq", [p, df, ncp], log_p, lower_tail)
-
-
-@_registered("1, 2, 10", "0.334898")
-def df(x: Any, df1: Any, df2: Any, ncp: Any = None, log: bool = False) -> Any:
-    return _evaluated("df", [x, df1, df2, ncp], log)
-
-
-@_registered("4, 2, 10, lower_tail=False", "0.05292215")
-def pf(q: Any, df1: Any, df2: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("pf", [q, df1, df2, ncp], log_p, lower_tail)
-
-
-@_registered("0.95, 2, 10", "4.102821")
-def qf(p: Any, df1: Any, df2: Any, ncp: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("qf", [p, df1, df2, ncp], log_p, lower_tail)
-
-
-@_registered("1, 2, 0.5", "0.5")
-def dbinom(x: Any, size: Any, prob: Any, log: bool = False) -> Any:
-    return _evaluated("dbinom", [x, size, prob], log)
-
-
-@_registered("1, 2, 0.5", "0.75")
-def pbinom(q: Any, size: Any, prob: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("pbinom", [q, size, prob], log_p, lower_tail)
-
-
-@_registered("0.5, 10, 0.3", "3")
-def qbinom(p: Any, size: Any, prob: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("qbinom", [p, size, prob], log_p, lower_tail)
-
-
-@_registered("0, 2", "0.1353353")
-def dpois(x: Any, lambda_: Any, log: bool = False) -> Any:
-    return _evaluated("dpois", [x, lambda_], log)
-
-
-@_registered("1, 2", "0.4060058")
-def ppois(q: Any, lambda_: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("ppois", [q, lambda_], log_p, lower_tail)
-
-
-@_registered("0.5, 2", "2")
-def qpois(p: Any, lambda_: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("qpois", [p, lambda_], log_p, lower_tail)
-
-
-@_registered("1, 0, 4", "0.25")
-def dunif(x: Any, min: Any = 0, max: Any = 1, log: bool = False) -> Any:
-    return _evaluated("dunif", [x, min, max], log)
-
-
-@_registered("1, 0, 4", "0.25")
-def punif(q: Any, min: Any = 0, max: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("punif", [q, min, max], log_p, lower_tail)
-
-
-@_registered("0.25, 0, 4", "1")
-def qunif(p: Any, min: Any = 0, max: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("qunif", [p, min, max], log_p, lower_tail)
-
-
-@_registered("1", "0.3678794")
-def dexp(x: Any, rate: Any = 1, log: bool = False) -> Any:
-    return _evaluated("dexp", [x, rate], log)
-
-
-@_registered("1", "0.6321206")
-def pexp(q: Any, rate: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("pexp", [q, rate], log_p, lower_tail)
-
-
-@_registered("0.5", "0.6931472")
-def qexp(p: Any, rate: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("qexp", [p, rate], log_p, lower_tail)
-
-
-@_registered("1, 2", "0.3678794")
-def dgamma(x: Any, shape: Any, rate: Any = 1, scale: Any = None, log: bool = False) -> Any:
-    return _evaluated("dgamma", [x, shape, rate, scale], log)
-
-
-@_registered("1, 2", "0.2642411")
-def pgamma(q: Any, shape: Any, rate: Any = 1, scale: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("pgamma", [q, shape, rate, scale], log_p, lower_tail)
-
-
-@_registered("0.5, 2", "1.678347")
-def qgamma(p: Any, shape: Any, rate: Any = 1, scale: Any = None, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("qgamma", [p, shape, rate, scale], log_p, lower_tail)
-
-
-@_registered("0.5, 2, 2", "1.5")
-def dbeta(x: Any, shape1: Any, shape2: Any, *, log: bool = False) -> Any:
-    return _evaluated("dbeta", [x, shape1, shape2], log)
-
-
-@_registered("0.5, 2, 2", "0.5")
-def pbeta(q: Any, shape1: Any, shape2: Any, *, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("pbeta", [q, shape1, shape2], log_p, lower_tail)
-
-
-@_registered("0.5, 2, 2", "0.5")
-def qbeta(p: Any, shape1: Any, shape2: Any, *, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("qbeta", [p, shape1, shape2], log_p, lower_tail)
-
-
-@_registered("0", "0.25")
-def dlogis(x: Any, location: Any = 0, scale: Any = 1, log: bool = False) -> Any:
-    return _evaluated("dlogis", [x, location, scale], log)
-
-
-@r_function("plogis", "inv.logit", "ilogit", gives="double for each", rows="each")
-def plogis(q: Any, location: Any = 0, scale: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    """Tail probabilities of the logistic distribution.
-
-    Examples:
-        >>> R.print(R.plogis(0))
-        [1] 0.5
-    """
-    return _evaluated("plogis", [q, location, scale], log_p, lower_tail)
-
-
-@_registered("0.75", "1.098612")
-def qlogis(p: Any, location: Any = 0, scale: Any = 1, lower_tail: bool = True, log_p: bool = False) -> Any:
-    return _evaluated("qlogis", [p, location, scale], log_p, lower_tail)
+def _member(name: str, example: tuple[str, str], defaults: dict[str, Any]) -> Callable[..., Any]:
+    kind, family = name[0], name[1:]
+    first, part, options = _PARTS[kind]
+    ordinary = Parameter.POSITIONAL_OR_KEYWORD
+    optional = Parameter.KEYWORD_ONLY if family == "beta" else ordinary  # There R has `ncp` first, which rstep lacks.
+    vectors = [
+        Parameter(own, ordinary, default=Parameter.empty if value is ... else value, annotation=Any)
+        for own, value in {first: ..., **defaults}.items()
+    ]
+    flags = [Parameter(own, optional, default=value, annotation=bool) for own, value in options.items()]
+    signature, unless_given = Signature(vectors + flags, return_annotation=Any), defaults | options
+
+    def function(*values: Any, **named: Any) -> Any:
+        given = unless_given | signature.bind(*values, **named).arguments
+        log, lower_tail = (given["log"], True) if kind == "d" else (given["log_p"], given["lower_tail"])
+        return _evaluated(name, [given[vector.name] for vector in vectors], log, lower_tail)
+
+    vars(function)["__signature__"] = signature
+    register = r_function(name, *_OTHER_NAMES.get(name, ()), gives="double for each", rows="each")
+    return register(named_as(function, name, f"{part} of the {_TITLES.get(family, family)} distribution.", *example))
+
+
+def _distribution(family: str, *examples: tuple[str, str], **defaults: Any) -> list[Callable[..., Any]]:
+    """Make the d, p and q functions, each with an example. A parameter whose default is `...` must be given."""
+    return [_member(kind + family, example, defaults) for kind, example in zip(_PARTS, examples, strict=True)]
+
+
+dnorm, pnorm, qnorm = _distribution(
+    "norm", ("0", "0.3989423"), ("1.96", "0.9750021"), ("0.975", "1.959964"), mean=0, sd=1
+)
+dt, pt, qt = _distribution(
+    "t", ("0, 10", "0.3891084"), ("2, 10", "0.963306"), ("0.975, 10", "2.228139"), df=..., ncp=None
+)
+dchisq, pchisq, qchisq = _distribution(
+    "chisq",
+    ("1, 2", "0.3032653"),
+    ("3.84, 1, lower_tail=False", "0.05004352"),
+    ("0.95, 1", "3.841459"),
+    df=...,
+    ncp=None,
+)
+df, pf, qf = _distribution(
+    "f",
+    ("1, 2, 10", "0.334898"),
+    ("4, 2, 10, lower_tail=False", "0.05292215"),
+    ("0.95, 2, 10", "4.102821"),
+    df1=...,
+    df2=...,
+    ncp=None,
+)
+dbinom, pbinom, qbinom = _distribution(
+    "binom", ("1, 2, 0.5", "0.5"), ("1, 2, 0.5", "0.75"), ("0.5, 10, 0.3", "3"), size=..., prob=...
+)
+dpois, ppois, qpois = _distribution("pois", ("0, 2", "0.1353353"), ("1, 2", "0.4060058"), ("0.5, 2", "2"), lambda_=...)
+dunif, punif, qunif = _distribution("unif", ("1, 0, 4", "0.25"), ("1, 0, 4", "0.25"), ("0.25, 0, 4", "1"), min=0, max=1)
+dexp, pexp, qexp = _distribution("exp", ("1", "0.3678794"), ("1", "0.6321206"), ("0.5", "0.6931472"), rate=1)
+dgamma, pgamma, qgamma = _distribution(
+    "gamma", ("1, 2", "0.3678794"), ("1, 2", "0.2642411"), ("0.5, 2", "1.678347"), shape=..., rate=1, scale=None
+)
+dbeta, pbeta, qbeta = _distribution(
+    "beta", ("0.5, 2, 2", "1.5"), ("0.5, 2, 2", "0.5"), ("0.5, 2, 2", "0.5"), shape1=..., shape2=...
+)
+dlogis, plogis, qlogis = _distribution("logis", ("0", "0.25"), ("0", "0.5"), ("0.75", "1.098612"), location=0, scale=1)

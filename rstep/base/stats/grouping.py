@@ -12,18 +12,19 @@ import pandas as pd
 from rstep import settings
 from rstep.arguments import flag
 from rstep.base.core import at_once
-from rstep.base.core.applying import Function, for_groups, function_of, joined, single_values
+from rstep.base.core.applying import Function, for_groups, function_of, single_values, unlisted
 from rstep.base.core.binding import as_data_frame
-from rstep.base.core.containers import form, items_of, labels, r_list
+from rstep.base.core.containers import form, items_of, r_list
 from rstep.base.core.descriptive import mean
 from rstep.base.core.factors import factor, grouping_columns, interaction
 from rstep.base.core.formula_columns import formula_columns
 from rstep.base.core.groups import Groups
 from rstep.base.core.indexing import at
+from rstep.base.core.labels import labels
 from rstep.base.core.ordering import ordering, sort_key
 from rstep.base.core.shapes import NROW, is_matrix
 from rstep.base.core.tabulation import cells_of
-from rstep.base.core.vectors import combine
+from rstep.base.core.vectors import columns_of, combine
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
@@ -84,7 +85,7 @@ def tapply(X: Any, INDEX: Any, FUN: Function, *values: Any, default: Any = NA, *
         if len(by) > 1:
             raise DataError("R would give a matrix of lists: return one value for each group, or use split")
         return r_list(map([None, *results].__getitem__, places), axis_labels(empty.labels[0]))  # type: ignore[misc]
-    pooled = joined([atomic(pd.NA if pd.isna(default) else default), Atomic.of(singles)])
+    pooled = unlisted([atomic(pd.NA if pd.isna(default) else default), Atomic.of(singles)])
     if has_titles := any(name for name, _ in by):
         empty = replace(empty, labels=tuple(a.rename(MatrixTitle(a.name)) for a in empty.labels if a is not None))
     return replace(empty, values=pooled.take(places), is_table=has_titles).to_python()
@@ -115,7 +116,7 @@ def ave(x: Any, *values: Any, FUN: Function = mean) -> Any:
             raise DataError(f"the function gave {lengths[i]} values for a group of {groups.sizes[i]}")
         taken = (np.cumsum(lengths) - lengths)[groups.owners] + groups.places() % lengths[groups.owners]
     places[groups.rows] = len(found) + taken
-    pooled = joined([found, *parts])
+    pooled = unlisted([found, *parts])
     if isinstance(pooled, Numbers) and getattr(found.values, "clock", None):  # R assigns into x, so dates stay dates.
         pooled = combine(found.values, *(part.values for part in parts)) or pooled
     return found.holding(pooled.take(places)).to_python()
@@ -158,7 +159,7 @@ def aggregate(x: Any, by: Any = None, FUN: Any = None, *values: Any, data: Any =
             found.append((name, as_array(results)))
             continue
         parts = [atomic(result) for result in results]
-        pooled = joined(parts)
+        pooled = unlisted(parts)
         if all(len(part) == 1 for part in parts):
             clock = getattr(parts[0].values, "clock", None) if parts else None
             found.append((name, as_array(replace(pooled, clock=clock) if clock else pooled)))
@@ -178,9 +179,8 @@ def _columns(x: Any) -> dict[str, Vector]:
     found = atomic(x)
     if len(found.shape) == 1:
         return {"x": found.values}
-    places = np.arange(len(found)).reshape(found.shape[::-1])
-    names = [f"V{j + 1}" for j in range(len(places))] if found.labels[1] is None else axis_labels(found.labels[1])
-    return {name: found.values.take(rows) for name, rows in zip(names, places, strict=True)}
+    names = [f"V{j + 1}" for j in range(found.shape[1])] if found.labels[1] is None else axis_labels(found.labels[1])
+    return dict(zip(names, columns_of(found), strict=True))
 
 
 @r_function(gives="scored factor", passes_on=True, rows="learnt", paired=("x", "X"), reads_codes=False)

@@ -7,8 +7,9 @@ import numpy as np
 
 from rstep import settings
 from rstep.arguments import flag, number, one_of, whole_number
-from rstep.base.core.containers import labels, plain
+from rstep.base.core.labels import labels
 from rstep.base.core.output import cat
+from rstep.base.core.vectors import plain
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.numerics.arrays import Floats

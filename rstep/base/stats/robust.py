@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from rstep.arguments import flag, number
-from rstep.base.core.containers import labels, plain
 from rstep.base.core.descriptive import median
 from rstep.base.core.indexing import at
+from rstep.base.core.labels import labels
 from rstep.base.core.maths import abs as absolute
 from rstep.base.core.operators import minus, times
+from rstep.base.core.vectors import plain
 from rstep.base.registry import r_function
 from rstep.number_format import NA
 from rstep.vectors.atomic import atomic

@@ -9,6 +9,7 @@ import pandas as pd
 
 from rstep.arguments import whole_number
 from rstep.base.core.descriptive import quantiles
+from rstep.base.core.vectors import columns_of
 from rstep.base.registry import helper
 from rstep.errors import RStepError
 from rstep.number_format import NA, format_numbers, round_significant, zap_small
@@ -128,10 +129,8 @@ def data_summary(object: Any, maxsum: int | None = None, digits: int | None = No
     if x.is_table:
         raise RStepError("summary of a table is not implemented: use as_vector for a summary of its counts")
     if len(x.shape) == 2:
-        height, width = x.shape
-        names = [f"V{j + 1}" for j in range(width)] if x.labels[1] is None else axis_labels(x.labels[1])
-        columns = [(name, x.values.take(np.arange(height) + j * height)) for j, name in enumerate(names)]
-        return _of_columns(columns, most or 7, digits or summary_digits())
+        names = [f"V{j + 1}" for j in range(x.shape[1])] if x.labels[1] is None else axis_labels(x.labels[1])
+        return _of_columns(list(zip(names, columns_of(x), strict=True)), most or 7, digits or summary_digits())
     found = _of_vector(x.values, most or 100)
     if isinstance(x.values, Factor):
         return NamedVector(found)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.core.calling import called
-from rstep.base.core.vectors import per_column
+from rstep.base.core.columnwise import per_column
 from rstep.base.registry import TransformState, in_formulas
 from rstep.base.stats.bases import check_points, check_width
 from rstep.design.dask.partitions import Partitions

@@ -1,0 +1,79 @@
+"""Building a frame from columns, or from parts of another."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.base.core.containers import COPIES_ON_WRITE, items_of
+from rstep.base.core.labels import Names, as_index, labels
+from rstep.numerics.arrays import Positions
+from rstep.printing.results import HeadedTable
+from rstep.vectors import r_attributes
+from rstep.vectors.atomic import as_array
+from rstep.vectors.kinds import rows_of
+from rstep.vectors.tibbles import groups_of, marked
+from rstep.vectors.values import Vector
+
+_MOST_PIECES = 90  # pandas warns of a frame that it holds in more than 100.
+
+
+def frame_of(columns: Sequence[Any], names: Iterable[str | None], index: pd.Index, like: Any = None) -> pd.DataFrame:
+    """Columns are Vectors, Series or Categoricals, and pair by position. `like` is the frame that they came from."""
+    frame = pd.DataFrame(dict(enumerate(map(column_array, columns))), pd.RangeIndex(len(index)))
+    return _dressed(frame, names, index, like)
+
+
+def column_array(column: Any) -> Any:
+    """The values of a Vector, or else those of a Series or Categorical, which are not copied."""
+    if isinstance(column, pd.Categorical):
+        return column
+    if isinstance(column, Vector):
+        return as_array(column)
+    return column.values if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub" else column.array
+
+
+def _dressed(frame: pd.DataFrame, names: Iterable[str | None], index: pd.Index, like: Any) -> pd.DataFrame:
+    frame.index, frame.columns = index.view(), as_index(names)
+    is_kept = like is not None and r_attributes.KEY in like.attrs
+    frame.attrs = {r_attributes.KEY: like.attrs[r_attributes.KEY]} if is_kept else {}
+    return marked(frame, groups_of(like))
+
+
+def cut_from(
+    frame: pd.DataFrame, names: Names, index: pd.Index, rows: Positions | None = None, columns: Positions | None = None
+) -> pd.DataFrame:
+    """A new frame of some rows and columns, or of all, under these labels."""
+    part = frame if type(frame) is pd.DataFrame else pd.DataFrame(frame)
+    if columns is not None:
+        part = part.take(columns, axis=1)
+    if rows is not None:
+        part = part.take(rows)
+    if rows is None and columns is None:
+        part = part.copy(deep=not COPIES_ON_WRITE)
+    return _dressed(part, names, index, frame)
+
+
+def with_changes(frame: pd.DataFrame, changes: Mapping[int, Any], names: Names) -> pd.DataFrame:
+    """A new frame with other columns at some places, which may follow the last."""
+    if len(names) > _MOST_PIECES:
+        columns = dict(enumerate(items_of(frame)[0])) | dict(sorted(changes.items()))
+        return frame_of(list(columns.values()), names, rows_of(frame), frame)
+    result = pd.DataFrame(frame, copy=not COPIES_ON_WRITE)
+    for place in sorted(changes):
+        if place < frame.shape[1]:
+            result.isetitem(place, column_array(changes[place]))
+        else:
+            result.insert(place, names[place], column_array(changes[place]), allow_duplicates=True)
+    return _dressed(result, names, rows_of(frame), frame)
+
+
+def with_columns(frame: pd.DataFrame, columns: Sequence[Any]) -> pd.DataFrame:
+    return frame_of(columns, frame.columns, rows_of(frame), frame)
+
+
+def headed(x: HeadedTable, result: pd.DataFrame, keeps_heading: bool) -> HeadedTable:
+    table = type(x)(result.set_axis(labels(result.index)))
+    table.heading = x.heading if keeps_heading else ""
+    return table
