@@ -8,16 +8,16 @@ from rstep.base.core.applying import lapply as lapply, sapply as sapply, vapply 
 from rstep.base.core.arrays import array as array, drop as drop, sweep as sweep, max_col as max_col
 from rstep.base.core.binding import data_frame as data_frame, as_data_frame as as_data_frame, expand_grid as expand_grid, cbind as cbind, rbind as rbind
 from rstep.base.core.coercion import as_numeric as as_numeric, as_integer as as_integer, as_character as as_character, as_logical as as_logical, as_vector as as_vector, as_list as as_list, as_matrix as as_matrix, data_matrix as data_matrix
-from rstep.base.core.columnwise import scale as scale, var as var, cov as cov, cor as cor
+from rstep.base.core.columnwise import scale as scale, var as var
 from rstep.base.core.combining import c as c, list_ as list_, unlist as unlist, append as append
-from rstep.base.core.conditions import holds as holds, identical as identical, ifelse as ifelse, which as which, match as match, is_in as is_in
+from rstep.base.core.conditions import holds as holds, ifelse as ifelse, which as which, match as match, is_in as is_in
 from rstep.base.core.dates import as_Date as as_Date, as_POSIXct as as_POSIXct, difftime as difftime
 from rstep.base.core.descriptive import sum as sum, prod as prod, mean as mean, median as median, sd as sd, range as range, quantile as quantile, IQR as IQR, weighted_mean as weighted_mean, which_min as which_min, which_max as which_max
 from rstep.base.core.dots import named as named, tagged as tagged
-from rstep.base.core.equality import all_equal as all_equal
+from rstep.base.core.equality import all_equal as all_equal, identical as identical
 from rstep.base.core.factors import factor as factor, ordered as ordered, addNA as addNA, levels as levels, nlevels as nlevels, set_levels as set_levels, relevel as relevel, droplevels as droplevels, gl as gl, interaction as interaction, contrasts as contrasts, set_contrasts as set_contrasts, C as C
 from rstep.base.core.formatting import format as format, formatC as formatC
-from rstep.base.core.idioms import through as through, rows as rows, columns as columns, within as within, attached as attached, column_numbers as column_numbers, rows_chosen as rows_chosen, match_arg as match_arg
+from rstep.base.core.idioms import through as through, within as within, attached as attached, column_numbers as column_numbers, rows_chosen as rows_chosen, match_arg as match_arg
 from rstep.base.core.indexing import at as at, element as element, part as part, each as each
 from rstep.base.core.inspection import str as str, head as head, tail as tail
 from rstep.base.core.intervals import cut as cut, findInterval as findInterval
@@ -34,7 +34,7 @@ from rstep.base.core.pasting import paste as paste, paste0 as paste0, toString a
 from rstep.base.core.replacement import replace as replace, set_element as set_element, set_part as set_part, as_column as as_column, set_diag as set_diag
 from rstep.base.core.running import diff as diff
 from rstep.base.core.sequences import colon as colon, seq_len as seq_len, seq_along as seq_along, seq as seq, rep as rep, rep_len as rep_len, rev as rev, vector as vector
-from rstep.base.core.shapes import length as length, dim as dim, nrow as nrow, ncol as ncol, NROW as NROW, NCOL as NCOL, typeof as typeof, class_ as class_, is_na as is_na, anyNA as anyNA, complete_cases as complete_cases, lengths as lengths
+from rstep.base.core.shapes import length as length, dim as dim, typeof as typeof, class_ as class_, is_na as is_na, anyNA as anyNA, complete_cases as complete_cases, lengths as lengths
 from rstep.base.core.special_matrices import slot as slot
 from rstep.base.core.strings import nchar as nchar, substr as substr, substring as substring, trimws as trimws, strsplit as strsplit, startsWith as startsWith, endsWith as endsWith, grepl as grepl, grep as grep, make_names as make_names, strrep as strrep
 from rstep.base.core.tabulation import table as table, xtabs as xtabs, prop_table as prop_table, margin_table as margin_table, addmargins as addmargins, tabulate as tabulate
@@ -55,6 +55,8 @@ def colSums(x, na_rm=False): """The total of each column."""
 def colMeans(x, na_rm=False): """The mean of each column."""
 def rowSums(x, na_rm=False): """The total of each row."""
 def rowMeans(x, na_rm=False): """The mean of each row."""
+def cov(x, y=None, use='everything', method='pearson'): """The covariance of two vectors, or a matrix of those of columns."""
+def cor(x, y=None, use='everything', method='pearson'): """The correlation of two vectors, or a matrix of those of columns."""
 def isTRUE(x) -> bool: """Whether it is one TRUE."""
 def isFALSE(x) -> bool: """Whether it is one FALSE."""
 def any(*values, na_rm=False): """Whether any value is true, or NA if that cannot be told."""
@@ -65,6 +67,8 @@ def as_factor(x): """As `factor`, but one that is so already keeps its unused le
 def as_ordered(x): """As `ordered`, but one that is so already keeps its unused levels and its contrasts. It is R's `as.ordered`."""
 def and_then(x, y): """R's `x && y`. `y` is a function, which is called only if it is needed."""
 def or_then(x, y): """R's `x || y`. `y` is a function, which is called only if it is needed."""
+def rows(x, index): """R's `x[index, ]`."""
+def columns(x, index): """R's `x[, index]`."""
 def sqrt(x): """The square root."""
 def exp(x): """The exponential."""
 def expm1(x): """exp(x) - 1, which keeps its digits near zero."""
@@ -123,6 +127,10 @@ def numeric(length=0): """A vector of `length` zeros."""
 def integer(length=0): """A vector of `length` integer zeros."""
 def character(length=0): """A vector of `length` empty strings."""
 def logical(length=0): """A vector of `length` values that are all FALSE."""
+def nrow(x): """The number of rows, or None."""
+def ncol(x): """The number of columns, or None."""
+def NROW(x): """The number of rows, where a vector is one column."""
+def NCOL(x): """As `ncol`, where a vector is one column."""
 def is_null(x): """Whether it is None. It is R's `is.null`."""
 def is_factor(x): """Whether it is a factor. It is R's `is.factor`."""
 def is_numeric(x) -> bool: """Whether it holds integers or doubles. It is R's `is.numeric`."""

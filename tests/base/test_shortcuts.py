@@ -158,3 +158,20 @@ def test_many_columns_are_added_without_a_warning():
     for number in range(120):
         frame = R.set_part(frame, f"v{number}", number)
     assert frame.iloc[0, 3:].tolist() == list(range(120))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_ranges_repeats_and_products_are_those_of_the_general_way(seed):
+    doubles = np.random.default_rng(seed).choice([0.0, -0.0, 1.5, -2.25, 1e200], SIZE)
+    matrix = doubles.reshape(-1, 3)
+    labelled = R.set_dimnames(matrix, [R.paste0("r", range(len(matrix))), list("abc")])
+    for x in (doubles, matrix, labelled, *values(seed)):
+        if not R.is_numeric(x):
+            continue
+        if R.is_matrix(x):
+            for margin in (1, 2):
+                assert meaning(R.apply(x, margin, R.range)) == meaning(R.apply(x, margin, lambda v: R.range(v, None)))
+        else:
+            assert meaning(R.range(x)) == meaning(R.range(x, None))
+            assert meaning(R.rep(x, 2, each=3)) == meaning(R.rep(x, 2.0, each=3.0))
+            assert meaning(R.outer(doubles, x)) == meaning(R.outer(doubles, x, R.times))

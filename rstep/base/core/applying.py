@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import whole_number
-from rstep.base.core import at_once
+from rstep.base.core import at_once, descriptive
 from rstep.base.core.containers import r_list, untupled
 from rstep.base.core.dots import Named, in_order
 from rstep.base.core.groups import Groups, is_plain_number
@@ -291,6 +291,8 @@ def apply(X: Any, MARGIN: Any, FUN: Function, *values: Any, simplify: bool = Tru
     own, across = matrix.labels[margins[0]], matrix.labels[1 - margins[0]]
     lines = places.T if margins[0] else places
     groups = Groups(lines.ravel(), np.full(len(lines), lines.shape[1]))
+    if FUN is descriptive.range and simplify and not (values or named) and (ends := _ranges(matrix.values, lines)):
+        return Atomic(ends, (2, len(lines)), (None, None if own is None else as_index(axis_labels(own)))).to_python()
     if simplify:
         results = for_groups(FUN, matrix, groups, values, named, across)
     else:
@@ -310,6 +312,14 @@ def apply(X: Any, MARGIN: Any, FUN: Function, *values: Any, simplify: bool = Tru
     if not results and simplify:
         return np.empty(0)
     return r_list(results, None if own is None else axis_labels(own))
+
+
+def _ranges(x: Vector, lines: np.ndarray) -> Vector | None:
+    """Return the least and greatest value of every line at once, or None unless all are plain doubles."""
+    if not (isinstance(x, Numbers) and x.is_bare and x.kind == "double" and lines.size) or x.missing().any():
+        return None
+    cells = x.values[lines]
+    return Numbers(np.take_along_axis(cells, np.stack([cells.argmin(axis=1), cells.argmax(axis=1)], 1), 1).ravel())
 
 
 def _as_padded_text(frame: pd.DataFrame) -> Text:

@@ -1,4 +1,4 @@
-"""Working along a matrix's dimensions."""
+"""A matrix's dimensions, and working along its rows or columns."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,7 +12,7 @@ from rstep.base.core.indexing import at
 from rstep.base.core.matrices import matrix
 from rstep.base.core.operators import operate
 from rstep.base.core.shapes import dim, is_matrix
-from rstep.base.core.vectors import cycled, integers, plain
+from rstep.base.core.vectors import as_cells, cycled, integers, plain
 from rstep.base.registry import named_as, r_function
 from rstep.errors import DataError
 from rstep.number_format import NA
@@ -86,7 +86,6 @@ def max_col(m: Any, ties_method: str = "random") -> Any:
     """
     if (method := one_of("ties_method", ties_method, ("random", "first", "last"))) == "random":
         raise DataError('R breaks near ties at random, which rstep cannot follow: pass ties_method="first"')
-    found = atomic(as_matrix(m))
-    cells = numbers(found.values).values.reshape(found.shape, order="F")
+    cells = as_cells(atomic(as_matrix(m)))
     places = cells.argmax(axis=1) + 1 if method == "first" else cells.shape[1] - cells[:, ::-1].argmax(axis=1)
     return plain(integers(np.where(np.isnan(cells).any(axis=1), NA, places)))

@@ -121,28 +121,18 @@ def var(x: Any, y: Any = None, na_rm: bool = False, use: str | None = None) -> A
     return _association(x, y, use or ("na.or.complete" if na_rm else "everything"), "pearson", scaled=False)
 
 
-@r_function(gives="number or matrix", reads_names=False, rows="summary")
-def cov(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
-    """The covariance of two vectors, or a matrix of those of columns.
+def _of_pairs(name: str, what: str, printed: str, scaled: bool) -> Callable[..., Any]:
+    def function(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
+        if scaled and y is None and form_of(x) != "frame" and len(atomic(x).shape) == 1:
+            raise DataError("supply both 'x' and 'y' or a matrix-like 'x'")
+        return _association(x, y, use, method, scaled)
 
-    Examples:
-        >>> R.print(R.cov(mtcars["mpg"], mtcars["wt"]))
-        [1] -5.116685
-    """
-    return _association(x, y, use, method, scaled=False)
+    words = f"The {what} of two vectors, or a matrix of those of columns.", 'mtcars["mpg"], mtcars["wt"]', printed
+    return r_function(gives="number or matrix", reads_names=False, rows="summary")(named_as(function, name, *words))
 
 
-@r_function(gives="number or matrix", reads_names=False, rows="summary")
-def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
-    """The correlation of two vectors, or a matrix of those of columns.
-
-    Examples:
-        >>> R.print(R.cor(mtcars["mpg"], mtcars["wt"]))
-        [1] -0.8676594
-    """
-    if y is None and form_of(x) != "frame" and len(atomic(x).shape) == 1:
-        raise DataError("supply both 'x' and 'y' or a matrix-like 'x'")
-    return _association(x, y, use, method, scaled=True)
+cov = _of_pairs("cov", "covariance", "-5.116685", scaled=False)
+cor = _of_pairs("cor", "correlation", "-0.8676594", scaled=True)
 
 
 def _association(x: Any, y: Any, use: str, method: str, scaled: bool) -> Any:

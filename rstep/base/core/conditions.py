@@ -1,4 +1,4 @@
-"""Asking what is true, and where."""
+"""Asking what is true and where, choosing by it, and matching values."""
 
 import builtins
 from collections.abc import Callable
@@ -10,16 +10,14 @@ import pandas as pd
 
 from rstep.base.core.coercion import as_logical, as_matrix
 from rstep.base.core.containers import form, is_recursive, items_of
-from rstep.base.core.labels import as_index, labels
+from rstep.base.core.labels import as_index
 from rstep.base.core.vectors import coded, cycled, integers, one_number, plain, truths
 from rstep.base.registry import for_python, helper, named_as, r_function
 from rstep.errors import DataError, RDifferenceWarning, warn
 from rstep.number_format import NA
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.comparison import chosen_from, comparable
-from rstep.vectors.kinds import rows_of
-from rstep.vectors.other_frames import from_other_library
-from rstep.vectors.values import Factor, Numbers, Text, Vector, is_undefined, numbers, strings, text, widest
+from rstep.vectors.values import Numbers, Text, Vector, is_undefined, numbers, strings, text, widest
 
 
 def _truth(x: Any) -> np.ndarray:
@@ -70,38 +68,6 @@ def _settled(name: str, deciding: bool, *words: str) -> Callable[..., Any]:
 
 any = _settled("any", True, "Whether any value is true, or NA if that cannot be told.", "[False, True]", "TRUE")
 all = _settled("all", False, "Whether every value is true, or NA if that cannot be told.", "[True, R.NA]", "NA")
-
-
-def _essence(x: Any) -> Any:
-    """What `identical` looks at."""
-    if is_recursive(x):
-        items, names = items_of(x)
-        rows = labels(rows_of(from_other_library(x))) if form(x) == "frame" else None
-        return form(x), names, rows, [_essence(item) for item in items]
-    if form(x) != "atomic":
-        return id(x)
-    found = atomic(x)
-    match found.values:
-        case Factor(codes, levels, ordered):
-            content: Any = codes.tolist(), levels, ordered
-        case Text(words):
-            content = words.tolist()
-        case Numbers(values, kind, clock=clock) as own:
-            gaps = np.isnan(values)
-            content = kind, clock, values[~gaps].tolist(), gaps.tolist(), is_undefined(own).tolist()
-    titles = [getattr(axis, "name", None) for axis in found.labels] if found.is_table else None
-    return found.shape, titles, [labels(axis) for axis in found.labels], content
-
-
-@r_function(gives="truth")
-def identical(x: Any, y: Any) -> bool:
-    """Whether the two have the same type, values and names.
-
-    Examples:
-        >>> R.print(R.identical([1, 2], R.c(a=1, b=2)))
-        [1] FALSE
-    """
-    return bool(_essence(x) == _essence(y))
 
 
 @r_function(gives="yes or no", rows="each")

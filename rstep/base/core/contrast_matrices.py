@@ -92,7 +92,7 @@ def contr_sum(n: Levels) -> pd.DataFrame:
         3 -1.0 -1.0
     """
     names = _level_names(n)
-    return pd.DataFrame(formulaic_bridge.sum_coding(len(names)), names)
+    return pd.DataFrame(formulaic_bridge.coding("SumContrasts", len(names)), names)
 
 
 def contr_helmert(n: Levels) -> pd.DataFrame:
@@ -112,7 +112,7 @@ def contr_helmert(n: Levels) -> pd.DataFrame:
         3  0.0  2.0
     """
     names = _level_names(n)
-    return pd.DataFrame(formulaic_bridge.helmert_coding(len(names)), names)
+    return pd.DataFrame(formulaic_bridge.coding("HelmertContrasts", len(names)), names)
 
 
 def contr_poly(n: Levels) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Summaries of a vector. Some names hide Python's own here, as they are R's."""
+"""Summaries of a vector, and where its extremes are. Some names hide Python's own here, as they are R's."""
 
 import builtins
 from collections.abc import Callable
@@ -229,6 +229,8 @@ def range(*values: Any, na_rm: bool = False, finite: bool = False, **named: Any)
         >>> R.print(R.range([3, 1, 2]))
         [1] 1 3
     """
+    if len(values) == 1 and not (named or finite) and (doubles := _doubles(values[0], na_rm)) is not None:
+        return np.array([doubles[doubles.argmin()], doubles[doubles.argmax()]])
     x = _pooled("range", values, named, na_rm or finite)
     return _extreme("range", x.take(np.flatnonzero(np.isfinite(x.values))) if finite and isinstance(x, Numbers) else x)
 

@@ -1,18 +1,20 @@
-"""R's `all.equal`, for vectors and matrices."""
+"""Whether two values are the same, or nearly so."""
 
 from typing import Any
 
 import numpy as np
 
 from rstep.arguments import flag, number
-from rstep.base.core.containers import form
+from rstep.base.core.containers import form, is_recursive, items_of
 from rstep.base.core.labels import labels
 from rstep.base.core.vectors import plain
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.number_format import format_number
 from rstep.vectors.atomic import Atomic, atomic
-from rstep.vectors.values import Numbers, Text, Vector, text
+from rstep.vectors.kinds import rows_of
+from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.values import Factor, Numbers, Text, Vector, is_undefined, text
 
 
 @r_function()
@@ -81,3 +83,35 @@ def _of_values(a: Any, b: Any, kind: str, tolerance: float) -> list[str]:
     gap = gap / size if is_relative else gap
     how = "relative" if is_relative else "absolute"
     return [] if gap <= tolerance else [f"Mean {how} difference: {format_number(gap)}"]
+
+
+def _essence(x: Any) -> Any:
+    """What `identical` looks at."""
+    if is_recursive(x):
+        items, names = items_of(x)
+        rows = labels(rows_of(from_other_library(x))) if form(x) == "frame" else None
+        return form(x), names, rows, [_essence(item) for item in items]
+    if form(x) != "atomic":
+        return id(x)
+    found = atomic(x)
+    match found.values:
+        case Factor(codes, levels, ordered):
+            content: Any = codes.tolist(), levels, ordered
+        case Text(words):
+            content = words.tolist()
+        case Numbers(values, kind, clock=clock) as own:
+            gaps = np.isnan(values)
+            content = kind, clock, values[~gaps].tolist(), gaps.tolist(), is_undefined(own).tolist()
+    titles = [getattr(axis, "name", None) for axis in found.labels] if found.is_table else None
+    return found.shape, titles, [labels(axis) for axis in found.labels], content
+
+
+@r_function(gives="truth")
+def identical(x: Any, y: Any) -> bool:
+    """Whether the two have the same type, values and names.
+
+    Examples:
+        >>> R.print(R.identical([1, 2], R.c(a=1, b=2)))
+        [1] FALSE
+    """
+    return bool(_essence(x) == _essence(y))

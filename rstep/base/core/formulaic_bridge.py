@@ -30,13 +30,7 @@ def b_splines(x: Floats, inner_knots: Floats, boundary: tuple[float, float], deg
     return np.where(np.isnan(x)[:, None], np.nan, np.column_stack(list(basis.values())))
 
 
-def sum_coding(levels: int) -> Floats:
-    from formulaic.transforms.contrasts import SumContrasts
+def coding(kind: str, levels: int) -> Floats:
+    from formulaic.transforms import contrasts
 
-    return np.asarray(SumContrasts().get_coding_matrix(range(levels)), dtype=float)
-
-
-def helmert_coding(levels: int) -> Floats:
-    from formulaic.transforms.contrasts import HelmertContrasts
-
-    return np.asarray(HelmertContrasts().get_coding_matrix(range(levels)), dtype=float)
+    return np.asarray(getattr(contrasts, kind)().get_coding_matrix(range(levels)), dtype=float)

@@ -52,28 +52,15 @@ and_then = _lazy("and_then", "&&", and_, deciding=False)
 or_then = _lazy("or_then", "||", or_, deciding=True)
 
 
-@helper
-def rows(x: Any, index: Any) -> Any:
-    """R's `x[index, ]`.
+def _along(name: str, axis: int, *words: str) -> Callable[[Any, Any], Any]:
+    def function(x: Any, index: Any) -> Any:
+        return at(x, ..., index) if axis else at(x, index, ...)
 
-    Examples:
-        >>> R.print(R.rows(mtcars[["mpg", "wt"]], 3))
-                    mpg   wt
-        Datsun 710 22.8 2.32
-    """
-    return at(x, index, ...)
+    return helper(named_as(function, name, *words))
 
 
-@helper
-def columns(x: Any, index: Any) -> Any:
-    """R's `x[, index]`.
-
-    Examples:
-        >>> R.print(R.columns(mtcars.head(1), [1, 2]))
-                  mpg cyl
-        Mazda RX4  21   6
-    """
-    return at(x, ..., index)
+rows = _along("rows", 0, "R's `x[index, ]`.", "np.array([[1, 2], [3, 4]]), 2", "3 4")
+columns = _along("columns", 1, "R's `x[, index]`.", "np.array([[1, 2], [3, 4]]), 2", "2 4")
 
 
 @helper

@@ -14,11 +14,10 @@ from rstep.base.core.naming import set_dimnames
 from rstep.base.core.operators import operate
 from rstep.base.core.shapes import is_factor, is_matrix
 from rstep.base.core.special_matrices import MatrixOfLists, rearranged
-from rstep.base.core.vectors import MAX_SEQUENCE, cycled, one_count, plain, uncoded, with_na
+from rstep.base.core.vectors import MAX_SEQUENCE, as_cells, cycled, one_count, plain, uncoded, with_na
 from rstep.base.registry import named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
-from rstep.numerics.arrays import Floats
 from rstep.vectors.atomic import Atomic, atomic, flat
 from rstep.vectors.values import Numbers, Vector, is_undefined, numbers
 
@@ -115,6 +114,9 @@ def outer(X: Any, Y: Any, FUN: str | Callable[..., Any] = "*", *values: Any, **n
         raise DataError("outer takes vectors: there are no arrays of more than two dimensions")
     if FUN == "*":
         a = a.holding(replace(numbers(a.values), kind="double"))
+        if all(isinstance(v, Numbers) and v.is_bare and np.isfinite(v.values).all() for v in (a.values, b.values)):
+            with np.errstate(over="ignore", under="ignore"):
+                return _result(np.outer(as_cells(b), as_cells(a)).T, a.names, b.names)
     columns, rows = np.divmod(np.arange(len(a) * len(b)), max(len(a), 1))
     pairs = plain(a.values.take(rows), None), plain(b.values.take(columns), None)
     result = atomic(operate(FUN, *pairs) if isinstance(FUN, str) else FUN(*pairs, *values, **named))
@@ -134,17 +136,13 @@ def _shaped(x: Atomic, as_row: bool) -> Atomic:
     return x if len(x.shape) == 2 else Atomic(x.values, (1, len(x)) if as_row else (len(x), 1), (None, None))
 
 
-def _cells(x: Atomic) -> Floats:
-    return numbers(x.values).values.reshape(x.shape, order="F")
-
-
 def _result(cells: np.ndarray, rows: pd.Index | None, columns: pd.Index | None) -> Any:
     return Atomic(Numbers(cells.ravel(order="F")), cells.shape, (rows, columns)).to_python()
 
 
 def _product(a: Atomic, b: Atomic, is_crossed: bool = False) -> Any:
     """If `is_crossed`, the first matrix is transposed."""
-    left, right = _cells(a).T if is_crossed else _cells(a), _cells(b)
+    left, right = as_cells(a).T if is_crossed else as_cells(a), as_cells(b)
     if left.shape[1] != len(right):
         raise DataError("non-conformable arguments: {} by {}, and {} by {}".format(*left.shape, *right.shape))
     with np.errstate(all="ignore"):
@@ -200,7 +198,7 @@ def solve(a: Any, b: Any = None, tol: float = 2.0**-52) -> Any:
         [1] 1.0 0.5
     """
     left = _square(a)
-    cells = _cells(left)
+    cells = as_cells(left)
     right = None if b is None else _operand(b)
     if right is not None and right.shape[0] != len(cells):
         raise DataError(f"'b' must have {len(cells)} rows, as 'a' has")
@@ -210,7 +208,7 @@ def solve(a: Any, b: Any = None, tol: float = 2.0**-52) -> Any:
         raise DataError(f"system is computationally singular: reciprocal condition number = {reciprocal:g}")
     if right is None:
         return _result(np.linalg.inv(cells), left.labels[1], left.labels[0])
-    solution: np.ndarray = np.linalg.solve(cells, _cells(right))
+    solution: np.ndarray = np.linalg.solve(cells, as_cells(right))
     if solution.ndim == 1:
         return plain(Numbers(solution), labels(left.labels[1]))
     return _result(solution, left.labels[1], right.labels[1])
@@ -225,7 +223,7 @@ def det(x: Any) -> Any:
         [1] 5
     """
     with np.errstate(all="ignore"):
-        return np.linalg.det(_cells(_square(_operand(x).to_python())))
+        return np.linalg.det(as_cells(_square(_operand(x).to_python())))
 
 
 def _triangle(name: str, side: str, sign: int, printed: str) -> Callable[..., np.ndarray]:

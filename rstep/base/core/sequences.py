@@ -12,6 +12,7 @@ from rstep.base.core.indexing import at
 from rstep.base.core.naming import unname
 from rstep.base.core.shapes import length as length_of
 from rstep.base.core.shapes import typeof
+from rstep.base.core.shortcuts import bare_array, has_nan
 from rstep.base.core.vector_operators import binary
 from rstep.base.core.vectors import counted, cycle, integers, one_count, one_number, plain, sequence, truths
 from rstep.base.registry import helper, named_as, r_function
@@ -123,6 +124,9 @@ def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1) -> Any:
         >>> R.print(R.rep(["a", "b"], each=2))
         [1] "a" "a" "b" "b"
     """
+    is_plain = length_out is None and type(x) is np.ndarray and bare_array(x) is not None and not has_nan(x)
+    if is_plain and type(times) is type(each) is int and min(times, each) > 0 and counted(len(x) * times * each):
+        return np.tile(x if each == 1 else np.repeat(x, each), times)
     count = int(length_of(x))
     size = None if length_out is None or atomic(length_out).values.missing().all() else length_out
     size = None if size is None else one_count("length.out", size)

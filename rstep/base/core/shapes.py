@@ -56,50 +56,24 @@ def dim(x: Any) -> Any:
     return plain(integers(shape)) if (shape := _shape(x)) else None
 
 
-@r_function(gives="count", reads_names=False, rows="summary")
-def nrow(x: Any) -> Any:
-    """The number of rows, or None.
+def _extent(name: str, axis: int, lacking: Callable[[Any], Any], *words: str) -> Callable[[Any], Any]:
+    """`lacking` gives the answer for a value that does not have that dimension."""
 
-    Examples:
-        >>> R.print(R.nrow(mtcars))
-        [1] 32
-    """
-    return np.int64(shape[0]) if (shape := _shape(x)) else None
+    def function(x: Any) -> Any:
+        return np.int64(shape[axis]) if len(shape := _shape(x)) > axis else lacking(x)
 
-
-@r_function(gives="count", reads_names=False)
-def ncol(x: Any) -> Any:
-    """The number of columns, or None.
-
-    Examples:
-        >>> R.print(R.ncol(mtcars))
-        [1] 11
-    """
-    if len(shape := _shape(x)) == 2:
-        return np.int64(shape[1])
-    return plain(integers(np.nan)) if shape else None
+    register = r_function(gives="count", reads_names=False, rows="all" if axis else "summary")
+    return register(named_as(function, name, *words))
 
 
-@r_function(gives="count", reads_names=False, rows="summary")
-def NROW(x: Any) -> np.int64:
-    """The number of rows, where a vector is one column.
-
-    Examples:
-        >>> R.print(R.NROW([1, 2, 3]))
-        [1] 3
-    """
-    return np.int64(shape[0]) if (shape := _shape(x)) else length(x)
+def _no_columns(x: Any) -> Any:
+    return plain(integers(np.nan)) if _shape(x) else None
 
 
-@r_function(gives="count", reads_names=False)
-def NCOL(x: Any) -> np.int64:
-    """The number of columns, where a vector is one column.
-
-    Examples:
-        >>> R.print(R.NCOL([1, 2, 3]))
-        [1] 1
-    """
-    return np.int64(shape[1] if len(shape := _shape(x)) == 2 else x is not None)
+nrow = _extent("nrow", 0, lambda _: None, "The number of rows, or None.", "mtcars", "32")
+ncol = _extent("ncol", 1, _no_columns, "The number of columns, or None.", "mtcars", "11")
+NROW = _extent("NROW", 0, length, "The number of rows, where a vector is one column.", "[1, 2, 3]", "3")
+NCOL = _extent("NCOL", 1, lambda x: np.int64(x is not None), "As `ncol`, where a vector is one column.", "[1, 2]", "1")
 
 
 def _values(x: Any) -> Vector | None:

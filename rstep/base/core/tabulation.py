@@ -12,7 +12,7 @@ from rstep.arguments import as_list, one_of, positions_among, whole_number
 from rstep.base.core.dots import in_order
 from rstep.base.core.factors import grouping_columns
 from rstep.base.core.formula_columns import formula_columns
-from rstep.base.core.vectors import coded, integers, plain, whole_if_all_are
+from rstep.base.core.vectors import as_cells, coded, integers, plain, whole_if_all_are
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.number_format import is_na
@@ -95,11 +95,6 @@ def xtabs(formula: str = "~.", data: Any = None, *, na_rm: bool = False, drop_un
     return counted(factors, list(right), weights).to_python()
 
 
-def _counts(x: Any) -> tuple[Floats, Atomic]:
-    found = atomic(x)
-    return numbers(found.values).values.reshape(found.shape, order="F"), found
-
-
 def margins_of(x: Atomic, margin: Any) -> list[int]:
     """From dimensions' numbers or names, their positions. None stands for all."""
     return positions_among("margin", margin, [str(getattr(labels, "name", "")) for labels in x.labels])
@@ -120,7 +115,7 @@ def prop_table(x: Any, margin: Any = None) -> Any:
               0       1
         0.59375 0.40625
     """
-    counts, found = _counts(x)
+    counts = as_cells(found := atomic(x))
     shares = counts / _totals(counts, [] if margin is None else margins_of(found, margin))
     if isinstance(x, pd.DataFrame) and kind_of(x) == "frame":
         return pd.DataFrame(shares, x.index, x.columns)
@@ -137,7 +132,7 @@ def margin_table(x: Any, margin: Any = None) -> Any:
          0  1
         19 13
     """
-    counts, found = _counts(x)
+    counts = as_cells(found := atomic(x))
     kept = [] if margin is None else margins_of(found, margin)
     totals = _totals(counts, kept)
     values = Numbers(totals.ravel(order="C" if kept == [1, 0] else "F"), whole_if_all_are(numbers(found.values)))
@@ -157,7 +152,7 @@ def addmargins(A: Any, margin: Any = None) -> Any:
           0   1 Sum
          19  13  32
     """
-    counts, found = _counts(A)
+    counts = as_cells(found := atomic(A))
     labels = list(found.labels)
     for axis in margins_of(found, margin):
         if (own := labels[axis]) is None:

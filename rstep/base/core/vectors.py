@@ -159,3 +159,8 @@ def stacked(parts: Sequence[Vector]) -> Vector:
 
 def columns_of(x: Atomic) -> list[Vector]:
     return [x.values.take(rows) for rows in np.arange(len(x)).reshape(x.shape[::-1])]
+
+
+def as_cells(x: Atomic) -> Floats:
+    """The numbers, in their rows and columns."""
+    return numbers(x.values).values.reshape(x.shape, order="F")

@@ -9,7 +9,7 @@ from rstep.base.core.coercion import as_matrix
 from rstep.base.core.containers import form
 from rstep.base.core.labels import labels
 from rstep.base.core.output import cat
-from rstep.base.core.vectors import plain
+from rstep.base.core.vectors import as_cells, plain
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.number_format import format_number, round_decimals
@@ -17,7 +17,7 @@ from rstep.numerics.arrays import Floats
 from rstep.printing import layout
 from rstep.printing.coefficients import rounded_table, summary_digits
 from rstep.vectors.atomic import atomic
-from rstep.vectors.values import Numbers, numbers
+from rstep.vectors.values import Numbers
 
 
 @r_function(invisible=True)
@@ -64,7 +64,7 @@ def faraway_vif(object: Any) -> Any:
     """
     if form(object) in ("atomic", "frame"):
         found = atomic(as_matrix(object))
-        columns = numbers(found.values).values.reshape(found.shape, order="F")
+        columns = as_cells(found)
         centred = columns - columns.mean(axis=0)
         if not np.isfinite(centred).all() or np.linalg.matrix_rank(centred) < centred.shape[1]:
             raise DataError("the columns have missing values, or depend on each other: drop those first")

@@ -9,6 +9,7 @@ import pandas as pd
 
 from rstep.base.core import formulaic_bridge
 from rstep.base.core.descriptive import quantiles
+from rstep.base.core.vectors import as_cells
 from rstep.base.registry import TransformState, for_python, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.numerics.arrays import Floats
@@ -29,7 +30,7 @@ def _points(name: str, x: Any, state: TransformState | None) -> Floats:
     found = atomic(x)
     if state is None and (len(found.shape) > 1 or found.names is not None):
         raise DataError(f"outside a formula, {name} takes a vector without names: use as_vector first")
-    return numbers(found.values).values.reshape(found.shape, order="F")
+    return as_cells(found)
 
 
 def check_width(columns: float) -> None:

@@ -10,6 +10,7 @@ from rstep.base.core.columnwise import METHODS, cor
 from rstep.base.core.descriptive import mean
 from rstep.base.core.formula_columns import formula_columns
 from rstep.base.core.tabulation import counted
+from rstep.base.core.vectors import as_cells
 from rstep.base.registry import r_function
 from rstep.base.stats.distributions import pchisq, pf, pt, qf, qnorm, qt
 from rstep.base.stats.htest import RELATIONS, HypothesisTest, Interval
@@ -290,7 +291,7 @@ def chisq_test(
     data_name = data_name or ("x" if y is None else "x and y")
     if y is not None and len(observed.shape) == 1:
         observed = _crossed(observed, atomic(y, "y"), data_name)
-    counts = numbers(observed.values).values.reshape(observed.shape, order="F")
+    counts = as_cells(observed)
     if not (np.all(counts >= 0) and 0 < counts.sum() < np.inf and counts.size > 1):
         raise DataError("all entries of 'x' must be nonnegative and finite, with two at least and one positive")
     total, correction = counts.sum(), 0.0

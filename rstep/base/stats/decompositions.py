@@ -7,6 +7,7 @@ from scipy import linalg
 
 from rstep.arguments import flag
 from rstep.base.core.coercion import as_matrix
+from rstep.base.core.vectors import as_cells
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.numerics.arrays import Floats
@@ -15,7 +16,7 @@ from rstep.printing.plain_values import plain_blocks
 from rstep.printing.reports import Reportable
 from rstep.storing import stored
 from rstep.vectors.atomic import atomic
-from rstep.vectors.values import Numbers, numbers
+from rstep.vectors.values import Numbers
 
 _ASYMMETRY = 100 * np.finfo(float).eps
 
@@ -29,8 +30,7 @@ class EigenDecomposition(Reportable, dict[str, Any]):
 
 
 def _cells(x: Any, square: bool = True) -> Floats:
-    found = atomic(as_matrix(x))
-    cells = numbers(found.values).values.reshape(found.shape, order="F")
+    cells = as_cells(atomic(as_matrix(x)))
     if square and cells.shape[0] != cells.shape[1]:
         raise DataError(f"'x' must be a square matrix, not {cells.shape[0]} by {cells.shape[1]}")
     if not (cells.size and np.isfinite(cells).all()):
