@@ -17,7 +17,7 @@ from rstep.language.syntax import Call, Name, Node, walk
 from rstep.vectors.conversion import is_vector_like, snapshot, to_vector
 from rstep.vectors.frames import as_frame
 from rstep.vectors.other_frames import is_dask
-from rstep.vectors.stored_columns import stored_column
+from rstep.vectors.pandas_storage import listed, place_of, stored_column
 from rstep.vectors.values import Numbers, Vector
 
 
@@ -36,7 +36,7 @@ class Environment:
 
     @property
     def columns(self) -> list[str] | None:
-        return None if self.data is None else self.data.columns.tolist()
+        return None if self.data is None else listed(self.data.columns)
 
     def capturing(self, nodes: Iterable[Node], caller: Mapping[str, Any]) -> "Environment":
         """With copies of the caller's variables that `nodes` name, where it has none yet."""
@@ -75,14 +75,16 @@ class Environment:
 
     def vector(self, name: str) -> Vector | None:
         """Return the column of this name as R's value, or None if there is none. Doubles are not copied."""
-        if self.data is None or name not in (columns := self.data.columns):
+        if self.data is None:
             return None
-        values = stored_column(self.data, place) if isinstance(place := columns.get_loc(name), int) else None
+        place = place_of(self.data, name)
+        values = None if place is None else stored_column(self.data, place)
         if isinstance(values, np.ndarray) and values.dtype == np.float64:
             doubles = np.ascontiguousarray(values).view()
             doubles.setflags(write=False)  # New rows are the user's own.
             return Numbers(doubles)
-        return to_vector(values if isinstance(values, pd.Categorical) else self.column(name), name)
+        column = values if isinstance(values, pd.Categorical) else self.column(name)
+        return None if column is None else to_vector(column, name)
 
     def column(self, name: str) -> pd.Series | None:
         if self.data is None or name not in self.data.columns:

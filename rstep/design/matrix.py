@@ -16,7 +16,7 @@ from rstep.errors import DataError, DataWarning, FormulaError, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.coding import CodedTerm, CodedTermKey, code_terms
 from rstep.formulas.terms import Terms
-from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.arrays import Floats, Positions, least
 from rstep.vectors.values import MAX_LEVELS, Factor, Numbers, too_many_levels
 
 if TYPE_CHECKING:
@@ -127,9 +127,9 @@ class Design:
             coding = self.frame.contrasts(variable).matrix
             if is_too_large(coding):
                 raise out_of_scale(variable.label)
-            for column, by_level in zip(columns.T, coding.T, strict=True):
-                column[:] = by_level[factor.codes]
-        columns[factor.codes < 0] = np.nan
+            coding.T.take(factor.codes, axis=1, out=columns.T, mode="clip")
+        if least(factor.codes) < 0:
+            columns[factor.codes < 0] = np.nan
 
     def model_spec(self, read: Callable[[Any], tuple[pd.Index, Predictor]]) -> "ModelSpec":
         """These columns for formulaic to build. `read` turns data into their row labels and their variables."""

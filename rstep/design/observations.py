@@ -88,7 +88,9 @@ class Observations:
             value = self.evaluator.variable(variable)
             self._check_length(variable.label, value)
             is_complete = isinstance(value, Numbers) and is_plainly_in_range(value.values)
-            self._missing[variable.label] = None if is_complete or not (mask := value.missing()).any() else mask
+            self._missing[variable.label] = (
+                None if is_complete or not np.count_nonzero(mask := value.missing()) else mask
+            )
         return self._missing[variable.label]
 
     def _check_length(self, label: str, value: Vector) -> None:

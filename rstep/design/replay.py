@@ -113,14 +113,14 @@ class NewEvaluator(Evaluator):
         return value
 
     def _column(self, node: Name) -> Vector:
-        if node.name not in self.data.columns:
+        if (column := self.environment.vector(node.name)) is None:
             is_column = is_per_row(node, self.replay.environment)
             gist = "not found in 'newdata'" if is_column else "does not come from 'newdata'"
             raise DataError(
                 f"object {quoted([node.name])} {gist}: it had a value per row in the fit, so give 'newdata' that "
                 f"column.{did_you_mean(node.name, self.data.columns)}"
             )
-        return vector(self._look_up(node))
+        return column
 
     def _check_form(self, node: Node, value: Vector) -> None:
         form = self.learnt.forms.get(node)

@@ -16,7 +16,8 @@ from rstep.numerics.families import Family, binomial
 from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.glm_rows import GlmRows
 from rstep.numerics.irls import Control, GlmData
-from rstep.numerics.rows import Rows, Triangle, reduced_in_slices
+from rstep.numerics.parts import Parts, Whole
+from rstep.numerics.rows import SLICE_CELLS, Rows, Triangle, reduced_in_slices
 from rstep.vectors.suspicion import spoiled_numbers
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, distinct_labels
 
@@ -63,6 +64,8 @@ def linear_rows(terms: Terms, design: Design, column: int | None = None) -> Rows
 def linear_factor(terms: Terms, design: Design, column: int | None = None) -> Floats:
     """The triangular factor of that problem, in one pass over the rows."""
     design.check_size()
+    if design.frame.in_memory and len(design.frame) * (design.width + 1) <= SLICE_CELLS:
+        return linear_rows(terms, design, column).factor()
     return design.frame.parts().total(partial(_triangle, terms, design.blocks, design.intercept, column)).matrix
 
 
@@ -112,13 +115,20 @@ def first_eta(frame: ModelFrame, family: Family, start: Floats | None) -> Floats
 def glm_rows(
     terms: Terms, blocks: Sequence[CodedTerm], intercept: bool, family: Family, start: Floats | None, frame: ModelFrame
 ) -> GlmRows:
-    problem, x = glm_problem(terms, frame, family, Control()), Design(frame, blocks, intercept).matrix()
-    return problem.rows(x, intercept, start, first_eta(frame, family, start))
+    return _rows_of_design(terms, Design(frame, blocks, intercept), family, start)
+
+
+def _rows_of_design(terms: Terms, design: Design, family: Family, start: Floats | None) -> GlmRows:
+    problem = glm_problem(terms, design.frame, family, Control())
+    return problem.rows(design.matrix(), design.intercept, start, first_eta(design.frame, family, start))
 
 
 def glm_data(terms: Terms, design: Design, family: Family, control: Control, start: Floats | None = None) -> GlmData:
     design.check_size()
-    parts = design.frame.parts().derived(partial(glm_rows, terms, design.blocks, design.intercept, family, start))
+    if design.frame.in_memory:
+        parts: Parts[GlmRows] = Whole(_rows_of_design(terms, design, family, start))
+    else:
+        parts = design.frame.parts().derived(partial(glm_rows, terms, design.blocks, design.intercept, family, start))
     data = GlmData(parts, family, control, design.width, design.intercept)
     _check_informative(terms, data.overview.nobs)
     return data

@@ -14,7 +14,9 @@ from rstep.formulas.terms import Terms
 from rstep.language.syntax import Name, Node, joined
 from rstep.printing.results import FrameWithMatrices, PlainMatrix, RowMatrix
 from rstep.vectors.conversion import to_python
+from rstep.vectors.kinds import MATRIX
 from rstep.vectors.labels import label_index
+from rstep.vectors.pandas_storage import new_matrix, renamed
 from rstep.vectors.values import Numbers, as_factor
 
 
@@ -30,7 +32,10 @@ def contrasts_used(design: Design) -> dict[str, Any]:
 
 
 def design_table(design: Design) -> pd.DataFrame:
-    return _described(design, RowMatrix(design.matrix(), design.frame.index, label_index(design.names), copy=False))
+    return _described(
+        design,
+        new_matrix(design.matrix(), design.frame.index.view(), renamed(label_index(design.names), MATRIX), RowMatrix),
+    )
 
 
 def new_design_table(design: Design, terms: Terms, data: Any) -> pd.DataFrame:

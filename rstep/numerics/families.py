@@ -90,7 +90,7 @@ class Family(ABC):
 
 
 def refuse_values(bad: Mask, y: Floats, problem: str, name: str, remedy: str = "choose another family") -> None:
-    if bad.any():
+    if np.count_nonzero(bad):
         raise DataError(f"{problem}: {quoted([name])} has the value {y[bad][0]:g}; {remedy}")
 
 
@@ -156,7 +156,9 @@ class binomial(Family):
         return mu * (1 - mu)
 
     def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
-        if not (y * (1 - y)).any():  # Only one of the two logarithms counts in each row, and they cost the most.
+        if not np.count_nonzero(
+            y * (1 - y)
+        ):  # Only one of the two logarithms counts in each row, and they cost the most.
             return 2 * np.log(1 / ((1 - y - mu) * (1 - 2 * y)))
         return 2 * (_log_ratio(y, mu) + _log_ratio(1 - y, 1 - mu))
 
@@ -174,8 +176,8 @@ class binomial(Family):
     def _log_likelihood(response: Response, mu: Floats, size: Floats) -> float:
         trials, successes = np.rint(size), np.rint(size * response.y)
         failures = trials - successes
-        ways = gammaln(trials + 1) - gammaln(successes + 1) - gammaln(failures + 1) if trials.max() > 1 else 0
-        repeats = np.divide(response.weights, size, out=np.zeros_like(size), where=size > 0)
+        ways = gammaln(trials + 1) - gammaln(successes + 1) - gammaln(failures + 1) if greatest(trials) > 1 else 0
+        repeats = np.divide(response.weights, size, out=np.zeros(size.shape), where=size > 0)
         return float(repeats @ (ways + xlogy(successes, mu) + xlog1py(failures, -mu)))
 
     def response(self, y: Floats, weights: Floats, name: str) -> Response:
@@ -197,7 +199,7 @@ class binomial(Family):
         return least(mu) > 0 and greatest(mu) < 1
 
     def warn_at_boundary(self, mu: Floats) -> None:
-        if self.fixed_dispersion and (mu.min() < 10 * EPSILON or mu.max() > 1 - 10 * EPSILON):
+        if self.fixed_dispersion and (least(mu) < 10 * EPSILON or greatest(mu) > 1 - 10 * EPSILON):
             warn("glm.fit: fitted probabilities numerically 0 or 1 occurred", FitWarning)
 
 

@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import lapack
 
-from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.arrays import Floats, Positions, greatest, least
+from rstep.numerics.families import Gamma
 from rstep.numerics.glm_rows import GlmRows, Point
 from rstep.numerics.irls import Control, Estimate
 from rstep.numerics.least_squares import Solution, column_norms
@@ -59,6 +60,10 @@ class _Lockstep:
         self.x = rows.x.T - self.shift[:, None]  # A row for each column
         self.weighted = self.x if (prior == 1).all() else self.x * prior
         self.least_deviance = 1e-6 * prior.sum()  # Rounding error could show in a smaller one.
+        self.log_y = None
+        if type(rows.family) is Gamma and rows.family.link == "log":
+            self.log_y = np.log(rows.response.y)
+            self.least_deviance *= max(1, greatest(np.abs(self.log_y)))  # Their rounding error is so much larger.
         self.has_offset = rows.offset.any()
         self.first_products = self._products(self.x.copy(), self.first_weights)
         self.first_targets = self.x @ (weights * (eta - rows.offset) + scores)
@@ -76,13 +81,23 @@ class _Lockstep:
         columns *= np.sqrt(weights * self.rows.response.weights)
         return columns @ columns.T
 
+    def _deviances(self, eta: Floats, mu: Floats) -> Floats:
+        y, prior = self.rows.response.y, self.rows.response.weights
+        if self.log_y is None:
+            return self.rows.family.unit_deviances(y, mu) @ prior
+        halves = eta - self.log_y  # The logarithms of the means are known, and would cost more than all the rest.
+        excess = y / mu
+        excess -= 1
+        halves += excess
+        return 2 * (halves @ prior)
+
     def _means(self, coefficients: Floats) -> tuple[Floats, Floats, Floats]:
         """Return the models' linear predictors and means, and their deviances, which are NaN near a boundary."""
         rows, eta = self.rows, coefficients @ self.x
         if self.has_offset:
             eta += rows.offset
         mu = rows.family.link_function.inverse(eta)
-        deviances = rows.family.unit_deviances(rows.response.y, mu) @ rows.response.weights
+        deviances = self._deviances(eta, mu)
         if not is_inside(rows, eta, mu):
             deviances[[not is_inside(rows, *each) for each in zip(eta, mu, strict=True)]] = np.nan
         return eta, mu, deviances
@@ -94,7 +109,7 @@ class _Lockstep:
         first_roots = {}
         for i, model in enumerate(models):
             is_usable = len(model) and not self.is_flat[model].any()
-            if is_usable and (root := _root(self.first_products[model][:, model])) is not None:
+            if is_usable and (root := _root(self.first_products.take(model, axis=0).take(model, axis=1))) is not None:
                 first_roots[i], now[i, model] = root, lapack.dpotrs(root, self.first_targets[model])[0]
         roots = dict(first_roots)
         active, earlier = list(roots), [self.first_deviance] * len(models)
@@ -106,7 +121,14 @@ class _Lockstep:
             for place, (i, deviance) in enumerate(zip(active, deviances.tolist(), strict=True)):
                 if abs(deviance - earlier[i]) / (abs(deviance) + 0.1) < self.control.epsilon:
                     if iteration and deviance > self.least_deviance:
-                        last = roots[i], before[i], now[i], deviance, Extent.of(mu[place]), iteration + 1
+                        last = (
+                            roots[i],
+                            before[i],
+                            now[i],
+                            deviance,
+                            Extent(least(mu[place]), greatest(mu[place])),
+                            iteration + 1,
+                        )
                         found[i] = Stop(
                             deviance, len(models[i]), models[i], partial(_estimate, self.shift, models[i], *last)
                         )
@@ -118,9 +140,11 @@ class _Lockstep:
             if len(going) < len(active):
                 eta, mu, active = eta[going], mu[going], [active[place] for place in going]
             slopes, pulls = self._slopes(eta, mu)
-            if not iteration:
-                self.is_steady = self.is_steady or np.abs(pulls * slopes / self.first_weights - 1).max() < 1e-14
-            gradients = (pulls * (self.rows.response.y - mu)) @ self.weighted.T
+            if not (iteration or self.is_steady):
+                self.is_steady = greatest(np.abs(pulls * slopes / self.first_weights - 1)) < 1e-14
+            scores = self.rows.response.y - mu
+            scores *= pulls
+            gradients = scores @ self.weighted.T
             for i, slope, pull, gradient in zip(list(active), slopes, pulls, gradients, strict=True):
                 model = models[i]
                 root = first_roots[i] if self.is_steady else _root(self._products(self.x[model], pull * slope))

@@ -110,7 +110,9 @@ class GlmRows:
     @np.errstate(all="ignore")
     def working(self, eta: Floats, mu: Floats | None = None) -> tuple[Floats, Floats]:
         """The working weights and residuals."""
-        mu = self.family.link_function.inverse(eta) if mu is None else mu
+        return self._working(eta, self.family.link_function.inverse(eta) if mu is None else mu)
+
+    def _working(self, eta: Floats, mu: Floats) -> tuple[Floats, Floats]:
         slope, prior = self.family.link_function.slope_at(eta, mu), self.response.weights
         weights = prior * slope**2 / self.family.variance(mu)
         if not least(weights) > 0:
@@ -119,7 +121,7 @@ class GlmRows:
 
     @np.errstate(all="ignore")
     def _step(self, columns: Positions | None, eta: Floats, mu: Floats) -> Step:
-        weights, residuals = self.working(eta, mu)
+        weights, residuals = self._working(eta, mu)
         target = eta - self.offset + residuals
         if not (least(weights) > 0 and math.isfinite(weights @ target)):  # Usually these two settle all.
             target = np.where(weights == 0, 0, target)
@@ -135,7 +137,10 @@ class GlmRows:
         likelihood = self.family.likelihood_sums(self.response, mu)
         if self.family.fixed_dispersion:
             return Totals(likelihood, 0, 0)
-        weights, residuals = self.working(self.eta(before))[0], self.working(eta, mu)[1]
+        weights = self.working(self.eta(before))[0]
+        residuals = (self.response.y - mu) / self.family.link_function.slope_at(eta, mu)
+        if least(weights) > 0:
+            return Totals(likelihood, float(weights @ residuals**2), 0)
         used = weights > 0
         return Totals(likelihood, float(weights[used] @ residuals[used] ** 2), int((~used).sum()))
 

@@ -14,7 +14,7 @@ from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.families import Family
 from rstep.numerics.glm_rows import Evaluation, GlmRows, Overview, Point, Totals
 from rstep.numerics.least_squares import Solution, solve_triangle
-from rstep.numerics.parts import Extent, Parts, advance, for_each
+from rstep.numerics.parts import Extent, Parts, Whole, advance, finish, for_each
 
 _START_HINT = "give start=, or use the family's default link"
 
@@ -73,7 +73,10 @@ class GlmData:
 
     def estimate(self, columns: Positions | None = None, start: Floats | None = None, warm: bool = False) -> Estimate:
         """From the rows' own starting values, with `start` to retreat to. With `warm`, from `start` itself."""
-        return advance([self._iterate(Point(columns, start if warm else None), start)], self._evaluate)[0]
+        task = self._iterate(Point(columns, start if warm else None), start)
+        if isinstance(self.parts, Whole):
+            return finish(task, partial(self.parts.part.evaluate, lazily=True))
+        return advance([task], self._evaluate)[0]
 
     def estimates(self, models: Sequence[Positions]) -> list[Estimate]:
         if self.parts.in_memory or self.control.trace:  # Sharing passes gains nothing, or would mix the traces.

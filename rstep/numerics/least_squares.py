@@ -1,5 +1,6 @@
 """Least squares on a triangular factor, with R's left-to-right rule for aliased columns."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,12 +12,15 @@ from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Positions, greatest, least
 
 DEFAULT_TOLERANCE = 1e-7
+_FEW_CELLS = 64  # Python is done with these before NumPy has started.
 _PANEL = 64
 _IS_UPPER = np.triu(np.ones((_PANEL, _PANEL), dtype=bool))
 
 
 def column_norms(matrix: Floats) -> Floats:
     """Euclidean norms that survive entries whose squares would overflow or vanish."""
+    if matrix.size <= _FEW_CELLS:
+        return np.array([math.hypot(*column) for column in matrix.T.tolist()])
     norms = np.sqrt(np.einsum("ij,ij->j", matrix, matrix))
     if matrix.size and not 1e-140 < least(norms) <= greatest(norms) < 1e140:
         return np.hypot.reduce(matrix, axis=0, initial=0.0)
@@ -89,9 +93,11 @@ class Solution:
 
     def coefficients(self, columns: int | slice = -1, aliased: float = NA) -> Floats:
         """As `solve`, with a place for each aliased column."""
+        if 0 < len(self.kept) == self.width:
+            square = self.rotated[: self.width]
+            if (targets := square[:, columns]).size:
+                return np.ascontiguousarray(lapack.dtrtrs(square[:, : self.width], targets)[0])
         solved = self.solve(columns)
-        if self.rank == self.width:
-            return np.array(solved, order="C")
         full = np.full((self.width, *solved.shape[1:]), aliased, dtype=float)
         full[self.kept] = solved
         return full
@@ -110,6 +116,16 @@ def solve_triangle(factor: Floats, tolerance: float, dependent: Sequence[int] = 
     if len(factor) >= width and _are_new(factor, norms[:width], tolerance):
         return Solution(width, np.arange(width), factor, norms)
     return decompose(factor, width, tolerance, norms)
+
+
+def solve_last(matrix: Floats, tolerance: float, norms: Floats) -> Solution:
+    """As `decompose` of all columns but the last, except that what is left of that one may be rotated too."""
+    width = matrix.shape[1] - 1
+    if 0 < width < min(_PANEL, len(matrix)):
+        reflectors = lapack.dgeqrf(matrix)[0]
+        if _are_new(reflectors, norms[:width], tolerance):
+            return Solution(width, np.arange(width), _upper(reflectors[: width + 1]), norms)
+    return decompose(matrix, width, tolerance, norms)
 
 
 def decompose(

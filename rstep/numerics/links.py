@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from rstep.errors import RStepError, quoted
-from rstep.numerics.arrays import Floats, greatest
+from rstep.numerics.arrays import Floats, greatest, least
 
 EPSILON = float(np.finfo(float).eps)
 _PROBIT_LIMIT = -special.ndtri(EPSILON)
@@ -40,7 +40,7 @@ def _logistic(eta: Floats) -> Floats:
 def _logistic_slope(eta: Floats) -> Floats:
     odds = np.exp(eta)
     slope = odds / (1 + odds) ** 2
-    return slope if np.abs(eta).max(initial=0) <= 30 else np.where(np.abs(eta) > 30, EPSILON, slope)
+    return slope if greatest(np.abs(eta)) <= 30 else np.where(np.abs(eta) > 30, EPSILON, slope)
 
 
 def _cauchy_probability(eta: Floats) -> Floats:
@@ -57,11 +57,11 @@ def _cloglog_slope(eta: Floats) -> Floats:
 
 def _floored_exp(eta: Floats) -> Floats:
     values = np.exp(eta)
-    return values if values.min(initial=1) >= EPSILON else np.maximum(values, EPSILON)
+    return values if least(values) >= EPSILON else np.maximum(values, EPSILON)
 
 
 def all_positive(values: Floats) -> bool:
-    return bool(values.min(initial=1) > 0 and values.max(initial=1) < np.inf)
+    return least(values) > 0 and greatest(values) < np.inf
 
 
 LINKS = {

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rstep.number_format import NA
-from rstep.numerics.arrays import Floats, Mask
+from rstep.numerics.arrays import Floats, Mask, greatest, least
 from rstep.numerics.glm_rows import GlmRows, Point
 from rstep.numerics.irls import GlmData
 from rstep.numerics.many_least_squares import Solved
@@ -158,7 +158,7 @@ def _first_sums(units: _Units, rows: GlmRows) -> _Sums:
 
 def is_inside(rows: GlmRows, eta: Floats, mu: Floats, weights: Floats | None = None) -> bool:
     """Whether the link and the family accept these values, with a margin."""
-    edges = np.array([mu.min() - _MARGIN, mu.max() + _MARGIN])
+    edges = np.array([least(mu) - _MARGIN, greatest(mu) + _MARGIN])
     has_weights = weights is None or weights.min() >= 0
     return rows.family.link_function.accepts(eta) and rows.family.accepts(edges) and has_weights
 

@@ -85,6 +85,17 @@ def advance(tasks: Sequence[Generator[Any, Any, _T]], answer: Callable[[list[Any
     return results
 
 
+def finish(task: Generator[Any, Any, _T], answer: Callable[[Any], Any]) -> _T:
+    """Run one such task, which has no pass to share."""
+    reply = None
+    while True:
+        try:
+            question = task.send(reply)
+        except StopIteration as stop:
+            return stop.value
+        reply = answer(question)
+
+
 def _each(function: Callable[[Any, Any], _T], questions: Sequence[Any], part: Any) -> list[_T]:
     return [function(part, question) for question in questions]
 

@@ -12,10 +12,13 @@ from numpy.typing import ArrayLike, NDArray
 from rstep.arguments import flag, one_of, whole_number
 from rstep.errors import RStepError, RStepWarning, warn
 from rstep.numerics import weighted_draws
+from rstep.numerics.arrays import least
 from rstep.numerics.row_numbers import row_numbers
 
 _LARGEST_POPULATION = 4.5e15
 _HASHED_ABOVE = 10**7
+_FEW_WORDS = 8  # A batch costs as much as drawing these singly.
+_BATCH = 8192  # Longer temporary arrays would each need fresh memory, which costs more than the drawing.
 _FEW = 300  # So many draws are quicker in a loop than in arrays.
 
 
@@ -35,8 +38,10 @@ class _Stream(threading.local):
         self.bits.state = {"bit_generator": "MT19937", "state": {"key": np.array(words[51:], np.uint32), "pos": 624}}
 
     def uniform(self, count: int) -> NDArray[np.float64]:
-        numbers: Any = self.bits.random_raw(count).view(np.int64) * 2.0**-32
-        return numbers if numbers.all() else np.maximum(numbers, 0.5 / (2**32 - 1))
+        numbers = np.empty(count)
+        for batch in _batches(numbers):
+            np.multiply(self.bits.random_raw(len(batch)).view(np.int64), 2.0**-32, out=batch)
+        return numbers if least(numbers) else np.maximum(numbers, 0.5 / (2**32 - 1))
 
     def _candidates(self, bits: int, count: int) -> NDArray[np.int64]:
         """Numbers of `bits` bits, pieced together from the top 16 bits of each word."""
@@ -53,12 +58,15 @@ class _Stream(threading.local):
             if n < 2**31:
                 return (n * self.uniform(count)).astype(np.int64)
             return (n * self.fine_uniform(count, 2**25)).astype(np.int64)
-        kept = [np.empty(0, np.int64)]
-        while count:
-            drawn = self._candidates((n - 1).bit_length(), count)
+        kept, last, bits = [], list[int](), (n - 1).bit_length()
+        while count > (_FEW_WORDS if bits < 16 else 0):
+            drawn = self._candidates(bits, count)
             kept.append(drawn[drawn < n])
             count -= len(kept[-1])
-        return np.concatenate(kept)
+        while len(last) < count:
+            if (candidate := self.bits.random_raw() >> 16 & (2**bits - 1)) < n:
+                last.append(candidate)
+        return np.concatenate([*kept, np.array(last, np.int64)])
 
     def slots(self, n: int, count: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
         """Draws from 0 to n - 1, each followed by a uniform number."""
@@ -83,8 +91,11 @@ class _Stream(threading.local):
 
     def fine_uniform(self, count: int, steps: int) -> NDArray[np.float64]:
         """Two words to a number: the first picks one of `steps` intervals, the second a place in it."""
-        pairs = self.uniform(2 * count)
-        return (np.floor(steps * pairs[::2]) + pairs[1::2]) / steps
+        numbers = np.empty(count)
+        for batch in _batches(numbers):
+            pairs = self.uniform(2 * len(batch))
+            np.divide(np.floor(steps * pairs[::2]) + pairs[1::2], steps, out=batch)
+        return numbers
 
     def _below_falling(self, n: int, count: int) -> NDArray[np.int64]:
         """One draw below each of n, n - 1, and so on."""
@@ -96,7 +107,7 @@ class _Stream(threading.local):
             bits = (n - 1).bit_length()
             if not len(waiting):  # No more are drawn than are sure to be needed with this many words each.
                 widest = bits | 15
-                waiting = self._candidates(widest, min(n - max(end, 2 ** (widest - 15) // 2), 8192))
+                waiting = self._candidates(widest, min(n - max(end, 2 ** (widest - 15) // 2), _BATCH))
             candidates, most = waiting[: 2 * n] & (2**bits - 1), n - 2**bits // 2  # After so many, a bit is dropped.
             kept = _accepted(candidates, n)[:most]
             drawn[end - n :][: len(kept)] = candidates[kept]
@@ -121,6 +132,10 @@ class _Stream(threading.local):
         return np.array(drawn, np.int64)
 
 
+def _batches(numbers: NDArray[np.float64]) -> list[NDArray[np.float64]]:
+    return [numbers[start : start + _BATCH] for start in range(0, len(numbers), _BATCH)]
+
+
 def _accepted(candidates: NDArray[np.int64], n: int) -> Any:
     """Return the places of the candidates that are below n, which falls by one with each of them."""
     if len(candidates) <= _FEW:
@@ -131,31 +146,39 @@ def _accepted(candidates: NDArray[np.int64], n: int) -> Any:
         return kept
     # Only those just below n are in doubt. Each verdict depends on earlier ones, so revising them all soon settles.
     is_kept = candidates < n - len(candidates)
-    doubtful = np.flatnonzero((candidates < n) & ~is_kept)
-    room = n - candidates[doubtful] - np.cumsum(is_kept)[doubtful]
+    doubtful = ((candidates < n) ^ is_kept).nonzero()[0]
+    room = n - candidates[doubtful] - is_kept.nonzero()[0].searchsorted(doubtful)
     verdicts = room > 0
-    while not np.array_equal(verdicts, revised := np.cumsum(verdicts) - verdicts < room):
+    while (revised := verdicts.cumsum() - verdicts < room).tobytes() != verdicts.tobytes():
         verdicts = revised
     is_kept[doubtful] = verdicts
-    return np.flatnonzero(is_kept)
+    return is_kept.nonzero()[0]
 
 
 def _taken_from_pool(places: NDArray[np.int64], n: int) -> NDArray[np.int64]:
-    """Return what lies at each place in turn, in a pool of 0 to n - 1 whose last value fills every hole."""
+    """Return what lies at each place in turn, in a pool of 0 to n - 1 whose last value fills every hole.
+
+    It overwrites the places.
+    """
     count = len(places)
     source, paired = np.arange(count, dtype=np.int32), places << 32
     paired |= source
     paired.sort()
-    place, step = (paired >> 32).astype(np.int32), paired.astype(np.int32)
+    step = paired.astype(np.int32)
+    paired >>= 32
+    place = paired.astype(np.int32)
     is_again = place[1:] == place[:-1]
     # The value that a step moves may have been moved to the end by an earlier step, and so on back.
     refills = np.flatnonzero(np.append(~is_again, True) & (place >= n - count))
     source[n - 1 - place[refills]] = step[refills]
-    while not np.array_equal(source, earlier := source.take(source)):
-        source = earlier
-    taken, again = places.copy(), np.flatnonzero(is_again)
-    taken[step[again + 1]] = n - 1 - source[step[again]]
-    return taken
+    moved = (source != np.arange(count, dtype=np.int32)).nonzero()[0]
+    while len(moved):
+        later = source.take(moved)
+        source[moved] = earlier = source.take(later)
+        moved = moved.compress(earlier != later)
+    again = is_again.nonzero()[0]
+    places[step[1:].take(again)] = n - 1 - source.take(step.take(again))
+    return places
 
 
 class _Identity(dict[int, int]):

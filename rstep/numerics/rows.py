@@ -43,14 +43,14 @@ class Rows:
         width = p + y.shape[1]
         if not count:
             return np.empty((0, width))
-        x_shift, y_shift = self._shifts()
+        shifts = np.concatenate(self._shifts())
         triangle = np.zeros((width, width), order="F") if count > width else np.empty((0, width))
         chunk_rows = max(_CHUNK_CELLS // width, 256) if count > width else width
         for start in range(0, count, chunk_rows):
             rows = slice(start, min(count, start + chunk_rows))
             chunk = np.empty((rows.stop - start, width), order="F")
-            np.subtract(x[rows], x_shift, out=chunk[:, :p])
-            np.subtract(y[rows], y_shift, out=chunk[:, p:])
+            np.subtract(x[rows], shifts[:p], out=chunk[:, :p])
+            np.subtract(y[rows], shifts[p:], out=chunk[:, p:])
             if weights is not None:
                 chunk *= np.sqrt(weights[rows, None])
             if count > width:
@@ -59,7 +59,7 @@ class Rows:
             else:
                 triangle = np.asfortranarray(np.linalg.qr(chunk, mode="r"))
         if self.intercept:
-            triangle[0] += triangle[0, 0] * np.concatenate([x_shift, y_shift])
+            triangle[0] += triangle[0, 0] * shifts
         return triangle
 
     def centred(self) -> tuple[Floats, Floats]:
@@ -85,18 +85,21 @@ class Rows:
         for start in range(0, len(residuals), chunk_rows):
             rows = slice(start, start + chunk_rows)
             residuals[rows] -= (self.x[rows, 1:] - x_shift[1:]) @ coefficients[1:]
-        return residuals - self._mean(residuals)
+        return residuals - self._means(residuals)[0]
 
-    def _mean(self, values: Floats) -> Floats:
-        return values.sum(axis=0) / len(values) if self.weights is None else self.weights @ values / self.weights.sum()
+    def _means(self, *arrays: Floats) -> list[Floats]:
+        if (weights := self.weights) is None:
+            return [np.add.reduce(values) / len(values) for values in arrays]
+        total = np.add.reduce(weights)
+        return [weights @ values / total for values in arrays]
 
     def _shifts(self) -> tuple[Floats, Floats]:
         y = self.y.reshape(len(self.y), -1)
         if not self.intercept:
             return np.zeros(self.x.shape[1]), np.zeros(y.shape[1])
-        x_shift = self._mean(self.x)
+        x_shift, y_shift = self._means(self.x, y)
         x_shift[0] = 0
-        return x_shift, self._mean(y)
+        return x_shift, y_shift
 
 
 def reduced_in_slices(width: int, slices: Callable[[int], Iterable[Rows]]) -> Triangle:

@@ -58,8 +58,10 @@ def rnorm(n: Any, mean: ArrayLike = 0, sd: ArrayLike = 1) -> NDArray[np.float64]
     count, (centre, spread) = _recycled(n, mean=mean, sd=sd)
     values = np.where(np.isfinite(spread) & (spread >= 0), centre, np.nan)
     drawn = np.isfinite(values) & (spread > 0)
-    normal = _where(drawn, count, lambda size: ndtri(stream.fine_uniform(size, 2**27)))
-    return _warned_of_missing(values + np.where(drawn, spread, 0) * normal)
+    normal = _where(drawn, count, lambda size: ndtri(shares := stream.fine_uniform(size, 2**27), out=shares))
+    normal *= np.where(drawn, spread, 0)
+    normal += values
+    return _warned_of_missing(normal)
 
 
 def rbinom(n: Any, size: ArrayLike, prob: ArrayLike) -> NDArray[np.int64]:
@@ -88,7 +90,7 @@ def rbinom(n: Any, size: ArrayLike, prob: ArrayLike) -> NDArray[np.int64]:
         raise RStepError("rbinom gives R's numbers only while size * min(prob, 1 - prob) is under 30")
     left = _where((rarer > 0) & (trials > 0), count, stream.uniform)
     counts = _inverted(left, (1 - rarer) ** trials, lambda k: (trials - k + 1) / k * rarer / (1 - rarer))
-    return np.where(chance > 0.5, trials.astype(np.int64) - counts, counts)
+    return np.where(chance > 0.5, trials.astype(np.int64) - counts, counts) if np.any(chance > 0.5) else counts
 
 
 def rpois(n: Any, lambda_: ArrayLike) -> NDArray[np.int64]:
@@ -115,13 +117,14 @@ def rpois(n: Any, lambda_: ArrayLike) -> NDArray[np.int64]:
 
 
 def _inverted(left: Floats, of_zero: Floats, ratio: Callable[[int], Floats]) -> NDArray[np.int64]:
-    """Counts from one uniform number each. `ratio(k)` is the probability of k over that of k - 1."""
+    """Use up one uniform number for each count. `ratio(k)` is the probability of k over that of k - 1."""
     share, k = of_zero, 0
     counts = np.zeros(len(left), np.int64)
-    while (is_more := (left >= share) & (share > 0)).any():
+    while (is_more := left >= np.where(share > 0, share, np.inf)).any():
         k += 1
         counts += is_more
-        left, share = left - share, share * ratio(k)
+        left -= share
+        share = share * ratio(k)
     return counts
 
 

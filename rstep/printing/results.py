@@ -15,7 +15,8 @@ from rstep.printing.reports import Reportable
 from rstep.printing.values import attribute_blocks, cells, frame_block, list_blocks, value_blocks, vector_block
 from rstep.vectors.by_row import ByRow
 from rstep.vectors.kinds import MATRIX, are_row_numbers, is_automatic, spelled_out
-from rstep.vectors.labels import label_index
+from rstep.vectors.labels import object_index
+from rstep.vectors.pandas_storage import listed, renamed
 
 
 def size_index(sizes: Iterable[int]) -> pd.Index:
@@ -27,7 +28,7 @@ def _as_printed(index: pd.Index) -> pd.Index:
     """Labels that print as they stand, as rstep.base must have them: it takes bare integers to count from 0."""
     if are_row_numbers(index):
         return index if is_automatic(index) else index - 1
-    return label_index(map(str, index.tolist()), object)
+    return object_index(map(str, listed(index)))
 
 
 class NamedVector(Reportable, pd.Series):
@@ -128,7 +129,7 @@ class Matrix(Table, ByRow):
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
-        self.columns: pd.Index = self.columns.rename(MATRIX)
+        self.columns: pd.Index = renamed(self.columns, MATRIX)
 
     _constructor = ByRow._constructor
 

@@ -34,6 +34,7 @@ from rstep.printing.values import value_blocks
 from rstep.subsets.plot import membership
 from rstep.subsets.search.linear import linear_subsets, solve_columns
 from rstep.vectors.labels import label_index
+from rstep.vectors.pandas_storage import new_series
 
 SCALES = {"bic": "bic", "Cp": "cp", "adjr2": "adjr2", "r2": "rsq"}
 _SUMMARY_PARTS = ("which", "rsq", "rss", "adjr2", "cp", "bic", "outmat", "obj")
@@ -135,8 +136,9 @@ class SubsetSearch(Reportable):
 
     def coef(self, id: Any = None, vcov: bool = False) -> pd.Series | UnnamedList:
         def named(names: list[str], solution: Solution) -> pd.Series:
-            values = NamedVector(solution.coefficients(), label_index(names), copy=False)
-            values.attrs = {"vcov": self._covariance(names, solution)} if flag("vcov", vcov) else {}
+            values = new_series(solution.coefficients(), label_index(names), kind=NamedVector)
+            if flag("vcov", vcov):
+                values.attrs = {"vcov": self._covariance(names, solution)}
             return values
 
         return self._for_each(id, named)

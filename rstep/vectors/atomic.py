@@ -27,7 +27,7 @@ from rstep.vectors.kinds import (
     spelled_out,
 )
 from rstep.vectors.other_frames import from_other_library
-from rstep.vectors.stored_columns import stored_column
+from rstep.vectors.pandas_storage import counting, new_matrix, new_series, renamed, stored_matrix
 from rstep.vectors.values import LONG, Factor, Numbers, Text, Vector, as_text, widest
 
 _STORED = (np.dtype(float), np.dtype(bool))
@@ -95,28 +95,35 @@ class Atomic:
             return array.reshape(self.shape, order="F")
         height, width = self.shape
         if self.is_table:
-            rows, columns = _named(rows), _named(columns)
+            rows, columns, kind = _named(rows), _named(columns), pd.DataFrame
         else:
-            rows = pd.RangeIndex(height) if rows is None else _retitled(rows)
-            columns = pd.RangeIndex(width, name=MATRIX) if columns is None else _retitled(columns, MATRIX)
-        kind = ByRow if width == 1 and not self.is_table else pd.DataFrame
+            rows, columns, kind = matrix_parts(self.shape, rows, columns)
         if isinstance(array, np.ndarray) and array.dtype != object and width:
-            return kind(array.reshape(self.shape, order="F"), rows, columns, copy=False)
+            return new_matrix(array.reshape(self.shape, order="F"), rows, columns, kind)
         frame = kind({j: array[j * height : (j + 1) * height] for j in range(width)}, pd.RangeIndex(height))
         frame.index, frame.columns = rows, columns
         return frame
 
 
+def matrix_parts(shape: tuple[int, ...], rows: pd.Index | None, columns: pd.Index | None) -> tuple[Any, Any, Any]:
+    """Return the index, the columns and the class of the frame that stands for a matrix with these names."""
+    return (
+        counting(shape[0]) if rows is None else _retitled(rows),
+        counting(shape[1], MATRIX) if columns is None else _retitled(columns, MATRIX),
+        ByRow if shape[1] == 1 else pd.DataFrame,
+    )
+
+
 def series(array: Any, index: pd.Index, name: Any = None) -> pd.Series:
     """Label an array that nothing else holds. The index is a new object, as its name can be changed in place."""
-    return pd.Series(array, index.view(), object if array.dtype == object else None, name, copy=False)
+    return new_series(array, index.view(), name)
 
 
 def _retitled(labels: pd.Index, title: str | None = None) -> pd.Index:
     """Its own title would make a table of a matrix. Integers are row numbers only without one, and so become text."""
-    if labels.dtype.kind in "iu" and (labels.name is not None or title is not None):
+    if (labels.name is not None or title is not None) and labels.dtype.kind in "iu":
         return pd.Index(list(map(str, (labels + are_row_numbers(labels)).tolist())), object, name=title)
-    return labels.rename(title) if type(labels) is pd.Index else pd.Index(labels.to_numpy(), labels.dtype, name=title)
+    return renamed(labels, title) if type(labels) is pd.Index else pd.Index(labels.to_numpy(), labels.dtype, name=title)
 
 
 def _named(labels: pd.Index | None) -> pd.Index:
@@ -194,9 +201,7 @@ def mark_gaps(doubles: np.ndarray) -> None:
 
 def stored_cells(frame: pd.DataFrame) -> np.ndarray | None:
     """The array behind a frame that holds only doubles or only logicals. It may be the user's own."""
-    width = frame.shape[1]
-    types = {stored_column(frame, j).dtype for j in range(width)} if width < 50 else set(frame.dtypes.values)
-    return frame.to_numpy() if len(frame) and len(types) == 1 and types.pop() in _STORED else None
+    return stored_matrix(frame, _STORED)
 
 
 def _cells(frame: pd.DataFrame, name: str) -> Vector:

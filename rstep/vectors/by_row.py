@@ -16,9 +16,12 @@ from rstep.errors import DataError
 from rstep.storing import stored
 from rstep.vectors.conversion import to_vector
 from rstep.vectors.frames import check_aligned
+from rstep.vectors.pandas_storage import new_matrix, stored_matrix
 from rstep.vectors.values import as_text
 
 _ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow")
+_ON_CELLS = ("add", "sub", "mul", "truediv", "pow")  # With one number, pandas leaves these to NumPy.
+_NUMBERS = (int, float, np.float64)
 _COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 _EQUALITIES = ("eq", "ne", "equal", "not_equal")  # The last two are NumPy's names.
 _LOGIC = ("and", "or", "xor")
@@ -33,6 +36,11 @@ class ByRow(pd.DataFrame):
     @property
     def _constructor(self) -> type:
         return ByRow if self.shape[1] == 1 else pd.DataFrame
+
+    def _bare_column(self) -> np.ndarray | None:
+        """Return the doubles of a lone column, if pandas would hand on nothing but its labels."""
+        is_bare = type(self) is ByRow and not self.attrs and self.flags.allows_duplicate_labels
+        return stored_matrix(self, [np.dtype(float)]) if is_bare and len(self.columns) == 1 else None
 
     def _goes_by_row(self, other: Any) -> bool:
         """A value for each column, such as the frame's own `mean()`, still goes by column."""
@@ -109,7 +117,12 @@ def _in_words(operand: Any) -> Any:
 
 
 def _operator(name: str, function: Callable[[Any, Any], Any], is_reflected: bool = False) -> None:
+    is_arithmetic = name.strip("_") in _ON_CELLS
+
     def method(self: ByRow, other: Any) -> Any:
+        if is_arithmetic and type(other) in _NUMBERS and (cells := self._bare_column()) is not None:
+            with np.errstate(all="ignore"):
+                return new_matrix(function(cells, other), self.index.view(), self.columns.view(), ByRow)
         if self._goes_by_row(other):
             return self._combined(function, (other, self) if is_reflected else (self, other), name)
         return getattr(pd.DataFrame, name)(self, other)

@@ -23,6 +23,7 @@ from rstep.vectors.other_frames import (
     is_other_frame,
     warn_if_order_is_accidental,
 )
+from rstep.vectors.pandas_storage import stored_values
 from rstep.vectors.r_attributes import with_r_attributes
 from rstep.vectors.values import LONG, Factor, Kind, Numbers, Text, Vector, as_text, merged_factor
 
@@ -85,7 +86,7 @@ def usual_vector(value: Any, name: str) -> Vector | None:
 def array_behind(value: Any) -> Any:
     """Return the user's own array that a Series or a `sample` holds. Anything else is returned as it is."""
     if isinstance(value, pd.Series):
-        return value.values if isinstance(value.dtype, np.dtype) else value.array
+        return stored_values(value)
     return np.asarray(value) if isinstance(value, RowNumbers) else value
 
 

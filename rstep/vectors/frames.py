@@ -10,8 +10,9 @@ from pandas.api.types import infer_dtype
 
 from rstep.errors import DataError, quoted
 from rstep.vectors import r_attributes
-from rstep.vectors.labels import label_index
+from rstep.vectors.labels import object_index
 from rstep.vectors.other_frames import from_other_library, is_dask
+from rstep.vectors.pandas_storage import listed, relabelled
 
 
 def as_frame(data: Any, argument: str = "data", copy: bool = True) -> pd.DataFrame:
@@ -27,20 +28,10 @@ def as_frame(data: Any, argument: str = "data", copy: bool = True) -> pd.DataFra
             f"{'function' if callable(data) else type(data).__name__}. If the arguments are in another order than R's, "
             f"give {argument}= by name"
         )
-    if copy and len(data) > _MOST_ROWS_COPIED_WHOLE:  # pandas would copy them twice, to merge its blocks.
-        frame = pd.DataFrame(
-            {i: column.array.copy() for i, (_, column) in enumerate(data.items())}, data.index.copy(), copy=False
-        )
-    elif type(data) is pd.DataFrame and not data.attrs and data.flags.allows_duplicate_labels:
-        frame = data.copy(deep=copy)  # This is quicker than the constructor, and here carries nothing else along.
-    else:
-        frame = pd.DataFrame(data, copy=copy)
-    frame.columns = label_index(map(str, data.columns.tolist()), object)
-    frame.attrs = {key: deepcopy(value) for key, value in data.attrs.items() if key == r_attributes.KEY}
+    frame = relabelled(data, data.index.view(), object_index(map(str, listed(data.columns))), copy=copy)
+    if r_attributes.KEY in data.attrs:
+        frame.attrs = {r_attributes.KEY: deepcopy(data.attrs[r_attributes.KEY])}
     return r_attributes.with_contrasts_on_levels(frame)
-
-
-_MOST_ROWS_COPIED_WHOLE = 20_000
 
 
 def _frame_of_columns(columns: Mapping[Any, Any], argument: str) -> pd.DataFrame:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from rstep.vectors.conversion import is_vector_like
 from rstep.vectors.other_frames import is_other_frame
+from rstep.vectors.pandas_storage import listed, new_index
 from rstep.vectors.values import Vector
 
 Form = Literal["NULL", "atomic", "frame", "list", "function", "object"]
@@ -101,7 +102,9 @@ def are_row_numbers(axis: pd.Index) -> bool:
 
 def spelled_out(axis: pd.Index) -> pd.Index:
     """Return row numbers that are names in a form that will not be taken for mere counting."""
-    return pd.Index(axis.to_numpy(), name=axis.name) if isinstance(axis, pd.RangeIndex) else axis
+    if not isinstance(axis, pd.RangeIndex):
+        return axis
+    return new_index(np.arange(axis.start, axis.stop, axis.step, dtype=np.int64), axis.name)
 
 
 def keys_of(x: Any) -> pd.Index | None:
@@ -129,12 +132,13 @@ def _is_matrix_axis(axis: pd.Index) -> bool:
 def _is_description(axis: pd.Index) -> bool:
     if isinstance(axis, pd.RangeIndex) or not len(_DESCRIBED) <= len(axis) < _MOST_DESCRIBED:
         return False
-    return axis.dtype.kind == "O" and list(map(str, axis.tolist()[: len(_DESCRIBED)])) == _DESCRIBED
+    return axis.dtype.kind == "O" and list(map(str, listed(axis)[: len(_DESCRIBED)])) == _DESCRIBED
 
 
 def _is_table(x: pd.Series | pd.DataFrame) -> bool:
     """Each axis has a name. As those of `groupby` and `pivot` have too, that is not enough."""
-    if _is_result(x) or any(None in axis.names for axis in x.axes):
+    is_untitled = x.index.name is None and not isinstance(x.index, pd.MultiIndex)
+    if is_untitled or _is_result(x) or any(None in axis.names for axis in x.axes):
         return False
     if _is_marked(x):
         return True

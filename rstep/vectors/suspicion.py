@@ -61,6 +61,8 @@ def check_labels(labels: Sequence[str], name: str, is_declared: bool) -> None:
 
 
 def _twins(labels: Sequence[str], gists: list[str]) -> list[str]:
+    if len(set(gists)) == len(gists):
+        return []
     repeated = next((gist for gist in gists if gists.count(gist) > 1), None)
     return [label for label, gist in zip(labels, gists, strict=True) if gist == repeated]
 

@@ -82,6 +82,8 @@ class Numbers:
 
     def like(self, form: "Numbers") -> "Numbers":
         """The same numbers, read as those of `form` were, so that they mean on any rows what they meant there."""
+        if self.kind == form.kind and self.clock is form.clock is form.narrow is None:
+            return self
         present = self.values[~np.isnan(self.values)]
         if self.clock or form.clock:
             if not present.size:

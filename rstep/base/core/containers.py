@@ -15,6 +15,7 @@ from rstep.vectors.atomic import atomic
 from rstep.vectors.kinds import form_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.outline import Outline
+from rstep.vectors.pandas_storage import listed
 from rstep.vectors.values import strings
 
 COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3  # Before that, a change to a column reached its frame.
@@ -82,7 +83,7 @@ def names_of(x: Any) -> Names | None:
 
 
 def column_names(frame: pd.DataFrame) -> Names:
-    return list(map(str, frame.columns.tolist()))
+    return list(map(str, listed(frame.columns)))
 
 
 def column_of(frame: pd.DataFrame, place: int) -> pd.Series:

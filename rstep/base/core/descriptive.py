@@ -10,7 +10,6 @@ import pandas as pd
 
 from rstep.arguments import flag, number, whole_number
 from rstep.base.core.dots import in_order
-from rstep.base.core.shortcuts import bare_array, has_nan
 from rstep.base.core.vectors import combine, whole_if_all_are
 from rstep.base.registry import for_python, named_as, r_function
 from rstep.errors import DataError, DataWarning, RStepError, warn
@@ -20,6 +19,7 @@ from rstep.numerics.exact_sum import ExactSum
 from rstep.vectors.atomic import Atomic, Position, atomic
 from rstep.vectors.comparison import refuse_clock
 from rstep.vectors.kinds import form_of
+from rstep.vectors.shortcuts import bare_array, bare_matrix, has_nan
 from rstep.vectors.values import (
     Factor,
     Kind,
@@ -140,7 +140,8 @@ def mean(x: Any, trim: float = 0, na_rm: bool = False) -> Any:
         >>> R.print(R.mean([1, 2, R.NA], na_rm=True))
         [1] 1.5
     """
-    if trim == 0 and (doubles := _doubles(x, na_rm)) is not None:
+    cells = bare_matrix(x)
+    if trim == 0 and (doubles := _doubles(x if cells is None else cells.ravel("F"), na_rm)) is not None:
         return np.float64(_mean(doubles))
     if isinstance(x, Vector):  # In a formula, the NA would only show as rows that are all missing.
         x = numbers(x)

@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.core.containers import COPIES_ON_WRITE, items_of
-from rstep.base.core.labels import Names, as_index, labels
+from rstep.base.core.labels import Names, labels
 from rstep.numerics.arrays import Positions
 from rstep.printing.results import HeadedTable
 from rstep.vectors import r_attributes
 from rstep.vectors.atomic import as_array
 from rstep.vectors.kinds import rows_of
+from rstep.vectors.labels import object_index
+from rstep.vectors.pandas_storage import relabelled
 from rstep.vectors.tibbles import groups_of, marked
 from rstep.vectors.values import Vector
 
@@ -34,10 +36,17 @@ def column_array(column: Any) -> Any:
     return column.values if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub" else column.array
 
 
-def _dressed(frame: pd.DataFrame, names: Iterable[str | None], index: pd.Index, like: Any) -> pd.DataFrame:
-    frame.index, frame.columns = index.view(), as_index(names)
-    is_kept = like is not None and r_attributes.KEY in like.attrs
-    frame.attrs = {r_attributes.KEY: like.attrs[r_attributes.KEY]} if is_kept else {}
+def _dressed(
+    frame: pd.DataFrame,
+    names: Iterable[str | None],
+    index: pd.Index,
+    like: Any,
+    rows: Positions | None = None,
+    copy: bool = False,
+) -> pd.DataFrame:
+    frame = relabelled(frame, index.view(), object_index(names), rows, copy)
+    if like is not None and r_attributes.KEY in like.attrs:
+        frame.attrs = {r_attributes.KEY: like.attrs[r_attributes.KEY]}
     return marked(frame, groups_of(like))
 
 
@@ -45,14 +54,8 @@ def cut_from(
     frame: pd.DataFrame, names: Names, index: pd.Index, rows: Positions | None = None, columns: Positions | None = None
 ) -> pd.DataFrame:
     """A new frame of some rows and columns, or of all, under these labels."""
-    part = frame if type(frame) is pd.DataFrame else pd.DataFrame(frame)
-    if columns is not None:
-        part = part.take(columns, axis=1)
-    if rows is not None:
-        part = part.take(rows)
-    if rows is None and columns is None:
-        part = part.copy(deep=not COPIES_ON_WRITE)
-    return _dressed(part, names, index, frame)
+    part = frame if columns is None else pd.DataFrame(frame).take(columns, axis=1)
+    return _dressed(part, names, index, frame, rows, copy=columns is None and not COPIES_ON_WRITE)
 
 
 def with_changes(frame: pd.DataFrame, changes: Mapping[int, Any], names: Names) -> pd.DataFrame:

@@ -36,8 +36,11 @@ from rstep.numerics.arrays import Positions
 from rstep.printing.results import HeadedTable, UnnamedList
 from rstep.vectors.atomic import Atomic, atomic, flat
 from rstep.vectors.kinds import kind_of, rows_of, spelled_out
+from rstep.vectors.labels import numbered_rows
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.outline import Outline
+from rstep.vectors.pandas_storage import labels_taken, stored_values
+from rstep.vectors.shortcuts import picked_directly
 from rstep.vectors.tibbles import as_rows_of, groups_of
 from rstep.vectors.values import Factor, Numbers, Text
 
@@ -52,6 +55,8 @@ def at(x: Any, *indices: Any, drop: bool | None = None) -> Any:
     """
     if (number := _lone_number(x, indices)) is not None and drop is None:
         return number
+    if drop is None and (direct := picked_directly(x, indices)) is not None:
+        return rearranged(direct, x)
     if isinstance(x, Language):
         raise DataError("rstep does not index a formula or a call: use as_character or all_vars")
     x = as_indexed(from_other_library(x), indices)
@@ -80,7 +85,7 @@ def at(x: Any, *indices: Any, drop: bool | None = None) -> Any:
 
 def _lone_number(x: Any, indices: tuple[Any, ...]) -> Any:
     """One double of an array or a column, as a loop takes them, or None. A NaN is left to the general rule."""
-    array = x.values if type(x) is pd.Series and x.dtype == float else x
+    array = stored_values(x) if type(x) is pd.Series else x
     if type(array) is not np.ndarray or array.dtype != float or (cell := cell_of(array, indices)) is None:
         return None
     return number if (number := array[cell]) == number and (array is x or kind_of(x) == "column") else None
@@ -92,7 +97,7 @@ def _listed_at(items: list[Any], places: Positions) -> list[Any]:
 
 def _labels_at(index: pd.Index | None, places: Positions) -> pd.Index | None:
     if index is None or are_inside(places, len(index)):
-        return None if index is None else index.take(places)
+        return None if index is None else labels_taken(index, places)
     return pd.Index(_listed_at(labels(index) or [], places), object, name=index.name)
 
 
@@ -168,6 +173,8 @@ def _rows(index: Any, rows: pd.Index) -> Positions:
 def _row_labels(index: pd.Index, rows: Positions) -> pd.Index:
     chosen = _labels_at(index, rows)
     assert chosen is not None
+    if chosen.name is None and chosen.dtype == np.int64:
+        return numbered_rows(chosen)
     if not are_inside(rows, len(index)) or not chosen.is_unique:
         return as_index(made_unique(labels(chosen) or []))
     return spelled_out(chosen)  # To R these are no longer automatic, and so they become a matrix's row names.

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from rstep.printing.labels import row_names
+from rstep.vectors.labels import object_index
+from rstep.vectors.pandas_storage import listed
 
 Names = list[str | None]
 
@@ -14,15 +16,15 @@ def labels(index: pd.Index | Names | None) -> Names | None:
     """As R's text, with None for NA."""
     if not isinstance(index, pd.Index):
         return index
-    if index.dtype.kind == "O" and set(map(type, listed := index.tolist())) == {str}:
-        return listed
+    if index.dtype.kind == "O" and set(map(type, text := listed(index))) == {str}:
+        return text
     if isinstance(index, pd.MultiIndex) or not index.hasnans:
         return list(row_names(index))
     return [None if gap else name for name, gap in zip(row_names(index), index.isna(), strict=True)]
 
 
 def as_index(names: Iterable[str | None] | None) -> pd.Index | None:
-    return None if names is None else pd.Index(list(names), dtype=object)
+    return None if names is None else object_index(names)
 
 
 def made_unique(names: Iterable[str | None], separator: str = ".") -> Names:

@@ -11,7 +11,6 @@ from scipy import special
 
 from rstep.base.core.containers import form, items_of
 from rstep.base.core.frames import headed, with_columns
-from rstep.base.core.shortcuts import bare_array, bare_double, has_nan, in_place_of
 from rstep.base.core.special_matrices import recomputed
 from rstep.base.core.vectors import cycled, whole_if_all_are
 from rstep.base.registry import Gives, for_python, named_as, r_function
@@ -22,6 +21,7 @@ from rstep.printing.results import HeadedTable
 from rstep.vectors.atomic import atomic
 from rstep.vectors.comparison import narrow_operands, refuse_clock
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.shortcuts import bare_array, bare_double, has_nan, in_place_of
 from rstep.vectors.values import Numbers, Vector, as_written, is_undefined, numbers
 
 

@@ -19,6 +19,7 @@ from rstep.base.registry import named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
 from rstep.vectors.atomic import Atomic, atomic, flat
+from rstep.vectors.shortcuts import product_with_vector
 from rstep.vectors.values import Numbers, Vector, is_undefined, numbers
 
 
@@ -163,6 +164,8 @@ def matmul(x: Any, y: Any) -> Any:
              [,1]
         [1,]   11
     """
+    if (direct := product_with_vector(x, y)) is not None:
+        return direct
     a, b = _operand(x), _operand(y)
     a = _shaped(a, as_row=len(a) == b.shape[0] or len(b.shape) == 1)
     return _product(a, _shaped(b, as_row=len(b) != a.shape[1]))

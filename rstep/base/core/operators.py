@@ -11,7 +11,6 @@ import pandas as pd
 from rstep.base.core.coercion import as_matrix
 from rstep.base.core.containers import form, is_recursive, items_of
 from rstep.base.core.frames import with_columns
-from rstep.base.core.shortcuts import bare_array, bare_double, has_nan, in_place_of
 from rstep.base.core.vector_operators import ARITHMETIC, COMPARISONS, binary, unary
 from rstep.base.core.vectors import cycled, joined, with_na
 from rstep.base.registry import helper, named_as, r_function
@@ -19,6 +18,7 @@ from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.shortcuts import bare_array, bare_double, cell_by_cell, has_nan, in_place_of
 from rstep.vectors.tibbles import marked
 from rstep.vectors.values import Factor, Numbers, Text, Vector, strings
 
@@ -193,7 +193,7 @@ def _directly(operator: str, e1: Any, e2: Any) -> Any:
     """Return NumPy's answer for plain arrays, columns and single doubles, or None where it might not be R's."""
     a, b = (bare_array(side) if (value := bare_double(side)) is None else value for side in (e1, e2))
     if a is None or b is None:
-        return None
+        return cell_by_cell(ARITHMETIC[operator], e1, e2) if operator in ("+", "-", "*", "/") else None
     arrays = [side for side in (a, b) if isinstance(side, np.ndarray)]
     if not arrays or len(arrays[0]) != len(arrays[-1]):
         return None

@@ -20,6 +20,7 @@ from rstep.vectors.atomic import Atomic, atomic, flat, with_nan_marked
 from rstep.vectors.kinds import is_automatic, rows_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.outline import Outline
+from rstep.vectors.shortcuts import lone_double
 from rstep.vectors.values import Factor, Numbers, Vector, as_factor, strings, widest
 
 _NO_LISTS = "a column cannot hold a list or a frame: use unlist or cbind"
@@ -34,10 +35,10 @@ def replace(x: Any, index: Any, value: Any) -> Any:
         [1] 1 9 3
     """
     indices = (index or (...,)) if isinstance(index, tuple) else (index,)
-    is_number = type(value) in (float, np.float64) and value == value
+    is_number = (number := lone_double(value)) is not None
     if is_number and type(x) is np.ndarray and x.dtype == float and x.size > 1 and (cell := cell_of(x, indices)):
         changed = with_nan_marked(x)  # A loop fills an array so, a cell at a time.
-        changed[cell] = value
+        changed[cell] = number
         return changed
     x = as_indexed(from_other_library(x), indices)
     if form(x) == "frame":

@@ -12,12 +12,12 @@ from rstep.base.core.indexing import at
 from rstep.base.core.naming import unname
 from rstep.base.core.shapes import length as length_of
 from rstep.base.core.shapes import typeof
-from rstep.base.core.shortcuts import bare_array, has_nan
 from rstep.base.core.vector_operators import binary
 from rstep.base.core.vectors import counted, cycle, integers, one_count, one_number, plain, sequence, truths
 from rstep.base.registry import helper, named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.vectors.atomic import atomic, flat
+from rstep.vectors.shortcuts import bare_array, has_nan
 from rstep.vectors.values import Factor, Numbers, numbers, text
 
 

@@ -45,6 +45,8 @@ def picked(index: Any, count: int, names: pd.Index | Names | None = None) -> Pic
         return Picked(np.arange(count), count)
     if is_position(index):
         return Picked(np.array([index - 1]), max(count, int(index)))
+    if type(index) in (int, np.int64) and -count <= index < 0:
+        return Picked(np.concatenate([np.arange(-index - 1), np.arange(-index, count)]), count)
     array = array_behind(index)
     if type(array) is np.ndarray and array.ndim == 1:
         if array.dtype == bool and len(array) == count:

@@ -9,7 +9,7 @@ import numpy as np
 from rstep.base.core.labels import as_index
 from rstep.errors import DataError
 from rstep.number_format import NA
-from rstep.numerics.arrays import Floats, Mask, Positions
+from rstep.numerics.arrays import Floats, Mask, Positions, greatest, least
 from rstep.vectors.atomic import Atomic, as_array, atomic, flat
 from rstep.vectors.comparison import chosen_from, read_beside
 from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, as_text, logical, numbers, strings, vector, widest
@@ -89,7 +89,7 @@ def coded(values: Vector) -> Vector:
 
 
 def are_inside(places: Positions, count: int) -> bool:
-    return not np.count_nonzero((places < 0) | (places >= count))
+    return least(places) >= 0 and greatest(places) < count
 
 
 def taken(values: Vector, places: Positions) -> Vector:

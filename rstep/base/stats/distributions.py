@@ -8,11 +8,11 @@ import numpy as np
 from scipy import special
 
 from rstep.arguments import flag
-from rstep.base.core.shortcuts import bare_double
 from rstep.base.registry import named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.numerics.arrays import Floats
 from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.shortcuts import bare_double
 from rstep.vectors.values import Numbers, numbers
 
 # From scipy.stats and R's parameters, SciPy's distribution

@@ -19,6 +19,7 @@ from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import Solution
 from rstep.printing.results import Matrix, NamedVector, RowMatrix
 from rstep.vectors.labels import label_index
+from rstep.vectors.pandas_storage import new_series
 
 
 class Regression(Model):
@@ -64,7 +65,7 @@ class Regression(Model):
     def coefficients(self) -> pd.Series:
         values = self.estimates
         values[self.solution.aliased] = NA
-        return NamedVector(values, label_index(self.design.names), copy=False)
+        return new_series(values, label_index(self.design.names), kind=NamedVector)
 
     @property
     def unscaled_covariance(self) -> Floats:

@@ -22,8 +22,10 @@ from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Mask
 from rstep.numerics.least_squares import Solution
 from rstep.printing.results import NamedList, RowMatrix, RowVector
+from rstep.vectors.kinds import spelled_out
 from rstep.vectors.labels import label_index
 from rstep.vectors.other_frames import is_dask
+from rstep.vectors.pandas_storage import new_series
 from rstep.vectors.values import numbers
 
 Prediction: TypeAlias = pd.Series | pd.DataFrame | NamedList
@@ -113,7 +115,11 @@ class Predictor:
         if self.index is None:
             result = self.model.per_row(values, columns)
         elif columns is None:
-            result = RowVector(values[self.shown], self.index[self.shown], copy=False)
+            result = new_series(
+                values[self.shown],
+                spelled_out(self.index.view() if isinstance(self.shown, slice) else self.index[self.shown]),
+                kind=RowVector,
+            )
         else:
             result = RowMatrix(values[self.shown], self.index[self.shown], label_index(columns), copy=False)
         result.attrs = attributes

@@ -157,16 +157,17 @@ def exhaustive(
         kernels.visit(first.stack, 0, first.leaders, rules, np.empty(count + 1))
         first.depth = 1
         nodes, _ = run(first)
-    searchers = [first, *(_Searcher.empty(count, nbest, nvmax) for _ in range(_SEARCHERS - 1) if first.depth)]
-    with Progress("Exhaustive search") as progress, ThreadPoolExecutor(threads or os.cpu_count()) as pool:
-        refusal = None if really_big else partial(_refusal, count, nvmax)
-        forecast = Forecast(progress, work_left, refusal, LONGEST if count <= _MOST_IN_R else _LONGEST_PAST_R)
-        while any(searcher.depth for searcher in searchers):
-            _share_out(searchers)
-            visited, work = map(sum, zip(*pool.map(run, [s for s in searchers if s.depth]), strict=True))
-            for other in searchers[1:]:
-                kernels.merge(first.leaders, other.leaders)
-            forecast.update(work, nodes := nodes + visited)
+    if first.depth:
+        searchers = [first, *(_Searcher.empty(count, nbest, nvmax) for _ in range(_SEARCHERS - 1))]
+        with Progress("Exhaustive search") as progress, ThreadPoolExecutor(threads or os.cpu_count()) as pool:
+            refusal = None if really_big else partial(_refusal, count, nvmax)
+            forecast = Forecast(progress, work_left, refusal, LONGEST if count <= _MOST_IN_R else _LONGEST_PAST_R)
+            while any(searcher.depth for searcher in searchers):
+                _share_out(searchers)
+                visited, work = map(sum, zip(*pool.map(run, [s for s in searchers if s.depth]), strict=True))
+                for other in searchers[1:]:
+                    kernels.merge(first.leaders, other.leaders)
+                forecast.update(work, nodes := nodes + visited)
     rss, members = first.leaders
     return [
         [Subset(tuple(row[:size]), loss * total) for loss, row in zip(*known, strict=True) if loss < math.inf]

@@ -52,7 +52,8 @@ def offer(leaders: Leaders, columns: Positions, rss: float) -> None:
     for column in columns:
         rank = 0
         for other in columns:
-            rank += other < column
+            if other < column:
+                rank += 1
         members[rank] = column
     known, kept = leaders.rss[size], leaders.members[size]
     while place > 0 and rss <= known[place - 1] + slack:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from rstep.errors import DataError, FitWarning, warn
-from rstep.numerics.arrays import Floats
-from rstep.numerics.least_squares import Solution, decompose
+from rstep.numerics.arrays import Floats, least
+from rstep.numerics.least_squares import Solution, decompose, solve_last
 from rstep.numerics.ranking import ranking
 from rstep.subsets.search import greedy
 from rstep.subsets.search.exhaustive import exhaustive
@@ -15,14 +15,14 @@ TOLERANCE = 5e-10  # As in leaps, which keeps columns that lm would call aliased
 
 
 def _scales(factor: Floats) -> Floats:
-    sums = np.abs(factor).sum(axis=0)
-    return np.where(sums > 0, sums, 1)
+    sums = np.add.reduce(np.abs(factor))
+    return sums if least(sums) > 0 else np.where(sums > 0, sums, 1)
 
 
 def solve_columns(factor: Floats, columns: list[int]) -> Solution:
     """The fit of some of the factor's columns, by the searches' rule for dependent ones."""
-    chosen = factor[:, [*columns, -1]]
-    return decompose(chosen, len(columns), TOLERANCE, _scales(chosen))
+    chosen = factor.T.take([*columns, -1], axis=0).T
+    return solve_last(chosen, TOLERANCE, _scales(chosen))
 
 
 def linear_subsets(
