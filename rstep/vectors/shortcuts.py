@@ -43,6 +43,15 @@ def matrix_of(cells: np.ndarray, rows: pd.Index | None, columns: pd.Index | None
     return cells if rows is None and columns is None else new_matrix(cells, *matrix_parts(cells.shape, rows, columns))
 
 
+def text_names(x: Any) -> np.ndarray | None:
+    """Return the names of a named vector of several doubles, if all are text, or else None."""
+    if not isinstance(x, pd.Series) or x.name is not None or len(values := stored_values(x)) < 2:
+        return None
+    if values.dtype != _DOUBLE or x.index.name is not None or isinstance(x.index, pd.RangeIndex):
+        return None
+    return np.array(names, object) if set(map(type, names := listed(x.index))) == {str} else None
+
+
 def picked_directly(x: Any, indices: tuple[Any, ...]) -> Any:
     """Return R's `x[keep]` of doubles or `x[, names]` of a matrix, if that is plainly several numbers, or else None."""
     if len(indices) == 2:

@@ -9,7 +9,7 @@ from pandas.testing import assert_frame_equal, assert_index_equal, assert_series
 
 from rstep import base as R
 from rstep import coef, lm
-from rstep.base.core import indexing, matrices, operators
+from rstep.base.core import indexing, matrices, naming, operators
 from rstep.base.core.special_matrices import SparseMatrix
 from rstep.vectors import pandas_storage as storage
 from rstep.vectors.by_row import ByRow
@@ -115,6 +115,10 @@ def test_a_matrix_gives_the_same_by_the_quick_ways(seed, monkeypatch):
         column = R.matmul(wide, pd.Series(vector[:3], list("abc")))
         found = [column, R.columns(wide, names), R.at(vector, keep), R.at(pd.Series(vector, name="v"), keep)]
         found += [R.columns(sparse, names), R.times(sparse, 2), R.matmul(sparse, vector[:3])]
+        found += [
+            R.names(coef(lm("a ~ b", frames(seed)[2]))).astype(str),
+            R.names(wide.iloc[2].rename(None)).astype(str),
+        ]
         for operator in (R.plus, R.minus, R.times, R.divide):
             for matrix in (wide, column):
                 found += [operator(matrix, vector), operator(keep, matrix), operator(2, matrix)]
@@ -122,6 +126,7 @@ def test_a_matrix_gives_the_same_by_the_quick_ways(seed, monkeypatch):
 
     quick = results()
     monkeypatch.setattr(indexing, "picked_directly", lambda *_: None)
+    monkeypatch.setattr(naming, "text_names", lambda _: None)
     monkeypatch.setattr(matrices, "product_with_vector", lambda *_: None)
     monkeypatch.setattr(operators, "cell_by_cell", lambda *_: None)
     for pair in zip(quick, results(), strict=True):

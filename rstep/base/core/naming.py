@@ -18,6 +18,7 @@ from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.kinds import MatrixTitle, NoTitle, rows_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.outline import Outline
+from rstep.vectors.shortcuts import text_names
 from rstep.vectors.tibbles import marked, renamed_groups
 from rstep.vectors.values import numbers, text
 
@@ -47,6 +48,8 @@ def names(x: Any) -> Any:
     """
     if hasattr(type(x), "r_names") and (own := x.r_names()):
         return _text(own)
+    if (direct := text_names(x)) is not None:
+        return direct
     if form(x) in ("object", "function"):
         raise DataError(f"a {type(x).__name__} has other parts than R's has: see dir(x)")
     return _text(names_of(x))
