@@ -6,11 +6,13 @@ from rstep.errors import DataError, quoted
 from rstep.numerics.arrays import Floats
 
 SMALLEST, LARGEST = 1e-140, 1e140
+_FEW = 1000
 
 
 def is_plainly_in_range(values: Floats) -> bool:
     """Tell in one quick pass that no value is missing or too large. If this fails, that may still be so."""
-    return values.size > 0 and values.flags.forc and blas.dasum(values.ravel("K")) <= LARGEST
+    is_cheap = values.flags.forc or values.size <= _FEW  # Others would be copied.
+    return values.size > 0 and is_cheap and blas.dasum(values.ravel("K")) <= LARGEST
 
 
 def is_too_large(values: Floats) -> bool:

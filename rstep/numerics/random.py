@@ -17,7 +17,7 @@ from rstep.numerics.row_numbers import row_numbers
 
 _LARGEST_POPULATION = 4.5e15
 _HASHED_ABOVE = 10**7
-_FEW_WORDS = 8  # A batch costs as much as drawing these singly.
+_FEW_WORDS = 24  # A batch costs as much as drawing these singly.
 _BATCH = 8192  # Longer temporary arrays would each need fresh memory, which costs more than the drawing.
 _FEW = 300  # So many draws are quicker in a loop than in arrays.
 
@@ -63,8 +63,9 @@ class _Stream(threading.local):
             drawn = self._candidates(bits, count)
             kept.append(drawn[drawn < n])
             count -= len(kept[-1])
+        word, mask = self.bits.random_raw, 2**bits - 1
         while len(last) < count:
-            if (candidate := self.bits.random_raw() >> 16 & (2**bits - 1)) < n:
+            if (candidate := word() >> 16 & mask) < n:
                 last.append(candidate)
         return np.concatenate([*kept, np.array(last, np.int64)])
 

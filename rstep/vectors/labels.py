@@ -28,10 +28,13 @@ def numbered_rows(numbers: pd.Index) -> pd.Index:
     ordered = np.sort(rows := numbers.values)
     if not np.count_nonzero(ordered[1:] == ordered[:-1]):
         return numbers
-    names, times = [], dict[int, int]()
-    for row in rows.tolist():
-        times[row] = earlier = times.get(row, -1) + 1
-        names.append(f"{row + 1}.{earlier}" if earlier else str(row + 1))
+    names, times = list(map(str, (rows + 1).tolist())), dict[str, int]()
+    for place, name in enumerate(names):
+        if name in times:
+            times[name] += 1
+            names[place] = f"{name}.{times[name]}"
+        else:
+            times[name] = 0
     return object_index(names)
 
 

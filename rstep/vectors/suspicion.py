@@ -13,6 +13,7 @@ from rstep.vectors.number_text import NUMBER, is_gap, is_numeral
 _MOST_CODES = 8  # More different numbers than this are measurements.
 _MOST_CODES_BESIDE_A_WORD = 4
 _MOST_LEVELS_COMPARED = 100  # With more, a column is free text.
+_NUMERAL_SIGN = re.compile("(?i)[0-9]|inf|nan")
 _TOTAL = re.compile(r"(?i)\W*(grand |sub)?(totals?|totale|totaal|sum|summe|somme|suma|gesamt|all)\W*")
 
 
@@ -21,7 +22,7 @@ def spoiled_numbers(labels: Sequence[str], is_declared: bool = False) -> str | N
 
     A factor that `is_declared` may well have numbers for its levels, so it takes more to doubt it.
     """
-    if not re.search("(?i)[0-9]|inf|nan", "".join(labels)):  # Most labels are plain words, and so no numerals.
+    if not _NUMERAL_SIGN.search("".join(labels)):  # Most labels are plain words, and so no numerals.
         return None
     words = [word for label in labels if (word := label.strip()).lower() != "nan"]
     numerals, strays = [w for w in words if is_numeral(w)], [w for w in words if not is_numeral(w)]
@@ -72,7 +73,7 @@ def check_for_total(response: Floats, data: pd.DataFrame) -> None:
     """A spreadsheet's last row often sums the others."""
     if len(response) < 3 or not response[-1]:
         return
-    total = response[:-1].sum()
+    total = np.add.reduce(response[:-1])
     if not abs((np.nansum(response[:-1]) if total != total else total) / response[-1] - 1) < 1e-3:
         return
     if label := next((c for c in (data.index[-1], *data.iloc[-1]) if isinstance(c, str) and _TOTAL.fullmatch(c)), None):

@@ -171,7 +171,8 @@ def as_indexed(x: Any, indices: tuple[Any, ...]) -> Any:
 
 
 def is_text(index: Any) -> bool:
-    if type(index) in (str, int) or form(index) != "atomic":
+    is_numeric = isinstance(index, np.ndarray) and index.dtype.kind in "bif"
+    if is_numeric or type(index) in (str, int) or form(index) != "atomic":
         return type(index) is str
     return len((found := Outline(index)).shape) == 1 and found.is_text
 
