@@ -10,6 +10,7 @@ import collections
 import contextlib
 import copy
 import io
+import itertools
 import os
 import re
 import sys
@@ -76,13 +77,35 @@ def outline(value):
     return None if callable(value) else re.sub(r"(?m)^Call:.*| at 0x\w+", "", repr(value))
 
 
+@contextlib.contextmanager
+def ending_endless_loops(path):
+    """A fault may make a loop run for ever. The port then stops with an error, after many lines of its own."""
+    lines = itertools.count()
+
+    def trace(frame, *_):
+        if not frame.f_code.co_filename.endswith(path.name):
+            return None
+        if next(lines) > 5000:
+            raise RuntimeError("the loop does not end")
+        return trace
+
+    earlier = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        yield
+    finally:
+        sys.settrace(earlier)
+
+
 def state_after(statements, names, path):
     """Return the values of R's variables and the state of the random numbers, or None after an error."""
     variables, options = {"__file__": str(path)}, rstep.options()
     rstep.set_seed(1, sample_kind="Rejection")
+    has_loop = any(isinstance(node, ast.While) for statement in statements for node in ast.walk(statement))
     with contextlib.redirect_stdout(io.StringIO()):
         try:
-            exec(compile(ast.Module(statements, []), str(path), "exec"), variables)
+            with ending_endless_loops(path) if has_loop else contextlib.nullcontext():
+                exec(compile(ast.Module(statements, []), str(path), "exec"), variables)
         except Exception:
             return None
         finally:

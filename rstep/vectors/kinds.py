@@ -160,6 +160,8 @@ def _is_tally(x: pd.Series | pd.DataFrame) -> bool:
         return False
     if kinds != {"f"}:
         return x.ndim == 2 or x.name == "count"
+    if x.ndim == 1 and x.name == "proportion" and abs(values.sum() / 100 - 1) <= _ROUNDING:  # As percentages
+        return True
     sums = [values.sum()]
     if x.ndim == 2:  # The last of these leaves out any margins.
         sums += [values.sum(axis=0), values.sum(axis=1), values[:-1, :-1].sum()]

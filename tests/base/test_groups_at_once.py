@@ -187,3 +187,10 @@ def test_an_expression_that_writes_to_its_column_changes_no_other():
 
     found = dplyr.mutate(pd.DataFrame({"x": [1.0, 2.0]}), y=doubled)
     assert found.to_dict("list") == {"x": [1, 2], "y": [2, 4]}
+
+
+def test_ifelse_gives_text_only_to_the_groups_that_take_some():
+    x, groups = np.arange(20.0), np.arange(20) // 2
+    # As text, "10" sorts before "5".
+    counts = R.tapply(x, groups, lambda v: R.sum(R.gt(R.ifelse(R.gt(v, 18), "a", 10), 5)))
+    assert list(counts) == [2] * 9 + [1]

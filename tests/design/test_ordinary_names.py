@@ -34,6 +34,7 @@ def test_a_pivoted_frame_is_a_frame_and_a_matrix_a_matrix():
 
 def test_tallies_stay_tables():
     tables = [CARS.cyl.value_counts(), CARS.cyl.value_counts(normalize=True).round(2), CARS.cyl.value_counts() / 32]
+    tables.append((100 * CARS.cyl.value_counts(normalize=True)).round(1))
     tables += [
         pd.crosstab(CARS.cyl, CARS.am, normalize=how, margins=margins)
         for how in (False, True, "index", "columns")

@@ -122,6 +122,10 @@ def _by_value(function: Callable[..., Any], *operands: Any, **named: Any) -> Any
         return each._values[groups.by_row(groups.owners)] if columns else each._values
 
     result = function(*map(real, operands), **{name: real(each) for name, each in named.items()})
+    if function.__name__ == "ifelse" and getattr(result, "dtype", None) == np.dtype(object):
+        branches = [*operands[1:], *(each for name, each in named.items() if name != "test")]
+        if not all(isinstance(each, str) for each in branches):  # A group that takes no text would keep its numbers.
+            _refuse()
     return _Values(result, groups, not columns) if np.ndim(result) == 1 else _refuse()
 
 
