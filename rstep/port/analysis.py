@@ -1,26 +1,80 @@
 """Questions that a statement's tree alone answers."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from rstep.language.deparse import deparse
-from rstep.language.script_syntax import Application, Assignment, Braces, For, Function, If, Qualified, Statement, While
+from rstep.language.script_syntax import Application, Assignment, Braces, For, Function, If, Statement, Unsupported, While
 from rstep.language.syntax import (
     Argument,
     Call,
     Chain,
     Constant,
     Construct,
-    Dot,
     Index,
     Name,
     Node,
     Parentheses,
+    Unary,
     children,
     names_in,
     walk,
 )
-from rstep.port.code import Untranslatable
+from rstep.port.refusal import Untranslatable
+
+
+@dataclass(frozen=True)
+class Piped(Call):
+    """A call that the script wrote with a pipe."""
+
+    written: Node | None = field(default=None, compare=False, repr=False)
+
+
+def mapped(node: Node, change: Callable[[Node], Node]) -> Node:
+    """Return the node with a change to each node directly under it. A body stays in its braces."""
+
+    def each(arguments: tuple[Argument, ...]) -> tuple[Argument, ...]:
+        return tuple(one if one.value is None else Argument(change(one.value), one.name) for one in arguments)
+
+    def body(braces: Braces) -> Braces:
+        return replace(braces, statements=tuple(replace(one, node=change(one.node)) for one in braces.statements))
+
+    match node:
+        case Parentheses(inner):
+            return Parentheses(change(inner))
+        case Unary(operator, operand):
+            return Unary(operator, change(operand))
+        case Chain(operands, operators):
+            return Chain(tuple(map(change, operands)), operators)
+        case Call(_, arguments):
+            return replace(node, arguments=each(arguments))
+        case Index(target, operator, arguments):
+            return Index(change(target), operator, each(arguments))
+        case Application(function, arguments):
+            return Application(change(function), each(arguments))
+        case Assignment(target, value, is_global):
+            return Assignment(change(target), change(value), is_global)
+        case Braces():
+            return body(node)
+        case If(condition, then, otherwise):
+            return If(change(condition), body(then), otherwise and body(otherwise))
+        case For(variable, values, inner):
+            return For(variable, change(values), body(inner))
+        case While(condition, inner):
+            return While(change(condition), body(inner))
+        case Function(parameters, inner):
+            return Function(each(parameters), body(inner))
+        case Unsupported(reason, within):
+            return Unsupported(reason, tuple(map(change, within)))
+    return node
+
+
+def call_of(function: str, *values: Node | None) -> Call:
+    return Call(function, tuple(map(Argument, values)))
+
+
+def text(value: str) -> Constant:
+    return Constant(value, "character")
 
 
 def called(node: Node) -> list[str]:
@@ -40,10 +94,11 @@ def root_of(target: Node) -> str | None:
 
 
 def outside_functions(node: Node) -> Iterator[Node]:
-    yield node
-    if not isinstance(node, Function):
-        for child in children(node):
-            yield from outside_functions(child)
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        if not isinstance(node, Function):
+            waiting += children(node)[::-1]
 
 
 def assigned(node: Node) -> set[str]:
@@ -101,7 +156,6 @@ def is_formula(node: Node) -> bool:
 def is_expression(node: Node) -> bool:
     """Whether Python can write it without statements."""
     for part in outside_functions(node):
-        part = desugared(part)
         if isinstance(part, Assignment | For | While) or (isinstance(part, If) and part.otherwise is None):
             return False
         if isinstance(part, Braces) and (len(part.statements) != 1 or part.statements[0].comments):
@@ -118,9 +172,45 @@ def last_step(chain: Chain) -> tuple[Node, str, Node]:
 
 def label_of(node: Node) -> str:
     """What R calls a value that was given as this expression."""
+    node = _as_written(node)
     if any(isinstance(part, Construct) for part in walk(node)):
         raise Untranslatable("R would name a value after a statement")
     return node.name if isinstance(node, Name) else deparse(node)
+
+
+def _as_written(node: Node) -> Node:
+    return node.written if isinstance(node, Piped) and node.written else mapped(node, _as_written)
+
+
+def constants_in(node: Node | None) -> list[float | str] | None:
+    """Return the values of 3, -3, "a", 1:3, or c() of these."""
+    match node:
+        case Constant(float() | str() as value, "double" | "integer" | "character"):
+            return [value]
+        case Chain((Constant(float(first)), Constant(float(last))), (":",)) if 0 <= last - first < 1000:
+            return [first + step for step in range(int(last - first) + 1)]
+        case Call("c", arguments) if not any(argument.name for argument in arguments):
+            parts = [constants_in(argument.value) for argument in arguments]
+            return None if None in parts else [value for part in parts for value in part or ()]
+        case Parentheses(inner):
+            return constants_in(inner)
+        case Unary("-", operand) if (values := constants_in(operand)) is not None:
+            return None if any(isinstance(value, str) for value in values) else [-float(value) for value in values]
+    return None
+
+
+def is_switched_off(node: Call, option: str) -> bool:
+    """Return whether the call has this argument, as FALSE or 0."""
+    given = next((argument.value for argument in node.arguments if argument.name == option), None)
+    return given == Name("F") or (isinstance(given, Constant) and given.value == 0)
+
+
+def as_function(node: Node) -> Node:
+    """Return the tidyverse's `~ .x + 1` as `function(.x) .x + 1`."""
+    if not (isinstance(node, Unary) and node.operator == "~"):
+        return node
+    name = ".x" if ".x" in names_in(node) else "."
+    return Function((Argument(None, name),), as_braces(node.operand))
 
 
 def as_braces(node: Node) -> Braces:
@@ -136,49 +226,3 @@ def with_last(node: Node, changed: Callable[[Node], Node]) -> Node:
         case Braces((*earlier, last)):
             return replace(node, statements=(*earlier, replace(last, node=with_last(last.node, changed))))
     return node if getattr(node, "function", "") in ("stop", "return") else changed(node)
-
-
-def desugared(node: Node) -> Node:
-    return _as_conditions(node) if isinstance(node, Call) and node.function == "switch" else _without_pipe(node)
-
-
-def _as_conditions(switch: Call) -> Node:
-    chosen, *arms = switch.arguments or [Argument(None)]
-    if (
-        chosen.value is None
-        or not set(called(chosen.value)) <= {"as.character", "class", "names", "tolower", "toupper", "typeof"}
-        or not any(arm.name for arm in arms)
-        or not all(arm.name for arm in arms[:-1])
-    ):
-        raise Untranslatable("rstep takes only a switch on text that a variable holds")
-    found: Node | None = None if arms[-1].name else arms.pop().value
-    for arm in reversed(arms):
-        test = Chain((chosen.value, Constant(arm.name, "character")), ("==",))
-        if arm.value is None and isinstance(found, If):  # It falls through.
-            found = replace(found, condition=Chain((test, found.condition), ("||",)))
-        elif arm.value is not None:
-            found = If(test, as_braces(arm.value), as_braces(found) if found else None)
-    return found or Constant(None, "NULL")
-
-
-def _without_pipe(node: Node) -> Node:
-    """x %>% f(y) as f(x, y)."""
-    if isinstance(node, Chain) and node.operators[0] == "%<>%":
-        return Assignment(node.operands[0], replace(node, operators=("%>%", *node.operators[1:])))
-    if not (isinstance(node, Chain) and node.operators[-1] in ("|>", "%>%")):
-        return node
-    left, pipe, right = last_step(node)
-    if isinstance(right, Name | Qualified):
-        right = Call(right.name, (), getattr(right, "package", None))
-    place: Node = Dot() if pipe == "%>%" else Name("_")
-    if isinstance(right, Index) and right.target == place and place not in list(walk(right))[2:]:
-        return replace(right, target=left)
-    if not isinstance(right, Call | Application):
-        raise Untranslatable("only a call can follow a pipe")
-    values = [argument.value for argument in right.arguments]
-    if values.count(place) > 1:
-        raise Untranslatable("the piped value is used twice")
-    given = tuple(
-        replace(argument, value=left) if argument.value == place else argument for argument in right.arguments
-    )
-    return replace(right, arguments=given if place in values else (Argument(left), *given))

@@ -1,12 +1,12 @@
 """The data that a script reads: those of R's packages, which are saved beside the port, and their columns."""
 
-import os
 import re
 import subprocess
 import tempfile
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +15,13 @@ import pandas as pd
 from rstep import base, datasets
 from rstep.errors import RStepError
 from rstep.files.r_files import read_rds
-from rstep.port.kinds import UNKNOWN, Kind, Mode, frame, tibble
-from rstep.vectors.kinds import form_of
+from rstep.port.kinds import UNKNOWN, Kind, Mode, frame, tibble, tibble
+from rstep.vectors.atomic import form_of
 from rstep.verification.running.r_script import find_rscript
 
 _LARGEST_FILE_READ = 50_000_000  # Bytes
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9._]*")
+_READABLE = {"data.frame", "numeric", "integer", "character", "factor", "matrix"}
 _MODES: dict[str, Mode] = {"f": "double", "i": "integer", "b": "logical"}
 
 
@@ -35,8 +36,11 @@ class DataSet:
 @dataclass
 class DataSets:
     folder: Path  # Where the script's relative paths start
+    names: Collection[str] = ()  # All that the script may mean as data
+    packages: Collection[str] = ()  # And all the packages that it names
     found: dict[tuple[str, tuple[str, ...]], DataSet | None] = field(default_factory=dict)
     absent: dict[str, None] = field(default_factory=dict)  # The files that were looked for in vain
+    _peeked: dict[str, Any] = field(default_factory=dict)
 
     def find(self, name: str, packages: Sequence[str], is_surely_data: bool) -> DataSet | None:
         """In the last of the packages that has it, or else among R's own."""
@@ -52,33 +56,43 @@ class DataSets:
         own = DataSet(kind_of(base.data(name), complete=True)) if is_bundled else None
         if own and set(packages) <= {"datasets", "MASS"}:
             return own
-        if (rscript := find_rscript()) is None:
+        if self._from_r is None:
             if own or not (is_surely_data or len(packages) > 1):
                 return own
             listed = ", ".join(f'"{package}"' for package in packages)
             return DataSet(
                 UNKNOWN, f"{name}.rds", None, f'data({name}, package = c({listed})); saveRDS({name}, "{name}.rds")'
             )
+        package = next((package for package in packages if (package, name) in self._from_r), None)
+        if package is None or (own and package == "datasets"):
+            return own
+        classes, content = self._from_r[package, name]
         with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, "data.rds")
-            asked = {"RSTEP_NAME": name, "RSTEP_PACKAGES": " ".join(packages), "RSTEP_FILE": str(file)}
+            (file := Path(folder, "data.rds")).write_bytes(content)
+            value = _quietly(read_rds, file)
+        if value is None or _READABLE.isdisjoint(classes):
+            return None
+        kind = kind_of(value, complete=True)
+        return DataSet(tibble(kind) if kind.form and "tbl_df" in classes else kind, f"{name}.rds", content)
+
+    @cached_property
+    def _from_r(self) -> dict[tuple[str, str], tuple[list[str], bytes]] | None:
+        """The classes and the file of each data set that may be meant, by package and name. R is started once."""
+        if (rscript := find_rscript()) is None:
+            return None
+        with tempfile.TemporaryDirectory() as folder:
+            for file, words in (("names", self.names), ("packages", {*self.packages, "datasets"})):
+                Path(folder, file).write_text("".join(f"{word}\n" for word in words if _PLAIN_NAME.fullmatch(word)))
             command = [rscript, "--vanilla", str(Path(__file__).with_name("save_data.R"))]
             try:
-                done = subprocess.run(command, env=os.environ | asked, capture_output=True, text=True, cwd=folder)
+                subprocess.run(command, capture_output=True, cwd=folder)
             except OSError as error:
                 raise RStepError(f"cannot run {rscript} ({error.strerror}): mend RSCRIPT") from None
-            if not file.exists():
-                return own
-            package, *classes = done.stdout.split()
-            if own and package == "datasets":
-                return own
-            value = _quietly(read_rds, file)
-            if value is None or not {"data.frame", "numeric", "integer", "character", "factor", "matrix"} & set(
-                classes
-            ):
-                return None
-            kind = kind_of(value, True)
-            return DataSet(tibble(kind) if "tbl_df" in classes else kind, f"{name}.rds", file.read_bytes())
+            found = {}
+            for note in Path(folder).glob("*.txt"):
+                package, name, *classes = note.read_text("utf-8", "replace").splitlines()
+                found[package, name] = classes, note.with_suffix(".rds").read_bytes()
+            return found
 
     def peek(self, reader: Callable[..., Any], file: str, **arguments: Any) -> Any:
         """What a file holds today, or None. Its columns and their types let the port be plainer."""
@@ -89,7 +103,9 @@ class DataSets:
             is_small = path.is_file() and path.stat().st_size <= _LARGEST_FILE_READ
         except (OSError, ValueError):
             return None
-        return _quietly(reader, path, **arguments) if is_small else None
+        if (key := repr((reader, file, arguments))) not in self._peeked:
+            self._peeked[key] = _quietly(reader, path, **arguments) if is_small else None
+        return self._peeked[key]
 
 
 def _quietly(reader: Callable[..., Any], path: Path, **arguments: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from enum import Flag, auto
 from typing import Any, Literal
 
 from rstep.language.script_syntax import Function
@@ -12,6 +13,16 @@ from rstep.language.syntax import Node
 Form = Literal["scalar", "vector", "array", "frame", "list", "formula", "function", "result", "drawing"]
 Mode = Literal["double", "integer", "number", "logical", "text", "factor"]
 NUMERIC = ("double", "integer", "number")
+# How Python holds a value: as its own int or float, as an ndarray, or as a Series with the index of its frame
+Held = Literal["int", "float", "ndarray", "column"]
+
+
+class Use(Flag):
+    """What does not matter where a value is used, and so leaves room for plainer Python."""
+
+    EXACT = 0
+    ANY_NAMES = auto()
+    NA_IS_FALSE = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +53,7 @@ class Kind:
     constant: Any = None
     prints_itself: bool = False  # Python's print gives R's text.
     has_attributes: bool = False  # R prints these, and rstep does not keep them.
+    held: Held | None = None  # It follows from the Python that was chosen, so only literals and idioms set it.
     is_count: bool = False  # A Python integer that is not negative
     columns: Mapping[str, "Kind"] = field(default_factory=dict)
     has_all_columns: bool = False
@@ -51,6 +63,7 @@ class Kind:
     source: Source | None = None
     function: Function | None = None
     are_weights: bool = False  # MuMIn's, which keep their own way of printing through arithmetic
+    takes_numbers: bool = False  # A drawing that may take random numbers each time that it is shown
 
     @property
     def is_numeric(self) -> bool:
@@ -82,6 +95,16 @@ class Kind:
         }
         return replace(self, rows=Rows(of_frame=True), columns=columns)
 
+    def with_column(self, name: str, value: "Kind | None") -> "Kind":
+        """Return the kind of this frame once the column is set, or removed by None."""
+        columns = dict(self.columns)
+        if value is None:
+            columns.pop(name, None)
+        else:
+            columns[name] = Kind("array" if value.form == "array" else None, value.mode, value.complete)
+        is_sure = value is None or value.form is not None or name in self.columns
+        return replace(self, columns=columns, has_all_columns=self.has_all_columns and is_sure)
+
 
 UNKNOWN = Kind()
 
@@ -98,6 +121,19 @@ def frame(columns: Mapping[str, Kind] | None = None, is_plain: bool = True) -> K
 def tibble(kind: Kind) -> Kind:
     """Return the kind of this frame as a tibble without groups."""
     return replace(kind, is_plain=False, groups=())
+
+
+def paired(a: Kind, b: Kind, mode: Mode | None, complete: bool = False) -> Kind:
+    """Return the kind of an operator's result."""
+    if any(side.form == "result" and side.prints_itself for side in (a, b)):
+        return Kind("result", mode)  # As in R, a log-likelihood is still one after arithmetic.
+    if a.is_scalar or b.is_scalar:
+        return (b if a.is_scalar else a).shape(mode, complete)
+    if not (a.is_atomic and b.is_atomic):
+        return Kind(mode=mode) if {a.form, b.form} <= {None, "vector", "array"} else UNKNOWN
+    form: Form = "vector" if a.form == b.form == "vector" else "array"
+    both = Kind(form, unnamed=a.unnamed and b.unnamed, rows=a.rows if a.rows is b.rows else None)
+    return replace(both, are_weights=a.are_weights or b.are_weights).shape(mode, complete)
 
 
 def either(first: Kind, second: Kind) -> Kind:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 import rstep
-from rstep.port.code import Untranslatable
+from rstep.port.refusal import Untranslatable
 from rstep.port.kinds import Kind, scalar
 
 NUMBER, NUMBERS, ARRAY = scalar("number"), Kind("vector", "number"), Kind("array", "number")

@@ -1,15 +1,16 @@
-# Saves a package's data set, and prints that package and the classes. No package is attached.
-name <- Sys.getenv("RSTEP_NAME")
-for (package in strsplit(Sys.getenv("RSTEP_PACKAGES"), " ")[[1]]) {
+# Saves each data set that has one of the names, with a note of its package, name and classes. No package is attached.
+wanted <- readLines("names")
+count <- 0
+for (package in readLines("packages")) {
   if (!nzchar(system.file(package = package))) next
   items <- data(package = package)$results[, "Item"]
   # An item reads "name (file)" where a file holds several.
-  item <- items[sub(" .*", "", items) == name]
-  if (length(item)) {
+  names <- sub(" .*", "", items)
+  for (name in intersect(names, wanted)) try({
     place <- new.env()
-    data(list = gsub(".*[(]|[)]", "", item[1]), package = package, envir = place)
-    saveRDS(place[[name]], Sys.getenv("RSTEP_FILE"))
-    cat(package, class(place[[name]]))
-    break
-  }
+    data(list = gsub(".*[(]|[)]", "", items[match(name, names)]), package = package, envir = place)
+    count <- count + 1
+    saveRDS(place[[name]], paste0(count, ".rds"))
+    writeLines(c(package, name, class(place[[name]])), paste0(count, ".txt"))
+  })
 }

@@ -1,0 +1,162 @@
+"""What every rule of lowering works with."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from rstep.language.script_syntax import Function
+from rstep.language.syntax import Call, Node
+from rstep.port import python as py
+from rstep.port.data_sets import DataSets
+from rstep.port.kinds import Use
+from rstep.port.passes.effects import effects_of
+from rstep.port.passes.idioms.rules import base
+from rstep.port.passes.lower.parameters import Parameters
+from rstep.port.passes.outline import Outline
+from rstep.port.passes.records import Effect, Package
+from rstep.port.passes.resolve import Resolver
+from rstep.port.passes.scope import Changes, Scope
+from rstep.port.python.names import Names
+from rstep.port.refusal import Untranslatable
+
+Known = dict[int, tuple[Node, py.Expr]]  # Nodes that have been lowered, by their id
+
+
+@dataclass(frozen=True)
+class Mask:
+    """A frame whose columns are in reach as variables, as within `with`."""
+
+    frame: py.Expr
+    scope: Scope  # That in which it was opened
+
+
+class Context(Resolver, ABC):
+    def __init__(
+        self, outline: Outline, packages: Mapping[str, Package], data: DataSets, given: Parameters, is_notebook: bool
+    ) -> None:
+        super().__init__(outline, packages)
+        self.data_sets, self.parameters, self.is_notebook = data, given, is_notebook
+        self.names = Names(outline.variables, outline.names - set(outline.packages))
+        self.line, self.source = 0, ""  # Of the top-level statement in hand
+        self.masks: list[Mask] = []
+        self.prelude: list[py.Stmt] = []  # What must come before the statement in hand
+        self.loading: dict[str, py.Stmt] = {}  # And the data sets to read before the whole top-level statement
+        self.reserved: list[str] = []  # The names that it has taken
+        self.pending_effects = 0  # The calls with effects in the statement so far
+        self.draws_lost_at: int | None = None  # The line of a statement that was left out and may have drawn
+        self.loops: list[tuple[int, list[Changes]]] = []  # Each open loop's mark, and the changes at its jumps
+        self.relying: dict[str, set[int]] = {}  # The places of the functions that call each of R's functions
+        self.in_lambda = False  # Where no statement can be put before the expression
+        self.piped: py.Expr | None = None  # What a dot stands for within the verb in hand
+        self.has_figure = False  # That later lines can be added to
+
+    @abstractmethod
+    def expression(self, node: Node, use: Use = Use.EXACT) -> py.Expr: ...
+
+    @abstractmethod
+    def call(self, node: Call, use: Use = Use.EXACT, known: Known | None = None) -> py.Expr:
+        """Lower a call, some of whose arguments may have been lowered already."""
+
+    @abstractmethod
+    def function(self, node: Function) -> py.Expr:
+        """Lower a function without a name, which is called at once."""
+
+    @abstractmethod
+    def function_named(self, name: str) -> py.Expr: ...
+
+    def name_of(self, name: str) -> py.Name:
+        return py.Name(self.names.of(name))
+
+    def reserve(self, wanted: str) -> str:
+        self.reserved.append(name := self.names.reserved(wanted))
+        return name
+
+    def check_not_lost(self, name: str) -> None:
+        if (found := self.scope.find(name)) and found.lost_at:
+            raise Untranslatable(f"it needs {name}, which depends on line {found.lost_at}")
+
+    def check_draws(self) -> None:
+        if self.draws_lost_at and not self.scope.is_deferred:
+            raise Untranslatable(f"its random numbers follow those that line {self.draws_lost_at} may have drawn")
+
+    def lose_draws(self) -> None:
+        """Note that R may take random numbers here, and the port does not."""
+        scope: Scope | None = self.scope
+        while scope and scope.function:
+            self.summary(scope.function).skips_numbers = True
+            scope = scope.outer
+        if not self.scope.is_deferred:
+            self.draws_lost_at = self.line
+
+    def check_can_run(self, function: Function) -> None:
+        """Refuse a call that needs what was left out. Within a function, that is seen when the function is called."""
+        if self.scope.is_deferred:
+            self.scope.share(self.summary(function).names)
+            return
+        names, reached = self.reach(function)
+        for name in sorted(names):
+            self.check_not_lost(name)
+        if any(summary.skips_numbers for summary in reached):
+            self.lose_draws()
+        if Effect.RANDOM in effects_of(self, function):
+            self.check_draws()
+        self.scope.share(names)
+
+    def data_set(self, name: str, package: str | None, is_surely_data: bool) -> py.Expr | None:
+        """Return the call that reads it."""
+        if (found := self.data_sets.find(name, [package] if package else self.path.loaded, is_surely_data)) is None:
+            return None
+        kind = found.kind.with_other_rows() if found.kind.form else found.kind
+        if found.file is None:
+            return base("data", name, kind=kind)
+        beside = py.method(py.call(py.Imported("pathlib", "Path"), py.Name("__file__")), "with_name", found.file)
+        read = py.call(py.Imported("rstep", "read_rds"), found.file if self.is_notebook else beside, kind=kind)
+        is_tibble = kind.form == "frame" and not kind.is_plain
+        return py.method(read, "pipe", py.Imported("dplyr", "as_tibble"), kind=kind) if is_tibble else read
+
+    @contextmanager
+    def within_lambda(self, is_within: bool = True) -> Iterator[None]:
+        outer, self.in_lambda = self.in_lambda, is_within
+        try:
+            yield
+        finally:
+            self.in_lambda = outer
+
+    @contextmanager
+    def masked(self, frame: py.Expr) -> Iterator[None]:
+        self.masks.append(Mask(frame, self.scope))
+        try:
+            yield
+        finally:
+            self.masks.pop()
+
+    @contextmanager
+    def piping(self, value: py.Expr | None) -> Iterator[None]:
+        outer, self.piped = self.piped, value
+        try:
+            yield
+        finally:
+            self.piped = outer
+
+    @contextmanager
+    def own_prelude(self) -> Iterator[list[py.Stmt]]:
+        outer = self.prelude, self.pending_effects
+        self.prelude, self.pending_effects = [], 0
+        try:
+            yield self.prelude
+        finally:
+            self.prelude, self.pending_effects = outer
+
+    def named(self, value: py.Expr, wanted: str) -> py.Expr:
+        """Return the value under a name, so that it can be used twice and still be computed once."""
+        if isinstance(value, py.Name):
+            return value
+        if self.in_lambda:
+            raise Untranslatable("it needs a variable of its own, within a function of one line")
+        if 0 < value.effects < self.pending_effects:
+            raise Untranslatable("a part of it would have to be computed ahead of another that has effects")
+        self.pending_effects = max(self.pending_effects - value.effects, 0)
+        name = py.Name(self.reserve(wanted), kind=value.kind)
+        self.prelude.append(py.Assign(name, value))
+        return name

@@ -1,0 +1,141 @@
+"""`$`, `[[` and `[`."""
+
+from dataclasses import replace
+
+from rstep.language.syntax import Argument, Call, Constant, Index, Node
+from rstep.port import analysis
+from rstep.port import python as py
+from rstep.port.kinds import UNKNOWN, Kind, Use, frame
+from rstep.port.passes.idioms.rules import base
+from rstep.port.passes.lower.context import Context
+from rstep.port.refusal import Untranslatable
+from rstep.port.results import CLASSES, NUMBER, WEIGHTS
+
+Indices = tuple[list[py.Expr], list[py.Expr]]  # And any `drop`
+_FORMULA = py.Imported("rstep", "formula")
+
+
+def indexed(context: Context, node: Index, use: Use) -> py.Expr:
+    match node:
+        case Index(Index(fit, "$", (Argument(Constant("call")),)), "[[", (Argument(Constant(2.0)),)):
+            return py.call(_FORMULA, context.expression(fit), kind=Kind("formula"))
+        case Index(Index(fit, "$", (Argument(Constant("call")),)), "$", (Argument(Constant("formula")),)):
+            if not ((source := (model := context.expression(fit)).kind.source) and source.is_rewritten):
+                raise Untranslatable("R's call has the formula as it was typed, which rstep does not keep: use formula")
+            return py.call(_FORMULA, model, kind=Kind("formula", prints_itself=True))
+        case Index(Call("attributes", (owner,)), "$", (which,)):
+            return context.expression(Call("attr", (owner, which)))
+        case Index(Call("family", (Argument(fit),)), "$") if fit:
+            return context.expression(replace(node, target=Index(fit, "$", (Argument(analysis.text("family")),))))
+        case Index(Call("logLik") as likelihood, "$", (Argument(Constant("df")),)):  # From attr(, "df")
+            return py.Attribute(context.expression(likelihood), "df", kind=NUMBER)
+        case Index(Call("lm.influence" | "influence", (fit_argument,)), "$", (Argument(Constant("hat")),)):
+            return context.expression(Call("hatvalues", (fit_argument,)))
+    return taken(context.expression(node.target), node, indices_of(context, node), use)
+
+
+def indices_of(context: Context, node: Index, use: Use = Use.EXACT) -> Indices:
+    if any(argument.name not in (None, "drop") for argument in node.arguments):
+        raise Untranslatable("an index has a name")
+    given = [(a.name, context.expression(a.value, use | Use.ANY_NAMES) if a.value else py.EMPTY) for a in node.arguments]
+    indices = [value for name, value in given if not name]
+    return indices or [py.EMPTY], [py.Keyword(name, value) for name, value in given if name]
+
+
+def taken(target: py.Expr, node: Index, lowered: Indices, use: Use = Use.EXACT) -> py.Expr:
+    (indices, drop), kind = lowered, target.kind
+    if kind.form == "formula":
+        return _of_formula(target, node, indices)
+    if node.operator == "$":
+        return part_of(target, indices[0].kind.constant)
+    if kind.result == "Surv":
+        raise Untranslatable("rstep takes no part of survival times: make them from the rows that are wanted")
+    if kind.result == "model.selection":
+        if node.operator != "[" or indices[1:] not in ([], [py.EMPTY]) or drop:
+            raise Untranslatable("rstep takes only the rows of a selection table, or one column by $")
+        return py.method(target, "subset", py.plainly(indices[0]), kind=kind)
+    if node.operator == "[[":
+        is_plain = kind.is_atomic and (kind.mode == "double" or (kind.complete and kind.mode not in (None, "factor")))
+        one = Kind("scalar", kind.mode, kind.complete, True) if is_plain else UNKNOWN
+        return replace(base("element", target, *indices, kind=one, use=use), is_fresh=False)
+    if kind.form == "frame":
+        return _of_frame(target, node, lowered, use)
+    found = UNKNOWN
+    if kind.is_atomic:
+        is_one = len(indices) == 1 and kind.form != "array"
+        found = Kind("vector" if is_one else "array", kind.mode, False, kind.unnamed and is_one)
+    return _subscripted(target, lowered, replace(found, are_weights=True) if kind.are_weights else found, use)
+
+
+def _of_formula(target: py.Expr, node: Index, indices: list[py.Expr]) -> py.Expr:
+    place = analysis.constants_in(node.arguments[0].value) if len(node.arguments) == 1 else None
+    if node.operator == "[[" and place in ([2], [3]):
+        return base("element", target, *indices)
+    if node.operator != "[" or place != [-2]:
+        raise Untranslatable("it takes a formula apart")
+    right = py.Subscript(py.method(target, "partition", "~"), py.Literal(2))
+    return py.call(_FORMULA, py.operation("~", "+", right), kind=target.kind)
+
+
+def part_of(target: py.Expr, name: str) -> py.Expr:
+    kind = target.kind
+    if kind.result and kind.result != "model.selection":  # Whose parts are its columns
+        attribute, part = CLASSES[kind.result].part(name)
+        return py.Attribute(target, attribute, kind=part)
+    if kind.form == "frame":
+        matches = [name] if name in kind.columns else [full for full in kind.columns if full.startswith(name)]
+        if not kind.has_all_columns or matches == [name]:
+            return py.column(target, name)
+        if len(matches) != 1:
+            return py.NONE
+        if kind.is_plain:  # A tibble wants the full name.
+            return py.column(target, matches[0])
+    is_weight = kind.result == "model.selection" and name == "weight"
+    return replace(base("part", target, name, kind=WEIGHTS if is_weight else UNKNOWN), is_fresh=False)
+
+
+def _subscripted(target: py.Expr, lowered: Indices, kind: Kind, use: Use) -> py.Expr:
+    match lowered:
+        case ([py.EMPTY, index], []) if index != py.EMPTY:
+            return base("columns", target, index, kind=kind, use=use)
+        case ([index, py.EMPTY], []) if index != py.EMPTY:
+            return base("rows", target, index, kind=kind, use=use)
+    return base("at", target, *lowered[0], *lowered[1], kind=kind, use=use)
+
+
+def _of_frame(target: py.Expr, node: Index, lowered: Indices, use: Use) -> py.Expr:
+    (indices, drop), kind = lowered, target.kind
+    rows, columns = indices[:2] if len(indices) > 1 else (py.EMPTY, indices[0])
+    chosen = _chosen_columns(kind, node.arguments[len(indices) - 1].value if node.arguments else None)
+    stays_frame = len(indices) == 1 or drop == [py.Keyword("drop", py.Literal(False))]
+    if len(indices) == 1 and chosen is None and columns.kind.form not in ("scalar", "vector"):
+        return base("at", target, *indices)  # The index may be a matrix.
+    if chosen is not None and len(chosen) == 1 and not stays_frame and not drop and kind.is_plain:
+        if rows == py.EMPTY:
+            return py.column(target, chosen[0])
+        return base("at", target, *indices, kind=Kind("vector", kind.column(chosen[0]).mode, unnamed=True), use=use)
+    if columns == py.EMPTY and (len(kind.columns) > 1 or not kind.has_all_columns or stays_frame):
+        found = kind if len(kind.columns) > 1 or stays_frame else replace(kind, columns={})
+    elif chosen is not None and (len(chosen) > 1 or stays_frame):
+        found = replace(kind, columns={name: kind.columns.get(name, UNKNOWN) for name in chosen}, has_all_columns=True)
+    elif stays_frame:
+        found = replace(frame(is_plain=kind.is_plain), rows=kind.rows)
+    else:
+        found = UNKNOWN
+    if found.form == "frame" and rows != py.EMPTY:
+        found = found.with_other_rows(rows.kind.mode == "logical" and rows.kind.complete and rows.kind.rows is kind.rows)
+    return _subscripted(target, lowered, found, use)
+
+
+def _chosen_columns(kind: Kind, index: Node | None) -> list[str] | None:
+    values, names = analysis.constants_in(index), list(kind.columns)
+    if not values or len(set(values)) < len(values):
+        return None
+    if all(isinstance(value, str) for value in values):
+        return list(map(str, values))
+    if not kind.has_all_columns or not all(isinstance(value, float) and value.is_integer() for value in values):
+        return None
+    if all(1 <= float(value) <= len(names) for value in values):
+        return [names[int(value) - 1] for value in values]
+    kept = [name for place, name in enumerate(names, 1) if -place not in values]
+    return kept if max(map(float, values)) < 0 else None

@@ -1,0 +1,57 @@
+"""R's operators, as calls of rstep.base with their kinds. The idioms turn most into Python's own."""
+
+from rstep.language.syntax import Node
+from rstep.port import python as py
+from rstep.port.kinds import Kind, Mode, Use, paired, scalar
+from rstep.port.passes.idioms.rules import base
+from rstep.port.passes.lower.context import Context
+from rstep.port.refusal import Untranslatable
+
+_ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "divide", "%%": "modulo", "%/%": "int_divide", "^": "power"}
+_TESTS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge", "&": "and_", "|": "or_"}
+_SHORT_CIRCUIT = {"&&": "and_then", "||": "or_then"}
+_PRODUCTS = {"%*%": "matmul", "%o%": "outer"}
+
+
+def binary(context: Context, left: Node, operator: str, right: Node, use: Use) -> py.Expr:
+    inner = use if operator in ("&", "|", *_SHORT_CIRCUIT) else use & Use.ANY_NAMES
+    first, second = context.expression(left, inner), context.expression(right, inner)
+    a, b = first.kind, second.kind
+    if operator in _SHORT_CIRCUIT:
+        return base(_SHORT_CIRCUIT[operator], first, py.Lambda((), second), kind=scalar("logical"), use=use)
+    if operator in _ARITHMETIC:
+        modes = {a.mode, b.mode}
+        mode: Mode = "double" if operator in "/^" or "double" in modes else "integer" if modes == {"integer"} else "number"
+        is_total = operator in "+-*" or (operator == "/" and b.is_numeric and bool(b.constant))  # Short of Inf
+        function, kind = _ARITHMETIC[operator], paired(a, b, mode, is_total and a.complete and b.complete)
+    elif operator in _TESTS:
+        function, kind = _TESTS[operator], paired(a, b, "logical", a.complete and b.complete)
+    elif operator == ":":
+        return colon(first, second)
+    elif operator == "%in%":
+        function, kind = "is_in", Kind("vector", "logical", True, True, a.rows if a.form == "vector" else None)
+    elif operator in _PRODUCTS:
+        function, kind = _PRODUCTS[operator], Kind("array", "double")
+    else:
+        raise Untranslatable(f"rstep has no {operator}")
+    return base(function, first, second, kind=kind, use=use)
+
+
+def colon(first: py.Expr, last: py.Expr) -> py.Expr:
+    is_whole = first.kind.is_count or (first.kind.is_numeric and float(first.kind.constant or 0.5).is_integer())
+    return base("colon", first, last, kind=Kind("vector", "integer" if is_whole else "number", True, True))
+
+
+def condition(context: Context, node: Node) -> py.Expr:
+    """Lower the test of an `if` or a `while`."""
+    return base("holds", context.expression(node, Use.ANY_NAMES | Use.NA_IS_FALSE), kind=scalar("logical", True))
+
+
+def unary(context: Context, operator: str, operand: Node, use: Use) -> py.Expr:
+    value = context.expression(operand, use & Use.ANY_NAMES)
+    kind = value.kind
+    if operator == "!":
+        return base("not_", value, kind=kind.shape("logical", kind.complete), use=use)
+    if operator == "+":
+        return value if kind.is_numeric else base("plus", False, value, kind=kind.shape("number"))
+    return base("negate", value, kind=kind.shape("number"), use=use)

@@ -1,0 +1,142 @@
+"""Calls of the script's own functions, and its S3 methods."""
+
+from dataclasses import replace
+
+from rstep.language.script_syntax import Function
+from rstep.language.syntax import Argument, Call, Name, names_in
+from rstep.matching import Signature
+from rstep.port import python as py
+from rstep.port.kinds import UNKNOWN, Kind
+from rstep.port.passes import roles
+from rstep.port.passes.effects import effects_of, forced_first
+from rstep.port.passes.idioms.rules import base
+from rstep.port.passes.lower.context import Context
+from rstep.port.passes.lower.invocation import Given, Invocation, dots, written
+from rstep.port.passes.matching import DOTS, Matched, matched, signature_of
+from rstep.port.passes.records import Effect, Record
+from rstep.port.python.names import spelled
+from rstep.port.refusal import Untranslatable
+
+_PARENTS = {"glm": ("lm",), "negbin": ("glm", "lm"), "aov": ("lm",)}
+_ANYTHING = Signature((), (), True, True)
+
+
+def own_call(call: Invocation, name: str) -> py.Expr:
+    """Lower a call of the function that the variable `name` holds."""
+    context, node = call.context, call.node
+    context.check_not_lost(name)
+    context.variable(name)
+    if (function := context.own_function(name)) is None:
+        context.parameters.note_unseen(name)
+        return unknown_call(call, context.name_of(name))
+    context.check_can_run(function)
+    signature = signature_of(function)
+    given = _given(call, signature)
+    _check_order(context, name, function, [match for match, _ in given])
+    if DOTS in node.arguments:
+        context.parameters.note_unseen(name)
+    context.parameters.note(name, {match.parameter: value.kind for match, value in given if match.parameter})
+    given, keeps_names = _for_dots(context, function, given)
+    arguments = written(context, signature, given, not keeps_names, context.names.of)
+    effects, kind = effects_of(context, function), UNKNOWN
+    if roles.returns_drawing(context, function):
+        kind = Kind("drawing", takes_numbers=context.summary(function).skips_numbers)
+    context.pending_effects += bool(effects)
+    return py.Call(context.name_of(name), arguments, kind=kind, has_effect=bool(effects))
+
+
+def unknown_call(call: Invocation, function: py.Expr) -> py.Expr:
+    """Lower a call of a function that is not known until the port runs."""
+    given = _given(call, _ANYTHING)
+    call.refuse_effects([match.argument.value for match, _ in given])
+    return py.Call(function, written(call.context, _ANYTHING, given, passes_on=True))
+
+
+def _given(call: Invocation, signature: Signature) -> Given:
+    given: Given = []
+    for match in matched(call.node.function, signature, call.node.arguments):
+        assert match.argument.value is not None
+        given.append((match, dots(call.context) if match.argument == DOTS else call.value(match.argument.value).exact))
+        call.context.scope.share(names_in(match.argument.value))
+    return given
+
+
+def _check_order(context: Context, name: str, function: Function, matches: list[Matched]) -> None:
+    """R evaluates an argument when the function first uses it, and Python before the call."""
+    assigns = Effect.ASSIGNS in effects_of(context, function)
+    changing = context.outline.changed_by_functions if assigns else set()
+    late = [
+        match.parameter or "..."
+        for match in matches
+        if (node := match.argument.value) and not isinstance(node, Function)
+        if names_in(node) & changing or (not isinstance(node, Name) and effects_of(context, node))
+    ]
+    if late and [one for one in forced_first(context, function) if one in late] != list(dict.fromkeys(late)):
+        raise Untranslatable(f"R evaluates {late[0]} only when {name} uses it, and that may change the result")
+
+
+def _sinks(context: Context, function: Function, seen: tuple[Function, ...] = ()) -> list[Record | None]:
+    """Return the record of each function that the dots reach, or None where they do not reach one."""
+    found: list[Record | None] = []
+    for call in (call for call in context.summary(function).calls if DOTS in call.arguments):
+        inner = context.own_function(call.function)
+        if inner and inner not in (*seen, function) and signature_of(inner).takes_names:
+            found += _sinks(context, inner, (*seen, function))
+        else:
+            found.append(context.record_of(call))
+    return found
+
+
+def _for_dots(context: Context, function: Function, given: Given) -> tuple[Given, bool]:
+    """Names that reach such as `list` are data, and keep R's spelling. Return whether they do."""
+    if all(match.parameter for match, _ in given):
+        return given, False
+    sinks = _sinks(context, function)
+    collecting = [one for one in sinks if one and one.in_base and one.signature.takes_names and not one.passes_on]
+    names = [match.argument.name for match, _ in given if not match.parameter]
+    if len(collecting) < len(sinks) or not collecting:
+        is_plain = all(spelled(name) == name for name in names if name) and names == sorted(names, key=bool)
+        if collecting and not is_plain:
+            raise Untranslatable("its dots are both kept as values and passed on as arguments")
+        return given, False
+    options, labels = {name for one in collecting for name in one.signature.names}, all(s.labels for s in collecting)
+    found: Given = []
+    for match, value in given:
+        argument = match.argument
+        if not match.parameter and argument.name and spelled(argument.name) in options:
+            match = replace(match, parameter=argument.name)
+        elif not (match.parameter or argument.name) and labels and argument != DOTS and isinstance(argument.value, Name):
+            value = base("named", argument.value.name, value)
+        found.append((match, value))
+    return found, True
+
+
+def method_call(call: Invocation) -> py.Expr | None:
+    """Lower the call, if one of the script's methods may answer it."""
+    context, node = call.context, call.node
+    if not (methods := context.methods_of(node.function)):
+        return None
+    kind = call.first_kind
+    if kind.result:
+        name = next((methods[of] for of in (kind.result, *_PARENTS.get(kind.result, ())) if of in methods), None)
+        return own_call(call, name) if name else None
+    if kind.form is not None or not node.arguments:
+        return None
+    if node.arguments[0].name or node.arguments[0].value is None:
+        raise Untranslatable("the object of a method must come first, without a name")
+    return unknown_call(call, dispatcher(context, methods, call.record.python))
+
+
+def dispatcher(context: Context, methods: dict[str, str], default: py.Expr | None) -> py.Expr:
+    for name in methods.values():
+        context.check_not_lost(name)
+        context.parameters.note_unseen(name)
+    by_class: dict[str, py.Expr] = {of: context.name_of(name) for of, name in methods.items()}
+    by_class |= {"default": default} if default else {}
+    return base("generic", *(py.Keyword(of, function) for of, function in by_class.items()))
+
+
+def passing_parameters(generic: str, function: Function) -> Call:
+    """Return the call that `UseMethod` makes."""
+    first, *rest = (str(parameter.name) for parameter in function.parameters)
+    return Call(generic, (Argument(Name(first)), *(DOTS if n == "..." else Argument(Name(n), n) for n in rest)))

@@ -1,0 +1,108 @@
+"""Assignments to a part of a variable. R evaluates the value, then takes the parts going in, then sets them going out."""
+
+from dataclasses import replace
+
+from rstep.language.syntax import Argument, Call, Constant, Index, Node
+from rstep.port import python as py
+from rstep.port.kinds import UNKNOWN, Kind, Use, either, frame
+from rstep.port.passes.effects import effects_of
+from rstep.port.passes.idioms.rules import base
+from rstep.port.passes.lower.context import Context
+from rstep.port.passes.lower.indexing import Indices, indices_of, taken
+from rstep.port.passes.records import Effect
+from rstep.port.refusal import Untranslatable
+
+_SETTERS = {name: f"set_{name}" for name in "names colnames rownames dimnames dim diag levels contrasts class".split()}
+_SETTERS["row.names"] = "set_rownames"
+_BY_INDEX = {"[": "replace", "[[": "set_element", "$": "set_part"}
+
+
+def _inner(step: Index | Call) -> Node:
+    if isinstance(step, Index):
+        return step.target
+    if step.function not in (*_SETTERS, "is.na") or len(step.arguments) != 1 or step.arguments[0].value is None:
+        raise Untranslatable(f"rstep has no `{step.function}<-`")
+    return step.arguments[0].value
+
+
+def replaced(context: Context, target: Node, source: Node, value: py.Expr) -> py.Expr:
+    """Return the variable's new value after `target <- source`, whose right side has been lowered to `value`."""
+    steps, root = list[Index | Call](), target
+    while isinstance(root, Index | Call):
+        steps.insert(0, root)
+        root = _inner(root)
+    # Python evaluates a call's arguments from the left, which is R's order only if none has effects.
+    is_ordered = any(effects_of(context, a.value) & ~Effect.UNKNOWN for s in steps for a in s.arguments if a.value)
+    if (is_ordered and value.effects) or Effect.ASSIGNS in effects_of(context, source):
+        value = context.named(value, "value")
+    wholes, lowered = [context.expression(root)], list[Indices]()
+    for step in steps:
+        whole, is_last = wholes[-1], step is steps[-1]
+        # Where one value is assigned, R passes over an NA in the index.
+        use = Use.NA_IS_FALSE if is_last and value.kind.is_scalar and whole.kind.form == "vector" else Use.EXACT
+        lowered.append(indices_of(context, step, use) if isinstance(step, Index) else ([], []))
+        if not is_last:
+            if isinstance(step, Index):
+                part = taken(whole, step, lowered[-1])
+            else:
+                part = context.call(step, known={id(_inner(step)): (_inner(step), whole)})
+            wholes.append(context.named(part, "part") if part.effects else part)
+    for step, whole, (indices, drop) in reversed(list(zip(steps, wholes, lowered, strict=True))):
+        if drop:
+            raise Untranslatable("an index has a name")
+        if value.effects and any(index.effects for index in indices):
+            context.pending_effects = 0  # The indices that are yet to come are evaluated after it.
+            value = context.named(value, "part")
+        value = _by_setter(step, whole, value) if isinstance(step, Call) else _by_index(step, whole, indices, value)
+    return value
+
+
+def column_assigned(target: Node, whole: Kind) -> str | None:
+    match target:
+        case Index(_, "$" | "[[", (Argument(Constant(str(column), "character")),)) if whole.form == "frame":
+            return column
+    return None
+
+
+def _by_index(step: Index, whole: py.Expr, indices: list[py.Expr], value: py.Expr) -> py.Expr:
+    if whole.kind.result or whole.kind.form == "formula":
+        raise Untranslatable("it changes a part of a result or a formula")
+    if (column := column_assigned(step, whole.kind)) is not None:
+        kind = whole.kind.with_column(column, None if value == py.NONE else value.kind)
+    else:
+        kind = _after_replacement(whole.kind, indices[0].kind, value.kind)
+    index = indices[0] if len(indices) == 1 else py.Tuple(tuple(indices), plain=py.Tuple(tuple(map(py.plainly, indices))))
+    return base(_BY_INDEX[step.operator], whole, index, value, kind=kind)
+
+
+def _by_setter(step: Call, whole: py.Expr, value: py.Expr) -> py.Expr:
+    if step.function == "is.na":
+        return base("replace", whole, value, py.Imported("R", "NA"))
+    return base(_SETTERS[step.function], whole, value, kind=_after_setter(step.function, whole.kind, value))
+
+
+def _after_setter(setter: str, whole: Kind, value: py.Expr) -> Kind:
+    if whole.form == "frame":
+        if setter in ("names", "colnames") and whole.has_all_columns and value.kind.mode == "text":
+            names = [item.kind.constant for item in value.plain.items] if isinstance(value.plain, py.List) else []
+            if len(set(names)) == len(names) == len(whole.columns):
+                return replace(whole, columns=dict(zip(names, whole.columns.values(), strict=True)))
+        return whole.with_other_rows() if setter in ("rownames", "row.names") else frame(is_plain=whole.is_plain)
+    if setter in ("levels", "contrasts"):
+        return whole.shape("factor")
+    if whole.form == "list" and setter == "names":
+        return whole
+    if not whole.is_atomic or setter == "class":
+        return UNKNOWN
+    return Kind("vector" if setter == "names" and whole.form != "array" else "array", whole.mode)
+
+
+def _after_replacement(whole: Kind, index: Kind, value: Kind) -> Kind:
+    if whole.form == "frame":
+        return frame(is_plain=whole.is_plain)
+    if not (whole.is_atomic and value.is_atomic):
+        return Kind("list") if whole.form == "list" else UNKNOWN
+    mode = "factor" if whole.mode == "factor" else either(Kind(mode=whole.mode), Kind(mode=value.mode)).mode
+    if whole.form == "vector" and index.mode == "logical" and index.rows is whole.rows is not None:
+        return whole.shape(mode, whole.complete and value.complete and mode != "factor")
+    return Kind("array" if whole.form == "array" else "vector", mode)

@@ -1,0 +1,104 @@
+"""The top-level statements. One that cannot be translated is left out, with all that rests on it."""
+
+from dataclasses import dataclass
+
+from rstep.language.script_syntax import Assignment, Function, Statement
+from rstep.language.syntax import Call, Node
+from rstep.port import analysis
+from rstep.port import python as py
+from rstep.port.kinds import Kind
+from rstep.port.passes import roles
+from rstep.port.passes.effects import MAY_TAKE_NUMBERS, effects_of
+from rstep.port.passes.idioms.rules import base
+from rstep.port.passes.lower import output
+from rstep.port.passes.lower.invocation import Invocation
+from rstep.port.passes.lower.statements import Lowering, Value, with_remark
+from rstep.port.passes.outline import packages_loaded
+from rstep.port.passes.records import Effect
+from rstep.port.passes.resolve import redefines_syntax
+from rstep.port.python.program import Status
+from rstep.port.refusal import Untranslatable
+
+
+@dataclass(frozen=True)
+class Lowered:
+    status: Status
+    block: list[py.Stmt]
+    reason: str = ""
+
+
+class ScriptLowering(Lowering):
+    _all_lost_at: int | None = None
+
+    def top_level(self, place: int, statement: Statement) -> Lowered:
+        self.place, self.line, self.source = place, statement.first_line, statement.text
+        self.loading, self.reserved, mark, reason = {}, [], self.scope.mark(), ""
+        try:
+            status, block = self._lowered(statement)
+        except (Untranslatable, RecursionError) as error:
+            reason = str(error) if isinstance(error, Untranslatable) else "it is too deeply nested"
+            status, block = "left out", [py.Quoted(f"NOT TRANSLATED: {reason}\n{statement.text}")]
+            self.scope.undo(mark)
+            self._unload()
+            self._lose_effects(statement.node)
+        above = [c for c in statement.comments if status == "translated" or not c or c not in statement.text]
+        block = with_remark([*self.loading.values(), *block], statement.remark)
+        return Lowered(status, [*map(py.Comment, above), *block], reason)
+
+    def _unload(self) -> None:
+        for name in self.loading:
+            self.scope.variables.pop(name, None)
+        self.names.release(self.reserved)
+        self.loading = {}
+
+    def _lowered(self, statement: Statement) -> tuple[Status, list[py.Stmt]]:
+        node, quoted = statement.node, py.Quoted(statement.text)
+        record = self.record_of(node) if isinstance(node, Call) else None
+        if roles.is_set_up(self, node):
+            self.set_up(node)
+            return "set-up", [quoted]
+        if (self.is_plot(node) and not (record and record.is_plot and record.is_visible)) or roles.is_only_drawn(self, node):
+            if not self._all_lost_at and (block := output.drawn(self, node)):
+                return "translated", block
+            self._unload()
+            kept = output.beside_the_plot(self, node)
+            if not (kept and self._all_lost_at):
+                return "translated" if kept else "drawing", [*kept, quoted]
+        if self._all_lost_at:
+            raise Untranslatable(f"line {self._all_lost_at} may have changed how R computes or prints")
+        if name := redefines_syntax(node):
+            raise Untranslatable(f"it gives {name} a meaning of its own")
+        if isinstance(node, Call) and record and record.statement and not record.is_plot:
+            with self.own_prelude() as prelude:
+                block = record.statement(Invocation(self, node, record))
+            return "translated", prelude + block
+        block = self.statements(node, Value.PRINTED)
+        if statement.may_fail and block:
+            message = base("message", "Error: ", py.call(py.builtin("str"), py.Name(error := self.names.new("error"))))
+            block = [py.Try(tuple(block), py.Imported("rstep", "RStepError"), error, (py.Evaluate(message),))]
+        if isinstance(node, Call) and node.function == "set.seed":
+            self.draws_lost_at = None
+        return "translated", block
+
+    def _lose_effects(self, node: Node) -> None:
+        scope, line, names = self.scope, self.line, analysis.assigned(node)
+        for name in names:
+            self.note_new_meaning(name)
+        if redefines_syntax(node):
+            self._all_lost_at = line
+        if isinstance(node, Assignment) and isinstance(node.value, Function):
+            scope.lose(names, line, Kind("function", function=node.value))
+            return
+        effects = effects_of(self, node)
+        scope.lose(names, line)
+        self.path.load(packages_loaded(node))
+        if Effect.ASSIGNS in effects:
+            scope.lose(self.outline.changed_by_functions, line)
+        if Effect.SETS_ANY in effects:
+            scope.lose(scope.variables, line)
+        if Effect.ATTACHES in effects:
+            scope.lose([name for name, variable in scope.variables.items() if variable.attached_from], line)
+        if Effect.SESSION in effects:
+            self._all_lost_at = line
+        if effects & MAY_TAKE_NUMBERS:
+            self.draws_lost_at = line

@@ -1,0 +1,314 @@
+"""Statements, blocks and function definitions."""
+
+from dataclasses import replace
+from enum import Enum, auto
+
+from rstep.language.script_syntax import Assignment, Braces, For, Function, If, Jump, Statement, While
+from rstep.language.syntax import Argument, Call, Chain, Constant, Index, Name, Node, Parentheses, names_in
+from rstep.port import analysis
+from rstep.port import python as py
+from rstep.port.kinds import UNKNOWN, Kind, Use, either, scalar
+from rstep.port.passes import roles
+from rstep.port.passes.effects import effects_of
+from rstep.port.passes.idioms.functions import as_lambda
+from rstep.port.passes.idioms.rules import base, changed_in_place
+from rstep.port.passes.lower import expressions, operators, output, replacement
+from rstep.port.passes.lower.context import Context, Known
+from rstep.port.passes.lower.invocation import Invocation
+from rstep.port.passes.outline import packages_loaded
+from rstep.port.passes.records import Effect
+from rstep.port.passes.scope import Changes, Scope, Variable
+from rstep.port.refusal import Untranslatable
+
+MOST_NESTED_LOOPS = 5
+_GLOBALS = py.call(py.builtin("globals"))
+
+
+class Value(Enum):
+    """What becomes of a statement's value."""
+
+    PRINTED = auto()
+    DROPPED = auto()
+    RETURNED = auto()
+
+
+def with_remark(statements: list[py.Stmt], remark: str) -> list[py.Stmt]:
+    if remark and len(statements) == 1:
+        return [replace(statements[0], remark=remark)]
+    return [py.Comment(remark), *statements] if remark else statements
+
+
+def _leaves(body: Braces | None) -> bool:
+    last = body.statements[-1].node if body and body.statements else None
+    return isinstance(last, Jump) or getattr(last, "function", "") in ("stop", "return")
+
+
+class Lowering(Context):
+    def expression(self, node: Node, use: Use = Use.EXACT) -> py.Expr:
+        return expressions.lowered(self, node, use)
+
+    def call(self, node: Call, use: Use = Use.EXACT, known: Known | None = None) -> py.Expr:
+        return expressions.called(self, node, use, known or {})
+
+    def function_named(self, name: str) -> py.Expr:
+        return expressions.function_named(self, name)
+
+    def statements(self, node: Node, value: Value) -> list[py.Stmt]:
+        with self.own_prelude() as prelude:
+            own = self._statement(node, value)
+        return prelude + own
+
+    def set_up(self, node: Node) -> None:
+        """Follow a statement that only sets up R's session."""
+        self.path.load(packages_loaded(node))
+        if isinstance(node, Call) and (record := self.record_of(node)) and record.is_set_up is True and record.statement:
+            record.statement(Invocation(self, node, record))
+
+    def is_plot(self, node: Node) -> bool:
+        """A loop or a block that has lasting effects among its plots is lowered as any other."""
+        is_mixed = isinstance(node, For | Braces) and effects_of(self, node) & output.LASTING & ~Effect.PRINTS
+        return roles.is_drawing(self, node) and not is_mixed
+
+    def _block(self, braces: Braces, value: Value) -> py.Block:
+        block: list[py.Stmt] = []
+        for statement in braces.statements:
+            own = self._inner(statement, value if statement is braces.statements[-1] else Value.DROPPED)
+            block += [*map(py.Comment, statement.comments), *with_remark(own, statement.remark)]
+        return (*block, *map(py.Comment, braces.comments))
+
+    def _inner(self, statement: Statement, value: Value) -> list[py.Stmt]:
+        node = statement.node
+        if roles.is_set_up(self, node):
+            self.set_up(node)
+            return [py.Quoted(statement.text)]
+        if self.is_plot(node):
+            return output.drawn(self, node) or [*output.beside_the_plot(self, node), py.Quoted(statement.text)]
+        return self.statements(node, value)
+
+    def _statement(self, node: Node, value: Value) -> list[py.Stmt]:
+        match node:
+            case Assignment():
+                return self._assignment(node, Value.DROPPED if value is Value.PRINTED else value)
+            case Parentheses(Assignment() as assignment):
+                return self._assignment(assignment, value)
+            case Braces():
+                return list(self._block(node, value))
+            case If():
+                return [self._if(node, value)]
+            case For() | While():
+                return [self._loop(node)]
+            case Jump(word):
+                if not self.loops:
+                    raise Untranslatable(f"{word} is outside a loop")
+                mark, jumps = self.loops[-1]
+                jumps.append(self.scope.changes_since(mark))
+                return [py.Jump("break" if word == "break" else "continue")]
+            case Call("return", arguments) if self.scope.outer and len(arguments) < 2:
+                returned = arguments[0].value if arguments else None
+                is_empty = returned is None or roles.is_drawing(self, returned)
+                own = output.beside_the_plot(self, returned) if returned and is_empty else []
+                own = self._statement(returned, Value.RETURNED) if returned and not is_empty else own
+                return own if own and isinstance(own[-1], py.Return) else [*own, py.Return(py.NONE)]
+            case Call("print", (Argument(shown, None | "x"), *options)) if shown and not self.own_function("print"):
+                return self._ending(self.expression(shown), value, tuple(options))
+            case Call("invisible" | "suppressWarnings" | "suppressMessages", (Argument(inner),)) if inner:
+                is_hidden = node.function == "invisible" and value is Value.PRINTED
+                return self._statement(inner, Value.DROPPED if is_hidden else value)
+        result = self.expression(node)
+        if value is Value.RETURNED and getattr(node, "function", "") not in ("cat", "stop", "message"):
+            return [py.Return(result)]
+        if value is Value.PRINTED and result.kind.form != "drawing":
+            if (visible := output.is_visible(self, node)) is None:
+                raise Untranslatable("whether R prints its value depends on the path that the function takes")
+            if visible:
+                return [py.Evaluate(output.printed(self, result))]
+        return [py.Evaluate(result)] if result.effects or analysis.called(node) else []
+
+    def _ending(self, shown: py.Expr, value: Value, options: tuple[Argument, ...]) -> list[py.Stmt]:
+        """Print a value, and return it too if it is the function's."""
+        if value is not Value.RETURNED:
+            return [py.Evaluate(output.printed(self, shown, options))]
+        shown = self.named(shown, "value")
+        return [py.Evaluate(output.printed(self, shown, options)), py.Return(shown)]
+
+    def _assignment(self, node: Assignment, value: Value) -> list[py.Stmt]:
+        name, source = analysis.root_of(node.target), analysis.bare(node.value)
+        if name is None or self.masks:
+            raise Untranslatable("it assigns to something that is not a variable")
+        if node.is_global and self.scope.outer and (self.scope.outer.outer or name in self.scope.own_names):
+            raise Untranslatable("rstep follows <<- only from a top-level function to a global")
+        is_whole = not isinstance(node.target, Index | Call)
+        if isinstance(source, Assignment) and isinstance(source.target, Name):
+            return self._assignment(source, Value.DROPPED) + self.statements(
+                Parentheses(replace(node, value=source.target)), value
+            )
+        if isinstance(source, If | Braces) and not analysis.is_expression(source):
+            return self._statement(analysis.with_last(source, lambda last: Parentheses(replace(node, value=last))), value)
+        if not is_whole:
+            return self._replacement(node, name, value)
+        if isinstance(source, Function) and not node.is_global:
+            own = self._named_function(name, source, node)
+        else:
+            own = self._set(node, name, self.expression(source))
+        if self.names.collides(name) and not self.scope.outer:  # A formula looks for R's own spelling first.
+            own.append(py.Assign(py.Subscript(_GLOBALS, py.string(name)), self.name_of(name)))
+        return own if value is Value.DROPPED else own + self.statements(Name(name), value)
+
+    def _named_function(self, name: str, function: Function, node: Assignment) -> list[py.Stmt]:
+        self.note_new_meaning(name)
+        self.scope.bind(name, Kind("function", function=function), node)
+        definition = self._definition(name, function, runs_later=True)
+        if not self.scope.outer:  # Earlier functions that called R's function of this name would now call this one.
+            for place in self.relying.pop(name, set()) - {self.place}:
+                for holder in analysis.assigned(self.outline.nodes[place]) - {name}:
+                    self.scope.lose([holder], self.line, self.scope.variables.get(holder, Variable()).kind)
+        return [definition]
+
+    def _set(self, node: Assignment, name: str, new: py.Expr) -> list[py.Stmt]:
+        if new.kind.form == "frame" and isinstance(new, py.Name):
+            new = py.method(new, "copy", kind=new.kind)
+        elif not new.is_fresh and (isinstance(new, py.Name) or not new.kind.is_atomic):
+            self.scope.share(names_in(node.value))  # It may be the very object of another variable.
+        if new.kind.form in (None, "function") or self.own_function(name):
+            self.note_new_meaning(name)
+        if new.kind.form == "drawing":
+            self.scope.lose([name], self.line, new.kind)
+            return [py.Evaluate(new)]
+        if not (node.is_global and self.scope.outer):
+            self.scope.bind(name, new.kind, node, new.is_fresh)
+        return [py.Assign(self.name_of(name), new)]
+
+    def _replacement(self, node: Assignment, name: str, value: Value) -> list[py.Stmt]:
+        """The value of a replacement is its right side."""
+        held = self.expression(Name(name)).kind
+        is_direct = isinstance(node.target, Index) and isinstance(node.target.target, Name | Constant)
+        is_column = is_direct and replacement.column_assigned(node.target, held) is not None
+        part = self.expression(node.value, Use.ANY_NAMES if is_column and value is Value.DROPPED else Use.EXACT)
+        if part.kind.result == "Surv":
+            raise Untranslatable("rstep keeps survival times in a variable of their own, and not in a column")
+        if part.kind.form in (None, "frame", "list"):
+            self.scope.share(names_in(node.value) - {name})
+        part = part if value is Value.DROPPED else self.named(part, "value")
+        new, variable = replacement.replaced(self, node.target, node.value, part), self.variable(name)
+        if own := changed_in_place(self.name_of(name), new, variable is not None and variable.is_fresh):
+            if not (node.is_global and self.scope.outer):
+                self.scope.change(name, new.kind, node)
+        else:
+            own = self._set(node, name, new)
+        if value is Value.PRINTED:
+            return [*own, py.Evaluate(output.printed(self, part))]
+        return [*own, py.Return(part)] if value is Value.RETURNED else own
+
+    def _if(self, node: If, value: Value) -> py.Stmt:
+        test, mark = operators.condition(self, node.condition), self.scope.mark()
+        blocks, paths = list[py.Block](), list[Changes]()
+        for body in (node.then, node.otherwise):
+            blocks.append(self._block(body, value) if body else ())
+            changes = self.scope.undo(mark)
+            if not _leaves(body):
+                paths.append(changes)
+        self.scope.merge(paths)
+        return py.If(test, *blocks)
+
+    def _loop(self, node: For | While) -> py.Stmt:
+        """The body is read again until what is known at its start also holds after it."""
+        if len(self.loops) == MOST_NESTED_LOOPS:
+            raise Untranslatable(f"it has more than {MOST_NESTED_LOOPS} loops within each other")
+        values, reserved = self._values(node.values) if isinstance(node, For) else py.NONE, len(self.reserved)
+        for attempt in range(4):
+            self.names.release(self.reserved[reserved:])
+            del self.reserved[reserved:]
+            mark, lost, jumps = self.scope.mark(), self.draws_lost_at, list[Changes]()
+            self.loops.append((mark, jumps))
+            try:
+                loop = self._loop_once(node, values)
+            finally:
+                self.loops.pop()
+            ends = [self.scope.undo(mark), *jumps]
+            if not self.scope.merge([{}, *ends]) and lost == self.draws_lost_at:
+                break
+            if attempt == 2:
+                self.scope.forget(analysis.assigned(node))
+        head = analysis.bare(node.values if isinstance(node, For) else node.condition)
+        if getattr(head, "operators", ()) == (":",) or head == Constant(1.0, "logical"):  # It runs at least once.
+            for name in ends[0]:
+                if all((one := end.get(name)) and one.is_sure for end in ends):
+                    self.scope.put(name, replace(self.scope.variables[name], is_sure=True))
+        return loop
+
+    def _loop_once(self, node: For | While, values: py.Expr) -> py.Stmt:
+        if isinstance(node, For):
+            self.scope.bind(node.variable, values.kind, node)
+            return py.For(self.name_of(node.variable), values, self._block(node.body, Value.DROPPED))
+        with self.within_lambda():  # Nothing may be computed ahead of the test.
+            test = operators.condition(self, node.condition)
+        return py.While(test, self._block(node.body, Value.DROPPED))
+
+    def _values(self, node: Node) -> py.Expr:
+        """Return what a loop runs over. The kind is that of each value."""
+        if isinstance(node := analysis.bare(node), Chain) and node.operators == (":",):
+            first, last = (self.expression(end) for end in node.operands)
+            if first.kind.is_count and first.kind.constant is not None:
+                is_count = last.kind.is_count and (first.kind.constant > 0 or last.kind.constant is not None)
+                return base("through", first, last, kind=replace(scalar("number", True), is_count=is_count))
+            values = operators.colon(first, last)
+        else:
+            values = self.expression(node)
+        is_plain = values.kind.is_atomic and values.kind.mode not in (None, "factor") and values.kind.complete
+        return base("each", values, kind=scalar(values.kind.mode, True) if is_plain else UNKNOWN)
+
+    def function(self, node: Function) -> py.Expr:
+        definition = self._definition("", node, runs_later=False)
+        self.check_can_run(node)
+        if short := as_lambda(definition):
+            return short.of(Kind("function"))
+        if self.in_lambda or self.masks:
+            raise Untranslatable("it has a function of several statements within an expression on the data")
+        self.prelude.append(replace(definition, name=(name := self.reserve("compute"))))
+        return py.Name(name, kind=Kind("function"))
+
+    def _definition(self, name: str, node: Function, runs_later: bool) -> py.Def:
+        variables = {str(parameter.name): Variable() for parameter in node.parameters}
+        scope = Scope(self.scope, node, analysis.own_names(node), runs_later, variables)
+        outer, self.scope, self.loops = (self.scope, self.loops), scope, []
+        try:
+            with self.within_lambda(False), self.own_prelude() as prelude:
+                parameters, defaults = self._parameters(name, node)
+                body = self._block(node.body, Value.RETURNED)
+        finally:
+            self.scope, self.loops = outer
+        self.summary(node).names |= scope.from_outer
+        opening: list[py.Stmt] = []
+        if changed := sorted(map(self.names.of, self.summary(node).assigns)):
+            opening.append(py.Global(tuple(changed)))
+        # Until R's function sets a variable, it reads the outer one.
+        starts = map(self.name_of, sorted(scope.from_outer))
+        opening += [py.Assign(local, py.method(_GLOBALS, "get", local.name)) for local in starts]
+        return py.Def(name and self.names.of(name), tuple(parameters), (*opening, *prelude, *defaults, *body))
+
+    def _parameters(self, function: str, node: Function) -> tuple[list[py.Expr], list[py.Stmt]]:
+        """Return the parameters, and the statements for those defaults that R works out within the function."""
+        parameters, defaults, known = list[py.Expr](), list[py.Stmt](), dict[str, Kind]()
+        tested, has_default = analysis.tested_as_missing(node), False
+        for parameter in node.parameters:
+            if (own := str(parameter.name)) == "...":
+                parameters.append(py.Starred(py.Name(self.names.new("args"))))
+                continue
+            if parameter.value and (later := names_in(parameter.value) & analysis.assigned(node.body)):
+                raise Untranslatable(f"the default of {own} reads {min(later)}, which the function changes")
+            name, default = self.name_of(own), parameter.value and self.expression(parameter.value)
+            is_constant = parameter.value is not None and analysis.is_constant(parameter.value)
+            if own not in tested and (kind := self.parameters.assumed.get((function, own))):
+                known[own] = either(kind, default.kind if is_constant else UNKNOWN) if default else kind
+            # None is R's NULL, so it can mean "not given" only where no call passes that.
+            is_marked = own in tested or (default and (not function or self.parameters.may_be_null(function, own)))
+            marker = py.EMPTY if is_marked else py.NONE
+            if default and not is_constant:
+                defaults.append(py.If(py.operation(name, "is", marker), (py.Assign(name, default),)))
+            has_default = has_default or default is not None or own in tested
+            parameters.append(py.Keyword(name.name, default if default and is_constant else marker) if has_default else name)
+        for own, kind in known.items():
+            self.scope.bind(own, kind, node)
+        if "..." in self.scope.own_names:
+            parameters.append(py.Starred(py.Name(self.names.new("kwargs")), "**"))
+        return parameters, defaults

@@ -1,0 +1,84 @@
+"""What one reading of the whole script tells of its names, so that no later pass need look ahead."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from rstep.language.script_syntax import Assignment, Braces, For, Qualified
+from rstep.language.syntax import Call, Constant, Name, Node, children, names_in, walk
+from rstep.port import analysis
+
+_LOADING = ("library", "require", "p_load")
+
+
+def packages_loaded(node: Node) -> list[str]:
+    loadings = [part for part in walk(node) if isinstance(part, Call) and part.function in _LOADING]
+    given = [one.value for call in loadings for one in call.arguments if one.name in (None, "package") and one.value]
+    return [name for value in given if (name := analysis.root_of(value))]
+
+
+def _loose_names(node: Node) -> set[str]:
+    found, waiting = set(), [node]
+    while waiting:
+        if isinstance(node := waiting.pop(), Name):
+            found.add(node.name)
+        has_data = isinstance(node, Call) and any(argument.name == "data" for argument in node.arguments)
+        waiting += [child for child in children(node) if not (has_data and analysis.is_formula(child))]
+    return found
+
+
+class Outline:
+    """A place is the number of a top-level statement, from 0."""
+
+    def __init__(self, script: Braces) -> None:
+        self.nodes = [statement.node for statement in script.statements]
+        self.variables = analysis.all_variables(script)
+        self.changed_by_functions = analysis.assigned_globally(script)
+        self.packages = list(dict.fromkeys(packages_loaded(script)))
+        self.last_assigned: dict[str, int] = {}
+        self.uses = defaultdict[str, list[int]](list)  # The places that read or call each name
+        for place, node in enumerate(self.nodes):
+            self.last_assigned |= dict.fromkeys(analysis.assigned(node), place)
+            for name in names_in(node).union(analysis.called(node)):
+                self.uses[name].append(place)
+        self._parts = list(walk(script))
+        self.names = {part.name for part in self._parts if isinstance(part, Name)}
+        self.counters = {part.variable for part in self._parts if isinstance(part, For)}
+
+    def is_used_after(self, name: str, place: int) -> bool:
+        return name in self.uses and self.uses[name][-1] > place
+
+    @cached_property
+    def last_loose(self) -> dict[str, int]:
+        """The last place that reads each name other than in the formula of a call that has its own data."""
+        return {name: place for place, node in enumerate(self.nodes) for name in _loose_names(node)}
+
+    @cached_property
+    def dotted(self) -> dict[str, dict[str, str]]:
+        """The variables that are named as S3 methods are, by generic and class."""
+        found = defaultdict[str, dict[str, str]](dict)
+        for name in sorted(self.last_assigned):
+            for place in (place for place, character in enumerate(name) if character == "."):
+                found[name[:place]][name[place + 1 :]] = name
+        return dict(found)
+
+    @cached_property
+    def classes(self) -> set[str]:
+        """Those that the script may give to its own objects."""
+        settings = [
+            part
+            for part in self._parts
+            if (isinstance(part, Assignment) and getattr(part.target, "function", "") == "class")
+            or (isinstance(part, Call) and part.function == "structure")
+        ]
+        return {text for setting in settings for text in _strings(setting)}
+
+    def possible_data(self) -> tuple[set[str], set[str]]:
+        """Return the names that may be data sets, and the packages other than the loaded ones that may have them."""
+        qualified = [part for part in self._parts if isinstance(part, Qualified)]
+        texts = {text for part in self._parts if getattr(part, "function", "") == "data" for text in _strings(part)}
+        names = self.names | self.variables | texts | {one.name for one in qualified}
+        return names, texts | {one.package for one in qualified}
+
+
+def _strings(node: Node) -> set[str]:
+    return {part.value for part in walk(node) if isinstance(part, Constant) and isinstance(part.value, str)}

@@ -1,0 +1,79 @@
+"""Statements that compute nothing: those that draw, and those that set up R's session."""
+
+from bisect import bisect_right
+
+from rstep.language.script_syntax import Application, Assignment, Braces, For, Function, If, Qualified
+from rstep.language.syntax import Call, Chain, Index, Name, Node, Parentheses, Unary, names_in
+from rstep.port import analysis
+from rstep.port.kinds import Kind
+from rstep.port.passes.records import Effect
+from rstep.port.passes.resolve import Resolver
+
+_QUIETLY = ("suppressPackageStartupMessages", "suppressMessages", "suppressWarnings", "invisible")
+
+
+def is_set_up(resolver: Resolver, node: Node) -> bool:
+    match node:
+        case Call(name, arguments) if name in _QUIETLY:
+            return bool(arguments) and arguments[0].value is not None and is_set_up(resolver, arguments[0].value)
+        case Call() if record := resolver.record_of(node):
+            return record.is_set_up(resolver, node) if callable(record.is_set_up) else record.is_set_up
+        case Application(Index(Name(name) | Qualified(_, name))):
+            return name in ("opts_chunk", "opts_knit")
+        case If(_, then, otherwise):
+            return is_set_up(resolver, then) and (otherwise is None or is_set_up(resolver, otherwise))
+        case Braces(statements):
+            return bool(statements) and all(is_set_up(resolver, statement.node) for statement in statements)
+        case Unary("!", inner) | Parentheses(inner):
+            return is_set_up(resolver, inner)
+    return False
+
+
+def is_drawing(resolver: Resolver, node: Node) -> bool:
+    """Return whether the outer call only draws, or the value is a drawing, as in `p + theme_bw()`."""
+    match node:
+        case Call(name, arguments) if name in ("print", "with", "on.exit", *_QUIETLY) and arguments:
+            shown = arguments[-1 if name == "with" else 0].value
+            return shown is not None and not resolver.own_function(name) and is_drawing(resolver, shown)
+        case Call() if record := resolver.record_of(node):
+            return record.is_plot and Effect.PRINTS not in record.effects_in(node)
+        case Name(name):
+            return (variable := resolver.scope.find(name)) is not None and variable.kind.form == "drawing"
+        case Chain(operands):
+            return any(is_drawing(resolver, operand) for operand in operands)
+        case Parentheses(inner) | Assignment(Name() | Index(), inner, False):
+            return is_drawing(resolver, inner)
+        case Braces(statements):
+            return bool(statements) and all(is_drawing(resolver, statement.node) for statement in statements)
+        case For(_, _, body):
+            return is_drawing(resolver, body)
+    return False
+
+
+def drawings_in(resolver: Resolver, node: Node) -> list[Kind]:
+    variables = filter(None, map(resolver.scope.find, names_in(node)))
+    return [variable.kind for variable in variables if variable.kind.form == "drawing"]
+
+
+def is_only_drawn(resolver: Resolver, node: Node) -> bool:
+    """Return whether this is such as `d <- density(x)`, where only plots use d."""
+    match node:
+        case Assignment(Name(name), Call() as value) if not analysis.assigned(value):
+            record, uses = resolver.record_of(value), resolver.outline.uses.get(name, [])
+            later = range(bisect_right(uses, resolver.place), len(uses))
+            if record and record.is_for_plots and later:
+                return all(is_drawing(resolver, resolver.outline.nodes[uses[count]]) for count in later)
+    return False
+
+
+def returns_drawing(resolver: Resolver, function: Function) -> bool:
+    statements = [statement.node for statement in function.body.statements]
+    if not statements or any(getattr(part, "function", "") == "return" for one in statements[:-1] for part in analysis.outside_functions(one)):
+        return False
+    last = statements[-1]
+    if isinstance(last, Call) and last.function in ("return", "print") and last.arguments:
+        last = last.arguments[0].value or last
+    if isinstance(last, Name):
+        settings = (one for one in statements if isinstance(one, Assignment) and one.target == last)
+        last = next((one.value for one in settings), Braces(()))
+    return not isinstance(last, Name) and is_drawing(resolver, last)

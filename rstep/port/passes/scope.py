@@ -1,0 +1,118 @@
+"""Which variables exist at a point of the script, and which of them the port does not have."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
+
+from rstep.language.script_syntax import Function
+from rstep.port.kinds import UNKNOWN, Kind, Rows, either
+
+
+@dataclass(frozen=True)
+class Variable:
+    kind: Kind = UNKNOWN
+    binding: tuple[object, ...] = (None, None)  # The assignment that set it, and the last that changed it
+    is_fresh: bool = False  # No other variable holds its object, which may thus be changed in place.
+    lost_at: int | None = None  # The line of the statement that sets it in R, and that was left out
+    attached_from: str | None = None
+    is_sure: bool = True  # Every path to here sets it.
+
+
+Changes = dict[str, Variable | None]  # What one path through the script does. None is a removal.
+
+
+@dataclass
+class Scope:
+    """The script's, or a function's. It logs its changes, so that a branch costs no more than what it sets."""
+
+    outer: "Scope | None" = None
+    function: Function | None = None
+    own_names: set[str] = field(default_factory=set)  # All that the function assigns
+    runs_later: bool = False  # Then the outer variables may have changed.
+    variables: dict[str, Variable] = field(default_factory=dict)
+    from_outer: set[str] = field(default_factory=set)  # The function may read these before it sets its own.
+    _log: list[tuple[str, Variable | None]] = field(default_factory=list)
+
+    def put(self, name: str, variable: Variable | None) -> None:
+        self._log.append((name, self.variables.get(name)))
+        self._store(name, variable)
+
+    def _store(self, name: str, variable: Variable | None) -> None:
+        if variable is None:
+            self.variables.pop(name, None)
+        else:
+            self.variables[name] = variable
+
+    def bind(self, name: str, kind: Kind, by: object = None, is_fresh: bool = False) -> None:
+        self.put(name, new_variable(kind, by, is_fresh))
+
+    def change(self, name: str, kind: Kind, by: object) -> None:
+        """In place if it is fresh, and otherwise in a copy."""
+        old = self.variables.get(name, Variable())
+        self.put(name, Variable(kind, (old.binding[0] if old.is_fresh else id(by), id(by)), is_fresh=True))
+
+    def share(self, names: Iterable[str]) -> None:
+        """Note that the objects of these variables may now be held elsewhere too."""
+        for name in names:
+            if (variable := self.variables.get(name)) and variable.is_fresh:
+                self.put(name, replace(variable, is_fresh=False))
+
+    def forget(self, names: Iterable[str]) -> None:
+        """Drop all that is known of their values."""
+        for name in names:
+            if old := self.variables.get(name):
+                self.put(name, Variable(either(old.kind, UNKNOWN), lost_at=old.lost_at, is_sure=old.is_sure))
+
+    def lose(self, names: Iterable[str], line: int, kind: Kind = UNKNOWN) -> None:
+        for name in list(names):
+            self.put(name, Variable(kind, lost_at=line))
+
+    def find(self, name: str) -> Variable | None:
+        return self.variables.get(name) or (self.outer.find(name) if self.outer else None)
+
+    def mark(self) -> int:
+        return len(self._log)
+
+    def changes_since(self, mark: int) -> Changes:
+        return {name: self.variables.get(name) for name, _ in self._log[mark:]}
+
+    def undo(self, mark: int) -> Changes:
+        """Go back to the mark, and return what had changed since."""
+        changes = self.changes_since(mark)
+        while len(self._log) > mark:
+            self._store(*self._log.pop())
+        return changes
+
+    def merge(self, paths: Sequence[Changes]) -> bool:
+        """Keep what holds after any one of the paths from here, and return whether that is news."""
+        is_news = False
+        for name in dict.fromkeys(name for path in paths for name in path):
+            now = self.variables.get(name)
+            if (merged := reduce(_either, (path.get(name, now) for path in paths))) != now:
+                self.put(name, merged)
+                is_news = True
+        return is_news
+
+    @property
+    def is_deferred(self) -> bool:
+        return self.runs_later or (self.outer is not None and self.outer.is_deferred)
+
+    @property
+    def top(self) -> "Scope":
+        return self.outer.top if self.outer else self
+
+
+def new_variable(kind: Kind, by: object, is_fresh: bool) -> Variable:
+    if kind.rows is None and kind.form in ("vector", "array", "frame"):
+        kind = replace(kind, rows=Rows(of_frame=kind.form == "frame"))
+    return Variable(kind, (id(by), id(by)), is_fresh)
+
+
+def _either(a: Variable | None, b: Variable | None) -> Variable | None:
+    if a is None or b is None:
+        return (only := a or b) and replace(only, is_sure=False)
+    if a == b:
+        return a
+    binding = tuple(one if one == other else None for one, other in zip(a.binding, b.binding, strict=True))
+    kind, source = either(a.kind, b.kind), a.attached_from if a.attached_from == b.attached_from else None
+    return Variable(kind, binding, a.is_fresh and b.is_fresh, a.lost_at or b.lost_at, source, a.is_sure and b.is_sure)

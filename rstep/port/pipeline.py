@@ -1,0 +1,66 @@
+"""The passes, in order: desugar, mark doubles, outline, lower with idioms, and print."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from rstep.errors import RStepError
+from rstep.language.script_syntax import Braces, Statement, Unsupported
+from rstep.port import python as py
+from rstep.port.data_sets import DataSets
+from rstep.port.packages import known_packages
+from rstep.port.passes import doubles
+from rstep.port.passes.desugar import desugared
+from rstep.port.passes.lower.parameters import Parameters
+from rstep.port.passes.lower.script import Lowered, ScriptLowering
+from rstep.port.passes.outline import Outline
+from rstep.port.passes.resolve import SearchPath
+from rstep.port.python.printer import Printer
+from rstep.port.python.program import Port, Ported
+
+MOST_STATEMENTS = 5000
+_FIGURES = {py.Imported("plt", "figure"), py.Imported("rstep", "plot")}
+
+
+def translate(script: Braces, folder: Path, is_notebook: bool = False) -> Port:
+    """Return the port of a script, whose relative paths start at `folder`."""
+    if len(script.statements) > MOST_STATEMENTS:
+        raise RStepError(f"the script has more than {MOST_STATEMENTS:,} statements: split it")
+    growing, packages = doubles.growing(script), known_packages()
+    plain = replace(script, statements=tuple(_prepared(statement, growing) for statement in script.statements))
+    outline = Outline(plain)
+    names, others = outline.possible_data()
+    data_sets = DataSets(folder, names, others.union(SearchPath(packages).with_attached(outline.packages)))
+
+    def lower(parameters: Parameters) -> tuple[ScriptLowering, list[Lowered]]:
+        lowering = ScriptLowering(outline, packages, data_sets, parameters, is_notebook)
+        return lowering, [lowering.top_level(place, statement) for place, statement in enumerate(plain.statements)]
+
+    lowering, lowered = lower(Parameters())
+    if lowering.parameters.seen:  # What the calls pass lets the functions be plainer.
+        second, plainer = lower(lowering.parameters.for_second_reading())
+        if all(old.status == new.status for old, new in zip(lowered, plainer, strict=True)):
+            lowering, lowered = second, plainer
+    return _printed(script, lowering, lowered)
+
+
+def _prepared(statement: Statement, growing: set[str]) -> Statement:
+    try:
+        return replace(statement, node=doubles.with_floats(desugared(statement.node), growing))
+    except RecursionError:
+        return replace(statement, node=Unsupported("it is too deeply nested", (statement.node,)))
+
+
+def _printed(script: Braces, lowering: ScriptLowering, lowered: list[Lowered]) -> Port:
+    names, data_sets = lowering.names, lowering.data_sets
+    printer = Printer(names)
+    leaves = {p for one in lowered for own in one.block for p in own.walk() if isinstance(p, py.Imported | py.Literal)}
+    closing: list[py.Stmt] = [*map(py.Comment, script.comments)]
+    if not lowering.is_notebook and leaves & _FIGURES:
+        closing += [py.Comment(""), py.Evaluate(py.call(py.Imported("plt", "show")))]
+    ported = [
+        Ported(statement, one.status, printer.lines(one.block), one.reason)
+        for statement, one in zip(script.statements, lowered, strict=True)
+    ]
+    last_lines = printer.lines(closing)
+    files = {data.file: data for data in data_sets.found.values() if data and data.file and py.Literal(data.file) in leaves}
+    return Port(ported, names.imports(), last_lines, list(files.values()), list(data_sets.absent), names.in_python)

@@ -1,0 +1,93 @@
+"""Python's statements, with the script's comments among them."""
+
+from dataclasses import dataclass
+
+from rstep.port.python.expressions import Expr, Name, Tree
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stmt(Tree):
+    remark: str = ""  # The comment at its end
+
+
+Block = tuple[Stmt, ...]
+
+
+@dataclass(frozen=True)
+class Comment(Stmt):
+    """One of the script's, with its #. An empty one is a blank line."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Quoted(Stmt):
+    """Text that is kept as a comment, such as a statement of R's."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Evaluate(Stmt):
+    value: Expr
+
+
+@dataclass(frozen=True)
+class Assign(Stmt):
+    target: Expr
+    value: Expr
+
+
+@dataclass(frozen=True)
+class Delete(Stmt):
+    target: Expr
+
+
+@dataclass(frozen=True)
+class Return(Stmt):
+    value: Expr
+
+
+@dataclass(frozen=True)
+class Jump(Stmt):
+    word: str  # "break" or "continue"
+
+
+@dataclass(frozen=True)
+class Global(Stmt):
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class If(Stmt):
+    test: Expr
+    then: Block
+    otherwise: Block = ()
+
+
+@dataclass(frozen=True)
+class For(Stmt):
+    variable: Name
+    values: Expr
+    body: Block
+
+
+@dataclass(frozen=True)
+class While(Stmt):
+    test: Expr
+    body: Block
+
+
+@dataclass(frozen=True)
+class Def(Stmt):
+    name: str
+    parameters: tuple[Expr, ...]  # Each is a Name, a Keyword with its default, or Starred.
+    body: Block
+
+
+@dataclass(frozen=True)
+class Try(Stmt):
+    body: Block
+    caught: Expr
+    name: str
+    handler: Block
