@@ -26,8 +26,8 @@ from rstep.numerics.random import stream
 from rstep.port.alignment import python_rows, with_r
 from rstep.port.check import check_against_record
 from rstep.port.documents.document import document_of
-from rstep.port.script import translate
-from rstep.port.writing import script_text
+from rstep.port.pipeline import translate
+from rstep.port.python.writing import script_text
 from rstep.verification.record_file import read_record
 from rstep.verification.running.python_script import Script
 from tests_r_reference.ported_scripts import SCRIPTS

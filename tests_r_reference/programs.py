@@ -16,7 +16,7 @@ import warnings
 from pathlib import Path
 
 from rstep.port.documents.document import document_of
-from rstep.port.script import translate
+from rstep.port.pipeline import translate
 from rstep.verification.running.r_script import find_rscript
 
 STORE = Path(__file__).parent / "outputs" / "programs.json"

@@ -15,8 +15,9 @@ from rstep.port.alignment import python_rows, with_r
 from rstep.port.check import check_against_record, check_against_text
 from rstep.port.check_report import opening
 from rstep.port.documents.document import document_of
-from rstep.port.script import Port, translate
-from rstep.port.writing import notebook_text, script_text
+from rstep.port.pipeline import translate
+from rstep.port.python.program import Port
+from rstep.port.python.writing import notebook_text, script_text
 from rstep.verification.record_file import is_record, read_record
 from rstep.verification.run import Record, digest_of
 from rstep.verification.running.python_script import Script

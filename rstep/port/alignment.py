@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
-from rstep.port.script import Port, Ported
+from rstep.port.python.program import Port, Ported
 from rstep.verification.run import ROutput
 
 

@@ -4,7 +4,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from rstep.language.deparse import deparse
-from rstep.language.script_syntax import Application, Assignment, Braces, For, Function, If, Statement, Unsupported, While
+from rstep.language.script_syntax import (
+    Application,
+    Assignment,
+    Braces,
+    For,
+    Function,
+    If,
+    Statement,
+    Unsupported,
+    While,
+)
 from rstep.language.syntax import (
     Argument,
     Call,

@@ -8,7 +8,7 @@ from rstep.language.syntax import Constant, names_in
 from rstep.port import analysis
 from rstep.port.alignment import Row
 from rstep.port.check_report import Check, Judged, Verdict, shown
-from rstep.port.table import SELECTIONS
+from rstep.port.packages import selections
 from rstep.verification.comparison import NOT_REPRODUCED, REPRODUCED, compare_port
 from rstep.verification.findings import Finding, Step
 from rstep.verification.run import PythonOutput, Record
@@ -168,7 +168,7 @@ def _selection_by_text(rows: Sequence[Row], judged: list[Judged], printed: str) 
     """`printed` is the verdict on the traces and chosen models that R's text has."""
     searches, resting, names = [], [], set[str]()
     for node, one in zip((row.ported.statement.node for row in rows if row.ported), judged, strict=True):
-        is_search = bool(SELECTIONS & set(analysis.called(node)))
+        is_search = bool(selections() & set(analysis.called(node)))
         if is_search:
             searches.append(one.verdict)
         if is_search or names & (names_in(node) | set(analysis.called(node))):

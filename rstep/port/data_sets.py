@@ -15,7 +15,7 @@ import pandas as pd
 from rstep import base, datasets
 from rstep.errors import RStepError
 from rstep.files.r_files import read_rds
-from rstep.port.kinds import UNKNOWN, Kind, Mode, frame, tibble, tibble
+from rstep.port.kinds import UNKNOWN, Kind, Mode, frame, tibble
 from rstep.vectors.atomic import form_of
 from rstep.verification.running.r_script import find_rscript
 

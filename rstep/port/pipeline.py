@@ -62,5 +62,7 @@ def _printed(script: Braces, lowering: ScriptLowering, lowered: list[Lowered]) -
         for statement, one in zip(script.statements, lowered, strict=True)
     ]
     last_lines = printer.lines(closing)
-    files = {data.file: data for data in data_sets.found.values() if data and data.file and py.Literal(data.file) in leaves}
+    files = {
+        data.file: data for data in data_sets.found.values() if data and data.file and py.Literal(data.file) in leaves
+    }
     return Port(ported, names.imports(), last_lines, list(files.values()), list(data_sets.absent), names.in_python)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 
 import rstep
-from rstep.port.refusal import Untranslatable
 from rstep.port.kinds import Kind, scalar
+from rstep.port.refusal import Untranslatable
 
 NUMBER, NUMBERS, ARRAY = scalar("number"), Kind("vector", "number"), Kind("array", "number")
 WEIGHTS = Kind("vector", "double", unnamed=True, are_weights=True)

@@ -7,7 +7,7 @@ import pytest
 
 from rstep.command import main
 from rstep.port.documents.document import document_of
-from rstep.port.script import translate
+from rstep.port.pipeline import translate
 
 
 def test_the_port_runs_the_chunks_that_knitr_ran(tmp_path, monkeypatch, capsys):

@@ -6,8 +6,8 @@ import pytest
 
 from rstep import RStepError
 from rstep.port.documents.document import MOST_CHARACTERS, document_of
-from rstep.port.script import translate
-from rstep.port.table import TABLE
+from rstep.port.packages import known_packages
+from rstep.port.pipeline import translate
 
 
 @pytest.fixture(autouse=True)
@@ -111,4 +111,5 @@ def test_a_script_past_a_limit_is_refused(text, message):
 
 
 def test_every_entry_of_the_table_is_a_function_of_rstep():
-    assert [name for name, entry in TABLE.items() if not callable(entry.function)] == []
+    records = [pair for package in known_packages().values() for pair in package.records.items()]
+    assert [name for name, record in records if record.python and not callable(record.function)] == []

@@ -12,7 +12,7 @@ from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, w
 from rstep.port import analysis
 from rstep.port.documents.constants import Constants
 from rstep.port.documents.markdown import Chunk, Prose, as_r, header_of, parts_of
-from rstep.port.table import TABLE
+from rstep.port.packages import random_functions
 from rstep.verification.running.r_script import DOCUMENTS, source_of
 
 MOST_CHARACTERS = 500_000
@@ -147,7 +147,7 @@ class _Knitter:
             return  # It is prose that only looks like code, or else knitr would have stopped.
         for statement in statements:
             node = statement.node
-            draws = any(name == "set.seed" or (name in TABLE and TABLE[name].draws) for name in analysis.called(node))
+            draws = not random_functions().isdisjoint(analysis.called(node))
             if draws or analysis.assigned(node) or analysis.assigned_globally(node):
                 node = node if isinstance(node, Assignment) else Call("invisible", (Argument(node),))
                 self._add(replace(statement, node=node, first_line=line, last_line=line), f"inline {code}")

@@ -116,7 +116,9 @@ class _Forcing:
         if inner := self.resolver.own_function(node.function):
             if any(inner is caller for caller in self.callers):
                 return False
-            by_name = {m.parameter: m.argument.value for m in matched(node.function, signature_of(inner), node.arguments)}
+            by_name = {
+                m.parameter: m.argument.value for m in matched(node.function, signature_of(inner), node.arguments)
+            }
             order = _Forcing(self.resolver, inner, self.callers).run()
             return all(self._follow(value) for name in order if (value := by_name.get(name))) and self._is_quiet(node)
         if record and record.is_lazy:

@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 from rstep.base import registry
 from rstep.language.syntax import Call, Node
+from rstep.matching import Signature
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Use
 from rstep.port.passes import infer
-from rstep.matching import Signature
 
 _Rule = TypeVar("_Rule", bound=Callable[..., Any])
 _MODULES = {"rstep": "rstep", "R": "rstep.base", "dplyr": "rstep.base.dplyr"}

@@ -168,7 +168,11 @@ class Resolver:
 def redefines_syntax(node: Node) -> str | None:
     """Return the name of an operator, or of a method for one, that the statement defines."""
     for part in walk(node):
-        if isinstance(part, Assignment) and not isinstance(part.target, Call) and (name := analysis.root_of(part.target)):
+        if (
+            isinstance(part, Assignment)
+            and not isinstance(part.target, Call)
+            and (name := analysis.root_of(part.target))
+        ):
             generic, dot, _ = name.partition(".")
             if generic in _SYNTAX or (dot and generic in _GROUPS and isinstance(part.value, Function)):
                 return name

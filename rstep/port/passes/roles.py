@@ -68,7 +68,9 @@ def is_only_drawn(resolver: Resolver, node: Node) -> bool:
 
 def returns_drawing(resolver: Resolver, function: Function) -> bool:
     statements = [statement.node for statement in function.body.statements]
-    if not statements or any(getattr(part, "function", "") == "return" for one in statements[:-1] for part in analysis.outside_functions(one)):
+    if not statements or any(
+        getattr(part, "function", "") == "return" for one in statements[:-1] for part in analysis.outside_functions(one)
+    ):
         return False
     last = statements[-1]
     if isinstance(last, Call) and last.function in ("return", "print") and last.arguments:

@@ -87,4 +87,6 @@ def changed_in_place(target: py.Name, value: py.Expr, is_unshared: bool) -> list
     _load_topics()
     if (call := value.origin) is None or call.arguments[:1] != (target,):
         return None
-    return next((found for rule in _IN_PLACE.get(call.function, ()) if (found := rule(call, target, is_unshared))), None)
+    return next(
+        (found for rule in _IN_PLACE.get(call.function, ()) if (found := rule(call, target, is_unshared))), None
+    )

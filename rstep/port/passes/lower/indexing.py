@@ -37,7 +37,9 @@ def indexed(context: Context, node: Index, use: Use) -> py.Expr:
 def indices_of(context: Context, node: Index, use: Use = Use.EXACT) -> Indices:
     if any(argument.name not in (None, "drop") for argument in node.arguments):
         raise Untranslatable("an index has a name")
-    given = [(a.name, context.expression(a.value, use | Use.ANY_NAMES) if a.value else py.EMPTY) for a in node.arguments]
+    given = [
+        (a.name, context.expression(a.value, use | Use.ANY_NAMES) if a.value else py.EMPTY) for a in node.arguments
+    ]
     indices = [value for name, value in given if not name]
     return indices or [py.EMPTY], [py.Keyword(name, value) for name, value in given if name]
 
@@ -123,7 +125,9 @@ def _of_frame(target: py.Expr, node: Index, lowered: Indices, use: Use) -> py.Ex
     else:
         found = UNKNOWN
     if found.form == "frame" and rows != py.EMPTY:
-        found = found.with_other_rows(rows.kind.mode == "logical" and rows.kind.complete and rows.kind.rows is kind.rows)
+        found = found.with_other_rows(
+            rows.kind.mode == "logical" and rows.kind.complete and rows.kind.rows is kind.rows
+        )
     return _subscripted(target, lowered, found, use)
 
 

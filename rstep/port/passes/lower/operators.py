@@ -7,7 +7,15 @@ from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.context import Context
 from rstep.port.refusal import Untranslatable
 
-_ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "divide", "%%": "modulo", "%/%": "int_divide", "^": "power"}
+_ARITHMETIC = {
+    "+": "plus",
+    "-": "minus",
+    "*": "times",
+    "/": "divide",
+    "%%": "modulo",
+    "%/%": "int_divide",
+    "^": "power",
+}
 _TESTS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge", "&": "and_", "|": "or_"}
 _SHORT_CIRCUIT = {"&&": "and_then", "||": "or_then"}
 _PRODUCTS = {"%*%": "matmul", "%o%": "outer"}
@@ -21,7 +29,9 @@ def binary(context: Context, left: Node, operator: str, right: Node, use: Use) -
         return base(_SHORT_CIRCUIT[operator], first, py.Lambda((), second), kind=scalar("logical"), use=use)
     if operator in _ARITHMETIC:
         modes = {a.mode, b.mode}
-        mode: Mode = "double" if operator in "/^" or "double" in modes else "integer" if modes == {"integer"} else "number"
+        mode: Mode = (
+            "double" if operator in "/^" or "double" in modes else "integer" if modes == {"integer"} else "number"
+        )
         is_total = operator in "+-*" or (operator == "/" and b.is_numeric and bool(b.constant))  # Short of Inf
         function, kind = _ARITHMETIC[operator], paired(a, b, mode, is_total and a.complete and b.complete)
     elif operator in _TESTS:

@@ -105,7 +105,9 @@ def _for_dots(context: Context, function: Function, given: Given) -> tuple[Given
         argument = match.argument
         if not match.parameter and argument.name and spelled(argument.name) in options:
             match = replace(match, parameter=argument.name)
-        elif not (match.parameter or argument.name) and labels and argument != DOTS and isinstance(argument.value, Name):
+        elif (
+            not (match.parameter or argument.name) and labels and argument != DOTS and isinstance(argument.value, Name)
+        ):
             value = base("named", argument.value.name, value)
         found.append((match, value))
     return found, True

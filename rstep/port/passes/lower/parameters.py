@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from rstep.port.refusal import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind, either
+from rstep.port.refusal import Untranslatable
 
 _Given = dict[tuple[str, str], Kind]  # By function and parameter
 

@@ -71,7 +71,9 @@ def _by_index(step: Index, whole: py.Expr, indices: list[py.Expr], value: py.Exp
         kind = whole.kind.with_column(column, None if value == py.NONE else value.kind)
     else:
         kind = _after_replacement(whole.kind, indices[0].kind, value.kind)
-    index = indices[0] if len(indices) == 1 else py.Tuple(tuple(indices), plain=py.Tuple(tuple(map(py.plainly, indices))))
+    index = (
+        indices[0] if len(indices) == 1 else py.Tuple(tuple(indices), plain=py.Tuple(tuple(map(py.plainly, indices))))
+    )
     return base(_BY_INDEX[step.operator], whole, index, value, kind=kind)
 
 

@@ -57,7 +57,9 @@ class ScriptLowering(Lowering):
         if roles.is_set_up(self, node):
             self.set_up(node)
             return "set-up", [quoted]
-        if (self.is_plot(node) and not (record and record.is_plot and record.is_visible)) or roles.is_only_drawn(self, node):
+        if (self.is_plot(node) and not (record and record.is_plot and record.is_visible)) or roles.is_only_drawn(
+            self, node
+        ):
             if not self._all_lost_at and (block := output.drawn(self, node)):
                 return "translated", block
             self._unload()

@@ -61,7 +61,12 @@ class Lowering(Context):
     def set_up(self, node: Node) -> None:
         """Follow a statement that only sets up R's session."""
         self.path.load(packages_loaded(node))
-        if isinstance(node, Call) and (record := self.record_of(node)) and record.is_set_up is True and record.statement:
+        if (
+            isinstance(node, Call)
+            and (record := self.record_of(node))
+            and record.is_set_up is True
+            and record.statement
+        ):
             record.statement(Invocation(self, node, record))
 
     def is_plot(self, node: Node) -> bool:
@@ -143,7 +148,9 @@ class Lowering(Context):
                 Parentheses(replace(node, value=source.target)), value
             )
         if isinstance(source, If | Braces) and not analysis.is_expression(source):
-            return self._statement(analysis.with_last(source, lambda last: Parentheses(replace(node, value=last))), value)
+            return self._statement(
+                analysis.with_last(source, lambda last: Parentheses(replace(node, value=last))), value
+            )
         if not is_whole:
             return self._replacement(node, name, value)
         if isinstance(source, Function) and not node.is_global:
@@ -306,7 +313,9 @@ class Lowering(Context):
             if default and not is_constant:
                 defaults.append(py.If(py.operation(name, "is", marker), (py.Assign(name, default),)))
             has_default = has_default or default is not None or own in tested
-            parameters.append(py.Keyword(name.name, default if default and is_constant else marker) if has_default else name)
+            parameters.append(
+                py.Keyword(name.name, default if default and is_constant else marker) if has_default else name
+            )
         for own, kind in known.items():
             self.scope.bind(own, kind, node)
         if "..." in self.scope.own_names:

@@ -1,0 +1,1 @@
+"""The package base, with every function of rstep.base that no other package claims."""

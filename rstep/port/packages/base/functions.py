@@ -1,0 +1,164 @@
+"""The records of base's functions."""
+
+from dataclasses import replace
+
+from rstep.base import registry
+from rstep.language.script_syntax import Function
+from rstep.language.syntax import Argument, Call, Chain, Constant, Index, Name, Node
+from rstep.matching import Signature
+from rstep.port import analysis
+from rstep.port import python as py
+from rstep.port.analysis import call_of
+from rstep.port.kinds import UNKNOWN, Kind, Use, scalar
+from rstep.port.passes import infer
+from rstep.port.passes.idioms.rules import base
+from rstep.port.passes.lower import models, own_calls
+from rstep.port.passes.lower.invocation import Invocation, lacking
+from rstep.port.passes.records import Effect, Package, from_registry
+from rstep.port.refusal import Untranslatable
+from rstep.port.results import CLASSES, result
+
+package = Package("base")
+package.records = {name: record for name in registry.by_r_name() if (record := from_registry(name))}
+package.add("summary", lambda kinds, _: _summary(infer.first(kinds).result), rule=models.generic)
+package.add("labels", infer.PRINTED)
+package.add("all.vars", infer.TEXT)
+package.add("readRDS=read_rds", rule=models.read)
+package.add(
+    "sample sample.int=sample",
+    lambda kinds, _: Kind("vector", kinds[0].mode) if infer.first(kinds).is_atomic else UNKNOWN,
+    effects=Effect.RANDOM,
+)
+package.add("set.seed", is_visible=False, effects=Effect.SEEDS)
+package.describe("which", use=Use.NA_IS_FALSE)
+package.describe("c list print class inherits is.null lapply sapply apply mapply append", takes_results=True)
+package.describe("print cat message warning writeLines str kable", effects=Effect.PRINTS)
+package.describe("print", ignores=("showEnv",))
+package.describe("stop stopifnot", effects=Effect.STOPS)
+package.describe("jitter", effects=Effect.RANDOM)
+package.describe("save saveRDS dir.create", effects=Effect.WRITES)
+package.describe("source assign eval evalq list2env sys.source", effects=Effect.SETS_ANY | Effect.UNKNOWN)
+package.describe("Sys.setlocale sink quit q", effects=Effect.SESSION)
+package.describe("library require requireNamespace setwd getwd gc Sys.setenv Sys.sleep", is_set_up=True)
+package.describe("expression bquote", is_for_plots=True)
+package.describe("svd qr aperm Sys.time Sys.Date nchar attributes exists ls return quote substitute file.path")
+package.describe("try tryCatch switch on.exit", is_lazy=True)
+
+
+def _summary(of: str | None) -> Kind:
+    return result(name) if of and (name := CLASSES[of].summary) else infer.PRINTED
+
+
+@package.rule("invisible", is_visible=False)
+@package.rule("suppressWarnings suppressMessages identity")
+def _unchanged(call: Invocation) -> py.Expr:
+    match call.node.arguments:
+        case () if call.node.function == "invisible":
+            return py.NONE
+        case (Argument(value),) if value is not None:
+            return call.value(value, Use.EXACT)
+    raise lacking(call.node)
+
+
+@package.rule("ifelse", is_lazy=True)
+def _chosen(call: Invocation) -> py.Expr:
+    call.refuse_effects([call.argument("yes"), call.argument("no")])
+    return call.emit()
+
+
+@package.rule("match.arg")
+def _choice(call: Invocation) -> py.Expr:
+    """The choices are the parameter's default unless they are given."""
+    function = call.context.scope.function
+    defaults = {parameter.name: parameter.value for parameter in function.parameters} if function else {}
+    match call.node.arguments:
+        case (Argument(Name(name), None) as given,) if defaults.get(name):
+            call = call.with_arguments([given, Argument(defaults[name])])
+    return call.emit()
+
+
+@package.rule("missing")
+def _is_missing(call: Invocation) -> py.Expr:
+    function = call.context.scope.function
+    match call.node.arguments:
+        case (Argument(Name(name)),) if function and Argument(None, name) in function.parameters:
+            return py.operation(call.context.name_of(name), "is", py.EMPTY, scalar("logical", True))
+    raise Untranslatable("rstep's missing takes only a parameter that has no default")
+
+
+@package.rule("Negate")
+def _negated(call: Invocation) -> py.Expr:
+    match call.node.arguments:
+        case (Argument(Name(name) | Constant(str(name))),):
+            values = call.context.names.new("args")
+            test = py.call(call.context.function_named(name), py.Starred(py.Name(values)))
+            return py.Lambda((f"*{values}",), base("not_", test), kind=Kind("function"))
+    raise Untranslatable("rstep's Negate takes only the name of a function")
+
+
+@package.rule("UseMethod")
+def _use_method(call: Invocation) -> py.Expr:
+    context, function = call.context, call.context.scope.function
+    match call.node.arguments:
+        case (Argument(Constant(str(generic))),) if function and function.parameters:
+            passing = replace(call, node=own_calls.passing_parameters(generic, function))
+            return own_calls.unknown_call(passing, own_calls.dispatcher(context, context.methods_of(generic), None))
+    raise Untranslatable("UseMethod must be given only the generic's name")
+
+
+@package.rule("apply sapply")
+def _applied(call: Invocation) -> py.Expr:
+    """These give numbers if their function gives one."""
+    function = call.argument("FUN")
+    is_summary = (
+        isinstance(function, Name)
+        and function.name in ("mean", "sum", "sd", "median")
+        and not call.context.scope.find(function.name)
+    )
+    is_along_one = call.node.function == "sapply" or len(analysis.constants_in(call.argument("MARGIN")) or ()) == 1
+    return call.emit(kind=Kind("vector", "number")) if is_summary and is_along_one else call.emit()
+
+
+@package.rule("replicate", is_lazy=True)
+def _replicated(call: Invocation) -> py.Expr:
+    given = {
+        m.parameter: m.argument.value
+        for m in call.matches(Signature(("n", "expr", "simplify"), required=("n", "expr")))
+    }
+    assert given["expr"] is not None
+    arguments = [Argument(given["n"]), Argument(Function((), analysis.as_braces(given["expr"])))]
+    return call.with_arguments(
+        [*arguments, Argument(given["simplify"], "simplify")] if "simplify" in given else arguments
+    ).emit()
+
+
+_FALSE = Constant(0.0, "logical")
+
+
+@package.rewrite("Map")
+def _map(node: Call) -> Node | None:
+    arguments = [replace(argument, name="FUN") if argument.name == "f" else argument for argument in node.arguments]
+    return Call("mapply", (*arguments, Argument(_FALSE, "SIMPLIFY")))
+
+
+@package.rewrite("is.element")
+def _is_element(node: Call) -> Node | None:
+    match node.arguments:
+        case (Argument(value, None), Argument(table, None)) if value and table:
+            return Chain((value, table), ("%in%",))
+    return None
+
+
+@package.rewrite("attr")
+def _attribute(node: Call) -> Node | None:
+    match node.arguments:
+        case (Argument(terms, None), Argument(Constant("term.labels"), None)):
+            return call_of("as.character", call_of("labels", call_of("terms", terms)))
+        case (Argument(Call("logLik") as likelihood, None), Argument(Constant("df"), None)):
+            return Index(likelihood, "$", node.arguments[1:])
+    return None
+
+
+@package.rewrite("as.data.frame.matrix")
+def _table_as_frame(node: Call) -> Node | None:
+    return call_of("as.data.frame", call_of("unclass", node.arguments[0].value)) if len(node.arguments) == 1 else None

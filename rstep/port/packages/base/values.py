@@ -1,0 +1,164 @@
+"""The calls that build values, in which R may take names from the expressions."""
+
+from dataclasses import replace
+from functools import reduce
+
+from rstep.language.names import make_names
+from rstep.language.syntax import (
+    Argument,
+    Call,
+    Name,
+    Node,
+    names_in,
+)
+from rstep.port import analysis
+from rstep.port import python as py
+from rstep.port.kinds import UNKNOWN, Kind, either, frame, scalar
+from rstep.port.packages.base.functions import package
+from rstep.port.passes.idioms.rules import base
+from rstep.port.passes.lower.invocation import Invocation
+from rstep.port.passes.lower.rows import reads_piped
+from rstep.port.passes.matching import DOTS, Matched
+from rstep.port.refusal import Untranslatable
+
+
+@package.rule("c")
+def _combined(call: Invocation) -> py.Expr:
+    kinds, arguments = [value.kind for value in call.values()], call.node.arguments
+    call.context.scope.share(names_in(call.node))
+    if not kinds or DOTS in arguments or not all(kind.is_atomic for kind in kinds):
+        return call.emit()
+    mode = reduce(either, (Kind(mode=kind.mode) for kind in kinds)).mode
+    unnamed = all(kind.unnamed for kind in kinds) and not any(argument.name for argument in arguments)
+    return call.emit(kind=Kind("vector", mode, all(kind.complete for kind in kinds), unnamed))
+
+
+@package.rule("list")
+def _listed(call: Invocation) -> py.Expr:
+    names = [argument.name for argument in call.node.arguments]
+    call.context.scope.share(names_in(call.node))
+    if not names or None in names or len(set(names)) < len(names):
+        return call.emit()
+    items = {str(a.name): call.value(a.value) for a in call.node.arguments if a.value}
+    scope = {name: py.plainly(value) if value.kind.form == "formula" else value for name, value in items.items()}
+    return replace(
+        py.as_expr(items), kind=Kind("list"), plain=py.as_expr(scope) if set(names) <= {"lower", "upper"} else None
+    )
+
+
+@package.rule("I")
+def _as_is(call: Invocation) -> py.Expr:
+    """`I` changes nothing that shows of a vector of numbers or logicals."""
+    match call.values():
+        case [value] if value.kind.form in ("scalar", "vector") and (
+            value.kind.is_numeric or value.kind.mode == "logical"
+        ):
+            return value
+    raise Untranslatable("outside a formula, rstep's I takes only a vector of numbers or logicals")
+
+
+@package.rule("cbind rbind table data.frame", labels=True)
+def _labelled(call: Invocation) -> py.Expr:
+    """A vector is named after its variable or its expression."""
+    node, matches = call.node, call.matches()
+    kinds = {
+        place: call.value(m.argument.value).kind
+        for place, m in enumerate(matches)
+        if not m.parameter and m.argument.value and m.argument != DOTS
+    }
+    has_frame = any(kind.form == "frame" for kind in kinds.values())
+    is_frame = node.function == "data.frame" or (node.function == "cbind" and has_frame)
+    # Beside a grouped frame, R keeps only the names that the script wrote.
+    is_loose = node.function == "cbind" and any(k.form == "frame" and k.groups != () for k in kinds.values())
+    all_plain = not is_loose and (node.function != "rbind" or all(kind.is_atomic for kind in kinds.values()))
+    last_unnamed = max((place for place, match in enumerate(matches) if not match.argument.name), default=-1)
+    arguments, wrapped = [], {}
+    for place, match in enumerate(matches):
+        argument, kind = match.argument, kinds.get(place)
+        is_plain = node.function == "table" or (kind is not None and kind.form in ("scalar", "vector") and all_plain)
+        if kind and argument.name and not is_plain and place < last_unnamed:
+            wrapped[id(argument.value)], argument = ("tagged", argument.name), Argument(argument.value)
+        elif kind and argument.value and not argument.name and kind.form != "frame":
+            label = _column_label(argument.value) if is_frame or isinstance(argument.value, Name) else None
+            if label and not is_plain:
+                wrapped[id(argument.value)] = "named", label
+            elif label:
+                argument = replace(argument, name=label)
+        arguments.append(argument)
+
+    def rule(match: Matched) -> py.Expr | None:
+        """Only a name that the script wrote also labels the parts of a matrix or frame."""
+        if match.argument.value is None or id(match.argument.value) not in wrapped:
+            return None
+        return base(*wrapped[id(match.argument.value)], call.value(match.argument.value))
+
+    call, parts = call.with_arguments(arguments), list(kinds.values())
+    if node.function == "table":
+        if len(parts) > 2:
+            raise Untranslatable("rstep's tables have one or two dimensions")
+        return call.emit(rule)
+    if (
+        node.function == "data.frame"
+        and len(parts) == len(matches)
+        and all(k.form in ("scalar", "vector") for k in parts)
+    ):
+        names = make_names([str(argument.name) for argument in arguments])
+        return call.emit(
+            rule,
+            kind=frame({name: Kind(mode=k.mode, complete=k.complete) for name, k in zip(names, parts, strict=True)}),
+        )
+    if is_frame or has_frame:
+        return call.emit(
+            rule, kind=frame(is_plain=node.function == "data.frame" or all(k.is_plain or k.is_atomic for k in parts))
+        )
+    return call.emit(rule, kind=Kind("array") if all(k.is_atomic for k in parts) else UNKNOWN)
+
+
+def _column_label(node: Node) -> str:
+    is_as_is = isinstance(node, Call) and node.function == "I"
+    return analysis.label_of(node).removeprefix("I(")[:-1] if is_as_is else analysis.label_of(node)
+
+
+@package.rule("by")
+def _by_groups(call: Invocation) -> py.Expr:
+    """`by` prints the expression of a lone factor."""
+    if (indices := call.argument("INDICES")) and call.value(indices).kind.form not in ("list", "frame"):
+        call = call.adding(indices_name=analysis.text(analysis.label_of(indices)))
+    return call.emit()
+
+
+@package.rule("paste paste0 sprintf")
+def _pasted(call: Invocation) -> py.Expr:
+    arguments = call.node.arguments
+    is_one = any(one.name == "collapse" for one in arguments) or all(value.kind.is_scalar for value in call.values())
+    return call.emit(kind=scalar("text", True)) if is_one and DOTS not in arguments else call.emit()
+
+
+@package.rule("array")
+def _array(call: Invocation) -> py.Expr:
+    extents = call.argument("dim")
+    if extents is None or (isinstance(extents, Call) and extents.function == "c" and len(extents.arguments) > 2):
+        raise Untranslatable("rstep's arrays have two dimensions")
+    return call.emit()
+
+
+@package.rule("attr")
+def _attribute(call: Invocation) -> py.Expr:
+    if getattr(call.argument("which"), "value", None) not in ("scaled:center", "scaled:scale", "assign"):
+        raise Untranslatable("rstep does not keep this attribute")
+    return call.emit()
+
+
+@package.rule("deparse deparse1")
+def _deparsed(call: Invocation) -> py.Expr:
+    if any(value.kind.form not in (None, "formula") for value in call.values()[:1]):
+        raise Untranslatable(f"rstep's {call.node.function} takes only a formula")
+    return call.emit()
+
+
+@package.rule("split")
+def _split(call: Invocation) -> py.Expr:
+    first, *rest = call.node.arguments or [Argument(None)]
+    is_piped = isinstance(first.value, Name) and reads_piped(rest)  # As in `d %>% split(.$group)`
+    with call.context.piping(call.value(first.value) if first.value and is_piped else call.context.piped):
+        return call.emit()

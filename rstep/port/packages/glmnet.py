@@ -1,0 +1,33 @@
+"""The package glmnet."""
+
+from dataclasses import replace
+
+from rstep.port import python as py
+from rstep.port.analysis import call_of
+from rstep.port.passes.lower import models
+from rstep.port.passes.lower.invocation import Invocation
+from rstep.port.passes.records import Effect, Package
+from rstep.port.results import result
+
+package = Package("glmnet")
+package.add("glmnet", result("glmnet"), selects=True)
+package.add("cv.glmnet", result("cv.glmnet"), effects=Effect.RANDOM, keywords_of="glmnet", selects=True)
+
+
+@package.rule("glmnet")
+def _penalised(call: Invocation) -> py.Expr:
+    """It notes the data, which R must be given again for `exact = TRUE`."""
+    data = call_of("list", call.argument("x"), call.argument("y"))
+    return call.emit(kind=lambda usual: replace(usual, source=models.source_of(call.context, data, None, [])))
+
+
+@package.method("predict coef coefficients", "glmnet")
+def _without_same_data(call: Invocation) -> py.Expr:
+    """rstep's fit keeps its data."""
+    again = {argument.name: argument.value for argument in call.node.arguments if argument.name in ("x", "y")}
+    if (
+        models.source_of(call.context, call_of("list", again.get("x"), again.get("y")), None, [])
+        == call.first_kind.source
+    ):
+        call = call.with_arguments([argument for argument in call.node.arguments if argument.name not in again])
+    return models.generic(call)

@@ -1,0 +1,8 @@
+"""The package lmtest."""
+
+from rstep.port.passes.lower import grouping
+from rstep.port.passes.records import Package
+from rstep.port.results import result
+
+package = Package("lmtest")
+package.add("bptest dwtest", result("htest"), rule=grouping.tested)

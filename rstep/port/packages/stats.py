@@ -1,0 +1,104 @@
+"""The package stats."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from rstep.language.syntax import Name
+from rstep.port import python as py
+from rstep.port.kinds import UNKNOWN, Kind, frame
+from rstep.port.passes import infer
+from rstep.port.passes.lower import grouping, models
+from rstep.port.passes.lower.invocation import Invocation, lacking
+from rstep.port.passes.matching import Matched
+from rstep.port.passes.records import Effect, Package
+from rstep.port.refusal import Untranslatable
+from rstep.port.results import ARRAY, NUMBER, NUMBERS, result
+
+package = Package("stats")
+
+
+def _coefficients(kinds: Sequence[Kind], _: object) -> Kind:
+    of = infer.first(kinds).result
+    return replace(NUMBERS, prints_itself=True) if of in ("lm", "glm", "negbin") else UNKNOWN
+
+
+def _prediction(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
+    of, wanted = infer.first(kinds).result, named["type"].constant if "type" in named else "link"
+    if of not in ("lm", "glm", "negbin") or "se_fit" in named or ("interval" in named and wanted == "terms"):
+        return UNKNOWN
+    return NUMBERS if "interval" not in named and wanted in ("link", "response") else ARRAY
+
+
+for _name in ("lm", "glm", "aov"):
+    package.add(_name, result(_name), rule=models.fitted)
+package.add("model.frame", frame(), rule=models.fitted)
+package.add("na.omit", infer.complete_rows)
+package.add("update", models.same_model, rule=models.updated)
+package.add("step", models.same_model, rule=models.refitted, effects=models.traces, ignores=("data",), selects=True)
+package.add("coef coefficients", _coefficients, rule=models.generic)
+package.add("predict", _prediction, rule=models.generic, ignores=("data",))
+package.add(
+    "fitted fitted.values resid residuals hatvalues cooks.distance rstandard rstudent dffits covratio", models.per_row
+)
+package.add("vcov confint confint.default model.matrix dfbeta dfbetas", replace(ARRAY, prints_itself=True))
+package.describe("vcov", rule=models.generic)
+package.add("contr.treatment contr.sum contr.helmert contr.poly contr.SAS", ARRAY)
+package.add("deviance df.residual nobs sigma", NUMBER)
+package.add("AIC BIC", models.criteria, rule=models.criterion)
+package.add("anova logLik extractAIC alias influence.measures terms lm.influence", infer.PRINTED)
+package.add("add1 drop1", infer.PRINTED, selects=True)
+package.describe("add1", rule=models.refitted)
+package.add("add.scope drop.scope weights glm.control")
+package.add("formula as.formula=formula reformulate", Kind("formula", prints_itself=True))
+package.add("rnorm runif rbinom rpois rexp", Kind("vector", "number", unnamed=True), effects=Effect.RANDOM)
+package.describe("rt rchisq", effects=Effect.RANDOM)
+package.describe("shapiro.test t.test cor.test chisq.test var.test", rule=grouping.tested)
+package.describe("aggregate xtabs", rule=grouping.with_variables)
+package.describe("aggregate xtabs t.test var.test", takes_formulas=True)
+package.describe("ks.test wilcox.test TukeyHSD prcomp princomp nls loglin ftable")
+package.describe("density ecdf lowess loess smooth.spline", is_for_plots=True)
+package.plots("heatmap biplot interaction.plot termplot scatter.smooth qqline qqplot screeplot")
+package.plots("qqnorm", starts_figure=True)
+package.describe("update.formula", rewrite=lambda node: replace(node, function="update"))
+
+
+def _family(call: Invocation) -> py.Expr:
+    """The link may be a bare word."""
+
+    def rule(match: Matched) -> py.Expr | None:
+        match match.argument.value:
+            case Name(link) if match.parameter == "link" and not call.context.scope.find(link):
+                return py.string(link)
+        return None
+
+    return call.emit(rule)
+
+
+package.add("gaussian binomial poisson Gamma inverse.gaussian quasibinomial quasipoisson", rule=_family)
+
+
+@package.rule("predict.lm predict.glm summary.lm summary.glm anova.lm anova.glm residuals.lm residuals.glm")
+def _method(call: Invocation) -> py.Expr:
+    generic, _, of = call.node.function.partition(".")
+    if of == "lm" and call.first_kind.result != "lm":
+        raise lacking(call.node)
+    return call.as_call_of(generic)
+
+
+@package.rule("as.formula")
+def _as_formula(call: Invocation) -> py.Expr:
+    values = call.values()
+    return values[0] if len(values) == 1 and values[0].kind.form == "formula" else call.emit()
+
+
+@package.rule("extractAIC")
+def _as_array(call: Invocation) -> py.Expr:
+    """rstep gives a tuple, which Python's operators would repeat or join."""
+    return py.call(py.Imported("np", "array"), call.emit(), kind=Kind("vector", "double", unnamed=True, held="ndarray"))
+
+
+@package.rule("influence")
+def _influence(call: Invocation) -> py.Expr:
+    if call.first_kind.result not in ("lm", "aov"):
+        raise Untranslatable("rstep has influence only for a linear model: use lm.influence")
+    return call.as_call_of("lm.influence")

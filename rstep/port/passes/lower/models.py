@@ -1,0 +1,189 @@
+"""The rules that packages share for fitting, refitting and reading data."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from rstep.language.deparse import deparse
+from rstep.language.syntax import Argument, Call, Constant, Name, Node, names_in
+from rstep.matching import Signature
+from rstep.port import analysis
+from rstep.port import python as py
+from rstep.port.data_sets import kind_of
+from rstep.port.kinds import UNKNOWN, Kind, Rows, Source, Use, scalar
+from rstep.port.passes import infer
+from rstep.port.passes.idioms.rules import base
+from rstep.port.passes.lower.context import Context
+from rstep.port.passes.lower.formulas import check_evaluable
+from rstep.port.passes.lower.invocation import ArgumentRule, Invocation
+from rstep.port.passes.matching import Matched
+from rstep.port.passes.records import Effect
+from rstep.port.refusal import Untranslatable
+from rstep.port.results import ARRAY, CLASSES, NUMBERS
+
+_PER_ROW = ("weights", "subset", "offset", "etastart", "mustart")
+
+
+def fitted(call: Invocation) -> py.Expr:
+    """Lower a call that takes a formula and its data."""
+    context, data, matches = call.context, call.argument("data"), call.matches()
+    described = next(
+        (m.argument.value for m in matches if m.argument.value and analysis.is_formula(m.argument.value)), None
+    )
+    value = None if data is None else call.value(data)
+    if data is None and context.masks and "data" in call.record.signature.names and described:
+        rows = context.masks[-1].frame  # Within `with`, the rows are numbered afresh.
+        call, value = (
+            call.adding(data=(data := Call("set_rownames", ()))),
+            base("set_rownames", rows, None, kind=rows.kind),
+        )
+    read = [m.argument.value for m in matches if m.parameter in _PER_ROW] + [described]
+
+    def kind(usual: Kind) -> Kind:
+        if (
+            described
+            and usual.result == "lm"
+            and "cbind" in analysis.called(getattr(described, "operands", [described])[0])
+        ):
+            return Kind(prints_itself=True)
+        return replace(usual, source=source_of(context, data, value, read), rows=Rows()) if usual.result else usual
+
+    return call.emit(_rule(call, value), kind=kind)
+
+
+def _rule(call: Invocation, data: py.Expr | None) -> ArgumentRule:
+    def rule(match: Matched) -> py.Expr | None:
+        context, node, name = call.context, match.argument.value, match.parameter or match.argument.name
+        assert node is not None
+        if name == "data":
+            return data
+        if name in ("na_action", "na.action") and isinstance(node, Name) and not context.scope.find(node.name):
+            return py.string(node.name)
+        if name == "contrasts" and isinstance(node, Call):
+            return context.expression(replace(node, arguments=tuple(map(_as_text, node.arguments))))
+        if name in _PER_ROW or analysis.is_formula(node):
+            with context.masked(data or py.NONE.of(Kind(has_all_columns=True))):
+                return _in_data(context, node, name, data) if name in _PER_ROW else call.value(node)
+        return None
+
+    return rule
+
+
+def _as_text(argument: Argument) -> Argument:
+    match argument.value:
+        case Name(name) if name.startswith("contr."):
+            return replace(argument, value=analysis.text(name))
+    return argument
+
+
+def _in_data(context: Context, node: Node, name: str | None, data: py.Expr | None) -> py.Expr:
+    """Return R's text where rstep can evaluate that, and otherwise a Python value."""
+    if node == Constant(None, "NULL"):
+        return py.NONE
+    try:
+        check_evaluable(context, node)
+    except Untranslatable:
+        value = context.expression(node, Use.ANY_NAMES)
+        if name == "subset" and value.kind.mode != "logical":
+            if data is None:
+                raise
+            return base("rows_chosen", data, value)
+        return base("as_vector", value)
+    return py.string(deparse(node))
+
+
+def source_of(context: Context, data: Node | None, code: py.Expr | None, read: list[Node | None]) -> Source:
+    loose = set().union(*(names_in(node) for node in read if node)) - set(code.kind.columns if code else ())
+    names = loose | (names_in(data) if data else set())
+    bindings = {name: variable.binding for name in names if (variable := context.scope.find(name))}
+    if isinstance(data, Name) and data.name in bindings:  # rstep follows changes in place.
+        bindings[data.name] = bindings[data.name][:1]
+    return Source(data, bindings)
+
+
+def refitted(call: Invocation, rule: ArgumentRule = lambda _: None) -> py.Expr:
+    """R evaluates the model's call again, with what its names hold now. rstep keeps the values that it was given."""
+    source = call.first_kind.source or Source(None, {})
+    _check_unchanged(_changed(call.context, source))
+    rewritten = replace(source, is_rewritten=True)
+    return call.emit(rule, kind=lambda usual: replace(usual, source=rewritten) if usual.source else usual)
+
+
+def updated(call: Invocation) -> py.Expr:
+    source = call.first_kind.source or Source(None, {})
+    changed, in_data = _changed(call.context, source), names_in(source.data) if source.data else set()
+    data = next((argument.value for argument in call.node.arguments if argument.name == "data"), None)
+    if data is None and changed & in_data and source.data:
+        call = call.adding(data=(data := source.data))
+    _check_unchanged(changed - in_data)
+    value = None if data is None else call.value(data)
+    kept = {name: then for name, then in source.bindings.items() if data is None or name not in in_data}
+    new = source_of(call.context, data, value, [argument.value for argument in call.node.arguments[1:]])
+    now = Source(data or source.data, {**kept, **new.bindings})
+    return call.passing_on().emit(_rule(call, value), kind=lambda usual: replace(usual, source=now))
+
+
+def _changed(context: Context, source: Source) -> set[str]:
+    for name in source.bindings:
+        context.check_not_lost(name)
+    now = {name: variable.binding for name in source.bindings if (variable := context.scope.find(name))}
+    return {name for name, then in source.bindings.items() if now.get(name, ())[: len(then)] != then}
+
+
+def _check_unchanged(changed: set[str]) -> None:
+    if changed:
+        raise Untranslatable(f"R would refit with the {min(changed)} of now, which is not that of the model")
+
+
+def same_model(kinds: Sequence[Kind], _: object) -> Kind:
+    return replace(infer.first(kinds), rows=Rows(), constant=None)
+
+
+def traces(node: Call) -> Effect:
+    return Effect.NONE if analysis.is_switched_off(node, "trace") else Effect.PRINTS
+
+
+def per_row(kinds: Sequence[Kind], _: object) -> Kind:
+    is_plain = infer.first(kinds).result in ("lm", "glm", "negbin") and len(kinds) == 1
+    return replace(NUMBERS, mode="double", rows=infer.first(kinds).rows) if is_plain else ARRAY
+
+
+def criteria(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
+    return scalar("double") if len(kinds) - ("k" in named) == 1 else UNKNOWN
+
+
+def generic(call: Invocation) -> py.Expr:
+    """Lower a generic, which takes whatever arguments the class's method takes."""
+    kind, name = call.first_kind, "coef" if call.node.function == "coefficients" else call.node.function
+    classes = [CLASSES[kind.result]] if kind.result else CLASSES.values() if kind.form in (None, "result") else []
+    methods = [Signature.of_python(method) for of in classes if (method := getattr(of.python, name, None))]
+    if kind.result and methods:
+        own = Signature(("object", *methods[0].leading[1:]), methods[0].by_name_only)
+        inner = next((CLASSES[of].python for of in CLASSES[kind.result].results.values()), None)
+        passed_on = methods[0].takes_names and getattr(inner, name, None)  # As cv.glmnet's go to its fit's
+        return call.emit(signature=own.with_keywords_of(Signature.of_python(passed_on)) if passed_on else own)
+    names = {own for method in methods for own in (*method.leading[1:], *method.by_name_only)}
+    return call.emit(signature=Signature(("object",), tuple(sorted(names)), takes_values=True))
+
+
+def criterion(call: Invocation) -> py.Expr:
+    """R labels the rows of several models with their expressions."""
+    models = [argument.value for argument in call.node.arguments if argument.name is None and argument.value]
+    if len(models) < 2 or all(isinstance(model, Name) and model.name.isidentifier() for model in models):
+        return call.emit()
+    return base("set_rownames", call.emit(), [analysis.label_of(model) for model in models])
+
+
+def read(call: Invocation) -> py.Expr:
+    given = {
+        m.parameter: call.value(m.argument.value).kind.constant
+        for m in call.matches()
+        if m.parameter and m.argument.value
+    }
+    file = given.pop("file", None)
+    if isinstance(file, str) and "://" in file:
+        raise Untranslatable("rstep reads no URL: download the file, and give its path")
+    if not isinstance(file, str) or None in given.values():
+        return call.emit()
+    arguments = {name: int(value) if isinstance(value, float) else value for name, value in given.items()}
+    found = kind_of(call.context.data_sets.peek(call.record.function, file, **arguments))
+    return call.emit(kind=lambda usual: found if found.form else usual)
