@@ -10,7 +10,12 @@ from rstep.port.passes.records import Effect, Package
 @cache
 def known_packages() -> dict[str, Package]:
     modules = [import_module(found.name) for found in pkgutil.walk_packages(__path__, f"{__name__}.")]
-    return {value.name: value for module in modules for value in vars(module).values() if isinstance(value, Package)}
+    found = {value.name: value for module in modules for value in vars(module).values() if isinstance(value, Package)}
+    # base has every function of rstep.base that no other package claims.
+    others = (package for package in found.values() if package.name != "base" and not package.must_be_loaded)
+    claimed = {name for package in others for name, one in package.records.items() if not one.only_if_loaded}
+    found["base"].records = {name: one for name, one in found["base"].records.items() if name not in claimed}
+    return found
 
 
 @cache

@@ -5,11 +5,11 @@ from rstep.port import analysis
 from rstep.port.passes.records import Effect, Package
 
 package = Package("ggplot2")
-_GEOMS = """point line path bar col histogram boxplot violin density smooth abline hline vline text label tile raster segment
-    errorbar errorbarh ribbon area polygon rect rug step qq qq_line pointrange linerange dotplot freqpoly count contour"""
-_SCALES = (
-    "continuous discrete manual brewer gradient gradient2 gradientn log10 sqrt reverse date grey viridis_c viridis_d"
-)
+_GEOMS = """point line path bar col histogram boxplot violin density smooth abline hline vline text label tile raster
+    segment errorbar errorbarh ribbon area polygon rect rug step qq qq_line pointrange linerange dotplot freqpoly
+    count contour"""
+_SCALES = """continuous discrete manual brewer gradient gradient2 gradientn log10 sqrt reverse date grey
+    viridis_c viridis_d"""
 _THEMES = "bw classic minimal light dark gray grey void linedraw set update"
 
 

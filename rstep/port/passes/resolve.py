@@ -15,7 +15,42 @@ from rstep.port.refusal import Untranslatable
 from rstep.port.results import CLASSES
 
 _ALWAYS_LOADED = ("stats", "graphics", "grDevices", "utils", "base")
-_SYNTAX = frozenset("+ - * / ^ %% %/% %*% == != < > <= >= & | ! && || : [ [[ $ [<- [[<- $<- ( { <- = if for".split())
+_SYNTAX = frozenset(
+    [
+        "+",
+        "-",
+        "*",
+        "/",
+        "^",
+        "%%",
+        "%/%",
+        "%*%",
+        "==",
+        "!=",
+        "<",
+        ">",
+        "<=",
+        ">=",
+        "&",
+        "|",
+        "!",
+        "&&",
+        "||",
+        ":",
+        "[",
+        "[[",
+        "$",
+        "[<-",
+        "[[<-",
+        "$<-",
+        "(",
+        "{",
+        "<-",
+        "=",
+        "if",
+        "for",
+    ]
+)
 _GROUPS = ("Ops", "Math", "Summary")
 
 

@@ -1,4 +1,4 @@
-"""A call of a package's function, as its rule sees it. However often a rule looks at an argument, it is lowered once."""
+"""A call of a package's function, as its rule sees it. Each argument is lowered once."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-"""Assignments to a part of a variable. R evaluates the value, then takes the parts going in, then sets them going out."""
+"""Assignments to a part of a variable. R evaluates the value, takes the parts going in, and sets them going out."""
 
 from dataclasses import replace
 
@@ -12,7 +12,10 @@ from rstep.port.passes.lower.indexing import Indices, indices_of, taken
 from rstep.port.passes.records import Effect
 from rstep.port.refusal import Untranslatable
 
-_SETTERS = {name: f"set_{name}" for name in "names colnames rownames dimnames dim diag levels contrasts class".split()}
+_SETTERS = {
+    name: f"set_{name}"
+    for name in ["names", "colnames", "rownames", "dimnames", "dim", "diag", "levels", "contrasts", "class"]
+}
 _SETTERS["row.names"] = "set_rownames"
 _BY_INDEX = {"[": "replace", "[[": "set_element", "$": "set_part"}
 
