@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar
 from rstep.vectors.atomic import Atomic
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-# What is known of a function's result before it runs. port/table.py says what each word means to the translator.
+# What is known of a function's result before it runs. port/passes/infer.py says what each word means to a port.
 Gives = Literal[
     "unknown", "number", "extreme", "number or matrix", "count", "truth or NA", "truth", "double for each",
     "number for each", "truth for each", "text for each", "as doubles", "as integers", "as text", "as logicals",

@@ -124,6 +124,8 @@ def _save(port: Port, output: Path, text: str, arguments: argparse.Namespace) ->
     for data in port.data_sets:
         if not output.with_name(str(data.file)).exists():
             print(f"The port needs {data.file} beside it. In R, run: {data.recipe}")
+    for line in port.lacking_folders:
+        print(f"The folder of line {line} is not here, so its setwd is a comment. The port stays where it is run.")
     for file in port.absent_files:
         print(f"There is no {file} here, and its columns would make the port plainer. Port in the script's folder.")
 

@@ -94,16 +94,15 @@ class DataSets:
                 found[package, name] = classes, note.with_suffix(".rds").read_bytes()
             return found
 
-    def peek(self, reader: Callable[..., Any], file: str, **arguments: Any) -> Any:
+    def peek(self, reader: Callable[..., Any], file: str, path: Path, /, **arguments: Any) -> Any:
         """What a file holds today, or None. Its columns and their types let the port be plainer."""
-        path = self.folder / file
         try:
             if not path.exists():
                 self.absent[file] = None
             is_small = path.is_file() and path.stat().st_size <= _LARGEST_FILE_READ
         except (OSError, ValueError):
             return None
-        if (key := repr((reader, file, arguments))) not in self._peeked:
+        if (key := repr((reader, path, arguments))) not in self._peeked:
             self._peeked[key] = _quietly(reader, path, **arguments) if is_small else None
         return self._peeked[key]
 

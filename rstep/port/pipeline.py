@@ -65,4 +65,5 @@ def _printed(script: Braces, lowering: ScriptLowering, lowered: list[Lowered]) -
     files = {
         data.file: data for data in data_sets.found.values() if data and data.file and py.Literal(data.file) in leaves
     }
-    return Port(ported, names.imports(), last_lines, list(files.values()), list(data_sets.absent), names.in_python)
+    absent, lacking = list(data_sets.absent), list(lowering.folders.lacking)
+    return Port(ported, names.imports(), last_lines, list(files.values()), absent, names.in_python, lacking)

@@ -2,6 +2,7 @@
 
 from rstep.port import python as py
 from rstep.port.kinds import frame
+from rstep.port.passes.infer import PRINTED
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.rows import as_tibble, marking_tibble
 from rstep.port.passes.records import Package
@@ -12,7 +13,8 @@ package = Package("broom")
 
 
 def _tidied(call: Invocation) -> py.Expr:
-    if (of := call.first_kind.result) and not hasattr(CLASSES[of].python, call.node.function):
+    of, is_table = call.first_kind.result, call.first_kind == PRINTED
+    if is_table or (of and not hasattr(CLASSES[of].python, call.node.function)):
         raise Untranslatable(f"rstep has no {call.node.function} for this result")
     return as_tibble(call.emit())
 

@@ -7,6 +7,7 @@ from rstep.port.analysis import call_of
 from rstep.port.passes.lower import models
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect, Package
+from rstep.port.refusal import Untranslatable
 from rstep.port.results import result
 
 package = Package("glmnet")
@@ -19,6 +20,12 @@ def _penalised(call: Invocation) -> py.Expr:
     """It notes the data, which R must be given again for `exact = TRUE`."""
     data = call_of("list", call.argument("x"), call.argument("y"))
     return call.emit(kind=lambda usual: replace(usual, source=models.source_of(call.context, data, None, [])))
+
+
+@package.method("summary", "glmnet")
+@package.method("summary", "cv.glmnet")
+def _no_summary(call: Invocation) -> py.Expr:
+    raise Untranslatable("R only lists the parts of this fit, and rstep's are others")
 
 
 @package.method("predict coef coefficients", "glmnet")

@@ -36,6 +36,11 @@ def _as_text(context: Context, is_of_table: bool) -> ArgumentRule:
         is_condition = match.parameter in ("subset", "condition") or (is_of_table and not match.parameter)
         if node is None or not is_condition or isinstance(node, Constant):
             return None
+        if "nested" in analysis.called(node) and not context.is_own("nested"):
+            raise Untranslatable("rstep has no nested")
+        variable = context.scope.find(node.name) if isinstance(node, Name) else None
+        if variable and variable.kind.form == "array" and match.parameter == "subset" and not is_of_table:
+            raise Untranslatable("rstep's subset is a condition, and no matrix of allowed pairs")
         for name in names_in(node):
             context.check_not_lost(name)
         return py.string(analysis.label_of(node))

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from rstep.language.syntax import Name
+from rstep.language.syntax import Argument, Call, Chain, Name
+from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, frame
 from rstep.port.passes import infer
@@ -53,11 +54,11 @@ package.add("formula as.formula=formula reformulate", Kind("formula", prints_its
 package.add("rnorm runif rbinom rpois rexp", Kind("vector", "number", unnamed=True), effects=Effect.RANDOM)
 package.describe("rt rchisq", effects=Effect.RANDOM)
 package.describe("shapiro.test t.test cor.test chisq.test var.test", rule=grouping.tested)
-package.describe("aggregate xtabs", rule=grouping.with_variables)
+package.describe("aggregate", rule=grouping.with_variables)
 package.describe("aggregate xtabs t.test var.test", takes_formulas=True)
 package.describe("ks.test wilcox.test TukeyHSD prcomp princomp nls loglin ftable")
 package.describe("density ecdf lowess loess smooth.spline", is_for_plots=True)
-package.plots("heatmap biplot interaction.plot termplot scatter.smooth qqline qqplot screeplot")
+package.plots("heatmap biplot interaction.plot termplot scatter.smooth qqline qqplot screeplot plot.ts ts.plot")
 package.plots("qqnorm", starts_figure=True)
 package.describe("update.formula", rewrite=lambda node: replace(node, function="update"))
 
@@ -83,6 +84,22 @@ def _method(call: Invocation) -> py.Expr:
     if of == "lm" and call.first_kind.result != "lm":
         raise lacking(call.node)
     return call.as_call_of(generic)
+
+
+@package.rule("aov")
+def _analysed(call: Invocation) -> py.Expr:
+    given = call.node.arguments[0].value if call.node.arguments else None
+    if given and not analysis.is_formula(given) and call.argument("data") is None and call.first_kind.result:
+        raise Untranslatable("rstep's aov takes a formula and its data, and no fitted model")
+    return models.fitted(call)
+
+
+@package.rule("xtabs")
+def _cross_tabulated(call: Invocation) -> py.Expr:
+    match call.node.arguments:
+        case (Argument(Chain((Call("cbind"), _), ("~",))), *_):
+            raise Untranslatable("rstep's xtabs takes one variable on the left of its formula")
+    return grouping.with_variables(call)
 
 
 @package.rule("as.formula")

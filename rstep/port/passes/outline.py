@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from rstep.language.script_syntax import Assignment, Braces, For, Qualified
-from rstep.language.syntax import Call, Constant, Name, Node, children, names_in, walk
+from rstep.language.syntax import Call, Constant, Dot, Name, Node, children, names_in, walk
 from rstep.port import analysis
 
 _LOADING = ("library", "require", "p_load")
@@ -51,6 +51,13 @@ class Outline:
     def last_loose(self) -> dict[str, int]:
         """The last place that reads each name other than in the formula of a call that has its own data."""
         return {name: place for place, node in enumerate(self.nodes) for name in _loose_names(node)}
+
+    @cached_property
+    def has_unwritten_scope(self) -> bool:
+        """Whether a search may add terms that the script never names, as those of a model fitted to `y ~ .`."""
+        calls = [part for part in self._parts if isinstance(part, Call)]
+        has_scope = any(argument.name == "scope" for call in calls for argument in call.arguments)
+        return has_scope and any(isinstance(part, Dot) for part in self._parts)
 
     @cached_property
     def dotted(self) -> dict[str, dict[str, str]]:

@@ -28,6 +28,7 @@ class Effect(Flag):
     STOPS = auto()
     ASSIGNS = auto()  # By <<-
     ATTACHES = auto()
+    MOVES = auto()  # To another working folder
     SETS_ANY = auto()  # Afterwards any variable may be another.
     SESSION = auto()  # And after this, any result.
     UNKNOWN = auto()  # It has no record, so it may print, plot, write and take random numbers.
@@ -64,6 +65,7 @@ class Record:
     rewrite: Callable[[Call], Node | None] | None = None  # Other R that means the same, or None
     rule: Callable[..., py.Expr] | None = None  # It is given the `Invocation`.
     statement: Callable[..., list[py.Stmt]] | None = None  # The same, for a call that is a whole statement
+    nests: bool = False  # That statement may also stand within a block or a function.
 
     def effects_in(self, call: Call) -> Effect:
         return self.effects if isinstance(self.effects, Effect) else self.effects(call)

@@ -1,7 +1,7 @@
 """What a name means at a point of the script: one of its variables, or a function along R's search path."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from rstep.language.script_syntax import Assignment, Function
 from rstep.language.syntax import Call, Chain, Name, Node, walk
@@ -15,42 +15,10 @@ from rstep.port.refusal import Untranslatable
 from rstep.port.results import CLASSES
 
 _ALWAYS_LOADED = ("stats", "graphics", "grDevices", "utils", "base")
-_SYNTAX = frozenset(
-    [
-        "+",
-        "-",
-        "*",
-        "/",
-        "^",
-        "%%",
-        "%/%",
-        "%*%",
-        "==",
-        "!=",
-        "<",
-        ">",
-        "<=",
-        ">=",
-        "&",
-        "|",
-        "!",
-        "&&",
-        "||",
-        ":",
-        "[",
-        "[[",
-        "$",
-        "[<-",
-        "[[<-",
-        "$<-",
-        "(",
-        "{",
-        "<-",
-        "=",
-        "if",
-        "for",
-    ]
-)
+_SYNTAX = {
+    "+", "-", "*", "/", "^", "%%", "%/%", "%*%", "==", "!=", "<", ">", "<=", ">=", "&", "|", "!", "&&", "||", ":",
+    "[", "[[", "$", "[<-", "[[<-", "$<-", "(", "{", "<-", "=", "if", "for",
+}  # fmt: skip
 _GROUPS = ("Ops", "Math", "Summary")
 
 
@@ -93,6 +61,7 @@ class Summary:
     own_names: set[str]  # Those of the functions within it
     assigns: set[str]  # By <<-
     skips_numbers: bool = False  # The port leaves out a plot of the function's that may take random numbers.
+    files: list[tuple[object, bool]] = field(default_factory=list)  # Any known path of each, and whether it is written
 
 
 def summarised(node: Node) -> Summary:

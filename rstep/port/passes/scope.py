@@ -70,6 +70,10 @@ class Scope:
     def find(self, name: str) -> Variable | None:
         return self.variables.get(name) or (self.outer.find(name) if self.outer else None)
 
+    def functions(self) -> list[Function]:
+        """Return this scope's function, and those that it stands in."""
+        return [self.function, *self.outer.functions()] if self.function and self.outer else []
+
     def mark(self) -> int:
         return len(self._log)
 

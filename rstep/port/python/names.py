@@ -14,6 +14,7 @@ MODULES = {
     "R": "from rstep import base",
     "dplyr": "from rstep.base import dplyr",
     "rstep": "import rstep",
+    "os": "import os",
     "pathlib": "import pathlib",
     "builtins": "import builtins",
 }

@@ -25,3 +25,4 @@ class Port:
     data_sets: list[DataSet] = field(default_factory=list)
     absent_files: list[str] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)  # Python's for each of the script's variables
+    lacking_folders: list[int] = field(default_factory=list)  # The lines of each `setwd` that stays a comment

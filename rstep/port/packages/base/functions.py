@@ -36,12 +36,12 @@ package.describe("print cat message warning writeLines str kable", effects=Effec
 package.describe("print", ignores=("showEnv",))
 package.describe("stop stopifnot", effects=Effect.STOPS)
 package.describe("jitter", effects=Effect.RANDOM)
-package.describe("save saveRDS dir.create", effects=Effect.WRITES)
+package.describe("save saveRDS", effects=Effect.WRITES)
 package.describe("source assign eval evalq list2env sys.source", effects=Effect.SETS_ANY | Effect.UNKNOWN)
 package.describe("Sys.setlocale sink quit q", effects=Effect.SESSION)
-package.describe("library require requireNamespace setwd getwd gc Sys.setenv Sys.sleep", is_set_up=True)
+package.describe("library require requireNamespace gc Sys.setenv Sys.sleep", is_set_up=True)
 package.describe("expression bquote", is_for_plots=True)
-package.describe("svd qr aperm Sys.time Sys.Date nchar attributes exists ls return quote substitute file.path")
+package.describe("svd qr aperm Sys.time Sys.Date nchar attributes exists ls return quote substitute")
 package.describe("try tryCatch switch on.exit", is_lazy=True)
 
 

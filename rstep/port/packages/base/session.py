@@ -53,8 +53,9 @@ def _set_options(call: Invocation) -> py.Expr:
 def _load(call: Invocation) -> list[py.Stmt]:
     context, files = call.context, call.values()
     path = files[0].kind.constant if len(files) == 1 else None
-    if not isinstance(path, str) or (objects := context.data_sets.peek(rstep.load, path)) is None:
+    if not isinstance(path, str) or (objects := context.peek(rstep.load, path)) is None:
         raise Untranslatable("the file must be at hand, to tell which variables it sets")
+    context.use_file(path)
     holder, statements = context.named(py.call(py.Imported("rstep", "load"), *files), "saved"), list[py.Stmt]()
     for name in sorted(objects.keys() & context.outline.names):
         context.scope.bind(name, kind_of(objects[name]), call.node)
@@ -78,9 +79,8 @@ def _attach(call: Invocation) -> list[py.Stmt]:
         wanted = [name for name in loose if not ((record := context.in_packages(name)) and record.python)]
     rows, statements = Rows(), list[py.Stmt]([py.Quoted(context.source)])
     for name in wanted:
-        if outline.last_loose.get(name, -1) > context.place and (
-            name not in variables or variables[name].attached_from
-        ):
+        is_read = outline.last_loose.get(name, -1) > context.place or outline.has_unwritten_scope
+        if is_read and (name not in variables or variables[name].attached_from):
             kind = replace(data.kind.column(name), rows=rows)
             context.scope.put(
                 name, Variable(kind, (id(call.node), id(call.node)), attached_from=analysis.label_of(source))

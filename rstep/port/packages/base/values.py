@@ -131,7 +131,10 @@ def _by_groups(call: Invocation) -> py.Expr:
 def _pasted(call: Invocation) -> py.Expr:
     arguments = call.node.arguments
     is_one = any(one.name == "collapse" for one in arguments) or all(value.kind.is_scalar for value in call.values())
-    return call.emit(kind=scalar("text", True)) if is_one and DOTS not in arguments else call.emit()
+    if not is_one or DOTS in arguments:
+        return call.emit()
+    known = {"paste": call.joined(" "), "paste0": call.joined("")}.get(call.node.function)
+    return call.emit(kind=replace(scalar("text", True), constant=known))
 
 
 @package.rule("array")
@@ -146,6 +149,14 @@ def _array(call: Invocation) -> py.Expr:
 def _attribute(call: Invocation) -> py.Expr:
     if getattr(call.argument("which"), "value", None) not in ("scaled:center", "scaled:scale", "assign"):
         raise Untranslatable("rstep does not keep this attribute")
+    return call.emit()
+
+
+@package.rule("unclass")
+def _unclassed(call: Invocation) -> py.Expr:
+    """A factor's codes keep its levels as an attribute."""
+    if call.first_kind.mode == "factor":
+        return call.as_call_of("as.integer").of(Kind("vector", "integer", has_attributes=True))
     return call.emit()
 
 

@@ -1,9 +1,10 @@
 """What every rule of lowering works with."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from rstep.language.script_syntax import Function
 from rstep.language.syntax import Call, Node
@@ -11,6 +12,7 @@ from rstep.port import python as py
 from rstep.port.data_sets import DataSets
 from rstep.port.kinds import Use
 from rstep.port.passes.effects import effects_of
+from rstep.port.passes.folders import Folders
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.parameters import Parameters
 from rstep.port.passes.outline import Outline
@@ -39,6 +41,7 @@ class Context(Resolver, ABC):
         self.data_sets, self.parameters, self.is_notebook = data, given, is_notebook
         self.names = Names(outline.variables, outline.names - set(outline.packages))
         self.line, self.source = 0, ""  # Of the top-level statement in hand
+        self.folders = Folders(data.folder.resolve())
         self.masks: list[Mask] = []
         self.prelude: list[py.Stmt] = []  # What must come before the statement in hand
         self.loading: dict[str, py.Stmt] = {}  # And the data sets to read before the whole top-level statement
@@ -82,12 +85,31 @@ class Context(Resolver, ABC):
 
     def lose_draws(self) -> None:
         """Note that R may take random numbers here, and the port does not."""
-        scope: Scope | None = self.scope
-        while scope and scope.function:
-            self.summary(scope.function).skips_numbers = True
-            scope = scope.outer
+        for function in self.scope.functions():
+            self.summary(function).skips_numbers = True
         if not self.scope.is_deferred:
             self.draws_lost_at = self.line
+
+    @property
+    def may_move(self) -> bool:
+        """Whether a later statement may call `setwd`."""
+        return self.outline.is_used_after("setwd", self.place)
+
+    def use_file(self, path: object, is_written: bool = False) -> None:
+        """Refuse a file that may not be the one that R uses. A function's files are seen to when it is called."""
+        if self.scope.is_deferred:
+            for function in self.scope.functions():
+                self.summary(function).files.append((path, is_written))
+        elif path != "":  # That is the console.
+            if is_written and self.folders.lacking and self.may_move and self.folders.holds(path):
+                line = max(self.folders.lacking)
+                raise Untranslatable(f"the folder of line {line} is not here, so this could overwrite another's file")
+            self.folders.use(path)
+
+    def peek(self, reader: Callable[..., Any], file: str, **arguments: Any) -> Any:
+        """Return what a file holds today, or None, as where its folder is not known."""
+        full = None if self.scope.is_deferred and self.may_move else self.folders.full(file)
+        return None if full is None else self.data_sets.peek(reader, file, full, **arguments)
 
     def check_can_run(self, function: Function) -> None:
         """Refuse a call that needs what was left out. Within a function, that is seen when the function is called."""
@@ -97,6 +119,8 @@ class Context(Resolver, ABC):
         names, reached = self.reach(function)
         for name in sorted(names):
             self.check_not_lost(name)
+        for path, is_written in (file for summary in reached for file in summary.files):
+            self.use_file(path, is_written)
         if any(summary.skips_numbers for summary in reached):
             self.lose_draws()
         if Effect.RANDOM in effects_of(self, function):

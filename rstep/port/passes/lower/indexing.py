@@ -50,6 +50,8 @@ def taken(target: py.Expr, node: Index, lowered: Indices, use: Use = Use.EXACT) 
         return _of_formula(target, node, indices)
     if node.operator == "$":
         return part_of(target, indices[0].kind.constant)
+    if kind.result == "printed":
+        raise Untranslatable("rstep can print this, but takes no part of it")
     if kind.result == "Surv":
         raise Untranslatable("rstep takes no part of survival times: make them from the rows that are wanted")
     if kind.result == "model.selection":

@@ -38,6 +38,13 @@ class Invocation:
     def values(self) -> list[py.Expr]:
         return [self.value(one.value) for one in self.node.arguments if one.value is not None and one != DOTS]
 
+    def joined(self, separator: str) -> str | None:
+        """Return the arguments as one string, if all are unnamed and known strings."""
+        if any(one.name or one.value is None or one == DOTS for one in self.node.arguments):
+            return None
+        texts = [value.kind.constant for value in self.values()]
+        return separator.join(texts) if all(isinstance(text, str) for text in texts) else None
+
     @property
     def first_kind(self) -> Kind:
         """The kind of the argument that R dispatches on."""
@@ -79,6 +86,9 @@ class Invocation:
             context.check_draws()
         given = [(match, rule(match) or self._evaluated(match)) for match in self.matches(signature)]
         _check_results(self.node.function, record, [value.kind for _, value in given])
+        for match, value in given:
+            if match.parameter == "file":
+                context.use_file(value.kind.constant, is_written=Effect.WRITES in effects)
         places = {name: place for place, name in enumerate(signature.leading)}
         in_order = sorted(given, key=lambda pair: places.get(pair[0].parameter or "", len(places)))
         usual = record.gives([v.kind for _, v in in_order], {m.parameter: v.kind for m, v in given if m.parameter})

@@ -185,5 +185,5 @@ def read(call: Invocation) -> py.Expr:
     if not isinstance(file, str) or None in given.values():
         return call.emit()
     arguments = {name: int(value) if isinstance(value, float) else value for name, value in given.items()}
-    found = kind_of(call.context.data_sets.peek(call.record.function, file, **arguments))
+    found = kind_of(call.context.peek(call.record.function, file, **arguments))
     return call.emit(kind=lambda usual: found if found.form else usual)

@@ -15,7 +15,7 @@ from rstep.port.passes.records import Effect
 from rstep.port.refusal import Untranslatable
 
 _PASS_THROUGH = ("return", "suppressWarnings", "suppressMessages", "with")
-LASTING = Effect.PRINTS | Effect.WRITES | Effect.ASSIGNS | Effect.ATTACHES | Effect.SETS_ANY | Effect.SESSION
+LASTING = ~(Effect.PLOTS | Effect.STOPS | MAY_TAKE_NUMBERS)
 
 
 def is_visible(context: Context, node: Node, seen: tuple[Function, ...] = ()) -> bool | None:

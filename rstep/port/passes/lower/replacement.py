@@ -81,6 +81,8 @@ def _by_index(step: Index, whole: py.Expr, indices: list[py.Expr], value: py.Exp
 
 
 def _by_setter(step: Call, whole: py.Expr, value: py.Expr) -> py.Expr:
+    if step.function == "levels" and whole.kind.mode not in (None, "factor"):
+        raise Untranslatable("rstep sets the levels only of a factor")
     if step.function == "is.na":
         return base("replace", whole, value, py.Imported("R", "NA"))
     return base(_SETTERS[step.function], whole, value, kind=_after_setter(step.function, whole.kind, value))

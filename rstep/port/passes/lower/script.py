@@ -57,6 +57,8 @@ class ScriptLowering(Lowering):
         if roles.is_set_up(self, node):
             self.set_up(node)
             return "set-up", [quoted]
+        if Effect.MOVES in effects_of(self, node) and not (record and record.nests):
+            self.folders.working = None  # A loop, a branch or a function may move.
         if (self.is_plot(node) and not (record and record.is_plot and record.is_visible)) or roles.is_only_drawn(
             self, node
         ):
@@ -100,6 +102,8 @@ class ScriptLowering(Lowering):
             scope.lose(scope.variables, line)
         if Effect.ATTACHES in effects:
             scope.lose([name for name, variable in scope.variables.items() if variable.attached_from], line)
+        if Effect.MOVES in effects:
+            self.folders.lose(line)
         if Effect.SESSION in effects:
             self._all_lost_at = line
         if effects & MAY_TAKE_NUMBERS:

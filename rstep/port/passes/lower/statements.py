@@ -61,13 +61,11 @@ class Lowering(Context):
     def set_up(self, node: Node) -> None:
         """Follow a statement that only sets up R's session."""
         self.path.load(packages_loaded(node))
-        if (
-            isinstance(node, Call)
-            and (record := self.record_of(node))
-            and record.is_set_up is True
-            and record.statement
-        ):
-            record.statement(Invocation(self, node, record))
+        for part in analysis.outside_functions(node):
+            if not (isinstance(part, Call) and (record := self.record_of(part)) and record.statement):
+                continue
+            if record.nests or (part is node and record.is_set_up is True):
+                record.statement(Invocation(self, part, record))
 
     def is_plot(self, node: Node) -> bool:
         """A loop or a block that has lasting effects among its plots is lowered as any other."""
@@ -119,6 +117,8 @@ class Lowering(Context):
             case Call("invisible" | "suppressWarnings" | "suppressMessages", (Argument(inner),)) if inner:
                 is_hidden = node.function == "invisible" and value is Value.PRINTED
                 return self._statement(inner, Value.DROPPED if is_hidden else value)
+            case Call() if (record := self.record_of(node)) and record.statement and record.nests:
+                return record.statement(Invocation(self, node, record))
         result = self.expression(node)
         if value is Value.RETURNED and getattr(node, "function", "") not in ("cat", "stop", "message"):
             return [py.Return(result)]

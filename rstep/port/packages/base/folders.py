@@ -1,0 +1,149 @@
+"""The working folder and paths: `setwd`, `getwd`, `dir.create`, `file.exists`, `file.path`, and the package here."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from rstep.language.syntax import Call
+from rstep.matching import Signature
+from rstep.port import python as py
+from rstep.port.kinds import scalar
+from rstep.port.packages.base.functions import package
+from rstep.port.passes.idioms.rules import base
+from rstep.port.passes.lower.context import Context
+from rstep.port.passes.lower.invocation import Invocation
+from rstep.port.passes.records import Effect, Package, Record
+from rstep.port.refusal import Untranslatable
+
+here = Package("here")
+
+_TEXT = scalar("text", True)
+_ROOT_MARKS = (".here", "*.Rproj", ".git")
+
+
+def _path(call: Invocation, others: tuple[str, ...] = ()) -> py.Expr:
+    """Return the first argument, which must be one path."""
+    first = "dir" if call.node.function == "setwd" else "path"
+    matches = call.matches(Signature((first, *others), required=(first,)))
+    path = call.value(next(m.argument.value for m in matches if m.parameter == first and m.argument.value))
+    if path.kind.form not in ("scalar", None):
+        raise Untranslatable(f"rstep's {call.node.function} takes only one path")
+    return path
+
+
+def _expanded(path: py.Expr) -> py.Expr:
+    is_plain = isinstance(path.kind.constant, str) and not path.kind.constant.startswith("~")
+    return path if is_plain else py.method(py.Imported("os", "path"), "expanduser", path)
+
+
+def _lacking_folder(context: Context, node: Call) -> str | None:
+    """Return the folder if it is another machine's, or an empty string if the script asks such as RStudio for it."""
+    if context.scope.outer or context.folders.has_moved or context.folders.lost_at or len(node.arguments) != 1:
+        return None
+    try:
+        with context.own_prelude():
+            path = _path(Invocation(context, node, Record())).kind.constant
+    except Untranslatable:
+        return ""
+    return path if isinstance(path, str) and context.folders.lacks(path) else None
+
+
+@package.statement(
+    "setwd",
+    effects=Effect.MOVES,
+    is_visible=False,
+    nests=True,
+    is_set_up=lambda context, node: _lacking_folder(context, node) is not None,
+)
+def _move(call: Invocation) -> list[py.Stmt]:
+    context, folders = call.context, call.context.folders
+    if (lacking := _lacking_folder(context, call.node)) is not None:
+        is_full = lacking[:1] in ("", "/", "\\", "~") or lacking[1:2] == ":"  # As any system writes one
+        folders.lacking[context.line] = not is_full
+        return []
+    value = _path(call)
+    path = value.kind.constant if isinstance(value.kind.constant, str) else None
+    folders.check_followed(path)
+    if path is not None and folders.lacks(path):
+        raise Untranslatable(f"there is no folder {path} here")
+    if any(folders.lacking.values()) and not (path and os.path.isabs(path)):
+        raise Untranslatable(f"it starts from the folder of line {max(folders.lacking)}, which is not here")
+    old, new = folders.working, None if path is None else folders.full(path)
+    if old and new and os.path.isabs(os.path.expanduser(path or "")) and old.anchor == new.anchor:
+        value = py.string(Path(os.path.relpath(new, old)).as_posix())  # The check runs the port in a copy.
+    folders.has_moved = folders.has_moved or old is None or old != new
+    if call.node is context.outline.nodes[context.place]:
+        folders.working, folders.lost_at = new, None
+    return [py.Evaluate(py.call(py.Imported("os", "chdir"), _expanded(value)))]
+
+
+@package.rule("getwd", is_set_up=True)
+def _working_folder(call: Invocation) -> py.Expr:
+    folders = call.context.folders
+    folders.check_followed()
+    if folders.lacking:
+        raise Untranslatable(f"the folder of line {max(folders.lacking)} is not here")
+    known = None if folders.working is None or call.context.scope.outer else folders.working.as_posix()
+    return py.call(py.Imported("os", "getcwd"), kind=replace(_TEXT, constant=known))
+
+
+@package.statement("dir.create", effects=Effect.WRITES, is_visible=False, nests=True)
+def _make(call: Invocation) -> list[py.Stmt]:
+    """R only warns if the folder is there."""
+    folders, others = call.context.folders, ("showWarnings", "recursive")
+    path, options = _path(call, others), list[py.Expr]()
+    folders.check_followed(path.kind.constant)
+    for match in call.matches(Signature(("path", *others))):
+        if match.parameter == "recursive" and match.argument.value:
+            options.append(py.Keyword("parents", call.value(match.argument.value)))
+    if isinstance(path.kind.constant, str) and (full := folders.full(path.kind.constant)):
+        if not options and full.parent not in folders.made and not os.path.isdir(full.parent):
+            raise Untranslatable(f"there is no folder {full.parent} here")
+        folders.made |= {full, *full.parents}
+    elif not call.context.scope.outer:
+        folders.working = None  # Any folder may now be there.
+    folder = py.call(py.Imported("pathlib", "Path"), _expanded(path))
+    return [py.Evaluate(py.method(folder, "mkdir", *options, exist_ok=True))]
+
+
+@package.rule("file.exists dir.exists")
+def _exists(call: Invocation) -> py.Expr:
+    path, folders = _path(call), call.context.folders
+    folders.check_followed(path.kind.constant)
+    test = "isdir" if call.node.function == "dir.exists" else "exists"
+    return py.method(py.Imported("os", "path"), test, _expanded(path), kind=scalar("logical", True))
+
+
+@package.rule("file.path")
+def _joined(call: Invocation) -> py.Expr:
+    values = call.values()
+    if len(values) < len(call.node.arguments) or not values or not all(value.kind.is_scalar for value in values):
+        return call.emit()
+    return call.emit(kind=replace(_TEXT, constant=call.joined("/")))
+
+
+def _is_root(folder: Path) -> bool:
+    if any(any(folder.glob(mark)) for mark in _ROOT_MARKS):
+        return True
+    if (folder / "DESCRIPTION").is_file():
+        raise Untranslatable(f"{folder} may be a package, and so the root: mark the root with a file called .here")
+    return False
+
+
+@here.rule("here")
+def _in_project(call: Invocation) -> py.Expr:
+    """The root is the nearest folder that is marked as a project's, or else the one where the script starts."""
+    context, start = call.context, call.context.data_sets.folder.resolve()
+    context.folders.check_followed()
+    if context.folders.has_moved or context.folders.lacking or (context.scope.outer and context.may_move):
+        raise Untranslatable("after setwd, the project's root depends on when the package here was loaded")
+    if any(argument.name or argument.value is None for argument in call.node.arguments):
+        raise Untranslatable("rstep's here takes only the parts of a path")
+    root, parts = next(filter(_is_root, (start, *start.parents)), start), call.values()
+    way, rest = Path(os.path.relpath(root, start)).as_posix(), call.joined("/")
+    if rest is None:
+        full = py.method(py.Imported("os", "path"), "abspath", way)
+        is_one = all(part.kind.is_scalar for part in parts)
+        return base("file_path", full, *parts, kind=_TEXT if is_one else replace(_TEXT, form="vector"))
+    known = replace(_TEXT, constant=(root / rest).as_posix())
+    return py.method(py.Imported("os", "path"), "abspath", Path(way, rest).as_posix(), kind=known)

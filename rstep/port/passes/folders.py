@@ -1,0 +1,52 @@
+"""Where R's working folder is at a point of the script, and whether the port's files are still the same as R's."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rstep.port.refusal import Untranslatable
+
+
+@dataclass
+class Folders:
+    """Where `setwd` names a folder that this machine lacks, the port stays put, so one folder stands for several."""
+
+    working: Path | None  # The port's, as a full path. It is None where only running would tell.
+    made: set[Path] = field(default_factory=set)  # By the script
+    has_moved: bool = False
+    lost_at: int | None = None  # The line of a move that the port does not follow
+    lacking: dict[int, bool] = field(default_factory=dict)  # Such a `setwd`'s line, and whether its path is relative
+    _used: dict[Path | None, int] = field(default_factory=dict)  # How many of those came before each file's first use
+
+    def full(self, path: str) -> Path | None:
+        path = os.path.expanduser(path)
+        if self.working is None and not os.path.isabs(path):
+            return None
+        return Path(os.path.normpath(os.path.join(self.working or "", path)))
+
+    def lacks(self, path: str) -> bool:
+        """Return whether the folder is surely not there, and the script has not made it."""
+        return (full := self.full(path)) is not None and full not in self.made and not os.path.isdir(full)
+
+    def lose(self, line: int) -> None:
+        self.working, self.lost_at = None, line
+
+    def check_followed(self, path: object = None) -> None:
+        """Refuse a path that may start at a folder other than R's."""
+        if self.lost_at and not (isinstance(path, str) and os.path.isabs(path)):
+            raise Untranslatable(f"it needs the working folder, which depends on line {self.lost_at}")
+
+    def use(self, path: object) -> None:
+        """Note that a file is read or written, unless it could be another folder's. Only a string is a known path."""
+        self.check_followed(path)
+        name = self.full(path) if isinstance(path, str) else None
+        earlier = self._used.values() if name is None else [self._used[key] for key in self._used.keys() & {name, None}]
+        is_full = isinstance(path, str) and os.path.isabs(path)
+        if not is_full and (first := min(earlier, default=len(self.lacking))) < len(self.lacking):
+            line = list(self.lacking)[first]
+            raise Untranslatable(f"the folder of line {line} is not here, so this could be a file that was used before")
+        self._used.setdefault(name, len(self.lacking))
+
+    def holds(self, path: object) -> bool:
+        """Return whether there may be a file at the path already."""
+        return not isinstance(path, str) or (full := self.full(path)) is None or os.path.exists(full)
