@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from rstep.port.packages import known_packages
+from rstep.port.passes.records import Record
+
 pytestmark = pytest.mark.filterwarnings("ignore::rstep.RStepWarning")
 
 
@@ -46,7 +49,10 @@ def test_a_search_is_not_reproduced_without_the_choice_made_from_it(rstep_comman
     assert status == 1 and said.endswith("not compared in full, as line 4 was not.\n"), said
 
 
-def test_what_r_does_in_a_plot_counts(rstep_command):
+def test_what_r_does_in_a_plot_counts(rstep_command, monkeypatch):
+    # The translator is misled into taking the one for silent, and the other for free of random numbers.
+    monkeypatch.setitem(known_packages()["car"].records, "influencePlot", Record(is_plot=True, is_visible=False))
+    monkeypatch.setitem(known_packages()["stats"].records, "rweibull", Record())
     status, said = rstep_command("port", "--check", "plots.ref")
     expected = ["comment", "comment", "figure lost", "differs", "value agrees", "differs", "differs"]
     assert status == 1 and [verdict for _, verdict in verdicts(said)] == expected, said

@@ -6,6 +6,7 @@ from rstep.language.syntax import Argument, Call, Chain, Constant, Node
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.kinds import UNKNOWN
 from rstep.port.passes.effects import effects_of
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.invocation import Invocation
@@ -32,7 +33,7 @@ _LOOKS = {"pch", "cex", "lwd", "lty", "col", "las", "bty", "cex.axis", "cex.lab"
 
 
 def _plt(name: str, *arguments: py.Value, **keywords: py.Value) -> py.Stmt:
-    return py.Evaluate(py.call(py.Imported("plt", name), *arguments, **keywords))
+    return py.Evaluate(py.call(py.Imported("plt", name), *arguments, kind=UNKNOWN, **keywords))
 
 
 @package.statement("plot hist lines points abline")

@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from rstep.port.refusal import Untranslatable
 
@@ -26,7 +26,9 @@ class Folders:
 
     def lacks(self, path: str) -> bool:
         """Return whether the folder is surely not there, and the script has not made it."""
-        return (full := self.full(path)) is not None and full not in self.made and not os.path.isdir(full)
+        if (full := self.full(path)) is None:
+            return bool(PureWindowsPath(path).drive)
+        return full not in self.made and not os.path.isdir(full)
 
     def lose(self, line: int) -> None:
         self.working, self.lost_at = None, line

@@ -69,7 +69,8 @@ def _move(call: Invocation) -> list[py.Stmt]:
     if any(folders.lacking.values()) and not (path and os.path.isabs(path)):
         raise Untranslatable(f"it starts from the folder of line {max(folders.lacking)}, which is not here")
     old, new = folders.working, None if path is None else folders.full(path)
-    if old and new and os.path.isabs(os.path.expanduser(path or "")) and old.anchor == new.anchor:
+    is_within = all(one and one.is_relative_to(context.data_sets.folder.resolve()) for one in (old, new))
+    if old and new and is_within and os.path.isabs(os.path.expanduser(path or "")):
         value = py.string(Path(os.path.relpath(new, old)).as_posix())  # The check runs the port in a copy.
     folders.has_moved = folders.has_moved or old is None or old != new
     if call.node is context.outline.nodes[context.place]:
