@@ -15,6 +15,7 @@ _FAR = 2e-3  # A gain, as a share of the loss, over which the Hessian changes to
 _PRECISION = 1e-13  # Of the loss. What is left at that point is estimated, and subtracted.
 _SHORT, _NEAR = 1e-4, 0.5  # On the scale of the linear predictor
 _NOISE = 1e-14
+_FLAT = 1e5  # How far the linear predictor may move within one standard error of a single case
 
 
 class Loss(NamedTuple):
@@ -67,7 +68,8 @@ def minimise_nearby(
         step = inverse @ -gradient
         if 0 <= (gain := float(gradient @ step) / -2) < _PRECISION * here.value and length(step) < _SHORT:
             if length(point - origin) < _NEAR:
-                return point + step, here.value - gain
+                # Where the likelihood has become flat to rounding, even the way to infinity has short steps.
+                return (point + step, here.value - gain) if length(np.sqrt(inverse.diagonal())) < _FLAT else None
             inverse = None  # Some rows may have come to lie where the likelihood is flat, unseen by BFGS.
             continue
         for _ in range(_MOST_HALVINGS):
