@@ -34,7 +34,6 @@ CHATTER = (
     "There were [0-9]+ (or more )?warnings",
     r"\[Previously saved workspace restored\]",
     r" *\[\[ suppressing ",
-    "# Groups: ",
     "# . Use `",
 )
 # Functions of R's that print about the session, not the analysis

@@ -133,6 +133,7 @@ class Transcript:
             if position == len(attempt.theirs):
                 attempt.fail(Mismatch(position, attempt.ours[position].shown(), None))
                 break
+            _pass_over_groups(attempt.ours, attempt.theirs, position)
             _split_alike(attempt.ours, attempt.theirs, position)
             _order_ties_alike(attempt.ours, attempt.theirs, position)
             _compare_lines(attempt, position, accepted, self)
@@ -214,6 +215,13 @@ def are_akin(a: Line, b: Line) -> bool:
 
 def _labels(line: Line) -> set[str]:
     return {word.text for word in line.content if not word.is_value}
+
+
+def _pass_over_groups(ours: list[Line], theirs: list[Line], position: int) -> None:
+    """A frame of pandas has no groups to show."""
+    is_only_in_r = theirs[position].text.startswith("# Groups: ") and not ours[position].text.startswith("# Groups: ")
+    if is_only_in_r and position and position + 1 < len(theirs):
+        del theirs[position]
 
 
 def _split_alike(ours: list[Line], theirs: list[Line], position: int) -> None:
