@@ -59,6 +59,10 @@ def part_of(target: object, operator: str, selectors: list[object]) -> object:
             return matrix.flat()
         return replace(matrix, column_names=names and tuple(names[column] for column in columns))
     elif isinstance(target, Vector) and len(selectors) == 1 and operator != "$":
+        if isinstance(selectors[0], Text):
+            raise DataError(
+                "a vector that a formula computes has no names to look up: use match(), or index a Series of your own"
+            )
         flat = target.flat() if isinstance(target, Numbers) else target
         return flat.take(present(selectors[0], len(flat)))
     raise DataError(f"invalid use of {operator}: it takes columns of a frame or dict, or elements of an array")

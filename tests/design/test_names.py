@@ -176,3 +176,8 @@ def test_a_librarys_function_hides_that_of_r_only_under_another_name():
     assert lm("mpg ~ log(wt)", MTCARS).x.iloc[0, 1] == pytest.approx(log(2.62))
     assert lm("mpg ~ I(wt / var(wt))", MTCARS, env=vars(np)).x.iloc[0, 1] == pytest.approx(2.62 / MTCARS.wt.var())
     assert lm("mpg ~ log(wt)", MTCARS, env={"log": np.log10}).x.iloc[0, 1] == pytest.approx(np.log10(2.62))
+
+
+def test_a_look_up_by_name_in_a_computed_vector_is_refused_with_its_remedy(mtcars):
+    with pytest.raises(RStepError, match="has no names to look up"):
+        lm("mpg ~ tapply(wt, cyl, mean)[as.character(cyl)]", mtcars)
