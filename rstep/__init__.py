@@ -153,6 +153,7 @@ from rstep.verification.verify import verify, verify_script
 if TYPE_CHECKING:
     from rstep.ecosystem.selectors import BestSubsetSelector as BestSubsetSelector
     from rstep.ecosystem.selectors import StepwiseSelector as StepwiseSelector
+    from rstep.files.expectations import check_columns
     from rstep.files.r_files import load, read_rds
     from rstep.files.readr import read_csv_readr
     from rstep.files.text_tables import read_csv, read_csv2, read_delim, read_table
@@ -161,6 +162,7 @@ if TYPE_CHECKING:
 # The modules of names that load on first use. The selectors need scikit-learn, so `import *` leaves them out.
 _LATE = {
     **dict.fromkeys(["BestSubsetSelector", "StepwiseSelector"], "rstep.ecosystem.selectors"),
+    **dict.fromkeys(["check_columns"], "rstep.files.expectations"),
     **dict.fromkeys(["load", "read_rds"], "rstep.files.r_files"),
     **dict.fromkeys(["read_csv_readr"], "rstep.files.readr"),
     **dict.fromkeys(["read_csv", "read_csv2", "read_delim", "read_table"], "rstep.files.text_tables"),
@@ -237,6 +239,7 @@ __all__ = [
     "binomial",
     "boxcox",
     "bptest",
+    "check_columns",
     "coef",
     "coefficients",
     "confint",

@@ -10,19 +10,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from rstep import base, datasets
 from rstep.errors import RStepError
 from rstep.files.r_files import read_rds
-from rstep.port.kinds import UNKNOWN, Kind, Mode, frame, tibble
+from rstep.port.assumptions import Trust, frame_with, types_of
+from rstep.port.kinds import UNKNOWN, Kind, tibble
 from rstep.vectors.atomic import form_of
 from rstep.verification.running.r_script import find_rscript
 
 _LARGEST_FILE_READ = 50_000_000  # Bytes
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9._]*")
 _READABLE = {"data.frame", "numeric", "integer", "character", "factor", "matrix"}
-_MODES: dict[str, Mode] = {"f": "double", "i": "integer", "b": "logical"}
 
 
 @dataclass(frozen=True)
@@ -40,6 +38,8 @@ class DataSets:
     packages: Collection[str] = ()  # And all the packages that it names
     found: dict[tuple[str, tuple[str, ...]], DataSet | None] = field(default_factory=dict)
     absent: dict[str, None] = field(default_factory=dict)  # The files that were looked for in vain
+    trust: Trust = Trust.ALL
+    has_checks: bool = False  # Whether the port has rested on a file
     _peeked: dict[str, Any] = field(default_factory=dict)
 
     def find(self, name: str, packages: Sequence[str], is_surely_data: bool) -> DataSet | None:
@@ -53,7 +53,7 @@ class DataSets:
 
     def _look_up(self, name: str, packages: tuple[str, ...], is_surely_data: bool) -> DataSet | None:
         is_bundled = name in datasets.NAMES and (name != "cement" or "MASS" in packages)
-        own = DataSet(kind_of(base.data(name), complete=True)) if is_bundled else None
+        own = DataSet(kind_of(base.data(name))) if is_bundled else None
         if own and set(packages) <= {"datasets", "MASS"}:
             return own
         if self._from_r is None:
@@ -72,7 +72,7 @@ class DataSets:
             value = _quietly(read_rds, file)
         if value is None or _READABLE.isdisjoint(classes):
             return None
-        kind = kind_of(value, complete=True)
+        kind = kind_of(value)
         return DataSet(tibble(kind) if kind.form and "tbl_df" in classes else kind, f"{name}.rds", content)
 
     @cached_property
@@ -117,13 +117,6 @@ def _quietly(reader: Callable[..., Any], path: Path, **arguments: Any) -> Any:
             return None
 
 
-def kind_of(value: Any, complete: bool = False) -> Kind:
-    """`complete` lets the port count on today's lack of gaps, which is safe only for data that do not change."""
-    if form_of(value) != "frame":
-        return UNKNOWN
-    columns = {}
-    for name, column in value.items():
-        mode = "factor" if column.dtype == "category" else _MODES.get(column.dtype.kind)
-        mode = "text" if mode is None and pd.api.types.infer_dtype(column) == "string" else mode
-        columns[str(name)] = Kind(mode=mode, complete=complete and not column.isna().any())
-    return frame(columns)
+def kind_of(value: Any) -> Kind:
+    """Return all that is true of data that do not change."""
+    return frame_with(types_of(value)) if form_of(value) == "frame" else UNKNOWN

@@ -6,6 +6,7 @@ from pathlib import Path
 from rstep.errors import RStepError
 from rstep.language.script_syntax import Braces, Statement, Unsupported
 from rstep.port import python as py
+from rstep.port.assumptions import Trust
 from rstep.port.data_sets import DataSets
 from rstep.port.packages import known_packages
 from rstep.port.passes import doubles
@@ -35,12 +36,20 @@ def translate(script: Braces, folder: Path, is_notebook: bool = False) -> Port:
         lowering = ScriptLowering(outline, packages, data_sets, parameters, is_notebook)
         return lowering, [lowering.top_level(place, statement) for place, statement in enumerate(plain.statements)]
 
-    lowering, lowered = lower(Parameters())
-    if lowering.parameters.seen:  # What the calls pass lets the functions be plainer.
-        second, plainer = lower(lowering.parameters.for_second_reading())
-        if all(old.status == new.status for old, new in zip(lowered, plainer, strict=True)):
-            lowering, lowered = second, plainer
-    return _printed(script, lowering, lowered)
+    def plainest(trust: Trust) -> tuple[ScriptLowering, list[Lowered]]:
+        data_sets.trust = trust
+        lowering, lowered = lower(Parameters())
+        if lowering.parameters.seen:  # What the calls pass lets the functions be plainer.
+            second, plainer = lower(lowering.parameters.for_second_reading())
+            if all(old.status == new.status for old, new in zip(lowered, plainer, strict=True)):
+                return second, plainer
+        return lowering, lowered
+
+    best = plainest(Trust.ALL)
+    if data_sets.has_checks:  # The port checks no more of its files than it takes to be this plain.
+        lesser = (plainest(trust) for trust in Trust if trust < Trust.ALL)
+        best = next((other for other in lesser if other[1] == best[1]), best)
+    return _printed(script, *best)
 
 
 def _prepared(statement: Statement, growing: set[str]) -> Statement:

@@ -53,6 +53,12 @@ class Outline:
         return {name: place for place, node in enumerate(self.nodes) for name in _loose_names(node)}
 
     @cached_property
+    def possible_columns(self) -> set[str]:
+        """The names and strings of the script, but for those that only the formulas of models with data have."""
+        texts = {part.value for part in self._parts if isinstance(part, Constant) and isinstance(part.value, str)}
+        return texts | self.last_loose.keys()
+
+    @cached_property
     def has_unwritten_scope(self) -> bool:
         """Whether a search may add terms that the script never names, as those of a model fitted to `y ~ .`."""
         calls = [part for part in self._parts if isinstance(part, Call)]

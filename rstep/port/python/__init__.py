@@ -5,6 +5,7 @@ from rstep.port.python.expressions import (
     NONE,
     Attribute,
     Call,
+    Checked,
     Conditional,
     Dict,
     Expr,
@@ -52,7 +53,8 @@ from rstep.port.python.statements import (
 )  # fmt: skip
 
 __all__ = [
-    "EMPTY", "NONE", "Assign", "Attribute", "Block", "Call", "Comment", "Conditional", "Def", "Delete", "Dict",
+    "EMPTY", "NONE", "Assign", "Attribute", "Block", "Call", "Checked", "Comment", "Conditional", "Def", "Delete",
+    "Dict",
     "Evaluate", "Expr", "For", "Formatted", "Global", "If", "Imported", "Jump", "Keyword", "Lambda", "List", "Literal",
     "Name", "Operation", "Prefix", "Quoted", "Return", "Slice", "Starred", "Stmt", "Subscript", "Try", "Tuple", "Value",
     "Walrus", "While", "as_expr", "builtin", "call", "column", "method", "operation", "plainly", "string",

@@ -151,6 +151,17 @@ class Walrus(Expr):
 
 
 @dataclass(frozen=True)
+class Checked(Expr):
+    """The read of a file. It is written as `check`, and compared without it."""
+
+    read: Expr
+    check: Expr = field(compare=False)
+
+    def parts(self) -> Iterator[Tree]:
+        yield self.check
+
+
+@dataclass(frozen=True)
 class List(Expr):
     items: tuple[Expr, ...]
 

@@ -165,6 +165,8 @@ class Printer:
                 return f"lambda {', '.join(parameters)}: {text(body)}"
             case e.Walrus(target, value):
                 return f"({text(target)} := {text(value)})"
+            case e.Checked(_, check):
+                return text(check)
             case e.List(items):
                 return f"[{self._listed(items)}]"
             case e.Tuple(items):

@@ -13,7 +13,6 @@ from rstep.language.syntax import (
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
-from rstep.port.data_sets import kind_of
 from rstep.port.kinds import Rows
 from rstep.port.packages.base.functions import package
 from rstep.port.passes.idioms.rules import base
@@ -58,8 +57,9 @@ def _load(call: Invocation) -> list[py.Stmt]:
     context.use_file(path)
     holder, statements = context.named(py.call(py.Imported("rstep", "load"), *files), "saved"), list[py.Stmt]()
     for name in sorted(objects.keys() & context.outline.names):
-        context.scope.bind(name, kind_of(objects[name]), call.node)
-        statements.append(py.Assign(context.name_of(name), py.Subscript(holder, py.string(name))))
+        value = context.checked(py.Subscript(holder, py.string(name)), path, objects[name])
+        context.scope.bind(name, value.kind, call.node)
+        statements.append(py.Assign(context.name_of(name), value))
     return statements
 
 

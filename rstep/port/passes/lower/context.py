@@ -9,6 +9,7 @@ from typing import Any
 from rstep.language.script_syntax import Function
 from rstep.language.syntax import Call, Node
 from rstep.port import python as py
+from rstep.port.assumptions import checked
 from rstep.port.data_sets import DataSets
 from rstep.port.kinds import Use
 from rstep.port.passes.effects import effects_of
@@ -21,6 +22,7 @@ from rstep.port.passes.resolve import Resolver
 from rstep.port.passes.scope import Changes, Scope
 from rstep.port.python.names import Names
 from rstep.port.refusal import Untranslatable
+from rstep.vectors.kinds import form_of
 
 Known = dict[int, tuple[Node, py.Expr]]  # Nodes that have been lowered, by their id
 
@@ -110,6 +112,13 @@ class Context(Resolver, ABC):
         """Return what a file holds today, or None, as where its folder is not known."""
         full = None if self.scope.is_deferred and self.may_move else self.folders.full(file)
         return None if full is None else self.data_sets.peek(reader, file, full, **arguments)
+
+    def checked(self, read: py.Expr, file: str, today: Any) -> py.Expr:
+        """Return the read of what a file holds today, with all that the port may rest on and the check of that."""
+        if form_of(today) != "frame":
+            return read
+        self.data_sets.has_checks = True
+        return checked(read, file, today, self.outline.possible_columns, self.data_sets.trust)
 
     def check_can_run(self, function: Function) -> None:
         """Refuse a call that needs what was left out. Within a function, that is seen when the function is called."""

@@ -8,7 +8,6 @@ from rstep.language.syntax import Argument, Call, Constant, Name, Node, names_in
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
-from rstep.port.data_sets import kind_of
 from rstep.port.kinds import UNKNOWN, Kind, Rows, Source, Use, scalar
 from rstep.port.passes import infer
 from rstep.port.passes.idioms.rules import base
@@ -185,5 +184,5 @@ def read(call: Invocation) -> py.Expr:
     if not isinstance(file, str) or None in given.values():
         return call.emit()
     arguments = {name: int(value) if isinstance(value, float) else value for name, value in given.items()}
-    found = kind_of(call.context.peek(call.record.function, file, **arguments))
-    return call.emit(kind=lambda usual: found if found.form else usual)
+    today = call.context.peek(call.record.function, file, **arguments)
+    return call.context.checked(call.emit(), file, today)

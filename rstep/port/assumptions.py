@@ -1,0 +1,70 @@
+"""What a port takes for granted of a file's data, and the check that says so as it runs."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from enum import IntEnum, auto
+
+import pandas as pd
+
+from rstep.files.expectations import OTHERS, digest_of, type_of
+from rstep.port import python as py
+from rstep.port.kinds import UNKNOWN, Kind, Mode, frame
+
+_MODES: dict[str, Mode] = {"dbl": "double", "int": "integer", "lgl": "logical", "chr": "text", "fct": "factor"}
+_MOST_UNNAMED = 12  # Columns that a check lists though the script does not name them
+_LONGEST_NAMES = 70  # Characters. A digest stands for more.
+
+
+class Trust(IntEnum):
+    """How much of a file the port may rest on. Each level has those before it."""
+
+    NOTHING = auto()
+    NAMED = auto()  # The types of the columns that the script names, and that there are two rows
+    LAYOUT = auto()  # Which columns there are, and their order
+    ALL = auto()  # The types of all, if few words can say them
+
+
+def types_of(data: pd.DataFrame) -> dict[str, str | None]:
+    return {str(name): type_of(column) for name, column in data.items()}
+
+
+def frame_with(types: Mapping[str, str | None]) -> Kind:
+    return frame(
+        {
+            name: Kind(mode=_MODES[code.rstrip("?")], complete=not code.endswith("?")) if code else UNKNOWN
+            for name, code in types.items()
+        }
+    )
+
+
+def checked(read: py.Expr, file: str, data: pd.DataFrame, named: Collection[str], trust: Trust) -> py.Expr:
+    """Return the read of a file that holds these data today, with what is then known and the check of that."""
+    if trust is Trust.NOTHING or not data.columns.is_unique:
+        return py.Checked(read, read, kind=read.kind, is_fresh=read.is_fresh)
+    types = types_of(data)
+    names = list(types)
+    stated = {name: code for name, code in types.items() if name in named and _written(name)}
+    known, options = stated, dict[str, py.Value]()
+    if trust is Trust.ALL and (usual := Counter(types.values()).most_common(1)):
+        others = {name: code for name, code in types.items() if code != usual[0][0]}
+        if len(others.keys() - stated) <= _MOST_UNNAMED and all(map(_written, others)) and all(types.values()):
+            known, stated = types, {**others, OTHERS: usual[0][0]}
+    if trust >= Trust.LAYOUT:
+        known, listed = {name: known.get(name) for name in names}, " ".join(map(_written, names))
+        is_short = len(listed) <= _LONGEST_NAMES and all(map(_written, names))
+        options = {"names": listed} if is_short else {"digest": digest_of(names)}
+    if len(data) < 2:
+        options["min_rows"] = 0
+    entries = " ".join((_written(name) or OTHERS) + (f":{code}" if code else "") for name, code in stated.items())
+    check = py.call(py.Imported("rstep", "check_columns"), read, file, *([entries] if entries else []), **options)
+    kind = replace(frame_with(known), has_all_columns=trust >= Trust.LAYOUT)
+    return py.Checked(read, check, kind=kind, is_fresh=read.is_fresh)
+
+
+def _written(name: str) -> str:
+    """Return the name as a check has it, or nothing if it cannot stand there."""
+    if "`" in name or name in ("", OTHERS):
+        return ""
+    return f"`{name}`" if re.search(r"[\s:]", name) else name
