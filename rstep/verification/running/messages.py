@@ -2,9 +2,13 @@
 
 import io
 import struct
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+
+from rstep.verification.values.value import Cells, Value
 
 _NULL, _NUMBERS, _STRINGS = range(3)
 
@@ -26,3 +30,20 @@ def _next(stream: io.BytesIO) -> Any:
         return np.array([None, *stream.read(size).decode(errors="replace").split("\0")], object)[codes]
     names, parts = _next(stream), [_next(stream) for _ in range(length)]
     return parts if names is None else dict(zip(names, parts, strict=True))
+
+
+def value_of(described: dict[str, Any], earlier: Value | None, kept: Callable[[Cells], Cells]) -> Value:
+    """Return the value that values.R described, with what `kept` makes of its cells."""
+    if "same_as" in described and earlier:
+        return earlier.parts[int(described["same_as"][0]) - 1] if earlier.parts else Value("other")
+    titles = described.get("titles")
+    value = Value(
+        described["kind"][0],
+        described["r_class"][0],
+        tuple(map(int, described.get("shape", ()))),
+        described.get("cells"),
+        tuple(described.get("labels", ())),
+        described.get("levels"),
+        titles=() if titles is None else tuple(titles),
+    ).with_cells(kept)
+    return replace(value, parts=tuple(value_of(part, earlier, kept) for part in described.get("parts", ())))

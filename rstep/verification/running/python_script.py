@@ -130,7 +130,7 @@ class _Recorder:
 
     def _execute(self, code: types.CodeType, variables: dict[str, Any]) -> bool:
         """Return whether the script goes on."""
-        output, state, figures = self.current, _random_state(), _figure_numbers()
+        output, state, figures = self.current, random_state(), _figure_numbers()
         try:
             with writing_within(self.workspace, output.writes.append), watching(self.returned):
                 exec(code, variables)
@@ -145,7 +145,7 @@ class _Recorder:
         finally:
             self.keep_text()
             output.figures = len(_figure_numbers() - figures)
-            output.random_state = now if (now := _random_state()) != state else None
+            output.random_state = now if (now := random_state()) != state else None
         return True
 
     def keep_text(self) -> None:
@@ -182,7 +182,7 @@ class _Recorder:
         self.show_warning(message, *details, **keywords)
 
 
-def _random_state() -> str:
+def random_state() -> str:
     """Return enough of the generator's state to tell it from any other, as driver.R does."""
     state = stream.bits.state["state"]
     return " ".join(map(str, [state["pos"], *state["key"][:4].astype(np.int32)]))

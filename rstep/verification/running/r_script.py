@@ -7,7 +7,6 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ import numpy as np
 
 from rstep.errors import RStepError, quoted
 from rstep.verification.run import SEED, Record, ROutput, digest_of
-from rstep.verification.running.messages import decoded
+from rstep.verification.running.messages import decoded, value_of
 from rstep.verification.running.workspace import NotAllowed, Workspace, refusal, workspace_for
 from rstep.verification.selections import Selection
 from rstep.verification.text.console import text_of
@@ -135,7 +134,7 @@ class _Session:
             for one in message["selections"]
         ]
         for name, described in dict(message["values"]).items():
-            statement.values[name] = self.variables[name] = self._value(described, self.variables.get(name))
+            statement.values[name] = self.variables[name] = value_of(described, self.variables.get(name), self._kept)
 
     def _on_write(self, message: dict[str, Any]) -> None:
         name = self.workspace.before_writing(Path(message["path"][0]), bool(message["keeps"][0]))
@@ -148,20 +147,6 @@ class _Session:
 
     def _on_program(self, message: dict[str, Any]) -> None:
         self.workspace.before_running(message["command"][0])
-
-    def _value(self, described: dict[str, Any], earlier: Value | None = None) -> Value:
-        if "same_as" in described and earlier:
-            return earlier.parts[int(described["same_as"][0]) - 1] if earlier.parts else Value("other")
-        value = Value(
-            described["kind"][0],
-            described["r_class"][0],
-            tuple(map(int, described.get("shape", ()))),
-            described.get("cells"),
-            tuple(described.get("labels", ())),
-            described.get("levels"),
-            titles=tuple(_listed(described.get("titles"))),
-        ).with_cells(self._kept)
-        return replace(value, parts=tuple(self._value(part, earlier) for part in described.get("parts", ())))
 
     def _kept(self, cells: Cells) -> Cells:
         self.room -= len(cells)
