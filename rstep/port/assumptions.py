@@ -11,6 +11,7 @@ import pandas as pd
 from rstep.files.expectations import OTHERS, digest_of, type_of
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Mode, frame
+from rstep.port.sizes import Rows, Size
 
 _MODES: dict[str, Mode] = {"dbl": "double", "int": "integer", "lgl": "logical", "chr": "text", "fct": "factor"}
 _MOST_UNNAMED = 12  # Columns that a check lists though the script does not name them
@@ -60,6 +61,7 @@ def checked(read: py.Expr, file: str, data: pd.DataFrame, named: Collection[str]
     entries = " ".join((_written(name) or OTHERS) + (f":{code}" if code else "") for name, code in stated.items())
     check = py.call(py.Imported("rstep", "check_columns"), read, file, *([entries] if entries else []), **options)
     kind = replace(frame_with(known), has_all_columns=trust >= Trust.LAYOUT)
+    kind = replace(kind, rows=Rows(True, Size.unknown(2 if len(data) >= 2 else 0)))
     return py.Checked(read, check, kind=kind, is_fresh=read.is_fresh)
 
 

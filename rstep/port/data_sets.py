@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 import warnings
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,8 @@ from rstep.errors import RStepError
 from rstep.files.r_files import read_rds
 from rstep.port.assumptions import Trust, frame_with, types_of
 from rstep.port.kinds import UNKNOWN, Kind, tibble
-from rstep.vectors.atomic import form_of
+from rstep.port.sizes import Rows, Size
+from rstep.vectors.kinds import are_row_numbers, form_of
 from rstep.verification.running.r_script import find_rscript
 
 _LARGEST_FILE_READ = 50_000_000  # Bytes
@@ -119,4 +120,6 @@ def _quietly(reader: Callable[..., Any], path: Path, **arguments: Any) -> Any:
 
 def kind_of(value: Any) -> Kind:
     """Return all that is true of data that do not change."""
-    return frame_with(types_of(value)) if form_of(value) == "frame" else UNKNOWN
+    if form_of(value) != "frame":
+        return UNKNOWN
+    return replace(frame_with(types_of(value)), rows=Rows(True, Size(len(value)), not are_row_numbers(value.index)))

@@ -7,14 +7,20 @@ from typing import Any, Literal
 
 from rstep.language.script_syntax import Function
 from rstep.language.syntax import Node
+from rstep.port.sizes import Bounds, Rows, Size
 
 # A scalar has one value and no name. A vector may have one too. An array is a vector or a matrix.
 # A result is an object of rstep's, on which Python's operators may mean anything.
 Form = Literal["scalar", "vector", "array", "frame", "list", "formula", "function", "result", "drawing"]
 Mode = Literal["double", "integer", "number", "logical", "text", "factor"]
 NUMERIC = ("double", "integer", "number")
-# How Python holds a value: as its own int or float, as an ndarray, or as a Series with the index of its frame
-Held = Literal["int", "float", "ndarray", "column"]
+# How Python holds a value. A single number is Python's own int or float, or NumPy's. A vector is an ndarray, a list of
+# scalars, or a Series whose index is no names to R, counts from 1, or is R's names. A matrix is a 2-D ndarray or, with
+# names, a DataFrame. A vector of integers or logicals that may have an NA is never an ndarray.
+Held = Literal["int", "float", "numpy", "ndarray", "list", "column", "numbered", "named", "matrix", "labelled"]
+SERIES = ("column", "numbered", "named")
+VECTORS = ("ndarray", *SERIES)
+MATRICES = ("matrix", "labelled")
 
 
 class Use(Flag):
@@ -23,13 +29,20 @@ class Use(Flag):
     EXACT = 0
     ANY_NAMES = auto()
     NA_IS_FALSE = auto()
+    ANY_SHAPE = auto()  # A matrix of one row or one column may stand for a vector, and the reverse.
 
 
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """Values that share one of these have one length, and one index if they have any."""
+@dataclass(frozen=True)
+class Design:
+    """What a formula tells of its model's matrix."""
 
-    of_frame: bool = False
+    reads: frozenset[str]  # The variables on the right
+    responses: frozenset[str]
+    has_dot: bool
+    is_total: bool  # Its terms have an NA only where one of their variables has.
+    is_response_total: bool
+    plain_terms: frozenset[str]  # The variables that are terms by themselves
+    most_removed: int | None  # Of those terms and the intercept, if that is known
 
 
 @dataclass(frozen=True)
@@ -47,21 +60,27 @@ class Kind:
 
     form: Form | None = None
     mode: Mode | None = None
-    complete: bool = False  # It has no NA.
+    complete: bool = False  # It has no NA. Of a fit, its residuals have none.
     unnamed: bool = False
     rows: Rows | None = None
     constant: Any = None
     prints_itself: bool = False  # Python's print gives R's text.
     has_attributes: bool = False  # R prints these, and rstep does not keep them.
-    held: Held | None = None  # It follows from the Python that was chosen, so only literals and idioms set it.
-    is_count: bool = False  # A Python integer that is not negative
-    columns: Mapping[str, "Kind"] = field(default_factory=dict)
+    held: Held | None = None  # It follows from the Python that was chosen.
+    bounds: Bounds = field(default_factory=Bounds)
+    width: Size | None = None  # Of a matrix, or of a fit's predictions
+    # It comes from a fit, a random draw or such as `log`. Unlike a short decimal, it lies on no tie that the last bit
+    # of a sum could tip.
+    is_computed: bool = False
+    design: Design | None = None
+    columns: Mapping[str, "Kind"] = field(default_factory=dict)  # Or the parts of a list that is a dict
     has_all_columns: bool = False
     is_plain: bool = False  # A frame that is surely no tibble
     groups: tuple[str, ...] | None = None  # A frame's grouping columns, which tell what a verb's result has
     result: str | None = None  # R's class
     source: Source | None = None
     function: Function | None = None
+    returns: "Kind | None" = None  # Of a function, the kind of its value
     are_weights: bool = False  # MuMIn's, which keep their own way of printing through arithmetic
     takes_numbers: bool = False  # A drawing that may take random numbers each time that it is shown
 
@@ -77,22 +96,51 @@ class Kind:
     def is_atomic(self) -> bool:
         return self.form in ("scalar", "vector", "array")
 
+    @property
+    def length(self) -> Size | None:
+        """The number of values in a vector, or of rows in a matrix or a frame."""
+        return Size(1) if self.is_scalar else self.rows.size if self.rows else None
+
+    @property
+    def least_length(self) -> int:
+        return self.length.least if self.length else 0
+
+    @property
+    def is_count(self) -> bool:
+        """Whether it is an int of Python's that is not negative."""
+        return self.held == "int" and self.bounds.low >= 0
+
+    @property
+    def is_whole(self) -> bool:
+        return self.mode in ("integer", "logical") or (self.is_numeric and self.bounds.are_whole)
+
+    @property
+    def is_tibble(self) -> bool:
+        return self.form == "frame" and not self.is_plain and self.groups is not None
+
+    def is_as_long_as(self, other: "Kind") -> bool:
+        return self.length is not None and self.length == other.length
+
+    def of_values(self, form: Form, **traits: Any) -> "Kind":
+        """Return the kind of some or all of these values, in another form."""
+        same = Kind(form, self.mode, self.complete, True, bounds=self.bounds.of_some(), is_computed=self.is_computed)
+        return replace(same, **traits)
+
     def shape(self, mode: Mode | None = None, complete: bool = False) -> "Kind":
         """That of an elementwise result."""
         if not self.is_atomic:
             return Kind(mode=mode if self.form is None else None)
         form = "vector" if self.is_scalar and mode == "factor" else self.form
-        return Kind(form, mode, complete, self.unnamed, self.rows, are_weights=self.are_weights and mode in NUMERIC)
+        are_weights = self.are_weights and mode in NUMERIC
+        return Kind(form, mode, complete, self.unnamed, self.rows, width=self.width, are_weights=are_weights)
 
     def column(self, name: str) -> "Kind":
         known = self.columns.get(name, UNKNOWN)
-        return Kind("vector", known.mode, known.complete, True, self.rows) if known.form != "array" else UNKNOWN
+        return known.of_values("vector", rows=self.rows) if known.form != "array" else UNKNOWN
 
     def with_other_rows(self, complete: bool = True) -> "Kind":
         """Of a frame. `complete` is False if rows of NA may have come in."""
-        columns = {
-            name: Kind(mode=kind.mode, complete=kind.complete and complete) for name, kind in self.columns.items()
-        }
+        columns = {name: _in_frame(kind, complete) for name, kind in self.columns.items()}
         return replace(self, rows=Rows(of_frame=True), columns=columns)
 
     def with_column(self, name: str, value: "Kind | None") -> "Kind":
@@ -101,12 +149,22 @@ class Kind:
         if value is None:
             columns.pop(name, None)
         else:
-            columns[name] = Kind("array" if value.form == "array" else None, value.mode, value.complete)
+            columns[name] = _in_frame(value)
         is_sure = value is None or value.form is not None or name in self.columns
         return replace(self, columns=columns, has_all_columns=self.has_all_columns and is_sure)
 
 
 UNKNOWN = Kind()
+
+
+def _in_frame(column: Kind, complete: bool = True) -> Kind:
+    form: Form | None = "array" if column.form == "array" else None
+    bounds = Bounds(are_whole=column.bounds.are_whole)
+    return Kind(form, column.mode, column.complete and complete, bounds=bounds, is_computed=column.is_computed)
+
+
+def number(value: float, held: Held | None = None) -> Kind:
+    return replace(scalar("double", True), constant=value, bounds=Bounds.of_number(value), held=held)
 
 
 def scalar(mode: Mode | None, complete: bool = False) -> Kind:
@@ -132,8 +190,16 @@ def paired(a: Kind, b: Kind, mode: Mode | None, complete: bool = False) -> Kind:
     if not (a.is_atomic and b.is_atomic):
         return Kind(mode=mode) if {a.form, b.form} <= {None, "vector", "array"} else UNKNOWN
     form: Form = "vector" if a.form == b.form == "vector" else "array"
-    both = Kind(form, unnamed=a.unnamed and b.unnamed, rows=a.rows if a.rows is b.rows else None)
+    both = Kind(form, unnamed=a.unnamed and b.unnamed, rows=_paired_rows(a, b))
     return replace(both, are_weights=a.are_weights or b.are_weights).shape(mode, complete)
+
+
+def _paired_rows(a: Kind, b: Kind) -> Rows | None:
+    if a.rows is b.rows or not (a.rows and b.rows and a.is_as_long_as(b) and a.form == b.form == "vector"):
+        return a.rows if a.rows is b.rows else None
+    if "ndarray" in (a.held, b.held):
+        return a.rows if b.held == "ndarray" else b.rows
+    return Rows(a.rows.of_frame or b.rows.of_frame, a.rows.size)
 
 
 def either(first: Kind, second: Kind) -> Kind:
@@ -146,5 +212,14 @@ def either(first: Kind, second: Kind) -> Kind:
     if first.mode != second.mode and first.is_numeric and second.is_numeric:
         same["mode"] = "number"
     if "columns" not in same:
-        same["has_all_columns"] = False
+        same["columns"] = {n: either(one, second.columns[n]) for n, one in first.columns.items() if n in second.columns}
+        same["has_all_columns"] = first.has_all_columns == second.has_all_columns is True and (
+            list(first.columns) == list(second.columns)
+        )
+    if first.is_plain != second.is_plain:
+        same["groups"] = None
+    same["bounds"] = first.bounds.either(second.bounds)
+    same["is_computed"] = (first.is_computed or second.is_computed) and all(
+        kind.is_computed or kind.bounds.are_whole for kind in (first, second)
+    )
     return Kind(**same)

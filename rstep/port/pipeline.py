@@ -19,6 +19,7 @@ from rstep.port.python.printer import Printer
 from rstep.port.python.program import Port, Ported
 
 MOST_STATEMENTS = 5000
+_MOST_REREADINGS = 2
 _FIGURES = {py.Imported("plt", "figure"), py.Imported("rstep", "plot")}
 
 
@@ -39,10 +40,13 @@ def translate(script: Braces, folder: Path, is_notebook: bool = False) -> Port:
     def plainest(trust: Trust) -> tuple[ScriptLowering, list[Lowered]]:
         data_sets.trust = trust
         lowering, lowered = lower(Parameters())
-        if lowering.parameters.seen:  # What the calls pass lets the functions be plainer.
-            second, plainer = lower(lowering.parameters.for_second_reading())
-            if all(old.status == new.status for old, new in zip(lowered, plainer, strict=True)):
-                return second, plainer
+        for _ in range(_MOST_REREADINGS):  # What the calls pass lets the functions be plainer.
+            if (known := lowering.parameters.for_next_reading(outline.blanks)) is None:
+                break
+            again, plainer = lower(known)
+            if any(old.status != new.status for old, new in zip(lowered, plainer, strict=True)):
+                break
+            lowering, lowered = again, plainer
         return lowering, lowered
 
     best = plainest(Trust.ALL)

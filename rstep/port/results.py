@@ -5,8 +5,12 @@ from dataclasses import dataclass, field, replace
 import rstep
 from rstep.port.kinds import Kind, scalar
 from rstep.port.refusal import Untranslatable
+from rstep.port.sizes import Rows, Size
 
 NUMBER, NUMBERS, ARRAY = scalar("number"), Kind("vector", "number"), Kind("array", "number")
+ESTIMATE = replace(NUMBER, is_computed=True)
+_NUMBERED = Kind("vector", "double", unnamed=True, held="numbered", is_computed=True)
+_PAIR = Kind("vector", "double", True, True, Rows(size=Size(2)), held="list", is_computed=True)
 WEIGHTS = Kind("vector", "double", unnamed=True, are_weights=True)
 
 
@@ -25,6 +29,8 @@ class ResultClass:
     others: str = ""
     lacking: str = ""
     results: dict[str, str] = field(default_factory=dict)
+    numbered: str = ""  # Series of doubles that are labelled from 1, with a value for each model
+    pairs: str = ""
     summary: str | None = None
     has_names: bool = False  # `names` gives R's.
     also_for: str = ""  # If given, the only functions of rstep.base that take it, beside those that take any result
@@ -33,7 +39,9 @@ class ResultClass:
         """Its attribute in Python, and its kind."""
         kinds = {name: result(of) for name, of in self.results.items()}
         for names, kind in (
-            (self.numbers, NUMBER),
+            (self.numbers, ESTIMATE),
+            (self.numbered, _NUMBERED),
+            (self.pairs, _PAIR),
             (self.vectors, NUMBERS),
             (self.arrays, ARRAY),
             (self.others, Kind("result")),
@@ -127,9 +135,9 @@ CLASSES = {
         rstep.SubsetSearch, "nn nbest", others="xnames", lacking="nvmax np", summary="summary.regsubsets"
     ),
     "summary.regsubsets": ResultClass(
-        vectors="rsq rss adjr2 cp bic", others="which outmat", results={"obj": "regsubsets"}
+        numbered="rsq rss adjr2 cp bic", others="which outmat", results={"obj": "regsubsets"}
     ),
-    "leaps": ResultClass(vectors="size Cp adjr2 r2", others="which label"),
+    "leaps": ResultClass(vectors="size", numbered="Cp adjr2 r2", others="which label"),
     "bestglm": ResultClass(
         rstep.BestGlm,
         others="BestModel BestModels Bestq qTable Subsets Title ModelReport",
@@ -140,13 +148,14 @@ CLASSES = {
     "cv.glmnet": ResultClass(
         rstep.GlmnetCV,
         "lambda.min lambda.1se",
-        "lambda cvm cvsd cvup cvlo nzero",
+        "nzero",
+        numbered="lambda cvm cvsd cvup cvlo",
         others="name index",
         results={"glmnet.fit": "glmnet"},
     ),
     "ncvreg": ResultClass(rstep.NcvregFit, vectors="lambda", arrays="beta", lacking="loss"),
     "cv.ncvreg": ResultClass(rstep.NcvregCV, "lambda.min min", "lambda cve cvse", results={"fit": "ncvreg"}),
-    "cv.glm": ResultClass(numbers="K", others="delta", lacking="call seed"),
+    "cv.glm": ResultClass(numbers="K", pairs="delta", lacking="call seed"),
     "htest": ResultClass(
         numbers="p.value", others="statistic parameter estimate conf.int method observed expected residuals"
     ),

@@ -149,7 +149,12 @@ class RowTable(Table):
 
 
 class RowMatrix(Matrix, RowTable):
-    """A matrix with one row per row of the data."""
+    """A matrix with one row per row of the data. Their numbers are its row names, and those of what is derived."""
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        if isinstance(self.index, pd.RangeIndex):
+            self.index: pd.Index = spelled_out(self.index)
 
 
 class FrameWithMatrices(RowTable):

@@ -1,18 +1,34 @@
 """The package glmnet."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.analysis import call_of
+from rstep.port.kinds import Kind, Use
+from rstep.port.passes.infer import Gives
 from rstep.port.passes.lower import models
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect, Package
 from rstep.port.refusal import Untranslatable
 from rstep.port.results import result
+from rstep.port.sizes import Size
 
 package = Package("glmnet")
-package.add("glmnet", result("glmnet"), selects=True)
-package.add("cv.glmnet", result("cv.glmnet"), effects=Effect.RANDOM, keywords_of="glmnet", selects=True)
+
+
+def _fit(of: str) -> Gives:
+    def gives(_: object, named: Mapping[str, Kind]) -> Kind:
+        family = named["family"].constant if "family" in named else "gaussian"
+        return replace(result(of), width=Size(1) if family in ("gaussian", "binomial", "poisson") else None)
+
+    return gives
+
+
+package.add("glmnet", _fit("glmnet"), selects=True, use=Use.ANY_SHAPE)
+package.add(
+    "cv.glmnet", _fit("cv.glmnet"), effects=Effect.RANDOM, keywords_of="glmnet", selects=True, use=Use.ANY_SHAPE
+)
 
 
 @package.rule("glmnet")

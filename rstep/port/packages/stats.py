@@ -6,14 +6,15 @@ from dataclasses import replace
 from rstep.language.syntax import Argument, Call, Chain, Name
 from rstep.port import analysis
 from rstep.port import python as py
-from rstep.port.kinds import UNKNOWN, Kind, frame
+from rstep.port.kinds import UNKNOWN, Kind, Use, frame
 from rstep.port.passes import infer
 from rstep.port.passes.lower import grouping, models
 from rstep.port.passes.lower.invocation import Invocation, lacking
 from rstep.port.passes.matching import Matched
 from rstep.port.passes.records import Effect, Package
 from rstep.port.refusal import Untranslatable
-from rstep.port.results import ARRAY, NUMBER, NUMBERS, result
+from rstep.port.results import ARRAY, ESTIMATE, NUMBERS, result
+from rstep.port.sizes import Rows, Size
 
 package = Package("stats")
 
@@ -37,14 +38,14 @@ package.add("na.omit", infer.complete_rows)
 package.add("update", models.same_model, rule=models.updated)
 package.add("step", models.same_model, rule=models.refitted, effects=models.traces, ignores=("data",), selects=True)
 package.add("coef coefficients", _coefficients, rule=models.generic)
-package.add("predict", _prediction, rule=models.generic, ignores=("data",))
+package.add("predict", _prediction, rule=models.generic, ignores=("data",), use=Use.ANY_SHAPE)
 package.add(
     "fitted fitted.values resid residuals hatvalues cooks.distance rstandard rstudent dffits covratio", models.per_row
 )
 package.add("vcov confint confint.default model.matrix dfbeta dfbetas", replace(ARRAY, prints_itself=True))
 package.describe("vcov", rule=models.generic)
 package.add("contr.treatment contr.sum contr.helmert contr.poly contr.SAS", ARRAY)
-package.add("deviance df.residual nobs sigma", NUMBER)
+package.add("deviance df.residual nobs sigma", ESTIMATE)
 package.add("AIC BIC", models.criteria, rule=models.criterion)
 package.add("anova logLik extractAIC alias influence.measures terms lm.influence", infer.PRINTED)
 package.add("add1 drop1", infer.PRINTED, selects=True)
@@ -111,7 +112,11 @@ def _as_formula(call: Invocation) -> py.Expr:
 @package.rule("extractAIC")
 def _as_array(call: Invocation) -> py.Expr:
     """rstep gives a tuple, which Python's operators would repeat or join."""
-    return py.call(py.Imported("np", "array"), call.emit(), kind=Kind("vector", "double", unnamed=True, held="ndarray"))
+    return py.call(
+        py.Imported("np", "array"),
+        call.emit(),
+        kind=Kind("vector", "double", unnamed=True, held="ndarray", rows=Rows(size=Size(2)), is_computed=True),
+    )
 
 
 @package.rule("influence")

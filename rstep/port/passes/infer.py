@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from rstep.base import registry
-from rstep.port.kinds import UNKNOWN, Form, Kind, Mode, Rows, frame, scalar
+from rstep.port.kinds import UNKNOWN, Form, Kind, Mode, frame, scalar
 from rstep.port.results import ARRAY, NUMBER, NUMBERS, result
+from rstep.port.sizes import Rows
 
 Gives = Callable[[Sequence[Kind], Mapping[str, Kind]], Kind]  # It has the arguments' kinds in order, and by name.
 

@@ -105,7 +105,7 @@ class Resolver:
         ):
             raise Untranslatable(f"the function reads the outer {name} and then sets its own")
         self.scope.from_outer.add(name)
-        return Variable(either(local.kind, outer.kind)) if local else replace(outer, is_fresh=False)
+        return Variable(either(local.kind, outer.kind)) if local else replace(outer, is_fresh=False, owns_cells=False)
 
     def _seen_from(self, scope: Scope, name: str, may_change: bool) -> Variable | None:
         while name not in scope.variables:
@@ -115,7 +115,7 @@ class Resolver:
             scope = scope.outer
         found = scope.variables[name]
         if name in self.outline.changed_by_functions or (may_change and (scope.outer or self.is_assigned_later(name))):
-            return replace(found, kind=either(found.kind, UNKNOWN), is_fresh=False)
+            return replace(found, kind=UNKNOWN, is_fresh=False, owns_cells=False, identity=None)
         return found
 
     def in_packages(self, name: str, package: str | None = None) -> Record | None:

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from typing import Any
 
 from rstep.language.script_syntax import Function
-from rstep.port.kinds import UNKNOWN, Kind, Rows, either
+from rstep.port.kinds import UNKNOWN, Kind, either
+from rstep.port.sizes import Bounds, Identity, Rows, Size
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,8 @@ class Variable:
     lost_at: int | None = None  # The line of the statement that sets it in R, and that was left out
     attached_from: str | None = None
     is_sure: bool = True  # Every path to here sets it.
+    owns_cells: bool = False  # Nor does any other value see its arrays, so single cells may be changed in place.
+    identity: Identity | None = None
 
 
 Changes = dict[str, Variable | None]  # What one path through the script does. None is a removal.
@@ -43,19 +47,32 @@ class Scope:
         else:
             self.variables[name] = variable
 
-    def bind(self, name: str, kind: Kind, by: object = None, is_fresh: bool = False) -> None:
-        self.put(name, new_variable(kind, by, is_fresh))
+    def bind(self, name: str, kind: Kind, by: object = None, is_fresh: bool = False, **traits: Any) -> None:
+        self.put(name, replace(new_variable(kind, by, is_fresh), **traits))
 
-    def change(self, name: str, kind: Kind, by: object) -> None:
+    def change(self, name: str, kind: Kind, by: object, owns_cells: bool = False) -> None:
         """In place if it is fresh, and otherwise in a copy."""
         old = self.variables.get(name, Variable())
-        self.put(name, Variable(kind, (old.binding[0] if old.is_fresh else id(by), id(by)), is_fresh=True))
+        binding = old.binding[0] if old.is_fresh else id(by), id(by)
+        self.bind(name, kind, by, is_fresh=True, binding=binding, owns_cells=owns_cells)
 
     def share(self, names: Iterable[str]) -> None:
         """Note that the objects of these variables may now be held elsewhere too."""
         for name in names:
-            if (variable := self.variables.get(name)) and variable.is_fresh:
-                self.put(name, replace(variable, is_fresh=False))
+            if (variable := self.variables.get(name)) and (variable.is_fresh or variable.owns_cells):
+                self.put(name, replace(variable, is_fresh=False, owns_cells=False))
+
+    def share_cells(self, names: Iterable[str | None]) -> None:
+        """Note that another value may now be a view of these variables' arrays."""
+        for name in names:
+            if name and (variable := self.variables.get(name)) and variable.owns_cells:
+                self.put(name, replace(variable, owns_cells=False))
+
+    def settle(self, mark: int) -> None:
+        """Give the variables that a branch or a loop has changed a length and an identity again."""
+        for name, variable in self.changes_since(mark).items():
+            if variable and variable.identity is None:
+                self.put(name, replace(variable, kind=_with_sizes(variable.kind), identity=Identity()))
 
     def forget(self, names: Iterable[str]) -> None:
         """Drop all that is known of their values."""
@@ -107,9 +124,17 @@ class Scope:
 
 
 def new_variable(kind: Kind, by: object, is_fresh: bool) -> Variable:
+    return Variable(_with_sizes(kind), (id(by), id(by)), is_fresh, identity=Identity())
+
+
+def _with_sizes(kind: Kind) -> Kind:
+    """Every reading of a variable has the same length or count, whatever that is."""
     if kind.rows is None and kind.form in ("vector", "array", "frame"):
-        kind = replace(kind, rows=Rows(of_frame=kind.form == "frame"))
-    return Variable(kind, (id(by), id(by)), is_fresh)
+        return replace(kind, rows=Rows(of_frame=kind.form == "frame" or kind.held in ("column", "named")))
+    bounds = kind.bounds
+    if kind.is_scalar and kind.complete and bounds.are_whole and bounds.low >= 0 and not bounds.is_exact:
+        return replace(kind, bounds=Bounds.of_size(Size.unknown(int(bounds.low), bounds.high)))
+    return kind
 
 
 def _either(a: Variable | None, b: Variable | None) -> Variable | None:
@@ -119,4 +144,6 @@ def _either(a: Variable | None, b: Variable | None) -> Variable | None:
         return a
     binding = tuple(one if one == other else None for one, other in zip(a.binding, b.binding, strict=True))
     kind, source = either(a.kind, b.kind), a.attached_from if a.attached_from == b.attached_from else None
-    return Variable(kind, binding, a.is_fresh and b.is_fresh, a.lost_at or b.lost_at, source, a.is_sure and b.is_sure)
+    merged = Variable(kind, binding, a.is_fresh and b.is_fresh, a.lost_at or b.lost_at, source, a.is_sure and b.is_sure)
+    identity = a.identity if a.identity is b.identity else None
+    return replace(merged, owns_cells=a.owns_cells and b.owns_cells, identity=identity)

@@ -6,6 +6,7 @@ from rstep.port.python.expressions import (
     Attribute,
     Call,
     Checked,
+    Comprehension,
     Conditional,
     Dict,
     Expr,
@@ -28,10 +29,13 @@ from rstep.port.python.expressions import (
     builtin,
     call,
     column,
+    identity_of,
     method,
+    numpy,
     operation,
     plainly,
     string,
+    subscript,
     whole_number,
 )  # fmt: skip
 from rstep.port.python.statements import (
@@ -53,10 +57,9 @@ from rstep.port.python.statements import (
 )  # fmt: skip
 
 __all__ = [
-    "EMPTY", "NONE", "Assign", "Attribute", "Block", "Call", "Checked", "Comment", "Conditional", "Def", "Delete",
-    "Dict",
-    "Evaluate", "Expr", "For", "Formatted", "Global", "If", "Imported", "Jump", "Keyword", "Lambda", "List", "Literal",
-    "Name", "Operation", "Prefix", "Quoted", "Return", "Slice", "Starred", "Stmt", "Subscript", "Try", "Tuple", "Value",
-    "Walrus", "While", "as_expr", "builtin", "call", "column", "method", "operation", "plainly", "string",
-    "whole_number",
+    "EMPTY", "NONE", "Assign", "Attribute", "Block", "Call", "Checked", "Comment", "Comprehension", "Conditional",
+    "Def", "Delete", "Dict", "Evaluate", "Expr", "For", "Formatted", "Global", "If", "Imported", "Jump", "Keyword",
+    "Lambda", "List", "Literal", "Name", "Operation", "Prefix", "Quoted", "Return", "Slice", "Starred", "Stmt",
+    "Subscript", "Try", "Tuple", "Value", "Walrus", "While", "as_expr", "builtin", "call", "column", "identity_of",
+    "method", "numpy", "operation", "plainly", "string", "subscript", "whole_number",
 ]  # fmt: skip

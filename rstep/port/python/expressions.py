@@ -1,11 +1,12 @@
 """Python's expressions, each with what is known of its value. Two are equal if they are written alike."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
 from rstep.port.kinds import UNKNOWN, Kind, scalar
+from rstep.port.sizes import Identity
 
 
 class Tree:
@@ -31,6 +32,7 @@ class Expr(Tree):
     # The call of a helper that this stands for, whatever an idiom has made of it
     origin: "Call | None" = field(default=None, compare=False, repr=False)
     is_fresh: bool = field(default=False, compare=False, repr=False)  # No variable holds this object.
+    identity: Identity | None = field(default=None, compare=False, repr=False)
     has_effect: bool = field(default=False, compare=False, repr=False)  # Of its own, apart from its parts
 
     def of(self, kind: Kind) -> Self:
@@ -88,6 +90,7 @@ class Subscript(Expr):
 class Slice(Expr):
     start: Expr | None = None
     stop: Expr | None = None
+    step: Expr | None = None
 
 
 @dataclass(frozen=True)
@@ -142,6 +145,17 @@ class Conditional(Expr):
 class Lambda(Expr):
     parameters: tuple[str, ...]
     body: Expr
+
+
+@dataclass(frozen=True)
+class Comprehension(Expr):
+    """A list, as in [item for variable in values if test]. With a `key` it is a dict."""
+
+    item: Expr
+    variable: Expr
+    values: Expr
+    test: Expr | None = None
+    key: Expr | None = None
 
 
 @dataclass(frozen=True)
@@ -212,13 +226,33 @@ def builtin(name: str) -> Imported:
     return Imported("builtins", name)
 
 
+def numpy(name: str, /, *arguments: Value, kind: Kind = UNKNOWN, **keywords: Value) -> Call:
+    return call(Imported("np", name), *arguments, kind=kind, **keywords)
+
+
+def subscript(owner: Expr, *indices: Value, by: str = "", kind: Kind = UNKNOWN) -> Subscript:
+    """Return owner[indices], or with `by` such as owner.iloc[indices]."""
+    index = as_expr(indices[0] if len(indices) == 1 else indices)
+    return Subscript(Attribute(owner, by) if by else owner, index, kind=kind)
+
+
+def identity_of(value: Expr) -> Hashable | None:
+    """Return what equal values share, if anything is known to."""
+    if isinstance(value, Keyword):
+        return (inner := identity_of(value.value)) and (value.name, inner)
+    if value.kind.is_scalar and value.kind.constant is not None:
+        return value.kind.mode, value.kind.constant
+    return "none" if value == NONE else "empty" if value == EMPTY else value.identity
+
+
 def operation(left: Value, operator: str, right: Value, kind: Kind = UNKNOWN) -> Operation:
     return Operation(as_expr(left), operator, as_expr(right), kind=kind, is_fresh=True)
 
 
 def column(frame: Expr, name: str) -> Subscript:
     kind = frame.kind.column(name)
-    return Subscript(frame, string(name), kind=replace(kind, held="column") if kind.form and frame.kind.form else kind)
+    kind = replace(kind, held="column") if kind.form and frame.kind.form else kind
+    return Subscript(frame, string(name), kind=kind, identity=frame.identity and frame.identity.derived(name))
 
 
 def plainly(value: Expr) -> Expr:

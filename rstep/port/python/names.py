@@ -32,6 +32,7 @@ class Names:
     def __init__(self, variables: Iterable[str], mentioned: Iterable[str]) -> None:
         """`variables` are all that the script assigns. A formula may also read any name that is `mentioned`."""
         self.in_python: dict[str, str] = {}
+        self.in_r: dict[str, str] = {}
         self._taken: set[str] = set()
         for name in sorted(variables, key=lambda name: (spelled(name) != name, name)):
             self.of(name)
@@ -46,7 +47,7 @@ class Names:
             python = spelled(name)
             while python in self._taken:
                 python += "_"
-            self.in_python[name] = python
+            self.in_python[name], self.in_r[python] = python, name
             self._taken.add(python)
         return self.in_python[name]
 

@@ -146,8 +146,13 @@ class Printer:
                 return f"{within(owner, ATOM)}[{self._listed(items)}]"
             case e.Subscript(owner, index):
                 return f"{within(owner, ATOM)}[{text(index)}]"
-            case e.Slice(start, stop):
-                return ":".join(within(end, OR) if end else "" for end in (start, stop))
+            case e.Slice(start, stop, step):
+                ends = (start, stop, step) if step else (start, stop)
+                return ":".join(within(end, OR) if end else "" for end in ends)
+            case e.Comprehension(item, variable, values, test, key):
+                target = self._listed(variable.items) if isinstance(variable, e.Tuple) else text(variable)
+                loop = f"for {target} in {within(values, OR)}" + (f" if {within(test, OR)}" if test else "")
+                return f"{{{text(key)}: {text(item)} {loop}}}" if key else f"[{text(item)} {loop}]"
             case e.Keyword(name, value):
                 return f"{name}={text(value)}" if is_identifier(name) else f"**{{{name!r}: {text(value)}}}"
             case e.Starred(value, stars):

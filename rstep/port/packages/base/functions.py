@@ -14,6 +14,7 @@ from rstep.port.passes import infer
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower import models, own_calls
 from rstep.port.passes.lower.invocation import Invocation, lacking
+from rstep.port.passes.picking import element_of
 from rstep.port.passes.records import Effect, Package, from_registry
 from rstep.port.refusal import Untranslatable
 from rstep.port.results import CLASSES, result
@@ -31,6 +32,7 @@ package.add(
 )
 package.add("set.seed", is_visible=False, effects=Effect.SEEDS)
 package.describe("which", use=Use.NA_IS_FALSE)
+package.describe("mean sum", use=Use.ANY_NAMES | Use.ANY_SHAPE)
 package.describe("c list print class inherits is.null lapply sapply apply mapply append", takes_results=True)
 package.describe("print cat message warning writeLines str kable", effects=Effect.PRINTS)
 package.describe("print", ignores=("showEnv",))
@@ -106,6 +108,31 @@ def _use_method(call: Invocation) -> py.Expr:
     raise Untranslatable("UseMethod must be given only the generic's name")
 
 
+def _for_each(call: Invocation) -> Invocation:
+    """Lower the function with what is known of each value that it is given."""
+    context, arguments = call.context, call.node.arguments
+    if len(arguments) != 2 or not (values := call.argument("X")) or not (function := call.argument("FUN")):
+        return call
+    if (each := element_of(call.value(values).kind)).form is None:
+        return call
+    if isinstance(function, Name) and (
+        context.own_function(function.name) or (each.result and function.name in ("AIC", "BIC", "deviance"))
+    ):
+        if not context.scope.find(function.name) or context.own_function(function.name):
+            name = context.names.new("fit" if each.result else "x", "each")
+            function = Function((Argument(None, name),), analysis.as_braces(call_of(function.name, Name(name))))
+            call = call.with_arguments([Argument(values), Argument(function)])
+    if isinstance(function, Function):
+        value = context.function(function, each)
+        call.known[id(function)] = function, value
+    return call
+
+
+@package.rule("lapply")
+def _listed(call: Invocation) -> py.Expr:
+    return _for_each(call).emit()
+
+
 @package.rule("apply sapply")
 def _applied(call: Invocation) -> py.Expr:
     """These give numbers if their function gives one."""
@@ -116,6 +143,7 @@ def _applied(call: Invocation) -> py.Expr:
         and not call.context.scope.find(function.name)
     )
     is_along_one = call.node.function == "sapply" or len(analysis.constants_in(call.argument("MARGIN")) or ()) == 1
+    call = _for_each(call) if call.node.function == "sapply" else call
     return call.emit(kind=Kind("vector", "number")) if is_summary and is_along_one else call.emit()
 
 

@@ -13,7 +13,6 @@ from rstep.language.syntax import (
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
-from rstep.port.kinds import Rows
 from rstep.port.packages.base.functions import package
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.expressions import WORD_LISTS
@@ -21,6 +20,7 @@ from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect
 from rstep.port.passes.scope import Variable
 from rstep.port.refusal import Untranslatable
+from rstep.port.sizes import Rows, Size
 
 _HARMLESS = ("warn", "repos", "error", "timeout", "stringsAsFactors", "encoding", "expressions", "keep.source")
 
@@ -77,15 +77,16 @@ def _attach(call: Invocation) -> list[py.Stmt]:
     else:
         loose = sorted(outline.last_loose.keys() - outline.variables - {*WORD_LISTS, "T", "F", "pi"})
         wanted = [name for name in loose if not ((record := context.in_packages(name)) and record.python)]
-    rows, statements = Rows(), list[py.Stmt]([py.Quoted(context.source)])
+    rows, statements = Rows(size=data.kind.length or Size.unknown()), list[py.Stmt]([py.Quoted(context.source)])
     for name in wanted:
         is_read = outline.last_loose.get(name, -1) > context.place or outline.has_unwritten_scope
         if is_read and (name not in variables or variables[name].attached_from):
-            kind = replace(data.kind.column(name), rows=rows)
+            value = base("attached", data, name)
+            kind = replace(data.kind.column(name), rows=rows, held=value.kind.held)
             context.scope.put(
                 name, Variable(kind, (id(call.node), id(call.node)), attached_from=analysis.label_of(source))
             )
-            statements.append(py.Assign(context.name_of(name), base("attached", data, name)))
+            statements.append(py.Assign(context.name_of(name), value))
     return statements
 
 

@@ -1,5 +1,6 @@
 """The calls that build values, in which R may take names from the expressions."""
 
+import math
 from dataclasses import replace
 from functools import reduce
 
@@ -13,13 +14,14 @@ from rstep.language.syntax import (
 )
 from rstep.port import analysis
 from rstep.port import python as py
-from rstep.port.kinds import UNKNOWN, Kind, either, frame, scalar
+from rstep.port.kinds import UNKNOWN, Kind, Use, either, frame, scalar
 from rstep.port.packages.base.functions import package
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.rows import reads_piped
 from rstep.port.passes.matching import DOTS, Matched
 from rstep.port.refusal import Untranslatable
+from rstep.port.sizes import Rows, Size
 
 
 @package.rule("c")
@@ -28,9 +30,17 @@ def _combined(call: Invocation) -> py.Expr:
     call.context.scope.share(names_in(call.node))
     if not kinds or DOTS in arguments or not all(kind.is_atomic for kind in kinds):
         return call.emit()
-    mode = reduce(either, (Kind(mode=kind.mode) for kind in kinds)).mode
+    every = reduce(either, sorted((kind.of_values("vector") for kind in kinds), key=lambda kind: kind.bounds.low))
+    is_widened = all(kind.is_numeric for kind in kinds) and any(kind.mode == "double" for kind in kinds)
+    lengths, constants = [kind.length for kind in kinds], [kind.constant for kind in kinds]
+    least, is_known = sum(kind.least_length for kind in kinds), all(size and size.count is None for size in lengths)
+    bounds = replace(every.bounds, are_distinct=False)
+    if every.is_numeric and None not in constants:
+        bounds = replace(bounds, high=Size(math.ceil(max(constants))), are_distinct=len(set(constants)) == len(kinds))
     unnamed = all(kind.unnamed for kind in kinds) and not any(argument.name for argument in arguments)
-    return call.emit(kind=Kind("vector", mode, all(kind.complete for kind in kinds), unnamed))
+    rows = Rows(size=Size(least) if is_known else Size.unknown(least), are_labelled=all(a.name for a in arguments))
+    mode = "double" if is_widened else every.mode
+    return call.emit(kind=replace(every, mode=mode, unnamed=unnamed, rows=rows, bounds=bounds))
 
 
 @package.rule("list")
@@ -41,9 +51,9 @@ def _listed(call: Invocation) -> py.Expr:
         return call.emit()
     items = {str(a.name): call.value(a.value) for a in call.node.arguments if a.value}
     scope = {name: py.plainly(value) if value.kind.form == "formula" else value for name, value in items.items()}
-    return replace(
-        py.as_expr(items), kind=Kind("list"), plain=py.as_expr(scope) if set(names) <= {"lower", "upper"} else None
-    )
+    parts = {name: value.kind for name, value in items.items() if value.kind.form not in (None, "function", "drawing")}
+    kind = Kind("list", columns=parts, has_all_columns=len(parts) == len(names))
+    return replace(py.as_expr(items), kind=kind, plain=py.as_expr(scope) if set(names) <= {"lower", "upper"} else None)
 
 
 @package.rule("I")
@@ -57,7 +67,8 @@ def _as_is(call: Invocation) -> py.Expr:
     raise Untranslatable("outside a formula, rstep's I takes only a vector of numbers or logicals")
 
 
-@package.rule("cbind rbind table data.frame", labels=True)
+@package.rule("table", labels=True, use=Use.ANY_NAMES)
+@package.rule("cbind rbind data.frame", labels=True)
 def _labelled(call: Invocation) -> py.Expr:
     """A vector is named after its variable or its expression."""
     node, matches = call.node, call.matches()

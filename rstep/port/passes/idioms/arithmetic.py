@@ -3,66 +3,110 @@
 from dataclasses import replace
 
 from rstep.port import python as py
-from rstep.port.kinds import Kind, Use
+from rstep.port.kinds import MATRICES, VECTORS, Held, Kind, Use
+from rstep.port.passes.facts import name_of
+from rstep.port.passes.idioms.pairing import as_array, as_double, as_series, paired, result_kind, unlabelled
 from rstep.port.passes.idioms.rules import idiom
+from rstep.port.passes.picking import arguments_of
+from rstep.port.sizes import Size
 
 _SYMBOLS = {"plus": "+", "minus": "-", "times": "*", "divide": "/", "modulo": "%", "int_divide": "//", "power": "**"}
 
 
-def pair_alike(a: Kind, b: Kind, use: Use) -> bool:
-    """Return whether NumPy and pandas pair the values as R does. The result of two columns would seem to have names."""
-    if a.is_scalar or b.is_scalar:
-        return "result" not in (a.form, b.form)
-    is_safe = a.rows is not None and (Use.ANY_NAMES in use or not a.rows.of_frame)
-    return is_safe and a.rows is b.rows and a.form == b.form == "vector"
-
-
-def as_float(operand: py.Expr) -> py.Expr:
-    """Return the literal of an int with a point, and anything else as it is."""
-    if (number := py.whole_number(operand)) is None:
-        return operand
-    return py.Literal(float(number), kind=replace(operand.kind, is_count=False, held="float"))
-
-
 @idiom(*_SYMBOLS)
 def operator(call: py.Call, use: Use) -> py.Expr | None:
-    assert isinstance(call.function, py.Imported)
-    (a, b), symbol = call.arguments, _SYMBOLS[call.function.name]
-    given = b.kind.constant if b.kind.is_numeric else None
-    if not (pair_alike(a.kind, b.kind, use) and (a.kind.is_numeric or b.kind.is_numeric)):
+    left, right = call.arguments
+    if not (left.kind.is_numeric or right.kind.is_numeric):
         return None
-    if not given and (symbol in ("%", "//") or (symbol == "/" and _may_raise_at_zero(a.kind, b.kind))):
+    # Of a sum of several columns, only the whole is converted.
+    inner = as_series(left), as_series(right)
+    others = [new.kind for new, old in zip(inner, call.arguments, strict=True) if new is old]
+    if len(others) < 2 and all(one.complete and (one.is_scalar or one.held == "column") for one in others):
+        found = operator(replace(call, arguments=inner), use | Use.ANY_NAMES)
+        if found and found.kind.held == "column":
+            return unlabelled(found, use)
+    if (pair := paired(left, right, use)) is None:
+        return None
+    a, b, held = pair
+    symbol, kind = _SYMBOLS[name_of(call)], result_kind(call.kind, a, b, held)
+    if symbol == "/" and _may_raise_at_zero(a.kind, b.kind):
+        return py.numpy("divide", a, b, kind=replace(kind, held="numpy"))
+    if (operands := _for_symbol(a, symbol, b)) is None:
+        return None
+    a, b = operands
+    found = py.operation(a, symbol, b, replace(kind, held=_held(a.kind, symbol, b.kind)) if kind.is_scalar else kind)
+    return unlabelled(found, use) if a.kind.held == b.kind.held == "column" else found
+
+
+def _for_symbol(a: py.Expr, symbol: str, b: py.Expr) -> tuple[py.Expr, py.Expr] | None:
+    """Return the operands in the types with which the operator gives R's type, or None if it may give another value."""
+    given = b.kind.constant if b.kind.is_numeric else None
+    if symbol in ("%", "//") and not (given or (b.kind.is_whole and b.kind.complete and b.kind.bounds.low > 0)):
         return None
     if symbol == "**":
         # An undefined root would raise in Python, or become NA in pandas, where R has NaN.
         is_whole = given is not None and given.is_integer() and (given >= 0 or a.kind.form in ("vector", "array"))
-        if not (is_whole or (a.kind.is_numeric and (a.kind.constant or 0) > 0)):
+        if not (is_whole or (a.kind.is_numeric and a.kind.complete and a.kind.bounds.low > 0)):
             return None
-        a, b = (a, b) if given == 2 else (a, as_float(b)) if given is not None else (as_float(a), b)
-    if symbol != "/":  # In R, a vector of integers and a plain number give doubles.
-        a, b = (as_float(a) if _is_integers(b.kind) else a), (as_float(b) if _is_integers(a.kind) else b)
-        if any(_is_integers(x.kind) and y.kind.is_scalar and isinstance(y, py.Name) for x, y in ((a, b), (b, a))):
-            return None
-    is_int = symbol in ("+", "-", "*") and a.kind.held == b.kind.held == "int"
-    is_count = symbol in ("+", "*") and a.kind.is_count and b.kind.is_count
-    return py.operation(a, symbol, b, replace(call.kind, is_count=is_count, held="int" if is_int else None))
+        if given is None:
+            return (as_double(a), b) if a.kind.is_scalar else None
+        return a, b if given == 2 and not _is_integers(a.kind, symbol) else as_double(b)
+    if symbol != "/":  # In R, integers and a plain number give doubles.
+        a = as_double(a) if _is_integers(b.kind, symbol) and _may_be_int(a.kind) else a
+        b = as_double(b) if _is_integers(a.kind, symbol) and _may_be_int(b.kind) else b
+    return a, b
+
+
+def _held(a: Kind, symbol: str, b: Kind) -> Held | None:
+    if a.held == b.held == "int" and symbol != "/":
+        return "int"
+    if "numpy" in (a.held, b.held):
+        return "numpy"
+    return "float" if {a.held, b.held} <= {"int", "float"} else None
 
 
 def _may_raise_at_zero(dividend: Kind, divisor: Kind) -> bool:
     """Python's own numbers do, where NumPy's give NaN or Inf. A count of rows is taken not to be zero."""
+    if not (dividend.is_scalar and divisor.is_scalar) or "numpy" in (dividend.held, divisor.held):
+        return False
+    if divisor.bounds.low > 0 or divisor.constant:
+        return False
     are_own = dividend.complete and divisor.complete and divisor.mode != "integer"
-    return dividend.is_scalar and divisor.is_scalar and (are_own or divisor.constant == 0)
+    return are_own or divisor.constant == 0
 
 
-def _is_integers(kind: Kind) -> bool:
-    return kind.mode in ("integer", "logical") and not kind.is_scalar
+def _is_integers(kind: Kind, symbol: str) -> bool:
+    """Python's own int stands for a double already. A single one of NumPy's that is only added to may stay one."""
+    if kind.is_scalar:
+        return kind.mode == "integer" and kind.held != "int" and symbol in ("*", "**")
+    return kind.mode in ("integer", "logical")
+
+
+def _may_be_int(kind: Kind) -> bool:
+    return kind.is_scalar and kind.mode == "double" and kind.held not in ("float", "numpy")
 
 
 @idiom("negate")
 def minus_sign(call: py.Call, use: Use) -> py.Expr | None:
     (value,) = call.arguments
-    kind = value.kind
-    if not kind.is_numeric or kind.form == "result":
+    if not value.kind.is_numeric or value.kind.form == "result" or value.kind.held == "list":
         return None
-    constant = None if kind.constant is None else -kind.constant
-    return py.Prefix("-", value, kind=replace(kind.shape(kind.mode, kind.complete), constant=constant, held=kind.held))
+    return py.Prefix("-", value, kind=replace(call.kind, held=value.kind.held), is_fresh=True)
+
+
+@idiom("matmul")
+def product(call: py.Call, use: Use) -> py.Expr | None:
+    """R's product with a vector is a matrix of one column, and Python's is a vector."""
+    matrix, vector = call.arguments
+    a, b = matrix.kind, vector.kind
+    if a.held == b.held == "matrix" and a.width is not None and a.width == b.length and a.mode == "double":
+        return py.operation(matrix, "@", vector, replace(call.kind, held="matrix", rows=a.rows, width=b.width))
+    if Use.ANY_SHAPE not in use or a.held not in MATRICES or b.held not in VECTORS or call.kind.width != Size(1):
+        return None
+    is_by_name = (found := arguments_of(matrix, "columns")) and arguments_of(found[1], "names") == (vector,)
+    if a.mode != "double" or (right := vector if is_by_name else as_array(vector)) is None:
+        return None
+    if a.held == "labelled" and not (a.rows and a.rows.of_frame):
+        return None
+    held: Held = "named" if a.held == "labelled" else "ndarray"
+    return py.operation(matrix, "@", right, replace(call.kind, form="vector", width=None, held=held, unnamed=a.unnamed))

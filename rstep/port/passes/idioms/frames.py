@@ -3,17 +3,9 @@
 from dataclasses import replace
 
 from rstep.port import python as py
-from rstep.port.kinds import Use, scalar
-from rstep.port.passes.idioms.arithmetic import as_float
+from rstep.port.kinds import Use
+from rstep.port.passes.idioms.pairing import as_array, as_double
 from rstep.port.passes.idioms.rules import arguments_of, base, idiom, in_place
-
-
-@idiom("nrow")
-def length(call: py.Call, use: Use) -> py.Expr | None:
-    match call.arguments:
-        case (data,) if data.kind.form == "frame":
-            return py.call(py.builtin("len"), data, kind=replace(scalar("integer", True), is_count=True, held="int"))
-    return None
 
 
 @idiom("element")
@@ -24,23 +16,15 @@ def column_by_name(call: py.Call, use: Use) -> py.Expr | None:
     return None
 
 
-@idiom("at", "columns")
-def columns_by_name(call: py.Call, use: Use) -> py.Expr | None:
-    match call.arguments:
-        case (data, names) | (data, py.EMPTY, names, py.Keyword("drop", py.Literal(False))):
-            is_listed = isinstance(names.plain, py.List) and names.kind.mode == "text"
-            if names.plain and is_listed and data.kind.form == "frame" and call.kind.has_all_columns:
-                return py.Subscript(data, names.plain)
-    return None
-
-
 @idiom("as_column")
 def value_that_fits(call: py.Call, use: Use) -> py.Expr | None:
     """pandas would pair a Series with the rows by label, and recycles only a single value."""
     value, data = call.arguments
     if value.kind.is_scalar and value.kind.complete:
-        return as_float(value)
-    return value if value.kind.form == "vector" and value.kind.rows is data.kind.rows is not None else None
+        return as_double(value) if value.kind.mode == "double" else value
+    if value.kind.form != "vector" or not value.kind.is_as_long_as(data.kind):
+        return None
+    return value if value.kind.rows is data.kind.rows or value.kind.held == "list" else as_array(value)
 
 
 @idiom("set_names", "set_colnames")

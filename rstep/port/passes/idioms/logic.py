@@ -1,16 +1,14 @@
 """Python's own comparisons and logic. They differ from R's above all where there is an NA."""
 
+from dataclasses import replace
+
 from rstep.port import python as py
-from rstep.port.kinds import Kind, Use, scalar
-from rstep.port.passes.idioms.arithmetic import pair_alike
+from rstep.port.kinds import MATRICES, SERIES, VECTORS, Kind, Use, scalar
+from rstep.port.passes.facts import given, name_of
+from rstep.port.passes.idioms.pairing import as_array, as_double, paired, result_kind, unlabelled
 from rstep.port.passes.idioms.rules import idiom
 
 _COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
-
-
-def _name(call: py.Call) -> str:
-    assert isinstance(call.function, py.Imported)
-    return call.function.name
 
 
 def _is_word(kind: Kind) -> bool:
@@ -19,28 +17,51 @@ def _is_word(kind: Kind) -> bool:
     return isinstance(text, str) and text[:1].isalpha() and text not in ("TRUE", "FALSE", "Inf", "NaN")
 
 
+def _joined(call: py.Call, symbol: str, use: Use) -> py.Expr | None:
+    if (pair := paired(call.arguments[0], call.arguments[1], use)) is None:
+        return None
+    a, b, held = pair
+    found = py.operation(a, symbol, b, result_kind(call.kind, a, b, held))
+    return unlabelled(found, use) if a.kind.held == b.kind.held == "column" else found
+
+
 @idiom(*_COMPARISONS)
 def comparison(call: py.Call, use: Use) -> py.Expr | None:
-    (left, right), symbol = call.arguments, _COMPARISONS[_name(call)]
-    a, b, is_equality = left.kind, right.kind, symbol in ("==", "!=")
-    if is_equality:
-        is_alike = _is_word(a) or _is_word(b) or a.mode == b.mode == "text" or (a.is_numeric and b.is_numeric)
+    (a, b), symbol = (side.kind for side in call.arguments), _COMPARISONS[name_of(call)]
+    if is_equality := symbol in ("==", "!="):
+        is_alike = (
+            _is_word(a) or _is_word(b) or (a.is_numeric and b.is_numeric) or a.mode == b.mode in ("text", "logical")
+        )
     else:  # Python raises an error where R would compare a number with text.
         is_alike = (a.is_numeric or b.is_numeric) and not {a.mode, b.mode} & {"text", "factor"}
     minds_na = not ((a.complete and b.complete) or (Use.NA_IS_FALSE in use and symbol != "!="))
-    # Anything else would make Python raise an error, but for == with a list.
-    is_plain = all(side.is_atomic or (side.form is None and not is_equality) for side in (a, b))
-    if is_alike and not minds_na and is_plain and pair_alike(a, b, use):
-        return py.operation(left, symbol, right)
+    if is_alike and not minds_na and _compares_each(a, is_equality) and _compares_each(b, is_equality):
+        return _joined(call, symbol, use)
     return None
+
+
+def _compares_each(side: Kind, is_equality: bool) -> bool:
+    """A list would be compared whole by ==, and text may be held in one. Under < it raises an error."""
+    if side.form is None or side.mode in (None, "text"):
+        return (
+            side.is_scalar or side.held in (*VECTORS, *MATRICES) or (side.form in (None, "vector") and not is_equality)
+        )
+    return side.is_atomic
+
+
+def _is_mask(kind: Kind) -> bool:
+    """An NA in a column is pandas' own, which follows R's logic."""
+    is_column = kind.form == "vector" and kind.rows is not None and kind.rows.of_frame
+    return kind.mode == "logical" and (is_column or kind.held in (*VECTORS, *MATRICES))
 
 
 @idiom("and_", "or_")
 def of_masks(call: py.Call, use: Use) -> py.Expr | None:
-    left, right = call.arguments
-    a, b = left.kind, right.kind
-    if a.mode == b.mode == "logical" and a.rows and a.rows.of_frame and not b.is_scalar and pair_alike(a, b, use):
-        return py.operation(left, "&" if _name(call) == "and_" else "|", right)
+    a, b = call.arguments
+    if _is_truth(a, use) and _is_truth(b, use) and not b.effects:
+        return py.operation(a, name_of(call).rstrip("_"), b)
+    if _is_mask(a.kind) and _is_mask(b.kind):
+        return _joined(call, "&" if name_of(call) == "and_" else "|", use)
     return None
 
 
@@ -55,7 +76,7 @@ def short_circuit(call: py.Call, use: Use) -> py.Expr | None:
     match call.arguments:
         case (a, py.Lambda((), b)) if _is_truth(a, use) and _is_truth(b, use):
             kind = scalar("logical", a.kind.complete and b.kind.complete)
-            return py.operation(a, _name(call).removesuffix("_then"), b, kind)
+            return py.operation(a, name_of(call).removesuffix("_then"), b, kind)
     return None
 
 
@@ -63,7 +84,7 @@ def short_circuit(call: py.Call, use: Use) -> py.Expr | None:
 def bare_test(call: py.Call, use: Use) -> py.Expr | None:
     """R stops at an NA, so an NA that counts as false changes no result."""
     (test,) = call.arguments
-    return test if _is_truth(test, Use.NA_IS_FALSE) else None
+    return test.of(call.kind) if _is_truth(test, Use.NA_IS_FALSE) else None
 
 
 @idiom("not_")
@@ -72,6 +93,63 @@ def negation(call: py.Call, use: Use) -> py.Expr | None:
     kind = value.kind
     if kind.mode == "logical" and kind.is_scalar and kind.complete:
         return py.Prefix("not", value)
-    if kind.mode == "logical" and kind.form == "vector" and kind.rows and kind.rows.of_frame:
-        return py.Prefix("~", value)
+    return py.Prefix("~", value, kind=replace(call.kind, held=kind.held), is_fresh=True) if _is_mask(kind) else None
+
+
+@idiom("is_na")
+def gaps(call: py.Call, use: Use) -> py.Expr | None:
+    match call.arguments:
+        case (x,) if x.kind.held in SERIES:
+            return py.method(x, "isna", kind=replace(call.kind, held=x.kind.held))
+        case (x,) if x.kind.mode == "double" and (x.kind.held in ("ndarray", "matrix") or x.kind.is_scalar):
+            return py.numpy("isnan", x, kind=replace(call.kind, held=None if x.kind.is_scalar else x.kind.held))
     return None
+
+
+@idiom("is_null")
+def is_none(call: py.Call, use: Use) -> py.Expr | None:
+    match call.arguments:
+        case (py.Name() as value,):
+            return py.operation(value, "is", None)
+    return None
+
+
+@idiom("is_in")
+def membership(call: py.Call, use: Use) -> py.Expr | None:
+    x, table = call.arguments
+    items = table.plain.items if isinstance(table.plain, py.List) else (table,) if table.kind.is_scalar else ()
+    are_words = bool(items) and all(_is_word(item.kind) for item in items)
+    is_alike = (x.kind.is_numeric and table.kind.is_numeric) or x.kind.mode == table.kind.mode == "text"
+    if not (table.kind.complete and (is_alike or (are_words and x.kind.mode == "factor"))):
+        return None
+    values = py.List(items) if items else table if table.kind.held in (*VECTORS, "list") else None
+    if values and x.kind.is_scalar and x.kind.complete and (items or table.kind.held == "list"):
+        return py.operation(x, "in", values, scalar("logical", True))
+    if values and x.kind.held == "column":
+        return py.method(x, "isin", values, kind=replace(call.kind, held="column"))
+    if values and x.kind.held == "ndarray" and x.kind.is_numeric:
+        return py.numpy("isin", x, values, kind=replace(call.kind, held="ndarray"))
+    return None
+
+
+@idiom("ifelse")
+def where(call: py.Call, use: Use) -> py.Expr | None:
+    match given(call, "test", "yes", "no"):
+        case (py.Expr() as test, py.Expr() as yes, py.Expr() as no) if call.kind.mode and test.kind.mode == "logical":
+            first, second = _branch(yes, test.kind), _branch(no, test.kind)
+        case _:
+            return None
+    if not (first and second and test.kind.complete):
+        return None
+    if test.kind.is_scalar:
+        return py.Conditional(test, yes, no) if yes.kind.is_scalar and no.kind.is_scalar else None
+    if test.kind.held not in VECTORS or not (test.kind.unnamed or Use.ANY_NAMES in use):
+        return None
+    return py.numpy("where", test, first, second, kind=replace(call.kind, held="ndarray", unnamed=True))
+
+
+def _branch(value: py.Expr, test: Kind) -> py.Expr | None:
+    kind = value.kind
+    if kind.is_scalar:
+        return as_double(value) if kind.mode == "double" else value if kind.complete else None
+    return value if kind.is_as_long_as(test) and as_array(value) else None

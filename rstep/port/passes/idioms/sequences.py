@@ -1,39 +1,181 @@
-"""Lists and ranges for R's vectors, and what loops run over."""
+"""Lists, ranges and arrays for R's vectors, and what loops run over."""
 
 from dataclasses import replace
 
 from rstep.port import python as py
-from rstep.port.kinds import Use
-from rstep.port.passes.idioms.rules import as_it_is, idiom
+from rstep.port.kinds import VECTORS, Kind, Use
+from rstep.port.passes.facts import given, is_from_one, name_of, rising, size_of, switch
+from rstep.port.passes.idioms.pairing import as_array, as_double, as_float, as_int, plus
+from rstep.port.passes.idioms.rules import arguments_of, as_it_is, base, idiom
+
+
+def _as_ndarray(call: py.Call) -> Kind:
+    return replace(call.kind, held="ndarray")
+
+
+def _is_storable(kind: Kind) -> bool:
+    """Return whether NumPy has a type for the value that is R's."""
+    return kind.mode == "double" or (kind.mode in ("integer", "logical") and kind.complete)
+
+
+def _typed(value: py.Expr) -> py.Expr:
+    return as_double(value) if value.kind.mode == "double" and value.kind.held != "numpy" else value
 
 
 @idiom("c")
-def list_of_constants(call: py.Call, use: Use) -> py.Expr | None:
-    items = call.arguments
-    if call.kind.unnamed and call.kind.mode and len(items) > 1 and all(i.kind.constant is not None for i in items):
-        return replace(call, plain=py.List(items))
+def display(call: py.Call, use: Use) -> py.Expr | None:
+    items, kind = call.arguments, call.kind
+    values = [item.value if isinstance(item, py.Keyword) else item for item in items]
+    if len(items) < 2 or not kind.mode or not all(value.kind.is_scalar for value in values):
+        return None
+    are_constants = all(value.kind.constant is not None for value in values)
+    if kind.unnamed and kind.mode == "text" and kind.complete:
+        return py.List(items, kind=replace(kind, held="list"), plain=py.List(items), is_fresh=True)
+    if not _is_storable(kind):
+        return replace(call, plain=py.List(items)) if kind.unnamed and are_constants else None
+    is_typed = kind.mode != "double" or any(value.kind.is_computed or value.kind.held == "float" for value in values)
+    typed = {} if is_typed else {"dtype": py.builtin("float")}
+    if kind.unnamed:
+        if not is_typed and all(py.whole_number(value) is not None for value in values) and len(values) < 5:
+            values, typed = list(map(as_float, values)), {}
+        found = py.numpy("array", values, kind=_as_ndarray(call), **typed)
+        return replace(found, plain=py.List(items)) if are_constants else found
+    if len(call.keywords) == len(items):
+        return py.call(py.Imported("pd", "Series"), call.keywords, kind=replace(kind, held="named"), **typed)
     return None
 
 
-@idiom("colon")
-def range_of_constants(call: py.Call, use: Use) -> py.Expr | None:
-    first, last = map(py.whole_number, call.arguments)
-    if first is None or last is None or not 0 <= first < last:
+def _ends(first: py.Expr, last: py.Expr) -> tuple[py.Expr, py.Expr] | None:
+    if not rising(first.kind, last.kind) or (last.kind.held != "int" and last.kind.bounds.low < 0):
         return None
-    return replace(as_it_is(call), plain=py.call(py.builtin("range"), first, last + 1))
+    return as_int(first), plus(as_int(last), 1)
 
 
-@idiom("through")
+def _range(call: py.Call, first: py.Value, stop: py.Expr) -> py.Expr:
+    found = py.numpy("arange", first, stop, kind=_as_ndarray(call))
+    return replace(found, plain=py.call(py.builtin("range"), first, stop))
+
+
+@idiom("colon")
 def rising_range(call: py.Call, use: Use) -> py.Expr | None:
     """R counts down if the end is below the start."""
-    first, last = call.arguments
-    if not (last.kind.is_count and (last.kind.constant or -1) >= first.kind.constant):
+    ends = _ends(*call.arguments)
+    return _range(call, *ends) if ends else None
+
+
+@idiom("seq_len", "seq_along")
+def range_from_one(call: py.Call, use: Use) -> py.Expr | None:
+    (x,) = call.arguments
+    count = base("length", x) if name_of(call) == "seq_along" else x
+    return _range(call, 1, plus(as_int(count), 1)) if call.kind.complete and size_of(count.kind) else None
+
+
+@idiom("seq")
+def even_steps(call: py.Call, use: Use) -> py.Expr | None:
+    match given(call, "from_", "to", "by", "length_out"):
+        case (py.Expr() as first, py.Expr() as last, None, py.Expr() as count) if call.kind.least_length > 1:
+            return py.numpy("linspace", first, last, as_int(count), kind=replace(_as_ndarray(call), mode="double"))
+    return None
+
+
+@idiom("rep")
+def repeated(call: py.Call, use: Use) -> py.Expr | None:
+    found = given(call, "x", "times", "length_out", "each")
+    if not found or not (x := found[0]) or len(call.arguments) != 2 or not call.kind.length:
         return None
-    end = py.whole_number(last)
-    return py.call(py.builtin("range"), first, py.operation(last, "+", 1) if end is None else end + 1)
+    count = next(one for one in found[1:] if one)
+    if not (_is_storable(x.kind) and x.kind.unnamed and size_of(count.kind)):
+        return None
+    if x.kind.is_scalar:
+        return _filled(x, as_int(count), _as_ndarray(call))
+    if x.kind.held != "ndarray" or not x.kind.least_length:
+        return None
+    function = "tile" if found[1] else "resize" if found[2] else "repeat"
+    return py.numpy(function, x, as_int(count), kind=_as_ndarray(call))
+
+
+def _filled(value: py.Expr, shape: py.Value, kind: Kind) -> py.Expr:
+    if value.kind.mode == "double" and value.kind.constant in (0, 1) and isinstance(value, py.Literal):
+        return py.numpy("ones" if value.kind.constant else "zeros", shape, kind=kind)
+    is_na = value == py.Imported("R", "NA_real_")
+    return py.numpy("full", shape, py.Imported("R", "NA") if is_na else _typed(value), kind=kind)
+
+
+@idiom("numeric")
+def zeros(call: py.Call, use: Use) -> py.Expr | None:
+    match given(call, "length"):
+        case (py.Expr() as count,) if call.kind.length:
+            return py.numpy("zeros", as_int(count), kind=_as_ndarray(call))
+    return None
+
+
+@idiom("matrix")
+def two_dimensions(call: py.Call, use: Use) -> py.Expr | None:
+    match given(call, "data", "nrow", "ncol", "byrow"):
+        case (py.Expr() as data, py.Expr() as height, py.Expr() as width, byrow) if call.kind.held == "matrix":
+            shape, rows, columns = (as_int(height), as_int(width)), call.kind.length, call.kind.width
+        case _:
+            return None
+    if data.kind.is_scalar and _is_storable(data.kind):
+        return _filled(data, shape, call.kind)
+    size = data.kind.length
+    if data.kind.held == "ndarray" and size and rows and columns and switch(byrow) is not None:
+        if not (size.count or rows.count or columns.count) and size.offset == rows.offset * columns.offset:
+            return py.method(data, "reshape", *shape, **({} if switch(byrow) else {"order": "F"}), kind=call.kind)
+    return None
+
+
+@idiom("rev")
+def reversed_values(call: py.Call, use: Use) -> py.Expr | None:
+    (x,) = call.arguments
+    if x.kind.held not in ("ndarray", "list"):
+        return None
+    return py.subscript(x, py.Slice(step=py.Literal(-1)), kind=replace(call.kind, held=x.kind.held))
+
+
+@idiom("length")
+def length(call: py.Call, use: Use) -> py.Expr | None:
+    (x,) = call.arguments
+    return (
+        py.call(py.builtin("len"), x, kind=replace(call.kind, held="int"))
+        if x.kind.held in (*VECTORS, "list")
+        else None
+    )
+
+
+@idiom("attached")
+def values_of_column(call: py.Call, use: Use) -> py.Expr | None:
+    data, name = call.arguments
+    column = py.column(data, name.kind.constant)
+    return found.of(_as_ndarray(call)) if _is_storable(column.kind) and (found := as_array(column)) else None
+
+
+@idiom("rstep.sample")
+def from_one_number(call: py.Call, use: Use) -> py.Expr | None:
+    """To R a vector of one number stands for all from 1 up to it, and to rstep only a scalar does."""
+    x = call.arguments[0] if call.arguments else py.NONE
+    if x.kind.held in VECTORS and x.kind.is_numeric and x.kind.least_length < 2 and not is_from_one(x.kind):
+        return as_it_is(replace(call, arguments=(base("c", x), *call.arguments[1:])))
+    return None
 
 
 @idiom("each")
-def loop_over_list(call: py.Call, use: Use) -> py.Expr | None:
+def loop_over_values(call: py.Call, use: Use) -> py.Expr | None:
     (values,) = call.arguments
-    return values.plain if values.kind.is_atomic and values.kind.mode not in (None, "factor") else None
+    kind = values.kind
+    if not kind.is_atomic or kind.mode in (None, "factor"):
+        return None
+    if values.plain:
+        is_int = not isinstance(values.plain, py.List) or all(item.kind.held == "int" for item in values.plain.items)
+        return values.plain.of(replace(call.kind, held="int" if is_int else None))
+    if ends := arguments_of(values, "colon"):
+        first, last = ends
+        is_whole = first.kind.held == "int" and call.kind.is_scalar
+        return (
+            as_it_is(py.call(py.Imported("R", "through"), first, last, kind=replace(call.kind, held="int")))
+            if is_whole
+            else None
+        )
+    if kind.held == "list" or (kind.held == "ndarray" and kind.is_numeric):
+        return values.of(replace(call.kind, held=None if kind.held == "list" else "numpy"))
+    return None

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rstep.language.script_syntax import Function
@@ -11,7 +11,7 @@ from rstep.language.syntax import Call, Node
 from rstep.port import python as py
 from rstep.port.assumptions import checked
 from rstep.port.data_sets import DataSets
-from rstep.port.kinds import Use
+from rstep.port.kinds import Kind, Use
 from rstep.port.passes.effects import effects_of
 from rstep.port.passes.folders import Folders
 from rstep.port.passes.idioms.rules import base
@@ -54,6 +54,7 @@ class Context(Resolver, ABC):
         self.relying: dict[str, set[int]] = {}  # The places of the functions that call each of R's functions
         self.in_lambda = False  # Where no statement can be put before the expression
         self.piped: py.Expr | None = None  # What a dot stands for within the verb in hand
+        self.copied: set[str] = set()  # The variables that have been copied, so that their cells can be set
         self.has_figure = False  # That later lines can be added to
 
     @abstractmethod
@@ -64,8 +65,8 @@ class Context(Resolver, ABC):
         """Lower a call, some of whose arguments may have been lowered already."""
 
     @abstractmethod
-    def function(self, node: Function) -> py.Expr:
-        """Lower a function without a name, which is called at once."""
+    def function(self, node: Function, first: Kind | None = None) -> py.Expr:
+        """Lower a function without a name, which is called at once. `first` is the kind of its first argument."""
 
     @abstractmethod
     def function_named(self, name: str) -> py.Expr: ...
@@ -140,7 +141,7 @@ class Context(Resolver, ABC):
         """Return the call that reads it."""
         if (found := self.data_sets.find(name, [package] if package else self.path.loaded, is_surely_data)) is None:
             return None
-        kind = found.kind.with_other_rows() if found.kind.form else found.kind
+        kind = replace(found.kind, rows=found.kind.rows and replace(found.kind.rows))
         if found.file is None:
             return base("data", name, kind=kind)
         beside = py.method(py.call(py.Imported("pathlib", "Path"), py.Name("__file__")), "with_name", found.file)

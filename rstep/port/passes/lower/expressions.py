@@ -7,7 +7,7 @@ from rstep.language.script_syntax import Application, Assignment, Function, If, 
 from rstep.language.syntax import Call, Chain, Constant, Dot, Index, Name, Node, Unary, names_in
 from rstep.port import analysis
 from rstep.port import python as py
-from rstep.port.kinds import Kind, Use, either, scalar
+from rstep.port.kinds import Kind, Use, either, number, scalar
 from rstep.port.passes.doubles import Float
 from rstep.port.passes.lower import formulas, indexing, operators, own_calls
 from rstep.port.passes.lower.context import Context, Known
@@ -15,11 +15,12 @@ from rstep.port.passes.lower.invocation import Invocation, lacking
 from rstep.port.passes.records import Effect, Record
 from rstep.port.passes.scope import Scope, new_variable
 from rstep.port.refusal import Untranslatable
+from rstep.port.sizes import Bounds
 
 _MISSING = {
     "logical": ("NA", Kind("vector", unnamed=True)),
     "integer": ("NA_integer_", Kind("vector", unnamed=True)),
-    "double": ("NA_real_", scalar("double")),
+    "double": ("NA_real_", replace(scalar("double"), bounds=Bounds(are_whole=True), held="float")),
     "character": ("NA_character_", Kind("vector", "text")),
 }
 _AS_FUNCTIONS = {"+": "plus", "-": "minus", "*": "times", "/": "divide", "[": "at", "[[": "element", "%in%": "is_in"}
@@ -89,11 +90,10 @@ def _constant(node: Constant) -> py.Expr:
     if not math.isfinite(value := float(node.value)):
         return py.Imported("np", str(value), kind=scalar("double"))
     if node.kind == "integer":
-        return py.call(py.Imported("np", "int64"), int(value), kind=scalar("integer", True))
+        return py.numpy("int64", int(value), kind=replace(number(value, "numpy"), mode="integer", constant=None))
     # R writes 100000 as 1e+05, so only a small double is written as an int.
     is_int = value.is_integer() and value < 1e5 and not isinstance(node, Float)
-    kind = replace(scalar("double", True), constant=value, is_count=is_int, held="int" if is_int else "float")
-    return py.Literal(int(value) if is_int else value, kind=kind)
+    return py.Literal(int(value) if is_int else value, kind=number(value, "int" if is_int else "float"))
 
 
 def _is_local(name: str, scope: Scope, outside: Scope) -> bool:
@@ -116,7 +116,7 @@ def _name(context: Context, name: str) -> py.Expr:
     if name in ("T", "F"):
         return _constant(Constant(float(name == "T"), "logical"))
     if name == "pi":
-        return py.Imported("np", "pi", kind=scalar("double", True))
+        return py.Imported("np", "pi", kind=replace(number(math.pi, "float"), constant=None, is_computed=True))
     if name in WORD_LISTS:
         return py.Imported("R", name.replace(".", "_"), kind=Kind("vector", "text", True, True))
     record = context.in_packages(name)
@@ -131,7 +131,7 @@ def _variable(context: Context, name: str) -> py.Expr | None:
         context.check_can_run(variable.kind.function)
     if variable.kind.form in (None, "function"):
         context.parameters.note_unseen(name)
-    return context.name_of(name).of(variable.kind)
+    return replace(context.name_of(name), kind=variable.kind, identity=variable.identity)
 
 
 def _data_set(context: Context, name: str, package: str | None) -> py.Expr:
@@ -141,10 +141,10 @@ def _data_set(context: Context, name: str, package: str | None) -> py.Expr:
         return loaded
     context.loading[name] = py.Assign(context.name_of(name), loaded)
     # It is read before the whole statement, so no branch may undo it.
-    context.scope.top.variables[name] = new_variable(loaded.kind, context.data_sets, is_fresh=True)
+    variable = context.scope.top.variables[name] = new_variable(loaded.kind, context.data_sets, is_fresh=True)
     if name in context.scope.own_names:
         context.scope.from_outer.add(name)
-    return context.name_of(name).of(loaded.kind)
+    return replace(context.name_of(name), kind=variable.kind, identity=variable.identity)
 
 
 def function_named(context: Context, name: str) -> py.Expr:

@@ -8,6 +8,7 @@ from rstep.language.syntax import Call, Construct, Index, Name, Node, walk
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import Kind
+from rstep.port.passes.designs import design_of
 from rstep.port.passes.lower.context import Context
 from rstep.port.refusal import Untranslatable
 
@@ -17,7 +18,8 @@ _OF_A_FIT = ("resid", "residuals", "fitted", "fitted.values", "predict", "rstand
 def formula(context: Context, node: Node) -> py.Expr:
     check_evaluable(context, node)
     text = py.Literal(deparse(node))
-    return replace(py.call(py.Imported("rstep", "formula"), text, kind=Kind("formula", prints_itself=True)), plain=text)
+    kind = Kind("formula", prints_itself=True, design=None if context.outline.may_keep_gaps else design_of(node))
+    return replace(py.call(py.Imported("rstep", "formula"), text, kind=kind), plain=text)
 
 
 def check_evaluable(context: Context, node: Node) -> None:

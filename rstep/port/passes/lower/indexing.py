@@ -6,10 +6,13 @@ from rstep.language.syntax import Argument, Call, Constant, Index, Node
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Use, frame
+from rstep.port.passes.designs import part_of_fit
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.context import Context
+from rstep.port.passes.picking import part_of_matrix, part_of_vector, pick_of, rows_after
 from rstep.port.refusal import Untranslatable
 from rstep.port.results import CLASSES, NUMBER, WEIGHTS
+from rstep.port.sizes import Rows, Size
 
 Indices = tuple[list[py.Expr], list[py.Expr]]  # And any `drop`
 _FORMULA = py.Imported("rstep", "formula")
@@ -18,7 +21,7 @@ _FORMULA = py.Imported("rstep", "formula")
 def indexed(context: Context, node: Index, use: Use) -> py.Expr:
     match node:
         case Index(Index(fit, "$", (Argument(Constant("call")),)), "[[", (Argument(Constant(2.0)),)):
-            return py.call(_FORMULA, context.expression(fit), kind=Kind("formula"))
+            return py.call(_FORMULA, model := context.expression(fit), kind=Kind("formula", design=model.kind.design))
         case Index(Index(fit, "$", (Argument(Constant("call")),)), "$", (Argument(Constant("formula")),)):
             if not ((source := (model := context.expression(fit)).kind.source) and source.is_rewritten):
                 raise Untranslatable("R's call has the formula as it was typed, which rstep does not keep: use formula")
@@ -38,7 +41,8 @@ def indices_of(context: Context, node: Index, use: Use = Use.EXACT) -> Indices:
     if any(argument.name not in (None, "drop") for argument in node.arguments):
         raise Untranslatable("an index has a name")
     given = [
-        (a.name, context.expression(a.value, use | Use.ANY_NAMES) if a.value else py.EMPTY) for a in node.arguments
+        (a.name, context.expression(a.value, use & Use.NA_IS_FALSE | Use.ANY_NAMES) if a.value else py.EMPTY)
+        for a in node.arguments
     ]
     indices = [value for name, value in given if not name]
     return indices or [py.EMPTY], [py.Keyword(name, value) for name, value in given if name]
@@ -60,14 +64,15 @@ def taken(target: py.Expr, node: Index, lowered: Indices, use: Use = Use.EXACT) 
         return py.method(target, "subset", py.plainly(indices[0]), kind=kind)
     if node.operator == "[[":
         is_plain = kind.is_atomic and (kind.mode == "double" or (kind.complete and kind.mode not in (None, "factor")))
-        one = Kind("scalar", kind.mode, kind.complete, True) if is_plain else UNKNOWN
+        one = kind.of_values("scalar") if is_plain else UNKNOWN
         return replace(base("element", target, *indices, kind=one, use=use), is_fresh=False)
     if kind.form == "frame":
         return _of_frame(target, node, lowered, use)
-    found = UNKNOWN
-    if kind.is_atomic:
-        is_one = len(indices) == 1 and kind.form != "array"
-        found = Kind("vector" if is_one else "array", kind.mode, False, kind.unnamed and is_one)
+    found = Kind("array", kind.mode, is_computed=kind.is_computed) if kind.is_atomic else UNKNOWN
+    if kind.form in ("scalar", "vector") and len(indices) == 1:
+        found = part_of_vector(kind, indices[0], minds_names=Use.ANY_NAMES not in use)
+    elif len(indices) == 2 and not drop:
+        found = part_of_matrix(kind, indices, may_stay_matrix=Use.ANY_SHAPE in use) or found
     return _subscripted(target, lowered, replace(found, are_weights=True) if kind.are_weights else found, use)
 
 
@@ -85,7 +90,11 @@ def part_of(target: py.Expr, name: str) -> py.Expr:
     kind = target.kind
     if kind.result and kind.result != "model.selection":  # Whose parts are its columns
         attribute, part = CLASSES[kind.result].part(name)
-        return py.Attribute(target, attribute, kind=part)
+        if part.held == "numbered":  # They have one length, and there is at least one model.
+            rows = Rows(size=Size.unknown(1))
+            part = replace(part, rows=target.identity.keeping("models", rows) if target.identity else rows)
+        identity = target.identity and target.identity.derived(attribute)
+        return py.Attribute(target, attribute, kind=part_of_fit(kind, attribute) or part, identity=identity)
     if kind.form == "frame":
         matches = [name] if name in kind.columns else [full for full in kind.columns if full.startswith(name)]
         if not kind.has_all_columns or matches == [name]:
@@ -117,7 +126,7 @@ def _of_frame(target: py.Expr, node: Index, lowered: Indices, use: Use) -> py.Ex
     if chosen is not None and len(chosen) == 1 and not stays_frame and not drop and kind.is_plain:
         if rows == py.EMPTY:
             return py.column(target, chosen[0])
-        return base("at", target, *indices, kind=Kind("vector", kind.column(chosen[0]).mode, unnamed=True), use=use)
+        return base("at", target, *indices, kind=part_of_vector(kind.column(chosen[0]), rows, False), use=use)
     if columns == py.EMPTY and (len(kind.columns) > 1 or not kind.has_all_columns or stays_frame):
         found = kind if len(kind.columns) > 1 or stays_frame else replace(kind, columns={})
     elif chosen is not None and (len(chosen) > 1 or stays_frame):
@@ -127,9 +136,8 @@ def _of_frame(target: py.Expr, node: Index, lowered: Indices, use: Use) -> py.Ex
     else:
         found = UNKNOWN
     if found.form == "frame" and rows != py.EMPTY:
-        found = found.with_other_rows(
-            rows.kind.mode == "logical" and rows.kind.complete and rows.kind.rows is kind.rows
-        )
+        found = found.with_other_rows(complete=pick_of(rows, kind.length) is not None)
+        found = replace(found, rows=rows_after(kind, rows, is_renumbered=not kind.is_plain) or found.rows)
     return _subscripted(target, lowered, found, use)
 
 

@@ -8,8 +8,8 @@ from rstep.language.syntax import Argument, Call, Constant, Name, Node, names_in
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
-from rstep.port.kinds import UNKNOWN, Kind, Rows, Source, Use, scalar
-from rstep.port.passes import infer
+from rstep.port.kinds import UNKNOWN, Kind, Source, Use, scalar
+from rstep.port.passes import designs, infer
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.formulas import check_evaluable
@@ -18,6 +18,7 @@ from rstep.port.passes.matching import Matched
 from rstep.port.passes.records import Effect
 from rstep.port.refusal import Untranslatable
 from rstep.port.results import ARRAY, CLASSES, NUMBERS
+from rstep.port.sizes import Rows
 
 _PER_ROW = ("weights", "subset", "offset", "etastart", "mustart")
 
@@ -44,9 +45,27 @@ def fitted(call: Invocation) -> py.Expr:
             and "cbind" in analysis.called(getattr(described, "operands", [described])[0])
         ):
             return Kind(prints_itself=True)
-        return replace(usual, source=source_of(context, data, value, read), rows=Rows()) if usual.result else usual
+        if not usual.result:
+            return usual
+        return replace(_with_design(call, usual, value), source=source_of(context, data, value, read))
 
     return call.emit(_rule(call, value), kind=kind)
+
+
+def _with_design(call: Invocation, fit: Kind, data: py.Expr | None) -> Kind:
+    """Return the kind of a fit with what its formula and data tell. Its rows are those of its residuals."""
+    context, matches = call.context, call.matches()
+    formula = next((value.kind for _, value in call.known.values() if value.kind.form == "formula"), UNKNOWN)
+    others = {match.parameter for match in matches} & {*_PER_ROW, "na_action"}
+    design = designs.on_data(formula.design, data.kind) if data and "offset" not in others else None
+    if design and data and data.kind.has_all_columns:  # Such as the degree of a polynomial
+        variables = {name: context.scope.find(name) for name in design.reads - data.kind.columns.keys()}
+        design = replace(design, reads=design.reads - {n for n, one in variables.items() if one and one.kind.is_scalar})
+    rows = designs.rows_used(design, data.kind) if data and not others else Rows(of_frame=True)
+    # A row of no weight has a residual, but no leverage.
+    return replace(
+        fit, design=design, rows=None if "weights" in others else rows, complete=not context.outline.may_keep_gaps
+    )
 
 
 def _rule(call: Invocation, data: py.Expr | None) -> ArgumentRule:
@@ -104,7 +123,11 @@ def refitted(call: Invocation, rule: ArgumentRule = lambda _: None) -> py.Expr:
     source = call.first_kind.source or Source(None, {})
     _check_unchanged(_changed(call.context, source))
     rewritten = replace(source, is_rewritten=True)
-    return call.emit(rule, kind=lambda usual: replace(usual, source=rewritten) if usual.source else usual)
+    design = call.first_kind.design  # Without a scope, the search can only drop terms.
+    design = replace(design, most_removed=None) if design and not call.argument("scope") else None
+    return call.emit(
+        rule, kind=lambda usual: replace(usual, source=rewritten, design=design) if usual.source else usual
+    )
 
 
 def updated(call: Invocation) -> py.Expr:
@@ -134,7 +157,7 @@ def _check_unchanged(changed: set[str]) -> None:
 
 
 def same_model(kinds: Sequence[Kind], _: object) -> Kind:
-    return replace(infer.first(kinds), rows=Rows(), constant=None)
+    return replace(infer.first(kinds), rows=None, constant=None, design=None)
 
 
 def traces(node: Call) -> Effect:
@@ -147,7 +170,7 @@ def per_row(kinds: Sequence[Kind], _: object) -> Kind:
 
 
 def criteria(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
-    return scalar("double") if len(kinds) - ("k" in named) == 1 else UNKNOWN
+    return replace(scalar("double"), is_computed=True) if len(kinds) - ("k" in named) == 1 else UNKNOWN
 
 
 def generic(call: Invocation) -> py.Expr:

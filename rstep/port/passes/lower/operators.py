@@ -1,6 +1,6 @@
 """R's operators, as calls of rstep.base with their kinds. The idioms turn most into Python's own."""
 
-from rstep.language.syntax import Node
+from rstep.language.syntax import Index, Node
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Mode, Use, paired, scalar
 from rstep.port.passes.idioms.rules import base
@@ -22,8 +22,17 @@ _PRODUCTS = {"%*%": "matmul", "%o%": "outer"}
 
 
 def binary(context: Context, left: Node, operator: str, right: Node, use: Use) -> py.Expr:
-    inner = use if operator in ("&", "|", *_SHORT_CIRCUIT) else use & Use.ANY_NAMES
-    first, second = context.expression(left, inner), context.expression(right, inner)
+    passed_on = (
+        Use.NA_IS_FALSE
+        if operator in ("&", "|", *_SHORT_CIRCUIT)
+        else Use.ANY_SHAPE
+        if operator in _ARITHMETIC
+        else Use.EXACT
+    )
+    inner = use & (Use.ANY_NAMES | passed_on)
+    # The product of a matrix's one row is the same, whether or not R has made a vector of that.
+    is_factor = operator == "%*%" and isinstance(left, Index)
+    first, second = context.expression(left, Use.ANY_SHAPE if is_factor else inner), context.expression(right, inner)
     a, b = first.kind, second.kind
     if operator in _SHORT_CIRCUIT:
         return base(_SHORT_CIRCUIT[operator], first, py.Lambda((), second), kind=scalar("logical"), use=use)
@@ -40,6 +49,7 @@ def binary(context: Context, left: Node, operator: str, right: Node, use: Use) -
         return colon(first, second)
     elif operator == "%in%":
         function, kind = "is_in", Kind("vector", "logical", True, True, a.rows if a.form == "vector" else None)
+        kind = scalar("logical", True) if a.is_scalar else kind
     elif operator in _PRODUCTS:
         function, kind = _PRODUCTS[operator], Kind("array", "double")
     else:
@@ -48,8 +58,7 @@ def binary(context: Context, left: Node, operator: str, right: Node, use: Use) -
 
 
 def colon(first: py.Expr, last: py.Expr) -> py.Expr:
-    is_whole = first.kind.is_count or (first.kind.is_numeric and float(first.kind.constant or 0.5).is_integer())
-    return base("colon", first, last, kind=Kind("vector", "integer" if is_whole else "number", True, True))
+    return base("colon", first, last, kind=Kind("vector", "integer" if first.kind.is_whole else "number", True, True))
 
 
 def condition(context: Context, node: Node) -> py.Expr:

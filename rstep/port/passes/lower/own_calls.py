@@ -12,6 +12,7 @@ from rstep.port.passes.effects import effects_of, forced_first
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Given, Invocation, dots, written
+from rstep.port.passes.lower.parameters import detached
 from rstep.port.passes.matching import DOTS, Matched, matched, signature_of
 from rstep.port.passes.records import Effect, Record
 from rstep.port.python.names import spelled
@@ -25,7 +26,7 @@ def own_call(call: Invocation, name: str) -> py.Expr:
     """Lower a call of the function that the variable `name` holds."""
     context, node = call.context, call.node
     context.check_not_lost(name)
-    context.variable(name)
+    variable = context.variable(name)
     if (function := context.own_function(name)) is None:
         context.parameters.note_unseen(name)
         return unknown_call(call, context.name_of(name))
@@ -36,13 +37,25 @@ def own_call(call: Invocation, name: str) -> py.Expr:
     if DOTS in node.arguments:
         context.parameters.note_unseen(name)
     context.parameters.note(name, {match.parameter: value.kind for match, value in given if match.parameter})
+    kind = _returned(context, name, variable.kind.returns if variable else None, given)
     given, keeps_names = _for_dots(context, function, given)
     arguments = written(context, signature, given, not keeps_names, context.names.of)
-    effects, kind = effects_of(context, function), UNKNOWN
+    effects = effects_of(context, function)
     if roles.returns_drawing(context, function):
         kind = Kind("drawing", takes_numbers=context.summary(function).skips_numbers)
     context.pending_effects += bool(effects)
     return py.Call(context.name_of(name), arguments, kind=kind, has_effect=bool(effects))
+
+
+def _returned(context: Context, function: str, kind: Kind | None, given: Given) -> Kind:
+    """The value has the rows of an argument, if within the function it has those of the parameter."""
+    if kind is None:
+        return UNKNOWN
+    for match, value in given:
+        within = context.parameters.assumed.get((function, match.parameter or ""), UNKNOWN)
+        if within.rows is kind.rows is not None:
+            return replace(detached(kind), rows=value.kind.rows)
+    return detached(kind)
 
 
 def unknown_call(call: Invocation, function: py.Expr) -> py.Expr:

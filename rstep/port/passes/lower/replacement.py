@@ -7,8 +7,10 @@ from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Use, either, frame
 from rstep.port.passes.effects import effects_of
 from rstep.port.passes.idioms.rules import base
+from rstep.port.passes.idioms.subscripts import column_chosen
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.indexing import Indices, indices_of, taken
+from rstep.port.passes.picking import pick_of
 from rstep.port.passes.records import Effect
 from rstep.port.refusal import Untranslatable
 
@@ -72,8 +74,12 @@ def _by_index(step: Index, whole: py.Expr, indices: list[py.Expr], value: py.Exp
         raise Untranslatable("it changes a part of a result or a formula")
     if (column := column_assigned(step, whole.kind)) is not None:
         kind = whole.kind.with_column(column, None if value == py.NONE else value.kind)
+    elif whole.kind.form == "frame" and len(indices) == 2 and (column := column_chosen(whole.kind, indices[1])):
+        new = _after_replacement(whole.kind.column(column), indices[:1], value)
+        is_within = new.rows is whole.kind.rows is not None and value != py.NONE
+        kind = whole.kind.with_column(column, new) if is_within else frame(is_plain=whole.kind.is_plain)
     else:
-        kind = _after_replacement(whole.kind, indices[0].kind, value.kind)
+        kind = _after_replacement(whole.kind, indices, value)
     index = (
         indices[0] if len(indices) == 1 else py.Tuple(tuple(indices), plain=py.Tuple(tuple(map(py.plainly, indices))))
     )
@@ -98,18 +104,25 @@ def _after_setter(setter: str, whole: Kind, value: py.Expr) -> Kind:
     if setter in ("levels", "contrasts"):
         return whole.shape("factor")
     if whole.form == "list" and setter == "names":
-        return whole
+        return Kind("list")
     if not whole.is_atomic or setter == "class":
         return UNKNOWN
     return Kind("vector" if setter == "names" and whole.form != "array" else "array", whole.mode)
 
 
-def _after_replacement(whole: Kind, index: Kind, value: Kind) -> Kind:
+def _after_replacement(whole: Kind, indices: list[py.Expr], new: py.Expr) -> Kind:
+    value = replace(new.kind, mode=whole.mode, bounds=whole.bounds) if new == py.Imported("R", "NA") else new.kind
     if whole.form == "frame":
         return frame(is_plain=whole.is_plain)
     if not (whole.is_atomic and value.is_atomic):
         return Kind("list") if whole.form == "list" else UNKNOWN
-    mode = "factor" if whole.mode == "factor" else either(Kind(mode=whole.mode), Kind(mode=value.mode)).mode
-    if whole.form == "vector" and index.mode == "logical" and index.rows is whole.rows is not None:
-        return whole.shape(mode, whole.complete and value.complete and mode != "factor")
-    return Kind("array" if whole.form == "array" else "vector", mode)
+    both = either(whole.of_values("vector"), value.of_values("vector"))
+    is_widened = whole.mode == "double" and (value.is_numeric or value.mode == "logical")
+    mode = whole.mode if whole.mode == "factor" or is_widened else both.mode
+    sizes = [whole.length] if whole.form == "vector" else [whole.length, whole.width] if whole.held else []
+    if len(sizes) != len(indices) or not all(
+        pick_of(*pair, skips_na=True) for pair in zip(indices, sizes, strict=True)
+    ):
+        return Kind("array" if whole.form == "array" else "vector", mode)
+    kind = whole.shape(mode, both.complete and mode != "factor")
+    return replace(kind, bounds=both.bounds.of_some(are_distinct=False), is_computed=both.is_computed)

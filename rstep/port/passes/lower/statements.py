@@ -1,23 +1,29 @@
 """Statements, blocks and function definitions."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
+from functools import reduce
 
 from rstep.language.script_syntax import Assignment, Braces, For, Function, If, Jump, Statement, While
-from rstep.language.syntax import Argument, Call, Chain, Constant, Index, Name, Node, Parentheses, names_in
+from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, Parentheses, names_in
 from rstep.port import analysis
 from rstep.port import python as py
-from rstep.port.kinds import UNKNOWN, Kind, Use, either, scalar
-from rstep.port.passes import roles
+from rstep.port.kinds import UNKNOWN, Kind, Use, either
+from rstep.port.passes import roles, sharing
 from rstep.port.passes.effects import effects_of
-from rstep.port.passes.idioms.functions import as_lambda
-from rstep.port.passes.idioms.rules import base, changed_in_place
+from rstep.port.passes.idioms.applying import as_lambda
+from rstep.port.passes.idioms.pairing import as_array
+from rstep.port.passes.idioms.rules import base, changed_in_cells, changed_in_place
 from rstep.port.passes.lower import expressions, operators, output, replacement
 from rstep.port.passes.lower.context import Context, Known
 from rstep.port.passes.lower.invocation import Invocation
+from rstep.port.passes.lower.parameters import detached
 from rstep.port.passes.outline import packages_loaded
+from rstep.port.passes.picking import element_of
 from rstep.port.passes.records import Effect
 from rstep.port.passes.scope import Changes, Scope, Variable
+from rstep.port.passes.usage import blank_of
 from rstep.port.refusal import Untranslatable
 
 MOST_NESTED_LOOPS = 5
@@ -41,6 +47,33 @@ def with_remark(statements: list[py.Stmt], remark: str) -> list[py.Stmt]:
 def _leaves(body: Braces | None) -> bool:
     last = body.statements[-1].node if body and body.statements else None
     return isinstance(last, Jump) or getattr(last, "function", "") in ("stop", "return")
+
+
+def _can_copy(kind: Kind) -> bool:
+    return kind.form == "frame" or kind.held in ("ndarray", "matrix", "labelled")
+
+
+def _returned(body: py.Block) -> Kind | None:
+    """Return the kind of a function's value, if every path gives one."""
+    kinds = [part.value.kind for part in _statements_in(body) if isinstance(part, py.Return)]
+    kind = reduce(either, kinds) if kinds and _always_returns(body) else UNKNOWN
+    return None if kind.form in (None, "function", "drawing") else kind
+
+
+def _statements_in(block: Iterable[py.Stmt]) -> Iterator[py.Stmt]:
+    for statement in block:
+        yield statement
+        if not isinstance(statement, py.Def):
+            yield from _statements_in(part for part in statement.parts() if isinstance(part, py.Stmt))
+
+
+def _always_returns(block: py.Block) -> bool:
+    match [statement for statement in block if not isinstance(statement, py.Comment)][-1:]:
+        case [py.If(_, then, otherwise)]:
+            return _always_returns(then) and _always_returns(otherwise)
+        case [py.Return() | py.Evaluate(py.Call(py.Imported("R", "stop")))]:
+            return True
+    return False
 
 
 class Lowering(Context):
@@ -99,7 +132,7 @@ class Lowering(Context):
             case If():
                 return [self._if(node, value)]
             case For() | While():
-                return [self._loop(node)]
+                return self._loop(node)
             case Jump(word):
                 if not self.loops:
                     raise Untranslatable(f"{word} is outside a loop")
@@ -156,15 +189,26 @@ class Lowering(Context):
         if isinstance(source, Function) and not node.is_global:
             own = self._named_function(name, source, node)
         else:
-            own = self._set(node, name, self.expression(source))
+            own = self._set(node, name, self._as_it_is_used(name, source))
         if self.names.collides(name) and not self.scope.outer:  # A formula looks for R's own spelling first.
             own.append(py.Assign(py.Subscript(_GLOBALS, py.string(name)), self.name_of(name)))
         return own if value is Value.DROPPED else own + self.statements(Name(name), value)
+
+    def _as_it_is_used(self, name: str, source: Node) -> py.Expr:
+        """Lower a variable's value into the form that suits what the script does with it."""
+        usage = self.outline.usage
+        if isinstance(source, Call) and name in self.parameters.numeric and (blank := blank_of(source)):
+            doubles = replace(blank, value=Constant(None, "double"))
+            source = replace(source, arguments=(doubles, *source.arguments[1:]))
+        value = self.expression(source, Use.ANY_SHAPE if usage.is_only_summed(name) else Use.EXACT)
+        is_slow = name in usage.by_cell and value.kind.held == "column" and value.kind.is_numeric
+        return (as_array(value) if is_slow else None) or value
 
     def _named_function(self, name: str, function: Function, node: Assignment) -> list[py.Stmt]:
         self.note_new_meaning(name)
         self.scope.bind(name, Kind("function", function=function), node)
         definition = self._definition(name, function, runs_later=True)
+        self.scope.bind(name, Kind("function", function=function, returns=_returned(definition.body)), node)
         if not self.scope.outer:  # Earlier functions that called R's function of this name would now call this one.
             for place in self.relying.pop(name, set()) - {self.place}:
                 for holder in analysis.assigned(self.outline.nodes[place]) - {name}:
@@ -176,35 +220,65 @@ class Lowering(Context):
             new = py.method(new, "copy", kind=new.kind)
         elif not new.is_fresh and (isinstance(new, py.Name) or not new.kind.is_atomic):
             self.scope.share(names_in(node.value))  # It may be the very object of another variable.
+        self._share_cells(new)
         if new.kind.form in (None, "function") or self.own_function(name):
             self.note_new_meaning(name)
         if new.kind.form == "drawing":
             self.scope.lose([name], self.line, new.kind)
             return [py.Evaluate(new)]
         if not (node.is_global and self.scope.outer):
-            self.scope.bind(name, new.kind, node, new.is_fresh)
+            traits = {"identity": new.identity} if new.identity else {}
+            self.scope.bind(name, new.kind, node, new.is_fresh, owns_cells=sharing.owns_cells(new), **traits)
         return [py.Assign(self.name_of(name), new)]
+
+    def _share_cells(self, value: py.Expr) -> None:
+        self.scope.share_cells(map(self.names.in_r.get, sharing.variables_seen(value)))
 
     def _replacement(self, node: Assignment, name: str, value: Value) -> list[py.Stmt]:
         """The value of a replacement is its right side."""
         held = self.expression(Name(name)).kind
         is_direct = isinstance(node.target, Index) and isinstance(node.target.target, Name | Constant)
         is_column = is_direct and replacement.column_assigned(node.target, held) is not None
-        part = self.expression(node.value, Use.ANY_NAMES if is_column and value is Value.DROPPED else Use.EXACT)
+        in_vector = held.is_atomic and isinstance(node.target, Index) and node.target.operator != "$"
+        drops_names = (is_column or (is_direct and in_vector)) and value is Value.DROPPED
+        part = self.expression(node.value, Use.ANY_NAMES if drops_names else Use.EXACT)
+        if isinstance(node.target, Index):
+            self.parameters.fillings[name].add(part.kind.mode)
         if part.kind.result == "Surv":
             raise Untranslatable("rstep keeps survival times in a variable of their own, and not in a column")
         if part.kind.form in (None, "frame", "list"):
             self.scope.share(names_in(node.value) - {name})
         part = part if value is Value.DROPPED else self.named(part, "value")
         new, variable = replacement.replaced(self, node.target, node.value, part), self.variable(name)
-        if own := changed_in_place(self.name_of(name), new, variable is not None and variable.is_fresh):
+        own = self._in_cells(node, name, new) if variable and value is Value.DROPPED else None
+        if not own and (own := changed_in_place(self.name_of(name), new, variable is not None and variable.is_fresh)):
             if not (node.is_global and self.scope.outer):
-                self.scope.change(name, new.kind, node)
-        else:
-            own = self._set(node, name, new)
+                self._share_cells(part)
+                owns_cells = bool(
+                    variable and variable.owns_cells and (part.kind.is_scalar or sharing.owns_cells(part))
+                )
+                self.scope.change(name, new.kind, node, owns_cells)
+        own = own or self._set(node, name, new)
         if value is Value.PRINTED:
             return [*own, py.Evaluate(output.printed(self, part))]
         return [*own, py.Return(part)] if value is Value.RETURNED else own
+
+    def _in_cells(self, node: Assignment, name: str, new: py.Expr) -> list[py.Stmt] | None:
+        """Return statements that write into the variable's arrays, after a copy if another value may see those."""
+        target, variable = self.name_of(name), self.scope.variables.get(name)
+        if node.is_global or variable is None or not (own := changed_in_cells(target, new)):
+            return None
+        if not (variable.owns_cells and variable.is_fresh):
+            if variable.kind.form == "frame" and (not self.loops or self._is_data_of_a_fit(name)):
+                return None  # A whole column is replaced instead.
+            own = [py.Assign(target, py.method(target, "copy")), *own]
+            self.copied.add(name)
+        self.scope.change(name, replace(new.kind, held=variable.kind.held), node, owns_cells=True)
+        return own
+
+    def _is_data_of_a_fit(self, name: str) -> bool:
+        """A fit follows changes to its frame, as R's refits do, but not to a copy."""
+        return any(one.kind.source and name in one.kind.source.bindings for one in self.scope.variables.values())
 
     def _if(self, node: If, value: Value) -> py.Stmt:
         test, mark = operators.condition(self, node.condition), self.scope.mark()
@@ -215,13 +289,15 @@ class Lowering(Context):
             if not _leaves(body):
                 paths.append(changes)
         self.scope.merge(paths)
+        self.scope.settle(mark)
         return py.If(test, *blocks)
 
-    def _loop(self, node: For | While) -> py.Stmt:
+    def _loop(self, node: For | While) -> list[py.Stmt]:
         """The body is read again until what is known at its start also holds after it."""
         if len(self.loops) == MOST_NESTED_LOOPS:
             raise Untranslatable(f"it has more than {MOST_NESTED_LOOPS} loops within each other")
         values, reserved = self._values(node.values) if isinstance(node, For) else py.NONE, len(self.reserved)
+        start, copies = self.scope.mark(), list[py.Stmt]()
         for attempt in range(4):
             self.names.release(self.reserved[reserved:])
             del self.reserved[reserved:]
@@ -232,7 +308,8 @@ class Lowering(Context):
             finally:
                 self.loops.pop()
             ends = [self.scope.undo(mark), *jumps]
-            if not self.scope.merge([{}, *ends]) and lost == self.draws_lost_at:
+            copies += (early := self._copies_before(node, values, ends))
+            if not self.scope.merge([{}, *ends]) and not early and lost == self.draws_lost_at:
                 break
             if attempt == 2:
                 self.scope.forget(analysis.assigned(node))
@@ -241,7 +318,28 @@ class Lowering(Context):
             for name in ends[0]:
                 if all((one := end.get(name)) and one.is_sure for end in ends):
                     self.scope.put(name, replace(self.scope.variables[name], is_sure=True))
-        return loop
+        self.scope.settle(start)
+        return [*copies, loop]
+
+    def _copies_before(self, loop: For | While, values: py.Expr, ends: list[Changes]) -> list[py.Stmt]:
+        """Copy once, before the loop, what its body would copy in each turn and then keep to itself."""
+        copies: list[py.Stmt] = []
+        for name in sorted(self.copied & ends[0].keys()):
+            before, target = self.scope.variables.get(name), self.name_of(name)
+            if (
+                not before
+                or not before.is_sure
+                or (before.owns_cells and before.is_fresh)
+                or not _can_copy(before.kind)
+            ):
+                continue
+            if (
+                all((end.get(name) or Variable(owns_cells=True)).owns_cells for end in ends)
+                and target not in values.walk()
+            ):
+                copies.append(py.Assign(target, py.method(target, "copy")))
+                self.scope.bind(name, before.kind, loop, is_fresh=True, owns_cells=True)
+        return copies
 
     def _loop_once(self, node: For | While, values: py.Expr) -> py.Stmt:
         if isinstance(node, For):
@@ -253,34 +351,30 @@ class Lowering(Context):
 
     def _values(self, node: Node) -> py.Expr:
         """Return what a loop runs over. The kind is that of each value."""
-        if isinstance(node := analysis.bare(node), Chain) and node.operators == (":",):
-            first, last = (self.expression(end) for end in node.operands)
-            if first.kind.is_count and first.kind.constant is not None:
-                is_count = last.kind.is_count and (first.kind.constant > 0 or last.kind.constant is not None)
-                return base("through", first, last, kind=replace(scalar("number", True), is_count=is_count))
-            values = operators.colon(first, last)
-        else:
-            values = self.expression(node)
-        is_plain = values.kind.is_atomic and values.kind.mode not in (None, "factor") and values.kind.complete
-        return base("each", values, kind=scalar(values.kind.mode, True) if is_plain else UNKNOWN)
+        values = self.expression(node)
+        self._share_cells(values if not values.plain else py.NONE)  # R goes through the values as they are now.
+        return base("each", values, kind=element_of(values.kind))
 
-    def function(self, node: Function) -> py.Expr:
-        definition = self._definition("", node, runs_later=False)
+    def function(self, node: Function, first: Kind | None = None) -> py.Expr:
+        definition = self._definition("", node, runs_later=False, first=first)
+        kind = Kind("function", returns=(returned := _returned(definition.body)) and detached(returned))
         self.check_can_run(node)
         if short := as_lambda(definition):
-            return short.of(Kind("function"))
+            return short.of(kind)
         if self.in_lambda or self.masks:
             raise Untranslatable("it has a function of several statements within an expression on the data")
         self.prelude.append(replace(definition, name=(name := self.reserve("compute"))))
-        return py.Name(name, kind=Kind("function"))
+        return py.Name(name, kind=kind)
 
-    def _definition(self, name: str, node: Function, runs_later: bool) -> py.Def:
+    def _definition(self, name: str, node: Function, runs_later: bool, first: Kind | None = None) -> py.Def:
         variables = {str(parameter.name): Variable() for parameter in node.parameters}
         scope = Scope(self.scope, node, analysis.own_names(node), runs_later, variables)
         outer, self.scope, self.loops = (self.scope, self.loops), scope, []
         try:
             with self.within_lambda(False), self.own_prelude() as prelude:
                 parameters, defaults = self._parameters(name, node)
+                if first and node.parameters and node.parameters[0].name != "...":
+                    scope.bind(str(node.parameters[0].name), first, node)
                 body = self._block(node.body, Value.RETURNED)
         finally:
             self.scope, self.loops = outer
