@@ -28,7 +28,7 @@ def arguments_of(value: py.Expr, function: str) -> tuple[py.Expr, ...] | None:
 def _are_positions(index: Kind, size: Size) -> bool:
     bounds = index.bounds
     is_whole = index.is_whole or index.is_scalar  # Both languages drop the fraction.
-    is_sure = index.form != "array" and index.is_numeric and index.complete and is_whole
+    is_sure = index.form in ("scalar", "vector", "result") and index.is_numeric and index.complete and is_whole
     return is_sure and bounds.low >= 1 and bounds.high is not None and bounds.high.is_within(size)
 
 
@@ -47,8 +47,9 @@ def pick_of(index: py.Expr, size: Size | None, skips_na: bool = False) -> Pick |
     if kind.mode == "logical" and kind.form == "vector" and kind.length == size and (kind.complete or skips_na):
         return Pick("mask", index, _shared(index, size, Size.unknown(most=size)))
     if _are_positions(kind, size):
-        count = kind.length or _shared(index, size, Size.unknown())
-        return Pick("positions" if kind.form == "vector" else "one", index, count, kind.bounds.are_distinct)
+        if kind.form != "vector":
+            return Pick("one", index, Size(1))
+        return Pick("positions", index, kind.length or _shared(index, size, Size.unknown()), kind.bounds.are_distinct)
     match arguments_of(index, "negate"):
         case (left_out,) if _are_positions(left_out.kind, size) and (gone := left_out.kind.length) and gone.least:
             if left_out.kind.bounds.are_distinct and gone.count is None:
