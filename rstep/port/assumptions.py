@@ -59,7 +59,9 @@ def checked(read: py.Expr, file: str, data: pd.DataFrame, named: Collection[str]
     if len(data) < 2:
         options["min_rows"] = 0
     entries = " ".join((_written(name) or OTHERS) + (f":{code}" if code else "") for name, code in stated.items())
-    check = py.call(py.Imported("rstep", "check_columns"), read, file, *([entries] if entries else []), **options)
+    check = py.call(
+        py.Imported("rstep", "check_columns"), read, file, *([entries] if entries else []), kind=UNKNOWN, **options
+    )
     kind = replace(frame_with(known), has_all_columns=trust >= Trust.LAYOUT)
     kind = replace(kind, rows=Rows(True, Size.unknown(2 if len(data) >= 2 else 0)))
     return py.Checked(read, check, kind=kind, is_fresh=read.is_fresh)

@@ -41,7 +41,7 @@ def translate(script: Braces, folder: Path, is_notebook: bool = False) -> Port:
         data_sets.trust = trust
         lowering, lowered = lower(Parameters())
         for _ in range(_MOST_REREADINGS):  # What the calls pass lets the functions be plainer.
-            if (known := lowering.parameters.for_next_reading(outline.blanks)) is None:
+            if (known := lowering.parameters.for_next_reading(outline.usage.blanks)) is None:
                 break
             again, plainer = lower(known)
             if any(old.status != new.status for old, new in zip(lowered, plainer, strict=True)):

@@ -89,7 +89,7 @@ def test_a_document_becomes_a_notebook():
     cells = [(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(Path("a.ipynb").read_text())["cells"]]
     assert [kind for kind, _ in cells] == ["code", "markdown", "code", "markdown", "code"]
     assert cells[1][1].endswith("Some *prose*.") and "mystery()" in cells[3][1]
-    assert (cells[2][1], cells[4][1]) == ("x = R.c(1, 2)  # two", "R.print(R.sum(x))")
+    assert (cells[2][1], cells[4][1]) == ("x = np.array([1.0, 2.0])  # two", "R.print(np.sum(x))")
 
 
 def test_a_notebook_keeps_strings_whole_and_can_be_ported_again():

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rstep.base.core.containers import words
 from rstep.base.core.indexing import at
-from rstep.base.core.operators import and_, or_
+from rstep.base.core.operators import and_, negate, or_
 from rstep.base.core.replacement import set_element
 from rstep.base.core.subscripts import partly_matched
 from rstep.base.core.vectors import one_number
@@ -61,6 +61,17 @@ def _along(name: str, axis: int, *words: str) -> Callable[[Any, Any], Any]:
 
 rows = _along("rows", 0, "R's `x[index, ]`.", "np.array([[1, 2], [3, 4]]), 2", "3 4")
 columns = _along("columns", 1, "R's `x[, index]`.", "np.array([[1, 2], [3, 4]]), 2", "2 4")
+
+
+@helper
+def all_but(positions: Any) -> Any:
+    """R's negative index, which leaves out these positions.
+
+    Examples:
+        >>> R.print(R.at([5, 6, 7], R.all_but(1)))
+        [1] 6 7
+    """
+    return negate(positions)
 
 
 @helper

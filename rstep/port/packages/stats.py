@@ -112,11 +112,8 @@ def _as_formula(call: Invocation) -> py.Expr:
 @package.rule("extractAIC")
 def _as_array(call: Invocation) -> py.Expr:
     """rstep gives a tuple, which Python's operators would repeat or join."""
-    return py.call(
-        py.Imported("np", "array"),
-        call.emit(),
-        kind=Kind("vector", "double", unnamed=True, held="ndarray", rows=Rows(size=Size(2)), is_computed=True),
-    )
+    kind = Kind("vector", "double", unnamed=True, rows=Rows(size=Size(2)), held="ndarray", is_computed=True)
+    return py.numpy("array", call.emit(), kind=kind)
 
 
 @package.rule("influence")

@@ -6,7 +6,7 @@ from rstep.language.syntax import Call, Chain, Constant, Dot, Index, Name, Node,
 from rstep.port import python as py
 from rstep.port.kinds import Design, Kind
 from rstep.port.passes.facts import fact, given
-from rstep.port.sizes import Rows, Size
+from rstep.port.sizes import Bounds, Rows, Size
 
 _TOTAL = ("I", "poly", "factor", "as.factor", "bs", "ns", "exp", "abs")
 _ONE_PER_ROW = ("lm", "glm", "negbin")
@@ -139,13 +139,7 @@ def _of_penalised(fit: Kind, call: py.Call) -> Kind | None:
     match given(call, "object", "newx", "s", "type"):
         case (_, py.Expr(kind=x), penalty, wanted) if fit.width == Size(1) and x.held == "labelled":
             is_one = penalty.kind.is_scalar if penalty else fit.result == "cv.glmnet"
-            if (
-                is_one
-                and (wanted is None or wanted.kind.constant in ("link", "response"))
-                and x.rows
-                and x.rows.of_frame
-            ):
-                return Kind(
-                    "array", "double", x.complete, rows=x.rows, width=fit.width, held="labelled", is_computed=True
-                )
+            is_number = wanted is None or wanted.kind.constant in ("link", "response")
+            if is_one and is_number and x.rows and x.rows.of_frame:
+                return replace(x, width=fit.width, is_computed=True, bounds=Bounds())
     return None

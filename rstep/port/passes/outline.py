@@ -6,7 +6,7 @@ from functools import cached_property
 from rstep.language.script_syntax import Assignment, Braces, For, Qualified
 from rstep.language.syntax import Call, Constant, Dot, Name, Node, children, names_in, walk
 from rstep.port import analysis
-from rstep.port.passes.usage import Usage, blank_of
+from rstep.port.passes.usage import Usage
 
 _LOADING = ("library", "require", "p_load")
 
@@ -45,10 +45,6 @@ class Outline:
         self.names = {part.name for part in self._parts if isinstance(part, Name)}
         self.counters = {part.variable for part in self._parts if isinstance(part, For)}
         self.usage = Usage(script)
-        settings = [part for part in self._parts if isinstance(part, Assignment) and blank_of(part.value)]
-        self.blanks = {
-            name for one in settings if self.usage.is_filled_first(name := analysis.root_of(one.target) or "")
-        }
         # Without these, a model leaves out each row that has an NA.
         self.may_keep_gaps = not {"na.pass", "na.exclude"}.isdisjoint(self.names | _strings(script))
 

@@ -77,13 +77,13 @@ def rows_after(whole: Kind, index: py.Expr, is_renumbered: bool = False) -> Rows
 def part_of_vector(whole: Kind, index: py.Expr, minds_names: bool) -> Kind:
     """Return the kind of x[index], where x is surely no matrix."""
     pick = pick_of(index, whole.length)
-    if pick and pick.how == "one" and whole.mode not in (None, "factor") and (whole.unnamed or not minds_names):
-        if whole.complete or whole.mode == "double":  # An integer NA is no scalar.
-            return whole.of_values("scalar", unnamed=True)
+    is_single = whole.mode not in (None, "factor") and (whole.complete or whole.mode == "double")  # Not pd.NA
+    if pick and pick.how == "one" and is_single and (whole.unnamed or not minds_names):
+        return whole.of_values("scalar")
     part = whole.of_values("vector", unnamed=whole.unnamed, rows=rows_after(whole, index))
-    return replace(
-        part, complete=whole.complete and bool(pick), bounds=whole.bounds.of_some(bool(pick and pick.are_distinct))
-    )
+    if pick is None:
+        return replace(part, complete=False, bounds=whole.bounds.of_some(are_distinct=False))
+    return replace(part, bounds=whole.bounds.of_some(pick.are_distinct))
 
 
 def part_of_matrix(whole: Kind, indices: list[py.Expr], may_stay_matrix: bool) -> Kind | None:

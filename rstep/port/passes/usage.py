@@ -23,6 +23,7 @@ class Usage:
         self._shaped: set[str] = set()  # They are read other than in arithmetic within a sum or a mean.
         self._summed: set[str] = set()
         self._unfilled: set[str] = set()  # So far they hold only NA.
+        self._made_blank: set[str] = set()
         self._seen_blank: set[str] = set()
         waiting = [(script, False, False)]
         while waiting:
@@ -32,9 +33,10 @@ class Usage:
         """Return whether it could not be told from a matrix of one column with the same values."""
         return name in self._summed and name not in self._shaped
 
-    def is_filled_first(self, name: str) -> bool:
-        """Return whether no statement looks at the type of its NAs before some are replaced."""
-        return name not in self._seen_blank
+    @property
+    def blanks(self) -> set[str]:
+        """Those that start as NAs, whose type no statement looks at before some are replaced."""
+        return self._made_blank - self._seen_blank
 
     def _visit(self, node: Node, is_summed: bool, in_loop: bool) -> list[tuple[Node, bool, bool]]:
         """Note what the node tells, and return its parts in the order in which they are written."""
@@ -48,6 +50,7 @@ class Usage:
                 parts = [value]
                 if blank_of(value):
                     self._unfilled.add(name)
+                    self._made_blank.add(name)
             case Assignment(Index(Name(name), _, indices), value):
                 self.by_cell.add(name)
                 self._unfilled.discard(name)

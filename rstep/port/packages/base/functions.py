@@ -13,6 +13,7 @@ from rstep.port.kinds import UNKNOWN, Kind, Use, scalar
 from rstep.port.passes import infer
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower import models, own_calls
+from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Invocation, lacking
 from rstep.port.passes.picking import element_of
 from rstep.port.passes.records import Effect, Package, from_registry
@@ -108,6 +109,11 @@ def _use_method(call: Invocation) -> py.Expr:
     raise Untranslatable("UseMethod must be given only the generic's name")
 
 
+def _tells_its_kind(context: Context, function: str, each: Kind) -> bool:
+    is_criterion = function in ("AIC", "BIC", "deviance") and each.result and not context.scope.find(function)
+    return bool(context.own_function(function) or is_criterion)
+
+
 def _for_each(call: Invocation) -> Invocation:
     """Lower the function with what is known of each value that it is given."""
     context, arguments = call.context, call.node.arguments
@@ -115,13 +121,10 @@ def _for_each(call: Invocation) -> Invocation:
         return call
     if (each := element_of(call.value(values).kind)).form is None:
         return call
-    if isinstance(function, Name) and (
-        context.own_function(function.name) or (each.result and function.name in ("AIC", "BIC", "deviance"))
-    ):
-        if not context.scope.find(function.name) or context.own_function(function.name):
-            name = context.names.new("fit" if each.result else "x", "each")
-            function = Function((Argument(None, name),), analysis.as_braces(call_of(function.name, Name(name))))
-            call = call.with_arguments([Argument(values), Argument(function)])
+    if isinstance(function, Name) and _tells_its_kind(context, function.name, each):
+        name = next(one for one in ("fit" if each.result else "x", "each") if one != function.name)
+        function = Function((Argument(None, name),), analysis.as_braces(call_of(function.name, Name(name))))
+        call = call.with_arguments([Argument(values), Argument(function)])
     if isinstance(function, Function):
         value = context.function(function, each)
         call.known[id(function)] = function, value

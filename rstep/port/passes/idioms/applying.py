@@ -27,14 +27,12 @@ def _as_expression(block: py.Block) -> py.Expr | None:
 
 def _applied(function: py.Expr, count: int) -> tuple[py.Name, py.Expr] | None:
     """Return a variable, and the function's value for it."""
-    if isinstance(function, py.Lambda):
-        return (
-            (py.Name(function.parameters[0] if count else "_"), function.body)
-            if len(function.parameters) == count
-            else None
-        )
-    variable = py.Name("each" if count else "_")
-    return (variable, py.call(function, *[variable][:count])) if function != variable else None
+    if not isinstance(function, py.Lambda):
+        variable = py.Name("each")
+        return (variable, py.call(function, variable)) if count else (py.Name("_"), py.call(function))
+    if len(function.parameters) != count:
+        return None
+    return py.Name(function.parameters[0] if count else "_"), function.body
 
 
 def _is_number(kind: Kind | None) -> bool:

@@ -94,9 +94,7 @@ def masked_column(call: py.Call, use: Use) -> py.Expr | None:
         return None
     kind = replace(call.kind, held="column")
     if x.kind.mode == "integer" and x.kind.complete and value.kind.mode == "double":  # R makes doubles of them all.
-        x, kind = (
-            py.method(x, "astype", py.builtin("float"), kind=replace(x.kind, mode="double")),
-            replace(kind, mode="double"),
-        )
+        x = py.method(x, "astype", py.builtin("float"), kind=replace(x.kind, mode="double"))
+        kind = replace(kind, mode="double")
     is_text = x.kind.mode == value.kind.mode == "text" and value.kind.complete
     return py.method(x, "mask", mask, value, kind=kind) if is_text or _stored(value, x.kind, pick.size) else None

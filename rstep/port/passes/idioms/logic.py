@@ -29,9 +29,8 @@ def _joined(call: py.Call, symbol: str, use: Use) -> py.Expr | None:
 def comparison(call: py.Call, use: Use) -> py.Expr | None:
     (a, b), symbol = (side.kind for side in call.arguments), _COMPARISONS[name_of(call)]
     if is_equality := symbol in ("==", "!="):
-        is_alike = (
-            _is_word(a) or _is_word(b) or (a.is_numeric and b.is_numeric) or a.mode == b.mode in ("text", "logical")
-        )
+        is_alike = _is_word(a) or _is_word(b) or (a.is_numeric and b.is_numeric)
+        is_alike = is_alike or a.mode == b.mode in ("text", "logical")
     else:  # Python raises an error where R would compare a number with text.
         is_alike = (a.is_numeric or b.is_numeric) and not {a.mode, b.mode} & {"text", "factor"}
     minds_na = not ((a.complete and b.complete) or (Use.NA_IS_FALSE in use and symbol != "!="))
@@ -43,9 +42,8 @@ def comparison(call: py.Call, use: Use) -> py.Expr | None:
 def _compares_each(side: Kind, is_equality: bool) -> bool:
     """A list would be compared whole by ==, and text may be held in one. Under < it raises an error."""
     if side.form is None or side.mode in (None, "text"):
-        return (
-            side.is_scalar or side.held in (*VECTORS, *MATRICES) or (side.form in (None, "vector") and not is_equality)
-        )
+        may_be_list = not side.is_scalar and side.held not in (*VECTORS, *MATRICES)
+        return not may_be_list or (side.form in (None, "vector") and not is_equality)
     return side.is_atomic
 
 

@@ -82,10 +82,10 @@ def any_or_all(call: py.Call, use: Use) -> py.Expr | None:
 @idiom("apply", *_ALONG)
 def along_an_axis(call: py.Call, use: Use) -> py.Expr | None:
     match name_of(call), call.arguments:
-        case "apply", (x, margin, py.Imported("R", "mean" | "sum" as how)) if margin.kind.constant in (1, 2):
-            axis = 0 if margin.kind.constant == 2 else 1
-        case name, (x,) if name in _ALONG:
-            axis, how = _ALONG[name]
+        case "apply", (x, margin, py.Imported("R", "mean" | "sum" as name)) if margin.kind.constant in (1, 2):
+            axis, how = 0 if margin.kind.constant == 2 else 1, str(name)
+        case function, (x,) if function in _ALONG:
+            axis, how = _ALONG[function]
         case _:
             return None
     if x.kind.mode != "double" or not _sums_alike(x.kind):

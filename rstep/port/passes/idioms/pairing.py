@@ -33,8 +33,9 @@ def plus(value: py.Expr, more: int) -> py.Expr:
     """Return the sum, with any constant that the value already adds folded in."""
     if (known := py.whole_number(value)) is not None:
         return py.Literal(known + more)
-    if isinstance(value, py.Operation) and value.operator in "+-" and (own := py.whole_number(value.right)) is not None:
-        value, more = value.left, more + (own if value.operator == "+" else -own)
+    match value:
+        case py.Operation(left, "+" | "-" as sign, right) if (own := py.whole_number(right)) is not None:
+            value, more = left, more + (own if sign == "+" else -own)
     return py.operation(value, "+" if more > 0 else "-", abs(more)) if more else value
 
 
@@ -85,10 +86,10 @@ def _of_vectors(a: py.Expr, b: py.Expr, use: Use) -> tuple[py.Expr, py.Expr, Hel
     if "ndarray" in (x.held, y.held):
         return a, b, y.held if x.held == "ndarray" else x.held
     is_named = "named" in (x.held, y.held)
-    if x.rows is y.rows:
-        # The result has the index of the first, in which row numbers may not be spelled out as names.
-        if Use.ANY_NAMES in use or x.held in ("named", "numbered") or (not is_named and x.complete and y.complete):
-            return a, b, "named" if is_named else x.held
+    # The result has the index of the first, in which row numbers may not be spelled out as names.
+    keeps_names = Use.ANY_NAMES in use or x.held in ("named", "numbered")
+    if x.rows is y.rows and (keeps_names or (not is_named and x.complete and y.complete)):
+        return a, b, "named" if is_named else x.held
     if (x.held == "named" or not is_named) and (plain := as_array(b)):
         return a, plain, x.held
     if (x.held != "named" or Use.ANY_NAMES in use) and (plain := as_array(a)):

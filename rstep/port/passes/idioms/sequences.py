@@ -7,6 +7,7 @@ from rstep.port.kinds import VECTORS, Kind, Use
 from rstep.port.passes.facts import given, is_from_one, name_of, rising, size_of, switch
 from rstep.port.passes.idioms.pairing import as_array, as_double, as_float, as_int, plus
 from rstep.port.passes.idioms.rules import arguments_of, as_it_is, base, idiom
+from rstep.port.sizes import Size
 
 
 def _as_ndarray(call: py.Call) -> Kind:
@@ -118,11 +119,12 @@ def two_dimensions(call: py.Call, use: Use) -> py.Expr | None:
             return None
     if data.kind.is_scalar and _is_storable(data.kind):
         return _filled(data, shape, call.kind)
-    size = data.kind.length
-    if data.kind.held == "ndarray" and size and rows and columns and switch(byrow) is not None:
-        if not (size.count or rows.count or columns.count) and size.offset == rows.offset * columns.offset:
-            return py.method(data, "reshape", *shape, **({} if switch(byrow) else {"order": "F"}), kind=call.kind)
-    return None
+    size, is_by_row = data.kind.length, switch(byrow)
+    if data.kind.held != "ndarray" or is_by_row is None or not (rows and columns) or rows.count or columns.count:
+        return None
+    if size != Size(rows.least * columns.least):
+        return None
+    return py.method(data, "reshape", *shape, *([] if is_by_row else [py.Keyword("order", py.string("F"))]))
 
 
 @idiom("rev")
@@ -136,11 +138,9 @@ def reversed_values(call: py.Call, use: Use) -> py.Expr | None:
 @idiom("length")
 def length(call: py.Call, use: Use) -> py.Expr | None:
     (x,) = call.arguments
-    return (
-        py.call(py.builtin("len"), x, kind=replace(call.kind, held="int"))
-        if x.kind.held in (*VECTORS, "list")
-        else None
-    )
+    if x.kind.held not in (*VECTORS, "list"):
+        return None
+    return py.call(py.builtin("len"), x, kind=replace(call.kind, held="int"))
 
 
 @idiom("attached")
@@ -169,13 +169,8 @@ def loop_over_values(call: py.Call, use: Use) -> py.Expr | None:
         is_int = not isinstance(values.plain, py.List) or all(item.kind.held == "int" for item in values.plain.items)
         return values.plain.of(replace(call.kind, held="int" if is_int else None))
     if ends := arguments_of(values, "colon"):
-        first, last = ends
-        is_whole = first.kind.held == "int" and call.kind.is_scalar
-        return (
-            as_it_is(py.call(py.Imported("R", "through"), first, last, kind=replace(call.kind, held="int")))
-            if is_whole
-            else None
-        )
+        counting = py.call(py.Imported("R", "through"), *ends, kind=replace(call.kind, held="int"))
+        return counting if ends[0].kind.held == "int" and call.kind.is_scalar else None
     if kind.held == "list" or (kind.held == "ndarray" and kind.is_numeric):
         return values.of(replace(call.kind, held=None if kind.held == "list" else "numpy"))
     return None

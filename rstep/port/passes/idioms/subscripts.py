@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import SERIES, VECTORS, Held, Kind, Use
-from rstep.port.passes.facts import counted, name_of, width_of
+from rstep.port.passes.facts import counted, given, name_of, width_of
 from rstep.port.passes.idioms.pairing import as_array, as_int, plus
 from rstep.port.passes.idioms.rules import arguments_of, as_it_is, base, idiom
 from rstep.port.passes.picking import Pick, pick_of
 from rstep.port.sizes import Rows, Size
 
 _ALL = py.Slice()
+_MOST_LISTED = 4  # Columns that are named, where the script has a range of positions
 
 
 def from_zero(pick: Pick, whole: Kind, aligns: bool = False) -> py.Expr | None:
@@ -19,12 +20,9 @@ def from_zero(pick: Pick, whole: Kind, aligns: bool = False) -> py.Expr | None:
     if pick.how == "all":
         return _ALL
     if pick.how == "mask":
-        is_usable = kind.held == "ndarray" or (kind.held in SERIES and aligns and kind.rows is whole.rows)
-        return (
-            index
-            if is_usable or (kind.held in SERIES and kind.complete and whole.held == "ndarray")
-            else as_array(index)
-        )
+        is_aligned = aligns and kind.held in SERIES and kind.rows is whole.rows
+        is_taken_by_numpy = whole.held == "ndarray" and kind.held in SERIES and kind.complete
+        return index if is_aligned or is_taken_by_numpy else as_array(index)
     if pick.how == "one":
         return plus(as_int(index), -1)
     if (ends := arguments_of(index, "colon")) and index.plain:
@@ -55,18 +53,17 @@ def _of_rows(whole: py.Expr, pick: Pick, kind: Kind) -> py.Expr | None:
         return py.subscript(whole, index, by="" if pick.how == "mask" else "iloc", kind=kind)
     # A frame's row names are unique, which a vector's names need not be.
     is_unique = whole.kind.rows is not None and whole.kind.rows.of_frame
-    if pick.how == "all but" and is_unique and _is_short(whole) and (left_out := _positions(pick.index)):
-        return py.method(whole, "drop", py.subscript(whole, left_out, by="index"), kind=kind)
+    if pick.how == "all but" and is_unique and (owner := _owner_of_index(whole)) and (gone := _positions(pick.index)):
+        return py.method(whole, "drop", py.subscript(owner, gone, by="index"), kind=kind)
     return None
 
 
-def _is_short(value: py.Expr) -> bool:
-    """Return whether this is a variable or its column, which can well be written twice."""
-    return isinstance(value, py.Name) or (
-        isinstance(value, py.Subscript)
-        and value == py.column(value.owner, value.index.kind.constant)
-        and isinstance(value.owner, py.Name)
-    )
+def _owner_of_index(value: py.Expr) -> py.Name | None:
+    """Return a variable that has the value's index, so that nothing is computed twice."""
+    match value:
+        case py.Subscript(py.Name() as data, py.Literal(str())) if data.kind.form == "frame":
+            return data
+    return value if isinstance(value, py.Name) else None
 
 
 @idiom("at", "element")
@@ -90,21 +87,13 @@ def part_of_vector(call: py.Call, use: Use) -> py.Expr | None:
     if name_of(call) == "element" or (pick.how == "one" and held != "named"):
         return None
     if held == "list":
-        index = from_zero(pick, x.kind)
-        return (
-            py.subscript(x, index, kind=replace(kind, held=held))
-            if isinstance(index, py.Slice) and pick.size.least
-            else None
-        )
+        span = from_zero(pick, x.kind) if pick.size.least else None
+        return py.subscript(x, span, kind=replace(kind, held=held)) if isinstance(span, py.Slice) else None
     if held == "ndarray":
         if (index := from_zero(pick, x.kind)) is not None:
             return py.subscript(x, index, kind=replace(kind, held=held))
         left_out = _positions(pick.index) if pick.how == "all but" else None
         return left_out and py.numpy("delete", x, left_out, kind=replace(kind, held=held))
-    if held == "named" and not (
-        (x.kind.rows and x.kind.rows.are_labelled) or Use.ANY_NAMES in use or pick.how == "mask"
-    ):
-        return None
     if pick.how == "one":
         return py.subscript(x, [plus(as_int(pick.index), -1)], by="iloc", kind=replace(kind, held=held))
     return _of_rows(x, pick, replace(kind, held="named" if held == "named" else "column"))
@@ -213,16 +202,12 @@ def columns_of_frame(call: py.Call, use: Use) -> py.Expr | None:
     if not (data.kind.form == kind.form == "frame" and kind.has_all_columns and kind.columns):
         return None
     names, old = list(kind.columns), list(data.kind.columns)
-    if arguments_of(index, "negate") and len(dropped := [name for name in old if name not in kind.columns]) <= len(
-        names
-    ):
+    dropped, pick = [name for name in old if name not in kind.columns], pick_of(index, width_of(data.kind))
+    if arguments_of(index, "negate") and len(dropped) <= len(names):
         return py.method(data, "drop", columns=dropped[0] if len(dropped) == 1 else dropped)
-    pick = pick_of(index, width_of(data.kind))
-    if len(names) > 4 and pick and isinstance(span := from_zero(pick, Kind()), py.Slice):
+    if len(names) > _MOST_LISTED and pick and isinstance(span := from_zero(pick, Kind()), py.Slice):
         return replace(py.subscript(data, _ALL, span, by="iloc"), is_fresh=True)
-    return replace(
-        py.subscript(data, index.plain if index.kind.mode == "text" and index.plain else names), is_fresh=True
-    )
+    return replace(py.subscript(data, index if index.kind.held == "list" else names), is_fresh=True)
 
 
 def _rows_of_columns(data: py.Expr, rows: py.Expr, index: py.Expr, kind: Kind, use: Use) -> py.Expr | None:
@@ -250,11 +235,9 @@ def extent(call: py.Call, use: Use) -> py.Expr | None:
     (x,), kind = call.arguments, replace(call.kind, held="int")
     if not (x.kind.form == "frame" or x.kind.held in ("matrix", "labelled")):
         return None
-    return (
-        py.subscript(x, 1, by="shape", kind=kind)
-        if name_of(call) == "ncol"
-        else py.call(py.builtin("len"), x, kind=kind)
-    )
+    if name_of(call) == "ncol":
+        return py.subscript(x, 1, by="shape", kind=kind)
+    return py.call(py.builtin("len"), x, kind=kind)
 
 
 @idiom("dim")
@@ -269,15 +252,10 @@ def shape(call: py.Call, use: Use) -> py.Expr | None:
 
 @idiom("head", "tail")
 def ends_of_vector(call: py.Call, use: Use) -> py.Expr | None:
-    x, *count = call.arguments
-    asked = [value.value if isinstance(value, py.Keyword) and value.name == "n" else value for value in count]
-    if (
-        x.kind.held != "named"
-        or len(asked) > 1
-        or not all(one.kind.is_count and one.kind.bounds.low > 0 for one in asked)
-    ):
-        return None
-    return py.method(x, name_of(call), *(asked or [6]), kind=replace(call.kind, held="named", complete=x.kind.complete))
+    match given(call, "x", "n"):
+        case (py.Expr() as x, n) if x.kind.held == "named" and (n is None or (n.kind.is_count and n.kind.bounds.low)):
+            return py.method(x, name_of(call), n or 6, kind=replace(call.kind, held="named", complete=x.kind.complete))
+    return None
 
 
 @idiom("as_matrix", "data_matrix", "rowMeans", "rowSums", "apply", "t", "scale")

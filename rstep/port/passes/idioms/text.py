@@ -73,13 +73,10 @@ def labels(call: py.Call, use: Use) -> py.Expr | None:
 def other_columns(call: py.Call, use: Use) -> py.Expr | None:
     match given(call, "x", "y"):
         case (py.Expr() as names, py.Expr() as gone) if names.kind.held == "list" and gone.kind.mode == "text":
-            data, count = (
-                (arguments_of(names, "names") or arguments_of(names, "colnames") or [None])[0],
-                gone.kind.length,
-            )
+            of, count = arguments_of(names, "names") or arguments_of(names, "colnames"), gone.kind.length
         case _:
             return None
-    if not (data and data.kind.form == "frame" and count and not count.count and gone.kind.complete):
+    if not (of and (data := of[0]).kind.form == "frame" and count and not count.count and gone.kind.complete):
         return None
     if (least := names.kind.least_length - count.offset) < 1 or not (gone.kind.is_scalar or gone.kind.held == "list"):
         return None

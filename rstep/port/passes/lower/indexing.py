@@ -9,7 +9,7 @@ from rstep.port.kinds import UNKNOWN, Kind, Use, frame
 from rstep.port.passes.designs import part_of_fit
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.context import Context
-from rstep.port.passes.picking import part_of_matrix, part_of_vector, pick_of, rows_after
+from rstep.port.passes.picking import arguments_of, part_of_matrix, part_of_vector, pick_of, rows_after
 from rstep.port.refusal import Untranslatable
 from rstep.port.results import CLASSES, NUMBER, WEIGHTS
 from rstep.port.sizes import Rows, Size
@@ -40,12 +40,19 @@ def indexed(context: Context, node: Index, use: Use) -> py.Expr:
 def indices_of(context: Context, node: Index, use: Use = Use.EXACT) -> Indices:
     if any(argument.name not in (None, "drop") for argument in node.arguments):
         raise Untranslatable("an index has a name")
+    use |= Use.ANY_NAMES
     given = [
-        (a.name, context.expression(a.value, use & Use.NA_IS_FALSE | Use.ANY_NAMES) if a.value else py.EMPTY)
-        for a in node.arguments
+        (a.name, _saying_its_sign(context.expression(a.value, use)) if a.value else py.EMPTY) for a in node.arguments
     ]
     indices = [value for name, value in given if not name]
     return indices or [py.EMPTY], [py.Keyword(name, value) for name, value in given if name]
+
+
+def _saying_its_sign(index: py.Expr) -> py.Expr:
+    """To a reader of Python, a helper that is given -1 would seem to take the last value."""
+    if (left_out := arguments_of(index, "negate")) is None:
+        return index
+    return replace(index, plain=py.call(py.Imported("R", "all_but"), py.plainly(left_out[0])))
 
 
 def taken(target: py.Expr, node: Index, lowered: Indices, use: Use = Use.EXACT) -> py.Expr:

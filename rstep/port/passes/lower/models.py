@@ -63,9 +63,8 @@ def _with_design(call: Invocation, fit: Kind, data: py.Expr | None) -> Kind:
         design = replace(design, reads=design.reads - {n for n, one in variables.items() if one and one.kind.is_scalar})
     rows = designs.rows_used(design, data.kind) if data and not others else Rows(of_frame=True)
     # A row of no weight has a residual, but no leverage.
-    return replace(
-        fit, design=design, rows=None if "weights" in others else rows, complete=not context.outline.may_keep_gaps
-    )
+    kind = replace(fit, design=design, complete=not context.outline.may_keep_gaps)
+    return kind if "weights" in others else replace(kind, rows=rows)
 
 
 def _rule(call: Invocation, data: py.Expr | None) -> ArgumentRule:

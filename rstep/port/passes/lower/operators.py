@@ -22,14 +22,11 @@ _PRODUCTS = {"%*%": "matmul", "%o%": "outer"}
 
 
 def binary(context: Context, left: Node, operator: str, right: Node, use: Use) -> py.Expr:
-    passed_on = (
-        Use.NA_IS_FALSE
-        if operator in ("&", "|", *_SHORT_CIRCUIT)
-        else Use.ANY_SHAPE
-        if operator in _ARITHMETIC
-        else Use.EXACT
-    )
-    inner = use & (Use.ANY_NAMES | passed_on)
+    inner = use & Use.ANY_NAMES
+    if operator in ("&", "|", *_SHORT_CIRCUIT):
+        inner |= use & Use.NA_IS_FALSE
+    elif operator in _ARITHMETIC:
+        inner |= use & Use.ANY_SHAPE
     # The product of a matrix's one row is the same, whether or not R has made a vector of that.
     is_factor = operator == "%*%" and isinstance(left, Index)
     first, second = context.expression(left, Use.ANY_SHAPE if is_factor else inner), context.expression(right, inner)

@@ -47,7 +47,9 @@ def replaced(context: Context, target: Node, source: Node, value: py.Expr) -> py
         use = Use.NA_IS_FALSE if is_last and value.kind.is_scalar and whole.kind.form == "vector" else Use.EXACT
         lowered.append(indices_of(context, step, use) if isinstance(step, Index) else ([], []))
         if not is_last:
-            if isinstance(step, Index):
+            if (column := column_assigned(step, whole.kind)) is not None and column not in whole.kind.columns:
+                part = replace(base("element", whole.of(UNKNOWN), column), is_fresh=False)  # NULL, if it is new
+            elif isinstance(step, Index):
                 part = taken(whole, step, lowered[-1])
             else:
                 part = context.call(step, known={id(_inner(step)): (_inner(step), whole)})

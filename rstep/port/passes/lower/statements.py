@@ -249,19 +249,21 @@ class Lowering(Context):
         if part.kind.form in (None, "frame", "list"):
             self.scope.share(names_in(node.value) - {name})
         part = part if value is Value.DROPPED else self.named(part, "value")
-        new, variable = replacement.replaced(self, node.target, node.value, part), self.variable(name)
-        own = self._in_cells(node, name, new) if variable and value is Value.DROPPED else None
-        if not own and (own := changed_in_place(self.name_of(name), new, variable is not None and variable.is_fresh)):
-            if not (node.is_global and self.scope.outer):
-                self._share_cells(part)
-                owns_cells = bool(
-                    variable and variable.owns_cells and (part.kind.is_scalar or sharing.owns_cells(part))
-                )
-                self.scope.change(name, new.kind, node, owns_cells)
-        own = own or self._set(node, name, new)
+        new = replacement.replaced(self, node.target, node.value, part)
+        own = self._in_cells(node, name, new) if value is Value.DROPPED else None
+        own = own or self._in_place(node, name, new, part) or self._set(node, name, new)
         if value is Value.PRINTED:
             return [*own, py.Evaluate(output.printed(self, part))]
         return [*own, py.Return(part)] if value is Value.RETURNED else own
+
+    def _in_place(self, node: Assignment, name: str, new: py.Expr, part: py.Expr) -> list[py.Stmt] | None:
+        """Return statements that give the variable's own object a new part, such as a whole column."""
+        variable = self.variable(name) or Variable()
+        own = changed_in_place(self.name_of(name), new, variable.is_fresh)
+        if own and not (node.is_global and self.scope.outer):
+            self._share_cells(part)
+            self.scope.change(name, new.kind, node, variable.owns_cells and not sharing.variables_seen(part))
+        return own
 
     def _in_cells(self, node: Assignment, name: str, new: py.Expr) -> list[py.Stmt] | None:
         """Return statements that write into the variable's arrays, after a copy if another value may see those."""
@@ -326,17 +328,10 @@ class Lowering(Context):
         copies: list[py.Stmt] = []
         for name in sorted(self.copied & ends[0].keys()):
             before, target = self.scope.variables.get(name), self.name_of(name)
-            if (
-                not before
-                or not before.is_sure
-                or (before.owns_cells and before.is_fresh)
-                or not _can_copy(before.kind)
-            ):
+            if not (before and before.is_sure and _can_copy(before.kind)) or (before.owns_cells and before.is_fresh):
                 continue
-            if (
-                all((end.get(name) or Variable(owns_cells=True)).owns_cells for end in ends)
-                and target not in values.walk()
-            ):
+            keeps_it = all((end[name] or Variable()).owns_cells for end in ends if name in end)
+            if keeps_it and target not in values.walk():
                 copies.append(py.Assign(target, py.method(target, "copy")))
                 self.scope.bind(name, before.kind, loop, is_fresh=True, owns_cells=True)
         return copies
