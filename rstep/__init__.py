@@ -156,14 +156,18 @@ if TYPE_CHECKING:
     from rstep.files.expectations import check_columns
     from rstep.files.r_files import load, read_rds
     from rstep.files.readr import read_csv_readr
+    from rstep.files.saving import save_rds
     from rstep.files.text_tables import read_csv, read_csv2, read_delim, read_table
     from rstep.files.writing import write_csv, write_table
+    from rstep.pickles.saved import read_saved
 
 # The modules of names that load on first use. The selectors need scikit-learn, so `import *` leaves them out.
 _LATE = {
     **dict.fromkeys(["BestSubsetSelector", "StepwiseSelector"], "rstep.ecosystem.selectors"),
     **dict.fromkeys(["check_columns"], "rstep.files.expectations"),
     **dict.fromkeys(["load", "read_rds"], "rstep.files.r_files"),
+    "save_rds": "rstep.files.saving",
+    "read_saved": "rstep.pickles.saved",
     **dict.fromkeys(["read_csv_readr"], "rstep.files.readr"),
     **dict.fromkeys(["read_csv", "read_csv2", "read_delim", "read_table"], "rstep.files.text_tables"),
     **dict.fromkeys(["write_csv", "write_table"], "rstep.files.writing"),
@@ -315,6 +319,7 @@ __all__ = [
     "read_delim",
     "read_pickle",
     "read_rds",
+    "read_saved",
     "read_table",
     "refit",
     "reformulate",
@@ -329,6 +334,7 @@ __all__ = [
     "rstudent",
     "runif",
     "sample",
+    "save_rds",
     "selected",
     "set_seed",
     "sigma",

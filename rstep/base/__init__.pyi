@@ -7,6 +7,7 @@ from rstep.base.core.constants import LETTERS as LETTERS, NA as NA, NA_character
 from rstep.base.core.applying import lapply as lapply, sapply as sapply, vapply as vapply, mapply as mapply, replicate as replicate, combn as combn, apply as apply, do_call as do_call, Filter as Filter, Reduce as Reduce
 from rstep.base.core.arrays import array as array, drop as drop, sweep as sweep, max_col as max_col
 from rstep.base.core.binding import data_frame as data_frame, as_data_frame as as_data_frame, expand_grid as expand_grid, cbind as cbind, rbind as rbind
+from rstep.base.core.catching import SimpleError as SimpleError, SimpleWarning as SimpleWarning, catching as catching, conditionMessage as conditionMessage, try_error as try_error
 from rstep.base.core.coercion import as_numeric as as_numeric, as_integer as as_integer, as_character as as_character, as_logical as as_logical, as_vector as as_vector, as_list as as_list, as_matrix as as_matrix, data_matrix as data_matrix
 from rstep.base.core.columnwise import scale as scale, var as var
 from rstep.base.core.combining import c as c, list_ as list_, unlist as unlist, append as append

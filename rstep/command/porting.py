@@ -2,10 +2,7 @@
 
 import argparse
 import ast
-import sys
-import sysconfig
 from collections import Counter
-from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +13,9 @@ from rstep.port.check import check_against_record, check_against_text
 from rstep.port.check_report import opening
 from rstep.port.documents.document import document_of
 from rstep.port.pipeline import translate
+from rstep.port.python.names import is_module
 from rstep.port.python.program import Port
-from rstep.port.python.writing import notebook_text, script_text
+from rstep.port.python.writing import module_text, notebook_text, script_text
 from rstep.verification.record_file import is_record, read_record
 from rstep.verification.run import Record, digest_of
 from rstep.verification.running.python_script import Script
@@ -66,26 +64,20 @@ def _inputs(arguments: argparse.Namespace) -> tuple[Path, Record | str | None]:
         raise RStepError(str(error).replace("encoding=", "--text-encoding ")) from None
 
 
-def _is_module(name: str) -> bool:
-    """Whether Python or an installed library has a module of this name."""
-    libraries = [sysconfig.get_path(place) for place in ("purelib", "platlib")]
-    return name in (*sys.stdlib_module_names, "rstep") or PathFinder.find_spec(name, libraries) is not None
-
-
 def _port(arguments: argparse.Namespace) -> int:
     script, reference = _inputs(arguments)
     source = source_of(script, arguments.encoding)
     if isinstance(reference, Record) and reference.digest != digest_of(source):
         raise RStepError(f"the record is not of {quoted([script])} as it is now: make it again with rstep record")
-    output = arguments.output or script.with_name(f"{script.stem}{'_port' if _is_module(script.stem) else ''}.py")
-    if output.suffix == ".py" and _is_module(output.stem):
+    output = arguments.output or script.with_name(f"{script.stem}{'_port' if is_module(script.stem) else ''}.py")
+    if output.suffix == ".py" and is_module(output.stem):
         raise RStepError(
             f"a file named {quoted([output.name])} would hide Python's own {output.stem}: give -o another name"
         )
     if output.suffix not in (".py", ".ipynb"):
         raise RStepError(f"cannot write a port as {quoted([output])}: name a .py or .ipynb file")
     document, is_notebook = document_of(source, script, arguments.encoding), output.suffix == ".ipynb"
-    port = translate(document.script, Path(), is_notebook)
+    port = translate(document.script, Path(), is_notebook, arguments.encoding, output.stem)
     text = script_text(port, document.prose, script.name)
     _save(port, output, notebook_text(port, document.prose) if is_notebook else text, arguments)
     if not arguments.check:
@@ -107,17 +99,20 @@ def _port(arguments: argparse.Namespace) -> int:
         record = reference or run_r(script, arguments.encoding, goes_on=True, allow_outside=arguments.allow_outside)
         rows = with_r(rows, document.codes, record.statements)
         report = check_against_record(rows, python, record, port.names, arguments.allow_outside)
+    report.faults.extend(_omissions(port))
     print(f"\n{report}")
     return 0 if report.passed else 1
 
 
 def _save(port: Port, output: Path, text: str, arguments: argparse.Namespace) -> None:
     files = {output.with_name(str(data.file)): data.content for data in port.data_sets if data.content}
-    is_kept = arguments.check and not arguments.force and output.suffix == ".py" and output.is_file()
-    if is_kept and output.read_bytes() != text.encode():
-        print(f"{output} is not what a fresh port would be. It is checked as it stands, and --force overwrites it.")
-    else:
-        files = {output: text.encode()} | files
+    texts = {output: text} | {output.with_name(f"{one.name}.py"): module_text(port, one) for one in port.modules}
+    for path, fresh in reversed(texts.items()):
+        is_kept = arguments.check and not arguments.force and path.suffix == ".py" and path.is_file()
+        if is_kept and path.read_bytes() != fresh.encode():
+            print(f"{path} is not what a fresh port would be. It is checked as it stands, and --force overwrites it.")
+        else:
+            files = {path: fresh.encode()} | files
     _write(files, arguments.force)
     if files:
         print(f"Wrote {', '.join(map(str, files))}.")
@@ -141,6 +136,14 @@ def _write(files: dict[Path, bytes], force: bool) -> None:
         raise RStepError(f"cannot write {quoted([error.filename])}: {error.strerror}") from None
 
 
+def _omissions(port: Port) -> list[str]:
+    return [
+        f"Line {one.statement.first_line} of {one.file} is not translated: {opening(one.statement.text)}\n"
+        f"  {one.reason}"
+        for one in port.omissions
+    ]
+
+
 def _summary(port: Port) -> str:
     counts = Counter(one.status for one in port.statements)
     left = [one for one in port.statements if one.status == "left out"]
@@ -150,4 +153,8 @@ def _summary(port: Port) -> str:
     ]
     kept = counts["set-up"] + counts["drawing"]
     totals = f"{counts['translated']} translated, {len(left)} not translated, {kept} kept as comments"
-    return "\n".join([*lines, f"{len(port.statements)} statements: {totals}. --check compares the port with R."])
+    if port.omissions:
+        totals += f", and {len(port.omissions)} not translated in sourced files"
+    return "\n".join(
+        [*lines, *_omissions(port), f"{len(port.statements)} statements: {totals}. --check compares the port with R."]
+    )

@@ -11,6 +11,7 @@ from rstep.language.script_syntax import (
     For,
     Function,
     If,
+    Jump,
     Statement,
     Unsupported,
     While,
@@ -38,6 +39,36 @@ class Piped(Call):
     """A call that the script wrote with a pipe."""
 
     written: Node | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Guarded(Call):
+    """A `tryCatch` whose arguments are all blocks: the body, each handler's statements, and any `finally`."""
+
+    names: tuple[str, ...] = ()  # What each handler calls its condition
+
+    @property
+    def blocks(self) -> dict[str | None, Braces]:
+        return {one.name: as_braces(one.value) for one in self.arguments if one.value}
+
+    @property
+    def body(self) -> Braces:
+        return self.blocks[None]
+
+    @property
+    def final(self) -> Braces | None:
+        return self.blocks.get("finally")
+
+    @property
+    def handlers(self) -> list[tuple[str, str, Braces]]:
+        """The class that each catches, its name for the condition, and its statements."""
+        given = zip(self.arguments[1:], self.names, strict=False)
+        return [(str(one.name), name, self.blocks[one.name]) for one, name in given]
+
+    def with_ends(self, changed: Callable[[Node], Node]) -> "Guarded":
+        """Return the block with a change to each statement that may give its value."""
+        blocks = {name: one if name == "finally" else with_last(one, changed) for name, one in self.blocks.items()}
+        return replace(self, arguments=tuple(Argument(block, name) for name, block in blocks.items()))
 
 
 def mapped(node: Node, change: Callable[[Node], Node]) -> Node:
@@ -166,7 +197,7 @@ def is_formula(node: Node) -> bool:
 def is_expression(node: Node) -> bool:
     """Whether Python can write it without statements."""
     for part in outside_functions(node):
-        if isinstance(part, Assignment | For | While) or (isinstance(part, If) and part.otherwise is None):
+        if isinstance(part, Assignment | For | While | Guarded) or (isinstance(part, If) and part.otherwise is None):
             return False
         if isinstance(part, Braces) and (len(part.statements) != 1 or part.statements[0].comments):
             return False
@@ -230,9 +261,19 @@ def as_braces(node: Node) -> Braces:
 def with_last(node: Node, changed: Callable[[Node], Node]) -> Node:
     """With a change to each statement that may give the value."""
     match node:
+        case Guarded(final=None):
+            return node.with_ends(changed)
+        case Jump():
+            return node
         case If(condition, then, otherwise):
             branches = (then, otherwise or Constant(None, "NULL"))
             return If(condition, *(as_braces(with_last(branch, changed)) for branch in branches))
         case Braces((*earlier, last)):
             return replace(node, statements=(*earlier, replace(last, node=with_last(last.node, changed))))
     return node if getattr(node, "function", "") in ("stop", "return") else changed(node)
+
+
+def leaves(body: Braces | None) -> bool:
+    """Return whether what follows the block is never reached from it."""
+    last = body.statements[-1].node if body and body.statements else None
+    return isinstance(last, Jump) or getattr(last, "function", "") in ("stop", "return")

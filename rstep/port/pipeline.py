@@ -1,41 +1,51 @@
-"""The passes, in order: desugar, mark doubles, outline, lower with idioms, and print."""
+"""The passes, in order: follow `source`, desugar, mark doubles, outline, lower with idioms, and print."""
 
 from dataclasses import replace
 from pathlib import Path
 
 from rstep.errors import RStepError
 from rstep.language.script_syntax import Braces, Statement, Unsupported
+from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.assumptions import Trust
 from rstep.port.data_sets import DataSets
+from rstep.port.modules import Modules
 from rstep.port.packages import known_packages
 from rstep.port.passes import doubles
 from rstep.port.passes.desugar import desugared
+from rstep.port.passes.handlers import Handlers
 from rstep.port.passes.lower.parameters import Parameters
 from rstep.port.passes.lower.script import Lowered, ScriptLowering
+from rstep.port.passes.lower.statements import Value
 from rstep.port.passes.outline import Outline
 from rstep.port.passes.resolve import SearchPath
 from rstep.port.python.printer import Printer
-from rstep.port.python.program import Port, Ported
+from rstep.port.python.program import Port, Ported, PortedFile
+from rstep.port.sourcing import Sourcing, Whole
 
 MOST_STATEMENTS = 5000
 _MOST_REREADINGS = 2
 _FIGURES = {py.Imported("plt", "figure"), py.Imported("rstep", "plot")}
 
 
-def translate(script: Braces, folder: Path, is_notebook: bool = False) -> Port:
-    """Return the port of a script, whose relative paths start at `folder`."""
+def translate(script: Braces, folder: Path, is_notebook: bool = False, encoding: str = "utf-8", name: str = "") -> Port:
+    """Return the port of a script, whose relative paths start at `folder`. No module will have the port's `name`."""
     if len(script.statements) > MOST_STATEMENTS:
         raise RStepError(f"the script has more than {MOST_STATEMENTS:,} statements: split it")
+    whole = Sourcing(folder, encoding, MOST_STATEMENTS).followed(script)
+    own, script = script, replace(script, statements=tuple(whole.statements))
     growing, packages = doubles.growing(script), known_packages()
-    plain = replace(script, statements=tuple(_prepared(statement, growing) for statement in script.statements))
+    handlers = Handlers(script)
+    plain = replace(
+        script, statements=tuple(_prepared(statement, growing, handlers) for statement in script.statements)
+    )
     outline = Outline(plain)
     names, others = outline.possible_data()
     data_sets = DataSets(folder, names, others.union(SearchPath(packages).with_attached(outline.packages)))
 
     def lower(parameters: Parameters) -> tuple[ScriptLowering, list[Lowered]]:
         lowering = ScriptLowering(outline, packages, data_sets, parameters, is_notebook)
-        return lowering, [lowering.top_level(place, statement) for place, statement in enumerate(plain.statements)]
+        return lowering, _lowered(lowering, plain, whole)
 
     def plainest(trust: Trust) -> tuple[ScriptLowering, list[Lowered]]:
         data_sets.trust = trust
@@ -53,20 +63,40 @@ def translate(script: Braces, folder: Path, is_notebook: bool = False) -> Port:
     if data_sets.has_checks:  # The port checks no more of its files than it takes to be this plain.
         lesser = (plainest(trust) for trust in Trust if trust < Trust.ALL)
         best = next((other for other in lesser if other[1] == best[1]), best)
-    return _printed(script, *best)
+    modules = Modules(whole, outline.nodes, best[1], best[0].names)
+    # A notebook's cell may be run again, and an import would then do nothing.
+    return _printed(own, best[0], modules.of_script(None if is_notebook else {name.lower()}), modules)
 
 
-def _prepared(statement: Statement, growing: set[str]) -> Statement:
+def _lowered(lowering: ScriptLowering, script: Braces, whole: Whole) -> list[Lowered]:
+    found, sourced_until, skipped_until = list[Lowered](), 0, 0
+    for place, statement in enumerate(script.statements):
+        if place < skipped_until:
+            found.append(Lowered("left out", []))
+            continue
+        is_sourced = place < sourced_until
+        if is_sourced:  # Another script may call its functions in other ways.
+            lowering.parameters.unseen_calls |= analysis.assigned(statement.node)
+        value = Value.DROPPED if is_sourced else Value.PRINTED
+        found.append(lowering.top_level(place, statement, whole.lines[place], value))
+        if file := whole.files.get(place):
+            sourced_until = max(sourced_until, file.stop)
+            skipped_until = file.stop if found[-1].status == "left out" else 0
+    return found
+
+
+def _prepared(statement: Statement, growing: set[str], handlers: Handlers) -> Statement:
     try:
-        return replace(statement, node=doubles.with_floats(desugared(statement.node), growing))
+        return replace(statement, node=doubles.with_floats(handlers.in_place(desugared(statement.node)), growing))
     except RecursionError:
         return replace(statement, node=Unsupported("it is too deeply nested", (statement.node,)))
 
 
-def _printed(script: Braces, lowering: ScriptLowering, lowered: list[Lowered]) -> Port:
+def _printed(script: Braces, lowering: ScriptLowering, lowered: list[Lowered], modules: Modules) -> Port:
     names, data_sets = lowering.names, lowering.data_sets
     printer = Printer(names)
-    leaves = {p for one in lowered for own in one.block for p in own.walk() if isinstance(p, py.Imported | py.Literal)}
+    blocks = [*(one.block for one in lowered), *(module.block for module in modules.made)]
+    leaves = {p for block in blocks for own in block for p in own.walk() if isinstance(p, py.Imported | py.Literal)}
     closing: list[py.Stmt] = [*map(py.Comment, script.comments)]
     if not lowering.is_notebook and leaves & _FIGURES:
         closing += [py.Comment(""), py.Evaluate(py.call(py.Imported("plt", "show")))]
@@ -75,8 +105,19 @@ def _printed(script: Braces, lowering: ScriptLowering, lowered: list[Lowered]) -
         for statement, one in zip(script.statements, lowered, strict=True)
     ]
     last_lines = printer.lines(closing)
+    written = [PortedFile(one.name, one.source, printer.lines(one.block)) for one in modules.made]
     files = {
         data.file: data for data in data_sets.found.values() if data and data.file and py.Literal(data.file) in leaves
     }
     absent, lacking = list(data_sets.absent), list(lowering.folders.lacking)
-    return Port(ported, names.imports(), last_lines, list(files.values()), absent, names.in_python, lacking)
+    return Port(
+        ported,
+        names.imports(),
+        last_lines,
+        list(files.values()),
+        absent,
+        names.in_python,
+        lacking,
+        written,
+        modules.omissions,
+    )

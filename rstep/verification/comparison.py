@@ -170,6 +170,11 @@ def _compare_files(comparison: Comparison, run: PythonRun, steps: Sequence[Step]
         place = max((i for i, output in enumerate(run.outputs) if name in output.writes), default=None)
         output = None if place is None else run.outputs[place]
         finding = finding or next((findings[step.r[-1]] for step in steps if step.r and place in step.python), None)
+        if name.endswith(".pickle") and name not in theirs and name.removesuffix(".pickle") in theirs:
+            continue  # `save_rds` wrote it for R's file.
+        if finding and name not in run.files and f"{name}.pickle" in run.files:
+            finding.passed_over.append(f"‘{name}’ (the port saves a pickle instead)")
+            continue
         if partial and name not in run.files:
             comparison.skipped.append(f"the file ‘{name}’")
             continue

@@ -73,7 +73,7 @@ def test_a_folder_of_another_machine_stays_a_comment(folder, run):
         "setwd('C:/out')\nwrite.csv(mtcars, 'd.csv')\nsetwd('C:/raw')\nread.csv('d.csv')",
         "setwd('C:/one')\nd <- read.csv('d.csv')\nsetwd('C:/two')\nread.csv('d.csv')",
         "d <- read.csv('d.csv')\nfor (i in 1:2) { setwd('C:/out'); write.csv(d, 'd.csv') }",
-        "old <- setwd('wave2')\nwrite.csv(mtcars, 'd.csv')",
+        "old <- setwd(mystery())\nwrite.csv(mtcars, 'd.csv')",
         "setwd('absent')\nsetwd('..')\nwrite.csv(mtcars, 'd.csv')",
     ],
 )

@@ -45,7 +45,7 @@ def left_out(text):
         ("f <- function(x) if (x) 1\nf(TRUE)", [2]),
         ("filter(mtcars, mpg > 1)", [1]),
         ("library(dplyr)\nlibrary(MASS)\nselect(mtcars, mpg)\ndplyr::select(mtcars, mpg)", [3]),
-        ("mean(1:3, nonsense = 1)\nnames(aov(mpg ~ wt, mtcars))\nlm(mpg ~ wt, mtcars)$qr", [1, 2, 3]),
+        ("sd(1:3, nonsense = 1)\nnames(aov(mpg ~ wt, mtcars))\nlm(mpg ~ wt, mtcars)$qr", [1, 2, 3]),
         ("length(summary(lm(mpg ~ wt, mtcars)))\nas.character(lm(mpg ~ wt, mtcars)$call)", [1, 2]),
         ("vif(mtcars)\ndeparse(1:3)\narray(0, c(2, 2, 2))", [1, 2, 3]),
         ("within(mtcars, {a <- 1; a <- 2})\nwithin(mtcars, {a <- 1; a[a > 0] <- 2})", [1, 2]),
@@ -60,7 +60,7 @@ def left_out(text):
         ("set.seed(1)\nRNGversion('3.5.0')\nsample(3)\nset.seed(1)\nsample(3)\nRNGversion(v)\n1", [3, 6, 7]),
         ("x <- as.matrix(mtcars[2:5])\ng <- glmnet(x, x[, 1])\nx <- 2 * x\ncoef(g, 1, TRUE, x = x, y = x[, 1])", [4]),
         (
-            "attr(mtcars, 'names')\nI('a')\nwith(mtcars, table(am, vs, cyl))\nleaps::regsubsets(mpg ~ ., mtcars)$nvmax",
+            "attr(1:3, 'tsp')\nI('a')\nwith(mtcars, table(am, vs, cyl))\nleaps::regsubsets(mpg ~ ., mtcars)$nvmax",
             [1, 2, 3, 4],
         ),
         ("f <- function(x = 1) missing(x)\ng <- list(h = cat)\ng$h(1)\nwith(mtcars, {a <- 1; return(a)})", [1, 3, 4]),

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from rstep.base.core import catching
 from rstep.base.core.columnwise import ScaledMatrix
 from rstep.base.core.containers import form, untupled, words
 from rstep.base.core.naming import untabled
@@ -91,7 +92,7 @@ def inherits(x: Any, what: Any) -> bool:
         >>> R.print(R.inherits(mtcars, "data.frame"))
         [1] TRUE
     """
-    if not _classes(x):
+    if not _classes(x) and not catching.CLASSES.issuperset(words(what)):
         raise DataError(f"rstep does not know R's class for a {type(x).__name__}")
     return not set(words(what)).isdisjoint(_classes(x))
 

@@ -10,10 +10,11 @@ import numpy as np
 
 from rstep import settings
 from rstep.arguments import flag, whole_number
+from rstep.base.core.catching import ScriptWarning, SimpleError, SimpleWarning
 from rstep.base.core.dots import in_order
 from rstep.base.registry import helper, r_function
 from rstep.console import encodable, printable
-from rstep.errors import DataError, DataWarning, RStepError, warn
+from rstep.errors import DataError, RStepError, warn
 from rstep.number_format import format_number, round_decimals
 from rstep.printing import layout
 from rstep.printing.blocks import Block
@@ -160,9 +161,11 @@ def stop(*values: Any, call_: bool = True) -> None:
     Examples:
         >>> R.stop("only ", 2, " rows")
         Traceback (most recent call last):
-        rstep.errors.RStepError: only 2 rows
+        rstep.base.core.catching.SimpleError: only 2 rows
     """
-    raise RStepError(_joined(values))
+    if len(values) == 1 and isinstance(values[0], SimpleError):
+        raise values[0]
+    raise SimpleError(_joined(values))
 
 
 @r_function(invisible=True)
@@ -174,9 +177,12 @@ def warning(*values: Any, call_: bool = True) -> None:
         >>> with warnings.catch_warnings(action="error"):
         ...     R.warning("only ", 2, " rows")
         Traceback (most recent call last):
-        rstep.errors.DataWarning: only 2 rows
+        rstep.base.core.catching.ScriptWarning: only 2 rows
     """
-    warn(_joined(values), DataWarning)
+    warn(
+        values[0].message if len(values) == 1 and isinstance(values[0], SimpleWarning) else _joined(values),
+        ScriptWarning,
+    )
 
 
 @r_function(invisible=True)
@@ -189,4 +195,4 @@ def stopifnot(*values: Any, **named: Any) -> None:
     for place, (name, value) in enumerate(in_order(values, named), 1):
         found = atomic(value).values
         if len(found) and not (isinstance(found, Numbers) and found.kind == "logical" and (found.values == 1).all()):
-            raise RStepError(name or f"condition {place} is not all TRUE")
+            raise SimpleError(name or f"condition {place} is not all TRUE", is_exact=bool(name))

@@ -16,6 +16,7 @@ class Folders:
     has_moved: bool = False
     lost_at: int | None = None  # The line of a move that the port does not follow
     lacking: dict[int, bool] = field(default_factory=dict)  # Such a `setwd`'s line, and whether its path is relative
+    saved: dict[Path | None, bool] = field(default_factory=dict)  # By `saveRDS`, and whether perhaps only as a pickle
     _used: dict[Path | None, int] = field(default_factory=dict)  # How many of those came before each file's first use
 
     def full(self, path: str) -> Path | None:

@@ -89,6 +89,13 @@ class Outline:
         ]
         return {text for setting in settings for text in _strings(setting)}
 
+    @cached_property
+    def attributes(self) -> set[str]:
+        """Those that the script sets. An empty name stands for any."""
+        targets = [part for one in self._parts if isinstance(one, Assignment) for part in walk(one.target)]
+        calls = [part for part in targets if isinstance(part, Call) and part.function in ("attr", "attributes")]
+        return {str(getattr(call.arguments[-1].value, "value", "")) for call in calls if call.arguments}
+
     def possible_data(self) -> tuple[set[str], set[str]]:
         """Return the names that may be data sets, and the packages other than the loaded ones that may have them."""
         qualified = [part for part in self._parts if isinstance(part, Qualified)]

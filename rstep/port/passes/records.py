@@ -15,6 +15,7 @@ from rstep.port.kinds import UNKNOWN, Kind, Use
 from rstep.port.passes import infer
 
 _Rule = TypeVar("_Rule", bound=Callable[..., Any])
+DATA = (None, "scalar", "vector", "array", "frame")  # The forms of what is no model
 _MODULES = {"rstep": "rstep", "R": "rstep.base", "dplyr": "rstep.base.dplyr"}
 
 
@@ -32,6 +33,15 @@ class Effect(Flag):
     SETS_ANY = auto()  # Afterwards any variable may be another.
     SESSION = auto()  # And after this, any result.
     UNKNOWN = auto()  # It has no record, so it may print, plot, write and take random numbers.
+
+
+@dataclass(frozen=True)
+class IdleDots:
+    """R's function does nothing with an argument unless its name is the start of one of `parameters`."""
+
+    parameters: str
+    classes: tuple[str | None, ...]  # The results or forms of the first argument for which that holds
+    are_evaluated: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,6 +69,7 @@ class Record:
     labels: bool = False  # It names values after the variables that hold them.
     is_lazy: bool = False  # It may leave any but its first unevaluated.
     ignores: tuple[str, ...] = ()  # Those that R passes over without a word
+    idle_dots: IdleDots | None = None
 
     # What it needs beyond one call of `python`
     as_value: py.Expr | None = None  # What is passed to another function, if not `python`
@@ -123,6 +134,11 @@ class Package:
         for name in names.split():
             known = self.records.get(name) or from_registry(f"{self.name}::{name}") or from_registry(name)
             self.records[name] = replace(known or Record(), **traits)
+
+    def ignores_others(self, classes: tuple[str | None, ...], are_evaluated: bool = False, **functions: str) -> None:
+        """Give each function's parameters in R, where it ignores any other name. An underscore stands for a dot."""
+        for name, parameters in functions.items():
+            self.describe(name.replace("_", "."), idle_dots=IdleDots(parameters, classes, are_evaluated))
 
     def hides(self, names: str) -> None:
         """Add functions that rstep lacks, and that have the names of other packages' functions."""

@@ -14,6 +14,11 @@ _QUIETLY = ("suppressPackageStartupMessages", "suppressMessages", "suppressWarni
 
 def is_set_up(resolver: Resolver, node: Node) -> bool:
     match node:
+        case analysis.Guarded():
+            others = [
+                block for name, block in node.blocks.items() if name and "try-error" not in analysis.called(block)
+            ]
+            return all(is_set_up(resolver, block) for block in (node.body, *others))
         case Call(name, arguments) if name in _QUIETLY:
             return bool(arguments) and arguments[0].value is not None and is_set_up(resolver, arguments[0].value)
         case Call() if record := resolver.record_of(node):

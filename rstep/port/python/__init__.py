@@ -45,21 +45,24 @@ from rstep.port.python.statements import (
     Def,
     Delete,
     Evaluate,
+    Except,
     For,
     Global,
     If,
+    Import,
     Jump,
     Quoted,
     Return,
     Stmt,
     Try,
     While,
+    With,
 )  # fmt: skip
 
 __all__ = [
     "EMPTY", "NONE", "Assign", "Attribute", "Block", "Call", "Checked", "Comment", "Comprehension", "Conditional",
-    "Def", "Delete", "Dict", "Evaluate", "Expr", "For", "Formatted", "Global", "If", "Imported", "Jump", "Keyword",
-    "Lambda", "List", "Literal", "Name", "Operation", "Prefix", "Quoted", "Return", "Slice", "Starred", "Stmt",
-    "Subscript", "Try", "Tuple", "Value", "Walrus", "While", "as_expr", "builtin", "call", "column", "identity_of",
-    "method", "numpy", "operation", "plainly", "string", "subscript", "whole_number",
+    "Def", "Delete", "Dict", "Evaluate", "Except", "Expr", "For", "Formatted", "Global", "If", "Import", "Imported",
+    "Jump", "Keyword", "Lambda", "List", "Literal", "Name", "Operation", "Prefix", "Quoted", "Return", "Slice",
+    "Starred", "Stmt", "Subscript", "Try", "Tuple", "Value", "Walrus", "While", "With", "as_expr", "builtin", "call",
+    "column", "identity_of", "method", "numpy", "operation", "plainly", "string", "subscript", "whole_number",
 ]  # fmt: skip

@@ -1,7 +1,10 @@
 """The port's names: the script's own in Python's spelling, and those that it imports."""
 
+import sys
+import sysconfig
 import unicodedata
 from collections.abc import Iterable
+from importlib.machinery import PathFinder
 
 from rstep.language.names import python_name
 from rstep.port.refusal import Untranslatable
@@ -19,6 +22,12 @@ MODULES = {
     "builtins": "import builtins",
 }
 _BY_OWN_NAME = ("rstep", "pathlib", "builtins")  # What these hold needs no prefix, unless a variable hides it.
+
+
+def is_module(name: str) -> bool:
+    """Return whether Python or an installed library has a module of this name."""
+    libraries = [sysconfig.get_path(place) for place in ("purelib", "platlib")]
+    return name in (*sys.stdlib_module_names, "rstep") or PathFinder.find_spec(name, libraries) is not None
 
 
 def spelled(name: str) -> str:

@@ -106,8 +106,15 @@ class Printer:
                     f"{one.name}={text(one.value)}" if isinstance(one, e.Keyword) else text(one) for one in parameters
                 )
                 return self._block(f"def {name}({', '.join(listed)})", body)
-            case s.Try(body, caught, name, handler):
-                return self._block("try", body) + self._block(f"except {text(caught)} as {name}", handler)
+            case s.Try(body, handlers, final):
+                lines = self._block("try", body)
+                for one in handlers:
+                    lines += self._block(f"except {text(one.caught)}{f' as {one.name}' if one.name else ''}", one.body)
+                return lines if final is None else lines + self._block("finally", final)
+            case s.With(manager, body):
+                return self._block(f"with {text(manager)}", body)
+            case s.Import(module, names):  # Only a formula may read a name, and ruff would then remove it.
+                return ["# isort: split", f"from {module} import {', '.join(names)}  # noqa: F401"]
         raise AssertionError(f"no way to print {node}")
 
     def _branches(self, word: str, node: s.If) -> list[str]:

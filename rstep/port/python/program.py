@@ -17,6 +17,24 @@ class Ported:
     reason: str = ""
 
 
+@dataclass(frozen=True)
+class PortedFile:
+    """A sourced file that has become a module."""
+
+    name: str
+    source: str
+    lines: list[str]
+
+
+@dataclass(frozen=True)
+class Omission:
+    """A statement of a sourced file that is left out."""
+
+    file: str
+    statement: Statement
+    reason: str
+
+
 @dataclass
 class Port:
     statements: list[Ported]
@@ -26,3 +44,5 @@ class Port:
     absent_files: list[str] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)  # Python's for each of the script's variables
     lacking_folders: list[int] = field(default_factory=list)  # The lines of each `setwd` that stays a comment
+    modules: list[PortedFile] = field(default_factory=list)
+    omissions: list[Omission] = field(default_factory=list)

@@ -86,8 +86,28 @@ class Def(Stmt):
 
 
 @dataclass(frozen=True)
+class Except(Stmt):
+    caught: Expr
+    name: str  # It may be empty.
+    body: Block
+
+
+@dataclass(frozen=True)
 class Try(Stmt):
     body: Block
-    caught: Expr
-    name: str
-    handler: Block
+    handlers: tuple[Except, ...]
+    final: Block | None = None
+
+
+@dataclass(frozen=True)
+class With(Stmt):
+    manager: Expr
+    body: Block
+
+
+@dataclass(frozen=True)
+class Import(Stmt):
+    """Of a sourced file's module. It stays in its place among the statements."""
+
+    module: str
+    names: tuple[str, ...]

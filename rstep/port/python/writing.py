@@ -9,11 +9,12 @@ from ruff.__main__ import find_ruff_bin
 
 from rstep.errors import RStepError
 from rstep.port.python.printer import as_comments
-from rstep.port.python.program import Port, Ported
+from rstep.port.python.program import Port, Ported, PortedFile
 
-# What ruff finds in the script's own shape, which the port keeps: a variable that only a formula reads, a function
-# that is defined again, a name such as l, or a function in a loop, which in R also sees the variables as they change
-_SCRIPTS_OWN = ("F841", "F811", "E741", "E743", "B002", "B007", "B020", "B023")
+# What ruff finds in the script's own shape, which the port keeps: a late `source`, a variable that only a formula
+# reads, a function that is defined again, a name such as l, or a function in a loop, which in R also sees the
+# variables as they change
+_SCRIPTS_OWN = ("E402", "F401", "F841", "F811", "E741", "E743", "B002", "B007", "B020", "B023")
 # And its advice on how to write the script's conditions, returns and assignments more briefly
 _STYLE = ("SIM", "PLR", "RET", "PLW0127", "FURB", "PERF")
 _BREAK = "# rstep: a cell ends here"
@@ -53,8 +54,16 @@ def _parts(port: Port, prose: dict[int, str]) -> list[str | Ported]:
     return [part for _, part in sorted(placed, key=lambda pair: pair[0])]
 
 
+def _header(port: Port, source: str) -> list[str]:
+    return [f'"""{repr(f"Ported from {source} by rstep.")[1:-1].replace(chr(34), chr(39))}"""', "", *port.imports, ""]
+
+
+def module_text(port: Port, module: PortedFile) -> str:
+    return _formatted([*_header(port, module.source), *module.lines])
+
+
 def script_text(port: Port, prose: dict[int, str], source: str) -> str:
-    lines = [f'"""{repr(f"Ported from {source} by rstep.")[1:-1].replace(chr(34), chr(39))}"""', "", *port.imports, ""]
+    lines = _header(port, source)
     for part in _parts(port, prose):
         lines += ["", *as_comments(part)] if isinstance(part, str) else part.lines
     return _formatted([*lines, *port.closing])

@@ -13,6 +13,7 @@ from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect, Package, Record
+from rstep.port.passes.sourced import Sourced
 from rstep.port.refusal import Untranslatable
 
 here = Package("here")
@@ -78,6 +79,29 @@ def _move(call: Invocation) -> list[py.Stmt]:
     return [py.Evaluate(py.call(py.Imported("os", "chdir"), _expanded(value)))]
 
 
+@package.rule("setwd")
+def _move_and_tell(call: Invocation) -> py.Expr:
+    """The value is the folder that is left."""
+    context = call.context
+    if _lacking_folder(context, call.node) is not None:
+        raise Untranslatable("it keeps the folder from before a move to one that is not here")
+    old = py.Name(context.reserve("old_folder"), kind=_TEXT)
+    context.before([py.Assign(old, _working_folder(call).of(_TEXT)), *_move(call)])
+    return old
+
+
+@package.rule("dir.create")
+def _make_and_tell(call: Invocation) -> py.Expr:
+    """The value is whether the folder is new."""
+    context, path = call.context, _path(call, ("showWarnings", "recursive"))
+    if path.effects:
+        raise Untranslatable("its path has effects, and would be computed twice")
+    is_new = py.Name(context.reserve("is_new"), kind=scalar("logical", True))
+    is_there = py.method(py.Imported("os", "path"), "exists", _expanded(path))
+    context.before([py.Assign(is_new, py.Prefix("not", is_there)), *_make(call)])
+    return is_new
+
+
 @package.rule("getwd", is_set_up=True)
 def _working_folder(call: Invocation) -> py.Expr:
     folders = call.context.folders
@@ -111,6 +135,9 @@ def _make(call: Invocation) -> list[py.Stmt]:
 def _exists(call: Invocation) -> py.Expr:
     path, folders = _path(call), call.context.folders
     folders.check_followed(path.kind.constant)
+    known = folders.full(path.kind.constant) if isinstance(path.kind.constant, str) else None
+    if known and folders.saved.get(known):
+        raise Untranslatable("the port may have saved this as a pickle, under another name")
     test = "isdir" if call.node.function == "dir.exists" else "exists"
     return py.method(py.Imported("os", "path"), test, _expanded(path), kind=scalar("logical", True))
 
@@ -131,6 +158,10 @@ def _is_root(folder: Path) -> bool:
     return False
 
 
+def project_root(start: Path) -> Path:
+    return next(filter(_is_root, (start, *start.parents)), start)
+
+
 @here.rule("here")
 def _in_project(call: Invocation) -> py.Expr:
     """The root is the nearest folder that is marked as a project's, or else the one where the script starts."""
@@ -140,7 +171,7 @@ def _in_project(call: Invocation) -> py.Expr:
         raise Untranslatable("after setwd, the project's root depends on when the package here was loaded")
     if any(argument.name or argument.value is None for argument in call.node.arguments):
         raise Untranslatable("rstep's here takes only the parts of a path")
-    root, parts = next(filter(_is_root, (start, *start.parents)), start), call.values()
+    root, parts = project_root(start), call.values()
     way, rest = Path(os.path.relpath(root, start)).as_posix(), call.joined("/")
     if rest is None:
         full = py.method(py.Imported("os", "path"), "abspath", way)
@@ -148,3 +179,22 @@ def _in_project(call: Invocation) -> py.Expr:
         return base("file_path", full, *parts, kind=_TEXT if is_one else replace(_TEXT, form="vector"))
     known = replace(_TEXT, constant=(root / rest).as_posix())
     return py.method(py.Imported("os", "path"), "abspath", Path(way, rest).as_posix(), kind=known)
+
+
+@package.statement("source", effects=Effect.SETS_ANY | Effect.UNKNOWN)
+def _source(call: Invocation) -> list[py.Stmt]:
+    """The file's statements follow, so this only confirms that it is the file that R would read."""
+    context, node = call.context, call.node
+    if not isinstance(node, Sourced) or node.path is None:
+        raise Untranslatable(getattr(node, "reason", "rstep follows source only as a statement of its own"))
+    path = _path(call).kind.constant
+    context.folders.check_followed(path)
+    if not isinstance(path, str) or context.folders.full(path) != node.path:
+        raise Untranslatable("only running the script would tell which file it sources")
+    context.use_file(path)
+    return [py.Quoted(context.source)]
+
+
+@package.rule("source")
+def _nested_source(call: Invocation) -> py.Expr:
+    raise Untranslatable("rstep follows source only as a statement of its own, outside any block or function")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rstep.base import registry
 from rstep.language.script_syntax import Function
-from rstep.language.syntax import Argument, Call, Chain, Constant, Index, Name, Node
+from rstep.language.syntax import Argument, Call, Chain, Constant, Name, Node
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
@@ -25,7 +25,6 @@ package.records = {name: record for name in registry.by_r_name() if (record := f
 package.add("summary", lambda kinds, _: _summary(infer.first(kinds).result), rule=models.generic)
 package.add("labels", infer.PRINTED)
 package.add("all.vars", infer.TEXT)
-package.add("readRDS=read_rds", rule=models.read)
 package.add(
     "sample sample.int=sample",
     lambda kinds, _: Kind("vector", kinds[0].mode) if infer.first(kinds).is_atomic else UNKNOWN,
@@ -39,12 +38,13 @@ package.describe("print cat message warning writeLines str kable", effects=Effec
 package.describe("print", ignores=("showEnv",))
 package.describe("stop stopifnot", effects=Effect.STOPS)
 package.describe("jitter", effects=Effect.RANDOM)
-package.describe("save saveRDS", effects=Effect.WRITES)
-package.describe("source assign eval evalq list2env sys.source", effects=Effect.SETS_ANY | Effect.UNKNOWN)
+package.describe("save", effects=Effect.WRITES)
+package.describe("assign eval evalq list2env sys.source", effects=Effect.SETS_ANY | Effect.UNKNOWN)
 package.describe("Sys.setlocale sink quit q", effects=Effect.SESSION)
 package.describe("library require requireNamespace gc Sys.setenv Sys.sleep", is_set_up=True)
 package.describe("expression bquote", is_for_plots=True)
 package.describe("svd qr aperm Sys.time Sys.Date nchar attributes exists ls return quote substitute")
+package.add("try-error=try_error", module="R")
 package.describe("try tryCatch switch on.exit", is_lazy=True)
 
 
@@ -177,16 +177,6 @@ def _is_element(node: Call) -> Node | None:
     match node.arguments:
         case (Argument(value, None), Argument(table, None)) if value and table:
             return Chain((value, table), ("%in%",))
-    return None
-
-
-@package.rewrite("attr")
-def _attribute(node: Call) -> Node | None:
-    match node.arguments:
-        case (Argument(terms, None), Argument(Constant("term.labels"), None)):
-            return call_of("as.character", call_of("labels", call_of("terms", terms)))
-        case (Argument(Call("logLik") as likelihood, None), Argument(Constant("df"), None)):
-            return Index(likelihood, "$", node.arguments[1:])
     return None
 
 

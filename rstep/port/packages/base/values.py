@@ -156,13 +156,6 @@ def _array(call: Invocation) -> py.Expr:
     return call.emit()
 
 
-@package.rule("attr")
-def _attribute(call: Invocation) -> py.Expr:
-    if getattr(call.argument("which"), "value", None) not in ("scaled:center", "scaled:scale", "assign"):
-        raise Untranslatable("rstep does not keep this attribute")
-    return call.emit()
-
-
 @package.rule("unclass")
 def _unclassed(call: Invocation) -> py.Expr:
     """A factor's codes keep its levels as an attribute."""

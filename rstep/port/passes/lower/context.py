@@ -55,6 +55,8 @@ class Context(Resolver, ABC):
         self.in_lambda = False  # Where no statement can be put before the expression
         self.piped: py.Expr | None = None  # What a dot stands for within the verb in hand
         self.copied: set[str] = set()  # The variables that have been copied, so that their cells can be set
+        self.notes: dict[str, None] = {}  # Comments for the top-level statement in hand
+        self._holders: dict[int, tuple[Node, str]] = {}
         self.has_figure = False  # That later lines can be added to
 
     @abstractmethod
@@ -70,6 +72,25 @@ class Context(Resolver, ABC):
 
     @abstractmethod
     def function_named(self, name: str) -> py.Expr: ...
+
+    @abstractmethod
+    def ahead(self, node: Node) -> None:
+        """Lower a statement, and put it before the one in hand."""
+
+    def before(self, statements: list[py.Stmt]) -> None:
+        """Put statements that a part of an expression stands for before the whole."""
+        if self.in_lambda or self.masks:
+            raise Untranslatable("it needs a statement of its own, within an expression that may run later or never")
+        if self.pending_effects:
+            raise Untranslatable("a part of it would have to be computed ahead of another that has effects")
+        self.prelude += statements
+
+    def new_variable(self, wanted: str, node: Node) -> str:
+        """Return a variable that the script lacks, which is the same each time that this node is lowered."""
+        if id(node) not in self._holders:
+            self._holders[id(node)] = node, (name := self.names.new(wanted))
+            self.names.of(name)
+        return self._holders[id(node)][1]
 
     def name_of(self, name: str) -> py.Name:
         return py.Name(self.names.of(name))

@@ -9,8 +9,9 @@ from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Use, either, number, scalar
 from rstep.port.passes.doubles import Float
-from rstep.port.passes.lower import formulas, indexing, operators, own_calls
+from rstep.port.passes.lower import catching, formulas, indexing, operators, own_calls
 from rstep.port.passes.lower.context import Context, Known
+from rstep.port.passes.lower.ignored import without_ignored
 from rstep.port.passes.lower.invocation import Invocation, lacking
 from rstep.port.passes.records import Effect, Record
 from rstep.port.passes.scope import Scope, new_variable
@@ -48,6 +49,10 @@ def lowered(context: Context, node: Node, use: Use) -> py.Expr:
             return operators.binary(context, *analysis.last_step(node), use)
         case Index():
             return indexing.indexed(context, node, use)
+        case analysis.Guarded():
+            block, holder = catching.holding_value(context, node)
+            context.ahead(block)
+            return context.expression(holder)
         case Call():
             return called(context, node, use, {})
         case Application(function, arguments):
@@ -179,7 +184,7 @@ def called(context: Context, node: Call, use: Use, known: Known) -> py.Expr:
         _rely_on(context, name)
     if record.rewrite and (same := record.rewrite(node)):
         return context.expression(same, use)
-    call = Invocation(context, node, record, use, known)
+    call = without_ignored(Invocation(context, node, record, use, known))
     if record.python and (found := own_calls.method_call(call)):
         return found
     if (methods := context.path.methods(name)) and (method := methods.get(call.first_kind.result or "")):

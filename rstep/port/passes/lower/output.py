@@ -23,6 +23,8 @@ def is_visible(context: Context, node: Node, seen: tuple[Function, ...] = ()) ->
     match node:
         case Assignment() | For() | While():
             return False
+        case analysis.Guarded():
+            return _agreed(context, [block for name, block in node.blocks.items() if name != "finally"], seen)
         case Application(computed):
             callee = analysis.bare(computed)
             return is_visible(context, callee.body, seen) if isinstance(callee, Function) else None

@@ -1,6 +1,7 @@
 """The top-level statements. One that cannot be translated is left out, with all that rests on it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from rstep.language.script_syntax import Assignment, Function, Statement
 from rstep.language.syntax import Call, Node
@@ -16,6 +17,7 @@ from rstep.port.passes.lower.statements import Lowering, Value, with_remark
 from rstep.port.passes.outline import packages_loaded
 from rstep.port.passes.records import Effect
 from rstep.port.passes.resolve import redefines_syntax
+from rstep.port.passes.scope import Variable
 from rstep.port.python.program import Status
 from rstep.port.refusal import Untranslatable
 
@@ -30,20 +32,32 @@ class Lowered:
 class ScriptLowering(Lowering):
     _all_lost_at: int | None = None
 
-    def top_level(self, place: int, statement: Statement) -> Lowered:
-        self.place, self.line, self.source = place, statement.first_line, statement.text
+    @cached_property
+    def _to_lose(self) -> dict[Effect, set[str]]:
+        """For each effect that loses variables, those that have been set since it last did. That keeps it linear."""
+        return {Effect.ASSIGNS: set(self.outline.changed_by_functions), Effect.SETS_ANY: set()}
+
+    def top_level(self, place: int, statement: Statement, line: int, value: Value) -> Lowered:
+        """`line` is that of the script itself, which for a statement of a sourced file is the call's."""
+        self.place, self.line, self.source = place, line, statement.text
         self.loading, self.reserved, mark, reason = {}, [], self.scope.mark(), ""
+        self.notes = {}
         try:
-            status, block = self._lowered(statement)
+            status, block = self._lowered(statement, value)
         except (Untranslatable, RecursionError) as error:
             reason = str(error) if isinstance(error, Untranslatable) else "it is too deeply nested"
             status, block = "left out", [py.Quoted(f"NOT TRANSLATED: {reason}\n{statement.text}")]
             self.scope.undo(mark)
             self._unload()
             self._lose_effects(statement.node)
+        for names in self._to_lose.values():
+            names.update(
+                self.loading, (n for n, v in self.scope.changes_since(mark).items() if v != Variable(lost_at=self.line))
+            )
         above = [c for c in statement.comments if status == "translated" or not c or c not in statement.text]
         block = with_remark([*self.loading.values(), *block], statement.remark)
-        return Lowered(status, [*map(py.Comment, above), *block], reason)
+        notes = map(py.Quoted, self.notes if status == "translated" else ())
+        return Lowered(status, [*map(py.Comment, above), *notes, *block], reason)
 
     def _unload(self) -> None:
         for name in self.loading:
@@ -51,7 +65,7 @@ class ScriptLowering(Lowering):
         self.names.release(self.reserved)
         self.loading = {}
 
-    def _lowered(self, statement: Statement) -> tuple[Status, list[py.Stmt]]:
+    def _lowered(self, statement: Statement, value: Value) -> tuple[Status, list[py.Stmt]]:
         node, quoted = statement.node, py.Quoted(statement.text)
         record = self.record_of(node) if isinstance(node, Call) else None
         if roles.is_set_up(self, node):
@@ -76,10 +90,12 @@ class ScriptLowering(Lowering):
             with self.own_prelude() as prelude:
                 block = record.statement(Invocation(self, node, record))
             return "translated", prelude + block
-        block = self.statements(node, Value.PRINTED)
+        block = self.statements(node, value)
         if statement.may_fail and block:
             message = base("message", "Error: ", py.call(py.builtin("str"), py.Name(error := self.names.new("error"))))
-            block = [py.Try(tuple(block), py.Imported("rstep", "RStepError"), error, (py.Evaluate(message),))]
+            block = [
+                py.Try(tuple(block), (py.Except(py.Imported("rstep", "RStepError"), error, (py.Evaluate(message),)),))
+            ]
         if isinstance(node, Call) and node.function == "set.seed":
             self.draws_lost_at = None
         return "translated", block
@@ -97,9 +113,11 @@ class ScriptLowering(Lowering):
         scope.lose(names, line)
         self.path.load(packages_loaded(node))
         if Effect.ASSIGNS in effects:
-            scope.lose(self.outline.changed_by_functions, line)
+            scope.lose(self._to_lose[Effect.ASSIGNS] & self.outline.changed_by_functions, line)
+            self._to_lose[Effect.ASSIGNS].clear()
         if Effect.SETS_ANY in effects:
-            scope.lose(scope.variables, line)
+            scope.lose([name for name in self._to_lose[Effect.SETS_ANY] if name in scope.variables], line)
+            self._to_lose[Effect.SETS_ANY].clear()
         if Effect.ATTACHES in effects:
             scope.lose([name for name, variable in scope.variables.items() if variable.attached_from], line)
         if Effect.MOVES in effects:

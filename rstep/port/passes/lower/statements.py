@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
-from functools import reduce
+from functools import partial, reduce
 
 from rstep.language.script_syntax import Assignment, Braces, For, Function, If, Jump, Statement, While
 from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, Parentheses, names_in
@@ -15,7 +15,7 @@ from rstep.port.passes.effects import effects_of
 from rstep.port.passes.idioms.applying import as_lambda
 from rstep.port.passes.idioms.pairing import as_array
 from rstep.port.passes.idioms.rules import base, changed_in_cells, changed_in_place
-from rstep.port.passes.lower import expressions, operators, output, replacement
+from rstep.port.passes.lower import catching, expressions, operators, output, replacement
 from rstep.port.passes.lower.context import Context, Known
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.parameters import detached
@@ -42,11 +42,6 @@ def with_remark(statements: list[py.Stmt], remark: str) -> list[py.Stmt]:
     if remark and len(statements) == 1:
         return [replace(statements[0], remark=remark)]
     return [py.Comment(remark), *statements] if remark else statements
-
-
-def _leaves(body: Braces | None) -> bool:
-    last = body.statements[-1].node if body and body.statements else None
-    return isinstance(last, Jump) or getattr(last, "function", "") in ("stop", "return")
 
 
 def _can_copy(kind: Kind) -> bool:
@@ -91,6 +86,9 @@ class Lowering(Context):
             own = self._statement(node, value)
         return prelude + own
 
+    def ahead(self, node: Node) -> None:
+        self.before(self.statements(node, Value.DROPPED))
+
     def set_up(self, node: Node) -> None:
         """Follow a statement that only sets up R's session."""
         self.path.load(packages_loaded(node))
@@ -123,6 +121,19 @@ class Lowering(Context):
 
     def _statement(self, node: Node, value: Value) -> list[py.Stmt]:
         match node:
+            case analysis.Guarded() if (
+                node.final and value is Value.PRINTED and output.is_visible(self, node) is not False
+            ):
+                block, holder = catching.holding_value(self, node)  # R prints the value after the last block has run.
+                if output.is_visible(self, node) is None:
+                    raise Untranslatable("whether R prints its value depends on the path that it takes")
+                return self._statement(block, Value.DROPPED) + self._statement(holder, value)
+            case analysis.Guarded():
+                lower = (partial(self._block, value=one) for one in (value, Value.DROPPED))
+                return [catching.statement(self, node, *lower)]
+            case Assignment(Call("attr")) if value is not Value.RETURNED and (record := self.in_packages("attr<-")):
+                assert record.statement
+                return record.statement(self, node)
             case Assignment():
                 return self._assignment(node, Value.DROPPED if value is Value.PRINTED else value)
             case Parentheses(Assignment() as assignment):
@@ -150,7 +161,9 @@ class Lowering(Context):
             case Call("invisible" | "suppressWarnings" | "suppressMessages", (Argument(inner),)) if inner:
                 is_hidden = node.function == "invisible" and value is Value.PRINTED
                 return self._statement(inner, Value.DROPPED if is_hidden else value)
-            case Call() if (record := self.record_of(node)) and record.statement and record.nests:
+            case Call() if (
+                (record := self.record_of(node)) and record.statement and record.nests and value is not Value.RETURNED
+            ):
                 return record.statement(Invocation(self, node, record))
         result = self.expression(node)
         if value is Value.RETURNED and getattr(node, "function", "") not in ("cat", "stop", "message"):
@@ -288,7 +301,7 @@ class Lowering(Context):
         for body in (node.then, node.otherwise):
             blocks.append(self._block(body, value) if body else ())
             changes = self.scope.undo(mark)
-            if not _leaves(body):
+            if not analysis.leaves(body):
                 paths.append(changes)
         self.scope.merge(paths)
         self.scope.settle(mark)

@@ -1,0 +1,47 @@
+"""`saveRDS` and `readRDS`."""
+
+from rstep.port import python as py
+from rstep.port.packages.base.functions import package
+from rstep.port.passes.lower import models
+from rstep.port.passes.lower.invocation import Invocation
+from rstep.port.passes.records import Effect
+from rstep.port.refusal import Untranslatable
+
+package.add("saveRDS=save_rds", is_visible=False, effects=Effect.WRITES)
+package.add("readRDS=read_rds")
+_HOW_IT_IS_STORED = ("compress", "version", "ascii")
+
+
+@package.rule("saveRDS")
+def _save(call: Invocation) -> py.Expr:
+    call = call.with_arguments([one for one in call.node.arguments if one.name not in _HOW_IT_IS_STORED])
+    context, saved, file = call.context, call.argument("object"), call.argument("file")
+    assert saved and file
+    value = call.value(saved)
+    if any(isinstance(part, py.Expr) and part.kind.form == "function" for part in _held(value)):
+        raise Untranslatable("rstep saves data and results, and no function")
+    if value.kind.has_attributes:
+        raise Untranslatable("R saves attributes with it, which rstep does not keep")
+    lowered = call.emit()
+    path = call.value(file).kind.constant
+    known = context.folders.full(path) if isinstance(path, str) and not context.scope.outer else None
+    context.folders.saved[known] = not value.kind.is_atomic and value.kind.form != "frame"
+    return lowered
+
+
+def _held(value: py.Expr) -> list[py.Expr]:
+    return [part for item in value.values for part in _held(item)] if isinstance(value, py.Dict) else [value]
+
+
+@package.rule("readRDS")
+def _read(call: Invocation) -> py.Expr:
+    """What the script has saved is not what the file holds today."""
+    context, file = call.context, call.argument("file")
+    path = call.value(file).kind.constant if file else None
+    known = context.folders.full(path) if isinstance(path, str) else None
+    saved = context.folders.saved
+    is_later = context.scope.is_deferred and context.outline.is_used_after("saveRDS", context.place)
+    if file and (is_later or known in saved or None in saved or (saved and known is None)):
+        context.use_file(path)
+        return py.call(py.Imported("rstep", "read_saved"), call.value(file))
+    return models.read(call)

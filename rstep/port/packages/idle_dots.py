@@ -1,0 +1,62 @@
+"""The functions that ignore an argument of an unknown name, with the names that they know. Each was tried in R."""
+
+from rstep.port.packages import mass, stats
+from rstep.port.packages.base.functions import package as base
+from rstep.port.passes.records import DATA
+
+_TEST = "x y alternative conf.level formula data subset na.action"
+_SEARCH = "object scope scale direction trace keep steps k test all.cols x sorted use.start"
+_INFLUENCE = "model infl res sd hat dispersion type"
+
+base.ignores_others(
+    DATA,
+    mean="x trim na.rm",
+    median="x na.rm",
+    quantile="x probs na.rm names type digits",
+    weighted_mean="x w na.rm",
+    cut="x breaks labels include.lowest right dig.lab ordered_result start.on.monday",
+    unique="x incomparables fromLast nmax MARGIN",
+    duplicated="x incomparables fromLast nmax MARGIN",
+    as_matrix="x rownames.force",
+    diff="x lag differences",
+    merge="x y by.x by.y all.x all.y sort suffixes no.dups incomparables",
+    droplevels="x except exclude",
+    relevel="x ref",
+    head="x n",
+    tail="x n keepnums addrownums",
+)
+base.ignores_others(DATA, are_evaluated=True, as_numeric="x", as_integer="x", rep="x times each length.out")
+base.ignores_others(
+    ("lm", "glm", "regsubsets", "frame", "vector"),
+    summary="object digits quantile.type correlation symbolic.cor dispersion maxsum all.best matrix.logical df",
+)
+stats.package.ignores_others(
+    (*DATA, "formula"),
+    t_test=f"{_TEST} mu paired var.equal",
+    cor_test=f"{_TEST} method exact continuity",
+    var_test=f"{_TEST} ratio",
+)
+stats.package.ignores_others(("frame", "vector"), na_omit="object")
+stats.package.ignores_others(("formula",), model_matrix="object data contrasts.arg xlev")
+stats.package.ignores_others(("lm", "glm", "regsubsets"), coef="object complete id vcov")
+stats.package.ignores_others(("lm",), confint="object parm level", logLik="object REML")
+stats.package.ignores_others(
+    ("lm", "glm"),
+    step=_SEARCH,
+    predict="object newdata se.fit scale df interval level type terms na.action pred.var weights rankdeficient tol "
+    "verbose dispersion",
+    fitted="object",
+    resid="object type",
+    residuals="object type",
+    hatvalues=_INFLUENCE,
+    cooks_distance=_INFLUENCE,
+    rstandard=_INFLUENCE,
+    rstudent=_INFLUENCE,
+    deviance="object",
+    nobs="object use.fallback",
+    sigma="object use.fallback",
+    extractAIC="fit scale k",
+    drop1="object scope scale test k trace all.cols",
+    vcov="object complete dispersion correlation symbolic.cor",
+)
+mass.package.ignores_others(("lm", "glm"), stepAIC=_SEARCH)
