@@ -154,9 +154,11 @@ def data_frame(
 
 @r_function(gives="frame")
 def as_data_frame(
-    x: Any, *, responseName: str = "Freq", stringsAsFactors: bool | None = None, check_names: bool = True
+    x: Any, *, nm: str = "x", responseName: str = "Freq", stringsAsFactors: bool | None = None, check_names: bool = True
 ) -> pd.DataFrame:
     """A matrix or list as a frame, or a table as one row for each cell. It is R's `as.data.frame`.
+
+    A vector gives one column, called `nm`.
 
     Examples:
         >>> R.print(R.as_data_frame(R.table(am=mtcars["am"])))
@@ -174,7 +176,7 @@ def as_data_frame(
         block = _counts(found, responseName)
         columns = [uncoded(column) for column in block.columns] if stringsAsFactors is False else block.columns
         return _frame(block._replace(columns=columns, names=list(make_names(map(str, block.names)))))
-    block = _side_by_side([_Argument("x", x, False)])
+    block = _side_by_side([_Argument(nm if len(found.shape) < 2 else "x", x, False)])
     if len(found.shape) == 2 and found.labels[1] is None:
         block = block._replace(names=[f"V{j + 1}" for j in range(found.shape[1])])
     return _frame(block, bool(stringsAsFactors))

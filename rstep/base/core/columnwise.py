@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
+import pandas as pd
 
 from rstep.arguments import flag, one_of
 from rstep.base.core.ordering import average_ranks
@@ -32,6 +33,11 @@ class ScaledMatrix(Table):
     # Not in `attrs`, which pandas would compare, and hand on to all that is derived from the matrix.
     _metadata: ClassVar[list[str]] = ["attributes"]
     attributes: dict[str, Any]
+
+    @property
+    def r_index(self) -> pd.Index:
+        """The rows are those of the data, whose numbers count from 0."""
+        return self.index
 
     def _blocks(self) -> list[Block]:
         parts = [

@@ -65,6 +65,17 @@ def span(first: str | int, last: str | int) -> Choice:
     return Choice(places)
 
 
+@helper
+def column_or(name: str, variable: Any) -> Choice:
+    """The column of this name if there is one, and else those that a variable names, as a bare name chooses in dplyr.
+
+    Examples:
+        >>> list(dplyr.select(mtcars, dplyr.column_or("wanted", ["wt", "hp"])))
+        ['wt', 'hp']
+    """
+    return Choice(lambda d: chosen(d, [name if name in d.columns else variable]))
+
+
 def _by_name(name: str, fits: Callable[[str, str], bool], how: str, example: str, found: str) -> Callable[..., Choice]:
     def function(match: Any, ignore_case: bool = True) -> Choice:
         fold = str.lower if ignore_case else str

@@ -41,7 +41,7 @@ def rows_at(d: pd.DataFrame, rows: Positions, by: Any = ()) -> pd.DataFrame:
     taken = d.take(rows)
     if len(as_list(by)) or not has_row_names(d) or groups_of(d) is not None:
         taken.index = pd.RangeIndex(len(rows))
-    elif not taken.index.is_unique:
+    elif not taken.index.is_unique or any("..." in str(name) for name in taken.index):
         taken.index = pd.Index(numbered_where_needed(taken.index))
     return taken
 

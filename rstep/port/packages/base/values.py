@@ -8,6 +8,7 @@ from rstep.language.names import make_names
 from rstep.language.syntax import (
     Argument,
     Call,
+    Index,
     Name,
     Node,
     names_in,
@@ -28,6 +29,8 @@ from rstep.port.sizes import Rows, Size
 def _combined(call: Invocation) -> py.Expr:
     kinds, arguments = [value.kind for value in call.values()], call.node.arguments
     call.context.scope.share(names_in(call.node))
+    if not arguments:
+        return py.NONE
     if not kinds or DOTS in arguments or not all(kind.is_atomic for kind in kinds):
         return call.emit()
     every = reduce(either, sorted((kind.of_values("vector") for kind in kinds), key=lambda kind: kind.bounds.low))
@@ -65,6 +68,16 @@ def _as_is(call: Invocation) -> py.Expr:
         ):
             return value
     raise Untranslatable("outside a formula, rstep's I takes only a vector of numbers or logicals")
+
+
+@package.rule("as.data.frame")
+def _as_frame(call: Invocation) -> py.Expr:
+    """A vector's column is named after its variable or its expression."""
+    node, form = call.argument("x"), call.first_kind.form
+    may_be_vector = form in ("scalar", "vector") or (form is None and isinstance(node, Name | Index))
+    if node and may_be_vector and not call.argument("nm") and (label := analysis.label_of(node)) != "x":
+        call = call.adding(nm=analysis.text(label))
+    return call.emit()
 
 
 @package.rule("table", labels=True, use=Use.ANY_NAMES)

@@ -84,6 +84,10 @@ def column_choice(context: Context, data: Kind, node: Node) -> list[py.Expr]:
     match node:
         case Name(name) if name in data.columns or not context.scope.find(name):
             return [py.string(name)]
+        case Name(name) if not data.has_all_columns:
+            if not context.own_function(name) and (value := context.expression(node)).kind.form != "frame":
+                return [in_dplyr("column_or", name, py.plainly(value))]
+            return [py.string(name)]
         case Parentheses(inner):
             return column_choice(context, data, inner)
         case Call("all_of" | "one_of", (Argument(given),)) if given is not None:

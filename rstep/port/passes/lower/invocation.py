@@ -91,6 +91,8 @@ class Invocation:
                 context.use_file(value.kind.constant, is_written=Effect.WRITES in effects)
         places = {name: place for place, name in enumerate(signature.leading)}
         in_order = sorted(given, key=lambda pair: places.get(pair[0].parameter or "", len(places)))
+        if [id(v) for _, v in in_order if v.effects] != [id(v) for _, v in given if v.effects]:
+            raise Untranslatable("several arguments have effects, and R may evaluate them in another order")
         usual = record.gives([v.kind for _, v in in_order], {m.parameter: v.kind for m, v in given if m.parameter})
         arguments = written(context, signature, given, record.passes_on)
         context.pending_effects += bool(effects)
