@@ -32,18 +32,20 @@ def arguments():
 
 def judged(topic, records, options):
     """Print the failures and a line of counts, and return how many programs failed."""
-    verdicts, reasons, statements, failed = Counter(), Counter(), 0, []
+    verdicts, reasons, statements, retyped, failed = Counter(), Counter(), 0, 0, []
     for seed, record in records.items():
         found = outcome(steps_of(record))
         verdicts[found.verdict] += 1
         statements += len(found.steps)
+        retyped += found.has_other_type
         reasons.update(re.sub(r"it needs .*", "it needs what was left out", reason) for reason in found.reasons)
         if found.verdict != EQUAL:
             failed.append(seed)
             if len(failed) <= options.show:
                 print(f"=== {seed} 1 --topic {topic}: {found.verdict}\n{shrunk(found)}")
     counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
-    print(f"{topic}: {counts}; {reasons.total()} of {statements} statements left out", *failed, flush=True)
+    print(f"{topic}: {counts}; {reasons.total()} of {statements} statements left out; ", end="")
+    print(f"{retyped} with integers for doubles or the reverse" + (f"; seeds {failed}" if failed else ""), flush=True)
     if options.reasons:
         for reason, count in reasons.most_common():
             print(f"{count:6} {reason}")

@@ -2,11 +2,15 @@
 
 import contextlib
 import io
+import re
 import warnings
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import numpy as np
+
 import rstep
+from rstep import base as R
 from rstep.port.documents.document import document_of
 from rstep.port.pipeline import translate
 from rstep.verification.running.python_script import random_state
@@ -24,6 +28,7 @@ class Outcome:
     detail: str = ""
     lines: list = field(default_factory=list)  # Of the port
     reasons: list = field(default_factory=list)  # One for each statement that was left out
+    has_other_type: bool = False  # A vector has integers where R has doubles, or the reverse, as the manual allows.
 
     def __str__(self):
         return "\n".join([*(step.code for step in self.steps), "---", *self.lines, "---", self.detail])
@@ -58,13 +63,17 @@ def _differences(steps, found, is_thorough):
             found.reasons.append(ported.reason)
         else:
             theirs |= dict.fromkeys(step.values, step)
+            # A loop over nothing leaves NULL in its variable, which the port does only if the script reads that.
+            for name in re.findall(r"\bfor \((\w+) in", step.code):
+                if name in step.values and step.values[name].kind == "null":
+                    del theirs[name]
             yield from _in_text(printed.getvalue(), step.printed)
             if (step.random_state != state or random_state() != before) and random_state() != step.random_state:
                 yield "the state of the random numbers differs"
         state = step.random_state
         for name, setter in theirs.items():
             if setter is step or is_thorough or step is steps[-1]:
-                yield from _in_value(ours.get(port.names.get(name, name)), setter, name)
+                yield from _in_value(ours.get(port.names.get(name, name)), setter, name, found)
 
 
 def _in_text(ours, theirs):
@@ -72,10 +81,17 @@ def _in_text(ours, theirs):
         yield f"R prints\n{theirs}Python prints\n{ours}"
 
 
-def _in_value(ours, step, name):
+def _in_value(ours, step, name, found):
     comparison = ValueComparison(Tolerance(), strict=True)
     if mismatch := comparison.first_mismatch(ours, step.values[name], name):
         yield f"{mismatch.place}: {mismatch.r} in R, and {mismatch.python} in Python"
+    value = step.values[name]
+    if value.kind == "frame":
+        parts = [column for _, column in ours.items()]
+    else:
+        parts = [ours] if value.kind == "number" and not np.isscalar(ours) else []
+    pairs = zip(map(R.typeof, parts), step.types[name], strict=False)
+    found.has_other_type |= any(set(pair) == {"integer", "double"} for pair in pairs)
 
 
 def shrunk(failure):
