@@ -1,8 +1,11 @@
 """The ports of stored random programs print what R printed, and have R's values."""
 
+from dataclasses import replace
+
 import pytest
 
-from tests_r_reference.programs.judging import EQUAL, outcome
+from rstep.verification.values.value import Value
+from tests_r_reference.programs.judging import DIFFERENT, EQUAL, outcome
 from tests_r_reference.programs.records import steps_of, stored
 
 RECORDS = stored()
@@ -12,3 +15,16 @@ RECORDS = stored()
 def test_the_port_does_what_r_did(name):
     found = outcome(steps_of(RECORDS[name]))
     assert found.verdict == EQUAL, str(found)
+
+
+@pytest.mark.parametrize(
+    ("field", "detail"), [("printed", "R prints"), ("random_state", "random numbers"), ("values", "in R, and")]
+)
+def test_a_change_to_the_record_is_found(field, detail):
+    steps = steps_of(next(record for name, record in RECORDS.items() if name.startswith("vectors")))
+    place = next(place for place, step in enumerate(steps) if step.values)
+    other = dict.fromkeys(steps[place].values, Value("null")) if field == "values" else "other"
+    steps[place] = replace(steps[place], **{field: other})
+    found = outcome(steps)
+    assert found.verdict == DIFFERENT
+    assert detail in found.detail

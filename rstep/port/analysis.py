@@ -122,6 +122,10 @@ def called(node: Node) -> list[str]:
     return [part.function for part in walk(node) if isinstance(part, Call)]
 
 
+def has_call(node: Node) -> bool:
+    return any(isinstance(part, Call | Application) for part in walk(node))
+
+
 def root_of(target: Node) -> str | None:
     """The variable that an assignment to this changes: x in names(x$a)[2]."""
     match target:
@@ -158,6 +162,20 @@ def assigned(node: Node) -> set[str]:
 
 def assigned_globally(node: Node) -> set[str]:
     return {name for p in walk(node) if isinstance(p, Assignment) and p.is_global and (name := root_of(p.target))}
+
+
+def reads_outside_its_loops(node: Node, name: str) -> bool:
+    """Return whether the variable is read other than in a loop that counts with it, or a function that has its own."""
+    match node:
+        case Name():
+            return node.name == name
+        case For(variable, inner) if variable == name:
+            return reads_outside_its_loops(inner, name)
+        case Assignment(Name(), inner):
+            return reads_outside_its_loops(inner, name)
+        case Function() if name in own_names(node):
+            return False
+    return any(reads_outside_its_loops(child, name) for child in children(node))
 
 
 def own_names(function: Function) -> set[str]:

@@ -1,4 +1,4 @@
-"""R's syntax as less of it: pipes become calls, `switch` becomes `if`, and `{}` becomes NULL."""
+"""R's syntax as less of it: pipes and `local` become calls, `switch` becomes `if`, and `{}` becomes NULL."""
 
 from dataclasses import replace
 
@@ -21,6 +21,8 @@ def desugared(node: Node, function: Function | None = None) -> Node:
             return _without_pipes(plain, node)
         case Call("switch"):
             return _as_conditions(plain, function)
+        case Call("local", (Argument(body, None | "expr"),)) if body:
+            return Application(Function((), analysis.as_braces(body)), ())
         case Braces(()):
             return _NULL
     return plain

@@ -21,7 +21,7 @@ def effects_of(resolver: Resolver, node: Node) -> Effect:
         new = summary.names - seen
         new |= {method for name in new for method in resolver.methods_of(name).values()} - seen
         seen |= new
-        for function in filter(None, map(resolver.own_function, new)):
+        for function in (function for name in new for function in resolver.functions_in(name)):
             if id(function) in resolver.known_effects:
                 found |= resolver.known_effects[id(function)]
             else:

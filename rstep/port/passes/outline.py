@@ -1,11 +1,13 @@
 """What one reading of the whole script tells of its names, so that no later pass need look ahead."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from functools import cached_property
 
 from rstep.language.script_syntax import Assignment, Braces, For, Qualified
 from rstep.language.syntax import Call, Constant, Dot, Name, Node, children, names_in, walk
 from rstep.port import analysis
+from rstep.port.passes.closures import Closures
 from rstep.port.passes.usage import Usage
 
 _LOADING = ("library", "require", "p_load")
@@ -50,6 +52,15 @@ class Outline:
 
     def is_used_after(self, name: str, place: int) -> bool:
         return name in self.uses and self.uses[name][-1] > place
+
+    def reads_counter(self, name: str, place: int) -> bool:
+        """Return whether this statement, or the next that uses the variable, reads it outside a loop that sets it."""
+        later = self.uses[name][bisect_right(self.uses[name], place) :][:1]
+        return any(analysis.reads_outside_its_loops(self.nodes[one], name) for one in (place, *later))
+
+    @cached_property
+    def closures(self) -> Closures:
+        return Closures(self.nodes)
 
     @cached_property
     def last_loose(self) -> dict[str, int]:

@@ -99,7 +99,7 @@ class Resolver:
         if name not in self.scope.own_names or (local and local.is_sure) or self.scope.outer is None:
             return self._seen_from(self.scope, name, may_change=False)
         if (outer := self._seen_from(self.scope.outer, name, self.scope.runs_later)) is None:
-            return local
+            return local and self._seen_from(self.scope, name, may_change=False)
         if self.scope.outer.find(name) is not self.scope.top.variables.get(name) or (
             name in self.outline.changed_by_functions
         ):
@@ -140,6 +140,12 @@ class Resolver:
         variable = self.scope.find(name)
         return variable.kind.function if variable else None
 
+    def functions_in(self, name: str, label: str | None = None) -> list[Function]:
+        """Return the function that a variable is known to hold, or else the closures that it may hold."""
+        if (variable := self.scope.find(name)) is None or variable.kind.form not in (None, "function", "list"):
+            return []
+        return [variable.kind.function] if variable.kind.function else self.outline.closures.held_by(name, label)
+
     def methods_of(self, generic: str) -> dict[str, str]:
         """Return the script's methods by class. A function merely called `summary.of.all` is none."""
         if generic not in self.outline.dotted:
@@ -161,7 +167,7 @@ class Resolver:
             new = summary.names - names
             new |= {method for name in new for method in self.methods_of(name).values()} - names
             names |= new
-            found += [self.summary(inner) for name in new if (inner := self.own_function(name))]
+            found += [self.summary(inner) for name in new for inner in self.functions_in(name)]
         return names, found
 
     def note_new_meaning(self, name: str) -> None:

@@ -93,8 +93,8 @@ class Printer:
                 return [f"return {text(value)}"]
             case s.Jump(word):
                 return [word]
-            case s.Global(names):
-                return [f"global {', '.join(names)}"]
+            case s.Global(names, word):
+                return [f"{word} {', '.join(names)}"]
             case s.If():
                 return self._branches("if", node)
             case s.For(variable, values, body):

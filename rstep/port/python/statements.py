@@ -56,6 +56,7 @@ class Jump(Stmt):
 @dataclass(frozen=True)
 class Global(Stmt):
     names: tuple[str, ...]
+    word: str = "global"  # Or "nonlocal"
 
 
 @dataclass(frozen=True)

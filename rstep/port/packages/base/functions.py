@@ -53,7 +53,7 @@ def _summary(of: str | None) -> Kind:
 
 
 @package.rule("invisible", is_visible=False)
-@package.rule("suppressWarnings suppressMessages identity")
+@package.rule("suppressWarnings suppressMessages identity force")
 def _unchanged(call: Invocation) -> py.Expr:
     match call.node.arguments:
         case () if call.node.function == "invisible":

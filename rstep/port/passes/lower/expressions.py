@@ -9,6 +9,7 @@ from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Use, either, number, scalar
 from rstep.port.passes.doubles import Float
+from rstep.port.passes.effects import effects_of
 from rstep.port.passes.lower import catching, formulas, indexing, operators, own_calls
 from rstep.port.passes.lower.context import Context, Known
 from rstep.port.passes.lower.ignored import without_ignored
@@ -58,7 +59,8 @@ def lowered(context: Context, node: Node, use: Use) -> py.Expr:
         case Application(function, arguments):
             callee = context.expression(function)
             callee = context.named(callee, "compute") if isinstance(callee, py.Lambda) else callee
-            return own_calls.unknown_call(Invocation(context, Call("function", arguments), Record()), callee)
+            call = Invocation(context, Call("function", arguments), Record())
+            return own_calls.unknown_call(call, callee, bool(effects_of(context, function)))
         case Function():
             return context.function(node)
         case If(condition, then, otherwise) if analysis.is_expression(node) and otherwise:
@@ -132,8 +134,8 @@ def _variable(context: Context, name: str) -> py.Expr | None:
     context.check_not_lost(name)
     if (variable := context.variable(name)) is None:
         return None
-    if variable.kind.function:
-        context.check_can_run(variable.kind.function)
+    for function in context.functions_in(name):
+        context.check_can_run(function)
     if variable.kind.form in (None, "function"):
         context.parameters.note_unseen(name)
     return replace(context.name_of(name), kind=variable.kind, identity=variable.identity)

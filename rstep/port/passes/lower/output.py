@@ -1,7 +1,7 @@
 """What a statement shows: whether R prints its value, how the port prints it, and what is left of a plot."""
 
 from rstep.language.script_syntax import Application, Assignment, Braces, For, Function, If, While
-from rstep.language.syntax import Argument, Call, Constant, Name, Node, Parentheses, children
+from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, Parentheses, children
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind
@@ -27,7 +27,7 @@ def is_visible(context: Context, node: Node, seen: tuple[Function, ...] = ()) ->
             return _agreed(context, [block for name, block in node.blocks.items() if name != "finally"], seen)
         case Application(computed):
             callee = analysis.bare(computed)
-            return is_visible(context, callee.body, seen) if isinstance(callee, Function) else None
+            return _of_functions(context, [callee] if isinstance(callee, Function) else _held(context, callee), seen)
         case Parentheses():
             return True
         case Braces(statements):
@@ -38,12 +38,31 @@ def is_visible(context: Context, node: Node, seen: tuple[Function, ...] = ()) ->
             return is_visible(context, arguments[-1].value, seen)
         case Call("UseMethod", (Argument(Constant(str(generic))), *_)):
             return _agreed(context, [Call(name, ()) for name in context.methods_of(generic).values()], seen)
-        case Call(name) if function := context.own_function(name):
-            ends = [p for p in analysis.outside_functions(function.body) if getattr(p, "function", "") == "return"]
-            return True if function in seen else _agreed(context, [function.body, *ends], (*seen, function))
+        case Call(name) if context.is_own(name) and (functions := context.functions_in(name)):
+            return _of_functions(context, functions, seen)
         case Call() if record := context.record_of(node):
             return record.is_visible and not roles.is_set_up(context, node)
     return True
+
+
+def _held(context: Context, callee: Node) -> list[Function]:
+    """Return the functions that such as `account$add`, `steps[[1]]` or `make(2)` may be."""
+    match callee:
+        case Index(Name(name), "$", (Argument(Name(label) | Constant(str(label))),)):
+            return context.functions_in(name, label)
+        case Index(Name(name)):
+            return context.functions_in(name)
+        case Call(name) if context.own_function(name):
+            return context.outline.closures.held_by(name)
+    return []
+
+
+def _of_functions(context: Context, functions: list[Function], seen: tuple[Function, ...]) -> bool | None:
+    if not (new := [function for function in functions if function not in seen]):
+        return True if functions else None
+    parts = [part for function in new for part in analysis.outside_functions(function.body)]
+    ends = [part for part in parts if getattr(part, "function", "") == "return"]
+    return _agreed(context, [*(function.body for function in new), *ends], (*seen, *new))
 
 
 def _agreed(context: Context, nodes: list[Node], seen: tuple[Function, ...]) -> bool | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from rstep.language.script_syntax import Function
 from rstep.language.syntax import Argument, Call, Name, names_in
 from rstep.matching import Signature
+from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind
 from rstep.port.passes import roles
@@ -27,13 +28,15 @@ def own_call(call: Invocation, name: str) -> py.Expr:
     context, node = call.context, call.node
     context.check_not_lost(name)
     variable = context.variable(name)
+    for held in context.functions_in(name):
+        context.check_can_run(held)
     if (function := context.own_function(name)) is None:
         context.parameters.note_unseen(name)
-        return unknown_call(call, context.name_of(name))
-    context.check_can_run(function)
+        return unknown_call(call, context.name_of(name), bool(effects_of(context, Name(name))))
     signature = signature_of(function)
     given = _given(call, signature)
     _check_order(context, name, function, [match for match, _ in given])
+    _check_captured(context, name, function, [match for match, _ in given])
     if DOTS in node.arguments:
         context.parameters.note_unseen(name)
     context.parameters.note(name, {match.parameter: value.kind for match, value in given if match.parameter})
@@ -58,11 +61,12 @@ def _returned(context: Context, function: str, kind: Kind | None, given: Given) 
     return detached(kind)
 
 
-def unknown_call(call: Invocation, function: py.Expr) -> py.Expr:
+def unknown_call(call: Invocation, function: py.Expr, has_effect: bool = False) -> py.Expr:
     """Lower a call of a function that is not known until the port runs."""
     given = _given(call, _ANYTHING)
     call.refuse_effects([match.argument.value for match, _ in given])
-    return py.Call(function, written(call.context, _ANYTHING, given, passes_on=True))
+    call.context.pending_effects += has_effect
+    return py.Call(function, written(call.context, _ANYTHING, given, passes_on=True), has_effect=has_effect)
 
 
 def _given(call: Invocation, signature: Signature) -> Given:
@@ -88,6 +92,25 @@ def _check_order(context: Context, name: str, function: Function, matches: list[
         raise Untranslatable(f"R evaluates {late[0]} only when {name} uses it, and that may change the result")
 
 
+def _check_captured(context: Context, name: str, function: Function, matches: list[Matched]) -> None:
+    """An argument that only a closure uses is evaluated when that is first called, from the variables of that time."""
+    closures = [inner for _, inner in context.outline.closures.kept_within(function)]
+    if not (captured := set[str]().union(*map(analysis.free_names, closures))):
+        return
+    captured -= set(forced_first(context, function))
+    changing = context.outline.changed_by_functions.union(
+        *(analysis.assigned(f.body) for f in context.scope.functions())
+    )
+    for match in matches:
+        if match.parameter in captured and (node := match.argument.value) and not isinstance(node, Function):
+            for read in sorted(names_in(node)):
+                if read in changing or context.is_assigned_later(read):
+                    raise Untranslatable(
+                        f"R reads {read} only when the function that {name} makes is called, and it may have changed "
+                        f"by then: call force({match.parameter}) in {name}"
+                    )
+
+
 def _sinks(context: Context, function: Function, seen: tuple[Function, ...] = ()) -> list[Record | None]:
     """Return the record of each function that the dots reach, or None where they do not reach one."""
     found: list[Record | None] = []
@@ -107,6 +130,9 @@ def _for_dots(context: Context, function: Function, given: Given) -> tuple[Given
     sinks = _sinks(context, function)
     collecting = [one for one in sinks if one and one.in_base and one.signature.takes_names and not one.passes_on]
     names = [match.argument.name for match, _ in given if not match.parameter]
+    for sink in (one for one in sinks if one and one.in_base and not one.signature.takes_names):
+        if lacking := [name for name in names if name and spelled(name) not in sink.signature.names]:
+            raise Untranslatable(f"its dots pass {lacking[0]} to a function of rstep's that has no such argument")
     if len(collecting) < len(sinks) or not collecting:
         is_plain = all(spelled(name) == name for name in names if name) and names == sorted(names, key=bool)
         if collecting and not is_plain:

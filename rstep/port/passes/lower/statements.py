@@ -156,6 +156,8 @@ class Lowering(Context):
                 own = output.beside_the_plot(self, returned) if returned and is_empty else []
                 own = self._statement(returned, Value.RETURNED) if returned and not is_empty else own
                 return own if own and isinstance(own[-1], py.Return) else [*own, py.Return(py.NONE)]
+            case Call("force", (Argument(Name()),)) if value is Value.DROPPED and self.record_of(node):
+                return []  # Python has evaluated the argument already.
             case Call("print", (Argument(shown, None | "x"), *options)) if shown and not self.own_function("print"):
                 return self._ending(self.expression(shown), value, tuple(options))
             case Call("invisible" | "suppressWarnings" | "suppressMessages", (Argument(inner),)) if inner:
@@ -173,7 +175,7 @@ class Lowering(Context):
                 raise Untranslatable("whether R prints its value depends on the path that the function takes")
             if visible:
                 return [py.Evaluate(output.printed(self, result))]
-        return [py.Evaluate(result)] if result.effects or analysis.called(node) else []
+        return [py.Evaluate(result)] if result.effects or analysis.has_call(node) else []
 
     def _ending(self, shown: py.Expr, value: Value, options: tuple[Argument, ...]) -> list[py.Stmt]:
         """Print a value, and return it too if it is the function's."""
@@ -186,8 +188,8 @@ class Lowering(Context):
         name, source = analysis.root_of(node.target), analysis.bare(node.value)
         if name is None or self.masks:
             raise Untranslatable("it assigns to something that is not a variable")
-        if node.is_global and self.scope.outer and (self.scope.outer.outer or name in self.scope.own_names):
-            raise Untranslatable("rstep follows <<- only from a top-level function to a global")
+        if node.is_global and self.scope.outer and name in self.scope.own_names:
+            raise Untranslatable(f"the function sets both its own {name} and an outer one")
         is_whole = not isinstance(node.target, Index | Call)
         if isinstance(source, Assignment) and isinstance(source.target, Name):
             return self._assignment(source, Value.DROPPED) + self.statements(
@@ -312,6 +314,8 @@ class Lowering(Context):
         if len(self.loops) == MOST_NESTED_LOOPS:
             raise Untranslatable(f"it has more than {MOST_NESTED_LOOPS} loops within each other")
         values, reserved = self._values(node.values) if isinstance(node, For) else py.NONE, len(self.reserved)
+        if isinstance(node, For):
+            self._clear_counter(node)
         start, copies = self.scope.mark(), list[py.Stmt]()
         for attempt in range(4):
             self.names.release(self.reserved[reserved:])
@@ -349,6 +353,19 @@ class Lowering(Context):
                 self.scope.bind(name, before.kind, loop, is_fresh=True, owns_cells=True)
         return copies
 
+    def _clear_counter(self, node: For) -> None:
+        """A loop over nothing leaves its variable NULL."""
+        name, head, function = node.variable, analysis.bare(node.values), self.scope.function
+        if getattr(head, "operators", ()) == (":",) or analysis.constants_in(head) or name in names_in(head):
+            return
+        if function is None:
+            is_read = self.outline.reads_counter(name, self.place)
+        else:
+            is_read = analysis.reads_outside_its_loops(function.body, name)
+        if is_read:
+            self.scope.bind(name, UNKNOWN, node)
+            self.prelude.append(py.Assign(self.name_of(name), py.NONE))
+
     def _loop_once(self, node: For | While, values: py.Expr) -> py.Stmt:
         if isinstance(node, For):
             self.scope.bind(node.variable, values.kind, node)
@@ -364,7 +381,7 @@ class Lowering(Context):
         return base("each", values, kind=element_of(values.kind))
 
     def function(self, node: Function, first: Kind | None = None) -> py.Expr:
-        definition = self._definition("", node, runs_later=False, first=first)
+        definition = self._definition("", node, runs_later=self.outline.closures.is_kept(node), first=first)
         kind = Kind("function", returns=(returned := _returned(definition.body)) and detached(returned))
         self.check_can_run(node)
         if short := as_lambda(definition):
@@ -387,13 +404,26 @@ class Lowering(Context):
         finally:
             self.scope, self.loops = outer
         self.summary(node).names |= scope.from_outer
-        opening: list[py.Stmt] = []
-        if changed := sorted(map(self.names.of, self.summary(node).assigns)):
-            opening.append(py.Global(tuple(changed)))
+        opening = self._declarations(node)
         # Until R's function sets a variable, it reads the outer one.
         starts = map(self.name_of, sorted(scope.from_outer))
         opening += [py.Assign(local, py.method(_GLOBALS, "get", local.name)) for local in starts]
         return py.Def(name and self.names.of(name), tuple(parameters), (*opening, *prelude, *defaults, *body))
+
+    def _declarations(self, node: Function) -> list[py.Stmt]:
+        """`<<-` sets the variable of the nearest function round this one that has it, or else a global one."""
+        settings = [p for p in analysis.outside_functions(node.body) if isinstance(p, Assignment) and p.is_global]
+        words: dict[str, list[str]] = {"global": [], "nonlocal": []}
+        for name in sorted({name for setting in settings if (name := analysis.root_of(setting.target))}):
+            scope = self.scope
+            while scope.outer and name not in scope.own_names:
+                scope = scope.outer
+            if scope.outer and not ((variable := scope.variables.get(name)) and variable.is_sure):
+                raise Untranslatable(
+                    f"which {name} is set by <<- depends on whether the outer function has set its own"
+                )
+            words["nonlocal" if scope.outer else "global"].append(self.names.of(name))
+        return [py.Global(tuple(names), word) for word, names in words.items() if names]
 
     def _parameters(self, function: str, node: Function) -> tuple[list[py.Expr], list[py.Stmt]]:
         """Return the parameters, and the statements for those defaults that R works out within the function."""
