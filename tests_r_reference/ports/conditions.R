@@ -42,6 +42,10 @@ sapply(1:3, function(i) tryCatch(if (i == 2) stop("two") else i * 2, error = fun
 first <- function() { tryCatch(return("body"), finally = cat("last\n")); "after" }
 first()
 1 + tryCatch(stop("a"), error = function(e) 2)
+size <- 1
+try(if (nrow(d) > 1) { size <- c(1, NA); stop("late") }, silent = TRUE)
+size > 0
+is(bad, "try-error")
 
 # Attributes, and arguments that R ignores
 is.null(attr(mtcars, "terms"))

@@ -183,3 +183,11 @@ def _is_element(node: Call) -> Node | None:
 @package.rewrite("as.data.frame.matrix")
 def _table_as_frame(node: Call) -> Node | None:
     return call_of("as.data.frame", call_of("unclass", node.arguments[0].value)) if len(node.arguments) == 1 else None
+
+
+@package.rewrite("is")
+def _is_failure(node: Call) -> Node | None:
+    match node.arguments:
+        case (Argument(value, None), Argument(Constant("try-error" | "error" | "warning") as of, None)):
+            return call_of("inherits", value, of)
+    return None

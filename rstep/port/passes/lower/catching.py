@@ -42,6 +42,7 @@ def statement(context: Context, node: Guarded, with_value: Lower, without_value:
         body = (py.With(py.call(py.Imported("R", "catching"), kind=UNKNOWN, **options), body),)
     if node.final is None:
         scope.merge(paths)
+        scope.settle(mark)
         return py.Try(body, tuple(handlers))
     # The last block must suit a failure as well, but only the paths that go on bear on what follows.
     scope.merge([{}, *paths])
@@ -52,15 +53,19 @@ def statement(context: Context, node: Guarded, with_value: Lower, without_value:
     scope.undo(mark)
     scope.merge(paths)
     scope.merge([last])
+    scope.settle(mark)
     return py.Try(body, tuple(handlers), final)
 
 
 def _assume_a_part_ran(context: Context, body: Braces, whole: Changes) -> None:
-    """A variable that is set twice may be left with a value that it has neither before the block nor after."""
+    """A variable that is set twice, or in a branch that stops, may have neither its first value nor its last."""
     context.scope.merge([{}, whole])
     settings = Counter(analysis.root_of(part.target) for part in walk(body) if isinstance(part, Assignment))
-    context.scope.forget(name for name in analysis.assigned(body) if settings[name] > 1)
-    context.scope.share(analysis.assigned(body))
+    direct = {analysis.root_of(one.node.target) for one in body.statements if isinstance(one.node, Assignment)}
+    for name in sorted(analysis.assigned(body)):
+        if settings[name] > 1 or name not in direct:
+            context.scope.forget([name])
+    context.scope.share(names_in(body))
 
 
 def _check(context: Context, node: Guarded) -> None:
