@@ -29,3 +29,11 @@ def test_a_saved_value_prints_the_same(value, tmp_path, monkeypatch, capsys):
     before, after = capsys.readouterr().out.split("read back\n")
     assert before == after
     assert ("Ozone" in str(rstep.read_rds("x.rds"))) == (value not in DATA)
+
+
+def test_what_only_r_can_read_is_left_out(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("rstep.port.data_sets.find_rscript", lambda: None)
+    monkeypatch.chdir(tmp_path)
+    Path("x.rds").write_bytes(b"A\n2\n262144\n131840\n253\n")  # R's global environment
+    Path("a.R").write_text("x <- readRDS('x.rds')\n")
+    assert main(["port", "a.R"]) == 0 and "rstep reads only data" in capsys.readouterr().out

@@ -42,6 +42,10 @@ sapply(1:3, function(i) tryCatch(if (i == 2) stop("two") else i * 2, error = fun
 first <- function() { tryCatch(return("body"), finally = cat("last\n")); "after" }
 first()
 1 + tryCatch(stop("a"), error = function(e) 2)
+sign_of <- function(x) if (x > 0) "above" else "below"
+tryCatch(sign_of(d$x[9]), error = function(e) conditionMessage(e))
+tryCatch(if (d$x[9] > 0 && TRUE) 1 else 2, error = function(e) "NA")
+tryCatch(d[, "q"], error = function(e) conditionMessage(e))
 size <- 1
 try(if (nrow(d) > 1) { size <- c(1, NA); stop("late") }, silent = TRUE)
 size > 0

@@ -1,5 +1,9 @@
 """`saveRDS` and `readRDS`."""
 
+from pathlib import Path
+
+from rstep.errors import DataError
+from rstep.files.r_files import read_rds
 from rstep.port import python as py
 from rstep.port.packages.base.functions import package
 from rstep.port.passes.lower import models
@@ -44,4 +48,14 @@ def _read(call: Invocation) -> py.Expr:
     if file and (is_later or known in saved or None in saved or (saved and known is None)):
         context.use_file(path)
         return py.call(py.Imported("rstep", "read_saved"), call.value(file))
+    if known and isinstance(path, str) and context.peek(_is_data, path) is False:
+        raise Untranslatable(f"{path} holds a function or a model of R's, and rstep reads only data")
     return models.read(call)
+
+
+def _is_data(file: Path) -> bool:
+    try:
+        read_rds(file)
+    except DataError as error:
+        return "rstep reads only data" not in str(error)
+    return True

@@ -1,6 +1,7 @@
 """What every rule of lowering works with."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -113,6 +114,13 @@ class Context(Resolver, ABC):
             self.summary(function).skips_numbers = True
         if not self.scope.is_deferred:
             self.draws_lost_at = self.line
+
+    @property
+    def may_be_caught(self) -> bool:
+        """Whether a handler may be given an error that arises here."""
+        places = self.outline.uses.get("tryCatch", [])
+        at = bisect_left(places, self.place)
+        return bool(places) and (self.scope.outer is not None or places[at : at + 1] == [self.place])
 
     @property
     def may_move(self) -> bool:

@@ -131,7 +131,7 @@ def _of_frame(target: py.Expr, node: Index, lowered: Indices, use: Use) -> py.Ex
     if len(indices) == 1 and chosen is None and columns.kind.form not in ("scalar", "vector"):
         return base("at", target, *indices)  # The index may be a matrix.
     if chosen is not None and len(chosen) == 1 and not stays_frame and not drop and kind.is_plain:
-        if rows == py.EMPTY:
+        if rows == py.EMPTY and (chosen[0] in kind.columns or not kind.has_all_columns):
             return py.column(target, chosen[0])
         return base("at", target, *indices, kind=part_of_vector(kind.column(chosen[0]), rows, False), use=use)
     if columns == py.EMPTY and (len(kind.columns) > 1 or not kind.has_all_columns or stays_frame):

@@ -60,6 +60,10 @@ def colon(first: py.Expr, last: py.Expr) -> py.Expr:
 
 def condition(context: Context, node: Node) -> py.Expr:
     """Lower the test of an `if` or a `while`."""
+    if context.may_be_caught:  # R's error at an NA is then a result like any other.
+        test = context.expression(node, Use.ANY_NAMES)
+        holds = base("holds", test, kind=scalar("logical", True))
+        return holds if test.kind.complete else py.call(py.Imported("R", "holds"), test, kind=holds.kind)
     return base("holds", context.expression(node, Use.ANY_NAMES | Use.NA_IS_FALSE), kind=scalar("logical", True))
 
 
