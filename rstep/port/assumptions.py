@@ -25,6 +25,7 @@ class Trust(IntEnum):
     NAMED = auto()  # The types of the columns that the script names, and that there are two rows
     LAYOUT = auto()  # Which columns there are, and their order
     ALL = auto()  # The types of all, if few words can say them
+    ROWS = auto()  # That it has the rows which the script takes by number
 
 
 def types_of(data: pd.DataFrame) -> dict[str, str | None]:
@@ -40,7 +41,9 @@ def frame_with(types: Mapping[str, str | None]) -> Kind:
     )
 
 
-def checked(read: py.Expr, file: str, data: pd.DataFrame, named: Collection[str], trust: Trust) -> py.Expr:
+def checked(
+    read: py.Expr, file: str, data: pd.DataFrame, named: Collection[str], numbered: Collection[int], trust: Trust
+) -> py.Expr:
     """Return the read of a file that holds these data today, with what is then known and the check of that."""
     if trust is Trust.NOTHING or not data.columns.is_unique:
         return py.Checked(read, read, kind=read.kind, is_fresh=read.is_fresh)
@@ -48,7 +51,7 @@ def checked(read: py.Expr, file: str, data: pd.DataFrame, named: Collection[str]
     names = list(types)
     stated = {name: code for name, code in types.items() if name in named and _written(name)}
     known, options = stated, dict[str, py.Value]()
-    if trust is Trust.ALL and (usual := Counter(types.values()).most_common(1)):
+    if trust >= Trust.ALL and (usual := Counter(types.values()).most_common(1)):
         others = {name: code for name, code in types.items() if code != usual[0][0]}
         if len(others.keys() - stated) <= _MOST_UNNAMED and all(map(_written, others)) and all(types.values()):
             known, stated = types, {**others, OTHERS: usual[0][0]}
@@ -56,14 +59,15 @@ def checked(read: py.Expr, file: str, data: pd.DataFrame, named: Collection[str]
         known, listed = {name: known.get(name) for name in names}, " ".join(map(_written, names))
         is_short = len(listed) <= _LONGEST_NAMES and all(map(_written, names))
         options = {"names": listed} if is_short else {"digest": digest_of(names)}
-    if len(data) < 2:
-        options["min_rows"] = 0
+    least = max([2, *(row for row in numbered if row <= len(data) and trust >= Trust.ROWS)]) if len(data) >= 2 else 0
+    if least != 2:
+        options["min_rows"] = least
     entries = " ".join((_written(name) or OTHERS) + (f":{code}" if code else "") for name, code in stated.items())
     check = py.call(
         py.Imported("rstep", "check_columns"), read, file, *([entries] if entries else []), kind=UNKNOWN, **options
     )
     kind = replace(frame_with(known), has_all_columns=trust >= Trust.LAYOUT)
-    kind = replace(kind, rows=Rows(True, Size.unknown(2 if len(data) >= 2 else 0)))
+    kind = replace(kind, rows=Rows(True, Size.unknown(least)))
     return py.Checked(read, check, kind=kind, is_fresh=read.is_fresh)
 
 

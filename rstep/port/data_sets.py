@@ -122,4 +122,5 @@ def kind_of(value: Any) -> Kind:
     """Return all that is true of data that do not change."""
     if form_of(value) != "frame":
         return UNKNOWN
-    return replace(frame_with(types_of(value)), rows=Rows(True, Size(len(value)), not are_row_numbers(value.index)))
+    rows = Rows(True, Size(len(value)), are_labelled=not are_row_numbers(value.index))
+    return replace(frame_with(types_of(value)), rows=rows, least_complete=len(value.dropna()))

@@ -30,6 +30,7 @@ class Use(Flag):
     ANY_NAMES = auto()
     NA_IS_FALSE = auto()
     ANY_SHAPE = auto()  # A matrix of one row or one column may stand for a vector, and the reverse.
+    SURELY_FRAME = auto()  # R would soon stop if a frame's columns had dropped to one vector.
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ class Kind:
     design: Design | None = None
     columns: Mapping[str, "Kind"] = field(default_factory=dict)  # Or the parts of a list that is a dict
     has_all_columns: bool = False
+    least_complete: int = 0  # Of a frame's rows, so many have no NA.
     is_plain: bool = False  # A frame that is surely no tibble
     groups: tuple[str, ...] | None = None  # A frame's grouping columns, which tell what a verb's result has
     result: str | None = None  # R's class
@@ -141,7 +143,7 @@ class Kind:
     def with_other_rows(self, complete: bool = True) -> "Kind":
         """Of a frame. `complete` is False if rows of NA may have come in."""
         columns = {name: _in_frame(kind, complete) for name, kind in self.columns.items()}
-        return replace(self, rows=Rows(of_frame=True), columns=columns)
+        return replace(self, rows=Rows(of_frame=True), columns=columns, least_complete=0)
 
     def with_column(self, name: str, value: "Kind | None") -> "Kind":
         """Return the kind of this frame once the column is set, or removed by None."""
@@ -151,7 +153,8 @@ class Kind:
         else:
             columns[name] = _in_frame(value)
         is_sure = value is None or value.form is not None or name in self.columns
-        return replace(self, columns=columns, has_all_columns=self.has_all_columns and is_sure)
+        least = self.least_complete if value is None or value.complete else 0
+        return replace(self, columns=columns, has_all_columns=self.has_all_columns and is_sure, least_complete=least)
 
 
 UNKNOWN = Kind()

@@ -54,14 +54,14 @@ def translate(script: Braces, folder: Path, is_notebook: bool = False, encoding:
             if (known := lowering.parameters.for_next_reading(outline.usage.blanks)) is None:
                 break
             again, plainer = lower(known)
-            if any(old.status != new.status for old, new in zip(lowered, plainer, strict=True)):
+            if any(new.status == "left out" != old.status for old, new in zip(lowered, plainer, strict=True)):
                 break
             lowering, lowered = again, plainer
         return lowering, lowered
 
-    best = plainest(Trust.ALL)
+    best = plainest(max(Trust))
     if data_sets.has_checks:  # The port checks no more of its files than it takes to be this plain.
-        lesser = (plainest(trust) for trust in Trust if trust < Trust.ALL)
+        lesser = (plainest(trust) for trust in Trust if trust < max(Trust))
         best = next((other for other in lesser if other[1] == best[1]), best)
     modules = Modules(whole, outline.nodes, best[1], best[0].names)
     # A notebook's cell may be run again, and an import would then do nothing.

@@ -64,6 +64,13 @@ package.plots("qqnorm", starts_figure=True)
 package.describe("update.formula", rewrite=lambda node: replace(node, function="update"))
 
 
+@package.rule("na.omit")
+def _complete(call: Invocation) -> py.Expr:
+    if data := call.argument("object"):
+        call.value(data, call.use & Use.SURELY_FRAME)
+    return call.emit()
+
+
 def _family(call: Invocation) -> py.Expr:
     """The link may be a bare word."""
 

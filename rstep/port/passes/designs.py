@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from rstep.language.deparse import deparse
 from rstep.language.syntax import Call, Chain, Constant, Dot, Index, Name, Node, names_in, walk
 from rstep.port import python as py
 from rstep.port.kinds import Design, Kind
@@ -26,9 +27,17 @@ def design_of(formula: Node) -> Design | None:
         has_dot=Dot() in walk(right),
         is_total=_is_total(right),
         is_response_total=_is_total(left),
-        plain_terms=frozenset(term.name for term in terms if isinstance(term, Name)) - names_in(left),
+        plain_terms=frozenset(map(_label, filter(_is_one_variable, terms))) - {_label(left)},
         most_removed=len(removed) if is_simple and (Dot() in terms or Dot() not in walk(right)) else None,
     )
+
+
+def _is_one_variable(term: Node) -> bool:
+    return isinstance(term, Name) or (isinstance(term, Call) and term.function in _TOTAL)
+
+
+def _label(term: Node) -> str:
+    return term.name if isinstance(term, Name) else deparse(term)
 
 
 def _is_total(node: Node) -> bool:
@@ -37,7 +46,7 @@ def _is_total(node: Node) -> bool:
             return False
         if isinstance(part, Chain) and not set(part.operators) <= {"+", "-", "*", ":"}:
             power = part.operands[-1]
-            if part.operators != ("^",) or not (isinstance(power, Constant) and power.value in (2, 3, 4, 5)):
+            if part.operators != ("^",) or not (isinstance(power, Constant) and power.value in range(2, 21)):
                 return False
     return True
 

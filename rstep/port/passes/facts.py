@@ -260,9 +260,23 @@ def _zeros(call: py.Call) -> Kind | None:
     return None
 
 
+def whole_steps(call: py.Call) -> range | None:
+    """Return the values of a `seq` that rises by constant whole steps."""
+    found = given(call, "from_", "to", "by") or ()
+    numbers = [py.whole_number(one) for one in found if one]
+    if not found or not found[0] or None in numbers or (found[2] and not found[1]):
+        return None
+    first, last, step = (*([1] if len(numbers) == 1 else []), *(number or 0 for number in numbers), 1)[:3]
+    return range(first, last + 1, step) if step > 0 and first <= last else None
+
+
 @fact("seq")
 def _steps(call: py.Call) -> Kind | None:
     found = given(call, "from_", "to", "by", "length_out")
+    if steps := whole_steps(call):
+        bounds = Bounds(steps[0], Size(steps[-1]), are_whole=True, are_distinct=True)
+        mode: Mode = "double" if found and found[2] else "integer"
+        return Kind("vector", mode, True, True, Rows(size=Size(len(steps))), bounds=bounds)
     if not found or not all(one.kind.is_scalar and one.kind.is_numeric and one.kind.complete for one in found if one):
         return None
     size = size_of(found[3].kind) if found[3] and found[3].kind.is_whole else None
@@ -312,15 +326,21 @@ def _drawn(call: py.Call) -> Kind | None:
     x, are_distinct = found[0].kind, switch(found[2]) is False
     if x.is_scalar and x.bounds.low >= 1 and (count := size_of(x)):
         x = Kind("vector", "integer", True, True, Rows(size=count), held="ndarray", bounds=Bounds.of_positions(count))
-    elif x.form != "vector" or (x.least_length < 2 and x.mode not in ("text", "logical") and not is_from_one(x)):
+    elif x.form != "vector" or (x.least_length < 2 and x.mode not in ("text", "logical") and not is_from_one(found[0])):
         return None  # A single number stands for all from 1 up to it.
     size = size_of(found[1].kind) if found[1] else x.length
     kind = x.of_values("vector", unnamed=x.unnamed, rows=Rows(size=size or Size.unknown()))
     return replace(kind, held="ndarray" if x.held == "ndarray" else None, bounds=x.bounds.of_some(are_distinct))
 
 
-def is_from_one(x: Kind) -> bool:
-    """Return whether the values are those from 1 to their number, in any order."""
+def is_from_one(values: py.Expr) -> bool:
+    """Return whether the values count from 1, so that if there is only one it is 1."""
+    match values.origin:
+        case py.Call(py.Imported("R", "colon"), (first, _)):
+            return first.kind.constant == 1
+        case py.Call(py.Imported("R", "rep"), (inner, *_)):
+            return is_from_one(inner)
+    x = values.kind
     return x.is_whole and x.bounds.are_distinct and x.bounds.low >= 1 and x.bounds.high == x.length is not None
 
 
@@ -358,7 +378,11 @@ def _along(call: py.Call) -> Kind | None:
 @fact("names", "colnames")
 def _names(call: py.Call) -> Kind | None:
     x = call.arguments[0].kind
-    size = width_of(x) if x.form == "frame" else x.length if x.held == "named" and name_of(call) == "names" else None
+    size = None
+    if x.form == "frame" or (name_of(call) == "colnames" and x.held == "labelled" and x.width and x.width.least > 1):
+        size = width_of(x)
+    elif x.held == "named" and name_of(call) == "names":
+        size = x.length
     return replace(call.kind, complete=True, rows=Rows(size=size)) if size else None
 
 
@@ -399,3 +423,51 @@ def _attached(call: py.Call) -> Kind | None:
     data, name = call.arguments
     column = data.kind.column(name.kind.constant)
     return replace(column, rows=Rows(size=data.kind.length)) if column.form and data.kind.length else None
+
+
+@fact("rstep.na_omit")
+def _complete_rows(call: py.Call) -> Kind | None:
+    data = call.arguments[0].kind
+    if data.form != "frame" or data.rows is None:
+        return None
+    size = Size.unknown(data.least_complete, data.rows.size)
+    return replace(call.kind, rows=replace(data.rows, size=size), least_complete=data.least_complete)
+
+
+@fact("table")
+def _counts(call: py.Call) -> Kind:
+    kind = replace(call.kind, mode="integer", complete=True, bounds=Bounds(0, are_whole=True))
+    are_two = len(call.arguments) == 2 and not call.keywords.keys() & {"useNA", "exclude", "dnn"}
+    is_of_vectors = are_two and all(one.kind.form == "vector" for one in (*call.positional, *call.keywords.values()))
+    return replace(kind, held="labelled") if is_of_vectors else kind
+
+
+@fact("as_matrix")
+def _of_frame(call: py.Call) -> Kind | None:
+    data = call.arguments[0].kind
+    columns = list(data.columns.values())
+    if not (data.form == "frame" and data.has_all_columns and columns and all(one.is_numeric for one in columns)):
+        return None
+    if any(one.form for one in columns) or not data.least_length:
+        return None
+    mode: Mode = "double" if any(one.mode == "double" for one in columns) else "number"
+    rows = data.rows if data.rows and data.rows.are_labelled else Rows(size=data.length or Size.unknown())
+    complete = all(one.complete for one in columns)
+    return Kind("array", mode, complete, rows=rows, width=Size(len(columns)), held="labelled")
+
+
+@fact("cbind")
+def _side_by_side(call: py.Call) -> Kind | None:
+    values = [*call.positional, *call.keywords.values()]
+    kinds = [
+        value.origin.arguments[1].kind if value.origin and value.origin.function == helper("named") else value.kind
+        for value in values
+    ]
+    if call.kind.form != "array" or not all(kind.is_numeric for kind in kinds):
+        return None
+    kind = replace(call.kind, mode="double" if any(one.mode == "double" for one in kinds) else "number")
+    first = kinds[0]
+    if call.positional or not all(one.form == "vector" and one.unnamed and one.is_as_long_as(first) for one in kinds):
+        return kind
+    rows, complete = Rows(size=first.length or Size.unknown()), all(one.complete for one in kinds)
+    return replace(kind, complete=complete, rows=rows, width=Size(len(kinds)), held="labelled")

@@ -1,11 +1,12 @@
 """What one reading of the whole script tells of its names, so that no later pass need look ahead."""
 
+import math
 from bisect import bisect_right
 from collections import defaultdict
 from functools import cached_property
 
 from rstep.language.script_syntax import Assignment, Braces, For, Qualified
-from rstep.language.syntax import Call, Constant, Dot, Name, Node, children, names_in, walk
+from rstep.language.syntax import Call, Constant, Dot, Index, Name, Node, children, names_in, walk
 from rstep.port import analysis
 from rstep.port.passes.closures import Closures
 from rstep.port.passes.usage import Usage
@@ -62,6 +63,20 @@ class Outline:
     def closures(self) -> Closures:
         return Closures(self.nodes)
 
+    def takes_column_of(self, name: str, value: Node, place: int) -> bool:
+        """Return whether this whole statement gives the variable its last value, on which a later one uses `$`."""
+        is_whole = getattr(self.nodes[place], "value", None) is value
+        return is_whole and self.last_assigned.get(name) == place and self._last_dollar.get(name, -1) > place
+
+    @cached_property
+    def _last_dollar(self) -> dict[str, int]:
+        return {
+            part.target.name: place
+            for place, node in enumerate(self.nodes)
+            for part in analysis.outside_functions(node)
+            if isinstance(part, Index) and part.operator == "$" and isinstance(part.target, Name)
+        }
+
     @cached_property
     def last_loose(self) -> dict[str, int]:
         """The last place that reads each name other than in the formula of a call that has its own data."""
@@ -72,6 +87,13 @@ class Outline:
         """The names and strings of the script, but for those that only the formulas of models with data have."""
         texts = {part.value for part in self._parts if isinstance(part, Constant) and isinstance(part.value, str)}
         return texts | self.last_loose.keys()
+
+    @cached_property
+    def numbered_rows(self) -> set[int]:
+        """The positions that the script writes out in a first index, with or without a minus."""
+        indices = [part.arguments[0].value for part in self._parts if isinstance(part, Index) and part.arguments]
+        numbers = (one for index in indices for one in analysis.constants_in(index) or () if isinstance(one, float))
+        return {int(abs(number)) for number in numbers if math.isfinite(number)}
 
     @cached_property
     def has_unwritten_scope(self) -> bool:

@@ -131,6 +131,8 @@ def _with_sizes(kind: Kind) -> Kind:
     """Every reading of a variable has the same length or count, whatever that is."""
     if kind.rows is None and kind.form in ("vector", "array", "frame"):
         return replace(kind, rows=Rows(of_frame=kind.form == "frame" or kind.held in ("column", "named")))
+    if kind.rows is None and kind.result and kind.complete:
+        return replace(kind, rows=Rows(of_frame=True))
     bounds = kind.bounds
     if kind.is_scalar and kind.complete and bounds.are_whole and bounds.low >= 0 and not bounds.is_exact:
         return replace(kind, bounds=Bounds.of_size(Size.unknown(int(bounds.low), bounds.high)))

@@ -22,7 +22,7 @@ from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.rows import reads_piped
 from rstep.port.passes.matching import DOTS, Matched
 from rstep.port.refusal import Untranslatable
-from rstep.port.sizes import Rows, Size
+from rstep.port.sizes import Bounds, Rows, Size
 
 
 @package.rule("c")
@@ -33,6 +33,9 @@ def _combined(call: Invocation) -> py.Expr:
         return py.NONE
     if not kinds or DOTS in arguments or not all(kind.is_atomic for kind in kinds):
         return call.emit()
+    if any(kind.mode == "double" for kind in kinds):
+        gap = replace(scalar("double"), bounds=Bounds(are_whole=True))
+        kinds = [gap if value == py.Imported("R", "NA") else value.kind for value in call.values()]
     every = reduce(either, sorted((kind.of_values("vector") for kind in kinds), key=lambda kind: kind.bounds.low))
     is_widened = all(kind.is_numeric for kind in kinds) and any(kind.mode == "double" for kind in kinds)
     lengths, constants = [kind.length for kind in kinds], [kind.constant for kind in kinds]

@@ -6,6 +6,7 @@ from rstep.port import python as py
 from rstep.port.kinds import Use
 from rstep.port.passes.idioms.pairing import as_array, as_double
 from rstep.port.passes.idioms.rules import arguments_of, base, idiom, in_place
+from rstep.port.passes.idioms.subscripts import column_chosen
 
 
 @idiom("element")
@@ -59,6 +60,15 @@ def dropped_column(call: py.Call, use: Use) -> py.Expr | None:
     match call.arguments:
         case (data, py.Literal(str(name)), py.NONE) if data.kind.form == "frame":
             return py.method(data, "drop", columns=name, errors="ignore")
+    return None
+
+
+@idiom("replace")
+def dropped_by_place(call: py.Call, use: Use) -> py.Expr | None:
+    match call.arguments:
+        case (data, py.Tuple((py.EMPTY, index)) | index, py.NONE) if data.kind.form == "frame":
+            if name := column_chosen(data.kind, index):
+                return py.method(data, "drop", columns=name, kind=data.kind.with_column(name, None))
     return None
 
 

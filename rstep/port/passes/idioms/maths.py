@@ -19,10 +19,10 @@ def of_each(call: py.Call, use: Use) -> py.Expr | None:
     if len(call.arguments) != 1 or not (x := call.arguments[0]).kind.is_numeric or x.kind.are_weights:
         return None
     name, kind = name_of(call), x.kind
-    if not (kind.is_scalar or kind.held in (*VECTORS, *MATRICES)):
+    if not (kind.is_scalar or kind.held in (*VECTORS, *MATRICES) or (name in _EACH and kind.form == "array")):
         return None
     # pandas' integers with NA would give another type of double, in which NaN is NA.
-    if not (kind.complete or kind.mode == "double" or (kind.is_scalar and name in _EACH)):
+    if not (kind.complete or kind.mode == "double" or (kind.form != "vector" and name in _EACH)):
         return None
     if name in _KEEPING_TYPE and kind.is_scalar and kind.held == "int":
         return py.call(py.builtin("abs"), x, kind=replace(call.kind, held="int")) if name == "abs" else None
@@ -50,6 +50,9 @@ def summary(call: py.Call, use: Use) -> py.Expr | None:
             return None
     if name == "sum" and (frame := arguments_of(x, "is_na")) and frame[0].kind.form == "frame":
         return py.method(py.method(py.method(frame[0], "isna"), "sum"), "sum", kind=replace(call.kind, held="numpy"))
+    if name == "sum" and (square := arguments_of(x, "diag")) and square[0].kind.held in MATRICES and len(square) == 1:
+        if square[0].kind.is_whole and square[0].kind.complete:
+            return py.numpy("trace", *square, kind=replace(call.kind, held="numpy"))
     is_one_of_them = name in ("median", "min", "max")
     if kind.held not in (*VECTORS, *MATRICES) or not call.kind.is_scalar:
         return None
@@ -122,10 +125,15 @@ def positions_of_true(call: py.Call, use: Use) -> py.Expr | None:
     return None
 
 
+def _with_gaps_last(x: py.Expr) -> py.Expr | None:
+    """NumPy sorts any NaN last, as R does."""
+    return py.method(x, "to_numpy") if x.kind.held in SERIES and x.kind.mode == "double" else as_array(x)
+
+
 @idiom("order")
 def positions_in_order(call: py.Call, use: Use) -> py.Expr | None:
     match call.arguments:
-        case (x,) if x.kind.is_numeric and (values := as_array(x)):
+        case (x,) if x.kind.is_numeric and (values := _with_gaps_last(x)):
             return plus(py.method(values, "argsort", py.Keyword("kind", py.string("stable"))), 1).of(
                 replace(call.kind, held="ndarray")
             )
@@ -135,12 +143,13 @@ def positions_in_order(call: py.Call, use: Use) -> py.Expr | None:
 @idiom("sort")
 def in_order(call: py.Call, use: Use) -> py.Expr | None:
     match given(call, "x", "decreasing"):
-        case (py.Expr() as x, decreasing) if x.kind.is_numeric and x.kind.complete and switch(decreasing) is not None:
+        case (py.Expr() as x, decreasing) if x.kind.is_numeric and switch(decreasing) is not None:
             if x.kind.held == "named":
+                x = x if x.kind.complete else py.method(x, "dropna")
                 options = [py.Keyword("ascending", py.Literal(False))] if switch(decreasing) else []
                 options.append(py.Keyword("kind", py.string("stable")))
                 return py.method(x, "sort_values", *options, kind=replace(call.kind, held="named"))
-            if x.kind.held in VECTORS:
+            if x.kind.held in VECTORS and x.kind.complete:
                 found = py.numpy("sort", x, kind=(kind := replace(call.kind, held="ndarray")))
                 return py.subscript(found, py.Slice(step=py.Literal(-1)), kind=kind) if switch(decreasing) else found
     return None

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import VECTORS, Kind, Use
-from rstep.port.passes.facts import given, is_from_one, name_of, rising, size_of, switch
+from rstep.port.passes.facts import given, is_from_one, name_of, rising, size_of, switch, whole_steps
 from rstep.port.passes.idioms.pairing import as_array, as_double, as_float, as_int, plus
 from rstep.port.passes.idioms.rules import arguments_of, as_it_is, base, idiom
 from rstep.port.sizes import Size
+
+_NA = py.Imported("R", "NA", kind=Kind("scalar", "double", unnamed=True))  # Among doubles it is one.
 
 
 def _as_ndarray(call: py.Call) -> Kind:
@@ -27,7 +29,10 @@ def _typed(value: py.Expr) -> py.Expr:
 def display(call: py.Call, use: Use) -> py.Expr | None:
     items, kind = call.arguments, call.kind
     values = [item.value if isinstance(item, py.Keyword) else item for item in items]
-    if len(items) < 2 or not kind.mode or not all(value.kind.is_scalar for value in values):
+    if len(items) < 2 and not call.keywords:
+        return py.NONE if not items else items[0] if items[0].kind.is_scalar else None
+    values = [_NA if value == _NA and kind.mode == "double" else value for value in values]
+    if not kind.mode or not all(value.kind.is_scalar for value in values):
         return None
     are_constants = all(value.kind.constant is not None for value in values)
     if kind.unnamed and kind.mode == "text" and kind.complete:
@@ -73,6 +78,12 @@ def range_from_one(call: py.Call, use: Use) -> py.Expr | None:
 
 @idiom("seq")
 def even_steps(call: py.Call, use: Use) -> py.Expr | None:
+    if (steps := whole_steps(call)) and call.kind.mode == "integer":
+        return _range(call, steps.start, py.Literal(steps.stop))
+    if steps:
+        return py.numpy(
+            "arange", steps.start, steps.stop, steps.step, dtype=py.builtin("float"), kind=_as_ndarray(call)
+        )
     match given(call, "from_", "to", "by", "length_out"):
         case (py.Expr() as first, py.Expr() as last, None, py.Expr() as count) if call.kind.least_length > 1:
             return py.numpy("linspace", first, last, as_int(count), kind=replace(_as_ndarray(call), mode="double"))
@@ -99,7 +110,7 @@ def _filled(value: py.Expr, shape: py.Value, kind: Kind) -> py.Expr:
     if value.kind.mode == "double" and value.kind.constant in (0, 1) and isinstance(value, py.Literal):
         return py.numpy("ones" if value.kind.constant else "zeros", shape, kind=kind)
     is_na = value == py.Imported("R", "NA_real_")
-    return py.numpy("full", shape, py.Imported("R", "NA") if is_na else _typed(value), kind=kind)
+    return py.numpy("full", shape, _NA if is_na else _typed(value), kind=kind)
 
 
 @idiom("numeric")
@@ -154,7 +165,7 @@ def values_of_column(call: py.Call, use: Use) -> py.Expr | None:
 def from_one_number(call: py.Call, use: Use) -> py.Expr | None:
     """To R a vector of one number stands for all from 1 up to it, and to rstep only a scalar does."""
     x = call.arguments[0] if call.arguments else py.NONE
-    if x.kind.held in VECTORS and x.kind.is_numeric and x.kind.least_length < 2 and not is_from_one(x.kind):
+    if x.kind.held in VECTORS and x.kind.is_numeric and x.kind.least_length < 2 and not is_from_one(x):
         return as_it_is(replace(call, arguments=(base("c", x), *call.arguments[1:])))
     return None
 

@@ -62,7 +62,7 @@ def labels(call: py.Call, use: Use) -> py.Expr | None:
     (x,), kind = call.arguments, replace(call.kind, held="list")
     if not call.kind.least_length:
         return None
-    if x.kind.form == "frame":
+    if x.kind.form == "frame" or x.kind.held == "labelled":
         return py.call(py.builtin("list"), py.Attribute(x, "columns"), kind=kind)
     if x.kind.held == "named" and x.kind.rows and x.kind.rows.are_labelled:
         return py.call(py.builtin("list"), py.Attribute(x, "index"), kind=kind)

@@ -148,7 +148,9 @@ class Context(Resolver, ABC):
         if form_of(today) != "frame":
             return read
         self.data_sets.has_checks = True
-        return checked(read, file, today, self.outline.possible_columns, self.data_sets.trust)
+        return checked(
+            read, file, today, self.outline.possible_columns, self.outline.numbered_rows, self.data_sets.trust
+        )
 
     def check_can_run(self, function: Function) -> None:
         """Refuse a call that needs what was left out. Within a function, that is seen when the function is called."""

@@ -133,12 +133,17 @@ def _of_frame(target: py.Expr, node: Index, lowered: Indices, use: Use) -> py.Ex
     if chosen is not None and len(chosen) == 1 and not stays_frame and not drop and kind.is_plain:
         if rows == py.EMPTY and (chosen[0] in kind.columns or not kind.has_all_columns):
             return py.column(target, chosen[0])
-        return base("at", target, *indices, kind=part_of_vector(kind.column(chosen[0]), rows, False), use=use)
+        column = kind.column(chosen[0])
+        is_one = (
+            rows.kind.is_scalar and rows.kind.mode == "text" and column.mode == "double"
+        )  # NA, if no row has the name
+        found = replace(column.of_values("scalar"), complete=False) if is_one else part_of_vector(column, rows, False)
+        return base("at", target, *indices, kind=found, use=use)
     if columns == py.EMPTY and (len(kind.columns) > 1 or not kind.has_all_columns or stays_frame):
         found = kind if len(kind.columns) > 1 or stays_frame else replace(kind, columns={})
     elif chosen is not None and (len(chosen) > 1 or stays_frame):
         found = replace(kind, columns={name: kind.columns.get(name, UNKNOWN) for name in chosen}, has_all_columns=True)
-    elif stays_frame:
+    elif stays_frame or Use.SURELY_FRAME in use:
         found = replace(frame(is_plain=kind.is_plain), rows=kind.rows)
     else:
         found = UNKNOWN

@@ -62,9 +62,9 @@ def _with_design(call: Invocation, fit: Kind, data: py.Expr | None) -> Kind:
         variables = {name: context.scope.find(name) for name in design.reads - data.kind.columns.keys()}
         design = replace(design, reads=design.reads - {n for n, one in variables.items() if one and one.kind.is_scalar})
     rows = designs.rows_used(design, data.kind) if data and not others else Rows(of_frame=True)
-    # A row of no weight has a residual, but no leverage.
-    kind = replace(fit, design=design, complete=not context.outline.may_keep_gaps)
-    return kind if "weights" in others else replace(kind, rows=rows)
+    if "weights" in others or context.outline.may_keep_gaps:  # A row of no weight has a residual, but no leverage.
+        return replace(fit, design=design)
+    return replace(fit, design=design, rows=rows, complete=True)
 
 
 def _rule(call: Invocation, data: py.Expr | None) -> ArgumentRule:
@@ -140,7 +140,8 @@ def updated(call: Invocation) -> py.Expr:
     kept = {name: then for name, then in source.bindings.items() if data is None or name not in in_data}
     new = source_of(call.context, data, value, [argument.value for argument in call.node.arguments[1:]])
     now = Source(data or source.data, {**kept, **new.bindings})
-    return call.passing_on().emit(_rule(call, value), kind=lambda usual: replace(usual, source=now))
+    complete = call.first_kind.complete and not any(str(one.name).startswith("w") for one in call.node.arguments)
+    return call.passing_on().emit(_rule(call, value), kind=lambda usual: replace(usual, source=now, complete=complete))
 
 
 def _changed(context: Context, source: Source) -> set[str]:

@@ -215,7 +215,10 @@ class Lowering(Context):
         if isinstance(source, Call) and name in self.parameters.numeric and (blank := blank_of(source)):
             doubles = replace(blank, value=Constant(None, "double"))
             source = replace(source, arguments=(doubles, *source.arguments[1:]))
-        value = self.expression(source, Use.ANY_SHAPE if usage.is_only_summed(name) else Use.EXACT)
+        use = Use.ANY_SHAPE if usage.is_only_summed(name) else Use.EXACT
+        value = self.expression(
+            source, use | Use.SURELY_FRAME if self.outline.takes_column_of(name, source, self.place) else use
+        )
         is_slow = name in usage.by_cell and value.kind.held == "column" and value.kind.is_numeric
         return (as_array(value) if is_slow else None) or value
 
