@@ -50,9 +50,9 @@ def summary(call: py.Call, use: Use) -> py.Expr | None:
             return None
     if name == "sum" and (frame := arguments_of(x, "is_na")) and frame[0].kind.form == "frame":
         return py.method(py.method(py.method(frame[0], "isna"), "sum"), "sum", kind=replace(call.kind, held="numpy"))
-    if name == "sum" and (square := arguments_of(x, "diag")) and square[0].kind.held in MATRICES and len(square) == 1:
-        if square[0].kind.is_whole and square[0].kind.complete:
-            return py.numpy("trace", *square, kind=replace(call.kind, held="numpy"))
+    match arguments_of(x, "diag"):
+        case (square,) if name == "sum" and square.kind.held in MATRICES and square.kind.is_whole:
+            return py.numpy("trace", square, kind=replace(call.kind, held="numpy")) if square.kind.complete else None
     is_one_of_them = name in ("median", "min", "max")
     if kind.held not in (*VECTORS, *MATRICES) or not call.kind.is_scalar:
         return None
