@@ -24,7 +24,7 @@ from rstep.averaging.criteria import QAIC, AICc, QAICc, Weights
 from rstep.averaging.dredge import dredge
 from rstep.averaging.model_avg import model_avg
 from rstep.averaging.model_sel import get_models, model_sel, sw
-from rstep.averaging.table import ModelSelection
+from rstep.averaging.table import ModelSelection, nested
 from rstep.base.core.contrast_matrices import contr_helmert, contr_poly, contr_SAS, contr_sum, contr_treatment
 from rstep.base.core.descriptive import which_max, which_min
 from rstep.base.stats.missing_rows import na_omit
@@ -38,6 +38,7 @@ from rstep.errors import (
     RDifferenceWarning,
     RStepError,
     RStepWarning,
+    UnsupportedError,
 )
 from rstep.formulas.formula import Formula
 from rstep.models.anova import anova
@@ -228,6 +229,7 @@ __all__ = [
     "SubsetSummary",
     "Surv",
     "TermsView",
+    "UnsupportedError",
     "Weights",
     "add1",
     "add_scope",
@@ -301,6 +303,7 @@ __all__ = [
     "ncvTest",
     "ncvreg",
     "negative_binomial",
+    "nested",
     "nobs",
     "options",
     "outlierTest",

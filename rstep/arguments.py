@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.errors import RDifferenceWarning, RStepError, did_you_mean, quoted, warn
+from rstep.errors import RDifferenceWarning, RStepError, UnsupportedError, did_you_mean, quoted, warn
 
 
 def one_of(argument: str, value: object, choices: Sequence[str]) -> str:
@@ -20,7 +20,7 @@ def one_of(argument: str, value: object, choices: Sequence[str]) -> str:
         if len(matches) == 1:
             return matches[0]
     listed = ", ".join(f'"{choice}"' for choice in choices)
-    raise RStepError(f"'{argument}' should be one of {listed}, not {value!r}")
+    raise UnsupportedError(f"'{argument}' should be one of {listed}, not {value!r}")
 
 
 def respelled(value: Any, choices: Sequence[str]) -> Any:
@@ -54,6 +54,12 @@ def whole_number(argument: str, value: object, low: float = -math.inf, high: flo
     if isinstance(value, Real) and float(value).is_integer() and low <= float(value) <= high:
         return int(float(value))
     raise RStepError(f"'{argument}' must be a whole number{_limits(low, high)}, not {value!r}")
+
+
+def truncated(argument: str, value: object, low: float = -math.inf, high: float = math.inf) -> int:
+    """A count from `low` to `high`, of which any fraction is dropped, where R drops it."""
+    has_fraction = isinstance(value, Real) and low <= float(value) < high + 1 and math.isfinite(value)
+    return whole_number(argument, int(float(value)) if has_fraction else value, low, high)  # type: ignore[arg-type]
 
 
 def number_or_infinity(argument: str, value: object, low: float = -math.inf) -> float:

@@ -59,6 +59,16 @@ class FitError(RStepError):
     """
 
 
+class UnsupportedError(RStepError):
+    """A function does not take this option or this kind of result, whatever the values are.
+
+    Examples:
+        >>> try: glmnet(mtcars[["wt", "hp"]], mtcars["gear"], family="multinomial")
+        ... except UnsupportedError: print("Use another family.")
+        Use another family.
+    """
+
+
 class RStepWarning(UserWarning):
     """The base class of every warning that rstep gives. Use it to filter them all.
 

@@ -19,7 +19,7 @@ from rstep.averaging.ranking import Dredged, Ranking
 from rstep.averaging.term_weights import TermWeights
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
-from rstep.errors import RDifferenceWarning, RStepError, warn
+from rstep.errors import RDifferenceWarning, RStepError, UnsupportedError, warn
 from rstep.formulas.formula import Formula, read_formula
 from rstep.models.likelihood import LogLikelihood
 from rstep.models.other_names import NamesRstepsWay
@@ -150,7 +150,7 @@ class ModelAverage(NamesRstepsWay, Reportable):
             arguments |= {} if type is None else {"type": type}
             return averaged_prediction(models, weights, newdata, se_fit, backtransform, self._revised, arguments)
         if se_fit or arguments:
-            raise RStepError("full=False gives only the predictions, with no standard errors: leave it out")
+            raise UnsupportedError("full=False gives only the predictions, with no standard errors: leave it out")
         return conditional_prediction(models, weights, newdata, type, backtransform)
 
     def coefficient_table(self, full: bool) -> pd.DataFrame:

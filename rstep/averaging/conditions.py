@@ -15,10 +15,12 @@ from rstep.errors import FormulaError, RStepError, did_you_mean, quoted
 from rstep.formulas.terms import Term
 from rstep.language.deparse import deparse
 from rstep.language.parser import parse
-from rstep.language.syntax import Call, Chain, Name, Node, Parentheses, Unary, children
+from rstep.language.syntax import Argument, Call, Chain, Dot, Name, Node, Parentheses, Unary, children
 from rstep.numerics.arrays import Mask
 from rstep.vectors.conversion import to_vector
 from rstep.vectors.values import Numbers, numbers
+
+_NESTED = Call("nested", (Argument(Dot()),))
 
 
 def parsed(text: str) -> Node:
@@ -37,6 +39,7 @@ class _Condition:
         # One model's && is & for many.
         self.tree = parsed(re.sub(r"([&|])\1", r"\1", text))
         self.terms, self.count = dict(zip(keys, present.T, strict=True)), len(present)
+        self.present = present
         self.evaluator = Evaluator(Environment(None).capturing([self.tree], caller))
 
     def _term(self, node: Node | None) -> Mask | None:
@@ -74,6 +77,8 @@ class _Condition:
     def bind(self, node: Node, columns: Mapping[str, Any], terms_are_flags: bool) -> None:
         if isinstance(node, Name) and node.name in columns:
             self.evaluator.values[node] = to_vector(columns[node.name], node.name)
+        elif node == _NESTED and not terms_are_flags:
+            self.evaluator.values[node] = to_vector(nested_models(self.present, columns["delta"]), "subset")
         elif (mask := self._special(node)) is not None or (terms_are_flags and (mask := self._term(node)) is not None):
             self.evaluator.values[node] = to_vector(mask, "subset")
         elif isinstance(node, Name) and terms_are_flags and node.name not in ("T", "F"):
@@ -92,6 +97,8 @@ class _Condition:
 
 def allowed_models(subset: Any, parts: Sequence[Term], present: Mask, caller: Caller) -> Mask:
     """The `subset` of `dredge`."""
+    if isinstance(subset, str) and all(subset != part.label for part in parts):
+        subset = pairs if isinstance(pairs := caller.get(subset), pd.DataFrame) else subset
     if isinstance(subset, pd.DataFrame):
         return _allowed_pairs(subset, [part.label for part in parts], present)
     if not isinstance(subset, str):
@@ -112,6 +119,15 @@ def _allowed_pairs(pairs: pd.DataFrame, labels: list[str], present: Mask) -> Mas
         if first in has and second in has and pd.notna(pairs.iat[i, j]) and not pairs.iat[i, j]:
             allowed &= ~(has[first] & has[second])
     return allowed
+
+
+def nested_models(present: Mask, ranks: Any) -> Mask:
+    """Return whether each model has all the terms of one that ranks better."""
+    ranks, found = np.asarray(ranks, dtype=float), np.zeros(len(present), dtype=bool)
+    for row in np.argsort(ranks):
+        if not found[row]:  # What holds a nested model holds the better one too.
+            found |= present[:, present[row]].all(axis=1) & (ranks > ranks[row])
+    return found
 
 
 def table_condition(text: str, columns: Mapping[str, Any], terms: list[str], present: Mask, caller: Caller) -> Any:

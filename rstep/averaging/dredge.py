@@ -21,7 +21,16 @@ from rstep.averaging.table import ModelSelection
 from rstep.design.caller import Env, caller_of
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
-from rstep.errors import DataError, FormulaError, RDifferenceWarning, RStepError, did_you_mean, quoted, warn
+from rstep.errors import (
+    DataError,
+    FormulaError,
+    RDifferenceWarning,
+    RStepError,
+    UnsupportedError,
+    did_you_mean,
+    quoted,
+    warn,
+)
 from rstep.formulas.formula import read_formula
 from rstep.formulas.terms import Term, terms_of
 from rstep.language.deparse import deparse_wrapped
@@ -92,7 +101,7 @@ def dredge(
         [0.0, 0.81, 8.68]
     """
     for name in rank_arguments.keys() & _NOT_OFFERED:
-        raise RStepError(f"rstep's dredge has no '{name}': {_NOT_OFFERED[name]}")
+        raise UnsupportedError(f"rstep's dredge has no '{name}': {_NOT_OFFERED[name]}")
     caller = caller_of(env)
     model = searchable(global_model, "dredge", caller)
     measures = Measures(rank, rank_arguments, extra, Estimator.of(beta, ct_args), caller)

@@ -40,6 +40,8 @@ class _Measure:
             self.seen.append({} if model is None else self._named(self.how(model, **self.arguments)))
 
     def _named(self, found: Any) -> dict[str, float]:
+        if found is None:  # As the F statistic of the null model
+            return {}
         given = np.ravel(list(found.values()) if isinstance(found, Mapping) else found)
         if given.dtype.kind not in "biuf":
             raise RStepError(f"{quoted([self.name])} must return numbers, not {found!r}")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, flag, picked, whole_number
-from rstep.averaging.conditions import parsed, table_condition
+from rstep.averaging.conditions import nested_models, parsed, table_condition
 from rstep.averaging.criteria import ModelWeights
 from rstep.averaging.plot import plot_table
 from rstep.averaging.ranking import Ranking
@@ -15,7 +15,8 @@ from rstep.design.caller import Caller, Env, caller_of
 from rstep.entry_point import entry_point
 from rstep.errors import RDifferenceWarning, RStepError, quoted, warn
 from rstep.language.syntax import names_in
-from rstep.numerics.arrays import Positions
+from rstep.models.dispatch import of_kind
+from rstep.numerics.arrays import Mask, Positions
 from rstep.printing import layout
 from rstep.printing.blocks import Block
 from rstep.printing.results import Matrix, Table
@@ -142,3 +143,22 @@ class ModelSelection(Table):
 
     def _blocks(self) -> list[Block]:
         return table_blocks(self, self._ranking, abbreviate=True)
+
+
+def nested(x: ModelSelection) -> Mask:
+    """Find the models that only add terms to a better one, as MuMIn's `nested` does.
+
+    In a table's `subset`, write it as `nested(.)`.
+
+    Args:
+        x: The result of `dredge` or `model_sel`.
+
+    Returns:
+        True or False for each row.
+
+    Examples:
+        >>> nested(dredge(lm("mpg ~ wt + hp + qsec", mtcars))).tolist()
+        [False, False, True, False, False, False, False, False]
+    """
+    ranking = of_kind(ModelSelection, x, "nested").ranked()
+    return nested_models(ranking.estimated(), ranking.delta)

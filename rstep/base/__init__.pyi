@@ -47,6 +47,7 @@ from rstep.base.stats.bases import poly as poly, bs as bs, ns as ns
 from rstep.base.stats.classical_tests import shapiro_test as shapiro_test, t_test as t_test, var_test as var_test, cor_test as cor_test, chisq_test as chisq_test
 from rstep.base.stats.decompositions import eigen as eigen, chol as chol, kappa as kappa, cov2cor as cov2cor, hat as hat
 from rstep.base.stats.grouping import split as split, tapply as tapply, ave as ave, aggregate as aggregate, reorder as reorder, by as by
+from rstep.base.stats.histograms import pretty as pretty, nclass_Sturges as nclass_Sturges, nclass_scott as nclass_scott, nclass_FD as nclass_FD, hist as hist
 from rstep.base.stats.p_values import p_adjust as p_adjust, format_pval as format_pval, printCoefmat as printCoefmat
 from rstep.base.stats.robust import fivenum as fivenum, boxplot_stats as boxplot_stats, mad as mad
 from rstep.base.stats.summaries import summary as summary
@@ -100,9 +101,9 @@ def sign(x): """The sign, as -1, 0 or 1."""
 def abs(x): """The absolute value."""
 def upper_tri(x, diag=False): """A logical matrix that is true above the diagonal."""
 def lower_tri(x, diag=False): """A logical matrix that is true below the diagonal."""
-def rownames(x): """The names of the rows, or None."""
-def row_names(x): """As `rownames`. It is R's `row.names`."""
-def colnames(x): """The names of the columns, or None."""
+def rownames(x, do_NULL=True, prefix='row'): """The names of the rows, or None."""
+def row_names(x, do_NULL=True, prefix='row'): """As `rownames`. It is R's `row.names`."""
+def colnames(x, do_NULL=True, prefix='col'): """The names of the columns, or None."""
 def plus(e1, e2): """R's `e1 + e2`."""
 def minus(e1, e2): """R's `e1 - e2`."""
 def times(e1, e2): """R's `e1 * e2`."""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import whole_number
+from rstep.arguments import truncated
 from rstep.errors import RStepError
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.random import sample
@@ -20,7 +20,7 @@ def fold_numbers(rows: pd.Index, folds: int, foldid: Any, names: tuple[str, str]
     """
     count = len(rows)
     if foldid is None:
-        return np.asarray(sample(np.resize(np.arange(1, whole_number(names[0], folds, fewest, count) + 1), count)))
+        return np.asarray(sample(np.resize(np.arange(1, truncated(names[0], folds, fewest, count) + 1), count)))
     if isinstance(foldid, pd.Series):
         check_aligned(foldid.index, rows, names[1])
     given = np.asarray(foldid)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import as_list, flag, one_of, picked, positions_among, whole_number
+from rstep.arguments import as_list, flag, one_of, picked, positions_among, truncated, whole_number
 from rstep.entry_point import entry_point
 from rstep.errors import DataError, RStepError, quoted
 from rstep.files.cells import Cells, cells_of, plain_cells, stripped
@@ -94,7 +94,7 @@ def read_table(
     if (file is None) == (text is None) or not isinstance(text, str | None):
         raise RStepError("give either 'file', or 'text' as one string")
     content = text_of_file(file if text is None else io.StringIO(text), fileEncoding or encoding)
-    skip, most_rows = whole_number("skip", skip, 0), -1 if nrows is None else whole_number("nrows", nrows)
+    skip, most_rows = whole_number("skip", skip, 0), -1 if nrows is None else truncated("nrows", nrows)
     content, header = content.split("\n", skip)[-1], None if header is None else flag("header", header)
     dialect = Dialect(str(sep), quote, comment_char, backslashes=False)
     if isinstance(sep, _Usual):

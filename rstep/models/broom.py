@@ -11,14 +11,15 @@ def tidy(x: Any, *arguments: Any, **keywords: Any) -> pd.DataFrame:
     """A model's coefficients and their tests, as broom's `tidy` gives them.
 
     Args:
-        x: A fitted model, or the result of `model_avg`, which also takes `full`.
+        x: A fitted model, or the result of `model_avg`, which also takes `full`. Or a table of tests, a classical test,
+            the summary of an `lm`, or the result of `regsubsets`, `glmnet` or `cv_glmnet`.
         *arguments: Those of `x.tidy`, in broom's order.
         **keywords: `conf_int=True` adds the limits of `confint` at `conf_level`, 0.95 by default.
             `exponentiate=True` gives the estimates and limits as ratios, and leaves the standard errors.
 
     Returns:
         A plain DataFrame with a row for each coefficient, and the columns `term`, `estimate`, `std.error`,
-        `statistic` and `p.value`. For an `aov` fit it has a row for each term.
+        `statistic` and `p.value`. For an `aov` fit it has a row for each term. Other results have broom's columns.
 
     Examples:
         >>> tidy(lm("mpg ~ wt", mtcars)).round(3)

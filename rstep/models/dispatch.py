@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from rstep.design.caller import Caller, Env, caller_of
-from rstep.errors import RStepError
+from rstep.errors import RStepError, UnsupportedError
 
 _Kind = TypeVar("_Kind")
 _PANDAS = (pd.DataFrame, pd.Series)
@@ -25,7 +25,7 @@ def adopted(object: Any, env: Env = None) -> Any:
 def no_method(object: Any, function: str, remedy: str = "it takes a fitted model, such as lm gives") -> RStepError:
     """A class says in `instead` what to do about the methods that it lacks."""
     kind = type(object)
-    return RStepError(f"no '{function}' method for a {kind.__name__}: {getattr(kind, 'instead', remedy)}")
+    return UnsupportedError(f"no '{function}' method for a {kind.__name__}: {getattr(kind, 'instead', remedy)}")
 
 
 def part(object: Any, name: str, function: str | None = None) -> Any:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 import pandas as pd
 
-from rstep.errors import RStepError
+from rstep.errors import UnsupportedError
 from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Term, Terms
 from rstep.models.many_fits import ManyFits, each_refitted, fits_of
@@ -132,7 +132,7 @@ class Fitter(ABC, Generic[_Score]):
         return None
 
     def without_aliased(self, score: _Score) -> _Score:
-        raise RStepError("'all_cols' is for a linear model only")
+        raise UnsupportedError("'all_cols' is for a linear model only")
 
     def rows_of(self, terms: Terms) -> object:
         """Something that is the same for models that use the same rows."""

@@ -9,7 +9,7 @@ from rstep.arguments import flag
 from rstep.design.caller import Env, caller_of
 from rstep.design.matrix import check_contrasts, design_of
 from rstep.entry_point import entry_point
-from rstep.errors import FormulaError, RStepError
+from rstep.errors import FormulaError, RStepError, UnsupportedError
 from rstep.formulas.formula import Formula, read_formula
 from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Terms, terms_of
@@ -191,7 +191,9 @@ def update(object: Any, formula_: Any = None, *, env: Env = None, **changes: Any
     if isinstance(object, Fit):
         return object.update(new, env=caller, **changes)
     if changes or new is None:
-        raise RStepError("to update a formula, or a model of your own class, give the new formula and nothing else")
+        raise UnsupportedError(
+            "to update a formula, or a model of your own class, give the new formula and nothing else"
+        )
     rewritten = rewritten_terms(formula(object), new)
     if is_selectable(object):
         return UsersModel(object).refitted(rewritten).object

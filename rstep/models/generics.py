@@ -7,7 +7,7 @@ import pandas as pd
 
 from rstep.base.stats.summaries import data_summary, is_data
 from rstep.entry_point import entry_point
-from rstep.errors import RStepError
+from rstep.errors import RStepError, UnsupportedError
 from rstep.models.dispatch import adopted, part
 from rstep.models.wald import wald_intervals
 
@@ -196,7 +196,9 @@ def confint_default(object: Any, parm: Any = None, level: float = 0.95) -> pd.Da
     """
     part(object := adopted(object), "confint", "confint_default")
     if (estimates := coef(object)).ndim > 1:
-        raise RStepError("confint_default needs a vector of coefficients, and this model has a matrix: use confint")
+        raise UnsupportedError(
+            "confint_default needs a vector of coefficients, and this model has a matrix: use confint"
+        )
     return wald_intervals(estimates, vcov(object), parm, level)
 
 

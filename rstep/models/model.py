@@ -16,7 +16,7 @@ from rstep.design.matrix import check_contrasts, design_of
 from rstep.design.new_data import model_spec
 from rstep.design.observations import Observations
 from rstep.entry_point import entry_point
-from rstep.errors import DataWarning, FormulaError, RDifferenceWarning, RStepError, quoted, warn
+from rstep.errors import DataWarning, FormulaError, RDifferenceWarning, RStepError, UnsupportedError, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.formula import Formula
 from rstep.formulas.terms import Terms
@@ -97,7 +97,7 @@ class Model(Fit, Searchable):
 
     def logLik(self, REML: bool = False) -> LogLikelihood:
         if flag("REML", REML):
-            raise RStepError("REML=True is for a linear model only")
+            raise UnsupportedError("REML=True is for a linear model only")
         return LogLikelihood(*self.log_likelihood(), self.nobs)
 
     def extractAIC(self, k: float = 2) -> tuple[float, float]:

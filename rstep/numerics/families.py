@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import betaln, gammaln, xlog1py, xlogy
 
 from rstep.arguments import number
-from rstep.errors import DataError, DataWarning, FitWarning, RStepError, quoted, warn
+from rstep.errors import DataError, DataWarning, FitWarning, RStepError, UnsupportedError, quoted, warn
 from rstep.number_format import NA, format_number, round_decimals
 from rstep.numerics.arrays import Floats, Mask, greatest, least
 from rstep.numerics.links import EPSILON, all_positive, link_named
@@ -364,7 +364,7 @@ def as_family(family: object) -> Family:
         raise RStepError("'theta' must be specified: write negative_binomial(2), or estimate it with glm_nb")
     if not isinstance(family, Family):
         shown = repr(family) if isinstance(family, str) else f"a {type(family).__name__}"
-        raise RStepError(
+        raise UnsupportedError(
             f"'family' not recognized: got {shown}; use one of {quoted(_FAMILIES)}, and pass the data as data="
         )
     return family

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from rstep.errors import RStepError, quoted
+from rstep.errors import UnsupportedError, quoted
 from rstep.numerics.arrays import Floats, greatest, least
 
 EPSILON = float(np.finfo(float).eps)
@@ -97,5 +97,5 @@ LINKS = {
 
 def link_named(name: object) -> Link:
     if not isinstance(name, str) or name not in LINKS:
-        raise RStepError(f"{quoted([name])} link not recognised: use one of {quoted(LINKS, len(LINKS))}")
+        raise UnsupportedError(f"{quoted([name])} link not recognised: use one of {quoted(LINKS, len(LINKS))}")
     return LINKS[name]

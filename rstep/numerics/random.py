@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from rstep.arguments import flag, one_of, whole_number
+from rstep.arguments import flag, one_of, truncated
 from rstep.errors import RStepError, RStepWarning, warn
 from rstep.numerics import weighted_draws
 from rstep.numerics.arrays import least
@@ -304,8 +304,7 @@ def _positions(n: int, size: float | None, replace: bool, prob: ArrayLike | None
 
 
 def count_argument(argument: str, value: Any) -> int:
-    whole = np.floor(float(value)) if isinstance(value, Real) and float(value) >= 0 else value
-    return whole_number(argument, whole, 0, 2**31 - 1)
+    return truncated(argument, value, 0, 2**31 - 1)
 
 
 def flat_numbers(argument: str, values: ArrayLike) -> NDArray[np.float64]:

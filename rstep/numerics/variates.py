@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy.special import ndtri
 
 from rstep.errors import RStepError, RStepWarning, warn
 from rstep.numerics.arrays import Floats
+from rstep.numerics.large_counts import binomial_count, poisson_count
 from rstep.numerics.random import count_argument, flat_numbers, stream
 
 _LOG_2 = math.log(2)
@@ -69,7 +71,7 @@ def rbinom(n: Any, size: ArrayLike, prob: ArrayLike) -> NDArray[np.int64]:
 
     Args:
         n: As in `rnorm`.
-        size: The number of trials. A sequence is recycled. The rarer outcome must have a mean under 30.
+        size: The number of trials. A sequence is recycled.
         prob: The probability of a success. A sequence is recycled.
 
     Returns:
@@ -86,10 +88,7 @@ def rbinom(n: Any, size: ArrayLike, prob: ArrayLike) -> NDArray[np.int64]:
     if not np.all((trials >= 0) & (trials < 2**31) & (trials == np.floor(trials))):
         raise RStepError("invalid arguments: 'size' must be a whole number that is not negative")
     rarer = np.minimum(chance, 1 - chance)
-    if np.any(trials * rarer >= 30):
-        raise RStepError("rbinom gives R's numbers only while size * min(prob, 1 - prob) is under 30")
-    left = _where((rarer > 0) & (trials > 0), count, stream.uniform)
-    counts = _inverted(left, (1 - rarer) ** trials, lambda k: (trials - k + 1) / k * rarer / (1 - rarer))
+    counts = _small_or_large(count, trials * rarer >= 30, _small_binomials, binomial_count, trials, rarer)
     return np.where(chance > 0.5, trials.astype(np.int64) - counts, counts) if np.any(chance > 0.5) else counts
 
 
@@ -98,7 +97,7 @@ def rpois(n: Any, lambda_: ArrayLike) -> NDArray[np.int64]:
 
     Args:
         n: As in `rnorm`.
-        lambda_: The mean, which must be under 10. A sequence is recycled.
+        lambda_: The mean. A sequence is recycled.
 
     Returns:
         An array of integers.
@@ -109,11 +108,36 @@ def rpois(n: Any, lambda_: ArrayLike) -> NDArray[np.int64]:
         array([2, 2, 3, 5, 2])
     """
     count, [means] = _recycled(n, lambda_=lambda_)
-    if not np.all(means >= 0):
-        raise RStepError("invalid arguments: 'lambda_' must not be negative or missing")
-    if np.any(means >= 10):
-        raise RStepError("rpois gives R's numbers only for means under 10")
+    if not np.all((means >= 0) & (means < 1e9)):
+        raise RStepError("invalid arguments: 'lambda_' must be from 0 to 1e9, and not missing")
+    large = partial(poisson_count, exponential=lambda: float(_exponentials(1)[0]))
+    return _small_or_large(count, means >= 10, _small_poissons, large, means)
+
+
+def _small_poissons(count: int, means: Floats) -> NDArray[np.int64]:
     return _inverted(_where(means > 0, count, stream.uniform), np.exp(-means), lambda k: means / k)
+
+
+def _small_binomials(count: int, trials: Floats, rarer: Floats) -> NDArray[np.int64]:
+    left = _where((rarer > 0) & (trials > 0), count, stream.uniform)
+    return _inverted(left, (1 - rarer) ** trials, lambda k: (trials - k + 1) / k * rarer / (1 - rarer))
+
+
+def _small_or_large(
+    count: int, is_large: NDArray[np.bool_], small: Callable[..., Any], large: Callable[..., int], *parameters: Floats
+) -> NDArray[np.int64]:
+    """Return counts in the order of the stream: those with large means singly, and the runs between them at once."""
+    if not is_large.any():
+        return small(count, *parameters)
+    counts, start = np.zeros(count, np.int64), 0
+    each = [np.broadcast_to(values, count) for values in parameters]
+    for place in [*np.flatnonzero(np.broadcast_to(is_large, count)).tolist(), count]:
+        if place > start:
+            counts[start:place] = small(place - start, *(values[start:place] for values in each))
+        if place < count:
+            counts[place] = large(*(float(values[place]) for values in each))
+        start = place + 1
+    return counts
 
 
 def _inverted(left: Floats, of_zero: Floats, ratio: Callable[[int], Floats]) -> NDArray[np.int64]:

@@ -194,6 +194,17 @@ class GlmnetCV(CrossValidated, Reportable):
         table = rounded_table(["min", "1se"], chosen, summary_digits(), zapped=chosen)
         return [f"\nCall:  {self.call} \n\nMeasure: {self.name} \n", *table]
 
+    def tidy(self) -> pd.DataFrame:
+        """See the function `tidy`. Each lambda has a row, with its error."""
+        columns = {"lambda": self.lambda_, "estimate": self.cvm, "std.error": self.cvsd}
+        columns |= {"conf.low": self.cvlo, "conf.high": self.cvup, "nzero": self.nzero}
+        return pd.DataFrame({name: values.to_numpy() for name, values in columns.items()})
+
+    def glance(self) -> pd.DataFrame:
+        """See the function `glance`."""
+        chosen = {"lambda.min": self.lambda_min, "lambda.1se": self.lambda_1se}
+        return pd.DataFrame([chosen | {"nobs": self.glmnet_fit.nobs}])
+
     def _named_lambda(self, s: Any) -> Any:
         if s is not None and not isinstance(s, str):
             return s

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import flag, number, one_of, one_or_default, positions_among, whole_number
+from rstep.arguments import flag, number, one_of, one_or_default, positions_among, truncated, whole_number
 from rstep.by_columns.input import read_columns
 from rstep.design.caller import Caller, Env, caller_of
 from rstep.design.matrix import INTERCEPT
@@ -135,7 +135,7 @@ def fit_glmnet(given: Mapping[str, Any], caller: Caller) -> "GlmnetFit":
         lower=lower,
         upper=upper,
         lambdas=None if lambdas is None else np.sort(lambdas)[::-1],
-        nlambda=whole_number("nlambda", given["nlambda"], 1, 100_000),
+        nlambda=truncated("nlambda", given["nlambda"], 1, 100_000),
         min_ratio=None if ratio is None else number("lambda_min_ratio", ratio, 1e-300, 1 - 1e-9),
         tolerance=number("thresh", given["thresh"], 1e-300),
         most_passes=whole_number("maxit", given["maxit"], 1, 1e18),
@@ -189,6 +189,10 @@ class GlmnetFit(PenalisedFit):
         return SparseMatrix(self.path.beta, self.columns.names, self.step_names(), copy=True)
 
     @property
+    def deviance(self) -> pd.Series:
+        return self.by_lambda((1 - self.path.explained) * self.nulldev)
+
+    @property
     def npasses(self) -> int:
         return self.path.passes
 
@@ -230,6 +234,14 @@ class GlmnetFit(PenalisedFit):
 
     def coef(self, s: Any = None, exact: bool = False, **original: Any) -> pd.DataFrame:
         return self.predict(s=s, type="coefficients", exact=exact, **original)
+
+    def tidy(self, return_zeros: bool = False) -> pd.DataFrame:
+        """See the function `tidy`. Each coefficient has a row at each lambda, unless it is zero."""
+        path, terms = self.path, [INTERCEPT, *self.columns.names]
+        estimates = np.vstack([path.intercepts, path.beta])
+        rows, steps = np.nonzero((estimates != 0) | flag("return_zeros", return_zeros))
+        columns = {"term": np.array(terms)[rows], "step": steps + 1.0, "estimate": estimates[rows, steps]}
+        return pd.DataFrame(columns | {"lambda": path.lambdas[steps], "dev.ratio": path.explained[steps]})
 
     def _was_given(self, name: str, value: Any) -> bool:
         columns, settings = self.columns, self.settings

@@ -84,6 +84,8 @@ class Kind:
     function: Function | None = None
     returns: "Kind | None" = None  # Of a function, the kind of its value
     are_weights: bool = False  # MuMIn's, which keep their own way of printing through arithmetic
+    notes_omitted: bool = False  # A frame in which R may have noted the rows that `na.omit` dropped
+    is_anova: bool = False  # A table of tests, which broom can tidy
     takes_numbers: bool = False  # A drawing that may take random numbers each time that it is shown
 
     @property
@@ -138,7 +140,8 @@ class Kind:
 
     def column(self, name: str) -> "Kind":
         known = self.columns.get(name, UNKNOWN)
-        return known.of_values("vector", rows=self.rows) if known.form != "array" else UNKNOWN
+        found = replace(known.of_values("vector", rows=self.rows), has_attributes=known.has_attributes)
+        return found if known.form != "array" else UNKNOWN
 
     def with_other_rows(self, complete: bool = True) -> "Kind":
         """Of a frame. `complete` is False if rows of NA may have come in."""
@@ -151,7 +154,7 @@ class Kind:
         if value is None:
             columns.pop(name, None)
         else:
-            columns[name] = _in_frame(value)
+            columns[name] = replace(_in_frame(value), has_attributes=value.has_attributes)
         is_sure = value is None or value.form is not None or name in self.columns
         least = self.least_complete if value is None or value.complete else 0
         return replace(self, columns=columns, has_all_columns=self.has_all_columns and is_sure, least_complete=least)

@@ -32,11 +32,13 @@ class ResultClass:
     numbered: str = ""  # Series of doubles that are labelled from 1, with a value for each model
     pairs: str = ""
     summary: str | None = None
+    is_whole: bool = False  # With `lacking`, these are all the parts that R's may have. Any other is NULL.
+    gives_null: str = ""  # The generics that R answers with NULL
     has_names: bool = False  # `names` gives R's.
     also_for: str = ""  # If given, the only functions of rstep.base that take it, beside those that take any result
 
-    def part(self, typed: str) -> tuple[str, Kind]:
-        """Its attribute in Python, and its kind."""
+    def part(self, typed: str) -> tuple[str, Kind] | None:
+        """Return its attribute in Python and its kind, or None where R gives NULL."""
         kinds = {name: result(of) for name, of in self.results.items()}
         for names, kind in (
             (self.numbers, ESTIMATE),
@@ -49,19 +51,25 @@ class ResultClass:
             kinds |= dict.fromkeys(names.split(), kind)
         known = [*kinds, *self.lacking.split()]
         matches = [typed] if typed in known else [name for name in known if name.startswith(typed)]
+        if not matches and self.is_whole:
+            return None
         if len(matches) != 1 or matches[0] not in kinds:
             raise Untranslatable(f"rstep's result has no single part ${typed}")
         name = matches[0].replace(".", "_")
         return "lambda_" if name == "lambda" else name, kinds[matches[0]]
 
 
+_FITTED = "na.action offset contrasts x y"  # Parts that depend on the data or the call
+_NO_ROWS = "residuals fitted weights"
+_NO_FIT = f"{_NO_ROWS} deviance df.residual"
 _LM = ResultClass(
     rstep.LinearModel,
     numbers="rank df.residual",
     vectors="coefficients residuals fitted.values",
     others="weights assign xlevels model terms anova keep",
     results={"call": "printed"},
-    lacking="effects qr",
+    lacking=f"effects qr projections {_FITTED}",
+    is_whole=True,
     summary="summary.lm",
     has_names=True,
 )
@@ -71,16 +79,25 @@ _GLM = replace(
     numbers="rank df.residual df.null deviance null.deviance aic iter",
     vectors="coefficients residuals fitted.values linear.predictors weights prior.weights y",
     others="xlevels model terms anova keep formula family converged boundary",
-    lacking="effects qr R data offset control method contrasts",
+    lacking="effects qr R data offset control method contrasts na.action x th.warn",
     summary="summary.glm",
 )
 _SUMMARY = ResultClass(
     arrays="coefficients cov.unscaled",
     others="terms aliased df correlation",
     results={"call": "printed"},
+    is_whole=True,
     has_names=True,
 )
-_PATH = ResultClass(rstep.GlmnetFit, "nulldev npasses nobs", "a0 df lambda dev.ratio", "beta", "", "dim jerr offset")
+_PATH = ResultClass(
+    rstep.GlmnetFit,
+    "nulldev npasses nobs",
+    "a0 df lambda dev.ratio",
+    "beta",
+    lacking="dim jerr offset call classnames family relaxed",
+    is_whole=True,
+    gives_null=f"{_NO_ROWS} df.residual",
+)
 
 CLASSES = {
     "lm": _LM,
@@ -89,19 +106,29 @@ CLASSES = {
     "negbin": replace(
         _GLM, python=rstep.NegativeBinomialModel, numbers=f"{_GLM.numbers} theta SE.theta twologlik", has_names=False
     ),
-    "summary.lm": replace(_SUMMARY, numbers="sigma r.squared adj.r.squared", vectors="residuals fstatistic"),
+    "summary.lm": replace(
+        _SUMMARY,
+        numbers="sigma r.squared adj.r.squared",
+        vectors="residuals fstatistic",
+        lacking="weights na.action symbolic.cor",
+        gives_null="fitted deviance df.residual",
+    ),
     "summary.glm": replace(
         _SUMMARY,
         numbers="deviance aic df.residual null.deviance df.null iter dispersion",
         vectors="deviance.resid",
         arrays="coefficients cov.unscaled cov.scaled",
-        lacking="contrasts family",
+        lacking="contrasts family na.action symbolic.cor theta SE.theta twologlik th.warn",
+        gives_null=_NO_ROWS,
     ),
     "coxph": ResultClass(
         rstep.CoxModel,
         "n nevent iter score wald.test",
         "coefficients residuals linear.predictors loglik means",
         others="var concordance anova keep formula terms",
+        lacking=f"method assign timefix call xlevels weights model strata naive.var rscore n.id {_FITTED}",
+        is_whole=True,
+        gives_null="deviance df.residual",
         summary="summary.coxph",
     ),
     "summary.coxph": ResultClass(
@@ -113,7 +140,9 @@ CLASSES = {
         "coefficients zeta lp",
         "fitted.values",
         "lev anova keep terms",
-        "Hessian convergence",
+        "Hessian convergence call method niter model contrasts xlevels na.action",
+        is_whole=True,
+        gives_null="residuals weights",
         summary="summary.polr",
     ),
     "summary.polr": ResultClass(numbers="deviance edf", vectors="zeta", arrays="coefficients"),
@@ -123,6 +152,7 @@ CLASSES = {
         "",
         "fitted.values",
         "lev anova keep terms",
+        gives_null="df.residual",
         summary="summary.multinom",
     ),
     "summary.multinom": ResultClass(numbers="deviance AIC edf", arrays="coefficients standard.errors"),
@@ -132,16 +162,31 @@ CLASSES = {
     ),
     "summary.averaging": ResultClass(arrays="coefficients coefmat.full coefmat.subset", others="msTable sw"),
     "regsubsets": ResultClass(
-        rstep.SubsetSearch, "nn nbest", others="xnames", lacking="nvmax np", summary="summary.regsubsets"
+        rstep.SubsetSearch,
+        "nn nbest",
+        others="xnames",
+        lacking="np nrbar d rbar thetab first last vorder tol rss bound nvmax ress ir lopt il ier "
+        "method force.in force.out sserr intercept lindep nullrss call reorder",
+        is_whole=True,
+        gives_null=_NO_FIT,
+        summary="summary.regsubsets",
     ),
     "summary.regsubsets": ResultClass(
-        numbered="rsq rss adjr2 cp bic", others="which outmat", results={"obj": "regsubsets"}
+        numbered="rsq rss adjr2 cp bic",
+        others="which outmat",
+        results={"obj": "regsubsets"},
+        is_whole=True,
+        gives_null=f"{_NO_FIT} coef",
     ),
-    "leaps": ResultClass(vectors="size", numbered="Cp adjr2 r2", others="which label"),
+    "leaps": ResultClass(
+        vectors="size", numbered="Cp adjr2 r2", others="which label", is_whole=True, gives_null=f"{_NO_FIT} coef"
+    ),
     "bestglm": ResultClass(
         rstep.BestGlm,
         others="BestModel BestModels Bestq qTable Subsets Title ModelReport",
         summary="printed",
+        is_whole=True,
+        gives_null=f"{_NO_FIT} coef",
         has_names=True,
     ),
     "glmnet": _PATH,
@@ -151,11 +196,14 @@ CLASSES = {
         "nzero",
         numbered="lambda cvm cvsd cvup cvlo",
         others="name index",
+        lacking="call fit.preval foldid relaxed",
         results={"glmnet.fit": "glmnet"},
+        is_whole=True,
+        gives_null=_NO_FIT,
     ),
     "ncvreg": ResultClass(rstep.NcvregFit, vectors="lambda", arrays="beta", lacking="loss"),
     "cv.ncvreg": ResultClass(rstep.NcvregCV, "lambda.min min", "lambda cve cvse", results={"fit": "ncvreg"}),
-    "cv.glm": ResultClass(numbers="K", pairs="delta", lacking="call seed"),
+    "cv.glm": ResultClass(numbers="K", pairs="delta", lacking="call seed", is_whole=True),
     "htest": ResultClass(
         numbers="p.value", others="statistic parameter estimate conf.int method observed expected residuals"
     ),

@@ -51,7 +51,10 @@ def plain_blocks(x: Any, quote: bool = True, with_rows: bool = True, path: str =
             return ["named list()"]
         case "list":
             titled = [(path + _step(name, place), item) for place, (name, item) in enumerate(list_parts(x), 1)]
-            return list_blocks((title, plain_blocks(item, quote, with_rows, title)) for title, item in titled)
+            blocks = list_blocks((title, plain_blocks(item, quote, with_rows, title)) for title, item in titled)
+            if isinstance(x, dict) and (classes := getattr(x, "r_class", None)):
+                blocks += ['attr(,"class")', *plain_blocks(list(classes), quote, with_rows)]
+            return blocks
     if inspect.isroutine(x) or inspect.isclass(x):
         raise RStepError("a function has no R text to print: call it, and print its value")
     return [repr(x)]

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.console import printable
+from rstep.language.names import make_names
 from rstep.printing import coefficients, layout, values
 from rstep.printing.blocks import Block, ConsoleText, Grid, RowLabels
 from rstep.printing.labels import row_names
@@ -17,6 +18,19 @@ from rstep.vectors.by_row import ByRow
 from rstep.vectors.kinds import MATRIX, are_row_numbers, is_automatic, spelled_out
 from rstep.vectors.labels import object_index
 from rstep.vectors.pandas_storage import listed, renamed
+
+_BROOM_NAMES = {
+    **dict.fromkeys(("F", "F value", "Chisq", "LR Chisq"), "statistic"),
+    **dict.fromkeys(("Pr(>F)", "Pr(>Chi)", "Pr(>Chisq)", "Pr(>|Chi|)"), "p.value"),
+    **dict.fromkeys(("Sum Sq", "Sum of Sq"), "sumsq"),
+    **dict.fromkeys(("Res.Df", "Resid. Df"), "df.residual"),
+    "Df": "df",
+    "Mean Sq": "meansq",
+    "RSS": "rss",
+    "Deviance": "deviance",
+    "Resid. Dev": "residual.deviance",
+    "loglik": "logLik",
+}
 
 
 def size_index(sizes: Iterable[int]) -> pd.Index:
@@ -259,6 +273,17 @@ class AnovaTable(HeadedTable):
         if not all(dtype.kind in "iuf" for dtype in self.dtypes):  # The user has added a column.
             return super()._body()
         return [*filter(None, [self.heading]), *coefficients.anova_blocks(list(self._row_labels()), dict(self.items()))]
+
+    def tidy(self) -> pd.DataFrame:
+        """See the function `tidy`. Where models are compared, the term is the formula."""
+        models = re.findall(r"Model +\d+: (.*)", self.heading.replace("\n    ", ""))
+        terms = models if len(models) == len(self) else [str(label).strip() for label in self.index]
+        names = [_BROOM_NAMES.get(name) or make_names([name])[0] for name in map(str, self.columns)]
+        table = pd.DataFrame({"term": terms, **{name: self.iloc[:, j].to_numpy() for j, name in enumerate(names)}})
+        # R counts in integers only in a sequential table, and for Cox models.
+        is_sequential = self.heading.lstrip().startswith("Analysis of") and not models and "(Type" not in self.heading
+        kind = "Int64" if is_sequential or "logLik" in table else "float64"
+        return table.astype({name: kind for name in ("df", "df.residual") if name in table})
 
 
 class Strings(list[str]):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import whole_number
+from rstep.arguments import number
 from rstep.averaging.dredge import dredge
 from rstep.design.caller import Caller, Env, caller_of
 from rstep.design.folds import fold_numbers, splits
@@ -91,14 +91,14 @@ def cv_glm(data: Any, glmfit: Any, cost: Cost | None = None, K: int | None = Non
         len(fitted) == count and np.allclose([fitted, model.y], [original.fitted_values, original.y])
     ):
         raise DataError("'data' is not what the model was fitted to, or its rows are in another order")
-    folds = _even_fold_count(count if K is None else whole_number("K", K, 2, count), count)
+    folds = _even_fold_count(count if K is None else round(number("K", K, 2, count)), count)
     fold = np.asarray(sample(np.tile(np.arange(folds), math.ceil(count / folds)), count))
     y, estimate, optimism = resampler.y, 0.0, 0.0
     shortcut = _leave_one_out(model, fitted) if folds == count else None
     if shortcut and cost is None:
         return NamedList({"K": folds, "delta": _Pair(shortcut.squared_errors(y))})
-    for number in np.unique(fold):
-        rows = np.flatnonzero(fold == number)
+    for own in np.unique(fold):
+        rows = np.flatnonzero(fold == own)
         if shortcut:
             predicted = shortcut.without(rows[0])
         else:

@@ -8,7 +8,7 @@ import pandas as pd
 from rstep.arguments import flag, number, one_of
 from rstep.design.caller import Caller, Env, caller_of
 from rstep.entry_point import entry_point
-from rstep.errors import FormulaError, RStepError, did_you_mean, quoted
+from rstep.errors import FormulaError, UnsupportedError, did_you_mean, quoted
 from rstep.formulas.formula import is_formula, read_formula
 from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Term, Terms, terms_of
@@ -119,7 +119,7 @@ def add1(
         [1] 73.21736 63.84027 63.90843
     """
     if x is not None:
-        raise RStepError("'x' is not supported: leave it out, and the matrix is built from the scope")
+        raise UnsupportedError("'x' is not supported: leave it out, and the matrix is built from the scope")
     model, candidates = terms_to_add(searchable(object, "add1", env), scope, caller_of(env))
     fitter = model.fitter()
     return single_term_table(model, fitter, fitter.score(model.model_terms), True, candidates, scale, k, test)

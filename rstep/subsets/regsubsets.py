@@ -9,7 +9,7 @@ from typing import Any, ParamSpec
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import flag, one_of, picked, whole_number
+from rstep.arguments import flag, one_of, picked, truncated, whole_number
 from rstep.by_columns.input import ColumnInput, FormulaInput, read_columns
 from rstep.design.caller import Env, caller_of
 from rstep.entry_point import entry_point
@@ -106,13 +106,15 @@ def regsubsets(
     forced_in, forced_out = _positions("force_in", force_in, columns), _positions("force_out", force_out, columns)
     if both := set(forced_in) & set(forced_out):
         raise RStepError(f"Can't force the same variable in and out: {quoted(columns.names[i] for i in sorted(both))}")
+    nbest = whole_number("nbest", nbest, 1)
+    size_of = truncated if nbest == 1 else whole_number  # With more, a fraction spoils R's tables.
     search = SubsetSearch(
         columns,
         flag("intercept", intercept) and columns.intercept,
         forced_in,
         forced_out,
-        whole_number("nbest", nbest, 1),
-        len(columns.names) if nvmax is None or np.array_equal(nvmax, np.inf) else whole_number("nvmax", nvmax, 1),
+        nbest,
+        len(columns.names) if nvmax is None or np.array_equal(nvmax, np.inf) else size_of("nvmax", nvmax, 1),
         one_of("method", method, METHODS),
         flag("really_big", really_big),
         None if nested is None else flag("nested", nested),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import as_list, criterion_among, flag, number, whole_number
+from rstep.arguments import as_list, criterion_among, flag, number, truncated, whole_number
 from rstep.by_columns.input import ColumnInput, FormulaInput
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
@@ -92,6 +92,13 @@ class SubsetSearch(Reportable):
         self.models = [[*range(fixed), *(fixed + member for member in subset.members)] for subset in subsets]
         self.model_rss = np.array([subset.loss for subset in subsets])
 
+    def tidy(self) -> pd.DataFrame:
+        """See the function `tidy`. Each model has a row, with its columns and its criteria."""
+        found = self.summary()
+        measures = {"r.squared": found.rsq, "adj.r.squared": found.adjr2, "BIC": found.bic, "mallows_cp": found.cp}
+        table = pd.DataFrame(found.which.to_numpy(), columns=list(self.xnames))
+        return table.assign(**{name: values.to_numpy() for name, values in measures.items()})
+
     def _blocks(self) -> list[Block]:
         order = [self._order[i - self.intercept] for i in self._listed]
         forced = {"Forced in": np.isin(order, self.forced_in), "Forced out": np.isin(order, self.forced_out)}
@@ -114,7 +121,7 @@ class SubsetSearch(Reportable):
         return SubsetSummary(self, total_df, *flags)
 
     def _members(self, id: Any) -> list[int]:
-        return self.models[whole_number("id", id, 1, len(self.models)) - 1]
+        return self.models[truncated("id", id, 1, len(self.models)) - 1]
 
     def _for_each(self, id: Any, result: Callable[[list[str], Solution], Any]) -> Any:
         models = [self._members(one) for one in as_list(id)]

@@ -15,8 +15,7 @@ CARS = rstep.data("mtcars")
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: rstep.rpois(2, [1, 10]), "under 10"),
-        (lambda: rstep.rbinom(1, 60, 0.5), "under 30"),
+        (lambda: rstep.rpois(2, [1, np.inf]), "from 0"),
         (lambda: rstep.rbinom(1, 1.5, 0.5), "whole number"),
         (lambda: R.eigen(np.array([[1, 2], [3, 4]])), "symmetric"),
         (lambda: R.chol(np.array([[1, 2], [2, 1]])), "positive definite"),
@@ -32,6 +31,10 @@ CARS = rstep.data("mtcars")
         (lambda: R.match_arg("me", ["mean", "median"]), "should be one of"),
         (lambda: R.plus(R.by(CARS["mpg"], CARS["am"], R.mean), 1), "vector or matrix"),
         (lambda: R.rbind(pd.DataFrame(), [1, 2], [3, 4]), "give the columns their names"),
+        (lambda: R.as_data_frame(R.rbind({"a": 1, "b": "x"})), "columns that are lists"),
+        (lambda: R.hist([1, 9], [2, 5, 10]), "not counted"),
+        (lambda: R.hist(["a", "b"]), "must be numeric"),
+        (lambda: rstep.aov(rstep.lm("mpg ~ wt", CARS), weights="hp"), "a fit alone"),
         (lambda: R.names(rstep.lm("mpg ~ 1", CARS)), "other parts"),
         (lambda: R.faraway_vif(np.array([[1, 2], [2, 4], [3, 6]])), "depend on each other"),
         (lambda: rstep.bptest(rstep.lm("mpg ~ wt", CARS, weights="hp")), "without weights"),

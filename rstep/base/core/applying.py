@@ -10,7 +10,7 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import whole_number
+from rstep.arguments import truncated, whole_number
 from rstep.base.core import at_once, descriptive
 from rstep.base.core.containers import r_list, untupled
 from rstep.base.core.dots import Named, in_order
@@ -233,7 +233,7 @@ def replicate(n: int, expr: Callable[[], Any], simplify: Any = "array") -> Any:
         >>> R.print(R.replicate(2, lambda: R.sum(rbinom(10, 1, 0.5))))
         [1] 6 5
     """
-    results = [function_of(expr)() for _ in range(whole_number("n", n, 0))]
+    results = [function_of(expr)() for _ in range(truncated("n", n, 0))]
     if simplify == "array" and any(form_of(each) == "atomic" and np.ndim(each) == 2 for each in results):
         raise DataError("R would give an array of three dimensions: pass simplify=False")
     return _simplified(results, None) if simplify else r_list(results)

@@ -14,7 +14,7 @@ from rstep.base.core.operators import operate
 from rstep.base.core.shapes import dim, is_matrix
 from rstep.base.core.vectors import as_cells, cycled, integers, plain
 from rstep.base.registry import named_as, r_function
-from rstep.errors import DataError
+from rstep.errors import DataError, UnsupportedError
 from rstep.number_format import NA
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.values import numbers
@@ -85,7 +85,7 @@ def max_col(m: Any, ties_method: str = "random") -> Any:
         [1] 2
     """
     if (method := one_of("ties_method", ties_method, ("random", "first", "last"))) == "random":
-        raise DataError('R breaks near ties at random, which rstep cannot follow: pass ties_method="first"')
+        raise UnsupportedError('R breaks near ties at random, which rstep cannot follow: pass ties_method="first"')
     cells = as_cells(atomic(as_matrix(m)))
     places = cells.argmax(axis=1) + 1 if method == "first" else cells.shape[1] - cells[:, ::-1].argmax(axis=1)
     return plain(integers(np.where(np.isnan(cells).any(axis=1), NA, places)))

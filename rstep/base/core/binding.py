@@ -4,22 +4,22 @@ A keyword or `named` gives a vector the name that R would take from the script's
 its own, which only `tagged` adds to.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rstep.base.core.containers import form, is_recursive, items_of, names_of, words
-from rstep.base.core.dots import Tagged, in_order
+from rstep.base.core.dots import Named, Tagged, in_order
 from rstep.base.core.frames import cut_from, frame_of
 from rstep.base.core.indexing import element
 from rstep.base.core.labels import Names, as_index, labels, made_unique, row_index
 from rstep.base.core.matrices import transposed
 from rstep.base.core.naming import set_rownames
 from rstep.base.core.shapes import NROW, is_matrix, length
-from rstep.base.core.special_matrices import rearranged
-from rstep.base.core.vectors import coded, columns_of, cycled, joined, truths, uncoded
+from rstep.base.core.special_matrices import MatrixOfLists, cells_at, rearranged
+from rstep.base.core.vectors import coded, columns_of, cycled, integers, joined, truths, uncoded
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.language.names import make_names, numbered_where_needed
@@ -71,6 +71,8 @@ def _counts(table: Atomic, title: str = "Freq") -> _Block:
 
 def _block(argument: _Argument) -> _Block:
     name, x, is_tag = argument
+    if isinstance(x, MatrixOfLists):
+        raise DataError("R would make columns that are lists, which rstep lacks: bind data frames, and not lists")
     if form(x) == "frame":
         columns, names = items_of(x)
         block = _Block(columns, names or [], len(x), names_along(x, 0))
@@ -246,8 +248,29 @@ def cbind(*values: Any, **named: Any) -> Any:
         return _beside_groups(given) if groups_of(frames[0]) else _frame(_side_by_side(given))
     if not given:
         return None
+    if _has_lists(given):
+        return _of_lists(cbind, given)
     bound = _matrix_of_columns([(name, atomic(value)) for name, value, _ in given], "rows")
     return rearranged(bound.to_python(), *(argument.value for argument in given))
+
+
+def _has_lists(given: list[_Argument]) -> bool:
+    return any(form(x) == "list" or isinstance(x, MatrixOfLists) for _, x, _ in given)
+
+
+def _of_lists(bind: Callable[..., Any], given: list[_Argument]) -> Any:
+    """Bind the numbers of the cells, and then put the cells in their places."""
+    cells, numbered = list[Any](), []
+    for name, x, _ in given:
+        if isinstance(x, MatrixOfLists):
+            items, places = x.cells, x.places(len(cells))
+        else:
+            items, names = items_of(x)
+            shape, axes = (atomic(x).shape, atomic(x).labels) if is_matrix(x) else ((len(items),), (as_index(names),))
+            places = Atomic(integers(len(cells) + np.arange(len(items))), shape, axes).to_python()
+        numbered.append(Named(name, places) if name else places)
+        cells += items
+    return cells_at(bind(*numbered), cells)
 
 
 def _beside_groups(given: list[_Argument]) -> pd.DataFrame:
@@ -275,6 +298,8 @@ def rbind(*values: Any, **named: Any) -> Any:
     given = _arguments(values, named)
     if frames := [argument.value for argument in given if form(argument.value) == "frame"]:
         return as_rows_of(next((frame for frame in frames if len(frame)), frames[0]), _stacked(given))
+    if _has_lists(given):
+        return _of_lists(rbind, given)
     parts = [(name, transposed(found) if len((found := atomic(x)).shape) == 2 else found) for name, x, _ in given]
     return transposed(_matrix_of_columns(parts, "columns")).to_python() if parts else None
 

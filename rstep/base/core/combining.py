@@ -9,6 +9,7 @@ from rstep.base.core.dots import Named, in_order
 from rstep.base.core.indexing import at
 from rstep.base.core.labels import Names, labels
 from rstep.base.core.shapes import length
+from rstep.base.core.special_matrices import MatrixOfLists
 from rstep.base.core.vectors import coded, elements, joined, of_scalars, one_count, plain
 from rstep.base.registry import r_function
 from rstep.errors import DataError
@@ -113,6 +114,8 @@ def unlist(x: Any, recursive: bool = True, use_names: bool = True) -> Any:
          a b1 b2
          1  2  3
     """
+    if isinstance(x, MatrixOfLists):
+        x = r_list(x.cells)
     if not is_recursive(x):
         return x
     if not recursive:

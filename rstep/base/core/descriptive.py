@@ -9,7 +9,10 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, number, whole_number
+from rstep.base.core.coercion import as_numeric as as_doubles
+from rstep.base.core.containers import names_of
 from rstep.base.core.dots import in_order
+from rstep.base.core.labels import as_index
 from rstep.base.core.vectors import combine, whole_if_all_are
 from rstep.base.registry import for_python, named_as, r_function
 from rstep.errors import DataError, DataWarning, RStepError, warn
@@ -316,6 +319,8 @@ def weighted_mean(x: Any, w: Any = None, *, na_rm: bool = False) -> Any:
 
 def _which(name: str, x: Any, sign: int) -> int:
     try:
+        if form_of(x) == "list":  # As a column of a matrix of lists
+            x = Atomic.of(atomic(as_doubles(x)).values, as_index(names_of(x))).to_python()
         found = atomic(x)
         place = int(np.nanargmin(sign * as_numeric(found.values).values))
     except (TypeError, ValueError):

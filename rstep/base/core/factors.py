@@ -194,6 +194,9 @@ def set_levels(x: Any, value: Any) -> Any:
         [1] x y
         Levels: x y
     """
+    if not isinstance(x, Text) and not isinstance(_values(x), Factor):
+        warn("levels change no value of what is not a factor, and are not kept: write factor(x) first", DataWarning)
+        return x
     old = _existing(x, "set_levels")
     if isinstance(value, dict):
         renamed = {level: new for new, members in value.items() for level in as_text(flat(members)).values}

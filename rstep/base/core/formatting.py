@@ -8,11 +8,11 @@ from typing import Any
 import pandas as pd
 
 from rstep import settings
-from rstep.arguments import flag, one_of, whole_number
+from rstep.arguments import flag, one_of, truncated, whole_number
 from rstep.base.core.language import Language, deparse
 from rstep.base.core.pasting import c_number, one_string
 from rstep.base.registry import r_function
-from rstep.errors import DataError, RStepError
+from rstep.errors import DataError, RStepError, UnsupportedError
 from rstep.number_format import format_numbers
 from rstep.printing.layout import display_width, field_width, pad, padded
 from rstep.printing.vector_cells import doubles, number_cells, time_cells, words
@@ -73,7 +73,7 @@ def format(
     if x is None:
         return "NULL"
     found = atomic(x)
-    values, least = found.values, whole_number("width", width or 0, 0)
+    values, least = found.values, truncated("width", width or 0, 0)
     if isinstance(values, Numbers) and values.clock:
         layout = trim if isinstance(trim, str) else format  # For a date, R's second argument is the format.
         return found.holding(text(_times(values, layout, digits))).to_python()
@@ -82,8 +82,8 @@ def format(
     if not isinstance(values, Numbers):
         cells, justify = words(values), one_of("justify", justify or "left", ("left", "right", "centre", "none"))
         return found.holding(text(_justified(cells, max(least, field_width(cells)), justify))).to_python()
-    digits = None if digits is None else whole_number("digits", digits, 1, 22)
-    cells = _numbers(values, digits, whole_number("nsmall", nsmall, 0, 20), scientific)
+    digits = None if digits is None else truncated("digits", digits, 1, 22)
+    cells = _numbers(values, digits, truncated("nsmall", nsmall, 0, 20), scientific)
     mark, trim = one_string("big_mark", big_mark), flag("trim", trim)
     marked = [_with_marks(cell, mark) for cell in cells] if mark else cells
     # Marks widen the field that the digits alone would have had.
@@ -118,7 +118,7 @@ def formatC(
     found, width = atomic(x), whole_number("width", width)
     values, flag, digits = found.values, flag + "-" * (width < 0), None if digits is None else int(digits)
     if not re.fullmatch("[-+ 0#]*", flag):
-        raise RStepError("'flag' may hold only the characters -, +, 0, # and space")
+        raise UnsupportedError("'flag' may hold only the characters -, +, 0, # and space")
     if not isinstance(values, Numbers):
         return found.holding(text(pad(word, abs(width), "-" not in flag) for word in words(values))).to_python()
     if values.kind == "logical" or values.clock:

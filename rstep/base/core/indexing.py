@@ -15,7 +15,7 @@ from rstep.base.core.frames import cut_from, frame_of, headed
 from rstep.base.core.labels import Names, as_index, labels, made_unique
 from rstep.base.core.language import CallText, Language, parts_of
 from rstep.base.core.shapes import is_factor, is_matrix
-from rstep.base.core.special_matrices import rearranged
+from rstep.base.core.special_matrices import MatrixOfLists, cells_at, rearranged
 from rstep.base.core.subscripts import (
     as_indexed,
     cell_of,
@@ -62,6 +62,8 @@ def at(x: Any, *indices: Any, drop: bool | None = None) -> Any:
     x = as_indexed(from_other_library(x), indices)
     if x is None or not indices or (len(indices) == 1 and indices[0] is ...):
         return x
+    if isinstance(x, MatrixOfLists):
+        return cells_at(at(x.places(), *indices, drop=drop), x.cells)
     if (kind := form(x)) == "frame":
         return _of_frame(x, indices, drop)
     if kind == "object" and len(indices) == 1 and isinstance(wanted := atomic(indices[0]).values, Text):
@@ -199,6 +201,8 @@ def element(x: Any, *indices: Any) -> Any:
         return element(element(x, indices[1]), row)
     if form(x) in ("object", "function") and len(indices) == 1 and isinstance(indices[0], str):
         return _attribute(x, indices[0], exact=True)
+    if isinstance(x, MatrixOfLists):
+        return x.cells[element(x.places(), *indices)]
     if is_recursive(x) and len(indices) == 1:
         return _of_list(x, indices[0])
     if is_recursive(x) or len(indices) not in (1, len((found := Outline(x)).shape)):

@@ -8,9 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstep.arguments import flag
 from rstep.base.core.containers import column_names, form, items_of, names_of, r_list, words
 from rstep.base.core.frames import cut_from
 from rstep.base.core.labels import Names, as_index, labels, made_unique, row_index
+from rstep.base.core.shapes import NCOL, NROW
+from rstep.base.core.special_matrices import MatrixOfLists, cells_at
 from rstep.base.core.vectors import plain
 from rstep.base.registry import named_as, r_function
 from rstep.errors import DataError
@@ -33,7 +36,7 @@ def _axes(x: Any) -> tuple[pd.Index | None, ...]:
     if form(x) == "frame":
         return rows_of(x), as_index(column_names(x))
     if form(x) != "atomic":
-        return ()
+        return _axes(x.places()) if isinstance(x, MatrixOfLists) else ()
     found = Outline(x)
     return found.labels if found.is_table or len(found.shape) == 2 else ()
 
@@ -56,8 +59,11 @@ def names(x: Any) -> Any:
 
 
 def _names_along(name: str, axis: int, *words: str) -> Callable[[Any], Any]:
-    def function(x: Any) -> Any:
-        return _text(labels(axes[axis])) if len(axes := _axes(x)) > axis else None
+    def function(x: Any, do_NULL: bool = True, prefix: str = ("row", "col")[axis]) -> Any:
+        found = labels(axes[axis]) if len(axes := _axes(x)) > axis else None
+        if found is None and not flag("do_NULL", do_NULL):
+            found = [f"{prefix}{number + 1}" for number in range((NROW, NCOL)[axis](x))]
+        return _text(found)
 
     return r_function(gives="unnamed text")(named_as(function, name, *words))
 
@@ -143,6 +149,8 @@ def set_colnames(x: Any, value: Any) -> Any:
              a b
         [1,] 1 2
     """
+    if isinstance(x, MatrixOfLists):
+        return cells_at(set_colnames(x.places(), value), x.cells)
     return set_names(x, value) if form(x) == "frame" else _labelled(atomic(x), 1, value).to_python()
 
 
@@ -155,6 +163,8 @@ def set_rownames(x: Any, value: Any) -> Any:
           [,1] [,2]
         r    1    2
     """
+    if isinstance(x, MatrixOfLists):
+        return cells_at(set_rownames(x.places(), value), x.cells)
     if form(x := from_other_library(x)) != "frame":
         return _labelled(atomic(x), 0, value).to_python()
     index = pd.RangeIndex(len(x)) if value is None else row_index(words(value))

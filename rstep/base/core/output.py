@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from rstep import settings
-from rstep.arguments import flag, whole_number
+from rstep.arguments import flag, truncated
 from rstep.base.core.catching import ScriptWarning, SimpleError, SimpleWarning
 from rstep.base.core.dots import in_order
 from rstep.base.registry import helper, r_function
@@ -42,7 +42,7 @@ def print(
     quote, row_names = flag("quote", quote), flag("row_names", row_names)
     with (
         settings.using(replace(settings.current, show_signif_stars=stars)),
-        nullcontext() if digits is None else digits_asked_for(whole_number("digits", digits, 1, 22)),
+        nullcontext() if digits is None else digits_asked_for(truncated("digits", digits, 1, 22)),
     ):
         sys.stdout.write(printable(lambda: layout.as_text(plain_blocks(x, quote, row_names))) + "\n")
 

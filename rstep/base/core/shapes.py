@@ -8,6 +8,7 @@ import pandas as pd
 
 from rstep.base.core.containers import form, is_recursive, items_of
 from rstep.base.core.language import CallText, Language, parts_as_text
+from rstep.base.core.special_matrices import MatrixOfLists
 from rstep.base.core.vectors import integers, plain, truths
 from rstep.base.registry import named_as, r_function
 from rstep.errors import DataError
@@ -26,7 +27,7 @@ def _shape(x: Any) -> tuple[int, ...]:
     if (kind := form(x)) == "frame" or isinstance(x, pd.DataFrame):
         return tuple(from_other_library(x).shape)
     if kind != "atomic":
-        return ()
+        return _shape(x.places()) if isinstance(x, MatrixOfLists) else ()
     found = Outline(x)
     return found.shape if found.is_table or len(found.shape) == 2 else ()
 
@@ -39,7 +40,7 @@ def length(x: Any) -> np.int64:
         >>> R.print(R.length(mtcars))
         [1] 11
     """
-    x = parts_as_text(x) if isinstance(x, Language) else x
+    x = parts_as_text(x) if isinstance(x, Language) else x.places() if isinstance(x, MatrixOfLists) else x
     if (kind := form(x)) == "frame":
         return np.int64(_shape(x)[1])
     return np.int64(len(items_of(x)[0]) if kind == "list" else 1 if kind == "function" else len(Outline(x)))

@@ -8,6 +8,9 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import one_of
+from rstep.base.core.containers import r_list
+from rstep.base.core.labels import as_index, labels
+from rstep.base.core.vectors import integers
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.printing import layout
@@ -16,9 +19,9 @@ from rstep.printing.reports import Reportable
 from rstep.printing.results import DenseMatrix, SparseMatrix, UnnamedList
 from rstep.printing.vector_cells import vector_cells
 from rstep.storing import stored
-from rstep.vectors.atomic import atomic
+from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.kinds import form_of
-from rstep.vectors.values import Numbers, Text
+from rstep.vectors.values import Numbers, Text, numbers
 
 
 def rearranged(result: Any, *sources: Any) -> Any:
@@ -57,11 +60,21 @@ def slot(object: Any, name: str) -> Any:
 @stored
 @dataclass(frozen=True, repr=False)
 class MatrixOfLists(Reportable):
-    """What `sapply` makes of equally long lists. It can be printed and transposed."""
+    """What `sapply`, `rbind` and `cbind` make of lists. It can be printed, named, indexed and bound to others."""
 
     columns: list[list[Any]]
     row_names: Sequence[str] | None
     column_names: Sequence[str] | None
+
+    @property
+    def cells(self) -> list[Any]:
+        return [item for column in self.columns for item in column]
+
+    def places(self, first: int = 0) -> Any:
+        """Return a matrix of its shape and names that numbers its cells, on which any rearrangement can be done."""
+        shape = len(self.columns[0]), len(self.columns)
+        axes = (None if names is None else as_index(list(names)) for names in (self.row_names, self.column_names))
+        return Atomic(integers(first + np.arange(shape[0] * shape[1])), shape, tuple(axes)).to_python()
 
     def transposed(self) -> "MatrixOfLists":
         return MatrixOfLists(list(map(list, zip(*self.columns, strict=True))), self.column_names, self.row_names)
@@ -70,6 +83,19 @@ class MatrixOfLists(Reportable):
         rows = self.row_names or layout.numbered_rows(len(self.columns[0]))
         headers = self.column_names or layout.numbered_columns(len(self.columns))
         return [Grid(rows, headers, [list(map(_cell, column)) for column in self.columns], right=False)]
+
+
+def cells_at(places: Any, cells: Sequence[Any]) -> Any:
+    """Return the cells that a vector or matrix numbers, as a list or a matrix of lists with its names."""
+    found = atomic(places)
+    items = [cells[int(place)] if place == place else None for place in numbers(found.values).values]
+    if len(found.shape) == 1:
+        return r_list(items, labels(found.names))
+    if not items:
+        raise DataError("rstep has no matrix of lists without cells: use lapply")
+    columns = [items[start : start + found.shape[0]] for start in range(0, len(items), found.shape[0])]
+    rows, names = (None if axis is None else [name or "" for name in labels(axis) or []] for axis in found.labels)
+    return MatrixOfLists(columns, rows, names)
 
 
 def _cell(item: Any) -> str:

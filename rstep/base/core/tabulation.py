@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import as_list, one_of, positions_among, whole_number
+from rstep.arguments import as_list, one_of, positions_among, truncated
 from rstep.base.core.dots import in_order
 from rstep.base.core.factors import grouping_columns
 from rstep.base.core.formula_columns import formula_columns
@@ -172,5 +172,5 @@ def tabulate(bin: Any, nbins: int | None = None) -> Any:
     """
     values = numbers(coded(atomic(bin, "bin").values)).values
     wholes = values[values >= 1].astype(int)
-    count = max(1, wholes.max(initial=0)) if nbins is None else whole_number("nbins", nbins, 0)
+    count = max(1, wholes.max(initial=0)) if nbins is None else truncated("nbins", nbins, 0)
     return plain(integers(np.bincount(wholes[wholes <= count] - 1, minlength=count)))

@@ -9,7 +9,7 @@ from rstep.arguments import flag
 from rstep.base.core.coercion import as_matrix
 from rstep.base.core.vectors import as_cells
 from rstep.base.registry import r_function
-from rstep.errors import DataError
+from rstep.errors import DataError, UnsupportedError
 from rstep.numerics.arrays import Floats
 from rstep.printing.blocks import Block
 from rstep.printing.plain_values import plain_blocks
@@ -83,7 +83,7 @@ def kappa(z: Any, exact: bool = False) -> float:
         [1] 4
     """
     if not flag("exact", exact):
-        raise DataError("R's estimate of the condition number is not available: pass exact=True")
+        raise UnsupportedError("R's estimate of the condition number is not available: pass exact=True")
     values = linalg.svdvals(_cells(z, square=False))
     return values[0] / values[values > 0].min() if values.any() else np.inf
 

@@ -1,19 +1,21 @@
 """R's `aov`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from rstep.arguments import flag
-from rstep.design.caller import Env
+from rstep.design.caller import Env, caller_of
 from rstep.design.observations import Observations
 from rstep.entry_point import entry_point
-from rstep.errors import FormulaError, RStepError, quoted
+from rstep.errors import FormulaError, RStepError, UnsupportedError, quoted
 from rstep.formulas.terms import Terms
 from rstep.language.syntax import Call
 from rstep.models.aov.tables import AovSummary, fit_blocks
 from rstep.models.lm.model import LinearModel
+from rstep.models.regression.model import Regression
 from rstep.models.request import Request
 from rstep.models.tidying import likelihood_measures, one_row
 from rstep.numerics.least_squares import DEFAULT_TOLERANCE
@@ -22,7 +24,7 @@ from rstep.printing.blocks import Block
 
 @entry_point
 def aov(
-    formula: str,
+    formula: Any,
     data: Any = None,
     projections: bool = False,
     qr: bool = True,
@@ -39,7 +41,8 @@ def aov(
     """Fit a linear model that prints as an analysis of variance, as R's `aov` does.
 
     Args:
-        formula: As in `lm`. `Error()` strata and several responses are not supported.
+        formula: As in `lm`, or a fit, alone, whose formula, rows and weights are taken. `Error()` strata and several
+            responses are not supported.
         data: As in `lm`.
         projections: Only False is supported.
         qr: As in `lm`.
@@ -63,10 +66,17 @@ def aov(
         ---
         Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1
     """
-    return Request(aov, AovModel).called(
-        formula=formula, data=data, projections=projections, qr=qr, contrasts=contrasts, subset=subset,
-        weights=weights, na_action=na_action, offset=offset, singular_ok=singular_ok, tol=tol, env=env,
-    )  # fmt: skip
+    others = {
+        "data": data, "projections": projections, "qr": qr, "contrasts": contrasts, "subset": subset,
+        "weights": weights, "na_action": na_action, "offset": offset, "singular_ok": singular_ok, "tol": tol,
+    }  # fmt: skip
+    if not isinstance(formula, Regression) or data is not None:
+        return Request(aov, AovModel).called(formula=formula, env=env, **others)
+    if Request(aov).changed(others, caller := caller_of(env)).given:
+        raise RStepError("aov takes a fit alone: give other arguments to the fit, or give its formula and data")
+    given = {name: value for name, value in formula.request.given.items() if name in (*others, "formula")}
+    request = replace(formula.request, function=aov, build=AovModel, given=given)
+    return request.shown_as(f"aov(formula = {caller.name_of(formula) or formula.call})").fitted(formula.model_terms)
 
 
 class AovModel(LinearModel):
@@ -86,7 +96,9 @@ class AovModel(LinearModel):
                 f"{quoted(strata)} as ordinary terms, or select a mixed model as a class of your own"
             )
         if flag("projections", request["projections"]):
-            raise RStepError('projections=True is not supported: predict(fit, type="terms") gives each term\'s part')
+            raise UnsupportedError(
+                'projections=True is not supported: predict(fit, type="terms") gives each term\'s part'
+            )
         super().__init__(request, terms, observations)
 
     def _blocks(self) -> list[Block]:
@@ -98,7 +110,7 @@ class AovModel(LinearModel):
     ) -> AovSummary:
         """The sequential table, with a row for the `intercept` if asked. The other arguments go with `split`."""
         if split is not None:
-            raise RStepError("'split' is not supported: give each contrast a column and a term of its own")
+            raise UnsupportedError("'split' is not supported: give each contrast a column and a term of its own")
         return AovSummary.of(self, flag("intercept", intercept))
 
     @entry_point

@@ -11,7 +11,7 @@ import pandas as pd
 from rstep.arguments import by_labels, flag, number, one_of, whole_number
 from rstep.design.frame import needs_memory
 from rstep.design.observations import Observations
-from rstep.errors import FitError, RDifferenceWarning, RStepError, quoted, warn
+from rstep.errors import FitError, RDifferenceWarning, RStepError, UnsupportedError, quoted, warn
 from rstep.formulas.terms import Terms
 from rstep.models.cox.concordance import concordance
 from rstep.models.cox.likelihood import Point
@@ -79,7 +79,7 @@ def _control(request: Request) -> CoxControl:
 def _ties(request: Request) -> str:
     ties = one_of("ties", request["method"] or request["ties"] or "efron", ("efron", "breslow", "exact"))
     if ties == "exact":
-        raise RStepError('ties="exact" is not supported: use "efron", which is close to it, or "breslow"')
+        raise UnsupportedError('ties="exact" is not supported: use "efron", which is close to it, or "breslow"')
     return ties
 
 
@@ -89,7 +89,9 @@ class CoxFit(Model):
 
     def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
         if refused := [name for name in _REFUSED if name in request.given]:
-            raise RStepError(f"{quoted(refused)} is not supported: coxph fits one kind of event, to independent rows")
+            raise UnsupportedError(
+                f"{quoted(refused)} is not supported: coxph fits one kind of event, to independent rows"
+            )
         if request.environment.partitions is not None:
             raise needs_memory()
         check_specials(terms)

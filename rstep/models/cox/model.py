@@ -9,7 +9,7 @@ import pandas as pd
 from rstep.arguments import flag, one_of
 from rstep.design.caller import Env
 from rstep.entry_point import entry_point
-from rstep.errors import RStepError
+from rstep.errors import RStepError, UnsupportedError
 from rstep.formulas.algebra import Variable
 from rstep.models.cox.anova import compared, cox_tests, in_sequence
 from rstep.models.cox.fit import CoxFit
@@ -109,7 +109,9 @@ def coxph(
 def _offered(argument: str, value: str, known: Sequence[str]) -> str:
     """Of R's choices, rstep has the first two."""
     if (chosen := one_of(argument, value, known)) not in known[:2]:
-        raise RStepError(f"{argument}={chosen!r} is not supported for a Cox model: use {known[0]!r} or {known[1]!r}")
+        raise UnsupportedError(
+            f"{argument}={chosen!r} is not supported for a Cox model: use {known[0]!r} or {known[1]!r}"
+        )
     return chosen
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from rstep.arguments import flag
 from rstep.design.caller import Env
 from rstep.entry_point import entry_point
-from rstep.errors import RStepError
+from rstep.errors import UnsupportedError
 from rstep.models.lm.lm import regression_of
 from rstep.number_format import format_number
 from rstep.printing.blocks import Block, Grid
@@ -49,7 +49,7 @@ def alias(
         I(wt/2)   0         1/2
     """
     if flag("partial_pattern", partial_pattern):
-        raise RStepError("rstep has no 'partial_pattern': partial=True gives the correlations themselves")
+        raise UnsupportedError("rstep has no 'partial_pattern': partial=True gives the correlations themselves")
     model = regression_of(object, "alias", env, {} if data is None else {"data": data})
     solution, parts = model.solution, dict[str, Any](Model=model.formula)
     kept = [model.design.names[column] for column in solution.kept]

@@ -8,7 +8,7 @@ from scipy import special
 from rstep.arguments import flag, number
 from rstep.design.caller import Env
 from rstep.entry_point import entry_point
-from rstep.errors import DataError, FitError, RDifferenceWarning, RStepError, quoted, warn
+from rstep.errors import DataError, FitError, RDifferenceWarning, RStepError, UnsupportedError, quoted, warn
 from rstep.models.lm.lm import regression_of
 from rstep.models.regression.model import Regression
 from rstep.numerics.arrays import Floats
@@ -75,7 +75,7 @@ def boxcox(
 
 def _profile(model: Regression, powers: Floats) -> Floats:
     if not model.is_least_squares:
-        raise RStepError("boxcox transforms the response of a linear model: fit it with lm")
+        raise UnsupportedError("boxcox transforms the response of a linear model: fit it with lm")
     if not model.df_residual:
         raise FitError("the model fits every power exactly: it needs more rows than coefficients")
     weights = np.ones(len(model.frame)) if model.weights is None else np.asarray(model.weights)

@@ -10,9 +10,11 @@ import pandas as pd
 from rstep.design.dask.partitions import Partitions
 from rstep.errors import FitWarning, warn
 from rstep.models.lazy_rows import by_rows
+from rstep.models.lm.tidying import glance_linear
 from rstep.models.regression import text
 from rstep.models.regression.model import Regression
 from rstep.models.regression.summary import Summary
+from rstep.models.regression.tidying import tidy_regression
 from rstep.numerics.distributions import f_tail
 from rstep.numerics.parts import Whole
 from rstep.numerics.quantiles import quantiles
@@ -60,6 +62,16 @@ class LinearSummary(Summary):
     @property
     def weights(self) -> Any:
         return self._fit.weights
+
+    def tidy(self, conf_int: bool = False, conf_level: float = 0.95) -> pd.DataFrame:
+        """See the function `tidy`. Aliased coefficients have no row."""
+        table = tidy_regression(self._fit, conf_int, conf_level)
+        return table[~self.aliased.to_numpy()].reset_index(drop=True)
+
+    def glance(self) -> pd.DataFrame:
+        """See the function `glance`."""
+        table = glance_linear(self._fit).drop(columns=["logLik", "AIC", "BIC", "deviance"])
+        return table.astype({"nobs": float})
 
     def _blocks(self) -> list[Block]:
         p_value = math.nan if self.fstatistic is None else float(f_tail(*self.fstatistic))

@@ -11,7 +11,15 @@ from rstep.design.caller import Env
 from rstep.design.observations import Observations
 from rstep.design.response import response_of
 from rstep.entry_point import entry_point
-from rstep.errors import DataError, DataWarning, FormulaError, RDifferenceWarning, RStepError, quoted, warn
+from rstep.errors import (
+    DataError,
+    DataWarning,
+    FormulaError,
+    RDifferenceWarning,
+    UnsupportedError,
+    quoted,
+    warn,
+)
 from rstep.formulas.terms import Terms
 from rstep.models.categorical.model import AllLevelsRequest, CategoricalModel
 from rstep.models.categorical.newton import USUAL_MAXIT, Maximum
@@ -100,7 +108,9 @@ def _check_arguments(given: Mapping[str, Any]) -> None:
         number(name, given.get(name, 0), 0)
     flag("censored", given.get("censored", False))
     if refused := [name for name in ("summ", "censored", "decay") if given.get(name)]:
-        raise RStepError(f"{quoted(refused)} is not supported: leave it out, for the plain maximum-likelihood fit")
+        raise UnsupportedError(
+            f"{quoted(refused)} is not supported: leave it out, for the plain maximum-likelihood fit"
+        )
 
 
 class MultinomialModel(CategoricalModel):
@@ -197,7 +207,7 @@ class MultinomialModel(CategoricalModel):
 
     def weights_of_type(self, type: str) -> pd.Series:
         if type != "prior":
-            raise RStepError("a multinom fit has only prior weights: leave out 'type'")
+            raise UnsupportedError("a multinom fit has only prior weights: leave out 'type'")
         return self.per_row(self.weights.to_numpy())
 
     @property
@@ -210,7 +220,7 @@ class MultinomialModel(CategoricalModel):
 
     def residuals_of_type(self, type: str | None) -> Any:
         if type not in (None, "response"):
-            raise RStepError("a multinom fit has only response residuals: leave out 'type'")
+            raise UnsupportedError("a multinom fit has only response residuals: leave out 'type'")
         return self.per_row(*self._shown_classes(self._residuals))
 
     def logLik(self, REML: bool = False) -> LogLikelihood:

@@ -13,7 +13,16 @@ from rstep.design.caller import Env
 from rstep.design.observations import Observations
 from rstep.design.response import response_of
 from rstep.entry_point import entry_point
-from rstep.errors import DataError, DataWarning, FitWarning, RDifferenceWarning, RStepError, quoted, warn
+from rstep.errors import (
+    DataError,
+    DataWarning,
+    FitWarning,
+    RDifferenceWarning,
+    RStepError,
+    UnsupportedError,
+    quoted,
+    warn,
+)
 from rstep.formulas.terms import Terms
 from rstep.models.categorical.model import AllLevelsRequest, CategoricalModel
 from rstep.models.categorical.newton import USUAL_MAXIT, Maximum
@@ -226,7 +235,7 @@ class OrdinalModel(CategoricalModel):
     ) -> pd.DataFrame:
         """See the function `tidy`. The cut points come last, and have no limits."""
         if flag("p_values", p_values):
-            raise RStepError('p_values=True is not supported: drop1(fit, test="Chisq") tests each term')
+            raise UnsupportedError('p_values=True is not supported: drop1(fit, test="Chisq") tests each term')
         tests = self.summary().coefficients
         table = finished(coefficient_table(tests.index, tests), self, conf_int, conf_level, exponentiate)
         return table.assign(**{"coef.type": ["coefficient"] * len(self.coefficients) + ["scale"] * len(self.zeta)})

@@ -10,7 +10,7 @@ from rstep import settings
 from rstep.arguments import flag, number_or_infinity
 from rstep.base.stats.htest import HypothesisTest
 from rstep.entry_point import entry_point
-from rstep.errors import RStepError
+from rstep.errors import RStepError, UnsupportedError
 from rstep.models.dispatch import of_kind
 from rstep.models.regression.influence import rstudent
 from rstep.models.regression.model import Regression
@@ -27,7 +27,7 @@ from rstep.printing.results import NamedList, NamedVector
 def unweighted_linear(object: Any, function: str) -> Regression:
     model = of_kind(Regression, object, function)
     if model.has_link or model.weighted:
-        raise RStepError(f"{function} takes only a linear model without weights")
+        raise UnsupportedError(f"{function} takes only a linear model without weights")
     return model
 
 

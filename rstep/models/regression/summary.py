@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag
-from rstep.errors import RStepError
+from rstep.errors import UnsupportedError
 from rstep.models.regression.model import Regression
 from rstep.models.regression.part_names import names_of_summary
 from rstep.number_format import NA
@@ -23,7 +23,7 @@ class Summary(Reportable):
         self, fit: Regression, dispersion: float, test_df: float, correlation: bool, symbolic_cor: bool
     ) -> None:
         if flag("symbolic_cor", symbolic_cor):
-            raise RStepError("symbolic_cor=True is not supported: correlation=True prints the numbers")
+            raise UnsupportedError("symbolic_cor=True is not supported: correlation=True prints the numbers")
         self.call, self.terms, self._fit = fit.call, fit.terms, fit
         self.aliased = NamedVector(fit.coefficients.isna())
         self.df = (fit.rank, fit.df_residual, fit.design.width)

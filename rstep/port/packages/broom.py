@@ -2,7 +2,6 @@
 
 from rstep.port import python as py
 from rstep.port.kinds import frame
-from rstep.port.passes.infer import PRINTED
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.rows import as_tibble, marking_tibble
 from rstep.port.passes.records import Package
@@ -13,8 +12,15 @@ package = Package("broom")
 
 
 def _tidied(call: Invocation) -> py.Expr:
-    of, is_table = call.first_kind.result, call.first_kind == PRINTED
-    if is_table or (of and not hasattr(CLASSES[of].python, call.node.function)):
+    kind = call.first_kind
+    is_tests = kind.is_anova and call.node.function == "tidy"
+    if (
+        kind.is_atomic
+        or (kind.form == "result" and kind.prints_itself and not is_tests)
+        or kind.result in ("printed", "Surv")
+    ):
+        raise Untranslatable(f"rstep has no {call.node.function} for this result")
+    if kind.result and CLASSES[kind.result].python and not hasattr(CLASSES[kind.result].python, call.node.function):
         raise Untranslatable(f"rstep has no {call.node.function} for this result")
     return as_tibble(call.emit())
 

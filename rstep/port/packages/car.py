@@ -11,7 +11,8 @@ from rstep.port.refusal import Untranslatable
 from rstep.port.results import ARRAY
 
 package = Package("car", attaches=("carData",))
-package.add("Anova ncvTest outlierTest", infer.PRINTED)
+package.add("Anova", infer.TESTS)
+package.add("ncvTest outlierTest", infer.PRINTED)
 package.add("vif", replace(ARRAY, prints_itself=True), ignores=("data",))
 package.hides("recode")
 package.plots("scatterplot scatterplotMatrix avPlots avPlot crPlots crPlot leveragePlots residualPlot mmps")

@@ -30,6 +30,9 @@ _STYLES = {"p": "o", "l": "-", "b": "o-", "o": "o-"}
 _LABELS = {"xlab": "xlabel", "ylab": "ylabel", "main": "title", "xlim": "xlim", "ylim": "ylim"}
 _COLOURS = {"black", "blue", "red", "green", "orange", "purple", "brown", "grey", "gray", "darkorange", "dodgerblue"}
 _LOOKS = {"pch", "cex", "lwd", "lty", "col", "las", "bty", "cex.axis", "cex.lab", "cex.main"}  # Left to matplotlib
+_OF_THE_BARS = (
+    *_LOOKS, *_LABELS, "plot", "freq", "prob", "probability", "density", "angle", "border", "axes", "labels", "add"
+)  # fmt: skip
 
 
 def _plt(name: str, *arguments: py.Value, **keywords: py.Value) -> py.Stmt:
@@ -70,6 +73,22 @@ def _drawn(call: Invocation) -> list[py.Stmt]:
     lines += [_plt(_LABELS[name], py.plainly(call.value(value))) for name, value in options.items() if name in _LABELS]
     context.has_figure = True
     return [_plt("figure"), *lines] if call.record.starts_figure else lines
+
+
+def _histogram_effects(node: Call) -> Effect:
+    return Effect.NONE if analysis.is_switched_off(node, "plot") else Effect.PLOTS
+
+
+@package.rule("hist", has_value=True, is_for_plots=True, effects=_histogram_effects, ignores=_OF_THE_BARS)
+def _histogram(call: Invocation) -> py.Expr:
+    """Where its value is used, that is computed, and the figure is lost."""
+    call.refuse_effects([argument.value for argument in call.node.arguments if argument.name in _OF_THE_BARS])
+    if _histogram_effects(call.node):
+        call.context.has_figure = False
+        call.context.prelude.append(py.Comment("# R also draws this histogram."))
+    if (x := call.argument("x")) and (label := analysis.label_of(x)) != "x":
+        call = call.adding(xname=analysis.text(label))
+    return call.emit()
 
 
 def _of_result(call: Invocation, of: str) -> py.Stmt:

@@ -1,26 +1,18 @@
 """The package MASS."""
 
-from rstep.port import python as py
 from rstep.port.passes import infer
 from rstep.port.passes.lower import models
-from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect, Package
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import result
 
 package = Package("MASS")
 package.add("glm.nb", result("negbin"), rule=models.fitted)
 package.add("polr", result("polr"), rule=models.fitted)
 package.add("stepAIC", models.same_model, rule=models.refitted, effects=models.traces, ignores=("data",), selects=True)
-package.add("addterm dropterm", infer.PRINTED, selects=True)
+package.add("addterm dropterm", infer.TESTS, selects=True)
 package.describe("addterm", rule=models.refitted)
 package.add("stdres=rstandard studres=rstudent", models.per_row)
 package.add("negative.binomial")
 package.add("boxcox", is_visible=False, passes_on=True, effects=Effect.PLOTS)
 package.describe("loglm")
 package.hides("select")
-
-
-@package.method("resid residuals", "polr")
-def _no_residuals(call: Invocation) -> py.Expr:
-    raise Untranslatable("an ordinal model has no residuals")

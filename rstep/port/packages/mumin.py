@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rstep.language.syntax import Argument, Constant, Name, names_in
+from rstep.language.syntax import Argument, Call, Constant, Dot, Name, Node, names_in, walk
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import Kind
@@ -22,9 +22,14 @@ package.add("dredge model.sel", result("model.selection"), selects=True)
 package.add("model.avg", result("averaging"))
 package.add("get.models", Kind("list"))
 package.add("sw Weights QAIC QAICc", infer.PRINTED)
+package.add("nested", Kind("vector", "logical", complete=True, unnamed=True))
 package.add("AICc", models.criteria, rule=models.criterion)
 
 _CRITERIA = ("AIC", "BIC", "AICc", "QAIC", "QAICc")
+
+
+def _is_nested_by_name(node: Node) -> bool:
+    return isinstance(node, Call) and node.function == "nested" and node.arguments != (Argument(Dot()),)
 
 
 def _as_text(context: Context, is_of_table: bool) -> ArgumentRule:
@@ -36,11 +41,10 @@ def _as_text(context: Context, is_of_table: bool) -> ArgumentRule:
         is_condition = match.parameter in ("subset", "condition") or (is_of_table and not match.parameter)
         if node is None or not is_condition or isinstance(node, Constant):
             return None
-        if "nested" in analysis.called(node) and not context.is_own("nested"):
-            raise Untranslatable("rstep has no nested")
         variable = context.scope.find(node.name) if isinstance(node, Name) else None
-        if variable and variable.kind.form == "array" and match.parameter == "subset" and not is_of_table:
-            raise Untranslatable("rstep's subset is a condition, and no matrix of allowed pairs")
+        is_of_pairs = variable and variable.kind.form == "array" and match.parameter == "subset" and not is_of_table
+        if is_of_pairs or any(_is_nested_by_name(part) for part in walk(node)):
+            return context.expression(node)
         for name in names_in(node):
             context.check_not_lost(name)
         return py.string(analysis.label_of(node))

@@ -31,6 +31,12 @@ def _prediction(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
     return NUMBERS if "interval" not in named and wanted in ("link", "response") else ARRAY
 
 
+def _analysis(kinds: Sequence[Kind], _: object) -> Kind:
+    of = infer.first(kinds).result
+    are_listed = of in ("polr", "multinom") or (of == "negbin" and any(kind.result for kind in kinds[1:]))
+    return infer.PRINTED if are_listed else infer.TESTS
+
+
 for _name in ("lm", "glm", "aov"):
     package.add(_name, result(_name), rule=models.fitted)
 package.add("model.frame", frame(), rule=models.fitted)
@@ -47,8 +53,9 @@ package.describe("vcov", rule=models.generic)
 package.add("contr.treatment contr.sum contr.helmert contr.poly contr.SAS", ARRAY)
 package.add("deviance df.residual nobs sigma", ESTIMATE)
 package.add("AIC BIC", models.criteria, rule=models.criterion)
-package.add("anova logLik extractAIC alias influence.measures terms lm.influence", infer.PRINTED)
-package.add("add1 drop1", infer.PRINTED, selects=True)
+package.add("anova", _analysis)
+package.add("logLik extractAIC alias influence.measures terms lm.influence", infer.PRINTED)
+package.add("add1 drop1", infer.TESTS, selects=True)
 package.describe("add1", rule=models.refitted)
 package.add("add.scope drop.scope weights glm.control")
 package.add("formula as.formula=formula reformulate", Kind("formula", prints_itself=True))
@@ -97,8 +104,8 @@ def _method(call: Invocation) -> py.Expr:
 @package.rule("aov")
 def _analysed(call: Invocation) -> py.Expr:
     given = call.node.arguments[0].value if call.node.arguments else None
-    if given and not analysis.is_formula(given) and call.argument("data") is None and call.first_kind.result:
-        raise Untranslatable("rstep's aov takes a formula and its data, and no fitted model")
+    if given and not analysis.is_formula(given) and call.first_kind.result not in (None, "lm", "glm", "aov", "negbin"):
+        raise Untranslatable("rstep's aov takes a formula, or a linear or generalised linear fit")
     return models.fitted(call)
 
 

@@ -47,6 +47,8 @@ def _some_of(kinds: Sequence[Kind], _: object) -> Kind:
 
 def complete_rows(kinds: Sequence[Kind], named: object) -> Kind:
     found = _some_of(kinds, named)
+    if found.form == "frame" and not (found.has_all_columns and all(kind.complete for kind in found.columns.values())):
+        found = replace(found, notes_omitted=True)
     return replace(found, columns={name: replace(kind, complete=True) for name, kind in found.columns.items()})
 
 
@@ -68,6 +70,7 @@ def _chosen(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
 
 _COUNT, _TRUTH, TEXT = scalar("integer", True), scalar("logical", True), Kind("vector", "text", unnamed=True)
 PRINTED, _LIST = Kind("result", prints_itself=True), Kind("list")
+TESTS = replace(PRINTED, is_anova=True)
 # The kind that each word of rstep.base's records stands for
 _WORDS: dict[registry.Gives, Gives | Kind] = {
     "unknown": UNKNOWN,

@@ -53,6 +53,7 @@ class Record:
     effects: Effect | Callable[[Call], Effect] = Effect.NONE
     is_visible: bool = True  # R prints its value.
     is_plot: bool = False  # A statement that calls it is there only to draw.
+    has_value: bool = False  # It is a plot whose value rstep computes, and which `plot = FALSE` keeps from drawing.
     starts_figure: bool = False
     is_for_plots: bool = False  # Its value is often only drawn.
     is_set_up: bool | Callable[..., bool] = False  # It computes nothing. A function is given the context and the call.

@@ -25,8 +25,9 @@ def is_set_up(resolver: Resolver, node: Node) -> bool:
             return record.is_set_up(resolver, node) if callable(record.is_set_up) else record.is_set_up
         case Application(Index(Name(name) | Qualified(_, name))):
             return name in ("opts_chunk", "opts_knit")
-        case If(_, then, otherwise):
-            return is_set_up(resolver, then) and (otherwise is None or is_set_up(resolver, otherwise))
+        case If(condition, then, otherwise):
+            is_idle = then == Braces(()) and is_set_up(resolver, condition)
+            return (is_idle or is_set_up(resolver, then)) and (otherwise is None or is_set_up(resolver, otherwise))
         case Braces(statements):
             return bool(statements) and all(is_set_up(resolver, statement.node) for statement in statements)
         case Unary("!", inner) | Parentheses(inner):
@@ -40,6 +41,10 @@ def is_drawing(resolver: Resolver, node: Node) -> bool:
         case Call(name, arguments) if name in ("print", "with", "on.exit", *_QUIETLY) and arguments:
             shown = arguments[-1 if name == "with" else 0].value
             return shown is not None and not resolver.own_function(name) and is_drawing(resolver, shown)
+        case Call() if is_undrawn(resolver, node):
+            return False
+        case Assignment(_, Call() as value) if (record := resolver.record_of(value)) and record.has_value:
+            return False
         case Call() if record := resolver.record_of(node):
             return record.is_plot and Effect.PRINTS not in record.effects_in(node)
         case Name(name):
@@ -53,6 +58,11 @@ def is_drawing(resolver: Resolver, node: Node) -> bool:
         case For(_, _, body):
             return is_drawing(resolver, body)
     return False
+
+
+def is_undrawn(resolver: Resolver, node: Call) -> bool:
+    """Return whether this is such as `hist(x, plot = FALSE)`."""
+    return bool((record := resolver.record_of(node)) and record.has_value) and analysis.is_switched_off(node, "plot")
 
 
 def drawings_in(resolver: Resolver, node: Node) -> list[Kind]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rstep.arguments import flag, number, one_of, whole_number
+from rstep.arguments import flag, number, one_of, truncated, whole_number
 from rstep.design.caller import Env, caller_of
 from rstep.entry_point import entry_point
 from rstep.errors import (
@@ -100,7 +100,7 @@ def bestglm(
     law = as_family(family)
     if isinstance(law, quasibinomial | quasipoisson):
         raise RStepError(f"the {law.family} family has no likelihood to choose by: use {law.family[5:]}")
-    level, top = number("qLevel", qLevel, 0, 1), whole_number("TopModels", TopModels, 1)
+    level, top = number("qLevel", qLevel, 0, 1), truncated("TopModels", TopModels, 1)
     method, enumerate_all = one_of("method", method, METHODS), flag("RequireFullEnumerationQ", RequireFullEnumerationQ)
     arguments = {"weights": weights, "offset": offset, "subset": subset, "na_action": na_action, "contrasts": contrasts}
     arguments |= {"control": control, "epsilon": epsilon, "maxit": maxit}

@@ -8,6 +8,8 @@ from rstep.language.names import make_names
 from rstep.language.syntax import (
     Argument,
     Call,
+    Chain,
+    Dot,
     Index,
     Name,
     Node,
@@ -107,6 +109,7 @@ def _labelled(call: Invocation) -> py.Expr:
             wrapped[id(argument.value)], argument = ("tagged", argument.name), Argument(argument.value)
         elif kind and argument.value and not argument.name and kind.form != "frame":
             label = _column_label(argument.value) if is_frame or isinstance(argument.value, Name) else None
+            label = "." if place == _piped_place(node) else label
             if label and not is_plain:
                 wrapped[id(argument.value)] = "named", label
             elif label:
@@ -141,6 +144,14 @@ def _labelled(call: Invocation) -> py.Expr:
     return call.emit(rule, kind=Kind("array") if all(k.is_atomic for k in parts) else UNKNOWN)
 
 
+def _piped_place(node: Call) -> int | None:
+    """Return the place of the argument that came through `%>%`, which R knows as a dot."""
+    if not (isinstance(node, analysis.Piped) and isinstance(node.written, Chain)):
+        return None
+    written = getattr(node.written.operands[-1], "arguments", ())
+    return next((place for place, argument in enumerate(written) if argument.value == Dot()), 0)
+
+
 def _column_label(node: Node) -> str:
     is_as_is = isinstance(node, Call) and node.function == "I"
     return analysis.label_of(node).removeprefix("I(")[:-1] if is_as_is else analysis.label_of(node)
@@ -169,6 +180,18 @@ def _array(call: Invocation) -> py.Expr:
     extents = call.argument("dim")
     if extents is None or (isinstance(extents, Call) and extents.function == "c" and len(extents.arguments) > 2):
         raise Untranslatable("rstep's arrays have two dimensions")
+    return call.emit()
+
+
+@package.rule("levels nlevels str")
+def _showing_attributes(call: Invocation) -> py.Expr:
+    kind = call.first_kind
+    if call.node.function == "str" and kind.notes_omitted:
+        raise Untranslatable("R also lists the rows that na.omit dropped, which rstep does not keep")
+    is_known_frame = kind.form == "frame" and kind.has_all_columns
+    parts = kind.columns.values() if is_known_frame else [kind]
+    if call.context.has_idle_levels and any(part.has_attributes or part.mode is None for part in parts):
+        raise Untranslatable("R may show levels that were set on what is no factor, which rstep does not keep")
     return call.emit()
 
 

@@ -59,7 +59,8 @@ def _ends(first: py.Expr, last: py.Expr) -> tuple[py.Expr, py.Expr] | None:
 
 def _range(call: py.Call, first: py.Value, stop: py.Expr) -> py.Expr:
     found = py.numpy("arange", first, stop, kind=_as_ndarray(call))
-    return replace(found, plain=py.call(py.builtin("range"), first, stop))
+    ends = (stop,) if py.whole_number(py.as_expr(first)) == 0 else (first, stop)
+    return replace(found, plain=py.call(py.builtin("range"), *ends))
 
 
 @idiom("colon")

@@ -59,7 +59,9 @@ def _with_piece(parts: list[str | py.Expr], piece: str | py.Expr) -> list[str | 
 @idiom("names", "colnames")
 def labels(call: py.Call, use: Use) -> py.Expr | None:
     """An empty list would not be known for text."""
-    (x,), kind = call.arguments, replace(call.kind, held="list")
+    (x, *options), kind = call.arguments, replace(call.kind, held="list")
+    if options:
+        return None
     if not call.kind.least_length:
         return None
     if x.kind.form == "frame" or x.kind.held == "labelled":

@@ -58,6 +58,7 @@ class Context(Resolver, ABC):
         self.copied: set[str] = set()  # The variables that have been copied, so that their cells can be set
         self.notes: dict[str, None] = {}  # Comments for the top-level statement in hand
         self._holders: dict[int, tuple[Node, str]] = {}
+        self.has_idle_levels = False  # Levels were set on what is no factor. R keeps them, and rstep does not.
         self.has_figure = False  # That later lines can be added to
 
     @abstractmethod

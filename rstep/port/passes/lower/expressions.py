@@ -17,6 +17,7 @@ from rstep.port.passes.lower.invocation import Invocation, lacking
 from rstep.port.passes.records import Effect, Record
 from rstep.port.passes.scope import Scope, new_variable
 from rstep.port.refusal import Untranslatable
+from rstep.port.results import CLASSES
 from rstep.port.sizes import Bounds
 
 _MISSING = {
@@ -27,6 +28,8 @@ _MISSING = {
 }
 _AS_FUNCTIONS = {"+": "plus", "-": "minus", "*": "times", "/": "divide", "[": "at", "[[": "element", "%in%": "is_in"}
 _SUMMARIES = ("mean", "sum", "sd", "median", "max", "min", "length")
+_GENERICS = {name: name for name in ("coef", "residuals", "fitted", "weights", "deviance", "df.residual")}
+_GENERICS |= {"coefficients": "coef", "resid": "residuals", "fitted.values": "fitted"}
 WORD_LISTS = ("letters", "LETTERS", "month.name", "month.abb")
 
 
@@ -163,7 +166,13 @@ def function_named(context: Context, name: str) -> py.Expr:
 
 
 def _passed(context: Context, name: str, record: Record | None) -> py.Expr:
-    if record is None or record.python is None or name in ("print", "plot", "subset") or context.methods_of(name):
+    if (
+        record is None
+        or record.python is None
+        or record.is_plot
+        or name in ("print", "subset")
+        or context.methods_of(name)
+    ):
         raise Untranslatable(f"rstep has no {name} to pass as a function")
     if Effect.RANDOM in record.effects_in(Call(name, ())):
         context.check_draws()
@@ -191,6 +200,12 @@ def called(context: Context, node: Call, use: Use, known: Known) -> py.Expr:
         return found
     if (methods := context.path.methods(name)) and (method := methods.get(call.first_kind.result or "")):
         return method(call)
-    if record.python and (record.is_plot or name == "print"):
+    if (
+        (generic := _GENERICS.get(name))
+        and (of := call.first_kind.result)
+        and generic in CLASSES[of].gives_null.split()
+    ):
+        return indexing.null_from(call.values()[0])
+    if record.python and ((record.is_plot and not record.has_value) or name == "print"):
         raise Untranslatable(f"it uses the value of {name}")
     return record.rule(call) if record.rule else call.emit()

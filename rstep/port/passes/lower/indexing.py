@@ -93,10 +93,19 @@ def _of_formula(target: py.Expr, node: Index, indices: list[py.Expr]) -> py.Expr
     return py.call(_FORMULA, py.operation("~", "+", right), kind=target.kind)
 
 
+def null_from(result: py.Expr) -> py.Expr:
+    """Return the NULL that R gives for what a result does not have."""
+    if result.effects:
+        raise Untranslatable("R gives NULL here, from a result that has no such part")
+    return py.NONE
+
+
 def part_of(target: py.Expr, name: str) -> py.Expr:
     kind = target.kind
     if kind.result and kind.result != "model.selection":  # Whose parts are its columns
-        attribute, part = CLASSES[kind.result].part(name)
+        if (found := CLASSES[kind.result].part(name)) is None:
+            return null_from(target)
+        attribute, part = found
         if part.held == "numbered":  # They have one length, and there is at least one model.
             rows = Rows(size=Size.unknown(1))
             part = replace(part, rows=target.identity.keeping("models", rows) if target.identity else rows)

@@ -10,6 +10,7 @@ from rstep.port.kinds import UNKNOWN, Kind, Use
 from rstep.port.passes.effects import effects_of
 from rstep.port.passes.idioms.rules import base, simplest
 from rstep.port.passes.lower.context import Context, Known
+from rstep.port.passes.lower.rehearsal import rehearse
 from rstep.port.passes.matching import DOTS, Matched, matched
 from rstep.port.passes.records import Effect, Record
 from rstep.port.python.names import spelled
@@ -94,6 +95,9 @@ class Invocation:
         if [id(v) for _, v in in_order if v.effects] != [id(v) for _, v in given if v.effects]:
             raise Untranslatable("several arguments have effects, and R may evaluate them in another order")
         usual = record.gives([v.kind for _, v in in_order], {m.parameter: v.kind for m, v in given if m.parameter})
+        if in_order and in_order[0][0].parameter in signature.leading[:1]:
+            named = [(m.parameter or (m.argument.name and spelled(m.argument.name)), v.kind) for m, v in in_order]
+            rehearse(record, {name: kind for name, kind in named if name}, effects)
         arguments = written(context, signature, given, record.passes_on)
         context.pending_effects += bool(effects)
         kind = kind(usual) if callable(kind) else kind

@@ -60,7 +60,11 @@ def replaced(context: Context, target: Node, source: Node, value: py.Expr) -> py
         if value.effects and any(index.effects for index in indices):
             context.pending_effects = 0  # The indices that are yet to come are evaluated after it.
             value = context.named(value, "part")
-        value = _by_setter(step, whole, value) if isinstance(step, Call) else _by_index(step, whole, indices, value)
+        value = (
+            _by_setter(context, step, whole, value)
+            if isinstance(step, Call)
+            else _by_index(step, whole, indices, value)
+        )
     return value
 
 
@@ -88,9 +92,10 @@ def _by_index(step: Index, whole: py.Expr, indices: list[py.Expr], value: py.Exp
     return base(_BY_INDEX[step.operator], whole, index, value, kind=kind)
 
 
-def _by_setter(step: Call, whole: py.Expr, value: py.Expr) -> py.Expr:
+def _by_setter(context: Context, step: Call, whole: py.Expr, value: py.Expr) -> py.Expr:
     if step.function == "levels" and whole.kind.mode not in (None, "factor"):
-        raise Untranslatable("rstep sets the levels only of a factor")
+        context.has_idle_levels = True
+        return base("set_levels", whole, value, kind=replace(whole.kind, has_attributes=True, constant=None, held=None))
     if step.function == "is.na":
         return base("replace", whole, value, py.Imported("R", "NA"))
     return base(_SETTERS[step.function], whole, value, kind=_after_setter(step.function, whole.kind, value))
