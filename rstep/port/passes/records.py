@@ -62,6 +62,7 @@ class Record:
 
     # Its arguments
     use: Use = Use.EXACT
+    hands_on_names: bool = False  # Their names only become those of its value.
     keywords_of: str | None = None  # The function of rstep's whose arguments its keywords are
     passes_on: bool = False  # Its dots are the arguments of a function that it calls.
     takes_function: bool = False  # As FUN, f or what, which may be a string
@@ -108,6 +109,7 @@ def from_registry(r_name: str) -> Record | None:
         infer.of_word(own.gives),
         is_visible=not own.invisible,
         use=Use.EXACT if own.reads_names else Use.ANY_NAMES,
+        hands_on_names=own.gives.endswith("for each") or own.gives in ("yes or no", "positions", "position"),
         passes_on=own.passes_on,
         takes_function=own.calls is not None,
     )

@@ -23,7 +23,7 @@ def _is_new(node: py.Expr) -> bool:
     match node:
         case py.Operation(_, operator):
             return operator not in ("and", "or")
-        case py.Prefix() | py.Call(py.Imported("np" | "builtins", _)):
+        case py.Prefix() | py.Call(py.Imported("np" | "builtins", _) | py.Imported("rstep", "model_matrix")):
             return True
         case py.Call(py.Attribute(_, method)):
             return method in _COPYING

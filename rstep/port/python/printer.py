@@ -148,7 +148,8 @@ class Printer:
                 )
                 return "f" + repr("".join(escaped))
             case e.Attribute(owner, name):
-                return f"({text(owner)}).{name}" if isinstance(owner, e.Literal) else f"{within(owner, ATOM)}.{name}"
+                is_number = isinstance(owner, e.Literal) and not isinstance(owner.value, str)
+                return f"({text(owner)}).{name}" if is_number else f"{within(owner, ATOM)}.{name}"
             case e.Subscript(owner, e.Tuple(items)) if len(items) > 1:
                 return f"{within(owner, ATOM)}[{self._listed(items)}]"
             case e.Subscript(owner, index):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rstep.port import python as py
 from rstep.port.kinds import SERIES, Kind, Use
 from rstep.port.passes.idioms.pairing import as_array
-from rstep.port.passes.idioms.rules import arguments_of, idiom, in_cells
+from rstep.port.passes.idioms.rules import arguments_of, idiom, in_cells, in_place
 from rstep.port.passes.idioms.subscripts import column_chosen, from_zero
 from rstep.port.passes.picking import Pick, pick_of
 from rstep.port.sizes import Size
@@ -98,3 +98,14 @@ def masked_column(call: py.Call, use: Use) -> py.Expr | None:
         kind = replace(kind, mode="double")
     is_text = x.kind.mode == value.kind.mode == "text" and value.kind.complete
     return py.method(x, "mask", mask, value, kind=kind) if is_text or _stored(value, x.kind, pick.size) else None
+
+
+@in_place("replace")
+def whole_column(call: py.Call, data: py.Name, is_unshared: bool) -> list[py.Stmt] | None:
+    """Where another value may see the frame's arrays, d[rows, "x"] <- value gives it a new column."""
+    whole = call.arguments[0]
+    if not is_unshared or whole.kind.form != "frame" or not (change := _change_of_column(call)):
+        return None
+    name, rows, value = change
+    new = py.call(py.Imported("R", "replace"), py.column(whole, name), rows, value, kind=call.kind.column(name))
+    return [py.Assign(py.column(data, name), found)] if (found := masked_column(new, Use.EXACT)) else None

@@ -33,7 +33,8 @@ class Invocation:
     def value(self, node: Node, use: Use | None = None) -> py.Expr:
         """Return an argument as typed Python."""
         if id(node) not in self.known:
-            self.known[id(node)] = node, self.context.expression(node, self.record.use if use is None else use)
+            usual = self.record.use | self.use & Use.ANY_NAMES if self.record.hands_on_names else self.record.use
+            self.known[id(node)] = node, self.context.expression(node, usual if use is None else use)
         return self.known[id(node)][1]
 
     def values(self) -> list[py.Expr]:
