@@ -9,12 +9,25 @@ from tests_r_reference.programs.judging import DIFFERENT, EQUAL, outcome
 from tests_r_reference.programs.records import steps_of, stored
 
 RECORDS = stored()
+# The most statements that these may leave out. All others are translated whole.
+LEFT_OUT = {
+    "functions-38": 2,
+    "functions-44": 4,
+    "functions-56": 2,
+    "functions-74": 3,
+    "functions-86": 2,
+    "random-10": 6,
+    "random-28": 2,
+    "random-40": 1,
+    "random-82": 1,
+}
 
 
 @pytest.mark.parametrize("name", RECORDS)
 def test_the_port_does_what_r_did(name):
     found = outcome(steps_of(RECORDS[name]))
     assert found.verdict == EQUAL, str(found)
+    assert len(found.reasons) <= LEFT_OUT.get(name, 0), found.reasons
 
 
 @pytest.mark.parametrize(
