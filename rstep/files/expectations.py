@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.errors import DataError, RStepError, quoted
-from rstep.vectors.kinds import form_of
+from rstep.vectors.kinds import form_of, is_automatic
 
 OTHERS = "*"
 _TYPES = {"dbl": "decimals", "int": "whole numbers", "lgl": "logicals", "chr": "text", "fct": "a factor"}
@@ -37,7 +37,14 @@ def digest_of(names: Sequence[str]) -> str:
 
 
 def check_columns(
-    data: Any, file: str, types: str = "", *, names: str | None = None, digest: str | None = None, min_rows: int = 2
+    data: Any,
+    file: str,
+    types: str = "",
+    *,
+    names: str | None = None,
+    digest: str | None = None,
+    min_rows: int = 2,
+    row_names: bool = False,
 ) -> pd.DataFrame:
     """Return data that were read from a file, or stop if they are no longer what a port was written for.
 
@@ -52,6 +59,7 @@ def check_columns(
         names: All the columns in their order, with spaces between them.
         digest: For many columns, their number and a checksum of their names, as `rstep port` writes it.
         min_rows: The fewest rows that will do.
+        row_names: Whether the rows may have names, or other numbers than 1, 2, 3 and so on.
 
     Returns:
         `data` itself.
@@ -65,6 +73,8 @@ def check_columns(
         change: str | None = "it holds no data frame"
     elif len(data) < min_rows:
         change = f"it has fewer than {min_rows} rows"
+    elif not (row_names or is_automatic(data.index)):
+        change = "its rows have names"
     else:
         own = list(map(str, data.columns))
         present = {*own, OTHERS}

@@ -4,24 +4,38 @@ import re
 import subprocess
 import tempfile
 import warnings
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import IntEnum, auto
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from rstep import base, datasets
 from rstep.errors import RStepError
+from rstep.files.expectations import type_of
 from rstep.files.r_files import read_rds
-from rstep.port.assumptions import Trust, frame_with, types_of
-from rstep.port.kinds import UNKNOWN, Kind, tibble
+from rstep.port.kinds import UNKNOWN, Kind, Mode, frame, tibble
 from rstep.port.sizes import Rows, Size
-from rstep.vectors.kinds import are_row_numbers, form_of
+from rstep.vectors.kinds import are_row_numbers, form_of, is_automatic
 from rstep.verification.running.r_script import find_rscript
 
 _LARGEST_FILE_READ = 50_000_000  # Bytes
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9._]*")
 _READABLE = {"data.frame", "numeric", "integer", "character", "factor", "matrix"}
+_MODES: dict[str, Mode] = {"dbl": "double", "int": "integer", "lgl": "logical", "chr": "text", "fct": "factor"}
+
+
+class Trust(IntEnum):
+    """How much of a file the port may rest on. Each level has those before it."""
+
+    NOTHING = auto()
+    NAMED = auto()  # The types of the columns that the script names, and that there are two rows
+    LAYOUT = auto()  # Which columns there are, and their order
+    ALL = auto()  # The types of all, if few words can say them
+    ROWS = auto()  # That it has the rows which the script takes by number
 
 
 @dataclass(frozen=True)
@@ -118,9 +132,24 @@ def _quietly(reader: Callable[..., Any], path: Path, **arguments: Any) -> Any:
             return None
 
 
+def types_of(data: pd.DataFrame) -> dict[str, str | None]:
+    return {str(name): type_of(column) for name, column in data.items()}
+
+
+def frame_with(types: Mapping[str, str | None]) -> Kind:
+    return frame(
+        {
+            name: Kind(mode=_MODES[code.rstrip("?")], complete=not code.endswith("?")) if code else UNKNOWN
+            for name, code in types.items()
+        }
+    )
+
+
 def kind_of(value: Any) -> Kind:
     """Return all that is true of data that do not change."""
     if form_of(value) != "frame":
         return UNKNOWN
-    rows = Rows(True, Size(len(value)), are_labelled=not are_row_numbers(value.index))
+    rows = Rows(
+        True, Size(len(value)), are_labelled=not are_row_numbers(value.index), are_counted=is_automatic(value.index)
+    )
     return replace(frame_with(types_of(value)), rows=rows, least_complete=len(value.dropna()))

@@ -119,6 +119,10 @@ class Kind:
         return self.mode in ("integer", "logical") or (self.is_numeric and self.bounds.are_whole)
 
     @property
+    def has_counted_rows(self) -> bool:
+        return self.is_tibble or bool(self.rows and self.rows.are_counted)
+
+    @property
     def is_tibble(self) -> bool:
         return self.form == "frame" and not self.is_plain and self.groups is not None
 

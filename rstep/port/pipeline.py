@@ -7,8 +7,7 @@ from rstep.errors import RStepError
 from rstep.language.script_syntax import Braces, Statement, Unsupported
 from rstep.port import analysis
 from rstep.port import python as py
-from rstep.port.assumptions import Trust
-from rstep.port.data_sets import DataSets
+from rstep.port.data_sets import DataSets, Trust
 from rstep.port.modules import Modules
 from rstep.port.packages import known_packages
 from rstep.port.passes import doubles

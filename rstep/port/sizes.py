@@ -108,3 +108,10 @@ class Rows:
     size: Size = field(default_factory=Size.unknown)
     are_labelled: bool = False  # The index holds R's names as text, and not row numbers.
     are_picked: bool = False  # R keeps their numbers as names, even if they are the first rows.
+    are_counted: bool = False  # The index is 0, 1, 2 and so on, which is no names to R.
+    are_numbers: bool = False  # The index is some of those.
+
+    def some(self, size: Size) -> "Rows":
+        """Return distinct ones of these rows, under the labels that they have."""
+        are_numbers = self.are_counted or self.are_numbers
+        return Rows(self.of_frame, size, self.are_labelled, are_picked=True, are_numbers=are_numbers)

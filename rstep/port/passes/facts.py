@@ -431,7 +431,8 @@ def _complete_rows(call: py.Call) -> Kind | None:
     if data.form != "frame" or data.rows is None:
         return None
     size = Size.unknown(data.least_complete, data.rows.size)
-    return replace(call.kind, rows=replace(data.rows, size=size), least_complete=data.least_complete)
+    rows = replace(data.rows.some(size), are_picked=data.rows.are_picked)
+    return replace(call.kind, rows=rows, least_complete=data.least_complete)
 
 
 @fact("table")

@@ -70,7 +70,7 @@ def rows_after(whole: Kind, index: py.Expr, is_renumbered: bool = False) -> Rows
         return Rows(rows.of_frame, _shared(index, rows.size, Size.unknown())) if is_by_place else None
     if is_renumbered or not pick.are_distinct:
         return Rows(rows.of_frame, pick.size)
-    some = Rows(rows.of_frame, pick.size, rows.are_labelled, are_picked=True)
+    some = rows.some(pick.size)
     return index.identity.keeping(rows, some) if index.identity else some
 
 

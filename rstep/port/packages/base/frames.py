@@ -85,7 +85,7 @@ def _transformed(call: Invocation) -> py.Expr:
     context, (data, given) = call.context, _frame_and_rest(call, Signature(("_data",), (), False, True, ("_data",)))
     if data.kind.form != "frame":
         raise Untranslatable("it may not be a data frame that is transformed")
-    data, kind, columns = context.named(data, "frame"), replace(data.kind, is_plain=True), []
+    data, kind, columns = context.named(data, "frame"), replace(data.kind, is_plain=True, groups=()), []
     for name, node in given.items():
         if make_names([name]) != [name] or name == "self":
             raise Untranslatable(f"R would rename the column {name}")

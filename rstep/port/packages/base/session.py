@@ -22,7 +22,17 @@ from rstep.port.passes.scope import Variable
 from rstep.port.refusal import Untranslatable
 from rstep.port.sizes import Rows, Size
 
-_HARMLESS = ("warn", "repos", "error", "timeout", "stringsAsFactors", "encoding", "expressions", "keep.source")
+_HARMLESS = (
+    "warn",
+    "repos",
+    "error",
+    "timeout",
+    "stringsAsFactors",
+    "encoding",
+    "expressions",
+    "keep.source",
+    "dplyr.summarise.inform",
+)
 
 
 def _is_harmless(node: Call) -> bool:

@@ -60,7 +60,29 @@ def _case_when(call: Invocation) -> py.Expr:
             context.expression(case.operands[1]),
         )
         pairs.append((test, value))
-    return in_dplyr("case_when", *pairs, kind=Kind("vector"))
+    tests, values = ([pair[side].kind for pair in pairs] for side in (0, 1))
+    return in_dplyr("case_when", *pairs, kind=_one_of(tests, values))
+
+
+def _one_of(tests: Sequence[Kind], values: Sequence[Kind]) -> Kind:
+    """Return the kind of values that are chosen by tests. All have one length, or else a single value."""
+    rows = {kind.rows for kind in (*tests, *values) if not kind.is_scalar}
+    modes = {kind.mode for kind in values}
+    is_plain = all(kind.form in ("scalar", "vector") for kind in (*tests, *values))
+    mode = modes.pop() if len(modes) == 1 and modes <= {"double", "text"} else None
+    return Kind("vector", mode, rows=rows.pop() if is_plain and len(rows) == 1 else None)
+
+
+@package.rule("if_else")
+def _if_else(call: Invocation) -> py.Expr:
+    """Without an NA in the test, and for single values of one type, it is `ifelse`."""
+    if len(values := call.values()) != 3 or any(argument.name for argument in call.node.arguments):
+        return call.emit()
+    test, *cases = (value.kind for value in values)
+    kind = _one_of([test], cases)
+    if kind.mode and test.mode == "logical" and test.complete and test.unnamed and all(one.is_scalar for one in cases):
+        return base("ifelse", *values, kind=test.shape(kind.mode), use=call.use)
+    return call.emit(kind=kind)
 
 
 @package.rewrite("select_if")

@@ -10,6 +10,7 @@ from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Use, frame, tibble
+from rstep.port.packages.dplyr import by_group
 from rstep.port.packages.dplyr.arguments import (
     across,
     as_one,
@@ -21,18 +22,22 @@ from rstep.port.packages.dplyr.arguments import (
     unnamed,
 )
 from rstep.port.passes.idioms.rules import base, simplest
+from rstep.port.passes.idioms.tables import counted
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Invocation, written
 from rstep.port.passes.lower.rows import as_tibble, of_rows, reads_piped
 from rstep.port.passes.matching import matched
 from rstep.port.passes.records import Effect, Package
 from rstep.port.refusal import Untranslatable
+from rstep.port.sizes import Rows
 
 package = Package("dplyr", must_be_loaded=True)
 tidyr = Package("tidyr")
 tidyr.describe("gather", is_for_plots=True)
 
 _DROPPING = Argument(Constant("drop", "character"), ".groups")
+_KEEPING_ROWS = ("mutate", "transmute", "select", "rename", "relocate", "ungroup")
+_MAKING_ROWS = ("summarise", "count", "group_by", "pivot_longer")
 Arguments = tuple[Argument, ...]
 Made = tuple[list[py.Expr], Kind]  # The arguments after the frame, and the kind of the result
 Verb = Callable[[Invocation, Kind, Arguments], Made]
@@ -54,16 +59,32 @@ def _step(call: Invocation, verb: Verb) -> py.Expr:
     data = call.value(first[0].value, Use.EXACT).exact
     data = data if data.kind.form == "frame" else data.of(frame(is_plain=False))
     data = context.named(data, "piped") if reads_piped(rest) else data
-    with context.piping(data if reads_piped(rest) else None):
+    step = by_group.in_pandas(context, name, data, [one for one in rest if one != _DROPPING])
+    step = step or _called(call, name, verb, data, rest)
+    if _DROPPING not in rest:
+        return step
+    return _piped(py.call(py.Imported("dplyr", "ungroup"), step, kind=replace(step.kind, groups=())), call.use)
+
+
+def _called(call: Invocation, name: str, verb: Verb, data: py.Expr, rest: Arguments) -> py.Expr:
+    with call.context.piping(data if reads_piped(rest) else None):
         arguments, kind = verb(call, data.kind, rest)
     if name == "pivot_longer" and data.kind.is_plain:
         data, kind = as_tibble(data), frame(is_plain=False)
     has_effect = bool(call.record.effects_in(call.node))
-    step = _piped(
+    kind = replace(kind, rows=_rows_after(name, data.kind)) if kind.form == "frame" else kind
+    return _piped(
         py.Call(py.Imported("dplyr", name), (data, *arguments), kind=kind, is_fresh=True, has_effect=has_effect),
         call.use,
     )
-    return _piped(py.call(py.Imported("dplyr", "ungroup"), step, kind=kind), call.use) if _DROPPING in rest else step
+
+
+def _rows_after(verb: str, data: Kind) -> Rows:
+    if verb in _KEEPING_ROWS and data.rows:
+        return data.rows
+    if verb in _MAKING_ROWS or data.has_counted_rows or (data.rows and data.rows.are_numbers):
+        return counted()
+    return Rows(of_frame=True, are_labelled=data.is_plain and bool(data.rows and data.rows.are_labelled))
 
 
 def _piped(verb: py.Call, use: Use) -> py.Expr:
@@ -127,7 +148,7 @@ def _mutate(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 @_verb("summarise summarize")
 def _summarise(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     made, kind = _columns(call.context, data, tuple(one for one in arguments if one != _DROPPING), is_summary=True)
-    return made, replace(kind, groups=() if _DROPPING in arguments else kind.groups and kind.groups[:-1])
+    return made, replace(kind, groups=kind.groups and kind.groups[:-1])
 
 
 @_verb("transmute")
@@ -205,7 +226,11 @@ def _by_names(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     options = [argument for argument in arguments if argument.name in ("sort", "name", ".keep_all")]
     made = _strings([argument for argument in arguments if argument not in options])
     made += [py.Keyword(str(a.name).lstrip("."), call.value(a.value)) for a in options if a.value]
-    return made, data.with_other_rows() if call.node.function == "drop_na" else like(data)
+    if call.node.function != "drop_na":
+        return made, like(data)
+    kind = data.with_other_rows()
+    seen = {name: column for name, column in kind.columns.items() if not made or py.string(name) in made}
+    return made, replace(kind, columns={**kind.columns, **{n: replace(one, complete=True) for n, one in seen.items()}})
 
 
 @_verb("slice")

@@ -10,9 +10,9 @@ from typing import Any
 from rstep.language.script_syntax import Function
 from rstep.language.syntax import Call, Node
 from rstep.port import python as py
-from rstep.port.assumptions import checked
 from rstep.port.data_sets import DataSets
 from rstep.port.kinds import Kind, Use
+from rstep.port.passes.assumptions import checked
 from rstep.port.passes.effects import effects_of
 from rstep.port.passes.folders import Folders
 from rstep.port.passes.idioms.rules import base

@@ -51,7 +51,16 @@ class Parameters:
         same_size = min(name for name, other in given.items() if other.rows and other.rows.size == rows.size)
         least = min(rows.size.least, 2)
         size = self._inner.setdefault((function, same_size, least), Size.unknown(least))
-        key = function, same_rows, size, rows.of_frame, rows.are_labelled, rows.are_picked
+        key = (
+            function,
+            same_rows,
+            size,
+            rows.of_frame,
+            rows.are_labelled,
+            rows.are_picked,
+            rows.are_counted,
+            rows.are_numbers,
+        )
         return self._inner.setdefault(key, replace(rows, size=size))
 
     def note_unseen(self, function: str) -> None:

@@ -2,43 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import replace
-from enum import IntEnum, auto
 
 import pandas as pd
 
-from rstep.files.expectations import OTHERS, digest_of, type_of
+from rstep.files.expectations import OTHERS, digest_of
 from rstep.port import python as py
-from rstep.port.kinds import UNKNOWN, Kind, Mode, frame
+from rstep.port.data_sets import Trust, frame_with, types_of
+from rstep.port.kinds import UNKNOWN
 from rstep.port.sizes import Rows, Size
+from rstep.vectors.kinds import is_automatic
 
-_MODES: dict[str, Mode] = {"dbl": "double", "int": "integer", "lgl": "logical", "chr": "text", "fct": "factor"}
 _MOST_UNNAMED = 12  # Columns that a check lists though the script does not name them
 _LONGEST_NAMES = 70  # Characters. A digest stands for more.
-
-
-class Trust(IntEnum):
-    """How much of a file the port may rest on. Each level has those before it."""
-
-    NOTHING = auto()
-    NAMED = auto()  # The types of the columns that the script names, and that there are two rows
-    LAYOUT = auto()  # Which columns there are, and their order
-    ALL = auto()  # The types of all, if few words can say them
-    ROWS = auto()  # That it has the rows which the script takes by number
-
-
-def types_of(data: pd.DataFrame) -> dict[str, str | None]:
-    return {str(name): type_of(column) for name, column in data.items()}
-
-
-def frame_with(types: Mapping[str, str | None]) -> Kind:
-    return frame(
-        {
-            name: Kind(mode=_MODES[code.rstrip("?")], complete=not code.endswith("?")) if code else UNKNOWN
-            for name, code in types.items()
-        }
-    )
 
 
 def checked(
@@ -62,12 +39,14 @@ def checked(
     least = max([2, *(row for row in numbered if row <= len(data) and trust >= Trust.ROWS)]) if len(data) >= 2 else 0
     if least != 2:
         options["min_rows"] = least
+    if not (are_counted := is_automatic(data.index)):
+        options["row_names"] = True
     entries = " ".join((_written(name) or OTHERS) + (f":{code}" if code else "") for name, code in stated.items())
     check = py.call(
         py.Imported("rstep", "check_columns"), read, file, *([entries] if entries else []), kind=UNKNOWN, **options
     )
     kind = replace(frame_with(known), has_all_columns=trust >= Trust.LAYOUT)
-    kind = replace(kind, rows=Rows(True, Size.unknown(least)))
+    kind = replace(kind, rows=Rows(True, Size.unknown(least), are_counted=are_counted))
     return py.Checked(read, check, kind=kind, is_fresh=read.is_fresh)
 
 
