@@ -121,6 +121,13 @@ glance(cv)
 # A piped value is called "."
 mtcars$am %>% table
 
+# A list in place of a frame, and options that are for LaTeX
+with(list(x = d), {
+  x$y <- 2 * x$y
+  x
+})
+knitr::kable(d, booktabs = TRUE, linesep = "")
+
 # Large counts
 set.seed(2)
 rpois(40, c(3, 10, 12.5, 400, 0))

@@ -5,4 +5,4 @@ from rstep.port.passes.records import Effect, Package
 package = Package("faraway")
 package.describe("vif", takes_results=True, only_if_loaded=True)
 package.describe("sumary", takes_results=True, effects=Effect.PRINTS)
-package.plots("halfnorm")
+package.plots("Cpplot halfnorm prplot")

@@ -33,9 +33,9 @@ def _within_frame(call: Invocation) -> py.Expr:
             return context.expression(body)
     if not data.kind.has_all_columns or "return" in analysis.called(body) or analysis.assigned_globally(body):
         raise Untranslatable("statements within `with` need a frame whose columns are known, and no return or <<-")
-    names = [name for name in data.kind.columns if name in names_in(body)]
+    names, is_frame = [name for name in data.kind.columns if name in names_in(body)], data.kind.form == "frame"
     function = context.function(Function(tuple(Argument(None, name) for name in names), analysis.as_braces(body)))
-    return py.call(function, *(base("attached", data, name) for name in names))
+    return py.call(function, *(base("attached" if is_frame else "element", data, name) for name in names))
 
 
 @package.rule("subset")

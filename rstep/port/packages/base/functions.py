@@ -35,6 +35,7 @@ package.describe("which", use=Use.NA_IS_FALSE)
 package.describe("mean sum", use=Use.ANY_NAMES | Use.ANY_SHAPE)
 package.describe("c list print class inherits is.null lapply sapply apply mapply append", takes_results=True)
 package.describe("print cat message warning writeLines str kable", effects=Effect.PRINTS)
+package.describe("kable", ignores=("booktabs", "longtable", "linesep"))  # These are for LaTeX.
 package.describe("print", ignores=("showEnv",))
 package.describe("stop stopifnot", effects=Effect.STOPS)
 package.describe("jitter", effects=Effect.RANDOM)
