@@ -47,6 +47,10 @@ class ModelList(UnnamedList):
     def _own(self) -> list[Any]:
         return [self._ranking.source.model(row).for_user for row in range(len(self._ranking))]
 
+    def r_names(self) -> list[str] | None:
+        """Return the labels of the table's rows, which are R's names for the models."""
+        return None if (ranking := self.ranked()) is None else list(map(str, ranking.labels))
+
     def ranked(self) -> Ranking | None:
         """Unless the list has been changed."""
         return self._ranking if list(map(id, self)) == list(map(id, self._own())) else None

@@ -63,7 +63,8 @@ def plain_blocks(x: Any, quote: bool = True, with_rows: bool = True, path: str =
 def list_parts(x: Any) -> list[tuple[str, Any]]:
     """A part without a name has an empty one."""
     if isinstance(x, list | tuple):
-        return [("", item) for item in x]
+        names = x.r_names() if hasattr(x, "r_names") else None
+        return list(zip(names or [""] * len(x), x, strict=True))
     return [(name if isinstance(name, str) else "", x[name]) for name in x]
 
 

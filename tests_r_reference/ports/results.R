@@ -88,6 +88,10 @@ ranked <- dredge(full, extra = c("R^2", F = function(x) summary(x)$fstatistic[[1
 subset(ranked, !nested(.) & delta < 30)
 subset(ranked, !nested(ranked))
 nested(ranked)
+best <- get.models(ranked, delta < 2)
+names(best)
+sapply(best, deviance)
+lapply(best[1:2], coef)
 
 # broom
 small <- lm(mpg ~ wt, mtcars)

@@ -20,7 +20,7 @@ from rstep.port.results import WEIGHTS, result
 package = Package("MuMIn")
 package.add("dredge model.sel", result("model.selection"), selects=True)
 package.add("model.avg", result("averaging"))
-package.add("get.models", Kind("list"))
+package.add("get.models", Kind("list", has_attributes=True))
 package.add("sw Weights QAIC QAICc", infer.PRINTED)
 package.add("nested", Kind("vector", "logical", complete=True, unnamed=True))
 package.add("AICc", models.criteria, rule=models.criterion)
