@@ -30,7 +30,7 @@ def _converted(call: Invocation) -> py.Expr:
 @package.rule("tibble data_frame")
 def _made(call: Invocation) -> py.Expr:
     """Each column sees those before it."""
-    kind, columns = frame({}), []
+    kind, columns = frame({}), list[py.Keyword]()
     for argument in call.node.arguments:
         name = argument.name or analysis.label_of(argument.value or Name(""))
         if name.startswith(".") or name in kind.columns:
@@ -41,4 +41,7 @@ def _made(call: Invocation) -> py.Expr:
             value = of_rows(call.context, replace(kind, rows=None), argument.value)
         columns.append(py.Keyword(name, value))
         kind = frame({**kind.columns, name: Kind(mode=value.kind.mode)})
+    for column in columns:  # Here each has been recycled, so that it is a column like any other.
+        if column.value.kind.form in ("scalar", "vector"):
+            kind = kind.with_column(column.name, column.value.kind)
     return base("tibble", *columns, kind=tibble(kind))

@@ -72,7 +72,10 @@ def _selected(context: Context, node: Node, data: py.Expr) -> py.Expr:
         for part in parts
         if isinstance(part, Name) and (part.name in data.kind.columns or not context.scope.find(part.name))
     ]
-    if len(names) == len(parts):
+    places, known = analysis.constants_in(inner) or [], list(data.kind.columns)
+    if data.kind.has_all_columns and places and all(place in range(1, len(known) + 1) for place in places):
+        names = [known[int(place) - 1] for place in places]
+    if names and (places or len(names) == len(parts)):
         return base("setdiff", base("names", data), names) if dropping else py.as_expr(names)
     positions = {name: Kind(mode="integer") for name in data.kind.columns}
     with context.masked(base("column_numbers", data, kind=replace(data.kind, columns=positions, rows=None))):

@@ -13,7 +13,7 @@ from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Use
 from rstep.port.passes.facts import name_of
 from rstep.port.passes.idioms.rules import as_it_is, idiom
-from rstep.port.passes.idioms.tables import closed, one_or_all, opened
+from rstep.port.passes.idioms.tables import closed, one_or_all, only, opened
 
 _BY_NAME = ("without", "named")
 _BY_LAYOUT = ("span", "starts_with", "ends_with", "contains", "any_of", "everything")
@@ -68,7 +68,7 @@ def _with_columns(data: py.Expr, old_names: dict[str, str], among: list[str], wr
     if cost(dropped if by_dropping else kept)[0] > _MOST_UNWRITTEN:
         return None
     if not by_dropping:
-        made = py.subscript(made, kept)
+        made = only(made, kept, data.kind)
     elif dropped:
         made = py.method(made, "drop", columns=one_or_all(dropped))
     if renamed := {old: new for new, old in old_names.items() if new != old}:

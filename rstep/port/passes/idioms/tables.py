@@ -95,6 +95,14 @@ def by_method(data: py.Expr, kind: Kind, renumber: bool, name: str, *arguments: 
     return some_rows(data, py.method(unmarked(data), name, *arguments), kind, False)
 
 
+def only(frame: py.Expr, names: list[str], known: Kind) -> py.Expr:
+    """Return these columns. A method keeps a chain's layout, but this one would pass over a name that is not there."""
+    is_chained = isinstance(frame, py.Call) and isinstance(frame.function, py.Attribute)
+    if is_chained and known.columns.keys() >= set(names):
+        return py.method(frame, "filter", items=names)
+    return py.subscript(frame, names)
+
+
 def keywords(values: Mapping[str, py.Value]) -> list[py.Keyword]:
     return [py.Keyword(name, py.as_expr(value)) for name, value in values.items()]
 

@@ -21,6 +21,7 @@ from rstep.port.passes.idioms.tables import (
     needs_no_numbers,
     on_frame,
     one_or_all,
+    only,
     opened,
     renumbers,
     some_rows,
@@ -67,8 +68,8 @@ def new_columns(call: py.Call, use: Use) -> py.Expr | None:
     for name, value in values.items():
         kind = kind.with_column(name, value.kind)
     chosen = {name: kind.columns.get(name, Kind()) for name in [*names, *values]}
-    kind = replace(kind, columns=chosen, has_all_columns=True)
-    return closed(whole, py.subscript(unmarked(whole), list(chosen)), kind)
+    made = only(unmarked(whole), list(chosen), kind)
+    return closed(whole, made, replace(kind, columns=chosen, has_all_columns=True))
 
 
 @idiom("dplyr.summarise")
