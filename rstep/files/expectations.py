@@ -65,8 +65,8 @@ def check_columns(
         `data` itself.
 
     Examples:
-        >>> check_columns(mtcars, "mtcars.csv", "mpg:dbl wt:dbl").shape
-        (32, 11)
+        >>> check_columns(data("airquality"), "air.csv", "Ozone:int? Wind:dbl").shape
+        (153, 6)
     """
     wanted, order = _entries(types, "types"), None if names is None else list(_entries(names, "names"))
     if form_of(data) != "frame":
