@@ -65,7 +65,7 @@ def check_columns(
         `data` itself.
 
     Examples:
-        >>> check_columns(data("airquality"), "air.csv", "Ozone:int? Wind:dbl").shape
+        >>> check_columns(data("airquality"), "air.csv", "Ozone:dbl? Day:int").shape
         (153, 6)
     """
     wanted, order = _entries(types, "types"), None if names is None else list(_entries(names, "names"))
