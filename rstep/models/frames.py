@@ -14,7 +14,7 @@ from rstep.formulas.terms import Terms
 from rstep.language.syntax import Name, Node, joined
 from rstep.printing.results import FrameWithMatrices, PlainMatrix, RowMatrix
 from rstep.vectors.conversion import to_python
-from rstep.vectors.kinds import MATRIX
+from rstep.vectors.kinds import MATRIX, spelled_out
 from rstep.vectors.labels import label_index
 from rstep.vectors.pandas_storage import new_matrix, renamed
 from rstep.vectors.values import Numbers, as_factor
@@ -34,13 +34,20 @@ def contrasts_used(design: Design) -> dict[str, Any]:
 def design_table(design: Design) -> pd.DataFrame:
     return _described(
         design,
-        new_matrix(design.matrix(), design.frame.index.view(), renamed(label_index(design.names), MATRIX), RowMatrix),
+        new_matrix(
+            design.matrix(),
+            spelled_out(design.frame.index.view()),
+            renamed(label_index(design.names), MATRIX),
+            RowMatrix,
+        ),
     )
 
 
 def new_design_table(design: Design, terms: Terms, data: Any) -> pd.DataFrame:
     new = new_rows(design, terms, data)
-    return _described(design, RowMatrix(pd.DataFrame(new.x, new.index, label_index(design.names)).dropna()))
+    return _described(
+        design, RowMatrix(pd.DataFrame(new.x, spelled_out(new.index), label_index(design.names)).dropna())
+    )
 
 
 def _described(design: Design, matrix: pd.DataFrame) -> pd.DataFrame:

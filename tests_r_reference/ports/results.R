@@ -132,6 +132,9 @@ with(list(x = d), {
 })
 knitr::kable(d, booktabs = TRUE, linesep = "")
 
+# A part of a model matrix keeps the rows' numbers as names
+head(model.matrix(y ~ g + I(y^2), data.frame(g = c("a", "b", "a"), y = 1:3))[, -1], 2)
+
 # Large counts
 set.seed(2)
 rpois(40, c(3, 10, 12.5, 400, 0))
