@@ -1,8 +1,11 @@
 """Printing, and telling the user of trouble."""
 
 import sys
+from collections.abc import Callable
 from contextlib import nullcontext
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import cycle
 from typing import Any
 
@@ -27,6 +30,9 @@ from rstep.vectors.atomic import atomic
 from rstep.vectors.kinds import form_of
 from rstep.vectors.values import Numbers, Text, as_numeric
 
+# A check may take a value in place of the console, with what makes its text. It says whether it has.
+print_listener: ContextVar[Callable[[Any, Callable[[], str]], bool] | None] = ContextVar("print_listener", default=None)
+
 
 @r_function(invisible=True)
 def print(
@@ -44,7 +50,9 @@ def print(
         settings.using(replace(settings.current, show_signif_stars=stars)),
         nullcontext() if digits is None else digits_asked_for(truncated("digits", digits, 1, 22)),
     ):
-        sys.stdout.write(printable(lambda: layout.as_text(plain_blocks(x, quote, row_names))) + "\n")
+        text = partial(printable, lambda: layout.as_text(plain_blocks(x, quote, row_names)))
+        if not (digits is None and (listener := print_listener.get()) and listener(x, text)):
+            sys.stdout.write(text() + "\n")
 
 
 @helper

@@ -20,16 +20,18 @@ from typing import Any
 import numpy as np
 
 from rstep import settings
+from rstep.base.core.output import print_listener
 from rstep.entry_point import watching
 from rstep.errors import RDifferenceWarning, RStepError, quoted, user_frame
 from rstep.models.model import Model
 from rstep.numerics.random import stream
+from rstep.printing.reports import Reportable
 from rstep.verification.run import SEED, PythonOutput
 from rstep.verification.running.python_writers import compiled_writers_announced, writing_within
 from rstep.verification.running.workspace import NotAllowed, Workspace, refusal, workspace_for
 from rstep.verification.selections import selection_of
 from rstep.verification.stopping import Origin
-from rstep.verification.text.rendering import printing_with, texts_of
+from rstep.verification.text.rendering import is_plain, printing_with, texts_of, with_all_digits
 from rstep.verification.values.value import Value
 
 # It is called before the first statement and after each, with the outputs so far and the script's variables.
@@ -131,6 +133,7 @@ class _Recorder:
     def _execute(self, code: types.CodeType, variables: dict[str, Any]) -> bool:
         """Return whether the script goes on."""
         output, state, figures = self.current, random_state(), _figure_numbers()
+        listening = print_listener.set(self.takes_result)
         try:
             with writing_within(self.workspace, output.writes.append), watching(self.returned):
                 exec(code, variables)
@@ -143,6 +146,7 @@ class _Recorder:
             output.error = self.workspace.in_users_terms(message)
             return False
         finally:
+            print_listener.reset(listening)
             self.keep_text()
             output.figures = len(_figure_numbers() - figures)
             output.random_state = now if (now := random_state()) != state else None
@@ -163,6 +167,18 @@ class _Recorder:
             self.current.parts.append(texts_of(values[0]))
         else:
             builtins.print(*values, **keywords)
+
+    def takes_result(self, value: Any, text: Callable[[], str]) -> bool:
+        """Keep a result that `R.print` shows in both its forms, as `print` does."""
+        if (
+            not isinstance(value, Reportable)
+            or is_plain(value)
+            or getattr(sys.stdout, "buffer", None) is not self.bytes
+        ):
+            return False
+        self.keep_text()
+        self.current.parts.append(with_all_digits(text))
+        return True
 
     def returned(self, function: str, value: Any) -> None:
         output = self.current

@@ -1,6 +1,6 @@
 """Python's side as R would print it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from numbers import Real
@@ -90,9 +90,14 @@ def texts_of(value: Any) -> tuple[str, ...]:
         as_it_prints = [str(value)] if isinstance(value, Reportable) else tibble_texts(value)
         with printing_with(digits=ALL_DIGITS, width=ONE_BLOCK):
             return tuple(dict.fromkeys([*r_texts(value), *as_it_prints]))
-    usual = str(value)
+    return with_all_digits(lambda: str(value))
+
+
+def with_all_digits(text: Callable[[], str]) -> tuple[str, ...]:
+    """Return a result's usual text, and any other that it has at full precision."""
+    usual = text()
     with printing_with(digits=ALL_DIGITS, width=ONE_BLOCK):  # They show whether a value is exactly halfway.
-        return tuple(dict.fromkeys([usual, str(value)]))
+        return tuple(dict.fromkeys([usual, text()]))
 
 
 def printing_with(**changes: Any) -> AbstractContextManager[None]:
