@@ -6,7 +6,7 @@ from typing import Literal
 
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, either
-from rstep.port.passes.facts import helper
+from rstep.port.passes.facts.rules import helper
 from rstep.port.sizes import Rows, Size
 
 

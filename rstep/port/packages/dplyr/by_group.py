@@ -7,7 +7,7 @@ from rstep.language.syntax import Argument, Call, Chain, Constant, Name, Node, P
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Mode, Use
-from rstep.port.passes.facts import switch
+from rstep.port.passes.facts.rules import switch
 from rstep.port.passes.idioms.rules import base, idiom
 from rstep.port.passes.idioms.tables import (
     assigned,
@@ -25,7 +25,7 @@ from rstep.port.passes.idioms.tables import (
 from rstep.port.passes.idioms.verbs import sorted_by
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.rows import of_rows
-from rstep.port.sizes import Bounds
+from rstep.port.sizes import Bounds, Size
 
 Arguments = Sequence[Argument]
 _IN_PANDAS = {"mean": "mean", "sum": "sum", "var": "var", "sd": "std", "median": "median", "min": "min", "max": "max"}
@@ -33,6 +33,7 @@ _ADDING = ("mean", "sum", "var")  # Of short decimals, pandas' would print other
 _OPERATORS = {"+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", "<=", ">", ">=", "&", "|"}
 _BY_VALUE = ("log", "log2", "log10", "log1p", "exp", "sqrt", "abs", "round", "floor", "ceiling", "is.na")
 _SKIPPING = Argument(Constant(1.0, "logical"), "na.rm"), Argument(Name("T"), "na.rm")
+_FEW_ROWS = 1000
 _COUNT = Kind(mode="integer", complete=True, bounds=Bounds(are_whole=True))
 
 
@@ -46,6 +47,13 @@ class _Summary:
 def _is_usual(context: Context, node: Call) -> bool:
     """Return whether the call is of the function that its name suggests."""
     return node.package in (None, "base", "stats", "dplyr") and context.record_of(node) is not None
+
+
+def _may_have_many_groups(data: Kind) -> bool:
+    is_short = data.length is not None and data.length.is_within(Size(_FEW_ROWS))
+    return not is_short and any(
+        data.column(name).mode not in ("factor", "text", "logical") for name in data.groups or ()
+    )
 
 
 def _summary(context: Context, data: Kind, node: Node | None) -> _Summary | None:
@@ -78,6 +86,8 @@ def _summary(context: Context, data: Kind, node: Node | None) -> _Summary | None
     # pandas always skips NA, and gives NA for no values at all, where R may have NaN or Inf.
     if is_exact and (values.complete or (is_skipping and name in ("sum", "sd", "var", "median"))):
         return _Summary(column, py.string(_IN_PANDAS[name]), kind)
+    if _may_have_many_groups(data):  # pandas would call the function for each, where rstep's verb takes all at once.
+        return None
     function: py.Expr = py.Imported("R", name)
     if is_skipping and not values.complete:
         function = py.Lambda((own := context.names.new("x", "values"),), py.call(function, py.Name(own), na_rm=True))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Use, scalar
-from rstep.port.passes.facts import name_of, size_of
+from rstep.port.passes.facts.rules import name_of, size_of
 from rstep.port.passes.idioms.pairing import as_int
 from rstep.port.passes.idioms.rules import base, idiom
 from rstep.port.sizes import Rows, Size

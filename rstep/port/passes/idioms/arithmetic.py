@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import MATRICES, VECTORS, Held, Kind, Use
-from rstep.port.passes.facts import name_of
-from rstep.port.passes.idioms.pairing import as_array, as_double, as_series, paired, result_kind, unlabelled
+from rstep.port.passes.facts.rules import name_of
+from rstep.port.passes.idioms.pairing import as_array, as_double, as_float, as_series, paired, result_kind, unlabelled
 from rstep.port.passes.idioms.rules import idiom
 from rstep.port.passes.picking import arguments_of
 from rstep.port.sizes import Size
@@ -50,7 +50,9 @@ def _for_symbol(a: py.Expr, symbol: str, b: py.Expr) -> tuple[py.Expr, py.Expr] 
             return None
         if given is None:
             return (as_double(a), b) if a.kind.is_scalar else None
-        return a, b if given == 2 and not _is_integers(a.kind, symbol) else as_double(b)
+        return a, b if given == 2 and not (_is_integers(a.kind, symbol) or _is_untold(a.kind)) else as_double(b)
+    if symbol != "/" and _is_untold(a.kind) != _is_untold(b.kind):
+        return as_float(a), as_float(b)
     if symbol != "/":  # In R, integers and a plain number give doubles.
         a = as_double(a) if _is_integers(b.kind, symbol) and _may_be_int(a.kind) else a
         b = as_double(b) if _is_integers(a.kind, symbol) and _may_be_int(b.kind) else b
@@ -80,6 +82,11 @@ def _is_integers(kind: Kind, symbol: str) -> bool:
     if kind.is_scalar:
         return kind.mode == "integer" and kind.held != "int" and symbol in ("*", "**")
     return kind.mode in ("integer", "logical")
+
+
+def _is_untold(kind: Kind) -> bool:
+    """Return whether this may be a vector of integers, for all that is known."""
+    return kind.mode in (None, "number") and not kind.is_scalar and not kind.is_computed and kind.form != "result"
 
 
 def _may_be_int(kind: Kind) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Use
-from rstep.port.passes.facts import given
+from rstep.port.passes.facts.rules import given
 from rstep.port.passes.idioms.rules import arguments_of, idiom
 from rstep.port.passes.idioms.whole_frames import listed_texts
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rstep.language.names import make_names
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Use, either
-from rstep.port.passes.facts import given, name_of
+from rstep.port.passes.facts.rules import given, name_of
 from rstep.port.passes.idioms.rules import idiom
 from rstep.port.passes.idioms.tables import closed, counted, fitting, is_data, keywords, one_or_all, opened, unmarked
 from rstep.port.passes.idioms.verbs import are_vectors

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import MATRICES, SERIES, VECTORS, Held, Kind, Use
-from rstep.port.passes.facts import given, name_of, switch
+from rstep.port.passes.facts.rules import given, name_of, switch
 from rstep.port.passes.idioms.pairing import as_array, as_double, as_series, plus, unlabelled
 from rstep.port.passes.idioms.rules import arguments_of, idiom
 

@@ -14,8 +14,7 @@ from typing import TypeVar
 
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Use
-from rstep.port.passes import designs as designs  # It registers facts of its own.
-from rstep.port.passes.facts import FACTS, helper, identity_of
+from rstep.port.passes.facts.rules import FACTS, helper, identity_of
 from rstep.port.passes.picking import arguments_of as arguments_of
 
 _Rule = TypeVar("_Rule")
@@ -54,8 +53,9 @@ def in_cells(*helpers: str) -> Callable[[InCells], InCells]:
 
 @cache
 def _load_topics() -> None:
-    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        import_module(f"{__package__}.{module.name}")
+    for folder in ("facts", "idioms"):
+        for module in pkgutil.iter_modules([str(Path(__file__).parents[1] / folder)]):
+            import_module(f"rstep.port.passes.{folder}.{module.name}")
 
 
 def simplest(call: py.Call, use: Use = Use.EXACT) -> py.Expr:

@@ -11,7 +11,7 @@ from rstep.base import dplyr
 from rstep.errors import RStepError
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Use
-from rstep.port.passes.facts import name_of
+from rstep.port.passes.facts.rules import name_of
 from rstep.port.passes.idioms.rules import as_it_is, idiom
 from rstep.port.passes.idioms.tables import closed, one_or_all, only, opened
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Use
-from rstep.port.passes.facts import name_of
+from rstep.port.passes.facts.rules import name_of
 from rstep.port.passes.idioms.rules import arguments_of, idiom
 from rstep.port.passes.idioms.tables import (
     assigned,

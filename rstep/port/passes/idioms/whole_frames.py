@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Use
-from rstep.port.passes.facts import fact, given, name_of
+from rstep.port.passes.facts.rules import fact, given, name_of
 from rstep.port.passes.idioms.pairing import as_double, as_float
 from rstep.port.passes.idioms.rules import arguments_of, idiom, in_place
 from rstep.port.passes.idioms.tables import (

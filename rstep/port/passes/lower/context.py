@@ -5,13 +5,15 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import Any
 
-from rstep.language.script_syntax import Function
+from rstep.language.script_syntax import Braces, Function
 from rstep.language.syntax import Call, Node
 from rstep.port import python as py
 from rstep.port.data_sets import DataSets
 from rstep.port.kinds import Kind, Use
+from rstep.port.passes import sharing
 from rstep.port.passes.assumptions import checked
 from rstep.port.passes.effects import effects_of
 from rstep.port.passes.folders import Folders
@@ -26,6 +28,17 @@ from rstep.port.refusal import Untranslatable
 from rstep.vectors.kinds import form_of
 
 Known = dict[int, tuple[Node, py.Expr]]  # Nodes that have been lowered, by their id
+
+
+GLOBALS = py.call(py.builtin("globals"))
+
+
+class Value(Enum):
+    """What becomes of a statement's value."""
+
+    PRINTED = auto()
+    DROPPED = auto()
+    RETURNED = auto()
 
 
 @dataclass(frozen=True)
@@ -59,6 +72,7 @@ class Context(Resolver, ABC):
         self.notes: dict[str, None] = {}  # Comments for the top-level statement in hand
         self._holders: dict[int, tuple[Node, str]] = {}
         self.has_idle_levels = False  # Levels were set on what is no factor. R keeps them, and rstep does not.
+        self.may_fail = False  # The document goes on after an error in the statement in hand.
         self.has_figure = False  # That later lines can be added to
 
     @abstractmethod
@@ -94,6 +108,20 @@ class Context(Resolver, ABC):
             self.names.of(name)
         return self._holders[id(node)][1]
 
+    @abstractmethod
+    def statement(self, node: Node, value: Value) -> list[py.Stmt]:
+        """Lower a statement, and leave what must come before it in the prelude."""
+
+    @abstractmethod
+    def statements(self, node: Node, value: Value) -> list[py.Stmt]:
+        """Lower a statement with its own prelude."""
+
+    @abstractmethod
+    def block(self, braces: Braces, value: Value) -> py.Block: ...
+
+    def share_cells(self, value: py.Expr) -> None:
+        self.scope.share_cells(map(self.names.in_r.get, sharing.variables_seen(value)))
+
     def name_of(self, name: str) -> py.Name:
         return py.Name(self.names.of(name))
 
@@ -121,7 +149,7 @@ class Context(Resolver, ABC):
         """Whether a handler may be given an error that arises here."""
         places = self.outline.uses.get("tryCatch", [])
         at = bisect_left(places, self.place)
-        return bool(places) and (self.scope.outer is not None or places[at : at + 1] == [self.place])
+        return self.may_fail or (bool(places) and (self.scope.outer is not None or places[at : at + 1] == [self.place]))
 
     @property
     def may_move(self) -> bool:

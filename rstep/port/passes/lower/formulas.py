@@ -8,7 +8,7 @@ from rstep.language.syntax import Call, Construct, Index, Name, Node, walk
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import Kind
-from rstep.port.passes.designs import design_of
+from rstep.port.passes.facts.designs import design_of
 from rstep.port.passes.lower.context import Context
 from rstep.port.refusal import Untranslatable
 

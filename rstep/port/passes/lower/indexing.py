@@ -6,7 +6,7 @@ from rstep.language.syntax import Argument, Call, Constant, Index, Node
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Use, frame
-from rstep.port.passes.designs import part_of_fit
+from rstep.port.passes.facts.designs import part_of_fit
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.picking import arguments_of, part_of_matrix, part_of_vector, pick_of, rows_after

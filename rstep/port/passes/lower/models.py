@@ -9,7 +9,8 @@ from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Source, Use, scalar
-from rstep.port.passes import designs, infer
+from rstep.port.passes import infer
+from rstep.port.passes.facts import designs
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.formulas import check_evaluable

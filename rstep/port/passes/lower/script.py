@@ -12,8 +12,9 @@ from rstep.port.passes import roles
 from rstep.port.passes.effects import MAY_TAKE_NUMBERS, effects_of
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower import output
+from rstep.port.passes.lower.context import Value
 from rstep.port.passes.lower.invocation import Invocation
-from rstep.port.passes.lower.statements import Lowering, Value, with_remark
+from rstep.port.passes.lower.statements import Lowering, with_remark
 from rstep.port.passes.outline import packages_loaded
 from rstep.port.passes.records import Effect
 from rstep.port.passes.resolve import redefines_syntax
@@ -40,6 +41,7 @@ class ScriptLowering(Lowering):
     def top_level(self, place: int, statement: Statement, line: int, value: Value) -> Lowered:
         """`line` is that of the script itself, which for a statement of a sourced file is the call's."""
         self.place, self.line, self.source = place, line, statement.text
+        self.may_fail = statement.may_fail
         self.loading, self.reserved, mark, reason = {}, [], self.scope.mark(), ""
         self.notes = {}
         try:

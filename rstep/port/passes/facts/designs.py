@@ -6,7 +6,7 @@ from rstep.language.deparse import deparse
 from rstep.language.syntax import Call, Chain, Constant, Dot, Index, Name, Node, names_in, walk
 from rstep.port import python as py
 from rstep.port.kinds import Design, Kind
-from rstep.port.passes.facts import fact, given
+from rstep.port.passes.facts.rules import fact, given
 from rstep.port.sizes import Bounds, Rows, Size
 
 _TOTAL = ("I", "poly", "factor", "as.factor", "bs", "ns", "exp", "abs")
