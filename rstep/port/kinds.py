@@ -79,6 +79,8 @@ class Kind:
     least_complete: int = 0  # Of a frame's rows, so many have no NA.
     is_plain: bool = False  # A frame that is surely no tibble
     groups: tuple[str, ...] | None = None  # A frame's grouping columns, which tell what a verb's result has
+    # It stands for each group in turn. rstep takes all groups at once if only its own functions are called on it.
+    is_one_group: bool = False
     result: str | None = None  # R's class
     source: Source | None = None
     function: Function | None = None

@@ -85,3 +85,8 @@ one <- c(3, 9)[c(FALSE, TRUE)]
 print(length(sample(one)))
 fits <- list(small = lm(mpg ~ wt, mtcars), large = fit)
 print(sapply(fits, AIC)); print(fits$small$df.residual)
+
+# A column that a variable holds gives a fit no row names
+miles <- mtcars$mpg
+gears <- factor(mtcars$gear)
+print(head(resid(lm(miles ~ gears)), 2))

@@ -1,7 +1,19 @@
 """How the script goes on to use each variable, which decides how it is best held. Variables are told by name alone."""
 
 from rstep.language.script_syntax import Assignment, For, While
-from rstep.language.syntax import Argument, Call, Chain, Constant, Index, Name, Node, Parentheses, Unary, children
+from rstep.language.syntax import (
+    Argument,
+    Call,
+    Chain,
+    Constant,
+    Index,
+    Name,
+    Node,
+    Parentheses,
+    Unary,
+    children,
+    names_in,
+)
 from rstep.port import analysis
 
 _SUMMARIES = ("mean", "sum")
@@ -20,6 +32,7 @@ def blank_of(node: Node) -> Argument | None:
 class Usage:
     def __init__(self, script: Node) -> None:
         self.by_cell: set[str] = set()  # A loop reads them a value at a time, or a statement sets some values.
+        self.in_formulas: set[str] = set()  # A formula names them, in a call that has no data.
         self._shaped: set[str] = set()  # They are read other than in arithmetic within a sum or a mean.
         self._summed: set[str] = set()
         self._unfilled: set[str] = set()  # So far they hold only NA.
@@ -41,6 +54,8 @@ class Usage:
     def _visit(self, node: Node, is_summed: bool, in_loop: bool) -> list[tuple[Node, bool, bool]]:
         """Note what the node tells, and return its parts in the order in which they are written."""
         parts, stays_summed = children(node), False
+        if isinstance(node, Call) and not any(argument.name == "data" for argument in node.arguments):
+            self.in_formulas.update(*(names_in(part) for part in parts if analysis.is_formula(part)))
         match node:
             case Name(name):
                 (self._summed if is_summed else self._shaped).add(name)

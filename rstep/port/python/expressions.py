@@ -251,7 +251,7 @@ def operation(left: Value, operator: str, right: Value, kind: Kind = UNKNOWN) ->
 
 def column(frame: Expr, name: str) -> Subscript:
     kind = frame.kind.column(name)
-    kind = replace(kind, held="column") if kind.form and frame.kind.form else kind
+    kind = replace(kind, held="column") if kind.form and frame.kind.form and not frame.kind.is_one_group else kind
     return Subscript(frame, string(name), kind=kind, identity=frame.identity and frame.identity.derived(name))
 
 

@@ -133,7 +133,7 @@ class _Reading:
     def lowered(self, node: Node, use: Use = Use.ANY_NAMES) -> py.Expr:
         """Return the function of the rows, with pandas' summaries for the stand-ins."""
         columns = {**self.data.columns, **{name: summary.kind for name, summary in self.summaries.items()}}
-        function = of_rows(self.context, replace(self.data, columns=columns), node, use)
+        function = of_rows(self.context, replace(self.data, columns=columns, groups=()), node, use)
         if not isinstance(function, py.Lambda):
             return function
         rows = py.Name(function.parameters[0])

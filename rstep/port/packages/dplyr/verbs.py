@@ -242,6 +242,7 @@ def _slice(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 def _group_by(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     adding = [py.Keyword("add", call.value(a.value)) for a in arguments if a.name == ".add" and a.value]
     names, kind = column_names(tuple(one for one in arguments if one.name != ".add")), tibble(data.with_other_rows())
+    kind = replace(kind, rows=Rows(True, data.length)) if data.length else kind
     columns = {**kind.columns, **{name: UNKNOWN for name in names if name not in kind.columns}}
     return [*map(py.string, names), *adding], replace(kind, columns=columns, groups=None if adding else tuple(names))
 

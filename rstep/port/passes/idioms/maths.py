@@ -7,6 +7,7 @@ from rstep.port.kinds import MATRICES, SERIES, VECTORS, Held, Kind, Use
 from rstep.port.passes.facts.rules import given, name_of, switch
 from rstep.port.passes.idioms.pairing import as_array, as_double, as_series, plus, unlabelled
 from rstep.port.passes.idioms.rules import arguments_of, idiom
+from rstep.port.sizes import Rows, Size
 
 _EACH = {name: name for name in ("sqrt", "exp", "expm1", "log", "log2", "log10", "log1p", "sin", "cos", "tan", "tanh")}
 # R's round with digits is not NumPy's, which multiplies first and so turns 0.15 into 0.2.
@@ -84,20 +85,37 @@ def any_or_all(call: py.Call, use: Use) -> py.Expr | None:
 
 @idiom("apply", *_ALONG)
 def along_an_axis(call: py.Call, use: Use) -> py.Expr | None:
-    match name_of(call), call.arguments:
-        case "apply", (x, margin, py.Imported("R", "mean" | "sum" as name)) if margin.kind.constant in (1, 2):
+    match name_of(call), call.positional:
+        case "apply", [x, margin, py.Imported("R", "mean" | "sum" | "sd" as name)] if margin.kind.constant in (1, 2):
             axis, how = 0 if margin.kind.constant == 2 else 1, str(name)
-        case function, (x,) if function in _ALONG:
+        case function, [x] if function in _ALONG:
             axis, how = _ALONG[function]
         case _:
             return None
-    if x.kind.mode != "double" or not _sums_alike(x.kind):
+    skips, count = switch(call.keywords.get("na_rm")), x.kind.width if axis else x.kind.length
+    if x.kind.mode != "double" or not _sums_alike(x.kind) or skips is None or call.keywords.keys() - {"na_rm"}:
         return None
+    if how == "sd" and (skips or not x.kind.is_computed or not count or count.least < 2):
+        return None
+    how, options = ("std", [py.Keyword("ddof", py.Literal(1))]) if how == "sd" else (how, [])
     if x.kind.held == "matrix":
-        return py.method(x, how, axis=axis, kind=replace(call.kind, held="ndarray"))
+        along, kind = (py.Keyword("axis", py.Literal(axis)), *options), replace(call.kind, held="ndarray")
+        return py.numpy(f"nan{how}", x, *along, kind=kind) if skips else py.method(x, how, *along, kind=kind)
     if x.kind.held == "labelled" and axis == 0 and x.kind.width and x.kind.width.least > 1:
-        options = {} if x.kind.complete else {"skipna": False}
-        return py.method(x, how, kind=replace(call.kind, held="named"), **options)
+        gaps = [] if x.kind.complete or skips else [py.Keyword("skipna", py.Literal(False))]
+        return py.method(x, how, *gaps, kind=replace(call.kind, held="named"))
+    return None
+
+
+@idiom("range")
+def extremes(call: py.Call, use: Use) -> py.Expr | None:
+    match call.arguments:
+        case (py.Name() | py.Subscript(py.Name(), py.Literal()) as x,) if x.kind.held in VECTORS and x.kind.is_numeric:
+            kind = x.kind.of_values(
+                "vector", rows=Rows(size=Size(2)), held="ndarray", bounds=x.kind.bounds.of_some(False)
+            )
+            ends = [py.method(x, "min"), py.method(x, "max")]
+            return py.numpy("array", ends, kind=kind) if x.kind.complete and x.kind.least_length else None
     return None
 
 

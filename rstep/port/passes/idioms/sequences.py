@@ -52,6 +52,18 @@ def display(call: py.Call, use: Use) -> py.Expr | None:
     return None
 
 
+@idiom("c")
+def end_to_end(call: py.Call, use: Use) -> py.Expr | None:
+    parts = call.arguments
+    are_arrays = all(one.kind.held == "ndarray" or (one.kind.is_scalar and one.kind.mode == "double") for one in parts)
+    has_doubles = any(one.kind.held == "ndarray" and one.kind.mode == "double" for one in parts)
+    if len(parts) < 2 or call.keywords or call.kind.mode != "double" or not (are_arrays and has_doubles):
+        return None
+    if len(parts) == 2 and parts[1].kind.is_scalar:
+        return py.numpy("append", *parts, kind=_as_ndarray(call))
+    return py.numpy("concatenate", [[one] if one.kind.is_scalar else one for one in parts], kind=_as_ndarray(call))
+
+
 def _ends(first: py.Expr, last: py.Expr) -> tuple[py.Expr, py.Expr] | None:
     if not rising(first.kind, last.kind) or (last.kind.held != "int" and last.kind.bounds.low < 0):
         return None

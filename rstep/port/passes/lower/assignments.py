@@ -15,6 +15,7 @@ from rstep.port.passes.lower.context import GLOBALS, Context, Value
 from rstep.port.passes.scope import Variable
 from rstep.port.passes.usage import blank_of
 from rstep.port.refusal import Untranslatable
+from rstep.port.sizes import Rows, Size
 
 
 def assignment(context: Context, node: Assignment, value: Value) -> list[py.Stmt]:
@@ -51,8 +52,17 @@ def _as_it_is_used(context: Context, name: str, source: Node) -> py.Expr:
     value = context.expression(
         source, use | Use.SURELY_FRAME if context.outline.takes_column_of(name, source, context.place) else use
     )
-    is_slow = name in usage.by_cell and value.kind.held == "column" and value.kind.is_numeric
-    return (as_array(value) if is_slow else None) or value
+    if value.kind.held != "column":
+        return value
+    if name in usage.in_formulas and not (value.kind.rows and value.kind.rows.are_counted):
+        # A fit would label its rows as the frame does, where R numbers them from 1.
+        return as_array(value) or _without_labels(value)
+    return (as_array(value) if name in usage.by_cell and value.kind.is_numeric else None) or value
+
+
+def _without_labels(column: py.Expr) -> py.Expr:
+    rows = Rows(True, column.kind.length or Size.unknown(), are_counted=True)
+    return py.method(column, "reset_index", drop=True, kind=replace(column.kind, rows=rows))
 
 
 def _set(context: Context, node: Assignment, name: str, new: py.Expr) -> list[py.Stmt]:

@@ -1,6 +1,7 @@
 """Expressions on a frame's rows, and tibbles, for the packages that share them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rstep.language.syntax import Argument, Dot, Node, names_in, walk
 from rstep.port import analysis
@@ -16,7 +17,7 @@ def of_rows(context: Context, data: Kind, node: Node | None, use: Use = Use.ANY_
         raise Untranslatable("a verb's argument has statements in it")
     open_frames = {mask.frame.name for mask in context.masks if isinstance(mask.frame, py.Name)}
     wanted = [name for name in ("d", "df", "rows") if name not in open_frames] or [f"rows{len(open_frames)}"]
-    rows = py.Name(context.names.new(*wanted), kind=data)
+    rows = py.Name(context.names.new(*wanted), kind=replace(data, is_one_group=bool(data.groups)))
     with context.masked(rows), context.within_lambda():
         value = context.expression(node, use)
     if value == py.call(count := py.Imported("R", "nrow"), rows):
