@@ -30,6 +30,7 @@ class Use(Flag):
     ANY_NAMES = auto()
     NA_IS_FALSE = auto()
     ANY_SHAPE = auto()  # A matrix of one row or one column may stand for a vector, and the reverse.
+    OFTEN = auto()  # It is in a loop within a loop, where labels would cost more than the arithmetic.
     SURELY_FRAME = auto()  # R would soon stop if a frame's columns had dropped to one vector.
 
 

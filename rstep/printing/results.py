@@ -18,6 +18,7 @@ from rstep.vectors.by_row import ByRow
 from rstep.vectors.kinds import MATRIX, are_row_numbers, is_automatic, spelled_out
 from rstep.vectors.labels import object_index
 from rstep.vectors.pandas_storage import listed, renamed
+from rstep.vectors.shortcuts import picked_columns
 
 _BROOM_NAMES = {
     **dict.fromkeys(("F", "F value", "Chisq", "LR Chisq"), "statistic"),
@@ -169,6 +170,11 @@ class RowMatrix(Matrix, RowTable):
         super().__init__(*arguments, **keywords)
         if isinstance(self.index, pd.RangeIndex):
             self.index: pd.Index = spelled_out(self.index)
+
+    def __getitem__(self, key: Any) -> Any:
+        """Loops take x[beta.index] for each model, and pandas spends longer on that than on a small fit."""
+        picked = picked_columns(self, np.array(listed(key), dtype=object)) if type(key) is pd.Index else None
+        return super().__getitem__(key) if picked is None else picked
 
 
 class FrameWithMatrices(RowTable):

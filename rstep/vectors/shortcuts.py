@@ -55,7 +55,7 @@ def text_names(x: Any) -> np.ndarray | None:
 def picked_directly(x: Any, indices: tuple[Any, ...]) -> Any:
     """Return R's `x[keep]` of doubles or `x[, names]` of a matrix, if that is plainly several numbers, or else None."""
     if len(indices) == 2:
-        return _picked_columns(x, indices[1]) if indices[0] is ... else None
+        return picked_columns(x, indices[1]) if indices[0] is ... else None
     if len(indices) != 1 or type(keep := indices[0]) is not np.ndarray or keep.dtype != _LOGICAL:
         return None
     if (values := bare_array(x)) is None or values.dtype != _DOUBLE or values.shape != keep.shape:
@@ -63,7 +63,8 @@ def picked_directly(x: Any, indices: tuple[Any, ...]) -> Any:
     return kept if len(kept := values.compress(keep)) > 1 and not has_nan(kept) else None
 
 
-def _picked_columns(x: Any, index: Any) -> Any:
+def picked_columns(x: Any, index: Any) -> Any:
+    """Return a few columns of a matrix of doubles by their names, or None if the case is another."""
     if type(index) is not np.ndarray or index.dtype != object or index.ndim != 1 or len(index) < 2:
         return None
     if (cells := bare_matrix(x)) is None or len(cells) < 2 or cells.shape[1] > _FEW * len(index):

@@ -61,6 +61,10 @@ PLAIN = [
         "error <- function(y, guess) mean((y - guess)^2)\nerror(d$mpg, fitted(fit))",
         "def error(y, guess):\n    return np.mean((y - guess) ** 2)\nR.print(error(d['mpg'], fitted(fit)))",
     ),
+    (
+        "for (i in 1:nrow(d)) if (d$am[i] > 0) d$hp[i] <- 0",
+        "for i in range(1, len(d) + 1):\n    if am[i - 1] > 0:\n        d_hp[i - 1] = 0\nd['hp'] = d_hp",
+    ),
 ]
 NOT_PLAIN = [
     ("z <- v[11]", "z = R.at(v, 11)"),

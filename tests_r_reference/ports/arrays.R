@@ -90,3 +90,9 @@ print(sapply(fits, AIC)); print(fits$small$df.residual)
 miles <- mtcars$mpg
 gears <- factor(mtcars$gear)
 print(head(resid(lm(miles ~ gears)), 2))
+
+# A loop over a frame's cells runs on its columns
+walk <- mtcars[1:4, c("wt", "hp")]
+before <- walk
+for (i in 1:nrow(walk)) if (walk$wt[i] > 2.5) walk$hp[i] <- walk$wt[i] * 2
+print(walk); print(before)

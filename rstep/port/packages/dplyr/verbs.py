@@ -82,6 +82,8 @@ def _called(call: Invocation, name: str, verb: Verb, data: py.Expr, rest: Argume
 def _rows_after(verb: str, data: Kind) -> Rows:
     if verb in _KEEPING_ROWS and data.rows:
         return data.rows
+    if verb == "group_by" and data.length:
+        return replace(counted(), size=data.length)
     if verb in _MAKING_ROWS or data.has_counted_rows or (data.rows and data.rows.are_numbers):
         return counted()
     return Rows(of_frame=True, are_labelled=data.is_plain and bool(data.rows and data.rows.are_labelled))
@@ -242,7 +244,6 @@ def _slice(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 def _group_by(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     adding = [py.Keyword("add", call.value(a.value)) for a in arguments if a.name == ".add" and a.value]
     names, kind = column_names(tuple(one for one in arguments if one.name != ".add")), tibble(data.with_other_rows())
-    kind = replace(kind, rows=Rows(True, data.length)) if data.length else kind
     columns = {**kind.columns, **{name: UNKNOWN for name in names if name not in kind.columns}}
     return [*map(py.string, names), *adding], replace(kind, columns=columns, groups=None if adding else tuple(names))
 

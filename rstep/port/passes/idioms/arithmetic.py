@@ -115,5 +115,8 @@ def product(call: py.Call, use: Use) -> py.Expr | None:
         return None
     if a.held == "labelled" and not (a.rows and a.rows.of_frame):
         return None
+    if Use.OFTEN | Use.ANY_NAMES in use and a.held == "labelled" and a.complete and (values := as_array(vector)):
+        kind = replace(call.kind, form="vector", width=None, held="ndarray", unnamed=True)
+        return py.operation(py.method(matrix, "to_numpy"), "@", values, kind)
     held: Held = "named" if a.held == "labelled" else "ndarray"
     return py.operation(matrix, "@", right, replace(call.kind, form="vector", width=None, held=held, unnamed=a.unnamed))

@@ -25,7 +25,11 @@ def _stored(value: py.Expr, whole: Kind, count: Size) -> py.Expr | None:
         return None
     if kind.is_scalar or value == _NA:
         return value
-    return as_array(value) if kind.length == count and count != Size(1) else None
+    if kind.length != count or kind.form != "vector":
+        return None
+    if count == Size(1):
+        return py.method(value, "item") if as_array(value) else None
+    return as_array(value)
 
 
 def _pick(index: py.Expr, size: Size | None, value: py.Expr) -> Pick | None:

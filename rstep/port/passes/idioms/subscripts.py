@@ -54,6 +54,8 @@ def _of_rows(whole: py.Expr, pick: Pick, kind: Kind) -> py.Expr | None:
     # A frame's row names are unique, which a vector's names need not be.
     is_unique = whole.kind.rows is not None and whole.kind.rows.of_frame
     if pick.how == "all but" and is_unique and (owner := _owner_of_index(whole)) and (gone := _positions(pick.index)):
+        if pick.index.kind.is_scalar and pick.index.kind.constant is None:
+            return None  # Each row is left out in turn, and `drop` would take a fifth as long as a small fit.
         return py.method(whole, "drop", py.subscript(owner, gone, by="index"), kind=kind)
     return None
 
@@ -79,6 +81,7 @@ def one_extent(call: py.Call, use: Use) -> py.Expr | None:
 def part_of_vector(call: py.Call, use: Use) -> py.Expr | None:
     if len(call.arguments) != 2 or (x := call.arguments[0]).kind.held not in (*VECTORS, "list"):
         return None
+    x = as_array(x) or x if Use.OFTEN | Use.ANY_NAMES in use and not call.kind.is_scalar else x
     held, kind = x.kind.held, call.kind
     if (pick := pick_of(call.arguments[1], x.kind.length)) is None or pick.how == "all":
         return None
@@ -174,7 +177,11 @@ def rows_of_frame(call: py.Call, use: Use) -> py.Expr | None:
         case (mask,) if mask.kind.held in VECTORS and (by_mask := pick_of(mask, data.kind.length, skips_na=True)):
             pick = by_mask
     if found is None and pick.how == "one":
-        found = py.subscript(data, [plus(as_int(index), -1)], by="iloc", kind=call.kind)
+        last = as_int(index)
+        is_short = isinstance(last, py.Name)  # pandas takes a slice several times as fast as a list.
+        found = py.subscript(
+            data, py.Slice(plus(last, -1), last) if is_short else [plus(last, -1)], by="iloc", kind=call.kind
+        )
     elif found is None:
         found = _of_rows(data, replace(pick, are_distinct=pick.are_distinct or data.kind.is_tibble), call.kind)
     if found and data.kind.is_tibble:

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from rstep.language.script_syntax import For, While
-from rstep.language.syntax import Constant, Node, names_in
+from rstep.language.script_syntax import Assignment, For, While
+from rstep.language.syntax import Constant, Name, Node, names_in
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind
@@ -11,7 +11,7 @@ from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower import operators
 from rstep.port.passes.lower.context import Context, Value
 from rstep.port.passes.picking import element_of
-from rstep.port.passes.scope import Changes, Variable
+from rstep.port.passes.scope import Changes
 from rstep.port.refusal import Untranslatable
 
 MOST_NESTED_LOOPS = 5
@@ -24,8 +24,10 @@ def loop_of(context: Context, node: For | While) -> list[py.Stmt]:
     values, reserved = _values(context, node.values) if isinstance(node, For) else py.NONE, len(context.reserved)
     if isinstance(node, For):
         _clear_counter(context, node)
+    if not context.loops:
+        context.copied.clear()
     start, copies = context.scope.mark(), list[py.Stmt]()
-    for attempt in range(4):
+    for attempt in range(5):
         context.names.release(context.reserved[reserved:])
         del context.reserved[reserved:]
         mark, lost, jumps = context.scope.mark(), context.draws_lost_at, list[Changes]()
@@ -35,10 +37,11 @@ def loop_of(context: Context, node: For | While) -> list[py.Stmt]:
         finally:
             context.loops.pop()
         ends = [context.scope.undo(mark), *jumps]
-        copies += (early := _copies_before(context, node, values, ends))
-        if not context.scope.merge([{}, *ends]) and not early and lost == context.draws_lost_at:
+        if attempt == 0 and (copies := _copies_before(context, node, values)):
+            continue
+        if not context.scope.merge([{}, *ends]) and lost == context.draws_lost_at:
             break
-        if attempt == 2:
+        if attempt == 3:
             context.scope.forget(analysis.assigned(node))
     head = analysis.bare(node.values if isinstance(node, For) else node.condition)
     if getattr(head, "operators", ()) == (":",) or head == Constant(1.0, "logical"):  # It runs at least once.
@@ -49,15 +52,15 @@ def loop_of(context: Context, node: For | While) -> list[py.Stmt]:
     return [*copies, loop]
 
 
-def _copies_before(context: Context, loop: For | While, values: py.Expr, ends: list[Changes]) -> list[py.Stmt]:
-    """Copy once, before the loop, what its body would copy in each turn and then keep to itself."""
+def _copies_before(context: Context, loop: For | While, values: py.Expr) -> list[py.Stmt]:
+    """Copy once, before the loop, what its body would otherwise copy in each turn."""
     copies: list[py.Stmt] = []
-    for name in sorted(context.copied & ends[0].keys()):
+    renewed = {part.target for part in analysis.outside_functions(loop) if isinstance(part, Assignment)}
+    for name in sorted(context.copied):
         before, target = context.scope.variables.get(name), context.name_of(name)
         if not (before and before.is_sure and _can_copy(before.kind)) or (before.owns_cells and before.is_fresh):
             continue
-        keeps_it = all((end[name] or Variable()).owns_cells for end in ends if name in end)
-        if keeps_it and target not in values.walk():
+        if name in analysis.assigned(loop) and Name(name) not in renewed and target not in values.walk():
             copies.append(py.Assign(target, py.method(target, "copy")))
             context.scope.bind(name, before.kind, loop, is_fresh=True, owns_cells=True)
     return copies

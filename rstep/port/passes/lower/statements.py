@@ -18,6 +18,7 @@ from rstep.port.passes.lower import (
     loops,
     operators,
     output,
+    unpacking,
 )
 from rstep.port.passes.lower.context import Context, Known, Value
 from rstep.port.passes.lower.invocation import Invocation
@@ -35,7 +36,7 @@ def with_remark(statements: list[py.Stmt], remark: str) -> list[py.Stmt]:
 
 class Lowering(Context):
     def expression(self, node: Node, use: Use = Use.EXACT) -> py.Expr:
-        return expressions.lowered(self, node, use)
+        return expressions.lowered(self, node, use | Use.OFTEN if len(self.loops) > 1 else use)
 
     def call(self, node: Call, use: Use = Use.EXACT, known: Known | None = None) -> py.Expr:
         return expressions.called(self, node, use, known or {})
@@ -104,6 +105,8 @@ class Lowering(Context):
                 return list(self.block(node, value))
             case If():
                 return [self._if(node, value)]
+            case For() if steps := unpacking.unpacked(self, node):
+                return [line for step in steps for line in self.statements(step, Value.DROPPED)]
             case For() | While():
                 return loops.loop_of(self, node)
             case Jump(word):
