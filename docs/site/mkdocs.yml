@@ -36,6 +36,7 @@ nav:
       - choosing.md
   - Port a script:
       - porting.md
+      - figures.md
       - r-to-python.md
       - base.md
       - data.md

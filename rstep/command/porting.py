@@ -151,6 +151,9 @@ def _summary(port: Port) -> str:
         f"Line {one.statement.first_line} is not translated: {opening(one.statement.text)}\n  {one.reason}"
         for one in left
     ]
+    lines += [
+        f"Line {one.statement.first_line} does not draw {what}." for one in port.statements for what in one.losses
+    ]
     kept = counts["set-up"] + counts["drawing"]
     totals = f"{counts['translated']} translated, {len(left)} not translated, {kept} kept as comments"
     if port.omissions:

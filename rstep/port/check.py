@@ -55,7 +55,10 @@ def _steps(rows: Sequence[Row], record: Record) -> list[Step]:
 
 def _judged(row: Row, verdict: Verdict, reasons: Sequence[str] = ()) -> Judged:
     assert row.ported is not None
-    return Judged(row.ported.statement.first_line, row.ported.statement.text, verdict, list(reasons))
+    losses = [f"Not drawn: {what}." for what in row.ported.losses]
+    if losses and verdict in ("not compared", "comment"):
+        verdict = "layer lost"
+    return Judged(row.ported.statement.first_line, row.ported.statement.text, verdict, [*reasons, *losses])
 
 
 def _unless_it_ran(row: Row, outputs: Sequence[PythonOutput]) -> Judged | None:

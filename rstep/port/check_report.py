@@ -8,8 +8,9 @@ from rstep.verification.comparison import NOT_REPRODUCED
 from rstep.verification.report import Difference, cut
 
 Verdict = Literal[
-    "agrees", "value agrees", "not compared", "differs", "not translated", "not run", "figure lost", "comment"
-]
+    "agrees", "value agrees", "not compared", "differs", "not translated", "not run", "figure lost", "layer lost",
+    "comment",
+]  # fmt: skip
 _TOTALS: dict[Verdict, str] = {
     "agrees": "agreeing in text",
     "value agrees": "agreeing in value",
@@ -18,6 +19,7 @@ _TOTALS: dict[Verdict, str] = {
     "not translated": "not translated",
     "not run": "not run",
     "figure lost": "with a figure lost",
+    "layer lost": "with a layer lost",
     "comment": "kept as comments",
 }
 

@@ -91,6 +91,11 @@ def _prepared(statement: Statement, growing: set[str], handlers: Handlers) -> St
         return replace(statement, node=Unsupported("it is too deeply nested", (statement.node,)))
 
 
+def _losses(block: list[py.Stmt]) -> tuple[str, ...]:
+    found = (part for own in block for part in reversed(list(own.walk())) if isinstance(part, py.Loss))
+    return tuple(dict.fromkeys(loss.text for loss in found))
+
+
 def _printed(script: Braces, lowering: ScriptLowering, lowered: list[Lowered], modules: Modules) -> Port:
     names, data_sets = lowering.names, lowering.data_sets
     printer = Printer(names)
@@ -100,7 +105,7 @@ def _printed(script: Braces, lowering: ScriptLowering, lowered: list[Lowered], m
     if not lowering.is_notebook and leaves & _FIGURES:
         closing += [py.Comment(""), py.Evaluate(py.call(py.Imported("plt", "show")))]
     ported = [
-        Ported(statement, one.status, printer.lines(one.block), one.reason)
+        Ported(statement, one.status, printer.lines(one.block), one.reason, _losses(one.block))
         for statement, one in zip(script.statements, lowered, strict=True)
     ]
     last_lines = printer.lines(closing)

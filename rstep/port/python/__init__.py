@@ -51,6 +51,7 @@ from rstep.port.python.statements import (
     If,
     Import,
     Jump,
+    Loss,
     Quoted,
     Return,
     Stmt,
@@ -62,7 +63,7 @@ from rstep.port.python.statements import (
 __all__ = [
     "EMPTY", "NONE", "Assign", "Attribute", "Block", "Call", "Checked", "Comment", "Comprehension", "Conditional",
     "Def", "Delete", "Dict", "Evaluate", "Except", "Expr", "For", "Formatted", "Global", "If", "Import", "Imported",
-    "Jump", "Keyword", "Lambda", "List", "Literal", "Name", "Operation", "Prefix", "Quoted", "Return", "Slice",
+    "Jump", "Keyword", "Lambda", "List", "Literal", "Loss", "Name", "Operation", "Prefix", "Quoted", "Return", "Slice",
     "Starred", "Stmt", "Subscript", "Try", "Tuple", "Value", "Walrus", "While", "With", "as_expr", "builtin", "call",
     "column", "identity_of", "method", "numpy", "operation", "plainly", "string", "subscript", "whole_number",
 ]  # fmt: skip

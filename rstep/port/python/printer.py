@@ -81,6 +81,8 @@ class Printer:
         match node:
             case s.Comment(comment):
                 return _comment(comment)
+            case s.Loss(what):
+                return as_comments(f"NOT DRAWN: {what}")
             case s.Quoted(source):
                 return as_comments(source)
             case s.Evaluate(value):

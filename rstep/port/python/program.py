@@ -15,6 +15,7 @@ class Ported:
     status: Status
     lines: list[str]
     reason: str = ""
+    losses: tuple[str, ...] = ()  # What its figures lack
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,11 @@ class Quoted(Stmt):
 
 
 @dataclass(frozen=True)
+class Loss(Quoted):
+    """A comment on what R draws and the port does not. The reports repeat it."""
+
+
+@dataclass(frozen=True)
 class Evaluate(Stmt):
     value: Expr
 

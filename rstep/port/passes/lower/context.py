@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -143,6 +143,15 @@ class Context(Resolver, ABC):
             self.summary(function).skips_numbers = True
         if not self.scope.is_deferred:
             self.draws_lost_at = self.line
+
+    def lose_layer(self, what: str, reason: object) -> None:
+        """Say in the port and in the reports that a figure lacks a part, such as "geom_hex()"."""
+        self.prelude.append(py.Loss(f"{what}, as {reason}"))
+
+    def drop_looks(self, function: str, arguments: Iterable[str]) -> None:
+        """Say in the port that these arguments, which change only how a figure looks, are dropped."""
+        if listed := ", ".join(arguments):
+            self.prelude.append(py.Quoted(f"Dropped from {function}, as only a matter of looks: {listed}"))
 
     @property
     def may_be_caught(self) -> bool:
