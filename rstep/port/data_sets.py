@@ -55,6 +55,7 @@ class DataSets:
     absent: dict[str, None] = field(default_factory=dict)  # The files that were looked for in vain
     trust: Trust = Trust.ALL
     has_checks: bool = False  # Whether the port has rested on a file
+    has_times: bool = False  # Whether any data so far have a column of dates or times
     _peeked: dict[str, Any] = field(default_factory=dict)
 
     def find(self, name: str, packages: Sequence[str], is_surely_data: bool) -> DataSet | None:
@@ -88,6 +89,7 @@ class DataSets:
         if value is None or _READABLE.isdisjoint(classes):
             return None
         kind = kind_of(value)
+        self.has_times |= _has_times(value)
         return DataSet(tibble(kind) if kind.form and "tbl_df" in classes else kind, f"{name}.rds", content)
 
     @cached_property
@@ -119,7 +121,12 @@ class DataSets:
             return None
         if (key := repr((reader, path, arguments))) not in self._peeked:
             self._peeked[key] = _quietly(reader, path, **arguments) if is_small else None
+        self.has_times |= _has_times(self._peeked[key])
         return self._peeked[key]
+
+
+def _has_times(value: Any) -> bool:
+    return isinstance(value, pd.DataFrame) and any(dtype.kind in "Mm" for dtype in value.dtypes)
 
 
 def _quietly(reader: Callable[..., Any], path: Path, **arguments: Any) -> Any:

@@ -31,6 +31,7 @@ Known = dict[int, tuple[Node, py.Expr]]  # Nodes that have been lowered, by thei
 
 
 GLOBALS = py.call(py.builtin("globals"))
+_MAKING_TIMES = ("as.Date", "as.POSIXct", "difftime")
 
 
 class Value(Enum):
@@ -159,6 +160,11 @@ class Context(Resolver, ABC):
         places = self.outline.uses.get("tryCatch", [])
         at = bisect_left(places, self.place)
         return self.may_fail or (bool(places) and (self.scope.outer is not None or places[at : at + 1] == [self.place]))
+
+    @property
+    def may_have_times(self) -> bool:
+        """Whether a value of which little is known may be a date, a time or the difference of two."""
+        return self.data_sets.has_times or any(name in self.outline.uses for name in _MAKING_TIMES)
 
     @property
     def may_move(self) -> bool:

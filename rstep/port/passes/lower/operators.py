@@ -3,7 +3,8 @@
 from rstep.language.syntax import Index, Node
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Mode, Use, paired, scalar
-from rstep.port.passes.idioms.rules import base
+from rstep.port.passes.facts.rules import helper
+from rstep.port.passes.idioms.rules import as_it_is, base
 from rstep.port.passes.lower.context import Context
 from rstep.port.refusal import Untranslatable
 
@@ -19,6 +20,12 @@ _ARITHMETIC = {
 _TESTS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge", "&": "and_", "|": "or_"}
 _SHORT_CIRCUIT = {"&&": "and_then", "||": "or_then"}
 _PRODUCTS = {"%*%": "matmul", "%o%": "outer"}
+_OF_TIMES = ("+", "-", "*", "/", "<", "<=", ">", ">=")
+
+
+def _may_be_time(kind: Kind) -> bool:
+    """The summary of what may be dates has a number's kind."""
+    return kind.mode is None or (kind.is_scalar and kind.is_numeric and not (kind.complete or kind.is_computed))
 
 
 def binary(context: Context, left: Node, operator: str, right: Node, use: Use) -> py.Expr:
@@ -33,6 +40,10 @@ def binary(context: Context, left: Node, operator: str, right: Node, use: Use) -
     a, b = first.kind, second.kind
     if operator in _SHORT_CIRCUIT:
         return base(_SHORT_CIRCUIT[operator], first, py.Lambda((), second), kind=scalar("logical"), use=use)
+    if operator in _OF_TIMES and context.may_have_times and (_may_be_time(a) or _may_be_time(b)):
+        # pandas neither adds a number to a time nor compares one with it.
+        kind = paired(a, b, "logical" if operator in _TESTS else None)
+        return as_it_is(py.call(helper((_ARITHMETIC | _TESTS)[operator]), first, second, kind=kind))
     if operator in _ARITHMETIC:
         modes = {a.mode, b.mode}
         mode: Mode = (
