@@ -28,6 +28,7 @@ def left_out(text):
     [
         ("x <- 1\nx <- mystery(x)\nx + 1\nx <- 2\nx + 1", [2, 3]),
         ("x <- 1:3\nx[mystery()] <- 0\nsum(x)", [2, 3]),
+        ("d <- mtcars\nnames(d)[2] <- 'mpg'\nd$mpg", [2, 3]),
         ("x <- 1\nf <- function() x\nx <- mystery()\nf()\nsapply(1, function(i) f())", [3, 4, 5]),
         ("x <- 1\nf <- function() x <<- mystery()\nf()\nx", [2, 3, 4]),
         ("x <- 1\nfor (i in 1:2) x <- mystery(i)\nx", [2, 3]),

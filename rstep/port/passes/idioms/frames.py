@@ -7,6 +7,7 @@ from rstep.port.kinds import Use
 from rstep.port.passes.idioms.pairing import as_array, as_double
 from rstep.port.passes.idioms.rules import arguments_of, base, idiom, in_place
 from rstep.port.passes.idioms.subscripts import column_chosen
+from rstep.port.refusal import Untranslatable
 
 
 @idiom("element")
@@ -36,6 +37,8 @@ def renamed_column(call: py.Call, use: Use) -> py.Expr | None:
         case (old_names, index, py.Literal(str(new))) if data.kind.form == "frame" and _are_names_of(old_names, data):
             if (old := _one_name(data, index)) is None:
                 return None
+            if new != old and {old, new} <= data.kind.columns.keys():  # pandas would then give both for the name.
+                raise Untranslatable(f"it gives a second column the name {new}")
             columns = {new if name == old else name: kind for name, kind in data.kind.columns.items()}
             has_all = data.kind.has_all_columns and len(columns) == len(data.kind.columns)
             kind = replace(data.kind, columns=columns, has_all_columns=has_all)
