@@ -72,7 +72,7 @@ class Kind:
     bounds: Bounds = field(default_factory=Bounds)
     width: Size | None = None  # Of a matrix, or of a fit's predictions
     # It comes from a fit, a random draw or such as `log`. Unlike a short decimal, it lies on no tie that the last bit
-    # of a sum could tip.
+    # of a sum could tip. A single such number is surely held as a float.
     is_computed: bool = False
     design: Design | None = None
     columns: Mapping[str, "Kind"] = field(default_factory=dict)  # Or the parts of a list that is a dict
@@ -233,6 +233,7 @@ def either(first: Kind, second: Kind) -> Kind:
         same["groups"] = None
     same["bounds"] = first.bounds.either(second.bounds)
     same["is_computed"] = (first.is_computed or second.is_computed) and all(
-        kind.is_computed or kind.bounds.are_whole for kind in (first, second)
+        kind.is_computed or (kind.bounds.are_whole and (kind.held == "float" or not kind.is_scalar))
+        for kind in (first, second)
     )
     return Kind(**same)

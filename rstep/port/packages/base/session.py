@@ -92,6 +92,7 @@ def _attach(call: Invocation) -> list[py.Stmt]:
         is_read = outline.last_loose.get(name, -1) > context.place or outline.has_unwritten_scope
         if is_read and (name not in variables or variables[name].attached_from):
             value = base("element" if data.kind.form == "list" else "attached", data, name)
+            context.share_cells(value)
             kind = replace(data.kind.column(name), rows=rows, held=value.kind.held)
             context.scope.put(
                 name, Variable(kind, (id(call.node), id(call.node)), attached_from=analysis.label_of(source))

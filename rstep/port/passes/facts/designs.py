@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from rstep.language.deparse import deparse
-from rstep.language.syntax import Call, Chain, Constant, Dot, Index, Name, Node, names_in, walk
+from rstep.language.syntax import Call, Chain, Constant, Dot, Index, Name, Node, Unary, names_in, walk
 from rstep.port import python as py
 from rstep.port.kinds import Design, Kind
 from rstep.port.passes.facts.rules import fact, given
 from rstep.port.sizes import Bounds, Rows, Size
 
 _TOTAL = ("I", "poly", "factor", "as.factor", "bs", "ns", "exp", "abs")
+_NO_INTERCEPT = Constant(0.0), Unary("-", Constant(1.0))
 _ONE_PER_ROW = ("lm", "glm", "negbin")
 
 
@@ -19,8 +20,8 @@ def design_of(formula: Node) -> Design | None:
     left, right = formula.operands
     is_sum = isinstance(right, Chain) and set(right.operators) <= {"+", "-"}
     signs, terms = (("+", *right.operators), right.operands) if isinstance(right, Chain) and is_sum else ("+", (right,))
-    removed = [term for sign, term in zip(signs, terms, strict=True) if sign == "-" or term == Constant(0.0)]
-    is_simple = all(isinstance(term, Name | Constant) for term in removed)
+    removed = [term for sign, term in zip(signs, terms, strict=True) if sign == "-" or term in _NO_INTERCEPT]
+    is_simple = all(isinstance(term, Name | Constant) or term in _NO_INTERCEPT for term in removed)
     return Design(
         reads=frozenset(names_in(right)),
         responses=frozenset(names_in(left)),

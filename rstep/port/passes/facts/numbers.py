@@ -32,6 +32,7 @@ def _arithmetic(call: py.Call) -> Kind:
         return replace(number(known), mode=kind.mode)
     is_square = name == "power" and b.is_numeric and b.constant is not None and b.bounds.are_whole and b.constant >= 0
     is_divisor = name in ("divide", "modulo", "int_divide") and b.bounds.low > 0
+    is_divisor = is_divisor and not (a.is_computed and b.is_computed)  # Both of exp(z) / (1 + exp(z)) may be Inf.
     is_total = is_square or is_divisor or (name == "power" and a.bounds.low > 0)
     complete = kind.complete or (is_total and a.complete and b.complete)
     return replace(kind, complete=complete, bounds=_bounds(name, a, b), is_computed=a.is_computed or b.is_computed)

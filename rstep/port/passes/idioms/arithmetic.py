@@ -34,6 +34,8 @@ def operator(call: py.Call, use: Use) -> py.Expr | None:
     if (operands := _for_symbol(a, symbol, b)) is None:
         return None
     a, b = operands
+    if symbol != "/" and kind.mode == "double" and any(_may_stay_integers(*pair) for pair in (operands, (b, a))):
+        kind = replace(kind, mode="number")
     found = py.operation(a, symbol, b, replace(kind, held=_held(a.kind, symbol, b.kind)) if kind.is_scalar else kind)
     return unlabelled(found, use) if a.kind.held == b.kind.held == "column" else found
 
@@ -50,13 +52,19 @@ def _for_symbol(a: py.Expr, symbol: str, b: py.Expr) -> tuple[py.Expr, py.Expr] 
             return None
         if given is None:
             return (as_double(a), b) if a.kind.is_scalar else None
-        return a, b if given == 2 and not (_is_integers(a.kind, symbol) or _is_untold(a.kind)) else as_double(b)
-    if symbol != "/" and _is_untold(a.kind) != _is_untold(b.kind):
+        return a, b if given == 2 and not _is_integers(a.kind, symbol) else as_double(b)
+    is_stored = any(side.kind.held in (*VECTORS, *MATRICES) for side in (a, b))  # Its cells may yet be set.
+    if symbol != "/" and not is_stored and _is_untold(a.kind) != _is_untold(b.kind):
         return as_float(a), as_float(b)
     if symbol != "/":  # In R, integers and a plain number give doubles.
-        a = as_double(a) if _is_integers(b.kind, symbol) and _may_be_int(a.kind) else a
-        b = as_double(b) if _is_integers(a.kind, symbol) and _may_be_int(b.kind) else b
+        a = as_double(a) if _is_integers(b.kind, symbol) and _is_one_double(a.kind) else a
+        b = as_double(b) if _is_integers(a.kind, symbol) and _is_one_double(b.kind) else b
     return a, b
+
+
+def _may_stay_integers(many: py.Expr, one: py.Expr) -> bool:
+    """A single double may be held as an int, which makes no floats of a vector's integers."""
+    return _is_untold(many.kind) and one.kind.is_scalar and one.kind.held != "float" and not one.kind.is_computed
 
 
 def _held(a: Kind, symbol: str, b: Kind) -> Held | None:
@@ -68,20 +76,20 @@ def _held(a: Kind, symbol: str, b: Kind) -> Held | None:
 
 
 def _may_raise_at_zero(dividend: Kind, divisor: Kind) -> bool:
-    """Python's own numbers do, where NumPy's give NaN or Inf. A count of rows is taken not to be zero."""
+    """Python's own numbers do, where NumPy's give NaN or Inf."""
     if not (dividend.is_scalar and divisor.is_scalar) or "numpy" in (dividend.held, divisor.held):
         return False
     if divisor.bounds.low > 0 or divisor.constant:
         return False
-    are_own = dividend.complete and divisor.complete and divisor.mode != "integer"
-    return are_own or divisor.constant == 0
+    is_own = dividend.held in ("int", "float") or (dividend.complete and divisor.mode != "integer")
+    return (is_own and divisor.complete) or divisor.constant == 0
 
 
 def _is_integers(kind: Kind, symbol: str) -> bool:
     """Python's own int stands for a double already. A single one of NumPy's that is only added to may stay one."""
     if kind.is_scalar:
         return kind.mode == "integer" and kind.held != "int" and symbol in ("*", "**")
-    return kind.mode in ("integer", "logical")
+    return kind.mode in ("integer", "logical") or _is_untold(kind)
 
 
 def _is_untold(kind: Kind) -> bool:
@@ -89,8 +97,8 @@ def _is_untold(kind: Kind) -> bool:
     return kind.mode in (None, "number") and not kind.is_scalar and not kind.is_computed and kind.form != "result"
 
 
-def _may_be_int(kind: Kind) -> bool:
-    return kind.is_scalar and kind.mode == "double" and kind.held not in ("float", "numpy")
+def _is_one_double(kind: Kind) -> bool:
+    return kind.is_scalar and kind.mode == "double"
 
 
 @idiom("negate")

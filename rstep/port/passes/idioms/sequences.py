@@ -11,6 +11,7 @@ from rstep.port.passes.idioms.rules import arguments_of, as_it_is, base, idiom
 from rstep.port.sizes import Size
 
 _NA = py.Imported("R", "NA", kind=Kind("scalar", "double", unnamed=True))  # Among doubles it is one.
+_NEARLY_ONE = 0.999
 
 
 def _as_ndarray(call: py.Call) -> Kind:
@@ -23,7 +24,7 @@ def _is_storable(kind: Kind) -> bool:
 
 
 def _typed(value: py.Expr) -> py.Expr:
-    return as_double(value) if value.kind.mode == "double" and value.kind.held != "numpy" else value
+    return as_double(value) if value.kind.mode == "double" else value
 
 
 @idiom("c")
@@ -67,6 +68,8 @@ def end_to_end(call: py.Call, use: Use) -> py.Expr | None:
 def _ends(first: py.Expr, last: py.Expr) -> tuple[py.Expr, py.Expr] | None:
     if not rising(first.kind, last.kind) or (last.kind.held != "int" and last.kind.bounds.low < 0):
         return None
+    if not last.kind.is_whole and (last.kind.constant is None or last.kind.constant % 1 > _NEARLY_ONE):
+        return None  # R counts up to an end that falls just short, as 0.7 * 90 does of 63.
     return as_int(first), plus(as_int(last), 1)
 
 
@@ -150,6 +153,15 @@ def two_dimensions(call: py.Call, use: Use) -> py.Expr | None:
     if size != Size(rows.least * columns.least):
         return None
     return py.method(data, "reshape", *shape, *([] if is_by_row else [py.Keyword("order", py.string("F"))]))
+
+
+@idiom("matrix")
+def filled_with_doubles(call: py.Call, use: Use) -> py.Expr | None:
+    """rstep would take one of NumPy's integers for R's."""
+    data = call.arguments[0] if call.arguments else py.NONE
+    if data.kind.is_scalar and data.kind.mode == "double" and data.kind.held not in ("int", "float"):
+        return as_it_is(replace(call, arguments=(as_double(data), *call.arguments[1:])))
+    return None
 
 
 @idiom("rev")
