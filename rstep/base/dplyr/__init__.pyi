@@ -3,6 +3,7 @@
 # fmt: off
 # mypy: allow-untyped-defs
 from rstep.base.dplyr.choices import without as without, span as span, column_or as column_or, everything as everything, where as where, matches as matches, any_of as any_of
+from rstep.base.dplyr.cleaning import make_clean_names as make_clean_names, clean_names as clean_names
 from rstep.base.dplyr.combining import bind_rows as bind_rows, bind_cols as bind_cols
 from rstep.base.dplyr.grouping import group_by as group_by, ungroup as ungroup, group_vars as group_vars, each_group as each_group
 from rstep.base.dplyr.reshaping import relocate as relocate, pivot_longer as pivot_longer, tibble as tibble, as_tibble as as_tibble, rownames_to_column as rownames_to_column
