@@ -1,13 +1,14 @@
 """Converting dates and times, and R's arithmetic on them."""
 
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import numpy as np
 
 from rstep.base.registry import TransformState, for_python, r_function
-from rstep.errors import DataError, quoted
+from rstep.errors import DataError, DataWarning, quoted, warn
 from rstep.vectors import times
 from rstep.vectors.atomic import Atomic, atomic, flat
 from rstep.vectors.comparison import on_one_clock, read_times
@@ -32,6 +33,21 @@ def in_units(x: Any, units: str) -> Numbers:
     if not (isinstance(found := atomic(x).values, Numbers) and found.clock and found.clock.is_span):
         raise DataError("'units' belongs to a difference of dates or times")
     return found.on_clock(_span(units))
+
+
+def warn_of_lost_days(result: Numbers) -> None:
+    """R keeps counting in days where there are fractions of one, and pandas' values cannot say so."""
+    if result.clock and result.clock.unit == times.DAY and np.any(result.values % 1 > 0):
+        warn("R counts these in days, and from here on they count in seconds: use as_numeric first", DataWarning)
+
+
+def warn_of_other_units(x: Any) -> None:
+    """pandas' lengths of time do not keep the minutes, hours or days in which R would count them."""
+    if getattr(getattr(x, "dtype", None), "kind", "") != "m" and not isinstance(x, timedelta):
+        return
+    found = atomic(x).values
+    if isinstance(found, Numbers) and found.clock == times.span(1) != times.fitting_span(found.values):
+        warn("these are seconds, where R may count in larger units: give as_numeric its 'units'", DataWarning)
 
 
 def _seconds(value: Vector, unit: int, origin: Any, zone: Any, format: str | None) -> np.ndarray:
