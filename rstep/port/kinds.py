@@ -171,7 +171,7 @@ UNKNOWN = Kind()
 
 
 def _in_frame(column: Kind, complete: bool = True) -> Kind:
-    form: Form | None = "array" if column.form == "array" else None
+    form: Form | None = "array" if column.form in ("array", "list") else None  # Neither is a vector.
     bounds = Bounds(are_whole=column.bounds.are_whole)
     return Kind(form, column.mode, column.complete and complete, bounds=bounds, is_computed=column.is_computed)
 

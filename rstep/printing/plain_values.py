@@ -22,6 +22,7 @@ from rstep.printing.values import list_blocks, omitted
 from rstep.printing.vector_cells import is_plain_number, unit_name, vector_cells, words
 from rstep.vectors.atomic import Atomic, atomic, flat
 from rstep.vectors.kinds import NoTitle, form_of
+from rstep.vectors.list_columns import ListColumn
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.tibbles import groups_of
 from rstep.vectors.values import Factor, Numbers, Text, Vector
@@ -62,7 +63,8 @@ def plain_blocks(x: Any, quote: bool = True, with_rows: bool = True, path: str =
 
 def list_parts(x: Any) -> list[tuple[str, Any]]:
     """A part without a name has an empty one."""
-    if isinstance(x, list | tuple):
+    x = x.array if isinstance(x, pd.Series) else x
+    if isinstance(x, list | tuple | ListColumn):
         names = x.r_names() if hasattr(x, "r_names") else None
         return list(zip(names or [""] * len(x), x, strict=True))
     return [(name if isinstance(name, str) else "", x[name]) for name in x]

@@ -15,31 +15,35 @@ from rstep.errors import RStepError, quoted
 from rstep.language.names import make_names
 from rstep.number_format import format_number, round_significant
 from rstep.printing.layout import display_width, pad
+from rstep.printing.list_cells import described, glimpsed, short_type
 from rstep.printing.vector_cells import doubles, in_quotes, is_plain_number, string_list, vector_cells, words
 from rstep.vectors.atomic import flat
+from rstep.vectors.list_columns import ListColumn, is_list_column
 from rstep.vectors.values import Factor, Numbers, Text, Vector
 
-_TYPES = {"logical": "<lgl>", "integer": "<int>", "double": "<dbl>"}
 _EPSILON = sys.float_info.epsilon
 _UNSURE = "?"  # Stands for a last zero that R may or may not print
 _SIGNIFICANT = 3
 _WIDEST_DECIMAL = 13
 _SHORTEST_TEXT = 3
 _SHORTEST_TITLE = 20
+_SHORTEST_TYPE = 5
 _MOST_FOOTER_LINES = 7
 _GLUE = "\0"  # A space at which no line is broken
 
 
-def _type(name: str, values: Vector) -> str:
-    if isinstance(values, Factor):
-        return "<ord>" if values.ordered else "<fct>"
-    if isinstance(values, Text):
-        return "<chr>"
-    if values.values.ndim > 1 or (values.clock and values.clock.r_class != "Date"):
+def _values(column: pd.Series) -> Vector | ListColumn:
+    return column.array if is_list_column(column) else flat(column)
+
+
+def _type(name: str, values: Vector | ListColumn) -> str:
+    if isinstance(values, ListColumn):
+        return "<list>" if values.names is None else "<named list>"
+    if isinstance(values, Numbers) and (values.values.ndim > 1 or (values.clock and values.clock.r_class != "Date")):
         raise RStepError(
             f"column {quoted([name])} holds times or a matrix, which a tibble cannot show: use as_data_frame"
         )
-    return "<date>" if values.clock else _TYPES[values.kind]
+    return f"<{short_type(values)}>"
 
 
 def _title(name: str) -> str:
@@ -97,12 +101,16 @@ class _Column:
     cells: list[str]
     narrow: list[str]  # For when there is too little room
     right: bool
+    is_list: bool = False
 
     @classmethod
-    def of(cls, name: str, values: Vector) -> "_Column":
+    def of(cls, name: str, values: Vector | ListColumn) -> "_Column":
         title, kind = _title(name), _type(name, values)
         if not len(values):
             return cls(title, kind, [], [], False)
+        if isinstance(values, ListColumn):
+            full, short = zip(*map(described, values.cells), strict=True)
+            return cls(title, kind, list(full), list(short), False, True)
         if isinstance(values, Numbers) and is_plain_number(values) and values.kind != "logical":
             numbers = doubles(values)
             cells, narrow = _on_the_point([_decimal(x) for x in numbers]), _scientific(numbers)
@@ -123,15 +131,24 @@ class _Column:
 
     @property
     def least(self) -> int:
-        return max(map(display_width, [_cut(self.title, _SHORTEST_TITLE), self.type, *self.narrow]))
+        kind = _cut(self.type, _SHORTEST_TYPE) if self.is_list else self.type
+        return max(map(display_width, [_cut(self.title, _SHORTEST_TITLE), kind, *self.narrow]))
+
+    def width_within(self, room: int) -> int:
+        """A list that has no room for its sizes leaves what it cannot use to the other columns."""
+        if self.is_list and room < self.most:
+            return min(room, max(map(display_width, [self.title, self.type, *self.narrow])))
+        return min(room, self.most)
 
     def lines(self, width: int) -> list[str]:
-        cells = self.narrow if self.right and len(self.cells[0]) > width else self.cells
+        is_tight = (self.right or self.is_list) and max(map(len, self.cells)) > width
+        cells = self.narrow if is_tight else self.cells
+        kind = self.type if len(self.type) <= width else self.type[: width - 1] + ">"
         if self.right and any(_UNSURE in cell for cell in cells):
             raise RStepError(
                 f"cannot tell how a tibble shows the powers of ten in {quoted([self.title])}: use as_data_frame"
             )
-        return [pad(_cut(cell, width), width, self.right) for cell in (self.title, self.type, *cells)]
+        return [pad(_cut(cell, width), width, self.right) for cell in (self.title, kind, *cells)]
 
 
 def _widths(columns: list[_Column], room: int) -> list[int]:
@@ -146,9 +163,9 @@ def _widths(columns: list[_Column], room: int) -> list[int]:
         raise RStepError(
             "cannot shorten long column names as a tibble does: use as_data_frame, or select fewer columns"
         )
-    for place, want in enumerate(wanted):
-        widths[place] += min(want, spare)
-        spare -= min(want, spare)
+    for place, least in enumerate(widths):
+        widths[place] = columns[place].width_within(least + spare)
+        spare -= widths[place] - least
     return widths
 
 
@@ -178,7 +195,7 @@ def _footer(hidden: list[_Column], more: str, most_lines: int) -> list[str]:
 
 def tibble_text(frame: pd.DataFrame, groups: Sequence[str], n: float | None) -> str:
     count = int(min(len(frame), (10 if len(frame) > 20 else 20) if n is None else n))
-    columns = [_Column.of(str(name), flat(column).take(np.arange(count))) for name, column in frame.items()]
+    columns = [_Column.of(str(name), _values(column).take(np.arange(count))) for name, column in frame.items()]
     lines = [f"# A tibble: {len(frame):,} \u00d7 {frame.shape[1]:,}"]
     lines += [f"# Groups:   {_grouping(frame, groups)}"] if groups else []
     stub = [label.rjust(len(str(count))) for label in ["", "", *map(str, range(1, count + 1))]]
@@ -191,7 +208,9 @@ def tibble_text(frame: pd.DataFrame, groups: Sequence[str], n: float | None) -> 
     )
 
 
-def _glimpsed(values: Vector) -> list[str]:
+def _glimpsed(values: Vector | ListColumn) -> list[str]:
+    if isinstance(values, ListColumn):
+        return list(map(glimpsed, values.cells))
     if is_plain_number(values):
         return [cell.strip() for cell in vector_cells(values)]
     needs_quotes = isinstance(values, Text) or (isinstance(values, Factor) and any("," in w for w in words(values)))
@@ -204,7 +223,7 @@ def glimpse_text(frame: pd.DataFrame, groups: Sequence[str]) -> str:
     lines += [f"Groups: {_grouping(frame, groups)}"] if groups else []
     titles = [_title(str(name)) for name in frame.columns]
     for title, (_, column) in zip(titles, frame.items(), strict=True):
-        values = flat(column)
+        values = _values(column)
         start = f"$ {pad(title, max(map(display_width, titles)), False)} {_type(title, values)} "
         lines.append(_cut(start + ", ".join(_glimpsed(values.take(rows))), width - 1))
     return "\n".join(lines)

@@ -15,6 +15,7 @@ from pandas.api.types import infer_dtype
 from rstep.errors import DataError, quoted
 from rstep.numerics.row_numbers import RowNumbers
 from rstep.vectors import times
+from rstep.vectors.list_columns import ListDtype
 from rstep.vectors.other_frames import (
     dictionary_as_categorical,
     from_other_library,
@@ -126,6 +127,8 @@ def _converted(value: Any, name: str) -> Vector:
         kind = "NULL" if value is None else type(value).__name__
         raise DataError(f"invalid type ({kind}) for variable {quoted([name])}: use a column, array or list")
     dtype = getattr(value, "dtype", None)
+    if isinstance(dtype, ListDtype):
+        raise DataError(f"{quoted([name])} is a column that holds a list: unnest or unlist it first")
     if isinstance(dtype, pd.CategoricalDtype):
         return _from_categorical(pd.Categorical(value), name)
     if is_dictionary(dtype):

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.vectors.conversion import is_vector_like
+from rstep.vectors.list_columns import ListDtype
 from rstep.vectors.other_frames import is_other_frame
 from rstep.vectors.pandas_storage import listed, new_index
 from rstep.vectors.values import Vector
@@ -17,7 +18,7 @@ from rstep.vectors.values import Vector
 Form = Literal["NULL", "atomic", "frame", "list", "function", "object"]
 Labelled = Literal["column", "named vector", "table", "matrix", "frame"]
 MATRIX = ""  # As the name of a DataFrame's columns, it marks a matrix. pandas keeps it through arithmetic.
-_VECTORS = (float, int, bool, str, range, np.float64, np.int64, np.bool_, np.ndarray, pd.Series, pd.Categorical)
+_VECTORS = (float, int, bool, str, range, np.float64, np.int64, np.bool_, np.ndarray, pd.Categorical)
 _FORMS: dict[type, Form] = {type(None): "NULL", dict: "list", **dict.fromkeys((*_VECTORS, *get_args(Vector)), "atomic")}
 _SCALARS = frozenset((float, int, bool, str, np.float64, np.int64, np.bool_, type(None), type(pd.NA)))
 _DESCRIBED = ["count", "mean", "std", "min"]  # How the labels of pandas' `describe` start
@@ -41,10 +42,10 @@ def form_of(x: Any) -> Form:
     """Return the broad kind of any value. Vectors, matrices and tables are atomic."""
     if known := _FORMS.get(type(x)):
         return known
+    if isinstance(x, pd.Series):  # It would seek the attribute below among its labels.
+        return "list" if type(x.dtype) is ListDtype else "atomic"
     if isinstance(x, pd.DataFrame):
         return "frame" if kind_of(x) == "frame" else "atomic"
-    if isinstance(x, pd.Series):  # It would seek the attribute below among its labels.
-        return "atomic"
     if isinstance(x, Mapping) or getattr(x, "is_r_list", False):
         return "list"
     if isinstance(x, list | tuple):

@@ -70,6 +70,7 @@ def items_of(x: Any) -> tuple[list[Any], Names | None]:
     if isinstance(x, NamedList):
         return [x[name] for name in x], list(x)
     if form_of(x) == "list":
+        x = x.array if isinstance(x, pd.Series) else x
         return list(x), x.r_names() if hasattr(x, "r_names") else None
     found = atomic(x)
     return elements(found.values), labels(found.names)

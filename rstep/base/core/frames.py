@@ -14,6 +14,7 @@ from rstep.vectors import r_attributes
 from rstep.vectors.atomic import as_array
 from rstep.vectors.kinds import rows_of
 from rstep.vectors.labels import object_index
+from rstep.vectors.list_columns import ListColumn
 from rstep.vectors.pandas_storage import relabelled
 from rstep.vectors.tibbles import groups_of, marked
 from rstep.vectors.values import Vector
@@ -29,7 +30,7 @@ def frame_of(columns: Sequence[Any], names: Iterable[str | None], index: pd.Inde
 
 def column_array(column: Any) -> Any:
     """The values of a Vector, or else those of a Series or Categorical, which are not copied."""
-    if isinstance(column, pd.Categorical):
+    if isinstance(column, pd.Categorical | ListColumn):
         return column
     if isinstance(column, Vector):
         return as_array(column)

@@ -18,6 +18,7 @@ from rstep.printing.vector_cells import words
 from rstep.vectors.atomic import atomic, flat
 from rstep.vectors.frames import as_frame
 from rstep.vectors.kinds import form_of
+from rstep.vectors.list_columns import is_list_column
 from rstep.vectors.tibbles import as_rows_of
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_text, text
 
@@ -60,7 +61,8 @@ def columns_at(frame: pd.DataFrame, names: Sequence[str], rows: Positions) -> li
         return [column for _, column in frame[list(names)].take(rows).items()]
     if any(len(atomic(frame[name]).shape) > 1 for name in names if frame[name].dtype == object):
         raise DataError("a column that is a matrix cannot be joined: make it plain columns first")
-    return [taken(flat(frame[name]), rows) for name in names]
+    columns = (frame[name] for name in names)
+    return [one.array.take(rows, allow_fill=True) if is_list_column(one) else taken(flat(one), rows) for one in columns]
 
 
 def key_codes(keys: Sequence[Vector], count: int) -> Positions:

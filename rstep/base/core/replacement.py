@@ -18,6 +18,7 @@ from rstep.number_format import NA
 from rstep.numerics.arrays import Positions
 from rstep.vectors.atomic import Atomic, atomic, flat, with_nan_marked
 from rstep.vectors.kinds import is_automatic, rows_of
+from rstep.vectors.list_columns import ListColumn
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.outline import Outline
 from rstep.vectors.shortcuts import lone_double
@@ -281,6 +282,8 @@ def as_column(value: Any, frame: pd.DataFrame) -> pd.Series:
     """
     if value is None:
         raise DataError("a column cannot be NULL here: drop it instead")
+    if form(value) == "list" and len((items := items_of(value))[0]) == len(frame):
+        return pd.Series(ListColumn(*items), frame.index.view(), name="column")
     if is_recursive(value):
         raise DataError(_NO_LISTS)
     if not len(frame) and length(value):

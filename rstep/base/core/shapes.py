@@ -112,7 +112,7 @@ def class_(x: Any) -> Any:
         return "call" if isinstance(x, CallText) else "formula"
     if own := getattr(type(x), "r_class", None) is not None and x.r_class:
         return plain(text(own))
-    if form(x) == "object" or (form(x) == "list" and not isinstance(x, dict | list | tuple)):
+    if form(x) == "object" or (form(x) == "list" and not isinstance(x, dict | list | tuple | pd.Series)):
         raise DataError(f"R's class for a {type(x).__name__} is not known: use isinstance")
     return plain(text(_classes(x)))
 

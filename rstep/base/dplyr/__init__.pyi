@@ -6,6 +6,7 @@ from rstep.base.dplyr.choices import without as without, span as span, column_or
 from rstep.base.dplyr.cleaning import make_clean_names as make_clean_names, clean_names as clean_names
 from rstep.base.dplyr.combining import bind_rows as bind_rows, bind_cols as bind_cols
 from rstep.base.dplyr.grouping import group_by as group_by, ungroup as ungroup, group_vars as group_vars, each_group as each_group
+from rstep.base.dplyr.nesting import nest as nest, unnest as unnest
 from rstep.base.dplyr.reshaping import relocate as relocate, pivot_longer as pivot_longer, tibble as tibble, as_tibble as as_tibble, rownames_to_column as rownames_to_column
 from rstep.base.dplyr.slices import top_n as top_n, sample_n as sample_n, sample_frac as sample_frac, slice_sample as slice_sample
 from rstep.base.dplyr.vector_functions import if_else as if_else, case_when as case_when, recode as recode, n_distinct as n_distinct, between as between, coalesce as coalesce, na_if as na_if, ntile as ntile

@@ -19,8 +19,9 @@ from rstep.number_format import NA
 from rstep.vectors.atomic import atomic, flat
 from rstep.vectors.frames import as_frame
 from rstep.vectors.kinds import form_of, kind_of
+from rstep.vectors.list_columns import ListColumn, is_list_column
 from rstep.vectors.tibbles import groups_of, marked
-from rstep.vectors.values import Numbers, Vector
+from rstep.vectors.values import Numbers
 
 
 def _key_names(x: pd.DataFrame, y: pd.DataFrame, by: Any) -> dict[str, str]:
@@ -98,6 +99,10 @@ def _frames(given: Any) -> list[pd.DataFrame]:
 
 def _stacked(frames: list[pd.DataFrame], name: str) -> Any:
     parts = [d[name] if name in d else Numbers(np.full(len(d), NA), "logical") for d in frames]
+    if any(map(is_list_column, parts)):
+        if any(isinstance(part, pd.Series) and not is_list_column(part) for part in parts):
+            raise DataError(f"Can't combine a list with a vector in the column {name!r}")
+        return ListColumn._concat_same_type([getattr(part, "array", ListColumn([None] * len(part))) for part in parts])
     types = {getattr(part, "dtype", None) for part in parts}
     if len(types) == 1 and types.pop() not in (object, "category"):
         return pd.concat(parts, ignore_index=True)
@@ -133,12 +138,12 @@ def bind_cols(*values: Any, **named: Any) -> pd.DataFrame:
           a b
         1 1 2
     """
-    columns: list[tuple[str, Vector]] = []
+    columns: list[tuple[str, Any]] = []
     frames = []
     for name, value in in_order(values, named):
         if form_of(value) != "atomic":
             frames += (own := _frames(value))
-            columns += [(label, flat(column)) for frame in own for label, column in frame.items()]
+            columns += [(label, x.array if is_list_column(x) else flat(x)) for d in own for label, x in d.items()]
         elif len(atomic(value).shape) == 1:
             columns.append((name or "", atomic(value).values))
         else:

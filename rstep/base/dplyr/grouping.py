@@ -1,6 +1,6 @@
 """Groups of rows, which come in the C locale's order."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -10,26 +10,42 @@ import pandas as pd
 from rstep.arguments import as_list, flag
 from rstep.base.core import at_once
 from rstep.base.core.applying import bare_values, untyped_gaps
-from rstep.base.core.containers import items_of
+from rstep.base.core.containers import items_of, r_list
+from rstep.base.core.frames import frame_of
 from rstep.base.core.groups import Groups
+from rstep.base.core.merging import key_codes
 from rstep.base.core.ordering import sort_key
 from rstep.base.core.vectors import plain
 from rstep.base.dplyr.choices import chosen
 from rstep.base.dplyr.vector_functions import of_one_type, recycled_to
 from rstep.base.registry import helper, r_function
-from rstep.errors import DataError
+from rstep.errors import DataError, quoted
 from rstep.language.names import numbered_where_needed
 from rstep.numerics.arrays import Positions
 from rstep.vectors.atomic import atomic, flat
 from rstep.vectors.frames import as_frame
 from rstep.vectors.kinds import form_of
+from rstep.vectors.list_columns import ListColumn
 from rstep.vectors.tibbles import groups_of, marked
 from rstep.vectors.values import Vector, text
+
+Column = Vector | ListColumn
 
 
 def own_frame(d: Any, argument: str = "data") -> pd.DataFrame:
     """Return a private copy, which is a tibble if the original is."""
     return marked(as_frame(d, argument), groups_of(d))
+
+
+def check_unique(names: Sequence[str]) -> None:
+    if not (labels := pd.Index(names, dtype=object)).is_unique:
+        raise DataError(f"Names must be unique: {quoted(labels[labels.duplicated()])}")
+
+
+def new_tibble(columns: Sequence[Any], names: Sequence[str], count: int, source: pd.DataFrame) -> pd.DataFrame:
+    """Return a tibble of `count` rows, with those of the source's groups that it has."""
+    check_unique(names)
+    return marked(frame_of(columns, names, pd.RangeIndex(count)), groups_of(source) or ())
 
 
 def has_row_names(d: pd.DataFrame) -> bool:
@@ -56,6 +72,12 @@ def keys_of(d: pd.DataFrame, by: Any = ()) -> list[str]:
     if own and given:
         raise DataError("'by' cannot be given for a frame that is grouped already: ungroup it first")
     return own or given
+
+
+def groups_as_seen(d: pd.DataFrame, names: Iterable[str]) -> Groups:
+    """Return the groups of these columns in the order in which they first appear."""
+    codes = key_codes([flat(d[name]) for name in names], len(d))
+    return Groups.of_codes(codes, codes.max(initial=-1) + 1)
 
 
 def row_groups(d: pd.DataFrame, by: Any = ()) -> Groups:
@@ -152,6 +174,10 @@ class _Group(pd.DataFrame):
         return pd.DataFrame, (self.copy(),)
 
 
+def _one_by_one(values: Column) -> list[Any]:
+    return [r_list([cell]) for cell in values.cells] if isinstance(values, ListColumn) else items_of(values)[0]
+
+
 def values_by_group(
     d: pd.DataFrame, expression: Any, groups: Groups, summaries: Mapping[str, Vector] | None = None
 ) -> Iterator[Any]:
@@ -161,22 +187,31 @@ def values_by_group(
         return
     ordered = marked(d, None) if len(groups) == 1 else marked(d, None).take(groups.rows)
     column = cache(lambda name: ordered[name].copy())  # Before pandas 3, an expression could write through to it.
-    singles = {name: items_of(values)[0] for name, values in (summaries or {}).items()}
+    singles = {name: _one_by_one(values) for name, values in (summaries or {}).items()}
     for i, span in enumerate(groups.spans() if len(groups) else [slice(0)]):
         yield expression(_Group(ordered, column, span, {name: own[i] for name, own in singles.items()}))
 
 
-def _pooled(results: list[Any], sizes: list[int]) -> Vector:
+def as_list_column(value: Any, count: int) -> ListColumn:
+    column = ListColumn(*items_of(value))
+    if len(column) not in (1, count):
+        raise DataError(f"a list must be of size {count} or 1, not {len(column)}")
+    return column if len(column) == count else column.take(np.zeros(count))
+
+
+def _pooled(results: list[Any], sizes: list[int]) -> Column:
     if bare := bare_values(results):
         return bare.take(np.repeat(np.arange(len(sizes)), sizes))
+    if all(form_of(result) == "list" for result in results):
+        return ListColumn._concat_same_type(list(map(as_list_column, results, sizes)))
     found = [atomic(result) for result in results if form_of(result) == "atomic"]
     if len(found) < len(results) or any(each.shape[1:] not in ((), (1,)) for each in found):
-        raise DataError("an expression must give a vector, not a list, a frame or a matrix of several columns")
+        raise DataError("an expression must give a vector or a list, not a frame or a matrix of several columns")
     parts = list(map(recycled_to, untyped_gaps([each.values for each in found]), sizes))
     return parts[0] if len(parts) == 1 else of_one_type(parts)
 
 
-def column_by_group(d: pd.DataFrame, expression: Any, groups: Groups) -> Vector:
+def column_by_group(d: pd.DataFrame, expression: Any, groups: Groups) -> Column:
     """Return an expression's value for each row."""
     if found := at_once.of_frame(expression, d, groups, {}):
         return found.values.take(groups.by_row(groups.owners)) if found.is_summary else found.values
@@ -184,7 +219,7 @@ def column_by_group(d: pd.DataFrame, expression: Any, groups: Groups) -> Vector:
     return pooled.take(groups.by_row(np.arange(len(d)))) if len(groups) > 1 else pooled
 
 
-def summary_by_group(d: pd.DataFrame, expression: Any, groups: Groups, summaries: Mapping[str, Vector]) -> Vector:
+def summary_by_group(d: pd.DataFrame, expression: Any, groups: Groups, summaries: Mapping[str, Any]) -> Column:
     """Return an expression's value for each group. It can read the summaries that came before it."""
     if (found := at_once.of_frame(expression, d, groups, summaries)) and found.is_summary:
         return found.values

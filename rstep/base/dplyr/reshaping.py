@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.core.binding import as_data_frame
-from rstep.base.core.containers import form
+from rstep.base.core.containers import form, items_of
 from rstep.base.core.frames import frame_of
 from rstep.base.core.labels import labels
 from rstep.base.core.merging import columns_at
@@ -18,6 +18,7 @@ from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.vectors.atomic import atomic, flat
 from rstep.vectors.kinds import form_of, rows_of
+from rstep.vectors.list_columns import ListColumn
 from rstep.vectors.tibbles import groups_of, marked
 from rstep.vectors.values import text
 
@@ -68,8 +69,10 @@ def tibble(**columns: Any) -> pd.DataFrame:
     made: dict[str, Any] = {}
     for name, column in columns.items():
         value = column(bind_cols(**made)) if callable(column) else column
-        if form_of(value) != "atomic" or len(atomic(value).shape) > 1:
-            raise DataError(f"the column {name!r} must be a vector here, not a list, a frame or a matrix")
+        if form_of(value) == "list":
+            value = pd.DataFrame({name: ListColumn(*items_of(value))})
+        elif form_of(value) != "atomic" or len(atomic(value).shape) > 1:
+            raise DataError(f"the column {name!r} must be a vector or a list here, not a frame or a matrix")
         made[name] = value
     return bind_cols(**made)
 

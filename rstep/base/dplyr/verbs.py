@@ -11,12 +11,15 @@ import pandas as pd
 from rstep.arguments import as_list, positions_among, whole_number
 from rstep.base.core import descriptive
 from rstep.base.core.dots import in_order
+from rstep.base.core.frames import column_array
 from rstep.base.core.groups import Groups
 from rstep.base.core.merging import key_codes, true_rows
 from rstep.base.core.ordering import ordering, sort_key
 from rstep.base.core.shapes import nrow
 from rstep.base.dplyr.choices import chosen
 from rstep.base.dplyr.grouping import (
+    Column,
+    check_unique,
     column_by_group,
     keys_of,
     named_columns,
@@ -28,9 +31,10 @@ from rstep.base.dplyr.grouping import (
 )
 from rstep.base.registry import r_function
 from rstep.errors import DataError, quoted
-from rstep.vectors.atomic import as_array, atomic, flat
+from rstep.vectors.atomic import atomic, flat
+from rstep.vectors.list_columns import is_list_column
 from rstep.vectors.tibbles import groups_of, marked
-from rstep.vectors.values import Vector, numbers
+from rstep.vectors.values import numbers
 
 OfColumn = Callable[[Any], Any]
 
@@ -106,7 +110,7 @@ def mutate(d: Any, each: Across | None = None, /, *, by: Any = (), **columns: An
         if expression is None:
             d = d.drop(columns=name, errors="ignore")
         else:
-            d[name] = as_array(column_by_group(d, expression, groups))
+            d[name] = column_array(column_by_group(d, expression, groups))
     return d
 
 
@@ -139,11 +143,11 @@ def summarise(d: Any, each: Across | None = None, /, *, by: Any = (), **columns:
     d = own_frame(d)
     keys, groups = keys_of(d, by), row_groups(d, by)
     result = d[keys].take(groups.rows[groups.starts]).reset_index(drop=True) if keys else pd.DataFrame(index=range(1))
-    summaries: dict[str, Vector] = {}
+    summaries: dict[str, Column] = {}
     listed = [_expanded(d, one, by) if isinstance(one, Across) else [(name, one)] for name, one in columns.items()]
     for name, expression in chain(_expanded(d, each, by), *listed):
         summaries[name] = summary_by_group(d, expression, groups, summaries)
-        result[name] = as_array(summaries[name])[: len(result)]
+        result[name] = column_array(summaries[name])[: len(result)]
     return marked(result, (own := groups_of(d)) and own[:-1])
 
 
@@ -155,8 +159,7 @@ def _new_names(d: pd.DataFrame, renamed: Iterable[tuple[str, Any]]) -> dict[int,
 def _under_names(d: pd.DataFrame, places: Iterable[int], names: dict[int, str]) -> pd.DataFrame:
     places = list(places)
     result = d.iloc[:, places].set_axis([names.get(i, d.columns[i]) for i in places], axis=1)
-    if not result.columns.is_unique:
-        raise DataError(f"Names must be unique: {quoted(result.columns[result.columns.duplicated()])}")
+    check_unique(list(result.columns))
     groups = groups_of(d)
     return marked(result, groups and [names.get(d.columns.get_loc(name), name) for name in groups])
 
@@ -209,7 +212,7 @@ def sort_keys(d: pd.DataFrame, key: Any, groups: Groups) -> np.ndarray:
     key = key(d) if callable(key) and len(groups) == 1 else key
     if isinstance(key, Descending):
         return -sort_keys(d, key.key, groups)
-    return sort_key(flat(pull(d, key)) if isinstance(key, str) else column_by_group(d, key, groups), sorted)
+    return sort_key(flat(pull(d, key) if isinstance(key, str) else column_by_group(d, key, groups)), sorted)
 
 
 @r_function()
@@ -312,5 +315,6 @@ def drop_na(d: Any, /, *choices: Any) -> pd.DataFrame:
         116
     """
     d = own_frame(d)
-    missing = [flat(d[name]).missing() for name in (named_columns(d, choices) if choices else d.columns)]
+    columns = [d[name] for name in (named_columns(d, choices) if choices else d.columns)]
+    missing = [one.isna().to_numpy() if is_list_column(one) else flat(one).missing() for one in columns]
     return rows_at(d, np.flatnonzero(~np.any([np.zeros(len(d), bool), *missing], axis=0)))

@@ -22,6 +22,8 @@ class GeneralizedSummary(Summary):
         [1] 0.8314
     """
 
+    r_class: tuple[str, ...] = ("summary.glm",)
+
     def __init__(self, fit: GeneralizedFit, dispersion: float | None, correlation: bool, symbolic_cor: bool) -> None:
         estimated = dispersion is None and not fit.family.fixed_dispersion
         self.dispersion = fit.error_variance() if dispersion is None else number("dispersion", dispersion, 0)

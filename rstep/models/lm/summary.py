@@ -38,6 +38,8 @@ class LinearSummary(Summary):
         [1] 0.7528328
     """
 
+    r_class = ("summary.lm",)
+
     @np.errstate(all="ignore")
     def __init__(self, fit: Regression, correlation: bool, symbolic_cor: bool) -> None:
         variance, intercept = np.float64(fit.error_variance()), int(fit.design.intercept)

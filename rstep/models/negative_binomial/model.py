@@ -196,6 +196,8 @@ class NegativeBinomialSummary(GeneralizedSummary):
         [1] 2.3
     """
 
+    r_class = ("summary.negbin", "summary.glm")
+
     def __init__(self, fit: NegativeBinomialModel, *arguments: Any) -> None:
         super().__init__(fit, *arguments)
         self.theta, self.SE_theta, self.twologlik, self.th_warn = fit.theta, fit.SE_theta, fit.twologlik, fit.th_warn

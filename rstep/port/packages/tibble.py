@@ -40,7 +40,7 @@ def _made(call: Invocation) -> py.Expr:
         else:
             value = of_rows(call.context, replace(kind, rows=None), argument.value)
         columns.append(py.Keyword(name, value))
-        kind = frame({**kind.columns, name: Kind(mode=value.kind.mode)})
+        kind = frame({**kind.columns, name: Kind("array" if value.kind.form == "list" else None, value.kind.mode)})
     for column in columns:  # Here each has been recycled, so that it is a column like any other.
         if column.value.kind.form in ("scalar", "vector"):
             kind = kind.with_column(column.name, column.value.kind)

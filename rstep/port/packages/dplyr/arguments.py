@@ -101,3 +101,20 @@ def column_choice(context: Context, data: Kind, node: Node) -> list[py.Expr]:
         case Call(name) if name in _SELECT_HELPERS:
             return [Invocation(context, node, Record(py.Imported("dplyr", name))).emit()]
     return [py.plainly(context.expression(node))]
+
+
+def options_in(
+    call: Invocation, data: Kind, arguments: tuple[Argument, ...], names: str, choices: str = ""
+) -> tuple[dict[str, py.Expr], tuple[Argument, ...]]:
+    """Return these options by their Python names, and the other arguments. `choices` are those that choose columns."""
+    options, rest = {}, []
+    for argument in arguments:
+        name, node = argument.name or "", argument.value
+        if name in names.split() and node is not None:
+            value = as_one(column_choice(call.context, data, node)) if name in choices.split() else call.value(node)
+            options[name.lstrip(".").replace(".", "_")] = py.plainly(value)
+        elif name.startswith("."):
+            raise Untranslatable(f"rstep's {call.node.function} has no argument {name}")
+        else:
+            rest.append(argument)
+    return options, tuple(rest)

@@ -37,16 +37,16 @@ tidyr.describe("gather", is_for_plots=True)
 
 _DROPPING = Argument(Constant("drop", "character"), ".groups")
 _KEEPING_ROWS = ("mutate", "transmute", "select", "rename", "relocate", "ungroup")
-_MAKING_ROWS = ("summarise", "count", "group_by", "pivot_longer")
+_MAKING_ROWS = ("summarise", "count", "group_by", "pivot_longer", "nest", "unnest")
 Arguments = tuple[Argument, ...]
 Made = tuple[list[py.Expr], Kind]  # The arguments after the frame, and the kind of the result
 Verb = Callable[[Invocation, Kind, Arguments], Made]
 
 
-def _verb(names: str, home: Package = package, **traits: object) -> Callable[[Verb], Verb]:
-    def register(verb: Verb) -> Verb:
-        home.describe(names, python=None, rule=lambda call: _step(call, verb), **traits)
-        return verb
+def verb(names: str, home: Package = package, **traits: object) -> Callable[[Verb], Verb]:
+    def register(rule: Verb) -> Verb:
+        home.describe(names, python=None, rule=lambda call: _step(call, rule), **traits)
+        return rule
 
     return register
 
@@ -54,7 +54,7 @@ def _verb(names: str, home: Package = package, **traits: object) -> Callable[[Ve
 def _step(call: Invocation, verb: Verb) -> py.Expr:
     context, name = call.context, call.node.function.replace("summarize", "summarise")
     first, rest = call.node.arguments[:1], call.node.arguments[1:]
-    if not first or first[0].value is None or first[0].name not in (None, ".data", "x"):
+    if not first or first[0].value is None or first[0].name not in (None, ".data", "x", "data", ".tbl"):
         raise Untranslatable("the frame must be the verb's first argument")
     data = call.value(first[0].value, Use.EXACT).exact
     data = data if data.kind.form == "frame" else data.of(frame(is_plain=False))
@@ -110,7 +110,7 @@ def _strings(arguments: Sequence[Argument]) -> list[py.Expr]:
     return list(map(py.string, dict.fromkeys(column_names(tuple(arguments)))))
 
 
-@_verb("filter")
+@verb("filter")
 def _filter(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     return [
         of_rows(call.context, data, node, Use.ANY_NAMES | Use.NA_IS_FALSE) for node in unnamed(arguments)
@@ -142,18 +142,18 @@ def _columns(context: Context, data: Kind, arguments: Arguments, is_summary: boo
     return made, like(data, None if is_across else {name: data.columns.get(name, UNKNOWN) for name in names})
 
 
-@_verb("mutate")
+@verb("mutate")
 def _mutate(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     return _columns(call.context, data, arguments, is_summary=False)
 
 
-@_verb("summarise summarize")
+@verb("summarise summarize")
 def _summarise(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     made, kind = _columns(call.context, data, tuple(one for one in arguments if one != _DROPPING), is_summary=True)
     return made, replace(kind, groups=kind.groups and kind.groups[:-1])
 
 
-@_verb("transmute")
+@verb("transmute")
 def _transmute(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     kept = list(takewhile(lambda argument: argument.name is None and isinstance(argument.value, Name), arguments))
     if any(map(calls_across, arguments)):
@@ -161,8 +161,8 @@ def _transmute(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     return _strings(kept) + _columns(call.context, data, arguments[len(kept) :], is_summary=False)[0], like(data)
 
 
-@_verb("sample_n sample_frac slice_sample", effects=Effect.RANDOM)
-@_verb("top_n slice_head slice_tail slice_min slice_max")
+@verb("sample_n sample_frac slice_sample", effects=Effect.RANDOM)
+@verb("top_n slice_head slice_tail slice_min slice_max")
 def _some_rows(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     """The Python function has R's parameters."""
     context, name = call.context, call.node.function
@@ -178,7 +178,7 @@ def _some_rows(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     return list(written(context, signature, given, passes_on=False)), data.with_other_rows()
 
 
-@_verb("select rename")
+@verb("select rename")
 def _select(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     choices = [(one.name, column_choice(call.context, data, one.value)) for one in arguments if one.value]
     last_unnamed, made = (
@@ -194,13 +194,13 @@ def _select(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     return made, like(data, {name: data.columns[name] for name in names} if is_known else None)
 
 
-@_verb("relocate pull")
+@verb("relocate pull")
 def _chosen(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     choices = [one for node in unnamed(arguments) for one in column_choice(call.context, data, node)]
     return choices, Kind("vector") if call.node.function == "pull" else like(data)
 
 
-@_verb("pivot_longer", tidyr, is_for_plots=True)
+@verb("pivot_longer", tidyr, is_for_plots=True)
 def _pivot_longer(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     signature = Signature(("cols",), ("names_to", "values_to"), required=("cols",))
     given = {
@@ -210,7 +210,7 @@ def _pivot_longer(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     return [*choice, *(py.Keyword(name, call.value(node)) for name, node in given.items())], like(data)
 
 
-@_verb("arrange")
+@verb("arrange")
 def _arrange(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     keys = []
     for node in unnamed(arguments):
@@ -222,8 +222,8 @@ def _arrange(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     return keys, data.with_other_rows()
 
 
-@_verb("drop_na", tidyr)
-@_verb("count distinct")
+@verb("drop_na", tidyr)
+@verb("count distinct")
 def _by_names(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     options = [argument for argument in arguments if argument.name in ("sort", "name", ".keep_all")]
     made = _strings([argument for argument in arguments if argument not in options])
@@ -235,12 +235,12 @@ def _by_names(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     return made, replace(kind, columns={**kind.columns, **{n: replace(one, complete=True) for n, one in seen.items()}})
 
 
-@_verb("slice")
+@verb("slice")
 def _slice(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     return [of_rows(call.context, data, node) for node in unnamed(arguments)], data.with_other_rows()
 
 
-@_verb("group_by")
+@verb("group_by")
 def _group_by(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     adding = [py.Keyword("add", call.value(a.value)) for a in arguments if a.name == ".add" and a.value]
     names, kind = column_names(tuple(one for one in arguments if one.name != ".add")), tibble(data.with_other_rows())
@@ -248,6 +248,6 @@ def _group_by(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     return [*map(py.string, names), *adding], replace(kind, columns=columns, groups=None if adding else tuple(names))
 
 
-@_verb("ungroup")
+@verb("ungroup")
 def _ungroup(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     return _strings(arguments), replace(data, groups=None if arguments else ())

@@ -54,6 +54,13 @@ def _tried(call: py.Call, names: list[str], has_layout: bool) -> dict[str, str] 
     return {new: names[place] for new, place in zip(found.columns, found.to_numpy()[0], strict=True)}
 
 
+def columns_among(data: Kind, choices: list[py.Expr]) -> list[str] | None:
+    """Return the columns that these choices surely pick, if all are known ones."""
+    names = list(data.columns) if data.has_all_columns else [*data.columns, _OTHERS]
+    found = _tried(py.call(py.Imported("dplyr", "select"), py.NONE, *choices), names, data.has_all_columns)
+    return None if found is None or _OTHERS in found else list(found)
+
+
 def _with_columns(data: py.Expr, old_names: dict[str, str], among: list[str], written: set[str]) -> py.Expr | None:
     """Return the opened frame with only these of the columns `among`, under their new names."""
     made, kept = opened(data), list(old_names.values())
