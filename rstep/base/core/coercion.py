@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.core.containers import form, is_recursive, items_of, r_list
-from rstep.base.core.dates import in_units, warn_of_other_units
+from rstep.base.core.dates import in_units, in_usual_units
 from rstep.base.core.language import Language, deparse1, parts_as_text
 from rstep.base.core.vectors import coded, integers, joined, of_scalars, plain, uncoded, with_na
 from rstep.base.registry import r_function
@@ -70,9 +70,9 @@ def as_numeric(x: Any, units: str | None = None) -> Any:
         >>> R.print(R.as_numeric(["1.5", "2"]))
         [1] 1.5 2.0
     """
-    if units is None:
-        warn_of_other_units(x)
-    return plain(joined([_numeric(part) for part in _parts(x if units is None else in_units(x, units))]))
+    return plain(
+        joined([_numeric(part) for part in _parts(in_usual_units(x) if units is None else in_units(x, units))])
+    )
 
 
 @r_function(gives="as integers", reads_names=False, rows="each")

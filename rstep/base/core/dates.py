@@ -35,19 +35,22 @@ def in_units(x: Any, units: str) -> Numbers:
     return found.on_clock(_span(units))
 
 
-def warn_of_lost_days(result: Numbers) -> None:
-    """R keeps counting in days where there are fractions of one, and pandas' values cannot say so."""
-    if result.clock and result.clock.unit == times.DAY and np.any(result.values % 1 > 0):
-        warn("R counts these in days, and from here on they count in seconds: use as_numeric first", DataWarning)
+def keeping_days(result: Numbers) -> Numbers:
+    """Return fractions of days as plain numbers. As pandas' lengths of time they would later count in seconds."""
+    is_lost = result.clock == times.span(times.DAY) and np.any(result.values % 1 > 0)
+    return replace(result, clock=None) if is_lost else result
 
 
-def warn_of_other_units(x: Any) -> None:
-    """pandas' lengths of time do not keep the minutes, hours or days in which R would count them."""
+def in_usual_units(x: Any) -> Any:
+    """pandas' lengths of time keep no unit, so they get the one that R chooses for a difference of times."""
     if getattr(getattr(x, "dtype", None), "kind", "") != "m" and not isinstance(x, timedelta):
-        return
+        return x
     found = atomic(x).values
-    if isinstance(found, Numbers) and found.clock == times.span(1) != times.fitting_span(found.values):
-        warn("these are seconds, where R may count in larger units: give as_numeric its 'units'", DataWarning)
+    if not (isinstance(found, Numbers) and found.clock == times.span(1) != (clock := times.fitting_span(found.values))):
+        return x
+    unit = next(name for name, seconds in times.UNITS.items() if seconds == clock.unit)
+    warn(f"these are {unit}, as R would choose unless it was told otherwise: give as_numeric its 'units'", DataWarning)
+    return found.on_clock(clock)
 
 
 def _seconds(value: Vector, unit: int, origin: Any, zone: Any, format: str | None) -> np.ndarray:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from rstep.base.core.coercion import as_matrix
 from rstep.base.core.containers import form, is_recursive, items_of
-from rstep.base.core.dates import warn_of_lost_days
+from rstep.base.core.dates import keeping_days
 from rstep.base.core.frames import with_columns
 from rstep.base.core.vector_operators import ARITHMETIC, COMPARISONS, binary, unary
 from rstep.base.core.vectors import cycled, joined, with_na
@@ -104,7 +104,7 @@ def _computed(operator: str, a: Vector, b: Vector) -> Vector:
         a, b = (strings(v) if isinstance(v, Numbers) and not v.clock and v.exact is None else v for v in (a, b))
     result = binary(operator, a, b)
     if operator in ("*", "/") and isinstance(result, Numbers):
-        warn_of_lost_days(result)
+        result = keeping_days(result)
     if operator not in _ARITHMETIC or not isinstance(result, Numbers) or result.clock:
         return result
     assert isinstance(a, Numbers) and isinstance(b, Numbers)

@@ -173,6 +173,19 @@ def _map(node: Call) -> Node | None:
     return Call("mapply", (*arguments, Argument(_FALSE, "SIMPLIFY")))
 
 
+@package.rewrite("as.numeric as.integer")
+def _in_units(node: Call) -> Node | None:
+    """pandas' lengths of time keep no unit, so it is named where they become numbers."""
+    match node.arguments:
+        case (
+            Argument(Call("difftime", (Argument(later, None), Argument(earlier, None), Argument(_, "units") as unit))),
+        ):
+            if later and earlier and not isinstance(later, Constant) and not isinstance(earlier, Constant):
+                number = Call("as.numeric", (Argument(Chain((later, earlier), ("-",))), unit))
+                return number if node.function == "as.numeric" else call_of("as.integer", number)
+    return None
+
+
 @package.rewrite("is.element")
 def _is_element(node: Call) -> Node | None:
     match node.arguments:
