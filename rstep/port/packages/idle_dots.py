@@ -25,7 +25,7 @@ base.ignores_others(
     head="x n",
     tail="x n keepnums addrownums",
 )
-base.ignores_others(DATA, are_evaluated=True, as_numeric="x", as_integer="x", rep="x times each length.out")
+base.ignores_others(DATA, are_evaluated=True, as_numeric="x units", as_integer="x", rep="x times each length.out")
 base.ignores_others(
     ("lm", "glm", "regsubsets", "frame", "vector"),
     summary="object digits quantile.type correlation symbolic.cor dispersion maxsum all.best matrix.logical df",
