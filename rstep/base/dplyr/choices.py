@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from rstep.arguments import as_list, flag, positions_among
+from rstep.arguments import as_list, flag, positions_among, whole_number
 from rstep.base.core.strings import grepl
 from rstep.base.registry import helper, named_as, r_function
 
@@ -15,6 +15,7 @@ from rstep.base.registry import helper, named_as, r_function
 class Choice:
     places: Callable[[pd.DataFrame], Iterable[int]]  # From 0
     leaves_out: bool = False
+    is_as_seen: bool = False  # The groups of these columns come as they first appear.
 
 
 def _as_choices(given: Any) -> list[Choice]:
@@ -47,6 +48,41 @@ def without(*choices: Any) -> Choice:
         ['mpg', 'wt']
     """
     return Choice(lambda d: chosen(d, choices), leaves_out=True)
+
+
+@helper
+def as_seen(*choices: Any) -> Choice:
+    """For `by`, these columns as dplyr's `.by` takes them: groups come as they first appear, and row names stay.
+
+    Examples:
+        >>> R.print(dplyr.summarise(mtcars, by=dplyr.as_seen("am"), n=R.nrow))
+          am  n
+        1  1 13
+        2  0 19
+    """
+    return Choice(lambda d: chosen(d, choices), is_as_seen=True)
+
+
+@helper
+def in_both(first: Any, second: Any) -> Choice:
+    """The columns that both choices have, which dplyr writes with `&`.
+
+    Examples:
+        >>> list(dplyr.select(mtcars, dplyr.in_both(dplyr.starts_with("d"), dplyr.ends_with("p"))))
+        ['disp']
+    """
+    return Choice(lambda d: [i for i in chosen(d, [first]) if i in chosen(d, [second])])
+
+
+@r_function()
+def last_col(offset: int = 0) -> Choice:
+    """The last column, or the one so many before it.
+
+    Examples:
+        >>> list(dplyr.select(mtcars, dplyr.last_col()))
+        ['carb']
+    """
+    return Choice(lambda d: [d.shape[1] - 1 - whole_number("offset", offset, 0, d.shape[1] - 1)])
 
 
 @helper

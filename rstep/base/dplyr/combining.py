@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, positions_among
+from rstep.base.core.containers import items_of
 from rstep.base.core.dots import in_order
 from rstep.base.core.frames import frame_of
 from rstep.base.core.merging import columns_at, key_codes, pairs, suffixed
@@ -69,6 +70,7 @@ def _adding_join(name: str, rows: str, printed: str, all_x: bool, all_y: bool) -
 _EXAMPLE = 'R.data_frame(k=[1, 2]), R.data_frame(k=[2, 3], b=5), by="k"'
 left_join = _adding_join("left_join", "every row of `x`", "  k  b\n1 1 NA\n2 2  5", all_x=True, all_y=False)
 inner_join = _adding_join("inner_join", "the rows that have partners", "  k b\n1 2 5", all_x=False, all_y=False)
+right_join = _adding_join("right_join", "every row of `y`", "  k b\n1 2 5\n2 3 5", all_x=False, all_y=True)
 full_join = _adding_join("full_join", "the rows of both", "  k  b\n1 1 NA\n2 2  5\n3 3  5", all_x=True, all_y=True)
 
 
@@ -109,9 +111,19 @@ def _stacked(frames: list[pd.DataFrame], name: str) -> Any:
     return of_one_type(list(map(flat, parts)))
 
 
+def _sources(values: Sequence[Any]) -> np.ndarray:
+    items, names = items_of(values[0]) if len(values) == 1 and form_of(values[0]) == "list" else (list(values), None)
+    if any(form_of(item) != "frame" for item in items):
+        raise DataError("with 'id', bind_rows takes only frames, or one list of them")
+    labels = names if names and all(names) else [str(place + 1) for place in range(len(items))]
+    return np.repeat(np.array(labels, dtype=object), list(map(len, items)))
+
+
 @r_function()
-def bind_rows(*values: Any) -> pd.DataFrame:
+def bind_rows(*values: Any, id: str | None = None) -> pd.DataFrame:
     """The frames one below another. Columns are paired by name, and filled with NA.
+
+    `id` names a first column, which has the name of each row's frame, or else its number.
 
     Examples:
         >>> R.print(dplyr.bind_rows(R.data_frame(a=1), R.data_frame(b=2)))
@@ -122,6 +134,8 @@ def bind_rows(*values: Any) -> pd.DataFrame:
     frames = [frame for value in values for frame in _frames(value)]
     names = dict.fromkeys(name for d in frames for name in d.columns)
     result = frame_of([_stacked(frames, name) for name in names], names, pd.RangeIndex(sum(map(len, frames))))
+    if id is not None:
+        result.insert(0, id, _sources(values))
     if (groups := groups_of(frames[0]) if frames else None) is not None or not any(map(has_row_names, frames)):
         return marked(result, groups)
     return result.set_axis(

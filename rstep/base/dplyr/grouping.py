@@ -16,7 +16,7 @@ from rstep.base.core.groups import Groups
 from rstep.base.core.merging import key_codes
 from rstep.base.core.ordering import sort_key
 from rstep.base.core.vectors import plain
-from rstep.base.dplyr.choices import chosen
+from rstep.base.dplyr.choices import Choice, chosen
 from rstep.base.dplyr.vector_functions import of_one_type, recycled_to
 from rstep.base.registry import helper, r_function
 from rstep.errors import DataError, quoted
@@ -52,10 +52,19 @@ def has_row_names(d: pd.DataFrame) -> bool:
     return not pd.api.types.is_integer_dtype(d.index)
 
 
+def drops_row_names(by: Any) -> bool:
+    """Return whether `by` stands for `group_by` and `ungroup` around the verb."""
+    return len(as_list(by)) > 0 and not _is_as_seen(by)
+
+
+def _is_as_seen(by: Any) -> bool:
+    return isinstance(by, Choice) and by.is_as_seen
+
+
 def rows_at(d: pd.DataFrame, rows: Positions, by: Any = ()) -> pd.DataFrame:
     """Take rows and number them afresh. Row names stay, but not in a tibble or after grouping."""
     taken = d.take(rows)
-    if len(as_list(by)) or not has_row_names(d) or groups_of(d) is not None:
+    if drops_row_names(by) or not has_row_names(d) or groups_of(d) is not None:
         taken.index = pd.RangeIndex(len(rows))
     elif not taken.index.is_unique or any("..." in str(name) for name in taken.index):
         taken.index = pd.Index(numbered_where_needed(taken.index))
@@ -81,6 +90,8 @@ def groups_as_seen(d: pd.DataFrame, names: Iterable[str]) -> Groups:
 
 
 def row_groups(d: pd.DataFrame, by: Any = ()) -> Groups:
+    if _is_as_seen(by):
+        return groups_as_seen(d, keys_of(d, by))
     return Groups.of_keys([sort_key(flat(d[name]), sorted) for name in keys_of(d, by)], len(d))
 
 

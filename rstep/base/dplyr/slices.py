@@ -6,22 +6,33 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import number, whole_number
+from rstep.arguments import flag, number, whole_number
+from rstep.base.core.groups import Groups
 from rstep.base.core.ordering import ordering
 from rstep.base.dplyr.grouping import own_frame, row_groups, rows_at
 from rstep.base.dplyr.verbs import sort_keys
 from rstep.base.registry import named_as, r_function
 from rstep.errors import RStepError
+from rstep.numerics.arrays import Positions
 from rstep.numerics.random import sample
 
 _EXAMPLE = "R.data_frame(x=[3, 1, 2])"
 
 
+def _counts(groups: Groups, n: int | None, prop: float | None) -> Positions:
+    """Return the number of rows wanted of each group. A share is rounded down."""
+    if n is not None and prop is not None:
+        raise RStepError("give 'n' or 'prop', not both")
+    if prop is None:
+        return np.full(len(groups), whole_number("n", 1 if n is None else n, 0))
+    return (number("prop", prop, 0) * groups.sizes).astype(np.intp)
+
+
 def _slice_at_end(name: str, end: str, printed: str) -> Callable[..., pd.DataFrame]:
-    def function(d: Any, /, *, n: int = 1) -> pd.DataFrame:
-        groups = row_groups(d := own_frame(d))
+    def function(d: Any, /, *, n: int | None = None, prop: float | None = None, by: Any = ()) -> pd.DataFrame:
+        groups = row_groups(d := own_frame(d), by)
         from_end = groups.places() if end == "first" else groups.sizes[groups.owners] - 1 - groups.places()
-        return rows_at(d, groups.rows[from_end < whole_number("n", n, 0)])
+        return rows_at(d, groups.rows[from_end < _counts(groups, n, prop)[groups.owners]], by)
 
     return r_function()(named_as(function, name, f"The {end} rows.", f"{_EXAMPLE}, n=1", printed))
 
@@ -30,20 +41,32 @@ slice_head = _slice_at_end("slice_head", "first", "  x\n1 3")
 slice_tail = _slice_at_end("slice_tail", "last", "  x\n1 2")
 
 
-def _smallest(d: pd.DataFrame, key: Any, sign: int, n: int) -> tuple[np.ndarray, np.ndarray]:
+def _smallest(
+    d: pd.DataFrame, groups: Groups, key: Any, sign: int, counts: Positions, with_ties: bool = True
+) -> tuple[np.ndarray, np.ndarray]:
     """Return each group's first rows by the key, with any ties of the last, and their keys. Missing values tie."""
-    groups, n = row_groups(d), whole_number("n", n, 0)
     keys = sign * sort_keys(d, key, groups)[groups.rows]
     order = ordering([groups.owners.astype(float), keys])
-    keys = keys[order]
-    last = keys[(groups.starts + np.minimum(groups.sizes, n) - 1)[groups.owners]]
-    is_kept = ((keys <= last) | np.isnan(last)) & (n > 0)
+    keys, wanted = keys[order], counts[groups.owners]
+    last = keys[(groups.starts + np.minimum(groups.sizes, counts) - 1)[groups.owners]]
+    is_kept = ((keys <= last) | np.isnan(last)) & (wanted > 0) if with_ties else groups.places() < wanted
     return groups.rows[order][is_kept], keys[is_kept]
 
 
 def _slice_by_value(name: str, extreme: str, sign: int, printed: str) -> Callable[..., pd.DataFrame]:
-    def function(d: Any, /, order_by: Any, *, n: int = 1) -> pd.DataFrame:
-        return rows_at(d := own_frame(d), _smallest(d, order_by, sign, n)[0])
+    def function(
+        d: Any,
+        /,
+        order_by: Any,
+        *,
+        n: int | None = None,
+        prop: float | None = None,
+        with_ties: bool = True,
+        by: Any = (),
+    ) -> pd.DataFrame:
+        groups = row_groups(d := own_frame(d), by)
+        rows, _ = _smallest(d, groups, order_by, sign, _counts(groups, n, prop), flag("with_ties", with_ties))
+        return rows_at(d, rows, by)
 
     summary = f"The rows with the {extreme} values and their ties, in order."
     return r_function()(named_as(function, name, summary, f'{_EXAMPLE}, "x"', printed))
@@ -62,15 +85,19 @@ def top_n(d: Any, /, n: int, wt: Any) -> pd.DataFrame:
           x
         1 3
     """
-    rows, keys = _smallest(d := own_frame(d), wt, 1 if n < 0 else -1, abs(n))
+    groups = row_groups(d := own_frame(d))
+    rows, keys = _smallest(d, groups, wt, 1 if n < 0 else -1, _counts(groups, abs(n), None))
     return rows_at(d, np.sort(rows[~np.isnan(keys)]))
 
 
-def _sampled(d: Any, size: Callable[[int], int], replace: bool) -> pd.DataFrame:
-    """Draw from each group as many rows as `size` gives for its count of them."""
-    groups = row_groups(d := own_frame(d))
-    drawn = [rows[np.asarray(sample(len(rows), size(len(rows)), replace), dtype=np.intp) - 1] for rows in groups]
-    return rows_at(d, np.concatenate([np.arange(0), *drawn]))
+def _sampled(d: Any, counts: Callable[[Groups], Any], replace: bool, by: Any = ()) -> pd.DataFrame:
+    """Draw from each group as many rows as `counts` gives for it."""
+    groups = row_groups(d := own_frame(d), by)
+    drawn = [
+        rows[np.asarray(sample(len(rows), count, replace), dtype=np.intp) - 1]
+        for rows, count in zip(groups, counts(groups), strict=True)
+    ]
+    return rows_at(d, np.concatenate([np.arange(0), *drawn]), by)
 
 
 @r_function()
@@ -83,7 +110,7 @@ def sample_n(d: Any, /, size: int, replace: bool = False) -> pd.DataFrame:
           x
         1 3
     """
-    return _sampled(d, lambda _: size, replace)
+    return _sampled(d, lambda groups: [size] * len(groups), replace)
 
 
 @r_function()
@@ -97,11 +124,13 @@ def sample_frac(d: Any, /, size: float = 1, replace: bool = False) -> pd.DataFra
         1 3
         2 1
     """
-    return _sampled(d, lambda count: round(number("size", size) * count), replace)
+    return _sampled(d, lambda groups: [round(number("size", size) * n) for n in groups.sizes.tolist()], replace)
 
 
 @r_function()
-def slice_sample(d: Any, /, *, n: int | None = None, prop: float | None = None, replace: bool = False) -> pd.DataFrame:
+def slice_sample(
+    d: Any, /, *, n: int | None = None, prop: float | None = None, replace: bool = False, by: Any = ()
+) -> pd.DataFrame:
     """Random rows: `n` of them, or a share that is rounded down.
 
     Examples:
@@ -110,11 +139,9 @@ def slice_sample(d: Any, /, *, n: int | None = None, prop: float | None = None, 
           x
         1 3
     """
-    if n is not None and prop is not None:
-        raise RStepError("give 'n' or 'prop', not both")
 
-    def size(count: int) -> int:
-        wanted = whole_number("n", 1 if n is None else n, 0) if prop is None else int(number("prop", prop) * count)
-        return wanted if replace else min(wanted, count)
+    def counts(groups: Groups) -> list[int]:
+        wanted = _counts(groups, n, prop)
+        return (wanted if replace else np.minimum(wanted, groups.sizes)).tolist()
 
-    return _sampled(d, size, replace)
+    return _sampled(d, counts, replace, by)

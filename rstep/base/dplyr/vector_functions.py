@@ -205,3 +205,15 @@ def _end(name: str, printed: str) -> Callable[[Any], Any]:
 
 
 first, last = _end("first", "5"), _end("last", "3")
+
+
+@r_function()
+def nth(x: Any, n: int) -> Any:
+    """The value at a position, which counts from the end if it is negative, or NA if there is none.
+
+    Examples:
+        >>> R.print(dplyr.nth([5, 1, 3], -2))
+        [1] 1
+    """
+    values, place = atomic(x).values, whole_number("n", n)
+    return plain(taken(values, np.array([place - 1 if place >= 0 else len(values) + place])))

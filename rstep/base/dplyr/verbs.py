@@ -1,6 +1,6 @@
 """The verbs of one frame."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import as_list, positions_among, whole_number
+from rstep.arguments import flag, positions_among, whole_number
 from rstep.base.core import descriptive
 from rstep.base.core.dots import in_order
 from rstep.base.core.frames import column_array
@@ -17,10 +17,12 @@ from rstep.base.core.merging import key_codes, true_rows
 from rstep.base.core.ordering import ordering, sort_key
 from rstep.base.core.shapes import nrow
 from rstep.base.dplyr.choices import chosen
+from rstep.base.dplyr.each_column import Across, expanded
 from rstep.base.dplyr.grouping import (
     Column,
     check_unique,
     column_by_group,
+    drops_row_names,
     keys_of,
     named_columns,
     own_frame,
@@ -35,8 +37,6 @@ from rstep.vectors.atomic import atomic, flat
 from rstep.vectors.list_columns import is_list_column
 from rstep.vectors.tibbles import groups_of, marked
 from rstep.vectors.values import numbers
-
-OfColumn = Callable[[Any], Any]
 
 
 @r_function()
@@ -55,43 +55,6 @@ def filter(d: Any, /, *conditions: Any, by: Any = ()) -> pd.DataFrame:
     return rows_at(d, np.flatnonzero(met == len(conditions)), by)
 
 
-@dataclass(frozen=True)
-class Across:
-    choice: Any
-    function: OfColumn | Mapping[str, OfColumn]
-
-    def of_column(self, name: str) -> list[tuple[str, Callable[[pd.DataFrame], Any]]]:
-        def applied(function: OfColumn) -> Callable[[pd.DataFrame], Any]:
-            return lambda d: function(d[name])
-
-        if isinstance(self.function, Mapping):
-            return [(f"{name}_{suffix}", applied(function)) for suffix, function in self.function.items()]
-        return [(name, applied(self.function))]
-
-
-@r_function()
-def across(choice: Any, function: OfColumn | Mapping[str, OfColumn]) -> Across:
-    """For `mutate` and `summarise`: the function of each chosen column, under the column's name.
-
-    A dict of functions gives a column for each, with its key after the name.
-
-    Examples:
-        >>> R.print(dplyr.summarise(R.data_frame(x=[3, 1, 2]), dplyr.across("x", R.mean)))
-          x
-        1 2
-    """
-    return Across(choice, function)
-
-
-def _expanded(d: pd.DataFrame, each: Across | None, by: Any) -> list[tuple[str, Any]]:
-    if each is None:
-        return []
-    if not isinstance(each, Across):
-        raise DataError("a new column needs a name, and groups are given as by=")
-    names = named_columns(d.drop(columns=keys_of(d, by)), [each.choice])
-    return [column for name in names for column in each.of_column(name)]
-
-
 @r_function()
 def mutate(d: Any, each: Across | None = None, /, *, by: Any = (), **columns: Any) -> pd.DataFrame:
     """The frame with these columns, each of which sees those before it. None deletes one. `by` is as in `filter`.
@@ -102,9 +65,12 @@ def mutate(d: Any, each: Across | None = None, /, *, by: Any = (), **columns: An
         1 1 10
         2 2 20
     """
-    d = own_frame(d).reset_index(drop=True) if len(as_list(by)) else own_frame(d)
+    d = own_frame(d).reset_index(drop=True) if drops_row_names(by) else own_frame(d)
     groups = row_groups(d, by)
-    for name, expression in [*_expanded(d, each, by), *columns.items()]:
+    before = d if each is None or getattr(each, "is_scoped", True) else d.copy()  # What `across` itself reads
+    for name, expression in expanded(d, each, by):
+        d[name] = column_array(column_by_group(before, expression, groups))
+    for name, expression in columns.items():
         if expression is None and name in (groups_of(d) or ()):
             raise DataError(f"the frame is grouped by {quoted([name])}: ungroup it before that column is deleted")
         if expression is None:
@@ -144,8 +110,8 @@ def summarise(d: Any, each: Across | None = None, /, *, by: Any = (), **columns:
     keys, groups = keys_of(d, by), row_groups(d, by)
     result = d[keys].take(groups.rows[groups.starts]).reset_index(drop=True) if keys else pd.DataFrame(index=range(1))
     summaries: dict[str, Column] = {}
-    listed = [_expanded(d, one, by) if isinstance(one, Across) else [(name, one)] for name, one in columns.items()]
-    for name, expression in chain(_expanded(d, each, by), *listed):
+    listed = [expanded(d, one, by) if isinstance(one, Across) else [(name, one)] for name, one in columns.items()]
+    for name, expression in chain(expanded(d, each, by), *listed):
         summaries[name] = summary_by_group(d, expression, groups, summaries)
         result[name] = column_array(summaries[name])[: len(result)]
     return marked(result, (own := groups_of(d)) and own[:-1])
@@ -216,8 +182,10 @@ def sort_keys(d: pd.DataFrame, key: Any, groups: Groups) -> np.ndarray:
 
 
 @r_function()
-def arrange(d: Any, /, *keys: Any) -> pd.DataFrame:
+def arrange(d: Any, /, *keys: Any, by_group: bool = False) -> pd.DataFrame:
     """The rows in order of the keys, each a name or an expression. Missing values come last.
+
+    With `by_group`, the grouping columns are the first keys.
 
     Examples:
         >>> R.print(dplyr.arrange(mtcars[["mpg", "wt"]], "wt").head(1))
@@ -225,6 +193,7 @@ def arrange(d: Any, /, *keys: Any) -> pd.DataFrame:
         Lotus Europa 30.4 1.513
     """
     d = own_frame(d)
+    keys = (*keys_of(d), *keys) if flag("by_group", by_group) else keys
     return rows_at(d, ordering([sort_keys(d, key, Groups.of_keys([], len(d))) for key in keys] or [np.zeros(len(d))]))
 
 
@@ -252,6 +221,21 @@ def count(d: Any, /, *names: str, wt: Any = None, sort: bool = False, name: str 
 
     counts = marked(summarise(marked(mutate(d, **columns), None), by=by, **{name: total}), groups_of(d))
     return arrange(counts, desc(name)) if sort else counts
+
+
+@r_function()
+def add_count(d: Any, /, *names: str, name: str = "n") -> pd.DataFrame:
+    """The frame with the number of rows that share each row's values in these columns.
+
+    Examples:
+        >>> R.print(dplyr.add_count(mtcars[["am"]], "am").head(1))
+          am  n
+        1  1 13
+    """
+    by = [*(groups_of(d) or ()), *names]
+    if name in own_frame(d).columns:
+        raise DataError(f"there is a column called {name!r} already: give another 'name'")
+    return marked(mutate(marked(own_frame(d), None), by=by, **{name: nrow}), groups_of(d))
 
 
 @r_function()

@@ -2,19 +2,25 @@
 
 from dataclasses import replace
 
-from rstep.language.syntax import Name, names_in
+from rstep.language.syntax import Argument, Call, Constant, Name, Node, Unary, names_in
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Use, frame, tibble
+from rstep.port.packages.dplyr.arguments import options_in
+from rstep.port.packages.dplyr.verbs import Arguments, Made, like, verb
 from rstep.port.passes import infer
 from rstep.port.passes.idioms.rules import base
+from rstep.port.passes.idioms.tables import keywords
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.rows import as_tibble, of_rows
 from rstep.port.passes.records import Package
 from rstep.port.refusal import Untranslatable
 
 package = Package("tibble")
-package.add("rownames_to_column", lambda kinds, _: frame(is_plain=infer.first(kinds).is_plain), "dplyr")
+package.add("rownames_to_column rowid_to_column remove_rownames", lambda kinds, _: like(infer.first(kinds)), "dplyr")
+package.add("column_to_rownames", frame(), "dplyr")
+package.add("enframe", tibble(frame()), "dplyr")
+package.add("deframe", module="dplyr")
 
 
 @package.rule("as_tibble")
@@ -45,3 +51,31 @@ def _made(call: Invocation) -> py.Expr:
         if column.value.kind.form in ("scalar", "vector"):
             kind = kind.with_column(column.name, column.value.kind)
     return base("tibble", *columns, kind=tibble(kind))
+
+
+@package.rewrite("tribble")
+def _by_rows(node: Call) -> Node | None:
+    cells = [one.value for one in node.arguments if one.value]
+    names = [
+        cell.operand.name
+        for cell in cells
+        if isinstance(cell, Unary) and cell.operator == "~" and isinstance(cell.operand, Name)
+    ]
+    cells = cells[len(names) :]
+    if not names or not cells or len(cells) % len(names) or not all(map(_is_single, cells)):
+        raise Untranslatable("rstep's tribble takes the names, and then whole rows of constants")
+    columns = (Argument(analysis.call_of("c", *cells[place :: len(names)]), name) for place, name in enumerate(names))
+    return Call("tibble", tuple(columns), "tibble")
+
+
+def _is_single(cell: Node) -> bool:
+    cell = cell.operand if isinstance(cell, Unary) and cell.operator == "-" else cell
+    return (isinstance(cell, Constant) and cell.kind != "NULL") or cell in (Name("T"), Name("F"))
+
+
+@verb("add_row", package)
+def _add_row(call: Invocation, data: Kind, arguments: Arguments) -> Made:
+    options, rest = options_in(call, data, arguments, ".before .after")
+    if not rest or not all(one.name for one in rest):
+        raise Untranslatable("rstep's add_row takes the values by the names of their columns")
+    return [call.value(Call("tibble", rest, "tibble")), *keywords(options)], like(data)

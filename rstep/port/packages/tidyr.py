@@ -2,15 +2,22 @@
 
 from dataclasses import replace
 
-from rstep.language.syntax import Argument
-from rstep.port.kinds import Kind, frame
-from rstep.port.packages.dplyr.arguments import as_one, column_choice, options_in, unnamed
-from rstep.port.packages.dplyr.verbs import Arguments, Made, tidyr, verb
+from rstep.base import dplyr
+from rstep.language.syntax import Argument, Call, Constant, Name, Node
+from rstep.matching import Signature
+from rstep.port import analysis
+from rstep.port import python as py
+from rstep.port.kinds import UNKNOWN, Kind, frame
+from rstep.port.packages.dplyr.arguments import as_one, column_choice, function_of_column, options_in, unnamed
+from rstep.port.packages.dplyr.verbs import Arguments, Made, like, tidyr, verb
 from rstep.port.passes.idioms.selections import columns_among
 from rstep.port.passes.idioms.tables import keywords
 from rstep.port.passes.lower.invocation import Invocation
+from rstep.port.passes.matching import matched
 from rstep.port.refusal import Untranslatable
 
+tidyr.add("replace_na", module="dplyr")
+_TEXT = Kind(mode="text")
 _LIST = Kind("array")  # Like a matrix, it is a column that is no vector.
 
 
@@ -29,7 +36,7 @@ def _nest(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     key = options["key"].kind.constant if "key" in options else "data"
     inner = {str(one.name): column_choice(call.context, data, one.value) for one in rest if one.name and one.value}
     if loose := unnamed(tuple(one for one in rest if not one.name)):
-        inner[key] = [one for node in loose for one in column_choice(call.context, data, node)]
+        inner[key] = _choices(call, data, loose)
     if not isinstance(key, str) or inner.keys() & {"by", "key"}:
         raise Untranslatable("rstep's nest needs the new column's name written out, and other than by or key")
     made = keywords(options | {name: as_one(choice) for name, choice in inner.items()})
@@ -45,9 +52,130 @@ def _nest(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 def _unnest(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     options, rest = options_in(call, data, arguments, "keep_empty names_sep")
     nodes = unnamed(tuple(Argument(one.value) if one.name == "cols" else one for one in rest))
-    choices = [one for node in nodes for one in column_choice(call.context, data, node)]
+    choices = _choices(call, data, nodes)
     opened = columns_among(data, choices)
     if not opened:
         return [*choices, *keywords(options)], _reshaped(data)
     kept = {name: column for name, column in data.with_other_rows().columns.items() if name not in opened}
     return [*choices, *keywords(options)], replace(_reshaped(data, kept), has_all_columns=False)
+
+
+def _matched(call: Invocation, arguments: Arguments) -> tuple[dict[str, Node], list[Node]]:
+    """Return the arguments by the parameters of rstep's function, which are R's, and those among its dots."""
+    own = Signature.of_python(getattr(dplyr, call.node.function))
+    signature = replace(own, leading=own.leading[1:], required=own.required[1:])
+    given = [(m.parameter, m.argument.value) for m in matched(call.node.function, signature, arguments)]
+    return {name: node for name, node in given if name and node}, [node for name, node in given if node and not name]
+
+
+def _options(call: Invocation, data: Kind, given: dict[str, Node], choices: str = "") -> dict[str, py.Expr]:
+    options = {}
+    for name, node in given.items():
+        if name in choices.split():
+            options[name] = as_one(column_choice(call.context, data, node))
+        elif name not in ("values_fn", "names_transform", "values_transform"):
+            options[name] = py.plainly(call.value(node))
+        elif isinstance(node, Call) and node.function == "list" and all(one.name for one in node.arguments):
+            functions = {str(a.name): function_of_column(call.context, a.value) for a in node.arguments if a.value}
+            options[name] = py.as_expr(functions)
+        else:
+            options[name] = function_of_column(call.context, node)
+    return options
+
+
+def _choices(call: Invocation, data: Kind, nodes: list[Node]) -> list[py.Expr]:
+    return [one for node in nodes for one in column_choice(call.context, data, node)]
+
+
+def _new_name(node: Node) -> str:
+    if not isinstance(node, Name | Constant) or (name := analysis.root_of(node)) is None:
+        raise Untranslatable("the name of a new column must be written out")
+    return name
+
+
+def _stacked(data: Kind, stacked: list[str] | None, new: dict[object, Kind]) -> dict[str, Kind] | None:
+    """Return the columns that stay and then the new ones, if all their names are known."""
+    if stacked is None or not all(isinstance(name, str) and name != ".value" for name in new):
+        return None
+    kept = {name: column for name, column in data.with_other_rows().columns.items() if name not in stacked}
+    return kept | {str(name): column for name, column in new.items()}
+
+
+def _having(data: Kind, columns: dict[str, Kind] | None) -> Kind:
+    """Return the kind of a frame like this one, with those of its groups that it still has."""
+    if columns is None:
+        return like(data) if data.groups == () else frame(is_plain=False)
+    groups = data.groups and tuple(name for name in data.groups if name in columns)
+    return replace(data.with_other_rows(), columns=columns, groups=groups)
+
+
+@verb("pivot_longer", tidyr)
+def _pivot_longer(call: Invocation, data: Kind, arguments: Arguments) -> Made:
+    given, dots = _matched(call, tuple(Argument(one.value) if one.name == "cols" else one for one in arguments))
+    if len(dots) != 1:
+        raise Untranslatable("pivot_longer takes one choice of columns")
+    choices, options = _choices(call, data, dots), _options(call, data, given)
+    key, value = (options[n].kind.constant if n in options else n[:-4] for n in ("names_to", "values_to"))
+    new = {key: UNKNOWN if "names_transform" in options else _TEXT, value: UNKNOWN}
+    return [*choices, *keywords(options)], _having(data, _stacked(data, columns_among(data, choices), new))
+
+
+@verb("gather", tidyr)
+def _gather(call: Invocation, data: Kind, arguments: Arguments) -> Made:
+    given, dots = _matched(call, arguments)
+    key, value = (_new_name(given.pop(name, Name(name))) for name in ("key", "value"))
+    choices, options = _choices(call, data, dots), _options(call, data, given)
+    new: dict[object, Kind] = {key: UNKNOWN if "factor_key" in options else _TEXT, value: UNKNOWN}
+    columns = _stacked(data, (columns_among(data, choices) or None) if choices else None, new)
+    return [py.string(key), py.string(value), *choices, *keywords(options)], _having(data, columns)
+
+
+@verb("pivot_wider", tidyr)
+def _pivot_wider(call: Invocation, data: Kind, arguments: Arguments) -> Made:
+    options = _options(call, data, _matched(call, arguments)[0], "id_cols names_from values_from")
+    return [*keywords(options)], _reshaped(data)
+
+
+@verb("spread", tidyr)
+def _spread(call: Invocation, data: Kind, arguments: Arguments) -> Made:
+    options = _options(call, data, _matched(call, arguments)[0], "key value")
+    return [options.pop("key"), options.pop("value"), *keywords(options)], _having(data, None)
+
+
+def _inserted(data: Kind, old: list[str] | None, new: dict[str, Kind], remove: py.Expr | None, side: int) -> Kind:
+    """Return the kind of the frame with new columns before (0) or after (1) the first of the old ones."""
+    if not old or not new or not isinstance(is_removed := remove.kind.constant if remove else True, bool):
+        return _having(data, None)
+    names = list(data.columns)
+    place = min(map(names.index, old)) + side
+    before, after = (
+        {name: data.columns[name] for name in part if name not in new and not (is_removed and name in old)}
+        for part in (names[:place], names[place:])
+    )
+    return _having(data, before | new | after)
+
+
+@verb("separate", tidyr)
+def _separate(call: Invocation, data: Kind, arguments: Arguments) -> Made:
+    given = _matched(call, arguments)[0]
+    options = _options(call, data, given, "col")
+    column, into = options.pop("col"), options.pop("into")
+    new = {str(name): UNKNOWN if "convert" in options else _TEXT for name in analysis.constants_in(given["into"]) or ()}
+    kind = _inserted(data, columns_among(data, [column]), new, options.get("remove"), 1)
+    return [column, into, *keywords(options)], kind
+
+
+@verb("unite", tidyr)
+def _unite(call: Invocation, data: Kind, arguments: Arguments) -> Made:
+    given, dots = _matched(call, arguments)
+    name, choices, options = _new_name(given.pop("col")), _choices(call, data, dots), _options(call, data, given)
+    kind = _inserted(
+        data, columns_among(data, choices), {name: replace(_TEXT, complete=True)}, options.get("remove"), 0
+    )
+    return [py.string(name), *choices, *keywords(options)], kind
+
+
+@verb("fill", tidyr)
+def _fill(call: Invocation, data: Kind, arguments: Arguments) -> Made:
+    options, rest = options_in(call, data, arguments, ".direction")
+    return [*_choices(call, data, unnamed(rest)), *keywords(options)], data.with_other_rows()

@@ -1,20 +1,25 @@
 """The arguments of dplyr's verbs: choices of columns, and `across`."""
 
-from rstep.language.script_syntax import Function
-from rstep.language.syntax import Argument, Call, Chain, Name, Node, Parentheses, Unary
+from collections.abc import Sequence
+
+from rstep.language.script_syntax import Function, Qualified
+from rstep.language.syntax import Argument, Call, Chain, Name, Node, Parentheses, Unary, names_in
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.analysis import as_function
-from rstep.port.kinds import UNKNOWN, Kind
+from rstep.port.kinds import UNKNOWN, Kind, Use
 from rstep.port.passes.idioms.rules import simplest
+from rstep.port.passes.idioms.tables import keywords
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Invocation
+from rstep.port.passes.lower.rows import of_rows
 from rstep.port.passes.matching import matched
 from rstep.port.passes.records import Record
 from rstep.port.refusal import Untranslatable
 
-_SELECT_HELPERS = ("starts_with", "ends_with", "contains", "matches", "any_of", "everything", "where")
+_SELECT_HELPERS = ("starts_with", "ends_with", "contains", "matches", "any_of", "everything", "where", "last_col")
+SCOPED = Argument(Name("\0"), ".scoped")  # It marks the `across` that stands for such as `mutate_at`.
 
 
 def in_dplyr(name: str, *arguments: py.Value, kind: Kind = UNKNOWN) -> py.Expr:
@@ -46,34 +51,61 @@ def names_old_columns(argument: Argument, new: list[str]) -> bool:
     return "more" not in new and all(isinstance(part, Name) and part.name not in new for part in parts)
 
 
+def with_more(function: Node, more: Sequence[Argument]) -> Node | None:
+    """Return the function of one value that passes these arguments too, if it can be written."""
+    if isinstance(function, Name | Qualified) and not any(str(one.name).startswith(".") for one in more):
+        call = Call(function.name, (Argument(Name(".x")), *more), getattr(function, "package", None))
+        return Unary("~", call) if more or isinstance(function, Qualified) else function
+    return None if more else function
+
+
 def across(context: Context, data: Kind, argument: Argument) -> py.Expr:
     assert isinstance(argument.value, Call)
-    signature = Signature((".cols", ".fns"), takes_names=True, required=(".cols", ".fns"))
-    matches = matched("across", signature, argument.value.arguments)
+    signature = Signature((".cols", ".fns"), (".names",), takes_names=True, required=(".fns",))
+    matches = matched("across", signature, [one for one in argument.value.arguments if one != SCOPED])
     given = {match.parameter: match.argument.value for match in matches}
-    columns, function = given[".cols"], given[".fns"]
-    assert columns is not None and function is not None
-    if more := [match.argument for match in matches if not match.parameter]:
-        if not isinstance(function, Name) or any(str(one.name).startswith(".") for one in more):
-            raise Untranslatable(f"rstep's across has no argument {more[0].name} here")
-        function = Unary("~", Call(function.name, (Argument(Name(".x")), *more)))
-    if isinstance(function, Call) and function.function == "list" and all(a.name for a in function.arguments):
-        applied = py.as_expr({str(a.name): _of_column(context, data, a.value) for a in function.arguments if a.value})
-    else:
-        applied = _of_column(context, data, function)
+    columns, function = given.get(".cols") or Call("everything", ()), given[".fns"]
+    is_list = isinstance(function, Call) and function.function == "list"
+    listed = function.arguments if isinstance(function, Call) and is_list else (Argument(function),)
+    more, functions = [match.argument for match in matches if not match.parameter], {}
+    for place, one in enumerate(listed, 1):
+        if (whole := one.value and with_more(one.value, more)) is None:
+            raise Untranslatable("rstep's across takes further arguments only for a function that is given by name")
+        functions[one.name or str(place)] = as_function(whole)
+    takes_rows = any(_reads_columns(data, one) for one in functions.values() if isinstance(one, Function))
+    lowered = {
+        name: _with_rows(context, data, one) if takes_rows else function_of_column(context, one)
+        for name, one in functions.items()
+    }
+    options = {"names": context.expression(names)} if (names := given.get(".names")) else {}
+    if SCOPED in argument.value.arguments and (is_list or takes_rows):
+        options["scoped"] = py.Literal(True)
+    if takes_rows:
+        options["takes_rows"] = py.Literal(True)
     choice = column_choice(context, data, columns)
-    return in_dplyr(
-        "across", choice if isinstance(columns, Call) and columns.function == "c" else as_one(choice), applied
-    )
+    chosen = choice if isinstance(columns, Call) and columns.function == "c" else as_one(choice)
+    return in_dplyr("across", chosen, lowered if is_list else next(iter(lowered.values())), *keywords(options))
 
 
-def _of_column(context: Context, data: Kind, function: Node) -> py.Expr:
+def _reads_columns(data: Kind, function: Function) -> bool:
+    free = analysis.free_names(function) & names_in(function) - {"T", "F", "pi"}
+    return bool(free & data.columns.keys() if data.has_all_columns else free)
+
+
+def _with_rows(context: Context, data: Kind, function: Node) -> py.Expr:
+    """Return a function of the rows that gives the function of a column."""
+    if isinstance(function, Name):
+        function = as_function(Unary("~", analysis.call_of(function.name, Name(".x"))))
+    return of_rows(context, data, function, Use.EXACT)
+
+
+def function_of_column(context: Context, function: Node) -> py.Expr:
     function = as_function(function)
     if isinstance(function, Name):
         return context.function_named(function.name)
-    if isinstance(function, Function) and not analysis.free_names(function) & data.columns.keys():
+    if isinstance(function, Function):
         return context.expression(function)
-    raise Untranslatable("rstep's across takes a function, or a list of them by name, that reads no other column")
+    raise Untranslatable("rstep takes a function here, by its name or written out")
 
 
 def as_one(choice: list[py.Expr]) -> py.Expr:
@@ -96,6 +128,14 @@ def column_choice(context: Context, data: Kind, node: Node) -> list[py.Expr]:
             return [in_dplyr("without", *column_choice(context, data, operand))]
         case Chain((Name(), Name()) as ends, (":",)):
             return [in_dplyr("span", *(as_one(column_choice(context, data, end)) for end in ends))]
+        case Chain(_, (*_, "&" | "|")):
+            left, operator, right = analysis.last_step(node)
+            sides = [column_choice(context, data, side) for side in (left, right)]
+            return [
+                in_dplyr("in_both", *map(as_one, sides)) if operator == "&" else py.as_expr([*map(py.as_expr, sides)])
+            ]
+        case Call("where", (Argument(Unary("~") as test),)):
+            return [in_dplyr("where", function_of_column(context, test))]
         case Call("c", arguments):
             return [one for part in unnamed(arguments) for one in column_choice(context, data, part)]
         case Call(name) if name in _SELECT_HELPERS:

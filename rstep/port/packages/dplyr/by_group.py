@@ -30,8 +30,8 @@ from rstep.port.sizes import Bounds, Size
 Arguments = Sequence[Argument]
 _IN_PANDAS = {"mean": "mean", "sum": "sum", "var": "var", "sd": "std", "median": "median", "min": "min", "max": "max"}
 _ADDING = ("mean", "sum", "var")  # Of short decimals, pandas' would print otherwise than R's in one group of 200.
-_OPERATORS = {"+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", "<=", ">", ">=", "&", "|"}
-_BY_VALUE = ("log", "log2", "log10", "log1p", "exp", "sqrt", "abs", "round", "floor", "ceiling", "is.na")
+OPERATORS = {"+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", "<=", ">", ">=", "&", "|"}
+BY_VALUE = ("log", "log2", "log10", "log1p", "exp", "sqrt", "abs", "round", "floor", "ceiling", "is.na")
 _SKIPPING = Argument(Constant(1.0, "logical"), "na.rm"), Argument(Name("T"), "na.rm")
 _FEW_ROWS = 1000
 _COUNT = Kind(mode="integer", complete=True, bounds=Bounds(are_whole=True))
@@ -119,9 +119,9 @@ class _Reading:
                 return node if variable and variable.kind.is_scalar else None
             case Parentheses(inner) | Unary("-" | "!", inner):
                 parts = [inner]
-            case Chain(parts, operators) if set(operators) <= _OPERATORS:
+            case Chain(parts, operators) if set(operators) <= OPERATORS:
                 pass
-            case Call(name, arguments) if name in _BY_VALUE and _is_usual(self.context, node):
+            case Call(name, arguments) if name in BY_VALUE and _is_usual(self.context, node):
                 parts = [argument.value for argument in arguments]
                 if not all(isinstance(part, Constant) for part in parts[1:]):
                     return None
@@ -200,7 +200,7 @@ def _mutated(context: Context, data: py.Expr, arguments: Arguments) -> py.Expr |
     return assigned(data, columns, reading.data)
 
 
-def _summarised(context: Context, data: py.Expr, arguments: Arguments) -> py.Expr | None:
+def _summarised(context: Context, data: py.Expr, arguments: Arguments, **options: py.Value) -> py.Expr | None:
     """After the summaries of columns may come arithmetic on those."""
     groups, summaries, later = data.kind.groups or (), dict[str, _Summary](), dict[str, Node]()
     if not _are_new_columns(arguments, groups) or not data.kind.columns.keys() >= set(groups):
@@ -216,20 +216,20 @@ def _summarised(context: Context, data: py.Expr, arguments: Arguments) -> py.Exp
             later[name] = node
         else:
             return None
-    result = _aggregated(data, data.kind, summaries)
+    result = _aggregated(data, data.kind, summaries, **options)
     if later:
         reading = _Reading(context, result.kind)
         result = assigned(result, {name: reading.column(name, node) for name, node in later.items()}, reading.data)
     return marked(result, replace(result.kind.with_other_rows(), groups=groups[:-1]))
 
 
-def _aggregated(data: py.Expr, kind: Kind, summaries: dict[str, _Summary]) -> py.Expr:
+def _aggregated(data: py.Expr, kind: Kind, summaries: dict[str, _Summary], **options: py.Value) -> py.Expr:
     """Return a row for each group, without a tibble's mark."""
     bare, keys = unmarked(data), kind.with_other_rows().columns
     columns = {name: keys[name] for name in kind.groups or ()} | {name: one.kind for name, one in summaries.items()}
     named = keywords({name: (one.column, one.function) for name, one in summaries.items()})
     own = Kind("frame", rows=counted(), columns=columns, has_all_columns=True, is_plain=bare.kind.is_plain, groups=())
-    return py.method(_grouped(bare, kind, as_index=False), "agg", *named, kind=own)
+    return py.method(_grouped(bare, kind, as_index=False, **options), "agg", *named, kind=own)
 
 
 @idiom("dplyr.count")
@@ -254,3 +254,18 @@ _RULES = {"filter": _filtered, "mutate": _mutated, "summarise": _summarised}
 def in_pandas(context: Context, verb: str, data: py.Expr, arguments: Arguments) -> py.Expr | None:
     is_grouped = data.kind.groups and opened(data, may_have_groups=True)
     return _RULES[verb](context, data, arguments) if is_grouped and verb in _RULES else None
+
+
+def by_keys(context: Context, verb: str, data: py.Expr, keys: list[str], arguments: Arguments) -> py.Expr | None:
+    """Return the verb with `.by`, whose groups come as they first appear and are then forgotten."""
+    kind = data.kind
+    if not (bare := opened(data)) or verb not in _RULES or not (kind.is_tibble or verb != "filter"):
+        return None
+    grouped = marked(bare, replace(kind.with_other_rows(), groups=tuple(keys)))
+    if verb == "summarise":
+        made = _summarised(context, grouped, arguments, sort=False)
+    else:
+        made = _RULES[verb](context, grouped, arguments)
+    if made is None:
+        return None
+    return unmarked(made) if kind.is_plain else marked(unmarked(made), replace(made.kind, groups=()))

@@ -1,31 +1,38 @@
 """dplyr's functions other than its verbs, and the calls that mean the same as others."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Name, Node, walk
+from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Name, Node, Parentheses, walk
+from rstep.matching import Signature
 from rstep.port import python as py
-from rstep.port.analysis import call_of
+from rstep.port.analysis import call_of, is_switched_off, root_of, text
 from rstep.port.kinds import Kind, Use, frame, scalar
-from rstep.port.packages.dplyr.arguments import in_dplyr
+from rstep.port.packages.dplyr.arguments import as_one, column_choice, function_of_column, in_dplyr, unnamed
 from rstep.port.packages.dplyr.verbs import like, package
 from rstep.port.passes import infer
 from rstep.port.passes.idioms.rules import base
+from rstep.port.passes.idioms.tables import texts
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.rows import as_tibble
+from rstep.port.passes.matching import matched
 from rstep.port.passes.records import Effect
 from rstep.port.refusal import Untranslatable
+
+_ADDING_JOINS = "left_join right_join inner_join full_join"
+_TRUE = Constant(1.0, "logical")
 
 
 def _as_frame(kinds: Sequence[Kind]) -> Kind:
     return kinds[0] if infer.first(kinds).form == "frame" else frame(is_plain=False)
 
 
-package.add("if_else recode n_distinct lag lead between coalesce na_if ntile first last group_vars", module="dplyr")
-package.add("left_join inner_join full_join bind_rows bind_cols", lambda kinds, _: like(_as_frame(kinds)), "dplyr")
+package.add("if_else recode n_distinct lag lead between coalesce na_if ntile first last nth group_vars", module="dplyr")
+package.add(f"{_ADDING_JOINS} bind_rows bind_cols", lambda kinds, _: like(_as_frame(kinds)), "dplyr")
 package.add("semi_join anti_join", lambda kinds, _: _as_frame(kinds).with_other_rows(), "dplyr")
 package.describe("glimpse", effects=Effect.PRINTS)
 package.describe("desc across where everything all_of any_of one_of starts_with ends_with contains matches")
+package.describe("last_col vars funs c_across")
 
 
 @package.rule("bind_rows bind_cols")
@@ -36,8 +43,22 @@ def _bound(call: Invocation) -> py.Expr:
     return as_tibble(bound) if infer.first(kinds).is_atomic and not is_frame else bound
 
 
+@package.rule("min_rank dense_rank percent_rank cume_dist", python=None)
+def _ranked(call: Invocation) -> py.Expr:
+    match unnamed(call.node.arguments):
+        case [Call("desc", (Argument(node),))] if node:
+            values = in_dplyr("desc", call.value(node))
+        case [node]:
+            values = call.value(node)
+        case _:
+            raise Untranslatable(f"rstep's {call.node.function} takes one vector")
+    return in_dplyr(call.node.function, values, kind=Kind("vector", unnamed=True))
+
+
 @package.rule("n row_number", python=None)
 def _counted(call: Invocation) -> py.Expr:
+    if call.node.function == "row_number" and call.node.arguments:
+        return _ranked(call)
     if not call.context.masks or call.node.arguments:
         raise Untranslatable(f"rstep has {call.node.function} only within a verb, and without arguments")
     # Python's len would be taken for a double.
@@ -85,41 +106,6 @@ def _if_else(call: Invocation) -> py.Expr:
     return call.emit(kind=kind)
 
 
-@package.rewrite("select_if")
-def _select_if(node: Call) -> Node | None:
-    match node.arguments:
-        case (data, Argument(test, None)):
-            return Call("select", (data, Argument(call_of("where", test))), "dplyr")
-    return None
-
-
-def _across_if(verb: str) -> Callable[[Call], Node | None]:
-    def rewrite(node: Call) -> Node | None:
-        match node.arguments:
-            case (data, Argument(test, None), Argument(function, None)) if getattr(function, "function", "") != "list":
-                return Call(verb, (data, Argument(call_of("across", call_of("where", test), function))), "dplyr")
-        return None
-
-    return rewrite
-
-
-def _across_at(verb: str) -> Callable[[Call], Node | None]:
-    def rewrite(node: Call) -> Node | None:
-        match node.arguments:
-            case (data, Argument(Call("vars", chosen), None), Argument(function, None)):
-                columns: Node | None = Call("c", chosen)
-            case (data, Argument(given, None), Argument(function, None)):
-                columns = call_of("all_of", given)
-            case (data, Argument(function, None)) if node.function.endswith("_all"):
-                columns = call_of("everything")
-            case _:
-                return None
-        is_one = getattr(function, "function", None) != "list"  # Several would be named otherwise than by across.
-        return Call(verb, (data, Argument(call_of("across", columns, function))), "dplyr") if is_one else None
-
-    return rewrite
-
-
 @package.rewrite("mutate")
 def _mutate(node: Call) -> Node | None:
     """A later `across` starts a call of its own."""
@@ -127,8 +113,12 @@ def _mutate(node: Call) -> Node | None:
         if argument.name is None and getattr(argument.value, "function", None) == "across":
             if any(Dot() in walk(a.value) for a in node.arguments[place + 1 :] if a.value):
                 return None  # It would then stand for the changed frame.
-            earlier = replace(node, arguments=node.arguments[:place])
-            return replace(node, arguments=(Argument(earlier), *node.arguments[place:]))
+            if any(one.name in (".before", ".after") for one in node.arguments):
+                return None
+            by, own = [one for one in node.arguments if one.name == ".by"], node.arguments
+            earlier, later = ([one for one in part if one not in by] + by for part in (own[:place], own[place:]))
+            if len(earlier) > len(by) + 1:
+                return replace(node, arguments=(Argument(replace(node, arguments=tuple(earlier))), *later))
     return None
 
 
@@ -143,23 +133,81 @@ def _by_new_columns(node: Call) -> Node | None:
     return replace(node, arguments=(Argument(made), *(Argument(Name(str(k.name))) if k in new else k for k in keys)))
 
 
-@package.rewrite("min_rank")
-def _min_rank(node: Call) -> Node | None:
-    options = (
-        Argument(Constant("min", "character"), "ties.method"),
-        Argument(Constant("keep", "character"), "na.last"),
-    )
-    return Call("rank", (*node.arguments, *options)) if len(node.arguments) == 1 else None
-
-
 @package.rewrite("tally")
 def _tally(node: Call) -> Node | None:
-    return (
-        Call("summarise", (*node.arguments, Argument(call_of("n"), "n")), "dplyr") if len(node.arguments) == 1 else None
-    )
+    signature = Signature(("x", "wt", "sort", "name"), required=("x",))
+    given = {match.parameter: match.argument.value for match in matched("tally", signature, node.arguments)}
+    name, order = getattr(given.get("name", Constant("n")), "value", None), given.get("sort")
+    skipping = Argument(_TRUE, "na.rm")
+    total = Call("sum", (Argument(given["wt"]), skipping)) if "wt" in given else call_of("n")
+    if not isinstance(name, str) or not (order in (None, _TRUE, Name("T")) or is_switched_off(node, "sort")):
+        return None
+    counts = Call("summarise", (Argument(given["x"]), Argument(total, name)), "dplyr")
+    falling = Argument(call_of("desc", Name(name)))
+    return Call("arrange", (Argument(counts), falling), "dplyr") if order in (_TRUE, Name("T")) else counts
 
 
-package.describe("mutate_if", rewrite=_across_if("mutate"))
-package.describe("summarise_if summarize_if", rewrite=_across_if("summarise"))
-package.describe("mutate_at mutate_all", rewrite=_across_at("mutate"))
-package.describe("summarise_at summarize_at summarise_all summarize_all", rewrite=_across_at("summarise"))
+@package.rewrite("join_by")
+def _join_by(node: Call) -> Node | None:
+    keys = []
+    for argument in node.arguments:
+        sides = argument.value.operands if _is_equation(argument.value) else (argument.value,)  # type: ignore[union-attr]
+        names = [root_of(side) for side in sides if isinstance(side, Name | Constant)]
+        if argument.name or len(names) < len(sides) or None in names:
+            raise Untranslatable("rstep's join_by takes only names, and == between two")
+        keys.append(Argument(text(str(names[-1])), names[0] if names[0] != names[-1] else None))
+    return Call("c", tuple(keys))
+
+
+def _is_equation(node: Node | None) -> bool:
+    return isinstance(node, Chain) and node.operators == ("==",)
+
+
+@package.rewrite(_ADDING_JOINS)
+def _without_warnings(node: Call) -> Node | None:
+    """These arguments only say that the script expects several partners."""
+    idle = Argument(text("many-to-many"), "relationship"), Argument(text("all"), "multiple")
+    kept = tuple(one for one in node.arguments if one not in idle)
+    return None if kept == node.arguments else replace(node, arguments=kept)
+
+
+@package.rewrite("bind_rows")
+def _with_sources(node: Call) -> Node | None:
+    if not (option := [Argument(one.value, "id") for one in node.arguments if one.name == ".id"]):
+        return None
+    frames = tuple(one for one in node.arguments if one.name != ".id")
+    frames = (Argument(Call("list", frames)),) if any(one.name for one in frames) else frames
+    return replace(node, arguments=(*frames, *option))
+
+
+@package.rewrite("case_match")
+def _case_match(node: Call) -> Node | None:
+    if not node.arguments or not isinstance(x := node.arguments[0].value, Name):
+        return None
+    cases = []
+    for argument in node.arguments[1:]:
+        match argument:
+            case Argument(Chain((old, new), ("~",)), None):
+                argument = Argument(Chain((Chain((x, Parentheses(old)), ("%in%",)), new), ("~",)))
+        cases.append(argument)
+    return Call("case_when", tuple(cases), "dplyr")
+
+
+@package.rule("pick across if_any if_all", python=None)
+def _of_columns(call: Invocation) -> py.Expr:
+    """Within an expression, these read the chosen columns of the rows in hand, other than the grouping ones."""
+    context, name, nodes = call.context, call.node.function, unnamed(call.node.arguments)
+    count = {"pick": len(nodes), "across": 1}.get(name, 2)
+    if not context.masks or not nodes or len(nodes) != count:
+        raise Untranslatable(f"rstep has no {name} in this place, or with these arguments")
+    rows = context.masks[-1].frame
+    choices = [
+        one for node in (nodes if name == "pick" else nodes[:1]) for one in column_choice(context, rows.kind, node)
+    ]
+    if rows.kind.groups is None and texts(choices) is None:
+        raise Untranslatable(f"{name} leaves out the grouping columns, and those of this frame are not known")
+    if rows.kind.groups:
+        choices.append(in_dplyr("without", *rows.kind.groups))
+    if name in ("pick", "across"):
+        return as_tibble(py.call(py.Imported("dplyr", "select"), rows, *choices, kind=frame(is_plain=False)))
+    return in_dplyr(name, rows, as_one(choices), function_of_column(context, nodes[1]), kind=Kind("vector", "logical"))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from rstep.base import dplyr
-from rstep.language.syntax import Argument, Call, Constant, Name
+from rstep.language.syntax import Argument, Call, Constant, Name, Node, Unary
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
@@ -17,12 +17,16 @@ from rstep.port.packages.dplyr.arguments import (
     calls_across,
     column_choice,
     column_names,
+    function_of_column,
     in_dplyr,
     names_old_columns,
+    options_in,
     unnamed,
+    with_more,
 )
 from rstep.port.passes.idioms.rules import base, simplest
-from rstep.port.passes.idioms.tables import counted
+from rstep.port.passes.idioms.selections import columns_among
+from rstep.port.passes.idioms.tables import counted, keywords, marked, unmarked
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Invocation, written
 from rstep.port.passes.lower.rows import as_tibble, of_rows, reads_piped
@@ -33,11 +37,32 @@ from rstep.port.sizes import Rows
 
 package = Package("dplyr", must_be_loaded=True)
 tidyr = Package("tidyr")
-tidyr.describe("gather", is_for_plots=True)
 
-_DROPPING = Argument(Constant("drop", "character"), ".groups")
-_KEEPING_ROWS = ("mutate", "transmute", "select", "rename", "relocate", "ungroup")
-_MAKING_ROWS = ("summarise", "count", "group_by", "pivot_longer", "nest", "unnest")
+_KEEPING_ROWS = (
+    "mutate",
+    "transmute",
+    "select",
+    "rename",
+    "rename_with",
+    "relocate",
+    "ungroup",
+    "separate",
+    "unite",
+    "fill",
+)
+_MAKING_ROWS = ("summarise", "count", "group_by", "pivot_longer", "pivot_wider", "spread", "nest", "unnest", "add_row")
+_TAKING_BY = (
+    "mutate",
+    "summarise",
+    "filter",
+    "fill",
+    "slice",
+    "slice_head",
+    "slice_tail",
+    "slice_min",
+    "slice_max",
+    "slice_sample",
+)
 Arguments = tuple[Argument, ...]
 Made = tuple[list[py.Expr], Kind]  # The arguments after the frame, and the kind of the result
 Verb = Callable[[Invocation, Kind, Arguments], Made]
@@ -59,18 +84,59 @@ def _step(call: Invocation, verb: Verb) -> py.Expr:
     data = call.value(first[0].value, Use.EXACT).exact
     data = data if data.kind.form == "frame" else data.of(frame(is_plain=False))
     data = context.named(data, "piped") if reads_piped(rest) else data
-    step = by_group.in_pandas(context, name, data, [one for one in rest if one != _DROPPING])
-    step = step or _called(call, name, verb, data, rest)
-    if _DROPPING not in rest:
-        return step
-    return _piped(py.call(py.Imported("dplyr", "ungroup"), step, kind=replace(step.kind, groups=())), call.use)
+    by = [one for one in rest if name in _TAKING_BY and one.name == ("by" if name.startswith("slice_") else ".by")]
+    regrouping = [one for one in rest if name == "summarise" and one.name == ".groups"]
+    placing = [one for one in rest if name == "mutate" and one.name in (".before", ".after")]
+    rest = tuple(one for one in rest if one not in (*by, *regrouping, *placing))
+    if by and by[0].value:
+        step = _by_keys(call, name, verb, data, rest, column_choice(context, data.kind, by[0].value))
+    else:
+        step = by_group.in_pandas(context, name, data, rest) or _called(call, name, verb, data, rest)
+    if placing:
+        return _placed(call, step, data.kind, placing)
+    return _regrouped(step, data.kind, regrouping[0].value, call.use) if regrouping else step
+
+
+def _regrouped(step: py.Expr, data: Kind, how: Node | None, use: Use) -> py.Expr:
+    match how:
+        case Constant("drop_last"):
+            return step
+        case Constant("drop"):
+            return _piped(py.call(py.Imported("dplyr", "ungroup"), step, kind=replace(step.kind, groups=())), use)
+        case Constant("keep") if data.groups is not None:
+            return marked(unmarked(step), replace(step.kind, groups=data.groups)) if data.groups else step
+    raise Untranslatable('rstep takes .groups as "drop" or "drop_last", or as "keep" where the groups are known')
+
+
+def _placed(call: Invocation, step: py.Expr, data: Kind, placing: list[Argument]) -> py.Expr:
+    """Move the columns that the step has added."""
+    if not (data.has_all_columns and step.kind.has_all_columns):
+        raise Untranslatable(f"{placing[0].name} moves only new columns, and this frame's old ones are not known")
+    new, made = [Argument(Name(name)) for name in step.kind.columns if name not in data.columns], Name("")
+    return call.context.call(
+        Call("relocate", (Argument(made), *new, *placing), "dplyr"), call.use, {id(made): (made, step)}
+    )
+
+
+def _by_keys(call: Invocation, name: str, verb: Verb, data: py.Expr, rest: Arguments, choice: list[py.Expr]) -> py.Expr:
+    keys, old = columns_among(data.kind, choice), data.kind
+    if keys and (found := by_group.by_keys(call.context, name, data, keys, rest)):
+        return found
+    grouped = replace(old.with_other_rows(), is_plain=False, groups=tuple(keys) if keys else None)
+    with call.context.piping(data if reads_piped(rest) else None):
+        arguments, kind = verb(call, grouped, rest)
+    kind = replace(kind, is_plain=old.is_plain, groups=old.groups, rows=_rows_after(name, old))
+    by = py.Keyword("by", in_dplyr("as_seen", *choice))
+    made = py.method(data, "pipe", py.Imported("dplyr", name), *map(py.plainly, arguments), by, kind=kind)
+    return replace(made, has_effect=bool(call.record.effects_in(call.node)))
 
 
 def _called(call: Invocation, name: str, verb: Verb, data: py.Expr, rest: Arguments) -> py.Expr:
+    if name == "pivot_longer" and not data.kind.is_tibble:  # rstep's own keeps a plain frame plain.
+        keeping = py.method(data, "pipe", py.Imported("dplyr", "group_by"), add=True, kind=data.kind.with_other_rows())
+        data = as_tibble(data) if data.kind.is_plain else keeping
     with call.context.piping(data if reads_piped(rest) else None):
         arguments, kind = verb(call, data.kind, rest)
-    if name == "pivot_longer" and data.kind.is_plain:
-        data, kind = as_tibble(data), frame(is_plain=False)
     has_effect = bool(call.record.effects_in(call.node))
     kind = replace(kind, rows=_rows_after(name, data.kind)) if kind.form == "frame" else kind
     return _piped(
@@ -82,6 +148,8 @@ def _called(call: Invocation, name: str, verb: Verb, data: py.Expr, rest: Argume
 def _rows_after(verb: str, data: Kind) -> Rows:
     if verb in _KEEPING_ROWS and data.rows:
         return data.rows
+    if verb in ("gather", "add_count"):  # With `na.rm`, the first leaves gaps among the numbers.
+        return Rows(of_frame=True)
     if verb == "group_by" and data.length:
         return replace(counted(), size=data.length)
     if verb in _MAKING_ROWS or data.has_counted_rows or (data.rows and data.rows.are_numbers):
@@ -121,7 +189,8 @@ def _columns(context: Context, data: Kind, arguments: Arguments, is_summary: boo
     made, names = list[py.Expr](), list[str]()
     if is_across := bool(arguments) and calls_across(arguments[0]):
         made.append(across(context, data, arguments[0]))
-        is_all = data.has_all_columns and "list" not in analysis.called(arguments[0].value or Name(""))
+        is_renaming = any(isinstance(part, py.Dict) or getattr(part, "name", "") == "names" for part in made[0].parts())
+        is_all = data.has_all_columns and not is_renaming
         data, arguments = (
             replace(data, columns=dict.fromkeys(data.columns, UNKNOWN), has_all_columns=is_all),
             arguments[1:],
@@ -149,7 +218,7 @@ def _mutate(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 
 @verb("summarise summarize")
 def _summarise(call: Invocation, data: Kind, arguments: Arguments) -> Made:
-    made, kind = _columns(call.context, data, tuple(one for one in arguments if one != _DROPPING), is_summary=True)
+    made, kind = _columns(call.context, data, arguments, is_summary=True)
     return made, replace(kind, groups=kind.groups and kind.groups[:-1])
 
 
@@ -181,6 +250,9 @@ def _some_rows(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 @verb("select rename")
 def _select(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     choices = [(one.name, column_choice(call.context, data, one.value)) for one in arguments if one.value]
+    for place, one in enumerate(arguments[1:], 1):
+        if isinstance(one.value, Unary) and one.value.operator == "!":  # Unlike minus, it adds all the others.
+            choices[place] = one.name, [py.as_expr(choices[place][1])]
     last_unnamed, made = (
         max((place for place, (name, _) in enumerate(choices) if not name), default=-1),
         list[py.Expr](),
@@ -194,39 +266,54 @@ def _select(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     return made, like(data, {name: data.columns[name] for name in names} if is_known else None)
 
 
-@verb("relocate pull")
-def _chosen(call: Invocation, data: Kind, arguments: Arguments) -> Made:
+@verb("pull")
+def _pull(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     choices = [one for node in unnamed(arguments) for one in column_choice(call.context, data, node)]
-    return choices, Kind("vector") if call.node.function == "pull" else like(data)
+    names = columns_among(data, choices) or ()
+    return choices, UNKNOWN if any(data.columns[name].form == "array" for name in names) else Kind("vector")
 
 
-@verb("pivot_longer", tidyr, is_for_plots=True)
-def _pivot_longer(call: Invocation, data: Kind, arguments: Arguments) -> Made:
-    signature = Signature(("cols",), ("names_to", "values_to"), required=("cols",))
-    given = {
-        str(m.parameter): m.argument.value for m in matched("pivot_longer", signature, arguments) if m.argument.value
-    }
-    choice = column_choice(call.context, data, given.pop("cols"))
-    return [*choice, *(py.Keyword(name, call.value(node)) for name, node in given.items())], like(data)
+@verb("relocate")
+def _relocate(call: Invocation, data: Kind, arguments: Arguments) -> Made:
+    options, rest = options_in(call, data, arguments, ".before .after", choices=".before .after")
+    choices = [one for node in unnamed(rest) for one in column_choice(call.context, data, node)]
+    return [*choices, *keywords(options)], like(data)
+
+
+@verb("rename_with")
+def _rename_with(call: Invocation, data: Kind, arguments: Arguments) -> Made:
+    matches = matched("rename_with", Signature((".fn", ".cols"), takes_names=True, required=(".fn",)), arguments)
+    given = {match.parameter: match.argument.value for match in matches}
+    function = given[".fn"] and with_more(given[".fn"], [match.argument for match in matches if not match.parameter])
+    if function is None:
+        raise Untranslatable("rstep's rename_with takes further arguments only for a function that is given by name")
+    choices = column_choice(call.context, data, columns) if (columns := given.get(".cols")) else []
+    return [function_of_column(call.context, function), *choices], frame(is_plain=False) if data.groups else like(data)
 
 
 @verb("arrange")
 def _arrange(call: Invocation, data: Kind, arguments: Arguments) -> Made:
-    keys = []
-    for node in unnamed(arguments):
+    keys, (options, rest) = list[py.Expr](), options_in(call, data, arguments, ".by_group")
+    for node in unnamed(rest):
         match node:
             case Call("desc", (Argument(key),)):
                 keys.append(in_dplyr("desc", of_rows(call.context, data, key)))
             case _:
                 keys.append(of_rows(call.context, data, node))
-    return keys, data.with_other_rows()
+    return [*keys, *keywords(options)], data.with_other_rows()
 
 
 @verb("drop_na", tidyr)
-@verb("count distinct")
+@verb("count add_count distinct")
 def _by_names(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     options = [argument for argument in arguments if argument.name in ("sort", "name", ".keep_all")]
-    made = _strings([argument for argument in arguments if argument not in options])
+    weights = [argument for argument in arguments if argument.name == "wt" and call.node.function == "count"]
+    made = _strings([argument for argument in arguments if argument not in (*options, *weights)])
+    made += [
+        py.Keyword("wt", of_rows(call.context, replace(data.with_other_rows(), groups=None), a.value)) for a in weights
+    ]
+    if call.node.function == "add_count" and any(one.name != "name" for one in options):
+        raise Untranslatable("rstep's add_count has no argument but name")
     made += [py.Keyword(str(a.name).lstrip("."), call.value(a.value)) for a in options if a.value]
     if call.node.function != "drop_na":
         return made, like(data)

@@ -16,7 +16,7 @@ from rstep.port.passes.idioms.rules import as_it_is, idiom
 from rstep.port.passes.idioms.tables import closed, one_or_all, only, opened
 
 _BY_NAME = ("without", "named")
-_BY_LAYOUT = ("span", "starts_with", "ends_with", "contains", "any_of", "everything")
+_BY_LAYOUT = ("span", "starts_with", "ends_with", "contains", "any_of", "everything", "last_col", "in_both")
 _MOST_UNWRITTEN = 12  # Names that the port lists though the script does not
 _OTHERS = "\0"  # It stands for all the columns that are not known.
 
