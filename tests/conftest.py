@@ -52,6 +52,8 @@ def no_figures_left():
     yield
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
+    if devices := sys.modules.get("rstep.base.graphics.devices"):
+        devices.session.reset()
 
 
 @pytest.fixture

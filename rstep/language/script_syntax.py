@@ -14,6 +14,7 @@ class Statement:
     comments: tuple[str, ...] = ()  # Those above and within it. An empty one is a blank line.
     remark: str = ""  # The comment at its end
     may_fail: bool = False  # R goes on after an error in it, as in a chunk with error=TRUE.
+    chunk: int = 0  # In a document, the first line of its chunk
 
 
 @dataclass(frozen=True)

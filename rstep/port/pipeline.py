@@ -24,7 +24,11 @@ from rstep.port.sourcing import Sourcing, Whole
 
 MOST_STATEMENTS = 5000
 _MOST_REREADINGS = 2
-_FIGURES = {py.Imported("plt", "figure"), py.Imported("rstep", "plot")}
+_FIGURES = {
+    py.Imported("rstep", "plot"),
+    *(py.Imported("graphics", name) for name in ("next_panel", "plot", "pairs", "corrplot")),
+}
+_FINISHING = ("points", "boxplot", "barplot", "dev_off")
 
 
 def translate(script: Braces, folder: Path, is_notebook: bool = False, encoding: str = "utf-8", name: str = "") -> Port:
@@ -96,16 +100,26 @@ def _losses(block: list[py.Stmt]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(loss.text for loss in found))
 
 
+def _adds(block: list[py.Stmt]) -> bool | None:
+    """Return whether the statements only add to the figure in hand, or None if they do not draw."""
+    used = {part for own in block for part in own.walk() if isinstance(part, py.Imported)}
+    if used & _FIGURES:
+        return False
+    return any(one.module == "plt" or (one.module == "graphics" and one.name in _FINISHING) for one in used) or None
+
+
 def _printed(script: Braces, lowering: ScriptLowering, lowered: list[Lowered], modules: Modules) -> Port:
     names, data_sets = lowering.names, lowering.data_sets
     printer = Printer(names)
     blocks = [*(one.block for one in lowered), *(module.block for module in modules.made)]
     leaves = {p for block in blocks for own in block for p in own.walk() if isinstance(p, py.Imported | py.Literal)}
     closing: list[py.Stmt] = [*map(py.Comment, script.comments)]
+    if lowering.open_files:  # R finishes them as it ends.
+        closing += [py.Comment(""), py.Evaluate(py.call(py.Imported("graphics", "graphics_off")))]
     if not lowering.is_notebook and leaves & _FIGURES:
         closing += [py.Comment(""), py.Evaluate(py.call(py.Imported("plt", "show")))]
     ported = [
-        Ported(statement, one.status, printer.lines(one.block), one.reason, _losses(one.block))
+        Ported(statement, one.status, printer.lines(one.block), one.reason, _losses(one.block), _adds(one.block))
         for statement, one in zip(script.statements, lowered, strict=True)
     ]
     last_lines = printer.lines(closing)

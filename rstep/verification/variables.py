@@ -49,6 +49,9 @@ class _Variables:
         return self.names.get(name) or python_name(name)
 
     def compare(self, name: str, ours: Any, finding: Finding, output: PythonOutput | None) -> None:
+        if type(ours).__module__.startswith("rstep.base.graphics."):
+            finding.passed_over.append(f"{name} (only plots use it)")
+            return
         tolerance = Tolerance(input_size=self.input_sizes[name] or 1)
         if output:
             tolerance.origin = output.origin

@@ -117,19 +117,6 @@ def test_without_r_the_report_says_how_to_save_a_packages_data(capsys):
     assert 'data(Boston, package = c("MASS", "datasets")); saveRDS(Boston, "Boston.rds")' in capsys.readouterr().out
 
 
-def test_simple_plots_are_drawn():
-    text = "fit <- lm(mpg ~ wt, mtcars)\nplot(mpg ~ wt, data = mtcars, main = 'Cars')\nabline(fit)\nlegend('top', 'a')"
-    assert port(text) == 0
-    import matplotlib.pyplot as plt
-
-    plt.switch_backend("Agg")
-    exec(Path("a.py").read_text().replace("plt.show()", ""), {})
-    points, line = plt.gca().lines
-    assert len(points.get_xdata()) == 32 and line.get_slope() == pytest.approx(-5.344472)
-    assert plt.gca().get_title() == "Cars" and "# legend('top', 'a')" in Path("a.py").read_text()
-    plt.close("all")
-
-
 @pytest.mark.parametrize(("saved", "options"), [("utf-8-sig", []), ("utf-16", ["--encoding", "utf-16"])])
 def test_a_script_as_windows_saves_it(saved, options):
     text = "# Größe\nx <- c(1,\n  2)\nx\n"

@@ -35,7 +35,7 @@ def left_out(text):
         ("w <- mystery()\nlm(mpg ~ w, mtcars)\nlm(mpg ~ wt, mtcars, weights = w)", [1, 2, 3]),
         ("x <- 1\nsource('other.R')\nx\ny <- 2\ny", [2, 3]),
         ("options(OutDec = ',')\n1.5", [1, 2]),
-        ("b <- barplot(1:9)\nb[1]", [2]),
+        ("b <- boxplot(1:9)\nb[1]", [2]),
         ("set.seed(1)\nmystery()\nrunif(1)\nset.seed(2)\nrunif(1)", [2, 3]),
         ("set.seed(1)\nplot(jitter(1:3))\nf <- function() sample(3)\nf()", [4]),
         ("set.seed(1)\nks.test(1:3, 4:6)\nrunif(1)", [2]),

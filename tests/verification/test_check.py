@@ -53,14 +53,20 @@ def test_what_r_does_in_a_plot_counts(rstep_command, monkeypatch):
     # The translator is misled into taking the one for silent, and the other for free of random numbers.
     monkeypatch.setitem(known_packages()["car"].records, "influencePlot", Record(is_plot=True, is_visible=False))
     monkeypatch.setitem(known_packages()["stats"].records, "rweibull", Record())
+    monkeypatch.setitem(known_packages()["stats"].records, "qqnorm", Record(is_plot=True, is_visible=False))
     status, said = rstep_command("port", "--check", "plots.ref")
     expected = ["comment", "comment", "figure lost", "differs", "value agrees", "differs", "differs"]
     assert status == 1 and [verdict for _, verdict in verdicts(said)] == expected, said
     assert "StudRes" in said and "takes random numbers, which line 7 needs" in said and "follows from line 6" in said
 
 
-def test_a_figure_that_only_r_saves_is_a_difference(rstep_command):
+def test_a_script_that_saves_a_figure_passes(rstep_command):
     status, said = rstep_command("port", "--check", "files.ref")
+    assert status == 0 and verdicts(said)[3] == (4, "value agrees"), said
+
+
+def test_a_figure_that_only_r_saves_is_a_difference(edited):
+    status, said = edited("files", '"fit.png"', "None")
     assert status == 1 and verdicts(said)[1:4] == [(2, "value agrees"), (3, "value agrees"), (4, "differs")], said
 
 
@@ -82,7 +88,7 @@ def test_a_change_through_another_name_is_found(edited):
 
 def test_a_loop_that_draws_must_still_fill_its_vector(edited):
     pytest.importorskip("matplotlib")
-    status, said = edited("drawing", "i * 2", "i * 2) if False else (sizes")
+    status, said = edited("drawing", "sizes[i - 1] = i * 2", "pass")
     assert status == 1 and "At sizes, entry 1" in said, said
 
 

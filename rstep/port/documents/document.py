@@ -105,7 +105,7 @@ class _Knitter:
             may_fail = self.constants.truth_of(options["error"]) is not False
             place: dict[str, Any] = {} if is_own else {"first_line": line, "last_line": line}
             comments = statement.comments[line - 1 :] if statement is script.statements[0] else statement.comments
-            self._add(replace(statement, node=node, may_fail=may_fail, comments=comments, **place), code)
+            self._add(replace(statement, node=node, may_fail=may_fail, chunk=line, comments=comments, **place), code)
         self._prose(chunk.first_line + len(chunk.code), "\n".join(script.comments), host_line)
 
     def _children(self, names: list[str] | None, chunk: Chunk, path: Path, line: int, depth: int) -> None:

@@ -67,7 +67,7 @@ package.describe("aggregate xtabs t.test var.test", takes_formulas=True)
 package.describe("ks.test wilcox.test TukeyHSD prcomp princomp nls loglin ftable")
 package.describe("density ecdf lowess loess smooth.spline", is_for_plots=True)
 package.plots("heatmap biplot interaction.plot termplot scatter.smooth qqline qqplot screeplot plot.ts ts.plot")
-package.plots("qqnorm", starts_figure=True)
+package.plots("qqnorm")
 package.describe("update.formula", rewrite=lambda node: replace(node, function="update"))
 
 

@@ -16,7 +16,7 @@ from rstep.port.passes import infer
 
 _Rule = TypeVar("_Rule", bound=Callable[..., Any])
 DATA = (None, "scalar", "vector", "array", "frame")  # The forms of what is no model
-_MODULES = {"rstep": "rstep", "R": "rstep.base", "dplyr": "rstep.base.dplyr"}
+_MODULES = {"rstep": "rstep", "R": "rstep.base", "dplyr": "rstep.base.dplyr", "graphics": "rstep.base.graphics"}
 
 
 class Effect(Flag):
@@ -54,7 +54,9 @@ class Record:
     is_visible: bool = True  # R prints its value.
     is_plot: bool = False  # A statement that calls it is there only to draw.
     has_value: bool = False  # It is a plot whose value rstep computes, and which `plot = FALSE` keeps from drawing.
-    starts_figure: bool = False
+    is_layer: bool = False  # It adds to the current plot.
+    sets_device: bool = False  # It says where and how the next plots are drawn.
+    gives_handle: bool = False  # It is a plot whose value the port has, for other plots to use.
     is_for_plots: bool = False  # Its value is often only drawn.
     is_set_up: bool | Callable[..., bool] = False  # It computes nothing. A function is given the context and the call.
     only_if_loaded: bool = False  # Another package has the name too, and is meant unless this one is loaded.

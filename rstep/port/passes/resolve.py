@@ -60,6 +60,7 @@ class Summary:
     names: set[str]  # The outer ones that it reads or calls
     own_names: set[str]  # Those of the functions within it
     assigns: set[str]  # By <<-
+    loses_figure: bool = False  # The port does not draw its last plot.
     skips_numbers: bool = False  # The port leaves out a plot of the function's that may take random numbers.
     files: list[tuple[object, bool]] = field(default_factory=list)  # Any known path of each, and whether it is written
 

@@ -1,6 +1,7 @@
 """Statements that compute nothing: those that draw, and those that set up R's session."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
 
 from rstep.language.script_syntax import Application, Assignment, Braces, For, Function, If, Qualified
 from rstep.language.syntax import Call, Chain, Index, Name, Node, Parentheses, Unary, names_in
@@ -75,10 +76,25 @@ def is_only_drawn(resolver: Resolver, node: Node) -> bool:
     match node:
         case Assignment(Name(name), Call() as value) if not analysis.assigned(value):
             record, uses = resolver.record_of(value), resolver.outline.uses.get(name, [])
-            later = range(bisect_right(uses, resolver.place), len(uses))
-            if record and record.is_for_plots and later:
-                return all(is_drawing(resolver, resolver.outline.nodes[uses[count]]) for count in later)
+            if record and record.is_for_plots:
+                later = (
+                    resolver.outline.nodes[uses[at]] for at in range(bisect_right(uses, resolver.place), len(uses))
+                )
+                return _are_plots(resolver, later, name)
     return False
+
+
+def _are_plots(resolver: Resolver, statements: Iterable[Node], name: str) -> bool:
+    """Return whether some read the variable before it is set again, and all of those only draw."""
+    is_read = False
+    for node in statements:
+        if analysis.reads_outside_its_loops(node, name):
+            if not is_drawing(resolver, node):
+                return False
+            is_read = True
+        elif isinstance(node, Assignment) and node.target == Name(name):
+            break
+    return is_read
 
 
 def returns_drawing(resolver: Resolver, function: Function) -> bool:

@@ -16,6 +16,7 @@ MODULES = {
     "plt": "import matplotlib.pyplot",
     "R": "from rstep import base",
     "dplyr": "from rstep.base import dplyr",
+    "graphics": "from rstep.base import graphics",
     "rstep": "import rstep",
     "os": "import os",
     "pathlib": "import pathlib",

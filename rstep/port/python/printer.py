@@ -100,7 +100,7 @@ class Printer:
             case s.If():
                 return self._branches("if", node)
             case s.For(variable, values, body):
-                return self._block(f"for {text(variable)} in {text(values)}", body)
+                return self._block(f"for {self._unpacked(variable)} in {text(values)}", body)
             case s.While(test, body):
                 return self._block(f"while {text(test)}", body)
             case s.Def(name, parameters, body):
@@ -134,6 +134,9 @@ class Printer:
     def _listed(self, items: Iterable[e.Expr]) -> str:
         return ", ".join([self.text(item) for item in items])
 
+    def _unpacked(self, variable: e.Expr) -> str:
+        return self._listed(variable.items) if isinstance(variable, e.Tuple) else self.text(variable)
+
     def text(self, node: e.Expr) -> str:
         text, within = self.text, self._within
         match node:
@@ -160,8 +163,9 @@ class Printer:
                 ends = (start, stop, step) if step else (start, stop)
                 return ":".join(within(end, OR) if end else "" for end in ends)
             case e.Comprehension(item, variable, values, test, key):
-                target = self._listed(variable.items) if isinstance(variable, e.Tuple) else text(variable)
-                loop = f"for {target} in {within(values, OR)}" + (f" if {within(test, OR)}" if test else "")
+                loop = f"for {self._unpacked(variable)} in {within(values, OR)}" + (
+                    f" if {within(test, OR)}" if test else ""
+                )
                 return f"{{{text(key)}: {text(item)} {loop}}}" if key else f"[{text(item)} {loop}]"
             case e.Keyword(name, value):
                 return f"{name}={text(value)}" if is_identifier(name) else f"**{{{name!r}: {text(value)}}}"

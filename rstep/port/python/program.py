@@ -16,6 +16,7 @@ class Ported:
     lines: list[str]
     reason: str = ""
     losses: tuple[str, ...] = ()  # What its figures lack
+    adds: bool | None = None  # It adds to the figure in hand. None is for one that does not draw.
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """Python's statements, with the script's comments among them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from rstep.port.python.expressions import Expr, Name, Tree
+from rstep.port.python.expressions import Expr, Name, Tree, Tuple
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +35,7 @@ class Loss(Quoted):
 @dataclass(frozen=True)
 class Evaluate(Stmt):
     value: Expr
+    is_result: bool = field(default=False, compare=False)  # Of a plot's statements, it gives the plot's value.
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class If(Stmt):
 
 @dataclass(frozen=True)
 class For(Stmt):
-    variable: Name
+    variable: Name | Tuple
     values: Expr
     body: Block
 

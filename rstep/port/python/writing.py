@@ -69,15 +69,26 @@ def script_text(port: Port, prose: dict[int, str], source: str) -> str:
     return _formatted([*lines, *port.closing])
 
 
+def _within_figures(port: Port) -> set[int]:
+    """Return the ids of the statements that must not start a cell, as a notebook closes its figures after each."""
+    found, is_within = set(), False
+    for one in reversed(port.statements):
+        is_within = is_within if one.adds is None else one.adds
+        if is_within:
+            found.add(id(one))
+    return found
+
+
 def notebook_text(port: Port, prose: dict[int, str]) -> str:
     from nbformat import v4, writes  # It loads jsonschema, which is slow.
 
     cells: list[str | list[str]] = [port.imports]
+    unbroken = _within_figures(port)
     for is_prose, parts in groupby(_parts(port, prose), lambda part: isinstance(part, str)):
         for place, part in enumerate(parts):
             if isinstance(part, str):
                 cells.append(part)
-            elif place == 0 or (not prose and not is_prose and part.lines[:1] == [""]):
+            elif place == 0 or (not prose and not is_prose and part.lines[:1] == [""] and id(part) not in unbroken):
                 cells.append(list(part.lines))
             else:
                 cells[-1] += part.lines  # type: ignore[operator]

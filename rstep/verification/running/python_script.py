@@ -36,6 +36,7 @@ from rstep.verification.values.value import Value
 
 # It is called before the first statement and after each, with the outputs so far and the script's variables.
 Watcher = Callable[[list[PythonOutput], Mapping[str, Any]], None]
+_DEVICES = "rstep.base.graphics.devices"
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,7 @@ class _Recorder:
 
     def _execute(self, code: types.CodeType, variables: dict[str, Any]) -> bool:
         """Return whether the script goes on."""
-        output, state, figures = self.current, random_state(), _figure_numbers()
+        output, state, figures, plots = self.current, random_state(), _figure_numbers(), _plots_begun()
         listening = print_listener.set(self.takes_result)
         try:
             with writing_within(self.workspace, output.writes.append), watching(self.returned):
@@ -148,7 +149,7 @@ class _Recorder:
         finally:
             print_listener.reset(listening)
             self.keep_text()
-            output.figures = len(_figure_numbers() - figures)
+            output.figures = max(len(_figure_numbers() - figures), _plots_begun() - plots)
             output.random_state = now if (now := random_state()) != state else None
         return True
 
@@ -209,6 +210,17 @@ def _figure_numbers() -> set[int]:
     return set(pyplot.get_fignums()) if pyplot else set()
 
 
+def _plots_begun() -> int:
+    """A plot may go in a panel of an open figure, or be saved and closed at once."""
+    devices = sys.modules.get(_DEVICES)
+    return devices.session.begun if devices else 0
+
+
+def _forget_devices() -> None:
+    if devices := sys.modules.get(_DEVICES):
+        devices.session.reset()
+
+
 def _changed_in_place(node: ast.AST) -> str | None:
     """Return the variable in `d["x"] = 0`, in `del d.x`, or in a statement such as `d.dropna(inplace=True)`."""
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) and isinstance(node.value.func, ast.Attribute):
@@ -265,6 +277,7 @@ def _fresh_session() -> Iterator[None]:
     state, rounds, figures, backend = stream.bits.state, stream.rounds, _figure_numbers(), os.environ.get("MPLBACKEND")
     stream.rounds, os.environ["MPLBACKEND"] = False, "Agg"
     stream.seed(SEED)
+    _forget_devices()
     if matplotlib := sys.modules.get("matplotlib"):
         shown_by = matplotlib.get_backend()
         matplotlib.use("Agg")
@@ -274,6 +287,7 @@ def _fresh_session() -> Iterator[None]:
             yield
     finally:
         stream.bits.state, stream.rounds = state, rounds
+        _forget_devices()
         for number in _figure_numbers() - figures:
             sys.modules["matplotlib.pyplot"].close(number)
         if matplotlib:

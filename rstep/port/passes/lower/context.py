@@ -75,6 +75,10 @@ class Context(Resolver, ABC):
         self.has_idle_levels = False  # Levels were set on what is no factor. R keeps them, and rstep does not.
         self.may_fail = False  # The document goes on after an error in the statement in hand.
         self.has_figure = False  # That later lines can be added to
+        self.is_in_plot = False  # The value in hand is only drawn.
+        self.open_files = 0  # The devices that the script has yet to close
+        self.chunk = 0  # Of a document, that of the statement in hand
+        self.divided_in: int | None = None  # The chunk that last divided the page
 
     @abstractmethod
     def expression(self, node: Node, use: Use = Use.EXACT) -> py.Expr: ...

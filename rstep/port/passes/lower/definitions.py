@@ -19,7 +19,11 @@ from rstep.port.refusal import Untranslatable
 def named_function(context: Context, name: str, function: Function, node: Assignment) -> list[py.Stmt]:
     context.note_new_meaning(name)
     context.scope.bind(name, Kind("function", function=function), node)
-    definition = _definition(context, name, function, runs_later=True)
+    had_figure, context.has_figure = context.has_figure, True  # It may add to its caller's.
+    try:
+        definition = _definition(context, name, function, runs_later=True)
+    finally:
+        context.summary(function).loses_figure, context.has_figure = not context.has_figure, had_figure
     context.scope.bind(name, Kind("function", function=function, returns=_returned(definition.body)), node)
     if not context.scope.outer:  # Earlier functions that called R's function of this name would now call this one.
         for place in context.relying.pop(name, set()) - {context.place}:

@@ -101,6 +101,7 @@ class Invocation:
             rehearse(record, {name: kind for name, kind in named if name}, effects)
         arguments = written(context, signature, given, record.passes_on)
         context.pending_effects += bool(effects)
+        context.has_figure = context.has_figure or Effect.PLOTS in effects
         kind = kind(usual) if callable(kind) else kind
         return simplest(py.Call(record.python, arguments, kind=kind, is_fresh=True, has_effect=bool(effects)), self.use)
 

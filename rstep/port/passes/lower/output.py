@@ -90,21 +90,6 @@ def printed(context: Context, value: py.Expr, options: tuple[Argument, ...] = ()
     return Invocation(context, node, record, known={id(shown): (shown, value.exact)}).emit()
 
 
-def drawn(context: Context, node: Node) -> list[py.Stmt]:
-    """Return the Python for a plot, or nothing unless it is a simple one."""
-    record = context.record_of(node) if isinstance(node, Call) else None
-    if not (isinstance(node, Call) and record and record.statement):
-        context.has_figure = context.has_figure and not (record and record.starts_figure)
-        return []
-    with context.own_prelude() as prelude:
-        try:
-            statements = record.statement(Invocation(context, node, record))
-        except Untranslatable:
-            context.has_figure = context.has_figure and not record.starts_figure
-            return []
-    return prelude + statements
-
-
 def beside_the_plot(context: Context, node: Node) -> list[py.Stmt]:
     """Account for a plot that stays a comment, and return the calls within it that must still run."""
     kept: list[Node] = []

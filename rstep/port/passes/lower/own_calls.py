@@ -44,6 +44,8 @@ def own_call(call: Invocation, name: str) -> py.Expr:
     given, keeps_names = _for_dots(context, function, given)
     arguments = written(context, signature, given, not keeps_names, context.names.of)
     effects = effects_of(context, function)
+    if Effect.PLOTS in effects:
+        context.has_figure = not context.summary(function).loses_figure
     if roles.returns_drawing(context, function):
         kind = Kind("drawing", takes_numbers=context.summary(function).skips_numbers)
     context.pending_effects += bool(effects)

@@ -11,7 +11,7 @@ from rstep.port.kinds import Kind
 from rstep.port.passes import roles
 from rstep.port.passes.effects import MAY_TAKE_NUMBERS, effects_of
 from rstep.port.passes.idioms.rules import base
-from rstep.port.passes.lower import output
+from rstep.port.passes.lower import drawing
 from rstep.port.passes.lower.context import Value
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.statements import Lowering, with_remark
@@ -30,6 +30,10 @@ class Lowered:
     reason: str = ""
 
 
+def _has_code(block: list[py.Stmt]) -> bool:
+    return not all(isinstance(statement, py.Quoted | py.Comment) for statement in block)
+
+
 class ScriptLowering(Lowering):
     _all_lost_at: int | None = None
 
@@ -43,7 +47,7 @@ class ScriptLowering(Lowering):
         self.place, self.line, self.source = place, line, statement.text
         self.may_fail = statement.may_fail
         self.loading, self.reserved, mark, reason = {}, [], self.scope.mark(), ""
-        self.notes = {}
+        self.notes, self.chunk, divided_in = {}, statement.chunk, self.divided_in
         try:
             status, block = self._lowered(statement, value)
         except (Untranslatable, RecursionError) as error:
@@ -52,6 +56,9 @@ class ScriptLowering(Lowering):
             self.scope.undo(mark)
             self._unload()
             self._lose_effects(statement.node)
+        if divided_in == self.divided_in not in (None, self.chunk) and self._draws(status, statement.node):
+            # knitr gives each chunk a page of one panel.
+            self.divided_in, block = None, [py.Evaluate(py.call(py.Imported("graphics", "par"), mfrow=[1, 1])), *block]
         for names in self._to_lose.values():
             names.update(
                 self.loading, (n for n, v in self.scope.changes_since(mark).items() if v != Variable(lost_at=self.line))
@@ -60,6 +67,10 @@ class ScriptLowering(Lowering):
         block = with_remark([*self.loading.values(), *block], statement.remark)
         notes = map(py.Quoted, self.notes if status == "translated" else ())
         return Lowered(status, [*map(py.Comment, above), *notes, *block], reason)
+
+    def _draws(self, status: Status, node: Node) -> bool:
+        is_definition = isinstance(node, Assignment) and isinstance(node.value, Function)
+        return status == "translated" and not is_definition and Effect.PLOTS in effects_of(self, node)
 
     def _unload(self) -> None:
         for name in self.loading:
@@ -78,14 +89,16 @@ class ScriptLowering(Lowering):
         if (self.is_plot(node) and not (record and record.is_plot and record.is_visible)) or roles.is_only_drawn(
             self, node
         ):
-            if not self._all_lost_at and (block := output.drawn(self, node)):
-                return "translated", block
-            self._unload()
-            kept = output.beside_the_plot(self, node)
-            if not (kept and self._all_lost_at):
-                return "translated" if kept else "drawing", [*kept, quoted]
-        if self._all_lost_at:
-            raise Untranslatable(f"line {self._all_lost_at} may have changed how R computes or prints")
+            try:
+                self._check_session()
+                block = drawing.drawn(self, node)
+                return ("translated", block) if _has_code(block) else ("drawing", [*block, quoted])
+            except Untranslatable as reason:
+                self._unload()
+                block = drawing.undrawn(self, statement, reason)
+            if not (_has_code(block) and self._all_lost_at):
+                return "translated" if _has_code(block) else "drawing", block
+        self._check_session()
         if name := redefines_syntax(node):
             raise Untranslatable(f"it gives {name} a meaning of its own")
         if isinstance(node, Call) and record and record.statement and not record.is_plot:
@@ -102,6 +115,10 @@ class ScriptLowering(Lowering):
             self.draws_lost_at = None
         return "translated", block
 
+    def _check_session(self) -> None:
+        if self._all_lost_at:
+            raise Untranslatable(f"line {self._all_lost_at} may have changed how R computes or prints")
+
     def _lose_effects(self, node: Node) -> None:
         scope, line, names = self.scope, self.line, analysis.assigned(node)
         for name in names:
@@ -112,6 +129,8 @@ class ScriptLowering(Lowering):
             scope.lose(names, line, Kind("function", function=node.value))
             return
         effects = effects_of(self, node)
+        if Effect.PLOTS in effects or (Effect.UNKNOWN in effects and not isinstance(node, Assignment)):
+            self.has_figure = False
         scope.lose(names, line)
         self.path.load(packages_loaded(node))
         if Effect.ASSIGNS in effects:

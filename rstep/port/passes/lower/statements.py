@@ -14,6 +14,7 @@ from rstep.port.passes.lower import (
     assignments,
     catching,
     definitions,
+    drawing,
     expressions,
     loops,
     operators,
@@ -79,7 +80,7 @@ class Lowering(Context):
             self.set_up(node)
             return [py.Quoted(statement.text)]
         if self.is_plot(node):
-            return output.drawn(self, node) or [*output.beside_the_plot(self, node), py.Quoted(statement.text)]
+            return drawing.drawn_if_possible(self, statement)
         return self.statements(node, value)
 
     def statement(self, node: Node, value: Value) -> list[py.Stmt]:
@@ -118,7 +119,8 @@ class Lowering(Context):
             case Call("return", arguments) if self.scope.outer and len(arguments) < 2:
                 returned = arguments[0].value if arguments else None
                 is_empty = returned is None or roles.is_drawing(self, returned)
-                own = output.beside_the_plot(self, returned) if returned and is_empty else []
+                plot = returned and is_empty and Statement(returned, "The function returns a plot.", 0, 0)
+                own = drawing.drawn_if_possible(self, plot) if plot else []
                 own = self.statement(returned, Value.RETURNED) if returned and not is_empty else own
                 return own if own and isinstance(own[-1], py.Return) else [*own, py.Return(py.NONE)]
             case Call("force", (Argument(Name()),)) if value is Value.DROPPED and self.record_of(node):

@@ -1,0 +1,84 @@
+"""R's colours, as matplotlib's."""
+
+import colorsys
+import re
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import CSS4_COLORS, to_rgba
+
+from rstep.base.graphics.coordinates import numbers, recycled
+from rstep.errors import RStepError
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.values import Text
+
+PALETTE = ("black", "#DF536B", "#61D04F", "#2297E6", "#28E2E5", "#CD0BBC", "#F5C710", "#9E9E9E")
+# The names that matplotlib lacks, or has for another shade
+_OWN = {
+    "gray": "#BEBEBE", "grey": "#BEBEBE", "green": "#00FF00", "lightgoldenrod": "#EEDD82", "lightslateblue": "#8470FF",
+    "maroon": "#B03060", "navyblue": "navy", "purple": "#A020F0", "violetred": "#D02090", "transparent": "none",
+}  # fmt: skip
+_SHADES = {"1": 1, "2": 0.932, "3": 0.804, "4": 0.548}  # Of the brightest, as in "red3"
+
+
+def _hex(*parts: float) -> str:
+    if not all(0 <= part <= 1 for part in parts):
+        raise RStepError("a colour's intensity must be from 0 to 1")
+    return "#" + "".join(f"{int(255 * part + 0.5):02X}" for part in parts)
+
+
+def _of_number(number: float) -> str:
+    return "none" if np.isnan(number) or number < 1 else PALETTE[(int(number) - 1) % len(PALETTE)]
+
+
+def _of_name(given: str | None) -> str:
+    name = (given or "transparent").lower().replace(" ", "")
+    if name.isdecimal():
+        return _of_number(int(name))
+    if name in _OWN or name in CSS4_COLORS or re.fullmatch("#[0-9a-f]{6}([0-9a-f]{2})?", name):
+        return _OWN.get(name, name)
+    if grey := re.fullmatch(r"gr[ae]y(\d+)", name):
+        return _hex(*[int(grey[1]) / 100] * 3)
+    if name[-1:] in _SHADES and (name[:-1] in _OWN or name[:-1] in CSS4_COLORS):
+        parts = np.array(to_rgba(_of_name(name[:-1]))[:3])
+        return _hex(*parts / (parts.max() or 1) * _SHADES[name[-1]])
+    raise RStepError(f"invalid color name '{given}'")
+
+
+def colors(col: Any) -> list[str]:
+    """Return the colour for each of R's names, each number in its palette, or each value of a factor."""
+    values = atomic(col, "col").values
+    found = map(_of_name, values.values) if isinstance(values, Text) else map(_of_number, numbers(col))
+    return list(found) or ["none"]
+
+
+def color(col: Any) -> str:
+    """Return the first of `colors`, which is the one that R gives a line."""
+    return colors(col)[0]
+
+
+def _as_r(found: list[str]) -> Any:
+    return Atomic.of(Text(np.array(found, object))).to_python()
+
+
+def rgb(red: Any, green: Any, blue: Any, alpha: Any = None, *, maxColorValue: float = 1) -> Any:
+    """Return the colours with these intensities, as R writes them."""
+    parts = [numbers(part) for part in (red, green, blue, alpha) if part is not None]
+    parts = [np.trunc(part) for part in parts] if maxColorValue == 255 else parts
+    return _as_r([_hex(*one) for one in recycled(*(part / maxColorValue for part in parts))])
+
+
+def gray(level: Any, alpha: Any = None) -> Any:
+    """Return the greys from 0 for black to 1 for white."""
+    return rgb(level, level, level, alpha)
+
+
+def rainbow(n: int, *, alpha: Any = None) -> Any:
+    """Return `n` colours whose hues are equally spaced."""
+    parts = np.array([colorsys.hsv_to_rgb(hue / int(n), 1, 1) for hue in range(int(n))]).reshape(-1, 3)
+    return rgb(parts[:, 0], parts[:, 1], parts[:, 2], alpha)
+
+
+def adjustcolor(col: Any, alpha_f: float = 1) -> Any:
+    """Return the colours with their opacity multiplied."""
+    return _as_r([_hex(*parts[:3], min(parts[3] * alpha_f, 1)) for parts in map(to_rgba, colors(col))])

@@ -1,0 +1,1 @@
+"""The package graphics, and the plots of stats, as matplotlib."""
