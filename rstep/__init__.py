@@ -155,12 +155,33 @@ if TYPE_CHECKING:
     from rstep.ecosystem.selectors import BestSubsetSelector as BestSubsetSelector
     from rstep.ecosystem.selectors import StepwiseSelector as StepwiseSelector
     from rstep.files.expectations import check_columns
+    from rstep.files.haven import read_dta, read_sav
     from rstep.files.r_files import load, read_rds
-    from rstep.files.readr import read_csv_readr
+    from rstep.files.readr import (
+        parse_number,
+        read_csv2_readr,
+        read_csv_readr,
+        read_delim_readr,
+        read_table_readr,
+        read_tsv,
+    )
+    from rstep.files.readr_writing import write_csv_readr, write_delim, write_tsv
+    from rstep.files.readxl import excel_sheets, read_excel
     from rstep.files.saving import save_rds
     from rstep.files.text_tables import read_csv, read_csv2, read_delim, read_table
     from rstep.files.writing import write_csv, write_table
     from rstep.pickles.saved import read_saved
+    from rstep.resampling.modelr import (
+        add_predictions,
+        add_residuals,
+        bootstrap,
+        crossv_kfold,
+        crossv_mc,
+        mae,
+        mse,
+        rmse,
+        rsquare,
+    )
 
 # The modules of names that load on first use. The selectors need scikit-learn, so `import *` leaves them out.
 _LATE = {
@@ -169,7 +190,17 @@ _LATE = {
     **dict.fromkeys(["load", "read_rds"], "rstep.files.r_files"),
     "save_rds": "rstep.files.saving",
     "read_saved": "rstep.pickles.saved",
-    **dict.fromkeys(["read_csv_readr"], "rstep.files.readr"),
+    **dict.fromkeys(
+        ["parse_number", "read_csv2_readr", "read_csv_readr", "read_delim_readr", "read_table_readr", "read_tsv"],
+        "rstep.files.readr",
+    ),
+    **dict.fromkeys(["write_csv_readr", "write_delim", "write_tsv"], "rstep.files.readr_writing"),
+    **dict.fromkeys(["excel_sheets", "read_excel"], "rstep.files.readxl"),
+    **dict.fromkeys(["read_dta", "read_sav"], "rstep.files.haven"),
+    **dict.fromkeys(
+        ["add_predictions", "add_residuals", "bootstrap", "crossv_kfold", "crossv_mc", "mae", "mse", "rmse", "rsquare"],
+        "rstep.resampling.modelr",
+    ),
     **dict.fromkeys(["read_csv", "read_csv2", "read_delim", "read_table"], "rstep.files.text_tables"),
     **dict.fromkeys(["write_csv", "write_table"], "rstep.files.writing"),
 }
@@ -232,6 +263,8 @@ __all__ = [
     "UnsupportedError",
     "Weights",
     "add1",
+    "add_predictions",
+    "add_residuals",
     "add_scope",
     "addterm",
     "alias",
@@ -243,6 +276,7 @@ __all__ = [
     "augment",
     "bestglm",
     "binomial",
+    "bootstrap",
     "boxcox",
     "bptest",
     "check_columns",
@@ -259,6 +293,8 @@ __all__ = [
     "covratio",
     "coxph",
     "coxph_control",
+    "crossv_kfold",
+    "crossv_mc",
     "cv_glm",
     "cv_glmnet",
     "cv_ncvreg",
@@ -274,6 +310,7 @@ __all__ = [
     "drop_scope",
     "dropterm",
     "dwtest",
+    "excel_sheets",
     "extractAIC",
     "fitted",
     "fitted_values",
@@ -294,10 +331,12 @@ __all__ = [
     "lm_influence",
     "load",
     "logLik",
+    "mae",
     "model_avg",
     "model_frame",
     "model_matrix",
     "model_sel",
+    "mse",
     "multinom",
     "na_omit",
     "ncvTest",
@@ -307,6 +346,7 @@ __all__ = [
     "nobs",
     "options",
     "outlierTest",
+    "parse_number",
     "plot",
     "plot_path",
     "poisson",
@@ -318,12 +358,19 @@ __all__ = [
     "rbinom",
     "read_csv",
     "read_csv2",
+    "read_csv2_readr",
     "read_csv_readr",
     "read_delim",
+    "read_delim_readr",
+    "read_dta",
+    "read_excel",
     "read_pickle",
     "read_rds",
+    "read_sav",
     "read_saved",
     "read_table",
+    "read_table_readr",
+    "read_tsv",
     "refit",
     "reformulate",
     "regsubsets",
@@ -331,8 +378,10 @@ __all__ = [
     "residuals",
     "restore",
     "rexp",
+    "rmse",
     "rnorm",
     "rpois",
+    "rsquare",
     "rstandard",
     "rstudent",
     "runif",
@@ -358,7 +407,10 @@ __all__ = [
     "which_max",
     "which_min",
     "write_csv",
+    "write_csv_readr",
+    "write_delim",
     "write_table",
+    "write_tsv",
 ]
 _declare_contents(globals()[name] for name in __all__ if name not in _LATE)
 

@@ -39,9 +39,15 @@ from rstep.base.core.shapes import length as length, dim as dim, typeof as typeo
 from rstep.base.core.special_matrices import slot as slot
 from rstep.base.core.strings import nchar as nchar, substr as substr, substring as substring, trimws as trimws, strsplit as strsplit, startsWith as startsWith, endsWith as endsWith, grepl as grepl, grep as grep, make_names as make_names, strrep as strrep
 from rstep.base.core.tabulation import table as table, xtabs as xtabs, prop_table as prop_table, margin_table as margin_table, addmargins as addmargins, tabulate as tabulate
+from rstep.base.packages.broom import with_rownames as with_rownames
 from rstep.base.packages.datasets import data as data
 from rstep.base.packages.faraway import sumary as sumary, faraway_vif as faraway_vif
+from rstep.base.packages.forcats import fct_relevel as fct_relevel, fct_rev as fct_rev, fct_inorder as fct_inorder, as_fct as as_fct, fct_infreq as fct_infreq, fct_reorder as fct_reorder, fct_drop as fct_drop, fct_recode as fct_recode, fct_collapse as fct_collapse, fct_other as fct_other, fct_lump_n as fct_lump_n, fct_lump_min as fct_lump_min, fct_lump_prop as fct_lump_prop, fct_lump as fct_lump, fct_na_value_to_level as fct_na_value_to_level, fct_explicit_na as fct_explicit_na
+from rstep.base.packages.icu_patterns import fixed as fixed, regex as regex
 from rstep.base.packages.knitr import kable as kable
+from rstep.base.packages.purrr import list_rbind as list_rbind
+from rstep.base.packages.stringr import str_trim as str_trim, str_length as str_length, str_sub as str_sub, str_pad as str_pad, str_replace_na as str_replace_na, str_flatten as str_flatten, str_c as str_c
+from rstep.base.packages.stringr_matches import str_count as str_count, str_replace as str_replace, str_replace_all as str_replace_all, str_extract as str_extract, str_extract_all as str_extract_all, str_match as str_match, str_split as str_split, str_split_fixed as str_split_fixed, str_split_i as str_split_i, word as word
 from rstep.base.packages.tibble import tibble as tibble, print_tibble as print_tibble, glimpse as glimpse
 from rstep.base.stats.bases import poly as poly, bs as bs, ns as ns
 from rstep.base.stats.classical_tests import shapiro_test as shapiro_test, t_test as t_test, var_test as var_test, cor_test as cor_test, chisq_test as chisq_test
@@ -152,6 +158,44 @@ def toupper(x): """The text in capitals."""
 def tolower(x): """The text in small letters."""
 def sub(pattern, replacement, x, ignore_case=False, perl=False, fixed=False): """Replace the first match in each string."""
 def gsub(pattern, replacement, x, ignore_case=False, perl=False, fixed=False): """Replace every match in each string."""
+def map_dbl(X, FUN): """A vector of doubles of the function's results for each element."""
+def map_int(X, FUN): """A vector of integers of the function's results for each element."""
+def map_lgl(X, FUN): """A vector of logicals of the function's results for each element."""
+def map_chr(X, FUN): """A vector of strings of the function's results for each element."""
+def map_dfr(X, FUN, *, id=None): """A frame with the rows of the function's results for each element."""
+def map_dfc(X, FUN): """A frame with the columns of the function's results for each element."""
+def map2(X, Y, FUN): """A list of the function's results for each pair of elements."""
+def map2_dbl(X, Y, FUN): """A vector of doubles of the function's results for each pair of elements."""
+def map2_int(X, Y, FUN): """A vector of integers of the function's results for each pair of elements."""
+def map2_lgl(X, Y, FUN): """A vector of logicals of the function's results for each pair of elements."""
+def map2_chr(X, Y, FUN): """A vector of strings of the function's results for each pair of elements."""
+def map2_dfr(X, Y, FUN, *, id=None): """A frame with the rows of the function's results for each pair of elements."""
+def map2_dfc(X, Y, FUN): """A frame with the columns of the function's results for each pair of elements."""
+def imap(X, FUN): """A list of the function's results for each element and its name or position."""
+def imap_dbl(X, FUN): """A vector of doubles of the function's results for each element and its name or position."""
+def imap_int(X, FUN): """A vector of integers of the function's results for each element and its name or position."""
+def imap_lgl(X, FUN): """A vector of logicals of the function's results for each element and its name or position."""
+def imap_chr(X, FUN): """A vector of strings of the function's results for each element and its name or position."""
+def imap_dfr(X, FUN, *, id=None): """A frame with the rows of the function's results for each element and its name or position."""
+def imap_dfc(X, FUN): """A frame with the columns of the function's results for each element and its name or position."""
+def pmap(X, FUN): """A list of the function's results for each row of a list of vectors."""
+def pmap_dbl(X, FUN): """A vector of doubles of the function's results for each row of a list of vectors."""
+def pmap_int(X, FUN): """A vector of integers of the function's results for each row of a list of vectors."""
+def pmap_lgl(X, FUN): """A vector of logicals of the function's results for each row of a list of vectors."""
+def pmap_chr(X, FUN): """A vector of strings of the function's results for each row of a list of vectors."""
+def pmap_dfr(X, FUN, *, id=None): """A frame with the rows of the function's results for each row of a list of vectors."""
+def pmap_dfc(X, FUN): """A frame with the columns of the function's results for each row of a list of vectors."""
+def str_to_upper(string): """The text in capitals."""
+def str_to_lower(string): """The text in small letters."""
+def str_to_title(string): """The text with a capital to start each word."""
+def str_squish(string): """The text with one space between its words, and none round them."""
+def str_detect(string, pattern, negate=False): """Whether each string holds the pattern."""
+def str_starts(string, pattern, negate=False): """Whether each string starts so."""
+def str_ends(string, pattern, negate=False): """Whether each string ends so."""
+def str_subset(string, pattern, negate=False): """The strings that hold the pattern."""
+def str_which(string, pattern, negate=False): """The positions of the strings that hold the pattern."""
+def str_remove(string, pattern): """The text without its first match."""
+def str_remove_all(string, pattern): """The text without any of its matches."""
 def dnorm(x, mean=0, sd=1, log=False): """The density of the normal distribution."""
 def pnorm(q, mean=0, sd=1, lower_tail=True, log_p=False): """Tail probabilities of the normal distribution."""
 def qnorm(p, mean=0, sd=1, lower_tail=True, log_p=False): """Quantiles of the normal distribution."""

@@ -85,6 +85,11 @@ def r_function(*r_names: str, **traits: Any) -> Callable[[_Function], _Function]
     return register
 
 
+def tidy_function(**traits: Any) -> Callable[[_Function], _Function]:
+    """Register a function of the tidyverse's, whose name has underscores in R too."""
+    return lambda function: r_function(function.__name__, **traits)(function)
+
+
 def helper(function: _Function) -> _Function:
     """Register a function that has no name in R."""
     _RECORDS.append(Record(function))

@@ -101,6 +101,12 @@ def load(file: Any, *, encoding: str | None = None) -> dict[str, Any]:
     return found
 
 
+def classes_in(file: Any) -> dict[str, list[str]]:
+    """Return the class attribute of each object in a file that R's `save` wrote."""
+    content, reader = _parsed(file, None, workspace=True)
+    return {reader.string(symbol): reader.classes(item) for symbol, item in tagged(content)}
+
+
 def _parsed(file: Any, encoding: str | None, workspace: bool) -> tuple[Any, Reader]:
     from rstep.files.r_parser import parse  # rdata loads xarray, which is slow.
 

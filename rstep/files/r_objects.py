@@ -69,6 +69,9 @@ class Reader:
         names = self._attribute(node, "dimnames")
         return [[], []] if names is None else [self._labels(axis) for axis in names.value]
 
+    def classes(self, node: Any) -> list[str]:
+        return self._labels(_resolved(node), "class")
+
     def value(self, node: Any) -> Any:
         node = _resolved(node)
         kind, classes, names = node.info.type.name, self._labels(node, "class"), self._labels(node, "names")

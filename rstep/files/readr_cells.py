@@ -11,12 +11,12 @@ from rstep.files.layout import Shape, table_records, with_separator
 from rstep.files.plain_tables import plain_columns
 
 _OPENING = 200  # Records
-_OTHER_SEPARATORS = {";": "semicolons", "\t": "tabs", "|": "bars"}
+_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", "": "white space"}
 
 
 def text_columns(content: str, dialect: Dialect, skip: int, has_header: bool, most_rows: int) -> list[pa.Array]:
     """Each column begins with its cell of the header, if there is one. A negative `most_rows` reads all."""
-    start = _end_of_skipped(content, skip)
+    start = end_of_skipped(content, skip, dialect.sep)
     content, first_line = content[start:], content.count("\n", 0, start) + 1
     _check_separator(content, dialect, has_header)
     opening, shape = table_records(content, dialect, first_line, 1)
@@ -35,9 +35,11 @@ def text_columns(content: str, dialect: Dialect, skip: int, has_header: bool, mo
     return [pa.array(column, pa.large_string()) for column in zip(*rows, strict=True)]
 
 
-def _end_of_skipped(content: str, skip: int) -> int:
+def end_of_skipped(content: str, skip: int, sep: str) -> int:
     """A line break within quotes does not count."""
-    lines = re.finditer(r'(?:(?:"[^"]*+")*+[^,\n]*+,)*+(?:"[^"]*+")*+[^,\n]*+\n', content)
+    mark = re.escape(sep or " ")
+    field = rf'(?:"[^"]*+")*+[^{mark}\n]*+'
+    lines = re.finditer(rf"(?:{field}{mark})*+{field}\n", content)
     return max((line.end() for line in islice(lines, skip)), default=0)
 
 
@@ -57,15 +59,16 @@ def _without_blank_lines(records: list[Record]) -> list[Record]:
 def _check_separator(content: str, dialect: Dialect, has_header: bool) -> None:
     try:
         mark = with_separator(content, dialect, has_header, "").sep
-    except DataError:  # Two marks fit equally, and the caller has asked for commas.
+    except DataError:  # Two marks fit equally, and the caller has asked for one.
         return
-    if mark != ",":
-        raise _other_separator(mark)
+    if mark != dialect.sep:
+        raise _other_separator(mark, dialect.sep)
 
 
-def _other_separator(mark: str) -> DataError:
+def _other_separator(mark: str, wanted: str) -> DataError:
     return DataError(
-        f"the file has {_OTHER_SEPARATORS[mark]} between its fields, but read_csv_readr splits only at commas: use "
+        f"the file has {_SEPARATORS[mark]} between its fields, but this reader splits only at "
+        f"{_SEPARATORS.get(wanted, repr(wanted))}: use read_delim_readr with delim={mark!r}, or "
         f"read_csv with sep={mark!r}"
     )
 
@@ -80,9 +83,9 @@ def _check_first_line(first: Record, shape: Shape, has_header: bool) -> None:
         if len(first.fields) < len(header.fields):
             raise DataError(message)
         warn(message, DataWarning)
-    marks = [mark for mark in _OTHER_SEPARATORS if mark in first.fields[0].strip()]
+    marks = [mark for mark in _SEPARATORS if mark and mark in first.fields[0].strip()]
     if marks and len(first.fields) == 1 and not shape.dialect.is_quoted(first.fields[0]):
-        raise _other_separator(marks[0])
+        raise _other_separator(marks[0], shape.dialect.sep)
 
 
 def _fitted(record: Record, width: int, dialect: Dialect) -> list[str | None]:

@@ -28,17 +28,50 @@ _MOMENT = (
 )
 
 
-def guessed_column(words: pa.Array, name: str, guess_max: float) -> pd.Series:
+def guessed_column(words: pa.Array, name: str, guess_max: float, dec: str = ".", is_spread: bool = True) -> pd.Series:
     """A missing cell is null. As in readr, a cell that does not suit the type of the sample becomes missing."""
-    filled = without(words, [""])
-    sample = filled.take(_sampled_rows(len(words), guess_max)).drop_null().unique()
-    kind = next((kind for kind in _KINDS if _is_guessed(kind, sample)), None) if len(words) else None
-    if kind is None:
-        return pd.Series(words.to_numpy(zero_copy_only=False), dtype=object).infer_objects()
+    rows = _sampled_rows(len(words), guess_max) if is_spread else np.arange(int(min(len(words), guess_max)))
+    sample = without(words.take(rows), [""]).drop_null().unique()
+    guesses = (kind for kind in _KINDS if _is_guessed(kind, _with_points(sample, kind, dec)))
+    kind = next(guesses, None) if len(words) else None
+    return _text(words) if kind is None else _read_as(kind, words, name, dec, len(words) > guess_max)
+
+
+def typed_column(words: pa.Array, name: str, code: str | list[str], dec: str = ".") -> pd.Series:
+    """`code` is one of `TYPE_CODES`, or the levels of a factor."""
+    if code == "c":
+        return _text(words)
+    if isinstance(code, str) and code != "f":
+        return _read_as(_GIVEN[code], words, name, dec, is_sampled=False)
+    levels = words.drop_null().unique() if code == "f" else pa.array(code, words.type)
+
+    def coded(_: pa.Array) -> tuple[pd.Series, np.ndarray]:
+        codes = pc.index_in(words, levels).fill_null(-1).to_numpy()
+        return pd.Series(pd.Categorical.from_codes(codes, pd.Index(levels.to_pylist(), object))), codes >= 0
+
+    return _read_as(_Kind("a factor", "", coded), words, name, dec, is_sampled=False)
+
+
+def _text(words: pa.Array) -> pd.Series:
+    return pd.Series(words.to_numpy(zero_copy_only=False), dtype=object).infer_objects()
+
+
+def _with_points(words: pa.Array, kind: "_Kind", dec: str) -> pa.Array:
+    """Where a comma is the decimal mark, a point groups the digits."""
+    if dec == "." or kind.name != "numbers":
+        return words
+    for old, new in ((".", "\0"), (",", "."), ("\0", ",")):
+        words = pc.replace_substring(words, old, new)
+    return words
+
+
+def _read_as(kind: "_Kind", words: pa.Array, name: str, dec: str, is_sampled: bool) -> pd.Series:
+    filled = _with_points(without(words, [""]), kind, dec)
     values, is_read = kind.read(filled)
     if len(lost := filled.filter(~is_read).drop_null()):
         remedy = "mend the file, or list what means missing in na="
-        remedy += ", or pass guess_max=inf to judge by all rows" * (len(words) > guess_max)
+        if is_sampled:
+            remedy += ", or pass guess_max=inf to judge by all rows"
         warn(
             f"{quoted([name])} is read as {kind.name}, so {len(lost)} of its cells became missing "
             f"({quoted(lost.unique().to_pylist())}): {remedy}",
@@ -105,6 +138,18 @@ def _grouped(words: pa.Array) -> tuple[pd.Series, np.ndarray]:
     return _doubles(pc.replace_substring(found, ",", ""))
 
 
+def _first_numbers(words: pa.Array) -> tuple[pd.Series, np.ndarray]:
+    """The number must begin at the first digit, point or minus sign."""
+    return _grouped(pc.struct_field(pc.extract_regex(words, f"^[^-.0-9]*(?P<number>{_GROUPED})"), "number"))
+
+
+def _integers(words: pa.Array) -> tuple[pd.Series, np.ndarray]:
+    values = _doubles(_null_where(~_matches(words, "[-+]?[0-9]+"), words))[0].to_numpy()
+    is_read = np.abs(values) < 2**31
+    whole = np.where(is_read, values, 0).astype(np.int64)
+    return pd.Series(whole if is_read.all() else pd.arrays.IntegerArray(whole, ~is_read)), is_read
+
+
 class _Parts:
     """The named groups of a pattern, in each word."""
 
@@ -168,6 +213,12 @@ _KINDS = (
     _Kind("dates", _DATE, _dates),
     _Kind("dates with times", _MOMENT, _moments),
 )
+_GIVEN = {
+    **dict(zip("ldntDT", _KINDS, strict=True)),
+    "n": _Kind("numbers", "", _first_numbers),
+    "i": _Kind("integers", "", _integers),
+}
+TYPE_CODES = (*_GIVEN, "c", "f")
 
 
 def _is_guessed(kind: _Kind, sample: pa.Array) -> bool:

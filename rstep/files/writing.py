@@ -22,11 +22,11 @@ from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import Factor, Text, Vector, as_text, text
 
 File = str | os.PathLike[str]
-_ROWS_AT_ONCE = 16_384  # So many stay in the processor's cache.
+ROWS_AT_ONCE = 16_384  # So many stay in the processor's cache.
 
 
 @dataclass(frozen=True)
-class _Style:
+class Style:
     sep: str
     eol: str
     na: str
@@ -115,7 +115,7 @@ def write_table(
     inner_quote = '""' if one_of("qmethod", qmethod, ("escape", "double")) == "double" else '\\"'
     if not all(isinstance(mark, str) for mark in (sep, eol, na, dec)):
         raise RStepError("'sep', 'eol', 'na' and 'dec' must each be one string")
-    style = _Style(sep, eol, na, dec, inner_quote if quote else None)
+    style = Style(sep, eol, na, dec, inner_quote if quote else None)
     header = [name for name, _ in columns]
     if np.ndim(col_names) or isinstance(col_names, str):
         header = [str(name) for name in np.atleast_1d(col_names)]
@@ -129,8 +129,8 @@ def write_table(
     if row_names:
         body.insert(0, text(axis_labels(rows)))
     pieces = [style.lines([style.words([name]) for name in header])] if header else []
-    for start in range(0, len(rows) if body else 0, _ROWS_AT_ONCE):
-        chosen = np.arange(start, min(start + _ROWS_AT_ONCE, len(rows)))
+    for start in range(0, len(rows) if body else 0, ROWS_AT_ONCE):
+        chosen = np.arange(start, min(start + ROWS_AT_ONCE, len(rows)))
         pieces.append(style.lines([style.cells(values.take(chosen)) for values in body]))
     if file == "":
         sys.stdout.write(b"".join(pieces).decode())

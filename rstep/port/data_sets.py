@@ -67,6 +67,13 @@ class DataSets:
             )
         return self.found[key]
 
+    def awaits_r(self, name: str) -> bool:
+        """Tell whether only R, which is not at hand, could say that a package has these data."""
+        return any(own == name and found and found.recipe for (own, _), found in self.found.items())
+
+    def forget(self, name: str) -> None:
+        self.found = {key: found for key, found in self.found.items() if key[0] != name}
+
     def _look_up(self, name: str, packages: tuple[str, ...], is_surely_data: bool) -> DataSet | None:
         is_bundled = name in datasets.NAMES and (name != "cement" or "MASS" in packages)
         own = DataSet(kind_of(base.data(name))) if is_bundled else None

@@ -291,6 +291,12 @@ class AnovaTable(HeadedTable):
         kind = "Int64" if is_sequential or "logLik" in table else "float64"
         return table.astype({name: kind for name in ("df", "df.residual") if name in table})
 
+    def glance(self) -> pd.DataFrame:
+        """See the function `glance`. Only a comparison of linear models has a row, which tells of the last."""
+        if not {"rss", "df.residual"} <= set(table := self.tidy()):
+            return pd.DataFrame()
+        return pd.DataFrame({"deviance": table["rss"].array[-1:], "df.residual": table["df.residual"].array[-1:]})
+
 
 class Strings(list[str]):
     """A character vector of R's."""

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.errors import DataWarning, quoted, warn
+from rstep.vectors.resample import Resample
 from rstep.vectors.values import Vector, sorted_as_r
 
 _WRITERS_OF_FACTORS = {b"pandas", b"r"}  # Keys in the metadata of an Arrow table
@@ -24,7 +25,11 @@ def is_lazy_frame(value: object) -> bool:
 
 
 def is_other_frame(value: object) -> bool:
-    return _is_of(value, "polars", "DataFrame", "LazyFrame") or _is_of(value, "pyarrow", "Table", "RecordBatch")
+    return (
+        isinstance(value, Resample)
+        or _is_of(value, "polars", "DataFrame", "LazyFrame")
+        or _is_of(value, "pyarrow", "Table", "RecordBatch")
+    )
 
 
 def is_other_column(value: object) -> bool:
@@ -39,6 +44,8 @@ def from_other_library(value: Any) -> Any:
         return _column(value if _is_of(value, "polars", "Series") else sys.modules["pyarrow"].chunked_array(value))
     if not is_other_frame(value):
         return value
+    if isinstance(value, Resample):
+        return value.rows()
     if is_lazy_frame(value):
         value = value.collect()
     if not _is_of(value, "polars", "DataFrame"):

@@ -40,6 +40,7 @@ from rstep.vectors.labels import numbered_rows
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.outline import Outline
 from rstep.vectors.pandas_storage import labels_taken, stored_values
+from rstep.vectors.resample import Resample
 from rstep.vectors.shortcuts import picked_directly
 from rstep.vectors.tibbles import as_rows_of, groups_of
 from rstep.vectors.values import Factor, Numbers, Text
@@ -245,7 +246,7 @@ def part(x: Any, name: str) -> Any:
         >>> R.print(R.part({"alpha": 1, "beta": 2}, "al"))
         [1] 1
     """
-    x = as_indexed(from_other_library(x), (name,))
+    x = as_indexed(vars(x) if isinstance(x, Resample) else from_other_library(x), (name,))
     if x is None:
         return None
     if form(x) == "frame":

@@ -2,7 +2,9 @@
 
 from rstep.port.passes.records import Effect, Package
 
-tidyverse = Package("tidyverse", attaches=("ggplot2", "tibble", "tidyr", "readr", "purrr", "dplyr"))
+tidyverse = Package(
+    "tidyverse", attaches=("ggplot2", "tibble", "tidyr", "readr", "purrr", "dplyr", "stringr", "forcats")
+)
 caret = Package("caret", attaches=("lattice", "ggplot2"))
 caret.plots("featurePlot")
 aer = Package("AER", attaches=("car", "lmtest", "survival"))

@@ -115,7 +115,7 @@ def _tells_its_kind(context: Context, function: str, each: Kind) -> bool:
     return bool(context.own_function(function) or is_criterion)
 
 
-def _for_each(call: Invocation) -> Invocation:
+def for_each(call: Invocation) -> Invocation:
     """Lower the function with what is known of each value that it is given."""
     context, arguments = call.context, call.node.arguments
     if len(arguments) != 2 or not (values := call.argument("X")) or not (function := call.argument("FUN")):
@@ -134,7 +134,7 @@ def _for_each(call: Invocation) -> Invocation:
 
 @package.rule("lapply")
 def _listed(call: Invocation) -> py.Expr:
-    return _for_each(call).emit()
+    return for_each(call).emit()
 
 
 @package.rule("apply sapply")
@@ -147,7 +147,7 @@ def _applied(call: Invocation) -> py.Expr:
         and not call.context.scope.find(function.name)
     )
     is_along_one = call.node.function == "sapply" or len(analysis.constants_in(call.argument("MARGIN")) or ()) == 1
-    call = _for_each(call) if call.node.function == "sapply" else call
+    call = for_each(call) if call.node.function == "sapply" else call
     return call.emit(kind=Kind("vector", "number")) if is_summary and is_along_one else call.emit()
 
 

@@ -44,7 +44,8 @@ def _read(call: Invocation) -> py.Expr:
     path = call.value(file).kind.constant if file else None
     known = context.folders.full(path) if isinstance(path, str) else None
     saved = context.folders.saved
-    is_later = context.scope.is_deferred and context.outline.is_used_after("saveRDS", context.place)
+    is_saved_later = any(context.outline.is_used_after(name, context.place) for name in ("saveRDS", "write_rds"))
+    is_later = context.scope.is_deferred and is_saved_later
     if file and (is_later or known in saved or None in saved or (saved and known is None)):
         context.use_file(path)
         return py.call(py.Imported("rstep", "read_saved"), call.value(file))
