@@ -4,7 +4,7 @@ Only this module uses pandas' private names. If they fail a trial, each function
 """
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -116,6 +116,40 @@ def relabelled(
     return result
 
 
+def pieces(frame: pd.DataFrame, spans: Iterable[slice], kind: type) -> Iterator[Any]:
+    """Yield a frame of this class for each span of rows, numbered afresh. They share the values of this one."""
+    for span in spans:
+        index = counting(span.stop - span.start)
+        if is_direct:
+            blocks = [block.slice_block_rows(span) for block in frame._mgr.blocks]
+            yield _frame(kind, blocks, index, frame.columns.view())
+        else:
+            yield kind(frame.iloc[span].set_axis(index))
+
+
+def joined_if_alike(frames: Sequence[pd.DataFrame]) -> pd.DataFrame | None:
+    """Return the frames one below another, if all have the same columns and types."""
+
+    def layout(d: pd.DataFrame) -> tuple[Any, ...]:
+        types = [(b.dtype, b.mgr_locs.as_array.tobytes()) for b in d._mgr.blocks] if is_direct else list(d.dtypes)
+        return listed(d.columns), types
+
+    first = layout(frames[0])
+    if any(layout(d) != first for d in frames[1:]):
+        return None
+    if not is_direct:
+        return pd.DataFrame(pd.concat(frames, ignore_index=True))
+    blocks = []
+    for place, block in enumerate(frames[0]._mgr.blocks):
+        parts = [d._mgr.blocks[place].values for d in frames]
+        if isinstance(block.values, np.ndarray):
+            values = np.concatenate(parts, axis=1)
+        else:
+            values = block.values._concat_same_type(parts, **({"axis": 1} if block.values.ndim == 2 else {}))
+        blocks.append(type(block)(values, block.mgr_locs, 2))
+    return _frame(pd.DataFrame, blocks, counting(blocks[0].values.shape[-1]), frames[0].columns) if blocks else None
+
+
 def _copied(values: Any, rows: np.ndarray | None) -> Any:
     """Copy some rows of a block, or all. They run along its last axis."""
     if type(values) is pd.Categorical:
@@ -147,7 +181,9 @@ def _passes_trial() -> bool:
     series = new_series(stored_column(part, 1), names, "x")
     found = [listed(names), cells is not None and cells.tolist(), stored_values(series).tolist(), series.name]
     found += [series["a"], part["a"].tolist(), _copied(pd.Categorical.from_codes(rows, text), rows).codes.tolist()]
-    return found == [["b", "a"], [[1, 2], [3, 4]], [4, 2], "x", 2, [3, 1], [0, 1]]
+    joined = joined_if_alike(list(pieces(part, [slice(1, 2), slice(0, 1)], pd.DataFrame)))
+    found.append(joined is not None and joined["a"].tolist())
+    return found == [["b", "a"], [[1, 2], [3, 4]], [4, 2], "x", 2, [3, 1], [0, 1], [1, 3]]
 
 
 # Before pandas 3, a frame kept its columns' Series and did not copy on write.

@@ -1,11 +1,12 @@
 """The mark of a tibble, which carries the names of its grouping columns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Self
 
 import pandas as pd
 
 from rstep.storing import stored
+from rstep.vectors.pandas_storage import pieces
 
 
 @stored
@@ -74,6 +75,13 @@ def marked(frame: pd.DataFrame, groups: Iterable[str] | None) -> pd.DataFrame:
     if groups is not None:
         result._groups = tuple(name for name in groups if name in frame.columns)
     return result
+
+
+def tibbles_from(frame: pd.DataFrame, spans: Iterable[slice]) -> Iterator[pd.DataFrame]:
+    """Yield a tibble without groups for each span of rows of a frame that nothing else holds."""
+    for piece in pieces(frame, spans, Tibble):
+        vars(piece)["_groups"] = ()
+        yield piece
 
 
 def as_rows_of(source: Any, rows: Any) -> Any:

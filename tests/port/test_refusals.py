@@ -51,7 +51,6 @@ def left_out(text):
         ("vif(mtcars)\ndeparse(1:3)\narray(0, c(2, 2, 2))", [1, 2, 3]),
         ("within(mtcars, {a <- 1; a <- 2})\nwithin(mtcars, {a <- 1; a[a > 0] <- 2})", [1, 2]),
         ("library(dplyr)\nmystery()\nsample_n(iris, 2)\nf <- function() sample_n(iris, 2)\nf()", [2, 3, 5]),
-        ("library(dplyr)\nmutate(mtcars, across(hp, ~ .x / wt))", [2]),
         ("f <- function(x, n = length(x)) { x <- na.omit(x); n }\nf(c(1, NA))", [1, 2]),
         ("rm(list = ls())\nset.seed(1)\nls()\nrunif(1)", [3]),
         ("d <- mtcars\ns <- Surv(d$qsec, d$am)\nlength(s)\ns[1]\nd$s <- s", [3, 4, 5]),
@@ -128,3 +127,21 @@ def test_a_script_past_a_limit_is_refused(text, message):
 def test_every_entry_of_the_table_is_a_function_of_rstep():
     records = [pair for package in known_packages().values() for pair in package.records.items()]
     assert [name for name, record in records if record.python and not callable(record.function)] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        ("mutate(rowwise(m), top = max(wt, am))", "ungroup or pull ends"),
+        ("ungroup(mutate(rowwise(m), top = which.max(c(wt, am))))", "only arithmetic"),
+        ("left_join(m, m, join_by(wt > mpg))", "only names, and =="),
+        ("mutate(m, z = 1, .keep = 'used')", ".keep"),
+        ("tidyr::pivot_wider(m, names_from = am, values_from = wt, id_expand = TRUE)", "no argument id_expand"),
+        ("tidyr::spread(m, am, wt, drop = FALSE)", "no argument drop"),
+        ("tidyr::unnest(m, wt, .drop = TRUE)", "no argument .drop"),
+        ("janitor::clean_names(m, case = 'title')", "snake case"),
+        ("tibble::tribble(~a, 1:2)", "constants"),
+    ],
+)
+def test_what_the_tidy_verbs_lack_is_left_out(code, reason):
+    assert reason in left_out(f"library(dplyr)\nm <- mtcars\n{code}")[3]

@@ -37,3 +37,7 @@ drop_na(gaps)
 bind_rows(gaps, tibble(a = 4L))
 left_join(tibble(a = c(3L, 5L)), gaps, by = "a")
 unnest(tibble(a = 1:2, b = list(tibble(x = 1), tibble(y = 2:3)), z = 0), b, names_sep = "_")
+kinds <- tibble(g = c(1, 2, 1), f = factor(c("b", "a", NA)), s = c("x", NA, "y"), i = c(1L, NA, 3L), l = list(1, 2, 3))
+kinds %>% mutate(day = as.Date("2020-01-01") + g) %>% nest(.by = g) %>% unnest(data)
+unnest(tibble(b = list(tibble(f = factor(1:2)), tibble(f = factor(2:1, 2:1)), tibble(f = factor("z")))), b)$f
+unnest(tibble(b = list(tibble(f = factor(1:2)), tibble(f = factor(2:1, 2:1)))), b)$f

@@ -104,7 +104,8 @@ def _stacked(frames: list[pd.DataFrame], name: str) -> Any:
     if any(map(is_list_column, parts)):
         if any(isinstance(part, pd.Series) and not is_list_column(part) for part in parts):
             raise DataError(f"Can't combine a list with a vector in the column {name!r}")
-        return ListColumn._concat_same_type([getattr(part, "array", ListColumn([None] * len(part))) for part in parts])
+        lists = [d[name].array if name in d else ListColumn([None] * len(d)) for d in frames]
+        return ListColumn._concat_same_type(lists)
     types = {getattr(part, "dtype", None) for part in parts}
     if len(types) == 1 and types.pop() not in (object, "category"):
         return pd.concat(parts, ignore_index=True)

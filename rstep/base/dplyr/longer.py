@@ -155,7 +155,7 @@ def _melted_array(x: Atomic, varnames: Any, value_name: str, na_rm: bool) -> pd.
     titles = [x.is_table and axis is not None and axis.name for axis in x.labels]
     names = as_list(varnames) if varnames is not None else [str(own or f"Var{i}") for i, own in enumerate(titles, 1)]
     places = np.unravel_index(np.arange(len(x)), x.shape, order="F")
-    columns = [_along(*axis).take(own) for *axis, own in zip(x.labels, x.shape, places, strict=True)]
+    columns = [_along(axis, count).take(own) for axis, count, own in zip(x.labels, x.shape, places, strict=True)]
     return _without_gaps(frame_of([*columns, x.values], [*names, value_name], pd.RangeIndex(len(x))), x.values, na_rm)
 
 

@@ -18,7 +18,8 @@ from rstep.numerics.arrays import Positions
 from rstep.vectors.atomic import atomic
 from rstep.vectors.kinds import form_of
 from rstep.vectors.list_columns import ListColumn, is_list_column
-from rstep.vectors.tibbles import marked
+from rstep.vectors.pandas_storage import joined_if_alike
+from rstep.vectors.tibbles import tibbles_from
 from rstep.vectors.values import logical
 
 
@@ -40,7 +41,7 @@ def nest(d: Any, /, *, by: Any = (), key: str = "data", **columns: Any) -> pd.Da
     made = columns_at(d, outer, groups.rows[groups.starts])
     for names in inner.values():
         ordered = pd.DataFrame(d[names]).take(groups.rows)
-        made.append(ListColumn(marked(ordered.iloc[span].reset_index(drop=True), ()) for span in groups.spans()))
+        made.append(ListColumn(tibbles_from(ordered, groups.spans())))
     return new_tibble(made, [*outer, *inner], len(groups), d)
 
 
@@ -50,7 +51,8 @@ def _opened(name: str, cells: list[Any], names_sep: str | None) -> tuple[pd.Data
         return frame_of([single], [name], pd.RangeIndex(len(cells))), np.ones(len(cells), np.intp)
     forms = {form_of(cell) for cell in cells} - {"NULL"}
     if forms == {"frame"}:
-        whole = bind_rows(*cells)
+        frames = [cell for cell in cells if cell is not None]
+        whole = bind_rows(*frames) if (alike := joined_if_alike(frames)) is None else alike
         sizes = [0 if cell is None else len(cell) for cell in cells]
         return whole if names_sep is None else whole.add_prefix(name + names_sep), np.array(sizes, np.intp)
     found = [atomic(cell) for cell in cells] if forms <= {"atomic"} else None

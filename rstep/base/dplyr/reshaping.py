@@ -44,12 +44,14 @@ def tibble(**columns: Any) -> pd.DataFrame:
 
 @r_function()
 def as_tibble(x: Any, /) -> pd.DataFrame:
-    """A frame, matrix, list or table as a tibble, without groups or row names.
+    """A frame, vector, matrix, list or table as a tibble, without groups or row names.
 
     Examples:
         >>> R.print(R.class_(dplyr.as_tibble(mtcars)))
         [1] "tbl_df"     "tbl"        "data.frame"
     """
+    if form(x) == "atomic" and len((found := atomic(x)).shape) == 1 and not found.is_table:
+        return enframe(x, None)
     is_frame = form(x) == "frame"
     return group_by(x if is_frame else as_data_frame(x, responseName="n", stringsAsFactors=False, check_names=False))
 

@@ -25,6 +25,10 @@ base.ignores_others(
     head="x n",
     tail="x n keepnums addrownums",
 )
+base.ignores_others(
+    ("list", "frame"),
+    as_data_frame="x row.names optional cut.names col.names fix.empty.names new.names check.names stringsAsFactors",
+)
 base.ignores_others(DATA, are_evaluated=True, as_numeric="x units", as_integer="x", rep="x times each length.out")
 base.ignores_others(
     ("lm", "glm", "regsubsets", "frame", "vector"),

@@ -39,7 +39,7 @@ def _nest(call: Invocation, data: Kind, arguments: Arguments) -> Made:
         inner[key] = _choices(call, data, loose)
     if not isinstance(key, str) or inner.keys() & {"by", "key"}:
         raise Untranslatable("rstep's nest needs the new column's name written out, and other than by or key")
-    made = keywords(options | {name: as_one(choice) for name, choice in inner.items()})
+    made = list[py.Expr](keywords(options | {name: as_one(choice) for name, choice in inner.items()}))
     outer = None if inner else columns_among(data, [options["by"]]) if "by" in options else data.groups
     if outer is None:
         return made, replace(_reshaped(data), columns=dict.fromkeys(inner or [key], _LIST))

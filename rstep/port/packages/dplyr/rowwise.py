@@ -1,7 +1,5 @@
 """The verbs after `rowwise`, as verbs on whole columns. No frame carries that mark, so the pipe must end it."""
 
-from dataclasses import replace
-
 from rstep.language.syntax import Argument, Call, Chain, Constant, Name, Node, Parentheses, Unary
 from rstep.port import analysis
 from rstep.port import python as py
@@ -52,10 +50,9 @@ def _on_columns(node: Node | None) -> Node | None:
         case Call("rowwise", (data,)):
             return Call("as_tibble", (data,), "tibble")
         case Call("mutate" | "filter" | "select" as verb, (Argument(data, None), *rest)) if inner := _on_columns(data):
-            step = Call(verb, tuple(rest), "dplyr")
-            step = step if verb == "select" else analysis.mapped(step, _for_all_rows)
-            assert isinstance(step, Call)
-            return replace(step, arguments=(Argument(inner), *step.arguments))
+            if verb != "select":
+                rest = [Argument(one.value and _for_all_rows(one.value), one.name) for one in rest]
+            return Call(verb, (Argument(inner), *rest), "dplyr")
     return None
 
 

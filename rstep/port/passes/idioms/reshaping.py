@@ -78,7 +78,7 @@ def row_by_row(call: py.Call, use: Use) -> py.Expr | None:
 def with_a_factor(call: py.Call, use: Use) -> py.Expr | None:
     match given(call, "data", "id_vars", "measure_vars", "variable_name", "value_name"):
         case (py.Expr() as data, ids, measures, key, value) if (ids or measures) and unmarked(data).kind.is_plain:
-            kept, stacked = (one and columns_among(data.kind, [one]) for one in (ids, measures))
+            kept, stacked = (columns_among(data.kind, [one]) if one else None for one in (ids, measures))
         case _:
             return None
     if (ids and kept is None) or (measures and stacked is None):
