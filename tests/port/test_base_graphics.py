@@ -62,6 +62,14 @@ def test_panels_fill_a_page_from_loops_functions_and_fits():
     assert [bar.get_height() for bar in first[0].patches] == [6, 12, 8, 2, 4]
 
 
+def test_a_kept_histogram_and_a_heat_map_are_drawn(capsys):
+    text = ported("h <- hist(mtcars$mpg, plot = FALSE)\nplot(h)\nheatmap(rbind(1:3, c(2, 4, 6)))")
+    exec(text.replace("plt.show()", ""), {})
+    assert [bar.get_height() for bar in plt.figure(1).axes[0].patches] == [6, 12, 8, 2, 4]
+    assert plt.figure(2).axes[0].images[0].get_array().tolist() == [[-1, 0, 1], [-1, 0, 1]]
+    assert "does not draw the dendrograms" in capsys.readouterr().out
+
+
 def test_a_chunk_has_its_own_panels():
     pages = drawn("```{r}\npar(mfrow = c(1, 3))\nplot(1:3)\nplot(1:4)\n```\n\n```{r}\nplot(1:5)\n```\n", "a.Rmd")
     assert list(map(len, pages)) == [2, 1]
@@ -83,18 +91,17 @@ def test_a_long_loop_leaves_few_figures_open():
     assert len(drawn("for (i in 1:22) plot(i)")) == 6
 
 
+@pytest.mark.filterwarnings("ignore:Importing ErrorTree")  # The oldest nbformat does that.
 def test_a_notebook_keeps_a_figure_in_one_cell():
     cells = json.loads(ported("plot(1:3)\n\nx <- 2\n\nabline(h = x)\n\nplot(1:4)", output="a.ipynb"))["cells"]
     assert ["axhline" in "".join(cell["source"]) for cell in cells if "next_panel" in "".join(cell["source"])] == [1, 0]
 
 
 def test_what_is_lost_is_named_and_nothing_goes_on_the_wrong_figure(capsys):
-    text = ported("plot(1:9, las = 2)\nlines(smooth.spline(1:9))\nheatmap(diag(3))\nabline(h = 1)")
+    text = ported("plot(1:9, las = 2)\nlines(smooth.spline(1:9))\npie(1:3)\nabline(h = 1)")
     assert "matter of looks: las" in text and "# NOT DRAWN: lines, as" in text and "plt.axhline" not in text
     report = capsys.readouterr().out
-    assert (
-        "Line 2 does not draw lines" in report and "Line 3 does not draw the figure, as rstep has no heatmap" in report
-    )
+    assert "Line 2 does not draw lines" in report and "Line 3 does not draw the figure, as rstep has no pie" in report
 
 
 def test_a_value_without_a_plot_warns():

@@ -206,6 +206,8 @@ def plot(x: Any, y: Any = None, type: str | None = None, *, names: tuple[str, st
         return plot(*parts.values(), type=type, names=(*parts, "")[:2], **looks)  # type: ignore[misc, arg-type]
     if hasattr(x, "plot") and not isinstance(x, pd.Series | pd.DataFrame | Curve):
         return _of_result(x, y)
+    if isinstance(x, Mapping) and "equidist" in x:
+        return _of_histogram(x, looks.get("col", "lightgray"))
     is_points = isinstance(x, Curve) or (isinstance(x, Mapping) and {"x", "y"} <= x.keys())
     if not (is_points or form_of(x) in ("atomic", "NULL", "function")):
         return warn(f"{names[0] or 'x'} is not drawn, as rstep has no plot of such a value", RStepWarning)
@@ -234,6 +236,13 @@ def plot(x: Any, y: Any = None, type: str | None = None, *, names: tuple[str, st
             titles = tuple(_names(x, 1) or (f"{names[0]}[,1]", f"{names[0]}[,2]"))[:2]  # type: ignore[assignment]
     ax.set(xlabel=titles[0], ylabel=titles[1])
     return None
+
+
+def _of_histogram(x: Mapping[str, Any], col: Any) -> None:
+    part, title = ("counts", "Frequency") if x["equidist"] else ("density", "Density")
+    ax, name = next_panel(), label(x["xname"])
+    ax.bar(x["mids"], x[part], np.diff(x["breaks"]), color=colors(col), edgecolor="black")
+    ax.set(xlabel=name, ylabel=title, title=f"Histogram of {name}")
 
 
 def _of_result(x: Any, which: Any) -> None:

@@ -1,6 +1,7 @@
 """The packages that draw correlations and pairs of columns. Each function gets a plain equivalent."""
 
 from rstep.port import python as py
+from rstep.port.packages import stats
 from rstep.port.packages.graphics.arguments import Arguments, helper, plt
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.invocation import Invocation
@@ -31,6 +32,18 @@ def _matrix(call: Invocation) -> list[py.Stmt]:
         call.context.lose_layer("the marks of significance", "rstep draws only the correlations")
     options = given.values("type diag") if given.function == "corrplot" else {}
     return _finished(given, helper("corrplot", given.value("corr"), **options))
+
+
+@stats.package.statement("heatmap")
+def _heat_map(call: Invocation) -> list[py.Stmt]:
+    given = Arguments(call, "x ...")
+    cells, scale = given.value("x"), str(given.constant("scale", "none" if given.constant("symm") else "row"))
+    if scale.startswith("r"):
+        cells = base("t", base("scale", base("t", cells)))
+    elif scale.startswith("c"):
+        cells = base("scale", cells)
+    call.context.lose_layer("the dendrograms and their order", "rstep does not cluster")
+    return _finished(given, helper("corrplot", cells))
 
 
 @ggally.statement("ggcorr")

@@ -23,6 +23,7 @@ _COSMETIC = """col pch lty lwd cex bg adj ann asp bty family fg font las lend lj
     tck tcl xaxs yaxs xaxp yaxp xpd ask frame frame.plot border density angle width space boxwex varwidth offset line
     outer tick padj hadj gap inset xjust yjust x.intersp y.intersp seg.len text.col text.font text.width merge length
     inside args.legend pointsize quality compression paper useDingbats onefile antialias no.readonly warn.unused"""
+_SHORTENED = {"lw": "lwd", "lt": "lty", "pc": "pch"}  # R completes these further on, after the dots.
 _COSMETIC_STARTS = ("cex.", "col.", "font.", "lwd.", "box.", "pt.", "title.", "tl.", "cl.", "number.", "axis.")
 
 
@@ -74,7 +75,7 @@ class Arguments:
             elif name is None:
                 self.unnamed.append(node)
             elif node != Constant(None, "NULL") or name in ("x", "main", "xlab", "ylab", "filename"):
-                self.nodes[name] = node
+                self.nodes[_SHORTENED.get(name, name)] = node
 
     def __contains__(self, name: str) -> bool:
         return name in self.nodes
