@@ -34,7 +34,7 @@ def d():
         ("Surv(g, dead) ~ x", {}, "non-numeric"),
         ("Surv(time, dead, type = 'left') ~ x", {}, "does not support 'left'"),
         ("Surv(time, dead, type = 'counting') ~ x", {}, "wrong number of arguments"),
-        ("Surv(time, dead) ~ x", {"ties": "exact"}, "exact"),
+        ("Surv(time, dead) ~ x", {"ties": "exact", "robust": True}, "exact"),
         ("Surv(time, dead) ~ x", {"weights": "dead"}, "must be >0"),
         ("Surv(time, dead) ~ x", {"init": [0, 0]}, "wrong length"),
         ("Surv(time, dead) ~ x", {"init": [1e6]}, "overflow"),

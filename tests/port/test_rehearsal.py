@@ -28,7 +28,7 @@ def last_of(text):
         ('cv.glmnet(x, d$mpg, family = "cox")', "cox"),
         ('glm(mpg ~ wt, "quasi", d)', "quasi"),
         ('binomial("power")', "link"),
-        ('coxph(Surv(mpg, am) ~ wt, d, ties = "exact")', "exact"),
+        ('coxph(Surv(mpg, am) ~ wt, d, ties = "exact", robust = TRUE)', "exact"),
         ("coxph(Surv(mpg, am) ~ wt, d, id = 1:32)", "id"),
         ('resid(cox, type = "schoenfeld")', "schoenfeld"),
         ("hatvalues(cox)", "hatvalues"),

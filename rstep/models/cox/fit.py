@@ -78,8 +78,8 @@ def _control(request: Request) -> CoxControl:
 
 def _ties(request: Request) -> str:
     ties = one_of("ties", request["method"] or request["ties"] or "efron", ("efron", "breslow", "exact"))
-    if ties == "exact":
-        raise UnsupportedError('ties="exact" is not supported: use "efron", which is close to it, or "breslow"')
+    if ties == "exact" and request["robust"]:
+        raise UnsupportedError('ties="exact" has no robust variance: use "efron", which is close to it')
     return ties
 
 

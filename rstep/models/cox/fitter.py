@@ -12,7 +12,6 @@ from rstep.formulas.coding import CodedTermKey
 from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Term, Terms
 from rstep.models.cox.fit import CoxFit
-from rstep.models.cox.likelihood import Point
 from rstep.models.cox.newton import CoxControl, CoxMaximum, maximise_nearby
 from rstep.models.cox.problem import CoxProblem, cox_design
 from rstep.models.cox.specials import check_specials, is_strata, strata_of
@@ -129,7 +128,7 @@ class CoxFitter(RefittingFitter):
         union = np.unique(np.concatenate([own, *(c.places for c in candidates if c.pool is pool)]))
         x, likelihood, centre = pool.matrix(union), pool.problem.likelihood, np.zeros(len(union))
         centre[np.searchsorted(union, own)] = current.coefficients
-        point = Point(likelihood, x @ centre)
+        point = likelihood.at(x @ centre)
         information, sizes = point.information(x), point.expected @ x**2
         pull = point.gradient(x) + information @ centre
 

@@ -21,6 +21,9 @@ class PartialLikelihood:
         gone = (np.arange(len(sizes)) - sets.tie_starts[sets.tie]) / sizes
         self.gone = gone[sets.tied] if efron and gone.any() else None
 
+    def at(self, predictor: Floats) -> "Point":
+        return Point(self, predictor)
+
     def at_risk(self, values: Floats) -> Floats:
         """For each event, the sum over the rows at risk."""
         sums = self.sets.over_rows(values)

@@ -70,7 +70,7 @@ def coxph(
         na_action: As in `lm`.
         init: The coefficients to start from. The tests are made against them too.
         control: A dict from `coxph_control`.
-        ties: "efron" (the default) or "breslow".
+        ties: "efron" (the default), "breslow", or for right-censored rows without weights "exact".
         singular_ok: As in `lm`.
         robust: Whether to use the sandwich variance.
         model: As in `lm`.

@@ -67,14 +67,14 @@ def _derivatives(point: Point, x: Floats, tolerance: float) -> tuple[Floats, Flo
 @np.errstate(all="ignore")
 def maximise(likelihood: PartialLikelihood, x: Floats, start: Floats, control: CoxControl) -> CoxMaximum:
     """Newton's method. A step that loses is halved, which counts as an iteration."""
-    best, point = start, Point(likelihood, x @ start)
+    best, point = start, likelihood.at(x @ start)
     gradient, variance = _derivatives(point, x, control.toler_chol)
     step, initial = variance @ gradient, point.value
     score_test, iterations, halved = float(gradient @ step), 0, False
     converged = not (x.shape[1] and len(likelihood.sets.events))
     while not converged and iterations < control.iter_max:
         iterations += 1
-        trial = Point(likelihood, x @ (best + step))
+        trial = likelihood.at(x @ (best + step))
         converged = not halved and abs(trial.value - point.value) <= control.eps * abs(trial.value) < np.inf
         halved = not (converged or (point.value <= trial.value < np.inf and np.isfinite(trial.expected).all()))
         if halved:
@@ -95,7 +95,7 @@ def maximise_nearby(
 
     `variance` is a nearby model's. BFGS updates it, so a step costs a pass over `x` and no cross product.
     """
-    coefficients, point = start, Point(likelihood, x @ start)
+    coefficients, point = start, likelihood.at(x @ start)
     gradient = point.gradient(x)
     for _ in range(_QUICK_STEPS):
         step = variance @ gradient
@@ -103,7 +103,7 @@ def maximise_nearby(
         if 0 <= gain < _QUICK_GAIN:
             return coefficients + step, point.value + gain
         coefficients = coefficients + step
-        before, point = point, Point(likelihood, x @ coefficients)
+        before, point = point, likelihood.at(x @ coefficients)
         if not before.value < point.value < np.inf:
             return None
         variance = updated_inverse(variance, step, gradient - (gradient := point.gradient(x)))

@@ -10,9 +10,10 @@ import numpy as np
 
 from rstep.design.frame import ModelFrame
 from rstep.design.matrix import Design, design_of
-from rstep.errors import DataError, FitWarning, RDifferenceWarning, quoted, warn
+from rstep.errors import DataError, FitWarning, RDifferenceWarning, UnsupportedError, quoted, warn
 from rstep.formulas.coding import CodedTerm
 from rstep.formulas.terms import Terms
+from rstep.models.cox.exact import ExactLikelihood
 from rstep.models.cox.likelihood import PartialLikelihood
 from rstep.models.cox.newton import CoxControl, CoxMaximum, maximise
 from rstep.models.cox.risk_sets import RiskSets
@@ -73,6 +74,10 @@ class CoxProblem:
         if np.ptp(self.offset) > np.log(sys.float_info.max):
             raise DataError("offsets must lead to a finite risk score: an offset is on the scale of the log hazard")
         self.likelihood = PartialLikelihood(self.sets, self.weights[order], self.offset[order], ties == "efron")
+        if ties == "exact" and (self.has_starts or (self.weights != 1).any()):
+            raise UnsupportedError('ties="exact" takes neither weights nor start times: use "efron", which is close')
+        if ties == "exact" and self.sets.tied.size:
+            self.likelihood = ExactLikelihood(self.sets, self.offset[order], self.strata[order])
 
     def columns(self, matrix: Floats) -> Columns:
         shares = self.likelihood.weights / self.likelihood.weights.sum()

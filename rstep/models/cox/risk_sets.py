@@ -23,14 +23,14 @@ class RiskSets:
         )
         self.tied = np.flatnonzero(self.tie_sizes[self.tie] > 1)  # The events that share their time
         _, self._shared_starts, self._shared = np.unique(self.tie[self.tied], return_index=True, return_inverse=True)
-        self._rows_in_set = np.searchsorted(leaves, moments, "right") - 1
+        self.last_at_risk = np.searchsorted(leaves, moments, "right") - 1
         self._tree = None if (self.last == len(moments)).all() else _Tree(self.first, self.last, len(moments))
 
     def over_rows(self, values: Floats) -> Floats:
         """For each event, the sum over the rows at risk."""
         if self._tree:
             return self._tree.events @ (self._tree.rows.T @ values)
-        return values.T.cumsum(axis=-1).take(self._rows_in_set, axis=-1).T
+        return values.T.cumsum(axis=-1).take(self.last_at_risk, axis=-1).T
 
     def over_events(self, values: Floats) -> Floats:
         """For each row, the sum over the events at which it is at risk."""
