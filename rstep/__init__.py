@@ -44,6 +44,7 @@ from rstep.formulas.formula import Formula
 from rstep.models.anova import anova
 from rstep.models.aov.model import AovModel, aov
 from rstep.models.aov.tables import AovSummary
+from rstep.models.aov.tukey import TukeyHSD
 from rstep.models.broom import augment, glance, tidy
 from rstep.models.choices import refit, selected
 from rstep.models.cox.fit import coxph_control
@@ -100,6 +101,7 @@ from rstep.models.ordinal.model import OrdinalModel, polr
 from rstep.models.ordinal.summary import OrdinalSummary
 from rstep.models.protocol import Selectable
 from rstep.models.regression.assumptions import bptest, ncvTest, outlierTest
+from rstep.models.regression.collinearity import check_collinearity
 from rstep.models.regression.influence import (
     cooks_distance,
     covratio,
@@ -113,7 +115,11 @@ from rstep.models.regression.influence import (
     rstudent,
 )
 from rstep.models.regression.influence_table import InfluenceMeasures, influence_measures
+from rstep.models.regression.lagged_correlation import durbinWatsonTest
+from rstep.models.regression.robust import coeftest, vcovHC
+from rstep.models.regression.row_plots import influencePlot, qqPlot
 from rstep.models.regression.serial_correlation import dwtest
+from rstep.models.regression.term_plots import avPlots, crPlots, residualPlots
 from rstep.models.regression.variance_inflation import vif
 from rstep.models.terms_view import TermsView
 from rstep.numerics.families import (
@@ -129,6 +135,17 @@ from rstep.numerics.families import (
 )
 from rstep.numerics.random import RNGkind, sample, set_seed
 from rstep.numerics.variates import rbinom, rexp, rnorm, rpois, runif
+from rstep.olsrr.measures import ols_mallows_cp
+from rstep.olsrr.result import OlsStepwise
+from rstep.olsrr.steps import (
+    ols_step_backward_aic,
+    ols_step_backward_p,
+    ols_step_both_aic,
+    ols_step_both_p,
+    ols_step_forward_aic,
+    ols_step_forward_p,
+)
+from rstep.olsrr.subsets import ols_step_all_possible, ols_step_best_subset
 from rstep.penalised.cv_glmnet import GlmnetCV, cv_glmnet
 from rstep.penalised.glmnet import GlmnetFit, glmnet
 from rstep.penalised.ncvreg import NcvregCV, NcvregFit, cv_ncvreg, ncvreg
@@ -246,6 +263,7 @@ __all__ = [
     "NcvregFit",
     "NegativeBinomialModel",
     "NegativeBinomialSummary",
+    "OlsStepwise",
     "OrdinalModel",
     "OrdinalSummary",
     "QAICc",
@@ -260,6 +278,7 @@ __all__ = [
     "SubsetSummary",
     "Surv",
     "TermsView",
+    "TukeyHSD",
     "UnsupportedError",
     "Weights",
     "add1",
@@ -274,14 +293,17 @@ __all__ = [
     "aov",
     "as_lm",
     "augment",
+    "avPlots",
     "bestglm",
     "binomial",
     "bootstrap",
     "boxcox",
     "bptest",
+    "check_collinearity",
     "check_columns",
     "coef",
     "coefficients",
+    "coeftest",
     "confint",
     "confint_default",
     "contr_SAS",
@@ -293,6 +315,7 @@ __all__ = [
     "covratio",
     "coxph",
     "coxph_control",
+    "crPlots",
     "crossv_kfold",
     "crossv_mc",
     "cv_glm",
@@ -309,6 +332,7 @@ __all__ = [
     "drop1",
     "drop_scope",
     "dropterm",
+    "durbinWatsonTest",
     "dwtest",
     "excel_sheets",
     "extractAIC",
@@ -323,6 +347,7 @@ __all__ = [
     "glm_nb",
     "glmnet",
     "hatvalues",
+    "influencePlot",
     "influence_measures",
     "inverse_gaussian",
     "labels",
@@ -344,6 +369,15 @@ __all__ = [
     "negative_binomial",
     "nested",
     "nobs",
+    "ols_mallows_cp",
+    "ols_step_all_possible",
+    "ols_step_backward_aic",
+    "ols_step_backward_p",
+    "ols_step_best_subset",
+    "ols_step_both_aic",
+    "ols_step_both_p",
+    "ols_step_forward_aic",
+    "ols_step_forward_p",
     "options",
     "outlierTest",
     "parse_number",
@@ -353,6 +387,7 @@ __all__ = [
     "polr",
     "predict",
     "press",
+    "qqPlot",
     "quasibinomial",
     "quasipoisson",
     "rbinom",
@@ -375,6 +410,7 @@ __all__ = [
     "reformulate",
     "regsubsets",
     "resid",
+    "residualPlots",
     "residuals",
     "restore",
     "rexp",
@@ -400,6 +436,7 @@ __all__ = [
     "tidy",
     "update",
     "vcov",
+    "vcovHC",
     "verify",
     "verify_script",
     "vif",

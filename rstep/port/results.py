@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field, replace
 
 import rstep
-from rstep.port.kinds import Kind, scalar
+from rstep.olsrr.subsets import AllPossible, BestSubsets
+from rstep.port.kinds import Kind, frame, scalar
 from rstep.port.refusal import Untranslatable
 from rstep.port.sizes import Rows, Size
 
@@ -31,6 +32,7 @@ class ResultClass:
     results: dict[str, str] = field(default_factory=dict)
     numbered: str = ""  # Series of doubles that are labelled from 1, with a value for each model
     pairs: str = ""
+    frames: str = ""
     summary: str | None = None
     is_whole: bool = False  # With `lacking`, these are all the parts that R's may have. Any other is NULL.
     gives_null: str = ""  # The generics that R answers with NULL
@@ -46,6 +48,7 @@ class ResultClass:
             (self.pairs, _PAIR),
             (self.vectors, NUMBERS),
             (self.arrays, ARRAY),
+            (self.frames, frame()),
             (self.others, Kind("result")),
         ):
             kinds |= dict.fromkeys(names.split(), kind)
@@ -207,6 +210,10 @@ CLASSES = {
     "htest": ResultClass(
         numbers="p.value", others="statistic parameter estimate conf.int method observed expected residuals"
     ),
+    "ols_step": ResultClass(rstep.OlsStepwise, frames="metrics", results={"model": "lm"}, lacking="others"),
+    "ols_step_all_possible": ResultClass(AllPossible, frames="result", is_whole=True),
+    "ols_step_best_subset": ResultClass(BestSubsets, frames="metrics", is_whole=True),
+    "durbinWatsonTest": ResultClass(vectors="r dw p", others="alternative"),
     "Surv": ResultClass(also_for="head tail"),
     "printed": ResultClass(),
 }

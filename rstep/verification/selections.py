@@ -78,6 +78,11 @@ def _best_move(table: pd.DataFrame) -> list[list[str]]:
     return [[str(criterion.idxmin())]] if len(criterion) else []
 
 
+def _predictors(table: pd.DataFrame) -> list[list[str]]:
+    return [labels.split(" ") for labels in table["predictors"]]
+
+
+_OLSRR_STEPS = [f"ols_step_{way}_{by}" for way in ("forward", "backward", "both") for by in ("p", "aic")]
 _SEARCHES: dict[str, tuple[Kind, Callable[[Any], list[list[str]]]]] = {
     "step": ("terms", _terms),
     "stepAIC": ("terms", _terms),
@@ -89,13 +94,16 @@ _SEARCHES: dict[str, tuple[Kind, Callable[[Any], list[list[str]]]]] = {
     "glmnet": ("path", lambda fit: [[str(int(count))] for count in fit.df]),
     "dredge": ("ranking", _best_terms),
     "model.sel": ("ranking", _best_terms),
+    **dict.fromkeys(_OLSRR_STEPS, ("terms", lambda result: _terms(result.model))),
+    "ols_step_best_subset": ("subsets", lambda result: _predictors(result.metrics)),
+    "ols_step_all_possible": ("subsets", lambda result: _predictors(result.result)),
     **dict.fromkeys(("add1", "drop1", "addterm", "dropterm"), ("move", _best_move)),
 }
 
 
 def selection_of(function: str, result: Any) -> Selection | None:
     """Return what one of rstep's functions chose, if it is a search that R has too."""
-    if (name := function.replace("_", ".")) not in _SEARCHES:
+    if (name := function if function in _SEARCHES else function.replace("_", ".")) not in _SEARCHES:
         return None
     kind, read = _SEARCHES[name]
     try:

@@ -68,11 +68,11 @@ def left_out(text):
         ("f <- function(d) d[, a := 1]\nz <- 2i\nz\nm = matrix(0, 2, 2)\nm[1,] = 0x1p3\nm?help", [1, 2, 3]),
         ("read.csv('https://example.org/data.csv')", [1]),
         ("set.seed(1)\nplot(density(rweibull(100, 2)))\nsample(3)", [3]),
-        ("set.seed(1)\ninvisible(qqPlot(lm(mpg ~ wt, mtcars)))\nsample(3)", [3]),
+        ("set.seed(1)\ninvisible(qqPlot(lm(mpg ~ wt, mtcars), groups = 1))\nsample(3)", [2, 3]),
         ("set.seed(1)\nprint(ggplot(mtcars, aes(wt, mpg)) + geom_point(position = 'jitter'))\nsample(3)", [3]),
         ("set.seed(1)\nx <- ifelse(c(TRUE, TRUE), 1, rnorm(2))\nrunif(1)", [2, 3]),
         ("f <- function(x) { set.seed(1); mean(x) }\nset.seed(2)\nf(rnorm(5))", [3]),
-        ("fit <- lm(mpg ~ wt, mtcars)\nresidualPlots(fit)\ninfluencePlot(fit)\navPlots(fit)", [2, 3]),
+        ("fit <- lm(mpg ~ wt, mtcars)\nspreadLevelPlot(fit)\ninfluencePlot(fit)\nceresPlots(fit)", [2]),
         ("f <- function(x) scale(x)\nf(1:3)[1]\nscale <- function(x) x * 100\nf(1:3)[1]", [4]),
         ("'+' <- function(a, b) a * b\n2 + 5", [1, 2]),
         ("d <- data.frame(g = c('a', 'b'))\nlevels(d$g) <- c('a', 'b')\nxtabs(cbind(am, vs) ~ cyl, mtcars)", [3]),
@@ -145,3 +145,15 @@ def test_every_entry_of_the_table_is_a_function_of_rstep():
 )
 def test_what_the_tidy_verbs_lack_is_left_out(code, reason):
     assert reason in left_out(f"library(dplyr)\nm <- mtcars\n{code}")[3]
+
+
+@pytest.mark.parametrize(
+    ("text", "library"),
+    [
+        ("library(randomForest)\nfit <- randomForest(mpg ~ ., mtcars)", "RandomForestRegressor"),
+        ("library(mgcv)\ngam(mpg ~ s(wt), data = mtcars)", "GLMGam"),
+        ("x <- 1\nclass::knn(x, x, x)", "KNeighborsClassifier"),
+    ],
+)
+def test_a_package_that_is_out_of_scope_names_the_python_library(text, library):
+    assert library in left_out(text)[2]

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.special import ndtri
 
-from rstep.plotting.axes import ACCENT, FAINT, INK, literal, plain_label
+from rstep.plotting.axes import FAINT, INK, draw_points, draw_smooth, literal, panel_grid
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_SMOOTHED = 5000
 CAPTIONS = (
     "Residuals vs Fitted",
     "Q-Q Residuals",
@@ -54,17 +53,9 @@ class Diagnostics:
         label_points(ax, [literal(label) for label in self.labels[rows]], x[rows], y[rows])
 
     def _points(self, ax: "Axes", x: np.ndarray, y: np.ndarray, extremity: np.ndarray, smooth: bool = True) -> None:
-        ax.plot(x, y, "o", markerfacecolor="none", color=INK, markersize=4, markeredgewidth=0.7)
-        finite = np.isfinite(x) & np.isfinite(y)
-        if smooth and self.smooth and len(np.unique(x[finite])) > 2:
-            from statsmodels.nonparametric.smoothers_lowess import lowess
-
-            every = slice(None, None, -(-int(finite.sum()) // _MOST_SMOOTHED))
-            with np.errstate(all="ignore"):
-                curve = lowess(
-                    y[finite][every], x[finite][every], it=0 if self.generalized else 3, delta=np.ptp(x[finite]) / 100
-                )
-            ax.plot(*curve.T, color=ACCENT, linewidth=1)
+        draw_points(ax, x, y)
+        if smooth and self.smooth:
+            draw_smooth(ax, x, y, is_robust=not self.generalized)
         self._mark(ax, x, y, extremity)
 
     def _named(self, for_lm: str, for_glm: str) -> str:
@@ -139,13 +130,7 @@ def draw_panels(diagnostics: Diagnostics, which: Sequence[int], axes: Any, formu
     """One Axes, or a flat array of them. `main` heads a new figure in place of the formula, or else each Axes."""
     heading = f"{literal(main)}\n" if main and axes is not None else ""
     if axes is None:
-        from matplotlib import pyplot
-
-        columns = 1 if len(which) == 1 else 2 if len(which) < 5 else 3
-        rows = -(-len(which) // columns)
-        figure = pyplot.figure(figsize=(4.4 * columns, 3.6 * rows), layout="constrained")
-        figure.suptitle(plain_label(formula) if main is None else literal(main), fontsize="medium", wrap=True)
-        axes = [figure.add_subplot(rows, columns, place + 1) for place in range(len(which))]
+        axes = panel_grid(len(which), formula.replace("`", "") if main is None else main)
     flat = np.ravel(axes)
     for panel, ax in zip(which, flat, strict=True):
         diagnostics.draw(panel, ax, heading)

@@ -48,14 +48,14 @@ def vif(mod: Any, type: str = "terms") -> pd.Series | pd.DataFrame:
         warn("type = 'predictor' is available only for unweighted linear models; 'terms' will be used", FitWarning)
     elif by_predictor:
         return _by_predictor(model)
-    columns = _inflation(model, [[number] for number in range(1, len(terms.terms) + 1)])
+    columns = inflation(model, [[number] for number in range(1, len(terms.terms) + 1)])
     return NamedVector(columns["GVIF"], terms.labels) if np.all(columns["Df"] == 1) else Matrix(columns, terms.labels)
 
 
-def _inflation(model: Regression, groups: list[list[int]]) -> dict[str, Floats]:
-    """For groups of terms, numbered as in `assign`."""
+def inflation(model: Regression, groups: list[list[int]]) -> dict[str, Floats]:
+    """Return the factors of groups of terms, which are numbered as in `assign`."""
     first = int(model.design.intercept)
-    covariance, owners = model.unscaled_covariance[first:, first:], model.design.assign[first:]
+    covariance, owners = model.unscaled_covariance[first:, first:], model.design.assign[model.solution.kept][first:]
 
     def log_determinant(own: Mask) -> float:
         return np.linalg.slogdet(covariance[np.ix_(own, own)])[1]
@@ -80,7 +80,7 @@ def _by_predictor(model: Regression) -> pd.Series | pd.DataFrame:
         for name in predictors
     ]
     circles = [{name, *others} for name, others in zip(predictors, partners, strict=True)]
-    columns = _inflation(model, [[i for i, names in enumerate(by_term, 1) if {*names} <= circle] for circle in circles])
+    columns = inflation(model, [[i for i, names in enumerate(by_term, 1) if {*names} <= circle] for circle in circles])
     single = np.all(columns["Df"] == 1)
     print(f"{'VIFs' if single else 'GVIFs'} computed for predictors", file=sys.stderr)
     if single:

@@ -2,25 +2,72 @@
 
 from dataclasses import replace
 
+from rstep.language.syntax import Call
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.kinds import UNKNOWN, Kind
 from rstep.port.passes import infer
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect, Package
 from rstep.port.refusal import Untranslatable
-from rstep.port.results import ARRAY
+from rstep.port.results import ARRAY, NUMBERS, result
 
 package = Package("car", attaches=("carData",))
 package.add("Anova", infer.TESTS)
 package.add("ncvTest outlierTest", infer.PRINTED)
 package.add("vif", replace(ARRAY, prints_itself=True), ignores=("data",))
 package.hides("recode")
-package.plots("scatterplot scatterplotMatrix avPlots avPlot crPlots crPlot leveragePlots residualPlot mmps")
+package.plots("scatterplot scatterplotMatrix avPlot crPlot leveragePlots residualPlot mmps")
 package.plots("leveragePlot ceresPlots influenceIndexPlot infIndexPlot marginalModelPlots densityPlot")
-package.plots("qqPlot", Effect.PLOTS | Effect.RANDOM, is_visible=True)
-package.plots("influencePlot spreadLevelPlot", is_visible=True)
-package.plots("residualPlots", Effect.PLOTS | Effect.PRINTS)
+package.plots("spreadLevelPlot", is_visible=True)
 package.plots("subsets", lambda node: Effect.PRINTS if analysis.is_switched_off(node, "legend") else Effect.PLOTS)
+
+
+_LOOKS = (
+    "pch",
+    "cex",
+    "col",
+    "col.lines",
+    "col.quad",
+    "lwd",
+    "las",
+    "grid",
+    "layout",
+    "ask",
+    "fill",
+    "fill.col",
+    "sub",
+)
+
+
+def _drawn(call: Invocation) -> py.Expr:
+    """The figure is rstep's plain one."""
+    looks = _LOOKS if call.node.function in ("qqPlot", "qqp", "influencePlot") else (*_LOOKS, "id")
+    dropped = [argument for argument in call.node.arguments if argument.name in looks]
+    call.refuse_effects([argument.value for argument in dropped])
+    call.context.drop_looks(call.node.function, [str(argument.name) for argument in dropped])
+    call = call.with_arguments([argument for argument in call.node.arguments if argument not in dropped])
+    call.context.has_figure = False
+    return call.emit()
+
+
+def _labels_rows(node: Call) -> bool:
+    return not analysis.is_switched_off(node, "id")
+
+
+_OF_ROWS = {"rule": _drawn, "is_visible": _labels_rows, "ignores": ("id.n", "id.method")}
+_OF_TERMS = {"rule": _drawn, "is_visible": False, "ignores": ("id.n", "id.method")}
+package.add("qqPlot qqp=qqPlot", Kind(prints_itself=True), "rstep", effects=Effect.PLOTS | Effect.RANDOM, **_OF_ROWS)
+package.add("influencePlot", Kind(prints_itself=True), "rstep", effects=Effect.PLOTS, **_OF_ROWS)
+package.add("residualPlots", Kind(prints_itself=True), "rstep", effects=Effect.PLOTS | Effect.PRINTS, **_OF_TERMS)
+package.add("avPlots crPlots", UNKNOWN, "rstep", effects=Effect.PLOTS, **_OF_TERMS)
+package.add("durbinWatsonTest dwt=durbinWatsonTest", effects=Effect.RANDOM)
+
+
+@package.rule("durbinWatsonTest dwt")
+def _serial_correlation(call: Invocation) -> py.Expr:
+    of = call.first_kind
+    return call.emit(kind=result("durbinWatsonTest") if of.result else NUMBERS if of.is_atomic else UNKNOWN)
 
 
 @package.rule("vif")

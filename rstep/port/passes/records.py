@@ -51,7 +51,7 @@ class Record:
     python: py.Imported | None = None
     gives: infer.Gives = field(default=infer.always(UNKNOWN))
     effects: Effect | Callable[[Call], Effect] = Effect.NONE
-    is_visible: bool = True  # R prints its value.
+    is_visible: bool | Callable[[Call], bool] = True  # R prints its value.
     is_plot: bool = False  # A statement that calls it is there only to draw.
     has_value: bool = False  # It is a plot whose value rstep computes, and which `plot = FALSE` keeps from drawing.
     is_layer: bool = False  # It adds to the current plot.

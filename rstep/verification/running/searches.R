@@ -16,7 +16,17 @@ best_move <- function(table) {
   as.list(rownames(table)[which.min(round(criterion, 8))])
 }
 
+predictors_of <- function(table) strsplit(table$predictors, " ")
+OLSRR_STEPS <- outer(c("ols_step_forward", "ols_step_backward", "ols_step_both"), c("p", "aic"), paste, sep = "_")
+
 SEARCHES <- list(
+  olsrr = c(
+    sapply(c(OLSRR_STEPS), function(name) list("terms", function(result) terms_of(result$model)), simplify = FALSE),
+    list(
+      ols_step_best_subset = list("subsets", function(result) predictors_of(result$metrics)),
+      ols_step_all_possible = list("subsets", function(result) predictors_of(result$result))
+    )
+  ),
   stats = list(step = list("terms", terms_of), add1 = list("move", best_move), drop1 = list("move", best_move)),
   MASS = list(stepAIC = list("terms", terms_of), addterm = list("move", best_move), dropterm = list("move", best_move)),
   bestglm = list(bestglm = list("terms", function(result) terms_of(result$BestModel))),

@@ -41,7 +41,8 @@ def is_visible(context: Context, node: Node, seen: tuple[Function, ...] = ()) ->
         case Call(name) if context.is_own(name) and (functions := context.functions_in(name)):
             return _of_functions(context, functions, seen)
         case Call() if record := context.record_of(node):
-            return (record.is_visible or roles.is_undrawn(context, node)) and not roles.is_set_up(context, node)
+            is_shown = record.is_visible(node) if callable(record.is_visible) else record.is_visible
+            return (is_shown or roles.is_undrawn(context, node)) and not roles.is_set_up(context, node)
     return True
 
 

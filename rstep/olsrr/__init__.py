@@ -1,0 +1,1 @@
+"""The searches of R's olsrr package."""
