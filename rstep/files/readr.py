@@ -181,7 +181,7 @@ def _read(
     if not all(isinstance(mark, str) and len(mark) < 2 and mark != (sep or ",") for mark in (quote, comment)):
         raise RStepError("'quote' and 'comment' must each be one character but not the separator, or \"\"")
     is_content = isinstance(file, str) and "\n" in file
-    content = text_of_file(io.StringIO(file) if is_content else file, encoding)
+    content = text_of_file(io.StringIO(file) if is_content else file, encoding, keeps_bytes=True)
     has_header, most_rows = col_names is True, min(number_or_infinity("n_max", n_max, 0), len(content))
     dialect, skip = (
         Dialect("," if sep is None else sep, quote, comment, backslashes=False),

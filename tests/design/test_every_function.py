@@ -25,6 +25,8 @@ ARGUMENTS = [
 ]  # fmt: skip
 OWN_ARGUMENTS = {"sprintf": "'%d', k", "rowSums": "cbind(x, z)", "rowMeans": "cbind(x, z)", "bs": "x, knots = 0.5"}
 OWN_ARGUMENTS |= {"%*%": "cbind(x, z), c(1, 2)", "match": "k, 4:1", "qbinom": "x, 5, 0.5"}
+OWN_ARGUMENTS |= dict.fromkeys(("str_replace", "str_replace_all"), "s, 'a', 'z'")
+OWN_ARGUMENTS |= {"str_extract": "s, '^.'", "str_split_i": "s, 'a', 1"}
 NAMES = [name for name in names_in_formulas() if name not in ("offset", "range", "strata", "Surv")]
 
 

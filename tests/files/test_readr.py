@@ -77,3 +77,9 @@ def test_a_padded_title_is_read_as_in_readr_with_a_warning():
 
 def test_quotes_and_comments_may_be_chosen():
     assert read_csv_readr('# Note\na,b\n"x,2\n', quote="", comment="#").to_numpy().tolist() == [['"x', 2]]
+
+
+def test_a_byte_of_another_encoding_is_kept_with_a_warning(tmp_path):
+    (file := tmp_path / "a.csv").write_bytes(b"a,b\nDo\xf1a,1\n")
+    with pytest.warns(DataWarning, match="not utf-8 text"):
+        assert read_csv_readr(file)["a"][0] == r"Do\xf1a"
