@@ -133,6 +133,12 @@ class _Stream(threading.local):
         return np.array(drawn, np.int64)
 
 
+def stream_from(seed: int) -> _Stream:
+    """Return a stream of its own, which leaves the usual one as it is."""
+    (own := _Stream()).seed(seed)
+    return own
+
+
 def _batches(numbers: NDArray[np.float64]) -> list[NDArray[np.float64]]:
     return [numbers[start : start + _BATCH] for start in range(0, len(numbers), _BATCH)]
 

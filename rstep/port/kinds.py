@@ -11,7 +11,10 @@ from rstep.port.sizes import Bounds, Rows, Size
 
 # A scalar has one value and no name. A vector may have one too. An array is a vector or a matrix.
 # A result is an object of rstep's, on which Python's operators may mean anything.
-Form = Literal["scalar", "vector", "array", "frame", "list", "formula", "function", "result", "drawing"]
+# A plot is a ggplot that the port has, and a drawing is any that it lacks.
+Form = Literal[
+    "scalar", "vector", "array", "frame", "list", "formula", "function", "result", "drawing", "plot", "plot part"
+]
 Mode = Literal["double", "integer", "number", "logical", "text", "factor"]
 NUMERIC = ("double", "integer", "number")
 # How Python holds a value. A single number is Python's own int or float, or NumPy's. A vector is an ndarray, a list of
@@ -90,6 +93,7 @@ class Kind:
     notes_omitted: bool = False  # A frame in which R may have noted the rows that `na.omit` dropped
     is_anova: bool = False  # A table of tests, which broom can tidy
     takes_numbers: bool = False  # A drawing that may take random numbers each time that it is shown
+    skips_numbers: bool = False  # A plot that then takes fewer in the port than in R
 
     @property
     def is_numeric(self) -> bool:
@@ -231,6 +235,7 @@ def either(first: Kind, second: Kind) -> Kind:
         )
     if first.is_plain != second.is_plain:
         same["groups"] = None
+    same |= {name: getattr(first, name) or getattr(second, name) for name in ("takes_numbers", "skips_numbers")}
     same["bounds"] = first.bounds.either(second.bounds)
     same["is_computed"] = (first.is_computed or second.is_computed) and all(
         kind.is_computed or (kind.bounds.are_whole and (kind.held == "float" or not kind.is_scalar))

@@ -25,6 +25,7 @@ from rstep.port.sourcing import Sourcing, Whole
 MOST_STATEMENTS = 5000
 _MOST_REREADINGS = 2
 _FIGURES = {
+    py.Imported("rstep.ggplot2", "ggplot"),
     py.Imported("rstep", "plot"),
     *(py.Imported("graphics", name) for name in ("next_panel", "plot", "pairs", "corrplot")),
 }

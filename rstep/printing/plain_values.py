@@ -12,6 +12,7 @@ import pandas as pd
 from rstep import settings
 from rstep.errors import RStepError
 from rstep.language.names import make_names
+from rstep.plotting.drawable import Drawable
 from rstep.printing import layout
 from rstep.printing.blocks import MAX_PRINT, Block, Grid
 from rstep.printing.labels import row_names
@@ -36,6 +37,8 @@ def prints_itself(x: Any) -> bool:
 
 def plain_blocks(x: Any, quote: bool = True, with_rows: bool = True, path: str = "") -> list[Block]:
     """`path` is what leads to `x` within a list, as in $fit."""
+    if isinstance(x, Drawable):
+        return []
     if prints_itself(x) and type(x) is not UnnamedList:
         return x._blocks() if isinstance(x, Reportable) else [repr(x)]
     x = from_other_library(x)

@@ -22,7 +22,7 @@ PAIRS = [
         "def pick(d):\n    m = lm('mpg ~ .', d)\n    plot(m, 1, ax=graphics.next_panel())\n    return m",
     ),
     (
-        "draw <- function(d) ggplot(d)\nshown <- draw(mtcars)\nprint(shown)",
+        "draw <- function(d) xyplot(d)\nshown <- draw(mtcars)\nprint(shown)",
         "draw(mtcars)\n# NOT DRAWN: the figure, as rstep does not draw this\n# print(shown)",
     ),
     ("x <- 1\nf <- function() { x <- x + 1; x }", "def f():\n    x = globals().get('x')\n    x = x + 1\n    return x"),

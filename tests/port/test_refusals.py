@@ -69,7 +69,7 @@ def left_out(text):
         ("read.csv('https://example.org/data.csv')", [1]),
         ("set.seed(1)\nplot(density(rweibull(100, 2)))\nsample(3)", [3]),
         ("set.seed(1)\ninvisible(qqPlot(lm(mpg ~ wt, mtcars), groups = 1))\nsample(3)", [2, 3]),
-        ("set.seed(1)\nprint(ggplot(mtcars, aes(wt, mpg)) + geom_point(position = 'jitter'))\nsample(3)", [3]),
+        ("set.seed(1)\nprint(ggplot(mtcars, aes(wt, mpg)) + geom_hex(position = 'jitter'))\nsample(3)", [3]),
         ("set.seed(1)\nx <- ifelse(c(TRUE, TRUE), 1, rnorm(2))\nrunif(1)", [2, 3]),
         ("f <- function(x) { set.seed(1); mean(x) }\nset.seed(2)\nf(rnorm(5))", [3]),
         ("fit <- lm(mpg ~ wt, mtcars)\nspreadLevelPlot(fit)\ninfluencePlot(fit)\nceresPlots(fit)", [2]),

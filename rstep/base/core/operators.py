@@ -17,6 +17,7 @@ from rstep.base.core.vectors import cycled, joined, with_na
 from rstep.base.registry import helper, named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
+from rstep.plotting.drawable import Drawable
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.shortcuts import bare_array, bare_double, cell_by_cell, has_nan, in_place_of
@@ -61,6 +62,8 @@ def _operand(x: Any, operator: str) -> Atomic:
 
 
 def operate(operator: str, e1: Any, e2: Any) -> Any:
+    if isinstance(e1, Drawable):
+        return e1.joined(operator, e2)
     if "frame" in (form(e1), form(e2)):
         return _on_frames(operator, from_other_library(e1), from_other_library(e2))
     a, b = _operand(e1, operator), _operand(e2, operator)

@@ -19,6 +19,7 @@ from rstep.base.registry import helper, r_function
 from rstep.console import encodable, printable
 from rstep.errors import DataError, RStepError, warn
 from rstep.number_format import format_number, round_decimals
+from rstep.plotting.drawable import Drawable
 from rstep.printing import layout
 from rstep.printing.blocks import Block
 from rstep.printing.coefficients import digits_asked_for
@@ -44,6 +45,11 @@ def print(
         >>> R.print([1 / 3, 2], digits=3)
         [1] 0.333 2.000
     """
+    if isinstance(x, Drawable):
+        return x.show()
+    for _, part in list_parts(x) if isinstance(x, list | dict) else ():
+        if isinstance(part, Drawable):
+            part.show()
     stars = settings.current.show_signif_stars if signif_stars is None else flag("signif_stars", signif_stars)
     quote, row_names = flag("quote", quote), flag("row_names", row_names)
     with (

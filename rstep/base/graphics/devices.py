@@ -1,6 +1,7 @@
 """R's devices. Each has a page, which is a figure of pyplot's, and a panel on it where the next plot goes."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -126,6 +127,14 @@ def next_panels(count: int) -> list[Axes]:
 def next_panel() -> Axes:
     """Move on to the page's next panel, or to a new figure if the page is full, and return its Axes."""
     return next_panels(1)[0]
+
+
+def whole_page(draw: Callable[[tuple[float, float] | None], Figure]) -> None:
+    """Begin a page with a figure that `draw` makes, which is told the device's size."""
+    device = session.devices[-1]
+    device.finish_pages()
+    device.pages.append(draw(device.size))
+    device.panel, session.begun = None, session.begun + 1
 
 
 def layout(mat: Any) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import Flag, auto
 from functools import cached_property
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from rstep.base import registry
 from rstep.language.syntax import Call, Node
@@ -57,6 +57,8 @@ class Record:
     is_layer: bool = False  # It adds to the current plot.
     sets_device: bool = False  # It says where and how the next plots are drawn.
     gives_handle: bool = False  # It is a plot whose value the port has, for other plots to use.
+    # It is of ggplot2's grammar: its value is a plot or a part of one, or it acts on one, as by saving it.
+    in_grammar: Literal["value", "action", None] = None
     is_for_plots: bool = False  # Its value is often only drawn.
     is_set_up: bool | Callable[..., bool] = False  # It computes nothing. A function is given the context and the call.
     only_if_loaded: bool = False  # Another package has the name too, and is meant unless this one is loaded.

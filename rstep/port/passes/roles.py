@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 
 from rstep.language.script_syntax import Application, Assignment, Braces, For, Function, If, Qualified
-from rstep.language.syntax import Call, Chain, Index, Name, Node, Parentheses, Unary, names_in
+from rstep.language.syntax import Call, Chain, Index, Name, Node, Parentheses, Unary, children, names_in
 from rstep.port import analysis
 from rstep.port.kinds import Kind
 from rstep.port.passes.records import Effect
@@ -61,6 +61,21 @@ def is_drawing(resolver: Resolver, node: Node) -> bool:
     return False
 
 
+def is_of_grammar(resolver: Resolver, node: Node) -> bool:
+    """Return whether the value is surely a ggplot or a part of one."""
+    match node:
+        case Call(name) if resolver.own_function(name):
+            variable = resolver.scope.find(name)
+            return bool(variable and variable.kind.returns and variable.kind.returns.form in ("plot", "plot part"))
+        case Call():
+            return bool((record := resolver.record_of(node)) and record.in_grammar == "value")
+        case Name(name):
+            return (variable := resolver.scope.find(name)) is not None and variable.kind.form in ("plot", "plot part")
+        case Chain() | Parentheses() if not analysis.is_formula(node):
+            return any(is_of_grammar(resolver, part) for part in children(node))
+    return False
+
+
 def is_undrawn(resolver: Resolver, node: Call) -> bool:
     """Return whether this is such as `hist(x, plot = FALSE)`."""
     return bool((record := resolver.record_of(node)) and record.has_value) and analysis.is_switched_off(node, "plot")
@@ -68,7 +83,7 @@ def is_undrawn(resolver: Resolver, node: Call) -> bool:
 
 def drawings_in(resolver: Resolver, node: Node) -> list[Kind]:
     variables = filter(None, map(resolver.scope.find, names_in(node)))
-    return [variable.kind for variable in variables if variable.kind.form == "drawing"]
+    return [variable.kind for variable in variables if variable.kind.form in ("drawing", "plot", "plot part")]
 
 
 def is_only_drawn(resolver: Resolver, node: Node) -> bool:

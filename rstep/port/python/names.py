@@ -18,11 +18,15 @@ MODULES = {
     "dplyr": "from rstep.base import dplyr",
     "graphics": "from rstep.base import graphics",
     "rstep": "import rstep",
+    "plotnine": "import plotnine",
+    "mizani.labels": "import mizani.labels",
+    "rstep.ggplot2": "import rstep.ggplot2",
     "os": "import os",
     "pathlib": "import pathlib",
     "builtins": "import builtins",
 }
-_BY_OWN_NAME = ("rstep", "pathlib", "builtins")  # What these hold needs no prefix, unless a variable hides it.
+# What these hold needs no prefix, unless a variable hides it.
+_BY_OWN_NAME = ("rstep", "pathlib", "builtins", "plotnine", "mizani.labels", "rstep.ggplot2")
 
 
 def is_module(name: str) -> bool:
@@ -98,7 +102,9 @@ class Names:
                 self._imported.add((module, name))
             return name
         if module not in self._modules:
-            self._modules[module] = self.reserved("base" if module == "R" and self.new("R") != "R" else module)
+            self._modules[module] = self.reserved(
+                "base" if module == "R" and self.new("R") != "R" else module.split(".")[-1]
+            )
         return f"{self._modules[module]}.{name}"
 
     def import_for_formula(self, function: str) -> None:

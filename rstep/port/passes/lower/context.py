@@ -79,6 +79,7 @@ class Context(Resolver, ABC):
         self.open_files = 0  # The devices that the script has yet to close
         self.chunk = 0  # Of a document, that of the statement in hand
         self.divided_in: int | None = None  # The chunk that last divided the page
+        self.has_last_plot = False  # The ggplot that R made last is one that the port has.
 
     @abstractmethod
     def expression(self, node: Node, use: Use = Use.EXACT) -> py.Expr: ...

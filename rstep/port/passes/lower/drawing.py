@@ -1,7 +1,7 @@
 """Statements that only draw. One that cannot be drawn stays a comment, and costs nothing but its part of a figure."""
 
 from rstep.language.script_syntax import Assignment, Braces, For, Statement
-from rstep.language.syntax import Argument, Call, Name, Node
+from rstep.language.syntax import Argument, Call, Chain, Name, Node
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN
 from rstep.port.passes import roles
@@ -70,6 +70,8 @@ def _statements(context: Context, node: Node) -> list[py.Stmt]:
             statements = record.statement(Invocation(context, node, record))
             context.has_figure = context.has_figure or not record.sets_device
             return statements
+        case Call() | Chain() if roles.is_of_grammar(context, node) or _record(context, node).in_grammar:
+            context.expression(node)  # A trial has failed, and this gives its reason.
         case Call():
             raise lacking(node)
     raise Untranslatable("rstep does not draw this")

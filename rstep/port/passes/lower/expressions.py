@@ -4,10 +4,11 @@ import math
 from dataclasses import replace
 
 from rstep.language.script_syntax import Application, Assignment, Function, If, Qualified, Unsupported
-from rstep.language.syntax import Call, Chain, Constant, Dot, Index, Name, Node, Unary, names_in
+from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Node, Unary, names_in
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Use, either, number, scalar
+from rstep.port.passes import roles
 from rstep.port.passes.doubles import Float
 from rstep.port.passes.effects import effects_of
 from rstep.port.passes.lower import catching, formulas, indexing, operators, own_calls
@@ -49,6 +50,8 @@ def lowered(context: Context, node: Node, use: Use) -> py.Expr:
         case Chain(_, (*_, operator)) if operator.startswith("%") and context.scope.find(operator):
             left, _, right = analysis.last_step(node)
             return own_calls.own_call(Invocation(context, analysis.call_of(operator, left, right), Record()), operator)
+        case Chain() if roles.is_of_grammar(context, node):
+            return called(context, Call("+.gg", (Argument(node),), "ggplot2"), use, {})
         case Chain():
             return operators.binary(context, *analysis.last_step(node), use)
         case Index():

@@ -40,6 +40,8 @@ def is_visible(context: Context, node: Node, seen: tuple[Function, ...] = ()) ->
             return _agreed(context, [Call(name, ()) for name in context.methods_of(generic).values()], seen)
         case Call(name) if context.is_own(name) and (functions := context.functions_in(name)):
             return _of_functions(context, functions, seen)
+        case Call() if roles.is_of_grammar(context, node):
+            return True
         case Call() if record := context.record_of(node):
             is_shown = record.is_visible(node) if callable(record.is_visible) else record.is_visible
             return (is_shown or roles.is_undrawn(context, node)) and not roles.is_set_up(context, node)
@@ -77,6 +79,11 @@ def printed(context: Context, value: py.Expr, options: tuple[Argument, ...] = ()
     kind = value.kind
     if kind.form == "drawing":
         return value
+    if kind.form == "plot":
+        if kind.skips_numbers:
+            context.lose_draws()
+        context.has_figure = False
+        return py.method(value, "show")
     if kind.has_attributes:
         raise Untranslatable("R prints attributes with it, which rstep does not keep")
     if kind.are_weights and not options:
@@ -94,6 +101,7 @@ def printed(context: Context, value: py.Expr, options: tuple[Argument, ...] = ()
 def beside_the_plot(context: Context, node: Node) -> list[py.Stmt]:
     """Account for a plot that stays a comment, and return the calls within it that must still run."""
     kept: list[Node] = []
+    context.has_last_plot = False
     takes_numbers = bool(_other_effects(context, node, kept) & MAY_TAKE_NUMBERS)
     takes_numbers = takes_numbers or any(kind.takes_numbers for kind in roles.drawings_in(context, node))
     if takes_numbers:

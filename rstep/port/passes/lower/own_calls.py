@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rstep.language.script_syntax import Function
-from rstep.language.syntax import Argument, Call, Name, names_in
+from rstep.language.syntax import Argument, Call, Name, Node, names_in
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
@@ -46,7 +46,7 @@ def own_call(call: Invocation, name: str) -> py.Expr:
     effects = effects_of(context, function)
     if Effect.PLOTS in effects:
         context.has_figure = not context.summary(function).loses_figure
-    if roles.returns_drawing(context, function):
+    if kind.form not in ("plot", "plot part") and roles.returns_drawing(context, function):
         kind = Kind("drawing", takes_numbers=context.summary(function).skips_numbers)
     context.pending_effects += bool(effects)
     return py.Call(context.name_of(name), arguments, kind=kind, has_effect=bool(effects))
@@ -88,10 +88,16 @@ def _check_order(context: Context, name: str, function: Function, matches: list[
         match.parameter or "..."
         for match in matches
         if (node := match.argument.value) and not isinstance(node, Function)
-        if names_in(node) & changing or (not isinstance(node, Name) and effects_of(context, node))
+        if names_in(node) & changing or (not isinstance(node, Name) and _acts_at_once(context, node))
     ]
     if late and [one for one in forced_first(context, function) if one in late] != list(dict.fromkeys(late)):
         raise Untranslatable(f"R evaluates {late[0]} only when {name} uses it, and that may change the result")
+
+
+def _acts_at_once(context: Context, node: Node) -> bool:
+    """A ggplot draws only when it is shown."""
+    effects = effects_of(context, node)
+    return bool(effects & ~Effect.PLOTS if roles.is_of_grammar(context, node) else effects)
 
 
 def _check_captured(context: Context, name: str, function: Function, matches: list[Matched]) -> None:

@@ -131,6 +131,7 @@ class ScriptLowering(Lowering):
         effects = effects_of(self, node)
         if Effect.PLOTS in effects or (Effect.UNKNOWN in effects and not isinstance(node, Assignment)):
             self.has_figure = False
+        self.has_last_plot = self.has_last_plot and not effects & (Effect.PLOTS | Effect.UNKNOWN)
         scope.lose(names, line)
         self.path.load(packages_loaded(node))
         if Effect.ASSIGNS in effects:

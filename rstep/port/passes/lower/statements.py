@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from rstep.language.script_syntax import Assignment, Braces, For, Function, If, Jump, Statement, While
-from rstep.language.syntax import Argument, Call, Name, Node, Parentheses
+from rstep.language.syntax import Argument, Call, Name, Node, Parentheses, walk
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Use
@@ -65,7 +65,24 @@ class Lowering(Context):
     def is_plot(self, node: Node) -> bool:
         """A loop or a block that has lasting effects among its plots is lowered as any other."""
         is_mixed = isinstance(node, For | Braces) and effects_of(self, node) & output.LASTING & ~Effect.PRINTS
-        return roles.is_drawing(self, node) and not is_mixed
+        return roles.is_drawing(self, node) and not is_mixed and not self._is_ported_ggplot(node)
+
+    def _is_ported_ggplot(self, node: Node) -> bool:
+        """A ggplot is a value like any other, if a trial shows that it can be translated."""
+        records = (self.record_of(part) for part in walk(node) if isinstance(part, Call))
+        if not (any(record and record.in_grammar for record in records) or roles.drawings_in(self, node)):
+            return False
+        mark, reserved = self.scope.mark(), len(self.reserved)
+        before = self.draws_lost_at, self.has_last_plot, self.has_figure, self.open_files, self.divided_in
+        try:
+            return not all(isinstance(one, py.Quoted) for one in self.statements(node, Value.PRINTED))
+        except Untranslatable:
+            return False
+        finally:
+            self.scope.undo(mark)
+            self.names.release(self.reserved[reserved:])
+            del self.reserved[reserved:]
+            self.draws_lost_at, self.has_last_plot, self.has_figure, self.open_files, self.divided_in = before
 
     def block(self, braces: Braces, value: Value) -> py.Block:
         block: list[py.Stmt] = []
@@ -118,13 +135,15 @@ class Lowering(Context):
                 return [py.Jump("break" if word == "break" else "continue")]
             case Call("return", arguments) if self.scope.outer and len(arguments) < 2:
                 returned = arguments[0].value if arguments else None
-                is_empty = returned is None or roles.is_drawing(self, returned)
+                is_empty = returned is None or self.is_plot(returned)
                 plot = returned and is_empty and Statement(returned, "The function returns a plot.", 0, 0)
                 own = drawing.drawn_if_possible(self, plot) if plot else []
                 own = self.statement(returned, Value.RETURNED) if returned and not is_empty else own
                 return own if own and isinstance(own[-1], py.Return) else [*own, py.Return(py.NONE)]
             case Call("force", (Argument(Name()),)) if value is Value.DROPPED and self.record_of(node):
                 return []  # Python has evaluated the argument already.
+            case Call("plot", (Argument(shown),)) if shown and roles.is_of_grammar(self, shown):
+                return self._ending(self.expression(shown), value, ())
             case Call("print", (Argument(shown, None | "x"), *options)) if shown and not self.own_function("print"):
                 return self._ending(self.expression(shown), value, tuple(options))
             case Call("invisible" | "suppressWarnings" | "suppressMessages", (Argument(inner),)) if inner:

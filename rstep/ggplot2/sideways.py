@@ -1,0 +1,76 @@
+"""Layers that lie on their side. ggplot2 sees that from the aesthetics, and plotnine has only upright ones."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import SimpleNamespace
+from typing import Any
+
+import pandas as pd
+import plotnine as p9
+from plotnine.layer import layer
+
+_PAIRS = {f"x{end}": f"y{end}" for end in ("", "min", "max", "end", "intercept")}
+# The x scale must reach a box's outliers, and knows no aesthetic for them but these.
+_OF_BOXES = {"xend": "ymin_final", "xintercept": "ymax_final", **{f"x{n}": n for n in ("lower", "middle", "upper")}}
+_RANGES = (p9.geom_errorbar, p9.geom_linerange, p9.geom_pointrange, p9.geom_crossbar, p9.geom_ribbon)
+
+
+def is_sideways(one: layer, table: pd.DataFrame) -> bool:
+    def is_discrete(name: str) -> bool:
+        return name in table and table[name].dtype.kind == "O"
+
+    if isinstance(one.stat, p9.stat_bin | p9.stat_density | p9.stat_count):
+        return "y" in table and "x" not in table
+    if isinstance(one.stat, p9.stat_boxplot | p9.stat_ydensity | p9.stat_summary) or isinstance(one.geom, p9.geom_bar):
+        return "x" in table and not is_discrete("x") and (is_discrete("y") or "y" not in table)
+    return isinstance(one.geom, _RANGES) and "xmin" in table and "ymin" not in table
+
+
+class Sideways(layer):
+    """Its data is turned upright for each step that cares, and back again for the scales."""
+
+    data: pd.DataFrame
+
+    @property
+    def swaps(self) -> dict[str, str]:
+        pairs = _PAIRS | _OF_BOXES if isinstance(self.geom, p9.geom_boxplot) else _PAIRS
+        return pairs | {second: first for first, second in pairs.items()}
+
+    @contextmanager
+    def _upright(self) -> Iterator[None]:
+        self.data = self.data.rename(columns=self.swaps)
+        yield
+        self.data = self.data.rename(columns=self.swaps)
+
+    def setup(self, plot: p9.ggplot) -> None:
+        super().setup(plot)
+        self.stat.DEFAULT_AES = p9.aes(
+            **{self.swaps.get(name, name): one for name, one in self.stat.DEFAULT_AES.items()}
+        )
+
+    def update_labels(self, plot: p9.ggplot) -> None:
+        """The plot has its titles already."""
+
+    def compute_statistic(self, layout: Any) -> None:
+        with self._upright():
+            super().compute_statistic(_turned(layout))
+
+    def setup_data(self) -> None:
+        with self._upright():
+            super().setup_data()
+
+    def compute_position(self, layout: Any) -> None:
+        with self._upright():
+            super().compute_position(_turned(layout))
+
+    def draw(self, layout: Any, coord: Any) -> None:
+        with self._upright():
+            super().draw(layout, p9.coord_cartesian() if isinstance(coord, p9.coord_flip) else p9.coord_flip())
+
+
+def _turned(layout: Any) -> Any:
+    def get_scales(panel: int) -> SimpleNamespace:
+        scales = layout.get_scales(panel)
+        return SimpleNamespace(x=scales.y, y=scales.x)
+
+    return SimpleNamespace(get_scales=get_scales)

@@ -1,0 +1,160 @@
+"""Whole plots: making one, adding to it, and saving it."""
+
+import re
+from dataclasses import replace
+
+from rstep.language.syntax import Argument, Call, Chain, Constant, Node, walk
+from rstep.port import analysis
+from rstep.port import python as py
+from rstep.port.kinds import Kind
+from rstep.port.packages.ggplot2 import arguments as read
+from rstep.port.packages.ggplot2.arguments import PART, attempt, given, keywords, own, package, part
+from rstep.port.packages.ggplot2.layers import jitters, rows
+from rstep.port.passes.effects import MAY_TAKE_NUMBERS, effects_of
+from rstep.port.passes.lower.context import Context
+from rstep.port.passes.lower.invocation import Invocation
+from rstep.port.passes.lower.output import LASTING
+from rstep.port.passes.records import Effect
+from rstep.port.refusal import Untranslatable
+
+_ONLY_LOOKS = re.compile(r"theme|scale_(colou?r|fill)_(?!identity)|plot_annotation|guides")
+_OF_QPLOT = {"main": "title", "xlab": "x", "ylab": "y"}
+
+
+def plot_of(*parts: py.Expr) -> Kind:
+    """Return the kind of a plot that has these parts."""
+    kinds = [one.kind for one in parts]
+    takes, skips = any(one.takes_numbers for one in kinds), any(one.skips_numbers for one in kinds)
+    return Kind("plot", takes_numbers=takes, skips_numbers=skips)
+
+
+@part("ggplot", Effect.PLOTS)
+def _ggplot(call: Invocation) -> py.Expr:
+    nodes, context = given(call.node, "data mapping"), call.context
+    if others := nodes.keys() - {"data", "mapping"}:
+        context.drop_looks("ggplot", sorted(others))  # R ignores them.
+    data = rows(context, nodes["data"]) if "data" in nodes else py.NONE
+    found = [data, context.expression(nodes["mapping"])] if "mapping" in nodes else [data] if "data" in nodes else []
+    context.has_last_plot = True
+    return own("ggplot", *found, kind=plot_of())
+
+
+@part("+.gg")
+def _added(call: Invocation) -> py.Expr:
+    """A part that cannot be translated is left out of the plot, unless no layer would remain."""
+    context, chain = call.context, call.node.arguments[0].value
+    assert isinstance(chain, Chain)
+    if not set(chain.operators) <= set("+|/&"):
+        raise Untranslatable("rstep has no such operator for plots")
+    whole = context.expression(chain.operands[0])
+    has_lost, has_layer = False, getattr(chain.operands[0], "function", "") != "ggplot"
+    for operator, node in zip(chain.operators, chain.operands[1:], strict=True):
+        try:
+            with attempt(context):
+                added = context.expression(node)
+        except Untranslatable as error:
+            if (
+                operator in "|/"
+                or not isinstance(node, Call)
+                or node.function in ("aes", "aes_string", "ggplot", "qplot")
+            ):
+                raise
+            whole, has_lost = _without(context, whole, node, error), True
+            continue
+        has_layer = has_layer or not isinstance(node, Call) or bool(re.match("geom_|stat_", node.function))
+        kind = plot_of(whole, added)
+        whole = py.operation(
+            whole, operator, added, replace(kind, form=PART.form) if whole.kind.form == PART.form else kind
+        )
+    if has_lost and not has_layer:
+        raise Untranslatable("none of its layers can be drawn")
+    context.has_last_plot = context.has_last_plot or whole.kind.form == "plot"
+    return whole
+
+
+def _without(context: Context, plot: py.Expr, node: Call, reason: Untranslatable) -> py.Expr:
+    if (effects := effects_of(context, node)) & LASTING:
+        raise reason
+    if _ONLY_LOOKS.match(node.function):
+        context.drop_looks("the plot", [f"{node.function}()"])
+        effects &= ~Effect.UNKNOWN
+    else:
+        context.lose_layer(f"{node.function}()", reason)
+    if not effects & MAY_TAKE_NUMBERS:
+        return plot
+    context.lose_draws()
+    return plot.of(replace(plot.kind, takes_numbers=True, skips_numbers=True))
+
+
+def _qplot_effects(node: Call) -> Effect:
+    return Effect.PLOTS | (Effect.RANDOM if analysis.text("jitter") in walk(node) else jitters(node))
+
+
+@part("qplot", _qplot_effects)
+def _qplot(call: Invocation) -> py.Expr:
+    """It is spelled out as ggplot. `I` marks a value that is set and not mapped."""
+    nodes = given(call.node, "x y")
+
+    def made(function: str, **arguments: Node) -> Call:
+        return Call(function, tuple(Argument(node, name) for name, node in arguments.items()), "ggplot2")
+
+    usual = "qq" if "sample" in nodes else "point" if "y" in nodes else "histogram"
+    geoms = read.constants(nodes.pop("geom")) if "geom" in nodes else [usual]
+    if not geoms or ("y" in nodes and "x" not in nodes):
+        raise Untranslatable("rstep's qplot needs x, and geoms that are written out")
+    rest = [made(name, x=nodes.pop(name)) for name in ("xlim", "ylim") if name in nodes]
+    if titles := {new: nodes.pop(old) for old, new in _OF_QPLOT.items() if old in nodes}:
+        rest.append(made("labs", **titles))
+    if facets := nodes.pop("facets", None):
+        rest.append(made("facet_grid" if isinstance(facets, Chain) else "facet_wrap", facets=facets))
+    if axes := nodes.pop("log", None):
+        rest += [made(f"scale_{axis}_log10") for axis in "xy" if axis in str(read.constant(call.context, axes))]
+    data = {"data": nodes.pop("data")} if "data" in nodes else {}
+    settings: dict[str, Node] = {
+        name: nodes.pop(name) for name in ("bins", "binwidth", "method", "se", "formula") if name in nodes
+    }
+    for name, node in list(nodes.items()):
+        if isinstance(node, Call) and node.function == "I" and node.arguments[0].value:
+            settings[name] = node.arguments[0].value
+            del nodes[name]
+    parts = (
+        made("ggplot", **data, mapping=made("aes", **nodes)),
+        *(made(f"geom_{one}", **settings) for one in geoms),
+        *rest,
+    )
+    return call.context.expression(Chain(parts, ("+",) * (len(parts) - 1)))
+
+
+def built(context: Context, node: Node | None) -> list[py.Expr]:
+    """Return the plot that a call builds, or nothing for the last one."""
+    if node is None or getattr(node, "function", "") == "last_plot":
+        if not context.has_last_plot:
+            raise Untranslatable("R's last plot may be one that the port lacks")
+        return []
+    if (plot := context.expression(node)).kind.form not in ("plot", None):
+        raise Untranslatable("it is not given a plot that the port has")
+    if plot.kind.skips_numbers:
+        context.lose_draws()
+    return [plot]
+
+
+@package.rule("ggsave", is_plot=True, is_visible=False, effects=Effect.PLOTS, in_grammar="action")
+def _ggsave(call: Invocation) -> py.Expr:
+    context, nodes = call.context, given(call.node, "filename plot device path scale width height units dpi")
+    if "filename" not in nodes:
+        raise Untranslatable("ggsave needs a file")
+    file, plot = context.expression(nodes.pop("filename")), built(context, nodes.pop("plot", None))
+    ways: dict[str, read.Convert] = dict.fromkeys(("path", "scale", "width", "height", "units", "dpi"), read.value)
+    ways["device"] = read.one_of("png", "pdf", "jpeg", "jpg", "tiff", "svg", "eps", "ps")
+    if isinstance(dpi := nodes.get("dpi"), Constant) and isinstance(dpi.value, str):
+        del ways["dpi"]
+    context.use_file(None if "path" in nodes else file.kind.constant, is_written=True)
+    found = keywords(call, nodes, ways, ("device", "dpi", "bg", "limitsize", "type", "compression"))
+    return replace(own("ggsave", file, *plot, **found), has_effect=True)
+
+
+@package.rule("layer_data get_layer_data", effects=Effect.PLOTS)
+def _layer_data(call: Invocation) -> py.Expr:
+    nodes = given(call.node, "plot i")
+    plot = built(call.context, nodes.pop("plot", None))
+    return own("layer_data", *plot, **keywords(call, nodes, {"i": read.value}, ()))
