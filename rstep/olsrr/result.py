@@ -46,6 +46,8 @@ class OlsStepwise(NamedList):
         path = self._path
         if len(path) == 1:
             change = "removed from" if path.index[0] == "Full Model" else "added to"
+            if "method" in self.metrics:
+                change = "added to or removed from"
             return [f'[1] "No variables have been {change} the model."']
         steps = [Column("Step", list(map(str, range(len(path)))), "^^"), Column("Variable", list(path.index), "<<")]
         summary = ruled("Stepwise Summary", [*steps, *criteria(path)], margins=(" ", " "))
