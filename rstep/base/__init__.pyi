@@ -18,7 +18,7 @@ from rstep.base.core.dots import named as named, tagged as tagged
 from rstep.base.core.equality import all_equal as all_equal, identical as identical
 from rstep.base.core.factors import factor as factor, ordered as ordered, addNA as addNA, levels as levels, nlevels as nlevels, set_levels as set_levels, relevel as relevel, droplevels as droplevels, gl as gl, interaction as interaction, contrasts as contrasts, set_contrasts as set_contrasts, C as C
 from rstep.base.core.formatting import format as format, formatC as formatC
-from rstep.base.core.idioms import through as through, all_but as all_but, within as within, attached as attached, column_numbers as column_numbers, rows_chosen as rows_chosen, match_arg as match_arg
+from rstep.base.core.idioms import through as through, all_but as all_but, with_row_names as with_row_names, within as within, attached as attached, column_numbers as column_numbers, rows_chosen as rows_chosen, match_arg as match_arg
 from rstep.base.core.indexing import at as at, element as element, part as part, each as each
 from rstep.base.core.inspection import str as str, head as head, tail as tail
 from rstep.base.core.intervals import cut as cut, findInterval as findInterval

@@ -93,7 +93,7 @@ def is_automatic(axis: pd.Index) -> bool:
 def names_along(x: pd.DataFrame, axis: int) -> pd.Index | None:
     """Return the names that the rows (0) or columns (1) would have in a matrix, or None."""
     labels = x.columns if axis else rows_of(x)
-    return None if is_automatic(labels) else labels
+    return None if is_automatic(labels) or labels.empty else labels
 
 
 def are_row_numbers(axis: pd.Index) -> bool:

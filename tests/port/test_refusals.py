@@ -157,3 +157,8 @@ def test_what_the_tidy_verbs_lack_is_left_out(code, reason):
 )
 def test_a_package_that_is_out_of_scope_names_the_python_library(text, library):
     assert library in left_out(text)[2]
+
+
+def test_a_default_that_draws_is_left_out_where_r_may_not_evaluate_it():
+    text = "f <- function(x, by = runif(1)) x\ng <- function(by = runif(1)) by\ng()\nf(1, 2)\nf(1)"
+    assert left_out(text) == {5: "R evaluates by only when f uses it, and that may change the result"}

@@ -96,3 +96,9 @@ walk <- mtcars[1:4, c("wt", "hp")]
 before <- walk
 for (i in 1:nrow(walk)) if (walk$wt[i] > 2.5) walk$hp[i] <- walk$wt[i] * 2
 print(walk); print(before)
+
+# Names where there are no rows, and where a name is NA
+print(rowSums(air[air$Wind > 99, ])[1])
+print(sapply(c("a", NA), function(word) word[1]))
+walk$hp[walk$wt > 3] <- TRUE
+print(walk$hp)

@@ -116,7 +116,8 @@ def _simplified(results: list[Any], names: Names) -> Any:
         lengths = set(map(len, parts))
         if lengths == {1}:
             inner = ["" if part.names is None else axis_labels(part.names)[0] for part in parts]
-            labels = [".".join(filter(None, pair)) for pair in zip(names or [""] * len(parts), inner, strict=True)]
+            outer = ["<NA>" if name is None else name for name in names or [""] * len(parts)]
+            labels = [".".join(filter(None, pair)) for pair in zip(outer, inner, strict=True)]
             known = [None if label == "<NA>" else label for label in labels]
             return Atomic.of(unlisted(parts), as_index(known if any(labels) else None)).to_python()
         if len(lengths) == 1 and lengths != {0}:

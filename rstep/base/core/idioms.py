@@ -16,6 +16,7 @@ from rstep.base.registry import helper, named_as, r_function
 from rstep.errors import DataError, quoted
 from rstep.numerics import row_numbers as counted
 from rstep.vectors.atomic import as_array, atomic
+from rstep.vectors.kinds import spelled_out
 
 
 @helper
@@ -72,6 +73,18 @@ def all_but(positions: Any) -> Any:
         [1] 6 7
     """
     return negate(positions)
+
+
+@helper
+def with_row_names(frame: pd.DataFrame) -> pd.DataFrame:
+    """A frame whose row numbers count as names, as they do in R once rows have been picked.
+
+    Examples:
+        >>> R.print(R.rowSums(R.with_row_names(R.data_frame(x=[3, 1]))))
+        1 2
+        3 1
+    """
+    return frame.set_axis(spelled_out(frame.index))
 
 
 @helper

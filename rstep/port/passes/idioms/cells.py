@@ -23,6 +23,8 @@ def _stored(value: py.Expr, whole: Kind, count: Size) -> py.Expr | None:
         keeps_type = whole.mode in ("integer", "logical") and kind.mode == whole.mode and kind.complete
     if not keeps_type:
         return None
+    if kind.mode == "logical" and whole.mode == "double":  # pandas would refuse to convert it.
+        return py.call(py.builtin("float"), value) if kind.is_scalar else None
     if kind.is_scalar or value == _NA:
         return value
     if kind.length != count or kind.form != "vector":
@@ -101,7 +103,8 @@ def masked_column(call: py.Call, use: Use) -> py.Expr | None:
         x = py.method(x, "astype", py.builtin("float"), kind=replace(x.kind, mode="double"))
         kind = replace(kind, mode="double")
     is_text = x.kind.mode == value.kind.mode == "text" and value.kind.complete
-    return py.method(x, "mask", mask, value, kind=kind) if is_text or _stored(value, x.kind, pick.size) else None
+    stored = value if is_text else _stored(value, x.kind, pick.size)
+    return stored and py.method(x, "mask", mask, stored, kind=kind)
 
 
 @in_place("replace")

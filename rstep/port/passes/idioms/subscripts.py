@@ -272,5 +272,5 @@ def with_row_numbers(call: py.Call, use: Use) -> py.Expr | None:
     rows = data.kind.rows
     if data.kind.form != "frame" or not (rows and rows.are_picked) or rows.are_labelled or Use.ANY_NAMES in use:
         return None
-    spelled_out = py.call(py.Imported("R", "rows"), data, True)
+    spelled_out = py.call(py.Imported("R", "with_row_names"), data)
     return as_it_is(replace(call, arguments=(spelled_out, *call.arguments[1:])))

@@ -90,6 +90,13 @@ def _check_order(context: Context, name: str, function: Function, matches: list[
         if (node := match.argument.value) and not isinstance(node, Function)
         if names_in(node) & changing or (not isinstance(node, Name) and _acts_at_once(context, node))
     ]
+    given = {match.parameter for match in matches}
+    late += [
+        str(parameter.name)
+        for parameter in function.parameters
+        if parameter.name not in given and parameter.value and not isinstance(parameter.value, Name | Function)
+        if effects_of(context, parameter.value) & ~Effect.STOPS
+    ]
     if late and [one for one in forced_first(context, function) if one in late] != list(dict.fromkeys(late)):
         raise Untranslatable(f"R evaluates {late[0]} only when {name} uses it, and that may change the result")
 
