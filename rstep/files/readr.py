@@ -112,7 +112,8 @@ def read_csv2_readr(
              a  b
         0  1.5  x
     """
-    return _read(file, ";", col_names, col_types, **{"decimal_mark": ","} | options)
+    options = {"decimal_mark": ","} | options
+    return _read(file, ";", col_names, col_types, **options)
 
 
 def read_delim_readr(
@@ -137,7 +138,8 @@ def read_delim_readr(
              a  b
         0  1.5  x
     """
-    return _read(file, delim, col_names, col_types, **{"trim_ws": False} | options)
+    options = {"trim_ws": False} | options
+    return _read(file, delim, col_names, col_types, **options)
 
 
 def read_table_readr(
@@ -156,7 +158,8 @@ def read_table_readr(
              a  b
         0  1.5  x
     """
-    return _read(file, "", col_names, col_types, **{"na": "NA", "quote": ""} | options)
+    options = {"na": "NA", "quote": ""} | options
+    return _read(file, "", col_names, col_types, **options)
 
 
 def _read(

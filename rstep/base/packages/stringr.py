@@ -32,7 +32,7 @@ def text_vector(string: Any) -> Atomic:
 def for_present(found: Atomic, results: Callable[[np.ndarray], Iterable[Any]], dtype: type = object) -> np.ndarray:
     """Return a result for each string, from the results for those that are not missing."""
     words, is_present = found.values.values, ~found.values.missing()  # type: ignore[union-attr]
-    filled = np.full(len(words), None, dtype)
+    filled: np.ndarray = np.full(len(words), None, dtype)
     made = results(words[is_present])
     filled[is_present] = made if isinstance(made, np.ndarray) else np.fromiter(made, dtype)
     return filled

@@ -81,7 +81,7 @@ def _choice(name: str, gives_places: bool, *words: str) -> Callable[..., Any]:
     def function(string: Any, pattern: Any, negate: bool = False) -> Any:
         found = text_vector(string)
         places = np.flatnonzero(_detected(found, _sought(pattern), negate) == 1)
-        values = Numbers(places + 1.0, "integer") if gives_places else found.values.take(places)
+        values = Numbers((places + 1).astype(float), "integer") if gives_places else found.values.take(places)
         return Atomic.of(values, None if found.names is None else found.names[places]).to_python()
 
     return tidy_function()(named_as(function, name, *words))

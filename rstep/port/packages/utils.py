@@ -3,7 +3,7 @@
 import os
 
 from rstep.files.r_files import classes_in, load
-from rstep.language.syntax import Argument, Call, Name
+from rstep.language.syntax import Argument, Call, Name, Node
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import Kind, frame
@@ -41,7 +41,7 @@ def _from_own_folder(context: Context, name: str) -> py.Expr | None:
             raise Untranslatable(f"R would run {file}: source it instead")
         if ending in ("RData", "rdata", "rda"):
             return _from_workspace(context, name, file)
-        options = {
+        options: dict[str, Node] = {
             "header": Name("T"),
             "stringsAsFactors": Name("T"),
             "sep": analysis.text(";" * (ending.lower() == "csv")),
