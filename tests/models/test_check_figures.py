@@ -2,6 +2,7 @@
 
 import pickle
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from scipy.stats import studentized_range
@@ -44,3 +45,9 @@ def test_exact_ties_give_the_same_fit_whatever_the_scaling_of_their_sums(mtcars,
 def test_a_result_prints_the_same_after_pickling(mtcars, function):
     result = function(rstep.aov("mpg ~ factor(cyl) + factor(am)", mtcars))
     assert str(pickle.loads(pickle.dumps(result))) == str(result)
+
+
+def test_a_models_quantile_plot_has_the_robust_line(mtcars):
+    """The slope and the intercept are those of MASS's rlm."""
+    rstep.qqPlot(rstep.lm("mpg ~ wt + hp", mtcars), envelope=False, simulate=False)
+    np.testing.assert_allclose(np.polyfit(*plt.gca().lines[1].get_data(), 1), [0.89927243, -0.04758208], atol=1e-4)

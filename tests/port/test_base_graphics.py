@@ -123,3 +123,8 @@ def test_colours_are_rs():
     assert list(graphics.rainbow(4)) == ["#FF0000", "#80FF00", "#00FFFF", "#8000FF"]
     assert (graphics.gray(0.5), graphics.rgb(0.5, 0.1, 0.3, 0.5)) == ("#808080", "#801A4D80")
     assert graphics.colors(["red3", "gray59", "green", "3"]) == ["#CD0000", "#969696", "#00FF00", "#61D04F"]
+
+
+def test_the_line_of_a_mean_is_level():
+    [[ax]] = drawn("plot(mpg ~ wt, mtcars)\nabline(lm(mpg ~ 1, mtcars))")
+    assert [ax.lines[1].get_xy1()[1], ax.lines[1].get_xy2()[1]] == pytest.approx([20.090625] * 2)

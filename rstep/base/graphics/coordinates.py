@@ -99,7 +99,10 @@ def line(a: Any, b: Any = None) -> tuple[Point, Point]:
     The current plot's limits are fixed first, as `axline` would widen them to show the points.
     """
     given = numbers(getattr(a, "coefficients", a)) if b is None else np.append(numbers(a)[0], numbers(b)[0])
-    intercept, slope = (0, given[0]) if len(given) == 1 else given[:2]
+    if len(given) == 1:  # It is a slope, unless it is a fit's intercept.
+        is_level = hasattr(a, "coefficients") and list(a.coefficients.index) == ["(Intercept)"]
+        given = np.append(given, 0) if is_level else np.append(0, given)
+    intercept, slope = given[:2]
     ax = plt.gca()
     ends = np.array(ax.axis(ax.axis())[:2])
     # On a logarithmic axis, R's line is straight in the logarithms.

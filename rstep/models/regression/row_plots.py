@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, stdtrit
 
-from rstep.arguments import flag, number, one_of, one_or_default, whole_number
+from rstep.arguments import flag, number, one_or_default, whole_number
 from rstep.base.core.naming import names
 from rstep.entry_point import entry_point
 from rstep.errors import DataError, FitError, RDifferenceWarning, UnsupportedError, quoted, warn
@@ -108,7 +108,7 @@ def qqPlot(
     ylab: str | None = None,
     main: str = "",
     envelope: bool | float = True,
-    line: str = "quartiles",
+    line: str | None = None,
     simulate: bool = True,
     reps: int = 100,
     id: bool | Mapping[str, Any] = True,
@@ -123,7 +123,7 @@ def qqPlot(
         ylab: The label of the vertical axis.
         main: The title.
         envelope: Whether to draw a pointwise 95% band, or its level.
-        line: "none" draws no line. It passes through the "quartiles", also if "robust" is asked for.
+        line: Through the "quartiles", or Huber's "robust" regression, which is a model's default, or "none".
         simulate: Whether a model's band comes from a bootstrap, which takes R's random numbers.
         reps: The number of bootstrap samples.
         id: Whether to label the two most extreme values, or `dict(n=)` for another number.
@@ -138,7 +138,8 @@ def qqPlot(
                        17                20
     """
     model = None if isinstance(x, pd.Series | pd.DataFrame | np.ndarray | list | tuple) else _linear(x)
-    count, line = _count_to_label(id, "y"), one_of("line", line, ("quartiles", "robust", "none"))
+    count, usual = _count_to_label(id, "y"), "quartiles" if model is None else "robust"
+    line = one_or_default("line", line, ("quartiles", "robust", "none"), usual)
     level = 0.95 if envelope is True else number("envelope", float(envelope) if envelope is False else envelope, 0, 1)
     known = ("norm",) if model is None else ("t", "norm")
     if distribution not in (None, *known):
@@ -157,7 +158,7 @@ def qqPlot(
     if model is not None and flag("simulate", simulate):
         band = np.quantile(_simulated(model, whole_number("reps", reps, 1)), [(1 - level) / 2, (1 + level) / 2], axis=0)
     ax = axes_or_new(ax)
-    quantiles = _draw_quantiles(ax, y, df, line != "none", level, band)
+    quantiles = _draw_quantiles(ax, y, df, line, level, band)
     ylab = ylab or ("Sample quantiles" if model is None else "Studentized Residuals")
     ax.set(xlabel=literal(xlab or f"{distribution} quantiles"), ylabel=literal(ylab), title=literal(main))
     extreme = _largest(np.abs(y - y.mean()), count)
@@ -197,7 +198,7 @@ def _simulated(model: Regression, reps: int) -> Floats:
     return np.sort(scaled / np.sqrt(variances), axis=1)
 
 
-def _draw_quantiles(ax: "Axes", y: Floats, df: float, with_line: bool, level: float, band: Floats | None) -> Floats:
+def _draw_quantiles(ax: "Axes", y: Floats, df: float, line: str, level: float, band: Floats | None) -> Floats:
     """Return the expected quantiles. Without a simulated band, the standard errors of order statistics give one."""
 
     def quantile(p: Any) -> Floats:
@@ -207,9 +208,14 @@ def _draw_quantiles(ax: "Axes", y: Floats, df: float, with_line: bool, level: fl
     p = (np.arange(1, len(y) + 1) - shift) / (len(y) + 1 - 2 * shift)
     x, (low, high) = quantile(p), np.quantile(y, [0.25, 0.75])
     slope = (high - low) / (2 * quantile(0.75))
-    expected = (low + high) / 2 + slope * x
+    middle = (low + high) / 2
+    if line == "robust" and slope > 0 and len(y) > 2:
+        from statsmodels.robust.robust_linear_model import RLM  # It is slow to load.
+
+        middle, slope = RLM(y, np.column_stack([np.ones_like(x), x])).fit().params
+    expected = middle + slope * x
     draw_points(ax, x, y)
-    if with_line:
+    if line != "none":
         ax.plot(x, expected, color=ACCENT, linewidth=1)
     if level:
         if band is None:
