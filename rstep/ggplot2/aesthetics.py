@@ -17,7 +17,7 @@ from rstep.design.evaluate import Evaluator
 from rstep.errors import DataError, quoted
 from rstep.language.parser import parse
 from rstep.language.syntax import Name
-from rstep.vectors.atomic import atomic
+from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.conversion import to_python, to_vector
 from rstep.vectors.values import Factor, Numbers, Text, Vector
 
@@ -70,7 +70,10 @@ def _names(values: Any) -> list[str] | None:
 
 def listed(values: Any, names: bool = True) -> Any:
     """Return R's vector as a list with None for NA, or as a dict if it has names and they are wanted."""
-    items = [None if pd.isna(item) else item for item in pd.Series(_held(atomic(values).values)).tolist()]
+    found = atomic(values).values
+    items = [None if pd.isna(item) else item for item in pd.Series(_held(found)).tolist()]
+    if isinstance(found, Numbers) and found.kind == "logical":
+        items = [None if item is None else bool(item) for item in items]
     keys = _names(values) if names else None
     return items if keys is None else dict(zip(keys, items, strict=True))
 
@@ -102,9 +105,7 @@ def column_of(mapped: Any, name: str, data: pd.DataFrame) -> pd.Series:
         values = Numbers(values.values[:, 0], values.kind)
     is_flag = isinstance(values, Numbers) and values.kind == "logical"
     if is_flag or isinstance(values, Text) or name == "label":
-        return pd.Series(
-            np.array(R.as_character(pd.Series(to_python(values, None))), dtype=object, ndmin=1), dtype=object
-        )
+        return pd.Series(np.array(R.as_character(Atomic.of(values).to_python()), dtype=object, ndmin=1), dtype=object)
     column = pd.Series(_held(values))
     return column.cat.rename_categories(list(values.levels)) if isinstance(values, Factor) else column
 

@@ -7,15 +7,17 @@ import pandas as pd
 import plotnine as p9
 from plotnine.layer import layer
 from plotnine.mapping.aes import aes_to_scale, make_labels
-from plotnine.scales.scale_discrete import scale_discrete
 
 from rstep import base as R
+from rstep.errors import RDifferenceWarning, warn
 from rstep.ggplot2.aesthetics import column_of, table_of
-from rstep.ggplot2.sideways import Sideways, is_sideways
+from rstep.ggplot2.scales import set_scales
+from rstep.ggplot2.sideways import PlacedSideways, Sideways, is_placed_sideways, is_sideways
 from rstep.ggplot2.statistics import AS_IN_R
 
-_BLUES = {"low": "#132B43", "high": "#56B1F7"}
 _SMOOTHERS_BLUE = "#3366FF"
+_LOOKS = ("color", "fill", "alpha", "size", "stroke", "angle", "label")
+_SET = "set_"  # It starts the name of a column that no scale may see.
 
 
 def prepare(plot: p9.ggplot) -> None:
@@ -29,9 +31,11 @@ def prepare(plot: p9.ggplot) -> None:
     tables = [table_of(mapping._starting, frame) for mapping, frame in zip(mappings, frames, strict=True)]
     panels = _panels(facets, frames)
     _set_levels(tables, always_shows_na=False)
+    _drop_unused_levels(plot, tables)
     _set_levels(panels, always_shows_na=True)
     for one, mapping, table, panel in zip(plot.layers, mappings, tables, panels, strict=True):
         _as_in_r(one, table)
+        _carry_looks(one, table)
         default = one.stat.DEFAULT_AES
         if isinstance(one, Sideways):
             default = {one.swaps.get(name, name): value for name, value in default.items()}
@@ -40,9 +44,26 @@ def prepare(plot: p9.ggplot) -> None:
         # The facets keep their names, which a strip may show, so the aesthetics take names that no column has.
         one.mapping = p9.aes(**{**mapping, **{name: f"\0{name}" for name in table}})
         one._data = _in_panels(table.add_prefix("\0").join(panel), facets, panels)
-        one.inherit_aes = False
     plot.data, plot.mapping = None, p9.aes()
-    _set_scales(plot, tables)
+    set_scales(plot, tables)
+
+
+def _carry_looks(one: layer, table: pd.DataFrame) -> None:
+    """A look that is set for each row must stay with its row, which facets and positions move."""
+    for name in _LOOKS:
+        values = one.geom.aes_params.get(name)
+        if isinstance(one.stat, p9.stat_identity) and isinstance(values, list) and len(values) == len(table) > 0:
+            table[_SET + name], one.geom.aes_params[name] = values, values[0]
+
+
+def set_looks(plot: p9.ggplot) -> None:
+    """In a plot that has been built, give each row the looks that it has carried."""
+    for one in plot.layers:
+        for name in _LOOKS:
+            if _SET + name in one.data:
+                one.data[name] = one.data.pop(_SET + name)
+        if "alpha" in one.data:  # R takes NA for opaque.
+            one.data["alpha"] = one.data["alpha"].astype(float).fillna(1)
 
 
 def _data(plot: p9.ggplot, one: layer) -> pd.DataFrame:
@@ -65,8 +86,16 @@ def _as_in_r(one: layer, table: pd.DataFrame) -> None:
         part.__class__ = AS_IN_R.get(type(part), type(part))
     if is_sideways(one, table):
         one.__class__ = Sideways
+    elif is_placed_sideways(one, table):
+        one.__class__ = PlacedSideways
+    if type(one.geom) is p9.geom_area and isinstance(one.position, p9.position_stack) and _is_ragged(table):
+        warn("ggplot2 interpolates stacked areas, and plotnine does not: give each group every x", RDifferenceWarning)
     if isinstance(one.geom, p9.geom_smooth):
         one.geom.DEFAULT_AES = one.geom.DEFAULT_AES | {"color": _SMOOTHERS_BLUE}
+
+
+def _is_ragged(table: pd.DataFrame) -> bool:
+    return {"x", "y"} <= set(table) and table.groupby("x", observed=True)["y"].count().nunique() > 1
 
 
 def _panels(facets: list[str], frames: list[pd.DataFrame]) -> list[pd.DataFrame]:
@@ -115,18 +144,12 @@ def _set_levels(tables: list[pd.DataFrame], always_shows_na: bool) -> None:
             table[name] = pd.Categorical(values, levels, ordered=any(factor.ordered for factor in factors))
 
 
-def name_gaps(plot: p9.ggplot) -> None:
-    """In the legends of a plot that has been built, write NA as R does."""
-    for scale in plot.scales:
-        if isinstance(scale, scale_discrete) and scale.labels is True:
-            scale.labels = lambda levels: ["NA" if pd.isna(level) else str(level) for level in levels]
-
-
-def _set_scales(plot: p9.ggplot, tables: list[pd.DataFrame]) -> None:
-    for scale in plot.scales:
-        for part in ("limits", "breaks"):  # Levels are text, and a script may name them by number.
-            if isinstance(scale, scale_discrete) and isinstance(given := getattr(scale, part), list | tuple) and given:
-                setattr(scale, part, list(pd.Series(R.as_character(list(given)))))
-    for name, gradient in (("color", p9.scale_color_gradient), ("fill", p9.scale_fill_gradient)):
-        if not plot.scales.get_scales(name) and any(name in one and one[name].dtype.kind == "f" for one in tables):
-            plot.scales.append(gradient(**_BLUES))
+def _drop_unused_levels(plot: p9.ggplot, tables: list[pd.DataFrame]) -> None:
+    """plotnine would give each a key, and a colour that R gives to the next level."""
+    for name in ("color", "fill", "shape", "linetype", "size", "alpha"):
+        having = [table for table in tables if name in table and table[name].dtype == "category"]
+        if getattr(plot.scales.get_scales(name), "drop", True):
+            used = {level for table in having for level in table[name].unique()}
+            for table in having:
+                levels = table[name].cat
+                table[name] = levels.set_categories([level for level in levels.categories if level in used])

@@ -18,7 +18,8 @@ from plotnine.composition import Beside, Stack, plot_spacer
 
 from rstep.base.graphics.devices import whole_page
 from rstep.errors import DataError, RStepError
-from rstep.ggplot2.building import name_gaps, prepare
+from rstep.ggplot2.building import prepare, set_looks
+from rstep.ggplot2.scales import name_gaps
 from rstep.models import generics
 from rstep.models.formula_tools import model_frame
 from rstep.models.model import Model
@@ -92,6 +93,7 @@ class ggplot(_Plot, p9.ggplot):
     def _build(self) -> None:
         prepare(self)
         super()._build()
+        set_looks(self)
         name_gaps(self)
 
     def draw(self, *, show: bool = False) -> Figure:

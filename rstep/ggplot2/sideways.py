@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import plotnine as p9
 from plotnine.layer import layer
@@ -21,13 +22,29 @@ def is_sideways(one: layer, table: pd.DataFrame) -> bool:
 
     if isinstance(one.stat, p9.stat_bin | p9.stat_density | p9.stat_count):
         return "y" in table and "x" not in table
+    if isinstance(one.stat, p9.stat_boxplot | p9.stat_ydensity) and {"x", "y"} <= set(table):
+        if not is_discrete("x") and not is_discrete("y"):
+            return _is_level("y", table) and not _is_level("x", table)
     if isinstance(one.stat, p9.stat_boxplot | p9.stat_ydensity | p9.stat_summary) or isinstance(one.geom, p9.geom_bar):
         return "x" in table and not is_discrete("x") and (is_discrete("y") or "y" not in table)
     return isinstance(one.geom, _RANGES) and "xmin" in table and "ymin" not in table
 
 
-class Sideways(layer):
-    """Its data is turned upright for each step that cares, and back again for the scales."""
+def _is_level(axis: str, table: pd.DataFrame) -> bool:
+    """Return whether each group has one place along the axis."""
+    keys = ["group"] if "group" in table else [name for name in table if table[name].dtype.kind == "O"]
+    values: Any = table.groupby(keys, observed=True, dropna=False)[axis] if keys else table[axis]
+    return bool(np.all(values.nunique() <= 1))
+
+
+def is_placed_sideways(one: layer, table: pd.DataFrame) -> bool:
+    """Return whether points or labels are dodged or stacked as the bars and boxes that lie on their side are."""
+    is_moved = isinstance(one.position, p9.position_dodge | p9.position_stack | p9.position_jitterdodge)
+    return is_moved and "x" in table and "y" in table and table["x"].dtype.kind != "O" and table["y"].dtype.kind == "O"
+
+
+class PlacedSideways(layer):
+    """Its data is turned upright for its position, and back again for the scales."""
 
     data: pd.DataFrame
 
@@ -41,6 +58,14 @@ class Sideways(layer):
         self.data = self.data.rename(columns=self.swaps)
         yield
         self.data = self.data.rename(columns=self.swaps)
+
+    def compute_position(self, layout: Any) -> None:
+        with self._upright():
+            super().compute_position(_turned(layout))
+
+
+class Sideways(PlacedSideways):
+    """Its data is turned upright for each step that cares."""
 
     def setup(self, plot: p9.ggplot) -> None:
         super().setup(plot)
@@ -58,10 +83,6 @@ class Sideways(layer):
     def setup_data(self) -> None:
         with self._upright():
             super().setup_data()
-
-    def compute_position(self, layout: Any) -> None:
-        with self._upright():
-            super().compute_position(_turned(layout))
 
     def draw(self, layout: Any, coord: Any) -> None:
         with self._upright():

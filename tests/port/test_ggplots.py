@@ -8,7 +8,9 @@ import pytest
 from matplotlib.image import imread
 from matplotlib.text import Text
 
+from rstep import RDifferenceWarning
 from rstep.command import main
+from rstep.ggplot2 import layer_data
 
 pytestmark = pytest.mark.filterwarnings("ignore:::plotnine", "ignore:::mizani", "ignore:FigureCanvasAgg")
 POINTS = "p <- ggplot(mtcars, aes(wt, mpg)) + geom_point()\n"
@@ -68,3 +70,43 @@ def test_a_lost_layer_is_reported_and_looks_are_dropped(port, capsys):
 )
 def test_draws_that_the_port_skips_cost_the_later_ones(port, shown):
     assert "NOT TRANSLATED: its random numbers" in port(POINTS + shown + "\nrunif(1)")
+
+
+def built(port, code):
+    """Return the first layer's rows, and the texts of the figure."""
+    port("p <- " + code)
+    plot = runpy.run_path("a.py")["p"]
+    return layer_data(plot), [text.get_text() for text in plot.draw().findobj(Text)]
+
+
+FLAGS = "ggplot(data.frame(x = 1:3, l = c(TRUE, FALSE, NA)), aes(x, x, color = l, shape = l)) + geom_point()"
+CARS = "ggplot(mtcars[c(1, 5), ], aes(wt, mpg, color = factor(cyl, c(4, 6, 8)))) + geom_point()"
+
+
+@pytest.mark.parametrize(
+    ("code", "colours"),
+    [
+        (f"{CARS} + scale_color_manual(values = c('red', 'blue'))", "red blue"),
+        (f"{CARS} + scale_color_manual(values = c('red', 'blue', 'pink'), drop = FALSE)", "blue pink"),
+        (f"{CARS} + scale_color_manual(values = c('red', 'blue'), breaks = c(8, 6))", "blue red"),
+        (f"{FLAGS} + scale_color_manual(values = c('red', 'blue'), breaks = c(TRUE, FALSE))", "red blue"),
+        (f"{FLAGS} + scale_color_manual(values = c(`TRUE` = 'red', `FALSE` = 'blue'), labels = 1:2)", "red blue"),
+    ],
+)
+def test_each_level_has_the_colour_that_r_gives_it(port, code, colours):
+    assert list(built(port, code)[0]["color"][:2]) == colours.split()
+
+
+def test_labels_are_dropped_with_their_breaks(port):
+    texts = built(port, CARS + " + scale_color_discrete(breaks = function(x) rev(x), labels = c('eight', 'six'))")[1]
+    assert "8" in texts and "eight" not in texts
+
+
+def test_what_is_set_for_each_row_stays_with_it_in_facets(port):
+    rows = built(port, "ggplot(mtcars, aes(wt, mpg)) + geom_text(label = mtcars$mpg) + facet_wrap(~am)")[0]
+    assert len(rows) == 32 and list(rows["label"]) == list(rows["y"])
+
+
+def test_ragged_areas_are_warned_of(port):
+    with pytest.warns(RDifferenceWarning, match="stacked areas"):
+        built(port, "ggplot(data.frame(x = c(1:3, 1, 3), g = c(1, 1, 1, 2, 2)), aes(x, x, group = g)) + geom_area()")

@@ -37,6 +37,13 @@ show(ggplot(mtcars, aes(hp, factor(am))) + geom_boxplot(), c("xlower", "xmiddle"
 show(ggplot(mtcars, aes(factor(cyl), mpg)) + stat_summary(), c("y", "ymin"))
 show(ggplot(mtcars, aes(factor(cyl), mpg)) + stat_summary(fun = median, geom = "point"), "y")
 
+# Boxes and labels on their side
+show(ggplot(mtcars, aes(mpg, cyl, group = cyl)) + geom_boxplot(), c("xmiddle", "y"))
+counts <- data.frame(n = c(3, 8, 4, 2), k = c("a", "a", "b", "b"), g = c("u", "v", "u", "v"))
+p <- ggplot(counts, aes(n, k, group = g, label = n))
+print(sort(layer_data(p + geom_text(position = position_stack(vjust = 0.5)))$x))
+print(sort(as.numeric(layer_data(p + geom_text(position = position_dodge(0.8)))$y)))
+
 # Smoothers and quantiles
 band <- c("x", "y", "ymin", "ymax")
 some <- c(1, 30, 80)

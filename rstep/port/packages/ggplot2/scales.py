@@ -91,6 +91,16 @@ _OF_ANY: dict[str, Convert] = {
 _TRANSFORM = read.one_of("identity", "log", "log2", "log10", "log1p", "sqrt", "reverse")
 
 
+def _settings(call: Invocation, nodes: dict[str, Node], ways: dict[str, Convert], looks: tuple[str, ...]) -> Any:
+    """Labels go with their breaks by position, so without those they would name other values."""
+    found = keywords(call, nodes, ways, looks)
+    is_format = getattr(getattr(found.get("labels"), "function", None), "name", "") in _FORMATS.values()
+    if "breaks" in nodes and "breaks" not in found and found.get("labels") and not is_format:
+        del found["labels"]
+        call.context.drop_looks(call.node.function, ["labels"])
+    return found
+
+
 @part(_names("x y", "continuous discrete log10 sqrt reverse date datetime"))
 def _axis(call: Invocation) -> py.Expr:
     nodes = {"trans" if name == "transform" else name: node for name, node in given(call.node, "name").items()}
@@ -102,7 +112,7 @@ def _axis(call: Invocation) -> py.Expr:
             ways = {"name": read.text, "date_labels": read.value, "date_breaks": read.value}
         case _:
             ways["trans"] = _TRANSFORM
-    return p9(call.node.function, **keywords(call, nodes, ways, _LOOKS))
+    return p9(call.node.function, **_settings(call, nodes, ways, _LOOKS))
 
 
 @part(_names("colour color fill", "manual discrete hue continuous brewer distiller gradient gradient2 gradientn grey"))
@@ -114,6 +124,8 @@ def _legend(call: Invocation) -> py.Expr:
     is_colour, nodes = aesthetic in ("color", "fill"), given(call.node, "name")
     ways = _OF_ANY | {"guide": _hidden}
     kind = "gradient" if is_colour and kind == "continuous" else kind
+    if kind in ("manual", "discrete", "hue", "brewer", "grey", "viridis_d"):
+        ways["drop"] = read.value
     if kind == "manual":
         by_aesthetic = {"shape": _distinct(read.marker), "linetype": _distinct(read.dashes)}
         ways["values"] = read.colours if is_colour else by_aesthetic.get(aesthetic, read.values)
@@ -126,7 +138,7 @@ def _legend(call: Invocation) -> py.Expr:
         ways["range"] = read.unnamed_values
     nodes = {"limits" if name == "limit" else name: node for name, node in nodes.items()}
     looks = (*_LOOKS, "values", "palette", "type", "option", "direction", "begin", "end", "start", "h", "c", "l")
-    found = keywords(call, nodes, ways, looks)
+    found = _settings(call, nodes, ways, looks)
     if "palette" in found:
         found["type"] = _BREWER[found["palette"]]
     if kind == "gradient":
