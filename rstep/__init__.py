@@ -93,6 +93,10 @@ from rstep.models.lm.model import LinearModel
 from rstep.models.lm.several_responses import MultipleLinearModel
 from rstep.models.lm.summary import LinearSummary
 from rstep.models.marginal_tests import Anova
+from rstep.models.mixed.generics import REMLcrit, VarCorr, fixef, isSingular, ngrps, ranef, refitML
+from rstep.models.mixed.lmer import LinearMixedModel, lmer, lmerControl
+from rstep.models.mixed.model import MixedModel
+from rstep.models.mixed.summary import MixedSummary
 from rstep.models.model import Model
 from rstep.models.multinomial.model import MultinomialModel, multinom
 from rstep.models.multinomial.summary import MultinomialSummary
@@ -250,9 +254,12 @@ __all__ = [
     "GlmnetFit",
     "InfluenceMeasures",
     "Leaps",
+    "LinearMixedModel",
     "LinearModel",
     "LinearSummary",
     "LogLikelihood",
+    "MixedModel",
+    "MixedSummary",
     "Model",
     "ModelAverage",
     "ModelSelection",
@@ -268,6 +275,7 @@ __all__ = [
     "OrdinalSummary",
     "QAICc",
     "RDifferenceWarning",
+    "REMLcrit",
     "RNGkind",
     "RStepError",
     "RStepWarning",
@@ -280,6 +288,7 @@ __all__ = [
     "TermsView",
     "TukeyHSD",
     "UnsupportedError",
+    "VarCorr",
     "Weights",
     "add1",
     "add_predictions",
@@ -338,6 +347,7 @@ __all__ = [
     "extractAIC",
     "fitted",
     "fitted_values",
+    "fixef",
     "formula",
     "gaussian",
     "get_models",
@@ -350,10 +360,13 @@ __all__ = [
     "influencePlot",
     "influence_measures",
     "inverse_gaussian",
+    "isSingular",
     "labels",
     "leaps",
     "lm",
     "lm_influence",
+    "lmer",
+    "lmerControl",
     "load",
     "logLik",
     "mae",
@@ -368,6 +381,7 @@ __all__ = [
     "ncvreg",
     "negative_binomial",
     "nested",
+    "ngrps",
     "nobs",
     "ols_mallows_cp",
     "ols_step_all_possible",
@@ -390,6 +404,7 @@ __all__ = [
     "qqPlot",
     "quasibinomial",
     "quasipoisson",
+    "ranef",
     "rbinom",
     "read_csv",
     "read_csv2",
@@ -407,6 +422,7 @@ __all__ = [
     "read_table_readr",
     "read_tsv",
     "refit",
+    "refitML",
     "reformulate",
     "regsubsets",
     "resid",

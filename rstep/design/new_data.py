@@ -85,6 +85,13 @@ def new_factors(design: Design, variables: Sequence[Variable], newdata: Any) -> 
     return factors
 
 
+def new_values(design: Design, variables: Sequence[Variable], newdata: Any) -> list[Vector]:
+    """Return variables of the fit on new rows, which may have new levels."""
+    evaluator = NewEvaluator(_replay(design, list(variables)), _as_rows(newdata))
+    _warn_of_changes(design, variables, evaluator)
+    return [evaluator.variable(variable) for variable in variables]
+
+
 def warn_of_changes_to_own_rows(design: Design, terms: Terms) -> None:
     """For a prediction of the fitted rows, where R evaluates the formula again."""
     _warn_of_changes(design, [*design.variables.values(), *terms.offsets], design.frame.observations.evaluator)

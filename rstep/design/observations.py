@@ -78,8 +78,8 @@ class Observations:
             is_sum = isinstance(side, Chain) and precedence(side) in (SUM, PRODUCT, COLON)
             if is_sum or getattr(self.evaluator.variable(Variable(deparse(side), side)), "kind", None) != "logical":
                 raise FormulaError(
-                    f"{quoted([variable.label])} is a random effect, and rstep fits no mixed models: use a factor for "
-                    f"fixed effects, or write I({variable.label}) if you mean 'or'"
+                    f"{quoted([variable.label])} is a random effect: fit it with lmer or glmer, use a factor for fixed "
+                    f"effects, or write I({variable.label}) if you mean 'or'"
                 )
 
     def _missing_rows(self, variable: Variable) -> Mask | None:

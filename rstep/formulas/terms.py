@@ -38,6 +38,14 @@ class Term(NamedTuple):
         return self
 
 
+class Bar(NamedTuple):
+    """A random-effect term, such as (x | g). Every rewriting of a model keeps it."""
+
+    node: Chain
+    variables: tuple[Variable, ...]  # Of both its sides
+    after: frozenset[TermKey]  # The main effects that a formula writes before it
+
+
 @dataclass(frozen=True, eq=False)
 class Terms:
     response: Variable | None
@@ -46,12 +54,13 @@ class Terms:
     intercept: bool
     variables: tuple[Variable, ...]  # All that were named, even in removed terms: each costs its missing rows
     written: Formula | tuple[Term, ...]  # The formula as typed, or the terms as a rewritten formula spells them
+    random: tuple[Bar, ...] = ()  # Those that a mixed model has set apart from `terms`
 
     @cached_property
     def formula(self) -> Formula:
         if isinstance(self.written, Formula):
             return self.written
-        parts = [*map(spelled, self.written), *(offset.node for offset in self.offsets)] or [syntax.ONE]
+        parts = [*_with_bars(self.written, self.random), *(offset.node for offset in self.offsets)] or [syntax.ONE]
         right = syntax.joined("+", parts)
         if not self.intercept:
             right = Chain((*parts, syntax.ONE), ("+",) * (len(parts) - 1) + ("-",))
@@ -84,10 +93,12 @@ class Terms:
         old_order = _first_appearances([self.variables, *(term.variables for term in terms)])
         written = _spelled_in_order(terms if keep_order else sorted(terms, key=lambda term: len(term.key)), old_order)
         response = [self.response] if self.response else []
-        new_order = _first_appearances([response, *(term.variables for term in written), self.offsets])
+        held = [self.offsets, *(bar.variables for bar in self.random)]
+        new_order = _first_appearances([response, *(term.variables for term in written), *held])
         is_same_order = list(new_order) == [label for label in old_order if label in new_order]
         relabelled = written if is_same_order else _spelled_in_order(written, new_order)
-        return Terms(self.response, relabelled, self.offsets, self.intercept, tuple(new_order.values()), written)
+        variables = tuple(new_order.values())
+        return Terms(self.response, relabelled, self.offsets, self.intercept, variables, written, self.random)
 
 
 def terms_of(formula: Formula, columns: Sequence[str] | None = None, keep_order: bool = False) -> Terms:
@@ -124,6 +135,15 @@ def _first_appearances(groups: Iterable[Iterable[Variable]]) -> dict[str, Variab
 def _spelled_in_order(terms: Iterable[Term], labels: Iterable[str]) -> tuple[Term, ...]:
     position = {label: place for place, label in enumerate(labels)}
     return tuple([term if len(term.key) == 1 else term.ordered_by(position) for term in terms])
+
+
+def _with_bars(terms: Sequence[Term], bars: Sequence[Bar]) -> list[Node]:
+    """Spell the terms, with each bar after the last of those that stood before it."""
+    parts = list(map(spelled, terms))
+    for earlier, bar in enumerate(bars):
+        place = max((i for i, term in enumerate(terms, 1) if term.key in bar.after), default=0)
+        parts.insert(place + earlier, Parentheses(bar.node))
+    return parts
 
 
 def _is_offset(node: Node) -> bool:

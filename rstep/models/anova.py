@@ -8,7 +8,7 @@ import pandas as pd
 from rstep.arguments import number, one_of
 from rstep.entry_point import entry_point
 from rstep.errors import DataWarning, quoted, warn
-from rstep.models.dispatch import part
+from rstep.models.dispatch import part, passed_on
 from rstep.models.gaps import other_rows
 from rstep.models.model import Model, fitted_model
 from rstep.models.searchable import gaps_among
@@ -19,7 +19,12 @@ _TESTS = ("Rao", "LRT", "Chisq", "F", "Cp", "none")
 @entry_point
 @np.errstate(all="ignore")
 def anova(
-    object: Any, *others: Any, scale: float = 0, dispersion: float | None = None, test: str | bool | None = None
+    object: Any,
+    *others: Any,
+    scale: float = 0,
+    dispersion: float | None = None,
+    test: str | bool | None = None,
+    **keywords: Any,
 ) -> pd.DataFrame:
     """Make a table of the analysis of variance or deviance, as R's `anova` does.
 
@@ -30,6 +35,7 @@ def anova(
         dispersion: A known dispersion, for a glm.
         test: "F", "Chisq" (or "LRT"), "Rao", "Cp", or False for none. The default is F, or Chisq for a glm whose
             dispersion is known.
+        **keywords: Those that a class adds. Mixed models take `refit=False` to be compared by REML, and `model_names`.
 
     Returns:
         A DataFrame that prints as R's table.
@@ -41,7 +47,8 @@ def anova(
     models = _with_same_response([fitted_model(model, "anova") for model in (object, *others)])
     chosen = None if test is None else "none" if test is False else one_of("test", test, _TESTS)
     known = None if dispersion is None else number("dispersion", dispersion, 0)
-    return part(models[0], "anova_table", "anova")(models[1:], number("scale", scale, 0), known, chosen)
+    method = part(models[0], "anova_table", "anova")
+    return method(models[1:], number("scale", scale, 0), known, chosen, **passed_on(anova, method, keywords))
 
 
 def _with_same_response(models: list[Model]) -> list[Model]:

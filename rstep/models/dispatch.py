@@ -1,11 +1,13 @@
 """How a generic function reaches a class: it calls the class's method, or refuses by name."""
 
 from collections.abc import Callable
+from inspect import signature
 from typing import Any, TypeVar
 
 import pandas as pd
 
 from rstep.design.caller import Caller, Env, caller_of
+from rstep.entry_point import refuse_unknown
 from rstep.errors import RStepError, UnsupportedError
 
 _Kind = TypeVar("_Kind")
@@ -36,6 +38,17 @@ def part(object: Any, name: str, function: str | None = None) -> Any:
     if not hasattr(object, name) or (is_pandas and name not in vars(type(object))) or type(object) in _PANDAS:
         raise no_method(object, function or name)
     return getattr(object, name)
+
+
+def passed_on(generic: Callable[..., Any], method: Callable[..., Any], keywords: dict[str, Any]) -> dict[str, Any]:
+    """Return the keywords that a generic does not know, after refusing those that the class's method lacks too."""
+    if keywords:
+        own = [
+            p.name for p in signature(generic).parameters.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+        ]
+        added = [p.name for p in signature(method).parameters.values() if p.kind is p.KEYWORD_ONLY]
+        refuse_unknown(keywords, list(dict.fromkeys(own + added)))
+    return keywords
 
 
 def of_kind(kind: Callable[..., _Kind], object: Any, function: str, env: Env = None) -> _Kind:

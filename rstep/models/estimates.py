@@ -45,7 +45,7 @@ def estimates_of(model: Any, terms: Terms, **vcov_arguments: Any) -> tuple[list[
     """The names, values and covariance of the parameters. What is aliased, or unknown to the class, is NA."""
     if not callable(getattr(model, "coef", None)):
         return [], np.empty(0), np.empty((0, 0))
-    found = model.coef()
+    found = getattr(model, "fixef", model.coef)()
     if isinstance(found, pd.DataFrame):  # A row for each level of the response
         names = [f"{row}({column})" for row in found.index for column in in_one_order(list(found.columns), terms)]
         values = found.to_numpy(float).ravel()

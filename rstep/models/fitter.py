@@ -119,6 +119,10 @@ class Fitter(ABC, Generic[_Score]):
     def columns(self, current: _Score, comparison: Comparison, scale: float, k: float, test: str) -> TableColumns:
         """The table of `add1` or `drop1`."""
 
+    def shown_columns(self, columns: TableColumns, adding: bool) -> TableColumns:
+        """Return those columns under the names that R's method for the class prints."""
+        return columns
+
     def fit_all(self, start: Any, submodels: Submodels, progress: Progress) -> ManyFits:
         """Fit every submodel on the rows of the model `start`. A fitter may know a faster way."""
         return fits_of(each_refitted(start, len(submodels), submodels.terms, progress))

@@ -8,7 +8,7 @@ import pandas as pd
 from rstep.base.stats.summaries import data_summary, is_data
 from rstep.entry_point import entry_point
 from rstep.errors import RStepError, UnsupportedError
-from rstep.models.dispatch import adopted, part
+from rstep.models.dispatch import adopted, part, passed_on
 from rstep.models.wald import wald_intervals
 
 _Result = TypeVar("_Result", covariant=True)
@@ -147,6 +147,7 @@ def confint(
     test: str = "LRT",
     *,
     full: bool | None = None,
+    **keywords: Any,
 ) -> PerRow:
     """Compute confidence intervals for coefficients, as R's `confint` does.
 
@@ -159,6 +160,7 @@ def confint(
         trace: Whether a glm names each coefficient as it is profiled.
         test: For a glm, the statistic to profile, "LRT" or "Rao".
         full: For the result of `model_avg`, whether to take the full average.
+        **keywords: Those that a class adds. A mixed model takes `method="Wald"`, `quiet` and `signames`.
 
     Returns:
         A DataFrame of the lower and upper limits. One coefficient of a glm gives a Series, as in R.
@@ -170,8 +172,9 @@ def confint(
         wt          -6.486308 -4.202635
     """
     intervals = part(object, "confint")
+    passed_on(confint, intervals, keywords)
     if full is None:
-        return intervals(parm, level, trace, test)
+        return intervals(parm, level, trace, test, **keywords)
     if "full" not in inspect.signature(intervals).parameters:
         raise RStepError("'full' is for the result of model_avg: leave it out for a single model")
     return intervals(parm, level, trace, test, full=full)
@@ -195,7 +198,7 @@ def confint_default(object: Any, parm: Any = None, level: float = 0.95) -> pd.Da
         wt -6.839293 -1.208647
     """
     part(object := adopted(object), "confint", "confint_default")
-    if (estimates := coef(object)).ndim > 1:
+    if (estimates := getattr(object, "fixef", object.coef)()).ndim > 1:
         raise UnsupportedError(
             "confint_default needs a vector of coefficients, and this model has a matrix: use confint"
         )
@@ -219,12 +222,13 @@ def fitted(object: Any) -> PerRow:
     return part(object, "fitted")()
 
 
-def residuals(object: Any, type: str | None = None) -> PerRow:
+def residuals(object: Any, type: str | None = None, **keywords: Any) -> PerRow:
     """Get the residuals, as R's `residuals` and `resid` do.
 
     Args:
         object: A fitted model.
         type: "deviance" (a glm's default), "pearson", "working", "response" or "partial".
+        **keywords: Those that a class adds. A mixed model takes `scaled=True`, to divide by sigma.
 
     Returns:
         A residual for each row. Partial residuals have a column for each term.
@@ -234,7 +238,8 @@ def residuals(object: Any, type: str | None = None) -> PerRow:
             Mazda RX4 Mazda RX4 Wag
            -2.2826106    -0.9197704
     """
-    return part(object, "residuals_of_type", "residuals")(type)
+    method = part(object, "residuals_of_type", "residuals")
+    return method(type, **passed_on(residuals, method, keywords))
 
 
 def weights(object: Any, type: str = "prior") -> pd.Series | None:

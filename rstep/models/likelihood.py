@@ -48,12 +48,13 @@ class ExtractedAIC(NamedTuple):
         return vector_text(list(self))
 
 
-def logLik(object: Any, REML: bool = False) -> LogLikelihood:
+def logLik(object: Any, REML: bool | None = None) -> LogLikelihood:
     """Compute the log-likelihood, as R's `logLik` does.
 
     Args:
         object: A fitted model.
-        REML: Whether to give the restricted log-likelihood of a linear model.
+        REML: Whether to give the restricted log-likelihood of a linear model. By default only a mixed model that
+            was fitted by REML does.
 
     Returns:
         A `LogLikelihood`. Its `df` counts the coefficients, and the dispersion where that is estimated.
@@ -63,7 +64,9 @@ def logLik(object: Any, REML: bool = False) -> LogLikelihood:
         'log Lik.' -80.01471 (df=3)
     """
     method = part(object, "logLik")
-    return method(REML=True) if flag("REML", REML) else method()
+    if REML is None or flag("REML", REML) == getattr(adopted(object), "is_REML", False):
+        return method()
+    return method(REML=bool(REML))
 
 
 def _criterion(name: str, objects: tuple[Any, ...], penalty: Callable[[int], float]) -> float | pd.DataFrame:

@@ -95,6 +95,10 @@ class Model(Fit, Searchable):
             raise RStepError("'test' and 'trace' are for intervals by profile likelihood, and these are Wald's")
         return wald_intervals(self.coefficients, self.vcov(), parm, level)
 
+    def fixef(self) -> pd.Series:
+        """Return the coefficients that all rows share, which `vcov` belongs to."""
+        return self.coef()
+
     def logLik(self, REML: bool = False) -> LogLikelihood:
         if flag("REML", REML):
             raise UnsupportedError("REML=True is for a linear model only")

@@ -126,6 +126,14 @@ class Searchable(ABC):
         """The variables that divide the rows into strata. Only likelihoods with the same strata can be compared."""
         return ()
 
+    def as_scope(self, terms: Terms) -> Terms:
+        """Return the terms of a scope, without those that this class keeps out of every search."""
+        return terms
+
+    def for_comparison(self) -> Self:
+        """Return a fit of this model whose likelihood can be compared with that of other terms."""
+        return self
+
     def open_to(self, variables: Iterable[Variable], caller: Caller, brought: Any = None) -> Self:
         """This model, ready to be refitted with these variables. `brought` has the values that came with a scope."""
         return self

@@ -24,7 +24,7 @@ from rstep.design.partitioned.learning import Learner
 from rstep.design.spellings import typed_for_adopted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.coding import CodedTerm
-from rstep.formulas.terms import Term, Terms
+from rstep.formulas.terms import Bar, Term, Terms
 from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Parentheses, Unary
 from rstep.models.categorical.newton import Maximum
 from rstep.models.glm.fit import _print_iteration
@@ -32,6 +32,9 @@ from rstep.models.glm.fitter import GlmRecord
 from rstep.models.likelihood import ExtractedAIC
 from rstep.models.lm.lm import build_linear
 from rstep.models.many_fits import ManyFits
+from rstep.models.mixed.fit import MixedEstimate
+from rstep.models.mixed.optimiser import Convergence
+from rstep.models.mixed.structure import RandomTerm, Structure
 from rstep.models.origins import Origin
 from rstep.models.protocol import Selectable
 from rstep.models.request import Request
@@ -62,14 +65,14 @@ from rstep.vectors.values import Factor, Numbers, Text
 
 _PARTS: list[Any] = [
     # Formulas
-    Argument, Call, Chain, Constant, Dot, Index, Name, Parentheses, Unary, Variable, Term, Terms, CodedTerm,
+    Argument, Call, Chain, Constant, Dot, Index, Name, Parentheses, Unary, Variable, Term, Terms, Bar, CodedTerm,
     # Data
     Clock, Numbers, Text, Factor, Contrasts, Settings, Environment, DataSpec, Evaluator, Learnt, Observations,
     ModelFrame, Tally, Design, Partitions, _History, RowSample, SameRows, Learner, Fingerprint, Labels, VariableCensus,
     Same, Extent,
     # Fits
     Request, Origin, SearchRecord, Solution, Control, Estimate, GlmProblem, GlmRecord, Point, Response, Link, Anchor,
-    RowNumbers, Maximum,
+    RowNumbers, Maximum, MixedEstimate, Convergence, RandomTerm, Structure,
     # Searches and what they give
     Trace, Move, MoveTable, ColumnInput, Scored, Path, PathSettings, PenalisedData, Standardised, Strings, ExtractedAIC,
     _Missing, _Pair,

@@ -86,7 +86,8 @@ def single_term_table(
     heading = f"Single term {'additions' if adding else 'deletions'}\n\nModel:\n{current.terms.formula}"
     heading += f"\n\nscale:  {format_number(scale)} \n" if scale else ""
     rows = ["<none>", *(term.label for term in candidates)]
-    return AnovaTable.of(heading, rows, fitter.columns(current, comparison, scale, k, test))
+    columns = fitter.columns(current, comparison, scale, k, test)
+    return AnovaTable.of(heading, rows, fitter.shown_columns(columns, adding))
 
 
 @entry_point

@@ -93,7 +93,7 @@ class AovModel(LinearModel):
         if strata := [v.label for v in terms.variables if isinstance(v.node, Call) and v.node.function == "Error"]:
             raise FormulaError(
                 f"Error() strata are not supported, and R's step does not take them either: write the factors of "
-                f"{quoted(strata)} as ordinary terms, or select a mixed model as a class of your own"
+                f"{quoted(strata)} as ordinary terms, or fit a mixed model with lmer"
             )
         if flag("projections", request["projections"]):
             raise UnsupportedError(

@@ -1,0 +1,1 @@
+"""Mixed models, as R's lme4 fits them."""

@@ -1,0 +1,21 @@
+"""Scoring the fixed terms of a mixed model. Each candidate is fitted by maximum likelihood, with the random terms."""
+
+import numpy as np
+
+from rstep.models.fitter import Comparison, Score, TableColumns
+from rstep.models.refitting import RefittingFitter
+
+_NAMES_OF_DROPS = {"Df": "npar", "Pr(>Chi)": "Pr(Chi)"}
+
+
+class MixedFitter(RefittingFitter):
+    """The model that it is given must be a fit by maximum likelihood."""
+
+    def columns(self, current: Score, comparison: Comparison, scale: float, k: float, test: str) -> TableColumns:
+        columns = super().columns(current, comparison, scale, k, test)
+        if "LRT" in columns:  # Two forms of one model differ only by where the optimiser stopped.
+            columns["LRT"] = np.where((comparison.df == 0) & (np.abs(columns["LRT"]) < 1e-6), 0, columns["LRT"])
+        return columns
+
+    def shown_columns(self, columns: TableColumns, adding: bool) -> TableColumns:
+        return columns if adding else {_NAMES_OF_DROPS.get(name, name): values for name, values in columns.items()}

@@ -1,0 +1,142 @@
+"""The generic functions of lme4. Each calls the class's method, or refuses by name."""
+
+from typing import Any
+
+import pandas as pd
+
+from rstep.entry_point import entry_point
+from rstep.models.dispatch import part
+from rstep.models.mixed.effects import RandomEffects
+from rstep.models.mixed.optimiser import SINGULAR_TOLERANCE
+from rstep.models.mixed.variances import VarianceComponents
+
+
+def _of_mixed(object: Any, name: str, function: str | None = None) -> Any:
+    """Every model has some of these methods for searches to call, but lme4's functions are for mixed ones."""
+    return getattr(part(object, "ranef", function or name).__self__, name)
+
+
+def fixef(object: Any, add_dropped: bool = False) -> pd.Series:
+    """Get the fixed effects of a mixed model, as lme4's `fixef` does.
+
+    Args:
+        object: A mixed model.
+        add_dropped: Whether aliased columns are listed too, with NA.
+
+    Returns:
+        The estimates by name.
+
+    Examples:
+        >>> fixef(lmer("mpg ~ wt + (1 | cyl)", mtcars)).round(2).tolist()
+        [31.5, -3.52]
+    """
+    return _of_mixed(object, "fixef")(add_dropped)
+
+
+def ranef(object: Any, condVar: bool = True, drop: bool = False, whichel: Any = None) -> RandomEffects:
+    """Get the conditional modes of the random effects, as lme4's `ranef` does.
+
+    Args:
+        object: A mixed model.
+        condVar: Whether the result's `as_data_frame()` has the conditional standard deviations. They are computed
+            only then, or by its `postVar()`.
+        drop: Whether a table of one column becomes a Series.
+        whichel: The grouping factors to give. The default is all.
+
+    Returns:
+        A table for each grouping factor, with a row for each level. Those with more levels come first.
+
+    Examples:
+        >>> ranef(lmer("mpg ~ wt + (1 | cyl)", mtcars))["cyl"].round(2)
+           (Intercept)
+        4         2.97
+        6        -0.71
+        8        -2.26
+    """
+    return part(object, "ranef")(condVar, drop, whichel)
+
+
+def VarCorr(x: Any) -> VarianceComponents:
+    """Get the variances and correlations of the random effects, as lme4's `VarCorr` does.
+
+    Args:
+        x: A mixed model.
+
+    Returns:
+        A covariance matrix for each random term, under the name of its grouping factor. The result prints as standard
+            deviations and correlations, and its `as_data_frame()` lists both forms.
+
+    Examples:
+        >>> VarCorr(lmer("mpg ~ wt + (1 | cyl)", mtcars))
+         Groups   Name        Std.Dev.
+         cyl      (Intercept) 2.8224
+         Residual             2.5605
+    """
+    return part(x, "VarCorr")()
+
+
+def isSingular(x: Any, tol: float = SINGULAR_TOLERANCE) -> bool:
+    """Tell whether a variance is zero or a correlation is perfect, as lme4's `isSingular` does.
+
+    Args:
+        x: A mixed model.
+        tol: A standard deviation below this, relative to the residuals', counts as zero.
+
+    Returns:
+        Whether the covariance of some random term has less than full rank.
+
+    Examples:
+        >>> isSingular(lmer("mpg ~ wt + (1 | cyl)", mtcars))
+        False
+    """
+    return part(x, "isSingular")(tol)
+
+
+def ngrps(object: Any) -> pd.Series:
+    """Count the levels of each grouping factor, as lme4's `ngrps` does.
+
+    Args:
+        object: A mixed model.
+
+    Returns:
+        The counts by name.
+
+    Examples:
+        >>> ngrps(lmer("mpg ~ wt + (1 | cyl)", mtcars))
+        cyl
+          3
+    """
+    return part(object, "ngrps")()
+
+
+def REMLcrit(object: Any) -> float:
+    """Compute minus twice the restricted log-likelihood, as lme4's `REMLcrit` does.
+
+    Args:
+        object: A linear mixed model.
+
+    Returns:
+        The criterion at the fit's variances.
+
+    Examples:
+        >>> round(REMLcrit(lmer("mpg ~ wt + (1 | cyl)", mtcars)), 1)
+        152.4
+    """
+    return part(object, "REMLcrit")()
+
+
+@entry_point
+def refitML(x: Any) -> Any:
+    """Fit a mixed model again by maximum likelihood, as lme4's `refitML` does.
+
+    Args:
+        x: A mixed model.
+
+    Returns:
+        The new fit, or `x` itself if that is not a fit by REML.
+
+    Examples:
+        >>> refitML(lmer("mpg ~ wt + (1 | cyl)", mtcars)).is_REML
+        False
+    """
+    return _of_mixed(x, "for_comparison", "refitML")()

@@ -1,0 +1,72 @@
+"""The base class of lmer's and glmer's fits, which gathers the generics that they share."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstep.arguments import flag, one_of
+from rstep.entry_point import entry_point
+from rstep.models.fitter import Fitter
+from rstep.models.marginal_tests import MarginalTests
+from rstep.models.mixed.anova import compared, in_sequence, wald_tests
+from rstep.models.mixed.effects import group_coefficients, random_effects
+from rstep.models.mixed.fit import MixedFit
+from rstep.models.mixed.fitter import MixedFitter
+from rstep.models.mixed.prediction import predict_mixed
+from rstep.models.mixed.summary import MixedSummary
+from rstep.models.mixed.text import model_blocks
+from rstep.models.mixed.variances import VarianceComponents
+from rstep.models.model import Model
+from rstep.printing.blocks import Block
+from rstep.printing.results import NumberedVector
+
+
+class MixedModel(MixedFit):
+    """The base class of the results of `lmer` and `glmer`, like lme4's class `merMod`.
+
+    Of the slots of R's object it has `theta`, `beta` and `u`.
+
+    Examples:
+        >>> isinstance(lmer("mpg ~ wt + (1 | cyl)", mtcars), MixedModel)
+        True
+    """
+
+    _for_users = "VarCorr predict ranef summary"
+    coef = group_coefficients  # type: ignore[assignment]
+    ranef = random_effects
+    predict = predict_mixed
+
+    def _blocks(self) -> list[Block]:
+        return model_blocks(self)
+
+    @entry_point
+    def summary(self, correlation: bool | None = None) -> MixedSummary:
+        """`correlation` says whether those of the fixed effects print, as they do by default for up to 12."""
+        return MixedSummary(self, None if correlation is None else flag("correlation", correlation))
+
+    def VarCorr(self) -> VarianceComponents:
+        return VarianceComponents(self)
+
+    def weights_of_type(self, type: str) -> pd.Series | None:
+        is_prior = one_of("type", type, ("prior",) if self.has_scale else ("prior", "working")) == "prior"
+        values = self.frame.weights if is_prior else self.working_weights
+        return NumberedVector(self.per_row(np.ones(len(self.frame)) if values is None else values))
+
+    def extractAIC(self, k: float = 2) -> tuple[float, float]:
+        """As in R, a REML fit is first fitted by maximum likelihood."""
+        return self.parameter_count, self.for_comparison().estimate.criterion + k * self.parameter_count
+
+    def fitter(self, as_mass: bool = False) -> Fitter[Any]:
+        return MixedFitter(self.for_comparison())
+
+    def anova_table(
+        self, others: list[Model], scale: float, dispersion: float | None, test: str | None, *, refit: bool = True,
+        model_names: Any = None,
+    ) -> pd.DataFrame:  # fmt: skip
+        if not others:
+            return in_sequence(self, scale, dispersion, test)
+        return compared([self, *others], scale, dispersion, test, flag("refit", refit), model_names)
+
+    def marginal_tests(self, asked: MarginalTests) -> pd.DataFrame:
+        return wald_tests(asked)
