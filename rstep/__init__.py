@@ -93,7 +93,7 @@ from rstep.models.lm.model import LinearModel
 from rstep.models.lm.several_responses import MultipleLinearModel
 from rstep.models.lm.summary import LinearSummary
 from rstep.models.marginal_tests import Anova
-from rstep.models.mixed.generics import REMLcrit, VarCorr, fixef, isSingular, ngrps, ranef, refitML
+from rstep.models.mixed.generics import REMLcrit, VarCorr, fixef, isSingular, ngrps, r_squaredGLMM, ranef, refitML
 from rstep.models.mixed.lmer import LinearMixedModel, lmer, lmerControl
 from rstep.models.mixed.model import MixedModel
 from rstep.models.mixed.summary import MixedSummary
@@ -404,6 +404,7 @@ __all__ = [
     "qqPlot",
     "quasibinomial",
     "quasipoisson",
+    "r_squaredGLMM",
     "ranef",
     "rbinom",
     "read_csv",

@@ -112,6 +112,11 @@ class Model(Fit, Searchable):
         """Return the fit's numbers that R gives only roughly, as it stops short of the optimum."""
         return []
 
+    @property
+    def stopping_share(self) -> float:
+        """The share of itself by which a value that was computed from this fit may differ from R's, for that reason."""
+        return 0
+
     def estimable_labels(self) -> list[str]:
         """Of the terms that are not wholly aliased."""
         return self.model_terms.labels

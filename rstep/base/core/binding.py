@@ -168,7 +168,7 @@ def as_data_frame(
         1  0   19
         2  1   13
     """
-    x = from_other_library(x)
+    x = x.as_data_frame() if hasattr(type(x), "as_data_frame") else from_other_library(x)
     if form(x) == "frame":
         return marked(cut_from(x, list(x.columns), rows_of(x)), None)
     if form(x) != "atomic":

@@ -72,6 +72,14 @@ class LinearProblem:
             return total + df * (1 + math.log(2 * math.pi / df) + 2 * math.log(abs(root)))
         return total + df * math.log(2 * math.pi * sigma**2) + (root / sigma) ** 2
 
+    def deviance_at(self, theta: Floats, sigma: float, beta: Floats) -> float:
+        """Return the deviance, with the best values for sigma and for those fixed effects that are given as NaN."""
+        log_det, triangle = self.factor(theta)
+        if (is_held := ~np.isnan(beta)).any():
+            x, y = triangle[:, :-1], triangle[:, -1]
+            triangle = lapack.dgeqrf(np.column_stack([x[:, ~is_held], y - x[:, is_held] @ beta[is_held]]))[0]
+        return self.criterion_from(log_det, triangle.diagonal(), False, None if math.isnan(sigma) else sigma)
+
     def solution(self, theta: Floats) -> tuple[Floats, Floats, Floats]:
         """Return the fixed effects, the spherical random effects and the triangle that `factor` gives."""
         found, upper = self._factored(theta)

@@ -69,8 +69,7 @@ class RandomEffects(NamedList):
             if variances:
                 columns["condsd"] = np.sqrt(variances[group].diagonal()).ravel(order="F")
             parts.append(pd.DataFrame(columns))
-        whole = pd.concat(parts)
-        return Table(whole.set_axis(pd.RangeIndex(1, len(whole) + 1)))
+        return pd.concat(parts, ignore_index=True)
 
 
 class GroupCoefficients(NamedList):

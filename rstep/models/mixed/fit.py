@@ -2,7 +2,7 @@
 
 import sys
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -19,11 +19,13 @@ from rstep.errors import FitError, FitWarning, FormulaError, RStepError, quoted,
 from rstep.formulas.bars import with_bars_apart
 from rstep.formulas.terms import Terms
 from rstep.language.deparse import deparse
+from rstep.models.dispatch import no_method
 from rstep.models.mixed.control import MixedControl, check_sizes, has_unlike_scales, is_singular, read_control
 from rstep.models.mixed.optimiser import SINGULAR, SINGULAR_TOLERANCE, Convergence
 from rstep.models.mixed.structure import Structure, structure_of
 from rstep.models.model import Model
 from rstep.models.request import Request
+from rstep.models.stopping import SHARE_OF_VALUE
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.least_squares import DEFAULT_TOLERANCE, solve_triangle
@@ -63,6 +65,8 @@ class MixedFit(Model):
 
     _for_users = "beta df_residual fixef isSingular ngrps theta u"
     has_scale: ClassVar[bool] = True  # Whether there is a residual variance
+    solves_for_beta: ClassVar[bool] = False  # Whether `deviance_function` finds the best of what it is given as NaN
+    profiled_limits: Floats = np.empty((0, 2))  # Those that `confint` has found, for `leeway`
     estimate: MixedEstimate
 
     def __init__(self, request: Request, terms: Terms, observations: Observations, like: Self | None = None) -> None:
@@ -91,6 +95,18 @@ class MixedFit(Model):
     @abstractmethod
     def title(self, in_summary: bool) -> list[str]:
         """Return the lines that print above the formula."""
+
+    def deviance_function(self) -> Callable[[Floats, float, Floats], float]:
+        """Return minus twice the log-likelihood as a function of theta, sigma and beta, for profiles."""
+        raise no_method(self, "profile")
+
+    def residual_variances(self, null: Any) -> dict[str, float]:
+        """Return the variance that no effect explains, on the scale of the link, by each method that R² has."""
+        raise no_method(self, "r_squaredGLMM")
+
+    @property
+    def stopping_share(self) -> float:
+        return SHARE_OF_VALUE if len(self.estimate.theta) > 1 or not self.solves_for_beta else 0
 
     def inverse_link(self, eta: Floats) -> Floats:
         return eta

@@ -140,3 +140,21 @@ def refitML(x: Any) -> Any:
         False
     """
     return _of_mixed(x, "for_comparison", "refitML")()
+
+
+def r_squaredGLMM(object: Any, null: Any = None) -> pd.DataFrame:
+    """Compute the R² of a mixed model, as MuMIn's `r.squaredGLMM` does.
+
+    Args:
+        object: A mixed model.
+        null: For a generalised one, its fit with an intercept as the only fixed effect. By default that is made.
+
+    Returns:
+        The share of the variance that the fixed effects explain, `R2m`, and that all effects explain, `R2c`.
+
+    Examples:
+        >>> R.print(r_squaredGLMM(lmer("mpg ~ wt + (1 | cyl)", mtcars)), digits=3)
+               R2m   R2c
+        [1,] 0.449 0.751
+    """
+    return part(object, "r_squaredGLMM")(null)

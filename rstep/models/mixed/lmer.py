@@ -1,7 +1,7 @@
 """`lmer` of R's lme4 package."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -128,6 +128,7 @@ class LinearMixedModel(MixedModel):
     """
 
     r_class: tuple[str, ...] = ("lmerMod",)
+    solves_for_beta = True
     _by_ML: MixedEstimate | None = None  # Kept once a REML fit has been compared with another
 
     def problem(self, x: Floats | None = None) -> LinearProblem:
@@ -179,6 +180,12 @@ class LinearMixedModel(MixedModel):
     def residual_values(self, type: str | None) -> Floats:
         values, weights = linear_response(self.model_terms, self.frame) - self.eta(), self.frame.weights
         return values * np.sqrt(weights) if type in ("pearson", "deviance") and weights is not None else values
+
+    def deviance_function(self) -> Callable[[Floats, float, Floats], float]:
+        return self.problem().deviance_at
+
+    def residual_variances(self, null: Any) -> dict[str, float]:
+        return {"": self.estimate.sigma**2}
 
     def criterion_by(self, REML: bool) -> float:
         """Return the REML criterion or the deviance at this fit's theta, whichever of them it minimised."""

@@ -13,11 +13,16 @@ from rstep.models.mixed.anova import compared, in_sequence, wald_tests
 from rstep.models.mixed.effects import group_coefficients, random_effects
 from rstep.models.mixed.fit import MixedFit
 from rstep.models.mixed.fitter import MixedFitter
+from rstep.models.mixed.leeway import leeway_of
+from rstep.models.mixed.measures import explained_shares, plot_residuals
 from rstep.models.mixed.prediction import predict_mixed
+from rstep.models.mixed.profile import mixed_intervals
 from rstep.models.mixed.summary import MixedSummary
 from rstep.models.mixed.text import model_blocks
+from rstep.models.mixed.tidying import augment_mixed, glance_mixed, tidy_mixed
 from rstep.models.mixed.variances import VarianceComponents
 from rstep.models.model import Model
+from rstep.models.stopping import Leeway
 from rstep.printing.blocks import Block
 from rstep.printing.results import NumberedVector
 
@@ -32,10 +37,19 @@ class MixedModel(MixedFit):
         True
     """
 
-    _for_users = "VarCorr predict ranef summary"
+    _for_users = "VarCorr augment glance plot predict ranef summary tidy"
     coef = group_coefficients  # type: ignore[assignment]
     ranef = random_effects
     predict = predict_mixed
+    confint = mixed_intervals
+    plot = plot_residuals
+    r_squaredGLMM = explained_shares
+    tidy = tidy_mixed
+    glance = glance_mixed
+    augment = augment_mixed
+
+    def leeway(self) -> list[Leeway]:
+        return leeway_of(self)
 
     def _blocks(self) -> list[Block]:
         return model_blocks(self)

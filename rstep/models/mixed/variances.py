@@ -11,7 +11,7 @@ from rstep.number_format import format_numbers, round_decimals
 from rstep.numerics.arrays import Floats
 from rstep.printing.blocks import Block, Grid
 from rstep.printing.coefficients import summary_digits
-from rstep.printing.results import Matrix, NamedList, NamedVector, Table
+from rstep.printing.results import Matrix, NamedList, NamedVector
 
 
 @np.errstate(all="ignore")
@@ -60,7 +60,7 @@ class VarianceComponents(NamedList):
             rows += [(group, names[i], names[j], values[i, j], correlations[i, j]) for i, j in pairs]
         if self._sigma is not None:
             rows.append(("Residual", None, None, self._sigma**2, self._sigma))
-        return Table(rows, pd.RangeIndex(1, len(rows) + 1), ["grp", "var1", "var2", "vcov", "sdcor"])
+        return pd.DataFrame(rows, columns=["grp", "var1", "var2", "vcov", "sdcor"])
 
     def _blocks(self) -> list[Block]:
         return [self.grid(summary_digits(fewer=2), with_variances=False)]
