@@ -16,6 +16,8 @@ from rstep.number_format import format_number
 from rstep.printing.results import Table
 from rstep.printing.values import vector_text
 
+REML_DIFFERS = "a REML likelihood can be compared only with one for the same fixed terms: "
+
 
 class LogLikelihood(float):
     """The result of `logLik`. It is a float with R's attributes `df` and `nobs`.
@@ -76,6 +78,8 @@ def _criterion(name: str, objects: tuple[Any, ...], penalty: Callable[[int], flo
         return values[0]
     if len({value.nobs for value in likelihoods}) > 1:
         warn("models are not all fitted to the same number of observations", FitWarning)
+    if len({getattr(o, "restricted_to", None) for o in objects}) > 1:
+        warn(REML_DIFFERS + "use anova, or fit each model with REML=False", FitWarning)
     caller = caller_of(None)
     rows = [caller.name_of(o) or f"Model {i + 1}" for i, o in enumerate(objects)]
     return Table({"df": [value.df for value in likelihoods], name: values}, rows)

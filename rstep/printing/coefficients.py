@@ -88,7 +88,7 @@ def rounded_table(
         cells.append([ConsoleText.of(mark.strip(), mark.ljust(width)) for mark in marks])
         # A report has every character, and its table needs no rule of hyphens below.
         footer = [ConsoleText.of(legend(), "---\n" + console.encodable(legend()))]
-    return [Grid(rows, labels, cells), *footer]
+    return [Grid(rows, labels, cells, stub_width=0 if rows else len("[1,]")), *footer]
 
 
 def coefficient_table(rows: Sequence[str], columns: Columns, digits: int) -> list[Block]:

@@ -50,7 +50,7 @@ class Origin:
     def share(self) -> float:
         """Return the share of itself by which a value that was computed from these fits may differ."""
         functions = {function_of(fit) for fit in self.fits}
-        return SHARE_OF_VALUE if functions & ROUGH_ESTIMATES else _SHARE_OF_THETA if "glm.nb" in functions else 0
+        return max([_SHARE_OF_THETA if "glm.nb" in functions else 0, *(fit.stopping_share for fit in self.fits)])
 
     @cached_property
     def _leeway(self) -> Leeway:

@@ -20,7 +20,7 @@ from rstep.models.comparisons import steps_between
 from rstep.models.marginal_tests import MarginalTests
 from rstep.models.model import Model
 from rstep.models.request import Request
-from rstep.models.stopping import Leeway, of_estimates, of_likelihood
+from rstep.models.stopping import SHARE_OF_VALUE, Leeway, of_estimates, of_likelihood
 from rstep.models.tidying import augmented
 from rstep.number_format import NA, format_number
 from rstep.numerics.arrays import Floats
@@ -102,6 +102,10 @@ class CategoricalModel(Model):
 
     def log_likelihood(self) -> tuple[float, int]:
         return -self.deviance / 2, self.edf
+
+    @property
+    def stopping_share(self) -> float:
+        return SHARE_OF_VALUE
 
     def leeway(self) -> list[Leeway]:
         found, of_deviance = self.maximum, of_likelihood(self.deviance, self.edf, self._row_weights.sum())

@@ -12,6 +12,9 @@ from rstep.arguments import as_list
 from rstep.design.caller import caller_of
 from rstep.errors import DataError, FitWarning, RStepError, UnsupportedError, warn
 from rstep.language.deparse import deparse
+from rstep.design.replay import agree
+from rstep.design.response import response_of
+from rstep.models.likelihood import REML_DIFFERS
 from rstep.models.marginal_tests import MarginalTests
 from rstep.models.mixed.fit import MixedFit
 from rstep.models.model import Model
@@ -46,19 +49,17 @@ def compared(
     if test not in (None, "Chisq", "LRT"):
         warn("as in R, 'test' has no effect: mixed models are compared by their likelihood ratio", FitWarning)
     names = _names(models, model_names)
-    if any(not model.frame.index.equals(models[0].frame.index) for model in models):
-        raise DataError("all models must be fit to the same data object: these use different rows")
+    first, *others = (response_of(model.model_terms, model.frame)[1] for model in models)
+    if not all(agree(first, other) for other in others):
+        raise DataError("all models must be fit to the same data object, and these have other responses in their rows")
     if any(by_REML := [getattr(model, "is_REML", False) for model in models]):
         if refit:
             print("refitting model(s) with ML (instead of REML)", file=sys.stderr)
             models = [model.for_comparison() for model in models]
         elif not all(by_REML):
             warn("some models fit with REML = TRUE, some not", FitWarning)
-        elif len({frozenset(model.design.names) for model in models}) > 1:
-            warn(
-                "REML criteria of models with different fixed terms cannot be compared: leave out refit=False",
-                FitWarning,
-            )
+        elif len({getattr(model, "restricted_to", None) for model in models}) > 1:
+            warn(REML_DIFFERS + "leave out refit=False", FitWarning)
     likelihoods = [model.logLik() for model in models]
     order = np.argsort([value.df for value in likelihoods], kind="stable")
     values, counts = np.array(likelihoods)[order], np.array([value.df for value in likelihoods], dtype=float)[order]

@@ -28,7 +28,7 @@ def fixef(object: Any, add_dropped: bool = False) -> pd.Series:
 
     Examples:
         >>> fixef(lmer("mpg ~ wt + (1 | cyl)", mtcars)).round(2).tolist()
-        [31.5, -3.52]
+        [31.52, -3.52]
     """
     return _of_mixed(object, "fixef")(add_dropped)
 
@@ -49,9 +49,9 @@ def ranef(object: Any, condVar: bool = True, drop: bool = False, whichel: Any = 
     Examples:
         >>> ranef(lmer("mpg ~ wt + (1 | cyl)", mtcars))["cyl"].round(2)
            (Intercept)
-        4         2.97
-        6        -0.71
-        8        -2.26
+        4         2.96
+        6        -0.73
+        8        -2.23
     """
     return part(object, "ranef")(condVar, drop, whichel)
 
@@ -69,8 +69,8 @@ def VarCorr(x: Any) -> VarianceComponents:
     Examples:
         >>> VarCorr(lmer("mpg ~ wt + (1 | cyl)", mtcars))
          Groups   Name        Std.Dev.
-         cyl      (Intercept) 2.8224
-         Residual             2.5605
+         cyl      (Intercept) 2.8432
+         Residual             2.5596
     """
     return part(x, "VarCorr")()
 
@@ -155,6 +155,6 @@ def r_squaredGLMM(object: Any, null: Any = None) -> pd.DataFrame:
     Examples:
         >>> R.print(r_squaredGLMM(lmer("mpg ~ wt + (1 | cyl)", mtcars)), digits=3)
                R2m   R2c
-        [1,] 0.449 0.751
+        [1,] 0.447 0.753
     """
     return part(object, "r_squaredGLMM")(null)

@@ -65,7 +65,7 @@ def lmer(
     Examples:
         >>> R.print(fixef(lmer("mpg ~ wt + (1 | cyl)", mtcars)), digits=4)
         (Intercept)          wt
-             31.501      -3.517
+             31.525      -3.518
     """
     return Request(lmer, LinearMixedModel).called(
         formula=formula, data=data, REML=REML, control=control, start=start, verbose=verbose, subset=subset,
@@ -73,6 +73,7 @@ def lmer(
     )  # fmt: skip
 
 
+@entry_point
 def lmerControl(
     optimizer: str | None = None,
     restart_edge: bool | None = None,
@@ -124,7 +125,7 @@ class LinearMixedModel(MixedModel):
 
     Examples:
         >>> lmer("mpg ~ wt + (1 | cyl)", mtcars).theta.round(3)
-        array([1.102])
+        array([1.111])
     """
 
     r_class: tuple[str, ...] = ("lmerMod",)
@@ -181,6 +182,11 @@ class LinearMixedModel(MixedModel):
         values, weights = linear_response(self.model_terms, self.frame) - self.eta(), self.frame.weights
         return values * np.sqrt(weights) if type in ("pearson", "deviance") and weights is not None else values
 
+    @property
+    def restricted_to(self) -> frozenset[str] | None:
+        """The fixed effects that a REML likelihood has been freed of. Only those with the same can be compared."""
+        return frozenset(self.fixed_names) if self.is_REML else None
+
     def deviance_function(self) -> Callable[[Floats, float, Floats], float]:
         return self.problem().deviance_at
 
@@ -204,7 +210,7 @@ class LinearMixedModel(MixedModel):
     @property
     def deviance(self) -> float:
         if self.is_REML:
-            warn("deviance() of a REML fit is its REML criterion: use REMLcrit, or fit with REML=False", FitWarning)
+            warn("deviance() is deprecated for REML fits: use REMLcrit, or fit with REML=False", FitWarning)
         return self.estimate.criterion
 
 

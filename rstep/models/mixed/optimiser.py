@@ -57,6 +57,7 @@ class Convergence:
         return self.outcomes[self.code]
 
 
+@np.errstate(all="ignore")
 def bobyqa(
     objective: Objective, start: Floats, lower: Floats, stopping: Stopping, upper: Floats | None = None,
     steps: Floats | float | None = None,
@@ -109,6 +110,7 @@ def onto_near_edges(objective: Objective, found: Minimum, lower: Floats, toleran
     return found
 
 
+@np.errstate(all="ignore")
 def derivatives(objective: Objective, point: Floats, value: float, step: float = _STEP) -> tuple[Floats, Floats]:
     """Return the gradient and the Hessian by central differences. `value` is the objective's at the point."""
     moves = step * np.eye(len(point))

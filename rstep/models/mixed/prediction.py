@@ -11,7 +11,7 @@ from scipy import sparse
 from rstep.arguments import flag, one_of
 from rstep.design.new_data import new_rows, new_values
 from rstep.entry_point import entry_point
-from rstep.errors import DataError, FormulaError, RStepError, UnsupportedError, quoted
+from rstep.errors import DataError, FormulaError, RDifferenceWarning, RStepError, UnsupportedError, quoted, warn
 from rstep.formulas.bars import codes_of, effects_of, groupings_of, with_bars_apart
 from rstep.formulas.formula import is_formula, read_formula
 from rstep.formulas.terms import terms_of
@@ -71,6 +71,12 @@ def predict_mixed(
     fit = labelled(self.inverse_link(eta) if is_mean else eta)
     if not flag("se_fit", se_fit):
         return fit
+    if z.nnz and len(self.structure.terms) > 1:
+        warn(
+            "with several random terms, R can mix up their effects in a prediction's standard error. rstep's agree "
+            "with R's hatvalues",
+            RDifferenceWarning,
+        )
     errors = np.sqrt(prediction_variances(self, x, z))
     return NamedList({"fit": fit, "se.fit": labelled(errors * np.abs(self.mean_slope(eta)) if is_mean else errors)})
 
@@ -90,12 +96,7 @@ def _chosen_effects(fit: MixedFit, re_form: Any) -> list[Mask]:
     """Return, for each random term, which of its effects the formula names."""
     terms = fit.structure.terms
     chosen = [np.full(term.width, re_form is None) for term in terms]
-    if (
-        re_form is None
-        or re_form is pd.NA
-        or re_form in ("NA", "~NA")
-        or (isinstance(re_form, float) and np.isnan(re_form))
-    ):
+    if pd.isna(re_form) is True or (isinstance(re_form, str) and re_form.strip("~ ") == "NA"):
         return chosen
     if not is_formula(re_form):
         raise RStepError("'re_form' must be None for all random terms, \"~0\" for none, or a formula of some")

@@ -14,7 +14,7 @@ import pandas as pd
 
 from rstep.arguments import flag, one_of, picked
 from rstep.entry_point import entry_point
-from rstep.errors import FitWarning, RStepError, UnsupportedError, warn
+from rstep.errors import FitWarning, RDifferenceWarning, RStepError, UnsupportedError, warn
 from rstep.models.mixed.fit import MixedFit
 from rstep.models.mixed.optimiser import Stopping, bobyqa
 from rstep.models.mixed.structure import lower_cells
@@ -24,7 +24,7 @@ from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import t_quantile
 from rstep.printing.results import Matrix
 
-_STOPPING = Stopping(xtol_abs=0, ftol_abs=1e-10, xtol_rel=0, maxeval=20_000)
+_STOPPING = Stopping(xtol_abs=0, ftol_abs=1e-10, xtol_rel=0, maxeval=5000)
 _MOST_WIDENINGS = 12
 
 
@@ -67,7 +67,8 @@ class _Profile:
         found, terms, blocks = fit.estimate, fit.structure.terms, fit.structure.blocks(fit.estimate.theta)
         self.count, errors = len(found.theta), np.sqrt(fit.fixed_covariance.diagonal())
         # An effect of this size would be about as uncertain as it is large.
-        units = [1 / np.sqrt(np.maximum((term.values**2).sum(axis=0), 1e-300) / term.count) for term in terms]
+        squares = [(term.values**2).sum(axis=0) / term.count for term in terms]
+        units = [np.where(each > 0, each, 1) ** -0.5 for each in squares]
         if held.effects:
             self.order = [*held.effects, *(i for i in range(terms[held.place].width) if i not in held.effects)]
             blocks[held.place] = _lower_factor(blocks[held.place][self.order])
@@ -186,6 +187,11 @@ def mixed_intervals(
     else:
         if not flag("quiet", quiet):
             print("Computing profile confidence intervals ...", file=sys.stderr)
+        if self.solves_for_beta and self.weighted and any(parameters[row].kind == "beta" for row in rows):
+            warn(
+                "R loses the weights while it profiles a fixed effect, and so gives other limits. rstep keeps them",
+                RDifferenceWarning,
+            )
         fit = self.for_comparison()
         deviance = fit.deviance_function()
         for row in rows:

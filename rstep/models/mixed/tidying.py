@@ -8,6 +8,7 @@ import pandas as pd
 from rstep.arguments import as_list, flag, one_of
 from rstep.entry_point import entry_point
 from rstep.models.mixed.fit import MixedFit
+from rstep.models.mixed.prediction import prediction_variances
 from rstep.models.mixed.profile import mixed_intervals, parameters_of
 from rstep.models.mixed.variances import deviations_and_correlations
 from rstep.models.tidying import augmented, likelihood_measures, one_row
@@ -98,8 +99,15 @@ def glance_mixed(self: Any) -> pd.DataFrame:
 
 @entry_point
 def augment_mixed(self: Any, data: Any = None, newdata: Any = None) -> pd.DataFrame:
-    """The rows with `.fitted`, `.resid` and `.fixed`, which is the prediction without the random effects."""
-    columns = {".fitted": self.predict(newdata), ".resid": None, ".fixed": self.predict(newdata, re_form="~0")}
-    if newdata is None:
-        columns[".resid"] = self.residual_values(None)
-    return augmented(self, data, newdata, {name: values for name, values in columns.items() if values is not None})
+    """The rows with `.fitted`, and for the fit's own also `.resid`, `.hat`, `.cooksd` and `.fixed`.
+
+    The last is the prediction without the random effects.
+    """
+    if newdata is not None:
+        return augmented(self, data, newdata, {".fitted": self.predict(newdata)})
+    weights, scale = 1 if self.working_weights is None else self.working_weights, self.estimate.sigma**2
+    hat = weights * prediction_variances(self, self.fixed_matrix, self.structure.z) / scale
+    with np.errstate(all="ignore"):
+        distances = (self.residual_values("pearson") / (1 - hat)) ** 2 * hat / (scale * len(self.kept))
+    columns = {".fitted": self.eta(), ".resid": self.residual_values(None), ".hat": hat, ".cooksd": distances}
+    return augmented(self, data, None, columns | {".fixed": self.fixed_part()})

@@ -21,6 +21,8 @@ _SATURATED = re.compile(r"(Residual deviance: +\S+ +on +0 +degrees|; +0 Residual
 # Patterns for the start of lines that are no result: messages, and logs of progress
 CHATTER = (
     "Waiting for profiling to be done",
+    "Computing profile confidence intervals",
+    r"refitting model\(s\) with ML",
     "trying [-+] ",
     "Re-fitting to get Hessian$",
     r"# weights: +[0-9]+ \([0-9]+ variable\)$",

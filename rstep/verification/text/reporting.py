@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rstep.verification.report import Difference, Report, counted, cut
-from rstep.verification.stopping import FUNCTIONS, ROUGH_ESTIMATES
+from rstep.verification.stopping import FUNCTIONS, ROUGH_ESTIMATES, function_of
 from rstep.verification.text import tables
 from rstep.verification.text.causes import likely_cause
 from rstep.verification.text.lines import Line
@@ -25,7 +25,9 @@ def _stopping_note(attempts: Sequence[Attempt]) -> list[str]:
         return []
     ours, theirs = max(pairs, key=lambda pair: abs(float(pair[0]) / float(pair[1]) - 1) if float(pair[1]) else 1)
     named = {function for attempt in attempts if attempt.stopped for function in attempt.fitted_by}
-    functions = sorted(named & FUNCTIONS or ROUGH_ESTIMATES)
+    origins = [origin for attempt in attempts if attempt.stopped and (origin := attempt.ours[0].origin)]
+    declared = {function_of(fit) for origin in origins for fit in origin.fits if fit.leeway()} - ROUGH_ESTIMATES
+    functions = sorted(named & FUNCTIONS or declared or ROUGH_ESTIMATES)
     return [
         f"Allowed for R's stopping error in {counted(len(pairs), 'number')}, as {' and '.join(functions)} in R can "
         f"stop short of the optimum. At worst R has {theirs} and Python {float(ours):.8g}."
