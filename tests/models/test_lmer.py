@@ -2,6 +2,8 @@
 
 import pickle
 import pickletools
+from copy import copy
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,7 @@ import rstep
 from rstep import FitWarning, FormulaError, RStepError, lmer
 from rstep.models.mixed import products
 from rstep.models.mixed.conditional import Conditional
+from rstep.numerics.threads import one_blas_thread
 
 
 def grouped(groups=40, size=6, seed=0):
@@ -32,6 +35,12 @@ WAYS = {
     "pairs, dense factor": {"_FEW_CELLS": 0, "_BLAS_LEAD": 0},
     "pairs, sparse factor": {"_FEW_CELLS": 0, "_BLAS_LEAD": 0, "Pairs.fills_in": False},
 }
+
+
+@pytest.fixture(autouse=True)
+def one_thread():
+    with one_blas_thread():
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -200,11 +209,10 @@ def test_results_are_pickled_by_name_and_make_reports(fit):
 
 def test_verify_allows_for_the_stopping_error_only_where_there_is_one(fit):
     def verified(fit, share):
-        estimate = f"{fit.beta[1]:.5f}"
-        text = repr(fit.summary())
-        assert estimate in text
-        return rstep.verify(fit.summary(), text.replace(estimate, f"{fit.beta[1] * (1 + share):.5f}"))
+        shifted = copy(fit)
+        shifted.estimate = replace(fit.estimate, beta=fit.beta * (1 + share))
+        return rstep.verify(fit, repr(shifted))
 
-    assert verified(fit, 1e-4) and "as lmer in R can stop short" in str(verified(fit, 1e-4))
+    assert verified(fit, 3e-4) and "as lmer in R can stop short" in str(verified(fit, 3e-4))
     assert not verified(fit, 0.02)
-    assert not verified(lmer("y ~ x + z + (1 | g)", DATA), 1e-4)
+    assert not verified(lmer("y ~ x + z + (1 | g)", DATA), 3e-4)

@@ -10,10 +10,10 @@ import pandas as pd
 
 from rstep.arguments import as_list
 from rstep.design.caller import caller_of
-from rstep.errors import DataError, FitWarning, RStepError, UnsupportedError, warn
-from rstep.language.deparse import deparse
 from rstep.design.replay import agree
 from rstep.design.response import response_of
+from rstep.errors import DataError, FitWarning, RStepError, UnsupportedError, warn
+from rstep.language.deparse import deparse
 from rstep.models.likelihood import REML_DIFFERS
 from rstep.models.marginal_tests import MarginalTests
 from rstep.models.mixed.fit import MixedFit

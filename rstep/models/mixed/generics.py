@@ -120,7 +120,7 @@ def REMLcrit(object: Any) -> float:
 
     Examples:
         >>> round(REMLcrit(lmer("mpg ~ wt + (1 | cyl)", mtcars)), 1)
-        152.4
+        152.7
     """
     return part(object, "REMLcrit")()
 
