@@ -20,12 +20,14 @@ def text_columns(content: str, dialect: Dialect, skip: int, has_header: bool, mo
     content, first_line = content[start:], content.count("\n", 0, start) + 1
     _check_separator(content, dialect, has_header)
     opening, shape = table_records(content, dialect, first_line, 1)
-    if not (opening := _without_blank_lines(opening[:_OPENING]) or _all_records(content, dialect, first_line)[0]):
+    opening = _without_blank_lines(opening[:_OPENING], dialect)
+    if not (opening := opening or _all_records(content, dialect, first_line)[0]):
         raise DataError(f"no lines available in input: the file is empty{' below the skipped lines' * bool(skip)}")
     _check_first_line(opening[0], shape, has_header)
     width, most = len(opening[0].fields), None if most_rows < 0 else max(most_rows + has_header, 1)
-    # In one column, Arrow would keep the lines of white space.
-    if most is None and width > 1 and (columns := plain_columns(content, shape.dialect, width)):
+    # In one column or between tabs, Arrow would keep the lines of white space.
+    keeps_blanks = width == 1 or (dialect.sep == "\t" and re.search(r"\n *\t[ \t]*\r?\n", f"\n{content}\n"))
+    if most is None and not keeps_blanks and (columns := plain_columns(content, shape.dialect, width)):
         return columns
     records, dialect = _all_records(content, dialect, first_line, most)
     if short := [record.line for record in records if len(record.fields) < width]:
@@ -47,13 +49,14 @@ def _all_records(
     content: str, dialect: Dialect, first_line: int, most: int | None = None
 ) -> tuple[list[Record], Dialect]:
     records, shape = table_records(content, dialect, first_line, most or -1)
-    if most and len(_without_blank_lines(records)) < most:
+    if most and len(_without_blank_lines(records, dialect)) < most:
         records, shape = table_records(content, dialect, first_line, -1)
-    return _without_blank_lines(records)[:most], shape.dialect
+    return _without_blank_lines(records, dialect)[:most], shape.dialect
 
 
-def _without_blank_lines(records: list[Record]) -> list[Record]:
-    return [record for record in records if len(record.fields) > 1 or "".join(record.fields).strip(" \t")]
+def _without_blank_lines(records: list[Record], dialect: Dialect) -> list[Record]:
+    """To readr a line of tabs is blank, even where tabs part the fields."""
+    return [record for record in records if dialect.sep.join(record.fields).strip(" \t")]
 
 
 def _check_separator(content: str, dialect: Dialect, has_header: bool) -> None:

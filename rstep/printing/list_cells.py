@@ -10,6 +10,7 @@ from rstep.vectors.kinds import form_of
 from rstep.vectors.tibbles import groups_of
 from rstep.vectors.values import Factor, Text, Vector
 
+_CLOCKS = {"Date": "date", "POSIXct": "dttm", "difftime": "drtn"}
 _KINDS = {"logical": "lgl", "integer": "int", "double": "dbl"}
 _LONGEST_CLASS = 8
 _UNCLASSED = {"AnovaTable": "anova", "Formula": "formula"}
@@ -18,7 +19,9 @@ _UNCLASSED = {"AnovaTable": "anova", "Formula": "formula"}
 def short_type(values: Vector) -> str:
     if isinstance(values, Factor):
         return "ord" if values.ordered else "fct"
-    return "chr" if isinstance(values, Text) else "date" if values.clock else _KINDS[values.kind]
+    if isinstance(values, Text):
+        return "chr"
+    return _CLOCKS[values.clock.r_class] if values.clock else _KINDS[values.kind]
 
 
 def _class_of(cell: Any) -> str | None:

@@ -16,7 +16,15 @@ from rstep.language.names import make_names
 from rstep.number_format import format_number, round_significant
 from rstep.printing.layout import display_width, pad
 from rstep.printing.list_cells import described, glimpsed, short_type
-from rstep.printing.vector_cells import doubles, in_quotes, is_plain_number, string_list, vector_cells, words
+from rstep.printing.vector_cells import (
+    doubles,
+    in_quotes,
+    is_plain_number,
+    string_list,
+    time_cells,
+    vector_cells,
+    words,
+)
 from rstep.vectors.atomic import flat
 from rstep.vectors.list_columns import ListColumn, is_list_column
 from rstep.vectors.values import Factor, Numbers, Text, Vector
@@ -39,11 +47,18 @@ def _values(column: pd.Series) -> Vector | ListColumn:
 def _type(name: str, values: Vector | ListColumn) -> str:
     if isinstance(values, ListColumn):
         return "<list>" if values.names is None else "<named list>"
-    if isinstance(values, Numbers) and (values.values.ndim > 1 or (values.clock and values.clock.r_class != "Date")):
+    if isinstance(values, Numbers) and (values.values.ndim > 1 or (values.clock and values.clock.is_span)):
         raise RStepError(
-            f"column {quoted([name])} holds times or a matrix, which a tibble cannot show: use as_data_frame"
+            f"column {quoted([name])} holds lengths of time or a matrix, which a tibble cannot show: use as_data_frame"
         )
     return f"<{short_type(values)}>"
+
+
+def _words(values: Vector) -> list[str]:
+    """Times are cut to whole seconds."""
+    if isinstance(values, Numbers) and values.clock:
+        return [cell or "NA" for cell in time_cells(Numbers(np.floor(values.values), clock=values.clock))]
+    return words(values)
 
 
 def _title(name: str) -> str:
@@ -117,7 +132,9 @@ class _Column:
             cells = narrow if len(cells[0]) > _WIDEST_DECIMAL else cells
             return cls(title, kind, cells, min(cells, narrow, key=lambda each: len(each[0])), True)
         if isinstance(values, Numbers):
-            return cls(title, kind, words(values), words(values), False)
+            # Times have their hours even at midnight.
+            cells = [f"{w} 00:00:00" if kind == "<dttm>" and w != "NA" and ":" not in w else w for w in _words(values)]
+            return cls(title, kind, cells, cells, False)
         labels = string_list(values)
         unclear = any(label is not None and re.search(r'^$|^\s|\s$|["\\\n\t]', label) for label in labels)
         cells = vector_cells(values)
@@ -214,7 +231,7 @@ def _glimpsed(values: Vector | ListColumn) -> list[str]:
     if is_plain_number(values):
         return [cell.strip() for cell in vector_cells(values)]
     needs_quotes = isinstance(values, Text) or (isinstance(values, Factor) and any("," in w for w in words(values)))
-    return vector_cells(values, quote=True) if needs_quotes else words(values)
+    return vector_cells(values, quote=True) if needs_quotes else _words(values)
 
 
 def glimpse_text(frame: pd.DataFrame, groups: Sequence[str]) -> str:

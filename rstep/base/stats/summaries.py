@@ -45,7 +45,9 @@ class VectorSummary(NamedVector):
         spread, missing = np.split(self.to_numpy(), [len(_SPREAD)])
         gaps = [str(int(count)) for count in missing]
         if self.clock:
-            return [cell or "NA" for cell in time_cells(Numbers(np.floor(spread), clock=self.clock))] + gaps
+            whole = np.floor(spread)
+            cells = [cell or "NA" for cell in time_cells(Numbers(whole, clock=self.clock))]
+            return (cells if self.clock.r_class == "Date" else _with_fractions(cells, spread - whole, digits)) + gaps
         finite = np.isfinite(spread)
         spread = spread.copy()
         spread[finite] = zap_small(spread[finite], option_digits())
@@ -56,6 +58,14 @@ class VectorSummary(NamedVector):
         blank = () if _GAPS in self.index else ("NA", "NaN")
         shown = ["" if cell in blank else in_quotes(cell) if self.clock else cell for cell in cells]
         return [Grid.vector(list(self.index), shown)]
+
+
+def _with_fractions(cells: list[str], fractions: np.ndarray, most: int) -> list[str]:
+    """The seconds get as many decimals as any of them needs, and are cut, not rounded."""
+    count = next((n for n in range(most) if not np.any(np.abs(fractions - fractions.round(n)) >= 1e-6)), most)
+    if not count:
+        return cells
+    return [f"{cell}.{int(part * 10**count):0{count}}" for cell, part in zip(cells, fractions, strict=True)]
 
 
 class FrameSummary(Table):
@@ -85,8 +95,8 @@ def _of_vector(values: Vector, most: int) -> VectorSummary:
     if values.kind == "logical":
         counts = {"FALSE": np.sum(present == 0), "TRUE": np.sum(present == 1), _GAPS: gaps}
         return VectorSummary({"Mode": "logical"} | {name: str(n) for name, n in counts.items() if n}, dtype=object)
-    if values.clock and values.clock.r_class != "Date":
-        raise RStepError("summary is not implemented for times of day or their differences: use as_Date or as_numeric")
+    if values.clock and values.clock.is_span:
+        raise RStepError("summary is not implemented for lengths of time: use as_numeric")
     spread = [NA, NA, NA, math.nan, NA, NA]
     if len(present):
         with np.errstate(invalid="ignore"):
@@ -103,6 +113,8 @@ def _of_columns(columns: list[tuple[str, Vector]], most: int, digits: int) -> Fr
     headers, cells = [], []
     for name, values in columns:
         found = _of_vector(values, most)
+        if found.clock and found.clock.r_class == "POSIXct":  # In a frame, R keeps 12 digits of the seconds.
+            found.iloc[: len(_SPREAD)] = [round_significant(value, 12) for value in found.iloc[: len(_SPREAD)]]
         labels = found.index.tolist()
         width = max(map(display_width, labels), default=0)
         headers.append(" " * math.floor(width - display_width(name) / 2) + name)
