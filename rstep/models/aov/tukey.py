@@ -30,6 +30,12 @@ class TukeyDifferences(NamedList):
         super().__init__(tables)
         self._heading = heading
 
+    def tidy(self) -> pd.DataFrame:
+        """See the function `tidy`. Each pair of levels has a row."""
+        rows = [(term, pair, 0.0, *row) for term, table in self._parts.items() for pair, *row in table.itertuples()]
+        columns = ["term", "contrast", "null.value", "estimate", "conf.low", "conf.high", "adj.p.value"]
+        return pd.DataFrame(rows, columns=columns)
+
     def _blocks(self) -> list[Block]:
         rounded = {name: Matrix(table.round({"p adj": settings.current.digits})) for name, table in self._parts.items()}
         return [*self._heading, *value_blocks(rounded)]

@@ -109,6 +109,14 @@ class CoefficientTests(Matrix):
         """Wald intervals from the table's standard errors."""
         return wald_intervals(self["Estimate"], pd.DataFrame(np.diag(self["Std. Error"] ** 2)), parm, level, self.df)
 
+    def tidy(self, conf_int: bool = False, conf_level: float = 0.95) -> pd.DataFrame:
+        """See the function `tidy`. Each coefficient has a row."""
+        table = pd.DataFrame(self.to_numpy(), columns=["estimate", "std.error", "statistic", "p.value"])
+        table.insert(0, "term", list(self.index))
+        if flag("conf_int", conf_int):
+            table[["conf.low", "conf.high"]] = self.confint(level=conf_level).to_numpy()
+        return table
+
 
 @entry_point
 @np.errstate(all="ignore")
