@@ -22,9 +22,9 @@ def is_sideways(one: layer, table: pd.DataFrame) -> bool:
 
     if isinstance(one.stat, p9.stat_bin | p9.stat_density | p9.stat_count):
         return "y" in table and "x" not in table
-    if isinstance(one.stat, p9.stat_boxplot | p9.stat_ydensity) and {"x", "y"} <= set(table):
-        if not is_discrete("x") and not is_discrete("y"):
-            return _is_level("y", table) and not _is_level("x", table)
+    are_numbers = all(name in table and not is_discrete(name) for name in "xy")
+    if isinstance(one.stat, p9.stat_boxplot | p9.stat_ydensity) and are_numbers:
+        return _is_level("y", table) and not _is_level("x", table)
     if isinstance(one.stat, p9.stat_boxplot | p9.stat_ydensity | p9.stat_summary) or isinstance(one.geom, p9.geom_bar):
         return "x" in table and not is_discrete("x") and (is_discrete("y") or "y" not in table)
     return isinstance(one.geom, _RANGES) and "xmin" in table and "ymin" not in table

@@ -15,6 +15,7 @@ class Statement:
     remark: str = ""  # The comment at its end
     may_fail: bool = False  # R goes on after an error in it, as in a chunk with error=TRUE.
     chunk: int = 0  # In a document, the first line of its chunk
+    chunk_label: str = ""
 
 
 @dataclass(frozen=True)

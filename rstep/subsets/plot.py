@@ -1,6 +1,7 @@
 """Plots of subset searches."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -39,3 +40,18 @@ def membership(
     ax.set_xticks(range(columns), [plain_label(label) for label in column_labels], rotation=90)
     ax.set_ylabel(name)
     return ax
+
+
+def named_by_size(
+    which: np.ndarray, values: np.ndarray, short: Sequence[str], key: Mapping[str, str], name: str, ax: "Axes | None"
+) -> None:
+    """Write the short names of each model's columns at its size and its value."""
+    ax, sizes = axes_or_new(ax), which.sum(axis=1)
+    ax.plot(sizes, values, linestyle="none")  # Text alone would not set the limits.
+    for held, size, value in zip(which, sizes, values, strict=True):
+        side = "left" if size == sizes.min() else "right" if size == sizes.max() else "center"
+        ax.text(size, value, "-".join(compress(short, held)), ha=side, va="center", parse_math=False)
+    if key:
+        lines = "\n".join(f"{letters}: {column}" for letters, column in key.items())
+        ax.text(1.02, 1, lines, transform=ax.transAxes, va="top", parse_math=False)
+    ax.set(xlabel="Subset Size", ylabel=f"Statistic: {name}", xticks=np.unique(sizes))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import as_list, criterion_among, flag, number, truncated, whole_number
+from rstep.arguments import as_list, criterion_among, flag, number, one_of, truncated, whole_number
 from rstep.by_columns.input import ColumnInput, FormulaInput
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
@@ -17,6 +17,7 @@ from rstep.number_format import NA, format_number, round_significant
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.least_squares import Solution
 from rstep.plotting.by_size import criterion_by_size
+from rstep.printing.abbreviation import abbreviated
 from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
 from rstep.printing.results import (
@@ -24,6 +25,7 @@ from rstep.printing.results import (
     NamedList,
     NamedVector,
     NumberedVector,
+    RowTable,
     RowVector,
     Table,
     TextMatrix,
@@ -31,7 +33,7 @@ from rstep.printing.results import (
     size_index,
 )
 from rstep.printing.values import value_blocks
-from rstep.subsets.plot import membership
+from rstep.subsets.plot import membership, named_by_size
 from rstep.subsets.search.linear import linear_subsets, solve_columns
 from rstep.vectors.labels import label_index
 from rstep.vectors.pandas_storage import new_series
@@ -220,6 +222,30 @@ class SubsetSearch(Reportable):
         ax = membership(which, shades[order], ticks, list(self.xnames if labels is None else labels), scale, col, ax)
         ax.set_title(main or "", parse_math=False)
         return ax
+
+    @entry_point
+    def plot_subsets(
+        self,
+        statistic: str = "bic",
+        *,
+        abbrev: int = 1,
+        min_size: int = 1,
+        max_size: int | None = None,
+        legend: bool = True,
+        ax: Any = None,
+    ) -> pd.DataFrame:
+        """Draw each model's `statistic` against its size, as car's `subsets` does, and return the columns' short names.
+
+        statistic: "bic", "cp", "adjr2", "rsq" or "rss". abbrev: the fewest letters in a short name.
+        """
+        statistic, summary = one_of("statistic", statistic, ("bic", "cp", "adjr2", "rsq", "rss")), self.summary()
+        short = abbreviated(self.xnames, whole_number("abbrev", abbrev, 1))[self.intercept :]
+        names, which = self.xnames[self.intercept :], summary.which.to_numpy()[:, self.intercept :]
+        sizes, largest = which.sum(axis=1), len(names) if max_size is None else whole_number("max_size", max_size, 1)
+        shown = (sizes >= whole_number("min_size", min_size, 0)) & (sizes <= largest)
+        key = dict(zip(short, names, strict=True)) if flag("legend", legend) else {}
+        named_by_size(which[shown], getattr(summary, statistic).to_numpy()[shown], short, key, statistic, ax)
+        return RowTable({"Abbreviation": short}, names)
 
 
 class RankedTable(Matrix):

@@ -128,3 +128,26 @@ def test_colours_are_rs():
 def test_the_line_of_a_mean_is_level():
     [[ax]] = drawn("plot(mpg ~ wt, mtcars)\nabline(lm(mpg ~ 1, mtcars))")
     assert [ax.lines[1].get_xy1()[1], ax.lines[1].get_xy2()[1]] == pytest.approx([20.090625] * 2)
+
+
+def test_a_ramp_has_rs_colours():
+    ramp = graphics.colorRampPalette(["#102030", "grey50", "orange", "navy"])
+    assert " ".join(ramp(11)[:8]) == "#102030 #313C47 #52595F #737577 #988665 #BF923F #E59D19 #E5940C"
+    [[ax]] = drawn("shades <- colorRampPalette(c('red', 'green'))(7)\nplot(1:2, col = shades[2])")
+    assert [line.get_color() for line in ax.lines] == ["#d42a00"]
+
+
+def test_subsets_are_named_at_their_size(capsys):
+    [[ax]] = drawn(
+        "b <- leaps::regsubsets(mpg ~ wt + drat + disp, mtcars)\n"
+        "car::subsets(b, statistic = 'cp', min.size = 2, legend = FALSE)\nabline(1, 1)"
+    )
+    assert [text.get_text() for text in ax.texts] == ["w-ds", "w-dr-ds"] and ax.texts[1].get_position()[0] == 3
+    assert ax.texts[1].get_position()[1] == pytest.approx(4) and len(ax.lines) == 2
+    assert capsys.readouterr().out.split()[-7:] == ["Abbreviation", "wt", "w", "drat", "dr", "disp", "ds"]
+
+
+def test_a_fixed_palette_is_drawn_or_refused():
+    [[ax]] = drawn("p <- 'Tableau 10'\nk <- palette.colors(palette = p, names = TRUE)\nplot(1:2, col = k['red'])")
+    assert [line.get_color() for line in ax.lines] == ["#e15759"]
+    assert "NOT DRAWN" in ported("plot(1:2, col = palette.colors(2, 'Alphabet'))", "b.R", "b.py")

@@ -76,3 +76,10 @@ def test_data_handling_becomes_pandas_where_that_means_the_same(text, expected, 
 def test_new_names_are_set_in_place(monkeypatch):
     line = last_line("e <- rename(m[1:2], y = mpg)\nnames(e) <- c('u', 'v')", monkeypatch)
     assert line == "e.columns = ['u', 'v']"
+
+
+def test_a_table_for_latex_takes_the_label_of_its_chunk():
+    table = "knitr::kable(mtcars, 'latex', caption = 'a')\n```\n"
+    document = document_of("```{r}\n1\n```\n```{r own}\n" + table + "```{r}\n" + table, Path("a.Rmd"))
+    named, unnamed = (one.lines[-1] for one in translate(document.script, Path()).statements[1:])
+    assert "label='own'" in named and "label='unnamed-chunk-2'" in unnamed

@@ -2,11 +2,14 @@
 
 import colorsys
 import re
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.colors import CSS4_COLORS, to_rgba
 
+from rstep.arguments import one_of
 from rstep.base.graphics.coordinates import numbers, recycled
 from rstep.errors import RStepError
 from rstep.vectors.atomic import Atomic, atomic
@@ -17,6 +20,17 @@ PALETTE = ("black", "#DF536B", "#61D04F", "#2297E6", "#28E2E5", "#CD0BBC", "#F5C
 _OWN = {
     "gray": "#BEBEBE", "grey": "#BEBEBE", "green": "#00FF00", "lightgoldenrod": "#EEDD82", "lightslateblue": "#8470FF",
     "maroon": "#B03060", "navyblue": "navy", "purple": "#A020F0", "violetred": "#D02090", "transparent": "none",
+}  # fmt: skip
+PALETTES = {
+    "R4": dict.fromkeys(("#000000", *PALETTE[1:]), ""),
+    "Okabe-Ito": {
+        "#000000": "black", "#E69F00": "orange", "#56B4E9": "skyblue", "#009E73": "bluishgreen", "#F0E442": "yellow",
+        "#0072B2": "blue", "#D55E00": "vermillion", "#CC79A7": "reddishpurple", "#999999": "gray",
+    },
+    "Tableau 10": {
+        "#4E79A7": "blue", "#F28E2B": "orange", "#E15759": "red", "#76B7B2": "lightteal", "#59A14F": "green",
+        "#EDC948": "yellow", "#B07AA1": "purple", "#FF9DA7": "pink", "#9C755F": "brown", "#BAB0AC": "lightgray",
+    },
 }  # fmt: skip
 _SHADES = {"1": 1, "2": 0.932, "3": 0.804, "4": 0.548}  # Of the brightest, as in "red3"
 
@@ -38,7 +52,7 @@ def _of_name(given: str | None) -> str:
     if name in _OWN or name in CSS4_COLORS or re.fullmatch("#[0-9a-f]{6}([0-9a-f]{2})?", name):
         return _OWN.get(name, name)
     if grey := re.fullmatch(r"gr[ae]y(\d+)", name):
-        return _hex(*[int(grey[1]) / 100] * 3)
+        return _hex(*[int(int(grey[1]) * 2.55 + 0.5) / 255] * 3)
     if name[-1:] in _SHADES and (name[:-1] in _OWN or name[:-1] in CSS4_COLORS):
         parts = np.array(to_rgba(_of_name(name[:-1]))[:3])
         return _hex(*parts / (parts.max() or 1) * _SHADES[name[-1]])
@@ -77,6 +91,29 @@ def rainbow(n: int, *, alpha: Any = None) -> Any:
     """Return `n` colours whose hues are equally spaced."""
     parts = np.array([colorsys.hsv_to_rgb(hue / int(n), 1, 1) for hue in range(int(n))]).reshape(-1, 3)
     return rgb(parts[:, 0], parts[:, 1], parts[:, 2], alpha)
+
+
+def colorRampPalette(col: Any) -> Callable[[int], Any]:
+    """Return a function that gives `n` colours, equally spaced along the straight lines through these."""
+    stops = np.array([to_rgba(one)[:3] for one in colors(col)])
+    stops = stops.repeat(2, axis=0) if len(stops) == 1 else stops
+    known = np.linspace(0, 1, len(stops))
+
+    def ramp(n: int) -> Any:
+        # R cuts off the fractions, so the last bit can matter, and `np.interp` rounds in another way.
+        places = np.linspace(0, 1, int(numbers(n)[0]))
+        left = np.minimum(np.searchsorted(known, places, "right") - 1, len(stops) - 2)
+        shares = (places - known[left]) / np.diff(known)[left]
+        return rgb(*(255 * (stops[left] + np.diff(stops, axis=0)[left] * shares[:, None])).T, maxColorValue=255)
+
+    return ramp
+
+
+def palette_colors(n: int | None = None, palette: str = "Okabe-Ito", *, names: bool = False) -> Any:
+    """Return the first `n` colours of one of R's fixed palettes, or all of them."""
+    whole = PALETTES[one_of("palette", palette, tuple(PALETTES))]
+    found = list(whole)[: None if n is None else int(numbers(n)[0])]
+    return pd.Series(found, [whole[one] for one in found]) if names and all(whole.values()) else _as_r(found)
 
 
 def adjustcolor(col: Any, alpha_f: float = 1) -> Any:

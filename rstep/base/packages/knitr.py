@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 
 from rstep import settings
-from rstep.arguments import one_of
+from rstep.arguments import flag, one_of
 from rstep.base.core.binding import as_data_frame, data_frame
 from rstep.base.core.containers import form, words
 from rstep.base.core.maths import round as rounded
@@ -13,7 +14,7 @@ from rstep.base.core.naming import colnames, rownames
 from rstep.base.core.shapes import is_matrix
 from rstep.base.core.vectors import columns_of, cycled
 from rstep.base.registry import r_function
-from rstep.errors import DataError
+from rstep.errors import DataError, UnsupportedError
 from rstep.printing.blocks import Block
 from rstep.printing.layout import display_width
 from rstep.printing.reports import Reportable
@@ -32,6 +33,21 @@ class MarkdownTable(Reportable):
         return ["", "", *self.lines]
 
 
+@stored
+@dataclass(frozen=True, repr=False)
+class LatexTable(Reportable):
+    lines: tuple[str, ...]
+
+    def _blocks(self) -> list[Block]:
+        return list(self.lines)
+
+
+_ESCAPES = str.maketrans(
+    {mark: f"\\{mark}" for mark in "#$%&_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+)
+
+
 @r_function()
 def kable(
     x: Any,
@@ -41,8 +57,13 @@ def kable(
     col_names: Any = None,
     align: Any = None,
     caption: str | None = None,
-) -> MarkdownTable:
-    """A frame, matrix or table in Markdown.
+    *,
+    label: str | None = None,
+    booktabs: bool = False,
+    longtable: bool = False,
+    linesep: Any = None,
+) -> MarkdownTable | LatexTable:
+    """A frame, matrix or table in Markdown or LaTeX.
 
     Examples:
         >>> R.print(R.kable(mtcars[["mpg", "wt"]].head(1), digits=1))
@@ -52,7 +73,9 @@ def kable(
         |:---------|---:|---:|
         |Mazda RX4 |  21| 2.6|
     """
-    one_of("format", format, ("pipe", "markdown"))
+    is_latex = one_of("format", format, ("pipe", "markdown", "latex")) == "latex"
+    if is_latex and longtable:
+        raise UnsupportedError("'longtable' is not implemented: leave it out")
     if form(x) not in ("frame", "atomic"):
         raise DataError("kable takes a frame, a matrix, a table or a vector")
     if form(x) == "atomic" and not is_matrix(x):
@@ -69,10 +92,30 @@ def kable(
     ]
     rows = list(map(str, words(rownames(x))))
     if rows and (rows != [str(i + 1) for i in range(len(rows))] if row_names is None else row_names):
-        texts, sides = [["", *rows], *texts], ["l", *sides]
+        texts, sides = [[" ", *rows], *texts], ["l", *sides]
+    if is_latex:
+        caption = caption if caption is None or label is None else rf"\label{{tab:{label}}}{caption}"
+        return _latex(texts, sides, caption, flag("booktabs", booktabs), linesep)
     lines = zip(*(_padded(column, side) for column, side in zip(texts, sides, strict=True)), strict=True)
     title = [] if caption is None else [f"Table: {caption}", ""]
     return MarkdownTable((*title, *(f"|{'|'.join(line)}|" for line in lines)))
+
+
+def _latex(texts: list[list[str]], sides: list[str], caption: str | None, booktabs: bool, linesep: Any) -> LatexTable:
+    top, middle, bottom = (r"\toprule", r"\midrule", r"\bottomrule") if booktabs else (r"\hline",) * 3
+    usual = ["", "", "", "", r"\addlinespace"] if booktabs else [r"\hline"]
+    header, *rows = (
+        " & ".join((text.strip() or text).translate(_ESCAPES) for text in row) + r"\\"
+        for row in zip(*texts, strict=True)
+    )
+    between = cycle(usual if linesep is None else map(str, words(linesep)))
+    body = [line for row, rule in zip(rows[:-1], between, strict=False) for line in (row, rule) if line]
+    body = [middle, *body, rows[-1]] if rows else ["", ""]
+    layout = ("" if caption is None else "[t]") + "{" + ("" if booktabs else "|").join(sides) + "}"
+    table = (rf"\begin{{tabular}}{layout}", top, header, *body, bottom, r"\end{tabular}")
+    if caption is None:
+        return LatexTable(("", *table))
+    return LatexTable((r"\begin{table}", "", rf"\caption{{{caption}}}", r"\centering", *table, r"\end{table}"))
 
 
 def _is_number(values: Vector) -> bool:

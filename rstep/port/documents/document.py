@@ -55,6 +55,7 @@ class _Knitter:
         self.encoding, self.document, self.constants = encoding, Document(), Constants()
         self.defaults: dict[str, Node] = {"eval": _TRUE, "error": _FALSE}
         self.labelled: dict[str, list[str]] = {}
+        self.unlabelled = 0  # So far
 
     def knitted(self, source: str, path: Path) -> Document:
         header = header_of(source)
@@ -84,6 +85,8 @@ class _Knitter:
 
     def _chunk(self, chunk: Chunk, path: Path, host_line: int | None, depth: int) -> None:
         options, line = self.defaults | chunk.options, host_line or chunk.first_line
+        self.unlabelled += not chunk.label
+        label = chunk.label or f"unnamed-chunk-{self.unlabelled}"
         runs = self.constants.truth_of(options["eval"])
         if runs is False or options.get("engine", Constant("R", "character")) not in _ENGINES_OF_R:
             return self._prose(chunk.first_line, chunk.text, host_line)
@@ -104,8 +107,9 @@ class _Knitter:
             node = Unsupported(doubt, (statement.node,)) if doubt else statement.node
             may_fail = self.constants.truth_of(options["error"]) is not False
             place: dict[str, Any] = {} if is_own else {"first_line": line, "last_line": line}
+            place |= {"chunk": line, "chunk_label": label}
             comments = statement.comments[line - 1 :] if statement is script.statements[0] else statement.comments
-            self._add(replace(statement, node=node, may_fail=may_fail, chunk=line, comments=comments, **place), code)
+            self._add(replace(statement, node=node, may_fail=may_fail, comments=comments, **place), code)
         self._prose(chunk.first_line + len(chunk.code), "\n".join(script.comments), host_line)
 
     def _children(self, names: list[str] | None, chunk: Chunk, path: Path, line: int, depth: int) -> None:

@@ -6,6 +6,7 @@ from rstep.language.syntax import Call
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind
+from rstep.port.packages.graphics.arguments import Arguments, helper
 from rstep.port.passes import infer
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect, Package
@@ -20,7 +21,7 @@ package.hides("recode")
 package.plots("scatterplot scatterplotMatrix avPlot crPlot leveragePlots residualPlot mmps")
 package.plots("leveragePlot ceresPlots influenceIndexPlot infIndexPlot marginalModelPlots densityPlot")
 package.plots("spreadLevelPlot", is_visible=True)
-package.plots("subsets", lambda node: Effect.PRINTS if analysis.is_switched_off(node, "legend") else Effect.PLOTS)
+package.plots("subsets", lambda node: Effect.PLOTS | Effect.PRINTS if _gives_table(node) else Effect.PLOTS)
 
 
 _LOOKS = (
@@ -49,6 +50,39 @@ def _drawn(call: Invocation) -> py.Expr:
     call = call.with_arguments([argument for argument in call.node.arguments if argument not in dropped])
     call.context.has_figure = False
     return call.emit()
+
+
+def _models_by_size(call: Invocation) -> tuple[py.Expr, list[py.Stmt]]:
+    """Return the call that draws, and the statements for its titles and limits."""
+    given = Arguments(call, "object names abbrev min.size max.size legend statistic ...")
+    if (search := given.value("object")).kind.result not in (None, "regsubsets"):
+        raise Untranslatable("rstep's subsets takes only a result of regsubsets")
+    options = given.values("statistic abbrev min.size max.size")
+    if _gives_table(call.node):
+        options["legend"] = given.value("legend")
+    given.drop("legend")
+    table = py.method(search, "plot_subsets", *(py.Keyword(*one) for one in options.items()), ax=helper("next_panel"))
+    return replace(table, kind=Kind(prints_itself=True), has_effect=True), given.finish(given.frame())
+
+
+def _gives_table(node: Call) -> bool:
+    return analysis.is_switched_off(node, "legend")
+
+
+@package.statement("subsets")
+def _subsets_with_legend(call: Invocation) -> list[py.Stmt]:
+    table, frame = _models_by_size(call)
+    return [py.Evaluate(table), *frame]
+
+
+@package.rule("subsets", is_visible=_gives_table)
+def _subsets_with_table(call: Invocation) -> py.Expr:
+    table, frame = _models_by_size(call)
+    if frame:
+        table = call.context.named(table, "abbreviations")
+        call.context.prelude += frame
+    call.context.has_figure = True
+    return table
 
 
 def _labels_rows(node: Call) -> bool:

@@ -3,7 +3,7 @@
 from rstep.language.syntax import Constant
 from rstep.port import python as py
 from rstep.port.kinds import Kind
-from rstep.port.packages.graphics.arguments import Arguments, helper
+from rstep.port.packages.graphics.arguments import Arguments, helper, worked_out
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Package
 from rstep.port.refusal import Untranslatable
@@ -13,11 +13,21 @@ _IN_PIXELS, _IN_INCHES = "png jpeg tiff", "pdf svg postscript cairo_pdf"
 _WINDOWS = "dev.new x11 X11 windows quartz"
 package.plots(f"{_IN_PIXELS} {_IN_INCHES} {_WINDOWS} bmp dev.off graphics.off palette", sets_device=True)
 package.add("rgb gray grey=gray rainbow adjustcolor", Kind("vector", "text", True, True), "graphics", is_for_plots=True)
-package.describe("heat.colors terrain.colors topo.colors hcl.colors colorRampPalette", is_for_plots=True)
+package.describe("heat.colors terrain.colors topo.colors hcl.colors", is_for_plots=True)
+package.add("colorRampPalette", Kind("function"), "graphics", is_for_plots=True)
+
+package.add("palette.colors", Kind("vector", "text", True), "graphics", is_for_plots=True)
 
 _FORMATS = {"postscript": "ps", "cairo_pdf": "pdf"}
 _PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4}
 _USUAL_PIXELS, _USUAL_DPI, _USUAL_INCHES = 480, 72, 7
+
+
+@package.rule("palette.colors")
+def _fixed_palette(call: Invocation) -> py.Expr:
+    if name := call.argument("palette"):
+        worked_out("palette_colors", palette=call.value(name).kind.constant)  # It refuses one that rstep lacks.
+    return call.emit()
 
 
 def _divided(size: py.Expr, unit: py.Expr) -> py.Expr:

@@ -35,7 +35,6 @@ package.describe("which", use=Use.NA_IS_FALSE)
 package.describe("mean sum", use=Use.ANY_NAMES | Use.ANY_SHAPE)
 package.describe("c list print class inherits is.null lapply sapply apply mapply append", takes_results=True)
 package.describe("print cat message warning writeLines str kable", effects=Effect.PRINTS)
-package.describe("kable", ignores=("booktabs", "longtable", "linesep"))  # These are for LaTeX.
 package.describe("print", ignores=("showEnv",))
 package.describe("stop stopifnot", effects=Effect.STOPS)
 package.describe("jitter", effects=Effect.RANDOM)
@@ -205,3 +204,12 @@ def _is_failure(node: Call) -> Node | None:
         case (Argument(value, None), Argument(Constant("try-error" | "error" | "warning") as of, None)):
             return call_of("inherits", value, of)
     return None
+
+
+@package.rule("kable")
+def _labelled_table(call: Invocation) -> py.Expr:
+    """In a document, a table for LaTeX takes its chunk's label."""
+    label, is_latex = call.context.chunk_label, call.argument("format") == analysis.text("latex")
+    if label and is_latex and call.argument("caption") and not call.argument("label"):
+        call = call.adding(label=analysis.text(label))
+    return call.emit()

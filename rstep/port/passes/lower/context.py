@@ -77,7 +77,7 @@ class Context(Resolver, ABC):
         self.has_figure = False  # That later lines can be added to
         self.is_in_plot = False  # The value in hand is only drawn.
         self.open_files = 0  # The devices that the script has yet to close
-        self.chunk = 0  # Of a document, that of the statement in hand
+        self.chunk, self.chunk_label = 0, ""  # Of a document, that of the statement in hand
         self.divided_in: int | None = None  # The chunk that last divided the page
         self.has_last_plot = False  # The ggplot that R made last is one that the port has.
 

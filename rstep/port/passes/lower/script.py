@@ -48,6 +48,7 @@ class ScriptLowering(Lowering):
         self.may_fail = statement.may_fail
         self.loading, self.reserved, mark, reason = {}, [], self.scope.mark(), ""
         self.notes, self.chunk, divided_in = {}, statement.chunk, self.divided_in
+        self.chunk_label = statement.chunk_label
         try:
             status, block = self._lowered(statement, value)
         except (Untranslatable, RecursionError) as error:
