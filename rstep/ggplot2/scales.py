@@ -25,7 +25,7 @@ def set_scales(plot: p9.ggplot, tables: list[pd.DataFrame]) -> None:
                 setattr(scale, part, _as_levels(given))
         if isinstance(scale, _scale_manual) and isinstance(values := scale.palette(0), dict):
             by_level = dict(zip(_as_levels(values), values.values(), strict=True))
-            scale.palette = lambda n, by_level=by_level: by_level  # type: ignore[method-assign, misc]
+            scale.palette = lambda n, by_level=by_level: by_level
     for name, gradient in (("color", p9.scale_color_gradient), ("fill", p9.scale_fill_gradient)):
         if not plot.scales.get_scales(name) and any(name in one and one[name].dtype.kind == "f" for one in tables):
             plot.scales.append(gradient(**_BLUES))
@@ -41,6 +41,6 @@ def name_gaps(plot: p9.ggplot) -> None:
             if not isinstance(given, dict):
                 given = {} if given is True else dict(zip(levels, given, strict=False))
             labels = {level: "NA" if pd.isna(level) else str(given.get(level, level)) for level in levels}
-            scale.labels = lambda shown, labels=labels: [labels.get(level, "NA") for level in shown]  # type: ignore[misc]
+            scale.labels = lambda shown, labels=labels: [labels.get(level, "NA") for level in shown]
         if isinstance(scale.na_value, float):  # There is no shape or size for NA, so plotnine cannot draw its key.
             scale.breaks = [level for level in levels if not pd.isna(level)]
