@@ -90,6 +90,7 @@ DEFERRED.update(
     GroupResults="rstep.base.stats.grouping",
     ListOfGroupResults="rstep.base.stats.grouping",
     EigenDecomposition="rstep.base.stats.decompositions",
+    LatexTable="rstep.base.packages.knitr",
     MarkdownTable="rstep.base.packages.knitr",
     MatrixOfLists="rstep.base.core.special_matrices",
     Source="rstep.design.materializer",
