@@ -110,6 +110,14 @@ def test_candidates_keep_the_random_terms_and_their_rows():
         rstep.add1(fit, "~ . + (1 | s)")
 
 
+def test_a_table_tells_of_a_fit_that_is_short_of_its_optimum():
+    with pytest.warns(FitWarning, match="maxeval"):
+        stuck = lmer("y ~ x + z + (1 | g)", DATA, REML=False, start=9, control=ONE_STEP)
+    stuck.request = stuck.request.with_argument("control", {})
+    with pytest.warns(FitWarning, match="fits worse than one that it contains"):
+        rstep.drop1(stuck)
+
+
 def test_reml_fits_of_other_fixed_terms_are_not_compared_in_silence():
     larger, smaller = lmer("y ~ x + z + (1 | g)", DATA), lmer("y ~ x + (1 | g)", DATA)
     for compare in (rstep.AIC, lambda *fits: rstep.anova(*fits, refit=False)):

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from rstep.errors import FitWarning, warn
 from rstep.models.fitter import Comparison, Score, TableColumns
 from rstep.models.refitting import RefittingFitter
 
+_SHORT_OF_OPTIMUM = 0.01  # In the deviance
 _NAMES_OF_DROPS = {"Df": "npar", "Pr(>Chi)": "Pr(Chi)"}
 
 
@@ -13,6 +15,12 @@ class MixedFitter(RefittingFitter):
 
     def columns(self, current: Score, comparison: Comparison, scale: float, k: float, test: str) -> TableColumns:
         columns = super().columns(current, comparison, scale, k, test)
+        if (comparison.gain(columns["AIC"] - k * comparison.rank) < -_SHORT_OF_OPTIMUM).any():
+            warn(
+                "a model fits worse than one that it contains, so it has stopped at a local optimum: rescale the "
+                "predictors, simplify the random terms, or try another 'start'",
+                FitWarning,
+            )
         if "LRT" in columns:  # Two forms of one model differ only by where the optimiser stopped.
             columns["LRT"] = np.where((comparison.df == 0) & (np.abs(columns["LRT"]) < 1e-6), 0, columns["LRT"])
         return columns

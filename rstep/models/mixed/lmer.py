@@ -20,6 +20,7 @@ from rstep.models.mixed.deviance import LinearProblem, first_theta
 from rstep.models.mixed.fit import MixedEstimate
 from rstep.models.mixed.model import MixedModel
 from rstep.models.mixed.optimiser import AT_OPTIMUM, Convergence, Minimum, bobyqa, off_false_edges, onto_near_edges
+from rstep.models.mixed.structure import lower_cells
 from rstep.models.request import Request
 from rstep.numerics.arrays import Floats
 
@@ -131,6 +132,7 @@ class LinearMixedModel(MixedModel):
     r_class: tuple[str, ...] = ("lmerMod",)
     solves_for_beta = True
     _by_ML: MixedEstimate | None = None  # Kept once a REML fit has been compared with another
+    _reaches_optimum = False  # As R's refits by ML do, and so the candidates that are made from one
 
     def problem(self, x: Floats | None = None) -> LinearProblem:
         """Return the criterion as a function of theta, for this model's columns or for others on its rows."""
@@ -157,6 +159,9 @@ class LinearMixedModel(MixedModel):
         if control.restart_edge:
             found = off_false_edges(objective, found, lower, stopping)
         found = onto_near_edges(objective, found, lower, control.boundary_tol)
+        if like is not None and like._reaches_optimum and not is_REML:
+            self._reaches_optimum = True
+            found = _at_optimum(problem, found.point) if len(lower) > 1 else found
         faults = control.faults(objective, found, self.structure, len(self.frame))
         return _estimate(problem, found, is_REML, Convergence(control.optimizer, found.code, faults, found.evaluations))
 
@@ -165,14 +170,12 @@ class LinearMixedModel(MixedModel):
         if not self.is_REML:
             return self
         if self._by_ML is None:
-            problem, theta = self.problem(), self.estimate.theta
-            objective, step = partial(problem.criterion, REML=False), min(0.95, 0.2 * np.abs(theta).max() or 0.1)
-            found = bobyqa(
-                objective, theta, self.structure.lower, replace(AT_OPTIMUM, xtol_abs=1e-6 * step), steps=step
-            )
+            problem = self.problem()
+            found = _at_optimum(problem, self.estimate.theta)
             self._by_ML = _estimate(problem, found, False, Convergence("bobyqa", found.code, (), found.evaluations))
         refit = copy(self)
         refit.request, refit.estimate = self.request.with_argument("REML", False), self._by_ML
+        refit._reaches_optimum = True
         return refit
 
     def title(self, in_summary: bool) -> list[str]:
@@ -212,6 +215,20 @@ class LinearMixedModel(MixedModel):
         if self.is_REML:
             warn("deviance() is deprecated for REML fits: use REMLcrit, or fit with REML=False", FitWarning)
         return self.estimate.criterion
+
+
+def _at_optimum(problem: LinearProblem, start: Floats) -> Minimum:
+    """Minimise the deviance without bounds, so as to pass through a zero variance to correlations of the other sign."""
+    structure, objective = problem.structure, partial(problem.criterion, REML=False)
+    step = min(0.95, 0.2 * max(np.abs(start).max(), 0.5))
+    found = bobyqa(
+        objective, start, np.full(len(start), -np.inf), replace(AT_OPTIMUM, xtol_abs=1e-6 * step), steps=step
+    )
+    # A column of a factor may change its sign. One that is all but zero is zero, if the deviance cannot tell.
+    blocks = [block * np.where(block.diagonal() < 0, -1, 1) for block in structure.blocks(found.point)]
+    theta = np.concatenate([block[lower_cells(len(block))] for block in blocks])
+    snapped = np.where(structure.on_diagonal & (theta < 1e-5), 0, theta)
+    return replace(found, point=snapped if objective(snapped) < found.value + 1e-9 else theta)
 
 
 def _estimate(problem: LinearProblem, found: Minimum, is_REML: bool, convergence: Convergence) -> MixedEstimate:

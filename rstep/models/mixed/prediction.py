@@ -110,7 +110,7 @@ def _chosen_effects(fit: MixedFit, re_form: Any) -> list[Mask]:
             lacking = set(wanted)
             for term, mask in zip(terms, chosen, strict=True):
                 if term.grouping.key == grouping.key:
-                    keys = [term.effects.terms[i - 1].key if i else frozenset() for i in term.design.assign]
+                    keys = [term.effects.terms[i - 1].key if i else frozenset[str]() for i in term.design.assign]
                     mask |= [key in wanted for key in keys]
                     lacking -= set(keys)
             if lacking:

@@ -138,7 +138,9 @@ def products_of(structure: Structure, columns: Floats, weights: Floats | None = 
     dense, rest = columns.T @ weighted[:, width:], None
     if layout.rest:
         z, rows = layout.rest_z, layout.entry_rows
-        met = np.array([np.bincount(layout.cells, z.data * weighted[rows, i], layout.cell_count) for i in range(width)])
+        met = np.array(
+            [np.bincount(layout.cells, z.data * weighted[rows, i], layout.cell_count) for i in range(width)], float
+        )
         own = z.T @ (z if weights is None else sparse.csr_array((z.data * weights[rows], z.indices, z.indptr), z.shape))
         with_columns = z.T @ weighted[:, width:]
         if layout.pairs is None:

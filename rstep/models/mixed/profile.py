@@ -51,7 +51,7 @@ def parameters_of(fit: MixedFit) -> list[Parameter]:
 
 def _lower_factor(root: Floats) -> Floats:
     """Return the lower triangle that has the same product with its transpose, even if that is singular."""
-    factor = np.linalg.qr(root.T, mode="r").T
+    factor = np.transpose(np.linalg.qr(root.T, mode="r"))
     return factor * np.where(factor.diagonal() < 0, -1, 1)
 
 

@@ -158,10 +158,10 @@ def _is_this_form(attempt: Attempt) -> bool:
 
 
 def _is_summary(lines: list[Line]) -> bool:
-    """A summary has residuals or standard errors straight under its call, or the latter above its deviance."""
+    """A summary has residuals or standard errors straight under its call, or above its deviance or variances."""
     own = [line.text for line in takewhile(lambda line: not line.is_call, lines[2:])]
-    end = next((i for i, text in enumerate(own) if text.startswith("Residual Deviance:")), 0)
-    if any("Std. Err" in text for text in own[:end]):
+    end = next((i for i, text in enumerate(own) if text.startswith(("Residual Deviance:", "Random effects:"))), 0)
+    if any("Std. Err" in text or text.startswith("Scaled residuals:") for text in own[:end]):
         return True
     return any("Residuals:" in line.text or "Estimate" in line.text for line in lines[:4])
 
