@@ -19,6 +19,7 @@ from rstep import interruption as interruption  # It must be in place before the
 
 # isort: split
 from rstep import ecosystem as ecosystem  # It tells the generics about statsmodels.
+from rstep import lmerTest
 from rstep.averaging.average import AverageSummary, ModelAverage
 from rstep.averaging.criteria import QAIC, AICc, QAICc, Weights
 from rstep.averaging.dredge import dredge
@@ -93,9 +94,12 @@ from rstep.models.lm.model import LinearModel
 from rstep.models.lm.several_responses import MultipleLinearModel
 from rstep.models.lm.summary import LinearSummary
 from rstep.models.marginal_tests import Anova
+from rstep.models.mixed.elimination import Elimination, get_model
 from rstep.models.mixed.generics import REMLcrit, VarCorr, fixef, isSingular, ngrps, r_squaredGLMM, ranef, refitML
 from rstep.models.mixed.lmer import LinearMixedModel, lmer, lmerControl
+from rstep.models.mixed.lmer_test import LmerTestModel
 from rstep.models.mixed.model import MixedModel
+from rstep.models.mixed.ranova import ranova
 from rstep.models.mixed.summary import MixedSummary
 from rstep.models.model import Model
 from rstep.models.multinomial.model import MultinomialModel, multinom
@@ -242,6 +246,7 @@ __all__ = [
     "CoxSummary",
     "DataError",
     "DataWarning",
+    "Elimination",
     "Family",
     "FitError",
     "FitWarning",
@@ -257,6 +262,7 @@ __all__ = [
     "LinearMixedModel",
     "LinearModel",
     "LinearSummary",
+    "LmerTestModel",
     "LogLikelihood",
     "MixedModel",
     "MixedSummary",
@@ -350,6 +356,7 @@ __all__ = [
     "fixef",
     "formula",
     "gaussian",
+    "get_model",
     "get_models",
     "glance",
     "glm",
@@ -367,6 +374,7 @@ __all__ = [
     "lm_influence",
     "lmer",
     "lmerControl",
+    "lmerTest",
     "load",
     "logLik",
     "mae",
@@ -406,6 +414,7 @@ __all__ = [
     "quasipoisson",
     "r_squaredGLMM",
     "ranef",
+    "ranova",
     "rbinom",
     "read_csv",
     "read_csv2",

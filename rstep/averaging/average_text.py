@@ -45,7 +45,10 @@ def component_call(ranking: Ranking) -> str:
     for name in names:
         values = {call.get(name) for call in calls}
         shown[name] = values.pop() if len(values) == 1 else f"<{len(values)} unique values>"
-    if ranking.labels.dtype.kind == "i" or isinstance(source, Dredged):  # They came from dredge.
+    is_dredged = ranking.labels.dtype.kind == "i" or isinstance(source, Dredged)
+    if is_dredged or (
+        all(model.model_terms.random for model in models) and len({call["formula"] for call in calls}) > 1
+    ):
         left = models[0].formula.left
         shown["formula"] = f"{deparse(left) if left else ''} ~ <{len(ranking)} unique rhs>"
     function = functions.pop() if len(functions) == 1 else '"' + "|".join(sorted(functions)) + '"'

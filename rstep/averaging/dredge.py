@@ -72,7 +72,8 @@ def dredge(
     """Fit and rank every submodel, as MuMIn's `dredge` does.
 
     All are fitted on the global model's rows. An interaction comes only with the terms that are part of it. The strata
-    of a Cox model are in every submodel, as if they were in `fixed`.
+    of a Cox model are in every submodel, as if they were in `fixed`. So are the random terms of a mixed model, which is
+    first refitted by maximum likelihood.
 
     Args:
         global_model: The largest model, fitted.
@@ -103,7 +104,7 @@ def dredge(
     for name in rank_arguments.keys() & _NOT_OFFERED:
         raise UnsupportedError(f"rstep's dredge has no '{name}': {_NOT_OFFERED[name]}")
     caller = caller_of(env)
-    model = searchable(global_model, "dredge", caller)
+    (model,) = by_maximum_likelihood([searchable(global_model, "dredge", caller)])
     measures = Measures(rank, rank_arguments, extra, Estimator.of(beta, ct_args), caller)
     _check_names(model)
     terms, parts = model.model_terms, sorted_parts([model.model_terms])
@@ -126,6 +127,8 @@ def dredge(
     if not len(present):
         kept = f". Every model has {quoted(sorted(strata))}, which 'm_lim' counts" if strata else ""
         raise RStepError(f"result is empty: no model meets 'fixed', 'm_lim' and 'subset' together{kept}")
+    if terms.random and not terms.intercept and not present.any(axis=1).all():
+        warn("MuMIn's mixed model with no terms gains an intercept. rstep leaves it out there too", RDifferenceWarning)
     numbers = _numbers(present[:, : len(free)])
     order = np.argsort(numbers, kind="stable")
     source = Dredged(model, Submodels(terms, tuple(free + held), present[order]), len(free))
@@ -155,6 +158,18 @@ def _ranking(source: Dredged, labels: pd.Index, parts: list[Term], measures: Mea
     return Ranking(
         source, labels, terms, present, fits, measures.estimator, measures.name, measures.call, values, extras
     )
+
+
+def by_maximum_likelihood(models: list[Searchable]) -> list[Searchable]:
+    """Return fits whose likelihoods can be compared though their fixed terms differ."""
+    found = [model.for_comparison() for model in models]
+    if any(new is not old for new, old in zip(found, models, strict=True)):
+        warn(
+            "MuMIn ranks REML fits by the REML criterion, so that its winner depends on the units of the predictors. "
+            "rstep refits by maximum likelihood: fit with REML=False to get the same table from both",
+            RDifferenceWarning,
+        )
+    return found
 
 
 def null_likelihood(model: Searchable) -> float:

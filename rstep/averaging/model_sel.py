@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.averaging.criteria import check_zero_weights
-from rstep.averaging.dredge import null_likelihood
+from rstep.averaging.dredge import by_maximum_likelihood, null_likelihood
 from rstep.averaging.estimator import Estimator
 from rstep.averaging.measures import Measures
 from rstep.averaging.ranking import Listed, Ranking, sorted_parts
@@ -21,6 +21,7 @@ from rstep.entry_point import entry_point
 from rstep.errors import DataError, RStepError, quoted
 from rstep.language.deparse import deparse
 from rstep.language.syntax import Constant
+from rstep.models.estimates import in_one_order
 from rstep.models.gaps import other_rows
 from rstep.models.searchable import Searchable, gaps_among, searchable
 from rstep.number_format import format_number, round_significant
@@ -105,6 +106,8 @@ def model_sel(
 ) -> ModelSelection:
     """Rank fitted models, as MuMIn's `model.sel` does. They must share their rows, response and strata.
 
+    REML fits are refitted by maximum likelihood, unless all the models are such and have the same fixed effects.
+
     Args:
         object: A fitted model, a list or dict of them, or a selection table, which is ranked afresh.
         *others: More fitted models.
@@ -166,6 +169,8 @@ def ranking_of(objects: list[Any], named: Mapping[str, Any], asked: Asked, funct
             raise other_rows(f"{refusal}: {fault}", gaps_among(models))
         if fault := _difference_in_responses(models[0], model) or _difference_in_strata(models[0], model):
             raise DataError(f"{refusal}: {fault}")
+    if len(set(map(_restriction, models))) > 1:
+        models = by_maximum_likelihood(models)
     measures = Measures(
         asked.rank, asked.rank_args or {}, asked.extra, Estimator.of(asked.beta, **asked.errors), caller
     )
@@ -209,6 +214,11 @@ def _terms_met(models: list[Searchable]) -> tuple[list[str], np.ndarray]:
     terms = sorted(dict.fromkeys(term for each in own for term in each), key=lambda term: term != INTERCEPT)
     present = np.array([[term in each for term in terms] for each in own], dtype=bool)
     return terms, present.reshape(len(models), len(terms))
+
+
+def _restriction(model: Any) -> frozenset[str] | None:
+    """Return the columns that a REML fit has taken out of its likelihood, and None for any other fit."""
+    return frozenset(in_one_order(model.design.names, model.model_terms)) if getattr(model, "is_REML", False) else None
 
 
 def _in_memory(*models: Any) -> bool:
@@ -270,10 +280,11 @@ def _traits(models: Sequence[Any]) -> dict[str, np.ndarray]:
     for model in models:
         request, family = getattr(model, "request", None), getattr(model, "family", None)
         kind = request.function.__name__ if request else type(model.for_user).__name__
-        row = {"family": "gaussian(identity)" if getattr(model, "is_least_squares", False) else None}
+        is_gaussian = getattr(model, "is_least_squares", False) or getattr(model, "has_scale", False)
+        row = {"family": "gaussian(identity)" if is_gaussian else None}
         if hasattr(family, "link"):
             row["family"] = f"{family.family}({family.link})".replace(")(", ",")  # type: ignore[union-attr]
-        row["class"] = "negbin" if kind == "glm_nb" else kind
+        row["class"] = model.r_class[0] if model.model_terms.random else "negbin" if kind == "glm_nb" else kind
         for name, node in request.shown.items() if request else ():
             is_number = isinstance(node, Constant) and node.kind == "double" and node.value is not None
             if name not in ("formula", "family"):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.averaging.own_classes import check_call
-from rstep.errors import RStepError
+from rstep.errors import RStepError, UnsupportedError
 from rstep.models.dispatch import part
 from rstep.models.estimates import in_one_order
 from rstep.models.searchable import Searchable
@@ -22,7 +22,8 @@ from rstep.vectors.by_row import ByRow
 
 def _link(model: Any) -> Link | None:
     link = getattr(getattr(model, "family", None), "link_function", None)
-    return link or (link_named("identity") if getattr(model, "is_least_squares", False) else None)
+    is_gaussian = getattr(model, "is_least_squares", False) or getattr(model, "has_scale", False)
+    return link or (link_named("identity") if is_gaussian else None)
 
 
 def _shared_link(models: list[Any], type: str | None) -> Link:
@@ -108,6 +109,8 @@ def conditional_prediction(
     models: list[Any], weights: Floats, newdata: Any, type: str | None, backtransform: bool
 ) -> Any:
     """A conditional average is the full one over the weight of the models that have the coefficient."""
+    if any(model.model_terms.random for model in models if isinstance(model, Searchable)):
+        raise UnsupportedError("full=False cannot average random effects, and MuMIn ignores it here: leave it out")
     is_linear = all(_link(model) is link_named("identity") for model in models)
     link = _shared_link(models, None if is_linear else type)
     used = [(model, weight) for model, weight in zip(models, weights, strict=True) if weight]

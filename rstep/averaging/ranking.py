@@ -11,6 +11,7 @@ from rstep.averaging.criteria import akaike_weights
 from rstep.averaging.estimator import Estimator
 from rstep.formulas.formula import Formula
 from rstep.formulas.terms import Term, Terms, spelled, terms_of
+from rstep.language.deparse import deparse
 from rstep.language.syntax import ONE, Constant, joined
 from rstep.models.many_fits import ManyFits
 from rstep.models.searchable import Searchable
@@ -51,6 +52,9 @@ class Dredged:
         """As MuMIn writes the formula, with the intercept between the free terms and the fixed."""
         parts, present = self.submodels.parts, np.flatnonzero(self.submodels.present[row])
         nodes, full = [spelled(parts[i]) for i in present], self.whole.model_terms
+        if full.random:  # The bars then follow the main effects, and the intercept is not written.
+            terms, mains = self.submodels.terms(row), frozenset(part.key for part in parts if len(part.key) == 1)
+            return replace(terms, random=tuple(bar._replace(after=mains) for bar in full.random))
         nodes.insert(*((int((present < self.free).sum()), ONE) if full.intercept else (0, Constant(0.0))))
         return terms_of(Formula(full.formula.left, joined("+", nodes)))
 
@@ -122,6 +126,12 @@ class Ranking:
         order = order[np.lexsort([order, np.append(0, np.cumsum(apart))])]
         self.fits.reorder(order)
         return self.take(order, self.fits)
+
+    def random_terms(self, rows: Positions) -> list[tuple[str, ...]]:
+        """Return the labels of the random-effect terms of these models. Submodels give theirs once for all."""
+        source = self.source
+        models = [source.whole] if isinstance(source, Dredged) else [source.model(row) for row in rows]
+        return [tuple(deparse(bar.node) for bar in model.model_terms.random) for model in models]
 
     def coefficient_of(self, term: str) -> Floats | None:
         """For a term that is one column of numbers."""

@@ -61,15 +61,38 @@ def _cells(column: pd.Series, decimals: int | None) -> list[str]:
     return ["" if missing else next(texts) for missing in column.isna()]
 
 
+def _codes(trait: str, column: Iterable[str | None]) -> dict[str, ConsoleText]:
+    """Return the short forms of the families, or of an argument that is TRUE or FALSE."""
+    values = sorted({value for value in column if value is not None})
+    if trait != "family" and not {"TRUE", "FALSE"}.issuperset(values):
+        return {}
+    letters = _shortened(values, 2 if trait == "family" and _most_words(values) <= 2 else 1)
+    return {value: ConsoleText.of(value, code) for value, code in zip(values, letters, strict=True)}
+
+
+def _random_terms(models: list[tuple[str, ...]]) -> tuple[list[str], list[Block]]:
+    """Return a column of codes if the models' random terms differ, and the lines below the table."""
+    labels = list(dict.fromkeys(label for own in models for label in own))
+    if not labels:
+        return [], []
+    if len(set(models)) == 1:
+        lines = filled([*(f"{label}," for label in labels[:-1]), labels[-1]], "  ")
+        return [], ["Random terms (all models): ", *lines, ""]
+    codes = {label: re.sub(r"\b1\|", "", code) for label, code in zip(labels, _shortened(labels, 1), strict=True)}
+    width = max(map(len, codes.values()))
+    legend = "\n".join(["Random terms: ", *(f" {code.ljust(width)}: {label}" for label, code in codes.items())])
+    column: list[str] = [ConsoleText.of(", ".join(own), "+".join(codes[label] for label in own)) for own in models]
+    return column, [ConsoleText.of("", legend)]
+
+
 def table_blocks(table: pd.DataFrame, ranking: Ranking, abbreviate: bool) -> list[Block]:
     """Only the console abbreviates. A report has the whole names of terms and families, and so needs no legend."""
     printed = short_terms(ranking.terms) if abbreviate else ranking.terms
     short = {term: ConsoleText.of(term, text) for term, text in zip(ranking.terms, printed, strict=True)}
     decimals = {"df": 2, "logLik": 3, ranking.criterion: 1, "delta": 2, "weight": 3}
     decimals = {name: count for name, count in decimals.items() if name not in ranking.extras}
-    families = sorted(set(ranking.traits.get("family", ())))
-    letters = _shortened(families, 1 if _most_words(families) > 2 else 2)
-    codes = {family: ConsoleText.of(family, code) for family, code in zip(families, letters, strict=True)}
+    codes = {name: own for name, column in ranking.traits.items() if (own := _codes(name, column))}
+    random, random_legend = _random_terms(ranking.random_terms(ranking.labels.get_indexer(table.index)))
     last = {name: place for place, name in enumerate(table.columns)}
 
     def showing(most: int) -> list[str | Grid]:
@@ -80,17 +103,23 @@ def table_blocks(table: pd.DataFrame, ranking: Ranking, abbreviate: bool) -> lis
             is_statistic = name in decimals and last[name] == place  # A term may be called weight too.
             headers.append(name if is_statistic else short.get(name, name))
             cells = _cells(shown.iloc[:, place], decimals[name] if is_statistic else None)
-            columns.append([codes.get(cell, cell) for cell in cells] if name == "family" else cells)
+            columns.append([codes[name].get(cell, cell) for cell in cells] if name in codes else cells)
+            if random and name == "df" and is_statistic:
+                headers.insert(-1, "random")
+                columns.insert(-1, random[: len(shown)])
         return [Grid(list(map(str, shown.index)), headers, columns), *omitted(len(table) - len(shown), "rows")]
 
     heading: list[Block] = []
     if isinstance(ranking.source, Dredged):
         whole = ranking.source.whole
         heading = [f"Global model call: {getattr(whole, 'call', None) or own_call(whole)}", "---"]
-    entries = [f"{code} = ‘{name}’," for name, code in sorted(codes.items(), key=lambda pair: pair[1].lower())]
-    legend = ["Abbreviations:", *filled([*entries[:-1], entries[-1][:-1]], " family: ")] if entries else []
+    legend = ["Abbreviations:"] if codes else []
+    for trait, own in codes.items():
+        entries = [f"{code} = ‘{name}’," for name, code in sorted(own.items(), key=lambda pair: pair[1].lower())]
+        legend += filled([*entries[:-1], entries[-1][:-1]], f" {trait}: ")
     ranked = f"Models ranked by {ranking.criterion_call} "
-    return [*heading, "Model selection table ", showing, ConsoleText.of(ranked, "\n".join([*legend, ranked]))]
+    footer = ConsoleText.of(ranked, "\n".join([*legend, ranked]))
+    return [*heading, "Model selection table ", showing, footer, *random_legend]
 
 
 def own_call(model: Searchable) -> str:

@@ -38,6 +38,16 @@ def with_bars_apart(terms: Terms) -> Terms:
     return replace(whole, terms=tuple(fixed), variables=variables, random=tuple(bars))
 
 
+def terms_with_bars(terms: Terms, bars: list[Chain]) -> Terms:
+    """Return the model with these random terms in place of its own, as R's `update` would write it."""
+    fixed = replace(terms, random=()).rewritten(terms.terms)
+    if not bars:
+        return fixed
+    right = syntax.joined("+", [Parentheses(fixed.formula.right), *map(Parentheses, bars)])
+    whole = with_bars_apart(terms_of(Formula(terms.formula.left, right)))
+    return replace(whole, variables=terms.variables).rewritten(terms.terms)
+
+
 def effects_of(bar: Chain) -> Terms:
     """Return the terms on the left of a bar, whose coefficients vary among the groups."""
     return terms_of(Formula(None, bar.operands[0]))

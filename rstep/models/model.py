@@ -34,7 +34,7 @@ from rstep.models.stopping import Leeway
 from rstep.models.terms_view import TermsView
 from rstep.models.wald import wald_intervals
 from rstep.number_format import NA
-from rstep.numerics.arrays import Floats
+from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.row_numbers import row_numbers
 from rstep.printing.results import RowMatrix, RowVector, Strings
 from rstep.vectors.values import Numbers, as_factor
@@ -116,6 +116,15 @@ class Model(Fit, Searchable):
     def stopping_share(self) -> float:
         """The share of itself by which a value that was computed from this fit may differ from R's, for that reason."""
         return 0
+
+    @property
+    def row_groups(self) -> Positions | None:
+        """Each row's group from 0, if the rows of a group depend on one another and must be resampled together."""
+        return None
+
+    def with_copies_apart(self, copy: str) -> Terms:
+        """Return the terms for data in which this column numbers the copies of a group, so that each counts alone."""
+        return self.model_terms
 
     def estimable_labels(self) -> list[str]:
         """Of the terms that are not wholly aliased."""

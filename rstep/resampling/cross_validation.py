@@ -16,7 +16,8 @@ from rstep.design.row_wise import record_of, rows_of_call
 from rstep.entry_point import entry_point
 from rstep.errors import DataError, DataWarning, FitWarning, RStepError, warn
 from rstep.language.syntax import Call, names_in, walk
-from rstep.models.dispatch import of_kind
+from rstep.models.dispatch import of_kind, part
+from rstep.models.model import Model
 from rstep.models.regression.influence import Influence
 from rstep.models.regression.model import Regression
 from rstep.numerics.arrays import Floats, Positions
@@ -183,12 +184,13 @@ def cv_select(
     """Repeat a whole selection inside each fold, to estimate its prediction error honestly.
 
     R has no function for this. The rows are those that the starting model uses. Rows of zero weight are not scored.
+    Of a mixed model, whole groups are held out, which are those of `stability`. They are predicted as new groups.
 
     Args:
         select: The function that selects: `step`, `stepAIC`, `step_p`, `regsubsets`, or `dredge`, whose best model
             counts.
         *arguments: Its arguments, as in `cv_select(step, fit, "~ .^2", k=3, K=5)`.
-        K: The number of random folds. The default is 10.
+        K: The number of random folds. The default is 10, or the number of groups if that is less.
         foldid: Each row's fold, in place of random folds.
         cost: A function of the observed and predicted responses of all held-out rows together, as arrays. The default
             is the mean squared error.
@@ -212,8 +214,11 @@ def cv_select(
     keywords, caller = by_name(select, arguments, keywords, ("K", "foldid", "cost")), caller_of(env)
     if select is regsubsets:
         return _of_subsets(regsubsets(**keywords, env=caller), K, foldid, _checked(cost))
-    model, offered, selection = prepared(select, keywords, Regression, "cv_select", caller)
+    model, offered, selection = prepared(select, keywords, Model, "cv_select", caller)
+    part(model, "predicted_means", "cv_select")
     resampler, score, chosen, predicted = Resampler(model), _checked(cost), [], np.full(len(model.frame), np.nan)
+    if resampler.groups is not None:
+        foldid = _of_whole_groups(model.frame.index, resampler.groups, K, foldid)
     fold, pairs = _folds(model.frame.index, model.frame.weights, K, foldid)
     for training, held_out in pairs:
         chosen.append(selection(resampler.fit(training)))
@@ -225,6 +230,20 @@ def cv_select(
     return SelectionError(
         {"error": float(error), "se": float(se), "frequency": frequency, "formulas": formulas, "foldid": fold}
     )
+
+
+def _of_whole_groups(index: pd.Index, groups: Positions, count: int | None, foldid: Any) -> Positions:
+    """Return each row's fold, which is that of its whole group."""
+    if foldid is None:
+        numbers = pd.RangeIndex(groups.max() + 1)
+        return fold_numbers(numbers, min(10, len(numbers)) if count is None else count, None, ("K", "foldid"))[groups]
+    fold = fold_numbers(index, 0, foldid, ("K", "foldid"))
+    if pd.Series(fold).groupby(groups).nunique().max() > 1:
+        raise RStepError(
+            "'foldid' divides a group of the mixed model among folds, which would make the error too low: give all "
+            "rows of a group one fold"
+        )
+    return fold
 
 
 def _folds(index: pd.Index, weights: Floats | None, count: int | None, foldid: Any) -> tuple[Positions, Splits]:

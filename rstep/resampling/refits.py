@@ -9,10 +9,12 @@ import pandas as pd
 
 from rstep.errors import DataError, quoted
 from rstep.formulas.algebra import Variable
+from rstep.formulas.terms import Terms
 from rstep.language.syntax import Name
-from rstep.models.regression.model import Regression
 from rstep.numerics.arrays import Floats, Positions
 from rstep.vectors.conversion import is_vector_like, to_python
+
+_COPY = "(copy)"
 
 
 class Resampler:
@@ -38,11 +40,38 @@ class Resampler:
     def y(self) -> Floats:
         return np.asarray(self.model.y)
 
-    def fit(self, rows: Positions) -> Any:
-        environment = replace(self._request.environment, data=self.data.iloc[rows])
-        return replace(self._request, environment=environment).fitted(self.model.model_terms)
+    @cached_property
+    def groups(self) -> Positions | None:
+        """Each row's group from 0, if the model takes the rows of a group to depend on one another."""
+        return self.model.row_groups
 
-    def predict(self, fit: Regression, rows: Positions | slice) -> Floats:
+    @cached_property
+    def _members(self) -> list[Positions]:
+        assert self.groups is not None
+        return np.split(np.argsort(self.groups, kind="stable"), np.cumsum(np.bincount(self.groups))[:-1])
+
+    @property
+    def units(self) -> int:
+        """The number of rows, or of whole groups, to draw from."""
+        return len(self.data) if self.groups is None else len(self._members)
+
+    def fit(self, rows: Positions) -> Any:
+        return self._fitted(self.data.iloc[rows], self.model.model_terms)
+
+    def fit_drawn(self, drawn: Positions) -> Any:
+        """Fit these units. A group that is drawn twice counts as two groups."""
+        if self.groups is None:
+            return self.fit(drawn)
+        members = [self._members[group] for group in drawn]
+        copies = np.repeat(pd.Series(drawn).groupby(drawn).cumcount().to_numpy(), list(map(len, members)))
+        data = self.data.iloc[np.concatenate(members)].assign(**{_COPY: copies})
+        return self._fitted(data, self.model.with_copies_apart(_COPY))
+
+    def _fitted(self, data: pd.DataFrame, terms: Terms) -> Any:
+        request = replace(self._request, environment=replace(self._request.environment, data=data))
+        return (request if terms is self.model.model_terms else request.with_formula(terms.formula)).fitted(terms)
+
+    def predict(self, fit: Any, rows: Positions | slice) -> Floats:
         """Means, on the scale of the response."""
         try:
             means = fit.predicted_means(self.data.iloc[rows])

@@ -48,7 +48,9 @@ class Selection:
     def __call__(self, fit: Any) -> Any:
         with redirect_stderr(io.StringIO()):  # Messages would come once for each resample.
             found = self.select(fit, **self.keywords)
-        return get_models(found, 1)[0] if isinstance(found, ModelSelection) else found
+        if isinstance(found, ModelSelection):
+            return get_models(found, 1)[0]
+        return found.get_model() if hasattr(type(found), "get_model") else found
 
 
 def prepared(
@@ -63,7 +65,7 @@ def prepared(
             "give the model that the selection started from",
             FitWarning,
         )
-    if select not in STEPWISE:
+    if select not in STEPWISE or (select is step and hasattr(start, "own_step") and keywords.get("scope") is None):
         return start, list(start.model_terms.terms), Selection(select, keywords)
     model, lower, upper = read_bounds(start, keywords.get("scope"), caller)
     if upper is not None and (holes := model.observations.incomplete_variables(upper.variables, model.frame)):

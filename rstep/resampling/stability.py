@@ -38,7 +38,9 @@ def stability(
 ) -> Stability:
     """Repeat a selection on resamples of the rows, to see how much its choice varies.
 
-    Base R has no function for this. The rows are those that the starting model uses.
+    Base R has no function for this. The rows are those that the starting model uses. Of a mixed model, whole groups
+    are drawn, and `m` and `resamples` count those in the order of their levels. They are the groups of the factor with
+    the most levels, or of the outermost one in which it is nested.
 
     Args:
         select: `step`, `stepAIC`, `step_p`, `dredge` (whose best model counts), or your own function from a fitted
@@ -66,7 +68,7 @@ def stability(
     model, offered, selection = prepared(select, keywords, Model, "stability", caller_of(env))
     jobs = None if n_jobs is None else whole_number("n_jobs", n_jobs, -1) or 1
     resampler = Resampler(model)
-    rows = _resamples(len(model.frame), B, m, resamples)
+    rows = _resamples(resampler.units, B, m, resamples)
     # A selection may draw random numbers too. With a seed for each, it does not matter where each one runs.
     *seeds, own_seed, next_seed = np.asarray(sample(_SEEDS, len(rows) + 2, replace=True)).tolist()
     try:
@@ -123,7 +125,7 @@ class _Trial:
         set_seed(seed)
         with settings.using(self.options), collected_warnings() as said:
             try:
-                start = self.resampler.fit(rows)
+                start = self.resampler.fit_drawn(rows)
                 if start.design.names != self.resampler.model.design.names:
                     warn(
                         "some resamples lack a level of a factor, so its coefficients there are zero or have another "

@@ -31,7 +31,7 @@ class Stability(NamedList):
 
     It has the `frequency` of each term, of `pairs` of terms and of `models`, a table of `coefficients`, and what was
     `selected` on all rows. `estimates` has each resample's coefficients, with zero for those that were not selected,
-    and `resamples` has its rows, counted from 1.
+    and `resamples` has its rows, or the groups of a mixed model, counted from 1.
 
     Examples:
         >>> stability(step, lm("mpg ~ wt + qsec + drat", mtcars), B=5).estimates.shape
@@ -39,6 +39,7 @@ class Stability(NamedList):
     """
 
     instead = "it shows how a search varies, so run that search on all rows and give its result"
+    _units = "rows"
 
     def chosen_names(self, s: Any) -> list[str]:
         refuse_choice(s)
@@ -51,7 +52,7 @@ class Stability(NamedList):
 
         count, shown = len(self.models), self.models.head(_MODELS_PRINTED)
         return [
-            f"Selection on {len(self.estimates)} resamples of {self.resamples.shape[1]} rows",
+            f"Selection on {len(self.estimates)} resamples of {self.resamples.shape[1]} {self._units}",
             f"On all rows: {' + '.join(self.selected) or 1}",
             *("", "Frequency of each term:", *NamedVector(self.frequency.round(3))._blocks()),
             *("", f"The {len(shown)} most frequent of {count} models:" if count > len(shown) else "Models:"),
@@ -89,7 +90,7 @@ def summarised(
         "cumulative": counts.cumsum() / len(sets),
     }
     coefficients, estimates = _coefficients(model, chosen, choices)
-    return Stability(
+    result = Stability(
         {
             "frequency": NamedVector(present.mean(axis=0), names),
             "pairs": Table(present.T @ present / len(sets), names, names),
@@ -100,6 +101,9 @@ def summarised(
             "resamples": rows,
         }
     )
+    if model.row_groups is not None:
+        result._units = "groups"
+    return result
 
 
 def _coefficients(model: Model, chosen: Choice, choices: Mapping[int, Choice]) -> tuple[Table, Table]:

@@ -1,6 +1,7 @@
 """What `step`, `stepAIC` and `step_p` share: running the driver, tracing it, and building the result."""
 
 import math
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -35,7 +36,10 @@ class Run(ABC):
 
     def __init__(self, function: str, object: Any, scope: Any, direction: str | None, caller: Caller) -> None:
         self.function = function
-        self.model, lower, upper = read_bounds(searchable(object, function, caller), scope, caller)
+        given, lower, upper = read_bounds(searchable(object, function, caller), scope, caller)
+        self.model = given.for_comparison()
+        if self.model is not given:
+            print("refitting model(s) with ML (instead of REML)", file=sys.stderr)
         way = one_or_default("direction", direction, _DIRECTIONS, "backward" if scope is None else "both")
         self.fitter = self.choose_fitter()
         bounds = Scope(lower.terms if lower else (), upper.terms if upper else ())

@@ -15,7 +15,7 @@ from rstep.formulas.terms import Term, Terms, terms_of
 from rstep.formulas.update import warn_if_r_drops_parentheses
 from rstep.language import syntax
 from rstep.language.parser import parse
-from rstep.models.dispatch import adopted
+from rstep.models.dispatch import adopted, passed_on
 from rstep.models.fitter import Score
 from rstep.models.formula_tools import is_described
 from rstep.models.gaps import naming_gaps
@@ -136,6 +136,7 @@ def drop1(
     test: str = "none",
     k: float = 2,
     env: Env = None,
+    **options: Any,
 ) -> pd.DataFrame:
     """Try dropping each term from a model, as R's `drop1` does.
 
@@ -147,6 +148,7 @@ def drop1(
         test: As in `add1`.
         k: As in `add1`.
         env: As in `step`.
+        **options: A fit of `lmerTest.lmer` gets Satterthwaite's F tests, unless it is given `ddf="lme4"`.
 
     Returns:
         A DataFrame that prints as R's table, with a row for the model and one for each term.
@@ -156,6 +158,10 @@ def drop1(
         '<none>'
     """
     model = searchable(object, "drop1", env)
+    own = getattr(model, "own_drop1", None)
+    passed_on(drop1, own or terms_to_drop, options)
+    if own and (table := own(terms_to_drop(model, scope, caller_of(env)), test, **options)) is not None:
+        return table
     fitter = model.fitter()
     current = fitter.score(model.model_terms)
     if not flag("all_cols", all_cols):

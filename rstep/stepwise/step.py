@@ -11,6 +11,7 @@ from rstep.arguments import number, one_of
 from rstep.design.caller import Env, caller_of
 from rstep.entry_point import entry_point
 from rstep.errors import RDifferenceWarning, RStepError, warn
+from rstep.models.dispatch import passed_on
 from rstep.models.protocol import SameClass
 from rstep.number_format import NA, format_number
 from rstep.printing.results import Table
@@ -31,8 +32,12 @@ def step(
     *,
     test: str = "none",
     env: Env = None,
+    **options: Any,
 ) -> SameClass:
     """Choose a model by AIC, one term at a time, as R's `step` does.
+
+    Of a mixed model it chooses the fixed terms, after a refit by maximum likelihood. A fit of `lmerTest.lmer` gets
+    lmerTest's backward elimination by p-values instead, whose result is an `Elimination`.
 
     Args:
         object: The fitted model to start from.
@@ -46,6 +51,8 @@ def step(
         k: The penalty per coefficient. With log(n), the selection is by BIC.
         test: A test to show in the trace, as in `add1`. It does not affect the choice.
         env: A dict of the variables that the scope may name, in place of the caller's.
+        **options: For a fit of `lmerTest.lmer`: `alpha_random` (0.1), `alpha_fixed` (0.05), `reduce_random`,
+            `reduce_fixed` and `ddf`. Its `keep` lists the fixed terms that must stay.
 
     Returns:
         The chosen model, with the path in its `anova`.
@@ -54,6 +61,14 @@ def step(
         >>> formula(step(lm("mpg ~ .", mtcars), trace=0))
         mpg ~ wt + qsec + am
     """
+    if own := getattr(object, "own_step", None):
+        if (scope, scale, steps, k, test) != (None, 0, 1000, 2, "none") or direction not in (None, "backward"):
+            raise RStepError(
+                "lmerTest's step goes backward by p-values, and takes no scope, direction, steps, k, scale or test: "
+                "use stepAIC to choose the fixed terms by a criterion"
+            )
+        return own(keep, **passed_on(step, own, options))
+    passed_on(step, CriterionRun, options)
     run = CriterionRun("step", object, scope, direction, caller_of(env))
     return run.by_criterion(scale, trace, keep, steps, k, test)
 

@@ -10,6 +10,7 @@ from statsmodels.miscmodels.ordinal_model import OrderedModel
 from rstep.design.caller import Caller
 from rstep.ecosystem.adoption.categorical import adopt_multinomial, adopt_ordinal
 from rstep.ecosystem.adoption.cox import adopt_cox
+from rstep.ecosystem.adoption.mixed import adopt_mixed
 from rstep.ecosystem.adoption.original import refuse
 from rstep.ecosystem.adoption.regression import adopt_regression
 from rstep.errors import each_warning_once
@@ -27,6 +28,7 @@ _BY_CLASS: dict[type, Callable[[Any, Caller], Model]] = {
     OrderedModel: adopt_ordinal,
     sm.MNLogit: adopt_multinomial,
     sm.PHReg: adopt_cox,
+    sm.MixedLM: adopt_mixed,
 }
 
 

@@ -4,13 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rstep import settings
 from rstep.design.caller import Caller
 from rstep.design.spellings import typed_for_adopted
 from rstep.ecosystem.adoption.original import Original, refuse
-from rstep.ecosystem.adoption.variables import CHANGED, FormulaReader, from_arrays
+from rstep.ecosystem.adoption.variables import CHANGED, ArrayNames, FormulaReader, from_arrays
 from rstep.formulas.formula import Formula
 from rstep.formulas.python_functions import call
 from rstep.language.syntax import Constant, Name, Node, joined
@@ -44,28 +43,23 @@ def _request(original: Original) -> Request:
         reader = FormulaReader(original, booleans_as_numbers=False)
         formula, environment = reader.formula(), reader.environment
         shown["data"], right = shown_argument("data", original.frame, original.caller), formula.right
-    data, captured = environment.data, dict(environment.captured)
-    assert data is not None and formula.left is not None
+    columns = ArrayNames(original, environment)
+    assert formula.left is not None
 
     def variable(name: str) -> Name:
-        """The one column that holds this argument, so that new rows can have it too; or else the values themselves."""
         values = np.asarray(getattr(model, name))
         if len(values) != len(original.rows):
             refuse(f"its {name} has {len(values)} values for {len(original.rows)} rows", "Drop incomplete rows first")
-        own = pd.Series(values, original.rows)
-        matches = [label for label, column in data.items() if column.iloc[original.rows].tolist() == own.tolist()]
-        if len(matches) == 1:
-            return Name(str(matches[0]))
-        while name in data or name in captured:
-            name += "."
-        captured[name] = own.reindex(range(original.row_count)).to_numpy()
-        return Name(name)
+        return columns.named(values, name)
 
     if not np.isin(model.status, (0, 1)).all():
         refuse("its status is not 0 or 1", "Give 1 for an event and 0 for a censored time")
     response = call("Surv", *([] if model.entry is None else [variable("entry")]), formula.left, variable("status"))
     specials = [call(name, variable(name)) for name in ("strata", "offset") if getattr(model, name) is not None]
-    environment, options = replace(environment, captured=captured), replace(settings.current, na_action="na.omit")
+    environment, options = (
+        replace(environment, captured=columns.captured),
+        replace(settings.current, na_action="na.omit"),
+    )
     request = Request(coxph, CoxModel, {"ties": model.ties}, shown, environment, options, typed_for_adopted)
     return request.with_formula(Formula(response, joined("+", [right, *specials])))
 

@@ -1,6 +1,7 @@
 """R's formula and data for a statsmodels model, from its own formula or from its arrays."""
 
 from collections import Counter
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from rstep.formulas.python_expressions import Expressions, combined
 from rstep.formulas.python_functions import as_variable, call
 from rstep.language import syntax
 from rstep.language.syntax import Call, Chain, Constant, Name, Node
-from rstep.numerics.arrays import Floats
+from rstep.numerics.arrays import Floats, Positions
 from rstep.vectors.frames import as_frame
 from rstep.vectors.values import Numbers, Vector, as_text
 
@@ -50,6 +51,39 @@ def from_arrays(original: Original) -> tuple[Formula, Environment]:
     left = responses[0] if len(responses) == 1 else call("cbind", *responses)
     formula = Formula(left, combined("-", [right, syntax.ONE]) if constant is None else right)
     return formula, Environment(pd.DataFrame(columns, data.row_labels, copy=True))
+
+
+class ArrayNames:
+    """Names for the values that statsmodels holds as arrays."""
+
+    def __init__(self, original: Original, environment: Environment) -> None:
+        assert environment.data is not None
+        self._original, self._data, self.captured = original, environment.data, dict(environment.captured)
+
+    def named(self, values: Any, name: str) -> Name:
+        """Return the column that has these values, so that new rows can have it too; or else keep the values."""
+        rows = self._original.rows
+        own = pd.Series(np.asarray(values), rows)
+        listed = own.tolist()
+        matches = [str(label) for label, column in self._data.items() if column.iloc[rows].tolist() == listed]
+        if name in matches or len(matches) == 1:
+            return Name(name if name in matches else matches[0])
+        while name in self._data or name in self.captured:
+            name += "."
+        self.captured[name] = own.reindex(range(self._original.row_count)).to_numpy()
+        return Name(name)
+
+    def dividing(self, groups: Any, codes: Positions, name: str) -> Name:
+        """As `named`, for any column that divides each group just as the codes do."""
+
+        def parts(values: Any) -> Positions:
+            table = pd.DataFrame({"group": np.asarray(groups), "part": np.asarray(values)})
+            return table.groupby(["group", "part"], sort=False).ngroup().to_numpy()
+
+        own, data = parts(codes), self._data.iloc[self._original.rows]
+        labels = sorted(data, key=lambda label: label != name)
+        match = next((label for label in labels if np.array_equal(parts(data[label]), own)), None)
+        return self.named(codes, name) if match is None else Name(str(match))
 
 
 class FormulaReader:

@@ -17,9 +17,12 @@ from rstep.models.mixed.optimiser import (
     Minimum,
     Objective,
     Stopping,
+    bobyqa,
     derivatives,
     gradient_faults,
     hessian_faults,
+    off_false_edges,
+    onto_near_edges,
 )
 from rstep.models.mixed.structure import Structure
 from rstep.numerics.arrays import Floats
@@ -69,6 +72,14 @@ class MixedControl:
             for name, value in given.items()
         }
         return replace(Stopping() if is_nlopt else AT_OPTIMUM, **limits)
+
+    def minimum(self, objective: Objective, start: Floats, lower: Floats) -> Minimum:
+        """Search for theta as `lmer` does."""
+        stopping = self.stopping
+        found = bobyqa(objective, start, lower, stopping)
+        if self.restart_edge:
+            found = off_false_edges(objective, found, lower, stopping)
+        return onto_near_edges(objective, found, lower, self.boundary_tol)
 
     def wants_derivatives(self, rows: int, parameters: int) -> bool:
         if self.calc_derivs is None:

@@ -72,7 +72,10 @@ class MixedFit(Model):
     def __init__(self, request: Request, terms: Terms, observations: Observations, like: Self | None = None) -> None:
         if request.environment.partitions is not None:
             raise needs_memory()
-        super().__init__(request, terms := with_bars_apart(terms), observations)
+        typed, terms = terms, with_bars_apart(terms)
+        if terms.formula != typed.formula:  # lme4's call has each || spelled out.
+            request = request.with_formula(terms.formula)
+        super().__init__(request, terms, observations)
         response_variable(terms)
         is_alike = like is not None and like.frame is self.frame and like.model_terms.random is terms.random
         self.structure: Structure = like.structure if like and is_alike else structure_of(terms, self.frame)

@@ -15,11 +15,12 @@ from rstep.design.response import linear_response
 from rstep.entry_point import entry_point
 from rstep.errors import FitWarning, RDifferenceWarning, UnsupportedError, warn
 from rstep.models.likelihood import LogLikelihood
+from rstep.models.mixed.candidates import LinearMixedFitter
 from rstep.models.mixed.control import read_control
 from rstep.models.mixed.deviance import LinearProblem, first_theta
 from rstep.models.mixed.fit import MixedEstimate
 from rstep.models.mixed.model import MixedModel
-from rstep.models.mixed.optimiser import AT_OPTIMUM, Convergence, Minimum, bobyqa, off_false_edges, onto_near_edges
+from rstep.models.mixed.optimiser import AT_OPTIMUM, Convergence, Minimum, bobyqa
 from rstep.models.mixed.structure import lower_cells
 from rstep.models.request import Request
 from rstep.numerics.arrays import Floats
@@ -152,13 +153,10 @@ class LinearMixedModel(MixedModel):
             )
         problem, control, lower = self.problem(x), self.control, self.structure.lower
         is_REML = flag("REML", self.request["REML"]) and bool(x.shape[1])  # Without fixed effects they are the same.
-        objective, stopping = partial(problem.criterion, REML=is_REML), control.stopping
+        objective = partial(problem.criterion, REML=is_REML)
         if (start := self.given_theta()) is None:
             start = first_theta(self.structure, linear_response(self.model_terms, self.frame))
-        found = bobyqa(objective, start, lower, stopping)
-        if control.restart_edge:
-            found = off_false_edges(objective, found, lower, stopping)
-        found = onto_near_edges(objective, found, lower, control.boundary_tol)
+        found = control.minimum(objective, start, lower)
         if like is not None and like._reaches_optimum and not is_REML:
             self._reaches_optimum = True
             found = _at_optimum(problem, found.point) if len(lower) > 1 else found
@@ -203,6 +201,9 @@ class LinearMixedModel(MixedModel):
     def logLik(self, REML: bool | None = None) -> LogLikelihood:
         value = self.criterion_by(self.is_REML if REML is None else flag("REML", REML))
         return LogLikelihood(-value / 2, self.parameter_count, self.nobs)
+
+    def fitter(self, as_mass: bool = False) -> LinearMixedFitter:
+        return LinearMixedFitter(self.for_comparison())
 
     def fitter_for_submodels(self) -> Any:
         return self.fitter()

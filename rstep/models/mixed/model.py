@@ -7,12 +7,15 @@ import pandas as pd
 
 from rstep.arguments import flag, one_of
 from rstep.entry_point import entry_point
+from rstep.formulas.bars import terms_with_bars
+from rstep.formulas.terms import Terms
 from rstep.models.fitter import Fitter
 from rstep.models.marginal_tests import MarginalTests
 from rstep.models.mixed.anova import compared, in_sequence, wald_tests
 from rstep.models.mixed.effects import group_coefficients, random_effects
 from rstep.models.mixed.fit import MixedFit
 from rstep.models.mixed.fitter import MixedFitter
+from rstep.models.mixed.independent_groups import bars_by_copy, outermost_groups
 from rstep.models.mixed.leeway import leeway_of
 from rstep.models.mixed.measures import explained_shares, plot_residuals
 from rstep.models.mixed.prediction import predict_mixed
@@ -23,6 +26,7 @@ from rstep.models.mixed.tidying import augment_mixed, glance_mixed, tidy_mixed
 from rstep.models.mixed.variances import VarianceComponents
 from rstep.models.model import Model
 from rstep.models.stopping import Leeway
+from rstep.numerics.arrays import Positions
 from rstep.printing.blocks import Block
 from rstep.printing.results import NumberedVector
 
@@ -82,6 +86,21 @@ class MixedModel(MixedFit):
         if not others:
             return in_sequence(self, scale, dispersion, test)
         return compared([self, *others], scale, dispersion, test, flag("refit", refit), model_names)
+
+    @property
+    def row_groups(self) -> Positions:
+        return outermost_groups(self.structure)
+
+    @property
+    def y(self) -> pd.Series:
+        """The response, on the scale of the fitted means."""
+        return self._on_rows(self.inverse_link(self.eta()) + self.residual_values("response"))
+
+    def with_copies_apart(self, copy: str) -> Terms:
+        return terms_with_bars(self.model_terms, bars_by_copy(self.model_terms, self.structure, copy))
+
+    def predicted_means(self, newdata: Any) -> pd.Series:
+        return self.predict(newdata, type="response", allow_new_levels=True)
 
     def marginal_tests(self, asked: MarginalTests) -> pd.DataFrame:
         return wald_tests(asked)

@@ -1,6 +1,7 @@
 """The text of a mixed model, and the parts of it that its summary has too."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -23,6 +24,19 @@ def filled(pieces: Sequence[str]) -> str:
         else:
             text, used = f"{text} {piece}", used + len(piece) + 1
     return text
+
+
+def classed_title(title: str, r_class: str) -> list[str]:
+    """Return a fit's first line. If that is too wide, lme4 wraps it and leaves out the quotes round the class."""
+    width = settings.current.width
+    if len(line := f"{title} ['{r_class}']") <= width:
+        return [line]
+    lines = textwrap.wrap(title, width - 1, subsequent_indent="  ", break_on_hyphens=False)
+    for piece in (" [", r_class, "]"):
+        if len(lines[-1]) + len(piece) > width:
+            lines.append("")
+        lines[-1] += piece
+    return lines
 
 
 def _labelled(label: str, node: Node) -> str:
