@@ -31,7 +31,7 @@ def speed() -> list[dict[str, str]]:
         compiling = in_python(frame, work.python, 0, compiling=True)
         in_python(frame, work.python, 0)  # Fills the installation's own cache.
         own, (answer, seconds) = in_python(frame, work.python), in_r(frame, work.r, work.r_repeats)
-        if not math.isclose(own.answer, answer, rel_tol=1e-7):
+        if not math.isclose(own.answer, answer, rel_tol=work.tolerance):
             raise SystemExit(f"{name}: rstep's answer, {own.answer}, is not R's, {answer}")
         ratios[name] = seconds / own.seconds
         rows.append(

@@ -18,6 +18,7 @@ class Workload:
     binary: bool = False
     factors: int = 0  # Predictors that are cut into three levels
     r_repeats: int = 1
+    tolerance: float = 1e-7  # Of the answer
 
     def data(self, rows: int | None = None, seed: int = 3) -> pd.DataFrame:
         """Neighbouring predictors have a correlation of 0.5."""
@@ -46,6 +47,20 @@ def _lasso(width: int, rows: int, family: str) -> tuple[str, str]:
     return (
         f"cv.glmnet(as.matrix(d[1:{width}]), d$y, family='{family}', foldid=rep_len(1:10, {rows}))$lambda.1se",
         f"cv_glmnet(d.iloc[:, :{width}], d.y, family='{family}', foldid=np.arange(len(d)) % 10 + 1).lambda_1se",
+    )
+
+
+def _mixed(function: str, width: int, response: str, in_r: str, in_python: str) -> tuple[str, str]:
+    """The last predictor makes about 90 groups, each of which gets an effect."""
+    formula, groups = f"y ~ {' + '.join(f'x{j}' for j in range(1, width))} + (1 | g)", f"round(15 * d$x{width})"
+    y = response.format(f"d$y + sin({groups})")
+    own_groups, own_y = (
+        text.replace("$", ".").replace("round", "np.round").replace("sin", "np.sin") for text in (groups, y)
+    )
+    return (
+        f"{{e <- transform(d, g={groups}, y={y}); "
+        f"sum(MuMIn::dredge(lme4::{function}({formula}, e, {in_r}, na.action=na.fail))$AICc)}}",
+        f"dredge({function}('{formula}', d.assign(g={own_groups}, y={own_y}), {in_python}))['AICc'].sum()",
     )
 
 
@@ -129,6 +144,18 @@ WORKLOADS = {
         "sum(MuMIn::dredge(glm(y ~ ., binomial, d, na.action=na.fail))$AICc)",
         "dredge(glm('y ~ .', binomial, d))['AICc'].sum()",
         binary=True,
+    ),
+    "dredge-lmer": Workload(
+        "256 linear mixed models", 5000, 9, 4, 1, *_mixed("lmer", 9, "{}", "REML=FALSE", "REML=False")
+    ),
+    "dredge-glmer": Workload(
+        "64 logistic mixed models",
+        5000,
+        7,
+        3,
+        1,
+        *_mixed("glmer", 7, "1 * ({} > 0)", "binomial", "binomial"),
+        tolerance=1e-6,  # R's Laplace value is inexact.
     ),
     "cv-glmnet": Workload("lasso, 10 folds", 5000, 500, 20, 1, *_lasso(500, 5000, "gaussian")),
     "cv-glmnet-wide": Workload("lasso, 10 folds", 200, 5000, 10, 4, *_lasso(5000, 200, "gaussian")),

@@ -63,6 +63,7 @@ nav:
       - dask.md
   - Reference:
       - reference/rstep.md
+      - reference/lmerTest.md
       - reference/base.md
       - changelog.md
   - How it works:

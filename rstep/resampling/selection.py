@@ -28,9 +28,12 @@ def by_name(
 ) -> dict[str, Any]:
     """All of the selection's arguments as keywords, matched as in R. `own` names those of the repeating function."""
     parameters = inspect.signature(select).parameters
-    if not any(parameter.kind == parameter.VAR_KEYWORD for parameter in parameters.values()):
-        refuse_unknown(keywords, [*own, *parameters])
-    names = [name for name in parameters if name not in (*keywords, "env")]
+    known = [name for name, parameter in parameters.items() if parameter.kind != parameter.VAR_KEYWORD]
+    has_own_step = any(hasattr(value, "own_step") for value in (*arguments, *keywords.values()))
+    takes_more = has_own_step if select is step else len(known) < len(parameters)
+    if not takes_more:
+        refuse_unknown(keywords, [*own, *known])
+    names = [name for name in known if name not in (*keywords, "env")]
     if len(arguments) > len(names):
         raise RStepError(
             f"unused argument: {getattr(select, '__name__', 'the selection')} takes fewer. Give {quoted(own)} by name"
