@@ -13,6 +13,7 @@ from rstep.errors import FitError, FitWarning, RStepError, warn
 from rstep.formulas.terms import Term, Terms
 from rstep.models.fitter import Comparison, Score
 from rstep.models.many_fits import ManyFits
+from rstep.models.mixed.control import at_optimum
 from rstep.models.mixed.deviance import LinearProblem, first_theta
 from rstep.models.mixed.fit import MixedFit
 from rstep.models.mixed.fitter import MixedFitter
@@ -35,7 +36,8 @@ _REMEMBERED = 128  # Values of theta. Every candidate's search begins with the s
 class SharedRows:
     """The columns of all candidates, with the random terms and the offsets that they share."""
 
-    def __init__(self, model: MixedFit, terms: Terms, design: Design) -> None:
+    def __init__(self, model: MixedFit, terms: Terms, design: Design, reaches_optimum: bool) -> None:
+        self._reaches_optimum = reaches_optimum and len(model.structure.lower) > 1
         self.design, self._structure, self._control = design, model.structure, model.control
         self._x, self._response = design.matrix(), linear_response(terms, design.frame)
         offset, self._given_start = design.frame.offset(terms), model.given_theta()
@@ -101,6 +103,8 @@ class SharedRows:
             return problem.criterion_from(log_det, upper.diagonal(), REML=False)
 
         found = self._control.minimum(objective, self._start, self._structure.lower)
+        if self._reaches_optimum:
+            found = at_optimum(objective, self._structure, found.point)
         if found.code or {*self._control.faults(objective, found, self._structure, len(self._y))} - {SINGULAR}:
             warn(
                 "Model failed to converge for some candidates, or is nearly unidentifiable. Centre and rescale the "
@@ -116,8 +120,10 @@ class SharedRows:
 class LinearMixedFitter(MixedFitter):
     """No model is built for a candidate, unless it has other rows or all the candidates together fit exactly."""
 
-    def __init__(self, model: MixedFit) -> None:
+    def __init__(self, model: MixedFit, reaches_optimum: bool) -> None:
+        """After a refit by maximum likelihood, candidates go on to the optimum as that one did."""
         super().__init__(model)
+        self._reaches_optimum = reaches_optimum
         self._model, self._others = model, len(model.estimate.theta) + 1
         self._shared: SharedRows | None = None
 
@@ -143,7 +149,8 @@ class LinearMixedFitter(MixedFitter):
         designs = [design_of(terms, frame) for terms in (current, *models)]
         blocks = {block.key: block for design in designs for block in design.blocks}
         if self._shared is None or not blocks.keys() <= set(self._shared.design.keys):
-            self._shared = SharedRows(self._model, current, Design(frame, list(blocks.values()), current.intercept))
+            wider = Design(frame, list(blocks.values()), current.intercept)
+            self._shared = SharedRows(self._model, current, wider, self._reaches_optimum)
         joint = self._shared.design
         chosen = np.ones((len(models), joint.width), dtype=bool)
         for key, span in zip(joint.keys, joint.spans, strict=True):
@@ -160,7 +167,7 @@ class LinearMixedFitter(MixedFitter):
         fits = ManyFits.blank(columns.names, len(submodels))
         for groups in columns.by_offsets.values():
             joint, places = joint_design(groups)
-            shared = SharedRows(self._model, groups[0].terms, joint)
+            shared = SharedRows(self._model, groups[0].terms, joint, self._reaches_optimum)
             for group, own in zip(groups, places, strict=True):
                 for batch, coefficients, variances, deviance in shared.optima(own, group.chosen, len(submodels) > _FEW):
                     rows, solved = group.rows[batch], Solved(coefficients, variances, deviance)

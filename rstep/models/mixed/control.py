@@ -24,7 +24,7 @@ from rstep.models.mixed.optimiser import (
     off_false_edges,
     onto_near_edges,
 )
-from rstep.models.mixed.structure import Structure
+from rstep.models.mixed.structure import Structure, lower_cells
 from rstep.numerics.arrays import Floats
 
 OPTIMIZERS = ("nloptwrap", "bobyqa", "Nelder_Mead", "nlminbwrap")
@@ -95,6 +95,19 @@ class MixedControl:
         gradient, hessian = derivatives(objective, found.point, found.value)
         of_gradient = [] if self.check_conv_grad == "ignore" else gradient_faults(gradient, hessian)
         return (*of_gradient, *([] if self.check_conv_hess == "ignore" else hessian_faults(hessian)))
+
+
+def at_optimum(objective: Objective, structure: Structure, start: Floats) -> Minimum:
+    """Minimise the deviance without bounds, so as to pass through a zero variance to correlations of the other sign."""
+    step = min(0.95, 0.2 * max(np.abs(start).max(), 0.5))
+    found = bobyqa(
+        objective, start, np.full(len(start), -np.inf), replace(AT_OPTIMUM, xtol_abs=1e-6 * step), steps=step
+    )
+    # A column of a factor may change its sign. One that is all but zero is zero, if the deviance cannot tell.
+    blocks = [block * np.where(block.diagonal() < 0, -1, 1) for block in structure.blocks(found.point)]
+    theta = np.concatenate([block[lower_cells(len(block))] for block in blocks])
+    snapped = np.where(structure.on_diagonal & (theta < 1e-5), 0, theta)
+    return replace(found, point=snapped if objective(snapped) < found.value + 1e-9 else theta)
 
 
 def read_control(given: Mapping[str, Any] | None) -> MixedControl:

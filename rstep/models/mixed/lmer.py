@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Mapping
 from copy import copy
-from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
@@ -16,12 +15,11 @@ from rstep.entry_point import entry_point
 from rstep.errors import FitWarning, RDifferenceWarning, UnsupportedError, warn
 from rstep.models.likelihood import LogLikelihood
 from rstep.models.mixed.candidates import LinearMixedFitter
-from rstep.models.mixed.control import read_control
+from rstep.models.mixed.control import at_optimum, read_control
 from rstep.models.mixed.deviance import LinearProblem, first_theta
 from rstep.models.mixed.fit import MixedEstimate
 from rstep.models.mixed.model import MixedModel
-from rstep.models.mixed.optimiser import AT_OPTIMUM, Convergence, Minimum, bobyqa
-from rstep.models.mixed.structure import lower_cells
+from rstep.models.mixed.optimiser import Convergence, Minimum
 from rstep.models.request import Request
 from rstep.numerics.arrays import Floats
 
@@ -159,7 +157,7 @@ class LinearMixedModel(MixedModel):
         found = control.minimum(objective, start, lower)
         if like is not None and like._reaches_optimum and not is_REML:
             self._reaches_optimum = True
-            found = _at_optimum(problem, found.point) if len(lower) > 1 else found
+            found = at_optimum(objective, self.structure, found.point) if len(lower) > 1 else found
         faults = control.faults(objective, found, self.structure, len(self.frame))
         return _estimate(problem, found, is_REML, Convergence(control.optimizer, found.code, faults, found.evaluations))
 
@@ -169,7 +167,7 @@ class LinearMixedModel(MixedModel):
             return self
         if self._by_ML is None:
             problem = self.problem()
-            found = _at_optimum(problem, self.estimate.theta)
+            found = at_optimum(partial(problem.criterion, REML=False), self.structure, self.estimate.theta)
             self._by_ML = _estimate(problem, found, False, Convergence("bobyqa", found.code, (), found.evaluations))
         refit = copy(self)
         refit.request, refit.estimate = self.request.with_argument("REML", False), self._by_ML
@@ -203,7 +201,8 @@ class LinearMixedModel(MixedModel):
         return LogLikelihood(-value / 2, self.parameter_count, self.nobs)
 
     def fitter(self, as_mass: bool = False) -> LinearMixedFitter:
-        return LinearMixedFitter(self.for_comparison())
+        model = self.for_comparison()
+        return LinearMixedFitter(model, model._reaches_optimum)
 
     def fitter_for_submodels(self) -> Any:
         return self.fitter()
@@ -216,20 +215,6 @@ class LinearMixedModel(MixedModel):
         if self.is_REML:
             warn("deviance() is deprecated for REML fits: use REMLcrit, or fit with REML=False", FitWarning)
         return self.estimate.criterion
-
-
-def _at_optimum(problem: LinearProblem, start: Floats) -> Minimum:
-    """Minimise the deviance without bounds, so as to pass through a zero variance to correlations of the other sign."""
-    structure, objective = problem.structure, partial(problem.criterion, REML=False)
-    step = min(0.95, 0.2 * max(np.abs(start).max(), 0.5))
-    found = bobyqa(
-        objective, start, np.full(len(start), -np.inf), replace(AT_OPTIMUM, xtol_abs=1e-6 * step), steps=step
-    )
-    # A column of a factor may change its sign. One that is all but zero is zero, if the deviance cannot tell.
-    blocks = [block * np.where(block.diagonal() < 0, -1, 1) for block in structure.blocks(found.point)]
-    theta = np.concatenate([block[lower_cells(len(block))] for block in blocks])
-    snapped = np.where(structure.on_diagonal & (theta < 1e-5), 0, theta)
-    return replace(found, point=snapped if objective(snapped) < found.value + 1e-9 else theta)
 
 
 def _estimate(problem: LinearProblem, found: Minimum, is_REML: bool, convergence: Convergence) -> MixedEstimate:
