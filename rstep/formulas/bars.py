@@ -1,11 +1,9 @@
 """Random-effect terms in formulas: (x | g), (x || g), and grouping factors that are nested or crossed."""
 
-from dataclasses import replace
-
 from rstep.errors import FormulaError, quoted
 from rstep.formulas.algebra import Expansion, Variable
 from rstep.formulas.formula import Formula
-from rstep.formulas.terms import Bar, Term, TermKey, Terms, spelled, terms_of
+from rstep.formulas.terms import Bar, MixedTerms, Term, TermKey, Terms, spelled, terms_of
 from rstep.language import syntax
 from rstep.language.deparse import deparse
 from rstep.language.syntax import Call, Chain, Constant, Node, Parentheses
@@ -35,7 +33,9 @@ def with_bars_apart(terms: Terms) -> Terms:
             bars.append(_bar(term.variables[0].node, frozenset(t.key for t in fixed if len(t.key) == 1)))
     named = [v for v in whole.variables if not is_bar(v.node)] + [v for bar in bars for v in bar.variables]
     variables = tuple({variable.label: variable for variable in named}.values())
-    return replace(whole, terms=tuple(fixed), variables=variables, random=tuple(bars))
+    return MixedTerms(
+        whole.response, tuple(fixed), whole.offsets, whole.intercept, variables, whole.written, tuple(bars)
+    )
 
 
 def terms_with_bars(terms: Terms, bars: list[Chain]) -> Terms:

@@ -1,7 +1,7 @@
 """The terms of a formula, in R's order and with R's labels."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -54,7 +54,11 @@ class Terms:
     intercept: bool
     variables: tuple[Variable, ...]  # All that were named, even in removed terms: each costs its missing rows
     written: Formula | tuple[Term, ...]  # The formula as typed, or the terms as a rewritten formula spells them
-    random: tuple[Bar, ...] = ()  # Those that a mixed model has set apart from `terms`
+
+    @property
+    def random(self) -> tuple[Bar, ...]:
+        """The random-effect terms, which only `MixedTerms` has."""
+        return ()
 
     @cached_property
     def formula(self) -> Formula:
@@ -97,8 +101,14 @@ class Terms:
         new_order = _first_appearances([response, *(term.variables for term in written), *held])
         is_same_order = list(new_order) == [label for label in old_order if label in new_order]
         relabelled = written if is_same_order else _spelled_in_order(written, new_order)
-        variables = tuple(new_order.values())
-        return Terms(self.response, relabelled, self.offsets, self.intercept, variables, written, self.random)
+        return replace(self, terms=relabelled, variables=tuple(new_order.values()), written=written)
+
+
+@dataclass(frozen=True, eq=False)
+class MixedTerms(Terms):
+    """Those of a mixed model, whose `terms` are the fixed ones."""
+
+    random: tuple[Bar, ...] = ()
 
 
 def terms_of(formula: Formula, columns: Sequence[str] | None = None, keep_order: bool = False) -> Terms:
