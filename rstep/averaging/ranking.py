@@ -54,7 +54,7 @@ class Dredged:
         nodes, full = [spelled(parts[i]) for i in present], self.whole.model_terms
         if full.random:  # The bars then follow the main effects, and the intercept is not written.
             terms, mains = self.submodels.terms(row), frozenset(part.key for part in parts if len(part.key) == 1)
-            return replace(terms, random=tuple(bar._replace(after=mains) for bar in full.random))
+            return terms.with_random(bar._replace(after=mains) for bar in full.random)
         nodes.insert(*((int((present < self.free).sum()), ONE) if full.intercept else (0, Constant(0.0))))
         return terms_of(Formula(full.formula.left, joined("+", nodes)))
 

@@ -1,9 +1,11 @@
 """Random-effect terms in formulas: (x | g), (x || g), and grouping factors that are nested or crossed."""
 
+from dataclasses import replace
+
 from rstep.errors import FormulaError, quoted
 from rstep.formulas.algebra import Expansion, Variable
 from rstep.formulas.formula import Formula
-from rstep.formulas.terms import Bar, MixedTerms, Term, TermKey, Terms, spelled, terms_of
+from rstep.formulas.terms import Bar, Term, TermKey, Terms, spelled, terms_of
 from rstep.language import syntax
 from rstep.language.deparse import deparse
 from rstep.language.syntax import Call, Chain, Constant, Node, Parentheses
@@ -40,7 +42,7 @@ def with_bars_apart(terms: Terms) -> Terms:
 
 def terms_with_bars(terms: Terms, bars: list[Chain]) -> Terms:
     """Return the model with these random terms in place of its own, as R's `update` would write it."""
-    fixed = replace(terms, random=()).rewritten(terms.terms)
+    fixed = terms.with_random(()).rewritten(terms.terms)
     if not bars:
         return fixed
     right = syntax.joined("+", [Parentheses(fixed.formula.right), *map(Parentheses, bars)])

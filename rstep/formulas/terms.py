@@ -83,6 +83,10 @@ class Terms:
         """Whether a term stands before one of lower degree, as only `keep_order` allows."""
         return any(len(first.key) > len(second.key) for first, second in pairwise(self.terms))
 
+    def with_random(self, bars: Iterable[Bar]) -> "Terms":
+        parts = self.response, self.terms, self.offsets, self.intercept, self.variables, self.written
+        return MixedTerms(*parts, random) if (random := tuple(bars)) else Terms(*parts)
+
     def plus(self, added: Iterable[Term]) -> "Terms":
         return self.rewritten([*self.terms, *{term.key: term for term in added if term.key not in self.keys}.values()])
 
