@@ -35,9 +35,7 @@ def with_bars_apart(terms: Terms) -> Terms:
             bars.append(_bar(term.variables[0].node, frozenset(t.key for t in fixed if len(t.key) == 1)))
     named = [v for v in whole.variables if not is_bar(v.node)] + [v for bar in bars for v in bar.variables]
     variables = tuple({variable.label: variable for variable in named}.values())
-    return MixedTerms(
-        whole.response, tuple(fixed), whole.offsets, whole.intercept, variables, whole.written, tuple(bars)
-    )
+    return replace(whole, terms=tuple(fixed), variables=variables).with_random(bars)
 
 
 def terms_with_bars(terms: Terms, bars: list[Chain]) -> Terms:
