@@ -95,6 +95,8 @@ from rstep.models.lm.several_responses import MultipleLinearModel
 from rstep.models.lm.summary import LinearSummary
 from rstep.models.marginal_tests import Anova
 from rstep.models.mixed.elimination import Elimination, get_model
+from rstep.models.mixed.generalized.glmer import glmer, glmer_nb, glmerControl
+from rstep.models.mixed.generalized.model import GeneralizedMixedModel
 from rstep.models.mixed.generics import REMLcrit, VarCorr, fixef, isSingular, ngrps, r_squaredGLMM, ranef, refitML
 from rstep.models.mixed.lmer import LinearMixedModel, lmer, lmerControl
 from rstep.models.mixed.lmer_test import LmerTestModel
@@ -253,6 +255,7 @@ __all__ = [
     "Formula",
     "FormulaError",
     "Gamma",
+    "GeneralizedMixedModel",
     "GeneralizedModel",
     "GeneralizedSummary",
     "GlmnetCV",
@@ -362,6 +365,9 @@ __all__ = [
     "glm",
     "glm_control",
     "glm_nb",
+    "glmer",
+    "glmerControl",
+    "glmer_nb",
     "glmnet",
     "hatvalues",
     "influencePlot",

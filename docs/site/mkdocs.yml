@@ -47,6 +47,7 @@ nav:
       - penalised.md
       - averaging.md
       - cox.md
+      - mixed.md
       - classes.md
       - own-classes.md
       - inference.md

@@ -155,6 +155,9 @@ class binomial(Family):
     def variance(self, mu: Floats) -> Floats:
         return mu * (1 - mu)
 
+    def variance_slope(self, mu: Floats) -> Floats:
+        return 1 - 2 * mu
+
     def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
         if not np.count_nonzero(
             y * (1 - y)
@@ -218,6 +221,9 @@ class poisson(Family):
 
     def variance(self, mu: Floats) -> Floats:
         return mu
+
+    def variance_slope(self, mu: Floats) -> Floats:
+        return np.ones_like(mu)
 
     def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
         return 2 * (_log_ratio(y, mu) - (y - mu))
@@ -392,6 +398,9 @@ class negative_binomial(Family):
 
     def variance(self, mu: Floats) -> Floats:
         return mu + mu**2 / self.theta
+
+    def variance_slope(self, mu: Floats) -> Floats:
+        return 1 + 2 * mu / self.theta
 
     def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
         log_ratio = np.log1p(y / self.theta) - np.log1p(mu / self.theta)

@@ -46,6 +46,18 @@ class Totals(NamedTuple):
     weightless: int  # Rows whose working weight is zero
 
 
+@np.errstate(all="ignore")
+def residuals_of(family: Family, response: Response, eta: Floats, kind: str) -> Floats:
+    """Return the "deviance", "pearson", "working" or "response" residuals."""
+    y, weights, mu = response.y, response.weights, family.link_function.inverse(eta)
+    if kind == "deviance":
+        sizes = np.sqrt(np.maximum(weights * family.unit_deviances(y, mu), 0))
+        return np.where(y > mu, sizes, -sizes)
+    if kind == "pearson":
+        return (y - mu) * np.sqrt(weights / family.variance(mu))
+    return (y - mu) / family.link_function.slope_at(eta, mu) if kind == "working" else y - mu
+
+
 @dataclass(frozen=True, eq=False)
 class GlmRows:
     family: Family

@@ -20,6 +20,7 @@ class Link:
     apply: Callable[[Floats], Floats]
     inverse: Callable[[Floats], Floats]
     slope: Callable[[Floats], Floats]  # d mu / d eta
+    bend: Callable[[Floats], Floats]  # d log |slope| / d eta
     accepts: Callable[[Floats], bool] = lambda eta: True
 
     def slope_at(self, eta: Floats, mu: Floats) -> Floats:
@@ -67,30 +68,47 @@ def all_positive(values: Floats) -> bool:
 LINKS = {
     link.name: link
     for link in (
-        Link("identity", lambda mu: mu, lambda eta: eta, np.ones_like),
-        Link("log", np.log, _floored_exp, _floored_exp),
-        Link("logit", lambda mu: np.log(mu / (1 - mu)), _logistic, _logistic_slope),
+        Link("identity", lambda mu: mu, lambda eta: eta, np.ones_like, np.zeros_like),
+        Link("log", np.log, _floored_exp, _floored_exp, np.ones_like),
+        Link("logit", lambda mu: np.log(mu / (1 - mu)), _logistic, _logistic_slope, lambda eta: -np.tanh(eta / 2)),
         Link(
             "probit",
             special.ndtri,
             lambda eta: special.ndtr(np.clip(eta, -_PROBIT_LIMIT, _PROBIT_LIMIT)),
             lambda eta: np.maximum(np.exp(-eta * eta / 2) / np.sqrt(2 * np.pi), EPSILON),
+            np.negative,
         ),
         Link(
             "cauchit",
             lambda mu: np.where(mu == 0.5, 0, np.sign(mu - 0.5) / np.tan(np.pi * np.minimum(mu, 1 - mu))),
             _cauchy_probability,
             lambda eta: np.maximum(1 / (np.pi * (1 + eta * eta)), EPSILON),
+            lambda eta: -2 * eta / (1 + eta * eta),
         ),
         Link(
             "cloglog",
             lambda mu: np.log(-np.log(1 - mu)),
             lambda eta: np.clip(-np.expm1(-np.exp(eta)), EPSILON, 1 - EPSILON),
             _cloglog_slope,
+            lambda eta: -np.expm1(np.minimum(eta, 700)),
         ),
-        Link("sqrt", np.sqrt, np.square, lambda eta: 2 * eta, all_positive),
-        Link("inverse", np.reciprocal, np.reciprocal, lambda eta: -1 / eta**2, lambda eta: all_positive(np.abs(eta))),
-        Link("1/mu^2", lambda mu: 1 / mu**2, lambda eta: 1 / np.sqrt(eta), lambda eta: -0.5 / eta**1.5, all_positive),
+        Link("sqrt", np.sqrt, np.square, lambda eta: 2 * eta, np.reciprocal, all_positive),
+        Link(
+            "inverse",
+            np.reciprocal,
+            np.reciprocal,
+            lambda eta: -1 / eta**2,
+            lambda eta: -2 / eta,
+            lambda eta: all_positive(np.abs(eta)),
+        ),
+        Link(
+            "1/mu^2",
+            lambda mu: 1 / mu**2,
+            lambda eta: 1 / np.sqrt(eta),
+            lambda eta: -0.5 / eta**1.5,
+            lambda eta: -1.5 / eta,
+            all_positive,
+        ),
     )
 }
 

@@ -26,6 +26,7 @@ from rstep.numerics.arrays import Floats
 from rstep.numerics.families import Family, as_family, binomial, gaussian, poisson
 from rstep.numerics.glm_problem import GlmFit, GlmProblem
 from rstep.numerics.glm_restart import Anchor, starting_from
+from rstep.numerics.glm_rows import residuals_of
 from rstep.numerics.irls import Control, GlmData
 from rstep.vectors.conversion import to_vector
 from rstep.vectors.values import numbers
@@ -202,13 +203,9 @@ class GeneralizedFit(Regression):
 
     def residual_values(self, type: str | None) -> Floats:
         kind = one_or_default("type", type, ("deviance", "pearson", "working", "response"), "deviance")
-        y, weights, mu = self.problem.response.y, self.problem.response.weights, self.fit.mu
-        if kind == "deviance":
-            sizes = np.sqrt(np.maximum(weights * self.family.unit_deviances(y, mu), 0))
-            return np.where(y > mu, sizes, -sizes) if self.df_residual else np.zeros(len(y))
-        if kind == "pearson":
-            return (y - mu) * np.sqrt(weights / self.family.variance(mu))
-        return self.fit.working_residuals if kind == "working" else y - mu
+        if kind == "deviance" and not self.df_residual:
+            return np.zeros(len(self.fit.eta))
+        return residuals_of(self.family, self.problem.response, self.fit.eta, kind)
 
     def error_variance(self) -> float:
         return self.record.error_variance()

@@ -82,7 +82,7 @@ class MixedFit(Model):
         control = self.control
         check_sizes(self.structure, self.nobs, control, self.has_scale)
         x = self.design.matrix()
-        self.kept = _independent_columns(x, self.frame.weights, terms.intercept)
+        self.kept = independent_columns(x, self.frame.weights, terms.intercept)
         self.fit_messages = self._checked_columns(x, control, is_quiet=like is not None)
         self.estimate = self._estimated(x[:, self.kept], like)
         self._report(is_quiet=like is not None)
@@ -284,7 +284,7 @@ class MixedFit(Model):
         return self.per_row(self.residual_values(chosen) / (self.estimate.sigma if flag("scaled", scaled) else 1))
 
 
-def _independent_columns(x: Floats, weights: Floats | None, intercept: bool) -> Positions:
+def independent_columns(x: Floats, weights: Floats | None, intercept: bool) -> Positions:
     """As in lme4, the size of a weight does not decide which columns are aliased."""
     in_use = None if weights is None else (weights > 0).astype(float)
     return solve_triangle(Rows(x, np.zeros(len(x)), in_use, intercept).factor(), DEFAULT_TOLERANCE).kept
