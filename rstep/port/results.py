@@ -101,6 +101,7 @@ _PATH = ResultClass(
     is_whole=True,
     gives_null=f"{_NO_ROWS} df.residual",
 )
+_MIXED = ResultClass(rstep.LinearMixedModel, summary="summary.merMod")  # R's has slots, and no parts.
 
 CLASSES = {
     "lm": _LM,
@@ -159,6 +160,17 @@ CLASSES = {
         summary="summary.multinom",
     ),
     "summary.multinom": ResultClass(numbers="deviance AIC edf", arrays="coefficients standard.errors"),
+    "lmerMod": _MIXED,
+    "lmerModLmerTest": replace(_MIXED, python=rstep.LmerTestModel),
+    "glmerMod": replace(_MIXED, python=rstep.GeneralizedMixedModel),
+    "summary.merMod": ResultClass(
+        numbers="sigma",
+        vectors="residuals ngrps AICtab",
+        arrays="coefficients",
+        others="varcor logLik",
+        lacking="methTitle objClass devcomp isLmer useScale family link vcov call fitMsgs optinfo corrSet",
+    ),
+    "step_list": ResultClass(rstep.Elimination, others="random fixed"),
     "model.selection": ResultClass(),
     "averaging": ResultClass(
         rstep.ModelAverage, arrays="coefficients", others="msTable sw", summary="summary.averaging"

@@ -15,13 +15,14 @@ from rstep.port.passes.matching import Matched
 from rstep.port.passes.records import Package
 from rstep.port.python.printer import is_identifier
 from rstep.port.refusal import Untranslatable
-from rstep.port.results import WEIGHTS, result
+from rstep.port.results import ARRAY, WEIGHTS, result
 
 package = Package("MuMIn")
 package.add("dredge model.sel", result("model.selection"), selects=True)
 package.add("model.avg", result("averaging"))
 package.add("get.models", Kind("list", has_attributes=True))
 package.add("sw Weights QAIC QAICc", infer.PRINTED)
+package.add("r.squaredGLMM", replace(ARRAY, prints_itself=True))
 package.add("nested", Kind("vector", "logical", complete=True, unnamed=True))
 package.add("AICc", models.criteria, rule=models.criterion)
 

@@ -16,7 +16,13 @@ from rstep.port.passes import infer
 
 _Rule = TypeVar("_Rule", bound=Callable[..., Any])
 DATA = (None, "scalar", "vector", "array", "frame")  # The forms of what is no model
-_MODULES = {"rstep": "rstep", "R": "rstep.base", "dplyr": "rstep.base.dplyr", "graphics": "rstep.base.graphics"}
+_MODULES = {
+    "lmerTest": "rstep.lmerTest",
+    "rstep": "rstep",
+    "R": "rstep.base",
+    "dplyr": "rstep.base.dplyr",
+    "graphics": "rstep.base.graphics",
+}
 
 
 class Effect(Flag):
@@ -89,7 +95,7 @@ class Record:
 
     @property
     def in_base(self) -> bool:
-        return self.python is not None and self.python.module != "rstep"
+        return self.python is not None and self.python.module not in ("rstep", "lmerTest")
 
     @property
     def function(self) -> Any:

@@ -17,6 +17,7 @@ MODULES = {
     "R": "from rstep import base",
     "dplyr": "from rstep.base import dplyr",
     "graphics": "from rstep.base import graphics",
+    "lmerTest": "from rstep import lmerTest",
     "rstep": "import rstep",
     "plotnine": "import plotnine",
     "mizani.labels": "import mizani.labels",

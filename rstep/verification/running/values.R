@@ -20,6 +20,7 @@ contents_of <- function(x, old, depth) {
   if (inherits(x, "Matrix") && prod(dim(x)) < 1e7) x <- as.matrix(x)
   if (inherits(x, "POSIXlt")) x <- as.POSIXct(x)
   if (is.atomic(x)) return(if (!is.complex(x) && !is.raw(x)) vector_contents(x))
+  if (inherits(x, "merMod")) return(parts_of("fit", mixed_parts(x), depth))
   if (!is.list(x) || isS4(x) || depth > DEEPEST || inherits(x, c("gg", "trellis", "gtable", "grob"))) return(NULL)
   if (is.data.frame(x)) return(frame_contents(x, old, depth))
   if (inherits(x, FITS)) return(parts_of("fit", fit_parts(x), depth))
@@ -56,6 +57,11 @@ frame_contents <- function(x, old, depth) {
 parts_of <- function(kind, parts, depth) {
   list(kind = kind, labels = list(names(parts)), parts = unname(lapply(parts, describe, depth = depth + 1)))
 }
+
+mixed_parts <- function(fit) list(
+  rows = nrow(fit@frame), `row names` = attr(fit@frame, "row.names"), coefficients = lme4::fixef(fit, add.dropped = TRUE),
+  logLik = as.numeric(stats::logLik(fit))
+)
 
 fit_parts <- function(fit) {
   rows <- NROW(if (inherits(fit, "polr")) fit$fitted.values else fit$residuals)

@@ -112,6 +112,8 @@ class ValueComparison:
             yield from self._labels(fit.frame.index, names, f"the rows of {place}")
         if parts["coefficients"].kind != "null" or np.size(fit.coefficients):
             yield from self._any(fit.coefficients, parts["coefficients"], f"coef({place})")
+        if "logLik" in parts:
+            yield from self._any(float(fit.logLik()), parts["logLik"], f"logLik({place})")
         for name in ("zeta", "theta", "deviance"):
             if name in parts and hasattr(fit, name):
                 yield from self._any(getattr(fit, name), parts[name], f"{place}${name}")

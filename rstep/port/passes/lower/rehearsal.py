@@ -46,6 +46,7 @@ def _result(of: str) -> Any:
 
 
 _FORMULAS = {"coxph": "Surv(time, y) ~ a", "polr": "grade ~ a", "multinom": "grade ~ a"}
+_FORMULAS |= dict.fromkeys(("lmer", "glmer", "glmer_nb"), "y ~ a + (1 | grade)")
 _DATA: dict[str, Callable[[], Any]] = {
     "data": _rows,
     "newdata": _rows,
@@ -67,6 +68,9 @@ _RESULTS: dict[str, Callable[[], Any]] = {
     "coxph": lambda: rstep.coxph(_FORMULAS["coxph"], _rows()),
     "polr": lambda: rstep.polr(_FORMULAS["polr"], _rows()),
     "multinom": lambda: rstep.multinom(_FORMULAS["multinom"], _rows()),
+    "lmerMod": lambda: rstep.lmer(_FORMULAS["lmer"], _rows()),
+    "lmerModLmerTest": lambda: rstep.lmerTest.lmer(_FORMULAS["lmer"], _rows()),
+    "glmerMod": lambda: rstep.glmer(_FORMULAS["glmer"], _rows(), rstep.binomial),
     "regsubsets": lambda: rstep.regsubsets("y ~ a + b", _rows()),
     "bestglm": lambda: rstep.bestglm(_DATA["Xy"]()),
     "glmnet": lambda: rstep.glmnet(_columns(), _rows()["y"], nlambda=3),
@@ -87,6 +91,8 @@ def rehearse(record: Record, given: Mapping[str, Kind], effects: Effect) -> None
     data = tuple(name for name in given if name in _DATA and name != first)
     unknown = [name for name in given if name not in (first, *data, *options, *_FILES)]
     if "family" in unknown:
+        if record.python.name == "glmer":  # Its default family is refused.
+            options["family"] = "binomial"
         unknown.remove("family")
         options.pop("type_measure", None)  # The family decides its choices.
     trials = [options] if options or of or (record.in_base and not unknown) else []
