@@ -33,6 +33,7 @@ from rstep.numerics.rows import Rows
 from rstep.printing.blocks import Block
 from rstep.printing.results import Matrix, NamedVector
 
+_SHARE_OF_LAST_STEP = 1e-5  # With one variance, rounding can still decide whether the optimiser takes one step more.
 _UNLIKE_SCALES = "Some predictor variables are on very different scales: consider rescaling. "
 _AUTOSCALE = "\nYou may also use (g)lmerControl(autoscale = TRUE) to improve numerical stability."
 
@@ -109,7 +110,7 @@ class MixedFit(Model):
 
     @property
     def stopping_share(self) -> float:
-        return SHARE_OF_VALUE if len(self.estimate.theta) > 1 or not self.solves_for_beta else 0
+        return SHARE_OF_VALUE if len(self.estimate.theta) > 1 or not self.solves_for_beta else _SHARE_OF_LAST_STEP
 
     def inverse_link(self, eta: Floats) -> Floats:
         return eta

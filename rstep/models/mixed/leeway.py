@@ -18,7 +18,7 @@ def leeway_of(fit: MixedFit) -> list[Leeway]:
     limits, found = fit.profiled_limits, fit.estimate
     widths = np.nan_to_num(np.diff(limits), posinf=0)
     parts = [Leeway(limits.ravel(), _SHARE_OF_INTERVAL * widths.repeat(2))]
-    if not fit.stopping_share:
+    if fit.stopping_share < SHARE_OF_VALUE:
         return parts
     parts += of_estimates(found.beta, fit.fixed_covariance, np.empty((0, 2)))
     parts.append(of_likelihood(found.criterion, fit.parameter_count, fit.nobs))

@@ -173,7 +173,8 @@ class Estimate:
     def root(self) -> Floats:
         """R_X, the upper factor of the information on the coefficients."""
         values, vectors = self._spectrum
-        return np.linalg.qr((vectors * np.sqrt(values)).T @ self.triangle, mode="r") if len(values) else self.triangle
+        root = (vectors * np.sqrt(values)).T @ self.triangle
+        return np.triu(lapack.dgeqrf(root)[0]) if len(values) else root
 
     @property
     def _wants_hessian(self) -> bool:

@@ -62,7 +62,7 @@ def glmer(
     Examples:
         >>> fit = glmer("cbind(ncases, ncontrols) ~ I(alcgp == '120+') + (1 | agegp)", data("esoph"), binomial)
         >>> fixef(fit).round(1).tolist()
-        [-2.0, 2.7]
+        [-2.1, 2.6]
     """
     return Request(glmer, GeneralizedMixedModel).called(
         formula=formula, data=data, family=family, control=control, start=start, verbose=verbose, nAGQ=nAGQ,
@@ -88,7 +88,7 @@ def glmer_nb(formula: str, data: Any = None, *, env: Env = None, **arguments: An
 
     Examples:
         >>> round(glmer_nb("breaks ~ wool + (1 | tension)", data("warpbreaks")).family.theta, 1)
-        9.3
+        9.2
     """
     if "family" in arguments:
         raise RStepError("glmer_nb takes no 'family': leave it out, or give glmer negative_binomial(theta)")

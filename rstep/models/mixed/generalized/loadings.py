@@ -7,7 +7,7 @@ model does not give. They come from the factor by Takahashi's recurrence.
 """
 
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -123,8 +123,10 @@ class Precision:
     def __init__(self, loadings: Loadings, weights: Floats) -> None:
         random, values, weighted = loadings.random, loadings.values, loadings.values * weights
         self._random, self._values, chain, size = random, values, random.chain, random.border
-        self._pivots = [np.bincount(random.codes[a], weighted[a] * values[a]) + 1 for a in range(chain)]
-        cells = {(a, b): np.bincount(random.codes[a], weighted[a] * values[b]) for a, b in random.nestings}
+        self._pivots: list[Any] = [np.bincount(random.codes[a], weighted[a] * values[a]) + 1 for a in range(chain)]
+        cells: dict[tuple[int, int], Any] = {
+            (a, b): np.bincount(random.codes[a], weighted[a] * values[b]) for a, b in random.nestings
+        }
         self._lower: dict[tuple[int, int], Floats] = {}
         self._across = [self._met(random.codes[a], random.counts[a], weighted[a]) for a in range(chain) if size]
         if size:
@@ -156,7 +158,11 @@ class Precision:
         random = self._random
         products = self._values[random.chain :] * weighted
         cells = random.in_border * count + codes
-        return np.bincount(cells.ravel(), products.ravel(), random.border * count).reshape(-1, count)
+        return (
+            np.bincount(cells.ravel(), products.ravel(), random.border * count)
+            .reshape(-1, count)
+            .astype(float, copy=False)
+        )
 
     def solve(self, sides: Floats) -> Floats:
         """Solve for a vector, or for each row of a matrix."""
