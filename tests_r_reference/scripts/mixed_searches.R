@@ -5,6 +5,7 @@ rownames(s) <- NULL
 s$Reaction <- s$Reaction + 12 * sin(as.integer(s$b))
 cakes <- cake
 pastes <- Pastes
+herds <- cbpp
 new <- s[c(1, 20, 60), ]
 rownames(new) <- NULL
 dredge <- function(global.model, ...) {
@@ -43,3 +44,7 @@ f <- lmer(Reaction ~ Days + (Days || Subject), s); g <- lmer(Reaction ~ Days + (
 f <- lmer(Reaction ~ Days + z + (1 | Subject), s, REML = FALSE) # py: f = lmer("Reaction ~ Days + z + (1 | Subject)", s)
 g <- lmer(Reaction ~ Days + (1 | Subject), s, REML = FALSE) # py: g = lmer("Reaction ~ Days + (1 | Subject)", s)
 model.sel(f, g)
+## binomial
+g <- glmer(cbind(incidence, size - incidence) ~ period + (1 | herd), herds, binomial); t <- dredge(g); t; dredge(g, rank = "QAIC", chat = 2)
+l <- glm(cbind(incidence, size - incidence) ~ period, binomial, herds); model.sel(g, l)
+a <- model.avg(t, fit = TRUE); num(coef(a), 1e-3); num(predict(a, herds, type = "response"), 1e-3)
