@@ -169,6 +169,8 @@ def ranking_of(objects: list[Any], named: Mapping[str, Any], asked: Asked, funct
             raise other_rows(f"{refusal}: {fault}", gaps_among(models))
         if fault := _difference_in_responses(models[0], model) or _difference_in_strata(models[0], model):
             raise DataError(f"{refusal}: {fault}")
+        if getattr(models[0], "omits_saturated", False) != getattr(model, "omits_saturated", False):
+            raise DataError(f"{refusal}: with nAGQ above 1 a log-likelihood lacks a constant. Fit all with nAGQ=1")
     if len(set(map(_restriction, models))) > 1:
         models = by_maximum_likelihood(models)
     measures = Measures(

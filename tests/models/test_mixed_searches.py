@@ -164,3 +164,14 @@ def test_a_statsmodels_fit_of_arrays_is_adopted_unless_it_stopped_short():
     assert np.allclose(rstep.fixef(result), result.fe_params, rtol=1e-4)
     with pytest.raises(rstep.RStepError, match="Let it converge"):
         drop1(model.fit(start_params=[30.0], method="nm", maxiter=1))
+
+
+def test_counts_are_selected_and_resampled_too():
+    d = grouped().assign(y=lambda d: (d.y - 47).clip(0).round())
+    fit, seen = rstep.glmer("y ~ x + v + (1 | g)", d, rstep.poisson), []
+    assert stepAIC(fit, trace=0).formula == "y ~ x + (1 | g)"
+    assert stability(dredge, fit, B=2).resamples.shape == (2, 12)
+    cv_select(step, fit, K=2, cost=lambda y, predicted: seen.append(y) or 1.0)
+    assert np.array_equal(seen[0], d.y)
+    with pytest.raises(rstep.DataError, match="lacks a constant"):
+        rstep.model_sel(fit, rstep.update(fit, nAGQ=5))

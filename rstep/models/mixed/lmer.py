@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from rstep.arguments import flag, number
 from rstep.design.caller import Env
@@ -176,6 +177,10 @@ class LinearMixedModel(MixedModel):
 
     def title(self, in_summary: bool) -> list[str]:
         return [f"Linear mixed model fit by {'REML' if self.is_REML else 'maximum likelihood '} ['{self.r_class[0]}']"]
+
+    @property
+    def y(self) -> pd.Series:
+        return self._on_rows(linear_response(self.model_terms, self.frame))
 
     def residual_values(self, type: str | None) -> Floats:
         values, weights = linear_response(self.model_terms, self.frame) - self.eta(), self.frame.weights

@@ -91,11 +91,6 @@ class MixedModel(MixedFit):
     def row_groups(self) -> Positions:
         return outermost_groups(self.structure)
 
-    @property
-    def y(self) -> pd.Series:
-        """The response, on the scale of the fitted means."""
-        return self._on_rows(self.inverse_link(self.eta()) + self.residual_values("response"))
-
     def with_copies_apart(self, copy: str) -> Terms:
         return terms_with_bars(self.model_terms, bars_by_copy(self.model_terms, self.structure, copy))
 

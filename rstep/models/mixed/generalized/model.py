@@ -184,8 +184,10 @@ class GeneralizedMixedModel(MixedModel):
         """As in lme4, the sum of the squared deviance residuals."""
         return Working(self.problem().outcomes, self.eta()).deviance
 
-    def predicted_means(self, newdata: Any) -> pd.Series:
-        return self.predict(newdata, type="response")
+    @property
+    def y(self) -> pd.Series:
+        """The response, on the scale of the fitted means."""
+        return self._on_rows(self.problem().outcomes.response.y)
 
     def deviance_function(self) -> Callable[[Floats, float, Floats], float]:
         if not self.nAGQ:
@@ -209,8 +211,13 @@ class GeneralizedMixedModel(MixedModel):
     def fitter_for_submodels(self) -> Fitter[Any]:
         return self.fitter()
 
+    @property
+    def omits_saturated(self) -> bool:
+        """Whether the log-likelihood is measured from the saturated model's, as lme4's is under quadrature."""
+        return self.nAGQ > 1
+
     def anova_table(self, others: list[Model], *arguments: Any, **keywords: Any) -> pd.DataFrame:
-        if len({getattr(model, "nAGQ", 1) > 1 for model in (self, *others)}) > 1:
+        if len({getattr(model, "omits_saturated", False) for model in (self, *others)}) > 1:
             raise RStepError(
                 "GLMMs with nAGQ>1 have log-likelihoods incommensurate with other fits: compare these with nAGQ=1"
             )
