@@ -64,6 +64,14 @@ def test_dredge_gives_each_submodel_its_own_fit(counts, formula, family):
     np.testing.assert_allclose(table["(Intercept)"], [model.beta[0] for model in alone], atol=1e-4)
 
 
+def test_cross_validation_predicts_new_groups_as_probabilities(counts):
+    fit, folds = glmer("b ~ x + (1 | g)", counts, binomial), counts.g % 2 + 1
+    others = {fold: glmer("b ~ x + (1 | g)", counts[folds != fold], binomial) for fold in (1, 2)}
+    means = pd.concat(other.predict(counts[folds == k], re_form="~0", type="response") for k, other in others.items())
+    found = rstep.cv_select(rstep.step, fit, foldid=folds, k=0)
+    assert found.error == pytest.approx(((counts.b - means) ** 2).mean(), rel=1e-4)
+
+
 def test_the_units_of_a_predictor_do_not_matter(counts):
     quiet = glmerControl(check_scaleX="ignore")
     usual, other = (glmer("k ~ x + (x || g)", d, poisson, quiet) for d in (counts, counts.assign(x=counts.x * 1e5)))
