@@ -61,8 +61,8 @@ class Problem:
         eta = outcomes.family.linkfun(outcomes.response.start) if start.eta is None else start.eta
         first = Criterion(random, basis, self.offset, Working(outcomes, eta), 0, self.settings.tolerance)
         theta = identity * random.units if start.theta is None else start.theta
-        # lme4 anchors the first stage at the identity, which shows only if there is no second.
-        first = replace(first, anchor=self._checked(first(theta if nodes else identity)).found.rows)
+        # lme4 anchors the first stage at the identity, which shows in the last digits.
+        first = replace(first, anchor=self._checked(first(identity)).found.rows)
         found = settled(first, theta, _PRELIMINARY if nodes else FINAL, self.settings.most_steps)
         modes = self._checked(found.point).found
         if nodes:
