@@ -161,6 +161,10 @@ from rstep.penalised.glmnet import GlmnetFit, glmnet
 from rstep.penalised.ncvreg import NcvregCV, NcvregFit, cv_ncvreg, ncvreg
 from rstep.pickles.contents import declare_contents as _declare_contents
 from rstep.pickles.migration import read_pickle
+from rstep.pls.fitting import pcr, plsr
+from rstep.pls.measures import MSEP, RMSEP, R2_pls, explvar, validationplot
+from rstep.pls.model import ComponentModel, ComponentSummary
+from rstep.pls.prediction_errors import PredictionErrors
 from rstep.resampling.cross_validation import SelectionError, cv_glm, cv_select
 from rstep.resampling.stability import stability
 from rstep.resampling.stability_result import Stability
@@ -235,7 +239,9 @@ __version__ = "0.3.0"
 __all__ = [
     "AIC",
     "BIC",
+    "MSEP",
     "QAIC",
+    "RMSEP",
     "AICc",
     "AllSubsets",
     "Anova",
@@ -244,6 +250,8 @@ __all__ = [
     "AverageSummary",
     "BestGlm",
     "BestGlmSummary",
+    "ComponentModel",
+    "ComponentSummary",
     "CoxModel",
     "CoxSummary",
     "DataError",
@@ -282,7 +290,9 @@ __all__ = [
     "OlsStepwise",
     "OrdinalModel",
     "OrdinalSummary",
+    "PredictionErrors",
     "QAICc",
+    "R2_pls",
     "RDifferenceWarning",
     "REMLcrit",
     "RNGkind",
@@ -353,6 +363,7 @@ __all__ = [
     "durbinWatsonTest",
     "dwtest",
     "excel_sheets",
+    "explvar",
     "extractAIC",
     "fitted",
     "fitted_values",
@@ -409,8 +420,10 @@ __all__ = [
     "options",
     "outlierTest",
     "parse_number",
+    "pcr",
     "plot",
     "plot_path",
+    "plsr",
     "poisson",
     "polr",
     "predict",
@@ -467,6 +480,7 @@ __all__ = [
     "terms",
     "tidy",
     "update",
+    "validationplot",
     "vcov",
     "vcovHC",
     "verify",

@@ -16,6 +16,7 @@ from rstep.formulas.algebra import Variable
 from rstep.formulas.coding import CodedTermKey
 from rstep.formulas.terms import Terms
 from rstep.language.syntax import Index, Name
+from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.numerics.parts import Extent, Parts, Whole
 from rstep.vectors.suspicion import check_labels
@@ -126,6 +127,14 @@ class ModelFrame:
     @cached_property
     def weights(self) -> Floats | None:
         return self.argument("weights")
+
+    def padded(self, values: Floats, excluded: float = NA) -> tuple[Floats, pd.Index]:
+        """Return the values of the rows in use and their labels, with the omitted rows too under `na.exclude`."""
+        if self.observations.spec.na_action != "na.exclude" or not self.incomplete.any():
+            return values, self.index
+        padded = np.full((len(self.chosen), *values.shape[1:]), excluded, dtype=float)
+        padded[~self.incomplete] = values
+        return padded[self.chosen >= 0], self.observations.index[self.chosen[self.chosen >= 0]]
 
     def _on_rows(self, value: Vector, name: str) -> Vector:
         value = value if self._whole else value.take(self.rows)

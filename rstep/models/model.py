@@ -196,12 +196,7 @@ class Model(Fit, Searchable):
 
     def per_row(self, values: Floats, columns: list[str] | None = None, excluded: float = NA) -> Any:
         """Values of the rows in use under their labels; with NA for the omitted ones under `na.exclude`."""
-        frame = self.frame
-        index = frame.index
-        if self.observations.spec.na_action == "na.exclude" and frame.incomplete.any():
-            padded = np.full((len(frame.chosen), *values.shape[1:]), excluded, dtype=float)
-            padded[~frame.incomplete] = values
-            values, index = padded[frame.chosen >= 0], self.observations.index[frame.chosen[frame.chosen >= 0]]
+        values, index = self.frame.padded(values, excluded)
         return RowVector(values, index, copy=True) if columns is None else RowMatrix(values, index, columns, copy=True)
 
     def _on_rows(self, values: Floats) -> pd.Series:

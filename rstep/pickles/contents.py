@@ -51,6 +51,7 @@ from rstep.numerics.parts import Extent, Same
 from rstep.numerics.row_numbers import RowNumbers
 from rstep.penalised.data import PenalisedData, Standardised
 from rstep.penalised.penalties import Path, PathSettings
+from rstep.pls.components import Components
 from rstep.printing.reports import Reportable
 from rstep.printing.results import Strings
 from rstep.resampling.cross_validation import _Pair
@@ -76,7 +77,7 @@ _PARTS: list[Any] = [
     # Searches and what they give
     Trace, Move, MoveTable, ColumnInput, Scored, Path, PathSettings, PenalisedData, Standardised, Strings, ExtractedAIC,
     _Missing, _Pair,
-    Ranking, Dredged, Listed, Estimator, ManyFits, Submodels, UsersModel,
+    Ranking, Dredged, Listed, Estimator, ManyFits, Submodels, UsersModel, Components,
     # Functions that results hold
     _read_rows, build_linear, link_named, typed_for_adopted, _print_iteration,
 ]  # fmt: skip
