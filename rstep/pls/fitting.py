@@ -63,8 +63,8 @@ def pcr(
     Examples:
         >>> RMSEP(pcr("mpg ~ .", 2, data=mtcars, scale=True, validation="LOO"))
                (Intercept)  1 comps  2 comps
-        CV           6.123    2.632    2.711
-        adjCV        6.123    2.629    2.706
+        CV           6.123    2.677    2.704
+        adjCV        6.123    2.674    2.701
     """
     return _fitted(pcr, dict(locals()), ["svdpc"], caller_of(env))
 

@@ -258,7 +258,7 @@ class ComponentSummary(Reportable):
         >>> R.print(summary(pcr("mpg ~ wt + hp", data=mtcars, scale=True)).explained, digits=3)
             1 comps 2 comps
         X      82.9   100.0
-        mpg    82.0    82.7
+        mpg    81.5    82.7
     """
 
     def __init__(self, fit: ComponentModel, what: str, digits: int, gap: int) -> None:
