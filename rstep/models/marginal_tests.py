@@ -57,7 +57,7 @@ def Anova(
     white_adjust = white_adjust if isinstance(white_adjust, str) else flag("white_adjust", white_adjust)
     if isinstance(type, Model):
         raise RStepError("Anova tests the terms of one model: use anova to compare several")
-    third = one_of("type", str(type), ("II", "III", "2", "3")) in ("III", "3")
+    third = one_of("type", str(type).removesuffix(".0"), ("II", "III", "2", "3")) in ("III", "3")
     if not third and not model.model_terms.terms:
         warn("the model contains only an intercept: Type III test substituted", FitWarning)
         third = True
