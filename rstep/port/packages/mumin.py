@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+import rstep
 from rstep.language.syntax import Argument, Call, Constant, Dot, Name, Node, names_in, walk
+from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import Kind
@@ -78,6 +80,13 @@ def _weights(call: Invocation) -> py.Expr:
     found = call.emit()
     is_plain = call.first_kind.is_atomic or getattr(call.node.arguments[0].value, "function", None) in _CRITERIA
     return base("as_numeric", found, kind=WEIGHTS) if is_plain else found
+
+
+@package.method("predict", "averaging")
+def _averaged_prediction(call: Invocation) -> py.Expr:
+    """Other arguments go to the models, which may be mixed."""
+    own, mixed = (Signature.of_python(of.predict) for of in (rstep.ModelAverage, rstep.MixedModel))
+    return call.emit(signature=Signature(("object", *own.leading[1:])).with_keywords_of(mixed))
 
 
 @package.method("head tail", "model.selection")
