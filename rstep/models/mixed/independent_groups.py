@@ -16,12 +16,16 @@ def _lies_within(inner: Positions, outer: Positions) -> bool:
 
 
 def outermost_groups(structure: Structure) -> Positions:
-    """Return the codes of the factor with the most levels, or of the coarsest one in which it is nested.
+    """Return the codes of the factor with the most levels, or of the outermost one in which it is nested.
 
-    Crossed factors leave no rows independent. Their levels are then taken as given.
+    Crossed factors leave no rows independent. Their levels are then taken as given. Where the finest factor lies
+    within each of two crossed ones, as an intercept for each row does, the one with more levels is followed outwards.
     """
-    finest = structure.terms[0].factor.codes
-    return next(term.factor.codes for term in reversed(structure.terms) if _lies_within(finest, term.factor.codes))
+    groups = structure.terms[0].factor.codes
+    for term in structure.terms[1:]:
+        if _lies_within(groups, term.factor.codes):
+            groups = term.factor.codes
+    return groups
 
 
 def bars_by_copy(terms: Terms, structure: Structure, copy: str) -> list[Chain]:
