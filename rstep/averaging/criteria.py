@@ -13,7 +13,7 @@ from rstep.errors import FitWarning, RDifferenceWarning, RStepError, warn
 from rstep.models.criteria import corrected_aic
 from rstep.models.dispatch import adopted
 from rstep.models.estimates import likelihood_of
-from rstep.models.likelihood import LogLikelihood, logLik
+from rstep.models.likelihood import LogLikelihood, logLik, warn_of_unlike_likelihoods
 from rstep.models.matrix_fitter import warn_of_zero_weights
 from rstep.models.searchable import searchable
 from rstep.number_format import NA, round_decimals
@@ -69,8 +69,8 @@ def check_zero_weights(model: Any) -> None:
 
 def _figures(object: Any, name: str, REML: bool | None) -> tuple[float, float, float]:
     object = adopted(object)
-    if REML is not None and flag("REML", REML):
-        return (value := logLik(object, REML=True)), value.df, object.nobs
+    if REML is not None and flag("REML", REML) != getattr(object, "is_REML", False):
+        return (value := logLik(object, REML)), value.df, object.nobs
     if isinstance(object, LogLikelihood):
         return object, object.df, object.nobs
     if name != "QAIC":
@@ -85,6 +85,7 @@ def _criterion(name: str, objects: Sequence[Any], REML: bool | None, **arguments
         return float(values[0])
     if len(set(nobs)) > 1:
         warn("models are not all fitted to the same number of observations", FitWarning)
+    warn_of_unlike_likelihoods(objects, as_fitted=REML is None)
     caller = caller_of(None)
     return Table({"df": df, name: values}, [caller.name_of(o) or f"Model {i}" for i, o in enumerate(objects, 1)])
 

@@ -22,7 +22,7 @@ from rstep.errors import DataError, RStepError, quoted
 from rstep.language.deparse import deparse
 from rstep.language.syntax import Constant
 from rstep.models.estimates import in_one_order
-from rstep.models.gaps import other_rows
+from rstep.models.gaps import has_other_rows, other_rows
 from rstep.models.searchable import Searchable, gaps_among, searchable
 from rstep.number_format import format_number, round_significant
 from rstep.printing.blocks import Block
@@ -230,9 +230,7 @@ def _in_memory(*models: Any) -> bool:
 def _difference_in_rows(first: Any, other: Any) -> str | None:
     if first.nobs != other.nobs:
         return f"they have {first.nobs} and {other.nobs} observations"
-    if not _in_memory(first, other) or not first.observations.index.equals(other.observations.index):
-        return None
-    return None if np.array_equal(np.sort(first.frame.rows), np.sort(other.frame.rows)) else "they use different rows"
+    return "they use different rows" if _in_memory(first, other) and has_other_rows(first, other) else None
 
 
 def _difference_in_responses(first: Any, other: Any) -> str | None:

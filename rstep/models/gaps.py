@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
 
 from rstep.errors import DataError, quoted
 
@@ -20,6 +23,12 @@ def other_rows(finding: str, gaps: list[str]) -> DataError:
         f"{finding}, because of missing values in {quoted(gaps, most=len(gaps))}. Fit to complete rows, as in "
         f"data.dropna(subset=[...]) with {'that column' if len(gaps) == 1 else 'those columns'}"
     )
+
+
+def has_other_rows(first: Any, other: Any) -> bool:
+    """Whether two fits in memory use different rows of the same data. Of other data nothing can be told."""
+    is_same_data = first.observations.index.equals(other.observations.index)
+    return is_same_data and not np.array_equal(np.sort(first.frame.rows), np.sort(other.frame.rows))
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Log-likelihoods and information criteria."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Self, overload
 
 import pandas as pd
@@ -71,6 +71,15 @@ def logLik(object: Any, REML: bool | None = None) -> LogLikelihood:
     return method(REML=bool(REML))
 
 
+def warn_of_unlike_likelihoods(objects: Sequence[Any], as_fitted: bool = True) -> None:
+    """Warn if these likelihoods have no common scale. `as_fitted` is false where the user has chosen ML or REML."""
+    models = list(map(adopted, objects))
+    if as_fitted and len({getattr(model, "restricted_to", None) for model in models}) > 1:
+        warn(REML_DIFFERS + "use anova, or fit each model with REML=False", FitWarning)
+    if len({getattr(model, "omits_saturated", False) for model in models}) > 1:
+        warn("with nAGQ above 1 a log-likelihood lacks a constant: fit all with nAGQ=1 to compare them", FitWarning)
+
+
 def _criterion(name: str, objects: tuple[Any, ...], penalty: Callable[[int], float]) -> float | pd.DataFrame:
     likelihoods = [o if isinstance(o, LogLikelihood) else part(o, "logLik", name)() for o in objects]
     values = [-2 * value + penalty(value.nobs) * value.df for value in likelihoods]
@@ -78,8 +87,7 @@ def _criterion(name: str, objects: tuple[Any, ...], penalty: Callable[[int], flo
         return values[0]
     if len({value.nobs for value in likelihoods}) > 1:
         warn("models are not all fitted to the same number of observations", FitWarning)
-    if len({getattr(o, "restricted_to", None) for o in objects}) > 1:
-        warn(REML_DIFFERS + "use anova, or fit each model with REML=False", FitWarning)
+    warn_of_unlike_likelihoods(objects)
     caller = caller_of(None)
     rows = [caller.name_of(o) or f"Model {i + 1}" for i, o in enumerate(objects)]
     return Table({"df": [value.df for value in likelihoods], name: values}, rows)

@@ -26,7 +26,7 @@ def scope_terms(model: Searchable, described: Any, caller: Caller) -> Terms:
     caller = caller.behind(variables_with(described))
     if isinstance(described, Model):  # It may call a function of the user's that has the name of one of patsy's.
         caller = caller.before(described.request.environment.captured)
-    return model.as_scope(updated_terms(model.formula, model.respelled(Formula(None, right), caller)))
+    return model.as_scope(updated_terms(model.dot_in_scope, model.respelled(Formula(None, right), caller)))
 
 
 def with_variables_of(model: _Model, terms: Terms, described: Any, caller: Caller) -> _Model:

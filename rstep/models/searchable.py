@@ -126,6 +126,11 @@ class Searchable(ABC):
         """The variables that divide the rows into strata. Only likelihoods with the same strata can be compared."""
         return ()
 
+    @property
+    def dot_in_scope(self) -> Formula:
+        """The formula that a `.` in a scope stands for."""
+        return self.formula
+
     def as_scope(self, terms: Terms) -> Terms:
         """Return the terms of a scope, without those that this class keeps out of every search."""
         return terms

@@ -120,7 +120,7 @@ def test_a_table_tells_of_a_fit_that_is_short_of_its_optimum():
 
 def test_reml_fits_of_other_fixed_terms_are_not_compared_in_silence():
     larger, smaller = lmer("y ~ x + z + (1 | g)", DATA), lmer("y ~ x + (1 | g)", DATA)
-    for compare in (rstep.AIC, lambda *fits: rstep.anova(*fits, refit=False)):
+    for compare in (rstep.AIC, rstep.AICc, lambda *fits: rstep.anova(*fits, refit=False)):
         with pytest.warns(FitWarning, match="only with one for the same fixed terms"):
             compare(larger, smaller)
     rstep.AIC(smaller, lmer("y ~ x + (1 | h)", DATA))
@@ -140,6 +140,7 @@ def test_reml_fits_of_other_fixed_terms_are_not_compared_in_silence():
         ("y ~ (1 | cbind(g, h))", {}, "not a matrix"),
         ("I(2 * x) ~ x + (1 | g)", {}, "fit the response exactly"),
         ("y ~ x + I(2 * x) + (1 | g)", {"control": {"check_rankX": "stop.deficient"}}, "leave out ‘I\\(2"),
+        ("y ~ (1 | g)", {"start": {"fixef": 1}}, "unused argument ‘fixef’"),
         ("y ~ (1 | g)", {"start": -1}, "must not be negative"),
         ("y ~ (1 | g)", {"control": {"optimiser": "bobyqa"}}, "Did you mean ‘optimizer’"),
         ("y ~ (1 | g)", {"control": {"optCtrl": {"maxit": 5}}}, "unused argument ‘maxit’"),
@@ -158,7 +159,7 @@ def test_what_the_generics_refuse(fit):
         (lambda: rstep.predict(fit, re_form="~ (z | g)"), "not present in the original model"),
         (lambda: rstep.confint(fit, method="boot"), "not supported"),
         (lambda: rstep.Anova(fit, test_statistic="F"), "Kenward"),
-        (lambda: rstep.anova(plain, fit), "if it is first"),
+        (lambda: rstep.anova(plain, fit), "give it first to anova"),
         (lambda: rstep.anova(plain, refit=False), "unused argument ‘refit’"),
         (lambda: rstep.fixef(plain), "no 'fixef' method"),
     ]:

@@ -175,3 +175,46 @@ def test_counts_are_selected_and_resampled_too():
     assert np.array_equal(seen[0], d.y)
     with pytest.raises(rstep.DataError, match="lacks a constant"):
         rstep.model_sel(fit, rstep.update(fit, nAGQ=5))
+
+
+def test_aicc_scores_a_reml_fit_by_the_likelihood_if_asked():
+    fit = lmer("y ~ x + (1 | g)", grouped())
+    assert rstep.AICc(fit, REML=False) == rstep.AICc(rstep.logLik(fit, REML=False)) != rstep.AICc(fit)
+
+
+@pytest.mark.parametrize("criterion", [rstep.AIC, rstep.AICc])
+def test_a_table_tells_of_a_likelihood_by_quadrature_among_others(criterion):
+    d = grouped().eval("n = (y - 40) // 2")
+    with pytest.warns(rstep.FitWarning, match="lacks a constant"):
+        criterion(rstep.glm("n ~ x", "poisson", d), rstep.glmer("n ~ x + (1 | g)", d, "poisson", nAGQ=3))
+
+
+def test_anova_refuses_other_rows_that_have_the_same_responses():
+    d = grouped().eval("b = y > 50").sort_values("b", ignore_index=True)
+    d.loc[0, "x"] = d.loc[1, "z"] = np.nan
+    first, second = (rstep.glmer(f"b ~ {term} + (1 | g)", d, "binomial") for term in "xz")
+    with pytest.raises(rstep.DataError, match=r"different ones, because of missing values in ‘x’, ‘z’"):
+        rstep.anova(first, second)
+    assert list(rstep.anova(first, first, model_names=["a", "b"]).index) == ["a", "b"]
+
+
+def test_a_dot_in_a_scope_is_the_fixed_terms():
+    fit = lmer("y ~ x + z + offset(v) + (z | g)", grouped().eval("y = y + 2 * x * z + v"), REML=False)
+    assert list(rstep.add1(fit, "~ .^2").index) == ["<none>", "x:z"]
+    assert rstep.AIC(step(fit, "~ .^2", trace=0)) == pytest.approx(rstep.AIC(rstep.update(fit, "~ . + x:z")))
+
+
+def test_an_offset_argument_enters_predictions_with_a_warning():
+    d = grouped()
+    fit = lmer("y ~ x + (1 | g)", d, offset="v")
+    with pytest.warns(rstep.RDifferenceWarning, match="lme4 leaves the argument 'offset' out"):
+        assert np.allclose(rstep.predict(fit, d), rstep.fitted(fit))
+
+
+def test_an_interaction_of_crossed_factors_does_not_change_the_groups_of_a_resample():
+    d = grouped()
+    assert np.array_equal(lmer("y ~ x + (1 | g) + (1 | a) + (1 | g:a)", d).row_groups, d.g)
+
+
+def test_the_type_of_wald_tests_may_be_a_float_as_in_a_port():
+    assert "Type III" in str(rstep.Anova(lmer("y ~ x + (1 | g)", grouped()), type=3.0))

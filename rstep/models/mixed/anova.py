@@ -14,10 +14,12 @@ from rstep.design.replay import agree
 from rstep.design.response import response_of
 from rstep.errors import DataError, FitWarning, RStepError, UnsupportedError, warn
 from rstep.language.deparse import deparse
+from rstep.models.gaps import has_other_rows, other_rows
 from rstep.models.likelihood import REML_DIFFERS
 from rstep.models.marginal_tests import MarginalTests
 from rstep.models.mixed.fit import MixedFit
 from rstep.models.model import Model
+from rstep.models.searchable import gaps_among
 from rstep.number_format import NA
 from rstep.numerics.distributions import chi_squared_tail
 from rstep.printing.results import AnovaTable
@@ -46,12 +48,18 @@ def compared(
 ) -> pd.DataFrame:
     """Return the likelihood ratios of models in order of size, some of which may have no random terms."""
     _refuse_scale(scale, dispersion)
+    if len({getattr(model, "omits_saturated", False) for model in models}) > 1:
+        raise RStepError(
+            "GLMMs with nAGQ>1 have log-likelihoods incommensurate with other fits: compare these with nAGQ=1"
+        )
     if test not in (None, "Chisq", "LRT"):
         warn("as in R, 'test' has no effect: mixed models are compared by their likelihood ratio", FitWarning)
     names = _names(models, model_names)
     first, *others = (response_of(model.model_terms, model.frame)[1] for model in models)
     if not all(agree(first, other) for other in others):
         raise DataError("all models must be fit to the same data object, and these have other responses in their rows")
+    if any(has_other_rows(models[0], model) for model in models[1:]):
+        raise other_rows("all models must be fit to the same rows, and these use different ones", gaps_among(models))
     if any(by_REML := [getattr(model, "is_REML", False) for model in models]):
         if refit:
             print("refitting model(s) with ML (instead of REML)", file=sys.stderr)

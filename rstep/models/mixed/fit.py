@@ -14,9 +14,10 @@ from rstep.arguments import flag, number, one_of
 from rstep.design.frame import needs_memory
 from rstep.design.observations import Observations
 from rstep.design.response import response_variable
-from rstep.entry_point import entry_point
+from rstep.entry_point import entry_point, refuse_unknown
 from rstep.errors import FitError, FitWarning, FormulaError, RStepError, quoted, warn
-from rstep.formulas.bars import with_bars_apart
+from rstep.formulas.bars import terms_with_bars, with_bars_apart
+from rstep.formulas.formula import Formula
 from rstep.formulas.terms import Terms
 from rstep.language.deparse import deparse
 from rstep.models.dispatch import no_method
@@ -158,6 +159,8 @@ class MixedFit(Model):
     def given_theta(self) -> Floats | None:
         """Return the theta that the argument `start` holds, if any."""
         given, lower = self.request["start"], self.structure.lower
+        if isinstance(given, Mapping):
+            refuse_unknown(given, ["theta"] if self.solves_for_beta else ["theta", "fixef"])
         if (given := given.get("theta") if isinstance(given, Mapping) else given) is None:
             return None
         theta = np.array([number("start", value) for value in np.ravel(given).tolist()])
@@ -172,6 +175,11 @@ class MixedFit(Model):
         for name, value in restart.items():
             request = request.with_argument(name, value)
         return type(self)(request.with_formula(terms.formula), terms, self.observations, self)
+
+    @property
+    def dot_in_scope(self) -> Formula:
+        """The fixed part, so that "~ .^2" crosses no random term."""
+        return terms_with_bars(self.model_terms, []).formula
 
     def as_scope(self, terms: Terms) -> Terms:
         terms, own = with_bars_apart(terms), {bar.node for bar in self.model_terms.random}

@@ -42,7 +42,7 @@ class MixedModel(MixedFit):
     """
 
     _for_users = "VarCorr augment glance plot predict ranef summary tidy"
-    instead = "rstep does not offer that for a mixed model. Only anova compares one with an lm or glm, if it is first"
+    instead = "rstep does not offer that for a mixed model. To compare one with an lm or glm, give it first to anova"
     coef = group_coefficients  # type: ignore[assignment]
     ranef = random_effects
     predict = predict_mixed

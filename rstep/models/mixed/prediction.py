@@ -58,6 +58,12 @@ def predict_mixed(
         x, offset, index = new.x[:, self.kept], new.offset, new.index
     if flag("random_only", random_only):
         x, offset = np.zeros(x.shape), None
+    elif newdata is not None and self.request["offset"] is not None:
+        warn(
+            "lme4 leaves the argument 'offset' out of predictions for new data. rstep adds it; with offset() in the "
+            "formula, R agrees",
+            RDifferenceWarning,
+        )
     z = _effects_matrix(self, chosen, newdata, len(x), allow_new_levels)
     eta = x @ self.estimate.beta + z @ self.random_effects + (0 if offset is None else offset)
     is_missing = np.isnan(eta)

@@ -11,7 +11,6 @@ import pandas as pd
 from rstep import settings
 from rstep.arguments import flag, number
 from rstep.design.response import first_eta, glm_problem
-from rstep.entry_point import refuse_unknown
 from rstep.errors import (
     DataError,
     FitWarning,
@@ -35,7 +34,6 @@ from rstep.models.mixed.generalized.residual_variance import residual_variances
 from rstep.models.mixed.generalized.settings import Settings, read_family, read_settings
 from rstep.models.mixed.model import MixedModel
 from rstep.models.mixed.optimiser import SINGULAR, Convergence
-from rstep.models.model import Model
 from rstep.models.request import Request
 from rstep.models.stopping import SHARE_OF_VALUE, Leeway
 from rstep.numerics.arrays import Floats
@@ -108,13 +106,11 @@ class GeneralizedMixedModel(MixedModel):
 
     def _given_start(self, problem: Problem, x: Floats) -> Start:
         given, eta = self.request["start"], first_eta(self.frame, self.family, None)
-        if isinstance(given, Mapping):
-            refuse_unknown(given, ["theta", "fixef"])
-            if "fixef" in given:
-                beta = np.array([number("start", value) for value in np.ravel(given["fixef"]).tolist()])
-                if len(beta) != x.shape[1]:
-                    raise RStepError(f"incorrect number of fixef components (!={x.shape[1]}): 'start' has {len(beta)}")
-                eta = x @ beta + problem.offset if eta is None else eta
+        if isinstance(given, Mapping) and "fixef" in given:
+            beta = np.array([number("start", value) for value in np.ravel(given["fixef"]).tolist()])
+            if len(beta) != x.shape[1]:
+                raise RStepError(f"incorrect number of fixef components (!={x.shape[1]}): 'start' has {len(beta)}")
+            eta = x @ beta + problem.offset if eta is None else eta
         return Start(self.given_theta(), eta)
 
     def for_others(self) -> Start:
@@ -215,10 +211,3 @@ class GeneralizedMixedModel(MixedModel):
     def omits_saturated(self) -> bool:
         """Whether the log-likelihood is measured from the saturated model's, as lme4's is under quadrature."""
         return self.nAGQ > 1
-
-    def anova_table(self, others: list[Model], *arguments: Any, **keywords: Any) -> pd.DataFrame:
-        if len({getattr(model, "omits_saturated", False) for model in (self, *others)}) > 1:
-            raise RStepError(
-                "GLMMs with nAGQ>1 have log-likelihoods incommensurate with other fits: compare these with nAGQ=1"
-            )
-        return super().anova_table(others, *arguments, **keywords)
