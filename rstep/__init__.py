@@ -183,6 +183,13 @@ from rstep.subsets.regsubsets_result import SubsetSearch, SubsetSummary, as_lm
 from rstep.verification.verify import verify, verify_script
 
 if TYPE_CHECKING:
+    from rstep.caret.comparing import ResampledMeasures, resamples
+    from rstep.caret.confusion import ConfusionMatrix, confusionMatrix
+    from rstep.caret.control import trainControl
+    from rstep.caret.measures import MAE, R2, RMSE, defaultSummary, postResample, twoClassSummary
+    from rstep.caret.result import TrainedModel, getTrainPerf
+    from rstep.caret.splitting import createDataPartition, createFolds, createMultiFolds, createResample
+    from rstep.caret.train import train
     from rstep.ecosystem.selectors import BestSubsetSelector as BestSubsetSelector
     from rstep.ecosystem.selectors import StepwiseSelector as StepwiseSelector
     from rstep.files.expectations import check_columns
@@ -216,6 +223,15 @@ if TYPE_CHECKING:
 
 # The modules of names that load on first use. The selectors need scikit-learn, so `import *` leaves them out.
 _LATE = {
+    **dict.fromkeys(["ResampledMeasures", "resamples"], "rstep.caret.comparing"),
+    **dict.fromkeys(["ConfusionMatrix", "confusionMatrix"], "rstep.caret.confusion"),
+    "trainControl": "rstep.caret.control",
+    **dict.fromkeys(["MAE", "R2", "RMSE", "defaultSummary", "postResample", "twoClassSummary"], "rstep.caret.measures"),
+    **dict.fromkeys(["TrainedModel", "getTrainPerf"], "rstep.caret.result"),
+    **dict.fromkeys(
+        ["createDataPartition", "createFolds", "createMultiFolds", "createResample"], "rstep.caret.splitting"
+    ),
+    "train": "rstep.caret.train",
     **dict.fromkeys(["BestSubsetSelector", "StepwiseSelector"], "rstep.ecosystem.selectors"),
     **dict.fromkeys(["check_columns"], "rstep.files.expectations"),
     **dict.fromkeys(["load", "read_rds"], "rstep.files.r_files"),
@@ -239,8 +255,11 @@ __version__ = "0.3.0"
 __all__ = [
     "AIC",
     "BIC",
+    "MAE",
     "MSEP",
     "QAIC",
+    "R2",
+    "RMSE",
     "RMSEP",
     "AICc",
     "AllSubsets",
@@ -252,6 +271,7 @@ __all__ = [
     "BestGlmSummary",
     "ComponentModel",
     "ComponentSummary",
+    "ConfusionMatrix",
     "CoxModel",
     "CoxSummary",
     "DataError",
@@ -298,6 +318,7 @@ __all__ = [
     "RNGkind",
     "RStepError",
     "RStepWarning",
+    "ResampledMeasures",
     "Selectable",
     "SelectionError",
     "Stability",
@@ -305,6 +326,7 @@ __all__ = [
     "SubsetSummary",
     "Surv",
     "TermsView",
+    "TrainedModel",
     "TukeyHSD",
     "UnsupportedError",
     "VarCorr",
@@ -334,6 +356,7 @@ __all__ = [
     "coeftest",
     "confint",
     "confint_default",
+    "confusionMatrix",
     "contr_SAS",
     "contr_helmert",
     "contr_poly",
@@ -344,6 +367,10 @@ __all__ = [
     "coxph",
     "coxph_control",
     "crPlots",
+    "createDataPartition",
+    "createFolds",
+    "createMultiFolds",
+    "createResample",
     "crossv_kfold",
     "crossv_mc",
     "cv_glm",
@@ -351,6 +378,7 @@ __all__ = [
     "cv_ncvreg",
     "cv_select",
     "data",
+    "defaultSummary",
     "deviance",
     "df_residual",
     "dfbeta",
@@ -370,6 +398,7 @@ __all__ = [
     "fixef",
     "formula",
     "gaussian",
+    "getTrainPerf",
     "get_model",
     "get_models",
     "glance",
@@ -426,6 +455,7 @@ __all__ = [
     "plsr",
     "poisson",
     "polr",
+    "postResample",
     "predict",
     "press",
     "qqPlot",
@@ -454,6 +484,7 @@ __all__ = [
     "refitML",
     "reformulate",
     "regsubsets",
+    "resamples",
     "resid",
     "residualPlots",
     "residuals",
@@ -479,6 +510,9 @@ __all__ = [
     "sw",
     "terms",
     "tidy",
+    "train",
+    "trainControl",
+    "twoClassSummary",
     "update",
     "validationplot",
     "vcov",

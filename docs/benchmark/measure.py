@@ -42,6 +42,7 @@ def in_r(frame, code: str, repeats: int) -> tuple[float, float]:
         frame.to_csv(Path(folder, "d.csv"), index=False)
         script = (
             "suppressMessages({library(leaps); library(bestglm); library(glmnet); loadNamespace('MuMIn'); "
+            f"if (grepl('caret::', {json.dumps(code)})) library(caret); "
             "loadNamespace('survival'); loadNamespace('lme4')}) -> loaded; d <- read.csv('d.csv'); "
             f"s <- system.time(for (i in 1:{repeats}) v <- suppressMessages({code})); "
             f"cat(sprintf('%.15g', v), s[3] / {repeats})"

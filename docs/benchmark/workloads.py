@@ -64,6 +64,15 @@ def _mixed(function: str, width: int, response: str, in_r: str, in_python: str) 
     )
 
 
+def _trained(method: str, in_r: str, in_python: str) -> tuple[str, str]:
+    return (
+        f"{{set.seed(1); min(caret::train(y ~ ., d, method='{method}', {in_r}, "
+        "trControl=trainControl('repeatedcv', 10, repeats=5))$results$RMSE)}",
+        f"set_seed(1) or train('y ~ .', d, method='{method}', {in_python}, "
+        "trControl=trainControl('repeatedcv', 10, repeats=5)).results['RMSE'].min()",
+    )
+
+
 _LM = "lm(y ~ ., d)", "lm('y ~ .', d)"
 WORKLOADS = {
     "step-small": Workload("backward, lm", 32, 10, 3, 4, *_step(*_LM, "direction='backward'"), r_repeats=20),
@@ -116,6 +125,12 @@ WORKLOADS = {
         "sum(bestglm(d, binomial, IC='AIC')$Subsets$AIC)",
         "bestglm(d, binomial, IC='AIC').Subsets['AIC'].sum()",
         binary=True,
+    ),
+    "train-step": Workload(
+        "`lmStepAIC`, 5 times 10 folds", 500, 20, 6, 1, *_trained("lmStepAIC", "trace=0", "trace=0")
+    ),
+    "train-forward": Workload(
+        "`leapForward`, 5 times 10 folds", 500, 20, 6, 1, *_trained("leapForward", "tuneLength=19", "tuneLength=19")
     ),
     "step-cox": Workload(
         "both ways, Cox",

@@ -53,6 +53,7 @@ nav:
       - inference.md
       - diagnostics.md
       - cross-validation.md
+      - caret.md
       - reports.md
       - ecosystem.md
   - Check against R:

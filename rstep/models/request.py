@@ -77,7 +77,7 @@ class Request:
                 f"unused argument {quoted(sorted(unknown))}: {self.function.__name__} takes {quoted(defaults, 30)}"
             )
         given, shown, environment = dict(self.given), dict(self.shown), self.environment
-        if isinstance(shown.get("formula"), Call):
+        if isinstance(shown.get("formula"), Call | Constant):
             shown["formula"] = given["formula"].node
         origins = dict(self.argument_origins)
         if isinstance(arguments.get("formula"), pd.DataFrame | np.ndarray):
@@ -186,7 +186,7 @@ class Request:
         return [name.replace("_", ".") for name in _defaults(self.function)]
 
     def call(self) -> str:
-        if isinstance(whole := self.shown.get("formula"), Call):
+        if isinstance(whole := self.shown.get("formula"), Call | Constant):
             return deparse_wrapped(whole)
         shown = [(name, self.shown[name]) for name in _defaults(self.function) if name in self.shown]
         arguments = tuple(Argument(node, name.replace("_", ".")) for name, node in shown)

@@ -82,6 +82,14 @@ _PARTS: list[Any] = [
     _read_rows, build_linear, link_named, typed_for_adopted, _print_iteration,
 ]  # fmt: skip
 DEFERRED.update(
+    TrainedModel="rstep.caret.result",
+    Scaling="rstep.caret.rows",
+    defaultSummary="rstep.caret.measures",
+    twoClassSummary="rstep.caret.measures",
+    ConfusionMatrix="rstep.caret.confusion",
+    ResampledConfusion="rstep.caret.confusion",
+    ResampledMeasures="rstep.caret.comparing",
+    ResamplesSummary="rstep.caret.comparing",
     Report="rstep.verification.report",
     Difference="rstep.verification.report",
     HypothesisTest="rstep.base.stats.htest",

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 
 import rstep
+from rstep.caret.comparing import ResampledMeasures
+from rstep.caret.result import TrainedModel
 from rstep.olsrr.subsets import AllPossible, BestSubsets
 from rstep.port.kinds import Kind, frame, scalar
 from rstep.port.refusal import Untranslatable
@@ -102,6 +104,21 @@ _PATH = ResultClass(
     gives_null=f"{_NO_ROWS} df.residual",
 )
 _MIXED = ResultClass(rstep.LinearMixedModel, summary="summary.merMod")  # R's has slots, and no parts.
+_TRAIN = ResultClass(
+    TrainedModel,
+    frames="results bestTune",
+    others="finalModel resample pred method modelType metric maximize perfNames coefnames control preProcess levels",
+    lacking="modelInfo call dots trainingData ptype resampledCM yLimits times terms xlevels contrasts na.action",
+    is_whole=True,
+    gives_null="coef",
+)
+# The class of the final model of each of train's methods
+TRAINED = {
+    **dict.fromkeys(("lm", "lmStepAIC"), "lm"),
+    **dict.fromkeys(("glm", "glmStepAIC"), "glm"),
+    **dict.fromkeys(("leapForward", "leapBackward", "leapSeq"), "regsubsets"),
+    "glmnet": "glmnet",
+}
 
 CLASSES = {
     "lm": _LM,
@@ -219,6 +236,20 @@ CLASSES = {
     "ncvreg": ResultClass(rstep.NcvregFit, vectors="lambda", arrays="beta", lacking="loss"),
     "cv.ncvreg": ResultClass(rstep.NcvregCV, "lambda.min min", "lambda cve cvse", results={"fit": "ncvreg"}),
     "cv.glm": ResultClass(numbers="K", pairs="delta", lacking="call seed", is_whole=True),
+    "train": _TRAIN,
+    **{
+        f"train.{final}": replace(
+            _TRAIN,
+            others=_TRAIN.others.removeprefix("finalModel"),
+            results={"finalModel": final},
+            summary=None if final == "glmnet" else f"summary.{final}",
+        )
+        for final in TRAINED.values()
+    },
+    "confusionMatrix": ResultClass(vectors="overall", arrays="table byClass", others="positive mode", lacking="dots"),
+    "resamples": ResultClass(
+        ResampledMeasures, frames="values", others="models metrics", lacking="call timings methods"
+    ),
     "htest": ResultClass(
         numbers="p.value", others="statistic parameter estimate conf.int method observed expected residuals"
     ),

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-Kind = Literal["terms", "subsets", "lambda", "ranking", "path", "move"]
+Kind = Literal["terms", "subsets", "lambda", "ranking", "path", "move", "tuning"]
 _NOUNS = {"path": "number of coefficients along the path", "move": "best move", "ranking": "best model's terms"}
 
 
@@ -82,6 +82,15 @@ def _predictors(table: pd.DataFrame) -> list[list[str]]:
     return [labels.split(" ") for labels in table["predictors"]]
 
 
+def _tuning(trained: Any) -> list[list[str]]:
+    values = [
+        f"{name} = {float(column.iloc[0]):.6g}" for name, column in trained.bestTune.items() if name != "parameter"
+    ]
+    if trained.method.startswith("leap"):
+        return [values, _of_regsubsets(trained.finalModel)[-1]]
+    return [values, *_terms(trained.finalModel)] if trained.method.endswith("StepAIC") else [values]
+
+
 _OLSRR_STEPS = [f"ols_step_{way}_{by}" for way in ("forward", "backward", "both") for by in ("p", "aic")]
 _SEARCHES: dict[str, tuple[Kind, Callable[[Any], list[list[str]]]]] = {
     "step": ("terms", _terms),
@@ -92,6 +101,7 @@ _SEARCHES: dict[str, tuple[Kind, Callable[[Any], list[list[str]]]]] = {
     "cv.glmnet": ("lambda", _lambdas("lambda.min", "lambda.1se")),
     "cv.ncvreg": ("lambda", _lambdas("lambda.min")),
     "glmnet": ("path", lambda fit: [[str(int(count))] for count in fit.df]),
+    "train": ("tuning", _tuning),
     "dredge": ("ranking", _best_terms),
     "model.sel": ("ranking", _best_terms),
     **dict.fromkeys(_OLSRR_STEPS, ("terms", lambda result: _terms(result.model))),

@@ -65,6 +65,8 @@ def test_every_result_works_in_a_new_process(mtcars, tmp_path, monkeypatch):
         "cv_ncvreg": rstep.cv_ncvreg(mtcars[["wt", "hp"]], mtcars.mpg, fold=folds),
         "cv_glm": rstep.cv_glm(mtcars, rstep.lm("mpg ~ wt", mtcars)),
         "cv_select": rstep.cv_select(rstep.step, rstep.lm("mpg ~ root(hp) + wt", mtcars), foldid=folds),
+        "train": rstep.train(formula, mtcars, "leapForward", "scale", trControl=rstep.trainControl("cv", 2)),
+        "confusionMatrix": rstep.confusionMatrix(["a", "b", "b"], ["a", "a", "b"]),
         "summary": fit.summary(),
         "anova": rstep.anova(fit),
         "model_frame": rstep.model_frame(fit),

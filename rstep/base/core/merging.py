@@ -81,7 +81,7 @@ def pairs(left: Positions, right: Positions) -> tuple[Positions, Positions]:
     return np.repeat(np.arange(len(left)), counts), partners.rows[np.repeat(partners.starts[left], counts) + within]
 
 
-def _shell_order(keys: Positions) -> Positions:
+def shell_order(keys: Positions) -> Positions:
     """R's merged rows of equal keys lie as a Shell sort with the gaps 1, 4, 13 and so on leaves them."""
     count, gap = len(keys), 1
     while gap <= count // 9:
@@ -101,7 +101,7 @@ def _merged_rows(left: Positions, right: Positions) -> tuple[Positions, ...]:
     rank = np.full(max(left.max(initial=0), right.max(initial=0)) + 1, -1)
     shared = pd.unique(left[np.isin(left, right)])
     rank[shared] = np.arange(len(shared))
-    x_rows, y_rows = _shell_order(rank[left]), _shell_order(rank[right])
+    x_rows, y_rows = shell_order(rank[left]), shell_order(rank[right])
     x_alone, y_alone = rank[left][x_rows] < 0, rank[right][y_rows] < 0
     x_paired, y_paired = x_rows[~x_alone], y_rows[~y_alone]
     in_x, in_y = pairs(left[x_paired], right[y_paired])

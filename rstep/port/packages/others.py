@@ -5,9 +5,6 @@ from rstep.port.passes.records import Effect, Package
 tidyverse = Package(
     "tidyverse", attaches=("ggplot2", "tibble", "tidyr", "readr", "purrr", "dplyr", "stringr", "forcats")
 )
-caret = Package("caret", attaches=("lattice", "ggplot2"))
-caret.plots("featurePlot")
-caret.describe("RMSE R2 MAE postResample", only_if_loaded=True)
 aer = Package("AER", attaches=("car", "lmtest", "sandwich", "survival"))
 plyr = Package("plyr")
 plyr.hides("summarise summarize mutate arrange count rename")

@@ -19,7 +19,24 @@ best_move <- function(table) {
 predictors_of <- function(table) strsplit(table$predictors, " ")
 OLSRR_STEPS <- outer(c("ols_step_forward", "ols_step_backward", "ols_step_both"), c("p", "aic"), paste, sep = "_")
 
+tuning_of <- function(trained) {
+  tuned <- trained$bestTune[names(trained$bestTune) != "parameter"]
+  values <- list(sprintf("%s = %.6g", names(tuned), as.double(unlist(tuned))))
+  if (startsWith(trained$method, "leap")) {
+    which <- summary(trained$finalModel)$which
+    return(c(values, subsets_of(which, colnames(which))[nrow(which)]))
+  }
+  if (endsWith(trained$method, "StepAIC")) c(values, terms_of(trained$finalModel)) else values
+}
+
+# caret's methods live in the global environment, so their searches would pass for the script's own.
+is_within_caret <- function(frame) {
+  outer <- Filter(function(i) identical(sys.frame(i), frame), seq_len(sys.nframe()))
+  length(outer) && any(vapply(seq_len(outer[1]), function(i) environmentName(topenv(sys.frame(i))) == "caret", NA))
+}
+
 SEARCHES <- list(
+  caret = list(train = list("tuning", tuning_of)),
   olsrr = c(
     sapply(c(OLSRR_STEPS), function(name) list("terms", function(result) terms_of(result$model)), simplify = FALSE),
     list(
@@ -43,7 +60,7 @@ SEARCHES <- list(
 )
 
 note_selection <- function(name, search, result, frame) {
-  if (is.null(result) || !is_scripts_own(frame)) return()
+  if (is.null(result) || !is_scripts_own(frame) || is_within_caret(frame)) return()
   chosen <- tryCatch(suppressWarnings(search[[2]](result)), error = function(e) list("(rstep could not read it)"))
   selections[[length(selections) + 1]] <<- list(`function` = name, kind = search[[1]], chosen = chosen)
 }
