@@ -165,6 +165,8 @@ from rstep.pls.fitting import pcr, plsr
 from rstep.pls.measures import MSEP, RMSEP, R2_pls, explvar, validationplot
 from rstep.pls.model import ComponentModel, ComponentSummary
 from rstep.pls.prediction_errors import PredictionErrors
+from rstep.proc.curve import RocArea, RocCurve, RocInterval
+from rstep.proc.functions import auc, ci_auc, roc
 from rstep.resampling.cross_validation import SelectionError, cv_glm, cv_select
 from rstep.resampling.stability import stability
 from rstep.resampling.stability_result import Stability
@@ -319,6 +321,9 @@ __all__ = [
     "RStepError",
     "RStepWarning",
     "ResampledMeasures",
+    "RocArea",
+    "RocCurve",
+    "RocInterval",
     "Selectable",
     "SelectionError",
     "Stability",
@@ -342,6 +347,7 @@ __all__ = [
     "anova",
     "aov",
     "as_lm",
+    "auc",
     "augment",
     "avPlots",
     "bestglm",
@@ -351,6 +357,7 @@ __all__ = [
     "bptest",
     "check_collinearity",
     "check_columns",
+    "ci_auc",
     "coef",
     "coefficients",
     "coeftest",
@@ -492,6 +499,7 @@ __all__ = [
     "rexp",
     "rmse",
     "rnorm",
+    "roc",
     "rpois",
     "rsquare",
     "rstandard",

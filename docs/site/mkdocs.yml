@@ -45,6 +45,7 @@ nav:
       - other-searches.md
       - subsets.md
       - penalised.md
+      - components.md
       - averaging.md
       - cox.md
       - mixed.md
@@ -54,6 +55,7 @@ nav:
       - diagnostics.md
       - cross-validation.md
       - caret.md
+      - roc.md
       - reports.md
       - ecosystem.md
   - Check against R:

@@ -91,7 +91,7 @@ class ComponentModel(Reportable):
 
     @property
     def scores(self) -> pd.DataFrame:
-        return self.predict(type="scores")
+        return RowMatrix(self._by_component(self.components.scores(self.columns.x), self.columns.index))
 
     @property
     def loadings(self) -> pd.DataFrame:
@@ -279,6 +279,8 @@ class ComponentSummary(Reportable):
         if self.RMSEP is None or self._what != "validation":
             apart = "\n" if len(blocks) > 2 else ""
             blocks += [f"{apart}TRAINING: % variance explained", table_block(self.explained, self._digits, self._gap)]
-        if omitted := fit.columns.design.frame.tally.omitted:
-            blocks.append(f"({omitted} observation{'s' if omitted > 1 else ''} deleted due to missingness)")
+        if (
+            omitted := len(fit.columns.design.frame.observations.index) - fit.nobs
+        ) > 0:  # As in R, `subset` counts too.
+            blocks.append(f"({omitted} observations deleted due to missingness)")
         return blocks

@@ -70,6 +70,8 @@ def cross_validated(
         {
             "method": "CV",
             "pred": sliced(predicted, index, response, labels),
+            "coefficients": None,
+            "gammas": None,
             "PRESS0": NamedVector([y.var(ddof=1) * count**2 / (count - 1)], [response]),
             "PRESS": Matrix([np.sum((predicted - y[:, None]) ** 2, axis=0)], [response], labels),
             "adj": Matrix([np.sum(adjustments, axis=0)], [response], labels),

@@ -90,6 +90,7 @@ class Kind:
     function: Function | None = None
     returns: "Kind | None" = None  # Of a function, the kind of its value
     are_weights: bool = False  # MuMIn's, which keep their own way of printing through arithmetic
+    lacks_middle: bool = False  # An array of three dimensions in R, held without the second, which has one entry
     notes_omitted: bool = False  # A frame in which R may have noted the rows that `na.omit` dropped
     is_anova: bool = False  # A table of tests, which broom can tidy
     takes_numbers: bool = False  # A drawing that may take random numbers each time that it is shown

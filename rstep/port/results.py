@@ -14,6 +14,7 @@ NUMBER, NUMBERS, ARRAY = scalar("number"), Kind("vector", "number"), Kind("array
 ESTIMATE = replace(NUMBER, is_computed=True)
 _NUMBERED = Kind("vector", "double", unnamed=True, held="numbered", is_computed=True)
 _PAIR = Kind("vector", "double", True, True, Rows(size=Size(2)), held="list", is_computed=True)
+SLICES = replace(ARRAY, prints_itself=True, lacks_middle=True)
 WEIGHTS = Kind("vector", "double", unnamed=True, are_weights=True)
 
 
@@ -35,6 +36,7 @@ class ResultClass:
     numbered: str = ""  # Series of doubles that are labelled from 1, with a value for each model
     pairs: str = ""
     frames: str = ""
+    slices: str = ""  # pls's arrays of three dimensions
     summary: str | None = None
     is_whole: bool = False  # With `lacking`, these are all the parts that R's may have. Any other is NULL.
     gives_null: str = ""  # The generics that R answers with NULL
@@ -50,6 +52,7 @@ class ResultClass:
             (self.pairs, _PAIR),
             (self.vectors, NUMBERS),
             (self.arrays, ARRAY),
+            (self.slices, SLICES),
             (self.frames, frame()),
             (self.others, Kind("result")),
         ):
@@ -235,6 +238,30 @@ CLASSES = {
     ),
     "ncvreg": ResultClass(rstep.NcvregFit, vectors="lambda", arrays="beta", lacking="loss"),
     "cv.ncvreg": ResultClass(rstep.NcvregCV, "lambda.min min", "lambda cve cvse", results={"fit": "ncvreg"}),
+    "mvr": ResultClass(
+        rstep.ComponentModel,
+        "ncomp Xtotvar",
+        "Xmeans Xvar",
+        "scores loadings projection Yloadings",
+        "method scale",
+        "loading.weights Yscores Ymeans fit.time center call terms model",
+        {"validation": "mvrCv"},
+        slices="coefficients fitted.values residuals",
+        summary="printed",
+    ),
+    "mvrCv": ResultClass(
+        numbers="ncomp", vectors="PRESS0", arrays="PRESS adj", others="method segments", slices="pred"
+    ),
+    "mvrVal": ResultClass(
+        rstep.PredictionErrors, vectors="comps", others="type", slices="val", lacking="cumulative call"
+    ),
+    "roc": ResultClass(
+        rstep.RocCurve,
+        "auc",
+        "sensitivities specificities thresholds cases controls ci",
+        others="direction levels percent",
+        lacking="call response predictor",
+    ),
     "cv.glm": ResultClass(numbers="K", pairs="delta", lacking="call seed", is_whole=True),
     "train": _TRAIN,
     **{

@@ -63,6 +63,8 @@ def test_every_result_works_in_a_new_process(mtcars, tmp_path, monkeypatch):
         "cv_glmnet": rstep.cv_glmnet(formula, mtcars, foldid=folds),
         "ncvreg": rstep.ncvreg(formula, mtcars),
         "cv_ncvreg": rstep.cv_ncvreg(mtcars[["wt", "hp"]], mtcars.mpg, fold=folds),
+        "pcr": rstep.pcr(formula, data=mtcars, validation="LOO"),
+        "roc": rstep.roc("am ~ root(hp)", mtcars, quiet=True, ci=True),
         "cv_glm": rstep.cv_glm(mtcars, rstep.lm("mpg ~ wt", mtcars)),
         "cv_select": rstep.cv_select(rstep.step, rstep.lm("mpg ~ root(hp) + wt", mtcars), foldid=folds),
         "train": rstep.train(formula, mtcars, "leapForward", "scale", trControl=rstep.trainControl("cv", 2)),

@@ -71,3 +71,6 @@ fails(pcr(mpg ~ wt + hp, 3, data = cars)); fails(pcr(factor(am) ~ wt, data = car
 fails(pcr(mpg ~ wt, data = few, validation = "CV")); fails(pcr(mpg ~ wt, data = cars, validation = "LOO", segments = 3))
 fails(pcr(mpg ~ wt + I(0 * hp), data = cars, scale = TRUE)); fails(predict(pcr(mpg ~ wt, data = cars), three, ncomp = 2))
 fails(MSEP(pcr(mpg ~ wt, data = cars), "CV"))
+## rows-that-are-left-out
+summary(pcr(mpg ~ wt, data = cars, subset = hp < 300)); summary(pcr(mileage ~ spectra, 1, subset = mileage > 15))
+summary(pcr(mpg ~ wt, data = few, subset = c(1:8, 1:3)))

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -85,6 +85,10 @@ class ValueComparison:
             yield from self._list(ours, theirs, place)
         elif theirs.cells is not None and len(theirs.shape) <= 2:
             yield from self._array(ours, theirs, place)
+        elif theirs.cells is not None and len(theirs.shape) == 3 and theirs.shape[1] == 1 and np.ndim(ours) in (1, 2):
+            # pls's arrays are held without the dimension of their one response.
+            flattened = replace(theirs, shape=theirs.shape[::2], labels=theirs.labels[::2], titles=(), r_class="array")
+            yield from self._any(ours, flattened, place)
         else:
             yield from self._of_other_kind(ours, theirs, place, is_wrong=False)
 

@@ -133,7 +133,8 @@ def _of_result(call: Invocation, of: str) -> list[py.Stmt]:
     call = call.with_arguments([one for one in call.node.arguments if one not in others])
     drawing = call.emit(signature=signature)
     assert isinstance(drawing, py.Call)
-    if _needs_panel(call.context):
+    is_added = any(one.name == "add" for one in call.node.arguments) and not analysis.is_switched_off(call.node, "add")
+    if _needs_panel(call.context) and not is_added:
         panels: py.Expr = helper("next_panel")
         if "which" in signature.names:
             which = next((m.argument.value for m in call.matches(signature) if m.parameter == "which"), None)
@@ -150,6 +151,8 @@ def _added(call: Invocation) -> list[py.Stmt]:
     if len(plots := coordinates(given)) > 1:
         raise Untranslatable("its formula has several terms")
     x, *others = plots[0][1]
+    if x.kind.result == "roc" and given.function == "lines":
+        return given.finish([py.Evaluate(py.method(x, "plot", add=True, **given.looks(("col", "lty", "lwd"))))])
     type = type_of(given, "l" if given.function == "lines" else "p")
     given.drop(" ".join(_OF_THE_FRAME))
     return given.finish([drawn_points(x, next(iter(others), None), str(type), given.looks())])

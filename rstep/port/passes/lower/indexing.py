@@ -69,6 +69,12 @@ def taken(target: py.Expr, node: Index, lowered: Indices, use: Use = Use.EXACT) 
         if node.operator != "[" or indices[1:] not in ([], [py.EMPTY]) or drop:
             raise Untranslatable("rstep takes only the rows of a selection table, or one column by $")
         return py.method(target, "subset", py.plainly(indices[0]), kind=kind)
+    if kind.lacks_middle and len(indices) > 1:
+        if len(indices) != 3 or drop or not (indices[1] == py.EMPTY or indices[1].kind.constant == 1):
+            raise Untranslatable(
+                "rstep holds this array without its second dimension, so that index must be empty or 1"
+            )
+        return _subscripted(base("as_matrix", target), (indices[::2], []), Kind("array", kind.mode), use)
     if node.operator == "[[":
         is_plain = kind.is_atomic and (kind.mode == "double" or (kind.complete and kind.mode not in (None, "factor")))
         one = kind.of_values("scalar") if is_plain else UNKNOWN

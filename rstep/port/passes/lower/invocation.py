@@ -19,6 +19,7 @@ from rstep.port.results import CLASSES
 
 Given = list[tuple[Matched, py.Expr]]
 ArgumentRule = Callable[[Matched], py.Expr | None]  # For arguments that R does not simply evaluate
+_OF_DIMENSIONS = ("dim", "dimnames", "ncol", "colnames", "names", "apply", "str", "data.frame", "as.data.frame")
 _RENAMED = {"fileEncoding": "encoding", "formula.": "formula_"}  # R's argument, where rstep has another name for it
 
 
@@ -128,6 +129,8 @@ def lacking(node: Call) -> Untranslatable:
 
 
 def _check_results(function: str, record: Record, kinds: list[Kind]) -> None:
+    if function in _OF_DIMENSIONS and any(kind.lacks_middle for kind in kinds):
+        raise Untranslatable(f"rstep holds this array without its second dimension, so {function} cannot take it")
     of = next((kind.result for kind in kinds if kind.result), None)
     if of is None or not record.in_base or record.takes_results or (function == "names" and CLASSES[of].has_names):
         return

@@ -1,0 +1,51 @@
+"""The package pls."""
+
+from dataclasses import replace
+
+from rstep.language.syntax import Call, Constant
+from rstep.port import python as py
+from rstep.port.kinds import Kind
+from rstep.port.packages.graphics.arguments import Arguments, helper
+from rstep.port.passes.lower import models
+from rstep.port.passes.lower.invocation import Invocation
+from rstep.port.passes.records import Effect, Package
+from rstep.port.refusal import Untranslatable
+from rstep.port.results import ARRAY, NUMBERS, SLICES, result
+
+package = Package("pls")
+
+
+def _segments(node: Call) -> Effect:
+    given = next((one.value for one in node.arguments if one.name and one.name.startswith("v")), None)
+    is_fixed = given is None or (isinstance(given, Constant) and not str(given.value).startswith("C"))
+    return Effect.NONE if is_fixed else Effect.RANDOM
+
+
+package.add("pcr plsr", result("mvr"), rule=models.fitted, effects=_segments)
+package.add("MSEP RMSEP", result("mvrVal"))
+package.add("R2=R2_pls", result("mvrVal"), only_if_loaded=True)
+package.add("explvar", replace(NUMBERS, prints_itself=True))
+package.add("validationplot")
+package.plots("validationplot coefplot predplot scoreplot loadingplot")
+
+
+@package.method("predict coef coefficients fitted fitted.values resid residuals", "mvr")
+def _by_components(call: Invocation) -> py.Expr:
+    named = {argument.name or "" for argument in call.node.arguments}
+    is_matrix = call.node.function == "predict" and (
+        any(name.startswith(("c", "t")) for name in named) or sum(not one.name for one in call.node.arguments) > 3
+    )
+    if call.node.function in ("predict", "coef", "coefficients"):
+        return models.generic(call).of(ARRAY if is_matrix else SLICES)
+    return call.emit(kind=SLICES)
+
+
+@package.statement("validationplot")
+def _validation_plot(call: Invocation) -> list[py.Stmt]:
+    given = Arguments(call, "object val.type estimate newdata ncomp comps intercept ...")
+    if (fit := given.value("object")).kind.result not in (None, "mvr"):
+        raise Untranslatable("validationplot takes only a result of pcr or plsr")
+    options = given.values("val.type estimate newdata ncomp intercept type legendpos")
+    assert call.record.python
+    drawing = py.call(call.record.python, fit, kind=Kind(), **options, ax=helper("next_panel"))
+    return given.finish([py.Evaluate(drawing), *given.frame()])

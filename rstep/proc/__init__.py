@@ -1,0 +1,1 @@
+"""ROC curves and the areas under them, as in R's pROC package."""
