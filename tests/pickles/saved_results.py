@@ -107,6 +107,10 @@ def results():
         found["dates"] = rstep.lm("mpg ~ day", d.assign(day=days))
         found["dredge"] = rstep.dredge(small)
         found["model_avg"] = rstep.model_avg(found["dredge"], subset="delta < 4")
+        found["lmer"] = rstep.lmer("mpg ~ root(hp) + wt + (1 | cyl)", d)
+        found["lmerTest"] = rstep.lmerTest.lmer("mpg ~ wt + hp + (1 | cyl)", d)
+        found["glmer"] = rstep.glmer("hp ~ wt + (1 | cyl)", d, rstep.poisson)
+        found["elimination"], found["summary of lmer"] = rstep.step(found["lmerTest"]), found["lmer"].summary()
         found["stability"] = rstep.stability(rstep.step, small, B=5, n_jobs=1)
     else:
         found["refused today"] = rstep.lm("wt ~ text", d.assign(text=d.mpg.astype(str)))
@@ -139,13 +143,15 @@ def uses(name, result):
         done |= {
             "search": lambda: [result.anova, result.path, result.trace, result.keep],
             "numbers": lambda: [float(value).hex() for value in (*result.coefficients, result.deviance)],
-            "theta": lambda: float(getattr(result, "theta", 0)).hex(),
+            "theta": lambda: " ".join(float(value).hex() for value in np.ravel(getattr(result, "theta", 0))),
             "drop1": lambda: rstep.drop1(result),
             "update": lambda: rstep.update(result, ". ~ . + qsec"),
             "step": lambda: rstep.stepAIC(result, {"upper": "~ . + drat"}, trace=0).formula,
         }
         if "dask" in name:
             done["fitted"] = lambda: rstep.fitted(result).compute().round(6).tolist()
+        elif hasattr(result, "ranef"):
+            done["ranef"] = result.ranef
         else:
             done["hatvalues"] = lambda: rstep.hatvalues(result)
     later = {
@@ -153,6 +159,7 @@ def uses(name, result):
         "AllSubsets": lambda: result.model(2),
         "ModelSelection": lambda: [rstep.sw(result), rstep.get_models(result, 1)[0], rstep.model_avg(result).coef()],
         "ModelAverage": lambda: [rstep.confint(result), rstep.vcov(result)],
+        "Elimination": lambda: rstep.get_model(result),
         "Stability": lambda: [result.frequency, result.models, result.estimates],
         "BestGlm": lambda: [result.BestModel, result.Subsets, result.BestModels, result.qTable],
         "GlmnetFit": lambda: rstep.coef(result, s=0.123, exact=True),
