@@ -18,6 +18,7 @@ _DEVIANCES = (
     (frozenset({"glm.nb"}), r"^(Deviance|Resid\. Dev)$", 2e-6),
     (ROUGH_ESTIMATES, r"Deviance|Resid\. Dev|AIC|LRT|LR stat|log Lik", SHARE_OF_DEVIANCE),
 )
+_LIKELIHOODS = r"IC|[lL]og ?Lik|log\(L\)|LRT|criterion|^delta$"
 # The estimates that R writes into a call, and the share of each that is allowed
 IN_CALLS = {("glm.nb", "init.theta"): _SHARE_OF_THETA}
 
@@ -56,6 +57,11 @@ class Origin:
     def _leeway(self) -> Leeway:
         parts = [Leeway(np.empty(0), np.empty(0)), *(part for fit in self.fits for part in fit.leeway())]
         return Leeway(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def is_rough_in(self, place: str) -> bool:
+        """Whether a number under this column follows from fits that all stop short. No likelihood is rough."""
+        are_rough = bool(self.sources) and all(fit.stopping_share >= SHARE_OF_VALUE for fit in self.sources or ())
+        return are_rough and not re.search(_LIKELIHOODS, place)
 
     def predicts(self, header: list[str]) -> bool:
         """Whether a table with this header holds the probabilities of one of the fits' classes."""

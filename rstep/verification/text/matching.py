@@ -323,8 +323,7 @@ def _is_stopping_error(
     if not are_estimates(ours, theirs):
         return False
     if attempt.fitted_by & stopping.FUNCTIONS:
-        line, lines = attempt.theirs[position], attempt.ours[: position + 1]
-        place = tables.cell_names(lines, position, word, tables.headers(lines))[1] or line.shown()
+        line, place = attempt.theirs[position], _place(attempt, position, word)
         largest = max(float(abs(number.value)) for each in line.content if (number := number_in(each.text)))
         if (allowance := stopping.of_deviance(attempt.fitted_by, place, largest)) is not None:
             return is_within(ours, theirs, allowance)
@@ -332,11 +331,19 @@ def _is_stopping_error(
     verdict = origin.explains(*map(float, (ours.value, ours.unit, theirs.value, theirs.unit)))
     if verdict is not None or not is_within(ours, theirs, stopping.of_derived(float(theirs.value))):
         return bool(verdict)
+    if origin.share and origin.is_rough_in(_place(attempt, position, word)):
+        return True
     if origin.sources is not None or any(line.is_call for line in attempt.ours[:2]):
         return bool(attempt.fitted_by) and attempt.fitted_by <= stopping.ROUGH_ESTIMATES
     if origin.predicts([word.text for word in attempt.ours[0].words]):
         return True
     return any(2 * abs(own.value - theirs.value) <= max(own.unit, theirs.unit) for own in transcript.rough_numbers)
+
+
+def _place(attempt: Attempt, position: int, word: Word) -> str:
+    """Return the name of a word's column, or else its line."""
+    lines = attempt.ours[: position + 1]
+    return tables.cell_names(lines, position, word, tables.headers(lines))[1] or attempt.theirs[position].shown()
 
 
 def _compare_columns(attempt: Attempt) -> None:
