@@ -82,7 +82,7 @@ def _bar(node: Node, after: frozenset[TermKey]) -> Bar:
         raise FormulaError(f"{label} has no grouping factor: name one after the bar, as in (1 | g)")
     if effects.offsets or not (effects.terms or effects.intercept):
         raise FormulaError(f"{label} must have an intercept or a slope before the bar, and no offset")
-    groups = (codes_of(variable) for grouping in groupings for variable in grouping.variables)
+    groups = map(codes_of, Expansion(None, node.operands[1]).variables)
     return Bar(node, (*effects.variables, *groups), after)
 
 

@@ -41,7 +41,7 @@ def _term_labels(scope: Any, caller: Caller) -> list[str] | None:
 
 def _term(model: Searchable, label: str, caller: Caller) -> Term:
     typed = read_formula("~" + label)
-    terms = terms_of(meant := model.respelled(typed, caller)).terms
+    terms = model.as_scope(terms_of(meant := model.respelled(typed, caller))).terms
     if len(terms) != 1:
         raise FormulaError(f'{quoted([label])} is not the label of one term: list each, or give a formula, "~ . + ..."')
     return terms[0]._replace(label=label) if meant == typed else terms[0]

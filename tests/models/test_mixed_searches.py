@@ -12,6 +12,7 @@ from statsmodels.regression.mixed_linear_model import MixedLMParams
 import rstep
 from rstep import cv_select, dredge, drop1, lmer, lmerTest, stability, step, stepAIC
 from rstep.models.mixed import candidates
+from rstep.verification.stopping import Origin
 
 pytestmark = pytest.mark.filterwarnings("ignore::statsmodels.tools.sm_exceptions.ConvergenceWarning")
 
@@ -201,6 +202,8 @@ def test_anova_refuses_other_rows_that_have_the_same_responses():
 def test_a_dot_in_a_scope_is_the_fixed_terms():
     fit = lmer("y ~ x + z + offset(v) + (z | g)", grouped().eval("y = y + 2 * x * z + v"), REML=False)
     assert list(rstep.add1(fit, "~ .^2").index) == ["<none>", "x:z"]
+    with pytest.raises(rstep.FormulaError, match="a scope may offer only fixed terms"):
+        rstep.add1(fit, ["(1 | a)"])
     assert rstep.AIC(step(fit, "~ .^2", trace=0)) == pytest.approx(rstep.AIC(rstep.update(fit, "~ . + x:z")))
 
 
@@ -218,3 +221,14 @@ def test_an_interaction_of_crossed_factors_does_not_change_the_groups_of_a_resam
 
 def test_the_type_of_wald_tests_may_be_a_float_as_in_a_port():
     assert "Type III" in str(rstep.Anova(lmer("y ~ x + (1 | g)", grouped()), type=3.0))
+
+
+def test_nested_factors_stand_in_the_model_frame_as_they_were_typed():
+    assert list(rstep.model_frame(lmer("y ~ x + (1 | site/g)", grouped()))) == ["y", "x", "site", "g"]
+
+
+@pytest.mark.parametrize(("random", "is_rough"), [("(z | g)", True), ("(1 | g)", False)])
+def test_a_check_allows_for_stopping_in_what_follows_from_a_fit_but_not_in_its_criteria(random, is_rough):
+    origin = Origin([lmer(f"y ~ x + {random}", grouped())])
+    assert origin.is_rough_in("(Intrc)") == origin.is_rough_in("Pr(>F)") == is_rough
+    assert not any(map(origin.is_rough_in, ["AICc", "logLik", "delta", "LRT"]))

@@ -1,5 +1,6 @@
 """The base class of lmer's and glmer's fits, which gathers the generics that they share."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 from rstep.arguments import flag, one_of
 from rstep.entry_point import entry_point
+from rstep.errors import RDifferenceWarning
 from rstep.formulas.bars import terms_with_bars
 from rstep.formulas.terms import Terms
 from rstep.models.fitter import Fitter
@@ -95,7 +97,8 @@ class MixedModel(MixedFit):
         return terms_with_bars(self.model_terms, bars_by_copy(self.model_terms, self.structure, copy))
 
     def predicted_means(self, newdata: Any) -> pd.Series:
-        return self.predict(newdata, type="response", allow_new_levels=True)
+        with warnings.catch_warnings(action="ignore", category=RDifferenceWarning):  # No function of R's asks for this.
+            return self.predict(newdata, type="response", allow_new_levels=True)
 
     def marginal_tests(self, asked: MarginalTests) -> pd.DataFrame:
         return wald_tests(asked)
