@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -59,7 +60,7 @@ def fit_components(
 
 def _deviations(x: Floats, names: Sequence[str]) -> Floats:
     if (is_constant := (x == x[0]).all(axis=0)).any():
-        constant = [names[column] for column in np.flatnonzero(is_constant)]
+        constant = list(compress(names, is_constant))
         raise DataError(f"Scaling with zero standard deviation in {quoted(constant)}: drop it, or use scale=False")
     return x.std(axis=0, ddof=1)
 

@@ -157,7 +157,7 @@ def _response(columns: FormulaInput) -> Floats:
     if isinstance(columns.response, Numbers) and columns.response.values.size > len(columns.x):
         raise UnsupportedError("rstep's pcr and plsr take one response: fit each by itself")
     y = columns.numeric_response()
-    is_finite = [*np.isfinite(columns.x).all(axis=0), np.isfinite(y).all()]
+    is_finite = np.append(np.isfinite(columns.x).all(axis=0), np.isfinite(y).all())
     if spoiled := [
         name for name, fine in zip([*columns.names, columns.response_name], is_finite, strict=True) if not fine
     ]:

@@ -1,6 +1,6 @@
 """A fitted regression on components, and its summary."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -29,7 +29,7 @@ ALGORITHMS = {
     "oscorespls": "orthogonal scores",
     "svdpc": "singular value decomposition",
 }
-_Slices = pd.Series | pd.DataFrame
+_Slices: TypeAlias = pd.Series | pd.DataFrame
 
 
 class ComponentModel(Reportable):

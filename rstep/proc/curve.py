@@ -102,7 +102,7 @@ class RocCurve(Reportable):
 
     def area(self) -> RocArea:
         is_case = np.repeat([0.0, 1.0], [len(self.controls), len(self.cases)])
-        return RocArea(self._whole * area_under_curve(is_case, np.ones(len(is_case)), self._ranks), self)
+        return RocArea(self._whole * area_under_curve(is_case, np.ones(len(is_case)), self._ranks.astype(float)), self)
 
     def interval(self, level: float) -> RocInterval:
         """DeLong, DeLong and Clarke-Pearson (1988) take the variance from each row's place within the other class."""

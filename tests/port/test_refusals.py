@@ -27,6 +27,11 @@ def left_out(text):
     ("text", "lines"),
     [
         ("x <- 1\nx <- mystery(x)\nx + 1\nx <- 2\nx + 1", [2, 3]),
+        ('library(pROC)\nr <- roc(mtcars$am, mtcars$wt)\nci.auc(r, method = "bootstrap")\nci.auc(r)', [3]),
+        (
+            "f <- pcr(mpg ~ ., data = mtcars)\ndim(coef(f))\ncoef(f)[1, 1]\npcr(cbind(mpg, hp) ~ wt, data = mtcars)",
+            [2, 3, 4],
+        ),
         ("x <- 1:3\nx[mystery()] <- 0\nsum(x)", [2, 3]),
         ("d <- mtcars\nnames(d)[2] <- 'mpg'\nd$mpg", [2, 3]),
         ("x <- 1\nf <- function() x\nx <- mystery()\nf()\nsapply(1, function(i) f())", [3, 4, 5]),

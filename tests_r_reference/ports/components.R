@@ -21,6 +21,8 @@ coef(partial, ncomp = 2)
 coef(partial, intercept = TRUE)[, , 1]
 each <- predict(partial, mtcars[1:3, ])
 each[, , 2]
+predict(partial, mtcars[1:3, ], ncomp = 2, type = "response")[, 1, 1]
+predict(partial, mtcars[1:3, ], comps = 2)[, 1]
 as.numeric(each)
 R2(partial)
 plot(RMSEP(partial), legendpos = "topright")
@@ -46,6 +48,7 @@ auc(mtcars$vs, mtcars$qsec, direction = "<")
 data.frame(model = c("mpg", "hp"), area = c(auc(curve), auc(other)))
 par(mfrow = c(1, 2))
 plot(curve, col = "red", print.auc = TRUE, legacy.axes = TRUE)
+lines(other, col = "blue")
 plot.roc(other, add = TRUE, lty = 2)
 drawn <- roc(mtcars$vs, mtcars$wt, plot = TRUE, auc.polygon = TRUE, percent = TRUE, ci = TRUE, print.auc = TRUE, main = "Weight")
 auc(drawn)

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from rstep.language.syntax import Call, Constant
+from rstep.language.syntax import Argument, Call, Chain, Constant
+from rstep.matching import Signature
 from rstep.port import python as py
 from rstep.port.kinds import Kind
 from rstep.port.packages.graphics.arguments import Arguments, helper
@@ -13,6 +14,7 @@ from rstep.port.refusal import Untranslatable
 from rstep.port.results import ARRAY, NUMBERS, SLICES, result
 
 package = Package("pls")
+_PREDICT = Signature(("object", "newdata", "ncomp", "comps", "type"), ())
 
 
 def _segments(node: Call) -> Effect:
@@ -21,7 +23,14 @@ def _segments(node: Call) -> Effect:
     return Effect.NONE if is_fixed else Effect.RANDOM
 
 
-package.add("pcr plsr", result("mvr"), rule=models.fitted, effects=_segments)
+def _fitted(call: Invocation) -> py.Expr:
+    match call.node.arguments:
+        case (Argument(Chain((Call("cbind"), _), ("~",))), *_):
+            raise Untranslatable(f"rstep's {call.node.function} takes one response")
+    return models.fitted(call)
+
+
+package.add("pcr plsr", result("mvr"), rule=_fitted, effects=_segments)
 package.add("MSEP RMSEP", result("mvrVal"))
 package.add("R2=R2_pls", result("mvrVal"), only_if_loaded=True)
 package.add("explvar", replace(NUMBERS, prints_itself=True))
@@ -31,12 +40,12 @@ package.plots("validationplot coefplot predplot scoreplot loadingplot")
 
 @package.method("predict coef coefficients fitted fitted.values resid residuals", "mvr")
 def _by_components(call: Invocation) -> py.Expr:
-    named = {argument.name or "" for argument in call.node.arguments}
-    is_matrix = call.node.function == "predict" and (
-        any(name.startswith(("c", "t")) for name in named) or sum(not one.name for one in call.node.arguments) > 3
-    )
-    if call.node.function in ("predict", "coef", "coefficients"):
-        return models.generic(call).of(ARRAY if is_matrix else SLICES)
+    if call.node.function == "predict":
+        given = {match.parameter: match.argument.value for match in call.matches(_PREDICT)}
+        wanted = call.value(node).kind.constant if (node := given.get("type")) else "response"
+        return models.generic(call).of(SLICES if str(wanted).startswith("r") and "comps" not in given else ARRAY)
+    if call.node.function.startswith("coef"):
+        return models.generic(call).of(SLICES)
     return call.emit(kind=SLICES)
 
 

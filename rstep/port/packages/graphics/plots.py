@@ -122,6 +122,10 @@ def _of_result(call: Invocation, of: str) -> list[py.Stmt]:
     if (method := getattr(CLASSES[of].python, "plot", None)) is None:
         raise Untranslatable("rstep has no plot of this result")
     own = Signature.of_python(method)
+    if of == "mvr":
+        chosen = next((one.value for one in call.node.arguments[1:] if one.name in (None, "plottype")), None)
+        if chosen and not str(call.value(chosen).kind.constant).startswith(("p", "v")):
+            raise Untranslatable("rstep draws only the predictions and the validation of this fit")
     signature = Signature(("x", *own.leading[1:]), own.by_name_only)
     is_other = [
         bool(one.name) and not any(name.startswith(str(one.name).replace(".", "_")) for name in signature.names)
@@ -152,7 +156,9 @@ def _added(call: Invocation) -> list[py.Stmt]:
         raise Untranslatable("its formula has several terms")
     x, *others = plots[0][1]
     if x.kind.result == "roc" and given.function == "lines":
-        return given.finish([py.Evaluate(py.method(x, "plot", add=True, **given.looks(("col", "lty", "lwd"))))])
+        return given.finish(
+            [py.Evaluate(py.method(x, "plot", kind=Kind(), add=True, **given.looks(("col", "lty", "lwd"))))]
+        )
     type = type_of(given, "l" if given.function == "lines" else "p")
     given.drop(" ".join(_OF_THE_FRAME))
     return given.finish([drawn_points(x, next(iter(others), None), str(type), given.looks())])

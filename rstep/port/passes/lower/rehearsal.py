@@ -77,6 +77,8 @@ _RESULTS: dict[str, Callable[[], Any]] = {
     "cv.glmnet": lambda: rstep.cv_glmnet(_columns(), _rows()["y"], nlambda=3, nfolds=3),
     "model.selection": lambda: rstep.dredge(_result("lm")),
     "averaging": lambda: rstep.model_avg(_result("model.selection")),
+    "mvr": lambda: rstep.pcr("y ~ a + b", data=_rows()),
+    "roc": lambda: rstep.roc("y ~ a", _rows()),
     "htest": lambda: rstep.bptest(_result("lm")),
 }
 
