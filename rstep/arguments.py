@@ -42,16 +42,21 @@ def as_list(given: Any) -> list[Any]:
     return list(given) if np.iterable(given) and not isinstance(given, str) else [given]
 
 
+def _single(value: Any) -> Any:
+    """In R a vector of one number is that number, as is a column of a table with one row."""
+    return np.asarray(value)[0] if getattr(value, "shape", None) == (1,) else value
+
+
 def number(argument: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
     """A finite number from `low` to `high`."""
-    if isinstance(value, Real | np.bool_) and math.isfinite(value) and low <= float(value) <= high:
+    if isinstance(value := _single(value), Real | np.bool_) and math.isfinite(value) and low <= float(value) <= high:
         return float(value)
     raise RStepError(f"'{argument}' must be a finite number{_limits(low, high)}, not {value!r}")
 
 
 def whole_number(argument: str, value: object, low: float = -math.inf, high: float = math.inf) -> int:
     """An integer, or a float that holds one, from `low` to `high`."""
-    if isinstance(value, Real) and float(value).is_integer() and low <= float(value) <= high:
+    if isinstance(value := _single(value), Real) and float(value).is_integer() and low <= float(value) <= high:
         return int(float(value))
     raise RStepError(f"'{argument}' must be a whole number{_limits(low, high)}, not {value!r}")
 

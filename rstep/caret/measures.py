@@ -21,15 +21,17 @@ OF_NUMBERS, OF_CLASSES = ("RMSE", "Rsquared", "MAE"), ("Accuracy", "Kappa")
 
 def of_numbers(predicted: Floats, observed: Floats) -> Floats:
     """Return a row of the measures in OF_NUMBERS for each column of predictions."""
-    if not len(observed):
-        return np.full((predicted.shape[1], len(OF_NUMBERS)), NA)
-    errors, known = predicted - observed[:, None], ~np.isnan(observed)
-    x, y = predicted[known] - predicted[known].mean(axis=0), observed[known] - observed[known].mean()
-    varies = (predicted[known] != predicted[known][:1]).any(axis=0) & (y != y[:1]).any()
-    with np.errstate(all="ignore"):
-        explained = np.where(varies, (y @ x) ** 2 / ((x**2).sum(axis=0) * (y @ y)), NA)
-    found = np.column_stack([np.sqrt((errors**2).mean(axis=0)), explained, np.abs(errors).mean(axis=0)])
-    return np.where(np.isnan(found), NA, found)
+    found, count = np.full((predicted.shape[1], len(OF_NUMBERS)), NA), len(observed)
+    if not count:
+        return found
+    errors = predicted - observed[:, None]
+    found[:, 0], found[:, 2] = np.sqrt((errors * errors).sum(axis=0) / count), np.abs(errors).sum(axis=0) / count
+    # Taking off the first row makes a constant exactly zero, which its mean might not.
+    x, y = predicted - predicted[0], observed - observed[0]
+    x, y = x - x.sum(axis=0) / count, y - y.sum() / count
+    spreads = (x * x).sum(axis=0) * (y @ y)
+    np.divide((y @ x) ** 2, spreads, out=found[:, 1], where=spreads > 0)
+    return found
 
 
 def cross_table(predicted: Positions, observed: Positions, classes: int) -> Positions:
@@ -67,8 +69,10 @@ def postResample(pred: Any, obs: Any) -> pd.Series:
     if isinstance(observed, Numbers):
         if not isinstance(predicted, Numbers):
             raise DataError("'obs' has numbers and 'pred' has classes: make both factors, or both numbers")
-        known = ~predicted.missing()
+        known = ~predicted.missing() & ~observed.missing()
         measures = of_numbers(predicted.values.reshape(-1, 1)[known], observed.values.ravel()[known])[0]
+        if (observed.missing() & ~predicted.missing()).any():  # In R only the correlation passes over these.
+            measures[[0, 2]] = NA
         return NamedVector(measures, OF_NUMBERS)
     classes, guesses = as_factor(observed), as_factor(predicted)
     if others := [level for level in guesses.used_levels() if level not in classes.levels]:

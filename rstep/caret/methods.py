@@ -9,8 +9,8 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import flag, whole_number
-from rstep.caret.least_squares import quick_coefficients
+from rstep.arguments import flag, number, whole_number
+from rstep.caret.least_squares import quick_linear, quick_subsets
 from rstep.caret.rows import TrainingRows
 from rstep.errors import DataError, RStepError, UnsupportedError, did_you_mean, quoted
 from rstep.models.glm.model import glm
@@ -35,6 +35,10 @@ class Method(ABC):
     def grid(self, rows: TrainingRows, length: int) -> list[Tuning]:
         """Return the default tunings."""
         return [{"parameter": "none"}]
+
+    def check(self, grid: list[Tuning], rows: TrainingRows) -> None:
+        """Refuse tunings that could not be fitted in any resample."""
+        return
 
     def batches(self, grid: list[Tuning]) -> list[list[Tuning]]:
         """Group the tunings that one fit serves, in R's order. The first of each group is the one to fit."""
@@ -86,8 +90,8 @@ class _Linear(_Regression):
         return _fitted(lm, ".outcome ~ ." if flag("intercept", tuning["intercept"]) else ".outcome ~ 0 + .", rows, dots)
 
     def held_out(self, rows: TrainingRows, x: Floats, tunings: list[Tuning], dots: Dots) -> Floats:
-        if not dots and tunings[0]["intercept"] is True and (found := quick_coefficients(rows)) is not None:
-            return (found[0] + x @ found[1:])[:, None]
+        if not dots and tunings[0]["intercept"] is True and (found := quick_linear(rows, x)) is not None:
+            return found
         return super().held_out(rows, x, tunings, dots)
 
 
@@ -99,8 +103,8 @@ class _LinearStepwise(_Regression):
         penalty = dots.get("k", 2)
         is_plain = dots.keys() <= {"trace", "k", "direction"} and dots.get("direction", "backward") == "backward"
         is_quiet = dots.get("trace", 1) == 0 and isinstance(penalty, Real) and float(penalty) >= 0
-        if is_plain and is_quiet and (found := quick_coefficients(rows, float(penalty))) is not None:
-            return (found[0] + x @ found[1:])[:, None]
+        if is_plain and is_quiet and (found := quick_linear(rows, x, float(penalty))) is not None:
+            return found
         return super().held_out(rows, x, tunings, dots)
 
 
@@ -128,6 +132,13 @@ def _family(rows: TrainingRows) -> str:
 class _Nested(Method):
     """Its one parameter is a size, and the fit of the largest holds the others."""
 
+    def check(self, grid: list[Tuning], rows: TrainingRows) -> None:
+        (name,) = self.parameters
+        if (size := max(whole_number(name, tuning[name], 1) for tuning in grid)) > len(rows.names):
+            raise RStepError(
+                f"{name} goes up to {size}, but there are {len(rows.names)} columns: give a smaller tuneGrid"
+            )
+
     def batches(self, grid: list[Tuning]) -> list[list[Tuning]]:
         return [sorted(grid, key=self.complexity, reverse=True)]
 
@@ -143,14 +154,17 @@ class _Subsets(_Nested):
     def fit(self, rows: TrainingRows, tuning: Tuning, dots: Dots) -> Any:
         if own := [name for name in ("nbest", "method", "nvmax") if name in dots]:
             raise RStepError(f"train sets {quoted(own)} itself: leave it out, and give sizes in tuneGrid")
-        if (size := whole_number("nvmax", tuning["nvmax"], 1)) > len(rows.names):
-            raise RStepError(
-                f"nvmax goes up to {size}, but there are {len(rows.names)} columns: give a smaller tuneGrid"
-            )
-        return regsubsets(rows.predictors, rows.y, rows.weights, nvmax=size, method=self.search, **dots)
+        return regsubsets(rows.predictors, rows.y, rows.weights, nvmax=tuning["nvmax"], method=self.search, **dots)
 
     def predict(self, fit: Any, x: Floats, names: list[str], tunings: list[Tuning]) -> Floats:
         return np.column_stack([fit.predict_columns(x, None, self.choice(fit, tuning)) for tuning in tunings])
+
+    def held_out(self, rows: TrainingRows, x: Floats, tunings: list[Tuning], dots: Dots) -> Floats:
+        sizes = [int(tuning["nvmax"]) for tuning in tunings]
+        is_plain = not dots and self.search != "seqrep"
+        if is_plain and (found := quick_subsets(rows, x, sizes, self.search == "forward")) is not None:
+            return found
+        return super().held_out(rows, x, tunings, dots)
 
     def choice(self, fit: Any, tuning: Tuning) -> int:
         sizes = [len(model) - fit.intercept for model in fit.models]
@@ -166,6 +180,11 @@ class _ElasticNet(Method):
     def grid(self, rows: TrainingRows, length: int) -> list[Tuning]:
         path = glmnet(rows.x, rows.response, _family(rows), alpha=0.5, nlambda=length + 2).lambda_.tolist()
         return [{"alpha": a, "lambda": s} for s in path[1:-1] for a in np.linspace(0.1, 1, length).tolist()]
+
+    def check(self, grid: list[Tuning], rows: TrainingRows) -> None:
+        for tuning in grid:
+            number("alpha", tuning["alpha"], 0, 1)
+            number("lambda", tuning["lambda"], 0)
 
     def batches(self, grid: list[Tuning]) -> list[list[Tuning]]:
         by_alpha: dict[float, list[Tuning]] = {}

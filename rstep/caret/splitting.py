@@ -75,33 +75,43 @@ def partitions(y: Vector, times: int, share: float, groups: int = 5) -> dict[str
     return {name: np.sort(np.concatenate([part(rows) for rows in members])) for name in numbered("Resample", times)}
 
 
-def _fold_of_each(y: Vector, count: int) -> Positions:
+def _strata(y: Vector, count: int) -> list[Positions]:
+    """Return the groups of rows that are each spread over this many folds."""
     if count >= len(y):
-        return np.arange(len(y))
+        return []
     if isinstance(y, Numbers) and _is_numeric(y):
         classes = _between_quantiles(y.values.ravel(), min(max(len(y) // count, 2), 5))
     elif (classes := as_factor(y)).missing().any():
         raise DataError("'y' has missing values: drop those rows first")
-    fold = np.empty(len(y), np.intp)
     # R takes the groups in the order of their labels, even where these are intervals.
-    for rows in _members(classes, sorted_as_r(classes.used_levels())):
+    return _members(classes, sorted_as_r(classes.used_levels()))
+
+
+def _dealt(size: int, strata: list[Positions], count: int) -> Positions:
+    """Draw each row's fold. Without strata, each row is a fold of its own."""
+    fold = np.arange(size)
+    for rows in strata:
         rounds, spare = divmod(len(rows), count)
-        places = np.concatenate([np.tile(np.arange(count), rounds), drawn(count, spare)])
+        places = np.concatenate([np.arange(rounds * count) % count, drawn(count, spare)])
         fold[rows] = places[drawn(len(rows), len(rows))] if rounds else places
     return fold
 
 
-def folds(y: Vector, count: int, training: bool = True) -> dict[str, Positions]:
-    """Draw folds, and return the rows outside each or else those inside."""
-    fold = _fold_of_each(y, count)
-    used = np.unique(fold)
-    rows = [np.flatnonzero((fold == own) != training) for own in used]
-    return dict(zip(numbered("Fold", len(used)), rows, strict=True))
+def _by_fold(fold: Positions, training: bool) -> dict[str, Positions]:
+    rows = [np.flatnonzero((fold == own) != training) for own in np.unique(fold)]
+    return dict(zip(numbered("Fold", len(rows)), rows, strict=True))
+
+
+def folds(y: Vector, count: int) -> dict[str, Positions]:
+    """Draw the training rows of a cross-validation."""
+    return _by_fold(_dealt(len(y), _strata(y, count), count), True)
 
 
 def repeated_folds(y: Vector, count: int, times: int) -> dict[str, Positions]:
     """Draw the training rows of several cross-validations."""
-    return {f"{name}.{turn}": rows for turn in numbered("Rep", times) for name, rows in folds(y, count).items()}
+    strata = _strata(y, count)
+    turns = {turn: _by_fold(_dealt(len(y), strata, count), True) for turn in numbered("Rep", times)}
+    return {f"{name}.{turn}": rows for turn, own in turns.items() for name, rows in own.items()}
 
 
 def bootstraps(count: int, times: int) -> dict[str, Positions]:
@@ -158,7 +168,8 @@ def createFolds(y: Any, k: int = 10, list: bool = True, returnTrain: bool = Fals
         [8, 8]
     """
     values, count, training = _response(y), whole_number("k", k, 1), flag("returnTrain", returnTrain)
-    return as_row_numbers(folds(values, count, training)) if flag("list", list) else _fold_of_each(values, count) + 1
+    fold = _dealt(len(values), _strata(values, count), count)
+    return as_row_numbers(_by_fold(fold, training)) if flag("list", list) else fold + 1
 
 
 def createMultiFolds(y: Any, k: int = 10, times: int = 5) -> NamedList:

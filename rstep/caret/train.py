@@ -93,7 +93,9 @@ def train(
     columns = read_columns(x, y, per_formula, weights, None, _refuse_unnamed, caller_of(env))
     rows = _rows(columns, method, way)
     length = (1 if control.method == "none" else 3) if tuneLength is None else whole_number("tuneLength", tuneLength, 1)
-    batches = way.batches(way.grid(rows, length) if tuneGrid is None else _given_grid(tuneGrid, way))
+    grid = way.grid(rows, length) if tuneGrid is None else _given_grid(tuneGrid, way)
+    way.check(grid, rows)
+    batches = way.batches(grid)
     tunings = [tuning for batch in batches for tuning in batch]
     if control.method == "none" and len(tunings) != 1:
         raise RStepError("Only one model should be specified in tuneGrid with no resampling")

@@ -9,8 +9,8 @@ import pytest
 
 import rstep
 from rstep import confusionMatrix, resamples, selected, set_seed, train, trainControl
-from rstep.caret.least_squares import quick_coefficients
-from rstep.caret.methods import METHODS
+from rstep.caret.least_squares import quick_linear, quick_subsets
+from rstep.caret.methods import METHODS, Method
 from rstep.caret.rows import TrainingRows
 from rstep.command import main
 from rstep.verification.selections import selection_of
@@ -19,24 +19,36 @@ THREE = trainControl("cv", 3)
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_quick_coefficients_are_those_of_lm_and_stepaic(seed):
+def test_quick_predictions_are_those_of_the_general_searches(seed):
     random = np.random.default_rng(seed)
     count, width = random.integers(15, 60), random.integers(1, 9)
     x = random.normal(size=(count, width)) @ random.normal(size=(width, width)) + random.normal(size=width) * 10
     y = x @ (random.normal(size=width) * (random.random(width) < 0.5)) + random.normal(size=count)
     weights, penalty = random.uniform(0.2, 3, count) if seed % 2 else None, [2, 0.5, 6][seed % 3]
     rows = TrainingRows(x, [f"x{j}" for j in range(width)], y, (), weights)
-    for name, k, dots in (("lm", None, {}), ("lmStepAIC", penalty, {"trace": 0, "k": penalty})):
-        fit = METHODS[name].fit(rows, {"intercept": True}, dots)
-        expected = fit.coefficients.reindex(["(Intercept)", *rows.names], fill_value=0)
-        np.testing.assert_allclose(quick_coefficients(rows, k), expected, rtol=1e-7)
+    new, sizes = random.normal(size=(5, width)), list(range(random.integers(1, width + 1), 0, -1))[: 1 + seed % 4]
+    for quick, name, tunings, dots in (
+        (quick_linear(rows, new), "lm", [{"intercept": True}], {}),
+        (quick_linear(rows, new, penalty), "lmStepAIC", [{}], {"trace": 0, "k": penalty}),
+        (quick_subsets(rows, new, sizes, True), "leapForward", [{"nvmax": size} for size in sizes], {}),
+        (quick_subsets(rows, new, sizes, False), "leapBackward", [{"nvmax": size} for size in sizes], {}),
+    ):
+        np.testing.assert_allclose(quick, Method.held_out(METHODS[name], rows, new, tunings, dots), rtol=1e-8)
 
 
-def test_quick_coefficients_leave_aliased_columns_and_ties_to_the_general_path():
+def test_aliased_columns_and_ties_are_left_to_the_general_searches():
     a, b = np.tile([1.0, -1], 6), np.tile([1.0, 1, -1, -1], 3)
-    y = np.repeat([1.0, 2, 4], 4) + (a + b) / 10
-    assert quick_coefficients(TrainingRows(np.column_stack([a, 2 * a]), ["a", "b"], y, (), None)) is None
-    assert quick_coefficients(TrainingRows(np.column_stack([a, b]), ["a", "b"], y, (), None), 2) is None
+    y, x = np.repeat([1.0, 2, 4], 4) + (a + b) / 10, np.column_stack([a, b])
+    tied = TrainingRows(x, ["a", "b"], y, (), None)
+    assert quick_linear(TrainingRows(np.column_stack([a, 2 * a]), ["a", "b"], y, (), None), x) is None
+    assert quick_linear(tied, x) is not None
+    assert quick_linear(tied, x, 2) is quick_subsets(tied, x, [1], True) is quick_subsets(tied, x, [1], False) is None
+
+
+def test_the_best_tuning_serves_as_arguments(mtcars):
+    best = train("mpg ~ .", mtcars, "glmnet", tuneGrid={"alpha": 0.5, "lambda": 2}, trControl=THREE).bestTune
+    again = rstep.glmnet("mpg ~ .", mtcars, alpha=best["alpha"], lambda_=best["lambda"])
+    np.testing.assert_array_equal(again.beta, rstep.glmnet("mpg ~ .", mtcars, alpha=0.5, lambda_=2).beta)
 
 
 def test_a_resample_that_fails_is_named(mtcars):
