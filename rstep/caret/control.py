@@ -149,9 +149,10 @@ def _given_rows(argument: str, given: Any, count: int) -> dict[str, Positions]:
     parts = [np.ravel(np.asarray(rows, dtype=float)) for rows in items]
     if not parts or not all(np.isin(rows, np.arange(1, count + 1)).all() for rows in parts):
         raise DataError(f"'{argument}' must have row numbers from 1 to {count}, as in R")
-    if not names or len(set(names)) < len(parts):
-        names = splitting.numbered("Resample", len(parts))
-    return {name: rows.astype(np.intp) - 1 for name, rows in zip(names, parts, strict=True)}
+    labels = [name for name in names or () if name]
+    if len(set(labels)) < len(parts):
+        labels = splitting.numbered("Resample", len(parts))
+    return {label: rows.astype(np.intp) - 1 for label, rows in zip(labels, parts, strict=True)}
 
 
 def draw_resamples(control: NamedList, y: Vector) -> list[Resample]:

@@ -12,7 +12,7 @@ import pandas as pd
 from rstep.arguments import flag, number, whole_number
 from rstep.caret.least_squares import quick_linear, quick_subsets
 from rstep.caret.rows import TrainingRows
-from rstep.errors import DataError, RStepError, UnsupportedError, did_you_mean, quoted
+from rstep.errors import DataError, RDifferenceWarning, RStepError, UnsupportedError, did_you_mean, quoted, warn
 from rstep.models.glm.model import glm
 from rstep.models.lm.lm import lm
 from rstep.numerics.arrays import Floats
@@ -203,9 +203,13 @@ class _ElasticNet(Method):
         return glmnet(x, y, weights=rows.weights, alpha=tuning["alpha"], **{"family": _family(rows), **dots})
 
     def predict(self, fit: Any, x: Floats, names: list[str], tunings: list[Tuning]) -> Floats:
-        # As in R, numbers are predicted on the scale of the link.
-        kind = "response" if fit.classnames else "link"
-        return fit.predict(x, [tuning["lambda"] for tuning in tunings], kind).to_numpy()
+        if fit.family == "poisson" and len(tunings) > 1:
+            warn(
+                "train differs from R's: for a Poisson glmnet, R scores all but the largest lambda on the scale of the "
+                "link. rstep scores the means",
+                RDifferenceWarning,
+            )
+        return fit.predict(x, [tuning["lambda"] for tuning in tunings], "response").to_numpy()
 
     def choice(self, fit: Any, tuning: Tuning) -> float:
         return float(tuning["lambda"])

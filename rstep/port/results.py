@@ -121,6 +121,7 @@ TRAINED = {
     **dict.fromkeys(("glm", "glmStepAIC"), "glm"),
     **dict.fromkeys(("leapForward", "leapBackward", "leapSeq"), "regsubsets"),
     "glmnet": "glmnet",
+    **dict.fromkeys(("pcr", "pls"), "mvr"),
 }
 
 CLASSES = {
@@ -269,7 +270,7 @@ CLASSES = {
             _TRAIN,
             others=_TRAIN.others.removeprefix("finalModel"),
             results={"finalModel": final},
-            summary=None if final == "glmnet" else f"summary.{final}",
+            summary=None if final in ("glmnet", "mvr") else f"summary.{final}",
         )
         for final in TRAINED.values()
     },

@@ -113,6 +113,17 @@ def test_each_method_survives_a_pickle(mtcars, method):
     np.testing.assert_array_equal(again.predict(mtcars), fit.predict())
 
 
+def test_each_lambda_of_a_poisson_model_is_scored_as_it_is_alone(mtcars):
+    def errors(lambdas):
+        set_seed(1)
+        grid = {"alpha": 1, "lambda": lambdas}
+        return train("carb ~ wt + hp", mtcars, "glmnet", family="poisson", tuneGrid=grid, trControl=THREE).results.RMSE
+
+    with pytest.warns(rstep.RDifferenceWarning, match="scale of the link"):
+        together = errors([0.01, 0.1])
+    np.testing.assert_allclose(together, [errors(0.01)[0], errors(0.1)[0]])
+
+
 def test_the_choice_is_a_selection(mtcars):
     fit = train("mpg ~ .", mtcars, "leapForward", tuneGrid={"nvmax": 2}, trControl=THREE)
     assert selected(fit) == ["cyl", "wt"]

@@ -171,3 +171,7 @@ f; f$resample; f$finalModel; predict(f, m)
 # only R warns: There were missing
 set.seed(28); rare <- train(mpg ~ wt + hp, m, method = "lm", trControl = trainControl("cv", index = list(1:20, 5:30, 10:32, 1:32)))
 rare$results; rare$resample
+
+## penalised-poisson
+set.seed(29); f <- train(carb ~ wt + hp, m, method = "glmnet", family = "poisson", tuneGrid = one, trControl = trainControl("cv", 3))
+f$results; predict(f, m)

@@ -23,6 +23,7 @@ contents_of <- function(x, old, depth) {
   if (inherits(x, "merMod")) return(parts_of("fit", mixed_parts(x), depth))
   if (!is.list(x) || isS4(x) || depth > DEEPEST || inherits(x, c("gg", "trellis", "gtable", "grob"))) return(NULL)
   if (is.data.frame(x)) return(frame_contents(x, old, depth))
+  if (inherits(x, "regsubsets")) x$method <- NULL # It is the printed wording, where rstep keeps the argument.
   if (inherits(x, FITS)) return(parts_of("fit", fit_parts(x), depth))
   if (length(unclass(x)) > LONGEST_LIST) return(NULL)
   if (!is.null(dim(unclass(x)))) return(c(parts_of("list", unname(c(unclass(x))), depth), list(shape = dim(x))))
