@@ -167,7 +167,9 @@ from rstep.pls.model import ComponentModel, ComponentSummary
 from rstep.pls.prediction_errors import PredictionErrors
 from rstep.proc.curve import RocArea, RocCurve, RocInterval
 from rstep.proc.functions import auc, ci_auc, roc
-from rstep.resampling.cross_validation import SelectionError, cv_glm, cv_select
+from rstep.resampling.comparison import SelectionComparison, cv_compare
+from rstep.resampling.cross_validation import cv_glm
+from rstep.resampling.cv_select import SelectionError, cv_select
 from rstep.resampling.stability import stability
 from rstep.resampling.stability_result import Stability
 from rstep.settings import options
@@ -192,6 +194,8 @@ if TYPE_CHECKING:
     from rstep.caret.result import TrainedModel, getTrainPerf
     from rstep.caret.splitting import createDataPartition, createFolds, createMultiFolds, createResample
     from rstep.caret.train import train
+    from rstep.ecosystem.estimators import SelectionClassifier as SelectionClassifier
+    from rstep.ecosystem.estimators import SelectionRegressor as SelectionRegressor
     from rstep.ecosystem.selectors import BestSubsetSelector as BestSubsetSelector
     from rstep.ecosystem.selectors import StepwiseSelector as StepwiseSelector
     from rstep.files.expectations import check_columns
@@ -234,6 +238,7 @@ _LATE = {
         ["createDataPartition", "createFolds", "createMultiFolds", "createResample"], "rstep.caret.splitting"
     ),
     "train": "rstep.caret.train",
+    **dict.fromkeys(["SelectionClassifier", "SelectionRegressor"], "rstep.ecosystem.estimators"),
     **dict.fromkeys(["BestSubsetSelector", "StepwiseSelector"], "rstep.ecosystem.selectors"),
     **dict.fromkeys(["check_columns"], "rstep.files.expectations"),
     **dict.fromkeys(["load", "read_rds"], "rstep.files.r_files"),
@@ -325,6 +330,7 @@ __all__ = [
     "RocCurve",
     "RocInterval",
     "Selectable",
+    "SelectionComparison",
     "SelectionError",
     "Stability",
     "SubsetSearch",
@@ -380,6 +386,7 @@ __all__ = [
     "createResample",
     "crossv_kfold",
     "crossv_mc",
+    "cv_compare",
     "cv_glm",
     "cv_glmnet",
     "cv_ncvreg",

@@ -15,7 +15,7 @@ from rstep import base
 from rstep.base import dplyr
 
 EXPORTS = {
-    rstep: [*rstep.__all__, "BestSubsetSelector", "StepwiseSelector"],
+    rstep: [*rstep.__all__, "BestSubsetSelector", "SelectionClassifier", "SelectionRegressor", "StepwiseSelector"],
     base: base.__all__,
     dplyr: dplyr.__all__,
 }

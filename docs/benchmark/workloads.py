@@ -172,6 +172,17 @@ WORKLOADS = {
         *_mixed("glmer", 7, "1 * ({} > 0)", "binomial", "binomial"),
         tolerance=1e-6,  # R's Laplace value is inexact.
     ),
+    "bootstrap": Workload(
+        "200 backward searches, logistic",
+        1000,
+        20,
+        5,
+        2,
+        "{ set.seed(1); mean(apply(replicate(200, sample(nrow(d), replace=TRUE)), 2, function(i) "
+        "length(labels(terms(step(glm(y ~ ., binomial, d[i, ]), trace=0)))))) }",
+        "set_seed(1) or stability(step, glm('y ~ .', binomial, d), B=200, n_jobs=1).frequency.sum()",
+        binary=True,
+    ),
     "cv-glmnet": Workload("lasso, 10 folds", 5000, 500, 20, 1, *_lasso(500, 5000, "gaussian")),
     "cv-glmnet-wide": Workload("lasso, 10 folds", 200, 5000, 10, 4, *_lasso(5000, 200, "gaussian")),
     "cv-glmnet-logistic": Workload("lasso, 10 folds", 5000, 100, 20, 2, *_lasso(100, 5000, "binomial"), binary=True),

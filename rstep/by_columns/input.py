@@ -128,12 +128,12 @@ class ColumnInput(ABC):
         right = syntax.joined("+", [*parts, *[syntax.Constant(0.0)] * (not intercept)] or [syntax.ONE])
         described = terms_of(Formula(left, right))
         arguments: dict[str, Any] = {role: added[role].name for role in ("weights", "offset") if role in added}
-        request = _request(family).with_argument("data", frame, Name("columns")).changed(arguments, Caller())
+        request = request_for(family).with_argument("data", frame, Name("columns")).changed(arguments, Caller())
         simplified = described.rewritten(described.terms)
         return fitted_whole(request, simplified)
 
 
-def _request(family: Family | None) -> Request:
+def request_for(family: Family | None) -> Request:
     return (
         Request(lm, build_linear) if family is None else Request(glm, GeneralizedModel).with_argument("family", family)
     )
@@ -143,7 +143,7 @@ class FormulaInput(ColumnInput):
     """`arguments` are those of `lm`."""
 
     def __init__(self, formula: str, arguments: Mapping[str, Any], caller: Caller) -> None:
-        self.request = _request(None).changed({"formula": formula, **arguments}, caller)
+        self.request = request_for(None).changed({"formula": formula, **arguments}, caller)
         self.terms = self.request.terms()
         frame = self.request.observations(drop_unused_levels=False).frame(self.terms)
         check_contrasts(self.terms, frame)
@@ -193,7 +193,7 @@ class FormulaInput(ColumnInput):
             frozenset(self.names[column].split(":")) for column in chosen
         ):
             return self.model_of_columns(chosen, intercept, family, y)
-        base, own = _request(family), self.request
+        base, own = request_for(family), self.request
         request = replace(
             own,
             function=base.function,

@@ -10,6 +10,7 @@ import pandas as pd
 
 from rstep.arguments import one_of
 from rstep.by_columns.input import ColumnInput
+from rstep.design.matrix import INTERCEPT
 from rstep.errors import DataError, FitWarning, RStepError, quoted, warn
 from rstep.models.regression.model import Regression
 from rstep.number_format import NA
@@ -141,6 +142,16 @@ class PenalisedFit(Reportable):
     def chosen_names(self, s: Any) -> list[str]:
         return [self.columns.plain_names[column] for column in self.nonzero(s)]
 
+    def chosen_coefficients(self, s: Any) -> dict[str, float]:
+        chosen, (intercepts, beta) = self.nonzero(s), self.path.at(lambdas_argument("s", s))
+        values = {self.columns.names[column]: float(beta[column, 0]) for column in chosen}
+        return {INTERCEPT: float(intercepts[0]), **values} if self.settings.intercept else values
+
+    def chosen_means(self, newdata: Any, s: Any) -> pd.Series:
+        self.nonzero(s)  # It refuses all but one lambda.
+        values, index = self.predictions(self.path, newdata, "newdata", None, lambdas_argument("s", s), "response")
+        return pd.Series(values[:, 0], index)
+
     def chosen_model(self, s: Any) -> Regression:
         family: Family | None = None if self.family == "gaussian" else as_family(self.family)
         response, counts, chosen = self.columns.response, self.columns.counts(), self.nonzero(s)
@@ -174,6 +185,12 @@ class CrossValidated:
 
     def chosen_names(self, s: Any) -> list[str]:
         return self.whole_fit.chosen_names(self.chosen_lambda(s))
+
+    def chosen_coefficients(self, s: Any) -> dict[str, float]:
+        return self.whole_fit.chosen_coefficients(self.chosen_lambda(s))
+
+    def chosen_means(self, newdata: Any, s: Any) -> pd.Series:
+        return self.whole_fit.chosen_means(newdata, self.chosen_lambda(s))
 
     def chosen_model(self, s: Any) -> Regression:
         return self.whole_fit.chosen_model(self.chosen_lambda(s))

@@ -103,6 +103,8 @@ DEFERRED.update(
     MarkdownTable="rstep.base.packages.knitr",
     MatrixOfLists="rstep.base.core.special_matrices",
     Source="rstep.design.materializer",
+    SelectionClassifier="rstep.ecosystem.estimators",
+    SelectionRegressor="rstep.ecosystem.estimators",
     StepwiseSelector="rstep.ecosystem.selectors",
     BestSubsetSelector="rstep.ecosystem.selectors",
 )

@@ -62,7 +62,7 @@ def run_resamples(
     A `DataError` or `FitError` makes a resample fail, which with `strict` stops the run. Without `seeds`, R's stream
     runs on from one resample to the next. With `jobs=None`, a long run takes every core.
     """
-    tasks = list(zip(resamples, seeds or [None] * len(resamples), strict=True))
+    tasks = [(resample, seeds[number] if seeds else None) for number, resample in enumerate(resamples)]
     outcomes: Outcomes[_Value] = Outcomes([], {})
     warnings: dict[str, Any] = {}
     with Progress("Selecting on resamples") as progress:

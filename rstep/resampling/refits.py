@@ -10,6 +10,7 @@ import pandas as pd
 from rstep.errors import DataError, quoted
 from rstep.formulas.algebra import Variable
 from rstep.formulas.terms import Terms
+from rstep.language.deparse import deparse
 from rstep.language.syntax import Name
 from rstep.numerics.arrays import Floats, Positions
 from rstep.vectors.conversion import is_vector_like, to_python
@@ -67,20 +68,28 @@ class Resampler:
         data = self.data.iloc[np.concatenate(members)].assign(**{_COPY: copies})
         return self._fitted(data, self.model.with_copies_apart(_COPY))
 
+    def arguments(self, rows: Positions | slice) -> dict[str, Any]:
+        """Return these rows as the arguments of a search that takes a formula."""
+        given = self._request.given
+        per_row = {name: deparse(given[name].node) for name in ("weights", "offset") if name in given}
+        return {"data": self.data.iloc[rows], "env": dict(self._request.environment.captured), **per_row}
+
     def _fitted(self, data: pd.DataFrame, terms: Terms) -> Any:
         request = replace(self._request, environment=replace(self._request.environment, data=data))
         return (request if terms is self.model.model_terms else request.with_formula(terms.formula)).fitted(terms)
 
     def predict(self, fit: Any, rows: Positions | slice) -> Floats:
-        """Means, on the scale of the response."""
+        """Means on the scale of the response, or a column of probabilities for each class."""
         try:
             means = fit.predicted_means(self.data.iloc[rows])
         except DataError as error:
             remedy = ". Merge rare levels, or use more folds" if "new levels" in str(error) else ""
             raise DataError(f"a fold cannot be predicted: {error}{remedy}") from None
-        if len(missing := means.index[means.isna()]):
+        if len(missing := means.index[np.isnan(means.to_numpy()).reshape(len(means), -1).any(axis=1)]):
             raise DataError(
                 f"a fold cannot be predicted: {fit.formula} has a missing value in rows {quoted(missing)} once it is "
                 "fitted to other rows, as when they lie outside the breaks of cut. Compute such a variable as a column"
             )
+        if means.ndim == 2:  # A class that the fitted rows lack has no chance.
+            means = means.reindex(columns=list(self.model.lev), fill_value=0.0)
         return means.to_numpy()

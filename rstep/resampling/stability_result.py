@@ -12,11 +12,12 @@ from rstep.formulas.terms import Term, terms_of
 from rstep.models.choices import name_in_data, refuse_choice
 from rstep.models.estimates import estimates_of
 from rstep.models.model import Model
-from rstep.number_format import NA, round_significant
+from rstep.number_format import NA
 from rstep.numerics.arrays import Positions
 from rstep.plotting.axes import ACCENT, FAINT, axes_or_new, plain_label
 from rstep.printing.blocks import Block
 from rstep.printing.results import NamedList, NamedVector, Strings, Table
+from rstep.resampling.measures import rounded
 
 _MODELS_PRINTED = 10
 
@@ -24,6 +25,8 @@ _MODELS_PRINTED = 10
 class Choice(NamedTuple):
     terms: Sequence[Term]
     coefficients: Mapping[str, float]
+    training: Mapping[str, float] | None = None  # The measures on the rows that it was chosen on
+    test: Mapping[str, float] | None = None  # The measures on the original rows
 
 
 class Stability(NamedList):
@@ -31,7 +34,8 @@ class Stability(NamedList):
 
     It has the `frequency` of each term, of `pairs` of terms and of `models`, a table of `coefficients`, and what was
     `selected` on all rows. `estimates` has each resample's coefficients, with zero for those that were not selected,
-    and `resamples` has its rows, or the groups of a mixed model, counted from 1.
+    and `resamples` has its rows, or the groups of a mixed model, counted from 1. If it was asked for, `optimism` has
+    each measure before and after correction.
 
     Examples:
         >>> stability(step, lm("mpg ~ wt + qsec + drat", mtcars), B=5).estimates.shape
@@ -40,24 +44,28 @@ class Stability(NamedList):
 
     instead = "it shows how a search varies, so run that search on all rows and give its result"
     _units = "rows"
+    _of_columns = False
 
     def chosen_names(self, s: Any) -> list[str]:
         refuse_choice(s)
+        if self._of_columns:
+            return list(self.selected)
         chosen = (terms_of(read_formula(f"~ {label}")).terms[0] for label in self.selected)
         return [name_in_data(term) for term in chosen]
 
     def _blocks(self) -> list[Block]:
-        def rounded(table: pd.DataFrame) -> list[Block]:
-            return Table(table.map(lambda x: round_significant(x, 4) if isinstance(x, float) else x))._blocks()
-
         count, shown = len(self.models), self.models.head(_MODELS_PRINTED)
-        return [
+        blocks: list[Block] = [
             f"Selection on {len(self.estimates)} resamples of {self.resamples.shape[1]} {self._units}",
             f"On all rows: {' + '.join(self.selected) or 1}",
             *("", "Frequency of each term:", *NamedVector(self.frequency.round(3))._blocks()),
             *("", f"The {len(shown)} most frequent of {count} models:" if count > len(shown) else "Models:"),
-            *(*rounded(shown), "", "Coefficients, with zero where not selected:", *rounded(self.coefficients)),
+            *rounded(shown)._blocks(),
+            *("", "Coefficients, with zero where not selected:", *rounded(self.coefficients)._blocks()),
         ]
+        if "optimism" in list(self):
+            blocks += ["", "Optimism of the model chosen on all rows:", *rounded(self.optimism)._blocks()]
+        return blocks
 
     def plot(self, *, ax: Any = None) -> Any:
         """Each term's frequency, with the terms that were selected on all rows in colour. Returns the Axes."""
@@ -99,11 +107,28 @@ def summarised(
             "selected": Strings(labels[term.key] for term in chosen.terms),
             "estimates": estimates,
             "resamples": rows,
+            **({"optimism": _optimism(chosen, choices)} if chosen.test else {}),
         }
     )
     if model.row_groups is not None:
         result._units = "groups"
     return result
+
+
+def _optimism(chosen: Choice, choices: Mapping[int, Choice]) -> Table:
+    """A resample counts for a measure if that is defined both on its own rows and on the original ones."""
+    training = pd.DataFrame([choice.training for choice in choices.values()])
+    test = pd.DataFrame([choice.test for choice in choices.values()])
+    apparent, gaps = pd.Series(chosen.test), training - test
+    columns = {
+        "Apparent": apparent,
+        "Training": training.where(gaps.notna()).mean(),
+        "Test": test.where(gaps.notna()).mean(),
+        "Optimism": gaps.mean(),
+        "Corrected": apparent - gaps.mean(),
+        "Resamples": gaps.count(),
+    }
+    return Table(pd.DataFrame(columns).fillna(NA))
 
 
 def _coefficients(model: Model, chosen: Choice, choices: Mapping[int, Choice]) -> tuple[Table, Table]:

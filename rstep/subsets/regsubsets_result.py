@@ -191,6 +191,12 @@ class SubsetSearch(Reportable):
     def chosen_names(self, s: Any) -> list[str]:
         return [self.columns.plain_names[column] for column in sorted(self._chosen_columns(self._chosen_id(s)))]
 
+    def chosen_coefficients(self, s: Any) -> dict[str, float]:
+        return pd.Series(self.coef(self._chosen_id(s))).to_dict()
+
+    def chosen_means(self, newdata: Any, s: Any) -> pd.Series:
+        return self.predict(newdata, self._chosen_id(s))
+
     def chosen_model(self, s: Any) -> Regression:
         return self.as_lm(self._chosen_id(s))
 

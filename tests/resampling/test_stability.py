@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from rstep import all_subsets, dredge, lm, plot, regsubsets, sample, set_seed, stability, step
+from rstep import all_subsets, dredge, lm, plot, sample, set_seed, stability, step
 from rstep.errors import DataWarning, FitWarning, RStepError
 
 
@@ -32,15 +32,18 @@ def test_any_selection_on_the_rows_and_weights_of_the_fit(mtcars):
 def test_failed_resamples_and_lost_levels_are_reported(mtcars):
     fit = lm("mpg ~ wt + factor(cyl)", mtcars)
     fours, no_sixes = (np.resize(np.flatnonzero(rows) + 1, 32) for rows in (mtcars.cyl == 4, mtcars.cyl != 6))
-    with pytest.warns(FitWarning, match="1 of 3 resamples failed"), pytest.warns(DataWarning, match="lack a level"):
+    with (
+        pytest.warns(FitWarning, match="1 of 3 .*Resample1"),
+        pytest.warns(DataWarning, match="lack a level"),
+    ):
         assert list(stability(step, fit, resamples=[fours, no_sixes, range(1, 33)]).estimates.index) == [2, 3]
     for call, message in [
         (lambda: stability(step, fit, resamples=[fours]), "failed on every resample"),
         (lambda: stability(step, fit, resamples=[range(32)]), "from 1 to 32"),
         (lambda: stability(step, fit, B=3, resamples=[fours]), "only one"),
         (lambda: stability(fit), "without calling it"),
-        (lambda: stability(all_subsets, fit), "must return the chosen model"),
-        (lambda: stability(regsubsets, "mpg ~ wt", mtcars), "fitted model"),
+        (lambda: stability(lambda fit: fit.formula, fit), "must return the chosen model"),
+        (lambda: stability(step, "mpg ~ wt", mtcars), "fitted model"),
     ]:
         with pytest.raises(RStepError, match=message):
             call()

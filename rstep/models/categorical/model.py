@@ -11,8 +11,9 @@ from rstep.arguments import flag, one_of
 from rstep.design.frame import needs_memory
 from rstep.design.new_data import new_rows
 from rstep.design.observations import Observations
+from rstep.design.response import response_of
 from rstep.entry_point import entry_point
-from rstep.errors import RDifferenceWarning, RStepError, warn
+from rstep.errors import RDifferenceWarning, RStepError, UnsupportedError, warn
 from rstep.formulas.terms import Terms
 from rstep.language.deparse import deparse_wrapped
 from rstep.models.categorical.newton import Maximum
@@ -29,6 +30,7 @@ from rstep.printing.blocks import Block, Grid
 from rstep.printing.plain_values import plain_blocks
 from rstep.printing.results import AnovaTable, HeadedTable, Matrix, NamedVector, RowMatrix, RowVector, Strings
 from rstep.printing.values import cells
+from rstep.vectors.values import as_factor
 
 
 class AllLevelsRequest(Request):
@@ -166,6 +168,19 @@ class CategoricalModel(Model):
             return PredictedClasses(pd.Categorical.from_codes(codes, list(self.lev)), index)
         table = self._by_class(values, index)
         return NamedVector(values[0], list(self.lev)) if table.ndim == 2 and len(table) == 1 else table
+
+    def observed_classes(self) -> pd.DataFrame:
+        """Return a column for each class, which is 1 in the rows that have it."""
+        label, value = response_of(self.model_terms, self.frame)
+        if np.ndim(getattr(value, "values", 0)) == 2:
+            raise UnsupportedError(f"predictions of the counts {label} cannot be scored: give each case a row")
+        return pd.DataFrame(np.eye(len(self.lev))[as_factor(value).with_levels(self.lev).codes], columns=list(self.lev))
+
+    def predicted_means(self, newdata: Any) -> pd.DataFrame:
+        """Return each class's probability."""
+        rows = new_rows(self.design, self.model_terms, newdata)
+        with np.errstate(invalid="ignore"):
+            return pd.DataFrame(self._probabilities(rows.x, rows.offset), rows.index, list(self.lev))
 
     @entry_point
     def augment(self, data: Any = None, newdata: Any = None, type_predict: str = "class") -> pd.DataFrame:

@@ -12,9 +12,11 @@ from rstep.entry_point import entry_point
 from rstep.errors import RStepError, UnsupportedError
 from rstep.formulas.algebra import Variable
 from rstep.models.cox.anova import compared, cox_tests, in_sequence
+from rstep.models.cox.concordance import concordance
 from rstep.models.cox.fit import CoxFit
 from rstep.models.cox.fitter import CoxFitter, MassFitter, StepFitter
 from rstep.models.cox.prediction import linear_predictor
+from rstep.models.cox.risk_sets import RiskSets
 from rstep.models.cox.specials import strata_of
 from rstep.models.cox.summary import CoxSummary, model_blocks
 from rstep.models.cox.tidying import augment_cox, glance_cox, tidy_cox
@@ -23,6 +25,7 @@ from rstep.models.marginal_tests import MarginalTests
 from rstep.models.model import Model
 from rstep.models.request import Request
 from rstep.number_format import NA
+from rstep.numerics.arrays import Floats, Positions
 from rstep.printing.blocks import Block
 from rstep.printing.results import NamedList, NumberedVector, RowVector
 
@@ -170,6 +173,16 @@ class CoxModel(CoxFit):
         # Where R only hands back the fit's own linear predictors, they print without names.
         is_own = reference == "sample" or (reference == "strata" and not strata_of(self.model_terms))
         return NumberedVector(fit) if newdata is None and is_own else fit
+
+    def ordered_pairs(self, rows: Positions, risks: Floats) -> tuple[float, float]:
+        """Count the pairs of these rows that the risks put in order, with ties as half, and all that have an order."""
+        problem, times = self.problem, self.problem.times[rows]
+        sets = RiskSets(
+            times[:, 0] if problem.has_starts else None, times[:, -1], problem.status[rows], problem.strata[rows]
+        )
+        counts = concordance(sets, risks[sets.order], np.ones(len(rows)))
+        right = counts["concordant"] + counts["tied.x"] / 2
+        return right, right + counts["discordant"] + counts["tied.x"] / 2
 
     def fitted(self) -> pd.Series:
         return self.linear_predictors

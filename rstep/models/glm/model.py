@@ -12,8 +12,10 @@ from rstep.design.caller import Env
 from rstep.entry_point import entry_point
 from rstep.models.generics import PerRow
 from rstep.models.glm.anova import deviance_table
+from rstep.models.glm.elimination import surviving
 from rstep.models.glm.fit import GeneralizedFit
 from rstep.models.glm.marginal_tests import generalized_tests
+from rstep.models.glm.neighbours import is_easy
 from rstep.models.glm.prediction import predict_generalized
 from rstep.models.glm.profile import Profile
 from rstep.models.glm.summary import GeneralizedSummary
@@ -162,6 +164,32 @@ class GeneralizedModel(GeneralizedFit):
         if newdata is None:
             columns |= {".resid": self.residual_values(kind), **influence_columns(self, kind)}
         return augmented(self, data, newdata, columns, influence_of_excluded(self))
+
+    def after_elimination(self, k: float, may_return: bool) -> "GeneralizedModel | None":
+        """Return the model at which `step` would end without a scope, or None if that takes the search itself.
+
+        With `may_return` the search goes both ways, so a dropped term may come back.
+        """
+        terms, frame, response = self.model_terms, self.frame, self.problem.response
+        if not (
+            (self.family.family, self.family.link) == ("binomial", "logit")
+            and 0 <= k < np.inf
+            and terms.intercept
+            and all(len(term.key) == 1 for term in terms.terms)
+            and 0 < len(terms.terms) < 1000
+            and self.rank == self.design.width
+            and self.anchor is None
+            and not frame.has_offset(terms)
+            and (response.weights == 1).all()
+            and np.isin(response.y, (0, 1)).all()
+            and is_easy(self.submodels(), self.record.estimate, "none")
+        ):
+            return None
+        widths = [len(span) for span in self.design.spans]
+        kept = surviving(self.design.matrix(), response.y, self.estimates, widths, k, may_return)
+        if kept is None:
+            return None
+        return self if len(kept) == len(terms.terms) else self.submodel(terms.rewritten([terms.terms[i] for i in kept]))
 
     def predicted_means(self, newdata: Any) -> pd.Series:
         return self.predict(newdata, type="response")

@@ -39,7 +39,7 @@ class Candidates:
         elif data is not None:
             raise RStepError("'data' goes with a formula, but 'Xy' is not one: give the data once")
         else:
-            formula, data = _formula_for(Xy, family), Xy
+            formula, data = formula_for(Xy, family), Xy
         linear = isinstance(family, gaussian) and family.link == "identity"
         request = (
             Request(lm, build_linear) if linear else Request(glm, GeneralizedModel).changed({"family": family}, caller)
@@ -115,7 +115,7 @@ def _call_in_r(model: Regression) -> str:
     return f"lm(formula = y ~ {'' if model.design.intercept else '-1 + '}., data = {data})"
 
 
-def _formula_for(Xy: Any, family: Family) -> str:
+def formula_for(Xy: Any, family: Family) -> str:
     """The last column on the others; or for binomial counts, the last two."""
     frame = as_frame(Xy, "Xy")
     if repeated := [name for name, count in Counter(frame.columns).items() if count > 1]:
