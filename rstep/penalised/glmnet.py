@@ -20,8 +20,9 @@ from rstep.penalised.fit import PenalisedFit, family_name, lambdas_argument, num
 from rstep.penalised.penalties import PathSettings
 from rstep.printing.blocks import Block
 from rstep.printing.coefficients import rounded_table, summary_digits
-from rstep.printing.results import NamedList, NamedVector, RowMatrix, RowTextMatrix, SparseMatrix
+from rstep.printing.results import NamedList, NamedVector, PlainMatrix, RowMatrix, RowTextMatrix, SparseMatrix
 from rstep.vectors.conversion import to_vector
+from rstep.vectors.kinds import is_automatic, kind_of
 from rstep.vectors.values import as_text
 
 _CONTROLS = ("thresh", "maxit", "dfmax", "pmax", "fdev", "devmax", "mnlam")
@@ -230,6 +231,9 @@ class GlmnetFit(PenalisedFit):
             found = (np.flatnonzero(column) + 1 for column in beta.T)
             return NamedList({name: rows if rows.size else None for name, rows in zip(names, found, strict=True)})
         values, index = self.predictions(path, newx, "newx", newoffset, lambdas, kind)
+        is_matrix = isinstance(newx, np.ndarray) or (isinstance(newx, pd.DataFrame) and kind_of(newx) == "matrix")
+        if is_matrix and kind != "class" and is_automatic(index):  # It has no row names to hand on.
+            return PlainMatrix(values, index, names)
         return (RowTextMatrix if kind == "class" else RowMatrix)(values, index, names)
 
     def coef(self, s: Any = None, exact: bool = False, **original: Any) -> pd.DataFrame:

@@ -102,3 +102,8 @@ print(rowSums(air[air$Wind > 99, ])[1])
 print(sapply(c("a", NA), function(word) word[1]))
 walk$hp[walk$wt > 3] <- TRUE
 print(walk$hp)
+
+# A matrix without row names gives predictions without any
+library(glmnet)
+bare <- matrix(c(mtcars$wt, mtcars$hp), ncol = 2)
+print(predict(glmnet(bare, mtcars$mpg), bare[1:2, ], s = 1))
