@@ -164,12 +164,7 @@ class RowTable(Table):
 
 
 class RowMatrix(Matrix, RowTable):
-    """A matrix with one row per row of the data. Their numbers are its row names, and those of what is derived."""
-
-    def __init__(self, *arguments: Any, **keywords: Any) -> None:
-        super().__init__(*arguments, **keywords)
-        if isinstance(self.index, pd.RangeIndex):
-            self.index: pd.Index = spelled_out(self.index)
+    """A matrix with one row per row of the data."""
 
     def __getitem__(self, key: Any) -> Any:
         """Loops take x[beta.index] for each model, and pandas spends longer on that than on a small fit."""
