@@ -11,6 +11,7 @@ from rstep.arguments import flag, one_of
 from rstep.errors import DataError, quoted
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.ranking import ordered_pairs
 from rstep.printing.results import NamedVector
 from rstep.storing import stored
 from rstep.vectors.conversion import to_vector
@@ -188,8 +189,8 @@ def twoClassSummary(data: Any, lev: Any = None, model: str | None = None) -> pd.
         raise DataError("twoClassSummary needs two classes and their probabilities: set classProbs=True")
     codes = observed.with_levels(levels).codes
     counts = cross_table(predicted.with_levels(levels).codes, codes, 2)
-    events, others = np.count_nonzero(codes == 0), np.count_nonzero(codes == 1)
-    ranks = data[levels[0]][codes >= 0].rank().to_numpy()[codes[codes >= 0] == 0]
-    area = (ranks.sum() - events * (events + 1) / 2) / (events * others) if events and others else NA
+    scores = data[levels[0]].to_numpy(float)[codes >= 0]
+    right, pairs = ordered_pairs(1.0 - codes[codes >= 0], scores)
+    area = right / pairs if pairs and not np.isnan(scores).any() else NA
     rates = [counts[i, i] / total if (total := counts[:, i].sum()) else NA for i in range(2)]
     return NamedVector([area, *rates], ["ROC", "Sens", "Spec"])

@@ -15,9 +15,10 @@ from rstep.errors import FitError, FitWarning, RStepError, warn
 from rstep.models.request import call_text
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.compiled import foreseen
+from rstep.numerics.ranking import area_under_curve
 from rstep.penalised.fit import USUAL_PATHS, CrossValidated, in_parallel, log_lambda_axis
 from rstep.penalised.glmnet import GlmnetFit, fit_glmnet, glmnet
-from rstep.penalised.penalties import area_under_curve, row_losses
+from rstep.penalised.penalties import row_losses
 from rstep.penalised.plot import error_curve
 from rstep.printing.blocks import Block
 from rstep.printing.coefficients import rounded_table, summary_digits
@@ -140,7 +141,7 @@ def _score(fit: GlmnetFit, measure: str, fold: Positions, eta: Floats, grouped: 
 
     if measure == "auc":
         losses = np.array(
-            [[area_under_curve(y[rows], weights[rows], scores) for scores in eta[rows].T] for rows in groups]
+            [[area_under_curve(y[rows], scores, weights[rows]) for scores in eta[rows].T] for rows in groups]
         )
     elif grouped:
         losses = np.array(in_parallel(mean_losses, groups))

@@ -83,11 +83,3 @@ def row_losses(family: str, measure: str, y: Floats, eta: Floats) -> Floats:
         return 2 * (xlogy(y, y) - y - (y * eta - mu))
     mu = np.clip(mu, 1e-5, 1 - 1e-5)
     return 2 * (xlogy(y, y) + xlogy(1 - y, 1 - y) - y * np.log(mu) - (1 - y) * np.log(1 - mu))
-
-
-def area_under_curve(y: Floats, weights: Floats, scores: Floats) -> float:
-    """The chance that a success scores above a failure, with ties as half."""
-    groups = np.unique(scores, return_inverse=True)[1]
-    successes, failures = np.bincount(groups, weights * y), np.bincount(groups, weights * (1 - y))
-    pairs = successes.sum() * failures.sum()
-    return float(successes @ (np.cumsum(failures) - failures / 2) / pairs) if pairs else np.nan

@@ -11,7 +11,7 @@ from rstep.entry_point import entry_point
 from rstep.errors import FitWarning, warn
 from rstep.number_format import NA, format_number, round_significant
 from rstep.numerics.arrays import Floats
-from rstep.penalised.penalties import area_under_curve
+from rstep.numerics.ranking import area_under_curve
 from rstep.plotting.axes import FAINT, axes_or_new, literal
 from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
@@ -102,7 +102,7 @@ class RocCurve(Reportable):
 
     def area(self) -> RocArea:
         is_case = np.repeat([0.0, 1.0], [len(self.controls), len(self.cases)])
-        return RocArea(self._whole * area_under_curve(is_case, np.ones(len(is_case)), self._ranks.astype(float)), self)
+        return RocArea(self._whole * area_under_curve(is_case, self._ranks), self)
 
     def interval(self, level: float) -> RocInterval:
         """DeLong, DeLong and Clarke-Pearson (1988) take the variance from each row's place within the other class."""

@@ -11,6 +11,7 @@ from scipy.special import expit, logit
 from rstep.models.dispatch import part
 from rstep.number_format import round_significant
 from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.ranking import ordered_pairs
 from rstep.printing.results import Table
 
 CONCORDANCE = "Concordance"
@@ -30,12 +31,6 @@ def tied_ranks(scores: Floats) -> Positions:
     """Rank from 0. A matrix product may round equal rows differently, so scores that differ only by that are tied."""
     distinct, places = np.unique(scores, return_inverse=True)
     return np.append(0, np.cumsum(np.diff(distinct) > 1e-13 * np.abs(distinct).max()))[places]
-
-
-def ordered_pairs(y: Floats, ranks: Positions) -> tuple[float, float]:
-    """Count the pairs in which a success ranks above a failure, with ties as half, and all pairs of the two."""
-    successes, failures = np.bincount(ranks, y), np.bincount(ranks, 1 - y)
-    return float(successes @ (np.cumsum(failures) - failures / 2)), float(successes.sum() * failures.sum())
 
 
 def calibration_slope(y: Floats, probabilities: Floats) -> float:
