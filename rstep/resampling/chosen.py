@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from rstep.by_columns.input import FormulaInput
 from rstep.errors import RStepError
 from rstep.formulas.algebra import Variable
 from rstep.formulas.formula import Formula
@@ -29,6 +30,14 @@ class ChosenModel:
     @property
     def formula(self) -> Formula:
         return self.model.formula
+
+    @property
+    def row_count(self) -> int:
+        return len(self.model.frame)
+
+    @property
+    def response_name(self) -> str | None:
+        return self.model.response_name
 
     def coefficients(self) -> dict[str, float]:
         names, values, _ = estimates_of(self.model, self.model.model_terms)
@@ -64,6 +73,15 @@ class ChosenColumns:
     def formula(self) -> Formula:
         names = [term.variables[0].node for term in self.terms]
         return Formula(None, syntax.joined("+", names or [syntax.ONE]))
+
+    @property
+    def row_count(self) -> int:
+        return len(self.columns.x)
+
+    @property
+    def response_name(self) -> str | None:
+        """A response that was given as an array has no name to go by."""
+        return self.columns.response_name if isinstance(self.columns, FormulaInput) else None
 
     def coefficients(self) -> dict[str, float]:
         return self.result.chosen_coefficients(self.s)

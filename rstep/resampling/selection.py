@@ -8,6 +8,8 @@ from contextlib import redirect_stderr
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from rstep.design.caller import Caller
 from rstep.entry_point import refuse_unknown
 from rstep.errors import DataError, DataWarning, FitWarning, RStepError, quoted, warn
@@ -68,9 +70,9 @@ class Selection(ABC):
         """Select on these rows. If they are `drawn`, a mixed model's count whole groups."""
 
     def predictions(self, chosen: Chosen, rows: Positions | slice) -> Floats:
-        if isinstance(chosen, ChosenModel) and chosen.model.response_name != self.model.response_name:
+        if chosen.response_name not in (None, self.model.response_name):
             raise RStepError(
-                f"the selection's model is of {chosen.model.response_name}, so it cannot be scored against "
+                f"the selection's model is of {chosen.response_name}, so it cannot be scored against "
                 f"{self.model.response_name}: start from a model of the same response"
             )
         return self.resampler.predict(chosen, rows)
@@ -89,10 +91,21 @@ class _FromModel(Selection):
         if drawn and start.design.names != self.model.design.names:
             _warn_of_lost_levels()
         chosen = chosen_of(self._shortcut(start) or self._call(start), self.s)
-        if not drawn and isinstance(chosen, ChosenModel) and len(chosen.model.frame) > len(rows):
+        if not drawn and chosen.row_count > len(rows):
             raise RStepError(
                 "the selection's model has more rows than it was given, so it has seen the held-out ones: build it "
                 "from the fit that your function is given, as update(fit, ...) does"
+            )
+        if (
+            drawn
+            and isinstance(chosen, ChosenModel)
+            and _same_y(chosen.model, self.model)
+            and not _same_y(chosen.model, start)
+        ):
+            warn(
+                "the selection's model is of the original rows and not of the resample, so it seems too stable and too "
+                "good: build it from the fit that your function is given, as update(fit, ...) does",
+                FitWarning,
             )
         return chosen
 
@@ -120,6 +133,10 @@ class _AmongColumns(Selection):
         if drawn and chosen.offered and len(chosen.offered) < self.model.design.width - self.model.design.intercept:
             _warn_of_lost_levels()
         return chosen
+
+
+def _same_y(first: Any, second: Any) -> bool:
+    return np.array_equal(getattr(first, "y", 0), getattr(second, "y", 1))
 
 
 def _warn_of_lost_levels() -> None:

@@ -8,8 +8,10 @@ import pandas as pd
 import pytest
 from sklearn.model_selection import GroupKFold, KFold, TimeSeriesSplit
 
+import rstep
 from rstep import (
     DataError,
+    FitWarning,
     RStepError,
     bestglm,
     binomial,
@@ -178,3 +180,20 @@ def test_the_shortcut_leaves_a_term_that_comes_back_to_step(seed):
     fit = glm("y ~ .", binomial, d)
     assert step(fit, direction="both", trace=0).anova["Step"].str.startswith("+").any()
     assert fit.after_elimination(2, may_return=False) and fit.after_elimination(2, may_return=True) is None
+
+
+@pytest.mark.parametrize(("search", "s"), [(regsubsets, "Cp"), (glmnet, 0.1)])
+def test_a_search_among_columns_may_not_see_held_out_rows_or_another_response(mtcars, search, s):
+    start = lm("mpg ~ wt + hp + qsec", mtcars)
+    with pytest.raises(RStepError, match="has seen the held-out"):
+        cv_select(lambda fit: search(fit.formula, mtcars), start, K=3, s=s)
+    with pytest.raises(RStepError, match="model is of qsec"):
+        cv_select(lambda fit: search("qsec ~ wt + hp", rstep.model_frame(fit)), start, K=3, s=s)
+    own = cv_select(lambda fit: search(fit.formula, rstep.model_frame(fit)), start, foldid=[1, 2] * 16, s=s)
+    assert own.error == pytest.approx(cv_select(search, start, foldid=[1, 2] * 16, s=s).error)
+
+
+def test_a_selection_that_ignores_its_resample_is_pointed_out(mtcars):
+    start = lm("mpg ~ wt + hp + qsec", mtcars)
+    with pytest.warns(FitWarning, match="not of the resample"):
+        stability(lambda fit: step(start, trace=0), start, B=3, optimism=True)
