@@ -162,7 +162,8 @@ class SelectionRegressor(RegressorMixin, _Estimator):
 
     Args:
         formula: The model to start from. A name on its left stands for `y`, and keeps a column of that name out.
-        search: A function that `cv_select` takes, or None to keep the whole formula.
+        search: A function that `cv_select` takes, or None to keep the whole formula. `regsubsets` and the penalised
+            fits choose columns, so they may split a factor.
         arguments: A dict of the search's arguments, which may include `s`, as in `selected`.
         family: As in `glm`.
         gaps: "fill" puts in the median or the commonest label of the training rows. "omit" drops incomplete rows when
