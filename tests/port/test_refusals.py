@@ -32,6 +32,7 @@ def left_out(text):
             "f <- pcr(mpg ~ ., data = mtcars)\ndim(coef(f))\ncoef(f)[1, 1]\npcr(cbind(mpg, hp) ~ wt, data = mtcars)",
             [2, 3, 4],
         ),
+        ("f <- function() summary(pcr(mpg ~ wt, data = mtcars))\nfor (i in 1:2) f()", [1, 2]),
         ("x <- 1:3\nx[mystery()] <- 0\nsum(x)", [2, 3]),
         ("d <- mtcars\nnames(d)[2] <- 'mpg'\nd$mpg", [2, 3]),
         ("x <- 1\nf <- function() x\nx <- mystery()\nf()\nsapply(1, function(i) f())", [3, 4, 5]),

@@ -52,3 +52,7 @@ lines(other, col = "blue")
 plot.roc(other, add = TRUE, lty = 2)
 drawn <- roc(mtcars$vs, mtcars$wt, plot = TRUE, auc.polygon = TRUE, percent = TRUE, ci = TRUE, print.auc = TRUE, main = "Weight")
 auc(drawn)
+for (k in 1:2) summary(plsr(mpg ~ wt + hp, data = mtcars, ncomp = k))
+kept <- summary(pcr(mpg ~ wt + hp, data = mtcars, validation = "CV"))
+kept
+print(summary(partial))

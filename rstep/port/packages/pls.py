@@ -7,7 +7,7 @@ from rstep.matching import Signature
 from rstep.port import python as py
 from rstep.port.kinds import Kind
 from rstep.port.packages.graphics.arguments import Arguments, helper
-from rstep.port.passes.lower import models
+from rstep.port.passes.lower import models, output
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect, Package
 from rstep.port.refusal import Untranslatable
@@ -47,6 +47,18 @@ def _by_components(call: Invocation) -> py.Expr:
     if call.node.function.startswith("coef"):
         return models.generic(call).of(SLICES)
     return call.emit(kind=SLICES)
+
+
+@package.method("summary", "mvr")
+@package.method("summary", "train.mvr")
+def _summary(call: Invocation) -> py.Expr:
+    """R prints this summary as it makes it, even in a loop or an assignment, and its value is NULL."""
+    context, summary = call.context, models.generic(call)
+    context.pending_effects = max(context.pending_effects - summary.effects, 0)  # Those of the fit go ahead with it.
+    with context.own_prelude() as prelude:
+        shown = py.Evaluate(output.printed(context, summary))
+    context.before([*prelude, shown])
+    return context.expression(Constant(None, "NULL"))
 
 
 @package.statement("validationplot")

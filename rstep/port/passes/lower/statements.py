@@ -154,6 +154,10 @@ class Lowering(Context):
             ):
                 return record.statement(Invocation(self, node, record))
         result = self.expression(node)
+        if getattr(node, "function", "") == "summary" and result == py.NONE:  # pls's has printed itself.
+            if value is Value.RETURNED:
+                raise Untranslatable("R prints this summary and returns nothing: end the function with invisible()")
+            return []
         if value is Value.RETURNED and getattr(node, "function", "") not in ("cat", "stop", "message"):
             return [py.Return(result)]
         if value is Value.PRINTED and result.kind.form != "drawing":
