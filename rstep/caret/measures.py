@@ -190,7 +190,7 @@ def twoClassSummary(data: Any, lev: Any = None, model: str | None = None) -> pd.
     codes = observed.with_levels(levels).codes
     counts = cross_table(predicted.with_levels(levels).codes, codes, 2)
     scores = data[levels[0]].to_numpy(float)[codes >= 0]
-    right, pairs = ordered_pairs(1.0 - codes[codes >= 0], scores)
+    right, pairs = ordered_pairs((codes[codes >= 0] == 0).astype(float), scores)
     area = right / pairs if pairs and not np.isnan(scores).any() else NA
     rates = [counts[i, i] / total if (total := counts[:, i].sum()) else NA for i in range(2)]
     return NamedVector([area, *rates], ["ROC", "Sens", "Spec"])
