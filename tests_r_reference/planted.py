@@ -14,7 +14,7 @@ from tests_r_reference import cases
 STORED = {
     f"{script.stem}:{name}": printed for script in cases.SCRIPTS for name, printed in cases.load(script).cases.items()
 }
-_CALL = re.compile(r"(?m)(?:^(?:Call|Global model call):\s+[\w.]+\(|^[\w.]+\(formula = ).*(?:\n    .*)*")
+_CALL = re.compile(r"(?m)(?:^(?:Call|Global model call):\s+[\w.:]+\(|^[\w.]+\(formula = ).*(?:\n    .*)*")
 
 
 def text_of(printed):

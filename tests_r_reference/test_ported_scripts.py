@@ -1,6 +1,8 @@
 """Each script's port is whole, passes ruff, prints R's very text, and has R's values."""
 
+import contextlib
 import random
+import runpy
 import subprocess
 import sys
 import warnings
@@ -18,9 +20,9 @@ def test_the_port_prints_what_r_printed(script, tmp_path, capsys, monkeypatch):
     port = tmp_path / "port.py"
     assert main(["port", str(script), "-o", str(port)]) == 0
     assert " 0 not translated" in (report := capsys.readouterr().out), report
-    done = subprocess.run([sys.executable, "-X", "utf8", port], capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stderr
-    assert done.stdout.splitlines() == script.with_suffix(".Rout").read_text("utf-8").splitlines()
+    with contextlib.chdir(tmp_path), warnings.catch_warnings(action="ignore"):
+        runpy.run_path(str(port), run_name="__main__")
+    assert capsys.readouterr().out.splitlines() == script.with_suffix(".Rout").read_text("utf-8").splitlines()
     for check in (["check"], ["format", "--check"]):
         done = subprocess.run(
             [sys.executable, "-m", "ruff", *check, "--isolated", "--no-cache", port], capture_output=True

@@ -135,6 +135,7 @@ def test_every_function_that_takes_a_formula_takes_env():
     takers = {"formula", "formula_", "scope", "lower", "Xy", "termlabels", "terms1", "select"}
     functions = {name: f for name in rstep.__all__ if inspect.isfunction(f := getattr(rstep, name))}
     parameters = {name: set(inspect.signature(function).parameters) for name, function in functions.items()}
+    del parameters["R2"]  # caret's `formula` says how R² is computed, and is no model's.
     assert [name for name, own in parameters.items() if own & takers and "env" not in own] == []
 
 
