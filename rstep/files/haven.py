@@ -63,11 +63,12 @@ def read_sav(
 
 def _read(reader: str, program: str, file: Any, encoding: str | None, skip: int, n_max: float, as_factor: bool) -> Any:
     import pyreadstat  # It is slow to load.
+    from pyreadstat._readstat_parser import PyreadstatError  # Older versions do not export it.
 
     first, most = whole_number("skip", skip, 0), number_or_infinity("n_max", n_max, 0)
     try:
         data, notes = getattr(pyreadstat, reader)(os.path.expanduser(file), encoding=encoding)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, TypeError) as error:
+    except (pyreadstat.ReadstatError, PyreadstatError, UnicodeError, TypeError) as error:
         raise DataError(
             f"cannot read {quoted([file])} as a file of {program} ({error}): check its path and format"
         ) from None

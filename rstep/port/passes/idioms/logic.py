@@ -89,6 +89,8 @@ def bare_test(call: py.Call, use: Use) -> py.Expr | None:
 def negation(call: py.Call, use: Use) -> py.Expr | None:
     (value,) = call.arguments
     kind = value.kind
+    if isinstance(value, py.Operation) and (opposite := {"is": "is not", "in": "not in"}.get(value.operator)):
+        return py.operation(value.left, opposite, value.right)
     if kind.mode == "logical" and kind.is_scalar and kind.complete:
         return py.Prefix("not", value)
     return py.Prefix("~", value, kind=replace(call.kind, held=kind.held), is_fresh=True) if _is_mask(kind) else None
