@@ -67,8 +67,8 @@ class Bounds:
         return cls.of_size(Size(int(number))) if number == int(number) else cls(number, Size(math.ceil(number)))
 
     @classmethod
-    def of_positions(cls, size: Size, are_distinct: bool = True) -> "Bounds":
-        return cls(1, size, are_whole=True, are_distinct=are_distinct)
+    def of_positions(cls, size: Size) -> "Bounds":
+        return cls(1, size, are_whole=True, are_distinct=True)
 
     def shifted(self, by: int) -> "Bounds":
         return Bounds(self.low + by, self.high and self.high + by, self.are_whole, self.are_distinct, self.is_exact)

@@ -11,8 +11,9 @@ from rstep.port import python as py
 from rstep.port.kinds import Kind, Mode, Use
 from rstep.port.passes import infer
 from rstep.port.passes.facts.rules import given, name_of, switch
-from rstep.port.passes.idioms.rules import arguments_of, idiom
+from rstep.port.passes.idioms.rules import idiom
 from rstep.port.passes.lower.invocation import Invocation
+from rstep.port.passes.picking import arguments_of
 from rstep.port.passes.records import Package
 from rstep.port.refusal import Untranslatable
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from rstep.port import python as py
 from rstep.port.kinds import SERIES, Kind, Use
 from rstep.port.passes.idioms.pairing import as_array
-from rstep.port.passes.idioms.rules import arguments_of, idiom, in_cells, in_place
+from rstep.port.passes.idioms.rules import idiom, in_cells, in_place
 from rstep.port.passes.idioms.subscripts import column_chosen, from_zero
-from rstep.port.passes.picking import Pick, pick_of
+from rstep.port.passes.picking import Pick, arguments_of, pick_of
 from rstep.port.sizes import Size
 
 _NA = py.Imported("R", "NA")

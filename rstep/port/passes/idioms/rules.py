@@ -15,7 +15,6 @@ from typing import TypeVar
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Use
 from rstep.port.passes.facts.rules import FACTS, helper, identity_of
-from rstep.port.passes.picking import arguments_of as arguments_of
 
 _Rule = TypeVar("_Rule")
 Idiom = Callable[[py.Call, Use], py.Expr | None]

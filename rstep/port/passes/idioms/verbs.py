@@ -5,7 +5,7 @@ from dataclasses import replace
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Use
 from rstep.port.passes.facts.rules import name_of
-from rstep.port.passes.idioms.rules import arguments_of, idiom
+from rstep.port.passes.idioms.rules import idiom
 from rstep.port.passes.idioms.tables import (
     assigned,
     body_of,
@@ -28,6 +28,7 @@ from rstep.port.passes.idioms.tables import (
     texts,
     unmarked,
 )
+from rstep.port.passes.picking import arguments_of
 
 
 @idiom("dplyr.filter")
