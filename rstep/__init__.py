@@ -184,6 +184,11 @@ from rstep.subsets.bestglm.result import BestGlm, BestGlmSummary
 from rstep.subsets.leaps import Leaps, leaps
 from rstep.subsets.regsubsets import regsubsets
 from rstep.subsets.regsubsets_result import SubsetSearch, SubsetSummary, as_lm
+from rstep.survival.cox_curves import basehaz
+from rstep.survival.curve_summary import SurvivalSummary
+from rstep.survival.curves import SurvivalCurves
+from rstep.survival.survdiff import SurvivalDifference, survdiff
+from rstep.survival.survfit import survfit
 from rstep.verification.verify import verify, verify_script
 
 if TYPE_CHECKING:
@@ -336,6 +341,9 @@ __all__ = [
     "SubsetSearch",
     "SubsetSummary",
     "Surv",
+    "SurvivalCurves",
+    "SurvivalDifference",
+    "SurvivalSummary",
     "TermsView",
     "TrainedModel",
     "TukeyHSD",
@@ -356,6 +364,7 @@ __all__ = [
     "auc",
     "augment",
     "avPlots",
+    "basehaz",
     "bestglm",
     "binomial",
     "bootstrap",
@@ -522,6 +531,8 @@ __all__ = [
     "stepAIC",
     "step_p",
     "summary",
+    "survdiff",
+    "survfit",
     "sw",
     "terms",
     "tidy",

@@ -48,6 +48,7 @@ nav:
       - components.md
       - averaging.md
       - cox.md
+      - survival-curves.md
       - mixed.md
       - classes.md
       - own-classes.md

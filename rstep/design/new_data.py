@@ -55,7 +55,7 @@ def new_partitions(design: Design, terms: Terms, newdata: Any) -> Partitions:
 
 def new_rows(design: Design, terms: Terms, newdata: Any) -> NewRows:
     variables, is_partition = _variables(design, terms), isinstance(newdata, NewEvaluator)
-    evaluator = newdata if is_partition else NewEvaluator(_replay(design, variables), _as_rows(newdata))
+    evaluator = newdata if is_partition else NewEvaluator(_replay(design, variables), as_rows(newdata))
     data, given = evaluator.data, design.frame.observations.spec.per_row.get("offset")
     argument = None if given is None else numbers(evaluator.variable(given)).values.ravel()
     offset = total_offset([evaluator.variable(variable) for variable in terms.offsets], argument)
@@ -66,12 +66,17 @@ def new_rows(design: Design, terms: Terms, newdata: Any) -> NewRows:
     return NewRows(x, None if offset is None else offset.copy(), data.index, Evaluator(evaluator.environment))
 
 
+def has_columns_of(design: Design, variables: Sequence[Variable], newdata: pd.DataFrame) -> bool:
+    """Whether new rows have the columns from which these variables of the fit are computed."""
+    known = design.frame.observations.spec.environment.columns or ()
+    names = {name for variable in variables for name in names_in(variable.node)}
+    return (names.intersection(known) or names) <= set(newdata.columns)
+
+
 def new_response(design: Design, terms: Terms, newdata: pd.DataFrame) -> Floats | None:
     """A numeric response on new rows, if they have its columns."""
     assert terms.response is not None
-    known = design.frame.observations.spec.environment.columns or ()
-    names = set(names_in(terms.response.node))
-    if not (names.intersection(known) or names) <= set(newdata.columns):
+    if not has_columns_of(design, [terms.response], newdata):
         return None
     evaluator = NewEvaluator(_replay(design, [terms.response]), newdata)
     return numbers(evaluator.variable(terms.response)).values.ravel()
@@ -79,7 +84,7 @@ def new_response(design: Design, terms: Terms, newdata: pd.DataFrame) -> Floats 
 
 def new_factors(design: Design, variables: Sequence[Variable], newdata: Any) -> dict[str, Factor]:
     """Factors of the fit that need have no columns, on new rows and with the fit's levels."""
-    evaluator = NewEvaluator(_replay(design, list(variables)), _as_rows(newdata))
+    evaluator = NewEvaluator(_replay(design, list(variables)), as_rows(newdata))
     factors = {variable.label: as_factor(_predictor(design, evaluator, variable)) for variable in variables}
     _warn_of_changes(design, variables, evaluator)
     return factors
@@ -87,7 +92,7 @@ def new_factors(design: Design, variables: Sequence[Variable], newdata: Any) -> 
 
 def new_values(design: Design, variables: Sequence[Variable], newdata: Any) -> list[Vector]:
     """Return variables of the fit on new rows, which may have new levels."""
-    evaluator = NewEvaluator(_replay(design, list(variables)), _as_rows(newdata))
+    evaluator = NewEvaluator(_replay(design, list(variables)), as_rows(newdata))
     _warn_of_changes(design, variables, evaluator)
     return [evaluator.variable(variable) for variable in variables]
 
@@ -103,11 +108,11 @@ def model_spec(design: Design) -> "ModelSpec":
 
 
 def _read_rows(design: Design, newdata: Any) -> tuple[pd.Index, Predictor]:
-    evaluator = NewEvaluator(_replay(design, list(design.variables.values())), _as_rows(newdata))
+    evaluator = NewEvaluator(_replay(design, list(design.variables.values())), as_rows(newdata))
     return evaluator.data.index, partial(_predictor, design, evaluator)
 
 
-def _as_rows(newdata: Any) -> pd.DataFrame:
+def as_rows(newdata: Any) -> pd.DataFrame:
     if isinstance(newdata, pd.Series):  # One row, as data.iloc[0] gives it
         newdata = newdata.to_frame().T.infer_objects()
     return as_frame(newdata, "newdata", copy=False)  # They are only read, and nothing of them is kept.

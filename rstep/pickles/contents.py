@@ -61,6 +61,7 @@ from rstep.stepwise.trace import Trace
 from rstep.storing import DEFERRED, store_subclasses, stored
 from rstep.subsets.bestglm.result import _Missing
 from rstep.subsets.search.likelihood import Scored
+from rstep.survival.steps import Steps
 from rstep.vectors.times import Clock
 from rstep.vectors.values import Factor, Numbers, Text
 
@@ -77,7 +78,7 @@ _PARTS: list[Any] = [
     # Searches and what they give
     Trace, Move, MoveTable, ColumnInput, Scored, Path, PathSettings, PenalisedData, Standardised, Strings, ExtractedAIC,
     _Missing, _Pair,
-    Ranking, Dredged, Listed, Estimator, ManyFits, Submodels, UsersModel, Components,
+    Ranking, Dredged, Listed, Estimator, ManyFits, Submodels, UsersModel, Components, Steps,
     # Functions that results hold
     _read_rows, build_linear, link_named, typed_for_adopted, _print_iteration,
 ]  # fmt: skip

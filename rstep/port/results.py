@@ -41,6 +41,7 @@ class ResultClass:
     is_whole: bool = False  # With `lacking`, these are all the parts that R's may have. Any other is NULL.
     gives_null: str = ""  # The generics that R answers with NULL
     has_names: bool = False  # `names` gives R's.
+    is_subscripted: bool = False  # Python's brackets pick from it as R's do, counting from 1.
     also_for: str = ""  # If given, the only functions of rstep.base that take it, beside those that take any result
 
     def part(self, typed: str) -> tuple[str, Kind] | None:
@@ -107,6 +108,22 @@ _PATH = ResultClass(
     gives_null=f"{_NO_ROWS} df.residual",
 )
 _MIXED = ResultClass(rstep.LinearMixedModel, summary="summary.merMod")  # R's has slots, and no parts.
+_COUNTS, _ESTIMATES = "n time n.risk n.event n.censor", "surv cumhaz std.err std.chaz lower upper"
+_CURVES = ResultClass(
+    rstep.SurvivalCurves,
+    vectors=f"{_COUNTS} {_ESTIMATES}",
+    others="strata conf.int conf.type",
+    lacking="call type logse t0 counts newdata na.action",
+    summary="summary.survfit",
+    is_subscripted=True,
+)
+_CURVE_SUMMARY = replace(
+    _CURVES,
+    python=rstep.SurvivalSummary,
+    others=f"{_CURVES.others} table rmean.endtime",
+    summary=None,
+    is_subscripted=False,
+)
 _TRAIN = ResultClass(
     TrainedModel,
     frames="results bestTune",
@@ -123,6 +140,12 @@ TRAINED = {
     "glmnet": "glmnet",
     **dict.fromkeys(("pcr", "pls"), "mvr"),
 }
+
+
+def _by_new_row(curves: ResultClass) -> ResultClass:
+    """Return the class for a Cox model, whose estimates are matrices if there are several new rows."""
+    return replace(curves, vectors=_COUNTS, others=f"{curves.others} {_ESTIMATES}")
+
 
 CLASSES = {
     "lm": _LM,
@@ -159,6 +182,11 @@ CLASSES = {
     "summary.coxph": ResultClass(
         numbers="n nevent", arrays="coefficients conf.int", others="logtest sctest waldtest rsq concordance loglik"
     ),
+    "survfit": _CURVES,
+    "survfit.cox": _by_new_row(replace(_CURVES, summary="summary.survfit.cox")),
+    "summary.survfit": _CURVE_SUMMARY,
+    "summary.survfit.cox": _by_new_row(_CURVE_SUMMARY),
+    "survdiff": ResultClass(rstep.SurvivalDifference, "chisq pvalue", "n", "var", "obs exp strata"),
     "polr": ResultClass(
         rstep.OrdinalModel,
         "deviance edf df.residual n nobs",

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import flag, one_of
+from rstep.arguments import one_of
 from rstep.design.caller import Env
 from rstep.entry_point import entry_point
 from rstep.errors import RStepError, UnsupportedError
@@ -15,7 +15,7 @@ from rstep.models.cox.anova import compared, cox_tests, in_sequence
 from rstep.models.cox.concordance import concordance
 from rstep.models.cox.fit import CoxFit
 from rstep.models.cox.fitter import CoxFitter, MassFitter, StepFitter
-from rstep.models.cox.prediction import linear_predictor
+from rstep.models.cox.prediction import predicted
 from rstep.models.cox.risk_sets import RiskSets
 from rstep.models.cox.specials import strata_of
 from rstep.models.cox.summary import CoxSummary, model_blocks
@@ -24,10 +24,8 @@ from rstep.models.fitter import Fitter
 from rstep.models.marginal_tests import MarginalTests
 from rstep.models.model import Model
 from rstep.models.request import Request
-from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Positions
 from rstep.printing.blocks import Block
-from rstep.printing.results import NamedList, NumberedVector, RowVector
 
 _RESIDUALS = ("martingale", "deviance", "score", "schoenfeld", "dfbeta", "dfbetas", "scaledsch", "partial")
 
@@ -153,26 +151,25 @@ class CoxModel(CoxFit):
         return CoxSummary(self, conf_int, scale) if self.design.width else self
 
     @entry_point
-    def predict(self, newdata: Any = None, type: str = "lp", se_fit: bool = False, *, reference: str = "strata") -> Any:
-        """The linear predictor, or with type="risk" its exponential.
+    def predict(
+        self,
+        newdata: Any = None,
+        type: str = "lp",
+        se_fit: bool = False,
+        *,
+        terms: Any = None,
+        reference: str | None = None,
+    ) -> Any:
+        """The linear predictor, or another `type` of prediction.
 
+        type: "risk" is its exponential, and "terms" its parts. "expected" is the hazard over each row's follow-up, and
+            "survival" the chance of outliving that. For these two, `newdata` must have the response's columns.
         se_fit: give a list of `fit` and `se_fit`.
-        reference: relative to the means of the row's "strata", to those of the "sample", or to "zero".
+        terms: those wanted of type="terms".
+        reference: relative to the means of the row's "strata", to those of the "sample", or to "zero". The default is
+            "strata", but "sample" for terms.
         """
-        type = _offered("type", type, ("lp", "risk", "expected", "terms", "survival"))
-        reference, se_fit = one_of("reference", reference, ("strata", "sample", "zero")), flag("se_fit", se_fit)
-        values, errors, index = linear_predictor(self, newdata, reference, se_fit)
-        if type == "risk":
-            with np.errstate(all="ignore"):
-                values, errors = (
-                    np.where(np.isnan(values), NA, v) for v in (np.exp(values), errors * np.exp(values / 2))
-                )
-        fit, se = (self.per_row(v) if index is None else RowVector(v, index) for v in (values, errors))
-        if se_fit:
-            return NamedList({"fit": fit, "se.fit": se})
-        # Where R only hands back the fit's own linear predictors, they print without names.
-        is_own = reference == "sample" or (reference == "strata" and not strata_of(self.model_terms))
-        return NumberedVector(fit) if newdata is None and is_own else fit
+        return predicted(self, newdata, type, se_fit, terms, reference)
 
     def ordered_pairs(self, rows: Positions, risks: Floats) -> tuple[float, float]:
         """Count the pairs of these rows that the risks put in order, with ties as half, and all that have an order."""

@@ -39,7 +39,7 @@ def combinations(codes: Sequence[Positions], count: int) -> Positions:
     return np.unique(np.column_stack(codes), axis=0, return_inverse=True)[1].ravel()  # NumPy 2.0.0 gives a column.
 
 
-def _with_near_ties_joined(times: Floats) -> Floats:
+def with_near_ties_joined(times: Floats) -> Floats:
     distinct = np.unique(times)
     kept = distinct[np.diff(distinct, prepend=-np.inf) > _SAME_TIME * max(1, np.abs(distinct).mean())]
     return times if len(kept) == len(distinct) else kept[np.searchsorted(kept, times, "right") - 1]
@@ -62,7 +62,7 @@ class CoxProblem:
             raise DataError("invalid weights, must be >0: leave out the rows of zero weight with 'subset'")
         response = survival_columns(frame.value(terms.response))
         times, self.status = response[:, :-1], response[:, -1] == 1
-        self.times = _with_near_ties_joined(times) if control.timefix else times
+        self.times = with_near_ties_joined(times) if control.timefix else times
         self.has_starts = times.shape[1] == 2
         start = self.times[:, 0] if self.has_starts else None
         if start is not None and (start == self.times[:, 1]).any():

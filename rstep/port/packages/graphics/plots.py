@@ -159,6 +159,12 @@ def _added(call: Invocation) -> list[py.Stmt]:
         return given.finish(
             [py.Evaluate(py.method(x, "plot", kind=Kind(), add=True, **given.looks(("col", "lty", "lwd"))))]
         )
+    if x.kind.result in ("survfit", "survfit.cox"):
+        if given.function != "lines":
+            raise Untranslatable("rstep draws survival curves only as lines")
+        options = given.looks(("pch", "col", "lty", "lwd", "cex", "mark.time", "xmax", "fun", "conf.int", "cumhaz"))
+        keywords = {name.replace(".", "_"): value for name, value in options.items()}
+        return given.finish([py.Evaluate(py.method(x, "lines", kind=Kind(), **keywords))])
     type = type_of(given, "l" if given.function == "lines" else "p")
     given.drop(" ".join(_OF_THE_FRAME))
     return given.finish([drawn_points(x, next(iter(others), None), str(type), given.looks())])

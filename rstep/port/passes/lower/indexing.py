@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rstep.language.syntax import Argument, Call, Constant, Index, Node
+from rstep.language.syntax import Argument, Call, Constant, Index, Node, Unary
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Use, frame
@@ -65,6 +65,11 @@ def taken(target: py.Expr, node: Index, lowered: Indices, use: Use = Use.EXACT) 
         raise Untranslatable("rstep can print this, but takes no part of it")
     if kind.result == "Surv":
         raise Untranslatable("rstep takes no part of survival times: make them from the rows that are wanted")
+    if kind.result and CLASSES[kind.result].is_subscripted and node.operator == "[":
+        if drop or any(isinstance(one.value, Unary) and one.value.operator == "-" for one in node.arguments):
+            raise Untranslatable("rstep picks curves only by their labels, or by numbers that count from 1")
+        keys = [py.NONE if index == py.EMPTY else py.plainly(index) for index in indices]
+        return py.subscript(target, keys[0] if len(keys) == 1 else py.Tuple(tuple(keys))).of(kind)
     if kind.result == "model.selection":
         if node.operator != "[" or indices[1:] not in ([], [py.EMPTY]) or drop:
             raise Untranslatable("rstep takes only the rows of a selection table, or one column by $")

@@ -95,7 +95,10 @@ def printed(context: Context, value: py.Expr, options: tuple[Argument, ...] = ()
     shown, record = Name(""), context.in_packages("print")
     assert record is not None
     node = Call("print", (Argument(shown), *options))
-    return Invocation(context, node, record, known={id(shown): (shown, value.exact)}).emit()
+    call = Invocation(context, node, record, known={id(shown): (shown, value.exact)})
+    # A class may register a rule for the options of its own print method.
+    rule = context.path.methods("print.options").get(kind.result or "") if options else None
+    return rule(call) if rule else call.emit()
 
 
 def beside_the_plot(context: Context, node: Node) -> list[py.Stmt]:
