@@ -14,9 +14,10 @@ class KaplanMeier:
         self.counts = counts_of(timeline, status, weights)
         self.events = self.counts["n.event"]
         # Sums of fractions may miss zero, so rows are counted to tell where none is left.
-        present = weights > 0
-        nobody_left = timeline.at_risk(present) == timeline.leaving(present & status)
-        self.counts["n.risk"] = np.where(nobody_left, self.events, self.counts["n.risk"])
+        if np.any(weights != np.floor(weights)):
+            present = weights > 0
+            nobody_left = timeline.at_risk(present) == timeline.leaving(present & status)
+            self.counts["n.risk"] = np.where(nobody_left, self.events, self.counts["n.risk"])
         self.at_risk = np.where(self.events > 0, self.counts["n.risk"], 1)  # It matters only where there are events.
 
     def survival(self) -> Floats:

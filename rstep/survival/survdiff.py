@@ -24,6 +24,7 @@ from rstep.printing.results import PlainMatrix
 from rstep.printing.values import cells
 from rstep.survival.groups import SurvivalRows, deleted
 from rstep.survival.kaplan_meier import KaplanMeier
+from rstep.vectors.values import as_factor
 
 
 @entry_point
@@ -113,10 +114,8 @@ class SurvivalDifference(Reportable):
         self.call, self.omitted, self.n = call, rows.omitted, _counted(groups, labels, "groups")
         self.strata = _counted(strata, names, "strata.keep") if stratifying else None
         firsts = np.unique(groups, return_index=True)[1]
-        self._levels = {}
-        for variable in dividing:
-            codes, levels = rows.groups([variable], short=True)
-            self._levels[plain_name(variable)] = [levels[code] for code in codes[firsts]]
+        factors = {plain_name(variable): as_factor(rows.frame.value(variable).take(firsts)) for variable in dividing}
+        self._levels = {name: [factor.levels[code] for code in factor.codes] for name, factor in factors.items()}
 
         observed, expected, variance = _sums(rows, groups, strata, rho)
         self.obs, self.exp = (PlainMatrix(sums) if stratifying else sums[:, 0] for sums in (observed, expected))

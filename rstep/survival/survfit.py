@@ -180,6 +180,8 @@ def _of_model(fit: CoxFit, request: Request, newdata: Any, level: float, scale: 
     steps, origin = cox_steps(fit, newdata, efron, se_fit), min(0.0, float(fit.problem.times[:, -1].min()))
     if not flag("censor", request["censor"]):
         steps = steps.where(steps.counts["n.event"] > 0)
+        if steps.strata and not np.diff(steps.bounds).all():
+            warn("with censor=FALSE, R mixes up the curves if a stratum has no event", RDifferenceWarning)
     if se_fit:
         found = limits(steps.estimates["surv"], steps.estimates["std.err"], level, scale)
         steps = replace(steps, estimates=steps.estimates | found)

@@ -11,8 +11,7 @@ from rstep.design.new_data import as_rows, has_columns_of, new_factors, new_rows
 from rstep.errors import DataError, RDifferenceWarning, RStepError, warn
 from rstep.models.cox.baseline import Baseline
 from rstep.models.cox.fit import CoxFit
-from rstep.models.cox.problem import combinations
-from rstep.models.cox.specials import is_strata, strata_of
+from rstep.models.cox.specials import combinations, is_strata, strata_of
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Positions
 from rstep.printing.results import NamedList, NumberedVector, RowMatrix, RowVector

@@ -17,8 +17,8 @@ from rstep.models.cox.exact import ExactLikelihood
 from rstep.models.cox.likelihood import PartialLikelihood
 from rstep.models.cox.newton import CoxControl, CoxMaximum, maximise
 from rstep.models.cox.risk_sets import RiskSets
-from rstep.models.cox.specials import is_strata, strata_of, survival_columns
-from rstep.numerics.arrays import Floats, Positions
+from rstep.models.cox.specials import combinations, is_strata, strata_of, survival_columns
+from rstep.numerics.arrays import Floats
 from rstep.vectors.values import as_factor
 
 _SAME_TIME = sys.float_info.epsilon**0.5
@@ -30,13 +30,6 @@ def cox_design(terms: Terms, frame: ModelFrame) -> Design:
     if strata_of(terms):
         blocks = [CodedTerm(b.term._replace(variables=())) if is_strata(b.term) else b for b in blocks]
     return Design(frame, blocks, False)
-
-
-def combinations(codes: Sequence[Positions], count: int) -> Positions:
-    """A number for each row, the same where all the codes are."""
-    if not codes:
-        return np.zeros(count, dtype=np.intp)
-    return np.unique(np.column_stack(codes), axis=0, return_inverse=True)[1].ravel()  # NumPy 2.0.0 gives a column.
 
 
 def with_near_ties_joined(times: Floats) -> Floats:

@@ -1,8 +1,9 @@
 """`Surv` and `strata` in formulas, and the survival package's other special terms, which are refused."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+import pandas as pd
 
 from rstep.arguments import one_of
 from rstep.base.registry import TransformState, r_function
@@ -10,7 +11,7 @@ from rstep.errors import DataError, DataWarning, FormulaError, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.terms import Term, Terms
 from rstep.language.syntax import Call, Name
-from rstep.numerics.arrays import Floats
+from rstep.numerics.arrays import Floats, Positions
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_text, numbers
 
 _RIGHT, _COUNTING = ("time", "status"), ("start", "stop", "status")
@@ -74,6 +75,14 @@ def _status(value: Vector) -> Floats:
     return np.where(invalid, np.nan, status)
 
 
+def combinations(codes: Sequence[Positions], count: int) -> Positions:
+    """Number the combinations of codes that occur, in their order. A code may be -1."""
+    found = np.zeros(len(codes[0]) if len(codes) else count, dtype=np.intp)
+    for own in codes:  # Hashing one column at a time is far faster than sorting whole rows.
+        found = pd.factorize(found * (int(own.max(initial=0)) + 2) + own, sort=True)[0]
+    return found
+
+
 @r_function(rows="learnt")
 def strata(
     *variables: Vector, na_group: bool = False, shortlabel: bool | None = None, sep: Vector | None = None,
@@ -94,8 +103,9 @@ def strata(
         labels.append(levels if shortlabel else [f"{name}={level.ljust(width)}" for level in levels])
     table = np.column_stack(codes)
     complete, combined = (table >= 0).all(axis=1), np.full(len(table), -1)
-    found, places = np.unique(table[complete], axis=0, return_inverse=True)
-    combined[complete] = places.ravel()  # NumPy 2.0.0 gives a column.
+    combined[complete] = places = combinations(list(table[complete].T), 0)
+    found = np.zeros((places.max(initial=-1) + 1, len(codes)), dtype=np.intp)
+    found[places] = table[complete]
     between = ", " if sep is None else as_text(sep).values[0]
     names = (between.join(own[code] for own, code in zip(labels, row, strict=True)) for row in found)
     return Factor(combined, tuple(names))

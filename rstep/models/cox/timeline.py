@@ -25,7 +25,10 @@ class Timeline:
     def __init__(self, times: Floats, strata: Positions) -> None:
         self._moments, reached = np.unique(times[:, -1], return_inverse=True)
         self._span = len(self._moments) + 1
-        self._keys, self.exits = np.unique(strata * self._span + reached + 1, return_inverse=True)
+        if strata.any():
+            self._keys, self.exits = np.unique(strata * self._span + reached + 1, return_inverse=True)
+        else:
+            self._keys, self.exits = np.arange(1, self._span), reached
         self.time = self._moments[self._keys % self._span - 1]
         self.bounds = np.searchsorted(self._keys, np.arange(strata.max() + 2) * self._span)
         first = self.bounds[strata]
