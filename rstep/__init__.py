@@ -184,9 +184,13 @@ from rstep.subsets.bestglm.result import BestGlm, BestGlmSummary
 from rstep.subsets.leaps import Leaps, leaps
 from rstep.subsets.regsubsets import regsubsets
 from rstep.subsets.regsubsets_result import SubsetSearch, SubsetSummary, as_lm
+from rstep.survival.concordance import concordance
+from rstep.survival.concordance_result import Concordance
 from rstep.survival.cox_curves import basehaz
 from rstep.survival.curve_summary import SurvivalSummary
 from rstep.survival.curves import SurvivalCurves
+from rstep.survival.hazards_check import cox_zph
+from rstep.survival.hazards_result import CoxZph
 from rstep.survival.survdiff import SurvivalDifference, survdiff
 from rstep.survival.survfit import survfit
 from rstep.verification.verify import verify, verify_script
@@ -283,9 +287,11 @@ __all__ = [
     "BestGlmSummary",
     "ComponentModel",
     "ComponentSummary",
+    "Concordance",
     "ConfusionMatrix",
     "CoxModel",
     "CoxSummary",
+    "CoxZph",
     "DataError",
     "DataWarning",
     "Elimination",
@@ -376,6 +382,7 @@ __all__ = [
     "coef",
     "coefficients",
     "coeftest",
+    "concordance",
     "confint",
     "confint_default",
     "confusionMatrix",
@@ -386,6 +393,7 @@ __all__ = [
     "contr_treatment",
     "cooks_distance",
     "covratio",
+    "cox_zph",
     "coxph",
     "coxph_control",
     "crPlots",

@@ -227,8 +227,10 @@ def residuals(object: Any, type: str | None = None, **keywords: Any) -> PerRow:
 
     Args:
         object: A fitted model.
-        type: "deviance" (a glm's default), "pearson", "working", "response" or "partial".
-        **keywords: Those that a class adds. A mixed model takes `scaled=True`, to divide by sigma.
+        type: "deviance" (a glm's default), "pearson", "working", "response" or "partial". A Cox model has
+            "martingale", "deviance", "score", "dfbeta", "dfbetas", "schoenfeld", "scaledsch" and "partial".
+        **keywords: Those that a class adds. A mixed model takes `scaled=True`, to divide by sigma. A Cox model takes
+            `weighted`, and `collapse` with each row's group to sum over.
 
     Returns:
         A residual for each row. Partial residuals have a column for each term.

@@ -187,6 +187,17 @@ CLASSES = {
     "summary.survfit": _CURVE_SUMMARY,
     "summary.survfit.cox": _by_new_row(_CURVE_SUMMARY),
     "survdiff": ResultClass(rstep.SurvivalDifference, "chisq pvalue", "n", "var", "obs exp strata"),
+    "cox.zph": ResultClass(
+        rstep.CoxZph,
+        vectors="x time",
+        arrays="table y var",
+        others="strata transform",
+        lacking="call",
+        is_subscripted=True,
+    ),
+    "concordance": ResultClass(
+        rstep.Concordance, "n", "concordance cvar", "count var dfbeta influence", lacking="call ranks na.action"
+    ),
     "polr": ResultClass(
         rstep.OrdinalModel,
         "deviance edf df.residual n nobs",

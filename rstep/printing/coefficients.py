@@ -61,11 +61,12 @@ def rounded_table(
     zapped: Collection[str] = (),
     missing: str = "NA",
     with_stars: bool = True,
+    has_p_values: bool = False,
 ) -> list[Block]:
     """R's `printCoefmat`. The estimates share a format, and so do the statistics. A last Pr(...) holds p-values."""
     values = {name: [float(value) for value in column] for name, column in columns.items()}
     last = next(reversed(values))
-    p_values = values[last] if holds_p_values(last) else None
+    p_values = values[last] if has_p_values or holds_p_values(last) else None
     test_digits = max(1, min(5, digits - 1))
     values |= {name: zap_small(values[name], digits) for name in zapped if name in values}
     texts = {name: format_numbers(column, digits) for name, column in values.items()}

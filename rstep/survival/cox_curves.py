@@ -13,18 +13,17 @@ from rstep.errors import DataError, DataWarning, FitWarning, warn
 from rstep.models.cox.baseline import Baseline
 from rstep.models.cox.fit import CoxFit
 from rstep.models.cox.prediction import columns_and_offset, strata_of_rows
+from rstep.models.cox.problem import labelled_strata
 from rstep.models.cox.specials import is_strata, strata_of
 from rstep.models.dispatch import of_kind
 from rstep.numerics.arrays import Floats
 from rstep.printing.labels import row_names
 from rstep.survival.steps import Steps, counts_of, runs_of, spread, strata_column
-from rstep.vectors.values import as_factor
 
 
 def _strata_labels(fit: CoxFit) -> list[str] | None:
-    firsts = np.unique(fit.problem.strata, return_index=True)[1]
-    factors = [as_factor(fit.frame.value(variable)) for variable in strata_of(fit.model_terms)]
-    return [", ".join(one.levels[one.codes[row]] for one in factors) for row in firsts] if factors else None
+    found = labelled_strata([fit.frame.value(variable) for variable in strata_of(fit.model_terms)])
+    return None if found is None else list(found.levels)
 
 
 def _typical_row(fit: CoxFit, baseline: Baseline) -> tuple[Floats, Floats]:

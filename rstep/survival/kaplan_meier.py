@@ -23,6 +23,12 @@ class KaplanMeier:
     def survival(self) -> Floats:
         return accumulated(np.multiply, (self.at_risk - self.events) / self.at_risk, self.timeline.bounds)
 
+    def survival_before(self) -> Floats:
+        """Return for each row its group's curve just before the row's time."""
+        earlier = np.append(1, self.survival()[:-1])
+        earlier[self.timeline.bounds[:-1]] = 1
+        return earlier[self.timeline.exits]
+
     @np.errstate(divide="ignore")
     def estimates(self, stype: int, ctype: int, robust: bool) -> dict[str, Floats]:
         """Return R's `surv`, `cumhaz` and their errors. `std.err` is of the logarithm, unless robust with stype 1."""

@@ -50,8 +50,6 @@ def test_refusals(d, formula, options, message):
 def test_what_a_fit_cannot_do_is_refused_by_name(d):
     fit = coxph("Surv(time, dead) ~ x + strata(g, h)", d)
     for name, call in {
-        "schoenfeld": lambda: rstep.residuals(fit, "schoenfeld"),
-        "expected": lambda: fit.predict(type="expected"),
         "hatvalues": lambda: rstep.hatvalues(fit),
         "cluster": lambda: rstep.add1(fit, "~ . + cluster(h)"),
         "Cox models": lambda: fit.anova_table([rstep.lm("time ~ x", d)], 0, None, None),

@@ -67,6 +67,8 @@ def test_every_result_works_in_a_new_process(mtcars, tmp_path, monkeypatch):
         "roc": rstep.roc("am ~ root(hp)", mtcars, quiet=True, ci=True),
         "survfit": rstep.survfit("Surv(qsec, am) ~ vs", mtcars),
         "curve summary": rstep.survfit(rstep.coxph("Surv(qsec, am) ~ root(hp)", mtcars), mtcars[:2]).summary(),
+        "cox_zph": rstep.cox_zph(rstep.coxph("Surv(qsec, am) ~ root(hp)", mtcars)),
+        "concordance": rstep.concordance("mpg ~ root(hp) + wt", mtcars),
         "survdiff": rstep.survdiff("Surv(qsec, am) ~ vs", mtcars),
         "cv_glm": rstep.cv_glm(mtcars, rstep.lm("mpg ~ wt", mtcars)),
         "cv_select": rstep.cv_select(rstep.step, rstep.lm("mpg ~ root(hp) + wt", mtcars), foldid=folds),

@@ -30,7 +30,7 @@ def last_of(text):
         ('binomial("power")', "link"),
         ('coxph(Surv(mpg, am) ~ wt, d, ties = "exact", robust = TRUE)', "exact"),
         ("coxph(Surv(mpg, am) ~ wt, d, id = 1:32)", "id"),
-        ('resid(cox, type = "schoenfeld")', "schoenfeld"),
+        ("concordance(cox, ranks = TRUE)", "ranks"),
         ("hatvalues(cox)", "hatvalues"),
         ("dwtest(g)", "linear model"),
         ("update(path, alpha = 0)", "update"),

@@ -250,6 +250,8 @@ def _of_result(x: Any, which: Any) -> None:
     if "which" in getattr(x.plot, "__annotations__", {}):
         which = [1, 2, 3, 5] if which is None else numbers(which)
         x.plot(which, ax=next_panels(len(which)))
+    elif "var" in getattr(x.plot, "__annotations__", {}):  # It takes as many panels as it has terms.
+        x.plot(*([] if which is None else [which]), ax=next_panel)
     else:
         x.plot(*([] if which is None else [which]), ax=next_panel())
 

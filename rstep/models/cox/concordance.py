@@ -6,6 +6,8 @@ from rstep.models.cox.risk_sets import RiskSets
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Positions
 
+COUNTS = ("concordant", "discordant", "tied.x", "tied.y", "tied.xy")
+
 
 def _earlier(ranks: Positions, weights: Floats, limits: Positions, pivots: Positions) -> Floats:
     """For each limit, the weights listed before it that rank below, with and above its pivot: (3, limits).
@@ -15,7 +17,7 @@ def _earlier(ranks: Positions, weights: Floats, limits: Positions, pivots: Posit
     """
     low, high, sums = np.zeros(len(limits), dtype=np.intp), limits, np.zeros((3, len(limits)))
     running, positions = np.append(0, weights.cumsum()), np.arange(len(ranks) + 1)
-    zeros = np.zeros_like(positions)
+    zeros, totals = np.zeros_like(positions), running[limits]
     for digit in reversed(range(int(max(ranks.max(), pivots.max(initial=0))).bit_length())):
         is_zero, goes_up = (ranks >> digit) & 1 == 0, (pivots >> digit) & 1
         order = np.concatenate([np.flatnonzero(is_zero), np.flatnonzero(~is_zero)])
@@ -27,43 +29,89 @@ def _earlier(ranks: Positions, weights: Floats, limits: Positions, pivots: Posit
         onward, aside = np.concatenate([zeros, ones]), running.take(np.concatenate([ones, zeros]))
         side = goes_up * len(zeros)
         low, high = low + side, high + side
-        parted = aside.take(high) - aside.take(low)
-        sums[0] += (below := parted * goes_up)
-        sums[2] += parted - below
+        sums[0] += (aside.take(high) - aside.take(low)) * goes_up
         low, high = onward.take(low), onward.take(high)
     sums[1] = running[high] - running[low]
+    sums[2] = totals - sums[0] - sums[1]
     return sums
 
 
-def _pairs_within(groups: Positions, weights: Floats) -> float:
-    return float((np.bincount(groups, weights) ** 2 - np.bincount(groups, weights**2)).sum() / 2)
+class Pairs:
+    """The pairs of an event and a row that outlives it. Rows are in the sets' order.
+
+    `emphasis` has a factor for each event's pairs, which must be the same for those at one time.
+    """
+
+    def __init__(self, sets: RiskSets, predictor: Floats, weights: Floats, emphasis: Floats | None = None) -> None:
+        self.sets, self.weights, self.ranks = sets, weights, np.unique(predictor, return_inverse=True)[1]
+        self.emphasis = np.ones(len(sets.events)) if emphasis is None else emphasis
+        self._leaving = np.flatnonzero(sets.last < len(sets.events))
+        # For each row, the weight of its partners in each of the kinds that COUNTS names
+        self.partners = np.zeros((len(COUNTS), len(weights)))
+        if len(sets.events):
+            self._find_partners()
+
+    def _find_partners(self) -> None:
+        sets, ranks, events = self.sets, self.ranks, self.sets.events
+        own, first = self.weights[events], sets.first.copy()
+        first[events] += sets.tie_sizes[sets.tie]  # Events at one time are not compared.
+        if self._leaving.size:
+            both = _earlier(ranks[events], own * self.emphasis, np.append(sets.last, first), np.tile(ranks, 2))
+            outlived = both[:, : len(ranks)] - both[:, len(ranks) :]
+        else:  # Every row stays at risk for all earlier events, which are the first in the reversed list.
+            outlived = _earlier(ranks[events[::-1]], (own * self.emphasis)[::-1], len(events) - first, ranks)
+        rows, signed, limits = self._comings_and_goings(first)
+        outliving = _earlier(ranks[rows], signed, limits, ranks[events])
+        self.partners[:3] = outlived[[2, 0, 1]]
+        self.partners[:3, events] += outliving[[0, 2, 1]] * self.emphasis
+        if sets.tied.size:
+            alike = np.unique(sets.tie * len(ranks) + ranks[events], return_inverse=True)[1]
+            in_both = np.bincount(alike, own)[alike]
+            self.partners[3:, events] = np.array([sets.over_tie(own) - in_both, in_both - own]) * self.emphasis
+        # Differences of running sums leave rounding error where there is no partner.
+        self.partners[self.partners < 1e-14 * (own @ self.emphasis + self.weights.sum() * self.emphasis.max())] = 0
+
+    def _comings_and_goings(self, first: Positions) -> tuple[Positions, Floats, Positions]:
+        """List the rows as they join and leave the risk set, with signed weights, and how many precede each event."""
+        ends = np.append(first, self.sets.last[self._leaving])
+        rows, order = np.append(np.arange(len(first)), self._leaving), np.argsort(ends, kind="stable")
+        limits = np.bincount(ends, minlength=len(self.sets.events) + 1).cumsum()[:-1]
+        return rows[order], np.append(self.weights, -self.weights[self._leaving])[order], limits
+
+    def counts(self) -> Floats:
+        return self.partners @ self.weights / 2
+
+    @np.errstate(invalid="ignore")
+    def share(self) -> tuple[float, Floats]:
+        """Return the concordance, and each row's influence on it, whose squares sum to its jackknife variance."""
+        concordant, discordant, tied = self.counts()[:3]
+        pairs = concordant + discordant + tied
+        share = (concordant + tied / 2) / pairs
+        return share, self.weights * (np.array([1 - share, -share, 0.5 - share]) @ self.partners[:3]) / pairs
+
+    @np.errstate(all="ignore")
+    def null_variance(self) -> float:
+        """Return the variance of the concordance if each event befell a row at risk at random, as a score test has it.
+
+        The variance of the ranks in a risk set follows from the cubes of its weight, and of that of each tied group.
+        """
+        rows, signed, limits = self._comings_and_goings(self.sets.first)
+        by_rank = np.argsort(self.ranks[rows], kind="stable")
+        ranks, steps = self.ranks[rows[by_rank]], signed[by_rank]
+        before = steps.cumsum() - steps
+        before -= before[np.flatnonzero(np.diff(ranks, prepend=-1))][ranks]
+        growth = np.empty_like(signed)
+        growth[by_rank] = steps * (3 * before * (before + steps) + steps * steps)
+        at_risk, cubes = signed.cumsum()[limits - 1], growth.cumsum()[limits - 1]
+        spreads = np.where(at_risk > 0, np.maximum(at_risk**2 - cubes / at_risk, 0) / 3, 0)
+        return (self.weights[self.sets.events] * self.emphasis) @ spreads / (2 * self.counts()[:3].sum()) ** 2
 
 
 def concordance(sets: RiskSets, predictor: Floats, weights: Floats) -> dict[str, float]:
     """R's counts of pairs, their concordance, and its infinitesimal jackknife error. Rows are in the sets' order."""
-    names = ("concordant", "discordant", "tied.x", "tied.y", "tied.xy", "concordance", "std")
-    events, ranks = sets.events, np.unique(predictor, return_inverse=True)[1]
-    if not len(events):
+    names = (*COUNTS, "concordance", "std")
+    if not len(sets.events):
         return dict(zip(names, [0, 0, 0, 0, 0, NA, NA], strict=True))
-    first, numbers = sets.first.copy(), np.arange(len(events))
-    first[events] += sets.tie_sizes[sets.tie]  # Events at one time are not compared.
-    # Each row's discordant, tied and concordant partners: the events that it outlives, and those who outlive it
-    of_events, leaving = (ranks[events], weights[events]), np.flatnonzero(sets.last < len(events))
-    if leaving.size:
-        partners = _earlier(*of_events, sets.last, ranks) - _earlier(*of_events, first, ranks)
-    else:  # Every row stays at risk for all earlier events, which are the first in the reversed list.
-        partners = _earlier(ranks[events[::-1]], weights[events[::-1]], len(events) - first, ranks)
-    totals = partners @ weights
-    discordant, tied, concordant = np.where(totals > 1e-15 * weights.sum() ** 2, totals, 0)  # Not rounding error
-    ends, rows = np.concatenate([first, sets.last[leaving]]), np.concatenate([np.arange(len(ranks)), leaving])
-    order, signed = np.argsort(ends, kind="stable"), np.concatenate([weights, -weights[leaving]])
-    limits = np.searchsorted(ends[order], numbers, "right")
-    partners[:, events] += _earlier(ranks[rows[order]], signed[order], limits, ranks[events])[::-1]
-    same_in_both = np.unique(sets.tie * len(ranks) + ranks[events], return_inverse=True)[1]
-    tied_both = _pairs_within(same_in_both, weights[events])
-    counts = [concordant, discordant, tied, _pairs_within(sets.tie, weights[events]) - tied_both, tied_both]
-    with np.errstate(invalid="ignore"):
-        pairs = concordant + discordant + tied
-        share = (concordant + tied / 2) / pairs
-        influence = weights * (np.array([-share, 0.5 - share, 1 - share]) @ partners) / pairs
-    return dict(zip(names, [*counts, share, float(np.linalg.norm(influence))], strict=True))
+    pairs = Pairs(sets, predictor, weights)
+    share, influence = pairs.share()
+    return dict(zip(names, [*pairs.counts(), share, float(np.linalg.norm(influence))], strict=True))

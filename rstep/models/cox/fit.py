@@ -21,7 +21,7 @@ from rstep.models.cox.specials import check_specials
 from rstep.models.model import Model
 from rstep.models.request import Request
 from rstep.number_format import NA
-from rstep.numerics.arrays import Floats
+from rstep.numerics.arrays import Floats, Positions
 from rstep.printing.results import Matrix, NamedVector, NumberedVector, PlainMatrix
 
 _REFUSED = ("tt", "id", "cluster", "istate", "statedata")
@@ -182,6 +182,11 @@ class CoxFit(Model):
         kept = self.maximum.estimable | flag("complete", complete)
         names = pd.Index(self.design.names)[kept]
         return Matrix(self.variance[np.ix_(kept, kept)], names, names)
+
+    def slope_covariance(self) -> tuple[Floats, Positions]:
+        """Return the covariance of the coefficients that are not aliased, and the number of each one's term."""
+        kept = self.maximum.estimable
+        return self.variance[np.ix_(kept, kept)], self.design.assign[kept]
 
     @property
     def var(self) -> pd.DataFrame:

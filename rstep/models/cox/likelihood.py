@@ -62,17 +62,18 @@ class Point:
     def gradient(self, x: Floats) -> Floats:
         return (self.likelihood.observed - self.expected) @ x
 
-    def _means(self, x: Floats) -> Floats:
+    def means(self, x: Floats) -> Floats:
+        """For each event, the columns' means among the rows at risk, by their risks."""
         return self.likelihood.at_risk(x * self.risk[:, None]) / self.totals[:, None]
 
     def information(self, x: Floats) -> Floats:
-        rows, means = x * np.sqrt(self.expected)[:, None], self._means(x)
+        rows, means = x * np.sqrt(self.expected)[:, None], self.means(x)
         means *= np.sqrt(self.likelihood.event_weights)[:, None]
         return rows.T @ rows - means.T @ means
 
     def row_gradients(self, x: Floats) -> Floats:
         """Score residuals times weights: (rows, columns)."""
-        likelihood, means = self.likelihood, self._means(x)
+        likelihood, means = self.likelihood, self.means(x)
         sets, hazards = likelihood.sets, likelihood.event_weights / self.totals
         parts = x * (likelihood.observed - self.expected)[:, None]
         parts += self.risk[:, None] * likelihood.exposure(means * hazards[:, None])

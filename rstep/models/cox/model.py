@@ -9,13 +9,14 @@ import pandas as pd
 from rstep.arguments import one_of
 from rstep.design.caller import Env
 from rstep.entry_point import entry_point
-from rstep.errors import RStepError, UnsupportedError
+from rstep.errors import RStepError
 from rstep.formulas.algebra import Variable
 from rstep.models.cox.anova import compared, cox_tests, in_sequence
 from rstep.models.cox.concordance import concordance
 from rstep.models.cox.fit import CoxFit
 from rstep.models.cox.fitter import CoxFitter, MassFitter, StepFitter
 from rstep.models.cox.prediction import predicted
+from rstep.models.cox.residuals import cox_residuals
 from rstep.models.cox.risk_sets import RiskSets
 from rstep.models.cox.specials import strata_of
 from rstep.models.cox.summary import CoxSummary, model_blocks
@@ -26,8 +27,6 @@ from rstep.models.model import Model
 from rstep.models.request import Request
 from rstep.numerics.arrays import Floats, Positions
 from rstep.printing.blocks import Block
-
-_RESIDUALS = ("martingale", "deviance", "score", "schoenfeld", "dfbeta", "dfbetas", "scaledsch", "partial")
 
 
 @entry_point
@@ -107,15 +106,6 @@ def coxph(
     )  # fmt: skip
 
 
-def _offered(argument: str, value: str, known: Sequence[str]) -> str:
-    """Of R's choices, rstep has the first two."""
-    if (chosen := one_of(argument, value, known)) not in known[:2]:
-        raise UnsupportedError(
-            f"{argument}={chosen!r} is not supported for a Cox model: use {known[0]!r} or {known[1]!r}"
-        )
-    return chosen
-
-
 class CoxModel(CoxFit):
     """The result of `coxph`, like an object of survival's class `coxph`.
 
@@ -131,6 +121,7 @@ class CoxModel(CoxFit):
     tidy = tidy_cox
     glance = glance_cox
     augment = augment_cox
+    residuals_of_type = cox_residuals
 
     def fitter(self, as_mass: bool = False) -> Fitter[Any]:
         return MassFitter(self) if as_mass else StepFitter(self)
@@ -183,14 +174,6 @@ class CoxModel(CoxFit):
 
     def fitted(self) -> pd.Series:
         return self.linear_predictors
-
-    def residuals_of_type(self, type: str | None) -> pd.Series:
-        values, status = self.martingale_values(), self.problem.status
-        if _offered("type", type or "martingale", _RESIDUALS) == "deviance":
-            with np.errstate(divide="ignore"):
-                squares = -2 * (values + np.log(np.where(status, 1 - values, 1)))
-            values = np.sign(values) * np.sqrt(np.maximum(squares, 0))
-        return self.per_row(values)
 
     def weights_of_type(self, type: str) -> pd.Series | None:
         one_of("type", type, ("prior",))

@@ -19,7 +19,7 @@ from rstep.models.cox.newton import CoxControl, CoxMaximum, maximise
 from rstep.models.cox.risk_sets import RiskSets
 from rstep.models.cox.specials import combinations, is_strata, strata_of, survival_columns
 from rstep.numerics.arrays import Floats
-from rstep.vectors.values import as_factor
+from rstep.vectors.values import Factor, Vector, as_factor
 
 _SAME_TIME = sys.float_info.epsilon**0.5
 
@@ -30,6 +30,16 @@ def cox_design(terms: Terms, frame: ModelFrame) -> Design:
     if strata_of(terms):
         blocks = [CodedTerm(b.term._replace(variables=())) if is_strata(b.term) else b for b in blocks]
     return Design(frame, blocks, False)
+
+
+def labelled_strata(values: Sequence[Vector]) -> Factor | None:
+    """Join the values of the strata terms in one factor, whose codes are those of `combinations`."""
+    if not (factors := [as_factor(value) for value in values]):
+        return None
+    strata = combinations([factor.codes for factor in factors], 0)
+    rows = np.unique(strata, return_index=True)[1]
+    parts = (np.array(factor.levels, dtype=object)[factor.codes[rows]] for factor in factors)
+    return Factor(strata, tuple(map(", ".join, zip(*parts, strict=True))))
 
 
 def with_near_ties_joined(times: Floats) -> Floats:

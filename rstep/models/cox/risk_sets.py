@@ -1,5 +1,7 @@
 """Who is at risk at each event, and sums over them."""
 
+from functools import cached_property
+
 import numpy as np
 
 from rstep.numerics.arrays import Floats, Mask, Positions
@@ -24,7 +26,11 @@ class RiskSets:
         self.tied = np.flatnonzero(self.tie_sizes[self.tie] > 1)  # The events that share their time
         _, self._shared_starts, self._shared = np.unique(self.tie[self.tied], return_index=True, return_inverse=True)
         self.last_at_risk = np.searchsorted(leaves, moments, "right") - 1
-        self._tree = None if (self.last == len(moments)).all() else _Tree(self.first, self.last, len(moments))
+
+    @cached_property
+    def _tree(self) -> "_Tree | None":
+        count = len(self.events)
+        return None if (self.last == count).all() else _Tree(self.first, self.last, count)
 
     def over_rows(self, values: Floats) -> Floats:
         """For each event, the sum over the rows at risk."""

@@ -141,5 +141,9 @@ def survival_columns(response: Vector) -> Floats:
 def check_specials(terms: Terms) -> None:
     if terms.response is None or not (_function(terms.response) == "Surv" or isinstance(terms.response.node, Name)):
         raise no_survival_object()
+    check_special_terms(terms)
+
+
+def check_special_terms(terms: Terms) -> None:
     if refused := [v.label for v in terms.variables if _function(v).partition(".")[0] in _REFUSED]:
         raise FormulaError(f"{quoted(refused)} is not supported: of the special terms, coxph has strata and offset")

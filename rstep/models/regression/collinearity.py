@@ -87,7 +87,7 @@ def check_collinearity(x: Any, ci: float | None = 0.95, verbose: bool = True) ->
         sys.stderr.writelines(f"{doubt}\n" for doubt, applies in doubts.items() if applies)
     if len(terms) < 2:
         return None
-    found = inflation(model, [[number] for number in terms])
+    found = inflation(*model.slope_covariance(), [[number] for number in terms])
     factors = np.maximum(found["GVIF"], 1)
     # R allows for a term's degrees of freedom only if it is a factor in the data.
     is_column = [_is_factor_column(model, term) for term in terms.values()]

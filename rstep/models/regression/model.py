@@ -15,7 +15,7 @@ from rstep.models.model import Model
 from rstep.models.regression.part_names import names_of_fit
 from rstep.models.regression.prediction import Predictor
 from rstep.number_format import NA
-from rstep.numerics.arrays import Floats
+from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.least_squares import Solution
 from rstep.printing.results import Matrix, NamedVector, RowMatrix
 from rstep.vectors.labels import label_index
@@ -71,6 +71,11 @@ class Regression(Model):
     def unscaled_covariance(self) -> Floats:
         """Of the coefficients that are not aliased."""
         return self.solution.inverse @ self.solution.inverse.T
+
+    def slope_covariance(self) -> tuple[Floats, Positions]:
+        """Return that covariance without the intercept, and the number of each coefficient's term."""
+        first = int(self.design.intercept)
+        return self.unscaled_covariance[first:, first:], self.design.assign[self.solution.kept][first:]
 
     def covariance(self, complete: bool, dispersion: float) -> pd.DataFrame:
         kept, names = self.solution.kept, np.array(self.design.names, dtype=object)

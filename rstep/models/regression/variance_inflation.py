@@ -10,9 +10,10 @@ from rstep.arguments import one_of
 from rstep.entry_point import entry_point
 from rstep.errors import FitError, FitWarning, RDifferenceWarning, RStepError, quoted, warn
 from rstep.language.syntax import Name, names_in
-from rstep.models.dispatch import of_kind
+from rstep.models.dispatch import of_kind, part
+from rstep.models.model import Model
 from rstep.models.regression.model import Regression
-from rstep.numerics.arrays import Floats, Mask
+from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.printing.results import Matrix, NamedVector, NumberedVector, Table
 
 
@@ -21,7 +22,7 @@ def vif(mod: Any, type: str = "terms") -> pd.Series | pd.DataFrame:
     """Compute variance inflation factors, as car's `vif` does.
 
     Args:
-        mod: A fitted model with two or more terms.
+        mod: A linear, generalised linear or Cox model with two or more terms.
         type: "terms", or for an unweighted linear model "predictor", which takes each predictor together with those
             that it interacts with.
 
@@ -34,36 +35,38 @@ def vif(mod: Any, type: str = "terms") -> pd.Series | pd.DataFrame:
               wt     qsec     drat
         2.082097 1.033884 2.035472
     """
-    model = of_kind(Regression, mod, "vif")
+    model = of_kind(Model, mod, "vif")
+    covariance, owners = part(model, "slope_covariance", "vif")()
     by_predictor = one_of("type", type, ("terms", "predictor")) == "predictor"
-    if model.solution.aliased.size:
-        aliased = quoted(model.aliased_names)
+    if len(owners) < model.design.width - model.design.intercept:
+        aliased = quoted(model.coefficients.index[model.coefficients.isna()])
         raise FitError(f"there are aliased coefficients in the model: {aliased}; drop them first")
     terms = model.model_terms
     if len(terms.terms) < 2:
         raise RStepError("model contains fewer than 2 terms, so none can inflate another's variance")
     if not model.design.intercept:
         warn("No intercept: vifs may not be sensible.", FitWarning)
-    if by_predictor and (model.has_link or model.frame.weights is not None):
+    if by_predictor and (getattr(model, "has_link", True) or model.frame.weights is not None):
         warn("type = 'predictor' is available only for unweighted linear models; 'terms' will be used", FitWarning)
     elif by_predictor:
-        return _by_predictor(model)
-    columns = inflation(model, [[number] for number in range(1, len(terms.terms) + 1)])
+        return _by_predictor(of_kind(Regression, model, "vif"))
+    columns = inflation(covariance, owners, [[number] for number in range(1, len(terms.terms) + 1)])
     return NamedVector(columns["GVIF"], terms.labels) if np.all(columns["Df"] == 1) else Matrix(columns, terms.labels)
 
 
-def inflation(model: Regression, groups: list[list[int]]) -> dict[str, Floats]:
-    """Return the factors of groups of terms, which are numbered as in `assign`."""
-    first = int(model.design.intercept)
-    covariance, owners = model.unscaled_covariance[first:, first:], model.design.assign[model.solution.kept][first:]
+def inflation(covariance: Floats, owners: Positions, groups: list[list[int]]) -> dict[str, Floats]:
+    """Return the factors of groups of terms. `owners` has the number of each coefficient's term."""
 
     def log_determinant(own: Mask) -> float:
         return np.linalg.slogdet(covariance[np.ix_(own, own)])[1]
 
-    masks = [np.isin(owners, group) for group in groups]
-    factors = np.exp([log_determinant(own) + log_determinant(~own) - log_determinant(owners > 0) for own in masks])
+    masks, whole = [np.isin(owners, group) for group in groups], log_determinant(owners > 0)
+    factors = np.exp([log_determinant(own) + log_determinant(~own) - whole for own in masks])
     df = np.sum(masks, axis=1)
-    return {"GVIF": factors, "Df": df, "GVIF^(1/(2*Df))": factors ** (1 / (2 * df))}
+    if not df.all():  # For a term without columns, such as strata, car gives the factor of all the coefficients.
+        factors[df == 0] = np.exp(np.log(covariance.diagonal()).sum() - whole) if len(owners) > 1 else 1
+    with np.errstate(divide="ignore"):
+        return {"GVIF": factors, "Df": df, "GVIF^(1/(2*Df))": factors ** (1 / (2 * df))}
 
 
 def _by_predictor(model: Regression) -> pd.Series | pd.DataFrame:
@@ -80,7 +83,8 @@ def _by_predictor(model: Regression) -> pd.Series | pd.DataFrame:
         for name in predictors
     ]
     circles = [{name, *others} for name, others in zip(predictors, partners, strict=True)]
-    columns = inflation(model, [[i for i, names in enumerate(by_term, 1) if {*names} <= circle] for circle in circles])
+    groups = [[i for i, names in enumerate(by_term, 1) if {*names} <= circle] for circle in circles]
+    columns = inflation(*model.slope_covariance(), groups)
     single = np.all(columns["Df"] == 1)
     print(f"{'VIFs' if single else 'GVIFs'} computed for predictors", file=sys.stderr)
     if single:

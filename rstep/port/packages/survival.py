@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rstep.language.syntax import Argument
+from rstep.language.syntax import Argument, Name
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
@@ -18,7 +18,8 @@ package = Package("survival")
 package.add("coxph", result("coxph"), rule=models.fitted)
 package.add("Surv", result("Surv"))
 package.add("coxph.control")
-package.describe("cox.zph")
+package.add("cox.zph", result("cox.zph"))
+package.add("concordance", result("concordance"))
 package.add("survdiff", result("survdiff"), rule=models.fitted)
 package.add("basehaz", frame())
 package.add("survfit", result("survfit"), is_for_plots=True)
@@ -64,3 +65,22 @@ def _summary(call: Invocation) -> py.Expr:
     if call.first_kind.result != "survfit":
         raise Untranslatable("rstep's frame of a Cox model's curves lacks the columns of newdata")
     return found.of(frame() if given.value and call.value(given.value).kind.constant is True else UNKNOWN)
+
+
+@package.rule("concordance")
+def _concordance(call: Invocation) -> py.Expr:
+    unnamed = [one for one in call.node.arguments if one.name in (None, "object")]
+    if unnamed and unnamed[0].value and analysis.is_formula(unnamed[0].value):
+        # The formula is read in the data, so that must be known by its name.
+        named = [replace(one, name="data") if one in unnamed[1:2] else one for one in call.node.arguments]
+        return models.fitted(call.with_arguments(named))
+    labels = [one.value.name if isinstance(one.value, Name) else "" for one in unnamed]
+    is_of_fits = bool(unnamed and unnamed[0].value) and call.first_kind.form != "formula"
+    if len(labels) > 1 and is_of_fits and not all(labels):
+        raise Untranslatable("rstep labels several fits by their variables: give each a name first")
+    return call.emit()
+
+
+@package.method("residuals resid", "coxph")
+def _residuals(call: Invocation) -> py.Expr:
+    return call.emit(signature=Signature(("object", "type"), ("collapse", "weighted")))

@@ -37,7 +37,7 @@ def _parts(text: str) -> tuple[str, dict[str, str]]:
         named = re.fullmatch(r"([\w.]+) = (.*)", piece)
         name, value = named.groups() if named else (f"argument {position}", piece)
         value = re.sub(rf"^({NUMBER})L$", r"\1", _ALIASES.get(value, value))
-        arguments["formula" if name in ("argument 1", "x") and "~" in value else name] = value
+        arguments["formula" if name in ("argument 1", "x", "object") and "~" in value else name] = value
     return function.rpartition("::")[2], arguments
 
 
@@ -74,7 +74,9 @@ def compare_calls(our_text: str, their_text: str) -> CallComparison:
     if our_function != their_function:
         return CallComparison(("the function", our_function, their_function), [])
     our_formula, their_formula = _written_formula(ours), _written_formula(theirs)
-    if ("formula" in ours) != ("formula" in theirs) and not {"argument 1", "x"} & (ours.keys() ^ theirs.keys()):
+    if ("formula" in ours) != ("formula" in theirs) and not {"argument 1", "x", "object"} & (
+        ours.keys() ^ theirs.keys()
+    ):
         return CallComparison(("the formula", ours.get("formula", "nothing"), theirs.get("formula", "nothing")), [])
     if our_formula and their_formula:
         if _without_spaces(our_formula) != _without_spaces(their_formula):

@@ -140,7 +140,9 @@ def _of_result(call: Invocation, of: str) -> list[py.Stmt]:
     is_added = any(one.name == "add" for one in call.node.arguments) and not analysis.is_switched_off(call.node, "add")
     if _needs_panel(call.context) and not is_added:
         panels: py.Expr = helper("next_panel")
-        if "which" in signature.names:
+        if of == "cox.zph":  # It takes as many panels as it has terms.
+            panels = helper("next_panel").function
+        elif "which" in signature.names:
             which = next((m.argument.value for m in call.matches(signature) if m.parameter == "which"), None)
             known = analysis.constants_in(which) if which else [1, 2, 3, 5]
             count = len(known) if known else py.numpy("size", call.context.named(call.value(which), "which"))  # type: ignore[arg-type]

@@ -67,7 +67,7 @@ def taken(target: py.Expr, node: Index, lowered: Indices, use: Use = Use.EXACT) 
         raise Untranslatable("rstep takes no part of survival times: make them from the rows that are wanted")
     if kind.result and CLASSES[kind.result].is_subscripted and node.operator == "[":
         if drop or any(isinstance(one.value, Unary) and one.value.operator == "-" for one in node.arguments):
-            raise Untranslatable("rstep picks curves only by their labels, or by numbers that count from 1")
+            raise Untranslatable("rstep picks from this result only by labels, or by numbers that count from 1")
         keys = [py.NONE if index == py.EMPTY else py.plainly(index) for index in indices]
         return py.subscript(target, keys[0] if len(keys) == 1 else py.Tuple(tuple(keys))).of(kind)
     if kind.result == "model.selection":
