@@ -156,6 +156,7 @@ from rstep.olsrr.steps import (
     ols_step_forward_p,
 )
 from rstep.olsrr.subsets import ols_step_all_possible, ols_step_best_subset
+from rstep.penalised.cox.response import stratifySurv
 from rstep.penalised.cv_glmnet import GlmnetCV, cv_glmnet
 from rstep.penalised.glmnet import GlmnetFit, glmnet
 from rstep.penalised.ncvreg import NcvregCV, NcvregFit, cv_ncvreg, ncvreg
@@ -538,6 +539,7 @@ __all__ = [
     "step",
     "stepAIC",
     "step_p",
+    "stratifySurv",
     "summary",
     "survdiff",
     "survfit",

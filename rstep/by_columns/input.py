@@ -20,7 +20,7 @@ from rstep.design.new_data import new_rows
 from rstep.design.response import linear_factor, response_of, response_variable
 from rstep.errors import DataError, RStepError, quoted
 from rstep.formulas.formula import Formula, is_formula
-from rstep.formulas.terms import terms_of
+from rstep.formulas.terms import Terms, terms_of
 from rstep.language import syntax
 from rstep.language.syntax import Name
 from rstep.models.glm.model import GeneralizedModel, glm
@@ -102,35 +102,47 @@ class ColumnInput(ABC):
         self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats | None = None
     ) -> Regression:
         """An lm or glm of the response on the chosen columns. `y` has its values, if it is not numeric."""
-        return self.model_of_columns(chosen, intercept, family, y)
+        found = self.in_own_terms(chosen, intercept, request_for(family))
+        return fitted_whole(*found) if found else self.model_of_columns(chosen, intercept, family, y)
+
+    def in_own_terms(self, chosen: Sequence[int], intercept: bool, base: Request) -> tuple[Request, Terms] | None:
+        """Return `base` for the same rows, and the terms of the formula, if the chosen columns are whole terms."""
+        return None
 
     def model_of_columns(
         self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats | None
     ) -> Regression:
-        """The same, with the columns themselves for its data."""
+        """As `model`, with the columns themselves for its data."""
         y = self.numeric_response() if y is None else y
-        frame = pd.DataFrame(self.x[:, chosen], self.index, [self.names[column] for column in chosen])
-        extras = {self.response_name: y, "weights": self.weights, "offset": self.offset}
-        if y.ndim == 2:
-            extras = {"successes": y[:, 0], "failures": y[:, 1], "weights": self.weights, "offset": self.offset}
-        added = {}
-        for role, values in extras.items():
+        response = {self.response_name: y} if y.ndim == 1 else {"successes": y[:, 0], "failures": y[:, 1]}
+        request, added = self.on_columns(chosen, request_for(family), response)
+        names = [added[role] for role in response]
+        left = names[0] if y.ndim == 1 else syntax.Call("cbind", tuple(map(syntax.Argument, names)))
+        if "offset" in added:
+            request = request.changed({"offset": added["offset"].name}, Caller())
+        return fitted_whole(request, self.terms_of_columns(left, chosen, [] if intercept else [syntax.Constant(0.0)]))
+
+    def on_columns(
+        self, chosen: Sequence[int], base: Request, others: Mapping[str, np.ndarray | None]
+    ) -> tuple[Request, dict[str, Name]]:
+        """Return `base` with the weights and a frame of the chosen columns, and the names there of what is added.
+
+        That is any weights and offset, and the `others`.
+        """
+        frame, added = pd.DataFrame(self.x[:, chosen], self.index, [self.names[column] for column in chosen]), {}
+        for role, values in {**others, "weights": self.weights, "offset": self.offset}.items():
             if values is not None:
                 name = role
                 while name in frame:
                     name += "."
                 frame[name], added[role] = values, Name(name)
-        left = added.get(self.response_name) if y.ndim == 1 else None
-        if left is None:
-            counts = (syntax.Argument(added["successes"]), syntax.Argument(added["failures"]))
-            left = syntax.Call("cbind", counts)  # type: ignore[assignment]
-        parts: list[syntax.Node] = [Name(self.names[column]) for column in chosen]
-        right = syntax.joined("+", [*parts, *[syntax.Constant(0.0)] * (not intercept)] or [syntax.ONE])
-        described = terms_of(Formula(left, right))
-        arguments: dict[str, Any] = {role: added[role].name for role in ("weights", "offset") if role in added}
-        request = request_for(family).with_argument("data", frame, Name("columns")).changed(arguments, Caller())
-        simplified = described.rewritten(described.terms)
-        return fitted_whole(request, simplified)
+        weights = {"weights": added["weights"].name} if "weights" in added else {}
+        return base.with_argument("data", frame, Name("columns")).changed(weights, Caller()), added
+
+    def terms_of_columns(self, left: syntax.Node, chosen: Sequence[int], others: Sequence[syntax.Node]) -> Terms:
+        parts = [*(Name(self.names[column]) for column in chosen), *others]
+        described = terms_of(Formula(left, syntax.joined("+", parts or [syntax.ONE])))
+        return described.rewritten(described.terms)
 
 
 def request_for(family: Family | None) -> Request:
@@ -181,10 +193,7 @@ class FormulaInput(ColumnInput):
         new = new_rows(self.design, self.terms, newdata)
         return new.x, new.offset, new.index
 
-    def model(
-        self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats | None = None
-    ) -> Regression:
-        """In the formula's own terms, on the same rows, if the chosen columns are whole terms."""
+    def in_own_terms(self, chosen: Sequence[int], intercept: bool, base: Request) -> tuple[Request, Terms] | None:
         wanted, frame = set(chosen), self.design.frame
         whole = [t for t, span in zip(self.terms.terms, self.design.spans, strict=True) if wanted.issuperset(span)]
         terms = replace(self.terms, intercept=intercept).rewritten(whole)
@@ -192,8 +201,8 @@ class FormulaInput(ColumnInput):
         if Counter(frozenset(name.split(":")) for name in columns) != Counter(
             frozenset(self.names[column].split(":")) for column in chosen
         ):
-            return self.model_of_columns(chosen, intercept, family, y)
-        base, own = request_for(family), self.request
+            return None
+        own = self.request
         request = replace(
             own,
             function=base.function,
@@ -201,7 +210,7 @@ class FormulaInput(ColumnInput):
             given={**own.given, **base.given},
             shown={**own.shown, **base.shown},
         )
-        return fitted_whole(request.on_rows_of(frame, terms), terms)
+        return request.on_rows_of(frame, terms), terms
 
 
 class ArrayInput(ColumnInput):

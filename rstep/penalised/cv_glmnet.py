@@ -1,7 +1,8 @@
 """`cv.glmnet` of R's glmnet package."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,25 +12,28 @@ from rstep.arguments import flag, one_of, whole_number
 from rstep.design.caller import Env, caller_of
 from rstep.design.folds import fold_numbers, splits
 from rstep.entry_point import entry_point, refuse_unknown
-from rstep.errors import FitError, FitWarning, RStepError, warn
+from rstep.errors import FitError, FitWarning, RDifferenceWarning, RStepError, warn
 from rstep.models.request import call_text
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.compiled import foreseen
 from rstep.numerics.ranking import area_under_curve
+from rstep.penalised.cox.measures import concordances, deviances
 from rstep.penalised.fit import USUAL_PATHS, CrossValidated, in_parallel, log_lambda_axis
 from rstep.penalised.glmnet import GlmnetFit, fit_glmnet, glmnet
-from rstep.penalised.penalties import row_losses
+from rstep.penalised.penalties import Path, row_losses
 from rstep.penalised.plot import error_curve
 from rstep.printing.blocks import Block
 from rstep.printing.coefficients import rounded_table, summary_digits
 from rstep.printing.reports import Reportable
 from rstep.printing.results import Matrix, NamedVector, RowMatrix
 
+_Score = tuple[Floats, Floats]
 _ERRORS = {"mse": "Mean-Squared Error", "mae": "Mean Absolute Error"}
 _MEASURES = {  # Each family's default comes first.
     "gaussian": {**_ERRORS, "deviance": "Mean-squared Error"},
     "binomial": {"deviance": "Binomial Deviance", "class": "Misclassification Error", "auc": "AUC", **_ERRORS},
     "poisson": {"deviance": "Poisson Deviance", **_ERRORS},
+    "cox": {"deviance": "Partial Likelihood Deviance", "C": "C-index"},
 }
 
 
@@ -60,12 +64,14 @@ def cv_glmnet(
         weights: As in `glmnet`.
         offset: As in `glmnet`.
         lambda_: As in `glmnet`.
-        type_measure: "mse", "mae" or "deviance", or for the binomial family also "class" or "auc".
+        type_measure: "mse", "mae" or "deviance", or for the binomial family also "class" or "auc". The Cox family
+            has "deviance" and "C".
         nfolds: The number of random folds.
         foldid: Each row's fold, from 1, in place of random folds.
         alignment: "lambda" reads each fold's own path at the lambdas of the whole fit. "fraction" pairs them by
             position.
-        grouped: Whether the standard error is taken over the folds' means, rather than over the rows.
+        grouped: Whether the standard error is taken over the folds' means, rather than over the rows. For the Cox
+            family, whether a fold's deviance is that of all rows less that of the training rows, rather than its own.
         keep: Whether to keep the held-out linear predictors as `fit_preval`.
         parallel: It changes nothing, as the folds always run on several cores.
         repeats: The number of cross-validations to average, each on new folds.
@@ -93,8 +99,7 @@ def cv_glmnet(
     given = defaults | arguments | {name: value for name, value in own.items() if name in defaults}
     with foreseen(USUAL_PATHS):
         fit = fit_glmnet(given, caller := caller_of(env))
-    measures = _MEASURES[fit.family]
-    measure = one_of("type_measure", type_measure, ["default", *measures]).replace("default", next(iter(measures)))
+    measure = _measure(fit.family, type_measure)
     folds = [
         fold_numbers(fit.columns.index, nfolds, foldid, ("nfolds", "foldid"), fewest=3) for _ in range(int(repeats))
     ]
@@ -102,11 +107,19 @@ def cv_glmnet(
     if measure == "auc" and per_fold < 10:
         warn("Too few (< 10) observations per fold for the AUC, so the deviance is used: use fewer folds", FitWarning)
         measure = "deviance"
-    if grouped and per_fold < 3:
+    if fit.family == "cox" and not grouped and per_fold < 10:
+        warn("Option grouped=TRUE enforced for cv.coxnet, since < 10 observations per fold", FitWarning)
+        grouped = True
+    elif fit.family != "cox" and grouped and per_fold < 3:
         warn("Option grouped=FALSE enforced in cv_glmnet, since < 3 observations per fold", FitWarning)
+        grouped = False
+    if measure == "C" and np.ptp(fit.data.offset):
+        warn(
+            "R leaves the offset out of the predictions that the C-index ranks, and rstep does not", RDifferenceWarning
+        )
     by_lambda = one_of("alignment", alignment, ("lambda", "fraction")) == "lambda"
-    predictions = [_held_out_predictions(fit, fold, by_lambda) for fold in folds]
-    scores = [_score(fit, measure, *pair, grouped and per_fold >= 3) for pair in zip(folds, predictions, strict=True)]
+    validate = _cox_validation if fit.family == "cox" else _validation
+    predictions, scores = zip(*(validate(fit, measure, fold, by_lambda, grouped) for fold in folds), strict=True)
     errors, variances = np.mean(scores, axis=0)
     result = GlmnetCV(fit, measure, errors, np.sqrt(variances), call_text(cv_glmnet, own | arguments, caller))
     if flag("keep", keep):
@@ -114,25 +127,68 @@ def cv_glmnet(
     return result
 
 
-def _held_out_predictions(fit: GlmnetFit, fold: Positions, by_lambda: bool) -> Floats:
-    """As in R, unless lambdas were given, each fold makes its own sequence from its own rows."""
-    lambdas, held_out = fit.path.lambdas, [rows for _, rows in splits(fold)]
-    eta = np.empty((len(fold), len(lambdas)))
+def _measure(family: str, given: Any) -> str:
+    measures = _MEASURES[family]
+    if family == "cox" and isinstance(given, str) and given in _MEASURES["binomial"].keys() - measures:
+        warn("Only deviance, C available as type.measure for Cox models; deviance used instead", FitWarning)
+        return "deviance"
+    return one_of("type_measure", given, ["default", *measures]).replace("default", next(iter(measures)))
 
-    def predict(rows: Positions) -> str | None:
+
+def _fit_folds(
+    fit: GlmnetFit, fold: Positions, by_lambda: bool, use: Callable[[Positions, Path, Floats], None]
+) -> None:
+    """`use` is given each fold's held-out rows, its path, and the lambdas to read that at.
+
+    As in R, unless lambdas were given, each fold makes its own sequence from its own rows.
+    """
+    lambdas = fit.path.lambdas
+
+    def follow(rows: Positions) -> str | None:
         path = fit.follow(fit.settings, rows)
         at = lambdas if by_lambda else path.lambdas[np.minimum(np.arange(len(lambdas)), len(path.lambdas) - 1)]
-        eta[rows] = path.linear_predictors(fit.data.x[rows], fit.data.offset[rows], at)
+        use(rows, path, at)
         return path.trouble
 
-    for trouble in in_parallel(predict, held_out):
+    for trouble in in_parallel(follow, [rows for _, rows in splits(fold)]):
         fit.warn_of(trouble)
-    return eta
+
+
+def _validation(fit: GlmnetFit, measure: str, fold: Positions, by_lambda: bool, grouped: bool) -> tuple[Floats, _Score]:
+    """Return the held-out linear predictors, and their score."""
+    eta = np.empty((len(fold), len(fit.lambda_)))
+
+    def predict(rows: Positions, path: Path, lambdas: Floats) -> None:
+        eta[rows] = path.linear_predictors(fit.data.x[rows], fit.data.offset[rows], lambdas)
+
+    _fit_folds(fit, fold, by_lambda, predict)
+    return eta, _score(fit, measure, fold, eta, grouped)
+
+
+def _cox_validation(
+    fit: GlmnetFit, measure: str, fold: Positions, by_lambda: bool, grouped: bool
+) -> tuple[Floats, _Score]:
+    """The same, but as in R the predictors are without the offset. A fold's score may rest on all rows."""
+    data, count = fit.data, len(fit.lambda_)
+    held_out, losses = np.empty((len(fold), count)), np.empty((fold.max(), count))
+
+    @np.errstate(all="ignore")
+    def score(rows: Positions, path: Path, lambdas: Floats) -> None:
+        assert data.survival
+        eta, number = path.linear_predictors(data.x, None, lambdas), fold[rows[0]]
+        held_out[rows] = eta[rows]
+        eta += data.offset[:, None]
+        of = partial(concordances if measure == "C" else deviances, data.survival, data.weights, eta)
+        loss = of(np.arange(len(fold))) - of(np.flatnonzero(fold != number)) if by_subtraction else of(rows)
+        losses[number - 1] = loss if measure == "C" else loss / data.weights[rows].sum()
+
+    by_subtraction = grouped and measure == "deviance"
+    _fit_folds(fit, fold, by_lambda, score)
+    return held_out, _mean_and_variance(measure, losses, np.bincount(fold - 1, data.weights))
 
 
 @np.errstate(all="ignore")
-def _score(fit: GlmnetFit, measure: str, fold: Positions, eta: Floats, grouped: bool) -> tuple[Floats, Floats]:
-    """The mean loss at each lambda, and the squared standard error of that mean."""
+def _score(fit: GlmnetFit, measure: str, fold: Positions, eta: Floats, grouped: bool) -> _Score:
     y, weights, groups = fit.data.y, fit.data.weights, [rows for _, rows in splits(fold)]
 
     @np.errstate(all="ignore")
@@ -149,6 +205,11 @@ def _score(fit: GlmnetFit, measure: str, fold: Positions, eta: Floats, grouped: 
         losses = row_losses(fit.family, measure, y, eta)
     if grouped or measure == "auc":
         weights = np.array([weights[rows].sum() for rows in groups])
+    return _mean_and_variance(measure, losses, weights)
+
+
+def _mean_and_variance(measure: str, losses: Floats, weights: Floats) -> _Score:
+    """Return the mean loss at each lambda, and the squared standard error of that mean."""
     scored = ~np.isnan(losses).any(axis=1)
     if scored.sum() < 2:
         raise FitError(f"the {measure} is not defined in the folds: use fewer folds")
@@ -175,7 +236,7 @@ class GlmnetCV(CrossValidated, Reportable):
         self.cvm, self.cvsd = fit.by_lambda(errors), fit.by_lambda(standard_errors)
         self.cvup, self.cvlo = fit.by_lambda(errors + standard_errors), fit.by_lambda(errors - standard_errors)
         self.nzero = NamedVector(fit.df.to_numpy(), fit.step_names())
-        losses = -errors if measure == "auc" else errors
+        losses = -errors if measure in ("auc", "C") else errors
         best = int(np.argmax(losses <= np.nanmin(losses) + 1e-14 * np.abs(losses)))  # The largest lambda among ties
         simplest = int(np.argmax(losses <= losses[best] + standard_errors[best]))
         self._chosen = {"lambda.min": best, "lambda.1se": simplest}

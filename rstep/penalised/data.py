@@ -9,6 +9,8 @@ from scipy.linalg.blas import dsyrk
 from rstep.errors import DataError
 from rstep.numerics.arrays import CACHE_LINE, Floats, Mask, Positions, aligned_empty
 from rstep.numerics.compiled import job, kernel
+from rstep.penalised.cox.response import Survival
+from rstep.penalised.cox.risks import Risks
 
 _MOST_GRAM_COLUMNS = 2000
 
@@ -33,6 +35,7 @@ class Standardised:
     y_scale: float
     total_weight: float
     count: int
+    risks: Risks | None  # Of a Cox fit, whose rows are in their order
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +49,7 @@ class PenalisedData:
     gaussian: bool
     intercept: bool
     standardize: bool
+    survival: Survival | None = None
 
     @cached_property
     def _centred(self) -> tuple[Floats, Floats]:
@@ -55,6 +59,10 @@ class PenalisedData:
         centres = rows @ self.weights / self.weights.sum()
         rows -= centres[:, None]
         return rows, centres
+
+    def spreads(self) -> Floats:
+        """Return each column's standard deviation."""
+        return np.sqrt(self._centred[0][:-1] ** 2 @ self.weights / self.weights.sum())
 
     def _moments(self, rows: Positions | slice) -> tuple[Floats, Floats]:
         roots = np.sqrt(self.weights[rows])
@@ -81,7 +89,9 @@ class PenalisedData:
         total, count = float(self.weights[used].sum()), len(self.y) - (0 if held_out is None else len(held_out))
         if not total:
             raise DataError("a fold holds every row of positive weight: use other folds")
-        rows = np.flatnonzero(used)
+        rows, risks = np.flatnonzero(used), None
+        if self.survival:
+            rows, risks = self.survival.risks(rows, self.weights / total, self.offset)
         by_gram = self.gaussian and self.x.shape[1] <= min(len(rows), _MOST_GRAM_COLUMNS)
         spare = -len(rows) % CACHE_LINE  # Rows of no weight, so that each column starts on a cache line
         weights, rows = np.append(self.weights[rows] / total, np.zeros(spare)), np.append(rows, rows[:1].repeat(spare))
@@ -120,6 +130,7 @@ class PenalisedData:
             scales[-1],
             total,
             count,
+            risks,
         )
 
 

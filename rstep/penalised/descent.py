@@ -9,7 +9,7 @@ from rstep.numerics.arrays import Floats, Mask, Positions, aligned_empty
 from rstep.numerics.compiled import kernel
 from rstep.penalised.weighted_columns import GROUP, catch_up_and_measure, group_at
 
-GAUSSIAN, BINOMIAL, POISSON = 0, 1, 2
+GAUSSIAN, BINOMIAL, POISSON, COX = 0, 1, 2, 3
 ELASTIC_NET, MCP, SCAD = 0, 1, 2
 INTERCEPT, EXPLAINED, TOTAL_WEIGHT = 0, 1, 2  # The entries of Iterate.sums
 ACTIVE, PASSES, ACTIVE_PASSES = 0, 1, 2  # The entries of Iterate.counts

@@ -7,7 +7,7 @@ of Friedman, Hastie and Tibshirani (2010) with strong rules (Tibshirani et al. 2
 
 import numpy as np
 
-from rstep.numerics.arrays import Floats, Mask
+from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.numerics.compiled import kernel
 from rstep.penalised.descent import (
     ACTIVE,
@@ -40,6 +40,20 @@ def _settle_active(problem: Problem, state: Iterate, strength: float, tolerance:
 
 
 @kernel()
+def settle(
+    problem: Problem, state: Iterate, columns: Positions, strength: float, tolerance: float, most_passes: int
+) -> bool:
+    """Sweep these columns, then the active ones until they settle, and so on, all with the same weights."""
+    products = unknown_products(problem, columns)
+    while True:
+        state.counts[PASSES] += 1
+        if max(sweep(problem, state, columns, products, strength), move_intercept(problem, state)) < tolerance:
+            return True
+        if not _settle_active(problem, state, strength, tolerance, most_passes):
+            return False
+
+
+@kernel()
 def convex_step(
     problem: Problem,
     state: Iterate,
@@ -49,21 +63,16 @@ def convex_step(
     tolerance: float,
     most_passes: int,
 ) -> bool:
-    """Sweep the strong columns, then the active ones until they settle, and so on; last, check all others."""
+    """Settle the strong columns, and reweight until that changes nothing; last, check all others."""
     gaussian = problem.family == GAUSSIAN
     active_first = gaussian and state.counts[ACTIVE_PASSES] > 0
     if active_first and not _settle_active(problem, state, strength, tolerance, most_passes):
         return False
     while True:
         columns = np.flatnonzero(strong)
-        products = unknown_products(problem, columns)
         earlier, earlier_intercept = state.beta[columns], state.sums[INTERCEPT]
-        while True:
-            state.counts[PASSES] += 1
-            if max(sweep(problem, state, columns, products, strength), move_intercept(problem, state)) < tolerance:
-                break
-            if not _settle_active(problem, state, strength, tolerance, most_passes):
-                return False
+        if not settle(problem, state, columns, strength, tolerance, most_passes):
+            return False
         moved = 0.0
         if not gaussian:
             reweight(problem, state, means, 0.0)

@@ -12,11 +12,13 @@ from rstep.arguments import one_of
 from rstep.by_columns.input import ColumnInput
 from rstep.design.matrix import INTERCEPT
 from rstep.errors import DataError, FitWarning, RStepError, quoted, warn
-from rstep.models.regression.model import Regression
+from rstep.models.model import Model
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.compiled import is_compiling
 from rstep.numerics.families import Family, as_family, refuse_values
+from rstep.penalised.cox.refit import cox_model
+from rstep.penalised.cox.response import Survival, holds_survival_times
 from rstep.penalised.data import PenalisedData
 from rstep.penalised.paths import follow_path
 from rstep.penalised.penalties import FAMILIES, Path, PathSettings, means
@@ -35,12 +37,12 @@ def v_names(count: int) -> list[str]:
     return [f"V{i + 1}" for i in range(count)]
 
 
-def family_name(family: Any) -> str:
+def family_name(family: Any, known: Sequence[str] = FAMILIES) -> str:
     if isinstance(family, str):
-        return one_of("family", family, FAMILIES)
+        return one_of("family", family, known)
     found = as_family(family)
     if found.family not in FAMILIES or found.link != found.default_link:
-        raise RStepError(f"a penalised fit takes one of {quoted(FAMILIES)}, with its default link")
+        raise RStepError(f"a penalised fit takes one of {quoted(known)}, with its default link")
     return found.family
 
 
@@ -63,21 +65,32 @@ def lambdas_argument(argument: str, given: Any) -> Floats | None:
 class PenalisedFit(Reportable):
     """A path of fits. `lambda_`, `df` and `dev_ratio` are numbered from 1."""
 
-    def __init__(self, columns: ColumnInput, settings: PathSettings, standardize: bool, call: str) -> None:
+    def __init__(
+        self,
+        columns: ColumnInput,
+        settings: PathSettings,
+        standardize: bool,
+        call: str,
+        survival: Survival | None = None,
+    ) -> None:
         self.columns, self.settings, self.family, self.call = columns, settings, settings.family, call
-        y, weights = self._response(np.ones(len(columns.x)) if columns.weights is None else columns.weights)
+        y, weights = self._response(np.ones(len(columns.x)) if columns.weights is None else columns.weights, survival)
         offset = np.zeros(len(y)) if columns.offset is None else columns.offset
         self.data = PenalisedData(
-            columns.x, y, weights, offset, self.family == "gaussian", settings.intercept, standardize
+            columns.x, y, weights, offset, self.family == "gaussian", settings.intercept, standardize, survival
         )
         self.path = self.checked(self.follow(settings))
         self.nobs, self.nulldev = len(y), self.path.null_deviance
         self.lambda_, self.dev_ratio = self.by_lambda(self.path.lambdas), self.by_lambda(self.path.explained)
         self.df = self.by_lambda(np.count_nonzero(self.path.beta, axis=0))
 
-    def _response(self, weights: Floats) -> tuple[Floats, Floats]:
+    def _response(self, weights: Floats, survival: Survival | None) -> tuple[Floats, Floats]:
         response, name = self.columns.response, self.columns.response_name
         self.classnames: Strings | None = None
+        if survival:
+            return survival.status.astype(float), weights
+        if holds_survival_times(response):
+            raise DataError(f'{quoted([name])} has survival times, which need glmnet with family="cox"')
         if self.family != "binomial":
             y = self.columns.numeric_response()
             refuse_values((y < 0) & (self.family == "poisson"), y, "negative responses are not permitted", name)
@@ -152,7 +165,9 @@ class PenalisedFit(Reportable):
         values, index = self.predictions(self.path, newdata, "newdata", None, lambdas_argument("s", s), "response")
         return pd.Series(values[:, 0], index)
 
-    def chosen_model(self, s: Any) -> Regression:
+    def chosen_model(self, s: Any) -> Model:
+        if self.data.survival:
+            return cox_model(self.columns, self.data.survival, self.nonzero(s))
         family: Family | None = None if self.family == "gaussian" else as_family(self.family)
         response, counts, chosen = self.columns.response, self.columns.counts(), self.nonzero(s)
         # glm reads some responses otherwise, or not at all: it takes successes first, and of numbers only 0 and 1.
@@ -172,7 +187,7 @@ class PenalisedFit(Reportable):
                 if kind == "norm"
                 else (path.explained, "Fraction Deviance Explained")
             )
-        return coefficient_paths(x, path.beta, self.columns.names if label else None, name, ax)
+        return coefficient_paths(x, path.beta, self.data.spreads(), self.columns.names if label else None, name, ax)
 
 
 class CrossValidated:
@@ -192,7 +207,7 @@ class CrossValidated:
     def chosen_means(self, newdata: Any, s: Any) -> pd.Series:
         return self.whole_fit.chosen_means(newdata, self.chosen_lambda(s))
 
-    def chosen_model(self, s: Any) -> Regression:
+    def chosen_model(self, s: Any) -> Model:
         return self.whole_fit.chosen_model(self.chosen_lambda(s))
 
 

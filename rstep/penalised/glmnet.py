@@ -12,12 +12,13 @@ from rstep.by_columns.input import read_columns
 from rstep.design.caller import Caller, Env, caller_of
 from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
-from rstep.errors import RStepError, quoted
+from rstep.errors import FitWarning, RStepError, quoted, warn
 from rstep.models.request import call_text
 from rstep.number_format import format_numbers, round_decimals, round_significant
 from rstep.numerics.arrays import Floats
+from rstep.penalised.cox.response import Survival
 from rstep.penalised.fit import PenalisedFit, family_name, lambdas_argument, numbers_argument, v_names
-from rstep.penalised.penalties import PathSettings
+from rstep.penalised.penalties import GLMNET_FAMILIES, PathSettings
 from rstep.printing.blocks import Block
 from rstep.printing.coefficients import rounded_table, summary_digits
 from rstep.printing.results import NamedList, NamedVector, PlainMatrix, RowMatrix, RowTextMatrix, SparseMatrix
@@ -51,6 +52,7 @@ def glmnet(
     maxit: int = 100_000,
     type_gaussian: str | None = None,
     *,
+    cox_ties: str | None = None,
     control: Mapping[str, Any] | None = None,
     data: Any = None,
     subset: Any = None,
@@ -62,8 +64,8 @@ def glmnet(
     Args:
         x: A numeric matrix, or a formula.
         y: The response, or the data of a formula.
-        family: "gaussian", "binomial" or "poisson". A binomial `y` has two classes, or columns of failures and
-            successes.
+        family: "gaussian", "binomial", "poisson" or "cox". A binomial `y` has two classes, or columns of failures and
+            successes. For "cox" it comes from `Surv` or `stratifySurv`, or has the columns `time` and `status`.
         weights: As in `lm`.
         offset: As in `lm`.
         alpha: The lasso's share of the penalty: 1 for the lasso, and 0 for ridge regression.
@@ -71,7 +73,7 @@ def glmnet(
         lambda_min_ratio: The smallest lambda, as a share of the largest.
         lambda_: A sequence of lambdas of your own.
         standardize: Whether the columns are scaled for the fit. Coefficients are always on the original scale.
-        intercept: Whether to fit an intercept.
+        intercept: Whether to fit an intercept. A Cox model has none.
         thresh: The convergence threshold.
         dfmax: The path stops once a model has more nonzero coefficients than this.
         pmax: The most coefficients that may ever be nonzero along the path.
@@ -81,6 +83,7 @@ def glmnet(
         upper_limits: An upper bound for each coefficient.
         maxit: The most passes over the whole path.
         type_gaussian: The algorithm for least squares, "covariance" or "naive".
+        cox_ties: How a Cox model treats tied events: "breslow", which is the default, or "efron".
         control: A dict of `thresh`, `maxit`, `dfmax`, `pmax`, `fdev`, `devmax` and `mnlam`.
         data: As in `lm`.
         subset: As in `lm`.
@@ -99,7 +102,7 @@ def glmnet(
         "lambda_min_ratio": lambda_min_ratio, "lambda_": lambda_, "standardize": standardize, "intercept": intercept,
         "thresh": thresh, "dfmax": dfmax, "pmax": pmax, "exclude": exclude, "penalty_factor": penalty_factor,
         "lower_limits": lower_limits, "upper_limits": upper_limits, "maxit": maxit, "type_gaussian": type_gaussian,
-        "control": control, "data": data, "subset": subset, "na_action": na_action,
+        "cox_ties": cox_ties, "control": control, "data": data, "subset": subset, "na_action": na_action,
     }  # fmt: skip
     return fit_glmnet(given, caller_of(env))
 
@@ -128,8 +131,13 @@ def fit_glmnet(given: Mapping[str, Any], caller: Caller) -> "GlmnetFit":
     most_ever = min(2 * most_nonzero + 20, count) if given["pmax"] is None else whole_number("pmax", given["pmax"], 0)
     lower, upper = per_column("lower_limits", -np.inf, -np.inf, 0), per_column("upper_limits", np.inf, 0, np.inf)
     usual = "covariance" if count < 500 else "naive"
+    family = family_name(given["family"], GLMNET_FAMILIES)
+    efron = one_or_default("cox_ties", given["cox_ties"], ("breslow", "efron"), "breslow") == "efron"
+    survival = Survival.of(columns, efron) if family == "cox" else None
+    if survival and not flag("intercept", given["intercept"]):
+        warn("Cox model has no intercept, so 'intercept' changes nothing", FitWarning)
     settings = PathSettings(
-        family=family_name(given["family"]),
+        family=family,
         alpha=number("alpha", given["alpha"], 0, 1),
         factors=_shares(factors, excluded),
         excluded=excluded,
@@ -141,7 +149,7 @@ def fit_glmnet(given: Mapping[str, Any], caller: Caller) -> "GlmnetFit":
         tolerance=number("thresh", given["thresh"], 1e-300),
         most_passes=whole_number("maxit", given["maxit"], 1, 1e18),
         most_nonzero=most_nonzero,
-        intercept=flag("intercept", given["intercept"]) and columns.intercept,
+        intercept=flag("intercept", given["intercept"]) and columns.intercept and not survival,
         screen=one_or_default("type_gaussian", given["type_gaussian"], ("covariance", "naive"), usual) == "naive",
         most_ever_nonzero=most_ever,
         # A bound of zero can hold the fit still for a while, which must not end the path.
@@ -149,7 +157,7 @@ def fit_glmnet(given: Mapping[str, Any], caller: Caller) -> "GlmnetFit":
         most_explained=number("devmax", given["devmax"], 0, 1),
         fewest_lambdas=whole_number("mnlam", given["mnlam"], 1),
     )
-    return GlmnetFit(columns, settings, flag("standardize", given["standardize"]), call)
+    return GlmnetFit(columns, settings, flag("standardize", given["standardize"]), call, survival)
 
 
 def _shares(factors: Floats, excluded: np.ndarray) -> Floats:
@@ -182,8 +190,8 @@ class GlmnetFit(PenalisedFit):
         return [f"s{step}" for step in range(len(self.path.lambdas))]
 
     @property
-    def a0(self) -> pd.Series:
-        return NamedVector(self.path.intercepts, self.step_names(), copy=True)
+    def a0(self) -> pd.Series | None:
+        return None if self.family == "cox" else NamedVector(self.path.intercepts, self.step_names(), copy=True)
 
     @property
     def beta(self) -> pd.DataFrame:
@@ -210,7 +218,8 @@ class GlmnetFit(PenalisedFit):
         """Predictions at the lambdas `s`, by default the whole path. A dict for `s` names the columns.
 
         newx: a matrix or frame like `x`, or after a formula, a frame of its variables.
-        type: "link", "response", "class", "coefficients", or "nonzero" for the columns' numbers from 1.
+        type: "link", "response", "class", "coefficients", or "nonzero" for the columns' numbers from 1. A Cox model's
+            response is the relative risk.
         exact: fit at `s` itself, where the default interpolates between the lambdas of the path.
         x, y, weights, offset, penalty_factor, lower_limits, upper_limits: R needs these again for `exact`. The fit
             has kept them, so they may be left out, and if given they must be the same.
@@ -222,11 +231,13 @@ class GlmnetFit(PenalisedFit):
         path, lambdas = self.path, lambdas_argument("s", list(s.values()) if isinstance(s, Mapping) else s)
         names = self.step_names() if lambdas is None else [f"s={text}" for text in format_numbers(lambdas)]
         names = list(s) if isinstance(s, Mapping) else names
+        if self.family == "cox" and lambdas is not None:  # R only numbers them.
+            names = [str(place + 1) for place in range(len(lambdas))]
         if flag("exact", exact) and lambdas is not None and not np.isin(lambdas, path.lambdas).all():
             path = self.checked(self.follow(replace(self.settings, lambdas=np.union1d(lambdas, path.lambdas)[::-1])))
         intercepts, beta = path.at(lambdas)
         if kind == "coefficients":
-            return SparseMatrix(np.vstack([intercepts, beta]), [INTERCEPT, *self.columns.names], names)
+            return SparseMatrix(*self._with_intercept(intercepts, beta), names)
         if kind == "nonzero":
             found = (np.flatnonzero(column) + 1 for column in beta.T)
             return NamedList({name: rows if rows.size else None for name, rows in zip(names, found, strict=True)})
@@ -236,13 +247,19 @@ class GlmnetFit(PenalisedFit):
             return PlainMatrix(values, index, names)
         return (RowTextMatrix if kind == "class" else RowMatrix)(values, index, names)
 
+    def _with_intercept(self, intercepts: Floats, beta: Floats) -> tuple[Floats, list[str]]:
+        """Return all the coefficients and their names."""
+        if self.family == "cox":
+            return beta.copy(), self.columns.names
+        return np.vstack([intercepts, beta]), [INTERCEPT, *self.columns.names]
+
     def coef(self, s: Any = None, exact: bool = False, **original: Any) -> pd.DataFrame:
         return self.predict(s=s, type="coefficients", exact=exact, **original)
 
     def tidy(self, return_zeros: bool = False) -> pd.DataFrame:
         """See the function `tidy`. Each coefficient has a row at each lambda, unless it is zero."""
-        path, terms = self.path, [INTERCEPT, *self.columns.names]
-        estimates = np.vstack([path.intercepts, path.beta])
+        path = self.path
+        estimates, terms = self._with_intercept(path.intercepts, path.beta)
         rows, steps = np.nonzero((estimates != 0) | flag("return_zeros", return_zeros))
         columns = {"term": np.array(terms)[rows], "step": steps + 1.0, "estimate": estimates[rows, steps]}
         return pd.DataFrame(columns | {"lambda": path.lambdas[steps], "dev.ratio": path.explained[steps]})

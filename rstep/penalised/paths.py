@@ -16,9 +16,11 @@ from rstep.numerics.glm_problem import GlmProblem
 from rstep.numerics.irls import Control
 from rstep.penalised import descent
 from rstep.penalised.convex_path import GOING, TOO_MANY, UNCONVERGED, Limits, Steps, descend
+from rstep.penalised.cox import descent as cox_descent
+from rstep.penalised.cox import risks as cox_risks
 from rstep.penalised.data import Standardised
 from rstep.penalised.descent_schedules import concave_step
-from rstep.penalised.penalties import FAMILIES, Path, PathSettings
+from rstep.penalised.penalties import GLMNET_FAMILIES, Path, PathSettings
 from rstep.penalised.reweighting import half_deviance, reweight, share_explained
 
 _HUGE = 9.9e35  # The lambda at which only unpenalised columns are in
@@ -49,7 +51,7 @@ class _Descent:
             lower=settings.lower * units,
             upper=settings.upper * units,
             usable=self.usable,
-            family=FAMILIES.index(settings.family),
+            family=GLMNET_FAMILIES.index(settings.family),
             penalty=_PENALTIES[settings.penalty],
             alpha=settings.alpha,
             gamma=settings.gamma,
@@ -57,13 +59,17 @@ class _Descent:
             by_gram=data.by_gram,
         )
         self.state = descent.new_state(self.problem, data.curvatures, self._null_intercept())
-        self.means, self.null_loss = np.empty(len(data.y)), 1.0
+        self.strong = np.zeros(len(units), dtype=bool)
+        self._start()
+
+    def _start(self) -> None:
+        """Work out the residuals and the loss of the null model."""
+        self.means, self.null_loss = np.empty(len(self.data.y)), 1.0
         if not self.gaussian:
             reweight(self.problem, self.state, self.means, 0.0)
             self.null_loss = half_deviance(self.problem, self.means)
             if not self.null_loss > 0:
                 raise DataError("y is constant, so there is nothing to explain")
-        self.strong = np.zeros(len(units), dtype=bool)
 
     def _squares(self) -> Floats:
         return self.data.curvatures if self.gaussian else np.vecdot(self.data.x, self.data.x)
@@ -111,9 +117,10 @@ class _Descent:
         """For a moment, so that Ctrl-C is heard. Uncompiled, that is one lambda."""
         passes = 1 + _MOMENT // _steps_of_pass(self.data) if done and is_compiling() else 1
         with self.counted():
-            return descend(
-                self.problem, self.state, self.strong, self.means, self.null_loss, limits, steps, done, passes
-            )
+            return self._descend_for(passes, limits, steps, done)
+
+    def _descend_for(self, passes: int, limits: Limits, steps: Steps, done: int) -> tuple[int, int]:
+        return descend(self.problem, self.state, self.strong, self.means, self.null_loss, limits, steps, done, passes)
 
     def explained(self) -> float:
         return share_explained(self.problem, self.state, self.means, self.null_loss)
@@ -130,6 +137,25 @@ class _Descent:
         return Path(lambdas[: len(betas)].copy(), constants, beta, explained, null_deviance, passes, trouble)
 
 
+class _CoxDescent(_Descent):
+    def _start(self) -> None:
+        assert self.data.risks
+        self.risks = risks = self.data.risks
+        self.state.residuals[:], self.state.working_weights[:] = 0, 0  # The spare rows stay so.
+        self.at = cox_risks.Expansion(*np.zeros((3, len(risks.weights))), totals=np.zeros(len(risks.events)))
+        cox_risks.reweight(risks, self.state, self.at)
+        self.null_loss = cox_risks.deviance(risks, self.at) / 2
+        if not math.isfinite(self.null_loss):
+            raise DataError("offsets must lead to a finite risk score: an offset is on the scale of the log hazard")
+        if self.null_loss < 1e-12:
+            raise DataError("no row outlives an event, so there is nothing to explain: check the times and strata")
+
+    def _descend_for(self, passes: int, limits: Limits, steps: Steps, done: int) -> tuple[int, int]:
+        return cox_descent.descend(
+            self.problem, self.state, self.strong, self.risks, self.at, 2 * self.null_loss, limits, steps, done, passes
+        )
+
+
 def _steps_of_pass(data: Standardised) -> int:
     return len(data.x) * (len(data.y) + 10)
 
@@ -142,7 +168,8 @@ def _uncompiled_steps(data: Standardised) -> float:
 def follow_path(data: Standardised, settings: PathSettings) -> Path:
     lambdas = settings.nlambda if settings.lambdas is None else len(settings.lambdas)
     with job(_USUAL_PASSES * lambdas * _uncompiled_steps(data)):
-        return (_concave_path if settings.concave_schedule else _convex_path)(_Descent(data, settings))
+        fit = (_CoxDescent if data.risks else _Descent)(data, settings)
+        return (_concave_path if settings.concave_schedule else _convex_path)(fit)
 
 
 def _convex_path(fit: _Descent) -> Path:

@@ -8,6 +8,7 @@ from scipy.special import expit, xlogy
 from rstep.numerics.arrays import Floats, Mask
 
 FAMILIES = ("gaussian", "binomial", "poisson")
+GLMNET_FAMILIES = (*FAMILIES, "cox")
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,7 +22,7 @@ def _counts_on_top(ax: "Axes", x: np.ndarray, counts: np.ndarray) -> None:
 
 
 def coefficient_paths(
-    x: np.ndarray, beta: np.ndarray, names: Sequence[str] | None, xlabel: str, ax: "Axes | None"
+    x: np.ndarray, beta: np.ndarray, spreads: np.ndarray, names: Sequence[str] | None, xlabel: str, ax: "Axes | None"
 ) -> "Axes":
     """The largest final coefficients are named in the margin, spaced out so that the names cannot overlap."""
     ax, used = axes_or_new(ax), np.flatnonzero(beta.any(axis=1)).tolist()
@@ -32,7 +32,9 @@ def coefficient_paths(
     _counts_on_top(ax, x, np.count_nonzero(beta, axis=0))
     if names is not None and used:
         last = np.flatnonzero(np.isfinite(x))[-1]
-        named = sorted(sorted(used, key=lambda j: -abs(beta[j, last]))[:_MOST_LABELS], key=lambda j: beta[j, last])
+        named = sorted(
+            sorted(used, key=lambda j: -abs(beta[j, last]) * spreads[j])[:_MOST_LABELS], key=lambda j: beta[j, last]
+        )
         (low, high), gap = ax.get_ylim(), 1 / (_MOST_LABELS + 3)
         steps = gap * np.arange(len(named))
         heights = (

@@ -49,6 +49,7 @@ from rstep.numerics.least_squares import Solution
 from rstep.numerics.links import Link, link_named
 from rstep.numerics.parts import Extent, Same
 from rstep.numerics.row_numbers import RowNumbers
+from rstep.penalised.cox.response import Survival
 from rstep.penalised.data import PenalisedData, Standardised
 from rstep.penalised.penalties import Path, PathSettings
 from rstep.pls.components import Components
@@ -77,7 +78,7 @@ _PARTS: list[Any] = [
     RowNumbers, Maximum, MixedEstimate, Convergence, RandomTerm, Structure,
     # Searches and what they give
     Trace, Move, MoveTable, ColumnInput, Scored, Path, PathSettings, PenalisedData, Standardised, Strings, ExtractedAIC,
-    _Missing, _Pair,
+    _Missing, _Pair, Survival,
     Ranking, Dredged, Listed, Estimator, ManyFits, Submodels, UsersModel, Components, Steps,
     # Functions that results hold
     _read_rows, build_linear, link_named, typed_for_adopted, _print_iteration,

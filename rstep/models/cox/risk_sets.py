@@ -28,20 +28,20 @@ class RiskSets:
         self.last_at_risk = np.searchsorted(leaves, moments, "right") - 1
 
     @cached_property
-    def _tree(self) -> "_Tree | None":
+    def tree(self) -> "_Tree | None":
         count = len(self.events)
         return None if (self.last == count).all() else _Tree(self.first, self.last, count)
 
     def over_rows(self, values: Floats) -> Floats:
         """For each event, the sum over the rows at risk."""
-        if self._tree:
-            return self._tree.events @ (self._tree.rows.T @ values)
+        if self.tree:
+            return self.tree.events @ (self.tree.rows.T @ values)
         return values.T.cumsum(axis=-1).take(self.last_at_risk, axis=-1).T
 
     def over_events(self, values: Floats) -> Floats:
         """For each row, the sum over the events at which it is at risk."""
-        if self._tree:
-            return self._tree.rows @ (self._tree.events.T @ values)
+        if self.tree:
+            return self.tree.rows @ (self.tree.events.T @ values)
         sums = np.zeros((len(values) + 1, *values.shape[1:]))
         values[::-1].cumsum(axis=0, out=sums[-2::-1] if len(values) else None)
         return sums[self.first]
