@@ -112,7 +112,7 @@ class PenalisedData:
         scales = np.where(varies & self.standardize & (variances > 0), np.sqrt(np.abs(variances)), 1)
         scales[-1] = np.sqrt(squares[-1]) if self.gaussian else 1
         if not self.intercept:
-            matrix += np.outer(means, means if by_gram else row_scales)
+            matrix += np.outer(means, means if by_gram else row_scales) if self.gaussian else means[:, None]
         matrix /= np.outer(scales, scales) if by_gram else scales[:, None]
         x, y = matrix[:-1, :-1] if by_gram else matrix[:-1], matrix[-1, :-1] if by_gram else matrix[-1]
         centres = means * self.intercept

@@ -103,22 +103,13 @@ def _threshold(penalty: int, u: float, curvature: float, l1: float, l2: float, g
     return math.copysign(size - gamma * l1 / (gamma - 1), u) / (curvature * (1 + l2 - 1 / (gamma - 1)))
 
 
-@kernel()
-def unknown_products(problem: Problem, columns: Positions) -> Floats:
-    """NaN, for a glm's `sweep` to fill in. They serve every sweep of these columns until the next reweighting.
-
-    There is a row for each column, and some more for a short last group.
-    """
-    return np.full((0 if problem.family == GAUSSIAN else len(columns) + GROUP, GROUP + 1), np.nan)
-
-
 @kernel(fastmath={"contract"})
-def sweep(problem: Problem, state: Iterate, columns: Positions, products: Floats, strength: float) -> float:
+def sweep(problem: Problem, state: Iterate, columns: Positions, strength: float) -> float:
     """Update each of the columns in turn. Returns the largest weighted squared change."""
     if not len(columns):
         return 0.0
     x, beta, residuals, gaussian = problem.x, state.beta, state.residuals, problem.family == GAUSSIAN
-    weights, eta = state.working_weights, state.eta
+    weights, eta, products = state.working_weights, state.eta, np.empty((GROUP, GROUP + 1))
     # Residuals of rows lag by a column. A glm's lag by a group of columns, and its slopes are corrected meanwhile.
     last, change, moved, changes, largest = 0, 0.0, group_at(columns, 0), np.zeros(GROUP), 0.0
     for place, j in enumerate(columns):
@@ -130,12 +121,12 @@ def sweep(problem: Problem, state: Iterate, columns: Positions, products: Floats
         else:
             if k == 0:
                 coming = group_at(columns, place)
-                catch_up_and_measure(x, weights, eta, residuals, moved, changes, coming, products, place)
+                catch_up_and_measure(x, weights, eta, residuals, moved, changes, coming, products)
                 moved = coming
                 changes[:] = 0
-            slope, state.curvatures[j] = products[place, GROUP], products[place, k]
+            slope, state.curvatures[j] = products[k, GROUP], products[k, k]
             for earlier in range(k):
-                slope -= changes[earlier] * products[place, earlier]
+                slope -= changes[earlier] * products[k, earlier]
         curvature, penalty = state.curvatures[j], strength * problem.factors[j]
         l1, l2 = penalty * problem.alpha, penalty * (1 - problem.alpha)
         new = _threshold(problem.penalty, slope + curvature * beta[j], curvature, l1, l2, problem.gamma)
@@ -154,7 +145,7 @@ def sweep(problem: Problem, state: Iterate, columns: Positions, products: Floats
     if gaussian and not problem.by_gram:
         _catch_up(x, last, change, residuals)
     elif not gaussian:
-        catch_up_and_measure(x, weights, eta, residuals, moved, changes, moved, products, 0)
+        catch_up_and_measure(x, weights, eta, residuals, moved, changes, moved, products)
     return largest
 
 

@@ -21,7 +21,6 @@ from rstep.penalised.descent import (
     admit,
     move_intercept,
     sweep,
-    unknown_products,
 )
 from rstep.penalised.reweighting import SMALLEST_PROBABILITY, reweight
 
@@ -29,11 +28,10 @@ from rstep.penalised.reweighting import SMALLEST_PROBABILITY, reweight
 @kernel()
 def _settle_active(problem: Problem, state: Iterate, strength: float, tolerance: float, most_passes: int) -> bool:
     columns = state.active[: state.counts[ACTIVE]]
-    products = unknown_products(problem, columns)
     while state.counts[PASSES] <= most_passes:
         state.counts[PASSES] += 1
         state.counts[ACTIVE_PASSES] += 1
-        change = sweep(problem, state, columns, products, strength)
+        change = sweep(problem, state, columns, strength)
         if max(change, move_intercept(problem, state)) < tolerance:
             return True
     return False
@@ -44,10 +42,9 @@ def settle(
     problem: Problem, state: Iterate, columns: Positions, strength: float, tolerance: float, most_passes: int
 ) -> bool:
     """Sweep these columns, then the active ones until they settle, and so on, all with the same weights."""
-    products = unknown_products(problem, columns)
     while True:
         state.counts[PASSES] += 1
-        if max(sweep(problem, state, columns, products, strength), move_intercept(problem, state)) < tolerance:
+        if max(sweep(problem, state, columns, strength), move_intercept(problem, state)) < tolerance:
             return True
         if not _settle_active(problem, state, strength, tolerance, most_passes):
             return False
@@ -107,8 +104,7 @@ def concave_step(
                 return False
             if not gaussian:
                 reweight(problem, state, means, 1e-4)
-            products = unknown_products(problem, columns)
-            change = max(move_intercept(problem, state), sweep(problem, state, columns, products, strength))
+            change = max(move_intercept(problem, state), sweep(problem, state, columns, strength))
         passed_over = working | ~strong
         entered = admit(problem, state, passed_over, strength * problem.alpha)
         newcomers = passed_over & strong & ~working
@@ -121,5 +117,5 @@ def concave_step(
             newcomers = strong & ~known
         if gaussian:
             columns = np.flatnonzero(newcomers)
-            sweep(problem, state, columns, unknown_products(problem, columns), strength)
+            sweep(problem, state, columns, strength)
         working |= newcomers

@@ -142,7 +142,7 @@ class _CoxDescent(_Descent):
         assert self.data.risks
         self.risks = risks = self.data.risks
         self.state.residuals[:], self.state.working_weights[:] = 0, 0  # The spare rows stay so.
-        self.at = cox_risks.Expansion(*np.zeros((3, len(risks.weights))), totals=np.zeros(len(risks.events)))
+        self.at = cox_risks.new_expansion(risks)
         cox_risks.reweight(risks, self.state, self.at)
         self.null_loss = cox_risks.deviance(risks, self.at) / 2
         if not math.isfinite(self.null_loss):

@@ -12,26 +12,27 @@ from rstep.penalised.descent import EXPLAINED, GAUSSIAN, INTERCEPT, POISSON, TOT
 SMALLEST_PROBABILITY = 1e-9
 _LARGEST_LOGIT = math.log(1 / SMALLEST_PROBABILITY - 1)
 LARGEST_EXPONENT = 32
+_SERIES = tuple(1 / math.factorial(order) for order in range(10, -1, -1))
 
 
 @kernel(fastmath={"contract"}, forceinline=True)
-def exp_less_one(exponent: float) -> float:
+def exponential(exponent: float) -> float:
     """By plain arithmetic, as a loop that calls `math.exp` cannot use vector instructions.
 
-    It is good to 14 digits from 0 to LARGEST_EXPONENT.
+    It is good to 13 digits where the exponent's size is at most LARGEST_EXPONENT.
     """
-    small, excess = exponent / 2**8, 0.0
-    for order in range(10, 0, -1):  # The series of exp(small) - 1
-        excess = (1 + excess) * (small * (1 / order))
+    small, power = exponent / 2**8, 0.0
+    for coefficient in _SERIES:
+        power = power * small + coefficient
     for _ in range(8):  # Each doubles the exponent, and undoes one of the halvings.
-        excess *= 2 + excess
-    return excess
+        power *= power
+    return power
 
 
 @kernel(fastmath={"contract"}, error_model="numpy", forceinline=True)
 def _probability(logit: float) -> float:
-    excess = exp_less_one(min(abs(logit), _LARGEST_LOGIT))
-    rarer = 0.0 if abs(logit) > _LARGEST_LOGIT else 1 / (2 + excess)
+    odds = exponential(min(abs(logit), _LARGEST_LOGIT))
+    rarer = 0.0 if abs(logit) > _LARGEST_LOGIT else 1 / (1 + odds)
     return 1 - rarer if logit > 0 else rarer
 
 

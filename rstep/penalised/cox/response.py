@@ -15,7 +15,7 @@ from rstep.models.cox.specials import strata_of, surv
 from rstep.models.cox.survival_times import Surv
 from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.numerics.families import refuse_values
-from rstep.penalised.cox.risks import Risks
+from rstep.penalised.cox.risks import Risks, Runs
 from rstep.printing.blocks import Block
 from rstep.printing.results import RowMatrix
 from rstep.vectors.conversion import to_vector
@@ -102,27 +102,28 @@ class Survival:
         sets, count = likelihood.sets, len(likelihood.sets.events)
         if not count:
             raise DataError("there is no event among the rows to fit: check the status, or use fewer folds")
-        gone, row_nodes = np.zeros(count), np.empty((2, 0), dtype=np.intp)
+        gone, by_row, by_event = np.zeros(count), np.empty((2, 0), dtype=np.intp), np.empty((2, 0), dtype=np.intp)
         if likelihood.gone is not None:
             gone[sets.tied] = likelihood.gone
-        event_nodes = row_nodes
         if self.start is not None and sets.tree:
-            row_nodes, event_nodes = (np.array(part.nonzero(), np.intp) for part in (sets.tree.rows, sets.tree.events))
+            by_row, by_event = (np.array(part.nonzero(), np.intp) for part in (sets.tree.rows, sets.tree.events))
         bounds = np.append(np.flatnonzero(np.diff(self.strata[rows], prepend=-1)), len(rows))
+        over_events = Runs(
+            bounds=count - np.searchsorted(sets.events, bounds[::-1]),
+            picks=np.where(sets.first < sets.last, count - sets.first, 0),
+            inward=np.array([count - 1 - by_event[0], by_event[1]]),
+            outward=by_row,
+        )
         return rows, Risks(
             weights=likelihood.weights,
             offset=offset[rows],
             observed=likelihood.observed,
-            first=np.where(sets.first < sets.last, sets.first, count),
             events=sets.events,
             event_weights=likelihood.event_weights,
-            last_at_risk=sets.last_at_risk,
             tie=sets.tie,
             gone=gone,
-            row_bounds=bounds,
-            event_bounds=np.searchsorted(sets.events, bounds),
-            row_nodes=row_nodes,
-            event_nodes=event_nodes,
+            over_rows=Runs(bounds, sets.last_at_risk + 1, by_row, by_event),
+            over_events=over_events,
             efron=self.efron,
             saturated=saturated(likelihood, gone),
         )

@@ -1,6 +1,7 @@
 """What a penalised Cox fit works out between sweeps: its gradient, its working weights and its deviance."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +9,18 @@ import numpy as np
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.compiled import kernel
 from rstep.penalised.descent import Iterate
-from rstep.penalised.reweighting import LARGEST_EXPONENT, exp_less_one
+from rstep.penalised.reweighting import LARGEST_EXPONENT, exponential
 
 _SUMS_IN_ANY_ORDER = {"contract", "reassoc"}
+
+
+class Runs(NamedTuple):
+    """How to sum runs of values: as running sums within strata, or with start times, through the risk sets' tree."""
+
+    bounds: Positions  # Where each stratum's values start, and where the last one's end
+    picks: Positions
+    inward: Positions  # (2, pairs) of a value and a node. It is empty if there is no tree.
+    outward: Positions  # The same of a sum and a node
 
 
 class Risks(NamedTuple):
@@ -19,27 +29,36 @@ class Risks(NamedTuple):
     weights: Floats  # (n,), summing to one
     offset: Floats
     observed: Floats
-    first: Positions  # Each row's latest event, or m if it is at risk for none
     events: Positions  # (m,)
     event_weights: Floats
-    last_at_risk: Positions
     tie: Positions
     gone: Floats  # The share of its tie's risk that has left before each event, which is none for Breslow
-    row_bounds: Positions  # Where each stratum starts, and where the last one ends
-    event_bounds: Positions
-    row_nodes: Positions  # (2, pairs) of a row and a node of the tree. It is empty without start times.
-    event_nodes: Positions
+    over_rows: Runs  # For each event, the rows at risk
+    over_events: Runs  # For each row, the events at which it is at risk. These are listed in reverse.
     efron: bool
     saturated: float  # The highest log likelihood
 
 
 class Expansion(NamedTuple):
-    """Where the likelihood was last expanded."""
+    """Where the likelihood was last expanded, and the sums that went into that."""
 
-    eta: Floats
+    eta: Floats  # (n,)
     residuals: Floats
     log_risks: Floats  # Without the weights
-    totals: Floats  # The risk at each event
+    risk: Floats
+    exposure: Floats  # The sum of a row's hazards
+    left: Floats  # The part of that which it misses by leaving during its tie
+    squares: Floats
+    totals: Floats  # (m,): the risk at each event
+    hazards: Floats  # In reverse
+    hazard_squares: Floats  # Each hazard over its total, also in reverse
+    room: Floats  # For running sums, or the nodes of a tree
+
+
+def new_expansion(risks: Risks) -> Expansion:
+    rows, events = len(risks.weights), len(risks.events)
+    sizes = [rows] * 7 + [events] * 3 + [max(rows + 1, 2 * events)]
+    return Expansion(*map(np.zeros, sizes))
 
 
 def _risks_in_numpy(eta: Floats, offset: Floats, weights: Floats, log_risks: Floats, risk: Floats) -> None:
@@ -62,128 +81,142 @@ def _risks_of_stratum(eta: Floats, offset: Floats, weights: Floats, log_risks: F
             risk[i] = weights[i] * math.exp(log_risks[i])
     else:
         for i in range(len(eta)):
-            ratio = 1 + exp_less_one(abs(log_risks[i]))
-            risk[i] = weights[i] * (ratio if log_risks[i] > 0 else 1 / ratio)
+            risk[i] = weights[i] * exponential(log_risks[i])
 
 
-@kernel(in_numpy=lambda values, sources, targets, size: np.bincount(targets, values[sources], size))
-def _summed_into(values: Floats, sources: Positions, targets: Positions, size: int) -> Floats:
-    sums = np.zeros(size)
-    for k in range(len(sources)):
+def _sum_into_in_numpy(values: Floats, sources: Positions, targets: Positions, sums: Floats) -> None:
+    sums[:] = np.bincount(targets, values[sources], len(sums))
+
+
+@kernel(in_numpy=_sum_into_in_numpy)
+def _sum_into(values: Floats, sources: Positions, targets: Positions, sums: Floats) -> None:
+    sums.fill(0)
+    for k in range(len(sources)):  # Unsigned, so that Numba need not look for negative positions
         sums[np.uint64(targets[k])] += values[np.uint64(sources[k])]
-    return sums
 
 
 @kernel()
-def _through_tree(values: Floats, inward: Positions, outward: Positions, nodes: int, size: int) -> Floats:
-    return _summed_into(_summed_into(values, inward[0], inward[1], nodes), outward[1], outward[0], size)
+def _through_tree(values: Floats, inward: Positions, outward: Positions, nodes: Floats, sums: Floats) -> None:
+    _sum_into(values, inward[0], inward[1], nodes)
+    _sum_into(nodes, outward[1], outward[0], sums)
 
 
-@kernel(in_numpy=lambda values, positions: values.take(positions))
-def _picked(values: Floats, positions: Positions) -> Floats:
-    picked = np.empty(len(positions))
-    for k in range(len(positions)):
-        picked[k] = values[np.uint64(positions[k])]  # Unsigned, so that Numba need not look for negative positions
-    return picked
+def _running_sums_in_numpy(values: Floats, bounds: Positions, picks: Positions, running: Floats, sums: Floats) -> None:
+    for start, end in pairwise(bounds):
+        values[start:end].cumsum(out=running[start + 1 : end + 1])
+    running[0] = 0
+    running.take(picks, out=sums)
 
 
-@kernel(in_numpy=lambda values, sums: values.cumsum(out=sums))
-def _accumulate(values: Floats, sums: Floats) -> None:
-    """Four at a time, as each addition to the total must wait for the one before."""
-    total, whole = 0.0, len(values) // 4
-    for k in range(whole):
-        one = values[4 * k]
-        two = one + values[4 * k + 1]
-        three = two + values[4 * k + 2]
-        four = three + values[4 * k + 3]
-        sums[4 * k], sums[4 * k + 1], sums[4 * k + 2] = total + one, total + two, total + three
-        sums[4 * k + 3] = total = total + four
-    for i in range(4 * whole, len(values)):
-        sums[i] = total = total + values[i]
-
-
-@kernel()
-def _over_rows(risks: Risks, values: Floats) -> Floats:
-    """For each event, the sum over the rows at risk."""
-    count, bounds = len(risks.events), risks.row_bounds
-    if risks.row_nodes.size:
-        return _through_tree(values, risks.row_nodes, risks.event_nodes, 2 * count, count)
-    sums = np.empty(len(values))
+@kernel(in_numpy=_running_sums_in_numpy)
+def _running_sums(values: Floats, bounds: Positions, picks: Positions, running: Floats, sums: Floats) -> None:
+    """Sum the values from the start of their stratum. Each pick is a position from 1, or 0 for an empty sum."""
+    running[0] = 0
     for k in range(len(bounds) - 1):
-        _accumulate(values[bounds[k] : bounds[k + 1]], sums[bounds[k] : bounds[k + 1]])
-    return _picked(sums, risks.last_at_risk)
+        own, so_far, total = values[bounds[k] : bounds[k + 1]], running[bounds[k] + 1 :], 0.0
+        for i in range(len(own) // 2):  # Two at a time, as each addition to the total must wait for the one before
+            so_far[2 * i] = total + own[2 * i]
+            so_far[2 * i + 1] = total = total + (own[2 * i] + own[2 * i + 1])
+        if len(own) % 2:
+            so_far[len(own) - 1] = total + own[-1]
+    for k in range(len(picks)):
+        sums[k] = running[np.uint64(picks[k])]
 
 
 @kernel()
-def _over_events(risks: Risks, values: Floats) -> Floats:
-    """For each row, the sum over the events at which it is at risk."""
-    count, bounds = len(values), risks.event_bounds
-    if risks.row_nodes.size:
-        return _through_tree(values, risks.event_nodes, risks.row_nodes, 2 * count, len(risks.first))
-    sums = np.zeros(count + 1)
-    for k in range(len(bounds) - 1):
-        _accumulate(values[bounds[k] : bounds[k + 1]][::-1], sums[bounds[k] : bounds[k + 1]][::-1])
-    return _picked(sums, risks.first)
+def _sum_over(runs: Runs, values: Floats, room: Floats, sums: Floats) -> None:
+    if runs.inward.size:
+        _through_tree(values, runs.inward, runs.outward, room, sums)
+    else:
+        _running_sums(values, runs.bounds, runs.picks, room, sums)
 
 
-@kernel()
-def _over_tie(risks: Risks, values: Floats, positions: Positions) -> Floats:
-    """For each event, the sum over those at its time, whose values are at these positions."""
-    return _picked(_summed_into(values, positions, risks.tie, len(positions)), risks.tie)
+def _hazards_in_numpy(risks: Risks, at: Expansion) -> None:
+    if risks.efron:
+        gone, tie, events = risks.gone, risks.tie, risks.events
+        at.totals[:] -= gone * np.bincount(tie, at.risk[events])[tie]
+        shares = risks.event_weights / at.totals
+        at.left[events] = np.bincount(tie, gone * shares)[tie]
+        at.squares[events] = np.bincount(tie, shares * ((1 + gone * gone) / at.totals - 2 * gone * gone))[tie]
+    np.divide(risks.event_weights, at.totals, out=at.hazards[::-1])
+    np.divide(at.hazards, at.totals[::-1], out=at.hazard_squares)
 
 
-def _expand_in_numpy(
-    state: Iterate, at: Expansion, observed: Floats, risk: Floats, exposure: Floats, squares: Floats
-) -> float:
-    eta, expected = state.eta[: len(risk)], risk * exposure
+@kernel(error_model="numpy", in_numpy=_hazards_in_numpy)
+def _hazards(risks: Risks, at: Expansion) -> None:
+    """Efron's `squares` are not quite those of the second derivatives, but they give R's steps to the same optimum."""
+    totals, weights, gone, tie, events = at.totals, risks.event_weights, risks.gone, risks.tie, risks.events
+    risk, hazards, hazard_squares, start = at.risk, at.hazards, at.hazard_squares, 0
+    while risks.efron and start < len(events):
+        end, tied, left, square = start, 0.0, 0.0, 0.0
+        while end < len(events) and tie[end] == tie[start]:
+            tied, end = tied + risk[events[end]], end + 1
+        for k in range(start, end):
+            totals[k] -= gone[k] * tied
+            left += gone[k] * weights[k] / totals[k]
+            square += weights[k] / totals[k] * ((1 + gone[k] ** 2) / totals[k] - 2 * gone[k] ** 2)
+        for k in range(start, end):
+            at.left[events[k]], at.squares[events[k]] = left, square
+        start = end
+    for k in range(len(totals)):
+        mirrored, inverse = np.uint64(len(totals) - 1 - k), 1 / totals[k]
+        hazards[mirrored], hazard_squares[mirrored] = weights[k] * inverse, weights[k] * inverse * inverse
+
+
+def _expand_in_numpy(state: Iterate, at: Expansion, observed: Floats) -> float:
+    eta, expected = state.eta[: len(observed)], at.risk * (at.exposure - at.left)
     residuals = observed - expected
     gain = (at.residuals - residuals).dot(eta - at.eta)
-    state.working_weights[: len(risk)] = expected - risk * risk * squares
-    at.eta[:], at.residuals[:], state.residuals[: len(risk)] = eta, residuals, residuals
+    state.working_weights[: len(observed)] = expected - at.risk * at.risk * at.squares
+    at.eta[:], at.residuals[:], state.residuals[: len(observed)] = eta, residuals, residuals
     return gain
 
 
 @kernel(fastmath=_SUMS_IN_ANY_ORDER, in_numpy=_expand_in_numpy)
-def _expand(state: Iterate, at: Expansion, observed: Floats, risk: Floats, exposure: Floats, squares: Floats) -> float:
+def _expand(state: Iterate, at: Expansion, observed: Floats) -> float:
     eta, residuals, working_weights, gain = state.eta, state.residuals, state.working_weights, 0.0
+    risk, exposure, left, squares = at.risk, at.exposure, at.left, at.squares
     earlier_eta, earlier_residuals = at.eta, at.residuals
     for i in range(len(risk)):
-        residual = observed[i] - risk[i] * exposure[i]
-        gain += (earlier_residuals[i] - residual) * (eta[i] - earlier_eta[i])
-        earlier_eta[i], earlier_residuals[i], residuals[i] = eta[i], residual, residual
+        expected = risk[i] * (exposure[i] - left[i])
+        residuals[i], working_weights[i] = observed[i] - expected, expected - risk[i] * risk[i] * squares[i]
     for i in range(len(risk)):
-        working_weights[i] = risk[i] * (exposure[i] - risk[i] * squares[i])
+        gain += (earlier_residuals[i] - residuals[i]) * (eta[i] - earlier_eta[i])
+        earlier_eta[i], earlier_residuals[i] = eta[i], residuals[i]
     return gain
 
 
-@kernel(error_model="numpy")
+@kernel()
 def reweight(risks: Risks, state: Iterate, at: Expansion) -> float:
     """Expand the likelihood at the current coefficients, keeping only the diagonal of its second derivatives.
 
     Returns the product of the changes in the gradient and in the linear predictor since the last expansion.
     """
-    risk, bounds, gone = np.empty(len(risks.weights)), risks.row_bounds, risks.gone
+    bounds = risks.over_rows.bounds
     for k in range(len(bounds) - 1):
         rows = slice(bounds[k], bounds[k + 1])
-        _risks_of_stratum(state.eta[rows], risks.offset[rows], risks.weights[rows], at.log_risks[rows], risk[rows])
-    totals = _over_rows(risks, risk)
-    if risks.efron:
-        totals -= gone * _over_tie(risks, risk, risks.events)
-    hazards = risks.event_weights / totals
-    exposure = _over_events(risks, hazards)
-    if risks.efron:
-        each = np.arange(len(hazards))
-        exposure -= _summed_into(_over_tie(risks, gone * hazards, each), each, risks.events, len(risk))
-        # These are not quite the second derivatives, but they give R's steps. The optimum does not depend on them.
-        own = _over_tie(risks, hazards * ((1 + gone * gone) / totals - 2 * gone * gone), each)
-        squares = _summed_into(own, each, risks.events, len(risk))
-    else:
-        squares = _over_events(risks, hazards / totals)
-    np.multiply(totals, 1.0, at.totals)
-    return _expand(state, at, risks.observed, risk, exposure, squares)
+        _risks_of_stratum(state.eta[rows], risks.offset[rows], risks.weights[rows], at.log_risks[rows], at.risk[rows])
+    _sum_over(risks.over_rows, at.risk, at.room, at.totals)
+    _hazards(risks, at)
+    _sum_over(risks.over_events, at.hazards, at.room, at.exposure)
+    if not risks.efron:
+        _sum_over(risks.over_events, at.hazard_squares, at.room, at.squares)
+    return _expand(state, at, risks.observed)
 
 
-@kernel(fastmath=_SUMS_IN_ANY_ORDER)
+def _deviance_in_numpy(risks: Risks, at: Expansion) -> float:
+    return 2 * (risks.saturated - risks.observed.dot(at.log_risks) + risks.event_weights.dot(np.log(at.totals)))
+
+
+@kernel(fastmath=_SUMS_IN_ANY_ORDER, in_numpy=_deviance_in_numpy)
 def deviance(risks: Risks, at: Expansion) -> float:
-    likelihood = (risks.observed * at.log_risks).sum() - (risks.event_weights * np.log(at.totals)).sum()
+    """At the last expansion. Events that weigh the same multiply their totals, and so share a logarithm."""
+    observed, log_risks, weights, totals = risks.observed, at.log_risks, risks.event_weights, at.totals
+    likelihood, product = 0.0, 1.0
+    for i in range(len(observed)):
+        likelihood += observed[i] * log_risks[i]
+    for k in range(len(totals)):
+        product *= totals[k]
+        if not 1e-100 < product < 1e100 or k + 1 == len(totals) or weights[k + 1] != weights[k]:
+            likelihood, product = likelihood - weights[k] * math.log(product), 1.0
     return 2 * (risks.saturated - likelihood)
