@@ -185,6 +185,17 @@ WORKLOADS = {
     ),
     "cv-glmnet": Workload("lasso, 10 folds", 5000, 500, 20, 1, *_lasso(500, 5000, "gaussian")),
     "cv-glmnet-wide": Workload("lasso, 10 folds", 200, 5000, 10, 4, *_lasso(5000, 200, "gaussian")),
+    "cv-glmnet-cox": Workload(
+        "lasso, 10 folds, Cox",
+        5000,
+        50,
+        10,
+        1,
+        "cv.glmnet(as.matrix(d[1:50]), cbind(time=exp(d$y), status=cos(100 * d$y) < 0.5), family='cox', "
+        "cox.ties='breslow', foldid=rep_len(1:10, nrow(d)))$lambda.1se",
+        "cv_glmnet(d.iloc[:, :50], Surv(np.exp(d.y), np.cos(100 * d.y) < 0.5), family='cox', "
+        "foldid=np.arange(len(d)) % 10 + 1).lambda_1se",
+    ),
     "cv-glmnet-logistic": Workload("lasso, 10 folds", 5000, 100, 20, 2, *_lasso(100, 5000, "binomial"), binary=True),
 }
 # On mtcars, which is m: R's whole script, and rstep's

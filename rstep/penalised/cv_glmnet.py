@@ -20,6 +20,7 @@ from rstep.numerics.ranking import area_under_curve
 from rstep.penalised.cox.measures import concordances, deviances
 from rstep.penalised.fit import USUAL_PATHS, CrossValidated, in_parallel, log_lambda_axis
 from rstep.penalised.glmnet import GlmnetFit, fit_glmnet, glmnet
+from rstep.penalised.parts import of_call, parts_summary, plain
 from rstep.penalised.penalties import Path, row_losses
 from rstep.penalised.plot import error_curve
 from rstep.printing.blocks import Block
@@ -28,6 +29,7 @@ from rstep.printing.reports import Reportable
 from rstep.printing.results import Matrix, NamedVector, RowMatrix
 
 _Score = tuple[Floats, Floats]
+_CLASSES = {"gaussian": "elnet", "binomial": "lognet", "poisson": "fishnet", "cox": "coxnet"}
 _ERRORS = {"mse": "Mean-Squared Error", "mae": "Mean Absolute Error"}
 _MEASURES = {  # Each family's default comes first.
     "gaussian": {**_ERRORS, "deviance": "Mean-squared Error"},
@@ -118,6 +120,9 @@ def cv_glmnet(
             "R leaves the offset out of the predictions that the C-index ranks, and rstep does not", RDifferenceWarning
         )
     by_lambda = one_of("alignment", alignment, ("lambda", "fraction")) == "lambda"
+    if not by_lambda and lambda_ is not None:
+        warn("fraction of path alignment is not available with given lambdas, so 'lambda' is used", FitWarning)
+        by_lambda = True
     validate = _cox_validation if fit.family == "cox" else _validation
     predictions, scores = zip(*(validate(fit, measure, fold, by_lambda, grouped) for fold in folds), strict=True)
     errors, variances = np.mean(scores, axis=0)
@@ -177,7 +182,7 @@ def _cox_validation(
         assert data.survival
         eta, number = path.linear_predictors(data.x, None, lambdas), fold[rows[0]]
         held_out[rows] = eta[rows]
-        eta += data.offset[:, None]
+        eta = np.add(eta, data.offset[:, None], order="F")
         of = partial(concordances if measure == "C" else deviances, data.survival, data.weights, eta)
         loss = of(np.arange(len(fold))) - of(np.flatnonzero(fold != number)) if by_subtraction else of(rows)
         losses[number - 1] = loss if measure == "C" else loss / data.weights[rows].sum()
@@ -266,6 +271,16 @@ class GlmnetCV(CrossValidated, Reportable):
         """See the function `glance`."""
         chosen = {"lambda.min": self.lambda_min, "lambda.1se": self.lambda_1se}
         return pd.DataFrame([chosen | {"nobs": self.glmnet_fit.nobs}])
+
+    def summary(self) -> pd.DataFrame:
+        """As in R, this only lists the parts."""
+        fit, count = self.glmnet_fit, len(self.lambda_)
+        parts = dict.fromkeys(("lambda", "cvm", "cvsd", "cvup", "cvlo", "nzero"), plain(count))
+        parts |= {"call": of_call(self.call), "name": plain(1, "character")}
+        parts["glmnet.fit"] = len(fit.summary()), _CLASSES[fit.family], "list"
+        if self.fit_preval is not None:
+            parts |= {"fit.preval": plain(self.fit_preval.size), "foldid": plain(fit.nobs)}
+        return parts_summary(parts | {"lambda.min": plain(1), "lambda.1se": plain(1), "index": plain(2)})
 
     def _named_lambda(self, s: Any) -> Any:
         if s is not None and not isinstance(s, str):

@@ -91,7 +91,8 @@ class PenalisedData:
             raise DataError("a fold holds every row of positive weight: use other folds")
         rows, risks = np.flatnonzero(used), None
         if self.survival:
-            rows, risks = self.survival.risks(rows, self.weights / total, self.offset)
+            kept = np.delete(np.arange(len(used)), [] if held_out is None else held_out)
+            rows, risks = self.survival.risks(kept, self.weights / total, self.offset)
         by_gram = self.gaussian and self.x.shape[1] <= min(len(rows), _MOST_GRAM_COLUMNS)
         spare = -len(rows) % CACHE_LINE  # Rows of no weight, so that each column starts on a cache line
         weights, rows = np.append(self.weights[rows] / total, np.zeros(spare)), np.append(rows, rows[:1].repeat(spare))

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from rstep.arguments import one_of
+from rstep.arguments import flag, one_of
 from rstep.by_columns.input import ColumnInput
 from rstep.design.matrix import INTERCEPT
 from rstep.errors import DataError, FitWarning, RStepError, quoted, warn
@@ -177,8 +177,13 @@ class PenalisedFit(Reportable):
         build = self.columns.model if as_typed else self.columns.model_of_columns
         return build(chosen, self.settings.intercept, family, self.data.y if counts is None else counts[:, ::-1])
 
-    def plot(self, xvar: str = "lambda", label: bool = True, sign_lambda: int = -1, *, ax: Any = None) -> Any:
-        """The coefficients against log lambda, their L1 norm (`xvar="norm"`) or the deviance explained ("dev")."""
+    def plot(
+        self, xvar: str = "lambda", label: bool = True, sign_lambda: int = -1, *, scaled: bool = False, ax: Any = None
+    ) -> Any:
+        """The coefficients against log lambda, their L1 norm (`xvar="norm"`) or the deviance explained ("dev").
+
+        scaled: draw each coefficient times its column's standard deviation, so that their sizes can be compared.
+        """
         path, kind = self.path, one_of("xvar", xvar, ("lambda", "norm", "dev"))
         x, name = log_lambda_axis(path.lambdas, sign_lambda)
         if kind != "lambda":
@@ -187,7 +192,10 @@ class PenalisedFit(Reportable):
                 if kind == "norm"
                 else (path.explained, "Fraction Deviance Explained")
             )
-        return coefficient_paths(x, path.beta, self.data.spreads(), self.columns.names if label else None, name, ax)
+        beta, spreads, sizes = path.beta, self.data.spreads(), "Coefficients"
+        if flag("scaled", scaled):
+            beta, spreads, sizes = beta * spreads[:, None], np.ones(len(beta)), "Coefficients per standard deviation"
+        return coefficient_paths(x, beta, spreads, self.columns.names if label else None, (name, sizes), ax)
 
 
 class CrossValidated:

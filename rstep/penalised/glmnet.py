@@ -18,6 +18,7 @@ from rstep.number_format import format_numbers, round_decimals, round_significan
 from rstep.numerics.arrays import Floats
 from rstep.penalised.cox.response import Survival
 from rstep.penalised.fit import PenalisedFit, family_name, lambdas_argument, numbers_argument, v_names
+from rstep.penalised.parts import of_call, parts_summary, plain
 from rstep.penalised.penalties import GLMNET_FAMILIES, PathSettings
 from rstep.printing.blocks import Block
 from rstep.printing.coefficients import rounded_table, summary_digits
@@ -263,6 +264,17 @@ class GlmnetFit(PenalisedFit):
         rows, steps = np.nonzero((estimates != 0) | flag("return_zeros", return_zeros))
         columns = {"term": np.array(terms)[rows], "step": steps + 1.0, "estimate": estimates[rows, steps]}
         return pd.DataFrame(columns | {"lambda": path.lambdas[steps], "dev.ratio": path.explained[steps]})
+
+    def summary(self) -> pd.DataFrame:
+        """As in R, this only lists the parts."""
+        count = len(self.lambda_)
+        parts = {"a0": plain(0, "NULL") if self.a0 is None else plain(count)}
+        parts |= {"beta": (self.path.beta.size, "dgCMatrix", "S4"), "df": plain(count), "dim": plain(2)}
+        parts |= {"lambda": plain(count), "dev.ratio": plain(count)}
+        parts |= dict.fromkeys(("nulldev", "npasses", "jerr"), plain(1)) | {"offset": plain(1, "logical")}
+        if self.classnames:
+            parts["classnames"] = plain(2, "character")
+        return parts_summary(parts | {"call": of_call(self.call), "nobs": plain(1)})
 
     def _was_given(self, name: str, value: Any) -> bool:
         columns, settings = self.columns, self.settings

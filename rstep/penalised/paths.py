@@ -194,6 +194,8 @@ def _convex_path(fit: _Descent) -> Path:
         UNCONVERGED: f"convergence for lambda number {done + 1} not reached after maxit={settings.most_passes} passes",
         TOO_MANY: f"more than pmax={settings.most_ever_nonzero} coefficients were nonzero by lambda number {done + 1}",
     }.get(outcome)
+    if outcome == UNCONVERGED and fit.data.risks and fit.data.risks.efron:
+        trouble = f'{trouble}, which cox_ties="breslow" may mend'
     lambdas = strengths * scale if given is None else given
     return fit.path(lambdas, steps.intercepts[:done], steps.betas[:done], steps.explained[:done], trouble)
 

@@ -104,6 +104,7 @@ _PATH = ResultClass(
     "a0 df lambda dev.ratio",
     "beta",
     lacking="dim jerr offset call classnames family relaxed",
+    summary="printed",
     is_whole=True,
     gives_null=f"{_NO_ROWS} df.residual",
 )
@@ -273,6 +274,7 @@ CLASSES = {
         others="name index",
         lacking="call fit.preval foldid relaxed",
         results={"glmnet.fit": "glmnet"},
+        summary="printed",
         is_whole=True,
         gives_null=_NO_FIT,
     ),

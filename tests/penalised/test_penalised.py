@@ -158,3 +158,15 @@ def test_plots_show_the_paths_and_the_chosen_lambdas(mtcars):
     assert {label.get_text() for label in plot(cv.glmnet_fit, ax=left).texts} == set(mtcars.columns[1:])
     marks = {line.get_label(): line.get_xdata()[0] for line in plot(cv, ax=right).lines}
     assert (marks["lambda.min"], marks["lambda.1se"]) == (-np.log(cv.lambda_min), -np.log(cv.lambda_1se))
+
+
+def test_the_path_plot_names_the_largest_effects_whatever_their_units():
+    from matplotlib.figure import Figure
+
+    random = np.random.default_rng(1)
+    x = random.normal(size=(200, 20))
+    fit = glmnet(x * 10.0 ** (np.arange(20) / 2), x @ np.arange(1, 21), nlambda=10)
+    raw, scaled = Figure().subplots(1, 2)
+    assert {label.get_text() for label in plot(fit, ax=raw).texts} == {f"V{j}" for j in range(9, 21)}
+    ends = [line.get_ydata()[-1] for line in plot(fit, scaled=True, ax=scaled).lines[:20]]
+    np.testing.assert_allclose(ends, np.arange(1, 21) * x.std(axis=0), atol=0.2)

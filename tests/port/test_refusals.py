@@ -85,7 +85,6 @@ def left_out(text):
         ("fit <- lm(mpg ~ wt, mtcars)\ntidy(confint(fit))\ntidy(logLik(fit))\ntidy(fit)", [2, 3]),
         ("fit <- polr(factor(gear) ~ wt, mtcars)\nhatvalues(fit)\nfit$edf", [2]),
         ("fit <- multinom(factor(gear) ~ wt, mtcars)\nconfint(fit)\ndim(confint(fit))\nconfint(fit)[2]", [3, 4]),
-        ("fit <- glmnet(as.matrix(mtcars[, -1]), mtcars$mpg)\nsummary(fit)\ncoef(fit)", [2]),
         ("codes <- unclass(factor(c('a', 'b')))\ncodes\nsum(codes)", [2]),
     ],
 )

@@ -25,7 +25,7 @@ def last_of(text):
     ("text", "reason"),
     [
         ('glmnet(x, d$gear, family = "multinomial")', "multinomial"),
-        ('cv.glmnet(x, d$mpg, family = "cox")', "cox"),
+        ('cv.glmnet(x, d$mpg, family = "mgaussian")', "mgaussian"),
         ('glm(mpg ~ wt, "quasi", d)', "quasi"),
         ('binomial("power")', "link"),
         ('coxph(Surv(mpg, am) ~ wt, d, ties = "exact", robust = TRUE)', "exact"),

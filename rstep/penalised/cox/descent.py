@@ -37,7 +37,9 @@ def descend(
             moved = abs(reweight(risks, state, at))
             if moved < limits.tolerance and not admit(problem, state, strong, strength * problem.alpha):
                 break
-            if state.counts[PASSES] > limits.most_passes or not math.isfinite(moved):
+            if not math.isfinite(moved):  # No number of passes would mend that.
+                state.counts[PASSES] = limits.most_passes + 1
+            if state.counts[PASSES] > limits.most_passes:
                 return done, UNCONVERGED
         done, outcome = record_step(problem, state, limits, steps, done, 1 - deviance(risks, at) / null_deviance)
     return done, outcome

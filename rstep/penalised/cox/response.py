@@ -89,16 +89,17 @@ class Survival:
         return cls(start, stop, status, np.unique(found.get("strata", 0 * stop), return_inverse=True)[1], efron)
 
     def likelihood(self, rows: Positions, weights: Floats) -> tuple[Positions, PartialLikelihood]:
-        """On these rows, which come back in its order and without those of no weight. `weights` are for all rows."""
-        rows = rows[weights[rows] > 0]
-        start = None if self.start is None else self.start[rows]
-        sets = RiskSets(start, self.stop[rows], self.status[rows], self.strata[rows])
+        """On these rows, which come back in its order. `weights` are for all rows."""
+        start, events = None if self.start is None else self.start[rows], self.status[rows] & (weights[rows] > 0)
+        sets = RiskSets(start, self.stop[rows], events, self.strata[rows])
         rows = rows[sets.order]
-        return rows, PartialLikelihood(sets, weights[rows], np.zeros(len(rows)), self.efron)
+        with np.errstate(all="ignore"):  # The logarithm of a weight of zero is not used.
+            return rows, PartialLikelihood(sets, weights[rows], np.zeros(len(rows)), self.efron)
 
     def risks(self, rows: Positions, weights: Floats, offset: Floats) -> tuple[Positions, Risks]:
         """The same for the kernels."""
-        rows, likelihood = self.likelihood(rows, weights)
+        # Under Efron's ties, even rows of no weight bear on R's steps.
+        rows, likelihood = self.likelihood(rows if self.efron else rows[weights[rows] > 0], weights)
         sets, count = likelihood.sets, len(likelihood.sets.events)
         if not count:
             raise DataError("there is no event among the rows to fit: check the status, or use fewer folds")
@@ -125,11 +126,7 @@ class Survival:
             over_rows=Runs(bounds, sets.last_at_risk + 1, by_row, by_event),
             over_events=over_events,
             efron=self.efron,
-            saturated=saturated(likelihood, gone),
+            saturated=-float(
+                likelihood.event_weights @ np.log(sets.over_tie(likelihood.weights[sets.events]) * (1 - gone))
+            ),
         )
-
-
-def saturated(likelihood: PartialLikelihood, gone: Floats | float = 0) -> float:
-    """Return the log likelihood, less the weights' part, if only those who have an event at a time were at risk."""
-    sets = likelihood.sets
-    return -float(likelihood.event_weights @ np.log(sets.over_tie(likelihood.weights[sets.events]) * (1 - gone)))

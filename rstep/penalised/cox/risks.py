@@ -131,6 +131,16 @@ def _sum_over(runs: Runs, values: Floats, room: Floats, sums: Floats) -> None:
         _running_sums(values, runs.bounds, runs.picks, room, sums)
 
 
+@kernel()
+def total_risks(risks: Risks, eta: Floats, at: Expansion) -> None:
+    """Work out each row's risk, and the total at each event as Breslow has it."""
+    bounds = risks.over_rows.bounds
+    for k in range(len(bounds) - 1):
+        rows = slice(bounds[k], bounds[k + 1])
+        _risks_of_stratum(eta[rows], risks.offset[rows], risks.weights[rows], at.log_risks[rows], at.risk[rows])
+    _sum_over(risks.over_rows, at.risk, at.room, at.totals)
+
+
 def _hazards_in_numpy(risks: Risks, at: Expansion) -> None:
     if risks.efron:
         gone, tie, events = risks.gone, risks.tie, risks.events
@@ -192,11 +202,7 @@ def reweight(risks: Risks, state: Iterate, at: Expansion) -> float:
 
     Returns the product of the changes in the gradient and in the linear predictor since the last expansion.
     """
-    bounds = risks.over_rows.bounds
-    for k in range(len(bounds) - 1):
-        rows = slice(bounds[k], bounds[k + 1])
-        _risks_of_stratum(state.eta[rows], risks.offset[rows], risks.weights[rows], at.log_risks[rows], at.risk[rows])
-    _sum_over(risks.over_rows, at.risk, at.room, at.totals)
+    total_risks(risks, state.eta, at)
     _hazards(risks, at)
     _sum_over(risks.over_events, at.hazards, at.room, at.exposure)
     if not risks.efron:

@@ -10,7 +10,6 @@ from rstep.port.passes.infer import Gives
 from rstep.port.passes.lower import models
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect, Package
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import result
 from rstep.port.sizes import Size
 
@@ -20,7 +19,7 @@ package = Package("glmnet")
 def _fit(of: str) -> Gives:
     def gives(_: object, named: Mapping[str, Kind]) -> Kind:
         family = named["family"].constant if "family" in named else "gaussian"
-        return replace(result(of), width=Size(1) if family in ("gaussian", "binomial", "poisson") else None)
+        return replace(result(of), width=Size(1) if family in ("gaussian", "binomial", "poisson", "cox") else None)
 
     return gives
 
@@ -29,6 +28,7 @@ package.add("glmnet", _fit("glmnet"), selects=True, use=Use.ANY_SHAPE)
 package.add(
     "cv.glmnet", _fit("cv.glmnet"), effects=Effect.RANDOM, keywords_of="glmnet", selects=True, use=Use.ANY_SHAPE
 )
+package.add("stratifySurv", result("Surv"))
 
 
 @package.rule("glmnet")
@@ -36,12 +36,6 @@ def _penalised(call: Invocation) -> py.Expr:
     """It notes the data, which R must be given again for `exact = TRUE`."""
     data = call_of("list", call.argument("x"), call.argument("y"))
     return call.emit(kind=lambda usual: replace(usual, source=models.source_of(call.context, data, None, [])))
-
-
-@package.method("summary", "glmnet")
-@package.method("summary", "cv.glmnet")
-def _no_summary(call: Invocation) -> py.Expr:
-    raise Untranslatable("R only lists the parts of this fit, and rstep's are others")
 
 
 @package.method("predict coef coefficients", "glmnet")
