@@ -60,9 +60,10 @@ class PenalisedData:
         rows -= centres[:, None]
         return rows, centres
 
-    def spreads(self) -> Floats:
-        """Return each column's standard deviation."""
-        return np.sqrt(self._centred[0][:-1] ** 2 @ self.weights / self.weights.sum())
+    def centres_and_spreads(self) -> tuple[Floats, Floats]:
+        """Return each column's mean and standard deviation."""
+        centred, centres = (part[:-1] for part in self._centred)
+        return centres, np.sqrt(np.einsum("ij,ij,j->i", centred, centred, self.weights / self.weights.sum()))
 
     def _moments(self, rows: Positions | slice) -> tuple[Floats, Floats]:
         roots = np.sqrt(self.weights[rows])

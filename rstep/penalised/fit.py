@@ -192,7 +192,7 @@ class PenalisedFit(Reportable):
                 if kind == "norm"
                 else (path.explained, "Fraction Deviance Explained")
             )
-        beta, spreads, sizes = path.beta, self.data.spreads(), "Coefficients"
+        beta, spreads, sizes = path.beta, self.data.centres_and_spreads()[1], "Coefficients"
         if flag("scaled", scaled):
             beta, spreads, sizes = beta * spreads[:, None], np.ones(len(beta)), "Coefficients per standard deviation"
         return coefficient_paths(x, beta, spreads, self.columns.names if label else None, (name, sizes), ax)

@@ -158,7 +158,26 @@ def fit_glmnet(given: Mapping[str, Any], caller: Caller) -> "GlmnetFit":
         most_explained=number("devmax", given["devmax"], 0, 1),
         fewest_lambdas=whole_number("mnlam", given["mnlam"], 1),
     )
-    return GlmnetFit(columns, settings, flag("standardize", given["standardize"]), call, survival)
+    fit = GlmnetFit(columns, settings, flag("standardize", given["standardize"]), call, survival)
+    if survival:
+        _warn_of_distant_columns(fit)
+    return fit
+
+
+def _warn_of_distant_columns(fit: "GlmnetFit") -> None:
+    """R does not centre a Cox model's columns, which shortens each one's steps by the square of its distance from 0.
+
+    The iteration stops at steps of about the root of `thresh`. So this finds where it may be 0.1 deviations short.
+    """
+    means, spreads = fit.data.centres_and_spreads()
+    is_distant = means**2 * fit.settings.tolerance**0.5 > 0.1 * spreads**2
+    varying = (j for j in np.flatnonzero(is_distant & ~fit.settings.excluded) if np.ptp(fit.data.x[:, j]))
+    if names := [fit.columns.names[j] for j in varying]:
+        warn(
+            f"As in R, the fit may stop far short of the coefficient of {quoted(names)}, whose mean is large for its "
+            "spread: subtract the mean, which does not change a Cox model",
+            FitWarning,
+        )
 
 
 def _shares(factors: Floats, excluded: np.ndarray) -> Floats:

@@ -35,9 +35,14 @@ def test_without_a_penalty_the_fit_and_its_refit_are_those_of_coxph(rows, ties):
 def test_a_formula_is_refitted_in_its_own_terms(rows):
     cv = cv_glmnet("Surv(stop, dead) ~ a + b", rows, family="cox", foldid=np.arange(60) % 3 + 1, nlambda=20)
     cv = pickle.loads(pickle.dumps(cv))
-    assert list(selected(cv)) == ["a"]
-    assert str(rstep.formula(refit(cv))) == "Surv(stop, dead) ~ a"
+    assert list(selected(cv.glmnet_fit, s=0.2)) == ["a"]
+    assert str(rstep.formula(refit(cv, s=0.2))) == "Surv(stop, dead) ~ a"
     assert set(tidy(cv.glmnet_fit, return_zeros=True)["term"]) == {"a", "b"}
+
+
+def test_a_column_that_r_would_leave_behind_is_named(rows):
+    with pytest.warns(rstep.FitWarning, match="coefficient of .year., whose mean"):
+        glmnet(rows[["b"]].assign(year=rows.a + 2000, same=7), Surv(rows.stop, rows.dead), "cox", nlambda=3)
 
 
 def test_risks_of_very_different_sizes_keep_their_digits(rows):
