@@ -189,7 +189,9 @@ def _cox_validation(
 
     by_subtraction = grouped and measure == "deviance"
     _fit_folds(fit, fold, by_lambda, score)
-    return held_out, _mean_and_variance(measure, losses, np.bincount(fold - 1, data.weights))
+    return held_out, _mean_and_variance(
+        measure, losses, np.array([data.weights[rows].sum() for _, rows in splits(fold)])
+    )
 
 
 @np.errstate(all="ignore")

@@ -12,19 +12,22 @@ from rstep.penalised.descent import EXPLAINED, GAUSSIAN, INTERCEPT, POISSON, TOT
 SMALLEST_PROBABILITY = 1e-9
 _LARGEST_LOGIT = math.log(1 / SMALLEST_PROBABILITY - 1)
 LARGEST_EXPONENT = 32
-_SERIES = tuple(1 / math.factorial(order) for order in range(10, -1, -1))
+_SERIES = (*(1 / math.factorial(order) for order in range(10, 0, -1)), 0.0)
 
 
 @kernel(fastmath={"contract"}, forceinline=True)
 def exponential(exponent: float) -> float:
     """By plain arithmetic, as a loop that calls `math.exp` cannot use vector instructions.
 
-    It is good to 13 digits where the exponent's size is at most LARGEST_EXPONENT.
+    It is good to 14 digits from 0 to LARGEST_EXPONENT, and to 13 as far below 0.
     """
-    small, power = exponent / 2**8, 0.0
-    for coefficient in _SERIES:
-        power = power * small + coefficient
-    for _ in range(8):  # Each doubles the exponent, and undoes one of the halvings.
+    small, excess = exponent / 2**8, 0.0
+    for coefficient in _SERIES:  # Of exp(small) - 1, which keeps more digits than exp(small)
+        excess = excess * small + coefficient
+    for _ in range(5):  # Each doubles the exponent, and undoes one of the halvings.
+        excess *= 2 + excess
+    power = 1 + excess
+    for _ in range(3):  # By now the excess may be near -1, and would lose digits.
         power *= power
     return power
 

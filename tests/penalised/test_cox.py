@@ -62,7 +62,7 @@ def test_risks_of_very_different_sizes_keep_their_digits(rows):
         (lambda d: glmnet("Surv(stop, dead) ~ a + strata(g)", d, "cox"), "stratifySurv"),
         (lambda d: stratifySurv(Surv(d.stop, d.dead), [1, 2]), "each of the 60 rows"),
         (lambda d: stratifySurv(d.stop, d.g), "Surv object"),
-        (lambda d: rstep.ncvreg(d[["a", "b"]], Surv(d.stop, d.dead), family="cox"), "family"),
+        (lambda d: rstep.ncvreg(d[["a", "b"]], d.stop, family="cox"), "family"),
         (lambda d: rstep.cv_select(cv_glmnet, d[["a", "b"]], y=Surv(d.stop, d.dead), family="cox"), "cox"),
     ],
 )

@@ -169,4 +169,4 @@ def test_the_path_plot_names_the_largest_effects_whatever_their_units():
     raw, scaled = Figure().subplots(1, 2)
     assert {label.get_text() for label in plot(fit, ax=raw).texts} == {f"V{j}" for j in range(9, 21)}
     ends = [line.get_ydata()[-1] for line in plot(fit, scaled=True, ax=scaled).lines[:20]]
-    np.testing.assert_allclose(ends, np.arange(1, 21) * x.std(axis=0), atol=0.2)
+    np.testing.assert_allclose(ends, fit.beta.iloc[:, -1] * x.std(axis=0) * 10.0 ** (np.arange(20) / 2))

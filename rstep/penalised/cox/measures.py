@@ -48,5 +48,7 @@ def concordances(survival: Survival, weights: Floats, eta: Floats, rows: Positio
     # Many lambdas put the rows in the same order.
     orders = [np.unique(one, return_inverse=True)[1] for one in eta[rows].T]
     distinct = {order.tobytes(): order for order in orders}
-    found = {key: concordance(likelihood.sets, 1.0 * order, likelihood.weights) for key, order in distinct.items()}
+    found = {
+        key: concordance(likelihood.sets, order.astype(float), likelihood.weights) for key, order in distinct.items()
+    }
     return np.array([found[order.tobytes()]["concordance"] for order in orders])

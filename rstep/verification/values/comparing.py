@@ -58,6 +58,8 @@ class ValueComparison:
 
     def _any(self, ours: Any, theirs: Value, place: str) -> Iterator[Mismatch]:
         ours = from_other_library(ours)
+        if theirs.r_class == "stratifySurv" and isinstance(ours, pd.DataFrame):  # R has the strata as an attribute.
+            ours = ours.drop(columns="strata", errors="ignore")
         if theirs.kind == "null":
             self.compared += 1
             if ours is not None and (self.strict or np.size(ours)):
