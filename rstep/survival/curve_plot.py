@@ -85,7 +85,7 @@ def _draw(curves: Any, ax: Any, fun: Any, conf_int: Any, mark_time: Any, xmax: f
     return handles
 
 
-def _legend(ax: Any, handles: list[Any], labels: list[str], variables: Sequence[str]) -> None:
+def _legend(ax: Any, handles: list[Any], labels: list[str], variables: Sequence[str], corner: str) -> None:
     """Name the variables once, in the title, so that long names leave room for the curves."""
 
     def wrapped(text: str) -> str:
@@ -94,7 +94,7 @@ def _legend(ax: Any, handles: list[Any], labels: list[str], variables: Sequence[
     for name in variables:
         labels = [label.replace(f"{name}=", "", 1) for label in labels]
     texts = [wrapped(re.sub(" +,", ",", label).strip()) for label in labels]
-    place = {"loc": "best"} if len(labels) <= _MOST_INSIDE else {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}
+    place = {"loc": corner} if len(labels) <= _MOST_INSIDE else {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}
     looks = {"frameon": False, "fontsize": "small", "title_fontsize": "small", "alignment": "left"}
     ax.legend(handles, texts, title=wrapped(", ".join(variables)), **looks, **place)
 
@@ -174,7 +174,8 @@ def plot_curves(
     _rescale(ax.xaxis, units[0])
     _rescale(ax.yaxis, units[1])
     if self._steps.labels and flag("legend", 1 < count <= _MOST_IN_LEGEND if legend is None else legend):
-        _legend(ax, handles, self._steps.labels, self.variables if self._steps.strata else ())
+        corner = "upper left" if fun == "cloglog" else "best"
+        _legend(ax, handles, self._steps.labels, self.variables if self._steps.strata else (), corner)
     return ax
 
 

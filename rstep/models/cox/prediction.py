@@ -138,8 +138,8 @@ def _expected(fit: CoxFit, newdata: Any, se_fit: bool) -> tuple[Floats, Floats, 
     """Return the hazard over each row's follow-up, its standard errors, and the labels of new rows."""
     if newdata is None and not se_fit:
         return fit.problem.status - fit.martingale_values(), np.zeros(fit.n), None
-    if fit.problem.offset.any():
-        warn("R takes the offset wrongly into the baseline hazard here, unlike in survfit", RDifferenceWarning)
+    if newdata is not None and fit.problem.offset.any():
+        warn("with an offset, R's prediction for new rows contradicts its own survfit", RDifferenceWarning)
     x, offset, index = columns_and_offset(fit, newdata)
     (times, strata), baseline = _follow_up(fit, newdata, len(x)), Baseline(fit, fit.method == "efron")
     steps = baseline.timeline.step_at(strata[:, None], times)
