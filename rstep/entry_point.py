@@ -1,6 +1,6 @@
 """What every public function that fits or searches does first."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
@@ -13,6 +13,7 @@ from rstep.numerics.threads import one_blas_thread
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 _watcher: ContextVar[Callable[[str, Any], None] | None] = ContextVar("watcher", default=None)
+_named: ContextVar[Collection[str]] = ContextVar("named", default=())
 # For an argument of Python's libraries, what to write in a function that has a given argument of R's
 _HABITS = {
     "criterion": {
@@ -51,6 +52,11 @@ def watching(watcher: Callable[[str, Any], None] | None) -> Iterator[None]:
         _watcher.reset(token)
 
 
+def given_names() -> Collection[str]:
+    """Return the names of the arguments that the running entry point was given, even at their defaults."""
+    return _named.get()
+
+
 def entry_point(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """Match arguments as R does, give each warning once, and keep BLAS to one thread.
 
@@ -70,11 +76,15 @@ def entry_point(function: Callable[_P, _R]) -> Callable[_P, _R]:
                     f"unused argument: give those after {quoted(signature.leading[-1:])} by name"
                 ) from None
             arguments, keywords = (), keywords | dict(zip(left, arguments, strict=True))
-        with each_warning_once(), one_blas_thread():
-            if (watcher := _watcher.get()) is None:
-                return function(*arguments, **keywords)
-            with watching(None):
-                watcher(function.__name__, result := function(*arguments, **keywords))
-            return result
+        token = _named.set(keywords)
+        try:
+            with each_warning_once(), one_blas_thread():
+                if (watcher := _watcher.get()) is None:
+                    return function(*arguments, **keywords)
+                with watching(None):
+                    watcher(function.__name__, result := function(*arguments, **keywords))
+                return result
+        finally:
+            _named.reset(token)
 
     return called

@@ -66,5 +66,10 @@ def missed_warnings(expected, actual):
     return [gist for gist in differential.missed_warnings(expected, actual) if gist not in given]
 
 
+def known_kind(question, expected, actual):
+    """Under Efron's ties R's steps can diverge, and then rounding decides at which lambda."""
+    return "no optimum" if "efron" in question.code and _ends_early(expected) and _ends_early(actual) else None
+
+
 if __name__ == "__main__":
-    differential.main(problem, missed_warnings=missed_warnings)
+    differential.main(problem, missed_warnings=missed_warnings, known_kind=known_kind)

@@ -1,7 +1,7 @@
 """A call of `lm` or `glm`: its arguments, copied for refits, and how R would show them."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from numbers import Real
@@ -232,13 +232,19 @@ def variables_with(formula: Any) -> Mapping[str, Any] | None:
     return formula.env if isinstance(formula, Formula) else None
 
 
-def call_text(function: Callable[..., Any], arguments: Mapping[str, Any], caller: Caller) -> str:
-    """R's call on one line, with the arguments that are not the defaults. A string in first place is a formula."""
+def call_text(
+    function: Callable[..., Any], arguments: Mapping[str, Any], caller: Caller, kept: Collection[str] = ()
+) -> str:
+    """R's call on one line, with the arguments that are not the defaults, or are `kept`.
+
+    A string in first place is a formula.
+    """
     defaults = _defaults(function)
     shown: list[Argument] = []
     for name, value in arguments.items():
         default = defaults.get(name, inspect.Parameter.empty)
-        if value is not default and not (isinstance(value, str | Real) and value == default):
+        is_default = value is default or (isinstance(value, str | Real) and value == default)
+        if not is_default or (name in kept and value is not None):
             node = read_formula(value).node if is_formula(value) and not shown else shown_argument(name, value, caller)
             shown.append(Argument(node, name.rstrip("_").replace("_", ".")))
     return deparse_wrapped(Call(function.__name__.replace("_", "."), tuple(shown))).replace("\n", " ")

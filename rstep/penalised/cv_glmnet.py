@@ -11,7 +11,7 @@ import pandas as pd
 from rstep.arguments import flag, one_of, whole_number
 from rstep.design.caller import Env, caller_of
 from rstep.design.folds import fold_numbers, splits
-from rstep.entry_point import entry_point, refuse_unknown
+from rstep.entry_point import entry_point, given_names, refuse_unknown
 from rstep.errors import FitError, FitWarning, RDifferenceWarning, RStepError, warn
 from rstep.models.request import call_text
 from rstep.numerics.arrays import Floats, Positions
@@ -126,7 +126,9 @@ def cv_glmnet(
     validate = _cox_validation if fit.family == "cox" else _validation
     predictions, scores = zip(*(validate(fit, measure, fold, by_lambda, grouped) for fold in folds), strict=True)
     errors, variances = np.mean(scores, axis=0)
-    result = GlmnetCV(fit, measure, errors, np.sqrt(variances), call_text(cv_glmnet, own | arguments, caller))
+    result = GlmnetCV(
+        fit, measure, errors, np.sqrt(variances), call_text(cv_glmnet, own | arguments, caller, given_names())
+    )
     if flag("keep", keep):
         result.foldid, result.fit_preval = folds[0], RowMatrix(predictions[0], fit.columns.index, fit.step_names())
     return result

@@ -11,7 +11,7 @@ from rstep.arguments import flag, number, one_of, one_or_default, positions_amon
 from rstep.by_columns.input import read_columns
 from rstep.design.caller import Caller, Env, caller_of
 from rstep.design.matrix import INTERCEPT
-from rstep.entry_point import entry_point
+from rstep.entry_point import entry_point, given_names
 from rstep.errors import FitWarning, RStepError, quoted, warn
 from rstep.models.request import call_text
 from rstep.number_format import format_numbers, round_decimals, round_significant
@@ -110,7 +110,7 @@ def glmnet(
 
 def fit_glmnet(given: Mapping[str, Any], caller: Caller) -> "GlmnetFit":
     """`given` has every argument of `glmnet`."""
-    call = call_text(glmnet, given, caller)
+    call = call_text(glmnet, given, caller, given_names())
     control = {} if given["control"] is None else given["control"]
     if not isinstance(control, Mapping) or not control.keys() <= set(_CONTROLS):
         raise RStepError(f"'control' must be a dict of {quoted(_CONTROLS)}")

@@ -68,6 +68,8 @@ set.seed(3); curve(cv.glmnet(x, named, type.measure = "mse", grouped = FALSE, la
 ## summaries-list-the-parts
 summary(glmnet(x, named, "cox", nlambda = 5, cox.ties = "breslow")); summary(glmnet(x, status, "binomial", nlambda = 5))
 summary(cv.glmnet(x, time, foldid = four, keep = TRUE, nlambda = 5))
+## call-keeps-a-default-that-was-given
+f <- glmnet(x, time, alpha = 1, lambda = 0.1); f; summary(f)
 ## bad-responses
 fails(glmnet(x, Surv(time - 1, status), "cox", cox.ties = "breslow")); fails(glmnet(x, time, "cox", cox.ties = "breslow"))
 fails(glmnet(x, Surv(start - 1, tied, status), "cox", cox.ties = "breslow"))
