@@ -1,5 +1,6 @@
 """A few classic data sets. SOURCES.md beside this file credits them."""
 
+from functools import cache
 from importlib.resources import files
 
 import numpy as np
@@ -45,6 +46,11 @@ def data(name: str) -> pd.DataFrame:
     """
     if not isinstance(name, str) or name not in NAMES:
         raise RStepError(f"data set {quoted([name])} not found: rstep has {quoted(NAMES, len(NAMES))}")
+    return _read(name).copy()
+
+
+@cache
+def _read(name: str) -> pd.DataFrame:
     with (files(__name__) / f"{name}.csv").open(encoding="utf-8") as file:
         frame = pd.read_csv(file, dtype={"row.names": str, **_FACTORS[name]})
     for label, column in frame.select_dtypes(float).items():
