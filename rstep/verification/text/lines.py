@@ -5,7 +5,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from wcwidth import wcwidth
 
@@ -55,7 +55,7 @@ class Line:
 
     @cached_property
     def words(self) -> list[Word]:
-        return [Word(_spelled(found[0]), *found.span()) for found in _WORD.finditer(self.text)]
+        return list(_words_in(self.text))
 
     @cached_property
     def content(self) -> list[Word]:
@@ -89,6 +89,12 @@ class Line:
 
     def shown(self, start: int = 0, end: int | None = None) -> str:
         return " ".join(self.written(start, end).split())
+
+
+@lru_cache(maxsize=2_000)
+def _words_in(text: str) -> tuple[Word, ...]:
+    """Most lines are on both sides, and are copied several times as they are read."""
+    return tuple(Word(_spelled(found[0]), *found.span()) for found in _WORD.finditer(text))
 
 
 def _spelled(text: str) -> str:
