@@ -154,7 +154,7 @@ def fit_glmnet(given: Mapping[str, Any], caller: Caller) -> "GlmnetFit":
         screen=one_or_default("type_gaussian", given["type_gaussian"], ("covariance", "naive"), usual) == "naive",
         most_ever_nonzero=most_ever,
         # A bound of zero can hold the fit still for a while, which must not end the path.
-        least_gain=number("fdev", given["fdev"], 0) if lower.all() and upper.all() else 0,
+        least_gain=number("fdev", given["fdev"], 0) if lower.all() and upper.all() else 0.0,
         most_explained=number("devmax", given["devmax"], 0, 1),
         fewest_lambdas=whole_number("mnlam", given["mnlam"], 1),
     )
