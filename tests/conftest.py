@@ -1,5 +1,6 @@
 """What lets each test run alone, in any order, and as part of a sample."""
 
+import gc
 import math
 import os
 import signal
@@ -16,6 +17,8 @@ def pytest_configure():
     os.environ["MPLBACKEND"] = "Agg"  # A machine with a screen would open windows.
     # A shell starts a job in the background with Ctrl-C ignored, and some tests press it.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Each process that a test starts would compile rstep again.
+    gc.set_threshold(50_000)  # At Python's 700, a twentieth of the time goes on searching for cycles.
 
 
 def pytest_addoption(parser):
@@ -29,6 +32,10 @@ def pytest_collection_modifyitems(config, items):
         (dropped if zlib.crc32(item.nodeid.encode()) % config.getoption("--one-in") else kept).append(item)
     config.hook.pytest_deselected(items=dropped)
     items[:] = kept
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The libraries and the tests last to the end, so no search for cycles need visit them.
 
 
 @pytest.fixture(autouse=True, scope="session")
