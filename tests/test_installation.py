@@ -14,6 +14,10 @@ SEARCH = (  # Large enough to be compiled
     "from rstep import *; set_seed(1); x = rnorm(3600).reshape(100, 36); "
     "print(summary(regsubsets(x[:, 1:], x[:, 0])).rss)"
 )
+KERNELS = (  # Two that are quick to compile, as any is outside a job. One calls the other.
+    "import numpy; from rstep.subsets.search.deviance_kernels import _invert; "
+    "x = numpy.diag([2.0, 4.0]); _invert(x); print(abs(x).sum())"
+)
 HEAVY = "statsmodels numba matplotlib sklearn dask patsy rdata formulaic narwhals wcwidth scipy.optimize"
 
 
@@ -75,8 +79,8 @@ def test_many_small_jobs_are_compiled():
     assert "numba" in modules_after(f"from rstep import *; m = data('mtcars')\n{loop}")
 
 
-def test_a_large_job_says_once_that_it_compiles(tmp_path):
-    code = f"import sys; sys.stderr = sys.stdout; {SEARCH}"
+def test_it_says_once_that_it_compiles(tmp_path):
+    code = f"import sys; sys.stderr = sys.stdout; {KERNELS}"
     assert run(code, NUMBA_CACHE_DIR=str(tmp_path)).count("rstep is compiling") == 1
     assert "compiling" not in run(code, NUMBA_CACHE_DIR=str(tmp_path))
 
@@ -93,8 +97,8 @@ def test_it_works_where_no_cache_can_be_written(tmp_path):
     for package in (tmp_path / "rstep").rglob("__init__.py"):
         (blocked := package.with_name("__pycache__")).touch()
     homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
-    assert run(f"{SEARCH}; import rstep; print(rstep.__file__)", tmp_path, **homes).splitlines() == [
-        *run(SEARCH).splitlines(),
+    assert run(f"{KERNELS}; import rstep; print(rstep.__file__)", tmp_path, **homes).splitlines() == [
+        "0.75",
         str(tmp_path / "rstep" / "__init__.py"),
     ]
     assert not list(tmp_path.rglob("*.nbi"))

@@ -117,7 +117,8 @@ def outcomes(script, picked=lambda count: range(count)):
     """Give the kind of each fault that is picked, what became of it, and its code."""
     document = document_of(script.read_text("utf-8"), script)
     port, record = translate(document.script, Path()), read_record(script.with_suffix(".ref"))
-    fresh, path = ast.parse(script_text(port, document.prose, script.name)), script.with_suffix(".py")
+    fresh = ast.parse(script_text(port, document.prose, script.name))
+    path = Path.cwd() / f"{script.stem}.py"  # Each check copies the folder of this file.
     names = {port.names.get(name) for statement in record.statements for name in statement.values}
     planted = [
         (number, place, *fault)

@@ -1,13 +1,12 @@
 """Each script's port is whole, passes ruff, prints R's very text, and has R's values."""
 
-import contextlib
 import random
 import runpy
 import subprocess
-import sys
 import warnings
 
 import pytest
+from ruff.__main__ import find_ruff_bin
 
 from rstep.command import main
 from tests_r_reference import planted_ports
@@ -15,28 +14,20 @@ from tests_r_reference.ported_scripts import SCRIPTS
 
 
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.stem)
-def test_the_port_prints_what_r_printed(script, tmp_path, capsys, monkeypatch):
+def test_the_port_has_the_values_and_the_text_of_r(script, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("rstep.port.data_sets.find_rscript", lambda: None)
+    monkeypatch.chdir(tmp_path)
     port = tmp_path / "port.py"
-    assert main(["port", str(script), "-o", str(port)]) == 0
-    assert " 0 not translated" in (report := capsys.readouterr().out), report
-    with contextlib.chdir(tmp_path), warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"):
+        status = main(["port", str(script), "-o", "port.py", "--check", str(script.with_suffix(".ref"))])
+        report = capsys.readouterr().out
+        assert status == 0, report
+        assert "NOT TRANSLATED" not in port.read_text("utf-8")
         runpy.run_path(str(port), run_name="__main__")
     assert capsys.readouterr().out.splitlines() == script.with_suffix(".Rout").read_text("utf-8").splitlines()
     for check in (["check"], ["format", "--check"]):
-        done = subprocess.run(
-            [sys.executable, "-m", "ruff", *check, "--isolated", "--no-cache", port], capture_output=True
-        )
+        done = subprocess.run([find_ruff_bin(), *check, "--isolated", "--no-cache", port], capture_output=True)
         assert done.returncode == 0, done.stdout.decode()
-
-
-@pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.stem)
-def test_the_port_passes_its_check_against_the_record(script, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("rstep.port.data_sets.find_rscript", lambda: None)
-    monkeypatch.chdir(tmp_path)
-    with warnings.catch_warnings(action="ignore"):
-        status = main(["port", str(script), "-o", "port.py", "--check", str(script.with_suffix(".ref"))])
-    assert status == 0, capsys.readouterr().out
 
 
 @pytest.mark.parametrize("name", ["coursework", "frames", "fuel", "functions", "models", "tibbles"])

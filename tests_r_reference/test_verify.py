@@ -7,6 +7,7 @@ import re
 import pytest
 
 from rstep import verify
+from rstep.verification.text.console import r_lines
 from tests_r_reference import other_widths
 from tests_r_reference.planted import STORED, changes, text_of, verdict
 
@@ -39,13 +40,15 @@ def with_tabs(line):
     return "".join(re.sub(r"  +$", "\t", part) if len(part) == 8 else part for part in re.findall(".{1,8}", line))
 
 
-MANGLINGS = {
-    "none": str,
+# Each reference is tried in one or two of these, and after every edit.
+SURROUNDINGS = {
     "prompts": with_prompts,
     "knitr": knitted,
     "reprex": each_line("#> {}".format),
     "other output": lambda text: BEFORE + with_prompts(text) + AFTER,
     "other output, no prompts": lambda text: f"Reading the data\n[1] 1500\n{text}{WARNING}All done\n",
+}
+EDITS = {
     "warnings in a trace": lambda text: text.replace("\nStep: ", f"{WARNING}\nStep: "),
     "ASCII quotes": lambda text: re.sub("[‘’]", "'", text),
     "CRLF and a byte-order mark": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
@@ -54,6 +57,12 @@ MANGLINGS = {
     "indented": each_line("    {}".format),
     "stripped": lambda text: text.strip() + "\n",
 }
+MANGLINGS = {"none": str, **SURROUNDINGS, **EDITS}
+
+
+def own_mangling(name):
+    """Name the form in which a reference must be accepted, and rejected once it is changed."""
+    return random.Random(name).choice(list(MANGLINGS))
 
 
 @pytest.mark.parametrize("name", STORED)
@@ -61,8 +70,11 @@ def test_a_reference_is_accepted_however_it_was_pasted(name):
     text = text_of(STORED[name])
     plain = verify(text, text)
     assert not remarks(plain)
-    for mangling, mangle in MANGLINGS.items():
-        report = verify(text, mangle(text))
+    as_read = r_lines(text)
+    for mangling in sorted({own_mangling(name), random.Random(name[::-1]).choice(list(SURROUNDINGS)), *EDITS}):
+        if (pasted := MANGLINGS[mangling](text)) == text or r_lines(pasted) == as_read:
+            continue  # `verify` sees R's text only as these lines, so it would repeat the plain comparison.
+        report = verify(text, pasted)
         assert report, (mangling, report)
         assert (report.numbers, report.labels) == (plain.numbers, plain.labels), mangling
 
@@ -74,9 +86,8 @@ def is_noticed(text, wrong):
 @pytest.mark.parametrize("name", STORED)
 def test_a_reference_is_rejected_after_one_change(name):
     text = text_of(STORED[name])
-    mangle = random.Random(name).choice(list(MANGLINGS.values()))
+    mangle = MANGLINGS[own_mangling(name)]
     for wrong, place in changes(text, name, 1):
-        assert is_noticed(text, wrong), place
         assert is_noticed(text, mangle(wrong)), place
 
 

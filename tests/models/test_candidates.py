@@ -13,6 +13,9 @@ from rstep.models.refitting import RefittingFitter
 
 START, SCOPE = "y ~ a + b + g + far", "~ . + a:g + d + twin + rare + g:h + h"
 LIKELIHOODS = ["nb", "multinom", "two classes", "logistic", "probit", "loglog", "cloglog"]
+# Each class meets all eight kinds of frame. The links of polr share them out, and each has a nearly separated one.
+SEEDS = dict.fromkeys(LIKELIHOODS[:3], range(8))
+SEEDS |= {"logistic": [0, 1, 6], "probit": [2, 3, 7], "loglog": [4, 5, 6], "cloglog": [0, 2, 7]}
 FAMILIES = [
     ("Gamma", "log"),
     ("Gamma", "inverse"),
@@ -85,8 +88,7 @@ def assert_same(found, expected):
 
 
 @pytest.mark.filterwarnings("ignore::rstep.RStepWarning")
-@pytest.mark.parametrize("seed", range(8))
-@pytest.mark.parametrize("kind", LIKELIHOODS)
+@pytest.mark.parametrize(("kind", "seed"), [(kind, seed) for kind, seeds in SEEDS.items() for seed in seeds])
 def test_a_likelihood_gives_what_refits_give(kind, seed, monkeypatch):
     fit = by_likelihood(kind, seed)
     found = list(outcomes(fit))

@@ -2,6 +2,7 @@
 
 import pickle
 import warnings
+from functools import cache
 from itertools import pairwise
 
 import dask.dataframe as dd
@@ -13,6 +14,7 @@ import rstep
 from rstep import DataError, RStepError, coef, glm, lm, predict, regsubsets
 
 CUTS = [0, 0, 1, 40, 40, 43, 150, 240, 240]
+FEW_CUTS = [0, 0, 40, 240]  # For a table or search of glms, which makes up to a hundred passes
 
 
 def sample_frame():
@@ -35,8 +37,9 @@ def sample_frame():
 FRAME = sample_frame()
 
 
-def partitioned(frame):
-    return dd.from_map(lambda ends: frame.iloc[slice(*ends)], list(pairwise(CUTS)), meta=frame[:0])
+def partitioned(frame, cuts=CUTS):
+    """Persisted, or Dask would convert the text again on every pass. test_sources.py has frames that are read."""
+    return dd.from_map(lambda ends: frame.iloc[slice(*ends)], list(pairwise(cuts)), meta=frame[:0]).persist()
 
 
 def printed(code, d, capsys):
@@ -87,7 +90,8 @@ def printed(code, d, capsys):
     ],
 )
 def test_dask_prints_what_pandas_prints(code, capsys):
-    assert printed(code, partitioned(FRAME), capsys) == printed(code, FRAME, capsys)
+    cuts = FEW_CUTS if "glm(" in code and code.startswith(("step", "add1", "anova")) else CUTS
+    assert printed(code, partitioned(FRAME, cuts), capsys) == printed(code, FRAME, capsys)
 
 
 MERGED = [
@@ -119,6 +123,11 @@ def test_transforms_learn_from_all_partitions(terms):
     np.testing.assert_allclose(predict(whole, partitioned(FRAME)).compute(), expected, atol=1e-10)
 
 
+@cache
+def lazy_and_whole(fit, na_action):
+    return [fit("count ~ holed + g", data, weights="w", na_action=na_action) for data in (partitioned(FRAME), FRAME)]
+
+
 @pytest.mark.parametrize("na_action", ["na.omit", "na.exclude"])
 @pytest.mark.parametrize(
     "result",
@@ -135,8 +144,7 @@ def test_transforms_learn_from_all_partitions(terms):
 )
 @pytest.mark.parametrize("fit", [lm, lambda *arguments, **more: glm(*arguments, family="poisson", **more)])
 def test_results_per_row_are_lazy_and_agree(fit, result, na_action):
-    frames = partitioned(FRAME), FRAME
-    lazy, whole = (result(fit("count ~ holed + g", data, weights="w", na_action=na_action)) for data in frames)
+    lazy, whole = map(result, lazy_and_whole(fit, na_action))
     assert isinstance(lazy, dd.Series | dd.DataFrame)
     found = lazy.compute()
     assert found.index.equals(whole.index)

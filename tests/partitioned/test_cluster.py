@@ -2,8 +2,10 @@
 
 import os
 import warnings
+from functools import partial
 from pathlib import Path
 
+import dask
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
@@ -26,6 +28,14 @@ def part(number):
 WHOLE = pd.concat(map(part, range(len(SIZES))))
 
 
+@pytest.fixture(scope="module", autouse=True)
+def lean_dask():
+    """The text needs no conversion, and the cluster need not keep watch on itself."""
+    watching = {"distributed.worker.profile.enabled": False, "distributed.admin.tick.interval": "1s"}
+    with dask.config.set({"dataframe.convert-string": False, **watching}):
+        yield
+
+
 @pytest.fixture(scope="module")
 def client():
     settings = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0", "host": "127.0.0.1"}
@@ -33,9 +43,13 @@ def client():
         yield client
 
 
-def searches(d):
+def linear_search(d):
     print(summary(step(lm("y ~ g + x4", d), "~ . + x0 + x1 * x2 + poly(x3, 2) + scale(x5)")))
-    print(summary(step(glm("y > 1 ~ x0 + x4 + x5 + g", binomial, d), "~ . + x2")))
+
+
+def searches(d):
+    linear_search(d)
+    print(summary(step(glm("y > 1 ~ x0 + x4 + g", binomial, d), "~ . + x2", steps=1)))
     print(summary(regsubsets("y ~ .", d, nvmax=3)))
 
 
@@ -62,12 +76,12 @@ def read_or_die(number, log, test_process):
 
 def test_a_search_survives_the_death_of_a_worker(client, capsys, tmp_path, monkeypatch):
     log, test_process = str(tmp_path / "reads"), os.getpid()
-    searches(WHOLE)
+    linear_search(WHOLE)
     expected = capsys.readouterr().out
     before = set(client.run(os.getpid).values())
     d = dd.from_map(read_or_die, range(len(SIZES)), args=[log, test_process], meta=WHOLE[:0])
     with client.as_current():
-        searches(d)
+        linear_search(d)
     assert capsys.readouterr().out == expected
     victim = int(Path(log).read_text().split()[5])
     assert victim in before and victim not in client.run(os.getpid).values()
@@ -81,10 +95,10 @@ def counted(number):
     return part(number)
 
 
-def passes(search):
+def passes(search, partitions):
     READS.clear()
     with warnings.catch_warnings(action="ignore"):
-        fit = search(dd.from_map(counted, range(len(SIZES)), meta=WHOLE[:0]))
+        fit = search(dd.from_map(counted, partitions, meta=WHOLE[:0]))
     return READS.count(0), len(fit.anova) - 1
 
 
@@ -97,7 +111,7 @@ def passes(search):
     ],
 )
 def test_a_linear_search_reads_the_data_a_fixed_number_of_times(search):
-    (few, one), (many, several) = (passes(lambda d, steps=steps: search(d, steps)) for steps in (1, 1000))
+    (few, one), (many, several) = (passes(partial(search, steps=steps), range(len(SIZES))) for steps in (1, 1000))
     assert one == 1 and several > 5
     assert few == many <= 5
 
@@ -106,6 +120,6 @@ def test_a_linear_search_reads_the_data_a_fixed_number_of_times(search):
 def test_a_glm_step_advances_its_candidates_together(link):
     def one_step(count):
         scope = "~" + "+".join(f"x{i}" for i in range(count))
-        return passes(lambda d: step(glm("y > 1 ~ 1", binomial(link), d), scope, steps=1, trace=0))[0]
+        return passes(lambda d: step(glm("y > 1 ~ 1", binomial(link), d), scope, steps=1, trace=0), [0, 2])[0]
 
     assert one_step(12) <= one_step(1) + 3

@@ -17,6 +17,12 @@ cox <- coxph(Surv(mpg, am) ~ wt, d); path <- glmnet(x, d$mpg); family <- tolower
 """
 
 
+@pytest.fixture(autouse=True)
+def without_r(monkeypatch):
+    """Where R is installed, each port would start it to look for data."""
+    monkeypatch.setattr("rstep.port.data_sets.find_rscript", lambda: None)
+
+
 def last_of(text):
     return translate(document_of(OPENING + text).script, Path()).statements[-1]
 

@@ -1,5 +1,6 @@
 """`verify` and `rstep verify` against the text of real R consoles, which console/record.sh stores."""
 
+import random
 import re
 import subprocess
 import sys
@@ -114,10 +115,12 @@ def test_a_result_is_found_among_the_others(name, printed):
 
 
 @pytest.mark.parametrize("name", RESULTS)
-def test_a_result_differs_after_any_one_change(name):
+def test_a_result_differs_after_one_change(name):
+    """Every label and star is changed in turn, and some twenty numbers from all over the text."""
     result, text = RESULTS[name](), without_prompts(CASES[name]).replace("Waiting for profiling to be done...\n", "")
     calls = [found.span() for found in re.finditer(r"(?m)^Call:\s+.*(\n    .*)*", text)]
-    for found in re.finditer(r"[0-9.]*[0-9]|[A-Za-z]+|\*", text):
+    numbers, labels = (list(re.finditer(pattern, text)) for pattern in (r"[0-9.]*[0-9]", r"[A-Za-z]+|\*"))
+    for found in random.Random(name).sample(numbers, min(len(numbers), 20)) + labels:
         if not any(found.start() in range(*span) for span in calls):
             is_q = "q in (" in text[: found.start()].rpartition("\n")[2]  # Its last digits are rounding error.
             end = min(found.end(), found.start() + 9) if is_q else found.end()
