@@ -67,8 +67,9 @@ def missed_warnings(expected, actual):
 
 
 def known_kind(question, expected, actual):
-    """Under Efron's ties R's steps can diverge, and then rounding decides at which lambda."""
-    return "no optimum" if "efron" in question.code and _ends_early(expected) and _ends_early(actual) else None
+    """Under Efron's ties R's steps can diverge, and then rounding decides at which lambda. R may not notice."""
+    r_diverges = _ends_early(expected) or any("e+35" in line for line in expected.text)
+    return "no optimum" if "efron" in question.code and r_diverges and _ends_early(actual) else None
 
 
 if __name__ == "__main__":

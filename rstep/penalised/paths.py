@@ -183,11 +183,13 @@ def _convex_path(fit: _Descent) -> Path:
         limits = limits._replace(fewest_lambdas=count + 1)
     strengths = np.full(count, _HUGE) if given is None else given / scale
     steps = Steps(strengths, np.zeros(count), np.zeros((count, len(fit.usable))), np.zeros(count))
+    # Where R screens the columns, it starts a ridge's sequence from their slopes before the unpenalised ones are in.
+    start = fit.entry_strength() if settings.alpha == 0 and not fit.strong.any() else None
     done, outcome = fit.descend(limits, steps, 0)
     if given is None:  # The sequence starts where the first penalised column would enter.
         ratio = max(1e-6, settings.min_ratio or (0.01 if fit.data.count < len(fit.usable) else 1e-4))
         shrink = ratio ** (1 / max(1, count - 1))
-        strengths[:] = np.cumprod([fit.entry_strength(), *[shrink] * (count - 1)])
+        strengths[:] = np.cumprod([start or fit.entry_strength(), *[shrink] * (count - 1)])
     while outcome == GOING and done < count:
         done, outcome = fit.descend(limits, steps, done)
     trouble = {

@@ -37,6 +37,11 @@ path(glmnet(x, named, "cox", nlambda = 6, cox.ties = "breslow"))
 path(glmnet(x, named, "cox", nlambda = 6, cox.ties = "breslow"))  # py: path(glmnet("Surv(time, status) ~ .", frame, "cox", nlambda=6))
 ## factors-limits-and-elastic-net
 path(glmnet(x, named, "cox", alpha = 0.5, penalty.factor = c(1, 0, 2, 1), lower.limits = -0.3, standardize = FALSE, nlambda = 8, cox.ties = "breslow"))
+## ridge-beside-an-unpenalised-column
+path(glmnet(x, named, "cox", alpha = 0, penalty.factor = c(0, 1, 1, 1), nlambda = 4, cox.ties = "breslow"))
+path(glmnet(x, some, "poisson", alpha = 0, penalty.factor = c(0, 1, 1, 1), nlambda = 4))
+path(glmnet(x, time, alpha = 0, penalty.factor = c(0, 1, 1, 1), nlambda = 4))
+path(glmnet(x, time, alpha = 0, penalty.factor = c(0, 1, 1, 1), nlambda = 4, type.gaussian = "naive"))
 ## controls-of-the-early-end
 num(glmnet(x, named, "cox", cox.ties = "breslow", control = list(devmax = 0.1))$lambda)
 num(glmnet(x, named, "cox", cox.ties = "breslow", control = list(fdev = 0.001, mnlam = 3))$lambda)
