@@ -1,5 +1,6 @@
 """A few classic data sets. SOURCES.md beside this file credits them."""
 
+import pickle
 from functools import cache
 from importlib.resources import files
 
@@ -46,10 +47,15 @@ def data(name: str) -> pd.DataFrame:
     """
     if not isinstance(name, str) or name not in NAMES:
         raise RStepError(f"data set {quoted([name])} not found: rstep has {quoted(NAMES, len(NAMES))}")
-    return _read(name).copy()
+    return pickle.loads(_pickled(name))
 
 
 @cache
+def _pickled(name: str) -> bytes:
+    """Unlike `copy`, a pickle does not merge the columns' storage, which would make their `to_numpy` read-only."""
+    return pickle.dumps(_read(name))
+
+
 def _read(name: str) -> pd.DataFrame:
     with (files(__name__) / f"{name}.csv").open(encoding="utf-8") as file:
         frame = pd.read_csv(file, dtype={"row.names": str, **_FACTORS[name]})
