@@ -42,6 +42,11 @@ class Concordance(Reportable):
     """
 
     instead = "it has coef and vcov, and its pairs are in .count"
+    # Their shapes depend on the number of predictors, and of strata.
+    concordance: Any
+    count: Any
+    var: Any
+    cvar: Any
 
     def __init__(self, names: list[str], found: list[Agreement], influence: int, omitted: int, call: str) -> None:
         first, changes = found[0], np.column_stack([each.influence for each in found])

@@ -157,7 +157,7 @@ def _scaled(residuals: Floats, information: Floats, varies: Mask, strata: Positi
     """Return the residuals over the information of an average event that tells of them, and the inverse of that."""
     events = varies.T @ (varies * np.bincount(strata, minlength=len(varies))[:, None])
     average, scaled = information / np.maximum(events, 1), np.full_like(residuals, NA)
-    idle = ~varies.any(axis=1)[strata]
+    idle = varies.sum(axis=1)[strata] == 0
     scaled[idle] = 0  # As in R, where an event tells of nothing
     if (idle[:-1] > idle[1:]).any():
         warn("R scales the wrong rows of y after a stratum in which no column varies", RDifferenceWarning)
@@ -166,4 +166,4 @@ def _scaled(residuals: Floats, information: Floats, varies: Mask, strata: Positi
     for number, own in enumerate(patterns):
         cells = np.ix_(of_events == number, own)
         scaled[cells] = residuals[cells] @ np.linalg.inv(average[np.ix_(own, own)])
-    return scaled, np.linalg.inv(average)
+    return scaled, np.asarray(np.linalg.inv(average), dtype=np.float64)
