@@ -56,8 +56,8 @@ def problem(seed):
     return [Question(f"{seed}-{name}", data, f"{opening}{code}\n") for name, code in questions.items()]
 
 
-def _ends_early(printed):
-    return any("solutions for larger lambdas returned" in warning for warning in printed.warnings)
+def _ends_early(printed, words="solutions for larger lambdas returned"):
+    return any(words in warning for warning in printed.warnings)
 
 
 def missed_warnings(expected, actual):
@@ -68,8 +68,8 @@ def missed_warnings(expected, actual):
 
 def known_kind(question, expected, actual):
     """Under Efron's ties R's steps can diverge, and then rounding decides at which lambda. R may not notice."""
-    r_diverges = _ends_early(expected) or any("e+35" in line for line in expected.text)
-    return "no optimum" if "efron" in question.code and r_diverges and _ends_early(actual) else None
+    r_diverges = _ends_early(expected, "not reached") or any("e+35" in line for line in expected.text)
+    return "no optimum" if "efron" in question.code and r_diverges and _ends_early(actual, "not reached") else None
 
 
 if __name__ == "__main__":
