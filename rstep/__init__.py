@@ -168,6 +168,9 @@ from rstep.pls.model import ComponentModel, ComponentSummary
 from rstep.pls.prediction_errors import PredictionErrors
 from rstep.proc.curve import RocArea, RocCurve, RocInterval
 from rstep.proc.functions import auc, ci_auc, roc
+from rstep.publishing.effects import effect_plot, effect_table
+from rstep.publishing.ratio_table import forest_plot, ratio_table
+from rstep.publishing.result import RatioTable
 from rstep.resampling.comparison import SelectionComparison, cv_compare
 from rstep.resampling.cross_validation import cv_glm
 from rstep.resampling.cv_select import SelectionError, cv_select
@@ -337,6 +340,7 @@ __all__ = [
     "RNGkind",
     "RStepError",
     "RStepWarning",
+    "RatioTable",
     "ResampledMeasures",
     "RocArea",
     "RocCurve",
@@ -422,12 +426,15 @@ __all__ = [
     "dropterm",
     "durbinWatsonTest",
     "dwtest",
+    "effect_plot",
+    "effect_table",
     "excel_sheets",
     "explvar",
     "extractAIC",
     "fitted",
     "fitted_values",
     "fixef",
+    "forest_plot",
     "formula",
     "gaussian",
     "getTrainPerf",
@@ -496,6 +503,7 @@ __all__ = [
     "r_squaredGLMM",
     "ranef",
     "ranova",
+    "ratio_table",
     "rbinom",
     "read_csv",
     "read_csv2",

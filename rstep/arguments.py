@@ -1,7 +1,7 @@
 """Checks of plain arguments, shared by every entry point."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -76,6 +76,14 @@ def flag(argument: str, value: object) -> bool:
     if isinstance(value, Real | np.bool_) and value in (0, 1):
         return bool(value)
     raise RStepError(f"'{argument}' must be True or False, not {value!r}")
+
+
+def by_variable(argument: str, given: Any) -> Mapping[str, Any]:
+    if given is None:
+        return {}
+    if not isinstance(given, Mapping):
+        raise RStepError(f"'{argument}' must be a dict with the names of variables for keys")
+    return given
 
 
 def positions_among(argument: str, given: Any, names: Sequence[str]) -> list[int]:

@@ -75,6 +75,6 @@ run <- function(code) {
 
 results <- lapply(script$cases, run)
 used <- intersect(c("splines", "MASS", "leaps", "bestglm", "car", "carData", "boot", "glmnet", "MuMIn", "survival",
-                    "lmtest", "sandwich", "performance", "olsrr"), loadedNamespaces())
+                    "lmtest", "sandwich", "performance", "olsrr", "emmeans"), loadedNamespaces())
 versions <- c(R.version.string, vapply(used, function(p) paste(p, packageVersion(p)), ""))
 write_json(list(versions = I(unname(versions)), data = data, results = results), files[2], auto_unbox = TRUE, na = "null")

@@ -34,6 +34,7 @@ nav:
       - index.md
       - tutorial.md
       - choosing.md
+      - cox-analysis.md
   - Port a script:
       - porting.md
       - figures.md
@@ -57,6 +58,7 @@ nav:
       - cross-validation.md
       - caret.md
       - roc.md
+      - publishing.md
       - reports.md
       - ecosystem.md
   - Check against R:

@@ -11,6 +11,7 @@ from rstep import settings
 from rstep.arguments import flag, one_of, picked
 from rstep.averaging import average_text
 from rstep.averaging.criteria import ModelWeights
+from rstep.averaging.for_papers import averaged_expectation, averaged_findings
 from rstep.averaging.own_classes import lack_of_coefficients, lack_of_errors
 from rstep.averaging.plot import plot_intervals
 from rstep.averaging.pooling import Pooled, pooled
@@ -21,7 +22,10 @@ from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
 from rstep.errors import RDifferenceWarning, RStepError, UnsupportedError, warn
 from rstep.formulas.formula import Formula, read_formula
+from rstep.models.expected import EffectGrid, Expected
+from rstep.models.findings import Findings, Reporting
 from rstep.models.likelihood import LogLikelihood
+from rstep.models.model import fitted_model
 from rstep.models.other_names import NamesRstepsWay
 from rstep.models.searchable import Searchable
 from rstep.models.tidying import coefficient_table, with_limits
@@ -179,6 +183,17 @@ class ModelAverage(NamesRstepsWay, Reportable):
         )
         limits = partial(self.confint, full=full)
         return with_limits(table, limits, conf_int, conf_level, exponentiate)
+
+    def findings(self, asked: Reporting) -> Findings:
+        table = self.tidy(True, asked.level, full=asked.full).set_index("term")
+        return averaged_findings(self._ranking, table, asked)
+
+    def component_models(self) -> list[Any]:
+        return [fitted_model(model.for_user, "effect_table") for model in self._models]
+
+    def expected(self, grid: EffectGrid) -> Expected:
+        found = [model.expected(grid) for model in self.component_models()]
+        return averaged_expectation(found, self._ranking.weights, self._revised)
 
     def summary(self) -> "AverageSummary":
         return AverageSummary(self, average_text.component_call(self._ranking))

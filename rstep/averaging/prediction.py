@@ -1,7 +1,7 @@
 """Predictions averaged over models."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -91,13 +91,18 @@ def averaged_prediction(
     result = _labelled(_mapped(link.inverse, mean) if link else mean)
     if not se_fit:
         return result
+    error = unconditional_error(shares, fits, errors, mean, revised) * (abs(_mapped(link.slope, mean)) if link else 1)
+    # As in MuMIn, these have no row names when they print.
+    return NamedList({"fit": UnnamedRows(result), "se.fit": UnnamedRows(error)})
+
+
+def unconditional_error(shares: Floats, fits: Sequence[Any], errors: Sequence[Any], mean: Any, revised: bool) -> Any:
+    """Return the standard error of an averaged prediction, which counts the spread between the models."""
     power = 1 if revised else 0.5
     spread = sum(
         share * (se**2 + (fit - mean) ** 2) ** power for share, fit, se in zip(shares, fits, errors, strict=True)
     )
-    error = spread ** (0.5 / power) * (abs(_mapped(link.slope, mean)) if link else 1)
-    # As in MuMIn, these have no row names when they print.
-    return NamedList({"fit": UnnamedRows(result), "se.fit": UnnamedRows(error)})
+    return spread ** (0.5 / power)
 
 
 class UnnamedRows(RowVector):

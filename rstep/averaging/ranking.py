@@ -59,7 +59,7 @@ class Dredged:
         return terms_of(Formula(full.formula.left, joined("+", nodes)))
 
     def model(self, row: int) -> Searchable:
-        return self.whole.submodel(self.terms(row))
+        return self.whole.submodel(self.terms(row)).as_choice()
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ def fitted_whole(request: Request, terms: Terms) -> Regression:
             model = finer
     if model.aliased_names and terms.intercept and model.frame.in_memory:
         _refuse_nearly_constant(model)
-    return model
+    return model.as_choice()
 
 
 def _refuse_nearly_constant(model: Regression) -> None:

@@ -27,6 +27,7 @@ _FACTORS: dict[str, dict[str, pd.CategoricalDtype]] = {
     "stackloss": {},
     "swiss": {},
     "ToothGrowth": {"supp": pd.CategoricalDtype(["OJ", "VC"])},
+    "veteran": {"celltype": pd.CategoricalDtype(["squamous", "smallcell", "adeno", "large"])},
     "warpbreaks": {"wool": pd.CategoricalDtype(["A", "B"]), "tension": pd.CategoricalDtype(["L", "M", "H"])},
 }
 NAMES = tuple(_FACTORS)
@@ -36,7 +37,8 @@ def data(name: str) -> pd.DataFrame:
     """Load one of R's example data sets, as R's `data` does.
 
     Args:
-        name: One of airquality, cement, esoph, iris, longley, mtcars, stackloss, swiss, ToothGrowth and warpbreaks.
+        name: One of airquality, cement, esoph, iris, longley, mtcars, stackloss, swiss, ToothGrowth, veteran and
+            warpbreaks.
 
     Returns:
         A fresh copy, with R's column names, row names and factor levels.

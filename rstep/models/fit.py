@@ -48,7 +48,10 @@ class Fit(NamesRstepsWay, Reportable):
         typed += [new.node] if new else []
         request = Changes(request, caller, _carried_over(old, new), typed, changes).applied().changed(changes, caller)
         request = replace(request, options=settings.current).capturing([(rewritten or self).formula.node], caller)
-        return (request if rewritten is None else request.with_formula(rewritten.formula)).fitted(rewritten)
+        fit = (request if rewritten is None else request.with_formula(rewritten.formula)).fitted(rewritten)
+        # Terms that were chosen on some rows stay a choice on those rows.
+        keeps_choice = getattr(self, "was_selected", False) and "data" not in changes and hasattr(fit, "as_choice")
+        return fit.as_choice() if keeps_choice else fit
 
 
 def _carried_over(old: Formula, new: Formula | None) -> list[Node]:

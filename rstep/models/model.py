@@ -13,7 +13,7 @@ from rstep.arguments import flag, one_of
 from rstep.design.caller import Caller, Env
 from rstep.design.frame import plain_name
 from rstep.design.matrix import check_contrasts, design_of
-from rstep.design.new_data import model_spec
+from rstep.design.new_data import model_spec, new_rows
 from rstep.design.observations import Observations
 from rstep.entry_point import entry_point
 from rstep.errors import DataWarning, FormulaError, RDifferenceWarning, RStepError, UnsupportedError, quoted, warn
@@ -23,6 +23,8 @@ from rstep.formulas.terms import Terms
 from rstep.language.deparse import deparse_wrapped
 from rstep.language.syntax import Name
 from rstep.models.dispatch import of_kind
+from rstep.models.expected import EffectGrid, Expected, combination, estimable_rows
+from rstep.models.findings import WALD_T, WALD_Z, Findings, LinearPart, Reporting, ratio_under, wald_table
 from rstep.models.fit import Fit
 from rstep.models.frames import contrasts_used, design_table, frame_table
 from rstep.models.lazy_rows import by_rows
@@ -34,7 +36,8 @@ from rstep.models.stopping import Leeway
 from rstep.models.terms_view import TermsView
 from rstep.models.wald import wald_intervals
 from rstep.number_format import NA
-from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.arrays import Floats, Mask, Positions
+from rstep.numerics.links import link_named
 from rstep.numerics.row_numbers import row_numbers
 from rstep.printing.results import RowMatrix, RowVector, Strings
 from rstep.vectors.values import Numbers, as_factor
@@ -108,6 +111,61 @@ class Model(Fit, Searchable):
         value, parameters = self.log_likelihood()
         return parameters, k * parameters - 2 * value
 
+    def linear_part(self) -> LinearPart:
+        values = self.coefficients.to_numpy()
+        kept = np.flatnonzero(~np.isnan(values))
+        return LinearPart(kept, values[kept], np.asarray(self.vcov(complete=True))[np.ix_(kept, kept)])
+
+    def degrees_of_freedom(self, rows: Floats) -> Floats | float:
+        """Return those of the t test of each row's combination of the estimates, or infinity for a z test."""
+        return math.inf
+
+    def findings(self, asked: Reporting) -> Findings:
+        """Return what `ratio_table` reports."""
+        part, family = self.linear_part(), getattr(self, "family", None)
+        df = self.degrees_of_freedom(np.eye(len(part.kept)))
+        return Findings(
+            {"": wald_table(self.design.names, part, df, asked.level)},
+            family and ratio_under(family),
+            WALD_Z if np.isinf(df).all() else WALD_T,
+            {"Observations": self.nobs},
+            [self.design],
+            self.was_selected,
+        )
+
+    def expected(self, grid: EffectGrid) -> Expected:
+        """Return the mean of the response on these rows, for `effect_table`."""
+        grid.refuse_times()
+        part, new = self.linear_part(), new_rows(self.design, self.model_terms, grid.rows)
+        values, errors = combination(part, new.x)
+        if new.offset is not None:
+            values += new.offset
+        if len(part.kept) < self.design.width:
+            values[~self.are_estimable(new.x)] = np.nan
+        family, df = getattr(self, "family", None), self.degrees_of_freedom(new.x[:, part.kept])
+        link = family.link_function if family else link_named("identity")
+        return Expected(self._mean_name(family), link, values[:, None], errors[:, None], np.reshape(df, (-1, 1)))
+
+    def are_estimable(self, rows: Floats) -> Mask:
+        x, weights = self.design.matrix(), self.frame.weights
+        return estimable_rows(x if weights is None else x[weights > 0], rows)
+
+    def _mean_name(self, family: Any) -> str:
+        if family is None or not family.family.endswith("binomial"):
+            return self.response_name
+        assert self.model_terms.response is not None
+        response = self.frame.value(self.model_terms.response)
+        if isinstance(response, Numbers):
+            return f"Probability of {(response.column_names or [''])[0] or self.response_name}"
+        first, *others = as_factor(response).used_levels()
+        return f"Probability of {self.response_name} " + (
+            f"= {others[0]}" if len(others) == 1 else f"other than {first}"
+        )
+
+    def component_models(self) -> "list[Model]":
+        """Return the fits whose variables and rows the predictions rest on. An average has several."""
+        return [self]
+
     def leeway(self) -> list[Leeway]:
         """Return the fit's numbers that R gives only roughly, as it stops short of the optimum."""
         return []
@@ -169,6 +227,10 @@ class Model(Fit, Searchable):
 
     def gaps_in(self, terms: Terms) -> list[str]:
         return self.observations.incomplete_variables(terms.variables, self.observations.frame(terms.rewritten([])))
+
+    @property
+    def was_selected(self) -> bool:
+        return self.is_choice or self.search_record is not None
 
     def found_by(self, search: SearchRecord | None) -> Self:
         result = copy(self)

@@ -57,6 +57,7 @@ class SearchRecord:
 
 class Searchable(ABC):
     model_terms: Terms
+    is_choice = False  # Of a search that leaves no record on it
 
     def __init_subclass__(cls) -> None:
         # A parent's fast fitter knows nothing of a new criterion.
@@ -85,6 +86,12 @@ class Searchable(ABC):
     @abstractmethod
     def found_by(self, search: SearchRecord | None) -> Any:
         """The model as the user gets it: a copy with the search's record, which `keep` does not have yet."""
+
+    def as_choice(self) -> Self:
+        """Return a copy that knows that it was selected, so that its tables can say so."""
+        result = copy(self)
+        result.is_choice = True
+        return result
 
     def fitter(self, as_mass: bool = False) -> Fitter[Any]:
         """A class may offer a faster one, and another for MASS's functions where those count differently."""

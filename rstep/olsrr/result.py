@@ -102,7 +102,7 @@ def _result(model: Regression, rule: OlsrrRule, start: Subset) -> OlsStepwise:
     chosen = model.submodel(model.model_terms.rewritten(rule.inside))
     listed = "c(include, cterms)" if is_backward and rule.thresholds else "preds"
     call = f'lm(formula = paste(response, "~", paste({listed}, collapse = " + ")), data = l)'
-    return OlsStepwise(chosen.request.shown_as(call).fitted(chosen.model_terms), RowTable(metrics), path)
+    return OlsStepwise(chosen.request.shown_as(call).fitted(chosen.model_terms).as_choice(), RowTable(metrics), path)
 
 
 def _warn_of_other_choices(model: Regression, rule: OlsrrRule, start: Subset) -> None:

@@ -55,6 +55,7 @@ from rstep.penalised.penalties import Path, PathSettings
 from rstep.pls.components import Components
 from rstep.printing.reports import Reportable
 from rstep.printing.results import Strings
+from rstep.publishing.table_lines import RatioColumn, RatioFigures, RatioLine
 from rstep.resampling.cross_validation import _Pair
 from rstep.settings import Settings
 from rstep.stepwise.driver import Move, MoveTable
@@ -80,6 +81,7 @@ _PARTS: list[Any] = [
     Trace, Move, MoveTable, ColumnInput, Scored, Path, PathSettings, PenalisedData, Standardised, Strings, ExtractedAIC,
     _Missing, _Pair, Survival,
     Ranking, Dredged, Listed, Estimator, ManyFits, Submodels, UsersModel, Components, Steps,
+    RatioColumn, RatioFigures, RatioLine,
     # Functions that results hold
     _read_rows, build_linear, link_named, typed_for_adopted, _print_iteration,
 ]  # fmt: skip

@@ -75,7 +75,8 @@ class DataSets:
         self.found = {key: found for key, found in self.found.items() if key[0] != name}
 
     def _look_up(self, name: str, packages: tuple[str, ...], is_surely_data: bool) -> DataSet | None:
-        is_bundled = name in datasets.NAMES and (name != "cement" or "MASS" in packages)
+        # Several packages have data called veteran, so R is asked for those.
+        is_bundled = name in datasets.NAMES and name != "veteran" and (name != "cement" or "MASS" in packages)
         own = DataSet(kind_of(base.data(name))) if is_bundled else None
         if own and set(packages) <= {"datasets", "MASS"}:
             return own

@@ -24,6 +24,14 @@ class ConsoleText(str):
         return text
 
 
+class Indented(str):
+    """The label of a row that belongs under the row above."""
+
+
+class Footnote(str):
+    """Prose under a table. A report sets it as a paragraph, and not in a fixed-width font."""
+
+
 @dataclass(frozen=True)
 class Grid:
     """A table of formatted cells, or a named vector. `right` and `gap` are for the console."""

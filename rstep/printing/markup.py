@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from rstep.printing.blocks import ConsoleText, Grid
+from rstep.printing.blocks import ConsoleText, Footnote, Grid, Indented
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029]")
 _MARKDOWN = str.maketrans(
@@ -27,6 +27,7 @@ _LATEX = str.maketrans(
         "\n": " ",
     }
 )
+_INDENTS = {"pipe": "&emsp;", "unsafehtml": "&emsp;", "latex_raw": r"\quad "}
 # MathJax 2 and MathJax 3 leave these classes alone.
 _HTML_CLASSES = ("rstep", "tex2jax_ignore", "mathjax_ignore")
 
@@ -56,13 +57,18 @@ def _has_header(grid: Grid, wanted: bool) -> bool:
 def _tabulated(grid: Grid, style: str, escaped: Callable[[str], str], index: bool, header: bool) -> str:
     from tabulate import tabulate
 
-    columns, headers = [list(grid.rows)] * index + [*grid.columns], [""] * index + [*grid.headers]
+    columns, headers, sides = [*grid.columns], [*grid.headers], []
+    if index:
+        columns, headers, sides = [list(grid.rows), *columns], ["", *headers], ["left"]
     is_text = [any(isinstance(cell, ConsoleText) for cell in column) for column in grid.columns]
-    sides = ["left"] * index + ["left" if text else "right" for text in is_text]
-    rows = [
-        [escaped(cell.plain if isinstance(cell, ConsoleText) else cell.strip()) for cell in row]
-        for row in zip(*columns, strict=True)
-    ]
+    sides += ["left" if text else "right" for text in is_text]
+
+    def marked_up(cell: str) -> str:
+        if isinstance(cell, Indented):
+            return _INDENTS[style] + escaped(cell)
+        return escaped(cell.plain if isinstance(cell, ConsoleText) else cell.strip())
+
+    rows = [list(map(marked_up, row)) for row in zip(*columns, strict=True)]
     labels = [escaped(label) for label in headers] if header else []
     if not header and style == "pipe":
         labels = [""] * len(headers)  # Markdown has no table without a header row.
@@ -74,6 +80,8 @@ def markdown_table(grid: Grid, index: bool, header: bool) -> str:
 
 
 def markdown_text(text: str) -> str:
+    if isinstance(text, Footnote):
+        return markdown_escaped(text)
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence}\n{text}\n{fence}"
 
@@ -94,6 +102,9 @@ def latex_table(
 
 def latex_text(text: str) -> str:
     """Not `verbatim`, which a name could end."""
+    if isinstance(text, Footnote):
+        notes = "\\\\\n".join(map(latex_escaped, text.split("\n")))
+        return "\\begin{flushleft}\\footnotesize\n" + notes + "\n\\end{flushleft}"
     lines = (r"\mbox{}" + latex_escaped(line.expandtabs().rstrip()).replace(" ", "\\ ") for line in text.split("\n"))
     return "\\begin{flushleft}\\ttfamily\\small\n" + "\\\\\n".join(lines) + "\n\\end{flushleft}"
 
@@ -108,4 +119,6 @@ def html_table(grid: Grid, index: bool, header: bool, escape: bool, classes: lis
 
 
 def html_text(text: str) -> str:
+    if isinstance(text, Footnote):
+        return f'<p class="{" ".join(_HTML_CLASSES)}"><small>{html_escaped(text)}</small></p>'
     return f'<pre class="{" ".join(_HTML_CLASSES)}">{html.escape(text)}</pre>'

@@ -117,7 +117,7 @@ class AllSubsets(Reportable):
     def model(self, id: int) -> Regression:
         """The submodel in this row of the table, fitted. If it would gain rows, its call has a `subset`."""
         terms, members = self._full.model_terms, self._members[whole_number("id", id, 1, len(self._members)) - 1]
-        return self._full.submodel(terms.rewritten([terms.terms[i] for i in members]))
+        return self._full.submodel(terms.rewritten([terms.terms[i] for i in members])).as_choice()
 
     def _criterion(self, argument: str, name: str | None) -> str:
         default = "BIC" if "BIC" in self.best_id else list(self.best_id)[-1]

@@ -18,6 +18,7 @@ from rstep.formulas.terms import Terms
 from rstep.language.deparse import deparse_wrapped
 from rstep.models.categorical.newton import Maximum
 from rstep.models.comparisons import steps_between
+from rstep.models.expected import EffectGrid, Expected
 from rstep.models.marginal_tests import MarginalTests
 from rstep.models.model import Model
 from rstep.models.request import Request
@@ -26,6 +27,7 @@ from rstep.models.tidying import augmented
 from rstep.number_format import NA, format_number
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import chi_squared_tail
+from rstep.numerics.links import EPSILON, link_named
 from rstep.printing.blocks import Block, Grid
 from rstep.printing.plain_values import plain_blocks
 from rstep.printing.results import AnovaTable, HeadedTable, Matrix, NamedVector, RowMatrix, RowVector, Strings
@@ -66,6 +68,10 @@ class CategoricalModel(Model):
     @abstractmethod
     def _probabilities(self, x: Floats, offset: Floats | None) -> Floats:
         """(rows, classes), from the design's columns."""
+
+    @abstractmethod
+    def _probability_slopes(self, x: Floats, offset: Floats | None) -> Floats:
+        """Return the derivatives of the probabilities by the parameters, as (rows, classes, parameters)."""
 
     @abstractmethod
     def _parameter_names(self) -> list[str]: ...
@@ -181,6 +187,18 @@ class CategoricalModel(Model):
         rows = new_rows(self.design, self.model_terms, newdata)
         with np.errstate(invalid="ignore"):
             return pd.DataFrame(self._probabilities(rows.x, rows.offset), rows.index, list(self.lev))
+
+    @np.errstate(all="ignore")
+    def expected(self, grid: EffectGrid) -> Expected:
+        """Return each class's probability. Its band is made on the logit scale, which keeps it between 0 and 1."""
+        grid.refuse_times()
+        new, link = new_rows(self.design, self.model_terms, grid.rows), link_named("logit")
+        slopes = self._probability_slopes(new.x, new.offset)
+        errors = np.sqrt(np.maximum(np.einsum("rcp,rcp->rc", slopes @ self.maximum.covariance, slopes), 0))
+        values = link.apply(np.clip(self._probabilities(new.x, new.offset), EPSILON, 1 - EPSILON))
+        values[~self.are_estimable(new.x)] = np.nan
+        name = f"Probability of {self.response_name}"
+        return Expected(name, link, values, errors / link.slope(values), outcomes=tuple(self.lev))
 
     @entry_point
     def augment(self, data: Any = None, newdata: Any = None, type_predict: str = "class") -> pd.DataFrame:

@@ -15,12 +15,14 @@ from rstep.models.cox.anova import compared, cox_tests, in_sequence
 from rstep.models.cox.concordance import concordance
 from rstep.models.cox.fit import CoxFit
 from rstep.models.cox.fitter import CoxFitter, MassFitter, StepFitter
+from rstep.models.cox.for_papers import expected_of_cox
 from rstep.models.cox.prediction import predicted
 from rstep.models.cox.residuals import cox_residuals
 from rstep.models.cox.risk_sets import RiskSets
 from rstep.models.cox.specials import strata_of
 from rstep.models.cox.summary import CoxSummary, model_blocks
 from rstep.models.cox.tidying import augment_cox, glance_cox, tidy_cox
+from rstep.models.findings import Findings, Reporting
 from rstep.models.fitter import Fitter
 from rstep.models.marginal_tests import MarginalTests
 from rstep.models.model import Model
@@ -122,6 +124,7 @@ class CoxModel(CoxFit):
     glance = glance_cox
     augment = augment_cox
     residuals_of_type = cox_residuals
+    expected = expected_of_cox
 
     def fitter(self, as_mass: bool = False) -> Fitter[Any]:
         return MassFitter(self) if as_mass else StepFitter(self)
@@ -171,6 +174,15 @@ class CoxModel(CoxFit):
         counts = concordance(sets, risks[sets.order], np.ones(len(rows)))
         right = counts["concordant"] + counts["tied.x"] / 2
         return right, right + counts["discordant"] + counts["tied.x"] / 2
+
+    def findings(self, asked: Reporting) -> Findings:
+        found, strata = super().findings(asked), ", ".join(variable.label for variable in self.strata_variables)
+        return found._replace(
+            ratio_name="Hazard ratio",
+            method="Intervals and p-values are Wald's, from the robust variance." if self.robust else found.method,
+            counts={"Observations": self.n, "Events": self.nevent},
+            comparison=strata and f"Hazards are compared within {strata}.",
+        )
 
     def fitted(self) -> pd.Series:
         return self.linear_predictors

@@ -10,6 +10,7 @@ import pandas as pd
 from rstep.arguments import flag, one_of, picked
 from rstep.design.caller import Env
 from rstep.entry_point import entry_point
+from rstep.models.findings import PROFILED, Findings, Reporting, enter_profile
 from rstep.models.generics import PerRow
 from rstep.models.glm.anova import deviance_table
 from rstep.models.glm.elimination import surviving
@@ -27,6 +28,7 @@ from rstep.models.request import Request
 from rstep.models.tidying import augmented, likelihood_measures, one_row
 from rstep.models.wald import tails_of
 from rstep.number_format import NA, format_number, round_decimals
+from rstep.numerics.arrays import Floats
 from rstep.printing.blocks import Block
 from rstep.printing.results import Matrix, NamedVector
 
@@ -141,6 +143,17 @@ class GeneralizedModel(GeneralizedFit):
         return (
             NamedVector(bounds[0], labels) if len(rows) == 1 else Matrix(bounds, [names[row] for row in rows], labels)
         )
+
+    def degrees_of_freedom(self, rows: Floats) -> float:
+        return np.inf if self.family.fixed_dispersion else super().degrees_of_freedom(rows)
+
+    def findings(self, asked: Reporting) -> Findings:
+        found = super().findings(asked)
+        if not asked.profiled or self.is_least_squares:
+            return found
+        limits = [Profile(self, column, "LRT").limits(tails_of(asked.level)) for column in self.solution.kept]
+        enter_profile(found.tables[""], self.solution.kept, np.reshape(limits, (-1, 2)))
+        return found._replace(method=PROFILED)
 
     def glance(self) -> pd.DataFrame:
         """See the function `glance`."""

@@ -15,6 +15,8 @@ from rstep.formulas.terms import Terms
 from rstep.language.deparse import quote_name
 from rstep.language.syntax import Name
 from rstep.models.dispatch import no_method
+from rstep.models.expected import EffectGrid, Expected
+from rstep.models.findings import Findings, Reporting
 from rstep.models.fit import Fit
 from rstep.models.lm.model import LinearModel
 from rstep.models.regression import text
@@ -122,6 +124,18 @@ class MultipleLinearModel(Fit):
     def tidy(self, conf_int: bool = False, conf_level: float = 0.95) -> pd.DataFrame:
         """See the function `tidy`."""
         return self._stacked([fit.tidy(conf_int, conf_level) for fit in self.response_fits])
+
+    def findings(self, asked: Reporting) -> Findings:
+        found = [fit.findings(asked) for fit in self.response_fits]
+        return found[0]._replace(tables={name: each.tables[""] for name, each in zip(self._labels, found, strict=True)})
+
+    def expected(self, grid: EffectGrid) -> Expected:
+        found = [fit.expected(grid) for fit in self.response_fits]
+        values, errors = np.hstack([each.values for each in found]), np.hstack([each.errors for each in found])
+        return found[0]._replace(name="Mean", values=values, errors=errors, outcomes=tuple(self._labels))
+
+    def component_models(self) -> list[LinearModel]:
+        return self.response_fits
 
     def glance(self) -> pd.DataFrame:
         """A row for each response."""

@@ -35,7 +35,7 @@ class Elimination(NamedList):
 
     def __init__(self, random: pd.DataFrame, fixed: pd.DataFrame, model: Model) -> None:
         super().__init__({"random": random, "fixed": fixed})
-        self._model = model
+        self._model = model.as_choice()
 
     def get_model(self) -> Model:
         return self._model

@@ -8,12 +8,14 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import lapack
 
 from rstep.arguments import flag, number
 from rstep.design.caller import Env
 from rstep.design.response import linear_response
 from rstep.entry_point import entry_point
 from rstep.errors import FitWarning, RDifferenceWarning, UnsupportedError, warn
+from rstep.models.findings import Findings, Reporting
 from rstep.models.likelihood import LogLikelihood
 from rstep.models.mixed.candidates import LinearMixedFitter
 from rstep.models.mixed.control import at_optimum, read_control
@@ -21,6 +23,8 @@ from rstep.models.mixed.deviance import LinearProblem, first_theta
 from rstep.models.mixed.fit import MixedEstimate
 from rstep.models.mixed.model import MixedModel
 from rstep.models.mixed.optimiser import Convergence, Minimum
+from rstep.models.mixed.satterthwaite import AtTheta, Satterthwaite
+from rstep.models.mixed.structure import lower_cells
 from rstep.models.request import Request
 from rstep.numerics.arrays import Floats
 
@@ -161,6 +165,35 @@ class LinearMixedModel(MixedModel):
             found = at_optimum(objective, self.structure, found.point) if len(lower) > 1 else found
         faults = control.faults(objective, found, self.structure, len(self.frame))
         return _estimate(problem, found, is_REML, Convergence(control.optimizer, found.code, faults, found.evaluations))
+
+    def satterthwaite(self) -> Satterthwaite:
+        problem, theta = self.problem(), self.estimate.theta
+
+        def evaluate(point: Floats) -> AtTheta:
+            determinants, upper = problem.factor(point)
+            if self.is_REML:
+                determinants += 2 * np.log(np.abs(upper.diagonal()[:-1])).sum()
+            inverse = lapack.dtrtri(upper[:-1, :-1])[0] if problem.width else upper[:0, :0]
+            return AtTheta(determinants, upper[-1, -1] ** 2, inverse @ inverse.T)
+
+        count = problem.nobs - (problem.width if self.is_REML else 0)
+        return Satterthwaite.of(evaluate, theta, self._theta_scales(), count, self.estimate.beta)
+
+    def _theta_scales(self) -> Floats:
+        """Return each parameter's size, or where it is small, the error of its effect in the largest group."""
+        weights, scales = 1 if self.frame.weights is None else self.frame.weights, []
+        for term in self.structure.terms:
+            squares = np.array([np.bincount(term.factor.codes, weights * column**2).max() for column in term.values.T])
+            scales.append(1 / np.sqrt(np.where(squares > 0, squares, 1))[lower_cells(term.width)[0]])
+        return np.hypot(self.estimate.theta, np.concatenate(scales))
+
+    def degrees_of_freedom(self, rows: Floats) -> Floats:
+        with np.errstate(all="ignore"):  # A row of zeros has no variance.
+            return self.satterthwaite().degrees(rows) if rows.size else np.full(len(rows), np.inf)
+
+    def findings(self, asked: Reporting) -> Findings:
+        note = "Intervals and p-values are from the t distribution, with Satterthwaite's degrees of freedom."
+        return super().findings(asked)._replace(method=note)
 
     def for_comparison(self) -> Self:
         """Return the fit by maximum likelihood, as lme4's `refitML` does: it goes on from here to the optimum."""

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import special
-from scipy.linalg import lapack
 
 from rstep.arguments import flag, number, one_of
 from rstep.design.caller import Env
@@ -20,8 +19,7 @@ from rstep.models.fitter import TableColumns
 from rstep.models.mixed import lmer as of_lme4
 from rstep.models.mixed.elimination import Elimination, eliminated
 from rstep.models.mixed.hypotheses import Hypotheses
-from rstep.models.mixed.satterthwaite import F_COLUMNS, AtTheta, Satterthwaite
-from rstep.models.mixed.structure import lower_cells
+from rstep.models.mixed.satterthwaite import F_COLUMNS
 from rstep.models.mixed.summary import MixedSummary
 from rstep.models.mixed.text import classed_title
 from rstep.models.model import Model
@@ -81,27 +79,6 @@ class LmerTestModel(of_lme4.LinearMixedModel):
         method = "REML" if self.is_REML else "maximum likelihood "
         tests = ". t-tests use Satterthwaite's method" if in_summary else ""
         return classed_title(f"Linear mixed model fit by {method}{tests}", self.r_class[0])
-
-    def satterthwaite(self) -> Satterthwaite:
-        problem, theta = self.problem(), self.estimate.theta
-
-        def evaluate(point: Floats) -> AtTheta:
-            determinants, upper = problem.factor(point)
-            if self.is_REML:
-                determinants += 2 * np.log(np.abs(upper.diagonal()[:-1])).sum()
-            inverse = lapack.dtrtri(upper[:-1, :-1])[0] if problem.width else upper[:0, :0]
-            return AtTheta(determinants, upper[-1, -1] ** 2, inverse @ inverse.T)
-
-        count = problem.nobs - (problem.width if self.is_REML else 0)
-        return Satterthwaite.of(evaluate, theta, self._theta_scales(), count, self.estimate.beta)
-
-    def _theta_scales(self) -> Floats:
-        """Return each parameter's size, or where it is small, the error of its effect in the largest group."""
-        weights, scales = 1 if self.frame.weights is None else self.frame.weights, []
-        for term in self.structure.terms:
-            squares = np.array([np.bincount(term.factor.codes, weights * column**2).max() for column in term.values.T])
-            scales.append(1 / np.sqrt(np.where(squares > 0, squares, 1))[lower_cells(term.width)[0]])
-        return np.hypot(self.estimate.theta, np.concatenate(scales))
 
     def _f_columns(self, hypotheses: Sequence[Floats]) -> TableColumns:
         method = self.satterthwaite() if len(hypotheses) else None

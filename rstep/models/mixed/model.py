@@ -11,6 +11,8 @@ from rstep.entry_point import entry_point
 from rstep.errors import RDifferenceWarning
 from rstep.formulas.bars import terms_with_bars
 from rstep.formulas.terms import Terms
+from rstep.models.expected import EffectGrid, Expected
+from rstep.models.findings import Findings, Reporting
 from rstep.models.fitter import Fitter
 from rstep.models.marginal_tests import MarginalTests
 from rstep.models.mixed.anova import compared, in_sequence, wald_tests
@@ -99,6 +101,14 @@ class MixedModel(MixedFit):
     def predicted_means(self, newdata: Any) -> pd.Series:
         with warnings.catch_warnings(action="ignore", category=RDifferenceWarning):  # No function of R's asks for this.
             return self.predict(newdata, type="response", allow_new_levels=True)
+
+    def findings(self, asked: Reporting) -> Findings:
+        found = super().findings(asked)
+        groups = {f"Groups: {name}": count for name, count in self.ngrps().items()}
+        return found._replace(counts=found.counts | groups)
+
+    def expected(self, grid: EffectGrid) -> Expected:
+        return super().expected(grid)._replace(note="The random effects are zero.")
 
     def marginal_tests(self, asked: MarginalTests) -> pd.DataFrame:
         return wald_tests(asked)

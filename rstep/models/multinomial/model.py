@@ -23,6 +23,7 @@ from rstep.errors import (
 from rstep.formulas.terms import Terms
 from rstep.models.categorical.model import AllLevelsRequest, CategoricalModel
 from rstep.models.categorical.newton import USUAL_MAXIT, Maximum
+from rstep.models.findings import WALD_Z, Findings, LinearPart, Reporting, wald_table
 from rstep.models.fitter import Fitter
 from rstep.models.likelihood import LogLikelihood
 from rstep.models.likelihood_fitter import LikelihoodFitter
@@ -159,6 +160,11 @@ class MultinomialModel(CategoricalModel):
     def _probabilities(self, x: Floats, offset: Floats | None) -> Floats:
         return np.exp(log_probabilities(x, self.maximum.estimates.reshape(len(self.lev) - 1, -1), offset))
 
+    def _probability_slopes(self, x: Floats, offset: Floats | None) -> Floats:
+        chances = self._probabilities(x, offset)
+        by_predictor = chances[:, :, None] * (np.eye(len(self.lev))[:, 1:] - chances[:, None, 1:])
+        return (by_predictor[..., None] * x[:, None, None, :]).reshape(len(x), len(self.lev), -1)
+
     def _shown_classes(self, values: Floats) -> tuple[Floats, list[str] | None]:
         return (values[:, 1], None) if self.is_binomial else (values, self.lev)
 
@@ -240,6 +246,18 @@ class MultinomialModel(CategoricalModel):
             for name, row in self.coefficients.iterrows()
         }
         return ClassIntervals(pd.concat(tables))
+
+    def findings(self, asked: Reporting) -> Findings:
+        """Aliased columns share their effect here, so none of them has an estimate to report."""
+        width, tables = self.design.width, {}
+        kept = np.flatnonzero(self.are_estimable(np.eye(width)))
+        for place, name in enumerate(self.lev[1:]):
+            own = place * width + kept
+            part = LinearPart(kept, self.maximum.estimates[own], self.maximum.covariance[np.ix_(own, own)])
+            tables["" if self.is_binomial else name] = wald_table(self.design.names, part, np.inf, asked.level)
+        comparison = f"The odds are of each class against {self.response_name} = {self.lev[0]}."
+        counts = {"Observations": float(self.weights.sum())}
+        return Findings(tables, "Odds ratio", WALD_Z, counts, [self.design], self.was_selected, comparison)
 
     @entry_point
     def summary(

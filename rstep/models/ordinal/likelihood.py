@@ -66,9 +66,21 @@ METHODS = {
 }
 
 
+def _class_ends(zeta: Floats, eta: Floats) -> Floats:
+    return np.clip(np.concatenate([[-np.inf], zeta, [np.inf]]) - eta[:, None], -_FAR, _FAR)
+
+
 def class_probabilities(latent: Latent, zeta: Floats, eta: Floats) -> Floats:
-    ends = np.clip(np.concatenate([[-np.inf], zeta, [np.inf]]) - eta[:, None], -_FAR, _FAR)
+    ends = _class_ends(zeta, eta)
     return latent.between(ends[:, :-1], ends[:, 1:])
+
+
+def probability_slopes(latent: Latent, zeta: Floats, eta: Floats, x: Floats) -> Floats:
+    """Return the derivatives by the coefficients and then the cut points, as (rows, classes, parameters)."""
+    densities = latent.density(_class_ends(zeta, eta))[:, :, None]
+    of_coefficients = -densities * x[:, None, :]
+    of_cuts = densities * np.eye(len(zeta) + 2)[:, 1:-1]
+    return np.diff(np.concatenate([of_coefficients, of_cuts], axis=2), axis=1)
 
 
 def estimable_columns(x: Floats, weights: Floats) -> Positions:

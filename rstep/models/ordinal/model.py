@@ -26,9 +26,16 @@ from rstep.errors import (
 from rstep.formulas.terms import Terms
 from rstep.models.categorical.model import AllLevelsRequest, CategoricalModel
 from rstep.models.categorical.newton import USUAL_MAXIT, Maximum
+from rstep.models.findings import PROFILED, Findings, LinearPart, Reporting, enter_profile
 from rstep.models.fitter import Fitter
 from rstep.models.likelihood_fitter import LikelihoodFitter
-from rstep.models.ordinal.likelihood import METHODS, OrdinalLikelihood, class_probabilities, estimable_columns
+from rstep.models.ordinal.likelihood import (
+    METHODS,
+    OrdinalLikelihood,
+    class_probabilities,
+    estimable_columns,
+    probability_slopes,
+)
 from rstep.models.ordinal.profile import profile_intervals
 from rstep.models.ordinal.summary import OrdinalSummary, fit_blocks
 from rstep.models.request import Request
@@ -162,6 +169,10 @@ class OrdinalModel(CategoricalModel):
     def _probabilities(self, x: Floats, offset: Floats | None) -> Floats:
         return class_probabilities(METHODS[self.method], self.zeta.to_numpy(), self._eta(x, offset))
 
+    def _probability_slopes(self, x: Floats, offset: Floats | None) -> Floats:
+        eta = self._eta(x, offset)
+        return probability_slopes(METHODS[self.method], self.zeta.to_numpy(), eta, x[:, self.estimable])
+
     def _lost_by_car(self) -> str | None:
         return "its 'method'" if self.method != "logistic" and len(self.model_terms.terms) > 1 else None
 
@@ -220,6 +231,23 @@ class OrdinalModel(CategoricalModel):
         if one_of("test", test, ("LRT", "Rao")) != "LRT" or flag("trace", trace):
             raise RStepError("'test' and 'trace' are for a glm: polr profiles the likelihood ratio, in silence")
         return profile_intervals(self, self.estimable, parm, level)
+
+    def linear_part(self) -> LinearPart:
+        count = len(self.estimable)
+        return LinearPart(self.estimable, self.maximum.estimates[:count], self.maximum.covariance[:count, :count])
+
+    def findings(self, asked: Reporting) -> Findings:
+        found = super().findings(asked)
+        table = found.tables[""]
+        if asked.profiled and len(self.estimable):
+            limits = np.reshape(np.asarray(self.confint(level=asked.level)), (-1, 2))
+            enter_profile(table, self.estimable, limits)
+            found = found._replace(method=PROFILED)
+        found = found._replace(tables={"": table.iloc[int(self.design.intercept) :]})  # The cut points take its place.
+        if self.method != "logistic":
+            return found
+        order = f"The odds are of a higher class of {self.response_name}: {' < '.join(self.lev)}."
+        return found._replace(ratio_name="Odds ratio", comparison=order)
 
     def _profile_limits(self) -> Floats:
         with warnings.catch_warnings(action="ignore"):  # The user did not ask for them.

@@ -85,6 +85,9 @@ class Regression(Model):
         full[np.ix_(kept, kept)] = dispersion * self.unscaled_covariance
         return Matrix(full, names, names)
 
+    def degrees_of_freedom(self, rows: Floats) -> float:
+        return self.df_residual or np.nan
+
     @abstractmethod
     def summary(self) -> Any: ...
 

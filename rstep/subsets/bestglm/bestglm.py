@@ -156,7 +156,8 @@ def bestglm(
         "IncludeInterceptQ": predictors.intercept,
         "Bestk": len(best),
     }
-    parts = {"BestModel": candidates.model(best), "BestModels": top_models, "Bestq": best_q, "qTable": q_table}
+    best_model = candidates.model(best).as_choice()
+    parts = {"BestModel": best_model, "BestModels": top_models, "Bestq": best_q, "qTable": q_table}
     parts |= {"Subsets": subsets, "Title": criterion.title + equivalent, "ModelReport": NamedList(report)}
     return BestGlm(parts, criterion.name, leaders, chosen)
 

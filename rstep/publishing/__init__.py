@@ -1,0 +1,1 @@
+"""From a fitted model to the paper: tables of ratios, forest plots and effect plots."""
