@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from rstep.errors import RStepError
 
-FORMAT = 2
+FORMAT = 3
 UPGRADES: dict[int, Callable[[Any], None]] = {}  # Each takes one object from that format to the next, in place.
 DEFERRED: dict[str, str] = {}  # The modules of names that `import rstep` does not load
 BY_NAME: dict[str, Any] = {}

@@ -28,10 +28,12 @@ from rstep.models.negative_binomial.model import NegativeBinomialSummary
 from rstep.models.searchable import SearchRecord
 from rstep.numerics.families import binomial, poisson
 from rstep.numerics.glm_restart import Anchor
+from rstep.penalised.data import PenalisedData
 from rstep.printing.results import NumberedVector, TextMatrix, size_index
 from rstep.stepwise.driver import MoveTable
 from rstep.stepwise.trace import Trace
 from rstep.storing import BY_NAME, DEFERRED, FORMAT, UPGRADES, restore, upgrade
+from rstep.subsets.all_subsets import AllSubsets
 from rstep.subsets.bestglm.result import BestGlm, QTable, SubsetsTable
 from rstep.subsets.leaps import Leaps
 from rstep.subsets.regsubsets_result import RankedTable, SubsetSummary, _RankedTextMatrix
@@ -181,7 +183,22 @@ def _mass_names(columns: dict[str, Any]) -> dict[str, Any]:
     return {names.get(name, name): column for name, column in columns.items()}
 
 
-UPGRADES[1] = _from_format_1
+def _from_format_2(part: Any) -> None:
+    """Add the place for a Cox lasso's times, and let each model that a search holds know that it was chosen."""
+    chosen = []
+    if isinstance(part, PenalisedData):
+        vars(part)["survival"] = None
+    elif isinstance(part, BestGlm):
+        chosen = [part.BestModel]
+    elif isinstance(part, AllSubsets):
+        chosen = list(part.best.values())
+    elif type(part).__name__ == "BestSubsetSelector" and hasattr(part, "model_"):
+        chosen = [part.model_]
+    for model in chosen:
+        model.is_choice = True
+
+
+UPGRADES.update({1: _from_format_1, 2: _from_format_2})
 # Names that pickles hold, and the code no longer has
 BY_NAME.update(
     ArrayColumns=ArrayInput,

@@ -114,7 +114,25 @@ def results():
         found["stability"] = rstep.stability(rstep.step, small, B=5, n_jobs=1)
     else:
         found["refused today"] = rstep.lm("wt ~ text", d.assign(text=d.mpg.astype(str)))
+    if hasattr(rstep, "ratio_table"):
+        found |= results_of_format_3(d, folds)
     return found
+
+
+def results_of_format_3(d, folds):
+    cox = rstep.coxph("Surv(qsec, am) ~ wt + hp", d)
+    rstep.set_seed(1)
+    return {
+        "survfit": rstep.survfit("Surv(qsec, am) ~ size", d),
+        "survdiff": rstep.survdiff("Surv(qsec, am) ~ size", d),
+        "cox_zph": rstep.cox_zph(cox),
+        "concordance": rstep.concordance(cox),
+        "cox lasso": rstep.cv_glmnet("Surv(qsec, am) ~ wt + hp", d, family="cox", foldid=folds, nlambda=5),
+        "ratio_table": rstep.ratio_table(cox),
+        "train": rstep.train("mpg ~ wt + hp", d, method="lm", trControl=rstep.trainControl("cv", 3)),
+        "roc": rstep.roc(d.am, d.wt, quiet=True),
+        "ols_step": rstep.ols_step_backward_p(rstep.lm("mpg ~ wt + drat", d)),
+    }
 
 
 def uses(name, result):
@@ -137,7 +155,7 @@ def uses(name, result):
     done = {"print": lambda: result}
     if hasattr(result, "predict") and kind not in ("BestGlm", "Leaps", "AllSubsets"):  # No release has stored theirs.
         done["predict"] = lambda: result.predict(new, id=2) if kind == "SubsetSearch" else result.predict(new)
-    if hasattr(result, "summary"):
+    if hasattr(result, "summary") and kind not in ("GlmnetFit", "GlmnetCV"):  # Nor theirs
         done["summary"] = result.summary
     if hasattr(type(result), "log_likelihood"):
         done |= {

@@ -145,6 +145,19 @@ def test_the_first_releases_results_gain_what_is_new(today):
 
 
 @needs_their_pandas
+@pytest.mark.parametrize("file", ["format-1.unused", "format-2.unused"])
+def test_models_that_an_earlier_search_chose_know_it(file):
+    saved = opened(file)
+    chosen = [
+        saved["step"],
+        saved["bestglm"].BestModel,
+        saved["all_subsets"].best["BIC"],
+        saved["BestSubsetSelector"].model_,
+    ]
+    assert [model.was_selected for model in (*chosen, saved["lm"])] == [True, True, True, True, False]
+
+
+@needs_their_pandas
 def test_todays_refusals_do_not_stop_an_old_fit():
     fit = opened("format-1.unused")["refused today"]
     assert fit.predict({"text": ["21.0"]}).iloc[0] == pytest.approx(fit.fitted_values.iloc[0])

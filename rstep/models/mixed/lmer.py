@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from copy import copy
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -135,7 +135,6 @@ class LinearMixedModel(MixedModel):
 
     r_class: tuple[str, ...] = ("lmerMod",)
     solves_for_beta = True
-    _by_ML: MixedEstimate | None = None  # Kept once a REML fit has been compared with another
     _reaches_optimum = False  # As R's refits by ML do, and so the candidates that are made from one
 
     def problem(self, x: Floats | None = None) -> LinearProblem:
@@ -195,14 +194,16 @@ class LinearMixedModel(MixedModel):
         note = "Intervals and p-values are from the t distribution, with Satterthwaite's degrees of freedom."
         return super().findings(asked)._replace(method=note)
 
+    @cached_property
+    def _by_ML(self) -> MixedEstimate:
+        problem = self.problem()
+        found = at_optimum(partial(problem.criterion, REML=False), self.structure, self.estimate.theta)
+        return _estimate(problem, found, False, Convergence("bobyqa", found.code, (), found.evaluations))
+
     def for_comparison(self) -> Self:
         """Return the fit by maximum likelihood, as lme4's `refitML` does: it goes on from here to the optimum."""
         if not self.is_REML:
             return self
-        if self._by_ML is None:
-            problem = self.problem()
-            found = at_optimum(partial(problem.criterion, REML=False), self.structure, self.estimate.theta)
-            self._by_ML = _estimate(problem, found, False, Convergence("bobyqa", found.code, (), found.evaluations))
         refit = copy(self)
         refit.request, refit.estimate = self.request.with_argument("REML", False), self._by_ML
         refit._reaches_optimum = True
