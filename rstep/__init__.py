@@ -160,8 +160,8 @@ from rstep.penalised.cox.response import stratifySurv
 from rstep.penalised.cv_glmnet import GlmnetCV, cv_glmnet
 from rstep.penalised.glmnet import GlmnetFit, glmnet
 from rstep.penalised.ncvreg import NcvregCV, NcvregFit, cv_ncvreg, ncvreg
-from rstep.pickles.contents import declare_contents as _declare_contents
 from rstep.pickles.migration import read_pickle
+from rstep.pickles.stored_classes import declare_stored as _declare_stored
 from rstep.pls.fitting import pcr, plsr
 from rstep.pls.measures import MSEP, RMSEP, R2_pls, explvar, validationplot
 from rstep.pls.model import ComponentModel, ComponentSummary
@@ -573,7 +573,7 @@ __all__ = [
     "write_table",
     "write_tsv",
 ]
-_declare_contents(globals()[name] for name in __all__ if name not in _LATE)
+_declare_stored(globals()[name] for name in __all__ if name not in _LATE)
 
 if not TYPE_CHECKING:  # A checker would take any misspelt name for one of these.
 

@@ -99,7 +99,7 @@ def layout(results):
 def test_a_pickle_names_only_restore(today, dumps):
     for name, result in today[0].items():
         texts = {text for _, text, _ in pickletools.genops(dumps(result)) if isinstance(text, str)}
-        assert not {text for text in texts if text.startswith("rstep.")}, f"{name}: see rstep/pickles/contents.py"
+        assert not {text for text in texts if text.startswith("rstep.")}, f"{name}: see rstep/pickles/stored_classes.py"
         assert "restore" in texts or name == "R's frame"
 
 

@@ -1,4 +1,4 @@
-"""What a pickle may hold. Exports and all that prints as in R are found; their other parts are listed here.
+"""The classes and functions that a pickle may hold, apart from exports and results that print as in R.
 
 A class is listed with its subclasses. One in a module that loads late has `@stored`, and a line in DEFERRED.
 """
@@ -114,7 +114,8 @@ DEFERRED.update(
 )
 
 
-def declare_contents(exports: Iterable[Any]) -> None:
+def declare_stored(exports: Iterable[Any]) -> None:
+    """Let pickles hold the exports, every result that prints as in R, and the parts that are listed here."""
     store_subclasses(Reportable)
     for thing in (*exports, *_PARTS):
         is_error = isinstance(thing, type) and issubclass(thing, Exception)
