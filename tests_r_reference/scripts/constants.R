@@ -1,0 +1,29 @@
+# Constants that R's help pages leave out. Each case finds one from R's output alone, by a search that does not know it.
+uniforms <- function(seed, count) { set.seed(seed); runif(count) }
+
+## seeding
+set.seed(7); w <- .Random.seed[3:626] %% 2^32  # py: from rstep.numerics.random import stream; set_seed(7); w = stream.bits.state["state"]["key"].tolist()
+a <- 1:1e5; a <- a[(a * (w[2] - w[1])) %% 2^32 == (w[3] - w[2]) %% 2^32]  # py: (a,) = [a for a in range(1, 10**5) if a * (w[1] - w[0]) % 2**32 == (w[2] - w[1]) % 2**32]
+b <- (w[2] - a * w[1]) %% 2^32  # py: b = (w[1] - a * w[0]) % 2**32
+steps <- Reduce(function(x, i) (a * x + b) %% 2^32, 1:1000, 7, accumulate = TRUE)  # py: steps = [(7 * a**k + b * (a**k - 1) // (a - 1)) % 2**32 for k in range(100)]
+num(c(a, b, match(w[1], steps) - 2, all(w[-1] == (a * w[-624] + b) %% 2^32)))  # py: num([a, b, steps.index(w[0]) - 1, w[1:] == [(a * x + b) % 2**32 for x in w[:-1]]])
+
+## uniform-for-a-word-of-zero
+set.seed(1); state <- .Random.seed; state[c(2, 4)] <- c(1L, 0L); assign(".Random.seed", state, globalenv())  # py: from rstep.numerics.random import stream; stream.bits.state = {"bit_generator": "MT19937", "state": {"key": np.r_[1, 0, [1] * 622].astype(np.uint32), "pos": 1}}
+num(runif(1) * (2^32 - 1), 1e-12)  # py: num(runif(1) * (2**32 - 1), 1e-12)
+
+## two-uniforms-to-a-normal
+u <- matrix(uniforms(1, 200), 2); set.seed(1); z <- rnorm(100)  # py: set_seed(1); u = runif(200).reshape(-1, 2).T; set_seed(1); z = rnorm(100)
+num(which.min(sapply(1:32, function(k) sum((pnorm(z) - (floor(2^k * u[1, ]) + u[2, ]) / 2^k)^2))))  # py: num(1 + np.argmin([sum((R.pnorm(z) - (np.floor(2**k * u[0]) + u[1]) / 2**k) ** 2) for k in range(1, 33)]))
+
+## bits-of-each-uniform-in-a-sample
+u <- matrix(uniforms(1, 40), 2); set.seed(1); drawn <- sample(2^20, 20, TRUE) - 1  # py: set_seed(1); u = runif(40).reshape(-1, 2).T; set_seed(1); drawn = np.asarray(sample(2**20, 20, True)) - 1
+num(which(sapply(1:26, function(k) all((floor(2^k * u[1, ]) * 2^k + floor(2^k * u[2, ])) %% 2^20 == drawn))))  # py: num([k for k in range(1, 27) if all((np.floor(2**k * u[0]) * 2**k + np.floor(2**k * u[1])) % 2**20 == drawn)])
+
+## two-uniforms-to-a-large-rounded-sample
+u <- matrix(uniforms(1, 40), 2); set.seed(1, sample.kind = "Rounding"); drawn <- sample(2^40, 20, TRUE) - 1; RNGkind(sample.kind = "Rejection")  # py: set_seed(1); u = runif(40).reshape(-1, 2).T; set_seed(1, sample_kind="Rounding"); drawn = np.asarray(sample(2**40, 20, True)) - 1; RNGkind(sample_kind="Rejection")
+num(which(sapply(1:32, function(k) all(floor(2^(40 - k) * (floor(2^k * u[1, ]) + u[2, ])) == drawn))))  # py: num([k for k in range(1, 33) if all(np.floor(2 ** (40 - k) * (np.floor(2**k * u[0]) + u[1])) == drawn)])
+
+## shift-of-a-knot-on-the-boundary
+x <- c(rep(0, 12), 1:18); knots <- attr(splines::bs(x, df = 3, degree = 1), "knots")  # py: x = np.r_[[0] * 12, 1:19]; first = model_matrix(lm("y ~ bs(x, df = 3, degree = 1)", {"x": x, "y": np.sin(x)})).to_numpy()[14, 1]; upper = np.quantile(x, 2 / 3)
+num(knots[1] / knots[2])  # py: num((upper - (upper - 3) / first) / upper)
