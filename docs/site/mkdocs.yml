@@ -32,6 +32,7 @@ plugins:
 nav:
   - Start here:
       - index.md
+      - without-r.md
       - tutorial.md
       - choosing.md
       - cox-analysis.md

@@ -446,7 +446,7 @@ def test_the_command_names_its_own_option_for_the_encoding(command, tmp_path):
 
 def test_the_script_in_the_porting_guide(command):
     page = (Path(__file__).parents[2] / "docs" / "verify.md").read_text("utf-8")
-    r_text = re.findall(r'(?s)r_text = """\n(.*?)"""', page)[1]
+    r_text = re.search(r"(?s)`logistic.Rout`:\n\n```text\n(.*?)```", page)[1]
     script, shown = re.search(r"(?s)```py\n(.*?)```.*?```console\n[^\n]*\n(.*?)```", page).groups()
     status, said = command(script, r_text)
     assert status == 0 and said.startswith(shown)

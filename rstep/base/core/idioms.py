@@ -129,7 +129,7 @@ def column_numbers(frame: pd.DataFrame) -> dict[str, np.int64]:
 
 @helper
 def rows_chosen(frame: pd.DataFrame, index: Any) -> Any:
-    """R's index of rows, in the form that the `subset` of a model takes. It is R's `rows.chosen`.
+    """Return the numbers, from 1, of the rows that R's `index` picks, in the form that a model's `subset` takes.
 
     Examples:
         >>> nobs(lm("mpg ~ wt", mtcars, subset=R.rows_chosen(mtcars, [-1, -2])))
