@@ -12,7 +12,7 @@ from rstep.errors import RDifferenceWarning, RStepError, UnsupportedError, did_y
 
 
 def one_of(argument: str, value: object, choices: Sequence[str]) -> str:
-    """The choice that `value` names or, as R allows, abbreviates."""
+    """Return the choice that `value` names or, as R allows, abbreviates."""
     if isinstance(value, str) and value:
         if value in choices:
             return value
@@ -24,12 +24,12 @@ def one_of(argument: str, value: object, choices: Sequence[str]) -> str:
 
 
 def respelled(value: Any, choices: Sequence[str]) -> Any:
-    """The choice that `value` is in another letter case, or else `value` itself."""
+    """Return the choice that `value` is in another letter case, or else `value` itself."""
     return {choice.lower(): choice for choice in choices}.get(value.lower(), value) if isinstance(value, str) else value
 
 
 def criterion_among(argument: str, value: object, choices: Sequence[str]) -> str:
-    """As `one_of`, in any letter case, since R's packages spell the same criterion in several ways."""
+    """Return the choice that `value` names in any letter case, as R's packages spell a criterion in several ways."""
     return one_of(argument, respelled(value, choices), choices)
 
 
@@ -38,31 +38,31 @@ def one_or_default(argument: str, value: object, choices: Sequence[str], default
 
 
 def as_list(given: Any) -> list[Any]:
-    """A single value is a list of one."""
+    """Return the items of a collection, or a list of the single value."""
     return list(given) if np.iterable(given) and not isinstance(given, str) else [given]
 
 
 def _single(value: Any) -> Any:
-    """In R a vector of one number is that number, as is a column of a table with one row."""
+    """Return the number in a vector of length one, which R takes for that number, and anything else as it is."""
     return np.asarray(value)[0] if getattr(value, "shape", None) == (1,) else value
 
 
 def number(argument: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
-    """A finite number from `low` to `high`."""
+    """Return a finite number from `low` to `high`."""
     if isinstance(value := _single(value), Real | np.bool_) and math.isfinite(value) and low <= float(value) <= high:
         return float(value)
     raise RStepError(f"'{argument}' must be a finite number{_limits(low, high)}, not {value!r}")
 
 
 def whole_number(argument: str, value: object, low: float = -math.inf, high: float = math.inf) -> int:
-    """An integer, or a float that holds one, from `low` to `high`."""
+    """Return an integer, or a float that holds one, from `low` to `high`."""
     if isinstance(value := _single(value), Real) and float(value).is_integer() and low <= float(value) <= high:
         return int(float(value))
     raise RStepError(f"'{argument}' must be a whole number{_limits(low, high)}, not {value!r}")
 
 
 def truncated(argument: str, value: object, low: float = -math.inf, high: float = math.inf) -> int:
-    """A count from `low` to `high`, of which any fraction is dropped, where R drops it."""
+    """Return a count from `low` to `high`, and drop any fraction as R does."""
     has_fraction = isinstance(value, Real) and low <= float(value) < high + 1 and math.isfinite(value)
     return whole_number(argument, int(float(value)) if has_fraction else value, low, high)  # type: ignore[arg-type]
 
@@ -72,13 +72,14 @@ def number_or_infinity(argument: str, value: object, low: float = -math.inf) -> 
 
 
 def flag(argument: str, value: object) -> bool:
-    """True or False, which R also lets one write as 1 or 0."""
+    """Return True or False, which R also lets one write as 1 or 0."""
     if isinstance(value, Real | np.bool_) and value in (0, 1):
         return bool(value)
     raise RStepError(f"'{argument}' must be True or False, not {value!r}")
 
 
 def by_variable(argument: str, given: Any) -> Mapping[str, Any]:
+    """Check that an argument is a mapping, and return it. None stands for an empty one."""
     if given is None:
         return {}
     if not isinstance(given, Mapping):
@@ -87,7 +88,7 @@ def by_variable(argument: str, given: Any) -> Mapping[str, Any]:
 
 
 def positions_among(argument: str, given: Any, names: Sequence[str]) -> list[int]:
-    """From names or from numbers that count from 1, positions that count from 0. None stands for all."""
+    """Turn names, or numbers that count from 1, into positions that count from 0. None stands for all."""
     items = list(range(1, len(names) + 1)) if given is None else as_list(given)
     if unknown := [item for item in items if isinstance(item, str) and item not in names]:
         hint = did_you_mean(unknown[0], names)
@@ -96,7 +97,7 @@ def positions_among(argument: str, given: Any, names: Sequence[str]) -> list[int
 
 
 def by_labels(argument: str, given: Any, names: Sequence[str]) -> Any:
-    """A Series with a value for each name, in the order of the names. Without labels, it is in that order already."""
+    """Put a Series with a value for each name in the order of the names. One without labels stays as it is."""
     if not isinstance(given, pd.Series) or len(given) != len(names):
         return given
     labels = [str(label) for label in given.index]
@@ -114,7 +115,7 @@ def by_labels(argument: str, given: Any, names: Sequence[str]) -> Any:
 
 
 def picked(argument: str, given: Any, names: Sequence[str]) -> list[int]:
-    """As `positions_among`, or from one True or False for each name."""
+    """Return the positions that are chosen by name, by number from 1, or by one True or False for each name."""
     is_mask = isinstance(given, pd.Series) and pd.api.types.infer_dtype(given) == "boolean"
     items = None if given is None else as_list(by_labels(argument, given, names) if is_mask else given)
     if not (items and any(isinstance(item, bool | np.bool_) for item in items)):

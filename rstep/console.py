@@ -17,7 +17,7 @@ def _shown(character: str, encoding: str) -> str:
 
 
 def encodable(text: str) -> str:
-    """`text` in the characters that standard output has."""
+    """Return `text` in the characters that standard output has."""
     encoding = getattr(sys.stdout, "encoding", None)
     if text.isascii() or not encoding:
         return text
@@ -25,12 +25,12 @@ def encodable(text: str) -> str:
 
 
 def as_printed(cell: str) -> str:
-    """What will be seen of a cell, so that its column can be made wide enough."""
+    """Return what will be seen of a cell, so that its column can be made wide enough."""
     return encodable(cell) if _printing.get() else cell
 
 
 def printable(text: Callable[[], str]) -> str:
-    """What `text` returns, laid out and spelled for standard output."""
+    """Return what `text` returns, laid out and spelled for standard output."""
     token = _printing.set(True)
     try:
         return encodable(text())

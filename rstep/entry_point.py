@@ -14,7 +14,7 @@ _P = ParamSpec("_P")
 _R = TypeVar("_R")
 _watcher: ContextVar[Callable[[str, Any], None] | None] = ContextVar("watcher", default=None)
 _named: ContextVar[Collection[str]] = ContextVar("named", default=())
-# For an argument of Python's libraries, what to write in a function that has a given argument of R's
+# The advice for an argument of Python's libraries depends on which of R's arguments the function has.
 _HABITS = {
     "criterion": {
         "k": "R sets the criterion by its penalty: k=2 is AIC, and k=math.log(nobs(fit)) is BIC.",
@@ -36,6 +36,7 @@ _HABITS = {
 
 
 def refuse_unknown(given: Iterable[str], known: Sequence[str]) -> None:
+    """Raise an error for any argument that is not `known`, with advice on what to write instead."""
     if unknown := [name for name in given if name not in known]:
         habit = next((f" {advice}" for own, advice in _HABITS.get(unknown[0], {}).items() if own in known), "")
         advice = habit or did_you_mean(unknown[0], known) or f" The arguments are {quoted(known, len(known))}."

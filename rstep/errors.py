@@ -113,7 +113,7 @@ class RDifferenceWarning(RStepWarning):
 
 
 def user_frame() -> tuple[FrameType, int]:
-    """The innermost frame outside rstep, and its stack level as seen from the caller."""
+    """Return the innermost frame outside rstep, and its stack level as seen from the caller."""
     frame, level = sys._getframe(1), 1
     while frame.f_back and (
         frame.f_code.co_filename.startswith(_PACKAGE_FOLDER)
@@ -159,14 +159,14 @@ def collected_warnings() -> Iterator[dict[str, type[RStepWarning]]]:
 
 
 def quoted(names: Iterable[object], most: int = 8) -> str:
-    """Names for a message, cut short when there are many."""
+    """Return names for a message, cut short when there are many."""
     shown = [f"‘{name}’" for name in names]
     rest = len(shown) - most
     return ", ".join(shown[:most]) + (f" and {rest} more" if rest > 0 else "")
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
-    """A sentence with the near misses of `name`, or nothing."""
+    """Return a sentence that offers the near misses of `name`, or "" if there are none."""
     by_lower_case: dict[str, list[str]] = {}
     for candidate in known:
         by_lower_case.setdefault(candidate.lower(), []).append(candidate)

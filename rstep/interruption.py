@@ -13,7 +13,10 @@ INTERRUPTED = 130
 
 
 def _end(*_: object) -> None:
-    """An exception would not do: an import may turn it into another error, and Python would wait for threads."""
+    """End the process at once.
+
+    An exception would not do: an import may turn it into another error, and Python would wait for threads.
+    """
     with suppress(OSError, RuntimeError, ValueError):  # The signal may have come in the middle of a write.
         sys.stdout.flush()
     os._exit(INTERRUPTED)

@@ -21,6 +21,8 @@ class Mismatch(RStepError):
 
 @dataclass(frozen=True)
 class Signature:
+    """The parameters of a function, of R's or of Python's, as far as matching needs them."""
+
     leading: tuple[str, ...]  # Those before any dots
     by_name_only: tuple[str, ...] = ()
     takes_values: bool = False

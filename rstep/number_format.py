@@ -15,14 +15,14 @@ UNDEFINED = math.copysign(math.nan, -1)
 
 
 def is_na(value: float) -> bool:
-    """Whether `value` is NA rather than a number or a plain NaN."""
+    """Tell whether `value` is NA rather than a number or a plain NaN."""
     return value != value and struct.unpack("<II", struct.pack("<d", value))[0] == _NA_MARK
 
 
 def format_numbers(
     values: Iterable[float], digits: int | None = None, decimals: int = 0, scientific: bool = True
 ) -> list[str]:
-    """R's `format`: one width and notation for all, showing each to at least `digits` significant digits.
+    """Write numbers as R's `format` does: in one width and notation, each to at least `digits` significant digits.
 
     Fixed notation has at least `decimals` decimals, and is the only one unless `scientific`.
     """
@@ -36,7 +36,7 @@ def format_numbers(
 
 
 def format_number(value: float, digits: int | None = None, decimals: int = 0) -> str:
-    """R's `format` of a single number."""
+    """Write a single number as R's `format` does."""
     text = f"{float(value) + 0.0:.{digits or settings.current.digits}g}"
     if not decimals and "e" not in text and "n" not in text:  # C's fixed notation serves if it is narrow enough.
         significant = len(text.replace(".", "").strip("-0"))
@@ -46,7 +46,7 @@ def format_number(value: float, digits: int | None = None, decimals: int = 0) ->
 
 
 def format_g(value: float, digits: int) -> str:
-    """R's `formatC(value, digits=digits)`: C's %g, padded to one more than `digits`."""
+    """Write a number as R's `formatC(value, digits=digits)` does: by C's %g, padded to one more than `digits`."""
     return (f"{value + 0.0:.{digits}g}" if math.isfinite(value) else _special(value)).rjust(digits + 1)
 
 
@@ -57,13 +57,13 @@ def _special(value: float) -> str:
 
 
 def _exponent_and_digits(size: float, digits: int) -> tuple[int, int]:
-    """The power of ten of a rounded number, and how many of its digits are left without trailing zeros."""
+    """Return the power of ten of a rounded number, and how many of its digits are left without trailing zeros."""
     mantissa, _, exponent = f"{size:.{digits - 1}e}".partition("e")
     return int(exponent), max(1, len(mantissa.replace(".", "").rstrip("0")))
 
 
 def _common_layout(numbers: list[float], digits: int, fewest_decimals: int, scientific: bool) -> str:
-    """The format specification: fixed notation unless scientific is narrower."""
+    """Return the format specification for all the numbers: fixed notation, unless scientific is narrower."""
     before_point, decimals, significant, exponent_digits, sign = 1, 0, 1, 2, 0
     for size in sorted(set(map(abs, numbers)) - {0}):
         exponent, needed = _exponent_and_digits(size, digits)
@@ -88,7 +88,7 @@ def _common_layout(numbers: list[float], digits: int, fewest_decimals: int, scie
 
 
 def round_decimals(value: float, decimals: int = 0) -> float:
-    """R's `round`: of the two decimals around `value`, the one whose double is nearer, or else the even one."""
+    """Round as R's `round` does: to the neighbouring decimal whose double is nearer, or else to the even one."""
     if not math.isfinite(value) or value == 0:
         return value
     if math.frexp(value)[1] > round((sys.float_info.dig - decimals) * math.log2(10)):
@@ -101,7 +101,7 @@ def round_decimals(value: float, decimals: int = 0) -> float:
 
 
 def round_significant(value: float, digits: int) -> float:
-    """R's `signif`: the digits are shifted before the point in doubles, and a half then goes to the even number."""
+    """Round as R's `signif` does: shift the digits before the point in doubles, and take a half to the even number."""
     if not math.isfinite(value) or value == 0:
         return value
     digits = max(1, digits)
@@ -113,7 +113,7 @@ def round_significant(value: float, digits: int) -> float:
 
 
 def zap_small(values: Iterable[float], digits: int) -> list[float]:
-    """R's `zapsmall`: `digits` decimals, less one for each power of ten in the largest value, to the nearest power."""
+    """Round as R's `zapsmall` does: to `digits` decimals, less the nearest power of ten of the largest value."""
     numbers = list(values)
     largest = max((abs(x) for x in numbers if not math.isnan(x)), default=0) or 1
     decimals = round(max(0, digits - math.log10(largest)))

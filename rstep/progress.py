@@ -10,7 +10,7 @@ _UNITS = {"years": 31_557_600, "days": 86_400, "hours": 3600, "minutes": 60, "se
 
 
 def duration(seconds: float) -> str:
-    """An estimated time in words, to two figures."""
+    """Return an estimated time in words, to two figures."""
     unit = next((unit for unit, length in _UNITS.items() if seconds >= 2 * length), "seconds")
     count = float(f"{max(seconds / _UNITS[unit], 2):.2g}")
     return f"{count:,.0f} {unit}" if count < 1e6 else "a million years or more"

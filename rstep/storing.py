@@ -52,7 +52,7 @@ restore.__module__ = "rstep"
 
 @dataclass(frozen=True)
 class _Reference:
-    """It is pickled in place of a class or function, and loads as that."""
+    """A name that is pickled in place of a class or function, and that loads as that class or function."""
 
     name: str
 
@@ -60,14 +60,14 @@ class _Reference:
         return restore, (FORMAT, self.name)
 
     def __call__(self) -> None:
-        """pickle takes only what is callable for a constructor."""
+        """Do nothing. This exists because pickle takes only what is callable for a constructor."""
 
 
 _REFERENCES: dict[Any, _Reference] = {}
 
 
 def stored(thing: _Thing) -> _Thing:
-    """Lets pickles hold a function, or a class with its instances and rstep's subclasses of it, by its bare name."""
+    """Let pickles hold a function, or a class with its instances and rstep's subclasses of it, by its bare name."""
     name = thing.__name__
     if BY_NAME.setdefault(name, thing) is not thing:
         raise TypeError(f"pickles know another {name} already: rename {thing.__module__}.{name}")
@@ -103,19 +103,21 @@ def _reduced(self: Any, protocol: int) -> tuple[Any, ...]:
 
 
 def _referring(value: Any, within: tuple[int, ...] = ()) -> Any:
-    """With references for rstep's classes and functions. A container that has none is returned, so it stays shared."""
+    """Replace rstep's classes and functions in a value by references.
+
+    A container with none is kept, and stays shared.
+    """
     kind = type(value)
     if kind not in (dict, list, tuple, partial):
         return _REFERENCES.get(value, value) if kind is FunctionType or issubclass(kind, type) else value
     if id(value) in within:
         return value
-    old = (
-        (value.func, value.args, value.keywords)
-        if kind is partial
-        else [*value, *value.values()]
-        if kind is dict
-        else value
-    )
+    if kind is partial:
+        old = [value.func, value.args, value.keywords]
+    elif kind is dict:
+        old = [*value, *value.values()]
+    else:
+        old = value
     within = (*within, id(value))
     new = [_referring(part, within) for part in old]
     if all(a is b for a, b in zip(old, new, strict=True)):

@@ -12,7 +12,10 @@ CACHE_LINE = 8  # In doubles
 
 
 def aligned_empty(*shape: int) -> Floats:
-    """An array that starts on a cache line, as `np.empty` need not. Vectors that lie across two are slower to load."""
+    """Return an array that starts on a cache line, as `np.empty` need not.
+
+    Vectors that lie across two are slower to load.
+    """
     size = prod(shape)
     spacious = np.empty(size + CACHE_LINE)
     start = -(spacious.ctypes.data // spacious.itemsize) % CACHE_LINE
@@ -25,5 +28,5 @@ def least(values: np.ndarray) -> float:
 
 
 def greatest(values: np.ndarray) -> float:
-    """Return the maximum, in the way of `least`."""
+    """Return the maximum, which is NaN if any value is. On short arrays this is quicker than `max`."""
     return values.item(values.argmax()) if values.size else -np.inf

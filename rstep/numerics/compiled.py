@@ -18,14 +18,14 @@ _MATH = SimpleNamespace(**vars(math) | {name: getattr(np, name) for name in ("ex
 _Function = Callable[..., Any]
 _is_small = ContextVar("is_small", default=False)
 _times = ContextVar("times", default=1)
-# A second or two, for the whole process, so that a loop over small jobs is soon compiled. Steps are counted and
+# The whole process gets a second or two, so that a loop over small jobs is soon compiled. Steps are counted and
 # not timed: compiled sums round differently, and a program must give the same bits on every run.
 STEPS_IN_PYTHON = 1e7
 _steps_left = STEPS_IN_PYTHON
 
 
 def is_compiling() -> bool:
-    """Whether even small jobs are compiled by now."""
+    """Tell whether even small jobs are compiled by now."""
     return _steps_left < 0
 
 
@@ -36,7 +36,7 @@ def count_steps(steps: float) -> None:
 
 @contextmanager
 def foreseen(times: int) -> Iterator[None]:
-    """A job in here is the first of about so many, so it is compiled at once if a later one would be."""
+    """Take a job in this block for the first of about `times`, and compile it at once if a later one would be."""
     token = _times.set(times)
     try:
         yield
@@ -46,7 +46,7 @@ def foreseen(times: int) -> Iterator[None]:
 
 @contextmanager
 def job(steps: float) -> Iterator[None]:
-    """Kernels called in here will take about so many multiplications. Outside a job they are always compiled."""
+    """Announce that the kernels in this block take about `steps` multiplications. Outside a job they are compiled."""
     count_steps(steps * _times.get() if steps * _times.get() > _steps_left else steps)
     token = _is_small.set(not is_compiling())
     try:
@@ -56,7 +56,7 @@ def job(steps: float) -> Iterator[None]:
 
 
 class Kernel:
-    """It calls other kernels by their bare names, and each of its two forms sees the same form of theirs.
+    """A function with an interpreted and a compiled form. Each form calls the same form of other kernels.
 
     A loop that NumPy has too can name that as `in_numpy`, for Python to run in its place. Other options are Numba's.
     """
@@ -82,18 +82,22 @@ class Kernel:
         return compiled(self._seeing(lambda other: other.compiled), self._options)
 
     def _seeing(self, form: Callable[["Kernel"], Any], **replaced: Any) -> FunctionType:
+        """Return a copy of the function whose globals have the given form of each kernel that it calls."""
         code, names = self._function.__code__, self._function.__globals__
         called = {name: form(names[name]) for name in code.co_names if isinstance(names.get(name), Kernel)}
         return FunctionType(code, names | called | replaced, argdefs=self._function.__defaults__)
 
 
 def _plain(result: Any) -> Any:
-    """Python's numbers for NumPy's, as compiled code returns."""
+    """Turn NumPy's numbers into Python's, which are what compiled code returns."""
     if type(result) is tuple:
         return tuple(map(_plain, result))
     return result.item() if isinstance(result, np.generic) else result
 
 
 def kernel(**options: Any) -> Callable[[_Function], Kernel]:
-    """A kernel that Python calls must return no array: Numba turns Ctrl-C into a SystemError as it wraps one."""
+    """Return a decorator that makes a `Kernel` with these options.
+
+    A kernel that Python calls must return no array: Numba turns Ctrl-C into a SystemError as it wraps one.
+    """
     return partial(Kernel, **options)

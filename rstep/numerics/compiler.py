@@ -12,7 +12,7 @@ from numba.core import event
 
 
 class _Notice(event.Listener):
-    """Numba tells it only of code that is not in the cache."""
+    """A listener that tells the user once of compiling. Numba calls it only for code that is not in the cache."""
 
     is_given = False
 
@@ -30,7 +30,10 @@ event.register("numba:compile", _Notice())
 
 @contextmanager
 def _ctrl_c_deferred() -> Iterator[None]:
-    """The compiler calls Python from C, where a KeyboardInterrupt is lost or becomes another error."""
+    """Hold Ctrl-C back until the block ends.
+
+    The compiler calls Python from C, where a KeyboardInterrupt is lost or becomes another error.
+    """
     if threading.current_thread() is not threading.main_thread() or not callable(signal.getsignal(signal.SIGINT)):
         yield
         return
@@ -49,6 +52,6 @@ def compiled(function: Callable[..., Any], options: dict[str, Any]) -> Any:
         dispatcher: Any = njit(cache=True, nogil=True, **options)(function)
     except RuntimeError:  # Neither the installation nor the user's cache can be written to.
         dispatcher = njit(nogil=True, **options)(function)
-    if dispatcher is not function:  # As it is under NUMBA_DISABLE_JIT
+    if dispatcher is not function:  # Under NUMBA_DISABLE_JIT, Numba returns the function itself.
         dispatcher.compile = _ctrl_c_deferred()(dispatcher.compile)
     return dispatcher

@@ -8,12 +8,12 @@ from scipy.linalg import lapack
 
 from rstep.numerics.arrays import Floats
 
-_MOST_STEPS = 16  # Too few to follow a coefficient to infinity
+_MOST_STEPS = 16  # These are too few to follow a coefficient to infinity.
 _MOST_HALVINGS = 4
-_LARGEST_INFLATION = 1e9  # Of a variance. A column is aliased at about 1e14.
-_FAR = 2e-3  # A gain, as a share of the loss, over which the Hessian changes too much to be patched
-_PRECISION = 1e-13  # Of the loss. What is left at that point is estimated, and subtracted.
-_SHORT, _NEAR = 1e-4, 0.5  # On the scale of the linear predictor
+_LARGEST_INFLATION = 1e9  # A column is aliased when its variance is inflated by about 1e14.
+_FAR = 2e-3  # Over a gain of this share of the loss, the Hessian changes too much to be patched.
+_PRECISION = 1e-13  # The search ends at a gain of this share of the loss, and subtracts that estimated gain.
+_SHORT, _NEAR = 1e-4, 0.5  # These are distances on the scale of the linear predictor.
 _NOISE = 1e-14
 _FLAT = 1e5  # How far the linear predictor may move within one standard error of a single case
 

@@ -9,14 +9,14 @@ from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.numerics.least_squares import Solution
 from rstep.numerics.neighbours import WIDEST_BATCHED, clearly_new
 
-_MOST_INFLATION = 100  # Of any column's variance by the others. Rounding errors grow by as much.
-_MOST_ROUNDING = 100  # In a residual sum of squares, in units of its last place
-_LEAST_PIVOT = 1e-8  # As a share of the products whose difference it is. Half of its digits are then left.
+_MOST_INFLATION = 100  # Rounding errors grow by as much as the other columns inflate any column's variance.
+_MOST_ROUNDING = 100  # A residual sum of squares may be wrong by so many units of its last place.
+_LEAST_PIVOT = 1e-8  # A pivot of this share of the products whose difference it is has half of its digits left.
 _LEAST_SQUARE = 1e-280  # Nearer to underflow, a square has fewer digits.
 
 
 class CrossProducts:
-    """Of columns whose last is the response. Only those that a search needs are worked out.
+    """The cross-products of columns whose last is the response. Only those that a search needs are worked out.
 
     The arguments are as `Rows.centred` gives them, or any with the same products.
     """
@@ -36,7 +36,7 @@ class CrossProducts:
 
     @np.errstate(all="ignore")
     def solution(self, columns: Sequence[int], intercept: bool, tolerance: float) -> Solution | None:
-        """None if a column is too nearly made of the others. That goes for the response too."""
+        """Fit the response on `columns`, or return None if it or any column is too nearly made of the others."""
         every = [*columns, len(self._norms) - 1]
         varying = every[intercept:]
         products = self._with_all(varying)[:, varying]
@@ -56,9 +56,9 @@ class CrossProducts:
     def gains(
         self, base: Solution, columns: Sequence[int], starts: Positions, widths: Positions, tolerance: float
     ) -> Floats:
-        """How far each run of columns lowers the RSS of `base`, which is the fit of `columns`.
+        """Return how far each run of columns lowers the RSS of `base`, which is the fit of `columns`.
 
-        NaN unless the run clearly has full rank, and its gain is nearly as exact as the RSS itself.
+        A gain is NaN unless the run clearly has full rank, and the gain is nearly as exact as the RSS itself.
         """
         widest = min(int(widths.max(initial=1)), WIDEST_BATCHED)
         self._bands += [_band(self._centred, lag) for lag in range(len(self._bands), widest)]
@@ -85,14 +85,14 @@ class CrossProducts:
 
 
 def _band(matrix: Floats, lag: int) -> Floats:
-    """The product of each column with the one that stands `lag` places to its right, or zero."""
+    """Return the product of each column with the one that stands `lag` places to its right, or zero."""
     band, count = np.zeros(matrix.shape[1]), max(matrix.shape[1] - lag, 0)
     np.vecdot(matrix.T[:count], matrix.T[lag:], out=band[:count])
     return band
 
 
 def _eliminate(systems: Floats, targets: Floats, summed: Floats, floors: Floats) -> tuple[Floats, Floats, Mask]:
-    """Gaussian elimination of many small systems, which run along the last axis. It overwrites its arguments.
+    """Run Gaussian elimination on many small systems, which lie along the last axis, and overwrite the arguments.
 
     Returns, for the first one, two, ... columns of each: the gain, the lengths that were summed for it, and
     whether the pivots are all sound.

@@ -22,7 +22,7 @@ def f_tail(statistic: ArrayLike, numerator_df: ArrayLike, denominator_df: ArrayL
 
 
 def t_two_sided(statistic: ArrayLike, df: float) -> Floats:
-    """With infinite `df`, the normal distribution."""
+    """Return the two-sided p-value of a t statistic, or of a normal one if `df` is infinite."""
     size = -np.abs(statistic)
     return _where_defined(statistic, 2 * (special.ndtr(size) if np.isinf(df) else special.stdtr(float(df), size)))
 

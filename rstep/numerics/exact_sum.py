@@ -9,14 +9,14 @@ from rstep.numerics.arrays import Floats
 
 _SHORT = 150  # Up to here Python adds faster than NumPy starts.
 _CHUNK = 1 << 14
-_HALF = 27  # Of the bits of a mantissa
+_HALF = 27  # Half of the bits of a mantissa
 _HUGE = 2.0**900
 _PLACES = 1074  # Binary places of the smallest double
 
 
 @dataclass(frozen=True)
 class ExactSum:
-    units: int = 0  # Of the smallest double
+    units: int = 0  # The finite values' sum, in multiples of the smallest double
     infinite: float = 0.0  # The sum of the values that are not finite
 
     @classmethod
@@ -41,7 +41,7 @@ class ExactSum:
         return ExactSum(self.units + other.units, self.infinite + other.infinite)
 
     def __truediv__(self, count: int) -> float:
-        """Rounded once, to the nearest double."""
+        """Divide by a count, and round only once, to the nearest double."""
         if self.infinite or not count:
             return self.infinite or math.nan
         try:

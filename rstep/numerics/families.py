@@ -25,7 +25,7 @@ class Response:
     trials: Floats | None = None
 
     def for_submodels(self) -> "Response":
-        """As R refits it for add1, drop1 and anova: from proportions and weights, with the counts forgotten."""
+        """Return the response as R refits it for add1, drop1 and anova: as proportions and weights, without counts."""
         return self if self.trials is None else replace(self, start=(self.weights * self.y + 0.5) / (self.weights + 1))
 
 
@@ -63,10 +63,10 @@ class Family(ABC):
 
     @abstractmethod
     def likelihood_sums(self, response: Response, mu: Floats) -> Floats:
-        """The sums over the rows that the likelihood needs."""
+        """Return the sums over the rows that the likelihood needs."""
 
     def minus_twice_log_likelihood(self, sums: Floats, deviance: float) -> float:
-        """With the dispersion, if it is not fixed, estimated from the deviance."""
+        """Return -2 log L from the `likelihood_sums`. A dispersion that is not fixed is estimated from the deviance."""
         return -2 * float(sums[0])
 
     @np.errstate(all="ignore")
@@ -90,12 +90,13 @@ class Family(ABC):
 
 
 def refuse_values(bad: Mask, y: Floats, problem: str, name: str, remedy: str = "choose another family") -> None:
+    """Raise an error that names the first `bad` value of the response, if there is one."""
     if np.count_nonzero(bad):
         raise DataError(f"{problem}: {quoted([name])} has the value {y[bad][0]:g}; {remedy}")
 
 
 def _log_ratio(y: Floats, mu: Floats) -> Floats:
-    """y log(y / mu), which is zero where y is."""
+    """Return y log(y / mu), which is zero where y is."""
     return y * np.log(np.where(y > 0, y / mu, 1))
 
 
@@ -159,14 +160,13 @@ class binomial(Family):
         return 1 - 2 * mu
 
     def unit_deviances(self, y: Floats, mu: Floats) -> Floats:
-        if not np.count_nonzero(
-            y * (1 - y)
-        ):  # Only one of the two logarithms counts in each row, and they cost the most.
+        if not np.count_nonzero(y * (1 - y)):
+            # Only one of the two logarithms counts in each row, and they cost the most.
             return 2 * np.log(1 / ((1 - y - mu) * (1 - 2 * y)))
         return 2 * (_log_ratio(y, mu) + _log_ratio(1 - y, 1 - mu))
 
     def likelihood_sums(self, response: Response, mu: Floats) -> Floats:
-        """With the weights for numbers of trials; with the counts for them; and the rows of several trials."""
+        """Return the log-likelihoods with the weights and the counts as trials, and how many rows have several."""
         by_weights, trials = self._log_likelihood(response, mu, response.weights), response.trials
         if trials is None:
             return np.array([by_weights, 0, 0])
@@ -361,7 +361,7 @@ _FAMILIES = {
 
 
 def as_family(family: object) -> Family:
-    """A family from its name, its constructor or itself, as R's `glm` takes them."""
+    """Return a family from its name, its constructor or itself, as R's `glm` takes them."""
     if isinstance(family, str):
         family = _FAMILIES.get(family.replace(".", "_"), family)
     if isinstance(family, type) and family in _FAMILIES.values():

@@ -20,10 +20,12 @@ from rstep.numerics.least_squares import Solution, column_norms
 from rstep.numerics.many_glms import LEAST_NEWNESS, MOST_ITERATIONS, is_inside
 from rstep.numerics.parts import Extent
 
-_BATCH_CELLS = 1 << 14  # Of linear predictors, which stay in the processor's cache
+_BATCH_CELLS = 1 << 14  # So many linear predictors stay in the processor's cache.
 
 
 class Stop(NamedTuple):
+    """The fit at which R's iteration ends for one model."""
+
     deviance: float
     rank: int
     columns: Positions  # Without any that are empty
@@ -47,7 +49,8 @@ def _root(products: Floats) -> Floats | None:
 
 class _Lockstep:
     def __init__(self, rows: GlmRows, control: Control) -> None:
-        self.rows, self.control, prior = rows, control, rows.response.weights
+        self.rows, self.control = rows, control
+        prior = rows.response.weights
         eta = rows.eta(Point(None, None))
         mu = rows.family.link_function.inverse(eta)
         self.is_steady = False  # Under some links the weights do not depend on the means.
@@ -77,7 +80,7 @@ class _Lockstep:
         return slope, slope / self.rows.family.variance(mu)
 
     def _products(self, columns: Floats, weights: Floats) -> Floats:
-        """It overwrites the columns."""
+        """Return X'WX for these working weights, and overwrite the columns."""
         columns *= np.sqrt(weights * self.rows.response.weights)
         return columns @ columns.T
 
@@ -121,17 +124,11 @@ class _Lockstep:
             for place, (i, deviance) in enumerate(zip(active, deviances.tolist(), strict=True)):
                 if abs(deviance - earlier[i]) / (abs(deviance) + 0.1) < self.control.epsilon:
                     if iteration and deviance > self.least_deviance:
-                        last = (
-                            roots[i],
-                            before[i],
-                            now[i],
-                            deviance,
-                            Extent(least(mu[place]), greatest(mu[place])),
-                            iteration + 1,
+                        model, means = models[i], Extent(least(mu[place]), greatest(mu[place]))
+                        estimate = partial(
+                            _estimate, self.shift, model, roots[i], before[i], now[i], deviance, means, iteration + 1
                         )
-                        found[i] = Stop(
-                            deviance, len(models[i]), models[i], partial(_estimate, self.shift, models[i], *last)
-                        )
+                        found[i] = Stop(deviance, len(model), model, estimate)
                 elif deviance < (earlier[i] if iteration else np.inf):
                     going.append(place)
                 earlier[i] = deviance

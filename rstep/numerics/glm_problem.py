@@ -16,6 +16,8 @@ from rstep.numerics.rows import Rows
 
 @dataclass(frozen=True, eq=False)
 class GlmFit(Estimate):
+    """An estimate with its values per row."""
+
     eta: Floats
     mu: Floats
     working_weights: Floats  # From before the last update, as in R
@@ -48,7 +50,7 @@ class GlmProblem:
         return replace(self, response=self.response.for_submodels())
 
     def starting_from(self, anchor: Anchor | None, names: Sequence[str]) -> "GlmProblem":
-        """For a fit of the columns with these names."""
+        """Return the problem, able to start a fit of the columns with these names from `anchor`."""
         return self if anchor is None else replace(self, anchor=anchor.on(names))
 
     @np.errstate(all="ignore")
@@ -56,7 +58,7 @@ class GlmProblem:
         return self.family.aic(self.family.likelihood_sums(self.response, fit.mu), fit.deviance, fit.rank)
 
     def rows(self, x: Floats, intercept: bool, start: Floats | None = None, eta: Floats | None = None) -> GlmRows:
-        """To start from linear predictors `eta`, else coefficients `start`, else the family's means."""
+        """Return rows whose fit starts from linear predictors `eta`, else from `start`, else as the family does."""
         first_eta = x @ start + self.offset if eta is None and start is not None else eta
         return GlmRows(self.family, self.response, self.offset, x, intercept, first_eta)
 
@@ -67,6 +69,6 @@ class GlmProblem:
 
 
 def score_statistic(smaller: GlmFit, larger_x: Floats, intercept: bool) -> float:
-    """Rao's statistic for the columns that `larger_x` adds: what they explain of the working residuals."""
+    """Return Rao's statistic for the columns that `larger_x` adds: what they explain of the working residuals."""
     rows = Rows(larger_x, smaller.working_residuals, smaller.working_weights, intercept)
     return explained_squares(rows.factor(), intercept)

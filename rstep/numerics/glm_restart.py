@@ -20,9 +20,9 @@ from rstep.numerics.least_squares import decompose
 from rstep.numerics.parts import Extent
 
 _MOST_STEPS, _MOST_HALVINGS = 1000, 40
-_PRECISION = 1e-13  # Of the deviance. Near a boundary the steps are short, so a small gain proves little.
-_NEAR = 1e-4  # Of the largest mean
-_VISIBLE = 1e-6  # Of the deviance
+_PRECISION = 1e-13  # The share of the deviance is small, as near a boundary the steps are short and gain little.
+_NEAR = 1e-4  # A mean is near a boundary within this share of the largest mean.
+_VISIBLE = 1e-6  # Deviances differ visibly from this share on.
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Anchor:
 
     names: Sequence[str]
     coefficients: Floats
-    # Of its linear predictor less the offset. Where the link has one bound, a constant at one end respects it.
+    # The linear predictor less the offset spans this. Where the link has one bound, a constant at one end respects it.
     extent: Extent
 
     @classmethod
@@ -39,13 +39,13 @@ class Anchor:
         return cls(names, estimate.coefficients, data.parts.total(partial(GlmRows.extent, point=estimate.point)))
 
     def on(self, names: Sequence[str]) -> Self:
-        """For a model with these columns. New ones start at zero."""
+        """Return the anchor for a model with these columns. New ones start at zero."""
         known = dict(zip(self.names, self.coefficients, strict=True))
         return replace(self, names=names, coefficients=np.array([known.get(name, 0.0) for name in names]))
 
 
 def starting_from(anchor: Anchor | None, data: GlmData) -> GlmData:
-    """The data, able to start their fits from `anchor`, which has the same columns."""
+    """Return the data, able to start their fits from `anchor`, which has the same columns."""
     if anchor is None:
         return data
     return _RestartingData(data.parts, data.family, data.control, data.width, data.intercept, anchor)
@@ -90,7 +90,7 @@ class _RestartingData(GlmData):
         return _is_clearly_below(_loss(self._evaluate([inherited])[0]), usual.deviance)
 
     def _restarted(self, columns: Positions) -> Estimate | None:
-        """From the fit's own coefficients, which may be stuck at a boundary, and from the best constant."""
+        """Return the better of the descents from the best constant and from the anchor, which may be at a boundary."""
         points = [Point(columns, start) for start in (self.anchor.coefficients[columns], *self._constants(columns))]
         inherited, *constants = zip(points, self._evaluate(points), strict=True)
         starts = inherited, min(constants, key=lambda start: _loss(start[1]))
@@ -99,17 +99,18 @@ class _RestartingData(GlmData):
 
     @np.errstate(all="ignore")
     def _constants(self, columns: Positions) -> list[Floats]:
-        """Coefficients that make the linear predictor as nearly constant as these columns can."""
+        """Return coefficients that make the linear predictor as nearly constant as these columns can."""
         factor = self.parts.total(partial(GlmRows.constant_problem, columns=columns)).matrix
         one = decompose(factor, len(columns)).coefficients(aliased=0)
         mean = self.family.linkfun(np.array([self.overview.weighted_response / self.overview.weight]))[0]
         return [level * one for level in (mean, self.anchor.extent.low, self.anchor.extent.high)]
 
     def _descend(self, point: Point, found: Evaluation) -> Estimate:
-        """Fisher scoring in which the deviance never rises, so that it cannot cycle."""
+        """Run Fisher scoring in which the deviance never rises, so that it cannot cycle."""
         steps, converged, boundary = 0, False, False
         while not converged and steps < _MOST_STEPS:
-            steps, earlier = steps + 1, found.deviance
+            steps += 1
+            earlier = found.deviance
             point, found, boundary = self._best_on_line(point, found)
             converged = earlier - found.deviance <= _PRECISION * (abs(earlier) + 0.1)
         solution, coefficients = self._solve(found), np.array(point.coefficients)
@@ -122,7 +123,7 @@ class _RestartingData(GlmData):
         )
 
     def _best_on_line(self, point: Point, found: Evaluation) -> tuple[Point, Evaluation, bool]:
-        """Halve a scoring step for as long as that helps. Also tells whether the whole step was out of bounds."""
+        """Halve a scoring step for as long as that helps. Also tell whether the whole step was out of bounds."""
         start, best, blocked = np.array(point.coefficients), found, False
         step = self._solve(found).coefficients(aliased=0) - start
         for halvings in range(_MOST_HALVINGS):

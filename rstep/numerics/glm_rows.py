@@ -37,7 +37,7 @@ class Overview(NamedTuple):
     nobs: int
     weight: float
     weighted_response: float
-    offsets: int  # That are not zero
+    offsets: int  # The number of offsets that are not zero
 
 
 class Totals(NamedTuple):
@@ -72,7 +72,7 @@ class GlmRows:
 
     @np.errstate(all="ignore")
     def for_null_model(self, fitted: Point) -> Self:
-        """The intercept alone, to start from a fit's means."""
+        """Return these rows with the intercept alone, set to start from a fit's means."""
         first_eta = self.family.linkfun(self.family.linkinv(self.eta(fitted)))
         return replace(self, x=np.ones((len(self.offset), 1)), first_eta=first_eta)
 
@@ -88,11 +88,11 @@ class GlmRows:
         return self._columns(columns) @ coefficients + self.offset
 
     def extent(self, point: Point) -> Extent:
-        """Of the linear predictor less the offset."""
+        """Return the range of the linear predictor less the offset."""
         return Extent.of(self.eta(point) - self.offset)
 
     def constant_problem(self, columns: Positions) -> Triangle:
-        """A column of ones, on these columns."""
+        """Return the factor for regressing a column of ones on these columns."""
         return Triangle(Rows(self._columns(columns), np.ones(len(self.offset)), None, self.intercept).factor())
 
     def deviance(self, mu: Floats) -> float:
@@ -100,7 +100,7 @@ class GlmRows:
 
     @np.errstate(all="ignore")
     def constant_deviance(self, mean: float | None) -> float:
-        """With one mean for all rows, or else with the offset alone."""
+        """Return the deviance with one mean for all rows, or with the offset alone if `mean` is None."""
         return self.deviance(self.family.linkinv(self.offset) if mean is None else np.full(len(self.offset), mean))
 
     def overview(self) -> Overview:
@@ -117,11 +117,13 @@ class GlmRows:
         )
         step = partial(self._step, point.columns, eta, mu)
         means = Extent(least(mu), greatest(mu))
-        return Evaluation(self.deviance(mu), int(not valid), means, step if lazily else step() if valid else None)
+        if lazily:
+            return Evaluation(self.deviance(mu), int(not valid), means, step)
+        return Evaluation(self.deviance(mu), int(not valid), means, step() if valid else None)
 
     @np.errstate(all="ignore")
     def working(self, eta: Floats, mu: Floats | None = None) -> tuple[Floats, Floats]:
-        """The working weights and residuals."""
+        """Return the working weights and residuals."""
         return self._working(eta, self.family.link_function.inverse(eta) if mu is None else mu)
 
     def _working(self, eta: Floats, mu: Floats) -> tuple[Floats, Floats]:
@@ -143,7 +145,7 @@ class GlmRows:
 
     @np.errstate(all="ignore")
     def totals(self, before: Point, last: Point) -> Totals:
-        """As in R, the working weights are those from before the last update."""
+        """Return the sums for the likelihood and the dispersion. As in R, the working weights are those at `before`."""
         eta = self.eta(last)
         mu = self.family.link_function.inverse(eta)
         likelihood = self.family.likelihood_sums(self.response, mu)
@@ -157,7 +159,7 @@ class GlmRows:
         return Totals(likelihood, float(weights[used] @ residuals[used] ** 2), int((~used).sum()))
 
     def score_problem(self, question: tuple[Point, Point, Positions | None]) -> Triangle:
-        """A fit's working residuals, on the columns of a larger model."""
+        """Return the factor for regressing a fit's working residuals on the columns of a larger model."""
         before, last, larger = question
         weights, residuals = self.working(self.eta(before))[0], self.working(self.eta(last))[1]
         return Triangle(Rows(self._columns(larger), residuals, weights, self.intercept).factor())

@@ -6,7 +6,10 @@ from rstep.numerics.arrays import Floats
 
 
 def fmm_spline(x: Floats, y: Floats, at: Floats) -> Floats:
-    """At each end, its third derivative is that of the cubic through the four nearest points. `x` must rise."""
+    """Evaluate the spline through points whose `x` rise.
+
+    At each end, its third derivative is that of the cubic through the four nearest points.
+    """
     count, gaps = len(x), np.diff(x)
     slopes = np.diff(y) / gaps
     if count < 3:

@@ -23,11 +23,11 @@ _START_HINT = "give start=, or use the family's default link"
 class Control:
     epsilon: float = 1e-8
     maxit: int = 25
-    trace: Callable[[float, int], None] | None = None  # Told each deviance and its iteration
+    trace: Callable[[float, int], None] | None = None  # It is called with each deviance and its iteration.
 
     @property
     def tolerance(self) -> float:
-        """For aliased columns."""
+        """The tolerance for aliased columns."""
         return min(1e-7, self.epsilon / 1000)
 
 
@@ -43,7 +43,7 @@ class Estimate:
     iterations: int
     converged: bool
     boundary: bool
-    restarted: bool = field(default=False, kw_only=True)  # From another fit, as R's way failed
+    restarted: bool = field(default=False, kw_only=True)  # Whether it began at another fit, as R's way failed
 
     @property
     def rank(self) -> int:
@@ -72,7 +72,7 @@ class GlmData:
         return replace(self, parts=self.parts.derived(GlmRows.for_submodels))
 
     def estimate(self, columns: Positions | None = None, start: Floats | None = None, warm: bool = False) -> Estimate:
-        """From the rows' own starting values, with `start` to retreat to. With `warm`, from `start` itself."""
+        """Fit the columns from the rows' starting values, with `start` to retreat to, or from `start` if `warm`."""
         task = self._iterate(Point(columns, start if warm else None), start)
         if isinstance(self.parts, Whole):
             return finish(task, partial(self.parts.part.evaluate, lazily=True))
@@ -87,7 +87,7 @@ class GlmData:
         return self.parts.total(partial(GlmRows.totals, before=estimate.before, last=estimate.point))
 
     def null_deviance(self, estimate: Estimate) -> float:
-        """Of the intercept and offset alone. With both, it takes a fit, which starts from the given one."""
+        """Return the deviance of the intercept and offset alone. With both, that takes a fit from `estimate`."""
         if not (self.intercept and self.overview.offsets):
             mean = self.overview.weighted_response / self.overview.weight if self.intercept else None
             return self.parts.total(partial(GlmRows.constant_deviance, mean=mean))
@@ -98,7 +98,7 @@ class GlmData:
         return null.deviance
 
     def score_statistics(self, pairs: Sequence[tuple[Estimate, Positions | None]]) -> list[float]:
-        """Rao's statistic for each fit against the columns of a larger model."""
+        """Return Rao's statistic for each fit against the columns of a larger model."""
         questions = [(smaller.before, smaller.point, larger) for smaller, larger in pairs]
         triangles = for_each(self.parts, GlmRows.score_problem, questions)
         return [explained_squares(triangle.matrix, self.intercept) for triangle in triangles]
@@ -113,7 +113,8 @@ class GlmData:
         found = yield point
         if found.faults:
             raise FitError(f"cannot find valid starting values for the {self.family.link} link: {_START_HINT}")
-        solution, converged, boundary, iteration = self._solve(found), empty, empty, 0
+        solution, iteration = self._solve(found), 0
+        converged = boundary = empty
         dependent = solution.exactly_aliased()
         while not converged and iteration < control.maxit:
             if iteration:
@@ -136,7 +137,10 @@ class GlmData:
         return Estimate(solution, before, final, found.deviance, found.means, iteration, converged, boundary)
 
     def _solve(self, found: Evaluation, dependent: Sequence[int] = ()) -> Solution:
-        """`dependent` columns stay aliased. Under extreme weights their rounding error could pass for a new column."""
+        """Solve a step's least-squares problem.
+
+        `dependent` columns stay aliased, as under extreme weights their rounding error could pass for a new column.
+        """
         step = found.step() if callable(found.step) else found.step
         if step is None or step.faults or step.triangle is None or not len(step.triangle.matrix):
             raise FitError(f"NA/NaN/Inf in the working weights, as the fit diverged: {_START_HINT}")
@@ -168,13 +172,13 @@ class GlmData:
 
 
 def _fault(found: Evaluation) -> str | None:
-    """The warning for a step that has left the model."""
+    """Return the warning for a step that has left the model, or None for a good step."""
     if not math.isfinite(found.deviance):
         return "step size truncated due to divergence"
     return "step size truncated: out of bounds" if found.faults else None
 
 
 def explained_squares(factor: Floats, intercept: bool) -> float:
-    """What the other columns explain of the last, beyond any intercept."""
+    """Return what the other columns explain of the last, beyond any intercept."""
     effects = solve_triangle(factor, Control().tolerance).effects[intercept:]
     return float(effects @ effects)

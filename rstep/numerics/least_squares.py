@@ -18,7 +18,7 @@ _IS_UPPER = np.triu(np.ones((_PANEL, _PANEL), dtype=bool))
 
 
 def column_norms(matrix: Floats) -> Floats:
-    """Euclidean norms that survive entries whose squares would overflow or vanish."""
+    """Return euclidean norms that survive entries whose squares would overflow or vanish."""
     if matrix.size <= _FEW_CELLS:
         return np.array([math.hypot(*column) for column in matrix.T.tolist()])
     norms = np.sqrt(np.einsum("ij,ij->j", matrix, matrix))
@@ -42,7 +42,7 @@ class Solution:
 
     @cached_property
     def triangle(self) -> Floats:
-        """(rank, rank)"""
+        """The triangular factor of the kept columns, of shape (rank, rank)."""
         if self.rank == self.width:
             return self.rotated[: self.width, : self.width].copy(order="F")
         return self.rotated[: self.rank, self.kept]
@@ -62,7 +62,7 @@ class Solution:
 
     @property
     def effects(self) -> Floats:
-        """(rank,): the last column's component along each kept column in turn."""
+        """The last column's component along each kept column in turn."""
         return self.rotated[: self.rank, -1]
 
     @property
@@ -72,7 +72,7 @@ class Solution:
         return float(residuals @ residuals)
 
     def exactly_aliased(self) -> list[int]:
-        """The aliased columns that those on their left span to the last few bits, whatever the tolerance."""
+        """Return the aliased columns that those on their left span to the last few bits, whatever the tolerance."""
         return [
             column
             for column in self.aliased.tolist()
@@ -81,18 +81,18 @@ class Solution:
         ]
 
     def without_aliased(self) -> "Solution":
-        """With zeros for the aliased columns, so that they cannot stand in for others."""
+        """Return the solution with zeros for the aliased columns, so that they cannot stand in for others."""
         rotated = self.rotated.copy()
         rotated[:, self.aliased] = 0
         return replace(self, rotated=rotated)
 
     def solve(self, columns: int | slice | Positions = -1) -> Floats:
-        """Coefficients of the given columns on the kept ones."""
+        """Return the coefficients of the given columns on the kept ones."""
         targets = self.rotated[: self.rank, columns]
         return lapack.dtrtrs(self.triangle, targets)[0] if targets.size else targets
 
     def coefficients(self, columns: int | slice = -1, aliased: float = NA) -> Floats:
-        """As `solve`, with a place for each aliased column."""
+        """Return the coefficients of the given columns on the first `width`, with `aliased` for each aliased one."""
         if 0 < len(self.kept) == self.width:
             square = self.rotated[: self.width]
             if (targets := square[:, columns]).size:
@@ -104,7 +104,7 @@ class Solution:
 
 
 def solve_triangle(factor: Floats, tolerance: float, dependent: Sequence[int] = ()) -> Solution:
-    """As `decompose` of all columns but the last, for a triangular factor. Most need no further rotation.
+    """Fit the last column of a triangular factor on the others. Most factors need no further rotation.
 
     The `dependent` columns are aliased, however new they seem.
     """
@@ -119,7 +119,7 @@ def solve_triangle(factor: Floats, tolerance: float, dependent: Sequence[int] = 
 
 
 def solve_last(matrix: Floats, tolerance: float, norms: Floats) -> Solution:
-    """As `decompose` of all columns but the last, except that what is left of that one may be rotated too."""
+    """Fit the last column on the others. Unlike in `decompose`, what is left of it may be rotated too."""
     width = matrix.shape[1] - 1
     if 0 < width < min(_PANEL, len(matrix)):
         reflectors = lapack.dgeqrf(matrix)[0]

@@ -11,13 +11,16 @@ from rstep.numerics.rows import Rows
 
 
 def leverages(basis: Floats, weights: Floats) -> Floats:
-    """`basis` is the columns times the inverse of their triangular factor. A row that fits itself has exactly 1."""
+    """Return the diagonal of the hat matrix, with exactly 1 for a row that fits itself.
+
+    `basis` is the columns times the inverse of their triangular factor.
+    """
     found = weights * np.einsum("ij,ij->i", basis, basis)
     return np.where(found > 1 - 1e-10, 1, found)
 
 
 def prediction_squares(rows: Rows, solution: Solution) -> float:
-    """PRESS, which is infinite if a row cannot be predicted from the rest."""
+    """Return PRESS, which is infinite if a row cannot be predicted from the rest."""
     weights = np.ones(len(rows.y)) if rows.weights is None else rows.weights
     slack = 1 - leverages(rows.x[:, solution.kept] @ solution.inverse, weights)
     return float(weights @ (rows.residuals(solution.coefficients(aliased=0)) / slack) ** 2) if slack.all() else math.inf
@@ -34,7 +37,7 @@ class Deletions(NamedTuple):
         return self.fitted - self.basis @ self.basis[row] * self.pull[row]
 
     def squared_errors(self, y: Floats) -> tuple[float, float]:
-        """The mean squared error of the rows left out; and that, less what leaving one out adds to the error of all.
+        """Return the mean squared error of the rows left out, and that less what leaving one out adds for all rows.
 
         The squares are expanded, so that the work grows only as the rows do.
         """

@@ -45,7 +45,7 @@ def _logistic_slope(eta: Floats) -> Floats:
 
 
 def _cauchy_probability(eta: Floats) -> Floats:
-    """Rounded as R's is, to the last bit: near 1, that bit steers a diverging fit."""
+    """Return the Cauchy probability, rounded as R's is: near 1, the last bit steers a diverging fit."""
     eta = np.clip(eta, -_CAUCHIT_LIMIT, _CAUCHIT_LIMIT)
     tail = np.arctan(1 / np.maximum(np.abs(eta), 1)) / np.pi
     return np.select([eta > 1, eta < -1], [0.5 - tail + 0.5, tail], 0.5 + np.arctan(eta) / np.pi)

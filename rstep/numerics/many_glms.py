@@ -20,12 +20,12 @@ from rstep.numerics.many_least_squares import Solved
 WIDEST = 40  # Every model pays for the products of all columns.
 MOST_ITERATIONS = 12  # More suggest separation.
 LEAST_NEWNESS = 1e-5  # The share of a column's squares that the earlier ones do not explain
-_MARGIN = 1e-12  # Of the means, from the edge of their range
+_MARGIN = 1e-12  # The means must stay so far from the edge of their range.
 _ROWS, _MODELS = 1024, 32  # A block that stays in the processor's cache
 
 
 class _Units(NamedTuple):
-    """Columns are centred and scaled, which keeps the normal equations well conditioned."""
+    """The centres and scales of the columns, which keep the normal equations well conditioned."""
 
     shift: Floats
     factor: Floats
@@ -44,15 +44,20 @@ class Fitted(NamedTuple):
 
 
 class ManyGlms:
+    """A fitter of many subsets of one glm's columns."""
+
     def __init__(self, data: GlmData) -> None:
         self.data, family = data, data.family
         count, totals = data.parts.total(_column_totals)
-        shift = totals / count * (np.arange(data.width) > 0) * data.intercept
+        shift = np.zeros(data.width)
+        if data.intercept:
+            shift[1:] = totals[1:] / count
         spread = np.sqrt(data.parts.total(partial(_column_squares, shift)) / count)
         # A column that is all but constant becomes zero, which makes its models hard.
         self._units = _Units(shift, np.divide(1, spread, out=np.zeros(data.width), where=spread > 1e-6 * abs(shift)))
         self._first = data.parts.total(partial(_first_sums, self._units))
-        (self._sums, deviance), other = (data.parts.total(partial(_likelihood_at, moved)) for moved in (False, True))
+        self._sums, deviance = data.parts.total(partial(_likelihood_at, False))
+        other = data.parts.total(partial(_likelihood_at, True))
         with np.errstate(all="ignore"):
             self._excess = family.minus_twice_log_likelihood(self._sums, deviance) - deviance
             gap = abs(family.minus_twice_log_likelihood(*other) - other[1] - self._excess)
@@ -61,9 +66,10 @@ class ManyGlms:
 
     @np.errstate(all="ignore")
     def fit(self, chosen: Mask) -> Fitted:
-        """`chosen` has a row for each model."""
-        data, count, family = self.data, len(chosen), self.data.family
-        (now, before, variances), deviance = np.zeros((3, *chosen.shape)), np.full(count, np.nan)
+        """Fit a model for each row of `chosen`, which marks its columns."""
+        data, family, count = self.data, self.data.family, len(chosen)
+        now, before, variances = np.zeros((3, *chosen.shape))
+        deviance = np.full(count, np.nan)
         active, sums = np.arange(count), _Sums(*(np.repeat(part, count, axis=0) for part in self._first))
         for iteration in range(min(data.control.maxit, MOST_ITERATIONS)):
             step, inverse = _solve(sums, chosen[active])
@@ -72,10 +78,8 @@ class ManyGlms:
             sums = data.parts.total(partial(_sums_at, self._units, now[active]))
             done = abs(sums.deviance - earlier) / (abs(sums.deviance) + 0.1) < data.control.epsilon
             if iteration:
-                deviance[active[done]], variances[active[done]] = (
-                    sums.deviance[done],
-                    self._variances(inverse[..., done]),
-                )
+                deviance[active[done]] = sums.deviance[done]
+                variances[active[done]] = self._variances(inverse[..., done])
             goes_on = ~done & np.isfinite(sums.deviance)
             active, sums = active[goes_on], _Sums(*(part[goes_on] for part in sums))
             if not active.size:
@@ -93,7 +97,7 @@ class ManyGlms:
         return Fitted(solved, dispersion, misfit / -2)
 
     def _variances(self, inverse: Floats) -> Floats:
-        """In the columns' own units."""
+        """Return the diagonal of each model's inverse of X'WX, in the columns' own units."""
         shift, factor = self._units
         variances = np.einsum("iim->mi", inverse) * factor**2
         first = (np.eye(len(shift))[0] - shift) * factor
@@ -102,7 +106,10 @@ class ManyGlms:
 
 
 def _solve(sums: _Sums, chosen: Mask) -> tuple[Floats, Floats]:
-    """By Gauss-Jordan elimination: each model's step, NaN if in doubt, and its inverse of X'WX with the models last."""
+    """Return each model's step, or NaN if in doubt, and its inverse of X'WX, by Gauss-Jordan elimination.
+
+    The models lie along the last axis of the inverses.
+    """
     width, mask = chosen.shape[1], chosen.T
     (rows, columns), matrix = np.tril_indices(width), np.empty((width, width, len(chosen)))
     matrix[rows, columns] = matrix[columns, rows] = sums.products.T * (mask[rows] & mask[columns])
@@ -132,13 +139,13 @@ def _column_squares(shift: Floats, rows: GlmRows) -> Floats:
 
 @np.errstate(all="ignore")
 def _likelihood_at(moved: bool, rows: GlmRows) -> _Pair:
-    """The family's sums and the deviance at its starting means, or at others that follow no pattern in the data."""
+    """Return the family's sums and the deviance at its starting means, or at means `moved` without any pattern."""
     mu = rows.response.start * (0.6 + 0.3 * np.sin(np.arange(len(rows.x))) if moved else 1)
     return _Pair(rows.family.likelihood_sums(rows.response, mu) if len(mu) else None, rows.deviance(mu))
 
 
 def _blocks(units: _Units, rows: GlmRows) -> Iterator[tuple[Floats, Floats, Floats, Floats]]:
-    """The columns, response, prior weights and offset of some rows at a time."""
+    """Yield the columns, response, prior weights and offset of some rows at a time."""
     for start in range(0, len(rows.x), _ROWS):
         block = slice(start, start + _ROWS)
         x = (rows.x[block] - units.shift) * units.factor
@@ -147,7 +154,7 @@ def _blocks(units: _Units, rows: GlmRows) -> Iterator[tuple[Floats, Floats, Floa
 
 @np.errstate(all="ignore")
 def _first_sums(units: _Units, rows: GlmRows) -> _Sums:
-    """All models start from the same means. The step from zero coefficients is then the whole first solution."""
+    """Return the sums at the means from which all models start. The step from zero is then the whole first solution."""
     x, eta = (rows.x - units.shift) * units.factor, rows.eta(Point(None, None))
     mu, (weights, residuals) = rows.family.linkinv(eta), rows.working(eta)
     products = ((x.T * weights) @ x)[np.tril_indices(x.shape[1])]
@@ -157,7 +164,7 @@ def _first_sums(units: _Units, rows: GlmRows) -> _Sums:
 
 
 def is_inside(rows: GlmRows, eta: Floats, mu: Floats, weights: Floats | None = None) -> bool:
-    """Whether the link and the family accept these values, with a margin."""
+    """Tell whether the link and the family accept these values, with a margin."""
     edges = np.array([least(mu) - _MARGIN, greatest(mu) + _MARGIN])
     has_weights = weights is None or weights.min() >= 0
     return rows.family.link_function.accepts(eta) and rows.family.accepts(edges) and has_weights
@@ -170,8 +177,8 @@ def _sums_at(units: _Units, coefficients: Floats, rows: GlmRows) -> _Sums:
     sums = _Sums(np.zeros(count), np.zeros((count, len(left))), np.zeros((count, width)))
     for x, y, prior, offset in _blocks(units, rows):
         weighted, has_offset = x * prior[:, None], offset.any()
-        products, is_logistic = weighted[:, left] * x[:, right], rows.family.link == "logit" and not (y % 1).any()
-        is_logistic = is_logistic and rows.family.family.endswith("binomial")
+        products = weighted[:, left] * x[:, right]
+        is_logistic = rows.family.link == "logit" and rows.family.family.endswith("binomial") and not (y % 1).any()
         for start in range(0, count, _MODELS):
             models = slice(start, start + _MODELS)
             eta = coefficients[models] @ x.T
@@ -185,7 +192,7 @@ def _sums_at(units: _Units, coefficients: Floats, rows: GlmRows) -> _Sums:
 
 
 def _any_family(rows: GlmRows, eta: Floats, y: Floats, prior: Floats) -> tuple[Floats, Floats, Floats]:
-    """Each model's deviance, and for each row its working weight and score, both without the prior weight."""
+    """Return each model's deviance, and each row's working weight and score, both without the prior weight."""
     family, link = rows.family, rows.family.link_function
     mu = link.inverse(eta)
     slope = link.slope_at(eta, mu)
@@ -197,7 +204,7 @@ def _any_family(rows: GlmRows, eta: Floats, y: Floats, prior: Floats) -> tuple[F
 
 
 def _logistic(eta: Floats, y: Floats, prior: Floats) -> tuple[Floats, Floats, Floats]:
-    """The same for a response of 0 and 1, in a third of the time."""
+    """Return what `_any_family` does for a logistic response of 0 and 1, in a third of the time."""
     deviance = eta @ (-2 * prior * y)
     if not -eta.min() < -np.log(_MARGIN) > eta.max():
         deviance[~(np.abs(eta).max(axis=1) < -np.log(_MARGIN))] = np.nan
@@ -210,7 +217,7 @@ def _logistic(eta: Floats, y: Floats, prior: Floats) -> tuple[Floats, Floats, Fl
 
 @np.errstate(all="ignore")
 def _pearson(units: _Units, before: Floats, last: Floats, rows: GlmRows) -> Floats:
-    """As in R, with the working weights from before the last step."""
+    """Return each model's Pearson statistic. As in R, the working weights are from before the last step."""
     link, totals = rows.family.link_function, np.zeros(len(last))
     for x, y, prior, offset in _blocks(units, rows):
         for start in range(0, len(last), _MODELS):

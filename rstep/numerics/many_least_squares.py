@@ -18,7 +18,7 @@ _BATCH_CELLS = 1 << 21
 
 
 class Solved(NamedTuple):
-    """NA marks a column that a model lacks or finds aliased."""
+    """The fits of many models. NA marks a column that a model lacks or finds aliased."""
 
     coefficients: Floats  # (models, columns)
     variances: Floats  # (models, columns), for a dispersion of 1
@@ -33,7 +33,10 @@ class Solved(NamedTuple):
 
 
 def solve_subsets(factor: Floats, chosen: Mask, tolerance: float) -> Iterator[tuple[Positions, Solved]]:
-    """`factor` has the response last, and `chosen` a row for each model. Yields some of those rows at a time."""
+    """Fit a model for each row of `chosen`, and yield some of those rows at a time with their fits.
+
+    `factor` has the response last.
+    """
     width = chosen.shape[1]
     shared = 0 < width <= _WIDEST_SHARED
     order = np.lexsort(np.packbits(chosen, axis=1).T[::-1]) if shared else np.arange(len(chosen))
@@ -53,23 +56,26 @@ def _one_by_one(factor: Floats, chosen: Mask, tolerance: float) -> Solved:
 
 
 def _together(factor: Floats, chosen: Mask, tolerance: float) -> Solved:
-    """`chosen` is sorted. The last axis of each array runs over the distinct choices among the columns so far."""
+    """Fit the sorted models of `chosen`, and share the work on the first columns among those that agree on them.
+
+    The last axis of each array runs over the distinct choices among the columns so far.
+    """
     width, norms = chosen.shape[1], column_norms(factor)
     norms[norms == 0] = 1
     triangle = np.zeros((width + 1, width + 1))
     triangle[: len(factor)] = np.linalg.qr(factor / norms, mode="r")
     # For each column still to come: what is left of it in the rows reached, and the combination that leaves that.
     left, recipe, variances = np.zeros((0, width + 1, 1)), np.zeros((0, width + 1, 1)), np.zeros((0, 1))
-    state, parts_here = np.zeros(len(chosen), dtype=np.intp), np.arange(len(chosen)) == 0
+    state, branches = np.zeros(len(chosen), dtype=np.intp), np.arange(len(chosen)) == 0
     for j, takes in enumerate(chosen.T):
-        parts_here[1:] |= takes[1:] != takes[:-1]
-        parents, state = state[parts_here], np.cumsum(parts_here) - 1
+        branches[1:] |= takes[1:] != takes[:-1]
+        parents, state = state[branches], np.cumsum(branches) - 1
         left = _with_row(left, parents, triangle[j, j:, None])
         recipe = _with_row(recipe, parents, np.eye(width + 1 - j, 1))
         variances = _with_row(variances, parents, 0)
         own, own_recipe, left, recipe = left[:, 0], recipe[:, 0], left[:, 1:], recipe[:, 1:]
         squares = np.einsum("im,im->m", own, own)
-        enters = takes[parts_here] & (squares >= tolerance**2) & (squares > 0)
+        enters = takes[branches] & (squares >= tolerance**2) & (squares > 0)
         scale = np.divide(1, squares, out=np.zeros_like(squares), where=enters)
         shares = np.einsum("im,icm->cm", own, left) * scale
         left -= own[:, None] * shares

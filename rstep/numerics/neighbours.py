@@ -12,7 +12,7 @@ WIDEST_BATCHED = 8
 
 
 def after_drops(base: Solution, groups: Sequence[range], tolerance: float) -> tuple[Floats, Positions]:
-    """RSS and rank without each group of the base's columns."""
+    """Return the RSS and the rank without each group of the base's columns."""
     # Row i of the inverse points along what only column i adds to the model.
     lengths = column_norms(base.inverse.T)
     directions = base.inverse / lengths[:, None]
@@ -42,13 +42,16 @@ def after_drops(base: Solution, groups: Sequence[range], tolerance: float) -> tu
 
 
 def _without_noise(base: Solution, rss: Floats, ranks: Positions) -> Floats:
-    """A model of the same rank is the same model, unless a column that was only nearly aliased has come in."""
+    """Give the base's RSS to each model of its rank that differs only by rounding.
+
+    Such a model is the same model, unless a column that was only nearly aliased has come in.
+    """
     noise = 1e-9 * base.rss + (1e-13 * base.norms[-1]) ** 2
     return np.where((ranks == base.rank) & (np.abs(rss - base.rss) <= noise), base.rss, rss)
 
 
 def _leaning(base: Solution, directions: Floats, tolerance: float) -> np.ndarray | None:
-    """(rank, aliased): whether an aliased column might need a kept one."""
+    """Tell for each kept column (row) whether each aliased one might need it, or return None if none is aliased."""
     if not base.aliased.size:
         return None
     reliance = np.abs(directions @ base.rotated[: base.rank, base.aliased])
@@ -56,14 +59,14 @@ def _leaning(base: Solution, directions: Floats, tolerance: float) -> np.ndarray
 
 
 def clearly_new(base: Solution, tolerance: float) -> float:
-    """If more than this share of a column is new, it cannot push a column of the base below the tolerance."""
+    """Return the share of a column that must be new, if it is not to push one of the base below the tolerance."""
     return 10 * tolerance / float(np.min(np.abs(base.triangle.diagonal()) / base.norms[base.kept], initial=1))
 
 
 def after_adds(
     base: Solution, groups: Sequence[range], places: Sequence[int], tolerance: float
 ) -> tuple[Floats, Positions]:
-    """RSS and rank with each group of the columns that follow the base's.
+    """Return the RSS and the rank with each group of the columns that follow the base's.
 
     `places` says before which base column each group stands, as the rank rule runs from left to right.
     """
@@ -101,7 +104,7 @@ def after_adds(
 
 @np.errstate(all="ignore")
 def _projected_off(matrix: Floats, columns: Positions) -> tuple[Floats, Floats]:
-    """By modified Gram-Schmidt, for each row of `columns`: what they leave of the last, and each one's new length."""
+    """Return, for each row of `columns`, the RSS of the last column and their new lengths, by modified Gram-Schmidt."""
     units: list[Floats] = []
     lengths, residuals = np.empty(columns.shape), matrix[:, -1:]
     for k, own in enumerate(columns.T):

@@ -16,10 +16,10 @@ class Parts(Protocol[_Part]):
     def in_memory(self) -> bool: ...
 
     def derived(self, function: Callable[[_Part], _T]) -> "Parts[_T]":
-        """Each part, as the function makes it over."""
+        """Return the parts that the function makes of these."""
 
     def total(self, function: Callable[[_Part], _T]) -> _T:
-        """One pass over the rows: the function's results for all parts, `added` up."""
+        """Return the sum of the function's results for all parts, as `added` makes it, in one pass over the rows."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Whole(Parts[_Part]):
 
 
 def added(first: Any, second: Any) -> Any:
-    """Lists, dicts and named tuples add up entry by entry, sets unite, and None is nothing."""
+    """Add two results. Lists, dicts and named tuples add up entry by entry, sets unite, and None is nothing."""
     if first is None or second is None:
         return second if first is None else first
     if isinstance(first, list):
@@ -59,6 +59,8 @@ class Same(Generic[_T]):
 
 @dataclass(frozen=True)
 class Extent:
+    """The least and the greatest of some values. Adding two gives the extent of both."""
+
     low: Any
     high: Any
 
@@ -86,7 +88,7 @@ def advance(tasks: Sequence[Generator[Any, Any, _T]], answer: Callable[[list[Any
 
 
 def finish(task: Generator[Any, Any, _T], answer: Callable[[Any], Any]) -> _T:
-    """Run one such task, which has no pass to share."""
+    """Run one task that yields questions about the rows, and answer each as it comes."""
     reply = None
     while True:
         try:
@@ -101,5 +103,5 @@ def _each(function: Callable[[Any, Any], _T], questions: Sequence[Any], part: An
 
 
 def for_each(parts: Parts[Any], function: Callable[[Any, Any], _T], questions: Sequence[Any]) -> list[_T]:
-    """The total of `function(part, question)` for every question, in one pass."""
+    """Return the total of `function(part, question)` for every question, in one pass."""
     return parts.total(partial(_each, function, questions)) if questions else []

@@ -12,17 +12,16 @@ _MARKS = 1000
 
 
 def quantiles(parts: Parts[Floats], probabilities: Sequence[float]) -> Floats:
-    """R's default quantiles. The first pass brackets each, and the second fetches the values in the brackets."""
+    """Return R's default quantiles. The first pass brackets each, and the second fetches the values in the brackets."""
     if parts.in_memory:
         return parts.total(partial(np.quantile, q=probabilities))
     sketches = parts.total(_sketch)
-    marks, ranks = (
-        np.concatenate([s[0] for s in sketches]),
-        np.concatenate([np.diff(s[1], prepend=0) for s in sketches]),
-    )
+    marks = np.concatenate([values for values, _ in sketches])
+    gaps = np.concatenate([np.diff(ranks, prepend=0) for _, ranks in sketches])
     order = np.argsort(marks, kind="stable")
     # At least `passed` values lie at or below each mark, and at most `slack` more.
-    marks, passed, slack = marks[order], np.cumsum(ranks[order]), sum(s[1][-1] // _MARKS + 1 for s in sketches)
+    marks, passed = marks[order], np.cumsum(gaps[order])
+    slack = sum(ranks[-1] // _MARKS + 1 for _, ranks in sketches)
     places = (passed[-1] - 1) * np.asarray(probabilities)
     lows = marks[np.maximum(np.searchsorted(passed, places - slack) - 1, 0)]
     highs = marks[np.minimum(np.searchsorted(passed, places + 2), len(marks) - 1)]
@@ -36,12 +35,13 @@ def quantiles(parts: Parts[Floats], probabilities: Sequence[float]) -> Floats:
 
 
 def _sketch(values: Floats) -> tuple[tuple[Floats, Floats], ...]:
-    """Evenly spaced order statistics with their ranks, the least and greatest among them."""
+    """Return evenly spaced order statistics with their ranks, the least and greatest among them."""
     ranks = np.unique(np.linspace(1, len(values), _MARKS + 1).astype(int))
     return ((np.sort(values)[ranks - 1], ranks),) if len(values) else ()
 
 
 def _within(lows: Floats, highs: Floats, values: Floats) -> list[list]:
+    """Return, for each bracket, the number of values below it, and its distinct values with their counts."""
     return [
         [int(np.sum(values < low)), (np.unique(values[(values >= low) & (values <= high)], return_counts=True),)]
         for low, high in zip(lows, highs, strict=True)

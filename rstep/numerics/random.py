@@ -23,14 +23,14 @@ _FEW = 300  # So many draws are quicker in a loop than in arrays.
 
 
 class _Stream(threading.local):
-    """Each thread has its own."""
+    """A Mersenne twister with R's ways of drawing from it. Each thread has its own."""
 
     def __init__(self) -> None:
         self.bits = np.random.MT19937()
         self.rounds = False
 
     def seed(self, seed: int) -> None:
-        """R discards 51 values of a linear congruential generator, and takes the next 624 as the state."""
+        """Seed as R does: discard 51 values of a linear congruential generator, and take the next 624 as the state."""
         words = []
         for _ in range(51 + 624):
             seed = (69069 * seed + 1) % 2**32
@@ -44,7 +44,7 @@ class _Stream(threading.local):
         return numbers if least(numbers) else np.maximum(numbers, 0.5 / (2**32 - 1))
 
     def _candidates(self, bits: int, count: int) -> NDArray[np.int64]:
-        """Numbers of `bits` bits, pieced together from the top 16 bits of each word."""
+        """Draw numbers of `bits` bits, pieced together from the top 16 bits of each word."""
         pieces = bits // 16 + 1
         words = self.bits.random_raw(count * pieces).view(np.int64) >> 16
         joined = words[::pieces]
@@ -53,24 +53,26 @@ class _Stream(threading.local):
         return joined & (2**bits - 1)
 
     def below(self, n: int, count: int) -> NDArray[np.int64]:
-        """Independent draws from 0 to n - 1. No batch is longer than what is missing, so no word is wasted."""
+        """Draw independently from 0 to n - 1. No batch is longer than what is missing, so no word is wasted."""
         if self.rounds:
             if n < 2**31:
                 return (n * self.uniform(count)).astype(np.int64)
             return (n * self.fine_uniform(count, 2**25)).astype(np.int64)
-        kept, last, bits = [], list[int](), (n - 1).bit_length()
+        bits = (n - 1).bit_length()
+        kept = []
         while count > (_FEW_WORDS if bits < 16 else 0):
             drawn = self._candidates(bits, count)
             kept.append(drawn[drawn < n])
             count -= len(kept[-1])
         word, mask = self.bits.random_raw, 2**bits - 1
+        last: list[int] = []
         while len(last) < count:
             if (candidate := word() >> 16 & mask) < n:
                 last.append(candidate)
         return np.concatenate([*kept, np.array(last, np.int64)])
 
     def slots(self, n: int, count: int) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        """Draws from 0 to n - 1, each followed by a uniform number."""
+        """Draw numbers from 0 to n - 1, each followed by a uniform number, for Walker's alias method."""
         if self.rounds:
             fractions, wholes = np.modf(n * self.uniform(count))
             return wholes.astype(np.int64), fractions
@@ -91,7 +93,7 @@ class _Stream(threading.local):
         return np.array(slots, np.int64), np.array(followers) / 2**32
 
     def fine_uniform(self, count: int, steps: int) -> NDArray[np.float64]:
-        """Two words to a number: the first picks one of `steps` intervals, the second a place in it."""
+        """Draw uniform numbers of two words each: one picks among `steps` intervals, and the next a place in it."""
         numbers = np.empty(count)
         for batch in _batches(numbers):
             pairs = self.uniform(2 * len(batch))
@@ -99,7 +101,7 @@ class _Stream(threading.local):
         return numbers
 
     def _below_falling(self, n: int, count: int) -> NDArray[np.int64]:
-        """One draw below each of n, n - 1, and so on."""
+        """Draw one number below each of n, n - 1, and so on."""
         if self.rounds:
             return (np.arange(n, n - count, -1) * self.uniform(count)).astype(np.int64)
         drawn, end = np.empty(count, np.int64), n - count
@@ -117,7 +119,7 @@ class _Stream(threading.local):
         return drawn
 
     def distinct(self, n: int, count: int) -> NDArray[np.int64]:
-        """Draws from 0 to n - 1 without replacement."""
+        """Draw from 0 to n - 1 without replacement."""
         if n > _HASHED_ABOVE and count <= n / 2:
             seen: dict[int, None] = {}
             while len(seen) < count:
@@ -135,7 +137,8 @@ class _Stream(threading.local):
 
 def stream_from(seed: int) -> _Stream:
     """Return a stream of its own, which leaves the usual one as it is."""
-    (own := _Stream()).seed(seed)
+    own = _Stream()
+    own.seed(seed)
     return own
 
 

@@ -6,7 +6,7 @@ from rstep.numerics.arrays import Floats, Positions
 
 
 def ranking(values: Floats, noise: float, losses: Floats | None = None) -> Positions:
-    """Positions by rising value, NaN last. Values that differ only by rounding keep their given order.
+    """Return the positions by rising value, with NaN last. Values that differ only by rounding keep their order.
 
     Tiny `losses` can hide in the last digits of the values. Where they differ, the difference is real.
     """

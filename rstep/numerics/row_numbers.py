@@ -6,7 +6,10 @@ import numpy as np
 
 
 class RowNumbers(np.ndarray):
-    """They stay so when sorted, sliced or negated. Any other arithmetic, as `rows - 1`, gives a plain array."""
+    """Integers that count from 1.
+
+    They keep this class when sorted, sliced or negated. Any other arithmetic, as `rows - 1`, gives a plain array.
+    """
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
         # In `rows -= 1` the result must not be these same marked numbers.

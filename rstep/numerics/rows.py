@@ -32,9 +32,9 @@ class Rows:
     intercept: bool = False  # Whether column 0 of x is all ones
 
     def factor(self) -> Floats:
-        """R of the QR decomposition of weighted [x y], over the rows of positive weight: (min(n, p + q), p + q).
+        """Return R of the QR decomposition of weighted [x y], over the rows of positive weight.
 
-        Columns are centred while they are reduced, which keeps digits that large means would cost.
+        Its shape is (min(n, p + q), p + q). Columns are centred meanwhile, which keeps digits that large means cost.
         """
         x, y, weights = self.x, self.y.reshape(len(self.y), -1), self.weights
         if weights is not None and np.count_nonzero(weights) < len(weights):
@@ -63,7 +63,7 @@ class Rows:
         return triangle
 
     def centred(self) -> tuple[Floats, Floats]:
-        """Weighted [x y] less its part along the intercept, and that part's lengths. With no intercept they are 0."""
+        """Return weighted [x y] less its part along the intercept, and that part's lengths, which are 0 without one."""
         x_shift, y_shift = self._shifts()
         matrix = np.empty((len(self.y), len(x_shift) + 1), order="F")
         if self.intercept:
@@ -76,7 +76,7 @@ class Rows:
         return matrix, np.sqrt(total_weight) * np.append(x_shift, y_shift)
 
     def residuals(self, coefficients: Floats) -> Floats:
-        """y - x b for least-squares coefficients b (zero where aliased), from centred columns."""
+        """Return y - x b for least-squares coefficients b (zero where aliased), from centred columns."""
         if not self.intercept:
             return self.y - self.x @ coefficients
         x_shift, y_shift = self._shifts()
@@ -103,6 +103,6 @@ class Rows:
 
 
 def reduced_in_slices(width: int, slices: Callable[[int], Iterable[Rows]]) -> Triangle:
-    """The factor of a problem that is never built whole. `slices` gives its rows, so many at a time."""
+    """Return the factor of a problem that is never built whole. `slices` gives its rows, so many at a time."""
     height = max(SLICE_CELLS // (width + 1), 16 * width)
     return reduce(Triangle.__add__, (Triangle(rows.factor()) for rows in slices(height)))

@@ -2,12 +2,17 @@
 
 import threading
 from functools import cache
+from typing import Any
 
 import scipy.linalg  # noqa: F401  (its BLAS must be loaded before the controller looks for libraries)
 from threadpoolctl import ThreadpoolController
 
-_libraries = cache(lambda: ThreadpoolController().select(user_api="blas").lib_controllers)
 _lock = threading.Lock()
+
+
+@cache
+def _libraries() -> list[Any]:
+    return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 class one_blas_thread:

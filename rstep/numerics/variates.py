@@ -38,7 +38,9 @@ def runif(n: Any, min: ArrayLike = 0, max: ArrayLike = 1) -> NDArray[np.float64]
     values = np.where(np.isfinite(low) & (low == high), low, np.nan)
     drawn = np.isfinite(low) & np.isfinite(high) & (low < high)
     with np.errstate(invalid="ignore"):
-        return _warned_of_missing(np.where(drawn, low + (high - low) * _where(drawn, count, stream.uniform), values))
+        return _warned_of_missing(
+            np.where(drawn, low + (high - low) * _drawn_where(drawn, count, stream.uniform), values)
+        )
 
 
 def rnorm(n: Any, mean: ArrayLike = 0, sd: ArrayLike = 1) -> NDArray[np.float64]:
@@ -60,7 +62,7 @@ def rnorm(n: Any, mean: ArrayLike = 0, sd: ArrayLike = 1) -> NDArray[np.float64]
     count, (centre, spread) = _recycled(n, mean=mean, sd=sd)
     values = np.where(np.isfinite(spread) & (spread >= 0), centre, np.nan)
     drawn = np.isfinite(values) & (spread > 0)
-    normal = _where(drawn, count, lambda size: ndtri(shares := stream.fine_uniform(size, 2**27), out=shares))
+    normal = _drawn_where(drawn, count, lambda size: ndtri(shares := stream.fine_uniform(size, 2**27), out=shares))
     normal *= np.where(drawn, spread, 0)
     normal += values
     return _warned_of_missing(normal)
@@ -115,11 +117,11 @@ def rpois(n: Any, lambda_: ArrayLike) -> NDArray[np.int64]:
 
 
 def _small_poissons(count: int, means: Floats) -> NDArray[np.int64]:
-    return _inverted(_where(means > 0, count, stream.uniform), np.exp(-means), lambda k: means / k)
+    return _inverted(_drawn_where(means > 0, count, stream.uniform), np.exp(-means), lambda k: means / k)
 
 
 def _small_binomials(count: int, trials: Floats, rarer: Floats) -> NDArray[np.int64]:
-    left = _where((rarer > 0) & (trials > 0), count, stream.uniform)
+    left = _drawn_where((rarer > 0) & (trials > 0), count, stream.uniform)
     return _inverted(left, (1 - rarer) ** trials, lambda k: (trials - k + 1) / k * rarer / (1 - rarer))
 
 
@@ -141,7 +143,7 @@ def _small_or_large(
 
 
 def _inverted(left: Floats, of_zero: Floats, ratio: Callable[[int], Floats]) -> NDArray[np.int64]:
-    """Use up one uniform number for each count. `ratio(k)` is the probability of k over that of k - 1."""
+    """Return a count for each uniform number, by inversion. `ratio(k)` is the probability of k over that of k - 1."""
     share, k = of_zero, 0
     counts = np.zeros(len(left), np.int64)
     while (is_more := left >= np.where(share > 0, share, np.inf)).any():
@@ -170,12 +172,15 @@ def rexp(n: Any, rate: ArrayLike = 1) -> NDArray[np.float64]:
     count, [rates] = _recycled(n, rate=rate)
     values, drawn = np.where(rates == np.inf, 0.0, np.nan), (rates > 0) & (rates < np.inf)
     return _warned_of_missing(
-        np.where(drawn, 1 / np.where(drawn, rates, 1) * _where(drawn, count, _exponentials), values)
+        np.where(drawn, 1 / np.where(drawn, rates, 1) * _drawn_where(drawn, count, _exponentials), values)
     )
 
 
 def _exponentials(count: int) -> Floats:
-    """Algorithm SA of Ahrens and Dieter (1972): leading zero bits give multiples of log 2, and a minimum the rest."""
+    """Draw by algorithm SA of Ahrens and Dieter (1972).
+
+    Leading zero bits give multiples of log 2, and a minimum of further numbers gives the rest.
+    """
     found, words = [np.empty(0)], np.empty(0)
     while count:
         # No more words are drawn than are sure to be needed. One number may be unfinished from the last round.
@@ -196,7 +201,7 @@ def _exponentials(count: int) -> Floats:
     return np.concatenate(found)
 
 
-def _where(drawn: NDArray[np.bool_], count: int, draw: Callable[[int], Floats]) -> Floats:
+def _drawn_where(drawn: NDArray[np.bool_], count: int, draw: Callable[[int], Floats]) -> Floats:
     """Return `count` numbers, which are drawn only where the parameters leave room for chance, and 0 elsewhere."""
     if drawn.all():
         return draw(count)

@@ -7,6 +7,7 @@ _ALIASED_ABOVE = 200  # Elements whose probability is not negligible
 
 
 def needs_aliases(shares: NDArray[np.float64]) -> bool:
+    """Tell whether R samples with replacement by Walker's alias method, as it does among many likely elements."""
     return int(np.count_nonzero(len(shares) * shares > 0.1)) > _ALIASED_ABOVE
 
 
@@ -27,7 +28,7 @@ def without_replacement(shares: NDArray[np.float64], uniforms: NDArray[np.float6
 
 
 def _falling_order(shares: NDArray[np.float64]) -> NDArray[np.int64]:
-    """Ties fall as a heapsort leaves them."""
+    """Return the positions by falling share, with ties as a heapsort leaves them."""
     if len(np.unique(shares)) == len(shares):
         return np.argsort(-shares)
     keys, heap = shares.tolist(), list(range(len(shares)))
@@ -53,7 +54,7 @@ def _falling_order(shares: NDArray[np.float64]) -> NDArray[np.int64]:
 def by_aliases(
     shares: NDArray[np.float64], slots: NDArray[np.int64], uniforms: NDArray[np.float64]
 ) -> NDArray[np.int64]:
-    """Walker's method: each element's slot is filled up from one element that has too much."""
+    """Draw by Walker's method, in which each element's slot is filled up from one element that has too much."""
     n = len(shares)
     scaled = n * shares
     queue = [*np.flatnonzero(scaled < 1).tolist(), *np.flatnonzero(scaled >= 1)[::-1].tolist()]
