@@ -52,6 +52,7 @@ def anova(
 
 
 def _with_same_response(models: list[Model]) -> list[Model]:
+    """Return the models that have the first one's response, and raise unless they have as many rows."""
     first = models[0].response_name
     if strangers := [model.response_name for model in models if model.response_name != first]:
         warn(f"models with response {quoted(strangers)} removed because response differs from model 1", DataWarning)

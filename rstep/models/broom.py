@@ -8,7 +8,7 @@ from rstep.models.dispatch import part
 
 
 def tidy(x: Any, *arguments: Any, **keywords: Any) -> pd.DataFrame:
-    """A model's coefficients and their tests, as broom's `tidy` gives them.
+    """Tabulate a model's coefficients and their tests, as broom's `tidy` does.
 
     Args:
         x: A fitted model, or the result of `model_avg`, which also takes `full`. Or a table of tests, a classical test,
@@ -31,7 +31,7 @@ def tidy(x: Any, *arguments: Any, **keywords: Any) -> pd.DataFrame:
 
 
 def glance(x: Any) -> pd.DataFrame:
-    """The measures of a whole model, as broom's `glance` gives them.
+    """Tabulate the measures of a whole model, as broom's `glance` does.
 
     Args:
         x: A fitted model.
@@ -48,7 +48,7 @@ def glance(x: Any) -> pd.DataFrame:
 
 
 def augment(x: Any, *arguments: Any, **keywords: Any) -> pd.DataFrame:
-    """A model's rows with their fitted values, residuals and influence, as broom's `augment` gives them.
+    """Tabulate a model's rows with their fitted values, residuals and influence, as broom's `augment` does.
 
     Args:
         x: A fitted model.

@@ -13,12 +13,13 @@ from rstep.printing.results import Strings
 
 
 def refuse_choice(s: Any) -> None:
+    """Raise if `s` was given for a result that holds only one model."""
     if s is not None:
         raise RStepError("this search has chosen one model already: leave out 's'")
 
 
 def name_in_data(term: Term) -> str:
-    """A term that is a column of the data has that column's name, without backticks."""
+    """Return the term's label without backticks, so that a plain column's name indexes the data."""
     return ":".join(map(plain_name, term.variables))
 
 
@@ -33,7 +34,7 @@ def _model(object: Any, s: Any, function: str) -> Any:
 
 @entry_point
 def selected(object: Any, s: Any = None) -> Strings:
-    """The names of what a search chose, without the intercept. R has no one function for this.
+    """List the names of what a search chose, without the intercept. R has no one function for this.
 
     Args:
         object: The result of a search, or a fitted scikit-learn selector of rstep's.
@@ -58,7 +59,7 @@ def selected(object: Any, s: Any = None) -> Strings:
 
 @entry_point
 def refit(object: Any, s: Any = None) -> Any:
-    """What a search chose, as an ordinary fit without a penalty. R has no one function for this.
+    """Fit what a search chose as an ordinary model, without a penalty. R has no one function for this.
 
     Its p-values make no allowance for the selection.
 

@@ -18,20 +18,20 @@ ADOPTERS: dict[str, Callable[[Any, Caller], Any]] = {}
 
 
 def adopted(object: Any, env: Env = None) -> Any:
-    """Another library's result as rstep's model. Anything else stays as it is."""
+    """Return another library's result refitted as rstep's model, and anything else as it is."""
     env = None if env is None else caller_of(env)
     adopt = ADOPTERS.get(type(object).__module__.partition(".")[0])
     return adopt(object, caller_of(env)) if adopt else object
 
 
 def no_method(object: Any, function: str, remedy: str = "it takes a fitted model, such as lm gives") -> RStepError:
-    """A class says in `instead` what to do about the methods that it lacks."""
+    """Return the error for an object that a generic does not take. A class may give its own remedy in `instead`."""
     kind = type(object)
     return UnsupportedError(f"no '{function}' method for a {kind.__name__}: {getattr(kind, 'instead', remedy)}")
 
 
 def part(object: Any, name: str, function: str | None = None) -> Any:
-    """The method or value that answers a generic. `function` is the generic's name, if that is another."""
+    """Return the method or value that answers a generic. `function` is the generic's name, if that is not `name`."""
     object = adopted(object)
     # pandas answers with its columns and its own methods, so only what a subclass defines counts.
     is_pandas = isinstance(object, pd.DataFrame | pd.Series)
@@ -52,7 +52,7 @@ def passed_on(generic: Callable[..., Any], method: Callable[..., Any], keywords:
 
 
 def of_kind(kind: Callable[..., _Kind], object: Any, function: str, env: Env = None) -> _Kind:
-    """The argument of a function that serves every subclass of an abstract class in the same way."""
+    """Return the object, adopted if need be, and refuse it in the name of `function` unless it is of this class."""
     object = adopted(object, env)
     if not isinstance(object, kind):  # type: ignore[arg-type]
         raise no_method(object, function)

@@ -1,4 +1,4 @@
-"""What any fitted model tells through its methods, in one form."""
+"""The likelihood and the estimates of any fitted model, read through its methods."""
 
 import math
 import re
@@ -17,7 +17,10 @@ from rstep.vectors.values import sorted_as_r
 
 
 def likelihood_of(model: Any) -> tuple[float, float, float]:
-    """The log-likelihood, its parameters and its observations. `extractAIC` stands in for what the class lacks."""
+    """Return the log-likelihood with its numbers of parameters and observations.
+
+    `extractAIC` stands in for what the class lacks.
+    """
     value = model.logLik() if callable(getattr(model, "logLik", None)) else None
     if hasattr(value, "df"):
         return float(value), value.df, getattr(value, "nobs", 0) or model.nobs  # type: ignore[arg-type, union-attr]
@@ -26,11 +29,12 @@ def likelihood_of(model: Any) -> tuple[float, float, float]:
 
 
 def residual_df_of(model: Any) -> float:
+    """Return the residual degrees of freedom, or NaN if the class has none."""
     return float(df) if isinstance(df := getattr(model, "df_residual", None), Real) else math.nan
 
 
 def in_one_order(names: Sequence[str], terms: Terms) -> list[str]:
-    """The names of coefficients with the sides of each interaction sorted, so that a:b and b:a meet."""
+    """Return the names of coefficients with the sides of each interaction sorted, so that a:b matches b:a."""
     crossed = {variable.label for term in terms.terms if len(term.key) > 1 for variable in term.variables}
     if not crossed:
         return list(names)
@@ -42,7 +46,7 @@ def in_one_order(names: Sequence[str], terms: Terms) -> list[str]:
 
 
 def estimates_of(model: Any, terms: Terms, **vcov_arguments: Any) -> tuple[list[str], Floats, Floats]:
-    """The names, values and covariance of the parameters. What is aliased, or unknown to the class, is NA."""
+    """Return the names, values and covariance of the parameters. What is aliased, or unknown to the class, is NA."""
     if not callable(getattr(model, "coef", None)):
         return [], np.empty(0), np.empty((0, 0))
     found = getattr(model, "fixef", model.coef)()

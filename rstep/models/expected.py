@@ -29,14 +29,14 @@ class EffectGrid(NamedTuple):
 class Expected(NamedTuple):
     """Predictions on the scale of a link, on which their errors are about normal. NaN is not estimable."""
 
-    name: str  # Of the predictions on the response's scale, for an axis
+    name: str  # The axis label of the predictions on the response's scale
     link: Link
     values: Floats  # (rows, outcomes)
     errors: Floats  # (rows, outcomes)
     df: Floats | float = np.inf  # (rows, 1)
     outcomes: tuple[str, ...] = ("",)  # The classes, responses or times
     is_ratio: bool = False
-    most: float = np.inf  # That a limit can be
+    most: float = np.inf  # No limit of a band exceeds this.
     note: str = ""
 
     @np.errstate(all="ignore")

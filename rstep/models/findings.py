@@ -37,7 +37,10 @@ class LinearPart(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """`tables` has a `wald_table` for each class or response that has coefficients of its own, or one under ""."""
+    """A model's coefficients with their limits and tests, and the notes that go with them.
+
+    `tables` has a `wald_table` for each class or response that has coefficients of its own, or else one under "".
+    """
 
     tables: dict[str, pd.DataFrame]
     ratio_name: str | None  # What the exponential of a coefficient is, if it is a ratio

@@ -18,6 +18,7 @@ from rstep.printing.reports import Reportable
 
 
 class Fit(NamesRstepsWay, Reportable):
+    """A result that keeps its `Request`, from which it shows its call and can be fitted again."""
     request: Request
     model_terms: Terms
     _for_users: ClassVar[str] = "call formula update to_html to_latex to_markdown"  # What each class adds to dir()
@@ -37,7 +38,7 @@ class Fit(NamesRstepsWay, Reportable):
 
     @entry_point
     def update(self, formula: str | None = None, *, env: Env = None, **changes: Any) -> Self:
-        """See the function `update`."""
+        """Fit the model again with another formula or other arguments, as the function `update` describes."""
         request, old, new = self.request, self.formula, None if formula is None else read_formula(formula)
         caller = caller_of(env).behind(request.env.original).behind(variables_with(new))
         if new is not None:
@@ -55,6 +56,6 @@ class Fit(NamesRstepsWay, Reportable):
 
 
 def _carried_over(old: Formula, new: Formula | None) -> list[Node]:
-    """The sides of the old formula that the new one still has."""
+    """Return the sides of the old formula that the new one still has."""
     sides = [(old.left, new.left if new else None), (old.right, new.right if new else None)]
     return [side for side, over in sides if side and (over is None or Dot() in walk(over))]

@@ -29,7 +29,7 @@ from rstep.vectors.frames import as_frame
 
 
 def is_described(x: Any) -> bool:
-    """Whether it has terms of its own, and is not a formula."""
+    """Return whether this is a fit or a `TermsView`, which has terms of its own, rather than a formula."""
     return isinstance(x, Fit | TermsView) or is_selectable(x)
 
 
@@ -201,6 +201,7 @@ def update(object: Any, formula_: Any = None, *, env: Env = None, **changes: Any
 
 
 def _own(object: Any, part: str, arguments: Mapping[str, Any]) -> pd.DataFrame:
+    """Return this attribute of a fitted model, after refusing the arguments that are only for a formula."""
     if any(value is not None for value in arguments.values()):
         raise RStepError("a fitted model brings its own arguments: leave out the others, or fit it again with update")
     return getattr(object, part)

@@ -21,7 +21,7 @@ from rstep.vectors.values import Numbers, as_factor
 
 
 def contrasts_used(design: Design) -> dict[str, Any]:
-    """Per factor, the name of its contrasts or their matrix."""
+    """Return the name of each factor's contrasts, or their matrix if they have no name."""
     used: dict[str, Any] = {}
     for variable in design.factors:
         contrasts, levels = design.frame.contrasts(variable), as_factor(design.frame.shape(variable)).levels
@@ -32,6 +32,7 @@ def contrasts_used(design: Design) -> dict[str, Any]:
 
 
 def design_table(design: Design) -> pd.DataFrame:
+    """Return the model matrix of the fitted rows, with R's labels and attributes."""
     return _described(
         design,
         new_matrix(
@@ -44,6 +45,7 @@ def design_table(design: Design) -> pd.DataFrame:
 
 
 def new_design_table(design: Design, terms: Terms, data: Any) -> pd.DataFrame:
+    """Return the fitted columns on the complete rows of other data, with R's labels and attributes."""
     new = new_rows(design, terms, data)
     return _described(
         design, RowMatrix(pd.DataFrame(new.x, spelled_out(new.index), label_index(design.names)).dropna())
@@ -63,7 +65,7 @@ class _ModelTable(FrameWithMatrices):
 
 
 def formula_of_frame(frame: pd.DataFrame) -> Formula:
-    """The first column on the others. A model frame has the formula that made it."""
+    """Return the formula of the first column on the others, or for a model frame the formula that made it."""
     if isinstance(frame, _ModelTable):
         return frame._formula
     names: list[Node] = [Name(str(label)) for label in frame.columns]
@@ -73,7 +75,10 @@ def formula_of_frame(frame: pd.DataFrame) -> Formula:
 
 
 def frame_table(terms: Terms, frame: ModelFrame) -> pd.DataFrame:
-    """One column per variable. A matrix is spread over several, named as R prints them."""
+    """Return the model frame with a column for each variable.
+
+    A matrix is spread over several, named as R prints them.
+    """
     columns: list[tuple[str, Any]] = []
     matrices = []
     for variable in terms.variables:

@@ -12,11 +12,11 @@ ROWS_CHANGED = "number of rows in use has changed: remove missing values?"
 
 
 class OtherRowsError(DataError):
-    """Raised where two fits are found to differ in their rows. `naming_gaps` completes the message."""
+    """The error for two fits that differ in their rows. `naming_gaps` completes its message."""
 
 
 def other_rows(finding: str, gaps: list[str]) -> DataError:
-    """The error for this finding, which names every variable with gaps, so that one remedy is enough."""
+    """Return the error for this finding. It names every variable with gaps, so that one remedy is enough."""
     if not gaps:
         return DataError(f"{finding}. Fit every model to the same rows")
     return DataError(
@@ -26,14 +26,17 @@ def other_rows(finding: str, gaps: list[str]) -> DataError:
 
 
 def has_other_rows(first: Any, other: Any) -> bool:
-    """Whether two fits in memory use different rows of the same data. Of other data nothing can be told."""
+    """Return whether two fits in memory use different rows of the same data. Fits to other data give False."""
     is_same_data = first.observations.index.equals(other.observations.index)
     return is_same_data and not np.array_equal(np.sort(first.frame.rows), np.sort(other.frame.rows))
 
 
 @contextmanager
 def naming_gaps(gaps: Callable[[], list[str]]) -> Iterator[None]:
-    """A fitter sees only the move at hand. The search round it knows all the variables that it may reach."""
+    """Add the variables with gaps to any `OtherRowsError` that is raised inside.
+
+    A fitter sees only the move at hand, but the search knows all the variables that it may reach.
+    """
     try:
         yield
     except OtherRowsError as error:

@@ -13,7 +13,7 @@ PROFILE_STEPS = 9  # The most that R takes to each side
 
 
 def interpolated_limits(values: Floats, roots: Floats, tails: Floats) -> Floats:
-    """Where the profile crosses the normal quantiles, or NA where it never does."""
+    """Return the values at which a profile crosses the normal quantiles of `tails`, or NA where it never does."""
     grid = np.linspace(values[0], values[-1], 3 * len(values))
     levels, groups = np.unique(fmm_spline(values, roots, grid), return_inverse=True)
     places = np.bincount(groups, grid) / np.bincount(groups)

@@ -30,7 +30,7 @@ class OnRows(Protocol):
 
 
 def by_rows(function: _Function) -> _Function:
-    """For a function of a model that gives a value for each row in use."""
+    """Make a function of a model, which gives a value for each row in use, lazy on Dask data."""
 
     @wraps(function)
     def called(model: OnRows) -> Any:
@@ -40,7 +40,10 @@ def by_rows(function: _Function) -> _Function:
 
 
 def padded_rows(model: OnRows, values: Callable[[Any], Floats], columns: list[str] | None = None) -> Any:
-    """The same, but with NA for the omitted rows under `na.exclude`."""
+    """Return `values(model)` under the rows' labels, with NA for those omitted under `na.exclude`.
+
+    On Dask data the result is lazy.
+    """
 
     def padded(fit: OnRows) -> Any:
         found = np.asarray(values(fit)) if len(fit.frame) else np.empty((0, len(columns)) if columns else 0)
@@ -50,7 +53,7 @@ def padded_rows(model: OnRows, values: Callable[[Any], Floats], columns: list[st
 
 
 def _lazily(model: OnRows, function: Callable[[Any], Any], padded: bool, columns: list[str] | None = None) -> Any:
-    bare = copy(model)  # Without the data, which must not travel with each task
+    bare = copy(model)  # The data must not travel with each task.
     for name in ("request", "observations", "frame", "design", "search_record"):
         setattr(bare, name, None)
     work = partial(_on_part, bare, list(model.design.blocks), function)

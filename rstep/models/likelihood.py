@@ -36,6 +36,7 @@ class LogLikelihood(float):
         return self
 
     def holding(self, value: float) -> Self:
+        """Return another value with the same `df` and `nobs`."""
         return type(self)(value, self.df, self.nobs)
 
     def __repr__(self) -> str:
@@ -43,6 +44,7 @@ class LogLikelihood(float):
 
 
 class ExtractedAIC(NamedTuple):
+    """The result of `extractAIC`, which prints as R's vector."""
     edf: float
     AIC: float
 

@@ -31,23 +31,26 @@ class Likelihood(ABC):
     """
 
     total_weight: float
-    predictors = 1  # Linear ones
+    predictors = 1  # The number of linear predictors
     uses_intercept = True  # If not, the other parameters stand in for it.
     uncounted = 0  # Parameters that the degrees of freedom leave out
 
     @abstractmethod
     def loss_on(self, columns: Floats) -> LossFunction:
-        """Return minus the log-likelihood for each unit of weight. `columns` has a row for each."""
+        """Return minus the log-likelihood per unit of weight, as a function of the parameters.
+
+        `columns` has a row for each column of the design.
+        """
 
     @abstractmethod
     def parameters_of(self, model: Any) -> Floats | None:
-        """Return those of a fitted model, unless it had trouble or aliased columns."""
+        """Return the parameters of a fitted model, or None if it had trouble or has aliased columns."""
 
     def deviance(self, columns: Floats, parameters: Floats) -> float:
         return 2 * self.total_weight * self.loss_on(columns)(parameters).value
 
     def null_deviance(self, parameters: Floats) -> float | None:
-        """Return that of a model with these parameters, if it is not the same for all models."""
+        """Return the null deviance under these parameters, or None if it is the same for all models."""
         return None
 
     def restart(self, parameters: Floats) -> dict[str, Any]:
@@ -59,12 +62,16 @@ class Likelihood(ABC):
 class _Record:
     misfit: float  # Minus twice the log-likelihood
     design: Design
-    parameters: Floats | None  # If they are a sound start for other models
-    model: Any = None  # If it was built
+    parameters: Floats | None  # These are None unless they are a sound start for other models.
+    model: Any = None  # This is None unless the model was built.
 
 
 class LikelihoodFitter(RefittingFitter):
-    """The model has a method `likelihood`, which gives None if its settings may stop a fit short of the maximum."""
+    """The fitter of a class whose method `likelihood` returns a `Likelihood`.
+
+    That method returns None if the fit's settings may stop it short of the maximum. Every candidate is then fitted
+    afresh.
+    """
 
     def __init__(self, model: Any) -> None:
         self._model = model
@@ -203,6 +210,7 @@ class LikelihoodFitter(RefittingFitter):
 def _minimum(
     likelihood: Likelihood, x: Floats, start: Floats, inverse: Floats | None, origin: Floats
 ) -> tuple[Floats, float] | None:
+    """Return the parameters and the loss at the minimum near `start`, or None if it is in doubt."""
     count = likelihood.predictors * len(x)
 
     def length(step: Floats) -> float:

@@ -19,7 +19,10 @@ Estimates = tuple[list[str], Floats, Floats]  # Names, values and covariance
 
 @dataclass(frozen=True, eq=False)
 class ManyFits:
-    """A model that could not be fitted has a rank of NA. A coefficient is NA where it is absent or aliased."""
+    """The figures of many fits, with a row for each.
+
+    A model that could not be fitted has a rank of NA. A coefficient is NA where it is absent or aliased.
+    """
 
     names: list[str]
     coefficients: Floats  # (models, names)
@@ -27,10 +30,10 @@ class ManyFits:
     listed: Mask  # (models, names): with the aliased coefficients
     rank: Floats
     log_likelihood: Floats
-    parameters: Floats  # That the likelihood counts
-    nobs: Floats  # The same
+    parameters: Floats  # The number that the likelihood counts
+    nobs: Floats  # The number that the likelihood counts
     residual_df: Floats
-    deviance: Floats | None  # Only if the models share a family, so that these can be compared
+    deviance: Floats | None  # This is None unless the models share a family, and so can be compared by it.
     places: Floats | None = None  # (models, names): each model's own order, if not that of `names`
 
     @classmethod
@@ -39,7 +42,7 @@ class ManyFits:
         return cls(names, coefficients, errors, np.zeros(errors.shape, bool, order="F"), *np.full((6, count), NA))
 
     def enter(self, rows: Positions, names: Sequence[str], chosen: Mask, solved: Solved, nobs: int) -> None:
-        """All but the likelihood, from variances that have been scaled by the dispersion."""
+        """Fill in these rows, apart from their likelihoods. The variances must be scaled by the dispersion already."""
         for j, name in enumerate(names):
             column = self.names.index(name)
             self.coefficients[:, column][rows] = solved.coefficients[:, j]
@@ -57,13 +60,13 @@ class ManyFits:
         return replace(self, **taken)
 
     def reorder(self, rows: Positions) -> None:
-        """In place, since a million models leave no room for a copy."""
+        """Put the rows in this order in place, since a million models leave no room for a copy."""
         for array in self._arrays().values():
             for column in array.T if array.ndim == 2 else [array]:
                 column[:] = column[rows]
 
     def columns_in_use(self) -> list[int]:
-        """The coefficients that some model has, in the order in which the models bring them in."""
+        """Return the coefficients that some model has, in the order in which the models bring them in."""
         found = []
         for j, has in enumerate(self.listed.T):
             if has.any():
@@ -79,7 +82,7 @@ def warn_of_failure() -> None:
 def fits_of(
     models: Iterable[tuple[Any, Terms] | None], estimates: Callable[[Any, Terms], Estimates] = estimates_of
 ) -> ManyFits:
-    """From the methods of fitted models, none of which is kept. None stands for a failure."""
+    """Collect the figures of fitted models through their methods, and keep no model. None stands for a failure."""
     columns: dict[str, int] = {}
     figures, cells = [], []
     for pair in models:
@@ -110,7 +113,7 @@ def fits_of(
 def each_refitted(
     model: Any, count: int, terms_at: Callable[[int], Terms], progress: Progress
 ) -> Iterable[tuple[Any, Terms] | None]:
-    """Submodels of a `Searchable`, fitted in turn, as the user would get them."""
+    """Yield each submodel of a `Searchable` as the user would get it, with its terms, or None if it fails."""
     for row in range(count):
         progress.update(row / count, row)
         try:

@@ -77,7 +77,7 @@ class MarginalTests:
     """The arguments of `Anova`, as a class's `marginal_tests` method gets them."""
 
     model: Model
-    third: bool  # Type III
+    third: bool  # Whether the tests are of type III
     test_statistic: str | None
     error: Any
     error_estimate: str
@@ -85,9 +85,11 @@ class MarginalTests:
     vcov_: Any
 
     def statistic(self, *offered: str) -> str:
+        """Return the test statistic that was asked for among these, of which the first is the default."""
         return one_or_default("test_statistic", self.test_statistic, offered, offered[0])
 
     def refuse_all_but(self, **applies: bool) -> None:
+        """Raise if an optional argument was given that is not named here as one that applies."""
         defaults = {"vcov_": None, "white_adjust": False, "error": None}
         given = [name for name, default in defaults.items() if getattr(self, name) is not default]
         given += ["error_estimate"] * (self.error_estimate != "pearson")
@@ -98,7 +100,7 @@ class MarginalTests:
         return f"{kind} Table (Type {'III' if self.third else 'II'} tests)\n\nResponse: {self.model.response_name}"
 
     def by_term(self, cost: Cost, with_intercept: bool = False) -> tuple[list[str], Floats, Floats]:
-        """The rows' labels, their statistics and their degrees of freedom."""
+        """Return the labels of the table's rows, their statistics and their degrees of freedom."""
         terms, cost = self.model.model_terms.terms, cache(cost)
         results: list[Any] = [cost(frozenset([0]))] if with_intercept else []
         for place, term in enumerate(terms, 1):
@@ -108,7 +110,10 @@ class MarginalTests:
         return [INTERCEPT] * with_intercept + self.model.model_terms.labels, np.where(df > 0, amounts, NA), df
 
     def wald_cost(self, covariance: Floats | None = None) -> Cost:
-        """`covariance` is that of the coefficients that are not aliased, in place of `vcov_` or the model's own."""
+        """Return the function that gives the Wald statistic for leaving out some terms.
+
+        `covariance` is that of the coefficients that are not aliased, in place of `vcov_` or the model's own.
+        """
         values = self.model.coefficients.to_numpy()
         kept = np.flatnonzero(~np.isnan(values))
         covariance = self._covariance(kept) if covariance is None else covariance

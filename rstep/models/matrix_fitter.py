@@ -22,6 +22,7 @@ class MatrixScore(Score):
 
 
 class MatrixFitter(Fitter[MatrixScore]):
+    """The base of the fitters that drop and add blocks of columns, and build no model for a candidate."""
     def __init__(self, observations: Observations) -> None:
         self.observations = observations
 
@@ -41,13 +42,16 @@ class MatrixFitter(Fitter[MatrixScore]):
 
     @abstractmethod
     def _without(self, current: MatrixScore, dropped: list[int], test: str) -> tuple[Floats, Positions, Floats | None]:
-        """Deviance, rank and score statistic of the current model, and then without each of these blocks."""
+        """Return the deviances, ranks and score statistics of the current model, and of it without each block."""
 
     @abstractmethod
     def _with(
         self, current: MatrixScore, terms: Terms, union: Design, base: list[int], added: list[int | None], test: str
     ) -> tuple[int, Floats, Positions, Floats | None]:
-        """The rows in use, and the same for the base blocks of `union` and then with each added one, or None."""
+        """Return the number of observations, and then the deviances, ranks and score statistics.
+
+        The first model has the `base` blocks of `union`. Each other has one `added` block more, or none for None.
+        """
 
     def drops(self, current: MatrixScore, candidates: Sequence[Term], test: str = "none") -> Comparison:
         position = {term.key: i for i, term in enumerate(current.terms.terms)}
@@ -55,7 +59,10 @@ class MatrixFitter(Fitter[MatrixScore]):
         return Comparison(candidates, False, current.nobs, *scores)
 
     def adds(self, current: MatrixScore, candidates: Sequence[Term], test: str = "none") -> Comparison:
-        """As in R, the rows and the coding are those of the model with all candidates at once."""
+        """Compare the additions.
+
+        As in R, the rows and the coding are those of the model with all candidates at once.
+        """
         terms = current.terms.plus(candidates)
         union = self.design(terms)
         if len(union.frame) < len(current.design.frame):
@@ -79,7 +86,7 @@ class MatrixFitter(Fitter[MatrixScore]):
 
 @np.errstate(all="ignore")
 def f_test(current: MatrixScore, comparison: Comparison) -> TableColumns:
-    """Each candidate's F test, against the residual mean square of the larger of its two models."""
+    """Return each candidate's F test, against the residual mean square of the larger of its two models."""
     if comparison.nobs != current.nobs:
         warn(
             "R's F test for added terms keeps the residual degrees of freedom of the fit, though the candidates "

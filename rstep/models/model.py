@@ -1,4 +1,4 @@
-"""What all of rstep's model classes share: a formula's rows and columns, and the defaults of the generics."""
+"""The base class of rstep's fitted models, which holds their rows and columns and the defaults of the generics."""
 
 import math
 from abc import abstractmethod
@@ -64,7 +64,7 @@ class Model(Fit, Searchable):
         offset path terms trace vcov x xlevels"""
     instead = "rstep does not offer that for this class of model"
     takes_survival_times = False
-    search_record: SearchRecord | None = None  # On a model that a stepwise search returned
+    search_record: SearchRecord | None = None  # A stepwise search sets this on its result.
     anova, keep, path, trace = map(_of_search, ("anova", "keep", "path", "trace"))
 
     def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
@@ -79,14 +79,16 @@ class Model(Fit, Searchable):
 
     @property
     @abstractmethod
-    def coefficients(self) -> pd.Series: ...
+    def coefficients(self) -> pd.Series:
+        """The estimates under the names of the design's columns, with NA for the aliased ones."""
 
     @abstractmethod
-    def vcov(self, complete: bool = True) -> pd.DataFrame: ...
+    def vcov(self, complete: bool = True) -> pd.DataFrame:
+        """Return the covariance of the coefficients. With `complete`, each aliased one has a row and a column of NA."""
 
     @abstractmethod
     def log_likelihood(self) -> tuple[float, int]:
-        """The value, and the number of parameters."""
+        """Return the log-likelihood, and the number of parameters that it counts."""
 
     @entry_point
     def coef(self, complete: bool = True) -> pd.Series:
@@ -94,6 +96,7 @@ class Model(Fit, Searchable):
         return values if flag("complete", complete) else type(values)(values.dropna())
 
     def confint(self, parm: Any = None, level: float = 0.95, trace: bool = False, test: str = "LRT") -> pd.DataFrame:
+        """Return Wald intervals from the normal distribution."""
         if flag("trace", trace) or one_of("test", test, ("LRT", "Rao")) != "LRT":
             raise RStepError("'test' and 'trace' are for intervals by profile likelihood, and these are Wald's")
         return wald_intervals(self.coefficients, self.vcov(), parm, level)
@@ -112,12 +115,13 @@ class Model(Fit, Searchable):
         return parameters, k * parameters - 2 * value
 
     def linear_part(self) -> LinearPart:
+        """Return the coefficients that are not aliased, with their covariance."""
         values = self.coefficients.to_numpy()
         kept = np.flatnonzero(~np.isnan(values))
         return LinearPart(kept, values[kept], np.asarray(self.vcov(complete=True))[np.ix_(kept, kept)])
 
     def degrees_of_freedom(self, rows: Floats) -> Floats | float:
-        """Return those of the t test of each row's combination of the estimates, or infinity for a z test."""
+        """Return the degrees of freedom of each row's combination of the estimates, or infinity for a z test."""
         return math.inf
 
     def findings(self, asked: Reporting) -> Findings:
@@ -147,6 +151,7 @@ class Model(Fit, Searchable):
         return Expected(self._mean_name(family), link, values[:, None], errors[:, None], np.reshape(df, (-1, 1)))
 
     def are_estimable(self, rows: Floats) -> Mask:
+        """Return which of these rows of the design have the same prediction whichever columns are aliased."""
         x, weights = self.design.matrix(), self.frame.weights
         return estimable_rows(x if weights is None else x[weights > 0], rows)
 
@@ -172,7 +177,7 @@ class Model(Fit, Searchable):
 
     @property
     def stopping_share(self) -> float:
-        """The share of itself by which a value that was computed from this fit may differ from R's, for that reason."""
+        """The relative distance from R's by which a value from this fit may lie, as R stops short of the optimum."""
         return 0
 
     @property
@@ -185,21 +190,23 @@ class Model(Fit, Searchable):
         return self.model_terms
 
     def estimable_labels(self) -> list[str]:
-        """Of the terms that are not wholly aliased."""
+        """Return the labels of the terms that are not wholly aliased."""
         return self.model_terms.labels
 
     @property
     def request_for_other_terms(self) -> Request:
+        """The request from which a refit starts. A class leaves out of it whatever suits only the present terms."""
         return self.request
 
     def refitted(self, terms: Terms, **restart: Any) -> Self:
+        """Return a fit of other terms to the same data. `restart` has more arguments, such as starting values."""
         request = self.request_for_other_terms
         for name, value in restart.items():
             request = request.with_argument(name, value, Name(name))
         return type(self)(request.with_formula(terms.formula), terms, self.observations)
 
     def submodel(self, terms: Terms) -> Self:
-        """If it would gain rows, its call has a `subset`."""
+        """Return a fit of some of this model's terms on its rows. If it would gain rows, its call gets a `subset`."""
         changes: dict[str, Any] = {}
         if contrasts := self.request["contrasts"]:
             names = {name for variable in terms.variables for name in (variable.label, plain_name(variable))}
@@ -213,7 +220,7 @@ class Model(Fit, Searchable):
         return request.with_formula(terms.formula).fitted(terms)
 
     def _own_rows(self, terms: Terms) -> Any:
-        """A `subset` that keeps a submodel to this model's rows: an expression where one will do, else positions."""
+        """Return a `subset` that keeps a submodel to these rows: an expression where one will do, else positions."""
         observations, given = self.observations, self.request["subset"]
         frame = observations.frame(terms)
         holders = [v for v in self.model_terms.variables if observations.incomplete_variables([v], frame)]
@@ -242,7 +249,7 @@ class Model(Fit, Searchable):
         return self.request.respelled(formula, caller)
 
     def open_to(self, variables: Iterable[Variable], caller: Caller, brought: Any = None) -> Self:
-        """This model, with today's values in reach for those of the variables that it lacks."""
+        """Return this model with today's values in reach for those of the variables that it lacks."""
         caller = caller.behind(self.request.env.original).behind(brought).before(brought or {})
         own = {variable.label: variable.node for variable in self.model_terms.variables}
         changes = Changes(self.request, caller, own.values(), [v.node for v in variables if v.label not in own])
@@ -257,7 +264,7 @@ class Model(Fit, Searchable):
         return self
 
     def per_row(self, values: Floats, columns: list[str] | None = None, excluded: float = NA) -> Any:
-        """Values of the rows in use under their labels; with NA for the omitted ones under `na.exclude`."""
+        """Label the values of the rows in use. Under `na.exclude`, the omitted rows get the value `excluded`."""
         values, index = self.frame.padded(values, excluded)
         return RowVector(values, index, copy=True) if columns is None else RowMatrix(values, index, columns, copy=True)
 
@@ -270,6 +277,7 @@ class Model(Fit, Searchable):
 
     @property
     def omitted(self) -> int:
+        """The number of rows left out for missing values."""
         return self.frame.tally.omitted
 
     @property
@@ -284,7 +292,7 @@ class Model(Fit, Searchable):
 
     @property
     def model_spec(self) -> "ModelSpec":
-        """For formulaic: its `get_model_matrix(newdata)` gives the fit's columns on those rows."""
+        """The design as formulaic's `ModelSpec`, whose `get_model_matrix(newdata)` gives the fit's columns."""
         return model_spec(self.design)
 
     @property
@@ -319,4 +327,5 @@ class Model(Fit, Searchable):
 
 
 def fitted_model(object: Any, function: str, env: Env = None) -> Model:
+    """Return the object as a `Model`, or refuse it in the name of `function`."""
     return of_kind(Model, object, function, env)

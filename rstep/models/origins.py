@@ -17,9 +17,10 @@ from rstep.vectors.other_frames import is_dask
 
 @dataclass(frozen=True, eq=False)
 class Origin:
+    """A fit's copy of one of the user's objects, with the means to find the original again."""
     copy: Any
     name: str | None = None  # The caller's name for the original
-    place: str | None = None  # Whose name that is
+    place: str | None = None  # The scope in which it has that name
     reference: Callable[[], Any] | None = None
     handed_over: Caller | None = None  # The variables of `env`, if the name is one of those
 
@@ -37,16 +38,19 @@ class Origin:
 
     @property
     def original(self) -> Any:
-        """None once it is gone."""
+        """The object that was copied, or None once it is gone."""
         return self.reference and self.reference()
 
     def today(self, caller: Caller) -> Any:
-        """What the name holds now in the function that made the fit, as in R. Out of reach of that, the original."""
+        """Return what the name now holds in the function that made the fit, as R does.
+
+        If that function is out of reach, return the original.
+        """
         home = caller.at(self.place) if self.handed_over is None else self.handed_over
         return home[self.name] if self.name and self.name in home else self.original
 
     def successor(self, caller: Caller) -> Any:
-        """What the name holds now, if that is another object."""
+        """Return what the name holds now if that is another object, and otherwise None."""
         found = caller[self.name] if self.name and self.name in caller else None
         return None if found is self.original else found
 
@@ -54,12 +58,12 @@ class Origin:
 @stored
 @dataclass(frozen=True, eq=False)
 class VariableOrigins:
-    """Of the caller's variables that a fit names."""
+    """The origins of the caller's variables that a fit names."""
 
     by_name: Mapping[str, Origin]
 
     def changed(self, names: Iterable[str]) -> dict[str, Any]:
-        """Today's values of those among the names that have changed."""
+        """Return today's values of those among the named variables that have changed."""
         caller = caller_of(None)
         today = {name: self.by_name[name].today(caller) for name in self.by_name.keys() & names}
         known = {name: value for name, value in today.items() if value is not None}
@@ -71,7 +75,7 @@ def _itself(value: Any) -> Any:
 
 
 def is_unchanged(copy: Any, value: Any) -> bool:
-    """Whether a value still is what a copy was taken of."""
+    """Return whether a value still equals the copy that was taken of it."""
     if copy is value:
         return True
     if is_dask(copy) or is_dask(value):

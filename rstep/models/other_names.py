@@ -1,4 +1,7 @@
-"""rstep's way to what the models of statsmodels and scikit-learn have. They are not aliases, as some values differ."""
+"""Hints for users who ask a fit for an attribute of statsmodels or scikit-learn.
+
+Aliases would mislead, as some values differ.
+"""
 
 from typing import TYPE_CHECKING, Any
 
@@ -32,7 +35,7 @@ _INSTEAD_OF = {
 
 
 class NamesRstepsWay:
-    """Asked for one of those attributes, it says what to write."""
+    """A base class whose error for another library's attribute says what to write in rstep."""
 
     if not TYPE_CHECKING:  # A type checker would take it to mean that every name exists.
 

@@ -24,10 +24,10 @@ class Selectable(Protocol):
         """The number of observations. A search stops with an error if it changes."""
 
     def update(self, formula: str) -> Self:
-        """A new fit of this whole formula to the same data."""
+        """Return a new fit of this whole formula to the same data."""
 
     def extractAIC(self, k: float) -> tuple[float, float]:
-        """The degrees of freedom, and the criterion with the penalty `k` for each of them."""
+        """Return the degrees of freedom, and the criterion with the penalty `k` for each of them."""
 
 
 SameClass = TypeVar("SameClass", bound=Selectable)

@@ -14,14 +14,14 @@ from rstep.numerics.distributions import chi_squared_tail
 
 
 def _score(model: Any) -> Score:
-    """As in R, minus twice the log-likelihood stands in for a deviance that the class lacks."""
+    """Return a fitted model's score. As in R, minus twice the log-likelihood stands in for a missing deviance."""
     edf, misfit = model.extractAIC(0)
     deviance = getattr(model, "deviance", None)
     return Score(model.model_terms, misfit if deviance is None else deviance, edf, model.nobs, model)
 
 
 class RefittingFitter(Fitter[Score]):
-    """A score's `fit` is the model itself."""
+    """The fitter that builds a model for each candidate, and holds it as the `fit` of its score."""
 
     def __init__(self, model: Any) -> None:
         self._known = _score(model)

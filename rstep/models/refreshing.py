@@ -52,11 +52,13 @@ class Changes:
 
     @property
     def reach_new_terms(self) -> bool:
+        """Whether the new expressions use something that has changed, or that the fit has no copy of."""
         environment = self._request.environment
         changed = not self._new_names.isdisjoint({*self._columns, *self._variables})
         return changed or environment.capturing(self._new, self._caller) is not environment
 
     def applied(self) -> Request:
+        """Return the request with new copies of all that has changed, and of the variables that it lacks."""
         request = self._request
         if self._data is not None:
             request = request.with_new_copy("data", self._data)
@@ -65,7 +67,7 @@ class Changes:
         return request.with_variables(self._variables, self._caller).capturing([*self._kept, *self._new], self._caller)
 
     def _changed_data(self) -> tuple[Any, set[str]]:
-        """The frame, if it was changed in place, and its changed columns."""
+        """Return the frame if it was changed in place, or else None, and the names of its changed columns."""
         origin = self._request.origin("data")
         if origin is None:
             return None, set()
@@ -115,7 +117,7 @@ class Changes:
         return self._followed(origin)
 
     def _followed(self, origin: Origin) -> Any:
-        """The original, if it was changed in place."""
+        """Return the original if it was changed in place, and warn if its name now holds another value."""
         other = origin.successor(self._caller)
         if other is not None and self._caller.place_of(str(origin.name)) == origin.place:
             if not is_unchanged(origin.copy, other):

@@ -1,4 +1,4 @@
-"""A call of `lm` or `glm`: its arguments, copied for refits, and how R would show them."""
+"""A call of a fitting function: its arguments, copied for refits, and how R would show them."""
 
 import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -43,33 +43,38 @@ def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Request:
+    """The arguments of one fit. `request[name]` gives one, or its default.
+
+    A fitting function returns `Request(itself, build).called(**its_arguments)`, where `build` is usually the model's
+    class.
+    """
     function: Callable[..., Any]  # Its signature gives the arguments' order and defaults.
-    build: Any = None  # Makes the model from this request, its Terms and its Observations
+    build: Any = None  # It makes the model from this request, its Terms and its Observations.
     given: Mapping[str, Any] = field(default_factory=dict)
     shown: Mapping[str, Node] = field(default_factory=dict)
     environment: Environment = field(default_factory=lambda: Environment(None))
     options: settings.Settings = field(default_factory=lambda: settings.current)
-    dialect: Callable[[Node, Environment], Node] | None = None  # Turns an adopted model's other spellings into R's
+    dialect: Callable[[Node, Environment], Node] | None = None  # It turns an adopted model's spellings into R's.
     argument_origins: Mapping[str, Origin] = field(default_factory=dict)
     variable_origins: Mapping[str, Origin] = field(default_factory=dict)
-    env: Origin = field(default_factory=lambda: Origin(None))  # Of the variables that were handed over, if any
+    env: Origin = field(default_factory=lambda: Origin(None))  # It leads to any variables given as `env`.
     keep_order: bool = False  # The formula came as terms that are not sorted by degree.
 
     def __getitem__(self, name: str) -> Any:
         return self.given[name] if name in self.given else _defaults(self.function).get(name)
 
     def origin(self, argument: str) -> Origin | None:
-        """None where the value is not the user's, as for the rows of a fold."""
+        """Return where an argument came from, or None if its value is not the user's, as with the rows of a fold."""
         origin = self.argument_origins.get(argument)
         held = self.environment.data if argument == "data" else self.given.get(argument)
         return origin if origin and origin.copy is held else None
 
     def called(self, *, env: Env, **arguments: Any) -> Any:
-        """The model that a user's call of the function asks for."""
+        """Return the model that a user's call with these arguments asks for."""
         return self.changed(arguments, caller_of(env)).fitted()
 
     def changed(self, arguments: Mapping[str, Any], caller: Caller) -> "Request":
-        """With these arguments of the user's, and copies of the caller's variables that their text names."""
+        """Return the request with these arguments of the user's, and copies of the variables that their text names."""
         defaults = _defaults(self.function)
         caller = caller.behind(carried := variables_with(arguments.get("formula")))
         if unknown := arguments.keys() - defaults.keys() - {"formula"}:
@@ -119,7 +124,7 @@ class Request:
         ).capturing(typed, caller)  # fmt: skip
 
     def capturing(self, nodes: Iterable[Node], caller: Caller) -> "Request":
-        """With copies of the caller's variables that the expressions name, where it has none yet."""
+        """Return the request with copies of the caller's variables that the expressions name, where it has none."""
         environment, held = self.environment.capturing(nodes, caller), self.environment.captured
         if environment is self.environment:
             return self
@@ -128,6 +133,7 @@ class Request:
         return replace(self, environment=environment, variable_origins={**self.variable_origins, **origins})
 
     def with_variables(self, variables: Mapping[str, Any], caller: Caller) -> "Request":
+        """Return the request with new copies of these variables."""
         captured, origins = dict(self.environment.captured), dict(self.variable_origins)
         for name, value in variables.items():
             captured[name] = snapshot(value)
@@ -137,21 +143,21 @@ class Request:
         return replace(self, environment=replace(self.environment, captured=captured), variable_origins=origins)
 
     def with_new_copy(self, argument: str, original: Any) -> "Request":
-        """Of an argument that has changed in place."""
+        """Return the request with a new copy of an argument that has changed in place."""
         request = self.with_argument(argument, original, self.shown[argument])
         copy = request.environment.data if argument == "data" else request.given[argument]
         origins = {**self.argument_origins, argument: replace(self.argument_origins[argument], copy=copy)}
         return replace(request, argument_origins=origins)
 
     def with_argument(self, name: str, value: Any, shown: Node | None = None) -> "Request":
-        """With an argument of rstep's own choosing."""
+        """Return the request with an argument of rstep's own choosing."""
         request = replace(self, shown={**self.shown, name: shown or shown_argument(name, value, Caller())})
         if name == "data":
             return replace(request, environment=self.environment.with_data(value))
         return replace(request, given={**self.given, name: snapshot(value)})
 
     def on_rows_of(self, frame: ModelFrame, terms: Terms) -> "Request":
-        """Kept to the frame's rows, though the terms leave out a variable that has missing values."""
+        """Return the request kept to the frame's rows, even if the terms lack a variable that has missing values."""
         if frame.observations.frame(terms) is frame:
             return self
         rows = frame.index if frame.observations.index.is_unique else row_numbers(frame.rows + 1)
@@ -162,11 +168,14 @@ class Request:
         return replace(self, given=given, shown=shown, keep_order=False)
 
     def shown_as(self, call: str) -> "Request":
-        """With the call that R shows for a fit that a package made. It has the formula's place until any change."""
+        """Return the request with the call that R shows for a fit that a package made.
+
+        That call takes the formula's place until anything changes.
+        """
         return replace(self, shown={**self.shown, "formula": parse(call)})
 
     def respelled(self, formula: Formula, caller: Caller) -> Formula:
-        """A formula, scope or update that the user typed for this model, in R's words."""
+        """Return a formula, scope or update that the user typed for this model, in R's spelling."""
         return self._respelled(formula, caller, self.environment)
 
     def _respelled(self, formula: Formula, caller: Caller, environment: Environment) -> Formula:
@@ -182,7 +191,7 @@ class Request:
         return meant
 
     def argument_order(self) -> list[str]:
-        """R's names for the function's arguments."""
+        """Return R's names for the function's arguments, in order."""
         return [name.replace("_", ".") for name in _defaults(self.function)]
 
     def call(self) -> str:
@@ -227,7 +236,7 @@ def _refuse_plain_positions(subset: Any) -> None:
 
 
 def variables_with(formula: Any) -> Mapping[str, Any] | None:
-    """Those that were handed over with a formula, or with its terms."""
+    """Return the variables that were handed over with a formula or its terms, if any."""
     formula = formula.formula if hasattr(formula, "model_terms") else formula
     return formula.env if isinstance(formula, Formula) else None
 
@@ -235,7 +244,7 @@ def variables_with(formula: Any) -> Mapping[str, Any] | None:
 def call_text(
     function: Callable[..., Any], arguments: Mapping[str, Any], caller: Caller, kept: Collection[str] = ()
 ) -> str:
-    """R's call on one line, with the arguments that are not the defaults, or are `kept`.
+    """Return R's call on one line, with the arguments that are not the defaults, or are `kept`.
 
     A string in first place is a formula.
     """
@@ -251,12 +260,12 @@ def call_text(
 
 
 def shown_argument(name: str, value: Any, caller: Caller) -> Node:
-    """For the call of a function other than `lm` and `glm`."""
+    """Return the R expression that shows an argument in a call that has no `Request`."""
     return _shown(name, value, caller, None, Environment(None))
 
 
 def _shown(name: str, value: Any, caller: Caller, data: Node | None, environment: Environment) -> Node:
-    """An R expression for an argument: its literal, or else the caller's name for it."""
+    """Return an R expression for an argument: its literal, or else the caller's name for it."""
     if isinstance(value, Family):
         link = (Argument(Constant(value.link, "character"), "link"),) * value.link_was_named
         theta = (Argument(Constant(value.theta)),) if hasattr(value, "theta") else ()

@@ -19,7 +19,7 @@ _Model = TypeVar("_Model", bound=Searchable)
 
 
 def scope_terms(model: Searchable, described: Any, caller: Caller) -> Terms:
-    """The terms of a formula or fitted model, where `.` is the model's own."""
+    """Return the terms of a formula or fitted model, in which `.` stands for the terms of `model`."""
     right = formula(described, caller).right
     if isinstance(described, str):
         warn_of_lost_powers(right)
@@ -30,7 +30,7 @@ def scope_terms(model: Searchable, described: Any, caller: Caller) -> Terms:
 
 
 def with_variables_of(model: _Model, terms: Terms, described: Any, caller: Caller) -> _Model:
-    """The model, with the variables in reach that the terms name. A fitted scope brings its own."""
+    """Return the model with the variables in reach that the terms name. A fitted scope brings its own."""
     described = adopted(described, caller)
     brought = variables_with(described)
     if isinstance(described, Model):
@@ -41,7 +41,7 @@ def with_variables_of(model: _Model, terms: Terms, described: Any, caller: Calle
 
 
 def read_bounds(model: _Model, scope: Any, caller: Caller) -> tuple[_Model, Terms | None, Terms | None]:
-    """The model to start from, and the lower and upper bounds of a stepwise search."""
+    """Return the model to start from, and the lower and upper bounds of a stepwise search."""
     if scope is None:
         return model.open_to((), caller), None, model.model_terms
     if isinstance(scope, list | tuple):

@@ -39,7 +39,7 @@ class SearchRecord:
         trace: object,
     ) -> None:
         self._make_anova, self.keep, self._make_path = anova, keep, path
-        self.trace = trace  # Prints as the search's trace, even if it ran with trace=0
+        self.trace = trace  # It prints as the search's trace, even after trace=0.
 
     @cached_property
     def anova(self) -> pd.DataFrame:
@@ -57,7 +57,7 @@ class SearchRecord:
 
 class Searchable(ABC):
     model_terms: Terms
-    is_choice = False  # Of a search that leaves no record on it
+    is_choice = False  # This is true of a model chosen by a search that leaves no record on it.
 
     def __init_subclass__(cls) -> None:
         # A parent's fast fitter knows nothing of a new criterion.
@@ -77,15 +77,16 @@ class Searchable(ABC):
     def nobs(self) -> int: ...
 
     @abstractmethod
-    def extractAIC(self, k: float = 2) -> tuple[float, float]: ...
+    def extractAIC(self, k: float = 2) -> tuple[float, float]:
+        """Return the degrees of freedom, and the criterion with the penalty `k` for each of them."""
 
     @abstractmethod
     def refitted(self, terms: Terms) -> Self:
-        """Other terms on the same data."""
+        """Return a fit of other terms to the same data."""
 
     @abstractmethod
     def found_by(self, search: SearchRecord | None) -> Any:
-        """The model as the user gets it: a copy with the search's record, which `keep` does not have yet."""
+        """Return the model as the user gets it: a copy with the search's record, or with None while it runs."""
 
     def as_choice(self) -> Self:
         """Return a copy that knows that it was selected, so that its tables can say so."""
@@ -94,15 +95,18 @@ class Searchable(ABC):
         return result
 
     def fitter(self, as_mass: bool = False) -> Fitter[Any]:
-        """A class may offer a faster one, and another for MASS's functions where those count differently."""
+        """Return what scores the candidates of a search. By default it fits each afresh.
+
+        A class may offer a faster one. `as_mass` asks for the one of MASS's functions, where those count differently.
+        """
         return RefittingFitter(self)
 
     def fitter_for_tests(self) -> Fitter[Any]:
-        """The one whose p-values can be selected by."""
+        """Return the fitter by whose p-values `step_p` selects."""
         return self.fitter()
 
     def fitter_for_submodels(self) -> Fitter[Any]:
-        """One in which each model has its own likelihood."""
+        """Return a fitter that gives each model the likelihood of its own fit, as `dredge` needs."""
         return self.fitter_for_tests()
 
     @property
@@ -111,14 +115,17 @@ class Searchable(ABC):
         return self
 
     def submodel(self, terms: Terms) -> Self:
-        """Some of this model's terms, on its rows."""
+        """Return a fit of some of this model's terms, and raise unless it has as many observations."""
         if (found := self.refitted(terms)).nobs != self.nobs:
             finding = f"{ROWS_CHANGED} {terms.formula} has {found.nobs}, and the whole model {self.nobs}"
             raise other_rows(finding, self.gaps_in(self.model_terms))
         return found
 
     def gaps_in(self, terms: Terms) -> list[str]:
-        """The variables of these terms that cost rows. Without the data, only a fit of each alone can tell."""
+        """Return the variables of these terms whose missing values cost rows.
+
+        Without the data, only a fit of each alone can tell.
+        """
         variables = {variable.label: variable for term in terms.terms for variable in term.variables}
         counts = {}
         for label, alone in [("", []), *((label, [Term.of([v])]) for label, v in variables.items())]:
@@ -147,16 +154,16 @@ class Searchable(ABC):
         return self
 
     def open_to(self, variables: Iterable[Variable], caller: Caller, brought: Any = None) -> Self:
-        """This model, ready to be refitted with these variables. `brought` has the values that came with a scope."""
+        """Return this model, ready to be refitted with these variables. `brought` has those that came with a scope."""
         return self
 
     def respelled(self, formula: Formula, caller: Caller) -> Formula:
-        """A scope that the user typed for this model, in R's words."""
+        """Return a scope that the user typed for this model, in R's spelling."""
         return formula
 
 
 class UsersModel(Searchable):
-    """An object that meets the `Selectable` protocol."""
+    """A user's object that meets the `Selectable` protocol, wrapped for a search."""
 
     def __init__(self, object: Any, terms: Terms | None = None, writes_caret: bool | None = None) -> None:
         self.object, self.model_terms = object, terms or terms_of(read_formula(object.formula))
@@ -214,10 +221,12 @@ class UsersModel(Searchable):
 
 
 def is_selectable(object: Any) -> bool:
+    """Return whether this is an instance with all four parts of the `Selectable` protocol."""
     return not isinstance(object, type) and all(hasattr(object, name) for name in _PROTOCOL)
 
 
 def searchable(object: Any, function: str, env: Env = None) -> Searchable:
+    """Return the object as a search takes it, or refuse it in the name of `function`."""
     object = adopted(object, env)
     if isinstance(object, Searchable):
         return object

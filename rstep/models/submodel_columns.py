@@ -18,16 +18,17 @@ from rstep.numerics.arrays import Mask, Positions
 class Group(NamedTuple):
     """Submodels in which each term is coded in one way."""
 
-    rows: Positions  # Among the submodels
-    terms: Terms  # That any of them has
+    rows: Positions  # Their positions among all submodels
+    terms: Terms  # The terms that any of them has
     design: Design
-    names: list[str]  # Of its columns, as all submodels spell them
+    names: list[str]  # The names of its columns, as all submodels spell them
     chosen: Mask  # (rows, columns)
 
 
 @dataclass(frozen=True)
 class SubmodelColumns:
-    names: list[str]  # Of all coefficients, in the order that they have in any one submodel
+    """The submodels in groups that each share a design, listed under their offsets."""
+    names: list[str]  # All coefficients, in the order that they have in any one submodel
     by_offsets: dict[tuple[Variable, ...], list[Group]]
 
     @classmethod
@@ -49,7 +50,7 @@ class SubmodelColumns:
 
 
 def joint_design(groups: list[Group]) -> tuple[Design, list[list[int]]]:
-    """One design with every block of the groups, and where each group finds its columns in it."""
+    """Return one design with every block of the groups, and where each group finds its columns in it."""
     first = groups[0].design
     blocks = {(block.term.label, block.all_levels): block for group in groups for block in group.design.blocks}
     joint = Design(first.frame, list(blocks.values()), first.intercept)

@@ -15,6 +15,7 @@ from rstep.numerics.arrays import Mask, Positions
 
 @dataclass(frozen=True, eq=False)
 class Submodels:
+    """Some submodels of `full`, with a row of `present` for each."""
     full: Terms
     parts: tuple[Term, ...]  # The terms and offsets, in the order in which a submodel has them
     present: Mask  # (models, parts)
@@ -42,7 +43,7 @@ class Submodels:
         return replace(typed, terms=by_degree, written=by_degree)
 
     def coded_alike(self, is_factor: Callable[[Variable], bool]) -> Iterator[tuple[Positions, Terms]]:
-        """Groups of models in which the offsets are the same and a term has the same columns, each with its terms."""
+        """Yield the groups of models that share their offsets and each term's columns, each with all its terms."""
         keys = [part.key for part in self.parts]
         deciding = np.array([self.is_offset(part) for part in self.parts], dtype=bool)
         for i, part in enumerate(self.parts):
@@ -57,18 +58,19 @@ class Submodels:
 
 
 def parts_of(terms: Terms) -> list[Term]:
+    """Return the terms, followed by each offset as a term."""
     return [*terms.terms, *(Term.of([offset]) for offset in terms.offsets)]
 
 
 def margins_of(parts: Sequence[Term], held: Collection[Term]) -> Mask:
-    """Which parts a model must have if it has those held."""
+    """Return which parts a model must have if it has the `held` terms."""
     return np.array([any(part.key <= term.key for term in held) for part in parts], dtype=bool)
 
 
 def enumerate_submodels(parts: Sequence[Term], held: Mask, sizes: range, limit: float, remedy: str) -> Mask:
-    """(models, parts): those with a number of parts in `sizes`.
+    """Return a mask of (models, parts) for the submodels that have the `held` parts and a size in `sizes`.
 
-    Past `limit` models, the error ends with `remedy`.
+    More than `limit` models raise an error, which ends with `remedy`.
     """
     needs = [[j for j, other in enumerate(parts) if other.key < part.key] for part in parts]
     free = sorted(np.flatnonzero(~held).tolist(), key=lambda i: len(needs[i]))  # Margins first
@@ -88,6 +90,7 @@ def enumerate_submodels(parts: Sequence[Term], held: Mask, sizes: range, limit: 
 
 
 def _grown(held: Mask, free: list[int], needs: list[list[int]], sizes: range, limit: float) -> Mask | None:
+    """Return every way to add `free` parts after the margins that each needs, or None if they exceed `limit`."""
     present, size = held[None], np.array([held.sum()], dtype=np.int32)
     for done, i in enumerate(free, 1):
         takes = (size + 1 < sizes.stop) & present[:, needs[i]].all(axis=1)
@@ -101,6 +104,7 @@ def _grown(held: Mask, free: list[int], needs: list[list[int]], sizes: range, li
 
 
 def _count(cores: Mask, needs: list[list[int]], sizes: range) -> int:
+    """Count the models in `sizes` that the cores give with any choice of the outer terms, which have these needs."""
     open_terms = np.zeros(len(cores), dtype=int)
     for each in needs:
         open_terms += cores[:, each].all(axis=1)

@@ -18,18 +18,22 @@ TEST_COLUMNS = ("estimate", "std.error", "statistic", "p.value")
 
 
 def coefficient_table(terms: Any, tests: Any) -> pd.DataFrame:
-    """`tests` has the first three or all of TEST_COLUMNS."""
+    """Return broom's table of these terms. `tests` has the first three of `TEST_COLUMNS`, or all."""
     return pd.DataFrame({"term": list(terms), **dict(zip(TEST_COLUMNS, np.array(tests).T, strict=False))})
 
 
 def finished(table: pd.DataFrame, fit: Model, conf_int: bool, conf_level: float, exponentiate: bool) -> pd.DataFrame:
+    """Return the table with the fit's own limits, and as ratios, where those are asked for."""
     return with_limits(table, fit.confint if fit.coefficients.size else None, conf_int, conf_level, exponentiate)
 
 
 def with_limits(
     table: pd.DataFrame, confint: Callable[..., Any] | None, conf_int: bool, conf_level: float, exponentiate: bool
 ) -> pd.DataFrame:
-    """With the limits of `confint`, which belong to the first rows, and as ratios, where those are asked for."""
+    """Return the table with limits, and as ratios, where those are asked for.
+
+    The limits of `confint` belong to its first rows.
+    """
     tails_of(conf_level)
     if flag("conf_int", conf_int):
         limits = np.reshape(np.array(confint(level=conf_level)), (-1, 2)) if confint else None
@@ -52,9 +56,10 @@ def one_row(measures: Mapping[str, Any]) -> pd.DataFrame:
 def augmented(
     fit: Model, data: Any, newdata: Any, columns: Mapping[str, Any], gaps: Mapping[str, float] | None = None
 ) -> pd.DataFrame:
-    """Each column has a value for each new row, or else for each row in use, with or without `na.exclude`'s gaps.
+    """Return the data, or the new data, with these columns beside them.
 
-    `gaps` has the value of an excluded row, for the columns in which that is not NA.
+    Each column has a value for each new row, or else for each row in use, with or without `na.exclude`'s gaps. `gaps`
+    has the value of an excluded row, for the columns in which that is not NA.
     """
     if newdata is not None:
         if data is not None:
@@ -80,7 +85,7 @@ def augmented(
 
 
 def _plain(values: Any) -> Any:
-    """Without labels, which may repeat."""
+    """Return the values without their labels, which may repeat."""
     return pd.Series(values).array
 
 

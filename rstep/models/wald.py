@@ -14,6 +14,7 @@ from rstep.printing.results import Matrix
 
 
 def tails_of(level: float) -> Floats:
+    """Return the probabilities of the lower and the upper limit, after checking the level."""
     tail = (1 - number("level", level, 1e-9, 1 - 1e-12)) / 2
     return np.array([tail, 1 - tail])
 
@@ -25,6 +26,7 @@ def tail_labels(tails: Floats) -> list[str]:
 def wald_intervals(
     estimates: pd.Series, covariance: pd.DataFrame, parm: Any, level: float, df: float = math.inf
 ) -> pd.DataFrame:
+    """Return the table of `confint` from the t distribution, or by default from the normal."""
     rows, tails = picked("parm", parm, list(estimates.index)), tails_of(level)
     values, errors = estimates.to_numpy(), np.sqrt(np.diag(covariance)[: len(estimates)])
     bounds = values[:, None] + np.outer(errors, [t_quantile(tail, df) for tail in tails])

@@ -41,7 +41,7 @@ class MoveTable:
         return ("<none>" if move is None else move.label for move in self.moves)
 
     def followed_by(self, moves: Sequence[Move], table: TableColumns) -> "MoveTable":
-        """The table's first row, for staying, is left out."""
+        """Return this table with the moves of another below it. The other's first row, for staying, is left out."""
         pairs = zip(self.columns.items(), table.values(), strict=True)
         return MoveTable([*self.moves, *moves], {name: np.append(own, more[1:]) for (name, own), more in pairs})
 
@@ -63,7 +63,10 @@ class Moves:
     _known: defaultdict[bool, dict[str, Move]] = field(default_factory=lambda: defaultdict(dict))
 
     def weigh(self, current: Score, scale: float, k: float, test: str) -> MoveTable | Move | None:
-        """Staying and then every move that changes the rank; or, at once, the removal of a term that adds nothing."""
+        """Return the table of staying and of every move that changes the rank, or None if there is no candidate.
+
+        If a term adds nothing to the model, return its removal instead.
+        """
         scope = self.scope
         droppable = self.fitter.droppable(current.terms, scope) if self.backward else scope.droppable(current.terms)
         addable = self.fitter.addable(current.terms, scope) if self.forward else scope.addable(current.terms)
@@ -84,7 +87,7 @@ class Moves:
         return offered.take(np.flatnonzero(offered.columns["Df"] != 0))
 
     def weigh_fairly(self, current: Score, offered: MoveTable, scale: float, k: float, test: str) -> MoveTable:
-        """The same moves, but each addition is set against the model on the very rows that it would use."""
+        """Return the table again, with each addition set against the model on the very rows that it would use."""
         addable = self.fitter.addable(current.terms, self.scope)
         by_rows: dict[object, list[Term]] = {}
         for term in addable:
@@ -101,12 +104,12 @@ class Moves:
         return fair.take(order[fair.columns["Df"][order] != 0])
 
     def _moves(self, adding: bool, terms: Sequence[Term]) -> list[Move]:
-        """A wide scope offers the same ones at every step, and the trace keeps them all."""
+        """Return a move for each term. They are reused, as a wide scope repeats them and the trace keeps them all."""
         known = self._known[adding]
         return [known.get(term.label) or known.setdefault(term.label, Move(adding, term)) for term in terms]
 
     def _announce(self, adding: bool, candidates: Sequence[Term]) -> None:
-        """Told of each batch of additions or removals."""
+        """Report that these candidates are about to be tried. Only MASS's search does."""
 
     def _redundant(self, drops: TableColumns) -> Positions:
         return (drops["Df"][1:] == 0).nonzero()[0]
@@ -123,18 +126,19 @@ class Reached:
 
 
 class Rule(Protocol):
-    """Picks the next move."""
+    """The way in which a search picks its moves."""
 
     def criterion(self, score: Score) -> float: ...
 
     def choose(self, current: Score) -> tuple[Move | None, MoveTable | None]:
-        """The move to make, if any, and the table behind the choice, if there is one."""
+        """Return the move to make, if any, and the table behind the choice, if there is one."""
 
     def accepts(self, before: float, after: float) -> bool:
-        """Whether to go on after a move that changed the criterion so."""
+        """Return whether to keep a move that changed the criterion so, and go on."""
 
 
 def search(fitter: Fitter[Any], rule: Rule, start: Score, steps: float) -> Iterator[Reached | MoveTable]:
+    """Yield the starting model, and then in turn each table of moves and the model that it leads to."""
     current = Reached(start, None, rule.criterion(start))
     yield current
     while steps > 0 and current.accepted:

@@ -25,7 +25,7 @@ class PValueRule:
     p_enter: float
     p_remove: float
     test: str
-    p_values: list[float] = field(default_factory=list)  # Of the moves made
+    p_values: list[float] = field(default_factory=list)  # Those of the moves that were made
     _seen: set[frozenset[TermKey]] = field(default_factory=set)
 
     def criterion(self, score: Score) -> float:
@@ -67,7 +67,10 @@ class PValueRule:
 
 @np.errstate(all="ignore")
 def _log_p_values(offered: MoveTable, current: Score) -> Floats:
-    """Where a p-value is too small for a float, the leading term of its expansion keeps the order."""
+    """Return the logarithm of each move's p-value.
+
+    Where one is too small for a float, the leading term of its expansion keeps the order.
+    """
     *_, (name, statistic), (_, p) = offered.columns.items()
     half_df = offered.columns["Df"] / 2
     if name == "F value":

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def stepwise_path(moves: Sequence[str], values: np.ndarray, name: str, ax: "Axes | None") -> "Axes":
-    """Each point's move is its tick label, so labels cannot collide however flat the path is."""
+    """Draw the values with each move as a tick label, so that labels cannot collide however flat the path is."""
     ax = axes_or_new(ax, (min(20, max(6.4, 0.22 * len(moves))), 4.8))
     steps, removed = np.arange(len(moves)), np.array([move.startswith("-") for move in moves])
     added = np.array([move.startswith("+") for move in moves])

@@ -61,6 +61,7 @@ class Run(ABC):
         return self.model.fitter()
 
     def shown(self, table: MoveTable) -> MoveTable:
+        """Return the table as the trace prints it."""
         return table
 
     @abstractmethod
@@ -68,6 +69,7 @@ class Run(ABC):
         """Return what makes the result's `anova`."""
 
     def follow(self, rule: Rule, steps: float, trace: float, keep: Keep | None = None) -> Any:
+        """Run the search under this rule, and return the chosen model with its record."""
         tracing, steps = number("trace", trace) != 0, number_or_infinity("steps", steps)
         if keep is not None and not callable(keep):
             raise RStepError("'keep' must be a function of a fitted model and its AIC")
@@ -94,10 +96,12 @@ class Run(ABC):
         return self.model if reached.move is None else self.fitter.model(self.model, reached.score)
 
     def steps(self) -> list[str]:
+        """Return the label of each move on the path, with an empty one for the start."""
         return [self.fitter.move_label(reached.move.label) if reached.move else "" for reached in self.path]
 
     @np.errstate(all="ignore")
     def measures(self) -> LaterTable:
+        """Return what makes the result's `path`."""
         scores = [reached.score for reached in self.path]
         unexplained = np.array([score.deviance / np.float64(self.fitter.null_deviance(score)) for score in scores])
         unexplained[[score.rank == score.terms.intercept for score in scores]] = 1  # Exactly
@@ -108,7 +112,7 @@ class Run(ABC):
 
 
 def _kept_table(kept: list[Any]) -> pd.DataFrame:
-    """One column per model, and a row per name or position in the results."""
+    """Return the results of `keep`, with a column for each model and a row for each name or position."""
     columns = {}
     for model_number, result in enumerate(kept, 1):
         if not isinstance(result, Mapping | pd.Series):

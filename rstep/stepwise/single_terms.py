@@ -28,7 +28,7 @@ from rstep.printing.results import AnovaTable
 
 
 def _term_labels(scope: Any, caller: Caller) -> list[str] | None:
-    """The scope as R's character vector, or None if it is a formula or a model."""
+    """Return the scope as a list of labels, or None if it is a formula or a model."""
     if isinstance(scope, str):
         return None if syntax.precedence(parse(scope)) == syntax.TILDE else [scope]
     if is_formula(scope) or is_described(adopted(scope, caller)):
@@ -48,7 +48,7 @@ def _term(model: Searchable, label: str, caller: Caller) -> Term:
 
 
 def terms_to_add(model: Searchable, scope: Any, caller: Caller) -> tuple[Searchable, list[Term]]:
-    """The model, able to read the candidates' variables, and the candidates."""
+    """Return the model, able to read the candidates' variables, and the candidates."""
     if scope is None:
         raise FormulaError('no terms in scope: give the terms to try, as in scope="~ . + x"')
     if (labels := _term_labels(scope, caller)) is None:
@@ -63,6 +63,7 @@ def terms_to_add(model: Searchable, scope: Any, caller: Caller) -> tuple[Searcha
 
 
 def terms_to_drop(model: Searchable, scope: Any, caller: Caller) -> list[Term]:
+    """Return the model's terms that the scope names, or without a scope all that marginality lets go."""
     if scope is None:
         return Scope().droppable(model.model_terms)
     labels = _term_labels(scope, caller)

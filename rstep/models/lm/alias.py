@@ -63,7 +63,7 @@ def alias(
 
 
 def _fraction(value: float) -> Fraction:
-    """The start of its continued fraction."""
+    """Return the fraction that the first steps of the value's continued fraction give."""
     wholes, rest = [math.floor(value)], value - math.floor(value)
     while len(wholes) <= _MOST_STEPS and rest * (_LARGEST_PARTIAL_DENOMINATOR + 1) > 1:
         whole, rest = divmod(1 / rest, 1)

@@ -16,6 +16,7 @@ from rstep.printing.results import AnovaTable
 def variance_table(
     fit: Regression, others: list[Model], scale: float, dispersion: float | None, test: str | None
 ) -> pd.DataFrame:
+    """Return the `anova` of a linear model: its terms in sequence, or its comparison with others."""
     if dispersion is not None:
         raise RStepError("'dispersion' is for a glm: linear models take 'scale'")
     if others:

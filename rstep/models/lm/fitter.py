@@ -47,7 +47,10 @@ class LinearFitter(MatrixFitter):
         self._expected = terms
 
     def _pool(self, terms: Terms, design: Design) -> Pool:
-        """A pool with the design's blocks. Rows are read again only if the search meets a new coding or new rows."""
+        """Return a pool with the design's blocks.
+
+        Rows are read again only if the search meets a new coding or new rows.
+        """
         pool = self._pools.get(design.frame)
         if pool is None or not pool.spans.keys() >= set(design.keys):
             design.check_size()
@@ -59,7 +62,7 @@ class LinearFitter(MatrixFitter):
         return pool
 
     def _blocks_ahead(self, terms: Terms, frame: ModelFrame) -> Sequence[CodedTerm]:
-        """The expected terms whose variables are in use already, as far as they are few."""
+        """Return the blocks of the expected terms whose variables are in use already, up to a limit on columns."""
         if self._expected is None:
             return []
         in_use = {label for term in terms.terms for label in term.key} - {terms.response and terms.response.label}
@@ -79,7 +82,7 @@ class LinearFitter(MatrixFitter):
 
     @np.errstate(all="ignore")
     def fit_all(self, start: Any, submodels: Submodels, progress: Progress) -> ManyFits:
-        """One pass over the rows serves all submodels that have the same offsets."""
+        """Fit every submodel, with one pass over the rows for all that have the same offsets."""
         frame, done = self.rows_of(submodels.full), 0
         columns, nobs = SubmodelColumns.of(submodels, frame), frame.nobs
         fits = ManyFits.blank(columns.names, len(submodels))
@@ -154,5 +157,5 @@ class MassLinearFitter(LinearFitter):
 
 @np.errstate(divide="ignore")
 def linear_misfit(rss: Floats | np.float64, count: int, scale: float) -> Floats:
-    """Minus twice the log-likelihood, up to a constant. `scale` is the error variance, if it is known."""
+    """Return minus twice the log-likelihood, up to a constant. `scale` is the error variance, or 0 if unknown."""
     return np.asarray(rss / scale - count if scale > 0 else count * np.log(rss / count))
