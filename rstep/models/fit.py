@@ -19,6 +19,7 @@ from rstep.printing.reports import Reportable
 
 class Fit(NamesRstepsWay, Reportable):
     """A result that keeps its `Request`, from which it shows its call and can be fitted again."""
+
     request: Request
     model_terms: Terms
     _for_users: ClassVar[str] = "call formula update to_html to_latex to_markdown"  # What each class adds to dir()

@@ -45,6 +45,7 @@ class LogLikelihood(float):
 
 class ExtractedAIC(NamedTuple):
     """The result of `extractAIC`, which prints as R's vector."""
+
     edf: float
     AIC: float
 

@@ -23,6 +23,7 @@ class MatrixScore(Score):
 
 class MatrixFitter(Fitter[MatrixScore]):
     """The base of the fitters that drop and add blocks of columns, and build no model for a candidate."""
+
     def __init__(self, observations: Observations) -> None:
         self.observations = observations
 

@@ -18,6 +18,7 @@ from rstep.vectors.other_frames import is_dask
 @dataclass(frozen=True, eq=False)
 class Origin:
     """A fit's copy of one of the user's objects, with the means to find the original again."""
+
     copy: Any
     name: str | None = None  # The caller's name for the original
     place: str | None = None  # The scope in which it has that name

@@ -48,6 +48,7 @@ class Request:
     A fitting function returns `Request(itself, build).called(**its_arguments)`, where `build` is usually the model's
     class.
     """
+
     function: Callable[..., Any]  # Its signature gives the arguments' order and defaults.
     build: Any = None  # It makes the model from this request, its Terms and its Observations.
     given: Mapping[str, Any] = field(default_factory=dict)

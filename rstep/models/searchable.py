@@ -74,7 +74,8 @@ class Searchable(ABC):
 
     @property
     @abstractmethod
-    def nobs(self) -> int: ...
+    def nobs(self) -> int:
+        """The number of observations. Models are compared only if it is the same for all."""
 
     @abstractmethod
     def extractAIC(self, k: float = 2) -> tuple[float, float]:

@@ -28,6 +28,7 @@ class Group(NamedTuple):
 @dataclass(frozen=True)
 class SubmodelColumns:
     """The submodels in groups that each share a design, listed under their offsets."""
+
     names: list[str]  # All coefficients, in the order that they have in any one submodel
     by_offsets: dict[tuple[Variable, ...], list[Group]]
 

@@ -16,6 +16,7 @@ from rstep.numerics.arrays import Mask, Positions
 @dataclass(frozen=True, eq=False)
 class Submodels:
     """Some submodels of `full`, with a row of `present` for each."""
+
     full: Terms
     parts: tuple[Term, ...]  # The terms and offsets, in the order in which a submodel has them
     present: Mask  # (models, parts)

@@ -13,6 +13,7 @@ from rstep.stepwise.driver import Move, Moves, MoveTable, refuse_unequal_rows
 @dataclass(eq=False)
 class CriterionRule:
     """The rule that takes the move with the lowest criterion, until staying is best."""
+
     moves: Moves
     scale: float
     k: float

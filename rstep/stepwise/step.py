@@ -75,6 +75,7 @@ def step(
 
 class CriterionRun(Run):
     """A search by AIC or its like."""
+
     def by_criterion(self, scale: float, trace: float, keep: Keep | None, steps: float, k: float, test: str) -> Any:
         test = one_of("test", test, self.fitter.tests)
         if isinstance(k, str):

@@ -108,20 +108,23 @@ class AovModel(LinearModel):
     def summary(  # type: ignore[override]
         self, intercept: bool = False, split: None = None, expand_split: bool = True, keep_zero_df: bool = True
     ) -> AovSummary:
-        """The sequential table, with a row for the `intercept` if asked. The other arguments go with `split`."""
+        """Return the sequential table, with a row for the `intercept` if asked.
+
+        `split` and its options are not offered.
+        """
         if split is not None:
             raise UnsupportedError("'split' is not supported: give each contrast a column and a term of its own")
         return AovSummary.of(self, flag("intercept", intercept))
 
     @entry_point
     def tidy(self, intercept: bool = False) -> pd.DataFrame:  # type: ignore[override]
-        """The sequential table under broom's names, with a row for the `intercept` if asked."""
+        """Return the sequential table under broom's names, with a row for the `intercept` if asked."""
         table = self.summary(intercept)[0]
         columns = dict(zip(("df", "sumsq", "meansq", "statistic", "p.value"), table.to_numpy().T, strict=False))
         return pd.DataFrame({"term": [label.strip() for label in table.index], **columns})
 
     def glance(self) -> pd.DataFrame:
-        """See the function `glance`."""
+        """Return broom's one row of measures of the fit."""
         own = {"deviance": self.deviance, "nobs": self.nobs, "r.squared": super().summary().r_squared}
         return one_row(likelihood_measures(self) | own)
 

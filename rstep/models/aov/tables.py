@@ -17,7 +17,10 @@ from rstep.printing.results import HeadedTable, UnnamedList
 
 
 def _sums_of_squares(fit: Regression, intercept: bool) -> tuple[list[str], Floats, Floats]:
-    """The labels, degrees of freedom and sequential sums of whatever has degrees of freedom, the residuals last."""
+    """Return the labels, degrees of freedom and sequential sums of squares, with the residuals last.
+
+    A row without degrees of freedom is left out.
+    """
     owners, labels = fit.design.assign[fit.solution.kept], [INTERCEPT, *fit.model_terms.labels, "Residuals"]
     df = np.append(np.bincount(owners, minlength=len(labels) - 1), fit.df_residual)
     squares = np.append(np.bincount(owners, fit.solution.effects**2, len(labels) - 1), fit.deviance)
@@ -30,7 +33,7 @@ def _deleted(count: int) -> list[str]:
 
 
 def _is_balanced(fit: Regression) -> bool:
-    """Whether the columns are orthogonal."""
+    """Return whether the columns are orthogonal."""
     sizes = np.abs(fit.solution.triangle)
     return bool(np.triu(sizes, 1).sum() <= np.sqrt(np.finfo(float).eps) * sizes.trace())
 
@@ -50,7 +53,7 @@ def fit_blocks(fit: Regression) -> list[Block]:
 
 
 class AovTable(HeadedTable):
-    """The `heading` is not printed: R pads the labels to its width."""
+    """The table of an `aov` summary. Its `heading` is not printed, but R pads the labels to that width."""
 
     def _body(self, digits: int | None = None) -> list[Block]:
         blocks = anova_blocks(list(self._row_labels()), dict(self.items()), digits)

@@ -31,7 +31,7 @@ class TukeyDifferences(NamedList):
         self._heading = heading
 
     def tidy(self) -> pd.DataFrame:
-        """See the function `tidy`. Each pair of levels has a row."""
+        """Return broom's table, with a row for each pair of levels."""
         rows = [(term, pair, 0.0, *row) for term, table in self._parts.items() for pair, *row in table.itertuples()]
         columns = ["term", "contrast", "null.value", "estimate", "conf.low", "conf.high", "adj.p.value"]
         return pd.DataFrame(rows, columns=columns)

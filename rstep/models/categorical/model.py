@@ -36,7 +36,7 @@ from rstep.vectors.values import as_factor
 
 
 class AllLevelsRequest(Request):
-    """Unlike `lm`, these functions of R's keep the levels that no row has."""
+    """The request of `polr` and `multinom`, which unlike `lm` keep the levels that no row has."""
 
     def observations(self, drop_unused_levels: bool = False) -> Observations:
         return super().observations(drop_unused_levels)
@@ -50,8 +50,10 @@ class PredictedClasses(RowVector):
 
 
 class CategoricalModel(Model):
+    """The base of `polr` and `multinom`. A subclass sets the classes `lev` and the fitted `maximum`."""
+
     _for_users = "augment convergence deviance edf fitted_values glance lev predict summary tidy"
-    _title: ClassVar[str]  # In the heading of `anova`
+    _title: ClassVar[str]  # The heading of `anova` calls the models this.
     lev: Strings
     maximum: Maximum
 
@@ -63,11 +65,11 @@ class CategoricalModel(Model):
 
     @abstractmethod
     def fit_to(self, x: Floats, offset: Floats | None) -> Maximum:
-        """The response on other columns."""
+        """Fit the same response to other columns."""
 
     @abstractmethod
     def _probabilities(self, x: Floats, offset: Floats | None) -> Floats:
-        """(rows, classes), from the design's columns."""
+        """Return the probabilities as (rows, classes), from the design's columns."""
 
     @abstractmethod
     def _probability_slopes(self, x: Floats, offset: Floats | None) -> Floats:
@@ -78,11 +80,11 @@ class CategoricalModel(Model):
 
     @abstractmethod
     def _lost_by_car(self) -> str | None:
-        """What car's `Anova` forgets of this model when it leaves out a term."""
+        """Return the words for what car's `Anova` forgets of this model when it leaves out a term, if anything."""
 
     @abstractmethod
     def _residual_df(self) -> float:
-        """As `anova` counts them."""
+        """Return the residual degrees of freedom, as `anova` counts them."""
 
     @property
     def _row_weights(self) -> Floats:
@@ -138,7 +140,7 @@ class CategoricalModel(Model):
         return Matrix(self.maximum.covariance, names, names, copy=True)
 
     def _shown_classes(self, values: Floats) -> tuple[Floats, list[str] | None]:
-        """Those columns of a value for each row and class that R gives, with their names."""
+        """Return the columns of a (rows, classes) array that R shows, with their names."""
         return values, self.lev
 
     def _by_class(self, values: Floats, index: pd.Index) -> Any:
@@ -154,7 +156,7 @@ class CategoricalModel(Model):
 
     @entry_point
     def predict(self, newdata: Any = None, type: str = "class") -> Any:
-        """The likeliest class of each row, or with `type="probs"` the probability of each class.
+        """Predict the likeliest class of each row, or with `type="probs"` the probability of each class.
 
         As in R, the probabilities of a single new row are a vector.
         """
@@ -202,7 +204,7 @@ class CategoricalModel(Model):
 
     @entry_point
     def augment(self, data: Any = None, newdata: Any = None, type_predict: str = "class") -> pd.DataFrame:
-        """See the function `augment`. `.fitted` is the likeliest class."""
+        """Return the rows with the likeliest class as `.fitted`. The function `augment` describes the arguments."""
         one_of("type_predict", type_predict, ("class",))
         return augmented(self, data, newdata, {".fitted": self.predict(newdata)})
 
@@ -258,7 +260,7 @@ def correlations_of(covariance: pd.DataFrame) -> pd.DataFrame:
 
 
 def correlation_blocks(matrix: pd.DataFrame | None, digits: int | None = None) -> list[Block]:
-    """The lower triangle."""
+    """Return the text of the lower triangle of the coefficients' correlations, if there are any."""
     if matrix is None or len(matrix) < 2:
         return []
     values, labels = matrix.to_numpy(), list(matrix.index)

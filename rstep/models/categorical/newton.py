@@ -41,7 +41,7 @@ class Maximum:
 
 
 def orthonormalising(x: Floats, weights: Floats) -> tuple[Positions, Floats, Floats]:
-    """The columns that are not aliased; what makes them orthonormal under the weights; and all columns in their terms.
+    """Return the columns that are not aliased, the matrix that makes them orthonormal, and all columns in their terms.
 
     Newton's method then owes nothing to the units of the columns, or to how far they lie from zero.
     """
@@ -51,7 +51,10 @@ def orthonormalising(x: Floats, weights: Floats) -> tuple[Positions, Floats, Flo
 
 @np.errstate(all="ignore")
 def maximise(loss: LossFunction, start: Floats, to_estimates: Floats, total_weight: float, maxit: int) -> Maximum:
-    """The weights of `loss` sum to 1. The matrix `to_estimates` turns its parameters into the model's."""
+    """Return the likelihood's maximum, by Newton's steps from `start`.
+
+    The weights of `loss` sum to 1, and the matrix `to_estimates` turns its parameters into the model's.
+    """
     point, here = start, loss(start)
     ridge, last_size, is_finite, converged = 1e-15 * np.eye(len(start)), math.inf, True, False
     for _ in range(maxit):

@@ -20,6 +20,7 @@ from rstep.printing.results import AnovaTable
 def deviance_table(
     fit: GeneralizedFit, others: list[Model], scale: float, dispersion: float | None, test: str | None
 ) -> pd.DataFrame:
+    """Return the `anova` of a glm: its terms in sequence, or its comparison with others."""
     models = [model for model in (fit, *others) if isinstance(model, GeneralizedFit)]
     if scale or len(models) <= len(others):
         raise RStepError("anova of a glm takes only further glm fits, and 'dispersion' in place of 'scale'")

@@ -16,7 +16,7 @@ from rstep.numerics.arrays import Floats, Positions
 
 _MOST_STEPS = 8
 _LARGEST_LOG_ODDS = 18
-_DOUBT = 1e-8  # Of the deviance. R's iteration is this close to the optimum when it starts its last step.
+_DOUBT = 1e-8  # R's iteration is within this share of the least deviance when it starts its last step.
 
 
 class _Optimum(NamedTuple):
@@ -27,6 +27,7 @@ class _Optimum(NamedTuple):
 
 
 def _optimum(x: Floats, y: Floats, beta: Floats) -> _Optimum | None:
+    """Return the logistic fit by Newton's method from `beta`, or None if it is hard to reach."""
     for _ in range(_MOST_STEPS):
         eta = beta @ x
         if not np.abs(eta).max() < _LARGEST_LOG_ODDS:
@@ -47,7 +48,7 @@ def _optimum(x: Floats, y: Floats, beta: Floats) -> _Optimum | None:
 def _none_returns(
     x: Floats, y: Floats, owners: Positions, fit: _Optimum, terms: list[int], k: float, rival: float
 ) -> bool:
-    """Whether adding any dropped term surely changes the criterion by more than `rival`."""
+    """Return whether adding any dropped term surely changes the criterion by more than `rival`."""
     inside = np.isin(owners, [-1, *terms])
     means = 1 / (1 + np.exp(-fit.beta @ fit.x))
     weights, whitened, outside = means * (1 - means), fit.root.T @ fit.x, x[~inside]
@@ -70,7 +71,10 @@ def _none_returns(
 def surviving(
     x: Floats, y: Floats, beta: Floats, widths: Sequence[int], k: float, may_return: bool
 ) -> list[int] | None:
-    """Return the terms that are left. `x` has the intercept and then each term's columns, and `beta` is its fit."""
+    """Return the terms that are left, or None if in doubt.
+
+    `x` has the intercept and then each term's columns, and `beta` is its fit.
+    """
     centres, scales = np.append(0, x[:, 1:].mean(axis=0)), np.append(1, x[:, 1:].std(axis=0))
     start = beta * scales
     start[0] += beta @ centres

@@ -61,6 +61,7 @@ def _print_iteration(deviance: float, iteration: int) -> None:
 
 
 def requested_control(request: Request) -> dict[str, Any]:
+    """Return the checked settings of the iterations, whether they came in `control` or as arguments."""
     control = {} if request["control"] is None else request["control"]
     direct = {name: request[name] for name in _CONTROLS if request[name] is not None}
     if not isinstance(control, Mapping) or not set(control) <= set(_CONTROLS) - set(direct):
@@ -73,7 +74,7 @@ def _read_start(start: Any) -> Start:
 
 
 class GeneralizedFit(Regression):
-    """The estimates and the values per row. `GeneralizedModel` adds the generics that are built on them."""
+    """A glm's estimates and its values for each row. `GeneralizedModel` adds the generics that are built on them."""
 
     _for_users = "aic boundary control converged df_null family iter linear_predictors null_deviance prior_weights"
     has_link = r_counts_zero_weights = True
@@ -103,7 +104,10 @@ class GeneralizedFit(Regression):
             self.request = self._with_own_start(request)
 
     def _with_own_start(self, request: Request) -> Request:
-        """The call of a search's result has a `start` for its own columns, unless its other starting values will do."""
+        """Return the request of a search's result, with a `start` for its own columns.
+
+        The `start` is left out if the other starting values will do.
+        """
         given, shown = {**request.given, "start": self.estimates}, {**request.shown, "start": Name("start")}
         if has_starting_values(self.frame, None) and not self.record.estimate.restarted:
             del given["start"], shown["start"]
@@ -111,7 +115,7 @@ class GeneralizedFit(Regression):
 
     @property
     def request_for_other_terms(self) -> Request:
-        """If the fit needed starting values, its refits start from it."""
+        """The request for refits, which start from this fit if it needed starting values."""
         given = self.request.given
         return self.request if self.anchor is None else replace(self.request, given={**given, "start": self.anchor})
 
@@ -125,7 +129,7 @@ class GeneralizedFit(Regression):
         return GlmRecord.of(data, estimate), data
 
     def submodels(self) -> GlmData:
-        """The data from which to fit some of this model's columns."""
+        """Return the data from which to fit some of this model's columns."""
         data = glm_data(self.model_terms, self.design, self.family, self._control)
         return starting_from(self.anchor, data).for_submodels()
 

@@ -35,11 +35,13 @@ from rstep.progress import Progress
 
 @dataclass(frozen=True, eq=False)
 class GlmRecord:
+    """What a glm and a search keep of a fit, with no value for each row."""
+
     family: Family
     estimate: Estimate
     nobs: int
     aic: float
-    dispersion: float = 1.0  # Or else Pearson's estimate
+    dispersion: float = 1.0  # It is Pearson's estimate unless the family fixes it.
     weightless: int = 0  # Rows left out of that estimate
 
     @classmethod
@@ -62,7 +64,7 @@ Start = Floats | Anchor | None  # The user's coefficients, or in a search's refi
 
 
 def checked_start(design: Design, start: Start) -> Floats | None:
-    """The coefficients that the user gave for this design."""
+    """Return the coefficients that the user gave, if any, after checking their number against the design."""
     if start is None or isinstance(start, Anchor):
         return None
     if len(start) != design.width:
@@ -73,6 +75,7 @@ def checked_start(design: Design, start: Start) -> Floats | None:
 
 
 def anchor_in(design: Design, start: Start) -> Anchor | None:
+    """Return the fit that a refit starts from, if there is one, on the columns of this design."""
     return start.on(design.names) if isinstance(start, Anchor) else None
 
 
@@ -96,7 +99,7 @@ class GeneralizedFitter(MatrixFitter):
 
     def _data(self, terms: Terms, design: Design, family: Family, anchor: Anchor | None = None) -> GlmData:
         if self._latest is None or self._latest[0] is not design:
-            self._latest = None  # Frees one matrix before the next is built.
+            self._latest = None  # This frees one matrix before the next is built.
             self._latest = design, glm_data(terms, design, family, self.control)
         return starting_from(anchor_in(design, anchor), self._latest[1])
 
@@ -109,7 +112,7 @@ class GeneralizedFitter(MatrixFitter):
         return Anchor.of(data, known.fit.estimate, known.design.names)
 
     def _anchor(self, current: MatrixScore) -> Anchor | None:
-        """Where the neighbours of a model start from, if the search began with starting values."""
+        """Return where the neighbours of a model start from, or None unless the search began with starting values."""
         first = self._first_anchor
         return first and replace(first, names=current.design.names, coefficients=current.fit.estimate.coefficients)
 
@@ -159,7 +162,7 @@ class GeneralizedFitter(MatrixFitter):
         return score.fit.aic + (k - 2) * score.rank
 
     def _guides(self, current: MatrixScore, test: str) -> bool:
-        """Whether the shortcut can start from this fit. Its drops and its additions ask in turn."""
+        """Return whether the shortcut can start from this fit. The answer is kept, as drops and additions both ask."""
         if self._verdict is None or self._verdict[0] is not current or self._verdict[1] != test:
             data = self._data(current.terms, current.design, current.fit.family, self._anchor(current))
             self._verdict = current, test, neighbours.is_easy(data, current.fit.estimate, test)
@@ -205,7 +208,7 @@ class GeneralizedFitter(MatrixFitter):
         keys: list[frozenset[TermKey]],
         easy: list[Neighbour | None] | None,
     ) -> list[Neighbour | Stop | Estimate]:
-        """With R's own iteration for the hard candidates."""
+        """Return a fit of every candidate, by R's own iteration for those that the shortcut left as None."""
         found: list[Any] = easy or [None] * len(models)
         if neighbours.is_canonical(data):  # Otherwise the search's own fits must stop just where R's do.
             self._reached |= {key: (design, fit) for key, fit in zip(keys, found, strict=True) if fit}
@@ -264,14 +267,14 @@ class GeneralizedFitter(MatrixFitter):
 
 
 def _warm_start(source: Design, candidate: Neighbour, design: Design) -> Floats | None:
-    """The coefficients that a model had as a candidate, if it had these very columns."""
+    """Return the coefficients that a model had as a candidate, or None unless it had these very columns."""
     found = {source.names[column]: value for column, value in zip(*candidate.point, strict=True)}
     same = source.frame is design.frame and sorted(found) == sorted(design.names)
     return np.array([found[name] for name in design.names]) if same else None
 
 
 def _fit_alone(data: GlmData, columns: Positions) -> tuple[Solved, float, float]:
-    """With the dispersion and the log-likelihood."""
+    """Fit these columns by R's iteration, and return the solution, the dispersion and the log-likelihood."""
     estimate = data.estimate(columns)
     record, solution = GlmRecord.of(data, estimate), estimate.solution
     coefficients, variances = np.full((2, len(columns)), NA)
@@ -288,6 +291,7 @@ def _quasi_name(family: Family, adding: bool) -> str:
 def _compared(
     base: Estimate, fits: Sequence[Neighbour | Stop | Estimate], scores: Sequence[float] = ()
 ) -> tuple[Floats, Positions, Floats]:
+    """Return the deviances, ranks and score statistics of the base and the candidates."""
     deviances, ranks = map(np.array, zip(*((fit.deviance, fit.rank) for fit in (base, *fits)), strict=True))
     statistics = np.array([0, *scores]) if scores else np.zeros(len(ranks))
     # A candidate that changes no rank is the same model, and should not differ from it by rounding error.

@@ -44,6 +44,7 @@ def _refit_cost(model: GeneralizedFit) -> Cost:
 
 
 def _error(model: Regression, kind: str) -> tuple[float, str]:
+    """Return the sum of squares for the denominator of the F tests, and the heading's words for it."""
     if kind == "dispersion" and isinstance(model, GeneralizedFit) and model.family.fixed_dispersion:
         warn("dispersion parameter estimated from the Pearson residuals, not taken as 1", FitWarning)
         kind = "pearson"

@@ -156,7 +156,7 @@ class GeneralizedModel(GeneralizedFit):
         return found._replace(method=PROFILED)
 
     def glance(self) -> pd.DataFrame:
-        """See the function `glance`."""
+        """Return broom's one row of measures of the fit."""
         null = {"null.deviance": self.null_deviance, "df.null": self.df_null}
         own = {"deviance": self.deviance, "df.residual": self.df_residual, "nobs": self.nobs}
         return one_row(null | likelihood_measures(self) | own)
@@ -170,7 +170,7 @@ class GeneralizedModel(GeneralizedFit):
         type_residuals: str = "deviance",
         se_fit: bool = False,
     ) -> pd.DataFrame:
-        """See the function `augment`."""
+        """Return the rows with their fitted values and influence, as the function `augment` describes."""
         kind = one_of("type_residuals", type_residuals, ("deviance", "pearson"))
         found: Any = self.predict(newdata, one_of("type_predict", type_predict, ("link", "response")), se_fit=True)
         columns = {".fitted": found.fit} | ({".se.fit": found.se_fit} if flag("se_fit", se_fit) else {})
@@ -208,7 +208,7 @@ class GeneralizedModel(GeneralizedFit):
         return self.predict(newdata, type="response")
 
     def to_statsmodels(self) -> Any:
-        """The same model as a statsmodels result, with R's column names, coefficients and standard errors.
+        """Return the same model as a statsmodels result, with R's column names, coefficients and standard errors.
 
         Aliased columns and rows of zero weight are left out.
         """

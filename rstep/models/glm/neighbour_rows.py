@@ -21,14 +21,17 @@ class Trial(NamedTuple):
 
 
 class Slope(NamedTuple):
-    change: float  # In the deviance
-    gradient: Floats  # Of the log-likelihood
+    change: float  # The change in the deviance from the fit
+    gradient: Floats  # The gradient of the log-likelihood
     means: Extent
     information: Floats  # For a probit, along the way from the fit: the expected, and the observed less that
 
 
 def cross_products(point: Point, columns: Positions, groups: Sequence[slice | Positions], rows: GlmRows) -> list:
-    """For the step from a point: these columns with all, each group with itself, and the working response with all."""
+    """Return the weighted products that a step from this point needs.
+
+    They are of `columns` with all columns, of each group with itself, and of the working response with all.
+    """
     x, eta = rows.x, rows.eta(point)
     weights, residuals = rows.working(eta)
     weighted = x[:, columns]
@@ -38,18 +41,19 @@ def cross_products(point: Point, columns: Positions, groups: Sequence[slice | Po
 
 
 def scores(point: Point, rows: GlmRows) -> Floats:
+    """Return the gradient of the log-likelihood at this point."""
     weights, residuals = rows.working(rows.eta(point))
     return weights * residuals @ rows.x
 
 
 def excess_information(fitted: Trial, rows: GlmRows) -> Floats:
-    """A probit's observed information less the expected."""
+    """Return a probit's observed information less the expected."""
     x, eta = rows.x[:, fitted.columns], rows.eta(Point(*fitted))
     return x.T * (rows.response.weights * _probit_terms(eta, ndtr(eta), rows.response.y)[2]) @ x
 
 
 def _probit_terms(eta: Floats, mu: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
-    """Each row's score, its expected information, and its observed information less that."""
+    """Return each row's score, its expected information, and its observed information less the expected."""
     density = np.exp(-0.5 * eta * eta - np.log(2 * np.pi) / 2)
     gain = density / (mu * (1 - mu))
     score = (y - mu) * gain
@@ -64,7 +68,7 @@ def _dense(points: Sequence[Trial], width: int) -> Floats:
 
 
 def _used(points: Sequence[Trial], x: Floats) -> tuple[Positions, Floats]:
-    """A few idle columns cost less than a copy without them."""
+    """Return the columns that any point uses, or all if most are used, as a few idle ones cost less than a copy."""
     used = np.unique(np.concatenate([point.columns for point in points]))
     return (np.arange(x.shape[1]), x) if 4 * len(used) >= 3 * x.shape[1] else (used, x[:, used])
 
@@ -76,7 +80,7 @@ def _chunks(count: int, width: int) -> Iterator[slice]:
 
 @np.errstate(all="ignore")
 def slopes(fitted: Trial, points: list[Trial], rows: GlmRows) -> list[Slope]:
-    """Deviances are taken as changes from the fit, which keeps the digits of small ones."""
+    """Return the deviance and gradient at each point. Deviances are changes from the fit, which keeps digits."""
     y, weights, eta, link = rows.response.y, rows.response.weights, rows.eta(Point(*fitted)), rows.family.link
     mu, found = rows.family.linkinv(eta), []
     for first in range(0, len(points), _BATCH):
@@ -110,7 +114,7 @@ def slopes(fitted: Trial, points: list[Trial], rows: GlmRows) -> list[Slope]:
 
 
 def _shifted(link: str, mu: Floats, weights: Floats, shift: Floats) -> tuple[Floats, Floats]:
-    """The weighted change in the cumulant function, and the means, when the linear predictors move by `shift`."""
+    """Return the weighted change in the cumulant function, and the means, after the predictors move by `shift`."""
     if link == "identity":
         return shift * (mu + shift / 2) @ weights, mu + shift
     means = np.exp(shift, out=shift)
@@ -126,7 +130,10 @@ def _shifted(link: str, mu: Floats, weights: Floats, shift: Floats) -> tuple[Flo
 
 @np.errstate(all="ignore")
 def hazards(starts: list[Trial], ends: list[Trial], farthest: float, rows: GlmRows) -> Positions:
-    """For each straight way, the rows whose linear predictor has too far to go, or whose mean steepens too much."""
+    """Count the rows that make each way from a start to its end unsafe for R's iteration.
+
+    A row does so if its linear predictor has too far to go, or its mean steepens too much.
+    """
     width, counts = rows.x.shape[1], np.zeros(len(ends), dtype=np.intp)
     for batch in (slice(first, first + _BATCH) for first in range(0, len(ends), _BATCH)):
         used, x = _used(ends[batch], rows.x)
@@ -144,7 +151,7 @@ def hazards(starts: list[Trial], ends: list[Trial], farthest: float, rows: GlmRo
 
 
 def _long_ways(x: Floats, moves: Floats, short: float) -> Positions:
-    """The rows whose linear predictor some move of the coefficients takes further than `short`."""
+    """Return the rows whose linear predictor some move of the coefficients takes further than `short`."""
     longest = np.empty(len(x))
     for chunk in _chunks(len(x), len(moves)):
         longest[chunk] = np.abs(moves @ x[chunk].T).max(axis=0)
@@ -152,10 +159,10 @@ def _long_ways(x: Floats, moves: Floats, short: float) -> Positions:
 
 
 def _less_than_doubles(link: str, start: Floats, end: Floats) -> Mask:
-    """Whether the mean's slope, averaged on the way between two linear predictors, is under twice that at the start."""
+    """Return whether the mean's slope, averaged between two linear predictors, is under twice that at the start."""
     if link == "log":
         return end - start < _DOUBLING
-    nearest = np.maximum(end * np.sign(start), 0)  # To zero, where the slope is greatest
+    nearest = np.maximum(end * np.sign(start), 0)  # The slope is greatest at the point nearest to zero.
     if link == "logit":  # The logarithm of its slope changes no faster than the log link's.
         return np.abs(start) - nearest < _DOUBLING
     return start * start - nearest * nearest < 2 * np.log(2)

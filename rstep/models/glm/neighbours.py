@@ -28,7 +28,7 @@ _MOST_IRLS_ITERATIONS = 9  # More suggest separation.
 _MOST_STEPS = 14
 _SMALLEST_MEAN = 1e-8
 _LEAST_NEWNESS = 1e-5  # The share of a column that others do not explain
-_PRECISION = 1e-11  # Of the deviance. What is left at that point is estimated, and subtracted.
+_PRECISION = 1e-11  # When only this share of the deviance is left to gain, it is estimated and subtracted.
 _SLOWEST_RATE = 0.1  # R stops within rate^2 * epsilon of a probit's least deviance: 1e-10 of it.
 
 
@@ -46,12 +46,15 @@ def is_canonical(data: GlmData) -> bool:
 
 
 def may_guide(data: GlmData) -> bool:
-    """Whether any fit of this family and link can guide its neighbours."""
+    """Return whether any fit of this family and link can guide its neighbours."""
     return is_canonical(data) or (isinstance(data.family, binomial) and data.family.link == "probit")
 
 
 def is_easy(data: GlmData, base: Estimate, test: str) -> bool:
-    """Whether this fit can guide its neighbours. Tests print small differences, which show where R stops a probit."""
+    """Return whether this fit can guide its neighbours.
+
+    A probit cannot if there is a test, whose small differences would show where R stops.
+    """
     control = data.control
     return (
         may_guide(data)
@@ -70,14 +73,14 @@ def is_easy(data: GlmData, base: Estimate, test: str) -> bool:
 
 
 def _is_inside(data: GlmData, means: Extent) -> bool:
-    """Whether the means keep clear of the limits at which R holds them, and warns."""
+    """Return whether the means keep clear of the limits at which R holds them and warns."""
     if isinstance(data.family, binomial):
         return means.low > _SMALLEST_MEAN and means.high < 1 - _SMALLEST_MEAN
     return isinstance(data.family, gaussian) or means.low > _SMALLEST_MEAN
 
 
 def _probit_rate(data: GlmData, base: Estimate) -> float:
-    """The largest share of an error that a step of R's iteration leaves, near this fit."""
+    """Return the largest share of an error that a step of R's iteration leaves near this fit."""
     kept, inverse = base.solution.kept, base.solution.inverse
     fitted = Trial(kept if base.before.columns is None else base.before.columns[kept], base.coefficients[kept])
     excess = data.parts.total(partial(neighbour_rows.excess_information, fitted))
@@ -85,6 +88,7 @@ def _probit_rate(data: GlmData, base: Estimate) -> float:
 
 
 def _newness(base: Estimate) -> float:
+    """Return the least share of any column that the other columns do not explain."""
     solution = base.solution
     sizes = np.linalg.norm(solution.inverse * solution.norms[solution.kept, None], axis=1)
     return float(1 / sizes.max()) if solution.rank else 0.0
@@ -92,7 +96,7 @@ def _newness(base: Estimate) -> float:
 
 @np.errstate(all="ignore")
 def without(data: GlmData, base: Estimate, groups: Sequence[range]) -> list[Neighbour | None]:
-    """The fit of all the data's columns, without each group. None marks a hard candidate."""
+    """Fit all the data's columns without each group in turn. None marks a hard candidate."""
     solution, kept = base.solution, base.solution.kept
     beta, covariance = base.coefficients[kept], solution.inverse @ solution.inverse.T
     ranks = after_drops(solution, groups, data.control.tolerance)[1] if solution.aliased.size else None
@@ -112,7 +116,7 @@ def without(data: GlmData, base: Estimate, groups: Sequence[range]) -> list[Neig
 
 @np.errstate(all="ignore")
 def with_added(data: GlmData, base: Estimate, columns: Positions, groups: Sequence[range]) -> list[Neighbour | None]:
-    """The fit of the data's `columns`, with each group of its others. None marks a hard candidate."""
+    """Fit the data's `columns` with each group of its others in turn. None marks a hard candidate."""
     solution = base.solution
     fitted = Trial(columns[solution.kept], base.coefficients[solution.kept])
     before, blocks = Point(columns, base.before.coefficients), [slice(group.start, group.stop) for group in groups]
@@ -145,7 +149,10 @@ def with_added(data: GlmData, base: Estimate, columns: Positions, groups: Sequen
 
 
 def _descend(data: GlmData, base: Estimate, columns: Positions, beta: Floats, inverse_hessian: Floats) -> _Task:
-    """BFGS with whole steps. One that overshoots spoils its Hessian, so the fit's own must also see no slope left."""
+    """Find a candidate's optimum by BFGS with whole steps, yielding each point whose slope it needs.
+
+    A step that overshoots spoils the Hessian, so the fit's own must also see no slope left.
+    """
     (move, earlier), first_inverse, least = np.zeros((2, len(beta))), inverse_hessian, np.inf
     # For a probit, the estimate of what is left is good to the rate, which makes it as close as R comes.
     precision = _PRECISION if is_canonical(data) else max(_PRECISION, _SLOWEST_RATE * data.control.epsilon)
@@ -174,7 +181,7 @@ def _finished(data: GlmData, fitted: Trial, tasks: list[_Task]) -> list[Neighbou
 
 
 def _confirmed(data: GlmData, shared: Positions, answers: list[Trial]) -> list[bool]:
-    """Whether R's first step, which an offset, heavy rows or wild counts can throw far off, lands near each answer.
+    """Return whether R's first step, which an offset, heavy rows or wild counts can throw off, lands near each answer.
 
     Newton's step shrinks the error if the curvature on the way is less than twice that where it starts. Where the
     curvature falls, a step moves a linear predictor by about one, so half of R's steps must be enough to arrive.

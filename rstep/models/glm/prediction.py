@@ -24,7 +24,7 @@ def predict_generalized(
     terms: Sequence[str | int] | str | int | None = None,
     na_action: str = "na.pass",
 ) -> Prediction:
-    """Predictions for `newdata`, or for the fitted rows.
+    """Predict for `newdata`, or for the fitted rows.
 
     type: "link", "response", or "terms" for each term's contribution to the link.
     se_fit: return a list of `fit`, `se_fit` and `residual_scale`.

@@ -17,12 +17,12 @@ from rstep.numerics.glm_problem import GlmFit, score_statistic
 from rstep.numerics.glm_restart import Anchor
 from rstep.numerics.parts import Extent
 
-_MOST_TRIALS = 200  # In the search for one limit
+_MOST_TRIALS = 200  # The search for one limit makes no more fits than this.
 
 
 class _Point(NamedTuple):
     value: float
-    root: float  # Of the statistic, with the sign of the value's distance from the estimate
+    root: float  # The statistic's square root, with the sign of the value's distance from the estimate
     fit: GlmFit
     anchor: Anchor | None
 
@@ -43,7 +43,7 @@ class Profile:
         self.top = _Point(model.estimates[column], 0.0, model.fit, model.anchor)
 
     def limits(self, tails: Floats) -> Floats:
-        """R's, unless its iteration fails on the way, after a fit that had starting values."""
+        """Return R's limits, from its grid. If that fails after a fit that had starting values, search for them."""
         try:
             points = self._on_grid(tails[0] / 2)
             if not any(point.fit.restarted for point in points):
@@ -74,7 +74,7 @@ class Profile:
         return _Point(value, root, fit, anchor)
 
     def _on_grid(self, alpha: float) -> list[_Point]:
-        """R's grid."""
+        """Return the profile at the points of R's grid."""
         model, points = self.model, [self.top]
         known = type(model.family) in (binomial, poisson)
         furthest = t_quantile(1 - alpha / 2, math.inf if known else len(model.frame) - model.design.width)
@@ -89,7 +89,7 @@ class Profile:
         return points
 
     def _crossing(self, target: float) -> float:
-        """Where the root reaches `target`, or NA if the model ends first.
+        """Return the value at which the root reaches `target`, or NA if the model ends first.
 
         Near a boundary the profile has corners and the standard error is no guide, so a grid will not do.
         """

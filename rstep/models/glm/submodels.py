@@ -17,7 +17,7 @@ Fit = Callable[[Positions], tuple[Solved, float, float]]
 
 
 def fit_subsets(data: GlmData, chosen: Mask, fit_alone: Fit, together: bool) -> Iterator[tuple[Positions, Fitted]]:
-    """`chosen` has a row of columns for each model. Yields some of those rows at a time, but no failures."""
+    """Yield the fits of some rows of `chosen` at a time, leaving out failures. Each row marks one model's columns."""
     hard = np.ones(len(chosen), dtype=bool)
     if together and 0 < data.width <= WIDEST and (many := ManyGlms(data)).is_usable:
         batch = _BATCH_CELLS[data.parts.in_memory] // data.width**2

@@ -75,6 +75,7 @@ def lm(
 
 
 def build_linear(request: Request, terms: Terms, observations: Observations) -> "LinearModel | MultipleLinearModel":
+    """Fit a `LinearModel`, or a `MultipleLinearModel` if the response has several columns."""
     one_of("method", request["method"], ["qr"])
     frame = observations.frame(terms)
     shape = frame.shape(response_variable(terms))
@@ -84,7 +85,7 @@ def build_linear(request: Request, terms: Terms, observations: Observations) -> 
 
 
 def regression_of(object: Any, function: str, env: Env, arguments: Mapping[str, Any]) -> Regression:
-    """For a function that takes a fit, or else a formula with the arguments of `lm`."""
+    """Return the regression that an argument stands for: a fit, or a formula with the arguments of `lm`."""
     if is_formula(object):
         object = Request(lm, build_linear).called(formula=object, env=env, **arguments)
     elif arguments:

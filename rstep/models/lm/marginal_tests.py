@@ -60,6 +60,7 @@ def _by_covariance(model: Regression, asked: MarginalTests) -> pd.DataFrame:
 
 
 def _sandwich(model: Regression, white_adjust: bool | str) -> Floats:
+    """Return the covariance of the coefficients that allows for unequal variances, as car computes it."""
     kind = "hc3" if white_adjust is True else one_of("white_adjust", white_adjust, _SANDWICHES)
     found = Influence(model, "Anova")
     if np.isnan(found.slack).any():

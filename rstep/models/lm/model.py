@@ -48,7 +48,7 @@ class LinearModel(Regression):
     is_least_squares, has_link = True, False
 
     def __init__(self, request: Request, terms: Terms, observations: Observations, column: int | None = None) -> None:
-        """`column` picks one response of several."""
+        """Fit the model. If the response has several columns, `column` picks one."""
         super().__init__(request, terms, observations)
         self.tolerance, self._column = number("tol", request["tol"], 0, 1), column
         self._factor = linear_factor(terms, self.design, column)
@@ -111,7 +111,7 @@ class LinearModel(Regression):
         return self.predict(newdata)
 
     def to_statsmodels(self) -> Any:
-        """The same model as a statsmodels result, with R's column names, coefficients and standard errors.
+        """Return the same model as a statsmodels result, with R's column names, coefficients and standard errors.
 
         Aliased columns and rows of zero weight are left out. A model with an offset becomes a gaussian GLM.
         """

@@ -44,7 +44,7 @@ class Pool:
         return [0] * self.design.intercept + [column for key in blocks for column in self.spans[key]]
 
     def solve(self, blocks: list[CodedTermKey]) -> Solution:
-        """The latest is kept, as a search scores a model and then tries additions to it."""
+        """Return the fit of these blocks. The latest is kept, as a search scores a model and then tries additions."""
         if self._latest is None or self._latest[0] != blocks:
             columns = self._columns(blocks)
             solution = None
@@ -56,7 +56,7 @@ class Pool:
     def with_each(
         self, base: list[CodedTermKey], added: Sequence[CodedTermKey | None], places: Sequence[int]
     ) -> tuple[Floats, Positions]:
-        """RSS and rank of the base, and then with each block added before the base's block at that place."""
+        """Return the RSS and the rank of the base, and then of the base with each added block put at its place."""
         groups = [range(0) if key is None else self.spans[key] for key in added]
         starts, widths = np.array([group.start for group in groups]), np.array([len(group) for group in groups])
         solution, columns = self.solve(base), self._columns(base)

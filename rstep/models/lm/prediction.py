@@ -33,7 +33,7 @@ def predict_linear(
     rankdeficient: str = "warnif",
     tol: float = 1e-6,
 ) -> Prediction:
-    """Predictions for `newdata`, or for the fitted rows.
+    """Predict for `newdata`, or for the fitted rows.
 
     se_fit: return a list of `fit`, `se_fit`, `df` and `residual_scale`.
     scale, df: a known residual standard deviation and its degrees of freedom.

@@ -122,7 +122,7 @@ class MultipleLinearModel(Fit):
 
     @entry_point
     def tidy(self, conf_int: bool = False, conf_level: float = 0.95) -> pd.DataFrame:
-        """See the function `tidy`."""
+        """Return broom's table of the coefficients of each response. The function `tidy` describes the arguments."""
         return self._stacked([fit.tidy(conf_int, conf_level) for fit in self.response_fits])
 
     def findings(self, asked: Reporting) -> Findings:
@@ -138,12 +138,12 @@ class MultipleLinearModel(Fit):
         return self.response_fits
 
     def glance(self) -> pd.DataFrame:
-        """A row for each response."""
+        """Return broom's measures of the fit, with a row for each response."""
         return self._stacked([fit.glance() for fit in self.response_fits])
 
     @entry_point
     def augment(self, data: Any = None, newdata: Any = None) -> pd.DataFrame:
-        """The fitted values of each response, and on the rows of the fit its residuals."""
+        """Return the rows with the fitted values of each response, and on the rows of the fit also its residuals."""
         fits = list(zip(self._labels, self.response_fits, strict=True))
         columns = {f".fitted.{name}": fit.predict(newdata) for name, fit in fits}
         if newdata is None:

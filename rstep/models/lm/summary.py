@@ -56,7 +56,7 @@ class LinearSummary(Summary):
             statistic = explained / model_df / variance
             self.fstatistic = NamedVector([statistic, model_df, fit.df_residual], ["value", "numdf", "dendf"])
 
-    # Not kept, since on Dask data they are tasks, which a pickle cannot hold.
+    # These two are not kept, since on Dask data they are tasks, which a pickle cannot hold.
     @property
     def residuals(self) -> pd.Series:
         return _weighted_residuals(self._fit)
@@ -66,12 +66,15 @@ class LinearSummary(Summary):
         return self._fit.weights
 
     def tidy(self, conf_int: bool = False, conf_level: float = 0.95) -> pd.DataFrame:
-        """See the function `tidy`. Aliased coefficients have no row."""
+        """Return broom's table of the coefficients that are not aliased.
+
+        The function `tidy` describes the arguments.
+        """
         table = tidy_regression(self._fit, conf_int, conf_level)
         return table[~self.aliased.to_numpy()].reset_index(drop=True)
 
     def glance(self) -> pd.DataFrame:
-        """See the function `glance`."""
+        """Return broom's measures of the fit, without those that need its likelihood or deviance."""
         table = glance_linear(self._fit).drop(columns=["logLik", "AIC", "BIC", "deviance"])
         return table.astype({"nobs": float})
 
@@ -82,7 +85,7 @@ class LinearSummary(Summary):
 
     @cached_property
     def _shown_residuals(self) -> Any:
-        """Their quartiles and extremes, or if they have few degrees of freedom, all."""
+        """The extremes and quartiles of the residuals, or all of them if they have few degrees of freedom."""
         fit = self._fit
         if fit.df_residual <= 5:
             return self.residuals if fit.frame.in_memory else self.residuals.compute()

@@ -17,7 +17,7 @@ from rstep.vectors.frames import as_frame
 
 
 def glance_linear(self: Regression) -> pd.DataFrame:
-    """See the function `glance`."""
+    """Return broom's one row of measures of the fit."""
     summary = self.summary()
     test = dict.fromkeys(("statistic", "p.value", "df"), math.nan)
     if summary.fstatistic is not None:
@@ -37,7 +37,10 @@ def augment_linear(
     interval: str = "none",
     conf_level: float = 0.95,
 ) -> pd.DataFrame:
-    """See the function `augment`. New rows get `.resid` if they have the response."""
+    """Return the rows with their fitted values and influence, as the function `augment` describes.
+
+    New rows get `.resid` if they have the response.
+    """
     interval = one_of("interval", interval, ("none", "confidence", "prediction"))
     newdata = None if newdata is None else as_frame(newdata, "newdata")
     found = self.predict(newdata, se_fit=True, interval=interval, level=conf_level)

@@ -30,7 +30,7 @@ from rstep.progress import Progress
 
 # So few submodels are searched one by one, to stop where lme4 does. That shows in the seven digits of an average.
 _FEW = 32
-_REMEMBERED = 128  # Values of theta. Every candidate's search begins with the same ones.
+_REMEMBERED = 128  # Factors are kept for so many thetas, as every search begins with the same ones.
 
 
 class SharedRows:
@@ -89,7 +89,10 @@ class SharedRows:
         return first_theta(self._structure, self._response) if self._given_start is None else self._given_start
 
     def _optimum(self, columns: Positions) -> tuple[Positions, Floats, Floats, float]:
-        """Search as a single fit does. Return the columns that are not aliased, their figures, and the deviance."""
+        """Search as a single fit does.
+
+        Return the columns that are not aliased, their estimates and variances, and the deviance.
+        """
         problem, mixtures, factor = self._general
         kept = decompose(factor[:, columns], len(columns)).kept
         own = mixtures[:, np.append(columns[kept], -1)]
@@ -118,10 +121,13 @@ class SharedRows:
 
 
 class LinearMixedFitter(MixedFitter):
-    """No model is built for a candidate, unless it has other rows or all the candidates together fit exactly."""
+    """The fitter of `lmer`, which scores its candidates from `SharedRows`.
+
+    It builds a model for a candidate only if that has other rows, or if all the candidates together fit exactly.
+    """
 
     def __init__(self, model: MixedFit, reaches_optimum: bool) -> None:
-        """After a refit by maximum likelihood, candidates go on to the optimum as that one did."""
+        """Start from this fit. With `reaches_optimum`, candidates go on to the optimum, as a refit by ML does."""
         super().__init__(model)
         self._reaches_optimum = reaches_optimum
         self._model, self._others = model, len(model.estimate.theta) + 1

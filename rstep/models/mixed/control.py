@@ -130,7 +130,10 @@ def is_singular(structure: Structure, theta: Floats, tolerance: float = SINGULAR
 
 
 def check_sizes(structure: Structure, rows: int, control: MixedControl, has_scale: bool) -> None:
-    """Where there is a residual variance, it cannot be told from an effect for each row."""
+    """Stop or warn if there are too many random effects for the rows.
+
+    Where there is a residual variance, it cannot be told from an effect for each row.
+    """
     if crowded := [name for name, factor in structure.groups.items() if len(factor.levels) >= rows + (not has_scale)]:
         _act(
             control.check_nobs_vs_nlev,
@@ -155,7 +158,7 @@ def _act(action: str, finding: str) -> None:
 
 
 def has_unlike_scales(x: Floats) -> bool:
-    """Whether a column's spread is very far from 1, or from another's. Those of only 0 and 1 do not count."""
+    """Return whether a column's spread is very far from 1, or from another's. Those of only 0 and 1 do not count."""
     spreads = x[:, ((x != 0) & (x != 1)).any(axis=0)].std(axis=0, ddof=1)
     logs = np.log(np.append(spreads[spreads > 0], 1))
     return bool(np.ptp(logs) > math.log(_MOST_UNLIKE_SCALES))

@@ -12,7 +12,7 @@ from rstep.models.mixed.structure import Structure
 from rstep.numerics.arrays import Floats, least
 from rstep.numerics.rows import Rows
 
-_EXACT_FIT = 1e-14  # Of the response's length
+_EXACT_FIT = 1e-14  # A fit is exact if it leaves less than this share of the response's length.
 _CANCELLED = 1e-3  # A column of which less than this is left has lost six digits of its sum of squares.
 
 
@@ -61,7 +61,7 @@ class LinearProblem:
         return self.criterion_from(found.log_det, upper.diagonal() * self.triangle.diagonal(), REML, sigma)
 
     def criterion_from(self, log_det: float, diagonal: Floats, REML: bool, sigma: float | None = None) -> float:
-        """Return the same from a log determinant and the diagonal of a factor, which may be of fewer columns."""
+        """Return the criterion from a log determinant and the diagonal of a factor, which may be of fewer columns."""
         *leading, root = diagonal.tolist()
         if not (math.isfinite(log_det) and root and all(leading)):
             return math.inf

@@ -81,7 +81,7 @@ class GroupCoefficients(NamedList):
 
 @entry_point
 def random_effects(self: MixedFit, condVar: bool = True, drop: bool = False, whichel: Any = None) -> RandomEffects:
-    """See the function `ranef`."""
+    """Return the conditional modes of each grouping factor. The function `ranef` describes the arguments."""
     tables: dict[str, Any] = _by_group(self, self.random_effects)
     names = list(tables)
     chosen = sorted(positions_among("whichel", None if whichel is None else as_list(whichel), names))
@@ -93,7 +93,7 @@ def random_effects(self: MixedFit, condVar: bool = True, drop: bool = False, whi
 
 @entry_point
 def group_coefficients(self: MixedFit) -> GroupCoefficients:
-    """The fixed effects plus each group's own. As in R, effects that are only random come first."""
+    """Return the fixed effects plus each group's own. As in R, effects that are only random come first."""
     tables, fixed = _by_group(self, self.random_effects), dict(zip(self.fixed_names, self.estimate.beta, strict=True))
     fixed = {name: 0.0 for table in tables.values() for name in table.columns if name not in fixed} | fixed
     found = {}

@@ -71,7 +71,7 @@ def get_model(x: Elimination) -> Any:
 
 
 def eliminated(model: Any, alpha_random: float, alpha_fixed: float, keep: Any) -> Elimination:
-    """With a level of 1, that part is tested and left as it is."""
+    """Eliminate random terms and then fixed ones. With a level of 1, that part is tested and left as it is."""
     held = _kept(model, keep)
     model, random = _random_part(model, alpha_random)
     model, fixed = _fixed_part(model, alpha_fixed, held)

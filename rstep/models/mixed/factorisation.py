@@ -14,7 +14,9 @@ from rstep.numerics.arrays import Floats
 
 
 class Factorisation:
-    """`log_det` belongs to Lambda'Z'WZ Lambda + I. It is infinite if rounding has left that without a factor.
+    """The random effects eliminated from the cross-products, at one theta.
+
+    `log_det` is that of Lambda'Z'WZ Lambda + I. It is infinite if rounding has left that without a factor.
 
     `reduced` has the cross-products of the columns once the random effects have taken their share. For [X y], its
     Cholesky factor holds R_X, and last the root of the penalised residual sum of squares.

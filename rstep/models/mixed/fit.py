@@ -49,7 +49,7 @@ class MixedEstimate:
     criterion: float  # Minus twice the log-likelihood, or the REML criterion
     convergence: Convergence
     is_REML: bool = False
-    covariance: Floats | None = None  # Of beta, if it does not follow from R_X
+    covariance: Floats | None = None  # The covariance of beta, if it does not follow from R_X
 
 
 class CovarianceMatrix(Matrix):
@@ -264,7 +264,7 @@ class MixedFit(Model):
 
     @entry_point
     def vcov(self, complete: bool = False) -> pd.DataFrame:
-        """The covariance of the fixed effects. With `complete`, the aliased have rows and columns of NA."""
+        """Return the covariance of the fixed effects. With `complete`, the aliased have rows and columns of NA."""
         if not flag("complete", complete):
             return CovarianceMatrix(self.fixed_covariance, self.fixed_names, self.fixed_names, copy=True)
         values = np.full((self.design.width,) * 2, NA)
@@ -294,6 +294,6 @@ class MixedFit(Model):
 
 
 def independent_columns(x: Floats, weights: Floats | None, intercept: bool) -> Positions:
-    """As in lme4, the size of a weight does not decide which columns are aliased."""
+    """Return the columns that are not aliased. As in lme4, only whether a weight is zero matters, and not its size."""
     in_use = None if weights is None else (weights > 0).astype(float)
     return solve_triangle(Rows(x, np.zeros(len(x)), in_use, intercept).factor(), DEFAULT_TOLERANCE).kept

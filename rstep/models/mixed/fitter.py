@@ -6,12 +6,12 @@ from rstep.errors import FitWarning, warn
 from rstep.models.fitter import Comparison, Score, TableColumns
 from rstep.models.refitting import RefittingFitter
 
-_SHORT_OF_OPTIMUM = 0.01  # In the deviance
+_SHORT_OF_OPTIMUM = 0.01  # A larger model whose deviance is higher by this much has missed its optimum.
 _NAMES_OF_DROPS = {"Df": "npar", "Pr(>Chi)": "Pr(Chi)"}
 
 
 class MixedFitter(RefittingFitter):
-    """The model that it is given must be a fit by maximum likelihood."""
+    """The fitter of a mixed model's fixed terms. It must be given a fit by maximum likelihood."""
 
     def columns(self, current: Score, comparison: Comparison, scale: float, k: float, test: str) -> TableColumns:
         columns = super().columns(current, comparison, scale, k, test)

@@ -12,7 +12,7 @@ from rstep.models.mixed.variances import VarianceComponents
 
 
 def _of_mixed(object: Any, name: str, function: str | None = None) -> Any:
-    """Every model has some of these methods for searches to call, but lme4's functions are for mixed ones."""
+    """Return a mixed model's method, and refuse other models, though they have some of these for searches to call."""
     return getattr(part(object, "ranef", function or name).__self__, name)
 
 

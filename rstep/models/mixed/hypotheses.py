@@ -24,7 +24,7 @@ def _triangle(matrix: Floats) -> Floats:
 
 
 class Hypotheses:
-    """The methods that give hypotheses have one for each term. That of a wholly aliased term has no rows."""
+    """The source of the hypotheses for a model's terms. That of a wholly aliased term has no rows."""
 
     def __init__(self, terms: Terms, design: Design, kept: Positions) -> None:
         self._terms, self._design, self._kept = terms, design, kept
@@ -32,6 +32,7 @@ class Hypotheses:
         self._numbers = range(1, len(design.blocks) + 1)
 
     def of_type(self, kind: str) -> list[Floats]:
+        """Return a hypothesis for each term, of type "I", "II", "III" or "marginal"."""
         if kind == "marginal":
             return [self._marginal(number) for number in self._numbers]
         if kind == "I" or len(self._numbers) < 2:
@@ -59,7 +60,7 @@ class Hypotheses:
 
     @cached_property
     def _factor(self) -> Floats:
-        """As in lmerTest, the weights play no part in a hypothesis."""
+        """The triangular factor of the design. As in lmerTest, the weights play no part in it."""
         return _triangle(self._design.matrix())
 
     def _marginal(self, number: int) -> Floats:
@@ -118,7 +119,7 @@ class Hypotheses:
         return np.flatnonzero(np.concatenate(masks))
 
     def _third(self) -> list[Floats]:
-        """A term's hypothesis is orthogonal, over the cells, to those of the terms that contain it."""
+        """Return the type III hypotheses. Each is orthogonal, over the cells, to those of the terms that contain it."""
         basis, width = self._by_treatment(), self._cells.width
         factor = _triangle(np.column_stack([self._cell_columns, self._design.matrix()[:, self._kept]]))
         solution = decompose(np.column_stack([factor[:, basis], factor]), len(basis))

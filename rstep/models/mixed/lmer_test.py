@@ -137,6 +137,7 @@ class LmerTestModel(of_lme4.LinearMixedModel):
         self, keep: Any, *, ddf: str = "Satterthwaite", alpha_random: float = 0.1, alpha_fixed: float = 0.05,
         reduce_fixed: bool = True, reduce_random: bool = True,
     ) -> Elimination:  # fmt: skip
+        """Return lmerTest's backward elimination, which `step` gives in place of its own search."""
         if not _is_satterthwaite(ddf):
             raise RStepError('ddf="lme4" gives no p-values to eliminate by: leave it out, or use stepAIC')
         random, fixed = number("alpha_random", alpha_random, 0, 1), number("alpha_fixed", alpha_fixed, 0, 1)

@@ -24,7 +24,7 @@ def random_variance(fit: MixedFit) -> float:
 
 @entry_point
 def explained_shares(self: MixedFit, null: Any = None) -> pd.DataFrame:
-    """See the function `r_squaredGLMM`."""
+    """Return the marginal and the conditional R², as the function `r_squaredGLMM` describes."""
     fixed, random = np.var(self.fixed_matrix @ self.estimate.beta, ddof=1), random_variance(self)
     left = self.residual_variances(null)
     shares = [np.array([fixed, fixed + random]) / (fixed + random + variance) for variance in left.values()]
@@ -33,7 +33,7 @@ def explained_shares(self: MixedFit, null: Any = None) -> pd.DataFrame:
 
 @entry_point
 def plot_residuals(self: MixedFit, *, main: str | None = None, ax: "Axes | None" = None) -> "Axes":
-    """The Pearson residuals against the fitted values, as in lme4. Returns the Axes."""
+    """Draw the Pearson residuals against the fitted values, as lme4 does, and return the Axes."""
     ax = axes_or_new(ax)
     ax.axhline(0, color=FAINT, linewidth=0.8)
     draw_points(ax, self.inverse_link(self.eta()), self.residual_values("pearson"))

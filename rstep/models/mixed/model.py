@@ -65,7 +65,7 @@ class MixedModel(MixedFit):
 
     @entry_point
     def summary(self, correlation: bool | None = None) -> MixedSummary:
-        """`correlation` says whether those of the fixed effects print, as they do by default for up to 12."""
+        """Return the summary. It prints the fixed effects' `correlation` if asked, and by default for up to 12."""
         return MixedSummary(self, None if correlation is None else flag("correlation", correlation))
 
     def VarCorr(self) -> VarianceComponents:
@@ -77,7 +77,7 @@ class MixedModel(MixedFit):
         return NumberedVector(self.per_row(np.ones(len(self.frame)) if values is None else values))
 
     def extractAIC(self, k: float = 2) -> tuple[float, float]:
-        """As in R, a REML fit is first fitted by maximum likelihood."""
+        """Return the number of parameters and the AIC. As in R, a REML fit is first fitted by maximum likelihood."""
         return self.parameter_count, self.for_comparison().estimate.criterion + k * self.parameter_count
 
     def fitter(self, as_mass: bool = False) -> Fitter[Any]:

@@ -16,9 +16,9 @@ from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Mask, Positions
 
 _MOST_CELLS = 4_000_000
-_LEAST_EIGENVALUE = 1e-6  # Of the scaled cross-products. Below it they would lose digits that print.
-_SPACING = 0.5  # Of the grid, in log(t + 1 / n) for the largest n
-_LARGEST_RATIO = 1e5  # Of t n, for a group of the mean size
+_LEAST_EIGENVALUE = 1e-6  # Scaled cross-products with a smaller eigenvalue would lose digits that print.
+_SPACING = 0.5  # The grid's step, in log(t + 1 / n) for the largest n
+_LARGEST_RATIO = 1e5  # The grid ends where t n reaches this for a group of the mean size.
 _SETTLED = 1e-6
 _MOST_STEPS = 10
 
@@ -34,7 +34,9 @@ class Optima(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class OneVariance:
-    count: int  # Of rows with a weight
+    """The cross-products of the scaled [X y], within the groups and for each size of group."""
+
+    count: int  # The number of rows with a weight
     sizes: Floats  # (sizes,)
     repeats: Floats  # (sizes,): how many groups have each
     within: Floats  # (width, width), with the response last
@@ -90,7 +92,10 @@ class OneVariance:
         return (shares @ self.between).reshape(len(shares), *self.within.shape)
 
     def _on_grid(self, chosen: Mask, grid: Floats) -> Floats:
-        """(models, grid): the deviance, up to a constant. Neighbours share the elimination of their first columns."""
+        """Return the deviance of each model at each point of the grid, up to a constant.
+
+        Neighbouring models share the elimination of their first columns.
+        """
         growth = 1 + np.outer(self._ratio(grid), self.sizes)
         left = np.moveaxis(self.within + self._summed(1 / growth), 0, -1)[None]  # (branches, width, width, grid)
         branch, is_new = np.zeros(len(chosen), dtype=np.intp), np.arange(len(chosen)) == 0
@@ -127,7 +132,7 @@ class OneVariance:
     def _newton(self, rows: Positions, chosen: Mask, place: Floats) -> tuple[Floats, Optima]:
         """Return each model's next step, and its fit where it stands."""
         shares = 1 / (1 + np.outer(self._ratio(place), self.sizes))
-        rates = shares * self.sizes * np.exp(place)[:, None]  # Of log(1 + t n)
+        rates = shares * self.sizes * np.exp(place)[:, None]  # The slopes of log(1 + t n)
         products, both = self.within + self._summed(shares), chosen[:, :, None] & chosen[:, None]
         inverse = np.linalg.inv(np.where(both, products[:, :-1, :-1], np.eye(chosen.shape[1]))) * both
         estimates = _times(inverse, products[:, :-1, -1])

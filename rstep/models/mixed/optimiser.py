@@ -15,7 +15,7 @@ Objective = Callable[[Floats], float]
 SINGULAR_TOLERANCE = 1e-4
 SINGULAR = "boundary (singular) fit: see help('isSingular')"
 _ADVICE = "\n  See ?lme4::convergence and ?lme4::troubleshooting."
-_STEP, _EDGE_STEP = 1e-4, 1e-5  # Of finite differences
+_STEP, _EDGE_STEP = 1e-4, 1e-5  # The steps of finite differences
 _GRADIENT_TOLERANCE, _HESSIAN_TOLERANCE = 0.002, 1e-6
 _OUTCOMES = {0: "OK", 5: "NLOPT_MAXEVAL_REACHED: Optimization stopped because maxeval (above) was reached."}
 

@@ -38,7 +38,7 @@ def predict_mixed(
     na_action: str = "na.pass",
     se_fit: bool = False,
 ) -> Any:
-    """The linear predictor, or with type="response" the mean.
+    """Predict the linear predictor, or with type="response" the mean.
 
     re_form: the random terms to include. The default is all; "~0" or NA is none, and "~ (1 | g)" is some.
     random_only: leave out the fixed effects and the offset.

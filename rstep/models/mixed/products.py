@@ -60,7 +60,7 @@ class Pairs:
 
 
 class Layout:
-    """All that depends on the pattern of Z alone."""
+    """The places of the effects and their products, which depend on the pattern of Z alone."""
 
     def __init__(self, structure: Structure) -> None:
         terms = structure.terms
@@ -127,7 +127,7 @@ class Products:
 
 
 def products_of(structure: Structure, columns: Floats, weights: Floats | None = None) -> Products:
-    """Read the rows. `columns` is (rows, any), such as [X y]."""
+    """Return the cross-products, from one reading of the rows. `columns` is (rows, any), such as [X y]."""
     layout = layout_of(structure)
     width, count = layout.width, layout.count
     weighted = np.hstack([layout.values, columns])

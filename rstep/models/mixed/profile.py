@@ -31,12 +31,12 @@ _MOST_WIDENINGS = 12
 class Parameter(NamedTuple):
     kind: str  # "sd", "cor", "sigma" or "beta"
     name: str
-    place: int = 0  # Of its term, or among the fixed effects
+    place: int = 0  # The place of its term, or its own among the fixed effects
     effects: tuple[int, ...] = ()  # Within its term
 
 
 def parameters_of(fit: MixedFit) -> list[Parameter]:
-    """Return them in the order of lme4's intervals, under its longer names."""
+    """Return the fit's parameters in the order of lme4's intervals, under its longer names."""
     found = []
     for place, term in enumerate(fit.structure.terms):
         for row, column in np.transpose(lower_cells(term.width)).tolist():
@@ -166,7 +166,7 @@ def mixed_intervals(
     self: MixedFit, parm: Any = None, level: float = 0.95, trace: bool = False, test: str = "LRT", *,
     method: str = "profile", quiet: bool = False, signames: bool = True, oldNames: bool | None = None,
 ) -> pd.DataFrame:  # fmt: skip
-    """Intervals for the standard deviations and correlations, and then for the fixed effects.
+    """Return intervals for the standard deviations and correlations, and then for the fixed effects.
 
     parm: names or numbers from 1, or "theta_" for the former and "beta_" for the latter.
     method: "profile", or "Wald", which has limits only for the fixed effects.

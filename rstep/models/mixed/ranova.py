@@ -29,7 +29,7 @@ _OF_LM = ("formula", "data", "subset", "weights", "na_action", "offset", "contra
 
 
 class Reductions(NamedTuple):
-    """The table has a first row for the model itself, and then one for each reduced fit."""
+    """The fits with a random term reduced, and their table, whose first row is for the model itself."""
 
     labels: list[str]
     fits: list[Model]
@@ -66,6 +66,7 @@ def ranova(model: Any, reduce_terms: bool = True) -> pd.DataFrame:
 
 
 def reductions(model: Model, REML: bool, reduce_terms: bool) -> Reductions:
+    """Fit and test each model that has one random term reduced by a step, or without `reduce_terms` removed."""
     pairs = list(_reduced_bars(single_bars(model.model_terms), reduce_terms))
     fits = [on_same_rows(model, _with_random(model, bars)) for _, bars in pairs]
     likelihoods = [fit.logLik(REML=REML) for fit in (model, *fits)]
@@ -78,6 +79,7 @@ def reductions(model: Model, REML: bool, reduce_terms: bool) -> Reductions:
 
 
 def on_same_rows(model: Model, smaller: Model) -> Model:
+    """Return the smaller fit, and raise unless it has as many observations as the model."""
     if smaller.nobs != model.nobs:
         finding = f"{ROWS_CHANGED} {smaller.formula} has {smaller.nobs}, and the whole model {model.nobs}"
         raise other_rows(finding, model.gaps_in(model.model_terms))

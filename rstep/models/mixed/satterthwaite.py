@@ -18,7 +18,10 @@ F_COLUMNS = ("Sum Sq", "Mean Sq", "NumDF", "DenDF", "F value", "Pr(>F)")
 
 
 class AtTheta(NamedTuple):
-    """The criterion at any sigma is `determinants + rss / sigma^2 + count * log(2 pi sigma^2)`."""
+    """A fit's figures at one theta.
+
+    The criterion at any sigma is `determinants + rss / sigma^2 + count * log(2 pi sigma^2)`.
+    """
 
     determinants: float
     rss: float  # With the penalty
@@ -42,7 +45,7 @@ def _differences(function: Callable[[Floats], Floats], at: Floats, steps: Floats
 class Satterthwaite:
     estimates: Floats
     covariance: Floats
-    variance: float  # Of the residuals
+    variance: float  # The residual variance
     gradients: Floats  # (parameters, p, p): of the covariance, by theta and then by sigma
     spread: Floats  # (parameters, parameters): their own covariance
 
@@ -50,7 +53,10 @@ class Satterthwaite:
     def of(
         cls, evaluate: Callable[[Floats], AtTheta], theta: Floats, scales: Floats, count: int, estimates: Floats
     ) -> "Satterthwaite":
-        """`scales` says over what distance the criterion bends in each theta. `count` is n, or n - p under REML."""
+        """Differentiate the criterion and the covariance at theta.
+
+        `scales` says over what distance the criterion bends in each theta. `count` is n, or n - p under REML.
+        """
         centre = evaluate(theta)
         variance = centre.rss / count
         sigma = np.sqrt(variance)

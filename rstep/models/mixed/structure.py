@@ -88,7 +88,7 @@ class Structure:
 
     @cached_property
     def z(self) -> sparse.csr_array:
-        """(rows, size)"""
+        """The matrix Z, of shape (rows, size)."""
         parts = [effects_matrix(term.factor.codes, term.values, term.count) for term in self.terms]
         return parts[0] if len(parts) == 1 else sparse.hstack(parts, format="csr")
 

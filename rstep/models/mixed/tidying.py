@@ -64,7 +64,7 @@ def tidy_mixed(
     self: MixedFit, effects: Any = ("ran_pars", "fixed"), *, exponentiate: bool = False, conf_int: bool = False,
     conf_level: float = 0.95, conf_method: str = "Wald",
 ) -> pd.DataFrame:  # fmt: skip
-    """A row for each fixed effect, and for each standard deviation and correlation of the random effects.
+    """Return a row for each fixed effect, and for each standard deviation and correlation of the random effects.
 
     effects: some of "fixed", "ran_pars", and "ran_vals" for the conditional modes.
     exponentiate: give the fixed effects and their limits as ratios, with standard errors to match.
@@ -91,7 +91,7 @@ def tidy_mixed(
 
 
 def glance_mixed(self: Any) -> pd.DataFrame:
-    """See the function `glance`."""
+    """Return broom's one row of measures of the fit."""
     misfit = {"REMLcrit": self.estimate.criterion} if self.is_REML else {"deviance": self.deviance}
     measures = {"nobs": self.nobs, "sigma": self.estimate.sigma, **likelihood_measures(self), **misfit}
     return one_row({**measures, "df.residual": self.df_residual})
@@ -99,7 +99,7 @@ def glance_mixed(self: Any) -> pd.DataFrame:
 
 @entry_point
 def augment_mixed(self: Any, data: Any = None, newdata: Any = None) -> pd.DataFrame:
-    """The rows with `.fitted`, and for the fit's own also `.resid`, `.hat`, `.cooksd` and `.fixed`.
+    """Return the rows with `.fitted`, and for the fit's own also `.resid`, `.hat`, `.cooksd` and `.fixed`.
 
     The last is the prediction without the random effects.
     """

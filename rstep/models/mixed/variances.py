@@ -16,7 +16,7 @@ from rstep.printing.results import Matrix, NamedList, NamedVector
 
 @np.errstate(all="ignore")
 def deviations_and_correlations(covariance: Floats) -> tuple[Floats, Floats]:
-    """A correlation with an effect that does not vary is NaN."""
+    """Return the standard deviations and the correlations. A correlation with an effect that does not vary is NaN."""
     deviations = np.sqrt(covariance.diagonal())
     correlations = covariance / np.outer(deviations, deviations)
     np.fill_diagonal(correlations, 1)

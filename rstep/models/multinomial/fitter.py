@@ -15,7 +15,7 @@ class NnetFitter(LikelihoodFitter):
         return f"+ +{label[2:]}" if label.startswith("+") else label
 
     def own_table(self, current: Score, labels: Iterable[str], columns: TableColumns) -> Table | None:
-        """Each row has its model's whole degrees of freedom, rather than the change."""
+        """Return nnet's table, in which each row has its model's whole degrees of freedom rather than the change."""
         labels = list(labels)
         if columns["AIC"][labels.index("<none>")] != self.criterion(current, 0, 2):
             warn("R's step ignores 'k' in a multinom's tables, and rstep uses it, as stepAIC does", RDifferenceWarning)

@@ -14,13 +14,16 @@ from rstep.numerics.concave import Loss, LossFunction
 
 
 def log_probabilities(x: Floats, coefficients: Floats, offset: Floats | None) -> Floats:
-    """(rows, classes). `coefficients` has a row for each class but the first."""
+    """Return the log-probabilities as (rows, classes). `coefficients` has a row for each class but the first."""
     eta = x @ coefficients.T + (0 if offset is None else offset[:, None])
     return log_softmax(np.column_stack([np.zeros(len(x)), eta]), axis=1)
 
 
 class MultinomialLikelihood(Likelihood):
-    """The parameters run class by class. Arrays have a row for each class, as NumPy is slow along short rows."""
+    """The multinomial likelihood, whose parameters run class by class.
+
+    Arrays have a row for each class, as NumPy is slow along short rows.
+    """
 
     def __init__(self, counts: Floats, offset: Floats | None) -> None:
         self.total_weight, self.predictors, self.offset = float(counts.sum()), counts.shape[1] - 1, offset
@@ -55,7 +58,7 @@ class MultinomialLikelihood(Likelihood):
         return model.maximum.sound_estimates()
 
     def maximum(self, x: Floats, maxit: int) -> Maximum:
-        """Aliased columns share an effect as in nnet: with the least sum of squares."""
+        """Fit these columns. As in nnet, aliased ones share an effect with the least sum of squares."""
         kept, scaling, in_kept = orthonormalising(x, self.weights)
         z, width = scaling.T @ x[:, kept].T, len(kept)
         # At first the coefficients undo as much of the offset as they can.

@@ -186,6 +186,7 @@ class MultinomialModel(CategoricalModel):
         return LikelihoodFitter(self)
 
     def like_coefficients(self, values: Floats) -> Any:
+        """Return a value for each parameter in the shape of the coefficients, with their labels."""
         if self.is_binomial:
             return NamedVector(values, self.design.names, copy=True)
         return Matrix(values.reshape(-1, self.design.width), self.lev[1:], self.design.names, copy=True)
@@ -196,7 +197,7 @@ class MultinomialModel(CategoricalModel):
 
     @property
     def nobs(self) -> int:
-        """Rows, as R's `step` counts them. `logLik` and `BIC` count cases."""
+        """The number of rows, as R's `step` counts them. `logLik` and `BIC` count cases."""
         return self.frame.nobs
 
     @property
@@ -248,7 +249,7 @@ class MultinomialModel(CategoricalModel):
         return ClassIntervals(pd.concat(tables))
 
     def findings(self, asked: Reporting) -> Findings:
-        """Aliased columns share their effect here, so none of them has an estimate to report."""
+        """Return a table for each class but the first. Aliased columns share their effect, so none is reported."""
         width, tables = self.design.width, {}
         kept = np.flatnonzero(self.are_estimable(np.eye(width)))
         for place, name in enumerate(self.lev[1:]):
@@ -268,7 +269,7 @@ class MultinomialModel(CategoricalModel):
     @entry_point
     @np.errstate(all="ignore")
     def tidy(self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> pd.DataFrame:
-        """See the function `tidy`. `y.level` is the class that is compared with the first."""
+        """Return broom's table of the coefficients, whose `y.level` is the class that is compared with the first."""
         if self.is_binomial and self.lev[1] != "1":
             warn(f"broom's y.level is 1 for any two classes, and rstep's is {quoted(self.lev[1:])}", RDifferenceWarning)
         estimates, errors = self.maximum.estimates, np.sqrt(np.diag(self.vcov()))
@@ -278,7 +279,7 @@ class MultinomialModel(CategoricalModel):
         return finished(table, self, conf_int, conf_level, exponentiate)
 
     def glance(self) -> pd.DataFrame:
-        """See the function `glance`."""
+        """Return broom's one row of measures of the fit."""
         return one_row({"edf": self.edf, "deviance": self.deviance, "AIC": self.AIC, "nobs": len(self.frame)})
 
 

@@ -14,7 +14,7 @@ from rstep.printing.results import HeadedTable
 
 
 def compared_thetas(fits: list[Any]) -> pd.DataFrame:
-    """MASS orders the models by size, and compares their likelihoods."""
+    """Return MASS's table, which orders the models by size and compares their likelihoods."""
     fits = sorted(fits, key=lambda fit: -fit.df_residual)
     df, statistic = decrease([fit.df_residual for fit in fits]), decrease([-fit.twologlik for fit in fits])
     columns = {

@@ -13,7 +13,7 @@ from rstep.numerics.glm_problem import GlmProblem
 
 
 def fit_with_theta(problem: GlmProblem, design: Design, start: Start, trace: RoundReporter | None = None) -> ThetaFit:
-    """`problem` has the family of the first fit."""
+    """Fit the coefficients and theta by turns, after a first fit with the family of `problem`."""
     problem, given = replace(problem, anchor=anchor_in(design, start)), checked_start(design, start)
     x, eta = design.matrix(), first_eta(design.frame, problem.family, given)
     first = problem.fit(x, design.intercept, given, eta)
@@ -26,14 +26,14 @@ class ThetaRecord(GlmRecord):
 
 
 def theta_record(found: ThetaFit) -> ThetaRecord:
-    """The AIC of a search does not count theta."""
+    """Return a search's record of the fit, whose AIC does not count theta."""
     aic = 2 * found.fit.rank - found.twice_log_likelihood
     next_start = round_significant(found.theta, 10)
     return ThetaRecord(found.problem.family, found.fit, found.problem.nobs, aic, next_start=next_start)
 
 
 class ThetaFitter(GeneralizedFitter):
-    """Each model on the path gets its own theta, and its candidates keep that, as in R's `step`."""
+    """The fitter of R's `step`, in which each model on the path gets its own theta and its candidates keep that."""
 
     def moved(self, current: MatrixScore, terms: Terms) -> MatrixScore:
         design, theta, anchor = self.design(terms), current.fit.next_start, self._anchor(current)

@@ -19,7 +19,7 @@ _SMALLEST_MEAN = 1e-8  # Clear of the limit at which R holds a mean
 
 
 class ThetaLikelihood(Likelihood):
-    """The last parameter is the logarithm of theta."""
+    """The likelihood in the coefficients and, last, the logarithm of theta."""
 
     uncounted = 1
 

@@ -152,7 +152,7 @@ class NegativeBinomialModel(GeneralizedModel):
         return ThetaLikelihood(self.problem, self.model_terms.intercept)
 
     def fitter(self, as_mass: bool = False) -> Fitter[Any]:
-        """In MASS, unlike R's own functions, each candidate gets its own theta."""
+        """Return the fitter of R's functions, or that of MASS's, in which each candidate gets its own theta."""
         if as_mass:
             return LikelihoodFitter(self)
         return ThetaFitter(self.observations, self.family, self._control, self._start, self._score())

@@ -8,7 +8,7 @@ from rstep.printing.blocks import Block
 
 
 def theta_summary(summary: Any) -> list[Block]:
-    """What a negative binomial model adds to the summary of a glm."""
+    """Return the lines that a negative binomial model adds to the summary of a glm."""
     error = summary.SE_theta
     decimals = max(0, 2 - math.floor(math.log10(error))) if 0 < error < math.inf else 0
 

@@ -13,14 +13,14 @@ from rstep.numerics.arrays import Floats
 from rstep.numerics.families import Response, negative_binomial
 from rstep.numerics.glm_problem import GlmFit, GlmProblem
 
-RoundReporter = Callable[[int, float, float], None]  # Told each round, its theta and its deviance
+RoundReporter = Callable[[int, float, float], None]  # It is told each round's number, theta and deviance.
 _SETTLED = 1e-12  # A relative change in theta that cannot show in the ten digits of the call
 _STRIDE = 0.1
-_POISSON_ABOVE = 1e7  # Times the largest count: such a theta adds nothing visible to the variance.
+_POISSON_ABOVE = 1e7  # A theta of so many times the largest count adds nothing visible to the variance.
 
 
 def estimated_family(theta: float, link: str) -> negative_binomial:
-    """Once theta has been estimated, the dispersion counts as known."""
+    """Return the family for an estimated theta, whose dispersion counts as known."""
     family = negative_binomial(theta, link)
     family.fixed_dispersion = True
     return family
@@ -37,7 +37,7 @@ class ThetaFit:
 
 
 def _digamma_less_log(x: Floats) -> Floats:
-    """By its asymptotic series where the subtraction would lose the digits."""
+    """Return digamma(x) - log(x), by its asymptotic series where the subtraction would lose the digits."""
     direct = digamma(x) - np.log(x)
     if x.max() < 100:
         return direct
@@ -53,7 +53,7 @@ class Counts:
         self.totals = np.bincount(places[1:], self.weights)  # The weight of each value
 
     def score(self, theta: float, mu: Floats) -> float:
-        """The slope of the log-likelihood in theta, in terms that stay accurate as it flattens towards the poisson."""
+        """Return the slope of the log-likelihood in theta, in a form that stays accurate near the poisson."""
         excess = (self.y - mu) / (theta + mu)
         log_ratio = np.log1p(excess)
         if excess.min() <= -0.5:
@@ -63,7 +63,7 @@ class Counts:
         return float(self.totals @ (parts - parts[0]) + self.weights @ (log_ratio - excess))
 
     def information(self, theta: float, mu: Floats) -> float:
-        """The observed information on theta, with the means held fixed."""
+        """Return the observed information on theta, with the means held fixed."""
         of_values = self.totals @ (zeta(2, theta + self.values) - zeta(2, theta))
         return -float(of_values + self.weights @ ((mu**2 + theta * self.y) / (theta * (theta + mu) ** 2)))
 

@@ -14,7 +14,7 @@ from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.concave import Loss, LossFunction
 
 _Function = Callable[[Floats], Floats]
-_FAR = 700  # Stands for infinity: every density here is nil at it, and exp is still finite.
+_FAR = 700  # This stands for infinity: every density here is nil at it, and exp is still finite.
 
 
 class Latent(NamedTuple):
@@ -28,7 +28,7 @@ class Latent(NamedTuple):
     is_symmetric: bool = False
 
     def between(self, low: Floats, high: Floats) -> Floats:
-        """From the nearer tail, which keeps the digits of a small probability."""
+        """Return the probability of each interval. It comes from the nearer tail, which keeps a small one's digits."""
         if self.is_symmetric:
             side = np.where(low > 0, -1.0, 1.0)
             return np.abs(self.below(side * high) - self.below(side * low)) * (high >= low)
@@ -84,12 +84,12 @@ def probability_slopes(latent: Latent, zeta: Floats, eta: Floats, x: Floats) -> 
 
 
 def estimable_columns(x: Floats, weights: Floats) -> Positions:
-    """The cut points stand in for an intercept."""
+    """Return the columns that are not aliased, where the cut points stand in for an intercept."""
     return orthonormalising(np.column_stack([np.ones(len(x)), x]), weights)[0][1:] - 1
 
 
 class OrdinalLikelihood(Likelihood):
-    """The parameters are the coefficients and then the cut points. Every class has weight."""
+    """The likelihood in the coefficients and then the cut points. Every class must have weight."""
 
     uses_intercept = False
 
@@ -125,7 +125,7 @@ class OrdinalLikelihood(Likelihood):
         return loss
 
     def _hessian(self, z: Floats, ends: Floats, ratios: Floats) -> Floats:
-        """`ratios` are the densities at the ends, over the probability between them."""
+        """Return the Hessian of the loss. `ratios` are the densities at the ends, over the probability between them."""
         (low, high), (low_slope, high_slope), width = self.shares * ratios, self.latent.log_slope(ends), len(z)
         gap, hessian = ratios[1] - ratios[0], np.empty((width + self.cuts,) * 2)
         # How the slope at each end changes when both ends move
@@ -144,7 +144,7 @@ class OrdinalLikelihood(Likelihood):
         return model.maximum.sound_estimates() if len(model.estimable) == model.design.width - 1 else None
 
     def maximum(self, x: Floats, maxit: int) -> Maximum:
-        """The estimates are the coefficients of the estimable columns, then the cut points."""
+        """Fit these columns. The estimates are the coefficients of the estimable ones, and then the cut points."""
         x, shares, shift = np.column_stack([np.ones(len(x)), x])[self.used], self.shares, self.shift
         kept, scaling, _ = orthonormalising(x, shares)
         z, width = scaling[:, 1:].T @ x[:, kept].T, len(kept) - 1

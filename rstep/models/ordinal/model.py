@@ -214,7 +214,7 @@ class OrdinalModel(CategoricalModel):
 
     @entry_point
     def vcov(self, complete: bool = True) -> pd.DataFrame:
-        """Of the coefficients and then the cut points."""
+        """Return the covariance of the coefficients and then the cut points."""
         sizes = np.sqrt(np.mean(self.design.matrix()[:, self.estimable] ** 2, axis=0))
         if large := list(self.coefficients.index[sizes > _LARGE_COLUMN]):
             warn(
@@ -261,7 +261,7 @@ class OrdinalModel(CategoricalModel):
     def tidy(
         self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False, p_values: bool = False
     ) -> pd.DataFrame:
-        """See the function `tidy`. The cut points come last, and have no limits."""
+        """Return broom's table of the coefficients. The cut points come last, and have no limits."""
         if flag("p_values", p_values):
             raise UnsupportedError('p_values=True is not supported: drop1(fit, test="Chisq") tests each term')
         tests = self.summary().coefficients
@@ -269,6 +269,6 @@ class OrdinalModel(CategoricalModel):
         return table.assign(**{"coef.type": ["coefficient"] * len(self.coefficients) + ["scale"] * len(self.zeta)})
 
     def glance(self) -> pd.DataFrame:
-        """See the function `glance`."""
+        """Return broom's one row of measures of the fit."""
         own = {"deviance": self.deviance, "df.residual": self.df_residual, "nobs": self.nobs}
         return one_row({"edf": self.edf} | likelihood_measures(self) | own)

@@ -16,7 +16,7 @@ from rstep.printing.results import Matrix, NamedVector
 
 
 def profile_intervals(fit: CategoricalModel, estimable: Positions, parm: Any, level: float) -> Any:
-    """As in R, the cut points have none, and those of one coefficient are a vector."""
+    """Return the coefficients' limits. As in R, the cut points have none, and one coefficient's are a vector."""
     if not len(estimable):
         raise RStepError("the model has no coefficients to profile: vcov gives the errors of its cut points")
     if not (fit.maximum.is_finite and fit.maximum.converged):
@@ -29,7 +29,7 @@ def profile_intervals(fit: CategoricalModel, estimable: Positions, parm: Any, le
 
 
 def _limits(fit: CategoricalModel, x: Floats, place: int, tails: Floats) -> Floats:
-    """On R's grid."""
+    """Return one coefficient's limits, from its profile on R's grid."""
     top, others, offset = fit.maximum.estimates[place], np.delete(x, place, axis=1), fit.frame.offset(fit.model_terms)
     furthest = t_quantile(1 - tails[0] / 4, math.inf)
     stride, points = furthest / 5 * math.sqrt(fit.maximum.covariance[place, place]), [(top, 0.0)]

@@ -25,6 +25,7 @@ from rstep.printing.results import NamedList, NamedVector
 
 
 def unweighted_linear(object: Any, function: str) -> Regression:
+    """Return the fit, and refuse it in the name of `function` unless it is linear and has no weights."""
     model = of_kind(Regression, object, function)
     if model.has_link or model.weighted:
         raise UnsupportedError(f"{function} takes only a linear model without weights")
@@ -32,13 +33,13 @@ def unweighted_linear(object: Any, function: str) -> Regression:
 
 
 def _explained(squares: Floats, columns: Floats) -> float:
-    """The sum of squares that the columns explain."""
+    """Return the sum of squares that the columns explain."""
     fit = columns @ np.linalg.lstsq(columns, squares, rcond=None)[0]
     return float(fit @ fit)
 
 
 def _scaled_squares(model: Regression) -> Floats:
-    """The squared residuals over their mean, less one."""
+    """Return the squared residuals over their mean, less one."""
     squares = model.residual_values("response") ** 2
     return squares / squares.mean() - 1
 

@@ -36,6 +36,7 @@ LINKS = {
 
 
 def linear_result(fit: Regression) -> Any:
+    """Return a linear model as a result of OLS or WLS, or with an offset as a gaussian GLM."""
     prior = fit.frame.weights
     weights = np.ones(len(fit.frame)) if prior is None else prior
     if fit.offset is not None:  # OLS and WLS have no offset.
@@ -46,7 +47,10 @@ def linear_result(fit: Regression) -> Any:
 
 
 def _arrays(fit: Regression, weights: Floats) -> tuple[pd.Series, pd.DataFrame, Mask]:
-    """statsmodels would count rows of no weight as observations, and share a coefficient among aliased columns."""
+    """Return the response, the estimable columns and the mask of the rows in them, which have positive weight.
+
+    statsmodels would count rows of no weight as observations, and share a coefficient among aliased columns.
+    """
     if not fit.rank:
         raise RStepError("statsmodels has no model without coefficients: keep the intercept, or a term")
     used, kept = weights > 0, fit.solution.kept
@@ -56,13 +60,13 @@ def _arrays(fit: Regression, weights: Floats) -> tuple[pd.Series, pd.DataFrame, 
 
 
 def _marked(result: Any, fit: Regression) -> Any:
-    result._results.rstep_fit = fit  # So that it comes back with its terms, and not as loose columns
-    result._results._data_attr.append("rstep_fit")  # What remove_data clears
+    result._results.rstep_fit = fit  # It then comes back with its terms, and not as loose columns.
+    result._results._data_attr.append("rstep_fit")  # remove_data clears these.
     return result
 
 
 def _with_own_rank(model: Any, fit: Regression) -> Any:
-    """statsmodels judges the rank without regard to the columns' units."""
+    """Give the model rstep's degrees of freedom, as statsmodels judges the rank without regard to the units."""
     model.df_resid, model.df_model = float(fit.df_residual), float(fit.rank - fit.model_terms.intercept)
     return model
 
@@ -75,7 +79,7 @@ def _family(family: Family) -> Any:
 
 
 def generalized_result(fit: Regression, family: Family, weights: Floats, trials: Floats | None) -> Any:
-    """The result holds R's estimates. Fitted afresh, it would stop at another iteration, with other last digits."""
+    """Return a GLM result that holds R's estimates. Fitted afresh, it would stop at another iteration."""
     y, x, used = _arrays(fit, weights)
     weights = weights[used]
     if isinstance(family, binomial) and np.any(y % 1):
@@ -84,7 +88,7 @@ def generalized_result(fit: Regression, family: Family, weights: Floats, trials:
         y, weights = pd.DataFrame({"successes": y * trials, "failures": (1 - y) * trials}), weights / trials
     offset = fit.offset
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DomainWarning)  # Given even for Gamma's default link
+        warnings.simplefilter("ignore", DomainWarning)  # It is given even for Gamma's default link.
         model = sm.GLM(y, x, _family(family), None if offset is None else offset[used], var_weights=weights)
     model.mu, model.scale = np.asarray(fit.fitted_values)[used], fit.error_variance()
     estimates, use_t = fit.estimates[fit.solution.kept], not family.fixed_dispersion

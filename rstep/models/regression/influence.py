@@ -18,7 +18,7 @@ from rstep.printing.results import NamedList
 
 
 class Influence:
-    """Arrays over the rows in use. For a glm they are the usual one-step approximations."""
+    """The measures of each row's influence, as arrays. For a glm they are the usual one-step approximations."""
 
     def __init__(self, object: Any, function: str) -> None:
         self.model = model = of_kind(Regression, object, function)
@@ -38,7 +38,7 @@ class Influence:
             return np.sqrt((self.deviance @ self.deviance - removed) / np.float64(self.model.df_residual - 1))
 
     def given_variance(self, sd: float | None, dispersion: float | None = None) -> float | None:
-        """As in R, a linear model takes `sd` and a glm `dispersion`."""
+        """Return the variance that the user gave, if any. As in R, a linear model takes `sd` and a glm `dispersion`."""
         if (sd if self.model.has_link else dispersion) is not None:
             raise RStepError("'sd' is for a linear model, and 'dispersion' for the Cook's distances of a glm")
         if sd is not None:
@@ -76,6 +76,7 @@ class Influence:
         return self.deviance * np.sqrt(self.leverage) / (self.sigma_without * self.slack)
 
     def labelled(self, values: Floats, columns: list[str] | None = None, excluded: float = NA) -> Any:
+        """Label the values by their rows, and leave out those of zero weight."""
         result = self.model.per_row(values, columns, excluded)
         if self.used.all():
             return result

@@ -79,7 +79,7 @@ class InfluenceMeasures(NamedList):
         return [self._heading("Influence measures"), "", table]
 
     def summary(self) -> pd.DataFrame:
-        """The rows that have a mark."""
+        """Return the rows that have a mark."""
         marked = self.is_inf.any(axis=1).to_numpy()
         table = _MarkedRows(self.infmat[marked])
         table.heading = self._heading("Potentially influential observations")

@@ -91,13 +91,16 @@ def durbinWatsonTest(
 
 
 def _statistics(residuals: Floats, lags: range) -> Floats:
-    """Return (samples, lags) from (samples, rows)."""
+    """Return the Durbin-Watson statistic for each row of residuals and each lag."""
     squares = [np.sum((residuals[:, lag:] - residuals[:, :-lag]) ** 2, axis=1) for lag in lags]
     return (squares / np.sum(residuals**2, axis=1)).T
 
 
 def _simulated(fit: Regression, residuals: Floats, lags: range, reps: int, method: str) -> Floats:
-    """As in R, each sample is fitted by plain least squares, whatever the model's weights or family."""
+    """Return the statistics of bootstrap samples.
+
+    As in R, each is fitted by plain least squares, whatever the model's weights or family.
+    """
     basis, count = np.linalg.qr(fit.design.matrix()[:, fit.solution.kept])[0], len(residuals)
     batch, means, found = max(1, _BATCH_CELLS // count), fit.fitted_values.to_numpy(), []
     for done in range(0, reps, batch):

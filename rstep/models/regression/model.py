@@ -23,15 +23,17 @@ from rstep.vectors.pandas_storage import new_series
 
 
 class Regression(Model):
+    """The base of `lm` and `glm`, whose `solution` of least squares gives the covariance and the diagnostics."""
+
     _for_users = """assign augment deviance df_residual fitted_values glance plot predict rank residuals summary tidy
         to_statsmodels weights y"""
     deviance: float
     df_residual: int
     solution: Solution
-    tolerance: float  # Of the rule for aliased columns
+    tolerance: float  # A column is aliased if less than this share of it is new.
     is_least_squares: bool  # Whether no iteration is needed
-    has_link: ClassVar[bool]  # Then R's diagnostics are in terms of deviance and Pearson residuals.
-    has_unit_dispersion = False  # As R assumes for binomial and poisson models alone
+    has_link: ClassVar[bool]  # If so, R's diagnostics are in terms of deviance and Pearson residuals.
+    has_unit_dispersion = False  # R assumes it for binomial and poisson models alone.
 
     def _check_solution(self) -> None:
         if (tiny := self.solution.kept[self.solution.norms[self.solution.kept] < SMALLEST]).size:
@@ -42,11 +44,11 @@ class Regression(Model):
 
     @abstractmethod
     def residual_values(self, type: str | None) -> Floats:
-        """Residuals of the rows in use."""
+        """Return the residuals of the rows in use, of this type or by default the class's own."""
 
     @abstractmethod
     def error_variance(self) -> float:
-        """The dispersion that scales the coefficients' covariance."""
+        """Return the dispersion that scales the coefficients' covariance."""
 
     @property
     @abstractmethod
@@ -69,11 +71,11 @@ class Regression(Model):
 
     @property
     def unscaled_covariance(self) -> Floats:
-        """Of the coefficients that are not aliased."""
+        """The covariance of the coefficients that are not aliased, for a dispersion of one."""
         return self.solution.inverse @ self.solution.inverse.T
 
     def slope_covariance(self) -> tuple[Floats, Positions]:
-        """Return that covariance without the intercept, and the number of each coefficient's term."""
+        """Return the unscaled covariance without the intercept, and the number of each coefficient's term."""
         first = int(self.design.intercept)
         return self.unscaled_covariance[first:, first:], self.design.assign[self.solution.kept][first:]
 
@@ -92,12 +94,13 @@ class Regression(Model):
     def summary(self) -> Any: ...
 
     @abstractmethod
-    def predicted_means(self, newdata: Any) -> pd.Series: ...
+    def predicted_means(self, newdata: Any) -> pd.Series:
+        """Return the predictions for these rows on the scale of the response."""
 
     @property
     @abstractmethod
     def weights(self) -> Any:
-        """Those of the last least-squares fit."""
+        """The weights of the last least-squares fit."""
 
     @property
     def rank(self) -> int:

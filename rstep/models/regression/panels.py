@@ -24,7 +24,10 @@ CAPTIONS = (
 
 @dataclass(frozen=True, eq=False)
 class Diagnostics:
-    """Per row of positive weight. For a glm, `fitted` is the linear predictor and the residuals are Pearson's."""
+    """What the panels draw for each row of positive weight, and how.
+
+    For a glm, `fitted` is the linear predictor and the residuals are Pearson's.
+    """
 
     labels: np.ndarray
     fitted: np.ndarray
@@ -70,7 +73,7 @@ class Diagnostics:
         )
 
     def _quantiles(self, ax: "Axes") -> None:
-        """Normal quantiles, and half-normal ones for a glm."""
+        """Draw the residuals against normal quantiles, or for a glm against half-normal ones."""
         y = np.abs(self.standardized_deviance) if self.generalized else self.standardized
         count, shift = np.isfinite(y).sum(), 3 / 8 if np.isfinite(y).sum() <= 10 else 0.5
 
@@ -127,7 +130,10 @@ class Diagnostics:
 
 
 def draw_panels(diagnostics: Diagnostics, which: Sequence[int], axes: Any, formula: str, main: str | None) -> Any:
-    """One Axes, or a flat array of them. `main` heads a new figure in place of the formula, or else each Axes."""
+    """Draw the panels, and return one Axes or a flat array of them.
+
+    `main` heads a new figure in place of the formula, or else each Axes.
+    """
     heading = f"{literal(main)}\n" if main and axes is not None else ""
     if axes is None:
         axes = panel_grid(len(which), formula.replace("`", "") if main is None else main)

@@ -15,7 +15,7 @@ _GLM_SUMMARY = """call terms family deviance aic contrasts df.residual null.devi
 
 
 def _is_usual(fit: Any) -> bool:
-    """Other classes, models without a predictor, and some arguments give other parts."""
+    """Return whether the fit has the usual parts. Other classes, empty models and some arguments give others."""
     changes_parts = {"x", "y", "qr", "model"} & fit.request.given.keys()
     return fit.request.function.__name__ in ("lm", "glm") and fit.rank > fit.design.intercept and not changes_parts
 

@@ -32,7 +32,7 @@ def plot_diagnostics(
     add_smooth: bool = True,
     ax: Any = None,
 ) -> "Axes | np.ndarray":
-    """R's diagnostic panels: 1 residuals, 2 quantiles, 3 spread, 4 Cook's distance, 5 leverage, 6 both of these.
+    """Draw R's diagnostic panels: 1 residuals, 2 quantiles, 3 spread, 4 Cook's distance, 5 leverage, 6 both of these.
 
     which: the panels, by default (1, 2, 3, 5).
     id_n, labels_id: how many extreme rows to label, and the labels of all rows in use.

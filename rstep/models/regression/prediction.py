@@ -53,7 +53,10 @@ class Predictor:
         self.shown = ~self.blank if action in ("na.omit", "na.exclude") else slice(None)
 
     def check_estimable(self, policy: str, tolerance: float) -> None:
-        """Where a row breaks the relation that made a column aliased, its prediction is arbitrary."""
+        """Warn of, or blank, the new rows that break the relation that made a column aliased.
+
+        Their predictions are arbitrary.
+        """
         solution = self.solution
         if self.index is None or not solution.aliased.size:
             return
@@ -88,7 +91,7 @@ class Predictor:
         return values, np.einsum("ij,ij->j", along, along)
 
     def by_term(self, wanted: Any) -> tuple[Floats, Floats, list[str], float]:
-        """Each term's centred contribution and its variance, the terms' labels, and the constant."""
+        """Return each term's centred contribution and its variance, the terms' labels, and the constant."""
         model, labels = self.model, self.model.model_terms.labels
         chosen = positions_among("terms", wanted, labels)
         means = model.design.matrix().mean(axis=0) * model.design.intercept
@@ -131,7 +134,7 @@ def is_lazy(model: Model, newdata: Any) -> bool:
 
 
 def lazy_prediction(model: Any, newdata: Any, columns: list[str] | None, **arguments: Any) -> Prediction:
-    """The same call for each partition."""
+    """Return the lazy result of calling `predict` with these arguments on each partition."""
     per_row = [arguments.get(name) for name in ("pred_var", "weights")]
     is_list = flag("se_fit", arguments["se_fit"]) or "terms".startswith(arguments["type"])
     if is_list or not all(value is None or isinstance(value, Real) for value in per_row):

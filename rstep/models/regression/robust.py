@@ -106,11 +106,11 @@ class CoefficientTests(Matrix):
         return ["", f"{'t' if self.df < math.inf else 'z'} test of coefficients:", "", *table, ""]
 
     def confint(self, parm: Any = None, level: float = 0.95, trace: bool = False, test: str = "LRT") -> pd.DataFrame:
-        """Wald intervals from the table's standard errors."""
+        """Return Wald intervals from the table's standard errors."""
         return wald_intervals(self["Estimate"], pd.DataFrame(np.diag(self["Std. Error"] ** 2)), parm, level, self.df)
 
     def tidy(self, conf_int: bool = False, conf_level: float = 0.95) -> pd.DataFrame:
-        """See the function `tidy`. Each coefficient has a row."""
+        """Return the tests under broom's names. The function `tidy` describes the arguments."""
         table = pd.DataFrame(self.to_numpy(), columns=["estimate", "std.error", "statistic", "p.value"])
         table.insert(0, "term", list(self.index))
         if flag("conf_int", conf_int):

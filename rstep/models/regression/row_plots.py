@@ -38,7 +38,7 @@ def _count_to_label(id: bool | Mapping[str, Any], method: str) -> int:
 
 
 def _largest(values: Floats, count: int) -> Positions:
-    """Of values that differ only by rounding, the first comes first."""
+    """Return the positions of the largest values. Of those that differ only by rounding, the first comes first."""
     return ranking(-values, 1e-12 * np.nanmax(values, initial=0))[: min(count, np.sum(~np.isnan(values)))]
 
 
@@ -199,7 +199,10 @@ def _simulated(model: Regression, reps: int) -> Floats:
 
 
 def _draw_quantiles(ax: "Axes", y: Floats, df: float, line: str, level: float, band: Floats | None) -> Floats:
-    """Return the expected quantiles. Without a simulated band, the standard errors of order statistics give one."""
+    """Draw the sorted values against their expected quantiles, and return those.
+
+    Without a simulated band, the standard errors of order statistics give one.
+    """
 
     def quantile(p: Any) -> Floats:
         return ndtri(p) if df == np.inf else stdtrit(df, p)

@@ -57,7 +57,10 @@ def dwtest(
 
 
 def _normal_tails(basis: Floats, statistic: float) -> tuple[float, float]:
-    """With the statistic's exact mean and variance. `basis` is orthonormal, and spans the design."""
+    """Return both tails of a normal distribution with the statistic's exact mean and variance.
+
+    `basis` is orthonormal, and spans the design.
+    """
     count, df = len(basis), len(basis) - basis.shape[1]
     steps = np.diff(basis, axis=0)
     bends, inner = np.diff(steps, axis=0, prepend=0, append=0), steps.T @ steps
@@ -74,7 +77,10 @@ def _exact_tails(basis: Floats, statistic: float) -> tuple[float, float]:
 
 
 def _chance_of_positive(weights: Floats) -> float:
-    """Of a weighted sum of squared normals. Its transform is inverted through the saddle point, which keeps digits."""
+    """Return the probability that a weighted sum of squared normals is positive.
+
+    Its transform is inverted through the saddle point, which keeps digits.
+    """
     from scipy import integrate, optimize  # Slow to load
 
     if weights.max() <= 0:

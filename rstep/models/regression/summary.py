@@ -16,7 +16,7 @@ from rstep.printing.results import Matrix, NamedVector
 
 
 class Summary(Reportable):
-    """`coefficients` has a row of estimate, error and test for each coefficient that is not `aliased`."""
+    """The base of a regression's summary. Its `coefficients` has a row for each one that is not `aliased`."""
 
     @np.errstate(all="ignore")
     def __init__(

@@ -101,6 +101,7 @@ def _columns(model: Regression, term: Term) -> list[int]:
 
 
 def _curvature(found: Influence, term: Term) -> tuple[float, float]:
+    """Return the statistic and the p-value of adding the term's square, or NA if that cannot be tested."""
     model, columns = found.model, _columns(found.model, term)
     if model.frame.is_factor(term.variables[0]) or len(columns) > 1:
         return NA, NA
@@ -152,7 +153,7 @@ def _draw_residuals(found: Influence, terms: Sequence[Term], fitted: bool, kind:
 
 
 def _against_term(ax: "Axes", model: Regression, term: Term, y: Floats, degree: int) -> None:
-    """A factor gets boxes. A term of several columns is drawn against their fitted combination."""
+    """Draw `y` against a term: as boxes for a factor, and for several columns against their fitted combination."""
     if model.frame.is_factor(term.variables[0]):
         factor = as_factor(model.frame.value(term.variables[0]))
         ax.boxplot([y[(factor.codes == code) & np.isfinite(y)] for code in range(len(factor.levels))])

@@ -14,14 +14,14 @@ from rstep.numerics.arrays import Floats
 def tidy_regression(
     self: Regression, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False
 ) -> pd.DataFrame:
-    """See the function `tidy`."""
+    """Return broom's table of the coefficients. The function `tidy` describes the arguments."""
     tests = np.full((self.design.width, 4), np.nan)
     tests[self.solution.kept] = self.summary().coefficients
     return finished(coefficient_table(self.design.names, tests), self, conf_int, conf_level, exponentiate)
 
 
 def influence_columns(fit: Regression, residuals: str = "deviance") -> dict[str, Floats]:
-    """As in broom, a row of zero weight has zeros, and no standardized residual."""
+    """Return `augment`'s measures of influence. As in broom, a row of zero weight has zeros and no `.std.resid`."""
     found = Influence(fit, "augment")
     measures = {".hat": found.leverage, ".sigma": found.sigma_without, ".cooksd": found.cooks()}
     standardized = found.standardized(found.pearson if residuals == "pearson" else found.deviance)
@@ -32,4 +32,5 @@ def influence_columns(fit: Regression, residuals: str = "deviance") -> dict[str,
 
 
 def influence_of_excluded(fit: Regression) -> dict[str, float]:
+    """Return the measures that are not NA in a row that `na.exclude` left out."""
     return {".hat": 0, ".sigma": fit.residual_scale()}

@@ -14,7 +14,7 @@ from rstep.numerics.arrays import Floats
 
 @dataclass(frozen=True, eq=False)
 class Criterion:
-    """A function of theta and then the coefficients, less the saturated model's part.
+    """Minus twice the log-likelihood, less the saturated model's, as a function of theta and then the coefficients.
 
     With no nodes, the coefficients are found with the modes, and theta is all the parameters.
     """
@@ -24,8 +24,8 @@ class Criterion:
     offset: Floats
     anchor: Working  # Where every iteration for the modes starts
     nodes: int
-    tolerance: float  # Of that iteration
-    steps: int | None = None  # Of it, if their number is held
+    tolerance: float  # That iteration stops at a smaller relative change.
+    steps: int | None = None  # The number of its steps, if that is held
 
     def __call__(self, parameters: Floats) -> "Laplace":
         theta, coefficients = parameters[: self.random.count], parameters[self.random.count :]
@@ -52,7 +52,10 @@ class Laplace:
         return self._counted.deviance + float(modes @ modes) + self.found.equations.factor.log_determinant
 
     def _slopes(self) -> tuple[Floats, Floats, Floats, Floats | float]:
-        """Return those in the predictor, the modes, their precision (times each row's loadings) and the loadings."""
+        """Return the criterion's slopes in the predictor, the modes, their precision and the loadings.
+
+        That in the precision comes multiplied by each row's loadings.
+        """
         return -2 * self._counted.scores, 2 * self.found.modes, self.found.equations.factor.solved_rows(), 0
 
     @cached_property
@@ -81,7 +84,7 @@ def _rule(count: int) -> tuple[Floats, Floats]:
 
 
 class Quadrature(Laplace):
-    """The same for a single scalar term, whose integral is a product over the groups."""
+    """The criterion at one point by quadrature, for a single scalar term whose integral is a product over groups."""
 
     def _at_node(self, node: float) -> Working:
         return Working(self.found.rows.outcomes, self.found.rows.eta + node * self._reach)

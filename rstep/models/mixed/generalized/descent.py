@@ -13,10 +13,10 @@ from rstep.numerics.arrays import Floats
 from rstep.numerics.concave import updated_inverse
 
 _NUDGE = 1e-6  # For differences of the gradient
-_NOISE = 1e-13  # Of the criterion
+_NOISE = 1e-13  # The criterion's relative rounding error
 _MOST_HALVINGS = 12
 _NEAR_ZERO = 0.02
-_LEAST_CURVATURE = 1e-10  # Of a Hessian with a unit diagonal
+_LEAST_CURVATURE = 1e-10  # The floor for the eigenvalues of a Hessian with a unit diagonal
 
 
 class Smooth(Protocol):
@@ -29,7 +29,7 @@ class Smooth(Protocol):
 
     @property
     def information(self) -> Floats:
-        """Roughly the Hessian of the last parameters. Those before them have theirs from differences."""
+        """A rough Hessian of the last parameters. That of the parameters before them comes from differences."""
 
 
 _Point = TypeVar("_Point", bound=Smooth)

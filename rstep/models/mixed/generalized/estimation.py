@@ -112,8 +112,8 @@ def _usual(random: RandomRows, theta: Floats) -> Floats:
 @dataclass(frozen=True, eq=False)
 class Estimate:
     problem: Problem
-    triangle: Floats  # Turns the coefficients into those of the criterion's columns
-    parameters: Floats  # Of the criterion
+    triangle: Floats  # It turns the coefficients into those of the criterion's columns
+    parameters: Floats  # The criterion's parameters at the minimum
     point: Laplace
     converged: bool
 
@@ -190,7 +190,7 @@ class Estimate:
     @cached_property
     @np.errstate(all="ignore")
     def _from_hessian(self) -> Floats | None:
-        """The same from the Hessian of all parameters, if that is positive."""
+        """The covariance of the criterion's coefficients from the Hessian of all parameters, if that is positive."""
         held, count = replace(self.point.criterion, steps=len(self.point.found.steps)), len(self.theta)
         units = np.append(self.problem.random.units, np.ones(len(self.triangle)))
         hessian = hessian_columns(held, self.parameters, self.point.gradient, units)
@@ -199,6 +199,9 @@ class Estimate:
 
     @property
     def covariance(self) -> Floats:
-        """That of the coefficients. As in lme4, it is from the Hessian unless the fit is large or singular."""
+        """The covariance of the coefficients.
+
+        As in lme4, it is from the Hessian unless the fit is large or singular.
+        """
         own = self._from_hessian if self._wants_hessian else None
         return self._inverse_triangle @ (self._conditional if own is None else own) @ self._inverse_triangle.T

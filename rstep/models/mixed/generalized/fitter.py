@@ -20,7 +20,7 @@ _REMEMBERED = 16
 
 
 class GeneralizedMixedFitter(MixedFitter):
-    """The submodels share their rows and columns. Each starts from the most similar of the last few."""
+    """The fitter of `glmer`, whose submodels share their rows and each start from the most similar recent fit."""
 
     def fit_all(self, start: Any, submodels: Submodels, progress: Progress) -> ManyFits:
         columns, done = SubmodelColumns.of(submodels, start.frame), 0

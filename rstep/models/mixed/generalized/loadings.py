@@ -17,7 +17,7 @@ from rstep.errors import DataError, quoted
 from rstep.models.mixed.structure import Structure, lower_cells, spans
 from rstep.numerics.arrays import Floats, Positions
 
-_MOST_CELLS = 2e8  # Between the chain and the border
+_MOST_CELLS = 2e8  # The limit on the dense cells between the chain and the border
 
 
 class _Nesting(NamedTuple):
@@ -48,7 +48,7 @@ def _nesting(inner: Positions, outer: Positions) -> _Nesting | None:
 
 
 class RandomRows:
-    """All that does not depend on theta. The effects lie slot after slot, the chain's first."""
+    """The parts of the random terms that do not depend on theta. The effects lie slot after slot, the chain's first."""
 
     def __init__(self, structure: Structure) -> None:
         self.structure, terms, chain = structure, structure.terms, [0]
@@ -62,11 +62,11 @@ class RandomRows:
         self.codes, self.counts = [codes[i] for i in slots], [terms[i].count for i in slots]
         self.spans, self.z = spans(self.counts), np.vstack([terms[i].values.T for i in order]).copy()
         self.places = np.array([own + span.start for own, span in zip(self.codes, self.spans, strict=True)])
-        self.adder = _adder(self.places.ravel())  # Sums the cells of the slots by effect
+        self.adder = _adder(self.places.ravel())  # It sums the cells of the slots by effect.
         self.adder_rows = self.adder.indices % self.z.shape[1]
         self.cells = tuple(np.hstack([np.add(lower_cells(t.width), slots.index(i)) for i, t in enumerate(terms)]))
-        self.count = len(self.cells[0])  # Of theta
-        self.units = np.maximum(np.sqrt(np.mean(self.z**2, axis=1)), 1e-100)[self.cells[0]] ** -1  # Of theta
+        self.count = len(self.cells[0])  # The length of theta
+        self.units = np.maximum(np.sqrt(np.mean(self.z**2, axis=1)), 1e-100)[self.cells[0]] ** -1  # Theta's sizes
         usual = structure.by_term(np.arange(structure.size, dtype=float))
         self.usual_order = np.argsort(np.concatenate([usual[i].T.ravel() for i in order]))
         pairs = combinations(range(self.chain), 2)

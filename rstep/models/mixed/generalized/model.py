@@ -75,7 +75,7 @@ class GeneralizedMixedModel(MixedModel):
 
     @property
     def nobs(self) -> int:
-        """As in lme4, rows of no weight count."""
+        """The number of rows in use. As in lme4, those of no weight count."""
         return len(self.frame)
 
     def _problem(self, terms: Terms) -> Problem:
@@ -159,12 +159,12 @@ class GeneralizedMixedModel(MixedModel):
 
     @property
     def working_weights(self) -> Floats:
-        """As in R, those from before the last step."""
+        """The working weights from before the last step, as in R."""
         return self._weights
 
     @property
     def parameter_count(self) -> int:
-        """As in lme4, a negative binomial's theta counts even if it was given."""
+        """The number of parameters. As in lme4, a negative binomial's theta counts even if it was given."""
         return super().parameter_count + isinstance(self.family, negative_binomial)
 
     def weights_of_type(self, type: str) -> pd.Series | None:
@@ -177,7 +177,7 @@ class GeneralizedMixedModel(MixedModel):
 
     @property
     def deviance(self) -> float:
-        """As in lme4, the sum of the squared deviance residuals."""
+        """The sum of the squared deviance residuals, as in lme4."""
         return Working(self.problem().outcomes, self.eta()).deviance
 
     @property

@@ -21,7 +21,7 @@ _NONE = np.empty(0)
 
 
 class Equations:
-    """Those of one step. With `free` columns, of shape (columns, rows), their coefficients are solved for too."""
+    """The equations of one step. Any `free` columns, of shape (columns, rows), get coefficients too."""
 
     def __init__(self, loadings: Loadings, weights: Floats, free: Floats | None) -> None:
         self.loadings, self.weights, self.free = loadings, weights, free
@@ -56,9 +56,9 @@ class Equations:
 class _Step(NamedTuple):
     before: Working
     equations: Equations
-    modes: Floats  # That a whole step would give
-    eta: Floats  # The same
-    share: float  # Of it that was taken
+    modes: Floats  # The modes that a whole step would give
+    eta: Floats  # The linear predictor that a whole step would give
+    share: float  # The share of the whole step that was taken
 
 
 class Modes:
@@ -103,7 +103,7 @@ class Modes:
 
     @property
     def equations(self) -> Equations:
-        """Those of the last step."""
+        """The equations of the last step."""
         return self.steps[-1].equations
 
     def passed_back(self, of_eta: Floats, of_modes: Floats, of_weights: Floats) -> tuple[Floats, Floats]:

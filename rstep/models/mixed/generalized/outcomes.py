@@ -37,7 +37,7 @@ class Outcomes:
 
     @cached_property
     def rounded(self) -> "Outcomes | None":
-        """Those outcomes, if they are not these."""
+        """The outcomes with whole counts, or None if these have them already."""
         is_same = greatest(np.abs(self._whole_counts.y - self.response.y)) < 1e-12
         return None if is_same else Outcomes(self.family, self._whole_counts)
 

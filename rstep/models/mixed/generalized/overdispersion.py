@@ -10,11 +10,12 @@ from rstep.numerics.arrays import Floats
 from rstep.numerics.families import negative_binomial
 
 _LEAST = 1e-4
-_POISSON_ABOVE = 1e4  # Times the largest count
+_POISSON_ABOVE = 1e4  # A theta of so many times the largest count stands for the poisson.
 _EXACT = 1e-13  # With lme4's tolerance for the modes, the likelihood would jump as theta moves.
 
 
 def likeliest_theta(problem: Problem, x: Floats, start: Start) -> float:
+    """Return the theta that maximises the likelihood, with the other parameters fitted for each value."""
     from scipy.optimize import minimize_scalar  # Slow to load
 
     response, settings = problem.outcomes.response, problem.settings._replace(tolerance=_EXACT)

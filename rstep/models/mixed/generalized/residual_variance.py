@@ -15,7 +15,10 @@ _OF_LATENT = {"logit": math.pi**2 / 3, "probit": 1, "cloglog": math.pi**2 / 6}
 
 
 def residual_variances(family: CountFamily, trials: float, null: Any) -> dict[str, float]:
-    """Return it by each method. `trials` is the mean weight, and `null` has only an intercept for its fixed effects."""
+    """Return the residual variance by each method.
+
+    `trials` is the mean weight, and `null` has only an intercept for its fixed effects.
+    """
     if getattr(null, "fixed_names", None) != ["(Intercept)"] or getattr(null, "has_scale", True):
         raise RStepError("'null' must be a fit by glmer whose only fixed effect is the intercept")
     intercept, spread = null.beta[0], random_variance(null)

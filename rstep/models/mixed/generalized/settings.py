@@ -15,7 +15,7 @@ _MOST_STEPS = 500  # A search that needs more will not end.
 
 class Settings(NamedTuple):
     nodes: int
-    tolerance: float  # Of the iteration for the modes
+    tolerance: float  # The iteration for the modes stops at a smaller relative change.
     most_steps: int
     control: MixedControl
 
