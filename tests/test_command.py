@@ -6,7 +6,7 @@ import pytest
 
 from rstep import binomial, glm, lm, read_rds, regsubsets, step
 from rstep.command import main
-from tests_r_reference.reading import kept
+from tests_r_reference.harness.data_files import kept
 
 
 def test_the_command_prints_what_step_prints(mtcars, capsys):

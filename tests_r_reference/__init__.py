@@ -1,1 +1,1 @@
-"""R scripts, what real R printed for them, and the means to replay them in rstep. See docs/parity.md."""
+"""This package holds R scripts, what real R printed for them, and the means to replay them. See README.md."""

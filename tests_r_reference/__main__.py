@@ -1,10 +1,10 @@
-"""python -m tests_r_reference {regenerate,stale,show} [SCRIPT ...]"""
+"""This command stores what R prints for a script, compares that with live R, or shows the Python of its cases."""
 
 import argparse
 import sys
 
-from tests_r_reference import cases, replay
-from tests_r_reference.translate import translate
+from tests_r_reference.harness import cases, ports, replay
+from tests_r_reference.harness.translate import translate
 
 
 def regenerate(script):
@@ -41,14 +41,25 @@ def show(script):
     return True
 
 
+# Each command has its function, and the folder of its scripts.
+COMMANDS = {
+    "regenerate": (regenerate, "scripts"),
+    "stale": (stale, "scripts"),
+    "show": (show, "scripts"),
+    "store-port": (ports.store, "ports"),
+}
+
+
 def main():
-    commands = {"regenerate": regenerate, "stale": stale, "show": show}
-    parser = argparse.ArgumentParser(prog="python -m tests_r_reference")
-    parser.add_argument("command", choices=commands, help="store R's output, compare it with R's, or show the Python")
-    parser.add_argument("scripts", nargs="*", help="names without .R; all by default")
+    parser = argparse.ArgumentParser(prog="python -m tests_r_reference", description=__doc__)
+    parser.add_argument("command", choices=COMMANDS, help="README.md describes each")
+    parser.add_argument("names", nargs="*", help="scripts, without .R; all by default")
     arguments = parser.parse_args()
-    scripts = [cases.HERE / "scripts" / f"{name}.R" for name in arguments.scripts] or cases.SCRIPTS
-    outcomes = [commands[arguments.command](script) for script in scripts]
+    run, folder = COMMANDS[arguments.command]
+    scripts = {script.stem: script for script in sorted((cases.ROOT / folder).glob("*.R"))}
+    if unknown := [name for name in arguments.names if name not in scripts]:
+        parser.error(f"{folder}/ has no {unknown[0]}.R")
+    outcomes = [run(scripts[name]) for name in arguments.names or scripts]
     sys.exit(not all(outcomes))
 
 

@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 
 from rstep import cv_ncvreg
-from tests_r_reference import cases
+from tests_r_reference.harness import cases
 
-ENTRIES = json.loads((cases.HERE / "outputs" / "ncvreg.json").read_text(encoding="utf-8"))
+ENTRIES = json.loads((cases.ROOT / "outputs" / "ncvreg.json").read_text(encoding="utf-8"))
 DATA = {"gaussian": "crime", "binomial": "pima", "poisson": "quakes"}
 
 
 @pytest.mark.parametrize("name", ENTRIES)
 def test_path_and_cross_validation_are_those_of_r(name):
     (family, penalty), expected = name.split(), ENTRIES[name]
-    exported = cases.load(cases.HERE / "scripts" / "penalised.R").data
+    exported = cases.load(cases.ROOT / "scripts" / "penalised.R").data
     x, y = (cases.to_python(exported[f"{DATA[family]}_{part}"]) for part in "xy")
     fold = np.arange(len(x)) % 5 + 1
     cv = cv_ncvreg(x, y, family=family, penalty=penalty, nlambda=30, eps=1e-10, max_iter=10**7, fold=fold)

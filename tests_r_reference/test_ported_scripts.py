@@ -9,8 +9,8 @@ import pytest
 from ruff.__main__ import find_ruff_bin
 
 from rstep.command import main
-from tests_r_reference import planted_ports
-from tests_r_reference.ported_scripts import SCRIPTS
+from tests_r_reference.harness.ports import SCRIPTS
+from tests_r_reference.tools import faulty_ports
 
 
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.stem)
@@ -35,6 +35,6 @@ def test_planted_faults_are_caught_at_their_own_line(name, tmp_path, monkeypatch
     monkeypatch.setattr("rstep.port.data_sets.find_rscript", lambda: None)
     monkeypatch.chdir(tmp_path)
     script = next(script for script in SCRIPTS if script.stem == name)
-    found = list(planted_ports.outcomes(script, lambda count: random.Random(1).sample(range(count), 8)))
+    found = list(faulty_ports.outcomes(script, lambda count: random.Random(1).sample(range(count), 8)))
     assert [code for _, outcome, code in found if outcome.isupper()] == []
     assert any(outcome == "caught" for _, outcome, _ in found)

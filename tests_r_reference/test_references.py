@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from tests_r_reference import cases, replay
+from tests_r_reference.harness import cases, replay
 
 load = cache(cases.load)
 CASES = [

@@ -8,8 +8,8 @@ import pytest
 
 from rstep import verify
 from rstep.verification.text.console import r_lines
-from tests_r_reference import other_widths
-from tests_r_reference.planted import STORED, changes, text_of, verdict
+from tests_r_reference.tools import other_widths
+from tests_r_reference.tools.changed_references import STORED, changes, text_of, verdict
 
 BEFORE = "> head(d, 2)\n   height weight\n1      58    115\n2      59    117\n> nrow(d)\n[1] 1500\n"
 AFTER = "> table(d$group)\n\nctrl trt1 \n  10   10 \n"
@@ -95,7 +95,7 @@ def test_a_reference_is_rejected_after_one_change(name):
 def test_references_from_a_console_of_another_width(width):
     stored = other_widths.load(width)
     current = {name: printed for name, printed in STORED.items() if other_widths.key(printed) in stored}
-    assert len(current) > 0.8 * len(stored), "run python -m tests_r_reference.other_widths"
+    assert len(current) > 0.8 * len(stored), "run python -m tests_r_reference.tools.other_widths"
     for name, printed in current.items():
         usual, other = other_widths.console_text(printed), stored[other_widths.key(printed)]
         for report in (verify(usual, other), verify(other, usual)):

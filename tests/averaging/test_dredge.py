@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 import rstep
 from rstep import AICc, all_subsets, coef, confint, dredge, get_models, glm, lm, model_avg, model_sel, plot, predict, sw
 from rstep.errors import DataError, FitWarning, RDifferenceWarning, RStepError
-from tests_r_reference import cases
+from tests_r_reference.harness import cases
 
 
 def noise(rows, columns):
@@ -246,7 +246,7 @@ def test_results_pickle_in_the_plain_format(mtcars):
 
 
 def test_verify_passes_over_na_fail_and_notices_other_numbers():
-    text = "\n".join(cases.load(cases.HERE / "scripts" / "averaging.R").cases["as-scripts-write-it"].text)
+    text = "\n".join(cases.load(cases.ROOT / "scripts" / "averaging.R").cases["as-scripts-write-it"].text)
     swiss, formula = (
         rstep.data("swiss"),
         "Fertility ~ Agriculture + Examination + Education + Catholic + Infant.Mortality",
@@ -259,7 +259,7 @@ def test_verify_passes_over_na_fail_and_notices_other_numbers():
 
 def test_ordinal_and_multinomial_models():
     """The numbers are those that MuMIn prints for the housing data of MASS."""
-    homes = cases.to_python(cases.load(cases.HERE / "scripts" / "multinom.R").data["homes"])
+    homes = cases.to_python(cases.load(cases.ROOT / "scripts" / "multinom.R").data["homes"])
     ordinal = dredge(rstep.polr("Sat ~ Infl + Cont", homes, weights="Freq", Hess=True))
     assert ordinal["AICc"].round(2).tolist() == [3545.10, 3551.44, 3651.62, 3652.88]
     table = model_avg(ordinal).summary().coefmat_full

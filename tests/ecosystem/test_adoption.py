@@ -17,7 +17,7 @@ from numpy.testing import assert_allclose
 
 import rstep
 from rstep import DataWarning, RStepError, coef, formula, glm, lm, step
-from tests_r_reference import cases, replay
+from tests_r_reference.harness import cases, replay
 
 ENGINES = getattr(statsmodels.formula, "options", None)  # From statsmodels 0.15
 links, families = sm.families.links, sm.families
@@ -70,7 +70,7 @@ def assert_same(result, expected):
     assert rstep.df_residual(result) == expected.df_residual
 
 
-SCRIPT = cases.HERE / "scripts" / "adoption.R"
+SCRIPT = cases.ROOT / "scripts" / "adoption.R"
 CASES = cases.split_script(SCRIPT.read_text("utf-8"))[1]
 
 
@@ -394,7 +394,7 @@ step(lm("mpg ~ wt + hp", data("mtcars")), trace=0)
 assert not {"statsmodels", "patsy"} & set(sys.modules)
 from rstep import StepwiseSelector
 """
-    finished = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=cases.HERE.parent)
+    finished = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=cases.ROOT.parent)
     assert finished.stderr.splitlines()[-1].startswith("ImportError") and "rstep[sklearn]" in finished.stderr
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from rstep import coef, lm, na_omit, read_rds
 from rstep.vectors.r_attributes import with_contrasts_on_levels
-from tests_r_reference.reading import kept
+from tests_r_reference.harness.data_files import kept
 
 MOVES = {
     "merge": lambda d: d.merge(pd.DataFrame({"y": d.y.unique(), "more": 1})),

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from rstep import DataError, DataWarning, RStepError, coef, lm, load, read_rds
-from tests_r_reference.reading import kept
+from tests_r_reference.harness.data_files import kept
 
 RDS = ["bzip2", "xz", "plain", "ascii", "version2", "tibble", "grouped", "datatable"]
 

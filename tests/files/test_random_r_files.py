@@ -1,4 +1,4 @@
-"""Random frames read back as R reads them. tests_r_reference/write_random_files.R saves and describes them."""
+"""Random frames read back as R reads them. tests_r_reference/tools/write_random_files.R saves and describes them."""
 
 import gzip
 import json
@@ -9,7 +9,7 @@ import pytest
 
 from rstep import load, read_rds
 from rstep.number_format import is_na
-from tests_r_reference.reading import kept
+from tests_r_reference.harness.data_files import kept
 
 EXPECTED = dict(map(json.loads, gzip.decompress(kept("random-expected.jsonl.gz").read_bytes()).splitlines()))
 CLASSES = {"f": "numeric", "i": "integer", "b": "logical", "u": "raw", "c": "complex", "O": "character", "M": "Date"}

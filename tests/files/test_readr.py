@@ -1,4 +1,4 @@
-"""`read_csv_readr` beside readr. tests_r_reference/write_readr_files.R stores readr's frames of random texts."""
+"""`read_csv_readr` beside readr. tests_r_reference/tools/write_readr_files.R stores readr's frames of random texts."""
 
 import gzip
 import json
@@ -10,7 +10,7 @@ import pytest
 
 from rstep import DataError, DataWarning, read_csv_readr
 from rstep.number_format import is_na
-from tests_r_reference.reading import kept
+from tests_r_reference.harness.data_files import kept
 
 CASES = list(map(json.loads, gzip.decompress(kept("readr-expected.jsonl.gz").read_bytes()).splitlines()))
 CLASSES = {"f": "numeric", "b": "logical", "O": "character", "M": "Date"}

@@ -1,4 +1,4 @@
-"""haven's and readxl's readers and readr's writers beside R. tests_r_reference/write_tidy_files.R stores R's side."""
+"""These tests hold haven, readxl and readr against what tests_r_reference/tools/write_tidy_files.R stored."""
 
 import datetime
 import shutil
@@ -9,7 +9,7 @@ import pytest
 
 import rstep
 from rstep.command import main
-from tests_r_reference.reading import kept
+from tests_r_reference.harness.data_files import kept
 
 TYPES = ["text", "skip", "text", "numeric", "text"]
 READS = {

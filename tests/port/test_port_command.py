@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from rstep.command import main
-from tests_r_reference.ported_scripts import SCRIPTS
+from tests_r_reference.harness.ports import SCRIPTS
 
 MODELS = next(script for script in SCRIPTS if script.stem == "models")
 DOCUMENT = """---

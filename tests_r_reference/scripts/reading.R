@@ -12,7 +12,7 @@ described <- function(d) {
 print.lines <- function(x, ...) writeLines(unclass(x))
 
 ## csv_names
-# py: from tests_r_reference.reading import described, kept
+# py: from tests_r_reference.harness.data_files import described, kept
 described(read.csv(text = "Life Exp,1st,a-b,_x,.5,if,TRUE,é,%,a.b,a b,..1,...,NA\n1,1,1,1,1,1,1,1,1,1,1,1,1,1\n"))
 described(read.csv(text = "a,a,a.1,a,b b,b b,b.b\n1,2,3,4,5,6,7\n"))
 described(read.csv(text = "a,a,b\n1,2,3\n", check.names = FALSE))
@@ -26,7 +26,7 @@ described(read.csv(text = "1,,x\n2,,y\n", header = FALSE))
 described(read.csv(text = "a,b\n"))
 
 ## csv_row_names
-# py: from tests_r_reference.reading import described, kept
+# py: from tests_r_reference.harness.data_files import described, kept
 described(read.csv(text = "x,y\nr1,1,2\nr2,3,4\n"))
 described(read.csv(text = "x,y\n1,1,2\n5,3,4\n"))
 described(read.csv(text = "id,x\n001,1\n010,2\n", row.names = 1))
@@ -35,7 +35,7 @@ described(read.csv(text = "x,y\nr1,a,2\nr2,b,4\n", row.names = 1))
 described(read.csv(text = "\"\",\"x\"\n\"3\",2\n\"7\",3\n", row.names = 1))
 
 ## csv_types
-# py: from tests_r_reference.reading import described, kept
+# py: from tests_r_reference.harness.data_files import described, kept
 described(read.csv(text = "a,b,c,d,e,f\nT,true,True,TRUE,T,tRUE\nF,false,False,NA,true,F\n"))
 described(read.csv(text = "a,b\nT,F\n1,M\n"))
 described(read.csv(text = "a,b,c,d,e\n0x1A,1e3,1d2,1L,1e\n0xff,1E-2,1D-1,2L,2e+\n"))
@@ -52,7 +52,7 @@ described(read.csv(text = "day,n\n10.01.2024,1\n11.01.2024,2\n"))
 described(read.csv(text = "a,b,c\nInf,1,inf\n-Inf,NA,infinity\n"))
 
 ## csv_missing
-# py: from tests_r_reference.reading import described, kept
+# py: from tests_r_reference.harness.data_files import described, kept
 described(read.csv(text = "a,b\nNA,1\nNA,2\n"))
 described(read.csv(text = "a\nNone\nnull\nN/A\nNA\nnan\n"))
 described(read.csv(text = "a,b,c\n1,2,x\n3\n4,5\n"))
@@ -62,7 +62,7 @@ described(read.csv(text = "a\n1\n\n3\n"))
 described(read.csv(text = "a\n\"x\"\n\"\"\n\"y\"\n"))
 
 ## csv_layout
-# py: from tests_r_reference.reading import described, kept
+# py: from tests_r_reference.harness.data_files import described, kept
 described(read.csv(text = "a,b\n\"x \"\"q\"\" y\",1\n\"l1\nl2\",2\n\"a,b\",3\n"))
 described(read.csv(text = "a,b\nit's,1\n#x,2\n"))
 described(read.csv(text = "a,b\nx\\ty,1\n\"p\\\",2\n"))
@@ -87,7 +87,7 @@ summary(lm(Life.Exp ~ ., d))
 residuals(lm(Life.Exp ~ drug, na.omit(d)))
 
 ## rds_frames
-# py: from tests_r_reference.reading import described, kept
+# py: from tests_r_reference.harness.data_files import described, kept
 d <- readRDS(kept("trial-gzip.rds"))  # py: d = read_rds(kept("trial-gzip.rds"))
 described(d)
 d <- readRDS(kept("some-rows.rds"))  # py: d = read_rds(kept("some-rows.rds"))
@@ -98,7 +98,7 @@ d <- readRDS(kept("named-rows.rds"))  # py: d = read_rds(kept("named-rows.rds"))
 described(d)
 
 ## rds_fit
-# py: from tests_r_reference.reading import described, kept
+# py: from tests_r_reference.harness.data_files import described, kept
 d <- readRDS(kept("trial-tibble.rds"))  # py: d = read_rds(kept("trial-tibble.rds"))
 fit <- lm(y ~ . - id, d)
 summary(fit)
@@ -109,7 +109,7 @@ d <- readRDS(kept("some-rows.rds"))  # py: d = read_rds(kept("some-rows.rds"))
 residuals(lm(y ~ dose, d))
 
 ## rds_attributes
-# py: from tests_r_reference.reading import described, kept
+# py: from tests_r_reference.harness.data_files import described, kept
 d <- readRDS(kept("dressed.rds"))  # py: d = read_rds(kept("dressed.rds"))
 coef(lm(y ~ sum + own + helmert, d))
 coef(lm(y ~ scaled + pair + sorted + kept + wait, d))
@@ -126,7 +126,7 @@ fit
 predict(lm(y ~ pair, d), d)
 
 ## rdata_workspace
-# py: from tests_r_reference.reading import described, kept
+# py: from tests_r_reference.harness.data_files import described, kept
 load(kept("workspace.RData"))  # py: saved = load(kept("workspace.RData")); x, y = saved["x"], saved["y"]
 # warns: left out ‘fit’
 coef(regsubsets(x, y), 2)

@@ -27,7 +27,7 @@ by_csv <- written(write.csv)
 by_csv2 <- written(write.csv2)
 
 ## white_space
-# py: from tests_r_reference.reading import described
+# py: from tests_r_reference.harness.data_files import described
 described(read.table(text = "a O'Brien 1\nb it's 2"))
 described(read.table(text = "'a b' 1\n\"c d\" 2"))
 described(read.table(text = "# first\n a  b#x\nc\td # y\n\n\"#\" e"))
@@ -36,7 +36,7 @@ described(read.table(text = "a b#x\nc d", comment.char = ""))
 described(read.table(text = "\"\" 1\nb NA"))
 
 ## header
-# py: from tests_r_reference.reading import described
+# py: from tests_r_reference.harness.data_files import described
 described(read.table(text = "x y\n1 2 3\n4 5 6"))
 described(read.table(text = "x y\n1 2\n4 5"))
 described(read.table(text = "x y\n1 2\n4 5", header = TRUE))
@@ -45,14 +45,14 @@ described(read.table(text = "x y\n3 4", header = TRUE, col.names = c("a", "b")))
 described(read.table(text = "a 1\nb 2", row.names = c("p", "q")))
 
 ## fill
-# py: from tests_r_reference.reading import described
+# py: from tests_r_reference.harness.data_files import described
 described(read.table(text = "a 2 b\nc", fill = TRUE))
 described(read.table(text = "1 2\n3 4", col.names = c("a", "b", "c"), fill = TRUE))
 described(read.table(text = "1 2\n\n3 4", blank.lines.skip = FALSE))
 described(read.table(text = "1 2 3\n1 2", colClasses = c("character", "numeric"), fill = TRUE))
 
 ## separators
-# py: from tests_r_reference.reading import described
+# py: from tests_r_reference.harness.data_files import described
 described(read.table(text = "a, \"b,c\" ,d", sep = ","))
 described(read.table(text = "a,b #c\n#d\ne,f", sep = ","))
 described(read.table(text = "1,5 2\n2,5 3", dec = ","))
@@ -61,7 +61,7 @@ described(read.table(text = "a x\nb y", as.is = 1))
 described(read.table(text = "a 1\nb 2", as.is = FALSE))
 
 ## relatives
-# py: from tests_r_reference.reading import described
+# py: from tests_r_reference.harness.data_files import described
 described(read.csv2(text = "a;b\n1,5;x y\n2;\"p;q\""))
 described(read.delim(text = "a\tb c\n1.5\tx, y\n2\t"))
 num(unclass(read.table(text = "2020-01-02 1", colClasses = c("Date", "numeric"))$V1))  # py: num(lm("V1 ~ 1", read_table(text="2020-01-02 1", colClasses=["Date", "numeric"])).y)
@@ -72,21 +72,21 @@ fails(read.table(text = "x y\n1 2 3\n4 5 6", header = FALSE))
 fails(read.table(text = "x y\n1 2 3\n1 5 6"))
 
 ## written_by_table
-# py: from tests_r_reference.reading import described
+# py: from tests_r_reference.harness.data_files import described
 for (d in frames) print(described(d))  # py: for text in by_table: print(described(read_table(text=text)))
 
 ## written_by_tabs
-# py: from tests_r_reference.reading import described
+# py: from tests_r_reference.harness.data_files import described
 for (d in frames) print(described(d))  # py: for text in by_tabs: print(described(read_delim(text=text)))
 
 ## written_by_commas
-# py: from tests_r_reference.reading import described
+# py: from tests_r_reference.harness.data_files import described
 for (d in frames) print(described(d))  # py: for text in by_commas: print(described(read_csv(text=text)))
 
 ## written_by_csv
-# py: from tests_r_reference.reading import described
+# py: from tests_r_reference.harness.data_files import described
 for (d in frames) print(described(d))  # py: for text in by_csv: print(described(read_csv(text=text, row_names=1)))
 
 ## written_by_csv2
-# py: from tests_r_reference.reading import described
+# py: from tests_r_reference.harness.data_files import described
 for (d in frames) print(described(d))  # py: for text in by_csv2: print(described(read_csv2(text=text, row_names=1)))

@@ -1,20 +1,13 @@
-"""Random problems for one class in live R and in rstep:
+"""This module writes random problems for aov, polr and multinom.
 
-    python -m tests_r_reference.categorical_problems aov|polr|multinom FIRST_SEED COUNT
-
-R's polr and multinom are run to the optimum. The verdicts are those of `differential`, with no optimum where
+R's polr and multinom are run to the optimum. The verdicts are those of `judging`, with no optimum where
 the classes are separated, and one more: R finds no starting values where rstep answers.
 """
 
-import argparse
 import random
-import sys
-from collections import Counter
 
-from tests_r_reference import differential
-from tests_r_reference.problems import Question
+from tests_r_reference.random_problems.questions import Question
 
-VERDICTS = (*differential.VERDICTS[:-1], "R cannot start", "unexplained")
 _TERMS = ("x", "z", "f", "g", "flag", "log(p)", "poly(p, 2)", "x:z", "f * x", "g * flag")
 _DATA = """{name} <- local({{
   set.seed({seed}); n <- {rows}
@@ -59,7 +52,7 @@ def problem(function, seed):
         ]
     )
     preamble = data if function == "aov" else f'{data}; source("tight_categorical.R")'
-    return Question(f"{function}-{seed}", preamble, f"{fit}fit; summary(fit)\n{asked}\n")
+    return [Question(f"{function}-{seed}", preamble, f"{fit}fit; summary(fit)\n{asked}\n")]
 
 
 def refined(verdict, details):
@@ -69,25 +62,3 @@ def refined(verdict, details):
         return "no optimum"
     cannot_start = "R FAILED: attempt to find suitable starting values" in details or "in 'vmmin' is not" in details
     return "R cannot start" if verdict == "unexplained" and cannot_start else verdict
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("function", choices=("aov", "polr", "multinom"))
-    parser.add_argument("first", type=int)
-    parser.add_argument("count", type=int)
-    parser.add_argument("--show", choices=VERDICTS, nargs="+", default=["unexplained"], help="which problems to print")
-    arguments = parser.parse_args()
-    seeds, counts = range(arguments.first, arguments.first + arguments.count), Counter()
-    for start in range(0, len(seeds), differential.BATCH):
-        questions = [problem(arguments.function, seed) for seed in seeds[start : start + differential.BATCH]]
-        for question, verdict, details in differential.compare(questions):
-            counts[verdict := refined(verdict, details)] += 1
-            if verdict in arguments.show:
-                print(f"## {question.name}: {verdict}\n{question.code}{details}\n", flush=True)
-    print(f"{counts.total()} problems:", ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS))
-    sys.exit(counts["unexplained"] > 0)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,13 +1,13 @@
-"""Random glmer fits in live R and in rstep: python -m tests_r_reference.glmer_problems FIRST_SEED COUNT"""
+"""This module writes random problems for glmer, and judges them by likelihood and standard error."""
 
 import random
-import sys
 from collections import Counter
 
 import numpy as np
 
-from tests_r_reference.cases import run_in_r
-from tests_r_reference.replay import run_in_python
+from tests_r_reference.harness.cases import run_in_r
+from tests_r_reference.harness.replay import run_in_python
+from tests_r_reference.random_problems.questions import Question, script
 
 _SAME = 1e-4  # Of minus twice the log-likelihood
 # R's criterion jumps where its inner iteration takes one step more, and R may stop on the low side of a jump. So a
@@ -29,7 +29,7 @@ _RESPONSES = [
 
 
 def problem(seed, control=""):
-    """Return the R code that makes the data, and that which fits and selects."""
+    """Return the question that fits a model and selects among its terms."""
     chooser = random.Random(seed)
     pick = chooser.choice
     groups, size, spread = pick([8, 15, 30]), pick([4, 6, 10]), pick([0, 0.4, 0.8, 1.5])
@@ -52,7 +52,7 @@ def problem(seed, control=""):
     if len(terms) == 2 and "||" not in varying:  # MuMIn crashes on a double bar.
         code += "t <- dredge(fit); num(t$AICc[order(as.numeric(rownames(t)))])"
         code += "  # py: num(dredge(fit).AICc.sort_index())\n"
-    return data, code + "isSingular(fit)\n"
+    return Question(str(seed), data, code + "isSingular(fit)\n")
 
 
 def _numbers(printed):
@@ -79,21 +79,17 @@ def verdict(expected, actual):
     return "R warns of its fit" if expected.warnings else "OTHER NUMBERS"
 
 
-def script(seeds, control=""):
-    problems = {seed: problem(seed, control) for seed in seeds}
-    preamble = "".join(f"{data}\n" for data, _ in problems.values())
-    cases = "".join(f"## {seed}\n{code}" for seed, (_, code) in problems.items())
-    return f"library(lme4); library(MuMIn)\n{preamble}{cases}"
-
-
 def verdicts(seeds, control=""):
-    recording = run_in_r(script(seeds, control))
-    own = {seed: run_in_python(problem(seed, control)[1], recording.data) for seed in seeds}
-    return {seed: verdict(recording.cases[str(seed)], own[seed]) for seed in seeds}
+    questions = {seed: problem(seed, control) for seed in seeds}
+    recording = run_in_r(script(questions.values(), ("lme4", "MuMIn")))
+    return {
+        seed: verdict(recording.cases[question.name], run_in_python(question.code, recording.data))
+        for seed, question in questions.items()
+    }
 
 
-def main(first, count):
-    found = verdicts(range(first, first + count))
+def report(seeds):
+    found = verdicts(seeds)
     if doubtful := [seed for seed, name in found.items() if name in ("WORSE LIKELIHOOD", "OTHER NUMBERS")]:
         for seed, name in verdicts(doubtful, _EXACT).items():
             found[seed] = name if name.isupper() else f"{name}, if exact"
@@ -103,7 +99,3 @@ def main(first, count):
     counts = Counter(found.values())
     print(*(f"{number:5} {name}" for name, number in counts.most_common()), sep="\n")
     return any(name.isupper() for name in counts)
-
-
-if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))

@@ -1,4 +1,4 @@
-# Runs the cases of one script and writes what they print: Rscript record.R cases.json results.json
+# Runs the cases of one script and writes what they print: Rscript run_cases.R cases.json results.json
 suppressMessages(library(jsonlite))
 files <- commandArgs(TRUE)
 script <- read_json(files[1])

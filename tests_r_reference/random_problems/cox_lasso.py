@@ -1,12 +1,12 @@
-"""Random penalised Cox models in live R and in rstep: python -m tests_r_reference.cox_lasso_problems FIRST_SEED COUNT
+"""This module writes random problems for glmnet's Cox family.
 
 The whole path is compared: its lambdas, its nonzero coefficients and their values, and so also the objective.
 """
 
 import random
 
-from tests_r_reference import differential
-from tests_r_reference.problems import Question
+from tests_r_reference.random_problems import judging
+from tests_r_reference.random_problems.questions import questions_of
 
 _NOTICE = "starting in glmnet"  # That a later version will take Efron's ties by default
 
@@ -53,7 +53,7 @@ def problem(seed):
         "cv": f"set.seed({seed}); cv <- cv.glmnet({call}, nfolds = {pick([3, 5, 10])}{folds})\n"
         "num(c(cv$lambda.min, cv$lambda.1se)); num(cv$cvm, 1e-6); num(cv$cvsd, 1e-6); num(coef(cv), 1e-6)",
     }
-    return [Question(f"{seed}-{name}", data, f"{opening}{code}\n") for name, code in questions.items()]
+    return questions_of(seed, data, {name: opening + code for name, code in questions.items()})
 
 
 def _ends_early(printed, words="solutions for larger lambdas returned"):
@@ -63,14 +63,10 @@ def _ends_early(printed, words="solutions for larger lambdas returned"):
 def missed_warnings(expected, actual):
     """R starts its warning of a path that ends early with the place in its code."""
     given = (_NOTICE, "from glmnet c") if _ends_early(actual) else (_NOTICE,)
-    return [gist for gist in differential.missed_warnings(expected, actual) if gist not in given]
+    return [gist for gist in judging.missed_warnings(expected, actual) if gist not in given]
 
 
 def known_kind(question, expected, actual):
     """Under Efron's ties R's steps can diverge, and then rounding decides at which lambda. R may not notice."""
     r_diverges = _ends_early(expected, "not reached") or any("e+35" in line for line in expected.text)
     return "no optimum" if "efron" in question.code and r_diverges and _ends_early(actual, "not reached") else None
-
-
-if __name__ == "__main__":
-    differential.main(problem, missed_warnings=missed_warnings, known_kind=known_kind)

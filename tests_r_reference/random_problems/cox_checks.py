@@ -1,12 +1,11 @@
-"""Checks of random Cox models in live R and in rstep: python -m tests_r_reference.cox_check_problems FIRST COUNT"""
+"""This module writes random problems for cox.zph, concordance and a Cox model's residuals."""
 
 import random
 
-from tests_r_reference import cox_problems, differential
-from tests_r_reference.problems import Question
+from tests_r_reference.random_problems import cox, judging
+from tests_r_reference.random_problems.questions import questions_of, unshuffle
 
 _R_TRIPS = ("x and y are not the same length", "'x' must be an array of at least two dimensions")
-_DIVERGES = ("Ran out of iterations", "Loglik converged before")
 
 
 def _model(chooser, frame):
@@ -37,7 +36,7 @@ def _model(chooser, frame):
 def problem(seed):
     chooser = random.Random(seed)
     pick, frame = chooser.choice, f"d{seed}"
-    data = cox_problems._data(seed, pick)
+    data = cox.survival_data(seed, pick)
     response, fit = _model(chooser, frame)
     transform = pick(['"km"', '"km"', '"rank"', '"identity"', '"log"', "function(t) t^0.5"])
     test = f"cox.zph(fit, {transform}{pick(['', '', ', terms = FALSE', ', global = FALSE'])})"
@@ -50,7 +49,7 @@ def problem(seed):
     other = pick(
         [f"lm(time ~ x1 + f, {frame})", f"lm(time ~ x3, {frame}, weights = v)", f"glm(b ~ x3 + f, binomial, {frame})"]
     )
-    in_order = f"{frame} <- {frame}[order(as.numeric(rownames({frame}))), ]  # py: pass\n"
+    in_order = unshuffle(frame)
     new = f"new <- {frame}[1:20, ]  # py: new = {frame}[:20]\n"
     questions = {
         "test": f"{fit}attempt({test}); z <- or_null({test}); "
@@ -69,20 +68,14 @@ def problem(seed):
         "formula": f"k <- concordance({formula}{options}{pick(['', ', reverse = TRUE'])}); {parts}",
         "regression": f"{in_order}{new}fit <- {other}; k <- concordance(fit{pick(['', ', newdata = new'])}); {parts}",
     }  # fmt: skip
-    return [Question(f"{seed}-{name}", data, f"{code}\n") for name, code in questions.items()]
+    return questions_of(seed, data, questions)
 
 
 def known_kind(question, expected, actual):
     """What docs/differences.md lists for these checks, and of which rstep gives no RDifferenceWarning."""
     if expected.text[0].removeprefix("R FAILED: ") in _R_TRIPS and "error" not in actual.text:
         return "listed R bug"
-    if differential.differs_only_where_r_stops(expected, actual, ["system is computationally singular"]) and not any(
-        said.startswith(_DIVERGES) for said in actual.warnings
-    ):
+    only_r_stops = judging.differs_only_where_r_stops(expected, actual, ["system is computationally singular"])
+    if only_r_stops and not cox.diverges(actual):
         return "listed R bug"  # R cannot solve for columns of very different sizes.
-    both_diverge = all(any(said.startswith(_DIVERGES) for said in side.warnings) for side in (expected, actual))
-    return "no optimum" if both_diverge else None
-
-
-if __name__ == "__main__":
-    differential.main(problem, missed_warnings=cox_problems.missed_warnings, known_kind=known_kind)
+    return "no optimum" if cox.diverges(expected) and cox.diverges(actual) else None

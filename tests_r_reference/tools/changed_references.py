@@ -1,6 +1,6 @@
-"""Changes one number or word of a stored reference at a time, and counts how many of them `verify` rejects.
+"""This tool changes one number or word of a stored reference at a time, and counts how many changes `verify` rejects.
 
-python -m tests_r_reference.planted [N]    changes up to N numbers and N words of each reference (3 unless given)
+Its argument is the most numbers, and the most words, to change in each reference. The default is 3.
 """
 
 import random
@@ -9,7 +9,7 @@ import sys
 from collections import Counter
 
 from rstep import verify
-from tests_r_reference import cases
+from tests_r_reference.harness import cases
 
 STORED = {
     f"{script.stem}:{name}": printed for script in cases.SCRIPTS for name, printed in cases.load(script).cases.items()

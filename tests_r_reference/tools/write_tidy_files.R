@@ -1,4 +1,4 @@
-# Stores files of Stata, SPSS and readr, and the frames that haven and readxl read: Rscript write_tidy_files.R
+# Stores files of Stata, SPSS and readr, and the frames that haven and readxl read: Rscript tools/write_tidy_files.R
 # The workbook holds cells of every type. tests/files/test_tidy_files.py writes it when it is run as a script.
 library(haven)
 library(readxl)

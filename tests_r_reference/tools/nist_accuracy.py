@@ -1,6 +1,6 @@
-"""Correct digits on NIST's certified regressions, in R and in rstep: python -m tests_r_reference.accuracy FOLDER
+"""This tool counts the correct digits of R and of rstep on NIST's certified regressions.
 
-FOLDER holds the .dat files of NIST's Statistical Reference Datasets for linear regression.
+Its argument is a folder with the .dat files of NIST's Statistical Reference Datasets for linear regression.
 """
 
 import re
@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rstep import coef, lm
-from tests_r_reference import cases
+from tests_r_reference.harness import cases
 
 POWERS = {"Norris": 1, "Pontius": 2, **{f"Wampler{i}": 5 for i in range(1, 6)}, "Filip": 10}
 FORMULAS = {name: "y ~ x1" + "".join(f" + I(x1^{k})" for k in range(2, top + 1)) for name, top in POWERS.items()}

@@ -1,4 +1,4 @@
-# Writes the files that scripts/reading.R reads. Run it in this folder, in a UTF-8 locale: Rscript write_files.R
+# Writes the files that scripts/reading.R reads. Run it in tests_r_reference, in a UTF-8 locale: Rscript tools/write_files.R
 set.seed(1)
 n <- 24
 holed <- function(x, at) replace(x, at, NA)

@@ -1,14 +1,13 @@
-"""Random linear mixed models in live R and in rstep: python -m tests_r_reference.mixed_problems FIRST_SEED COUNT
+"""This module writes random problems for lmer.
 
-`grouped_data` and `model_terms` serve the generators of other mixed models too. With several variance parameters the
-optimisers' paths can part by rounding, so digits may differ. The question "likelihood" allows no such excuse: rstep's
-criterion must be no worse than R's, to within `SLACK`.
+With several variance parameters the optimisers' paths can part by rounding, so digits may differ. The question
+"likelihood" allows no such excuse: rstep's criterion must be no worse than R's, to within `SLACK`.
 """
 
 import random
 
-from tests_r_reference import differential
-from tests_r_reference.problems import Question
+from tests_r_reference.random_problems import judging
+from tests_r_reference.random_problems.questions import questions_of
 
 SLACK = 1e-4
 RANDOM_PARTS = [
@@ -63,7 +62,7 @@ def problem(seed):
         "summary": "fit; summary(fit); anova(fit); num(fitted(fit), 1e-5); num(MuMIn::r.squaredGLMM(fit), 1e-5)",
         "tables": 'attempt(drop1(fit, test = "Chisq"))',
     }
-    return [Question(f"{seed}-{name}", data, f"{fit}{code}\n") for name, code in questions.items()]
+    return questions_of(seed, data, {name: fit + code for name, code in questions.items()})
 
 
 def _criteria(printed):
@@ -74,7 +73,7 @@ def _criteria(printed):
 
 def missed_warnings(expected, actual):
     """MuMIn evaluates a grouping factor a:b as a sequence, to no effect but this warning."""
-    return [gist for gist in differential.missed_warnings(expected, actual) if gist != "numerical expression has"]
+    return [gist for gist in judging.missed_warnings(expected, actual) if gist != "numerical expression has"]
 
 
 def known_kind(question, expected, actual):
@@ -84,7 +83,3 @@ def known_kind(question, expected, actual):
         ours <= theirs + SLACK for ours, theirs in zip(_criteria(actual), _criteria(expected), strict=True)
     )
     return "rounding" if is_no_worse else "unexplained"
-
-
-if __name__ == "__main__":
-    differential.main(problem, missed_warnings=missed_warnings, known_kind=known_kind, repeats=4)

@@ -1,5 +1,5 @@
 # Writes random texts with what readr's read_csv makes of each, for tests/files/test_readr.py.
-# Run it in this folder, in a UTF-8 locale: Rscript write_readr_files.R [COUNT SEED OUTPUT]
+# Run it in tests_r_reference, in a UTF-8 locale: Rscript tools/write_readr_files.R [COUNT SEED OUTPUT]
 given <- commandArgs(TRUE)
 if (!length(given)) given <- c(150, 23, "files/readr-expected.jsonl.gz")
 set.seed(as.integer(given[2]))

@@ -1,12 +1,11 @@
-"""Random survival curves in live R and in rstep: python -m tests_r_reference.curve_problems FIRST_SEED COUNT"""
+"""This module writes random problems for survfit and survdiff."""
 
 import random
 
-from tests_r_reference import differential
-from tests_r_reference.problems import Question
+from tests_r_reference.random_problems import cox, judging
+from tests_r_reference.random_problems.questions import questions_of
 
 _PARTS = ("time", "n.risk", "n.event", "n.censor", "surv", "cumhaz", "std.err", "std.chaz")
-_DIVERGES = ("Loglik converged before", "Ran out of iterations")
 
 
 def _data(seed, pick):
@@ -92,21 +91,16 @@ def problem(seed):
     test = f"survdiff(Surv(time, status) ~ {groups}, {frame}{pick(['', '', ', rho = 1', ', rho = 0.5'])})"
     questions = _kaplan_meier(frame, pick) | _cox(frame, pick)
     questions["survdiff"] = f"attempt({test}); attempt(num({test}$var))"
-    return [Question(f"{seed}-{name}", data, f"{code}\n") for name, code in questions.items()]
+    return questions_of(seed, data, questions)
 
 
 def known_kind(question, expected, actual):
     """What docs/differences.md lists for curves, and of which rstep gives no RDifferenceWarning."""
-    if differential.differs_only_where_r_stops(expected, actual, ["'data' must be of a vector type"]):
+    if judging.differs_only_where_r_stops(expected, actual, ["'data' must be of a vector type"]):
         return "listed R bug"  # There is no event to list.
     if "arcsin" in question.code and expected.text == ["R FAILED: incorrect number of dimensions"]:
         return "listed R bug"
-    disputed = [expected.text[at] for lines in differential.disputed_lines(expected.text, actual.text) for at in lines]
+    disputed = [expected.text[at] for lines in judging.disputed_lines(expected.text, actual.text) for at in lines]
     if "weights = z" in question.code and "ctype = 2" in question.code and any("NaN" in line for line in disputed):
         return "listed R bug"
-    diverges = all(any(w.startswith(_DIVERGES) for w in printed.warnings) for printed in (expected, actual))
-    return "no optimum" if diverges else None
-
-
-if __name__ == "__main__":
-    differential.main(problem, known_kind=known_kind)
+    return "no optimum" if cox.diverges(expected) and cox.diverges(actual) else None

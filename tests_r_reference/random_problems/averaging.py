@@ -1,21 +1,19 @@
-"""Random tables and averages in live R and in rstep: python -m tests_r_reference.averaging_problems FIRST_SEED COUNT
+"""This module writes random problems for dredge and model.avg.
 
-The data and models are those of `problems`, and differences are judged as in `differential`.
+The data and models are those of `regression`.
 """
 
-import argparse
 import re
-import sys
-from collections import Counter
 from dataclasses import replace
 
-from tests_r_reference import differential, problems, replay
+from tests_r_reference.harness import replay
+from tests_r_reference.random_problems import judging, regression
+from tests_r_reference.random_problems.questions import Question
 
-BATCH = 50
 _DIVERGES = "glm.fit: algorithm did not converge"
 
 
-class _Maker(problems._Maker):
+class _Writer(regression.Writer):
     def averaging_problem(self):
         while self.family and self.family.startswith("quasi"):  # These have no likelihood.
             self.family = self.pick(["binomial", "poisson"])
@@ -45,47 +43,27 @@ class _Maker(problems._Maker):
         asked += [f'num(predict({best}, {self.frame}, type = "response"), 1e-6)']
         code = f'options(na.action = "na.fail"); t <- or_null(dredge({", ".join([fit, *arguments])}))\n'
         code += "".join(f"attempt({question})\n" for question in asked)
-        return problems.Question(f"seed-{self.seed}", f"{self.data(0)}; library(MuMIn)", code)
+        return Question(f"seed-{self.seed}", f"{self.data(0)}; library(MuMIn)", code)
 
 
-def _missed_warnings(expected, actual):
+def problem(seed):
+    return [_Writer(seed).averaging_problem()]
+
+
+def missed_warnings(expected, actual):
     """Those of the fits. The rest of R's are about its own text handling, or name the models that it skips."""
-    return [gist for gist in differential.missed_warnings(expected, actual) if gist.startswith("glm fit")]
+    return [gist for gist in judging.missed_warnings(expected, actual) if gist.startswith("glm fit")]
 
 
 def known_kind(question, expected, actual):
     """The faults of MuMIn's that docs/differences.md lists, and of which rstep does not warn."""
-    if _missed_warnings(expected, actual):
+    if missed_warnings(expected, actual):
         return None
     without_footer = re.sub(r"Random terms \(all models\): \n(  .*\n)+\n", "", "\n".join(expected.text)).split("\n")
     is_listed = (
         any(warning.startswith("PCRE error 'match limit exceeded'") for warning in expected.warnings)
-        or differential.differs_only_where_r_stops(expected, actual, ["models are not unique"])
+        or judging.differs_only_where_r_stops(expected, actual, ["models are not unique"])
         or not replay.text_differences(replace(expected, text=without_footer), actual)
     )
     both_diverge = all(_DIVERGES in printed.warnings for printed in (expected, actual))
     return "listed R bug" if is_listed else "no optimum" if both_diverge else None
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("first", type=int)
-    parser.add_argument("count", type=int)
-    parser.add_argument("--show", choices=differential.VERDICTS, default="unexplained", help="which to print")
-    parser.add_argument("--repeats", type=int, default=6, help="of R on shaken data, for each difference")
-    arguments = parser.parse_args()
-    seeds, counts = range(arguments.first, arguments.first + arguments.count), Counter()
-    for start in range(0, len(seeds), BATCH):
-        questions = [_Maker(seed).averaging_problem() for seed in seeds[start : start + BATCH]]
-        for question, verdict, details in differential.compare(
-            questions, arguments.repeats, _missed_warnings, known_kind
-        ):
-            counts[verdict] += 1
-            if verdict == arguments.show:
-                print(f"## {question.name}\n{question.code.splitlines()[0]}\n{details}\n", flush=True)
-    print(f"{counts.total()} problems:", ", ".join(f"{counts[verdict]} {verdict}" for verdict in differential.VERDICTS))
-    sys.exit(counts["unexplained"] > 0)
-
-
-if __name__ == "__main__":
-    main()

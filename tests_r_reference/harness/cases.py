@@ -1,12 +1,4 @@
-"""Reading a script of cases, running it in R, and storing what R printed.
-
-A script is plain R. What stands before its first `## name` line is run by R alone, and the data frames and vectors
-that it defines are handed to Python. Each case then runs in both, a statement or several to a line. In a case:
-
-    R code  # py: Python code     the Python side of this line, where the translation will not do
-    # warns: words                rstep also gives a warning that starts so
-    # only R warns: words         R gives a warning that starts so, and rstep does not
-"""
+"""This module reads a script of cases, runs it in R, and stores what R printed. ../README.md gives the format."""
 
 import hashlib
 import json
@@ -23,8 +15,8 @@ import pandas as pd
 
 from rstep.number_format import NA
 
-HERE = Path(__file__).parent
-SCRIPTS = sorted((HERE / "scripts").glob("*.R"))
+ROOT = Path(__file__).parents[1]
+SCRIPTS = sorted((ROOT / "scripts").glob("*.R"))
 
 
 @dataclass(frozen=True)
@@ -71,14 +63,14 @@ def run_in_r(source):
         given, got = Path(folder, "cases.json"), Path(folder, "results.json")
         given.write_text(json.dumps({"preamble": preamble, "cases": cases}), encoding="utf-8")
         environment = {**os.environ, "LANG": "C.UTF-8", "OPENBLAS_NUM_THREADS": "1"}
-        subprocess.run([rscript(), HERE / "record.R", given, got], check=True, env=environment, cwd=HERE)
+        subprocess.run([rscript(), ROOT / "harness" / "run_cases.R", given, got], check=True, env=environment, cwd=ROOT)
         found = json.loads(got.read_text(encoding="utf-8"))
     printed = {name: Printed(**result) for name, result in found["results"].items()}
     return Recording(", ".join(found["versions"]), digest(source), found["data"] or {}, printed)
 
 
 def _paths(script):
-    return HERE / "outputs" / f"{script.stem}.Rout", HERE / "outputs" / f"{script.stem}.data.json"
+    return ROOT / "outputs" / f"{script.stem}.Rout", ROOT / "outputs" / f"{script.stem}.data.json"
 
 
 def store(script, recording):

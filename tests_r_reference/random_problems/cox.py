@@ -1,18 +1,19 @@
-"""Random Cox models in live R and in rstep: python -m tests_r_reference.cox_problems FIRST_SEED COUNT"""
+"""This module writes random problems for coxph, its tables and its searches."""
 
 import random
 import re
 from dataclasses import replace
 from decimal import Decimal
 
-from tests_r_reference import differential
-from tests_r_reference.problems import Question
+from tests_r_reference.random_problems import judging
+from tests_r_reference.random_problems.judging import warns
+from tests_r_reference.random_problems.questions import questions_of, unshuffle
 
 _OVERFLOWS = ("infinite argument in coxph.wtest", "exp overflow due to covariates")
 _RAN_OUT, _INFINITE = "Ran out of iterations", "Loglik converged before"
 
 
-def _data(seed, pick):
+def survival_data(seed, pick):
     rows, effect = pick([25, 40, 80, 150, 300]), pick([0, 0.3, 0.7, 1.5])
     time = pick(["t", "t", "ceiling(t * 10)", "ceiling(t * 3) / 10"])
     status = pick(["e", "e + 0", "e + 1"])
@@ -32,7 +33,7 @@ def _data(seed, pick):
 def problem(seed):
     chooser = random.Random(seed)
     pick, frame = chooser.choice, f"d{seed}"
-    data = _data(seed, pick)
+    data = survival_data(seed, pick)
     terms = chooser.sample(["x1", "x2", "x3", "b", "f"], pick([1, 2, 3, 3, 4, 5]))
     terms += pick([[]] * 6 + [["x1 * b"], ["f * x2"], ["poly(o, 2)"], ["x1", "I(2 * x1)"]])
     strata = pick([[]] * 5 + [["strata(g)"], ["strata(g, h)"], ["strata(g)", "strata(h)"], ["x1 * strata(h)"]])
@@ -56,21 +57,20 @@ def problem(seed):
         "Anova": f"attempt(car::Anova(fit, type = {pick([2, 3])}))",
         "search": f"attempt({pick(['step', 'MASS::stepAIC'])}(fit, {pick(bounds)})$anova)",
     }
-    # Shuffled rows would change every line of R's, and so pass any difference off as rounding.
-    in_order = {"rows": f"{frame} <- {frame}[order(as.numeric(rownames({frame}))), ]  # py: pass\n"}
-    return [
-        Question(f"{seed}-{name}", data, f"{in_order.get(name, '')}{fit}{code}\n") for name, code in questions.items()
-    ]
+    questions = {name: fit + code for name, code in questions.items()}
+    questions["rows"] = unshuffle(frame) + questions["rows"]
+    return questions_of(seed, data, questions)
 
 
-def _warns(printed, *starts):
-    return any(warning.startswith(starts) for warning in printed.warnings)
+def diverges(printed):
+    """Return whether a Cox fit warned that it reached no optimum."""
+    return warns(printed, _RAN_OUT, _INFINITE)
 
 
 def missed_warnings(expected, actual):
     """Where the iterations run out, rstep says in the same warning that a coefficient may be infinite."""
-    missed = differential.missed_warnings(expected, actual)
-    return [gist for gist in missed if not (gist == "one or more" and _warns(actual, _RAN_OUT))]
+    missed = judging.missed_warnings(expected, actual)
+    return [gist for gist in missed if not (gist == "one or more" and warns(actual, _RAN_OUT))]
 
 
 def _differs_from_a_blank_move(expected, actual):
@@ -103,24 +103,19 @@ def _differs_in_the_paths_noise(expected, actual):
 
 def _differs_in_the_robust_variance(question):
     plain = replace(question, code=question.code.replace("weights = v", "weights = v, robust = FALSE"))
-    return plain != question and next(differential.compare([plain], 0, missed_warnings))[1] == "equal"
+    return plain != question and next(judging.compare([plain], 0, missed_warnings))[1] == "equal"
 
 
 def known_kind(question, expected, actual):
     """What docs/differences.md lists for Cox models, and of which rstep gives no RDifferenceWarning."""
     if missed_warnings(expected, actual):
         return None
-    if _warns(actual, _RAN_OUT, _INFINITE) and (
-        differential.differs_only_where_r_stops(expected, actual, _OVERFLOWS)
-        or _differs_from_a_blank_move(expected, actual)
+    if diverges(actual) and (
+        judging.differs_only_where_r_stops(expected, actual, _OVERFLOWS) or _differs_from_a_blank_move(expected, actual)
     ):
         return "listed R bug"
-    both_diverge = _warns(expected, _INFINITE) and _warns(actual, _INFINITE)
+    both_diverge = warns(expected, _INFINITE) and warns(actual, _INFINITE)
     if _differs_in_the_paths_noise(expected, actual) or (both_diverge and _differs_in_the_robust_variance(question)):
         return "rounding"
-    r_diverges = _warns(expected, _RAN_OUT) or expected.text == ["R FAILED: exp overflow due to covariates"]
-    return "no optimum" if r_diverges and _warns(actual, _RAN_OUT, _INFINITE) else None
-
-
-if __name__ == "__main__":
-    differential.main(problem, missed_warnings=missed_warnings, known_kind=known_kind)
+    r_diverges = warns(expected, _RAN_OUT) or expected.text == ["R FAILED: exp overflow due to covariates"]
+    return "no optimum" if r_diverges and diverges(actual) else None

@@ -1,7 +1,6 @@
-"""Plants one fault at a time in the silent statements of right ports, and counts those caught at their own line.
+"""This tool plants one fault at a time in the silent statements of ports, and counts those caught at their own line.
 
-python -m tests_r_reference.planted_ports [SCRIPT ...]    each needs its record beside it; by default those in ports/
-
+Its arguments are R scripts, each with its record beside it. The default is those in ports/.
 Whether a fault changes a value is judged without the check, by running the port with it and without it.
 """
 
@@ -30,7 +29,7 @@ from rstep.port.pipeline import translate
 from rstep.port.python.writing import script_text
 from rstep.verification.record_file import read_record
 from rstep.verification.running.python_script import Script
-from tests_r_reference.ported_scripts import SCRIPTS
+from tests_r_reference.harness.ports import SCRIPTS
 
 OPPOSITES = {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.USub: ast.UAdd, ast.Lt: ast.Gt, ast.Gt: ast.Lt}
 NAMED_OPPOSITES = {"plus": "minus", "minus": "plus", "lt": "gt", "gt": "lt"}

@@ -4,11 +4,11 @@ from rstep.printing.labels import row_names
 from rstep.printing.layout import escaped
 from rstep.vectors.conversion import to_vector
 from rstep.vectors.values import Factor, Numbers, as_text
-from tests_r_reference.cases import HERE
+from tests_r_reference.harness.cases import ROOT
 
 
 def kept(name):
-    return HERE / "files" / name
+    return ROOT / "files" / name
 
 
 class described:

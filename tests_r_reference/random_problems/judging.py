@@ -1,24 +1,22 @@
-"""Random problems in live R and in rstep: python -m tests_r_reference.differential FIRST_SEED COUNT
+"""This module asks questions of live R and of rstep, and gives a verdict on each difference.
 
 A difference is set aside in two cases only. Either rstep warns that it corrects a listed bug of R's, or R itself does
 not print the differing lines again when the rows are shuffled and the data move by one unit in the last place.
 """
 
-import argparse
 import difflib
 import re
-import sys
 import traceback
-from collections import Counter
 from dataclasses import replace
 from fnmatch import fnmatch
 from functools import partial
 
-from tests_r_reference import cases, problems, replay
+from tests_r_reference.harness import cases, replay
+from tests_r_reference.random_problems.questions import script, shaken
 
 BATCH = 100
 REPEATS = 40
-VERDICTS = ("both refuse", "equal", "rounding", "listed R bug", "no optimum", "unexplained")
+VERDICTS = ("both refuse", "equal", "rounding", "listed R bug", "no optimum", "R cannot start", "unexplained")
 # R's errors in the cases that docs/differences.md lists under "Where R stops and rstep answers", by function
 R_TRIPS = {
     "Anova": ["arguments imply differing number of rows: *"],
@@ -40,11 +38,9 @@ R_TRIPS = {
 }
 
 
-def shaken(question, repeat):
-    frame = question.data.split()[0]
-    return replace(
-        question, name=f"{question.name}/{repeat}", code=f"{frame} <- shake({frame}, {repeat})\n{question.code}"
-    )
+def warns(printed, *starts):
+    """Return whether any warning starts in one of these ways."""
+    return any(warning.startswith(starts) for warning in printed.warnings)
 
 
 def disputed_lines(expected, actual):
@@ -94,7 +90,7 @@ def is_listed(question, expected, actual):
     """Whether docs/differences.md has it: rstep says that it corrects R, or R trips where rstep answers."""
     known = [message for function, messages in R_TRIPS.items() if function in question.code for message in messages]
     trips = any(fnmatch(warning, f"Error: {message}") for message in known for warning in expected.warnings)
-    if any(warning.startswith("XHAUST returned error code") for warning in expected.warnings):
+    if warns(expected, "XHAUST returned error code"):
         return True
     if any("the table compares fits on different rows" in warning for warning in actual.warnings):
         return any("rows from a combined fit" in warning for warning in expected.warnings)
@@ -108,7 +104,7 @@ def compare(questions, repeats=REPEATS, missed_warnings=missed_warnings, known_k
 
     `known_kind` gives the verdict on a difference that is peculiar to these problems, or else None.
     """
-    recording = cases.run_in_r(problems.script(questions))
+    recording = cases.run_in_r(script(questions))
     doubtful = {}
     for question in questions:
         expected = recording.cases[question.name]
@@ -126,7 +122,7 @@ def compare(questions, repeats=REPEATS, missed_warnings=missed_warnings, known_k
         else:
             doubtful[question] = expected, actual
     shaken_ones = [shaken(question, repeat) for question in doubtful for repeat in range(repeats)]
-    again = cases.run_in_r(problems.script(shaken_ones)).cases if shaken_ones else {}
+    again = cases.run_in_r(script(shaken_ones)).cases if shaken_ones else {}
     for question, (expected, actual) in doubtful.items():
         own = [again[f"{question.name}/{repeat}"] for repeat in range(repeats)]
         steady = set(missed_warnings(expected, actual)).intersection(*(map(replay.gist, r.warnings) for r in own))
@@ -137,27 +133,3 @@ def compare(questions, repeats=REPEATS, missed_warnings=missed_warnings, known_k
 def report(expected, actual):
     said = [f"{side}: {text}" for side, printed in (("R", expected), ("rstep", actual)) for text in printed.warnings]
     return "\n".join([*replay.text_differences(expected, actual)[2:22], *said])
-
-
-def main(problem=problems.problem, **judges):
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("first", type=int)
-    parser.add_argument("count", type=int)
-    parser.add_argument("--show", choices=VERDICTS, default="unexplained", help="which questions to print")
-    arguments = parser.parse_args()
-    seeds = range(arguments.first, arguments.first + arguments.count)
-    worst, by_question = {}, Counter()
-    for start in range(0, len(seeds), BATCH):
-        questions = [question for seed in seeds[start : start + BATCH] for question in problem(seed)]
-        for question, verdict, details in compare(questions, **judges):
-            by_question[verdict] += 1
-            worst[question.data] = max(worst.get(question.data, verdict), verdict, key=VERDICTS.index)
-            if verdict == arguments.show:
-                print(f"## {question.name}\n{question.code}{details}\n", flush=True)
-    for unit, counts in (("problems", Counter(worst.values())), ("questions", by_question)):
-        print(f"{counts.total()} {unit}:", ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS))
-    sys.exit(by_question["unexplained"] > 0)
-
-
-if __name__ == "__main__":
-    main()

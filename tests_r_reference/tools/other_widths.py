@@ -1,4 +1,4 @@
-"""What R prints for the cases on a narrow and a wide console: python -m tests_r_reference.other_widths
+"""This tool stores what R prints for the cases on a narrow and a wide console.
 
 Only cases that print differently there are stored, each under a digest of its usual text.
 """
@@ -6,7 +6,7 @@ Only cases that print differently there are stored, each under a digest of its u
 import hashlib
 import re
 
-from tests_r_reference import cases
+from tests_r_reference.harness import cases
 
 WIDTHS = (46, 132)
 
@@ -21,7 +21,7 @@ def key(printed):
 
 
 def path(width):
-    return cases.HERE / "outputs" / f"width_{width}.txt"
+    return cases.ROOT / "outputs" / f"width_{width}.txt"
 
 
 def load(width):

@@ -12,9 +12,9 @@ import pandas as pd
 import rstep
 from rstep import base
 from rstep.printing.values import value_text
-from tests_r_reference.cases import Printed, to_python
-from tests_r_reference.exactly import exactly
-from tests_r_reference.translate import translate
+from tests_r_reference.harness.cases import Printed, to_python
+from tests_r_reference.harness.translate import translate
+from tests_r_reference.harness.value_descriptions import exactly
 
 
 def show(value):

@@ -1,5 +1,5 @@
 # Writes random frames in every way that R saves, and what R says they hold, for tests/files/test_random_r_files.py.
-# Run it in this folder, in a UTF-8 locale, with R 4.5 or later for zstd: Rscript write_random_files.R
+# Run it in tests_r_reference, in a UTF-8 locale, with R 4.5 or later for zstd: Rscript tools/write_random_files.R
 set.seed(12)
 words <- c("", "NA", "a b", "Zürich", "東京", "€5", "why?", "back\\?", "two\nlines", "\"q\"", " ", "\t", "😀", "1")
 holed <- function(x) replace(x, runif(length(x)) < sample(c(0, 0.3, 1), 1, prob = c(4, 5, 1)), NA)

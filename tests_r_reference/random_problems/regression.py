@@ -1,7 +1,8 @@
-"""Seeded random problems, as R code: a line that makes the data, and a case for each question about it."""
+"""This module writes random problems for lm and glm, their stepwise searches, regsubsets, leaps and bestglm."""
 
 import random
-from dataclasses import dataclass
+
+from tests_r_reference.random_problems.questions import Question
 
 _NAMES = (
     ["x", "z", "w", "u", "v", "g", "h", "f", "o", "l"],
@@ -28,18 +29,11 @@ _FAMILIES = {
 }
 
 
-@dataclass(frozen=True)
-class Question:
-    name: str
-    data: str
-    code: str
-
-
 def _vector(strings):
     return "c(" + ", ".join(f'"{string}"' for string in strings) + ")"
 
 
-class _Maker:
+class Writer:
     def __init__(self, seed):
         self.seed, self.random, self.frame = seed, random.Random(seed), f"d{seed}"
         self.pick = self.random.choice
@@ -265,13 +259,6 @@ class _Maker:
 
 def problem(seed):
     """The questions of one problem."""
-    maker = _Maker(seed)
-    subsets = [maker.regsubsets_problem] * 3 + [maker.bestglm_problem] * 2 + [maker.leaps_problem]
-    return maker.pick([maker.model_problem] * 14 + subsets)()
-
-
-def script(questions):
-    """The questions as one script of cases."""
-    packages = "".join(f"library({name})\n" for name in ("splines", "MASS", "leaps", "bestglm"))
-    preamble = packages + "".join(dict.fromkeys(f"{question.data}\n" for question in questions))
-    return preamble + "".join(f"\n## {question.name}\n{question.code}" for question in questions)
+    writer = Writer(seed)
+    subsets = [writer.regsubsets_problem] * 3 + [writer.bestglm_problem] * 2 + [writer.leaps_problem]
+    return writer.pick([writer.model_problem] * 14 + subsets)()

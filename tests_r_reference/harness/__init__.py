@@ -1,0 +1,1 @@
+"""These modules run scripts in R, store what R printed, and replay them in rstep."""

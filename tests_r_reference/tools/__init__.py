@@ -1,0 +1,1 @@
+"""These programs measure rstep and its checks, or store references of their own."""
