@@ -19,16 +19,19 @@ _LIBRARIES = ("numpy", "scipy", "pandas", "polars", "patsy", "formulaic", "sklea
 
 
 class Namespace(NamedTuple):
-    place: str  # Tells one function or module from another
+    place: str  # This tells one function or module from another.
     variables: Mapping[str, Any]
 
     def spelling(self, name: str) -> str:
-        """A name of R's that Python cannot write, such as d9.12 or class, is sought as d9_12 or class_."""
+        """Return the spelling to look a name up by.
+
+        One that Python cannot write, as d9.12 or class, is d9_12 or class_.
+        """
         return name if name in self.variables else python_name(name)
 
 
 class Caller(Mapping[str, Any]):
-    """Namespaces, the innermost first. Builtins are not among them."""
+    """The caller's variables, from namespaces with the innermost first. Builtins are not among them."""
 
     def __init__(self, *namespaces: Namespace, given: Env = None) -> None:
         self._namespaces, self.given = namespaces, given
@@ -64,11 +67,11 @@ class Caller(Mapping[str, Any]):
         return holder and holder.place
 
     def at(self, place: str | None) -> "Caller":
-        """Only the variables of that function or module, which those of an inner one may hide."""
+        """Return only the variables of one function or module, which those of an inner one may hide."""
         return Caller(*(namespace for namespace in self._namespaces if namespace.place == place))
 
     def name_of(self, value: object) -> str | None:
-        """Interactive shells keep results under names such as _ and _12, which do not count."""
+        """Return the name of a variable that holds this very value. Names such as a shell's _ and _12 do not count."""
         for namespace in self._namespaces:
             for name, other in dict(namespace.variables).items():
                 if other is value and not name.startswith("_"):
@@ -80,17 +83,18 @@ class Caller(Mapping[str, Any]):
         return [value for value in values if isinstance(value, kind)]
 
     def behind(self, variables: Env) -> "Caller":
-        """With these variables in front, unless the user has just handed over others."""
+        """Return a caller with these variables in front, unless the user has just handed over others."""
         if variables is None or self.given is not None:
             return self
         return Caller(Namespace(GIVEN, variables), *self._namespaces)
 
     def before(self, variables: Mapping[str, Any]) -> "Caller":
+        """Return a caller that falls back on these variables."""
         return Caller(*self._namespaces, Namespace(GIVEN, variables), given=self.given)
 
 
 def caller_of(env: Env) -> Caller:
-    """For an entry point to call: the variables of `env`, or else those where the user called rstep."""
+    """Return the variables of `env`, or else those at the place where the user called rstep."""
     if isinstance(env, Caller):
         return env
     if env is None:
@@ -101,17 +105,21 @@ def caller_of(env: Env) -> Caller:
 
 
 def is_library_function(name: str, function: object) -> bool:
-    """Whether it is what a known library calls `name`, as math.log is. That does not hide R's function."""
+    """Tell whether a function is what a known library calls `name`, as math.log is. Such a one does not hide R's."""
     home = str(getattr(function, "__module__", None))
-    is_known = home.partition(".")[0] in (*_LIBRARIES, *sys.stdlib_module_names)
-    modules = [home] * is_known + ["numpy", "scipy.special"]  # A ufunc may not know its module.
+    modules = ["numpy", "scipy.special"]  # A ufunc may not know its module.
+    if home.partition(".")[0] in (*_LIBRARIES, *sys.stdlib_module_names):
+        modules.append(home)
     return any(
         vars(sys.modules[module]).get(python_name(name)) is function for module in modules if module in sys.modules
     )
 
 
 def _namespaces(frame: FrameType) -> Iterator[Namespace]:
-    """Python closes over only the names that it sees in code, so a formula's are sought in the enclosing frames."""
+    """Yield the namespaces that a formula in this frame can see, the innermost first.
+
+    Python closes over only the names that it sees in code, so a formula's are sought in the enclosing frames.
+    """
     module, code = str(frame.f_globals.get("__name__")), frame.f_code
     if module.startswith(_RUNNERS):  # As in pool.submit(lm, ...), where no line of the user's is on the stack
         yield _doubted(vars(sys.modules["__main__"]))
@@ -134,12 +142,13 @@ def _namespaces(frame: FrameType) -> Iterator[Namespace]:
 
 
 def _doubted(variables: Mapping[str, Any]) -> Namespace:
+    """Return a namespace in which the user's names are out of reach, as an unseen function may hide them."""
     doubtful = (n for n, v in list(variables.items()) if not (isinstance(v, ModuleType) or is_library_function(n, v)))
     return Namespace("", dict.fromkeys(doubtful, _OUT_OF_REACH))
 
 
 def _maker(frame: FrameType) -> FrameType | None:
-    """The frame on the stack in which this frame's function was defined."""
+    """Return the frame on the stack in which this frame's function was defined."""
     code, outer = frame.f_code, frame.f_back
     while outer and not any(constant is code for constant in outer.f_code.co_consts):
         outer = outer.f_back
@@ -155,7 +164,7 @@ def _maker(frame: FrameType) -> FrameType | None:
 
 
 def _enclosing_code(code: CodeType, module_variables: dict[str, Any]) -> CodeType | None:
-    """The code in which this code is written: from the top-level function of its name, or else from the source."""
+    """Return the code in which this code is written: from the top-level function of its name, or from the source."""
     first, *members = code.co_qualname.partition(".<locals>")[0].split(".")
     top = module_variables.get(first)
     for member in members:

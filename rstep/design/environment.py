@@ -27,7 +27,7 @@ class Environment:
     captured: Mapping[str, Any] = field(default_factory=dict)  # Copies of the caller's variables that are in use
     caller_names: tuple[str, ...] = ()  # For suggestions
     holders: Mapping[str, str] = field(default_factory=dict)  # The caller's frames that have a wanted column
-    partitions: Partitions | None = None  # Of a Dask frame. Then `data` has its columns, and no rows.
+    partitions: Partitions | None = None  # With a Dask frame's partitions, `data` has its columns and no rows.
 
     def with_data(self, data: Any) -> "Environment":
         if not is_dask(data) or data.ndim != 2:
@@ -39,7 +39,10 @@ class Environment:
         return None if self.data is None else listed(self.data.columns)
 
     def capturing(self, nodes: Iterable[Node], caller: Mapping[str, Any]) -> "Environment":
-        """With copies of the caller's variables that `nodes` name, where it has none yet."""
+        """Return an environment that also has copies of the caller's variables that `nodes` name.
+
+        Earlier copies stay.
+        """
         columns = set(self.columns or ())
         wanted = set()
         for part in (part for node in nodes for part in walk(node)):
@@ -67,7 +70,7 @@ class Environment:
         )
 
     def has_column(self, value: Any) -> bool:
-        """Whether the value is a Series that is one of the data's columns."""
+        """Tell whether the value is a Series that is one of the data's columns."""
         name = value.name if isinstance(value, pd.Series) or (is_dask(value) and value.ndim == 1) else None
         if not isinstance(name, str) or (column := self.column(name)) is None:
             return False
@@ -97,7 +100,7 @@ class Environment:
 
 
 def names_used(nodes: Iterable[Node]) -> set[str]:
-    """The variables and functions that the expressions name."""
+    """Return the variables and functions that the expressions name."""
     parts = [part for node in nodes for part in walk(node)]
     return {p.name for p in parts if isinstance(p, Name)} | {p.function for p in parts if isinstance(p, Call)}
 
@@ -111,7 +114,7 @@ class Originals(Protocol):
     """The caller's variables, of which a fit has copies."""
 
     def changed(self, names: Iterable[str]) -> dict[str, Any]:
-        """Today's values of those among the names that have changed."""
+        """Return the present values of those among the names that have changed."""
 
 
 @dataclass(frozen=True)
@@ -128,5 +131,5 @@ class DataSpec:
     originals: Originals | None = field(default=None, compare=False)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """What an earlier release saved has no `originals`."""
+        """Restore a pickle, which lacks `originals` if an earlier release saved it."""
         vars(self).update({"originals": None, **state})

@@ -37,7 +37,7 @@ def as_is(x: Any) -> Any:
 
 
 class Evaluator:
-    """Evaluates each expression once. What has been `learnt` from other rows outranks what these rows say."""
+    """An evaluator of expressions, each only once. What is `learnt` from other rows outranks what these rows say."""
 
     def __init__(self, environment: Environment, learnt: Learnt | None = None) -> None:
         self.environment, self.learnt = environment, learnt or Learnt()
@@ -61,7 +61,7 @@ class Evaluator:
         return self._variables[label]
 
     def vector(self, value: object, name: str) -> Vector:
-        """A Python object as a variable, after checking that its rows are the data's."""
+        """Convert a Python object to a variable, after checking that its rows are the data's."""
         if isinstance(value, pd.Series | pd.DataFrame):
             if self.index is None:
                 self.index = value.index
@@ -69,7 +69,7 @@ class Evaluator:
         return to_vector(value, name)
 
     def _imported(self, value: object, node: Node) -> object:
-        """Vectors become R values. Frames, dicts and the rest stay, for `$` and the caller's functions."""
+        """Convert a vector to R's value. Frames, dicts and the rest stay, for `$` and the caller's functions."""
         return self.vector(value, deparse(node)) if is_vector_like(value) else value
 
     def value(self, node: Node) -> Any:
@@ -126,14 +126,14 @@ class Evaluator:
         return part_of(whole, opener, selectors)
 
     def _series(self, node: Node) -> pd.Series | None:
-        """The caller's Series of this name, which still has its labels."""
+        """Return the caller's Series of this name, which still has its labels."""
         if not isinstance(node, Name) or self.environment.column(node.name) is not None:
             return None
         found = self.environment.captured.get(node.name)
         return found if isinstance(found, pd.Series) else None
 
     def _not_by_row(self, node: Node | None) -> Any:
-        """A value whose labels name columns or elements, and so say nothing about the data's rows."""
+        """Evaluate a node whose labels name columns or elements, and so say nothing about the data's rows."""
         index, self.index = self.index, None
         try:
             return node and self.value(node)
@@ -227,7 +227,7 @@ def _operated(operator: str, left: object, right: object) -> object:
 
 
 def inputs(node: Node, environment: Environment) -> list[Node]:
-    """The children, as they are evaluated: in C(f, sum) and sapply(x, f), the name of a function is text."""
+    """Return a node's children as they are evaluated: in C(f, sum) and sapply(x, f), a function's name is text."""
     parts = children(node)
     if isinstance(node, Call) and node.function == "C":
         parts[1:] = [

@@ -14,7 +14,7 @@ from rstep.vectors.frames import check_aligned
 
 
 def fold_numbers(rows: pd.Index, folds: int, foldid: Any, names: tuple[str, str], fewest: int = 2) -> Positions:
-    """Each row's fold from 1: the user's, or else R's `sample(rep(1:folds, length = count))`.
+    """Return each row's fold from 1: the user's, or else R's `sample(rep(1:folds, length = count))`.
 
     `names` are those of the arguments `folds` and `foldid`.
     """
@@ -34,11 +34,11 @@ def fold_numbers(rows: pd.Index, folds: int, foldid: Any, names: tuple[str, str]
 
 
 def splits(fold: Positions) -> Iterator[tuple[Positions, Positions]]:
-    """The training rows and the held-out rows of each fold."""
+    """Yield the training rows and the held-out rows of each fold."""
     return ((np.flatnonzero(fold != number), np.flatnonzero(fold == number)) for number in np.unique(fold))
 
 
 def pooled(errors: Floats, sizes: Floats | Positions) -> tuple[Floats, Floats]:
-    """The mean over folds (the first axis) by their sizes, and the standard error of that mean."""
+    """Return the mean over folds (the first axis) by their sizes, and the standard error of that mean."""
     mean = np.average(errors, axis=0, weights=sizes)
     return mean, np.sqrt(np.average((errors - mean) ** 2, axis=0, weights=sizes) / (len(sizes) - 1))

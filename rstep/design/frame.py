@@ -43,13 +43,13 @@ class AllRows(Protocol):
 
 
 def plain_name(variable: Variable) -> str:
-    """The variable's name in a model frame, which has no backquotes."""
+    """Return the variable's name in a model frame, which has no backquotes."""
     return variable.node.name if isinstance(variable.node, Name) else variable.label
 
 
 class Tally(NamedTuple):
     rows: int
-    omitted: int  # For missing values
+    omitted: int  # Rows left out for missing values
     nobs: int  # Rows of positive weight
     weights: Extent
     log_weights: float  # The sum over those rows
@@ -63,9 +63,9 @@ class Tally(NamedTuple):
 
 
 class ModelFrame:
-    """Text and logical predictors are factors here. A frame that is part of a larger one is given its `levels`.
+    """A model's variables on the rows that it uses. Text and logical predictors are factors here.
 
-    `spoilers` name the variables that make rows incomplete.
+    A frame that is part of a larger one is given its `levels`. `spoilers` name the variables that make rows incomplete.
     """
 
     in_memory = True
@@ -100,7 +100,7 @@ class ModelFrame:
         return Whole(self)
 
     def slices(self, height: int, factors: Sequence[Variable]) -> Iterator["ModelFrame"]:
-        """The rows, a few at a time, with the levels that these factors have in all of them."""
+        """Yield the rows a few at a time, with the levels that these factors have in all of them."""
         if len(self) <= height:
             yield self
             return
@@ -148,7 +148,7 @@ class ModelFrame:
         return value
 
     def argument(self, name: str) -> Floats | None:
-        """The `weights`, `offset`, `etastart` or `mustart` of the rows in use."""
+        """Return the `weights`, `offset`, `etastart` or `mustart` of the rows in use."""
         given = self.observations.per_row.get(name)
         return None if given is None else self._on_rows(given, name).values  # type: ignore[union-attr]
 
@@ -166,7 +166,7 @@ class ModelFrame:
         return trimmed
 
     def shape(self, variable: Variable) -> Numbers | Factor:
-        """The predictor with its levels or column names, but not always on these rows."""
+        """Return the predictor with its levels or column names, though numbers are not yet cut to these rows."""
         if variable.label not in self._shapes:
             self._shapes[variable.label] = self._shape(variable)
         return self._shapes[variable.label]
@@ -194,12 +194,15 @@ class ModelFrame:
 
     @cached_property
     def _as_they_stand(self) -> set[str]:
-        """Numbers that have been checked and lose no rows. A glm's search asks for them at every step."""
+        """The labels of numbers that have been checked and lose no rows. A glm's search asks for them at every step."""
         return set()
 
     @cached_property
     def block_widths(self) -> dict[CodedTermKey, int]:
-        """Those counted so far. A search asks for the same ones at every step."""
+        """The widths of the coded terms that have been counted so far.
+
+        A search asks for the same ones at every step.
+        """
         return {}
 
     def is_factor(self, variable: Variable) -> bool:
@@ -210,7 +213,8 @@ class ModelFrame:
             factor, spec = as_factor(self.shape(variable)), self.observations.spec
             chosen = spec.contrasts.get(plain_name(variable), spec.contrasts.get(variable.label, factor.contrasts))
             if chosen is None:
-                chosen = spec.default_contrasts[factor.ordered]
+                for_unordered, for_ordered = spec.default_contrasts
+                chosen = for_ordered if factor.ordered else for_unordered
             self._contrasts[variable.label] = contrasts_for(factor, chosen, variable.label)
         return self._contrasts[variable.label]
 
@@ -218,12 +222,15 @@ class ModelFrame:
         return bool(terms.offsets) or "offset" in self.observations.spec.per_row
 
     def offset(self, terms: Terms) -> Floats | None:
-        """The sum of the formula's offsets and the `offset` argument."""
+        """Return the sum of the formula's offsets and the `offset` argument."""
         return total_offset([self.value(variable) for variable in terms.offsets], self.argument("offset"))
 
 
 def check_column(variable: Variable, labels: Sequence[str], value: Text | Factor) -> None:
-    """What the user has put through a function, such as factor(), is taken at its word, and so is an order."""
+    """Check that a column's labels are not spoiled numbers or the like.
+
+    What the user has put through a function, such as factor(), is taken at its word, and so is an ordered factor.
+    """
     if isinstance(variable.node, Name | Index) and not (isinstance(value, Factor) and value.ordered):
         check_labels(labels, variable.label, is_declared=isinstance(value, Factor))
 
@@ -233,7 +240,7 @@ def needs_memory() -> DataError:
 
 
 def is_numeric(value: Vector) -> bool:
-    """Whether it enters a model as numbers, rather than as a factor."""
+    """Tell whether a value enters a model as numbers, rather than as a factor."""
     return isinstance(value, Numbers) and not (value.kind == "logical" and value.values.size == len(value))
 
 

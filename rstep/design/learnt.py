@@ -11,7 +11,7 @@ from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_te
 
 @dataclass(frozen=True)
 class Learnt:
-    """It holds no rows, so it is cheap to send to a Dask worker."""
+    """What the fitted rows say of some expressions. It holds no rows, so it is cheap to send to a Dask worker."""
 
     constants: dict[Node, object] = field(default_factory=dict)  # What has no value per row, such as mean(x)
     states: dict[Node, TransformState] = field(default_factory=dict)  # Of calls such as scale, poly, factor and cut
@@ -22,11 +22,15 @@ class Learnt:
 
 
 def form_of(value: Vector) -> Vector:
+    """Return the value cut to no rows, which keeps its type, levels and width."""
     return value.take(np.arange(0))
 
 
 def conformed(value: Vector, form: Vector) -> Vector:
-    """The value with the form's type and levels, as far as it can have them. Other levels come after the form's."""
+    """Return the value with the form's type and levels, as far as it can have them.
+
+    Other levels come after the form's.
+    """
     if isinstance(form, Text):
         return as_text(value)
     if isinstance(form, Factor):
@@ -37,13 +41,9 @@ def conformed(value: Vector, form: Vector) -> Vector:
         return replace(form, codes=factor.codes, levels=factor.levels)
     if isinstance(value, Numbers) and has_form(value, form):
         return value.like(form)
-    # A column that is missing throughout has no type of its own.
-    is_blank = value.missing().all()
-    return (
-        Numbers(np.full((len(value), *form.values.shape[1:]), np.nan), form.kind, form.column_names).like(form)
-        if is_blank
-        else value
-    )
+    if value.missing().all():  # A column that is missing throughout has no type of its own.
+        return Numbers(np.full((len(value), *form.values.shape[1:]), np.nan), form.kind, form.column_names).like(form)
+    return value
 
 
 def has_form(value: Vector, form: Vector) -> bool:

@@ -31,7 +31,7 @@ from rstep.vectors.values import Factor, Numbers
 @stored
 @dataclass(frozen=True)
 class Source:
-    """The frame has the contrasts. `read` turns data into their row labels and their variables."""
+    """Where the materializer finds values. The frame has the contrasts, and `read` gives row labels and variables."""
 
     frame: ModelFrame
     variables: dict[str, Variable]
@@ -39,7 +39,10 @@ class Source:
 
 
 def spec_of(source: Source, terms: Iterable[tuple[CodedTerm | None, Sequence[str]]]) -> ModelSpec:
-    """From each term with its columns' names; None is the intercept. R's rule replaces formulaic's rank reduction."""
+    """Return formulaic's specification of these terms, each with its columns' names. None is the intercept.
+
+    The terms are coded already, so R's rule replaces formulaic's rank reduction.
+    """
     columns, factors = set(source.frame.observations.spec.environment.columns or ()), {}
     for label, variable in source.variables.items():
         used = {Column(name, roles=("value",), source="data") for name in names_in(variable.node) & columns}
@@ -82,7 +85,7 @@ class Materializer(PandasMaterializer):
         self._encoded: dict[tuple[str, bool], dict[str, Any]] = {}
 
     def _evaluate_factor(self, factor: types.Factor, spec: ModelSpec, drop_rows: set[int]) -> EvaluatedFactor:
-        # Outside formulaic's own look-up, which would wrap rstep's errors in its own.
+        # The value is found before formulaic's own look-up, which would wrap rstep's errors in its own.
         if variable := self._source.variables.get(factor.expr):
             self._values[factor.expr] = _factor_values(self._source.frame, variable, self._predictor(variable))
         return super()._evaluate_factor(factor, spec, drop_rows)
@@ -96,14 +99,14 @@ class Materializer(PandasMaterializer):
         return self._encoded[key]
 
     def _get_columns_for_term(self, factors: list[dict[str, Any]], spec: ModelSpec, scale: float = 1) -> dict[Any, Any]:
-        """A tuple for each column, of what it is the product of. formulaic would copy the product three times."""
+        """Return for each column the tuple of which it is the product. formulaic would copy the product three times."""
         if not spec.structure:  # A user has taken it out, so formulaic must name the columns.
             return super()._get_columns_for_term(factors, spec, scale)
         first_varies_fastest = product(*(factor.values() for factor in reversed(factors)))
         return {place: parts[::-1] for place, parts in enumerate(first_varies_fastest)}
 
     def _enforce_structure(self, cols: Any, spec: ModelSpec, drop_rows: Sequence[int]) -> Any:
-        """Columns go by position until the end, since R's names can repeat."""
+        """Leave the columns as they are. They go by position until the end, since R's names can repeat."""
         return cols
 
     def _combine_columns(self, cols: Sequence[tuple[str, Any]], spec: ModelSpec, drop_rows: Sequence[int]) -> Any:

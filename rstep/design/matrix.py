@@ -62,11 +62,11 @@ class Design:
 
     @cached_property
     def plain_names(self) -> list[str]:
-        """Without the backticks round the name of a column of the data."""
+        """The columns' names, without the backticks round the name of a column of the data."""
         return self._names(plain_name)
 
     def _names(self, name_of: Callable[[Variable], str]) -> list[str]:
-        names = [INTERCEPT] * self.intercept
+        names = [INTERCEPT] if self.intercept else []
         for block in self.blocks:
             parts = [self._column_names(name_of(v), v, block) for v in block.term.variables]
             names += [":".join(reversed(combination)) for combination in product(*reversed(parts)) if combination]
@@ -92,16 +92,17 @@ class Design:
         return [f"{name}{suffix}" for suffix in suffixes]
 
     def matrix(self) -> Floats:
-        """(rows, width), in column order."""
+        """Build the matrix on the frame's rows, in column-major order."""
         return self.matrix_for(self.frame.predictor, len(self.frame.rows))
 
     def matrix_for(self, predictor: Predictor, count: int) -> Floats:
-        """The same columns from other values, whose factors have the frame's levels."""
+        """Build the same columns from other values, whose factors have the frame's levels."""
         self.check_size(count)
         matrix = np.empty((count, self.width), order="F")
         matrix[:, : self.intercept] = 1
         values = {label: predictor(variable) for label, variable in self.variables.items()}
-        built, places = [], list[int]()
+        built = []
+        places: list[int] = []
         for block, span in zip(self.blocks, self.spans, strict=True):
             if len(block.term.variables) == 1 and isinstance(value := values[block.term.label], Numbers):
                 matrix[:, span.start : span.stop] = value.values.reshape(count, len(span))
@@ -119,7 +120,7 @@ class Design:
         return matrix
 
     def _fill_with_coding(self, columns: Floats, block: CodedTerm, factor: Factor) -> None:
-        """A factor alone only picks rows of its coding. That spares most models the loading of formulaic."""
+        """Fill a lone factor's columns with rows of its coding. That spares most models the loading of formulaic."""
         (variable,) = block.term.variables
         if variable.label in block.all_levels:
             np.equal(factor.codes[:, None], np.arange(columns.shape[1]), out=columns)
@@ -132,11 +133,12 @@ class Design:
             columns[factor.codes < 0] = np.nan
 
     def model_spec(self, read: Callable[[Any], tuple[pd.Index, Predictor]]) -> "ModelSpec":
-        """These columns for formulaic to build. `read` turns data into their row labels and their variables."""
+        """Return formulaic's specification of these columns. `read` turns data into their row labels and variables."""
         from rstep.design.materializer import Source, spec_of  # Loads formulaic
 
         terms = [(block, self.names[s.start : s.stop]) for block, s in zip(self.blocks, self.spans, strict=True) if s]
-        return spec_of(Source(self.frame, self.variables, read), [*[(None, [INTERCEPT])] * self.intercept, *terms])
+        intercept = [(None, [INTERCEPT])] if self.intercept else []
+        return spec_of(Source(self.frame, self.variables, read), [*intercept, *terms])
 
     def check_size(self, new_rows: int | None = None) -> None:
         count = len(self.frame) if new_rows is None else new_rows
@@ -179,7 +181,7 @@ def _variable_width(frame: ModelFrame, variable: Variable, block: CodedTerm) -> 
 
 
 def design_of(terms: Terms, frame: ModelFrame) -> Design:
-    """The columns of a whole model."""
+    """Return the columns of a whole model."""
     blocks = code_terms(terms, frame.is_factor)
     if terms.response and (own_key := frozenset([terms.response.label])) in terms.keys:
         warn("the response appeared on the right-hand side and was dropped", DataWarning)
@@ -190,7 +192,7 @@ def design_of(terms: Terms, frame: ModelFrame) -> Design:
 
 
 def _check_same_model(blocks: Sequence[CodedTerm], frame: ModelFrame, library: str) -> None:
-    """Where a term lacks its margins, R's columns may span another model than patsy's or formulaic's."""
+    """Refuse a term that lacks its margins, if R's columns would span another model than patsy's or formulaic's."""
     factors = {v.label: v for block in blocks for v in block.term.variables if frame.is_factor(v)}
     kinds = {label: getattr(frame.observations.sample(v), "kind", None) for label, v in factors.items()}
     numbers = {label for label, kind in kinds.items() if kind == "logical" and library == "formulaic"}
@@ -207,7 +209,7 @@ def _check_same_model(blocks: Sequence[CodedTerm], frame: ModelFrame, library: s
 
 
 def check_contrasts(terms: Terms, frame: ModelFrame) -> None:
-    """Every entry of `contrasts=` should name a factor of the formula."""
+    """Check that every entry of `contrasts=` names a factor of the formula."""
     variables = {name: v for v in terms.variables for name in (v.label, plain_name(v))}
     for name in frame.observations.spec.contrasts:
         if name not in variables:

@@ -27,7 +27,7 @@ from rstep.vectors.values import Factor, Numbers, Vector, as_factor, numbers
 if TYPE_CHECKING:
     from formulaic import ModelSpec
 
-# As a variable's outermost call only. R does not recognise base::scale.
+# R keeps the state of these only as a variable's outermost call. It does not recognise base::scale.
 _KEPT_BY_R = {(None, "scale"), *product((None, "stats", "splines"), ("poly", "bs", "ns"))}
 
 
@@ -40,13 +40,13 @@ class NewRows:
 
 
 def new_partitions(design: Design, terms: Terms, newdata: Any) -> Partitions:
-    """Each partition of a Dask frame as an evaluator, which `new_rows` takes for `newdata`."""
+    """Return each partition of a Dask frame as an evaluator, which `new_rows` takes for `newdata`."""
     if newdata.ndim != 2:
         raise DataError("'newdata' must be a frame, not a Series")
     variables = _variables(design, terms)
     replay = _replay(design, variables)
     without_rows = NewEvaluator(replay, as_frame(newdata._meta, "newdata"))
-    for variable in variables:  # So that what is refused is refused now
+    for variable in variables:  # Any refusal comes now, and not when Dask computes.
         without_rows.variable(variable)
     _warn_of_changes(design, variables, without_rows, rows_are_known=False)
     names = {name for variable in variables for name in names_in(variable.node)}
@@ -67,14 +67,14 @@ def new_rows(design: Design, terms: Terms, newdata: Any) -> NewRows:
 
 
 def has_columns_of(design: Design, variables: Sequence[Variable], newdata: pd.DataFrame) -> bool:
-    """Whether new rows have the columns from which these variables of the fit are computed."""
+    """Tell whether new rows have the columns from which these variables of the fit are computed."""
     known = design.frame.observations.spec.environment.columns or ()
     names = {name for variable in variables for name in names_in(variable.node)}
     return (names.intersection(known) or names) <= set(newdata.columns)
 
 
 def new_response(design: Design, terms: Terms, newdata: pd.DataFrame) -> Floats | None:
-    """A numeric response on new rows, if they have its columns."""
+    """Return a numeric response on new rows, or None if they lack its columns."""
     assert terms.response is not None
     if not has_columns_of(design, [terms.response], newdata):
         return None
@@ -83,7 +83,7 @@ def new_response(design: Design, terms: Terms, newdata: pd.DataFrame) -> Floats 
 
 
 def new_factors(design: Design, variables: Sequence[Variable], newdata: Any) -> dict[str, Factor]:
-    """Factors of the fit that need have no columns, on new rows and with the fit's levels."""
+    """Return factors of the fit on new rows, with the fit's levels. They need have no columns in the design."""
     evaluator = NewEvaluator(_replay(design, list(variables)), as_rows(newdata))
     factors = {variable.label: as_factor(_predictor(design, evaluator, variable)) for variable in variables}
     _warn_of_changes(design, variables, evaluator)
@@ -98,12 +98,12 @@ def new_values(design: Design, variables: Sequence[Variable], newdata: Any) -> l
 
 
 def warn_of_changes_to_own_rows(design: Design, terms: Terms) -> None:
-    """For a prediction of the fitted rows, where R evaluates the formula again."""
+    """Warn if the caller's variables have changed, where R evaluates the formula again on the fitted rows."""
     _warn_of_changes(design, [*design.variables.values(), *terms.offsets], design.frame.observations.evaluator)
 
 
 def model_spec(design: Design) -> "ModelSpec":
-    """Its `get_model_matrix(newdata)` gives the design's columns on those rows."""
+    """Return a specification whose `get_model_matrix(newdata)` gives the design's columns on those rows."""
     return design.model_spec(partial(_read_rows, design))
 
 
@@ -135,7 +135,7 @@ def _replay(design: Design, variables: list[Variable]) -> Replay:
 
 
 def _predictor(design: Design, evaluator: Evaluator, variable: Variable) -> Numbers | Factor:
-    """With the levels of the rows in use, which may be fewer than those of all the fit's rows."""
+    """Return a predictor on new rows, with the levels of the rows in use, which may be fewer than the data have."""
     new, old = evaluator.variable(variable), design.frame.shape(variable)
     if isinstance(old, Factor):
         factor = as_factor(conformed(new, old))  # Numbers are read as level labels, never as codes.
@@ -151,7 +151,10 @@ def _predictor(design: Design, evaluator: Evaluator, variable: Variable) -> Numb
 def _warn_if_r_differs(
     variables: list[Variable], ours: NewEvaluator, predictor: Callable[[Evaluator, Variable], Vector]
 ) -> None:
-    """R computes nearly everything again from the new rows alone. Where that fails, R has no answer to differ from."""
+    """Warn if R, which computes nearly everything again from the new rows alone, would get other values.
+
+    Where that computation fails, R has no answer to differ from.
+    """
     differing = []
     # In R a column of times has its class, whichever rows it holds.
     times: dict[Node, Vector] = {
@@ -186,7 +189,10 @@ def _is_kept_by_r(node: Node) -> bool:
 def _warn_of_changes(
     design: Design, variables: Sequence[Variable], rows: Evaluator, rows_are_known: bool = True
 ) -> None:
-    """R reads the caller's variables again when it predicts. Where that fails, R has no answer to differ from."""
+    """Warn if R, which reads the caller's variables again when it predicts, would get other values.
+
+    Where that reading fails, R has no answer to differ from.
+    """
     originals, environment = design.frame.observations.spec.originals, rows.environment
     names = names_used(variable.node for variable in variables) - set(environment.columns or ())
     if originals is None or not (changed := originals.changed(names)):
@@ -194,12 +200,9 @@ def _warn_of_changes(
     then, now = Evaluator(environment), Evaluator(replace(environment, captured={**environment.captured, **changed}))
     replay, culprits = _replay(design, list(variables)), set()
     for variable in variables:
-        # R keeps the settings of such a call, and reads only its data again.
-        parts = (
-            filter(replay.has_rows, inputs(variable.node, environment))
-            if _is_kept_by_r(variable.node)
-            else [variable.node]
-        )
+        parts = [variable.node]
+        if _is_kept_by_r(variable.node):  # R keeps the settings of such a call, and reads only its data again.
+            parts = [part for part in inputs(variable.node, environment) if replay.has_rows(part)]
         for node in parts:
             if not (used := names_used([node]) & changed.keys()):
                 continue

@@ -33,14 +33,14 @@ class Observations:
         self._frames: dict[bytes, ModelFrame] = {}
 
     def expect(self, terms: Terms) -> None:
-        """A hint that these terms will be asked for."""
+        """Take note that these terms will be asked for. Data in memory need no preparation."""
 
     def sample(self, variable: Variable) -> Vector:
-        """The variable on some rows at least, for its type."""
+        """Return the variable on at least some rows, which show its type."""
         return self.evaluator.variable(variable)
 
     def frame(self, terms: Terms) -> ModelFrame:
-        """The rows on which the formula's variables are complete. Equal rows give the same object."""
+        """Return the rows on which the formula's variables are complete. Equal rows give the same object."""
         holes = self.holes(terms.variables)
         key = np.packbits(np.logical_or.reduce(list(holes.values()))).tobytes().rstrip(b"\0") if holes else b""
         if key not in self._frames:
@@ -58,7 +58,7 @@ class Observations:
         return ModelFrame(self, chosen, reduce(np.logical_or, holes.values(), chosen < 0), levels, spoilers)
 
     def holes(self, variables: Iterable[Variable]) -> dict[str, Mask]:
-        """Among the chosen rows, where each variable or argument that has missing values has them."""
+        """Return a mask of the chosen rows for each variable or argument that has missing values."""
         holes = {plain_name(v): mask for v in variables if (mask := self._missing_rows(v)) is not None}
         if self.count is None:
             self.count = 0 if self.evaluator.index is None else len(self.evaluator.index)
@@ -66,11 +66,11 @@ class Observations:
         return {name: mask[self.chosen_rows] for name, mask in holes.items()}
 
     def incomplete_variables(self, variables: Iterable[Variable], frame: ModelFrame) -> list[str]:
-        """Those of the variables that have missing values among the frame's rows."""
+        """Return those of the variables that have missing values among the frame's rows."""
         return [name for name, mask in self.holes(variables).items() if (mask & ~frame.incomplete).any()]
 
     def _check_bar(self, variable: Variable) -> None:
-        """R's `lm` would fit (1 | g) as a column of TRUE."""
+        """Refuse a random effect such as (1 | g), which R's `lm` would fit as a column of TRUE."""
         node = variable.node
         if not isinstance(node, Chain) or precedence(node) != OR:
             return
@@ -88,9 +88,10 @@ class Observations:
             value = self.evaluator.variable(variable)
             self._check_length(variable.label, value)
             is_complete = isinstance(value, Numbers) and is_plainly_in_range(value.values)
-            self._missing[variable.label] = (
-                None if is_complete or not np.count_nonzero(mask := value.missing()) else mask
-            )
+            if is_complete or not np.count_nonzero(mask := value.missing()):
+                self._missing[variable.label] = None
+            else:
+                self._missing[variable.label] = mask
         return self._missing[variable.label]
 
     def _check_length(self, label: str, value: Vector) -> None:
@@ -123,14 +124,13 @@ class Observations:
 
     @cached_property
     def chosen_rows(self) -> Positions:
-        """What `subset` selects, with -1 where it is NA."""
+        """The positions that `subset` selects, with -1 where it is NA."""
         subset, count = self.spec.subset, self.count or 0
         if subset is None:
             return np.arange(count)
-        if isinstance(subset, Variable) and isinstance(
-            named := self.spec.environment.captured.get(subset.label), pd.Index
-        ):
-            subset = named
+        captured = self.spec.environment.captured
+        if isinstance(subset, Variable) and isinstance(captured.get(subset.label), pd.Index):
+            subset = captured[subset.label]
         if isinstance(subset, pd.Index):  # Labels, as in subset=train.index
             found = self.index.get_indexer_for(subset)
             if np.any(found < 0) or not self.index.is_unique:

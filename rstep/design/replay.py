@@ -85,7 +85,7 @@ class Replay:
 
 
 class NewEvaluator(Evaluator):
-    """Evaluates the variables of a Replay on `data`, and refuses those that would change their meaning."""
+    """An evaluator of a Replay's variables on `data`, which refuses those that would change their meaning."""
 
     def __init__(self, replay: Replay, data: pd.DataFrame) -> None:
         super().__init__(replace(replay.environment, data=data, partitions=None), replay.learnt)
@@ -101,9 +101,9 @@ class NewEvaluator(Evaluator):
         }
         own = is_own(node, self.environment)
         for part, value in varying.items():
-            if not (
-                isinstance(self.learnt.forms.get(part), Factor) if own else reads_only_labels(node, self.environment)
-            ):
+            is_factor = isinstance(self.learnt.forms.get(part), Factor)
+            takes_new_levels = is_factor if own else reads_only_labels(node, self.environment)
+            if not takes_new_levels:
                 self._check_form(part, value)
         if not len(self.data):  # As for the check of a Dask frame's columns
             return self.learnt.forms.get(node, Numbers(np.empty(0)))
@@ -131,7 +131,7 @@ class NewEvaluator(Evaluator):
         raise not_numeric(deparse(node))
 
     def _has_fitted_rows(self, node: Node) -> bool:
-        """Whether all that the node reads per row is in the new data, just as it was in the fit."""
+        """Tell whether all that the node reads per row is in the new data, just as it was in the fit."""
         names = [part for part in walk(node) if isinstance(part, Name) and self.replay.has_rows(part)]
         if not names or len(self.data) != self.replay.count or any(name.name not in self.data for name in names):
             return False
@@ -139,7 +139,10 @@ class NewEvaluator(Evaluator):
         return all(isinstance(old, Vector) and agree(conformed(new, old), old, 0) for new, old in pairs)
 
     def _own_call(self, call: Call, varying: dict[Node, Vector]) -> Vector:
-        """The user's function may look at other rows. It is trusted if it ignores new ones around the fitted ones."""
+        """Call the user's function on the new rows, and refuse it if it looks at other rows.
+
+        It is trusted if new rows around the fitted ones leave the fitted values as they were.
+        """
         fitted, count = self.replay.fitted, len(self.data)
         if self._has_fitted_rows(call):
             return fitted.value(call)
@@ -156,7 +159,7 @@ class NewEvaluator(Evaluator):
 
 
 def _around(new: Vector, old: Any) -> Vector:
-    """The new rows, the old, and the new again. The new have been conformed to the old."""
+    """Stack the new rows, the old, and the new again. The new have been conformed to the old."""
     if isinstance(new, Factor):
         return replace(new, codes=np.concatenate([new.codes, old.codes, new.codes]))
 
@@ -170,7 +173,7 @@ def _around(new: Vector, old: Any) -> Vector:
 
 
 def agree(one: Vector, other: Vector, tolerance: float = _ROUNDING) -> bool:
-    """Whether they hold the same numbers, or the same labels."""
+    """Tell whether two vectors hold the same numbers, or the same labels."""
     if isinstance(one, Text | Factor) or isinstance(other, Text | Factor):
         return np.array_equal(as_text(one).values, as_text(other).values)
     a, b = one.values.ravel(), other.values.ravel()

@@ -34,7 +34,7 @@ def response_of(terms: Terms, frame: ModelFrame) -> tuple[str, Vector]:
 
 
 def numeric_response(terms: Terms, frame: ModelFrame) -> Numbers:
-    """A vector, or a matrix of at least two columns."""
+    """Return the response as numbers: a vector, or a matrix of at least two columns."""
     label, value = response_of(terms, frame)
     if not isinstance(value, Numbers):
         kind = "text" if isinstance(value, Text) else "a factor"
@@ -48,7 +48,7 @@ def numeric_response(terms: Terms, frame: ModelFrame) -> Numbers:
 
 
 def linear_response(terms: Terms, frame: ModelFrame, column: int | None = None) -> Floats:
-    """The response, or that `column` of a response matrix."""
+    """Return the response, or that `column` of a response matrix."""
     values = numeric_response(terms, frame).values
     if column is None and values.ndim == 2:
         raise DataError(f"the response {quoted([response_variable(terms).label])} must be one numeric column here")
@@ -56,13 +56,13 @@ def linear_response(terms: Terms, frame: ModelFrame, column: int | None = None) 
 
 
 def linear_rows(terms: Terms, design: Design, column: int | None = None) -> Rows:
-    """The least-squares problem of a design, with any offset taken from the response."""
+    """Return the least-squares problem of a design, with any offset taken from the response."""
     y, offset = linear_response(terms, design.frame, column), design.frame.offset(terms)
     return Rows(design.matrix(), y if offset is None else y - offset, design.frame.weights, design.intercept)
 
 
 def linear_factor(terms: Terms, design: Design, column: int | None = None) -> Floats:
-    """The triangular factor of that problem, in one pass over the rows."""
+    """Return the triangular factor of a design's least-squares problem, from one pass over the rows."""
     design.check_size()
     if design.frame.in_memory and len(design.frame) * (design.width + 1) <= SLICE_CELLS:
         return linear_rows(terms, design, column).factor()
@@ -106,7 +106,7 @@ def _check_informative(terms: Terms, nobs: int) -> None:
 
 
 def first_eta(frame: ModelFrame, family: Family, start: Floats | None) -> Floats | None:
-    """The linear predictors that the user asked to start from. As in R, `start` outranks `mustart` alone."""
+    """Return the linear predictors that the user asked to start from. As in R, `start` outranks `mustart` alone."""
     eta, mu = frame.argument("etastart"), frame.argument("mustart")
     with np.errstate(all="ignore"):
         return family.linkfun(mu) if eta is None and start is None and mu is not None else eta

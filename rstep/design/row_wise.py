@@ -10,14 +10,14 @@ from rstep.matching import Signature
 
 
 def is_own(node: Node, environment: Environment) -> bool:
-    """Whether it calls a function of the user's."""
+    """Tell whether the node calls a function of the user's."""
     return isinstance(node, Call) and not node.package and callable(environment.captured.get(node.function))
 
 
 def record_of(node: Node, environment: Environment) -> Record | None:
     """Return the record of the R function that the node calls, if it calls one."""
-    is_rs = isinstance(node, Call) and not node.function.startswith("np.") and not is_own(node, environment)
-    return in_formulas(node.function) if is_rs else None  # type: ignore[union-attr]
+    is_r_call = isinstance(node, Call) and not node.function.startswith("np.") and not is_own(node, environment)
+    return in_formulas(node.function) if is_r_call else None  # type: ignore[union-attr]
 
 
 def rows_of_call(node: Node, environment: Environment) -> Rows | None:
@@ -32,7 +32,7 @@ def is_summary(node: Node, environment: Environment) -> bool:
 
 
 def is_per_row(node: Node, environment: Environment) -> bool:
-    """Whether it reads a column of the data, other than through a summary."""
+    """Tell whether the node reads a column of the data, other than through a summary."""
     if isinstance(node, Name):
         return environment.data is not None and node.name in environment.data
     return any(is_per_row(child, environment) for child in children(node)) and not is_summary(node, environment)
@@ -54,7 +54,7 @@ def matched(call: Node) -> tuple[dict[str, Node], list[Node]]:
 
 
 def operands_and_settings(node: Node, environment: Environment) -> tuple[list[Node], list[Node]]:
-    """The children that R pairs row by row, and those that it takes whole."""
+    """Return the children that R pairs row by row, and those that it takes whole."""
     parts = children(node)
     match node:
         case Chain(_, symbols):
@@ -73,7 +73,10 @@ def operands_and_settings(node: Node, environment: Environment) -> tuple[list[No
 
 
 def why_rows_mix(node: Node, environment: Environment, has_rows: Callable[[Node], bool]) -> str | None:
-    """The reason that the node itself needs whole columns, if it does. Nothing is known of the user's functions."""
+    """Return the reason that the node itself needs whole columns, if it does.
+
+    Nothing is known of the user's functions.
+    """
     if isinstance(node, Call) and rows_of_call(node, environment) == "all":
         return f"{node.function} needs all rows at once"
     if any(map(has_rows, operands_and_settings(node, environment)[1])):
@@ -88,7 +91,7 @@ def why_rows_mix(node: Node, environment: Environment, has_rows: Callable[[Node]
 
 
 def reads_only_labels(node: Node, environment: Environment) -> bool:
-    """Whether it makes no use of the order or the codes of a factor's levels."""
+    """Tell whether the node makes no use of the order or the codes of a factor's levels."""
     if isinstance(node, Chain):
         return {"==", "!=", "%in%", ":"}.issuperset(node.operators)
     record = record_of(node, environment)

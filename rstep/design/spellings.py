@@ -31,7 +31,7 @@ def value_of(node: Node, environment: Environment) -> Vector:
 
 
 def typed_for_adopted(node: Node, environment: Environment) -> Node:
-    """A scope or update for an adopted model, in which R's spellings and patsy's may be mixed."""
+    """Respell a scope or update for an adopted model, in which R's spellings and patsy's may be mixed."""
     return DataRespeller(environment).respelled(node)
 
 
@@ -40,12 +40,12 @@ def has_patsy_calls(node: Node) -> bool:
 
 
 def typed_for_r(node: Node, environment: Environment) -> Node:
-    """Any other formula. What has a meaning in R keeps it, and its label."""
+    """Respell the calls of patsy's in an ordinary formula. What has a meaning in R keeps it, and its label."""
     return _BesideR(environment).respelled(node)
 
 
 class DataRespeller(Respeller):
-    """With the data, it can also keep the meaning of codings that depend on the order of the levels."""
+    """A respeller that has the data, and so can keep the meaning of codings that depend on the levels' order."""
 
     def __init__(self, environment: Environment) -> None:
         self._environment = environment
@@ -57,17 +57,15 @@ class DataRespeller(Respeller):
     def respelled(self, node: Node) -> Node:
         if isinstance(node, Name) and node.name in (self._environment.columns or ()):
             return node
-        return (
-            self._kept_as_columns[node]
-            if isinstance(node, Call) and node in self._kept_as_columns
-            else super().respelled(node)
-        )
+        if isinstance(node, Call) and node in self._kept_as_columns:
+            return self._kept_as_columns[node]
+        return super().respelled(node)
 
     def _call(self, node: Call) -> Node:
         return node if is_users_function(self._environment.captured.get(node.function)) else super()._call(node)
 
     def _categorical(self, node: Call) -> Node:
-        """Plain C(x) takes R's order of levels. A coding that the user chose keeps the meaning that it had."""
+        """Respell C(). Plain C(x) takes R's order of levels, and a coding that the user chose keeps its meaning."""
         given = categorical_arguments(node)
         x, coding = given["data"], given.get("contrast")
         factor = x if isinstance(x, Call) and x.function == "factor" else call("factor", x)
@@ -88,20 +86,21 @@ class DataRespeller(Respeller):
                 factor = replace(factor, arguments=(*factor.arguments, Argument(FALSE, "ordered")))
             is_default = not reference and first == in_r.levels[0]
             return factor if is_default else call("relevel", factor, ref=Constant(first, "character"))
-        if omitted := by_name(coding, *["omit"] * (kind == "contr.sum"), least=0):
+        parameters = ["omit"] if kind == "contr.sum" else []
+        if omitted := by_name(coding, *parameters, least=0):
             levels.append(levels.pop(levels.index(self._level(levels, omitted["omit"]))))
         if (used := [level for level in levels if level in in_r.levels]) != list(in_r.levels):
             factor = call("factor", x, levels=call("c", *(Constant(level, "character") for level in used)))
         return call("C", factor, Name(kind))
 
     def _like(self, x: Node, levels: Node) -> Node:
-        """R matches levels as text, and writes 100000 as 1e+05 unless it is an integer."""
+        """Return `levels` in the type of `x`: R matches them as text, and writes 100000 as 1e+05 unless an integer."""
         have, named = (as_factor(value_of(node, self._environment)).levels for node in (x, levels))
         missed = any("e+" in label and label not in have for label in named)
         return call("as.integer", levels) if missed and all(label.lstrip("-").isdigit() for label in have) else levels
 
     def _level(self, levels: list[str], node: Node) -> str:
-        """As in patsy, a level itself, or failing that a position from 0."""
+        """Return the level that a node names as in patsy: by its label, or failing that by its position from 0."""
         value = value_of(node, self._environment)
         if len(value) == 1 and (label := as_text(value).values[0]) in levels:
             return str(label)
@@ -114,7 +113,7 @@ class DataRespeller(Respeller):
 
 
 class _BesideR(DataRespeller):
-    """Respells only those of patsy's calls that R would refuse."""
+    """A respeller of only those of patsy's calls that R would refuse."""
 
     def respelled(self, node: Node) -> Node:
         return super().respelled(node) if has_patsy_calls(node) else node
@@ -152,7 +151,7 @@ class _BesideR(DataRespeller):
         return False
 
     def _standardized(self, node: Call) -> Node:
-        """With patsy's divisor, n, unless ddof=1 asks for R's."""
+        """Respell standardize() as scale(), with patsy's divisor n, unless ddof=1 asks for R's."""
         given = by_name(node, "x", "center", "rescale", "ddof")
         x, ddof = given["x"], given.get("ddof", Constant(0.0))
         center, rescale = (Respeller().respelled(given.get(name, TRUE)) for name in ("center", "rescale"))

@@ -33,7 +33,7 @@ def positions(selector: object, count: int, names: Any = ()) -> Positions:
 
 
 def part_of(target: object, operator: str, selectors: list[object]) -> object:
-    """R's `$`, `[[` and `[`. An empty selector is None. Only data is reachable, never an attribute."""
+    """Index as R's `$`, `[[` and `[` do. An empty selector is None. Only data is reachable, never an attribute."""
 
     def present(selector: object, count: int, names: Any = ()) -> Positions:
         found = np.arange(count) if selector is None else positions(selector, count, names)

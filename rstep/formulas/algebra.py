@@ -13,7 +13,7 @@ MAX_TERMS = 50_000
 _MAX_PAIRS = 2_000_000
 FORMULA_OPERATORS = frozenset({"+", "-", "*", "/", ":", "^", "%in%"})
 
-_TermSet = dict[int, None]  # Keeps the order of first appearance
+_TermSet = dict[int, None]  # A dict keeps the order of first appearance.
 
 
 class Variable(NamedTuple):
@@ -124,7 +124,7 @@ def _power(base: _TermSet, exponent: Node) -> _TermSet:
 
 
 def warn_of_lost_powers(right: Node) -> None:
-    """In a formula as it was typed, x^2 is x crossed with itself, which is x."""
+    """Warn of a power such as x^2 in a typed formula, where it is x crossed with itself, which is x."""
     match right:
         case Chain((base, Constant(float(power))), ("^",)) if power >= 2 and _is_one_variable(base):
             x = deparse(base)

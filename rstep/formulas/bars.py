@@ -73,9 +73,8 @@ def codes_of(variable: Variable) -> Variable:
 def _bar(node: Node, after: frozenset[TermKey]) -> Bar:
     assert isinstance(node, Chain)
     label = quoted([deparse(node)])
-    if len(node.operands) > 2 or any(
-        is_bar(v.node) for v in Expansion(None, syntax.joined("+", [*node.operands])).variables
-    ):
+    sides = syntax.joined("+", list(node.operands))
+    if len(node.operands) > 2 or any(is_bar(v.node) for v in Expansion(None, sides).variables):
         raise FormulaError(f"{label} has several bars: give each term its own parentheses, as in (1 | a) + (1 | b)")
     effects, groupings = effects_of(node), groupings_of(node)
     if not groupings:

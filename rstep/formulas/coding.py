@@ -24,7 +24,7 @@ class CodedTerm(NamedTuple):
 
 
 def factors_needing_all_levels(terms: Terms, is_factor: Callable[[Variable], bool]) -> list[frozenset[str]]:
-    """Per term, the factors whose removal leaves something that no earlier term contains."""
+    """Return, for each term, the factors whose removal leaves something that no earlier term contains."""
     needs = [_NONE] * len(terms.terms)
     if all(len(term.key) == 1 for term in terms.terms):
         return needs
@@ -32,7 +32,7 @@ def factors_needing_all_levels(terms: Terms, is_factor: Callable[[Variable], boo
 
     @cache
     def by_variable() -> dict[str, list[TermKey]]:
-        """Needed only where a margin is not itself a term."""
+        """Return the terms that hold each variable. They are needed only where a margin is not itself a term."""
         holders = defaultdict(list)
         for key in places:
             for label in key:

@@ -23,13 +23,13 @@ def expand_data_dot(left: Node | None, right: Node, columns: Sequence[str]) -> t
 
 
 def _names_and_members(node: Node) -> set[str]:
-    """The names in an expression, with the y of d$y."""
+    """Return the names in an expression, with the y of d$y."""
     members = [part.arguments[0].value for part in syntax.walk(node) if isinstance(part, Index) and part.arguments]
     return syntax.names_in(node) | {m.value for m in members if isinstance(m, Constant) and isinstance(m.value, str)}
 
 
 def substitute(node: Node, meaning: Node, inside_variables: bool) -> Node:
-    """`node` with each `.` replaced, in parentheses wherever R shows them."""
+    """Return `node` with each `.` replaced, in parentheses wherever R shows them."""
 
     def under(parent: Node, child: Node, first_of_sum: bool = False) -> Node:
         if not isinstance(child, Dot):

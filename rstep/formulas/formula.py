@@ -45,7 +45,7 @@ class Formula(str):
 
 @lru_cache(maxsize=128)
 def _text_of(node: Node, scipen: int) -> str:
-    """The option is an argument because it decides how a constant is written."""
+    """Return the formula on one line. `scipen` is part of the cache's key, as it decides how a constant is written."""
     return deparse(node)
 
 
@@ -54,7 +54,7 @@ def is_formula(value: object) -> bool:
 
 
 def _library_of(value: object) -> str | None:
-    """A library that has not been loaded has made no formula."""
+    """Return "formulaic" or "patsy" for a formula of theirs. A library that has not been loaded has made none."""
     classes = {"formulaic": "Formula", "patsy": "ModelDesc"}
     return next(
         (name for name in classes if isinstance(value, getattr(sys.modules.get(name), classes[name], ()))), None

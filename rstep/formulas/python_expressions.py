@@ -25,7 +25,7 @@ _RESPELLED = ("C", "Q", "center", "standardize", "scale", "bs", "Treatment", "Su
 
 
 def combined(operator: str, operands: list[Node]) -> Node:
-    """The operation, with the parentheses that its text needs."""
+    """Return the operation, with the parentheses that its text needs."""
     if len(operands) == 1:
         return Unary(operator, _guarded(operands[0], syntax.POWER))
     level = syntax.operator_precedence(operator) or syntax.ATOM
@@ -43,7 +43,7 @@ def _guarded(node: Node, weakest: int) -> Node:
 
 
 class Expressions:
-    """Reads Python expressions. `captured` gathers copies of what they name, besides the data's columns.
+    """A reader of Python expressions. `captured` gathers copies of what they name, besides the data's columns.
 
     Without a namespace, a function that is not the libraries' is left for the fit to find.
     """

@@ -18,10 +18,10 @@ def sides_of(described: Any, library: str) -> tuple[Node | None, Node]:
         raise FormulaError(f"the response of this {library} formula has an intercept or an interaction: use I()")
     responses = [term[0] for term in left]
     predictors = syntax.joined("+", [syntax.joined(":", term) for term in right if term] or [syntax.ONE])
-    return (
-        call("cbind", *responses) if len(responses) > 1 else next(iter(responses), None),
-        predictors if [] in right else combined("-", [predictors, syntax.ONE]),
-    )
+    if [] not in right:  # The intercept is the term without variables.
+        predictors = combined("-", [predictors, syntax.ONE])
+    response = call("cbind", *responses) if len(responses) > 1 else next(iter(responses), None)
+    return response, predictors
 
 
 def _term_lists(described: Any, library: str) -> tuple[Any, Any]:
@@ -36,7 +36,7 @@ def _term_lists(described: Any, library: str) -> tuple[Any, Any]:
 
 
 def _variables(term: Any, library: str) -> list[Node]:
-    """The intercept has none."""
+    """Return the variables of a library's term as R's trees. The intercept has none."""
     nodes = []
     for factor in term.factors:
         try:

@@ -25,12 +25,12 @@ def call(function: str, *unnamed: Node, **named: Node) -> Call:
 
 
 def as_variable(node: Node) -> Node:
-    """With I() round an operation, which a formula would take for its own."""
+    """Put I() round an operation, which a formula would otherwise take for its own."""
     return node if syntax.precedence(node) == syntax.ATOM else call("I", node)
 
 
 class Respeller:
-    """What is R already comes through unchanged."""
+    """A translator of the libraries' calls into R's. What is R already comes through unchanged."""
 
     def respelled(self, node: Node) -> Node:
         match node:
@@ -94,11 +94,10 @@ def _names(node: Call) -> set[str | None]:
 
 
 def by_name(node: Call, *parameters: str, least: int = 1) -> dict[str, Node]:
-    """The arguments by name. The first `least` parameters are needed."""
+    """Return a call's arguments by parameter. The first `least` parameters are required."""
     unnamed = [a.value for a in node.arguments if a.name is None and a.value]
-    given = dict(zip(parameters, unnamed, strict=False)) | {
-        a.name: a.value for a in node.arguments if a.name and a.value
-    }
+    named = {a.name: a.value for a in node.arguments if a.name and a.value}
+    given = dict(zip(parameters, unnamed, strict=False)) | named
     if len(given) != len(node.arguments) or not set(parameters[:least]) <= given.keys() <= set(parameters):
         raise FormulaError(f"cannot read {deparse(node)}: rstep takes {quoted(parameters) or 'no arguments'} there")
     return given

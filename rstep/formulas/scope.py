@@ -16,7 +16,7 @@ class Scope:
     upper: tuple[Term, ...] = ()
 
     def droppable(self, model: Terms) -> list[Term]:
-        """Terms outside the lower scope that are part of no other such term."""
+        """Return the model's terms that are outside the lower scope, and are part of no other such term."""
         if model.terms and (absent := [term.label for term in self.lower if term.key not in model.keys]):
             raise FormulaError(
                 f"lower scope has {_listed(absent)} not included in model: start from a model that holds the "
@@ -34,7 +34,7 @@ class Scope:
         return [term for term in free if not any(term.key < w.key for w in wider.get(term.variables[0].label, ()))]
 
     def addable(self, model: Terms) -> list[Term]:
-        """Terms of the upper scope that contain no other of its terms that the model lacks."""
+        """Return the terms of the upper scope that the model lacks, and that contain no other such term."""
         allowed, present = {term.key for term in self.upper}, model.keys
         if allowed and (outside := [term.label for term in model.terms if term.key not in allowed]):
             raise FormulaError(
@@ -64,4 +64,5 @@ def _holding_none(terms: Iterable[Term], parts: Sequence[Term]) -> list[Term]:
 
 
 def _listed(labels: Sequence[str]) -> str:
-    return f"term{'s' * (len(labels) > 1)} {quoted(labels)}"
+    noun = "terms" if len(labels) > 1 else "term"
+    return f"{noun} {quoted(labels)}"

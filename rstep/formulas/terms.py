@@ -48,6 +48,8 @@ class Bar(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Terms:
+    """A formula's response, terms, offsets and intercept, like an object of R's class `terms`."""
+
     response: Variable | None
     terms: tuple[Term, ...]
     offsets: tuple[Variable, ...]
@@ -94,7 +96,7 @@ class Terms:
         return self.rewritten([term for term in self.terms if term.key != dropped.key])
 
     def rewritten(self, terms: Sequence[Term], keep_order: bool = False) -> "Terms":
-        """The model with these terms, as R's `update` leaves it.
+        """Return the model with these terms, as R's `update` leaves it.
 
         The new formula spells a:b in the old order of the variables, while the new labels follow the new formula.
         """
@@ -110,7 +112,7 @@ class Terms:
 
 @dataclass(frozen=True, eq=False)
 class MixedTerms(Terms):
-    """Those of a mixed model, whose `terms` are the fixed ones."""
+    """The terms of a mixed model. Its `terms` are the fixed ones."""
 
     random: tuple[Bar, ...] = ()
 
@@ -135,7 +137,8 @@ def _expanded(
     expansion = Expansion(left, meant)
     variables = tuple(expansion.variables)
     response = None if left is None else variables[0]
-    offsets = tuple(v for v in variables[response is not None :] if _is_offset(v.node))
+    predictors = variables if response is None else variables[1:]
+    offsets = tuple(v for v in predictors if _is_offset(v.node))
     offset_labels = {offset.label for offset in offsets}
     terms = [Term.of(members) for members in (expansion.terms if keep_order else sorted(expansion.terms, key=len))]
     kept = tuple(term for term in terms if term.key.isdisjoint(offset_labels))
@@ -165,11 +168,11 @@ def _is_offset(node: Node) -> bool:
 
 
 def spelled(term: Term) -> Node:
-    """As in R, a term with a bar anywhere in its label stands in parentheses."""
+    """Return a term as a formula writes it. As in R, one with a bar anywhere in its label stands in parentheses."""
     node = syntax.joined(":", [_guarded(variable.node) for variable in term.variables])
     return Parentheses(node) if "|" in term.label and not isinstance(node, Parentheses) else node
 
 
 def _guarded(node: Node) -> Node:
-    """Parentheses round a variable such as x > 1, which would otherwise swallow its neighbours."""
+    """Put parentheses round a variable such as x > 1, which would otherwise swallow its neighbours."""
     return Parentheses(node) if syntax.precedence(node) < syntax.COLON else node

@@ -12,7 +12,7 @@ from rstep.language.syntax import Constant, Dot
 
 
 def updated_terms(old: Formula, new: Formula) -> Terms:
-    """The model that `new` describes, where a `.` is that side of `old`."""
+    """Return the model that `new` describes, where a `.` is that side of `old`."""
     left = new.left
     if old.left is not None:
         left = substitute(left or Dot(), old.left, inside_variables=True)
@@ -24,14 +24,14 @@ def updated_terms(old: Formula, new: Formula) -> Terms:
 
 
 def rewritten_terms(old: Formula, new: Formula) -> Terms:
-    """The same for a formula that the user typed, with the warnings that it deserves."""
+    """Return the `updated_terms` for a formula that the user typed, and give the warnings that it deserves."""
     warn_of_lost_powers(new.right)
     warn_if_r_drops_parentheses(rewritten := updated_terms(old, new))
     return rewritten
 
 
 def warn_if_r_drops_parentheses(terms: Terms) -> None:
-    """R rewrites y ~ a + (b > 1) as y ~ a + b > 1, which is another model."""
+    """Warn where R would rewrite y ~ a + (b > 1) as y ~ a + b > 1, which is another model."""
     used = {v.label: v.node for term in terms.terms for v in term.variables}
     exposed = [label for label, node in used.items() if syntax.AND <= syntax.precedence(node) <= syntax.COMPARE]
     crossed = {label for term in terms.terms if len(term.key) > 1 for label in term.key}

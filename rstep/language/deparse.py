@@ -13,12 +13,12 @@ _MISSING = {"logical": "NA", "double": "NA_real_", "integer": "NA_integer_", "ch
 
 
 def deparse(node: Node) -> str:
-    """The expression on one line."""
+    """Return the expression on one line."""
     return quote_name(node.name) if isinstance(node, Name) else deparse_wrapped(node, math.inf)
 
 
 def deparse_wrapped(node: Node, cutoff: float = 60) -> str:
-    """The expression as R prints it, with a break at the first chance after `cutoff` bytes."""
+    """Return the expression as R prints it, with a break at the first chance after `cutoff` bytes."""
     writer = _Writer(cutoff)
     writer.node(node)
     return "".join(writer.parts)
@@ -56,10 +56,11 @@ class _Writer:
         self.line_bytes += len(text.encode(errors="replace"))
 
     def break_if_long(self, indented: bool) -> bool:
-        """Start a new line if this one is full. Returns whether the current construct is now indented."""
+        """Start a new line if this one is full, and tell whether the current construct is now indented."""
         if self.line_bytes <= self.cutoff:
             return indented
-        self.indent += not indented
+        if not indented:
+            self.indent += 1
         self.parts.append("\n")
         self.line_bytes = 0
         self.write("    " * min(self.indent, 4) + "  " * max(self.indent - 4, 0))
@@ -97,7 +98,8 @@ class _Writer:
             self.write(operator if tight else f" {operator} ")
             indented = not tight and self.break_if_long(False)
             self.node(operand)
-            self.indent -= indented
+            if indented:
+                self.indent -= 1
 
     def arguments(self, opener: str, arguments: tuple[Argument, ...], closer: str) -> None:
         self.write(opener)
@@ -110,5 +112,6 @@ class _Writer:
                 self.write(quote_name(argument.name) + " = ")
             if argument.value is not None:
                 self.node(argument.value)
-        self.indent -= indented
+        if indented:
+            self.indent -= 1
         self.write(closer)

@@ -9,11 +9,11 @@ from rstep.language.syntax import NAME, RESERVED_WORDS
 
 
 def make_names(names: Iterable[str]) -> list[str]:
-    """R's `make.names(unique=TRUE)`."""
+    """Make names valid and distinct, as R's `make.names(unique=TRUE)` does."""
     given = list(names)
     valid = ["".join(c if NAME.fullmatch("a" + c) else "." for c in name if c) for name in given]
     valid = [new if NAME.match(old) else "X" + new for old, new in zip(given, valid, strict=True)]
-    valid = [name + "." * (name in RESERVED_WORDS) for name in valid]
+    valid = [name + "." if name in RESERVED_WORDS else name for name in valid]
     taken, seen = set(valid), set()
     # Names that were valid keep their spelling.
     for i in sorted(range(len(valid)), key=lambda i: valid[i] != given[i]):
@@ -25,11 +25,11 @@ def make_names(names: Iterable[str]) -> list[str]:
 
 
 def numbered_where_needed(names: Iterable[str]) -> list[str]:
-    """The tidyverse's unique names: one that is empty or repeated gets its position, as in x...2."""
+    """Make names distinct as the tidyverse does: one that is empty or repeated gets its position, as in x...2."""
     given = [re.sub(r"(\.\.\.\d+)+$", "", name) for name in names]
     counts = Counter(given)
     return [name if name and counts[name] == 1 else f"{name}...{place}" for place, name in enumerate(given, 1)]
 
 
 def python_name(name: str) -> str:
-    return name.replace(".", "_") + "_" * keyword.iskeyword(name)
+    return name + "_" if keyword.iskeyword(name) else name.replace(".", "_")

@@ -51,7 +51,7 @@ class Token(NamedTuple):
 
 @lru_cache(maxsize=128)
 def parse(text: str) -> Node:
-    """The tree of one R expression, or a FormulaError with a caret under the fault."""
+    """Return the tree of one R expression, or raise a FormulaError with a caret under the fault."""
     parser = Parser(text)
     node = parser.whole()
     if parser.token.kind != "end":
@@ -70,7 +70,8 @@ class Parser:
         self.depth = 0
 
     def _tokenize(self) -> list[Token]:
-        tokens, start = list[Token](), 0
+        tokens: list[Token] = []
+        start = 0
         while start < len(self.text):
             match = _TOKEN.match(self.text, start)
             if match is None or match[0] in self.refused:
@@ -78,9 +79,12 @@ class Parser:
                 if character in "\"'`":
                     self.fail(f"the quote {character} is empty or not closed", start)
                 self.fail(f"unexpected {character!r}: {_BACKQUOTE_HINT}", start)
-            token = Token(str(match.lastgroup), "^" if match[0] == "**" else match[0], start, start := match.end())
-            if token.kind != "space":
-                (self.comments if token.kind == "comment" else tokens).append(token)
+            token = Token(str(match.lastgroup), "^" if match[0] == "**" else match[0], start, match.end())
+            if token.kind == "comment":
+                self.comments.append(token)
+            elif token.kind != "space":
+                tokens.append(token)
+            start = token.end
         end = len(self.text.rstrip())
         return [*tokens, Token("end", "", end, end)]
 
@@ -94,7 +98,8 @@ class Parser:
 
     def accept(self, symbol: str) -> bool:
         found = self.token.text == symbol
-        self.position += found
+        if found:
+            self.position += 1
         return found
 
     def expect(self, symbol: str) -> None:
@@ -129,11 +134,11 @@ class Parser:
         return syntax.operator_precedence(self.token.text) if self.token.kind == "symbol" else None
 
     def whole(self) -> Node:
-        """An expression within brackets, or alone."""
+        """Parse an expression that stands within brackets, or alone."""
         return self.expression(syntax.TILDE)
 
     def expression(self, weakest: int) -> Node:
-        """An expression whose operators bind at least as tightly as `weakest`."""
+        """Parse an expression whose operators bind at least as tightly as `weakest`."""
         depth = self.depth
         self.descend()
         node = self.operand()
@@ -208,12 +213,14 @@ class Parser:
             return _TOKEN.fullmatch(text)["inner"][1:-1]  # type: ignore[index]
 
         def unescape(match: re.Match[str]) -> str:
-            code = int(match[1][1:].strip("{}"), 16) if match[1] else int(match[2], 8) if match[2] else None
-            if code is not None and code <= sys.maxunicode:
+            hexadecimal, octal, letter = match.groups()
+            if octal:
+                return chr(int(octal, 8))
+            if hexadecimal and (code := int(hexadecimal[1:].strip("{}"), 16)) <= sys.maxunicode:
                 return chr(code)
-            if match[3] not in _SIMPLE_ESCAPES:
+            if letter not in _SIMPLE_ESCAPES:
                 self.fail(f"'{match[0]}' is not an escape: double the backslash", start + 1 + match.start())
-            return _SIMPLE_ESCAPES[match[3]]
+            return _SIMPLE_ESCAPES[letter]
 
         return _ESCAPE.sub(unescape, text[1:-1])
 

@@ -29,7 +29,7 @@ from rstep.language.syntax import Argument, Call, Constant, Dot, Name, Node, Par
 
 
 def parse_script(text: str) -> Braces:
-    """The statements, or an error with the line and a caret under the fault."""
+    """Return a script's statements, or raise an error with the line and a caret under the fault."""
     return _ScriptParser(text).statements(closer="")
 
 
@@ -39,7 +39,7 @@ class _ScriptParser(Parser):
     def __init__(self, text: str) -> None:
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
         super().__init__(text)
-        self._in_brackets = False  # Where a new line ends nothing
+        self._in_brackets = False  # Within brackets, a new line ends nothing.
         self._comments_taken = 0
 
     def line_at(self, place: int) -> int:
@@ -82,7 +82,8 @@ class _ScriptParser(Parser):
                     self.unexpected("" if self.token.kind == "end" else "an operator or a new line is missing")
                 remarks = self._comments_before(self.token.start, statement.last_line)
                 found.append(replace(statement, remark="".join(remarks)))
-        return Braces(tuple(found), tuple(self._comments_before(self.token.start + (not closer))))
+        end = self.token.start if closer else self.token.start + 1
+        return Braces(tuple(found), tuple(self._comments_before(end)))
 
     def _statement(self, start: int, node: Node, above: list[str]) -> Statement:
         end = self._previous_end
@@ -100,15 +101,17 @@ class _ScriptParser(Parser):
         return found
 
     def _comments_above(self) -> list[str]:
-        """With the blank lines among them."""
-        between = self.text[self._previous_end : self.token.start].split("\n")[bool(self.position) : -1]
+        """Take the comments above the next statement, with the blank lines among them."""
+        first = 1 if self.position else 0  # The rest of the previous token's line is not above.
+        between = self.text[self._previous_end : self.token.start].split("\n")[first:-1]
         lines, taken = [line.strip() for line in between], self._comments_before(self.token.start)
         return [*taken[: len(taken) - sum(map(bool, lines))], *lines]
 
     def anything(self) -> Node:
-        """Also an assignment by =, and a request for help."""
+        """Parse any expression, even an assignment by = or a request for help."""
         node = self._assignment()
-        node = Assignment(node, self.anything()) if not self._line_has_ended and self.accept("=") else node
+        if not self._line_has_ended and self.accept("="):
+            node = Assignment(node, self.anything())
         return self._or_help(node)
 
     def _or_help(self, node: Node) -> Node:

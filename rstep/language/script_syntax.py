@@ -59,7 +59,7 @@ class For(Construct):
 
 @dataclass(frozen=True)
 class While(Construct):
-    """`repeat` is one whose condition is TRUE."""
+    """A `while` loop. `repeat` is one whose condition is TRUE."""
 
     condition: Node
     body: Braces
@@ -87,7 +87,7 @@ class Function(Construct):
 
 @dataclass(frozen=True)
 class Qualified(Construct):
-    """MASS::Boston"""
+    """A name with its package, as in MASS::Boston."""
 
     package: str
     name: str

@@ -124,7 +124,7 @@ def children(node: Node) -> list[Node]:
 
 
 def walk(node: Node) -> Iterator[Node]:
-    """The node and everything under it."""
+    """Yield the node and everything under it."""
     waiting = [node]
     while waiting:
         yield (node := waiting.pop())
@@ -133,5 +133,5 @@ def walk(node: Node) -> Iterator[Node]:
 
 
 def names_in(node: Node) -> set[str]:
-    """The variables that an expression reads."""
+    """Return the variables that an expression reads."""
     return {part.name for part in walk(node) if isinstance(part, Name)}

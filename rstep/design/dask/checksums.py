@@ -21,8 +21,9 @@ def changed(how: str) -> DataError:
 
 
 def hashes(partition: pd.DataFrame) -> dict[ColumnNames, np.ndarray]:
-    """For each row: of each column, and of all together."""
-    found, joint = dict[ColumnNames, np.ndarray](), np.zeros(len(partition), np.uint64)
+    """Return the rows' hashes in each column, and in all the columns together."""
+    found: dict[ColumnNames, np.ndarray] = {}
+    joint = np.zeros(len(partition), np.uint64)
     for name, column in partition.items():
         hashable = column.astype(str) if infer_dtype(column) == "mixed" else column  # Such as a matrix's rows
         found[name,] = pd.util.hash_pandas_object(hashable, index=False).to_numpy()
@@ -31,7 +32,7 @@ def hashes(partition: pd.DataFrame) -> dict[ColumnNames, np.ndarray]:
 
 
 def check_sums(known: dict[ColumnNames, int], found: dict[ColumnNames, int]) -> None:
-    """Those that are new become known."""
+    """Raise an error if a checksum differs from the known one, and add those that are new to `known`."""
     differing = [names for names, total in found.items() if (known.setdefault(names, total) - total) % 2**64]
     if differing:
         raise _other_values([names[0] for names in differing if len(names) == 1] or list(differing[0]))

@@ -25,7 +25,7 @@ def check_text(source: Any) -> None:
 
 
 def _origins(expression: Any) -> dict[str, bool]:
-    """For each column of the sources that Dask holds as text, whether it was text."""
+    """Tell, for each column of the sources that Dask holds as text, whether it was text."""
     from dask.dataframe.dask_expr.io.io import FromPandas
     from dask.dataframe.dask_expr.io.parquet import ReadParquet
     from pyarrow import types

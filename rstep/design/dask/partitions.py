@@ -47,7 +47,10 @@ class Partitions:
 
     @classmethod
     def of(cls, frame: Any) -> "Partitions":
-        """With text for column names, and out of reach of columns that the caller assigns later."""
+        """Return the partitions of a copy of the frame, with text for column names.
+
+        Later assignments do not reach it.
+        """
         is_text = all(isinstance(name, str) for name in frame.columns)
         return cls(frame.copy() if is_text else frame.rename(columns={name: str(name) for name in frame.columns}))
 
@@ -58,7 +61,7 @@ class Partitions:
         return replace(self, steps=(*self.steps, function))
 
     def with_columns(self, names: set[str]) -> "Partitions":
-        """So that the others need not be read."""
+        """Return the partitions with only these columns, so that the others need not be read."""
         source = self.source[[name for name in self.source.columns if name in names]]
         check_text(source)
         return replace(self, source=source)
@@ -79,7 +82,7 @@ class Partitions:
     def total(self, function: Callable[[Any], _T]) -> _T:
         import dask
 
-        # Wrapped, so that the steps are sent once and Dask does not search them for collections.
+        # The steps are wrapped, so that they are sent once and Dask does not search them for collections.
         sampling = self.source.ndim == 2 and tuple(self.source.columns) not in self.history.samples
         work = dask.delayed(partial(_checked_visit, self._steps_to(function), sampling), pure=False, traverse=False)
         tasks = [work(partition) for partition in self.source.to_delayed()]
@@ -99,7 +102,7 @@ class Partitions:
         return outcome.result
 
     def lazily(self, function: Callable[[Any], Any], columns: list[str] | None = None) -> Any:
-        """The function's numbers for every partition, as a Dask Series, or with `columns` a Dask frame."""
+        """Return the function's numbers for every partition, as a Dask Series, or with `columns` a Dask frame."""
         index = self.source._meta.index
         meta = pd.Series([], index, float) if columns is None else pd.DataFrame([], index, columns, float)
         readable = [names for names in self.history.samples if set(names) <= set(self.source.columns)]
@@ -122,7 +125,10 @@ def _other_rows(name: str) -> DataError:
 
 @dataclass(frozen=True)
 class SameRows:
-    """A saved fit has it in its Dask graph, where a function would be pickled under its module's name."""
+    """A check that a Series has the data's rows.
+
+    It is a class because a saved fit has it in its Dask graph, where a function is pickled under its module's name.
+    """
 
     name: str
 
@@ -154,13 +160,13 @@ def _merge(*outcomes: _Outcome) -> _Outcome:
 
 
 def _gist(message: str) -> str:
-    """Without its example, which differs between partitions."""
+    """Return a warning without its example, which differs between partitions."""
     return re.sub(r"[-\d.]+|'.*'", "", message)
 
 
 @dataclass(frozen=True, repr=False)
 class _PerRow:
-    __name__ = "rstep"  # Of its tasks
+    __name__ = "rstep"  # Dask names the tasks after this.
     steps: tuple[Callable[[Any], Any], ...]
     meta: pd.Series | pd.DataFrame
     warned: frozenset[str]

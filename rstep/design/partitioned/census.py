@@ -19,7 +19,7 @@ _PRIME = 2**128 - 159
 
 @dataclass(frozen=True)
 class Fingerprint:
-    """Of a mask: its bits as one number, modulo a prime. It does not depend on where the partitions are cut."""
+    """A mask's bits as one number, modulo a prime. It does not depend on where the partitions are cut."""
 
     length: int
     value: int
@@ -59,7 +59,7 @@ class Census(NamedTuple):
 
 
 def take_census(variables: Sequence[Variable], required: Sequence[Variable], part: Observations) -> Census:
-    """Rows are complete if the `required` variables are."""
+    """Report on a partition's variables, and on the rows where the `required` ones are complete."""
     frame = part.unchecked_frame(required)
     found = {variable.label: _of_variable(variable, frame) for variable in variables}
     return Census(frame.tally, Fingerprint.of(frame.incomplete), frozenset(frame.spoilers), found)

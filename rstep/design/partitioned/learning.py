@@ -29,11 +29,14 @@ from rstep.vectors.conversion import to_python, to_vector
 from rstep.vectors.values import MAX_LEVELS, Factor, Numbers, Vector, finer, numbers, scalar, single_number
 
 Question = Callable[[Evaluator], Any]
-Study = Generator[Question, Any, Any]  # Asks each partition, and is sent the total of their answers
+Study = Generator[Question, Any, Any]  # It asks each partition, and is sent the total of their answers.
 
 
 class Learner:
-    """Variables are studied side by side, so the number of passes depends only on how deeply their calls nest."""
+    """What studies variables over all partitions.
+
+    They are studied side by side, so the number of passes depends only on how deeply their calls nest.
+    """
 
     def __init__(self, environment: Environment, partitions: Partitions) -> None:
         self.environment, self.partitions = environment, partitions
@@ -51,7 +54,7 @@ class Learner:
         advance([self._variable(node) for node in nodes], answer)
 
     def evaluators(self, nodes: Iterable[Node]) -> Partitions:
-        """For each partition, one that knows what is learnt so far. Only the columns that `nodes` name are read."""
+        """Return an evaluator for each partition, with what is learnt so far and only the columns that `nodes` name."""
         reading = self.partitions.with_columns(set().union(*map(names_in, nodes)))
         return reading.derived(partial(_part_evaluator, self.environment, self.learnt.copy()))
 
@@ -81,7 +84,7 @@ class Learner:
         self._studied.add(node)
 
     def _unit_may_vary(self, node: Node) -> bool:
-        """The rows decide the unit of a column of times, and that of a difference of times."""
+        """Tell whether the rows decide the node's unit, as they do for a column of times or a difference of times."""
         if isinstance(node, Name):
             column = self.environment.column(node.name)
             return column is not None and (column.dtype.kind in "Mm" or column.dtype == object)
@@ -112,7 +115,7 @@ class Learner:
             self.learn_from_witnesses(call, found.rows)
 
     def learn_from_witnesses(self, call: Call, rows: pd.DataFrame) -> None:
-        """These few rows give the call the levels or the range that it has on all."""
+        """Learn a call's state from a few rows that give it the levels or the range that it has on all."""
         evaluator = _part_evaluator(self.environment, self.learnt, rows)
         operands = checked_operands(call, self.environment) if need_of(call, self.environment) == "levels" else []
         with collected_warnings():  # The partitions give them.
@@ -172,7 +175,7 @@ def _categories(name: str, evaluator: Evaluator) -> frozenset[tuple[bool, tuple[
 
 
 def _shared_categories(name: str, found: frozenset[tuple[bool, tuple[Any, ...]]]) -> pd.CategoricalDtype:
-    """Where each partition has sorted its own, as astype("category") does, they are sorted as one."""
+    """Return one type for a categorical column. Categories that each partition has sorted are sorted as one."""
     if len(found) == 1:
         [(ordered, categories)] = found
         return pd.CategoricalDtype(list(categories), ordered)
@@ -265,7 +268,7 @@ def _points(node: Node, enough: int, evaluator: Evaluator) -> list[Any]:
 
 
 def _next_polynomial(node: Node, column: int, recurrence: TransformState, evaluator: Evaluator) -> Floats:
-    """The sums from which the three-term recurrence of orthogonal polynomials takes its next step."""
+    """Return the sums from which the three-term recurrence of orthogonal polynomials takes its next step."""
     x = _matrix(evaluator, node)[:, column] - recurrence["mean"]
     alpha, norms = recurrence["alpha"], recurrence["norms2"]
     before, latest = np.zeros(len(x)), np.ones(len(x))

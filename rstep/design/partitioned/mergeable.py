@@ -18,7 +18,7 @@ from rstep.language.deparse import deparse
 from rstep.language.syntax import Call, Chain, Index, Name, Node, children
 from rstep.vectors.other_frames import is_dask
 
-# Those that `learning` can put together from the answers of the partitions
+# `learning` can put these summaries together from the answers of the partitions.
 SUMMARIES = frozenset({"mean", "var", "sd", "sum", "min", "max", "range", "length", "NROW"})
 
 
@@ -35,7 +35,7 @@ def need_of(call: Call, environment: Environment) -> str | None:
 
 
 def checked_operands(node: Node, environment: Environment) -> list[Node]:
-    """Refuse a node that mixes rows in a way that cannot be learnt. Gives the operands that R pairs row by row."""
+    """Refuse a node that mixes rows in a way that cannot be learnt. Return the operands that R pairs row by row."""
     if isinstance(node, Name) and is_dask(environment.captured.get(node.name)):
         refuse(node, "it is not a column of the data")
     if not any(is_per_row(child, environment) for child in children(node)):

@@ -86,7 +86,7 @@ class PartitionedObservations(Observations):
         return frozenset(holes for v in variables if (holes := self._surveyed[v.label].holes).value)
 
     def survey(self, required: Sequence[Variable]) -> Census:
-        """One pass, for every variable met so far."""
+        """Take a census of every variable met so far, in one pass."""
         census = self.parts().total(partial(take_census, list(self._learnt.values()), required))
         if census is None:
             raise DataError("0 (non-NA) cases: the data have no rows")
@@ -94,7 +94,7 @@ class PartitionedObservations(Observations):
         return census
 
     def parts(self) -> Partitions:
-        """Each partition as observations in memory."""
+        """Return each partition as observations in memory."""
         nodes = [variable.node for variable in (*self._learnt.values(), *self._arguments)]
         return self._learner.evaluators(nodes).derived(partial(_part, self._part_spec))
 
@@ -105,7 +105,7 @@ class PartitionedObservations(Observations):
         return [plain_name(variable) for variable in holed if self._frame([*frame.required, variable]) is not frame]
 
     def sample(self, variable: Variable) -> Vector:
-        """The variable on one row."""
+        """Return the variable on one row."""
         found = self._surveyed[variable.label]
         samples = [sample.first for sample in (found.samples or found.blanks).values()]
         if len(samples) > 1:
@@ -155,7 +155,7 @@ class PartitionedFrame(ModelFrame):
         return self._in_use(variable, value)
 
     def parts(self, even_empty: bool = False) -> Partitions:
-        """They have the levels of the variables whose `shape` has been asked for."""
+        """Return each partition's frame, with the levels of the variables whose `shape` has been asked for."""
         return self.observations.parts().derived(partial(_frame_part, self.required, dict(self.levels), even_empty))
 
 
