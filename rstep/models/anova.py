@@ -45,7 +45,9 @@ def anova(
         [91.38]
     """
     models = _with_same_response([fitted_model(model, "anova") for model in (object, *others)])
-    chosen = None if test is None else "none" if test is False else one_of("test", test, _TESTS)
+    if test is False:
+        test = "none"
+    chosen = None if test is None else one_of("test", test, _TESTS)
     known = None if dispersion is None else number("dispersion", dispersion, 0)
     method = part(models[0], "anova_table", "anova")
     return method(models[1:], number("scale", scale, 0), known, chosen, **passed_on(anova, method, keywords))

@@ -40,14 +40,16 @@ class Fit(NamesRstepsWay, Reportable):
     @entry_point
     def update(self, formula: str | None = None, *, env: Env = None, **changes: Any) -> Self:
         """Fit the model again with another formula or other arguments, as the function `update` describes."""
-        request, old, new = self.request, self.formula, None if formula is None else read_formula(formula)
+        request, old = self.request, self.formula
+        new = None if formula is None else read_formula(formula)
         caller = caller_of(env).behind(request.env.original).behind(variables_with(new))
         if new is not None:
             environment = request.environment.with_data(changes["data"]) if "data" in changes else request.environment
             new = replace(request, environment=environment).respelled(new, caller)
         rewritten = None if new is None else rewritten_terms(old, new)
         typed = [parse(changes[name]) for name in EXPRESSIONS if isinstance(changes.get(name), str)]
-        typed += [new.node] if new else []
+        if new:
+            typed.append(new.node)
         request = Changes(request, caller, _carried_over(old, new), typed, changes).applied().changed(changes, caller)
         request = replace(request, options=settings.current).capturing([(rewritten or self).formula.node], caller)
         fit = (request if rewritten is None else request.with_formula(rewritten.formula)).fitted(rewritten)

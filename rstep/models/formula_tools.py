@@ -150,14 +150,13 @@ def reformulate(
         >>> reformulate(["wt", "hp"], "mpg")
         mpg ~ wt + hp
     """
-    parts = (
-        [termlabels] if isinstance(termlabels, str) else list(termlabels) if isinstance(termlabels, Iterable) else []
-    )
+    is_several = isinstance(termlabels, Iterable) and not isinstance(termlabels, str)
+    parts = list(termlabels) if is_several else [termlabels]
     if not parts or not all(isinstance(part, str) for part in [*parts, "" if response is None else response]):
         raise FormulaError(
             "'termlabels' must be at least one string, and 'response' a string; \"1\" is the empty model"
         )
-    right = read_formula("~" + " + ".join(parts) + ("" if flag("intercept", intercept) else " - 1")).right
+    right = read_formula("~" + " + ".join(map(str, parts)) + ("" if flag("intercept", intercept) else " - 1")).right
     return _with_variables(Formula(None if response is None else parse(response), right), env)
 
 
@@ -187,7 +186,8 @@ def update(object: Any, formula_: Any = None, *, env: Env = None, **changes: Any
     if "formula" in changes and formula_ is None:
         formula_ = changes.pop("formula")
     caller = caller_of(env)
-    object, new = adopted(object, caller), None if formula_ is None else formula(formula_, caller)
+    object = adopted(object, caller)
+    new = None if formula_ is None else formula(formula_, caller)
     if isinstance(object, Fit):
         return object.update(new, env=caller, **changes)
     if changes or new is None:
@@ -200,7 +200,7 @@ def update(object: Any, formula_: Any = None, *, env: Env = None, **changes: Any
     return _with_variables(rewritten.formula, variables_with(object) if env is None else env)
 
 
-def _own(object: Any, part: str, arguments: Mapping[str, Any]) -> pd.DataFrame:
+def _part_of_fit(object: Any, part: str, arguments: Mapping[str, Any]) -> pd.DataFrame:
     """Return this attribute of a fitted model, after refusing the arguments that are only for a formula."""
     if any(value is not None for value in arguments.values()):
         raise RStepError("a fitted model brings its own arguments: leave out the others, or fit it again with update")
@@ -242,7 +242,7 @@ def model_frame(
     arguments = {"data": data, "subset": subset, "na_action": na_action, "weights": weights, "offset": offset}
     if isinstance(formula := adopted(formula, env), Fit):
         flag("drop_unused_levels", drop_unused_levels)  # A fit has dropped them.
-        return _own(formula, "model", arguments)
+        return _part_of_fit(formula, "model", arguments)
     request = _request(model_frame, formula, arguments, env)
     found = request.terms()
     return frame_table(found, request.observations(flag("drop_unused_levels", drop_unused_levels)).frame(found))
@@ -274,7 +274,7 @@ def model_matrix(
     if design is not None and data is not None and contrasts_arg is None:
         return new_design_table(design, object.model_terms, data)
     if isinstance(object, Fit):
-        return _own(object, "x", arguments)
+        return _part_of_fit(object, "x", arguments)
     request = _request(model_matrix, object, arguments, env)
     found = request.terms()
     observations = request.observations(drop_unused_levels=False)

@@ -1,4 +1,4 @@
-"""The one error for models that cannot be compared because missing values give them different rows."""
+"""Rows lost to missing values: R's note of them, and the one error for models that they leave on different rows."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -41,3 +41,8 @@ def naming_gaps(gaps: Callable[[], list[str]]) -> Iterator[None]:
         yield
     except OtherRowsError as error:
         raise other_rows(str(error), gaps()) from None
+
+
+def deletion_note(count: int) -> str:
+    """Return R's words for the rows that a fit left out for missing values."""
+    return f"{count} {'observations' if count > 1 else 'observation'} deleted due to missingness"

@@ -92,7 +92,8 @@ class MarginalTests:
         """Raise if an optional argument was given that is not named here as one that applies."""
         defaults = {"vcov_": None, "white_adjust": False, "error": None}
         given = [name for name, default in defaults.items() if getattr(self, name) is not default]
-        given += ["error_estimate"] * (self.error_estimate != "pearson")
+        if self.error_estimate != "pearson":
+            given.append("error_estimate")
         if unused := [name for name in given if not applies.get(name)]:
             raise RStepError(f"{quoted(unused)} does not apply to this model and test")
 
@@ -107,7 +108,8 @@ class MarginalTests:
             relatives = frozenset(i for i, other in enumerate(terms, 1) if term.key < other.key and not self.third)
             results.append(np.subtract(cost(relatives | {place}), cost(relatives)))
         amounts, df = np.reshape(results, (-1, 2)).T
-        return [INTERCEPT] * with_intercept + self.model.model_terms.labels, np.where(df > 0, amounts, NA), df
+        labels = self.model.model_terms.labels
+        return [INTERCEPT, *labels] if with_intercept else list(labels), np.where(df > 0, amounts, NA), df
 
     def wald_cost(self, covariance: Floats | None = None) -> Cost:
         """Return the function that gives the Wald statistic for leaving out some terms.
@@ -133,7 +135,8 @@ class MarginalTests:
     def _covariance(self, kept: Positions) -> Floats:
         if self.vcov_ is None:
             return self.model.vcov(complete=True).to_numpy()[np.ix_(kept, kept)]
-        given, labels = self.vcov_(self.model) if callable(self.vcov_) else self.vcov_, self.model.coefficients.index
+        given = self.vcov_(self.model) if callable(self.vcov_) else self.vcov_
+        labels = self.model.coefficients.index
         names, width = list(labels[kept]), len(labels)
         if (
             isinstance(given, pd.DataFrame)

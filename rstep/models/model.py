@@ -163,9 +163,8 @@ class Model(Fit, Searchable):
         if isinstance(response, Numbers):
             return f"Probability of {(response.column_names or [''])[0] or self.response_name}"
         first, *others = as_factor(response).used_levels()
-        return f"Probability of {self.response_name} " + (
-            f"= {others[0]}" if len(others) == 1 else f"other than {first}"
-        )
+        event = f"= {others[0]}" if len(others) == 1 else f"other than {first}"
+        return f"Probability of {self.response_name} {event}"
 
     def component_models(self) -> "list[Model]":
         """Return the fits whose variables and rows the predictions rest on. An average has several."""

@@ -7,9 +7,8 @@ import numpy as np
 
 from rstep.errors import RStepError, quoted
 from rstep.formulas.terms import Term, Terms
-from rstep.models.fitter import Comparison, Score, TableColumns, where_tested
+from rstep.models.fitter import Comparison, Fitter, Score, TableColumns, where_tested
 from rstep.models.gaps import ROWS_CHANGED, OtherRowsError
-from rstep.models.matrix_fitter import Fitter
 from rstep.numerics.distributions import chi_squared_tail
 
 

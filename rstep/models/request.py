@@ -45,7 +45,7 @@ def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
 class Request:
     """The arguments of one fit. `request[name]` gives one, or its default.
 
-    A fitting function returns `Request(itself, build).called(**its_arguments)`, where `build` is usually the model's
+    A fitting function returns `Request(itself, build).called(**locals())`, where `build` is usually the model's
     class.
     """
 
@@ -119,10 +119,16 @@ class Request:
         keep_order = self.keep_order
         if "formula" in arguments:
             keep_order = hasattr(described := arguments["formula"], "model_terms") and described.model_terms.keeps_order
-        return replace(
-            self, given=given, shown=shown, environment=environment, argument_origins=origins, env=env,
+        request = replace(
+            self,
+            given=given,
+            shown=shown,
+            environment=environment,
+            argument_origins=origins,
+            env=env,
             keep_order=keep_order,
-        ).capturing(typed, caller)  # fmt: skip
+        )
+        return request.capturing(typed, caller)
 
     def capturing(self, nodes: Iterable[Node], caller: Caller) -> "Request":
         """Return the request with copies of the caller's variables that the expressions name, where it has none."""
@@ -268,7 +274,7 @@ def shown_argument(name: str, value: Any, caller: Caller) -> Node:
 def _shown(name: str, value: Any, caller: Caller, data: Node | None, environment: Environment) -> Node:
     """Return an R expression for an argument: its literal, or else the caller's name for it."""
     if isinstance(value, Family):
-        link = (Argument(Constant(value.link, "character"), "link"),) * value.link_was_named
+        link = (Argument(Constant(value.link, "character"), "link"),) if value.link_was_named else ()
         theta = (Argument(Constant(value.theta)),) if hasattr(value, "theta") else ()
         return Call(type(value).__name__.replace("_", "."), theta + link)
     if callable(value) and hasattr(value, "__name__"):

@@ -18,8 +18,8 @@ from rstep.formulas.algebra import Variable
 from rstep.formulas.formula import Formula, read_formula
 from rstep.formulas.terms import Term, Terms, terms_of
 from rstep.models.dispatch import adopted, no_method
+from rstep.models.fitter import Fitter
 from rstep.models.gaps import ROWS_CHANGED, other_rows
-from rstep.models.matrix_fitter import Fitter
 from rstep.models.refitting import RefittingFitter
 
 _PROTOCOL = ("formula", "nobs", "update", "extractAIC")
@@ -61,11 +61,10 @@ class Searchable(ABC):
 
     def __init_subclass__(cls) -> None:
         # A parent's fast fitter knows nothing of a new criterion.
-        if "extractAIC" in vars(cls) and "fitter" not in vars(cls):
+        own = vars(cls).keys()
+        if "extractAIC" in own and "fitter" not in own:
             cls.fitter = Searchable.fitter  # type: ignore[method-assign]
-        if {"logLik", "log_likelihood"} & vars(cls).keys() and not {"fitter", "fitter_for_submodels"} & vars(
-            cls
-        ).keys():
+        if own & {"logLik", "log_likelihood"} and not own & {"fitter", "fitter_for_submodels"}:
             cls.fitter_for_submodels = Searchable.fitter  # type: ignore[method-assign]
 
     @property

@@ -56,7 +56,8 @@ def joint_design(groups: list[Group]) -> tuple[Design, list[list[int]]]:
     blocks = {(block.term.label, block.all_levels): block for group in groups for block in group.design.blocks}
     joint = Design(first.frame, list(blocks.values()), first.intercept)
     spans = dict(zip(blocks, joint.spans, strict=True))
-    return joint, [
-        [0] * first.intercept + [j for block in group.design.blocks for j in spans[block.term.label, block.all_levels]]
-        for group in groups
-    ]
+    places = []
+    for group in groups:
+        own = [j for block in group.design.blocks for j in spans[block.term.label, block.all_levels]]
+        places.append([0, *own] if first.intercept else own)
+    return joint, places

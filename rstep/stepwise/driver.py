@@ -11,9 +11,8 @@ from rstep.errors import collected_warnings, quoted
 from rstep.formulas.scope import Scope
 from rstep.formulas.terms import Term, Terms
 from rstep.formulas.update import warn_if_r_drops_parentheses
-from rstep.models.fitter import Score, TableColumns
+from rstep.models.fitter import Fitter, Score, TableColumns
 from rstep.models.gaps import ROWS_CHANGED, OtherRowsError
-from rstep.models.matrix_fitter import Fitter
 from rstep.numerics.arrays import Positions
 
 

@@ -15,8 +15,8 @@ from rstep.design.caller import Caller
 from rstep.errors import FitWarning, RStepError, warn
 from rstep.formulas.scope import Scope
 from rstep.formulas.update import warn_if_r_drops_parentheses
+from rstep.models.fitter import Fitter
 from rstep.models.gaps import naming_gaps
-from rstep.models.matrix_fitter import Fitter
 from rstep.models.scopes import read_bounds
 from rstep.models.searchable import Searchable, SearchRecord, searchable
 from rstep.number_format import NA
@@ -83,7 +83,8 @@ class Run(ABC):
             self.last = event
             if event.accepted:
                 self.path.append(event)
-                kept += [keep(self._model_at(event).found_by(None), event.criterion)] if keep else []
+                if keep:
+                    kept.append(keep(self._model_at(event).found_by(None), event.criterion))
         found = SearchRecord(self.path_table(rule), _kept_table(kept) if keep else None, self.measures(), record)
         return self._model_at(self.path[-1]).found_by(found)
 

@@ -16,10 +16,9 @@ from rstep.formulas.update import warn_if_r_drops_parentheses
 from rstep.language import syntax
 from rstep.language.parser import parse
 from rstep.models.dispatch import adopted, passed_on
-from rstep.models.fitter import Score
+from rstep.models.fitter import Fitter, Score
 from rstep.models.formula_tools import is_described
 from rstep.models.gaps import naming_gaps
-from rstep.models.matrix_fitter import Fitter
 from rstep.models.protocol import Selectable
 from rstep.models.scopes import scope_terms, with_variables_of
 from rstep.models.searchable import Searchable, searchable
@@ -78,14 +77,21 @@ def terms_to_drop(model: Searchable, scope: Any, caller: Caller) -> list[Term]:
 
 
 def single_term_table(
-    model: Searchable, fitter: Fitter[Any], current: Score, adding: bool, candidates: list[Term], scale: float,
-    k: float, test: str,
-) -> AnovaTable:  # fmt: skip
+    model: Searchable,
+    fitter: Fitter[Any],
+    current: Score,
+    adding: bool,
+    candidates: list[Term],
+    scale: float,
+    k: float,
+    test: str,
+) -> AnovaTable:
     scale, k, test = number("scale", scale, 0), number("k", k), one_of("test", test, fitter.tests)
     with naming_gaps(lambda: model.gaps_in(current.terms.plus(candidates))):
         comparison = (fitter.adds if adding else fitter.drops)(current, candidates, test)
     heading = f"Single term {'additions' if adding else 'deletions'}\n\nModel:\n{current.terms.formula}"
-    heading += f"\n\nscale:  {format_number(scale)} \n" if scale else ""
+    if scale:
+        heading += f"\n\nscale:  {format_number(scale)} \n"
     rows = ["<none>", *(term.label for term in candidates)]
     columns = fitter.columns(current, comparison, scale, k, test)
     return AnovaTable.of(heading, rows, fitter.shown_columns(columns, adding))

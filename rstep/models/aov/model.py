@@ -66,10 +66,7 @@ def aov(
         ---
         Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1
     """
-    others = {
-        "data": data, "projections": projections, "qr": qr, "contrasts": contrasts, "subset": subset,
-        "weights": weights, "na_action": na_action, "offset": offset, "singular_ok": singular_ok, "tol": tol,
-    }  # fmt: skip
+    others = {name: value for name, value in locals().items() if name not in ("formula", "env")}
     if not isinstance(formula, Regression) or data is not None:
         return Request(aov, AovModel).called(formula=formula, env=env, **others)
     if Request(aov).changed(others, caller := caller_of(env)).given:

@@ -7,6 +7,7 @@ import numpy as np
 
 from rstep import settings
 from rstep.design.matrix import INTERCEPT
+from rstep.models.gaps import deletion_note
 from rstep.models.regression.model import Regression
 from rstep.number_format import NA, format_number, format_numbers, zap_small
 from rstep.numerics.arrays import Floats
@@ -24,12 +25,9 @@ def _sums_of_squares(fit: Regression, intercept: bool) -> tuple[list[str], Float
     owners, labels = fit.design.assign[fit.solution.kept], [INTERCEPT, *fit.model_terms.labels, "Residuals"]
     df = np.append(np.bincount(owners, minlength=len(labels) - 1), fit.df_residual)
     squares = np.append(np.bincount(owners, fit.solution.effects**2, len(labels) - 1), fit.deviance)
-    df[0] *= intercept
+    if not intercept:
+        df[0] = 0
     return [labels[row] for row in np.flatnonzero(df)], df[df > 0].astype(float), squares[df > 0]
-
-
-def _deleted(count: int) -> list[str]:
-    return [f"{count} observation{'s' * (count > 1)} deleted due to missingness"] if count else []
 
 
 def _is_balanced(fit: Regression) -> bool:
@@ -48,8 +46,10 @@ def fit_blocks(fit: Regression) -> list[Block]:
         if aliased := fit.design.width - fit.rank:
             notes.append(f"{aliased} out of {fit.design.width} effects not estimable")
         notes.append(f"Estimated effects {'are balanced' if _is_balanced(fit) else 'may be unbalanced'}")
-        notes += _deleted(fit.omitted)
-    return [f"Call:\n   {fit.call}\n\nTerms:", table, *[""] * bool(notes), *notes]
+        if fit.omitted:
+            notes.append(deletion_note(fit.omitted))
+    blocks: list[Block] = [f"Call:\n   {fit.call}\n\nTerms:", table]
+    return [*blocks, "", *notes] if notes else blocks
 
 
 class AovTable(HeadedTable):
@@ -83,4 +83,5 @@ class AovSummary(UnnamedList):
         return summary
 
     def _blocks(self) -> list[Block]:
-        return [*self[0]._body(summary_digits()), *_deleted(self.omitted)]
+        blocks = self[0]._body(summary_digits())
+        return [*blocks, deletion_note(self.omitted)] if self.omitted else blocks

@@ -102,6 +102,6 @@ def _sequential_deviances(model: GeneralizedFit, scores: bool) -> TableColumns:
 def _default_test(largest: GeneralizedFit, dispersion: float | None) -> str:
     if dispersion is not None:
         return "Chisq"
-    return (
-        "none" if isinstance(largest.family, negative_binomial) else "Chisq" if largest.family.fixed_dispersion else "F"
-    )
+    if isinstance(largest.family, negative_binomial):
+        return "none"
+    return "Chisq" if largest.family.fixed_dispersion else "F"

@@ -48,7 +48,8 @@ class GlmRecord:
     def of(cls, data: GlmData, estimate: Estimate) -> Self:
         totals, nobs = data.totals(estimate), data.overview.nobs
         aic, df = data.family.aic(totals.likelihood, estimate.deviance, estimate.rank), nobs - estimate.rank
-        dispersion = 1.0 if data.family.fixed_dispersion else totals.pearson / df if df else math.nan
+        by_pearson = totals.pearson / df if df else math.nan
+        dispersion = 1.0 if data.family.fixed_dispersion else by_pearson
         return cls(data.family, estimate, nobs, aic, dispersion, totals.weightless)
 
     def error_variance(self) -> float:

@@ -50,8 +50,6 @@ def _error(model: Regression, kind: str) -> tuple[float, str]:
         kind = "pearson"
     if kind == "pearson":
         return float(np.sum(model.residual_values("pearson") ** 2)), "Pearson residuals"
-    return (
-        (model.deviance, "deviance")
-        if kind == "deviance"
-        else (model.error_variance() * model.df_residual, "estimated dispersion")
-    )
+    if kind == "deviance":
+        return model.deviance, "deviance"
+    return model.error_variance() * model.df_residual, "estimated dispersion"

@@ -92,11 +92,7 @@ def glm(
         (Intercept)          wt
            12.04037    -4.02397
     """
-    return Request(glm, GeneralizedModel).called(
-        formula=formula, family=family, data=data, weights=weights, subset=subset, na_action=na_action, start=start,
-        etastart=etastart, mustart=mustart, offset=offset, control=control, model=model, method=method, x=x, y=y,
-        singular_ok=singular_ok, contrasts=contrasts, epsilon=epsilon, maxit=maxit, trace=trace, env=env,
-    )  # fmt: skip
+    return Request(glm, GeneralizedModel).called(**locals())
 
 
 class GeneralizedModel(GeneralizedFit):

@@ -32,10 +32,8 @@ class Profile:
 
     def __init__(self, model: GeneralizedFit, column: int, test: str) -> None:
         self.model, self.column, self.test, self.x = model, column, test, model.design.matrix()
-        self.error, self.dispersion = (
-            np.sqrt(np.diag(model.covariance(True, model.error_variance())))[column],
-            model.error_variance(),
-        )
+        self.dispersion = model.error_variance()
+        self.error = np.sqrt(np.diag(model.covariance(True, self.dispersion)))[column]
         if not self.error > 0:
             raise FitError("the fit has no residual degrees of freedom, so it cannot be profiled")
         free = model.solution.kept[model.solution.kept != column]

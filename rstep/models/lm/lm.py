@@ -68,10 +68,7 @@ def lm(
         (Intercept)          wt          hp
         37.22727012 -3.87783074 -0.03177295
     """
-    return Request(lm, build_linear).called(
-        formula=formula, data=data, subset=subset, weights=weights, na_action=na_action, method=method, model=model,
-        x=x, y=y, qr=qr, singular_ok=singular_ok, contrasts=contrasts, offset=offset, tol=tol, env=env,
-    )  # fmt: skip
+    return Request(lm, build_linear).called(**locals())
 
 
 def build_linear(request: Request, terms: Terms, observations: Observations) -> "LinearModel | MultipleLinearModel":

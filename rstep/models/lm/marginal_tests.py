@@ -39,7 +39,8 @@ def linear_tests(model: Regression, asked: MarginalTests) -> pd.DataFrame:
         return refit.rss - model.deviance, model.rank - refit.rank
 
     has_intercept_row = asked.third and model.design.intercept
-    (rows, amounts, df), source = asked.by_term(cost, has_intercept_row and not aliased), error_source(asked)
+    rows, amounts, df = asked.by_term(cost, has_intercept_row and not aliased)
+    source = error_source(asked)
     name = "F values" if has_intercept_row and aliased else "F value"
     columns = f_columns(asked, amounts, df, source.deviance, source.df_residual, name)
     return AnovaTable.of(asked.heading("Anova"), [*rows, "Residuals"], columns)

@@ -155,5 +155,6 @@ class LinearModel(Regression):
         count = self.df_residual if restricted else self.nobs
         value = -count * (np.log(2 * np.pi * np.float64(self.deviance) / count) + 1) / 2
         value += self.frame.tally.log_weights / 2
-        value -= np.log(np.abs(self.solution.triangle.diagonal())).sum() if restricted else 0
+        if restricted:
+            value -= np.log(np.abs(self.solution.triangle.diagonal())).sum()
         return float(value), self.rank + 1

@@ -41,7 +41,8 @@ class Pool:
         return decompose(self._source[:, [*columns, *carried, -1]], len(columns), self._tolerance)
 
     def _columns(self, blocks: Sequence[CodedTermKey]) -> list[int]:
-        return [0] * self.design.intercept + [column for key in blocks for column in self.spans[key]]
+        columns = [column for key in blocks for column in self.spans[key]]
+        return [0, *columns] if self.design.intercept else columns
 
     def solve(self, blocks: list[CodedTermKey]) -> Solution:
         """Return the fit of these blocks. The latest is kept, as a search scores a model and then tries additions."""

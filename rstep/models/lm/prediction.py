@@ -49,10 +49,21 @@ def predict_linear(
         raise RStepError("'pred_var' and 'weights' are for interval=\"prediction\": give that, or leave them out")
     if is_lazy(self, newdata):
         return lazy_prediction(
-            self, newdata, None if interval == "none" else ["fit", "lwr", "upr"], se_fit=se_fit, scale=scale, df=df,
-            interval=interval, level=level, type=type, na_action=na_action, pred_var=pred_var, weights=weights,
-            rankdeficient=rankdeficient, tol=tol,
-        )  # fmt: skip
+            self,
+            newdata,
+            None if interval == "none" else ["fit", "lwr", "upr"],
+            se_fit=se_fit,
+            scale=scale,
+            df=df,
+            interval=interval,
+            level=level,
+            type=type,
+            na_action=na_action,
+            pred_var=pred_var,
+            weights=weights,
+            rankdeficient=rankdeficient,
+            tol=tol,
+        )
     predictor = self.predictor(newdata, na_action)
     policy = one_of("rankdeficient", rankdeficient, ("warnif", "simple", "non-estim", "NA", "NAwarn"))
     predictor.check_estimable(policy, number("tol", tol, 0))

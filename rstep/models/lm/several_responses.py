@@ -56,8 +56,13 @@ class MultipleLinearModel(Fit):
         first = self.response_fits[0]
         self.rank, self.df_residual, self.nobs = first.rank, first.df_residual, first.nobs
 
-    model = property(lambda self: self.response_fits[0].model)
-    x = property(lambda self: self.response_fits[0].x)
+    @property
+    def model(self) -> pd.DataFrame:
+        return self.response_fits[0].model
+
+    @property
+    def x(self) -> pd.DataFrame:
+        return self.response_fits[0].x
 
     def _formula_for(self, response: str) -> Formula:
         return Formula(Name(response), self.request["formula"].right)

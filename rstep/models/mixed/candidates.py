@@ -44,10 +44,10 @@ class SharedRows:
         self._y = self._response if offset is None else self._response - offset
         self._factor = lru_cache(_REMEMBERED)(lambda theta: self._general[0].factor(np.frombuffer(theta)))
 
-    def optima(self, columns: Sequence[int], chosen: Mask, at_once: bool = True) -> Iterator[Optima]:
+    def optima(self, columns: Sequence[int], chosen: Mask, together: bool = True) -> Iterator[Optima]:
         """Fit by maximum likelihood each choice among these columns, whose order decides which are aliased."""
         is_left = np.ones(len(chosen), dtype=bool)
-        if at_once and self._one_variance is not None:
+        if together and self._one_variance is not None:
             among_all = np.zeros((len(chosen), self.design.width), dtype=bool)
             among_all[:, columns] = chosen
             for rows, coefficients, variances, deviance in self._one_variance.optima(among_all):

@@ -134,14 +134,15 @@ def check_sizes(structure: Structure, rows: int, control: MixedControl, has_scal
 
     Where there is a residual variance, it cannot be told from an effect for each row.
     """
-    if crowded := [name for name, factor in structure.groups.items() if len(factor.levels) >= rows + (not has_scale)]:
+    most = rows - 1 if has_scale else rows
+    if crowded := [name for name, factor in structure.groups.items() if len(factor.levels) > most]:
         _act(
             control.check_nobs_vs_nlev,
             f"number of levels of each grouping factor must be < number of observations: {quoted(crowded)} has a "
             "level for each row, which the residuals stand for already. Leave its term out",
         )
     for term in structure.terms:
-        if term.count * term.width >= rows + (not has_scale):
+        if term.count * term.width > most:
             _act(
                 control.check_nobs_vs_nRE,
                 f"number of observations (={rows}) {'<=' if has_scale else '<'} number of random effects "

@@ -53,10 +53,8 @@ class RandomEffects(NamedList):
 
     def as_data_frame(self) -> pd.DataFrame:
         """Return a row for each effect, with its conditional standard deviation, as R's `as.data.frame` does."""
-        tables, variances = (
-            _by_group(self._fit, self._fit.random_effects),
-            self.postVar() if self._with_variances else {},
-        )
+        tables = _by_group(self._fit, self._fit.random_effects)
+        variances = self.postVar() if self._with_variances else {}
         parts = []
         for group in self:
             table = tables[group]

@@ -72,10 +72,7 @@ def lmer(
         (Intercept)          wt
              31.525      -3.518
     """
-    return Request(lmer, LinearMixedModel).called(
-        formula=formula, data=data, REML=REML, control=control, start=start, verbose=verbose, subset=subset,
-        weights=weights, na_action=na_action, offset=offset, contrasts=contrasts, devFunOnly=devFunOnly, env=env,
-    )  # fmt: skip
+    return Request(lmer, LinearMixedModel).called(**locals())
 
 
 @entry_point

@@ -32,10 +32,21 @@ _NUMERALS = {"1": "I", "2": "II", "3": "III"}
 
 @entry_point
 def lmer(
-    formula: str, data: Any = None, REML: bool = True, control: Mapping[str, Any] | None = None, start: Any = None,
-    verbose: int = 0, subset: Any = None, weights: Any = None, na_action: str | None = None, offset: Any = None,
-    contrasts: Mapping[str, Any] | None = None, devFunOnly: bool = False, *, env: Env = None,
-) -> "LmerTestModel":  # fmt: skip
+    formula: str,
+    data: Any = None,
+    REML: bool = True,
+    control: Mapping[str, Any] | None = None,
+    start: Any = None,
+    verbose: int = 0,
+    subset: Any = None,
+    weights: Any = None,
+    na_action: str | None = None,
+    offset: Any = None,
+    contrasts: Mapping[str, Any] | None = None,
+    devFunOnly: bool = False,
+    *,
+    env: Env = None,
+) -> "LmerTestModel":
     """Fit a linear mixed model whose tables have p-values, as lmerTest's `lmer` does.
 
     The arguments are those of `rstep.lmer`.
@@ -98,9 +109,17 @@ class LmerTestModel(of_lme4.LinearMixedModel):
         return LmerTestSummary(self, None if correlation is None else flag("correlation", correlation))
 
     def anova_table(
-        self, others: list[Model], scale: float, dispersion: float | None, test: str | None, *, refit: bool = True,
-        model_names: Any = None, type: int | str = "III", ddf: str = "Satterthwaite",
-    ) -> pd.DataFrame:  # fmt: skip
+        self,
+        others: list[Model],
+        scale: float,
+        dispersion: float | None,
+        test: str | None,
+        *,
+        refit: bool = True,
+        model_names: Any = None,
+        type: int | str = "III",
+        ddf: str = "Satterthwaite",
+    ) -> pd.DataFrame:
         kind = one_of("type", _NUMERALS.get(str(type).removesuffix(".0"), type), ("III", "II", "I", "marginal"))
         if others or not _is_satterthwaite(ddf) or scale or dispersion is not None:
             return super().anova_table(others, scale, dispersion, test, refit=refit, model_names=model_names)
@@ -134,9 +153,15 @@ class LmerTestModel(of_lme4.LinearMixedModel):
         return AnovaTable.of(heading, [term.label for term in dropped], self.f_tests(dropped))
 
     def own_step(
-        self, keep: Any, *, ddf: str = "Satterthwaite", alpha_random: float = 0.1, alpha_fixed: float = 0.05,
-        reduce_fixed: bool = True, reduce_random: bool = True,
-    ) -> Elimination:  # fmt: skip
+        self,
+        keep: Any,
+        *,
+        ddf: str = "Satterthwaite",
+        alpha_random: float = 0.1,
+        alpha_fixed: float = 0.05,
+        reduce_fixed: bool = True,
+        reduce_random: bool = True,
+    ) -> Elimination:
         """Return lmerTest's backward elimination, which `step` gives in place of its own search."""
         if not _is_satterthwaite(ddf):
             raise RStepError('ddf="lme4" gives no p-values to eliminate by: leave it out, or use stepAIC')

@@ -84,9 +84,15 @@ class MixedModel(MixedFit):
         return MixedFitter(self.for_comparison())
 
     def anova_table(
-        self, others: list[Model], scale: float, dispersion: float | None, test: str | None, *, refit: bool = True,
+        self,
+        others: list[Model],
+        scale: float,
+        dispersion: float | None,
+        test: str | None,
+        *,
+        refit: bool = True,
         model_names: Any = None,
-    ) -> pd.DataFrame:  # fmt: skip
+    ) -> pd.DataFrame:
         if not others:
             return in_sequence(self, scale, dispersion, test)
         return compared([self, *others], scale, dispersion, test, flag("refit", refit), model_names)

@@ -59,9 +59,13 @@ class Convergence:
 
 @np.errstate(all="ignore")
 def bobyqa(
-    objective: Objective, start: Floats, lower: Floats, stopping: Stopping, upper: Floats | None = None,
+    objective: Objective,
+    start: Floats,
+    lower: Floats,
+    stopping: Stopping,
+    upper: Floats | None = None,
     steps: Floats | float | None = None,
-) -> Minimum:  # fmt: skip
+) -> Minimum:
     """Minimise within bounds, without derivatives (Powell 2009). `steps` are the first, which NLopt otherwise picks."""
     import nlopt  # Only mixed models need it.
 
@@ -72,8 +76,10 @@ def bobyqa(
         value, count = objective(point), count + 1
         if value < best.value:
             best = Minimum(point.copy(), value, 0)
+        if math.isfinite(value):
+            return value
         # A quadratic cannot be fitted through an infinite value.
-        return value if math.isfinite(value) else 10 * abs(best.value) + 1e4 if math.isfinite(best.value) else 1e30
+        return 10 * abs(best.value) + 1e4 if math.isfinite(best.value) else 1e30
 
     search = nlopt.opt(nlopt.LN_BOBYQA, len(start))
     search.set_min_objective(evaluated)

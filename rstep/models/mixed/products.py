@@ -75,8 +75,8 @@ class Layout:
         self.rest_places = np.concatenate([[], *(places[i].ravel() for i in self.rest)]).astype(np.intp)
         self.rest_spans = spans([places[i].size for i in self.rest])
         self.size = len(self.rest_places)
-        cells = [np.add(lower_cells(terms[i].width), span.start) for i, span in
-                 zip(self.first, spans([terms[i].width for i in self.first]), strict=True)]  # fmt: skip
+        first_spans = zip(self.first, spans([terms[i].width for i in self.first]), strict=True)
+        cells = [np.add(lower_cells(terms[i].width), span.start) for i, span in first_spans]
         self.first_cells = tuple(np.hstack(cells))
         self.first_theta = np.concatenate(
             [np.arange(len(structure.lower))[structure.theta_spans[i]] for i in self.first]

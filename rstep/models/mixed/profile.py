@@ -87,11 +87,8 @@ class _Profile:
         if held.kind == "sigma":
             self.cell, self.estimate, self.bounds = self.count, found.sigma, (found.sigma * 1e-6, math.inf)
         elif held.kind == "beta":
-            self.cell, self.estimate, self.bounds = (
-                self.count + 1 + held.place,
-                found.beta[held.place],
-                (-math.inf, math.inf),
-            )
+            self.cell = self.count + 1 + held.place
+            self.estimate, self.bounds = found.beta[held.place], (-math.inf, math.inf)
         else:
             self.cell = fit.structure.theta_spans[held.place].start + (held.kind == "cor")
             self.estimate, self.bounds = theta[self.cell] * found.sigma, (0, math.inf)
@@ -163,9 +160,17 @@ def _chosen(parm: Any, parameters: list[Parameter], names: list[str]) -> list[in
 
 @entry_point
 def mixed_intervals(
-    self: MixedFit, parm: Any = None, level: float = 0.95, trace: bool = False, test: str = "LRT", *,
-    method: str = "profile", quiet: bool = False, signames: bool = True, oldNames: bool | None = None,
-) -> pd.DataFrame:  # fmt: skip
+    self: MixedFit,
+    parm: Any = None,
+    level: float = 0.95,
+    trace: bool = False,
+    test: str = "LRT",
+    *,
+    method: str = "profile",
+    quiet: bool = False,
+    signames: bool = True,
+    oldNames: bool | None = None,
+) -> pd.DataFrame:
     """Return intervals for the standard deviations and correlations, and then for the fixed effects.
 
     parm: names or numbers from 1, or "theta_" for the former and "beta_" for the latter.

@@ -7,6 +7,7 @@ import pandas as pd
 
 from rstep.arguments import as_list, flag, one_of
 from rstep.entry_point import entry_point
+from rstep.models.findings import LIMITS
 from rstep.models.mixed.fit import MixedFit
 from rstep.models.mixed.prediction import prediction_variances
 from rstep.models.mixed.profile import mixed_intervals, parameters_of
@@ -20,20 +21,7 @@ _COLUMNS = {
     **{"Estimate": "estimate", "Std. Error": "std.error", "t value": "statistic", "z value": "statistic", "df": "df"},
     **dict.fromkeys(("Pr(>|t|)", "Pr(>|z|)"), "p.value"),
 }
-_ORDER = (
-    "effect",
-    "group",
-    "level",
-    "term",
-    "estimate",
-    "std.error",
-    "statistic",
-    "df",
-    "p.value",
-    "conf.low",
-    "conf.high",
-)
-_LIMITS = ["conf.low", "conf.high"]
+_ORDER = ("effect", "group", "level", "term", "estimate", "std.error", "statistic", "df", "p.value", *LIMITS)
 
 
 def _fixed(fit: Any) -> pd.DataFrame:
@@ -61,9 +49,14 @@ def _modes(fit: Any) -> pd.DataFrame:
 
 @entry_point
 def tidy_mixed(
-    self: MixedFit, effects: Any = ("ran_pars", "fixed"), *, exponentiate: bool = False, conf_int: bool = False,
-    conf_level: float = 0.95, conf_method: str = "Wald",
-) -> pd.DataFrame:  # fmt: skip
+    self: MixedFit,
+    effects: Any = ("ran_pars", "fixed"),
+    *,
+    exponentiate: bool = False,
+    conf_int: bool = False,
+    conf_level: float = 0.95,
+    conf_method: str = "Wald",
+) -> pd.DataFrame:
     """Return a row for each fixed effect, and for each standard deviation and correlation of the random effects.
 
     effects: some of "fixed", "ran_pars", and "ran_vals" for the conditional modes.
@@ -73,15 +66,16 @@ def tidy_mixed(
     makers = {"fixed": _fixed, "ran_pars": _variances, "ran_vals": _modes}
     chosen = {one_of("effects", name, list(makers)) for name in as_list(effects) or [None]}
     tables = {name: make(self).assign(effect=name) for name, make in makers.items() if name in chosen}
-    for name, table in tables.items() if flag("conf_int", conf_int) else ():
-        if name == "ran_vals":
-            for limit, tail in zip(_LIMITS, tails_of(conf_level), strict=True):
-                table[limit] = table["estimate"] + t_quantile(tail, np.inf) * table["std.error"]
-        else:
-            parm = "beta_" if name == "fixed" else "theta_"
-            table[_LIMITS] = mixed_intervals(self, parm, conf_level, method=conf_method).to_numpy()
+    if flag("conf_int", conf_int):
+        for name, table in tables.items():
+            if name == "ran_vals":
+                for limit, tail in zip(LIMITS, tails_of(conf_level), strict=True):
+                    table[limit] = table["estimate"] + t_quantile(tail, np.inf) * table["std.error"]
+            else:
+                parm = "beta_" if name == "fixed" else "theta_"
+                table[LIMITS] = mixed_intervals(self, parm, conf_level, method=conf_method).to_numpy()
     if flag("exponentiate", exponentiate) and (fixed := tables.get("fixed")) is not None:
-        ratios = fixed.columns.intersection(["estimate", *_LIMITS])
+        ratios = fixed.columns.intersection(["estimate", *LIMITS])
         fixed[ratios] = np.exp(fixed[ratios])
         fixed["std.error"] *= fixed["estimate"]
     whole = pd.concat(tables.values(), ignore_index=True)

@@ -47,7 +47,9 @@ class VarianceComponents(NamedList):
         self._sigma = sigma if fit.has_scale else None
 
     def __getattr__(self, name: str) -> object:
-        return self._sigma or 1.0 if name == "sc" else super().__getattr__(name)
+        if name == "sc":
+            return self._sigma or 1.0
+        return super().__getattr__(name)
 
     def as_data_frame(self) -> pd.DataFrame:
         """Return a row for each variance and covariance, as R's `as.data.frame` does."""

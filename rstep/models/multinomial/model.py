@@ -96,11 +96,7 @@ def multinom(
         4        11.0 -3.46
         5        10.1 -3.43
     """
-    return AllLevelsRequest(multinom, MultinomialModel).called(
-        formula=formula, data=data, weights=weights, subset=subset, na_action=na_action, contrasts=contrasts, Hess=Hess,
-        summ=summ, censored=censored, model=model, decay=decay, maxit=maxit, trace=trace, MaxNWts=MaxNWts,
-        abstol=abstol, reltol=reltol, env=env,
-    )  # fmt: skip
+    return AllLevelsRequest(multinom, MultinomialModel).called(**locals())
 
 
 def _check_arguments(given: Mapping[str, Any]) -> None:

@@ -91,11 +91,7 @@ def glm_nb(
         (Intercept)    tensionM    tensionH
              3.5943     -0.3213     -0.5185
     """
-    return Request(glm_nb, NegativeBinomialModel).called(
-        formula=formula, data=data, weights=weights, subset=subset, na_action=na_action, start=start, etastart=etastart,
-        mustart=mustart, control=control, method=method, model=model, x=x, y=y, contrasts=contrasts,
-        init_theta=init_theta, link=link, epsilon=epsilon, maxit=maxit, trace=trace, env=env,
-    )  # fmt: skip
+    return Request(glm_nb, NegativeBinomialModel).called(**locals())
 
 
 def _warn_of_fractions(y: Floats) -> None:
@@ -133,8 +129,8 @@ class NegativeBinomialModel(GeneralizedModel):
         return poisson(link) if theta is None else estimated_family(number("init_theta", theta, 1e-300), link)
 
     def _solve(self, family: Family) -> tuple[GlmRecord, GlmData]:
-        silent = replace(self._control, trace=None)
-        problem = glm_problem(self.model_terms, self.frame, family, silent)
+        untraced = replace(self._control, trace=None)
+        problem = glm_problem(self.model_terms, self.frame, family, untraced)
         _warn_of_fractions(problem.response.y)
         found = fit_with_theta(problem, self.design, self._start, _print_round if self._control.trace else None)
         self.problem, self.fit = found.problem, found.fit
@@ -142,7 +138,7 @@ class NegativeBinomialModel(GeneralizedModel):
         self.twologlik = found.twice_log_likelihood
         record = theta_record(found)
         self._next_start = record.next_start
-        return record, glm_data(self.model_terms, self.design, record.family, silent)
+        return record, glm_data(self.model_terms, self.design, record.family, untraced)
 
     def likelihood(self) -> ThetaLikelihood | None:
         """Return what a search can score candidates by, unless their fits could stop short, print or meet a bound."""

@@ -92,10 +92,7 @@ def polr(
            wt
         -1.83
     """
-    return AllLevelsRequest(polr, OrdinalModel).called(
-        formula=formula, data=data, weights=weights, start=start, control=control, subset=subset, na_action=na_action,
-        contrasts=contrasts, Hess=Hess, model=model, method=method, env=env,
-    )  # fmt: skip
+    return AllLevelsRequest(polr, OrdinalModel).called(**locals())
 
 
 def _iteration_limit(control: Any) -> int:

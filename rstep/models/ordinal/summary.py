@@ -7,6 +7,7 @@ import pandas as pd
 
 from rstep.arguments import flag, whole_number
 from rstep.models.categorical.model import correlation_blocks, correlations_of
+from rstep.models.gaps import deletion_note
 from rstep.number_format import round_decimals
 from rstep.printing.blocks import Block, Grid
 from rstep.printing.coefficients import summary_digits
@@ -16,20 +17,23 @@ from rstep.printing.values import cells, value_blocks
 
 
 def _around(fit: Any, coefficients: list[Block], intercepts: list[Block]) -> list[Block]:
-    count = fit.omitted
-    return [
+    blocks: list[Block] = [
         f"Call:\n{fit.call}\n",
         *(["Coefficients:", *coefficients] if len(fit.coefficients) else ["No coefficients"]),
         "\nIntercepts:",
         *intercepts,
         *fit.closing_lines(decimals=2),
-        *[f"({count} observation{'s' * (count > 1)} deleted due to missingness)"] * bool(count),
     ]
+    if fit.omitted:
+        blocks.append(f"({deletion_note(fit.omitted)})")
+    return blocks
 
 
 def fit_blocks(fit: Any) -> list[Block]:
-    stopped = ["Warning: did not converge as iteration limit reached"] * fit.convergence
-    return [*_around(fit, value_blocks(fit.coefficients), value_blocks(fit.zeta)), *stopped]
+    blocks = _around(fit, value_blocks(fit.coefficients), value_blocks(fit.zeta))
+    if fit.convergence:
+        blocks.append("Warning: did not converge as iteration limit reached")
+    return blocks
 
 
 class OrdinalSummary(Reportable):

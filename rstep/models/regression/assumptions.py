@@ -71,7 +71,7 @@ def bptest(model: Any, *, studentize: bool = True, data_name: str = "fit") -> Hy
         {
             "statistic": NamedVector({"BP": statistic}),
             "parameter": NamedVector({"df": model.rank - 1.0}),
-            "method": "studentized " * studentize + "Breusch-Pagan test",
+            "method": "studentized Breusch-Pagan test" if studentize else "Breusch-Pagan test",
             "p.value": NamedVector({"BP": float(chi_squared_tail(statistic, model.rank - 1))}),
             "data.name": data_name,
         }

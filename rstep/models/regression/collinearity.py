@@ -43,7 +43,9 @@ class Collinearity(RowTable):
 
 
 def _cell(value: float, smallest: float) -> str:
-    return "Inf" if value == np.inf else f"{value:.2f}" if smallest <= value < 1e5 else f"{value:.2e}"
+    if value == np.inf:
+        return "Inf"
+    return f"{value:.2f}" if smallest <= value < 1e5 else f"{value:.2e}"
 
 
 def _aligned(texts: list[str]) -> list[str]:

@@ -99,5 +99,5 @@ class _MarkedRows(RowMatrix):
             return [self.heading, "NONE"]
         decimals = max(2, settings.current.digits - 5)
         texts = iter(cells([round_decimals(value, decimals) for value in self.to_numpy().ravel(order="F")]))
-        columns = [[next(texts) + "_*" * bool(marked) for marked in marks] for marks in self.marks.T]
+        columns = [[next(texts) + ("_*" if marked else "") for marked in marks] for marks in self.marks.T]
         return [self.heading, "", Grid(self.index, list(self.columns), columns, right=False)]

@@ -71,10 +71,8 @@ def durbinWatsonTest(
     statistics = _statistics(residuals[None], lags)[0]
     if fit is None:
         return NumberedVector(statistics, lags)
-    method, alternative = (
-        one_of("method", method, ("resample", "normal")),
-        one_of("alternative", alternative, [*_RELATIONS]),
-    )
+    method = one_of("method", method, ("resample", "normal"))
+    alternative = one_of("alternative", alternative, [*_RELATIONS])
     if len(lags) > 1:
         alternative = "two.sided"
     parts = {

@@ -75,7 +75,8 @@ class Diagnostics:
     def _quantiles(self, ax: "Axes") -> None:
         """Draw the residuals against normal quantiles, or for a glm against half-normal ones."""
         y = np.abs(self.standardized_deviance) if self.generalized else self.standardized
-        count, shift = np.isfinite(y).sum(), 3 / 8 if np.isfinite(y).sum() <= 10 else 0.5
+        count = np.isfinite(y).sum()
+        shift = 3 / 8 if count <= 10 else 0.5
 
         def quantile(p: Any) -> np.ndarray:
             return ndtri((1 + p) / 2 if self.generalized else p)
@@ -102,10 +103,8 @@ class Diagnostics:
         x, label = np.where(self.leverage < 1, self.leverage, np.nan), "Leverage"
         constant = np.nanmax(x) - np.nanmin(x) < 1e-10 * np.nanmax(x)
         if constant:  # A balanced design: spread the rows by their cell.
-            x, label = (
-                np.unique(self.fitted.round(10), return_inverse=True)[1] + 1.0,
-                "Cells, by fitted value (constant leverage)",
-            )
+            x = np.unique(self.fitted.round(10), return_inverse=True)[1] + 1.0
+            label = "Cells, by fitted value (constant leverage)"
         ax.axhline(0, color=FAINT, linestyle=":", linewidth=1)
         self._points(ax, x, self.standardized, self.cooks)
         ax.set(xlabel=label, ylabel=self._named("Standardized residuals", "Std. Pearson resid."), ylim=ax.get_ylim())

@@ -30,12 +30,17 @@ def _present(names: str, fit: Any) -> list[str]:
 def names_of_fit(fit: Any) -> list[str] | None:
     if not _is_usual(fit):
         return None
-    names = _present(_GLM if fit.has_link else _WEIGHTED_LM if fit.weighted else _LM, fit)
+    of_lm = _WEIGHTED_LM if fit.weighted else _LM
+    names = _present(_GLM if fit.has_link else of_lm, fit)
     if fit.search_record is None:
         return names
     # A search that made no move leaves the formula in the model that it was given.
-    kept = ["formula"] * (len(fit.anova) == 1 and not fit.has_link)
-    return [*names, *kept, "anova", *["keep"] * (fit.keep is not None)]
+    if len(fit.anova) == 1 and not fit.has_link:
+        names.append("formula")
+    names.append("anova")
+    if fit.keep is not None:
+        names.append("keep")
+    return names
 
 
 def names_of_summary(fit: Any) -> list[str] | None:

@@ -55,20 +55,23 @@ def plot_diagnostics(
         raise FitError("there is nothing to diagnose: the model has no coefficients, or it fits exactly")
     fitted = np.asarray(getattr(self, "linear_predictors", self.fitted_values))
     residuals = found.pearson if found.model.has_link else self.residual_values("response")
-    standardized = found.standardized(found.pearson), found.standardized(found.deviance)
-    per_row = [
-        values[found.used] for values in (labels, fitted, residuals, *standardized, found.leverage, found.cooks())
-    ]
-    style = whole_number("id_n", id_n, 0), flag("add_smooth", add_smooth), flag("qqline", qqline)
+    used = found.used
     levels = [number("cook_levels", level, 0) for level in np.ravel(() if cook_levels is None else cook_levels)]
     numbered = pd.api.types.is_integer_dtype(index) and index.is_unique and not index.hasnans
-    fields: list[Any] = [
-        *per_row,
-        index.to_numpy(float)[found.used] if numbered else None,
-        self.rank,
-        found.model.has_link,
-        *style,
-        levels,
-    ]
-    values = Diagnostics(*fields)
+    values = Diagnostics(
+        labels=labels[used],
+        fitted=fitted[used],
+        residuals=residuals[used],
+        standardized=found.standardized(found.pearson)[used],
+        standardized_deviance=found.standardized(found.deviance)[used],
+        leverage=found.leverage[used],
+        cooks=found.cooks()[used],
+        index=index.to_numpy(float)[used] if numbered else None,
+        rank=self.rank,
+        generalized=self.has_link,
+        marked=whole_number("id_n", id_n, 0),
+        smooth=flag("add_smooth", add_smooth),
+        qqline=flag("qqline", qqline),
+        cook_levels=levels,
+    )
     return draw_panels(values, panels, ax, str.__str__(self.formula), main)

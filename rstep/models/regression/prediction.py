@@ -60,11 +60,8 @@ class Predictor:
         solution = self.solution
         if self.index is None or not solution.aliased.size:
             return
-        kept, aliased, relation = (
-            self.x[:, solution.kept],
-            self.x[:, solution.aliased],
-            solution.solve(solution.aliased),
-        )
+        kept, aliased = self.x[:, solution.kept], self.x[:, solution.aliased]
+        relation = solution.solve(solution.aliased)
         typical = solution.norms[solution.aliased] / math.sqrt(self.model.nobs)
         doubtful = np.any(
             np.abs(aliased - kept @ relation) > tolerance * (np.abs(kept) @ np.abs(relation) + typical), axis=1

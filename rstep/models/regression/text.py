@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstep.models.gaps import deletion_note
 from rstep.number_format import (
     NA,
     format_g,
@@ -26,7 +27,7 @@ def _signif(value: float, digits: int) -> str:
 
 
 def _deleted(count: int) -> list[str]:
-    return [f"  ({count} observation{'s' * (count > 1)} deleted due to missingness)"] if count else []
+    return [f"  ({deletion_note(count)})"] if count else []
 
 
 def _estimates(coefficients: pd.Series | pd.DataFrame) -> Grid:
@@ -93,7 +94,7 @@ def linear_summary(summary: Any, residuals: Any, weighted: bool, omitted: int, p
     digits, (rank, df, _) = summary_digits(), summary.df
     lines: list[Block] = [
         f"\nCall:\n{summary.call}\n",
-        f"{'Weighted ' * bool(weighted)}Residuals:",
+        "Weighted Residuals:" if weighted else "Residuals:",
         _residuals(residuals, df, rank),
         "",
         *_coefficients(summary.coefficients, summary.aliased),

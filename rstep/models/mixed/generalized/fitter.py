@@ -28,10 +28,8 @@ class GeneralizedMixedFitter(MixedFitter):
         for group in (group for groups in columns.by_offsets.values() for group in groups):
             problem, x = start.problem(group.terms), np.asfortranarray(group.design.matrix())
             has_full_rank = len(independent_columns(x, start.frame.weights, group.design.intercept)) == x.shape[1]
-            places, starts = (
-                np.array([columns.names.index(name) for name in group.names], int),
-                _Starts(start.for_others()),
-            )
+            places = np.array([columns.names.index(name) for name in group.names], int)
+            starts = _Starts(start.for_others())
             for row, chosen in zip(group.rows, group.chosen, strict=True):
                 progress.update(done / len(submodels), done)
                 done += 1
@@ -51,10 +49,8 @@ class GeneralizedMixedFitter(MixedFitter):
                 elif not found.is_singular:
                     starts.add(chosen, Start(found.theta, found.point.found.rows.eta))
                 own = own[kept]
-                fits.coefficients[row, own], fits.errors[row, own] = (
-                    found.coefficients,
-                    found.covariance.diagonal() ** 0.5,
-                )
+                fits.coefficients[row, own] = found.coefficients
+                fits.errors[row, own] = found.covariance.diagonal() ** 0.5
                 fits.rank[row], fits.log_likelihood[row] = len(own), -found.misfit / 2
         fits.parameters[:] = fits.rank + start.parameter_count - len(start.kept)
         fits.nobs[:], fits.residual_df[:] = start.nobs, start.nobs - fits.parameters

@@ -64,11 +64,7 @@ def glmer(
         >>> fixef(fit).round(1).tolist()
         [-2.1, 2.6]
     """
-    return Request(glmer, GeneralizedMixedModel).called(
-        formula=formula, data=data, family=family, control=control, start=start, verbose=verbose, nAGQ=nAGQ,
-        subset=subset, weights=weights, na_action=na_action, offset=offset, contrasts=contrasts, mustart=mustart,
-        etastart=etastart, devFunOnly=devFunOnly, env=env,
-    )  # fmt: skip
+    return Request(glmer, GeneralizedMixedModel).called(**locals())
 
 
 @entry_point
