@@ -208,9 +208,11 @@ class UsersModel(Searchable):
         if search is None:
             return self.object
         result = copy(self.object)
-        earlier = vars(result.search_record) if hasattr(result, "search_record") else {}
+        earlier = getattr(result, "search_record", None)
         # Such a name as `path` may be the class's own.
-        free = [name for name in vars(search) if getattr(result, name, None) is earlier.get(name)]
+        free = [
+            name for name in ("keep", "path", "trace") if getattr(result, name, None) is getattr(earlier, name, None)
+        ]
         parts = {name: getattr(search, name) for name in (*free, "anova")} | {"search_record": search}
         if hasattr(result, "__dict__"):
             vars(result).update(parts)

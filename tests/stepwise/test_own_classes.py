@@ -56,6 +56,12 @@ def test_a_name_of_the_class_is_not_overwritten():
     assert result.path == "its own" and len(result.anova) == 1
 
 
+def test_the_result_has_the_path_of_its_latest_search():
+    first = step(Tuple("mpg ~ wt + gear"), trace=0)
+    assert first.path.Step.tolist() == ["", "- gear"]
+    assert step(first, trace=0).path.Step.tolist() == [""]
+
+
 def test_update_takes_a_dot():
     assert update(Frozen(FULL), ". ~ . - drat") == Frozen("mpg ~ wt + I(hp**2)")
 
