@@ -1,4 +1,38 @@
-"""The base class of rstep's fitted models, which holds their rows and columns and the defaults of the generics."""
+"""The base class of rstep's fitted models, which holds their rows and columns and the defaults of the generics.
+
+A new class has a fitting function under `@entry_point`, with R's arguments and `env`, whose whole body is
+`return Request(that_function, TheClass).called(**locals())`. tests/models/test_new_class.py has a whole example.
+
+The class must define:
+
+- `__init__(request, terms, observations)`, which calls `Model`'s and then fits. Refits call it with other terms.
+  `request[name]` is an argument, `self.design.matrix()` has the columns, and `self.frame` has the rows in use with
+  their `weights` and `offset(terms)`. rstep/design/response.py reads the response.
+- The properties `coefficients` and `nobs`, and the methods `vcov` and `log_likelihood`.
+- `_blocks`, which returns the lines and tables that print.
+
+That gives it `coef`, `confint`, `logLik`, `AIC`, `BIC`, `update`, `step` and its relatives, `dredge`, `ratio_table`
+and `effect_table`. Any other generic refuses it by name, with the remedy in `instead`, unless it defines:
+
+- `summary`, `predict`, `plot`, `fitted`, `tidy`, `glance` or `augment`, for the generic of that name.
+- The values `deviance` and `df_residual`, likewise.
+- `residuals_of_type(type)`, `weights_of_type(type)` and `residual_scale()`, for `residuals`, `weights` and `sigma`.
+- `anova_table(others, scale, dispersion, test)` for `anova`, and `marginal_tests(asked)` for `Anova`.
+- `slope_covariance()` for `vif`.
+- The response `y` and `predicted_means(newdata)`, for cross-validation.
+
+The defaults assume one linear predictor, z tests, independent rows and a fit that ends where R's does. Otherwise it
+overrides:
+
+- `confint` and `degrees_of_freedom`, for t tests or profiles.
+- `findings` and `expected`, for several linear predictors. A link needs only the attribute `family`.
+- `extractAIC`, if R's criterion for the class is not its AIC.
+- `row_groups` and `with_copies_apart`, for rows that must be resampled together.
+- `leeway` and `stopping_share`, if R stops short of the optimum.
+
+`_for_users` lists the names that the class adds to `dir()`, and `r_class` is R's `class` of the fit. `Searchable` says
+what may be overridden for searches.
+"""
 
 import math
 from abc import abstractmethod

@@ -56,12 +56,28 @@ class SearchRecord:
 
 
 class Searchable(ABC):
+    """A fitted model that a search can start from.
+
+    A subclass must set `model_terms`, and define `nobs`, `extractAIC`, `refitted` and `found_by`. `Model` does all
+    that but `nobs`. Every search then works, by fitting each candidate afresh.
+
+    A subclass may override the rest:
+
+    - `fitter`, to score candidates faster. `LikelihoodFitter` needs only a method `likelihood`. `fitter_for_tests`
+      and `fitter_for_submodels` follow `fitter`, unless `step_p` or `dredge` needs another.
+    - `for_comparison`, if the likelihood of its usual fit cannot be compared across terms, as with REML.
+    - `dot_in_scope`, `as_scope` and `strata_variables`, if its formula has parts that no search may move.
+
+    A subclass with an `extractAIC` of its own goes back to the default fitter, unless it defines `fitter` too. One
+    with a likelihood of its own does so for `dredge`.
+    """
+
     model_terms: Terms
     is_choice = False  # This is true of a model chosen by a search that leaves no record on it.
 
     def __init_subclass__(cls) -> None:
-        # A parent's fast fitter knows nothing of a new criterion.
         own = vars(cls).keys()
+        # A parent's fast fitter knows nothing of a new criterion.
         if "extractAIC" in own and "fitter" not in own:
             cls.fitter = Searchable.fitter  # type: ignore[method-assign]
         if own & {"logLik", "log_likelihood"} and not own & {"fitter", "fitter_for_submodels"}:

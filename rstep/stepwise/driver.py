@@ -67,6 +67,7 @@ class Moves:
         If a term adds nothing to the model, return its removal instead.
         """
         scope = self.scope
+        # Even in a direction that is closed, the scope is asked, as it refuses a model that lies outside its bounds.
         droppable = self.fitter.droppable(current.terms, scope) if self.backward else scope.droppable(current.terms)
         addable = self.fitter.addable(current.terms, scope) if self.forward else scope.addable(current.terms)
         offered, self.met_other_rows = None, False
