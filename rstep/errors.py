@@ -165,6 +165,11 @@ def quoted(names: Iterable[object], most: int = 8) -> str:
     return ", ".join(shown[:most]) + (f" and {rest} more" if rest > 0 else "")
 
 
+def plural(noun: str, count: float) -> str:
+    """Return the noun in the form that goes with this count."""
+    return noun if count == 1 else noun + "s"
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """Return a sentence that offers the near misses of `name`, or "" if there are none."""
     by_lower_case: dict[str, list[str]] = {}

@@ -11,7 +11,10 @@ _SEARCH_TOLERANCE = 1e-11
 
 
 def fitted_whole(request: Request, terms: Terms) -> Regression:
-    """With every column that the search told apart. lm's own tolerance is coarser, and loses such as epoch seconds."""
+    """Fit the chosen terms with every column that the search told apart.
+
+    lm's own tolerance is coarser, and would lose a column such as seconds since 1970.
+    """
     request = request.with_formula(terms.formula)
     model = request.fitted(terms)
     if not model.has_link and model.aliased_names:

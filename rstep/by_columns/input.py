@@ -37,6 +37,8 @@ from rstep.vectors.values import Numbers, Vector, distinct_labels
 
 
 class ColumnInput(ABC):
+    """The columns to choose among, with the response, weights and offset on the same rows."""
+
     x: Floats  # (n, p), without an intercept
     names: list[str]
     response: Vector
@@ -53,7 +55,7 @@ class ColumnInput(ABC):
         return self.names
 
     def in_order(self, argument: str, given: Any) -> Any:
-        """An argument that has a value for each column."""
+        """Put an argument that has a value for each column in the order of the columns."""
         return by_labels(argument, given, self.names) if self.are_named else given
 
     def numeric_response(self) -> Floats:
@@ -72,7 +74,7 @@ class ColumnInput(ABC):
         return self.offset is not None
 
     def factor(self, order: Sequence[int], intercept: bool) -> Floats:
-        """The triangular factor of these columns, after any intercept, and of the response less any offset."""
+        """Return the triangular factor of these columns, after any intercept, and of the response less any offset."""
         y, width = self.numeric_response() - (0 if self.offset is None else self.offset), intercept + len(order)
 
         def slices(height: int) -> Iterator[Rows]:
@@ -84,7 +86,7 @@ class ColumnInput(ABC):
         return reduced_in_slices(width, slices).matrix
 
     def counts(self) -> Floats | None:
-        """The response, if it has two columns."""
+        """Return the response if it has two columns, and otherwise None."""
         response = self.response
         return response.values if isinstance(response, Numbers) and response.values.shape[1:] == (2,) else None
 
@@ -96,12 +98,12 @@ class ColumnInput(ABC):
 
     @abstractmethod
     def new_rows(self, newdata: Any, argument: str = "newdata") -> tuple[Floats, Floats | None, pd.Index]:
-        """The columns on other rows, the formula's offset there, and the rows' labels."""
+        """Return the columns on other rows, the formula's offset there, and the rows' labels."""
 
     def model(
         self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats | None = None
     ) -> Regression:
-        """An lm or glm of the response on the chosen columns. `y` has its values, if it is not numeric."""
+        """Fit an lm or glm of the response on the chosen columns. `y` has its values, if it is not numeric."""
         found = self.in_own_terms(chosen, intercept, request_for(family))
         return fitted_whole(*found) if found else self.model_of_columns(chosen, intercept, family, y)
 
@@ -112,7 +114,7 @@ class ColumnInput(ABC):
     def model_of_columns(
         self, chosen: Sequence[int], intercept: bool, family: Family | None, y: Floats | None
     ) -> Regression:
-        """As `model`, with the columns themselves for its data."""
+        """Fit an lm or glm whose data are the chosen columns themselves."""
         y = self.numeric_response() if y is None else y
         response = {self.response_name: y} if y.ndim == 1 else {"successes": y[:, 0], "failures": y[:, 1]}
         request, added = self.on_columns(chosen, request_for(family), response)
@@ -146,13 +148,13 @@ class ColumnInput(ABC):
 
 
 def request_for(family: Family | None) -> Request:
-    return (
-        Request(lm, build_linear) if family is None else Request(glm, GeneralizedModel).with_argument("family", family)
-    )
+    if family is None:
+        return Request(lm, build_linear)
+    return Request(glm, GeneralizedModel).with_argument("family", family)
 
 
 class FormulaInput(ColumnInput):
-    """`arguments` are those of `lm`."""
+    """The columns of a formula's model matrix. `arguments` are those of `lm`."""
 
     def __init__(self, formula: str, arguments: Mapping[str, Any], caller: Caller) -> None:
         self.request = request_for(None).changed({"formula": formula, **arguments}, caller)
@@ -198,9 +200,8 @@ class FormulaInput(ColumnInput):
         whole = [t for t, span in zip(self.terms.terms, self.design.spans, strict=True) if wanted.issuperset(span)]
         terms = replace(self.terms, intercept=intercept).rewritten(whole)
         columns = design_of(terms, frame).names[intercept:]
-        if Counter(frozenset(name.split(":")) for name in columns) != Counter(
-            frozenset(self.names[column].split(":")) for column in chosen
-        ):
+        rebuilt = Counter(frozenset(name.split(":")) for name in columns)
+        if rebuilt != Counter(frozenset(self.names[column].split(":")) for column in chosen):
             return None
         own = self.request
         request = replace(
@@ -214,7 +215,7 @@ class FormulaInput(ColumnInput):
 
 
 class ArrayInput(ColumnInput):
-    """`default_names` gives the names of that many unnamed columns."""
+    """The columns of a matrix or frame `x`. `default_names` gives the names of that many unnamed columns."""
 
     def __init__(
         self, x: Any, y: Any, weights: Any, offset: Any, default_names: Callable[[int], list[str]], weights_name: str
@@ -232,7 +233,9 @@ class ArrayInput(ColumnInput):
         if is_too_large(self.x):
             raise out_of_scale(self.names[np.abs(self.x).max(axis=0).argmax()])
         labelled = [value.index for value in (y, weights, offset) if isinstance(value, pd.Series | pd.DataFrame)]
-        self.index = index if index is not None else labelled[0] if labelled else pd.RangeIndex(len(self.x))
+        if index is None:
+            index = labelled[0] if labelled else pd.RangeIndex(len(self.x))
+        self.index = index
         self.response_name = y.name if isinstance(y, pd.Series) and isinstance(y.name, str) else "y"
         self.response = self._per_row("y", y)
         self.weights = None if weights is None else self._numbers(weights_name, weights)
@@ -279,7 +282,7 @@ def _has_named_columns(x: Any) -> bool:
 
 
 def _matrix(x: Any, argument: str) -> tuple[Floats, list[str] | None, pd.Index | None]:
-    """A copy of the values, with the column names and row labels if there are any."""
+    """Return a copy of the values, with the column names and row labels if there are any."""
     x = x.to_frame() if isinstance(x, pd.Series) else x
     if not (isinstance(x, Mapping) or hasattr(x, "columns")):
         value = to_vector(x, argument)
@@ -310,7 +313,7 @@ def read_columns(
     default_names: Callable[[int], list[str]],
     caller: Caller,
 ) -> ColumnInput:
-    """From a formula `x` with its data in `y` or in `per_formula`, or else from arrays."""
+    """Read a formula `x` with its data in `y` or in `per_formula`, or else the arrays `x` and `y`."""
     if not is_formula(x):
         if given := [name for name, value in {**per_formula, "env": caller.given}.items() if value is not None]:
             raise RStepError(f"{quoted(given)} goes with a formula, but 'x' is a matrix")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from rstep.errors import FormulaError, quoted
+from rstep.errors import FormulaError, plural, quoted
 from rstep.formulas.terms import Term, Terms
 
 
@@ -64,5 +64,4 @@ def _holding_none(terms: Iterable[Term], parts: Sequence[Term]) -> list[Term]:
 
 
 def _listed(labels: Sequence[str]) -> str:
-    noun = "terms" if len(labels) > 1 else "term"
-    return f"{noun} {quoted(labels)}"
+    return f"{plural('term', len(labels))} {quoted(labels)}"

@@ -23,7 +23,12 @@ def panel_grid(count: int, title: str | None) -> np.ndarray:
     """Return this many Axes in a new figure."""
     from matplotlib import pyplot
 
-    columns = 1 if count < 2 else 2 if count < 5 else 3
+    if count < 2:
+        columns = 1
+    elif count < 5:
+        columns = 2
+    else:
+        columns = 3
     rows = max(1, -(-count // columns))
     figure = pyplot.figure(figsize=(4.4 * columns, 3.6 * rows), layout="constrained")
     if title is not None:
@@ -47,10 +52,10 @@ def draw_smooth(ax: "Axes", x: np.ndarray, y: np.ndarray, is_robust: bool, lines
 
 
 def literal(text: object) -> str:
-    """A user's name as plain text, which matplotlib would read as mathematics between dollar signs."""
+    """Return a user's name as plain text, which matplotlib would read as mathematics between dollar signs."""
     return str(text).replace("$", r"\$")
 
 
 def plain_label(code: object) -> str:
-    """A term, column or formula without R's backquotes."""
+    """Return a term, column or formula without R's backquotes."""
     return literal(code).replace("`", "")

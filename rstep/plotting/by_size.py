@@ -21,7 +21,7 @@ def criterion_by_size(
     size_label: str = "Number of predictors",
     ax: "Axes | None" = None,
 ) -> "Axes":
-    """A point per model and a line through the best of each size. `chosen` is a position, by default the best."""
+    """Draw a point per model and a line through each size's best. `chosen` is a position, by default the best."""
     from matplotlib.ticker import MaxNLocator
 
     x, y = np.asarray(sizes), np.asarray(values, dtype=float)

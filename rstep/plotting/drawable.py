@@ -9,7 +9,7 @@ _OPERATORS = {"+": operator.add, "|": operator.or_, "/": operator.truediv, "&": 
 
 
 class Drawable:
-    """Printing shows it, and it has its own meaning for +, |, / and &."""
+    """A plot that is a value. Printing shows it, and it has its own meaning for +, |, / and &."""
 
     def show(self) -> None:
         raise NotImplementedError

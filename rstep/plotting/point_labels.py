@@ -15,7 +15,7 @@ _MOST_LINES = 30
 
 
 class _PointLabel(Annotation):
-    """It finds its place as it is drawn, since only then are the limits and the size of the Axes known."""
+    """A label that finds its place as it is drawn, since only then are the limits and size of the Axes known."""
 
     group: Sequence["_PointLabel"] = ()  # In the order of drawing, with this one
 
@@ -35,7 +35,7 @@ class _PointLabel(Annotation):
         super().draw(renderer)
 
     def _fits(self, renderer: Any, side: int, line: int, taken: list[Any]) -> bool:
-        """Moves there, and says whether that place is free and within the Axes."""
+        """Move the label to a place, and tell whether that is free and within the Axes."""
         assert self.axes is not None
         self.set(position=(side * _GAP * (2 if line else 1), line * _LINE), ha="left" if side > 0 else "right")
         self.update_positions(renderer)
@@ -44,7 +44,7 @@ class _PointLabel(Annotation):
 
 
 def label_points(ax: Axes, texts: Sequence[str], x: np.ndarray, y: np.ndarray) -> None:
-    """The first labels get the nearest places. One that has to move is joined to its point by a line."""
+    """Label points, with the nearest places for the first labels. One that has to move is joined by a line."""
     labels: list[_PointLabel] = []
     for text, point in zip(texts, zip(x, y, strict=True), strict=True):
         if np.isfinite(point).all():

@@ -11,7 +11,12 @@ def mark_ratios(axis: Any) -> None:
     if high / low < 5:
         ticks = ticker.MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
     else:
-        leading = (1, 2, 3, 5, 7) if high / low < 20 else (1, 2, 5) if high / low < 200 else (1,)
+        if high / low < 20:
+            leading = [1, 2, 3, 5, 7]
+        elif high / low < 200:
+            leading = [1, 2, 5]
+        else:
+            leading = [1]
         ticks = ticker.LogLocator(subs=leading, numticks=9).tick_values(low, high)
     ticks = ticks[(ticks >= low) & (ticks <= high)]
     axis.set_ticks(ticks, [f"{tick:.10g}" for tick in ticks])

@@ -7,16 +7,17 @@ _DROPPED_IN_TURN: tuple[Callable[[str], bool], ...] = ("aeiou".__contains__, str
 
 
 def abbreviated(names: Sequence[str], length: int = 4) -> list[str]:
-    """Names that would be confused get more letters."""
+    """Shorten names to `length` letters. Those that would be confused get more."""
     short = {name: _shortened(name, length) for name in names}
     while length < max(map(len, names), default=0):
-        length, counts = length + 1, Counter(short.values())
+        length += 1
+        counts = Counter(short.values())
         short |= {name: _shortened(name, length) for name in short if counts[short[name]] > 1}
     return [short[name] for name in names]
 
 
 def _shortened(name: str, length: int) -> str:
-    """Letters go from the end, but never the first of a word. Spaces go last."""
+    """Drop letters from the end, vowels first, but never the first of a word. Spaces go last."""
     letters = list(name.strip())
     for is_dropped in _DROPPED_IN_TURN:
         for place in reversed(range(1, len(letters))):

@@ -56,6 +56,6 @@ Block = str | Grid | Capped  # A string is one or more lines. Each block starts 
 
 
 def expanded(blocks: Iterable[Block], whole: bool = False) -> list[str | Grid]:
-    """Only lines and grids, within R's limit on printed values unless `whole`."""
+    """Turn blocks into lines and grids alone, within R's limit on printed values unless `whole`."""
     most = sys.maxsize if whole else MAX_PRINT
     return [part for block in blocks for part in (block(most) if callable(block) else [block])]

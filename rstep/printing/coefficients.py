@@ -21,7 +21,7 @@ _overridden: ContextVar[int | None] = ContextVar("overridden_digits", default=No
 
 @contextmanager
 def digits_asked_for(digits: int) -> Iterator[None]:
-    """As in R's print(x, digits=): what would take a few digits fewer than the option takes exactly these."""
+    """Print in this block as R's print(x, digits=) does: what takes a few digits fewer than the option takes these."""
     token = _overridden.set(option_digits())
     try:
         with settings.using(replace(settings.current, digits=digits)):
@@ -31,12 +31,12 @@ def digits_asked_for(digits: int) -> Iterator[None]:
 
 
 def option_digits() -> int:
-    """For the few numbers that `digits_asked_for` leaves alone."""
+    """Return the option `digits` as it is outside `digits_asked_for`, which leaves a few numbers alone."""
     return _overridden.get() or settings.current.digits
 
 
 def summary_digits(fewer: int = 3) -> int:
-    """The digits of printed models and summaries."""
+    """Return the digits of printed models and summaries."""
     return settings.current.digits if _overridden.get() else max(3, settings.current.digits - fewer)
 
 
@@ -47,7 +47,7 @@ def _joint_cells(columns: dict[str, list[float]], decimals: int, digits: int) ->
 
 
 def _estimate_decimals(columns: dict[str, list[float]], digits: int) -> int:
-    """Enough for the smallest estimate or error."""
+    """Return enough decimals to show the smallest estimate or error to `digits` digits."""
     sizes = [abs(value) for column in columns.values() for value in column if math.isfinite(value) and value != 0]
     return max(1, digits - 1 - (math.floor(math.log10(min(sizes))) if sizes else 0))
 
@@ -63,7 +63,10 @@ def rounded_table(
     with_stars: bool = True,
     has_p_values: bool = False,
 ) -> list[Block]:
-    """R's `printCoefmat`. The estimates share a format, and so do the statistics. A last Pr(...) holds p-values."""
+    """Lay out a table as R's `printCoefmat` does.
+
+    The estimates share a format, and so do the statistics. A last column called Pr(...) holds p-values.
+    """
     values = {name: [float(value) for value in column] for name, column in columns.items()}
     last = next(reversed(values))
     p_values = values[last] if has_p_values or holds_p_values(last) else None
@@ -93,7 +96,7 @@ def rounded_table(
 
 
 def coefficient_table(rows: Sequence[str], columns: Columns, digits: int) -> list[Block]:
-    """Estimate, standard error, statistic and p-value."""
+    """Lay out a table whose columns are the estimate, its standard error, a statistic and a p-value."""
     names = list(columns)
     return rounded_table(rows, columns, digits, estimates=names[:2], statistics=names[2:3])
 
@@ -103,7 +106,7 @@ def anova_table(rows: Sequence[str], columns: Columns) -> str:
 
 
 def anova_blocks(rows: Sequence[str], columns: Columns, digits: int | None = None) -> list[Block]:
-    """R's `print.anova`, which tells a column's kind by its name."""
+    """Lay out a table as R's `print.anova` does, which tells a column's kind by its name."""
     statistics = [name for name in columns if name[1:7] == " value" or name in ("F", "Cp", "Chisq")]
     zapped = [name for name in columns if name not in statistics and not name.endswith("Df")]
     digits = digits or summary_digits(fewer=2)

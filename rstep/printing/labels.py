@@ -6,7 +6,7 @@ from rstep.vectors.kinds import are_row_numbers
 
 
 def row_names(index: pd.Index) -> list[str]:
-    """The names that R's console has for a data frame's rows: pandas' own numbering starts one lower."""
+    """Return the names that R's console has for a data frame's rows: pandas' own numbering starts one lower."""
     if are_row_numbers(index):
         return ["NA" if label is pd.NA else str(label + 1) for label in index.tolist()]
     return index_labels(index)
@@ -14,10 +14,8 @@ def row_names(index: pd.Index) -> list[str]:
 
 def index_labels(index: pd.Index) -> list[str]:
     if isinstance(index, pd.MultiIndex):  # As R's interaction() and unlist() join names
-        return [
-            ".".join(parts)
-            for parts in zip(*map(_labels, map(index.get_level_values, range(index.nlevels))), strict=True)
-        ]
+        levels = [_labels(index.get_level_values(level)) for level in range(index.nlevels)]
+        return [".".join(parts) for parts in zip(*levels, strict=True)]
     return _labels(index)
 
 

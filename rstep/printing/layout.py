@@ -28,7 +28,7 @@ def display_width(text: str) -> int:
 
 
 def pad(text: str, width: int, right: bool = True) -> str:
-    """`text` in a field, against its right or left edge."""
+    """Return `text` in a field, against its right or left edge."""
     spaces = " " * (width - display_width(text))
     return spaces + text if right else text + spaces
 
@@ -53,7 +53,7 @@ def _grid_text(grid: Grid) -> str:
 
 
 def _matrix(rows: list[str], grid: Grid) -> str:
-    """Columns that do not fit go into further panels below."""
+    """Lay out a grid. Columns that do not fit go into further panels below."""
     stub = ["", *rows]
     if grid.titles:
         indent = max(2, display_width(grid.titles[0]) - field_width(rows))
@@ -75,7 +75,7 @@ def _matrix(rows: list[str], grid: Grid) -> str:
 
 
 def _named_vector(labels: list[str], cells: Sequence[str], gap: int) -> str:
-    """Lines of names over lines of values."""
+    """Lay out lines of names over lines of values."""
     width = field_width([*labels, *cells])
     per_line = max(1, settings.current.width // (width + gap))
     return "\n".join(
@@ -86,7 +86,7 @@ def _named_vector(labels: list[str], cells: Sequence[str], gap: int) -> str:
 
 
 def indexed_vector(cells: Sequence[str], right: bool = True) -> str:
-    """Lines that start with the position of their first value, as in [1]."""
+    """Lay out lines that start with the position of their first value, as in [1]."""
     width, label_width = field_width(cells), len(str(len(cells))) + 2
     per_line = max(1, (settings.current.width - label_width) // (width + 1))
     cells = padded(cells, width, right)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rstep.errors import RStepError
+from rstep.printing.abbreviation import abbreviated
 from rstep.printing.vector_cells import vector_cells
 from rstep.vectors.atomic import atomic
 from rstep.vectors.kinds import form_of
@@ -25,29 +26,19 @@ def short_type(values: Vector) -> str:
 
 
 def _class_of(cell: Any) -> str | None:
-    own = getattr(type(cell), "r_class", None) is not None and cell.r_class
-    return (own if isinstance(own, str) else own[0]) if own else _UNCLASSED.get(type(cell).__name__)
-
-
-def _shortened(name: str) -> str:
-    """R drops vowels from the end. What it does once they are gone is not known here."""
-    letters = list(name)
-    for place in reversed(range(1, len(name))):
-        if len(letters) > _LONGEST_CLASS and name[place] in "aeiou":
-            del letters[place]
-    if name == "summary.glm":
-        return "smmry.gl"
-    if len(letters) > _LONGEST_CLASS:
-        raise RStepError(f"cannot shorten the class {name} as a tibble does: select other columns")
-    return "".join(letters)
+    if getattr(type(cell), "r_class", None) is not None and (own := cell.r_class):
+        return own if isinstance(own, str) else own[0]
+    return _UNCLASSED.get(type(cell).__name__)
 
 
 def _type_and_shape(cell: Any) -> tuple[str, tuple[int, ...]]:
     form, own = form_of(cell), _class_of(cell)
     if own:
-        return _shortened(own), cell.shape if form == "frame" else ()
+        return abbreviated([own], _LONGEST_CLASS)[0], cell.shape if form == "frame" else ()
     if form == "frame":
-        return "df" if (groups := groups_of(cell)) is None else "gropd_df" if groups else "tibble", cell.shape
+        if (groups := groups_of(cell)) is None:
+            return "df", cell.shape
+        return "gropd_df" if groups else "tibble", cell.shape
     if form == "list":
         return "named list" if isinstance(cell, Mapping) else "list", (len(list(cell)),)
     if form == "atomic":

@@ -45,12 +45,15 @@ def latex_escaped(text: str) -> str:
 
 
 def html_escaped(text: str) -> str:
-    """Mathematics cannot span elements, so a dollar in its own is safe even where classes are stripped."""
+    """Escape text for HTML. Each dollar gets an element of its own, since mathematics cannot span elements."""
     return html.escape(_visible(text)).replace("$", "<span>$</span>").replace("\n", "<br>")
 
 
 def _has_header(grid: Grid, wanted: bool) -> bool:
-    """A vector's column has no name. Without rows a header stays, or tabulate would give no table at all."""
+    """Tell whether a table gets a header.
+
+    A vector's column has no name. Without rows a header stays, or tabulate would give no table at all.
+    """
     return (wanted and any(grid.headers)) or not grid.rows
 
 
@@ -89,19 +92,21 @@ def markdown_text(text: str) -> str:
 def latex_table(
     grid: Grid, index: bool, header: bool, escape: bool, column_format: str | None, long_title: str | None
 ) -> str:
-    """A `tabular`, or with a `long_title`, even an empty one, a `longtable` that starts with it."""
+    """Return a `tabular`, or with a `long_title`, even an empty one, a `longtable` that starts with it."""
     header = _has_header(grid, header)
     first, *body, _ = _tabulated(grid, "latex_raw", latex_escaped if escape else str, index, header).split("\n")
     sides = first.removeprefix(r"\begin{tabular}{")[:-1] if grid.rows else "l" * (index + len(grid.headers))
     environment = "tabular" if long_title is None else "longtable"
     if long_title is not None:
-        head, body = body[: 3 if header else 1], body[3 if header else 1 :]
-        body = [*[rf"{long_title} \\"] * bool(long_title), *head, r"\endfirsthead", *head, r"\endhead", *body]
+        head_lines = 3 if header else 1
+        head, body = body[:head_lines], body[head_lines:]
+        title = [rf"{long_title} \\"] if long_title else []
+        body = [*title, *head, r"\endfirsthead", *head, r"\endhead", *body]
     return "\n".join([rf"\begin{{{environment}}}{{{column_format or sides}}}", *body, rf"\end{{{environment}}}"])
 
 
 def latex_text(text: str) -> str:
-    """Not `verbatim`, which a name could end."""
+    """Return text as a LaTeX paragraph. `verbatim` would not do, as a name could end it."""
     if isinstance(text, Footnote):
         notes = "\\\\\n".join(map(latex_escaped, text.split("\n")))
         return "\\begin{flushleft}\\footnotesize\n" + notes + "\n\\end{flushleft}"

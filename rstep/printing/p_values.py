@@ -17,7 +17,7 @@ def holds_p_values(column_name: str) -> bool:
 
 
 def format_p_values(values: Sequence[float], digits: int, eps: float = SMALLEST_SHOWN) -> list[str]:
-    """Small values share one layout and large ones another. Those lost in rounding error show as a bound."""
+    """Write p-values: small ones in one layout, large ones in another, and those below `eps` as a bound."""
     large = 1e-4 if digits > 1 else 1e-3
     texts: dict[float, str] = {}
     for low, high in ((eps, large), (max(eps, large), math.inf)):
@@ -28,7 +28,10 @@ def format_p_values(values: Sequence[float], digits: int, eps: float = SMALLEST_
 
 
 def _bound(digits: int, room: int, eps: float) -> str:
-    """Beside cells `room` wide, a bound that would stick out by two or more sheds digits, and at last its space."""
+    """Write the bound for cells `room` wide.
+
+    If it would stick out by two or more, it sheds digits and then its space.
+    """
     frame = len("< .e-16")
     if room and frame + digits > room + 1:
         digits = max(1, room - frame)
@@ -40,11 +43,13 @@ def stars(p: float) -> str:
 
 
 def legend() -> str:
-    """On one line if it fits, else with the codes on a line of their own, else with them wrapped and indented."""
+    """Return the legend of the stars: on one line if it fits, or else with the codes below, wrapped if need be."""
     title, width = "Signif. codes:  ", settings.current.width
     codes = "0 " + " ".join(f"‘{mark}’ {largest}" for largest, mark in _STARS.items())
+    if len(title + codes) <= width:
+        return title + codes
     if len(codes) <= width:
-        return title + "\n" * (len(title + codes) > width) + codes
+        return f"{title}\n{codes}"
     *lines, last = ("  " + piece for piece in textwrap.wrap(codes, width - 5))
     is_scrap = len(last.strip()) <= len("’ 1")  # It stays on the line before, indent and all.
     return "\n".join([title, *lines]) + ("" if is_scrap else "\n") + last

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rstep import settings
-from rstep.errors import RStepError
+from rstep.errors import RStepError, plural
 from rstep.language.names import make_names
 from rstep.plotting.drawable import Drawable
 from rstep.printing import layout
@@ -30,13 +30,13 @@ from rstep.vectors.values import Factor, Numbers, Text, Vector
 
 
 def prints_itself(x: Any) -> bool:
-    """A result, or a formula or log-likelihood: a string or number that has a text of its own."""
+    """Tell whether a value has a text of its own, as a result, a formula and a log-likelihood have."""
     is_own = isinstance(x, str | float) and getattr(type(x).__repr__, "__module__", "").startswith("rstep.")
     return is_own or isinstance(x, Reportable)
 
 
 def plain_blocks(x: Any, quote: bool = True, with_rows: bool = True, path: str = "") -> list[Block]:
-    """`path` is what leads to `x` within a list, as in $fit."""
+    """Return what R prints for any value. `path` is what leads to `x` within a list, as in $fit."""
     if isinstance(x, Drawable):
         return []
     if prints_itself(x) and type(x) is not UnnamedList:
@@ -65,7 +65,7 @@ def plain_blocks(x: Any, quote: bool = True, with_rows: bool = True, path: str =
 
 
 def list_parts(x: Any) -> list[tuple[str, Any]]:
-    """A part without a name has an empty one."""
+    """Return the parts of a list with their names. A part without a name has an empty one."""
     x = x.array if isinstance(x, pd.Series) else x
     if isinstance(x, list | tuple | ListColumn):
         names = x.r_names() if hasattr(x, "r_names") else None
@@ -81,7 +81,7 @@ def _step(name: str, place: int) -> str:
 
 
 def axis_labels(index: pd.Index) -> list[str]:
-    """Names as R writes them. The labels of a table may be numbers or logicals, which are then its levels."""
+    """Return names as R writes them. The labels of a table may be numbers or logicals, which are then its levels."""
     if isinstance(index, pd.MultiIndex):
         return row_names(index)
     if isinstance(index, pd.CategoricalIndex) or index.dtype.kind in "fb":
@@ -96,7 +96,9 @@ def atomic_blocks(x: Atomic, quote: bool = True) -> list[Block]:
         return _matrix(x, quote)
     values = x.values
     if isinstance(values, Factor):
-        return [*(_vector(x, False) if len(x) else ["ordered()" if values.ordered else "factor()"]), _levels(values)]
+        if not len(x):
+            return ["ordered()" if values.ordered else "factor()", _levels(values)]
+        return [*_vector(x, False), _levels(values)]
     if isinstance(values, Numbers) and values.clock and values.clock.is_span and len(x):
         unit, bare = unit_name(values.clock), replace(values, clock=None)
         if len(x) == 1:
@@ -112,7 +114,7 @@ def _empty(x: Atomic) -> str:
         return f"{'Time difference' if clock.is_span else clock.r_class} of length 0"
     else:
         kind = x.values.kind.replace("double", "numeric")
-    return f"{'named ' * (x.names is not None)}{kind}(0)"
+    return f"{kind}(0)" if x.names is None else f"named {kind}(0)"
 
 
 def _vector(x: Atomic, quote: bool) -> list[Block]:
@@ -124,16 +126,15 @@ def _vector(x: Atomic, quote: bool) -> list[Block]:
 
 
 def _levels(factor: Factor) -> str:
-    """Those that do not fit on a line give way to dots and the last."""
+    """Return the line of a factor's levels. Those that do not fit give way to dots and the last."""
     levels = ["<NA>" if level is None else layout.escaped(level) for level in factor.levels]
     between, room = " < " if factor.ordered else " ", settings.current.width - 15
     ends = list(accumulate(layout.display_width(level) + len(between) for level in levels))
     if len(levels) < 2 or ends[-1] <= room:
         return "Levels: " + between.join(levels)
     fitting = sum(end <= room for end in ends)
-    return f"{len(levels)} Levels: " + between.join(
-        [*levels[: max(1, fitting - 1)], "...", *levels[-1:] * (fitting > 1)]
-    )
+    shown = [*levels[: fitting - 1], "...", levels[-1]] if fitting > 1 else [levels[0], "..."]
+    return f"{len(levels)} Levels: " + between.join(shown)
 
 
 def _matrix(x: Atomic, quote: bool) -> list[Block]:
@@ -154,29 +155,31 @@ def _matrix(x: Atomic, quote: bool) -> list[Block]:
 
 
 def _table(x: Atomic, quote: bool) -> list[Block]:
-    """All cells share a format, and a gap is blank."""
+    """Lay out a table of R's, in which all cells share a format and a gap is blank."""
     axes = [axis for axis in x.labels if axis is not None]
     if any(isinstance(axis, pd.MultiIndex) for axis in axes):
         raise RStepError("a table of more than two dimensions cannot be printed: print its slices")
     if not len(x):
         return [f"< table of extent {' x '.join(map(str, x.shape))} >"]
     texts = ["" if gap else cell for cell, gap in zip(vector_cells(x.values), x.values.missing(), strict=True)]
-    width = max(map(len, texts)) * is_plain_number(x.values)
-    texts = [cell.rjust(width) for cell in texts]
+    if is_plain_number(x.values):
+        width = max(map(len, texts))
+        texts = [cell.rjust(width) for cell in texts]
     labels = [axis_labels(axis) for axis in axes]
     if x.is_titled_matrix:  # It shows its gaps, and each column has a format of its own.
         parts = np.split(np.arange(len(x)), x.shape[1] if len(axes) == 2 else 1)
         texts = [cell for part in parts for cell in vector_cells(x.values.take(part), quote)]
     has_titles = not isinstance(axes[0].name, NoTitle)
     if len(axes) == 1:
-        return [*[str(axes[0].name)] * has_titles, Grid.vector(labels[0], texts)]
+        grid = Grid.vector(labels[0], texts)
+        return [str(axes[0].name), grid] if has_titles else [grid]
     columns = [texts[start : start + x.shape[0]] for start in range(0, len(x), x.shape[0])]
     titles = (str(axes[0].name), str(axes[1].name)) if has_titles else None
     return [Grid(labels[0], labels[1], columns, right=not isinstance(x.values, Text), titles=titles)]
 
 
 def frame_columns(frame: pd.DataFrame) -> list[tuple[str, Vector]]:
-    """A column that is a matrix counts as its columns."""
+    """Return a frame's columns with their names. A column that is a matrix counts as its columns."""
     found: list[tuple[str, Vector]] = []
     for name, column in frame.items():
         values = flat(column, str(name))
@@ -190,7 +193,7 @@ def frame_columns(frame: pd.DataFrame) -> list[tuple[str, Vector]]:
 
 def _frame(frame: pd.DataFrame, with_rows: bool) -> list[Block]:
     if not frame.shape[1]:
-        return [f"data frame with 0 columns and {len(frame)} row{'s' * (len(frame) != 1)}"]
+        return [f"data frame with 0 columns and {len(frame)} {plural('row', len(frame))}"]
     if not len(frame):
         names = [str(name) for name in frame.columns]
         return [layout.indexed_vector(names, right=False), "<0 rows> (or 0-length row.names)"]
@@ -202,5 +205,6 @@ def _frame(frame: pd.DataFrame, with_rows: bool) -> list[Block]:
         cells = vector_cells(values.flat() if isinstance(values, Numbers) else values)
         columns += [cells[start : start + len(shown)] for start in range(0, len(cells), len(shown))]
     grid = Grid(shown.index if with_rows else [""] * len(shown), headers, columns)
-    left = len(frame) - len(shown)
-    return [grid, *[f" [ reached 'max' / getOption(\"max.print\") -- omitted {left} rows ]"] * (left > 0)]
+    if left := len(frame) - len(shown):
+        return [grid, f" [ reached 'max' / getOption(\"max.print\") -- omitted {left} rows ]"]
+    return [grid]

@@ -9,9 +9,9 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from rstep.arguments import flag, one_of, whole_number
+from rstep.arguments import as_list, flag, one_of, whole_number
 from rstep.console import printable
-from rstep.errors import RStepError, did_you_mean, quoted
+from rstep.errors import RStepError, did_you_mean, plural, quoted
 from rstep.printing import layout, markup
 from rstep.printing.blocks import Block, ConsoleText, Grid, expanded
 from rstep.printing.labels import index_labels
@@ -29,7 +29,7 @@ class Reportable:
     _is_one_table: ClassVar[bool] = False
 
     def _blocks(self) -> list[Block]:
-        """What prints. It is asked for each time, so it follows the options then in force."""
+        """Return what prints. It is asked for each time, so it follows the options then in force."""
         raise NotImplementedError
 
     def __repr__(self) -> str:
@@ -73,7 +73,7 @@ class Reportable:
         tablefmt: str = "pipe",
         **unknown: Any,
     ) -> str | None:
-        """The printed cells as a Markdown table: returned, or written to the path or file `buf`.
+        """Return the printed cells as a Markdown table, or write that to the path or file `buf`.
 
         columns: those to keep. Stars stay with their p-values.
         header: False for no column names, or a list of other names.
@@ -102,9 +102,9 @@ class Reportable:
         position: str | None = None,
         **unknown: Any,
     ) -> str | None:
-        """The printed cells as a LaTeX `tabular`, which needs no package. See `to_markdown` for shared arguments.
+        """Return the printed cells as a LaTeX `tabular`, which needs no package.
 
-        caption, label, position: any of these makes it a floating `table`.
+        See `to_markdown` for shared arguments. caption, label, position: any of these makes it a floating `table`.
         longtable: let it run over pages, with the longtable package.
         escape: False passes the cells, names and caption to LaTeX as they are.
         """
@@ -144,14 +144,16 @@ class Reportable:
         encoding: str = "utf-8",
         **unknown: Any,
     ) -> str | None:
-        """The printed cells as an HTML table. See `to_markdown` for shared arguments.
+        """Return the printed cells as an HTML table. See `to_markdown` for shared arguments.
 
         classes, border, table_id: attributes of the table. Of several tables, the first gets the id.
         escape: False passes the cells and names on as HTML.
         """
         shown, blocks = _labels_shown(index, header), self._report_parts(notes, columns, header, unknown)
-        names, ids = [classes] if isinstance(classes, str) else list(classes or ()), iter([table_id])
-        escape, border = flag("escape", escape), None if border is None else whole_number("border", border, 0)
+        names = [classes] if isinstance(classes, str) else list(classes or ())
+        escape = flag("escape", escape)
+        border = None if border is None else whole_number("border", border, 0)
+        ids = iter([table_id])  # Only the first of several tables has it.
 
         def table(grid: Grid) -> str:
             return markup.html_table(grid, *shown, escape, names, id=next(ids, None), border=border)
@@ -170,7 +172,7 @@ def _plain(text: str) -> str:
 
 
 def _for_report(blocks: list[_Part]) -> list[_Part]:
-    """The tables under a report's labels, and each run of lines between them as one text."""
+    """Return the tables under a report's labels, and each run of lines between them as one text."""
     parts: list[_Part] = []
     for block in blocks:
         if isinstance(block, str):
@@ -203,7 +205,9 @@ def _delivered(text: str, buf: Any, encoding: str, mode: str = "wt") -> str | No
         try:
             content = f"{text}\n".encode(encoding)  # Before opening, so that a failure leaves the file as it was
             with Path(buf).expanduser().open(mode[0] + "b") as file:
-                file.write(b"\n" * bool(file.tell()) + content)  # Without a blank line, two tables would run together.
+                if file.tell():
+                    file.write(b"\n")  # Without a blank line, two tables would run together.
+                file.write(content)
         except (OSError, UnicodeError, LookupError) as error:
             raise RStepError(f"cannot write the file: {error}") from None
     elif hasattr(buf, "write"):
@@ -220,10 +224,10 @@ def _across(block: _Part) -> _Part:
 
 
 def _narrowed(grid: Grid, columns: Any, header: Header) -> Grid:
-    """Only the `columns`, under the names in `header`. The column of stars has no name, and goes with the last."""
+    """Keep only the `columns`, under the names in `header`. The column of stars has no name, and goes with the last."""
     starred = len(grid.headers) > 1 and not grid.headers[-1] and re.match(r"Pr?\(", grid.headers[-2])
     names = grid.headers[:-1] if starred else grid.headers
-    wanted = [columns] if isinstance(columns, str) else [] if columns is None else [str(name) for name in columns]
+    wanted = [] if columns is None else [str(name) for name in as_list(columns)]
     if absent := [name for name in wanted if name not in names]:
         raise RStepError(f"there is no column {quoted(absent)} among {quoted(names)}.{did_you_mean(absent[0], names)}")
     places = list(range(len(names))) if columns is None else [names.index(name) for name in wanted]
@@ -238,7 +242,7 @@ def _narrowed(grid: Grid, columns: Any, header: Header) -> Grid:
 
 
 def _abridged(block: _Part) -> list[_Part]:
-    """The ends of a table that is too large for a notebook, and a line that says so."""
+    """Return the ends of a table that is too large for a notebook, and a line that says so."""
     if isinstance(block, str) or max(len(block.rows), len(block.headers)) <= _MOST_SHOWN:
         return [block]
 
@@ -247,4 +251,4 @@ def _abridged(block: _Part) -> list[_Part]:
 
     columns = [ends(column, "...") for column in ends(block.columns, ["..."] * len(block.rows))]
     shown = Grid(ends(block.rows, "..."), ends(block.headers, "..."), columns)
-    return [shown, f"{len(block.rows):,} rows, {len(block.headers):,} column{'s' * (len(block.headers) > 1)}"]
+    return [shown, f"{len(block.rows):,} rows, {len(block.headers):,} {plural('column', len(block.headers))}"]

@@ -35,12 +35,15 @@ _BROOM_NAMES = {
 
 
 def size_index(sizes: Iterable[int]) -> pd.Index:
-    """The index of a table by size. Its name keeps it from being taken for rows that pandas has numbered from 0."""
+    """Return the index of a table by size.
+
+    Its name keeps it from being taken for rows that pandas has numbered from 0.
+    """
     return pd.Index(np.fromiter(sizes, int), name="size")
 
 
 def _as_printed(index: pd.Index) -> pd.Index:
-    """Labels that print as they stand, as rstep.base must have them: it takes bare integers to count from 0."""
+    """Return labels for rstep.base that print as these stand. It takes bare integers to count from 0."""
     if are_row_numbers(index):
         return index if is_automatic(index) else index - 1
     return object_index(map(str, listed(index)))
@@ -83,7 +86,10 @@ class NumberedVector(NamedVector):
 
 
 class RowVector(NamedVector):
-    """One value per row of the data, under the data's index. That gives it names, and what is derived from it too."""
+    """A vector with one value per row of the data.
+
+    The data's index gives names to it and to what is derived from it.
+    """
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
@@ -150,11 +156,11 @@ class Matrix(Table, ByRow):
 
 
 class RowTable(Table):
-    """One row per row of the data, under the data's index."""
+    """A table with one row per row of the data, under the data's index."""
 
     @property
     def r_index(self) -> pd.Index:
-        """A matrix has the data's row numbers as names."""
+        """The labels of the rows. A matrix has the data's row numbers as names."""
         if self.index.name is not None:
             return pd.Index(row_names(self.index), dtype=object)
         return spelled_out(self.index) if self.columns.name == MATRIX else self.index
@@ -167,7 +173,7 @@ class RowMatrix(Matrix, RowTable):
     """A matrix with one row per row of the data."""
 
     def __getitem__(self, key: Any) -> Any:
-        """Loops take x[beta.index] for each model, and pandas spends longer on that than on a small fit."""
+        """Pick columns. Loops take x[beta.index] for each model, which costs pandas more than a small fit."""
         picked = picked_columns(self, np.array(listed(key), dtype=object)) if type(key) is pd.Index else None
         return super().__getitem__(key) if picked is None else picked
 
@@ -232,12 +238,8 @@ class SparseMatrix(Matrix):
         for (_, column), filled in zip(self.items(), self.filled.T, strict=True):
             texts = cells(column)
             units = len(re.split("[.e]", texts[0])[0])
-            columns.append(
-                [
-                    text if value else ".".rjust(units).ljust(len(text))
-                    for value, text in zip(filled, texts, strict=True)
-                ]
-            )
+            dot = ".".rjust(units)
+            columns.append([text if value else dot.ljust(len(text)) for value, text in zip(filled, texts, strict=True)])
         labels = [ConsoleText.of(label, label if self.shape[1] < 10 else "") for label in self._column_labels()]
         heading = f'{len(self)} x {self.shape[1]} sparse Matrix of class "dgCMatrix"'
         return [heading, Grid(self._row_labels(), labels, columns)]
@@ -276,7 +278,7 @@ class AnovaTable(HeadedTable):
         return [*filter(None, [self.heading]), *coefficients.anova_blocks(list(self._row_labels()), dict(self.items()))]
 
     def tidy(self) -> pd.DataFrame:
-        """See the function `tidy`. Where models are compared, the term is the formula."""
+        """Return the table as broom's `tidy` does. Where models are compared, the term is the formula."""
         models = re.findall(r"Model +\d+: (.*)", self.heading.replace("\n    ", ""))
         terms = models if len(models) == len(self) else [str(label).strip() for label in self.index]
         names = [_BROOM_NAMES.get(name) or make_names([name])[0] for name in map(str, self.columns)]
@@ -287,7 +289,7 @@ class AnovaTable(HeadedTable):
         return table.astype({name: kind for name in ("df", "df.residual") if name in table})
 
     def glance(self) -> pd.DataFrame:
-        """See the function `glance`. Only a comparison of linear models has a row, which tells of the last."""
+        """Return what broom's `glance` does. Only a comparison of linear models has a row, which tells of the last."""
         if not {"rss", "df.residual"} <= set(table := self.tidy()):
             return pd.DataFrame()
         return pd.DataFrame({"deviance": table["rss"].array[-1:], "df.residual": table["df.residual"].array[-1:]})

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rstep import settings
-from rstep.errors import RStepError
+from rstep.errors import RStepError, plural
 from rstep.number_format import format_numbers
 from rstep.printing.layout import display_width, pad
 from rstep.printing.plain_values import axis_labels, list_parts, prints_itself
@@ -23,7 +23,7 @@ _LONGEST_STRING = 128
 
 
 def structure(x: Any, indent: str = " ", is_column: bool = False) -> str:
-    """The lines after the first start with `indent`."""
+    """Return what R's `str` prints for a value. The lines after the first start with `indent`."""
     x, is_top = from_other_library(x), indent == " "
     form = form_of(x)
     if form in ("function", "object") or (prints_itself(x) and not isinstance(x, pd.Series)):
@@ -38,10 +38,13 @@ def structure(x: Any, indent: str = " ", is_column: bool = False) -> str:
         return "\n".join([title, *_parts(list(x.items()), indent)])
     if form == "frame":
         parts = [(str(name), column.rename(name or "")) for name, column in x.items()]
-        title = f"'data.frame':\t{len(x)} obs. of  {len(parts)} variable{'s' * (len(parts) != 1)}{':' * bool(parts)}"
+        title = f"'data.frame':\t{len(x)} obs. of  {len(parts)} {plural('variable', len(parts))}"
+        if parts:
+            title += ":"
+    elif parts := list_parts(x):
+        title = f"List of {len(parts)}"
     else:
-        parts = list_parts(x)
-        title = f"List of {len(parts)}" if parts else " Named list()" if isinstance(x, dict) else " list()"
+        title = " Named list()" if isinstance(x, dict) else " list()"
     return "\n".join([title, *_parts(parts, indent, form == "frame" and is_top)])
 
 
@@ -61,12 +64,17 @@ def _atomic(x: Atomic, indent: str, is_column: bool) -> str:
     elif isinstance(values, Numbers) and values.clock:
         first = _dates(values, "" if is_column else extent, indent == " ")
     else:
-        kind = " 'table'" if x.is_table else " Named" * (x.names is not None)
-        kind += " chr" if isinstance(values, Text) else " " + _TYPES[values.kind]
+        kind = " chr" if isinstance(values, Text) else " " + _TYPES[values.kind]
+        if x.is_table:
+            kind = " 'table'" + kind
+        elif x.names is not None:
+            kind = " Named" + kind
         if x.is_table or len(x.shape) == 2:
             kind += " " + extent
-        elif len(x) != 1:
-            kind += (" " if len(x) else "") if is_column else " " + extent if len(x) else "(0)"
+        elif len(x) > 1:
+            kind += " " if is_column else " " + extent
+        elif not len(x) and not is_column:
+            kind += "(0)"
         first = kind + " " + _first_values(values, settings.current.width - 4 - len(kind) if indent == " " else None)
     labels = [None if axis is None else text(axis_labels(axis)) for axis in x.labels]
     if all(axis is None for axis in labels):
@@ -83,11 +91,11 @@ def _start(values: Vector, count: int) -> Any:
 
 
 def _listed(cells: list[str], total: int) -> str:
-    return " ".join(cells) + " ..." * (total > len(cells))
+    return " ".join(cells) + (" ..." if total > len(cells) else "")
 
 
 def _first_values(values: Numbers | Text, room: int | None, strings: int = 4) -> str:
-    """Text fills the `room`, if it stands alone, and otherwise shows so many `strings`."""
+    """List the first values. Text fills the `room` if there is one, and otherwise shows so many `strings`."""
     if isinstance(values, Text):
         cells = vector_cells(_start(values, strings if room is None else room), quote=True)
         if room is not None:
@@ -117,10 +125,12 @@ def _factor(factor: Factor) -> str:
     levels, between = [in_quotes(level) for level in factor.levels[:9]], "<" if factor.ordered else ","
     shown = levels[: 1 + sum(end <= 13 for end in accumulate(len(level) + 1 for level in levels))]
     count = len(factor.levels)
-    listed = between.join([*shown, *[".."] * (count > len(shown))])
+    if count > len(shown):
+        shown.append("..")
+    listed = " " + between.join(shown) if count else ""
     codes = ["NA" if code < 0 else str(code + 1) for code in factor.codes[:10]]
     kind = "Ord.factor" if factor.ordered else "Factor"
-    return f" {kind} w/ {count} level{'s' * (count != 1)}{' ' * bool(count)}{listed}: {_listed(codes, len(factor))}"
+    return f" {kind} w/ {count} {plural('level', count)}{listed}: {_listed(codes, len(factor))}"
 
 
 def _dates(values: Numbers, extent: str, is_top: bool) -> str:

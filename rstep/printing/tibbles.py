@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rstep import settings
-from rstep.errors import RStepError, quoted
+from rstep.errors import RStepError, plural, quoted
 from rstep.language.names import make_names
 from rstep.number_format import format_number, round_significant
 from rstep.printing.layout import display_width, pad
@@ -30,7 +30,7 @@ from rstep.vectors.list_columns import ListColumn, is_list_column
 from rstep.vectors.values import Factor, Numbers, Text, Vector
 
 _EPSILON = sys.float_info.epsilon
-_UNSURE = "?"  # Stands for a last zero that R may or may not print
+_UNSURE = "?"  # It stands for a last zero that R may or may not print.
 _SIGNIFICANT = 3
 _WIDEST_DECIMAL = 13
 _SHORTEST_TEXT = 3
@@ -55,7 +55,7 @@ def _type(name: str, values: Vector | ListColumn) -> str:
 
 
 def _words(values: Vector) -> list[str]:
-    """Times are cut to whole seconds."""
+    """Write each value by itself, with times cut to whole seconds."""
     if isinstance(values, Numbers) and values.clock:
         return [cell or "NA" for cell in time_cells(Numbers(np.floor(values.values), clock=values.clock))]
     return words(values)
@@ -74,7 +74,7 @@ def _cut(cell: str, width: int) -> str:
 
 
 def _decimal(x: float) -> str:
-    """Zeros at the end stay, and so does a bare point, where digits were lost."""
+    """Write a number to three significant digits. Where digits were lost, last zeros and a bare point stay."""
     if not math.isfinite(x) or x == 0:
         return format_number(x)
     decimals = max(0, _SIGNIFICANT - 1 - math.floor(math.log10(abs(x))))
@@ -94,19 +94,29 @@ def _scientific(numbers: list[float]) -> list[str]:
     present = [power for power in powers if power is not None]
     signed, digits = min(present, default=0) < 0, max((len(str(abs(power))) for power in present), default=0)
     mantissas = _on_the_point([_mantissa(x, power) for x, power in zip(numbers, powers, strict=True)])
-    tails = ["" if p is None else "e" + ("-" if p < 0 else "+") * signed + str(abs(p)).rjust(digits) for p in powers]
+
+    def tail_of(power: int) -> str:
+        sign = "-" if power < 0 else "+"
+        return "e" + (sign if signed else "") + str(abs(power)).rjust(digits)
+
+    tails = ["" if power is None else tail_of(power) for power in powers]
     return [mantissa + tail.ljust(max(map(len, tails))) for mantissa, tail in zip(mantissas, tails, strict=True)]
 
 
 def _mantissa(x: float, power: int | None) -> str:
-    """In R, rounding error decides whether 1.8e-6 shows as 1.8 or 1.80. Going by logarithms comes close to it."""
+    """Write the part of a number before its power of ten.
+
+    In R, rounding error decides whether 1.8e-6 shows as 1.8 or 1.80. Going by logarithms comes close to it.
+    """
     if power is None:
         return format_number(x)
     short, scaled = f"{x:.1e}".partition("e")[0], math.copysign(10 ** (math.log10(abs(x)) - power), x)
     if not math.isclose(x, float(f"{x:.1e}"), rel_tol=2 * _EPSILON):
         return _decimal(scaled)
     error = abs(scaled / float(short) - 1) / _EPSILON
-    return short.removesuffix(".0") if short.endswith(".0") or error < 1.5 else short + ("0" if error > 4 else _UNSURE)
+    if short.endswith(".0") or error < 1.5:
+        return short.removesuffix(".0")
+    return short + ("0" if error > 4 else _UNSURE)
 
 
 @dataclass(frozen=True)
@@ -139,7 +149,8 @@ class _Column:
         unclear = any(label is not None and re.search(r'^$|^\s|\s$|["\\\n\t]', label) for label in labels)
         cells = vector_cells(values)
         if unclear:
-            cells = [" " * isinstance(values, Text) + "<NA>" if label is None else in_quotes(label) for label in labels]
+            gap = " <NA>" if isinstance(values, Text) else "<NA>"
+            cells = [gap if label is None else in_quotes(label) for label in labels]
         return cls(title, kind, cells, [_cut(cell, _SHORTEST_TEXT) for cell in cells], False)
 
     @property
@@ -152,7 +163,10 @@ class _Column:
         return max(map(display_width, [_cut(self.title, _SHORTEST_TITLE), kind, *self.narrow]))
 
     def width_within(self, room: int) -> int:
-        """A list that has no room for its sizes leaves what it cannot use to the other columns."""
+        """Return the width that the column takes.
+
+        A list with no room for its sizes leaves the rest to other columns.
+        """
         if self.is_list and room < self.most:
             return min(room, max(map(display_width, [self.title, self.type, *self.narrow])))
         return min(room, self.most)
@@ -169,7 +183,10 @@ class _Column:
 
 
 def _widths(columns: list[_Column], room: int) -> list[int]:
-    """As many columns as fit at their narrowest. What is left goes to the first that can use it."""
+    """Return the widths of as many columns as fit at their narrowest.
+
+    What is left goes to the first that can use it.
+    """
     widths = [column.least for column in columns]
     widths = widths[: int(np.sum(np.cumsum([width + 1 for width in widths]) <= room))]
     spare = room - sum(widths) - len(widths)
@@ -187,7 +204,7 @@ def _widths(columns: list[_Column], room: int) -> list[int]:
 
 
 def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {plural(noun, count)}"
 
 
 def _grouping(frame: pd.DataFrame, groups: Sequence[str]) -> str:
@@ -196,7 +213,9 @@ def _grouping(frame: pd.DataFrame, groups: Sequence[str]) -> str:
 
 def _footer(hidden: list[_Column], more: str, most_lines: int) -> list[str]:
     for count in range(len(hidden), 0, -1):
-        listed = [f"{c.title} {c.type}".replace(" ", _GLUE) for c in hidden[:count]] + ["…"] * (count < len(hidden))
+        listed = [f"{c.title} {c.type}".replace(" ", _GLUE) for c in hidden[:count]]
+        if count < len(hidden):
+            listed.append("…")
         lines = textwrap.wrap(
             f"{_counted(len(hidden), more + 'variable')}: {', '.join(listed)}",
             settings.current.width - 1,
@@ -211,18 +230,20 @@ def _footer(hidden: list[_Column], more: str, most_lines: int) -> list[str]:
 
 
 def tibble_text(frame: pd.DataFrame, groups: Sequence[str], n: float | None) -> str:
-    count = int(min(len(frame), (10 if len(frame) > 20 else 20) if n is None else n))
+    if n is None:
+        n = 10 if len(frame) > 20 else 20
+    count = int(min(len(frame), n))
     columns = [_Column.of(str(name), _values(column).take(np.arange(count))) for name, column in frame.items()]
     lines = [f"# A tibble: {len(frame):,} \u00d7 {frame.shape[1]:,}"]
-    lines += [f"# Groups:   {_grouping(frame, groups)}"] if groups else []
+    if groups:
+        lines.append(f"# Groups:   {_grouping(frame, groups)}")
     stub = [label.rjust(len(str(count))) for label in ["", "", *map(str, range(1, count + 1))]]
     widths = _widths(columns, settings.current.width - len(stub[0])) if count else []
     if widths:
         lines += map(" ".join, zip(stub, *map(_Column.lines, columns, widths), strict=True))
-    rest = [f"# \u2139 {_counted(len(frame) - count, 'more row')}"] * (count < len(frame))
-    return "\n".join(
-        lines + rest + _footer(columns[len(widths) :], "more " * bool(count), _MOST_FOOTER_LINES - len(rest))
-    )
+    rest = [f"# \u2139 {_counted(len(frame) - count, 'more row')}"] if count < len(frame) else []
+    footer = _footer(columns[len(widths) :], "more " if count else "", _MOST_FOOTER_LINES - len(rest))
+    return "\n".join(lines + rest + footer)
 
 
 def _glimpsed(values: Vector | ListColumn) -> list[str]:
@@ -237,7 +258,8 @@ def _glimpsed(values: Vector | ListColumn) -> list[str]:
 def glimpse_text(frame: pd.DataFrame, groups: Sequence[str]) -> str:
     width, rows = settings.current.width, np.arange(min(len(frame), settings.current.width // 3))
     lines = [f"Rows: {len(frame):,}", f"Columns: {frame.shape[1]:,}"]
-    lines += [f"Groups: {_grouping(frame, groups)}"] if groups else []
+    if groups:
+        lines.append(f"Groups: {_grouping(frame, groups)}")
     titles = [_title(str(name)) for name in frame.columns]
     for title, (_, column) in zip(titles, frame.items(), strict=True):
         values = _values(column)

@@ -12,11 +12,12 @@ from rstep.number_format import format_numbers
 from rstep.printing import layout
 from rstep.printing.blocks import Block, ConsoleText, Grid, RowLabels
 from rstep.printing.reports import Reportable
+from rstep.printing.vector_cells import in_quotes
 from rstep.vectors.atomic import Position
 
 
 def cells(values: Any, digits: int | None = None, quote: bool = False) -> list[str]:
-    """One vector's values as text, with numbers in a common format."""
+    """Return one vector's values as text, with numbers in a common format."""
     array = np.asarray(values)
     if array.dtype.kind == "f":
         return format_numbers(array.tolist(), digits)
@@ -27,8 +28,7 @@ def _cell(value: object, quote: bool) -> str:
     if isinstance(value, bool | np.bool_):
         return "TRUE" if value else "FALSE"
     if isinstance(value, str):
-        printed = '"' + layout.escaped(value).replace('"', '\\"') + '"' if quote else layout.escaped(value)
-        return ConsoleText.of(value, printed)
+        return ConsoleText.of(value, in_quotes(value) if quote else layout.escaped(value))
     if value is pd.NA:
         return "NA"
     return "<NA>" if value is None or value != value else str(value)
@@ -53,7 +53,10 @@ def vector_block(values: Any, names: RowLabels | None = None, digits: int | None
 
 
 def frame_block(frame: pd.DataFrame, rows: RowLabels, headers: Sequence[str], joint: Sequence[range] = ()) -> Block:
-    """A data frame, or a numeric or logical matrix. Each column has its own format, unless in a `joint` group."""
+    """Lay out a data frame, or a numeric or logical matrix.
+
+    Each column has its own format, unless in a `joint` group.
+    """
 
     def showing(most: int) -> list[str | Grid]:
         shown = frame.iloc[: most // max(1, frame.shape[1])]
@@ -67,7 +70,7 @@ def frame_block(frame: pd.DataFrame, rows: RowLabels, headers: Sequence[str], jo
 
 
 def value_blocks(value: Any, path: str = "") -> list[Block]:
-    """Any value, another result too. `path` is what leads to it within a list, as in $fit."""
+    """Return what R prints for a part of a result. `path` is what leads to it within a list, as in $fit."""
     if isinstance(value, Reportable):
         return value._blocks()
     if isinstance(value, Mapping):
@@ -82,12 +85,12 @@ def value_blocks(value: Any, path: str = "") -> list[Block]:
 
 
 def list_blocks(parts: Iterable[tuple[str, list[Block]]]) -> list[Block]:
-    """Each part under its title, and a blank line after it."""
+    """Put each part of a list under its title, with a blank line after it."""
     return [block for title, blocks in parts for block in (title, *blocks, "")] or ["list()"]
 
 
 def attribute_blocks(attributes: Mapping[Any, Any]) -> list[Block]:
-    """What follows a value with attributes."""
+    """Return what follows a value with attributes."""
     titled = {f'attr(,"{name}")': value for name, value in attributes.items()}
     return [block for title, value in titled.items() for block in (title, *value_blocks(value, title))]
 
@@ -101,7 +104,7 @@ def value_text(value: Any) -> str:
 
 
 def list_cell(value: object) -> str:
-    """One element of a matrix of arbitrary objects."""
+    """Write one element of a matrix of arbitrary objects."""
     if value is None:
         return "NULL"
     if isinstance(value, str) and type(value) is not str:

@@ -13,7 +13,7 @@ def is_plain_number(values: Vector) -> bool:
 
 
 def doubles(values: Numbers) -> list[float]:
-    """Only a double can be NaN: any other gap is NA."""
+    """Return the values as floats. Only a double can be NaN: any other gap is NA."""
     if values.kind != "double" or values.clock:
         return np.where(np.isnan(values.values), NA, values.values).tolist()
     if values.narrow is None:
@@ -44,7 +44,7 @@ def number_cells(values: Numbers, digits: int | None = None) -> list[str]:
 
 
 def time_cells(values: Numbers, with_zone: bool = False) -> list[str | None]:
-    """R's `format` of dates, times and their differences."""
+    """Write dates, times and their differences as R's `format` does."""
     assert values.clock
     if values.clock.is_span:
         return [f"{cell} {unit_name(values.clock)}" for cell in format_numbers(doubles(values))]
@@ -53,7 +53,8 @@ def time_cells(values: Numbers, with_zone: bool = False) -> list[str | None]:
         return as_text(values).values.tolist()
     present = moments.dropna()
     form = "%Y-%m-%d" if (present == present.normalize()).all() else "%Y-%m-%d %H:%M:%S"
-    form += (" %Z" if values.clock.zone else " UTC") * with_zone
+    if with_zone:
+        form += " %Z" if values.clock.zone else " UTC"
     return [label if isinstance(label, str) else None for label in moments.strftime(form)]
 
 

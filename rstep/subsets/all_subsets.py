@@ -10,7 +10,7 @@ import numpy as np
 from rstep.arguments import criterion_among, flag, whole_number
 from rstep.design.caller import Env, caller_of
 from rstep.entry_point import entry_point
-from rstep.errors import FitError, FormulaError, RStepError, quoted
+from rstep.errors import FitError, FormulaError, RStepError, plural, quoted
 from rstep.formulas.terms import Term, Terms
 from rstep.models.dispatch import of_kind
 from rstep.models.fitter import TableColumns
@@ -74,7 +74,7 @@ def all_subsets(
 
 
 def _submodels(terms: Terms, lower: Sequence[Term], most_terms: int, really_big: bool) -> Submodels:
-    """Those that hold `lower` and the offsets. The fewest terms come first."""
+    """Return the submodels that hold `lower` and the offsets, with the fewest terms first."""
     if absent := [term.label for term in lower if term.key not in terms.keys]:
         raise FormulaError(f"the lower scope has {quoted(absent)}, which the model lacks: fit a model that holds it")
     if (needed := margins_of(terms.terms, lower)).sum() > most_terms:
@@ -115,7 +115,10 @@ class AllSubsets(Reportable):
         self.best = {name: fitted[number] for name, number in self.best_id.items()}
 
     def model(self, id: int) -> Regression:
-        """The submodel in this row of the table, fitted. If it would gain rows, its call has a `subset`."""
+        """Fit the submodel in this row of the table.
+
+        It keeps the rows of the largest model, so its call has a `subset` if it would otherwise gain some.
+        """
         terms, members = self._full.model_terms, self._members[whole_number("id", id, 1, len(self._members)) - 1]
         return self._full.submodel(terms.rewritten([terms.terms[i] for i in members])).as_choice()
 
@@ -129,12 +132,12 @@ class AllSubsets(Reportable):
         return self.model(whole_number(argument, s, 1, len(self._members)))
 
     def predict(self, newdata: Any = None, id: int | str | None = None, **keywords: Any) -> Any:
-        """The predictions of row `id`, or of the best by that criterion, as in `selected`. Keywords go to the model."""
+        """Predict by the model in row `id`, or by the best by that criterion. Keywords go to the model's `predict`."""
         model: Any = self.chosen_model(id, "id")
         return model.predict(newdata, **keywords)
 
     def plot(self, criterion: str | None = None, ax: Any = None) -> Any:
-        """A criterion, by default BIC, against the number of coefficients. Returns the Axes."""
+        """Draw a criterion, by default BIC, against the number of coefficients, and return the Axes."""
         name = self._criterion("criterion", criterion)
         sizes, values = self.table["p"].sort_index(), self.table[name].sort_index()
         return criterion_by_size(
@@ -143,7 +146,7 @@ class AllSubsets(Reportable):
 
     def _blocks(self) -> list[Block]:
         table, count = self.table, len(self.table)
-        heading = f"{count:,} submodel{'s' * (count > 1)} of {self._full.formula}\non {self._full.nobs} observations"
+        heading = f"{count:,} {plural('submodel', count)} of {self._full.formula}\non {self._full.nobs} observations"
         if count > _MOST_ROWS_PRINTED:
             heading += ". The closest fit for each p (.table has them all):"
             misfit = table[next(name for name in _MISFITS if name in table)].fillna(np.inf)

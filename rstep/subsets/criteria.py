@@ -62,7 +62,7 @@ def _mallows_cp(model: Regression, rank: Floats, deviance: Floats) -> Floats:
 
 @np.errstate(all="ignore")
 def _press(model: Regression, submodels: Submodels) -> Floats:
-    """Unlike the other criteria, it needs the rows of each submodel."""
+    """Return each submodel's PRESS, which needs the rows, unlike the other criteria."""
     found, done = np.empty(len(submodels)), 0
     (groups,) = SubmodelColumns.of(submodels, model.frame).by_offsets.values()
     with Progress("Leaving out each row") as progress:
@@ -72,5 +72,6 @@ def _press(model: Regression, submodels: Submodels) -> Floats:
             for row, columns in zip(group.rows, map(np.flatnonzero, group.chosen), strict=True):
                 solution = decompose(factor[:, [*columns, -1]], len(columns), model.tolerance)
                 found[row] = prediction_squares(replace(whole, x=whole.x[:, columns]), solution)
-                progress.update((done := done + 1) / len(found), done)
+                done += 1
+                progress.update(done / len(found), done)
     return found

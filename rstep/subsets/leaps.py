@@ -46,7 +46,7 @@ class Leaps(NamedList):
             return s
         if method == "r2":
             raise RStepError('r2 always chooses every column: give a model\'s number as s, or s="Cp"')
-        # Its own values, which allow for `df`
+        # The result's own values decide, as they allow for `df`.
         return self[method].idxmin() if method == "Cp" else self[method].idxmax()
 
     def chosen_names(self, s: Any) -> list[str]:
@@ -57,11 +57,11 @@ class Leaps(NamedList):
 
     @entry_point
     def predict(self, newdata: Any = None, id: int | str | None = None) -> pd.Series:
-        """The predictions of model `id`, or of the best by that criterion, as in `selected`."""
+        """Return the predictions of model `id`, or of the best by that criterion, as in `selected`."""
         return self._whole_search().predict(newdata, self._chosen(id))
 
     def plot(self, *, ax: Any = None) -> Any:
-        """The criterion against the models' size."""
+        """Draw the criterion against the models' size."""
         name = list(self)[-1]
         return criterion_by_size(self.size, self[name], name, name != "Cp", size_label="Number of coefficients", ax=ax)
 
@@ -99,22 +99,16 @@ def leaps(
         >>> R.print(leaps(mtcars[["wt", "qsec", "drat"]], mtcars["mpg"], nbest=1).Cp)
         [1] 14.463750  3.822007  4.000000
     """
-    method, strict, intercept = (
-        criterion_among("method", method, ("Cp", "adjr2", "r2")),
-        flag("strictly_compatible", strictly_compatible),
-        flag("int", int),
-    )
+    method = criterion_among("method", method, ("Cp", "adjr2", "r2"))
+    strict, intercept = flag("strictly_compatible", strictly_compatible), flag("int", int)
     columns = ArrayInput(x, y, wt, None, letter_names, "wt")
     count = len(columns.names)
     if strict and count > len(_S_LABELS):
         raise RStepError("leaps does not allow more than 31 variables; use regsubsets(), or strictly_compatible=False")
-    labels = (
-        [str(name) for name in as_list(names)]
-        if names is not None
-        else list(_S_LABELS[:count])
-        if strict
-        else columns.names
-    )
+    if names is not None:
+        labels = [str(name) for name in as_list(names)]
+    else:
+        labels = list(_S_LABELS[:count]) if strict else columns.names
     if len(labels) != count:
         raise RStepError(f"'names' has {len(labels)} labels for {count} columns")
     if names is not None and len(set(labels)) == count:
@@ -130,7 +124,7 @@ def leaps(
     return Leaps(
         {
             "which": Matrix(which.to_numpy()[:, intercept:], which.index, labels),
-            "label": Strings([INTERCEPT] * intercept + labels),
+            "label": Strings([INTERCEPT, *labels] if intercept else labels),
             "size": NumberedVector(np.asarray(which.index) + intercept, criterion.index),
             method: criterion,
         },

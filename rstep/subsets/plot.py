@@ -22,7 +22,7 @@ def membership(
     colors: Any = None,
     ax: "Axes | None" = None,
 ) -> "Axes":
-    """A row per model, from the bottom up, filled where it holds a column. `shades` run from 0 (best) to 1."""
+    """Draw a row per model from the bottom up, filled where it holds a column. `shades` run from 0 (best) to 1."""
     from matplotlib.colors import ListedColormap, is_color_like
 
     if colors is None:
@@ -49,7 +49,12 @@ def named_by_size(
     ax, sizes = axes_or_new(ax), which.sum(axis=1)
     ax.plot(sizes, values, linestyle="none")  # Text alone would not set the limits.
     for held, size, value in zip(which, sizes, values, strict=True):
-        side = "left" if size == sizes.min() else "right" if size == sizes.max() else "center"
+        if size == sizes.min():
+            side = "left"
+        elif size == sizes.max():
+            side = "right"
+        else:
+            side = "center"
         ax.text(size, value, "-".join(compress(short, held)), ha=side, va="center", parse_math=False)
     if key:
         lines = "\n".join(f"{letters}: {column}" for letters, column in key.items())

@@ -29,7 +29,7 @@ def letter_names(count: int) -> list[str]:
 
 
 def _recording_call(function: Callable[_P, SubsetSearch]) -> Callable[_P, SubsetSearch]:
-    """R shows this call as it was typed: in the user's order, with names only where they were given."""
+    """Record the call as R shows it, which is as typed: in the user's order, with only the names that were given."""
 
     parameters = list(inspect.signature(function).parameters)
 
@@ -137,14 +137,14 @@ def _positions(argument: str, given: Any, columns: ColumnInput) -> list[int]:
 
 def warn_of_r_faults(search: SubsetSearch) -> None:
     columns, tally = search.columns, search.columns.tally
+    is_weighted = not tally.weights.low == 1 == tally.weights.high
     faults = {
         "with dependent columns, R's Cp, its largest size and its coef() can be wrong": search.dependent,
         "with force_out, R's Cp mixes two models. rstep takes the error variance from all columns": search.forced_out,
         "R's sequential replacement can do worse than its forward search. rstep's cannot": search.method == "seqrep",
         "R ignores the offset. rstep takes it from the response": columns.has_offset,
         "for a formula without intercept, R keeps the intercept and loses the first column": not columns.intercept,
-        "without an intercept, R's R2 and BIC forget the weights": not search.intercept
-        and not tally.weights.low == 1 == tally.weights.high,
+        "without an intercept, R's R2 and BIC forget the weights": is_weighted and not search.intercept,
         "R counts rows of zero weight as observations. rstep does not": tally.nobs < tally.rows,
     }
     for fault, applies in faults.items():

@@ -75,7 +75,8 @@ class SubsetSearch(Reportable):
         free = [i for i in range(len(columns.names)) if i not in forced_in and i not in forced_out]
         # From here on, columns are counted in this order, after the intercept.
         self._order = [*forced_in, *free, *forced_out]
-        self.xnames = [INTERCEPT] * intercept + [columns.names[i] for i in self._order]
+        names = [columns.names[i] for i in self._order]
+        self.xnames = [INTERCEPT, *names] if intercept else names
         self._factor, self.nn = columns.factor(self._order, intercept), columns.tally.nobs
         full = solve_columns(self._factor, list(range(len(self.xnames))))
         self.sserr, self.rank = full.rss, full.rank
@@ -88,14 +89,16 @@ class SubsetSearch(Reportable):
         searched = self._factor[:, [*range(fixed + len(free)), -1]]
         found = linear_subsets(searched, fixed, nbest, nvmax - len(forced_in), method, really_big, nested)
         # As in R, the model of forced columns alone is not listed, unless there is no other.
-        subsets = [subset for size in (found[1:] or found[: bool(forced_in)]) for subset in size]
+        if len(found) > 1 or not forced_in:
+            found = found[1:]
+        subsets = [subset for size in found for subset in size]
         if not subsets:
             raise DataError("there is nothing to choose: every column is constant or forced out")
         self.models = [[*range(fixed), *(fixed + member for member in subset.members)] for subset in subsets]
         self.model_rss = np.array([subset.loss for subset in subsets])
 
     def tidy(self) -> pd.DataFrame:
-        """See the function `tidy`. Each model has a row, with its columns and its criteria."""
+        """Return a row for each model with its columns and its criteria, as broom's `tidy` does."""
         found = self.summary()
         measures = {"r.squared": found.rsq, "adj.r.squared": found.adjr2, "BIC": found.bic, "mallows_cp": found.cp}
         table = pd.DataFrame(found.which.to_numpy(), columns=list(self.xnames))
@@ -107,7 +110,7 @@ class SubsetSearch(Reportable):
         return [
             "Subset selection object",
             *([f"Call: {self.call}"] if self.call else []),
-            f"{len(order)} Variables {' (and intercept)' * self.intercept}",
+            f"{len(order)} Variables {' (and intercept)' if self.intercept else ''}",
             *value_blocks(Table(forced, [self.columns.names[i] for i in order])),
             f"{self.nbest} subsets of each size up to {self.nvmax}",
             "Selection Algorithm: " + ("'sequential replacement'" if self.method == "seqrep" else self.method),
@@ -117,7 +120,7 @@ class SubsetSearch(Reportable):
     def summary(
         self, all_best: bool = True, matrix: bool = True, matrix_logical: bool = False, df: float | None = None
     ) -> "SubsetSummary":
-        """The models' criteria. `all_best=False` keeps one model of each size; `df` replaces n - 1."""
+        """Return the models' criteria. `all_best=False` keeps one model of each size; `df` replaces n - 1."""
         total_df = self.nn - self.intercept if df is None else number("df", df, 1)
         flags = flag("all_best", all_best), flag("matrix", matrix), flag("matrix_logical", matrix_logical)
         return SubsetSummary(self, total_df, *flags)
@@ -138,7 +141,7 @@ class SubsetSearch(Reportable):
 
     @property
     def formula(self) -> Formula:
-        """As it was given."""
+        """The formula as it was given."""
         if not isinstance(self.columns, FormulaInput):
             raise RStepError("this search was given a matrix, so it has no formula")
         return self.columns.request["formula"]
@@ -160,7 +163,7 @@ class SubsetSearch(Reportable):
 
     @entry_point
     def predict(self, newdata: Any = None, id: int | str | None = None) -> pd.Series:
-        """Predictions for `newdata`, or else for the rows of the search.
+        """Predict for `newdata`, or else for the rows of the search.
 
         id: a model's number, or a criterion that chooses one. The default is BIC, as in `selected`.
         """
@@ -175,7 +178,7 @@ class SubsetSearch(Reportable):
         return values if offset is None else values + offset
 
     def on_rows(self, rows: Positions) -> "SubsetSearch":
-        """The same search of some of the rows."""
+        """Return the same search of some of the rows."""
         columns = self.columns.take(rows)
         return SubsetSearch(
             columns, self.intercept, self.forced_in, self.forced_out, self.nbest, self.nvmax, *self._manner
@@ -214,7 +217,7 @@ class SubsetSearch(Reportable):
         *,
         ax: Any = None,
     ) -> Any:
-        """R's chart of which columns each model holds, best at the top by `scale`: "bic", "Cp", "adjr2" or "r2"."""
+        """Draw R's chart of each model's columns, best at the top by `scale`: "bic", "Cp", "adjr2" or "r2"."""
         summary, scale = self.summary(), criterion_among("scale", scale, list(SCALES))
         values = summary.criterion(scale)
         if labels is not None and len(labels) != len(self.xnames):
@@ -255,7 +258,7 @@ class SubsetSearch(Reportable):
 
 
 class RankedTable(Matrix):
-    """A row for each model, under its size. R also prints its rank among those of that size."""
+    """A table with a row for each model, under its size. R also prints its rank among those of that size."""
 
     @property
     def r_index(self) -> pd.Index:
@@ -304,11 +307,10 @@ class SubsetSummary(NamedList):
         self.outmat: pd.DataFrame | None = None
         if matrix:
             held, names = which[:, search.intercept :], search.xnames[search.intercept :]
-            self.outmat = (
-                RankedTable(held, sizes, names)
-                if logical
-                else _RankedTextMatrix(np.where(held, "*", " "), sizes, names, dtype=object)
-            )
+            if logical:
+                self.outmat = RankedTable(held, sizes, names)
+            else:
+                self.outmat = _RankedTextMatrix(np.where(held, "*", " "), sizes, names, dtype=object)
         super().__init__({name: getattr(self, name) for name in _SUMMARY_PARTS})
 
     def _blocks(self) -> list[Block]:
@@ -322,7 +324,7 @@ class SubsetSummary(NamedList):
 
     @entry_point
     def plot(self, scale: str = "bic", *, ax: Any = None) -> Any:
-        """The criterion against the models' size. `scale` is "bic", "Cp", "adjr2" or "r2"."""
+        """Draw the criterion against the models' size. `scale` is "bic", "Cp", "adjr2" or "r2"."""
         scale = criterion_among("scale", scale, list(SCALES))
         return criterion_by_size(self.which.index, self.criterion(scale), scale, scale.endswith("r2"), ax=ax)
 

@@ -42,7 +42,7 @@ class Position(int):
 
 @dataclass(frozen=True, eq=False)
 class Atomic:
-    """`labels` has the names of a vector, or each dimension's names. `row_names` turns one into R's text."""
+    """R's vector, matrix or table. `labels` has each dimension's names, which `row_names` turns into R's text."""
 
     values: Vector  # Flat, column by column
     shape: tuple[int, ...]
@@ -52,10 +52,9 @@ class Atomic:
 
     @classmethod
     def of(cls, values: Vector, names: Any = None) -> Self:
-        """A vector."""
-        return cls(
-            values, (len(values),), (names if names is None or isinstance(names, pd.Index) else pd.Index(names),)
-        )
+        """Return a vector of these values, with these names if any."""
+        labels = names if names is None or isinstance(names, pd.Index) else pd.Index(names)
+        return cls(values, (len(values),), (labels,))
 
     def __len__(self) -> int:
         return len(self.values)
@@ -69,7 +68,7 @@ class Atomic:
         return self.is_table and any(isinstance(getattr(axis, "name", None), MatrixTitle) for axis in self.labels)
 
     def holding(self, values: Vector) -> Self:
-        """Other values in the same places."""
+        """Return other values in the same places."""
         return type(self)(values, self.shape, self.labels, self.is_table, self.column_of)
 
     def to_python(self) -> Any:
@@ -120,7 +119,10 @@ def series(array: Any, index: pd.Index, name: Any = None) -> pd.Series:
 
 
 def _retitled(labels: pd.Index, title: str | None = None) -> pd.Index:
-    """Its own title would make a table of a matrix. Integers are row numbers only without one, and so become text."""
+    """Return the labels under this title, since their own would make a table of a matrix.
+
+    Integers are row numbers only without a title, and so become text.
+    """
     if (labels.name is not None or title is not None) and labels.dtype.kind in "iu":
         return pd.Index(list(map(str, (labels + are_row_numbers(labels)).tolist())), object, name=title)
     return renamed(labels, title) if type(labels) is pd.Index else pd.Index(labels.to_numpy(), labels.dtype, name=title)
@@ -136,7 +138,7 @@ def _title(name: Any) -> Title:
 
 
 def atomic(x: Any, name: str = "x") -> Atomic:
-    """A data frame counts as the matrix that R's `as.matrix` would make of its numbers."""
+    """Convert any vector, matrix or table. A data frame counts as the matrix that R's `as.matrix` would make of it."""
     x = from_other_library(x)
     if isinstance(x, pd.DataFrame):
         is_table = kind_of(x) == "table"
@@ -159,7 +161,10 @@ def atomic(x: Any, name: str = "x") -> Atomic:
 
 
 def flat(x: Any, name: str = "x") -> Vector:
-    """The values alone. Python's own `int` is what R types as 5, a double; NumPy's and a `range` are integers."""
+    """Return the values alone.
+
+    Python's `int` is a double, as 5 is in R; NumPy's integers and a `range` are integers.
+    """
     if isinstance(x, Vector):
         return x
     if x is pd.NA or x is NA:  # R's own NA is a logical.
@@ -186,7 +191,7 @@ def flat(x: Any, name: str = "x") -> Vector:
 
 
 def with_nan_marked(doubles: np.ndarray) -> np.ndarray:
-    """A copy, in which a NaN of R's will not be taken for pandas' missing value."""
+    """Return a copy, in which a NaN of R's will not be taken for pandas' missing value."""
     marked = np.array(doubles, dtype=float, ndmin=1)
     if np.count_nonzero(is_plain := marked.view(np.uint64) == _PLAIN_NAN):
         marked[is_plain] = UNDEFINED
@@ -200,12 +205,12 @@ def mark_gaps(doubles: np.ndarray) -> None:
 
 
 def stored_cells(frame: pd.DataFrame) -> np.ndarray | None:
-    """The array behind a frame that holds only doubles or only logicals. It may be the user's own."""
+    """Return the array behind a frame that holds only doubles or only logicals. It may be the user's own."""
     return stored_matrix(frame, _STORED)
 
 
 def _cells(frame: pd.DataFrame, name: str) -> Vector:
-    """The values of a frame, column by column."""
+    """Return the values of a frame, column by column."""
     if (stored := stored_cells(frame)) is not None:
         if stored.dtype != float:
             return flat(stored.ravel(order="F"))
@@ -219,7 +224,7 @@ def _cells(frame: pd.DataFrame, name: str) -> Vector:
 
 
 def as_array(values: Vector) -> Any:
-    """A NumPy array, or pandas' array where NumPy has none: for factors, dates, and integers or logicals with NA."""
+    """Return a NumPy array, or pandas' where NumPy has none: for factors, dates, and integers or logicals with NA."""
     if isinstance(values, Factor):
         return pd.Categorical.from_codes(
             values.codes, pd.Index(values.levels, dtype=object), values.ordered, validate=False

@@ -43,7 +43,7 @@ class ByRow(pd.DataFrame):
         return stored_matrix(self, [np.dtype(float)]) if is_bare and len(self.columns) == 1 else None
 
     def _goes_by_row(self, other: Any) -> bool:
-        """A value for each column, such as the frame's own `mean()`, still goes by column."""
+        """Tell whether an operand is paired with the rows. One for each column, such as `mean()` gives, is not."""
         if self.shape[1] != 1:
             is_labelled = isinstance(other, pd.Series) and other.index.equals(self.index)
             return is_labelled and not self.columns.isin(other.index).any()
@@ -54,7 +54,7 @@ class ByRow(pd.DataFrame):
         return isinstance(other, _VECTORS) and np.ndim(other) == 1 and len(other) != 1
 
     def _combined(self, function: Callable[..., Any], operands: Sequence[Any], name: str) -> Any:
-        """The function of the operands, of which this frame is one. With a vector, one column gives a vector."""
+        """Apply the function to the operands, of which this frame is one. With a vector, one column gives a vector."""
         if name.strip("_") in _EQUALITIES and infer_dtype(self.to_numpy().ravel()) == "string":
             operands = [each if each is self else _in_words(each) for each in operands]
         if self.shape[1] != 1:
@@ -66,7 +66,7 @@ class ByRow(pd.DataFrame):
         return ByRow(result.to_frame().set_axis(self.columns, axis=1))
 
     def _spread(self, other: Any) -> Any:
-        """A value for each row, repeated in every column."""
+        """Repeat in every column an operand that has a value for each row."""
         if not self._goes_by_row(other):
             return other
         return pd.concat([other] * self.shape[1], axis=1).set_axis(self.columns, axis=1)
@@ -84,7 +84,7 @@ class ByRow(pd.DataFrame):
 
 
 def _paired(operands: Sequence[Any], index: pd.Index) -> list[Any]:
-    """Each column or vector as a Series under the same labels. Single values stay."""
+    """Return each column or vector as a Series under the same labels. Single values stay."""
     columns = [_as_vector(each) for each in operands]
     for column in columns:
         is_vector = isinstance(column, pd.Series) or (isinstance(column, _VECTORS) and np.size(column) != 1)
@@ -109,14 +109,14 @@ def _as_vector(operand: Any) -> Any:
 
 
 def _in_words(operand: Any) -> Any:
-    """R compares a number with text as text, so a response of 1 equals the predicted class "1"."""
+    """Return an operand as text, which is how R compares it with text: a response of 1 equals the class "1"."""
     if isinstance(operand, pd.DataFrame):
         return operand.apply(_in_words)
     words = as_text(to_vector(operand, "the compared values")).values
     return pd.Series(words, operand.index, name=operand.name) if isinstance(operand, pd.Series) else words
 
 
-def _operator(name: str, function: Callable[[Any, Any], Any], is_reflected: bool = False) -> None:
+def _add_operator(name: str, function: Callable[[Any, Any], Any], is_reflected: bool = False) -> None:
     is_arithmetic = name.strip("_") in _ON_CELLS
 
     def method(self: ByRow, other: Any) -> Any:
@@ -130,8 +130,8 @@ def _operator(name: str, function: Callable[[Any, Any], Any], is_reflected: bool
     setattr(ByRow, name, method)
 
 
-def _named_method(name: str) -> None:
-    """Such as `sub`. If it is told the axis, it is pandas' own."""
+def _add_named_method(name: str) -> None:
+    """Give `ByRow` a method such as `sub`, which stays pandas' own if it is told the axis."""
 
     def method(self: ByRow, other: Any, *arguments: Any, **keywords: Any) -> Any:
         if arguments or "axis" in keywords or not self._goes_by_row(other):
@@ -144,9 +144,9 @@ def _named_method(name: str) -> None:
 
 for _name in (*_ARITHMETIC, *_LOGIC, *_COMPARISONS):
     _function = getattr(operator, f"__{_name}__")
-    _operator(f"__{_name}__", _function)
+    _add_operator(f"__{_name}__", _function)
     if _name not in _COMPARISONS:
-        _operator(f"__r{_name}__", _function, is_reflected=True)
-        _operator(f"__i{_name}__", _function)
+        _add_operator(f"__r{_name}__", _function, is_reflected=True)
+        _add_operator(f"__i{_name}__", _function)
 for _name in (*_ARITHMETIC, *(f"r{name}" for name in _ARITHMETIC), *_COMPARISONS, "div", "rdiv"):
-    _named_method(_name)
+    _add_named_method(_name)

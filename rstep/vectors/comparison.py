@@ -15,7 +15,7 @@ _EXACT_IN_A_DOUBLE = 2**53
 
 
 def narrow_operands(operands: Sequence[Numbers]) -> list[np.ndarray] | None:
-    """In single precision, where pandas works in it: for float32 columns, among themselves or with scalars."""
+    """Return the operands in single precision if pandas would work in it, as for float32 columns, or else None."""
     types = [part.narrow.dtype for part in operands if part.narrow is not None]
     if not types or any(p.narrow is None and len(p) > 1 and p.kind != "logical" for p in operands):
         return None
@@ -23,7 +23,7 @@ def narrow_operands(operands: Sequence[Numbers]) -> list[np.ndarray] | None:
 
 
 def chosen_from(parts: Sequence[Numbers], choose: Callable[..., Any], kind: Kind) -> Numbers:
-    """For a function that only picks or rearranges elements, which therefore stay what they were."""
+    """Apply a function that only picks or rearranges elements, so that they keep their precision and their clock."""
     parts = on_one_clock(parts)
     result = Numbers(np.array(choose(*(part.values for part in parts)), dtype=float, ndmin=1), kind)
     if any(part.exact is not None for part in parts):
@@ -34,7 +34,7 @@ def chosen_from(parts: Sequence[Numbers], choose: Callable[..., Any], kind: Kind
 
 
 def on_one_clock(parts: Sequence[Numbers]) -> list[Numbers]:
-    """Plain numbers are left alone: as in R, they count in the unit of the others."""
+    """Bring times to a common unit. Plain numbers are left alone: as in R, they count in the unit of the others."""
     clocks = [part.clock for part in parts if part.clock]
     if len(set(clocks)) < 2:
         return list(parts)
@@ -56,7 +56,7 @@ def on_one_clock(parts: Sequence[Numbers]) -> list[Numbers]:
 
 
 def read_times(value: Text | Factor, zone: Any = None, layout: str | None = None) -> Floats:
-    """Seconds since 1970."""
+    """Read text as seconds since 1970."""
     codes, labels = _coded(value)
     return np.array([*(times.read_seconds(label, zone, layout) for label in labels), np.nan])[codes]
 
@@ -68,7 +68,7 @@ def _coded(value: Text | Factor) -> tuple[np.ndarray, Sequence[str]]:
 
 
 def read_beside(value: Vector, other: Vector) -> Vector:
-    """Text beside dates or times is read as such."""
+    """Read text as dates or times if `other` holds those, and return any other value as it is."""
     clock = other.clock if isinstance(other, Numbers) else None
     if isinstance(value, Numbers) or clock is None:
         return value
@@ -79,16 +79,15 @@ def read_beside(value: Vector, other: Vector) -> Vector:
 
 
 def comparable(left: Vector, right: Vector, by_order: bool, with_table: bool = False) -> list[Floats]:
-    """Numbers that compare as the two sides do. If either side is not numeric, both compare as text."""
+    """Return numbers that compare as the two sides do. If either side is not numeric, both compare as text."""
     left, right = read_beside(left, right), read_beside(right, left)
     if isinstance(left, Numbers) and isinstance(right, Numbers):
         return _comparable_numbers(left, right, with_table)
     for number, words in ((left, right), (right, left)):
         if isinstance(number, Numbers) and np.any(np.abs(number.values) >= LONG):
             codes, labels = _coded(words)  # type: ignore[arg-type]
-            if all(label.removeprefix("-").isdecimal() for label in labels) and not (
-                by_order and isinstance(words, Factor)
-            ):
+            goes_by_levels = by_order and isinstance(words, Factor)
+            if not goes_by_levels and all(label.removeprefix("-").isdecimal() for label in labels):
                 exact = np.array([*map(int, labels), np.nan], dtype=object)[codes]
                 read = Numbers(exact.astype(float), exact=exact)
                 return _ranks(number, read) if number is left else _ranks(read, number)
@@ -96,7 +95,7 @@ def comparable(left: Vector, right: Vector, by_order: bool, with_table: bool = F
 
 
 def against_breaks(x: object, edges: Floats) -> list[Floats]:
-    """The values and the edges of `cut`, as numbers that compare as they do. Labels come from the edges as given."""
+    """Return the values and the edges of `cut` as numbers that compare as they do."""
     value = numbers(x)
     refuse_clock(value, "cut")
     return [side.ravel() for side in _comparable_numbers(value, Numbers(edges), with_table=True)]

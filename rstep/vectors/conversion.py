@@ -56,7 +56,7 @@ def is_vector_like(value: object) -> bool:
 
 
 def to_vector(value: Any, name: str) -> Vector:
-    """A copy of the column, array, list or scalar called `name`."""
+    """Copy a column, array, list or scalar as R's value. Errors call it `name`."""
     if isinstance(value, Vector):
         return value
     found = usual_vector(value, name)
@@ -231,7 +231,7 @@ def _from_categorical(categorical: pd.Categorical, name: str) -> Factor:
 
 
 def to_python(value: object, index: pd.Index | None = None) -> Any:
-    """What a Python function gets for an R value: a scalar, or a Series where there is one value per row."""
+    """Return what a Python function gets for an R value: a scalar, or a Series where there is one value per row."""
     if not isinstance(value, Vector):
         return value
     column: Any
@@ -256,7 +256,7 @@ def to_python(value: object, index: pd.Index | None = None) -> Any:
 
 
 def snapshot(value: object) -> object:
-    """A copy of a caller's variable that later changes cannot reach."""
+    """Return a copy of a caller's variable that later changes cannot reach."""
     if is_other_frame(value) or is_other_column(value):
         return from_other_library(value)
     if isinstance(value, pd.DataFrame | pd.Series | np.ndarray | ExtensionArray | list):

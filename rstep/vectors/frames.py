@@ -35,7 +35,7 @@ def as_frame(data: Any, argument: str = "data", copy: bool = True) -> pd.DataFra
 
 
 def _frame_of_columns(columns: Mapping[Any, Any], argument: str) -> pd.DataFrame:
-    """Columns are paired by position, single values are repeated, and a matrix becomes a column of its rows."""
+    """Make a frame: columns are paired by position, single values repeat, and a matrix is a column of its rows."""
     labelled = {name: column.index for name, column in columns.items() if isinstance(column, pd.Series | pd.DataFrame)}
     index = next(iter(labelled.values()), None)
     for name, own in labelled.items():
@@ -55,7 +55,7 @@ def _unlabelled(column: Any) -> Any:
 
 
 def check_aligned(index: pd.Index, expected: pd.Index, name: str) -> None:
-    """R pairs values by position and pandas by label. Refuse a Series for which the two disagree."""
+    """Refuse a Series whose labels would pair it with other rows in pandas than its positions do in R."""
     if len(index) != len(expected) or index.equals(expected):
         return
     plain = pd.RangeIndex(len(index))

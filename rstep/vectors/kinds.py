@@ -27,15 +27,15 @@ _ROUNDING = 0.02  # In the sum of shares that were rounded for print
 
 
 class Title(str):
-    """As the name of an axis, it marks one of rstep's tables, whatever that holds."""
+    """The name of an axis that marks one of rstep's tables, whatever that holds."""
 
 
 class MatrixTitle(Title):
-    """As the name of a table's axis, it marks a matrix that has titles and yet is no table, such as `tapply` gives."""
+    """The name of an axis that marks a matrix with titles which is yet no table, such as `tapply` gives."""
 
 
 class NoTitle(Title):
-    """As the empty name of a table's axis, it says that R prints no line for the titles."""
+    """The empty name of a table's axis, for which R prints no line of titles."""
 
 
 def form_of(x: Any) -> Form:
@@ -137,7 +137,10 @@ def _is_description(axis: pd.Index) -> bool:
 
 
 def _is_table(x: pd.Series | pd.DataFrame) -> bool:
-    """Each axis has a name. As those of `groupby` and `pivot` have too, that is not enough."""
+    """Tell whether a value is a table: each axis has a name, and it is marked as one or looks like a tally.
+
+    Names are not enough, as the results of `groupby` and `pivot` have them too.
+    """
     is_untitled = x.index.name is None and not isinstance(x.index, pd.MultiIndex)
     if is_untitled or _is_result(x) or any(None in axis.names for axis in x.axes):
         return False
@@ -152,7 +155,7 @@ def _is_marked(x: pd.Series | pd.DataFrame) -> bool:
 
 
 def _is_tally(x: pd.Series | pd.DataFrame) -> bool:
-    """`value_counts` and `crosstab` leave no mark. They give a count, or a share of a whole, for distinct labels."""
+    """Tell whether a value has a count, or a share of a whole, for distinct labels, as `crosstab` gives unmarked."""
     kinds = {dtype.kind for dtype in (x.dtypes if x.ndim == 2 else [x.dtype])}
     if not (kinds <= {"i"} or kinds == {"f"}) or not all(axis.is_unique for axis in x.axes):
         return False

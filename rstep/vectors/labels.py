@@ -28,7 +28,8 @@ def numbered_rows(numbers: pd.Index) -> pd.Index:
     ordered = np.sort(rows := numbers.values)
     if not np.count_nonzero(ordered[1:] == ordered[:-1]):
         return numbers
-    names, times = list(map(str, (rows + 1).tolist())), dict[str, int]()
+    names = list(map(str, (rows + 1).tolist()))
+    times: dict[str, int] = {}
     for place, name in enumerate(names):
         if name in times:
             times[name] += 1

@@ -12,10 +12,10 @@ _GAPS = frozenset(
 
 
 def is_numeral(word: str) -> bool:
-    """A number as R reads it, or one with a decimal comma, thousands separators, a currency or a percent sign."""
+    """Tell whether a word is a number as R reads it, or one with a decimal comma, separators, a currency or a %."""
     return bool(NUMBER.fullmatch(word) or (_DRESSED_NUMBER.fullmatch(word) and not _DOTTED_DATE.fullmatch(word)))
 
 
 def is_gap(word: str) -> bool:
-    """Whether people write it for a missing value."""
+    """Tell whether people write this word for a missing value."""
     return word.lower() in _GAPS

@@ -15,7 +15,7 @@ _FAMILIAR = (float, np.ndarray, pd.Series, pd.DataFrame, int, str, np.generic, l
 
 
 def _is_of(value: object, library: str, *classes: str) -> bool:
-    """No value can be of a library that has not been loaded."""
+    """Tell whether a value has one of a library's classes. It cannot if the library has not been loaded."""
     module = sys.modules.get(library)
     return module is not None and isinstance(value, tuple(getattr(module, name) for name in classes))
 
@@ -37,7 +37,10 @@ def is_other_column(value: object) -> bool:
 
 
 def from_other_library(value: Any) -> Any:
-    """A frame as a DataFrame, and a column as an array, since it has no labels. Anything else is left as it is."""
+    """Return a frame as a DataFrame, and a column as an array, since it has no labels.
+
+    Anything else is left as it is.
+    """
     if isinstance(value, _FAMILIAR):
         return value
     if is_other_column(value):
@@ -106,7 +109,7 @@ def is_dictionary(dtype: object) -> bool:
 
 
 def dictionary_as_categorical(values: Any) -> pd.Categorical:
-    """An Arrow dictionary in its own order, as R's arrow package reads it."""
+    """Return an Arrow dictionary in its own order, as R's arrow package reads it."""
     encoded = pd.array(values).__arrow_array__()
     # Each chunk has its own dictionary, and Arrow cannot merge those with a null among their entries.
     entries = [chunk.dictionary.to_pylist() for chunk in encoded.chunks]
@@ -119,7 +122,7 @@ def dictionary_as_categorical(values: Any) -> pd.Categorical:
 
 
 def warn_if_order_is_accidental(factor: pd.Categorical, name: str) -> None:
-    """Arrow's own encoders list values as they meet them, so the baseline would depend on the first row."""
+    """Warn if the levels stand as Arrow's encoders met them, since the baseline then depends on the first row."""
     levels = factor.categories.tolist()
     as_met = np.array_equal(pd.unique(factor.codes[factor.codes >= 0]), np.arange(len(levels)))
     in_order = sorted_as_r(levels) if all(isinstance(level, str) for level in levels) else sorted(levels)

@@ -18,7 +18,10 @@ _PICKED_FROM = (pd.CategoricalDtype, pd.StringDtype)
 
 
 class Outline:
-    """It has the `shape`, `labels` and `is_table` of `atomic(x)`. Places count from 0, and must lie inside."""
+    """A lazy view with the `shape`, `labels` and `is_table` of `atomic(x)`.
+
+    Places count from 0, and must lie inside.
+    """
 
     shape: tuple[int, ...]
     labels: tuple[pd.Index | None, ...]
@@ -72,11 +75,9 @@ class Outline:
 
     def missing(self) -> Mask:
         """Return where there is NA or NaN, in the shape of the value."""
-        return (
-            self.whole.values.missing().reshape(self.shape, order="F")
-            if self._stored is None
-            else pd.isna(self._stored)
-        )
+        if self._stored is None:
+            return self.whole.values.missing().reshape(self.shape, order="F")
+        return pd.isna(self._stored)
 
     def sample(self) -> Vector:
         """Return values that have the type of all. Integers need all, as one that is too large makes them doubles."""
@@ -85,7 +86,7 @@ class Outline:
         return self.take(np.zeros(1, np.intp))
 
     def _converted(self, cells: Any) -> Vector | None:
-        """Python's objects give None unless they are all text, as their type then depends on the others."""
+        """Convert some cells. Python's objects give None unless all are text, as their type depends on the others."""
         if cells.dtype == object:
             return Text(cells) if infer_dtype(cells, skipna=False) == "string" else None
         values = Numbers(cells) if cells.dtype == float else flat(cells)

@@ -17,13 +17,13 @@ _MARK = "R's contrasts: "
 
 
 def with_contrasts(factor: pd.Categorical, contrasts: str | dict[str, Any]) -> pd.Categorical:
-    """`contrasts` is a function's name, or a matrix as the `data` and `columns` of a DataFrame."""
+    """Return the factor with contrasts: a function's name, or a matrix as the `data` and `columns` of a DataFrame."""
     name = _MARK + json.dumps([factor.categories.tolist(), bool(factor.ordered), contrasts])
     return pd.Categorical.from_codes(factor.codes, factor.categories.rename(name), factor.ordered)
 
 
 def with_r_attributes(vector: Vector, column: Any) -> Vector:
-    """They hold only while the column has the levels or the width that it was read with."""
+    """Give a vector its column's contrasts or column names, if it still has the levels or the width that they fit."""
     if isinstance(vector, Factor) and isinstance(dtype := getattr(column, "dtype", None), pd.CategoricalDtype):
         if isinstance(name := dtype.categories.name, str) and name.startswith(_MARK):
             levels, ordered, contrasts = json.loads(name.removeprefix(_MARK))
@@ -37,7 +37,7 @@ def with_r_attributes(vector: Vector, column: Any) -> Vector:
 
 
 def with_contrasts_on_levels(frame: pd.DataFrame) -> pd.DataFrame:
-    """A frame that rstep 0.1 read, which has its contrasts in `attrs`, as it is read today. Any other is returned."""
+    """Move contrasts from `attrs`, where rstep 0.1 kept them, to the levels. Any other frame is returned as it is."""
     kept = frame.attrs.get(KEY, {})
     if not any("contrasts" in extras for extras in kept.values()):
         return frame

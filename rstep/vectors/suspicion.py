@@ -1,4 +1,4 @@
-"""Refusing a variable that a model would use for something it plainly is not, wherever its data came from."""
+"""Checks for common mistakes in data: numbers read as text, labels that differ by a slip, and a last row of totals."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _TOTAL = re.compile(r"(?i)\W*(grand |sub)?(totals?|totale|totaal|sum|summe|somme
 
 
 def spoiled_numbers(labels: Sequence[str], is_declared: bool = False) -> str | None:
-    """What is wrong with these distinct values, and the remedy, if they are numbers gone wrong.
+    """Return what is wrong with these distinct values, and the remedy, if they are numbers gone wrong.
 
     A factor that `is_declared` may well have numbers for its levels, so it takes more to doubt it.
     """
@@ -41,7 +41,7 @@ def spoiled_numbers(labels: Sequence[str], is_declared: bool = False) -> str | N
 
 
 def check_labels(labels: Sequence[str], name: str, is_declared: bool) -> None:
-    """Of a column that is about to be a factor."""
+    """Check the labels of a column that is about to be a factor, for spoiled numbers and for near-duplicates."""
     remedy = f"If it is meant as it stands, write factor({name})"
     if fault := spoiled_numbers(labels, is_declared):
         raise DataError(f"{quoted([name])} {fault}. {remedy}")
@@ -70,7 +70,7 @@ def _twins(labels: Sequence[str], gists: list[str]) -> list[str]:
 
 @np.errstate(all="ignore")
 def check_for_total(response: Floats, data: pd.DataFrame) -> None:
-    """A spreadsheet's last row often sums the others."""
+    """Refuse data whose last row is labelled as a total and sums the others, as in many spreadsheets."""
     if len(response) < 3 or not response[-1]:
         return
     total = np.add.reduce(response[:-1])

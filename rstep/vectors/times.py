@@ -35,7 +35,7 @@ def span(unit: int) -> Clock:
 
 
 def fitting_span(seconds: Floats) -> Clock:
-    """R takes the largest unit, up to days, that the shortest difference fills."""
+    """Return the clock that R gives differences: the largest unit, up to days, that the shortest one fills."""
     finite = np.abs(seconds[np.isfinite(seconds)])
     shortest = finite.min(initial=DAY)
     return span(max(unit for unit in (1, 60, 3600, DAY) if unit <= max(shortest, 1)))
@@ -47,7 +47,7 @@ def seconds_of(times: pd.DatetimeIndex | pd.TimedeltaIndex) -> Floats:
 
 
 def counted(times: pd.DatetimeIndex | pd.TimedeltaIndex, are_dates: bool = False) -> tuple[Floats, Clock]:
-    """Days if all are whole days and there is no time zone, and otherwise seconds."""
+    """Return the times with their clock: in days if all are whole days without a time zone, or else in seconds."""
     seconds, zone = seconds_of(times), getattr(times, "tz", None)
     unit = DAY if zone is None and not np.any(seconds % DAY > 0) else 1
     if isinstance(times, pd.TimedeltaIndex):
@@ -56,7 +56,7 @@ def counted(times: pd.DatetimeIndex | pd.TimedeltaIndex, are_dates: bool = False
 
 
 def as_pandas(values: Floats, clock: Clock) -> pd.DatetimeIndex | pd.TimedeltaIndex:
-    """To the microsecond, which is as much as a double holds of a time."""
+    """Return the times as pandas' index, to the microsecond, which is as much as a double holds of a time."""
     seconds = np.where(np.isfinite(values), values * clock.unit, np.nan)
     whole = np.floor(seconds)
     spans = whole.astype("m8[s]") + np.rint((seconds - whole) * 1e6).astype("m8[us]")
@@ -67,7 +67,7 @@ def as_pandas(values: Floats, clock: Clock) -> pd.DatetimeIndex | pd.TimedeltaIn
 
 
 def in_zone(wall_seconds: Floats, zone: Any) -> Floats:
-    """The moments at which the zone's clocks show these times."""
+    """Return the moments at which the zone's clocks show these times."""
     if zone is None:
         return wall_seconds
     wall = as_pandas(wall_seconds, TIME)
@@ -78,7 +78,7 @@ def in_zone(wall_seconds: Floats, zone: Any) -> Floats:
 
 
 def time_labels(values: Floats, clock: Clock) -> list[str]:
-    """R's `as.character`, which leaves out midnight."""
+    """Write times as R's `as.character` does, which leaves out midnight."""
     times = as_pandas(values, clock)
     if clock.r_class == "Date":
         return list(times.strftime("%Y-%m-%d"))
@@ -87,7 +87,7 @@ def time_labels(values: Floats, clock: Clock) -> list[str]:
 
 
 def read_seconds(label: str, zone: Any = None, layout: str | None = None) -> float:
-    """Text as seconds since 1970. Without a layout the year must come first, as 01/02/2021 could be either day."""
+    """Read text as seconds since 1970. Without a layout the year must come first, as 01/02/2021 could be either day."""
     try:
         if layout is None and not _YEAR_FIRST.fullmatch(label.strip()):
             raise ValueError

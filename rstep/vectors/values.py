@@ -67,13 +67,13 @@ class Numbers:
         return (self.values if self.narrow is None else self.narrow).astype(dtype)
 
     def in_full(self) -> np.ndarray:
-        """As Python's numbers, which compare exactly."""
+        """Return the values as Python's numbers, which compare exactly."""
         return np.where(
             np.isnan(self.values), np.nan, (self.values if self.exact is None else self.exact).astype(object)
         )
 
     def on_clock(self, clock: Clock) -> "Numbers":
-        """The same times in another unit. Those without a zone are read on that clock's wall."""
+        """Return the same times in another unit. Those without a zone are read on that clock's wall."""
         assert self.clock
         if self.clock == clock:
             return replace(self, clock=clock)
@@ -81,7 +81,7 @@ class Numbers:
         return replace(self, values=seconds / clock.unit, clock=clock)
 
     def like(self, form: "Numbers") -> "Numbers":
-        """The same numbers, read as those of `form` were, so that they mean on any rows what they meant there."""
+        """Return the numbers read as those of `form` were, so that they mean on any rows what they meant there."""
         if self.kind == form.kind and self.clock is form.clock is form.narrow is None:
             return self
         present = self.values[~np.isnan(self.values)]
@@ -104,12 +104,12 @@ def _sort_of_time(clock: Clock | None) -> str:
 
 
 def finer(first: Numbers, second: Numbers) -> Numbers:
-    """Of the forms that an expression has on two sets of rows, the one whose unit it has on both together."""
+    """Return whichever of an expression's forms on two sets of rows has the unit that it has on both together."""
     return min(first, second, key=lambda form: form.clock.unit if form.clock else np.inf)
 
 
 def as_written(narrow: np.ndarray) -> Floats:
-    """The shortest decimals that give these narrow floats: 0.1, and not 0.100000001490116."""
+    """Return the shortest decimals that give these narrow floats: 0.1, and not 0.100000001490116."""
     return narrow.astype(str).astype(float)
 
 
@@ -144,7 +144,7 @@ class Factor:
         return type(self)(self.codes[rows], self.levels, self.ordered, self.contrasts)
 
     def with_levels(self, levels: Iterable[str]) -> "Factor":
-        """The same labels coded by other levels. A label that is not among them becomes missing."""
+        """Return the same labels coded by other levels. A label that is not among them becomes missing."""
         wanted = tuple(levels)
         if wanted == self.levels:
             return self
@@ -162,7 +162,9 @@ Vector = Numbers | Text | Factor
 
 def widest(parts: Iterable[Numbers]) -> Kind:
     kinds = {part.kind for part in parts}
-    return "double" if "double" in kinds or not kinds else "integer" if "integer" in kinds else "logical"
+    if "double" in kinds or not kinds:
+        return "double"
+    return "integer" if "integer" in kinds else "logical"
 
 
 def scalar(value: float, kind: Kind = "double") -> Numbers:
@@ -179,7 +181,7 @@ def text(strings: Iterable[str | None]) -> Text:
 
 
 def number_label(value: float, kind: Kind) -> str:
-    """R's `as.character`."""
+    """Write a number as R's `as.character` does."""
     if kind == "logical":
         return "TRUE" if value else "FALSE"
     return str(int(value)) if kind == "integer" else format_number(value, 15)
@@ -193,7 +195,7 @@ def _collator() -> Any:
 
 
 def sorted_as_r(strings: Iterable[str]) -> list[str]:
-    """In the order of an English locale: a, A, b, B."""
+    """Sort strings in the order of an English locale: a, A, b, B."""
     given = list(strings)
     if not ((whole := "".join(given)).isascii() and whole.isprintable()):
         return sorted(given, key=lambda string: (_collator().sort_key(string), string))
@@ -204,7 +206,7 @@ def sorted_as_r(strings: Iterable[str]) -> list[str]:
 
 
 def as_factor(value: object) -> Factor:
-    """R's `as.factor`."""
+    """Convert a value as R's `as.factor` does."""
     match vector(value):
         case Factor() as factor:
             return factor
@@ -238,7 +240,7 @@ def too_many_levels(subject: str) -> DataError:
 
 
 def check_levels(value: object, subject: str) -> None:
-    """Before its labels are written and sorted, which takes long."""
+    """Refuse a value with too many levels before its labels are written and sorted, which takes long."""
     if isinstance(value, Text | Numbers) and len(value) > MAX_LEVELS:
         is_long = isinstance(value, Numbers) and value.exact is not None
         distinct = pd.unique((value.exact if is_long else value.values).ravel())  # type: ignore[union-attr]
@@ -247,14 +249,14 @@ def check_levels(value: object, subject: str) -> None:
 
 
 def merged_factor(codes: Positions, labels: list[str], ordered: bool = False) -> Factor:
-    """A factor in which equal labels are one level, as 0.1 + 0.2 and 0.3 are, or an accent composed in two ways."""
+    """Make a factor in which equal labels are one level, as 0.1 + 0.2 and 0.3 are, or two forms of an accent."""
     if not "".join(filter(None, labels)).isascii():
         labels = [label and unicodedata.normalize("NFC", label) for label in labels]
     return Factor(codes, tuple(labels), ordered).with_levels(dict.fromkeys(labels))
 
 
 def distinct_labels(value: Text | Factor) -> list[str]:
-    """Those that occur, as far as a factor could have them."""
+    """Return the labels that occur. Of text, only a few more than a factor may have are returned."""
     if isinstance(value, Factor):
         return value.used_levels()
     return [label for label in pd.unique(value.values)[: MAX_LEVELS + 2] if isinstance(label, str)]
@@ -271,7 +273,7 @@ def as_text(value: object) -> Text:
 
 
 def is_undefined(values: Vector) -> Mask:
-    """Where there is a NaN that is not NA."""
+    """Return where there is a NaN that is not NA."""
     if not isinstance(values, Numbers) or values.kind != "double" or values.clock:
         return np.zeros(len(values), bool)
     low_bits = np.ascontiguousarray(values.values).view(np.uint64).astype(np.uint32)
@@ -279,13 +281,13 @@ def is_undefined(values: Vector) -> Mask:
 
 
 def strings(values: Vector) -> Text:
-    """R's `as.character`, in which NaN is a word and not a gap."""
+    """Convert values as R's `as.character` does, in which NaN is a word and not a gap."""
     written, undefined = as_text(values), is_undefined(values)
     return Text(np.where(undefined.ravel(order="F"), "NaN", written.values)) if undefined.any() else written
 
 
 def as_numeric(value: object) -> Numbers:
-    """R's `as.numeric`: a factor gives its codes, and text is read."""
+    """Convert a value as R's `as.numeric` does: a factor gives its codes, and text is read."""
     match vector(value):
         case Factor(codes):
             return Numbers(np.where(codes < 0, np.nan, codes + 1.0))
@@ -305,7 +307,7 @@ def vector(value: object) -> Vector:
 
 
 def numbers(value: object) -> Numbers:
-    """The value itself, which must be numeric or logical."""
+    """Check that a value is numeric or logical, and return it."""
     found = vector(value)
     if not isinstance(found, Numbers):
         example = next((label for label in as_text(found).values if label is not None), None)
@@ -330,7 +332,7 @@ def check_recycling(lengths: list[int]) -> None:
 
 
 def recycled(*arrays: np.ndarray) -> list[np.ndarray]:
-    """Arrays that broadcast together as R recycles them."""
+    """Return arrays that broadcast together as R recycles them."""
     check_recycling(lengths := [len(array) for array in arrays])
     length = max(lengths)
     shapes = {array.shape for array in arrays if array.ndim == 2}

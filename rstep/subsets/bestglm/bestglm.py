@@ -33,7 +33,7 @@ from rstep.subsets.bestglm.result import MISSING, BestGlm, SubsetsTable, members
 from rstep.subsets.search.likelihood import Predictors, Scored
 from rstep.subsets.search.linear import METHODS
 
-_PERFECT = 1e-24  # Of the null deviance
+_PERFECT = 1e-24  # A fit is perfect below this share of the null deviance.
 
 
 @entry_point
@@ -138,7 +138,9 @@ def bestglm(
         values = [model.criterion for model in models]
         top_models = table_of(range(1, len(models) + 1), [*membership(names, models), ("Criterion", values)])
     likelihoods = [model.log_likelihood for model in leaders]
-    constant = [("(Intercept)" if leaps else "Intercept", [True] * len(leaders))] * predictors.intercept
+    constant = []
+    if predictors.intercept:
+        constant.append(("(Intercept)" if leaps else "Intercept", [True] * len(leaders)))
     subsets = SubsetsTable.of(
         sorted(by_size),
         [*constant, *membership(names, leaders), ("logLikelihood", likelihoods), *scores.items()],
@@ -163,7 +165,7 @@ def bestglm(
 
 
 def _check_room(predictors: Predictors, largest: int) -> None:
-    """Where the dispersion is estimated, a perfect fit has an infinite likelihood and would always win."""
+    """Refuse a search in which a model fits perfectly: with an estimated dispersion, its likelihood is infinite."""
     problem = predictors.problem
     if problem.family.fixed_dispersion:
         return
@@ -175,20 +177,21 @@ def _check_room(predictors: Predictors, largest: int) -> None:
 
 
 def _announce(candidates: Candidates, leaps: bool) -> None:
-    """R's messages."""
+    """Print R's messages about the kind of search."""
     predictors = candidates.predictors
     wide = max(predictors.widths) > 1
+    say = partial(print, file=sys.stderr)
     if leaps:
-        lines = ["binary categorical variables converted to 0-1 so 'leaps' could be used."] * candidates.has_factors
+        if candidates.has_factors:
+            say("binary categorical variables converted to 0-1 so 'leaps' could be used.")
     elif not predictors.linear:
-        lines = ["Morgan-Tatar search since family is non-gaussian."]
-        lines += ["Note: factors present with more than 2 levels."] * wide
+        say("Morgan-Tatar search since family is non-gaussian.")
+        if wide:
+            say("Note: factors present with more than 2 levels.")
     elif wide:
-        lines = ["Morgan-Tatar search since factors present with more than 2 levels."]
+        say("Morgan-Tatar search since factors present with more than 2 levels.")
     else:
-        lines = ["Morgan-Tatar search RequireFullEnumerationQ=TRUE"]
-    for line in lines:
-        print(line, file=sys.stderr)
+        say("Morgan-Tatar search RequireFullEnumerationQ=TRUE")
 
 
 def _warn_of_differences(

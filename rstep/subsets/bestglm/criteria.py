@@ -26,7 +26,7 @@ def is_default(value: object) -> bool:
 class Criterion:
     name: str
     t: float = 0
-    method: str = ""  # Of CV
+    method: str = ""  # The method of cross-validation
     size: int = 0  # The number of folds, or of rows to hold out
     repeats: int = 0
 
@@ -36,7 +36,7 @@ class Criterion:
 
     @property
     def is_extreme(self) -> bool:
-        """An infinite penalty or reward for each predictor."""
+        """Whether each predictor has an infinite penalty or reward."""
         return self.name == "BICq" and self.t in (0, 1)
 
     @property
@@ -48,7 +48,7 @@ class Criterion:
         return self.name
 
     def choose(self, predictors: Predictors, leaders: Sequence[Scored]) -> tuple[int, dict[str, Any]]:
-        """The position of the winner among each size's best model, and the columns of the table that decide it."""
+        """Return the winner's position among each size's best model, and the columns of the table that decide it."""
         if self.is_extreme:
             return int(self.t) * (len(leaders) - 1), {self.name: [model.criterion for model in leaders]}
         if self.validates:
@@ -97,7 +97,7 @@ def read_criterion(IC: object, t: object, CVArgs: Any, nobs: int) -> Criterion:
 
 
 def check_validation(criterion: Criterion, predictors: Predictors, size_is_limited: bool) -> None:
-    """Refuse what R refuses."""
+    """Refuse the kinds of cross-validation that R refuses."""
     if not criterion.validates:
         return
     if any(predictors.widths[factor] > 1 for factor in predictors.factors):

@@ -19,7 +19,7 @@ _CLEARLY_INDEPENDENT = 1e-5
 
 @dataclass(frozen=True, eq=False)
 class Validator:
-    """Weights count both in the fits and in the means of the errors. Rows without weight take no part."""
+    """One model's cross-validation. Weights count in the fits and in the mean errors, and rows of none are left out."""
 
     problem: GlmProblem
     x: Floats  # Column 0 is the intercept.
@@ -31,16 +31,17 @@ class Validator:
         return Validator(_on_rows(problem, used), x[used], linear)
 
     def leave_one_out(self) -> float:
-        """For least squares only. Infinite if some row cannot be predicted from the others."""
+        """Return the mean error of least squares on rows left out singly, or infinity if one cannot be predicted."""
         weights, y = self.problem.response.weights, self.problem.response.y - self.problem.offset
         rows = Rows(self.x, y, weights, True)
         solution = solve_triangle(rows.factor(), self.problem.control.tolerance)
         return prediction_squares(rows, solution) / weights.sum()
 
     def delete_d(self, d: int, repeats: int) -> float:
-        """Shao (1997): the mean error on random samples of `d` rows."""
+        """Return the mean error on random samples of `d` rows (Shao 1997)."""
         total, count = 0.0, len(self.x)
-        for start in range(0, repeats, batch := max(1, _BATCH_CELLS // self.x.size)):
+        batch = max(1, _BATCH_CELLS // self.x.size)
+        for start in range(0, repeats, batch):
             held = np.zeros((min(batch, repeats - start), count), dtype=bool)
             for row in held:
                 row[sample(count, d) - 1] = True
@@ -48,14 +49,18 @@ class Validator:
         return total / repeats
 
     def k_fold(self, folds: int, repeats: int, adjusted: bool) -> tuple[float, float]:
-        """The error and its standard error. The adjustment for bias is Davison and Hinkley's (1997, algorithm 6.5)."""
+        """Return the error and its standard error.
+
+        Davison and Hinkley's (1997) algorithm 6.5 gives the `adjusted` one.
+        """
         weights, everything = self.problem.response.weights, np.ones((1, len(self.x)), dtype=bool)
         apparent = self._means(self._squared_errors(~everything), everything)[0] if adjusted else 0
+        batch = max(1, _BATCH_CELLS // self.x.size)
         errors, variances = [], []
         for _ in range(repeats):
             fold = sample(np.arange(len(self.x)) % folds)
             parts = []
-            for start in range(0, folds, batch := max(1, _BATCH_CELLS // self.x.size)):
+            for start in range(0, folds, batch):
                 held = fold == np.arange(start, min(folds, start + batch))[:, None]
                 squares = self._squared_errors(held)
                 parts.append((self._means(squares, held), self._means(squares, everything), held @ weights))
@@ -70,7 +75,7 @@ class Validator:
 
     @np.errstate(all="ignore")
     def _squared_errors(self, held: Mask) -> Floats:
-        """(fits, rows): on every row, for the fit that leaves out each row of `held`."""
+        """Return the squared errors on all rows (columns) of the fit that leaves out each row of `held`."""
         problem, x = self.problem, self.x
         if self.linear:
             return self._linear_residuals(held) ** 2
@@ -102,6 +107,6 @@ def _on_rows(problem: GlmProblem, rows: Mask) -> GlmProblem:
 
 
 def within_one_standard_error(errors: Floats, standard_errors: Floats) -> int:
-    """The first position whose error is within one standard error of the least."""
+    """Return the first position whose error is within one standard error of the least."""
     best = int(np.nanargmin(errors))
     return int(np.argmax(errors <= errors[best] + np.nan_to_num(standard_errors[best])))

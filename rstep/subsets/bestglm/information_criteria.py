@@ -9,7 +9,7 @@ from scipy.special import chdtri, expit
 
 
 def penalty(criterion: str, t: float, k: int, available: int, nobs: int) -> float:
-    """What is added to -2 log L for `k` of the `available` coefficients. The intercept is not counted."""
+    """Return what is added to -2 log L for `k` of the `available` coefficients. The intercept is not counted."""
     if criterion == "AIC":
         return 2 * k
     bayesian = k * math.log(nobs)
@@ -22,7 +22,10 @@ def penalty(criterion: str, t: float, k: int, available: int, nobs: int) -> floa
 
 @dataclass(frozen=True)
 class QRange:
-    """BICq chooses `size` for q from `q1` to `q2`, which is for a penalty per coefficient from `least` to `most`."""
+    """The q, from `q1` to `q2`, for which BICq chooses `size`.
+
+    Its penalty per coefficient is from `least` to `most`.
+    """
 
     size: int
     log_likelihood: float
@@ -33,13 +36,16 @@ class QRange:
 
 
 def q_ranges(log_likelihoods: Sequence[float], nobs: int) -> list[QRange]:
-    """From the best log-likelihood of each size, the sizes that some q chooses."""
+    """Return the ranges of the sizes that some q chooses, from the best log-likelihood of each size."""
 
     def gain(smaller: int, larger: int) -> float:
         return 2 * (log_likelihoods[larger] - log_likelihoods[smaller]) / (larger - smaller)
 
     def q_at(price: float) -> float:
-        """As a complement, like R's, so that a q below rounding error is zero."""
+        """Return the q of a penalty.
+
+        Like R's, it is taken as a complement, so that one below rounding error is zero.
+        """
         return 1 - float(expit((price - math.log(nobs)) / 2))
 
     ranges = []
@@ -52,7 +58,7 @@ def q_ranges(log_likelihoods: Sequence[float], nobs: int) -> list[QRange]:
 
 
 def best_ranges(ranges: Sequence[QRange], level: float) -> tuple[QRange, QRange]:
-    """The size at which a chi-squared test at `level` stops; and of it and the larger ones, the most stable."""
+    """Return the size at which a chi-squared test at `level` stops; and of it and the larger ones, the most stable."""
     critical = chdtri(1, 1 - level)
     passed = [found for found in ranges if found.least <= critical]
     return passed[0], passed[int(np.argmax([found.most - found.least for found in passed]))]

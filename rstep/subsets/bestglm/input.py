@@ -41,9 +41,10 @@ class Candidates:
         else:
             formula, data = formula_for(Xy, family), Xy
         linear = isinstance(family, gaussian) and family.link == "identity"
-        request = (
-            Request(lm, build_linear) if linear else Request(glm, GeneralizedModel).changed({"family": family}, caller)
-        )
+        if linear:
+            request = Request(lm, build_linear)
+        else:
+            request = Request(glm, GeneralizedModel).changed({"family": family}, caller)
         given = {name: value for name, value in arguments.items() if value is not None}
         self._is_as_in_r = data is Xy and not given and (linear or intercept)  # R has no other such call.
         self._request = request.changed({"formula": formula, "data": data, **given}, caller)
@@ -91,15 +92,14 @@ class Candidates:
                 warn(f"unused levels of {quoted([name])} are dropped. R's bestglm penalises them", RDifferenceWarning)
 
     def model(self, members: Sequence[int]) -> Regression:
-        """An ordinary fit of these terms, on the rows of the search."""
+        """Return an ordinary fit of these terms, on the rows of the search."""
         terms = self._terms.rewritten([self._terms.terms[member] for member in members])
         request = self._request.on_rows_of(self.frame, terms)
         if request["contrasts"]:
             used = {name for variable in terms.variables for name in (variable.label, plain_name(variable))}
             kept = {name: value for name, value in request["contrasts"].items() if name in used}
-            request = (
-                request if kept == request["contrasts"] else request.changed({"contrasts": kept or None}, Caller())
-            )
+            if kept != request["contrasts"]:
+                request = request.changed({"contrasts": kept or None}, Caller())
         model = fitted_whole(request, terms)
         if self._is_as_in_r:
             model.request = model.request.shown_as(_call_in_r(model))
@@ -107,7 +107,7 @@ class Candidates:
 
 
 def _call_in_r(model: Regression) -> str:
-    """R's `BestModel` prints the same call, whatever was chosen."""
+    """Return the call that R's `BestModel` prints, which does not name what was chosen."""
     if model.has_link:
         described = "., family = family, data = Xi" if model.model_terms.terms else "1, family = family"
         return f"glm(formula = y ~ {described}, weights = weights)"
@@ -116,7 +116,7 @@ def _call_in_r(model: Regression) -> str:
 
 
 def formula_for(Xy: Any, family: Family) -> str:
-    """The last column on the others; or for binomial counts, the last two."""
+    """Return the last column on the others; or for binomial counts, the last two."""
     frame = as_frame(Xy, "Xy")
     if repeated := [name for name, count in Counter(frame.columns).items() if count > 1]:
         raise DataError(f"duplicated name {quoted(repeated)} in 'Xy': give each column its own name")

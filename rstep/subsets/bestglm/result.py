@@ -39,14 +39,14 @@ def membership(names: Sequence[str], models: Sequence[Scored]) -> list[tuple[str
 
 
 def table_of(rows: Sequence[Any] | pd.Index, columns: Sequence[tuple[str, Any]]) -> Table:
-    """Pairs rather than a dict, since a predictor may be called BIC."""
+    """Make a table from pairs of a name and a column. Names may repeat, since a predictor may be called BIC."""
     table = Table(dict(enumerate(values for _, values in columns)), index=rows)
     table.columns = pd.Index([name for name, _ in columns])
     return table
 
 
 class SubsetsTable(Table):
-    """A row for each size. The chosen one prints with a star."""
+    """A table with a row for each size. The chosen one prints with a star."""
 
     _metadata: ClassVar[list[str]] = ["chosen_size"]
     chosen_size = -1
@@ -62,14 +62,14 @@ class SubsetsTable(Table):
 
 
 class QTable(Table):
-    """A row for each size that BICq can choose. R's console numbers the rows instead."""
+    """A table with a row for each size that BICq can choose. R's console numbers the rows instead."""
 
     def _row_labels(self) -> list[str]:
         return list(map(ConsoleText.of, super()._row_labels(), layout.numbered_rows(len(self))))
 
 
 def q_parts(ranges: Sequence[QRange], level: float, size: int) -> tuple[Any, Any, str]:
-    """`Bestq`, `qTable`, and the title's second line."""
+    """Return `Bestq`, `qTable`, and the title's second line."""
     if not ranges:
         return MISSING, MISSING, ""
     best = [(found.q1, found.q2, found.size) for found in best_ranges(ranges, level)]
@@ -146,13 +146,18 @@ class BestGlm(NamedList):
         return self.BestModel
 
     def predict(self, *arguments: Any, **keywords: Any) -> Any:
-        """The predictions of `BestModel`, with the arguments of its `predict`."""
+        """Return the predictions of `BestModel`, with the arguments of its `predict`."""
         return self.BestModel.predict(*arguments, **keywords)
 
     def summary(self) -> BestGlmSummary:
-        """The likelihood-ratio test of the best model against the null model. It makes no allowance for the search."""
+        """Test the best model against the null model by their likelihood ratio, with no allowance for the search."""
         model, report = self.BestModel, self.ModelReport
-        fitter = "leaps" if report.LEAPSQ else "glm" if report.glmQ else "lm"
+        if report.LEAPSQ:
+            fitter = "leaps"
+        elif report.glmQ:
+            fitter = "glm"
+        else:
+            fitter = "lm"
         deviances = [report.NullModel["Deviance"], model.deviance]
         dfs = [int(report.NullModel["DF"]), model.df_residual]
         statistic = 2 * (self._leaders[self._chosen].log_likelihood - self._leaders[0].log_likelihood)
@@ -166,15 +171,17 @@ class BestGlm(NamedList):
         return BestGlmSummary(f"{self.Title.splitlines()[0]}-{fitter}", table, statistic, df, p_value)
 
     def plot(self, ax: Any = None) -> Any:
-        """The criterion of each size's best model, with bars of one standard error for HTF. Returns the Axes."""
-        bars = self._criterion == "CV" and self.Subsets.columns[-1] == "sdCV"
-        values, errors = self.Subsets.iloc[:, -1 - bars], self.Subsets.iloc[:, -1] if bars else None
+        """Draw the criterion of each size's best model, with bars of a standard error for HTF. Return the Axes."""
+        if self._criterion == "CV" and self.Subsets.columns[-1] == "sdCV":
+            values, errors = self.Subsets.iloc[:, -2], self.Subsets.iloc[:, -1]
+        else:
+            values, errors = self.Subsets.iloc[:, -1], None
         sizes = [len(model.members) for model in self._leaders]
         return criterion_by_size(sizes, values, self._criterion, errors=errors, chosen=self._chosen, ax=ax)
 
 
 def _valid_labels(model: Regression) -> list[str]:
-    """For a linear model, R prints a column such as `body mass` as body.mass."""
+    """Return the terms' labels as R prints them for a linear model, where a column `body mass` is body.mass."""
     terms = model.model_terms.terms
     columns = {t.label: node.name for t in terms if isinstance(node := t.variables[0].node, Name) and len(t.key) == 1}
     valid = dict(zip(columns, make_names(columns.values()), strict=True))

@@ -10,8 +10,9 @@ from rstep.printing.p_values import format_p_values
 
 
 def sums_of_squares(labels: Sequence[str], columns: Mapping[str, Sequence[float]], intercept: bool) -> list[Block]:
-    """R's summary of an `aov`. The last row is the residuals'. Room is left for the intercept's label."""
-    rows = [layout.pad(label, len("(Intercept)") * intercept, right=False) for label in [*labels, "Residuals"]]
+    """Lay out R's summary of an `aov`, with the residuals last. Room is left for the intercept's label."""
+    width = len("(Intercept)") if intercept else 0
+    rows = [layout.pad(label, width, right=False) for label in [*labels, "Residuals"]]
     digits = coefficients.summary_digits()
     return coefficients.rounded_table(rows, columns, digits, (), ["F value"], list(columns)[:3], missing="")
 

@@ -10,10 +10,10 @@ from rstep.numerics.compiled import kernel
 LINKS = ("logit", "probit", "cloglog", "log", "identity", "sqrt", "inverse", "1/mu^2")
 LOGIT, PROBIT, CLOGLOG, LOG, IDENTITY, SQRT, INVERSE, INVERSE_SQUARE = range(8)
 BINOMIAL, POISSON, GAMMA, INVERSE_GAUSSIAN = range(4)
-_REORDER = {"reassoc", "contract"}  # Lets sums use vector instructions, and keeps the rules for NaN
+_REORDER = {"reassoc", "contract"}  # These let sums use vector instructions, and keep the rules for NaN.
 _MOST_EVALUATIONS = 25
-_SMALLEST_PIVOT = 1e-9  # Of the normal equations, which cannot resolve columns nearer than this
-_BLOCK = 512  # So many factors of at most 2 cannot overflow
+_SMALLEST_PIVOT = 1e-9  # The normal equations cannot resolve columns that are nearer than this.
+_BLOCK = 512  # So many factors of at most 2 cannot overflow.
 
 
 @kernel(fastmath=_REORDER, in_numpy=np.dot)
@@ -38,7 +38,7 @@ def _combine(xt: Floats, columns: Positions, coefficients: Floats, out: Floats) 
 
 @kernel(fastmath=_REORDER, error_model="numpy")
 def _logistic_rows(y: Floats, eta: Floats, score: Floats, curvature: Floats) -> float:
-    """As `_rows`, for 0/1 responses of weight one: one exponential a row, and one logarithm a block."""
+    """Do the work of `_rows` for 0/1 responses of weight one, with one exponential a row and one logarithm a block."""
     for i in range(len(y)):
         curvature[i] = math.exp(-abs(eta[i]))
     total = 0.0
@@ -58,7 +58,7 @@ def _logistic_rows(y: Floats, eta: Floats, score: Floats, curvature: Floats) -> 
 
 @kernel(error_model="numpy")
 def _mean(link: int, eta: float) -> tuple[float, float, float]:
-    """The mean, one minus it, and its slope."""
+    """Return the mean, one minus it, and its slope."""
     if link == LOGIT:
         odds = math.exp(min(eta, 700.0))
         rest = 1 / (1 + odds)
@@ -88,7 +88,7 @@ def _mean(link: int, eta: float) -> tuple[float, float, float]:
 
 @kernel(error_model="numpy")
 def _rows(family: int, link: int, ys: Floats, weights: Floats, eta: Floats, score: Floats, curvature: Floats) -> float:
-    """The deviance, or NaN out of range. Fills in each row's score and working weight."""
+    """Return the deviance, or NaN out of range, and fill in each row's score and working weight."""
     total = 0.0
     for i in range(len(ys)):
         y, (mu, rest, slope) = ys[i], _mean(link, eta[i])
@@ -128,7 +128,7 @@ def _information(xt: Floats, columns: Positions, curvature: Floats, scratch: Flo
 
 @kernel(error_model="numpy")
 def _eliminate(matrix: Floats, pivot: int) -> None:
-    """One step of Gauss-Jordan inversion in place."""
+    """Take one step of Gauss-Jordan inversion in place."""
     scale = 1 / matrix[pivot, pivot]
     matrix[pivot, pivot] = 1.0
     for k in range(len(matrix)):
@@ -152,7 +152,7 @@ def _invert(matrix: Floats) -> bool:
 
 @kernel(error_model="numpy")
 def _warm_start(columns: Positions, larger: Positions, estimate: Floats, width: int) -> Floats:
-    """The minimum over `columns` of the quadratic approximation at a larger model's estimate."""
+    """Return the minimum over `columns` of the quadratic approximation at a larger model's estimate."""
     wanted, full = np.zeros(width, np.bool_), np.zeros(width)
     for column in columns:
         wanted[column] = True
@@ -182,7 +182,7 @@ def newton(
     to_beat: float,
     result: Floats,
 ) -> tuple[float, float]:
-    """The deviance of these rows of `xt` and a lower bound on it, or NaN on failure. The estimate goes in `result`.
+    """Fit these rows of `xt` into `result`, and return the deviance and a lower bound on it, or NaN on failure.
 
     `rows` holds y, the weights and the offset. An estimate is the inverse information, with the coefficients as an
     extra row. Once the deviance is sure to exceed `to_beat` the fit may stop, and give infinity for it.

@@ -56,7 +56,7 @@ class _Searcher:
 
 
 class _Probe:
-    """Opens single nodes of a search, with leaders of its own so that the result cannot depend on it."""
+    """An opener of single nodes of a search, with leaders of its own so that the result cannot depend on it."""
 
     def __init__(self, leaders: kernels.Leaders, count: int, rules: kernels.Rules) -> None:
         self._leaders = leaders
@@ -80,7 +80,7 @@ class _Probe:
 
 
 def _greedy_leaders(triangle: Floats, tolerance: float, like: kernels.Leaders) -> kernels.Leaders:
-    """What a second of greedy search finds. The real search comes to models as good only later on."""
+    """Return what a second of greedy search finds. The real search comes to models as good only later on."""
     leaders = kernels.Leaders(np.full_like(like.rss, np.inf), np.zeros_like(like.members))
     nvmax, nbest, deadline = len(like.rss) - 1, like.rss.shape[1], time.perf_counter() + 1
     paths = [greedy.forward(triangle, tolerance, nbest, nvmax)]
@@ -99,7 +99,7 @@ def _greedy_leaders(triangle: Floats, tolerance: float, like: kernels.Leaders) -
 
 
 def _floors(triangle: Floats) -> Floats:
-    """A diagonal that the columns' cross-products exceed in every direction, or none if they are nearly dependent."""
+    """Return a diagonal that the cross-products exceed in every direction, or none for nearly dependent columns."""
     inverse, is_singular = lapack.dtrtri(triangle)
     if is_singular or not np.abs(inverse).max() < _LARGEST_INVERSE:
         return np.empty(0)
@@ -116,7 +116,7 @@ def _refusal(count: int, nvmax: int, need: str) -> RStepError:
 
 
 def _usual_steps(count: int, nbest: int, nvmax: int) -> float:
-    """On noise, each predictor adds about two fifths to the nodes that the bounds leave."""
+    """Estimate a search's steps. On noise, each predictor adds about two fifths to the nodes that the bounds leave."""
     nodes = min(3 * nbest * 1.4 ** min(count, 100), 2**count, count ** (nvmax - 1))
     return float(count**3 + nodes * count * (count + nbest))
 
@@ -124,7 +124,7 @@ def _usual_steps(count: int, nbest: int, nvmax: int) -> float:
 def exhaustive(
     triangle: Floats, tolerance: float, nbest: int, nvmax: int, really_big: bool, threads: int | None = None
 ) -> list[list[Subset]]:
-    """The `nbest` subsets of each size from 1 to `nvmax`, given the square factor of the columns and the response."""
+    """Return the `nbest` subsets of each size from 1 to `nvmax`, from the square factor of columns and response."""
     count = len(triangle) - 1
     nbest = min(nbest, math.comb(count, min(nvmax, count // 2)))
     if nbest * nvmax**2 > _MOST_CELLS / 10:
@@ -167,7 +167,8 @@ def exhaustive(
                 visited, work = map(sum, zip(*pool.map(run, [s for s in searchers if s.depth]), strict=True))
                 for other in searchers[1:]:
                     kernels.merge(first.leaders, other.leaders)
-                forecast.update(work, nodes := nodes + visited)
+                nodes += visited
+                forecast.update(work, nodes)
     rss, members = first.leaders
     return [
         [Subset(tuple(row[:size]), loss * total) for loss, row in zip(*known, strict=True) if loss < math.inf]

@@ -17,7 +17,7 @@ _TRIAL = 1.0  # The first estimate is made after so long.
 _LAST_REFUSAL = 120.0  # By now the user has chosen to wait.
 _COUNTLESS = 1e100
 _NARROWEST, _WIDEST = 16, 2000  # Branches followed at each depth
-_LONGEST_PROBED = 100  # Predictors. With more, a slow probe may never come near the leaves.
+_LONGEST_PROBED = 100  # With more predictors, a slow probe may never come near the leaves.
 
 
 class Branch(NamedTuple):
@@ -34,7 +34,7 @@ Refusal = Callable[[str], RStepError]  # Given the estimated time
 
 
 def work_under(branches: Iterable[Branch], opened: Opener, seconds: float, enough: float) -> float:
-    """An estimate of the work in these subtrees, from a sample of the nodes at each depth that takes about `seconds`.
+    """Estimate the work in these subtrees, from a sample of the nodes at each depth that takes about `seconds`.
 
     This is Knuth's (1975) random probe, stratified as by Chen (1992). If even a narrow sample is far too slow, it
     stops once it has found `enough`.
@@ -42,7 +42,9 @@ def work_under(branches: Iterable[Branch], opened: Opener, seconds: float, enoug
     waiting: defaultdict[int, list[tuple[float, Branch]]] = defaultdict(list)
     for branch in branches:
         waiting[branch.length].append((1.0, branch))
-    rng, started, total, width = np.random.default_rng(0), time.perf_counter(), 0.0, _NARROWEST
+    rng = np.random.default_rng(0)
+    started = time.perf_counter()
+    total, width = 0.0, _NARROWEST
     works: list[float] = []
     top = max(waiting, default=0)
     while waiting and total < _COUNTLESS:
@@ -72,8 +74,10 @@ def _unpruned_nodes(branch: Branch) -> float:
 
 
 def _thinned(weighted: list[tuple[float, Branch]], width: int, rng: np.random.Generator) -> list[tuple[float, Branch]]:
-    """About `width` branches, reweighted to stand for all. Those with few settled are rare but large, so each number
-    settled gets an equal part of the sample."""
+    """Return about `width` branches, reweighted to stand for all.
+
+    Those with few settled are rare but large, so each number settled gets an equal part of the sample.
+    """
     if len(weighted) <= width:
         return weighted
     weighted.sort(key=lambda pair: pair[1].settled)
@@ -90,7 +94,7 @@ def _thinned(weighted: list[tuple[float, Branch]], width: int, rng: np.random.Ge
 
 
 class Forecast:
-    """Watches a search. `work_left` takes the `seconds` and `enough` of `work_under`, in the units of `update`."""
+    """A watcher of a search. `work_left` takes the `seconds` and `enough` of `work_under`, in the units of `update`."""
 
     def __init__(
         self,

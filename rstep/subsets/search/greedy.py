@@ -25,7 +25,7 @@ def independent_columns(triangle: Floats, tolerance: float) -> list[int]:
 
 
 def leading_subsets(triangle: Floats, order: Sequence[int], tolerance: float, shortest: int = 1) -> list[Subset]:
-    """The first column of `order`, the first two, and so on."""
+    """Return the subsets of the first column of `order`, the first two, and so on."""
     solution = _solved(triangle, order, tolerance)
     left = solution.rss + np.append(np.cumsum(solution.effects[::-1] ** 2)[::-1], 0)
     return [Subset(tuple(sorted(order[:size])), left[size]) for size in range(shortest, len(order) + 1)]
@@ -36,12 +36,11 @@ def _first_best(losses: Floats) -> int:
 
 
 def _additions(triangle: Floats, members: Sequence[int], tolerance: float, count: int) -> list[Subset]:
-    """The best `count` subsets with one more column, best first."""
+    """Return the best `count` subsets with one more column, best first."""
     left = triangle
     if members:
-        left = decompose(np.hstack([triangle[:, members], triangle]), len(members), 0).rotated[
-            len(members) :, len(members) :
-        ]
+        size = len(members)
+        left = decompose(np.hstack([triangle[:, members], triangle]), size, 0).rotated[size:, size:]
     lengths = column_norms(left[:, :-1])
     new = np.flatnonzero(lengths > tolerance)
     units, residuals = left[:, new] / lengths[new], left[:, -1]
@@ -55,7 +54,7 @@ def _additions(triangle: Floats, members: Sequence[int], tolerance: float, count
 
 
 def forward(triangle: Floats, tolerance: float, nbest: int, nvmax: int) -> Iterator[list[Subset]]:
-    """For each size, the best extensions of the last size's best."""
+    """Yield, for each size, the best extensions of the last size's best."""
     members: tuple[int, ...] = ()
     while len(members) < nvmax and (extensions := _additions(triangle, members, tolerance, nbest)):
         yield extensions
@@ -63,7 +62,7 @@ def forward(triangle: Floats, tolerance: float, nbest: int, nvmax: int) -> Itera
 
 
 def backward(triangle: Floats, tolerance: float) -> Iterator[list[Subset]]:
-    """For each size downwards, the subset on the path, followed by its leading subsets that the drop changed."""
+    """Yield, for each size downwards, the subset on the path and then its leading subsets that the drop changed."""
     order = independent_columns(triangle, tolerance)
     yield leading_subsets(triangle, order, tolerance, len(order))
     while len(order) > 1:

@@ -45,7 +45,7 @@ class GroupFits(ABC):
         self.failures = 0
 
     def steps(self) -> float:
-        """About how much of one fit is done in kernels."""
+        """Estimate how many steps of one fit are taken in kernels."""
         return 0
 
     def columns(self, members: Sequence[int]) -> Positions:
@@ -56,7 +56,7 @@ class GroupFits(ABC):
         """Fit a submodel of `larger`. The loss need be right only if it is at most `to_beat`."""
 
     def importance(self, members: Sequence[int], node: GroupFit) -> Sequence[float]:
-        """For every group, a guess at what `node` would lose without it. It affects only the speed."""
+        """Guess, for every group, what `node` would lose without it. The guess affects only the speed."""
         losses = np.zeros(len(self.spans))
         if node.solution and node.solution.rank:
             ends = accumulate((len(self.spans[i]) for i in members), initial=self.fixed)
@@ -66,7 +66,7 @@ class GroupFits(ABC):
 
 
 class LeastSquaresFits(GroupFits):
-    """The gaussian family with the identity link, from the triangular factor."""
+    """Fits of the gaussian family with the identity link, from the triangular factor."""
 
     def __init__(self, problem: GlmProblem, x: Floats, fixed: int, widths: Sequence[int]) -> None:
         super().__init__(problem, x, fixed, widths)
@@ -87,19 +87,23 @@ class PlainFits(GroupFits):
         return GroupFit(fit.deviance if fit else math.inf, 0.0)
 
     def _as_glm(self, problem: GlmProblem, columns: Positions, candidate: bool) -> GlmFit | None:
-        """A fit that serves only as a bound is silent."""
+        """Fit as `glm` does, or return None on failure. A fit that serves only as a bound gives no warnings."""
         try:
             if candidate:
                 return problem.fit(self.x[:, columns], self.intercept)
             with collected_warnings():
                 return problem.fit(self.x[:, columns], self.intercept)
         except FitError:
-            self.failures += candidate
+            if candidate:
+                self.failures += 1
             return None
 
 
 class RoundedCountFits(PlainFits):
-    """Binomial counts that are not whole. The likelihood rounds them, so the deviance does not rank the models."""
+    """Fits of binomial counts that are not whole.
+
+    The likelihood rounds them, so the deviance cannot rank the models.
+    """
 
     def fit(self, members: Sequence[int], larger: GroupFit, to_beat: float) -> GroupFit:
         fit = self._as_glm(self.problem, self.columns(members), True)
@@ -107,7 +111,7 @@ class RoundedCountFits(PlainFits):
 
 
 class ConvexFits(PlainFits):
-    """Newton's method from the larger model's estimate, and `glm`'s own fit wherever that is in doubt."""
+    """Fits by Newton's method from the larger model's estimate, and by `glm`'s own wherever that is in doubt."""
 
     def __init__(self, problem: GlmProblem, x: Floats, fixed: int, widths: Sequence[int]) -> None:
         super().__init__(problem, x, fixed, widths)
@@ -163,7 +167,7 @@ class ConvexFits(PlainFits):
     def _newton(
         self, columns: Positions, start: _State, to_beat: float = math.inf, only: Mask | None = None
     ) -> GroupFit | None:
-        """A certain minimum, over all rows or `only` some, or else nothing."""
+        """Return the minimum over all rows or `only` some, if Newton's method is sure of it, and otherwise None."""
         xt, rows = self._xt, self._rows
         if only is not None:
             xt, rows = np.ascontiguousarray(xt[:, only]), np.ascontiguousarray(rows[:, only])
@@ -172,7 +176,7 @@ class ConvexFits(PlainFits):
         return None if math.isnan(bound) else GroupFit(loss, bound, (columns, estimate))
 
     def _state(self, columns: Positions, fit: GlmFit) -> _State:
-        """A fit's coefficients, for the centred and scaled columns."""
+        """Return a fit's coefficients, for the centred and scaled columns."""
         estimate = np.zeros((len(columns) + 1, len(columns)))
         estimate[-1] = fit.coefficients
         estimate[-1, :1] += fit.coefficients @ self._shift[columns]
@@ -181,7 +185,7 @@ class ConvexFits(PlainFits):
 
     @np.errstate(all="ignore")
     def _without_separated_rows(self, columns: Positions, fit: GlmFit) -> GroupFit | None:
-        """No row's deviance is negative, so a certain minimum over some rows bounds the deviance over all."""
+        """Fit the rows that are not separated. No row's deviance is negative, so that bounds the deviance of all."""
         response = self.problem.response
         rest = ~(self._at_limit & (np.abs(response.y - fit.mu) < 1e-5))[self._used]
         if rest.all() or not rest.any():

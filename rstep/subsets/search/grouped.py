@@ -35,7 +35,7 @@ def grouped_subsets(
     most_groups: int,
     really_big: bool = False,
 ) -> dict[Size, list[Subset]]:
-    """The `nbest` subsets of lowest deviance for each size, best first. As in R, ties go to the later groups.
+    """Return the `nbest` subsets of lowest deviance for each size, best first. As in R, ties go to the later groups.
 
     `x` is `fixed` columns that are in every model, then `widths[i]` columns for each group. A model that cannot be
     fitted has an infinite deviance. Among perfect fits, the first found are kept. For binomial counts that are not
@@ -64,8 +64,10 @@ def grouped_subsets(
 
 def _refusal(problem: GlmProblem, groups: int, kind: type[GroupFits], need: str) -> RStepError:
     family = problem.family
-    detail = "weights or counts that are not whole" if kind is RoundedCountFits else f"the {family.link} link"
-    cause = f", as the {family.family} family with {detail} must fit every one of the models" * (kind in _UNBOUNDED)
+    cause = ""
+    if kind in _UNBOUNDED:
+        detail = "weights or counts that are not whole" if kind is RoundedCountFits else f"the {family.link} link"
+        cause = f", as the {family.family} family with {detail} must fit every one of the models"
     return RStepError(
         f"an exhaustive search of {groups} predictors would take about {need}{cause}. Lower nvmax, use fewer "
         "predictors or step(), or pass really_big=True to run it anyway"
@@ -74,7 +76,7 @@ def _refusal(problem: GlmProblem, groups: int, kind: type[GroupFits], need: str)
 
 @lru_cache(maxsize=4096)
 def _sizes_within(widths: tuple[int, ...], most: int) -> list[Size]:
-    """The sizes of the subsets of at most `most` of these groups, the largest first."""
+    """Return the sizes of the subsets of at most `most` of these groups, the largest first."""
     sizes = {(0, 0)}
     for width in widths:
         sizes |= {(groups + 1, columns + width) for groups, columns in sizes if groups < most}
@@ -140,11 +142,17 @@ class _Search:
         return time.perf_counter() - started, children
 
     def _open(self, held: Members, free: Members, larger: GroupFit) -> list[Branch]:
-        """A branch is the subsets that hold all of `held` and any of `free`. None fits better than `larger`."""
+        """Visit a branch's own model, and return its children.
+
+        A branch is the subsets that hold all of `held` and any of `free`. None fits better than `larger`.
+        """
         room = self._room(held, free, larger.bound)
+        if room < 0:
+            return []
         if room < 2:
             # So few models are left that a bound would cost more than it saves.
-            for extra in [(), *zip(free)][: 0 if room < 0 else 1 + room * len(free)]:
+            extras: list[Members] = [(), *zip(free)] if room else [()]
+            for extra in extras:
                 if larger.bound <= self._to_beat.get(self._size(held + extra), math.inf):
                     self._visit(tuple(sorted(held + extra)), larger)
             return []
@@ -164,7 +172,7 @@ class _Search:
         return len(members), sum(map(self.widths.__getitem__, members))
 
     def _room(self, held: Members, free: Members, bound: float) -> int:
-        """The most free groups that a model with this bound could have and still be listed, or -1."""
+        """Return the most free groups that a model with this bound could have and still be listed, or -1."""
         groups, columns = self._size(held)
         to_beat = self._to_beat.get
         for more, wider in _sizes_within(tuple(sorted(map(self.widths.__getitem__, free))), self.most - groups):

@@ -82,7 +82,7 @@ def merge(leaders: Leaders, others: Leaders) -> None:
 
 @kernel(inline="always")
 def _largest_open(known: Floats, rss: float, smallest: int, largest: int) -> int:
-    """The largest size in the range at which this RSS would be ranked, or one below. Nothing beats a perfect fit."""
+    """Return the largest size in the range at which this RSS would rank, or one below. Nothing beats a perfect fit."""
     size = min(largest, len(known) - 1)
     while size >= smallest and not (rss * (1 - _TIE) <= known[size, -1] and known[size, -1] > _PERFECT):
         size -= 1
@@ -97,7 +97,7 @@ def _rotation(a: float, b: float) -> tuple[float, float, float]:
 
 @kernel(fastmath={"contract"}, error_model="numpy")
 def _drop(parent: Floats, free: int, dropped: int, child: Floats, carry: Floats) -> None:
-    """Into `child`, the factor of the columns after the dropped one. `child` may be `parent` if that is column 0."""
+    """Write to `child` the factor of the columns after the dropped one. It may be `parent` if that one is column 0."""
     width, first = free - dropped, dropped + 1
     for i in range(width):
         carry[i] = parent[dropped, first + i]
@@ -171,7 +171,7 @@ def _try_each_last(triangle: Floats, columns: Positions, settled: int, leaders: 
 def _room_by_floors(
     triangle: Floats, columns: Positions, floors: Floats, known: Floats, room: int, costs: Floats
 ) -> int:
-    """The most of the unsettled columns that a subset can keep and be ranked, given what leaving out the rest costs."""
+    """Return the most unsettled columns that a subset can keep and rank, given what leaving out the rest costs."""
     free = len(columns)
     for j in range(free):
         costs[j] = triangle[j, free]
@@ -197,7 +197,7 @@ def _room_by_floors(
 
 @kernel(error_model="numpy", forceinline=True)
 def visit(stack: Stack, level: int, leaders: Leaders, rules: Rules, scratch: Floats) -> int:
-    """Rank the leading subsets of a new node, and count its children. Returns a measure of the work."""
+    """Rank the leading subsets of a new node, and count its children. Return a measure of the work."""
     settled, length = stack.counts[level, SETTLED], stack.counts[level, LENGTH]
     triangle, columns, known = stack.triangles[level], stack.columns[level], leaders.rss
     free, (tolerance, floors) = length - settled, rules
@@ -228,13 +228,13 @@ def visit(stack: Stack, level: int, leaders: Leaders, rules: Rules, scratch: Flo
 
 @kernel(inline="always")
 def last_live_child(known: Floats, bound: float, settled: int, largest: int, children: int) -> int:
-    """The last of a node's children that its bound does not rule out, or -1."""
+    """Return the last of a node's children that its bound does not rule out, or -1."""
     return min(children, _largest_open(known, bound, settled + 1, largest) - settled) - 1
 
 
 @kernel(error_model="numpy")
 def advance(stack: Stack, depth: int, leaders: Leaders, rules: Rules, budget: int) -> tuple[int, int, int]:
-    """Search depth first until the stack is empty or `budget` is spent. Returns the depth, the nodes and the work."""
+    """Search depth first until the stack is empty or `budget` is spent. Return the depth, the nodes and the work."""
     triangles, columns, counts, shares = stack
     known, scratch, nodes, work = leaders.rss, np.empty(triangles.shape[1]), 0, 0
     while depth > 0 and work < budget:

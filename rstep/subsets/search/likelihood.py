@@ -39,7 +39,10 @@ class Predictors:
     _fitted: dict[Members, float] = field(default_factory=dict)
 
     def has_constant(self, members: Sequence[int]) -> bool:
-        """Without an intercept, a model's first factor gets a column for every level, which comes to the same."""
+        """Tell whether a model spans the constant.
+
+        Without an intercept, its first factor has a column for every level.
+        """
         return self.intercept or not set(members).isdisjoint(self.factors)
 
     def matrix(self, members: Sequence[int], constant: bool) -> Floats:
@@ -51,13 +54,13 @@ class Predictors:
         return sum(self.widths[member] for member in members)
 
     def dependent_columns(self) -> list[int]:
-        """Of single columns, those that the ones on their left span."""
+        """Return those of the single columns that the ones on their left span."""
         x, response = self.matrix(list(range(len(self.widths))), self.intercept), self.problem.response
         factor = Rows(x, response.y, response.weights, self.intercept).factor()
         return [column - self.intercept for column in solve_columns(factor, list(range(x.shape[1]))).aliased]
 
     def search(self, nbest: int, nvmax: int, method: str | None, really_big: bool) -> list[list[Subset]]:
-        """Lists of equally large subsets, each best first. A `method` is for least squares on single columns."""
+        """Return lists of equally large subsets, each best first. A `method` is for least squares on single columns."""
         everything = range(len(self.widths))
         free = [group for group in everything if self.intercept or group not in self.factors]
         lists = self.search_beside([], free, nbest, nvmax, method, really_big)
@@ -69,7 +72,7 @@ class Predictors:
     def search_beside(
         self, held: list[int], free: list[int], nbest: int, nvmax: int, method: str | None, really_big: bool
     ) -> list[list[Subset]]:
-        """The same, of up to `nvmax` of the `free` groups, with the `held` ones in every subset."""
+        """Return the best subsets of up to `nvmax` of the `free` groups, with the `held` ones in every subset."""
         constant, problem = self.has_constant(held), self.problem
         x, widths = self.matrix([*held, *free], constant), [self.widths[group] for group in free]
         fixed = x.shape[1] - sum(widths)
@@ -104,7 +107,7 @@ class Predictors:
         return self._fitted[members]
 
     def ranked(self, lists: Sequence[Sequence[Subset]], penalty: Callable[[int], float]) -> Iterator[Scored]:
-        """The lists merged by criterion. A model is fitted only once the one before it in its list is taken."""
+        """Merge the lists by criterion. A model is fitted only once the one before it in its list is taken."""
 
         def scored(subset: Subset) -> Scored:
             value = self.log_likelihood(subset)

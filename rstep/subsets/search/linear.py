@@ -20,7 +20,7 @@ def _scales(factor: Floats) -> Floats:
 
 
 def solve_columns(factor: Floats, columns: list[int]) -> Solution:
-    """The fit of some of the factor's columns, by the searches' rule for dependent ones."""
+    """Return the fit of some of the factor's columns, by the searches' rule for dependent ones."""
     chosen = factor.T.take([*columns, -1], axis=0).T
     return solve_last(chosen, TOLERANCE, _scales(chosen))
 
@@ -34,7 +34,7 @@ def linear_subsets(
     really_big: bool = False,
     nested: bool | None = None,
 ) -> list[list[Subset]]:
-    """By number of free columns, from 0 to `nvmax` or the rank, the best subsets without dependent columns.
+    """Return the best subsets without dependent columns, by number of free columns from 0 to `nvmax` or the rank.
 
     The first `fixed` columns of the factor are in every model. Unless `nested`, a forward or backward search also
     weighs the leading columns, as in R.
@@ -55,18 +55,16 @@ def linear_subsets(
         square[: len(reduced)] = reduced
         return [empty, *filter(None, exhaustive(square, TOLERANCE, nbest, nvmax, really_big))]
     if method == "seqrep":
-        return [
-            empty,
-            *(_best(seen, nbest) for seen in greedy.sequential_replacement(triangle, TOLERANCE, nbest, nvmax)),
-        ]
-    steps = (
-        greedy.forward(triangle, TOLERANCE, nbest, nvmax)
-        if method == "forward"
-        else greedy.backward(triangle, TOLERANCE)
-    )
-    scored = list(steps)
+        rounds = greedy.sequential_replacement(triangle, TOLERANCE, nbest, nvmax)
+        return [empty, *(_best(seen, nbest) for seen in rounds)]
+    if method == "forward":
+        scored = list(greedy.forward(triangle, TOLERANCE, nbest, nvmax))
+    else:
+        scored = list(greedy.backward(triangle, TOLERANCE))
     path = sorted((found[0] for found in scored if len(found[0].members) <= nvmax), key=lambda s: len(s.members))
-    if nbest == 1 if nested is None else nested:
+    if nested is None:
+        nested = nbest == 1
+    if nested:
         return [empty, *([subset] for subset in path)]
     leading = greedy.leading_subsets(triangle, independent, TOLERANCE)
     by_size: dict[int, list[Subset]] = {}
