@@ -178,9 +178,10 @@ from rstep.resampling.stability import stability
 from rstep.resampling.stability_result import Stability
 from rstep.settings import options
 from rstep.stepwise.mass import addterm, dropterm, stepAIC
+from rstep.stepwise.plot import plot_path
 from rstep.stepwise.single_terms import add1, drop1
 from rstep.stepwise.step import step
-from rstep.stepwise.step_p import plot_path, step_p
+from rstep.stepwise.step_p import step_p
 from rstep.storing import restore
 from rstep.subsets.all_subsets import AllSubsets, all_subsets
 from rstep.subsets.bestglm.bestglm import bestglm

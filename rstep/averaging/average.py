@@ -22,14 +22,14 @@ from rstep.design.matrix import INTERCEPT
 from rstep.entry_point import entry_point
 from rstep.errors import RDifferenceWarning, RStepError, UnsupportedError, warn
 from rstep.formulas.formula import Formula, read_formula
+from rstep.models.attribute_hints import AttributeHints
 from rstep.models.expected import EffectGrid, Expected
 from rstep.models.findings import Findings, Reporting
+from rstep.models.intervals import tails_of
 from rstep.models.likelihood import LogLikelihood
 from rstep.models.model import fitted_model
-from rstep.models.other_names import NamesRstepsWay
 from rstep.models.searchable import Searchable
 from rstep.models.tidying import coefficient_table, with_limits
-from rstep.models.wald import tails_of
 from rstep.number_format import NA, format_numbers, zap_small
 from rstep.numerics.arrays import Mask
 from rstep.printing.blocks import Block
@@ -37,7 +37,7 @@ from rstep.printing.reports import Reportable
 from rstep.printing.results import Matrix, NamedList, NamedVector, Table
 
 
-class ModelAverage(NamesRstepsWay, Reportable):
+class ModelAverage(AttributeHints, Reportable):
     """The result of `model_avg`, like an object of MuMIn's class `averaging`.
 
     It has `msTable`, `sw` and `coefficients`, which has a row for the full average and one for the conditional average.

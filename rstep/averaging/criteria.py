@@ -10,10 +10,9 @@ from rstep.arguments import flag, number
 from rstep.design.caller import caller_of
 from rstep.entry_point import entry_point
 from rstep.errors import FitWarning, RDifferenceWarning, RStepError, warn
-from rstep.models.criteria import corrected_aic
 from rstep.models.dispatch import adopted
 from rstep.models.estimates import likelihood_of
-from rstep.models.likelihood import LogLikelihood, logLik, warn_of_unlike_likelihoods
+from rstep.models.likelihood import LogLikelihood, corrected_aic, logLik, warn_of_unlike_likelihoods
 from rstep.models.matrix_fitter import warn_of_zero_weights
 from rstep.models.searchable import searchable
 from rstep.number_format import NA, round_decimals

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from rstep.models.wald import tails_of
+from rstep.models.intervals import tails_of
 from rstep.numerics.arrays import Floats, Positions
 
 if TYPE_CHECKING:

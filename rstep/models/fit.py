@@ -11,13 +11,13 @@ from rstep.formulas.terms import Terms
 from rstep.formulas.update import rewritten_terms
 from rstep.language.parser import parse
 from rstep.language.syntax import Dot, Node, walk
-from rstep.models.other_names import NamesRstepsWay
-from rstep.models.refreshing import Changes
+from rstep.models.attribute_hints import AttributeHints
+from rstep.models.changes import Changes
 from rstep.models.request import EXPRESSIONS, Request, variables_with
 from rstep.printing.reports import Reportable
 
 
-class Fit(NamesRstepsWay, Reportable):
+class Fit(AttributeHints, Reportable):
     """A result that keeps its `Request`, from which it shows its call and can be fitted again."""
 
     request: Request

@@ -9,7 +9,7 @@ from rstep.base.stats.summaries import data_summary, is_data
 from rstep.entry_point import entry_point
 from rstep.errors import RStepError, UnsupportedError
 from rstep.models.dispatch import adopted, part, passed_on
-from rstep.models.wald import wald_intervals
+from rstep.models.intervals import wald_intervals
 
 _Result = TypeVar("_Result", covariant=True)
 PerRow: TypeAlias = pd.Series | pd.DataFrame  # A frame where a row has several values

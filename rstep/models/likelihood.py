@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Self, overload
 
+import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, number
@@ -13,6 +14,7 @@ from rstep.models.dispatch import adopted, part
 from rstep.models.matrix_fitter import warn_of_zero_weights
 from rstep.models.searchable import searchable
 from rstep.number_format import format_number
+from rstep.numerics.arrays import Floats
 from rstep.printing.results import Table
 from rstep.printing.values import vector_text
 
@@ -167,3 +169,13 @@ def extractAIC(fit: Any, scale: float = 0, k: float = 2) -> ExtractedAIC:
     if scale and fitter.criterion_name(scale) == "AIC":
         warn("as in R, 'scale' does not enter the extractAIC of a glm", FitWarning)
     return ExtractedAIC(float(score.rank), criterion)
+
+
+@np.errstate(all="ignore")
+def corrected_aic(misfit: Floats, parameters: Floats, nobs: Any, k: float = 2) -> Floats:
+    """Return the AICc of Hurvich and Tsai (1989), which is infinite with too few observations.
+
+    `misfit` is minus twice the log-likelihood.
+    """
+    spare = nobs - parameters - 1
+    return np.where(spare <= 0, np.inf, misfit + k * parameters * nobs / spare)

@@ -56,19 +56,19 @@ from rstep.formulas.formula import Formula
 from rstep.formulas.terms import Terms
 from rstep.language.deparse import deparse_wrapped
 from rstep.language.syntax import Name
+from rstep.models.changes import Changes
 from rstep.models.dispatch import of_kind
 from rstep.models.expected import EffectGrid, Expected, combination, estimable_rows
 from rstep.models.findings import WALD_T, WALD_Z, Findings, LinearPart, Reporting, ratio_under, wald_table
 from rstep.models.fit import Fit
 from rstep.models.frames import contrasts_used, design_table, frame_table
+from rstep.models.intervals import wald_intervals
 from rstep.models.lazy_rows import by_rows
+from rstep.models.leeway import Leeway
 from rstep.models.likelihood import LogLikelihood
-from rstep.models.refreshing import Changes
 from rstep.models.request import Request
 from rstep.models.searchable import Searchable, SearchRecord
-from rstep.models.stopping import Leeway
 from rstep.models.terms_view import TermsView
-from rstep.models.wald import wald_intervals
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.numerics.links import link_named

@@ -9,9 +9,9 @@ import pandas as pd
 from rstep.arguments import flag
 from rstep.design.frame import needs_memory
 from rstep.errors import DataError, RStepError
+from rstep.models.intervals import tails_of
 from rstep.models.likelihood import AIC, BIC
 from rstep.models.model import Model
-from rstep.models.wald import tails_of
 from rstep.vectors.frames import as_frame
 
 TEST_COLUMNS = ("estimate", "std.error", "statistic", "p.value")

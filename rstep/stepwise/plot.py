@@ -1,14 +1,40 @@
-"""The path of a stepwise search."""
+"""The plot of the path of a stepwise search."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rstep.arguments import one_of
+from rstep.errors import RStepError
 from rstep.plotting.axes import ACCENT, INK, axes_or_new, plain_label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+
+def plot_path(fit: Any, criterion: str = "AIC", *, ax: "Axes | None" = None) -> "Axes":
+    """Draw a criterion along the path of a stepwise search, with each move's label. Base R has no such plot.
+
+    Args:
+        fit: The result of `step`, `stepAIC` or `step_p`.
+        criterion: "AIC", "R2" or "Adj. R2". "AIC" is the criterion of the trace's headers, so it follows `k` and
+            `scale`. A glm's R2 is by deviance.
+        ax: The matplotlib Axes to draw on.
+
+    Returns:
+        The Axes.
+
+    Examples:
+        >>> plot_path(step(lm("mpg ~ wt + qsec + drat", mtcars), trace=0)).get_ylabel()
+        'AIC'
+    """
+    if (record := getattr(fit, "search_record", None)) is None:
+        raise RStepError("this model has no path: pass the result of step, stepAIC or step_p")
+    path, name = record.path, one_of("criterion", criterion, ("AIC", "R2", "Adj. R2"))
+    if not np.isfinite(path[name]).any():
+        raise RStepError(f'{name} is not defined for this model: use criterion="Adj. R2"')
+    return stepwise_path(["Start", *path["Step"].iloc[1:]], path[name].to_numpy(), name, ax)
 
 
 def stepwise_path(moves: Sequence[str], values: np.ndarray, name: str, ax: "Axes | None") -> "Axes":

@@ -1,11 +1,11 @@
-"""Stepwise selection by p-value, and the plot of any stepwise path."""
+"""Stepwise selection by p-value."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from rstep.arguments import number, one_of, one_or_default
+from rstep.arguments import number, one_or_default
 from rstep.design.caller import Env, caller_of
 from rstep.entry_point import entry_point
 from rstep.errors import RStepError
@@ -14,11 +14,7 @@ from rstep.models.protocol import SameClass
 from rstep.number_format import NA
 from rstep.printing.results import Table
 from rstep.stepwise.p_value_rule import PValueRule
-from rstep.stepwise.plot import stepwise_path
 from rstep.stepwise.run import LaterTable, Run
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 @entry_point
@@ -75,27 +71,3 @@ class _PValueRun(Run):
         path.insert(1, "Df", np.append(NA, np.abs(np.diff([reached.score.rank for reached in self.path]))))
         path.insert(2, "p-value", [NA, *rule.p_values][: len(path)])
         return partial(Table, path)
-
-
-def plot_path(fit: Any, criterion: str = "AIC", *, ax: "Axes | None" = None) -> "Axes":
-    """Draw a criterion along the path of a stepwise search, with each move's label. Base R has no such plot.
-
-    Args:
-        fit: The result of `step`, `stepAIC` or `step_p`.
-        criterion: "AIC", "R2" or "Adj. R2". "AIC" is the criterion of the trace's headers, so it follows `k` and
-            `scale`. A glm's R2 is by deviance.
-        ax: The matplotlib Axes to draw on.
-
-    Returns:
-        The Axes.
-
-    Examples:
-        >>> plot_path(step(lm("mpg ~ wt + qsec + drat", mtcars), trace=0)).get_ylabel()
-        'AIC'
-    """
-    if (record := getattr(fit, "search_record", None)) is None:
-        raise RStepError("this model has no path: pass the result of step, stepAIC or step_p")
-    path, name = record.path, one_of("criterion", criterion, ("AIC", "R2", "Adj. R2"))
-    if not np.isfinite(path[name]).any():
-        raise RStepError(f'{name} is not defined for this model: use criterion="Adj. R2"')
-    return stepwise_path(["Start", *path["Step"].iloc[1:]], path[name].to_numpy(), name, ax)

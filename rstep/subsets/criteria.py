@@ -8,8 +8,8 @@ import numpy as np
 from rstep.design.matrix import design_of
 from rstep.design.response import linear_rows
 from rstep.errors import FitWarning, warn
-from rstep.models.criteria import corrected_aic
 from rstep.models.fitter import TableColumns
+from rstep.models.likelihood import corrected_aic
 from rstep.models.many_fits import ManyFits
 from rstep.models.regression.model import Regression
 from rstep.models.submodel_columns import SubmodelColumns

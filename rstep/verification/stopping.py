@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from rstep.models.leeway import SHARE_OF_DEVIANCE, SHARE_OF_VALUE, Leeway
 from rstep.models.model import Model
-from rstep.models.stopping import SHARE_OF_DEVIANCE, SHARE_OF_VALUE, Leeway
 
 ROUGH_ESTIMATES = frozenset({"polr", "multinom"})
 FUNCTIONS = ROUGH_ESTIMATES | {"glm.nb"}

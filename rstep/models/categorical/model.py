@@ -19,10 +19,10 @@ from rstep.language.deparse import deparse_wrapped
 from rstep.models.categorical.newton import Maximum
 from rstep.models.comparisons import steps_between
 from rstep.models.expected import EffectGrid, Expected
+from rstep.models.leeway import SHARE_OF_VALUE, Leeway, of_estimates, of_likelihood
 from rstep.models.marginal_tests import MarginalTests
 from rstep.models.model import Model
 from rstep.models.request import Request
-from rstep.models.stopping import SHARE_OF_VALUE, Leeway, of_estimates, of_likelihood
 from rstep.models.tidying import augmented
 from rstep.number_format import NA, format_number
 from rstep.numerics.arrays import Floats

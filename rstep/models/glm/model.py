@@ -20,13 +20,13 @@ from rstep.models.glm.neighbours import is_easy
 from rstep.models.glm.prediction import predict_generalized
 from rstep.models.glm.profile import Profile
 from rstep.models.glm.summary import GeneralizedSummary
+from rstep.models.intervals import tails_of
 from rstep.models.model import Model
 from rstep.models.regression import text
 from rstep.models.regression.plot import plot_diagnostics
 from rstep.models.regression.tidying import influence_columns, influence_of_excluded, tidy_regression
 from rstep.models.request import Request
 from rstep.models.tidying import augmented, likelihood_measures, one_row
-from rstep.models.wald import tails_of
 from rstep.number_format import NA, format_number, round_decimals
 from rstep.numerics.arrays import Floats
 from rstep.printing.blocks import Block

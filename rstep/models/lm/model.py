@@ -13,6 +13,7 @@ from rstep.design.response import linear_factor, linear_response, linear_rows
 from rstep.entry_point import entry_point
 from rstep.errors import FitWarning, warn
 from rstep.formulas.terms import Terms
+from rstep.models.intervals import wald_intervals
 from rstep.models.lazy_rows import by_rows, padded_rows
 from rstep.models.likelihood import LogLikelihood
 from rstep.models.lm.anova import variance_table
@@ -27,7 +28,6 @@ from rstep.models.regression.model import Regression
 from rstep.models.regression.plot import plot_diagnostics
 from rstep.models.regression.tidying import tidy_regression
 from rstep.models.request import Request
-from rstep.models.wald import wald_intervals
 from rstep.numerics.arrays import Floats
 from rstep.numerics.least_squares import solve_triangle
 from rstep.printing.blocks import Block

@@ -21,12 +21,12 @@ from rstep.formulas.formula import Formula
 from rstep.formulas.terms import Terms
 from rstep.language.deparse import deparse
 from rstep.models.dispatch import no_method
+from rstep.models.leeway import SHARE_OF_VALUE
 from rstep.models.mixed.control import MixedControl, check_sizes, has_unlike_scales, is_singular, read_control
 from rstep.models.mixed.optimiser import SINGULAR, SINGULAR_TOLERANCE, Convergence
 from rstep.models.mixed.structure import Structure, structure_of
 from rstep.models.model import Model
 from rstep.models.request import Request
-from rstep.models.stopping import SHARE_OF_VALUE
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.least_squares import DEFAULT_TOLERANCE, solve_triangle

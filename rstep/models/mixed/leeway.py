@@ -6,9 +6,9 @@ then stops a little short of the optimum. lme4's profile limits come from spline
 
 import numpy as np
 
+from rstep.models.leeway import SHARE_OF_VALUE, Leeway, of_estimates, of_likelihood
 from rstep.models.mixed.fit import MixedFit
 from rstep.models.mixed.variances import deviations_and_correlations
-from rstep.models.stopping import SHARE_OF_VALUE, Leeway, of_estimates, of_likelihood
 
 _SHARE_OF_INTERVAL = 0.001
 

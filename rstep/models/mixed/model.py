@@ -14,6 +14,7 @@ from rstep.formulas.terms import Terms
 from rstep.models.expected import EffectGrid, Expected
 from rstep.models.findings import Findings, Reporting
 from rstep.models.fitter import Fitter
+from rstep.models.leeway import Leeway
 from rstep.models.marginal_tests import MarginalTests
 from rstep.models.mixed.anova import compared, in_sequence, wald_tests
 from rstep.models.mixed.effects import group_coefficients, random_effects
@@ -29,7 +30,6 @@ from rstep.models.mixed.text import model_blocks
 from rstep.models.mixed.tidying import augment_mixed, glance_mixed, tidy_mixed
 from rstep.models.mixed.variances import VarianceComponents
 from rstep.models.model import Model
-from rstep.models.stopping import Leeway
 from rstep.numerics.arrays import Positions
 from rstep.printing.blocks import Block
 from rstep.printing.results import NumberedVector

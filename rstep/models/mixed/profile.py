@@ -15,10 +15,10 @@ import pandas as pd
 from rstep.arguments import flag, one_of, picked
 from rstep.entry_point import entry_point
 from rstep.errors import FitWarning, RDifferenceWarning, RStepError, UnsupportedError, warn
+from rstep.models.intervals import tail_labels, tails_of, wald_intervals
 from rstep.models.mixed.fit import MixedFit
 from rstep.models.mixed.optimiser import Stopping, bobyqa
 from rstep.models.mixed.structure import lower_cells
-from rstep.models.wald import tail_labels, tails_of, wald_intervals
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import t_quantile

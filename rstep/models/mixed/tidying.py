@@ -8,12 +8,12 @@ import pandas as pd
 from rstep.arguments import as_list, flag, one_of
 from rstep.entry_point import entry_point
 from rstep.models.findings import LIMITS
+from rstep.models.intervals import tails_of
 from rstep.models.mixed.fit import MixedFit
 from rstep.models.mixed.prediction import prediction_variances
 from rstep.models.mixed.profile import mixed_intervals, parameters_of
 from rstep.models.mixed.variances import deviations_and_correlations
 from rstep.models.tidying import augmented, likelihood_measures, one_row
-from rstep.models.wald import tails_of
 from rstep.number_format import NA
 from rstep.numerics.distributions import t_quantile
 

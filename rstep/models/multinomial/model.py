@@ -25,6 +25,7 @@ from rstep.models.categorical.model import AllLevelsRequest, CategoricalModel
 from rstep.models.categorical.newton import USUAL_MAXIT, Maximum
 from rstep.models.findings import WALD_Z, Findings, LinearPart, Reporting, wald_table
 from rstep.models.fitter import Fitter
+from rstep.models.intervals import wald_intervals
 from rstep.models.likelihood import LogLikelihood
 from rstep.models.likelihood_fitter import LikelihoodFitter
 from rstep.models.multinomial.fitter import NnetFitter
@@ -32,7 +33,6 @@ from rstep.models.multinomial.likelihood import MultinomialLikelihood, log_proba
 from rstep.models.multinomial.summary import ClassIntervals, MultinomialSummary
 from rstep.models.request import Request
 from rstep.models.tidying import coefficient_table, finished, one_row
-from rstep.models.wald import wald_intervals
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import t_two_sided
 from rstep.numerics.least_squares import decompose

@@ -1,5 +1,6 @@
 """`glm.nb` of R's MASS package."""
 
+import math
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
@@ -15,24 +16,26 @@ from rstep.design.response import glm_data, glm_problem
 from rstep.entry_point import entry_point
 from rstep.errors import DataWarning, FitWarning, RStepError, warn
 from rstep.formulas.terms import Terms
+from rstep.language.deparse import deparse_wrapped
 from rstep.language.syntax import Constant, Name
+from rstep.models.comparisons import decrease
 from rstep.models.fitter import Fitter
 from rstep.models.glm.fitter import GlmRecord
 from rstep.models.glm.model import GeneralizedModel
 from rstep.models.glm.summary import GeneralizedSummary
 from rstep.models.likelihood_fitter import LikelihoodFitter
 from rstep.models.model import Model
-from rstep.models.negative_binomial import text
-from rstep.models.negative_binomial.anova import compared_thetas
 from rstep.models.negative_binomial.fitter import ThetaFitter, fit_with_theta, theta_record
 from rstep.models.negative_binomial.likelihood import ThetaLikelihood
 from rstep.models.negative_binomial.theta import estimated_family
 from rstep.models.request import Request
-from rstep.number_format import round_significant
+from rstep.number_format import NA, format_number, round_decimals, round_significant
 from rstep.numerics.arrays import Floats
+from rstep.numerics.distributions import chi_squared_tail
 from rstep.numerics.families import Family, poisson
 from rstep.numerics.irls import Control, GlmData
 from rstep.printing.blocks import Block
+from rstep.printing.results import HeadedTable
 
 
 @entry_point
@@ -166,7 +169,7 @@ class NegativeBinomialModel(GeneralizedModel):
         alike = all(isinstance(other, NegativeBinomialModel) for other in others)
         if scale or not alike or test not in (None, "Chisq", "LRT") or dispersion is not None:
             raise RStepError("glm_nb fits are compared only with each other, and only by the likelihood ratio")
-        return compared_thetas([self, *others])
+        return _compared_thetas([self, *others])
 
     @entry_point
     def summary(
@@ -199,4 +202,39 @@ class NegativeBinomialSummary(GeneralizedSummary):
         self.theta, self.SE_theta, self.twologlik, self.th_warn = fit.theta, fit.SE_theta, fit.twologlik, fit.th_warn
 
     def _blocks(self) -> list[Block]:
-        return super()._blocks() + text.theta_summary(self)
+        return super()._blocks() + _theta_lines(self)
+
+
+def _compared_thetas(fits: list[Any]) -> pd.DataFrame:
+    """Return MASS's table, which orders the models by size and compares their likelihoods."""
+    fits = sorted(fits, key=lambda fit: -fit.df_residual)
+    df, statistic = decrease([fit.df_residual for fit in fits]), decrease([-fit.twologlik for fit in fits])
+    columns = {
+        "Model": [deparse_wrapped(fit.formula.right, math.inf) for fit in fits],
+        "theta": [fit.theta for fit in fits],
+        "Resid. df": [fit.df_residual for fit in fits],
+        "   2 x log-lik.": [fit.twologlik for fit in fits],
+        "Test": ["", *(f"{i} vs {i + 1}" for i in range(1, len(fits)))],
+        "   df": df,
+        "LR stat.": statistic,
+        "Pr(Chi)": np.where(df > 0, chi_squared_tail(statistic, df), NA),
+    }
+    heading = f"Likelihood ratio tests of Negative Binomial Models\n\nResponse: {fits[0].response_name}"
+    return HeadedTable.of(heading, range(1, len(fits) + 1), columns)
+
+
+def _theta_lines(summary: NegativeBinomialSummary) -> list[Block]:
+    """Return the lines that a negative binomial model adds to the summary of a glm."""
+    error = summary.SE_theta
+    decimals = max(0, 2 - math.floor(math.log10(error))) if 0 < error < math.inf else 0
+
+    def fixed(value: float, places: int) -> str:
+        return format_number(round_decimals(value, places), decimals=places)
+
+    trouble = [f"Warning while fitting theta: {summary.th_warn} "] if summary.th_warn else []
+    return [
+        f"\n              Theta:  {fixed(summary.theta, decimals)} ",
+        f"          Std. Err.:  {fixed(error, decimals)} ",
+        *trouble,
+        f"\n 2 x log-likelihood:  {format_number(round_decimals(summary.twologlik, 3), decimals=decimals)} ",
+    ]

@@ -8,8 +8,7 @@ import numpy as np
 from rstep.arguments import picked
 from rstep.errors import FitError, RStepError
 from rstep.models.categorical.model import CategoricalModel
-from rstep.models.intervals import PROFILE_STEPS, interpolated_limits
-from rstep.models.wald import tail_labels, tails_of
+from rstep.models.intervals import PROFILE_STEPS, interpolated_limits, tail_labels, tails_of
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.distributions import t_quantile
 from rstep.printing.results import Matrix, NamedVector

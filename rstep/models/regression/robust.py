@@ -9,10 +9,10 @@ import pandas as pd
 from rstep.arguments import flag, number_or_infinity, one_of
 from rstep.entry_point import entry_point
 from rstep.errors import FitWarning, RDifferenceWarning, RStepError, UnsupportedError, quoted, warn
+from rstep.models.intervals import wald_intervals
 from rstep.models.model import fitted_model
 from rstep.models.regression.influence import Influence
 from rstep.models.regression.model import Regression
-from rstep.models.wald import wald_intervals
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats
 from rstep.numerics.distributions import t_two_sided

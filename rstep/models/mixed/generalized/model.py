@@ -24,6 +24,7 @@ from rstep.errors import (
 )
 from rstep.formulas.terms import Terms
 from rstep.models.fitter import Fitter
+from rstep.models.leeway import SHARE_OF_VALUE, Leeway
 from rstep.models.mixed.control import MixedControl
 from rstep.models.mixed.fit import MixedEstimate
 from rstep.models.mixed.generalized.estimation import Estimate, Problem, Start
@@ -35,7 +36,6 @@ from rstep.models.mixed.generalized.settings import Settings, read_family, read_
 from rstep.models.mixed.model import MixedModel
 from rstep.models.mixed.optimiser import SINGULAR, Convergence
 from rstep.models.request import Request
-from rstep.models.stopping import SHARE_OF_VALUE, Leeway
 from rstep.numerics.arrays import Floats
 from rstep.numerics.families import binomial, negative_binomial, poisson, refuse_values
 from rstep.numerics.glm_rows import residuals_of

@@ -34,7 +34,7 @@ _INSTEAD_OF = {
 }
 
 
-class NamesRstepsWay:
+class AttributeHints:
     """A base class whose error for another library's attribute says what to write in rstep."""
 
     if not TYPE_CHECKING:  # A type checker would take it to mean that every name exists.
