@@ -31,8 +31,8 @@ from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.families import Family
 from rstep.numerics.rows import Rows, reduced_in_slices
 from rstep.vectors.conversion import to_vector
+from rstep.vectors.data_checks import spoiled_numbers
 from rstep.vectors.frames import as_frame, check_aligned
-from rstep.vectors.suspicion import spoiled_numbers
 from rstep.vectors.values import Numbers, Vector, distinct_labels
 
 

@@ -19,7 +19,7 @@ from rstep.language.syntax import Index, Name
 from rstep.number_format import NA
 from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.numerics.parts import Extent, Parts, Whole
-from rstep.vectors.suspicion import check_labels
+from rstep.vectors.data_checks import check_labels
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, check_levels, distinct_labels
 
 Levels = Mapping[str, tuple[str, ...]]

@@ -17,7 +17,7 @@ from rstep.formulas.terms import Terms
 from rstep.language.deparse import deparse
 from rstep.language.syntax import COLON, OR, PRODUCT, SUM, Chain, precedence
 from rstep.numerics.arrays import Mask, Positions
-from rstep.vectors.suspicion import check_for_total
+from rstep.vectors.data_checks import check_for_total
 from rstep.vectors.values import Numbers, Vector
 
 

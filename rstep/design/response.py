@@ -18,7 +18,7 @@ from rstep.numerics.glm_rows import GlmRows
 from rstep.numerics.irls import Control, GlmData
 from rstep.numerics.parts import Parts, Whole
 from rstep.numerics.rows import SLICE_CELLS, Rows, Triangle, reduced_in_slices
-from rstep.vectors.suspicion import spoiled_numbers
+from rstep.vectors.data_checks import spoiled_numbers
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, distinct_labels
 
 

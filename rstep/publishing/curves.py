@@ -8,9 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.errors import RStepError
-from rstep.plotting.axes import FAINT, INK, axes_or_new, panel_grid
-from rstep.plotting.captions import add_caption, wrapped
-from rstep.plotting.ratio_axis import mark_ratios
+from rstep.plotting.axes import FAINT, INK, add_caption, axes_or_new, mark_ratios, panel_grid, wrapped
 from rstep.publishing.grid import Observed
 
 _MOST_IN_RUG = 500

@@ -6,9 +6,7 @@ import numpy as np
 
 from rstep.errors import RStepError
 from rstep.numerics.arrays import Floats
-from rstep.plotting.axes import FAINT, INK, axes_or_new, literal
-from rstep.plotting.captions import add_caption, wrapped
-from rstep.plotting.ratio_axis import mark_ratios
+from rstep.plotting.axes import FAINT, INK, add_caption, axes_or_new, literal, mark_ratios, wrapped
 from rstep.publishing.table_lines import TableLines
 
 _LABEL_WIDTH = 38

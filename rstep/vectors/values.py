@@ -13,7 +13,7 @@ import pandas as pd
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA, format_number
 from rstep.numerics.arrays import Floats, Mask, Positions
-from rstep.vectors.suspicion import spoiled_numbers
+from rstep.vectors.data_checks import spoiled_numbers
 from rstep.vectors.times import Clock, in_zone, time_labels
 
 Kind = Literal["logical", "integer", "double"]

@@ -5,6 +5,7 @@ import pytest
 
 from rstep import DataWarning, RDifferenceWarning, RStepError, data, lm, read_csv, summary, write_csv
 from rstep import base as R
+from rstep.printing.list_cells import described
 
 
 @pytest.mark.parametrize(
@@ -44,3 +45,11 @@ def test_both_summaries_are_one(capsys):
     for value in (data("iris"), lm("mpg ~ wt", data("mtcars"))):
         R.print(R.summary(value))
         assert capsys.readouterr().out == f"{summary(value)}\n"
+
+
+@pytest.mark.parametrize(
+    ("r_class", "in_r"),
+    [("lmerModLmerTest", "<lmrMdLmT>"), ("summary.regsubsets", "<smmry.rg>"), ("summary.aov", "<summry.v>")],
+)
+def test_a_tibble_abbreviates_the_class_of_a_cell_in_a_list(r_class, in_r):
+    assert described(type("Result", (), {"r_class": (r_class,)})()) == (in_r, in_r)

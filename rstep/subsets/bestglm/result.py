@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from rstep import settings
 from rstep.errors import RDifferenceWarning, warn
 from rstep.language.names import make_names
 from rstep.language.syntax import Name
@@ -16,12 +17,12 @@ from rstep.models.regression.model import Regression
 from rstep.number_format import NA, format_number
 from rstep.numerics.distributions import chi_squared_tail, f_tail
 from rstep.plotting.by_size import criterion_by_size
-from rstep.printing import layout
+from rstep.printing import coefficients, layout
 from rstep.printing.blocks import Block, ConsoleText
+from rstep.printing.p_values import format_p_values
 from rstep.printing.reports import Reportable
 from rstep.printing.results import NamedList, PlainMatrix, Table, size_index
 from rstep.printing.values import value_blocks
-from rstep.subsets.bestglm import text
 from rstep.subsets.bestglm.information_criteria import QRange, best_ranges
 from rstep.subsets.search.likelihood import Scored
 
@@ -107,7 +108,7 @@ class BestGlmSummary(Reportable):
         heading = f"Fitting algorithm:  {self.algorithm}"
         if not self.df:
             return [heading, "Best model is null model!"]
-        test = text.likelihood_ratio_test(self.algorithm, self.statistic, self.df, self.p_value)
+        test = _likelihood_ratio_test(self.algorithm, self.statistic, self.df, self.p_value)
         return [heading, "Best Model:", *value_blocks(self.table), test]
 
 
@@ -215,4 +216,23 @@ def _analysis_of_variance(model: Regression, labels: list[str]) -> list[Block]:
     ratios = means[:-1] / means[-1]
     tests = {"F value": [*ratios, NA], "Pr(>F)": [*f_tail(ratios, dfs[:-1], dfs[-1]), NA]}
     columns: dict[str, Any] = {"Df": dfs, "Sum Sq": sums, "Mean Sq": means, **tests}
-    return text.sums_of_squares([labels[term - 1] for term in terms], columns, model.design.intercept)
+    return _sums_of_squares([labels[term - 1] for term in terms], columns, model.design.intercept)
+
+
+def _sums_of_squares(labels: Sequence[str], columns: Mapping[str, Sequence[float]], intercept: bool) -> list[Block]:
+    """Lay out R's summary of an `aov`, with the residuals last. Room is left for the intercept's label."""
+    width = len("(Intercept)") if intercept else 0
+    rows = [layout.pad(label, width, right=False) for label in [*labels, "Residuals"]]
+    digits = coefficients.summary_digits()
+    return coefficients.rounded_table(rows, columns, digits, (), ["F value"], list(columns)[:3], missing="")
+
+
+def _likelihood_ratio_test(algorithm: str, statistic: float, df: int, p_value: float) -> str:
+    digits = settings.current.digits
+    p_text = format_p_values([p_value], max(1, digits - 3))[0]
+    p_text = f"< {p_text[1:].strip()}" if p_text.startswith("<") else f"= {p_text}"
+    return (
+        "\n\tlikelihood-ratio test - GLM\n\n"
+        f"data:  H0: Null Model vs. H1: Best Fit {algorithm}\n"
+        f"X = {format_number(statistic, max(1, digits - 2))}, df = {df}, p-value {p_text}\n"
+    )
