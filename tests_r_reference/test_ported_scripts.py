@@ -30,7 +30,9 @@ def test_the_port_has_the_values_and_the_text_of_r(script, tmp_path, capsys, mon
         assert done.returncode == 0, done.stdout.decode()
 
 
-@pytest.mark.parametrize("name", ["coursework", "frames", "fuel", "functions", "models", "tibbles"])
+@pytest.mark.parametrize(
+    "name", ["copies_and_formula_values", "data_frames", "fuel", "functions", "refits_and_model_loops", "tibbles"]
+)
 def test_planted_faults_are_caught_at_their_own_line(name, tmp_path, monkeypatch):
     monkeypatch.setattr("rstep.port.data_sets.find_rscript", lambda: None)
     monkeypatch.chdir(tmp_path)

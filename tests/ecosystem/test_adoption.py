@@ -70,7 +70,7 @@ def assert_same(result, expected):
     assert rstep.df_residual(result) == expected.df_residual
 
 
-SCRIPT = cases.ROOT / "scripts" / "adoption.R"
+SCRIPT = cases.ROOT / "scripts" / "statsmodels_fits.R"
 CASES = cases.split_script(SCRIPT.read_text("utf-8"))[1]
 
 

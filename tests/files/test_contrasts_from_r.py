@@ -1,4 +1,4 @@
-"""Contrasts set in R go with the levels. tests_r_reference/scripts/reading.R compares the fits to them with R's."""
+"""Contrasts set in R go with the levels. tests_r_reference/scripts/read_csv_and_rds.R compares fits to them."""
 
 import pickle
 

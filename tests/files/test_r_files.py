@@ -1,4 +1,4 @@
-"""The files are R's own. tests_r_reference/scripts/reading.R compares their contents, and fits to them, with R's."""
+"""The files are R's own. tests_r_reference/scripts/read_csv_and_rds.R compares their contents and fits with R's."""
 
 import io
 import sys

@@ -1,4 +1,4 @@
-"""Pairs of R's data handling and the pandas that it becomes. tests_r_reference/ports/handling.R has the values."""
+"""R's data handling becomes this pandas. tests_r_reference/ports/data_handling_in_pandas.R has the values."""
 
 from pathlib import Path
 

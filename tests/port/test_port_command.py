@@ -10,7 +10,7 @@ import pytest
 from rstep.command import main
 from tests_r_reference.harness.ports import SCRIPTS
 
-MODELS = next(script for script in SCRIPTS if script.stem == "models")
+MODELS = next(script for script in SCRIPTS if script.stem == "refits_and_model_loops")
 DOCUMENT = """---
 title: Cars
 ---

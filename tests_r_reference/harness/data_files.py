@@ -1,4 +1,4 @@
-"""The Python side of the functions that scripts/reading.R defines."""
+"""The Python side of the functions that scripts/read_csv_and_rds.R defines."""
 
 from rstep.printing.labels import row_names
 from rstep.printing.layout import escaped

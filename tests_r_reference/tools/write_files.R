@@ -1,4 +1,4 @@
-# Writes the files that scripts/reading.R reads. Run it in tests_r_reference, in a UTF-8 locale: Rscript tools/write_files.R
+# Writes the files that scripts/read_csv_and_rds.R reads. Run it in tests_r_reference, in a UTF-8 locale: Rscript tools/write_files.R
 set.seed(1)
 n <- 24
 holed <- function(x, at) replace(x, at, NA)

@@ -1,4 +1,4 @@
-# Files as R reads them. Those in files/ are written by write_files.R.
+# Files as R reads them. Those in files/ are written by tools/write_files.R.
 library(leaps)
 kept <- function(name) file.path("files", name)
 described <- function(d) {
