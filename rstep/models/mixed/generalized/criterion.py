@@ -24,7 +24,7 @@ class Criterion:
     offset: Floats
     anchor: Working  # Where every iteration for the modes starts
     nodes: int
-    tolerance: float  # That iteration stops at a smaller relative change.
+    tolerance: float  # The iteration for the modes stops at a smaller relative change.
     steps: int | None = None  # The number of its steps, if that is held
 
     def __call__(self, parameters: Floats) -> "Laplace":
