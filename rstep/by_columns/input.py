@@ -32,7 +32,7 @@ from rstep.numerics.families import Family
 from rstep.numerics.rows import Rows, reduced_in_slices
 from rstep.vectors.conversion import to_vector
 from rstep.vectors.data_checks import spoiled_numbers
-from rstep.vectors.frames import as_frame, check_aligned
+from rstep.vectors.frames import as_frame, check_aligned, has_row_labels
 from rstep.vectors.values import Numbers, Vector, distinct_labels
 
 
@@ -246,7 +246,7 @@ class ArrayInput(ColumnInput):
     def _per_row(self, name: str, given: Any) -> Vector:
         if given is None or isinstance(given, str):
             raise RStepError(f"'{name}' must be an array or Series with a value for each row of 'x'")
-        if isinstance(given, pd.Series | pd.DataFrame):
+        if has_row_labels(given):
             check_aligned(given.index, self.index, name)
         value = to_vector(given, name)
         if len(value) != len(self.x):

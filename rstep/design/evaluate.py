@@ -21,7 +21,7 @@ from rstep.formulas.algebra import Variable
 from rstep.language.deparse import deparse, quote_name
 from rstep.language.syntax import Call, Chain, Constant, Index, Name, Node, Parentheses, Unary, children
 from rstep.vectors.conversion import is_vector_like, to_python, to_vector
-from rstep.vectors.frames import check_aligned
+from rstep.vectors.frames import check_aligned, has_row_labels
 from rstep.vectors.values import Factor, Numbers, Text, Vector, scalar, text
 
 _PACKAGES = ("base", "stats", "splines", "survival")
@@ -60,9 +60,9 @@ class Evaluator:
                 raise type(error)(f"{str(error).rstrip('.')} (in {label})") from error.__cause__
         return self._variables[label]
 
-    def vector(self, value: object, name: str) -> Vector:
+    def vector(self, value: Any, name: str) -> Vector:
         """Convert a Python object to a variable, after checking that its rows are the data's."""
-        if isinstance(value, pd.Series | pd.DataFrame):
+        if has_row_labels(value):
             if self.index is None:
                 self.index = value.index
             check_aligned(value.index, self.index, name)

@@ -10,6 +10,7 @@ import pandas as pd
 from rstep.base.core.subscripts import picked
 from rstep.errors import DataError, did_you_mean, quoted
 from rstep.numerics.arrays import Positions
+from rstep.vectors.conversion import is_survival_times
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_numeric, as_text, numbers
 
 
@@ -32,7 +33,7 @@ def positions(selector: object, count: int, names: Any = ()) -> Positions:
     return picked(chosen, count).places
 
 
-def part_of(target: object, operator: str, selectors: list[object]) -> object:
+def part_of(target: Any, operator: str, selectors: list[object]) -> object:
     """Index as R's `$`, `[[` and `[` do. An empty selector is None. Only data is reachable, never an attribute."""
 
     def present(selector: object, count: int, names: Any = ()) -> Positions:
@@ -41,6 +42,8 @@ def part_of(target: object, operator: str, selectors: list[object]) -> object:
             raise DataError("an index has missing values")
         return found
 
+    if is_survival_times(target) and operator == "[" and selectors and all(each is None for each in selectors[1:]):
+        return target.with_rows(target.to_numpy()[present(selectors[0], len(target))])
     if isinstance(target, pd.DataFrame | Mapping) and len(selectors) in (1, 2):
         keys = list(target)
         columns = present(selectors[-1], len(keys), keys)

@@ -326,6 +326,6 @@ CLASSES = {
     "ols_step_all_possible": ResultClass(AllPossible, frames="result", is_whole=True),
     "ols_step_best_subset": ResultClass(BestSubsets, frames="metrics", is_whole=True),
     "durbinWatsonTest": ResultClass(vectors="r dw p", others="alternative"),
-    "Surv": ResultClass(also_for="head tail"),
+    "Surv": ResultClass(also_for="head tail length nrow dim is.na"),
     "printed": ResultClass(),
 }

@@ -120,6 +120,8 @@ def _converted(value: Any, name: str) -> Vector:
     if isinstance(value, pd.DataFrame):
         columns = [to_vector(column, f"{name}${label}") for label, column in value.items()]
         numeric = [column.values for column in columns if isinstance(column, Numbers) and not column.clock]
+        if len(columns) == 1 and isinstance(columns[0], Text):  # As from ifelse() on a matrix of predictions
+            return columns[0]
         if not columns or len(numeric) < len(columns):
             raise DataError(f"{quoted([name])} is a frame that is not all numeric: name its columns one by one")
         return Numbers(np.column_stack(numeric), column_names=tuple(map(str, value.columns)))
@@ -255,12 +257,18 @@ def to_python(value: object, index: pd.Index | None = None) -> Any:
     return column
 
 
+def is_survival_times(value: object) -> bool:
+    """Return whether `Surv` made it. R then takes each of its rows for one element."""
+    return getattr(type(value), "r_class", None) == ("Surv",)
+
+
 def snapshot(value: object) -> object:
     """Return a copy of a caller's variable that later changes cannot reach."""
     if is_other_frame(value) or is_other_column(value):
         return from_other_library(value)
     if isinstance(value, pd.DataFrame | pd.Series | np.ndarray | ExtensionArray | list):
-        return value.copy()
+        kind: Any = type(value)
+        return kind(value.copy()) if is_survival_times(value) else value.copy()
     if isinstance(value, Mapping):
         return {key: snapshot(item) for key, item in value.items()}
     return value

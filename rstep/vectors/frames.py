@@ -54,6 +54,11 @@ def _unlabelled(column: Any) -> Any:
     return column.array if isinstance(column, pd.Series) else column
 
 
+def has_row_labels(value: Any) -> bool:
+    """Return whether it has an index that must agree with that of the other variables."""
+    return isinstance(value, pd.Series | pd.DataFrame) and getattr(type(value), "has_row_labels", True)
+
+
 def check_aligned(index: pd.Index, expected: pd.Index, name: str) -> None:
     """Refuse a Series whose labels would pair it with other rows in pandas than its positions do in R."""
     if len(index) != len(expected) or index.equals(expected):

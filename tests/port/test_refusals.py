@@ -59,7 +59,7 @@ def left_out(text):
         ("library(dplyr)\nmystery()\nsample_n(iris, 2)\nf <- function() sample_n(iris, 2)\nf()", [2, 3, 5]),
         ("f <- function(x, n = length(x)) { x <- na.omit(x); n }\nf(c(1, NA))", [1, 2]),
         ("rm(list = ls())\nset.seed(1)\nls()\nrunif(1)", [3]),
-        ("d <- mtcars\ns <- Surv(d$qsec, d$am)\nlength(s)\ns[1]\nd$s <- s", [3, 4, 5]),
+        ("d <- mtcars\ns <- Surv(d$qsec, d$am)\nmedian(s)\ns[[1]]\nd$s <- s", [3, 4, 5]),
         ("p <- poly(1:5, 2)\np\ndim(p)", [2]),
         ("d <- density(mtcars$mpg)\nplot(d)\ne <- density(mtcars$mpg)\nplot(e)\ne$bw", [3, 5]),
         ("fit <- lm(mpg ~ ., mtcars)\nfit$call$formula\nstep(fit)$call$formula", [2]),

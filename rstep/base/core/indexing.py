@@ -33,8 +33,9 @@ from rstep.base.core.vectors import are_inside, coded, elements, plain, taken, u
 from rstep.base.registry import helper, r_function
 from rstep.errors import DataError, did_you_mean
 from rstep.numerics.arrays import Positions
-from rstep.printing.results import HeadedTable, UnnamedList
+from rstep.printing.results import HeadedTable, PlainMatrix, UnnamedList
 from rstep.vectors.atomic import Atomic, atomic, flat
+from rstep.vectors.conversion import is_survival_times
 from rstep.vectors.kinds import kind_of, rows_of, spelled_out
 from rstep.vectors.labels import numbered_rows
 from rstep.vectors.other_frames import from_other_library
@@ -56,6 +57,8 @@ def at(x: Any, *indices: Any, drop: bool | None = None) -> Any:
     """
     if (number := _lone_number(x, indices)) is not None and drop is None:
         return number
+    if is_survival_times(x) and indices:
+        return _of_survival_times(x, indices, drop)
     if drop is None and (direct := picked_directly(x, indices)) is not None:
         return rearranged(direct, x)
     if isinstance(x, Language):
@@ -84,6 +87,14 @@ def at(x: Any, *indices: Any, drop: bool | None = None) -> Any:
         values = values.with_levels(values.used_levels())
     is_table = found.is_table and len(found.shape) == 1 and (len(places) > 1 or drop is False)
     return Atomic(values, (len(places),), (_labels_at(found.names, places),), is_table).to_python()
+
+
+def _of_survival_times(x: Any, indices: tuple[Any, ...], drop: bool | None) -> Any:
+    """Return whole rows as survival times, and any other part as that of a matrix without row names."""
+    matrix = PlainMatrix(x.to_numpy(), columns=x.columns)
+    if len(indices) == 1 or (len(indices) == 2 and indices[1] is ...):
+        return x.with_rows(np.array(at(matrix, indices[0], ..., drop=False)))
+    return at(matrix, *indices, drop=drop)
 
 
 def _lone_number(x: Any, indices: tuple[Any, ...]) -> Any:

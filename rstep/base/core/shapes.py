@@ -15,6 +15,7 @@ from rstep.errors import DataError
 from rstep.numerics.arrays import Mask
 from rstep.printing.results import AnovaTable, SparseMatrix
 from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.conversion import is_survival_times
 from rstep.vectors.kinds import names_along
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.outline import Outline
@@ -40,6 +41,8 @@ def length(x: Any) -> np.int64:
         >>> R.print(R.length(mtcars))
         [1] 11
     """
+    if is_survival_times(x):
+        return np.int64(len(x))
     x = parts_as_text(x) if isinstance(x, Language) else x.places() if isinstance(x, MatrixOfLists) else x
     if (kind := form(x)) == "frame":
         return np.int64(_shape(x)[1])
@@ -178,6 +181,8 @@ def is_na(x: Any) -> Any:
         >>> R.print(R.is_na([1, R.NA]))
         [1] FALSE  TRUE
     """
+    if is_survival_times(x):
+        return np.isnan(x.to_numpy()).any(axis=1)
     if form(x) == "frame":
         x = from_other_library(x)
         gaps = [Outline(column).missing().ravel(order="F") for column in items_of(x)[0]]

@@ -10,7 +10,7 @@ from rstep.base.registry import TransformState, r_function
 from rstep.errors import DataError, DataWarning, FormulaError, quoted, warn
 from rstep.formulas.algebra import Variable
 from rstep.formulas.terms import Term, Terms
-from rstep.language.syntax import Call, Name
+from rstep.language.syntax import Call, Index, Name
 from rstep.numerics.arrays import Floats, Positions
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_text, numbers
 
@@ -26,7 +26,7 @@ def surv(
     type: Vector | None = None,
     origin: float = 0,
 ) -> Numbers:
-    """The columns time and status, or start, stop and status."""
+    """Return the columns time and status, or start, stop and status."""
     if event is None:
         time2, event = None, time2
     kind = "right" if time2 is None else "counting"
@@ -88,7 +88,7 @@ def strata(
     *variables: Vector, na_group: bool = False, shortlabel: bool | None = None, sep: Vector | None = None,
     state: TransformState, written: Iterable[str],
 ) -> Factor:  # fmt: skip
-    """A level for each combination that occurs."""
+    """Return a factor with a level for each combination that occurs."""
     if len({len(value) for value in variables}) != 1:
         raise DataError("strata takes one or more variables, which must be the same length")
     if shortlabel is None:
@@ -96,7 +96,9 @@ def strata(
     codes, labels = [], []
     for place, (value, name) in enumerate(zip(variables, written, strict=True)):
         factor = as_factor(value)
-        levels = [*factor.levels, *["NA"] * bool(na_group and factor.missing().any())]
+        levels = list(factor.levels)
+        if na_group and factor.missing().any():
+            levels.append("NA")
         codes.append(np.where(factor.missing() & na_group, len(factor.levels), factor.codes))
         # R pads all but the first. New rows need the same labels, whichever levels they have.
         width = state.setdefault(f"width {place}", max(map(len, levels), default=0) if place else 0)
@@ -120,7 +122,7 @@ def strata_of(terms: Terms) -> tuple[Variable, ...]:
 
 
 def is_strata(term: Term) -> bool:
-    """Whether it only divides the rows, and so has no coefficient."""
+    """Return whether the term only divides the rows, and so has no coefficient."""
     return all(_function(variable) == "strata" for variable in term.variables)
 
 
@@ -129,7 +131,7 @@ def no_survival_object() -> FormulaError:
 
 
 def survival_columns(response: Vector) -> Floats:
-    """A variable that the formula names must be one that `Surv` made."""
+    """Return the times and the status, after checking that `Surv` could have made them."""
     if not isinstance(response, Numbers) or tuple(response.column_names or ()) not in (_RIGHT, _COUNTING):
         raise no_survival_object()
     values = response.values
@@ -139,7 +141,10 @@ def survival_columns(response: Vector) -> Floats:
 
 
 def check_specials(terms: Terms) -> None:
-    if terms.response is None or not (_function(terms.response) == "Surv" or isinstance(terms.response.node, Name)):
+    if terms.response is None:
+        raise no_survival_object()
+    node = terms.response.node
+    if _function(terms.response) != "Surv" and not isinstance(node.target if isinstance(node, Index) else node, Name):
         raise no_survival_object()
     check_special_terms(terms)
 

@@ -9,6 +9,7 @@ from rstep.arguments import number
 from rstep.entry_point import entry_point
 from rstep.models.cox.specials import surv
 from rstep.number_format import format_numbers
+from rstep.numerics.arrays import Floats
 from rstep.printing import layout
 from rstep.printing.blocks import Block
 from rstep.printing.results import RowMatrix
@@ -41,13 +42,26 @@ def Surv(time: Any, time2: Any = None, event: Any = None, type: str | None = Non
         check_aligned(labels, index, name)
     vectors = {name: to_vector(value, name) for name, value in given.items() if value is not None or name == "time"}
     found = surv(**vectors, origin=number("origin", origin))
-    return _SurvivalTimes(found.values, index, found.column_names)
+    return (_UnlabelledTimes if index is None else _SurvivalTimes)(found.values, index, found.column_names)
 
 
 class _SurvivalTimes(RowMatrix):
+    r_class = ("Surv",)
+
+    def with_rows(self, values: Floats) -> "_SurvivalTimes":
+        """Return these rows as survival times. As in R, they have no labels."""
+        return _UnlabelledTimes(values, columns=self.columns)
+
     def _body(self) -> list[Block]:
         *times, status = self.to_numpy().T
-        marks = np.select([status == 1, status == 0], ["" if len(times) == 2 else " ", "+"], "?")
+        is_padded = len(times) == 1 and (status != 1).any()
+        marks = np.select([status == 1, status == 0], [" " if is_padded else "", "+"], "?")
         parts = zip(*map(format_numbers, times), marks, strict=True)
         texts = [f"({row[0]},{row[1]}{row[2]}]" if len(times) == 2 else "".join(row) for row in parts]
         return [layout.indexed_vector(texts, False) if texts else "character(0)"]
+
+
+class _UnlabelledTimes(_SurvivalTimes):
+    """The index only counts the rows, so they pair with other variables by position, as an array's do."""
+
+    has_row_labels = False

@@ -29,7 +29,8 @@ def check_evaluable(context: Context, node: Node) -> None:
         if isinstance(part, Construct | analysis.Piped):
             raise Untranslatable("a formula can hold only calls and operators")
         if isinstance(part, Index) and isinstance(part.target, Name) and part.target.name not in columns:
-            if context.expression(part.target).kind.form not in (None, "frame", "array", "vector", "list"):
+            kind = context.expression(part.target).kind
+            if kind.form not in (None, "frame", "array", "vector", "list") and kind.result != "Surv":
                 raise Untranslatable(f"a formula cannot take a part of {part.target.name}")
         elif isinstance(part, Name) and part.name not in columns and context.scope.find(part.name):
             context.check_not_lost(part.name)

@@ -64,7 +64,10 @@ def taken(target: py.Expr, node: Index, lowered: Indices, use: Use = Use.EXACT) 
     if kind.result == "printed":
         raise Untranslatable("rstep can print this, but takes no part of it")
     if kind.result == "Surv":
-        raise Untranslatable("rstep takes no part of survival times: make them from the rows that are wanted")
+        if node.operator != "[":
+            raise Untranslatable("rstep picks from survival times only with single brackets")
+        keeps_rows = indices[1:] in ([], [py.EMPTY])
+        return _subscripted(target, lowered, Kind("result", result="Surv") if keeps_rows else UNKNOWN, use)
     if kind.result and CLASSES[kind.result].is_subscripted and node.operator == "[":
         if drop or any(isinstance(one.value, Unary) and one.value.operator == "-" for one in node.arguments):
             raise Untranslatable("rstep picks from this result only by labels, or by numbers that count from 1")
