@@ -21,7 +21,8 @@ def averaged_findings(ranking: Ranking, table: pd.DataFrame, asked: Reporting) -
     counting = "as zero in a model that lacks it" if asked.full else "only in the models that have it"
     method = (
         f"This is the average of {len(ranking):,} models by their {ranking.criterion} weights, which counts a "
-        f"coefficient {counting}. The intervals allow for the spread between these models."
+        f"coefficient {counting}. The intervals allow for the spread between these models, and not for how they were "
+        "chosen."
     )
     if ranking.estimator.beta != "none":
         method += f' The coefficients are standardised, with beta="{ranking.estimator.beta}".'

@@ -74,7 +74,7 @@ from rstep.numerics.arrays import Floats, Mask, Positions
 from rstep.numerics.links import link_named
 from rstep.numerics.row_numbers import row_numbers
 from rstep.printing.results import RowMatrix, RowVector, Strings
-from rstep.vectors.values import Numbers, as_factor
+from rstep.vectors.values import Numbers, Vector, as_factor
 
 if TYPE_CHECKING:
     from formulaic import ModelSpec
@@ -169,6 +169,7 @@ class Model(Fit, Searchable):
             {"Observations": self.nobs},
             [self.design],
             self.was_selected,
+            self._event_sentence(family),
         )
 
     def expected(self, grid: EffectGrid) -> Expected:
@@ -196,9 +197,19 @@ class Model(Fit, Searchable):
         response = self.frame.value(self.model_terms.response)
         if isinstance(response, Numbers):
             return f"Probability of {(response.column_names or [''])[0] or self.response_name}"
+        return f"Probability of {self._event(response)}"
+
+    def _event(self, response: Vector) -> str:
         first, *others = as_factor(response).used_levels()
-        event = f"= {others[0]}" if len(others) == 1 else f"other than {first}"
-        return f"Probability of {self.response_name} {event}"
+        return f"{self.response_name} = {others[0]}" if len(others) == 1 else f"{self.response_name} other than {first}"
+
+    def _event_sentence(self, family: Any) -> str:
+        """Say which level of a factor is the event, since the other would turn every ratio over."""
+        if family is None or not family.family.endswith("binomial") or not self.frame.in_memory:
+            return ""
+        assert self.model_terms.response is not None
+        response = self.frame.value(self.model_terms.response)
+        return "" if isinstance(response, Numbers) else f"The event is {self._event(response)}."
 
     def component_models(self) -> "list[Model]":
         """Return the fits whose variables and rows the predictions rest on. An average has several."""

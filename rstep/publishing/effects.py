@@ -15,6 +15,8 @@ from rstep.models.expected import EffectGrid
 from rstep.publishing.curves import Effect, draw_effects
 from rstep.publishing.grid import Observed, check_names, grid_rows, observed_columns, typical_row
 
+_SELECTED = "The terms were selected on these data, and the intervals take no account of that."
+
 
 @entry_point
 def effect_table(
@@ -29,7 +31,7 @@ def effect_table(
 ) -> pd.DataFrame:
     """Predict along one or two variables, on the response's scale and with a confidence band.
 
-    Other numbers are held at their means. Factors, and numbers with only two values, are held at their commonest.
+    Other numbers are held at their means. Factors, codes and numbers with two values are held at their commonest.
 
     Args:
         model: A fitted model, or an average of models.
@@ -150,4 +152,5 @@ def _effect(
         table[".outcome"] = pd.Categorical(np.repeat(found.outcomes, len(rows)), dict.fromkeys(found.outcomes))
     figures = {".fitted": means, ".se.fit": np.where(unknown, np.nan, errors), ".lower": lower, ".upper": upper}
     table = table.assign(**{name: values.ravel(order="F") for name, values in figures.items()})
-    return Effect(table, along, by, columns[along], typical, found.name, found.is_ratio, found.note, level)
+    note = f"{found.note} {_SELECTED}".strip() if getattr(model, "was_selected", False) else found.note
+    return Effect(table, along, by, columns[along], typical, found.name, found.is_ratio, note, level)

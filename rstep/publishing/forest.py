@@ -24,7 +24,7 @@ def draw_forest(table: TableLines, ax: Any) -> Any:
     count, is_ratio = len(table.columns), bool(table.columns[0].ratio_name)
     # A line is as tall as its label, or as its models' intervals one above another.
     heights = np.array([
-        max(0.3 + 0.7 * (label.count("\n") + 1), (0.3 + 0.7 * count) * any(line.figures))
+        0.3 + 0.7 * max(label.count("\n") + 1, count if any(line.figures) else 0)
         for label, line in zip(labels, table.lines, strict=True)
     ])  # fmt: skip
     middles = np.cumsum(heights) - heights / 2

@@ -11,18 +11,20 @@ from rstep.arguments import as_list
 from rstep.design.frame import needs_memory
 from rstep.errors import DataError, RStepError, did_you_mean, quoted
 from rstep.formulas.algebra import Variable
-from rstep.language.syntax import names_in
+from rstep.language.syntax import Chain, Name, Node, names_in, walk
 from rstep.models.model import Model
 from rstep.vectors.conversion import to_vector
 from rstep.vectors.values import as_factor
 
 _CURVES_AT = (0.1, 0.5, 0.9)
 _MOST_ROWS = 100_000
+_MOST_CODES = 12
+_MATCHING = {"==", "!=", "%in%"}
 
 
 @dataclass(frozen=True, eq=False)
 class Observed:
-    """A column of the data, on the rows that the model used."""
+    """It holds a column of the data, on the rows that the model used."""
 
     values: pd.Series
     is_discrete: bool  # Whether nothing lies between its values
@@ -32,6 +34,13 @@ class Observed:
         if found.dtype.kind == "O" and not isinstance(found.dtype, pd.CategoricalDtype):
             return found.iloc[np.argsort(as_factor(to_vector(found, str(found.name))).codes)]
         return found.sort_values()
+
+    def chosen(self, given: Any) -> pd.Series:
+        """Return the values that the user gave. Levels keep their order, which I(grade > "low") needs."""
+        values, dtype = pd.Series(as_list(given)), self.values.dtype
+        if isinstance(dtype, pd.CategoricalDtype) and values.isin(dtype.categories).all():
+            return values.astype(dtype)
+        return values
 
     def typical(self) -> pd.Series:
         """Return the mean, or the commonest value. Of several that are as common, it is the first level."""
@@ -95,8 +104,16 @@ def _columns_of(model: Model, variable: Variable) -> dict[str, Observed]:
             column = pd.Series(given)
         values = column.iloc[rows].dropna().infer_objects()
         is_measured = values.dtype.kind in "iufmM"
-        found[name] = Observed(values, not is_measured or values.nunique() <= max(2, levels))
+        # A mean of codes, as in I(stage == 2), would stand for none of them.
+        most = max(levels, _MOST_CODES) if levels or _is_matched(name, variable.node) else 2
+        found[name] = Observed(values, not is_measured or values.nunique() <= most)
     return found
+
+
+def _is_matched(name: str, node: Node) -> bool:
+    """Return whether the expression tests the column for particular values."""
+    chains = (part for part in walk(node) if isinstance(part, Chain))
+    return any(Name(name) in chain.operands and _MATCHING.intersection(chain.operators) for chain in chains)
 
 
 def check_names(names: Sequence[Any], columns: Mapping[str, Observed]) -> None:
@@ -111,7 +128,7 @@ def check_names(names: Sequence[Any], columns: Mapping[str, Observed]) -> None:
 def typical_row(columns: Mapping[str, Observed], at: Mapping[str, Any]) -> pd.DataFrame:
     """Return one row of typical values. A single value in `at` takes the place of one."""
     values = {name: column.typical().array for name, column in columns.items()}
-    single = {name: as_list(given) for name, given in at.items() if len(as_list(given)) == 1}
+    single = {name: columns[name].chosen(given).array for name, given in at.items() if len(as_list(given)) == 1}
     return pd.DataFrame(values | single)
 
 
@@ -126,7 +143,7 @@ def grid_rows(
             raise RStepError(f"'at' has several values for {quoted([name])}: give one, or name it in by=")
     first, *others = varied
     values = {first: columns[first].spread(points), **{name: columns[name].few() for name in others}}
-    values |= {name: pd.Series(as_list(at[name])) for name in varied if name in at}
+    values |= {name: columns[name].chosen(at[name]) for name in varied if name in at}
     if (count := np.prod([len(each) for each in values.values()], dtype=float)) > _MOST_ROWS:
         raise RStepError(f"the grid would have {count:,.0f} rows, past the limit of {_MOST_ROWS:,}: give fewer in 'at'")
     rows = typical_row(columns, at).drop(columns=list(varied))

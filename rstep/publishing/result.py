@@ -31,7 +31,7 @@ class RatioTable(TableLines, Reportable):
 
     @property
     def frame(self) -> pd.DataFrame:
-        """A plain DataFrame with a row for each model, outcome and line that has figures."""
+        """Return a plain DataFrame with a row for each model, outcome and line that has figures."""
         names = ["model", "outcome", "term", "level", "estimate", "conf.low", "conf.high", "p.value", "reference"]
         records = [
             (column.model, column.outcome, line.term, line.level or "", *figures)

@@ -19,7 +19,7 @@ _TRENDS = {".L": "linear trend", ".Q": "quadratic trend", ".C": "cubic trend"}
 
 
 class Side(NamedTuple):
-    """One variable of a term, and the level or the column of it that a coefficient is for."""
+    """It names one variable of a term, and the level or the column of it that a coefficient is for."""
 
     variable: str
     part: str | None  # None for a plain number
@@ -32,7 +32,7 @@ class TermRow(NamedTuple):
 
     @property
     def key(self) -> tuple[frozenset[str], frozenset[Side]]:
-        """What the row has in common with its fellow in another model."""
+        """Return what the row has in common with its fellow in another model."""
         return self.term, frozenset(self.sides)
 
 

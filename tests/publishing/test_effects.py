@@ -107,3 +107,32 @@ def test_each_variable_has_a_panel_and_with_by_each_class(mtcars):
     assert [ax.get_title() for ax in effect_plot(fit, "wt", "vs")] == ["3", "4", "5"]
     with pytest.raises(rstep.RStepError, match="'ax' must hold 2 Axes"):
         effect_plot(fit, ax=pyplot.gca())
+
+
+@pytest.mark.parametrize("term", ["I(gear == 4)", "ifelse(gear %in% c(4, 6), 1, 0)", "factor(pmin(gear, 4))"])
+def test_codes_take_only_their_own_values(mtcars, term):
+    fit = lm(f"mpg ~ wt + {term}", mtcars)
+    assert effect_table(fit, "gear")["gear"].tolist() == [3, 4, 5]
+    assert set(effect_table(fit, "wt")["gear"]) == {3}
+
+
+def test_a_measure_that_is_matched_with_one_value_stays_a_measure(mtcars):
+    assert len(effect_table(lm("mpg ~ hp + I(hp == 110)", mtcars), "hp", points=5)) == 5
+
+
+def test_chosen_levels_keep_their_order(mtcars):
+    d = mtcars.assign(grade=pd.cut(mtcars["hp"], 3, labels=["low", "mid", "high"]))
+    fit, means = lm('mpg ~ I(grade >= "mid")', d), d.groupby(d["grade"] >= "mid")["mpg"].mean()
+    table = effect_table(fit, "grade", at={"grade": ["low", "high"]})
+    assert table[".fitted"].tolist() == pytest.approx(means.tolist())
+
+
+def test_the_caption_says_that_the_terms_were_selected(mtcars):
+    def caption(fit):
+        figure = effect_plot(fit, "wt").figure
+        pyplot.close(figure)
+        return " ".join(" ".join(text.get_text() for text in figure.texts).split())
+
+    full = lm("mpg ~ wt + hp + drat", mtcars)
+    assert "were selected" in caption(rstep.step(full, trace=0))
+    assert "were selected" not in caption(full)

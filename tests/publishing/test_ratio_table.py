@@ -230,3 +230,36 @@ def test_the_forest_draws_each_interval_at_its_label(breaks):
 def test_ratios_and_coefficients_do_not_share_an_axis(breaks):
     with pytest.raises(rstep.RStepError, match="cannot share an axis"):
         forest_plot(lm("breaks ~ wool", breaks), glm("breaks ~ wool", rstep.poisson, breaks))
+
+
+def test_the_note_says_which_level_is_the_event(mtcars):
+    d = mtcars.assign(gearbox=pd.Categorical(np.where(mtcars["am"], "manual", "auto"), ["manual", "auto"]))
+    assert "The event is gearbox = auto." in ratio_table(glm("gearbox ~ wt", "binomial", d)).notes
+    assert not any("event" in note for note in ratio_table(glm("am ~ wt", "binomial", d)).notes)
+
+
+@pytest.mark.parametrize(
+    ("right", "is_curve"),
+    [("hp + I(hp^2)", True), ("ns(hp, 2)", True), ("log(hp)", False), ("hp * wt", False), ("cut(hp, 3)", False)],
+)
+def test_the_rows_of_a_curve_are_not_passed_off_as_effects(mtcars, right, is_curve):
+    notes = ratio_table(lm(f"mpg ~ {right}", mtcars), labels={"hp": "power"}).notes
+    assert ("The rows of power make one curve, so none is its effect alone." in notes) == is_curve
+
+
+def test_cells_without_an_intercept_are_not_passed_off_as_ratios(breaks):
+    notes = ratio_table(glm("breaks ~ wool:tension - 1", "poisson", breaks), intervals="wald").notes
+    assert (
+        "The model has no intercept, so the rows of wool \N{MULTIPLICATION SIGN} tension are not comparisons." in notes
+    )
+
+
+def test_a_glm_on_dask_has_walds_intervals_and_says_so(breaks):
+    parts = pytest.importorskip("dask.dataframe").from_pandas(breaks, 2)
+    whole = ratio_table(glm("breaks ~ wool", "poisson", breaks), intervals="wald")
+    assert str(ratio_table(glm("breaks ~ wool", "poisson", parts))) == str(whole)
+
+
+def test_an_average_of_the_best_models_says_that_it_ignores_their_choice(mtcars):
+    best = rstep.model_avg(rstep.dredge(lm("mpg ~ wt + hp + drat", mtcars, na_action="na.fail")), subset="delta < 4")
+    assert ratio_table(best).notes[0].endswith("and not for how they were chosen.")

@@ -145,7 +145,7 @@ class GeneralizedModel(GeneralizedFit):
 
     def findings(self, asked: Reporting) -> Findings:
         found = super().findings(asked)
-        if not asked.profiled or self.is_least_squares:
+        if not asked.profiled or self.is_least_squares or not self.frame.in_memory:
             return found
         limits = [Profile(self, column, "LRT").limits(tails_of(asked.level)) for column in self.solution.kept]
         enter_profile(found.tables[""], self.solution.kept, np.reshape(limits, (-1, 2)))
