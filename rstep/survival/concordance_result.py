@@ -6,17 +6,17 @@ import numpy as np
 import pandas as pd
 
 from rstep.models.cox.concordance import COUNTS
+from rstep.models.cox.summary import deleted
 from rstep.number_format import format_number, round_decimals
 from rstep.numerics.arrays import Floats
 from rstep.printing.blocks import Block
 from rstep.printing.coefficients import summary_digits
 from rstep.printing.reports import Reportable
 from rstep.printing.results import Matrix, NamedVector, NumberedVector, PlainMatrix
-from rstep.survival.groups import deleted
 
 
 class Agreement(NamedTuple):
-    """What is found for one predictor. Rows are in the data's order."""
+    """It holds what is found for one predictor. Rows are in the data's order."""
 
     share: float
     counts: Floats

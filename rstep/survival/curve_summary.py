@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from rstep.errors import RDifferenceWarning, warn
+from rstep.models.cox.summary import deleted
 from rstep.number_format import format_number
 from rstep.numerics.arrays import Floats, Positions
 from rstep.printing.blocks import Block, Grid
 from rstep.printing.coefficients import summary_digits
 from rstep.printing.values import cells
-from rstep.survival.groups import deleted
 from rstep.survival.parts import CurveParts
 from rstep.survival.steps import Steps, strata_column
 
@@ -35,7 +35,7 @@ def at_events(steps: Steps) -> Steps:
 
 
 def at_times(steps: Steps, times: Floats, extend: bool, dosum: bool, origin: float) -> Steps:
-    """Those at risk are counted at the next step, and all else is that of the last one."""
+    """Return the curves at the times. Those at risk are counted at the next step, and all else at the last one."""
     time, runs = steps.counts["time"], steps.runs
     nexts, ends = (
         np.array([run.start + time[run].searchsorted(times, side) for run in runs]) for side in ("left", "right")

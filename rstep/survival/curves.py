@@ -11,6 +11,7 @@ from rstep.arguments import as_list, flag, number, picked, whole_number
 from rstep.console import printable
 from rstep.entry_point import entry_point
 from rstep.errors import RStepError
+from rstep.models.cox.summary import deleted
 from rstep.number_format import NA, format_number, format_numbers
 from rstep.numerics.arrays import Floats, Positions
 from rstep.printing.blocks import Block, Grid
@@ -20,7 +21,6 @@ from rstep.printing.results import Matrix, NamedList, NamedVector
 from rstep.printing.values import cells
 from rstep.survival.curve_plot import add_curves, plot_curves
 from rstep.survival.curve_summary import SurvivalSummary, as_table, at_events, at_times
-from rstep.survival.groups import deleted
 from rstep.survival.measures import TOLERANCE, quantiles, table_columns, upper_limits
 from rstep.survival.parts import CurveParts
 from rstep.survival.steps import Steps, spread, strata_column

@@ -49,7 +49,3 @@ class SurvivalRows:
                 raise FormulaError(f"{quoted([name])} has several columns, so it cannot divide the rows into groups")
         found = strata(*values, shortlabel=short, state={}, written=names)
         return found.codes.astype(np.intp), list(found.levels)
-
-
-def deleted(count: int) -> str:
-    return f"{count} observation{'s' * (count > 1)} deleted due to missingness"

@@ -171,7 +171,7 @@ class CoxZph(Reportable):
         return np.resize([literal(label) for label in as_list(given)], self.y.shape[1]).tolist()
 
     def _on_axis(self, x: Floats) -> Floats:
-        """As in R, lines that are added later take transformed times, except on the logarithmic axis."""
+        """Return where transformed times are drawn. As in R, only the logarithmic axis takes the times themselves."""
         return np.exp(x) if self.transform == "log" else x
 
     def _mark_times(self, ax: "Axes") -> None:

@@ -15,7 +15,7 @@ TOLERANCE = sys.float_info.epsilon**0.5
 
 
 def _median(time: Floats, surv: Floats) -> float:
-    """Where the curve is level at a half, this is the middle of that stretch, or its start if it never ends."""
+    """Return the median. Where the curve is level at a half, give that stretch's middle, or its start if endless."""
     reached = np.flatnonzero(surv < 0.5 + TOLERANCE)
     if not reached.size:
         return NA
@@ -39,7 +39,7 @@ def quantiles(time: Floats, surv: Floats, shares: Floats, tolerance: float) -> F
 
 
 def _warn_of_later_crossings(fallen: Floats, shares: Floats, tolerance: float, starts: np.ndarray) -> None:
-    """A confidence limit may rise again. R then takes the time at which it is closest to the line."""
+    """Warn if a confidence limit rises again, since R then takes the time at which it is closest to the line."""
     for share, start in zip(shares, starts, strict=True):
         later = fallen[start:]
         if share and later.size and np.any((later >= share - tolerance) & (later < later[0])):

@@ -94,7 +94,7 @@ def _risks(fit: CoxFit | Regression, x: Floats, offset: Floats | None) -> Floats
 
 
 def _of_new_rows(fit: CoxFit | Regression, outcome: Variable, newdata: pd.DataFrame) -> ScoredRows:
-    """As in R, new rows have no weights, and those with missing values are left out."""
+    """Score the new rows. As in R, they have no weights, and those with missing values are left out."""
     names, known = set(names_in(outcome.node)), fit.request.environment.columns or ()
     if absent := sorted((names.intersection(known) or names) - set(newdata.columns)):
         raise DataError(f"'newdata' lacks {quoted(absent)}: the concordance needs the response of the new rows")
@@ -117,7 +117,7 @@ def _of_new_rows(fit: CoxFit | Regression, outcome: Variable, newdata: pd.DataFr
 
 
 def _with_fitted_codes(response: Numbers, outcome: Variable, fitted: Evaluator, new: Evaluator) -> Numbers:
-    """Where the status is coded 1 and 2, new rows that all have 1 are censored, though `Surv` cannot tell."""
+    """Return new rows as censored if all have status 1 and the fit's codes are 1 and 2, which `Surv` cannot tell."""
     if not isinstance(outcome.node, Call) or (response.values[:, -1] == 0).any():
         return response
     arguments = [one for one in outcome.node.arguments if one.name not in ("type", "origin")]
@@ -136,7 +136,7 @@ def _with_fitted_codes(response: Numbers, outcome: Variable, fitted: Evaluator, 
 
 
 def _on_fitted_levels(response: Vector, fitted: Factor) -> Numbers:
-    """A binomial model takes every level but the first for a success."""
+    """Return 0 for the fit's first level and 1 for the others, as a binomial model takes them."""
     given = as_factor(response)
     if strangers := set(given.used_levels()) - set(fitted.levels):
         raise DataError(f"the response has the new level {min(strangers)!r} in 'newdata'")

@@ -42,14 +42,14 @@ class Steps:
 
     @property
     def labels(self) -> list[str] | None:
-        """Those of the curves, with the strata varying fastest."""
+        """Return the labels of the curves, with the strata varying fastest."""
         if self.strata and self.columns:
             return [f"{stratum}, {column}" for column in self.columns for stratum in self.strata]
         return self.strata or self.columns
 
     @property
     def curves(self) -> list[tuple[slice, int]]:
-        """The steps and the column of each curve, in the order of the labels."""
+        """Return the steps and the column of each curve, in the order of the labels."""
         runs = self.runs
         return [(run, column) for column in range(self.width) for run in runs]
 

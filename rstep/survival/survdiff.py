@@ -11,6 +11,7 @@ from rstep.design.frame import plain_name
 from rstep.entry_point import entry_point
 from rstep.errors import DataError, DataWarning, FormulaError, UnsupportedError, warn
 from rstep.models.cox.specials import strata_of
+from rstep.models.cox.summary import deleted
 from rstep.models.request import Request
 from rstep.models.tidying import one_row
 from rstep.number_format import NA, format_number, round_decimals
@@ -22,7 +23,7 @@ from rstep.printing.p_values import format_p_values
 from rstep.printing.reports import Reportable
 from rstep.printing.results import PlainMatrix
 from rstep.printing.values import cells
-from rstep.survival.groups import SurvivalRows, deleted
+from rstep.survival.groups import SurvivalRows
 from rstep.survival.kaplan_meier import KaplanMeier
 from rstep.vectors.values import as_factor
 
@@ -123,7 +124,7 @@ class SurvivalDifference(Reportable):
         self._test(variance)
 
     def _test(self, variance: Floats) -> None:
-        """A group that is at risk at no event has no part in the test."""
+        """Set the statistic and its p-value. A group that is at risk at no event has no part in them."""
         used = np.flatnonzero(self._expected > 0)
         self.df, free = len(used) - 1, used[1:]
         differences, variance = (self._observed - self._expected)[free], variance[np.ix_(free, free)]

@@ -29,7 +29,7 @@ _FOR_MODELS = ("newdata", "censor")
 
 
 def _with_new_rows_second(function: Callable[..., SurvivalCurves]) -> Callable[..., SurvivalCurves]:
-    """After a Cox model, R's second argument is `newdata`. Given by name, `data` must not be taken for that."""
+    """Make the function take a second unnamed argument after a Cox model for `newdata`, as R does."""
 
     @wraps(function)
     def called(*arguments: Any, **keywords: Any) -> SurvivalCurves:

@@ -21,7 +21,7 @@ _TITLE = "Analysis of Deviance Table\n Cox model: response is "
 
 
 def _without(fit: CoxFit) -> Callable[[Collection[int]], tuple[float, int]]:
-    """The log-likelihood and rank on the same rows and strata, without some terms (numbered as in `assign`)."""
+    """Return a function that gives the log-likelihood and the rank without some terms, numbered as in `assign`."""
     x = fit.columns().x
 
     def refit(left_out: Collection[int]) -> tuple[float, int]:

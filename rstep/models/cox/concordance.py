@@ -10,7 +10,7 @@ COUNTS = ("concordant", "discordant", "tied.x", "tied.y", "tied.xy")
 
 
 def _earlier(ranks: Positions, weights: Floats, limits: Positions, pivots: Positions) -> Floats:
-    """For each limit, the weights listed before it that rank below, with and above its pivot: (3, limits).
+    """Return for each limit the weights listed before it that rank below, with and above its pivot, as three rows.
 
     The list is split by each binary digit of the ranks in turn, from the highest, as in a wavelet matrix. A question
     follows the run of entries that share its pivot's digits so far, and counts those that part from it.
@@ -37,7 +37,7 @@ def _earlier(ranks: Positions, weights: Floats, limits: Positions, pivots: Posit
 
 
 class Pairs:
-    """The pairs of an event and a row that outlives it. Rows are in the sets' order.
+    """It counts the pairs of an event and a row that outlives it. Rows are in the sets' order.
 
     `emphasis` has a factor for each event's pairs, which must be the same for those at one time.
     """
@@ -108,7 +108,7 @@ class Pairs:
 
 
 def concordance(sets: RiskSets, predictor: Floats, weights: Floats) -> dict[str, float]:
-    """R's counts of pairs, their concordance, and its infinitesimal jackknife error. Rows are in the sets' order."""
+    """Return R's counts of pairs, their concordance, and its jackknife error. Rows are in the sets' order."""
     names = (*COUNTS, "concordance", "std")
     if not len(sets.events):
         return dict(zip(names, [0, 0, 0, 0, 0, NA, NA], strict=True))

@@ -198,7 +198,7 @@ class CoxFit(Model):
 
     @property
     def loglik(self) -> Floats:
-        """At the initial values and at the estimates. A model without coefficients has only one."""
+        """Return the log-likelihood at the initial values and at the estimates, or once if there is no coefficient."""
         return np.array(self.maximum.loglik[not self.design.width :])
 
     def log_likelihood(self) -> tuple[float, int]:
@@ -206,12 +206,12 @@ class CoxFit(Model):
 
     @property
     def nobs(self) -> int:
-        """As in R, the number of events."""
+        """Return the number of events, as R does."""
         return self.nevent
 
     @property
     def iter(self) -> int:
-        """Where the iterations run out on right-censored data, R counts one more."""
+        """Return the number of iterations. Where they run out on right-censored data, R counts one more."""
         ran_out = not self.maximum.converged and self.control.iter_max > 0
         return self.maximum.iterations + (ran_out and not self.problem.has_starts)
 

@@ -25,7 +25,7 @@ _WELL_CONDITIONED = 1e7  # The largest inflation of a variance at which no colum
 
 
 class _Pool:
-    """The columns that the models on the same rows and strata have used so far."""
+    """It holds the columns that the models on the same rows and strata have used so far."""
 
     def __init__(self, problem: CoxProblem) -> None:
         self.problem = problem
@@ -59,7 +59,7 @@ class _Record:
 
 
 def _is_same_model(one: Score, other: Score) -> bool:
-    """Of nested ones, which then differ by an aliased term and by rounding error."""
+    """Return whether two nested models differ only by an aliased term and by rounding error."""
     return one.rank == other.rank and abs(one.deviance - other.deviance) < 1e-13 * abs(one.deviance)
 
 
@@ -121,7 +121,7 @@ class CoxFitter(RefittingFitter):
 
     @np.errstate(all="ignore")
     def _beside(self, current: _Record, candidates: Sequence[_Candidate]) -> list[Score]:
-        """Each starts at the maximum of the quadratic that fits the likelihood at the current model."""
+        """Score the candidates, each from the maximum of the quadratic that fits the current model's likelihood."""
         pool, own = current.candidate.pool, current.candidate.places
         if current.coefficients is None:
             return list(map(self._afresh, candidates))
@@ -156,11 +156,10 @@ class CoxFitter(RefittingFitter):
                 check_specials(terms)
             models.append(self._candidate(terms))
             if models[-1].design.frame is not current.fit.candidate.design.frame:
-                unnoticed = len(models[-1].pool.problem.sets.events) == current.nobs
-                raise OtherRowsError(
-                    f"{ROWS_CHANGED} It does so with {quoted([term.label])}"
-                    + " (R counts only events, and would compare fits on different rows)" * unnoticed
-                )
+                message = f"{ROWS_CHANGED} It does so with {quoted([term.label])}"
+                if len(models[-1].pool.problem.sets.events) == current.nobs:
+                    message += " (R counts only events, and would compare fits on different rows)"
+                raise OtherRowsError(message)
         scores = [current]
         for start in range(0, len(models), _BATCH):
             scores += self._beside(current.fit, models[start : start + _BATCH])
@@ -170,7 +169,7 @@ class CoxFitter(RefittingFitter):
         return Comparison(candidates, adding, current.nobs, deviances, ranks, None, scores)
 
     def droppable(self, terms: Terms, scope: Scope) -> list[Term]:
-        """Strata have no degrees of freedom, but are far from redundant."""
+        """Return the terms that may go. Strata stay, since they have no degrees of freedom but are not redundant."""
         return _keeping_strata(terms, [term for term in scope.droppable(terms) if not is_strata(term)], adding=False)
 
     def addable(self, terms: Terms, scope: Scope) -> list[Term]:
@@ -205,7 +204,7 @@ class StepFitter(CoxFitter):
 
 class MassFitter(CoxFitter):
     def droppable(self, terms: Terms, scope: Scope) -> list[Term]:
-        """MASS overlooks strata when it weighs marginality, so x holds x:strata(g) in the model."""
+        """Return the terms that MASS lets go. Its marginality overlooks strata, so x holds x:strata(g) in."""
         strata, fixed = _strata_labels(terms), {term.key for term in scope.lower}
         free = [term.key for term in terms.terms if term.key not in fixed]
         return [

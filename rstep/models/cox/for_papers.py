@@ -36,7 +36,7 @@ def expected_of_cox(fit: CoxFit, grid: EffectGrid) -> Expected:
 
 
 def _survival(fit: CoxFit, x: Floats, offset: Floats, strata: Positions, times: Floats) -> Expected:
-    """The band is that of `survfit`, which is made on the log scale."""
+    """Return the rows' survival at the times, on the log scale, on which `survfit` makes its band."""
     baseline = Baseline(fit, fit.method == "efron")
     timeline, labels = baseline.timeline, tuple(f"Time {format_number(time)}" for time in times)
     if times.max() > timeline.time.max():

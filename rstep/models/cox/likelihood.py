@@ -25,7 +25,7 @@ class PartialLikelihood:
         return Point(self, predictor)
 
     def at_risk(self, values: Floats) -> Floats:
-        """For each event, the sum over the rows at risk."""
+        """Return for each event the sum over the rows at risk."""
         sums = self.sets.over_rows(values)
         if self.gone is not None:
             tied = self.sets.tied
@@ -33,7 +33,7 @@ class PartialLikelihood:
         return sums
 
     def exposure(self, values: Floats) -> Floats:
-        """For each row, the sum over the events at which it is at risk."""
+        """Return for each row the sum over the events at which it is at risk."""
         sums = self.sets.over_events(values)
         if self.gone is not None:
             tied = self.sets.tied
@@ -42,7 +42,7 @@ class PartialLikelihood:
 
 
 class Point:
-    """The likelihood at one linear predictor, which is without the offset. Its derivatives are for any columns."""
+    """It holds the likelihood at one linear predictor, without the offset, and gives derivatives for any columns."""
 
     def __init__(self, likelihood: PartialLikelihood, predictor: Floats) -> None:
         self.likelihood = likelihood
@@ -56,14 +56,14 @@ class Point:
 
     @cached_property
     def expected(self) -> Floats:
-        """Each row's expected number of events, times its weight."""
+        """Return each row's expected number of events, times its weight."""
         return self.risk * self.likelihood.exposure(self.likelihood.event_weights / self.totals)
 
     def gradient(self, x: Floats) -> Floats:
         return (self.likelihood.observed - self.expected) @ x
 
     def means(self, x: Floats) -> Floats:
-        """For each event, the columns' means among the rows at risk, by their risks."""
+        """Return for each event the columns' means among the rows at risk, by their risks."""
         return self.likelihood.at_risk(x * self.risk[:, None]) / self.totals[:, None]
 
     def information(self, x: Floats) -> Floats:
@@ -72,7 +72,7 @@ class Point:
         return rows.T @ rows - means.T @ means
 
     def row_gradients(self, x: Floats) -> Floats:
-        """Score residuals times weights: (rows, columns)."""
+        """Return each row's score residuals, times its weight."""
         likelihood, means = self.likelihood, self.means(x)
         sets, hazards = likelihood.sets, likelihood.event_weights / self.totals
         parts = x * (likelihood.observed - self.expected)[:, None]

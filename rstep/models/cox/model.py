@@ -141,7 +141,7 @@ class CoxModel(CoxFit):
 
     @entry_point
     def summary(self, conf_int: float = 0.95, scale: float = 1) -> "CoxSummary | CoxModel":
-        """`scale` multiplies the coefficients. As in R, a model without any is its own summary."""
+        """Return the summary, with the coefficients times `scale`. As in R, a model without any is its own summary."""
         return CoxSummary(self, conf_int, scale) if self.design.width else self
 
     @entry_point
@@ -154,7 +154,7 @@ class CoxModel(CoxFit):
         terms: Any = None,
         reference: str | None = None,
     ) -> Any:
-        """The linear predictor, or another `type` of prediction.
+        """Return the linear predictor, or another `type` of prediction.
 
         type: "risk" is its exponential, and "terms" its parts. "expected" is the hazard over each row's follow-up, and
             "survival" the chance of outliving that. For these two, `newdata` must have the response's columns.

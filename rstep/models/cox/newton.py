@@ -45,7 +45,7 @@ class CoxMaximum:
 
 
 def generalized_inverse(matrix: Floats, smallest: float) -> Floats:
-    """A column that adds no more than `smallest` to those before it is left out, and gets zeros."""
+    """Invert the matrix, with zeros for each column that adds no more than `smallest` to those before it."""
     factor, kept = np.zeros_like(matrix), []
     for j in range(len(matrix)):
         rest = matrix[j:, j] - factor[j:, :j] @ factor[j, :j]
@@ -59,14 +59,14 @@ def generalized_inverse(matrix: Floats, smallest: float) -> Floats:
 
 
 def _derivatives(point: Point, x: Floats, tolerance: float) -> tuple[Floats, Floats]:
-    """The gradient, and the inverse of the information."""
+    """Return the gradient, and the inverse of the information."""
     size = (point.expected @ x**2).max(initial=0)  # Of the sums whose differences the information holds
     return point.gradient(x), generalized_inverse(point.information(x), tolerance * size)
 
 
 @np.errstate(all="ignore")
 def maximise(likelihood: PartialLikelihood, x: Floats, start: Floats, control: CoxControl) -> CoxMaximum:
-    """Newton's method. A step that loses is halved, which counts as an iteration."""
+    """Find the maximum by Newton's method. A step that loses is halved, which counts as an iteration."""
     best, point = start, likelihood.at(x @ start)
     gradient, variance = _derivatives(point, x, control.toler_chol)
     step, initial = variance @ gradient, point.value
@@ -91,7 +91,7 @@ def maximise(likelihood: PartialLikelihood, x: Floats, start: Floats, control: C
 def maximise_nearby(
     likelihood: PartialLikelihood, x: Floats, start: Floats, variance: Floats
 ) -> tuple[Floats, float] | None:
-    """The coefficients and the maximum, or None if they are not soon found.
+    """Return the coefficients and the maximum, or None if they are not soon found.
 
     `variance` is a nearby model's. BFGS updates it, so a step costs a pass over `x` and no cross product.
     """

@@ -61,7 +61,7 @@ def strata_of_rows(fit: CoxFit, newdata: Any) -> Positions:
 
 
 def columns_and_offset(fit: CoxFit, newdata: Any) -> tuple[Floats, Floats, pd.Index | None]:
-    """Return those of the new rows with their labels, or else those of the fitted rows."""
+    """Return the columns, the offset and the labels of the new rows, or else the first two of the fitted rows."""
     if newdata is None:
         return fit.design.matrix(), fit.problem.offset, None
     rows = new_rows(fit.design, fit.model_terms, newdata)
@@ -69,7 +69,7 @@ def columns_and_offset(fit: CoxFit, newdata: Any) -> tuple[Floats, Floats, pd.In
 
 
 def _stratum_means(fit: CoxFit, newdata: Any) -> Floats:
-    """For each row, the weighted means of the fitted rows in its stratum. NaN where that is missing."""
+    """Return for each row the weighted means of the fitted rows in its stratum, or NaN where that is missing."""
     x, strata, weights = fit.design.matrix(), fit.problem.strata, fit.problem.weights
     sums = np.zeros((strata.max() + 1, x.shape[1]))
     np.add.at(sums, strata, x * weights[:, None])
@@ -79,7 +79,7 @@ def _stratum_means(fit: CoxFit, newdata: Any) -> Floats:
 
 
 def linear_predictor(fit: CoxFit, newdata: Any, reference: str, se_fit: bool) -> tuple[Floats, Floats, pd.Index | None]:
-    """The values, their standard errors, and the labels of new rows."""
+    """Return the linear predictors, their standard errors, and the labels of new rows."""
     x, offset, index = columns_and_offset(fit, newdata)
     needs_columns = se_fit or reference == "zero" or (reference == "strata" and strata_of(fit.model_terms))
     if newdata is None and needs_columns and not (fit.request["x"] or fit.request["model"]):  # R has not kept them.

@@ -25,7 +25,7 @@ _SAME_TIME = sys.float_info.epsilon**0.5
 
 
 def cox_design(terms: Terms, frame: ModelFrame) -> Design:
-    """The baseline hazard stands for the intercept, and for the columns of strata."""
+    """Return the design without an intercept or columns for strata, since the baseline hazard stands for those."""
     blocks = design_of(terms if terms.intercept else replace(terms, intercept=True), frame).blocks
     if strata_of(terms):
         blocks = [CodedTerm(b.term._replace(variables=())) if is_strata(b.term) else b for b in blocks]
@@ -55,7 +55,7 @@ class Columns(NamedTuple):
 
 
 class CoxProblem:
-    """What the models on the same rows and strata share."""
+    """It holds what the models on the same rows and strata share."""
 
     def __init__(self, terms: Terms, frame: ModelFrame, ties: str, control: CoxControl) -> None:
         assert terms.response
@@ -106,7 +106,7 @@ class CoxProblem:
         return found
 
     def r_ignores_correlation(self, found: CoxMaximum) -> bool:
-        """Where the iterations run out on right-censored data, R inverts only the diagonal of the information."""
+        """Return whether R inverts only the information's diagonal, as when a right-censored fit does not converge."""
         ran_out = not found.converged and self.control.iter_max > 1
         return ran_out and not self.has_starts and len(found.coefficients) > 1
 

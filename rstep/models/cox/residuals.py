@@ -24,21 +24,21 @@ _TYPES = ("martingale", "deviance", "score", "schoenfeld", "dfbeta", "dfbetas", 
 
 
 class CoefficientChanges(RowMatrix):
-    """A matrix with a row for each row of the data, whose columns R leaves without names."""
+    """This matrix has a row for each row of the data, and R leaves its columns without names."""
 
     def _column_labels(self) -> list[str]:
         return layout.numbered_columns(self.shape[1])
 
 
 class EventCounts(NamedVector):
-    """The events of each stratum, which print as a table without a title."""
+    """The events of each stratum print as a table without a title."""
 
     def _blocks(self) -> list[Block]:
         return ["", *super()._blocks()]
 
 
 class AtEstimates:
-    """The likelihood at a fit's estimates, with its columns centred and in the order of the risk sets."""
+    """It holds the likelihood at a fit's estimates, with its columns centred and in the order of the risk sets."""
 
     def __init__(self, fit: CoxFit, reverse_ties: bool = False) -> None:
         problem, columns = fit.problem, fit.columns()

@@ -33,13 +33,13 @@ class RiskSets:
         return None if (self.last == count).all() else _Tree(self.first, self.last, count)
 
     def over_rows(self, values: Floats) -> Floats:
-        """For each event, the sum over the rows at risk."""
+        """Return for each event the sum over the rows at risk."""
         if self.tree:
             return self.tree.events @ (self.tree.rows.T @ values)
         return values.T.cumsum(axis=-1).take(self.last_at_risk, axis=-1).T
 
     def over_events(self, values: Floats) -> Floats:
-        """For each row, the sum over the events at which it is at risk."""
+        """Return for each row the sum over the events at which it is at risk."""
         if self.tree:
             return self.tree.rows @ (self.tree.events.T @ values)
         sums = np.zeros((len(values) + 1, *values.shape[1:]))
@@ -47,16 +47,16 @@ class RiskSets:
         return sums[self.first]
 
     def over_tie(self, values: Floats) -> Floats:
-        """For each event, the sum over those at its time."""
+        """Return for each event the sum over those at its time."""
         return np.add.reduceat(values, self.tie_starts)[self.tie] if len(values) else values
 
     def over_shared_tie(self, values: Floats) -> Floats:
-        """The same from values for the `tied` events alone, and for them alone."""
+        """Return for each of the `tied` events the sum over those at its time. The values are for these alone."""
         return np.add.reduceat(values, self._shared_starts)[self._shared]
 
 
 class _Tree:
-    """Each run of events as a few nodes of a binary tree.
+    """It holds each run of events as a few nodes of a binary tree.
 
     Differences of running sums would be simpler, but lose every digit once a row of far higher risk has left.
     """

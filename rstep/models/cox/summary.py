@@ -45,8 +45,8 @@ def _likelihood_ratio(fit: CoxFit) -> pd.Series:
     return _test(2 * (fit.loglik[1] - fit.loglik[0]), fit.rank)
 
 
-def _deleted(count: int) -> str:
-    return f"({count} observation{'s' * (count > 1)} deleted due to missingness)"
+def deleted(count: int) -> str:
+    return f"{count} observation{'s' if count > 1 else ''} deleted due to missingness"
 
 
 def _rounded(value: float, decimals: int = 2) -> str:
@@ -55,19 +55,21 @@ def _rounded(value: float, decimals: int = 2) -> str:
 
 def model_blocks(fit: CoxFit) -> list[Block]:
     if not fit.design.width:
-        count = f"  n={fit.n} {_deleted(fit.omitted)}" if fit.omitted else f"  n= {fit.n} "
+        count = f"  n={fit.n} ({deleted(fit.omitted)})" if fit.omitted else f"  n= {fit.n} "
         return [f"Call:  {fit.call}\n\nNull model\n  log likelihood= {format_number(fit.loglik[0])} \n{count}"]
     [grid] = _table(fit.design.names, coefficient_columns(fit), with_stars=False)
     assert isinstance(grid, Grid)
     statistic, _, p = _likelihood_ratio(fit)
     [p_value] = format_p_values([p], summary_digits())
-    return [
+    blocks: list[Block] = [
         f"Call:\n{fit.call}\n",
         Grid(grid.rows, [*grid.headers[:-1], "p"], grid.columns),
         f"\nLikelihood ratio test={_rounded(statistic)}  on {fit.rank} df, p={p_value}",
         f"n= {fit.n}, number of events= {fit.nevent} ",
-        *[f"   {_deleted(fit.omitted)}"] * bool(fit.omitted),
     ]
+    if fit.omitted:
+        blocks.append(f"   ({deleted(fit.omitted)})")
+    return blocks
 
 
 class CoxSummary(Reportable):
@@ -117,13 +119,15 @@ class CoxSummary(Reportable):
         rows, (share, error) = list(self.coefficients.index), self.concordance
         blocks: list[Block] = [f"Call:\n{self.call}\n", f"  n= {self.n}, number of events= {self.nevent} "]
         if self.na_action is not None:
-            blocks.append(f"   {_deleted(len(self.na_action))}")
+            blocks.append(f"   ({deleted(len(self.na_action))})")
         blocks += ["", *_table(rows, {str(k): v.to_numpy() for k, v in self.coefficients.items()}, with_stars=True)]
         if self.conf_int is not None:
             columns = [cells(column, summary_digits()) for _, column in self.conf_int.items()]
             blocks += ["", Grid(rows, list(self.conf_int.columns), columns)]
         score = line("Score (logrank) test", self.sctest)
-        if self.robscore is not None:
+        if self.robscore is None:
+            score += "\n"
+        else:
             score += (
                 f",   Robust = {_rounded(self.robscore['test'])}  p={p_value(self.robscore)}\n\n"
                 "  (Note: the likelihood ratio and score tests assume independence of\n"
@@ -134,5 +138,5 @@ class CoxSummary(Reportable):
             f"\nConcordance= {_rounded(share, 3)}  (se = {_rounded(error, 3)} )",
             line("Likelihood ratio test", self.logtest),
             line("Wald test", self.waldtest),
-            score + "\n" * (self.robscore is None),
+            score,
         ]
