@@ -1,4 +1,5 @@
-# Constants that R's help pages leave out. Each case finds one from R's output alone, by a search that does not know it.
+# Constants that R's help pages leave out. Each case finds one from R's output alone, or shows R on both sides of it.
+mtcars <- datasets::mtcars
 uniforms <- function(seed, count) { set.seed(seed); runif(count) }
 
 ## seeding
@@ -27,3 +28,25 @@ num(which(sapply(1:32, function(k) all(floor(2^(40 - k) * (floor(2^k * u[1, ]) +
 ## shift-of-a-knot-on-the-boundary
 x <- c(rep(0, 12), 1:18); knots <- attr(splines::bs(x, df = 3, degree = 1), "knots")  # py: x = np.r_[[0] * 12, 1:19]; first = model_matrix(lm("y ~ bs(x, df = 3, degree = 1)", {"x": x, "y": np.sin(x)})).to_numpy()[14, 1]; upper = np.quantile(x, 2 / 3)
 num(knots[1] / knots[2])  # py: num((upper - (upper - 3) / first) / upper)
+
+## the-mark-of-NA
+num(readBin(writeBin(NA_real_, raw(), endian = "little"), "integer", endian = "little"))  # py: from rstep.number_format import NA; num(int(np.float64(NA).view(np.uint64)) % 2**32)
+
+## most-values-printed
+printed <- capture.output(print(numeric(100005))); cat(printed[length(printed)], "\n", sep = "")  # py: from rstep.printing.values import value_text; R.cat(value_text(np.zeros(100005)).splitlines()[-1], "\n", sep="")
+
+## successes-that-count-as-whole
+num(coef(glm(cbind(am + 9e-4, 2) ~ 1, binomial, mtcars)))
+
+## successes-that-do-not-count-as-whole
+num(coef(glm(cbind(am + 11e-4, 2) ~ 1, binomial, mtcars)))
+
+## counts-that-count-as-whole
+num(AIC(glm(I(am + 9e-10) ~ 1, poisson, mtcars)))
+
+## where-inversion-ends-and-what-follows
+set.seed(1); num(rpois(20, 9.99)); num(rpois(20, 10)); num(rpois(20, 500))
+num(rbinom(20, 100, 0.299)); num(rbinom(20, 100, 0.3)); num(rbinom(20, 1000, 0.8)); num(rexp(20))
+
+## counts-that-do-not-count-as-whole
+AIC(glm(I(am + 11e-10) ~ 1, poisson, mtcars))
