@@ -18,7 +18,7 @@ _LETTERS_ACROSS = 45  # Of a panel
 
 
 class Effect(NamedTuple):
-    """It holds the table of `effect_table`, with what its plot needs to say."""
+    """The table of `effect_table`, with what its plot needs to say."""
 
     table: pd.DataFrame
     along: str

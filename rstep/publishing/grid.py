@@ -24,7 +24,7 @@ _MATCHING = {"==", "!=", "%in%"}
 
 @dataclass(frozen=True, eq=False)
 class Observed:
-    """It holds a column of the data, on the rows that the model used."""
+    """A column of the data, on the rows that the model used."""
 
     values: pd.Series
     is_discrete: bool  # Whether nothing lies between its values

@@ -18,7 +18,7 @@ class RatioFigures(NamedTuple):
 
 
 class RatioColumn(NamedTuple):
-    """It holds one model's figures, or those of one class of its response, under the keys of their rows."""
+    """One model's figures, or those of one class of its response, under the keys of their rows."""
 
     model: str
     outcome: str
@@ -32,7 +32,7 @@ class RatioColumn(NamedTuple):
 
 
 class RatioLine(NamedTuple):
-    """This is a line of the table. A heading has a term and no figures."""
+    """A line of the table. A heading has a term and no figures."""
 
     term: str
     level: str | None  # None for a heading, and for a term of one line

@@ -19,7 +19,7 @@ _TRENDS = {".L": "linear trend", ".Q": "quadratic trend", ".C": "cubic trend"}
 
 
 class Side(NamedTuple):
-    """It names one variable of a term, and the level or the column of it that a coefficient is for."""
+    """One variable of a term, and the level or the column of it that a coefficient is for."""
 
     variable: str
     part: str | None  # None for a plain number

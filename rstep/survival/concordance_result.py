@@ -16,7 +16,7 @@ from rstep.printing.results import Matrix, NamedVector, NumberedVector, PlainMat
 
 
 class Agreement(NamedTuple):
-    """It holds what is found for one predictor. Rows are in the data's order."""
+    """What is found for one predictor. Rows are in the data's order."""
 
     share: float
     counts: Floats

@@ -16,7 +16,7 @@ from rstep.vectors.values import Numbers
 
 
 class SurvivalRows:
-    """It has the `times`, `status` and `weights` of the complete rows, and the `variables` of the right side."""
+    """The `times`, `status` and `weights` of the complete rows, and the `variables` of the right side."""
 
     def __init__(self, request: Request) -> None:
         if request.environment.partitions is not None:

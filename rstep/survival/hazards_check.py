@@ -117,7 +117,7 @@ def _transformed(fit: CoxFit, transform: Any, rows: Positions) -> Floats:
 
 
 class _Drift:
-    """It holds the score of all coefficients' slopes in time, and its variance once they are allowed for."""
+    """The score of all coefficients' slopes in time, and its variance once they are allowed for."""
 
     def __init__(self, at: AtEstimates, kept: Mask, times: Floats, weighted_residuals: Floats) -> None:
         x, point, likelihood = at.x[:, kept], at.point, at.point.likelihood

@@ -9,7 +9,7 @@ from rstep.numerics.arrays import Floats, Positions
 
 
 class Baseline:
-    """It holds the hazard of a row that has the fit's `means` and its mean offset."""
+    """The hazard of a row that has the fit's `means` and its mean offset."""
 
     @np.errstate(all="ignore")  # A fit that diverges has warned already.
     def __init__(self, fit: CoxFit, efron: bool) -> None:

@@ -37,7 +37,7 @@ def _earlier(ranks: Positions, weights: Floats, limits: Positions, pivots: Posit
 
 
 class Pairs:
-    """It counts the pairs of an event and a row that outlives it. Rows are in the sets' order.
+    """The counts of the pairs of an event and a row that outlives it. Rows are in the sets' order.
 
     `emphasis` has a factor for each event's pairs, which must be the same for those at one time.
     """

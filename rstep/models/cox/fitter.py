@@ -25,7 +25,7 @@ _WELL_CONDITIONED = 1e7  # The largest inflation of a variance at which no colum
 
 
 class _Pool:
-    """It holds the columns that the models on the same rows and strata have used so far."""
+    """The columns that the models on the same rows and strata have used so far."""
 
     def __init__(self, problem: CoxProblem) -> None:
         self.problem = problem

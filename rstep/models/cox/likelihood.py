@@ -42,7 +42,7 @@ class PartialLikelihood:
 
 
 class Point:
-    """It holds the likelihood at one linear predictor, without the offset, and gives derivatives for any columns."""
+    """The likelihood at one linear predictor, without the offset, with its derivatives for any columns."""
 
     def __init__(self, likelihood: PartialLikelihood, predictor: Floats) -> None:
         self.likelihood = likelihood

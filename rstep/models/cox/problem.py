@@ -55,7 +55,7 @@ class Columns(NamedTuple):
 
 
 class CoxProblem:
-    """It holds what the models on the same rows and strata share."""
+    """What the models on the same rows and strata share."""
 
     def __init__(self, terms: Terms, frame: ModelFrame, ties: str, control: CoxControl) -> None:
         assert terms.response

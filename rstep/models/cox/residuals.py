@@ -24,7 +24,7 @@ _TYPES = ("martingale", "deviance", "score", "schoenfeld", "dfbeta", "dfbetas", 
 
 
 class CoefficientChanges(RowMatrix):
-    """This matrix has a row for each row of the data, and R leaves its columns without names."""
+    """A matrix with a row for each row of the data, whose columns R leaves without names."""
 
     def _column_labels(self) -> list[str]:
         return layout.numbered_columns(self.shape[1])
@@ -38,7 +38,7 @@ class EventCounts(NamedVector):
 
 
 class AtEstimates:
-    """It holds the likelihood at a fit's estimates, with its columns centred and in the order of the risk sets."""
+    """The likelihood at a fit's estimates, with its columns centred and in the order of the risk sets."""
 
     def __init__(self, fit: CoxFit, reverse_ties: bool = False) -> None:
         problem, columns = fit.problem, fit.columns()

@@ -56,7 +56,7 @@ class RiskSets:
 
 
 class _Tree:
-    """It holds each run of events as a few nodes of a binary tree.
+    """Each run of events as a few nodes of a binary tree.
 
     Differences of running sums would be simpler, but lose every digit once a row of far higher risk has left.
     """
