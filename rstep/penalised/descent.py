@@ -7,7 +7,7 @@ import numpy as np
 
 from rstep.numerics.arrays import Floats, Mask, Positions, aligned_empty
 from rstep.numerics.compiled import kernel
-from rstep.penalised.weighted_columns import GROUP, catch_up_and_measure, group_at
+from rstep.penalised.weighted_columns import GROUP, catch_up_and_measure, group_at, take_step
 
 GAUSSIAN, BINOMIAL, POISSON, COX = 0, 1, 2, 3
 ELASTIC_NET, MCP, SCAD = 0, 1, 2
@@ -39,6 +39,7 @@ class Problem(NamedTuple):
 class Iterate(NamedTuple):
     beta: Floats
     eta: Floats  # The columns' part in a glm's linear predictor
+    step: Floats  # What a glm's sweep has yet to add to that
     residuals: Floats  # Times the working weights; with `by_gram`, their products with the columns
     working_weights: Floats
     curvatures: Floats  # (p,): each column's weighted sum of squares
@@ -86,7 +87,7 @@ def _catch_up_and_product(x: Floats, moved: int, change: float, j: int, residual
     return total
 
 
-@kernel()
+@kernel(error_model="numpy")
 def _threshold(penalty: int, u: float, curvature: float, l1: float, l2: float, gamma: float) -> float:
     """The minimum along one coordinate. MCP and SCAD are rescaled by the curvature (Breheny and Huang 2011)."""
     size = abs(u)
@@ -103,17 +104,30 @@ def _threshold(penalty: int, u: float, curvature: float, l1: float, l2: float, g
     return math.copysign(size - gamma * l1 / (gamma - 1), u) / (curvature * (1 + l2 - 1 / (gamma - 1)))
 
 
-@kernel(fastmath={"contract"})
-def sweep(problem: Problem, state: Iterate, columns: Positions, strength: float) -> float:
-    """Update each of the columns in turn. Returns the largest weighted squared change."""
+@kernel()
+def room_for_products(columns: Positions) -> Floats:
+    """Return an array in which a sweep of these columns can leave the weighted products within each group."""
+    return np.empty((len(columns) + GROUP, GROUP))
+
+
+@kernel(fastmath={"contract"}, error_model="numpy")
+def sweep(
+    problem: Problem, state: Iterate, columns: Positions, strength: float, products: Floats, has_products: bool
+) -> float:
+    """Update each of the columns in turn, and return the largest weighted squared change.
+
+    A glm `has_products` if an earlier sweep of the same columns, under the same weights, has left them in `products`.
+    """
     if not len(columns):
         return 0.0
-    x, beta, residuals, gaussian = problem.x, state.beta, state.residuals, problem.family == GAUSSIAN
-    weights, eta, products = state.working_weights, state.eta, np.empty((GROUP, GROUP + 1))
+    x, factors, lower, upper = problem.x, problem.factors, problem.lower, problem.upper
+    beta, residuals, weights, step = state.beta, state.residuals, state.working_weights, state.step
+    curvatures, active, is_active, counts = state.curvatures, state.active, state.is_active, state.counts
+    gaussian, largest, explained = problem.family == GAUSSIAN, 0.0, state.sums[EXPLAINED]
     # Residuals of rows lag by a column. A glm's lag by a group of columns, and its slopes are corrected meanwhile.
-    last, change, moved, changes, largest = 0, 0.0, group_at(columns, 0), np.zeros(GROUP), 0.0
-    for place, j in enumerate(columns):
-        k = place % GROUP
+    last, change, moved, changes, slopes = 0, 0.0, group_at(columns, 0), np.zeros(GROUP), np.empty(GROUP)
+    for place in range(len(columns)):
+        j, k = columns[place], place % GROUP
         if problem.by_gram:
             slope = residuals[j]
         elif gaussian:
@@ -121,31 +135,34 @@ def sweep(problem: Problem, state: Iterate, columns: Positions, strength: float)
         else:
             if k == 0:
                 coming = group_at(columns, place)
-                catch_up_and_measure(x, weights, eta, residuals, moved, changes, coming, products)
+                catch_up_and_measure(
+                    x, weights, residuals, step, moved, changes, coming, slopes, products, place, has_products
+                )
                 moved = coming
-                changes[:] = 0
-            slope, state.curvatures[j] = products[k, GROUP], products[k, k]
+                changes.fill(0)
+            slope, curvatures[j] = slopes[k], products[place, k]
             for earlier in range(k):
-                slope -= changes[earlier] * products[k, earlier]
-        curvature, penalty = state.curvatures[j], strength * problem.factors[j]
+                slope -= changes[earlier] * products[place, earlier]
+        curvature, penalty = curvatures[j], strength * factors[j]
         l1, l2 = penalty * problem.alpha, penalty * (1 - problem.alpha)
         new = _threshold(problem.penalty, slope + curvature * beta[j], curvature, l1, l2, problem.gamma)
-        new = min(max(new, problem.lower[j]), problem.upper[j])
+        new = min(max(new, lower[j]), upper[j])
         changes[k] = change = new - beta[j]
         if change == 0:
             continue
-        if not state.is_active[j]:
-            state.active[state.counts[ACTIVE]], state.is_active[j] = j, True
-            state.counts[ACTIVE] += 1
+        if not is_active[j]:
+            active[counts[ACTIVE]], is_active[j] = j, True
+            counts[ACTIVE] += 1
         beta[j] = new
-        state.sums[EXPLAINED] += change * (2 * slope - change * curvature)
+        explained += change * (2 * slope - change * curvature)
         largest = max(largest, curvature * change * change)
         if problem.by_gram:
             _catch_up(x, j, change, residuals)
+    state.sums[EXPLAINED] = explained
     if gaussian and not problem.by_gram:
         _catch_up(x, last, change, residuals)
     elif not gaussian:
-        catch_up_and_measure(x, weights, eta, residuals, moved, changes, moved, products)
+        take_step(x, weights, residuals, step, moved, changes, state.eta)
     return largest
 
 
@@ -218,11 +235,12 @@ def admit(problem: Problem, state: Iterate, strong: Mask, cutoff: float) -> int:
 
 def new_state(problem: Problem, curvatures: Floats, intercept: float) -> Iterate:
     count, size = len(problem.factors), len(problem.y)
-    eta, residuals, working_weights = (aligned_empty(size) for _ in range(3))
-    eta[:], residuals[:], working_weights[:] = 0, problem.y, 1
+    eta, step, residuals, working_weights = (aligned_empty(size) for _ in range(4))
+    eta[:], step[:], residuals[:], working_weights[:] = 0, 0, problem.y, 1
     return Iterate(
         beta=np.zeros(count),
         eta=eta,
+        step=step,
         residuals=residuals,
         working_weights=working_weights,
         curvatures=curvatures.copy(),

@@ -20,6 +20,7 @@ from rstep.penalised.descent import (
     Problem,
     admit,
     move_intercept,
+    room_for_products,
     sweep,
 )
 from rstep.penalised.reweighting import SMALLEST_PROBABILITY, reweight
@@ -28,10 +29,11 @@ from rstep.penalised.reweighting import SMALLEST_PROBABILITY, reweight
 @kernel()
 def _settle_active(problem: Problem, state: Iterate, strength: float, tolerance: float, most_passes: int) -> bool:
     columns = state.active[: state.counts[ACTIVE]]
+    products, has_products = room_for_products(columns), False
     while state.counts[PASSES] <= most_passes:
         state.counts[PASSES] += 1
         state.counts[ACTIVE_PASSES] += 1
-        change = sweep(problem, state, columns, strength)
+        change, has_products = sweep(problem, state, columns, strength, products, has_products), True
         if max(change, move_intercept(problem, state)) < tolerance:
             return True
     return False
@@ -42,9 +44,11 @@ def settle(
     problem: Problem, state: Iterate, columns: Positions, strength: float, tolerance: float, most_passes: int
 ) -> bool:
     """Sweep these columns, then the active ones until they settle, and so on, all with the same weights."""
+    products, has_products = room_for_products(columns), False
     while True:
         state.counts[PASSES] += 1
-        if max(sweep(problem, state, columns, strength), move_intercept(problem, state)) < tolerance:
+        change, has_products = sweep(problem, state, columns, strength, products, has_products), True
+        if max(change, move_intercept(problem, state)) < tolerance:
             return True
         if not _settle_active(problem, state, strength, tolerance, most_passes):
             return False
@@ -98,13 +102,14 @@ def concave_step(
     gaussian, working = problem.family == GAUSSIAN, state.is_active.copy()
     while True:
         columns, change = np.flatnonzero(working), np.inf
+        products = room_for_products(columns)
         while change >= tolerance:
             state.counts[PASSES] += 1
             if state.counts[PASSES] > most_passes:
                 return False
             if not gaussian:
                 reweight(problem, state, means, 1e-4)
-            change = max(move_intercept(problem, state), sweep(problem, state, columns, strength))
+            change = max(move_intercept(problem, state), sweep(problem, state, columns, strength, products, False))
         passed_over = working | ~strong
         entered = admit(problem, state, passed_over, strength * problem.alpha)
         newcomers = passed_over & strong & ~working
@@ -117,5 +122,5 @@ def concave_step(
             newcomers = strong & ~known
         if gaussian:
             columns = np.flatnonzero(newcomers)
-            sweep(problem, state, columns, strength)
+            sweep(problem, state, columns, strength, room_for_products(columns), False)
         working |= newcomers
