@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from rstep.models.request import call_text
 from rstep.numerics.arrays import Floats, Positions
 from rstep.numerics.compiled import foreseen
 from rstep.numerics.ranking import area_under_curve
-from rstep.penalised.cox.measures import concordances, deviances
+from rstep.penalised.cox.measures import concordances, deviance_on
 from rstep.penalised.fit import USUAL_PATHS, CrossValidated, in_parallel, log_lambda_axis
 from rstep.penalised.glmnet import GlmnetFit, fit_glmnet, glmnet
 from rstep.penalised.parts import of_call, parts_summary, plain
@@ -175,25 +174,29 @@ def _validation(fit: GlmnetFit, measure: str, fold: Positions, by_lambda: bool, 
 def _cox_validation(
     fit: GlmnetFit, measure: str, fold: Positions, by_lambda: bool, grouped: bool
 ) -> tuple[Floats, _Score]:
-    """The same, but as in R the predictors are without the offset. A fold's score may rest on all rows."""
-    data, count = fit.data, len(fit.lambda_)
-    held_out, losses = np.empty((len(fold), count)), np.empty((fold.max(), count))
+    """Return the held-out linear predictors, which as in R are without the offset, and their score."""
+    data, survival, count = fit.data, fit.data.survival, len(fit.lambda_)
+    assert survival
+    held_out, losses = np.empty((count, len(fold))).T, np.empty((fold.max(), count))
+    # A grouped deviance is that of all rows less that of the training rows.
+    of_all = deviance_on(survival, data.weights, np.arange(len(fold))) if grouped and measure == "deviance" else None
 
     @np.errstate(all="ignore")
     def score(rows: Positions, path: Path, lambdas: Floats) -> None:
-        assert data.survival
         eta, number = path.linear_predictors(data.x, None, lambdas), fold[rows[0]]
         held_out[rows] = eta[rows]
-        eta = np.add(eta, data.offset[:, None], order="F")
-        of = partial(concordances if measure == "C" else deviances, data.survival, data.weights, eta)
-        loss = of(np.arange(len(fold))) - of(np.flatnonzero(fold != number)) if by_subtraction else of(rows)
+        eta += data.offset[:, None]
+        if measure == "C":
+            loss = concordances(survival, data.weights, rows, eta)
+        elif of_all:
+            loss = of_all(eta) - deviance_on(survival, data.weights, np.flatnonzero(fold != number))(eta)
+        else:
+            loss = deviance_on(survival, data.weights, rows)(eta)
         losses[number - 1] = loss if measure == "C" else loss / data.weights[rows].sum()
 
-    by_subtraction = grouped and measure == "deviance"
     _fit_folds(fit, fold, by_lambda, score)
-    return held_out, _mean_and_variance(
-        measure, losses, np.array([data.weights[rows].sum() for _, rows in splits(fold)])
-    )
+    fold_weights = np.array([data.weights[rows].sum() for _, rows in splits(fold)])
+    return held_out, _mean_and_variance(measure, losses, fold_weights)
 
 
 @np.errstate(all="ignore")

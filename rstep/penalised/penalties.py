@@ -60,10 +60,14 @@ class Path:
         return intercepts, self.beta[:, left] * (1 - share) + self.beta[:, right] * share
 
     def linear_predictors(self, x: Floats, offset: Floats | None, lambdas: Floats | None) -> Floats:
-        """(n, L)"""
+        """Return a column for each lambda, stored column by column."""
         used = np.flatnonzero(self.beta.any(axis=1))
         intercepts, beta = replace(self, beta=self.beta[used]).at(lambdas)
-        return x[:, used] @ beta + intercepts + (0 if offset is None else offset[:, None])
+        eta = (beta.T @ (x if len(used) == x.shape[1] else x[:, used]).T).T
+        eta += intercepts
+        if offset is not None:
+            eta += offset[:, None]
+        return eta
 
 
 @np.errstate(over="ignore")

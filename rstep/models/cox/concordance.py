@@ -36,6 +36,22 @@ def _earlier(ranks: Positions, weights: Floats, limits: Positions, pivots: Posit
     return sums
 
 
+def first_outlived(sets: RiskSets) -> Positions:
+    """Return the first event that each row outlives. Events at one time do not outlive each other."""
+    first = sets.first.copy()
+    first[sets.events] += sets.tie_sizes[sets.tie]
+    return first
+
+
+def comings_and_goings(sets: RiskSets, weights: Floats, first: Positions) -> tuple[Positions, Floats, Positions]:
+    """List the rows as they join and leave the risk set, with signed weights, and how many precede each event."""
+    leaving = np.flatnonzero(sets.last < len(sets.events))
+    ends = np.append(first, sets.last[leaving])
+    rows, order = np.append(np.arange(len(first)), leaving), np.argsort(ends, kind="stable")
+    limits = np.bincount(ends, minlength=len(sets.events) + 1).cumsum()[:-1]
+    return rows[order], np.append(weights, -weights[leaving])[order], limits
+
+
 class Pairs:
     """The counts of the pairs of an event and a row that outlives it. Rows are in the sets' order.
 
@@ -45,7 +61,6 @@ class Pairs:
     def __init__(self, sets: RiskSets, predictor: Floats, weights: Floats, emphasis: Floats | None = None) -> None:
         self.sets, self.weights, self.ranks = sets, weights, np.unique(predictor, return_inverse=True)[1]
         self.emphasis = np.ones(len(sets.events)) if emphasis is None else emphasis
-        self._leaving = np.flatnonzero(sets.last < len(sets.events))
         # For each row, the weight of its partners in each of the kinds that COUNTS names
         self.partners = np.zeros((len(COUNTS), len(weights)))
         if len(sets.events):
@@ -53,14 +68,13 @@ class Pairs:
 
     def _find_partners(self) -> None:
         sets, ranks, events = self.sets, self.ranks, self.sets.events
-        own, first = self.weights[events], sets.first.copy()
-        first[events] += sets.tie_sizes[sets.tie]  # Events at one time are not compared.
-        if self._leaving.size:
+        own, first = self.weights[events], first_outlived(sets)
+        if (sets.last < len(events)).any():
             both = _earlier(ranks[events], own * self.emphasis, np.append(sets.last, first), np.tile(ranks, 2))
             outlived = both[:, : len(ranks)] - both[:, len(ranks) :]
         else:  # Every row stays at risk for all earlier events, which are the first in the reversed list.
             outlived = _earlier(ranks[events[::-1]], (own * self.emphasis)[::-1], len(events) - first, ranks)
-        rows, signed, limits = self._comings_and_goings(first)
+        rows, signed, limits = comings_and_goings(sets, self.weights, first)
         outliving = _earlier(ranks[rows], signed, limits, ranks[events])
         self.partners[:3] = outlived[[2, 0, 1]]
         self.partners[:3, events] += outliving[[0, 2, 1]] * self.emphasis
@@ -70,13 +84,6 @@ class Pairs:
             self.partners[3:, events] = np.array([sets.over_tie(own) - in_both, in_both - own]) * self.emphasis
         # Differences of running sums leave rounding error where there is no partner.
         self.partners[self.partners < 1e-14 * (own @ self.emphasis + self.weights.sum() * self.emphasis.max())] = 0
-
-    def _comings_and_goings(self, first: Positions) -> tuple[Positions, Floats, Positions]:
-        """List the rows as they join and leave the risk set, with signed weights, and how many precede each event."""
-        ends = np.append(first, self.sets.last[self._leaving])
-        rows, order = np.append(np.arange(len(first)), self._leaving), np.argsort(ends, kind="stable")
-        limits = np.bincount(ends, minlength=len(self.sets.events) + 1).cumsum()[:-1]
-        return rows[order], np.append(self.weights, -self.weights[self._leaving])[order], limits
 
     def counts(self) -> Floats:
         return self.partners @ self.weights / 2
@@ -95,7 +102,7 @@ class Pairs:
 
         The variance of the ranks in a risk set follows from the cubes of its weight, and of that of each tied group.
         """
-        rows, signed, limits = self._comings_and_goings(self.sets.first)
+        rows, signed, limits = comings_and_goings(self.sets, self.weights, self.sets.first)
         by_rank = np.argsort(self.ranks[rows], kind="stable")
         ranks, steps = self.ranks[rows[by_rank]], signed[by_rank]
         before = steps.cumsum() - steps
