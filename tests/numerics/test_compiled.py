@@ -22,15 +22,16 @@ JOBS = {
     "poisson lasso": lambda m: rstep.coef(rstep.glmnet(m[FEW], m.carb, family="poisson")),
     "Cox lasso": lambda m: _cox_errors(m, rstep.stratifySurv(rstep.Surv(m.mpg // 2, m.gear < 5), m.am), "breslow"),
     "Cox lasso with start times": lambda m: _cox_errors(m, rstep.Surv(m.carb, m.mpg // 2 + 4, m.gear < 5), "efron"),
+    "Cox lasso by C": lambda m: _cox_errors(m, rstep.Surv(m.carb, m.mpg // 2 + 4, m.gear < 5), "breslow", "C"),
     "wide lasso": lambda m: rstep.coef(rstep.glmnet(m.iloc[:8, 1:], m.mpg[:8])),
     "logistic MCP": lambda m: rstep.coef(rstep.ncvreg(m[["hp", "drat"]], m.am, family="binomial")),
     "MCP": lambda m: rstep.coef(rstep.ncvreg(m[FEW], m.mpg)),
 }
 
 
-def _cox_errors(cars, y, ties):
+def _cox_errors(cars, y, ties, measure="deviance"):
     x, folds = cars[["drat", "qsec"]] - [3.6, 18], np.arange(32) % 3 + 1
-    return rstep.cv_glmnet(x, y, family="cox", cox_ties=ties, foldid=folds, nlambda=10).cvm
+    return rstep.cv_glmnet(x, y, family="cox", cox_ties=ties, type_measure=measure, foldid=folds, nlambda=10).cvm
 
 
 @pytest.mark.filterwarnings("ignore::rstep.RStepWarning")

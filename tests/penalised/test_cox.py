@@ -8,6 +8,8 @@ import pytest
 
 import rstep
 from rstep import RStepError, Surv, coef, coxph, cv_glmnet, glmnet, refit, selected, stratifySurv, tidy
+from rstep.penalised.cox.measures import concordances
+from rstep.penalised.cox.response import Survival
 
 TIGHT = {"thresh": 1e-18}
 
@@ -50,6 +52,24 @@ def test_risks_of_very_different_sizes_keep_their_digits(rows):
     y = Surv(rows.start + 1000 * rows.g, rows.stop + 1000 * rows.g, rows.dead)
     one, other = (glmnet(rows[["a", "b"]], y, "cox", offset=size * rows.g, nlambda=5) for size in (0, 90))
     np.testing.assert_allclose(one.beta, other.beta, rtol=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_c_index_is_the_share_of_concordant_pairs(seed):
+    """Times and predictors tie, and the smallest samples have no pair at all."""
+    random = np.random.default_rng(seed)
+    count = random.choice([2, 3, 9, 70])
+    stop, status = random.integers(1, 8, count).astype(float), random.random(count) < 0.7
+    start, weights = np.floor(stop * random.random(count)), random.random(count) * (random.random(count) < 0.9)
+    eta = np.column_stack([np.zeros(count), random.integers(0, 4, count), random.normal(size=count)])
+    outlives = (stop > stop[:, None]) | ((stop == stop[:, None]) & ~status)
+    if seed % 2:
+        outlives &= start < stop[:, None]
+    pairs = np.outer(weights * status, weights) * outlives
+    agreement = (1 + np.sign(eta[:, None] - eta)) / 2
+    expected = np.tensordot(pairs, agreement) / pairs.sum() if pairs.any() else np.full(3, np.nan)
+    survival = Survival(start if seed % 2 else None, stop, status, np.arange(count) % 2, efron=False)
+    np.testing.assert_allclose(concordances(survival, weights, np.arange(count), eta), expected, atol=1e-13)
 
 
 @pytest.mark.parametrize(
