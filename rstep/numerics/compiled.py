@@ -15,6 +15,7 @@ import numpy as np
 
 # As in compiled code, these give NaN or infinity where Python's raise.
 _MATH = SimpleNamespace(**vars(math) | {name: getattr(np, name) for name in ("exp", "expm1", "log", "log1p", "sqrt")})
+SUMS_IN_ANY_ORDER = {"contract", "reassoc"}  # As a kernel's `fastmath`, this lets its sums use vector instructions.
 _Function = Callable[..., Any]
 _is_small = ContextVar("is_small", default=False)
 _times = ContextVar("times", default=1)

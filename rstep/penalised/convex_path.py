@@ -26,7 +26,7 @@ GOING, LEVELLED_OFF, UNCONVERGED, TOO_MANY = 0, 1, 2, 3
 
 
 class Limits(NamedTuple):
-    """As in PathSettings."""
+    """These are the entries of `PathSettings` that end an iteration or a path."""
 
     tolerance: float
     most_passes: int
@@ -38,7 +38,7 @@ class Limits(NamedTuple):
 
 
 class Steps(NamedTuple):
-    """An entry for each lambda. The strengths are given, and the rest are filled in."""
+    """Each array has an entry for each lambda. The strengths are given, and the rest are filled in."""
 
     strengths: Floats
     intercepts: Floats
@@ -65,7 +65,7 @@ def _has_levelled_off(problem: Problem, state: Iterate, limits: Limits, explaine
 def record_step(
     problem: Problem, state: Iterate, limits: Limits, steps: Steps, done: int, explained: float
 ) -> tuple[int, int]:
-    """Keep the fit at the lambda after the `done` ones. Returns how many are done then, and the outcome."""
+    """Keep the fit at the lambda after the `done` ones, and return how many are done then, and the outcome."""
     if state.counts[ACTIVE] > limits.most_ever_nonzero:
         return done, TOO_MANY
     steps.intercepts[done], steps.explained[done] = state.sums[INTERCEPT], explained
@@ -86,7 +86,7 @@ def descend(
     done: int,
     passes: int,
 ) -> tuple[int, int]:
-    """Fit the lambdas after the `done` ones, for about so many passes. Returns how many are done, and the outcome."""
+    """Fit the lambdas after the `done` ones, for about so many passes. Return how many are done, and the outcome."""
     last_pass, tolerance, outcome = state.counts[PASSES] + passes, limits.tolerance * null_loss, GOING
     while outcome == GOING and done < len(steps.strengths) and state.counts[PASSES] < last_pass:
         strength, earlier = steps.strengths[done], steps.strengths[done - 1] if done else 0.0

@@ -19,7 +19,7 @@ from rstep.numerics.ranking import area_under_curve
 from rstep.penalised.cox.measures import concordances, deviance_on
 from rstep.penalised.fit import USUAL_PATHS, CrossValidated, in_parallel, log_lambda_axis
 from rstep.penalised.glmnet import GlmnetFit, fit_glmnet, glmnet
-from rstep.penalised.parts import of_call, parts_summary, plain
+from rstep.penalised.parts import call_part, parts_summary, plain_part
 from rstep.penalised.penalties import Path, row_losses
 from rstep.penalised.plot import error_curve
 from rstep.printing.blocks import Block
@@ -144,7 +144,7 @@ def _measure(family: str, given: Any) -> str:
 def _fit_folds(
     fit: GlmnetFit, fold: Positions, by_lambda: bool, use: Callable[[Positions, Path, Floats], None]
 ) -> None:
-    """`use` is given each fold's held-out rows, its path, and the lambdas to read that at.
+    """Fit each fold, and give `use` its held-out rows, its path, and the lambdas to read that at.
 
     As in R, unless lambdas were given, each fold makes its own sequence from its own rows.
     """
@@ -269,25 +269,25 @@ class GlmnetCV(CrossValidated, Reportable):
         return [f"\nCall:  {self.call} \n\nMeasure: {self.name} \n", *table]
 
     def tidy(self) -> pd.DataFrame:
-        """See the function `tidy`. Each lambda has a row, with its error."""
+        """Return a row for each lambda, with its error. See the function `tidy`."""
         columns = {"lambda": self.lambda_, "estimate": self.cvm, "std.error": self.cvsd}
         columns |= {"conf.low": self.cvlo, "conf.high": self.cvup, "nzero": self.nzero}
         return pd.DataFrame({name: values.to_numpy() for name, values in columns.items()})
 
     def glance(self) -> pd.DataFrame:
-        """See the function `glance`."""
+        """Return the chosen lambdas and the number of rows. See the function `glance`."""
         chosen = {"lambda.min": self.lambda_min, "lambda.1se": self.lambda_1se}
         return pd.DataFrame([chosen | {"nobs": self.glmnet_fit.nobs}])
 
     def summary(self) -> pd.DataFrame:
-        """As in R, this only lists the parts."""
+        """List the parts of R's object, which is all that R's `summary` does here."""
         fit, count = self.glmnet_fit, len(self.lambda_)
-        parts = dict.fromkeys(("lambda", "cvm", "cvsd", "cvup", "cvlo", "nzero"), plain(count))
-        parts |= {"call": of_call(self.call), "name": plain(1, "character")}
+        parts = dict.fromkeys(("lambda", "cvm", "cvsd", "cvup", "cvlo", "nzero"), plain_part(count))
+        parts |= {"call": call_part(self.call), "name": plain_part(1, "character")}
         parts["glmnet.fit"] = len(fit.summary()), _CLASSES[fit.family], "list"
         if self.fit_preval is not None:
-            parts |= {"fit.preval": plain(self.fit_preval.size), "foldid": plain(fit.nobs)}
-        return parts_summary(parts | {"lambda.min": plain(1), "lambda.1se": plain(1), "index": plain(2)})
+            parts |= {"fit.preval": plain_part(self.fit_preval.size), "foldid": plain_part(fit.nobs)}
+        return parts_summary(parts | {"lambda.min": plain_part(1), "lambda.1se": plain_part(1), "index": plain_part(2)})
 
     def _named_lambda(self, s: Any) -> Any:
         if s is not None and not isinstance(s, str):
@@ -300,11 +300,11 @@ class GlmnetCV(CrossValidated, Reportable):
         return list(named.values()) if isinstance(named, Mapping) else named
 
     def predict(self, newx: Any = None, s: Any = "lambda.1se", **arguments: Any) -> Any:
-        """As for a `glmnet` fit. `s` is "lambda.1se", "lambda.min" or numbers."""
+        """Predict as a `glmnet` fit does. `s` is "lambda.1se", "lambda.min" or numbers."""
         return self.glmnet_fit.predict(newx, self._named_lambda(s), **arguments)
 
     def plot(self, sign_lambda: int = -1, *, ax: Any = None) -> Any:
-        """The error with its standard error against log lambda, with both chosen lambdas marked."""
+        """Plot the error with its standard error against log lambda, with both chosen lambdas marked."""
         x, name = log_lambda_axis(self.lambda_.to_numpy(), sign_lambda)
         curves = self.cvm.to_numpy(), self.cvsd.to_numpy(), self.nzero.to_numpy()
         return error_curve(x, *curves, self._chosen, (name, self.name), ax)

@@ -8,7 +8,7 @@ from scipy.linalg.blas import dsyrk
 
 from rstep.errors import DataError
 from rstep.numerics.arrays import CACHE_LINE, Floats, Mask, Positions, aligned_empty
-from rstep.numerics.compiled import job, kernel
+from rstep.numerics.compiled import SUMS_IN_ANY_ORDER, job, kernel
 from rstep.penalised.cox.response import Survival
 from rstep.penalised.cox.risks import Risks
 
@@ -17,7 +17,7 @@ _MOST_GRAM_COLUMNS = 2000
 
 @dataclass(frozen=True, eq=False)
 class Standardised:
-    """`x`, `y`, `weights` and `offset` as `descent.Problem` takes them, and the way back to the user's units.
+    """This holds the data as `descent.Problem` takes them, and the way back to the user's units.
 
     The last few rows may have no weight. They only fill up a cache line.
     """
@@ -40,7 +40,10 @@ class Standardised:
 
 @dataclass(frozen=True, eq=False)
 class PenalisedData:
-    """Tall gaussian data are reduced to cross-products once, and a fold subtracts those of its held-out rows."""
+    """This holds the data of a fit, from which those of each fold are made.
+
+    Tall gaussian data are reduced to cross-products once, and a fold subtracts those of its held-out rows.
+    """
 
     x: Floats
     y: Floats
@@ -53,7 +56,7 @@ class PenalisedData:
 
     @cached_property
     def _centred(self) -> tuple[Floats, Floats]:
-        """A row per column and then the response, and what was taken from each. Centring saves digits."""
+        """Return a centred row for each column and then the response, and their centres. Centring saves digits."""
         rows = np.empty((self.x.shape[1] + 1, len(self.y)))
         rows[:-1], rows[-1] = self.x.T, self.y - self.offset
         centres = rows @ self.weights / self.weights.sum()
@@ -76,7 +79,7 @@ class PenalisedData:
         return self._moments(slice(None))
 
     def _covariances(self, held_out: Positions | None, total: float) -> tuple[Floats, Floats]:
-        """With the means, over the rows that are left. Their weights add up to `total`."""
+        """Return the covariances and the means over the rows that are left, whose weights add up to `total`."""
         sums, products = self._all_moments
         if held_out is not None:
             held_sums, held_products = self._moments(held_out)
@@ -85,6 +88,7 @@ class PenalisedData:
         return products / total - np.outer(means, means), means
 
     def standardised(self, held_out: Positions | None = None) -> Standardised:
+        """Return the rows that are not held out, centred and scaled by their own means and spreads."""
         (centred, shifts), used = self._centred, self.weights > 0
         used[[] if held_out is None else held_out] = False
         total, count = float(self.weights[used].sum()), len(self.y) - (0 if held_out is None else len(held_out))
@@ -117,7 +121,7 @@ class PenalisedData:
             matrix += np.outer(means, means if by_gram else row_scales) if self.gaussian else means[:, None]
         matrix /= np.outer(scales, scales) if by_gram else scales[:, None]
         x, y = matrix[:-1, :-1] if by_gram else matrix[:-1], matrix[-1, :-1] if by_gram else matrix[-1]
-        centres = means * self.intercept
+        centres = means if self.intercept else np.zeros(len(means))
         return Standardised(
             np.ascontiguousarray(x),
             y.copy() if self.gaussian else self.y[rows],
@@ -128,7 +132,7 @@ class PenalisedData:
             squares[:-1] / scales[:-1] ** 2,
             centres[:-1],
             scales[:-1],
-            centres[-1] * self.gaussian,
+            centres[-1] if self.gaussian else 0.0,
             scales[-1],
             total,
             count,
@@ -146,11 +150,14 @@ def _centre_in_numpy(
     out *= row_scales
 
 
-@kernel(fastmath={"contract", "reassoc"}, in_numpy=_centre_in_numpy)
+@kernel(fastmath=SUMS_IN_ANY_ORDER, in_numpy=_centre_in_numpy)
 def _centre_on_rows(
     columns: Floats, rows: Positions, weights: Floats, row_scales: Floats, out: Floats, means: Floats, variances: Floats
 ) -> None:
-    """Compiled, each column is finished while it is in the processor's cache."""
+    """Copy these rows of each column to `out`, centred and times `row_scales`, and find their means and variances.
+
+    Compiled, each column is finished while it is in the processor's cache.
+    """
     for j in range(len(columns)):
         mean = variance = 0.0
         for i in range(len(rows)):

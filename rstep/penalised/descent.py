@@ -6,18 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from rstep.numerics.arrays import Floats, Mask, Positions, aligned_empty
-from rstep.numerics.compiled import kernel
+from rstep.numerics.compiled import SUMS_IN_ANY_ORDER, kernel
 from rstep.penalised.weighted_columns import GROUP, catch_up_and_measure, group_at, take_step
 
 GAUSSIAN, BINOMIAL, POISSON, COX = 0, 1, 2, 3
 ELASTIC_NET, MCP, SCAD = 0, 1, 2
 INTERCEPT, EXPLAINED, TOTAL_WEIGHT = 0, 1, 2  # The entries of Iterate.sums
 ACTIVE, PASSES, ACTIVE_PASSES = 0, 1, 2  # The entries of Iterate.counts
-_SUMS_IN_ANY_ORDER = {"contract", "reassoc"}
 
 
 class Problem(NamedTuple):
-    """Standardised data. A gaussian problem has unit weights and needs no intercept."""
+    """This holds the standardised data and the penalty. A gaussian problem has unit weights and needs no intercept."""
 
     x: Floats  # (p, n), a row per column; or with `by_gram` their (p, p) cross-products
     y: Floats  # (n,); or with `by_gram` its (p,) products with the columns
@@ -37,6 +36,8 @@ class Problem(NamedTuple):
 
 
 class Iterate(NamedTuple):
+    """This holds all that the descent changes, in arrays so that kernels can write to it."""
+
     beta: Floats
     eta: Floats  # The columns' part in a glm's linear predictor
     step: Floats  # What a glm's sweep has yet to add to that
@@ -51,9 +52,12 @@ class Iterate(NamedTuple):
     counts: Positions
 
 
-@kernel(fastmath=_SUMS_IN_ANY_ORDER, in_numpy=lambda x, j, residuals: x[j].dot(residuals))
+@kernel(fastmath=SUMS_IN_ANY_ORDER, in_numpy=lambda x, j, residuals: x[j].dot(residuals))
 def _product(x: Floats, j: int, residuals: Floats) -> float:
-    """Given arrays, not the Problem: Numba counts references to each of its arrays on every call."""
+    """Return column `j`'s product with the residuals.
+
+    It takes arrays and not the `Problem`, as Numba would count references to each of that one's arrays on every call.
+    """
     total = 0.0
     for i in range(len(residuals)):
         total += x[j, i] * residuals[i]
@@ -77,9 +81,9 @@ def _catch_up_and_product_in_numpy(x: Floats, moved: int, change: float, j: int,
     return x[j].dot(residuals)
 
 
-@kernel(fastmath=_SUMS_IN_ANY_ORDER, in_numpy=_catch_up_and_product_in_numpy)
+@kernel(fastmath=SUMS_IN_ANY_ORDER, in_numpy=_catch_up_and_product_in_numpy)
 def _catch_up_and_product(x: Floats, moved: int, change: float, j: int, residuals: Floats) -> float:
-    """`_catch_up` and then `_product`, in one pass over the rows."""
+    """Apply one column's change to the residuals and return their product with column `j`, in one pass."""
     total = 0.0
     for i in range(len(residuals)):
         residuals[i] = residual = residuals[i] - change * x[moved, i]
@@ -88,20 +92,20 @@ def _catch_up_and_product(x: Floats, moved: int, change: float, j: int, residual
 
 
 @kernel(error_model="numpy")
-def _threshold(penalty: int, u: float, curvature: float, l1: float, l2: float, gamma: float) -> float:
-    """The minimum along one coordinate. MCP and SCAD are rescaled by the curvature (Breheny and Huang 2011)."""
-    size = abs(u)
+def _threshold(penalty: int, pull: float, curvature: float, l1: float, l2: float, gamma: float) -> float:
+    """Return the minimum along one coordinate. MCP and SCAD are rescaled by the curvature (Breheny and Huang 2011)."""
+    size = abs(pull)
     if size <= l1 * (1 + 1e-13):  # At the lambda where a column enters, rounding must not let it in.
         return 0.0
     if penalty == ELASTIC_NET:
-        return math.copysign(size - l1, u) / (curvature + l2)
+        return math.copysign(size - l1, pull) / (curvature + l2)
     if size > gamma * l1 * (1 + l2):
-        return u / (curvature * (1 + l2))
+        return pull / (curvature * (1 + l2))
     if penalty == MCP:
-        return math.copysign(size - l1, u) / (curvature * (1 + l2 - 1 / gamma))
+        return math.copysign(size - l1, pull) / (curvature * (1 + l2 - 1 / gamma))
     if size <= l1 * (2 + l2):
-        return math.copysign(size - l1, u) / (curvature * (1 + l2))
-    return math.copysign(size - gamma * l1 / (gamma - 1), u) / (curvature * (1 + l2 - 1 / (gamma - 1)))
+        return math.copysign(size - l1, pull) / (curvature * (1 + l2))
+    return math.copysign(size - gamma * l1 / (gamma - 1), pull) / (curvature * (1 + l2 - 1 / (gamma - 1)))
 
 
 @kernel()
@@ -166,7 +170,7 @@ def sweep(
     return largest
 
 
-@kernel(fastmath=_SUMS_IN_ANY_ORDER, in_numpy=np.add.reduce)
+@kernel(fastmath=SUMS_IN_ANY_ORDER, in_numpy=np.add.reduce)
 def _sum(values: Floats) -> float:
     total = 0.0
     for i in range(len(values)):
@@ -186,6 +190,7 @@ def _take_off(residuals: Floats, change: float, weights: Floats) -> None:
 
 @kernel()
 def move_intercept(problem: Problem, state: Iterate) -> float:
+    """Update a glm's intercept, and return its weighted squared change."""
     if problem.family == GAUSSIAN or not problem.intercept:
         return 0.0
     change = _sum(state.residuals) / state.sums[TOTAL_WEIGHT]
@@ -201,9 +206,12 @@ def _loosen_bounds_in_numpy(problem: Problem, state: Iterate) -> None:
     checked[:], state.bounds[:] = residuals, abs(multiple) * state.bounds + np.sqrt(rest.dot(rest)) * problem.lengths
 
 
-@kernel(fastmath=_SUMS_IN_ANY_ORDER, in_numpy=_loosen_bounds_in_numpy)
+@kernel(fastmath=SUMS_IN_ANY_ORDER, in_numpy=_loosen_bounds_in_numpy)
 def _loosen_bounds(problem: Problem, state: Iterate) -> None:
-    """The residuals are a multiple of those last checked, and a rest whose length limits what it adds to a slope."""
+    """Make the bounds on the slopes hold for the current residuals.
+
+    These are a multiple of those last checked, and a rest whose length limits what it adds to a slope.
+    """
     residuals, checked, bounds, lengths = state.residuals, state.checked, state.bounds, problem.lengths
     along = square = rest = 0.0
     for i in range(len(residuals)):
@@ -219,7 +227,7 @@ def _loosen_bounds(problem: Problem, state: Iterate) -> None:
 
 @kernel()
 def admit(problem: Problem, state: Iterate, strong: Mask, cutoff: float) -> int:
-    """Mark the columns whose slope passes `cutoff` times their share of the penalty. Returns how many were new."""
+    """Mark the columns whose slope passes `cutoff` times their share of the penalty, and return how many were new."""
     _loosen_bounds(problem, state)
     x, residuals, bounds, factors, count = problem.x, state.residuals, state.bounds, problem.factors, 0
     usable, is_doubtful = problem.usable, np.empty_like(strong)

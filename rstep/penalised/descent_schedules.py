@@ -25,9 +25,12 @@ from rstep.penalised.descent import (
 )
 from rstep.penalised.reweighting import SMALLEST_PROBABILITY, reweight
 
+_NCVREG_SMALLEST_VARIANCE = 1e-4
+
 
 @kernel()
 def _settle_active(problem: Problem, state: Iterate, strength: float, tolerance: float, most_passes: int) -> bool:
+    """Sweep the active columns until they settle, all with the same weights."""
     columns = state.active[: state.counts[ACTIVE]]
     products, has_products = room_for_products(columns), False
     while state.counts[PASSES] <= most_passes:
@@ -108,7 +111,7 @@ def concave_step(
             if state.counts[PASSES] > most_passes:
                 return False
             if not gaussian:
-                reweight(problem, state, means, 1e-4)
+                reweight(problem, state, means, _NCVREG_SMALLEST_VARIANCE)
             change = max(move_intercept(problem, state), sweep(problem, state, columns, strength, products, False))
         passed_over = working | ~strong
         entered = admit(problem, state, passed_over, strength * problem.alpha)
@@ -117,7 +120,7 @@ def concave_step(
             known = strong.copy()
             if not admit(problem, state, strong, strength * problem.alpha):
                 if not gaussian:
-                    reweight(problem, state, means, 1e-4)
+                    reweight(problem, state, means, _NCVREG_SMALLEST_VARIANCE)
                 return True
             newcomers = strong & ~known
         if gaussian:

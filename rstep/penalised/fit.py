@@ -33,7 +33,7 @@ USUAL_PATHS = 11  # Of a cross-validation: one on all rows, and one for each of 
 _T = TypeVar("_T")
 
 
-def v_names(count: int) -> list[str]:
+def default_names(count: int) -> list[str]:
     return [f"V{i + 1}" for i in range(count)]
 
 
@@ -49,7 +49,7 @@ def family_name(family: Any, known: Sequence[str] = FAMILIES) -> str:
 def numbers_argument(
     argument: str, given: Any, count: int | None = None, low: float = 0, high: float = np.inf
 ) -> Floats:
-    """One number or several; with `count`, one for each column."""
+    """Read an argument of one number or several. With `count`, return one for each column."""
     value = to_vector(given, argument)
     values = value.values.ravel() if isinstance(value, Numbers) else np.empty(0)
     if not values.size or not np.all((values >= low) & (values <= high)) or (count and len(values) not in (1, count)):
@@ -63,7 +63,7 @@ def lambdas_argument(argument: str, given: Any) -> Floats | None:
 
 
 class PenalisedFit(Reportable):
-    """A path of fits. `lambda_`, `df` and `dev_ratio` are numbered from 1."""
+    """This is a path of fits, one for each lambda. `lambda_`, `df` and `dev_ratio` are numbered from 1."""
 
     def __init__(
         self,
@@ -79,12 +79,13 @@ class PenalisedFit(Reportable):
         self.data = PenalisedData(
             columns.x, y, weights, offset, self.family == "gaussian", settings.intercept, standardize, survival
         )
-        self.path = self.checked(self.follow(settings))
+        self.path = self.warned_of(self.follow(settings))
         self.nobs, self.nulldev = len(y), self.path.null_deviance
         self.lambda_, self.dev_ratio = self.by_lambda(self.path.lambdas), self.by_lambda(self.path.explained)
         self.df = self.by_lambda(np.count_nonzero(self.path.beta, axis=0))
 
     def _response(self, weights: Floats, survival: Survival | None) -> tuple[Floats, Floats]:
+        """Return the response as numbers, and the weights times any numbers of trials. Set `classnames` too."""
         response, name = self.columns.response, self.columns.response_name
         self.classnames: Strings | None = None
         if survival:
@@ -113,9 +114,11 @@ class PenalisedFit(Reportable):
         return y, weights
 
     def follow(self, settings: PathSettings, held_out: Positions | None = None) -> Path:
+        """Fit a path to the rows that are not held out."""
         return follow_path(self.data.standardised(held_out), settings)
 
-    def checked(self, path: Path) -> Path:
+    def warned_of(self, path: Path) -> Path:
+        """Return the path, with a warning if it ended early."""
         self.warn_of(path.trouble)
         return path
 
@@ -129,7 +132,7 @@ class PenalisedFit(Reportable):
         return NumberedVector(values, pd.RangeIndex(1, len(values) + 1), copy=True)
 
     def predictions(self, path: Path, new: Any, argument: str, offset: Any, lambdas: Floats | None, kind: str) -> Any:
-        """Links, means or classes, as an array and the rows' labels."""
+        """Return the links, means or classes of new rows as an array, and the rows' labels."""
         if new is None:
             raise RStepError(f"You need to supply a value for '{argument}'")
         x, own_offset, index = self.columns.new_rows(new, argument)
@@ -180,7 +183,7 @@ class PenalisedFit(Reportable):
     def plot(
         self, xvar: str = "lambda", label: bool = True, sign_lambda: int = -1, *, scaled: bool = False, ax: Any = None
     ) -> Any:
-        """The coefficients against log lambda, their L1 norm (`xvar="norm"`) or the deviance explained ("dev").
+        """Plot the coefficients against log lambda, their L1 norm (`xvar="norm"`) or the deviance explained ("dev").
 
         scaled: draw each coefficient times its column's standard deviation, so that their sizes can be compared.
         """
@@ -199,7 +202,7 @@ class PenalisedFit(Reportable):
 
 
 class CrossValidated:
-    """A path, of which cross-validation has chosen a lambda."""
+    """This result has a path, of which cross-validation has chosen a lambda."""
 
     whole_fit: PenalisedFit
 
@@ -226,8 +229,8 @@ def log_lambda_axis(lambdas: Floats, sign: int) -> tuple[Floats, str]:
 
 
 def in_parallel(function: Callable[[Positions], _T], folds: Sequence[Positions]) -> list[_T]:
-    """Folds are independent and the kernels release the GIL, so the result cannot depend on the threads."""
-    if not is_compiling():  # Uncompiled they hold it, and which fold is the first compiled must not be a race.
+    """Call the function on each fold, in threads. The folds are independent, so the result cannot depend on those."""
+    if not is_compiling():  # Python's kernels hold the GIL, and which fold is compiled first must not be a race.
         return list(map(function, folds))
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
     try:

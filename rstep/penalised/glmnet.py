@@ -17,8 +17,8 @@ from rstep.models.request import call_text
 from rstep.number_format import format_numbers, round_decimals, round_significant
 from rstep.numerics.arrays import Floats
 from rstep.penalised.cox.response import Survival
-from rstep.penalised.fit import PenalisedFit, family_name, lambdas_argument, numbers_argument, v_names
-from rstep.penalised.parts import of_call, parts_summary, plain
+from rstep.penalised.fit import PenalisedFit, default_names, family_name, lambdas_argument, numbers_argument
+from rstep.penalised.parts import call_part, parts_summary, plain_part
 from rstep.penalised.penalties import GLMNET_FAMILIES, PathSettings
 from rstep.printing.blocks import Block
 from rstep.printing.coefficients import rounded_table, summary_digits
@@ -109,14 +109,16 @@ def glmnet(
 
 
 def fit_glmnet(given: Mapping[str, Any], caller: Caller) -> "GlmnetFit":
-    """`given` has every argument of `glmnet`."""
+    """Check the arguments and fit the path. `given` has every argument of `glmnet`."""
     call = call_text(glmnet, given, caller, given_names())
     control = {} if given["control"] is None else given["control"]
     if not isinstance(control, Mapping) or not control.keys() <= set(_CONTROLS):
         raise RStepError(f"'control' must be a dict of {quoted(_CONTROLS)}")
     given = {"fdev": 1e-5, "devmax": 0.999, "mnlam": 5, **given, **control}
     per_formula = {name: given[name] for name in ("data", "subset", "na_action")}
-    columns = read_columns(given["x"], given["y"], per_formula, given["weights"], given["offset"], v_names, caller)
+    columns = read_columns(
+        given["x"], given["y"], per_formula, given["weights"], given["offset"], default_names, caller
+    )
     count = len(columns.names)
 
     def per_column(name: str, default: float, low: float, high: float) -> Floats:
@@ -165,9 +167,10 @@ def fit_glmnet(given: Mapping[str, Any], caller: Caller) -> "GlmnetFit":
 
 
 def _warn_of_distant_columns(fit: "GlmnetFit") -> None:
-    """R does not centre a Cox model's columns, which shortens each one's steps by the square of its distance from 0.
+    """Warn of columns whose coefficient may stop 0.1 deviations short, as their mean is far from 0.
 
-    The iteration stops at steps of about the root of `thresh`. So this finds where it may be 0.1 deviations short.
+    R does not centre a Cox model's columns, which shortens each one's steps by the square of its distance from 0. The
+    iteration stops at steps of about the root of `thresh`.
     """
     means, spreads = fit.data.centres_and_spreads()
     is_distant = means**2 * fit.settings.tolerance**0.5 > 0.1 * spreads**2
@@ -181,7 +184,7 @@ def _warn_of_distant_columns(fit: "GlmnetFit") -> None:
 
 
 def _shares(factors: Floats, excluded: np.ndarray) -> Floats:
-    """Penalty factors, scaled to a mean of one."""
+    """Return the penalty factors, scaled to a mean of one."""
     factors = np.where(excluded, 1, factors)
     return factors * len(factors) / (factors.sum() or 1)
 
@@ -235,7 +238,7 @@ class GlmnetFit(PenalisedFit):
         newoffset: Any = None,
         **original: Any,
     ) -> pd.DataFrame | NamedList:
-        """Predictions at the lambdas `s`, by default the whole path. A dict for `s` names the columns.
+        """Predict at the lambdas `s`, by default the whole path. A dict for `s` names the columns.
 
         newx: a matrix or frame like `x`, or after a formula, a frame of its variables.
         type: "link", "response", "class", "coefficients", or "nonzero" for the columns' numbers from 1. A Cox model's
@@ -254,7 +257,7 @@ class GlmnetFit(PenalisedFit):
         if self.family == "cox" and lambdas is not None:  # R only numbers them.
             names = [str(place + 1) for place in range(len(lambdas))]
         if flag("exact", exact) and lambdas is not None and not np.isin(lambdas, path.lambdas).all():
-            path = self.checked(self.follow(replace(self.settings, lambdas=np.union1d(lambdas, path.lambdas)[::-1])))
+            path = self.warned_of(self.follow(replace(self.settings, lambdas=np.union1d(lambdas, path.lambdas)[::-1])))
         intercepts, beta = path.at(lambdas)
         if kind == "coefficients":
             return SparseMatrix(*self._with_intercept(intercepts, beta), names)
@@ -277,7 +280,7 @@ class GlmnetFit(PenalisedFit):
         return self.predict(s=s, type="coefficients", exact=exact, **original)
 
     def tidy(self, return_zeros: bool = False) -> pd.DataFrame:
-        """See the function `tidy`. Each coefficient has a row at each lambda, unless it is zero."""
+        """Return a row for each coefficient at each lambda, unless it is zero. See the function `tidy`."""
         path = self.path
         estimates, terms = self._with_intercept(path.intercepts, path.beta)
         rows, steps = np.nonzero((estimates != 0) | flag("return_zeros", return_zeros))
@@ -285,15 +288,15 @@ class GlmnetFit(PenalisedFit):
         return pd.DataFrame(columns | {"lambda": path.lambdas[steps], "dev.ratio": path.explained[steps]})
 
     def summary(self) -> pd.DataFrame:
-        """As in R, this only lists the parts."""
+        """List the parts of R's object, which is all that R's `summary` does here."""
         count = len(self.lambda_)
-        parts = {"a0": plain(0, "NULL") if self.a0 is None else plain(count)}
-        parts |= {"beta": (self.path.beta.size, "dgCMatrix", "S4"), "df": plain(count), "dim": plain(2)}
-        parts |= {"lambda": plain(count), "dev.ratio": plain(count)}
-        parts |= dict.fromkeys(("nulldev", "npasses", "jerr"), plain(1)) | {"offset": plain(1, "logical")}
+        parts = {"a0": plain_part(0, "NULL") if self.a0 is None else plain_part(count)}
+        parts |= {"beta": (self.path.beta.size, "dgCMatrix", "S4"), "df": plain_part(count), "dim": plain_part(2)}
+        parts |= {"lambda": plain_part(count), "dev.ratio": plain_part(count)}
+        parts |= dict.fromkeys(("nulldev", "npasses", "jerr"), plain_part(1)) | {"offset": plain_part(1, "logical")}
         if self.classnames:
-            parts["classnames"] = plain(2, "character")
-        return parts_summary(parts | {"call": of_call(self.call), "nobs": plain(1)})
+            parts["classnames"] = plain_part(2, "character")
+        return parts_summary(parts | {"call": call_part(self.call), "nobs": plain_part(1)})
 
     def _was_given(self, name: str, value: Any) -> bool:
         columns, settings = self.columns, self.settings

@@ -21,12 +21,12 @@ from rstep.penalised.fit import (
     USUAL_PATHS,
     CrossValidated,
     PenalisedFit,
+    default_names,
     family_name,
     in_parallel,
     lambdas_argument,
     log_lambda_axis,
     numbers_argument,
-    v_names,
 )
 from rstep.penalised.penalties import Path, PathSettings, row_losses
 from rstep.penalised.plot import error_curve
@@ -91,7 +91,9 @@ def ncvreg(
         "penalty_factor": penalty_factor, "data": data, "subset": subset, "na_action": na_action,
     }  # fmt: skip
     call = call_text(ncvreg, given, caller := caller_of(env))
-    columns = read_columns(X, y, {"data": data, "subset": subset, "na_action": na_action}, None, None, v_names, caller)
+    columns = read_columns(
+        X, y, {"data": data, "subset": subset, "na_action": na_action}, None, None, default_names, caller
+    )
     if columns.offset is not None or not columns.intercept or columns.counts() is not None:
         raise RStepError("ncvreg needs an intercept and one response, and takes no offset: glmnet is more general")
     count, penalty = len(columns.names), one_of("penalty", penalty, ("MCP", "SCAD", "lasso"))
@@ -162,7 +164,7 @@ class NcvregFit(PenalisedFit):
 
     @entry_point
     def predict(self, X: Any = None, type: str = "link", lambda_: Any = None, which: Any = None) -> Any:
-        """Predictions at `lambda_`, or at the lambdas numbered `which`; by default all. One lambda gives a Series.
+        """Predict at `lambda_`, or at the lambdas numbered `which`; by default all. One lambda gives a Series.
 
         type: "link", "response", "class", "coefficients", or "nvars" for the number of nonzero ones.
         """
@@ -220,7 +222,7 @@ def cv_ncvreg(
     )
     settings, held_out = replace(fit.settings, lambdas=fit.path.lambdas), [rows for _, rows in splits(fold)]
     paths: list[Path] = in_parallel(lambda rows: fit.follow(settings, rows), held_out)
-    reached = min(len(fit.checked(path).lambdas) for path in paths)
+    reached = min(len(fit.warned_of(path).lambdas) for path in paths)
     eta = np.empty((fit.nobs, reached))
     for rows, path in zip(held_out, paths, strict=True):
         eta[rows] = path.linear_predictors(fit.data.x[rows], None, None)[:, :reached]
@@ -230,6 +232,7 @@ def cv_ncvreg(
 
 
 def _balanced_folds(fit: NcvregFit, nfolds: int) -> Positions:
+    """Draw random folds of equal size, which share out each class of a binomial response evenly."""
     count = whole_number("nfolds", nfolds, 2, fit.nobs)
     dealt, fold, done = np.arange(fit.nobs) % count + 1, np.empty(fit.nobs, dtype=np.intp), 0
     for rows in (fit.data.y == 1, fit.data.y == 0) if fit.family == "binomial" else (np.ones(fit.nobs, dtype=bool),):
@@ -270,11 +273,11 @@ class NcvregCV(CrossValidated, Reportable):
         return self.lambda_min if s is None or isinstance(s, str) else s
 
     def predict(self, X: Any = None, type: str = "link", lambda_: Any = None, which: Any = None) -> Any:
-        """As for an `ncvreg` fit, by default at `lambda_min`."""
+        """Predict as an `ncvreg` fit does, by default at `lambda_min`."""
         return self.fit.predict(X, type, lambda_, self.min if lambda_ is None and which is None else which)
 
     def plot(self, sign_lambda: int = -1, *, ax: Any = None) -> Any:
-        """The error with its standard error against log lambda."""
+        """Plot the error with its standard error against log lambda."""
         x, name = log_lambda_axis(self.lambda_.to_numpy(), sign_lambda)
         curves = self.cve.to_numpy(), self.cvse.to_numpy(), self.fit.df.to_numpy()[: len(x)]
         return error_curve(x, *curves, {"lambda.min": self.min - 1}, (name, "Cross-validation error"), ax)

@@ -11,7 +11,7 @@ Part = tuple[int, str, str]  # R's length, class and mode
 
 
 class PartsSummary(Table):
-    """A row for each part of R's object."""
+    """This table has a row for each part of R's object."""
 
     def _body(self) -> list[Block]:
         width = len(str(self["Length"].max()))
@@ -22,14 +22,14 @@ class PartsSummary(Table):
         return [Grid(self._row_labels(), self._column_labels(), columns, right=False)]
 
 
-def plain(length: int, mode: str = "numeric") -> Part:
+def plain_part(length: int, mode: str = "numeric") -> Part:
     return length, "-none-", mode
 
 
-def of_call(text: str) -> Part:
+def call_part(text: str) -> Part:
     call = parse(text)
     assert isinstance(call, Call)
-    return plain(len(call.arguments) + 1, "call")
+    return plain_part(len(call.arguments) + 1, "call")
 
 
 def parts_summary(parts: Mapping[str, Part]) -> PartsSummary:

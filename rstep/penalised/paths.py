@@ -31,6 +31,8 @@ _PENALTIES = {"lasso": descent.ELASTIC_NET, "MCP": descent.MCP, "SCAD": descent.
 
 @dataclass(eq=False)
 class _Descent:
+    """This sets up the arrays of one path, and calls the kernels on them."""
+
     data: Standardised
     settings: PathSettings
 
@@ -84,7 +86,9 @@ class _Descent:
         if self.settings.family == "poisson":
             return math.log(mean / (weights @ np.exp(offset)))
         intercept = logit(mean) - weights @ offset
-        for _ in range(100 * bool(offset.any())):
+        if not offset.any():
+            return float(intercept)
+        for _ in range(100):  # Newton's method
             fitted = expit(intercept + offset)
             intercept += np.clip((mean - weights @ fitted) / (weights @ (fitted * (1 - fitted))), -2, 2)
         return float(intercept)
@@ -93,15 +97,15 @@ class _Descent:
         descent.admit(self.problem, self.state, self.strong, cutoff)
 
     def entry_strength(self, residuals: Floats | None = None) -> float:
-        """The lambda below which the first penalised column moves."""
+        """Return the lambda below which the first penalised column moves."""
         residuals = self.state.residuals if residuals is None else residuals
         penalised = np.flatnonzero(self.usable & (self.settings.factors > 0))
         slopes = (residuals if self.data.by_gram else self.data.x @ residuals)[penalised]
         return float(np.max(np.abs(slopes) / self.settings.factors[penalised]) / max(self.settings.alpha, 1e-3))
 
     @contextmanager
-    def counted(self) -> Iterator[None]:
-        """For one lambda. Slow convergence cannot be foreseen, so passes beyond the usual count as they turn up."""
+    def _counting_passes(self) -> Iterator[None]:
+        """Run one lambda as a job. Slow convergence cannot be foreseen, so unusual passes count as they turn up."""
         earlier = int(self.state.counts[descent.PASSES])
         with job(0):
             yield
@@ -110,13 +114,13 @@ class _Descent:
 
     def settle_concave(self, strength: float, tolerance: float) -> bool:
         most_passes = self.settings.most_passes
-        with self.counted():
+        with self._counting_passes():
             return concave_step(self.problem, self.state, self.strong, self.means, strength, tolerance, most_passes)
 
     def descend(self, limits: Limits, steps: Steps, done: int) -> tuple[int, int]:
-        """For a moment, so that Ctrl-C is heard. Uncompiled, that is one lambda."""
+        """Fit further lambdas for a moment, so that Ctrl-C is heard. Uncompiled, that is one lambda."""
         passes = 1 + _MOMENT // _steps_of_pass(self.data) if done and is_compiling() else 1
-        with self.counted():
+        with self._counting_passes():
             return self._descend_for(passes, limits, steps, done)
 
     def _descend_for(self, passes: int, limits: Limits, steps: Steps, done: int) -> tuple[int, int]:
@@ -126,6 +130,7 @@ class _Descent:
         return share_explained(self.problem, self.state, self.means, self.null_loss)
 
     def path(self, lambdas: Floats, intercepts: Floats, betas: Floats, explained: Floats, trouble: str | None) -> Path:
+        """Return the path of these standardised fits, in the user's units."""
         data = self.data
         if not len(betas):
             raise DataError(f"no lambda was fitted: {trouble}")
@@ -138,22 +143,23 @@ class _Descent:
 
 
 class _CoxDescent(_Descent):
+    """A Cox model has its own likelihood, and its own rule for when a lambda is done."""
+
     def _start(self) -> None:
         assert self.data.risks
         self.risks = risks = self.data.risks
         self.state.residuals[:], self.state.working_weights[:] = 0, 0  # The spare rows stay so.
-        self.at = cox_risks.new_expansion(risks)
-        cox_risks.reweight(risks, self.state, self.at)
-        self.null_loss = cox_risks.deviance(risks, self.at) / 2
+        self.expansion = cox_risks.new_expansion(risks)
+        cox_risks.reweight(risks, self.state, self.expansion)
+        self.null_loss = cox_risks.deviance(risks, self.expansion) / 2
         if not math.isfinite(self.null_loss):
             raise DataError("offsets must lead to a finite risk score: an offset is on the scale of the log hazard")
         if self.null_loss < 1e-12:
             raise DataError("no row outlives an event, so there is nothing to explain: check the times and strata")
 
     def _descend_for(self, passes: int, limits: Limits, steps: Steps, done: int) -> tuple[int, int]:
-        return cox_descent.descend(
-            self.problem, self.state, self.strong, self.risks, self.at, 2 * self.null_loss, limits, steps, done, passes
-        )
+        likelihood = self.risks, self.expansion, 2 * self.null_loss
+        return cox_descent.descend(self.problem, self.state, self.strong, *likelihood, limits, steps, done, passes)
 
 
 def _steps_of_pass(data: Standardised) -> int:
@@ -173,7 +179,7 @@ def follow_path(data: Standardised, settings: PathSettings) -> Path:
 
 
 def _convex_path(fit: _Descent) -> Path:
-    """glmnet's sequence and stopping rules. For a gaussian fit, lambda is on the scale of the standardised response."""
+    """Follow glmnet's sequence and stopping rules. A gaussian fit's strengths are for the standardised response."""
     settings, scale = fit.settings, fit.data.y_scale
     given, count = settings.lambdas, settings.nlambda if settings.lambdas is None else len(settings.lambdas)
     if fit.gaussian and not settings.screen:
@@ -189,7 +195,7 @@ def _convex_path(fit: _Descent) -> Path:
     if given is None:  # The sequence starts where the first penalised column would enter.
         ratio = max(1e-6, settings.min_ratio or (0.01 if fit.data.count < len(fit.usable) else 1e-4))
         shrink = ratio ** (1 / max(1, count - 1))
-        strengths[:] = np.cumprod([start or fit.entry_strength(), *[shrink] * (count - 1)])
+        strengths[:] = np.cumprod(np.append(start or fit.entry_strength(), np.full(count - 1, shrink)))
     while outcome == GOING and done < count:
         done, outcome = fit.descend(limits, steps, done)
     trouble = {
@@ -203,7 +209,10 @@ def _convex_path(fit: _Descent) -> Path:
 
 
 def _glm_residuals(fit: _Descent) -> Floats:
-    """Those of `glm` on the unpenalised columns. Its weights lag by a step, which shows in ncvreg's seventh digit."""
+    """Return the residuals of `glm` on the unpenalised columns.
+
+    Its weights lag by a step, which shows in ncvreg's seventh digit.
+    """
     data, family = fit.data, as_family(fit.settings.family)
     x = np.column_stack([np.ones(len(data.y)), data.x[fit.usable & (fit.settings.factors == 0)].T])
     response = family.response(data.y, (data.weights > 0).astype(float), "y")  # Spare rows have no weight.
@@ -212,7 +221,7 @@ def _glm_residuals(fit: _Descent) -> Floats:
 
 
 def _concave_path(fit: _Descent) -> Path:
-    """ncvreg's sequence and stopping rules."""
+    """Follow ncvreg's sequence and stopping rules."""
     settings, scale, tolerance = fit.settings, fit.data.y_scale, fit.settings.tolerance**2
     fit.settle_concave(_HUGE, tolerance)
     earlier, lambdas = fit.entry_strength(None if fit.gaussian else _glm_residuals(fit)), settings.lambdas

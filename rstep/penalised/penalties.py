@@ -47,7 +47,7 @@ class Path:
     trouble: str | None  # Why the path ends early, if something went wrong
 
     def at(self, lambdas: Floats | None) -> tuple[Floats, Floats]:
-        """Intercepts and coefficients, linear in lambda between the fitted ones and constant beyond them."""
+        """Return the intercepts and coefficients, linear in lambda between the fitted ones and constant beyond them."""
         if lambdas is None:
             return self.intercepts, self.beta
         # As shares of the path's range, whose rounding shows in R's seventh digit if that is as wide as 1e10
@@ -60,7 +60,7 @@ class Path:
         return intercepts, self.beta[:, left] * (1 - share) + self.beta[:, right] * share
 
     def linear_predictors(self, x: Floats, offset: Floats | None, lambdas: Floats | None) -> Floats:
-        """Return a column for each lambda, stored column by column."""
+        """Return the rows' linear predictors, with a contiguous column for each lambda."""
         used = np.flatnonzero(self.beta.any(axis=1))
         intercepts, beta = replace(self, beta=self.beta[used]).at(lambdas)
         eta = (beta.T @ (x if len(used) == x.shape[1] else x[:, used]).T).T
@@ -76,7 +76,7 @@ def means(family: str, eta: Floats) -> Floats:
 
 
 def row_losses(family: str, measure: str, y: Floats, eta: Floats) -> Floats:
-    """(n, L). As in glmnet, a binomial's squared and absolute errors count both classes."""
+    """Return each row's loss at each lambda. As in glmnet, a binomial's "mse" and "mae" count both classes."""
     y, mu, classes = y[:, None], means(family, eta), 2 if family == "binomial" else 1
     if measure == "mae":
         return classes * np.abs(y - mu)

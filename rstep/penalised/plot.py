@@ -31,7 +31,7 @@ def coefficient_paths(
     labels: tuple[str, str],
     ax: "Axes | None",
 ) -> "Axes":
-    """Those that move the last fit most are named in the margin, spaced out so that the names cannot overlap.
+    """Draw each coefficient's path, and name those that move the last fit most in the margin, without overlaps.
 
     That is judged by each coefficient times its column's standard deviation in `spreads`, which is free of units.
     """
@@ -87,7 +87,7 @@ def error_curve(
     labels: tuple[str, str],
     ax: "Axes | None",
 ) -> "Axes":
-    """`marks` names the positions of the chosen lambdas."""
+    """Draw the errors with their bars. `marks` names the positions of the chosen lambdas."""
     ax = axes_or_new(ax)
     ax.errorbar(
         x, errors, standard_errors, fmt="o", color=ACCENT, ecolor=FAINT, markersize=3, elinewidth=0.7, capsize=2

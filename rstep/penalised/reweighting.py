@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit, rel_entr
 
 from rstep.numerics.arrays import Floats
-from rstep.numerics.compiled import kernel
+from rstep.numerics.compiled import SUMS_IN_ANY_ORDER, kernel
 from rstep.penalised.descent import EXPLAINED, GAUSSIAN, INTERCEPT, POISSON, TOTAL_WEIGHT, Iterate, Problem
 
 SMALLEST_PROBABILITY = 1e-9
@@ -17,7 +17,7 @@ _SERIES = (*(1 / math.factorial(order) for order in range(10, 0, -1)), 0.0)
 
 @kernel(fastmath={"contract"}, forceinline=True)
 def exponential(exponent: float) -> float:
-    """By plain arithmetic, as a loop that calls `math.exp` cannot use vector instructions.
+    """Return e to this power by plain arithmetic, as a loop that calls `math.exp` cannot use vector instructions.
 
     It is good to 14 digits from 0 to LARGEST_EXPONENT, and to 13 as far below 0.
     """
@@ -53,9 +53,9 @@ def _reweight_in_numpy(problem: Problem, state: Iterate, means: Floats, smallest
     state.sums[TOTAL_WEIGHT] = state.working_weights.sum()
 
 
-@kernel(fastmath={"contract", "reassoc"}, in_numpy=_reweight_in_numpy)
+@kernel(fastmath=SUMS_IN_ANY_ORDER, in_numpy=_reweight_in_numpy)
 def reweight(problem: Problem, state: Iterate, means: Floats, smallest_variance: float) -> None:
-    """The quadratic approximation of a glm at the current coefficients. Leaves the fitted means in `means`."""
+    """Approximate a glm by a quadratic at the current coefficients, and leave the fitted means in `means`."""
     offset, eta, intercept, total = problem.offset, state.eta, state.sums[INTERCEPT], 0.0
     y, weights, working_weights, residuals = problem.y, problem.weights, state.working_weights, state.residuals
     if problem.family == POISSON:
@@ -82,7 +82,7 @@ def _half_deviance_in_numpy(problem: Problem, means: Floats) -> float:
 
 @kernel(in_numpy=_half_deviance_in_numpy)
 def half_deviance(problem: Problem, means: Floats) -> float:
-    """Rows of 0 or 1 that weigh the same multiply their likelihoods, and so share a logarithm."""
+    """Return half the deviance. Rows of 0 or 1 that weigh the same multiply their likelihoods, to share a logarithm."""
     ys, weights, total, likelihood = problem.y, problem.weights, 0.0, 1.0
     for i in range(len(means)):
         y, mean = ys[i], means[i]

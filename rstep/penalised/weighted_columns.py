@@ -4,7 +4,7 @@ The sweep's changes to the linear predictor gather in `step`, and reach the resi
 """
 
 from rstep.numerics.arrays import Floats, Positions
-from rstep.numerics.compiled import kernel
+from rstep.numerics.compiled import SUMS_IN_ANY_ORDER, kernel
 
 GROUP = 3
 Group = tuple[int, int, int]
@@ -38,7 +38,7 @@ def _catch_up_and_measure_in_numpy(
         products[start : start + GROUP] = (columns * weights).dot(columns.T)
 
 
-@kernel(fastmath={"contract", "reassoc"}, in_numpy=_catch_up_and_measure_in_numpy)
+@kernel(fastmath=SUMS_IN_ANY_ORDER, in_numpy=_catch_up_and_measure_in_numpy)
 def catch_up_and_measure(
     x: Floats,
     weights: Floats,

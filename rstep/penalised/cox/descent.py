@@ -25,7 +25,10 @@ def descend(
     done: int,
     passes: int,
 ) -> tuple[int, int]:
-    """As `convex_path.descend`, which stands apart so that the other families need not compile this."""
+    """Fit the lambdas after the `done` ones, for about so many passes. Return how many are done, and the outcome.
+
+    This stands apart from `convex_path.descend` so that the other families need not compile it.
+    """
     last_pass, outcome = state.counts[PASSES] + passes, GOING
     while outcome == GOING and done < len(steps.strengths) and state.counts[PASSES] < last_pass:
         strength, earlier = steps.strengths[done], steps.strengths[done - 1] if done else 0.0

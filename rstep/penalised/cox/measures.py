@@ -54,7 +54,7 @@ def concordances(survival: Survival, weights: Floats, rows: Positions, eta: Floa
     """Return these rows' Harrell's C at each lambda. As in R, rows of different strata are compared too."""
     if not (survival.status[rows] * weights[rows]).any():
         return np.full(eta.shape[1], np.nan)
-    rows, likelihood = replace(survival, strata=0 * survival.strata).likelihood(rows, weights)
+    rows, likelihood = replace(survival, strata=np.zeros_like(survival.strata)).likelihood(rows, weights)
     sets, weights, etas = likelihood.sets, likelihood.weights, eta.T.take(rows, axis=1)
     listed, signed, limits = comings_and_goings(sets, weights, first_outlived(sets))
     pairs = weights[sets.events] @ np.append(0, signed.cumsum())[limits]
@@ -89,7 +89,7 @@ def _count_concordant(
 ) -> None:
     """Weigh the pairs whose event has the higher predictor, with half of those that tie, for each of `etas`.
 
-    The rows at risk are kept by rank, and in a tree whose nodes sum runs of ranks (Fenwick 1994).
+    The rows at risk are kept by rank, and in a Fenwick tree, whose nodes sum runs of ranks.
     """
     size = len(weights) + 1
     ranks = np.empty(len(weights), dtype=np.intp)

@@ -10,6 +10,7 @@ from rstep.penalised.cox.response import Survival
 
 
 def cox_model(columns: ColumnInput, survival: Survival, chosen: Sequence[int]) -> CoxModel:
+    """Fit `coxph` on the chosen columns, in the terms of the fit's own formula where those can express them."""
     base = Request(coxph, CoxModel).with_argument("ties", "efron" if survival.efron else "breslow")
     is_stratified = survival.strata.any()
     has_offset_argument = isinstance(columns, FormulaInput) and "offset" in columns.request.given  # coxph has none.

@@ -49,7 +49,7 @@ def stratifySurv(y: Any, strata: Any = None) -> pd.DataFrame:
 
 
 class StratifiedTimes(RowMatrix):
-    """As in R, the strata do not print."""
+    """These survival times have a column of strata, which as in R does not print."""
 
     def _body(self) -> list[Block]:
         return [str(Surv(*(self[name] for name in self.columns if name != "strata")))]
@@ -86,10 +86,11 @@ class Survival:
         if not (np.isin(found["status"], (0, 1)).all() or np.isin(found["status"], (1, 2)).all()):
             raise DataError("the status must be 0 and 1, or 1 and 2: name the event, as in Surv(time, status == 2)")
         status = surv(Numbers(stop), Numbers(found["status"])).values[:, 1] == 1
-        return cls(start, stop, status, np.unique(found.get("strata", 0 * stop), return_inverse=True)[1], efron)
+        strata = np.unique(found.get("strata", np.zeros(len(stop))), return_inverse=True)[1]
+        return cls(start, stop, status, strata, efron)
 
     def likelihood(self, rows: Positions, weights: Floats) -> tuple[Positions, PartialLikelihood]:
-        """On these rows, which come back in its order. `weights` are for all rows."""
+        """Return these rows in the order of their risk sets, and their likelihood. `weights` are for all rows."""
         start, events = None if self.start is None else self.start[rows], self.status[rows] & (weights[rows] > 0)
         sets = RiskSets(start, self.stop[rows], events, self.strata[rows])
         rows = rows[sets.order]
@@ -97,7 +98,7 @@ class Survival:
             return rows, PartialLikelihood(sets, weights[rows], np.zeros(len(rows)), self.efron)
 
     def risks(self, rows: Positions, weights: Floats, offset: Floats) -> tuple[Positions, Risks]:
-        """The same for the kernels."""
+        """Return these rows in the order of their risk sets, and their likelihood in the form that kernels take."""
         # Under Efron's ties, even rows of no weight bear on R's steps.
         rows, likelihood = self.likelihood(rows if self.efron else rows[weights[rows] > 0], weights)
         sets, count = likelihood.sets, len(likelihood.sets.events)

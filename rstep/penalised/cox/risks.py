@@ -7,15 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from rstep.numerics.arrays import Floats, Positions
-from rstep.numerics.compiled import kernel
+from rstep.numerics.compiled import SUMS_IN_ANY_ORDER, kernel
 from rstep.penalised.descent import Iterate
 from rstep.penalised.reweighting import LARGEST_EXPONENT, exponential
 
-_SUMS_IN_ANY_ORDER = {"contract", "reassoc"}
-
 
 class Runs(NamedTuple):
-    """How to sum runs of values: as running sums within strata, or with start times, through the risk sets' tree."""
+    """Runs of values are summed as running sums within strata, or with start times, through the risk sets' tree."""
 
     bounds: Positions  # Where each stratum's values start, and where the last one's end
     picks: Positions
@@ -24,7 +22,7 @@ class Runs(NamedTuple):
 
 
 class Risks(NamedTuple):
-    """`RiskSets` and `PartialLikelihood` as a kernel can take them, with the rows in their order."""
+    """This holds `RiskSets` and `PartialLikelihood` as a kernel can take them, with the rows in their order."""
 
     weights: Floats  # (n,), summing to one
     offset: Floats
@@ -40,7 +38,7 @@ class Risks(NamedTuple):
 
 
 class Expansion(NamedTuple):
-    """Where the likelihood was last expanded, and the sums that went into that."""
+    """This holds the point at which the likelihood was last expanded, and the sums that went into that."""
 
     eta: Floats  # (n,)
     residuals: Floats
@@ -57,8 +55,9 @@ class Expansion(NamedTuple):
 
 def new_expansion(risks: Risks) -> Expansion:
     rows, events = len(risks.weights), len(risks.events)
-    sizes = [rows] * 7 + [events] * 3 + [max(rows + 1, 2 * events)]
-    return Expansion(*map(np.zeros, sizes))
+    by_row = {name: np.zeros(rows) for name in ("eta", "residuals", "log_risks", "risk", "exposure", "left", "squares")}
+    by_event = {name: np.zeros(events) for name in ("totals", "hazards", "hazard_squares")}
+    return Expansion(**by_row, **by_event, room=np.zeros(max(rows + 1, 2 * events)))
 
 
 def _risks_in_numpy(eta: Floats, offset: Floats, weights: Floats, log_risks: Floats, risk: Floats) -> None:
@@ -67,9 +66,9 @@ def _risks_in_numpy(eta: Floats, offset: Floats, weights: Floats, log_risks: Flo
     np.multiply(weights, np.exp(log_risks), out=risk)
 
 
-@kernel(fastmath=_SUMS_IN_ANY_ORDER, error_model="numpy", in_numpy=_risks_in_numpy)
+@kernel(fastmath=SUMS_IN_ANY_ORDER, error_model="numpy", in_numpy=_risks_in_numpy)
 def _risks_of_stratum(eta: Floats, offset: Floats, weights: Floats, log_risks: Floats, risk: Floats) -> None:
-    """The log risks are centred, which keeps the risks finite."""
+    """Work out each row's weighted risk. The log risks are centred, which keeps the risks finite."""
     total, extreme = 0.0, 0
     for i in range(len(eta)):
         total += eta[i] + offset[i]
@@ -154,7 +153,10 @@ def _hazards_in_numpy(risks: Risks, at: Expansion) -> None:
 
 @kernel(error_model="numpy", in_numpy=_hazards_in_numpy)
 def _hazards(risks: Risks, at: Expansion) -> None:
-    """Efron's `squares` are not quite those of the second derivatives, but they give R's steps to the same optimum."""
+    """Work out the hazard at each event, and under Efron's ties, what the rows of a tie miss by leaving during it.
+
+    Efron's `squares` are not quite those of the second derivatives, but they give R's steps to the same optimum.
+    """
     totals, weights, gone, tie, events = at.totals, risks.event_weights, risks.gone, risks.tie, risks.events
     risk, hazards, hazard_squares, start = at.risk, at.hazards, at.hazard_squares, 0
     while risks.efron and start < len(events):
@@ -182,8 +184,9 @@ def _expand_in_numpy(state: Iterate, at: Expansion, observed: Floats) -> float:
     return gain
 
 
-@kernel(fastmath=_SUMS_IN_ANY_ORDER, in_numpy=_expand_in_numpy)
+@kernel(fastmath=SUMS_IN_ANY_ORDER, in_numpy=_expand_in_numpy)
 def _expand(state: Iterate, at: Expansion, observed: Floats) -> float:
+    """Set the residuals and the working weights, and return the product of the changes in residuals and `eta`."""
     eta, residuals, working_weights, gain = state.eta, state.residuals, state.working_weights, 0.0
     risk, exposure, left, squares = at.risk, at.exposure, at.left, at.squares
     earlier_eta, earlier_residuals = at.eta, at.residuals
@@ -200,7 +203,7 @@ def _expand(state: Iterate, at: Expansion, observed: Floats) -> float:
 def reweight(risks: Risks, state: Iterate, at: Expansion) -> float:
     """Expand the likelihood at the current coefficients, keeping only the diagonal of its second derivatives.
 
-    Returns the product of the changes in the gradient and in the linear predictor since the last expansion.
+    Return the product of the changes in the gradient and in the linear predictor since the last expansion.
     """
     total_risks(risks, state.eta, at)
     _hazards(risks, at)
@@ -214,9 +217,9 @@ def _deviance_in_numpy(risks: Risks, at: Expansion) -> float:
     return 2 * (risks.saturated - risks.observed.dot(at.log_risks) + risks.event_weights.dot(np.log(at.totals)))
 
 
-@kernel(fastmath=_SUMS_IN_ANY_ORDER, in_numpy=_deviance_in_numpy)
+@kernel(fastmath=SUMS_IN_ANY_ORDER, in_numpy=_deviance_in_numpy)
 def deviance(risks: Risks, at: Expansion) -> float:
-    """At the last expansion. Events that weigh the same multiply their totals, and so share a logarithm."""
+    """Return the deviance at the last expansion. Events of equal weight multiply their totals, to share a logarithm."""
     observed, log_risks, weights, totals = risks.observed, at.log_risks, risks.event_weights, at.totals
     likelihood, product = 0.0, 1.0
     for i in range(len(observed)):
