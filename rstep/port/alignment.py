@@ -12,7 +12,7 @@ from rstep.verification.run import ROutput
 
 @dataclass(frozen=True)
 class Row:
-    """One statement of the R source, by its places on the two sides."""
+    """One statement of the R source, with its places in the port and in R's record."""
 
     ported: Ported | None  # None for one that the translator did not see, such as inline code
     python: range
@@ -25,7 +25,10 @@ def _matches(a: Sequence[str], b: Sequence[str]) -> Sequence[tuple[str, int, int
 
 
 def python_rows(port: Port, fresh: ast.Module, actual: ast.Module) -> list[Row]:
-    """`fresh` is the port as it is written today, and `actual` the file, which may have been edited since."""
+    """Return a row for each statement of R's, with the statements of the port's file that stand for it.
+
+    `fresh` is the port as it is written today, and `actual` the file, which may have been edited since.
+    """
     counts = [len(ast.parse("\n".join(one.lines)).body) for one in port.statements]
     header = len(fresh.body) - sum(counts) - len(ast.parse("\n".join(port.closing)).body)
     # For each statement of Python, its row. The imports have -1, and the closing lines one past the last.
@@ -47,7 +50,7 @@ def python_rows(port: Port, fresh: ast.Module, actual: ast.Module) -> list[Row]:
 
 
 def with_r(rows: Sequence[Row], codes: Sequence[str], statements: Sequence[ROutput]) -> list[Row]:
-    """Return the rows with R's places, and with a row for each statement that only R ran. The code decides."""
+    """Return the rows with their places in R's record, found by their code, and a row for each that only R ran."""
     ours = ["".join(code.split()) for code in codes]
     theirs = ["".join(f"{'inline' if one.is_inline else ''} {one.code}".split()) for one in statements]
     result: list[Row] = []

@@ -61,7 +61,7 @@ class Guarded(Call):
 
     @property
     def handlers(self) -> list[tuple[str, str, Braces]]:
-        """The class that each catches, its name for the condition, and its statements."""
+        """The class that each handler catches, its name for the condition, and its statements."""
         given = zip(self.arguments[1:], self.names, strict=False)
         return [(str(one.name), name, self.blocks[one.name]) for one, name in given]
 
@@ -119,6 +119,7 @@ def text(value: str) -> Constant:
 
 
 def called(node: Node) -> list[str]:
+    """Return the name of each function that is called anywhere within the node."""
     return [part.function for part in walk(node) if isinstance(part, Call)]
 
 
@@ -127,7 +128,7 @@ def has_call(node: Node) -> bool:
 
 
 def root_of(target: Node) -> str | None:
-    """The variable that an assignment to this changes: x in names(x$a)[2]."""
+    """Return the variable that an assignment to this target changes: x in names(x$a)[2]."""
     match target:
         case Name(name) | Constant(str(name), "character"):
             return name
@@ -139,6 +140,7 @@ def root_of(target: Node) -> str | None:
 
 
 def outside_functions(node: Node) -> Iterator[Node]:
+    """Yield the node and its parts in written order, without entering the functions that it defines."""
     waiting = [node]
     while waiting:
         yield (node := waiting.pop())
@@ -147,7 +149,7 @@ def outside_functions(node: Node) -> Iterator[Node]:
 
 
 def assigned(node: Node) -> set[str]:
-    """In the scope that the node stands in."""
+    """Return the variables that the node sets in the scope that it stands in."""
     found: set[str | None] = set()
     for part in outside_functions(node):
         match part:
@@ -161,6 +163,7 @@ def assigned(node: Node) -> set[str]:
 
 
 def assigned_globally(node: Node) -> set[str]:
+    """Return the variables that `<<-` sets anywhere within the node."""
     return {name for p in walk(node) if isinstance(p, Assignment) and p.is_global and (name := root_of(p.target))}
 
 
@@ -179,26 +182,30 @@ def reads_outside_its_loops(node: Node, name: str) -> bool:
 
 
 def own_names(function: Function) -> set[str]:
+    """Return a function's parameters and local variables."""
     return {str(parameter.name) for parameter in function.parameters} | assigned(function.body)
 
 
 def all_variables(node: Node) -> set[str]:
+    """Return the variables and parameters of every scope within the node."""
     functions = [part for part in walk(node) if isinstance(part, Function)]
     return assigned(node).union(assigned_globally(node), *map(own_names, functions)) - {"..."}
 
 
 def free_names(function: Function) -> set[str]:
+    """Return the variables, functions and operators that a function uses and does not define."""
     operators = {operator for part in walk(function) if isinstance(part, Chain) for operator in part.operators}
     return (names_in(function) | set(called(function)) | operators) - own_names(function)
 
 
 def tested_as_missing(function: Function) -> set[str]:
+    """Return the parameters on which a function calls `missing`."""
     tests = [part for part in outside_functions(function.body) if getattr(part, "function", None) == "missing"]
     return set().union(*map(names_in, tests))
 
 
 def bare(node: Node) -> Node:
-    """Without parentheses, and braces round one expression."""
+    """Return the node without any parentheses, or braces round one expression."""
     while isinstance(node, Parentheses) or (isinstance(node, Braces) and len(node.statements) == 1):
         node = node.inner if isinstance(node, Parentheses) else node.statements[0].node
     return node
@@ -213,7 +220,7 @@ def is_formula(node: Node) -> bool:
 
 
 def is_expression(node: Node) -> bool:
-    """Whether Python can write it without statements."""
+    """Return whether Python can write the node without statements."""
     for part in outside_functions(node):
         if isinstance(part, Assignment | For | While | Guarded) or (isinstance(part, If) and part.otherwise is None):
             return False
@@ -223,14 +230,14 @@ def is_expression(node: Node) -> bool:
 
 
 def last_step(chain: Chain) -> tuple[Node, str, Node]:
-    """The chain as one operator between two operands."""
+    """Return a chain as its last operator between two operands."""
     *earlier, right = chain.operands
     left = earlier[0] if len(earlier) == 1 else Chain(tuple(earlier), chain.operators[:-1])
     return left, chain.operators[-1], right
 
 
 def label_of(node: Node) -> str:
-    """What R calls a value that was given as this expression."""
+    """Return what R calls a value that was given as this expression."""
     node = _as_written(node)
     if any(isinstance(part, Construct) for part in walk(node)):
         raise Untranslatable("R would name a value after a statement")
@@ -277,7 +284,7 @@ def as_braces(node: Node) -> Braces:
 
 
 def with_last(node: Node, changed: Callable[[Node], Node]) -> Node:
-    """With a change to each statement that may give the value."""
+    """Return the node with a change to each statement that may give its value."""
     match node:
         case Guarded(final=None):
             return node.with_ends(changed)

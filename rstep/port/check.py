@@ -18,11 +18,11 @@ from rstep.verification.text.scripts import compare
 from rstep.verification.values.cells import STOPPING
 
 _NO_SEARCH = "The script runs no search."
-_MOST_DIFFERENCES = 3  # That are shown for one statement
+_MOST_DIFFERENCES = 3  # So many are shown for one statement.
 
 
 def _is_kept(row: Row) -> bool:
-    """Whether Python is meant to do what the statement does. The user may have translated one by hand."""
+    """Return whether Python is meant to do what the statement does. The user may have translated one by hand."""
     is_translated = row.ported is not None and row.ported.status == "translated"
     return is_translated or (not _is_comment(row) and (row.joins_next or bool(row.python)))
 
@@ -32,7 +32,7 @@ def _is_comment(row: Row) -> bool:
 
 
 def _only_shows(row: Row, record: Record) -> bool:
-    """Whether it is inline code that does nothing but put a value into a document's prose."""
+    """Return whether the row is inline code that does nothing but put a value into a document's prose."""
     if row.ported or row.r is None:
         return False
     statement = record.statements[row.r]
@@ -75,6 +75,7 @@ def _unless_it_ran(row: Row, outputs: Sequence[PythonOutput]) -> Judged | None:
 def check_against_record(
     rows: Sequence[Row], script: Script, record: Record, names: dict[str, str], allow_outside: bool
 ) -> Check:
+    """Run the port, and judge each statement against R's record."""
     comparison = compare_port(script, record, _steps(rows, record), names, allow_outside)
     judged, has_r_stopped = [], False
     for row in rows:
@@ -129,7 +130,10 @@ def _verdict(finding: Finding, row: Row) -> tuple[Verdict, list[str]]:
 
 
 def check_against_text(rows: Sequence[Row], script: Script, r_text: str, allow_outside: bool) -> Check:
-    """R's saved text tells nothing of values, files or searches that it does not print."""
+    """Run the port, and judge each statement against R's saved text.
+
+    That text tells nothing of values, files or searches that it does not print.
+    """
     outputs = run_python(script, allow_outside=allow_outside).outputs
     for row in rows:
         if not _is_kept(row) and row.python.stop < len(outputs):
@@ -153,6 +157,7 @@ def check_against_text(rows: Sequence[Row], script: Script, r_text: str, allow_o
 
 
 def _only_goes_on(pair: Pair) -> bool:
+    """Return whether the texts differ only in that R's goes on where the port's has ended."""
     mismatch = pair.attempt and pair.attempt.mismatch
     return bool(mismatch and pair.attempt and mismatch.position == len(pair.attempt.ours))
 
@@ -168,7 +173,7 @@ def _verdict_on_text(row: Row, pairs: Sequence[Pair]) -> tuple[Verdict, list[str
 
 
 def _selection_by_text(rows: Sequence[Row], judged: list[Judged], printed: str) -> str:
-    """`printed` is the verdict on the traces and chosen models that R's text has."""
+    """Return the report's sentence on the selection. `printed` is the verdict on the traces and models in R's text."""
     searches, resting, names = [], [], set[str]()
     for node, one in zip((row.ported.statement.node for row in rows if row.ported), judged, strict=True):
         is_search = bool(selections() & set(analysis.called(node)))

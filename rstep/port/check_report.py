@@ -58,11 +58,13 @@ class Check:
 
 
 def opening(code: str) -> str:
+    """Return the start of a statement, on one line that fits the report."""
     text = " ".join(code.split())
     return text if len(text) <= 56 else f"{text[:53]}..."
 
 
 def shown(difference: Difference) -> str:
+    """Return the report's lines for one difference."""
     place = replace(difference, line=None, script_line=None).place() if difference.has_cell else None
     lines = [f"At {place}:"] if place else []
     lines += [f"R:      {cut(difference.r or '(nothing)')}", f"Python: {cut(difference.python or '(nothing)')}"]

@@ -48,9 +48,11 @@ class DataSet:
 
 @dataclass
 class DataSets:
+    """The data sets and files that a script reads, each looked up once."""
+
     folder: Path  # Where the script's relative paths start
     names: Collection[str] = ()  # All that the script may mean as data
-    packages: Collection[str] = ()  # And all the packages that it names
+    packages: Collection[str] = ()  # All the packages that the script names
     found: dict[tuple[str, tuple[str, ...]], DataSet | None] = field(default_factory=dict)
     absent: dict[str, None] = field(default_factory=dict)  # The files that were looked for in vain
     trust: Trust = Trust.ALL
@@ -59,7 +61,7 @@ class DataSets:
     _peeked: dict[str, Any] = field(default_factory=dict)
 
     def find(self, name: str, packages: Sequence[str], is_surely_data: bool) -> DataSet | None:
-        """In the last of the packages that has it, or else among R's own."""
+        """Return a data set from the last of the packages that has it, or else from R's own."""
         key = name, (*reversed(packages), "datasets")
         if key not in self.found:
             self.found[key] = (
@@ -120,7 +122,7 @@ class DataSets:
             return found
 
     def peek(self, reader: Callable[..., Any], file: str, path: Path, /, **arguments: Any) -> Any:
-        """What a file holds today, or None. Its columns and their types let the port be plainer."""
+        """Return what a file holds today, or None. Its columns and their types let the port be plainer."""
         try:
             if not path.exists():
                 self.absent[file] = None
@@ -138,7 +140,7 @@ def _has_times(value: Any) -> bool:
 
 
 def _quietly(reader: Callable[..., Any], path: Path, **arguments: Any) -> Any:
-    """The port will give any warning or error itself."""
+    """Return what the reader gives, or None if it fails. The port will give any warning or error itself."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
@@ -152,6 +154,7 @@ def types_of(data: pd.DataFrame) -> dict[str, str | None]:
 
 
 def frame_with(types: Mapping[str, str | None]) -> Kind:
+    """Return the kind of a frame whose columns have these codes of `check_columns`."""
     return frame(
         {
             name: Kind(mode=_MODES[code.rstrip("?")], complete=not code.endswith("?")) if code else UNKNOWN

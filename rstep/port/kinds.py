@@ -61,7 +61,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Kind:
-    """None, like False, says only that nothing is known."""
+    """What is known of one value. A field that is None or False says only that nothing is known."""
 
     form: Form | None = None
     mode: Mode | None = None
@@ -143,7 +143,7 @@ class Kind:
         return replace(same, **traits)
 
     def shape(self, mode: Mode | None = None, complete: bool = False) -> "Kind":
-        """That of an elementwise result."""
+        """Return the kind of an elementwise result that has this value's shape."""
         if not self.is_atomic:
             return Kind(mode=mode if self.form is None else None)
         form = "vector" if self.is_scalar and mode == "factor" else self.form
@@ -151,12 +151,13 @@ class Kind:
         return Kind(form, mode, complete, self.unnamed, self.rows, width=self.width, are_weights=are_weights)
 
     def column(self, name: str) -> "Kind":
+        """Return the kind of one of this frame's columns, taken out as a vector."""
         known = self.columns.get(name, UNKNOWN)
         found = replace(known.of_values("vector", rows=self.rows), has_attributes=known.has_attributes)
         return found if known.form != "array" else UNKNOWN
 
     def with_other_rows(self, complete: bool = True) -> "Kind":
-        """Of a frame. `complete` is False if rows of NA may have come in."""
+        """Return the kind of this frame with other rows. `complete` is False if rows of NA may have come in."""
         columns = {name: _in_frame(kind, complete) for name, kind in self.columns.items()}
         return replace(self, rows=Rows(of_frame=True), columns=columns, least_complete=0)
 
@@ -221,7 +222,7 @@ def _paired_rows(a: Kind, b: Kind) -> Rows | None:
 
 
 def either(first: Kind, second: Kind) -> Kind:
-    """What is known of a value that is one or the other."""
+    """Return what is known of a value that has one kind or the other."""
     if first == second:
         return first
     same = {f.name: getattr(first, f.name) for f in fields(Kind) if getattr(first, f.name) == getattr(second, f.name)}

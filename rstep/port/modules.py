@@ -34,6 +34,7 @@ def _outside_functions(tree: Tree) -> Iterator[Tree]:
 
 
 def _set_by(block: Iterable[Tree]) -> set[str]:
+    """Return the variables that the statements set, change or define, outside any function."""
     found = set()
     for part in (part for statement in block for part in _outside_functions(statement)):
         target = getattr(part, "target", None) or getattr(part, "variable", None)
@@ -53,7 +54,7 @@ def _read_by(tree: Tree) -> set[str]:
 
 
 def _free_in(node: Node) -> set[str]:
-    """A formula's names are text to Python, so R's tree is asked as well."""
+    """Return the outer names that R's statement reads. Python's tree would not show those in a formula's text."""
     found: set[str] = set()
     for part in analysis.outside_functions(node):
         found |= analysis.free_names(part) if isinstance(part, Function) else {getattr(part, "name", "")}
@@ -61,6 +62,8 @@ def _free_in(node: Node) -> set[str]:
 
 
 class Modules:
+    """The sourced files of one script, as they become modules or stay in place."""
+
     def __init__(self, whole: Whole, nodes: Sequence[Node], lowered: Sequence[Lowered], names: Names) -> None:
         self.whole, self.nodes, self.lowered = whole, nodes, lowered
         self.made: list[Module] = []
@@ -122,12 +125,16 @@ class Modules:
         return [py.Import(name, tuple(exported))]
 
     def _is_wanted(self, name: str, places: range) -> bool:
-        """A formula that is pasted together may read any value, so only functions are passed over."""
+        """Return whether the importer may need a variable.
+
+        A formula that is pasted together may read any value, so only functions are passed over.
+        """
         setter = self.nodes[self.setters[name][-1]]
         is_function = isinstance(setter, Assignment) and isinstance(setter.value, Function)
         return not is_function or _reach_beyond(self.readers[name], places)
 
     def _is_apart(self, places: range, own: set[str], read: set[str]) -> bool:
+        """Return whether a file's statements would do the same with variables of their own."""
         if (own | read) & self.shared or any(_reach_beyond(self.setters[name], places) for name in own):
             return False
         parts = [part for place in places for statement in self.lowered[place].block for part in statement.walk()]

@@ -24,7 +24,10 @@ def result(name: str) -> Kind:
 
 @dataclass(frozen=True)
 class ResultClass:
-    """Each string lists parts. A name may be shortened only as far as R's other parts allow, so `lacking` has those."""
+    """The parts of one class, and what can be done with it.
+
+    Each string lists names. A name may be shortened only as far as R's other parts allow, so `lacking` has those.
+    """
 
     python: type | None = None
     numbers: str = ""  # Single ones
@@ -45,7 +48,7 @@ class ResultClass:
     also_for: str = ""  # If given, the only functions of rstep.base that take it, beside those that take any result
 
     def part(self, typed: str) -> tuple[str, Kind] | None:
-        """Return its attribute in Python and its kind, or None where R gives NULL."""
+        """Return the Python attribute and the kind of the part that `$` would take, or None where R gives NULL."""
         kinds = {name: result(of) for name, of in self.results.items()}
         for names, kind in (
             (self.numbers, ESTIMATE),

@@ -78,7 +78,10 @@ class Bounds:
         return Bounds(self.low, self.high, self.are_whole, self.are_distinct and are_distinct)
 
     def either(self, other: "Bounds") -> "Bounds":
-        """A bound that the other passes is dropped and not moved, so that a loop's bounds soon settle."""
+        """Return the bounds of a value that has these or the other's.
+
+        A bound that the other passes is dropped and not moved, so that a loop's bounds soon settle.
+        """
         if self == other:
             return self
         low = self.low if other.low >= self.low else -math.inf
@@ -88,7 +91,7 @@ class Bounds:
 
 @dataclass(frozen=True, eq=False)
 class Identity:
-    """Two values that have the same one of these are equal."""
+    """A token that stands for a value. Two values that share one are equal."""
 
     _kept: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
@@ -97,12 +100,13 @@ class Identity:
         return self._kept.setdefault(key, made)
 
     def derived(self, how: Hashable) -> "Identity":
+        """Return the token of a value that is made from this one in a given way."""
         return self.keeping(("value", how), Identity())
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Values that share one of these have one length, and one index if they have any."""
+    """The rows of a vector, matrix or frame. Values that share them have one length, and one index if they have any."""
 
     of_frame: bool = False
     size: Size = field(default_factory=Size.unknown)

@@ -27,7 +27,7 @@ _DEEPEST = 20
 
 @dataclass(frozen=True)
 class File:
-    """A place is the number of a statement in the whole."""
+    """A sourced file. A place is the number of a statement in the `Whole`."""
 
     path: Path
     name: str  # As the script wrote it, from the folder of the port
@@ -38,13 +38,18 @@ class File:
 
 @dataclass
 class Whole:
+    """The statements of a script and of the files that it sources, in the order in which they run."""
+
     statements: list[Statement] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)  # For each, the line of the script itself that runs it
     files: dict[int, File] = field(default_factory=dict)  # By the place of the call
 
 
 class Sourcing:
-    """Paths are worked out here from constants alone. Lowering confirms each, with all that it knows."""
+    """The pass that follows calls of `source`.
+
+    It works out paths from constants alone. Lowering confirms each, with all that it knows.
+    """
 
     def __init__(self, folder: Path, encoding: str, most: int) -> None:
         self.start, self.encoding, self.most = folder.resolve(), encoding, most
@@ -78,6 +83,7 @@ class Sourcing:
             self.standing = {}
 
     def _note(self, node: Node) -> None:
+        """Note what a statement does to the known strings, the working folder and the sourced functions."""
         changed = analysis.assigned(node) | analysis.assigned_globally(node)
         if {"rm", "remove", "load", "assign", "source"}.isdisjoint(analysis.called(node)):
             self.standing = {path: names for path, names in self.standing.items() if names.isdisjoint(changed)}

@@ -34,7 +34,7 @@ class Document:
 
 
 def document_of(source: str, path: Path = Path("script.R"), encoding: str = "utf-8") -> Document:
-    """`path` says whether it is a document, and where its children are."""
+    """Return the statements that a source runs. `path` says whether it is a document, and where its children are."""
     if len(source) > MOST_CHARACTERS:
         raise RStepError(
             f"the script has more than {MOST_CHARACTERS:,} characters: split it, or put its data in a file"
@@ -68,7 +68,10 @@ class _Knitter:
         return self.document
 
     def _text(self, source: str, path: Path, host_line: int | None, depth: int) -> None:
-        """All that a child holds counts as standing at `host_line`, the chunk that brings it in."""
+        """Add the chunks and prose of a text.
+
+        All that a child holds counts as standing at `host_line`, the chunk that brings it in.
+        """
         parts = list(parts_of(source))
         self.labelled |= {x.label: x.code for x in parts if isinstance(x, Chunk) and x.label and any(x.code)}
         for part in parts:
@@ -144,7 +147,7 @@ class _Knitter:
         self._add(Statement(Unsupported(reason, (Call("eval", ()),)), chunk.text, line, line), chunk.text)
 
     def _inline(self, code: str, line: int) -> None:
-        """Only code with an effect is ported. The rest only shows a value, and stays in the prose."""
+        """Add inline code if it has an effect. Any other only shows a value, and stays in the prose."""
         try:
             statements = parse_script(code).statements
         except RStepError:

@@ -37,7 +37,7 @@ class Prose:
     text: str
 
     def inline_code(self) -> Iterator[tuple[int, str]]:
-        """Give each piece of inline code, after its line."""
+        """Yield the line and the text of each piece of inline code."""
         for found in _INLINE.finditer(self.text):
             yield self.first_line + self.text.count("\n", 0, found.start()), found[1]
 
@@ -49,7 +49,7 @@ def header_of(source: str) -> dict[str, Any]:
 
 
 def parts_of(source: str) -> Iterator[Chunk | Prose]:
-    """A chunk in another language is prose."""
+    """Yield the chunks of R and the prose between them. A chunk in another language is prose."""
     lines, start, place = source.split("\n"), 0, 0
     while place < len(lines):
         if opening := _OPENING.fullmatch(lines[place]):
@@ -104,7 +104,7 @@ def _parsed(code: str) -> Node:
 
 
 class _Loader(yaml.SafeLoader):
-    """It takes the tags !r and !expr for R code, and dates for text, as knitr does."""
+    """A YAML loader that takes the tags !r and !expr for R code, and dates for text, as knitr does."""
 
 
 for _tag in ("!r", "!expr"):

@@ -42,7 +42,7 @@ _LOOKS = (
 
 
 def _drawn(call: Invocation) -> py.Expr:
-    """The figure is rstep's plain one."""
+    """Lower one of car's plots as rstep's plain one, without the arguments that change only its looks."""
     looks = _LOOKS if call.node.function in ("qqPlot", "qqp", "influencePlot") else (*_LOOKS, "id")
     dropped = [argument for argument in call.node.arguments if argument.name in looks]
     call.refuse_effects([argument.value for argument in dropped])

@@ -18,7 +18,7 @@ performanceanalytics.plots("chart.Correlation")
 
 
 def _finished(given: Arguments, drawing: py.Expr) -> list[py.Stmt]:
-    """Whatever else these functions take only chooses how the same numbers are shown."""
+    """Return the drawing with its title. Any other argument only chooses how the same numbers are shown."""
     title = [plt("title", given.text(given.node(name))) for name in ("title", "main") if name in given]
     given.drop(" ".join(given.nodes))
     return given.finish([py.Evaluate(drawing), *title])

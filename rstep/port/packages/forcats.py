@@ -20,7 +20,7 @@ _LABELLED_READERS = {"read_dta", "read_stata", "read_sav", "read_spss"}
 
 
 def _without_dots(call: Invocation) -> py.Expr:
-    """R starts the names of some parameters with a dot."""
+    """Lower a function of forcats, without the dots that start the names of some of R's parameters."""
     arguments = sorted(call.node.arguments, key=lambda argument: argument.name != ".f")
     if lacking := next((one.name for one in arguments if one.name in _LACKING), None):
         raise Untranslatable(f"rstep's {call.node.function} has no argument {lacking}")
@@ -48,7 +48,10 @@ def _rarest(node: Call) -> Node | None:
 
 @package.rule("as_factor")
 def _as_factor(call: Invocation) -> py.Expr:
-    """haven's columns carry labels for their values, and pandas' do not."""
+    """Lower `as_factor`, as an option of the read if it is applied to a file of haven's.
+
+    haven's columns carry labels for their values, and pandas' do not.
+    """
     match call.node.arguments:
         case (Argument(Call(reader) as read),) if reader in _LABELLED_READERS:
             labelled = Argument(Name("T"), "as_factor")

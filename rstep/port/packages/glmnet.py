@@ -33,14 +33,14 @@ package.add("stratifySurv", result("Surv"))
 
 @package.rule("glmnet")
 def _penalised(call: Invocation) -> py.Expr:
-    """It notes the data, which R must be given again for `exact = TRUE`."""
+    """Lower `glmnet`, and note its data, which R must be given again for `exact = TRUE`."""
     data = call_of("list", call.argument("x"), call.argument("y"))
     return call.emit(kind=lambda usual: replace(usual, source=models.source_of(call.context, data, None, [])))
 
 
 @package.method("predict coef coefficients", "glmnet")
 def _without_same_data(call: Invocation) -> py.Expr:
-    """rstep's fit keeps its data."""
+    """Lower a generic on a glmnet fit. Its own x and y are dropped if given again, as rstep's fit keeps them."""
     again = {argument.name: argument.value for argument in call.node.arguments if argument.name in ("x", "y")}
     if (
         models.source_of(call.context, call_of("list", again.get("x"), again.get("y")), None, [])

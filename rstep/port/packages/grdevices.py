@@ -69,6 +69,6 @@ def _closed(call: Invocation) -> list[py.Stmt]:
 
 @package.statement(_WINDOWS)
 def _window(call: Invocation) -> list[py.Stmt]:
-    """A new window has one panel."""
+    """Lower the opening of a window as a page of one panel."""
     call.refuse_effects([argument.value for argument in call.node.arguments])
     return [py.Evaluate(helper("par", mfrow=[1, 1]))]

@@ -10,5 +10,5 @@ add_readers(package, "read_dta read_stata=read_dta read_sav read_spss=read_sav")
 
 @package.rewrite("zap_labels zap_label zap_formats")
 def _without_labels(node: Call) -> Node | None:
-    """rstep's columns have none."""
+    """Return the data as they are, since rstep's columns have no labels."""
     return node.arguments[0].value if len(node.arguments) == 1 else None

@@ -19,7 +19,7 @@ _LONGEST_LABEL = 50  # Past this, R numbers the models of an anova.
 
 
 def _fitted(call: Invocation) -> py.Expr:
-    """What is known of a formula's columns does not hold for one with random terms."""
+    """Lower a mixed model's fit. What is known of a formula's columns does not hold for one with random terms."""
     fit = models.fitted(call)
     return fit.of(replace(fit.kind, design=None, rows=None, complete=False))
 
@@ -46,7 +46,7 @@ def _part(call: Invocation) -> py.Expr:
 
 
 def _compared(call: Invocation) -> py.Expr:
-    """R labels the rows of several models with their expressions."""
+    """Lower `anova` of mixed models. R labels the rows of several models with their expressions."""
     fits = [argument.value for argument in call.node.arguments if argument.name is None and argument.value]
     are_named = all(isinstance(fit, Name) and fit.name.isidentifier() for fit in fits)
     if len(fits) > 1 and not are_named and all(argument.name != "model.names" for argument in call.node.arguments):

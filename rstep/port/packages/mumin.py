@@ -62,7 +62,7 @@ def _dredged(call: Invocation) -> py.Expr:
 
 @package.rule("model.sel model.avg get.models")
 def _of_models(call: Invocation) -> py.Expr:
-    """These take a table, or models, whose rows R labels with their expressions."""
+    """Lower a call that takes a table, or models, whose rows R labels with their expressions."""
     is_of_table, arguments = call.first_kind.result == "model.selection", call.node.arguments
     keep_names = [
         isinstance(a.value, Name) and is_identifier(a.value.name) for a in arguments if not a.name and a.value
@@ -76,7 +76,7 @@ def _of_models(call: Invocation) -> py.Expr:
 
 @package.rule("Weights")
 def _weights(call: Invocation) -> py.Expr:
-    """Those of plain values are plain numbers. Those of a table have its names and its criterion."""
+    """Lower `Weights`, which are plain numbers for plain values. Those of a table have its names and its criterion."""
     found = call.emit()
     is_plain = call.first_kind.is_atomic or getattr(call.node.arguments[0].value, "function", None) in _CRITERIA
     return base("as_numeric", found, kind=WEIGHTS) if is_plain else found
@@ -84,7 +84,7 @@ def _weights(call: Invocation) -> py.Expr:
 
 @package.method("predict", "averaging")
 def _averaged_prediction(call: Invocation) -> py.Expr:
-    """Other arguments go to the models, which may be mixed."""
+    """Lower `predict` of an average. Other arguments go to the models, which may be mixed."""
     own, mixed = (Signature.of_python(of.predict) for of in (rstep.ModelAverage, rstep.MixedModel))
     return call.emit(signature=Signature(("object", *own.leading[1:])).with_keywords_of(mixed))
 

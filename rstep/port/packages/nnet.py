@@ -12,5 +12,5 @@ package.add("multinom", result("multinom"), rule=models.fitted, effects=models.t
 
 @package.method("confint", "multinom")
 def _intervals(call: Invocation) -> py.Expr:
-    """R's have three dimensions, so rstep's can only be printed in their place."""
+    """Lower `confint`. R's intervals have three dimensions, so rstep's can only be printed in their place."""
     return call.emit(kind=result("printed"))

@@ -7,7 +7,7 @@ from rstep.port.results import ESTIMATE, result
 
 
 def _traces(node: Call) -> Effect:
-    """Either flag may be given by its place, or by the start of its name."""
+    """Return whether a search of olsrr's may print. Its two flags may be given by place, or by the start of a name."""
     is_quiet = all(
         argument.name in ("model", "p_val", "p_enter", "p_remove", "include", "exclude", "hierarchical")
         or (argument.name and analysis.is_switched_off(node, argument.name))

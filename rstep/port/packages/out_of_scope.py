@@ -7,7 +7,10 @@ from rstep.port.refusal import Untranslatable
 
 
 def _elsewhere(name: str, functions: dict[str, str], plots: str = "") -> Package:
-    """`functions` gives what to use in Python for each string of R's names."""
+    """Return a package whose functions are refused with advice.
+
+    `functions` gives what to use in Python for each string of R's names.
+    """
     package, instead = Package(name), {one: python for names, python in functions.items() for one in names.split()}
 
     def refuse(call: Invocation) -> py.Expr:

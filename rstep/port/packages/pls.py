@@ -52,7 +52,10 @@ def _by_components(call: Invocation) -> py.Expr:
 @package.method("summary", "mvr")
 @package.method("summary", "train.mvr")
 def _summary(call: Invocation) -> py.Expr:
-    """R prints this summary as it makes it, even in a loop or an assignment, and its value is NULL."""
+    """Lower `summary` of a pls fit.
+
+    R prints it as it makes it, even in a loop or an assignment, and its value is NULL.
+    """
     context, summary = call.context, models.generic(call)
     context.pending_effects = max(context.pending_effects - summary.effects, 0)  # Those of the fit go ahead with it.
     with context.own_prelude() as prelude:

@@ -54,7 +54,7 @@ def _with_formula(call: Invocation) -> Invocation | None:
 
 
 def _form(call: Invocation, first: Argument, named: dict[str, Argument]) -> str | None:
-    """Beside `data`, a bare name may be that of a column."""
+    """Return the form of the first argument, or None. Beside `data`, a bare name may be that of a column."""
     is_column = "data" in named and not (isinstance(first.value, Name) and call.context.scope.find(first.value.name))
     return None if is_column or first.value is None else call.value(first.value).kind.form
 

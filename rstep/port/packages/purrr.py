@@ -157,7 +157,10 @@ package.describe("list_rbind", gives=infer.always(frame(is_plain=False)))
 
 @idiom("map_dbl")
 def numbers(call: py.Call, use: Use) -> py.Expr | None:
-    """Where `sapply` is a comprehension of doubles, so is this."""
+    """Write `map_dbl` as `sapply`'s comprehension, if its function gives doubles.
+
+    Where `sapply` is a comprehension of doubles, so is this.
+    """
     returned = call.arguments[-1].kind.returns
     is_double = returned is not None and returned.mode == "double"
     return comprehension(replace(call, function=py.Imported("R", "sapply")), use) if is_double else None
@@ -208,7 +211,7 @@ def _reduced(call: Invocation) -> py.Expr:
 
 @package.rule("set_names", python=None)
 def _named(call: Invocation) -> py.Expr:
-    """Without names, the values name themselves."""
+    """Lower `set_names`. Without names, the values name themselves."""
     given = {m.parameter: m.argument.value for m in call.matches(Signature(("x", "nm"), required=("x",)))}
     values = [call.value(node) for node in (given["x"], given.get("nm", given["x"])) if node]
     if values[1].kind.form == "function" or (values[0].effects and "nm" not in given):

@@ -47,7 +47,10 @@ def _types(node: Call) -> Any:
 
 
 def _locale(node: Call) -> list[Argument]:
-    """The mark that groups digits must be the one that goes with the decimal mark."""
+    """Return a `locale` as arguments of the reader.
+
+    The mark that groups digits must be the one that goes with the decimal mark.
+    """
     given = {one.name: one.value for one in node.arguments}
     decimal = getattr(given.get("decimal_mark"), "value", ".")
     usual = Argument(analysis.text(_USUAL_MARKS.get(decimal, "")), "grouping_mark")
@@ -85,7 +88,7 @@ def _known_value(call: Invocation, node: Node) -> Any:
 
 
 def read_as_tibble(call: Invocation) -> py.Expr:
-    """Columns are chosen after the read, as `select` would."""
+    """Lower a reader whose result is a tibble. Any `col_select` becomes a `select` after the read."""
     node, context = call.node, call.context
     if choice := next((one for one in node.arguments if one.name == "col_select"), None):
         whole = replace(node, arguments=tuple(one for one in node.arguments if one is not choice))

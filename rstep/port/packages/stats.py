@@ -80,7 +80,7 @@ def _complete(call: Invocation) -> py.Expr:
 
 
 def _family(call: Invocation) -> py.Expr:
-    """The link may be a bare word."""
+    """Lower a family, whose link may be a bare word."""
 
     def rule(match: Matched) -> py.Expr | None:
         match match.argument.value:
@@ -126,7 +126,7 @@ def _as_formula(call: Invocation) -> py.Expr:
 
 @package.rule("extractAIC")
 def _as_array(call: Invocation) -> py.Expr:
-    """rstep gives a tuple, which Python's operators would repeat or join."""
+    """Lower `extractAIC` as an array. rstep gives a tuple, which Python's operators would repeat or join."""
     kind = Kind("vector", "double", unnamed=True, rows=Rows(size=Size(2)), held="ndarray", is_computed=True)
     return py.numpy("array", call.emit(), kind=kind)
 

@@ -141,7 +141,7 @@ def sliced(call: py.Call, use: Use) -> py.Expr | None:
 
 @idiom("str_c")
 def joined(call: py.Call, use: Use) -> py.Expr | None:
-    """One column with words before or after it is their sum."""
+    """Write `str_c` of one column and some words as their sum."""
     columns = [value for value in call.positional if not isinstance(getattr(value, "value", None), str)]
     if call.keywords or len(call.positional) < 2 or len(columns) != 1 or not _strings(columns[0]):
         return None

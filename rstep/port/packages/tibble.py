@@ -35,7 +35,7 @@ def _converted(call: Invocation) -> py.Expr:
 
 @package.rule("tibble data_frame")
 def _made(call: Invocation) -> py.Expr:
-    """Each column sees those before it."""
+    """Lower `tibble`, in which each column sees those before it."""
     kind, columns = frame({}), list[py.Keyword]()
     for argument in call.node.arguments:
         name = argument.name or analysis.label_of(argument.value or Name(""))

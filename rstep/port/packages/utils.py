@@ -25,7 +25,10 @@ package.describe("fix", effects=Effect.SETS_ANY)
 
 
 def _names_only_a_file(context: Context, node: Call) -> bool:
-    """data(state) brings state.x77 and others, which are loaded when they are first used."""
+    """Return whether a call of `data` names a file rather than a data set.
+
+    data(state) brings state.x77 and others, which are loaded when they are first used.
+    """
     match list(analysis.assigned(node)):
         case [name] if not context.outline.is_used_after(name, context.place):
             return context.data_set(name, None, False) is None
@@ -33,7 +36,7 @@ def _names_only_a_file(context: Context, node: Call) -> bool:
 
 
 def _from_own_folder(context: Context, name: str) -> py.Expr | None:
-    """After the loaded packages, R looks in the folder data for a file of this name."""
+    """Return the read of a file of this name in the folder data, where R looks after the loaded packages."""
     for ending in ("R", "r", "RData", "rdata", "rda", "tab", "txt", "TXT", "csv", "CSV"):
         if (full := context.folders.full(file := f"data/{name}.{ending}")) is None or not os.path.isfile(full):
             continue

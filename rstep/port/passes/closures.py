@@ -12,6 +12,8 @@ _KEEPING = ("list", "c", "append", "structure", "return", "invisible")
 
 
 class Closures:
+    """The functions of a script that are returned or stored, and the global variables that may hold each."""
+
     def __init__(self, statements: Sequence[Node]) -> None:
         self._named = defaultdict[str, list[Function]](list)
         for part in (part for statement in statements for part in walk(statement)):

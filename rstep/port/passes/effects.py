@@ -68,6 +68,8 @@ def forced_first(resolver: Resolver, function: Function) -> list[str]:
 
 
 class _Forcing:
+    """A walk through a function's body that lists its parameters as R would first evaluate them."""
+
     def __init__(self, resolver: Resolver, function: Function, callers: tuple[Function, ...]) -> None:
         self.resolver, self.function, self.callers = resolver, function, (*callers, function)
         self.waiting = {str(parameter.name) for parameter in function.parameters}

@@ -9,7 +9,10 @@ from rstep.port.refusal import Untranslatable
 
 @dataclass
 class Folders:
-    """Where `setwd` names a folder that this machine lacks, the port stays put, so one folder stands for several."""
+    """The port's working folder, and the files that have been used.
+
+    Where `setwd` names a folder that this machine lacks, the port stays put, so one folder stands for several.
+    """
 
     working: Path | None  # The port's, as a full path. It is None where only running would tell.
     made: set[Path] = field(default_factory=set)  # By the script
@@ -20,6 +23,7 @@ class Folders:
     _used: dict[Path | None, int] = field(default_factory=dict)  # How many of those came before each file's first use
 
     def full(self, path: str) -> Path | None:
+        """Return the full path, or None if that needs a working folder that is not known."""
         path = os.path.expanduser(path)
         if self.working is None and not os.path.isabs(path):
             return None
@@ -32,6 +36,7 @@ class Folders:
         return full not in self.made and not os.path.isdir(full)
 
     def lose(self, line: int) -> None:
+        """Note that this line moves R to a folder that the port does not follow."""
         self.working, self.lost_at = None, line
 
     def check_followed(self, path: object = None) -> None:

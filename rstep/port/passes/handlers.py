@@ -20,6 +20,8 @@ _TAKE_CONDITIONS = {"conditionMessage", "stop", "warning", "inherits", "class", 
 
 
 class Handlers:
+    """The pass that turns each `tryCatch` and `try` into a `Guarded` block."""
+
     def __init__(self, script: Braces) -> None:
         self.variables, self.globals = analysis.all_variables(script), analysis.assigned(script)
         self.taken = self.variables | names_in(script)
@@ -28,7 +30,7 @@ class Handlers:
         return node if _SIGNATURES.keys().isdisjoint(analysis.called(node)) else self._within(node, ())
 
     def _new_name(self, stem: str, handler: Node) -> str:
-        """Handlers may share a name, unless one stands within another."""
+        """Return a name for a handler's variable. Handlers may share a name, unless one stands within another."""
         inner = {name for part in walk(handler) if isinstance(part, Guarded) for name in part.names}
         inner |= analysis.assigned(handler)
         names = chain([stem], (f"{stem}_{number}" for number in count(2)))
@@ -146,7 +148,10 @@ def _is_overtaken(parts: list[Node]) -> bool:
 
 
 def _evaluating(node: Node) -> Node:
-    """A value that nothing uses must still be computed, as that may fail."""
+    """Return the node with `identity` round each bare subscript or operation.
+
+    A value that nothing uses must still be computed, as that may fail.
+    """
     node = analysis.mapped(node, _evaluating)
     if not isinstance(node, Braces):
         return node
@@ -177,7 +182,10 @@ def _with_messages(node: Node, name: str) -> Node:
 
 
 def _renamed(node: Node, new: dict[str, str], reachable: set[str] | None) -> Node:
-    """`<<-` becomes `<-` for the `reachable` variables of the function round the handler, or for all at the top."""
+    """Return a handler's code with new names for its variables.
+
+    `<<-` becomes `<-` for the `reachable` variables of the function round the handler, or for all at the top.
+    """
     if isinstance(node, Assignment) and node.is_global:
         if (name := analysis.root_of(node.target)) in new:
             raise Untranslatable(f"a handler sets both its own {name} and another")

@@ -38,7 +38,7 @@ def _converted(mode: Mode, keeps_names: bool = False) -> Gives:
 
 
 def _some_of(kinds: Sequence[Kind], _: object) -> Kind:
-    """Some of the first argument's values or rows."""
+    """Return the kind of some of the first argument's values or rows."""
     x = first(kinds)
     if x.form == "frame":
         return x.with_other_rows()
@@ -46,6 +46,7 @@ def _some_of(kinds: Sequence[Kind], _: object) -> Kind:
 
 
 def complete_rows(kinds: Sequence[Kind], named: object) -> Kind:
+    """Return the kind of what `na.omit` gives."""
     found = _some_of(kinds, named)
     if found.form == "frame" and not (found.has_all_columns and all(kind.complete for kind in found.columns.values())):
         found = replace(found, notes_omitted=True)
@@ -57,7 +58,7 @@ def _extreme(kinds: Sequence[Kind], _: object) -> Kind:
 
 
 def _of_one_or_many(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
-    """A number for one or two vectors, and otherwise a matrix."""
+    """Return a number's kind for one or two vectors, and otherwise a matrix's."""
     return NUMBER if all(named[name].form == "vector" for name in ("x", "y") if name in named) else ARRAY
 
 
@@ -114,5 +115,6 @@ _WORDS: dict[registry.Gives, Gives | Kind] = {
 
 
 def of_word(word: registry.Gives) -> Gives:
+    """Return the rule for the kind that a word of rstep.base's records stands for."""
     meaning = _WORDS[word]
     return meaning if callable(meaning) else always(meaning)

@@ -29,7 +29,10 @@ def signature_of(function: Function) -> Signature:
 
 
 def matched(function: str, signature: Signature, arguments: Sequence[Argument]) -> list[Matched]:
-    """In the order in which they were written. Empty ones hold their place, and are then left out."""
+    """Return the arguments with their parameters, in written order.
+
+    Empty ones hold their place, and are then left out.
+    """
     dots = arguments.index(DOTS) if DOTS in arguments else None
     # What the dots hold is not known, so nothing after them can be placed.
     if dots is not None and not all(argument.name for argument in arguments[dots + 1 :]):

@@ -21,6 +21,7 @@ def packages_loaded(node: Node) -> list[str]:
 
 
 def _loose_names(node: Node) -> set[str]:
+    """Return the names that the node reads, other than in the formula of a call that has its own data."""
     found, waiting = set(), [node]
     while waiting:
         if isinstance(node := waiting.pop(), Name):
@@ -31,7 +32,7 @@ def _loose_names(node: Node) -> set[str]:
 
 
 class Outline:
-    """A place is the number of a top-level statement, from 0."""
+    """Where a script sets and uses each name. A place is the number of a top-level statement, from 0."""
 
     def __init__(self, script: Braces) -> None:
         self.nodes = [statement.node for statement in script.statements]
@@ -113,7 +114,7 @@ class Outline:
 
     @cached_property
     def classes(self) -> set[str]:
-        """Those that the script may give to its own objects."""
+        """The classes that the script may give to its own objects."""
         settings = [
             part
             for part in self._parts
@@ -124,7 +125,7 @@ class Outline:
 
     @cached_property
     def attributes(self) -> set[str]:
-        """Those that the script sets. An empty name stands for any."""
+        """The attributes that the script sets. An empty name stands for any."""
         targets = [part for one in self._parts if isinstance(one, Assignment) for part in walk(one.target)]
         calls = [part for part in targets if isinstance(part, Call) and part.function in ("attr", "attributes")]
         return {str(getattr(call.arguments[-1].value, "value", "")) for call in calls if call.arguments}

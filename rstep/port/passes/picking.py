@@ -33,7 +33,10 @@ def _are_positions(index: Kind, size: Size) -> bool:
 
 
 def _shared(index: py.Expr, whole: Size, size: Size) -> Size:
-    """One index picks equally many values of any two vectors of one length."""
+    """Return the size that was first given to this pick.
+
+    One index picks equally many values of any two vectors of one length.
+    """
     return index.identity.keeping(("size", whole), size) if index.identity else size
 
 

@@ -37,13 +37,13 @@ class Effect(Flag):
     ATTACHES = auto()
     MOVES = auto()  # To another working folder
     SETS_ANY = auto()  # Afterwards any variable may be another.
-    SESSION = auto()  # And after this, any result.
+    SESSION = auto()  # Afterwards any result may be another.
     UNKNOWN = auto()  # It has no record, so it may print, plot, write and take random numbers.
 
 
 @dataclass(frozen=True)
 class IdleDots:
-    """R's function does nothing with an argument unless its name is the start of one of `parameters`."""
+    """The arguments that R's function ignores: all whose names are not the start of one of `parameters`."""
 
     parameters: str
     classes: tuple[str | None, ...]  # The results or forms of the first argument for which that holds
@@ -52,7 +52,10 @@ class IdleDots:
 
 @dataclass(frozen=True)
 class Record:
-    """With neither `python` nor a rule, rstep lacks the function and knows only its effects."""
+    """What the port knows of one R function.
+
+    With neither `python` nor a rule, rstep lacks the function and knows only its effects.
+    """
 
     python: py.Imported | None = None
     gives: infer.Gives = field(default=infer.always(UNKNOWN))
@@ -70,7 +73,7 @@ class Record:
     only_if_loaded: bool = False  # Another package has the name too, and is meant unless this one is loaded.
     selects: bool = False  # `--check` reports on its choice.
 
-    # Its arguments
+    # How it takes its arguments
     use: Use = Use.EXACT
     hands_on_names: bool = False  # Their names only become those of its value.
     keywords_of: str | None = None  # The function of rstep's whose arguments its keywords are
@@ -87,7 +90,7 @@ class Record:
     as_value: py.Expr | None = None  # What is passed to another function, if not `python`
     rewrite: Callable[[Call], Node | None] | None = None  # Other R that means the same, or None
     rule: Callable[..., py.Expr] | None = None  # It is given the `Invocation`.
-    statement: Callable[..., list[py.Stmt]] | None = None  # The same, for a call that is a whole statement
+    statement: Callable[..., list[py.Stmt]] | None = None  # The rule for a call that is a whole statement
     nests: bool = False  # That statement may also stand within a block or a function.
 
     def effects_in(self, call: Call) -> Effect:
@@ -158,15 +161,19 @@ class Package:
         self.records |= dict.fromkeys(names.split(), Record(only_if_loaded=True))
 
     def plots(self, names: str, effects: Effect | Callable[[Call], Effect] = Effect.PLOTS, **traits: Any) -> None:
+        """Describe functions that only draw."""
         self.describe(names, **{"is_plot": True, "is_visible": False, "effects": effects, **traits})
 
     def rule(self, names: str, **traits: Any) -> Callable[[_Rule], _Rule]:
+        """Register a function that lowers a call of these to an expression."""
         return self._decorator(names, "rule", traits)
 
     def rewrite(self, names: str, **traits: Any) -> Callable[[_Rule], _Rule]:
+        """Register a function that gives other R with the same meaning, or None."""
         return self._decorator(names, "rewrite", traits)
 
     def statement(self, names: str, **traits: Any) -> Callable[[_Rule], _Rule]:
+        """Register a function that lowers a call of these to whole statements."""
         return self._decorator(names, "statement", traits)
 
     def method(self, generics: str, of_class: str) -> Callable[[_Rule], _Rule]:

@@ -40,7 +40,10 @@ class SearchPath:
         self.loaded += [name for name in self.with_attached(names) if name not in self.loaded]
 
     def find(self, name: str, package: str | None = None, later: Iterable[str] = ()) -> Record | None:
-        """`later` are packages that may be loaded by the time of the call."""
+        """Return the record that a function's name leads to.
+
+        `later` are packages that may be loaded by the time of the call.
+        """
         first = [package] if package else reversed(self.loaded)
         for own in (*first, *_ALWAYS_LOADED, *(() if package else later)):
             if own in self._known and (record := self._known[own].records.get(name)):
@@ -76,6 +79,8 @@ def summarised(node: Node) -> Summary:
 
 
 class Resolver:
+    """The variables and packages in reach at the statement in hand."""
+
     def __init__(self, outline: Outline, packages: Mapping[str, Package]) -> None:
         self.outline, self.path = outline, SearchPath(packages)
         self.scope = Scope()
@@ -133,7 +138,7 @@ class Resolver:
         return record is None or not (record.python or record.rule or record.rewrite or record.is_plot)
 
     def record_of(self, call: Call) -> Record | None:
-        """Return None for a function of the script's, and for one that rstep has not heard of."""
+        """Return the called function's record, or None if it is the script's own or rstep has not heard of it."""
         is_own = call.package is None and self.is_own(call.function)
         return None if is_own else self.in_packages(call.function, call.package)
 
@@ -172,6 +177,7 @@ class Resolver:
         return names, found
 
     def note_new_meaning(self, name: str) -> None:
+        """Forget the known effects of functions, if they rest on what this name meant."""
         if name in self.consulted:
             self.known_effects, self.consulted = {}, set()
 

@@ -14,6 +14,7 @@ _QUIETLY = ("suppressPackageStartupMessages", "suppressMessages", "suppressWarni
 
 
 def is_set_up(resolver: Resolver, node: Node) -> bool:
+    """Return whether the statement only sets up R's session, as `library` does."""
     match node:
         case analysis.Guarded():
             others = [
@@ -82,6 +83,7 @@ def is_undrawn(resolver: Resolver, node: Call) -> bool:
 
 
 def drawings_in(resolver: Resolver, node: Node) -> list[Kind]:
+    """Return the kinds of the plots, and parts of plots, that the node reads from variables."""
     variables = filter(None, map(resolver.scope.find, names_in(node)))
     return [variable.kind for variable in variables if variable.kind.form in ("drawing", "plot", "plot part")]
 
@@ -113,6 +115,7 @@ def _are_plots(resolver: Resolver, statements: Iterable[Node], name: str) -> boo
 
 
 def returns_drawing(resolver: Resolver, function: Function) -> bool:
+    """Return whether a function's value is surely a drawing."""
     statements = [statement.node for statement in function.body.statements]
     if not statements or any(
         getattr(part, "function", "") == "return" for one in statements[:-1] for part in analysis.outside_functions(one)

@@ -18,7 +18,7 @@ class Variable:
     lost_at: int | None = None  # The line of the statement that sets it in R, and that was left out
     attached_from: str | None = None
     is_sure: bool = True  # Every path to here sets it.
-    owns_cells: bool = False  # Nor does any other value see its arrays, so single cells may be changed in place.
+    owns_cells: bool = False  # No other value sees its arrays, so single cells may be changed in place.
     identity: Identity | None = None
 
 
@@ -27,7 +27,10 @@ Changes = dict[str, Variable | None]  # What one path through the script does. N
 
 @dataclass
 class Scope:
-    """The script's, or a function's. It logs its changes, so that a branch costs no more than what it sets."""
+    """The variables of the script or of a function.
+
+    It logs its changes, so a branch costs no more than what it sets.
+    """
 
     outer: "Scope | None" = None
     function: Function | None = None
@@ -51,7 +54,7 @@ class Scope:
         self.put(name, replace(new_variable(kind, by, is_fresh), **traits))
 
     def change(self, name: str, kind: Kind, by: object, owns_cells: bool = False) -> None:
-        """In place if it is fresh, and otherwise in a copy."""
+        """Note that a part of a variable is set: in place if its object is fresh, and otherwise in a copy."""
         old = self.variables.get(name, Variable())
         binding = old.binding[0] if old.is_fresh else id(by), id(by)
         self.bind(name, kind, by, is_fresh=True, binding=binding, owns_cells=owns_cells)
@@ -75,12 +78,13 @@ class Scope:
                 self.put(name, replace(variable, kind=_with_sizes(variable.kind), identity=Identity()))
 
     def forget(self, names: Iterable[str]) -> None:
-        """Drop all that is known of their values."""
+        """Drop all that is known of these variables' values."""
         for name in names:
             if old := self.variables.get(name):
                 self.put(name, Variable(either(old.kind, UNKNOWN), lost_at=old.lost_at, is_sure=old.is_sure))
 
     def lose(self, names: Iterable[str], line: int, kind: Kind = UNKNOWN) -> None:
+        """Note that R sets these variables at this line, and the port does not."""
         for name in list(names):
             self.put(name, Variable(kind, lost_at=line))
 
@@ -92,6 +96,7 @@ class Scope:
         return [self.function, *self.outer.functions()] if self.function and self.outer else []
 
     def mark(self) -> int:
+        """Return a point in the log that `undo` can go back to."""
         return len(self._log)
 
     def changes_since(self, mark: int) -> Changes:
@@ -128,7 +133,7 @@ def new_variable(kind: Kind, by: object, is_fresh: bool) -> Variable:
 
 
 def _with_sizes(kind: Kind) -> Kind:
-    """Every reading of a variable has the same length or count, whatever that is."""
+    """Return the kind with a symbol for any unknown length or count, which each reading of the variable shares."""
     if kind.rows is None and kind.form in ("vector", "array", "frame"):
         return replace(kind, rows=Rows(of_frame=kind.form == "frame" or kind.held in ("column", "named")))
     if kind.rows is None and kind.result and kind.complete:

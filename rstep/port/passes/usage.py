@@ -43,12 +43,12 @@ class Usage:
             waiting += self._visit(*waiting.pop())[::-1]
 
     def is_only_summed(self, name: str) -> bool:
-        """Return whether it could not be told from a matrix of one column with the same values."""
+        """Return whether a vector in this variable could not be told from a matrix of one column."""
         return name in self._summed and name not in self._shaped
 
     @property
     def blanks(self) -> set[str]:
-        """Those that start as NAs, whose type no statement looks at before some are replaced."""
+        """The variables that start as NAs, and whose type no statement looks at before some are replaced."""
         return self._made_blank - self._seen_blank
 
     def _visit(self, node: Node, is_summed: bool, in_loop: bool) -> list[tuple[Node, bool, bool]]:

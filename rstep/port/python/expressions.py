@@ -36,6 +36,7 @@ class Expr(Tree):
     has_effect: bool = field(default=False, compare=False, repr=False)  # Of its own, apart from its parts
 
     def of(self, kind: Kind) -> Self:
+        """Return this expression with another kind."""
         return replace(self, kind=kind)
 
     @property
@@ -250,6 +251,7 @@ def operation(left: Value, operator: str, right: Value, kind: Kind = UNKNOWN) ->
 
 
 def column(frame: Expr, name: str) -> Subscript:
+    """Return frame[name], with the column's kind."""
     kind = frame.kind.column(name)
     kind = replace(kind, held="column") if kind.form and frame.kind.form and not frame.kind.is_one_group else kind
     return Subscript(frame, string(name), kind=kind, identity=frame.identity and frame.identity.derived(name))

@@ -37,15 +37,17 @@ def is_module(name: str) -> bool:
 
 
 def spelled(name: str) -> str:
-    """As a formula also looks for it."""
+    """Return Python's spelling of an R name, which is also the one that a formula looks for."""
     plain = "".join(c if f"a{c}".isidentifier() else "_" for c in unicodedata.normalize("NFKC", name))
     plain = plain if plain.isidentifier() else f"_{plain}"
     return f"{plain}_" if plain.startswith("__") else python_name(plain)
 
 
 class Names:
+    """The variables and imports of one port, under names that do not collide."""
+
     def __init__(self, variables: Iterable[str], mentioned: Iterable[str]) -> None:
-        """`variables` are all that the script assigns. A formula may also read any name that is `mentioned`."""
+        """Name the `variables`, which are all that the script assigns. A formula may also read any `mentioned` name."""
         self.in_python: dict[str, str] = {}
         self.in_r: dict[str, str] = {}
         self._taken: set[str] = set()
@@ -58,6 +60,7 @@ class Names:
         self._in_formulas: set[str] = set()
 
     def of(self, name: str) -> str:
+        """Return Python's name for a variable of the script's."""
         if name not in self.in_python:
             python = spelled(name)
             while python in self._taken:
@@ -85,6 +88,7 @@ class Names:
         return name not in self._taken and name not in self._mentioned
 
     def reserved(self, wanted: str) -> str:
+        """Return a new name, and set it aside."""
         self._taken.add(name := self.new(wanted))
         return name
 
@@ -109,7 +113,10 @@ class Names:
         return f"{self._modules[module]}.{name}"
 
     def import_for_formula(self, function: str) -> None:
-        """A formula finds it among the caller's variables, where ruff sees no use of it."""
+        """Import a function that only a formula calls.
+
+        The formula finds it among the caller's variables, where ruff sees no use of it.
+        """
         if function in self._taken:
             raise Untranslatable(f"in Python, the variable {function} would hide the function from the formula")
         self._in_formulas.add(function)

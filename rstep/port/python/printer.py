@@ -30,7 +30,10 @@ def as_comments(text: str) -> list[str]:
 
 
 def _comment(text: str) -> list[str]:
-    """A line that starts with #! would name Rscript as the port's interpreter."""
+    """Return the lines of a comment of the script's.
+
+    A line that starts with #! would name Rscript as the port's interpreter.
+    """
     text = f"# {text}" if text.startswith("#!") else text
     return text.splitlines()[:1] + as_comments(text)[1:] or [""]
 
@@ -64,7 +67,7 @@ class Printer:
         return [line for statement in statements for line in self._with_remark(statement)]
 
     def _with_remark(self, statement: s.Stmt) -> list[str]:
-        """The comment goes on the same line, if the statement has only one."""
+        """Return a statement's lines with its comment, which ends a single short line or else goes above."""
         lines, remark = self._statement(statement), statement.remark
         if not remark:
             return lines

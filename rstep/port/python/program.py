@@ -11,6 +11,8 @@ Status = Literal["translated", "set-up", "drawing", "left out"]
 
 @dataclass(frozen=True)
 class Ported:
+    """One top-level statement of R's, with its lines of Python."""
+
     statement: Statement
     status: Status
     lines: list[str]

@@ -15,7 +15,7 @@ Block = tuple[Stmt, ...]
 
 @dataclass(frozen=True)
 class Comment(Stmt):
-    """One of the script's, with its #. An empty one is a blank line."""
+    """A comment of the script's, with its #. An empty one is a blank line."""
 
     text: str
 
@@ -114,7 +114,7 @@ class With(Stmt):
 
 @dataclass(frozen=True)
 class Import(Stmt):
-    """Of a sourced file's module. It stays in its place among the statements."""
+    """The import of a sourced file's module. It stays in its place among the statements."""
 
     module: str
     names: tuple[str, ...]

@@ -35,6 +35,7 @@ def _formatted(lines: list[str]) -> str:
 
 
 def _with_waivers(text: str) -> str:
+    """Return the text with a `noqa` wherever ruff objects to the script's own shape or style."""
     findings = json.loads(_ruff(text, "check", "--output-format", "json", "--exit-zero"))
     codes = defaultdict[int, set[str]](set)
     for finding in findings:

@@ -80,7 +80,7 @@ def _holder(name: str, which: str) -> str:
 
 
 def _own(context: Context, name: str, which: str) -> py.Expr | None:
-    """The holder has the binding that its owner had when it was set."""
+    """Return the variable that holds an attribute which the script set, if its owner has not changed since."""
     owner, holder = (context.scope.variables.get(one) for one in (name, _holder(name, which)))
     if not (owner and holder and holder.is_sure and None not in owner.binding and owner.binding == holder.binding):
         return None
@@ -90,7 +90,10 @@ def _own(context: Context, name: str, which: str) -> py.Expr | None:
 
 @package.statement("attr<-")
 def _set(context: Context, node: Assignment) -> list[py.Stmt]:
-    """Only a frame or a result prints and computes the same with one more attribute."""
+    """Lower the setting of an attribute as a variable of its own.
+
+    Only a frame or a result prints and computes the same with one more attribute.
+    """
     match node.target:
         case Call(_, (Argument(Name(name), None), Argument(Constant(str(which)), None | "which"))):
             kind, owner = context.expression(Name(name)).kind, context.scope.variables.get(name)

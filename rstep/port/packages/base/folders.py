@@ -81,7 +81,7 @@ def _move(call: Invocation) -> list[py.Stmt]:
 
 @package.rule("setwd")
 def _move_and_tell(call: Invocation) -> py.Expr:
-    """The value is the folder that is left."""
+    """Lower `setwd` as a value, which is the folder that is left."""
     context = call.context
     if _lacking_folder(context, call.node) is not None:
         raise Untranslatable("it keeps the folder from before a move to one that is not here")
@@ -92,7 +92,7 @@ def _move_and_tell(call: Invocation) -> py.Expr:
 
 @package.rule("dir.create")
 def _make_and_tell(call: Invocation) -> py.Expr:
-    """The value is whether the folder is new."""
+    """Lower `dir.create` as a value, which is whether the folder is new."""
     context, path = call.context, _path(call, ("showWarnings", "recursive"))
     if path.effects:
         raise Untranslatable("its path has effects, and would be computed twice")
@@ -114,7 +114,7 @@ def _working_folder(call: Invocation) -> py.Expr:
 
 @package.statement("dir.create", effects=Effect.WRITES, is_visible=False, nests=True)
 def _make(call: Invocation) -> list[py.Stmt]:
-    """R only warns if the folder is there."""
+    """Lower `dir.create` as a statement. R only warns if the folder is there."""
     folders, others = call.context.folders, ("showWarnings", "recursive")
     path, options = _path(call, others), list[py.Expr]()
     folders.check_followed(path.kind.constant)
@@ -164,7 +164,10 @@ def project_root(start: Path) -> Path:
 
 @here.rule("here")
 def _in_project(call: Invocation) -> py.Expr:
-    """The root is the nearest folder that is marked as a project's, or else the one where the script starts."""
+    """Lower `here` as a path from the project's root.
+
+    The root is the nearest folder that is marked as a project's, or else the one where the script starts.
+    """
     context, start = call.context, call.context.data_sets.folder.resolve()
     context.folders.check_followed()
     if context.folders.has_moved or context.folders.lacking or (context.scope.outer and context.may_move):
@@ -183,7 +186,7 @@ def _in_project(call: Invocation) -> py.Expr:
 
 @package.statement("source", effects=Effect.SETS_ANY | Effect.UNKNOWN)
 def _source(call: Invocation) -> list[py.Stmt]:
-    """The file's statements follow, so this only confirms that it is the file that R would read."""
+    """Confirm that the file whose statements follow is the one that R would read."""
     context, node = call.context, call.node
     if not isinstance(node, Sourced) or node.path is None:
         raise Untranslatable(getattr(node, "reason", "rstep follows source only as a statement of its own"))

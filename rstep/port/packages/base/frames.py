@@ -59,7 +59,7 @@ def _subset(call: Invocation) -> py.Expr:
 
 
 def _selected(context: Context, node: Node, data: py.Expr) -> py.Expr:
-    """In `select`, a column's name stands for its position."""
+    """Lower the `select` of `subset`, in which a column's name stands for its position."""
     dropping = isinstance(node, Unary) and node.operator == "-"
     inner = analysis.bare(node.operand) if isinstance(node, Unary) and dropping else node
     parts = (
@@ -84,7 +84,7 @@ def _selected(context: Context, node: Node, data: py.Expr) -> py.Expr:
 
 @package.rule("transform")
 def _transformed(call: Invocation) -> py.Expr:
-    """Each new column is computed from the old frame."""
+    """Lower `transform`, which computes each new column from the old frame."""
     context, (data, given) = call.context, _frame_and_rest(call, Signature(("_data",), (), False, True, ("_data",)))
     if data.kind.form != "frame":
         raise Untranslatable("it may not be a data frame that is transformed")
@@ -100,7 +100,10 @@ def _transformed(call: Invocation) -> py.Expr:
 
 
 def _whole_columns(body: Node, data: Kind) -> list[Node]:
-    """`x[i] <- v` as a new x. It must be a column of the frame, or have been set by the statement before."""
+    """Return the statements with each `x[i] <- v` as a new x.
+
+    That must be a column of the frame, or have been set by the statement before.
+    """
     found: list[Node] = []
     for node in (statement.node for statement in analysis.as_braces(body).statements):
         match node:
@@ -118,7 +121,7 @@ def _whole_columns(body: Node, data: Kind) -> list[Node]:
 
 @package.rule("within")
 def _changed_within(call: Invocation) -> py.Expr:
-    """Each statement must set another column."""
+    """Lower `within`, each of whose statements must set another column."""
     (whole, given), columns = _frame_and_rest(call, _DATA_AND_EXPR), dict[str, py.Expr]()
     if whole.kind.form != "frame":
         raise Untranslatable("rstep's within takes only a data frame")

@@ -71,7 +71,7 @@ def _chosen(call: Invocation) -> py.Expr:
 
 @package.rule("match.arg")
 def _choice(call: Invocation) -> py.Expr:
-    """The choices are the parameter's default unless they are given."""
+    """Lower `match.arg`, whose choices are the parameter's default unless they are given."""
     function = call.context.scope.function
     defaults = {parameter.name: parameter.value for parameter in function.parameters} if function else {}
     match call.node.arguments:
@@ -138,7 +138,7 @@ def _listed(call: Invocation) -> py.Expr:
 
 @package.rule("apply sapply")
 def _applied(call: Invocation) -> py.Expr:
-    """These give numbers if their function gives one."""
+    """Lower `apply` or `sapply`, which give numbers if their function gives one."""
     function = call.argument("FUN")
     is_summary = (
         isinstance(function, Name)
@@ -174,7 +174,7 @@ def _map(node: Call) -> Node | None:
 
 @package.rewrite("as.numeric as.integer")
 def _in_units(node: Call) -> Node | None:
-    """pandas' lengths of time keep no unit, so it is named where they become numbers."""
+    """Rewrite the number of a `difftime` so that it names the unit, which pandas' lengths of time do not keep."""
     match node.arguments:
         case (
             Argument(Call("difftime", (Argument(later, None), Argument(earlier, None), Argument(_, "units") as unit))),
@@ -208,7 +208,7 @@ def _is_failure(node: Call) -> Node | None:
 
 @package.rule("kable")
 def _labelled_table(call: Invocation) -> py.Expr:
-    """In a document, a table for LaTeX takes its chunk's label."""
+    """Lower `kable`. In a document, a table for LaTeX takes its chunk's label."""
     label, is_latex = call.context.chunk_label, call.argument("format") == analysis.text("latex")
     if label and is_latex and call.argument("caption") and not call.argument("label"):
         call = call.adding(label=analysis.text(label))

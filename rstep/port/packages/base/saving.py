@@ -39,7 +39,7 @@ def _held(value: py.Expr) -> list[py.Expr]:
 
 @package.rule("readRDS")
 def _read(call: Invocation) -> py.Expr:
-    """What the script has saved is not what the file holds today."""
+    """Lower `readRDS`. If the script may have saved the file, what it holds today tells nothing."""
     context, file = call.context, call.argument("file")
     path = call.value(file).kind.constant if file else None
     known = context.folders.full(path) if isinstance(path, str) else None

@@ -75,7 +75,10 @@ def _load(call: Invocation) -> list[py.Stmt]:
 
 @package.statement("attach", effects=Effect.ATTACHES)
 def _attach(call: Invocation) -> list[py.Stmt]:
-    """R copies the columns, and any variable of the script's hides one."""
+    """Lower `attach` as a variable for each column that is read later.
+
+    R copies the columns, and any variable of the script's hides one.
+    """
     context, arguments = call.context, call.node.arguments
     if not arguments or (source := arguments[0].value) is None:
         raise Untranslatable("it attaches nothing")
@@ -142,7 +145,7 @@ def _remove(call: Invocation) -> list[py.Stmt]:
 
 @package.statement("RNGkind RNGversion")
 def _generator(call: Invocation) -> list[py.Stmt]:
-    """`RNGversion` sets the sampler of that version."""
+    """Lower `RNGkind`, or `RNGversion` as the sampler of that version."""
     context, node = call.context, call.node
     is_sampler_only = [argument.name for argument in node.arguments] == ["sample.kind"]
     if node.function == "RNGversion":

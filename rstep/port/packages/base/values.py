@@ -66,7 +66,7 @@ def _listed(call: Invocation) -> py.Expr:
 
 @package.rule("I")
 def _as_is(call: Invocation) -> py.Expr:
-    """`I` changes nothing that shows of a vector of numbers or logicals."""
+    """Lower `I` as its argument, since it changes nothing that shows of a vector of numbers or logicals."""
     match call.values():
         case [value] if value.kind.form in ("scalar", "vector") and (
             value.kind.is_numeric or value.kind.mode == "logical"
@@ -77,7 +77,7 @@ def _as_is(call: Invocation) -> py.Expr:
 
 @package.rule("as.data.frame")
 def _as_frame(call: Invocation) -> py.Expr:
-    """A vector's column is named after its variable or its expression."""
+    """Lower `as.data.frame`, which names a vector's column after its variable or its expression."""
     node, form = call.argument("x"), call.first_kind.form
     may_be_vector = form in ("scalar", "vector") or (form is None and isinstance(node, Name | Index))
     if node and may_be_vector and not call.argument("nm") and (label := analysis.label_of(node)) != "x":
@@ -88,7 +88,7 @@ def _as_frame(call: Invocation) -> py.Expr:
 @package.rule("table", labels=True, use=Use.ANY_NAMES)
 @package.rule("cbind rbind data.frame", labels=True)
 def _labelled(call: Invocation) -> py.Expr:
-    """A vector is named after its variable or its expression."""
+    """Lower a call that names each vector after its variable or its expression."""
     node, matches = call.node, call.matches()
     kinds = {
         place: call.value(m.argument.value).kind
@@ -117,7 +117,10 @@ def _labelled(call: Invocation) -> py.Expr:
         arguments.append(argument)
 
     def rule(match: Matched) -> py.Expr | None:
-        """Only a name that the script wrote also labels the parts of a matrix or frame."""
+        """Return an argument with its name attached.
+
+        Only a name that the script wrote also labels the parts of a matrix or frame.
+        """
         if match.argument.value is None or id(match.argument.value) not in wrapped:
             return None
         return base(*wrapped[id(match.argument.value)], call.value(match.argument.value))
@@ -159,7 +162,7 @@ def _column_label(node: Node) -> str:
 
 @package.rule("by")
 def _by_groups(call: Invocation) -> py.Expr:
-    """`by` prints the expression of a lone factor."""
+    """Lower `by`, which prints the expression of a lone factor."""
     if (indices := call.argument("INDICES")) and call.value(indices).kind.form not in ("list", "frame"):
         call = call.adding(indices_name=analysis.text(analysis.label_of(indices)))
     return call.emit()
@@ -197,7 +200,7 @@ def _showing_attributes(call: Invocation) -> py.Expr:
 
 @package.rule("unclass")
 def _unclassed(call: Invocation) -> py.Expr:
-    """A factor's codes keep its levels as an attribute."""
+    """Lower `unclass`. A factor's codes keep its levels as an attribute."""
     if call.first_kind.mode == "factor":
         return call.as_call_of("as.integer").of(Kind("vector", "integer", has_attributes=True))
     return call.emit()

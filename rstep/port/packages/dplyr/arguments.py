@@ -44,7 +44,7 @@ def calls_across(argument: Argument) -> bool:
 
 
 def names_old_columns(argument: Argument, new: list[str]) -> bool:
-    """Otherwise it might choose a summary that has just been made."""
+    """Return whether an `across` names only old columns, and so cannot choose a summary that has just been made."""
     assert isinstance(argument.value, Call)
     chosen = argument.value.arguments[0].value if argument.value.arguments else None
     parts = [one.value for one in chosen.arguments] if isinstance(chosen, Call) and chosen.function == "c" else [chosen]
@@ -113,6 +113,7 @@ def as_one(choice: list[py.Expr]) -> py.Expr:
 
 
 def column_choice(context: Context, data: Kind, node: Node) -> list[py.Expr]:
+    """Return the choices of columns that one argument in tidyselect's language stands for."""
     match node:
         case Name(name) if name in data.columns or not context.scope.find(name):
             return [py.string(name)]

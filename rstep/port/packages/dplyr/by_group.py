@@ -158,7 +158,10 @@ class _Reading:
 
 
 def _grouped(frame: py.Expr, kind: Kind, **options: py.Value) -> py.Expr:
-    """pandas, like dplyr, sorts text by its code points, and puts NA last."""
+    """Return pandas' `groupby` for the groups of this kind.
+
+    pandas, like dplyr, sorts text by its code points, and puts NA last.
+    """
     assert kind.groups
     keys = [kind.columns.get(name, UNKNOWN) for name in kind.groups]
     if any(key.mode in ("factor", None) for key in keys):
@@ -201,7 +204,7 @@ def _mutated(context: Context, data: py.Expr, arguments: Arguments) -> py.Expr |
 
 
 def _summarised(context: Context, data: py.Expr, arguments: Arguments, **options: py.Value) -> py.Expr | None:
-    """After the summaries of columns may come arithmetic on those."""
+    """Return `summarise` with `agg`, if it has summaries of columns and then only arithmetic on those."""
     groups, summaries, later = data.kind.groups or (), dict[str, _Summary](), dict[str, Node]()
     if not _are_new_columns(arguments, groups) or not data.kind.columns.keys() >= set(groups):
         return None
@@ -252,6 +255,7 @@ _RULES = {"filter": _filtered, "mutate": _mutated, "summarise": _summarised}
 
 
 def in_pandas(context: Context, verb: str, data: py.Expr, arguments: Arguments) -> py.Expr | None:
+    """Return the verb with `groupby`, or None if the frame has no known groups or pandas cannot do it."""
     is_grouped = data.kind.groups and opened(data, may_have_groups=True)
     return _RULES[verb](context, data, arguments) if is_grouped and verb in _RULES else None
 

@@ -37,7 +37,7 @@ package.describe("last_col vars funs c_across")
 
 @package.rule("bind_rows bind_cols")
 def _bound(call: Invocation) -> py.Expr:
-    """R makes a tibble of vectors."""
+    """Lower `bind_rows` or `bind_cols`. R makes a tibble of vectors."""
     kinds, bound = [value.kind for value in call.values()], call.emit()
     is_frame = call.node.function == "bind_cols" and any(kind.form == "frame" for kind in kinds)
     return as_tibble(bound) if infer.first(kinds).is_atomic and not is_frame else bound
@@ -96,7 +96,7 @@ def _one_of(tests: Sequence[Kind], values: Sequence[Kind]) -> Kind:
 
 @package.rule("if_else")
 def _if_else(call: Invocation) -> py.Expr:
-    """Without an NA in the test, and for single values of one type, it is `ifelse`."""
+    """Lower `if_else`, as `ifelse` if its test has no NA and its values are single and of one type."""
     if len(values := call.values()) != 3 or any(argument.name for argument in call.node.arguments):
         return call.emit()
     test, *cases = (value.kind for value in values)
@@ -108,7 +108,7 @@ def _if_else(call: Invocation) -> py.Expr:
 
 @package.rewrite("mutate")
 def _mutate(node: Call) -> Node | None:
-    """A later `across` starts a call of its own."""
+    """Split `mutate` so that a later `across` starts a call of its own."""
     for place, argument in reversed(list(enumerate(node.arguments))[2:]):
         if argument.name is None and getattr(argument.value, "function", None) == "across":
             if any(Dot() in walk(a.value) for a in node.arguments[place + 1 :] if a.value):
@@ -124,7 +124,7 @@ def _mutate(node: Call) -> Node | None:
 
 @package.rewrite("group_by count")
 def _by_new_columns(node: Call) -> Node | None:
-    """`group_by(high = x > 1)` makes the column first, and so does `count`."""
+    """Rewrite such as `group_by(high = x > 1)` or `count(high = x > 1)` so that `mutate` makes the column first."""
     data, *keys = node.arguments or [Argument(None)]
     new = [key for key in keys if key.name and key.name not in ("sort", "name", "wt") and key.name[0] != "."]
     if not new or data.name:
@@ -165,7 +165,7 @@ def _is_equation(node: Node | None) -> bool:
 
 @package.rewrite(_ADDING_JOINS)
 def _without_warnings(node: Call) -> Node | None:
-    """These arguments only say that the script expects several partners."""
+    """Drop the arguments of a join that only say that the script expects several partners."""
     idle = Argument(text("many-to-many"), "relationship"), Argument(text("all"), "multiple")
     kept = tuple(one for one in node.arguments if one not in idle)
     return None if kept == node.arguments else replace(node, arguments=kept)
@@ -195,7 +195,7 @@ def _case_match(node: Call) -> Node | None:
 
 @package.rule("pick across if_any if_all", python=None)
 def _of_columns(call: Invocation) -> py.Expr:
-    """Within an expression, these read the chosen columns of the rows in hand, other than the grouping ones."""
+    """Lower a function that reads the chosen columns of the rows in hand, other than the grouping ones."""
     context, name, nodes = call.context, call.node.function, unnamed(call.node.arguments)
     count = {"pick": len(nodes), "across": 1}.get(name, 2)
     if not context.masks or not nodes or len(nodes) != count:

@@ -69,6 +69,8 @@ Verb = Callable[[Invocation, Kind, Arguments], Made]
 
 
 def verb(names: str, home: Package = package, **traits: object) -> Callable[[Verb], Verb]:
+    """Register a rule that lowers a verb's arguments after the frame, and gives the kind of its result."""
+
     def register(rule: Verb) -> Verb:
         home.describe(names, python=None, rule=lambda call: _step(call, rule), **traits)
         return rule
@@ -158,7 +160,7 @@ def _rows_after(verb: str, data: Kind) -> Rows:
 
 
 def _piped(verb: py.Call, use: Use) -> py.Expr:
-    """Where no idiom has pandas' own method, the verb goes through `pipe`."""
+    """Return pandas' own method for the verb if an idiom has one, and otherwise the verb through `pipe`."""
     if isinstance(found := simplest(verb, use), py.Call) and found.function == verb.function:
         data, *rest = found.arguments
         return replace(found, function=py.Attribute(data, "pipe"), arguments=(verb.function, *rest))
@@ -233,7 +235,7 @@ def _transmute(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 @verb("sample_n sample_frac slice_sample", effects=Effect.RANDOM)
 @verb("top_n slice_head slice_tail slice_min slice_max")
 def _some_rows(call: Invocation, data: Kind, arguments: Arguments) -> Made:
-    """The Python function has R's parameters."""
+    """Lower the arguments of a verb that picks rows, whose Python function has R's parameters."""
     context, name = call.context, call.node.function
     if call.record.effects:
         context.check_draws()

@@ -51,6 +51,7 @@ def named_by(context: Context, node: Node) -> py.Expr | None:
 
 
 def mapped(context: Context, node: Node) -> py.Value:
+    """Lower the expression of one aesthetic."""
     if name := named_by(context, node):
         return name
     if (computed := _after_statistic(node)) != node:
@@ -77,7 +78,10 @@ def as_text(context: Context, node: Node) -> str:
 
 
 def _computed(context: Context, node: Node) -> py.Expr:
-    """A name that the script has no variable for is a column, and any other vector may be one too."""
+    """Return an aesthetic as a function of the rows.
+
+    A name that the script has no variable for is a column, and any other vector may be one too.
+    """
     label, name = analysis.label_of(node), context.names.new("rows")
     variables = {one: context.scope.find(one) for one in sorted(names_in(node) - {"T", "F", "pi"})}
     is_sure = all(not found or not (found.kind.is_atomic or found.kind.form is None) for found in variables.values())
@@ -99,7 +103,10 @@ def _after_statistic(node: Node) -> Node:
 
 
 def _as_python(node: Node) -> str:
-    """plotnine runs this text, so it may hold only arithmetic that reads alike in both languages."""
+    """Return the text for `after_stat`.
+
+    plotnine runs this text, so it may hold only arithmetic that reads alike in both languages.
+    """
     for one in walk(node):
         match one:
             case Name(name) if name in _OF_STATISTICS:

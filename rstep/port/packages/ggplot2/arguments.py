@@ -38,10 +38,12 @@ def part(
 
 
 def p9(name: str, /, *arguments: py.Value, **keywords: py.Value) -> py.Call:
+    """Return a call of one of plotnine's functions."""
     return py.call(py.Imported("plotnine", name), *arguments, kind=PART, **keywords)
 
 
 def own(name: str, /, *arguments: py.Value, kind: Kind = UNKNOWN, **keywords: py.Value) -> py.Call:
+    """Return a call of one of rstep.ggplot2's functions."""
     return py.call(py.Imported("rstep.ggplot2", name), *arguments, kind=kind, **keywords)
 
 
@@ -227,7 +229,10 @@ def line_type(context: Context, node: Node) -> py.Value:
 
 
 def alignment(low: str, high: str) -> Convert:
-    """matplotlib aligns text only by an end or by the middle."""
+    """Return a converter from R's justification to `low`, "center" or `high`.
+
+    matplotlib aligns text only by an end or by the middle.
+    """
 
     def aligned(context: Context, node: Node) -> str:
         if not isinstance(found := constant(context, node), str | None):

@@ -59,7 +59,7 @@ def _placed(context: Context, node: Node) -> py.Value:
 
 
 def _word(context: Context, node: Node) -> Any:
-    """R takes a function or its name."""
+    """Return the name of a function, which R takes bare or as a string."""
     is_function = isinstance(node, Name) and not context.scope.find(node.name)
     return analysis.label_of(node) if is_function else read.constant(context, node)
 

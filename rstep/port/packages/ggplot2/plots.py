@@ -41,7 +41,10 @@ def _ggplot(call: Invocation) -> py.Expr:
 
 @part("+.gg")
 def _added(call: Invocation) -> py.Expr:
-    """A part that cannot be translated is left out of the plot, unless no layer would remain."""
+    """Lower a chain of a plot and its parts.
+
+    A part that cannot be translated is left out of the plot, unless no layer would remain.
+    """
     context, chain = call.context, call.node.arguments[0].value
     assert isinstance(chain, Chain)
     if not set(chain.operators) <= set("+|/&"):
@@ -92,7 +95,7 @@ def _qplot_effects(node: Call) -> Effect:
 
 @part("qplot", _qplot_effects)
 def _qplot(call: Invocation) -> py.Expr:
-    """It is spelled out as ggplot. `I` marks a value that is set and not mapped."""
+    """Lower `qplot` as the ggplot that it stands for. `I` marks a value that is set and not mapped."""
     nodes = given(call.node, "x y")
 
     def made(function: str, **arguments: Node) -> Call:

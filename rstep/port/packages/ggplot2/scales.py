@@ -70,7 +70,10 @@ def _hidden(_: Context, node: Node) -> py.Value:
 
 
 def _distinct(convert: Callable[[Any], Any]) -> Convert:
-    """Two of R's shapes may be one of matplotlib's, and the groups would then look alike."""
+    """Return a converter of a scale's values that refuses if two become one.
+
+    Two of R's shapes may be one of matplotlib's, and the groups would then look alike.
+    """
 
     def converted(context: Context, node: Node) -> py.Value:
         if not (found := read.constants(node)):
@@ -92,7 +95,7 @@ _TRANSFORM = read.one_of("identity", "log", "log2", "log10", "log1p", "sqrt", "r
 
 
 def _settings(call: Invocation, nodes: dict[str, Node], ways: dict[str, Convert], looks: tuple[str, ...]) -> Any:
-    """Labels go with their breaks by position, so without those they would name other values."""
+    """Return a scale's keywords. Labels go with their breaks by position, so they are dropped if those are."""
     found = keywords(call, nodes, ways, looks)
     is_format = getattr(getattr(found.get("labels"), "function", None), "name", "") in _FORMATS.values()
     if "breaks" in nodes and "breaks" not in found and found.get("labels") and not is_format:

@@ -28,6 +28,7 @@ _COSMETIC_STARTS = ("cex.", "col.", "font.", "lwd.", "box.", "pt.", "title.", "t
 
 
 def plt(name: str, /, *arguments: py.Value, **keywords: py.Value) -> py.Stmt:
+    """Return a statement that calls one of pyplot's functions."""
     return py.Evaluate(py.call(py.Imported("plt", name), *arguments, kind=UNKNOWN, **keywords))
 
 
@@ -60,7 +61,7 @@ def is_single(value: py.Expr) -> bool:
 
 
 class Arguments:
-    """A rule takes each argument that it honours. `finish` sees to the rest."""
+    """The arguments of one plot. A rule takes each that it honours, and `finish` sees to the rest."""
 
     def __init__(self, call: Invocation, parameters: str) -> None:
         self.call, self.context, self.function = call, call.context, call.node.function
@@ -81,6 +82,7 @@ class Arguments:
         return name in self.nodes
 
     def node(self, name: str) -> Node:
+        """Take an argument, which must be given, and return its R code."""
         if name not in self.nodes:
             raise Untranslatable(f"{self.function} needs {name}")
         return self.nodes.pop(name)
@@ -92,7 +94,7 @@ class Arguments:
         return self.lowered(self.node(name))
 
     def values(self, names: str) -> dict[str, py.Expr]:
-        """Return those that are given, as Python's keywords."""
+        """Take any of these arguments that are given, and return them as Python's keywords."""
         return {name.replace(".", "_"): py.plainly(self.value(name)) for name in names.split() if name in self}
 
     def constant(self, name: str, default: Any = None) -> Any:
@@ -126,7 +128,7 @@ class Arguments:
         return {name: py.plainly(value) for name, value in found.items() if value}
 
     def text(self, node: Node, function: str = "label") -> py.Expr:
-        """R's mathematical annotation is shown as its code."""
+        """Lower a title or label. R's mathematical annotation is shown as its code."""
         if isinstance(node, Call) and node.function == "expression":
             texts = [code_of(one.value) for one in node.arguments if one.value]
             return py.as_expr(texts if function == "labels" else " ".join(texts))
@@ -155,7 +157,7 @@ class Arguments:
         return lines
 
     def drop(self, names: str) -> None:
-        """Take these as a matter of looks for this function."""
+        """Drop these arguments, which change only how this function's figure looks."""
         for name in names.split():
             if name in self:
                 if effects_of(self.context, self.node(name)) & ~Effect.UNKNOWN:
@@ -163,6 +165,7 @@ class Arguments:
                 self._dropped.append(name)
 
     def finish(self, lines: list[py.Stmt]) -> list[py.Stmt]:
+        """Return the plot's statements, unless an argument that is more than looks has not been taken."""
         self.drop(
             " ".join(name for name in self.nodes if name in _COSMETIC.split() or name.startswith(_COSMETIC_STARTS))
         )

@@ -33,7 +33,7 @@ def _histogram_effects(node: Call) -> Effect:
 
 
 def _bars(call: Invocation, classes: py.Expr | None = None) -> list[py.Stmt]:
-    """`classes` holds the value of `hist`, if that has been computed."""
+    """Return the statements that draw a histogram. `classes` holds the value of `hist`, if that has been computed."""
     given = Arguments(call, "x breaks freq probability include.lowest right density angle col border main ...")
     x, options = given.node("x"), given.values(_OF_THE_CLASSES)
     lines: list[py.Stmt] = []
@@ -65,7 +65,7 @@ package.statement("hist")(_bars)
 
 @package.rule("hist", has_value=True, is_for_plots=True, effects=_histogram_effects)
 def _histogram(call: Invocation) -> py.Expr:
-    """Where its value is used, the figure is drawn before the statement."""
+    """Lower `hist` as a value. Its figure is then drawn before the statement."""
     context = call.context
     counting = call.with_arguments([one for one in call.node.arguments if one.name not in _OF_THE_BARS.split()])
     call.refuse_effects([argument.value for argument in call.node.arguments if argument.name in _OF_THE_BARS.split()])
@@ -164,7 +164,7 @@ def _quartile_line(call: Invocation) -> list[py.Stmt]:
 
 @stats.package.rule("density lowess")
 def _smooth_line(call: Invocation) -> py.Expr:
-    """These agree with R as far as the eye can tell, so only a plot may have them."""
+    """Lower `density` or `lowess`. These agree with R as far as the eye can tell, so only a plot may have them."""
     if not call.context.is_in_plot:
         raise Untranslatable(f"rstep has {call.node.function} only for plots")
     is_density = call.node.function == "density"

@@ -137,7 +137,7 @@ def _guides(call: Invocation) -> list[py.Stmt]:
 
 
 def _size(given: Arguments) -> dict[str, py.Value]:
-    """Several sizes stay among the arguments, and are dropped."""
+    """Return the font size for a single constant `cex`. Several sizes stay among the arguments, and are dropped."""
     sizes = analysis.constants_in(given.nodes.get("cex"))
     return {"fontsize": round(10 * given.constant("cex"), 1)} if sizes and len(sizes) == 1 else {}
 

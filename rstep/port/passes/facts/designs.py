@@ -42,6 +42,7 @@ def _label(term: Node) -> str:
 
 
 def _is_total(node: Node) -> bool:
+    """Return whether the terms have an NA only where one of their variables has."""
     for part in walk(node):
         if isinstance(part, Call) and part.function not in _TOTAL:
             return False

@@ -23,6 +23,8 @@ def name_of(call: py.Call) -> str:
 
 
 def fact(*helpers: str) -> Callable[[Fact], Fact]:
+    """Register a rule that refines the kind of these helpers' results."""
+
     def register(rule: Fact) -> Fact:
         FACTS.update(dict.fromkeys(map(helper, helpers), rule))
         return rule
@@ -46,7 +48,10 @@ def switch(value: py.Expr | None) -> bool | None:
 
 
 def identity_of(call: py.Call) -> Identity | None:
-    """A call without effects gives equal values for equal arguments."""
+    """Return the token of a call's value, if it has one.
+
+    A call without effects gives equal values for equal arguments.
+    """
     parts = tuple(map(py.identity_of, call.arguments))
     first = next((part for part in parts if isinstance(part, Identity)), None)
     return None if first is None or None in parts or call.effects else first.derived((call.function, parts))
@@ -62,6 +67,7 @@ def size_of(count: Kind) -> Size | None:
 
 
 def counted(size: Size | None) -> Kind:
+    """Return the kind of a count that equals this size."""
     return replace(scalar("integer", True), bounds=Bounds.of_size(size or Size.unknown()))
 
 
@@ -70,6 +76,9 @@ def width_of(kind: Kind) -> Size | None:
 
 
 def keeping_index(kind: Kind, source: Kind) -> Kind:
-    """A helper that works value by value gives a Series or a labelled matrix for one."""
+    """Return the kind, held as the source is if it has the same rows.
+
+    A helper that works value by value gives a Series or a labelled matrix for one.
+    """
     is_kept = source.held in (*SERIES, "labelled") and kind.rows is source.rows and kind.form == source.form
     return replace(kind, held="column" if source.held == "numbered" else source.held) if is_kept else kind

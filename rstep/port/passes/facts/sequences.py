@@ -17,7 +17,10 @@ from rstep.port.sizes import Bounds, Rows, Size
 
 @fact("which_min", "which_max")
 def _position(call: py.Call) -> Kind | None:
-    """Computed numbers are taken not to be NA one and all, where there would be no position."""
+    """Bound the position of a least or greatest value.
+
+    Computed numbers are taken not to be NA one and all, where there would be no position.
+    """
     x = call.arguments[0].kind
     if not (x.form == "vector" and x.is_numeric and x.length and x.length.least and (x.complete or x.is_computed)):
         return None
@@ -145,7 +148,7 @@ def is_from_one(values: py.Expr) -> bool:
 
 @fact("rstep.rnorm", "rstep.runif", "rstep.rexp", "rstep.rbinom", "rstep.rpois")
 def _random(call: py.Call) -> Kind:
-    """rstep refuses the parameters for which R draws NA."""
+    """Give random draws their length, and no NA. rstep refuses the parameters for which R draws NA."""
     count = call.positional[0] if call.positional else call.keywords.get("n")
     size, is_count = count and size_of(count.kind), name_of(call) in ("rbinom", "rpois")
     kind = Kind("vector", "integer" if is_count else "double", True, True, Rows(size=size or Size.unknown()))

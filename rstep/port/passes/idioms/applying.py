@@ -50,7 +50,10 @@ def _gathered(each: py.Comprehension, one: Kind, size: Size) -> py.Expr:
 
 @idiom("sapply", "lapply")
 def comprehension(call: py.Call, use: Use) -> py.Expr | None:
-    """With no values, R would give an empty list."""
+    """Write `sapply` or `lapply` as a comprehension, if there surely are values.
+
+    With no values, R would give an empty list.
+    """
     if len(call.arguments) != 2 or call.keywords:
         return None
     values, function = call.arguments

@@ -63,7 +63,7 @@ def _for_symbol(a: py.Expr, symbol: str, b: py.Expr) -> tuple[py.Expr, py.Expr] 
 
 
 def _may_stay_integers(many: py.Expr, one: py.Expr) -> bool:
-    """A single double may be held as an int, which makes no floats of a vector's integers."""
+    """Return whether a vector may stay integers beside a single double, which Python may hold as an int."""
     return _is_untold(many.kind) and one.kind.is_scalar and one.kind.held != "float" and not one.kind.is_computed
 
 
@@ -76,7 +76,7 @@ def _held(a: Kind, symbol: str, b: Kind) -> Held | None:
 
 
 def _may_raise_at_zero(dividend: Kind, divisor: Kind) -> bool:
-    """Python's own numbers do, where NumPy's give NaN or Inf."""
+    """Return whether Python may raise an error for a divisor of 0. NumPy's numbers give NaN or Inf, as R's do."""
     if not (dividend.is_scalar and divisor.is_scalar) or "numpy" in (dividend.held, divisor.held):
         return False
     if divisor.bounds.low > 0 or divisor.constant:
@@ -86,7 +86,10 @@ def _may_raise_at_zero(dividend: Kind, divisor: Kind) -> bool:
 
 
 def _is_integers(kind: Kind, symbol: str) -> bool:
-    """Python's own int stands for a double already. A single one of NumPy's that is only added to may stay one."""
+    """Return whether an operand may be integers that must become doubles.
+
+    Python's own int stands for a double already. A single one of NumPy's that is only added to may stay one.
+    """
     if kind.is_scalar:
         return kind.mode == "integer" and kind.held != "int" and symbol in ("*", "**")
     return kind.mode in ("integer", "logical") or _is_untold(kind)
@@ -111,7 +114,10 @@ def minus_sign(call: py.Call, use: Use) -> py.Expr | None:
 
 @idiom("matmul")
 def product(call: py.Call, use: Use) -> py.Expr | None:
-    """R's product with a vector is a matrix of one column, and Python's is a vector."""
+    """Write a matrix product with `@`.
+
+    R's product with a vector is a matrix of one column, and Python's is a vector.
+    """
     matrix, vector = call.arguments
     a, b = matrix.kind, vector.kind
     if a.held == b.held == "matrix" and a.width is not None and a.width == b.length and a.mode == "double":

@@ -35,7 +35,7 @@ def _stored(value: py.Expr, whole: Kind, count: Size) -> py.Expr | None:
 
 
 def _pick(index: py.Expr, size: Size | None, value: py.Expr) -> Pick | None:
-    """Where one value is assigned, R passes over an NA in a mask."""
+    """Return what the index of an assignment picks. Where one value is assigned, R passes over an NA in a mask."""
     return pick_of(index, size, skips_na=value.kind.is_scalar and index.kind.held == "ndarray")
 
 
@@ -109,7 +109,7 @@ def masked_column(call: py.Call, use: Use) -> py.Expr | None:
 
 @in_place("replace")
 def whole_column(call: py.Call, data: py.Name, is_unshared: bool) -> list[py.Stmt] | None:
-    """Where another value may see the frame's arrays, d[rows, "x"] <- value gives it a new column."""
+    """Write d[rows, "x"] <- value as a new column, for a frame whose arrays another value may see."""
     whole = call.arguments[0]
     if not is_unshared or whole.kind.form != "frame" or not (change := _change_of_column(call)):
         return None

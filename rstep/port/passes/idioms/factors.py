@@ -27,7 +27,10 @@ def _constants(value: py.Expr) -> list[float | str] | None:
 
 
 def _has_own_order(x: Kind) -> bool:
-    """R makes a level of NaN, and one level of doubles that agree to 15 digits."""
+    """Return whether pandas' categories of these values are R's levels.
+
+    R makes a level of NaN, and one level of doubles that agree to 15 digits.
+    """
     return x.mode in ("integer", "logical") or (x.is_numeric and x.complete and not x.is_computed)
 
 
@@ -53,7 +56,7 @@ def categorical(call: py.Call, use: Use) -> py.Expr | None:
 
 @idiom("relevel")
 def first_level(call: py.Call, use: Use) -> py.Expr | None:
-    """The levels are known where the factor has just been given them."""
+    """Write `relevel` as a new order of categories, where the factor has just been given its levels."""
     match given(call, "x", "ref"):
         case (py.Call(py.Attribute(py.Attribute(_, "cat")), (listed,)) as x, py.Literal(str(first))):
             if (levels := listed_texts(listed)) and first in levels:

@@ -21,7 +21,10 @@ def column_by_name(call: py.Call, use: Use) -> py.Expr | None:
 
 @idiom("as_column")
 def value_that_fits(call: py.Call, use: Use) -> py.Expr | None:
-    """pandas would pair a Series with the rows by label, and recycles only a single value."""
+    """Leave out `as_column` where pandas takes the value as R does.
+
+    pandas would pair a Series with the rows by label, and recycles only a single value.
+    """
     value, data = call.arguments
     if value.kind.is_scalar and value.kind.complete:
         return as_double(value) if value.kind.mode == "double" else value
@@ -32,7 +35,7 @@ def value_that_fits(call: py.Call, use: Use) -> py.Expr | None:
 
 @idiom("set_names", "set_colnames")
 def renamed_column(call: py.Call, use: Use) -> py.Expr | None:
-    """This is for names(d)[names(d) == "old"] <- "new", and for names(d)[2] <- "new"."""
+    """Write names(d)[names(d) == "old"] <- "new", or names(d)[2] <- "new", with `rename`."""
     data, names = call.arguments
     match arguments_of(names, "replace"):
         case (old_names, index, py.Literal(str(new))) if data.kind.form == "frame" and _are_names_of(old_names, data):

@@ -22,7 +22,7 @@ def _is_known(data: Kind) -> bool:
 
 @idiom("dplyr.left_join", "dplyr.inner_join")
 def merged(call: py.Call, use: Use) -> py.Expr | None:
-    """Both keep the order of the left rows, and pair NA with NA."""
+    """Write a left or inner join with `merge`. Both keep the order of the left rows, and pair NA with NA."""
     match given(call, "x", "y", "by"):
         case (py.Expr() as x, py.Expr() as y, by) if opened(x) and _is_known(x.kind) and _is_known(y.kind):
             how = name_of(call).removesuffix("_join")
@@ -50,7 +50,10 @@ def merged(call: py.Call, use: Use) -> py.Expr | None:
 
 
 def _pair_alike(a: Kind, b: Kind) -> bool:
-    """pandas pairs by the storage, which differs for integers with NA and for text that is all NA."""
+    """Return whether pandas pairs two keys as R does.
+
+    It goes by their storage, which differs for integers with NA and for text that is all NA.
+    """
     return a.mode == b.mode and a.mode in ("double", "integer", "text") and a.complete and b.complete
 
 
@@ -75,7 +78,10 @@ def stacked(call: py.Call, use: Use) -> py.Expr | None:
 
 @idiom("cbind")
 def side_by_side(call: py.Call, use: Use) -> py.Expr | None:
-    """A vector with names would give them to rows that have none."""
+    """Write `cbind` of frames and vectors with `concat` and `assign`.
+
+    A vector with names would give them to rows that have none.
+    """
     frames, vectors = call.positional, call.keywords
     if not frames or not all(is_data(one.kind) and one.kind.is_plain and one.kind.has_all_columns for one in frames):
         return None

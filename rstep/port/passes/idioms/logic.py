@@ -40,7 +40,10 @@ def comparison(call: py.Call, use: Use) -> py.Expr | None:
 
 
 def _compares_each(side: Kind, is_equality: bool) -> bool:
-    """A list would be compared whole by ==, and text may be held in one. Under < it raises an error."""
+    """Return whether Python compares this operand value by value.
+
+    A list would be compared whole by ==, and text may be held in one. Under < it raises an error.
+    """
     if side.form is None or side.mode in (None, "text"):
         may_be_list = not side.is_scalar and side.held not in (*VECTORS, *MATRICES)
         return not may_be_list or (side.form in (None, "vector") and not is_equality)
@@ -48,7 +51,10 @@ def _compares_each(side: Kind, is_equality: bool) -> bool:
 
 
 def _is_mask(kind: Kind) -> bool:
-    """An NA in a column is pandas' own, which follows R's logic."""
+    """Return whether `&`, `|` and `~` work on this value as R's do.
+
+    An NA in a column is pandas' own, which follows R's logic.
+    """
     is_column = kind.form == "vector" and kind.rows is not None and kind.rows.of_frame
     return kind.mode == "logical" and (is_column or kind.held in (*VECTORS, *MATRICES))
 
@@ -80,7 +86,7 @@ def short_circuit(call: py.Call, use: Use) -> py.Expr | None:
 
 @idiom("holds")
 def bare_test(call: py.Call, use: Use) -> py.Expr | None:
-    """R stops at an NA, so an NA that counts as false changes no result."""
+    """Leave out `holds` round a bool. R stops at an NA, so an NA that counts as false changes no result."""
     (test,) = call.arguments
     return test.of(call.kind) if _is_truth(test, Use.NA_IS_FALSE) else None
 

@@ -39,7 +39,10 @@ def of_each(call: py.Call, use: Use) -> py.Expr | None:
 
 
 def _sums_alike(kind: Kind) -> bool:
-    """R sums in extended precision. The mean of short decimals often lies on a tie, which the last bit would tip."""
+    """Return whether NumPy's sum of these values prints as R's.
+
+    R sums in extended precision. The mean of short decimals often lies on a tie, which the last bit would tip.
+    """
     return kind.is_computed or kind.is_whole
 
 
@@ -145,7 +148,7 @@ def positions_of_true(call: py.Call, use: Use) -> py.Expr | None:
 
 
 def _with_gaps_last(x: py.Expr) -> py.Expr | None:
-    """NumPy sorts any NaN last, as R does."""
+    """Return a vector as an ndarray to sort, in which an NA may be NaN. NumPy sorts any NaN last, as R does."""
     return py.method(x, "to_numpy") if x.kind.held in SERIES and x.kind.mode == "double" else as_array(x)
 
 

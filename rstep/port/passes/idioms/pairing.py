@@ -56,7 +56,10 @@ def as_series(value: py.Expr) -> py.Expr:
 
 
 def unlabelled(value: py.Expr, use: Use) -> py.Expr:
-    """pandas drops the name from the sum of two columns, which would then seem to have its rows' names."""
+    """Return a column as an ndarray, unless its names do not matter.
+
+    pandas drops the name from the sum of two columns, which would then seem to have its rows' names.
+    """
     if Use.ANY_NAMES in use or value.kind.held != "column":
         return value
     return py.method(value, "to_numpy", kind=replace(value.kind, held="ndarray"))
@@ -108,7 +111,10 @@ def _with_matrix(a: py.Expr, b: py.Expr, use: Use) -> tuple[py.Expr, py.Expr, He
 
 
 def _as_vector(value: py.Expr) -> py.Expr | None:
-    """rstep's labelled matrices of one column pair with a vector by row, and give a Series."""
+    """Return a vector, or a matrix of one column as a vector.
+
+    rstep's labelled matrices of one column pair with a vector by row, and give a Series.
+    """
     kind = value.kind
     if kind.form == "vector":
         return value

@@ -64,7 +64,10 @@ def column_by_column(call: py.Call, use: Use) -> py.Expr | None:
 
 @idiom("dplyr.pivot_longer")
 def row_by_row(call: py.Call, use: Use) -> py.Expr | None:
-    """pandas stacks column by column, so the rows are then sorted by their old numbers."""
+    """Write `pivot_longer` with `melt`.
+
+    pandas stacks column by column, so the rows are then sorted by their old numbers.
+    """
     (data, *choices), options = call.positional, {"names_to": py.string("name"), "values_to": py.string("value")}
     if not call.keywords.keys() <= options.keys() or not needs_no_numbers(data):
         return None
@@ -94,7 +97,10 @@ def with_a_factor(call: py.Call, use: Use) -> py.Expr | None:
 
 
 def _takes(column: Kind, value: Kind) -> bool:
-    """pandas would not refuse a value of another type, and holds integers with NA in a type of its own."""
+    """Return whether `fillna` puts this value into the column as R would.
+
+    pandas would not refuse a value of another type, and holds integers with NA in a type of its own.
+    """
     modes = {"double": ("double", "integer", "number"), "text": ("text",)}.get(column.mode or "", ())
     return value.is_scalar and value.mode in modes and (value.complete or value.mode == "double")
 

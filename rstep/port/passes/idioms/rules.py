@@ -20,7 +20,7 @@ _Rule = TypeVar("_Rule")
 Idiom = Callable[[py.Call, Use], py.Expr | None]
 # For `x = helper(x, ...)`. It is told whether x is unshared, and gives statements after which x is.
 InPlace = Callable[[py.Call, py.Name, bool], list[py.Stmt] | None]
-# The same, for statements that write into the very arrays of x, which no other value may see
+# For `x = helper(x, ...)`, as statements that write into the very arrays of x, which no other value may see
 InCells = Callable[[py.Call, py.Name], list[py.Stmt] | None]
 
 _IDIOMS = defaultdict[py.Expr, list[Idiom]](list)
@@ -43,10 +43,12 @@ def idiom(*helpers: str) -> Callable[[Idiom], Idiom]:
 
 
 def in_place(*helpers: str) -> Callable[[InPlace], InPlace]:
+    """Register a rule that writes `x = helper(x, ...)` as a change to the object of x."""
     return _into(_IN_PLACE, helpers)
 
 
 def in_cells(*helpers: str) -> Callable[[InCells], InCells]:
+    """Register a rule that writes `x = helper(x, ...)` as assignments into the arrays of x."""
     return _into(_IN_CELLS, helpers)
 
 
@@ -78,6 +80,7 @@ def simplest(call: py.Call, use: Use = Use.EXACT) -> py.Expr:
 
 
 def as_it_is(call: py.Call) -> py.Call:
+    """Return the helper's call itself, with each argument in its plain form."""
     return replace(call, arguments=tuple(map(py.plainly, call.arguments)), origin=call)
 
 

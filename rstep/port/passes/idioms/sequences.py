@@ -82,7 +82,7 @@ def _range(call: py.Call, first: py.Value, stop: py.Expr) -> py.Expr:
 
 @idiom("colon")
 def rising_range(call: py.Call, use: Use) -> py.Expr | None:
-    """R counts down if the end is below the start."""
+    """Write `first:last` as a range, if it surely rises. R counts down if the end is below the start."""
     ends = _ends(*call.arguments)
     return _range(call, *ends) if ends else None
 
@@ -158,7 +158,7 @@ def two_dimensions(call: py.Call, use: Use) -> py.Expr | None:
 
 @idiom("matrix")
 def filled_with_doubles(call: py.Call, use: Use) -> py.Expr | None:
-    """rstep would take one of NumPy's integers for R's."""
+    """Make a float of the double that fills a matrix. rstep would take one of NumPy's integers for R's."""
     data = call.arguments[0] if call.arguments else py.NONE
     if data.kind.is_scalar and data.kind.mode == "double" and data.kind.held not in ("int", "float"):
         return as_it_is(replace(call, arguments=(as_double(data), *call.arguments[1:])))
@@ -190,7 +190,10 @@ def values_of_column(call: py.Call, use: Use) -> py.Expr | None:
 
 @idiom("rstep.sample")
 def from_one_number(call: py.Call, use: Use) -> py.Expr | None:
-    """To R a vector of one number stands for all from 1 up to it, and to rstep only a scalar does."""
+    """Pass `sample` what may be a vector of one number through `c`.
+
+    To R a vector of one number stands for all from 1 up to it, and to rstep only a scalar does.
+    """
     x = call.arguments[0] if call.arguments else py.NONE
     if x.kind.held in VECTORS and x.kind.is_numeric and x.kind.least_length < 2 and not is_from_one(x):
         return as_it_is(replace(call, arguments=(base("c", x), *call.arguments[1:])))

@@ -156,7 +156,7 @@ def part_of_matrix(call: py.Call, use: Use) -> py.Expr | None:
 
 
 def _columns_by_name(whole: py.Expr, names: py.Expr, use: Use) -> py.Expr | None:
-    """A name that the matrix lacks is an error in both languages."""
+    """Return a labelled matrix's columns by their names. A name that the matrix lacks is an error in both languages."""
     if names.kind.held != "list" or names.kind.least_length < (1 if Use.ANY_SHAPE in use else 2):
         return None
     labelled = arguments_of(names, "names")
@@ -249,7 +249,7 @@ def extent(call: py.Call, use: Use) -> py.Expr | None:
 
 @idiom("dim")
 def shape(call: py.Call, use: Use) -> py.Expr | None:
-    """As an array, the two are integers to R too."""
+    """Write `dim` as an array of the shape, whose two numbers are then integers to R too."""
     (x,) = call.arguments
     if not (x.kind.form == "frame" or x.kind.held in ("matrix", "labelled")):
         return None
@@ -267,7 +267,10 @@ def ends_of_vector(call: py.Call, use: Use) -> py.Expr | None:
 
 @idiom("as_matrix", "data_matrix", "rowMeans", "rowSums", "apply", "t", "scale")
 def with_row_numbers(call: py.Call, use: Use) -> py.Expr | None:
-    """R keeps the numbers of picked rows as names. pandas cannot tell the first rows of a frame from all of them."""
+    """Spell out the row numbers of a frame that becomes a matrix.
+
+    R keeps the numbers of picked rows as names. pandas cannot tell the first rows of a frame from all of them.
+    """
     data = call.arguments[0] if call.arguments else py.NONE
     rows = data.kind.rows
     if data.kind.form != "frame" or not (rows and rows.are_picked) or rows.are_labelled or Use.ANY_NAMES in use:

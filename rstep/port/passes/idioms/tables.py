@@ -59,6 +59,7 @@ def needs_no_numbers(data: py.Expr) -> bool:
 
 
 def counted() -> Rows:
+    """Return new rows that are merely counted."""
     return Rows(of_frame=True, are_counted=True)
 
 
@@ -118,6 +119,7 @@ def one_or_all(names: Sequence[str]) -> py.Value:
 
 
 def substituted(value: py.Expr, changes: Mapping[py.Expr, py.Expr]) -> py.Expr:
+    """Return the expression with each of these parts replaced."""
     if value in changes:
         return changes[value]
 
@@ -167,7 +169,10 @@ def body_of(function: py.Expr) -> py.Expr:
 
 
 def is_mask(test: Kind, data: Kind) -> bool:
-    """pandas, like `filter` and `subset`, takes an NA in a mask as false."""
+    """Return whether a test is a logical vector on the frame's own rows.
+
+    pandas, like `filter` and `subset`, takes an NA in a mask as false.
+    """
     return test.form == "vector" and test.mode == "logical" and test.rows is data.rows is not None
 
 

@@ -59,7 +59,7 @@ def _with_piece(parts: list[str | py.Expr], piece: str | py.Expr) -> list[str | 
 
 @idiom("names", "colnames")
 def labels(call: py.Call, use: Use) -> py.Expr | None:
-    """An empty list would not be known for text."""
+    """Write `names` or `colnames` as a list, if there surely are some. An empty list would not be known for text."""
     (x, *options), kind = call.arguments, replace(call.kind, held="list")
     if options:
         return None
@@ -93,7 +93,7 @@ def other_columns(call: py.Call, use: Use) -> py.Expr | None:
 
 @idiom("matrix")
 def numbers_as_names(call: py.Call, use: Use) -> py.Expr | None:
-    """`dimnames` makes text of numbers itself."""
+    """Leave out a `paste` round the numbers in `dimnames`, which makes text of them itself."""
     match call.arguments:
         case (*others, py.Keyword("dimnames", names)) if (parts := arguments_of(names, "list_")) and len(parts) == 2:
             match parts[0], arguments_of(parts[1], "paste"):

@@ -101,7 +101,10 @@ def _sort_key(key: py.Expr) -> tuple[str | None, bool]:
 
 
 def sorted_by(data: py.Expr, keys: dict[str, bool], kind: Kind, renumber: bool) -> py.Expr:
-    """Like dplyr, pandas sorts text by its code points, and puts NA last. By several keys it is always stable."""
+    """Return the opened frame sorted by these columns, each rising or not.
+
+    Like dplyr, pandas sorts text by its code points, and puts NA last. By several keys it is always stable.
+    """
     options, rising = dict[str, py.Value](), list(keys.values())
     if not all(rising):
         options["ascending"] = rising if any(rising) else False
@@ -167,6 +170,7 @@ def at_one_end(call: py.Call, use: Use) -> py.Expr | None:
 
 
 def end_of(data: py.Expr, end: str, count: py.Expr, kind: Kind, renumber: bool | None) -> py.Expr | None:
+    """Return the `head` or `tail` of the opened frame, or None if the numbers of its rows are not known."""
     bare = unmarked(data)
     made = replace(py.method(bare, end, count), is_fresh=False)
     if end == "head" and needs_no_numbers(data):

@@ -29,6 +29,7 @@ _DATA_FRAME = py.Imported("pd", "DataFrame")
 
 
 def listed_texts(value: py.Expr) -> list[str] | None:
+    """Return the strings, if the value is written as a string or a list of them."""
     plain = py.plainly(value)
     return texts(plain.items if isinstance(plain, py.List) else [plain])
 
@@ -73,7 +74,10 @@ def fewer_rows(call: py.Call, use: Use) -> py.Expr | None:
 
 @idiom("complete_cases")
 def rows_without_gaps(call: py.Call, use: Use) -> py.Expr | None:
-    """Under labels, the Series would seem to have names."""
+    """Write `complete.cases` with `notna`, as an ndarray if the rows may have labels.
+
+    Under labels, the Series would seem to have names.
+    """
     match call.arguments:
         case (data,) if is_data(data.kind) and are_vectors(data.kind, []):
             kind = Kind("vector", "logical", True, True, data.kind.rows, held="column")
@@ -112,7 +116,10 @@ def _common_length(values: list[Kind]) -> Size | None:
 
 @fact("data_frame")
 def _made_of_vectors(call: py.Call) -> Kind | None:
-    """Where a vector has names, R takes them for the rows."""
+    """Give a frame that is made of unnamed vectors its columns and counted rows.
+
+    Where a vector has names, R takes them for the rows.
+    """
     kinds = [value.kind for value in call.keywords.values()]
     if call.positional or list(call.keywords) != list(call.kind.columns) or not all(kind.unnamed for kind in kinds):
         return None

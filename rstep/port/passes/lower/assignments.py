@@ -83,7 +83,7 @@ def _set(context: Context, node: Assignment, name: str, new: py.Expr) -> list[py
 
 
 def _replacement(context: Context, node: Assignment, name: str, value: Value) -> list[py.Stmt]:
-    """The value of a replacement is its right side."""
+    """Lower an assignment to a part of a variable. Its value is its right side."""
     held = context.expression(Name(name)).kind
     is_direct = isinstance(node.target, Index) and isinstance(node.target.target, Name | Constant)
     is_column = is_direct and replacement.column_assigned(node.target, held) is not None
@@ -130,5 +130,8 @@ def _in_cells(context: Context, node: Assignment, name: str, new: py.Expr) -> li
 
 
 def _is_data_of_a_fit(context: Context, name: str) -> bool:
-    """A fit follows changes to its frame, as R's refits do, but not to a copy."""
+    """Return whether a model was fitted with this variable.
+
+    A fit follows changes to its frame, as R's refits do, but not to a copy.
+    """
     return any(one.kind.source and name in one.kind.source.bindings for one in context.scope.variables.values())

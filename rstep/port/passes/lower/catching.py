@@ -58,7 +58,10 @@ def statement(context: Context, node: Guarded, with_value: Lower, without_value:
 
 
 def _assume_a_part_ran(context: Context, body: Braces, whole: Changes) -> None:
-    """A variable that is set twice, or in a branch that stops, may have neither its first value nor its last."""
+    """Keep only what holds wherever in the body an error arose.
+
+    A variable that is set twice, or in a branch that stops, may have neither its first value nor its last.
+    """
     context.scope.merge([{}, whole])
     settings = Counter(analysis.root_of(part.target) for part in walk(body) if isinstance(part, Assignment))
     direct = {analysis.root_of(one.node.target) for one in body.statements if isinstance(one.node, Assignment)}

@@ -51,6 +51,8 @@ class Mask:
 
 
 class Context(Resolver, ABC):
+    """The state of lowering at the statement in hand, and the ways to lower any part of it."""
+
     def __init__(
         self, outline: Outline, packages: Mapping[str, Package], data: DataSets, given: Parameters, is_notebook: bool
     ) -> None:
@@ -61,8 +63,8 @@ class Context(Resolver, ABC):
         self.folders = Folders(data.folder.resolve())
         self.masks: list[Mask] = []
         self.prelude: list[py.Stmt] = []  # What must come before the statement in hand
-        self.loading: dict[str, py.Stmt] = {}  # And the data sets to read before the whole top-level statement
-        self.reserved: list[str] = []  # The names that it has taken
+        self.loading: dict[str, py.Stmt] = {}  # The data sets to read before the whole top-level statement
+        self.reserved: list[str] = []  # The names that the top-level statement has taken
         self.pending_effects = 0  # The calls with effects in the statement so far
         self.draws_lost_at: int | None = None  # The line of a statement that was left out and may have drawn
         self.loops: list[tuple[int, list[Changes]]] = []  # Each open loop's mark, and the changes at its jumps
@@ -74,15 +76,16 @@ class Context(Resolver, ABC):
         self._holders: dict[int, tuple[Node, str]] = {}
         self.has_idle_levels = False  # Levels were set on what is no factor. R keeps them, and rstep does not.
         self.may_fail = False  # The document goes on after an error in the statement in hand.
-        self.has_figure = False  # That later lines can be added to
+        self.has_figure = False  # There is a figure that later lines can be added to.
         self.is_in_plot = False  # The value in hand is only drawn.
         self.open_files = 0  # The devices that the script has yet to close
-        self.chunk, self.chunk_label = 0, ""  # Of a document, that of the statement in hand
+        self.chunk, self.chunk_label = 0, ""  # The document's chunk that has the statement in hand
         self.divided_in: int | None = None  # The chunk that last divided the page
         self.has_last_plot = False  # The ggplot that R made last is one that the port has.
 
     @abstractmethod
-    def expression(self, node: Node, use: Use = Use.EXACT) -> py.Expr: ...
+    def expression(self, node: Node, use: Use = Use.EXACT) -> py.Expr:
+        """Lower an expression. `use` says what does not matter of its value."""
 
     @abstractmethod
     def call(self, node: Call, use: Use = Use.EXACT, known: Known | None = None) -> py.Expr:
@@ -93,7 +96,8 @@ class Context(Resolver, ABC):
         """Lower a function without a name, which is called at once. `first` is the kind of its first argument."""
 
     @abstractmethod
-    def function_named(self, name: str) -> py.Expr: ...
+    def function_named(self, name: str) -> py.Expr:
+        """Lower the name of a function that is passed as a value."""
 
     @abstractmethod
     def ahead(self, node: Node) -> None:
@@ -123,9 +127,11 @@ class Context(Resolver, ABC):
         """Lower a statement with its own prelude."""
 
     @abstractmethod
-    def block(self, braces: Braces, value: Value) -> py.Block: ...
+    def block(self, braces: Braces, value: Value) -> py.Block:
+        """Lower the statements in braces. `value` says what becomes of the last one's value."""
 
     def share_cells(self, value: py.Expr) -> None:
+        """Note that this value may be a view of the arrays of the variables in it."""
         self.scope.share_cells(map(self.names.in_r.get, sharing.variables_seen(value)))
 
     def name_of(self, name: str) -> py.Name:
@@ -136,10 +142,12 @@ class Context(Resolver, ABC):
         return name
 
     def check_not_lost(self, name: str) -> None:
+        """Refuse a variable that rests on a statement that was left out."""
         if (found := self.scope.find(name)) and found.lost_at:
             raise Untranslatable(f"it needs {name}, which depends on line {found.lost_at}")
 
     def check_draws(self) -> None:
+        """Refuse to take random numbers if R's stream may be ahead of the port's."""
         if self.draws_lost_at and not self.scope.is_deferred:
             raise Untranslatable(f"its random numbers follow those that line {self.draws_lost_at} may have drawn")
 
@@ -218,7 +226,7 @@ class Context(Resolver, ABC):
         self.scope.share(names)
 
     def data_set(self, name: str, package: str | None, is_surely_data: bool) -> py.Expr | None:
-        """Return the call that reads it."""
+        """Return the call that reads a data set, or None if there is no such data."""
         if (found := self.data_sets.find(name, [package] if package else self.path.loaded, is_surely_data)) is None:
             return None
         kind = replace(found.kind, rows=found.kind.rows and replace(found.kind.rows))
@@ -231,6 +239,7 @@ class Context(Resolver, ABC):
 
     @contextmanager
     def within_lambda(self, is_within: bool = True) -> Iterator[None]:
+        """Within this block, no statement may be put before the expression."""
         outer, self.in_lambda = self.in_lambda, is_within
         try:
             yield
@@ -239,6 +248,7 @@ class Context(Resolver, ABC):
 
     @contextmanager
     def masked(self, frame: py.Expr) -> Iterator[None]:
+        """Within this block, the frame's columns are in reach as variables."""
         self.masks.append(Mask(frame, self.scope))
         try:
             yield
@@ -247,6 +257,7 @@ class Context(Resolver, ABC):
 
     @contextmanager
     def piping(self, value: py.Expr | None) -> Iterator[None]:
+        """Within this block, a dot stands for this value."""
         outer, self.piped = self.piped, value
         try:
             yield
@@ -255,6 +266,7 @@ class Context(Resolver, ABC):
 
     @contextmanager
     def own_prelude(self) -> Iterator[list[py.Stmt]]:
+        """Within this block, what must come before a statement is gathered in a list of its own."""
         outer = self.prelude, self.pending_effects
         self.prelude, self.pending_effects = [], 0
         try:

@@ -65,7 +65,10 @@ def _definition(context: Context, name: str, node: Function, runs_later: bool, f
 
 
 def _declarations(context: Context, node: Function) -> list[py.Stmt]:
-    """`<<-` sets the variable of the nearest function round this one that has it, or else a global one."""
+    """Return a function's `global` and `nonlocal` statements.
+
+    `<<-` sets the variable of the nearest function round this one that has it, or else a global one.
+    """
     settings = [p for p in analysis.outside_functions(node.body) if isinstance(p, Assignment) and p.is_global]
     words: dict[str, list[str]] = {"global": [], "nonlocal": []}
     for name in sorted({name for setting in settings if (name := analysis.root_of(setting.target))}):

@@ -46,7 +46,10 @@ def check_evaluable(context: Context, node: Node) -> None:
 
 
 def _check_spelling(context: Context, name: str) -> None:
-    """An assignment at the top level also sets a variable under R's own spelling."""
+    """Refuse a variable that a formula would not find under its Python name.
+
+    An assignment at the top level also sets a variable under R's own spelling.
+    """
     outline = context.outline
     is_set_exactly = not (context.scope.outer or name in outline.counters or name in outline.changed_by_functions)
     if context.names.collides(name) and not is_set_exactly:

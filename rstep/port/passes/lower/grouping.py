@@ -29,7 +29,7 @@ def _variables(node: Node) -> Iterator[Node]:
 
 
 def tested(call: Invocation) -> py.Expr:
-    """A test prints the expressions of its data."""
+    """Lower a statistical test, which prints the expressions of its data."""
     given = [value for name in ("x", "y", "formula", "model") if (value := call.argument(name)) is not None]
     if given and not analysis.is_formula(given[0]) and call.value(given[0]).kind.form != "formula":
         call = call.adding(data_name=analysis.text(" and ".join(map(analysis.label_of, given))))
@@ -37,6 +37,7 @@ def tested(call: Invocation) -> py.Expr:
 
 
 def with_variables(call: Invocation) -> py.Expr:
+    """Lower a call, and give its frame a column for each variable of its formula that is not one yet."""
     context, matches = call.context, call.matches()
     described = matches[0].argument.value if matches else None
     if described is None or not analysis.is_formula(described) or Dot() in walk(described):

@@ -49,13 +49,17 @@ def indices_of(context: Context, node: Index, use: Use = Use.EXACT) -> Indices:
 
 
 def _saying_its_sign(index: py.Expr) -> py.Expr:
-    """To a reader of Python, a helper that is given -1 would seem to take the last value."""
+    """Return the index so that a helper is given `all_but` for a minus.
+
+    To a reader of Python, a helper that is given -1 would seem to take the last value.
+    """
     if (left_out := arguments_of(index, "negate")) is None:
         return index
     return replace(index, plain=py.call(py.Imported("R", "all_but"), py.plainly(left_out[0])))
 
 
 def taken(target: py.Expr, node: Index, lowered: Indices, use: Use = Use.EXACT) -> py.Expr:
+    """Return the part of a value that lowered indices take."""
     (indices, drop), kind = lowered, target.kind
     if kind.form == "formula":
         return _of_formula(target, node, indices)
@@ -115,6 +119,7 @@ def null_from(result: py.Expr) -> py.Expr:
 
 
 def part_of(target: py.Expr, name: str) -> py.Expr:
+    """Return target$name."""
     kind = target.kind
     if kind.result and kind.result != "model.selection":  # Whose parts are its columns
         if (found := CLASSES[kind.result].part(name)) is None:

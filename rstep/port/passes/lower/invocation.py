@@ -25,6 +25,8 @@ _RENAMED = {"fileEncoding": "encoding", "formula.": "formula_"}  # R's argument,
 
 @dataclass(frozen=True)
 class Invocation:
+    """One call of R's, with its function's record and the arguments that have been lowered so far."""
+
     context: Context
     node: Call
     record: Record
@@ -60,6 +62,7 @@ class Invocation:
         return matched(self.node.function, signature or self.record.signature, arguments)
 
     def argument(self, parameter: str) -> Node | None:
+        """Return the R code that the call gives for a parameter, or None."""
         return next((match.argument.value for match in self.matches() if match.parameter == parameter), None)
 
     def with_arguments(self, arguments: Sequence[Argument]) -> "Invocation":
@@ -69,6 +72,7 @@ class Invocation:
         return self.with_arguments([*self.node.arguments, *(Argument(value, name) for name, value in values.items())])
 
     def passing_on(self) -> "Invocation":
+        """Return the call as one that hands its other arguments on to another function."""
         return replace(self, record=replace(self.record, passes_on=True))
 
     def as_call_of(self, function: str) -> py.Expr:
@@ -125,6 +129,7 @@ class Invocation:
 
 
 def lacking(node: Call) -> Untranslatable:
+    """Return the refusal of a function that rstep does not have."""
     return Untranslatable(f"rstep has no {f'{node.package}::' if node.package else ''}{node.function}")
 
 

@@ -18,7 +18,7 @@ MOST_NESTED_LOOPS = 5
 
 
 def loop_of(context: Context, node: For | While) -> list[py.Stmt]:
-    """The body is read again until what is known at its start also holds after it."""
+    """Lower a loop. Its body is read again until what is known at its start also holds after it."""
     if len(context.loops) == MOST_NESTED_LOOPS:
         raise Untranslatable(f"it has more than {MOST_NESTED_LOOPS} loops within each other")
     values, reserved = _values(context, node.values) if isinstance(node, For) else py.NONE, len(context.reserved)
@@ -71,7 +71,7 @@ def _can_copy(kind: Kind) -> bool:
 
 
 def _clear_counter(context: Context, node: For) -> None:
-    """A loop over nothing leaves its variable NULL."""
+    """Set a loop's variable to NULL beforehand, if it is read elsewhere. R's loop over nothing leaves it so."""
     name, head, function = node.variable, analysis.bare(node.values), context.scope.function
     if getattr(head, "operators", ()) == (":",) or analysis.constants_in(head) or name in names_in(head):
         return

@@ -110,6 +110,7 @@ def _in_data(context: Context, node: Node, name: str | None, data: py.Expr | Non
 
 
 def source_of(context: Context, data: Node | None, code: py.Expr | None, read: list[Node | None]) -> Source:
+    """Return what a fit rests on: its data, and the present bindings of the variables that its call reads."""
     loose = set().union(*(names_in(node) for node in read if node)) - set(code.kind.columns if code else ())
     names = loose | (names_in(data) if data else set())
     bindings = {name: variable.binding for name in names if (variable := context.scope.find(name))}
@@ -119,7 +120,10 @@ def source_of(context: Context, data: Node | None, code: py.Expr | None, read: l
 
 
 def refitted(call: Invocation, rule: ArgumentRule = lambda _: None) -> py.Expr:
-    """R evaluates the model's call again, with what its names hold now. rstep keeps the values that it was given."""
+    """Lower a call that refits a model, unless the model's variables have changed.
+
+    R evaluates the model's call again, with what its names hold now. rstep keeps the values that it was given.
+    """
     source = call.first_kind.source or Source(None, {})
     _check_unchanged(_changed(call.context, source))
     rewritten = replace(source, is_rewritten=True)
@@ -131,6 +135,7 @@ def refitted(call: Invocation, rule: ArgumentRule = lambda _: None) -> py.Expr:
 
 
 def updated(call: Invocation) -> py.Expr:
+    """Lower `update`, and give it the data again if those have changed since the fit."""
     source = call.first_kind.source or Source(None, {})
     changed, in_data = _changed(call.context, source), names_in(source.data) if source.data else set()
     data = next((argument.value for argument in call.node.arguments if argument.name == "data"), None)
@@ -189,7 +194,7 @@ def generic(call: Invocation) -> py.Expr:
 
 
 def criterion(call: Invocation) -> py.Expr:
-    """R labels the rows of several models with their expressions."""
+    """Lower a criterion such as `AIC`. R labels the rows of several models with their expressions."""
     models = [argument.value for argument in call.node.arguments if argument.name is None and argument.value]
     if len(models) < 2 or all(isinstance(model, Name) and model.name.isidentifier() for model in models):
         return call.emit()
@@ -197,6 +202,7 @@ def criterion(call: Invocation) -> py.Expr:
 
 
 def read(call: Invocation) -> py.Expr:
+    """Lower the read of a file, with a check of the columns that the port rests on."""
     given = {
         m.parameter: call.value(m.argument.value).kind.constant
         for m in call.matches()

@@ -24,7 +24,7 @@ _OF_TIMES = ("+", "-", "*", "/", "<", "<=", ">", ">=")
 
 
 def _may_be_time(kind: Kind) -> bool:
-    """The summary of what may be dates has a number's kind."""
+    """Return whether an operand may be a date or a time. The summary of what may be dates has a number's kind."""
     return kind.mode is None or (kind.is_scalar and kind.is_numeric and not (kind.complete or kind.is_computed))
 
 

@@ -69,13 +69,17 @@ def _of_functions(context: Context, functions: list[Function], seen: tuple[Funct
 
 
 def _agreed(context: Context, nodes: list[Node], seen: tuple[Function, ...]) -> bool | None:
-    """`stop` has no value to print."""
+    """Return whether the values of all these paths are visible, or None if they differ.
+
+    `stop` has no value to print.
+    """
     ends = [node for node in nodes if getattr(analysis.bare(node), "function", "") != "stop"]
     verdicts = {is_visible(context, node, seen) for node in ends}
     return verdicts.pop() if len(verdicts) == 1 else None if verdicts else False
 
 
 def printed(context: Context, value: py.Expr, options: tuple[Argument, ...] = ()) -> py.Expr:
+    """Return the call that shows a value as R's `print` does."""
     kind = value.kind
     if kind.form == "drawing":
         return value

@@ -53,7 +53,10 @@ def own_call(call: Invocation, name: str) -> py.Expr:
 
 
 def _returned(context: Context, function: str, kind: Kind | None, given: Given) -> Kind:
-    """The value has the rows of an argument, if within the function it has those of the parameter."""
+    """Return the kind of a call's value.
+
+    It has the rows of an argument, if within the function it has those of the parameter.
+    """
     if kind is None:
         return UNKNOWN
     for match, value in given:
@@ -81,7 +84,10 @@ def _given(call: Invocation, signature: Signature) -> Given:
 
 
 def _check_order(context: Context, name: str, function: Function, matches: list[Matched]) -> None:
-    """R evaluates an argument when the function first uses it, and Python before the call."""
+    """Refuse a call whose result may depend on when its arguments are evaluated.
+
+    R evaluates an argument when the function first uses it, and Python before the call.
+    """
     assigns = Effect.ASSIGNS in effects_of(context, function)
     changing = context.outline.changed_by_functions if assigns else set()
     late = [
@@ -102,13 +108,16 @@ def _check_order(context: Context, name: str, function: Function, matches: list[
 
 
 def _acts_at_once(context: Context, node: Node) -> bool:
-    """A ggplot draws only when it is shown."""
+    """Return whether evaluating an argument has effects. A ggplot draws only when it is shown."""
     effects = effects_of(context, node)
     return bool(effects & ~Effect.PLOTS if roles.is_of_grammar(context, node) else effects)
 
 
 def _check_captured(context: Context, name: str, function: Function, matches: list[Matched]) -> None:
-    """An argument that only a closure uses is evaluated when that is first called, from the variables of that time."""
+    """Refuse an argument whose variables may change before R reads them.
+
+    An argument that only a closure uses is evaluated when that is first called, from the variables of that time.
+    """
     closures = [inner for _, inner in context.outline.closures.kept_within(function)]
     if not (captured := set[str]().union(*map(analysis.free_names, closures))):
         return
@@ -139,7 +148,10 @@ def _sinks(context: Context, function: Function, seen: tuple[Function, ...] = ()
 
 
 def _for_dots(context: Context, function: Function, given: Given) -> tuple[Given, bool]:
-    """Names that reach such as `list` are data, and keep R's spelling. Return whether they do."""
+    """Return the arguments as the function's dots must have them, and whether their names are data.
+
+    Names that reach such as `list` are data, and keep R's spelling.
+    """
     if all(match.parameter for match, _ in given):
         return given, False
     sinks = _sinks(context, function)
@@ -184,6 +196,7 @@ def method_call(call: Invocation) -> py.Expr | None:
 
 
 def dispatcher(context: Context, methods: dict[str, str], default: py.Expr | None) -> py.Expr:
+    """Return a function that calls the script's method for the class of its first argument."""
     for name in methods.values():
         context.check_not_lost(name)
         context.parameters.note_unseen(name)

@@ -24,6 +24,8 @@ def detached(kind: Kind) -> Kind:
 
 @dataclass
 class Parameters:
+    """What the calls of the script's functions pass, as this reading assumes it and as it sees it."""
+
     assumed: _Given = field(default_factory=dict)
     seen: _Given = field(default_factory=dict)
     unseen_calls: set[str] = field(default_factory=set)  # Functions that are also called in ways that tell nothing
@@ -44,7 +46,10 @@ class Parameters:
                 raise Untranslatable(f"it gives {function} another kind of {parameter} than it was translated for")
 
     def _rows_within(self, function: str, kind: Kind, given: Mapping[str, Kind]) -> Rows | None:
-        """Arguments that have the same rows, or the same length, have them within the function too."""
+        """Return the rows that an argument has within the function.
+
+        Arguments that have the same rows, or the same length, have them within the function too.
+        """
         if (rows := kind.rows) is None:
             return None
         same_rows = min(name for name, other in given.items() if other.rows is rows)
@@ -73,7 +78,7 @@ class Parameters:
         return {function for function, _ in self.assumed}
 
     def for_next_reading(self, blanks: set[str]) -> "Parameters | None":
-        """Return None if this reading has learnt nothing more."""
+        """Return what the next reading may assume, or None if this one has learnt nothing more."""
         known = {key: kind for key, kind in self.seen.items() if key[0] not in self.unseen_calls and kind != UNKNOWN}
         numeric = frozenset(
             name for name in blanks & self.fillings.keys() if self.fillings[name] <= {"double", "number"}

@@ -69,6 +69,7 @@ def replaced(context: Context, target: Node, source: Node, value: py.Expr) -> py
 
 
 def column_assigned(target: Node, whole: Kind) -> str | None:
+    """Return the column's name, if the target is such as d$x of a frame."""
     match target:
         case Index(_, "$" | "[[", (Argument(Constant(str(column), "character")),)) if whole.form == "frame":
             return column

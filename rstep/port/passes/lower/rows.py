@@ -38,6 +38,6 @@ def as_tibble(plain: py.Expr) -> py.Expr:
 
 
 def marking_tibble(function: str) -> py.Expr:
-    """Return such a function as a value."""
+    """Return a lambda that calls one of rstep's functions, and marks its plain frame as a tibble."""
     call = py.call(py.Imported("rstep", function), py.Name("x"), py.Starred(py.Name("more"), "**"))
     return py.Lambda(("x", "**more"), as_tibble(call))

@@ -43,7 +43,10 @@ class ScriptLowering(Lowering):
         return {Effect.ASSIGNS: set(self.outline.changed_by_functions), Effect.SETS_ANY: set()}
 
     def top_level(self, place: int, statement: Statement, line: int, value: Value) -> Lowered:
-        """`line` is that of the script itself, which for a statement of a sourced file is the call's."""
+        """Lower a top-level statement, or leave it out.
+
+        `line` is that of the script itself, which for a statement of a sourced file is the call's.
+        """
         self.place, self.line, self.source = place, line, statement.text
         self.may_fail = statement.may_fail
         self.loading, self.reserved, mark, reason = {}, [], self.scope.mark(), ""
@@ -121,6 +124,7 @@ class ScriptLowering(Lowering):
             raise Untranslatable(f"line {self._all_lost_at} may have changed how R computes or prints")
 
     def _lose_effects(self, node: Node) -> None:
+        """Note all that a statement which is left out may have changed in R."""
         scope, line, names = self.scope, self.line, analysis.assigned(node)
         for name in names:
             self.note_new_meaning(name)

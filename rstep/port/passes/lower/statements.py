@@ -63,12 +63,15 @@ class Lowering(Context):
                 record.statement(Invocation(self, part, record))
 
     def is_plot(self, node: Node) -> bool:
-        """A loop or a block that has lasting effects among its plots is lowered as any other."""
+        """Return whether a statement is lowered as a drawing.
+
+        A loop or a block that has lasting effects among its plots is lowered as any other.
+        """
         is_mixed = isinstance(node, For | Braces) and effects_of(self, node) & output.LASTING & ~Effect.PRINTS
         return roles.is_drawing(self, node) and not is_mixed and not self._is_ported_ggplot(node)
 
     def _is_ported_ggplot(self, node: Node) -> bool:
-        """A ggplot is a value like any other, if a trial shows that it can be translated."""
+        """Return whether a trial shows that this ggplot can be translated. It is then a value like any other."""
         records = (self.record_of(part) for part in walk(node) if isinstance(part, Call))
         if not (any(record and record.in_grammar for record in records) or roles.drawings_in(self, node)):
             return False
