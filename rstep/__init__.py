@@ -107,6 +107,7 @@ from rstep.models.model import Model
 from rstep.models.multinomial.model import MultinomialModel, multinom
 from rstep.models.multinomial.summary import MultinomialSummary
 from rstep.models.negative_binomial.model import NegativeBinomialModel, NegativeBinomialSummary, glm_nb
+from rstep.models.nested_tests import lrtest, waldtest
 from rstep.models.ordinal.model import OrdinalModel, polr
 from rstep.models.ordinal.summary import OrdinalSummary
 from rstep.models.protocol import Selectable
@@ -463,6 +464,7 @@ __all__ = [
     "lmerTest",
     "load",
     "logLik",
+    "lrtest",
     "mae",
     "model_avg",
     "model_frame",
@@ -565,6 +567,7 @@ __all__ = [
     "verify",
     "verify_script",
     "vif",
+    "waldtest",
     "weights",
     "which_max",
     "which_min",

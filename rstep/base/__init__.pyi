@@ -14,6 +14,7 @@ from rstep.base.core.combining import c as c, list_ as list_, unlist as unlist, 
 from rstep.base.core.conditions import holds as holds, ifelse as ifelse, which as which, match as match, is_in as is_in
 from rstep.base.core.dates import as_Date as as_Date, as_POSIXct as as_POSIXct, difftime as difftime
 from rstep.base.core.descriptive import sum as sum, prod as prod, mean as mean, median as median, sd as sd, range as range, quantile as quantile, IQR as IQR, weighted_mean as weighted_mean, which_min as which_min, which_max as which_max
+from rstep.base.core.diversion import sink as sink, capture_output as capture_output
 from rstep.base.core.dots import named as named, tagged as tagged
 from rstep.base.core.equality import all_equal as all_equal, identical as identical
 from rstep.base.core.factors import factor as factor, ordered as ordered, addNA as addNA, levels as levels, nlevels as nlevels, set_levels as set_levels, relevel as relevel, droplevels as droplevels, gl as gl, interaction as interaction, contrasts as contrasts, set_contrasts as set_contrasts, C as C
@@ -23,6 +24,7 @@ from rstep.base.core.indexing import at as at, element as element, part as part,
 from rstep.base.core.inspection import str as str, head as head, tail as tail
 from rstep.base.core.intervals import cut as cut, findInterval as findInterval
 from rstep.base.core.language import deparse as deparse, deparse1 as deparse1
+from rstep.base.core.many_ways import aperm as aperm, ftable as ftable
 from rstep.base.core.maths import log as log, atan2 as atan2, choose as choose, round as round, signif as signif
 from rstep.base.core.matrices import matrix as matrix, t as t, diag as diag, outer as outer, matmul as matmul, crossprod as crossprod, solve as solve, det as det
 from rstep.base.core.merging import subset as subset, merge as merge
@@ -54,6 +56,7 @@ from rstep.base.stats.classical_tests import shapiro_test as shapiro_test, t_tes
 from rstep.base.stats.decompositions import eigen as eigen, chol as chol, kappa as kappa, cov2cor as cov2cor, hat as hat
 from rstep.base.stats.grouping import split as split, tapply as tapply, ave as ave, aggregate as aggregate, reorder as reorder, by as by
 from rstep.base.stats.histograms import pretty as pretty, nclass_Sturges as nclass_Sturges, nclass_scott as nclass_scott, nclass_FD as nclass_FD, hist as hist
+from rstep.base.stats.missing_rows import omitted_rows as omitted_rows
 from rstep.base.stats.p_values import p_adjust as p_adjust, format_pval as format_pval, printCoefmat as printCoefmat
 from rstep.base.stats.robust import fivenum as fivenum, boxplot_stats as boxplot_stats, mad as mad
 from rstep.base.stats.summaries import summary as summary

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rstep.arguments import flag, one_of
-from rstep.errors import RStepError
+from rstep.errors import DataError, RStepError
 from rstep.files.number_cells import double_cells, joined
 from rstep.printing.plain_values import axis_labels, frame_columns
 from rstep.vectors.atomic import atomic
@@ -72,6 +72,8 @@ def _columns(x: Any) -> tuple[pd.Index, list[tuple[str, Vector]]]:
         names = [f"V{j + 1}" for j in range(found.shape[1])] if headers is None else axis_labels(headers)
         columns = [(name, found.values.take(np.arange(height) + j * height)) for j, name in enumerate(names)]
         return numbered if rows is None else rows, columns
+    if len(found.shape) > 2:
+        raise DataError("a table of more than two dimensions has no rows to write: use as_data_frame first")
     if found.is_table and rows is not None:
         return numbered, [(rows.name or "Var1", text(axis_labels(rows))), ("Freq", found.values)]
     return rows if rows is not None and rows.is_unique else numbered, [("x", found.values)]

@@ -99,6 +99,7 @@ DEFERRED.update(
     HypothesisTest="rstep.base.stats.htest",
     Interval="rstep.base.stats.htest",
     ScaledMatrix="rstep.base.core.columnwise",
+    FlatTable="rstep.base.core.many_ways",
     Unquoted="rstep.base.core.output",
     GroupResults="rstep.base.stats.grouping",
     ListOfGroupResults="rstep.base.stats.grouping",

@@ -3,7 +3,8 @@
 import inspect
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, product
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -158,7 +159,7 @@ def _table(x: Atomic, quote: bool) -> list[Block]:
     """Lay out a table of R's, in which all cells share a format and a gap is blank."""
     axes = [axis for axis in x.labels if axis is not None]
     if any(isinstance(axis, pd.MultiIndex) for axis in axes):
-        raise RStepError("a table of more than two dimensions cannot be printed: print its slices")
+        raise RStepError("this Series is not a whole table in R's order: print it with Python's print")
     if not len(x):
         return [f"< table of extent {' x '.join(map(str, x.shape))} >"]
     texts = ["" if gap else cell for cell, gap in zip(vector_cells(x.values), x.values.missing(), strict=True)]
@@ -167,7 +168,7 @@ def _table(x: Atomic, quote: bool) -> list[Block]:
         texts = [cell.rjust(width) for cell in texts]
     labels = [axis_labels(axis) for axis in axes]
     if x.is_titled_matrix:  # It shows its gaps, and each column has a format of its own.
-        parts = np.split(np.arange(len(x)), x.shape[1] if len(axes) == 2 else 1)
+        parts = np.split(np.arange(len(x)), prod(x.shape[1:]))
         texts = [cell for part in parts for cell in vector_cells(x.values.take(part), quote)]
     has_titles = not isinstance(axes[0].name, NoTitle)
     if len(axes) == 1:
@@ -175,7 +176,19 @@ def _table(x: Atomic, quote: bool) -> list[Block]:
         return [str(axes[0].name), grid] if has_titles else [grid]
     columns = [texts[start : start + x.shape[0]] for start in range(0, len(x), x.shape[0])]
     titles = (str(axes[0].name), str(axes[1].name)) if has_titles else None
-    return [Grid(labels[0], labels[1], columns, right=not isinstance(x.values, Text), titles=titles)]
+    right = not isinstance(x.values, Text)
+    grids = [
+        Grid(labels[0], labels[1], columns[start : start + x.shape[1]], right=right, titles=titles)
+        for start in range(0, len(columns), x.shape[1])
+    ]
+    if len(axes) == 2:
+        return [grids[0]]
+    slices = [
+        [f"{axis.name} = {one}" if has_titles else one for one in np.where(axis.isna(), "NA", axis_labels(axis))]
+        for axis in axes[2:]
+    ]
+    headings = (", ".join([", ", *reversed(each)]) for each in product(*reversed(slices)))
+    return [block for heading, grid in zip(headings, grids, strict=True) for block in (heading, "", grid, "")]
 
 
 def frame_columns(frame: pd.DataFrame) -> list[tuple[str, Vector]]:

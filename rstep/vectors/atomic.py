@@ -3,7 +3,9 @@
 docs/base.md has the table of what stands for what.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import prod
 from typing import Any, Self
 
 import numpy as np
@@ -71,10 +73,18 @@ class Atomic:
         """Return other values in the same places."""
         return type(self)(values, self.shape, self.labels, self.is_table, self.column_of)
 
+    def turned(self, order: list[int]) -> Self:
+        """The same array with its dimensions in this order."""
+        places = np.arange(len(self)).reshape(self.shape, order="F").transpose(order)
+        labels = tuple(self.labels[axis] for axis in order)
+        return type(self)(self.values.take(places.ravel(order="F")), places.shape, labels, self.is_table)
+
     def to_python(self) -> Any:
         array = as_array(self.values)
         if len(self.shape) == 2:
             return self._matrix(array)
+        if len(self.shape) > 2:
+            return pd.Series(array, _crossed(self.labels), name="count", copy=False)
         if self.is_table:
             return pd.Series(array, _named(self.labels[0]), name="count", copy=False)
         if self.names is not None:
@@ -133,6 +143,24 @@ def _named(labels: pd.Index | None) -> pd.Index:
     return labels.set_names([_title(name) for name in labels.names])
 
 
+def _crossed(axes: Sequence[pd.Index | None]) -> pd.MultiIndex:
+    """Return the labels of each cell of a table, in R's order: the first dimension varies fastest."""
+    if not all(axis is not None and len(axis) and axis.is_unique for axis in axes):
+        raise DataError("an array of more than two dimensions needs distinct labels along each, and one at least")
+    titled = [_named(axis) for axis in axes]
+    codes = np.indices([len(axis) for axis in titled]).reshape(len(titled), -1, order="F")
+    return pd.MultiIndex(titled, codes, names=[axis.name for axis in titled])
+
+
+def _with_dimensions(values: Vector, index: pd.MultiIndex) -> Atomic:
+    """Read a Series as a table of many dimensions, which it is while it has every cell in R's order."""
+    axes = tuple(index.unique(level) for level in range(index.nlevels))
+    shape = tuple(map(len, axes))
+    if prod(shape) != len(index) or not len(index) or not index.equals(_crossed(axes)):
+        return Atomic(values, (len(values),), (index,), is_table=True)
+    return Atomic(values, shape, axes, is_table=True)
+
+
 def _title(name: Any) -> Title:
     return name if isinstance(name, Title) else Title(name or "")
 
@@ -154,6 +182,8 @@ def atomic(x: Any, name: str = "x") -> Atomic:
             return Atomic(values.flat(), values.values.shape, (None, columns))
         if (kind := kind_of(x)) == "column":
             return Atomic(values, (len(values),), (None,), column_of=(x.index, column_name(x)))
+        if kind == "table" and x.index.nlevels > 2:
+            return _with_dimensions(values, x.index)
         return Atomic(values, (len(values),), (rows_of(x),), kind == "table")
     if form_of(x) not in ("atomic", "NULL"):
         raise DataError(f"'{name}' must be a vector or matrix, not a {type(x).__name__}")

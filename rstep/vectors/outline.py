@@ -1,6 +1,7 @@
 """The size and labels of a vector or matrix, and some of its values, read without converting the others."""
 
 from functools import cached_property
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,7 @@ class Outline:
             self.labels = (rows_of(x),) if kind == "named vector" else (None,) * len(self.shape)
 
     def __len__(self) -> int:
-        return self.shape[0] * self.shape[1] if len(self.shape) == 2 else self.shape[0]
+        return prod(self.shape)
 
     @cached_property
     def whole(self) -> Atomic:

@@ -66,7 +66,7 @@ def left_out(text):
         ("set.seed(1)\nRNGversion('3.5.0')\nsample(3)\nset.seed(1)\nsample(3)\nRNGversion(v)\n1", [3, 6, 7]),
         ("x <- as.matrix(mtcars[2:5])\ng <- glmnet(x, x[, 1])\nx <- 2 * x\ncoef(g, 1, TRUE, x = x, y = x[, 1])", [4]),
         (
-            "attr(1:3, 'tsp')\nI('a')\nwith(mtcars, table(am, vs, cyl))\nleaps::regsubsets(mpg ~ ., mtcars)$nvmax",
+            "attr(1:3, 'tsp')\nI('a')\narray(0, c(2, 2, 2))\nleaps::regsubsets(mpg ~ ., mtcars)$nvmax",
             [1, 2, 3, 4],
         ),
         ("f <- function(x = 1) missing(x)\ng <- list(h = cat)\ng$h(1)\nwith(mtcars, {a <- 1; return(a)})", [1, 3, 4]),

@@ -46,7 +46,7 @@ def last_of(text):
         ('RNGkind("Wichmann-Hill")', "Mersenne"),
         ('levels(d$vs) <- c("a", "b"); levels(d$vs)', "no factor"),
         ('levels(d$vs) <- c("a", "b"); d$vs', "attributes"),
-        ("str(na.omit(airquality))", "na.omit"),
+        ("if (TRUE) str(na.omit(airquality))", "na.omit"),
         ("step(f)$r.squared", "NULL"),
         ("f$effects", "no single part"),
     ],

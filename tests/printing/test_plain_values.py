@@ -12,7 +12,7 @@ from rstep.printing.list_cells import described
     ("call", "message"),
     [
         (lambda: R.print(len), "function"),
-        (lambda: R.cat("a", file="out.txt"), "no 'file'"),
+        (lambda: R.cat("a", labels="b"), "no 'labels'"),
         (lambda: R.str(lm("mpg ~ wt", data("mtcars"))), "str cannot show a LinearModel"),
         (lambda: R.grepl(r"\p{L}", "a", perl=True), "not implemented"),
         (lambda: R.print_tibble(pd.DataFrame({"x": [1e-100, 2.3e-6, 5.3e-6, 7.1e-6]})), "powers of ten"),

@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from inspect import Parameter
+from math import prod
 from typing import Any, get_args
 
 import numpy as np
@@ -16,7 +17,8 @@ from rstep.base.core.containers import r_list, untupled
 from rstep.base.core.dots import Named, in_order
 from rstep.base.core.groups import Groups, is_plain_number
 from rstep.base.core.indexing import at
-from rstep.base.core.labels import as_index
+from rstep.base.core.labels import as_index, labels
+from rstep.base.core.naming import untabled
 from rstep.base.core.special_matrices import MatrixOfLists
 from rstep.base.core.tabulation import margins_of
 from rstep.base.core.vectors import combine, plain
@@ -28,7 +30,7 @@ from rstep.number_format import NA, is_na
 from rstep.printing.plain_values import axis_labels, list_parts
 from rstep.printing.vector_cells import number_cells
 from rstep.vectors.atomic import Atomic, as_array, atomic, flat
-from rstep.vectors.kinds import form_of
+from rstep.vectors.kinds import MatrixTitle, NoTitle, form_of
 from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, as_text, numbers
 
 Function = Callable[..., Any]
@@ -134,8 +136,8 @@ def _simplified(results: list[Any], names: Names) -> Any:
 
 def _as_columns(parts: list[Atomic], rows: pd.Index | None, columns: pd.Index | None) -> Atomic:
     values = unlisted(parts)
-    labels = tuple(None if axis is None else as_index(axis_labels(axis)) for axis in (rows, columns))
-    return Atomic(as_text(values) if isinstance(values, Factor) else values, (len(parts[0]), len(parts)), labels)
+    axes = tuple(None if axis is None else as_index(axis_labels(axis)) for axis in (rows, columns))
+    return Atomic(as_text(values) if isinstance(values, Factor) else values, (len(parts[0]), len(parts)), axes)
 
 
 @r_function(gives="list", passes_on=True)
@@ -271,13 +273,15 @@ def combn(x: Any, m: int, FUN: Function | None = None, simplify: bool = True) ->
 
 @r_function(passes_on=True, rows="each", paired=("X",), only_if=lambda given, _: given["MARGIN"] == ONE)
 def apply(X: Any, MARGIN: Any, FUN: Function, *values: Any, simplify: bool = True, **named: Any) -> Any:
-    """The function's value for each row (`MARGIN` 1), column (2) or cell ([1, 2]) of a matrix.
+    """The function's value for each row (`MARGIN` 1), column (2) or cell ([1, 2]) of a matrix, or slice of a table.
 
     Examples:
         >>> R.print(R.apply(np.array([[1, 2], [3, 4]]), 1, R.sum))
         [1] 3 7
     """
     matrix, function = atomic(X, "X"), function_of(FUN, *values, **named)
+    if len(matrix.shape) > 2 and simplify:
+        return _over_slices(matrix, margins_of(matrix, MARGIN), function)
     if len(matrix.shape) != 2:
         raise DataError("dim(X) must have a positive length: use sapply for a vector")
     if form_of(X) == "frame" and isinstance(matrix.values, Text):
@@ -309,10 +313,45 @@ def apply(X: Any, MARGIN: Any, FUN: Function, *values: Any, simplify: bool = Tru
         if len(lengths) == 1:
             rows = parts[0].names
             agree = rows is not None and all(part.names is not None and rows.equals(part.names) for part in parts)
+            if agree and matrix.is_table and not isinstance(getattr(own, "name", None), NoTitle):
+                return _titled_results(parts, matrix.turned([1 - margins[0], margins[0]]), 1)
             return _as_columns(parts, rows if agree else None, own).to_python()
     if not results and simplify:
         return np.empty(0)
     return r_list(results, None if own is None else axis_labels(own))
+
+
+def _over_slices(x: Atomic, margins: list[int], function: Function) -> Any:
+    """Do what `apply` does on more than two dimensions. Neither the slices nor the result are tables to R."""
+    others = [axis for axis in range(len(x.shape)) if axis not in margins]
+    x, inner = atomic(untabled(x.turned(others + margins).to_python())), len(others)
+    pieces = np.split(np.arange(len(x)), prod(x.shape[inner:]))
+    results = [function(_array(x.values.take(own), x.shape[:inner], x.labels[:inner])) for own in pieces]
+    parts = [atomic(result, "the value of FUN") for result in results if form_of(result) == "atomic"]
+    if len(parts) < len(results) or len(set(map(len, parts))) > 1:
+        if len(margins) > 1:
+            raise DataError("R would give an array of lists: return vectors of one length")
+        return r_list(results, labels(x.labels[-1]))
+    if len(parts[0]) == 1:
+        return _array(unlisted(parts), x.shape[inner:], x.labels[inner:])
+    return _titled_results(parts, x, inner)
+
+
+def _titled_results(parts: list[Atomic], x: Atomic, inner: int) -> Any:
+    """Return the vectors that came from the slices of `x`, which span its first `inner` dimensions, as an array."""
+    names = labels(parts[0].names)
+    if names is None or any(labels(part.names) != names for part in parts):
+        raise DataError("R would give an array with a dimension that has no labels: return one value, or name each")
+    # R takes the title of the slices' first dimension whenever that has as many labels.
+    title = getattr(x.labels[0], "name", "") if inner and len(names) == x.shape[0] else ""
+    rows = pd.Index(names, dtype=object, name=MatrixTitle(title))
+    return _array(unlisted(parts), (len(rows), *x.shape[inner:]), (rows, *x.labels[inner:]))
+
+
+def _array(values: Vector, shape: tuple[int, ...], axes: tuple[pd.Index | None, ...]) -> Any:
+    if len(shape) > 1:
+        return Atomic(values, shape, axes, is_table=True).to_python()
+    return Atomic.of(values, as_index(labels(axes[0])) if axes else None).to_python()
 
 
 def _ranges(x: Vector, lines: np.ndarray) -> Vector | None:

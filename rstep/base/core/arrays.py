@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rstep.arguments import one_of, whole_number
 from rstep.base.core.coercion import as_matrix
-from rstep.base.core.containers import form
+from rstep.base.core.containers import form, items_of, words
 from rstep.base.core.indexing import at
 from rstep.base.core.matrices import matrix
 from rstep.base.core.operators import operate
@@ -17,21 +18,27 @@ from rstep.base.registry import named_as, r_function
 from rstep.errors import DataError, UnsupportedError
 from rstep.number_format import NA
 from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.kinds import MatrixTitle
 from rstep.vectors.values import numbers
 
 
 @r_function(gives="array")
 def array(data: Any = NA, dim: Any = None, dimnames: Any = None) -> Any:
-    """An array of two dimensions, which is a matrix.
+    """A matrix, or an array of more dimensions if `dimnames` is a dict that gives each a title and labels.
 
     Examples:
         >>> R.print(R.array(0, [1, 2]))
              [,1] [,2]
         [1,]    0    0
     """
-    if len(extents := numbers(atomic(dim, "dim").values).values) != 2:
-        raise DataError("an array must have two dimensions here: use a vector, or a list of matrices")
-    return matrix(data, extents[0], extents[1], dimnames=dimnames)
+    if len(extents := numbers(atomic(dim, "dim").values).values) == 2:
+        return matrix(data, extents[0], extents[1], dimnames=dimnames)
+    given, titles = items_of(dimnames)
+    if len(extents) < 2 or not titles or [len(atomic(one)) for one in given] != list(extents):
+        raise DataError("an array must have two dimensions here, or more with a title and labels for each")
+    axes = (pd.Index(words(one), object, name=MatrixTitle(title)) for one, title in zip(given, titles, strict=True))
+    values = cycled(atomic(data, "data").values, int(extents.prod()))
+    return Atomic(values, tuple(map(int, extents)), tuple(axes), is_table=True).to_python()
 
 
 @r_function()
@@ -42,7 +49,8 @@ def drop(x: Any) -> Any:
         >>> R.print(R.drop(R.matmul([1, 2], [3, 4])))
         [1] 11
     """
-    return at(x, ..., ...) if is_matrix(x) else x
+    count = len(atomic(x).shape) if form(x) == "atomic" else 2 * is_matrix(x)
+    return at(x, *[...] * count) if count > 1 else x
 
 
 def _places(name: str, axis: int, *words: str) -> Callable[..., Any]:

@@ -51,6 +51,8 @@ def _matrix(x: Any, name: str = "x") -> tuple[Floats, Atomic]:
     found = atomic(x, name)
     if not isinstance(found.values, Numbers):
         raise DataError(f"'{name}' must be numeric: leave out text and factors")
+    if len(found.shape) > 2:
+        raise DataError(f"'{name}' has more than two dimensions: use apply, or as_vector first")
     return found.values.values.reshape((*found.shape, 1)[:2], order="F"), found
 
 

@@ -117,6 +117,8 @@ def which(x: Any, arr_ind: bool = False) -> Any:
     if x is None or not isinstance(found.values, Numbers) or found.values.kind != "logical" or form(x) == "frame":
         raise DataError("argument to 'which' is not logical")
     places = np.flatnonzero(found.values.values == 1)
+    if arr_ind and len(found.shape) > 2:
+        raise DataError("'arr_ind' takes two dimensions here: use as_data_frame, and pick its rows")
     if arr_ind and len(found.shape) == 2:
         columns, rows = np.divmod(places, max(found.shape[0], 1))
         names = None if found.labels[0] is None or not len(rows) else found.labels[0].take(rows)

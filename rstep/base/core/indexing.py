@@ -117,8 +117,8 @@ def _labels_at(index: pd.Index | None, places: Positions) -> pd.Index | None:
 
 def _of_matrix(x: Outline, indices: tuple[Any, ...], drop: bool) -> Atomic:
     axes = crossing(x, indices)
-    is_inside = all(map(are_inside, axes, x.shape))
-    values = x.crossed(*axes) if is_inside else taken(x.whole.values, cells(x.shape[0], *axes))
+    is_inside = len(axes) == 2 and all(map(are_inside, axes, x.shape))
+    values = x.crossed(*axes) if is_inside else taken(x.whole.values, cells(x.shape, axes))
     shape = tuple(map(len, axes))
     names = [
         None if not len(axis) else index if given is ... else _labels_at(index, axis)
@@ -126,10 +126,12 @@ def _of_matrix(x: Outline, indices: tuple[Any, ...], drop: bool) -> Atomic:
     ]
     if not drop or 1 not in shape:
         return Atomic(values, shape, tuple(names), x.is_table and all(shape))
-    if shape == (1, 1):  # It has a name only if there is no doubt which.
+    if len(left := [axis for axis, size in enumerate(shape) if size != 1]) > 1:
+        return Atomic(values, tuple(shape[i] for i in left), tuple(names[i] for i in left), x.is_table and all(shape))
+    if not left:  # It has a name only if there is no doubt which.
         present = [index for index in names if index is not None]
         return Atomic.of(values, as_index(labels(present[0])) if len(present) == 1 else None)
-    kept = names[shape[0] == 1]
+    kept = names[left[0]]
     return Atomic.of(values, kept if kept is None or kept.name is None else as_index(labels(kept)))
 
 
@@ -219,7 +221,7 @@ def element(x: Any, *indices: Any) -> Any:
         return _of_list(x, indices[0])
     if is_recursive(x) or len(indices) not in (1, len((found := Outline(x)).shape)):
         raise DataError("incorrect number of subscripts")
-    if len(indices) == 2:
+    if len(indices) > 1:
         numbers = tuple(single(*axis).places + 1 for axis in zip(indices, found.shape, found.labels, strict=True))
         return plain(_of_matrix(found, numbers, drop=False).values)
     chosen = single(indices[0], len(found), found.names)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, number
+from rstep.base.core.indexing import at
 from rstep.base.core.special_matrices import rearranged
 from rstep.base.registry import r_function
 from rstep.console import printable
@@ -21,14 +22,18 @@ from rstep.vectors.tibbles import as_rows_of
 
 
 @r_function(invisible=True)
-def str(object: Any) -> None:
+def str(object: Any, *, na_action: Any = None) -> None:
     """Print the type, size and first values of a frame, vector, matrix or list.
+
+    `na_action` is what `omitted_rows` gave before `na_omit` made this frame.
 
     Examples:
         >>> R.str([1.5, 2, 3])
          num [1:3] 1.5 2 3
     """
     sys.stdout.write(printable(lambda: structure(object)) + "\n")
+    if na_action is not None:
+        sys.stdout.write(printable(lambda: f" - attr(*, \"na.action\")= 'omit'{structure(na_action, '  ..')}") + "\n")
 
 
 @r_function(gives="some of the first")
@@ -88,6 +93,8 @@ def _end(x: Any, n: float, last: bool, keepnums: bool) -> Any:
     if form != "atomic":
         raise DataError(f"a {type(x).__name__} has no first or last rows: take one of its parts")
     found = Outline(x)
+    if len(found.shape) > 2:
+        return at(x, _rows(found.shape[0], n, last) + 1, *[...] * (len(found.shape) - 1), drop=False)
     rows = _rows(found.shape[0], n, last)
     names = None if found.labels[0] is None else found.labels[0][rows]
     if names is None and keepnums and len(found.shape) == 2:

@@ -70,6 +70,8 @@ def t(x: Any) -> Any:
         return x.transposed()
     if is_factor(x):
         raise DataError("a matrix cannot hold a factor: use as_character first")
+    if isinstance(x, pd.Series) and x.index.nlevels > 2 and len(atomic(x).shape) > 2:
+        raise DataError("argument is not a matrix: use aperm")
     return rearranged(transposed(atomic(x if is_matrix(x) else as_matrix(x))).to_python(), x)
 
 
@@ -91,6 +93,8 @@ def diag(x: Any = 1, nrow: Any = None, ncol: Any = None, names: bool = True) -> 
         rows, columns = ((labels(axis) or [])[:count] for axis in found.labels)
         values = found.values.take(np.arange(count) * (found.shape[0] + 1))
         return plain(values, rows if names and rows and rows == columns else None)
+    if len(found.shape) > 2:
+        raise DataError("diag takes a matrix or a vector: take a slice of this table first")
     given = numbers(found.values)
     if len(given) == 1 and nrow is None and ncol is None:
         return np.eye(one_count("x", x))

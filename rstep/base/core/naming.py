@@ -119,7 +119,7 @@ def set_names(object: Any, nm: Any) -> Any:
     found = atomic(x)
     if x is None or (len(found.shape) == 2 and nm is None):
         return x
-    if len(found.shape) == 2:
+    if len(found.shape) > 1:
         raise DataError("a matrix cannot have a name for each element: use set_colnames, or as_vector first")
     index = as_index(_padded(nm, len(found)))
     return Atomic(found.values, found.shape, (index,), found.is_table and index is not None).to_python()
@@ -189,6 +189,8 @@ def set_dimnames(x: Any, value: Any) -> Any:
         raise DataError(f"length of 'dimnames' [{len(given)}] must match that of 'dims' [{len(_axes(x))}]")
     for setter, own in zip((set_rownames, set_colnames)[: len(_axes(x))], [*given, None, None], strict=False):
         x = setter(x, own)
+    for axis in range(2, len(_axes(x))):
+        x = _labelled(atomic(x), axis, given[axis] if axis < len(given) else None).to_python()
     if form(x) == "atomic" and atomic(x).is_table:
         return _titled(atomic(x), titles, atomic(x).is_titled_matrix)
     if not (titles and any(titles)):

@@ -14,6 +14,7 @@ import numpy as np
 from rstep import settings
 from rstep.arguments import flag, truncated
 from rstep.base.core.catching import ScriptWarning, SimpleError, SimpleWarning
+from rstep.base.core.diversion import write_to
 from rstep.base.core.dots import in_order
 from rstep.base.registry import helper, r_function
 from rstep.console import encodable, printable
@@ -114,15 +115,17 @@ def _cat_words(x: Any) -> list[str]:
 
 
 @r_function(invisible=True)
-def cat(*values: Any, sep: Any = " ", fill: bool | int = False, **named: Any) -> None:
+def cat(
+    *values: Any, file: Any = "", sep: Any = " ", fill: bool | int = False, append: bool = False, **named: Any
+) -> None:
     r"""Write values with `sep` between them. `fill` breaks lines at the console's width, or at a given one.
 
     Examples:
         >>> R.cat("AIC:", 166.029432, "\n")
         AIC: 166.0294
     """
-    if refused := named.keys() & {"file", "append", "labels"}:
-        raise RStepError(f"cat has no '{refused.pop()}': it writes to the console. Open a file with Python's open")
+    if "labels" in named:
+        raise RStepError("cat has no 'labels': paste them to the lines")
     separators = words(atomic(sep, "sep").values) or [""]
     width = settings.current.width if fill is True else int(fill)
     given = [value for _, value in in_order(values, named) if value is not None]
@@ -136,12 +139,19 @@ def cat(*values: Any, sep: Any = " ", fill: bool | int = False, **named: Any) ->
         text.append(word)
         used += len(word) + len(separators[0])
     ends_line = width > 0 or any("\n" in separator for separator in separators)
-    sys.stdout.write(encodable("".join(text) + "\n" * ends_line))
+    _write("".join(text) + "\n" * ends_line, file, append)
+
+
+def _write(content: str, file: Any, append: bool = False) -> None:
+    if isinstance(file, str) and not file:
+        sys.stdout.write(encodable(content))
+    else:
+        write_to(file, content, append)
 
 
 @r_function(invisible=True)
-def writeLines(text: Any, *, sep: str = "\n") -> None:
-    """Write each string on a line.
+def writeLines(text: Any, con: Any = "", sep: str = "\n") -> None:
+    """Write each string on a line, of the console or of the file whose path is `con`.
 
     Examples:
         >>> R.writeLines(["a", "b"])
@@ -151,7 +161,7 @@ def writeLines(text: Any, *, sep: str = "\n") -> None:
     values = atomic(text, "text").values
     if not isinstance(values, Text) and len(values):
         raise DataError("writeLines can only write text: convert with as_character or format")
-    sys.stdout.write(encodable("".join(word + sep for word in words(values))))
+    _write("".join(word + sep for word in words(values)), con)
 
 
 def _joined(values: tuple[Any, ...]) -> str:

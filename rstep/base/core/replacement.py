@@ -59,7 +59,7 @@ def replace(x: Any, index: Any, value: Any) -> Any:
     if len(indices) == 1:
         return _in_vector(found, in_vector(found, indices[0]), new)
     axes = crossing(found, indices)
-    places = cells(found.shape[0], *axes)
+    places = cells(found.shape, axes)
     if len(new) != 1 and any(np.any(axis < 0) for axis in axes):
         raise DataError("NAs are not allowed in subscripted assignments")
     if len(new) and len(places) % len(new):

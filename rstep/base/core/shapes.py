@@ -129,7 +129,7 @@ def _classes(x: Any) -> list[str]:
         return ["data.frame" if form(x) == "frame" else form(x)]
     if _shape(x):
         is_table = atomic(x).is_table and not atomic(x).is_titled_matrix
-        return ["table"] if is_table else ["matrix", "array"][-len(_shape(x)) :]
+        return ["table"] if is_table else ["matrix", "array"] if len(_shape(x)) == 2 else ["array"]
     if isinstance(values, Factor):
         return ["ordered", "factor"] if values.ordered else ["factor"]
     if isinstance(values, Numbers) and values.clock:

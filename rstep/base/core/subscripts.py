@@ -1,5 +1,6 @@
 """The places that an index of R's picks."""
 
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -117,18 +118,23 @@ def crossing(x: Atomic | Outline, indices: tuple[Any, ...]) -> list[Positions]:
     return list(map(within, indices, x.shape, x.labels))
 
 
-def cells(height: int, rows: Positions, columns: Positions) -> Positions:
-    """The flat places at which rows and columns cross."""
-    places = rows + columns[:, None] * height
-    places[columns < 0] = places[:, rows < 0] = -1
-    return places.ravel()
+def cells(shape: tuple[int, ...], axes: list[Positions]) -> Positions:
+    """The flat places at which the rows, the columns and the places along any further dimensions cross."""
+    places = axes[0]
+    for axis, chosen in enumerate(axes[1:], 1):
+        crossed = places + chosen[:, None] * prod(shape[:axis])
+        crossed[chosen < 0] = crossed[:, places < 0] = -1
+        places = crossed.ravel()
+    return places
 
 
 def in_vector(x: Atomic | Outline, index: Any) -> Picked:
     """With one index. For a matrix, that may be a matrix of rows and columns."""
-    if len(x.shape) == 2 and index is not ... and form(index) == "atomic":
+    if len(x.shape) > 1 and index is not ... and form(index) == "atomic":
         pairs = atomic(index)
-        if pairs.shape[1:] == (2,) and getattr(pairs.values, "kind", None) != "logical":
+        if pairs.shape[1:] == (len(x.shape),) and getattr(pairs.values, "kind", None) != "logical":
+            if len(x.shape) > 2:
+                raise DataError("a matrix cannot index a table of more than two dimensions here: give each index")
             return Picked(_paired(x, pairs.values), len(x))
     return picked(index, len(x), x.names)
 

@@ -1,4 +1,4 @@
-"""Tables of counts, of one or two dimensions."""
+"""Tables of counts."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,14 +26,14 @@ _MOST_CELLS = 100_000_000
 
 def cells_of(factors: Sequence[Factor], names: Sequence[str | None]) -> tuple[Positions, Atomic]:
     """Each row's cell, or -1, and a table that has yet to get its values."""
-    if not 1 <= len(factors) <= 2:
-        raise DataError(f"a table has one or two dimensions here, not {len(factors)}: use aggregate, or interaction")
+    if not factors:
+        raise DataError("nothing to tabulate: give one factor at least")
     if len({len(factor) for factor in factors}) > 1:
         raise DataError("all arguments must have the same length")
     shape = tuple(len(factor.levels) for factor in factors)
     if prod(shape) > _MOST_CELLS:
         raise DataError(f"the table would have {prod(shape):,} cells: the limit is {_MOST_CELLS:,}")
-    cells = factors[0].codes + (factors[1].codes * shape[0] if len(factors) == 2 else 0)
+    cells = sum(factor.codes.astype(np.intp) * prod(shape[:axis]) for axis, factor in enumerate(factors))
     labels = tuple(pd.Index(f.levels, dtype=object, name=name or "") for f, name in zip(factors, names, strict=True))
     missing = np.any([factor.missing() for factor in factors], axis=0)
     return np.where(missing, -1, cells), Atomic(Numbers(np.empty(0)), shape, labels, is_table=True)
@@ -57,7 +57,7 @@ def _classified(values: Vector, use_na: str) -> Factor:
 
 @r_function(gives="numeric array")
 def table(*values: Any, useNA: str = "no", dnn: Any = None, **named: Any) -> Any:
-    """Counts of one or two factors, or of a frame's columns. Keywords or `dnn` name the dimensions.
+    """Counts of some factors, or of a frame's columns. Keywords or `dnn` name the dimensions.
 
     Examples:
         >>> R.print(R.table(cyl=mtcars["cyl"]))
@@ -134,8 +134,8 @@ def margin_table(x: Any, margin: Any = None) -> Any:
     """
     counts = as_cells(found := atomic(x))
     kept = [] if margin is None else margins_of(found, margin)
-    totals = _totals(counts, kept)
-    values = Numbers(totals.ravel(order="C" if kept == [1, 0] else "F"), whole_if_all_are(numbers(found.values)))
+    totals = np.moveaxis(_totals(counts, kept), kept, range(len(kept)))
+    values = Numbers(totals.ravel(order="F"), whole_if_all_are(numbers(found.values)))
     if not kept:
         return Atomic.of(values).to_python()
     shape, labels = tuple(found.shape[i] for i in kept), tuple(found.labels[i] for i in kept)

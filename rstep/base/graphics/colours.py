@@ -2,6 +2,7 @@
 
 import colorsys
 import re
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +12,8 @@ from matplotlib.colors import CSS4_COLORS, to_rgba
 
 from rstep.arguments import one_of
 from rstep.base.graphics.coordinates import numbers, recycled
-from rstep.errors import RStepError
+from rstep.errors import DataWarning, RStepError, warn
+from rstep.plotting.brewer import BREWER
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.values import Text
 
@@ -114,6 +116,20 @@ def palette_colors(n: int | None = None, palette: str = "Okabe-Ito", *, names: b
     whole = PALETTES[one_of("palette", palette, tuple(PALETTES))]
     found = list(whole)[: None if n is None else int(numbers(n)[0])]
     return pd.Series(found, [whole[one] for one in found]) if names and all(whole.values()) else _as_r(found)
+
+
+def brewer_pal(n: int, name: str) -> Any:
+    """Return `n` colours of a ColorBrewer palette: three at least, and no more than it has."""
+    from mizani.palettes import brewer_pal as palette_of  # It is slow to load.
+
+    if name not in BREWER:
+        raise RStepError(f"{name!r} is no ColorBrewer palette: use one of {', '.join(BREWER)}")
+    wanted = int(numbers(n)[0])
+    with warnings.catch_warnings(action="ignore"):
+        found = [one.upper() for one in palette_of(BREWER[name], name)(max(wanted, 3)) if one]
+    if len(found) != wanted:
+        warn(f"the palette {name} cannot have {wanted} colours, so it has {len(found)}", DataWarning)
+    return _as_r(found)
 
 
 def adjustcolor(col: Any, alpha_f: float = 1) -> Any:

@@ -294,6 +294,8 @@ def chisq_test(
     counts = as_cells(observed)
     if not (np.all(counts >= 0) and 0 < counts.sum() < np.inf and counts.size > 1):
         raise DataError("all entries of 'x' must be nonnegative and finite, with two at least and one positive")
+    if counts.ndim > 2:
+        raise DataError("chisq_test takes one or two dimensions: use margin_table, or a slice")
     total, correction = counts.sum(), 0.0
     if counts.ndim == 2:
         rows, columns = counts.sum(axis=1), counts.sum(axis=0)

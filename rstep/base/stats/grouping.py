@@ -64,7 +64,7 @@ def _parts(frame: pd.DataFrame, groups: Groups) -> Iterator[pd.DataFrame]:
 
 @r_function(passes_on=True)
 def tapply(X: Any, INDEX: Any, FUN: Function, *values: Any, default: Any = NA, **named: Any) -> Any:
-    """The function's value at each level of one factor, or a matrix of them for two.
+    """The function's value at each level of one factor, or an array of them for several.
 
     Examples:
         >>> R.print(R.tapply(mtcars["mpg"], mtcars["am"], R.mean))
@@ -86,7 +86,9 @@ def tapply(X: Any, INDEX: Any, FUN: Function, *values: Any, default: Any = NA, *
             raise DataError("R would give a matrix of lists: return one value for each group, or use split")
         return r_list(map([None, *results].__getitem__, places), axis_labels(empty.labels[0]))  # type: ignore[misc]
     pooled = unlisted([atomic(pd.NA if pd.isna(default) else default), Atomic.of(singles)])
-    if has_titles := any(name for name, _ in by):
+    if not (has_titles := any(name for name, _ in by)) and len(by) > 2:
+        raise DataError("an array of more than two dimensions needs titles here: name the factors, as in a dict")
+    if has_titles:
         empty = replace(empty, labels=tuple(a.rename(MatrixTitle(a.name)) for a in empty.labels if a is not None))
     return replace(empty, values=pooled.take(places), is_table=has_titles).to_python()
 
@@ -236,6 +238,8 @@ def by(data: Any, INDICES: Any, FUN: Function, *values: Any, indices_name: str =
     if is_matrix(data):
         data, indices_name = as_data_frame(data), "INDICES"
     factors = grouping_columns(INDICES if form(INDICES) in ("list", "frame") else {indices_name: INDICES})
+    if len(factors) > 2:
+        raise DataError(f"by takes one or two factors, not {len(factors)}: use aggregate, or interaction")
     cells, empty = cells_of([as_factor(column) for _, column in factors], [name for name, _ in factors])
     if len(cells) != NROW(data):
         raise DataError(f"arguments must have same length, not {NROW(data)} and {len(cells)}")

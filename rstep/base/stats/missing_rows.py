@@ -6,9 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstep.base.registry import helper
 from rstep.errors import DataError
+from rstep.printing.labels import row_names
 from rstep.vectors.conversion import is_vector_like
 from rstep.vectors.frames import as_frame
+from rstep.vectors.kinds import form_of, rows_of
 from rstep.vectors.other_frames import from_other_library, is_lazy_frame, is_other_column, is_other_frame
 from rstep.vectors.tibbles import as_rows_of
 
@@ -39,6 +42,23 @@ def na_omit(object: Any) -> Any:
     if not (isinstance(object, pd.DataFrame) or is_vector_like(object)) or not np.ndim(object):
         raise DataError(f"na_omit takes a frame, a matrix or a vector, not a {type(object).__name__}")
     return as_rows_of(object, object[~_incomplete(object)].copy())
+
+
+@helper
+def omitted_rows(frame: Any, earlier: pd.Series | None = None) -> pd.Series | None:
+    """The numbers and names of the rows that `na_omit` drops from a frame, or `earlier` if it drops none.
+
+    R keeps these as the result's attribute "na.action", which `str` shows.
+
+    Examples:
+        >>> R.print(R.head(R.omitted_rows(data("airquality")), 3))
+         5  6 10
+         5  6 10
+    """
+    frame = from_other_library(frame)
+    if form_of(frame) != "frame" or not len(places := np.flatnonzero(_incomplete(frame))):
+        return earlier
+    return pd.Series(places + 1, pd.Index(row_names(rows_of(frame)[places]), dtype=object))
 
 
 def _incomplete(values: Any) -> np.ndarray:

@@ -1,8 +1,11 @@
 """The package MASS."""
 
+from rstep.port import python as py
 from rstep.port.passes import infer
 from rstep.port.passes.lower import models
+from rstep.port.passes.lower.invocation import Invocation, lacking
 from rstep.port.passes.records import Effect, Package
+from rstep.port.refusal import Untranslatable
 from rstep.port.results import result
 
 package = Package("MASS")
@@ -16,3 +19,8 @@ package.add("negative.binomial")
 package.add("boxcox", is_visible=False, passes_on=True, effects=Effect.PLOTS)
 package.describe("loglm")
 package.hides("select")
+
+
+@package.rule("rlm", effects=Effect.UNKNOWN)
+def _robust(call: Invocation) -> py.Expr:
+    raise Untranslatable(f"{lacking(call.node)}: use statsmodels' RLM")

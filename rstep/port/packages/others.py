@@ -1,5 +1,6 @@
-"""Packages of which rstep has no function, and knows only what they attach, hide, draw or leave undone."""
+"""Packages of which rstep has hardly a function, and knows only what they attach, hide, draw or leave undone."""
 
+from rstep.port.kinds import Kind
 from rstep.port.passes.records import Effect, Package
 
 tidyverse = Package(
@@ -33,7 +34,7 @@ rpart_plot.plots("rpart.plot")
 dataexplorer = Package("DataExplorer")
 dataexplorer.plots("plot_histogram plot_density plot_bar plot_boxplot plot_missing plot_correlation")
 rcolorbrewer = Package("RColorBrewer")
-rcolorbrewer.describe("brewer.pal", is_for_plots=True)
+rcolorbrewer.add("brewer.pal", Kind("vector", "text", True, True), "graphics", is_for_plots=True)
 xtable = Package("xtable")
 xtable.describe("xtable")
 stargazer = Package("stargazer")

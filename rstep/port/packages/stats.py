@@ -8,7 +8,7 @@ from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Use, frame
 from rstep.port.passes import infer
-from rstep.port.passes.lower import grouping, models
+from rstep.port.passes.lower import grouping, models, omissions
 from rstep.port.passes.lower.invocation import Invocation, lacking
 from rstep.port.passes.matching import Matched
 from rstep.port.passes.records import Effect, Package
@@ -65,7 +65,8 @@ package.describe("rt rchisq", effects=Effect.RANDOM)
 package.describe("shapiro.test t.test cor.test chisq.test var.test", rule=grouping.tested)
 package.describe("aggregate", rule=grouping.with_variables)
 package.describe("aggregate xtabs t.test var.test", takes_formulas=True)
-package.describe("ks.test wilcox.test prcomp princomp nls loglin ftable")
+package.describe("ks.test wilcox.test prcomp princomp nls loglin")
+package.describe("ftable", takes_formulas=True, gives=infer.always(result("printed")))
 package.describe("density ecdf lowess loess smooth.spline", is_for_plots=True)
 package.plots("heatmap biplot interaction.plot termplot scatter.smooth qqline qqplot screeplot plot.ts ts.plot")
 package.plots("qqnorm")
@@ -76,6 +77,7 @@ package.describe("update.formula", rewrite=lambda node: replace(node, function="
 def _complete(call: Invocation) -> py.Expr:
     if data := call.argument("object"):
         call.value(data, call.use & Use.SURELY_FRAME)
+        return omissions.complete_rows(call, data)
     return call.emit()
 
 
@@ -108,6 +110,11 @@ def _analysed(call: Invocation) -> py.Expr:
     if given and not analysis.is_formula(given) and call.first_kind.result not in (None, "lm", "glm", "aov", "negbin"):
         raise Untranslatable("rstep's aov takes a formula, or a linear or generalised linear fit")
     return models.fitted(call)
+
+
+@package.rule("manova")
+def _multivariate(call: Invocation) -> py.Expr:
+    raise Untranslatable(f"{lacking(call.node)}: use statsmodels' MANOVA")
 
 
 @package.rule("xtabs")

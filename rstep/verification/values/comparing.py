@@ -85,7 +85,7 @@ class ValueComparison:
             yield from self._frame(ours, theirs, place)
         elif theirs.kind == "list":
             yield from self._list(ours, theirs, place)
-        elif theirs.cells is not None and len(theirs.shape) <= 2:
+        elif theirs.cells is not None and (len(theirs.shape) <= 2 or _has_many_dimensions(ours)):
             yield from self._array(ours, theirs, place)
         elif theirs.cells is not None and len(theirs.shape) == 3 and theirs.shape[1] == 1 and np.ndim(ours) in (1, 2):
             # pls's arrays are held without the dimension of their one response.
@@ -202,7 +202,8 @@ class ValueComparison:
         if self.strict and any([*titles, *theirs.titles]) and titles != list(theirs.titles):
             yield Mismatch(f"the titles of {place}", *(", ".join(each) or "none" for each in (theirs.titles, titles)))
         for axis, (labels, names) in enumerate(zip(own.labels, theirs.labels, strict=False)):
-            what = f"the {'names' if len(theirs.shape) == 1 else ('row names', 'column names')[axis]} of {place}"
+            side = ("row names", "column names")[axis] if axis < 2 else f"names along dimension {axis + 1}"
+            what = f"the {'names' if len(theirs.shape) == 1 else side} of {place}"
             if labels is not None and names is not None and (self.strict or labels.dtype.kind not in "iuf"):
                 yield from self._labels(labels, names, what, are_rows=axis == 0)
             elif self.strict and len(own) and (labels is None) != (names is None):
@@ -296,6 +297,10 @@ def _kind_of(values: Vector) -> str:
     if isinstance(values, Factor | Text):
         return "text" if isinstance(values, Text) else "factor"
     return "time" if values.clock else "logical" if values.kind == "logical" else "number"
+
+
+def _has_many_dimensions(value: Any) -> bool:
+    return isinstance(value, pd.Series) and value.index.nlevels > 2 and len(atomic(value).shape) > 2
 
 
 def _entry(own: Atomic, position: int) -> str:

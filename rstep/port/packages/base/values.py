@@ -20,6 +20,7 @@ from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Use, either, frame, scalar
 from rstep.port.packages.base.functions import package
 from rstep.port.passes.idioms.rules import base
+from rstep.port.passes.lower import omissions
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.rows import reads_piped
 from rstep.port.passes.matching import DOTS, Matched
@@ -127,8 +128,6 @@ def _labelled(call: Invocation) -> py.Expr:
 
     call, parts = call.with_arguments(arguments), list(kinds.values())
     if node.function == "table":
-        if len(parts) > 2:
-            raise Untranslatable("rstep's tables have one or two dimensions")
         return call.emit(rule)
     if (
         node.function == "data.frame"
@@ -181,16 +180,19 @@ def _pasted(call: Invocation) -> py.Expr:
 @package.rule("array")
 def _array(call: Invocation) -> py.Expr:
     extents = call.argument("dim")
-    if extents is None or (isinstance(extents, Call) and extents.function == "c" and len(extents.arguments) > 2):
-        raise Untranslatable("rstep's arrays have two dimensions")
+    has_many = isinstance(extents, Call) and extents.function == "c" and len(extents.arguments) > 2
+    names = call.argument("dimnames")
+    is_titled = names and (not isinstance(names, Call) or all(one.name for one in names.arguments))
+    if extents is None or (has_many and not is_titled):
+        raise Untranslatable("rstep's arrays have two dimensions, unless dimnames gives each a title and labels")
     return call.emit()
 
 
 @package.rule("levels nlevels str")
 def _showing_attributes(call: Invocation) -> py.Expr:
     kind = call.first_kind
-    if call.node.function == "str" and kind.notes_omitted:
-        raise Untranslatable("R also lists the rows that na.omit dropped, which rstep does not keep")
+    if call.node.function == "str":
+        call = omissions.with_note(call)
     is_known_frame = kind.form == "frame" and kind.has_all_columns
     parts = kind.columns.values() if is_known_frame else [kind]
     if call.context.has_idle_levels and any(part.has_attributes or part.mode is None for part in parts):

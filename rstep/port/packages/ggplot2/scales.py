@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rstep.language.syntax import Call, Chain, Dot, Name, Node, Unary
+from rstep.plotting.brewer import BREWER
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.packages.ggplot2 import arguments as read
@@ -27,14 +28,6 @@ _LOOKS = (
     "na_value",
     "space",
 )
-_SEQUENTIAL = (
-    "Blues BuGn BuPu GnBu Greens Greys Oranges OrRd PuBu PuBuGn PuRd Purples RdPu Reds YlGn YlGnBu YlOrBr YlOrRd"
-)
-_BREWER = {
-    **dict.fromkeys(_SEQUENTIAL.split(), "seq"),
-    **dict.fromkeys(("BrBG", "PiYG", "PRGn", "PuOr", "RdBu", "RdGy", "RdYlBu", "RdYlGn", "Spectral"), "div"),
-    **dict.fromkeys(("Accent", "Dark2", "Paired", "Pastel1", "Pastel2", "Set1", "Set2", "Set3"), "qual"),
-}
 _IN_PLOTNINE = {"viridis_c": "cmap", "viridis_d": "cmap_d"}
 
 
@@ -133,7 +126,7 @@ def _legend(call: Invocation) -> py.Expr:
         by_aesthetic = {"shape": _distinct(read.marker), "linetype": _distinct(read.dashes)}
         ways["values"] = read.colours if is_colour else by_aesthetic.get(aesthetic, read.values)
     elif kind in ("brewer", "distiller"):
-        ways |= {"palette": read.one_of(*_BREWER), "direction": read.constant}
+        ways |= {"palette": read.one_of(*BREWER), "direction": read.constant}
     elif kind.startswith("gradient"):
         ways |= dict.fromkeys(("low", "mid", "high"), read.colour)
         ways |= {"midpoint": read.value, "colors": read.colours, "trans": _TRANSFORM}
@@ -143,7 +136,7 @@ def _legend(call: Invocation) -> py.Expr:
     looks = (*_LOOKS, "values", "palette", "type", "option", "direction", "begin", "end", "start", "h", "c", "l")
     found = _settings(call, nodes, ways, looks)
     if "palette" in found:
-        found["type"] = _BREWER[found["palette"]]
+        found["type"] = BREWER[found["palette"]]
     if kind == "gradient":
         found = {"low": "#132B43", "high": "#56B1F7"} | found
     if kind == "manual" and "values" not in found:

@@ -119,7 +119,7 @@ def _name(context: Context, name: str) -> py.Expr:
             break
         if name in mask.frame.kind.columns:
             return py.column(mask.frame, name)
-        if not mask.frame.kind.has_all_columns and name not in ("T", "F", "pi"):
+        if not mask.frame.kind.has_all_columns and (name not in ("T", "F", "pi") or context.scope.find(name)):
             if name in _SUMMARIES and not context.scope.find(name) and not context.is_assigned_later(name):
                 break
             own = _variable(context, name)  # The column, if there is one, comes first.

@@ -22,6 +22,7 @@ from rstep.port.results import ARRAY, CLASSES, NUMBERS
 from rstep.port.sizes import Rows
 
 _PER_ROW = ("weights", "subset", "offset", "etastart", "mustart")
+_SEPARATORS = {"read.table": "", "read.csv": ",", "read.csv2": ";", "read.delim": "\t"}
 
 
 def fitted(call: Invocation) -> py.Expr:
@@ -215,4 +216,8 @@ def read(call: Invocation) -> py.Expr:
         return call.emit()
     arguments = {name: int(value) if isinstance(value, float) else value for name, value in given.items()}
     today = call.context.peek(call.record.function, file, **arguments)
+    usual = _SEPARATORS.get(call.node.function)
+    if today is None and usual is not None and "sep" not in arguments:  # rstep may not tell which is meant.
+        today = call.context.peek(call.record.function, file, sep=usual, **arguments)
+        call = call if today is None else call.adding(sep=analysis.text(usual))
     return call.context.checked(call.emit(), file, today)

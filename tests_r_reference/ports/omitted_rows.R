@@ -1,0 +1,28 @@
+# str shows the rows that na.omit dropped, for as long as R keeps that note.
+library(dplyr)
+d <- data.frame(a = c(1, NA, 3, 4, NA, 6), b = letters[1:6], g = c(1, 1, 2, 2, 1, 2))
+kept <- na.omit(d)
+str(kept)
+str(na.omit(d[-2, ]))
+str(na.omit(airquality))
+str(na.omit(d[c(1, 3), ]))
+again <- na.omit(kept)
+str(again)
+kept$b <- factor(kept$b)
+for (i in 1:2) kept[i, "g"] <- 0
+some <- kept[kept$a > 1, ]
+str(some)
+str(kept[, 1:2])
+str(subset(kept, a > 1))
+str(data.frame(kept))
+wider <- kept %>% mutate(z = a * 2) %>% filter(z > 2) %>% select(a, z)
+str(wider)
+str(mutate_if(kept, is.factor, as.character))
+str(mutate_at(kept, vars(a), sqrt))
+str(mutate_all(kept, as.character))
+tidy <- d %>% as_tibble() %>% na.omit()
+str(tidy)
+str(tidy[, 1:2])
+kept$a[1] <- NA
+kept <- na.omit(kept)
+str(kept)
