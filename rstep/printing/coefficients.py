@@ -101,6 +101,16 @@ def coefficient_table(rows: Sequence[str], columns: Columns, digits: int) -> lis
     return rounded_table(rows, columns, digits, estimates=names[:2], statistics=names[2:3])
 
 
+def coefficient_matrix(rows: Sequence[str], labels: Sequence[str], columns: Any, digits: int) -> list[Block]:
+    """The statistic is the last column before any p-values, and all before it are estimates. Labels may repeat."""
+    keys, has_p_values = list(map(str, range(len(labels)))), len(labels) > 3 and holds_p_values(str(labels[-1]))
+    *estimates, statistic = keys[:-1] if has_p_values else keys
+    by_key = dict(zip(keys, columns, strict=True))
+    grid, *footer = rounded_table(rows, by_key, digits, estimates, [statistic], has_p_values=has_p_values)
+    assert isinstance(grid, Grid)
+    return [replace(grid, headers=[*map(str, labels), *grid.headers[len(labels) :]]), *footer]
+
+
 def anova_table(rows: Sequence[str], columns: Columns) -> str:
     return layout.as_text(anova_blocks(rows, columns))
 

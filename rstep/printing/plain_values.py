@@ -16,6 +16,7 @@ from rstep.language.names import make_names
 from rstep.plotting.drawable import Drawable
 from rstep.printing import layout
 from rstep.printing.blocks import MAX_PRINT, Block, Grid
+from rstep.printing.classical_tests import htest_blocks, is_own_test
 from rstep.printing.labels import row_names
 from rstep.printing.reports import Reportable
 from rstep.printing.results import UnnamedList
@@ -54,6 +55,8 @@ def plain_blocks(x: Any, quote: bool = True, with_rows: bool = True, path: str =
             return _frame(x, with_rows)
         case "list" if isinstance(x, Mapping) and not x:
             return ["named list()"]
+        case "list" if is_own_test(x):
+            return htest_blocks(x)
         case "list":
             titled = [(path + _step(name, place), item) for place, (name, item) in enumerate(list_parts(x), 1)]
             blocks = list_blocks((title, plain_blocks(item, quote, with_rows, title)) for title, item in titled)

@@ -138,6 +138,8 @@ def set_element(x: Any, index: Any, value: Any) -> Any:
         {'a': 1, 'b': 2}
     """
     x = as_indexed(from_other_library(x), (index,))
+    if hasattr(x, "with_coefficients") and isinstance(index, str) and index == "coefficients":
+        return x.with_coefficients(value)
     if form(x) in ("object", "function"):
         raise DataError(f"the parts of a {type(x).__name__} cannot be changed: keep the value in a dict")
     if isinstance(index, tuple):

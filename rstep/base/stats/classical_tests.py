@@ -13,9 +13,10 @@ from rstep.base.core.tabulation import counted
 from rstep.base.core.vectors import as_cells
 from rstep.base.registry import r_function
 from rstep.base.stats.distributions import pchisq, pf, pt, qf, qnorm, qt
-from rstep.base.stats.htest import RELATIONS, HypothesisTest, Interval
+from rstep.base.stats.htest import HypothesisTest, Interval
 from rstep.errors import DataError, DataWarning, warn
 from rstep.numerics.arrays import Floats
+from rstep.printing.classical_tests import RELATIONS
 from rstep.printing.results import NamedVector
 from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.values import Numbers, as_factor, numbers

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.design.dask.partitions import Partitions
-from rstep.errors import FitWarning, warn
+from rstep.errors import FitWarning, UnsupportedError, warn
 from rstep.models.lazy_rows import by_rows
 from rstep.models.lm.tidying import glance_linear
 from rstep.models.regression import text
@@ -70,6 +70,8 @@ class LinearSummary(Summary):
 
         The function `tidy` describes the arguments.
         """
+        if not self._has_own_table:
+            raise UnsupportedError("this summary's coefficients were replaced: tidy the model, or use the table itself")
         table = tidy_regression(self._fit, conf_int, conf_level)
         return table[~self.aliased.to_numpy()].reset_index(drop=True)
 

@@ -1,12 +1,14 @@
 """R's `summary`: what those of all regressions share."""
 
 import math
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag
-from rstep.errors import UnsupportedError
+from rstep.errors import DataError, UnsupportedError
 from rstep.models.regression.model import Regression
 from rstep.models.regression.part_names import names_of_summary
 from rstep.number_format import NA
@@ -17,6 +19,8 @@ from rstep.printing.results import Matrix, NamedVector
 
 class Summary(Reportable):
     """The base of a regression's summary. Its `coefficients` has a row for each one that is not `aliased`."""
+
+    _has_own_table = True
 
     @np.errstate(all="ignore")
     def __init__(
@@ -38,6 +42,20 @@ class Summary(Reportable):
         self.correlation: pd.DataFrame | None = None
         if flag("correlation", correlation):
             self.correlation = Matrix(self.cov_unscaled / np.outer(spreads, spreads))
+
+    def with_coefficients(self, table: Any) -> Self:
+        """Return a copy that has and prints this table, as after R's `s$coefficients <- table`."""
+        if (
+            not isinstance(table, pd.DataFrame)
+            or table.shape[1] < 3
+            or table.shape != table.select_dtypes("number").shape
+        ):
+            raise DataError("a summary's coefficients must be a labelled matrix of numbers, with three columns or more")
+        if self.aliased.any() and table.shape != self.coefficients.shape:
+            raise DataError("with aliased coefficients the table must keep its shape: print the new one by itself")
+        changed = copy(self)
+        changed.coefficients, changed._has_own_table = table.copy(), False
+        return changed
 
     def r_names(self) -> list[str] | None:
         return names_of_summary(self._fit) if self.correlation is None else None

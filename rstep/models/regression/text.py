@@ -17,7 +17,7 @@ from rstep.number_format import (
 )
 from rstep.printing import layout
 from rstep.printing.blocks import Block, Grid
-from rstep.printing.coefficients import coefficient_table, option_digits, summary_digits
+from rstep.printing.coefficients import coefficient_matrix, option_digits, summary_digits
 from rstep.printing.p_values import format_p_values
 from rstep.printing.values import vector_block
 
@@ -60,11 +60,12 @@ def generalized_model(fit: Any, omitted: int) -> list[Block]:
 def _coefficients(table: pd.DataFrame, aliased: pd.Series) -> list[Block]:
     if aliased.empty:
         return ["No Coefficients"]
-    full = np.full((len(aliased), table.shape[1]), NA)
-    full[~aliased.to_numpy()] = table.to_numpy()
     note = f" ({aliased.sum()} not defined because of singularities)" if aliased.any() else ""
-    columns = dict(zip(table.columns, full.T, strict=True))
-    return [f"Coefficients:{note}", *coefficient_table(list(aliased.index), columns, summary_digits())]
+    rows, full = table.index, table.to_numpy()
+    if aliased.any():
+        rows, full = aliased.index, np.full((len(aliased), table.shape[1]), NA)
+        full[~aliased.to_numpy()] = table.to_numpy()
+    return [f"Coefficients:{note}", *coefficient_matrix(list(rows), list(table.columns), full.T, summary_digits())]
 
 
 def _correlations(matrix: pd.DataFrame | None) -> list[Block]:
