@@ -136,8 +136,15 @@ def _from_vectors(response: Any, predictor: Any, names: Any, caller: Caller) -> 
         shown = {name: parse(str(code)) for name, code in zip(given, names, strict=True)}
     else:
         raise RStepError("'names' must be two strings, for the response and the predictor")
-    vectors = [to_vector(value, name) for name, value in given.items()]
+    vectors = [to_vector(_lone_column(value), name) for name, value in given.items()]
     return vectors, (deparse(shown["response"]), deparse(shown["predictor"])), shown
+
+
+def _lone_column(value: Any) -> Any:
+    """R takes a matrix of one column for a vector."""
+    if not isinstance(value, np.ndarray | pd.DataFrame) or value.shape[1:] != (1,):
+        return value
+    return value.iloc[:, 0] if isinstance(value, pd.DataFrame) else value[:, 0]
 
 
 def _scores(predictor: Vector) -> Floats:
