@@ -76,8 +76,10 @@ def _chunk(opening: re.Match[str], lines: list[str], fence_line: int, count: int
 
 
 def _r_options(text: str) -> dict[str, Node]:
-    """Read options that are written as the arguments of a call. A label may come first, without quotes."""
+    """Read options that are written as a call's arguments. A label without quotes may come first, commas and all."""
     first, _, rest = text.strip(" ,").partition(",")
+    if len(first) > 1 and first[0] not in "'\"" and (words := re.fullmatch(r"([^=]*)(?:,|$)(.*)", text.strip(" ,"))):
+        first, rest = words.groups()
     label = {} if "=" in first or not first else {"label": Constant(first.strip(" '\""), "character")}
     call = _parsed(f"options({rest if label else text.strip(' ,')}\n)")
     if not isinstance(call, Call):
