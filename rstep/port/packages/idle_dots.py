@@ -1,11 +1,12 @@
 """The functions that ignore an argument of an unknown name, with the names that they know. Each was tried in R."""
 
-from rstep.port.packages import mass, stats
+from rstep.port.packages import glmnet, mass, stats
 from rstep.port.packages.base.functions import package as base
 from rstep.port.passes.records import DATA
 
 _TEST = "x y alternative conf.level formula data subset na.action"
 _SEARCH = "object scope scale direction trace keep steps k test all.cols x sorted use.start"
+_SEARCHED = ("lm", "glm", "aov", "negbin", "coxph", "polr", "multinom")
 _INFLUENCE = "model infl res sd hat dispersion type"
 
 base.ignores_others(
@@ -31,6 +32,13 @@ base.ignores_others(
 )
 base.ignores_others(DATA, are_evaluated=True, as_numeric="x units", as_integer="x", rep="x times each length.out")
 base.ignores_others(
+    DATA,
+    are_evaluated=True,
+    kable="x format digits row.names col.names align caption.label caption.short label format.args escape padding "
+    "table.attr table.envir booktabs longtable tabular valign position centering vline toprule bottomrule midrule "
+    "linesep rownames.name sep.row sep.col sep.head newline",
+)
+base.ignores_others(
     ("lm", "glm", "regsubsets", "frame", "vector"),
     summary="object digits quantile.type correlation symbolic.cor dispersion maxsum all.best matrix.logical df",
 )
@@ -46,7 +54,6 @@ stats.package.ignores_others(("lm", "glm", "regsubsets"), coef="object complete 
 stats.package.ignores_others(("lm",), confint="object parm level", logLik="object REML")
 stats.package.ignores_others(
     ("lm", "glm"),
-    step=_SEARCH,
     predict="object newdata se.fit scale df interval level type terms na.action pred.var weights rankdeficient tol "
     "verbose dispersion",
     fitted="object",
@@ -63,4 +70,14 @@ stats.package.ignores_others(
     drop1="object scope scale test k trace all.cols",
     vcov="object complete dispersion correlation symbolic.cor",
 )
-mass.package.ignores_others(("lm", "glm"), stepAIC=_SEARCH)
+stats.package.ignores_others(_SEARCHED, step=_SEARCH)
+mass.package.ignores_others(_SEARCHED, stepAIC=_SEARCH)
+stats.package.ignores_others(
+    ("formula",), lm="formula data subset weights na.action method model x y qr singular.ok contrasts offset tol"
+)
+glmnet.package.ignores_others(
+    DATA,
+    glmnet="x y family weights offset alpha nlambda lambda.min.ratio standardize.response intercept thresh dfmax pmax "
+    "exclude penalty.factor lower.limits upper.limits maxit type.gaussian type.logistic type.multinomial relax "
+    "trace.it cox.ties control path maxp",
+)
