@@ -57,6 +57,7 @@ class Source:
     data: Node | None
     bindings: Mapping[str, tuple[object, ...]]  # Those of the variables that the call read
     is_rewritten: bool = False  # A search has put the formula itself in the call.
+    formula: tuple[str, tuple[object, ...]] | None = None  # The variable that held the formula, with its binding
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from rstep.port.modules import Modules
 from rstep.port.packages import known_packages
 from rstep.port.passes import doubles
 from rstep.port.passes.desugar import desugared
+from rstep.port.passes.embracing import with_column_names
 from rstep.port.passes.handlers import Handlers
 from rstep.port.passes.lower.parameters import Parameters
 from rstep.port.passes.lower.script import Lowered, ScriptLowering
@@ -43,6 +44,8 @@ def translate(script: Braces, folder: Path, is_notebook: bool = False, encoding:
     plain = replace(
         script, statements=tuple(_prepared(statement, growing, handlers) for statement in script.statements)
     )
+    nodes = zip(plain.statements, with_column_names([one.node for one in plain.statements]), strict=True)
+    plain = replace(plain, statements=tuple(replace(statement, node=node) for statement, node in nodes))
     outline = Outline(plain)
     names, others = outline.possible_data()
     data_sets = DataSets(folder, names, others.union(SearchPath(packages).with_attached(outline.packages)))
@@ -58,7 +61,10 @@ def translate(script: Braces, folder: Path, is_notebook: bool = False, encoding:
             if (known := lowering.parameters.for_next_reading(outline.usage.blanks)) is None:
                 break
             again, plainer = lower(known)
-            if any(new.status == "left out" != old.status for old, new in zip(lowered, plainer, strict=True)):
+            lost = [new for old, new in zip(lowered, plainer, strict=True) if new.status == "left out" != old.status]
+            if any(new.would_stop for new in lost):
+                return again, plainer
+            if lost:
                 break
             lowering, lowered = again, plainer
         return lowering, lowered

@@ -3,3 +3,7 @@
 
 class Untranslatable(Exception):
     """The statement cannot be given R's meaning. The message says why."""
+
+
+class WouldStop(Untranslatable):
+    """Knowing less of the values would only put the refusal off until the port runs."""

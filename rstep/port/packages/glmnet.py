@@ -10,6 +10,7 @@ from rstep.port.passes.infer import Gives
 from rstep.port.passes.lower import models
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect, Package
+from rstep.port.refusal import WouldStop
 from rstep.port.results import result
 from rstep.port.sizes import Size
 
@@ -31,9 +32,21 @@ package.add(
 package.add("stratifySurv", result("Surv"))
 
 
+def _check_numbers(call: Invocation) -> None:
+    if (x := call.argument("x")) and (kind := call.value(x).kind).form == "array" and kind.mode == "text":
+        raise WouldStop("x is a matrix of text, as as.matrix makes of a frame with a factor: use model.matrix")
+
+
+@package.rule("cv.glmnet")
+def _cross_validated(call: Invocation) -> py.Expr:
+    _check_numbers(call)
+    return call.emit()
+
+
 @package.rule("glmnet")
 def _penalised(call: Invocation) -> py.Expr:
     """Lower `glmnet`, and note its data, which R must be given again for `exact = TRUE`."""
+    _check_numbers(call)
     data = call_of("list", call.argument("x"), call.argument("y"))
     return call.emit(kind=lambda usual: replace(usual, source=models.source_of(call.context, data, None, [])))
 

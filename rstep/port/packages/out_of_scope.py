@@ -6,7 +6,7 @@ from rstep.port.passes.records import Effect, Package
 from rstep.port.refusal import Untranslatable
 
 
-def _elsewhere(name: str, functions: dict[str, str], plots: str = "") -> Package:
+def _elsewhere(name: str, functions: dict[str, str], plots: str = "", effects: Effect = Effect.UNKNOWN) -> Package:
     """Return a package whose functions are refused with advice.
 
     `functions` gives what to use in Python for each string of R's names.
@@ -16,7 +16,7 @@ def _elsewhere(name: str, functions: dict[str, str], plots: str = "") -> Package
     def refuse(call: Invocation) -> py.Expr:
         raise Untranslatable(f"{lacking(call.node)}: use {instead[call.node.function]}")
 
-    package.describe(" ".join(instead), rule=refuse, effects=Effect.UNKNOWN, only_if_loaded=True)
+    package.describe(" ".join(instead), rule=refuse, effects=effects, only_if_loaded=True)
     package.plots(plots)
     return package
 
@@ -40,6 +40,11 @@ xgboost = _elsewhere("xgboost", {"xgboost xgb.train xgb.cv xgb.DMatrix xgb.impor
 lightgbm = _elsewhere("lightgbm", {"lightgbm lgb.train lgb.cv lgb.Dataset": "the Python package lightgbm"})
 mgcv = _elsewhere("mgcv", {"gam bam gamm gam.check": _SMOOTHS})
 gam = _elsewhere("gam", {"gam step.Gam": _SMOOTHS})
+nlme = _elsewhere(
+    "nlme",
+    {"lme": "lmer, with such as (1 | group) in the formula", "gls": "statsmodels' GLS, or lmer for groups of rows"},
+    effects=Effect.NONE,
+)
 e1071 = _elsewhere(
     "e1071",
     {

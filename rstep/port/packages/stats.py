@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from rstep.language.syntax import Argument, Call, Chain, Name
+from rstep.language.deparse import deparse
+from rstep.language.script_syntax import Application
+from rstep.language.syntax import Argument, Call, Chain, Construct, Dot, Name, Node, walk
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Use, frame
@@ -17,6 +19,7 @@ from rstep.port.results import ARRAY, ESTIMATE, NUMBERS, result
 from rstep.port.sizes import Rows, Size
 
 package = Package("stats")
+_SLOT = "rstep.slot"  # It stands for a name that is not known until the port runs.
 
 
 def _coefficients(kinds: Sequence[Kind], _: object) -> Kind:
@@ -129,6 +132,33 @@ def _cross_tabulated(call: Invocation) -> py.Expr:
 def _as_formula(call: Invocation) -> py.Expr:
     values = call.values()
     return values[0] if len(values) == 1 and values[0].kind.form == "formula" else call.emit()
+
+
+@package.rewrite("substitute bquote")
+def _with_names_put_in(node: Call) -> Node | None:
+    """Return a formula into which `as.name` puts variables, as one that is made from text."""
+    match node.function, [one.value for one in node.arguments]:
+        case "substitute", [template, Call("list", given)] if template and analysis.is_formula(template):
+            slots: dict[Node, Node | None] = {Name(str(one.name)): one.value for one in given}
+        case "bquote", [template] if template and analysis.is_formula(template):
+            marked = [part for part in walk(template) if isinstance(part, Application) and part.function == Dot()]
+            slots = {part: part.arguments[0].value if part.arguments else None for part in marked}
+        case _:
+            return None
+    names: list[Node] = []
+
+    def filled(part: Node) -> Node:
+        match slots.get(part):
+            case Call("as.name" | "as.symbol", (Argument(name, None),)) if name:
+                names.append(name)
+                return Name(_SLOT)
+        if part in slots or isinstance(part, Construct) or (isinstance(part, Call) and Name(part.function) in slots):
+            raise Untranslatable(f"rstep's {node.function} puts only names from as.name into a formula")
+        return analysis.mapped(part, filled)
+
+    first, *rest = deparse(filled(template)).replace(_SLOT, f"`{_SLOT}`").split(_SLOT)
+    pieces = [part for name, after in zip(names, rest, strict=True) for part in (name, analysis.text(after))]
+    return analysis.call_of("as.formula", analysis.call_of("paste0", analysis.text(first), *pieces))
 
 
 @package.rule("extractAIC")

@@ -23,6 +23,27 @@ package.add("enframe", tibble(frame()), "dplyr")
 package.add("deframe", module="dplyr")
 
 
+@package.rewrite("as.tibble as_data_frame")
+def _older_spelling(node: Call) -> Node:
+    return Call("as_tibble", node.arguments, "tibble")
+
+
+@package.rewrite("is_tibble is.tibble")
+def _is_tibble(node: Call) -> Node:
+    return Call("inherits", (*node.arguments, Argument(analysis.text("tbl_df"))), "base")
+
+
+@package.rewrite("as_tibble")
+def _with_row_names(node: Call) -> Node | None:
+    match node.arguments:
+        case (Argument(data, None | "x"), Argument(Constant(str(), "character") as name, "rownames")):
+            named = Call(
+                "rownames_to_column", (Argument(analysis.call_of("as.data.frame", data)), Argument(name)), "tibble"
+            )
+            return Call("as_tibble", (Argument(named),), "tibble")
+    return None
+
+
 @package.rule("as_tibble")
 def _converted(call: Invocation) -> py.Expr:
     match call.values():

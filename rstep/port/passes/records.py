@@ -92,6 +92,8 @@ class Record:
     rule: Callable[..., py.Expr] | None = None  # It is given the `Invocation`.
     statement: Callable[..., list[py.Stmt]] | None = None  # The rule for a call that is a whole statement
     nests: bool = False  # That statement may also stand within a block or a function.
+    # It is given the context, and by name the values that a function of the script's passes on to it as dots.
+    check_dots: Callable[..., None] | None = None
 
     def effects_in(self, call: Call) -> Effect:
         return self.effects if isinstance(self.effects, Effect) else self.effects(call)

@@ -45,6 +45,10 @@ def is_drawing(resolver: Resolver, node: Node) -> bool:
             return shown is not None and not resolver.own_function(name) and is_drawing(resolver, shown)
         case Call() if is_undrawn(resolver, node):
             return False
+        case Call(name) if (function := resolver.own_function(name)) and _passes_lost_plot(resolver, node):
+            return not any(map(resolver.own_function, analysis.called(function))) and is_drawing(
+                resolver, function.body
+            )
         case Assignment(_, Call() as value) if (record := resolver.record_of(value)) and record.has_value:
             return False
         case Call() if record := resolver.record_of(node):
@@ -60,6 +64,10 @@ def is_drawing(resolver: Resolver, node: Node) -> bool:
         case For(_, _, body):
             return is_drawing(resolver, body)
     return False
+
+
+def _passes_lost_plot(resolver: Resolver, call: Call) -> bool:
+    return any(kind.form == "drawing" for kind in drawings_in(resolver, call))
 
 
 def is_of_grammar(resolver: Resolver, node: Node) -> bool:

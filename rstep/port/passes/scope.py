@@ -20,6 +20,8 @@ class Variable:
     is_sure: bool = True  # Every path to here sets it.
     owns_cells: bool = False  # No other value sees its arrays, so single cells may be changed in place.
     identity: Identity | None = None
+    lacks: tuple[str, ...] = ()  # The columns of a frame that R has added, in statements that were left out
+    rest: "Variable | None" = None  # Of a frame that is lost only for those, what the port has
 
 
 Changes = dict[str, Variable | None]  # What one path through the script does. None is a removal.

@@ -33,6 +33,8 @@ def _as_part(node: Call) -> Node | None:
             return call_of("as.character", call_of("labels", call_of("terms", terms)))
         case (Argument(Call("logLik") as likelihood, None), Argument(Constant("df") as part, None | "which")):
             return Index(likelihood, "$", (Argument(part),))
+        case (Argument(Call("VarCorr", (fit,)), None), Argument(Constant("sc"), None | "which")):
+            return call_of("sigma", fit.value)
     return None
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from rstep.base import dplyr
-from rstep.language.syntax import Argument, Call, Constant, Name, Node, Unary
+from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, Unary
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
@@ -86,6 +86,12 @@ def _step(call: Invocation, verb: Verb) -> py.Expr:
     data = call.value(first[0].value, Use.EXACT).exact
     data = data if data.kind.form == "frame" else data.of(frame(is_plain=False))
     data = context.named(data, "piped") if reads_piped(rest) else data
+    if name == "mutate" and (place := _first_repeat(context, data.kind, rest)):
+        given = Name("")
+        earlier = context.call(Call(name, (Argument(given), *rest[:place]), "dplyr"), known={id(given): (given, data)})
+        return context.call(
+            Call(name, (Argument(given), *rest[place:]), "dplyr"), call.use, {id(given): (given, earlier)}
+        )
     by = [one for one in rest if name in _TAKING_BY and one.name == ("by" if name.startswith("slice_") else ".by")]
     regrouping = [one for one in rest if name == "summarise" and one.name == ".groups"]
     placing = [one for one in rest if name == "mutate" and one.name in (".before", ".after")]
@@ -97,6 +103,18 @@ def _step(call: Invocation, verb: Verb) -> py.Expr:
     if placing:
         return _placed(call, step, data.kind, placing)
     return _regrouped(step, data.kind, regrouping[0].value, call.use) if regrouping else step
+
+
+def _first_repeat(context: Context, data: Kind, arguments: Arguments) -> int | None:
+    """Return the place at which a column is set again, if a second `mutate` from there on means the same."""
+    names = [argument.name or "" for argument in arguments]
+    place = next((place for place, name in enumerate(names) if name and name in names[:place]), None)
+    if place is None or reads_piped(arguments) or any(name.startswith(".") for name in names):
+        return None
+    if data.groups is None and "group_by" not in context.outline.uses:
+        return place
+    # The second call would group by the new values.
+    return None if data.groups is None or set(data.groups) & set(names[:place]) else place
 
 
 def _regrouped(step: py.Expr, data: Kind, how: Node | None, use: Use) -> py.Expr:
@@ -176,8 +194,19 @@ def like(data: Kind, columns: dict[str, Kind] | None = None) -> Kind:
     return replace(frame(columns, data.is_plain), groups=groups)
 
 
-def _strings(arguments: Sequence[Argument]) -> list[py.Expr]:
-    return list(map(py.string, dict.fromkeys(column_names(tuple(arguments)))))
+def _held_name(argument: Argument) -> Node | None:
+    """Return what gives the name in `.data[[name]]`."""
+    match argument:
+        case Argument(Index(Name(".data"), "[[" | "$", (Argument(name),)), None):
+            return name
+    return None
+
+
+def _strings(call: Invocation, arguments: Sequence[Argument]) -> list[py.Expr]:
+    return [
+        call.value(held) if (held := _held_name(one)) else py.string(column_names((one,))[0])
+        for one in dict.fromkeys(arguments)
+    ]
 
 
 @verb("filter")
@@ -229,7 +258,7 @@ def _transmute(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     kept = list(takewhile(lambda argument: argument.name is None and isinstance(argument.value, Name), arguments))
     if any(map(calls_across, arguments)):
         raise Untranslatable("rstep's transmute takes no across")
-    return _strings(kept) + _columns(call.context, data, arguments[len(kept) :], is_summary=False)[0], like(data)
+    return _strings(call, kept) + _columns(call.context, data, arguments[len(kept) :], is_summary=False)[0], like(data)
 
 
 @verb("sample_n sample_frac slice_sample", effects=Effect.RANDOM)
@@ -310,7 +339,7 @@ def _arrange(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 def _by_names(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     options = [argument for argument in arguments if argument.name in ("sort", "name", ".keep_all")]
     weights = [argument for argument in arguments if argument.name == "wt" and call.node.function == "count"]
-    made = _strings([argument for argument in arguments if argument not in (*options, *weights)])
+    made = _strings(call, [argument for argument in arguments if argument not in (*options, *weights)])
     made += [
         py.Keyword("wt", of_rows(call.context, replace(data.with_other_rows(), groups=None), a.value)) for a in weights
     ]
@@ -332,11 +361,14 @@ def _slice(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 @verb("group_by")
 def _group_by(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     adding = [py.Keyword("add", call.value(a.value)) for a in arguments if a.name == ".add" and a.value]
-    names, kind = column_names(tuple(one for one in arguments if one.name != ".add")), tibble(data.with_other_rows())
+    keys, kind = tuple(one for one in arguments if one.name != ".add"), tibble(data.with_other_rows())
+    if any(map(_held_name, keys)):
+        return [*_strings(call, keys), *adding], replace(kind, groups=None)
+    names = column_names(keys)
     columns = {**kind.columns, **{name: UNKNOWN for name in names if name not in kind.columns}}
     return [*map(py.string, names), *adding], replace(kind, columns=columns, groups=None if adding else tuple(names))
 
 
 @verb("ungroup")
 def _ungroup(call: Invocation, data: Kind, arguments: Arguments) -> Made:
-    return _strings(arguments), replace(data, groups=None if arguments else ())
+    return _strings(call, arguments), replace(data, groups=None if arguments else ())

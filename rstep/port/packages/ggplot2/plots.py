@@ -14,6 +14,7 @@ from rstep.port.passes.effects import MAY_TAKE_NUMBERS, effects_of
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.output import LASTING
+from rstep.port.passes.matching import DOTS
 from rstep.port.passes.records import Effect
 from rstep.port.refusal import Untranslatable
 
@@ -141,19 +142,36 @@ def built(context: Context, node: Node | None) -> list[py.Expr]:
     return [plot]
 
 
-@package.rule("ggsave", is_plot=True, is_visible=False, effects=Effect.PLOTS, in_grammar="action")
+def _check_saving(context: Context, passed: dict[str | None, py.Expr]) -> None:
+    for name, value in passed.items():
+        if name not in ("plot", "scale", "width", "height", "units") and not (name == "dpi" and value.kind.is_numeric):
+            raise Untranslatable(f"rstep's ggsave cannot take {name or 'an unnamed argument'} through the dots")
+    if "plot" not in passed:
+        built(context, None)
+    elif passed["plot"].kind.skips_numbers:
+        context.lose_draws()
+
+
+@package.rule(
+    "ggsave", is_plot=True, is_visible=False, effects=Effect.PLOTS, in_grammar="action", check_dots=_check_saving
+)
 def _ggsave(call: Invocation) -> py.Expr:
-    context, nodes = call.context, given(call.node, "filename plot device path scale width height units dpi")
+    has_dots = call.node.arguments[-1:] == (DOTS,)
+    node = replace(call.node, arguments=call.node.arguments[:-1]) if has_dots else call.node
+    context, nodes = call.context, given(node, "filename plot device path scale width height units dpi")
     if "filename" not in nodes:
         raise Untranslatable("ggsave needs a file")
-    file, plot = context.expression(nodes.pop("filename")), built(context, nodes.pop("plot", None))
+    file = context.expression(nodes.pop("filename"))
+    plot = [] if has_dots and "plot" not in nodes else built(context, nodes.pop("plot", None))
     ways: dict[str, read.Convert] = dict.fromkeys(("path", "scale", "width", "height", "units", "dpi"), read.value)
     ways["device"] = read.one_of("png", "pdf", "jpeg", "jpg", "tiff", "svg", "eps", "ps")
     if isinstance(dpi := nodes.get("dpi"), Constant) and isinstance(dpi.value, str):
         del ways["dpi"]
     context.use_file(None if "path" in nodes else file.kind.constant, is_written=True)
     found = keywords(call, nodes, ways, ("device", "dpi", "bg", "limitsize", "type", "compression"))
-    return replace(own("ggsave", file, *plot, **found), has_effect=True)
+    saved = own("ggsave", file, *plot, **found)
+    more = (py.Starred(py.Name(context.names.new("kwargs")), "**"),) if has_dots else ()
+    return replace(saved, arguments=(*saved.arguments, *more), has_effect=True)
 
 
 @package.rule("layer_data get_layer_data", effects=Effect.PLOTS)

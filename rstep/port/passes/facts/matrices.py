@@ -102,6 +102,8 @@ def _counts(call: py.Call) -> Kind:
 def _of_frame(call: py.Call) -> Kind | None:
     data = call.arguments[0].kind
     columns = list(data.columns.values())
+    if data.form == "frame" and any(one.mode in ("text", "factor") for one in columns):
+        return None if any(one.form for one in columns) else Kind("array", "text")
     if not (data.form == "frame" and data.has_all_columns and columns and all(one.is_numeric for one in columns)):
         return None
     if any(one.form for one in columns) or not data.least_length:

@@ -10,7 +10,7 @@ from rstep.port.kinds import Use
 from rstep.port.passes import sharing
 from rstep.port.passes.idioms.pairing import as_array
 from rstep.port.passes.idioms.rules import changed_in_cells, changed_in_place
-from rstep.port.passes.lower import definitions, output, replacement
+from rstep.port.passes.lower import definitions, models, output, replacement
 from rstep.port.passes.lower.context import GLOBALS, Context, Value
 from rstep.port.passes.scope import Variable
 from rstep.port.passes.usage import blank_of
@@ -31,6 +31,8 @@ def assignment(context: Context, node: Assignment, value: Value) -> list[py.Stmt
         )
     if isinstance(source, If | Braces) and not analysis.is_expression(source):
         return context.statement(analysis.with_last(source, lambda last: Parentheses(replace(node, value=last))), value)
+    if value is Value.DROPPED and models.restates_formula(context, node):
+        return [py.Quoted(f"The call of {name} has its formula already, so this needs no change to it.")]
     if not is_whole:
         return _replacement(context, node, name, value)
     if isinstance(source, Function) and not node.is_global:

@@ -255,6 +255,14 @@ class Context(Resolver, ABC):
         finally:
             self.masks.pop()
 
+    def outside_masks(self, node: Node) -> py.Expr:
+        """Lower an expression in which no name is a column."""
+        masks, self.masks = self.masks, []
+        try:
+            return self.expression(node)
+        finally:
+            self.masks = masks
+
     @contextmanager
     def piping(self, value: py.Expr | None) -> Iterator[None]:
         """Within this block, a dot stands for this value."""

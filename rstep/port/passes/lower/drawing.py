@@ -82,8 +82,10 @@ def undrawn(context: Context, statement: Statement, reason: object) -> list[py.S
     core = _core(node := statement.node)
     kept, record, quoted = output.beside_the_plot(context, node), _record(context, core), py.Quoted(statement.text)
     name = getattr(core, "function", "")
-    if record.sets_device or name == "on.exit" or (isinstance(node, Assignment) and not record.statement):
+    if record.sets_device or name == "on.exit":
         return [*kept, quoted]
+    if isinstance(node, Assignment) and not record.statement:
+        return [*kept, py.Quoted(f"NOT SET: this is only for a figure, and {reason}\n{statement.text}")]
     if record.is_layer:
         return [*kept, py.Loss(f"{name}, as {reason}"), quoted] if context.has_figure else [*kept, quoted]
     context.has_figure = False

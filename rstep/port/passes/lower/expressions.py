@@ -12,7 +12,7 @@ from rstep.port.passes import roles
 from rstep.port.passes.doubles import Float
 from rstep.port.passes.effects import effects_of
 from rstep.port.passes.lower import catching, formulas, indexing, operators, own_calls
-from rstep.port.passes.lower.context import Context, Known
+from rstep.port.passes.lower.context import GLOBALS, Context, Known
 from rstep.port.passes.lower.ignored import without_ignored
 from rstep.port.passes.lower.invocation import Invocation, lacking
 from rstep.port.passes.records import Effect, Record
@@ -123,6 +123,8 @@ def _name(context: Context, name: str) -> py.Expr:
             if name in _SUMMARIES and not context.scope.find(name) and not context.is_assigned_later(name):
                 break
             own = _variable(context, name)  # The column, if there is one, comes first.
+            if own and not context.scope.find(name):  # The script sets it later, perhaps only after the call.
+                own = py.method(GLOBALS, "get", context.name_of(name).name)
             return py.method(mask.frame, "get", name, own) if own else indexing.part_of(mask.frame, name)
     if found := _variable(context, name):
         return found

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rstep.language.syntax import Argument, Call, Constant, Index, Node, Unary
+from rstep.language.syntax import Argument, Call, Chain, Constant, Index, Name, Node, Unary
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Use, frame
@@ -20,6 +20,9 @@ _FORMULA = py.Imported("rstep", "formula")
 
 def indexed(context: Context, node: Index, use: Use) -> py.Expr:
     match node:
+        case Index(Name(".data"), "[[" | "$", (Argument(column),)) if column and context.masks:
+            rows, name = context.masks[-1].frame, context.outside_masks(column)
+            return base("element", rows, name, kind=Kind("vector", rows=rows.kind.rows))
         case Index(Index(fit, "$", (Argument(Constant("call")),)), "[[", (Argument(Constant(2.0)),)):
             return py.call(_FORMULA, model := context.expression(fit), kind=Kind("formula", design=model.kind.design))
         case Index(Index(fit, "$", (Argument(Constant("call")),)), "$", (Argument(Constant("formula")),)):
@@ -154,7 +157,8 @@ def _subscripted(target: py.Expr, lowered: Indices, kind: Kind, use: Use) -> py.
 def _of_frame(target: py.Expr, node: Index, lowered: Indices, use: Use) -> py.Expr:
     (indices, drop), kind = lowered, target.kind
     rows, columns = indices[:2] if len(indices) > 1 else (py.EMPTY, indices[0])
-    chosen = _chosen_columns(kind, node.arguments[len(indices) - 1].value if node.arguments else None)
+    index = node.arguments[len(indices) - 1].value if node.arguments else None
+    chosen = _chosen_columns(kind, index) or _other_columns(kind, node.target, index)
     stays_frame = len(indices) == 1 or drop == [py.Keyword("drop", py.Literal(False))]
     if len(indices) == 1 and chosen is None and columns.kind.form not in ("scalar", "vector"):
         return base("at", target, *indices)  # The index may be a matrix.
@@ -179,6 +183,23 @@ def _of_frame(target: py.Expr, node: Index, lowered: Indices, use: Use) -> py.Ex
         found = found.with_other_rows(complete=pick_of(rows, kind.length) is not None)
         found = replace(found, rows=rows_after(kind, rows, is_renumbered=not kind.is_plain) or found.rows)
     return _subscripted(target, lowered, found, use)
+
+
+def _other_columns(kind: Kind, target: Node, index: Node | None) -> list[str] | None:
+    """Return the columns that such as `d[, -which(names(d) == "y")]` keeps."""
+    match index:
+        case Unary("-", Call("which", (Argument(Chain((names, dropped), ("==" | "%in%" as operator,)), None),))):
+            pass
+        case Chain((names, dropped), ("!=" as operator,)):
+            pass
+        case _:
+            return None
+    values = analysis.constants_in(dropped) or []
+    is_own = isinstance(target, Name) and names in [analysis.call_of(one, target) for one in ("names", "colnames")]
+    if not (is_own and kind.has_all_columns and values and all(value in kind.columns for value in values)):
+        return None
+    kept = [name for name in kind.columns if name not in values]
+    return kept if kept and (len(values) == 1 or operator == "%in%") else None
 
 
 def _chosen_columns(kind: Kind, index: Node | None) -> list[str] | None:

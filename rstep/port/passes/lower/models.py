@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from rstep.language.deparse import deparse
-from rstep.language.syntax import Argument, Call, Constant, Name, Node, names_in
+from rstep.language.script_syntax import Assignment
+from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, names_in
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
@@ -49,9 +50,28 @@ def fitted(call: Invocation) -> py.Expr:
             return Kind(prints_itself=True)
         if not usual.result:
             return usual
-        return replace(_with_design(call, usual, value), source=source_of(context, data, value, read))
+        source = replace(source_of(context, data, value, read), formula=_holder(context, call.argument("formula")))
+        return replace(_with_design(call, usual, value), source=source)
 
     return call.emit(_rule(call, value), kind=kind)
+
+
+def _holder(context: Context, node: Node | None) -> tuple[str, tuple[object, ...]] | None:
+    variable = context.scope.find(node.name) if isinstance(node, Name) else None
+    return (
+        (node.name, variable.binding) if isinstance(node, Name) and variable and None not in variable.binding else None
+    )
+
+
+def restates_formula(context: Context, node: Assignment) -> bool:
+    """Return whether this is such as `fit$call$formula <- f`, with the very formula that the model has."""
+    match node.target:
+        case Index(Index(Name() as fit, "$", (Argument(Constant("call")),)), "$" | "[[", (Argument(Constant(part)),)):
+            kind = context.expression(fit).kind
+            if not (part == "formula" or (part == 2 and kind.result in ("lm", "glm"))) or kind.source is None:
+                return False
+            return not kind.source.is_rewritten and kind.source.formula == _holder(context, node.value) is not None
+    return False
 
 
 def _with_design(call: Invocation, fit: Kind, data: py.Expr | None) -> Kind:
@@ -155,7 +175,11 @@ def _changed(context: Context, source: Source) -> set[str]:
     for name in source.bindings:
         context.check_not_lost(name)
     now = {name: variable.binding for name in source.bindings if (variable := context.scope.find(name))}
-    return {name for name, then in source.bindings.items() if now.get(name, ())[: len(then)] != then}
+    changed = {name for name, then in source.bindings.items() if now.get(name, ())[: len(then)] != then}
+    for name in sorted(changed):
+        if (variable := context.scope.find(name)) and variable.lacks:  # A dot in the formula would now take them in.
+            raise Untranslatable(f"R would refit with the column {variable.lacks[0]} of {name}, which the port lacks")
+    return changed
 
 
 def _check_unchanged(changed: set[str]) -> None:

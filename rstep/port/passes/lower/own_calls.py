@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from rstep.language.script_syntax import Function
-from rstep.language.syntax import Argument, Call, Name, Node, names_in
+from rstep.language.syntax import Argument, Call, Name, Node, names_in, walk
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind
 from rstep.port.passes import roles
 from rstep.port.passes.effects import effects_of, forced_first
+from rstep.port.passes.embracing import embraced
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Given, Invocation, dots, written
@@ -37,6 +38,7 @@ def own_call(call: Invocation, name: str) -> py.Expr:
     given = _given(call, signature)
     _check_order(context, name, function, [match for match, _ in given])
     _check_captured(context, name, function, [match for match, _ in given])
+    _check_embraced(name, function, given)
     if DOTS in node.arguments:
         context.parameters.note_unseen(name)
     context.parameters.note(name, {match.parameter: value.kind for match, value in given if match.parameter})
@@ -135,6 +137,16 @@ def _check_captured(context: Context, name: str, function: Function, matches: li
                     )
 
 
+def _check_embraced(name: str, function: Function, given: Given) -> None:
+    """R looks first among the columns for what is passed to `{{ x }}`, and the port would take the variable."""
+    parameters = set(filter(None, map(embraced, walk(function.body))))
+    nodes = [match.argument.value for match, _ in given if match.parameter in parameters and match.argument.value]
+    frames = [value.kind for _, value in given if value.kind.form == "frame"]
+    for read in sorted(set[str]().union(*map(names_in, nodes))):
+        if any(read in kind.columns or not kind.has_all_columns for kind in frames):
+            raise Untranslatable(f"{name} may take {read} for a column or for the variable: rename the variable")
+
+
 def _sinks(context: Context, function: Function, seen: tuple[Function, ...] = ()) -> list[Record | None]:
     """Return the record of each function that the dots reach, or None where they do not reach one."""
     found: list[Record | None] = []
@@ -152,9 +164,11 @@ def _for_dots(context: Context, function: Function, given: Given) -> tuple[Given
 
     Names that reach such as `list` are data, and keep R's spelling.
     """
+    sinks = _sinks(context, function)
+    for check in (one.check_dots for one in sinks if one and one.check_dots):
+        check(context, {match.argument.name: value for match, value in given if not match.parameter})
     if all(match.parameter for match, _ in given):
         return given, False
-    sinks = _sinks(context, function)
     collecting = [one for one in sinks if one and one.in_base and one.signature.takes_names and not one.passes_on]
     names = [match.argument.name for match, _ in given if not match.parameter]
     for sink in (one for one in sinks if one and one.in_base and not one.signature.takes_names):

@@ -12,13 +12,14 @@ from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.indexing import Indices, indices_of, taken
 from rstep.port.passes.picking import pick_of
 from rstep.port.passes.records import Effect
-from rstep.port.refusal import Untranslatable
+from rstep.port.refusal import Untranslatable, WouldStop
 
 _SETTERS = {
     name: f"set_{name}"
     for name in ["names", "colnames", "rownames", "dimnames", "dim", "diag", "levels", "contrasts", "class"]
 }
 _SETTERS["row.names"] = "set_rownames"
+_COEFFICIENTS = py.string("coefficients")
 _BY_INDEX = {"[": "replace", "[[": "set_element", "$": "set_part"}
 
 
@@ -77,8 +78,10 @@ def column_assigned(target: Node, whole: Kind) -> str | None:
 
 
 def _by_index(step: Index, whole: py.Expr, indices: list[py.Expr], value: py.Expr) -> py.Expr:
+    if whole.kind.result in ("summary.lm", "summary.glm") and step.operator != "[" and indices == [_COEFFICIENTS]:
+        return base("set_part", whole, _COEFFICIENTS, value, kind=whole.kind)
     if whole.kind.result or whole.kind.form == "formula":
-        raise Untranslatable("it changes a part of a result or a formula")
+        raise WouldStop("it changes a part of a result or a formula")
     if (column := column_assigned(step, whole.kind)) is not None:
         kind = whole.kind.with_column(column, None if value == py.NONE else value.kind)
     elif whole.kind.form == "frame" and len(indices) == 2 and (column := column_chosen(whole.kind, indices[1])):

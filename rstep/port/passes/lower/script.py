@@ -11,7 +11,7 @@ from rstep.port.kinds import Kind
 from rstep.port.passes import roles
 from rstep.port.passes.effects import MAY_TAKE_NUMBERS, effects_of
 from rstep.port.passes.idioms.rules import base
-from rstep.port.passes.lower import drawing
+from rstep.port.passes.lower import drawing, lost_columns
 from rstep.port.passes.lower.context import Value
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.statements import Lowering, with_remark
@@ -20,7 +20,7 @@ from rstep.port.passes.records import Effect
 from rstep.port.passes.resolve import redefines_syntax
 from rstep.port.passes.scope import Variable
 from rstep.port.python.program import Status
-from rstep.port.refusal import Untranslatable
+from rstep.port.refusal import Untranslatable, WouldStop
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Lowered:
     status: Status
     block: list[py.Stmt]
     reason: str = ""
+    would_stop: bool = False  # It is left out, and a port that had it would stop there.
 
 
 def _has_code(block: list[py.Stmt]) -> bool:
@@ -51,11 +52,13 @@ class ScriptLowering(Lowering):
         self.may_fail = statement.may_fail
         self.loading, self.reserved, mark, reason = {}, [], self.scope.mark(), ""
         self.notes, self.chunk, divided_in = {}, statement.chunk, self.divided_in
-        self.chunk_label = statement.chunk_label
+        self.chunk_label, would_stop = statement.chunk_label, False
         try:
-            status, block = self._lowered(statement, value)
+            with lost_columns.others_in_reach(self, statement.node):
+                status, block = self._lowered(statement, value)
         except (Untranslatable, RecursionError) as error:
             reason = str(error) if isinstance(error, Untranslatable) else "it is too deeply nested"
+            would_stop = isinstance(error, WouldStop)
             status, block = "left out", [py.Quoted(f"NOT TRANSLATED: {reason}\n{statement.text}")]
             self.scope.undo(mark)
             self._unload()
@@ -70,7 +73,7 @@ class ScriptLowering(Lowering):
         above = [c for c in statement.comments if status == "translated" or not c or c not in statement.text]
         block = with_remark([*self.loading.values(), *block], statement.remark)
         notes = map(py.Quoted, self.notes if status == "translated" else ())
-        return Lowered(status, [*map(py.Comment, above), *notes, *block], reason)
+        return Lowered(status, [*map(py.Comment, above), *notes, *block], reason, would_stop)
 
     def _draws(self, status: Status, node: Node) -> bool:
         is_definition = isinstance(node, Assignment) and isinstance(node.value, Function)
@@ -137,7 +140,10 @@ class ScriptLowering(Lowering):
         if Effect.PLOTS in effects or (Effect.UNKNOWN in effects and not isinstance(node, Assignment)):
             self.has_figure = False
         self.has_last_plot = self.has_last_plot and not effects & (Effect.PLOTS | Effect.UNKNOWN)
+        remains = lost_columns.without_new_column(self, node)
         scope.lose(names, line)
+        if remains:
+            scope.put(*remains)
         self.path.load(packages_loaded(node))
         if Effect.ASSIGNS in effects:
             scope.lose(self._to_lose[Effect.ASSIGNS] & self.outline.changed_by_functions, line)
