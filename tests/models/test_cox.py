@@ -157,3 +157,9 @@ def test_a_named_response_must_be_as_surv_makes_it(mtcars):
             coxph("response ~ wt", mtcars, env={"response": response})
     with pytest.raises(RStepError, match="index"):
         Surv(mtcars.qsec, mtcars.am[::-1])
+
+
+def test_an_overflow_on_the_way_to_infinity_loses_no_estimate():
+    with pytest.warns(rstep.RStepWarning, match="infinite|correlation"):
+        fit = coxph("Surv(time, status) ~ t + karno", rstep.data("veteran").eval("t = time"), iter_max=100)
+    assert fit.coefficients.notna().all()

@@ -141,3 +141,8 @@ MASS::stepAIC(coxph(Surv(time, status) ~ prior + strata(trt), veteran), ~ . + ka
 
 ## missing-values-in-a-search
 fails(step(coxph(Surv(time, status) ~ age + wt.loss, lung)))
+
+## steps-that-lose-twice
+f <- coxph(Surv(time, status) ~ ph.ecog, full, init = 6); num(coef(f)); num(f$iter)
+f <- coxph(Surv(0 * time, time, status) ~ ph.ecog, full, init = 6); num(coef(f)); num(f$iter)
+f <- coxph(Surv(time, status) ~ ph.ecog, full, init = 6, ties = "exact"); num(coef(f)); num(f$iter)

@@ -7,6 +7,8 @@ import numpy as np
 from rstep.models.cox.risk_sets import RiskSets
 from rstep.numerics.arrays import Floats
 
+_WIDE_RANGE = 1000  # Of log risks. Doubles span about 1,400.
+
 
 class PartialLikelihood:
     def __init__(self, sets: RiskSets, weights: Floats, offset: Floats, efron: bool) -> None:
@@ -47,7 +49,10 @@ class Point:
     def __init__(self, likelihood: PartialLikelihood, predictor: Floats) -> None:
         self.likelihood = likelihood
         log_risk = predictor + likelihood.base
-        log_risk -= (log_risk.max() + log_risk.min()) / 2
+        highest, lowest = log_risk.max(), log_risk.min()
+        if highest - lowest > _WIDE_RANGE:  # The risk of a censored row may underflow without harm.
+            lowest = log_risk[likelihood.sets.events].min(initial=highest)
+        log_risk -= (highest + lowest) / 2
         self.risk = np.exp(log_risk)
         self.totals = likelihood.at_risk(self.risk)
         self.value = float(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rstep.errors import DataError
 from rstep.models.cox.likelihood import PartialLikelihood, Point
 from rstep.numerics.arrays import Floats, Mask
 from rstep.numerics.concave import updated_inverse
@@ -58,31 +59,42 @@ def generalized_inverse(matrix: Floats, smallest: float) -> Floats:
     return inverse
 
 
-def _derivatives(point: Point, x: Floats, tolerance: float) -> tuple[Floats, Floats]:
-    """Return the gradient, and the inverse of the information."""
+def _derivatives(point: Point, x: Floats, tolerance: float) -> tuple[Floats, Floats] | None:
+    """Return the gradient and the inverse of the information, or None if they overflow."""
     size = (point.expected @ x**2).max(initial=0)  # Of the sums whose differences the information holds
-    return point.gradient(x), generalized_inverse(point.information(x), tolerance * size)
+    information = point.information(x)
+    if not (np.isfinite(size) and np.isfinite(information).all()):
+        return None
+    return point.gradient(x), generalized_inverse(information, tolerance * size)
 
 
 @np.errstate(all="ignore")
-def maximise(likelihood: PartialLikelihood, x: Floats, start: Floats, control: CoxControl) -> CoxMaximum:
-    """Find the maximum by Newton's method. A step that loses is halved, which counts as an iteration."""
+def maximise(
+    likelihood: PartialLikelihood, x: Floats, start: Floats, control: CoxControl, only_halves: bool = False
+) -> CoxMaximum:
+    """Maximise by Newton's method. A step that loses or overflows is cut, which counts as an iteration.
+
+    As in R, cuts in a row divide the step by 2, then 3, then 4. Under exact ties R `only_halves` it.
+    """
     best, point = start, likelihood.at(x @ start)
-    gradient, variance = _derivatives(point, x, control.toler_chol)
+    if not (np.isfinite(point.value) and (derivatives := _derivatives(point, x, control.toler_chol))):
+        raise DataError("initial values lead to overflow or underflow of the exp function: leave out 'init'")
+    gradient, variance = derivatives
     step, initial = variance @ gradient, point.value
-    score_test, iterations, halved = float(gradient @ step), 0, False
+    score_test, iterations, cuts = float(gradient @ step), 0, 0
     converged = not (x.shape[1] and len(likelihood.sets.events))
     while not converged and iterations < control.iter_max:
         iterations += 1
         trial = likelihood.at(x @ (best + step))
-        converged = not halved and abs(trial.value - point.value) <= control.eps * abs(trial.value) < np.inf
-        halved = not (converged or (point.value <= trial.value < np.inf and np.isfinite(trial.expected).all()))
-        if halved:
-            step = step / 2
-        else:
-            best, point = best + step, trial
-            gradient, variance = _derivatives(point, x, control.toler_chol)
+        is_level = not cuts and abs(trial.value - point.value) <= control.eps * abs(trial.value) < np.inf
+        is_kept = is_level or point.value <= trial.value < np.inf
+        if is_kept and (derivatives := _derivatives(trial, x, control.toler_chol)):
+            best, point, converged, cuts = best + step, trial, is_level, 0
+            gradient, variance = derivatives
             step = variance @ gradient
+        else:
+            cuts += 1
+            step = step / (2 if only_halves else cuts + 1)
     infinite = converged & (np.abs(step) > np.maximum(control.eps, control.toler_inf * np.abs(best)))
     return CoxMaximum(best, variance, (initial, point.value), score_test, iterations, converged, infinite)
 

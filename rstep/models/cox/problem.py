@@ -59,7 +59,7 @@ class CoxProblem:
 
     def __init__(self, terms: Terms, frame: ModelFrame, ties: str, control: CoxControl) -> None:
         assert terms.response
-        self.control, count = control, len(frame)
+        self.control, self.ties, count = control, ties, len(frame)
         self.weights = np.ones(count) if frame.weights is None else frame.weights
         if self.weights.min() <= 0:
             raise DataError("invalid weights, must be >0: leave out the rows of zero weight with 'subset'")
@@ -93,9 +93,8 @@ class CoxProblem:
         return Columns(x, means, scales)
 
     def maximum(self, x: Floats, names: Sequence[str], start: Floats | None = None) -> CoxMaximum:
-        found = maximise(self.likelihood, x, np.zeros(x.shape[1]) if start is None else start, self.control)
-        if not np.isfinite(found.loglik[0]):
-            raise DataError("initial values lead to overflow or underflow of the exp function: leave out 'init'")
+        start = np.zeros(x.shape[1]) if start is None else start
+        found = maximise(self.likelihood, x, start, self.control, only_halves=self.ties == "exact")
         if not found.converged and self.control.iter_max > 1:
             warn("Ran out of iterations and did not converge: a coefficient may be infinite; see iter_max", FitWarning)
         if self.r_ignores_correlation(found) and found.rank < len(names):
