@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from rstep.verification.findings import Finding, Step, trace_origins
+from rstep.verification.known_causes import known_cause
 from rstep.verification.report import Difference
 from rstep.verification.run import PythonOutput, Record
 from rstep.verification.running.python_script import PythonRun, Script, run_python
@@ -15,7 +16,7 @@ from rstep.verification.selections import paired
 from rstep.verification.stopping import Origin
 from rstep.verification.text.scripts import TextComparison, compare
 from rstep.verification.values import files
-from rstep.verification.values.cells import STOPPING, Tolerance
+from rstep.verification.values.cells import STOPPING, ZERO, Tolerance
 from rstep.verification.values.comparing import Mismatch
 from rstep.verification.variables import AtTheEnd, StepByStep, difference
 
@@ -131,13 +132,17 @@ def _compare_text(findings: Sequence[Finding], outputs: list[PythonOutput]) -> N
         finding = next((one for one in findings if one.line == line), findings[-1])
         if pair.difference and not finding.text_differs:
             finding.text_differs = True
-            found = replace(pair.difference, cause=pair.difference.cause if pair.python else None)
+            cause = (pair.difference.cause or known_cause(pair.python)) if pair.python else None
+            found = replace(pair.difference, cause=cause)
             if not pair.theirs and only_in_r:  # The two texts are too unlike to be paired.
                 found = replace(found, r=only_in_r, cause=None)
             finding.differences.insert(0, found)
         elif pair.agrees and pair.attempt:
             finding.text_agrees = True
-            finding.allowances |= {STOPPING} if pair.attempt.stopped else set()
+            if pair.attempt.stopped:
+                finding.allowances.add(STOPPING)
+            if pair.attempt.is_perfect_fit:
+                finding.allowances.add(ZERO)
 
 
 def _compare_effects(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from rstep.verification.report import Difference
 from rstep.verification.run import ROutput
+from rstep.verification.text.causes import LAST_DIGITS
 
 RANDOM_STATE = ".Random.seed"  # It is followed as a variable is.
 R_SOURCE = "R's script"
@@ -60,7 +61,8 @@ def trace_origins(findings: Iterable[Finding]) -> None:
     for finding in findings:
         causes = {name: doubts[name] for name in finding.reads() if name in doubts}
         origin = min(causes.values(), key=lambda cause: cause.line, default=None)
-        if origin and finding.differences:
+        # An earlier difference is too large to be the cause of one in the last digits.
+        if origin and any(found.cause != LAST_DIGITS for found in finding.differences):
             finding.follows = origin.line
             if origin.was_reached and not origin.differences:
                 lost = sorted(name for name, cause in causes.items() if cause is origin)

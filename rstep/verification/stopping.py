@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,16 @@ IN_CALLS = {("glm.nb", "init.theta"): _SHARE_OF_THETA}
 def function_of(fit: Model) -> str:
     """Return R's name for the function that made the fit."""
     return fit.request.function.__name__.replace("_", ".")
+
+
+def has_infinite_theta(fit: Model) -> bool:
+    """Return whether the fit is of `glm_nb`, and the likelihood rises all the way to the poisson's."""
+    return getattr(fit, "th_warn", None) == "iteration limit reached"
+
+
+def stops_towards_infinity(fit: Any, r_theta: float) -> bool:
+    """Return whether theta is infinite, and R stopped so late that its variances are within its error of the limit."""
+    return has_infinite_theta(fit) and fit.fit.mu.max() <= _SHARE_OF_THETA * r_theta
 
 
 class Origin:

@@ -12,9 +12,9 @@ import pandas as pd
 
 from rstep.language.names import python_name
 from rstep.verification.findings import R_SOURCE, RANDOM_STATE, Finding, Step
+from rstep.verification.known_causes import known_cause
 from rstep.verification.report import Difference
 from rstep.verification.run import PythonOutput
-from rstep.verification.text.causes import known_bug
 from rstep.verification.values.cells import Tolerance
 from rstep.verification.values.comparing import Mismatch, ValueComparison
 from rstep.verification.values.sketch import Sketch
@@ -76,7 +76,7 @@ def difference(mismatch: Mismatch, finding: Finding | None, output: PythonOutput
         mismatch.r,
         mismatch.python,
         within=mismatch.place,
-        cause=known_bug(output.corrections[0]) if output and output.corrections else None,
+        cause=known_cause(output, mismatch.cause),
         script_line=output.first_line if output else None,
         source=R_SOURCE,
     )

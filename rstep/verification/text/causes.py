@@ -9,6 +9,7 @@ from rstep.verification.text.lines import Line
 from rstep.verification.text.matching import Attempt, Mismatch
 from rstep.verification.text.numbers import Verdict, compare, number_in
 
+LAST_DIGITS = "rounding error, past the eleventh digit: have R print fewer"
 _RESIDUAL_DF = re.compile(r"on (\d+) degrees of freedom|; (\d+) Residual|^Residuals (\d+) ")
 _NOTE_OF_MISSING = {"(", "observation", "observations", "deleted", "due", "to", "missingness)"}
 _CRITERIA = ("AIC", "Cp")
@@ -76,7 +77,7 @@ def _of_digits(a: str | None, b: str | None) -> Iterator[str]:
         elif compare(ours, theirs) in (Verdict.ROUNDS, Verdict.HALFWAY) and theirs.is_short:
             yield "a number as short as R's is taken as exact. If R's code rounds it, round it in Python too"
         if math.isclose(ours.value, theirs.value, rel_tol=1e-11):
-            yield "rounding error, past the eleventh digit: have R print fewer"
+            yield LAST_DIGITS
         if max(abs(ours.value), abs(theirs.value)) < 1e-10 and 0 in (ours.value, theirs.value):
             yield "rounding error, in a value that is zero in theory"
 

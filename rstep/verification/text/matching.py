@@ -25,6 +25,7 @@ from rstep.verification.text.numbers import (
     is_within,
     number_in,
 )
+from rstep.verification.text.perfect_fits import without_rounding_error
 
 # Text can be judged only as it stands. An object is printed again with more digits where these leave doubt.
 FOR_TEXT = frozenset(Verdict) - {Verdict.COARSE, Verdict.UNEQUAL}
@@ -60,6 +61,7 @@ class Attempt:
     likeness: float = 0
     fitted_by: frozenset[str] = frozenset()  # R's names for the functions that the output seems to come from
     stopped: list[tuple[str, str]] = field(default_factory=list)  # Ours and R's, apart by R's stopping error
+    is_perfect_fit: bool = False  # Both sides then have 0 for what is only rounding error.
 
     @property
     def mismatch(self) -> Mismatch | None:
@@ -126,6 +128,8 @@ class Transcript:
         reach = len(ours) * max(len(line.words) for line in ours) + _LINES_OF_CONTEXT
         theirs = self.lines[start : start + reach]
         attempt = Attempt(list(ours), theirs, start, start, fitted_by=self._fitted_by(ours, start))
+        if (own := without_rounding_error(attempt.ours)) and (other := without_rounding_error(theirs)):
+            attempt.ours, attempt.theirs, attempt.is_perfect_fit = own, other, True
         count, position = len(attempt.theirs), 0
         while position < len(attempt.ours):
             if attempt.mismatch and position > attempt.mismatch.position + patience:

@@ -48,6 +48,8 @@ def agreement(
         doubt = f", and {halfway} of Python's could round either way" if halfway else ""
         notes.append(f"R printed {counted(rounded, 'number')} to fewer digits{doubt}.")
     notes += _stopping_note(attempts)
+    if any(attempt.is_perfect_fit for attempt in attempts):
+        notes.append("The fit is perfect, so its residuals, standard errors and tests are only rounding error.")
     if any(attempt.theirs[0].text.startswith("# A tibble") for attempt in attempts):
         notes.append("A tibble shows three digits, and may hide rows and columns. Only what it shows was compared.")
     if passed_over := list(dict.fromkeys(name for attempt in attempts for name in attempt.passed_over)):

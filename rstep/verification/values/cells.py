@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from rstep.verification.stopping import Origin
-from rstep.verification.values.sketch import Sketch
+from rstep.verification.values.sketch import Sketch, sketch_of
 from rstep.verification.values.value import Cells
 
 SHARE = 1e-7  # R prints seven digits.
@@ -35,6 +35,14 @@ class Tolerance:
             self.used.add(STOPPING)
             return None
         return found
+
+    def agrees_in_size(self, ours: np.ndarray, theirs: Cells) -> bool:
+        """Return whether two vectors of numbers agree apart from their signs, as far as that can be told."""
+        if ours.dtype == object:
+            return False
+        if isinstance(theirs, Sketch):
+            return theirs.kind == "number" and np.allclose(sketch_of(ours, "number").norms, theirs.norms, SHARE, 0)
+        return not self._differing(np.abs(ours), np.abs(theirs)).any()
 
     @np.errstate(all="ignore")
     def _differing(self, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:

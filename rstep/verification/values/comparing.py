@@ -25,13 +25,16 @@ from rstep.vectors.atomic import Atomic, atomic, flat
 from rstep.vectors.kinds import are_row_numbers, is_automatic, rows_of
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_text
-from rstep.verification.values.cells import Tolerance
+from rstep.verification.stopping import stops_towards_infinity
+from rstep.verification.values.cells import STOPPING, Tolerance
 from rstep.verification.values.sketch import Sketch
 from rstep.verification.values.value import Cells, Value
 
 _TIME_CLASSES = ("Date", "POSIXct", "difftime")
 _PLAIN_CLASSES = ("", "data.frame", "tbl_df", "factor", "ordered", "table", "xtabs", "AsIs", *_TIME_CLASSES)
 _KINDS = {"null": "NULL", "logical": "logical values", "number": "numbers", "time": "times", "text": "text"}
+_OF_COMPONENTS = re.compile(r"\$(scores|loadings|Yloadings|projection|rotation|vectors)\b")
+_ARBITRARY_SIGN = "a component has the other sign, which is arbitrary and depends on the build of LAPACK"
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Mismatch:
     place: str
     r: str
     python: str
+    cause: str | None = None
 
 
 @dataclass
@@ -121,7 +125,9 @@ class ValueComparison:
         if "logLik" in parts:
             yield from self._any(float(fit.logLik()), parts["logLik"], f"logLik({place})")
         for name in ("zeta", "theta", "deviance"):
-            if name in parts and hasattr(fit, name):
+            if name == "theta" and name in parts and stops_towards_infinity(fit, _first_cell(parts[name])):
+                self.tolerance.used.add(STOPPING)
+            elif name in parts and hasattr(fit, name):
                 yield from self._any(getattr(fit, name), parts[name], f"{place}${name}")
 
     def _object(self, ours: Any, theirs: Value, place: str) -> Iterator[Mismatch]:
@@ -255,12 +261,14 @@ class ValueComparison:
             ]
             yield Mismatch(place(end), *rest)
         elif found := self.tolerance.first_difference(ours, theirs):
+            is_flipped = _OF_COMPONENTS.search(place(0)) and self.tolerance.agrees_in_size(ours, theirs)
+            cause = _ARBITRARY_SIGN if is_flipped else None
             if len(found) > 1:
                 stretch = f"{place(found.start)} or one of the next {len(found) - 1:,}"
-                yield Mismatch(stretch, "(only sums of these were kept)", "other values")
+                yield Mismatch(stretch, "(only sums of these were kept)", "other values", cause)
             else:
                 known = theirs.first if isinstance(theirs, Sketch) else theirs
-                yield Mismatch(place(found.start), shown(known[found.start]), shown(ours[found.start]))
+                yield Mismatch(place(found.start), shown(known[found.start]), shown(ours[found.start]), cause)
 
 
 def shown_cell(cell: Any) -> str:
@@ -310,6 +318,10 @@ def _entry(own: Atomic, position: int) -> str:
     if own.names is not None and not is_automatic(own.names) and own.names.dtype.kind not in "iu":
         return f"entry ‘{own.names[position]}’"
     return f"entry {position + 1}" if len(own) > 1 else ""
+
+
+def _first_cell(value: Value) -> float:
+    return value.cells[0] if isinstance(value.cells, np.ndarray) and value.cells.size else np.nan
 
 
 def _is_text(cells: Cells) -> bool:
