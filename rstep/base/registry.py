@@ -27,6 +27,8 @@ TransformState = dict[str, Any]  # What a transform learnt from the data, kept f
 
 @dataclass(frozen=True)
 class Record:
+    """What formulas, the translator and the manual know of one function, beside its signature."""
+
     function: Callable[..., Any]
     r_names: tuple[str, ...] = ()  # Empty for a helper, which does what R does by syntax
     gives: Gives = "unknown"
@@ -60,6 +62,7 @@ class Record:
 
     @property
     def namespace(self) -> str:
+        """Where the function is offered: in "base", in "dplyr", or only in "formulas"."""
         home = self.function.__module__
         return (
             "dplyr" if home.startswith("rstep.base.dplyr") else "base" if home.startswith("rstep.base") else "formulas"
@@ -138,6 +141,7 @@ def in_formulas(name: str) -> Record | None:
 
 
 def names_in_formulas() -> list[str]:
+    """Return the R names of all the functions that a formula may call."""
     records()
     return sorted(_IN_FORMULAS)
 
@@ -154,6 +158,7 @@ def records(namespace: str = "base") -> dict[str, Record]:
 
 @cache
 def by_r_name() -> dict[str, Record]:
+    """Return the records of base by their names in R."""
     return {name: record for record in records().values() for name in record.r_names}
 
 

@@ -32,6 +32,8 @@ _BY_VALUE = {
 
 
 class Found(NamedTuple):
+    """What the function gave for all the groups."""
+
     values: Vector
     is_summary: bool  # There is a value for each group, and not for each row.
 
@@ -41,12 +43,14 @@ def _refuse(*_: Any) -> NoReturn:
 
 
 class _StandIn:
-    """Something about which nothing may be asked."""
+    """An object that raises at any use, so that the function cannot act on what it stands for."""
 
     __bool__ = __eq__ = __ne__ = __repr__ = __hash__ = __iter__ = __contains__ = __array__ = _refuse
 
 
 class _Module(_StandIn):
+    """A module whose attributes are stand-ins too."""
+
     def __init__(self, module: ModuleType) -> None:
         self._module = module
 
@@ -65,7 +69,7 @@ class _Values(_StandIn):
         return _Values(as_array(values), self._groups, is_summary=True)
 
     def _for_rows(self, values: Vector) -> "_Values":
-        """From values that come group after group."""
+        """Wrap values that come group after group, after putting them in the order of the rows."""
         places = self._groups.by_row(np.arange(len(values)))
         return _Values(as_array(values.take(places)), self._groups)
 
@@ -82,6 +86,8 @@ class _Values(_StandIn):
 
 
 class _Frame(_StandIn):
+    """A grouped frame, of which only columns and earlier summaries can be read."""
+
     def __init__(self, frame: pd.DataFrame, groups: Groups, summaries: Mapping[str, Vector]) -> None:
         self._frame, self._groups, self._summaries = frame, groups, summaries
 
@@ -99,6 +105,7 @@ class _Frame(_StandIn):
 
 
 def _by_value(function: Callable[..., Any], *operands: Any, **named: Any) -> Any:
+    """Apply a function that works value by value. Beside a column, a summary is repeated over its group's rows."""
     if isinstance(function, np.ufunc) and (named or len(operands) != function.nin):  # It might write to `out`.
         _refuse()
     given = [*operands, *named.values()]
@@ -130,6 +137,7 @@ def _by_value(function: Callable[..., Any], *operands: Any, **named: Any) -> Any
 
 
 def _add_operator(name: str) -> None:
+    """Give `_Values` one of Python's operators and its reflected form. The form that works in place is refused."""
     function = getattr(operator, f"__{name}__")
     setattr(_Values, f"__{name}__", lambda *operands: _by_value(function, *operands))
     if hasattr(operator, f"__i{name}__"):
@@ -155,18 +163,19 @@ def _nrow(x: _Frame) -> _Values:
 
 
 def _counted_up(size: _Values) -> _Values:
+    """Number the rows of each group, as `seq_len` does with the group's size."""
     is_size = size._is_summary and np.array_equal(size._values, size._groups.sizes)
     return size._for_rows(integers(size._groups.places() + 1)) if is_size else _refuse()
 
 
 def _settled(wanted: bool, x: _Values) -> _Values:
-    """R's `any`, and for False its `all`."""
+    """Return R's `any` of each group if `wanted` is True, and its `all` if it is False."""
     values = x._numbers() if x._vector().kind == "logical" else _refuse()
     return x._for_groups(truths((x._groups.tally(values.values == wanted) > 0) == wanted))
 
 
 def _by_blocks(function: Callable[..., Any], x: _Values) -> _Values:
-    """R's `which.min` and `which.max`."""
+    """Return the position, from 1, that NumPy's `argmin` or `argmax` finds in each group."""
     values, places = x._numbers().values, np.zeros(len(x._groups))
     for alike, rows in x._groups.blocks():
         places[alike] = function(values[rows], axis=1) + 1
@@ -190,6 +199,7 @@ def _picked(x: _Values, places: Any) -> _Values:
 
 
 def _at(x: _Values, index: Any) -> _Values:
+    """Index each group by a position, a name or a logical column."""
     if type(index) is str:
         index = x._names.tolist().index(index) + 1 if index else _refuse()
     if type(index) in _SCALARS or index._is_summary:
@@ -202,6 +212,7 @@ def _at(x: _Values, index: Any) -> _Values:
 
 
 def _shifted(sign: int, x: _Values, n: int = 1) -> _Values:
+    """Return dplyr's `lag` within each group if `sign` is -1, and its `lead` if it is 1."""
     groups, step = x._groups, sign * whole_number("n", n, 0)
     source = groups.places() + step
     is_inside = (source >= 0) & (source < groups.sizes[groups.owners])
@@ -251,13 +262,14 @@ def _stand_ins() -> dict[Callable[..., Any], Any]:
 
 @lru_cache(maxsize=256)
 def _sets_only_locals(code: CodeType) -> bool:
-    """Whether it neither changes anything outside itself, nor catches a refusal, nor makes a function."""
+    """Return whether the code changes nothing outside itself, catches no exception, and makes no function."""
     steps = (step.opname for step in dis.get_instructions(code))
     changes = any(step.startswith(("STORE", "DELETE", "IMPORT")) and "_FAST" not in step for step in steps)
     return not (changes or code.co_exceptiontable or any(isinstance(each, CodeType) for each in code.co_consts))
 
 
 def _call_copy(function: FunctionType, /, *values: Any, **named: Any) -> Any:
+    """Call a copy of the function whose globals, closure and defaults are all stand-ins."""
     code, scope = function.__code__, function.__globals__
     if not _sets_only_locals(code):
         _refuse()
@@ -279,6 +291,7 @@ def _stand_in(value: Any) -> Any:
 
 
 def _attempt(function: Any, first: _Values | _Frame, values: tuple[Any, ...], named: Mapping[str, Any]) -> Found | None:
+    """Run the function on stand-ins. Return None if it raises, or gives neither a summary nor a whole column."""
     if function is len:
         return Found(Numbers(first._groups.sizes.astype(float)), True) if isinstance(first, _Frame) else None
     try:
@@ -299,5 +312,8 @@ def of_vector(function: Any, x: Vector, groups: Groups, values: Any, named: Any,
 
 
 def of_frame(function: Any, frame: pd.DataFrame, groups: Groups, summaries: Mapping[str, Vector]) -> Found | None:
-    """Return the same for a frame, in the order of its rows. A summary hides the column of its name."""
+    """Return the function's values on a frame, in the order of its rows, or None if it must be called for each group.
+
+    A summary hides the column of its name.
+    """
     return None if len(groups) < _FEWEST_GROUPS else _attempt(function, _Frame(frame, groups, summaries), (), {})

@@ -32,6 +32,8 @@ from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, merge
 
 
 class _Argument(NamedTuple):
+    """A value to bind. `is_tag` says that its name also goes before the names of a frame's or matrix's parts."""
+
     name: str
     value: Any
     is_tag: bool
@@ -53,17 +55,20 @@ def _arguments(values: tuple[Any, ...], named: dict[str, Any]) -> list[_Argument
 
 
 def _in_order_met(values: Text) -> Factor:
+    """Return text as a factor whose levels come in the order in which they first occur."""
     codes, found = pd.factorize(values.values)
     return merged_factor(codes, list(found))
 
 
 def _grid(columns: list[Vector]) -> list[Vector]:
+    """Return every combination of the columns' values, with the first varying fastest."""
     sizes = [len(column) for column in columns]
     places = np.indices(sizes).reshape(len(sizes), int(np.prod(sizes)), order="F")
     return [column.take(own) for column, own in zip(columns, places, strict=True)]
 
 
 def _counts(table: Atomic, title: str = "Freq") -> _Block:
+    """Return a table as a column for each dimension, and one of its counts."""
     axes = [_in_order_met(text(labels(axis) or [])) for axis in table.labels]
     names = [str(getattr(axis, "name", "") or f"Var{number}") for number, axis in enumerate(table.labels, 1)]
     return _Block([*_grid(list(axes)), table.values], [*names, title], len(table))
@@ -108,6 +113,7 @@ def _has_labels(rows: pd.Index) -> bool:
 
 
 def _side_by_side(arguments: list[_Argument]) -> _Block:
+    """Put the arguments' columns together, recycled to one height, with the first row names that fit it."""
     blocks = [_block(argument) for argument in arguments]
     height = max((block.height for block in blocks), default=0)
     if any(block.height != height and (not block.height or height % block.height) for block in blocks):
@@ -205,6 +211,7 @@ def expand_grid(*values: Any, stringsAsFactors: bool = True, **named: Any) -> pd
 
 
 def _matrix_of_columns(given: list[tuple[str, Atomic]], along: str) -> Atomic:
+    """Bind vectors and matrices as columns. `along` is "rows" or "columns", for the messages."""
     heights = {part.shape[0] for _, part in given if len(part.shape) == 2}
     if len(heights) > 1:
         raise DataError(f"number of {along} of matrices must match: they have {sorted(heights)}")
@@ -259,7 +266,7 @@ def _has_lists(given: list[_Argument]) -> bool:
 
 
 def _of_lists(bind: Callable[..., Any], given: list[_Argument]) -> Any:
-    """Bind the numbers of the cells, and then put the cells in their places."""
+    """Bind lists by binding the numbers of their cells, and then putting the cells in those places."""
     cells, numbered = list[Any](), []
     for name, x, _ in given:
         if isinstance(x, MatrixOfLists):
@@ -274,7 +281,7 @@ def _of_lists(bind: Callable[..., Any], given: list[_Argument]) -> Any:
 
 
 def _beside_groups(given: list[_Argument]) -> pd.DataFrame:
-    """If the first frame is grouped, R binds as dplyr does, which numbers the columns that lack a name of their own."""
+    """Bind columns beside a grouped frame. R then binds as dplyr does, which numbers any that lack a name."""
     names: list[str] = []
     for name, x, is_tag in given:
         own = _block(_Argument("x", x, False)).names
@@ -305,7 +312,10 @@ def rbind(*values: Any, **named: Any) -> Any:
 
 
 def _names_from_values(rows: list[_Argument]) -> Names | None:
-    """A lone vector under an empty frame names the columns after its values, as they would be typed."""
+    """Return the names that a lone vector gives to an empty frame's columns, or None if it gives none.
+
+    R makes them of the vector's values, as those would be typed.
+    """
     (name, row, is_tag), *others = rows
     values = atomic(row).values
     is_plain = not (isinstance(values, Factor) or values.missing().any() or getattr(values, "clock", None))
@@ -316,6 +326,7 @@ def _names_from_values(rows: list[_Argument]) -> Names | None:
 
 
 def _stacked(given: list[_Argument]) -> pd.DataFrame:
+    """Bind the rows of frames, lists, matrices and vectors into one frame."""
     frames = [argument.value for argument in given if form(argument.value) == "frame"]
     given = [argument for argument in given if length(argument.value) and NROW(argument.value)]
     if not given:
@@ -334,6 +345,7 @@ def _stacked(given: list[_Argument]) -> pd.DataFrame:
 
 
 def _stacked_rows(given: list[_Argument], heights: list[int]) -> pd.Index:
+    """Return the row names of bound frames: a plain count, unless a frame or a tag brings names."""
     counted = pd.RangeIndex(sum(heights))
     if all(not (is_tag and name) and (form(x) != "frame" or is_automatic(rows_of(x))) for name, x, is_tag in given):
         return counted
@@ -350,11 +362,12 @@ def _stacked_rows(given: list[_Argument], heights: list[int]) -> pd.Index:
 
 
 def _count_up(rows: Sequence[str | None]) -> bool:
+    """Return whether the names are "1", "2" and so on."""
     return all(name == str(number) for number, name in enumerate(rows, 1))
 
 
 def _row_values(x: Any, names: Names) -> list[Any]:
-    """What a frame, list or vector adds to each column: a Vector, or else a Series of pandas' strings."""
+    """Return what a frame, list or vector adds to each column: a Vector, or else a Series of pandas' strings."""
     if not is_recursive(x):
         values = atomic(x).values
         if len(names) % len(values):
@@ -378,7 +391,10 @@ def _holds_strings(x: Any) -> bool:
 
 
 def _continued(models: list[Any], parts: list[Any]) -> Any:
-    """`models` are the parts that frames gave. Only their levels and text add to a factor's levels."""
+    """Concatenate the parts of one column, in the type of the first of the `models`.
+
+    The models are the parts that came from frames. Only their levels and text add to a factor's levels.
+    """
     if all(isinstance(part, pd.Series) and part.dtype == parts[0].dtype for part in parts):
         return pd.concat(parts, ignore_index=True)
     models, parts = list(map(flat, models)), list(map(flat, parts))

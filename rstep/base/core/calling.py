@@ -86,7 +86,7 @@ def called(
 
 
 def _guarded(record: Record, function: Callable[..., Any], values: list[Any], keywords: dict[str, Any]) -> Any:
-    """Python's own complaints of an argument become rstep's, so that the formula's variable is named."""
+    """Call the function, and raise Python's complaints as DataErrors, so that the formula's variable gets named."""
     try:
         return function(*values, **keywords)
     except RStepError:
@@ -101,7 +101,7 @@ def _parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]
 
 
 def _argument(parameter: inspect.Parameter, value: Any, record: Record) -> Any:
-    """An annotation of `bool`, `int`, `float` or `str` asks for one such value."""
+    """Convert a value for a parameter. An annotation of `bool`, `int`, `float` or `str` asks for one such value."""
     if parameter.name == record.calls and callable(value):
         return value
     name, wanted = parameter.name.replace("_", "."), parameter.annotation
@@ -116,6 +116,7 @@ def _argument(parameter: inspect.Parameter, value: Any, record: Record) -> Any:
 
 
 def _passed(value: Any, record: Record) -> Any:
+    """Return a formula's value as the function takes it: Python's value, unless that would lose something."""
     if not isinstance(value, Vector):
         _check_is_data(value)
         return value
@@ -130,7 +131,7 @@ def _passed(value: Any, record: Record) -> Any:
 
 
 def _check_is_data(value: Any) -> None:
-    """No attribute of an object may be reachable."""
+    """Refuse objects and functions, even within lists, so that a formula cannot reach their attributes."""
     if form_of(value) == "list":
         for item in value.values() if isinstance(value, Mapping) else value:
             _check_is_data(item)
@@ -139,13 +140,14 @@ def _check_is_data(value: Any) -> None:
 
 
 def _is_special(value: Vector) -> bool:
-    """Whether Python's values would not hold all that is known of it."""
+    """Return whether a vector has a precision, a unit of time or contrasts, which Python's values would lose."""
     if isinstance(value, Numbers):
         return value.narrow is not None or value.exact is not None or value.clock is not None
     return getattr(value, "contrasts", None) is not None
 
 
 def _from_python(result: Any) -> Any:
+    """Return a function's result as a Vector, if it is a vector or a matrix."""
     if not isinstance(result, Atomic):
         if isinstance(result, Vector) or form_of(result) != "atomic":
             return result
@@ -160,7 +162,7 @@ def _from_python(result: Any) -> Any:
 
 
 def _restored(result: Numbers, sources: list[Numbers], keeps_order: bool) -> Numbers:
-    """What a function has only picked or moved keeps its unit of time, its precision and all its digits."""
+    """Give numbers that a function only picked or moved the unit of time, precision and digits of their sources."""
     if result.clock:
         clocks = [source.clock for source in sources if source.clock and source.clock.is_span == result.clock.is_span]
         return result.on_clock(clocks[0]) if len(set(clocks)) == 1 and not np.any(result.missing().all()) else result

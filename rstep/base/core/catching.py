@@ -103,12 +103,14 @@ CLASSES = {*SimpleError.r_class, *SimpleWarning.r_class, *TryError.r_class}
 
 
 def _as_error(error: Exception) -> SimpleError | None:
+    """Return the error as R would signal it, or None if R is not known to."""
     found = _ERRORS.match(str(error.args[0])) if isinstance(error, RStepError) and error.args else None
     return SimpleError(found[1] or str(error), bool(found[1])) if found else None
 
 
 @contextmanager
 def _raising_warnings() -> Iterator[None]:
+    """Within this block, raise R's own warnings as SimpleWarning, and those that R may have as RuntimeError."""
     show = warnings.showwarning
 
     def raise_it(message: Any, category: type[Warning], *place: Any, **more: Any) -> None:

@@ -25,7 +25,7 @@ _TRUTH = {"TRUE": 1.0, "true": 1.0, "True": 1.0, "T": 1.0, "FALSE": 0.0, "false"
 
 
 def _parts(x: Any) -> list[Vector]:
-    """A vector, or the single values of a list."""
+    """Return a vector as one part, or a list as its elements, which must each be one value."""
     if not is_recursive(x):
         return [atomic(x).values]
     items = items_of(x)[0]
@@ -150,7 +150,7 @@ def _matrix_of(frame: pd.DataFrame, columns: list[Vector]) -> Any:
 
 
 def _formatted(column: Vector) -> Text:
-    """Beside text, a column's numbers are written in a common format."""
+    """Return a column as it stands in a matrix of text, where its numbers share one format."""
     if not isinstance(column, Numbers) or column.clock or column.kind == "logical":
         return strings(column)
     written = format_numbers(column.values, scientific=column.kind == "double")

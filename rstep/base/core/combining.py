@@ -18,7 +18,7 @@ from rstep.vectors.values import Vector
 
 
 def _under(tag: str | None, own: Names, count: int) -> Names:
-    """The names of values that were given as one argument: a.x, or a1 and a2, or a if `count` is 1."""
+    """Return the names of values that came as one argument, `a`: a.x for a named one, else a1 and a2, or a if alone."""
     if not tag:
         return own
     return [
@@ -76,7 +76,7 @@ def list_(*values: Any, **named: Any) -> Any:
 
 
 def _untagged(x: Any) -> int:
-    """The number of values that no list within `x` gives a name."""
+    """Count the values to which no list within `x` gives a name."""
     if not is_recursive(x):
         return len(atomic(x))
     items, tags = items_of(x)
@@ -84,7 +84,7 @@ def _untagged(x: Any) -> int:
 
 
 def _leaves(x: Any, use_names: bool) -> tuple[list[Vector], Names, bool]:
-    """The vectors within a list, their values' names, and whether there are any."""
+    """Return the vectors within a list, the names of their values, and whether anything had a name."""
     if not is_recursive(x):
         if form(x) != "atomic":
             raise DataError(f"unlist cannot make a vector of a {type(x).__name__}: take its parts first")

@@ -22,20 +22,23 @@ COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3  # Before that, a chang
 
 
 def form(x: Any) -> str:
+    """Return the value's form as `form_of` does, but "object" for a formula or a call, which Python holds as text."""
     return "object" if isinstance(x, Language) else form_of(x)
 
 
 def untupled(x: Any) -> Any:
-    """A result's tuple or list of numbers as an array, as Python's operators would repeat or join it."""
+    """Return a tuple or list of numbers as an array, since Python's operators would repeat or concatenate it."""
     are_numbers = isinstance(x, list | tuple) and form(x) == "atomic" and all(isinstance(item, Real) for item in x)
     return np.array(x) if are_numbers and x else x
 
 
 def is_recursive(x: Any) -> bool:
+    """Return whether the value is a list or a frame."""
     return form(x) in ("list", "frame")
 
 
 def words(x: Any) -> Names:
+    """Return all the values of a vector, or of the vectors within a list, as text, with None for NA."""
     if form(x) == "list":
         return [word for item in items_of(x)[0] for word in words(item)]
     return list(strings(atomic(x).values).values)
@@ -51,6 +54,7 @@ class _RepeatedName(str):
 
 
 def r_list(items: Iterable[Any], names: Iterable[str | None] | None = None) -> Any:
+    """Make a list of R's: a dict if it has names, which may repeat, and else an UnnamedList."""
     if names is None:
         return UnnamedList(items)
     result: dict[str, Any] = {}
@@ -61,7 +65,7 @@ def r_list(items: Iterable[Any], names: Iterable[str | None] | None = None) -> A
 
 
 def items_of(x: Any) -> tuple[list[Any], Names | None]:
-    """The elements of a list, frame or vector, and their names."""
+    """Return the elements of a list or vector, or the columns of a frame, and their names."""
     x = from_other_library(x)
     if form_of(x) == "frame":
         return [_as_column(column) for _, column in x.items()], column_names(x)
@@ -77,7 +81,7 @@ def items_of(x: Any) -> tuple[list[Any], Names | None]:
 
 
 def names_of(x: Any) -> Names | None:
-    """Those of the elements of a list, frame or vector."""
+    """Return the names of a list's or vector's elements, or of a frame's columns."""
     if (kind := form(x := from_other_library(x))) == "frame":
         return column_names(x)
     return labels(Outline(x).names) if kind == "atomic" else items_of(x)[1]
@@ -88,6 +92,7 @@ def column_names(frame: pd.DataFrame) -> Names:
 
 
 def column_of(frame: pd.DataFrame, place: int) -> pd.Series:
+    """Return the column at a place, from 0, such that a change to it cannot reach the frame."""
     return _as_column(frame.iloc[:, place])
 
 

@@ -21,6 +21,8 @@ Levels = int | Sequence[str]
 
 @dataclass(frozen=True, eq=False)
 class Contrasts:
+    """The coding of one factor."""
+
     matrix: Floats  # (levels, columns)
     suffixes: tuple[str, ...]  # What each column adds to the variable's label
     name: str | None = None  # None for a matrix of the user's
@@ -155,7 +157,10 @@ _BY_NAME: dict[str, Callable[[Levels], pd.DataFrame]] = {
 
 
 def contrasts_for(factor: Factor, chosen: Any, label: str) -> Contrasts:
-    """The contrasts that `chosen` (a name, function, matrix or None for the default) gives a factor."""
+    """Return the contrasts that `chosen` gives a factor.
+
+    It is a name, a function, a matrix, or None for the default.
+    """
     if isinstance(chosen, Contrasts):
         return chosen
     count = len(factor.levels)
@@ -186,7 +191,7 @@ def contrasts_for(factor: Factor, chosen: Any, label: str) -> Contrasts:
 
 
 def _completed(contrast: Floats, label: str) -> Floats:
-    """One contrast, and then columns orthogonal to it and to the intercept."""
+    """Return a full set of contrasts: the given one, and then columns orthogonal to it and to the intercept."""
     count = len(contrast)
     solution = decompose(np.column_stack([np.ones(count), contrast, np.eye(count)]), 2)
     if solution.rank < 2:

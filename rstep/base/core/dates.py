@@ -23,6 +23,7 @@ def _zone(name: str | None) -> Any:
 
 
 def _span(word: str) -> times.Clock:
+    """Return the clock of the unit of time whose name starts with this word."""
     matches = [unit for name, unit in times.UNITS.items() if word and name.startswith(word)]
     if len(matches) != 1:
         raise DataError(f"'units' should be one of {quoted(times.UNITS)}")
@@ -30,6 +31,7 @@ def _span(word: str) -> times.Clock:
 
 
 def in_units(x: Any, units: str) -> Numbers:
+    """Return lengths of time, counted in the named units."""
     if not (isinstance(found := atomic(x).values, Numbers) and found.clock and found.clock.is_span):
         raise DataError("'units' belongs to a difference of dates or times")
     return found.on_clock(_span(units))
@@ -42,7 +44,7 @@ def keeping_days(result: Numbers) -> Numbers:
 
 
 def in_usual_units(x: Any) -> Any:
-    """pandas' lengths of time keep no unit, so they get the one that R chooses for a difference of times."""
+    """Give pandas' lengths of time, which keep no unit, the one that R chooses for a difference of times."""
     if getattr(getattr(x, "dtype", None), "kind", "") != "m" and not isinstance(x, timedelta):
         return x
     found = atomic(x).values
@@ -54,6 +56,7 @@ def in_usual_units(x: Any) -> Any:
 
 
 def _seconds(value: Vector, unit: int, origin: Any, zone: Any, format: str | None) -> np.ndarray:
+    """Return dates, times or text as seconds since 1970. Plain numbers count steps of `unit` seconds from `origin`."""
     if not isinstance(value, Numbers):
         return read_times(value, zone, format)
     if value.clock is None:
@@ -118,7 +121,7 @@ def difftime(
 
 
 def time_arithmetic(operator: str, a: Numbers, b: Numbers, in_seconds: bool = False) -> Numbers:
-    """One side at least has a clock."""
+    """Add, subtract, multiply or divide two vectors, of which one at least holds dates, times or lengths of time."""
     sorts = ["number" if not side.clock else "span" if side.clock.is_span else "moment" for side in (a, b)]
     clock: times.Clock | None
     match sorts[0], operator, sorts[1]:

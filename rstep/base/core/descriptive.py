@@ -46,7 +46,7 @@ def _present(values: Any, na_rm: bool) -> Any:
 
 
 def gap_among(values: Floats) -> float:
-    """What missing values make of a result: NA prevails over NaN."""
+    """Return the result of a summary of values that have gaps: NA if any is NA, and else NaN."""
     return NA if any(map(is_na, values[np.isnan(values)])) else np.nan
 
 
@@ -57,7 +57,10 @@ def _summary(x: Numbers, summary: Callable[[Floats], float], kind: Kind = "doubl
 
 
 def _doubles(x: Any, na_rm: bool) -> Floats | None:
-    """Return the values of a plain array or column of doubles, or None if it is not, or has too few or a gap."""
+    """Return the values of a plain array or column of doubles, or None if they need the general rule.
+
+    With `na_rm` the gaps are left out, provided that two values remain.
+    """
     if (values := bare_array(x)) is None or values.dtype != float or type(na_rm) is not bool:
         return None
     if not has_nan(values):
@@ -66,7 +69,7 @@ def _doubles(x: Any, na_rm: bool) -> Floats | None:
 
 
 def _mean(values: Floats) -> float:
-    """From the exact sum, so that x > mean(x) splits the rows as it does in R."""
+    """Divide the exact sum by the count, so that x > mean(x) splits the rows as it does in R."""
     return ExactSum.of(values) / len(values)
 
 
@@ -88,6 +91,7 @@ def _middle(values: Floats) -> float:
 
 
 def _pooled(name: str, values: tuple[Any, ...], named: dict[str, Any], na_rm: bool) -> Vector:
+    """Concatenate all the arguments of the function called `name`, without their gaps if `na_rm`."""
     parts = [atomic(value).values for _, value in in_order(values, named) if value is not None]
     for part in parts:
         if isinstance(part, Factor) and not (part.ordered and len(parts) == 1 and name in ("min", "max", "range")):
@@ -191,6 +195,7 @@ def sd(x: Any, na_rm: bool = False) -> Any:
 
 
 def _extreme(name: str, x: Vector) -> Any:
+    """Return the "min", "max" or "range" of numbers, text or an ordered factor."""
     ends = {"min": [0], "max": [-1], "range": [0, -1]}[name]
     if isinstance(x, Numbers):
         if x.missing().any():
@@ -265,7 +270,7 @@ def quantile(
 
 
 def quantiles(values: Floats, probabilities: Floats) -> Floats:
-    """R's default quantiles, to the last bit: a row that lies on a break must fall on R's side of it."""
+    """Return R's default quantiles to the last bit, since a row that lies on a break must fall on R's side of it."""
     ordered = np.sort(values)
     place = 1 + (len(ordered) - 1) * probabilities
     below, above = ordered[np.floor(place).astype(int) - 1], ordered[np.ceil(place).astype(int) - 1]
@@ -274,6 +279,7 @@ def quantiles(values: Floats, probabilities: Floats) -> Floats:
 
 
 def _quantiles(values: Floats, shares: Floats, type: int) -> Floats:
+    """Return the quantiles of any of R's nine types."""
     count = len(values)
     if type in _PLOTTING_POSITIONS:
         a, b = _PLOTTING_POSITIONS[type]

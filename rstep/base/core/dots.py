@@ -7,6 +7,8 @@ from rstep.base.registry import helper
 
 
 class Named(NamedTuple):
+    """An argument with a name, which may stand among the unnamed ones."""
+
     name: str
     value: Any
 
@@ -24,12 +26,14 @@ def named(name: str, value: Any) -> Named:
 
 
 class Tagged(Named):
+    """A named argument whose name also goes before the names of a frame's or matrix's parts."""
+
     pass
 
 
 @helper
 def tagged(name: str, value: Any) -> Tagged:
-    """As `named`, but like a keyword it also labels the parts of a frame or matrix, as in x.1 and x.2.
+    """A named argument that, like a keyword, also labels the parts of a frame or matrix, as in x.1 and x.2.
 
     Examples:
         >>> list(R.data_frame(R.tagged("x", np.eye(2)), R.named("y", 0)).columns)
@@ -39,4 +43,5 @@ def tagged(name: str, value: Any) -> Tagged:
 
 
 def in_order(values: Iterable[Any], keywords: Mapping[str, Any]) -> list[tuple[str | None, Any]]:
+    """Return the name, or None, and the value of each argument among a function's dots."""
     return [*(value if isinstance(value, Named) else (None, value) for value in values), *keywords.items()]

@@ -49,11 +49,13 @@ def _kind(values: Vector) -> str | None:
 
 
 def _layout(x: Atomic, with_names: bool) -> object:
+    """Return the dimensions, class and labels that two arrays must share to be compared."""
     names = [(labels(axis), x.is_table and getattr(axis, "name", None)) for axis in x.labels]
     return x.shape, x.is_table, with_names and names
 
 
 def _of_names(a: Atomic, b: Atomic) -> list[str]:
+    """Return R's lines on how the names of two vectors differ."""
     own, other = labels(a.names), labels(b.names)
     if own is None or other is None:
         sides = ("target", "current") if other is None else ("current", "target")
@@ -63,6 +65,7 @@ def _of_names(a: Atomic, b: Atomic) -> list[str]:
 
 
 def _of_values(a: Any, b: Any, kind: str, tolerance: float) -> list[str]:
+    """Return R's lines on how the lengths, gaps and values of two vectors differ."""
     found, shared = [], min(len(a), len(b))
     if len(a) != len(b):
         lengths = f"({len(a)}, {len(b)}) differ"
@@ -86,7 +89,7 @@ def _of_values(a: Any, b: Any, kind: str, tolerance: float) -> list[str]:
 
 
 def _essence(x: Any) -> Any:
-    """What `identical` looks at."""
+    """Return all that `identical` looks at, as plain values that `==` can compare."""
     if is_recursive(x):
         items, names = items_of(x)
         rows = labels(rows_of(from_other_library(x))) if form(x) == "frame" else None

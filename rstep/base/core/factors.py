@@ -40,6 +40,7 @@ _OF_LEVELS = {"paired": ("x", "object"), "needs": "levels", "reads_codes": False
 
 
 def _in_place_of(found: Atomic, values: Vector) -> Atomic:
+    """Return the values with the names of `found`, unless that is a matrix."""
     return replace(found, values=values, is_table=False) if len(found.shape) == 1 else Atomic.of(values)
 
 
@@ -54,7 +55,7 @@ def _values(x: Any) -> Any:
 
 
 def _existing(x: Any, function: str) -> Factor:
-    """In a formula, a column of text is a factor."""
+    """Return a value that must be a factor already. In a formula, a column of text counts as one."""
     if not isinstance(found := vectors.as_factor(x) if isinstance(x, Text) else _values(x), Factor):
         raise DataError(f"{function} applies only to factors: write factor(x)")
     return found
@@ -210,7 +211,7 @@ def set_levels(x: Any, value: Any) -> Any:
 
 
 def _with_fitted_levels(x: Any, function: str, state: TransformState | None) -> Factor:
-    """The fitted levels come first, even if these rows lack some."""
+    """Return the factor with the fit's levels first, even if these rows lack some."""
     found = _existing(x, function)
     fitted = () if state is None else state.setdefault("levels", found.levels)
     return found.with_levels(dict.fromkeys([*fitted, *found.levels]))
@@ -274,7 +275,7 @@ def gl(n: int, k: int, length: int | None = None, labels: Any = None, ordered: b
 
 
 def grouping_columns(by: Any) -> list[tuple[str | None, Vector]]:
-    """The vectors, with any names, of one vector or of a list or frame of them."""
+    """Return the name, or None, and the values of one vector, or of each in a list or frame."""
     if form_of(by) not in ("frame", "list"):
         return [(None, atomic(by).values)]
     pairs = by.items() if isinstance(by, dict | pd.DataFrame) else ((None, item) for item in by)
@@ -299,6 +300,7 @@ def interaction(*values: Any, drop: bool = False, sep: str = ".", lex_order: boo
 
 
 def cross(factors: list[Factor], separator: str, first_fastest: bool = True) -> Factor:
+    """Return a factor with a level for each combination of the factors' levels."""
     sizes = [len(factor.levels) for factor in factors]
     if 0 in sizes:  # One is missing throughout.
         return Factor(np.full(max(map(len, factors)), -1), ())
@@ -338,7 +340,7 @@ def contrasts(x: Any) -> Any:
 
 
 def _marked(x: Any, coded: Factor, value: Any) -> Any:
-    """The factor as Python's value, whose categories carry the contrasts."""
+    """Return the factor as Python's value, whose categories carry the contrasts."""
     marked = Atomic.of(coded).to_python()
     if isinstance(value, str):
         marked = with_contrasts(marked, settings.contrast_name(value))

@@ -25,7 +25,7 @@ _ALWAYS = 1000  # As a penalty, more than any number is wide
 
 
 def _with_marks(number: str, mark: str) -> str:
-    """In the digits before the point."""
+    """Put the mark between each three digits before the point."""
     return re.sub(r"\d+", lambda whole: re.sub(r"\B(?=(\d{3})+$)", lambda _: mark, whole[0]), number, count=1)
 
 

@@ -20,7 +20,7 @@ Columns = dict[str, Vector]
 
 
 def formula_columns(formula: str, data: Any, complete: bool = True) -> tuple[Columns, Columns]:
-    """Those on the left and those on the right, by default in the rows where none is missing."""
+    """Return the variables on the formula's left and on its right, by default in the rows where none is missing."""
     frame, parsed = as_frame(data), read_formula(formula)
     if isinstance(parsed.left, Dot):
         terms = terms_of(read_formula(f"~{deparse(parsed.right)}"), list(frame.columns))

@@ -8,13 +8,14 @@ from rstep.numerics.arrays import Floats
 
 
 def polynomials(x: Floats, degree: int, raw: bool, state: dict[str, Any]) -> Floats:
+    """Return orthogonal polynomials, or powers if `raw`. `state` keeps what the first call learnt."""
     from formulaic.transforms import poly
 
     return np.asarray(poly(x, degree, raw, _state=state))
 
 
 def b_splines(x: Floats, inner_knots: Floats, boundary: tuple[float, float], degree: int) -> Floats:
-    """The whole basis, continued as polynomials beyond the boundary."""
+    """Return the whole basis of B-splines, continued as polynomials beyond the boundary."""
     from formulaic.transforms import basis_spline
 
     basis = basis_spline(
@@ -31,6 +32,7 @@ def b_splines(x: Floats, inner_knots: Floats, boundary: tuple[float, float], deg
 
 
 def coding(kind: str, levels: int) -> Floats:
+    """Return the matrix that formulaic's class of contrasts called `kind` gives for so many levels."""
     from formulaic.transforms import contrasts
 
     return np.asarray(getattr(contrasts, kind)().get_coding_matrix(range(levels)), dtype=float)

@@ -19,6 +19,8 @@ from rstep.vectors.values import Numbers, Vector, is_undefined
 
 @dataclass(frozen=True, eq=False)
 class Groups:
+    """A division of rows into groups, held as one array of row numbers and the size of each group."""
+
     rows: Positions  # Group after group
     sizes: Positions
 
@@ -46,6 +48,7 @@ class Groups:
         return (self.rows[span] for span in self.spans())
 
     def spans(self) -> Iterator[slice]:
+        """Yield the slice of `rows` that each group takes."""
         return (slice(*ends) for ends in pairwise([0, *np.cumsum(self.sizes).tolist()]))
 
     @cached_property
@@ -68,6 +71,7 @@ class Groups:
         return placed
 
     def filled(self) -> "Groups":
+        """Return the groups that are not empty."""
         return Groups(self.rows, self.sizes[self.sizes > 0])
 
     def tally(self, flags: Mask) -> Positions:

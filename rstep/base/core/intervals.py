@@ -59,6 +59,7 @@ def cut(
 
 
 def _fitted_breaks(values: Floats, count: float, state: TransformState) -> Floats:
+    """Return even breaks, which the first call learns. A later value outside them is an error."""
     if not state:
         state["edges"] = _even_breaks(values, count)
     low, high = state["edges"][[0, -1]]
@@ -71,6 +72,7 @@ def _fitted_breaks(values: Floats, count: float, state: TransformState) -> Float
 
 
 def _even_breaks(values: Floats, count: float) -> Floats:
+    """Divide the range into `count` intervals, and move the two ends out by a thousandth of it."""
     present = values[~np.isnan(values)]
     if not 2 <= count <= MOST_CELLS or not present.size or np.isinf(present).any():
         raise DataError("invalid number of intervals, or no finite range to divide")
@@ -84,6 +86,7 @@ def _even_breaks(values: Floats, count: float) -> Floats:
 
 
 def _interval_labels(edges: Floats, fewest_digits: int, right: bool, include_lowest: bool) -> list[str]:
+    """Label the intervals with the fewest digits that tell their ends apart, or else by number."""
     for digits in range(max(1, fewest_digits), max(12, fewest_digits) + 1):
         ends = [" Inf" if edge == np.inf else format_g(edge, digits).strip() for edge in edges]
         if all(low != high for low, high in pairwise(ends)):

@@ -13,7 +13,7 @@ Names = list[str | None]
 
 
 def labels(index: pd.Index | Names | None) -> Names | None:
-    """As R's text, with None for NA."""
+    """Return an index as the names that R would have, with None for NA."""
     if not isinstance(index, pd.Index):
         return index
     if index.dtype.kind == "O" and set(map(type, text := listed(index))) == {str}:
@@ -24,11 +24,12 @@ def labels(index: pd.Index | Names | None) -> Names | None:
 
 
 def as_index(names: Iterable[str | None] | None) -> pd.Index | None:
+    """Return names as an index of objects, or None for None."""
     return None if names is None else object_index(names)
 
 
 def made_unique(names: Iterable[str | None], separator: str = ".") -> Names:
-    """R's `make.unique`."""
+    """Number each repeat of a name, as R's `make.unique` does."""
     given = ["NA" if name is None else name for name in names]
     taken, result = set(given), []
     if len(taken) == len(given):
@@ -47,7 +48,7 @@ def made_unique(names: Iterable[str | None], separator: str = ".") -> Names:
 
 
 def row_index(names: Names) -> pd.Index:
-    """Names that are all row numbers stay so."""
+    """Return row names as an index, which holds integers from 0 if all the names are row numbers."""
     if all(name and name.isascii() and name.isdecimal() and name[0] != "0" and len(name) < 10 for name in names):
         return pd.Index(np.array(names, dtype=np.int64) - 1)
     return pd.Index(names, dtype=object)

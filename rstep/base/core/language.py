@@ -36,14 +36,14 @@ def _tree(x: Any) -> Node:
 
 
 def parts_of(x: Language) -> list[CallText]:
-    """The tilde and the sides."""
+    """Return a formula's tilde and its sides."""
     if not isinstance(x, Formula):
         raise DataError("rstep takes only a formula apart, and no other call: use deparse")
     return [CallText("`~`"), *(CallText(deparse_wrapped(side)) for side in (x.left, x.right) if side is not None)]
 
 
 def parts_as_text(x: Language) -> np.ndarray:
-    """Those of a formula, or a lone name."""
+    """Return what `as.character` gives: a formula's tilde and sides, or a lone name."""
     if isinstance(node := _tree(x), Name):
         return np.array([node.name], dtype=object)
     return np.array(["~", *(deparse_wrapped(_tree(side), _WIDEST) for side in parts_of(x)[1:])], dtype=object)

@@ -26,7 +26,10 @@ from rstep.vectors.values import Numbers, Vector, as_written, is_undefined, numb
 
 
 def _applied(function: Callable[..., Numbers], x: Any, *others: Any) -> Any:
-    """The arguments are recycled, and the first of the longest gives the names."""
+    """Apply a function of Numbers to vectors or matrices, or to each column of a frame.
+
+    The arguments are recycled, and the first of the longest gives the names.
+    """
     if form(x) == "frame":
         x = from_other_library(x)
         columns = [_applied(function, atomic(column).values, *others).values for column in items_of(x)[0]]
@@ -54,6 +57,7 @@ def _applied(function: Callable[..., Numbers], x: Any, *others: Any) -> Any:
 
 
 def _smooth(function: Callable[..., Floats], *operands: Numbers) -> Numbers:
+    """Apply a continuous function in double precision, and also in the operands' own if that is narrower."""
     for operand in operands:
         refuse_clock(operand, "this function")
     narrow = narrow_operands(operands)
@@ -69,7 +73,7 @@ def elementwise(function: Callable[..., Floats], *arguments: Any) -> Any:
 
 
 def _stepped(function: Callable[[Floats], Floats], x: Numbers) -> Numbers:
-    """A function that jumps, so that a last digit decides its value."""
+    """Apply a function that jumps, in the values' own precision, since a last digit decides its result."""
     if x.clock and not x.clock.is_span:
         refuse_clock(x, "rounding")
     if x.narrow is not None:
@@ -98,7 +102,7 @@ def _of_one(
     on_numbers: Callable[..., Numbers] = _smooth,
     gives: Gives = "double for each",
 ) -> Callable[..., Any]:
-    """Register a function of one argument, with the `words` of its docstring."""
+    """Register a function of one argument. The `words` are the summary, example and print that `named_as` takes."""
 
     def function(x: Any) -> Any:
         result = _directly(on_doubles, x)
@@ -116,6 +120,7 @@ def _absolute(function: Callable[[Any], Any], x: Numbers) -> Numbers:
 
 
 def _without_poles(function: Callable[[Floats], Floats], shift: int = 0) -> Callable[[Floats], Floats]:
+    """Return a function of `x + shift` that is NaN where that is zero or a negative integer."""
     return lambda x: np.where((x + shift <= 0) & (np.floor(x) == x), np.nan, function(x + shift))
 
 
@@ -180,6 +185,7 @@ def atan2(y: Any, x: Any) -> Any:
 
 
 def _ways(n: float, k: float) -> float:
+    """Return the binomial coefficient of any `n`, with `k` rounded to an integer."""
     if not (math.isfinite(n) and math.isfinite(k)):
         return n + k
     count = int(np.rint(k))
@@ -204,7 +210,7 @@ def choose(n: Any, k: Any) -> Any:
 
 
 def _to_decimals(values: Floats, digits: int) -> Floats:
-    """Only near a half does it take R's rule to tell which way a value goes."""
+    """Round to so many decimals with NumPy, and by R's slower rule where a value is near a half or very large."""
     if not digits:
         return np.rint(values)
     scale = 10.0 ** min(max(digits, 0), 15)
@@ -229,6 +235,7 @@ def _signif(x: Numbers, digits: int) -> Numbers:
 
 
 def _rounded(rounding: Callable[[Numbers, int], Numbers], x: Numbers, digits: Numbers) -> Numbers:
+    """Round each value to its own number of digits."""
     counts = np.floor(np.clip(digits.values + 0.5, -400, 400))
     if len(counts) == 1 and counts[0] == counts[0]:
         return rounding(x, int(counts[0]))
@@ -242,7 +249,7 @@ def _rounded(rounding: Callable[[Numbers, int], Numbers], x: Numbers, digits: Nu
 @r_function(gives="number for each", rows="each")
 @for_python
 def round(x: Any, digits: Any = 0) -> Any:
-    """To so many decimals, with halves to the even digit.
+    """The values rounded to so many decimals, with halves to the even digit.
 
     Examples:
         >>> R.print(R.round([0.5, 1.5, 2.5]))
@@ -256,7 +263,7 @@ def round(x: Any, digits: Any = 0) -> Any:
 @r_function(gives="number for each", rows="each")
 @for_python
 def signif(x: Any, digits: Any = 6) -> Any:
-    """To so many significant digits.
+    """The values rounded to so many significant digits.
 
     Examples:
         >>> R.print(R.signif(1234.5, 2))

@@ -24,7 +24,7 @@ from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_te
 
 
 def true_rows(condition: Any, count: int) -> Positions:
-    """A missing value counts as false."""
+    """Return the rows where a condition holds. A missing value counts as false."""
     truth = atomic(condition, "condition").values
     if not (isinstance(truth, Numbers) and truth.kind == "logical" and len(truth) in (1, count)):
         raise DataError(f"the condition must be logical, with one value or {count}")
@@ -66,7 +66,7 @@ def columns_at(frame: pd.DataFrame, names: Sequence[str], rows: Positions) -> li
 
 
 def key_codes(keys: Sequence[Vector], count: int) -> Positions:
-    """A number for each combination of the keys, counted from 0 as they first appear."""
+    """Number each row's combination of the keys, from 0, in the order in which they first appear."""
     codes = np.zeros(count, dtype=np.intp)
     for key in keys:
         codes = pd.factorize(codes * (count + 2) + identity_codes(key) + 2)[0]
@@ -74,7 +74,7 @@ def key_codes(keys: Sequence[Vector], count: int) -> Positions:
 
 
 def pairs(left: Positions, right: Positions) -> tuple[Positions, Positions]:
-    """The rows of equal codes, in the order of the left and then of the right."""
+    """Return the left and right rows of each pair of equal codes, in the order of the left and then of the right."""
     partners = Groups.of_codes(right, max(left.max(initial=0), right.max(initial=0)) + 1)
     counts = partners.sizes[left]
     within = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
@@ -82,7 +82,10 @@ def pairs(left: Positions, right: Positions) -> tuple[Positions, Positions]:
 
 
 def shell_order(keys: Positions) -> Positions:
-    """R's merged rows of equal keys lie as a Shell sort with the gaps 1, 4, 13 and so on leaves them."""
+    """Return the order that a Shell sort with the gaps 1, 4, 13 and so on gives.
+
+    R's merged rows of equal keys lie so.
+    """
     count, gap = len(keys), 1
     while gap <= count // 9:
         gap = 3 * gap + 1
@@ -97,7 +100,7 @@ def shell_order(keys: Positions) -> Positions:
 
 
 def _merged_rows(left: Positions, right: Positions) -> tuple[Positions, ...]:
-    """The rows of each pair, then the rows of each side that have no partner."""
+    """Return the left and right rows of each pair, and then the rows of each side that have no partner."""
     rank = np.full(max(left.max(initial=0), right.max(initial=0)) + 1, -1)
     shared = pd.unique(left[np.isin(left, right)])
     rank[shared] = np.arange(len(shared))
@@ -162,10 +165,12 @@ def merge(
 
 
 def suffixed(names: Sequence[str], others: Sequence[str], suffix: str) -> list[str]:
+    """Add the suffix to each name that is also among the others."""
     return [name + suffix if name in others else name for name in names]
 
 
 def _key_column(own: Vector, both: Vector, has_rows_of_y: bool) -> Vector:
+    """Return the values from which a merged key is taken: those of x, or of both if y adds rows of its own."""
     if not has_rows_of_y:
         return own
     if isinstance(own, Factor) and isinstance(both, Text):

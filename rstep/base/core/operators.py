@@ -37,7 +37,7 @@ def _is_array(x: Atomic) -> bool:
 
 
 def _layout(a: Atomic, b: Atomic, size: int) -> Atomic:
-    """The names and dimensions of a result of that size."""
+    """Return a value with the names and dimensions that a result of this size takes from its operands."""
     arrays = [side for side in (a, b) if _is_array(side)]
     if len({side.shape for side in arrays}) > 1:
         raise DataError(f"non-conformable arrays: {a.shape} and {b.shape}")
@@ -62,6 +62,7 @@ def _operand(x: Any, operator: str) -> Atomic:
 
 
 def operate(operator: str, e1: Any, e2: Any) -> Any:
+    """Apply one of R's binary operators to any two values, by the general rule."""
     if isinstance(e1, Drawable):
         return e1.joined(operator, e2)
     if "frame" in (form(e1), form(e2)):
@@ -94,6 +95,7 @@ def _not_meaningful(operator: str, size: int) -> Any:
 
 
 def _is_meaningful(operator: str, *sides: Vector) -> bool:
+    """Return whether R defines the operator for these factors. Different sets of levels are an error."""
     factors = [side for side in sides if isinstance(side, Factor)]
     if operator in _ARITHMETIC + _LOGIC or not (operator in ("==", "!=") or all(each.ordered for each in factors)):
         return False
@@ -103,6 +105,7 @@ def _is_meaningful(operator: str, *sides: Vector) -> bool:
 
 
 def _computed(operator: str, a: Vector, b: Vector) -> Vector:
+    """Apply the operator to bare vectors, with R's results for NA, infinities and integer overflow."""
     if operator not in _ARITHMETIC + _LOGIC and isinstance(a, Text) != isinstance(b, Text):
         a, b = (strings(v) if isinstance(v, Numbers) and not v.clock and v.exact is None else v for v in (a, b))
     result = binary(operator, a, b)
@@ -125,7 +128,7 @@ def _computed(operator: str, a: Vector, b: Vector) -> Vector:
 
 
 def _on_frames(operator: str, e1: Any, e2: Any) -> Any:
-    """Column by column. Arithmetic gives a frame, and the others a matrix."""
+    """Apply the operator column by column. Arithmetic gives a frame, and the other operators a matrix."""
     frame = e1 if form(e1) == "frame" else e2
     columns = [operate(operator, a, b) for a, b in zip(_spread(e1, frame), _spread(e2, frame), strict=True)]
     result = marked(with_columns(frame, [atomic(column).values for column in columns]), None)
@@ -133,6 +136,7 @@ def _on_frames(operator: str, e1: Any, e2: Any) -> Any:
 
 
 def _spread(x: Any, frame: pd.DataFrame) -> list[Any]:
+    """Return the part of an operand that goes with each column of the frame."""
     height, width = frame.shape
     if is_recursive(x):
         items = items_of(x)[0]
@@ -186,7 +190,7 @@ def not_(x: Any) -> Any:
 
 @r_function(rows="each")
 def xor(x: Any, y: Any) -> Any:
-    """Where just one of the two is true.
+    """Whether just one of the two is true, at each position.
 
     Examples:
         >>> R.print(R.xor([True, False], True))

@@ -23,7 +23,7 @@ _SHORT = 500
 
 
 def sort_key(values: Vector, collation: Collation = sorted_as_r) -> Floats:
-    """Numbers in the values' order, with NaN for the missing."""
+    """Return numbers that sort as the values do, with NaN for the missing."""
     if isinstance(values, Numbers):
         if values.exact is None:
             return values.values
@@ -37,7 +37,10 @@ def sort_key(values: Vector, collation: Collation = sorted_as_r) -> Floats:
 
 
 def ordering(keys: Sequence[Floats], na_last: bool | None = True) -> Positions:
-    """Ties keep their order. With None for `na_last`, rows with a missing key are left out."""
+    """Return the positions that sort by the first key, then by the next.
+
+    Ties keep their order. With None for `na_last`, rows with a missing key are left out.
+    """
     if len({len(key) for key in keys}) > 1:
         raise DataError("argument lengths differ")
     rows = np.arange(len(keys[0]))
@@ -75,7 +78,7 @@ def _vector(x: Any, function: str) -> Atomic:
 
 
 def picked_from(x: Atomic, places: Positions) -> Any:
-    """Those elements, with their names."""
+    """Return the elements at these places, with their names, as Python's value."""
     names = None if x.names is None else x.names[places]
     is_table = x.is_table and names is not None and len(places) > 1
     return Atomic(x.values.take(places), (len(places),), (names,), is_table).to_python()
@@ -111,6 +114,7 @@ def sort(x: Any, decreasing: bool = False, na_last: Any = NA) -> Any:
 
 
 def average_ranks(values: np.ndarray) -> np.ndarray:
+    """Rank the values from 1, and give those that tie the mean of their ranks."""
     _, runs, counts = np.unique(values, return_inverse=True, return_counts=True)
     return (np.cumsum(counts) - (counts - 1) / 2)[runs]
 
@@ -145,7 +149,7 @@ def rank(x: Any, na_last: Any = True, ties_method: str = "average") -> Any:
 
 
 def identity_codes(values: Vector) -> Positions:
-    """Equal for equal values. NA is one value and NaN another."""
+    """Return codes that are equal for equal values. NA is one value and NaN another."""
     codes = pd.factorize(values.values if isinstance(values, Text) else sort_key(values))[0]
     if isinstance(values, Numbers) and codes.min(initial=0) < 0:
         codes[codes < 0] -= is_undefined(values.take(np.flatnonzero(codes < 0)))
@@ -191,7 +195,7 @@ def unique(x: Any, *, fromLast: bool = False) -> Any:
 
 
 def _together(x: Any, y: Any) -> tuple[Vector, Vector, Mask]:
-    """The values of x; those of both, in one type; and where in both there is a first of x's that y has too."""
+    """Return the values of `x`, those of `x` and `y` in one type, and whether each of `x` is in `y`."""
     sides = [uncoded(_vector(side, "a set operation").values) for side in (x, y)]
     codes = identity_codes(both := stacked(sides))
     return sides[0], both, np.isin(codes[: len(sides[0])], codes[len(sides[0]) :])

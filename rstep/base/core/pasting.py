@@ -26,7 +26,7 @@ _FORMAT = re.compile(r"%(?:%|(?:(\d+)\$)?([-+ 0#]*)(\*|\d*)(?:\.(\*|\d*))?([disf
 
 
 def text_values(x: Any, name: str = "x") -> Atomic:
-    """What R's functions of text make of their argument. A list may hold single values."""
+    """Return an argument as text, as R's functions of text read it. A list may hold single values."""
     if form_of(x) not in ("list", "frame"):
         found = atomic(parts_as_text(x) if isinstance(x, Language) else x, name)
         return found if isinstance(found.values, Text) else found.holding(text(string_list(found.values)))
@@ -39,6 +39,7 @@ def text_values(x: Any, name: str = "x") -> Atomic:
 
 
 def one_string(argument: str, value: Any) -> str:
+    """Return an argument that must be one string, and not NA."""
     found = atomic(value, argument).values
     if not isinstance(found, Text) or len(found) != 1 or found.values[0] is None:
         raise DataError(f"'{argument}' must be one string")
@@ -122,7 +123,7 @@ def file_path(*values: Any, fsep: str = "/") -> Any:
 
 
 def c_number(value: float, flags: str, width: int, precision: int | None, letter: str) -> str:
-    """One number in C's format. What is not finite is never filled with zeros."""
+    """Write one number in C's format. What is not finite is never filled with zeros."""
     if math.isfinite(value):
         layout = f"%{flags}{width or ''}{'' if precision is None else f'.{precision}'}{letter}"
         return layout % (int(value) % 2**32 if letter in "xXo" else int(value) if letter in "di" else value)
@@ -148,6 +149,7 @@ class _Argument:
 
 
 def _filled(layout: str, arguments: list[_Argument], row: int, used: set[int]) -> str:
+    """Fill in one format from this row of the arguments, and note in `used` which of them it read."""
     places = count()
 
     def argument(place: int) -> _Argument:

@@ -34,7 +34,7 @@ def _class(name: str) -> str:
 
 
 def _bracket(token: str, perl: bool) -> str:
-    """Without `perl`, a backslash between brackets is itself."""
+    """Rewrite a set of characters in brackets. Without `perl`, a backslash there stands for itself."""
     negated = token.startswith("[^")
     inside = token[1 + negated : -1]
     if re.search(r"\[([.=]).+\1\]", inside):
@@ -55,6 +55,8 @@ def _rewritten(token: str, perl: bool) -> str:
 
 
 class Pattern:
+    """One of R's regular expressions, compiled: POSIX's extended kind, Perl's, or fixed text."""
+
     def __init__(self, pattern: str, ignore_case: bool = False, perl: bool = False, fixed: bool = False) -> None:
         tokens = (_PERL_TOKEN if perl else _TOKEN).findall(pattern)
         outline = "" if perl or fixed else "".join(token if len(token) == 1 else "x" for token in tokens)
@@ -73,6 +75,7 @@ class Pattern:
             raise RStepError(f"cannot read the regular expression {quoted([pattern])}: {error}") from None
 
     def search(self, word: str, start: int = 0) -> re.Match[str] | None:
+        """Find the first match from `start`. Of several that begin there, a POSIX pattern takes the longest."""
         first = self.compiled.search(word, start)
         if first and self.has_choices:
             for left in range(len(word) - first.end()):
@@ -82,7 +85,7 @@ class Pattern:
         return first
 
     def matches(self, word: str) -> Iterator[re.Match[str]]:
-        """An empty match just after another does not count."""
+        """Yield each match in turn, but not an empty one just after another."""
         start, ended = 0, -1
         while start <= len(word) and (found := self.search(word, start)):
             if found[0] or found.start() != ended:

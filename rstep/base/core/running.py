@@ -49,6 +49,7 @@ pmax = _parallel("pmax", np.greater, "The greatest of the values at each positio
 
 
 def _running(step: np.ufunc, x: Any) -> Any:
+    """Accumulate a vector, or each column of a frame. Once there is an NA, all later values are NA."""
     if form(x) == "frame":
         x = from_other_library(x)
         return with_columns(x, [atomic(_running(step, column)).values for column in items_of(x)[0]])

@@ -102,6 +102,7 @@ def seq(from_: Any = None, to: Any = None, by: Any = None, length_out: Any = Non
 
 
 def _of_length(given: dict[str, float], count: int) -> np.ndarray:
+    """Return `count` evenly spaced numbers, from at most two of "from", "to" and "by"."""
     if len(given) == 3:
         raise DataError("too many arguments: give three of 'from', 'to', 'by' and 'length.out'")
     steps = np.arange(counted(count)) * given.get("by", 1.0)
@@ -111,7 +112,7 @@ def _of_length(given: dict[str, float], count: int) -> np.ndarray:
 
 
 def _elements(x: Any, places: np.ndarray) -> Any:
-    """From 0, with -1 for NA. A frame gives a list."""
+    """Return the elements at places that count from 0, where -1 gives NA. A frame gives a list."""
     source = r_list(*items_of(x)) if form(x) == "frame" else x
     return at(source, plain(integers(np.where(places < 0, np.nan, places + 1))))
 

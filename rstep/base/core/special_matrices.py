@@ -25,13 +25,16 @@ from rstep.vectors.values import Numbers, Text, numbers
 
 
 def rearranged(result: Any, *sources: Any) -> Any:
-    """A matrix of the sources' cells, which is sparse if one of them is."""
+    """Return a matrix that was made of the sources' cells, as a sparse one if any of them is."""
     is_sparse = any(isinstance(source, SparseMatrix) for source in sources)
     return SparseMatrix(result) if is_sparse and isinstance(result, pd.DataFrame) else result
 
 
 def recomputed(result: Any, source: Any) -> Any:
-    """A function of each cell. It is sparse while the empty cells stay zero, and a new zero prints as a number."""
+    """Return a function's result for each cell in the class that R gives it.
+
+    A sparse matrix stays so while its empty cells stay zero, and a new zero then prints as a number.
+    """
     if not (isinstance(source, SparseMatrix | DenseMatrix) and isinstance(result, pd.DataFrame)):
         return result
     if isinstance(source, DenseMatrix) or result.to_numpy()[~source.filled].any():
@@ -99,6 +102,7 @@ def cells_at(places: Any, cells: Sequence[Any]) -> Any:
 
 
 def _cell(item: Any) -> str:
+    """Return what R prints for a list's element in a matrix: a single value, or else its type and length."""
     if item is None:
         return "NULL"
     values = atomic(item).values if form_of(item) == "atomic" else None

@@ -23,6 +23,7 @@ from rstep.vectors.values import Factor, Numbers, as_text, logical, numbers, tex
 
 
 def _each(x: Any, change: Callable[[str], str | None]) -> Any:
+    """Change each string that is not missing, and keep the names and dimensions."""
     found = text_values(x)
     return found.holding(text(None if word is None else change(word) for word in string_list(found.values))).to_python()
 
@@ -88,7 +89,7 @@ def substring(text: Any, first: Any, last: Any = 1_000_000) -> Any:
 
 @r_function(gives="text for each", rows="each", reads_codes=False)
 def trimws(x: Any, which: str = "both", whitespace: str = r"[ \t\r\n]") -> Any:
-    """Without white space on the "left", the "right" or "both" sides.
+    """The text without white space on the "left", the "right" or "both" sides.
 
     Examples:
         >>> R.print(R.trimws("  a "))
@@ -100,6 +101,7 @@ def trimws(x: Any, which: str = "both", whitespace: str = r"[ \t\r\n]") -> Any:
 
 
 def _pieces(word: str | None, pattern: Pattern | None) -> list[str | None]:
+    """Split a string at a pattern, or into its characters if there is none."""
     if word is None or pattern is None:
         return [None] if word is None else [*word]
     pieces: list[str | None] = []
@@ -141,7 +143,7 @@ def _tested(x: Any, other: Any, test: Callable[[str, str], bool]) -> Any:
 
 @r_function(gives="logicals", rows="each", reads_codes=False)
 def startsWith(x: Any, prefix: Any) -> Any:
-    """Whether each string starts so.
+    """Whether each string starts with the prefix.
 
     Examples:
         >>> R.print(R.startsWith(["mpg", "wt"], "m"))
@@ -152,7 +154,7 @@ def startsWith(x: Any, prefix: Any) -> Any:
 
 @r_function(gives="logicals", rows="each", reads_codes=False)
 def endsWith(x: Any, suffix: Any) -> Any:
-    """Whether each string ends so.
+    """Whether each string ends with the suffix.
 
     Examples:
         >>> R.print(R.endsWith(["mpg", "wt"], "t"))
@@ -202,6 +204,7 @@ def grep(
 
 
 def _expanded(replacement: str, found: re.Match[str], perl: bool) -> str:
+    """Fill in a replacement's references to groups, and with `perl` its changes of case."""
     cases: dict[str, Callable[[str], str]] = {"U": str.upper, "L": str.lower, "E": str}
     case, parts = cases["E"], []
     for escaped, plain in re.findall(r"\\(.)|([^\\])", replacement, re.S):
@@ -215,6 +218,7 @@ def _expanded(replacement: str, found: re.Match[str], perl: bool) -> str:
 
 
 def _replaced(most: int | None, pattern: str, new: Any, x: Any, ignore_case: bool, perl: bool, fixed: bool) -> Any:
+    """Replace the first `most` matches in each string, or all of them for None."""
     compiled, given = Pattern(one_string("pattern", pattern), ignore_case, perl, fixed), string_list(atomic(new).values)
     if len(given) != 1:
         raise DataError("'replacement' must be one string")

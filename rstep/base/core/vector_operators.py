@@ -26,7 +26,7 @@ from rstep.vectors.values import (
 
 
 def _power(base: Floats, power: Floats) -> Floats:
-    """R squares by multiplying."""
+    """Raise to a power. A square is a product, as in R."""
     if np.size(power) == 1 and np.ndim(power) <= np.ndim(base):
         return base * base if power == 2 else np.power(base, power)
     return np.where(power == 2, base * base, np.power(base, power))
@@ -52,6 +52,7 @@ COMPARISONS = {
 
 
 def unary(operator: str, operand: object) -> Numbers:
+    """Apply `!`, `+` or `-` to one operand."""
     value = numbers(operand)
     if operator == "!":
         return logical(value.values == 0, np.isnan(value.values))
@@ -90,6 +91,7 @@ _whole = np.frompyfunc(lambda number: int(number) if number % 1 == 0 else number
 
 
 def binary(operator: str, left: object, right: object) -> Vector:
+    """Apply an operator of arithmetic, comparison or logic, or `:`, to two operands."""
     if operator in ARITHMETIC:
         return _arithmetic(operator, numbers(left), numbers(right))
     if operator in COMPARISONS:

@@ -18,6 +18,10 @@ MAX_SEQUENCE = 100_000_000
 
 
 def combine(*values: object) -> Vector | None:
+    """Concatenate values in the widest of their types, or return None if there are none.
+
+    Factors alone give a factor of all their levels. Beside anything else, a factor gives its codes.
+    """
     factors = [value for value in values if isinstance(value, Factor)]
     if factors and len(factors) == len(values):
         levels = tuple(dict.fromkeys(level for factor in factors for level in factor.levels))
@@ -34,24 +38,25 @@ def combine(*values: object) -> Vector | None:
 
 
 def counted(count: float) -> int:
+    """Return a sequence's length as an integer, and refuse one that is negative or too long."""
     if not 0 <= count <= MAX_SEQUENCE:
         raise DataError(f"a sequence must have from 0 to {MAX_SEQUENCE:,} values, not {count:.0f}")
     return int(count)
 
 
 def sequence(first: float, last: float) -> Numbers:
-    """R's `first:last`."""
+    """Return R's `first:last`."""
     steps = np.arange(counted(abs(last - first) + 1 + 1e-10)) * (1 if last >= first else -1)
     return Numbers(first + steps.astype(float), "integer" if first.is_integer() else "double")
 
 
 def plain(values: Vector, names: Iterable[str | None] | None = None) -> Any:
-    """A vector as Python has it."""
+    """Return a vector, with any names, as Python's value."""
     return Atomic.of(values, as_index(names)).to_python()
 
 
 def elements(values: Vector) -> list[Any]:
-    """Each value as Python has a single one."""
+    """Return each of a vector's values as Python holds a single one."""
     array = as_array(values)
     if isinstance(array, np.ndarray) and not (isinstance(values, Text) and values.missing().any()):
         return list(array)
@@ -59,7 +64,7 @@ def elements(values: Vector) -> list[Any]:
 
 
 def of_scalars(items: Sequence[Any]) -> Vector | None:
-    """Join at once values that are all single, and all doubles or all of one other type. Any others give None."""
+    """Make a vector of single values that are all doubles, or all of one other type. Any others give None."""
     types = set(map(type, items))
     if types and types <= {float, np.float64}:
         return None if all(item is NA for item in items) else Numbers(np.array(items))  # Alone, NA is a logical.
@@ -79,12 +84,12 @@ def with_na(values: np.ndarray, missing: Mask) -> Floats:
 
 
 def uncoded(values: Vector) -> Vector:
-    """A factor as its labels."""
+    """Return a factor's labels, and any other vector as it is."""
     return as_text(values) if isinstance(values, Factor) else values
 
 
 def coded(values: Vector) -> Vector:
-    """A factor as its codes."""
+    """Return a factor's codes, from 1, and any other vector as it is."""
     return integers(with_na(values.codes + 1.0, values.missing())) if isinstance(values, Factor) else values
 
 
@@ -93,7 +98,7 @@ def are_inside(places: Positions, count: int) -> bool:
 
 
 def taken(values: Vector, places: Positions) -> Vector:
-    """From 0. A place that is negative or past the end gives NA."""
+    """Return the values at places that count from 0. A place that is negative or past the end gives NA."""
     if are_inside(places, len(values)):
         return values.take(places)
     inside = (places >= 0) & (places < len(values))
@@ -108,16 +113,20 @@ def taken(values: Vector, places: Positions) -> Vector:
 
 
 def cycle(length: int, size: int) -> Positions:
-    """The places that recycle `length` values to `size`. Where there are none, they give NA."""
+    """Return the places that recycle `length` values to `size`. With no values they are -1, which gives NA."""
     return np.resize(np.arange(length), size) if length > 1 else np.full(size, length - 1)
 
 
 def cycled(values: Vector, size: int) -> Vector:
+    """Recycle the values, or cut them, to this size."""
     return values if len(values) == size else taken(values, cycle(len(values), size))
 
 
 def joined(parts: Sequence[Vector]) -> Vector:
-    """End to end, in the widest of their types."""
+    """Concatenate vectors as R's `c` does.
+
+    Unlike in `combine`, dates stay dates only if the first part holds dates, and NaN beside text becomes "NaN".
+    """
     bare = [part for part in parts if isinstance(part, Numbers) and part.is_bare]
     if bare and len(bare) == len(parts):
         return Numbers(np.concatenate([part.values for part in bare]), widest(bare))
@@ -132,6 +141,7 @@ def joined(parts: Sequence[Vector]) -> Vector:
 
 
 def one_number(argument: str, x: Any) -> float:
+    """Return an argument that must be one number, and not NA."""
     values = coded(atomic(x, argument).values)
     if not isinstance(values, Numbers) or len(values) != 1 or values.missing().any():
         raise DataError(f"invalid '{argument}' argument: give one number")
@@ -139,17 +149,19 @@ def one_number(argument: str, x: Any) -> float:
 
 
 def one_count(argument: str, x: Any) -> int:
+    """Return an argument that must be a count. A fraction is cut off."""
     if not 0 <= (number := one_number(argument, x)) < 2**31:
         raise DataError(f"invalid '{argument}' argument: give a count, not {number:g}")
     return int(number)
 
 
 def whole_if_all_are(*operands: Numbers) -> Kind:
+    """Return the type of a sum of these operands: "double" if any is, and else "integer"."""
     return "double" if any(operand.kind == "double" for operand in operands) else "integer"
 
 
 def stacked(parts: Sequence[Vector]) -> Vector:
-    """One after another. Factors beside anything else give their labels."""
+    """Concatenate the parts of a column. Unlike in `combine`, a factor beside anything else gives its labels."""
     if not all(isinstance(part, Factor) for part in parts):
         parts = list(map(uncoded, parts))
     values = combine(*parts)
@@ -162,5 +174,5 @@ def columns_of(x: Atomic) -> list[Vector]:
 
 
 def as_cells(x: Atomic) -> Floats:
-    """The numbers, in their rows and columns."""
+    """Return the numbers as an array of the value's shape."""
     return numbers(x.values).values.reshape(x.shape, order="F")

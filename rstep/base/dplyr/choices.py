@@ -13,6 +13,8 @@ from rstep.base.registry import helper, named_as, r_function
 
 @dataclass(frozen=True)
 class Choice:
+    """Some columns, which are found once the frame is known."""
+
     places: Callable[[pd.DataFrame], Iterable[int]]  # From 0
     leaves_out: bool = False
     is_as_seen: bool = False  # The groups of these columns come as they first appear.
@@ -30,7 +32,10 @@ def _as_choices(given: Any) -> list[Choice]:
 
 
 def chosen(d: pd.DataFrame, choices: Iterable[Any]) -> list[int]:
-    """Each choice adds to those before it, or takes from them. If the first takes, it takes from all."""
+    """Return the places of the chosen columns.
+
+    Each choice adds to those before it, or takes from them. If the first takes, it takes from all the columns.
+    """
     listed = [choice for given in choices for choice in _as_choices(given)]
     places = list(range(d.shape[1])) if listed and listed[0].leaves_out else []
     for choice in listed:

@@ -26,6 +26,7 @@ from rstep.vectors.values import Numbers
 
 
 def _key_names(x: pd.DataFrame, y: pd.DataFrame, by: Any) -> dict[str, str]:
+    """Return the name in `y` of each key, by its name in `x`."""
     if by is None:
         by = [name for name in x.columns if name in y.columns]
     if isinstance(by, Mapping) or (isinstance(by, pd.Series) and kind_of(by) == "named vector"):
@@ -89,7 +90,7 @@ anti_join = _filtering_join("anti_join", False, "The rows of `x` that have no pa
 
 
 def _frames(given: Any) -> list[pd.DataFrame]:
-    """A list of frames is its frames, and a named vector is one row."""
+    """Return the frames that an argument stands for. A list of frames gives those, and a named vector one row."""
     if form_of(given) == "list":
         items = list(given.values() if isinstance(given, Mapping) else given)
         if all(form_of(item) in ("frame", "list", "NULL") for item in items):
@@ -100,6 +101,7 @@ def _frames(given: Any) -> list[pd.DataFrame]:
 
 
 def _stacked(frames: list[pd.DataFrame], name: str) -> Any:
+    """Concatenate the frames' columns of one name, with NA for a frame that lacks it."""
     parts = [d[name] if name in d else Numbers(np.full(len(d), NA), "logical") for d in frames]
     if any(map(is_list_column, parts)):
         if any(isinstance(part, pd.Series) and not is_list_column(part) for part in parts):
@@ -113,6 +115,7 @@ def _stacked(frames: list[pd.DataFrame], name: str) -> Any:
 
 
 def _sources(values: Sequence[Any]) -> np.ndarray:
+    """Return for each bound row the name of its frame, or else its number."""
     items, names = items_of(values[0]) if len(values) == 1 and form_of(values[0]) == "list" else (list(values), None)
     if any(form_of(item) != "frame" for item in items):
         raise DataError("with 'id', bind_rows takes only frames, or one list of them")

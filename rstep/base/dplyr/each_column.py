@@ -17,6 +17,8 @@ Made = list[tuple[str, Callable[[pd.DataFrame], Any]]]
 
 @dataclass(frozen=True)
 class Across:
+    """The arguments of `across`, kept until the frame is known."""
+
     choice: Any
     function: OfColumn | Mapping[str, OfColumn]
     names: str | None
@@ -27,6 +29,7 @@ class Across:
         return (lambda d: function(d)(d[name])) if self.takes_rows else (lambda d: function(d[name]))
 
     def of_columns(self, columns: list[str]) -> Made:
+        """Return the name and the expression of each new column."""
         functions = self.function if isinstance(self.function, Mapping) else {"1": self.function}
         pairs, usual = [(name, key) for name in columns for key in functions], "{.col}_{.fn}"
         if not isinstance(self.function, Mapping):
@@ -65,6 +68,7 @@ def across(
 
 
 def expanded(d: pd.DataFrame, each: Across | None, by: Any) -> Made:
+    """Return the names and expressions that an `across` stands for. It never chooses a grouping column."""
     if each is None:
         return []
     if not isinstance(each, Across):

@@ -41,6 +41,7 @@ def _in_type_of(values: Vector, given: Any) -> Vector:
 
 
 def put_where(values: Vector, rows: Mask, value: Vector) -> Vector:
+    """Return the values with another in these rows, in a type that holds both."""
     return stacked([values, value]).take(np.where(rows, len(values), np.arange(len(values))))
 
 

@@ -90,6 +90,7 @@ def groups_as_seen(d: pd.DataFrame, names: Iterable[str]) -> Groups:
 
 
 def row_groups(d: pd.DataFrame, by: Any = ()) -> Groups:
+    """Return the groups that `by` makes, or the frame's own. Without any, all the rows are one group."""
     if _is_as_seen(by):
         return groups_as_seen(d, keys_of(d, by))
     return Groups.of_keys([sort_key(flat(d[name]), sorted) for name in keys_of(d, by)], len(d))
@@ -204,6 +205,7 @@ def values_by_group(
 
 
 def as_list_column(value: Any, count: int) -> ListColumn:
+    """Return a list as a column of `count` rows. A list of one element is recycled."""
     column = ListColumn(*items_of(value))
     if len(column) not in (1, count):
         raise DataError(f"a list must be of size {count} or 1, not {len(column)}")
@@ -211,6 +213,7 @@ def as_list_column(value: Any, count: int) -> ListColumn:
 
 
 def _pooled(results: list[Any], sizes: list[int]) -> Column:
+    """Concatenate the groups' results into one column, each recycled to its group's size."""
     if bare := bare_values(results):
         return bare.take(np.repeat(np.arange(len(sizes)), sizes))
     if all(form_of(result) == "list" for result in results):

@@ -26,6 +26,7 @@ _VALUE = ".value"
 
 
 def _name_parts(names: list[str], count: int, prefix: str | None, sep: Any, pattern: str | None) -> list[Text]:
+    """Split the columns' names into `count` parts, and return a vector for each part."""
     if prefix is not None:
         names = [Pattern(f"^{prefix}").compiled.sub("", name, 1) for name in names]
     if pattern is not None:

@@ -15,7 +15,7 @@ from rstep.vectors.values import Numbers
 
 
 def _ranking(name: str, ties: str, first: int | None, summary: str, printed: str) -> Callable[[Any], Any]:
-    """With `first`, the ranks are shares that count from that number."""
+    """Make a function that ranks. If `first` is given, it returns shares, for which the ranks count from `first`."""
 
     def function(x: Any) -> Any:
         sign, values = (-1, x.key) if isinstance(x, Descending) else (1, x)

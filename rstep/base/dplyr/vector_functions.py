@@ -20,7 +20,7 @@ from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text, logical
 
 
 def of_one_type(parts: Sequence[Vector]) -> Vector:
-    """One after another. Numbers and text do not mix, but a bare NA goes with anything."""
+    """Concatenate vectors as dplyr does: numbers and text do not mix, but a bare NA goes with anything."""
     typed = [part for part in parts if not (isinstance(part, Numbers) and not part.clock and part.missing().all())]
     if len({isinstance(part, Numbers) for part in typed}) > 1:
         raise DataError("Can't combine numbers with text or factors: convert one of them")
@@ -30,12 +30,14 @@ def of_one_type(parts: Sequence[Vector]) -> Vector:
 
 
 def recycled_to(values: Vector, count: int) -> Vector:
+    """Return `count` values. As in dplyr, only a single value is recycled."""
     if len(values) not in (1, count):
         raise DataError(f"a value must be of size {count} or 1, not {len(values)}")
     return values if len(values) == count else values.take(np.zeros(count, dtype=np.intp))
 
 
 def _first_that_applies(cases: Sequence[tuple[Positions, Any]], count: int) -> Vector:
+    """Give each row the value of the first case whose rows include it, or else NA."""
     cases = [(rows, value) for rows, value in cases if value is not None]
     places = np.full(count, -1)
     for i, (rows, _) in reversed(list(enumerate(cases))):

@@ -82,7 +82,7 @@ def mutate(d: Any, each: Across | None = None, /, *, by: Any = (), **columns: An
 
 @r_function()
 def transmute(d: Any, /, *kept: str, **columns: Any) -> pd.DataFrame:
-    """As `mutate`, with only the columns that are named.
+    """A frame of only the `kept` columns and the new ones, which are made as in `mutate`.
 
     Examples:
         >>> R.print(dplyr.transmute(R.data_frame(x=[3, 1, 2]), y=lambda d: d["x"] * 2))
@@ -118,11 +118,13 @@ def summarise(d: Any, each: Across | None = None, /, *, by: Any = (), **columns:
 
 
 def _new_names(d: pd.DataFrame, renamed: Iterable[tuple[str, Any]]) -> dict[int, str]:
+    """Return the new name of each renamed column, by its place. Columns that share a name are numbered."""
     places = [(name, chosen(d, [choice])) for name, choice in renamed]
     return {i: name + str(k) * (len(own) > 1) for name, own in places for k, i in enumerate(own, 1)}
 
 
 def _under_names(d: pd.DataFrame, places: Iterable[int], names: dict[int, str]) -> pd.DataFrame:
+    """Return the columns at these places, with any new names, which the groups follow."""
     places = list(places)
     result = d.iloc[:, places].set_axis([names.get(i, d.columns[i]) for i in places], axis=1)
     check_unique(list(result.columns))
@@ -158,6 +160,8 @@ def rename(d: Any, /, **renamed: Any) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Descending:
+    """A key that sorts from large to small."""
+
     key: Any
 
 

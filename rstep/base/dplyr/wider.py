@@ -25,7 +25,7 @@ from rstep.vectors.values import Factor, Vector, strings
 
 
 def _in_order(d: pd.DataFrame, names: list[str]) -> Groups:
-    """Unlike dplyr, tidyr sorts text as the locale does."""
+    """Return the groups of these columns, sorted. Unlike dplyr, tidyr sorts text as the locale does."""
     return Groups.of_keys([sort_key(flat(d[name])) for name in names], len(d)).filled()
 
 
@@ -43,6 +43,7 @@ def _labels(d: pd.DataFrame, name: str, groups: Groups, missing: str) -> list[st
 
 
 def _of_each_cell(column: pd.Series, cells: Groups, function: Callable[..., Any] | None) -> Column:
+    """Return each cell's value, or the function's summary of it. Repeats without a function give lists."""
     if function is None and len(cells) == len(column):
         return (column.array if is_list_column(column) else flat(column)).take(cells.rows)
     values = Atomic.of(flat(column))

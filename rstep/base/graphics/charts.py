@@ -246,7 +246,7 @@ def _of_histogram(x: Mapping[str, Any], col: Any) -> None:
 
 
 def _of_result(x: Any, which: Any) -> None:
-    """A regression has several panels."""
+    """Draw a result by its own `plot` method, in as many panels as that takes."""
     if "which" in getattr(x.plot, "__annotations__", {}):
         which = [1, 2, 3, 5] if which is None else numbers(which)
         x.plot(which, ax=next_panels(len(which)))
@@ -257,6 +257,7 @@ def _of_result(x: Any, which: Any) -> None:
 
 
 def _of_table(x: Any, type: str, looks: dict[str, Any]) -> tuple[str, str] | None:
+    """Draw a table as spikes, or a two-way one as divided bars. Return the axes' titles, or None for the usual ones."""
     if len(atomic(x).shape) == 2:
         _shares(x, looks.get("col"))
         return "", ""

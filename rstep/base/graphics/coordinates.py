@@ -45,7 +45,7 @@ def matrix(x: Any) -> Floats:
 
 
 def _along_axis(x: Any) -> Any:
-    """Dates stay dates, so that matplotlib labels their axis."""
+    """Return the values to draw. Dates stay dates, so that matplotlib labels their axis."""
     values = atomic(x).values
     clock = getattr(values, "clock", None)
     return (

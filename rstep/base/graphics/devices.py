@@ -95,6 +95,8 @@ class _Device:
 
 @dataclass
 class Session:
+    """The open devices, of which the first is the screen."""
+
     devices: list[_Device] = field(default_factory=lambda: [_Device()])  # The last one is drawn on.
     begun: int = 0  # The number of plots so far
 
@@ -107,7 +109,7 @@ session = Session()
 
 
 def _open_figures() -> list[Figure]:
-    """`plt.figure(number)` would make each the current one."""
+    """Return pyplot's figures in order. Asking `plt.figure(number)` for each would make it the current one."""
     from matplotlib._pylab_helpers import Gcf
 
     return [manager.canvas.figure for manager in sorted(Gcf.get_all_fig_managers(), key=lambda one: one.num)]

@@ -16,7 +16,7 @@ _INTEGERS = {
 
 @helper
 def data(name: str) -> pd.DataFrame:
-    """As `rstep.data`, but with R's integers and doubles, which `str` and `print` tell apart.
+    """A bundled data set with R's own integers and doubles, which `str` and `print` tell apart.
 
     Examples:
         >>> R.print(R.typeof(R.data("airquality")["Day"]))

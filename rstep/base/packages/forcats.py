@@ -27,6 +27,7 @@ def _factor(f: Any) -> Factor:
 
 
 def _in_place_of(f: Any, made: Factor, ordered: bool | None = None) -> Any:
+    """Return a new factor as Python's value, with the names of `f` and without contrasts."""
     found = atomic(f)
     made = replace(made, ordered=made.ordered if ordered is None else flag("ordered", ordered), contrasts=None)
     return (found.holding(made) if len(found.shape) == 1 else Atomic.of(made)).to_python()
@@ -44,6 +45,7 @@ def _counts(f: Factor, w: Any = None) -> np.ndarray:
 
 
 def _known(f: Factor, named: Iterable[str | None]) -> list[str]:
+    """Return those of the named levels that the factor has, and warn of the others."""
     given, levels = list(dict.fromkeys(named)), set(f.levels)
     if unknown := [level for level in given if level not in levels]:
         warn(f"the factor has no level {quoted(unknown)}", DataWarning)
@@ -148,13 +150,14 @@ def fct_drop(f: Any, only: Any = None) -> Any:
 
 
 def _renamed(f: Any, old: Factor, names: list[Any], other: str | None = None) -> Any:
-    """Equal names merge levels, None removes one, and `other` comes last."""
+    """Rename the levels. Equal names merge them, None removes one, and `other` comes last."""
     merged = merged_factor(old.codes, names, old.ordered)
     kept = (level for level in merged.levels if level is not None)
     return _in_place_of(f, merged.with_levels(sorted(kept, key=lambda level: level == other)))
 
 
 def _new_names(old: Factor, values: Iterable[Any], named: dict[str, Any]) -> dict[str, str | None]:
+    """Return the new name of each level that the arguments mention, or None for one to remove."""
     pairs = in_order(values, named)
     if not all(new for new, _ in pairs):
         raise DataError('give each new level as a name, as in low="a"')
@@ -186,6 +189,7 @@ def fct_collapse(_f: Any, /, *values: Any, other_level: str | None = None, **nam
 
 
 def _lumped(f: Any, old: Factor, is_kept: Any, other_level: Any) -> Any:
+    """Merge the levels that are not kept into a last one."""
     other = None if pd.isna(other_level) is True else one_string("other_level", other_level)
     if other is None:
         raise UnsupportedError("NA cannot be a level of a pandas factor: give 'other_level' a name")
@@ -292,7 +296,7 @@ def fct_na_value_to_level(f: Any, level: str) -> Any:
 
 @tidy_function(gives="as factor")
 def fct_explicit_na(f: Any, na_level: str = "(Missing)") -> Any:
-    """As `fct_na_value_to_level`, but the level is added only if a value is missing.
+    """The factor with a last level for its missing values, if it has any.
 
     Examples:
         >>> R.print(R.levels(R.fct_explicit_na(["a", None])))

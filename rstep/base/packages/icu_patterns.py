@@ -29,6 +29,8 @@ def is_portable(pattern: str, more: str = "(?!)") -> bool:
 
 @dataclass(frozen=True)
 class TextPattern:
+    """One of stringr's patterns, with its options."""
+
     text: str
     is_fixed: bool = False
     ignore_case: bool = False
@@ -48,7 +50,7 @@ class TextPattern:
 
     @property
     def for_ascii(self) -> str | None:
-        """The pattern for Arrow, if that finds the same matches in printable ASCII."""
+        """The pattern for Arrow, or None unless that finds the same matches in printable ASCII."""
         source = re.sub(r"[][.^$*+?(){}|\\]", r"\\\g<0>", self.text) if self.is_fixed else self.text
         bare = source if self.is_fixed or source.endswith(r"\$") else source.removesuffix("$")
         return source if not self.ignore_case and is_portable(bare, r"\.|\\[dDsSwW]") else None
@@ -86,6 +88,7 @@ class TextPattern:
 
 
 def pattern_of(given: Any) -> TextPattern:
+    """Return an argument as a pattern. A plain string is a regular expression."""
     return given if isinstance(given, TextPattern) else TextPattern(one_string("pattern", given))
 
 

@@ -129,7 +129,7 @@ def _cells(values: Vector, decimals: float) -> list[str]:
 
 
 def _padded(column: Sequence[str], side: str) -> list[str]:
-    """The header, the rule and the cells."""
+    """Return a column's lines in Markdown, all of one width: the header, the rule and the cells."""
     texts = [text.strip().replace("|", "&#124;") for text in column]
     width = max(3, max(map(display_width, texts)) + 1 + (side == "c"))
     cells = []

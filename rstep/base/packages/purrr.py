@@ -75,6 +75,7 @@ def _height(item: Any) -> int:
 
 
 def _with_source(bound: pd.DataFrame, items: list[Any], keys: Any, column: str | None) -> pd.DataFrame:
+    """Add a first column with the key of the item that each row came from, if `column` names one."""
     if column is None:
         return bound
     if column in bound.columns:
@@ -84,7 +85,7 @@ def _with_source(bound: pd.DataFrame, items: list[Any], keys: Any, column: str |
 
 
 def _rows(results: list[Any], names: Names | None, id: str | None = None) -> pd.DataFrame:
-    """Vectors without names of their own are columns, as in dplyr's `bind_rows`."""
+    """Bind the results as rows. Vectors without names of their own are columns, as in dplyr's `bind_rows`."""
     present = [item for item in results if item is not None]
     are_vectors = all(form_of(item) == "atomic" for item in present)
     if names and are_vectors and any(atomic(item).names is None for item in present):
@@ -121,6 +122,7 @@ _FAMILIES: dict[str, tuple[Callable[[Any, Function], Results], str, str]] = {
 
 
 def _map(family: str, ending: str) -> Callable[..., Any]:
+    """Make and register the function whose name is this family's with this ending, such as `map2_dbl`."""
     (run, over, inputs), (finish, gives, result, printed) = _FAMILIES[family], _ENDINGS[ending]
 
     def single(X: Any, FUN: Function) -> Any:

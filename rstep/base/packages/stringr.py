@@ -39,6 +39,7 @@ def for_present(found: Atomic, results: Callable[[np.ndarray], Iterable[Any]], d
 
 
 def changed(string: Any, change: Callable[[str], str | None]) -> Any:
+    """Change each string that is not missing, and keep the names."""
     found = text_vector(string)
     return found.holding(Text(for_present(found, lambda words: map(change, words)))).to_python()
 
@@ -98,6 +99,7 @@ def _common_length(lengths: list[int]) -> int:
 
 
 def _span(start: float, end: float) -> slice:
+    """Return the slice from `start` to `end`, which count from 1, or from -1 at the end."""
     return slice(int(start) - (start >= 1), None if end == -1 or end == np.inf else int(end) + (end <= -1))
 
 

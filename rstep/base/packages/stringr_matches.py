@@ -29,6 +29,8 @@ def _sought(pattern: Any) -> TextPattern:
 
 
 def _results(found: Atomic, pattern: TextPattern, each: Callable[[str], Any], at_once: _Search, dtype: type) -> Any:
+    """Return a result for each string: from Arrow if there are many and it agrees, and else from `each`."""
+
     def results(words: np.ndarray) -> Iterable[Any]:
         if len(words) >= _MANY and (source := pattern.for_ascii):
             import pyarrow as pa
@@ -56,6 +58,8 @@ def _detected(found: Atomic, pattern: TextPattern, negate: bool) -> np.ndarray:
 
 
 def _test(name: str, frame: str, *words: str) -> Callable[..., Any]:
+    """Make a function that tests for a pattern. `frame` is a format that anchors the pattern, or is empty."""
+
     def function(string: Any, pattern: Any, negate: bool = False) -> Any:
         found, sought = text_vector(string), _sought(pattern)
         if frame and sought.is_fixed and not sought.ignore_case:
@@ -127,7 +131,7 @@ def _template(replacement: str, pattern: TextPattern) -> str:
 
 
 def _replaced(string: Any, pattern: Any, replacement: Any, most: int) -> Any:
-    """`most` is 0 for all matches."""
+    """Replace the first `most` matches in each string, or all of them for 0."""
     found, sought = text_vector(string), _sought(pattern)
     if callable(replacement):
         raise UnsupportedError("a function as 'replacement' is not implemented: give a string")

@@ -26,7 +26,7 @@ def _basis(matrix: Floats, names: Iterable[str] | None = None) -> Atomic:
 
 
 def _points(name: str, x: Any, state: TransformState | None) -> Floats:
-    """Return a vector, or in a formula a matrix too."""
+    """Return the numbers of a vector, or in a formula those of a matrix too."""
     found = atomic(x)
     if state is None and (len(found.shape) > 1 or found.names is not None):
         raise DataError(f"outside a formula, {name} takes a vector without names: use as_vector first")
@@ -34,6 +34,7 @@ def _points(name: str, x: Any, state: TransformState | None) -> Floats:
 
 
 def check_width(columns: float) -> None:
+    """Refuse a basis of too many columns."""
     if columns > MAX_BASIS_COLUMNS:
         raise DataError(f"the basis would pass the limit of {MAX_BASIS_COLUMNS} columns: lower 'degree' or 'df'")
 
@@ -70,6 +71,7 @@ def poly(x: Any, *others: Any, degree: int = 1, raw: bool = False, state: Transf
 
 
 def check_points(finite: bool, distinct: int, degree: int) -> None:
+    """Refuse points that cannot have orthogonal polynomials of this degree."""
     if not finite:
         raise DataError("missing values are not allowed in 'poly': drop those rows first, or use raw = TRUE")
     if degree >= distinct:
@@ -147,6 +149,7 @@ def ns(
 
 
 def _place_knots(x: Floats, df: int | None, knots: Any, fewest_df: int, boundary_knots: Any) -> dict[str, Any]:
+    """Return the boundary, and the inner knots: those given, or else as many quantiles as `df` allows."""
     present = x[~np.isnan(x)]
     boundary = np.sort(present if boundary_knots is None else numbers(flat(boundary_knots)).values)
     if not (len(boundary) > 1 and np.isfinite(boundary).all() and boundary[0] < boundary[-1]):
@@ -170,7 +173,7 @@ def _place_knots(x: Floats, df: int | None, knots: Any, fewest_df: int, boundary
 
 
 def _off_the_boundary(knots: Floats, low: float, high: float) -> Floats:
-    """As in R, a knot on the boundary moves an eighth of the way to the nearest other knot."""
+    """Move each knot that lies on the boundary an eighth of the way to the nearest other inner knot, as R does."""
     for end in (low, high):
         on_end = knots == end
         if on_end.all():

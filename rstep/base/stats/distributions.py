@@ -50,7 +50,7 @@ def _f(stats: Any, df1: Floats, df2: Floats) -> Any:
 
 @np.errstate(all="ignore")
 def _evaluated(name: str, arguments: list[Any], log: bool, lower_tail: bool = True) -> Any:
-    """The result has the names or dimensions of the first of the longest arguments."""
+    """Evaluate the d, p or q function of this name, with the names or dimensions of the first longest argument."""
     log, lower_tail = flag("log", log), flag("lower_tail", lower_tail)
     if name in _STANDARD and lower_tail and not log and list(map(bare_double, arguments[1:])) == [0, 1]:
         given = atomic(arguments[0])
@@ -122,6 +122,7 @@ def _quantile(law: Any, p: Floats, family: str, log: bool, lower_tail: bool) -> 
 
 
 def _member(name: str, example: tuple[str, str], defaults: dict[str, Any]) -> Callable[..., Any]:
+    """Make and register one d, p or q function, with R's parameters for its signature."""
     kind, family = name[0], name[1:]
     first, part, options = _PARTS[kind]
     ordinary = Parameter.POSITIONAL_OR_KEYWORD

@@ -176,7 +176,7 @@ def hist(
 
 
 def _counts(values: Floats, edges: Floats, right: bool, is_closed: bool) -> Any:
-    """A value that misses a break only by rounding error counts as on it."""
+    """Count the values in each class. One that misses a break only by rounding error counts as on it."""
     widths = np.diff(edges)
     scale = np.median(widths) if len(edges) > 5 else np.ptp(values) if len(edges) <= 3 else widths[widths > 0].min()
     shifts = np.full(len(edges), 1e-7 * scale if right else -1e-7 * scale)

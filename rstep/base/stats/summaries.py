@@ -36,7 +36,7 @@ class VectorSummary(NamedVector):
     clock: Any = None
 
     def cells(self, digits: int) -> list[str]:
-        """In a common width, but for the count of missing numbers."""
+        """Return the text of each figure. All have one width, except the count of missing numbers."""
         if self.dtype.kind == "i":
             counts = list(map(str, self.tolist()))
             return [count.rjust(max(map(len, counts))) for count in counts]
@@ -61,7 +61,7 @@ class VectorSummary(NamedVector):
 
 
 def _with_fractions(cells: list[str], fractions: np.ndarray, most: int) -> list[str]:
-    """The seconds get as many decimals as any of them needs, and are cut, not rounded."""
+    """Add to each time as many decimals of a second as any of them needs. They are cut, and not rounded."""
     count = next((n for n in range(most) if not np.any(np.abs(fractions - fractions.round(n)) >= 1e-6)), most)
     if not count:
         return cells
@@ -69,7 +69,7 @@ def _with_fractions(cells: list[str], fractions: np.ndarray, most: int) -> list[
 
 
 class FrameSummary(Table):
-    """The printed cells, as in R."""
+    """The summary of a frame or matrix. As in R, its cells are the text that prints."""
 
     def _body(self) -> list[Block]:
         columns = [["" if pd.isna(cell) else escaped(cell) for cell in column] for _, column in self.items()]
@@ -77,6 +77,7 @@ class FrameSummary(Table):
 
 
 def _counts(factor: Factor, most: int) -> dict[str, int]:
+    """Count each level and the gaps, in `most` entries at most. The rarest levels are pooled as "(Other)"."""
     gaps = int(factor.missing().sum())
     counts = dict(zip(factor.levels, np.bincount(factor.codes + 1, minlength=len(factor.levels) + 1)[1:], strict=True))
     if len(counts) > (most := most - bool(gaps)):
@@ -129,6 +130,7 @@ def is_data(object: Any) -> bool:
 
 
 def data_summary(object: Any, maxsum: int | None = None, digits: int | None = None) -> Any:
+    """Return R's `summary` of a frame, a matrix, a vector or NULL."""
     object = from_other_library(object)
     digits = None if digits is None else whole_number("digits", digits, 1, 22)
     most = None if maxsum is None else whole_number("maxsum", maxsum, 2)
