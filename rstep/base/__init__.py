@@ -14,7 +14,7 @@ from rstep.base.stats import bases  # noqa: F401
 def __getattr__(name: str) -> Any:
     if name.startswith("_") and name != "__all__":
         raise AttributeError(f"module 'rstep.base' has no attribute {name!r}")
-    if name.isidentifier() and name[0] != "_" and find_spec(f"{__name__}.{name}"):
+    if name.isidentifier() and name != "__all__" and find_spec(f"{__name__}.{name}"):
         return import_module(f"{__name__}.{name}")  # Asking for one module must not load all the others.
     constants = import_module("rstep.base.core.constants")
     others = {each: getattr(constants, each) for each in constants.__all__}

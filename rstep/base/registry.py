@@ -51,10 +51,9 @@ class Record:
     def calls(self) -> str | None:
         """The parameter that takes a function, if there is one."""
         parameters = list(inspect.signature(self.function).parameters)
-        return next(
-            (name for name in parameters[:1] if name in ("f", "what", "function")),
-            "FUN" if "FUN" in parameters else None,
-        )
+        if parameters and parameters[0] in ("f", "what", "function"):
+            return parameters[0]
+        return "FUN" if "FUN" in parameters else None
 
     @property
     def python_name(self) -> str:
@@ -64,9 +63,9 @@ class Record:
     def namespace(self) -> str:
         """Where the function is offered: in "base", in "dplyr", or only in "formulas"."""
         home = self.function.__module__
-        return (
-            "dplyr" if home.startswith("rstep.base.dplyr") else "base" if home.startswith("rstep.base") else "formulas"
-        )
+        if home.startswith("rstep.base.dplyr"):
+            return "dplyr"
+        return "base" if home.startswith("rstep.base") else "formulas"
 
 
 _RECORDS: list[Record] = []
@@ -77,9 +76,8 @@ def r_function(*r_names: str, **traits: Any) -> Callable[[_Function], _Function]
     """Register a function of R's. Its name there is by default its own, with dots for underscores."""
 
     def register(function: _Function) -> _Function:
-        _RECORDS.append(
-            record := Record(function, r_names or (function.__name__.rstrip("_").replace("_", "."),), **traits)
-        )
+        record = Record(function, r_names or (function.__name__.rstrip("_").replace("_", "."),), **traits)
+        _RECORDS.append(record)
         # A formula has no use for what only prints or stops.
         if record.namespace != "dplyr" and not record.invisible:
             _IN_FORMULAS.update({name: record for name in record.r_names if not name.endswith("<-")})

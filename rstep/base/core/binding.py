@@ -235,9 +235,9 @@ def _matrix_of_columns(given: list[tuple[str, Atomic]], along: str) -> Atomic:
         else:
             parts.append(part.values)  # It adds nothing, but has a say in the type.
     rows += [part.names for _, part in given if len(part) == height]
-    axes = next((axis for axis in rows if axis is not None), None), as_index(names if is_named else None)
+    row_names = next((axis for axis in rows if axis is not None), None)
     values = joined([truths([]), *map(coded, parts)])
-    return Atomic(values, (height, len(names)), axes)
+    return Atomic(values, (height, len(names)), (row_names, as_index(names if is_named else None)))
 
 
 @r_function(rows="each")
@@ -307,7 +307,8 @@ def rbind(*values: Any, **named: Any) -> Any:
         return as_rows_of(next((frame for frame in frames if len(frame)), frames[0]), _stacked(given))
     if _has_lists(given):
         return _of_lists(rbind, given)
-    parts = [(name, transposed(found) if len((found := atomic(x)).shape) == 2 else found) for name, x, _ in given]
+    parts = [(name, atomic(x)) for name, x, _ in given]
+    parts = [(name, transposed(part) if len(part.shape) == 2 else part) for name, part in parts]
     return transposed(_matrix_of_columns(parts, "columns")).to_python() if parts else None
 
 
@@ -321,8 +322,10 @@ def _names_from_values(rows: list[_Argument]) -> Names | None:
     is_plain = not (isinstance(values, Factor) or values.missing().any() or getattr(values, "clock", None))
     if others or (is_tag and name) or not is_plain:
         return None
-    form_of_word = '"{}"' if not isinstance(values, Numbers) else "{}L" if values.kind == "integer" else "{}"
-    return made_unique(make_names([form_of_word.format(word)])[0] for word in words(values))
+    as_typed = '"{}"'
+    if isinstance(values, Numbers):
+        as_typed = "{}L" if values.kind == "integer" else "{}"
+    return made_unique(make_names([as_typed.format(word)])[0] for word in words(values))
 
 
 def _stacked(given: list[_Argument]) -> pd.DataFrame:

@@ -70,9 +70,8 @@ def as_numeric(x: Any, units: str | None = None) -> Any:
         >>> R.print(R.as_numeric(["1.5", "2"]))
         [1] 1.5 2.0
     """
-    return plain(
-        joined([_numeric(part) for part in _parts(in_usual_units(x) if units is None else in_units(x, units))])
-    )
+    x = in_usual_units(x) if units is None else in_units(x, units)
+    return plain(joined([_numeric(part) for part in _parts(x)]))
 
 
 @r_function(gives="as integers", reads_names=False, rows="each")

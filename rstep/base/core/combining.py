@@ -21,10 +21,13 @@ def _under(tag: str | None, own: Names, count: int) -> Names:
     """Return the names of values that came as one argument, `a`: a.x for a named one, else a1 and a2, or a if alone."""
     if not tag:
         return own
-    return [
-        f"{tag}.{'NA' if name is None else name}" if name != "" else tag if count == 1 else f"{tag}{number}"
-        for number, name in enumerate(own, 1)
-    ]
+    names: Names = []
+    for number, name in enumerate(own, 1):
+        if name == "":
+            names.append(tag if count == 1 else f"{tag}{number}")
+        else:
+            names.append(f"{tag}.{'NA' if name is None else name}")
+    return names
 
 
 @r_function(rows="each", only_if=lambda _, dots: len(dots) == 1)

@@ -48,7 +48,9 @@ def in_usual_units(x: Any) -> Any:
     if getattr(getattr(x, "dtype", None), "kind", "") != "m" and not isinstance(x, timedelta):
         return x
     found = atomic(x).values
-    if not (isinstance(found, Numbers) and found.clock == times.span(1) != (clock := times.fitting_span(found.values))):
+    if not isinstance(found, Numbers) or found.clock != times.span(1):
+        return x
+    if (clock := times.fitting_span(found.values)) == found.clock:
         return x
     unit = next(name for name, seconds in times.UNITS.items() if seconds == clock.unit)
     warn(f"these are {unit}, as R would choose unless it was told otherwise: give as_numeric its 'units'", DataWarning)
@@ -120,11 +122,16 @@ def difftime(
     return max(later, earlier, key=len).holding(span) if len(span) else Atomic.of(span)
 
 
+def _sort_of(x: Numbers) -> str:
+    if not x.clock:
+        return "number"
+    return "span" if x.clock.is_span else "moment"
+
+
 def time_arithmetic(operator: str, a: Numbers, b: Numbers, in_seconds: bool = False) -> Numbers:
     """Add, subtract, multiply or divide two vectors, of which one at least holds dates, times or lengths of time."""
-    sorts = ["number" if not side.clock else "span" if side.clock.is_span else "moment" for side in (a, b)]
     clock: times.Clock | None
-    match sorts[0], operator, sorts[1]:
+    match _sort_of(a), operator, _sort_of(b):
         case "moment", "-", "moment":
             a, b = on_one_clock([a, b])
             difference = np.subtract(*recycled(a.values, b.values))
@@ -137,7 +144,7 @@ def time_arithmetic(operator: str, a: Numbers, b: Numbers, in_seconds: bool = Fa
         case "moment", "+" | "-", "span" | "number":
             assert a.clock
             if b.clock and a.clock.inferred and np.any(b.values * b.clock.unit % a.clock.unit > 0):
-                a = a.on_clock(times.TIME)  # Midnights and some hours
+                a = a.on_clock(times.TIME)  # Dates that gain part of a day were times at midnight.
             assert a.clock
             steps = b.on_clock(times.span(a.clock.unit)).values if b.clock else b.values
             b, clock = Numbers(np.rint(steps) if b.clock and a.clock == times.DATE else steps), a.clock

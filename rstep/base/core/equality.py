@@ -80,7 +80,8 @@ def _of_values(a: Any, b: Any, kind: str, tolerance: float) -> list[str]:
     if not (count := differ.sum()):
         return found
     if kind != "numeric":
-        return [*found, f"{count} {'string' if kind == 'text' else 'element'} mismatch{'es' * int(count > 1)}"]
+        what = "string" if kind == "text" else "element"
+        return [*found, f"{count} {what} {'mismatches' if count > 1 else 'mismatch'}"]
     gap, size = np.abs(a.values[differ] - b.values[differ]).mean(), np.abs(a.values[differ]).mean()
     is_relative = tolerance < size < np.inf
     gap = gap / size if is_relative else gap

@@ -84,7 +84,10 @@ def factor(
         check_levels(found.values, "the factor")
     made = vectors.as_factor(found.values)
     excluded = set() if exclude is None else set(as_text(_values(exclude)).values)
-    wanted = [*made.used_levels(), *[None] * int(made.missing().any())] if levels is None else as_text(levels).values
+    if levels is not None:
+        wanted: Any = as_text(levels).values
+    else:
+        wanted = [*made.used_levels(), None] if made.missing().any() else made.used_levels()
     kept: list[Any] = [level for level in wanted if level not in excluded]
     if labels is not None and state is not None:  # They pair with the levels by position, so those must be the fit's.
         fitted = state.setdefault("levels", kept)
@@ -331,11 +334,8 @@ def contrasts(x: Any) -> Any:
     found = contrasts_for(coded, coded.contrasts, "x")
     is_numbered = found.suffixes == tuple(str(i + 1) for i in range(len(found.suffixes)))
     rows = None if found.name == "contr.poly" else pd.Index(coded.levels, dtype=object)
-    columns = (
-        None
-        if is_numbered and found.name not in ("contr.treatment", "contr.SAS")
-        else pd.Index(found.suffixes, dtype=object)
-    )
+    has_names = not is_numbered or found.name in ("contr.treatment", "contr.SAS")
+    columns = pd.Index(found.suffixes, dtype=object) if has_names else None
     return Atomic(Numbers(found.matrix.ravel(order="F")), found.matrix.shape, (rows, columns)).to_python()
 
 
@@ -387,7 +387,6 @@ def C(object: Any, contr: Any = None, *, base: int | None = None, state: Transfo
             raise DataError("'base' belongs to treatment contrasts")
         chosen = contr_treatment(found.levels, base)
     if state is None:
-        return _marked(
-            object, replace(found, contrasts=None), contrasts_for(found, None, "C").name if chosen is None else chosen
-        )
+        chosen = contrasts_for(found, None, "C").name if chosen is None else chosen
+        return _marked(object, replace(found, contrasts=None), chosen)
     return replace(found, contrasts=contrasts_for(found, chosen, "C"))

@@ -21,7 +21,7 @@ from rstep.vectors.atomic import atomic
 from rstep.vectors.kinds import form_of
 from rstep.vectors.values import Numbers, text
 
-_ALWAYS = 1000  # As a penalty, more than any number is wide
+_ALWAYS = 1000  # A penalty that is more than any number is wide
 
 
 def _with_marks(number: str, mark: str) -> str:
@@ -116,7 +116,10 @@ def formatC(
         [1] "3.14"
     """
     found, width = atomic(x), whole_number("width", width)
-    values, flag, digits = found.values, flag + "-" * (width < 0), None if digits is None else int(digits)
+    values = found.values
+    digits = None if digits is None else int(digits)
+    if width < 0:
+        flag += "-"
     if not re.fullmatch("[-+ 0#]*", flag):
         raise UnsupportedError("'flag' may hold only the characters -, +, 0, # and space")
     if not isinstance(values, Numbers):
@@ -125,14 +128,14 @@ def formatC(
         raise DataError("formatC takes numbers or text: use format for logical values and dates")
     letter = one_of("format", format or ("d" if values.kind == "integer" else "g"), list("dfeEgG"))
     width = digits + 1 if not width and digits is not None else abs(width)
-    precision = None if letter == "d" else 4 if digits is None else digits
+    precision = 4 if digits is None else digits
     numbers = doubles(values)
     odd_width = max((len(c_number(v, "", 0, None, "f")) for v in numbers if not math.isfinite(v)), default=0)
 
     def cell(value: float) -> str:
         if not math.isfinite(value):
-            return c_number(value, "-" * ("-" in flag), max(width, odd_width), None, "f")
-        plain = c_number(value, flag, width, precision, letter)
+            return c_number(value, "-" if "-" in flag else "", max(width, odd_width), None, "f")
+        plain = c_number(value, flag, width, None if letter == "d" else precision, letter)
         return pad(_with_marks(plain.strip(), big_mark), len(plain), "-" not in flag) if big_mark else plain
 
     return found.holding(text(map(cell, numbers))).to_python()

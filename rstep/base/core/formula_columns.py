@@ -26,7 +26,8 @@ def formula_columns(formula: str, data: Any, complete: bool = True) -> tuple[Col
         terms = terms_of(read_formula(f"~{deparse(parsed.right)}"), list(frame.columns))
     else:
         terms = terms_of(parsed, list(frame.columns))
-    right = {_label(v.node): _value(v.node, frame) for v in terms.variables[terms.response is not None :]}
+    variables = terms.variables if terms.response is None else terms.variables[1:]
+    right = {_label(v.node): _value(v.node, frame) for v in variables}
     match parsed.left:
         case None:
             left = {}

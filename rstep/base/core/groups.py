@@ -91,7 +91,8 @@ class Groups:
     def pieces(self, x: Atomic, names: Any = None) -> Iterator[Any]:
         """Yield each group's values as Python has them. `names` stands for those of `x` if all groups share them."""
         array = as_array(x.values.take(self.rows))
-        names = None if names is None else names.rename(None) if names.dtype == object else names
+        if names is not None and names.dtype == object:
+            names = names.rename(None)
         is_plain = isinstance(array, np.ndarray) and x.names is None
         for span in self.spans():
             if is_plain and names is not None:
@@ -124,16 +125,18 @@ SUMMARIES: dict[str, Callable[[Floats], Floats]] = {
 
 
 def is_plain_number(x: Vector) -> bool:
-    return isinstance(x, Numbers) and x.values.ndim == 1 and x.clock is None and x.narrow is None and x.exact is None
+    return isinstance(x, Numbers) and x.is_bare
 
 
 @np.errstate(all="ignore")
 def summarised(function: Callable[..., Any], x: Numbers, groups: Groups, na_rm: bool) -> Numbers:
     """Return for each group what one of the functions named in SUMMARIES gives, to the last bit."""
-    name, missing, found = function.__name__, x.missing(), np.full(len(groups), np.nan)
+    name, missing = function.__name__, x.missing()
+    found = np.full(len(groups), np.nan)
     gaps = groups.tally(missing) if missing.any() else np.zeros(len(groups), dtype=np.intp)
     present = Groups(groups.rows[~missing[groups.rows]], groups.sizes - gaps) if gaps.any() else groups
-    is_open = ((gaps == 0) | na_rm) & (present.sizes > (name in ("var", "sd")))
+    fewest = 2 if name in ("var", "sd") else 1
+    is_open = ((gaps == 0) | na_rm) & (present.sizes >= fewest)
     for alike, rows in present.blocks(is_open):
         found[alike] = SUMMARIES[name](x.values[rows])
     if name in ("var", "sd", "median"):

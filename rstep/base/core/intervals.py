@@ -38,11 +38,10 @@ def cut(
     """
     found, given = atomic(x), numbers(atomic(breaks, "breaks").values).values
     values, labels = numbers(found.values).values, None if labels is None else atomic(labels, "labels").values
-    edges = (
-        _fitted_breaks(values, given[0], {} if state is None else state)
-        if len(given) == 1
-        else np.sort(given[~np.isnan(given)])
-    )
+    if len(given) == 1:
+        edges = _fitted_breaks(values, given[0], {} if state is None else state)
+    else:
+        edges = np.sort(given[~np.isnan(given)])
     if len(edges) < 2 or not np.all(np.diff(edges) > 0):
         raise DataError("'breaks' are not unique, or fewer than two")
     values, ends = against_breaks(found.values, edges)

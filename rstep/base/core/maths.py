@@ -86,8 +86,11 @@ def _stepped(function: Callable[[Floats], Floats], x: Numbers) -> Numbers:
 
 def _directly(function: Callable[[Any], Any], x: Any) -> Any:
     """Return NumPy's answer for plain doubles, or None if they are not, or it has a NaN."""
-    if (values := bare_double(x)) is None and ((values := bare_array(x)) is None or values.dtype != float):  # type: ignore[assignment]
-        return None
+    values: Any = bare_double(x)
+    if values is None:
+        values = bare_array(x)
+        if values is None or values.dtype != float:
+            return None
     with np.errstate(all="ignore"):
         result = function(values)
     if result.ndim:

@@ -48,9 +48,8 @@ def _layout(a: Atomic, b: Atomic, size: int) -> Atomic:
         raise DataError(f"dims [product {len(arrays[0])}] do not match the length of object [{size}]")
     full = [side for side in (a, b) if len(side) == size and not _is_array(side)]
     names = next((side.names for side in full if side.names is not None), None)
-    return Atomic(
-        a.values, (size,), (names,), column_of=next((side.column_of for side in full if side.column_of), None)
-    )
+    column_of = next((side.column_of for side in full if side.column_of), None)
+    return Atomic(a.values, (size,), (names,), column_of=column_of)
 
 
 def _operand(x: Any, operator: str) -> Atomic:
@@ -85,8 +84,8 @@ def operate(operator: str, e1: Any, e2: Any) -> Any:
     with np.errstate(all="ignore"):
         result = layout.holding(_computed(operator, left, right)).to_python()
     # As in R, a log-likelihood is still one after arithmetic.
-    marked = next((side for side in (e1, e2) if isinstance(side, float) and hasattr(side, "holding")), None)
-    return marked.holding(result) if marked is not None and isinstance(result, float) else result
+    classed = next((side for side in (e1, e2) if isinstance(side, float) and hasattr(side, "holding")), None)
+    return classed.holding(result) if classed is not None and isinstance(result, float) else result
 
 
 def _not_meaningful(operator: str, size: int) -> Any:
@@ -119,7 +118,7 @@ def _computed(operator: str, a: Vector, b: Vector) -> Vector:
         values = np.where(np.isnan(y) & np.isnan(values), y, values)  # The power decides between NA and NaN.
         return Numbers(np.where((x < 0) & (np.isinf(y) | (np.isinf(x) & (y % 1 > 0))), np.nan, values))
     if operator == "%%" and "double" in (a.kind, b.kind):
-        return Numbers(np.where(y == 0, np.nan, values + 0.0))  # Even of NA. A zero has no sign.
+        return Numbers(np.where(y == 0, np.nan, values + 0.0))  # NA %% 0 is NaN too, and a zero has no sign.
     if operator == "/" or "double" in (a.kind, b.kind):
         return Numbers(np.where(np.isinf(x), x / y, values)) if operator == "%/%" else result
     if np.any(large := np.isfinite(values) & (np.abs(values) >= 2**31)):
@@ -231,10 +230,11 @@ def _operator(name: str, operator: str, example: str, printed: str) -> Callable[
         elif b is None and type(e2) is np.int64 and a is not None:
             b = bare_double(int(e2))
         if a is None or b is None:
-            result = _directly(operator, e1, e2)
-        else:
-            result = None if not on_doubles or (value := on_doubles(a, b)) is None else result_type(value)
-        return operate(operator, e1, e2) if result is None else result
+            if (result := _directly(operator, e1, e2)) is not None:
+                return result
+        elif on_doubles and (value := on_doubles(a, b)) is not None:
+            return result_type(value)
+        return operate(operator, e1, e2)
 
     return r_function(operator, rows="each")(named_as(function, name, f"R's `e1 {operator} e2`.", example, printed))
 

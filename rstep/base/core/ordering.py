@@ -19,7 +19,7 @@ from rstep.vectors.tibbles import as_rows_of
 from rstep.vectors.values import Numbers, Text, Vector, is_undefined, sorted_as_r
 
 Collation = Callable[[Iterable[str]], list[str]]
-_SHORT = 500
+_SHORT = 500  # Below this length, NumPy's stable sort is quick enough.
 
 
 def sort_key(values: Vector, collation: Collation = sorted_as_r) -> Floats:
@@ -134,8 +134,10 @@ def rank(x: Any, na_last: Any = True, ties_method: str = "average") -> Any:
     present = key[~missing]
     if method == "average":
         places = average_ranks(present)
-    elif method in ("min", "max"):
-        places = np.searchsorted(np.sort(present), present, "left" if method == "min" else "right") + (method == "min")
+    elif method == "min":
+        places = np.searchsorted(np.sort(present), present, "left") + 1
+    elif method == "max":
+        places = np.searchsorted(np.sort(present), present, "right")
     else:
         places = np.argsort(np.lexsort([np.arange(len(present)) * (1 if method == "first" else -1), present])) + 1
     ranks, kept = np.full(len(key), NA), np.arange(len(key))

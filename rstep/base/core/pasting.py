@@ -126,8 +126,14 @@ def c_number(value: float, flags: str, width: int, precision: int | None, letter
     """Write one number in C's format. What is not finite is never filled with zeros."""
     if math.isfinite(value):
         layout = f"%{flags}{width or ''}{'' if precision is None else f'.{precision}'}{letter}"
-        return layout % (int(value) % 2**32 if letter in "xXo" else int(value) if letter in "di" else value)
-    sign = "+" if "+" in flags and value > 0 else " " * (" " in flags and letter not in "dixXo" and not value < 0)
+        if letter in "xXo":
+            return layout % (int(value) % 2**32)
+        return layout % (int(value) if letter in "di" else value)
+    sign = ""
+    if "+" in flags and value > 0:
+        sign = "+"
+    elif " " in flags and letter not in "dixXo" and not value < 0:
+        sign = " "
     return pad(sign + format_number(value), width, "-" not in flags)
 
 
@@ -168,7 +174,9 @@ def _filled(layout: str, arguments: list[_Argument], row: int, used: set[int]) -
         if letter is None:
             raise DataError(f"unrecognised format in {quoted([layout])}: write %% for a percent sign")
         width, precision = size(wide), None if decimals is None else size(decimals)
-        flags, value = flags + "-" * (width < 0), argument(int(place) - 1 if place else next(places))
+        value = argument(int(place) - 1 if place else next(places))
+        if width < 0:
+            flags += "-"
         if letter == "s":
             word = value.words[row % len(value.words)].encode()[:precision].decode(errors="ignore")
             spaces = " " * (abs(width) - len(word.encode()))  # R counts bytes.

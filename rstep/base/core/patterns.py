@@ -36,7 +36,7 @@ def _class(name: str) -> str:
 def _bracket(token: str, perl: bool) -> str:
     """Rewrite a set of characters in brackets. Without `perl`, a backslash there stands for itself."""
     negated = token.startswith("[^")
-    inside = token[1 + negated : -1]
+    inside = token[2:-1] if negated else token[1:-1]
     if re.search(r"\[([.=]).+\1\]", inside):
         raise re.error("collating elements are not implemented")
     choices = [_class(name) for name in re.findall(r"\[:(\w+):\]", inside)]
@@ -90,6 +90,7 @@ class Pattern:
         while start <= len(word) and (found := self.search(word, start)):
             if found[0] or found.start() != ended:
                 yield found
-            start, ended = found.end() + (not found[0]), found.end()
+            ended = found.end()
+            start = ended if found[0] else ended + 1
             if self.has_word_edges and self.compiled.match(word[start:]) and not self.compiled.match(word, start):
                 warn("R's gsub sees the edge of a word after each match, and rstep does not", RDifferenceWarning)

@@ -102,8 +102,10 @@ def trimws(x: Any, which: str = "both", whitespace: str = r"[ \t\r\n]") -> Any:
 
 def _pieces(word: str | None, pattern: Pattern | None) -> list[str | None]:
     """Split a string at a pattern, or into its characters if there is none."""
-    if word is None or pattern is None:
-        return [None] if word is None else [*word]
+    if word is None:
+        return [None]
+    if pattern is None:
+        return [*word]
     pieces: list[str | None] = []
     while word and (found := pattern.search(word)):  # R searches what is left as if it were a new string.
         pieces.append(word[: found.start()] if found.end() else word[0])

@@ -87,6 +87,7 @@ def _arithmetic(operator: str, a: Numbers, b: Numbers) -> Numbers:
     return result
 
 
+# This makes Python's integers of whole numbers, as their arithmetic keeps every digit.
 _whole = np.frompyfunc(lambda number: int(number) if number % 1 == 0 else number, 1, 1)
 
 

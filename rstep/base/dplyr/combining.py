@@ -50,8 +50,8 @@ def _join(x: Any, y: Any, by: Any, suffix: Sequence[str], all_x: bool, all_y: bo
     in_x_order = np.argsort(x_rows := np.append(x_rows, x_alone), kind="stable")
     x_rows, y_rows = x_rows[in_x_order], np.append(y_rows, np.full(len(x_alone), -1))[in_x_order]
     key_rows, y_rows = np.append(x_rows, len(x) + y_alone), np.append(y_rows, y_alone)
-    x_rows, added = np.append(x_rows, np.full(len(y_alone), -1)), y.columns.drop(list(names.values()))
-    rest = x.columns.drop(list(keys))
+    x_rows = np.append(x_rows, np.full(len(y_alone), -1))
+    rest, added = x.columns.drop(list(keys)), y.columns.drop(list(names.values()))
     own = dict(zip(rest, columns_at(x, rest, x_rows), strict=True))
     columns = [keys[name].take(key_rows) if name in keys else own[name] for name in x.columns]
     titles = [*suffixed(x.columns, added.difference(list(keys)), suffix[0]), *suffixed(added, x.columns, suffix[1])]
@@ -142,9 +142,8 @@ def bind_rows(*values: Any, id: str | None = None) -> pd.DataFrame:
         result.insert(0, id, _sources(values))
     if (groups := groups_of(frames[0]) if frames else None) is not None or not any(map(has_row_names, frames)):
         return marked(result, groups)
-    return result.set_axis(
-        numbered_where_needed(n for d in frames for n in (d.index if has_row_names(d) else [""] * len(d)))
-    )
+    rows = (name for d in frames for name in (d.index if has_row_names(d) else [""] * len(d)))
+    return result.set_axis(numbered_where_needed(rows))
 
 
 @r_function()

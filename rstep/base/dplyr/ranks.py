@@ -22,7 +22,7 @@ def _ranking(name: str, ties: str, first: int | None, summary: str, printed: str
         ranks = pd.Series(sign * sort_key(atomic(values).values, sorted)).rank(method=ties)
         if first is None:
             return Atomic.of(Numbers(ranks.to_numpy(), "integer")).to_python()
-        shares = (ranks - (1 - first)) / (ranks.count() - (1 - first))
+        shares = (ranks - 1 + first) / (ranks.count() - 1 + first)
         return Atomic.of(Numbers(np.where(ranks.isna(), NA, shares))).to_python()
 
     return r_function()(named_as(function, name, summary, "[5, 1, 5]", printed))

@@ -127,8 +127,10 @@ def add_row(d: Any, rows: Any, /, *, before: int | None = None, after: int | Non
     d, rows = remove_rownames(d), remove_rownames(rows)
     if groups_of(d) or len(rows.columns.difference(d.columns)) or None not in (before, after):
         raise DataError("add_row takes a frame without groups, rows with no new columns, and 'before' or 'after'")
-    place = whole_number("before", before, 1) - 1 if before is not None else len(d) if after is None else after
-    order = np.insert(np.arange(len(d)), min(whole_number("after", place, 0), len(d)), len(d) + np.arange(len(rows)))
+    if before is not None:
+        after = whole_number("before", before, 1) - 1
+    place = len(d) if after is None else min(whole_number("after", after, 0), len(d))
+    order = np.insert(np.arange(len(d)), place, len(d) + np.arange(len(rows)))
     return remove_rownames(bind_rows(d, rows).take(order))
 
 

@@ -84,7 +84,8 @@ def recode(x: Any, /, *values: Any, default: Any = None, missing: Any = None, **
     """
     found, given = atomic(x), in_order(values, named)
     old, by_name = found.values, {name: value for name, value in given if name is not None}
-    if not given or len(by_name) < len(given) * (bool(by_name) or not isinstance(old, Numbers)):
+    is_by_position = isinstance(old, Numbers) and not by_name
+    if not given or (len(by_name) < len(given) and not is_by_position):
         raise DataError("recode needs replacements, all named by the values that they replace")
     if isinstance(old, Factor):
         if missing is not None:

@@ -67,7 +67,7 @@ def mutate(d: Any, each: Across | None = None, /, *, by: Any = (), **columns: An
     """
     d = own_frame(d).reset_index(drop=True) if drops_row_names(by) else own_frame(d)
     groups = row_groups(d, by)
-    before = d if each is None or getattr(each, "is_scoped", True) else d.copy()  # What `across` itself reads
+    before = d if each is None or getattr(each, "is_scoped", True) else d.copy()  # `across` reads the old values.
     for name, expression in expanded(d, each, by):
         d[name] = column_array(column_by_group(before, expression, groups))
     for name, expression in columns.items():
@@ -120,7 +120,7 @@ def summarise(d: Any, each: Across | None = None, /, *, by: Any = (), **columns:
 def _new_names(d: pd.DataFrame, renamed: Iterable[tuple[str, Any]]) -> dict[int, str]:
     """Return the new name of each renamed column, by its place. Columns that share a name are numbered."""
     places = [(name, chosen(d, [choice])) for name, choice in renamed]
-    return {i: name + str(k) * (len(own) > 1) for name, own in places for k, i in enumerate(own, 1)}
+    return {i: f"{name}{k}" if len(own) > 1 else name for name, own in places for k, i in enumerate(own, 1)}
 
 
 def _under_names(d: pd.DataFrame, places: Iterable[int], names: dict[int, str]) -> pd.DataFrame:
@@ -214,14 +214,15 @@ def count(d: Any, /, *names: str, wt: Any = None, sort: bool = False, name: str 
     by = list(dict.fromkeys([*(groups_of(d) or ()), *names, *columns]))
     name = name or next("n" * k for k in range(1, len(by) + 2) if "n" * k not in by)
 
-    weights = wt if callable(wt) else (lambda group: group[wt]) if isinstance(wt, str) else (lambda _: wt)
     if isinstance(wt, str):
         positions_among("wt", wt, [*own_frame(d).columns, *columns])
 
     def total(group: pd.DataFrame) -> Any:
         if wt is None:
             return nrow(group)
-        return descriptive.sum(weights(group), na_rm=True)
+        if callable(wt):
+            return descriptive.sum(wt(group), na_rm=True)
+        return descriptive.sum(group[wt] if isinstance(wt, str) else wt, na_rm=True)
 
     counts = marked(summarise(marked(mutate(d, **columns), None), by=by, **{name: total}), groups_of(d))
     return arrange(counts, desc(name)) if sort else counts

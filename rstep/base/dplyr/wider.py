@@ -137,10 +137,8 @@ def spread(d: Any, /, key: Any, value: Any, fill: Any = None, *, sep: str | None
         raise DataError("Each row of output must be identified by a unique combination of keys: summarise them first")
     values: Vector = taken(flat(d[both[1]]).take(cells.rows), places.ravel())
     if fill is not None and not (given := atomic(fill).values).missing().all():
-        is_factor = isinstance(values, Factor)
-        values = (
-            filled_with(values, values.missing(), fill) if is_factor else put_where(values, values.missing(), given)
-        )
+        gaps = values.missing()
+        values = filled_with(values, gaps, fill) if isinstance(values, Factor) else put_where(values, gaps, given)
     names = _labels(d, both[0], across, "<NA>" if sep is None else "NA")
     check_unique(names := [*kept, *(name if sep is None else both[0] + sep + name for name in names)])
     columns = [values.take(own) for own in np.arange(places.size).reshape(places.shape)]

@@ -81,16 +81,24 @@ def boxplot(
     ax, groups = plt.gca(), _groups(x)
     places = np.arange(1, len(groups) + 1) if at is None else numbers(at)
     # matplotlib 3.10 has a new name for this argument.
-    is_old = matplotlib.__version_info__ < (3, 10)
-    turned: Any = ({"vert": False} if is_old else {"orientation": "horizontal"}) if horizontal else {}
+    sideways: Any = {"vert": False} if matplotlib.__version_info__ < (3, 10) else {"orientation": "horizontal"}
+    turned = sideways if horizontal else {}
     for place, values, fill, edge in zip(places, groups.values(), cycle(colors(col)), cycle(colors(border))):
         found = boxplot_stats(numbers(values), range)
         box = dict(zip(("whislo", "q1", "med", "q3", "whishi"), numbers(found["stats"]), strict=True))
         box |= dict(zip(("cilo", "cihi"), numbers(found["conf"]), strict=False), fliers=numbers(found["out"]))
         ax.bxp(
-            [box], [place], widths=0.8, patch_artist=True, manage_ticks=False, shownotches=notch, showfliers=outline,
-            boxprops={"facecolor": fill, "edgecolor": edge}, medianprops={"color": edge, "linewidth": 2.5}, **turned,
-        )  # fmt: skip
+            [box],
+            [place],
+            widths=0.8,
+            patch_artist=True,
+            manage_ticks=False,
+            shownotches=notch,
+            showfliers=outline,
+            boxprops={"facecolor": fill, "edgecolor": edge},
+            medianprops={"color": edge, "linewidth": 2.5},
+            **turned,
+        )
     texts = list(groups) if names is None else labels(names)
     (ax.yaxis if horizontal else ax.xaxis).set_ticks(places[: len(texts)], texts[: len(places)])
 
@@ -116,11 +124,13 @@ def barplot(
     is_grouped = beside and is_matrix
     middles: Any = 1.5 + rows + columns * (len(cells) + 1) if is_grouped else 0.7 + 1.2 * columns
     starts = np.zeros(cells.shape) if is_grouped else np.cumsum(cells, axis=0) - cells
-    fills = colors(col if col is not None else _greys(len(cells)) if is_matrix else "grey")
-    fills = np.resize(fills, cells.size if is_grouped or not is_matrix else len(cells)).tolist()
+    if col is None:
+        col = _greys(len(cells)) if is_matrix else "grey"
+    fills = np.resize(colors(col), cells.size if is_grouped or not is_matrix else len(cells)).tolist()
     flat = [part.ravel("F") for part in (middles, cells, starts)]
     bars = (ax.barh if horiz else ax.bar)(flat[0], flat[1], 1, flat[2], color=fills, edgecolor=colors(border))
-    if texts := _names(height, -1) if names_arg is None else labels(names_arg):
+    texts = _names(height, -1) if names_arg is None else labels(names_arg)
+    if texts:
         places = flat[0] if is_grouped and len(texts) == cells.size else middles.mean(axis=0)
         (ax.yaxis if horiz else ax.xaxis).set_ticks(places, texts)
     if legend_text is not None and legend_text is not False:

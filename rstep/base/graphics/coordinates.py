@@ -48,9 +48,9 @@ def _along_axis(x: Any) -> Any:
     """Return the values to draw. Dates stay dates, so that matplotlib labels their axis."""
     values = atomic(x).values
     clock = getattr(values, "clock", None)
-    return (
-        pd.DatetimeIndex(as_array(values)).tz_localize(None).to_numpy() if clock and not clock.is_span else numbers(x)
-    )
+    if clock and not clock.is_span:
+        return pd.DatetimeIndex(as_array(values)).tz_localize(None).to_numpy()
+    return numbers(x)
 
 
 def xy(x: Any, y: Any = None) -> tuple[Any, Any]:

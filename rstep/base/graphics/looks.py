@@ -96,5 +96,7 @@ def keys(legend: Any, *, fill: Any = None, **looks: Any) -> list[Any]:
     if fill is not None:
         return [Patch(facecolor=one, edgecolor="black", label=text) for text, one in zip(texts, cycle(colors(fill)))]
     has_line, has_symbol = (any(looks.get(name) is not None for name in names) for names in (("lty", "lwd"), ("pch",)))
-    type = ("b" if has_line else "p") if has_symbol else "l" if has_line else "n"
+    type = "l" if has_line else "n"
+    if has_symbol:
+        type = "b" if has_line else "p"
     return [Line2D([], [], label=text, **own) for text, own in styled(texts, type, **looks)]

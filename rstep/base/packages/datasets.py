@@ -24,6 +24,8 @@ def data(name: str) -> pd.DataFrame:
     """
     frame = datasets.data(name)
     for label, column in frame.select_dtypes("number").items():
-        is_integer = label in _INTEGERS.get(name, [])
-        frame[label] = column.astype(float if not is_integer else "Int64" if column.hasnans else "int64")
+        if label in _INTEGERS.get(name, []):
+            frame[label] = column.astype("Int64" if column.hasnans else "int64")
+        else:
+            frame[label] = column.astype(float)
     return frame

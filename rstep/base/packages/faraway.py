@@ -72,9 +72,9 @@ def faraway_vif(object: Any) -> Any:
         return plain(Numbers(spreads * _squares(centred)), labels(found.labels[1]))
     if not hasattr(object, "unscaled_covariance") or object.aliased_names:
         raise DataError("vif takes a matrix, a frame, or a fit of lm or glm without aliased coefficients")
-    first = int(object.design.intercept)
+    first = 1 if object.design.intercept else 0
     columns = object.design.matrix()[:, first:]
-    squares = _squares(columns - first * columns.mean(axis=0))
+    squares = _squares(columns - columns.mean(axis=0) if object.design.intercept else columns)
     return pd.Series(object.unscaled_covariance.diagonal()[first:] * squares, object.design.names[first:])
 
 

@@ -59,7 +59,10 @@ class TextPattern:
         parts, depth = [], 0
         for token in _TOKEN.findall(self.text):
             parts.append(self._rewritten(token, depth > 0))
-            depth += (token[0] == "[" and token[1:2] != ":") - (token == "]" and depth > 0)
+            if token[0] == "[" and token[1:2] != ":":
+                depth += 1
+            elif token == "]" and depth > 0:
+                depth -= 1
         return "".join(parts)
 
     def _rewritten(self, token: str, is_in_set: bool) -> str:
@@ -78,10 +81,10 @@ class TextPattern:
             return "\\" + token if token in ("|", "~") else token
         if token == "." and not self.dotall:
             return f"[^{_BREAKS}]"
+        if token == "$" and self.multiline:
+            return rf"(?!(?<=\r)\n)(?=[{_BREAKS}]|\Z)"
         if token == "$":
-            return (
-                rf"(?!(?<=\r)\n)(?=[{_BREAKS}]|\Z)" if self.multiline else rf"(?!(?<=\r)\n)(?=(?:\r\n|[{_BREAKS}])?\Z)"
-            )
+            return rf"(?!(?<=\r)\n)(?=(?:\r\n|[{_BREAKS}])?\Z)"
         if token == "^" and self.multiline:
             return rf"(?:\A|(?<=[{_BREAKS}])(?!\Z|(?<=\r)\n))"
         return token

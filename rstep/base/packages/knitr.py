@@ -91,7 +91,9 @@ def kable(
         [str(own), *_cells(column, places)] for own, column, places in zip(headers, columns, decimals, strict=True)
     ]
     rows = list(map(str, words(rownames(x))))
-    if rows and (rows != [str(i + 1) for i in range(len(rows))] if row_names is None else row_names):
+    if row_names is None:
+        row_names = rows != [str(i + 1) for i in range(len(rows))]
+    if rows and row_names:
         texts, sides = [[" ", *rows], *texts], ["l", *sides]
     if is_latex:
         caption = caption if caption is None or label is None else rf"\label{{tab:{label}}}{caption}"
@@ -131,7 +133,7 @@ def _cells(values: Vector, decimals: float) -> list[str]:
 def _padded(column: Sequence[str], side: str) -> list[str]:
     """Return a column's lines in Markdown, all of one width: the header, the rule and the cells."""
     texts = [text.strip().replace("|", "&#124;") for text in column]
-    width = max(3, max(map(display_width, texts)) + 1 + (side == "c"))
+    width = max(3, max(map(display_width, texts)) + (2 if side == "c" else 1))
     cells = []
     for text in texts:
         room = width - display_width(text)

@@ -63,7 +63,7 @@ def _numbers(kind: Kind) -> Finish:
     return finish
 
 
-def _strings(results: list[Any], names: Names | None) -> Any:
+def _texts(results: list[Any], names: Names | None) -> Any:
     values = single_values(results)
     if values is None or not (isinstance(values, Text) or values.missing().all()):
         raise DataError("each result must be one string: use as_character")
@@ -80,7 +80,8 @@ def _with_source(bound: pd.DataFrame, items: list[Any], keys: Any, column: str |
         return bound
     if column in bound.columns:
         raise DataError(f"the frames have a column {column!r} already: choose another name")
-    (bound := bound.copy()).insert(0, column, np.repeat(keys, list(map(_height, items))))
+    bound = bound.copy()
+    bound.insert(0, column, np.repeat(keys, list(map(_height, items))))
     return bound
 
 
@@ -108,7 +109,7 @@ _ENDINGS: dict[str, tuple[Finish, str, str, str]] = {
     "_dbl": (_numbers("double"), "A vector of doubles", "1.5", "1.5"),
     "_int": (_numbers("integer"), "A vector of integers", "1", "1"),
     "_lgl": (_numbers("logical"), "A vector of logicals", "True", "TRUE"),
-    "_chr": (_strings, "A vector of strings", '"a"', '"a"'),
+    "_chr": (_texts, "A vector of strings", '"a"', '"a"'),
     "_dfr": (_rows, "A frame with the rows", "R.data_frame(a=1)", "  a\n1 1"),
     "_dfc": (_columns, "A frame with the columns", "R.data_frame(a=1)", "  a\n1 1"),
 }
@@ -137,11 +138,13 @@ def _map(family: str, ending: str) -> Callable[..., Any]:
     def paired_rows(X: Any, Y: Any, FUN: Function, *, id: str | None = None) -> pd.DataFrame:
         return _rows(*run([X, Y], FUN), id)
 
-    choices: Any = (single_rows, paired_rows) if ending == "_dfr" else (single, paired)
+    function: Callable[..., Any]
+    if family == "map2":
+        function = paired_rows if ending == "_dfr" else paired
+    else:
+        function = single_rows if ending == "_dfr" else single
     summary = f"{gives} of the function's results for {over}."
-    return tidy_function()(
-        named_as(choices[family == "map2"], family + ending, summary, f"{inputs}: {result}", printed)
-    )
+    return tidy_function()(named_as(function, family + ending, summary, f"{inputs}: {result}", printed))
 
 
 # purrr's own `map` is `lapply`.

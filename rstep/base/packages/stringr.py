@@ -100,7 +100,10 @@ def _common_length(lengths: list[int]) -> int:
 
 def _span(start: float, end: float) -> slice:
     """Return the slice from `start` to `end`, which count from 1, or from -1 at the end."""
-    return slice(int(start) - (start >= 1), None if end == -1 or end == np.inf else int(end) + (end <= -1))
+    first = int(start) - 1 if start >= 1 else int(start)
+    if end == -1 or end == np.inf:
+        return slice(first, None)
+    return slice(first, int(end) + 1 if end <= -1 else int(end))
 
 
 @tidy_function(rows="each", reads_codes=False)
@@ -137,7 +140,8 @@ def str_pad(string: Any, width: int, side: str = "left", pad: str = " ") -> Any:
 
     def padded(word: str) -> str:
         room = width - (len(word) if word.isascii() and word.isprintable() else display_width(word))
-        return pad * (left := room * halves // 2) + word + pad * (room - left) if room > 0 else word
+        left = room * halves // 2
+        return pad * left + word + pad * (room - left) if room > 0 else word
 
     return changed(string, padded)
 

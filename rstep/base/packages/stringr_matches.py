@@ -28,7 +28,7 @@ def _sought(pattern: Any) -> TextPattern:
     return found
 
 
-def _results(found: Atomic, pattern: TextPattern, each: Callable[[str], Any], at_once: _Search, dtype: type) -> Any:
+def _results(found: Atomic, pattern: TextPattern, each: Callable[[str], Any], by_arrow: _Search, dtype: type) -> Any:
     """Return a result for each string: from Arrow if there are many and it agrees, and else from `each`."""
 
     def results(words: np.ndarray) -> Iterable[Any]:
@@ -36,7 +36,7 @@ def _results(found: Atomic, pattern: TextPattern, each: Callable[[str], Any], at
             import pyarrow as pa
 
             if _arrow().ascii_is_printable(array := pa.array(words, pa.large_string())).true_count == len(words):
-                return at_once(array, source).to_numpy(zero_copy_only=False)
+                return by_arrow(array, source).to_numpy(zero_copy_only=False)
         codes, distinct = pd.factorize(words)
         return np.fromiter(map(each, distinct), dtype)[codes]
 
@@ -125,9 +125,9 @@ def _template(replacement: str, pattern: TextPattern) -> str:
             raise DataError(f"the replacement names group {found[1]}, which the pattern lacks")
         return rf"\g<{found[1]}>"
 
-    return (
-        replacement.replace("\\", r"\\") if pattern.is_fixed else re.sub(r"\\(.?)", rewritten, replacement, flags=re.S)
-    )
+    if pattern.is_fixed:
+        return replacement.replace("\\", r"\\")
+    return re.sub(r"\\(.?)", rewritten, replacement, flags=re.S)
 
 
 def _replaced(string: Any, pattern: Any, replacement: Any, most: int) -> Any:
@@ -139,14 +139,13 @@ def _replaced(string: Any, pattern: Any, replacement: Any, most: int) -> Any:
         return changed(string, lambda word: None if sought.compiled.search(word) else word)
     template, change = _template(one_string("replacement", replacement), sought), sought.compiled.sub
 
-    def at_once(array: Any, source: str) -> Any:
+    def by_arrow(array: Any, source: str) -> Any:
         # Such a pattern has no groups, so the template can only name the whole match.
         rewrite = re.sub(r"\\\\|\\g<0>", lambda part: part[0] if len(part[0]) == 2 else r"\0", template)
         return _arrow().replace_substring_regex(array, source, rewrite, max_replacements=most or None)
 
-    return found.holding(
-        Text(_results(found, sought, lambda word: change(template, word, most), at_once, object))
-    ).to_python()
+    words = _results(found, sought, lambda word: change(template, word, most), by_arrow, object)
+    return found.holding(Text(words)).to_python()
 
 
 @tidy_function(**EACH)
@@ -202,10 +201,10 @@ def str_extract(string: Any, pattern: Any, group: int | None = None) -> Any:
     found, sought = text_vector(string), pattern_of(pattern)
     search, place = sought.compiled.search, whole_number("group", group or 0, 0, sought.compiled.groups)
 
-    def at_once(array: Any, source: str) -> Any:
+    def by_arrow(array: Any, source: str) -> Any:
         return _arrow().struct_field(_arrow().extract_regex(array, f"(?P<all>{source})"), "all")
 
-    words = _results(found, sought, lambda word: (match := search(word)) and match[place], at_once, object)
+    words = _results(found, sought, lambda word: (match := search(word)) and match[place], by_arrow, object)
     return found.holding(Text(words)).to_python()
 
 
@@ -274,9 +273,9 @@ def str_split(string: Any, pattern: Any, n: float = np.inf, simplify: bool = Fal
         [1] "a" "b" ""
     """
     rows = _rows(found := text_vector(string), _splitter(pattern, n))
-    return (
-        _as_matrix(found, rows, 0 if n == np.inf else int(n)) if flag("simplify", simplify) else _as_list(found, rows)
-    )
+    if flag("simplify", simplify):
+        return _as_matrix(found, rows, 0 if n == np.inf else int(n))
+    return _as_list(found, rows)
 
 
 @tidy_function()
@@ -294,7 +293,7 @@ def str_split_fixed(string: Any, pattern: Any, n: int) -> Any:
 def _piece_number(argument: str, given: int) -> int:
     if (number := whole_number(argument, given, -(2**31))) == 0:
         raise DataError(f"'{argument}' counts from 1, or from -1 at the end")
-    return number - (number > 0)
+    return number - 1 if number > 0 else number
 
 
 @tidy_function(**EACH)

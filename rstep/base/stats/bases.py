@@ -103,7 +103,8 @@ def bs(
         >>> R.print(R.dim(R.bs(mtcars["wt"], df=5)))
         [1] 32  5
     """
-    values, state, degree = _points("bs", x, state).ravel(), {} if state is None else state, int(degree)
+    values = _points("bs", x, state).ravel()
+    state, degree = {} if state is None else state, int(degree)
     if degree < 1:
         raise DataError("'degree' must be at least 1")
     check_width(degree)
@@ -112,7 +113,8 @@ def bs(
     low, high = state["boundary"]
     if np.any((values < low) | (values > high)):
         warn("some 'x' values beyond boundary knots may cause ill-conditioned bases", DataWarning)
-    return _basis(formulaic_bridge.b_splines(values, state["inner"], (low, high), degree)[:, not intercept :])
+    basis = formulaic_bridge.b_splines(values, state["inner"], (low, high), degree)
+    return _basis(basis if intercept else basis[:, 1:])
 
 
 @r_function(gives="basis", rows="learnt", paired=("x",), needs="range")
@@ -139,10 +141,11 @@ def ns(
         state.update(_place_knots(values, df, knots, 1 + intercept, Boundary_knots))
     low, high = state["boundary"]
     all_knots = np.concatenate([[low] * 4, state["inner"], [high] * 4])
-    splines = BSpline(all_knots, np.eye(len(all_knots) - 4)[:, not intercept :], 3)
+    coefficients = np.eye(len(all_knots) - 4)
+    splines = BSpline(all_knots, coefficients if intercept else coefficients[:, 1:], 3)
     inside = np.clip(values, low, high)
     basis = splines(inside) + (values - inside)[:, None] * splines(inside, nu=1)
-    # Of cubic B-splines that are linear beyond the boundary, the subspace with no curvature there
+    # The basis is now linear beyond the boundary. Natural splines are its subspace with no curvature there.
     curvature = splines([low, high], nu=2).T
     rotation = decompose(np.hstack([curvature, np.eye(len(curvature))]), 2).rotated[2:, 2:]
     return _basis(basis @ rotation.T)

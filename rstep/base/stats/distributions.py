@@ -15,7 +15,7 @@ from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.shortcuts import bare_double
 from rstep.vectors.values import Numbers, numbers
 
-# From scipy.stats and R's parameters, SciPy's distribution
+# Each takes the module scipy.stats and R's parameters, and makes SciPy's distribution.
 _FAMILIES: dict[str, Callable[..., Any]] = {
     "norm": lambda stats, mean, sd: stats.norm(mean, sd),
     "t": lambda stats, df, *ncp: stats.nct(df, *ncp) if ncp else stats.t(df),
@@ -77,9 +77,12 @@ def _by_scipy_stats(name: str, arguments: list[Any], log: bool, lower_tail: bool
     else:
         result = _quantile(law, x, family, log, lower_tail)
     undefined = np.isnan(result) & ~np.isnan(arrays).any(axis=0)
-    is_limit = np.any([(part == 0) | np.isinf(part) for part in parameters], axis=0)
-    is_limit = (parameters[0] == parameters[1]) if family == "unif" else is_limit
-    is_limit = (parameters[1] == 0) | np.isinf(parameters).any(axis=0) if family in ("norm", "logis") else is_limit
+    if family == "unif":
+        is_limit = parameters[0] == parameters[1]
+    elif family in ("norm", "logis"):
+        is_limit = (parameters[1] == 0) | np.isinf(parameters).any(axis=0)
+    else:
+        is_limit = np.any([(part == 0) | np.isinf(part) for part in parameters], axis=0)
     if np.any(undefined & is_limit & np.isnan(law.support()[0])):
         raise DataError(f"{name} cannot be worked out for a degenerate distribution: a parameter is zero or infinite")
     if undefined.any():

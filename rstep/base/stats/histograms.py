@@ -64,10 +64,12 @@ def pretty(
         cell = (high - low) / max(n, 1)
     unit = _unit(cell, bias, 0.5 + 1.5 * bias if u5_bias is None else number("u5_bias", u5_bias, 0))
     first, last = math.floor(low / unit + 1e-7), math.ceil(high / unit - 1e-7)
-    first -= first * unit > low + 1e-10 * unit
-    last += last * unit < high - 1e-10 * unit
+    if first * unit > low + 1e-10 * unit:
+        first -= 1
+    if last * unit < high - 1e-10 * unit:
+        last += 1
     if (lacking := fewest - (last - first)) > 0:  # An odd interval goes on the side of zero.
-        below = (lacking + (first >= 0 and last >= 0)) // 2
+        below = (lacking + 1) // 2 if first >= 0 and last >= 0 else lacking // 2
         first, last = first - below, last + lacking - below
     points = np.linspace(min(first * unit, low), max(last * unit, high), last - first + 1)
     return plain(Numbers(np.where(np.abs(points) < 1e-14 * unit, 0, points)))
@@ -178,7 +180,12 @@ def hist(
 def _counts(values: Floats, edges: Floats, right: bool, is_closed: bool) -> Any:
     """Count the values in each class. One that misses a break only by rounding error counts as on it."""
     widths = np.diff(edges)
-    scale = np.median(widths) if len(edges) > 5 else np.ptp(values) if len(edges) <= 3 else widths[widths > 0].min()
+    if len(edges) > 5:
+        scale = np.median(widths)
+    elif len(edges) > 3:
+        scale = widths[widths > 0].min()
+    else:
+        scale = np.ptp(values)
     shifts = np.full(len(edges), 1e-7 * scale if right else -1e-7 * scale)
     if is_closed:
         shifts[0 if right else -1] *= -1

@@ -26,7 +26,7 @@ def _stepped_up(values: Floats) -> Floats:
     return np.minimum.accumulate(values[::-1])[::-1]
 
 
-# From the sorted p-values, their ranks and the number of tests
+# Each takes the sorted p-values, their ranks and the number of tests.
 _ADJUSTED = {
     "holm": lambda p, rank, n: np.maximum.accumulate((n + 1 - rank) * p),
     "hochberg": lambda p, rank, n: _stepped_up((n + 1 - rank) * p),
@@ -49,7 +49,8 @@ def p_adjust(p: Any, method: str = "holm", n: int | None = None) -> Any:
     found, adjusted = atomic(p, "p"), _ADJUSTED[one_of("method", method, list(_ADJUSTED))]
     values = numbers(found.values).values.copy()
     count = int((~np.isnan(values)).sum())
-    order, tests = np.argsort(values)[:count], count if n is None else whole_number("n", n, count)
+    order = np.argsort(values)[:count]
+    tests = count if n is None else whole_number("n", n, count)
     values[order] = np.minimum(1, adjusted(values[order], np.arange(1, count + 1), tests))
     return plain(Numbers(values), labels(found.names))
 

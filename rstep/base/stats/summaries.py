@@ -56,7 +56,8 @@ class VectorSummary(NamedVector):
     def _blocks(self) -> list[Block]:
         cells = [cell.strip() for cell in self.cells(summary_digits())]
         blank = () if _GAPS in self.index else ("NA", "NaN")
-        shown = ["" if cell in blank else in_quotes(cell) if self.clock else cell for cell in cells]
+        written = in_quotes if self.clock else str
+        shown = ["" if cell in blank else written(cell) for cell in cells]
         return [Grid.vector(list(self.index), shown)]
 
 
@@ -80,7 +81,9 @@ def _counts(factor: Factor, most: int) -> dict[str, int]:
     """Count each level and the gaps, in `most` entries at most. The rarest levels are pooled as "(Other)"."""
     gaps = int(factor.missing().sum())
     counts = dict(zip(factor.levels, np.bincount(factor.codes + 1, minlength=len(factor.levels) + 1)[1:], strict=True))
-    if len(counts) > (most := most - bool(gaps)):
+    if gaps:
+        most -= 1
+    if len(counts) > most:
         ranked = sorted(counts.items(), key=lambda pair: -pair[1])
         counts = dict(ranked[: most - 1]) | {"(Other)": sum(count for _, count in ranked[most - 1 :])}
     return counts | ({_GAPS: gaps} if gaps else {})
@@ -103,7 +106,8 @@ def _of_vector(values: Vector, most: int) -> VectorSummary:
         with np.errstate(invalid="ignore"):
             spread = list(quantiles(present, np.linspace(0, 1, 5)))
             spread.insert(3, float(np.mean(present, dtype=np.longdouble)))
-    result = VectorSummary(np.array([*spread, gaps] if gaps else spread), _LABELS[: len(_SPREAD) + bool(gaps)])
+    figures = [*spread, gaps] if gaps else spread
+    result = VectorSummary(np.array(figures), _LABELS[: len(figures)])
     result.clock = values.clock
     return result
 
