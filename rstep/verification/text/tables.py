@@ -23,7 +23,9 @@ _NEVER_LAST = re.compile(
     r"|Best Model:|Response: |((Initial|Final) )?Model( +[0-9]+)?:|Single term |Analysis of \w+ Table"
     r"|Subset selection object|Terms added|attr\(,|Measure: "
 )
-_NEVER_IN_A_TABLE = re.compile(r"(Start|Step): +AIC|Signif\. codes|[0-9]+ x [0-9]+ sparse Matrix")
+_NEVER_IN_A_TABLE = re.compile(
+    r"(Start|Step): +AIC|Signif\. codes|[0-9]+ x [0-9]+ sparse Matrix| ?(num|int|chr|logi) \[1:[0-9]"
+)
 _PART_OF_LIST = re.compile(r"(\$([\w.]+|`.*`)|\[\[[0-9]+\]\])+$")
 
 
