@@ -51,7 +51,7 @@ def problem(function, seed):
             "num(predict(fit))" if function == "aov" else 'predict(fit); num(predict(fit, type = "probs"), 1e-7)',
         ]
     )
-    preamble = data if function == "aov" else f'{data}; source("tight_categorical.R")'
+    preamble = data if function == "aov" else f'{data}; source("harness/tight_categorical.R")'
     return [Question(f"{function}-{seed}", preamble, f"{fit}fit; summary(fit)\n{asked}\n")]
 
 

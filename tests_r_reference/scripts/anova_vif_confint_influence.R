@@ -1,5 +1,5 @@
 # Anova, vif, intervals and influence.
-source("tight_glm_nb.R")
+source("harness/tight_glm_nb.R")
 library(car)
 moore <- Moore
 duncan <- Duncan

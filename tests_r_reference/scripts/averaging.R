@@ -1,7 +1,7 @@
 library(MuMIn)
 library(MASS)
 library(survival)
-source("tight_glm_nb.R")
+source("harness/tight_glm_nb.R")
 d <- transform(mtcars, g = factor(gear), two = factor(am), big = wt > 3.2, w2 = 2 * wt, exposure = log(disp))
 air <- airquality
 complete <- na.omit(airquality)

@@ -50,7 +50,7 @@ bind_rows(e, other)  # py: R.print(R.dplyr.bind_rows(e, other))
 bind_rows(list(m, m, e))  # py: R.print(R.dplyr.bind_rows([m, m, e]))
 bind_cols(m, other, z = 1, 1:4)  # py: R.print(R.dplyr.bind_cols(m, other, R.named('z', 1), range(1, 5)))
 
-## vectors
+## if-else-case-when-and-recode
 if_else(c(TRUE, NA, FALSE), "a", "b")  # py: R.print(R.dplyr.if_else([True, None, False], 'a', 'b'))
 if_else(d$n > 2, d$f, NA)  # py: R.print(R.dplyr.if_else(d.n > 2, d.f, pd.NA))
 case_when(d$a > 2 ~ "hi", d$a > 1 ~ "mid")  # py: R.print(R.dplyr.case_when((d.a > 2, 'hi'), (d.a > 1, 'mid')))
@@ -60,11 +60,15 @@ recode(d$f, x = "y")  # py: R.print(R.dplyr.recode(d.f, x='y'))
 recode(d$f, x = 1, y = 2, z = 3)  # py: R.print(R.dplyr.recode(d.f, x=1, y=2, z=3))
 recode(d$a, `1` = "one", .default = "more")  # py: R.print(R.dplyr.recode(d.a, **{'1': 'one'}, default='more'))
 recode(d$a, 10, 20)  # py: R.print(R.dplyr.recode(d.a, 10, 20))
+
+## n-distinct-lag-and-between
 n_distinct(d$g)  # py: R.print(R.dplyr.n_distinct(d.g))
 n_distinct(d$a, d$f, na.rm = TRUE)  # py: R.print(R.dplyr.n_distinct(d.a, d.f, na_rm=True))
 lag(d$f)  # py: R.print(R.dplyr.lag(d.f))
 lead(d$a, 2, 0)  # py: R.print(R.dplyr.lead(d.a, 2, 0))
 between(d$a, 1, 2)  # py: R.print(R.dplyr.between(d.a, 1, 2))
+
+## refusals
 fails(if_else(TRUE, 1, "a")); fails(mutate(d, z = 1:2)); fails(select(d, zz))  # py: fails(lambda: R.dplyr.if_else(True, 1, "a")); fails(lambda: R.dplyr.mutate(d, z=[1, 2])); fails(lambda: R.dplyr.select(d, "zz"))
 
 ## readr

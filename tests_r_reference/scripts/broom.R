@@ -1,4 +1,4 @@
-source("tight_categorical.R")
+source("harness/tight_categorical.R")
 library(broom)
 library(survival)
 cars <- transform(mtcars, g = factor(gear), twice = 2 * wt, gap = replace(hp, 2, NA), w = rep(0:3, 8))

@@ -64,8 +64,12 @@ all.vars(log(y) ~ a * poly(b, k) + a:c + .)
 ## terms-in-the-order-written
 t <- terms(mpg ~ wt:hp + qsec + wt, keep.order = TRUE); f <- lm(t, cars); coef(f); anova(f); drop1(f); add1(f, ~ . + am + hp)
 update(f, . ~ . + am); coef(update(f, data = few)); coef(step(f)); coef(lm(formula(f), cars)); colnames(model.matrix(t, cars))
+
+## written-order-in-labels-and-a-glm
 labels(terms(mpg ~ (wt + hp + am)^2 + qsec, keep.order = TRUE)); formula(terms(mpg ~ wt * hp + qsec, keep.order = TRUE, simplify = TRUE))
 g <- glm(terms(breaks ~ wool:tension + wool, keep.order = TRUE), poisson, breaks); coef(g); anova(g); drop1(g)
+
+## written-order-with-factors
 f <- lm(terms(mpg ~ factor(am) * wt + factor(cyl), keep.order = TRUE), cars); anova(f); drop1(f); num(predict(f, few)); coef(step(f))
 f <- lm(terms(mpg ~ factor(am):wt + wt + qsec + drat, keep.order = TRUE), cars); coef(f); drop1(f); coef(step(f))
 

@@ -1,4 +1,4 @@
-source("tight_categorical.R")
+source("harness/tight_categorical.R")
 homes <- housing
 few <- housing[c(1, 7, 40), ]
 one <- housing[5, ]

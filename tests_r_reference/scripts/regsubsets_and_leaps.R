@@ -123,42 +123,42 @@ regsubsets(mpg ~ wt + hp + dup, data = m)
 # warns: regsubsets differs from R's
 regsubsets(mpg ~ wt + dup + hp + qsec, data = m, nvmax = 3)
 
-## W12-W13-W14-dependent-columns
+## dependent-columns
 # warns: regsubsets differs from R's
 # warns: 1 linear dependencies
 cat("Reordering variables and trying again:\n"); r <- regsubsets(mpg ~ wt + hp + qsec + drat + am, m, nvmax = 3)  # py: r = regsubsets("mpg ~ wt + hp + dup + qsec + drat + am", m, nvmax=3)
 coef(r, 3); criteria(summary(r))
 
-## W15-cp-with-forced-out
+## cp-with-forced-out
 # warns: regsubsets differs from R's
 num(deviance(lm(mpg ~ wt, m))/sigma(lm(y ~ X))^2 - 32 + 4)  # py: num(summary(regsubsets(X, y, nvmax=1, force_out=["qsec", "am", "hp"])).cp)
 
-## W16-W33-forced-table
+## forced-table
 # warns: regsubsets differs from R's
 names <- c("qsec", "hp", "drat", "wt"); cbind(`Forced in` = setNames(names == "qsec", names), `Forced out` = names == "wt")  # py: __builtins__["print"](*repr(regsubsets(four, y, force_in="qsec", force_out="wt", intercept=False)).split("\n")[2:-2], sep="\n")
 
-## W17-seqrep
+## seqrep
 # warns: regsubsets differs from R's
 num(best_rss(X, y, 1:2))  # py: num(summary(regsubsets(X, y, method="seqrep", nvmax=2)).rss)
 
-## W19-offset
+## offset
 # warns: regsubsets differs from R's
 f <- lm(mpg ~ wt + hp + offset(qsec), m); num(deviance(f)); num(predict(f, kept))  # py: r = regsubsets("mpg ~ wt + hp + offset(qsec)", m); num(summary(r).rss[2]); num(predict(r, kept, 2))
 
-## W20-formula-without-intercept
+## formula-without-intercept
 # warns: regsubsets differs from R's
 summary(regsubsets(four, y, intercept = FALSE))$which  # py: print(summary(regsubsets("mpg ~ wt + hp + qsec + drat - 1", m)).which)
 
-## W21-weighted-r2-without-intercept
+## weighted-r2-without-intercept
 # warns: regsubsets differs from R's
 num(summary(lm(y ~ four - 1, weights = w))$r.squared)  # py: num(summary(regsubsets(four, y, intercept=False, weights=w)).rsq[4])
 
-## W22-zero-weights
+## zero-weights
 # warns: regsubsets differs from R's
 r <- regsubsets(mpg ~ wt + hp + qsec, kept)  # py: r = regsubsets("mpg ~ wt + hp + qsec", m, weights="w0")
 criteria(summary(r)); vcov(r, 2)
 
-## W23-leaps-df
+## leaps-df
 # warns: R's leaps ignores
 num(summary(regsubsets(four, y), df = 99)$cp)  # py: num(leaps(four, y, nbest=1, df=100).Cp)
 

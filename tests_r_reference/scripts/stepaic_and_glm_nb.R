@@ -1,6 +1,6 @@
 # stepAIC, addterm, dropterm and negative binomial models.
 library(MASS)
-source("tight_glm_nb.R")
+source("harness/tight_glm_nb.R")
 crime <- UScrime
 savings <- LifeCycleSavings
 births <- transform(birthwt[-10], race = factor(race))
