@@ -18,7 +18,7 @@ def regenerate(script):
 
 
 def _same(stored, fresh):
-    """The last digits of R's numbers depend on the processor."""
+    """Return whether two runs of R agree, but for the last digits of numbers, which depend on the processor."""
     return stored and fresh and stored.warnings == fresh.warnings and not replay.text_differences(stored, fresh)
 
 

@@ -1,3 +1,5 @@
+"""rstep answers the stored random problems as R did."""
+
 import pytest
 
 from tests_r_reference.harness import cases, replay

@@ -1,3 +1,5 @@
+"""rstep prints the text and gives the warnings that R did, for every case of every script."""
+
 from functools import cache
 
 import pytest

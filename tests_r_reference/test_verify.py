@@ -1,5 +1,7 @@
-"""`verify` on every stored reference. test_references.py shows that rstep prints the stored text, so that text stands
-for Python's side here."""
+"""These tests run `verify` on every stored reference.
+
+The stored text stands for Python's side, since test_references.py shows that rstep prints it.
+"""
 
 import random
 import re
@@ -34,7 +36,7 @@ def knitted(text):
 
 
 def with_tabs(line):
-    """As an editor turns runs of spaces into tabs."""
+    """Turn runs of spaces into tabs, as an editor does."""
     if not line.isascii() or "\t" in line:
         return line
     return "".join(re.sub(r"  +$", "\t", part) if len(part) == 8 else part for part in re.findall(".{1,8}", line))

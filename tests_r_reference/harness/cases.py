@@ -35,7 +35,7 @@ class Recording:
 
 
 def split_script(source):
-    """The preamble, and each case's code by name."""
+    """Return a script's preamble, and each case's code by name."""
     preamble, *parts = re.split(r"^## (\S+)\n", source, flags=re.M)
     cases = dict(zip(parts[::2], parts[1::2], strict=True))
     if len(cases) != len(parts) // 2:
@@ -44,7 +44,7 @@ def split_script(source):
 
 
 def digest(source):
-    """Of all that R runs: comments, and so the Python overrides, may change freely."""
+    """Return a hash of all that R runs. Comments, and so the Python overrides, may change freely."""
     code = [re.sub(r"\s*# (py|warns|only R warns):.*", "", line) for line in source.splitlines()]
     kept = [line for line in code if line.strip() and not line.startswith("# ")]
     return hashlib.sha256("\n".join(kept).encode()).hexdigest()[:16]
@@ -96,7 +96,7 @@ def load(script):
 
 
 def to_python(exported):
-    """An R data frame, matrix or vector as a Python user would have it."""
+    """Return an exported R frame, matrix or vector as a Python user would have it."""
     if "frame" in exported:
         rows = exported["rows"]
         index = rows if rows and isinstance(rows[0], str) else np.array(rows, dtype=int) - 1

@@ -1,4 +1,4 @@
-"""The Python side of the functions that scripts/read_csv_and_rds.R defines."""
+"""This module is the Python side of the functions that scripts/read_csv_and_rds.R defines."""
 
 from rstep.printing.labels import row_names
 from rstep.printing.layout import escaped
@@ -8,11 +8,12 @@ from tests_r_reference.harness.cases import ROOT
 
 
 def kept(name):
+    """Return the path of a stored data file."""
     return ROOT / "files" / name
 
 
 class described:
-    """A frame's row names, and each column's name, class, levels and values."""
+    """This prints as a frame's row names, and each column's name, class, levels and values."""
 
     def __init__(self, frame):
         self.lines = ["rows " + "|".join(row_names(frame.index))]

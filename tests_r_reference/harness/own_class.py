@@ -1,4 +1,4 @@
-"""The Python side of the class in scripts/own_class.R. Its criterion is not linear in the degrees of freedom."""
+"""This is the Python side of the class in scripts/own_class.R, whose criterion is not linear in its df."""
 
 import rstep
 

@@ -1,4 +1,4 @@
-"""Running a case in rstep, and comparing all that it prints and warns of with R."""
+"""This module runs a case in rstep, and compares all that it prints and warns of with R."""
 
 import contextlib
 import difflib
@@ -18,7 +18,7 @@ from tests_r_reference.harness.value_descriptions import exactly
 
 
 def show(value):
-    """R's top level: plain Python numbers and lists print as R's vectors do."""
+    """Print a value as R's top level does, so that Python's numbers and lists print as R's vectors."""
     print(value_text(value))
 
 
@@ -126,7 +126,10 @@ def run_in_python(code, data):
 
 
 def same_line(expected, actual):
-    """Text must be equal. The tolerance of `num` is relative to each number, or to a thousandth of the largest."""
+    """Return whether two lines are equal as text, or as numbers if `num` printed them.
+
+    The tolerance is relative to each number, or to a thousandth of the largest.
+    """
     if not (expected.startswith("~ ") and actual.startswith("~ ")):
         return expected == actual
     tolerance, *want = (float(word.replace("NA", "nan")) for word in expected.split()[1:])
@@ -136,7 +139,7 @@ def same_line(expected, actual):
 
 
 def aligned(want, got):
-    """`got`, with R's spelling of each line of numbers that agrees."""
+    """Return the lines of `got`, with R's spelling of each line of numbers that agrees."""
     numbers = iter([line for line in want if line.startswith("~ ")])
     counterparts = [next(numbers, "") if line.startswith("~ ") else line for line in got]
     return [other if same_line(other, line) else line for other, line in zip(counterparts, got, strict=True)]
@@ -148,7 +151,7 @@ def text_differences(expected, actual):
 
 
 def gist(message):
-    """rstep's warnings start as R's do, and go on to name the offender and a remedy."""
+    """Return a warning's first three words. rstep's warnings start as R's do, and go on to name a remedy."""
     return " ".join(
         re.sub(r"[^\w/]+", " ", re.sub(r"= \S+", "=", message).replace("=", " equals ")).split()[:3]
     ).lower()

@@ -1,4 +1,4 @@
-"""A case's R code as the Python that a user would type. It works on tokens and shares nothing with rstep's parser."""
+"""This module turns a case's R into the Python that a user would type, by tokens and without rstep's parser."""
 
 import keyword
 import re
@@ -35,7 +35,7 @@ def translate(code):
 
 
 def _nested(tokens):
-    """Tokens, with a list for each bracketed stretch."""
+    """Return the tokens, with a list for each bracketed stretch."""
     items = []
     for token in tokens:
         if token in ")}]":
@@ -78,7 +78,7 @@ def _statement(items):
 
 def _name(word):
     name = word.replace(".", "_")
-    return name + "_" * keyword.iskeyword(name)
+    return f"{name}_" if keyword.iskeyword(name) else name
 
 
 def _expression(items):
@@ -115,4 +115,4 @@ def _call(function, spelled, bracketed):
         entries = [f"{name!r}: {value}" for name, value in named.items()]
         return "{" + ", ".join(entries) + "}" if named else "[" + ", ".join(unnamed) + "]"
     arguments = ", ".join([*unnamed, *(f"{_name(name)}={value}" for name, value in named.items())])
-    return f"{spelled}({'lambda: ' * (function in _DEFERRED)}{arguments})"
+    return f"{spelled}(lambda: {arguments})" if function in _DEFERRED else f"{spelled}({arguments})"

@@ -1,4 +1,4 @@
-"""A value's type, elements, names and dimensions, as `exactly` writes them in the scripts for rstep.base."""
+"""This module writes a value's type, elements, names and dimensions, as `exactly` does in scripts/base_vectors.R."""
 
 import warnings
 
@@ -37,7 +37,7 @@ def described(x):
         else:
             kind, body = values.kind, " ".join(map(_number, values.values, is_undefined(values)))
         if found.is_table or len(found.shape) == 2:
-            shape = " table" * found.is_table + " " + "x".join(map(str, found.shape))
+            shape = (" table " if found.is_table else " ") + "x".join(map(str, found.shape))
     return f"{kind}({body}){shape}" + (f" [{'; '.join(map(_quoted, axes))}]" if any(axes) else "")
 
 
@@ -46,6 +46,6 @@ def exactly(call):
         warnings.simplefilter("error")
         warnings.simplefilter("always", RStepWarning)
         try:
-            print(described(call()) + " warns" * bool(caught))
+            print(described(call()) + (" warns" if caught else ""))
         except RStepError:
             print("error")

@@ -1,1 +1,1 @@
-"""Small random R programs, and whether their ports print what R prints and end with R's values."""
+"""These modules write small random R programs, and judge whether their ports have R's text and values."""

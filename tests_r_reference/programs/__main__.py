@@ -1,4 +1,4 @@
-"""Writes random programs, runs them in R, and shows each whose port differs or stops."""
+"""This command writes random programs, runs them in R, and shows each whose port differs or stops."""
 
 import argparse
 import os

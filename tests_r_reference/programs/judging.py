@@ -1,4 +1,4 @@
-"""Running a program's port beside R's record, a statement at a time."""
+"""This module runs a program's port beside R's record, a statement at a time."""
 
 import contextlib
 import io

@@ -1,4 +1,4 @@
-"""What R did with each statement of a program."""
+"""This module records what R did with each statement of a program."""
 
 import hashlib
 import subprocess

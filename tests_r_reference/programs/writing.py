@@ -1,4 +1,4 @@
-"""Random programs, from the grammar of each topic in `topics`. Every topic also has the rules of common.txt.
+"""This module writes random programs from the grammars in `topics`. Every topic also has the rules of common.txt.
 
 | In a grammar | Means |
 |---|---|
@@ -38,7 +38,7 @@ def grammar_of(topic):
 
 
 def names_in(code):
-    """Return the variables that code may read. Strings, parts and the names of arguments are none."""
+    """Return the variables that code may read. Strings, parts and the names of arguments do not count."""
     return set(re.findall(r"(?<![\w.$])[A-Za-z][\w.]*+(?! = )", re.sub(r'".*?"', "", code)))
 
 

@@ -24,10 +24,12 @@ class _Writer(regression.Writer):
         fit = fit.replace("~ ", f"~ {' + '.join(main)} + ", 1)
         size = fit.count("+") + fit.count("/") + fit.count("):") + 2 * fit.count("*") + 4 * fit.count(")^2")
         limits = f"m.lim = c({self.pick([0, 0, 1])}, {self.pick([2, 3]) if size < 6 else 2})"
-        arguments = [limits] * (self.chance(0.2) or size > 4) + [f'fixed = "{main[0]}"'] * self.chance(0.2)
+        arguments = [limits] if self.chance(0.2) or size > 4 else []
+        arguments += self.maybe(f'fixed = "{main[0]}"', 0.2)
         # MuMIn cannot read a name in backticks here, and ignores partial.sd without an intercept.
-        arguments += [f"subset = !({main[0]} && {main[-1]})"] * (len(main) == 2 and "`" not in fit and self.chance(0.2))
-        partial = ['beta = "partial.sd"'] * (" - 1" not in fit and " + 0" not in fit)
+        if len(main) == 2 and "`" not in fit:
+            arguments += self.maybe(f"subset = !({main[0]} && {main[-1]})", 0.2)
+        partial = ['beta = "partial.sd"'] if " - 1" not in fit and " + 0" not in fit else []
         arguments += self.pick([[]] * 5 + [["rank = AIC"], ['rank = "BIC"'], ["rank = QAICc, chat = 1.7"]])
         arguments += self.pick([[]] * 8 + [['extra = c("R^2", "AIC")'], ['beta = "sd"'], partial])
         subset = self.pick(["", ", subset = delta < 8", ", subset = cumsum(weight) <= 0.999"])
@@ -51,12 +53,12 @@ def problem(seed):
 
 
 def missed_warnings(expected, actual):
-    """Those of the fits. The rest of R's are about its own text handling, or name the models that it skips."""
+    """Return the fits' warnings that rstep lacks. R's others are about its text handling, or name skipped models."""
     return [gist for gist in judging.missed_warnings(expected, actual) if gist.startswith("glm fit")]
 
 
 def known_kind(question, expected, actual):
-    """The faults of MuMIn's that docs/differences.md lists, and of which rstep does not warn."""
+    """Return a verdict on a diverged fit, or on a fault of MuMIn's that is listed and of which rstep does not warn."""
     if missed_warnings(expected, actual):
         return None
     without_footer = re.sub(r"Random terms \(all models\): \n(  .*\n)+\n", "", "\n".join(expected.text)).split("\n")

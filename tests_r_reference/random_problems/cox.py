@@ -68,13 +68,13 @@ def diverges(printed):
 
 
 def missed_warnings(expected, actual):
-    """Where the iterations run out, rstep says in the same warning that a coefficient may be infinite."""
+    """Return the warnings that rstep lacks. It tells of infinite coefficients when it warns that iterations ran out."""
     missed = judging.missed_warnings(expected, actual)
     return [gist for gist in missed if not (gist == "one or more" and warns(actual, _RAN_OUT))]
 
 
 def _differs_from_a_blank_move(expected, actual):
-    """stepAIC shows a candidate whose fit overflowed without an AIC. All before that table must agree."""
+    """Return whether the texts agree up to a table in which stepAIC shows an overflowed fit without an AIC."""
     blanks = [i for i, line in enumerate(expected.text) if re.fullmatch(r"[+-] \S+ *", line)]
     if not blanks:
         return False
@@ -83,7 +83,7 @@ def _differs_from_a_blank_move(expected, actual):
 
 
 def _differs_in_the_paths_noise(expected, actual):
-    """A path shows differences of deviances, whose digits past the 13th of the deviances are rounding error."""
+    """Return whether a search's paths differ only past the 13th digit of the deviances, which is rounding error."""
     header = next((i for i, line in enumerate(expected.text) if "Resid. Dev" in line), None)
     if header is None or expected.text[:header] != actual.text[:header]:
         return False
@@ -107,7 +107,7 @@ def _differs_in_the_robust_variance(question):
 
 
 def known_kind(question, expected, actual):
-    """What docs/differences.md lists for Cox models, and of which rstep gives no RDifferenceWarning."""
+    """Return a verdict on a difference that docs/differences.md lists and of which rstep does not warn, or None."""
     if missed_warnings(expected, actual):
         return None
     if diverges(actual) and (

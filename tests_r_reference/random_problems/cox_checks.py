@@ -72,7 +72,7 @@ def problem(seed):
 
 
 def known_kind(question, expected, actual):
-    """What docs/differences.md lists for these checks, and of which rstep gives no RDifferenceWarning."""
+    """Return a verdict on a difference that docs/differences.md lists and of which rstep does not warn, or None."""
     if expected.text[0].removeprefix("R FAILED: ") in _R_TRIPS and "error" not in actual.text:
         return "listed R bug"
     only_r_stops = judging.differs_only_where_r_stops(expected, actual, ["system is computationally singular"])

@@ -61,12 +61,12 @@ def _ends_early(printed, words="solutions for larger lambdas returned"):
 
 
 def missed_warnings(expected, actual):
-    """R starts its warning of a path that ends early with the place in its code."""
+    """Return the warnings that rstep lacks. R's warning of a path that ends early starts with a place in its code."""
     given = (_NOTICE, "from glmnet c") if _ends_early(actual) else (_NOTICE,)
     return [gist for gist in judging.missed_warnings(expected, actual) if gist not in given]
 
 
 def known_kind(question, expected, actual):
-    """Under Efron's ties R's steps can diverge, and then rounding decides at which lambda. R may not notice."""
+    """Return a verdict where the steps diverge under Efron's ties. Rounding picks the lambda, and R may not notice."""
     r_diverges = _ends_early(expected, "not reached") or any("e+35" in line for line in expected.text)
     return "no optimum" if "efron" in question.code and r_diverges and _ends_early(actual, "not reached") else None

@@ -44,7 +44,7 @@ def warns(printed, *starts):
 
 
 def disputed_lines(expected, actual):
-    """The positions of R's lines that rstep does not print. Added lines dispute their neighbours."""
+    """Return the positions of R's lines that rstep does not print. Added lines dispute their neighbours."""
     got = replay.aligned(expected, actual)
     changes = difflib.SequenceMatcher(None, expected, got, autojunk=False).get_opcodes()
     return [range(max(0, a - (a == b)), b + (a == b)) for kind, a, b, *_ in changes if kind != "equal"]
@@ -57,7 +57,7 @@ def differs_only_where_r_stops(expected, actual, messages):
 
 
 def with_q_rounded(printed):
-    """bestglm prints its limits of q to 15 digits, of which R's own two searches share only about 12."""
+    """Round bestglm's limits of q. It prints 15 digits, of which R's own two searches share only about 12."""
     rounded = partial(re.sub, r"\d\.\d{10,}(e-\d+)?", lambda found: f"{float(found[0]):.9g}")
     return replace(printed, text=[rounded(line) if line.startswith("BICq equiv") else line for line in printed.text])
 
@@ -69,7 +69,7 @@ def is_rounding(expected, actual, repeats):
 
 
 def missed_warnings(expected, actual):
-    """What R warns of and rstep does not, apart from what R says while it fails or trips over its own code."""
+    """Return what R warns of and rstep does not, apart from what R says while it fails or trips over its own code."""
     noise = (
         "problem with term",
         "nans produced",
@@ -87,7 +87,7 @@ def missed_warnings(expected, actual):
 
 
 def is_listed(question, expected, actual):
-    """Whether docs/differences.md has it: rstep says that it corrects R, or R trips where rstep answers."""
+    """Return whether docs/differences.md lists a difference: rstep says that it corrects R, or only R fails."""
     known = [message for function, messages in R_TRIPS.items() if function in question.code for message in messages]
     trips = any(fnmatch(warning, f"Error: {message}") for message in known for warning in expected.warnings)
     if warns(expected, "XHAUST returned error code"):

@@ -27,7 +27,7 @@ RANDOM_PARTS = [
 
 
 def grouped_data(seed, pick, response="eta + rnorm(n)"):
-    """R code for the frame d<seed>. The groups g are nested in s and crossed with h. `response` may use `eta`."""
+    """Return R code for a frame whose groups g are nested in s and crossed with h. `response` may use `eta`."""
     groups, size = pick([8, 12, 20, 40]), pick([5, 8, 12])
     spread, slope, effect = pick([0, 0.5, 1, 1, 3]), pick([0, 0.5, 1]), pick([0, 0.2, 0.6])
     codes = pick([f"rep(1:{groups}, each = {size})", f"sample({groups}, n, TRUE)"])
@@ -44,7 +44,7 @@ def grouped_data(seed, pick, response="eta + rnorm(n)"):
 
 
 def model_terms(chooser):
-    """The right side of a formula."""
+    """Return the right side of a formula."""
     terms = chooser.sample(["x1", "x2", "x3", "b", "f"], chooser.choice([1, 2, 3, 4]))
     terms += chooser.choice([[]] * 6 + [["x1 * b"], ["f * x2"], ["poly(o, 2)"], ["offset(o)"]])
     return " + ".join([*terms, chooser.choice(RANDOM_PARTS)])
@@ -66,13 +66,13 @@ def problem(seed):
 
 
 def _criteria(printed):
-    """Minus twice the log-likelihood, and the AIC by maximum likelihood."""
+    """Return minus twice the log-likelihood, and the AIC by maximum likelihood."""
     likelihood, extracted = ([float(word) for word in line.split()[2:]] for line in printed.text)
     return -2 * likelihood[0], extracted[1]
 
 
 def missed_warnings(expected, actual):
-    """MuMIn evaluates a grouping factor a:b as a sequence, to no effect but this warning."""
+    """Return the warnings that rstep lacks, but for the one that MuMIn causes by reading a group a:b as a sequence."""
     return [gist for gist in judging.missed_warnings(expected, actual) if gist != "numerical expression has"]
 
 

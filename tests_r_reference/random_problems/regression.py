@@ -34,6 +34,8 @@ def _vector(strings):
 
 
 class Writer:
+    """A writer draws one problem from its seed. A change in the order of its draws changes every problem."""
+
     def __init__(self, seed):
         self.seed, self.random, self.frame = seed, random.Random(seed), f"d{seed}"
         self.pick = self.random.choice
@@ -48,11 +50,15 @@ class Writer:
     def chance(self, probability):
         return self.random.random() < probability
 
+    def maybe(self, item, probability):
+        """Return a list that holds the item with this probability, and is otherwise empty."""
+        return [item] if self.chance(probability) else []
+
     def some(self, items, low, high):
         return self.random.sample(items, self.random.randint(low, min(high, len(items))))
 
     def data(self, missing):
-        """R code for the frame: five numeric columns, the second positive, and five discrete ones."""
+        """Return R code for the frame: five numeric columns, the second positive, and five discrete ones."""
         levels = [self.pick(_LEVELS)[: self.random.randint(2, most)] for most in (4, 3, 3, 5)]
         draws = [f"sample({_vector(labels)}, n, TRUE, {len(labels)}:1 + {self.pick([0, 5])})" for labels in levels]
         fifth = self.pick(["rnorm(n)"] * 5 + ["rnorm(n) + x1", "x1 - 2 * x3", "3 * x1", "x1 + rnorm(n) / 1000"])
@@ -63,11 +69,11 @@ class Writer:
             f"g1 <- factor({draws[0]}, {_vector(levels[0])}); g2 <- {draws[1]}; g3 <- factor({draws[2]})",
             f"g4 <- ordered({draws[3]}, {_vector(levels[3])}); g5 <- runif(n) < 0.4",
             "e <- scale(cbind(x1, log(x2), x3, x4, g1, g5, x1 * as.numeric(g3))) %*% (rnorm(7) * rbinom(7, 1, 0.6))",
-            f"e <- drop(e) * {self.pick([0.2, 0.4, 0.4, 1] + [2.5] * (self.family == 'binomial'))}",
+            f"e <- drop(e) * {self.pick([0.2, 0.4, 0.4, 1] + ([2.5] if self.family == 'binomial' else []))}",
             "size <- sample(1:9, n, TRUE)",
             f"y <- {self._response()}",
             "d <- data.frame(y, {}, g1, g2, g3, g4, g5)".format(
-                ", ".join(f"x{i + 1}" + f" * {scale}" * (scale != 1) for i, scale in enumerate(self.scales))
+                ", ".join(f"x{i}" if scale == 1 else f"x{i} * {scale}" for i, scale in enumerate(self.scales, 1))
             ),
             f"names(d) <- {_vector(['y', *(name.strip('`') for name in self.names)])}",
             "d$size <- size; d$wts <- runif(n, 0.5, 3)",
@@ -160,13 +166,16 @@ class Writer:
         if self.family and "binomial" in self.family:
             forms = ["cbind(y, size - y)", "y/size"] if self.counts else ["y", "factor(y)", "y > 0"]
             response = self.pick(forms)
-            extras += ["weights = size"] * (response == "y/size")
+            if response == "y/size":
+                extras.append("weights = size")
         right = self.pick([self.terms(4)] * 10 + ["1", ". - size - wts"])
-        right += self.pick([""] * 12 + [" - 1", " + 0"]) + " + offset(wts/9)" * self.chance(0.1)
+        right += self.pick([""] * 12 + [" - 1", " + 0"])
+        if self.chance(0.1):
+            right += " + offset(wts/9)"
         if not extras and self.chance(0.2):
             extras.append(f"weights = {'size' if self.family else 'wts'}")
-        extras += ["subset = size > 2"] * self.chance(0.1) + ["offset = wts/20"] * self.chance(0.04)
-        extras += ["na.action = na.exclude"] * self.chance(0.05)
+        extras += self.maybe("subset = size > 2", 0.1) + self.maybe("offset = wts/20", 0.04)
+        extras += self.maybe("na.action = na.exclude", 0.05)
         family = f'{self.family}(link = "{self.pick(_FAMILIES[self.family])}"), ' if self.family else ""
         return f"{'glm' if self.family else 'lm'}({response} ~ {right}, {family}{', '.join([self.frame, *extras])})"
 
@@ -177,9 +186,9 @@ class Writer:
         upper = self.pick([f"~ . + {self.terms(4)}"] * 3 + [f"~ (. + {self.variable()})^2"])
         scope = self.pick([None, upper, upper, f"list(lower = ~ 1, upper = {upper})", "list(lower = ~ .)"])
         arguments = ["fit", *([scope] if scope else [])]
-        arguments += [f'direction = "{self.pick(["both", "backward", "forward"])}"'] * self.chance(0.5)
-        arguments += [f"k = {self.pick(['1', '3.5', f'log({self.rows})'])}"] * self.chance(0.3)
-        arguments += [f'test = "{test}"'] * self.chance(0.3) + ["scale = 1.3"] * self.chance(0.06)
+        arguments += self.maybe(f'direction = "{self.pick(["both", "backward", "forward"])}"', 0.5)
+        arguments += self.maybe(f"k = {self.pick(['1', '3.5', f'log({self.rows})'])}", 0.3)
+        arguments += self.maybe(f'test = "{test}"', 0.3) + self.maybe("scale = 1.3", 0.06)
         return ", ".join([*arguments, f"steps = {self.pick([2, 8, 20])}"])
 
     def model_problem(self):
@@ -193,24 +202,26 @@ class Writer:
             f'drop1(fit, ~ ., test = "{self.test()}", k = 3)',
             f'add1(fit, ~ . + {self.terms(3)}, test = "{self.test()}")',
             f'anova(fit, update(fit, ~ . + {self.variable()}), update(fit, ~ 1), test = "{comparison}")',
-            *[f'anova(fit, test = "{comparison}")'] * bool(self.family),
         ]
+        if self.family:
+            questions.append(f'anova(fit, test = "{comparison}")')
         asked = [*self.some(questions, 2, 3), "num(coef(fit), 1e-6)", "num(AIC(fit))"]
-        asked += [f"step({self.step_arguments(self.test())})$anova"] * self.chance(0.7)
-        asked += [f"stepAIC({self.step_arguments(self.pick(['Chisq', 'F']))})$anova"] * self.chance(0.35)
+        asked += self.maybe(f"step({self.step_arguments(self.test())})$anova", 0.7)
+        asked += self.maybe(f"stepAIC({self.step_arguments(self.pick(['Chisq', 'F']))})$anova", 0.35)
         return self.cases(self.data(self.pick([0, 0, 0, 0, 1, 2])), fit, asked)
 
     def regsubsets_problem(self):
         self.family, self.rows = None, self.pick([40, 60, 90])
-        right = " + ".join([*self.some(self.names, 3, 6), *[self.terms(1)] * self.chance(0.6)])
+        right = " + ".join([*self.some(self.names, 3, 6), *self.maybe(self.terms(1), 0.6)])
         arguments = [f"y ~ {self.pick([right] * 5 + ['. - size - wts'])}", self.frame]
-        arguments += [f"nbest = {self.random.randint(2, 4)}"] * self.chance(0.3)
-        arguments += [f"nvmax = {self.random.randint(2, 14)}"] * self.chance(0.5)
-        arguments += [f'method = "{self.pick(["forward", "backward"] * 4 + ["seqrep"])}"'] * self.chance(0.4)
-        arguments += [f"force.in = {self.pick(['1', '2', 'c(1, 3)'])}"] * self.chance(0.15)
-        arguments += ["force.out = 2"] * self.chance(0.03) + ["intercept = FALSE"] * self.chance(0.08)
+        arguments += self.maybe(f"nbest = {self.random.randint(2, 4)}", 0.3)
+        arguments += self.maybe(f"nvmax = {self.random.randint(2, 14)}", 0.5)
+        arguments += self.maybe(f'method = "{self.pick(["forward", "backward"] * 4 + ["seqrep"])}"', 0.4)
+        arguments += self.maybe(f"force.in = {self.pick(['1', '2', 'c(1, 3)'])}", 0.15)
+        arguments += self.maybe("force.out = 2", 0.03) + self.maybe("intercept = FALSE", 0.08)
         missing = self.pick([0, 0, 0, 1])
-        arguments += [f"weights = {self.frame}$wts"] * (not missing and self.chance(0.2))
+        if not missing:
+            arguments += self.maybe(f"weights = {self.frame}$wts", 0.2)
         asked = ["summary(fit)$which", "coef(fit, 1:2)", "num(vcov(fit, 2), 1e-6)"]
         asked += [f"num(summary(fit)${name})" for name in self.some(["rsq", "rss", "adjr2", "cp", "bic"], 2, 2)]
         plain = not any(argument.startswith(("force", "intercept")) for argument in arguments)  # Which R misprints
@@ -224,9 +235,9 @@ class Writer:
             self.pick([f"log({z})", f"{x}:{u}", f"{w}:{v}"])
         )
         arguments = [f"model.matrix(~ {right} - 1, {self.frame})", f"{self.frame}$y"]
-        arguments += [f"wt = {self.frame}$wts"] * self.chance(0.25) + ["int = FALSE"] * self.chance(0.15)
-        arguments += [f'method = "{self.pick(["Cp", "adjr2", "r2"])}"'] * self.chance(0.6)
-        arguments += [f"nbest = {self.random.randint(1, 5)}"] * self.chance(0.6)
+        arguments += self.maybe(f"wt = {self.frame}$wts", 0.25) + self.maybe("int = FALSE", 0.15)
+        arguments += self.maybe(f'method = "{self.pick(["Cp", "adjr2", "r2"])}"', 0.6)
+        arguments += self.maybe(f"nbest = {self.random.randint(1, 5)}", 0.6)
         return self.cases(self.data(0), f"leaps({', '.join(arguments)})", ["fit"])
 
     def bestglm_problem(self):
@@ -235,30 +246,37 @@ class Writer:
         factors = self.some(self.discrete[:1] + self.discrete[2:3], 1, 2) if self.chance(0.3) else []
         columns = [name.strip("`") for name in self.some(self.some(self.numeric, 3, 5) + factors, 3, 6)]
         criterion = self.pick(
-            ["AIC", "BIC", "BIC", "BICg", "BICq", *(["LOOCV", "CV"] * (not self.family and not factors))]
+            ["AIC", "BIC", "BIC", "BICg", "BICq", *([] if self.family or factors else ["LOOCV", "CV"])]
         )
         arguments = [
             f"columns_of({self.frame}, {_vector([*columns, 'y'])})",
-            *[f"family = {self.family}"] * bool(self.family),
         ]
-        arguments += [f'IC = "{criterion}"'] + [f"TopModels = {self.random.randint(2, 7)}"] * self.chance(0.3)
-        arguments += [f"t = {self.pick([0.1, 0.4, 0.8])}"] * (criterion in ("BICg", "BICq") and self.chance(0.5))
+        if self.family:
+            arguments.append(f"family = {self.family}")
+        arguments += [f'IC = "{criterion}"', *self.maybe(f"TopModels = {self.random.randint(2, 7)}", 0.3)]
+        tuning = self.pick([0.1, 0.4, 0.8])
+        if criterion in ("BICg", "BICq"):
+            arguments += self.maybe(f"t = {tuning}", 0.5)
         folds = f'CVArgs = list(Method = "{self.pick(["HTF", "DH"])}", K = 5, REP = 2)'
-        arguments += [self.pick(["t = 7", folds])] * (criterion == "CV") + ["nvmax = 3"] * self.chance(0.1)
-        asked = ["fit$Subsets", "num(coef(fit$BestModel), 1e-6)", *["fit"] * self.chance(0.3)]
-        asked += ["fit$BestModels"] * ("CV" not in criterion)
+        validation = self.pick(["t = 7", folds])
+        if criterion == "CV":
+            arguments.append(validation)
+        arguments += self.maybe("nvmax = 3", 0.1)
+        asked = ["fit$Subsets", "num(coef(fit$BestModel), 1e-6)", *self.maybe("fit", 0.3)]
+        if "CV" not in criterion:
+            asked.append("fit$BestModels")
         return self.cases(self.data(0), f"bestglm({', '.join(arguments)})", asked)
 
     def cases(self, data, fit, questions):
-        width = f"options(width = {self.random.randint(30, 130)})\n" * self.chance(0.2)
-        width += 'options(contrasts = c("contr.sum", "contr.helmert"))\n' * self.chance(0.03)
-        setup = f"{width}set.seed({self.seed}); fit <- or_null({fit})\n"
+        lines = self.maybe(f"options(width = {self.random.randint(30, 130)})", 0.2)
+        lines += self.maybe('options(contrasts = c("contr.sum", "contr.helmert"))', 0.03)
+        setup = "\n".join([*lines, f"set.seed({self.seed}); fit <- or_null({fit})\n"])
         codes = [f"{setup}attempt({question.replace('fit', 'existing(fit)', 1)})\n" for question in questions]
         return [Question(f"seed-{self.seed}/{i}", data, code) for i, code in enumerate(codes)]
 
 
 def problem(seed):
-    """The questions of one problem."""
+    """Return the questions of one problem."""
     writer = Writer(seed)
     subsets = [writer.regsubsets_problem] * 3 + [writer.bestglm_problem] * 2 + [writer.leaps_problem]
     return writer.pick([writer.model_problem] * 14 + subsets)()

@@ -17,7 +17,7 @@ _REPEATS = 4
 
 
 def load():
-    """Per problem its data, and the code of each question with what R printed."""
+    """Return each problem's data, and the code of each question with what R printed."""
     return json.loads(lzma.decompress(PATH.read_bytes()))["problems"]
 
 

@@ -95,7 +95,7 @@ def problem(seed):
 
 
 def known_kind(question, expected, actual):
-    """What docs/differences.md lists for curves, and of which rstep gives no RDifferenceWarning."""
+    """Return a verdict on a difference that docs/differences.md lists and of which rstep does not warn, or None."""
     if judging.differs_only_where_r_stops(expected, actual, ["'data' must be of a vector type"]):
         return "listed R bug"  # There is no event to list.
     if "arcsin" in question.code and expected.text == ["R FAILED: incorrect number of dimensions"]:

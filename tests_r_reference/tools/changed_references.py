@@ -22,7 +22,7 @@ def text_of(printed):
 
 
 def changed(text, found):
-    """With the last digit or letter of the match replaced by its neighbour. Of bestglm's q, seven digits count."""
+    """Return the text with the match's last digit or letter changed. Only seven digits of bestglm's q count."""
     end = found.end()
     if text[: found.start()].rpartition("\n")[2].startswith("BICq equivalent for q in ("):
         end = found.start() + re.match(r"[0.]*[0-9.]{0,7}|.*", found[0]).end() or end
@@ -32,7 +32,7 @@ def changed(text, found):
 
 
 def changes(text, name, count):
-    """Texts with one number changed, and with one label. What follows a call's formula is tested apart."""
+    """Yield texts with one number or one label changed. What follows a call's formula is tested elsewhere."""
     calls = [found.span() for found in _CALL.finditer(text)]
     spelling = [range(start + text[start:end].find(","), end) for start, end in calls if "~" in text[start:end]]
     spelling += [range(start, end) for start, end in calls if "~" not in text[start:end]]
@@ -44,7 +44,10 @@ def changes(text, name, count):
 
 
 def verdict(text, wrong):
-    """Where R stops short, a last digit may pass if the report says so. test_stopping_error.py holds the limits."""
+    """Return what `verify` makes of a changed text.
+
+    Where R stops short, a last digit may pass if the report says so. test_stopping_error.py holds the limits.
+    """
     if not (report := verify(text, wrong)):
         return "rejected"
     is_allowed = re.search(r"\b(glm\.nb|polr|multinom)\(formula", text) and "Allowed for R's stopping" in str(report)

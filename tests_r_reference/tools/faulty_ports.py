@@ -54,7 +54,7 @@ def with_one_more(node):
 
 
 def faults(statement):
-    """Give the kind of each fault, with the statements that take this one's place."""
+    """Yield the kind of each fault, with the statements that take this one's place."""
     yield "dropped statement", []
     yield "extra draw", [statement, *ast.parse("__import__('rstep').runif(1)").body]
     for kind, change in (("sign", with_sign_changed), ("off by one", with_one_more)):
@@ -78,7 +78,7 @@ def outline(value):
 
 @contextlib.contextmanager
 def ending_endless_loops(path):
-    """A fault may make a loop run for ever. The port then stops with an error, after many lines of its own."""
+    """Stop the port with an error after many lines of its own, since a fault may make a loop run for ever."""
     lines = itertools.count()
 
     def trace(frame, *_):
@@ -113,7 +113,7 @@ def state_after(statements, names, path):
 
 
 def outcomes(script, picked=lambda count: range(count)):
-    """Give the kind of each fault that is picked, what became of it, and its code."""
+    """Yield the kind of each fault that is picked, what became of it, and its code."""
     document = document_of(script.read_text("utf-8"), script)
     port, record = translate(document.script, Path()), read_record(script.with_suffix(".ref"))
     fresh = ast.parse(script_text(port, document.prose, script.name))

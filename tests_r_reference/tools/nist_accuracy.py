@@ -19,7 +19,7 @@ FORMULAS |= {"Longley": "y ~ .", "NoInt1": "y ~ x1 - 1", "NoInt2": "y ~ x1 - 1"}
 
 
 def digits(estimates, certified):
-    """Of the worst coefficient. NIST certifies fifteen."""
+    """Return the number of correct digits in the worst coefficient, of the fifteen that NIST certifies."""
     if np.isnan(estimates).any():
         return f"{np.isnan(estimates).sum()} aliased"
     return f"{-np.log10(max(1e-15, np.max(np.abs(estimates / certified - 1)))):.1f}"

@@ -12,7 +12,7 @@ WIDTHS = (46, 132)
 
 
 def console_text(printed):
-    """Without the lines of `num`, whose last digits vary from run to run."""
+    """Return a case's text without the lines of `num`, whose last digits vary from run to run."""
     return "".join(f"{line}\n" for line in printed.text if not line.startswith("~ "))
 
 
