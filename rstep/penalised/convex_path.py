@@ -26,7 +26,7 @@ GOING, LEVELLED_OFF, UNCONVERGED, TOO_MANY = 0, 1, 2, 3
 
 
 class Limits(NamedTuple):
-    """These are the entries of `PathSettings` that end an iteration or a path."""
+    """The entries of `PathSettings` that end an iteration or a path."""
 
     tolerance: float
     most_passes: int

@@ -17,7 +17,7 @@ _MOST_GRAM_COLUMNS = 2000
 
 @dataclass(frozen=True, eq=False)
 class Standardised:
-    """This holds the data as `descent.Problem` takes them, and the way back to the user's units.
+    """The data as `descent.Problem` takes them, and the way back to the user's units.
 
     The last few rows may have no weight. They only fill up a cache line.
     """
@@ -40,7 +40,7 @@ class Standardised:
 
 @dataclass(frozen=True, eq=False)
 class PenalisedData:
-    """This holds the data of a fit, from which those of each fold are made.
+    """The data of a fit, from which those of each fold are made.
 
     Tall gaussian data are reduced to cross-products once, and a fold subtracts those of its held-out rows.
     """

@@ -16,7 +16,7 @@ ACTIVE, PASSES, ACTIVE_PASSES = 0, 1, 2  # The entries of Iterate.counts
 
 
 class Problem(NamedTuple):
-    """This holds the standardised data and the penalty. A gaussian problem has unit weights and needs no intercept."""
+    """The standardised data and the penalty. A gaussian problem has unit weights and needs no intercept."""
 
     x: Floats  # (p, n), a row per column; or with `by_gram` their (p, p) cross-products
     y: Floats  # (n,); or with `by_gram` its (p,) products with the columns
@@ -36,7 +36,7 @@ class Problem(NamedTuple):
 
 
 class Iterate(NamedTuple):
-    """This holds all that the descent changes, in arrays so that kernels can write to it."""
+    """All that the descent changes, in arrays so that kernels can write to it."""
 
     beta: Floats
     eta: Floats  # The columns' part in a glm's linear predictor

@@ -63,7 +63,7 @@ def lambdas_argument(argument: str, given: Any) -> Floats | None:
 
 
 class PenalisedFit(Reportable):
-    """This is a path of fits, one for each lambda. `lambda_`, `df` and `dev_ratio` are numbered from 1."""
+    """A path of fits, one for each lambda. `lambda_`, `df` and `dev_ratio` are numbered from 1."""
 
     def __init__(
         self,
@@ -170,7 +170,7 @@ class PenalisedFit(Reportable):
 
     def chosen_model(self, s: Any) -> Model:
         if self.data.survival:
-            return cox_model(self.columns, self.data.survival, self.nonzero(s))
+            return cox_model(self.columns, self.data.survival, self.nonzero(s)).as_choice()
         family: Family | None = None if self.family == "gaussian" else as_family(self.family)
         response, counts, chosen = self.columns.response, self.columns.counts(), self.nonzero(s)
         # glm reads some responses otherwise, or not at all: it takes successes first, and of numbers only 0 and 1.
@@ -202,7 +202,7 @@ class PenalisedFit(Reportable):
 
 
 class CrossValidated:
-    """This result has a path, of which cross-validation has chosen a lambda."""
+    """A path, of which cross-validation has chosen a lambda."""
 
     whole_fit: PenalisedFit
 

@@ -11,7 +11,7 @@ Part = tuple[int, str, str]  # R's length, class and mode
 
 
 class PartsSummary(Table):
-    """This table has a row for each part of R's object."""
+    """A table with a row for each part of R's object."""
 
     def _body(self) -> list[Block]:
         width = len(str(self["Length"].max()))

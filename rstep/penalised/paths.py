@@ -31,7 +31,7 @@ _PENALTIES = {"lasso": descent.ELASTIC_NET, "MCP": descent.MCP, "SCAD": descent.
 
 @dataclass(eq=False)
 class _Descent:
-    """This sets up the arrays of one path, and calls the kernels on them."""
+    """The arrays of one path, and the calls of the kernels on them."""
 
     data: Standardised
     settings: PathSettings

@@ -141,6 +141,12 @@ SEARCHES = {
     "regsubsets": lambda fit, d: rstep.refit(rstep.regsubsets(fit.formula, d)),
     "bestglm": lambda fit, d: rstep.bestglm(d[["wt", "drat", "mpg"]]).BestModel,
     "glmnet": lambda fit, d: rstep.refit(rstep.glmnet(fit.formula, d), 1),
+    "Cox lasso": lambda fit, d: rstep.refit(rstep.glmnet("Surv(qsec, am) ~ wt + hp", d, family="cox"), 0.01),
+    "glmnet of arrays": lambda fit, d: rstep.refit(rstep.glmnet(d[["wt", "hp"]], d["gear"] == 3, "binomial"), 0.1),
+    "leaps": lambda fit, d: rstep.refit(rstep.leaps(d[["wt", "hp"]], d["mpg"])),
+    "train": lambda fit, d: (
+        rstep.train(fit.formula, d, method="lmStepAIC", trace=0, trControl=rstep.trainControl("none")).finalModel
+    ),
     "olsrr": lambda fit, d: rstep.ols_step_backward_p(fit).model,
     "lmerTest": lambda fit, d: rstep.get_model(rstep.step(rstep.lmerTest.lmer("mpg ~ wt + drat + (1 | cyl)", d))),
 }

@@ -16,7 +16,7 @@ _LOG_RANGE = 500  # Sums within this of one another share a scale without underf
 
 
 class ExactLikelihood(PartialLikelihood):
-    """The exact partial likelihood, for right-censored rows without weights. `strata` is in the order of the risk sets."""
+    """The exact partial likelihood of right-censored rows without weights. `strata` is in the risk sets' order."""
 
     def __init__(self, sets: RiskSets, offset: Floats, strata: Positions) -> None:
         super().__init__(sets, np.ones(len(offset)), offset, efron=False)

@@ -49,7 +49,7 @@ def stratifySurv(y: Any, strata: Any = None) -> pd.DataFrame:
 
 
 class StratifiedTimes(RowMatrix):
-    """These survival times have a column of strata, which as in R does not print."""
+    """Survival times with a column of strata, which as in R does not print."""
 
     def _body(self) -> list[Block]:
         return [str(Surv(*(self[name] for name in self.columns if name != "strata")))]

@@ -38,7 +38,7 @@ class Risks(NamedTuple):
 
 
 class Expansion(NamedTuple):
-    """This holds the point at which the likelihood was last expanded, and the sums that went into that."""
+    """The point at which the likelihood was last expanded, and the sums that went into that."""
 
     eta: Floats  # (n,)
     residuals: Floats
