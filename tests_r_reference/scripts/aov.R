@@ -56,3 +56,5 @@ car::Anova(aov(yield ~ block + N * P * K, peas))
 a <- aov(mpg ~ wt + factor(cyl), cars, subset = hp > 70); logLik(a); AIC(a); BIC(a); predict(a, two, interval = "confidence")
 ## the-table
 print(summary(aov(yield ~ block + N, peas))[[1]])  # py: print(summary(aov("yield ~ block + N", peas))[0])
+## class
+print(class(aov(yield ~ block, peas)))  # py: R.print(R.class_(aov("yield ~ block", peas)))

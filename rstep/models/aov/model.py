@@ -86,6 +86,8 @@ class AovModel(LinearModel):
         29
     """
 
+    r_class = ("aov", "lm")
+
     def __init__(self, request: Request, terms: Terms, observations: Observations) -> None:
         if strata := [v.label for v in terms.variables if isinstance(v.node, Call) and v.node.function == "Error"]:
             raise FormulaError(
