@@ -213,7 +213,7 @@ if TYPE_CHECKING:
     from rstep.ecosystem.estimators import SelectionRegressor as SelectionRegressor
     from rstep.ecosystem.selectors import BestSubsetSelector as BestSubsetSelector
     from rstep.ecosystem.selectors import StepwiseSelector as StepwiseSelector
-    from rstep.files.expectations import check_columns
+    from rstep.files.column_checks import check_columns
     from rstep.files.haven import read_dta, read_sav
     from rstep.files.r_files import load, read_rds
     from rstep.files.readr import (
@@ -255,7 +255,7 @@ _LATE = {
     "train": "rstep.caret.train",
     **dict.fromkeys(["SelectionClassifier", "SelectionRegressor"], "rstep.ecosystem.estimators"),
     **dict.fromkeys(["BestSubsetSelector", "StepwiseSelector"], "rstep.ecosystem.selectors"),
-    **dict.fromkeys(["check_columns"], "rstep.files.expectations"),
+    **dict.fromkeys(["check_columns"], "rstep.files.column_checks"),
     **dict.fromkeys(["load", "read_rds"], "rstep.files.r_files"),
     "save_rds": "rstep.files.saving",
     "read_saved": "rstep.pickles.saved",

@@ -1,7 +1,7 @@
 """The result of `model_avg`."""
 
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,11 +10,10 @@ from scipy import special
 from rstep import settings
 from rstep.arguments import flag, one_of, picked
 from rstep.averaging import average_text
-from rstep.averaging.criteria import ModelWeights
+from rstep.averaging.criteria import ModelWeights, akaike_weights
 from rstep.averaging.for_papers import averaged_expectation, averaged_findings
 from rstep.averaging.own_classes import lack_of_coefficients, lack_of_errors
 from rstep.averaging.plot import plot_intervals
-from rstep.averaging.pooling import Pooled, pooled
 from rstep.averaging.prediction import averaged_prediction, conditional_prediction
 from rstep.averaging.ranking import Dredged, Ranking
 from rstep.averaging.term_weights import TermWeights
@@ -31,10 +30,38 @@ from rstep.models.model import fitted_model
 from rstep.models.searchable import Searchable
 from rstep.models.tidying import coefficient_table, with_limits
 from rstep.number_format import NA, format_numbers, zap_small
-from rstep.numerics.arrays import Mask
+from rstep.numerics.arrays import Floats, Mask
 from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
 from rstep.printing.results import Matrix, NamedList, NamedVector, Table
+
+
+class Pooled(NamedTuple):
+    estimates: Floats
+    errors: Floats
+    adjusted: Floats  # Widened by each model's t quantile, so that the normal quantile gives the interval
+
+
+@np.errstate(invalid="ignore")
+def pooled(ranking: Ranking, columns: list[int], full: bool, revised: bool, tail: float = 0.975) -> Pooled:
+    """Average these columns of coefficients over the models.
+
+    A full average counts a coefficient as zero where it is absent. A conditional one leaves those models out.
+    """
+    fits = ranking.fits
+    df, places = np.unique(np.where(np.isnan(fits.residual_df), np.inf, fits.residual_df), return_inverse=True)
+    widening = (np.where(np.isinf(df), special.ndtri(tail), special.stdtrit(df, tail)) / special.ndtri(tail))[places]
+    has = ~np.isnan(fits.coefficients[:, columns].T)  # (columns, models)
+    counted = np.ones_like(has) if full else has
+    values, errors = (np.where(has, each[:, columns].T, 0) for each in (fits.coefficients, fits.errors))
+    weights = np.where(counted, akaike_weights(np.where(counted, ranking.values, np.inf)), 0)
+    # A model of no weight adds nothing, even if it is saturated and so has no errors.
+    errors = np.where(weights > 0, errors, 0)
+    estimates = (weights * values).sum(axis=1)
+    deviations = np.where(counted, values - estimates[:, None], 0)
+    squares = np.array([errors, np.where(errors == 0, 0, errors * widening)]) ** 2 + deviations**2
+    spreads = np.sqrt((weights * squares).sum(axis=2)) if revised else (weights * np.sqrt(squares)).sum(axis=2)
+    return Pooled(*np.where(counted.any(axis=1), [estimates, *spreads], NA))
 
 
 class ModelAverage(AttributeHints, Reportable):
@@ -54,7 +81,8 @@ class ModelAverage(AttributeHints, Reportable):
     instead = "it is an average, and no one model: use summary, coef or predict, or take one model with get_models"
 
     def __init__(self, ranking: Ranking, codes: list[str], terms: list[str], present: Mask, call: str, revised: bool):
-        self._ranking, self._revised, self.call, fits = ranking, revised, call, ranking.fits
+        self._ranking, self._revised, self.call = ranking, revised, call
+        fits = ranking.fits
         self._columns = fits.columns_in_use()
         self._names = [fits.names[column] for column in self._columns]
         figures = [fits.parameters, fits.log_likelihood, ranking.values, ranking.delta, ranking.weights]
@@ -92,7 +120,7 @@ class ModelAverage(AttributeHints, Reportable):
         return ModelWeights(ranking.weights, pd.RangeIndex(1, len(ranking) + 1), name=ranking.criterion)
 
     def logLik(self) -> NamedList:
-        """That of each model."""
+        """Return the log-likelihood of each model."""
         fits = self._ranking.fits
         figures = zip(self.msTable.index, fits.log_likelihood, fits.parameters, fits.nobs, strict=True)
         return NamedList({code: LogLikelihood(value, int(df), int(nobs)) for code, value, df, nobs in figures})
@@ -117,14 +145,15 @@ class ModelAverage(AttributeHints, Reportable):
 
     @entry_point
     def vcov(self, full: bool = False) -> pd.DataFrame:
-        """Each model's covariance and its distance from the average, weighted over the models that count."""
+        """Return the weighted mean of each model's covariance plus its squared distance from the average."""
         centre = self._pooled(full, needs_errors=True).estimates
         place = {name: i for i, name in enumerate(self._names)}
         total, weight = np.zeros((2, len(centre), len(centre)))
         for model, share in zip(self._models, self._ranking.weights, strict=True):
             names, values, covariance = self._ranking.estimator(model.for_user, model.model_terms)
             kept = np.flatnonzero(~np.isnan(values))
-            own, deviations, squares = [place[names[i]] for i in kept], -centre, np.zeros_like(total)
+            own = [place[names[i]] for i in kept]
+            deviations, squares = -centre, np.zeros_like(total)
             deviations[own] += values[kept]
             squares[np.ix_(own, own)] = covariance[np.ix_(kept, kept)]
             cells: Any = ... if full else np.ix_(own, own)
@@ -137,10 +166,16 @@ class ModelAverage(AttributeHints, Reportable):
 
     @entry_point
     def predict(
-        self, newdata: Any = None, se_fit: bool = False, interval: None = None, type: str | None = None,
-        backtransform: bool = False, full: bool = True, **arguments: Any,
-    ) -> Any:  # fmt: skip
-        """The weighted mean of the models' predictions. `type` and further keywords go to their `predict`.
+        self,
+        newdata: Any = None,
+        se_fit: bool = False,
+        interval: None = None,
+        type: str | None = None,
+        backtransform: bool = False,
+        full: bool = True,
+        **arguments: Any,
+    ) -> Any:
+        """Return the weighted mean of the models' predictions. `type` and further keywords go to their `predict`.
 
         se_fit: return a list of `fit` and `se_fit`, which counts the spread between the models.
         backtransform: average on the scale of the link, and then return to that of the response.
@@ -151,7 +186,8 @@ class ModelAverage(AttributeHints, Reportable):
         models, weights = [model.for_user for model in self._models], self._ranking.weights
         se_fit, backtransform = flag("se_fit", se_fit), flag("backtransform", backtransform)
         if flag("full", full):
-            arguments |= {} if type is None else {"type": type}
+            if type is not None:
+                arguments["type"] = type
             return averaged_prediction(models, weights, newdata, se_fit, backtransform, self._revised, arguments)
         if se_fit or arguments:
             raise UnsupportedError("full=False gives only the predictions, with no standard errors: leave it out")
@@ -174,7 +210,7 @@ class ModelAverage(AttributeHints, Reportable):
     def tidy(
         self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False, full: bool = False
     ) -> pd.DataFrame:
-        """The average that `coef` gives, with the adjusted standard errors on which its tests and intervals rest."""
+        """Tabulate the average that `coef` gives, with the adjusted standard errors on which its tests rest."""
         found = self._pooled(full, needs_errors=True)
         with np.errstate(all="ignore"):
             z = found.estimates / found.adjusted
@@ -202,7 +238,7 @@ class ModelAverage(AttributeHints, Reportable):
     def plot(
         self, full: bool = True, level: float = 0.95, intercept: bool = True, parm: Any = None, *, ax: Any = None
     ) -> Any:
-        """The coefficients with their confidence intervals. Returns the Axes."""
+        """Draw the coefficients with their confidence intervals, and return the Axes."""
         bounds = self.confint(parm, level, full=full)
         bounds = bounds if flag("intercept", intercept) else bounds.drop(INTERCEPT, errors="ignore")
         return plot_intervals(self.coef(full)[bounds.index], bounds, "Full" if full else "Conditional", ax)
@@ -220,12 +256,8 @@ class AverageSummary(Reportable):
 
     def __init__(self, average: ModelAverage, component_call: str) -> None:
         self._average, self._component_call = average, component_call
-        self.call, self.msTable, self.sw, self.coefficients = (
-            average.call,
-            average.msTable,
-            average.sw,
-            average.coefficients,
-        )
+        self.call, self.msTable = average.call, average.msTable
+        self.sw, self.coefficients = average.sw, average.coefficients
         self.coefmat_full, self.coefmat_subset = map(average.coefficient_table, (True, False))
         counts = (~np.isnan(average._ranking.fits.coefficients)).sum(axis=0)
         self.coef_nmod = NamedVector(counts[average._columns], average._names)

@@ -19,7 +19,7 @@ _NO_ERRORS = "Standard errors cannot be calculated because some component models
 
 
 def average(call: str, models: pd.DataFrame, coefficients: Table | str) -> list[Block]:
-    """In place of the coefficients there may be the reason why there are none."""
+    """Lay out an average. In place of the coefficients there may be the reason why there are none."""
     width = max(map(len, models.index)) + 2
     codes = filled([f"‘{code}’".ljust(width) for code in models.index])
     table = [f"({coefficients})"] if isinstance(coefficients, str) else coefficients._blocks()
@@ -27,7 +27,7 @@ def average(call: str, models: pd.DataFrame, coefficients: Table | str) -> list[
 
 
 def component_call(ranking: Ranking) -> str:
-    """One call for all models, with a count where an argument varies."""
+    """Return one call that stands for all the models, with a count where an argument varies."""
     source = ranking.source
     models = [source.whole] if isinstance(source, Dredged) else source.models
     functions, calls = set(), []
@@ -46,9 +46,8 @@ def component_call(ranking: Ranking) -> str:
         values = {call.get(name) for call in calls}
         shown[name] = values.pop() if len(values) == 1 else f"<{len(values)} unique values>"
     is_dredged = ranking.labels.dtype.kind == "i" or isinstance(source, Dredged)
-    if is_dredged or (
-        all(model.model_terms.random for model in models) and len({call["formula"] for call in calls}) > 1
-    ):
+    are_mixed = all(model.random_labels for model in models)
+    if is_dredged or (are_mixed and len({call["formula"] for call in calls}) > 1):
         left = models[0].formula.left
         shown["formula"] = f"{deparse(left) if left else ''} ~ <{len(ranking)} unique rhs>"
     function = functions.pop() if len(functions) == 1 else '"' + "|".join(sorted(functions)) + '"'

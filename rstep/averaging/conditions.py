@@ -24,7 +24,7 @@ _NESTED = Call("nested", (Argument(Dot()),))
 
 
 def parsed(text: str) -> Node:
-    """Braces only mark a term, and the expression may be given as a formula."""
+    """Parse a `subset`. Braces only mark a term, and the expression may be given as a formula."""
     return parse(text.replace("{", "(").replace("}", ")").lstrip(" ~"))
 
 
@@ -33,7 +33,7 @@ def _sides(node: Node) -> Sequence[Node]:
 
 
 class _Condition:
-    """Evaluates an expression for all models at once. A term stands for whether each model has it."""
+    """An expression that is evaluated for all models at once. A term stands for whether each model has it."""
 
     def __init__(self, text: str, keys: Sequence[frozenset[str]], present: Mask, caller: Caller) -> None:
         # One model's && is & for many.
@@ -58,6 +58,7 @@ class _Condition:
         return found
 
     def _special(self, node: Node) -> Mask | None:
+        """Evaluate a call of MuMIn's `dc`, `has` or `with`. Return None for any other node."""
         if not isinstance(node, Call) or node.function not in ("dc", "has", "with") or not node.arguments:
             return None
         first, *rest = arguments = [argument.value for argument in node.arguments]
@@ -75,6 +76,7 @@ class _Condition:
         return (np.all if wants_all else np.any)(np.reshape(holders, (len(holders), self.count)), axis=0)
 
     def bind(self, node: Node, columns: Mapping[str, Any], terms_are_flags: bool) -> None:
+        """Give the evaluator the value of each column, term and special call within the node."""
         if isinstance(node, Name) and node.name in columns:
             self.evaluator.values[node] = to_vector(columns[node.name], node.name)
         elif node == _NESTED and not terms_are_flags:
@@ -96,7 +98,7 @@ class _Condition:
 
 
 def allowed_models(subset: Any, parts: Sequence[Term], present: Mask, caller: Caller) -> Mask:
-    """The `subset` of `dredge`."""
+    """Return which models the `subset` of `dredge` allows."""
     if isinstance(subset, str) and all(subset != part.label for part in parts):
         subset = pairs if isinstance(pairs := caller.get(subset), pd.DataFrame) else subset
     if isinstance(subset, pd.DataFrame):
@@ -111,7 +113,7 @@ def allowed_models(subset: Any, parts: Sequence[Term], present: Mask, caller: Ca
 
 
 def _allowed_pairs(pairs: pd.DataFrame, labels: list[str], present: Mask) -> Mask:
-    """False below the diagonal keeps two terms apart."""
+    """Return which models have no pair of terms that is False below the matrix's diagonal."""
     if list(pairs.index) != list(pairs.columns) or not set(pairs.index) & set(labels):
         raise RStepError(f"a matrix for 'subset' needs the same terms on its rows and columns, from {quoted(labels)}")
     allowed, has = np.ones(len(present), dtype=bool), dict(zip(labels, present.T, strict=True))
@@ -131,7 +133,10 @@ def nested_models(present: Mask, ranks: Any) -> Mask:
 
 
 def table_condition(text: str, columns: Mapping[str, Any], terms: list[str], present: Mask, caller: Caller) -> Any:
-    """A mask, or row numbers from 1. The terms are columns here, and `has` asks for their presence."""
+    """Evaluate the `subset` of a table, to a mask or to row numbers from 1.
+
+    The terms are columns here, and `has` asks for their presence.
+    """
     condition = _Condition(text, [frozenset(map(deparse, _sides(parse(term)))) for term in terms], present, caller)
     condition.bind(condition.tree, columns, terms_are_flags=False)
     found = condition.value()

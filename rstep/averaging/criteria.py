@@ -41,7 +41,7 @@ def _aicc(likelihood: Floats, df: Floats, nobs: Floats, k: float = 2) -> Floats:
 
 
 def _deflated(likelihood: Floats, df: Floats, chat: float | None) -> tuple[Floats, Floats]:
-    """An estimated overdispersion counts as a parameter."""
+    """Return the quasi-likelihood and its parameters, among which an estimated overdispersion counts."""
     if chat is None:
         raise RStepError("'chat' is missing: give the variance inflation factor, as estimated from the global model")
     if (chat := number("chat", chat, 0)) < 1:
@@ -62,6 +62,7 @@ CRITERIA: dict[str, Callable[..., Floats]] = {"AIC": _aic, "AICc": _aicc, "BIC":
 
 
 def check_zero_weights(model: Any) -> None:
+    """Warn if R would count the model's rows of zero weight as observations."""
     if getattr(model, "r_counts_zero_weights", False):
         warn_of_zero_weights(model.frame, model.nobs)
 
@@ -157,13 +158,16 @@ def QAICc(object: Any, *others: Any, chat: float | None = None, k: float = 2, RE
 
 @np.errstate(invalid="ignore")
 def akaike_weights(criteria: Floats) -> Floats:
-    """A model whose criterion is NA has an NA weight, and takes none from the others. Models run along a row."""
+    """Return the weights of the models along the last axis.
+
+    A model whose criterion is NA has an NA weight, and takes none from the others.
+    """
     relative = np.exp((np.fmin.reduce(criteria, axis=-1, keepdims=True, initial=np.inf) - criteria) / 2)
     return relative / np.nansum(relative, axis=-1, keepdims=True)
 
 
 class ModelWeights(NamedVector):
-    """Its `name` is that of the criterion, if it is known."""
+    """The result of `Weights`. Its `name` is that of the criterion, if that is known."""
 
     def _blocks(self) -> list[Block]:
         names = None if isinstance(self.index, pd.RangeIndex) else self._names()

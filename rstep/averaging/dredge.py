@@ -16,7 +16,7 @@ from rstep.averaging.conditions import allowed_models
 from rstep.averaging.criteria import check_zero_weights
 from rstep.averaging.estimator import Estimator
 from rstep.averaging.measures import Measures
-from rstep.averaging.ranking import Dredged, Ranking, sorted_parts
+from rstep.averaging.ranking import Dredged, Ranking, column_terms, sorted_parts
 from rstep.averaging.table import ModelSelection
 from rstep.design.caller import Env, caller_of
 from rstep.design.matrix import INTERCEPT
@@ -112,7 +112,7 @@ def dredge(
     held, strata = _fixed_parts(fixed, parts), {variable.label for variable in model.strata_variables}
     _warn_of_loose_strata(strata, held)
     held += [part for part in parts if part.key <= strata and part not in held]
-    _announce([part.label for part in held] + [INTERCEPT] * terms.intercept)
+    _announce(held, terms.intercept)
     free, held = [part for part in parts if part not in held], [part for part in parts if part in held]
     limit = math.inf if flag("really_big", really_big) else MOST_MODELS
     remedy = "narrow them with m_lim= or fixed=, or pass really_big=True"
@@ -127,7 +127,7 @@ def dredge(
     if not len(present):
         kept = f". Every model has {quoted(sorted(strata))}, which 'm_lim' counts" if strata else ""
         raise RStepError(f"result is empty: no model meets 'fixed', 'm_lim' and 'subset' together{kept}")
-    if terms.random and not terms.intercept and not present.any(axis=1).all():
+    if model.random_labels and not terms.intercept and not present.any(axis=1).all():
         warn("MuMIn's mixed model with no terms gains an intercept. rstep leaves it out there too", RDifferenceWarning)
     numbers = _numbers(present[:, : len(free)])
     order = np.argsort(numbers, kind="stable")
@@ -152,9 +152,10 @@ def _ranking(source: Dredged, labels: pd.Index, parts: list[Term], measures: Mea
         else:
             fits = model.fitter_for_submodels().fit_all(model, submodels, progress)
     values, extras = measures.columns(fits, cache(partial(null_likelihood, model)))
-    present, intercept = submodels.present[:, [submodels.parts.index(part) for part in parts]], submodels.full.intercept
-    present = np.column_stack([np.ones((len(labels), int(intercept)), dtype=bool), present])
-    terms = [INTERCEPT] * intercept + [part.label for part in parts]
+    present = submodels.present[:, [submodels.parts.index(part) for part in parts]]
+    if submodels.full.intercept:
+        present = np.column_stack([np.ones(len(labels), dtype=bool), present])
+    terms = column_terms(submodels.full, parts)
     return Ranking(
         source, labels, terms, present, fits, measures.estimator, measures.name, measures.call, values, extras
     )
@@ -173,7 +174,7 @@ def by_maximum_likelihood(models: list[Searchable]) -> list[Searchable]:
 
 
 def null_likelihood(model: Searchable) -> float:
-    """Of the intercept alone, within any strata."""
+    """Return the log-likelihood of the intercept alone, within any strata of the model."""
     strata = [Term.of([variable]) for variable in model.strata_variables]
     if strata:
         warn("MuMIn's R^2 is against a model without the strata, and rstep's against one with them", RDifferenceWarning)
@@ -236,7 +237,10 @@ def _fixed_parts(fixed: Any, parts: list[Term]) -> list[Term]:
     return list(dict.fromkeys(by_key[part.key] for part in held))
 
 
-def _announce(fixed: list[str]) -> None:
+def _announce(held: list[Term], intercept: bool) -> None:
+    fixed = [part.label for part in held]
+    if intercept:
+        fixed.append(INTERCEPT)
     if fixed:
         *others, last = (f'"{label}"' for label in fixed)
         print(f"Fixed terms are {', '.join(others)} and {last}" if others else f"Fixed term is {last}", file=sys.stderr)
@@ -251,7 +255,7 @@ def _sizes(m_lim: Any, m_min: Any, m_max: Any, count: int) -> range:
 
 
 def _numbers(present: np.ndarray) -> np.ndarray:
-    """MuMIn's: one more than the binary number whose lowest digit is the first term."""
+    """Number the models as MuMIn does: one more than the binary number whose lowest digit is the first term."""
     numbers = np.ones(len(present), dtype=np.int64 if present.shape[1] < 63 else object)
     for place, column in enumerate(present.T):
         numbers[column] += 1 << place

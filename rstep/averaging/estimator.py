@@ -19,6 +19,8 @@ from rstep.vectors.values import Numbers
 
 @dataclass(frozen=True)
 class Estimator:
+    """A reader of each model's estimates, which applies the arguments `beta` and `dispersion`."""
+
     beta: str = "none"
     dispersion: float | None = None
 
@@ -43,7 +45,7 @@ class Estimator:
         return names, values * scale, covariance * np.outer(scale, scale)
 
     def _scale(self, model: Any, terms: Terms, names: list[str], covariance: Floats) -> Floats:
-        """As in MuMIn, the standard deviations take no account of weights."""
+        """Return the factor that standardises each coefficient. As in MuMIn, it takes no account of weights."""
         columns = in_one_order(model.design.names, terms) if hasattr(model, "design") else []
         if not hasattr(type(model), "y") or not set(names) <= set(columns):
             raise RStepError(f"'beta' cannot standardise the coefficients of a {type(model).__name__}: leave it out")

@@ -28,7 +28,10 @@ _R_SQUARED = ("R^2", "adjR^2")
 
 @dataclass
 class _Measure:
-    """One that follows from the likelihood is known by its name. Any other is a function of the fitted model."""
+    """A criterion or an extra column.
+
+    `how` is its name if it follows from the likelihood, and otherwise a function of the fitted model.
+    """
 
     name: str
     how: str | Callable[..., Any]
@@ -78,17 +81,18 @@ def _measure(argument: str, given: Any, caller: Caller, name: str | None = None)
 
 
 class Measures:
-    """For one table."""
+    """The criterion and the extra columns of one selection table."""
 
     def __init__(self, rank: Any, arguments: Mapping[str, Any], extra: Any, estimator: Estimator, caller: Caller):
-        self.estimator, self._rank = estimator, _measure("rank", "AICc" if rank is None else rank, caller)
-        self._rank.arguments, self.name, how = arguments, self._rank.name, self._rank.how
-        if isinstance(how, str):
-            if unused := [
-                name for name in arguments if name not in list(inspect.signature(CRITERIA[how]).parameters)[3:]
-            ]:
+        self.estimator = estimator
+        self._rank = _measure("rank", "AICc" if rank is None else rank, caller)
+        self._rank.arguments = arguments
+        self.name = self._rank.name
+        if isinstance(how := self._rank.how, str):
+            taken = list(inspect.signature(CRITERIA[how]).parameters)[3:]
+            if unused := [name for name in arguments if name not in taken]:
                 raise RStepError(f"unused argument {quoted(unused)}: it is passed to {how}, which does not take it")
-            CRITERIA[how](*np.empty((3, 0)), **arguments)  # Refuses bad values before any fit
+            CRITERIA[how](*np.empty((3, 0)), **arguments)  # This refuses bad values before any fit.
         shown = [Argument(shown_argument(name, value, caller), name) for name, value in arguments.items()]
         self.call = deparse(Call(self.name, (Argument(Name("x")), *shown)))
         listed = [] if extra is None else as_list(extra)
@@ -104,6 +108,8 @@ class Measures:
         return self.estimator != Estimator() or any(callable(each.how) for each in (self._rank, *self._extras))
 
     def fits_of(self, models: Iterable[tuple[Any, Terms] | None]) -> ManyFits:
+        """Gather the figures of these models, and apply the user's functions to each while it is at hand."""
+
         def visited() -> Iterator[tuple[Any, Terms] | None]:
             for pair in models:
                 for measure in (self._rank, *self._extras):
@@ -113,7 +119,7 @@ class Measures:
         return fits_of(visited(), self.estimator)
 
     def columns(self, fits: ManyFits, null_likelihood: Callable[[], float]) -> tuple[Floats, dict[str, Floats]]:
-        """The criterion, and the extra columns."""
+        """Return the values of the criterion, and the extra columns."""
         criteria = list(self._rank.columns(fits, null_likelihood).values())
         if len(criteria) > 1:
             raise RStepError("'rank' must return one number for each model")

@@ -65,9 +65,10 @@ def model_avg(
     if dispersion is not None:
         warn("with 'dispersion', R gives all models the same weight. rstep keeps their own", RDifferenceWarning)
     if is_table:
-        if len(others) > (subset is None):
+        if len(others) > 1 or (others and subset is not None):
             raise RStepError("model_avg takes one table, and then its subset: give the other arguments by name")
-        subset, others = others[0] if others else subset, ()
+        if others:
+            subset, others = others[0], ()
         ranking = object.ranked(object.rows_where(subset, caller))
         ranking = with_fitted_models(ranking) if refits else ranking
         ranking = reranked(ranking, asked, caller) if asked else ranking
@@ -86,13 +87,12 @@ def model_avg(
     terms, present = (ranking.terms, ranking.estimated()) if is_table and not refits else formula_terms(ranking)
     used = [j for j, term in enumerate(terms) if term != INTERCEPT and present[:, j].any()]
     terms, present = [terms[j] for j in used], present[:, used]
-    given = (
-        []
-        if is_table
-        else [object, *others]
-        if others
-        else list(object.values() if isinstance(object, Mapping) else object)
-    )
+    if is_table:
+        given = []
+    elif others:
+        given = [object, *others]
+    else:
+        given = list(object.values() if isinstance(object, Mapping) else object)
     shown = {"beta": beta, "rank": rank, "rank.args": rank_args, "dispersion": dispersion, "ct.args": ct_args}
     shown["revised.var"] = None if flag("revised_var", revised_var) else False
     call = _call(object, others, subset, is_table and refits, shown, caller)
@@ -100,7 +100,7 @@ def model_avg(
 
 
 def _given_order(ranking: Ranking, given: list[Any]) -> list[int]:
-    """The rows in the order in which the user gave their models."""
+    """Return the rows in the order in which the user gave their models."""
     if not given:
         return list(range(len(ranking)))
     places = {id(model): place for place, model in enumerate(given)}
@@ -108,8 +108,9 @@ def _given_order(ranking: Ranking, given: list[Any]) -> list[int]:
 
 
 def _codes(present: np.ndarray, order: list[int]) -> list[str]:
-    """Each model's terms by their numbers. Models with the same terms are lettered in this order."""
-    joint, digits = "+" * (present.shape[1] > 9), [str(j + 1) for j in range(present.shape[1])]
+    """Name each model by the numbers of its terms. Models with the same terms are lettered in this order."""
+    joint = "+" if present.shape[1] > 9 else ""
+    digits = [str(j + 1) for j in range(present.shape[1])]
     codes = [joint.join(compress(digits, row)) for row in present.tolist()]
     counts, seen = Counter(codes), Counter[str]()
     for row in order:

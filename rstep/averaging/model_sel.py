@@ -12,7 +12,7 @@ from rstep.averaging.criteria import check_zero_weights
 from rstep.averaging.dredge import by_maximum_likelihood, null_likelihood
 from rstep.averaging.estimator import Estimator
 from rstep.averaging.measures import Measures
-from rstep.averaging.ranking import Listed, Ranking, sorted_parts
+from rstep.averaging.ranking import Listed, Ranking, column_terms, sorted_parts
 from rstep.averaging.table import ModelSelection
 from rstep.averaging.term_weights import TermWeights
 from rstep.design.caller import Caller, Env, caller_of
@@ -32,6 +32,7 @@ from rstep.vectors.values import as_factor
 
 
 def with_fitted_models(ranking: Ranking) -> Ranking:
+    """Return the ranking with each model fitted, and its terms in the order in which those models bring them in."""
     models = [ranking.source.model(row) for row in range(len(ranking))]
     terms, present = _terms_met(models)
     return replace(ranking, source=Listed(models), terms=terms, present=present)
@@ -53,7 +54,7 @@ class ModelList(UnnamedList):
         return None if (ranking := self.ranked()) is None else list(map(str, ranking.labels))
 
     def ranked(self) -> Ranking | None:
-        """Unless the list has been changed."""
+        """Return the ranking of these models, or None if the list has been changed."""
         return self._ranking if list(map(id, self)) == list(map(id, self._own())) else None
 
     def __getitem__(self, key: Any) -> Any:
@@ -132,7 +133,7 @@ def model_sel(
 
 
 class Asked:
-    """What the user wants computed. Where that is nothing, a table's own numbers stand."""
+    """The arguments that say what to compute of each model. If none is given, a table's own numbers stand."""
 
     def __init__(self, rank: Any = None, rank_args: Any = None, beta: Any = None, extra: Any = None, **errors: Any):
         self.rank, self.rank_args, self.beta, self.extra, self.errors = rank, rank_args, beta, extra, errors
@@ -146,7 +147,7 @@ class Asked:
 
 
 def ranking_of(objects: list[Any], named: Mapping[str, Any], asked: Asked, function: str, caller: Caller) -> Ranking:
-    """Of fitted models, a list or dict of them, or a table."""
+    """Rank fitted models, a list or dict of them, or a table. Refuse models that cannot be compared."""
     alone = objects[0] if len(objects) == 1 and not named else None
     if isinstance(alone, ModelSelection | ModelList) and (known := alone.ranked()) is not None:
         return reranked(known, asked, caller) if asked else known
@@ -180,11 +181,13 @@ def ranking_of(objects: list[Any], named: Mapping[str, Any], asked: Asked, funct
 
 
 def reranked(old: Ranking, asked: Asked, caller: Caller) -> Ranking:
-    """With what was not asked for anew kept as it is."""
+    """Rank the same models again, and keep whatever was not asked for anew."""
     estimator = Estimator.of(old.estimator.beta if asked.beta is None else asked.beta, **asked.errors)
     estimator = replace(estimator, dispersion=old.estimator.dispersion) if estimator.dispersion is None else estimator
     keeps_rank = asked.rank is None and asked.rank_args is None
-    rank = "AIC" if keeps_rank else old.criterion if asked.rank is None else asked.rank
+    rank = old.criterion if asked.rank is None else asked.rank
+    if keeps_rank:
+        rank = "AIC"  # The old criterion may need arguments that were not kept, and these values go unused.
     measures = Measures(rank, asked.rank_args or {}, asked.extra, estimator, caller)
     if measures.need_models or estimator != old.estimator:
         models = map(old.source.model, range(len(old)))
@@ -199,8 +202,9 @@ def reranked(old: Ranking, asked: Asked, caller: Caller) -> Ranking:
 
 
 def _ranking(models: list[Searchable], labels: pd.Index, measures: Measures) -> Ranking:
-    for model in models if measures.counts_observations else ():
-        check_zero_weights(model)
+    if measures.counts_observations:
+        for model in models:
+            check_zero_weights(model)
     fits = measures.fits_of((model.for_user, model.model_terms) for model in models)
     values, extras = measures.columns(fits, cache(partial(null_likelihood, models[0])))
     terms, present = _terms_met(models)
@@ -211,8 +215,8 @@ def _ranking(models: list[Searchable], labels: pd.Index, measures: Measures) -> 
 
 
 def _terms_met(models: list[Searchable]) -> tuple[list[str], np.ndarray]:
-    """The terms in the order in which the models bring them in, and which models have each."""
-    own = [[INTERCEPT] * m.model_terms.intercept + [p.label for p in sorted_parts([m.model_terms])] for m in models]
+    """Return the terms in the order in which the models bring them in, and which models have each."""
+    own = [column_terms(model.model_terms, sorted_parts([model.model_terms])) for model in models]
     terms = sorted(dict.fromkeys(term for each in own for term in each), key=lambda term: term != INTERCEPT)
     present = np.array([[term in each for term in terms] for each in own], dtype=bool)
     return terms, present.reshape(len(models), len(terms))
@@ -246,7 +250,7 @@ def _difference_in_responses(first: Any, other: Any) -> str | None:
 
 
 def _response(model: Any) -> np.ndarray:
-    """In the order of the rows' labels, if those can be sorted."""
+    """Return the values of the response as numbers, in the order of the rows' places in the data."""
     value = model.frame.value(model.model_terms.response)
     values = np.asarray(getattr(value, "codes", None) if hasattr(value, "codes") else value.values)
     values = np.unique(values, return_inverse=True)[1] if values.dtype == object else values
@@ -254,7 +258,7 @@ def _response(model: Any) -> np.ndarray:
 
 
 def _difference_in_strata(first: Searchable, other: Searchable) -> str | None:
-    """The groups of rows decide, so strata(a, b) is the same as strata(a) + strata(b)."""
+    """Say how the strata differ, if they do. Their rows decide, so strata(a, b) is strata(a) + strata(b)."""
     if not (first.strata_variables or other.strata_variables):
         return None
     if _in_memory(first, other) and np.array_equal(_strata(first), _strata(other)):
@@ -267,7 +271,7 @@ def _difference_in_strata(first: Searchable, other: Searchable) -> str | None:
 
 
 def _strata(model: Any) -> np.ndarray:
-    """For each row, the place of the first row in its stratum."""
+    """Return, for each row, the place of the first row in its stratum."""
     codes = [as_factor(model.frame.value(variable)).codes for variable in model.strata_variables]
     table = np.column_stack([np.zeros(len(model.frame)), *codes])[np.argsort(model.frame.rows, kind="stable")]
     _, firsts, strata = np.unique(table, axis=0, return_index=True, return_inverse=True)
@@ -275,7 +279,7 @@ def _strata(model: Any) -> np.ndarray:
 
 
 def _traits(models: Sequence[Any]) -> dict[str, np.ndarray]:
-    """What tells the models apart, besides their terms."""
+    """Return a column for the family, the class and each argument, where those differ among the models."""
     rows = []
     for model in models:
         request, family = getattr(model, "request", None), getattr(model, "family", None)
@@ -284,7 +288,8 @@ def _traits(models: Sequence[Any]) -> dict[str, np.ndarray]:
         row = {"family": "gaussian(identity)" if is_gaussian else None}
         if hasattr(family, "link"):
             row["family"] = f"{family.family}({family.link})".replace(")(", ",")  # type: ignore[union-attr]
-        row["class"] = model.r_class[0] if model.model_terms.random else "negbin" if kind == "glm_nb" else kind
+        # A class that only inherits R's name goes by its function's, which tells it from its parent.
+        row["class"] = vars(type(model)).get("r_class", (kind,))[0]
         for name, node in request.shown.items() if request else ():
             is_number = isinstance(node, Constant) and node.kind == "double" and node.value is not None
             if name not in ("formula", "family"):
@@ -322,7 +327,7 @@ def sw(x: Any) -> TermWeights:
 
 
 def formula_terms(ranking: Ranking) -> tuple[list[str], np.ndarray]:
-    """The terms of fitted models, aliased or not, in the order of `dredge`."""
+    """Return the models' terms, aliased or not, in the order of `dredge`, and which models have each."""
     source = ranking.source
     models = [m.model_terms for m in source.models] if isinstance(source, Listed) else [source.whole.model_terms]
     terms = [part.label for part in sorted_parts(models)]

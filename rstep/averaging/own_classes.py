@@ -13,14 +13,14 @@ from rstep.models.searchable import UsersModel
 
 
 def _own_rows(ranking: Ranking) -> dict[int, Any]:
-    """The rows whose models are the user's, each with an object of its class."""
+    """Return the rows whose models are of the user's classes, each with an object of its class."""
     source = ranking.source
     models = [source.whole] * len(ranking) if isinstance(source, Dredged) else source.models
     return {row: model.for_user for row, model in enumerate(models) if isinstance(model, UsersModel)}
 
 
 def lack_of_coefficients(ranking: Ranking) -> str | None:
-    """Why the coefficients cannot be averaged, if they cannot."""
+    """Return the reason why the coefficients cannot be averaged, or None if they can."""
     own, fits = _own_rows(ranking), ranking.fits
     for row, model in own.items():
         # A model with no terms may have no coefficients either.
@@ -38,7 +38,7 @@ def lack_of_coefficients(ranking: Ranking) -> str | None:
 
 
 def lack_of_errors(ranking: Ranking) -> str | None:
-    """Why the average has no standard errors, if a class of the user's is the cause."""
+    """Return the reason why the average has no standard errors, if a class of the user's is the cause."""
     fits = ranking.fits
     for row, model in _own_rows(ranking).items():
         # A saturated model has no errors, though its class has the method.
@@ -52,7 +52,7 @@ def lack_of_errors(ranking: Ranking) -> str | None:
 
 
 def check_something_to_average(ranking: Ranking) -> None:
-    """A class that can only predict, or only give coefficients, still has an average."""
+    """Refuse a class of the user's that has neither `coef` nor `predict`. Either is enough for an average."""
     for model in _own_rows(ranking).values():
         if not any(callable(getattr(model, name, None)) for name in ("coef", "predict")):
             raise RStepError(

@@ -14,8 +14,9 @@ _LEAST_LABELLED = 0.03
 
 
 def plot_table(ranking: Ranking, ax: Any) -> Any:
-    """A column is the darker, the greater its term's sum of weights."""
-    ax, weights, present = axes_or_new(ax), np.nan_to_num(ranking.weights), ranking.estimated()
+    """Draw which terms each model has. A column is the darker, the greater its term's sum of weights."""
+    ax = axes_or_new(ax)
+    weights, present = np.nan_to_num(ranking.weights), ranking.estimated()
     columns = [j for j, term in enumerate(ranking.terms) if term != INTERCEPT] or [0]
     rows = np.sort(np.argsort(-weights, kind="stable")[:_MOST_ROWS])
     edges, shades = np.append(0, np.cumsum(weights[rows])), [weights[present[:, j]].sum() for j in columns]
@@ -34,6 +35,7 @@ def plot_table(ranking: Ranking, ax: Any) -> Any:
 
 
 def plot_intervals(estimates: pd.Series, bounds: pd.DataFrame, kind: str, ax: Any) -> Any:
+    """Draw each averaged coefficient with its interval. `kind` names the average."""
     ax, places = axes_or_new(ax), np.arange(len(estimates))
     ax.axvline(0, color=FAINT, linewidth=0.8)
     ax.hlines(places, bounds.iloc[:, 0], bounds.iloc[:, 1], color=INK)

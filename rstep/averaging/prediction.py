@@ -47,11 +47,11 @@ def _labelled(values: Any) -> Any:
 
 
 def _mapped(function: Any, values: Any) -> Any:
-    return values * 0 + function(np.asarray(values, dtype=float))  # Keeps the labels
+    return values * 0 + function(np.asarray(values, dtype=float))  # The zeros keep the labels.
 
 
 def _predicted(model: Any, given: list[Any], named: Mapping[str, Any]) -> tuple[Any, Any]:
-    """One model's predictions, and their standard errors or zero."""
+    """Return one model's predictions, and their standard errors or zero."""
     predict = part(model, "predict")
     if not isinstance(model, Searchable):
         check_call(model, predict, given, named)
@@ -68,16 +68,23 @@ def _predicted(model: Any, given: list[Any], named: Mapping[str, Any]) -> tuple[
 
 
 def averaged_prediction(
-    models: list[Any], weights: Floats, newdata: Any, se_fit: bool, backtransform: bool, revised: bool,
+    models: list[Any],
+    weights: Floats,
+    newdata: Any,
+    se_fit: bool,
+    backtransform: bool,
+    revised: bool,
     arguments: Mapping[str, Any],
-) -> Any:  # fmt: skip
+) -> Any:
+    """Return the weighted mean of the models' predictions. `arguments` go to each one's `predict`."""
     kind = arguments.get("type")
     on_link = kind is None or "link".startswith(kind)
     links = {link and link.name for link in map(_link, models)}
     link = _shared_link(models, kind) if backtransform or (on_link and len(links) > 1) else None
     if kind is not None and "terms".startswith(kind):
         raise RStepError('type="terms" cannot be averaged, as the models have different terms')
-    shares, fits, errors = weights[weights > 0], [], []
+    shares = weights[weights > 0]
+    fits, errors = [], []
     for model in (model for model, weight in zip(models, weights, strict=True) if weight):
         own = dict(arguments) | ({"se_fit": True} if se_fit else {})
         if on_link and getattr(model, "has_link", None) is False:  # A linear model has only the one scale.
@@ -106,6 +113,8 @@ def unconditional_error(shares: Floats, fits: Sequence[Any], errors: Sequence[An
 
 
 class UnnamedRows(RowVector):
+    """Values by row that print without their labels."""
+
     def _blocks(self) -> list[Block]:
         return [vector_block(self.to_numpy())]
 
@@ -113,13 +122,17 @@ class UnnamedRows(RowVector):
 def conditional_prediction(
     models: list[Any], weights: Floats, newdata: Any, type: str | None, backtransform: bool
 ) -> Any:
-    """A conditional average is the full one over the weight of the models that have the coefficient."""
-    if any(model.model_terms.random for model in models if isinstance(model, Searchable)):
+    """Predict from the conditional averages of the coefficients.
+
+    A conditional average is the full one over the weight of the models that have the coefficient.
+    """
+    if any(model.random_labels for model in models if isinstance(model, Searchable)):
         raise UnsupportedError("full=False cannot average random effects, and MuMIn ignores it here: leave it out")
     is_linear = all(_link(model) is link_named("identity") for model in models)
     link = _shared_link(models, None if is_linear else type)
     used = [(model, weight) for model, weight in zip(models, weights, strict=True) if weight]
-    names, totals = [in_one_order(model.design.names, model.model_terms) for model, _ in used], Counter[str]()
+    names = [in_one_order(model.design.names, model.model_terms) for model, _ in used]
+    totals = Counter[str]()
     for (model, weight), own in zip(used, names, strict=True):
         totals.update(
             {name: weight for name, value in zip(own, model.coefficients, strict=True) if not np.isnan(value)}

@@ -9,9 +9,9 @@ import pandas as pd
 
 from rstep.averaging.criteria import akaike_weights
 from rstep.averaging.estimator import Estimator
+from rstep.design.matrix import INTERCEPT
 from rstep.formulas.formula import Formula
 from rstep.formulas.terms import Term, Terms, spelled, terms_of
-from rstep.language.deparse import deparse
 from rstep.language.syntax import ONE, Constant, joined
 from rstep.models.many_fits import ManyFits
 from rstep.models.searchable import Searchable
@@ -21,7 +21,7 @@ from rstep.vectors.values import sorted_as_r
 
 
 def with_sorted_sides(term: Term) -> Term:
-    """MuMIn's label for an interaction, which is the same for a:b and b:a."""
+    """Return an interaction under MuMIn's label, which is the same for a:b and b:a."""
     variables = {variable.label: variable for variable in term.variables}
     return Term.of(variables[label] for label in sorted_as_r(variables)) if len(variables) > 1 else term
 
@@ -31,10 +31,16 @@ def _sorting_name(part: Term) -> str:
 
 
 def sorted_parts(models: Iterable[Terms]) -> list[Term]:
-    """The terms by degree and then by name, and after them the offsets."""
+    """Return the models' terms by degree and then by name, and after them the offsets."""
     last = {with_sorted_sides(part): part not in terms.terms for terms in models for part in parts_of(terms)}
     names = {name: place for place, name in enumerate(sorted_as_r({_sorting_name(part) for part in last}))}
     return sorted(last, key=lambda part: (last[part], len(part.key), names[_sorting_name(part)]))
+
+
+def column_terms(terms: Terms, parts: Iterable[Term]) -> list[str]:
+    """Return the labels of these parts of a model as a table has them, after its intercept if it has one."""
+    labels = [part.label for part in parts]
+    return [INTERCEPT, *labels] if terms.intercept else labels
 
 
 @dataclass(frozen=True)
@@ -49,13 +55,16 @@ class Dredged:
         return replace(self, submodels=self.submodels.take(rows))
 
     def terms(self, row: int) -> Terms:
-        """As MuMIn writes the formula, with the intercept between the free terms and the fixed."""
+        """Return a model's terms as MuMIn writes them, with the intercept between the free terms and the fixed."""
         parts, present = self.submodels.parts, np.flatnonzero(self.submodels.present[row])
         nodes, full = [spelled(parts[i]) for i in present], self.whole.model_terms
         if full.random:  # The bars then follow the main effects, and the intercept is not written.
             terms, mains = self.submodels.terms(row), frozenset(part.key for part in parts if len(part.key) == 1)
             return terms.with_random(bar._replace(after=mains) for bar in full.random)
-        nodes.insert(*((int((present < self.free).sum()), ONE) if full.intercept else (0, Constant(0.0))))
+        if full.intercept:
+            nodes.insert(int((present < self.free).sum()), ONE)
+        else:
+            nodes.insert(0, Constant(0.0))
         return terms_of(Formula(full.formula.left, joined("+", nodes)))
 
     def model(self, row: int) -> Searchable:
@@ -80,7 +89,7 @@ class Listed:
 
 @dataclass(frozen=True)
 class Ranking:
-    """Every array has a row for each model."""
+    """Models with their figures and the values of a criterion. Every array has a row for each model."""
 
     source: Dredged | Listed
     labels: pd.Index
@@ -119,7 +128,10 @@ class Ranking:
         )
 
     def best_first(self) -> "Ranking":
-        """It uses up this ranking. Models that differ only by rounding error keep their order."""
+        """Return the models with the best first. Those that differ only by rounding error keep their order.
+
+        The fits are reordered in place, so this ranking must not be used afterwards.
+        """
         order = np.argsort(self.values, kind="stable")
         ordered = self.values[order]
         apart = ~np.isclose(ordered[1:], ordered[:-1], rtol=1e-13, atol=0, equal_nan=True)
@@ -131,14 +143,14 @@ class Ranking:
         """Return the labels of the random-effect terms of these models. Submodels give theirs once for all."""
         source = self.source
         models = [source.whole] if isinstance(source, Dredged) else [source.model(row) for row in rows]
-        return [tuple(deparse(bar.node) for bar in model.model_terms.random) for model in models]
+        return [model.random_labels for model in models]
 
     def coefficient_of(self, term: str) -> Floats | None:
-        """For a term that is one column of numbers."""
+        """Return each model's coefficient of a term that is one column of numbers, and None for any other term."""
         return self.fits.coefficients[:, self.fits.names.index(term)] if term in self.fits.names else None
 
     def estimated(self) -> Mask:
-        """`present`, but for the terms whose one coefficient is aliased."""
+        """Return which models have each term, where a term whose one coefficient is aliased counts as absent."""
         found = self.present.copy()
         for column, term in zip(found.T, self.terms, strict=True):
             if (values := self.coefficient_of(term)) is not None:

@@ -41,8 +41,10 @@ class ModelSelection(Table):
         columns: list[tuple[str, Any]] = []
         for term, present in zip(ranking.terms, ranking.present.T, strict=True):
             values = ranking.coefficient_of(term)
-            marks = pd.Categorical.from_codes(present.astype(np.int8) - 1, ["+"]) if values is None else None
-            columns.append((term, marks if values is None else values.copy()))
+            if values is None:
+                columns.append((term, pd.Categorical.from_codes(present.astype(np.int8) - 1, ["+"])))
+            else:
+                columns.append((term, values.copy()))
         df = ranking.fits.parameters
         columns += [(name, column.copy()) for name, column in (ranking.traits | ranking.extras).items()]
         columns += [("df", df.astype(int) if np.all(df % 1 == 0) else df.copy())]
@@ -53,7 +55,7 @@ class ModelSelection(Table):
         return table
 
     def ranked(self, rows: Positions | None = None) -> Ranking:
-        """Of these rows as they stand now, for the user may have sorted or dropped some in place."""
+        """Return the ranking of these rows as they stand now, for the user may have sorted or dropped some in place."""
         labels = self.index if rows is None else self.index[rows]
         if labels.equals(self._ranking.labels):
             return self._ranking
@@ -62,6 +64,7 @@ class ModelSelection(Table):
         return self._ranking.take(found)
 
     def rows_where(self, subset: Any, caller: Caller) -> Positions:
+        """Return the positions of the rows that an R expression, a mask, labels or numbers from 1 pick."""
         if isinstance(subset, str):
             ranking = self.ranked()
             if twice := names_in(parsed(subset)) & {"df", "delta", "weight"} & {*ranking.terms}:
@@ -91,10 +94,15 @@ class ModelSelection(Table):
 
     @entry_point
     def subset(
-        self, subset: Any = None, select: Any = None, recalc_weights: bool = True, recalc_delta: bool = False, *,
+        self,
+        subset: Any = None,
+        select: Any = None,
+        recalc_weights: bool = True,
+        recalc_delta: bool = False,
+        *,
         env: Env = None,
-    ) -> Any:  # fmt: skip
-        """Some of the models: by an R expression such as "delta < 2" or "has(wt, !hp)", a mask, or row numbers from 1.
+    ) -> Any:
+        """Pick models by an R expression such as "delta < 2" or "has(wt, !hp)", a mask, or row numbers from 1.
 
         select: columns, by name or by number from 1. The result is then a plain DataFrame.
         recalc_weights, recalc_delta: whether to measure these among the models that are left.
@@ -110,15 +118,15 @@ class ModelSelection(Table):
         return found if select is None else found.iloc[:, picked("select", select, list(found.columns))]
 
     def head(self, n: int = 6) -> Self:
-        """The first `n` models, with their weights among themselves."""
+        """Return the first `n` models, with their weights among themselves."""
         return self.subset(np.arange(1, len(self) + 1)[:n])
 
     def tail(self, n: int = 6) -> Self:
-        """The last `n` models, with their weights among themselves."""
+        """Return the last `n` models, with their weights among themselves."""
         return self.subset(np.arange(1, len(self) + 1)[-n if n else len(self) :])
 
     def coef(self) -> pd.DataFrame:
-        """A row of coefficients for each model."""
+        """Return a row of coefficients for each model."""
         fits = self.ranked().fits
         used = fits.columns_in_use()
         return Matrix(fits.coefficients[:, used], self.index, [fits.names[j] for j in used])
@@ -128,17 +136,17 @@ class ModelSelection(Table):
         return ModelWeights(ranking.weights, pd.Index(self.index.to_numpy()), name=ranking.criterion)
 
     def chosen_model(self, s: Any) -> Any:
-        """The best, or the one in row `s`, counted from 1 as `get_models` counts."""
+        """Return the best model, or the one in row `s`, counted from 1 as `get_models` counts."""
         ranking = self.ranked().best_first() if s is None else self.ranked()
         row = whole_number("s", 1 if s is None else s, 1, len(ranking)) - 1
         return ranking.source.model(row).for_user
 
     def plot(self, *, ax: Any = None) -> Any:
-        """Which terms each model has, in rows as tall as the models' weights. Returns the Axes."""
+        """Draw which terms each model has, in rows as tall as the models' weights, and return the Axes."""
         return plot_table(self.ranked(), ax)
 
     def text(self, abbrev_names: bool = True) -> str:
-        """What prints, with the terms' whole names if `abbrev_names=False`."""
+        """Return what prints, with the terms' whole names if `abbrev_names=False`."""
         return layout.as_text(table_blocks(self, self._ranking, flag("abbrev_names", abbrev_names)))
 
     def _blocks(self) -> list[Block]:

@@ -19,12 +19,12 @@ _ARGUMENT_NAME = re.compile(r"(?:^|(?<=[(,])) *\w+ *= *", re.ASCII)  # As in MuM
 
 
 def _most_words(labels: Iterable[str]) -> int:
-    """Each letter outside ASCII counts as a word."""
+    """Return the most words that any label has. Each letter outside ASCII counts as a word."""
     return max((len(re.findall(rf"{_WORD.pattern}|[^\W\d_]", label)) for label in labels), default=0)
 
 
 def _room(label: str) -> int:
-    """The letters that a label leaves for every word of the header: six, less what its symbols take."""
+    """Return how many letters a label leaves for every word of the header: six, less what its symbols take."""
     if _most_words([label]) > 1:
         return 3
     runs = re.findall(r"\d+|[^\w ]+|_+", _WORD.sub(" ", label))
@@ -38,18 +38,19 @@ def _shortened(labels: Sequence[str], length: int) -> list[str]:
 
 
 def short_terms(terms: Sequence[str]) -> list[str]:
+    """Abbreviate the terms' labels as MuMIn does in a table's header."""
     labels = [_ARGUMENT_NAME.sub("", re.sub(r"^I\((.*)\)$", r"\1", term)) for term in terms]
     labels = [re.sub(r"\b(T)RUE\b|\b(F)ALSE\b", r"\1\2", label) for label in labels]
     return _shortened(labels, min(map(_room, labels), default=6))
 
 
 def filled(items: Sequence[str], lead: str = "") -> list[str]:
-    """R's `cat(fill=TRUE)`, which counts bytes."""
+    """Break the items into lines as R's `cat(fill=TRUE)` does, which counts bytes."""
     lines = [lead]
     for i, item in enumerate(items):
         if i and len(f"{lines[-1]}{item} ".encode()) > settings.current.width:
             lines.append(" " * len(lead))
-        lines[-1] += item + " " * (i < len(items) - 1)
+        lines[-1] += f"{item} " if i < len(items) - 1 else item
     return lines
 
 
@@ -86,7 +87,10 @@ def _random_terms(models: list[tuple[str, ...]]) -> tuple[list[str], list[Block]
 
 
 def table_blocks(table: pd.DataFrame, ranking: Ranking, abbreviate: bool) -> list[Block]:
-    """Only the console abbreviates. A report has the whole names of terms and families, and so needs no legend."""
+    """Lay out a selection table.
+
+    Only the console abbreviates. A report has the whole names of terms and families, and so needs no legend.
+    """
     printed = short_terms(ranking.terms) if abbreviate else ranking.terms
     short = {term: ConsoleText.of(term, text) for term, text in zip(ranking.terms, printed, strict=True)}
     decimals = {"df": 2, "logLik": 3, ranking.criterion: 1, "delta": 2, "weight": 3}
@@ -97,7 +101,8 @@ def table_blocks(table: pd.DataFrame, ranking: Ranking, abbreviate: bool) -> lis
 
     def showing(most: int) -> list[str | Grid]:
         used = [place for place in range(table.shape[1]) if table.iloc[:, place].notna().any() or not len(table)]
-        shown, headers, columns = table.iloc[: most // max(1, len(used))], [], []
+        shown = table.iloc[: most // max(1, len(used))]
+        headers, columns = [], []
         for place in used:
             name = str(table.columns[place])
             is_statistic = name in decimals and last[name] == place  # A term may be called weight too.
@@ -123,5 +128,5 @@ def table_blocks(table: pd.DataFrame, ranking: Ranking, abbreviate: bool) -> lis
 
 
 def own_call(model: Searchable) -> str:
-    """For a user's class, which keeps none."""
+    """Make up a call for a model of a user's class, which keeps none."""
     return f"{type(model.for_user).__name__}(formula = {model.formula})"

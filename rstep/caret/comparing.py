@@ -65,11 +65,8 @@ class ResampledMeasures(NamedList):
             tables[name] = Matrix(np.vstack([described, values.isna().sum()]).T, self.models, _STATISTICS)
         shown = [Argument(Name(caller.name_of(self) or "object"), "object")]
         if metric is not None:
-            shown.append(
-                Argument(
-                    shown_argument("metric", metric if isinstance(metric, str) else list(metric), caller), "metric"
-                )
-            )
+            names = metric if isinstance(metric, str) else list(metric)
+            shown.append(Argument(shown_argument("metric", names, caller), "metric"))
         call = deparse_wrapped(Call("summary.resamples", tuple(shown)))
         parts = {"values": self.values.iloc[:, 1:], "call": call, "statistics": NamedList(tables)}
         return ResamplesSummary(parts | {"models": self.models, "metrics": Strings(tables), "methods": self.methods})
@@ -158,10 +155,12 @@ def resamples(x: Any, modelNames: Sequence[str] | None = None, *, env: Env = Non
     shown = [Argument(subject, "x")]
     if modelNames is not None:
         shown.append(Argument(shown_argument("modelNames", names, caller), "modelNames"))
-    return ResampledMeasures({
-        "call": deparse_wrapped(Call("resamples.default", tuple(shown))),
-        "values": RowTable({"Resample": labels, **values}),
-        "models": Strings(names),
-        "metrics": Strings(metrics),
-        "methods": Strings(fit.method for fit in fits),
-    })  # fmt: skip
+    return ResampledMeasures(
+        {
+            "call": deparse_wrapped(Call("resamples.default", tuple(shown))),
+            "values": RowTable({"Resample": labels, **values}),
+            "models": Strings(names),
+            "metrics": Strings(metrics),
+            "methods": Strings(fit.method for fit in fits),
+        }
+    )

@@ -112,12 +112,11 @@ def _tabulated(data: Any, reference: Any, titles: Any) -> pd.DataFrame:
 
 def _overall(counts: np.ndarray) -> pd.Series:
     right, total = np.trace(counts), counts.sum()
-    commonest, (above, below) = (
-        counts.sum(axis=0).max() / total,
-        (c[np.triu_indices(len(c), 1)] for c in (counts, counts.T)),
-    )
+    commonest = counts.sum(axis=0).max() / total
+    above, below = (each[np.triu_indices(len(each), 1)] for each in (counts, counts.T))
     # McNemar's test has a correction for continuity only with two classes.
-    gaps = np.abs(above - below) - (len(counts) == 2 and above[0] != below[0])
+    correction = 1 if len(counts) == 2 and above[0] != below[0] else 0
+    gaps = np.abs(above - below) - correction
     measures = {
         **dict(zip(("Accuracy", "Kappa"), agreement(counts), strict=True)),
         "AccuracyLower": special.betaincinv(right, total - right + 1, 0.025) if right else 0,

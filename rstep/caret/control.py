@@ -85,7 +85,8 @@ def trainControl(
         raise RStepError("'summaryFunction' must be a function, such as twoClassSummary")
     if indexOut is not None and index is None:
         raise RStepError("'indexOut' goes with 'index': give both")
-    usual_number, usual_repeats = 10 if "cv" in method else 25, 1 if method == "repeatedcv" else NA
+    usual_number = 10 if "cv" in method else 25
+    usual_repeats = 1 if method == "repeatedcv" else NA
     kept = ("all", "final", "none")
     if not isinstance(savePredictions, bool | np.bool_):
         savePredictions = check.one_of("savePredictions", savePredictions, kept)

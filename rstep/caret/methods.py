@@ -27,6 +27,8 @@ Dots = Mapping[str, Any]  # The user's arguments for the function that fits
 
 @dataclass(frozen=True)
 class Method(ABC):
+    """A kind of model that `train` can tune."""
+
     label: str
     parameters: ClassVar[dict[str, str]] = {"parameter": "parameter"}  # Each with its label in a plot
     classifies: ClassVar[bool] = False
@@ -130,7 +132,7 @@ def _family(rows: TrainingRows) -> str:
 
 
 class _Nested(Method):
-    """Its one parameter is a size, and the fit of the largest holds the others."""
+    """A method whose one parameter is a size, and whose fit of the largest size holds the others."""
 
     def check(self, grid: list[Tuning], rows: TrainingRows) -> None:
         (name,) = self.parameters

@@ -40,7 +40,7 @@ _SHORT_NAMES = {
 
 
 def _wrapped(text: str) -> str:
-    """caret breaks a text that is wider than the console before the last blank in nine tenths of that width."""
+    """Break a text that is wider than the console, as caret does: at the last blank in nine tenths of that width."""
     width = settings.current.width
     if len(text) <= width:
         return text
@@ -122,10 +122,8 @@ class TrainedModel(NamedList):
             blocks.append(_wrapped("\n".join(held)))
         if varied:
             usual = "the largest value" if self.maximize else "the smallest value"
-            rule, final = (
-                _RULES.get(self.control.selectionFunction, usual),
-                " and ".join(map(" = ".join, values.items())),
-            )
+            rule = _RULES.get(self.control.selectionFunction, usual)
+            final = " and ".join(f"{name} = {value}" for name, value in values.items())
             subject = "values used for the model were" if len(values) > 1 else "value used for the model was"
             blocks += [
                 f"{self.metric} was used to select the optimal model using {rule}.",
@@ -152,10 +150,8 @@ class TrainedModel(NamedList):
         own = self._columns
         x, _, index = (own.x, None, own.index) if newdata is None else own.new_rows(newdata)
         complete = ~np.isnan(x).any(axis=1)
-        values, x = (
-            np.full(len(x), NA),
-            x[complete] if self.preProcess is None else self.preProcess.applied(x[complete]),
-        )
+        values = np.full(len(x), NA)
+        x = x[complete] if self.preProcess is None else self.preProcess.applied(x[complete])
         if len(x):
             values[complete] = method.predict(self.finalModel, x, own.names, [self._tuning])[:, 0]
         if one_of("na_action", na_action, ("na.omit", "na.pass")) == "na.omit" and isinstance(own, FormulaInput):
@@ -173,11 +169,11 @@ class TrainedModel(NamedList):
         return RowVector(values, index) if method.names_predictions else values
 
     def fitted(self) -> Any:
-        """See the function `fitted`. A fit that has no fitted values of its own gives its predictions."""
+        """Return the final model's fitted values, or its predictions if it has none."""
         return generics.fitted(self.finalModel) if isinstance(self.finalModel, Regression) else self.predict()
 
     def residuals_of_type(self, type: str | None) -> Any:
-        """See the function `residuals`. Those of an lm or glm are the final model's own."""
+        """Return the final model's own residuals for an lm or glm, and else the response less the predictions."""
         if isinstance(self.finalModel, Regression):
             return generics.residuals(self.finalModel, type)
         if self.levels or type not in (None, "response"):
@@ -193,7 +189,7 @@ class TrainedModel(NamedList):
         return refit(self.finalModel, METHODS[self.method].choice(self.finalModel, self._tuning))
 
     def confusion(self) -> ResampledConfusion:
-        """See the function `confusionMatrix`."""
+        """Return the confusion matrix of the held-out predictions, in percent."""
         if self._confusion is None:
             raise RStepError("a confusion matrix needs resampled predictions of classes")
         return ResampledConfusion(

@@ -22,6 +22,8 @@ STEPS = {"center": "centered", "scale": "scaled"}
 
 @dataclass(frozen=True, eq=False)
 class TrainingRows:
+    """The columns, response and weights of the rows that a method is fitted to."""
+
     x: Floats  # (n, p), without an intercept
     names: list[str]
     y: np.ndarray  # Numbers, or the codes of `levels`

@@ -27,6 +27,8 @@ def class_codes(probabilities: Floats) -> Positions:
 
 @dataclass(frozen=True, eq=False)
 class Scores:
+    """The held-out predictions of every tuning, from which the tables and the choice of `train` are made."""
+
     name: str  # The method's
     rows: TrainingRows
     control: NamedList
@@ -116,7 +118,8 @@ class Scores:
 
     def best(self, method: Method, metric: str, maximize: bool) -> int:
         """Return the position of the simplest tuning that the control's rule accepts."""
-        losses, rule = self.means[metric] * (-1 if maximize else 1), self.control.selectionFunction
+        losses = -self.means[metric] if maximize else self.means[metric]
+        rule = self.control.selectionFunction
         if np.isnan(losses).all():
             raise FitError(f"Something is wrong; all the {metric} metric values are missing: choose another metric")
         simplest = sorted(range(len(losses)), key=lambda i: method.complexity(self.tunings[i]))

@@ -118,7 +118,8 @@ def train(
     parts: dict[str, Any] = {"results": None, "resample": None, "pred": None, "perfNames": None, "failed": {}}
     if control.method == "none":
         controls.skip_trial_draws(response, control.classProbs, rows.weights is not None)
-        best, place, confusion = 0, 0, None
+        best = place = 0
+        confusion = None
     else:
         outcomes = run_resamples(predicted, resamples)
         outcomes.warn_of_failures()
@@ -128,7 +129,8 @@ def train(
             metric = names[0]
         maximize = metric not in _MINIMISED if maximize is None else flag("maximize", maximize)
         best = scores.best(way, metric, maximize)
-        place, confusion = scores.order.index(best), scores.confusion(best) if rows.levels else None
+        place = scores.order.index(best)
+        confusion = scores.confusion(best) if rows.levels else None
         parts = {
             "results": scores.results(),
             "resample": scores.resample(best),

@@ -8,7 +8,7 @@ from rstep.models.model import Model
 
 
 def _adopt(result: Any, caller: Caller) -> Model:
-    from rstep.ecosystem.adoption.adopt import adopt  # Loads statsmodels
+    from rstep.ecosystem.adoption.adopt import adopt  # It loads statsmodels.
 
     return adopt(result, caller)
 

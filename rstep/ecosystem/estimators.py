@@ -12,6 +12,7 @@ from rstep.arguments import one_of
 from rstep.design.caller import Caller
 from rstep.errors import DataError, DataWarning, RStepError, collected_warnings, each_warning_once, quoted, warn
 from rstep.formulas.formula import Formula, read_formula
+from rstep.language.names import unused_name
 from rstep.language.syntax import Name, names_in
 from rstep.models.choices import refit, selected
 from rstep.numerics.arrays import Floats
@@ -132,13 +133,13 @@ class _Estimator(BaseEstimator):
 
 
 def _with_response(text: str, data: pd.DataFrame) -> tuple[Formula, str]:
-    formula, label = read_formula(text), "y"
+    """Return the formula with a name for y on its left, and that name."""
+    formula = read_formula(text)
     if isinstance(formula.left, Name):
         return formula, formula.left.name
     if formula.left is not None:
         raise RStepError("the formula's left side may only name y: transform y with TransformedTargetRegressor")
-    while label in data:
-        label += "."
+    label = unused_name("y", data)
     return Formula(Name(label), formula.right, formula.library), label
 
 

@@ -13,6 +13,7 @@ from rstep.design.caller import Caller
 from rstep.errors import DataError, RStepError, each_warning_once, quoted
 from rstep.formulas.formula import Formula
 from rstep.language import syntax
+from rstep.language.names import unused_name
 from rstep.language.syntax import Name
 from rstep.models.choices import refuse_choice
 from rstep.models.glm.model import glm
@@ -20,6 +21,7 @@ from rstep.models.lm.lm import lm
 from rstep.models.regression.model import Regression
 from rstep.numerics.families import Family, as_family, binomial, gaussian, quasibinomial, quasipoisson
 from rstep.numerics.threads import one_blas_thread
+from rstep.resampling.column_searches import is_linear
 from rstep.stepwise.step import step
 from rstep.storing import stored
 from rstep.subsets.bestglm.input import Candidates
@@ -49,10 +51,7 @@ class _Selector(SelectorMixin, BaseEstimator):
         X, y = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
         names = list(getattr(self, "feature_names_in_", (f"x{i}" for i in range(X.shape[1]))))
         family, response = _family_and_response(self.family, y)
-        label = "y"
-        while label in names:
-            label += "."
-        data = pd.DataFrame(np.column_stack([X, response]), columns=[*names, label])
+        data = pd.DataFrame(np.column_stack([X, response]), columns=[*names, unused_name("y", names)])
         with each_warning_once(), one_blas_thread():
             self.model_ = self._choose(data, family, _forced(self.force_in, names))
         chosen = {term.variables[0].node for term in self.model_.model_terms.terms}
@@ -61,7 +60,7 @@ class _Selector(SelectorMixin, BaseEstimator):
 
     @abstractmethod
     def _choose(self, data: pd.DataFrame, family: Family, forced: list[int]) -> Regression:
-        """The response is the last column."""
+        """Return the fit of the chosen columns. The response is the last column of the data."""
 
     def chosen_model(self, s: Any) -> Regression:
         refuse_choice(s)
@@ -125,7 +124,7 @@ class StepwiseSelector(_Selector):
             _check_rows(data, family, data.shape[1] - 1, 'use direction="forward" with few steps')
         lower = _formula(data, data.columns[forced])
         start = lower if direction == "forward" else full
-        model = lm(start, data, env={}) if _is_linear(family) else glm(start, family, data, env={})
+        model = lm(start, data, env={}) if is_linear(family) else glm(start, family, data, env={})
         return step(model, {"lower": lower, "upper": full}, direction=direction, trace=0, steps=self.steps, k=k, env={})
 
 
@@ -172,7 +171,7 @@ class BestSubsetSelector(_Selector):
         self.force_in = force_in
 
     def _choose(self, data: pd.DataFrame, family: Family, forced: list[int]) -> Regression:
-        method, linear = one_of("method", self.method, METHODS), _is_linear(family)
+        method, linear = one_of("method", self.method, METHODS), is_linear(family)
         of_squares = respelled(self.criterion, _OF_SQUARES) in _OF_SQUARES
         k = math.nan if of_squares else _penalty(self.criterion, len(data), ("AIC", "BIC", *_OF_SQUARES))
         if not linear and (of_squares or method != "exhaustive"):
@@ -240,10 +239,6 @@ def _family_and_response(chosen: Any, y: np.ndarray) -> tuple[Family, np.ndarray
             f"y has the {len(classes)} classes {quoted(classes)}: give numbers, or two classes for the binomial family"
         )
     return family, y.astype(float)
-
-
-def _is_linear(family: Family) -> bool:
-    return isinstance(family, gaussian) and family.link == "identity"
 
 
 def _penalty(criterion: Any, rows: int, names: tuple[str, ...]) -> float:

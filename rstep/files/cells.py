@@ -27,6 +27,7 @@ class Cells:
 
 
 def cells_of(header: Record | None, rows: list[Record], dialect: Dialect, fill: bool, least_width: int) -> Cells:
+    """Arrange the records as named columns of text. With `fill`, short ones are padded."""
     names = _names_in(header, dialect)
     has_row_names = header is not None and _have_row_names(names, rows, dialect)
     width = len(names) + has_row_names or max([least_width, *(len(row.fields) for row in rows[: None if fill else 5])])
@@ -109,7 +110,7 @@ def _named(header: Record | None, columns: list[pa.Array], dialect: Dialect, has
 
 
 def _have_row_names(names: list[str], rows: list[Record], dialect: Dialect) -> bool:
-    """As in R, they do if they have one field more than the header."""
+    """Return whether the rows begin with their names. As in R, they then have one field more than the header."""
     longer = [row.fields for row in rows if len(row.fields) == len(names) + 1]
     if not any(fields[-1].strip() for fields in longer):  # A separator at the end, unless write.table wrote it
         return bool(longer) and len(longer) == len(rows) and longer[0][0] == '"1"'

@@ -25,7 +25,7 @@ _COULD_BE_THOUSANDS = "^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 
 
 def decimal_mark(columns: Iterable[pa.Array], usual: str | None) -> str:
-    """The mark that the numbers show, or else the usual one. With no usual one, 1,234 or 1.234 alone stays text."""
+    """Return the mark that the numbers show, or else the usual one. Without one, 1,234 or 1.234 alone stays text."""
     words = stripped(pa.chunked_array([column[:1000] for column in columns], pa.large_string()))
     decimals = words.filter(pc.match_substring_regex(words, r"^[-+]?[0-9]*[.,][0-9]+(?:[eE][-+]?[0-9]+)?$"))
     is_doubtful = pc.match_substring_regex(decimals, _COULD_BE_THOUSANDS)
@@ -33,7 +33,9 @@ def decimal_mark(columns: Iterable[pa.Array], usual: str | None) -> str:
         {mark for mark in ".," if pc.any(pc.match_substring(decimals.filter(chosen), mark)).as_py()}
         for chosen in (pc.invert(is_doubtful), is_doubtful)
     )
-    return found.pop() if len(found) == 1 else usual or ("," if not found and doubtful == {"."} else ".")
+    if len(found) == 1:
+        return found.pop()
+    return usual or ("," if not found and doubtful == {"."} else ".")
 
 
 def typed_column(
@@ -76,7 +78,7 @@ def _as_dates(column: pd.Series) -> pd.Series:
 
 
 def _as_numbers(column: pd.Series, wanted: str | None, missing: list[str], dec: str) -> pd.Series | None:
-    """The column as logical values or numbers, or None if it is text."""
+    """Return the column as logical values or numbers, or None if it is text."""
     codes, found = pd.factorize(column)
     words = pd.Series(found, dtype=object).str.strip()
     present = ~words.isin(["", *missing])
@@ -101,12 +103,13 @@ def _as_numbers(column: pd.Series, wanted: str | None, missing: list[str], dec: 
             )
         dtypes = ("int64", "Int64") if is_long or not largest >= 2**31 else ("float64", "float64")
     typed = pd.Series(values.reindex(codes).to_numpy(), column.index)
-    typed = typed.astype(dtypes[int(typed.isna().any())])
+    without_gaps, with_gaps = dtypes
+    typed = typed.astype(with_gaps if typed.isna().any() else without_gaps)
     return _with_na(typed, ~np.append(present, False)[codes]) if typed.dtype == float else typed
 
 
 def _with_na(numbers: Any, gaps: Any) -> pd.Series:
-    """A gap is R's NA, while the word NaN is not."""
+    """Return the numbers with R's NA in the gaps. The word NaN stays NaN."""
     return pd.Series(np.where(gaps, NA, with_nan_marked(np.asarray(numbers))), copy=False)
 
 

@@ -16,6 +16,8 @@ class Record(NamedTuple):
 
 @dataclass(frozen=True)
 class Dialect:
+    """The marks that divide a text into fields."""
+
     sep: str  # Empty for any run of white space
     quotes: str
     comment: str
@@ -30,7 +32,7 @@ class Dialect:
 
     @cached_property
     def _field(self) -> str:
-        """A quote counts only at the start of a field, so that 5" pipe and O'Brien are plain text."""
+        """The pattern of one field. A quote counts only at its start, so that 5" pipe and O'Brien are plain text."""
         ends = "\n" + re.escape((self.sep or " \t") + self.comment)
         opener = f"[{re.escape(self.quotes)}]" if self.quotes else "(?!)"
         if not self.sep:
@@ -41,7 +43,7 @@ class Dialect:
         return f"{spaces}(?:{self._quoted}){spaces}(?=[{ends}])|{plain}"
 
     def records(self, content: str, first_line: int = 1) -> Iterator[Record]:
-        """`content` ends in a line break. Comment lines are passed over, and a blank line has no fields."""
+        """Yield the records of a text that ends in a line break. A comment line has none, and a blank one no fields."""
         gap = re.escape(self.sep) if self.sep else "[ \t]++"
         margin = "" if self.sep else "[ \t]*+"
         comment = f"(?:{re.escape(self.comment)}[^\n]*+)?" if self.comment else ""
@@ -74,6 +76,11 @@ class Dialect:
         if self.backslashes:
             return before + re.sub(rf"[\\{re.escape(mark)}]{re.escape(mark)}", mark, inside) + after
         return before + inside.replace(mark * 2, mark) + after
+
+
+def no_lines(skip: int) -> DataError:
+    where = " below the skipped lines" if skip else ""
+    return DataError(f"no lines available in input: the file is empty{where}")
 
 
 def open_quote(line: int) -> DataError:

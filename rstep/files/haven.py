@@ -94,7 +94,7 @@ def _column(values: pd.Series, is_text: bool) -> pd.Series:
 
 
 def _labelled(values: pd.Series, labels: Mapping[Any, str]) -> Any:
-    """The levels are in the order of the values, and one without a label stands for itself."""
+    """Make a factor whose levels are in the order of the values. A value without a label stands for itself."""
     is_text = values.dtype.kind != "f"
     known = {*values.dropna().unique(), *(key for key in labels if isinstance(key, str) == is_text)}
     distinct = pd.Index(sorted_as_r(known) if is_text else np.array(sorted(known), float))

@@ -19,7 +19,8 @@ class Shape:
     """What the first records say of a table. Its later half stands for the data."""
 
     def __init__(self, records: list[Record], dialect: Dialect) -> None:
-        self.records, self.dialect = [r for r in records[: 2 * _SAMPLE] if is_filled(r)][:_SAMPLE], dialect
+        self.records = [record for record in records[: 2 * _SAMPLE] if is_filled(record)][:_SAMPLE]
+        self.dialect = dialect
         self.rows = [[dialect.unquoted(field).strip() for field in record.fields] for record in self.records]
         later = self.rows[len(self.rows) // 2 :]
         self.width = max(Counter(map(len, later)).items(), key=lambda pair: pair[::-1], default=(0,))[0]
@@ -29,7 +30,7 @@ class Shape:
         self.numeric = [i for i, (numerals, present) in enumerate(counts) if numerals > present / 2]
 
     def title_length(self) -> int:
-        """How many of the records stand above the header."""
+        """Return how many of the records stand above the header."""
         counts = [sum(map(bool, row)) for row in self.rows]
         for place in range(1, min(len(self.rows) - 1, 30)):
             is_apart = self.records[place].line > self.records[place - 1].line + 1
@@ -48,13 +49,13 @@ class Shape:
         return 0
 
     def is_table(self, title: int) -> bool:
-        """Whether the header and the rows have several fields each, and nearly all rows have as many."""
+        """Return whether the header and the rows have several fields each, and nearly all rows have as many."""
         header, *rows = self.rows[title:] or [[]]
         alike = sum(len(row) == self.width for row in rows)
         return min(len(header), self.width) > 1 and abs(self.width - len(header)) <= 1 and alike >= 0.8 * len(rows)
 
     def holds_rows(self, record: Record) -> bool:
-        """Whether each line of a record that has several would be a row of the table without its quotes."""
+        """Return whether each line of a record that has several would be a row of the table without its quotes."""
         sep = self.dialect.sep
         lines = [line.split(sep or None) for line in (sep or " ").join(record.fields).split("\n") if line.strip()]
         if sum(len(line) == self.width for line in lines) < max(2, 0.8 * len(lines)):
@@ -66,12 +67,12 @@ class Shape:
 
 
 def is_filled(record: Record) -> bool:
-    """Spreadsheets write an empty row as a run of separators."""
+    """Return whether the record holds anything. Spreadsheets write an empty row as a run of separators."""
     return "".join(record.fields).strip() != "" and record.fields != ['""']
 
 
 def with_separator(content: str, usual: Dialect, has_header: bool, dec: str) -> Dialect:
-    """The usual dialect, or that of another separator which makes a table with more numbers, or needs less title."""
+    """Return the usual dialect, unless another separator makes a table with more numbers or less title."""
     lines = content[:100_000].split("\n", _SAMPLE)[:-1]
     below_any_title = "\n".join(lines[len(lines) // 3 :][:20])
     dialects = [usual]
@@ -108,7 +109,10 @@ def _table(content: str, dialect: Dialect, has_header: bool) -> _Table | None:
 
 
 def table_records(content: str, dialect: Dialect, first_line: int, most_rows: int) -> tuple[list[Record], Shape]:
-    """With a positive `most_rows`, enough records for so many rows and what stands above them."""
+    """Split the text into records, and find their shape. Refuse an open quote that has joined rows.
+
+    With a positive `most_rows`, it reads only enough for so many rows and what stands above them.
+    """
     records, dialect = _records(content, dialect, first_line, 2 * most_rows + _SAMPLE if most_rows > 0 else None)
     shape = Shape(records, dialect)
     for record, following in zip_longest(records, records[1:]):
@@ -123,7 +127,10 @@ def may_escape_quotes(content: str, dialect: Dialect) -> bool:
 
 
 def _records(content: str, dialect: Dialect, first_line: int, most: int | None) -> tuple[list[Record], Dialect]:
-    """write.csv doubles a quote within quotes and write.table puts a backslash before it, whatever the separator."""
+    """Return the records, and the dialect whose way of escaping quotes makes them most regular.
+
+    write.csv doubles a quote within quotes and write.table puts a backslash before it, whatever the separator.
+    """
     ways = [dialect]
     if may_escape_quotes(content, dialect):
         ways = [replace(dialect, backslashes=not dialect.sep), replace(dialect, backslashes=bool(dialect.sep))]

@@ -9,8 +9,7 @@ import numpy as np
 from rdata.parser import DEFAULT_ALTREP_MAP, RObject, RObjectInfo, RObjectType
 
 from rstep import settings
-from rstep.files.r_objects import tagged
-from rstep.files.r_strings import ASCII, Strings
+from rstep.files.r_objects import ASCII, Strings, tagged
 from rstep.number_format import format_number, is_na
 
 
@@ -19,14 +18,14 @@ def _plain(kind: RObjectType) -> RObjectInfo:
 
 
 def _sequence(kind: RObjectType, state: RObject) -> tuple[RObjectInfo, np.ndarray]:
-    """rdata's own ends a descending sequence two values early."""
+    """Expand a sequence of evenly spaced numbers. rdata's own expander ends a descending one two values early."""
     count, first, step = state.value
     values = first + step * np.arange(int(count))
     return _plain(kind), values.astype(np.int32 if kind is RObjectType.INT else float)
 
 
 def _deferred_text(state: RObject) -> tuple[RObjectInfo, Any]:
-    """R saves as.character(numbers) as the numbers, with the options `scipen` and `OutDec` of that moment."""
+    """Expand as.character(numbers), which R saves as the numbers with the options `scipen` and `OutDec`."""
     source, scipen = state.value
     if source.info.type is RObjectType.ALTREP:
         return _plain(RObjectType.ALTREP), source.value

@@ -33,7 +33,10 @@ _RECURSION_LIMIT = threading.RLock()
 
 @contextmanager
 def _any_depth() -> Iterator[None]:
-    """rdata recurses for each object of a workspace and each term of a formula. Python's own calls need no C stack."""
+    """Lift the limit on recursion, as rdata recurses for each object of a workspace and each term of a formula.
+
+    That is safe, since Python's own calls need no C stack.
+    """
     with _RECURSION_LIMIT:
         usual = sys.getrecursionlimit()
         sys.setrecursionlimit(max(usual, 10_000_000))

@@ -5,12 +5,12 @@ rdata's own conversion would number rows from 1, drop a column whose name repeat
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from rstep.files.r_strings import Strings
+from rstep.errors import DataError
 from rstep.files.r_time_zones import time_zone
 from rstep.vectors import r_attributes
 from rstep.vectors.atomic import with_nan_marked
@@ -26,8 +26,32 @@ _KINDS = {
 }
 
 
+ASCII, _UTF8, _LATIN1 = 1 << 18, 1 << 15, 1 << 14  # Among a string's flags
+_MARKED = {ASCII: "ascii", _UTF8: "utf-8", _LATIN1: "cp1252"}  # R reads Latin-1 as Windows does, with € in it.
+
+
+class Strings(NamedTuple):
+    """R's strings as bytes, each with flags that may mark its encoding."""
+
+    flags: list[int]
+    contents: list[bytes | None]  # None is NA.
+
+    def decoded(self, unmarked: str, errors: str) -> list[str | None]:
+        names = {flag: _MARKED.get(flag & (ASCII | _UTF8 | _LATIN1), unmarked) for flag in set(self.flags)}
+        try:
+            return [
+                None if content is None else content.decode(names[flag], errors)
+                for flag, content in zip(self.flags, self.contents, strict=True)
+            ]
+        except UnicodeDecodeError as error:
+            problem = f"{error.object[:40]!r} is not valid in its encoding"
+        except LookupError:
+            problem = f"the file's text is in {unmarked!r}, which Python does not know"
+        raise DataError(f'{problem}: pass encoding=, such as "cp1252"')
+
+
 class NotData(Exception):
-    """Says what was found instead."""
+    """The value is not data. The message says what was found instead."""
 
 
 def _resolved(node: Any) -> Any:
@@ -35,7 +59,7 @@ def _resolved(node: Any) -> Any:
 
 
 def tagged(pairs: Any) -> Iterator[tuple[Any, Any]]:
-    """The names and values of a pairlist, such as a workspace or an object's attributes."""
+    """Yield the names and values of a pairlist, such as a workspace or an object's attributes."""
     while pairs is not None and pairs.info.type.name == "LIST":
         if pairs.tag is not None:
             yield _resolved(pairs.tag).value, _resolved(pairs.value[0])
@@ -44,18 +68,20 @@ def tagged(pairs: Any) -> Iterator[tuple[Any, Any]]:
 
 @dataclass(frozen=True)
 class Reader:
+    """A converter of the nodes of one file's tree to Python's data."""
+
     encoding: str  # Of strings without a mark
     errors: str  # As for bytes.decode
 
     def string(self, node: Any) -> Any:
-        """A symbol's name."""
+        """Decode the name of a symbol."""
         return Strings([node.info.gp << 12], [node.value]).decoded(self.encoding, self.errors)[0]
 
     def _attribute(self, node: Any, name: str) -> Any:
         return next((value for tag, value in tagged(node.attributes) if tag.value == name.encode()), None)
 
     def _labels(self, node: Any, name: str | None = None) -> list[str]:
-        """A character vector, or the attribute `name`. R shows a missing label as NA."""
+        """Return the strings of a character vector, or of its attribute `name`. R shows a missing label as NA."""
         node = self._attribute(node, name) if name else node
         if node is None or node.info.type.name != "STR":
             return []
@@ -101,7 +127,7 @@ class Reader:
 
     @np.errstate(invalid="ignore")
     def _vector(self, node: Any) -> Any:
-        """The values, in the types that `read_csv` gives."""
+        """Return the values of an atomic vector, in the types that `read_csv` gives."""
         kind, classes = node.info.type.name, self._labels(node, "class")
         if kind == "STR":
             return np.array(node.value.decoded(self.encoding, self.errors), dtype=object)
@@ -142,7 +168,7 @@ class Reader:
         return frame
 
     def _row_names(self, node: Any) -> pd.Index:
-        """Numbers are one lower than R's, since an unnamed integer index prints one higher."""
+        """Return a frame's index. Numbers are one lower than R's, since an unnamed integer index prints one higher."""
         if node is None or not len(node.value):
             return pd.RangeIndex(0)
         if node.info.type.name == "STR":

@@ -14,7 +14,7 @@ from rdata.parser._parser import Parser, get_altrep_name, parse_r_object_info
 from rdata.parser._xdr import ParserXDR
 
 from rstep.files.r_compact import EXPANDERS
-from rstep.files.r_strings import Strings
+from rstep.files.r_objects import Strings
 from rstep.number_format import NA
 
 # Environments that rdata does not know, each with a known one that is laid out alike. None of them is data.
@@ -29,6 +29,8 @@ _CELLS = {RObjectType.LANG.value, RObjectType.LIST.value, RObjectType.BCREPDEF.v
 
 
 class _Complete(Parser):
+    """rdata's parser, with the kinds of object and the long vectors that it lacks."""
+
     _unread: int | None = None
 
     def parse_int(self) -> int:
@@ -74,7 +76,7 @@ class _Complete(Parser):
         return parse_r_object_info(RObjectType.ALTREP.value), name  # Only its own package can expand it.
 
     def _parse_bytecode(self, reference_list: Any, bytecode_rep_list: Any = None) -> Any:
-        """Passes over it. rdata loses its place in calls that have attributes or hold compiled functions."""
+        """Pass over byte code. rdata loses its place in calls that have attributes or hold compiled functions."""
         self.parse_int()
         self._skip_code(reference_list)
 
@@ -100,7 +102,7 @@ class _Complete(Parser):
 
 
 class _Whole(io.BytesIO):
-    """rdata would take a vector that the end of the file cuts short for a shorter one."""
+    """A stream that raises if it ends too soon. rdata would take a vector that is cut short for a shorter one."""
 
     def read(self, size: Any = -1) -> bytes:
         if len(found := super().read(size)) != size:
@@ -149,8 +151,9 @@ class _Ascii(_Complete, ParserASCII):
         return int(R_INT_NA if (line := self._readline()) == "NA" else line)
 
     def _double(self) -> float:
-        line = self._readline()
-        return NA if line == "NA" else float.fromhex(line) if "x" in line else float(line)
+        if (line := self._readline()) == "NA":
+            return NA
+        return float.fromhex(line) if "x" in line else float(line)
 
     def _parse_array_values(self, dtype: Any, length: int) -> np.ndarray:
         if dtype is np.complex128:
@@ -167,6 +170,6 @@ class _Ascii(_Complete, ParserASCII):
 
 
 def parse(form: bytes, data: bytes) -> RData:
-    """`form` is the letter that the file gives for its format."""
+    """Parse the bytes that follow a file's header. `form` is the letter that the header gives for its format."""
     parser: Any = {b"X": _Portable, b"B": _Native, b"A": _Ascii}[form]
     return parser(data, expand_altrep=True, altrep_constructor_dict=EXPANDERS).parse_all()

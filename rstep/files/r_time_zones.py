@@ -16,7 +16,7 @@ _USUAL_SUMMER = ",M3.2.0,M11.1.0"  # For a rule that names a summer time and giv
 
 
 def time_zone(name: str, times: pd.DatetimeIndex) -> timezone | str:
-    """A zone that pandas can hold, in which `times` read as they do in R."""
+    """Return a zone that pandas can hold, in which `times` read as they do in R."""
     with suppress(ZoneInfoNotFoundError, ValueError, OSError):
         return ZoneInfo(name.removeprefix(":") or "UTC").key
     if rule := _rule(name) or _rule(name + _USUAL_SUMMER):
@@ -36,7 +36,10 @@ def _rule(text: str) -> ZoneInfo | None:
 
 
 def _named_like(rule: ZoneInfo, times: pd.DatetimeIndex) -> str | None:
-    """pandas takes summer time only from the database. The shortest names there, such as CET, are the most general."""
+    """Return a zone of the database that keeps the rule's time, as pandas takes summer time only from there.
+
+    The shortest names, such as CET, are the most general, so they are tried first.
+    """
     seasons = pd.date_range("2020-01-01", periods=12, freq="MS", tz="UTC")
     moments = [*seasons.to_pydatetime(), *times.dropna().unique().to_pydatetime()]
     offsets = [moment.astimezone(rule).utcoffset() for moment in moments]

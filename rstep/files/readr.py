@@ -64,8 +64,7 @@ def read_csv_readr(
 
     Returns:
         A DataFrame whose names stay as they are in the file, and whose numbers are all doubles unless `col_types` says
-            otherwise. Times of day are
-        seconds since midnight.
+            otherwise. Times of day are seconds since midnight.
 
     Examples:
         >>> read_csv_readr("Life Exp,n\n69.05,3\n")
@@ -178,7 +177,7 @@ def _read(
     encoding: str = "utf-8",
     show_col_types: bool = False,
 ) -> pd.DataFrame:
-    """`sep` is empty for white space, and None to find it."""
+    """Read a table as all of readr's readers do. `sep` is empty for white space, and None to find it."""
     if not (sep is None or (isinstance(sep, str) and len(sep) < 2)):
         raise RStepError("'delim' must be one character")
     if not all(isinstance(mark, str) and len(mark) < 2 and mark != (sep or ",") for mark in (quote, comment)):
@@ -186,10 +185,8 @@ def _read(
     is_content = isinstance(file, str) and "\n" in file
     content = text_of_file(io.StringIO(file) if is_content else file, encoding, keeps_bytes=True)
     has_header, most_rows = col_names is True, min(number_or_infinity("n_max", n_max, 0), len(content))
-    dialect, skip = (
-        Dialect("," if sep is None else sep, quote, comment, backslashes=False),
-        whole_number("skip", skip, 0),
-    )
+    dialect = Dialect("," if sep is None else sep, quote, comment, backslashes=False)
+    skip = whole_number("skip", skip, 0)
     start, dec = end_of_skipped(content, skip, dialect.sep), one_of("decimal_mark", decimal_mark, (".", ","))
     if sep is None:
         dialect = with_separator(content[start:], dialect, has_header, "")
@@ -198,9 +195,10 @@ def _read(
         raise DataError("cannot tell which character parts the fields: pass delim=")
     if flag("trim_ws", trim_ws):
         columns = [pc.ascii_trim(column, " \t") for column in columns]
-    names = (
-        [column[0].as_py() for column in columns] if has_header else _given_names(col_names, col_types, len(columns))
-    )
+    if has_header:
+        names = [column[0].as_py() for column in columns]
+    else:
+        names = _given_names(col_names, col_types, len(columns))
     if sep == "" and isinstance(col_names, bool) and content[start : content.find("\n", start)].endswith((" ", "\t")):
         # White space at the end of the first line gives readr an empty column.
         names, columns = [*names, f"X{len(names) + 1}"], [*columns, pa.nulls(len(columns[0]), pa.large_string())]

@@ -6,7 +6,7 @@ from itertools import islice
 import pyarrow as pa
 
 from rstep.errors import DataError, DataWarning, warn
-from rstep.files.fields import Dialect, Record
+from rstep.files.fields import Dialect, Record, no_lines
 from rstep.files.layout import Shape, table_records, with_separator
 from rstep.files.plain_tables import plain_columns
 
@@ -15,14 +15,14 @@ _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", "": 
 
 
 def text_columns(content: str, dialect: Dialect, skip: int, has_header: bool, most_rows: int) -> list[pa.Array]:
-    """Each column begins with its cell of the header, if there is one. A negative `most_rows` reads all."""
+    """Split a text into columns that begin with their cell of any header. A negative `most_rows` reads all."""
     start = end_of_skipped(content, skip, dialect.sep)
     content, first_line = content[start:], content.count("\n", 0, start) + 1
     _check_separator(content, dialect, has_header)
     opening, shape = table_records(content, dialect, first_line, 1)
     opening = _without_blank_lines(opening[:_OPENING], dialect)
     if not (opening := opening or _all_records(content, dialect, first_line)[0]):
-        raise DataError(f"no lines available in input: the file is empty{' below the skipped lines' * bool(skip)}")
+        raise no_lines(skip)
     _check_first_line(opening[0], shape, has_header)
     width, most = len(opening[0].fields), None if most_rows < 0 else max(most_rows + has_header, 1)
     # In one column or between tabs, Arrow would keep the lines of white space.
@@ -31,14 +31,14 @@ def text_columns(content: str, dialect: Dialect, skip: int, has_header: bool, mo
         return columns
     records, dialect = _all_records(content, dialect, first_line, most)
     if short := [record.line for record in records if len(record.fields) < width]:
-        others = f", as do {len(short) - 1} more" * (len(short) > 1)
+        others = f", as do {len(short) - 1} more" if len(short) > 1 else ""
         warn(f"line {short[0]} has fewer fields than the {width} columns{others}: the rest are missing", DataWarning)
     rows = [_fitted(record, width, dialect) for record in records]
     return [pa.array(column, pa.large_string()) for column in zip(*rows, strict=True)]
 
 
 def end_of_skipped(content: str, skip: int, sep: str) -> int:
-    """A line break within quotes does not count."""
+    """Return the place in the text after so many lines. A line break within quotes does not count."""
     mark = re.escape(sep or " ")
     field = rf'(?:"[^"]*+")*+[^{mark}\n]*+'
     lines = re.finditer(rf"(?:{field}{mark})*+{field}\n", content)
@@ -55,7 +55,7 @@ def _all_records(
 
 
 def _without_blank_lines(records: list[Record], dialect: Dialect) -> list[Record]:
-    """To readr a line of tabs is blank, even where tabs part the fields."""
+    """Drop the blank lines. To readr a line of tabs is blank, even where tabs part the fields."""
     return [record for record in records if dialect.sep.join(record.fields).strip(" \t")]
 
 

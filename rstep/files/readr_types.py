@@ -29,7 +29,10 @@ _MOMENT = (
 
 
 def guessed_column(words: pa.Array, name: str, guess_max: float, dec: str = ".", is_spread: bool = True) -> pd.Series:
-    """A missing cell is null. As in readr, a cell that does not suit the type of the sample becomes missing."""
+    """Read a column as the type that a sample of its cells suggests. A missing cell is null in `words`.
+
+    As in readr, a cell that does not suit the type of the sample becomes missing.
+    """
     rows = _sampled_rows(len(words), guess_max) if is_spread else np.arange(int(min(len(words), guess_max)))
     sample = without(words.take(rows), [""]).drop_null().unique()
     guesses = (kind for kind in _KINDS if _is_guessed(kind, _with_points(sample, kind, dec)))
@@ -38,7 +41,7 @@ def guessed_column(words: pa.Array, name: str, guess_max: float, dec: str = ".",
 
 
 def typed_column(words: pa.Array, name: str, code: str | list[str], dec: str = ".") -> pd.Series:
-    """`code` is one of `TYPE_CODES`, or the levels of a factor."""
+    """Read a column as the type that `code` gives, which is one of `TYPE_CODES` or the levels of a factor."""
     if code == "c":
         return _text(words)
     if isinstance(code, str) and code != "f":
@@ -57,7 +60,7 @@ def _text(words: pa.Array) -> pd.Series:
 
 
 def _with_points(words: pa.Array, kind: "_Kind", dec: str) -> pa.Array:
-    """Where a comma is the decimal mark, a point groups the digits."""
+    """Swap commas and points in numbers whose decimal mark is a comma, and whose digits a point groups."""
     if dec == "." or kind.name != "numbers":
         return words
     for old, new in ((".", "\0"), (",", "."), ("\0", ",")):
@@ -87,18 +90,18 @@ def _read_as(kind: "_Kind", words: pa.Array, name: str, dec: str, is_sampled: bo
 
 
 def without(words: pa.Array, missing: list[str]) -> pa.Array:
-    """With null in place of each word that means a missing value."""
+    """Put null in place of each word that means a missing value."""
     is_missing = pc.is_in(words, pa.array(missing, words.type))
     return _null_where(is_missing.to_numpy(zero_copy_only=False), words) if is_missing.true_count else words
 
 
 def _null_where(is_null: np.ndarray, words: pa.Array) -> pa.Array:
-    """Arrow's `if_else` would do, but in older versions it garbles the words of a slice."""
+    """Put null in these places. Arrow's `if_else` would do, but in older versions it garbles the words of a slice."""
     return words.take(pa.array(np.arange(len(words)), mask=is_null))
 
 
 def _sampled_rows(count: int, most: float) -> np.ndarray:
-    """Evenly spaced rows, and the last."""
+    """Return at most so many rows, which are evenly spaced but for the last."""
     if count <= most:
         return np.arange(count)
     return np.append(np.arange(int(most) - 1) * (count // int(most)), count - 1)
@@ -133,13 +136,13 @@ def _doubles(words: pa.Array) -> tuple[pd.Series, np.ndarray]:
 
 
 def _grouped(words: pa.Array) -> tuple[pd.Series, np.ndarray]:
-    """Outside the sample, readr takes the first number that it finds in a cell."""
+    """Read numbers whose digits commas group. Outside the sample, readr takes the first that it finds in a cell."""
     found = pc.struct_field(pc.extract_regex(words, f"(?P<number>{_GROUPED})"), "number")
     return _doubles(pc.replace_substring(found, ",", ""))
 
 
 def _first_numbers(words: pa.Array) -> tuple[pd.Series, np.ndarray]:
-    """The number must begin at the first digit, point or minus sign."""
+    """Read the number that begins at each word's first digit, point or minus sign."""
     return _grouped(pc.struct_field(pc.extract_regex(words, f"^[^-.0-9]*(?P<number>{_GROUPED})"), "number"))
 
 
@@ -161,12 +164,12 @@ class _Parts:
         return _matches(self._groups.field(group), pattern)
 
     def __getitem__(self, group: str) -> np.ndarray:
-        """A group that is absent counts as zero."""
+        """Return a group's number in each word, or zero where it is absent."""
         return _floats(pc.utf8_lpad(self._groups.field(group).fill_null(""), 1, "0"))
 
 
 def _times(words: pa.Array) -> tuple[pd.Series, np.ndarray]:
-    """They are seconds since midnight, which is how a model takes R's times."""
+    """Read times of day as seconds since midnight, which is how a model takes R's times."""
     parts = _Parts(words, _TIME)
     hour, minute, second = parts["hour"], parts["minute"], np.floor(parts["second"])
     hour = hour - 12 * (parts.has("half", ".+") & (hour == 12)) + 12 * parts.has("half", "(?i:pm)")
@@ -174,7 +177,7 @@ def _times(words: pa.Array) -> tuple[pd.Series, np.ndarray]:
 
 
 def _days(parts: _Parts) -> tuple[np.ndarray, np.ndarray]:
-    """The dates, and whether the calendar has each."""
+    """Return the dates, and whether the calendar has each."""
     year, month, day = (parts[group].astype(np.int64) for group in ("year", "month", "day"))
     months = (12 * (year - 1970) + month - 1).astype("datetime64[M]")
     days = months + (day - 1).astype("timedelta64[D]")

@@ -20,8 +20,10 @@ from rstep.vectors.values import Factor, Numbers, Text, Vector, as_text
 
 
 def _far_from_one(value: float) -> str | None:
-    if not np.isfinite(value):
-        return None if np.isnan(value) else "Inf" if value > 0 else "-Inf"
+    if np.isnan(value):
+        return None
+    if np.isinf(value):
+        return "Inf" if value > 0 else "-Inf"
     sign, digits, exponent = (number := Decimal(repr(value)).normalize()).as_tuple()
     if abs(value) < 0.001:
         return f"{number:e}"
@@ -94,7 +96,8 @@ def write_delim(
     if not all(isinstance(mark, str) for mark in (delim, na, eol)) or len(delim) != 1:
         raise RStepError("'delim' must be one character, and 'na' and 'eol' must each be one string")
     frame, quote = as_frame(x, "x", copy=False), one_of("quote", quote, ("needed", "all", "none"))
-    columns, style, append = frame_columns(frame), Style(delim, eol, na, ".", None), flag("append", append)
+    columns, append = frame_columns(frame), flag("append", append)
+    style = Style(delim, eol, na, ".", None)
     if any(isinstance(values, Numbers) and values.values.ndim > 1 for _, values in columns):
         raise DataError("'x' has a matrix as a column: make columns of it first")
     pieces = []

@@ -97,7 +97,8 @@ def read_excel(
     types = [one_of("col_types", one, (*_TYPES, "guess", "skip")) for one in as_list(col_types or "guess")]
     if len(types) not in (1, width := cells.shape[1]):
         raise DataError(f"the sheet has {width} columns, but 'col_types' has {len(types)}: give one, or one for each")
-    types, missing, trims = types * (width // len(types)), {"", *map(str, as_list(na))}, flag("trim_ws", trim_ws)
+    types *= width // len(types)
+    missing, trims = {"", *map(str, as_list(na))}, flag("trim_ws", trim_ws)
     kept = [place for place, one in enumerate(types) if one != "skip"]
     if isinstance(col_names, bool):
         names = [_as_text(_cleaned(cell, {""}, trims)) or "" if has_header else "" for cell in cells[0]]
@@ -120,14 +121,11 @@ def _cells(file: Any, sheet: str | int | None) -> np.ndarray:
     names = (book := _workbook(file)).sheet_names
     if isinstance(sheet, str) and sheet not in names:
         raise DataError(f"{quoted([file])} has no sheet {quoted([sheet])}: give one of {quoted(names, 40)}")
-    name = (
-        sheet
-        if isinstance(sheet, str)
-        else names[whole_number("sheet", 1 if sheet is None else sheet, 1, len(names)) - 1]
-    )
+    if not isinstance(sheet, str):
+        sheet = names[whole_number("sheet", 1 if sheet is None else sheet, 1, len(names)) - 1]
     # calamine warns that it will stop loading the ranges of merged cells, which are not used here.
     with catch_warnings(action="ignore", category=DeprecationWarning):
-        return np.array(book.get_sheet_by_name(name).to_python(skip_empty_area=False), object, ndmin=2)
+        return np.array(book.get_sheet_by_name(sheet).to_python(skip_empty_area=False), object, ndmin=2)
 
 
 def _within(cells: np.ndarray, corners: re.Match[str]) -> np.ndarray:
@@ -173,7 +171,7 @@ def _as_moment(cell: Any) -> datetime.datetime | None:
 
 
 def _as_number(cell: Any) -> float | None:
-    """A date is its number in Excel, which counts a 29 February in 1900."""
+    """Return a cell's number, if it has one. A date is its number in Excel, which counts a 29 February in 1900."""
     if type(cell) in (int, float, bool):
         return float(cell)
     if type(cell) is str:
@@ -181,7 +179,7 @@ def _as_number(cell: Any) -> float | None:
     if (moment := _as_moment(cell)) is None:
         return None
     days = (moment - _DAY_ZERO) / datetime.timedelta(1)
-    return days - (days < 61)
+    return days - 1 if days < 61 else days
 
 
 def _as_text(cell: Any) -> str | None:
@@ -191,7 +189,9 @@ def _as_text(cell: Any) -> str | None:
 
 
 def _as_truth(cell: Any) -> bool | None:
-    return _TRUTHS.get(cell) if type(cell) is str else bool(cell) if type(cell) in (bool, int, float) else None
+    if type(cell) is str:
+        return _TRUTHS.get(cell)
+    return bool(cell) if type(cell) in (bool, int, float) else None
 
 
 def _column(cells: list[Any], name: str, wanted: str, sampled: int) -> Any:

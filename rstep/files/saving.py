@@ -49,7 +49,8 @@ def save_rds(object: Any, file: str | os.PathLike[str]) -> None:
     """
     if not isinstance(file, str | os.PathLike) or not os.fspath(file):
         raise RStepError(f"'file' must be a path, not {file!r}")
-    path, pickled, tibbles = Path(file).expanduser(), pickle_beside(file), list[Any]()
+    path, pickled = Path(file).expanduser(), pickle_beside(file)
+    tibbles: list[Any] = []
     try:
         data = _as_r(object, tibbles)
     except NotData:
@@ -72,6 +73,7 @@ def save_rds(object: Any, file: str | os.PathLike[str]) -> None:
 
 
 def pickle_beside(file: str | os.PathLike[str]) -> Path:
+    """Return the path of the pickle that holds what R's file cannot."""
     return Path(f"{os.fspath(file)}.pickle").expanduser()
 
 
@@ -103,7 +105,8 @@ def _as_r(x: Any, tibbles: list[Any]) -> _Object:
     if isinstance(x, pd.DataFrame | pd.Series) and (x.attrs or not (is_tibble or _is_plain(x))):
         raise NotData
     if form == "frame":
-        tibbles += [x] if is_tibble else []
+        if is_tibble:
+            tibbles.append(x)
         return _frame(x, is_tibble)
     if form != "atomic" or (isinstance(x, np.ndarray) and type(x) is not np.ndarray) or (found := atomic(x)).is_table:
         raise NotData
@@ -117,7 +120,7 @@ def _as_r(x: Any, tibbles: list[Any]) -> _Object:
 
 
 def _is_plain(x: Any) -> bool:
-    """A subclass may print in its own way, or hold attributes."""
+    """Return whether the value is of no subclass that may print in its own way or hold attributes."""
     return type(x) in (pd.DataFrame, pd.Series, ByRow)
 
 

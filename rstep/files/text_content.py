@@ -19,7 +19,10 @@ _DAMAGE = (EOFError, BadGzipFile, zlib.error, lzma.LZMAError, zipfile.BadZipFile
 
 
 def text_of_file(file: Any, encoding: str, keeps_bytes: bool = False) -> str:
-    """With plain line breaks, one at the end, and each accent in one spelling. `keeps_bytes` escapes invalid ones."""
+    """Return a file's text with plain line breaks, one at the end, and each accent in one spelling.
+
+    With `keeps_bytes`, bytes that are not valid in the encoding are escaped, and not refused.
+    """
     name = "the file" if hasattr(file, "read") else quoted([file])
     wrong_encoding = f'{name} is not {encoding} text: pass its encoding, such as "cp1252" or "utf-16", or save as CSV'
     if not isinstance(encoding, str):

@@ -12,7 +12,7 @@ from rstep.entry_point import entry_point
 from rstep.errors import DataError, RStepError, quoted
 from rstep.files.cells import Cells, cells_of, plain_cells, stripped
 from rstep.files.column_types import CLASSES, decimal_mark, typed_column
-from rstep.files.fields import Dialect, Record
+from rstep.files.fields import Dialect, Record, no_lines
 from rstep.files.layout import Shape, is_filled, may_escape_quotes, table_records, with_separator
 from rstep.files.text_content import text_of_file
 from rstep.language.names import make_names
@@ -94,8 +94,10 @@ def read_table(
     if (file is None) == (text is None) or not isinstance(text, str | None):
         raise RStepError("give either 'file', or 'text' as one string")
     content = text_of_file(file if text is None else io.StringIO(text), fileEncoding or encoding)
-    skip, most_rows = whole_number("skip", skip, 0), -1 if nrows is None else truncated("nrows", nrows)
-    content, header = content.split("\n", skip)[-1], None if header is None else flag("header", header)
+    skip = whole_number("skip", skip, 0)
+    most_rows = -1 if nrows is None else truncated("nrows", nrows)
+    content = content.split("\n", skip)[-1]
+    header = None if header is None else flag("header", header)
     dialect = Dialect(str(sep), quote, comment_char, backslashes=False)
     if isinstance(sep, _Usual):
         dialect = with_separator(content, dialect, bool(header), "" if isinstance(dec, _Usual) else dec)
@@ -110,9 +112,10 @@ def read_table(
     names = _names(cells, given, flag("check_names", check_names))
     classes = _classes(colClasses, names)
     if cells.has_row_names:
-        classes[0], row_names = classes[0] or "character", 1 if row_names is None else row_names
+        classes[0] = classes[0] or "character"
+        row_names = 1 if row_names is None else row_names
     missing, strips = [str(word) for word in as_list(na_strings)], flag("strip_white", strip_white)
-    plain = _plain_columns(not flag("stringsAsFactors", stringsAsFactors) if as_is is None else as_is, names)
+    plain = _columns_as_is(not flag("stringsAsFactors", stringsAsFactors) if as_is is None else as_is, names)
     columns = {
         place: typed_column(stripped(words) if strips else words, name, kind, missing, dec, place not in plain)
         for place, (name, words, kind) in enumerate(zip(names, cells.columns, classes, strict=True))
@@ -210,7 +213,7 @@ def _cells(
         return cells
     records, shape = table_records(content, dialect, skip + 1, most_rows)
     if not shape.records:
-        raise DataError(f"no lines available in input: the file is empty{' below the skipped lines' * bool(skip)}")
+        raise no_lines(skip)
     names, rows = _header_and_rows(records, shape, header, keeps_blanks)
     return cells_of(names, rows[:most_rows] if most_rows > 0 else rows, shape.dialect, fill, least_width)
 
@@ -253,7 +256,7 @@ def _names(cells: Cells, given: list[str], check: bool) -> list[str]:
     return cells.names[: cells.has_row_names] + (make_names(given or own) if check else given or own)
 
 
-def _plain_columns(as_is: Any, names: list[str]) -> list[int]:
+def _columns_as_is(as_is: Any, names: list[str]) -> list[int]:
     return picked("as_is", [as_is] * len(names) if isinstance(as_is, bool | np.bool_) else as_is, names)
 
 
@@ -270,7 +273,10 @@ def _classes(given: Any, names: list[str]) -> list[str | None]:
 
 
 def _with_row_names(frame: pd.DataFrame, row_names: Any, is_unnamed: bool) -> pd.DataFrame:
-    """`is_unnamed` says that the first column has no name in the file, as R's writers leave that of the row names."""
+    """Apply the argument `row_names` to the frame.
+
+    `is_unnamed` says that the first column has no name in the file, as R's writers leave that of the row names.
+    """
     if row_names is None:
         return frame
     if len(given := as_list(row_names)) == 1:

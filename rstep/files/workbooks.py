@@ -17,7 +17,7 @@ from rstep.files.text_tables import read_csv
 
 
 def read_sheet(path: Path, sheet: str | None = None, dec: str = ".", **options: Any) -> pd.DataFrame:
-    """`sheet` is a name, or else a number from 1. The options are those of `read_csv`."""
+    """Read a sheet by its name, or else its number from 1. The options are those of `read_csv`."""
     rows = _rows(path, sheet)
     text, spell = io.StringIO(), lru_cache(maxsize=None, typed=True)(partial(_spelled, dec=dec))
     plain = (int, float) if dec == "." else (int,)  # The writer spells these itself.
@@ -76,7 +76,7 @@ def _named(sheet: str, names: list[str], path: Path) -> str:
 
 
 def _spelled(cell: Any, dec: str) -> str:
-    """It has no line break, so that `skip` counts rows."""
+    """Write a cell as text without a line break, so that `skip` counts rows."""
     if isinstance(cell, str):
         return " ".join(cell.splitlines())
     if isinstance(cell, bool):

@@ -27,6 +27,8 @@ ROWS_AT_ONCE = 16_384  # So many stay in the processor's cache.
 
 @dataclass(frozen=True)
 class Style:
+    """The marks with which a table is written."""
+
     sep: str
     eol: str
     na: str
@@ -60,7 +62,7 @@ class Style:
 
 
 def _columns(x: Any) -> tuple[pd.Index, list[tuple[str, Vector]]]:
-    """The rows' names and the columns of the frame that R would make of `x`."""
+    """Return the rows' names and the columns of the frame that R would make of `x`."""
     if form_of(x := from_other_library(x)) != "atomic":
         frame = x if isinstance(x, pd.DataFrame) else as_frame(x, "x")
         return frame.index, frame_columns(frame)
@@ -124,7 +126,8 @@ def write_table(
         if len(header) != len(columns):
             raise RStepError(f"'col_names' must have one name for each of the {len(columns)} columns")
     elif pd.isna(col_names):
-        header = [""] * row_names + header
+        if row_names:
+            header.insert(0, "")
     elif not flag("col_names", col_names):
         header = []
     body = [values for _, values in columns]

@@ -24,11 +24,13 @@ from rstep.vectors.values import Factor, Numbers, Text, Vector
 
 @dataclass(frozen=True)
 class Computed:
+    """An aesthetic that is a function of the layer's data."""
+
     label: str
     compute: Callable[[pd.DataFrame], Any]
 
     def __str__(self) -> str:
-        """plotnine titles an axis or a legend with this."""
+        """Return the label, with which plotnine titles an axis or a legend."""
         return self.label
 
     def __deepcopy__(self, memo: object) -> Self:
@@ -37,7 +39,7 @@ class Computed:
 
 class _ByPosition(Evaluator):
     def vector(self, value: object, name: str) -> Vector:
-        """ggplot2 pairs values with rows by position, whatever their labels."""
+        """Convert a value without regard to its labels, as ggplot2 pairs values with rows by position."""
         return to_vector(value, name)
 
 
@@ -48,7 +50,7 @@ def _evaluated(text: str, caller: Caller, data: pd.DataFrame) -> Any:
 
 
 def expression(text: str, aesthetic: str) -> Computed:
-    """A constant string has the aesthetic's name as its title."""
+    """Make an aesthetic from R's code. A constant string has the aesthetic's name as its title."""
     label = aesthetic if text[:1] == text[-1:] == '"' else text
     return Computed(label, partial(_evaluated, text, caller_of(None)))
 

@@ -21,7 +21,7 @@ _SET = "set_"  # It starts the name of a column that no scale may see.
 
 
 def prepare(plot: p9.ggplot) -> None:
-    """Change a copy of the plot, which is about to be built."""
+    """Give each layer plain columns and ggplot2's statistics. The plot is a copy that is about to be built."""
     if not plot.layers:
         plot += p9.geom_blank()
     facet: Any = plot.facet
@@ -49,7 +49,7 @@ def prepare(plot: p9.ggplot) -> None:
 
 
 def _carry_looks(one: layer, table: pd.DataFrame) -> None:
-    """A look that is set for each row must stay with its row, which facets and positions move."""
+    """Move each look that is set row by row into the table, so that it follows its row through facets and positions."""
     for name in _LOOKS:
         values = one.geom.aes_params.get(name)
         if isinstance(one.stat, p9.stat_identity) and isinstance(values, list) and len(values) == len(table) > 0:
@@ -68,7 +68,9 @@ def set_looks(plot: p9.ggplot) -> None:
 
 def _data(plot: p9.ggplot, one: layer) -> pd.DataFrame:
     inherited = pd.DataFrame() if plot.data is None else plot.data
-    return one._data(inherited) if callable(one._data) else inherited if one._data is None else one._data
+    if callable(one._data):
+        return one._data(inherited)
+    return inherited if one._data is None else one._data
 
 
 def _mapping(plot: p9.ggplot, one: layer) -> p9.aes:
@@ -137,7 +139,8 @@ def _set_levels(tables: list[pd.DataFrame], always_shows_na: bool) -> None:
         in_order = list(pd.Categorical(R.factor(pd.Series(texts))).categories) if texts else []
         levels = list(dict.fromkeys([*(level for factor in factors for level in factor.categories), *in_order]))
         shows_na = (always_shows_na or scale in ("x", "y", "group")) and any(column.hasnans for column in columns)
-        levels += ["NA"] if shows_na and "NA" not in levels else []
+        if shows_na and "NA" not in levels:
+            levels.append("NA")
         for table, name in places:
             values = table[name].astype(object)
             values = values.where(values.notna(), "NA") if shows_na else values
@@ -145,7 +148,7 @@ def _set_levels(tables: list[pd.DataFrame], always_shows_na: bool) -> None:
 
 
 def _drop_unused_levels(plot: p9.ggplot, tables: list[pd.DataFrame]) -> None:
-    """plotnine would give each a key, and a colour that R gives to the next level."""
+    """Drop the levels that no layer uses. plotnine would give each a key, and the colour of R's next level."""
     for name in ("color", "fill", "shape", "linetype", "size", "alpha"):
         having = [table for table in tables if name in table and table[name].dtype == "category"]
         if getattr(plot.scales.get_scales(name), "drop", True):

@@ -38,7 +38,7 @@ def _remembered(plot: Any) -> Any:
 
 @contextmanager
 def _left_open() -> Iterator[None]:
-    """plotnine either closes its figure or waits at its window, and a port shows all its figures at the end."""
+    """Keep plotnine from closing its figure, as a port shows all its figures at the end."""
     close, plt.close = plt.close, lambda fig=None: None
     try:
         yield
@@ -84,8 +84,7 @@ class ggplot(_Plot, p9.ggplot):
     def __add__(self, other: Any) -> Any:
         if isinstance(other, _Plot):
             return _remembered(Arrangement((self, other), "+"))
-        parts = other.values() if type(other) is dict else other if isinstance(other, list) else [other]
-        return _remembered(super().__add__([part for part in parts if part is not None]))
+        return _remembered(super().__add__([part for part in _items(other) if part is not None]))
 
     def _for_plotnine(self) -> Any:
         return deepcopy(self)
@@ -103,6 +102,13 @@ class ggplot(_Plot, p9.ggplot):
         for text in figure.findobj(Text):
             text.set_parse_math(False)
         return figure
+
+
+def _items(given: Any) -> list[Any]:
+    """Return the items of R's list, with or without names, or else the one value. A mapping of aesthetics is one."""
+    if isinstance(given, dict) and not isinstance(given, p9.aes):
+        return list(given.values())
+    return given if isinstance(given, list) else [given]
 
 
 def _rows_of(data: Any) -> pd.DataFrame:
@@ -161,8 +167,7 @@ def _composed(way: Any, parts: list[Any]) -> Any:
 
 def arrange(*plots: Any, nrow: int | None = None, ncol: int | None = None) -> Arrangement:
     """Put plots, or lists of them, in a grid. None leaves a cell empty."""
-    lists = (one.values() if isinstance(one, dict) else one if isinstance(one, list) else [one] for one in plots)
-    cells = tuple(plot for one in lists for plot in one)
+    cells = tuple(plot for one in plots for plot in _items(one))
     if not cells or not all(isinstance(cell, _Plot | None) for cell in cells):
         raise DataError("arrange takes one or more plots that rstep's ggplot made")
     return Arrangement(cells, "", nrow, ncol)

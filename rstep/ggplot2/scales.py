@@ -13,7 +13,7 @@ _BLUES = {"low": "#132B43", "high": "#56B1F7"}
 
 
 def _as_levels(values: Any) -> list[str]:
-    """Levels are text, and a script may name them by number."""
+    """Return the values as R's text, since a script may name levels by number."""
     return list(pd.Series(R.as_character(list(values))))
 
 

@@ -17,6 +17,8 @@ _RANGES = (p9.geom_errorbar, p9.geom_linerange, p9.geom_pointrange, p9.geom_cros
 
 
 def is_sideways(one: layer, table: pd.DataFrame) -> bool:
+    """Return whether ggplot2 would lay this layer on its side, given the values of its aesthetics."""
+
     def is_discrete(name: str) -> bool:
         return name in table and table[name].dtype.kind == "O"
 
@@ -44,7 +46,7 @@ def is_placed_sideways(one: layer, table: pd.DataFrame) -> bool:
 
 
 class PlacedSideways(layer):
-    """Its data is turned upright for its position, and back again for the scales."""
+    """A layer whose data is turned upright for its position, and back again for the scales."""
 
     data: pd.DataFrame
 
@@ -65,7 +67,7 @@ class PlacedSideways(layer):
 
 
 class Sideways(PlacedSideways):
-    """Its data is turned upright for each step that cares."""
+    """A layer on its side, whose data is turned upright for each step that depends on the orientation."""
 
     def setup(self, plot: p9.ggplot) -> None:
         super().setup(plot)
@@ -74,7 +76,7 @@ class Sideways(PlacedSideways):
         )
 
     def update_labels(self, plot: p9.ggplot) -> None:
-        """The plot has its titles already."""
+        """Do nothing, as the plot has its titles already."""
 
     def compute_statistic(self, layout: Any) -> None:
         with self._upright():

@@ -21,7 +21,7 @@ _MOST_FOR_LOESS = 999
 
 
 def _ends(scale: Any) -> tuple[float, float]:
-    """plotnine widens the range of a single value."""
+    """Return the range of a scale, without the widening that plotnine gives to a single value."""
     return scale._range.range if scale.limits is None else scale.dimension()
 
 
@@ -47,7 +47,7 @@ def _breaks(low: float, high: float, params: dict[str, Any]) -> np.ndarray:
 
 class _Bins(p9.stat_bin):
     def setup_params(self, data: pd.DataFrame) -> None:
-        """plotnine would choose the number of bins from the data."""
+        """Do nothing, where plotnine would choose the number of bins from the data."""
 
     def compute_group(self, data: pd.DataFrame, scales: Any) -> pd.DataFrame:
         given = self.params["breaks"]
@@ -65,7 +65,7 @@ class _Bins(p9.stat_bin):
 
 
 class _RuleOfThumb(stat):
-    """R's bandwidth, which plotnine's misses by a little, and by much where most values are tied."""
+    """A density with R's bandwidth, which plotnine's misses by a little, and by much where most values are tied."""
 
     params: dict[str, Any]
 
@@ -137,11 +137,9 @@ class _Smoother(p9.stat_smooth):
         reach = error * (stats.t(fit.df_residual) if is_linear else stats.norm).ppf((1 + params["level"]) / 2)
         response = np.asarray if is_linear else fit.family.linkinv
         curve = curve.assign(y=response(middle))
-        return (
-            curve.assign(ymin=response(middle - reach), ymax=response(middle + reach), se=error)
-            if params["se"]
-            else curve
-        )
+        if not params["se"]:
+            return curve
+        return curve.assign(ymin=response(middle - reach), ymax=response(middle + reach), se=error)
 
 
 def _mean_and_error(values: pd.Series) -> pd.DataFrame:
@@ -151,7 +149,7 @@ def _mean_and_error(values: pd.Series) -> pd.DataFrame:
 
 class _Summary(p9.stat_summary):
     def setup_params(self, data: pd.DataFrame) -> None:
-        """By default plotnine would bootstrap, and it cannot draw a range that has only its middle."""
+        """Take the standard error where plotnine would bootstrap, and give ends to a range that has only its middle."""
         if self.params["fun_data"] in ("mean_cl_boot", "mean_se"):
             self.params["fun_data"] = _mean_and_error
         for end in ("fun_ymin", "fun_ymax"):
@@ -160,7 +158,7 @@ class _Summary(p9.stat_summary):
 
 
 def _seed(given: int | None) -> int:
-    """ggplot2 takes one number from R's stream each time that it builds a jittered layer."""
+    """Return the seed of a jittered layer. ggplot2 takes one number from R's stream each time that it builds one."""
     return int(np.ravel(sample(2**31 - 1, 1))[0]) if given is None else int(given)
 
 

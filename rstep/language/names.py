@@ -3,7 +3,7 @@
 import keyword
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from rstep.language.syntax import NAME, RESERVED_WORDS
 
@@ -29,6 +29,13 @@ def numbered_where_needed(names: Iterable[str]) -> list[str]:
     given = [re.sub(r"(\.\.\.\d+)+$", "", name) for name in names]
     counts = Counter(given)
     return [name if name and counts[name] == 1 else f"{name}...{place}" for place, name in enumerate(given, 1)]
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """Return the name, with as many dots after it as make it differ from those that are taken."""
+    while name in taken:
+        name += "."
+    return name
 
 
 def python_name(name: str) -> str:

@@ -66,7 +66,8 @@ class Searchable(ABC):
     - `fitter`, to score candidates faster. `LikelihoodFitter` needs only a method `likelihood`. `fitter_for_tests`
       and `fitter_for_submodels` follow `fitter`, unless `step_p` or `dredge` needs another.
     - `for_comparison`, if the likelihood of its usual fit cannot be compared across terms, as with REML.
-    - `dot_in_scope`, `as_scope` and `strata_variables`, if its formula has parts that no search may move.
+    - `dot_in_scope`, `as_scope`, `strata_variables` and `random_labels`, if its formula has parts that no search may
+      move.
 
     A subclass with an `extractAIC` of its own goes back to the default fitter, unless it defines `fitter` too. One
     with a likelihood of its own does so for `dredge`.
@@ -154,6 +155,11 @@ class Searchable(ABC):
     @property
     def strata_variables(self) -> tuple[Variable, ...]:
         """The variables that divide the rows into strata. Only likelihoods with the same strata can be compared."""
+        return ()
+
+    @property
+    def random_labels(self) -> tuple[str, ...]:
+        """The labels of the random-effect terms, which only a mixed model has."""
         return ()
 
     @property

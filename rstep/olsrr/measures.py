@@ -48,6 +48,7 @@ def full_model(object: Any, function: str) -> Regression:
 
 
 def held_and_free(model: Regression, include: Any, exclude: Any) -> tuple[list[Term], list[Term]]:
+    """Return the terms that `include` names, and those that neither it nor `exclude` does."""
     terms, labels = model.model_terms.terms, model.model_terms.labels
     held, barred = (
         [] if given is None else [terms[place] for place in dict.fromkeys(positions_among(name, given, labels))]

@@ -39,7 +39,7 @@ class OlsStepwise(NamedList):
         return self.model
 
     def plot(self, ax: Any = None) -> Any:
-        """AIC along the path. Returns the Axes."""
+        """Draw AIC along the path, and return the Axes."""
         return stepwise_path(list(self._path.index), self._path["aic"].to_numpy(), "AIC", ax)
 
     def _blocks(self) -> list[Block]:
@@ -62,13 +62,18 @@ def stepwise(
     tracing: tuple[bool, bool],
     hierarchical: bool = False,
 ) -> OlsStepwise:
-    """`bounds` are `include` and `exclude`, and `tracing` is `progress` and `details`."""
+    """Run one of olsrr's stepwise searches, by p-values if there are `thresholds` and otherwise by AIC.
+
+    `bounds` has the arguments `include` and `exclude`, and `tracing` has `progress` and `details`.
+    """
     model = full_model(object, f"ols_step_{direction}_{'p' if thresholds else 'aic'}")
-    terms, (held, free) = model.model_terms, held_and_free(model, *bounds)
+    terms = model.model_terms
+    held, free = held_and_free(model, *bounds)
     progress, details = flag("progress", tracing[0]), flag("details", tracing[1])
     start, outside = held, free
     if direction == "backward":
-        start, outside = held + free if thresholds else [term for term in terms.terms if term in held + free], []
+        start = held + free if thresholds else [term for term in terms.terms if term in held + free]
+        outside = []
     fitter = model.submodel(terms.rewritten([])).fitter()  # It keeps to the rows of the full model.
     fitter.expect(terms)
     rule = OlsrrRule(fitter, direction, thresholds, held, start, outside, flag("hierarchical", hierarchical))

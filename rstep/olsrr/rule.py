@@ -28,6 +28,8 @@ class Weighing:
 
 @dataclass(eq=False)
 class OlsrrRule:
+    """The rule by which `stepwise.driver` takes olsrr's steps. It keeps the `history` of what it has weighed."""
+
     fitter: Fitter[Score]
     direction: str
     thresholds: tuple[float, float] | None  # The p-values to enter and to leave, or None to go by AIC
@@ -44,13 +46,12 @@ class OlsrrRule:
         return True
 
     def choose(self, current: Score) -> tuple[Move | None, MoveTable | None]:
-        """Going both ways, one removal may follow each addition."""
+        """Pick the next move. In a search that goes both ways, one removal may follow each addition."""
         latest = self.history[-1].chosen if self.history else None
         removable = [term for term in self.inside if term not in self.held]
         move = None
-        if self.direction == "backward" or (
-            self.direction == "both" and latest and latest.adding and len(self.history) > 1
-        ):
+        follows_addition = latest is not None and latest.adding and len(self.history) > 1
+        if self.direction == "backward" or (self.direction == "both" and follows_addition):
             move = self._weigh(current, removable[-1:] if self.in_order else removable, adding=False)
         if move is None and self.direction != "backward":
             move = self._weigh(current, self.outside[:1] if self.in_order else self.outside, adding=True)

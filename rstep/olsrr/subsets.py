@@ -26,14 +26,17 @@ _HIGHER_IS_BETTER = _METRICS[:3]
 
 class _Subsets(NamedList):
     def plot(self, criterion: str = "cp", ax: Any = None) -> Any:
-        """One measure against the number of terms. Returns the Axes."""
-        [table], name = self._parts.values(), one_of("criterion", criterion, _METRICS)
+        """Draw one measure against the number of terms, and return the Axes."""
+        [table] = self._parts.values()
+        name = one_of("criterion", criterion, _METRICS)
         is_higher, values = name in _HIGHER_IS_BETTER, table[name].to_numpy()
         best = int(np.nanargmax(values if is_higher else -values))
         return criterion_by_size(table["n"].to_numpy(), values, name, is_higher, None, best, "Number of terms", ax)
 
 
 class AllPossible(_Subsets):
+    """The result of `ols_step_all_possible`, whose `result` has a row for each subset."""
+
     def _blocks(self) -> list[Block]:
         names = {"mindex": "Index", "n": "N", "predictors": "Predictors"}
         names |= {"rsquare": "R-Square", "adjr": "Adj. R-Square", "cp": "Mallow's Cp"}
@@ -41,6 +44,8 @@ class AllPossible(_Subsets):
 
 
 class BestSubsets(_Subsets):
+    """The result of `ols_step_best_subset`, whose `metrics` has a row for each size."""
+
     def _blocks(self) -> list[Block]:
         table = self.metrics
         numbers = list(map(str, table["mindex"]))

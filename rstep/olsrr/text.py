@@ -52,7 +52,7 @@ def rounded(values: Iterable[float], decimals: int = 3, shown: int | None = None
 
 
 def ruled(title: str, columns: Sequence[Column], overhang: int = 0, margins: tuple[str, str] = ("", " ")) -> list[str]:
-    """The rules are `overhang` longer than the table, and the title has `margins` beyond them."""
+    """Return the lines of a table. Its rules are `overhang` longer than it, and its title has `margins` beyond them."""
     above, header, *rows = (
         _GAP.join(cells) + " " for cells in zip(*(column.lines() for column in columns), strict=True)
     )

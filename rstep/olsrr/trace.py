@@ -27,8 +27,8 @@ def trace_lines(model: Regression, rule: OlsrrRule, start: Subset, details: bool
     else:
         yield from (f"Variables {listed}: ", "")
         for move in moves:
-            verb = "" if rule.direction != "both" else "added " if move.adding else "removed "
-            yield f"=> {move.term.label} {verb}"
+            verb = "added " if move.adding else "removed "
+            yield f"=> {move.term.label} {verb if rule.direction == 'both' else ''}"
     last = rule.history[-1] if rule.history else None
     if last and not last.chosen and (last.moves[0].adding or rule.direction == "backward"):
         yield from ("", f"No more variables to be {ended}.")
@@ -60,7 +60,8 @@ def _steps(model: Regression, rule: OlsrrRule, start: Subset) -> Iterator[str]:
             yield from (*_table(model, rule, weighing), "")
         if move := weighing.chosen:
             count += 1
-            verb = "Removed" if not move.adding else "Selected" if rule.thresholds else "Added"
+            entered = "Selected" if rule.thresholds else "Added"
+            verb = entered if move.adding else "Removed"
             width = 10 if verb == "Selected" else 9
             yield from state(count, weighing.after(move), width, {verb: move.term.label}, 3 if move.adding else 5)
 

@@ -37,7 +37,10 @@ class Components:
 def fit_components(
     x: Floats, y: Floats, names: Sequence[str], count: int, method: str, scale: Floats | bool, center: bool
 ) -> Components:
-    """`scale` has the columns' divisors, or says whether to take their standard deviations."""
+    """Regress y on the first `count` components of x.
+
+    `scale` has the columns' divisors, or says whether to take their standard deviations.
+    """
     if not isinstance(scale, np.ndarray):
         scale = _deviations(x, names) if scale else np.ones(x.shape[1])
     x = x / scale
@@ -66,6 +69,7 @@ def _deviations(x: Floats, names: Sequence[str]) -> Floats:
 
 
 def _principal(x: Floats, y: Floats, count: int, noise: Floats) -> tuple[Floats, Floats]:
+    """Return the projection and the response's loadings of the principal components that are not rounding error."""
     left, lengths, right = np.linalg.svd(x, full_matrices=False)
     is_real = lengths > _ROUNDING * lengths[0] + np.abs(right) @ noise
     kept = int(np.cumprod(is_real[:count]).sum())
@@ -73,7 +77,10 @@ def _principal(x: Floats, y: Floats, count: int, noise: Floats) -> tuple[Floats,
 
 
 def _partial(x: Floats, y: Floats, count: int, noise: Floats, has_unit_scores: bool) -> tuple[Floats, Floats]:
-    """Each score is the columns weighted by their products with the residuals, less its part in the earlier scores."""
+    """Return the projection and the response's loadings of partial least squares.
+
+    Each score is the columns weighted by their products with the residuals, less its part in the earlier scores.
+    """
     weights, projection, scores = (np.empty((count, size)) for size in (x.shape[1], x.shape[1], len(x)))
     y_loadings, lengths = np.zeros(count), np.ones(count)
     columns = np.sqrt(np.einsum("ij,ij->j", x, x))

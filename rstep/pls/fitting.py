@@ -141,7 +141,7 @@ def _fitted(function: Callable[..., Any], given: dict[str, Any], methods: list[s
 
 
 def _names(columns: FormulaInput) -> list[str]:
-    """The columns of a lone matrix keep their own names."""
+    """Return the names of the predictors. The columns of a lone matrix keep their own."""
     if not columns.names:
         raise DataError("there are no predictors to make components of")
     variable, *others = (variable for term in columns.terms.terms for variable in term.variables)
@@ -158,9 +158,8 @@ def _response(columns: FormulaInput) -> Floats:
         raise UnsupportedError("rstep's pcr and plsr take one response: fit each by itself")
     y = columns.numeric_response()
     is_finite = np.append(np.isfinite(columns.x).all(axis=0), np.isfinite(y).all())
-    if spoiled := [
-        name for name, fine in zip([*columns.names, columns.response_name], is_finite, strict=True) if not fine
-    ]:
+    names = [*columns.names, columns.response_name]
+    if spoiled := [name for name, fine in zip(names, is_finite, strict=True) if not fine]:
         raise DataError(f"infinite or missing values in {quoted(spoiled)}: drop or fill those rows first")
     return y
 

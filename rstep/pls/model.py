@@ -52,7 +52,8 @@ class ComponentModel(Reportable):
         self, columns: FormulaInput, names: list[str], components: Components, method: str, is_scaled: bool, call: str
     ) -> None:
         self.columns, self.names, self.components, self.method, self.call = columns, names, components, method, call
-        self.ncomp, self.nobs, self.Ymeans = len(components.y_loadings), len(columns.x), components.y_mean
+        self.ncomp, self.nobs = len(components.y_loadings), len(columns.x)
+        self.Ymeans = components.y_mean
         self.scale = NamedVector(components.scale.copy(), names) if is_scaled else None
 
     def _blocks(self) -> list[Block]:
@@ -187,8 +188,10 @@ class ComponentModel(Reportable):
         """Return the "MSEP", "RMSEP" or "R2", as the functions of those names do."""
         validated = ["CV"] if type == "R2" else ["CV", "adjCV"]
         at_hand = ["train", *(validated if self.validation else []), *([] if newdata is None else ["test"])]
-        if estimate is None:
-            wanted = ["test"] if newdata is not None else validated if self.validation else ["train"]
+        if estimate is None and newdata is not None:
+            wanted = ["test"]
+        elif estimate is None:
+            wanted = validated if self.validation else ["train"]
         else:
             wanted = [one_of("estimate", name, ["all", "train", *validated, "test"]) for name in as_list(estimate)]
             wanted = at_hand if "all" in wanted else wanted
@@ -200,8 +203,10 @@ class ComponentModel(Reportable):
         for name in wanted:
             squares, variance = self._mean_squares(name, newdata)
             with np.errstate(divide="ignore", invalid="ignore"):
-                values = 1 - squares / variance if type == "R2" else np.sqrt(squares) if type == "RMSEP" else squares
-            estimates[name] = values[sizes]
+                if type == "R2":
+                    estimates[name] = 1 - squares[sizes] / variance
+                else:
+                    estimates[name] = np.sqrt(squares[sizes]) if type == "RMSEP" else squares[sizes]
         return PredictionErrors(type, estimates, sizes, self.columns.response_name)
 
     def _mean_squares(self, estimate: str, newdata: Any) -> tuple[Floats, float]:
@@ -279,8 +284,7 @@ class ComponentSummary(Reportable):
         if self.RMSEP is None or self._what != "validation":
             apart = "\n" if len(blocks) > 2 else ""
             blocks += [f"{apart}TRAINING: % variance explained", table_block(self.explained, self._digits, self._gap)]
-        if (
-            omitted := len(fit.columns.design.frame.observations.index) - fit.nobs
-        ) > 0:  # As in R, `subset` counts too.
+        omitted = len(fit.columns.design.frame.observations.index) - fit.nobs  # As in R, `subset` counts too.
+        if omitted > 0:
             blocks.append(f"({omitted} observations deleted due to missingness)")
         return blocks

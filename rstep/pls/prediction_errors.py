@@ -13,10 +13,17 @@ from rstep.printing.reports import Reportable
 from rstep.printing.values import cells
 
 _LINES = ((INK, "-"), (ACCENT, "--"), (FAINT, ":"), ("#2166ac", "-."))
-_PLACES = {"top": "upper center", "bottom": "lower center", "left": "center left", "right": "center right"} | {
-    "topleft": "upper left", "topright": "upper right", "bottomleft": "lower left", "bottomright": "lower right",
+_PLACES = {
+    "top": "upper center",
+    "bottom": "lower center",
+    "left": "center left",
+    "right": "center right",
+    "topleft": "upper left",
+    "topright": "upper right",
+    "bottomleft": "lower left",
+    "bottomright": "lower right",
     "center": "center",
-}  # fmt: skip
+}
 
 
 def table_block(table: pd.DataFrame, digits: int, gap: int) -> Grid:

@@ -39,7 +39,7 @@ class ComponentSlice(NamedVector):
 
 
 class ComponentSlices(Matrix):
-    """A column for each number of components."""
+    """The values for several numbers of components, with a column for each."""
 
     _is_one_table = False
     _metadata: ClassVar[list[str]] = ["response", "has_titles"]

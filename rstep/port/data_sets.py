@@ -15,7 +15,7 @@ import pandas as pd
 
 from rstep import base, datasets
 from rstep.errors import RStepError
-from rstep.files.expectations import type_of
+from rstep.files.column_checks import type_of
 from rstep.files.r_files import read_rds
 from rstep.port.kinds import UNKNOWN, Kind, Mode, frame, tibble
 from rstep.port.sizes import Rows, Size

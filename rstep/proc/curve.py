@@ -105,7 +105,10 @@ class RocCurve(Reportable):
         return RocArea(self._whole * area_under_curve(is_case, self._ranks), self)
 
     def interval(self, level: float) -> RocInterval:
-        """DeLong, DeLong and Clarke-Pearson (1988) take the variance from each row's place within the other class."""
+        """Return the area's interval by DeLong, DeLong and Clarke-Pearson (1988).
+
+        They take the variance from each row's place within the other class.
+        """
         area, limits = float(self.area()), np.full(3, NA)
         if area == self._whole:
             warn("ci.auc() of a perfect curve has no width, which overstates what is known", FitWarning)
@@ -163,7 +166,8 @@ class RocCurve(Reportable):
 
         from rstep.base.graphics import style  # It loads matplotlib.
 
-        add, whole, looks = flag("add", add), self._whole, style("l", col=col, lty=lty, lwd=lwd)
+        add, whole = flag("add", add), self._whole
+        looks = style("l", col=col, lty=lty, lwd=lwd)
         ax = pyplot.gca() if add and ax is None else axes_or_new(ax, (5, 5))
         if not add:
             ticks, unit = np.linspace(0, whole, 6), " (%)" if self.percent else ""

@@ -20,6 +20,8 @@ from rstep.models.model import Model
 
 @dataclass(frozen=True, eq=False)
 class ChosenModel:
+    """The choice of a search that gives a fitted model."""
+
     model: Any
     offered: Sequence[Term] = ()
 
@@ -44,7 +46,7 @@ class ChosenModel:
         return {name: float(x) for name, x in zip(names, values, strict=True) if x == x}
 
     def predicted_means(self, newdata: pd.DataFrame) -> pd.Series:
-        """A Cox model has no means, and gives its linear predictor."""
+        """Predict the mean of each row. A Cox model has no means, and gives its linear predictor."""
         if self.model.takes_survival_times:
             return self.model.predict(newdata, reference="sample")
         return self.model.predicted_means(newdata)
@@ -52,7 +54,10 @@ class ChosenModel:
 
 @dataclass(frozen=True, eq=False)
 class ChosenColumns:
-    """Each column counts as a term. A penalised fit predicts with its own shrunken coefficients."""
+    """The choice of a search among columns, each of which counts as a term.
+
+    A penalised fit predicts with its own shrunken coefficients.
+    """
 
     result: Any
     s: Any
@@ -80,7 +85,7 @@ class ChosenColumns:
 
     @property
     def response_name(self) -> str | None:
-        """A response that was given as an array has no name to go by."""
+        """The name of the response, or None if that was given as an array."""
         return self.columns.response_name if isinstance(self.columns, FormulaInput) else None
 
     def coefficients(self) -> dict[str, float]:
@@ -98,7 +103,7 @@ def _as_terms(names: Sequence[str]) -> list[Term]:
 
 
 def chosen_of(result: Any, s: Any) -> Chosen:
-    """`s` says which model, as in `selected`."""
+    """Return what a search's result chose. `s` says which model, as in `selected`."""
     if hasattr(type(result), "chosen_means"):
         return ChosenColumns(result, s)
     if hasattr(type(result), "chosen_model"):

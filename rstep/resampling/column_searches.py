@@ -11,6 +11,7 @@ from rstep.by_columns.input import ArrayInput, request_for
 from rstep.design.caller import Caller
 from rstep.errors import RStepError, UnsupportedError, collected_warnings, quoted
 from rstep.formulas.formula import Formula, is_formula, read_formula
+from rstep.language.names import unused_name
 from rstep.language.syntax import Argument, Call
 from rstep.models.dispatch import adopted
 from rstep.models.model import Model
@@ -64,15 +65,16 @@ def _as_frame(x: Any, y: Any) -> tuple[str, pd.DataFrame]:
     columns = ArrayInput(x, y, None, None, lambda count: [f"V{i + 1}" for i in range(count)], "weights")
     if columns.counts() is not None:
         raise _no_counts()
-    name = "y"
-    while name in columns.names:
-        name += "."
-    response = y.array if isinstance(y, pd.Series) else y if isinstance(y, pd.Categorical) else np.ravel(y)
-    return f"{name} ~ .", pd.DataFrame(columns.x, columns.index, columns.names).assign(**{name: response})
+    name = unused_name("y", columns.names)
+    if isinstance(y, pd.Series):
+        y = y.array
+    elif not isinstance(y, pd.Categorical):
+        y = np.ravel(y)
+    return f"{name} ~ .", pd.DataFrame(columns.x, columns.index, columns.names).assign(**{name: y})
 
 
 def _with_classes(given: Any) -> Any:
-    """A penalised fit takes any two values for classes, and glm does so only of a factor."""
+    """Wrap the response in `factor`. A penalised fit takes any two values for classes, and glm only a factor's."""
     formula = read_formula(given)
     if formula.left is None:
         return given
@@ -85,19 +87,20 @@ def _no_counts() -> RStepError:
     return UnsupportedError("a penalised fit of counts or shares cannot be resampled: give each trial a row")
 
 
-def _is_linear(family: Family) -> bool:
+def is_linear(family: Family) -> bool:
+    """Return whether the family is that of least squares."""
     return isinstance(family, gaussian) and family.link == "identity"
 
 
 def request_of(family: Family) -> Request:
     """Return a call of lm for least squares, and otherwise of glm."""
-    return request_for(None if _is_linear(family) else family)
+    return request_for(None if is_linear(family) else family)
 
 
 def arguments_from(model: Any, select: Select) -> dict[str, Any]:
     """Return the search's formula and family, after refusing a model that it would take for another."""
     name, family = select.__name__, getattr(model, "family", None) or gaussian()
-    if model.request.function.__name__ not in ("lm", "glm") or (select is regsubsets and not _is_linear(family)):
+    if model.request.function.__name__ not in ("lm", "glm") or (select is regsubsets and not is_linear(family)):
         takes = "lm" if select is regsubsets else "lm or glm"
         raise UnsupportedError(f"{name} starts only from a fit of {takes}: use step or dredge for this model")
     if lacking := [argument for argument in _NOT_TAKEN.get(select, ()) if argument in model.observations.per_row]:
@@ -110,4 +113,4 @@ def arguments_from(model: Any, select: Select) -> dict[str, Any]:
     arguments = {next(iter(inspect.signature(select).parameters)): model.formula}
     if select is bestglm and model.request["contrasts"]:
         arguments["contrasts"] = model.request["contrasts"]
-    return arguments if _is_linear(family) else arguments | {"family": family}
+    return arguments if is_linear(family) else arguments | {"family": family}

@@ -56,7 +56,8 @@ class SelectionComparison(NamedList):
 
         which: a measure's name, or "calibration" or "roc" for every selection's held-out predictions.
         """
-        (first, result), measures = next(iter(self.results.items())), list(self.measures.columns[:-1])
+        first, result = next(iter(self.results.items()))
+        measures = list(self.measures.columns[:-1])
         which = one_of("which", which or measures[0], [*measures, *PLOTS])
         if which in PLOTS:
             return PLOTS[which]({name: each.predictions for name, each in self.results.items()}, result._kind, ax)
@@ -145,7 +146,9 @@ def _named(selections: Any) -> dict[str, Select]:
 def _differences(held: Mapping[str, HeldOut]) -> Table:
     (_, first), *others = held.items()
     count, training = len(first.folds), np.mean([len(fold.training) for fold in first.folds])
-    overlap, quantile, rows = 1 + first.sizes.sum() / training, stdtrit(count - 1, 0.975), []
+    overlap = 1 + first.sizes.sum() / training
+    quantile = stdtrit(count - 1, 0.975)
+    rows = []
     for place, measure in enumerate(first.measures.index):
         for name, other in others:
             difference = other.measures[measure] - first.measures[measure]

@@ -44,7 +44,8 @@ def cv_glm(data: Any, glmfit: Any, cost: Cost | None = None, K: int | None = Non
     """
     if isinstance(data, Regression):
         raise RStepError("as in R, the data come first: write cv_glm(data, fit)")
-    original, frame, score = of_kind(Regression, glmfit, "cv_glm"), as_frame(data), checked_cost(cost)
+    original = of_kind(Regression, glmfit, "cv_glm")
+    frame, score = as_frame(data), checked_cost(cost)
     count = len(frame)
     if len(original.frame) != count:
         raise DataError(
@@ -52,11 +53,9 @@ def cv_glm(data: Any, glmfit: Any, cost: Cost | None = None, K: int | None = Non
             "dropping any with missing values"
         )
     same_data = frame.equals(original.request.environment.data)
-    model = (
-        original
-        if same_data
-        else original.request.changed({"data": frame, "subset": None}, Caller()).fitted(original.model_terms)
-    )
+    model = original
+    if not same_data:
+        model = original.request.changed({"data": frame, "subset": None}, Caller()).fitted(original.model_terms)
     resampler, fitted = Resampler(model), np.asarray(model.fitted_values)
     if not same_data and not (
         len(fitted) == count and np.allclose([fitted, model.y], [original.fitted_values, original.y])
@@ -64,10 +63,11 @@ def cv_glm(data: Any, glmfit: Any, cost: Cost | None = None, K: int | None = Non
         raise DataError("'data' is not what the model was fitted to, or its rows are in another order")
     folds = _even_fold_count(count if K is None else round(number("K", K, 2, count)), count)
     fold = np.asarray(sample(np.tile(np.arange(folds), math.ceil(count / folds)), count))
-    y, estimate, optimism = resampler.y, 0.0, 0.0
+    y = resampler.y
     shortcut = _leave_one_out(model, fitted) if folds == count else None
     if shortcut and cost is None:
         return NamedList({"K": folds, "delta": _Pair(shortcut.squared_errors(y))})
+    estimate = optimism = 0.0
     for own in np.unique(fold):
         rows = np.flatnonzero(fold == own)
         if shortcut:
@@ -80,12 +80,14 @@ def cv_glm(data: Any, glmfit: Any, cost: Cost | None = None, K: int | None = Non
 
 
 class _Pair(list[float]):
+    """Two numbers that print as R's vector."""
+
     def __repr__(self) -> str:
         return repr(NumberedVector(self))
 
 
 def _even_fold_count(wanted: int, count: int) -> int:
-    """As in boot, the nearest number of folds that makes them about equal in size."""
+    """Return the nearest number of folds that makes them about equal in size, as boot does."""
     if count < 2:
         raise DataError("cross-validation needs at least two rows")
     folds = min((round(count / size) for size in range(1, count // 2 + 1)), key=lambda k: abs(k - wanted))
@@ -95,7 +97,7 @@ def _even_fold_count(wanted: int, count: int) -> int:
 
 
 def _leave_one_out(model: Regression, fitted: Floats) -> Deletions | None:
-    """All predictions without a given row, where they follow exactly from the one fit."""
+    """Return the predictions without each row, if they follow exactly from the one fit."""
     if not model.is_least_squares:
         return None
     terms, environment = model.model_terms, model.request.environment

@@ -48,7 +48,7 @@ class SelectionError(NamedList):
         return value_blocks({name: self[name] for name in self if name in ("error", "se", "best", "frequency")})
 
     def plot(self, *, ax: Any = None) -> Any:
-        """For `regsubsets`, the error and its standard error against size."""
+        """Draw the error of `regsubsets` and its standard error against size."""
         if "best" not in list(self):
             raise RStepError("an earlier rstep made this result, and kept no predictions: run cv_select again")
         return criterion_by_size(self.error.index, self.error, "CV error", errors=self.se, ax=ax)
@@ -121,7 +121,8 @@ def cv_select(
     if is_unsaid and isinstance(keywords.get("k"), int) and keywords["k"] in (5, 10):
         warn(f"k={keywords['k']} is the search's penalty, not the number of folds: give K= too", DataWarning)
     select, keywords, s = by_name(select, arguments, keywords, (*FOLD_ARGUMENTS, "cost", "s"), s)
-    folding, caller, score = Folding(K, foldid, repeats, strata, groups, splitter), caller_of(env), checked_cost(cost)
+    folding = Folding(K, foldid, repeats, strata, groups, splitter)
+    caller, score = caller_of(env), checked_cost(cost)
     by_size = select is regsubsets and s is None
     if by_size and not isinstance(adopted(keywords.get("x"), caller), Model):
         whole = regsubsets(**keywords, env=caller)
@@ -142,6 +143,8 @@ def rows_of(selection: Selection, judge: Judge) -> RowsInUse:
 def cross_validated(
     selection: Selection, judge: Judge, folds: Sequence[Resample], numbers: Positions | None, cost: Cost | None
 ) -> tuple[SelectionError, HeldOut]:
+    """Repeat the selection in each fold. Return the result of `cv_select`, and the held-out predictions."""
+
     def in_fold(training: Positions, held_out: Positions) -> Any:
         chosen = selection.on(training)
         return selection.predictions(chosen, held_out), chosen.offered, chosen.terms, chosen.formula
@@ -151,7 +154,8 @@ def cross_validated(
     labels: dict[frozenset[str], str] = {}
     for term in (term for terms in (selection.offered, *offered, *chosen) for term in terms):
         labels.setdefault(term.key, term.label)
-    counts, held = Counter(term.key for terms in chosen for term in terms), HeldOut(judge, folds, predictions)
+    counts = Counter(term.key for terms in chosen for term in terms)
+    held = HeldOut(judge, folds, predictions)
     measures = held.table()
     if cost is None and judge.kind == "survival":
         concordance, se = measures.loc[CONCORDANCE]

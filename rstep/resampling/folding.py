@@ -19,6 +19,8 @@ _MOST_CLASSES = 10  # Numbers with more values than this are stratified by their
 
 
 class RowsInUse(NamedTuple):
+    """The rows to divide into folds, with what may stratify, weigh or group them."""
+
     data: pd.DataFrame
     outcome: Floats
     weights: Floats | None
@@ -67,7 +69,9 @@ class Folding:
             ]
         for whole, owner in ((rows.groups, " of the mixed model"), (groups, "")):
             if whole is not None and any(np.isin(whole[fold.held_out], whole[fold.training]).any() for fold in folds):
-                given = "foldid" if self.foldid is not None else "groups" if self.splitter is None else "splitter"
+                given = "groups" if self.splitter is None else "splitter"
+                if self.foldid is not None:
+                    given = "foldid"
                 raise RStepError(
                     f"'{given}' divides a group{owner} among folds, which would make the error too low: give all rows "
                     "of a group one fold"

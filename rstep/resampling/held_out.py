@@ -23,6 +23,8 @@ def _squared_error(y: Floats, yhat: Floats) -> float:
 
 
 def checked_cost(cost: Cost | None) -> Cost:
+    """Return the user's cost, or the mean squared error, wrapped so that it must give one number."""
+
     def scored(y: Floats, yhat: Floats) -> float:
         value = np.asarray((cost or _squared_error)(y.copy(), yhat.copy()))
         if value.size != 1 or value.dtype.kind not in "biuf":

@@ -20,6 +20,7 @@ _MOST_ITERATIONS = 50
 
 
 def rounded(table: pd.DataFrame) -> Table:
+    """Round a table's floats to four significant digits."""
     return Table(table.map(lambda x: round_significant(x, 4) if isinstance(x, float) else x))
 
 
@@ -81,7 +82,7 @@ class Judge:
 
     @property
     def outcome(self) -> Floats:
-        """The response, which of classes is their number, and of survival times their status."""
+        """One number for each row: the response, the number of its class, or the status of its survival time."""
         if self.classes:
             return self.y.argmax(axis=1).astype(float)
         return self.y[:, -1] if self.kind == "survival" else self.y
@@ -93,7 +94,7 @@ class Judge:
         return ordered_pairs(self.y[rows], tied_ranks(log_odds(predicted))) if self.kind == "binary" else (0, 0)
 
     def measures(self, rows: Positions, predicted: Floats, pairs: Any = None) -> dict[str, float]:
-        """If the predictions come from several models, `pairs` is the sum of each one's own."""
+        """Measure the predictions of these rows. If several models made them, `pairs` is the sum of each one's own."""
         right, total = self.pairs(rows, predicted) if pairs is None else pairs
         y, share = self.y[rows], right / total if total else np.nan
         if self.kind == "survival":

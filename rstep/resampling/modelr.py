@@ -120,7 +120,7 @@ def _response(model: Any, frame: pd.DataFrame) -> np.ndarray:
 
 
 def _residuals(model: Any, data: Any) -> np.ndarray:
-    """As in modelr, the predictions of a glm are on the scale of its link."""
+    """Return the response less the predictions. As in modelr, those of a glm are on the scale of its link."""
     residuals = _response(model, frame := _rows(data)) - np.asarray(_predictions(model, frame), float)
     return np.where(np.isnan(residuals), NA, residuals)
 

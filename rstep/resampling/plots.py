@@ -30,9 +30,15 @@ def calibration_plot(predictions: Predictions, kind: str, ax: Any) -> Any:
         bins = frame[["predicted", "observed"]].groupby(np.searchsorted(edges, frame["predicted"]))
         means, errors = bins.mean(), bins.sem()["observed"] * repeats**0.5
         ax.errorbar(
-            means["predicted"], means["observed"], errors if len(predictions) == 1 else None, label=literal(label),
-            marker=_MARKERS[place % len(_MARKERS)], markersize=4, elinewidth=0.7, **_style(place, len(predictions)),
-        )  # fmt: skip
+            means["predicted"],
+            means["observed"],
+            errors if len(predictions) == 1 else None,
+            label=literal(label),
+            marker=_MARKERS[place % len(_MARKERS)],
+            markersize=4,
+            elinewidth=0.7,
+            **_style(place, len(predictions)),
+        )
     ends = (-0.02, 1.02) if kind == "binary" else (*ax.get_xlim(), *ax.get_ylim())
     limits = min(ends), max(ends)
     ax.plot(limits, limits, "--", color=FAINT, linewidth=1, zorder=0)

@@ -22,7 +22,8 @@ class Resampler:
     """The rows that a model uses, as one frame that also holds whatever else has a value per row."""
 
     def __init__(self, model: Any) -> None:
-        self.model, request, observations = model, model.request, model.observations
+        self.model = model
+        request, observations = model.request, model.observations
         environment, index = request.environment, observations.index
         self.data = pd.DataFrame(index=index) if environment.data is None else environment.data.copy(deep=False)
         captured = dict(environment.captured)
@@ -79,7 +80,7 @@ class Resampler:
         return (request if terms is self.model.model_terms else request.with_formula(terms.formula)).fitted(terms)
 
     def predict(self, fit: Any, rows: Positions | slice) -> Floats:
-        """Means on the scale of the response, or a column of probabilities for each class."""
+        """Return the means of these rows on the scale of the response, or a column of probabilities for each class."""
         try:
             means = fit.predicted_means(self.data.iloc[rows])
         except DataError as error:

@@ -3,7 +3,7 @@
 import inspect
 import io
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import redirect_stderr
 from functools import partial
 from typing import Any
@@ -18,14 +18,13 @@ from rstep.models.model import Model
 from rstep.models.scopes import read_bounds
 from rstep.numerics.arrays import Floats, Positions
 from rstep.resampling.chosen import Chosen, ChosenModel, chosen_of
-from rstep.resampling.column_searches import COLUMN_SEARCHES, arguments_from, starting_model
+from rstep.resampling.column_searches import COLUMN_SEARCHES, Select, arguments_from, starting_model
 from rstep.resampling.refits import Resampler
 from rstep.stepwise.mass import stepAIC
 from rstep.stepwise.step import step
 from rstep.stepwise.step_p import step_p
 
 STEPWISE = (step, stepAIC, step_p)
-Select = Callable[..., Any]
 
 
 def by_name(
@@ -55,7 +54,10 @@ def by_name(
 
 
 class Selection(ABC):
-    """`model` is the starting model, whose rows are resampled, and `offered` has the terms known to be on offer."""
+    """A search that can be repeated on other rows.
+
+    `model` is the starting model, whose rows are resampled, and `offered` has the terms known to be on offer.
+    """
 
     def __init__(self, select: Select, keywords: Mapping[str, Any], s: Any, model: Model) -> None:
         self.select, self.keywords, self.s, self.model = select, keywords, s, model
@@ -67,7 +69,7 @@ class Selection(ABC):
 
     @abstractmethod
     def on(self, rows: Positions, drawn: bool = False) -> Chosen:
-        """Select on these rows. If they are `drawn`, a mixed model's count whole groups."""
+        """Select on these rows. If they are `drawn` for a mixed model, the positions are those of whole groups."""
 
     def predictions(self, chosen: Chosen, rows: Positions | slice) -> Floats:
         if chosen.response_name not in (None, self.model.response_name):
@@ -110,7 +112,7 @@ class _FromModel(Selection):
         return chosen
 
     def _shortcut(self, start: Any) -> Model | None:
-        """Nobody sees a resample's path, so a model that knows where the search ends need not run it."""
+        """Return the model at which the search ends, if the start can tell. Nobody sees a resample's path."""
         given = {name: value for name, value in self.keywords.items() if name != "env" and value is not None}
         k, direction = given.pop("k", 2), given.pop("direction", "backward")
         is_plain = given == {"trace": 0} and isinstance(k, int | float) and direction in ("backward", "both")

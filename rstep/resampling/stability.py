@@ -91,7 +91,7 @@ def _judge(selection: Selection) -> Judge:
 
 
 def _resamples(count: int, B: int | None, m: int | None, given: Any) -> Positions:
-    """A row of positions from 0 for each."""
+    """Draw the resamples, or check the given ones. Each is a row of positions from 0."""
     if given is None:
         size = count if m is None else whole_number("m", m, 2, count - 1)
         times = whole_number("B", 500 if B is None else B, 2)

@@ -23,6 +23,8 @@ _MODELS_PRINTED = 10
 
 
 class Choice(NamedTuple):
+    """What a selection chose on one set of rows."""
+
     terms: Sequence[Term]
     coefficients: Mapping[str, float]
     training: Mapping[str, float] | None = None  # The measures on the rows that it was chosen on
@@ -68,7 +70,7 @@ class Stability(NamedList):
         return blocks
 
     def plot(self, *, ax: Any = None) -> Any:
-        """Each term's frequency, with the terms that were selected on all rows in colour. Returns the Axes."""
+        """Draw each term's frequency, with those that were selected on all rows in colour, and return the Axes."""
         ax, frequency = axes_or_new(ax), self.frequency.sort_values(ascending=False, kind="stable")
         places = np.arange(len(frequency))
         for chosen, colour, label in ((True, ACCENT, "Selected on all rows"), (False, FAINT, "Not selected")):
@@ -84,6 +86,7 @@ class Stability(NamedList):
 def summarised(
     model: Model, offered: list[Term], chosen: Choice, choices: Mapping[int, Choice], rows: Positions
 ) -> Stability:
+    """Tabulate the choices on the resamples, beside the one `chosen` on all rows."""
     labels: dict[frozenset[str], str] = {}
     for term in (*offered, *(term for choice in (chosen, *choices.values()) for term in choice.terms)):
         labels.setdefault(term.key, term.label)
@@ -116,7 +119,7 @@ def summarised(
 
 
 def _optimism(chosen: Choice, choices: Mapping[int, Choice]) -> Table:
-    """A resample counts for a measure if that is defined both on its own rows and on the original ones."""
+    """Tabulate the optimism. A resample counts for a measure that is defined on its own and the original rows."""
     training = pd.DataFrame([choice.training for choice in choices.values()])
     test = pd.DataFrame([choice.test for choice in choices.values()])
     apparent, gaps = pd.Series(chosen.test), training - test

@@ -33,6 +33,7 @@ _BY_CLASS: dict[type, Callable[[Any, Caller], Model]] = {
 
 
 def adopt(result: Any, caller: Caller) -> Model:
+    """Return a statsmodels result as rstep's fit of the same model, or refuse it with the reason."""
     _check_kind(result)
     if (source := getattr(result, "rstep_fit", None)) is not None:  # From `to_statsmodels`
         return source
@@ -41,7 +42,7 @@ def adopt(result: Any, caller: Caller) -> Model:
 
 
 def _check_kind(result: Any) -> None:
-    """Only a plain maximum-likelihood fit is what R would fit."""
+    """Refuse all but a plain maximum-likelihood fit of a known class, as only that is what R would fit."""
     if isinstance(result, StatsmodelsModel):
         refuse("it has not been fitted", "Pass the result of its .fit()")
     kind = type(getattr(result, "model", result))

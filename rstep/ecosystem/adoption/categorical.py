@@ -26,7 +26,7 @@ _METHODS = {"logistic": "logistic", "norm": "probit", "gumbel_r": "loglog", "gum
 
 
 class _ClassReader(FormulaReader):
-    """The response is taken whole, and checked once it has been fitted."""
+    """A reader that takes the response whole, as a factor. Its classes are checked once they have been fitted."""
 
     def _response_part(self, code: str, is_name: bool) -> Node:
         return self._variable(code, is_name, [], self._original.responses)

@@ -19,15 +19,10 @@ from rstep.models.request import Request, shown_argument
 from rstep.numerics.arrays import Floats
 
 
-class _Original(Original):
-    def _family(self) -> None:
-        return None
-
-
 def adopt_cox(result: Any, caller: Caller) -> CoxModel:
     if getattr(result, "groups", result.model.groups) is not None:
         refuse("it was fitted with groups, and rstep's coxph has no clusters", "Fit it without them")
-    original = _Original(result, caller)
+    original = Original(result, caller)
     model = _request(original).fitted()
     _check_same(model, original)
     return model
@@ -42,7 +37,8 @@ def _request(original: Original) -> Request:
     else:
         reader = FormulaReader(original, booleans_as_numbers=False)
         formula, environment = reader.formula(), reader.environment
-        shown["data"], right = shown_argument("data", original.frame, original.caller), formula.right
+        shown["data"] = shown_argument("data", original.frame, original.caller)
+        right = formula.right
     columns = ArrayNames(original, environment)
     assert formula.left is not None
 
@@ -56,16 +52,14 @@ def _request(original: Original) -> Request:
         refuse("its status is not 0 or 1", "Give 1 for an event and 0 for a censored time")
     response = call("Surv", *([] if model.entry is None else [variable("entry")]), formula.left, variable("status"))
     specials = [call(name, variable(name)) for name in ("strata", "offset") if getattr(model, name) is not None]
-    environment, options = (
-        replace(environment, captured=columns.captured),
-        replace(settings.current, na_action="na.omit"),
-    )
+    environment = replace(environment, captured=columns.captured)
+    options = replace(settings.current, na_action="na.omit")
     request = Request(coxph, CoxModel, {"ties": model.ties}, shown, environment, options, typed_for_adopted)
     return request.with_formula(Formula(response, joined("+", [right, *specials])))
 
 
 def _within(basis: Floats, other: Floats) -> bool:
-    """Whether the other columns add nothing to the basis and a constant."""
+    """Return whether the other columns add nothing to the basis and a constant."""
     basis, other = (matrix - matrix.mean(axis=0) for matrix in (basis, other))
     basis, other = (matrix / np.maximum(np.linalg.norm(matrix, axis=0), 1e-300) for matrix in (basis, other))
     return bool(np.abs(other - basis @ np.linalg.lstsq(basis, other)[0]).max(initial=0) < 1e-6)

@@ -40,6 +40,9 @@ def with_intercept(model: _Model, original: Original) -> _Model:
 
 
 def _span_a_constant(x: Floats) -> bool:
-    """statsmodels' own answer is not enough: `hasconst=True` or columns of very different sizes can mislead it."""
+    """Return whether some combination of the columns is constant.
+
+    statsmodels' own answer is not enough: `hasconst=True` or columns of very different sizes can mislead it.
+    """
     x, ones = x / np.maximum(np.linalg.norm(x, axis=0), 1e-300), np.ones(len(x))
     return bool(np.abs(ones - x @ np.linalg.lstsq(x, ones)[0]).max() < 1e-9)

@@ -23,7 +23,7 @@ def refuse(cause: str, remedy: str) -> NoReturn:
 
 
 class Original:
-    """A checked result. Arrays cover the rows that statsmodels used."""
+    """A statsmodels result whose options rstep can honour. Its arrays cover the rows that statsmodels used."""
 
     def __init__(self, result: Any, caller: Caller) -> None:
         self.result, self.model, self.caller = result, result.model, caller
@@ -50,7 +50,7 @@ class Original:
 
     @property
     def namespace(self) -> Mapping[str, Any]:
-        """What the formula's names meant besides columns. patsy remembers; formulaic does not."""
+        """The values of the formula's names that are not columns. patsy remembers them, and formulaic does not."""
         if self._patsy_factors is None:
             return self.caller
         remembered: dict[str, Any] = {}
@@ -71,7 +71,7 @@ class Original:
         return bool(getattr(self.result, "mle_retvals", {}).get("converged", getattr(self.result, "converged", True)))
 
     def on_all_rows(self, values: Floats) -> Floats:
-        """With NaN in the rows that statsmodels dropped."""
+        """Spread the values over all rows of the data, with NaN in those that statsmodels dropped."""
         padded = np.full((self.row_count, *values.shape[1:]), np.nan)
         padded[self.rows] = values
         return padded
@@ -83,7 +83,7 @@ class Original:
         return np.broadcast_to(np.asarray(values, dtype=float).ravel(), self.y.shape)
 
     def _repeats(self) -> np.ndarray | None:
-        """Frequency weights count as observations, which R's weights never do. So their rows are repeated."""
+        """Return how often to repeat each row. Frequency weights count as observations, which R's weights never do."""
         counts = self._per_row("freq_weights", neutral=1)
         if counts is None:
             return None
@@ -115,7 +115,7 @@ class Original:
         return negative_binomial(1 / given.alpha, link) if name is None else type(family)(link)
 
     def _check_estimated(self, scale: float) -> None:
-        """`scaletype` tells only of the model's latest fit, so the scale itself is compared with Pearson's estimate."""
+        """Refuse a scale that is not Pearson's estimate. `scaletype` tells only of the model's latest fit."""
         model, means = self.model, self.means
         with np.errstate(all="ignore"):
             squares = model.iweights * (self.y - means) ** 2 / model.family.variance(means) / self.result.df_resid

@@ -15,13 +15,14 @@ ReadVariable = Callable[[str, bool], Node]
 
 
 def sides(text: str, by_patsy: bool) -> list[Any]:
-    """The engine's own trees of the response and the predictors, in the order typed."""
+    """Return patsy's or formulaic's own trees of the response and the predictors, in the order typed."""
     if by_patsy:
         return list(parse_formula(text).args)
     return list(DefaultFormulaParser(include_intercept=False).get_ast(text).args)
 
 
 def translated(tree: Any, variable: ReadVariable) -> Node:
+    """Return patsy's or formulaic's tree as R's, with each variable read by the given function."""
     pending = []
     while len(getattr(tree, "args", ())) == 2:  # A long sum is a deep tree, so its left edge is a loop.
         pending.append(tree)

@@ -79,7 +79,7 @@ def _request(original: Original, booleans_as_numbers: bool) -> Request:
 
 
 def _per_row_arguments(original: Original, environment: Environment) -> dict[str, tuple[Floats, Node | None]]:
-    """The weights and the offset, each with an expression for it if there is one. That also serves new rows."""
+    """Return the weights and the offset, each with an expression if there is one, which also serves new rows."""
 
     def expression(values: Floats, *ways: tuple[Callable[[Any], Any], Callable[[Node], Node]]) -> Node | None:
         if original.formula is None or environment.data is None:
@@ -145,7 +145,7 @@ def _check_same(model: Regression, original: Original) -> None:
 
 
 def span_alike(*matrices: Floats) -> bool:
-    """Whether the two matrices describe the same models. Unlike fitted values, this owes nothing to convergence."""
+    """Return whether two matrices span the same columns. Unlike fitted values, that owes nothing to convergence."""
     for basis, other in (matrices, matrices[::-1]):
         basis, other = (matrix / np.maximum(np.linalg.norm(matrix, axis=0), 1e-300) for matrix in (basis, other))
         mixture = other @ np.cos(np.arange(other.shape[1]))  # No real columns cancel under these weights.

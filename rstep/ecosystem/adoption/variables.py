@@ -16,6 +16,7 @@ from rstep.formulas.formula import Formula
 from rstep.formulas.python_expressions import Expressions, combined
 from rstep.formulas.python_functions import as_variable, call
 from rstep.language import syntax
+from rstep.language.names import unused_name
 from rstep.language.syntax import Call, Chain, Constant, Name, Node
 from rstep.numerics.arrays import Floats, Positions
 from rstep.vectors.frames import as_frame
@@ -25,7 +26,7 @@ CHANGED = "If the data or a variable of the formula changed after the fit, fit i
 
 
 def from_arrays(original: Original) -> tuple[Formula, Environment]:
-    """Each column is a term, and a column of ones is the intercept."""
+    """Make a formula and its data from the model's arrays. Each column is a term, and one of ones the intercept."""
     names, data = original.names, original.model.data
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         refuse(f"it has several columns called {quoted(repeated)}", "Give each its own name")
@@ -43,9 +44,7 @@ def from_arrays(original: Original) -> tuple[Formula, Environment]:
     right = syntax.joined("+", terms)
     responses: list[Node] = []
     for label, column in zip(np.atleast_1d(original.model.endog_names), original.responses.T, strict=True):
-        name = str(label)
-        while name in columns:
-            name += "."
+        name = unused_name(str(label), columns)
         columns[name] = column
         responses.append(Name(name))
     left = responses[0] if len(responses) == 1 else call("cbind", *responses)
@@ -58,7 +57,8 @@ class ArrayNames:
 
     def __init__(self, original: Original, environment: Environment) -> None:
         assert environment.data is not None
-        self._original, self._data, self.captured = original, environment.data, dict(environment.captured)
+        self._original, self._data = original, environment.data
+        self.captured = dict(environment.captured)
 
     def named(self, values: Any, name: str) -> Name:
         """Return the column that has these values, so that new rows can have it too; or else keep the values."""
@@ -68,13 +68,12 @@ class ArrayNames:
         matches = [str(label) for label, column in self._data.items() if column.iloc[rows].tolist() == listed]
         if name in matches or len(matches) == 1:
             return Name(name if name in matches else matches[0])
-        while name in self._data or name in self.captured:
-            name += "."
+        name = unused_name(name, {*self._data, *self.captured})
         self.captured[name] = own.reindex(range(self._original.row_count)).to_numpy()
         return Name(name)
 
     def dividing(self, groups: Any, codes: Positions, name: str) -> Name:
-        """As `named`, for any column that divides each group just as the codes do."""
+        """Return a column that divides each group just as the codes do, or else a name for the codes themselves."""
 
         def parts(values: Any) -> Positions:
             table = pd.DataFrame({"group": np.asarray(groups), "part": np.asarray(values)})
@@ -87,7 +86,7 @@ class ArrayNames:
 
 
 class FormulaReader:
-    """Translates each variable, and holds it against the column that statsmodels made of it."""
+    """A translator of a model's formula, which holds each variable against the column that statsmodels made of it."""
 
     def __init__(self, original: Original, booleans_as_numbers: bool) -> None:
         self._booleans_as_numbers = booleans_as_numbers
@@ -160,6 +159,6 @@ class FormulaReader:
 
 
 def _is_column_of(code: str, name: str) -> bool:
-    """Whether a column belongs to the variable's main effect, as x, g[T.b] and bs(x, 4)[0] do."""
+    """Return whether a column belongs to the variable's main effect, as x, g[T.b] and bs(x, 4)[0] do."""
     suffix = name[len(code) :]
     return name.startswith(code) and (not suffix or (suffix[0] == "[" and suffix[-1] == "]" and "]:" not in suffix))

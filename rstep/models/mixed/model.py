@@ -11,6 +11,7 @@ from rstep.entry_point import entry_point
 from rstep.errors import RDifferenceWarning
 from rstep.formulas.bars import terms_with_bars
 from rstep.formulas.terms import Terms
+from rstep.language.deparse import deparse
 from rstep.models.expected import EffectGrid, Expected
 from rstep.models.findings import Findings, Reporting
 from rstep.models.fitter import Fitter
@@ -96,6 +97,10 @@ class MixedModel(MixedFit):
         if not others:
             return in_sequence(self, scale, dispersion, test)
         return compared([self, *others], scale, dispersion, test, flag("refit", refit), model_names)
+
+    @property
+    def random_labels(self) -> tuple[str, ...]:
+        return tuple(deparse(bar.node) for bar in self.model_terms.random)
 
     @property
     def row_groups(self) -> Positions:

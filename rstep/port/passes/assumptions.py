@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from rstep.files.expectations import OTHERS, digest_of
+from rstep.files.column_checks import OTHERS, digest_of
 from rstep.port import python as py
 from rstep.port.data_sets import Trust, frame_with, types_of
 from rstep.port.kinds import UNKNOWN
