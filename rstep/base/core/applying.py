@@ -39,7 +39,7 @@ _BARE = (({float, np.float64}, float), ({np.int64}, np.int64), ({bool, np.bool_}
 
 
 def function_of(given: Any, *values: Any, **named: Any) -> Function:
-    """With the further arguments after those that it is called with."""
+    """Return a function that calls `given` with its own arguments first, and then with these."""
     if not callable(given):
         raise RStepError(f"{given!r} is not a function: pass the function itself, such as R.mean")
 
@@ -51,6 +51,7 @@ def function_of(given: Any, *values: Any, **named: Any) -> Function:
 
 
 def _elements(x: Any, text_as_names: bool = False) -> tuple[list[Any], Names]:
+    """Return the elements to loop over, and their names. With `text_as_names`, unnamed text names itself."""
     if form_of(x) == "frame":
         return [column for _, column in x.items()], [str(name) for name in x.columns]
     if form_of(x) == "list":
@@ -66,14 +67,14 @@ def _elements(x: Any, text_as_names: bool = False) -> tuple[list[Any], Names]:
 
 
 def unlisted(parts: Iterable[Atomic]) -> Vector:
-    """As `unlist` joins them: dates lose their class."""
+    """Concatenate the parts as `unlist` does, so that dates lose their class."""
     vectors = [part.values for part in parts]
     values = combine(*untyped_gaps([replace(v, clock=None) if getattr(v, "clock", None) else v for v in vectors]))  # type: ignore[arg-type]
     return Numbers(np.empty(0), "logical") if values is None else values
 
 
 def untyped_gaps(parts: Sequence[Vector]) -> Sequence[Vector]:
-    """Let a lone NA among integers be one too. Python has no integer NA that is a number, so `sum` gave a double."""
+    """Make an integer of each lone NA among integers. Python has no single integer NA, so it came as a double."""
     if not any(isinstance(part, Numbers) and part.kind == "integer" for part in parts):
         return parts
     are_gaps = (isinstance(part, Numbers) and len(part) == 1 and is_na(part.values[0]) for part in parts)
@@ -108,10 +109,10 @@ def for_groups(FUN: Any, x: Atomic, groups: Groups, values: Any, named: Any, nam
 
 
 def _simplified(results: list[Any], names: Names) -> Any:
-    """A vector if each result is one value, a matrix if they are equally long, and else a list."""
+    """Return a vector if each result is one value, a matrix if they are equally long, and else a list."""
     if bare := bare_values(results):
         return plain(bare, [None if name == "<NA>" else name for name in names] if names and any(names) else None)
-    if any(isinstance(result, Formula) for result in results):  # Text to Python, but not to R
+    if any(isinstance(result, Formula) for result in results):  # A formula is text to Python, but not to R.
         return r_list(results, names)
     if results and all(form_of(result) == "atomic" for result in results):
         parts = [atomic(result) for result in results]
@@ -154,7 +155,7 @@ def lapply(X: Any, FUN: Function, *values: Any, **named: Any) -> Any:
 
 @r_function(passes_on=True, rows="each", paired=("X",))
 def sapply(X: Any, FUN: Function, *values: Any, simplify: bool = True, USE_NAMES: bool = True, **named: Any) -> Any:
-    """As `lapply`, but a vector or matrix where the values allow.
+    """The function's value for each element or column, as a vector or matrix where the values allow.
 
     Examples:
         >>> R.print(R.sapply(mtcars[["mpg", "wt"]], R.max))
@@ -170,7 +171,7 @@ def sapply(X: Any, FUN: Function, *values: Any, simplify: bool = True, USE_NAMES
 
 @r_function(passes_on=True, rows="each", paired=("X",))
 def vapply(X: Any, FUN: Function, FUN_VALUE: Any, *values: Any, USE_NAMES: bool = True, **named: Any) -> Any:
-    """As `sapply`, where each value must have the length and type of `FUN_VALUE`.
+    """The function's value for each element or column, which must have the length and type of `FUN_VALUE`.
 
     Examples:
         >>> R.print(R.vapply(mtcars[["mpg", "wt"]], R.max, R.numeric(1)))
@@ -184,10 +185,8 @@ def vapply(X: Any, FUN: Function, FUN_VALUE: Any, *values: Any, USE_NAMES: bool 
     are_as_long = bare or all(len(part) == len(model) for part in parts)
     if len(model.shape) > 1 or not (are_as_long and all(_fits(part.values, model.values) for part in parts)):
         raise DataError(f"values must be vectors of length {len(model)}, and of the type of 'FUN_VALUE'")
-    pooled, columns = (
-        unlisted([Atomic.of(model.values.take(np.arange(0))), *parts]),
-        as_index(names if USE_NAMES else None),
-    )
+    pooled = unlisted([Atomic.of(model.values.take(np.arange(0))), *parts])
+    columns = as_index(names if USE_NAMES else None)
     if len(model) == 1:
         return Atomic.of(pooled, columns).to_python()
     rows = next((part.names for part in (model, *parts[:1]) if part.names is not None and USE_NAMES), None)
@@ -195,6 +194,7 @@ def vapply(X: Any, FUN: Function, FUN_VALUE: Any, *values: Any, USE_NAMES: bool 
 
 
 def _fits(values: Vector, model: Vector) -> bool:
+    """Return whether values have the type of `FUN_VALUE`, or a narrower type of number."""
     if isinstance(values, Numbers) and isinstance(model, Numbers):
         return get_args(Kind).index(values.kind) <= get_args(Kind).index(model.kind)
     return type(values) is type(model)
@@ -204,7 +204,7 @@ def _fits(values: Vector, model: Vector) -> bool:
 def mapply(
     FUN: Function, *values: Any, MoreArgs: Any = None, SIMPLIFY: bool = True, USE_NAMES: bool = True, **named: Any
 ) -> Any:
-    """As `sapply`, over several vectors at once.
+    """The function's value for the first elements of several vectors, then for the second, and so on.
 
     Examples:
         >>> R.print(R.mapply(R.max, [1, 5], [4, 2]))
@@ -363,7 +363,7 @@ def _ranges(x: Vector, lines: np.ndarray) -> Vector | None:
 
 
 def _as_padded_text(frame: pd.DataFrame) -> Text:
-    """Beside text, R formats each column of numbers to one width."""
+    """Return a frame's cells as text, with each column of numbers padded to one width, as R's `apply` sees them."""
     columns = []
     for _, column in frame.items():
         values = atomic(column).values
@@ -382,7 +382,10 @@ def _arguments(args: Any) -> list[tuple[str | None, Any]]:
 
 
 def _called(function: Function, arguments: Sequence[tuple[str | None, Any]]) -> Any:
-    """Names of the function's own parameters have underscores for dots, and those of values stay as they are."""
+    """Call a function with R's named and unnamed arguments.
+
+    A name of one of its parameters gets underscores for its dots. Any other name labels a value, and stays as it is.
+    """
     function_of(function)
     parameters = inspect.signature(function).parameters if any(name for name, _ in arguments) else {}
     takes_values = {p.kind for p in parameters.values()} >= {Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD}
@@ -432,7 +435,8 @@ def Reduce(f: Function, x: Any, init: Any = None, right: bool = False, accumulat
         >>> R.print(R.Reduce(R.plus, [1, 2, 3], accumulate=True))
         [1] 1 3 6
     """
-    items, function = _elements(x)[0][:: -1 if right else 1], function_of(f)
+    items, function = _elements(x)[0], function_of(f)
+    items = items[::-1] if right else items
     steps = list(itertools.accumulate(items, lambda a, b: function(b, a) if right else function(a, b), initial=init))
     if not accumulate:
         return steps[-1] if steps else None

@@ -12,7 +12,7 @@ from rstep.base.core.containers import form, items_of, words
 from rstep.base.core.indexing import at
 from rstep.base.core.matrices import matrix
 from rstep.base.core.operators import operate
-from rstep.base.core.shapes import dim, is_matrix
+from rstep.base.core.shapes import dim
 from rstep.base.core.vectors import as_cells, cycled, integers, plain
 from rstep.base.registry import named_as, r_function
 from rstep.errors import DataError, UnsupportedError
@@ -49,11 +49,13 @@ def drop(x: Any) -> Any:
         >>> R.print(R.drop(R.matmul([1, 2], [3, 4])))
         [1] 11
     """
-    count = len(atomic(x).shape) if form(x) == "atomic" else 2 * is_matrix(x)
+    count = len(atomic(x).shape) if form(x) == "atomic" else 0
     return at(x, *[...] * count) if count > 1 else x
 
 
 def _places(name: str, axis: int, *words: str) -> Callable[..., Any]:
+    """Make `row` or `col`. The `words` are the summary, example and print that `named_as` takes."""
+
     def function(x: Any) -> Any:
         if (shape := dim(x)) is None or len(atomic(shape)) != 2:
             raise DataError("a matrix-like object is required")

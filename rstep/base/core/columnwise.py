@@ -47,7 +47,7 @@ class ScaledMatrix(Table):
 
 
 def _matrix(x: Any, name: str = "x") -> tuple[Floats, Atomic]:
-    """A vector is one column."""
+    """Return the numbers as a matrix, of which a vector is one column, and the value that they came from."""
     found = atomic(x, name)
     if not isinstance(found.values, Numbers):
         raise DataError(f"'{name}' must be numeric: leave out text and factors")
@@ -57,6 +57,8 @@ def _matrix(x: Any, name: str = "x") -> tuple[Floats, Atomic]:
 
 
 def _by_lines(name: str, margin: int, *words: str, averages: bool = False) -> Callable[..., Any]:
+    """Make a function that sums or averages each row (`margin` 0) or each column (1)."""
+
     @np.errstate(invalid="ignore", over="ignore")
     def function(x: Any, na_rm: bool = False) -> Any:
         matrix, found = _matrix(x)
@@ -144,6 +146,7 @@ cor = _of_pairs("cor", "correlation", "-0.8676594", scaled=True)
 
 
 def _association(x: Any, y: Any, use: str, method: str, scaled: bool) -> Any:
+    """Return the covariances, or if `scaled` the correlations, with missing values treated as `use` says."""
     use, method = one_of("use", use, _USES), one_of("method", method, METHODS)
     left, first = _matrix(x)
     right, second = (left, first) if y is None else _matrix(y, "y")
@@ -206,6 +209,7 @@ def _kendall(a: Floats, b: Floats, scaled: bool) -> float:
 
 
 def per_column(argument: str, given: object, computed: Floats, neutral: float) -> Floats:
+    """Return each column's centre or scale: `computed` for TRUE, `neutral` for FALSE, and else the given numbers."""
     value = numbers(given)
     if value.kind == "logical" and len(value) == 1:
         return computed if value.values[0] else np.full_like(computed, neutral)

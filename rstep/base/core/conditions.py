@@ -21,7 +21,7 @@ from rstep.vectors.values import Numbers, Text, Vector, is_undefined, numbers, s
 
 
 def _truth(x: Any) -> np.ndarray:
-    """1, 0 or NaN."""
+    """Return the values as logicals, coded as 1, 0 and NaN."""
     return numbers(atomic(as_logical(x)).values).values
 
 
@@ -56,6 +56,8 @@ isFALSE = _is_just("isFALSE", False, "Whether it is one FALSE.", "R.NA", "FALSE"
 
 
 def _settled(name: str, deciding: bool, *words: str) -> Callable[..., Any]:
+    """Make `any` or `all`. One value that equals `deciding` settles the result, even beside NA."""
+
     def function(*values: Any, na_rm: bool = False) -> Any:
         parts = [atomic(as_matrix(x) if form(x) == "frame" else x).values for x in values]
         truth = np.concatenate([np.empty(0), *(_truth(numbers(part)) for part in parts if len(part))])
@@ -140,7 +142,7 @@ def _matchable(x: Any) -> Vector:
 
 
 def _first_places(x: Any, table: Any) -> np.ndarray:
-    """From 1, with 0 for no match. NA matches NA, and NaN matches NaN."""
+    """Return where each value first occurs in the table, from 1, or else 0. NA matches NA, and NaN matches NaN."""
     sides = [_matchable(x), _matchable(table)]
     numeric = [side for side in sides if isinstance(side, Numbers)]
     classes = {side.clock.r_class if side.clock else "" for side in numeric}

@@ -167,7 +167,7 @@ def contrasts_for(factor: Factor, chosen: Any, label: str) -> Contrasts:
     if count > MAX_LEVELS:
         raise too_many_levels(quoted([label]))
     if chosen is None:
-        chosen = settings.current.contrasts[factor.ordered]
+        chosen = settings.current.contrasts[1 if factor.ordered else 0]
     name = settings.contrast_name(chosen) if isinstance(chosen, str) else None
     if name == "contr.treatment":  # The usual one need not go through a frame.
         return Contrasts(np.eye(count)[:, 1:], tuple(_level_names(factor.levels)[1:]), name)

@@ -98,7 +98,10 @@ def _of_survival_times(x: Any, indices: tuple[Any, ...], drop: bool | None) -> A
 
 
 def _lone_number(x: Any, indices: tuple[Any, ...]) -> Any:
-    """One double of an array or a column, as a loop takes them, or None. A NaN is left to the general rule."""
+    """Return the double at one position of an array or column, as loops ask for it, or else None.
+
+    A NaN gives None too, and so is left to the general rule.
+    """
     array = stored_values(x) if type(x) is pd.Series else x
     if type(array) is not np.ndarray or array.dtype != float or (cell := cell_of(array, indices)) is None:
         return None
@@ -106,12 +109,15 @@ def _lone_number(x: Any, indices: tuple[Any, ...]) -> Any:
 
 
 def _listed_at(items: list[Any], places: Positions) -> list[Any]:
+    """Return the items at these places, with None for a place outside the list."""
     return [items[place] if 0 <= place < len(items) else None for place in places.tolist()]
 
 
 def _labels_at(index: pd.Index | None, places: Positions) -> pd.Index | None:
-    if index is None or are_inside(places, len(index)):
-        return None if index is None else labels_taken(index, places)
+    if index is None:
+        return None
+    if are_inside(places, len(index)):
+        return labels_taken(index, places)
     return pd.Index(_listed_at(labels(index) or [], places), object, name=index.name)
 
 
@@ -120,10 +126,9 @@ def _of_matrix(x: Outline, indices: tuple[Any, ...], drop: bool) -> Atomic:
     is_inside = len(axes) == 2 and all(map(are_inside, axes, x.shape))
     values = x.crossed(*axes) if is_inside else taken(x.whole.values, cells(x.shape, axes))
     shape = tuple(map(len, axes))
-    names = [
-        None if not len(axis) else index if given is ... else _labels_at(index, axis)
-        for index, axis, given in zip(x.labels, axes, indices, strict=True)
-    ]
+    sides = zip(x.labels, axes, indices, strict=True)
+    names = [index if given is ... else _labels_at(index, axis) for index, axis, given in sides]
+    names = [index if size else None for index, size in zip(names, shape, strict=True)]
     if not drop or 1 not in shape:
         return Atomic(values, shape, tuple(names), x.is_table and all(shape))
     if len(left := [axis for axis, size in enumerate(shape) if size != 1]) > 1:
@@ -176,7 +181,7 @@ def _cells_of(column: pd.Series, rows: Positions) -> Any:
 
 
 def _rows(index: Any, rows: pd.Index) -> Positions:
-    """A row's name may be shortened."""
+    """Return the places of the rows that an index picks from a frame. A row's name may be shortened."""
     if is_text(index):
         wanted, names = words(index), labels(rows) or []
         places = picked(index, len(rows), names).places
@@ -187,6 +192,7 @@ def _rows(index: Any, rows: pd.Index) -> Positions:
 
 
 def _row_labels(index: pd.Index, rows: Positions) -> pd.Index:
+    """Return the names of the picked rows, made unique."""
     chosen = _labels_at(index, rows)
     assert chosen is not None
     if chosen.name is None and chosen.dtype == np.int64:
@@ -275,10 +281,16 @@ def part(x: Any, name: str) -> Any:
 
 
 def _attribute(x: Any, name: str, exact: bool) -> Any:
-    """Never None for want of a part: R's result may have one that rstep's lacks."""
-    spelled = name.replace(".", "_") + "_" * iskeyword(name)
+    """Return a result's part by its name in R.
+
+    An absent part is an error and never NULL, since R's result may have one that rstep's lacks.
+    """
+    spelled = f"{name}_" if iskeyword(name) else name.replace(".", "_")
     parts: Names = [full for full in dir(x) if full[0] != "_" and not isfunction(getattr(type(x), full, None))]
-    place = parts.index(spelled) if spelled in parts else -1 if exact else partly_matched(name.replace(".", "_"), parts)
+    if spelled in parts:
+        place = parts.index(spelled)
+    else:
+        place = -1 if exact else partly_matched(name.replace(".", "_"), parts)
     if place < 0:
         hint = did_you_mean(spelled, map(str, parts))
         raise DataError(f"this {type(x).__name__} has no single part called {name!r}.{hint}")

@@ -68,7 +68,10 @@ def _numbered(rows: np.ndarray) -> pd.Index:
 
 
 def _end(x: Any, n: float, last: bool, keepnums: bool) -> Any:
-    x, n = from_other_library(x), n if np.ndim(n) == 0 and n in (np.inf, -np.inf) else number("n", n)
+    """Return the first or last `n` values or rows, in the value's own class."""
+    x = from_other_library(x)
+    if not (np.ndim(n) == 0 and n in (np.inf, -np.inf)):
+        n = number("n", n)
     form = form_of(x)
     if hasattr(type(x), "subset"):  # A selection table, whose weights follow its rows
         return x.subset(_rows(len(x), n, last) + 1)

@@ -38,7 +38,7 @@ def aperm(a: Any, perm: Any = None) -> Any:
 @stored
 @dataclass(frozen=True, repr=False)
 class FlatTable(Reportable):
-    """The first `down` dimensions of the table run down the page, and the others across it."""
+    """A table on one page. Its first `down` dimensions run down the page, and the others across it."""
 
     table: Any
     down: int

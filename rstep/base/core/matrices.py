@@ -47,7 +47,8 @@ def matrix(data: Any = NA, nrow: Any = None, ncol: Any = None, byrow: bool = Fal
     count = len(values)
     width = None if ncol is None else one_count("ncol", ncol)
     height = -(-count // max(width or 1, 1)) if nrow is None else one_count("nrow", nrow)
-    width = (1 if nrow is None else -(-count // max(height, 1))) if width is None else width
+    if width is None:
+        width = 1 if nrow is None else -(-count // max(height, 1))
     if height * width > MAX_SEQUENCE or (count > 1 and not height * width):
         raise DataError(f"a matrix of {height} by {width} is too large, or has no room for the data")
     if count > 1 and height * width % count:
@@ -138,6 +139,7 @@ def _operand(x: Any) -> Atomic:
 
 
 def _shaped(x: Atomic, as_row: bool) -> Atomic:
+    """Return a matrix as it is, and a vector as one row or one column."""
     return x if len(x.shape) == 2 else Atomic(x.values, (1, len(x)) if as_row else (len(x), 1), (None, None))
 
 
@@ -146,7 +148,7 @@ def _result(cells: np.ndarray, rows: pd.Index | None, columns: pd.Index | None) 
 
 
 def _product(a: Atomic, b: Atomic, is_crossed: bool = False) -> Any:
-    """If `is_crossed`, the first matrix is transposed."""
+    """Multiply two matrices, of which the first is transposed if `is_crossed`."""
     left, right = as_cells(a).T if is_crossed else as_cells(a), as_cells(b)
     if left.shape[1] != len(right):
         raise DataError("non-conformable arguments: {} by {}, and {} by {}".format(*left.shape, *right.shape))
@@ -155,8 +157,8 @@ def _product(a: Atomic, b: Atomic, is_crossed: bool = False) -> Any:
     # BLAS may pass over a NaN that it multiplies by zero, so the operands are searched and not the product.
     if np.isnan(left).any() or (b is not a and np.isnan(right).any()):
         gaps = [(v.values.missing() & ~is_undefined(v.values)).reshape(v.shape, order="F") for v in (a, b)]
-        cells = with_na(cells, np.logical_or.outer(gaps[0].any(axis=int(not is_crossed)), gaps[1].any(axis=0)))
-    return _result(cells, a.labels[is_crossed], b.labels[1])
+        cells = with_na(cells, np.logical_or.outer(gaps[0].any(axis=0 if is_crossed else 1), gaps[1].any(axis=0)))
+    return _result(cells, a.labels[1 if is_crossed else 0], b.labels[1])
 
 
 @r_function("%*%", rows="each", paired=("x",))

@@ -31,7 +31,7 @@ def _text(found: Names | None) -> Any:
 
 
 def _axes(x: Any) -> tuple[pd.Index | None, ...]:
-    """The labels of each dimension, of which a plain vector has none."""
+    """Return the labels of each dimension. A plain vector has no dimensions."""
     x = from_other_library(x)
     if form(x) == "frame":
         return rows_of(x), as_index(column_names(x))
@@ -89,6 +89,7 @@ def dimnames(x: Any) -> Any:
 
 
 def _padded(given: Any, count: int) -> Names | None:
+    """Return the given names, filled up with NA to `count`."""
     if given is None:
         return None
     if len(found := words(given)) > count:
@@ -126,6 +127,7 @@ def set_names(object: Any, nm: Any) -> Any:
 
 
 def _labelled(x: Atomic, axis: int, value: Any) -> Atomic:
+    """Return a matrix or table with new labels along one axis."""
     if axis >= len(x.shape) or not (x.is_table or len(x.shape) == 2):
         raise DataError("attempt to set dimnames on an object with too few dimensions: use set_names")
     index = as_index(words(value) or None)
@@ -201,11 +203,13 @@ def set_dimnames(x: Any, value: Any) -> Any:
 
 
 def _titles(x: Atomic) -> list[str] | None:
+    """Return the titles of a table's dimensions, or None if it has none."""
     names = [getattr(axis, "name", None) for axis in x.labels]
     return [str(name or "") for name in names] if x.is_table and not isinstance(names[0], NoTitle) else None
 
 
 def _titled(x: Atomic, titles: Sequence[str | None] | None, is_matrix: bool) -> Any:
+    """Return a table, or a matrix if `is_matrix`, with these titles for its dimensions."""
     names = [NoTitle()] * len(x.shape) if titles is None else map(MatrixTitle if is_matrix else str, titles)
     axes = tuple(pd.Index(labels(axis), dtype=object, name=name) for axis, name in zip(x.labels, names, strict=True))
     return replace(x, labels=axes, is_table=titles is not None or not is_matrix).to_python()
@@ -233,7 +237,7 @@ def set_dim(x: Any, value: Any) -> Any:
 
 @r_function(rows="each")
 def unname(obj: Any) -> Any:
-    """Without names, or row and column names.
+    """The value without its names, or without its row and column names.
 
     Examples:
         >>> R.print(R.unname(R.c(a=1, b=2)))
@@ -269,7 +273,7 @@ def as_table(x: Any) -> Any:
 
 
 def untabled(x: Any) -> Any:
-    """R's `unclass` of a table: a matrix or vector with the same labels and titles."""
+    """Return a table as a matrix or vector with the same labels and titles, as R's `unclass` does."""
     found = atomic(x)
     return _titled(found, _titles(found), is_matrix=True)
 

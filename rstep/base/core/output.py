@@ -78,6 +78,8 @@ def print_weights(x: Any) -> None:
 @stored
 @dataclass(frozen=True, repr=False)
 class Unquoted(Reportable):
+    """A value that prints without quotes."""
+
     value: Any
 
     def _blocks(self) -> list[Block]:
@@ -99,6 +101,7 @@ def noquote(obj: Any) -> Unquoted:
 
 
 def _cat_words(x: Any) -> list[str]:
+    """Return the text that `cat` writes for each of a value's elements."""
     if form_of(x) == "list":
         parts = [_cat_words(item) if form_of(item) == "atomic" else [] for _, item in list_parts(x)]
         if any(len(part) != 1 for part in parts):
@@ -139,7 +142,7 @@ def cat(
         text.append(word)
         used += len(word) + len(separators[0])
     ends_line = width > 0 or any("\n" in separator for separator in separators)
-    _write("".join(text) + "\n" * ends_line, file, append)
+    _write("".join(text) + ("\n" if ends_line else ""), file, append)
 
 
 def _write(content: str, file: Any, append: bool = False) -> None:
@@ -175,7 +178,7 @@ def message(*values: Any, appendLF: bool = True) -> None:
     Examples:
         >>> R.message("Fitting ", 3, " models")
     """
-    sys.stderr.write(_joined(values) + "\n" * flag("appendLF", appendLF))
+    sys.stderr.write(_joined(values) + ("\n" if flag("appendLF", appendLF) else ""))
 
 
 @r_function(invisible=True)
@@ -203,10 +206,8 @@ def warning(*values: Any, call_: bool = True) -> None:
         Traceback (most recent call last):
         rstep.base.core.catching.ScriptWarning: only 2 rows
     """
-    warn(
-        values[0].message if len(values) == 1 and isinstance(values[0], SimpleWarning) else _joined(values),
-        ScriptWarning,
-    )
+    is_caught = len(values) == 1 and isinstance(values[0], SimpleWarning)
+    warn(values[0].message if is_caught else _joined(values), ScriptWarning)
 
 
 @r_function(invisible=True)

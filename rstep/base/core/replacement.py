@@ -49,8 +49,9 @@ def replace(x: Any, index: Any, value: Any) -> Any:
             raise DataError("incorrect number of subscripts: a list takes one, and a matrix cannot hold a list")
         items, names = items_of(x)
         chosen = picked(indices[0], len(items), names)
-        is_whole = form(value) in ("object", "function")
-        return _in_list(items, names, chosen, None if value is None else [value] if is_whole else _items(value))
+        if value is None:
+            return _in_list(items, names, chosen, None)
+        return _in_list(items, names, chosen, [value] if form(value) in ("object", "function") else _items(value))
     found, new = atomic(x), atomic(value, "value").values
     if value is None and not len(found):
         return x
@@ -72,7 +73,7 @@ def _items(value: Any) -> list[Any]:
 
 
 def _targets(chosen: Picked, given: int) -> tuple[Positions, Positions]:
-    """The places that are written, and the place of what each gets among the `given` values."""
+    """Return the places to write, and for each the place of its new value among the `given` ones."""
     places = chosen.places
     is_certain = not len(places) or places.min() >= 0
     if len(places) and not given:
@@ -88,12 +89,14 @@ def _targets(chosen: Picked, given: int) -> tuple[Positions, Positions]:
 
 
 def _grown_names(names: Names | None, count: int, chosen: Picked) -> Names | None:
+    """Return the names after an assignment, which may have added elements."""
     if names is None and not chosen.added:
         return None
     return [*(names or [""] * count), *(chosen.added or [""] * (chosen.size - count))]
 
 
 def _written(old: Vector, chosen: Picked, new: Vector) -> Vector:
+    """Return the vector with the new values, recycled, in the chosen places. It grows to reach them."""
     if isinstance(old, Factor):
         given = as_factor(strings(new)).with_levels(old.levels)
         if np.any(given.missing() & ~new.missing()):
@@ -117,6 +120,7 @@ def _in_vector(x: Atomic, chosen: Picked, new: Vector) -> Any:
 
 
 def _in_list(items: list[Any], names: Names | None, chosen: Picked, new: list[Any] | None) -> Any:
+    """Return the list with the new items in the chosen places, or without those places if `new` is None."""
     names = _grown_names(names, len(items), chosen)
     if new is None:
         kept = np.setdiff1d(np.arange(chosen.size), chosen.places)
@@ -150,9 +154,8 @@ def set_element(x: Any, index: Any, value: Any) -> Any:
         chosen = single(index, x.shape[1], column_names(x))
         if is_recursive(value):
             raise DataError(_NO_LISTS)
-        return _in_frame(
-            x, (chosen.places + 1 if chosen.added is None else index,), None if value is None else {"": value}
-        )
+        column = chosen.places + 1 if chosen.added is None else index
+        return _in_frame(x, (column,), None if value is None else {"": value})
     if form(x) == "atomic":
         found = atomic(x)
         if form(value) in ("atomic", "NULL"):
@@ -193,6 +196,7 @@ def set_part(x: Any, name: str, value: Any) -> Any:
 
 
 def _certain(chosen: Picked) -> Picked:
+    """Return the chosen places, none of which may be NA."""
     if np.any(chosen.places < 0):
         raise DataError("missing values are not allowed as subscripts in this assignment")
     return chosen
@@ -203,7 +207,8 @@ def _in_frame(x: pd.DataFrame, indices: tuple[Any, ...], value: Any) -> pd.DataF
         raise DataError("incorrect number of subscripts: a data frame takes one or two")
     if len(indices) == 1 and is_matrix(indices[0]):
         return _in_cells(x, atomic(indices[0]), atomic(value, "value").values)
-    names, index, every_row = column_names(x), rows_of(x), len(indices) == 1 or indices[0] is ...
+    names, index = column_names(x), rows_of(x)
+    every_row = len(indices) == 1 or indices[0] is ...
     across = _certain(picked(indices[-1], len(names), names))
     if indices[-1] is not ... and is_numeric(indices[-1]) and np.any(np.asarray(indices[-1]) == 0):
         raise DataError("attempt to select less than one element: there is no column 0")
@@ -242,7 +247,7 @@ def _grown_rows(index: pd.Index, down: Picked) -> pd.Index:
 
 
 def _by_column(value: Any, height: int, width: int) -> tuple[list[Any], Names | None]:
-    """What each column gets, and the names that it came with."""
+    """Divide a replacement among the columns. Return what each gets, and the names that it came with."""
     if is_recursive(value):
         items, names = items_of(value)
         if not items:
@@ -262,6 +267,7 @@ def _by_column(value: Any, height: int, width: int) -> tuple[list[Any], Names | 
 
 
 def _filling(value: Any, height: int) -> Any:
+    """Return a value as a column of this height, recycled if it divides it."""
     found = Outline(value)
     if found.shape[1:] not in ((), (1,)):
         raise DataError("a column cannot hold a matrix of several columns: use cbind")
@@ -294,7 +300,7 @@ def as_column(value: Any, frame: pd.DataFrame) -> pd.Series:
 
 
 def _in_cells(x: pd.DataFrame, index: Atomic, new: Vector) -> pd.DataFrame:
-    """As in d[is.na(d)] <- 0. A column in which nothing is picked keeps its type."""
+    """Replace the cells that a logical matrix picks, as in d[is.na(d)] <- 0. Other columns keep their types."""
     if getattr(index.values, "kind", None) != "logical" or index.shape != x.shape:
         raise DataError("unsupported matrix index in replacement: give logicals in the shape of the frame")
     places = picked(index.values, x.size).places

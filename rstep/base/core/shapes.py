@@ -24,7 +24,7 @@ from rstep.vectors.values import Factor, Numbers, Text, Vector, is_undefined, te
 
 
 def _shape(x: Any) -> tuple[int, ...]:
-    """R's `dim`, which a plain vector lacks."""
+    """Return R's `dim`, which is empty for a plain vector."""
     if (kind := form(x)) == "frame" or isinstance(x, pd.DataFrame):
         return tuple(from_other_library(x).shape)
     if kind != "atomic":
@@ -43,10 +43,15 @@ def length(x: Any) -> np.int64:
     """
     if is_survival_times(x):
         return np.int64(len(x))
-    x = parts_as_text(x) if isinstance(x, Language) else x.places() if isinstance(x, MatrixOfLists) else x
+    if isinstance(x, Language):
+        x = parts_as_text(x)
+    elif isinstance(x, MatrixOfLists):
+        x = x.places()
     if (kind := form(x)) == "frame":
         return np.int64(_shape(x)[1])
-    return np.int64(len(items_of(x)[0]) if kind == "list" else 1 if kind == "function" else len(Outline(x)))
+    if kind == "list":
+        return np.int64(len(items_of(x)[0]))
+    return np.int64(1 if kind == "function" else len(Outline(x)))
 
 
 @r_function(gives="unnamed integers")
@@ -61,7 +66,7 @@ def dim(x: Any) -> Any:
 
 
 def _extent(name: str, axis: int, lacking: Callable[[Any], Any], *words: str) -> Callable[[Any], Any]:
-    """`lacking` gives the answer for a value that does not have that dimension."""
+    """Make a function that counts rows or columns. `lacking` gives the answer for a value without that dimension."""
 
     def function(x: Any) -> Any:
         return np.int64(shape[axis]) if len(shape := _shape(x)) > axis else lacking(x)
@@ -81,7 +86,7 @@ NCOL = _extent("NCOL", 1, lambda x: np.int64(x is not None), "As `ncol`, where a
 
 
 def _values(x: Any) -> Vector | None:
-    """Some values that have the type of all, if it is a vector or matrix."""
+    """Return some values that have the type of all, or None if it is neither a vector nor a matrix."""
     return Outline(x).sample() if form(x) == "atomic" else None
 
 
@@ -113,8 +118,8 @@ def class_(x: Any) -> Any:
     """
     if isinstance(x, Language):
         return "call" if isinstance(x, CallText) else "formula"
-    if own := getattr(type(x), "r_class", None) is not None and x.r_class:
-        return plain(text(own))
+    if getattr(type(x), "r_class", None) is not None and x.r_class:
+        return plain(text(x.r_class))
     if form(x) == "object" or (form(x) == "list" and not isinstance(x, dict | list | tuple | pd.Series)):
         raise DataError(f"R's class for a {type(x).__name__} is not known: use isinstance")
     return plain(text(_classes(x)))
@@ -124,12 +129,14 @@ def _classes(x: Any) -> list[str]:
     if isinstance(x, AnovaTable | SparseMatrix):
         return ["anova", "data.frame"] if isinstance(x, AnovaTable) else ["dgCMatrix"]
     if (groups := groups_of(x)) is not None:
-        return ["grouped_df", "tbl_df", "tbl", "data.frame"][0 if groups else 1 :]
+        tibble = ["tbl_df", "tbl", "data.frame"]
+        return ["grouped_df", *tibble] if groups else tibble
     if (values := _values(x)) is None:
         return ["data.frame" if form(x) == "frame" else form(x)]
     if _shape(x):
-        is_table = atomic(x).is_table and not atomic(x).is_titled_matrix
-        return ["table"] if is_table else ["matrix", "array"] if len(_shape(x)) == 2 else ["array"]
+        if atomic(x).is_table and not atomic(x).is_titled_matrix:
+            return ["table"]
+        return ["matrix", "array"] if len(_shape(x)) == 2 else ["array"]
     if isinstance(values, Factor):
         return ["ordered", "factor"] if values.ordered else ["factor"]
     if isinstance(values, Numbers) and values.clock:

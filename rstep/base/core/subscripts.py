@@ -23,17 +23,20 @@ _FEW = 50  # If fewer than one name in this many is wanted, pandas looks each up
 
 
 class Picked(NamedTuple):
+    """The places that an index picks, and what an assignment to them would add."""
+
     places: Positions  # From 0, with -1 for NA. They may lie past the end.
     size: int  # The length that a vector has after a replacement there
     added: Names | None = None  # Of an index of names, those that are new
 
 
 def is_position(index: Any) -> bool:
+    """Return whether an index is one positive integer."""
     return type(index) in (int, np.int64) and 0 < index < _FARTHEST
 
 
 def cell_of(array: np.ndarray, indices: tuple[Any, ...]) -> tuple[int, ...] | None:
-    """NumPy's index of the cell, if there is one position for each dimension and they lie inside. Loops ask this."""
+    """Return NumPy's index of one cell, as loops ask for it, or None unless each index is a position inside."""
     if len(indices) == array.ndim == 1:
         return (indices[0] - 1,) if is_position(indices[0]) and indices[0] <= len(array) else None
     if len(indices) == array.ndim == 2 and is_position(row := indices[0]) and is_position(column := indices[1]):
@@ -42,6 +45,7 @@ def cell_of(array: np.ndarray, indices: tuple[Any, ...]) -> tuple[int, ...] | No
 
 
 def picked(index: Any, count: int, names: pd.Index | Names | None = None) -> Picked:
+    """Resolve an index of positions, names or logicals, or `...` for all, among `count` elements."""
     if index is ...:
         return Picked(np.arange(count), count)
     if is_position(index):
@@ -87,6 +91,7 @@ def _has_each_once(names: pd.Index, wanted: Names) -> bool:
 
 
 def _by_name(wanted: Names, names: Names, count: int) -> Picked:
+    """Find the first element of each name. A name that is absent gets a new place past the end."""
     known = dict(zip(reversed(names), range(len(names) - 1, -1, -1), strict=True))
     for blank in ("", None):  # These match nothing.
         known.pop(blank, None)
@@ -101,7 +106,7 @@ def _by_name(wanted: Names, names: Names, count: int) -> Picked:
 
 
 def within(index: Any, count: int, names: pd.Index | Names | None, fault: str = "subscript out of bounds") -> Positions:
-    """Along a dimension, which cannot grow."""
+    """Return the places that an index picks along a dimension. One past the end is an error, as it cannot grow."""
     found = picked(index, count, names)
     if found.added:
         hint = did_you_mean(str(found.added[0]), [name for name in labels(names) or [] if name])
@@ -112,14 +117,14 @@ def within(index: Any, count: int, names: pd.Index | Names | None, fault: str = 
 
 
 def crossing(x: Atomic | Outline, indices: tuple[Any, ...]) -> list[Positions]:
-    """The rows and the columns that two indices pick."""
+    """Return the places that each index picks along its dimension."""
     if len(indices) != len(x.shape):
         raise DataError(f"incorrect number of dimensions: {len(indices)} indices for {len(x.shape)}")
     return list(map(within, indices, x.shape, x.labels))
 
 
 def cells(shape: tuple[int, ...], axes: list[Positions]) -> Positions:
-    """The flat places at which the rows, the columns and the places along any further dimensions cross."""
+    """Return the places in an array's vector of values at which those along its dimensions cross, with -1 for NA."""
     places = axes[0]
     for axis, chosen in enumerate(axes[1:], 1):
         crossed = places + chosen[:, None] * prod(shape[:axis])
@@ -129,7 +134,7 @@ def cells(shape: tuple[int, ...], axes: list[Positions]) -> Positions:
 
 
 def in_vector(x: Atomic | Outline, index: Any) -> Picked:
-    """With one index. For a matrix, that may be a matrix of rows and columns."""
+    """Resolve a lone index. Into a matrix, that may be a matrix of rows and columns."""
     if len(x.shape) > 1 and index is not ... and form(index) == "atomic":
         pairs = atomic(index)
         if pairs.shape[1:] == (len(x.shape),) and getattr(pairs.values, "kind", None) != "logical":
@@ -140,6 +145,7 @@ def in_vector(x: Atomic | Outline, index: Any) -> Picked:
 
 
 def _paired(x: Atomic | Outline, pairs: Vector) -> Positions:
+    """Return the places of the cells that a matrix of rows and columns names."""
     sides = [pairs.take(half) for half in np.split(np.arange(len(pairs)), 2)]
     if isinstance(pairs, Numbers):
         first, second = np.split(np.trunc(pairs.values), 2)
@@ -152,7 +158,7 @@ def _paired(x: Atomic | Outline, pairs: Vector) -> Positions:
 
 
 def single(index: Any, count: int, names: pd.Index | Names | None) -> Picked:
-    """For `[[`, where TRUE is 1."""
+    """Resolve the index of `[[`, which must pick one element. TRUE counts as 1."""
     if is_position(index):
         return picked(index, count)
     chosen = coded(atomic(index, "index").values)
@@ -184,7 +190,7 @@ def is_text(index: Any) -> bool:
 
 
 def partly_matched(name: str | None, names: Names) -> int:
-    """The place of the name, or else of the only one that starts so, or else -1."""
+    """Return the place of the name, or else of the only one that starts with it, or else -1."""
     if not name:
         return -1
     if name in names:

@@ -25,7 +25,7 @@ _MOST_CELLS = 100_000_000
 
 
 def cells_of(factors: Sequence[Factor], names: Sequence[str | None]) -> tuple[Positions, Atomic]:
-    """Each row's cell, or -1, and a table that has yet to get its values."""
+    """Return each row's cell, or -1, and a table that has yet to get its values."""
     if not factors:
         raise DataError("nothing to tabulate: give one factor at least")
     if len({len(factor) for factor in factors}) > 1:
@@ -40,6 +40,7 @@ def cells_of(factors: Sequence[Factor], names: Sequence[str | None]) -> tuple[Po
 
 
 def counted(factors: Sequence[Factor], names: Sequence[str | None], weights: Numbers | None = None) -> Atomic:
+    """Return a table of the number of rows, or of their total weight, at each combination of levels."""
     cells, empty = cells_of(factors, names)
     totals = np.bincount(cells + 1, None if weights is None else weights.values, prod(empty.shape) + 1)[1:]
     return empty.holding(Numbers(totals.astype(float), "integer" if weights is None else whole_if_all_are(weights)))
@@ -96,7 +97,7 @@ def xtabs(formula: str = "~.", data: Any = None, *, na_rm: bool = False, drop_un
 
 
 def margins_of(x: Atomic, margin: Any) -> list[int]:
-    """From dimensions' numbers or names, their positions. None stands for all."""
+    """Return the positions, from 0, of dimensions that are given by number or name. None stands for all."""
     return positions_among("margin", margin, [str(getattr(labels, "name", "")) for labels in x.labels])
 
 

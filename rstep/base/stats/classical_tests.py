@@ -27,6 +27,7 @@ def _floats(x: Any) -> Floats:
 
 
 def _complete(*columns: Floats) -> list[Floats]:
+    """Return the columns without the rows in which any is missing."""
     if len({len(column) for column in columns}) > 1:
         raise DataError("'x' and 'y' must have the same length")
     return [column[~np.isnan(columns).any(axis=0)] for column in columns]
@@ -41,7 +42,7 @@ def _t_p_value(t: float, df: float, alternative: str) -> float:
 
 
 def _reach(alternative: str, level: float, df: float) -> Floats:
-    """The ends of an interval, in standard errors from the estimate."""
+    """Return the ends of a confidence interval, in standard errors from the estimate."""
     share = (1 + number("conf_level", level, 0, 1)) / 2 if alternative == "two.sided" else level
     far = qnorm(share) if df == np.inf else qt(share, df)
     return np.array([-np.inf if alternative == "less" else -far, np.inf if alternative == "greater" else far])
@@ -177,6 +178,7 @@ def var_test(
 
 
 def _two_groups(formula: str, data: Any) -> tuple[Floats, Floats | None, str, list[str]]:
+    """Return the two samples of "y ~ group", the name to print, and the levels. "y ~ 1" gives one sample."""
     left, right = formula_columns(formula, data)
     if len(left) != 1 or len(right) > 1:
         raise DataError("'formula' missing or incorrect: write it as y ~ group")
@@ -193,6 +195,7 @@ def _two_groups(formula: str, data: Any) -> tuple[Floats, Floats | None, str, li
 
 
 def _means_and_error(samples: list[Floats], pooled: bool) -> tuple[Floats, float, float]:
+    """Return the samples' means, the standard error of the mean or difference, and its degrees of freedom."""
     counts = np.array([len(sample) for sample in samples], dtype=float)
     df = counts.sum() - len(counts)
     if counts.min() < (1 if pooled else 2) or df < 1:
@@ -202,7 +205,9 @@ def _means_and_error(samples: list[Floats], pooled: bool) -> tuple[Floats, float
     shares = (squares.sum() / df if pooled else squares / (counts - 1)) / counts
     if not (error := np.sqrt(shares.sum())) > 2e-15 * np.abs(means).max():
         raise DataError("data are essentially constant")
-    return means, error, df if pooled or len(counts) == 1 else error**4 / np.sum(shares**2 / (counts - 1))
+    if not pooled and len(counts) > 1:
+        df = error**4 / np.sum(shares**2 / (counts - 1))  # Welch's approximation
+    return means, error, df
 
 
 @r_function(gives="test")
@@ -232,7 +237,8 @@ def cor_test(
         raise DataError("not enough finite observations")
     r, has_ties = np.float64(cor(a, b, method=method)), min(len(set(a)), len(set(b))) < n
     t = r * np.sqrt((n - 2) / (1 - r**2))
-    exact = (n <= 1290 if method == "spearman" else n < 50) if exact is None else exact
+    if exact is None:
+        exact = n <= 1290 if method == "spearman" else n < 50
     if exact and has_ties and method != "pearson":
         warn("Cannot compute exact p-value with ties", DataWarning)
     parts: dict[str, Any] = {"statistic": None, "parameter": None, "p.value": _t_p_value(t, n - 2, alternative)}
@@ -335,6 +341,7 @@ def chisq_test(
 
 
 def _crossed(x: Atomic, y: Atomic, data_name: str) -> Atomic:
+    """Tabulate two factors in the rows where both are present."""
     if len(x) != len(y):
         raise DataError("'x' and 'y' must have the same length")
     rows = np.flatnonzero(~(x.values.missing() | y.values.missing()))

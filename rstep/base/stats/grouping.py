@@ -107,14 +107,13 @@ def ave(x: Any, *values: Any, FUN: Function = mean) -> Any:
         raise DataError("ave takes a vector that is not a factor, and groups of the same length")
     groups, places = Groups.of_keys(keys, len(found), None).filled(), np.arange(len(found))
     if together := at_once.of_vector(FUN, found.values, groups, (), {}):
-        parts, taken = (
-            [Atomic.of(together.values)],
-            groups.owners if together.is_summary else np.arange(len(groups.rows)),
-        )
+        parts = [Atomic.of(together.values)]
+        taken = groups.owners if together.is_summary else np.arange(len(groups.rows))
     else:
         parts = [atomic(result) for result in map(function_of(FUN), groups.pieces(found))]
         lengths = np.array([len(part) for part in parts], dtype=np.intp)
-        for i in np.flatnonzero((lengths == 0) | (groups.sizes % np.maximum(lengths, 1) > 0)):
+        if (is_misfit := (lengths == 0) | (groups.sizes % np.maximum(lengths, 1) > 0)).any():
+            i = is_misfit.argmax()
             raise DataError(f"the function gave {lengths[i]} values for a group of {groups.sizes[i]}")
         taken = (np.cumsum(lengths) - lengths)[groups.owners] + groups.places() % lengths[groups.owners]
     places[groups.rows] = len(found) + taken
@@ -216,7 +215,7 @@ class GroupResults(Reportable):
 
 @stored
 class ListOfGroupResults(GroupResults, dict[str, Any]):
-    """Those of one factor, which are also a list by its levels."""
+    """The results for the groups of one factor, which are also a dict by its levels."""
 
 
 @r_function(passes_on=True)

@@ -27,7 +27,7 @@ class HypothesisTest(NamedList):
     r_class = "htest"
 
     def tidy(self) -> pd.DataFrame:
-        """See the function `tidy`."""
+        """Return the estimates, statistic, p-value and limits as one row, as broom's `tidy` does."""
         parts, row = self._parts, dict[str, Any]()
         if len(estimates := np.ravel(parts.get("estimate", []))) == 2:
             row = {"estimate": estimates[0] - estimates[1], "estimate1": estimates[0], "estimate2": estimates[1]}
