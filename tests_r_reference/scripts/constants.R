@@ -50,3 +50,9 @@ num(rbinom(20, 100, 0.299)); num(rbinom(20, 100, 0.3)); num(rbinom(20, 1000, 0.8
 
 ## counts-that-do-not-count-as-whole
 AIC(glm(I(am + 11e-10) ~ 1, poisson, mtcars))
+
+## ends-that-a-colon-reaches
+num(c(length(1:(3 - 1.19e-7)), length(1:(3 - 1.2e-7)), length(3:(1 + 1e-8)), length(seq(1, 3 - 1e-8)), length(seq(1, 3 - 1e-8, by = 1))))  # py: num([len(R.colon(1, 3 - 1.19e-7)), len(R.through(1, 3 - 1.2e-7)), len(R.through(3, 1 + 1e-8)), len(R.seq(1, 3 - 1e-8)), len(R.seq(1, 3 - 1e-8, by=1))])
+
+## probabilities-just-outside-their-range
+num(quantile(1:3, c(-2.2e-14, 1 + 2.2e-14), names = FALSE))  # py: num(R.quantile([1, 2, 3], [-2.2e-14, 1 + 2.2e-14], names=False))

@@ -37,6 +37,7 @@ from rstep.vectors.values import (
     text,
 )
 
+_SLACK = 100 * np.finfo(float).eps  # A probability may lie this far outside 0 to 1.
 # Each interpolating type of quantile puts the k-th of n values at (k - a) / (n + 1 - a - b).
 _PLOTTING_POSITIONS = {4: (0, 1), 5: (1 / 2, 1 / 2), 6: (0, 0), 8: (1 / 3, 1 / 3), 9: (3 / 8, 3 / 8)}
 
@@ -259,7 +260,7 @@ def quantile(
     values, shares = _one_vector("quantile", x, na_rm), numbers(atomic(probs, "probs").values).values
     if values.missing().any():
         raise DataError("missing values and NaN's not allowed if 'na.rm' is FALSE: pass na_rm=True")
-    if not np.all((shares >= -1e-14) & (shares <= 1 + 1e-14)):
+    if not np.all((shares >= -_SLACK) & (shares <= 1 + _SLACK)):
         raise DataError("'probs' outside [0,1], or missing")
     shares, type = np.clip(shares, 0, 1), whole_number("type", type, 1, 9)
     with np.errstate(invalid="ignore"):

@@ -11,7 +11,7 @@ from rstep.base.core.indexing import at
 from rstep.base.core.operators import and_, negate, or_
 from rstep.base.core.replacement import set_element
 from rstep.base.core.subscripts import partly_matched
-from rstep.base.core.vectors import one_number
+from rstep.base.core.vectors import one_number, steps_within
 from rstep.base.registry import helper, named_as, r_function
 from rstep.errors import DataError, quoted
 from rstep.numerics import row_numbers as counted
@@ -29,7 +29,7 @@ def through(first: int, last: Any) -> range:
     """
     gap = one_number("last", last) - first
     step = 1 if gap >= 0 else -1
-    return range(first, first + step * (int(abs(gap) + 1e-10) + 1), step)
+    return range(first, first + step * int(steps_within(gap)), step)
 
 
 def _single_truth(x: Any) -> Any:

@@ -15,6 +15,7 @@ from rstep.vectors.comparison import chosen_from, read_beside
 from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, as_text, logical, numbers, strings, vector, widest
 
 MAX_SEQUENCE = 100_000_000
+_COLON_FUZZ = 2.0**-23
 
 
 def combine(*values: object) -> Vector | None:
@@ -44,9 +45,14 @@ def counted(count: float) -> int:
     return int(count)
 
 
+def steps_within(distance: float) -> float:
+    """Return the length of R's `first:last`, before it is cut to an integer. It reaches an end that is nearly whole."""
+    return abs(distance) + 1 + _COLON_FUZZ
+
+
 def sequence(first: float, last: float) -> Numbers:
     """Return R's `first:last`."""
-    steps = np.arange(counted(abs(last - first) + 1 + 1e-10)) * (1 if last >= first else -1)
+    steps = np.arange(counted(steps_within(last - first))) * (1 if last >= first else -1)
     return Numbers(first + steps.astype(float), "integer" if first.is_integer() else "double")
 
 
