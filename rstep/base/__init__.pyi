@@ -6,12 +6,14 @@ from rstep.base import dplyr as dplyr
 from rstep.base.core.constants import LETTERS as LETTERS, NA as NA, NA_character_ as NA_character_, NA_integer_ as NA_integer_, NA_real_ as NA_real_, letters as letters, month_abb as month_abb, month_name as month_name
 from rstep.base.core.applying import lapply as lapply, sapply as sapply, vapply as vapply, mapply as mapply, replicate as replicate, combn as combn, apply as apply, do_call as do_call, Filter as Filter, Reduce as Reduce
 from rstep.base.core.arrays import array as array, drop as drop, sweep as sweep, max_col as max_col
-from rstep.base.core.binding import data_frame as data_frame, as_data_frame as as_data_frame, expand_grid as expand_grid, cbind as cbind, rbind as rbind
+from rstep.base.core.binding import cbind as cbind, rbind as rbind
 from rstep.base.core.catching import SimpleError as SimpleError, SimpleWarning as SimpleWarning, catching as catching, conditionMessage as conditionMessage, try_error as try_error
 from rstep.base.core.coercion import as_numeric as as_numeric, as_integer as as_integer, as_character as as_character, as_logical as as_logical, as_vector as as_vector, as_list as as_list, as_matrix as as_matrix, data_matrix as data_matrix
 from rstep.base.core.columnwise import scale as scale, var as var
 from rstep.base.core.combining import c as c, list_ as list_, unlist as unlist, append as append
 from rstep.base.core.conditions import holds as holds, ifelse as ifelse, which as which, match as match, is_in as is_in
+from rstep.base.core.cumulative import diff as diff
+from rstep.base.core.data_frames import data_frame as data_frame, as_data_frame as as_data_frame, expand_grid as expand_grid
 from rstep.base.core.dates import as_Date as as_Date, as_POSIXct as as_POSIXct, difftime as difftime
 from rstep.base.core.descriptive import sum as sum, prod as prod, mean as mean, median as median, sd as sd, range as range, quantile as quantile, IQR as IQR, weighted_mean as weighted_mean, which_min as which_min, which_max as which_max
 from rstep.base.core.diversion import sink as sink, capture_output as capture_output
@@ -19,7 +21,6 @@ from rstep.base.core.dots import named as named, tagged as tagged
 from rstep.base.core.equality import all_equal as all_equal, identical as identical
 from rstep.base.core.factors import factor as factor, ordered as ordered, addNA as addNA, levels as levels, nlevels as nlevels, set_levels as set_levels, relevel as relevel, droplevels as droplevels, gl as gl, interaction as interaction, contrasts as contrasts, set_contrasts as set_contrasts, C as C
 from rstep.base.core.formatting import format as format, formatC as formatC
-from rstep.base.core.idioms import through as through, all_but as all_but, with_row_names as with_row_names, within as within, attached as attached, column_numbers as column_numbers, rows_chosen as rows_chosen, match_arg as match_arg
 from rstep.base.core.indexing import at as at, element as element, part as part, each as each
 from rstep.base.core.inspection import str as str, head as head, tail as tail
 from rstep.base.core.intervals import cut as cut, findInterval as findInterval
@@ -29,13 +30,13 @@ from rstep.base.core.maths import log as log, atan2 as atan2, choose as choose, 
 from rstep.base.core.matrices import matrix as matrix, t as t, diag as diag, outer as outer, matmul as matmul, crossprod as crossprod, solve as solve, det as det
 from rstep.base.core.merging import subset as subset, merge as merge
 from rstep.base.core.naming import names as names, dimnames as dimnames, set_names as set_names, set_colnames as set_colnames, set_rownames as set_rownames, set_dimnames as set_dimnames, set_dim as set_dim, unname as unname, as_table as as_table, make_unique as make_unique
-from rstep.base.core.objects import set_class as set_class, structure as structure, unclass as unclass, attr as attr, inherits as inherits, generic as generic
 from rstep.base.core.operators import negate as negate, not_ as not_, xor as xor
 from rstep.base.core.ordering import order as order, sort as sort, rank as rank, duplicated as duplicated, unique as unique, union as union, intersect as intersect, setdiff as setdiff, setequal as setequal
 from rstep.base.core.output import print as print, print_weights as print_weights, noquote as noquote, cat as cat, writeLines as writeLines, message as message, stop as stop, warning as warning, stopifnot as stopifnot
 from rstep.base.core.pasting import paste as paste, paste0 as paste0, toString as toString, file_path as file_path, sprintf as sprintf
+from rstep.base.core.port_helpers import through as through, all_but as all_but, with_row_names as with_row_names, within as within, attached as attached, column_numbers as column_numbers, rows_chosen as rows_chosen, match_arg as match_arg
 from rstep.base.core.replacement import replace as replace, set_element as set_element, set_part as set_part, as_column as as_column, set_diag as set_diag
-from rstep.base.core.running import diff as diff
+from rstep.base.core.s3_classes import set_class as set_class, structure as structure, unclass as unclass, attr as attr, inherits as inherits, generic as generic
 from rstep.base.core.sequences import colon as colon, seq_len as seq_len, seq_along as seq_along, seq as seq, rep as rep, rep_len as rep_len, rev as rev, vector as vector
 from rstep.base.core.shapes import length as length, dim as dim, typeof as typeof, class_ as class_, is_na as is_na, anyNA as anyNA, complete_cases as complete_cases, lengths as lengths
 from rstep.base.core.special_matrices import slot as slot
@@ -72,14 +73,14 @@ def isTRUE(x) -> bool: """Whether it is one TRUE."""
 def isFALSE(x) -> bool: """Whether it is one FALSE."""
 def any(*values, na_rm=False): """Whether any value is true, or NA if that cannot be told."""
 def all(*values, na_rm=False): """Whether every value is true, or NA if that cannot be told."""
+def cumsum(x): """The running sum."""
+def cumprod(x): """The running product."""
+def cummax(x): """The greatest value so far."""
+def cummin(x): """The least value so far."""
 def min(*values, na_rm=False, **named): """The least of all the values."""
 def max(*values, na_rm=False, **named): """The greatest of all the values."""
 def as_factor(x): """As `factor`, but one that is so already keeps its unused levels and its contrasts. It is R's `as.factor`."""
 def as_ordered(x): """As `ordered`, but one that is so already keeps its unused levels and its contrasts. It is R's `as.ordered`."""
-def and_then(x, y): """R's `x && y`. `y` is a function, which is called only if it is needed."""
-def or_then(x, y): """R's `x || y`. `y` is a function, which is called only if it is needed."""
-def rows(x, index): """R's `x[index, ]`."""
-def columns(x, index): """R's `x[, index]`."""
 def sqrt(x): """The square root."""
 def exp(x): """The exponential."""
 def expm1(x): """exp(x) - 1, which keeps its digits near zero."""
@@ -108,6 +109,8 @@ def ceiling(x): """Rounded up."""
 def trunc(x): """Rounded towards zero."""
 def sign(x): """The sign, as -1, 0 or 1."""
 def abs(x): """The absolute value."""
+def pmin(*values, na_rm=False): """The least of the values at each position."""
+def pmax(*values, na_rm=False): """The greatest of the values at each position."""
 def upper_tri(x, diag=False): """A logical matrix that is true above the diagonal."""
 def lower_tri(x, diag=False): """A logical matrix that is true below the diagonal."""
 def rownames(x, do_NULL=True, prefix='row'): """The names of the rows, or None."""
@@ -128,12 +131,10 @@ def gt(e1, e2): """R's `e1 > e2`."""
 def ge(e1, e2): """R's `e1 >= e2`."""
 def and_(e1, e2): """R's `e1 & e2`."""
 def or_(e1, e2): """R's `e1 | e2`."""
-def pmin(*values, na_rm=False): """The least of the values at each position."""
-def pmax(*values, na_rm=False): """The greatest of the values at each position."""
-def cumsum(x): """The running sum."""
-def cumprod(x): """The running product."""
-def cummax(x): """The greatest value so far."""
-def cummin(x): """The least value so far."""
+def and_then(x, y): """R's `x && y`. `y` is a function, which is called only if it is needed."""
+def or_then(x, y): """R's `x || y`. `y` is a function, which is called only if it is needed."""
+def rows(x, index): """R's `x[index, ]`."""
+def columns(x, index): """R's `x[, index]`."""
 def numeric(length=0): """A vector of `length` zeros."""
 def integer(length=0): """A vector of `length` integer zeros."""
 def character(length=0): """A vector of `length` empty strings."""

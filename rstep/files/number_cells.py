@@ -37,7 +37,7 @@ def double_cells(values: Floats, dec: str) -> pa.Array:
     digits *= _TENS[np.where(is_fixed, np.maximum(exponents + 1 - count, 0), 0)]
     cells = _spelled(digits, np.where(is_fixed, decimals, count - 1), values < 0, dec)
     if not is_fixed.all():
-        cells = joined([cells, _suffixes().take(np.where(is_fixed, 0, exponents + _FARTHEST + 2))], "")
+        cells = pasted([cells, _suffixes().take(np.where(is_fixed, 0, exponents + _FARTHEST + 2))], "")
     if is_sure.all():
         return cells
     distinct, places = np.unique(values[~is_sure], return_inverse=True)
@@ -45,7 +45,7 @@ def double_cells(values: Floats, dec: str) -> pa.Array:
     return pc.replace_with_mask(cells, pa.array(~is_sure), pa.array(others, pa.large_string()).take(places))
 
 
-def joined(parts: list[pa.Array], between: str) -> pa.Array:
+def pasted(parts: list[pa.Array], between: str) -> pa.Array:
     """Join columns of text row by row, as `paste` does."""
     return pc.binary_join_element_wise(*parts, pa.scalar(between, pa.large_string()))
 
@@ -68,7 +68,7 @@ def _spelled(digits: Positions, decimals: Positions, is_negative: Mask, dec: str
     fraction = pa.array(digits - whole * units + units, mask=decimals == 0).cast(pa.large_string())
     fraction = pc.binary_replace_slice(fraction, 0, 1, dec).fill_null("")
     signs = pa.array(["", "-"], pa.large_string()).take(is_negative.view(np.int8))
-    return joined([signs, pa.array(whole).cast(pa.large_string()), fraction], "")
+    return pasted([signs, pa.array(whole).cast(pa.large_string()), fraction], "")
 
 
 def _rounded(sizes: Floats, scales: tuple[Floats, Floats]) -> tuple[Positions, Positions, Mask]:

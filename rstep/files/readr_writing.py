@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from rstep.arguments import flag, one_of
 from rstep.errors import DataError, RStepError
-from rstep.files.number_cells import joined
+from rstep.files.number_cells import pasted
 from rstep.files.writing import ROWS_AT_ONCE, File, Style
 from rstep.printing.plain_values import frame_columns
 from rstep.vectors.frames import as_frame
@@ -49,7 +49,7 @@ def _words(labels: Any, delim: str, quote: str) -> pa.Array:
     if not needs_quotes.true_count:
         return words
     mark = pa.scalar('"', pa.large_string())
-    return pc.if_else(needs_quotes, joined([mark, pc.replace_substring(words, '"', '""'), mark], ""), words)
+    return pc.if_else(needs_quotes, pasted([mark, pc.replace_substring(words, '"', '""'), mark], ""), words)
 
 
 def _cells(values: Vector, delim: str, quote: str) -> pa.Array:

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from rstep.arguments import flag, one_of
 from rstep.errors import DataError, RStepError
-from rstep.files.number_cells import double_cells, joined
+from rstep.files.number_cells import double_cells, pasted
 from rstep.printing.plain_values import axis_labels, frame_columns
 from rstep.vectors.atomic import atomic
 from rstep.vectors.frames import as_frame
@@ -40,7 +40,7 @@ class Style:
         if self.inner_quote is None:
             return found
         mark = pa.scalar('"', pa.large_string())
-        return joined([mark, pc.replace_substring(found, '"', self.inner_quote), mark], "")
+        return pasted([mark, pc.replace_substring(found, '"', self.inner_quote), mark], "")
 
     def cells(self, values: Vector) -> pa.Array:
         """Return the text of each value, which is null where it is missing."""
@@ -55,7 +55,7 @@ class Style:
         return double_cells(values.values, self.dec)
 
     def lines(self, columns: list[pa.Array]) -> pa.Buffer:
-        rows = joined([column.fill_null(self.na) for column in columns], self.sep)
+        rows = pasted([column.fill_null(self.na) for column in columns], self.sep)
         ended = pa.concat_arrays([rows, pa.array([""], pa.large_string())])
         whole = pa.LargeListArray.from_arrays([0, len(ended)], ended)
         return pc.binary_join(whole, pa.scalar(self.eol, pa.large_string()))[0].as_buffer()

@@ -10,7 +10,7 @@ import pytest
 from rstep import base as R
 from rstep import data, runif, set_seed
 from rstep.base import dplyr
-from rstep.base.core import at_once
+from rstep.base.core import vectorised_calls
 from rstep.base.core.ordering import stable_order
 from rstep.errors import DataError
 from rstep.number_format import is_na
@@ -44,12 +44,12 @@ def assert_same_both_ways(monkeypatch, compute):
         values = atomic(compute()).values
         return values.kind, ["NA" if is_na(value) else repr(value + 0) for value in values.values.tolist()]
 
-    attempts, attempt = [], at_once._attempt
+    attempts, attempt = [], vectorised_calls._attempt
     with monkeypatch.context() as patch, warnings.catch_warnings(action="ignore"):
-        patch.setattr(at_once, "_attempt", lambda *given: attempts.append(attempt(*given)) or attempts[-1])
+        patch.setattr(vectorised_calls, "_attempt", lambda *given: attempts.append(attempt(*given)) or attempts[-1])
         together = exactly()
         assert attempts and all(attempts)
-        patch.setattr(at_once, "_attempt", lambda *_: None)
+        patch.setattr(vectorised_calls, "_attempt", lambda *_: None)
         assert together == exactly()
 
 

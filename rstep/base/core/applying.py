@@ -2,8 +2,7 @@
 
 import inspect
 import itertools
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from inspect import Parameter
 from math import prod
 from typing import Any, get_args
@@ -12,30 +11,32 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import truncated, whole_number
-from rstep.base.core import at_once, descriptive
+from rstep.base.core import descriptive, vectorised_calls
 from rstep.base.core.containers import r_list, untupled
 from rstep.base.core.dots import Named, in_order
-from rstep.base.core.groups import Groups, is_plain_number
+from rstep.base.core.groups import Groups, is_bare_numbers
 from rstep.base.core.indexing import at
 from rstep.base.core.labels import as_index, labels
 from rstep.base.core.naming import untabled
-from rstep.base.core.special_matrices import MatrixOfLists
+from rstep.base.core.simplifying import (
+    as_columns,
+    bare_values,
+    looped_over,
+    simplified,
+    single_values,
+    unlisted,
+)
 from rstep.base.core.tabulation import margins_of
-from rstep.base.core.vectors import combine, plain
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, RStepError, warn
-from rstep.formulas.formula import Formula
 from rstep.language.syntax import ONE
-from rstep.number_format import NA, is_na
-from rstep.printing.plain_values import axis_labels, list_parts
+from rstep.printing.plain_values import axis_labels
 from rstep.printing.vector_cells import number_cells
-from rstep.vectors.atomic import Atomic, as_array, atomic, flat
+from rstep.vectors.atomic import Atomic, atomic
 from rstep.vectors.kinds import MatrixTitle, NoTitle, form_of
 from rstep.vectors.values import Factor, Kind, Numbers, Text, Vector, as_text, numbers
 
 Function = Callable[..., Any]
-Names = Sequence[str] | None
-_BARE = (({float, np.float64}, float), ({np.int64}, np.int64), ({bool, np.bool_}, bool), ({str}, object))
 
 
 def function_of(given: Any, *values: Any, **named: Any) -> Function:
@@ -50,95 +51,14 @@ def function_of(given: Any, *values: Any, **named: Any) -> Function:
     return called
 
 
-def _elements(x: Any, text_as_names: bool = False) -> tuple[list[Any], Names]:
-    """Return the elements to loop over, and their names. With `text_as_names`, unnamed text names itself."""
-    if form_of(x) == "frame":
-        return [column for _, column in x.items()], [str(name) for name in x.columns]
-    if form_of(x) == "list":
-        parts = list_parts(x)
-        return [item for _, item in parts], [name for name, _ in parts] if any(name for name, _ in parts) else None
-    found = atomic(x)
-    array = as_array(found.values)
-    is_plain = isinstance(array, np.ndarray) and not found.values.missing().any()
-    items = list(array) if is_plain else [plain(found.values.take(np.array([i]))) for i in range(len(found))]
-    if found.names is not None:
-        return items, axis_labels(found.names)
-    return items, list(found.values.values) if text_as_names and isinstance(found.values, Text) else None
-
-
-def unlisted(parts: Iterable[Atomic]) -> Vector:
-    """Concatenate the parts as `unlist` does, so that dates lose their class."""
-    vectors = [part.values for part in parts]
-    values = combine(*untyped_gaps([replace(v, clock=None) if getattr(v, "clock", None) else v for v in vectors]))  # type: ignore[arg-type]
-    return Numbers(np.empty(0), "logical") if values is None else values
-
-
-def untyped_gaps(parts: Sequence[Vector]) -> Sequence[Vector]:
-    """Make an integer of each lone NA among integers. Python has no single integer NA, so it came as a double."""
-    if not any(isinstance(part, Numbers) and part.kind == "integer" for part in parts):
-        return parts
-    are_gaps = (isinstance(part, Numbers) and len(part) == 1 and is_na(part.values[0]) for part in parts)
-    return [Numbers(np.array([NA]), "integer") if gap else part for part, gap in zip(parts, are_gaps, strict=True)]
-
-
-def bare_values(results: Sequence[Any]) -> Vector | None:
-    """Return results as one vector if all are single values of one type, which spares converting each."""
-    types = set(map(type, results))
-    for alike, dtype in _BARE:
-        if types and types <= alike:
-            return flat(np.array(results, dtype=dtype))
-    return None
-
-
-def single_values(results: Sequence[Any]) -> Vector | None:
-    """Return results as one vector if each is a single value."""
-    if (bare := bare_values(results)) is not None:
-        return bare
-    parts = [atomic(result) for result in results if form_of(result) == "atomic"]
-    return unlisted(parts) if len(parts) == len(results) and all(len(part) == 1 for part in parts) else None
-
-
 def for_groups(FUN: Any, x: Atomic, groups: Groups, values: Any, named: Any, names: Any = None) -> Vector | list[Any]:
     """Return the function's results for the groups. They are a vector if they are known to be one value each."""
     function = function_of(FUN, *values, **named)
-    found = at_once.of_vector(FUN, x.values, groups, values, named, names)
-    if found and found.is_summary and is_plain_number(found.values):
+    found = vectorised_calls.of_vector(FUN, x.values, groups, values, named, names)
+    if found and found.is_summary and is_bare_numbers(found.values):
         return found.values
     results = list(map(function, groups.pieces(x, names)))
     return bare_values(results) or results
-
-
-def _simplified(results: list[Any], names: Names) -> Any:
-    """Return a vector if each result is one value, a matrix if they are equally long, and else a list."""
-    if bare := bare_values(results):
-        return plain(bare, [None if name == "<NA>" else name for name in names] if names and any(names) else None)
-    if any(isinstance(result, Formula) for result in results):  # A formula is text to Python, but not to R.
-        return r_list(results, names)
-    if results and all(form_of(result) == "atomic" for result in results):
-        parts = [atomic(result) for result in results]
-        lengths = set(map(len, parts))
-        if lengths == {1}:
-            inner = ["" if part.names is None else axis_labels(part.names)[0] for part in parts]
-            outer = ["<NA>" if name is None else name for name in names or [""] * len(parts)]
-            labels = [".".join(filter(None, pair)) for pair in zip(outer, inner, strict=True)]
-            known = [None if label == "<NA>" else label for label in labels]
-            return Atomic.of(unlisted(parts), as_index(known if any(labels) else None)).to_python()
-        if len(lengths) == 1 and lengths != {0}:
-            return _as_columns(parts, parts[0].names, as_index(names)).to_python()
-    elif results and all(form_of(result) in ("atomic", "list", "frame") for result in results):
-        lengths = {len(_elements(result)[0]) for result in results}
-        if len(lengths) == 1 and min(lengths) > 1:
-            rows = _elements(results[0])[1]
-            return MatrixOfLists([_elements(result)[0] for result in results], rows, names)
-        if lengths == {1}:
-            raise DataError("R would join these lists of one part into one list: use lapply, or return vectors")
-    return r_list(results, names)
-
-
-def _as_columns(parts: list[Atomic], rows: pd.Index | None, columns: pd.Index | None) -> Atomic:
-    values = unlisted(parts)
-    axes = tuple(None if axis is None else as_index(axis_labels(axis)) for axis in (rows, columns))
-    return Atomic(as_text(values) if isinstance(values, Factor) else values, (len(parts[0]), len(parts)), axes)
 
 
 @r_function(gives="list", passes_on=True)
@@ -149,7 +69,7 @@ def lapply(X: Any, FUN: Function, *values: Any, **named: Any) -> Any:
         >>> R.print(R.lapply(mtcars[["mpg", "wt"]], R.max)["wt"])
         [1] 5.424
     """
-    items, names = _elements(X)
+    items, names = looped_over(X)
     return r_list(map(function_of(FUN, *values, **named), items), names)
 
 
@@ -164,9 +84,9 @@ def sapply(X: Any, FUN: Function, *values: Any, simplify: bool = True, USE_NAMES
     """
     if isinstance(simplify, str):
         raise RStepError("'simplify' must be True or False: there are no arrays of more than two dimensions")
-    items, names = _elements(X, USE_NAMES)
+    items, names = looped_over(X, USE_NAMES)
     results = list(map(function_of(FUN, *values, **named), items))
-    return _simplified(results, names) if simplify else r_list(results, names)
+    return simplified(results, names) if simplify else r_list(results, names)
 
 
 @r_function(passes_on=True, rows="each", paired=("X",))
@@ -178,7 +98,7 @@ def vapply(X: Any, FUN: Function, FUN_VALUE: Any, *values: Any, USE_NAMES: bool 
            mpg     wt
         33.900  5.424
     """
-    (items, names), model = _elements(X, True), atomic(FUN_VALUE, "FUN_VALUE")
+    (items, names), model = looped_over(X, True), atomic(FUN_VALUE, "FUN_VALUE")
     results = list(map(function_of(FUN, *values, **named), items))
     bare = bare_values(results) if len(model) == 1 else None
     parts = [Atomic.of(bare)] if bare else [atomic(result) for result in results]
@@ -211,7 +131,7 @@ def mapply(
         [1] 4 5
     """
     pairs = in_order(values, named)
-    columns = [_elements(value, True) for _, value in pairs]
+    columns = [looped_over(value, True) for _, value in pairs]
     lengths = [len(items) for items, _ in columns]
     count = max(lengths) if lengths and all(lengths) else 0
     if count and any(count % length for length in lengths):
@@ -225,7 +145,7 @@ def mapply(
     names = columns[0][1] if USE_NAMES and count else None
     if names is not None and len(names) < count:
         raise DataError("the first vector gives the names, but is shorter than another: pass USE_NAMES=False")
-    return _simplified(results, names) if SIMPLIFY else r_list(results, names)
+    return simplified(results, names) if SIMPLIFY else r_list(results, names)
 
 
 @r_function()
@@ -239,7 +159,7 @@ def replicate(n: int, expr: Callable[[], Any], simplify: Any = "array") -> Any:
     results = [function_of(expr)() for _ in range(truncated("n", n, 0))]
     if simplify == "array" and any(form_of(each) == "atomic" and np.ndim(each) == 2 for each in results):
         raise DataError("R would give an array of three dimensions: pass simplify=False")
-    return _simplified(results, None) if simplify else r_list(results)
+    return simplified(results, None) if simplify else r_list(results)
 
 
 @r_function()
@@ -268,7 +188,7 @@ def combn(x: Any, m: int, FUN: Function | None = None, simplify: bool = True) ->
     parts = [atomic(result, "the value of FUN") for result in results]
     if len({part.shape for part in parts}) > 1 or len(parts[0].shape) > 1:
         raise DataError("the function must give vectors of one length: pass simplify=False")
-    return (Atomic.of(unlisted(parts)) if len(parts[0]) == 1 else _as_columns(parts, None, None)).to_python()
+    return (Atomic.of(unlisted(parts)) if len(parts[0]) == 1 else as_columns(parts, None, None)).to_python()
 
 
 @r_function(passes_on=True, rows="each", paired=("X",), only_if=lambda given, _: given["MARGIN"] == ONE)
@@ -288,7 +208,7 @@ def apply(X: Any, MARGIN: Any, FUN: Function, *values: Any, simplify: bool = Tru
         matrix = matrix.holding(_as_padded_text(X))
     places, margins = np.arange(len(matrix)).reshape(matrix.shape, order="F"), margins_of(matrix, MARGIN)
     if margins == [0, 1] and simplify:
-        if (cells := single_values(list(map(function, _elements(matrix.values)[0])))) is None:
+        if (cells := single_values(list(map(function, looped_over(matrix.values)[0])))) is None:
             raise DataError("R would give an array of three dimensions: return one value for each cell")
         return matrix.holding(cells).to_python()
     if len(margins) != 1:
@@ -315,7 +235,7 @@ def apply(X: Any, MARGIN: Any, FUN: Function, *values: Any, simplify: bool = Tru
             agree = rows is not None and all(part.names is not None and rows.equals(part.names) for part in parts)
             if agree and matrix.is_table and not isinstance(getattr(own, "name", None), NoTitle):
                 return _titled_results(parts, matrix.turned([1 - margins[0], margins[0]]), 1)
-            return _as_columns(parts, rows if agree else None, own).to_python()
+            return as_columns(parts, rows if agree else None, own).to_python()
     if not results and simplify:
         return np.empty(0)
     return r_list(results, None if own is None else axis_labels(own))
@@ -377,7 +297,7 @@ def _as_padded_text(frame: pd.DataFrame) -> Text:
 
 
 def _arguments(args: Any) -> list[tuple[str | None, Any]]:
-    items, names = _elements(args)
+    items, names = looped_over(args)
     return [(names[i] if names else None, item) for i, item in enumerate(items)]
 
 
@@ -422,7 +342,7 @@ def Filter(f: Function, x: Any) -> Any:
         >>> R.print(R.Filter(lambda v: v > 1, [1, 2, 3]))
         [1] 2 3
     """
-    results = list(map(function_of(f), _elements(x)[0]))
+    results = list(map(function_of(f), looped_over(x)[0]))
     verdicts = bare_values(results) or unlisted(map(atomic, results))
     return at(x, np.flatnonzero(np.nan_to_num(numbers(verdicts).values)) + 1)
 
@@ -435,10 +355,10 @@ def Reduce(f: Function, x: Any, init: Any = None, right: bool = False, accumulat
         >>> R.print(R.Reduce(R.plus, [1, 2, 3], accumulate=True))
         [1] 1 3 6
     """
-    items, function = _elements(x)[0], function_of(f)
+    items, function = looped_over(x)[0], function_of(f)
     items = items[::-1] if right else items
     steps = list(itertools.accumulate(items, lambda a, b: function(b, a) if right else function(a, b), initial=init))
     if not accumulate:
         return steps[-1] if steps else None
     steps = steps[::-1] if right else steps
-    return r_list(steps) if single_values(steps) is None else _simplified(steps, None)
+    return r_list(steps) if single_values(steps) is None else simplified(steps, None)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rstep.arguments import one_of, whole_number
 from rstep.base.core.coercion import as_matrix
-from rstep.base.core.containers import form, items_of, words
+from rstep.base.core.containers import form, items_of, strings_in
 from rstep.base.core.indexing import at
 from rstep.base.core.matrices import matrix
 from rstep.base.core.operators import operate
@@ -36,7 +36,9 @@ def array(data: Any = NA, dim: Any = None, dimnames: Any = None) -> Any:
     given, titles = items_of(dimnames)
     if len(extents) < 2 or not titles or [len(atomic(one)) for one in given] != list(extents):
         raise DataError("an array must have two dimensions here, or more with a title and labels for each")
-    axes = (pd.Index(words(one), object, name=MatrixTitle(title)) for one, title in zip(given, titles, strict=True))
+    axes = (
+        pd.Index(strings_in(one), object, name=MatrixTitle(title)) for one, title in zip(given, titles, strict=True)
+    )
     values = cycled(atomic(data, "data").values, int(extents.prod()))
     return Atomic(values, tuple(map(int, extents)), tuple(axes), is_table=True).to_python()
 
@@ -53,15 +55,15 @@ def drop(x: Any) -> Any:
     return at(x, *[...] * count) if count > 1 else x
 
 
-def _places(name: str, axis: int, *words: str) -> Callable[..., Any]:
-    """Make `row` or `col`. The `words` are the summary, example and print that `named_as` takes."""
+def _places(name: str, axis: int, *docs: str) -> Callable[..., Any]:
+    """Make `row` or `col`. The `docs` are the summary, example and print that `named_as` takes."""
 
     def function(x: Any) -> Any:
         if (shape := dim(x)) is None or len(atomic(shape)) != 2:
             raise DataError("a matrix-like object is required")
         return Atomic(integers(np.indices(shape)[axis].ravel(order="F") + 1), tuple(shape), (None, None)).to_python()
 
-    return r_function(gives="numeric array")(named_as(function, name, *words))
+    return r_function(gives="numeric array")(named_as(function, name, *docs))
 
 
 row = _places("row", 0, "A matrix of each cell's row.", "np.zeros((1, 2))", "     [,1] [,2]\n[1,]    1    1")

@@ -11,7 +11,7 @@ import pandas as pd
 from rstep.base.core.containers import form, is_recursive, items_of, r_list
 from rstep.base.core.dates import in_units, in_usual_units
 from rstep.base.core.language import Language, deparse1, parts_as_text
-from rstep.base.core.vectors import coded, integers, joined, of_scalars, plain, uncoded, with_na
+from rstep.base.core.vectors import coded, concatenated, integers, of_scalars, plain, uncoded, with_na
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA, format_numbers
@@ -71,7 +71,7 @@ def as_numeric(x: Any, units: str | None = None) -> Any:
         [1] 1.5 2.0
     """
     x = in_usual_units(x) if units is None else in_units(x, units)
-    return plain(joined([_numeric(part) for part in _parts(x)]))
+    return plain(concatenated([_numeric(part) for part in _parts(x)]))
 
 
 @r_function(gives="as integers", reads_names=False, rows="each")
@@ -102,7 +102,7 @@ def as_character(x: Any) -> Any:
         return parts_as_text(x)
     if form(x) == "list":
         x = r_list(deparse1(item) if isinstance(item, Language) else item for item in items_of(x)[0])
-    return plain(joined([strings(part) for part in _parts(x)]))
+    return plain(concatenated([strings(part) for part in _parts(x)]))
 
 
 @r_function(gives="as logicals", reads_names=False, rows="each", reads_codes=False)
@@ -113,7 +113,7 @@ def as_logical(x: Any) -> Any:
         >>> R.print(R.as_logical([0, 2]))
         [1] FALSE  TRUE
     """
-    return plain(joined([_logical(part) for part in _parts(x)]))
+    return plain(concatenated([_logical(part) for part in _parts(x)]))
 
 
 @r_function(rows="each", reads_codes=False)
@@ -143,7 +143,7 @@ def as_list(x: Any) -> Any:
 
 def _matrix_of(frame: pd.DataFrame, columns: list[Vector]) -> Any:
     rows = names_along(frame, 0) if len(frame) else None
-    if len(values := joined(columns)) != frame.size:
+    if len(values := concatenated(columns)) != frame.size:
         raise DataError("a column of the frame is itself a matrix: take it out first")
     return Atomic(values, frame.shape, (rows, frame.columns if columns else None)).to_python()
 

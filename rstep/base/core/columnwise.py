@@ -56,7 +56,7 @@ def _matrix(x: Any, name: str = "x") -> tuple[Floats, Atomic]:
     return found.values.values.reshape((*found.shape, 1)[:2], order="F"), found
 
 
-def _by_lines(name: str, margin: int, *words: str, averages: bool = False) -> Callable[..., Any]:
+def _by_lines(name: str, margin: int, *docs: str, averages: bool = False) -> Callable[..., Any]:
     """Make a function that sums or averages each row (`margin` 0) or each column (1)."""
 
     @np.errstate(invalid="ignore", over="ignore")
@@ -77,7 +77,7 @@ def _by_lines(name: str, margin: int, *words: str, averages: bool = False) -> Ca
             result[gappy] = np.where(are_na.any(axis=1), NA, np.nan)
         return Atomic.of(Numbers(result), found.labels[margin]).to_python()
 
-    return r_function(gives="numbers", rows="all" if margin else "each")(named_as(function, name, *words))
+    return r_function(gives="numbers", rows="all" if margin else "each")(named_as(function, name, *docs))
 
 
 colSums = _by_lines("colSums", 1, "The total of each column.", 'mtcars[["am", "vs"]]', "am vs\n13 14")
@@ -137,8 +137,8 @@ def _of_pairs(name: str, what: str, printed: str, scaled: bool) -> Callable[...,
             raise DataError("supply both 'x' and 'y' or a matrix-like 'x'")
         return _association(x, y, use, method, scaled)
 
-    words = f"The {what} of two vectors, or a matrix of those of columns.", 'mtcars["mpg"], mtcars["wt"]', printed
-    return r_function(gives="number or matrix", reads_names=False, rows="summary")(named_as(function, name, *words))
+    docs = f"The {what} of two vectors, or a matrix of those of columns.", 'mtcars["mpg"], mtcars["wt"]', printed
+    return r_function(gives="number or matrix", reads_names=False, rows="summary")(named_as(function, name, *docs))
 
 
 cov = _of_pairs("cov", "covariance", "-5.116685", scaled=False)

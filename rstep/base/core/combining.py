@@ -10,7 +10,7 @@ from rstep.base.core.indexing import at
 from rstep.base.core.labels import Names, labels
 from rstep.base.core.shapes import length
 from rstep.base.core.special_matrices import MatrixOfLists
-from rstep.base.core.vectors import coded, elements, joined, of_scalars, one_count, plain
+from rstep.base.core.vectors import coded, concatenated, elements, of_scalars, one_count, plain
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.vectors.atomic import atomic
@@ -62,7 +62,7 @@ def c(*values: Any, use_names: bool = True, **named: Any) -> Any:
     sides = list(zip(given, owns, map(len, parts), strict=True))
     if use_names and any(count and (tag or own) for (tag, _), own, count in sides):
         names = [name for (tag, _), own, count in sides for name in _under(tag, own or [""] * count, count)]
-    return r_list([item for part in parts for item in part], names) if as_list else plain(joined(parts), names)
+    return r_list([item for part in parts for item in part], names) if as_list else plain(concatenated(parts), names)
 
 
 @r_function()
@@ -125,7 +125,7 @@ def unlist(x: Any, recursive: bool = True, use_names: bool = True) -> Any:
         items, tags = items_of(x)
         return c(*map(Named, [tag or "" for tag in tags], items) if tags else items, use_names=use_names)
     vectors, names, has_names = _leaves(x, use_names)
-    return plain(joined(vectors), names if has_names and use_names and names else None) if vectors else None
+    return plain(concatenated(vectors), names if has_names and use_names and names else None) if vectors else None
 
 
 @r_function()

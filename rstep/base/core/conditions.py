@@ -43,19 +43,19 @@ def holds(x: Any) -> bool:
     return bool(truth[0])
 
 
-def _is_just(name: str, truth: bool, *words: str) -> Callable[[Any], bool]:
+def _is_just(name: str, truth: bool, *docs: str) -> Callable[[Any], bool]:
     def function(x: Any) -> bool:
         values = atomic(x).values if form(x) == "atomic" else None
         return isinstance(values, Numbers) and values.kind == "logical" and values.values.tolist() == [truth]
 
-    return r_function(gives="truth")(named_as(function, name, *words))
+    return r_function(gives="truth")(named_as(function, name, *docs))
 
 
 isTRUE = _is_just("isTRUE", True, "Whether it is one TRUE.", "[True, True]", "FALSE")
 isFALSE = _is_just("isFALSE", False, "Whether it is one FALSE.", "R.NA", "FALSE")
 
 
-def _settled(name: str, deciding: bool, *words: str) -> Callable[..., Any]:
+def _settled(name: str, deciding: bool, *docs: str) -> Callable[..., Any]:
     """Make `any` or `all`. One value that equals `deciding` settles the result, even beside NA."""
 
     def function(*values: Any, na_rm: bool = False) -> Any:
@@ -65,7 +65,7 @@ def _settled(name: str, deciding: bool, *words: str) -> Callable[..., Any]:
             return np.bool_(deciding)
         return plain(Numbers(np.array([NA if np.isnan(truth).any() and not na_rm else not deciding], float), "logical"))
 
-    return r_function(gives="truth or NA", reads_names=False, rows="summary")(named_as(function, name, *words))
+    return r_function(gives="truth or NA", reads_names=False, rows="summary")(named_as(function, name, *docs))
 
 
 any = _settled("any", True, "Whether any value is true, or NA if that cannot be told.", "[False, True]", "TRUE")

@@ -37,10 +37,10 @@ def is_recursive(x: Any) -> bool:
     return form(x) in ("list", "frame")
 
 
-def words(x: Any) -> Names:
+def strings_in(x: Any) -> Names:
     """Return all the values of a vector, or of the vectors within a list, as text, with None for NA."""
     if form(x) == "list":
-        return [word for item in items_of(x)[0] for word in words(item)]
+        return [word for item in items_of(x)[0] for word in strings_in(item)]
     return list(strings(atomic(x).values).values)
 
 

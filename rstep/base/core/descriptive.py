@@ -217,13 +217,13 @@ def _extreme(name: str, x: Vector) -> Any:
     return Atomic.of(replace(x, codes=codes[ends]))
 
 
-def _end(name: str, place_of: Callable[[Floats], Any], *words: str) -> Callable[..., Any]:
+def _end(name: str, place_of: Callable[[Floats], Any], *docs: str) -> Callable[..., Any]:
     def function(*values: Any, na_rm: bool = False, **named: Any) -> Any:
         if len(values) == 1 and not named and (doubles := _doubles(values[0], na_rm)) is not None:
             return doubles[place_of(doubles)]
         return _extreme(name, _pooled(name, values, named, na_rm))
 
-    return r_function(gives="extreme", reads_names=False, rows="summary")(for_python(named_as(function, name, *words)))
+    return r_function(gives="extreme", reads_names=False, rows="summary")(for_python(named_as(function, name, *docs)))
 
 
 min = _end("min", np.ndarray.argmin, "The least of all the values.", "[1, 5], 3", "1")

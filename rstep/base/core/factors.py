@@ -130,13 +130,13 @@ def ordered(
     return _factor(x, levels, labels, exclude, ordered=True, state=state)
 
 
-def _conversion(name: str, ordered: bool | None, *words: str) -> Callable[..., Any]:
+def _conversion(name: str, ordered: bool | None, *docs: str) -> Callable[..., Any]:
     def function(x: Any, *, state: TransformState | None = None) -> Any:
         if isinstance(values := _values(x), Factor) and (values.ordered or not ordered):
             return Atomic.of(x) if isinstance(x, Factor) else x.copy()
         return _factor(x, ordered=ordered, state=state)
 
-    return r_function(gives="as factor", rows="each", **_OF_LEVELS)(for_python(named_as(function, name, *words)))
+    return r_function(gives="as factor", rows="each", **_OF_LEVELS)(for_python(named_as(function, name, *docs)))
 
 
 _AS = "As `{0}`, but one that is so already keeps its unused levels and its contrasts. It is R's `as.{0}`."

@@ -124,7 +124,7 @@ SUMMARIES: dict[str, Callable[[Floats], Floats]] = {
 }
 
 
-def is_plain_number(x: Vector) -> bool:
+def is_bare_numbers(x: Vector) -> bool:
     return isinstance(x, Numbers) and x.is_bare
 
 

@@ -10,7 +10,16 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.core.coercion import as_matrix
-from rstep.base.core.containers import column_names, column_of, form, is_recursive, items_of, r_list, untupled, words
+from rstep.base.core.containers import (
+    column_names,
+    column_of,
+    form,
+    is_recursive,
+    items_of,
+    r_list,
+    strings_in,
+    untupled,
+)
 from rstep.base.core.frames import cut_from, frame_of, headed
 from rstep.base.core.labels import Names, as_index, labels, made_unique
 from rstep.base.core.language import CallText, Language, parts_of
@@ -26,8 +35,8 @@ from rstep.base.core.subscripts import (
     is_text,
     partly_matched,
     picked,
+    places_along,
     single,
-    within,
 )
 from rstep.base.core.vectors import are_inside, coded, elements, plain, taken, uncoded
 from rstep.base.registry import helper, r_function
@@ -147,7 +156,7 @@ def _of_frame(x: pd.DataFrame, indices: tuple[Any, ...], drop: bool | None) -> A
         return at(as_matrix(x), indices[0])
     names, index, places = column_names(x), rows_of(x), None
     if indices[-1] is not ...:
-        places = within(indices[-1], len(names), names, "undefined columns selected")
+        places = places_along(indices[-1], len(names), names, "undefined columns selected")
         if not are_inside(places, len(names)):
             raise DataError("undefined columns selected: the index has missing values")
         names = _listed_at(names, places)
@@ -183,7 +192,7 @@ def _cells_of(column: pd.Series, rows: Positions) -> Any:
 def _rows(index: Any, rows: pd.Index) -> Positions:
     """Return the places of the rows that an index picks from a frame. A row's name may be shortened."""
     if is_text(index):
-        wanted, names = words(index), labels(rows) or []
+        wanted, names = strings_in(index), labels(rows) or []
         places = picked(index, len(rows), names).places
         for i in np.flatnonzero(places >= len(rows)):
             places[i] = partly_matched(wanted[i], names)
@@ -289,8 +298,10 @@ def _attribute(x: Any, name: str, exact: bool) -> Any:
     parts: Names = [full for full in dir(x) if full[0] != "_" and not isfunction(getattr(type(x), full, None))]
     if spelled in parts:
         place = parts.index(spelled)
+    elif exact:
+        place = -1
     else:
-        place = -1 if exact else partly_matched(name.replace(".", "_"), parts)
+        place = partly_matched(name.replace(".", "_"), parts)
     if place < 0:
         hint = did_you_mean(spelled, map(str, parts))
         raise DataError(f"this {type(x).__name__} has no single part called {name!r}.{hint}")

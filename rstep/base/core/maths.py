@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -18,8 +18,8 @@ from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA, UNDEFINED, round_decimals, round_significant
 from rstep.numerics.arrays import Floats
 from rstep.printing.results import HeadedTable
-from rstep.vectors.atomic import atomic
-from rstep.vectors.comparison import narrow_operands, refuse_clock
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.comparison import chosen_from, narrow_operands, read_beside, refuse_clock
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.shortcuts import bare_array, bare_double, has_nan, in_place_of
 from rstep.vectors.values import Numbers, Vector, as_written, is_undefined, numbers
@@ -101,17 +101,17 @@ def _directly(function: Callable[[Any], Any], x: Any) -> Any:
 def _of_one(
     name: str,
     on_doubles: Callable[[Any], Any],
-    *words: str,
+    *docs: str,
     on_numbers: Callable[..., Numbers] = _smooth,
     gives: Gives = "double for each",
 ) -> Callable[..., Any]:
-    """Register a function of one argument. The `words` are the summary, example and print that `named_as` takes."""
+    """Register a function of one argument. The `docs` are the summary, example and print that `named_as` takes."""
 
     def function(x: Any) -> Any:
         result = _directly(on_doubles, x)
         return _applied(partial(on_numbers, on_doubles), x) if result is None else result
 
-    return r_function(gives=gives, rows="each")(for_python(named_as(function, name, *words)))
+    return r_function(gives=gives, rows="each")(for_python(named_as(function, name, *docs)))
 
 
 def _absolute(function: Callable[[Any], Any], x: Numbers) -> Numbers:
@@ -273,3 +273,28 @@ def signif(x: Any, digits: Any = 6) -> Any:
         [1] 1200
     """
     return _applied(partial(_rounded, _signif), x, digits)
+
+
+def _parallel(name: str, beats: np.ufunc, *docs: str) -> Callable[..., Any]:
+    def function(*values: Any, na_rm: bool = False) -> Any:
+        def better(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+            return np.where(beats(b, a) | ((a != a) if na_rm else (b != b)), b, a)
+
+        if not values or any(form(value) == "frame" for value in values):
+            raise DataError(f"{name} takes vectors or matrices, and one at least")
+        given = [atomic(value) for value in values]
+        size = max(map(len, given)) if all(map(len, given)) else 0
+        if size and any(size % len(each) for each in given):
+            warn("an argument will be fractionally recycled", DataWarning)
+        # A single value stays single, so that it is read in the precision of a float32 column.
+        parts = [each.values if size and len(each) == 1 else cycled(each.values, size) for each in given]
+        operands = [numbers(read_beside(part, parts[0])) for part in parts]
+        result = chosen_from(operands, lambda *arrays: reduce(better, arrays), whole_if_all_are(*operands))
+        layout = next((each for each in given if len(each) == size and each.column_of), Atomic.of(result))
+        return (given[0] if len(given[0]) == size else layout).holding(result)
+
+    return r_function(rows="each")(for_python(named_as(function, name, *docs)))
+
+
+pmin = _parallel("pmin", np.less, "The least of the values at each position.", "[1, 5], 3", "1 3")
+pmax = _parallel("pmax", np.greater, "The greatest of the values at each position.", "[1, 5], 3", "3 5")

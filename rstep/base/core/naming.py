@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag
-from rstep.base.core.containers import column_names, form, items_of, names_of, r_list, words
+from rstep.base.core.containers import column_names, form, items_of, names_of, r_list, strings_in
 from rstep.base.core.frames import cut_from
 from rstep.base.core.labels import Names, as_index, labels, made_unique, row_index
 from rstep.base.core.shapes import NCOL, NROW
@@ -58,14 +58,14 @@ def names(x: Any) -> Any:
     return _text(names_of(x))
 
 
-def _names_along(name: str, axis: int, *words: str) -> Callable[[Any], Any]:
+def _names_along(name: str, axis: int, *docs: str) -> Callable[[Any], Any]:
     def function(x: Any, do_NULL: bool = True, prefix: str = ("row", "col")[axis]) -> Any:
         found = labels(axes[axis]) if len(axes := _axes(x)) > axis else None
         if found is None and not flag("do_NULL", do_NULL):
             found = [f"{prefix}{number + 1}" for number in range((NROW, NCOL)[axis](x))]
         return _text(found)
 
-    return r_function(gives="unnamed text")(named_as(function, name, *words))
+    return r_function(gives="unnamed text")(named_as(function, name, *docs))
 
 
 rownames = _names_along("rownames", 0, "The names of the rows, or None.", "mtcars.head(1)", '"Mazda RX4"')
@@ -92,7 +92,7 @@ def _padded(given: Any, count: int) -> Names | None:
     """Return the given names, filled up with NA to `count`."""
     if given is None:
         return None
-    if len(found := words(given)) > count:
+    if len(found := strings_in(given)) > count:
         raise DataError(f"'names' attribute [{len(found)}] must be the same length as the vector [{count}]")
     return found + [None] * (count - len(found))
 
@@ -130,7 +130,7 @@ def _labelled(x: Atomic, axis: int, value: Any) -> Atomic:
     """Return a matrix or table with new labels along one axis."""
     if axis >= len(x.shape) or not (x.is_table or len(x.shape) == 2):
         raise DataError("attempt to set dimnames on an object with too few dimensions: use set_names")
-    index = as_index(words(value) or None)
+    index = as_index(strings_in(value) or None)
     if index is not None and len(index) != x.shape[axis]:
         raise DataError(
             f"length of 'dimnames' [{axis + 1}] not equal to array extent: {len(index)} for {x.shape[axis]}"
@@ -169,7 +169,7 @@ def set_rownames(x: Any, value: Any) -> Any:
         return cells_at(set_rownames(x.places(), value), x.cells)
     if form(x := from_other_library(x)) != "frame":
         return _labelled(atomic(x), 0, value).to_python()
-    index = pd.RangeIndex(len(x)) if value is None else row_index(words(value))
+    index = pd.RangeIndex(len(x)) if value is None else row_index(strings_in(value))
     if len(index) != len(x):
         raise DataError(f"invalid 'row.names' length: {len(index)} for {len(x)} rows")
     if not index.is_unique or index.hasnans:
@@ -286,4 +286,4 @@ def make_unique(names: Any, sep: str = ".") -> Any:
         >>> R.print(R.make_unique(["a", "a"]))
         [1] "a"   "a.1"
     """
-    return _text(made_unique(words(names), sep))
+    return _text(made_unique(strings_in(names), sep))

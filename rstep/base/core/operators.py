@@ -13,7 +13,7 @@ from rstep.base.core.containers import form, is_recursive, items_of
 from rstep.base.core.dates import keeping_days
 from rstep.base.core.frames import with_columns
 from rstep.base.core.vector_operators import ARITHMETIC, COMPARISONS, binary, unary
-from rstep.base.core.vectors import cycled, joined, with_na
+from rstep.base.core.vectors import concatenated, cycled, with_na
 from rstep.base.registry import helper, named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
@@ -56,7 +56,7 @@ def _operand(x: Any, operator: str) -> Atomic:
     if form(x) == "list" and operator not in _ARITHMETIC + _LOGIC:
         items, names = items_of(x)
         if all(form(item) == "atomic" and len(atomic(item)) == 1 for item in items):
-            return Atomic.of(joined([atomic(item).values for item in items]), names)
+            return Atomic.of(concatenated([atomic(item).values for item in items]), names)
     return atomic(x, f"an operand of {operator}")
 
 

@@ -167,7 +167,7 @@ def writeLines(text: Any, con: Any = "", sep: str = "\n") -> None:
     _write("".join(word + sep for word in words(values)), con)
 
 
-def _joined(values: tuple[Any, ...]) -> str:
+def _message_text(values: tuple[Any, ...]) -> str:
     return "".join(word for value in values for word in words(atomic(value).values))
 
 
@@ -178,7 +178,7 @@ def message(*values: Any, appendLF: bool = True) -> None:
     Examples:
         >>> R.message("Fitting ", 3, " models")
     """
-    sys.stderr.write(_joined(values) + ("\n" if flag("appendLF", appendLF) else ""))
+    sys.stderr.write(_message_text(values) + ("\n" if flag("appendLF", appendLF) else ""))
 
 
 @r_function(invisible=True)
@@ -192,7 +192,7 @@ def stop(*values: Any, call_: bool = True) -> None:
     """
     if len(values) == 1 and isinstance(values[0], SimpleError):
         raise values[0]
-    raise SimpleError(_joined(values))
+    raise SimpleError(_message_text(values))
 
 
 @r_function(invisible=True)
@@ -207,7 +207,7 @@ def warning(*values: Any, call_: bool = True) -> None:
         rstep.base.core.catching.ScriptWarning: only 2 rows
     """
     is_caught = len(values) == 1 and isinstance(values[0], SimpleWarning)
-    warn(values[0].message if is_caught else _joined(values), ScriptWarning)
+    warn(values[0].message if is_caught else _message_text(values), ScriptWarning)
 
 
 @r_function(invisible=True)

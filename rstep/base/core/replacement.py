@@ -11,7 +11,7 @@ from rstep.base.core.indexing import element
 from rstep.base.core.labels import Names, as_index, labels, made_unique, row_index
 from rstep.base.core.shapes import is_factor, is_matrix, is_numeric, length, typeof
 from rstep.base.core.subscripts import Picked, as_indexed, cell_of, cells, crossing, in_vector, picked, single
-from rstep.base.core.vectors import MAX_SEQUENCE, coded, cycle, cycled, joined, taken, uncoded
+from rstep.base.core.vectors import MAX_SEQUENCE, coded, concatenated, cycle, cycled, taken, uncoded
 from rstep.base.registry import helper, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
@@ -109,7 +109,7 @@ def _written(old: Vector, chosen: Picked, new: Vector) -> Vector:
         return Numbers(values, widest([old, new]))
     order = np.append(np.arange(len(old)), np.full(chosen.size - len(old), -1))
     order[places] = len(old) + sources
-    return taken(joined([old, new]), order)
+    return taken(concatenated([old, new]), order)
 
 
 def _in_vector(x: Atomic, chosen: Picked, new: Vector) -> Any:

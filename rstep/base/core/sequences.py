@@ -13,7 +13,7 @@ from rstep.base.core.naming import unname
 from rstep.base.core.shapes import length as length_of
 from rstep.base.core.shapes import typeof
 from rstep.base.core.vector_operators import binary
-from rstep.base.core.vectors import counted, cycle, integers, one_count, one_number, plain, sequence, truths
+from rstep.base.core.vectors import checked_length, cycle, integers, one_count, one_number, plain, sequence, truths
 from rstep.base.registry import helper, named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
 from rstep.vectors.atomic import atomic, flat
@@ -49,7 +49,7 @@ def seq_len(length_out: Any) -> Any:
         >>> R.print(R.seq_len(3))
         [1] 1 2 3
     """
-    return plain(Numbers(np.arange(1.0, counted(one_count("length.out", length_out)) + 1), "integer"))
+    return plain(Numbers(np.arange(1.0, checked_length(one_count("length.out", length_out)) + 1), "integer"))
 
 
 @r_function("seq_along", gives="unnamed integers")
@@ -96,7 +96,7 @@ def seq(from_: Any = None, to: Any = None, by: Any = None, length_out: Any = Non
         return plain(Numbers(np.array([first]), "integer" if "from" in whole else "double"))
     if (step := found["by"]) == 0 or (last - first) / step < 0:
         raise DataError("'by' is zero or has the wrong sign")
-    steps = first + np.arange(counted((last - first) / step + 1 + 1e-10)) * step
+    steps = first + np.arange(checked_length((last - first) / step + 1 + 1e-10)) * step
     steps = np.minimum(steps, last) if step > 0 else np.maximum(steps, last)
     return plain(Numbers(steps, "integer" if len(whole) == 3 else "double"))
 
@@ -105,7 +105,7 @@ def _of_length(given: dict[str, float], count: int) -> np.ndarray:
     """Return `count` evenly spaced numbers, from at most two of "from", "to" and "by"."""
     if len(given) == 3:
         raise DataError("too many arguments: give three of 'from', 'to', 'by' and 'length.out'")
-    steps = np.arange(counted(count)) * given.get("by", 1.0)
+    steps = np.arange(checked_length(count)) * given.get("by", 1.0)
     if "to" not in given:
         return given.get("from", 1.0) + steps
     return np.linspace(given["from"], given["to"], count) if "from" in given else given["to"] - steps[::-1]
@@ -126,7 +126,7 @@ def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1) -> Any:
         [1] "a" "a" "b" "b"
     """
     is_plain = length_out is None and type(x) is np.ndarray and bare_array(x) is not None and not has_nan(x)
-    if is_plain and type(times) is type(each) is int and min(times, each) > 0 and counted(len(x) * times * each):
+    if is_plain and type(times) is type(each) is int and min(times, each) > 0 and checked_length(len(x) * times * each):
         return np.tile(x if each == 1 else np.repeat(x, each), times)
     count = int(length_of(x))
     size = None if length_out is None or atomic(length_out).values.missing().all() else length_out
@@ -136,13 +136,13 @@ def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1) -> Any:
     repeats = one_count("each", each)
     if size and not repeats:
         raise DataError("invalid 'each' argument: 0 leaves nothing to repeat")
-    places = np.arange(counted(count * repeats)) // max(repeats, 1)
+    places = np.arange(checked_length(count * repeats)) // max(repeats, 1)
     if size is not None:
-        return _elements(x, np.resize(places, counted(size)))
+        return _elements(x, np.resize(places, checked_length(size)))
     counts = numbers(atomic(times).values).values
     if len(counts) not in (1, len(places)) or not np.all(counts >= 0):
         raise DataError("invalid 'times' argument")
-    counted(counts.mean() * len(places))
+    checked_length(counts.mean() * len(places))
     whole = counts.astype(int)
     return _elements(x, np.tile(places, whole[0]) if len(whole) == 1 else np.repeat(places, whole))
 

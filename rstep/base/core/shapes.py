@@ -65,14 +65,14 @@ def dim(x: Any) -> Any:
     return plain(integers(shape)) if (shape := _shape(x)) else None
 
 
-def _extent(name: str, axis: int, lacking: Callable[[Any], Any], *words: str) -> Callable[[Any], Any]:
+def _extent(name: str, axis: int, lacking: Callable[[Any], Any], *docs: str) -> Callable[[Any], Any]:
     """Make a function that counts rows or columns. `lacking` gives the answer for a value without that dimension."""
 
     def function(x: Any) -> Any:
         return np.int64(shape[axis]) if len(shape := _shape(x)) > axis else lacking(x)
 
     register = r_function(gives="count", reads_names=False, rows="all" if axis else "summary")
-    return register(named_as(function, name, *words))
+    return register(named_as(function, name, *docs))
 
 
 def _no_columns(x: Any) -> Any:
@@ -206,8 +206,8 @@ def _test_of_each(name: str, test: Callable[[Vector], Mask], what: str, printed:
     def function(x: Any) -> Any:
         return _tested(x, test)
 
-    words = f"Where there is {what}. It is R's `{name.replace('_', '.')}`.", "R.divide([1, 1, 0], [1, 0, 0])", printed
-    return r_function(gives="truth for each", rows="each")(named_as(function, name, *words))
+    docs = f"Where there is {what}. It is R's `{name.replace('_', '.')}`.", "R.divide([1, 1, 0], [1, 0, 0])", printed
+    return r_function(gives="truth for each", rows="each")(named_as(function, name, *docs))
 
 
 def _finite(values: Vector) -> Mask:

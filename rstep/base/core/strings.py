@@ -45,12 +45,12 @@ def nchar(x: Any, type: str = "chars") -> Any:
     return found.holding(Numbers(np.array(counts, dtype=float), "integer")).to_python()
 
 
-def _by_letter(name: str, change: Callable[[str], str], *words: str) -> Callable[..., Any]:
+def _by_letter(name: str, change: Callable[[str], str], *docs: str) -> Callable[..., Any]:
     def function(x: Any) -> Any:
         # R never makes two letters of one, as Python does of ß.
         return _each(x, lambda word: "".join(new if len(new := change(old)) == 1 else old for old in word))
 
-    return r_function(gives="text for each", rows="each", reads_codes=False)(named_as(function, name, *words))
+    return r_function(gives="text for each", rows="each", reads_codes=False)(named_as(function, name, *docs))
 
 
 toupper = _by_letter("toupper", str.upper, "The text in capitals.", '"aic"', '"AIC"')
@@ -238,13 +238,13 @@ def _replaced(most: int | None, pattern: str, new: Any, x: Any, ignore_case: boo
     return _each(x, change)
 
 
-def _substitution(name: str, most: int | None, *words: str) -> Callable[..., Any]:
+def _substitution(name: str, most: int | None, *docs: str) -> Callable[..., Any]:
     def function(
         pattern: str, replacement: Any, x: Any, ignore_case: bool = False, perl: bool = False, fixed: bool = False
     ) -> Any:
         return _replaced(most, pattern, replacement, x, ignore_case, perl, fixed)
 
-    return r_function(rows="each", paired=("x",), reads_codes=False)(named_as(function, name, *words))
+    return r_function(rows="each", paired=("x",), reads_codes=False)(named_as(function, name, *docs))
 
 
 sub = _substitution("sub", 1, "Replace the first match in each string.", '"a", "o", "banana"', '"bonana"')

@@ -105,7 +105,9 @@ def _by_name(wanted: Names, names: Names, count: int) -> Picked:
     return Picked(np.array(places, dtype=np.intp), count + len(added), added)
 
 
-def within(index: Any, count: int, names: pd.Index | Names | None, fault: str = "subscript out of bounds") -> Positions:
+def places_along(
+    index: Any, count: int, names: pd.Index | Names | None, fault: str = "subscript out of bounds"
+) -> Positions:
     """Return the places that an index picks along a dimension. One past the end is an error, as it cannot grow."""
     found = picked(index, count, names)
     if found.added:
@@ -120,7 +122,7 @@ def crossing(x: Atomic | Outline, indices: tuple[Any, ...]) -> list[Positions]:
     """Return the places that each index picks along its dimension."""
     if len(indices) != len(x.shape):
         raise DataError(f"incorrect number of dimensions: {len(indices)} indices for {len(x.shape)}")
-    return list(map(within, indices, x.shape, x.labels))
+    return list(map(places_along, indices, x.shape, x.labels))
 
 
 def cells(shape: tuple[int, ...], axes: list[Positions]) -> Positions:
@@ -153,7 +155,7 @@ def _paired(x: Atomic | Outline, pairs: Vector) -> Positions:
             raise DataError("negative values are not allowed in a matrix subscript")
         sides = [side.take(np.flatnonzero((first != 0) & ((second != 0) | np.isnan(first)))) for side in sides]
         sides[1] = Numbers(np.where(sides[0].missing(), np.nan, sides[1].values))  # type: ignore[union-attr]
-    rows, columns = map(within, sides, x.shape, x.labels)
+    rows, columns = map(places_along, sides, x.shape, x.labels)
     return np.where((rows < 0) | (columns < 0), -1, rows + columns * x.shape[0])
 
 

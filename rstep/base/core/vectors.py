@@ -38,7 +38,7 @@ def combine(*values: object) -> Vector | None:
     return chosen_from(numeric, lambda *arrays: np.concatenate(arrays), widest(numeric))
 
 
-def counted(count: float) -> int:
+def checked_length(count: float) -> int:
     """Return a sequence's length as an integer, and refuse one that is negative or too long."""
     if not 0 <= count <= MAX_SEQUENCE:
         raise DataError(f"a sequence must have from 0 to {MAX_SEQUENCE:,} values, not {count:.0f}")
@@ -52,7 +52,7 @@ def steps_within(distance: float) -> float:
 
 def sequence(first: float, last: float) -> Numbers:
     """Return R's `first:last`."""
-    steps = np.arange(counted(steps_within(last - first))) * (1 if last >= first else -1)
+    steps = np.arange(checked_length(steps_within(last - first))) * (1 if last >= first else -1)
     return Numbers(first + steps.astype(float), "integer" if first.is_integer() else "double")
 
 
@@ -128,7 +128,7 @@ def cycled(values: Vector, size: int) -> Vector:
     return values if len(values) == size else taken(values, cycle(len(values), size))
 
 
-def joined(parts: Sequence[Vector]) -> Vector:
+def concatenated(parts: Sequence[Vector]) -> Vector:
     """Concatenate vectors as R's `c` does.
 
     Unlike in `combine`, dates stay dates only if the first part holds dates, and NaN beside text becomes "NaN".

@@ -11,9 +11,9 @@ from rstep.base.dplyr.gaps import replace_na as replace_na, fill as fill
 from rstep.base.dplyr.grouping import group_by as group_by, ungroup as ungroup, group_vars as group_vars, each_group as each_group
 from rstep.base.dplyr.longer import pivot_longer as pivot_longer, gather as gather, melt as melt
 from rstep.base.dplyr.nesting import nest as nest, unnest as unnest
-from rstep.base.dplyr.reshaping import tibble as tibble, as_tibble as as_tibble, rownames_to_column as rownames_to_column, column_to_rownames as column_to_rownames, remove_rownames as remove_rownames, rowid_to_column as rowid_to_column, add_row as add_row, enframe as enframe, deframe as deframe
 from rstep.base.dplyr.slices import top_n as top_n, sample_n as sample_n, sample_frac as sample_frac, slice_sample as slice_sample
 from rstep.base.dplyr.splitting import separate as separate, unite as unite
+from rstep.base.dplyr.tibbles import tibble as tibble, as_tibble as as_tibble, rownames_to_column as rownames_to_column, column_to_rownames as column_to_rownames, remove_rownames as remove_rownames, rowid_to_column as rowid_to_column, add_row as add_row, enframe as enframe, deframe as deframe
 from rstep.base.dplyr.vector_functions import if_else as if_else, case_when as case_when, recode as recode, n_distinct as n_distinct, between as between, coalesce as coalesce, na_if as na_if, ntile as ntile, nth as nth
 from rstep.base.dplyr.verbs import filter as filter, mutate as mutate, transmute as transmute, summarise as summarise, select as select, rename as rename, desc as desc, arrange as arrange, count as count, add_count as add_count, distinct as distinct, slice as slice, pull as pull, drop_na as drop_na
 from rstep.base.dplyr.wider import pivot_wider as pivot_wider, spread as spread

@@ -122,8 +122,8 @@ def _by_name(name: str, fits: Callable[[str, str], bool], how: str, example: str
         fold = str.lower if ignore_case else str
         return Choice(lambda d: [i for m in as_list(match) for i, own in enumerate(d) if fits(fold(own), fold(m))])
 
-    words = f"The columns whose names {how}.", example, found
-    return r_function()(named_as(function, name, *words, used_in="R.names(dplyr.select(mtcars, {}))"))
+    docs = f"The columns whose names {how}.", example, found
+    return r_function()(named_as(function, name, *docs, used_in="R.names(dplyr.select(mtcars, {}))"))
 
 
 starts_with = _by_name("starts_with", str.startswith, "start so", '"d"', '"disp" "drat"')

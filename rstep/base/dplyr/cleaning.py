@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from rstep.base.core.containers import words
+from rstep.base.core.containers import strings_in
 from rstep.base.core.vectors import plain
 from rstep.base.dplyr.grouping import own_frame
 from rstep.base.registry import r_function
@@ -52,7 +52,7 @@ def make_clean_names(string: Any) -> Any:
         >>> R.print(dplyr.make_clean_names(["medIncome", "% done"]))
         [1] "med_income"   "percent_done"
     """
-    return plain(text(cleaned(["NA" if word is None else word for word in words(string)])))
+    return plain(text(cleaned(["NA" if word is None else word for word in strings_in(string)])))
 
 
 @r_function()

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from rstep.base.core.containers import words
+from rstep.base.core.containers import strings_in
 from rstep.base.core.operators import and_, or_
 from rstep.base.core.vectors import plain
 from rstep.base.dplyr.choices import chosen
@@ -47,7 +47,7 @@ def rename_with(d: Any, /, fn: Callable[[Any], Any], *choices: Any) -> pd.DataFr
     """
     d = own_frame(d)
     old = named_columns(d, choices) if choices else list(d.columns)
-    new = words(fn(plain(text(old)))) if old else []
+    new = strings_in(fn(plain(text(old)))) if old else []
     if len(new) != len(old) or len(set(new) - {None}) < len(old):
         raise DataError(f"the function must give {len(old)} different names")
     return rename(d, **dict(zip(map(str, new), old, strict=True)))

@@ -25,7 +25,7 @@ from rstep.vectors.tibbles import groups_of, marked
 from rstep.vectors.values import Numbers
 
 
-def _key_names(x: pd.DataFrame, y: pd.DataFrame, by: Any) -> dict[str, str]:
+def _paired_keys(x: pd.DataFrame, y: pd.DataFrame, by: Any) -> dict[str, str]:
     """Return the name in `y` of each key, by its name in `x`."""
     if by is None:
         by = [name for name in x.columns if name in y.columns]
@@ -42,7 +42,7 @@ def _key_names(x: pd.DataFrame, y: pd.DataFrame, by: Any) -> dict[str, str]:
 
 def _join(x: Any, y: Any, by: Any, suffix: Sequence[str], all_x: bool, all_y: bool) -> pd.DataFrame:
     x, y = own_frame(x, "x"), as_frame(y, "y")
-    names = _key_names(x, y, by)
+    names = _paired_keys(x, y, by)
     keys = {own: of_one_type([flat(x[own]), flat(y[other])]) for own, other in names.items()}
     left, right = np.split(key_codes(list(keys.values()), len(x) + len(y)), [len(x)])
     x_rows, y_rows = pairs(left, right)
@@ -78,7 +78,7 @@ full_join = _adding_join("full_join", "the rows of both", "  k  b\n1 1 NA\n2 2  
 def _filtering_join(name: str, is_paired: bool, summary: str, printed: str) -> Callable[..., pd.DataFrame]:
     def function(x: Any, y: Any, by: Any = None) -> pd.DataFrame:
         x, y = own_frame(x, "x"), as_frame(y, "y")
-        keys = [of_one_type([flat(x[own]), flat(y[other])]) for own, other in _key_names(x, y, by).items()]
+        keys = [of_one_type([flat(x[own]), flat(y[other])]) for own, other in _paired_keys(x, y, by).items()]
         left, right = np.split(key_codes(keys, len(x) + len(y)), [len(x)])
         return rows_at(x, np.flatnonzero(np.isin(left, right) == is_paired))
 

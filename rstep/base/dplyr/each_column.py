@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from rstep.base.dplyr.grouping import keys_of, named_columns
+from rstep.base.dplyr.grouping import key_names, named_columns
 from rstep.base.dplyr.wider import glued
 from rstep.base.registry import r_function
 from rstep.errors import DataError
@@ -73,4 +73,4 @@ def expanded(d: pd.DataFrame, each: Across | None, by: Any) -> Made:
         return []
     if not isinstance(each, Across):
         raise DataError("a new column needs a name, and groups are given as by=")
-    return each.of_columns(named_columns(d.drop(columns=keys_of(d, by)), [each.choice]))
+    return each.of_columns(named_columns(d.drop(columns=key_names(d, by)), [each.choice]))

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, flag
-from rstep.base.core import at_once
-from rstep.base.core.applying import bare_values, untyped_gaps
+from rstep.base.core import vectorised_calls
 from rstep.base.core.containers import items_of, r_list
 from rstep.base.core.frames import frame_of
 from rstep.base.core.groups import Groups
 from rstep.base.core.merging import key_codes
 from rstep.base.core.ordering import sort_key
+from rstep.base.core.simplifying import bare_values, untyped_gaps
 from rstep.base.core.vectors import plain
 from rstep.base.dplyr.choices import Choice, chosen
 from rstep.base.dplyr.vector_functions import of_one_type, recycled_to
@@ -75,7 +75,7 @@ def named_columns(d: pd.DataFrame, choices: Iterable[Any]) -> list[str]:
     return list(d.columns[chosen(d, choices)])
 
 
-def keys_of(d: pd.DataFrame, by: Any = ()) -> list[str]:
+def key_names(d: pd.DataFrame, by: Any = ()) -> list[str]:
     """Return the names of the grouping columns: those that `by` chooses, or the frame's own."""
     own, given = list(groups_of(d) or ()), named_columns(d, [by])
     if own and given:
@@ -92,8 +92,8 @@ def groups_as_seen(d: pd.DataFrame, names: Iterable[str]) -> Groups:
 def row_groups(d: pd.DataFrame, by: Any = ()) -> Groups:
     """Return the groups that `by` makes, or the frame's own. Without any, all the rows are one group."""
     if _is_as_seen(by):
-        return groups_as_seen(d, keys_of(d, by))
-    return Groups.of_keys([sort_key(flat(d[name]), sorted) for name in keys_of(d, by)], len(d))
+        return groups_as_seen(d, key_names(d, by))
+    return Groups.of_keys([sort_key(flat(d[name]), sorted) for name in key_names(d, by)], len(d))
 
 
 @r_function()
@@ -109,7 +109,7 @@ def group_by(d: Any, /, *choices: Any, add: bool = False) -> pd.DataFrame:
         2     1  24.4
     """  # noqa: RUF002
     d = own_frame(d)
-    kept = keys_of(d) if flag("add", add) else []
+    kept = key_names(d) if flag("add", add) else []
     d.index = pd.RangeIndex(len(d))
     return marked(d, dict.fromkeys(kept + named_columns(d, choices)))
 
@@ -135,7 +135,7 @@ def group_vars(x: Any) -> Any:
         >>> R.print(dplyr.group_vars(dplyr.group_by(mtcars, "am", "vs")))
         [1] "am" "vs"
     """
-    return plain(text(keys_of(own_frame(x, "x"))))
+    return plain(text(key_names(own_frame(x, "x"))))
 
 
 @helper
@@ -227,7 +227,7 @@ def _pooled(results: list[Any], sizes: list[int]) -> Column:
 
 def column_by_group(d: pd.DataFrame, expression: Any, groups: Groups) -> Column:
     """Return an expression's value for each row."""
-    if found := at_once.of_frame(expression, d, groups, {}):
+    if found := vectorised_calls.of_frame(expression, d, groups, {}):
         return found.values.take(groups.by_row(groups.owners)) if found.is_summary else found.values
     pooled = _pooled(list(values_by_group(d, expression, groups)), groups.sizes.tolist() or [0])
     return pooled.take(groups.by_row(np.arange(len(d)))) if len(groups) > 1 else pooled
@@ -235,7 +235,7 @@ def column_by_group(d: pd.DataFrame, expression: Any, groups: Groups) -> Column:
 
 def summary_by_group(d: pd.DataFrame, expression: Any, groups: Groups, summaries: Mapping[str, Any]) -> Column:
     """Return an expression's value for each group. It can read the summaries that came before it."""
-    if (found := at_once.of_frame(expression, d, groups, summaries)) and found.is_summary:
+    if (found := vectorised_calls.of_frame(expression, d, groups, summaries)) and found.is_summary:
         return found.values
     results = list(values_by_group(d, expression, groups, summaries))
     return _pooled(results, [1] * len(results))

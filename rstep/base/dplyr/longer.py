@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, flag, one_of
-from rstep.base.core.containers import form, words
+from rstep.base.core.containers import form, strings_in
 from rstep.base.core.frames import frame_of
 from rstep.base.core.labels import labels
 from rstep.base.core.merging import columns_at, key_codes
 from rstep.base.core.patterns import Pattern
-from rstep.base.core.vectors import integers, joined, plain, taken, uncoded
+from rstep.base.core.vectors import concatenated, integers, plain, taken, uncoded
 from rstep.base.dplyr.grouping import check_unique, named_columns, own_frame
 from rstep.base.dplyr.splitting import converted, split_up
 from rstep.base.dplyr.vector_functions import of_one_type
@@ -69,7 +69,7 @@ def pivot_longer(
         1 1    a     2
         2 1    b     3
     """
-    d, titles = own_frame(d), words(names_to)
+    d, titles = own_frame(d), strings_in(names_to)
     stacked = named_columns(d, choices)
     kept = [name for name in d.columns if name not in stacked]
     if not stacked or set(kept) & {*titles, *([] if _VALUE in titles else [values_to])}:
@@ -111,7 +111,7 @@ def _column_by_column(
     check_unique([*kept, *names])
     places, rows = np.divmod(np.arange(len(d) * len(stacked)), max(len(d), 1))
     key = Factor(places, tuple(stacked)) if as_factor else text(stacked).take(places)
-    values = joined(parts)
+    values = concatenated(parts)
     whole = frame_of([*columns_at(d, kept, rows), key, values], [*kept, *names], pd.RangeIndex(len(rows)), d)
     return _without_gaps(whole, values, na_rm)
 

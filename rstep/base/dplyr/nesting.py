@@ -10,7 +10,7 @@ from rstep.base.core.frames import frame_of
 from rstep.base.core.merging import columns_at
 from rstep.base.core.vectors import of_scalars
 from rstep.base.dplyr.combining import bind_rows
-from rstep.base.dplyr.grouping import groups_as_seen, keys_of, named_columns, new_tibble, own_frame
+from rstep.base.dplyr.grouping import groups_as_seen, key_names, named_columns, new_tibble, own_frame
 from rstep.base.dplyr.vector_functions import of_one_type
 from rstep.base.registry import r_function
 from rstep.errors import DataError
@@ -32,7 +32,7 @@ def nest(d: Any, /, *, by: Any = (), key: str = "data", **columns: Any) -> pd.Da
         [1] 13 10
     """
     d = own_frame(d)
-    keys = keys_of(d, by)
+    keys = key_names(d, by)
     inner = {name: named_columns(d, [choice]) for name, choice in columns.items()}
     inner = inner or {key: [name for name in d.columns if name not in keys]}
     nested = {name for names in inner.values() for name in names}

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import as_list, flag, one_of, whole_number
-from rstep.base.core.containers import words
+from rstep.base.core.containers import strings_in
 from rstep.base.core.frames import frame_of
 from rstep.base.core.pasting import paste
 from rstep.base.core.patterns import Pattern
@@ -103,7 +103,7 @@ def separate(
           k n
         1 a 1
     """
-    d, names = own_frame(d), words(into)
+    d, names = own_frame(d), strings_in(into)
     if len(source := named_columns(d, [col])) != 1:
         raise DataError("'col' must choose one column")
     check_unique([name for name in names if name is not None])

@@ -122,7 +122,7 @@ def n_distinct(*values: Any, na_rm: bool = False) -> np.int64:
     return np.int64(len(np.unique(key_codes(keys, len(keys[0]))[~(missing & na_rm)])))
 
 
-def _shift(name: str, sign: int, *words: str) -> Callable[..., Any]:
+def _shift(name: str, sign: int, *docs: str) -> Callable[..., Any]:
     def function(x: Any, n: int = 1, default: Any = None) -> Any:
         by, found = sign * whole_number("n", n, 0), atomic(x)
         source = np.arange(len(found)) - by
@@ -134,7 +134,7 @@ def _shift(name: str, sign: int, *words: str) -> Callable[..., Any]:
         names = [found.names[i] if ok else "" for i, ok in zip(source, inside, strict=True)]
         return Atomic.of(result, names).to_python()
 
-    return r_function()(named_as(function, name, *words))
+    return r_function()(named_as(function, name, *docs))
 
 
 lag = _shift("lag", 1, "The value `n` places before.", "[1, 2, 3]", "NA  1  2")

@@ -23,7 +23,7 @@ from rstep.base.dplyr.grouping import (
     check_unique,
     column_by_group,
     drops_row_names,
-    keys_of,
+    key_names,
     named_columns,
     own_frame,
     row_groups,
@@ -107,7 +107,7 @@ def summarise(d: Any, each: Across | None = None, /, *, by: Any = (), **columns:
         2  1 24.39231
     """
     d = own_frame(d)
-    keys, groups = keys_of(d, by), row_groups(d, by)
+    keys, groups = key_names(d, by), row_groups(d, by)
     result = d[keys].take(groups.rows[groups.starts]).reset_index(drop=True) if keys else pd.DataFrame(index=range(1))
     summaries: dict[str, Column] = {}
     listed = [expanded(d, one, by) if isinstance(one, Across) else [(name, one)] for name, one in columns.items()]
@@ -143,7 +143,7 @@ def select(d: Any, /, *choices: Any, **renamed: Any) -> pd.DataFrame:
     d, given = own_frame(d), in_order(choices, renamed)
     names = _new_names(d, [(name, choice) for name, choice in given if name])
     places = chosen(d, [choice for _, choice in given])
-    return _under_names(d, [i for i in chosen(d, keys_of(d)) if i not in places] + places, names)
+    return _under_names(d, [i for i in chosen(d, key_names(d)) if i not in places] + places, names)
 
 
 @r_function()
@@ -197,7 +197,7 @@ def arrange(d: Any, /, *keys: Any, by_group: bool = False) -> pd.DataFrame:
         Lotus Europa 30.4 1.513
     """
     d = own_frame(d)
-    keys = (*keys_of(d), *keys) if flag("by_group", by_group) else keys
+    keys = (*key_names(d), *keys) if flag("by_group", by_group) else keys
     return rows_at(d, ordering([sort_keys(d, key, Groups.of_keys([], len(d))) for key in keys] or [np.zeros(len(d))]))
 
 
@@ -255,7 +255,7 @@ def distinct(d: Any, /, *choices: Any, keep_all: bool = False) -> pd.DataFrame:
     """
     d = own_frame(d)
     names = named_columns(d, choices) if choices else list(d.columns)
-    names = [key for key in keys_of(d) if key not in names] + names
+    names = [key for key in key_names(d) if key not in names] + names
     firsts = np.flatnonzero(~pd.Index(key_codes([flat(d[name]) for name in names], len(d))).duplicated())
     return rows_at(d if keep_all else d[names], firsts)
 

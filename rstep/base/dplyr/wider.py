@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, one_of
-from rstep.base.core.applying import for_groups, single_values
+from rstep.base.core.applying import for_groups
 from rstep.base.core.frames import frame_of
 from rstep.base.core.groups import Groups
 from rstep.base.core.merging import columns_at
 from rstep.base.core.ordering import sort_key
+from rstep.base.core.simplifying import single_values
 from rstep.base.core.vectors import taken
 from rstep.base.dplyr.gaps import filled_with, put_where
 from rstep.base.dplyr.grouping import Column, check_unique, groups_as_seen, named_columns, new_tibble, own_frame

@@ -28,7 +28,7 @@ from rstep.base.graphics.coordinates import (
     xy,
 )
 from rstep.base.graphics.devices import dev_off, graphics_off, layout, next_panel, next_panels, open_file, par
-from rstep.base.graphics.looks import keys, label, labels, style, styled
+from rstep.base.graphics.styles import keys, label, labels, style, styled
 
 __all__ = [
     "adjustcolor", "barplot", "boxplot", "brewer_pal", "color", "colorRampPalette", "colors", "columns", "corrplot",

@@ -17,7 +17,7 @@ from rstep.base.core.tabulation import table
 from rstep.base.graphics.colours import colors, gray
 from rstep.base.graphics.coordinates import Curve, curve, matrix, numbers, xy
 from rstep.base.graphics.devices import next_panel, next_panels
-from rstep.base.graphics.looks import each_value, label, labels, style
+from rstep.base.graphics.styles import each_value, label, labels, style
 from rstep.base.stats.grouping import split
 from rstep.base.stats.histograms import hist
 from rstep.base.stats.robust import boxplot_stats

@@ -9,7 +9,7 @@ import pandas as pd
 
 from rstep.arguments import flag, number_or_infinity, one_of
 from rstep.base.core import descriptive, factors
-from rstep.base.core.containers import words
+from rstep.base.core.containers import strings_in
 from rstep.base.core.dots import in_order
 from rstep.base.core.ordering import rank
 from rstep.base.core.pasting import one_string
@@ -63,7 +63,7 @@ def fct_relevel(f: Any, *values: Any, after: float = 0) -> Any:
     old = _factor(f)
     if len(values) == 1 and callable(values[0]):
         values = (values[0](np.array(old.levels, object)),)
-    moved = _known(old, (level for value in values for level in words(value)))
+    moved = _known(old, (level for value in values for level in strings_in(value)))
     rest = list(pd.Index(old.levels).drop(moved))
     place = int(min(number_or_infinity("after", after, 0), len(rest)))
     return _in_place_of(f, old.with_levels([*rest[:place], *moved, *rest[place:]]))
@@ -145,7 +145,7 @@ def fct_drop(f: Any, only: Any = None) -> Any:
         [1] "a"
     """
     old = _factor(f)
-    gone = set(old.levels if only is None else words(only)).difference(old.used_levels())
+    gone = set(old.levels if only is None else strings_in(only)).difference(old.used_levels())
     return _in_place_of(f, old.with_levels(level for level in old.levels if level not in gone))
 
 
@@ -161,7 +161,9 @@ def _new_names(old: Factor, values: Iterable[Any], named: dict[str, Any]) -> dic
     pairs = in_order(values, named)
     if not all(new for new, _ in pairs):
         raise DataError('give each new level as a name, as in low="a"')
-    return {level: None if new == "NULL" else new for new, members in pairs for level in _known(old, words(members))}
+    return {
+        level: None if new == "NULL" else new for new, members in pairs for level in _known(old, strings_in(members))
+    }
 
 
 @tidy_function(gives="as factor")
@@ -208,7 +210,7 @@ def fct_other(f: Any, keep: Any = None, drop: Any = None, other_level: str = "Ot
     """
     if (keep is None) == (drop is None):
         raise DataError("give either 'keep' or 'drop'")
-    old, listed = _factor(f), set(words(drop if keep is None else keep))
+    old, listed = _factor(f), set(strings_in(drop if keep is None else keep))
     return _lumped(f, old, [(level in listed) == (drop is None) for level in old.levels], other_level)
 
 

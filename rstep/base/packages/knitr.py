@@ -7,8 +7,8 @@ from typing import Any
 
 from rstep import settings
 from rstep.arguments import flag, one_of
-from rstep.base.core.binding import as_data_frame, data_frame
-from rstep.base.core.containers import form, words
+from rstep.base.core.containers import form, strings_in
+from rstep.base.core.data_frames import as_data_frame, data_frame
 from rstep.base.core.maths import round as rounded
 from rstep.base.core.naming import colnames, rownames
 from rstep.base.core.shapes import is_matrix
@@ -81,8 +81,8 @@ def kable(
     if form(x) == "atomic" and not is_matrix(x):
         x = as_data_frame(x) if atomic(x).is_table else data_frame(x=x)
     columns = [flat(column) for _, column in x.items()] if form(x) == "frame" else columns_of(atomic(x))
-    headers = words(colnames(x) if col_names is None else col_names) or [""] * len(columns)
-    sides = list("".join(map(str, words(align)))) or ["r" if _is_number(column) else "l" for column in columns]
+    headers = strings_in(colnames(x) if col_names is None else col_names) or [""] * len(columns)
+    sides = list("".join(map(str, strings_in(align)))) or ["r" if _is_number(column) else "l" for column in columns]
     sides = sides * len(columns) if len(sides) == 1 else sides
     if not len(headers) == len(sides) == len(columns) or not {*sides} <= {*"lcr"}:
         raise DataError(f"'col_names' and 'align' need one value for each of {len(columns)} columns; sides are l, c, r")
@@ -90,7 +90,7 @@ def kable(
     texts = [
         [str(own), *_cells(column, places)] for own, column, places in zip(headers, columns, decimals, strict=True)
     ]
-    rows = list(map(str, words(rownames(x))))
+    rows = list(map(str, strings_in(rownames(x))))
     if row_names is None:
         row_names = rows != [str(i + 1) for i in range(len(rows))]
     if rows and row_names:
@@ -110,7 +110,7 @@ def _latex(texts: list[list[str]], sides: list[str], caption: str | None, bookta
         " & ".join((text.strip() or text).translate(_ESCAPES) for text in row) + r"\\"
         for row in zip(*texts, strict=True)
     )
-    between = cycle(usual if linesep is None else map(str, words(linesep)))
+    between = cycle(usual if linesep is None else map(str, strings_in(linesep)))
     body = [line for row, rule in zip(rows[:-1], between, strict=False) for line in (row, rule) if line]
     body = [middle, *body, rows[-1]] if rows else ["", ""]
     layout = ("" if caption is None else "[t]") + "{" + ("" if booktabs else "|").join(sides) + "}"
@@ -127,7 +127,7 @@ def _is_number(values: Vector) -> bool:
 def _cells(values: Vector, decimals: float) -> list[str]:
     if _is_number(values):
         return vector_cells(flat(rounded(Atomic.of(values).to_python(), decimals)))
-    return ["NA" if word is None else word for word in words(values)]
+    return ["NA" if word is None else word for word in strings_in(values)]
 
 
 def _padded(column: Sequence[str], side: str) -> list[str]:

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.base.core.applying import Function, do_call, function_of, single_values
+from rstep.base.core.applying import Function, do_call, function_of
 from rstep.base.core.containers import items_of, r_list
 from rstep.base.core.dots import Named
 from rstep.base.core.labels import Names
+from rstep.base.core.simplifying import single_values
 from rstep.base.core.vectors import plain
 from rstep.base.dplyr.combining import bind_cols, bind_rows
 from rstep.base.registry import named_as, tidy_function

@@ -48,11 +48,11 @@ def _titled(word: str) -> str:
     return _WORD.sub(lambda found: found[0].capitalize(), word)
 
 
-def _changing(name: str, change: Callable[[str], str], *words: str) -> Callable[..., Any]:
+def _changing(name: str, change: Callable[[str], str], *docs: str) -> Callable[..., Any]:
     def function(string: Any) -> Any:
         return changed(string, change)
 
-    return tidy_function(**EACH)(named_as(function, name, *words))
+    return tidy_function(**EACH)(named_as(function, name, *docs))
 
 
 str_to_upper = _changing("str_to_upper", str.upper, "The text in capitals.", '"aic"', '"AIC"')

@@ -57,7 +57,7 @@ def _detected(found: Atomic, pattern: TextPattern, negate: bool) -> np.ndarray:
     return 1 - truth if flag("negate", negate) else truth
 
 
-def _test(name: str, frame: str, *words: str) -> Callable[..., Any]:
+def _test(name: str, frame: str, *docs: str) -> Callable[..., Any]:
     """Make a function that tests for a pattern. `frame` is a format that anchors the pattern, or is empty."""
 
     def function(string: Any, pattern: Any, negate: bool = False) -> Any:
@@ -72,7 +72,7 @@ def _test(name: str, frame: str, *words: str) -> Callable[..., Any]:
             sought = TextPattern(source, False, sought.ignore_case, sought.multiline, sought.dotall)
         return found.holding(Numbers(_detected(found, sought, negate), "logical")).to_python()
 
-    return tidy_function(**EACH)(named_as(function, name, *words))
+    return tidy_function(**EACH)(named_as(function, name, *docs))
 
 
 _EXAMPLE = '["mpg", "wt", None], '
@@ -81,14 +81,14 @@ str_starts = _test("str_starts", "^{}", "Whether each string starts so.", _EXAMP
 str_ends = _test("str_ends", "{}$", "Whether each string ends so.", _EXAMPLE + '"g"', "TRUE FALSE NA")
 
 
-def _choice(name: str, gives_places: bool, *words: str) -> Callable[..., Any]:
+def _choice(name: str, gives_places: bool, *docs: str) -> Callable[..., Any]:
     def function(string: Any, pattern: Any, negate: bool = False) -> Any:
         found = text_vector(string)
         places = np.flatnonzero(_detected(found, _sought(pattern), negate) == 1)
         values = Numbers((places + 1).astype(float), "integer") if gives_places else found.values.take(places)
         return Atomic.of(values, None if found.names is None else found.names[places]).to_python()
 
-    return tidy_function()(named_as(function, name, *words))
+    return tidy_function()(named_as(function, name, *docs))
 
 
 str_subset = _choice("str_subset", False, "The strings that hold the pattern.", _EXAMPLE + '"t"', '"wt"')
@@ -179,11 +179,11 @@ def str_replace_all(string: Any, pattern: Any, replacement: Any = None) -> Any:
     return string
 
 
-def _removal(name: str, most: int, *words: str) -> Callable[..., Any]:
+def _removal(name: str, most: int, *docs: str) -> Callable[..., Any]:
     def function(string: Any, pattern: Any) -> Any:
         return _replaced(string, pattern, "", most)
 
-    return tidy_function(**EACH)(named_as(function, name, *words))
+    return tidy_function(**EACH)(named_as(function, name, *docs))
 
 
 str_remove = _removal("str_remove", 1, "The text without its first match.", '"banana", "a"', '"bnana"')

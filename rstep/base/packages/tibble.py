@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from rstep.arguments import as_list, number_or_infinity
-from rstep.base.dplyr import reshaping
+from rstep.base.dplyr import tibbles
 from rstep.base.registry import helper, r_function
 from rstep.console import printable
 from rstep.errors import DataError, quoted
@@ -34,7 +34,7 @@ def tibble(**columns: Any) -> pd.DataFrame:
           <dbl>
         1   1.5
     """  # noqa: RUF002
-    return marked(reshaping.tibble(**columns), ())
+    return marked(tibbles.tibble(**columns), ())
 
 
 @helper

@@ -11,10 +11,10 @@ import pandas as pd
 
 from rstep import settings
 from rstep.arguments import flag
-from rstep.base.core import at_once
-from rstep.base.core.applying import Function, for_groups, function_of, single_values, unlisted
-from rstep.base.core.binding import as_data_frame
+from rstep.base.core import vectorised_calls
+from rstep.base.core.applying import Function, for_groups, function_of
 from rstep.base.core.containers import form, items_of, r_list
+from rstep.base.core.data_frames import as_data_frame
 from rstep.base.core.descriptive import mean
 from rstep.base.core.factors import factor, grouping_columns, interaction
 from rstep.base.core.formula_columns import formula_columns
@@ -23,6 +23,7 @@ from rstep.base.core.indexing import at
 from rstep.base.core.labels import labels
 from rstep.base.core.ordering import ordering, sort_key
 from rstep.base.core.shapes import NROW, is_matrix
+from rstep.base.core.simplifying import single_values, unlisted
 from rstep.base.core.tabulation import cells_of
 from rstep.base.core.vectors import columns_of, combine
 from rstep.base.registry import r_function
@@ -106,7 +107,7 @@ def ave(x: Any, *values: Any, FUN: Function = mean) -> Any:
     if isinstance(found.values, Factor) or any(len(key) != len(found) for key in keys):
         raise DataError("ave takes a vector that is not a factor, and groups of the same length")
     groups, places = Groups.of_keys(keys, len(found), None).filled(), np.arange(len(found))
-    if together := at_once.of_vector(FUN, found.values, groups, (), {}):
+    if together := vectorised_calls.of_vector(FUN, found.values, groups, (), {}):
         parts = [Atomic.of(together.values)]
         taken = groups.owners if together.is_summary else np.arange(len(groups.rows))
     else:

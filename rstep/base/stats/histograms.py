@@ -8,7 +8,7 @@ import numpy as np
 
 from rstep.arguments import criterion_among, flag, number, truncated
 from rstep.base.core.maths import signif
-from rstep.base.core.objects import set_class
+from rstep.base.core.s3_classes import set_class
 from rstep.base.core.vectors import integers, plain
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn

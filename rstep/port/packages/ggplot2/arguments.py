@@ -211,7 +211,7 @@ def shape_number(shape: Any) -> int:
 
 
 def marker(shape: Any) -> str:
-    from rstep.base.graphics.looks import style  # It loads matplotlib.
+    from rstep.base.graphics.styles import style  # It loads matplotlib.
 
     return "none" if shape is None else style("p", pch=shape_number(shape))["marker"]
 

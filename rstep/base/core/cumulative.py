@@ -1,8 +1,7 @@
-"""Running totals and differences along a vector, and the extremes of several side by side."""
+"""Running totals and differences along a vector."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -14,38 +13,13 @@ from rstep.base.core.indexing import at
 from rstep.base.core.labels import labels
 from rstep.base.core.operators import minus
 from rstep.base.core.shapes import is_factor
-from rstep.base.core.vectors import cycled, one_count, plain, whole_if_all_are, with_na
+from rstep.base.core.vectors import one_count, plain, whole_if_all_are, with_na
 from rstep.base.registry import Gives, TransformState, for_python, named_as, r_function
 from rstep.errors import DataError, DataWarning, warn
-from rstep.vectors.atomic import Atomic, atomic
-from rstep.vectors.comparison import chosen_from, read_beside, refuse_clock
+from rstep.vectors.atomic import atomic
+from rstep.vectors.comparison import refuse_clock
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.values import Numbers, Text, is_undefined, numbers
-
-
-def _parallel(name: str, beats: np.ufunc, *words: str) -> Callable[..., Any]:
-    def function(*values: Any, na_rm: bool = False) -> Any:
-        def better(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-            return np.where(beats(b, a) | ((a != a) if na_rm else (b != b)), b, a)
-
-        if not values or any(form(value) == "frame" for value in values):
-            raise DataError(f"{name} takes vectors or matrices, and one at least")
-        given = [atomic(value) for value in values]
-        size = max(map(len, given)) if all(map(len, given)) else 0
-        if size and any(size % len(each) for each in given):
-            warn("an argument will be fractionally recycled", DataWarning)
-        # A single value stays single, so that it is read in the precision of a float32 column.
-        parts = [each.values if size and len(each) == 1 else cycled(each.values, size) for each in given]
-        operands = [numbers(read_beside(part, parts[0])) for part in parts]
-        result = chosen_from(operands, lambda *arrays: reduce(better, arrays), whole_if_all_are(*operands))
-        layout = next((each for each in given if len(each) == size and each.column_of), Atomic.of(result))
-        return (given[0] if len(given[0]) == size else layout).holding(result)
-
-    return r_function(rows="each")(for_python(named_as(function, name, *words)))
-
-
-pmin = _parallel("pmin", np.less, "The least of the values at each position.", "[1, 5], 3", "1 3")
-pmax = _parallel("pmax", np.greater, "The greatest of the values at each position.", "[1, 5], 3", "3 5")
 
 
 def _running(step: np.ufunc, x: Any) -> Any:
@@ -69,13 +43,13 @@ def _running(step: np.ufunc, x: Any) -> Any:
     return found.holding(Numbers(values, kind)).to_python()
 
 
-def _cumulative(name: str, step: np.ufunc, gives: Gives, *words: str) -> Callable[..., Any]:
+def _cumulative(name: str, step: np.ufunc, gives: Gives, *docs: str) -> Callable[..., Any]:
     def function(x: Any, *, state: TransformState | None = None) -> Any:
         if state is not None and step is np.add and np.nansum(np.abs(numbers(atomic(x).values).values)) >= 2**31:
             x = replace(numbers(atomic(x).values), kind="double")  # In a formula, integers do not overflow.
         return _running(step, x)
 
-    return r_function(gives=gives)(for_python(named_as(function, name, *words)))
+    return r_function(gives=gives)(for_python(named_as(function, name, *docs)))
 
 
 cumsum = _cumulative("cumsum", np.add, "numbers", "The running sum.", "[2, 3, 4]", "2 5 9")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstep.base.core.containers import words
+from rstep.base.core.containers import strings_in
 from rstep.base.core.indexing import at
 from rstep.base.core.operators import and_, negate, or_
 from rstep.base.core.replacement import set_element
@@ -53,11 +53,11 @@ and_then = _lazy("and_then", "&&", and_, deciding=False)
 or_then = _lazy("or_then", "||", or_, deciding=True)
 
 
-def _along(name: str, axis: int, *words: str) -> Callable[[Any, Any], Any]:
+def _along(name: str, axis: int, *docs: str) -> Callable[[Any, Any], Any]:
     def function(x: Any, index: Any) -> Any:
         return at(x, ..., index) if axis else at(x, index, ...)
 
-    return helper(named_as(function, name, *words))
+    return helper(named_as(function, name, *docs))
 
 
 rows = _along("rows", 0, "R's `x[index, ]`.", "np.array([[1, 2], [3, 4]]), 2", "3 4")
@@ -146,7 +146,7 @@ def match_arg(arg: Any, choices: Any) -> str:
         >>> R.match_arg("med", ["mean", "median"])
         'median'
     """
-    given, listed = words(arg), list(map(str, words(choices)))
+    given, listed = strings_in(arg), list(map(str, strings_in(choices)))
     if arg is None or given == listed:
         return listed[0]
     if len(given) != 1 or (place := partly_matched(str(given[0]), [*listed])) < 0:

@@ -5,7 +5,7 @@ from typing import Any
 
 from rstep.base.core import catching
 from rstep.base.core.columnwise import ScaledMatrix
-from rstep.base.core.containers import form, untupled, words
+from rstep.base.core.containers import form, strings_in, untupled
 from rstep.base.core.naming import untabled
 from rstep.base.core.shapes import class_
 from rstep.base.registry import helper, r_function
@@ -37,7 +37,7 @@ def set_class(x: Any, value: Any) -> Any:
     if value is None:
         return dict(x)
     classed = Classed(x)
-    classed.r_class = tuple(map(str, words(value)))
+    classed.r_class = tuple(map(str, strings_in(value)))
     return classed
 
 
@@ -79,7 +79,7 @@ def attr(x: Any, which: str) -> Any:
 
 def _classes(x: Any) -> list[str]:
     try:
-        return list(map(str, words(class_(x))))
+        return list(map(str, strings_in(class_(x))))
     except DataError:  # A result whose class rstep does not know
         return []
 
@@ -92,9 +92,9 @@ def inherits(x: Any, what: Any) -> bool:
         >>> R.print(R.inherits(mtcars, "data.frame"))
         [1] TRUE
     """
-    if not _classes(x) and not catching.CLASSES.issuperset(words(what)):
+    if not _classes(x) and not catching.CLASSES.issuperset(strings_in(what)):
         raise DataError(f"rstep does not know R's class for a {type(x).__name__}")
-    return not set(words(what)).isdisjoint(_classes(x))
+    return not set(strings_in(what)).isdisjoint(_classes(x))
 
 
 @helper

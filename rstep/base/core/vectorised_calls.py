@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import flag, whole_number
-from rstep.base.core.groups import SUMMARIES, Groups, is_plain_number, summarised
+from rstep.base.core.groups import SUMMARIES, Groups, is_bare_numbers, summarised
 from rstep.base.core.ordering import identity_codes
 from rstep.base.core.vectors import integers, taken, truths
 from rstep.base.registry import records
@@ -79,7 +79,7 @@ class _Values(_StandIn):
 
     def _numbers(self, may_have_gaps: bool = False) -> Numbers:
         values = self._vector()
-        return values if is_plain_number(values) and (may_have_gaps or not values.missing().any()) else _refuse()
+        return values if is_bare_numbers(values) and (may_have_gaps or not values.missing().any()) else _refuse()
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any) -> "_Values":
         return _by_value(ufunc, *operands) if method == "__call__" and ufunc.signature is None else _refuse()

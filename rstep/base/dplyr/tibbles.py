@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from rstep.arguments import whole_number
-from rstep.base.core.binding import as_data_frame
-from rstep.base.core.containers import form, items_of, names_of, r_list, words
+from rstep.base.core.containers import form, items_of, names_of, r_list, strings_in
+from rstep.base.core.data_frames import as_data_frame
 from rstep.base.core.labels import labels
 from rstep.base.core.vectors import plain
 from rstep.base.dplyr.combining import bind_cols, bind_rows
@@ -82,7 +82,7 @@ def column_to_rownames(d: Any, /, var: str = "rowname") -> pd.DataFrame:
         a 1
     """
     d = marked(own_frame(d), None)
-    names = pd.Index(words(d[(var := named_columns(d, [var])[0])]), dtype=object)
+    names = pd.Index(strings_in(d[(var := named_columns(d, [var])[0])]), dtype=object)
     if has_row_names(d) or not names.is_unique or names.hasnans:
         raise DataError(f"the frame must have no row names yet, and {var!r} must have neither repeats nor NA")
     return d.drop(columns=var).set_axis(names)
@@ -159,5 +159,5 @@ def deframe(x: Any) -> Any:
     d = own_frame(x, "x")
     if d.shape[1] not in (1, 2):
         raise DataError("deframe takes a frame of one or two columns")
-    names, values = words(d.iloc[:, 0]) if d.shape[1] == 2 else None, d.iloc[:, -1]
+    names, values = strings_in(d.iloc[:, 0]) if d.shape[1] == 2 else None, d.iloc[:, -1]
     return r_list(values, names) if is_list_column(values) else plain(flat(values), names)
