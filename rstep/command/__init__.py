@@ -18,7 +18,7 @@ _MODULES = {"port": "porting", "record": "checking", "step": "searches", "subset
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Returns the exit status: 2 after an error, and 130 after Ctrl-C."""
+    """Run the command, and return its exit status: 2 after an error, and 130 after Ctrl-C."""
     try:
         return _run(argv)
     except KeyboardInterrupt:

@@ -54,7 +54,7 @@ def add_data_argument(parser: argparse.ArgumentParser) -> None:
 
 
 def named_data(arguments: argparse.Namespace) -> tuple[str, pd.DataFrame]:
-    """The frame, and what `Call:` is to call it."""
+    """Return the name that `Call:` is to show for the data, and the frame."""
     path = Path(arguments.data)
     name, kind = make_names([path.stem])[0], _kind(arguments.data)
     options = {option: value for option in _ALL_OPTIONS if (value := getattr(arguments, option)) is not None}
@@ -101,7 +101,7 @@ def _parquet(path: Path) -> pd.DataFrame:
 
 
 def _text_table(path: Path, options: dict[str, Any]) -> pd.DataFrame:
-    """A model needs two columns, so a file that has no other separator is split at white space."""
+    """Read a text table. A model needs two columns, so a file with no other separator is split at white space."""
     try:
         frame, error = read_csv(path, **options), None
     except DataError as refusal:
@@ -130,9 +130,9 @@ def _only_frame(saved: dict[str, Any], arguments: argparse.Namespace) -> tuple[s
 
 
 def in_command_terms(message: str) -> str:
-    """Remedies name the arguments of the readers, which are options here."""
+    """Return a message whose remedies name the command's options, and not Python's arguments."""
     message = message.replace("strip_white=True", "--strip-white").replace("really_big=True", "--really-big")
     message = message.replace("'colClasses'", "--text").replace("'row_names'", "--row-names")
     message = message.replace("allow_outside=True", "--allow-outside").replace("values=True", "--values")
     pattern = rf"\b({'|'.join((*_OPTIONS, 'sheet'))})=(?=(.|$))"
-    return re.sub(pattern, lambda m: "--" + m[1].replace("_", "-") + " " * (m[2] in ("'", '"')), message)
+    return re.sub(pattern, lambda m: "--" + m[1].replace("_", "-") + (" " if m[2] in ("'", '"') else ""), message)

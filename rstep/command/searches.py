@@ -55,7 +55,7 @@ def _step(arguments: argparse.Namespace) -> int:
 
 
 def _with_two_classes(frame: pd.DataFrame, formula: str) -> pd.DataFrame:
-    """With a text response as a factor, whose second level is the one that is modelled."""
+    """Return the frame with any text response as a factor, whose second level is the one that is modelled."""
     response = read_formula(formula).left
     if not (isinstance(response, Name) and response.name in frame):
         return frame
@@ -74,7 +74,9 @@ def _with_two_classes(frame: pd.DataFrame, formula: str) -> pd.DataFrame:
 def _penalty(text: str, count: int) -> float:
     logarithm = re.fullmatch(r"log\((.*)\)", text.replace(" ", ""))
     try:
-        return math.log(count if logarithm[1] == "n" else float(logarithm[1])) if logarithm else float(text)
+        if not logarithm:
+            return float(text)
+        return math.log(count if logarithm[1] == "n" else float(logarithm[1]))
     except ValueError:
         raise RStepError(f'--k must be a number or "log(n)", not {text!r}') from None
 

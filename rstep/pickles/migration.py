@@ -138,7 +138,7 @@ def _from_format_1(part: Any) -> None:
 
 
 def _upgrade_table(table: Any) -> None:
-    """In place, as others hold it."""
+    """Upgrade a frame or series in place, since other objects hold it."""
     if isinstance(table, NumberedVector) and table.name is None:
         table.name = ""
     frame = table.to_frame() if table.ndim == 1 else table

@@ -1,4 +1,4 @@
-"""Reading back what `save_rds` wrote, whichever way it wrote it."""
+"""Reading back what `save_rds` wrote, whichever way it wrote it. It stands apart so that R's readers load late."""
 
 import os
 from typing import Any

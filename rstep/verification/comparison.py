@@ -78,7 +78,7 @@ def _choosing(findings: Sequence[Finding]) -> list[Finding]:
 def compare_port(
     script: Script, record: Record, steps: Sequence[Step], names: Mapping[str, str], allow_outside: bool = False
 ) -> Comparison:
-    """`names` gives the port's name for each of R's variables."""
+    """Run a port, and compare it with R's record a step at a time. `names` has the port's name for each variable."""
     comparison = Comparison(record, list(map(Finding, record.statements)))
     for step in steps:
         for place in step.r:
@@ -102,7 +102,7 @@ def compare_port(
 
 
 def compare_script(script: Script, record: Record, values: bool, partial: bool, allow_outside: bool) -> Comparison:
-    """If `partial`, what only R prints, searches or writes is skipped."""
+    """Run a script, and compare it with R's record as a whole. If `partial`, skip what only R does."""
     comparison = Comparison(record, list(map(Finding, record.statements)))
     variables = AtTheEnd(comparison.findings)
     run = run_python(script, variables, allow_outside=allow_outside)

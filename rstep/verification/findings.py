@@ -23,7 +23,7 @@ class Step:
 
 @dataclass(eq=False)
 class Finding:
-    """The sets hold the names of R's variables."""
+    """What the comparison found at one of R's statements. The sets hold the names of R's variables."""
 
     statement: ROutput
     is_kept: bool = True

@@ -25,7 +25,7 @@ def is_record(path: Path) -> bool:
 
 
 def record_text(record: Record) -> str:
-    """Each statement, value and vector has a line of its own, so that a diff of two records can be read."""
+    """Return a record as JSON, with a line for each statement, value and vector, so that a diff can be read."""
     values = [*(value for one in record.statements for value in one.values.values()), *record.files.values()]
     writer = _Writer([cells for value in values for cells in _cells_in(value)])
     head = {"format": _FORMAT, "version": _VERSION} | {
@@ -55,7 +55,7 @@ def _cells_in(value: Value) -> Iterator[Cells]:
 
 
 class _Writer:
-    """The shortest vectors are kept whole, as many as there is room for. Equal ones are written once."""
+    """The writer of values and vectors. It keeps the shortest vectors whole, and writes equal ones once."""
 
     def __init__(self, vectors: list[Cells]) -> None:
         lengths = np.sort([len(cells) for cells in {id(cells): cells for cells in vectors}.values()])
@@ -97,7 +97,7 @@ def _plain(cells: np.ndarray) -> dict[str, Any]:
 
 def _number(x: float) -> float | str | None:
     if not math.isfinite(x):
-        return None if math.isnan(x) else "Inf" if x > 0 else "-Inf"
+        return {math.inf: "Inf", -math.inf: "-Inf"}.get(x)
     return int(x) if x.is_integer() and abs(x) < 1e15 else x
 
 
@@ -139,10 +139,8 @@ def _record(stored: dict[str, Any]) -> Record:
         entry["selections"] = [Selection(**each) for each in entry.get("selections", ())]
         return ROutput(**entry)
 
-    statements, files = (
-        list(map(statement, stored["statements"])),
-        {x["path"]: values[x["value"]] for x in stored["files"]},
-    )
+    statements = list(map(statement, stored["statements"]))
+    files = {file["path"]: values[file["value"]] for file in stored["files"]}
     return Record(stored["script"], stored["digest"], stored["r_version"], statements, files, stored["notes"])
 
 

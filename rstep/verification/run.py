@@ -35,7 +35,7 @@ class Output:
 
 @dataclass(eq=False)
 class PythonOutput(Output):
-    """Here a variable is a name and the line that gave it its value."""
+    """What one of Python's statements did. Here a variable is a name and the line that gave it its value."""
 
     searches: list[Model] = field(default_factory=list)  # The results of stepwise searches, printed or not
     origin: Origin = field(default_factory=Origin)

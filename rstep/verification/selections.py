@@ -46,7 +46,7 @@ class Selection:
 
 
 def _spelled(label: str) -> list[str]:
-    """The order within an interaction does not count, nor how a side mends a column's name."""
+    """Return a term's label in a form that ignores the order within an interaction, and how a name was mended."""
     return sorted(re.sub(r"[._ ]", ".", label.replace("`", "")).split(":"))
 
 

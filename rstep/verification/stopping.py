@@ -70,12 +70,12 @@ class Origin:
         return Leeway(*map(np.concatenate, zip(*parts, strict=True)))
 
     def is_rough_in(self, place: str) -> bool:
-        """Whether a number under this column follows from fits that all stop short. No likelihood is rough."""
+        """Return whether a number under this column follows from fits that all stop short. No likelihood is rough."""
         are_rough = bool(self.sources) and all(fit.stopping_share >= SHARE_OF_VALUE for fit in self.sources or ())
         return are_rough and not re.search(_LIKELIHOODS, place)
 
     def predicts(self, header: list[str]) -> bool:
-        """Whether a table with this header holds the probabilities of one of the fits' classes."""
+        """Return whether a table with this header holds the probabilities of one of the fits' classes."""
         return any(" ".join(getattr(fit, "lev", ())) == " ".join(header) for fit in self.fits)
 
     def explains(self, ours: float, unit: float, theirs: float, their_unit: float) -> bool | None:

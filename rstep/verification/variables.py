@@ -71,6 +71,7 @@ class _Variables:
 
 
 def difference(mismatch: Mismatch, finding: Finding | None, output: PythonOutput | None) -> Difference:
+    """Return a mismatch of values as a report shows it, with its lines and any known cause."""
     return Difference(
         finding.line if finding else None,
         mismatch.r,
@@ -94,7 +95,7 @@ def _last_to_change(name: str, outputs: Sequence[PythonOutput]) -> PythonOutput 
 
 
 class AtTheEnd(_Variables):
-    """For a hand-written script: compares the variables that both sides have when they end."""
+    """The watcher of a hand-written script, which compares the variables that both sides have when they end."""
 
     def __init__(self, findings: Sequence[Finding]) -> None:
         super().__init__(findings, {}, strict=False)
@@ -122,7 +123,7 @@ class AtTheEnd(_Variables):
 
 
 class StepByStep(_Variables):
-    """For a port: compares after each step the variables that either side changed, and the random numbers' state."""
+    """The watcher of a port, which compares the changed variables and the random numbers' state after each step."""
 
     def __init__(self, findings: Sequence[Finding], steps: Sequence[Step], names: Mapping[str, str]) -> None:
         super().__init__(findings, names, strict=True)
@@ -182,7 +183,7 @@ class StepByStep(_Variables):
                     setter.passed_over.append(f"{name} (the port does not set it)")
 
     def _must_follow(self, name: str, ours: Any, setter: Finding) -> bool:
-        """Whether Python should have changed a variable that R did. A port leaves out plots, and unused data."""
+        """Return whether Python should have changed a variable that R did. A port leaves out plots, and unused data."""
         statement = setter.statement
         if name in statement.attaches or self.theirs[name].kind == "other":
             return False
@@ -195,7 +196,7 @@ class StepByStep(_Variables):
         self.unsettled = self.unsettled | {name} if name in finding.wrong else self.unsettled - {name}
 
     def _compare_the_rest(self, outputs: list[PythonOutput], variables: Mapping[str, Any]) -> None:
-        """A value may have been changed through another that shares its memory."""
+        """Compare every variable once more, since one may have changed through another that shares its memory."""
         for name in self.theirs.keys() - self.unsettled:
             own, setter, trial = self.python_name(name), self.set_by[name], Finding(self.set_by[name].statement)
             self.compare(name, variables.get(own, _ABSENT), trial, _last_to_change(own, outputs))

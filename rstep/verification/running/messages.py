@@ -14,7 +14,7 @@ _NULL, _NUMBERS, _STRINGS = range(3)
 
 
 def decoded(content: bytes) -> dict[str, Any]:
-    """A vector of R's becomes an array, and a list becomes a dict if it has names."""
+    """Return a message of R's. A vector becomes an array, and a list becomes a dict if it has names."""
     return _next(io.BytesIO(content))
 
 

@@ -43,7 +43,7 @@ _DEVICES = "rstep.base.graphics.devices"
 
 @dataclass(frozen=True)
 class Script:
-    """`source` may be the code of a notebook, which then has the data sets in `beside` in its working folder."""
+    """A parsed Python script. For a notebook, `source` is its code, and `beside` has the data sets that it needs."""
 
     path: Path
     source: bytes
@@ -102,7 +102,7 @@ class _Printed(io.BytesIO):
 
 
 class _Recorder:
-    """The script's standard output and `print`, and what is told of each call of rstep's."""
+    """The runner of a script's statements, which keeps what each prints, and what rstep's functions return."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
@@ -135,7 +135,8 @@ class _Recorder:
 
     def _execute(self, code: types.CodeType, variables: dict[str, Any]) -> bool:
         """Return whether the script goes on."""
-        output, state, figures, plots = self.current, random_state(), _figure_numbers(), _plots_begun()
+        output, state = self.current, random_state()
+        figures, plots = _figure_numbers(), _plots_begun()
         listening = print_listener.set(self.takes_result)
         try:
             with writing_within(self.workspace, output.writes.append), watching(self.returned):
@@ -216,7 +217,7 @@ def _figure_numbers() -> set[int]:
 
 
 def _plots_begun() -> int:
-    """A plot may go in a panel of an open figure, or be saved and closed at once."""
+    """Count the base plots so far. One may go in a panel of an open figure, or be saved and closed at once."""
     devices = sys.modules.get(_DEVICES)
     return devices.session.begun if devices else 0
 
@@ -279,8 +280,10 @@ def _as_main(workspace: Workspace, stdout: io.TextIOWrapper) -> Iterator[dict[st
 @contextlib.contextmanager
 def _fresh_session() -> Iterator[None]:
     """Start from R's own options and the shared seed, open no window, and leave the caller's state as it was."""
-    state, rounds, figures, backend = stream.bits.state, stream.rounds, _figure_numbers(), os.environ.get("MPLBACKEND")
-    stream.rounds, os.environ["MPLBACKEND"] = False, "Agg"
+    state, rounds = stream.bits.state, stream.rounds
+    figures, backend = _figure_numbers(), os.environ.get("MPLBACKEND")
+    os.environ["MPLBACKEND"] = "Agg"
+    stream.rounds = False
     stream.seed(SEED)
     _forget_devices()
     if matplotlib := sys.modules.get("matplotlib"):
@@ -297,4 +300,7 @@ def _fresh_session() -> Iterator[None]:
             sys.modules["matplotlib.pyplot"].close(number)
         if matplotlib:
             matplotlib.use(shown_by)
-        os.environ.update({"MPLBACKEND": backend}) if backend else os.environ.pop("MPLBACKEND", None)
+        if backend:
+            os.environ["MPLBACKEND"] = backend
+        else:
+            os.environ.pop("MPLBACKEND", None)

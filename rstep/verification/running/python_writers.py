@@ -58,7 +58,7 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
 
 @cache
 def _listen() -> None:
-    """Python cannot remove an audit hook, so there is one for all runs."""
+    """Add the audit hook, once for all runs, since Python cannot remove one."""
     sys.addaudithook(_audit)
 
 

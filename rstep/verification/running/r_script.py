@@ -42,7 +42,7 @@ def source_of(script: Path, encoding: str) -> str:
 
 
 def run_r(script: Path, encoding: str = "utf-8", *, goes_on: bool = False, allow_outside: bool = False) -> Record:
-    """R stops at the first error, unless it `goes_on` to the next statement as a console does."""
+    """Run a script in R, and return its record. R stops at the first error, unless it `goes_on` as a console does."""
     source = source_of(script, encoding)
     if (rscript := find_rscript()) is None:
         raise RStepError(f"R is needed to run {quoted([script])}: {_REMEDY}")
@@ -76,10 +76,15 @@ class _Session:
         # It lies beside the script, as a document's children are found from there.
         (in_utf8 := workspace.script.with_name(f".rstep{workspace.script.suffix}")).write_bytes(source.encode())
         settings = {
-            "DRIVER": Path(__file__).parent, "SCRIPT": in_utf8, "MAILBOX": self.mailbox, "PRINTED": self.printed,
-            "NAME": self.record.script, "SEED": SEED,
-            "GOES_ON": "yes" if goes_on else "", "IS_DOCUMENT": "yes" if self.is_document else "",
-        }  # fmt: skip
+            "DRIVER": Path(__file__).parent,
+            "SCRIPT": in_utf8,
+            "MAILBOX": self.mailbox,
+            "PRINTED": self.printed,
+            "NAME": self.record.script,
+            "SEED": SEED,
+            "GOES_ON": "yes" if goes_on else "",
+            "IS_DOCUMENT": "yes" if self.is_document else "",
+        }
         environment = _environment(rscript, workspace) | {f"RSTEP_{name}": str(x) for name, x in settings.items()}
         command = [rscript, "--no-init-file", str(Path(__file__).with_name("driver.R"))]
         with self.printed.open("wb") as printed, self.errors.open("wb") as errors:
@@ -181,7 +186,10 @@ def _listed(strings: np.ndarray | None) -> list[str]:
 
 
 def _number_as_in(source: str, statements: list[ROutput]) -> None:
-    """knitr does not say where code stands. That of a child, or of a chunk used again, gets the line before it."""
+    """Give each statement its lines in the document, which knitr does not tell.
+
+    The code of a child, or of a chunk that is used again, gets the line before it.
+    """
     lines, line, last = source.split("\n"), 0, None
     for statement in statements:
         code = [part.strip() for part in statement.code.split("\n")]

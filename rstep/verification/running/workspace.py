@@ -97,7 +97,10 @@ class Workspace:
         """Replace any link on a path of the copy. A linked file's content is copied only if it `keeps` it."""
         here = self._mirror
         for part in path.relative_to(self._mirror).parts:
-            here = (here.parent if here != self._mirror else here) if part == ".." else here / part
+            if part != "..":
+                here /= part
+            elif here != self._mirror:
+                here = here.parent
             if here.is_symlink() and here.is_dir():
                 real = here.readlink()
                 here.unlink()
@@ -106,7 +109,10 @@ class Workspace:
             real = here.resolve() if here.is_symlink() else self._real(here)
             here.unlink()
             if real.is_file():
-                shutil.copy2(real, here) if keeps else here.touch()
+                if keeps:
+                    shutil.copy2(real, here)
+                else:
+                    here.touch()
                 self._stamps[here] = stamp_of(here if keeps else real)
         return here
 
@@ -136,23 +142,23 @@ class Workspace:
         if path.is_relative_to(self._mirror):
             real = self._real(copy := self._reach(path, keeps))
             if not self._is_inside(real):
-                self._ask_leave(f"write {quoted([real])}, outside its folder")
+                self._refuse_unless_allowed(f"write {quoted([real])}, outside its folder")
             for folder, _, _ in os.walk(copy):  # Each file that goes with a folder is compared.
                 self.before_walking(Path(folder))
         elif (real := path.resolve()).is_relative_to(self.own) or _is_device(path):
             return None
         else:
             how = "by its full path, and so not in the check's copy" if self._is_inside(real) else "outside its folder"
-            self._ask_leave(f"write {quoted([real])}, {how}")
+            self._refuse_unless_allowed(f"write {quoted([real])}, {how}")
             self._back_up(real)
             if path.is_symlink():  # The script may remove the link itself.
                 self._back_up(path.parent.resolve() / path.name)
         return self._name(real)
 
     def before_running(self, command: str) -> None:
-        self._ask_leave(f"run {quoted([command])}, which may write anywhere")
+        self._refuse_unless_allowed(f"run {quoted([command])}, which may write anywhere")
 
-    def _ask_leave(self, deed: str) -> None:
+    def _refuse_unless_allowed(self, deed: str) -> None:
         if not self._allow_outside:
             raise NotAllowed(deed)
 

@@ -46,7 +46,7 @@ class _Chain:
 
 
 def align(outputs: Sequence[PythonOutput], transcript: Transcript) -> list[Pair]:
-    """Every line of both sides, in order. A statement has a pair for each thing that it printed."""
+    """Return every line of both sides in pairs, in order. A statement has a pair for each thing that it printed."""
     printed = [(output, [with_origin(lines, output.origin) for lines in forms]) for output, forms in _pieces(outputs)]
     tries = max(_FEWEST_TRIES, _TRIES_IN_ALL // max(len(printed), 1))
     anchors = _anchors([forms for _, forms in printed], transcript, tries)
@@ -74,7 +74,7 @@ def align(outputs: Sequence[PythonOutput], transcript: Transcript) -> list[Pair]
 
 
 def _cut(lines: list[Line]) -> list[list[Line]]:
-    """Python's text, cut wherever R's may have other output in between."""
+    """Cut Python's text wherever R's may have other output in between."""
     opens = tables.openings(lines, tables.inside_tables(lines, surely=False))
     starts = [i for i, is_start in enumerate(opens) if is_start]
     return [lines[start:end] for start, end in pairwise(starts)]
@@ -108,7 +108,7 @@ def _agreeing(lines: list[Line], transcript: Transcript, cursors: Sequence[int],
 
 
 def _anchors(pieces: list[_Forms], transcript: Transcript, tries: int) -> dict[int, Attempt]:
-    """The most lines that agree in order, by the piece. Of equal choices, the one that skips least often."""
+    """Return, by the piece's number, the agreements that cover most lines in order and skip least often."""
     run: list[Attempt] = []  # Most ports agree from the top, and need no search.
     for forms in pieces:
         cursor = run[-1].end if run else 0
@@ -135,7 +135,7 @@ def _anchors(pieces: list[_Forms], transcript: Transcript, tries: int) -> dict[i
 
 
 def _nearest(forms: _Forms, transcript: Transcript, within: range, limit: int, tries: int) -> Attempt | None:
-    """R's most similar output that starts within these lines, to its end."""
+    """Return R's most similar output that starts within these lines, up to its end."""
     attempts = (transcript.nearest(x, FOR_TEXT, transcript.starts(x, within.start, within.stop, tries)) for x in forms)
     best = max(filter(None, attempts), key=lambda a: (a.mismatch is None, a.likeness), default=None)
     if best is None:

@@ -47,11 +47,11 @@ SPELLINGS |= {"NaN": "NA", "nan": "NA", "<NA>": "NA", "True": "TRUE", "False": "
 
 
 def tolerance(first_lines: list[str], line: str) -> float:
-    """For the numbers on a line of an output that begins so."""
+    """Return the relative tolerance for the numbers on a line, in an output that has these first lines."""
     noises = (noise for noise in NOISE if any(re.match(noise.output, text) for text in first_lines))
     return max((noise.tolerance for noise in noises if re.match(noise.line, line)), default=0)
 
 
 def is_zero_in_theory(lines: list[str]) -> bool:
-    """Whether the last of these lines gives the deviance of a saturated glm, which is all rounding error."""
+    """Return whether the last of these lines gives the deviance of a saturated glm, which is all rounding error."""
     return _SATURATED.search("\n".join(lines[-3:])) is not None

@@ -23,7 +23,7 @@ class CallComparison:
 
 
 def _parts(text: str) -> tuple[str, dict[str, str]]:
-    """The function, and the arguments by name. The formula is called so; others without a name are numbered."""
+    """Return a call's function, and its arguments by name. Those without one are numbered, except the formula."""
     function, _, rest = text.removeprefix("Call:").removeprefix("Global model call:").strip().partition("(")
     pieces, depth = [""], 0
     for piece in _PIECE.findall(rest.removesuffix(")")):
@@ -42,7 +42,7 @@ def _parts(text: str) -> tuple[str, dict[str, str]]:
 
 
 def _written_formula(arguments: dict[str, str]) -> str | None:
-    """None where the call only names a variable that holds the formula, or computes it."""
+    """Return the formula as written, or None if the call only names a variable that holds it, or computes it."""
     value = re.sub(r"^(?:(?:as\.)?formula\()(.*)\)$", r"\1", arguments.get("formula", ""))
     value = re.sub(r'^"([^"]*)"$', r"\1", value)
     return None if "~" not in value or re.match(r"(paste0?|sprintf|update|reformulate)\(", value) else value

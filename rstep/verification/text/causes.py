@@ -87,7 +87,7 @@ def _names(lines: list[Line]) -> set[str]:
 
 
 def _of_levels(ours: list[Line], theirs: list[Line], our_text: str) -> Iterator[str]:
-    """A coefficient's name is a variable's, followed by a level."""
+    """Give the causes that lie in a factor's levels, which follow the variable in a coefficient's name."""
     if "(Intercept)" not in our_text:
         return
     formula = next((line.shown() for line in ours if line.is_call), None)
@@ -111,7 +111,7 @@ def _of_levels(ours: list[Line], theirs: list[Line], our_text: str) -> Iterator[
 
 
 def _first_table(lines: list[Line], position: int) -> dict[tuple[str | None, str | None], float]:
-    """The numbers of the table at or after `position`, by row and column."""
+    """Return the numbers of the table at or after `position`, by row and column."""
     lines = lines[max(0, position - 60) : position + 60]
     position, above = min(position, 60), tables.headers(lines)
     top = next((top for top in above[position:] if top is not None), None)
@@ -124,7 +124,7 @@ def _first_table(lines: list[Line], position: int) -> dict[tuple[str | None, str
 
 
 def _of_search(ours: list[Line], theirs: list[Line], position: int) -> Iterator[str]:
-    """From the tables of `step`, `add1` and `drop1`, where a row's criterion is a measure of fit plus k times Df."""
+    """Give the causes that a table of `step`, `add1` or `drop1` shows, whose criterion is a fit plus k times Df."""
     own, other = _first_table(ours, position), _first_table(theirs, position)
     shared = own.keys() & other.keys()
     fit, criterion = (

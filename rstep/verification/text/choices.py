@@ -12,7 +12,7 @@ _SELECTION = re.compile(r"Start: .*AIC|Stepwise Model Path|Step Df |Best Model:|
 
 
 def shows_selection(lines: Sequence[Line]) -> bool:
-    """A trace, a path, best subsets, or the coefficients of a lasso."""
+    """Return whether the lines hold a trace, a path, best subsets, or the coefficients of a lasso."""
     return any(_SELECTION.match(line.shown()) for line in lines)
 
 
@@ -20,11 +20,17 @@ def shows_model(lines: Sequence[Line]) -> bool:
     return any(line.is_call or line.is_formula or "(Intercept)" in line.text for line in lines)
 
 
-def rival(search: Model, compared_to: int, skipped: Sequence[Line]) -> Difference | None:
-    """For a search whose trace and path were not compared, and whose result R printed up to that line.
+def _formula_on(line: Line) -> str | None:
+    if line.is_call:
+        return formula_in(line.shown())
+    return line.shown() if line.is_formula else None
 
-    A result that is the starting model, or an end of the scope, is one that R prints whatever it chooses. If a line
-    that was skipped names another model of the same response, that one is taken for R's choice.
+
+def rival(search: Model, compared_to: int, skipped: Sequence[Line]) -> Difference | None:
+    """Return the difference if R seems to choose another model than a search whose steps were not compared.
+
+    R printed the search's result at line `compared_to`. But it prints the starting model, or an end of the scope,
+    whatever it chooses. So if a skipped line names another model of the same response, that is taken for R's choice.
     """
     assert search.anova is not None
     last_move, last_table = str(search.anova["Step"].iloc[-1]).strip(), repr(search.trace).rpartition("Step: ")[2]
@@ -33,8 +39,7 @@ def rival(search: Model, compared_to: int, skipped: Sequence[Line]) -> Differenc
     ours = " ".join(str(search.formula).split())
     coefficients = " ".join(map(str, search.coefficients.index))
     for line in reversed(skipped):
-        theirs = formula_in(line.shown()) if line.is_call else line.shown() if line.is_formula else None
-        if theirs:
+        if theirs := _formula_on(line):
             is_other = theirs.split("~")[0] == ours.split("~")[0] and theirs != ours and "." not in theirs.split()
         else:  # The names over coefficients
             names = line.shown()

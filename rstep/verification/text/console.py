@@ -25,7 +25,10 @@ _END_OF_BANNER = "Type 'q()' to quit R."
 
 
 def text_of(source: object, argument: str, encoding: str) -> str:
-    """A string of one line is a path unless it is a vector or a formula, so that a mistyped path is an error."""
+    """Return the text that is given, or that of the file that is named.
+
+    A string of one line is a path unless it is a vector or a formula, so that a mistyped path is an error.
+    """
     if isinstance(source, str) and re.search(r"[\r\n]|^\[1\] | ~ ", source):
         return source
     if not isinstance(source, str | os.PathLike):
@@ -34,7 +37,7 @@ def text_of(source: object, argument: str, encoding: str) -> str:
     try:
         content = Path(source).read_bytes()
     except (OSError, ValueError) as error:
-        hint = ". If this is the text itself, end it with a newline" * isinstance(source, str)
+        hint = ". If this is the text itself, end it with a newline" if isinstance(source, str) else ""
         raise RStepError(f"cannot open file {name}: {getattr(error, 'strerror', error)}{hint}") from None
     return decoded(content, name, encoding)
 
@@ -59,7 +62,7 @@ def _results_in(output: Output) -> str:
 
 
 def statement_lines(outputs: Sequence[Output]) -> list[Line]:
-    """The results of a script that was run. Each line has the number of its statement's line."""
+    """Return the results of a script that was run. Each line has the number of its statement's line."""
     texts = [(i, _results_in(output)) for i, output in enumerate(outputs)]
     lines, last = [], None
     for line in numbered_by_statement(physical_lines("".join(text for _, text in texts)), texts):
@@ -70,7 +73,7 @@ def statement_lines(outputs: Sequence[Output]) -> list[Line]:
 
 
 def r_lines(text: str) -> list[Line]:
-    """The results in R's text."""
+    """Return the lines of R's console text that are results."""
     lines = list(_without_commands(_without_banner(physical_lines(text))))
     return logical_lines(_without_warnings(lines))
 
@@ -104,7 +107,7 @@ def _without_commands(lines: list[Line]) -> Iterator[Line]:
 
 
 def _is_code(line: Line) -> bool:
-    """Or prose: anything but a line that ends in a value."""
+    """Return whether a line is code or prose: anything but a line that ends in a value."""
     return " <- " in line.text or not line.words[-1].is_value
 
 

@@ -27,8 +27,14 @@ def html_report(comparison: TextComparison, r_name: str, python_name: str) -> st
     return "\n".join([_HEAD, summary, "<br><table>", names, *map(_rows, comparison.pairs), "</table>\n</html>\n"])
 
 
+def _verdict(pair: Pair) -> str:
+    if pair.difference:
+        return "differs"
+    return "agrees" if pair.python else "skipped"
+
+
 def _rows(pair: Pair) -> str:
-    verdict = "differs" if pair.difference else "agrees" if pair.python else "skipped"
+    verdict = _verdict(pair)
     faults = pair.attempt.mismatches if pair.attempt and pair.difference else []
     theirs = pair.theirs
     if pair.attempt and faults:  # Blocks that the console split have been joined, and the marks count from that.
@@ -51,7 +57,8 @@ def _marked(lines: Sequence[Line], marks: list[tuple[int, Word | None]]) -> str:
         words = [word for at, word in marks if at == position]
         is_whole = any(word not in line.words for word in words)
         spans = [(0, len(line.text))] if is_whole else [(word.start, word.end) for word in words if word]
-        row, done = "\n" * (line.after_blank and position > 0), 0
+        row = "\n" if line.after_blank and position > 0 else ""
+        done = 0
         for start, end in spans:
             row += f"{escape(line.written(done, start))}<mark>{escape(line.written(start, end))}</mark>"
             done = end

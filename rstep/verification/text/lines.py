@@ -93,23 +93,23 @@ class Line:
 
 @lru_cache(maxsize=2_000)
 def _words_in(text: str) -> tuple[Word, ...]:
-    """Most lines are on both sides, and are copied several times as they are read."""
+    """Split a line into words. It is cached, as most lines are on both sides and are copied as they are read."""
     return tuple(Word(_spelled(found[0]), *found.span()) for found in _WORD.finditer(text))
 
 
 def _spelled(text: str) -> str:
-    """Without fillers, and with the letters that R escapes in an ASCII locale."""
+    """Return the text without fillers, and with the letters that R escapes in an ASCII locale."""
     return text.replace(_FILLER, "") if "<U+" not in text else _ESCAPED_LETTER.sub(lambda m: chr(int(m[1], 16)), text)
 
 
 def _without_tabs(row: str) -> str:
-    """R's tab stops count from after knitr's mark."""
+    """Expand the tabs of a row. R's tab stops count from after knitr's mark."""
     start = mark.end() if (mark := _COMMENT_MARK.match(row)) else 0
     return row[:start] + row[start:].expandtabs()
 
 
 def physical_lines(text: str) -> list[Line]:
-    """Every line, blank ones too, free of what editors, terminals and knitr add."""
+    """Return every line, blank ones too, free of what editors, terminals and knitr add."""
     text = unicodedata.normalize("NFC", _COLOUR.sub("", text)).translate(_PLAIN)
     rows = [_without_tabs(row) for row in _dedented(_LINE_END.split(text))]
     lines = []
@@ -117,13 +117,13 @@ def physical_lines(text: str) -> list[Line]:
         mark = _COMMENT_MARK.match(row)
         row = row[mark.end() if mark else 0 :].rstrip()
         if not row.isascii():
-            row = "".join(letter + _FILLER * (wcwidth(letter) == 2) for letter in row)
+            row = "".join(letter + _FILLER if wcwidth(letter) == 2 else letter for letter in row)
         lines.append(Line(row, number, commented=mark is not None))
     return _with_first_indent(lines)
 
 
 def numbered_by_statement(lines: list[Line], texts: Sequence[tuple[int, str]]) -> Iterator[Line]:
-    """The physical lines of the texts, joined. Each takes the number of the last text to start on or before it."""
+    """Give each line of the joined texts the number of the last text to start on or before it."""
     starts, row = {}, 1
     for number, text in texts:
         if text:
@@ -136,7 +136,7 @@ def numbered_by_statement(lines: list[Line], texts: Sequence[tuple[int, str]]) -
 
 
 def _with_first_indent(lines: list[Line]) -> list[Line]:
-    """Copying or stripping a table loses the spaces before its header."""
+    """Restore the spaces before a table's header, which copying or stripping the text loses."""
     top = next((i for i, line in enumerate(lines[:-1]) if line.text), None)
     if top is None or lines[top].indent or lines[top + 1].is_vector:
         return lines
@@ -155,7 +155,7 @@ def _dedented(rows: list[str]) -> list[str]:
 
 
 def logical_lines(lines: Iterable[Line]) -> list[Line]:
-    """The lines that are not blank, each joined with those onto which R wrapped it."""
+    """Return the lines that are not blank, each joined with those onto which R wrapped it."""
     groups: list[list[Line]] = []
     blank, entries = False, 0
     for line in lines:

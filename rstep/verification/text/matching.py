@@ -109,7 +109,7 @@ class Transcript:
         return [start for start in starts if self.starts(ours, start, start + 1)]
 
     def agreeing(self, ours: list[Line], accepted: Collection[Verdict], starts: Iterable[int]) -> Iterator[Attempt]:
-        """The outputs that agree, of those that start at these lines."""
+        """Give the outputs that agree, of those that start at these lines."""
         for start in starts:
             if ours[0].is_call or _may_agree(ours[0].content[0].text, self.lines[start].content[0].text):
                 attempt = self.attempt(ours, start, accepted, patience=0)
@@ -117,7 +117,7 @@ class Transcript:
                     yield attempt
 
     def nearest(self, ours: list[Line], accepted: Collection[Verdict], starts: Iterable[int]) -> Attempt | None:
-        """The output most like ours, if any is of the same kind."""
+        """Return the output most like ours, if any is of the same kind."""
         kin = [start for start in starts if are_akin(ours[0], self.lines[start])]
         attempts = (self.attempt(ours, start, accepted, _LINES_TO_RANK_BY) for start in kin)
         return max(attempts, key=lambda attempt: attempt.likeness, default=None)
@@ -154,7 +154,10 @@ class Transcript:
         return [line for i, line in enumerate(self.lines) if i not in used]
 
     def _fitted_by(self, ours: list[Line], start: int) -> frozenset[str]:
-        """By the output's own call; else by Python's fits; else, as for a bare table, by R's last call above it."""
+        """Return R's names for the functions that an output seems to come from.
+
+        Its own call tells, or else Python's fits, or else R's last call above it.
+        """
         call = next((line for line in ours[:2] if line.is_call), None)
         if call is None and (origin := ours[0].origin) and origin.sources is not None:
             return origin.functions
@@ -174,7 +177,7 @@ class Transcript:
         return [number for number in numbers if not (number.is_short or number.is_round)]
 
     def _goes_on(self, attempt: Attempt) -> bool:
-        """Whether R's output is longer than ours."""
+        """Return whether R's output is longer than ours."""
         end = attempt.end
         if end == len(self.lines) or self.lines[end].after_command:
             return False
@@ -194,7 +197,7 @@ def _outline(line: Line) -> tuple[str, ...]:
 
 
 def _may_agree(ours: str, theirs: str) -> bool:
-    """A quick look at two first words."""
+    """Return whether two outputs may agree, by a quick look at their first words."""
     a, b = number_in(ours), number_in(theirs)
     if a and b:
         return are_close(a, b) or math.isclose(a.value, b.value, rel_tol=0.01)
@@ -210,6 +213,7 @@ def _is_one_table(lines: list[Line]) -> bool:
 
 
 def are_akin(a: Line, b: Line) -> bool:
+    """Return whether two lines may open outputs of the same kind."""
     if a.is_formula or b.is_formula:
         return a.is_formula and b.is_formula
     if all(word.is_value for word in a.content):
@@ -222,7 +226,7 @@ def _labels(line: Line) -> set[str]:
 
 
 def _pass_over_groups(ours: list[Line], theirs: list[Line], position: int) -> None:
-    """A frame of pandas has no groups to show."""
+    """Drop the line on which R shows a tibble's groups, which a frame of pandas does not have."""
     is_only_in_r = theirs[position].text.startswith("# Groups: ") and not ours[position].text.startswith("# Groups: ")
     if is_only_in_r and position and position + 1 < len(theirs):
         del theirs[position]
@@ -240,7 +244,7 @@ def _split_alike(ours: list[Line], theirs: list[Line], position: int) -> None:
 
 
 def _order_ties_alike(ours: list[Line], theirs: list[Line], position: int) -> None:
-    """R sorts the moves of a trace by their criterion, so rounding error orders those that tie."""
+    """Put R's moves that tie in our order. R sorts them by their criterion, so rounding error orders those."""
     move = _move(ours[position])
     if move is None or _move(theirs[position]) in (move, None):
         return
@@ -351,7 +355,7 @@ def _place(attempt: Attempt, position: int, word: Word) -> str:
 
 
 def _compare_columns(attempt: Attempt) -> None:
-    """Equal words may stand in other columns, where a row has blank cells."""
+    """Fail the attempt if equal words stand in other columns, as they can where a row has blank cells."""
     ours, theirs = attempt.ours, attempt.theirs[: len(attempt.ours)]
     for row, (top, their_top) in enumerate(zip(tables.headers(ours), tables.headers(theirs), strict=True)):
         if top is None or not ours[top].indent or (own := tables.columns_filled(ours[top], ours[row])) is None:

@@ -35,12 +35,12 @@ class Number:
 
     @property
     def is_short(self) -> bool:
-        """As 2, 0.25 and 1e+05 are. R drops zeros at the end, so with no longer one beside it, it is exact."""
+        """Whether it has under three digits, as 0.25 has. R drops zeros at the end, so alone it is exact."""
         return self.digits < 3
 
     @property
     def is_round(self) -> bool:
-        """As 0, 1500 and 1.5e+05 are."""
+        """Whether it is printed as a whole number, as 0, 1500 and 1.5e+05 are."""
         return self.unit == 1 or (self.unit > 1 and self.is_short)
 
 
@@ -54,7 +54,7 @@ def number_in(word: str) -> Number | None:
 
 
 def compare(ours: Number, theirs: Number, noise: Decimal = Decimal(0)) -> Verdict:
-    """`noise` is the relative error of R's number."""
+    """Judge our number by the digits that R printed. `noise` is the relative error of R's number."""
     if ours.is_bound != theirs.is_bound:
         return Verdict.UNEQUAL
     if ours.is_bound and all(2 * abs(bound.value - _SMALLEST_P_VALUE) < bound.unit for bound in (ours, theirs)):
@@ -62,15 +62,17 @@ def compare(ours: Number, theirs: Number, noise: Decimal = Decimal(0)) -> Verdic
     gap = 2 * abs(ours.value - theirs.value)
     if gap < 2 * noise * abs(theirs.value):
         return Verdict.EQUAL
+    if gap > max(ours.unit, theirs.unit):
+        return Verdict.UNEQUAL
     if theirs.unit < ours.unit:
-        return Verdict.UNEQUAL if gap > ours.unit else Verdict.COARSE if gap else Verdict.PADDED
+        return Verdict.COARSE if gap else Verdict.PADDED
     if not gap:
         return Verdict.EQUAL
-    return Verdict.ROUNDS if gap < theirs.unit else Verdict.HALFWAY if gap == theirs.unit else Verdict.UNEQUAL
+    return Verdict.ROUNDS if gap < theirs.unit else Verdict.HALFWAY
 
 
 def are_estimates(ours: Number, theirs: Number) -> bool:
-    """Whether R's stopping error could explain a difference. It never does that of a whole number or a bound."""
+    """Return whether R's stopping error could explain a difference. It never does that of a whole number or a bound."""
     return not (ours.is_bound or theirs.is_bound or theirs.is_round)
 
 
@@ -79,5 +81,5 @@ def is_within(ours: Number, theirs: Number, allowance: float) -> bool:
 
 
 def are_close(ours: Number, theirs: Number) -> bool:
-    """Whether printing ours with other digits might make them agree."""
+    """Return whether printing ours with other digits might make them agree."""
     return abs(ours.value - theirs.value) <= 10 * max(ours.unit, theirs.unit)

@@ -47,7 +47,7 @@ def _report_on(found: dict[str, Attempt | None], transcript: Transcript, notes: 
         return reporting.nothing_compared(f"R's text has no output like {' or '.join(found)}")
     agreeing = [attempt for attempt in attempts.values() if attempt.mismatch is None]
     if differences := [reporting.difference_in(attempt) for attempt in attempts.values() if attempt.mismatch]:
-        count = [f"{len(differences)} of {len(attempts)} outputs differ."] * (len(differences) > 1)
+        count = [f"{len(differences)} of {len(attempts)} outputs differ."] if len(differences) > 1 else []
         return reporting.disagreement(differences, agreeing, count)
     return reporting.agreement(" and ".join(attempts), agreeing, transcript.left_over(agreeing), notes)
 
@@ -58,7 +58,7 @@ def _best(
     origin: Origin,
     may_start: Callable[[int], bool] = lambda _: True,
 ) -> Attempt | None:
-    """The output that agrees, or else the nearest. Printing with R's own digits avoids rounding twice."""
+    """Return the output that agrees, or else the nearest. Printing with R's own digits avoids rounding twice."""
     best = None
     stars = any(line.text.startswith("Signif. codes") for line in transcript.lines)
     # Without column names, its blocks cannot be joined, and so must be split as R's were.
@@ -101,7 +101,7 @@ def _digits_may_matter(attempt: Attempt) -> bool:
 
 
 def _verify_model(fit: Model, transcript: Transcript, origin: Origin) -> Report:
-    """Every form that R printed must agree: a trace, for one, is the same under any baseline level."""
+    """Compare a model in every form that R printed, since a trace, for one, is the same under any baseline level."""
     with warnings.catch_warnings(action="ignore", category=RStepWarning):  # The user did not ask for the summary.
         forms = {"the model": fit} | ({"the summary": fit.summary()} if hasattr(fit, "summary") else {})
     lines, notes = transcript.lines, []
@@ -136,7 +136,7 @@ def _verify_model(fit: Model, transcript: Transcript, origin: Origin) -> Report:
 
 
 def _at_first_step(fit: Model, transcript: Transcript) -> Attempt:
-    """For a trace of R's that has lost its beginning."""
+    """Compare the trace from R's first step, for a text that has lost its beginning."""
     start = next(i for i, line in enumerate(transcript.lines) if line.text.startswith(("Start: ", "Step: ")))
     return transcript.attempt(python_lines(repr(fit.trace)), start, FOR_OBJECTS, patience=0)
 
@@ -150,7 +150,7 @@ def _call(attempt: Attempt) -> str | None:
 
 
 def _is_this_form(attempt: Attempt) -> bool:
-    """Whether R printed this formula's model in this form, rightly or not, rather than something else."""
+    """Return whether R printed this formula's model in this form, rightly or not, rather than something else."""
     if attempt.mismatch is None or len(attempt.mismatches) == 1:
         return True
     past_call = next((i + 1 for i, line in enumerate(attempt.ours) if line.is_call), 0)
@@ -158,7 +158,7 @@ def _is_this_form(attempt: Attempt) -> bool:
 
 
 def _is_summary(lines: list[Line]) -> bool:
-    """A summary has residuals or standard errors straight under its call, or above its deviance or variances."""
+    """Return whether the lines are a summary, which has residuals or standard errors near its top."""
     own = [line.text for line in takewhile(lambda line: not line.is_call, lines[2:])]
     end = next((i for i, text in enumerate(own) if text.startswith(("Residual Deviance:", "Random effects:"))), 0)
     if any("Std. Err" in text or text.startswith("Scaled residuals:") for text in own[:end]):
@@ -167,13 +167,13 @@ def _is_summary(lines: list[Line]) -> bool:
 
 
 def _opens_path(lines: list[Line], start: int) -> bool:
-    """That of `stepAIC` has a heading, and that of `step` has none."""
+    """Return whether a search's path starts at this line. That of `stepAIC` has a heading, unlike that of `step`."""
     headed = start > 1 and lines[start - 2].text == "Final Model:"
     return lines[start].shown().startswith(("Stepwise Model Path", "Step Df")) and not headed
 
 
 def _stretch_of(trace: Attempt | None, lines: list[Line]) -> range:
-    """From a search to the next. A path that is printed elsewhere may be another search's."""
+    """Return the lines from one search to the next. A path that is printed elsewhere may be another search's."""
     if trace is None:
         return range(len(lines))
     later = (i for i in range(trace.end, len(lines)) if lines[i].text.startswith("Start: "))

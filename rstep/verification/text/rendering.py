@@ -24,7 +24,7 @@ _LONGEST_TIBBLE = 1000
 
 
 def r_texts(value: Any) -> Iterator[str]:
-    """One Series or DataFrame stands for several of R's classes. These are their texts, the usual one first."""
+    """Give a value's text for each of R's classes that it may stand for, the usual one first."""
     if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray | range):
         yield value_text(list(value))
     elif type(value) is pd.Series:
@@ -36,7 +36,7 @@ def r_texts(value: Any) -> Iterator[str]:
 
 
 def _counts_from_one(index: pd.Index) -> bool:
-    """As per-model results do."""
+    """Return whether the rows are counted from 1, as those of results with a row for each model are."""
     return isinstance(index, pd.RangeIndex) and index.start == 1
 
 
@@ -77,7 +77,7 @@ def tibble_texts(value: Any) -> list[str]:
 
 
 def is_plain(value: Any) -> bool:
-    """Whether it is only numbers and labels, which R may have printed to any digits."""
+    """Return whether it is only numbers and labels, which R may have printed to any digits."""
     is_vector = isinstance(value, list | tuple) and all(isinstance(item, Real | str | np.generic) for item in value)
     is_array = isinstance(value, np.ndarray | pd.Series | pd.DataFrame | pd.Index | pd.api.extensions.ExtensionArray)
     is_number = isinstance(value, Real | np.generic)
@@ -85,7 +85,7 @@ def is_plain(value: Any) -> bool:
 
 
 def texts_of(value: Any) -> tuple[str, ...]:
-    """For a script's `print`. Plain values get digits enough for any of R's; others only as a second form."""
+    """Return the texts of a value that a script prints. A plain one gets digits enough for any of R's."""
     if is_plain(value):
         as_it_prints = [str(value)] if isinstance(value, Reportable) else tibble_texts(value)
         with printing_with(digits=ALL_DIGITS, width=ONE_BLOCK):

@@ -66,7 +66,8 @@ def agreement(
 def disagreement(differences: Sequence[Difference], agreeing: Sequence[Attempt], notes: Sequence[str] = ()) -> Report:
     numbers, labels = _totals(agreeing)
     amount = f"{counted(numbers.total(), 'number')} and {counted(labels, 'label')}"
-    notes = [*[f"In other outputs, {amount} agree."] * bool(agreeing), *_stopping_note(agreeing), *notes]
+    if agreeing:
+        notes = [f"In other outputs, {amount} agree.", *_stopping_note(agreeing), *notes]
     summary = f"Differs from R at {differences[0].place()}:"
     return Report("differs", summary, numbers.total(), labels, tuple(differences), tuple(notes))
 
@@ -81,12 +82,10 @@ def difference_in(attempt: Attempt) -> Difference:
     position = mismatch.position
     row, column = _cell(attempt, mismatch)
     theirs = attempt.theirs[min(position, len(attempt.theirs) - 1)]
-    r, python, within = (
-        mismatch.theirs,
-        mismatch.ours,
-        mismatch.part and f"{mismatch.part}{' in Call' * theirs.is_call}",
-    )
-    step, cause = _step(attempt.ours[: position + 1]), mismatch.cause or likely_cause(attempt, mismatch, column)
+    r, python = mismatch.theirs, mismatch.ours
+    within = f"{mismatch.part} in Call" if mismatch.part and theirs.is_call else mismatch.part
+    step = _step(attempt.ours[: position + 1])
+    cause = mismatch.cause or likely_cause(attempt, mismatch, column)
     if mismatch.our_word or mismatch.their_word:
         ours = attempt.ours[position]
         both_values = all(word and word.is_value for word in (mismatch.our_word, mismatch.their_word))
@@ -109,7 +108,7 @@ def _cell(attempt: Attempt, mismatch: Mismatch) -> tuple[str | None, str | None]
 
 
 def _step(lines: list[Line]) -> int | None:
-    """The number of moves so far, if the last line is part of a trace."""
+    """Return the number of moves so far, if the last line is part of a trace."""
     opens, moves = tables.openings(lines, tables.inside_tables(lines, surely=False)), 0
     for i in reversed(range(len(lines))):
         if lines[i].text.startswith("Start: "):

@@ -45,7 +45,7 @@ def _r_text(r_output: str | os.PathLike[str], encoding: str) -> str:
 
 
 def _origin(result: Any) -> Origin:
-    """A summary holds its fit. A table does not, so that is sought among the caller's variables."""
+    """Return the fits that a result comes from. A table holds none, so then the caller's variables are searched."""
     if held := [part for part in (result, *getattr(result, "__dict__", {}).values()) if isinstance(part, Model)]:
         return Origin(held[:1])
     return Origin(at_hand=caller_of(None).instances_of(Model))

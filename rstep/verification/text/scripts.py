@@ -20,8 +20,9 @@ Selection = Literal["reproduced", "differs", "not compared", "none"]
 
 @dataclass(frozen=True)
 class TextComparison:
-    """pairs: every output of both sides, in order. If R was run, its lines have their statement's line as `number`.
-    selection: whether Python selected what R did. It is "none" if neither side selects anything.
+    """The report on two texts, with the outputs of both in pairs, and whether Python selected what R did.
+
+    If R was run, its lines have their statement's line as `number`. `selection` is "none" if neither side selects.
     """
 
     report: Report
@@ -30,8 +31,10 @@ class TextComparison:
 
 
 def compare(python: Sequence[PythonOutput], r: Sequence[Output] | str, partial: bool = False) -> TextComparison:
-    """Some of Python's statements, or all, with R's or with its console's text. Unless `partial`, Python must print
-    all that R does. Where both sides are silent there are no pairs."""
+    """Compare what some of Python's statements printed with R's statements, or with its console's text.
+
+    Unless `partial`, Python must print all that R does. Where both sides are silent there are no pairs.
+    """
     transcript = Transcript(r_lines(r) if isinstance(r, str) else statement_lines(r))
     source = _SAVED if isinstance(r, str) else "R's script"
     pairs = align(python, transcript)
@@ -61,7 +64,7 @@ def _as_missing(pair: Pair) -> Pair:
 
 
 def _with_quiet_trace(python: Sequence[PythonOutput], pairs: list[Pair], pair: Pair) -> Pair:
-    """A trace that only R printed is compared with those of Python's quiet searches from the same model."""
+    """Pair a trace that only R printed with that of one of Python's quiet searches from the same model."""
     if pair.python or not pair.theirs[0].text.startswith("Start: "):
         return pair
     found = []
@@ -75,13 +78,13 @@ def _with_quiet_trace(python: Sequence[PythonOutput], pairs: list[Pair], pair: P
 
 
 def _results_of(output: PythonOutput, pairs: list[Pair]) -> list[Pair]:
-    """The outputs that show what this statement's search chose."""
+    """Return the outputs that show what this statement's search chose."""
     resting = [p for p in pairs if p.python and (p.python is output or output.suspects & p.python.rests_on)]
     return [pair for pair in resting if choices.shows_selection(pair.ours) or choices.shows_model(pair.ours)]
 
 
 def _with_rivals(python: Sequence[PythonOutput], pairs: list[Pair]) -> list[Pair]:
-    """A model that was skipped may be R's choice, and the one that agreed only where R started."""
+    """Mark as differing a skipped model that seems to be R's choice, where the one that agreed was only its start."""
     for output in (output for output in python if output.searches):
         shown = _results_of(output, pairs)
         if not shown or not all(pair.agrees and not choices.shows_selection(pair.ours) for pair in shown):
@@ -94,7 +97,7 @@ def _with_rivals(python: Sequence[PythonOutput], pairs: list[Pair]) -> list[Pair
 
 
 def _with_origins(pairs: list[Pair], source: str) -> Iterator[Pair]:
-    """Each difference with the script's line, and the line of an earlier one that it follows from."""
+    """Give each difference the script's line, and the line of any earlier one that it follows from."""
     in_doubt: dict[tuple[str, int], int] = {}
     for pair in pairs:
         if pair.difference is None:
@@ -122,12 +125,13 @@ def _report_on(python: Sequence[PythonOutput], pairs: list[Pair], selected: Sele
     agreeing = [pair.attempt for pair in pairs if pair.agrees and pair.attempt]
     differences = [pair.difference for pair in pairs if pair.difference]
     skipped = [not (pair.python or pair.difference) for pair in pairs]
-    notes, is_script = [], bool(python[0].code)  # verify() passes text, which has no code.
+    notes = []
+    is_script = bool(python[0].code)  # verify() passes text, which has no code.
     if any(skipped):
         runs = groupby(zip(skipped, pairs, strict=True), lambda entry: entry[0])
         spans = [[line.number for _, pair in run for line in pair.theirs] for is_skipped, run in runs if is_skipped]
-        listed = ", ".join(f"{min(span)}" + f"-{max(span)}" * (max(span) > min(span)) for span in spans)
-        notes.append(f"Not compared: line{'s' * (not listed.isdecimal())} {listed} of {source}.")
+        listed = ", ".join(f"{min(span)}-{max(span)}" if max(span) > min(span) else str(span[0]) for span in spans)
+        notes.append(f"Not compared: {'line' if listed.isdecimal() else 'lines'} {listed} of {source}.")
     if differences and (corrections := [message for output in python for message in output.corrections]):
         notes.append(f"The script met {known_bug(corrections[0])}.")
     if is_script and source == _SAVED and selected == "not compared" and not differences:
@@ -137,8 +141,9 @@ def _report_on(python: Sequence[PythonOutput], pairs: list[Pair], selected: Sele
             return Report("not compared", summary, notes=tuple(notes))
         notes.append("Neither side prints the model that the search chose.")
     if differences or is_script:
-        following = sum(found.follows is not None for found in differences)
-        differ = f"{len(differences)} differing" + f" ({following} following from an earlier one)" * bool(following)
+        differ = f"{len(differences)} differing"
+        if following := sum(found.follows is not None for found in differences):
+            differ += f" ({following} following from an earlier one)"
         notes.append(f"{counted(len(pairs), 'output')}: {len(agreeing)} agreeing, {differ}, {sum(skipped)} skipped.")
     if differences:
         return reporting.disagreement(differences, agreeing, notes)

@@ -30,7 +30,7 @@ _PART_OF_LIST = re.compile(r"(\$([\w.]+|`.*`)|\[\[[0-9]+\]\])+$")
 
 
 def _cells(line: Line) -> list[Word]:
-    """The words of a row, less its stars."""
+    """Return the words of a row, less its stars."""
     words = line.words
     return words[:-1] if len(words) > 1 and words[-1].text in _STARS and words[-2].is_value else words
 
@@ -49,7 +49,7 @@ def _is_row(header: Line, line: Line) -> bool:
 
 
 def headers(lines: list[Line]) -> list[int | None]:
-    """For each row of a table, and each line of values under names, the position of its header."""
+    """Return, for each row of a table and each line of values under names, the position of its header."""
     found: list[int | None] = [None] * len(lines)
     for i, line in enumerate(lines[1:], 1):
         above, before = found[i - 1], lines[i - 1]
@@ -68,14 +68,14 @@ def headers(lines: list[Line]) -> list[int | None]:
 
 
 def looks_like_next_row(row: Line, line: Line) -> bool:
-    """By its words alone, for text that has lost its alignment."""
+    """Return whether a line continues a table, by its words alone, for text that has lost its alignment."""
     values = [sum(word.is_value for word in _cells(each)[1:]) for each in (row, line)]
     labelled = not (line.indent or line.is_vector or line.is_formula or row.words[0].is_value != line.words[0].is_value)
     return labelled and not line.after_blank and _cells(line)[-1].is_value and 2 * values[1] >= values[0] > 1
 
 
 def are_rows_of_counts(row: Line, line: Line) -> bool:
-    """A table of two variables indents its row labels."""
+    """Return whether both lines are rows of a table of two variables, which indents its row labels."""
     ends = [[word.end for word in each.words[1:] if word.is_value] for each in (row, line)]
     return row.indent == line.indent == 2 and not (line.after_blank or line.is_vector) and ends[0] == ends[1] != []
 
@@ -85,13 +85,13 @@ def _has_label(header: Line, row: Line) -> bool:
 
 
 def inside_tables(lines: list[Line], surely: bool) -> set[int]:
-    """The lines of tables and named vectors, other than the first of each."""
+    """Return the positions of the lines of tables and named vectors, other than the first of each."""
     above = headers(lines)
     return {i for i, top in enumerate(above) if top is not None} | set(_further_blocks(lines, above, surely))
 
 
 def openings(lines: list[Line], inside: set[int]) -> list[bool]:
-    """Whether each line may be the first of an output. The end of the text counts as one."""
+    """Return whether each line may be the first of an output. The end of the text counts as one."""
     found, later_parts = [True] * (len(lines) + 1), set(_later_parts(lines))
     for i, line in enumerate(lines[1:], 1):
         before = lines[i - 1]
@@ -114,19 +114,20 @@ def _is_matrix_of_subsets(rows: list[Line]) -> bool:
 
 
 def _later_parts(lines: list[Line]) -> Iterator[int]:
-    """The headings of a list's parts after its first. Each part is a paragraph."""
+    """Give the positions of the headings of a list's parts after its first. Each part is a paragraph."""
     seen: set[str] = set()
     for i, line in enumerate(lines):
         is_part = _PART_OF_LIST.match(line.text) is not None
         if line.after_command or (line.after_blank and not is_part) or line.text in seen:
             seen = set()
         if is_part:
-            yield from [i] * bool(seen)
+            if seen:
+                yield i
             seen.add(line.text)
 
 
 def _stub_width(first: list[Line], second: list[Line]) -> int | None:
-    """If two blocks, headers first, have the same row labels: the width of those."""
+    """Return the width of the row labels, if two blocks have the same. Each block starts with its header."""
     for width in range(second[0].indent - 1, 0, -1):
         labels = [
             (a.text[: width + 1].rstrip(), b.text[: width + 1].rstrip())
@@ -146,7 +147,7 @@ def _side_by_side(first: list[Line], second: list[Line], stub: int) -> list[Line
 
 
 def next_block(lines: list[Line], header: int) -> tuple[int, int] | None:
-    """If a block for the same rows follows the one at `header`: the lines in each, and the width of the labels."""
+    """Return the lines in each block and the width of their labels, if another block continues that at `header`."""
     if header + 3 >= len(lines):
         return None
     label = lines[header + 1].words[0].text
@@ -177,7 +178,7 @@ def widen(lines: list[Line], header: int) -> bool:
 
 
 def with_stars_rejoined(lines: list[Line]) -> list[Line]:
-    """Stars that did not fit make a block of their own, under a blank header."""
+    """Put stars back on their rows. Those that did not fit make a block of their own, under a blank header."""
     result: list[Line] = []
     for line in lines:
         if line.text == "---":
@@ -196,10 +197,10 @@ def with_stars_rejoined(lines: list[Line]) -> list[Line]:
 
 
 def _further_blocks(lines: list[Line], above: list[int | None], surely: bool) -> Iterator[int]:
-    """The lines of blocks that continue a table or named vector.
+    """Give the lines of blocks that continue a table or named vector.
 
-    Two tables with the same rows look like one that was split. They `surely` are one if the console was too narrow,
-    or if prompts show that one command printed both.
+    Two tables with the same rows look like one that was split. They `surely` are one if the console was too narrow, or
+    if prompts show that one command printed both.
     """
     tops = sorted({top for top in above if top is not None})
     widest = max((len(lines[top].text) for top in tops), default=0)
@@ -215,8 +216,8 @@ def _further_blocks(lines: list[Line], above: list[int | None], surely: bool) ->
         if stub:
             is_test = _TEST_COLUMN.search(second.text) is not None
             repeats = first.shown().startswith(second.shown()) or second.shown().startswith(first.shown())
-            console = 0 if has_prompts else max(widest, 0 if is_test else _USUAL_WIDTH)
-            if not surely or (not repeats and needed >= console):
+            console = widest if is_test else max(widest, _USUAL_WIDTH)
+            if not surely or (not repeats and (has_prompts or needed >= console)):
                 yield from range(top + size, top + 2 * size)
         elif lines[top + 1].words[0].end == lines[top + 3].words[0].end and len(second.text) <= len(first.text):
             repeats = first.words[0].end == second.words[0].end and first.words[0].text == second.words[0].text
@@ -225,14 +226,14 @@ def _further_blocks(lines: list[Line], above: list[int | None], surely: bool) ->
 
 
 def columns_filled(header: Line, row: Line) -> list[int] | None:
-    """Where a row has blank cells: for each of the others, the number of words in the header up to it."""
+    """Return, for each filled cell of a row that has blank ones, the number of words in the header up to it."""
     words = _cells(row) if "Pr(" in header.text else row.words
     ends = [word.end for word in words if word.end > header.indent and word.text != "."]
     return [sum(name.start < end for name in header.words) for end in ends] if len(ends) < len(header.words) else None
 
 
 def cell_names(lines: list[Line], row: int, word: Word, above: list[int | None]) -> tuple[str | None, str | None]:
-    """The labels of the row and the column that hold a word, as far as there are any."""
+    """Return the labels of the row and the column that hold a word, as far as there are any."""
     top = above[row]
     if top is None:
         return None, None

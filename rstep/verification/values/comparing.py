@@ -71,7 +71,8 @@ class ValueComparison:
         elif theirs.kind == "formula":
             yield from self._formula(ours, theirs, place)
         elif theirs.kind == "function":
-            yield from [] if callable(ours) or not self.strict else [Mismatch(place, "a function", _described(ours))]
+            if self.strict and not callable(ours):
+                yield Mismatch(place, "a function", _described(ours))
         elif theirs.kind == "fit" and isinstance(fit := _as_fit(ours), Model):
             yield from self._fit(fit, theirs, place)
         elif theirs.kind == "fit":
@@ -99,7 +100,7 @@ class ValueComparison:
             yield from self._of_other_kind(ours, theirs, place, is_wrong=False)
 
     def _of_other_kind(self, ours: Any, theirs: Value, place: str, is_wrong: bool) -> Iterator[Mismatch]:
-        """A class of R's may be held in any way in Python, and a hand-written script may use any library's."""
+        """Fail a value that `is_wrong`, or else pass over it, since Python may hold one of R's classes in any way."""
         if is_wrong and (self.strict or form(ours) != "object"):
             yield Mismatch(place, _KINDS.get(theirs.kind, f"a {theirs.kind}"), _described(ours))
         else:
@@ -230,7 +231,8 @@ class ValueComparison:
             levels = np.array(values.levels, object)
             yield from self._cells(levels, theirs.levels, lambda i: f"level {i + 1} of {place}")
             if self.strict and values.ordered != (theirs.r_class == "ordered"):
-                yield Mismatch(place, *["an ordered factor", "a factor"][:: -1 if values.ordered else 1])
+                r, python = ("a factor", "an ordered factor") if values.ordered else ("an ordered factor", "a factor")
+                yield Mismatch(place, r, python)
         cells, shown = _cells_like(values, theirs, is_blank)
         yield from self._cells(cells, theirs.cells, lambda i: f"{place}, {entry(i)}".removesuffix(", "), shown)
 
@@ -255,11 +257,10 @@ class ValueComparison:
             shared = min(len(ours), len(known))
             yield from self._cells(ours[:shared], known[:shared], place, shown)
             end = min(len(ours), len(theirs))
-            rest = [
-                shown(x[end]) if end < len(x) else "more" if end < len(y) else "nothing"
-                for x, y in ((known, theirs), (ours, ours))
-            ]
-            yield Mismatch(place(end), *rest)
+            if len(ours) > end:
+                yield Mismatch(place(end), "nothing", shown(ours[end]))
+            else:
+                yield Mismatch(place(end), shown(known[end]) if end < len(known) else "more", "nothing")
         elif found := self.tolerance.first_difference(ours, theirs):
             is_flipped = _OF_COMPONENTS.search(place(0)) and self.tolerance.agrees_in_size(ours, theirs)
             cause = _ARBITRARY_SIGN if is_flipped else None
@@ -272,13 +273,11 @@ class ValueComparison:
 
 
 def shown_cell(cell: Any) -> str:
-    return (
-        "NA"
-        if pd.isna(cell)
-        else f'"{cell}"'
-        if isinstance(cell, str)
-        else format_number(float(cell), 15 if cell % 1 == 0 else 10)
-    )
+    if pd.isna(cell):
+        return "NA"
+    if isinstance(cell, str):
+        return f'"{cell}"'
+    return format_number(float(cell), 15 if cell % 1 == 0 else 10)
 
 
 def _cells_like(values: Vector, theirs: Value, is_blank: bool) -> tuple[np.ndarray, Callable[[Any], str]]:
@@ -295,7 +294,7 @@ def _cells_like(values: Vector, theirs: Value, is_blank: bool) -> tuple[np.ndarr
     if not isinstance(values, Numbers):
         return pd.to_numeric(as_text(values).values, errors="coerce").astype(float), shown_cell
     if theirs.kind == "logical" and (values.kind == "logical" or is_blank):
-        return values.values, lambda x: "NA" if np.isnan(x) else "TRUE" if x else "FALSE"
+        return values.values, lambda x: "NA" if np.isnan(x) else str(bool(x)).upper()
     if values.clock:
         return np.rint(values.values * values.clock.unit * 1000), lambda x: f"{shown_cell(x)} ms"
     return values.values, shown_cell
@@ -304,7 +303,9 @@ def _cells_like(values: Vector, theirs: Value, is_blank: bool) -> tuple[np.ndarr
 def _kind_of(values: Vector) -> str:
     if isinstance(values, Factor | Text):
         return "text" if isinstance(values, Text) else "factor"
-    return "time" if values.clock else "logical" if values.kind == "logical" else "number"
+    if values.clock:
+        return "time"
+    return "logical" if values.kind == "logical" else "number"
 
 
 def _has_many_dimensions(value: Any) -> bool:
@@ -356,7 +357,7 @@ def _as_coefficients(values: pd.Series, names: Cells | None) -> pd.Series:
 
 
 def _is_unchanged(column: pd.Series, earlier: pd.Series) -> bool:
-    """To pandas, the order of a factor's levels need not count, and among objects True is 1."""
+    """Return whether a column is just as it was. pandas alone may ignore the order of levels, and take True for 1."""
     if column.dtype != earlier.dtype or column.dtype == object:
         cells = column.to_numpy(), earlier.to_numpy()
         return column.dtype == earlier.dtype and all(map(operator.is_, *cells))

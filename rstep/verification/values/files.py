@@ -23,22 +23,15 @@ _NUMBER = r"[-+]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d+)?|-?[iI]nf"  # Not a 
 
 
 def content_of(path: Path) -> Value:
-    """A table, or any text, has two parts for each column: its numbers, and its other cells."""
+    """Return what a file holds. A table or any text has two parts for each column: numbers, and other cells."""
     if not path.exists():
         return Value("removed")
     if path.suffix.lower() in _FIGURES:
         return Value("figure")
     try:
         grid = _grid(path)
-    except (
-        ValueError,
-        OSError,
-        EOFError,
-        csv.Error,
-        zipfile.BadZipFile,
-        CalamineError,
-    ):  # It is neither a table nor text.
-        return Value("other")
+    except (ValueError, OSError, EOFError, csv.Error, zipfile.BadZipFile, CalamineError):
+        return Value("other")  # It is neither a table nor text.
     parts = [Value(kind, cells=cells) for _, column in grid.items() for kind, cells in _split(column)]
     headers = np.array([*grid.iloc[0].fillna("")] if len(grid) else [], object)
     return Value("table file", shape=grid.shape, labels=(headers,), parts=tuple(parts))
@@ -83,13 +76,10 @@ def _split(column: pd.Series) -> Iterator[tuple]:
 
 
 def first_mismatch(name: str, ours: Value | None, theirs: Value | None, tolerance: Tolerance) -> Mismatch | None:
-    """None stands for a file that a side left alone."""
+    """Return the first difference between two written files. None stands for a file that a side left alone."""
     place = f"the file ‘{name}’"
     if ours is None or theirs is None or (ours.kind == "removed") != (theirs.kind == "removed"):
-        r, python = (
-            "not written" if x is None else "removed" if x.kind == "removed" else "written" for x in (theirs, ours)
-        )
-        return Mismatch(place, r, python)
+        return Mismatch(place, _fate(theirs), _fate(ours))
     if ours.kind != theirs.kind:
         return Mismatch(place, *("text" if x.kind == "table file" else "not text" for x in (theirs, ours)))
     if ours.shape != theirs.shape:
@@ -110,6 +100,12 @@ def first_mismatch(name: str, ours: Value | None, theirs: Value | None, toleranc
             f"{place} or one of the next {count - 1:,} lines", "(only sums of these were kept)", "other values"
         )
     return Mismatch(place, _cell(theirs, row, column), _cell(ours, row, column))
+
+
+def _fate(file: Value | None) -> str:
+    if file is None:
+        return "not written"
+    return "removed" if file.kind == "removed" else "written"
 
 
 def _cell(table: Value, row: int, column: int) -> str:

@@ -14,7 +14,7 @@ Kind = Literal["text", "whole", "number"]
 
 @dataclass(frozen=True, eq=False)
 class Sketch:
-    """Each list has an entry for each block of cells. docs/record.md defines them."""
+    """The digests and sums of a long vector, with an entry for each block of cells. docs/record.md defines them."""
 
     kind: Kind
     length: int
@@ -71,6 +71,6 @@ def _digest_of_text(cells: list[Any]) -> int:
 
 @lru_cache(1)
 def _weights(length: int) -> np.ndarray:
-    """Unequal weights catch cells that change places, and mixed signs keep rounding errors from adding up."""
+    """Return weights that are unequal, to catch cells that change places, and of both signs, so errors cancel."""
     places = np.arange(length)
     return (1 + places * 618_033 % 1_000_003 / 1_000_003) * (1 - 2 * (places * 414_213 // 500_000 % 2))

@@ -17,7 +17,7 @@ Kind = Literal[
 
 @dataclass(frozen=True, eq=False)
 class Value:
-    """A vector or matrix has `cells`, column by column. Others have `parts`, whose names are the last of `labels`."""
+    """One of R's values. A vector or matrix has `cells`, by column. Others have `parts`, named by the last `labels`."""
 
     kind: Kind
     r_class: str = ""
