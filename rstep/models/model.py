@@ -28,7 +28,7 @@ overrides:
 - `findings` and `expected`, for several linear predictors. A link needs only the attribute `family`.
 - `extractAIC`, if R's criterion for the class is not its AIC.
 - `row_groups` and `with_copies_apart`, for rows that must be resampled together.
-- `leeway` and `stopping_share`, if R stops short of the optimum.
+- `leeway` and `stopping_share`, if R stops short of the optimum, and `lack_of_optimum`, if there may be none.
 
 `_for_users` lists the names that the class adds to `dir()`, and `r_class` is R's `class` of the fit. `Searchable` says
 what may be overridden for searches.
@@ -214,6 +214,10 @@ class Model(Fit, Searchable):
     def component_models(self) -> "list[Model]":
         """Return the fits whose variables and rows the predictions rest on. An average has several."""
         return [self]
+
+    def lack_of_optimum(self) -> str | None:
+        """Return why some of the fit's numbers are of no optimum, and so may differ from R's, or None if all are."""
+        return None
 
     def leeway(self) -> list[Leeway]:
         """Return the fit's numbers that R gives only roughly, as it stops short of the optimum."""

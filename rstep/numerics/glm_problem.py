@@ -31,6 +31,19 @@ class GlmFit(Estimate):
             **vars(estimate), eta=eta, mu=mu, working_weights=weights, working_residuals=rows.working(eta, mu)[1]
         )
 
+    def is_separated(self, x: Floats) -> bool:
+        """Return whether the deviance has settled, though one more step would still move a row far.
+
+        At each step, a separated row moves by about 1 on the link's scale.
+        """
+        if not (self.converged and x.size):
+            return False
+        is_used = self.working_weights > 0
+        roots = np.sqrt(self.working_weights[is_used])
+        x = x[is_used] / np.maximum(np.abs(x).max(axis=0), 1e-300)
+        step = np.linalg.lstsq(x * roots[:, None], self.working_residuals[is_used] * roots, 1e-12)[0]
+        return bool(np.abs(x @ step).max(initial=0) > 0.5)
+
 
 @dataclass(frozen=True, eq=False)
 class GlmProblem:

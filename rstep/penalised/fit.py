@@ -149,6 +149,21 @@ class PenalisedFit(Reportable):
             raise RStepError('type="class" is for the binomial family')
         return np.array([*self.classnames, None], dtype=object)[np.where(np.isnan(eta), 2, eta > 0)], index
 
+    @np.errstate(all="ignore")
+    def repeated_column(self) -> tuple[str, str] | None:
+        """Return the names of a column that is left out and of one in the model, if the two are the same but for units.
+
+        The slope of such a column equals the penalty, so rounding error can let it in.
+        """
+        x = self.data.x - self.data.x.mean(axis=0)
+        x /= np.linalg.norm(x, axis=0)
+        is_nonzero = self.path.beta != 0
+        for used in np.flatnonzero(is_nonzero.any(axis=1)):
+            for other in np.flatnonzero(np.abs(x[:, used] @ x) > 1 - 1e-12):
+                if (is_nonzero[used] & ~is_nonzero[other]).any():
+                    return self.columns.plain_names[other], self.columns.plain_names[used]
+        return None
+
     def nonzero(self, s: Any) -> list[int]:
         lambdas = lambdas_argument("s", s)
         if lambdas is None or len(lambdas) != 1:

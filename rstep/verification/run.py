@@ -2,9 +2,9 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from typing import Any
 
 from rstep.models.model import Model
-from rstep.penalised.fit import PenalisedFit
 from rstep.verification.selections import Selection
 from rstep.verification.stopping import Origin
 from rstep.verification.values.value import Value
@@ -43,7 +43,7 @@ class PythonOutput(Output):
     suspects: set[tuple[str, int]] = field(default_factory=set)  # Variables that are in doubt if this output is wrong
     rests_on: set[tuple[str, int]] = field(default_factory=set)  # Variables that it uses, directly or through others
     changes: set[str] = field(default_factory=set)  # The names that it assigns, or whose values it may change in place
-    penalised_fit: PenalisedFit | None = None  # The last path that it fitted
+    lasso: Any = None  # The last path that it fitted with glmnet
     after_gap: bool = False  # R ran a statement just before it that Python leaves out.
 
 

@@ -29,14 +29,9 @@ def function_of(fit: Model) -> str:
     return fit.request.function.__name__.replace("_", ".")
 
 
-def has_infinite_theta(fit: Model) -> bool:
-    """Return whether the fit is of `glm_nb`, and the likelihood rises all the way to the poisson's."""
-    return getattr(fit, "th_warn", None) == "iteration limit reached"
-
-
 def stops_towards_infinity(fit: Any, r_theta: float) -> bool:
     """Return whether theta is infinite, and R stopped so late that its variances are within its error of the limit."""
-    return has_infinite_theta(fit) and fit.fit.mu.max() <= _SHARE_OF_THETA * r_theta
+    return np.isinf(getattr(fit, "SE_theta", 0)) and fit.fit.mu.max() <= _SHARE_OF_THETA * r_theta
 
 
 class Origin:

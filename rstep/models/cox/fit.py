@@ -135,6 +135,14 @@ class CoxFit(Model):
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "problem"}  # It is soon made again.
 
+    def lack_of_optimum(self) -> str | None:
+        if self.maximum.converged or self.control.iter_max <= 1:
+            return None
+        return (
+            "coxph ran out of iterations, so its numbers are of no optimum. If a coefficient is infinite, they rest "
+            "on where the risks overflow or underflow"
+        )
+
     def columns(self) -> Columns:
         return self.problem.columns(self.design.matrix())
 

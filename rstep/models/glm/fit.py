@@ -211,6 +211,14 @@ class GeneralizedFit(Regression):
             return np.zeros(len(self.fit.eta))
         return residuals_of(self.family, self.problem.response, self.fit.eta, kind)
 
+    def lack_of_optimum(self) -> str | None:
+        if not (self.frame.in_memory and self.fit.is_separated(self.design.matrix())):
+            return None
+        return (
+            "the data are separated, so some coefficients are infinite. They and their standard errors show only "
+            "where each side stopped"
+        )
+
     def error_variance(self) -> float:
         return self.record.error_variance()
 

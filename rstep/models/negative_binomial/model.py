@@ -156,6 +156,11 @@ class NegativeBinomialModel(GeneralizedModel):
             return LikelihoodFitter(self)
         return ThetaFitter(self.observations, self.family, self._control, self._start, self._score())
 
+    def lack_of_optimum(self) -> str | None:
+        if self.th_warn and np.isinf(self.SE_theta):
+            return "the counts are not overdispersed, so theta is infinite, and each side stops at another large number"
+        return super().lack_of_optimum()
+
     def fitter_for_tests(self) -> Fitter[Any]:
         return LikelihoodFitter(self)
 

@@ -25,8 +25,6 @@ from rstep.entry_point import watching
 from rstep.errors import RDifferenceWarning, RStepError, quoted, user_frame
 from rstep.models.model import Model
 from rstep.numerics.random import stream
-from rstep.penalised.cv_glmnet import GlmnetCV
-from rstep.penalised.fit import PenalisedFit
 from rstep.printing.reports import Reportable
 from rstep.verification.run import SEED, PythonOutput
 from rstep.verification.running.python_writers import compiled_writers_announced, writing_within
@@ -188,9 +186,8 @@ class _Recorder:
         output = self.current
         with warnings.catch_warnings(action="ignore"):
             output.selections += filter(None, [selection_of(function, value)])
-        path = value.glmnet_fit if isinstance(value, GlmnetCV) else value
-        if isinstance(path, PenalisedFit):
-            output.penalised_fit = path
+        if function in ("glmnet", "cv_glmnet"):
+            output.lasso = getattr(value, "glmnet_fit", value)
         if isinstance(value, Model):
             # A function may print much else beside the fits that it makes.
             output.origin.add(value, is_source=user_frame()[0].f_code.co_name.startswith("<"))

@@ -209,7 +209,7 @@ class ValueComparison:
         if self.strict and any([*titles, *theirs.titles]) and titles != list(theirs.titles):
             yield Mismatch(f"the titles of {place}", *(", ".join(each) or "none" for each in (theirs.titles, titles)))
         for axis, (labels, names) in enumerate(zip(own.labels, theirs.labels, strict=False)):
-            side = ("row names", "column names")[axis] if axis < 2 else f"names along dimension {axis + 1}"
+            side = {0: "row names", 1: "column names"}.get(axis, f"names along dimension {axis + 1}")
             what = f"the {'names' if len(theirs.shape) == 1 else side} of {place}"
             if labels is not None and names is not None and (self.strict or labels.dtype.kind not in "iuf"):
                 yield from self._labels(labels, names, what, are_rows=axis == 0)
