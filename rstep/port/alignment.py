@@ -44,7 +44,8 @@ def python_rows(port: Port, fresh: ast.Module, actual: ast.Module) -> list[Row]:
             found += owners[i:i_end]
         elif j < j_end:
             found += [rows[-1] if rows else max(before, owners[i] if i < i_end else -1)] * (j_end - j)
-            joined |= set(range(rows[0], rows[-1])) if rows else set()
+            if rows:
+                joined.update(range(rows[0], rows[-1]))
     starts = [bisect_left(found, row) for row in range(len(counts) + 1)]
     return [Row(one, range(*starts[row : row + 2]), None, row in joined) for row, one in enumerate(port.statements)]
 
@@ -53,12 +54,13 @@ def with_r(rows: Sequence[Row], codes: Sequence[str], statements: Sequence[ROutp
     """Return the rows with their places in R's record, found by their code, and a row for each that only R ran."""
     ours = ["".join(code.split()) for code in codes]
     theirs = ["".join(f"{'inline' if one.is_inline else ''} {one.code}".split()) for one in statements]
+    start = rows[0].python.start if rows else 0
     result: list[Row] = []
     for kind, i, i_end, j, j_end in _matches(ours, theirs):
         if kind == "equal":
             result += [replace(row, r=place) for row, place in zip(rows[i:i_end], range(j, j_end), strict=True)]
         else:
             result += rows[i:i_end]
-            end = result[-1].python.stop if result else rows[0].python.start if rows else 0
+            end = result[-1].python.stop if result else start
             result += [Row(None, range(end, end), place) for place in range(j, j_end)]
     return result

@@ -33,6 +33,9 @@ from rstep.language.syntax import (
 )
 from rstep.port.refusal import Untranslatable
 
+TRUE, FALSE = Constant(1.0, "logical"), Constant(0.0, "logical")
+QUIETLY = ("suppressPackageStartupMessages", "suppressMessages", "suppressWarnings", "invisible")
+
 
 @dataclass(frozen=True)
 class Piped(Call):

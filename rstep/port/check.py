@@ -69,7 +69,8 @@ def _unless_it_ran(row: Row, outputs: Sequence[PythonOutput]) -> Judged | None:
     if not _is_kept(row):
         return None if _is_comment(row) else _judged(row, "not translated", [row.ported.reason])
     has_stopped = bool(outputs) and outputs[-1].error is not None
-    return _judged(row, "not run") if row.python.stop > len(outputs) - has_stopped else None
+    finished = len(outputs) - 1 if has_stopped else len(outputs)
+    return _judged(row, "not run") if row.python.stop > finished else None
 
 
 def check_against_record(
@@ -119,14 +120,18 @@ def _verdict(finding: Finding, row: Row) -> tuple[Verdict, list[str]]:
             return "differs", [f"This follows from line {finding.follows}."]
         return "differs", list(map(shown, finding.differences[:_MOST_DIFFERENCES]))
     notes = [f"Allowed for {reason}." for reason in sorted(finding.allowances)]
-    notes += [f"Not compared: {', '.join(finding.passed_over[:5])}."] if finding.passed_over else []
+    if finding.passed_over:
+        notes.append(f"Not compared: {', '.join(finding.passed_over[:5])}.")
     has_value = bool(finding.agreeing or finding.files or finding.selections)
     if finding.statement.is_string or (not _is_kept(row) and not finding.lost_figures):
         return "comment", []
     if finding.lost_figures and not (finding.text_agrees or has_value):
         return "figure lost", []
-    notes += ["R draws a figure here, and the port does not."] if finding.lost_figures else []
-    return "agrees" if finding.text_agrees else "value agrees" if has_value else "not compared", notes
+    if finding.lost_figures:
+        notes.append("R draws a figure here, and the port does not.")
+    if finding.text_agrees:
+        return "agrees", notes
+    return "value agrees" if has_value else "not compared", notes
 
 
 def check_against_text(rows: Sequence[Row], script: Script, r_text: str, allow_outside: bool) -> Check:

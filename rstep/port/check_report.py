@@ -68,4 +68,6 @@ def shown(difference: Difference) -> str:
     place = replace(difference, line=None, script_line=None).place() if difference.has_cell else None
     lines = [f"At {place}:"] if place else []
     lines += [f"R:      {cut(difference.r or '(nothing)')}", f"Python: {cut(difference.python or '(nothing)')}"]
-    return "\n".join([*lines, *([f"Likely cause: {difference.cause}."] if difference.cause else [])])
+    if difference.cause:
+        lines.append(f"Likely cause: {difference.cause}.")
+    return "\n".join(lines)

@@ -64,9 +64,8 @@ class DataSets:
         """Return a data set from the last of the packages that has it, or else from R's own."""
         key = name, (*reversed(packages), "datasets")
         if key not in self.found:
-            self.found[key] = (
-                self._look_up(*key, is_surely_data) if all(map(_PLAIN_NAME.fullmatch, key[1] + key[:1])) else None
-            )
+            are_plain = all(map(_PLAIN_NAME.fullmatch, (name, *key[1])))
+            self.found[key] = self._look_up(*key, is_surely_data) if are_plain else None
         return self.found[key]
 
     def awaits_r(self, name: str) -> bool:

@@ -112,7 +112,9 @@ class Kind:
     @property
     def length(self) -> Size | None:
         """The number of values in a vector, or of rows in a matrix or a frame."""
-        return Size(1) if self.is_scalar else self.rows.size if self.rows else None
+        if self.is_scalar:
+            return Size(1)
+        return self.rows.size if self.rows else None
 
     @property
     def least_length(self) -> int:
@@ -126,6 +128,11 @@ class Kind:
     @property
     def is_whole(self) -> bool:
         return self.mode in ("integer", "logical") or (self.is_numeric and self.bounds.are_whole)
+
+    @property
+    def has_plain_values(self) -> bool:
+        """Whether each value, taken out by itself, is a number, bool or string of Python's, and not pandas' NA."""
+        return self.mode == "double" or (self.complete and self.mode not in (None, "factor"))
 
     @property
     def has_counted_rows(self) -> bool:
@@ -233,9 +240,8 @@ def either(first: Kind, second: Kind) -> Kind:
         same["mode"] = "number"
     if "columns" not in same:
         same["columns"] = {n: either(one, second.columns[n]) for n, one in first.columns.items() if n in second.columns}
-        same["has_all_columns"] = first.has_all_columns == second.has_all_columns is True and (
-            list(first.columns) == list(second.columns)
-        )
+        have_all = first.has_all_columns and second.has_all_columns
+        same["has_all_columns"] = have_all and list(first.columns) == list(second.columns)
     if first.is_plain != second.is_plain:
         same["groups"] = None
     same |= {name: getattr(first, name) or getattr(second, name) for name in ("takes_numbers", "skips_numbers")}

@@ -79,7 +79,8 @@ def translate(script: Braces, folder: Path, is_notebook: bool = False, encoding:
 
 
 def _lowered(lowering: ScriptLowering, script: Braces, whole: Whole) -> list[Lowered]:
-    found, sourced_until, skipped_until = list[Lowered](), 0, 0
+    found: list[Lowered] = []
+    sourced_until = skipped_until = 0
     for place, statement in enumerate(script.statements):
         if place < skipped_until:
             found.append(Lowered("left out", []))

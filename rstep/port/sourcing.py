@@ -20,7 +20,6 @@ from rstep.verification.running.r_script import source_of
 _SIGNATURE = Signature(
     ("file", "local", "echo", "print.eval"), ("verbose", "chdir", "encoding", "keep.source"), required=("file",)
 )
-_QUIETLY = ("suppressPackageStartupMessages", "suppressMessages", "suppressWarnings", "invisible")
 _SEPARATORS = {"file.path": "/", "paste0": "", "paste": " "}
 _DEEPEST = 20
 
@@ -69,7 +68,7 @@ class Sourcing:
         whole.lines.append(line)
         if callers is None:
             return
-        while isinstance(node, Call) and node.function in _QUIETLY and len(node.arguments) == 1:
+        while isinstance(node, Call) and node.function in analysis.QUIETLY and len(node.arguments) == 1:
             node = node.arguments[0].value or Name("")
         if not (isinstance(node, Call) and node.function == "source"):
             self._note(node)

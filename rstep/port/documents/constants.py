@@ -8,7 +8,11 @@ _SET_ANYTHING = {"source", "load", "assign", "eval", "rm", "remove", "list2env"}
 
 
 def _truth(value: bool) -> Constant:
-    return Constant(float(value), "logical")
+    return analysis.TRUE if value else analysis.FALSE
+
+
+def _are_comparable(a: Constant, b: Constant) -> bool:
+    return a.value is not None and type(a.value) is type(b.value)
 
 
 class Constants:
@@ -46,11 +50,7 @@ class Constants:
                 return _truth(not truth)
             case Chain((left, right), ("==" | "!=" as operator,)):
                 a, b = self.value_of(left), self.value_of(right)
-                if (
-                    isinstance(a, Constant)
-                    and isinstance(b, Constant)
-                    and type(a.value) is type(b.value) is not type(None)
-                ):
+                if isinstance(a, Constant) and isinstance(b, Constant) and _are_comparable(a, b):
                     return _truth((a.value == b.value) == (operator == "=="))
             case Chain(operands, ("&&" | "&" | "||" | "|" as operator, *_)):
                 if None not in (truths := list(map(self.truth_of, operands))):
@@ -59,11 +59,14 @@ class Constants:
 
     def truth_of(self, node: Node) -> bool | None:
         value = self.value_of(node)
-        is_truth = isinstance(value, Constant) and value.kind == "logical" and value.value is not None
-        return bool(value.value) if is_truth else None  # type: ignore[union-attr]
+        if isinstance(value, Constant) and value.kind == "logical" and value.value is not None:
+            return bool(value.value)
+        return None
 
     def words_of(self, node: Node) -> list[str] | None:
         value = self.value_of(node)
         parts = [part.value for part in value.arguments] if isinstance(value, Call) else [value]
         words = [part.value for part in parts if isinstance(part, Constant) and isinstance(part.value, str)]
-        return [] if value == Constant(None, "NULL") else words if len(words) == len(parts) else None
+        if value == Constant(None, "NULL"):
+            return []
+        return words if len(words) == len(parts) else None

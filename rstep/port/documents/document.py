@@ -18,7 +18,7 @@ from rstep.verification.running.r_script import DOCUMENTS, source_of
 MOST_CHARACTERS = 500_000
 _DEEPEST = 20  # Of children and chunks that use others
 _REFERENCE = re.compile(r"\s*<<(.+)>>\s*")
-_TRUE, _FALSE = Constant(1.0, "logical"), Constant(0.0, "logical")
+_ENGINES_OF_R = (Constant("R", "character"), Constant("r", "character"))
 
 
 @dataclass
@@ -52,8 +52,10 @@ def _whole_lines(script: Braces, source: str) -> list[str]:
 
 class _Knitter:
     def __init__(self, encoding: str) -> None:
-        self.encoding, self.document, self.constants = encoding, Document(), Constants()
-        self.defaults: dict[str, Node] = {"eval": _TRUE, "error": _FALSE}
+        self.encoding = encoding
+        self.document = Document()
+        self.constants = Constants()
+        self.defaults: dict[str, Node] = {"eval": analysis.TRUE, "error": analysis.FALSE}
         self.labelled: dict[str, list[str]] = {}
         self.unlabelled = 0  # So far
 
@@ -88,7 +90,8 @@ class _Knitter:
 
     def _chunk(self, chunk: Chunk, path: Path, host_line: int | None, depth: int) -> None:
         options, line = self.defaults | chunk.options, host_line or chunk.first_line
-        self.unlabelled += not chunk.label
+        if not chunk.label:
+            self.unlabelled += 1
         label = chunk.label or f"unnamed-chunk-{self.unlabelled}"
         runs = self.constants.truth_of(options["eval"])
         if runs is False or options.get("engine", Constant("R", "character")) not in _ENGINES_OF_R:
@@ -169,9 +172,6 @@ class _Knitter:
                 for option in part.arguments:
                     value = option.value and part is statement.node and self.constants.value_of(option.value)
                     self.defaults[option.name or "eval"] = value if value and option.name else Name("")
-
-
-_ENGINES_OF_R = (Constant("R", "character"), Constant("r", "character"))
 
 
 def sets_chunk_options(node: Node) -> bool:

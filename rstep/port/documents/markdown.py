@@ -128,9 +128,10 @@ def as_r(value: Any) -> Node:
     if isinstance(value, list):
         is_vector = len(set(map(type, value))) == 1 and isinstance(value[0], str | int | float)
         return Call("c" if is_vector else "list", tuple(Argument(as_r(item)) for item in value))
+    if isinstance(value, bool):
+        return Constant(float(value), "logical")
     if isinstance(value, int | float):
-        kind = "logical" if isinstance(value, bool) else "integer" if isinstance(value, int) else "double"
-        return Constant(float(value), kind)  # type: ignore[arg-type]
-    return (
-        Constant(None, "NULL") if value is None else Constant(value, "character") if isinstance(value, str) else value
-    )
+        return Constant(float(value), "integer" if isinstance(value, int) else "double")
+    if isinstance(value, str):
+        return Constant(value, "character")
+    return Constant(None, "NULL") if value is None else value

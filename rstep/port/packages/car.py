@@ -24,26 +24,14 @@ package.plots("spreadLevelPlot", is_visible=True)
 package.plots("subsets", lambda node: Effect.PLOTS | Effect.PRINTS if _gives_table(node) else Effect.PLOTS)
 
 
-_LOOKS = (
-    "pch",
-    "cex",
-    "col",
-    "col.lines",
-    "col.quad",
-    "lwd",
-    "las",
-    "grid",
-    "layout",
-    "ask",
-    "fill",
-    "fill.col",
-    "sub",
-)
+_LOOKS = "pch cex col col.lines col.quad lwd las grid layout ask fill fill.col sub"
 
 
-def _drawn(call: Invocation) -> py.Expr:
+def _plain_figure(call: Invocation) -> py.Expr:
     """Lower one of car's plots as rstep's plain one, without the arguments that change only its looks."""
-    looks = _LOOKS if call.node.function in ("qqPlot", "qqp", "influencePlot") else (*_LOOKS, "id")
+    looks = _LOOKS.split()
+    if call.node.function not in ("qqPlot", "qqp", "influencePlot"):
+        looks.append("id")
     dropped = [argument for argument in call.node.arguments if argument.name in looks]
     call.refuse_effects([argument.value for argument in dropped])
     call.context.drop_looks(call.node.function, [str(argument.name) for argument in dropped])
@@ -89,8 +77,8 @@ def _labels_rows(node: Call) -> bool:
     return not analysis.is_switched_off(node, "id")
 
 
-_OF_ROWS = {"rule": _drawn, "is_visible": _labels_rows, "ignores": ("id.n", "id.method")}
-_OF_TERMS = {"rule": _drawn, "is_visible": False, "ignores": ("id.n", "id.method")}
+_OF_ROWS = {"rule": _plain_figure, "is_visible": _labels_rows, "ignores": ("id.n", "id.method")}
+_OF_TERMS = {"rule": _plain_figure, "is_visible": False, "ignores": ("id.n", "id.method")}
 package.add("qqPlot qqp=qqPlot", Kind(prints_itself=True), "rstep", effects=Effect.PLOTS | Effect.RANDOM, **_OF_ROWS)
 package.add("influencePlot", Kind(prints_itself=True), "rstep", effects=Effect.PLOTS, **_OF_ROWS)
 package.add("residualPlots", Kind(prints_itself=True), "rstep", effects=Effect.PLOTS | Effect.PRINTS, **_OF_TERMS)
@@ -101,7 +89,9 @@ package.add("durbinWatsonTest dwt=durbinWatsonTest", effects=Effect.RANDOM)
 @package.rule("durbinWatsonTest dwt")
 def _serial_correlation(call: Invocation) -> py.Expr:
     of = call.first_kind
-    return call.emit(kind=result("durbinWatsonTest") if of.result else NUMBERS if of.is_atomic else UNKNOWN)
+    if of.result:
+        return call.emit(kind=result("durbinWatsonTest"))
+    return call.emit(kind=NUMBERS if of.is_atomic else UNKNOWN)
 
 
 @package.rule("vif")

@@ -55,9 +55,7 @@ def _penalised(call: Invocation) -> py.Expr:
 def _without_same_data(call: Invocation) -> py.Expr:
     """Lower a generic on a glmnet fit. Its own x and y are dropped if given again, as rstep's fit keeps them."""
     again = {argument.name: argument.value for argument in call.node.arguments if argument.name in ("x", "y")}
-    if (
-        models.source_of(call.context, call_of("list", again.get("x"), again.get("y")), None, [])
-        == call.first_kind.source
-    ):
+    data = call_of("list", again.get("x"), again.get("y"))
+    if models.source_of(call.context, data, None, []) == call.first_kind.source:
         call = call.with_arguments([argument for argument in call.node.arguments if argument.name not in again])
     return models.generic(call)

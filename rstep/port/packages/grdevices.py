@@ -39,7 +39,7 @@ def _file(call: Invocation) -> list[py.Stmt]:
     name, context = call.node.function, call.context
     has_pixels, kind = name in _IN_PIXELS.split(), _FORMATS.get(name, name)
     given = Arguments(call, "filename width height units pointsize ..." if has_pixels else "filename width height ...")
-    usual = "Rplots.pdf" if name == "pdf" else "Rplots.ps" if kind == "ps" else f"Rplot%03d.{kind}"
+    usual = f"Rplots.{kind}" if name in ("pdf", "postscript") else f"Rplot%03d.{kind}"
     file = given.lowered(given.nodes.pop("filename", Constant(usual, "character")))
     if file != py.NONE:
         context.use_file(file.kind.constant, is_written=True)

@@ -64,9 +64,9 @@ for _class in _FITS:
 
 def _stepped(kinds: Sequence[Kind], named: object) -> Kind:
     of = infer.first(kinds).result
-    return (
-        UNKNOWN if of is None else result("step_list") if of == "lmerModLmerTest" else models.same_model(kinds, named)
-    )
+    if of is None:
+        return UNKNOWN
+    return result("step_list") if of == "lmerModLmerTest" else models.same_model(kinds, named)
 
 
 tests = Package("lmerTest", attaches=("lme4",))

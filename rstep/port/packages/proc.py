@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import rstep
 from rstep.language.syntax import Argument, Call, Chain, Constant, Name, Node
 from rstep.matching import Signature
 from rstep.port import analysis
@@ -13,7 +14,7 @@ from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.matching import Matched
 from rstep.port.passes.records import Effect, Package
 from rstep.port.refusal import Untranslatable
-from rstep.port.results import CLASSES, ESTIMATE, NUMBERS, result
+from rstep.port.results import ESTIMATE, NUMBERS, result
 
 package = Package("pROC", must_be_loaded=True)
 _FIRST = ("formula", "roc", "response")  # R's names for the first argument of the several methods
@@ -60,8 +61,8 @@ def _form(call: Invocation, first: Argument, named: dict[str, Argument]) -> str 
 
 
 def _of_curve(call: Invocation) -> py.Expr:
-    own, of_roc = call.record.signature, Signature.of_python(call.context.path.find("roc", "pROC").function)  # type: ignore[union-attr]
-    of_plot = Signature.of_python(CLASSES["roc"].python.plot)  # type: ignore[union-attr]
+    own = call.record.signature
+    of_roc, of_plot = Signature.of_python(rstep.roc), Signature.of_python(rstep.RocCurve.plot)
     known = {*own.names, *of_roc.names, *of_plot.names, *_FIRST} - {"names", "env", "ax", "self"}
     spelled = [one.name.replace(".", "_") for one in call.node.arguments if one.name]
     if lacking := [name for name in spelled if not any(full.startswith(name) for full in known)]:

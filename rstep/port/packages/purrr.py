@@ -35,7 +35,7 @@ _GIVES = {
 }
 
 
-def _parameters(count: int) -> list[str]:
+def _parameter_names(count: int) -> list[str]:
     return [".x", ".y", *(f".x{number}" for number in range(3, count + 1))][:count]
 
 
@@ -69,7 +69,9 @@ def _plucked(whole: Node, keys: Sequence[float | str]) -> Node:
 
 
 def _keys(node: Node | None) -> list[float | str] | None:
-    keys = analysis.constants_in(replace(node, function="c") if getattr(node, "function", "") == "list" else node)  # type: ignore[type-var]
+    if isinstance(node, Call) and node.function == "list":
+        node = replace(node, function="c")
+    keys = analysis.constants_in(node)
     return keys if keys and all(isinstance(key, str) or key > 0 for key in keys) else None
 
 
@@ -89,7 +91,7 @@ def _as_function(call: Invocation, given: Node, count: int, more: Sequence[Argum
     call.refuse_effects([argument.value for argument in more])  # They would be evaluated for each element.
     if option := next((one.name for one in more if one.name and one.name.startswith(".")), None):
         raise Untranslatable(f"rstep's {call.node.function} has no argument {option}")
-    own = _parameters(count)
+    own = _parameter_names(count)
     if (keys := _keys(given)) and count == 1 and not more:
         return _function(own, _plucked(Name(".x"), keys))
     if isinstance(given, Unary) and given.operator == "~":
@@ -123,10 +125,8 @@ def _mapping(call: Invocation, family: str) -> tuple[list[Node], Node | None]:
         # Such a function takes the inputs by their places, or under their names.
         columns = _columns_of(call, values[0])
         if columns and not (more and any(columns)):
-            values, count = (
-                [call_of("unname", call_of("as.list", values[0])) if any(columns) else values[0]],
-                len(columns),
-            )
+            values = [call_of("unname", call_of("as.list", values[0])) if any(columns) else values[0]]
+            count = len(columns)
     return [*values, _as_function(call, given[".f"], count, more)], given.get(".id")
 
 
@@ -203,7 +203,7 @@ def _reduced(call: Invocation) -> py.Expr:
     if ".init" in given:
         arguments.append(Argument(given[".init"], "init"))
     if (direction := given.get(".dir")) == analysis.text("backward"):
-        arguments.append(Argument(Constant(1.0, "logical"), "right"))
+        arguments.append(Argument(analysis.TRUE, "right"))
     elif direction not in (None, analysis.text("forward")):
         raise Untranslatable('.dir must be "forward" or "backward"')
     return call.context.call(Call("Reduce", tuple(arguments), "base"), call.use)

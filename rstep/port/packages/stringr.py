@@ -21,7 +21,7 @@ package = Package("stringr")
 package.describe("fixed regex")
 
 
-def _checked(call: Invocation) -> py.Expr:
+def _with_pattern_checked(call: Invocation) -> py.Expr:
     """Refuse now what rstep would refuse as the port runs."""
     for match in call.matches():
         if match.parameter in ("pattern", "replacement", "width", "i") and match.argument.value:
@@ -54,8 +54,8 @@ def _for_each(mode: Mode, may_add_gaps: bool = False) -> infer.Gives:
     return gives
 
 
-package.describe(" ".join(name for name in registry.by_r_name() if name.startswith("str_")), rule=_checked)
-package.describe("regex", rule=_checked)
+package.describe(" ".join(name for name in registry.by_r_name() if name.startswith("str_")), rule=_with_pattern_checked)
+package.describe("regex", rule=_with_pattern_checked)
 package.describe("str_detect str_starts str_ends", gives=_for_each("logical"))
 package.describe("str_length str_count", gives=_for_each("integer"))
 package.describe("str_extract str_split_i word", gives=_for_each("text", may_add_gaps=True))
@@ -67,7 +67,7 @@ package.describe(
 package.describe("str_subset str_flatten str_c", gives=infer.always(Kind("vector", "text")))
 
 
-def _strings(x: py.Expr | None, may_have_gaps: bool = False) -> py.Expr | None:
+def _str_accessor(x: py.Expr | None, may_have_gaps: bool = False) -> py.Expr | None:
     """Return the `.str` of a column of text. pandas' versions differ on what becomes of a missing string."""
     if x is None or x.kind.held != "column" or x.kind.mode != "text" or not (x.kind.complete or may_have_gaps):
         return None
@@ -84,14 +84,14 @@ def _pattern(value: py.Expr | None) -> tuple[str, bool] | None:
     return None
 
 
-def _column(call: py.Call) -> Kind:
+def _column_kind(call: py.Call) -> Kind:
     return replace(call.kind, held="column")
 
 
 @idiom("str_detect", "str_starts", "str_ends")
 def contained(call: py.Call, use: Use) -> py.Expr | None:
     x, sought, negate = given(call, "string", "pattern", "negate") or (None, None, None)
-    strings, pattern = _strings(x, Use.NA_IS_FALSE in use and negate is None), _pattern(sought)
+    strings, pattern = _str_accessor(x, Use.NA_IS_FALSE in use and negate is None), _pattern(sought)
     if not (x and strings and pattern) or switch(negate) is None:
         return None
     options: list[py.Expr] = [] if x.kind.complete else [py.Keyword("na", py.Literal(False))]
@@ -111,7 +111,7 @@ def contained(call: py.Call, use: Use) -> py.Expr | None:
 def replaced(call: py.Call, use: Use) -> py.Expr | None:
     x, sought, new = given(call, "string", "pattern", "replacement") or (None, None, None)
     new = py.string("") if "remove" in name_of(call) else new
-    strings, pattern = _strings(x), _pattern(sought)
+    strings, pattern = _str_accessor(x), _pattern(sought)
     if not (x and strings and pattern and isinstance(new, py.Literal) and isinstance(new.value, str)):
         return None
     if "\\" in new.value:
@@ -119,31 +119,33 @@ def replaced(call: py.Call, use: Use) -> py.Expr | None:
     options: list[py.Expr] = [] if name_of(call).endswith("_all") else [py.Keyword("n", py.Literal(1))]
     if pattern[1]:
         options.append(py.Keyword("regex", py.Literal(True)))
-    return py.method(strings, "replace", pattern[0], new, *options, kind=replace(_column(call), complete=True))
+    return py.method(strings, "replace", pattern[0], new, *options, kind=replace(_column_kind(call), complete=True))
 
 
 @idiom("str_length")
 def lengths(call: py.Call, use: Use) -> py.Expr | None:
-    strings = _strings((given(call, "string") or [None])[0])
-    return strings and py.method(strings, "len", kind=_column(call))
+    strings = _str_accessor((given(call, "string") or [None])[0])
+    return strings and py.method(strings, "len", kind=_column_kind(call))
 
 
 @idiom("str_sub")
 def sliced(call: py.Call, use: Use) -> py.Expr | None:
     x, first, last = given(call, "string", "start", "end") or (None, None, None)
     start, end = py.whole_number(first) if first else 1, py.whole_number(last) if last else -1
-    if not (strings := _strings(x)) or start is None or end is None:
+    if not (strings := _str_accessor(x)) or start is None or end is None:
         return None
-    ends = start - (start > 0) or None, None if end == -1 else end + (end < 0)
+    # R counts from 1, and includes the end.
+    begin, stop = start - 1 if start > 0 else start, end + 1 if end < 0 else end
+    ends = begin or None, None if end == -1 else stop
     span = py.Slice(*(None if one is None else py.Literal(one) for one in ends))
-    return py.Subscript(strings, span, kind=_column(call), is_fresh=True)
+    return py.Subscript(strings, span, kind=_column_kind(call), is_fresh=True)
 
 
 @idiom("str_c")
-def joined(call: py.Call, use: Use) -> py.Expr | None:
+def concatenated(call: py.Call, use: Use) -> py.Expr | None:
     """Write `str_c` of one column and some words as their sum."""
     columns = [value for value in call.positional if not isinstance(getattr(value, "value", None), str)]
-    if call.keywords or len(call.positional) < 2 or len(columns) != 1 or not _strings(columns[0]):
+    if call.keywords or len(call.positional) < 2 or len(columns) != 1 or not _str_accessor(columns[0]):
         return None
     total = call.positional[0]
     for value in call.positional[1:]:

@@ -1,14 +1,21 @@
 """The package tidyr."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from rstep.base import dplyr
 from rstep.language.syntax import Argument, Call, Constant, Name, Node
-from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, frame
-from rstep.port.packages.dplyr.arguments import as_one, column_choice, function_of_column, options_in, unnamed
+from rstep.port.packages.dplyr.arguments import (
+    as_one,
+    column_choice,
+    column_choices,
+    function_of_column,
+    options_in,
+    signature_after_frame,
+    unnamed,
+)
 from rstep.port.packages.dplyr.verbs import Arguments, Made, like, tidyr, verb
 from rstep.port.passes.idioms.selections import columns_among
 from rstep.port.passes.idioms.tables import keywords
@@ -36,11 +43,13 @@ def _nest(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     key = options["key"].kind.constant if "key" in options else "data"
     inner = {str(one.name): column_choice(call.context, data, one.value) for one in rest if one.name and one.value}
     if loose := unnamed(tuple(one for one in rest if not one.name)):
-        inner[key] = _choices(call, data, loose)
+        inner[key] = column_choices(call.context, data, loose)
     if not isinstance(key, str) or inner.keys() & {"by", "key"}:
         raise Untranslatable("rstep's nest needs the new column's name written out, and other than by or key")
     made = list[py.Expr](keywords(options | {name: as_one(choice) for name, choice in inner.items()}))
-    outer = None if inner else columns_among(data, [options["by"]]) if "by" in options else data.groups
+    outer: Sequence[str] | None = None
+    if not inner:
+        outer = columns_among(data, [options["by"]]) if "by" in options else data.groups
     if outer is None:
         return made, replace(_reshaped(data), columns=dict.fromkeys(inner or [key], _LIST))
     kept = [name for name in data.columns if name in outer] if "by" not in options else outer
@@ -52,7 +61,7 @@ def _nest(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 def _unnest(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     options, rest = options_in(call, data, arguments, "keep_empty names_sep")
     nodes = unnamed(tuple(Argument(one.value) if one.name == "cols" else one for one in rest))
-    choices = _choices(call, data, nodes)
+    choices = column_choices(call.context, data, nodes)
     opened = columns_among(data, choices)
     if not opened:
         return [*choices, *keywords(options)], _reshaped(data)
@@ -62,8 +71,7 @@ def _unnest(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 
 def _matched(call: Invocation, arguments: Arguments) -> tuple[dict[str, Node], list[Node]]:
     """Return the arguments by the parameters of rstep's function, which are R's, and those among its dots."""
-    own = Signature.of_python(getattr(dplyr, call.node.function))
-    signature = replace(own, leading=own.leading[1:], required=own.required[1:])
+    signature = signature_after_frame(call.node.function)
     given = [(m.parameter, m.argument.value) for m in matched(call.node.function, signature, arguments)]
     return {name: node for name, node in given if name and node}, [node for name, node in given if node and not name]
 
@@ -81,10 +89,6 @@ def _options(call: Invocation, data: Kind, given: dict[str, Node], choices: str 
         else:
             options[name] = function_of_column(call.context, node)
     return options
-
-
-def _choices(call: Invocation, data: Kind, nodes: list[Node]) -> list[py.Expr]:
-    return [one for node in nodes for one in column_choice(call.context, data, node)]
 
 
 def _new_name(node: Node) -> str:
@@ -114,8 +118,9 @@ def _pivot_longer(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     given, dots = _matched(call, tuple(Argument(one.value) if one.name == "cols" else one for one in arguments))
     if len(dots) != 1:
         raise Untranslatable("pivot_longer takes one choice of columns")
-    choices, options = _choices(call, data, dots), _options(call, data, given)
-    key, value = (options[n].kind.constant if n in options else n[:-4] for n in ("names_to", "values_to"))
+    choices, options = column_choices(call.context, data, dots), _options(call, data, given)
+    key = options["names_to"].kind.constant if "names_to" in options else "name"
+    value = options["values_to"].kind.constant if "values_to" in options else "value"
     new = {key: UNKNOWN if "names_transform" in options else _TEXT, value: UNKNOWN}
     return [*choices, *keywords(options)], _having(data, _stacked(data, columns_among(data, choices), new))
 
@@ -124,7 +129,7 @@ def _pivot_longer(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 def _gather(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     given, dots = _matched(call, arguments)
     key, value = (_new_name(given.pop(name, Name(name))) for name in ("key", "value"))
-    choices, options = _choices(call, data, dots), _options(call, data, given)
+    choices, options = column_choices(call.context, data, dots), _options(call, data, given)
     new: dict[object, Kind] = {key: UNKNOWN if "factor_key" in options else _TEXT, value: UNKNOWN}
     columns = _stacked(data, (columns_among(data, choices) or None) if choices else None, new)
     return [py.string(key), py.string(value), *choices, *keywords(options)], _having(data, columns)
@@ -168,7 +173,11 @@ def _separate(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 @verb("unite", tidyr)
 def _unite(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     given, dots = _matched(call, arguments)
-    name, choices, options = _new_name(given.pop("col")), _choices(call, data, dots), _options(call, data, given)
+    name, choices, options = (
+        _new_name(given.pop("col")),
+        column_choices(call.context, data, dots),
+        _options(call, data, given),
+    )
     kind = _inserted(
         data, columns_among(data, choices), {name: replace(_TEXT, complete=True)}, options.get("remove"), 0
     )
@@ -178,4 +187,4 @@ def _unite(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 @verb("fill", tidyr)
 def _fill(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     options, rest = options_in(call, data, arguments, ".direction")
-    return [*_choices(call, data, unnamed(rest)), *keywords(options)], data.with_other_rows()
+    return [*column_choices(call.context, data, unnamed(rest)), *keywords(options)], data.with_other_rows()

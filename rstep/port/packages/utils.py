@@ -47,7 +47,7 @@ def _from_own_folder(context: Context, name: str) -> py.Expr | None:
         options: dict[str, Node] = {
             "header": Name("T"),
             "stringsAsFactors": Name("T"),
-            "sep": analysis.text(";" * (ending.lower() == "csv")),
+            "sep": analysis.text(";" if ending.lower() == "csv" else ""),
         }
         arguments = (Argument(analysis.text(file)), *(Argument(value, option) for option, value in options.items()))
         return context.expression(Call("read.table", arguments, "utils"))

@@ -42,9 +42,8 @@ def checked(
     if not (are_counted := is_automatic(data.index)):
         options["row_names"] = True
     entries = " ".join((_written(name) or OTHERS) + (f":{code}" if code else "") for name, code in stated.items())
-    check = py.call(
-        py.Imported("rstep", "check_columns"), read, file, *([entries] if entries else []), kind=UNKNOWN, **options
-    )
+    arguments = [file, entries] if entries else [file]
+    check = py.call(py.Imported("rstep", "check_columns"), read, *arguments, kind=UNKNOWN, **options)
     kind = replace(frame_with(known), has_all_columns=trust >= Trust.LAYOUT)
     kind = replace(kind, rows=Rows(True, Size.unknown(least), are_counted=are_counted))
     return py.Checked(read, check, kind=kind, is_fresh=read.is_fresh)

@@ -101,7 +101,7 @@ class Handlers:
         own = analysis.assigned(body) | {name}
         outer = (own & self.globals).union(*map(analysis.own_names, functions))
         hiding = (own - {name}) & outer
-        if read := hiding & _read(body):
+        if read := hiding & _names_read(body):
             raise Untranslatable(f"a handler sets and reads its own {min(read)}, which hides another")
         new = {old: self._new_name(f"own_{old}", body) for old in sorted(hiding)}
         if name in outer and name != "...":
@@ -131,10 +131,10 @@ def _unwrapped(node: Node) -> Node:
     return node
 
 
-def _read(node: Node) -> set[str]:
+def _names_read(node: Node) -> set[str]:
     if isinstance(node, Assignment) and isinstance(node.target, Name):
-        return _read(node.value)
-    return {node.name} if isinstance(node, Name) else set[str]().union(*map(_read, children(node)))
+        return _names_read(node.value)
+    return {node.name} if isinstance(node, Name) else set[str]().union(*map(_names_read, children(node)))
 
 
 def _is_overtaken(parts: list[Node]) -> bool:

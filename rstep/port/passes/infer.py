@@ -62,15 +62,15 @@ def _of_one_or_many(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
     return NUMBER if all(named[name].form == "vector" for name in ("x", "y") if name in named) else ARRAY
 
 
-def _chosen(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
+def _yes_or_no(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
     yes, no = named.get("yes", UNKNOWN), named.get("no", UNKNOWN)
     mode = yes.mode if yes.mode == no.mode and yes.mode in ("double", "text") else None
     test = named.get("test", UNKNOWN)
     return test.shape(mode if test.complete else None)  # Where every test is NA, so is the type.
 
 
-_COUNT, _TRUTH, TEXT = scalar("integer", True), scalar("logical", True), Kind("vector", "text", unnamed=True)
-PRINTED, _LIST = Kind("result", prints_itself=True), Kind("list")
+TEXT = Kind("vector", "text", unnamed=True)
+PRINTED = Kind("result", prints_itself=True)
 TESTS = replace(PRINTED, is_anova=True)
 # The kind that each word of rstep.base's records stands for
 _WORDS: dict[registry.Gives, Gives | Kind] = {
@@ -78,9 +78,9 @@ _WORDS: dict[registry.Gives, Gives | Kind] = {
     "number": NUMBER,
     "extreme": _extreme,
     "number or matrix": _of_one_or_many,
-    "count": _COUNT,
+    "count": scalar("integer", True),
     "truth or NA": scalar("logical"),
-    "truth": _TRUTH,
+    "truth": scalar("logical", True),
     "double for each": _elementwise("double"),
     "number for each": _elementwise("number"),
     "truth for each": _elementwise("logical", complete=True),
@@ -90,7 +90,7 @@ _WORDS: dict[registry.Gives, Gives | Kind] = {
     "as text": _converted("text"),
     "as logicals": _converted("logical"),
     "as factor": _converted("factor", keeps_names=True),
-    "yes or no": _chosen,
+    "yes or no": _yes_or_no,
     "positions": Kind("array", "integer", complete=True),
     "position": Kind("result", "integer"),
     "unnamed integers": Kind("vector", "integer", unnamed=True),
@@ -109,7 +109,7 @@ _WORDS: dict[registry.Gives, Gives | Kind] = {
     "factor": Kind("vector", "factor"),
     "some of the first": _some_of,
     "frame": frame(),
-    "list": _LIST,
+    "list": Kind("list"),
     "test": result("htest"),
 }
 

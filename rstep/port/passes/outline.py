@@ -48,9 +48,10 @@ class Outline:
         self._parts = list(walk(script))
         self.names = {part.name for part in self._parts if isinstance(part, Name)}
         self.counters = {part.variable for part in self._parts if isinstance(part, For)}
+        self._texts = _texts_in(script)
         self.usage = Usage(script)
         # Without these, a model leaves out each row that has an NA.
-        self.may_keep_gaps = not {"na.pass", "na.exclude"}.isdisjoint(self.names | _strings(script))
+        self.may_keep_gaps = not {"na.pass", "na.exclude"}.isdisjoint(self.names | self._texts)
 
     def is_used_after(self, name: str, place: int) -> bool:
         return name in self.uses and self.uses[name][-1] > place
@@ -86,8 +87,7 @@ class Outline:
     @cached_property
     def possible_columns(self) -> set[str]:
         """The names and strings of the script, but for those that only the formulas of models with data have."""
-        texts = {part.value for part in self._parts if isinstance(part, Constant) and isinstance(part.value, str)}
-        return texts | self.last_loose.keys()
+        return self._texts | self.last_loose.keys()
 
     @cached_property
     def numbered_rows(self) -> set[int]:
@@ -121,7 +121,7 @@ class Outline:
             if (isinstance(part, Assignment) and getattr(part.target, "function", "") == "class")
             or (isinstance(part, Call) and part.function == "structure")
         ]
-        return {text for setting in settings for text in _strings(setting)}
+        return {text for setting in settings for text in _texts_in(setting)}
 
     @cached_property
     def attributes(self) -> set[str]:
@@ -133,10 +133,10 @@ class Outline:
     def possible_data(self) -> tuple[set[str], set[str]]:
         """Return the names that may be data sets, and the packages other than the loaded ones that may have them."""
         qualified = [part for part in self._parts if isinstance(part, Qualified)]
-        texts = {text for part in self._parts if getattr(part, "function", "") == "data" for text in _strings(part)}
+        texts = {text for part in self._parts if getattr(part, "function", "") == "data" for text in _texts_in(part)}
         names = self.names | self.variables | texts | {one.name for one in qualified}
         return names, texts | {one.package for one in qualified}
 
 
-def _strings(node: Node) -> set[str]:
+def _texts_in(node: Node) -> set[str]:
     return {part.value for part in walk(node) if isinstance(part, Constant) and isinstance(part.value, str)}

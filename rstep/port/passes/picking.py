@@ -5,7 +5,7 @@ from functools import reduce
 from typing import Literal
 
 from rstep.port import python as py
-from rstep.port.kinds import UNKNOWN, Kind, either
+from rstep.port.kinds import MATRICES, UNKNOWN, Kind, either
 from rstep.port.passes.facts.rules import helper
 from rstep.port.sizes import Rows, Size
 
@@ -67,9 +67,8 @@ def rows_after(whole: Kind, index: py.Expr, is_renumbered: bool = False) -> Rows
     if rows is None or (pick and pick.how == "all"):
         return rows
     if pick is None:
-        is_by_place = index.kind.form in ("scalar", "vector") and (
-            index.kind.is_numeric or index.kind.mode == "logical"
-        )
+        of = index.kind
+        is_by_place = of.form in ("scalar", "vector") and (of.is_numeric or of.mode == "logical")
         return Rows(rows.of_frame, _shared(index, rows.size, Size.unknown())) if is_by_place else None
     if is_renumbered or not pick.are_distinct:
         return Rows(rows.of_frame, pick.size)
@@ -80,8 +79,7 @@ def rows_after(whole: Kind, index: py.Expr, is_renumbered: bool = False) -> Rows
 def part_of_vector(whole: Kind, index: py.Expr, minds_names: bool) -> Kind:
     """Return the kind of x[index], where x is surely no matrix."""
     pick = pick_of(index, whole.length)
-    is_single = whole.mode not in (None, "factor") and (whole.complete or whole.mode == "double")  # Not pd.NA
-    if pick and pick.how == "one" and is_single and (whole.unnamed or not minds_names):
+    if pick and pick.how == "one" and whole.has_plain_values and (whole.unnamed or not minds_names):
         return whole.of_values("scalar")
     part = whole.of_values("vector", unnamed=whole.unnamed, rows=rows_after(whole, index))
     if pick is None:
@@ -92,7 +90,7 @@ def part_of_vector(whole: Kind, index: py.Expr, minds_names: bool) -> Kind:
 def part_of_matrix(whole: Kind, indices: list[py.Expr], may_stay_matrix: bool) -> Kind | None:
     """Return the kind of m[i, j]. R drops a dimension of one, so a matrix stays one only if both are longer."""
     down, across = pick_of(indices[0], whole.length), pick_of(indices[1], whole.width)
-    if whole.held not in ("matrix", "labelled") or not (down and across):
+    if whole.held not in MATRICES or not (down and across):
         return None
     if down.how == across.how == "one":
         # Where only the rows or only the columns have names, R keeps the one that it has.
@@ -109,5 +107,4 @@ def element_of(values: Kind) -> Kind:
     """Return the kind of each value that a loop or `sapply` goes through."""
     if values.form == "list" and values.has_all_columns and values.columns:
         return reduce(either, values.columns.values())
-    is_plain = values.is_atomic and values.mode not in (None, "factor") and (values.complete or values.mode == "double")
-    return values.of_values("scalar") if is_plain else UNKNOWN
+    return values.of_values("scalar") if values.is_atomic and values.has_plain_values else UNKNOWN

@@ -106,9 +106,8 @@ class Resolver:
             return self._seen_from(self.scope, name, may_change=False)
         if (outer := self._seen_from(self.scope.outer, name, self.scope.runs_later)) is None:
             return local and self._seen_from(self.scope, name, may_change=False)
-        if self.scope.outer.find(name) is not self.scope.top.variables.get(name) or (
-            name in self.outline.changed_by_functions
-        ):
+        is_global = self.scope.outer.find(name) is self.scope.top.variables.get(name)
+        if not is_global or name in self.outline.changed_by_functions:
             raise Untranslatable(f"the function reads the outer {name} and then sets its own")
         self.scope.from_outer.add(name)
         return Variable(either(local.kind, outer.kind)) if local else replace(outer, is_fresh=False, owns_cells=False)

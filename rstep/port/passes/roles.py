@@ -10,8 +10,6 @@ from rstep.port.kinds import Kind
 from rstep.port.passes.records import Effect
 from rstep.port.passes.resolve import Resolver
 
-_QUIETLY = ("suppressPackageStartupMessages", "suppressMessages", "suppressWarnings", "invisible")
-
 
 def is_set_up(resolver: Resolver, node: Node) -> bool:
     """Return whether the statement only sets up R's session, as `library` does."""
@@ -21,7 +19,7 @@ def is_set_up(resolver: Resolver, node: Node) -> bool:
                 block for name, block in node.blocks.items() if name and "try-error" not in analysis.called(block)
             ]
             return all(is_set_up(resolver, block) for block in (node.body, *others))
-        case Call(name, arguments) if name in _QUIETLY:
+        case Call(name, arguments) if name in analysis.QUIETLY:
             return bool(arguments) and arguments[0].value is not None and is_set_up(resolver, arguments[0].value)
         case Call() if record := resolver.record_of(node):
             return record.is_set_up(resolver, node) if callable(record.is_set_up) else record.is_set_up
@@ -40,7 +38,7 @@ def is_set_up(resolver: Resolver, node: Node) -> bool:
 def is_drawing(resolver: Resolver, node: Node) -> bool:
     """Return whether the outer call only draws, or the value is a drawing, as in `p + theme_bw()`."""
     match node:
-        case Call(name, arguments) if name in ("print", "with", "on.exit", *_QUIETLY) and arguments:
+        case Call(name, arguments) if name in ("print", "with", "on.exit", *analysis.QUIETLY) and arguments:
             shown = arguments[-1 if name == "with" else 0].value
             return shown is not None and not resolver.own_function(name) and is_drawing(resolver, shown)
         case Call() if is_undrawn(resolver, node):

@@ -37,7 +37,7 @@ from rstep.port.python.expressions import (
     string,
     subscript,
     whole_number,
-)  # fmt: skip
+)
 from rstep.port.python.statements import (
     Assign,
     Block,
@@ -58,7 +58,7 @@ from rstep.port.python.statements import (
     Try,
     While,
     With,
-)  # fmt: skip
+)
 
 __all__ = [
     "EMPTY", "NONE", "Assign", "Attribute", "Block", "Call", "Checked", "Comment", "Comprehension", "Conditional",

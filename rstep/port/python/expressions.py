@@ -243,7 +243,9 @@ def identity_of(value: Expr) -> Hashable | None:
         return (inner := identity_of(value.value)) and (value.name, inner)
     if value.kind.is_scalar and value.kind.constant is not None:
         return value.kind.mode, value.kind.constant
-    return "none" if value == NONE else "empty" if value == EMPTY else value.identity
+    if value in (NONE, EMPTY):
+        return "none" if value == NONE else "empty"
+    return value.identity
 
 
 def operation(left: Value, operator: str, right: Value, kind: Kind = UNKNOWN) -> Operation:

@@ -107,9 +107,8 @@ class Names:
                 self._imported.add((module, name))
             return name
         if module not in self._modules:
-            self._modules[module] = self.reserved(
-                "base" if module == "R" and self.new("R") != "R" else module.split(".")[-1]
-            )
+            wanted = "base" if module == "R" and not self._is_free("R") else module.split(".")[-1]
+            self._modules[module] = self.reserved(wanted)
         return f"{self._modules[module]}.{name}"
 
     def import_for_formula(self, function: str) -> None:

@@ -51,7 +51,7 @@ def _precedence(node: e.Expr) -> int:
     return LAMBDA if isinstance(node, e.Lambda) else ATOM
 
 
-def _steps(node: e.Expr) -> int:
+def _chain_length(node: e.Expr) -> int:
     """Return the number of methods that are called one after another."""
     count = 0
     while isinstance(node, e.Call) and isinstance(node.function, e.Attribute):
@@ -91,7 +91,11 @@ class Printer:
             case s.Evaluate(value):
                 return [text(value)]
             case s.Assign(target, value):  # Within parentheses, ruff gives each step of a long chain its own line.
-                return [f"{text(target)} = ({text(value)})" if _steps(value) > 1 else f"{text(target)} = {text(value)}"]
+                return [
+                    f"{text(target)} = ({text(value)})"
+                    if _chain_length(value) > 1
+                    else f"{text(target)} = {text(value)}"
+                ]
             case s.Delete(target):
                 return [f"del {text(target)}"]
             case s.Return(value):
@@ -114,7 +118,8 @@ class Printer:
             case s.Try(body, handlers, final):
                 lines = self._block("try", body)
                 for one in handlers:
-                    lines += self._block(f"except {text(one.caught)}{f' as {one.name}' if one.name else ''}", one.body)
+                    binding = f" as {one.name}" if one.name else ""
+                    lines += self._block(f"except {text(one.caught)}{binding}", one.body)
                 return lines if final is None else lines + self._block("finally", final)
             case s.With(manager, body):
                 return self._block(f"with {text(manager)}", body)
@@ -166,9 +171,9 @@ class Printer:
                 ends = (start, stop, step) if step else (start, stop)
                 return ":".join(within(end, OR) if end else "" for end in ends)
             case e.Comprehension(item, variable, values, test, key):
-                loop = f"for {self._unpacked(variable)} in {within(values, OR)}" + (
-                    f" if {within(test, OR)}" if test else ""
-                )
+                loop = f"for {self._unpacked(variable)} in {within(values, OR)}"
+                if test:
+                    loop += f" if {within(test, OR)}"
                 return f"{{{text(key)}: {text(item)} {loop}}}" if key else f"[{text(item)} {loop}]"
             case e.Keyword(name, value):
                 return f"{name}={text(value)}" if is_identifier(name) else f"**{{{name!r}: {text(value)}}}"
@@ -178,7 +183,8 @@ class Printer:
                 return f"{within(function, ATOM)}({self._listed(arguments)})"
             case e.Operation(left, operator, right):
                 own = _PRECEDENCE[operator]
-                return f"{within(left, own + (own in (POWER, COMPARISON)))} {operator} {within(right, own + 1)}"
+                least = own + 1 if own in (POWER, COMPARISON) else own  # These do not group from the left.
+                return f"{within(left, least)} {operator} {within(right, own + 1)}"
             case e.Prefix(operator, operand):
                 return f"not {within(operand, NOT)}" if operator == "not" else operator + within(operand, SIGN)
             case e.Conditional(test, yes, no):

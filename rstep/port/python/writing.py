@@ -56,7 +56,8 @@ def _parts(port: Port, prose: dict[int, str]) -> list[str | Ported]:
 
 
 def _header(port: Port, source: str) -> list[str]:
-    return [f'"""{repr(f"Ported from {source} by rstep.")[1:-1].replace(chr(34), chr(39))}"""', "", *port.imports, ""]
+    title = repr(f"Ported from {source} by rstep.")[1:-1].replace('"', "'")  # So no file's name can end the string.
+    return [f'"""{title}"""', "", *port.imports, ""]
 
 
 def module_text(port: Port, module: PortedFile) -> str:
@@ -93,7 +94,8 @@ def notebook_text(port: Port, prose: dict[int, str]) -> str:
                 cells.append(list(part.lines))
             else:
                 cells[-1] += part.lines  # type: ignore[operator]
-    cells += [port.closing] if any(port.closing) else []
+    if any(port.closing):
+        cells.append(port.closing)
     # The cells are laid out as one text, as ruff must see that the imports are used. No line of it can be this mark.
     mark = _BREAK + "!" * max(len(line) for cell in cells for line in ["", *cell])
     code = [line for cell in cells if isinstance(cell, list) for line in (*cell, "", mark, "")]

@@ -62,7 +62,9 @@ def _has_function(kind: Kind, which: str) -> bool:
         return kind.form in ("frame", "list")
     if which == "class":
         return kind.form == "frame" or kind.mode == "factor"
-    return kind.mode == "factor" if which == "levels" else which in ("dim", "dimnames") and kind.is_atomic
+    if which == "levels":
+        return kind.mode == "factor"
+    return which in ("dim", "dimnames") and kind.is_atomic
 
 
 def _is_lacking(context: Context, which: str) -> bool:

@@ -56,7 +56,7 @@ def _lacking_folder(context: Context, node: Call) -> str | None:
     nests=True,
     is_set_up=lambda context, node: _lacking_folder(context, node) is not None,
 )
-def _move(call: Invocation) -> list[py.Stmt]:
+def _setwd(call: Invocation) -> list[py.Stmt]:
     context, folders = call.context, call.context.folders
     if (lacking := _lacking_folder(context, call.node)) is not None:
         is_full = lacking[:1] in ("", "/", "\\", "~") or lacking[1:2] == ":"  # As any system writes one
@@ -80,25 +80,25 @@ def _move(call: Invocation) -> list[py.Stmt]:
 
 
 @package.rule("setwd")
-def _move_and_tell(call: Invocation) -> py.Expr:
+def _setwd_as_value(call: Invocation) -> py.Expr:
     """Lower `setwd` as a value, which is the folder that is left."""
     context = call.context
     if _lacking_folder(context, call.node) is not None:
         raise Untranslatable("it keeps the folder from before a move to one that is not here")
     old = py.Name(context.reserve("old_folder"), kind=_TEXT)
-    context.before([py.Assign(old, _working_folder(call).of(_TEXT)), *_move(call)])
+    context.before([py.Assign(old, _working_folder(call).of(_TEXT)), *_setwd(call)])
     return old
 
 
 @package.rule("dir.create")
-def _make_and_tell(call: Invocation) -> py.Expr:
+def _dir_create_as_value(call: Invocation) -> py.Expr:
     """Lower `dir.create` as a value, which is whether the folder is new."""
     context, path = call.context, _path(call, ("showWarnings", "recursive"))
     if path.effects:
         raise Untranslatable("its path has effects, and would be computed twice")
     is_new = py.Name(context.reserve("is_new"), kind=scalar("logical", True))
     is_there = py.method(py.Imported("os", "path"), "exists", _expanded(path))
-    context.before([py.Assign(is_new, py.Prefix("not", is_there)), *_make(call)])
+    context.before([py.Assign(is_new, py.Prefix("not", is_there)), *_dir_create(call)])
     return is_new
 
 
@@ -113,7 +113,7 @@ def _working_folder(call: Invocation) -> py.Expr:
 
 
 @package.statement("dir.create", effects=Effect.WRITES, is_visible=False, nests=True)
-def _make(call: Invocation) -> list[py.Stmt]:
+def _dir_create(call: Invocation) -> list[py.Stmt]:
     """Lower `dir.create` as a statement. R only warns if the folder is there."""
     folders, others = call.context.folders, ("showWarnings", "recursive")
     path, options = _path(call, others), list[py.Expr]()
@@ -143,7 +143,7 @@ def _exists(call: Invocation) -> py.Expr:
 
 
 @package.rule("file.path")
-def _joined(call: Invocation) -> py.Expr:
+def _file_path(call: Invocation) -> py.Expr:
     values = call.values()
     if len(values) < len(call.node.arguments) or not values or not all(value.kind.is_scalar for value in values):
         return call.emit()

@@ -26,7 +26,8 @@ def _frame_and_rest(call: Invocation, signature: Signature) -> tuple[py.Expr, di
 
 @package.rule("with")
 def _within_frame(call: Invocation) -> py.Expr:
-    context, (data, given) = call.context, _frame_and_rest(call, _DATA_AND_EXPR)
+    context = call.context
+    data, given = _frame_and_rest(call, _DATA_AND_EXPR)
     data, body = context.named(data, "frame"), given["expr"]
     if analysis.is_expression(body):
         with context.masked(data):
@@ -42,7 +43,8 @@ def _within_frame(call: Invocation) -> py.Expr:
 def _subset(call: Invocation) -> py.Expr:
     if call.first_kind.form not in ("frame", None):
         return call.emit()
-    context, (data, given) = call.context, _frame_and_rest(call, Signature(("x", "subset", "select"), required=("x",)))
+    context = call.context
+    data, given = _frame_and_rest(call, Signature(("x", "subset", "select"), required=("x",)))
     data = context.named(data, "frame")
     kind = data.kind.with_other_rows() if data.kind.form == "frame" else UNKNOWN
     with context.masked(data):
@@ -85,10 +87,12 @@ def _selected(context: Context, node: Node, data: py.Expr) -> py.Expr:
 @package.rule("transform")
 def _transformed(call: Invocation) -> py.Expr:
     """Lower `transform`, which computes each new column from the old frame."""
-    context, (data, given) = call.context, _frame_and_rest(call, Signature(("_data",), (), False, True, ("_data",)))
+    context = call.context
+    data, given = _frame_and_rest(call, Signature(("_data",), takes_names=True, required=("_data",)))
     if data.kind.form != "frame":
         raise Untranslatable("it may not be a data frame that is transformed")
-    data, kind, columns = context.named(data, "frame"), replace(data.kind, is_plain=True, groups=()), []
+    data, columns = context.named(data, "frame"), []
+    kind = replace(data.kind, is_plain=True, groups=())
     for name, node in given.items():
         if make_names([name]) != [name] or name == "self":
             raise Untranslatable(f"R would rename the column {name}")
@@ -122,7 +126,8 @@ def _whole_columns(body: Node, data: Kind) -> list[Node]:
 @package.rule("within")
 def _changed_within(call: Invocation) -> py.Expr:
     """Lower `within`, each of whose statements must set another column."""
-    (whole, given), columns = _frame_and_rest(call, _DATA_AND_EXPR), dict[str, py.Expr]()
+    whole, given = _frame_and_rest(call, _DATA_AND_EXPR)
+    columns: dict[str, py.Expr] = {}
     if whole.kind.form != "frame":
         raise Untranslatable("rstep's within takes only a data frame")
     kind = whole.kind.with_other_rows()

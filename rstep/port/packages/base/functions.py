@@ -22,7 +22,7 @@ from rstep.port.results import CLASSES, result
 
 package = Package("base")
 package.records = {name: record for name in registry.by_r_name() if (record := from_registry(name))}
-package.add("summary", lambda kinds, _: _summary(infer.first(kinds).result), rule=models.generic)
+package.add("summary", lambda kinds, _: _kind_of_summary(infer.first(kinds).result), rule=models.generic)
 package.add("labels", infer.PRINTED)
 package.add("all.vars", infer.TEXT)
 package.add(
@@ -48,7 +48,7 @@ package.add("try-error=try_error", module="R")
 package.describe("try tryCatch switch on.exit", is_lazy=True)
 
 
-def _summary(of: str | None) -> Kind:
+def _kind_of_summary(of: str | None) -> Kind:
     return result(name) if of and (name := CLASSES[of].summary) else infer.PRINTED
 
 
@@ -64,13 +64,13 @@ def _unchanged(call: Invocation) -> py.Expr:
 
 
 @package.rule("ifelse", is_lazy=True)
-def _chosen(call: Invocation) -> py.Expr:
+def _ifelse(call: Invocation) -> py.Expr:
     call.refuse_effects([call.argument("yes"), call.argument("no")])
     return call.emit()
 
 
 @package.rule("match.arg")
-def _choice(call: Invocation) -> py.Expr:
+def _match_arg(call: Invocation) -> py.Expr:
     """Lower `match.arg`, whose choices are the parameter's default unless they are given."""
     function = call.context.scope.function
     defaults = {parameter.name: parameter.value for parameter in function.parameters} if function else {}
@@ -132,7 +132,7 @@ def for_each(call: Invocation) -> Invocation:
 
 
 @package.rule("lapply")
-def _listed(call: Invocation) -> py.Expr:
+def _lapply(call: Invocation) -> py.Expr:
     return for_each(call).emit()
 
 
@@ -158,18 +158,15 @@ def _replicated(call: Invocation) -> py.Expr:
     }
     assert given["expr"] is not None
     arguments = [Argument(given["n"]), Argument(Function((), analysis.as_braces(given["expr"])))]
-    return call.with_arguments(
-        [*arguments, Argument(given["simplify"], "simplify")] if "simplify" in given else arguments
-    ).emit()
-
-
-_FALSE = Constant(0.0, "logical")
+    if "simplify" in given:
+        arguments.append(Argument(given["simplify"], "simplify"))
+    return call.with_arguments(arguments).emit()
 
 
 @package.rewrite("Map")
 def _map(node: Call) -> Node | None:
     arguments = [replace(argument, name="FUN") if argument.name == "f" else argument for argument in node.arguments]
-    return Call("mapply", (*arguments, Argument(_FALSE, "SIMPLIFY")))
+    return Call("mapply", (*arguments, Argument(analysis.FALSE, "SIMPLIFY")))
 
 
 @package.rewrite("as.numeric as.integer")

@@ -22,7 +22,7 @@ def _save(call: Invocation) -> py.Expr:
     context, saved, file = call.context, call.argument("object"), call.argument("file")
     assert saved and file
     value = call.value(saved)
-    if any(isinstance(part, py.Expr) and part.kind.form == "function" for part in _held(value)):
+    if any(isinstance(part, py.Expr) and part.kind.form == "function" for part in _leaves(value)):
         raise Untranslatable("rstep saves data and results, and no function")
     if value.kind.has_attributes:
         raise Untranslatable("R saves attributes with it, which rstep does not keep")
@@ -33,8 +33,8 @@ def _save(call: Invocation) -> py.Expr:
     return lowered
 
 
-def _held(value: py.Expr) -> list[py.Expr]:
-    return [part for item in value.values for part in _held(item)] if isinstance(value, py.Dict) else [value]
+def _leaves(value: py.Expr) -> list[py.Expr]:
+    return [part for item in value.values for part in _leaves(item)] if isinstance(value, py.Dict) else [value]
 
 
 @package.rule("readRDS")

@@ -4,12 +4,7 @@ import re
 from dataclasses import replace
 
 import rstep
-from rstep.language.syntax import (
-    Argument,
-    Call,
-    Constant,
-    Name,
-)
+from rstep.language.syntax import Argument, Call, Constant, Name
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py

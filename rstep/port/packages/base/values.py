@@ -5,16 +5,7 @@ from dataclasses import replace
 from functools import reduce
 
 from rstep.language.names import make_names
-from rstep.language.syntax import (
-    Argument,
-    Call,
-    Chain,
-    Dot,
-    Index,
-    Name,
-    Node,
-    names_in,
-)
+from rstep.language.syntax import Argument, Call, Chain, Dot, Index, Name, Node, names_in
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.kinds import UNKNOWN, Kind, Use, either, frame, scalar
@@ -53,7 +44,7 @@ def _combined(call: Invocation) -> py.Expr:
 
 
 @package.rule("list")
-def _listed(call: Invocation) -> py.Expr:
+def _list(call: Invocation) -> py.Expr:
     names = [argument.name for argument in call.node.arguments]
     call.context.scope.share(names_in(call.node))
     if not names or None in names or len(set(names)) < len(names):

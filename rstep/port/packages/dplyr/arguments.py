@@ -1,7 +1,9 @@
 """The arguments of dplyr's verbs: choices of columns, and `across`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from rstep.base import dplyr
 from rstep.language.script_syntax import Function, Qualified
 from rstep.language.syntax import Argument, Call, Chain, Name, Node, Parentheses, Unary, names_in
 from rstep.matching import Signature
@@ -24,6 +26,12 @@ SCOPED = Argument(Name("\0"), ".scoped")  # It marks the `across` that stands fo
 
 def in_dplyr(name: str, *arguments: py.Value, kind: Kind = UNKNOWN) -> py.Expr:
     return simplest(py.call(py.Imported("dplyr", name), *arguments, kind=kind))
+
+
+def signature_after_frame(verb: str) -> Signature:
+    """Return the parameters of one of rstep's verbs that follow the frame."""
+    own = Signature.of_python(getattr(dplyr, verb))
+    return replace(own, leading=own.leading[1:], required=own.required[1:])
 
 
 def unnamed(arguments: tuple[Argument, ...]) -> list[Node]:
@@ -138,10 +146,14 @@ def column_choice(context: Context, data: Kind, node: Node) -> list[py.Expr]:
         case Call("where", (Argument(Unary("~") as test),)):
             return [in_dplyr("where", function_of_column(context, test))]
         case Call("c", arguments):
-            return [one for part in unnamed(arguments) for one in column_choice(context, data, part)]
+            return column_choices(context, data, unnamed(arguments))
         case Call(name) if name in _SELECT_HELPERS:
             return [Invocation(context, node, Record(py.Imported("dplyr", name))).emit()]
     return [py.plainly(context.expression(node))]
+
+
+def column_choices(context: Context, data: Kind, nodes: Sequence[Node]) -> list[py.Expr]:
+    return [one for node in nodes for one in column_choice(context, data, node)]
 
 
 def options_in(

@@ -32,7 +32,7 @@ _IN_PANDAS = {"mean": "mean", "sum": "sum", "var": "var", "sd": "std", "median":
 _ADDING = ("mean", "sum", "var")  # Of short decimals, pandas' would print otherwise than R's in one group of 200.
 OPERATORS = {"+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", "<", "<=", ">", ">=", "&", "|"}
 BY_VALUE = ("log", "log2", "log10", "log1p", "exp", "sqrt", "abs", "round", "floor", "ceiling", "is.na")
-_SKIPPING = Argument(Constant(1.0, "logical"), "na.rm"), Argument(Name("T"), "na.rm")
+_SKIPPING = Argument(analysis.TRUE, "na.rm"), Argument(Name("T"), "na.rm")
 _FEW_ROWS = 1000
 _COUNT = Kind(mode="integer", complete=True, bounds=Bounds(are_whole=True))
 
@@ -78,8 +78,11 @@ def _summary(context: Context, data: Kind, node: Node | None) -> _Summary | None
         values.mode == "double" or (values.complete and (values.is_numeric or is_counted))
     ):
         return None
-    mode: Mode | None = "double" if name in ("mean", "sd", "var") else "integer" if is_counted else values.mode
-    mode = "number" if name == "median" and mode == "integer" else mode
+    mode: Mode | None = "integer" if is_counted else values.mode
+    if name in ("mean", "sd", "var"):
+        mode = "double"
+    elif name == "median" and mode == "integer":
+        mode = "number"
     complete = values.complete and name not in ("sd", "var")
     kind = Kind(mode=mode, complete=complete, is_computed=values.is_computed)
     is_exact = name not in _ADDING or values.is_computed or (values.is_whole and name != "var")

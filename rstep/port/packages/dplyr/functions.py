@@ -6,9 +6,9 @@ from dataclasses import replace
 from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Name, Node, Parentheses, walk
 from rstep.matching import Signature
 from rstep.port import python as py
-from rstep.port.analysis import call_of, is_switched_off, root_of, text
+from rstep.port.analysis import TRUE, call_of, is_switched_off, root_of, text
 from rstep.port.kinds import Kind, Use, frame, scalar
-from rstep.port.packages.dplyr.arguments import as_one, column_choice, function_of_column, in_dplyr, unnamed
+from rstep.port.packages.dplyr.arguments import as_one, column_choices, function_of_column, in_dplyr, unnamed
 from rstep.port.packages.dplyr.verbs import like, package
 from rstep.port.passes import infer
 from rstep.port.passes.idioms.rules import base
@@ -20,7 +20,6 @@ from rstep.port.passes.records import Effect
 from rstep.port.refusal import Untranslatable
 
 _ADDING_JOINS = "left_join right_join inner_join full_join"
-_TRUE = Constant(1.0, "logical")
 
 
 def _as_frame(kinds: Sequence[Kind]) -> Kind:
@@ -73,15 +72,12 @@ def _case_when(call: Invocation) -> py.Expr:
     for argument in node.arguments:
         case = argument.value
         if argument.name == ".default" and case is not None:
-            case = Chain((Constant(1.0, "logical"), case), ("~",))
+            case = Chain((TRUE, case), ("~",))
         elif argument.name or not (isinstance(case, Chain) and case.operators == ("~",)):
             raise Untranslatable("each case must be a formula")
-        test, value = (
-            context.expression(case.operands[0], Use.ANY_NAMES | Use.NA_IS_FALSE),
-            context.expression(case.operands[1]),
-        )
-        pairs.append((test, value))
-    tests, values = ([pair[side].kind for pair in pairs] for side in (0, 1))
+        test = context.expression(case.operands[0], Use.ANY_NAMES | Use.NA_IS_FALSE)
+        pairs.append((test, context.expression(case.operands[1])))
+    tests, values = [test.kind for test, _ in pairs], [value.kind for _, value in pairs]
     return in_dplyr("case_when", *pairs, kind=_one_of(tests, values))
 
 
@@ -138,13 +134,13 @@ def _tally(node: Call) -> Node | None:
     signature = Signature(("x", "wt", "sort", "name"), required=("x",))
     given = {match.parameter: match.argument.value for match in matched("tally", signature, node.arguments)}
     name, order = getattr(given.get("name", Constant("n")), "value", None), given.get("sort")
-    skipping = Argument(_TRUE, "na.rm")
+    skipping = Argument(TRUE, "na.rm")
     total = Call("sum", (Argument(given["wt"]), skipping)) if "wt" in given else call_of("n")
-    if not isinstance(name, str) or not (order in (None, _TRUE, Name("T")) or is_switched_off(node, "sort")):
+    if not isinstance(name, str) or not (order in (None, TRUE, Name("T")) or is_switched_off(node, "sort")):
         return None
     counts = Call("summarise", (Argument(given["x"]), Argument(total, name)), "dplyr")
     falling = Argument(call_of("desc", Name(name)))
-    return Call("arrange", (Argument(counts), falling), "dplyr") if order in (_TRUE, Name("T")) else counts
+    return Call("arrange", (Argument(counts), falling), "dplyr") if order in (TRUE, Name("T")) else counts
 
 
 @package.rewrite("join_by")
@@ -201,9 +197,7 @@ def _of_columns(call: Invocation) -> py.Expr:
     if not context.masks or not nodes or len(nodes) != count:
         raise Untranslatable(f"rstep has no {name} in this place, or with these arguments")
     rows = context.masks[-1].frame
-    choices = [
-        one for node in (nodes if name == "pick" else nodes[:1]) for one in column_choice(context, rows.kind, node)
-    ]
+    choices = column_choices(context, rows.kind, nodes if name == "pick" else nodes[:1])
     if rows.kind.groups is None and texts(choices) is None:
         raise Untranslatable(f"{name} leaves out the grouping columns, and those of this frame are not known")
     if rows.kind.groups:

@@ -34,7 +34,7 @@ def _taken(arguments: list[Argument], names: Sequence[str]) -> Node | None:
     return arguments.pop(arguments.index(found[0])).value if found else None
 
 
-def _listed(node: Node, more: Sequence[Argument]) -> list[tuple[str | None, str, Node | None]]:
+def _functions_in(node: Node, more: Sequence[Argument]) -> list[tuple[str | None, str, Node | None]]:
     """Return for each function the name that it was given, the one that dplyr makes up, and the function."""
     is_list = isinstance(node, Call) and node.function in ("list", "funs", "c")
     is_quoted = isinstance(node, Call) and node.function == "funs"
@@ -61,7 +61,7 @@ def _listed(node: Node, more: Sequence[Argument]) -> list[tuple[str | None, str,
 def _across(columns: Node, rest: list[Argument]) -> Node | None:
     if not rest or rest[0].name or rest[0].value is None:
         return None
-    functions = _listed(rest[0].value, rest[1:])
+    functions = _functions_in(rest[0].value, rest[1:])
     names = [name or label for name, label, _ in functions]
     if not functions or any(function is None for *_, function in functions):
         return None
@@ -86,7 +86,7 @@ def _with_across(node: Call) -> Node | None:
 
 
 @package.rewrite(_spellings("select rename"))
-def _chosen(node: Call) -> Node | None:
+def _as_select_or_rename(node: Call) -> Node | None:
     if (parts := _parts(node)) is None:
         return None
     data, columns, rest = parts
@@ -94,7 +94,7 @@ def _chosen(node: Call) -> Node | None:
         data, columns = Argument(Call("select", (data, Argument(columns)), "dplyr")), call_of("everything")
         if not rest:
             return data.value
-    match rest and rest[0].value and _listed(rest[0].value, rest[1:]):
+    match rest and rest[0].value and _functions_in(rest[0].value, rest[1:]):
         case [(None, _, function)] if function:
             return Call("rename_with", (data, Argument(function), Argument(columns)), "dplyr")
     return None

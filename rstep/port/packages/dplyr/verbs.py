@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from rstep.base import dplyr
 from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, Unary
 from rstep.matching import Signature
 from rstep.port import analysis
@@ -16,11 +15,13 @@ from rstep.port.packages.dplyr.arguments import (
     as_one,
     calls_across,
     column_choice,
+    column_choices,
     column_names,
     function_of_column,
     in_dplyr,
     names_old_columns,
     options_in,
+    signature_after_frame,
     unnamed,
     with_more,
 )
@@ -211,9 +212,8 @@ def _strings(call: Invocation, arguments: Sequence[Argument]) -> list[py.Expr]:
 
 @verb("filter")
 def _filter(call: Invocation, data: Kind, arguments: Arguments) -> Made:
-    return [
-        of_rows(call.context, data, node, Use.ANY_NAMES | Use.NA_IS_FALSE) for node in unnamed(arguments)
-    ], data.with_other_rows()
+    tests = [of_rows(call.context, data, node, Use.ANY_NAMES | Use.NA_IS_FALSE) for node in unnamed(arguments)]
+    return tests, data.with_other_rows()
 
 
 def _columns(context: Context, data: Kind, arguments: Arguments, is_summary: bool) -> Made:
@@ -222,10 +222,8 @@ def _columns(context: Context, data: Kind, arguments: Arguments, is_summary: boo
         made.append(across(context, data, arguments[0]))
         is_renaming = any(isinstance(part, py.Dict) or getattr(part, "name", "") == "names" for part in made[0].parts())
         is_all = data.has_all_columns and not is_renaming
-        data, arguments = (
-            replace(data, columns=dict.fromkeys(data.columns, UNKNOWN), has_all_columns=is_all),
-            arguments[1:],
-        )
+        data = replace(data, columns=dict.fromkeys(data.columns, UNKNOWN), has_all_columns=is_all)
+        arguments = arguments[1:]
     for argument in arguments:
         if calls_across(argument) and is_summary and not is_across and names_old_columns(argument, names):
             made.append(py.Keyword("more", across(context, data, argument)))
@@ -268,8 +266,7 @@ def _some_rows(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     context, name = call.context, call.node.function
     if call.record.effects:
         context.check_draws()
-    own = Signature.of_python(getattr(dplyr, name))
-    signature = replace(own, leading=own.leading[1:], required=own.required[1:])
+    signature = signature_after_frame(name)
     given = [
         (match, of_rows(context, data, node) if match.parameter in ("order_by", "wt") else call.value(node))
         for match in matched(name, signature, arguments)
@@ -284,10 +281,8 @@ def _select(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     for place, one in enumerate(arguments[1:], 1):
         if isinstance(one.value, Unary) and one.value.operator == "!":  # Unlike minus, it adds all the others.
             choices[place] = one.name, [py.as_expr(choices[place][1])]
-    last_unnamed, made = (
-        max((place for place, (name, _) in enumerate(choices) if not name), default=-1),
-        list[py.Expr](),
-    )
+    last_unnamed = max((place for place, (name, _) in enumerate(choices) if not name), default=-1)
+    made: list[py.Expr] = []
     for place, (name, choice) in enumerate(choices):
         if name:
             choice = [base("named", name, as_one(choice)) if place < last_unnamed else py.Keyword(name, as_one(choice))]
@@ -299,7 +294,7 @@ def _select(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 
 @verb("pull")
 def _pull(call: Invocation, data: Kind, arguments: Arguments) -> Made:
-    choices = [one for node in unnamed(arguments) for one in column_choice(call.context, data, node)]
+    choices = column_choices(call.context, data, unnamed(arguments))
     names = columns_among(data, choices) or ()
     return choices, UNKNOWN if any(data.columns[name].form == "array" for name in names) else Kind("vector")
 
@@ -307,7 +302,7 @@ def _pull(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 @verb("relocate")
 def _relocate(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     options, rest = options_in(call, data, arguments, ".before .after", choices=".before .after")
-    choices = [one for node in unnamed(rest) for one in column_choice(call.context, data, node)]
+    choices = column_choices(call.context, data, unnamed(rest))
     return [*choices, *keywords(options)], like(data)
 
 
@@ -324,7 +319,8 @@ def _rename_with(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 
 @verb("arrange")
 def _arrange(call: Invocation, data: Kind, arguments: Arguments) -> Made:
-    keys, (options, rest) = list[py.Expr](), options_in(call, data, arguments, ".by_group")
+    options, rest = options_in(call, data, arguments, ".by_group")
+    keys: list[py.Expr] = []
     for node in unnamed(rest):
         match node:
             case Call("desc", (Argument(key),)):

@@ -236,7 +236,9 @@ def alignment(low: str, high: str) -> Convert:
 
     def aligned(context: Context, node: Node) -> str:
         if not isinstance(found := constant(context, node), str | None):
-            return low if found <= 0.25 else high if found >= 0.75 else "center"
+            if found <= 0.25:
+                return low
+            return high if found >= 0.75 else "center"
         return one_of(low, high, "center")(context, node)
 
     return aligned

@@ -35,7 +35,9 @@ def _ggplot(call: Invocation) -> py.Expr:
     if others := nodes.keys() - {"data", "mapping"}:
         context.drop_looks("ggplot", sorted(others))  # R ignores them.
     data = rows(context, nodes["data"]) if "data" in nodes else py.NONE
-    found = [data, context.expression(nodes["mapping"])] if "mapping" in nodes else [data] if "data" in nodes else []
+    found = [data] if nodes.keys() & {"data", "mapping"} else []
+    if "mapping" in nodes:
+        found.append(context.expression(nodes["mapping"]))
     context.has_last_plot = True
     return own("ggplot", *found, kind=plot_of())
 
@@ -102,7 +104,9 @@ def _qplot(call: Invocation) -> py.Expr:
     def made(function: str, **arguments: Node) -> Call:
         return Call(function, tuple(Argument(node, name) for name, node in arguments.items()), "ggplot2")
 
-    usual = "qq" if "sample" in nodes else "point" if "y" in nodes else "histogram"
+    usual = "point" if "y" in nodes else "histogram"
+    if "sample" in nodes:
+        usual = "qq"
     geoms = read.constants(nodes.pop("geom")) if "geom" in nodes else [usual]
     if not geoms or ("y" in nodes and "x" not in nodes):
         raise Untranslatable("rstep's qplot needs x, and geoms that are written out")

@@ -79,10 +79,9 @@ def _segments(call: Invocation) -> list[py.Stmt]:
             [replace(loop, body=(plt("plot", part(None, None, 2), part(1, None, 2), py.Starred(own, "**")),))]
         )
     code, is_flat = int(given.constant("code", 2)), given.constant("angle") == 90
-    bars = f"|-|,widthA={0.3 * (code & 1)},widthB={0.15 * (code & 2)}"
-    shape = py.as_expr(
-        {"arrowstyle": bars if is_flat else ("-", "<-", "->", "<->")[code % 4], "shrinkA": 0, "shrinkB": 0}
-    )
+    head = ("-", "<-", "->", "<->")[code % 4]
+    bars = f"|-|,widthA={0.3 if code & 1 else 0.0},widthB={0.3 if code & 2 else 0.0}"
+    shape = py.as_expr({"arrowstyle": bars if is_flat else head, "shrinkA": 0, "shrinkB": 0})
     arrow = plt("annotate", "", part(2, None), part(None, 2), arrowprops=py.operation(own, "|", shape))
     return given.finish([replace(loop, body=(arrow,))])
 
@@ -121,10 +120,8 @@ def _rug(call: Invocation) -> list[py.Stmt]:
     values, side = helper("numbers", given.value("x")), given.constant("side", 1)
     function, axis = ("vlines", "x") if side in (1, 3) else ("hlines", "y")
     ends = (0, 0.03) if side in (1, 2) else (0.97, 1)
-    ink, transform = (
-        colour(given.looks(("col",)).get("col"), "black"),
-        py.method(current_axes(), f"get_{axis}axis_transform"),
-    )
+    ink = colour(given.looks(("col",)).get("col"), "black")
+    transform = py.method(current_axes(), f"get_{axis}axis_transform")
     given.drop("ticksize")
     return given.finish([plt(function, values, *ends, colors=ink, linewidth=0.5, transform=transform)])
 
@@ -197,8 +194,10 @@ def _legend(call: Invocation) -> list[py.Stmt]:
     entries = given.text(texts, "labels") if is_code else py.plainly(given.lowered(texts))
     looks = given.looks(("fill", "col", "lty", "lwd", "pch", "pt.bg"))
     looks = {name.removeprefix("pt."): value for name, value in looks.items()}
-    options |= {"title": given.text(given.node("title"))} if "title" in given else {}
-    options |= {"frameon": False} if given.constant("bty") == "n" else {}
+    if "title" in given:
+        options["title"] = given.text(given.node("title"))
+    if given.constant("bty") == "n":
+        options["frameon"] = False
     given.drop("horiz ncol")
     return given.finish([plt("legend", handles=helper("keys", entries, **looks), **options, **_size(given))])
 
@@ -240,7 +239,8 @@ def _axis(call: Invocation) -> list[py.Stmt]:
         return given.finish([py.Evaluate(usual)])
     ticks: list[py.Value] = [helper("numbers", given.value("at"))]
     if "labels" in given and isinstance(given.lowered(given.nodes["labels"]).kind.constant, bool):
-        ticks += [] if given.constant("labels") else [[]]
+        if not given.constant("labels"):
+            ticks.append([])
     elif "labels" in given:
         ticks.append(given.text(given.node("labels"), "labels"))
     return given.finish([py.Evaluate(py.method(axes, f"set_{name}ticks", *ticks))])

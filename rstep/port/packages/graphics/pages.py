@@ -9,7 +9,7 @@ package.plots("par layout", sets_device=True)
 
 
 @package.statement("par", gives_handle=True)
-def _parameters(call: Invocation) -> list[py.Stmt]:
+def _par(call: Invocation) -> list[py.Stmt]:
     given = Arguments(call, "...")
     earlier = [given.lowered(given.unnamed.pop())] if given.unnamed else []
     if earlier and earlier[0].kind.form is not None:

@@ -99,7 +99,8 @@ def _plot(call: Invocation) -> list[py.Stmt]:
     plots, type, looks = coordinates(given), type_of(given, None), given.looks()
     lines, rest = list[py.Stmt](), given.nodes
     for nodes, (x, *others) in plots:
-        given.nodes, y, codes = dict(rest), next(iter(others), None), list(map(code_of, nodes))
+        given.nodes = dict(rest)
+        y, codes = next(iter(others), None), list(map(code_of, nodes))
         if x == py.NONE or nodes[0] == Constant(None, "logical"):
             lines += [NEXT_PANEL, *given.frame()]
         elif is_numbers(x) and (y is None or is_numbers(y)):
@@ -144,8 +145,10 @@ def _of_result(call: Invocation, of: str) -> list[py.Stmt]:
             panels = helper("next_panel").function
         elif "which" in signature.names:
             which = next((m.argument.value for m in call.matches(signature) if m.parameter == "which"), None)
-            known = analysis.constants_in(which) if which else [1, 2, 3, 5]
-            count = len(known) if known else py.numpy("size", call.context.named(call.value(which), "which"))  # type: ignore[arg-type]
+            count: int | py.Expr = 4  # R's usual ones
+            if which:
+                known = analysis.constants_in(which)
+                count = len(known) if known else py.numpy("size", call.context.named(call.value(which), "which"))
             panels = panels if count == 1 else helper("next_panels", count)
         drawing = replace(drawing, arguments=(*drawing.arguments, py.Keyword("ax", panels)))
     return given.finish([py.Evaluate(drawing), *given.frame()])
@@ -220,8 +223,10 @@ def _columns(call: Invocation) -> list[py.Stmt]:
     if (type := str(type_of(given, "l" if given.function == "matlines" else "p"))) == "h":
         raise Untranslatable("rstep does not draw this type of plot")
     usual = {"col": py.call(py.builtin("range"), 1, 7)}
-    usual |= {"lty": py.call(py.builtin("range"), 1, 6)} if type != "p" else {}
-    usual |= {"pch": py.call(py.builtin("list"), "1234567890")} if type in "pbo" else {}
+    if type != "p":
+        usual["lty"] = py.call(py.builtin("range"), 1, 6)
+    if type in ("p", "b", "o"):
+        usual["pch"] = py.call(py.builtin("list"), "1234567890")
     lines = [in_loop(for_each(given, "series", columns, type, {**usual, **given.looks()}), "plot")]
     if given.function != "matplot" or given.constant("add", False):
         return given.finish(lines)

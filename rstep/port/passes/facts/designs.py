@@ -18,8 +18,10 @@ def design_of(formula: Node) -> Design | None:
     if not isinstance(formula, Chain) or len(formula.operands) != 2 or any(isinstance(p, Index) for p in walk(formula)):
         return None
     left, right = formula.operands
-    is_sum = isinstance(right, Chain) and set(right.operators) <= {"+", "-"}
-    signs, terms = (("+", *right.operators), right.operands) if isinstance(right, Chain) and is_sum else ("+", (right,))
+    signs: tuple[str, ...] = ("+",)
+    terms: tuple[Node, ...] = (right,)
+    if isinstance(right, Chain) and set(right.operators) <= {"+", "-"}:
+        signs, terms = ("+", *right.operators), right.operands
     removed = [term for sign, term in zip(signs, terms, strict=True) if sign == "-" or term in _NO_INTERCEPT]
     is_simple = all(isinstance(term, Name | Constant) or term in _NO_INTERCEPT for term in removed)
     return Design(

@@ -26,10 +26,11 @@ def _matrix(call: py.Call) -> Kind | None:
             rows, columns = size_of(height), size_of(width)
             if rows and columns and data.is_numeric and (data.mode == "double" or data.complete):
                 kind = data.of_values("array", rows=Rows(size=rows), width=columns, unnamed=names is None)
-                kind = replace(
-                    kind, complete=data.complete and data.least_length > 0, bounds=data.bounds.of_some(False)
-                )
-                return replace(kind, held="matrix" if names is None else "labelled" if _names_columns(names) else None)
+                complete = data.complete and data.least_length > 0
+                kind = replace(kind, complete=complete, bounds=data.bounds.of_some(are_distinct=False))
+                if names is None:
+                    return replace(kind, held="matrix")
+                return replace(kind, held="labelled" if _names_columns(names) else None)
     return None
 
 
@@ -45,9 +46,9 @@ def _product(call: py.Call) -> Kind | None:
     a, b = (value.kind for value in call.arguments)
     if not (a.held in MATRICES and b.form == "vector" and a.width and (a.width == b.length or a.width.least > 1)):
         return replace(call.kind, is_computed=a.is_computed or b.is_computed)
-    # Of a matrix without row names, the product has no names at all.
-    held = "matrix" if a.held == "matrix" else "labelled" if a.rows and a.rows.of_frame else None
-    kind = Kind("array", "double", a.complete and b.complete, rows=a.rows, width=Size(1), held=held)  # type: ignore[arg-type]
+    kind = Kind("array", "double", a.complete and b.complete, rows=a.rows, width=Size(1))
+    if a.held == "matrix" or (a.rows and a.rows.of_frame):  # Without row names, the product has no names at all.
+        kind = replace(kind, held=a.held)
     return replace(kind, is_computed=a.is_computed or b.is_computed)
 
 
@@ -56,8 +57,10 @@ def _along(call: py.Call) -> Kind | None:
     name, x = name_of(call), call.arguments[0].kind
     if x.held not in MATRICES or call.kind.form != "vector" or not x.is_numeric:
         return None
-    margin = call.arguments[1].kind.constant if name == "apply" else 1 if name.startswith("row") else 2
-    size = {1: x.length, 2: x.width}.get(margin)
+    if name == "apply":
+        size = {1: x.length, 2: x.width}.get(call.arguments[1].kind.constant)
+    else:
+        size = x.length if name.startswith("row") else x.width
     kind = replace(call.kind, mode=x.mode if x.mode == "double" else "number", unnamed=x.held == "matrix")
     return replace(kind, rows=Rows(size=size) if size else None, is_computed=x.is_computed)
 

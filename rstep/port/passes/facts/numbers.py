@@ -6,13 +6,7 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Mode, number
-from rstep.port.passes.facts.rules import (
-    fact,
-    given,
-    keeping_index,
-    name_of,
-    switch,
-)
+from rstep.port.passes.facts.rules import fact, given, keeping_index, name_of, switch
 from rstep.port.sizes import Bounds
 
 ARITHMETIC = {
@@ -125,7 +119,7 @@ def _test(call: py.Call) -> Kind | None:
 
 
 @fact("ifelse")
-def _chosen(call: py.Call) -> Kind | None:
+def _ifelse(call: py.Call) -> Kind | None:
     match given(call, "test", "yes", "no"):
         case (py.Expr(kind=test), py.Expr(kind=yes), py.Expr(kind=no)) if call.kind.mode:
             complete = all(one.complete and (one.least_length or one.is_as_long_as(test)) for one in (test, yes, no))

@@ -44,7 +44,9 @@ def given(call: py.Call, *parameters: str) -> tuple[py.Expr | None, ...] | None:
 
 def switch(value: py.Expr | None) -> bool | None:
     """Return the value of an option that is off by default, or None if that is not known."""
-    return False if value is None else value.kind.constant if isinstance(value.kind.constant, bool) else None
+    if value is None:
+        return False
+    return value.kind.constant if isinstance(value.kind.constant, bool) else None
 
 
 def identity_of(call: py.Call) -> Identity | None:

@@ -5,13 +5,7 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Mode, number, scalar
-from rstep.port.passes.facts.rules import (
-    fact,
-    given,
-    name_of,
-    size_of,
-    switch,
-)
+from rstep.port.passes.facts.rules import fact, given, name_of, size_of, switch
 from rstep.port.sizes import Bounds, Rows, Size
 
 
@@ -31,7 +25,8 @@ def _position(call: py.Call) -> Kind | None:
 @fact("order", "which", "seq_along", "seq_len")
 def _positions(call: py.Call) -> Kind | None:
     name, x = name_of(call), call.arguments[0].kind if call.arguments else Kind()
-    size = size_of(x) if name == "seq_len" else x.length if x.form == "vector" else None
+    length = x.length if x.form == "vector" else None
+    size = size_of(x) if name == "seq_len" else length
     if size is None or call.keywords.keys() - {"decreasing"} or (name != "order" and len(call.arguments) > 1):
         return None
     rows = Rows(size=Size.unknown(most=size) if name == "which" else size)
@@ -76,7 +71,8 @@ def _repeated(call: py.Call) -> Kind | None:
     if not found[2] and (count := times or each) and len(call.arguments) == 2 and x.length:
         is_known = not (count.count or x.length.count)
         least = count.least * x.length.least
-        size = count if x.length == Size(1) else Size(least) if is_known else Size.unknown(least)
+        product = Size(least) if is_known else Size.unknown(least)
+        size = count if x.length == Size(1) else product
     complete = x.complete and x.least_length > 0
     kind = x.of_values("vector", complete=complete, unnamed=x.unnamed, rows=Rows(size=size) if size else None)
     return replace(kind, bounds=x.bounds.of_some(are_distinct=False))
@@ -96,12 +92,14 @@ def whole_steps(call: py.Call) -> range | None:
     numbers = [py.whole_number(one) for one in found if one]
     if not found or not found[0] or None in numbers or (found[2] and not found[1]):
         return None
-    first, last, step = (*([1] if len(numbers) == 1 else []), *(number or 0 for number in numbers), 1)[:3]
+    given_ends = [number or 0 for number in numbers]
+    first, last = (1, given_ends[0]) if len(given_ends) == 1 else given_ends[:2]
+    step = given_ends[2] if len(given_ends) == 3 else 1
     return range(first, last + 1, step) if step > 0 and first <= last else None
 
 
 @fact("seq")
-def _steps(call: py.Call) -> Kind | None:
+def _seq(call: py.Call) -> Kind | None:
     found = given(call, "from_", "to", "by", "length_out")
     if steps := whole_steps(call):
         bounds = Bounds(steps[0], Size(steps[-1]), are_whole=True, are_distinct=True)
@@ -122,7 +120,7 @@ def _pasted(call: py.Call) -> Kind | None:
 
 
 @fact("rstep.sample")
-def _drawn(call: py.Call) -> Kind | None:
+def _sampled(call: py.Call) -> Kind | None:
     if not (found := given(call, "x", "size", "replace", "prob")) or not found[0]:
         return None
     x, are_distinct = found[0].kind, switch(found[2]) is False

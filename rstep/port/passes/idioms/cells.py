@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rstep.port import python as py
-from rstep.port.kinds import SERIES, Kind, Use
+from rstep.port.kinds import MATRICES, SERIES, Kind, Use
 from rstep.port.passes.idioms.pairing import as_array
 from rstep.port.passes.idioms.rules import idiom, in_cells, in_place
 from rstep.port.passes.idioms.subscripts import column_chosen, from_zero
@@ -46,7 +46,7 @@ def cells_of_array(call: py.Call, x: py.Name) -> list[py.Stmt] | None:
     if kind.held == "ndarray" and (pick := _pick(index, kind.length, value)):
         places, stored = from_zero(pick, kind), _stored(value, kind, pick.size)
         return [py.Assign(py.subscript(x, places), stored)] if places and stored else None
-    if kind.held not in ("matrix", "labelled") or not isinstance(index, py.Tuple) or len(index.items) != 2:
+    if kind.held not in MATRICES or not isinstance(index, py.Tuple) or len(index.items) != 2:
         return None
     down, across = pick_of(index.items[0], kind.length), pick_of(index.items[1], kind.width)
     if not (down and across and ("one" in (down.how, across.how) or value.kind.is_scalar)):
@@ -55,7 +55,9 @@ def cells_of_array(call: py.Call, x: py.Name) -> list[py.Stmt] | None:
     stored = _stored(value, kind, across.size if down.how == "one" else down.size)
     if not (first and second and stored) or {down.how, across.how}.isdisjoint({"one", "all"}):
         return None
-    by = "" if kind.held == "matrix" else "iat" if down.how == across.how == "one" else "iloc"
+    by = ""
+    if kind.held == "labelled":
+        by = "iat" if down.how == across.how == "one" else "iloc"
     return [py.Assign(py.subscript(x, first, second, by=by), stored)]
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rstep.port import python as py
 from rstep.port.kinds import MATRICES, SERIES, VECTORS, Kind, Use, scalar
 from rstep.port.passes.facts.rules import given, name_of
-from rstep.port.passes.idioms.pairing import as_array, as_double, paired, result_kind, unlabelled
+from rstep.port.passes.idioms.pairing import as_array, as_cell, paired, result_kind, unlabelled
 from rstep.port.passes.idioms.rules import idiom
 
 _COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
@@ -17,7 +17,7 @@ def _is_word(kind: Kind) -> bool:
     return isinstance(text, str) and text[:1].isalpha() and text not in ("TRUE", "FALSE", "Inf", "NaN")
 
 
-def _joined(call: py.Call, symbol: str, use: Use) -> py.Expr | None:
+def _operation(call: py.Call, symbol: str, use: Use) -> py.Expr | None:
     if (pair := paired(call.arguments[0], call.arguments[1], use)) is None:
         return None
     a, b, held = pair
@@ -35,7 +35,7 @@ def comparison(call: py.Call, use: Use) -> py.Expr | None:
         is_alike = (a.is_numeric or b.is_numeric) and not {a.mode, b.mode} & {"text", "factor"}
     minds_na = not ((a.complete and b.complete) or (Use.NA_IS_FALSE in use and symbol != "!="))
     if is_alike and not minds_na and _compares_each(a, is_equality) and _compares_each(b, is_equality):
-        return _joined(call, symbol, use)
+        return _operation(call, symbol, use)
     return None
 
 
@@ -65,7 +65,7 @@ def of_masks(call: py.Call, use: Use) -> py.Expr | None:
     if _is_truth(a, use) and _is_truth(b, use) and not b.effects:
         return py.operation(a, name_of(call).rstrip("_"), b)
     if _is_mask(a.kind) and _is_mask(b.kind):
-        return _joined(call, "&" if name_of(call) == "and_" else "|", use)
+        return _operation(call, "&" if name_of(call) == "and_" else "|", use)
     return None
 
 
@@ -123,17 +123,21 @@ def is_none(call: py.Call, use: Use) -> py.Expr | None:
 @idiom("is_in")
 def membership(call: py.Call, use: Use) -> py.Expr | None:
     x, table = call.arguments
-    items = table.plain.items if isinstance(table.plain, py.List) else (table,) if table.kind.is_scalar else ()
+    items: tuple[py.Expr, ...] = (table,) if table.kind.is_scalar else ()
+    if isinstance(table.plain, py.List):
+        items = table.plain.items
     are_words = bool(items) and all(_is_word(item.kind) for item in items)
     is_alike = (x.kind.is_numeric and table.kind.is_numeric) or x.kind.mode == table.kind.mode == "text"
     if not (table.kind.complete and (is_alike or (are_words and x.kind.mode == "factor"))):
         return None
-    values = py.List(items) if items else table if table.kind.held in (*VECTORS, "list") else None
-    if values and x.kind.is_scalar and x.kind.complete and (items or table.kind.held == "list"):
+    if not items and table.kind.held not in (*VECTORS, "list"):
+        return None
+    values = py.List(items) if items else table
+    if x.kind.is_scalar and x.kind.complete and (items or table.kind.held == "list"):
         return py.operation(x, "in", values, scalar("logical", True))
-    if values and x.kind.held == "column":
+    if x.kind.held == "column":
         return py.method(x, "isin", values, kind=replace(call.kind, held="column"))
-    if values and x.kind.held == "ndarray" and x.kind.is_numeric:
+    if x.kind.held == "ndarray" and x.kind.is_numeric:
         return py.numpy("isin", x, values, kind=replace(call.kind, held="ndarray"))
     return None
 
@@ -157,5 +161,5 @@ def where(call: py.Call, use: Use) -> py.Expr | None:
 def _branch(value: py.Expr, test: Kind) -> py.Expr | None:
     kind = value.kind
     if kind.is_scalar:
-        return as_double(value) if kind.mode == "double" else value if kind.complete else None
+        return as_cell(value)
     return value if kind.is_as_long_as(test) and as_array(value) else None

@@ -156,9 +156,8 @@ def _with_gaps_last(x: py.Expr) -> py.Expr | None:
 def positions_in_order(call: py.Call, use: Use) -> py.Expr | None:
     match call.arguments:
         case (x,) if x.kind.is_numeric and (values := _with_gaps_last(x)):
-            return plus(py.method(values, "argsort", py.Keyword("kind", py.string("stable"))), 1).of(
-                replace(call.kind, held="ndarray")
-            )
+            from_zero = py.method(values, "argsort", py.Keyword("kind", py.string("stable")))
+            return plus(from_zero, 1).of(replace(call.kind, held="ndarray"))
     return None
 
 

@@ -20,6 +20,13 @@ def as_double(value: py.Expr) -> py.Expr:
     return py.call(py.builtin("float"), value, kind=replace(value.kind, held="float"))
 
 
+def as_cell(value: py.Expr) -> py.Expr | None:
+    """Return a single value in the type that a vector of it must have, or None if it may be pandas' NA."""
+    if value.kind.mode == "double":
+        return as_double(value)
+    return value if value.kind.complete else None
+
+
 def as_int(value: py.Expr) -> py.Expr:
     """Return a single number that is not negative as a count or a position. R too drops its fraction."""
     if value.kind.held == "int" or value.kind.mode == "integer":

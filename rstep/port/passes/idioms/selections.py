@@ -80,10 +80,10 @@ def _with_columns(data: py.Expr, old_names: dict[str, str], among: list[str], wr
         made = py.method(made, "drop", columns=one_or_all(dropped))
     if renamed := {old: new for new, old in old_names.items() if new != old}:
         made = py.method(made, "rename", columns=renamed)
-    return closed(data, made, _chosen(data.kind, old_names, data.kind.has_all_columns or not by_dropping))
+    return closed(data, made, _kind_with(data.kind, old_names, data.kind.has_all_columns or not by_dropping))
 
 
-def _chosen(data: Kind, old_names: dict[str, str], has_all: bool) -> Kind:
+def _kind_with(data: Kind, old_names: dict[str, str], has_all: bool) -> Kind:
     columns = {new: data.columns.get(old, UNKNOWN) for new, old in old_names.items() if old != _OTHERS}
     return replace(data, columns=columns, has_all_columns=has_all)
 
@@ -100,4 +100,4 @@ def chosen_columns(call: py.Call, use: Use) -> py.Expr | None:
         return None
     if found := _with_columns(data, old_names, names, set(written)):
         return found
-    return as_it_is(call).of(_chosen(kind, old_names, kind.has_all_columns).with_other_rows())
+    return as_it_is(call).of(_kind_with(kind, old_names, kind.has_all_columns).with_other_rows())

@@ -13,6 +13,7 @@ from rstep.port.sizes import Size
 
 _NA = py.Imported("R", "NA", kind=Kind("scalar", "double", unnamed=True))  # Among doubles it is one.
 _NEARLY_ONE = 0.999
+_REPEATING = ("tile", "resize", "repeat")  # NumPy's functions for rep's times, length.out and each
 
 
 def _as_ndarray(call: py.Call) -> Kind:
@@ -32,8 +33,10 @@ def _typed(value: py.Expr) -> py.Expr:
 def display(call: py.Call, use: Use) -> py.Expr | None:
     items, kind = call.arguments, call.kind
     values = [item.value if isinstance(item, py.Keyword) else item for item in items]
-    if len(items) < 2 and not call.keywords:
-        return py.NONE if not items else items[0] if items[0].kind.is_scalar else None
+    if not items:
+        return py.NONE
+    if len(items) == 1 and not call.keywords:
+        return items[0] if items[0].kind.is_scalar else None
     values = [_NA if value == _NA and kind.mode == "double" else value for value in values]
     if not kind.mode or not all(value.kind.is_scalar for value in values):
         return None
@@ -113,14 +116,13 @@ def repeated(call: py.Call, use: Use) -> py.Expr | None:
     found = given(call, "x", "times", "length_out", "each")
     if not found or not (x := found[0]) or len(call.arguments) != 2 or not call.kind.length:
         return None
-    count = next(one for one in found[1:] if one)
+    function, count = next((name, one) for name, one in zip(_REPEATING, found[1:], strict=True) if one)
     if not (_is_storable(x.kind) and x.kind.unnamed and size_of(count.kind)):
         return None
     if x.kind.is_scalar:
         return _filled(x, as_int(count), _as_ndarray(call))
     if x.kind.held != "ndarray" or not x.kind.least_length:
         return None
-    function = "tile" if found[1] else "resize" if found[2] else "repeat"
     return py.numpy(function, x, as_int(count), kind=_as_ndarray(call))
 
 
@@ -153,7 +155,8 @@ def two_dimensions(call: py.Call, use: Use) -> py.Expr | None:
         return None
     if size != Size(rows.least * columns.least):
         return None
-    return py.method(data, "reshape", *shape, *([] if is_by_row else [py.Keyword("order", py.string("F"))]))
+    order = [] if is_by_row else [py.Keyword("order", py.string("F"))]
+    return py.method(data, "reshape", *shape, *order)
 
 
 @idiom("matrix")

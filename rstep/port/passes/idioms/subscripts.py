@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rstep.port import python as py
-from rstep.port.kinds import SERIES, VECTORS, Held, Kind, Use
+from rstep.port.kinds import MATRICES, SERIES, VECTORS, Held, Kind, Use
 from rstep.port.passes.facts.rules import counted, given, name_of, width_of
 from rstep.port.passes.idioms.pairing import as_array, as_int, plus
 from rstep.port.passes.idioms.rules import as_it_is, base, idiom
@@ -81,7 +81,8 @@ def one_extent(call: py.Call, use: Use) -> py.Expr | None:
 def part_of_vector(call: py.Call, use: Use) -> py.Expr | None:
     if len(call.arguments) != 2 or (x := call.arguments[0]).kind.held not in (*VECTORS, "list"):
         return None
-    x = as_array(x) or x if Use.OFTEN | Use.ANY_NAMES in use and not call.kind.is_scalar else x
+    if Use.OFTEN | Use.ANY_NAMES in use and not call.kind.is_scalar:
+        x = as_array(x) or x
     held, kind = x.kind.held, call.kind
     if (pick := pick_of(call.arguments[1], x.kind.length)) is None or pick.how == "all":
         return None
@@ -127,7 +128,7 @@ def indices_of(call: py.Call) -> tuple[py.Expr, py.Expr] | None:
 @idiom("at", "rows", "columns")
 def part_of_matrix(call: py.Call, use: Use) -> py.Expr | None:
     whole, kind = call.arguments[0], call.kind
-    if whole.kind.held not in ("matrix", "labelled") or not (indices := indices_of(call)):
+    if whole.kind.held not in MATRICES or not (indices := indices_of(call)):
         return None
     if whole.kind.held == "labelled" and indices[0] == py.EMPTY and indices[1].kind.mode == "text":
         return _columns_by_name(whole, indices[1], use)
@@ -144,7 +145,9 @@ def part_of_matrix(call: py.Call, use: Use) -> py.Expr | None:
         if first is None or second is None or not down.are_distinct:
             return None
         return py.subscript(whole, first, second, by="iloc", kind=replace(kind, held="labelled"))
-    held: Held = "numpy" if kind.is_scalar else "ndarray" if kind.form == "vector" else "matrix"
+    held: Held = "ndarray" if kind.form == "vector" else "matrix"
+    if kind.is_scalar:
+        held = "numpy"
     if first is None or second is None:
         axis, pick, other = (0, down, across) if first is None else (1, across, down)
         left_out = _positions(pick.index) if pick.how == "all but" and other.how == "all" else None
@@ -222,8 +225,7 @@ def _rows_of_columns(data: py.Expr, rows: py.Expr, index: py.Expr, kind: Kind, u
     if kind.form == "frame":
         whole = replace(kind, rows=data.kind.rows)
         inner = columns_of_frame(py.call(py.Imported("R", "at"), data, index, kind=whole), use)
-        found = inner and rows_of_frame(py.call(py.Imported("R", "rows"), inner.of(whole), rows, kind=kind), use)
-        return found
+        return inner and rows_of_frame(py.call(py.Imported("R", "rows"), inner.of(whole), rows, kind=kind), use)
     if kind.form in ("scalar", "vector") and (name := column_chosen(data.kind, index)):
         return part_of_vector(py.call(py.Imported("R", "at"), py.column(data, name), rows, kind=kind), use)
     return None
@@ -240,7 +242,7 @@ def column_chosen(data: Kind, index: py.Expr) -> str | None:
 @idiom("nrow", "NROW", "ncol")
 def extent(call: py.Call, use: Use) -> py.Expr | None:
     (x,), kind = call.arguments, replace(call.kind, held="int")
-    if not (x.kind.form == "frame" or x.kind.held in ("matrix", "labelled")):
+    if not (x.kind.form == "frame" or x.kind.held in MATRICES):
         return None
     if name_of(call) == "ncol":
         return py.subscript(x, 1, by="shape", kind=kind)
@@ -251,7 +253,7 @@ def extent(call: py.Call, use: Use) -> py.Expr | None:
 def shape(call: py.Call, use: Use) -> py.Expr | None:
     """Write `dim` as an array of the shape, whose two numbers are then integers to R too."""
     (x,) = call.arguments
-    if not (x.kind.form == "frame" or x.kind.held in ("matrix", "labelled")):
+    if not (x.kind.form == "frame" or x.kind.held in MATRICES):
         return None
     kind = counted(None).of_values("vector", rows=Rows(size=Size(2)), held="ndarray")
     return py.numpy("array", py.Attribute(x, "shape"), kind=replace(kind, bounds=kind.bounds.of_some(False)))

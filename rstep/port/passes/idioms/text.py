@@ -35,7 +35,8 @@ def one_string(call: py.Call, use: Use) -> py.Expr | None:
         is_small = value.kind.is_count and (value.kind.mode != "double" or _is_under(value, 100_000))
         if not (_is_string(value) or (is_small and isinstance(value, py.Name))):
             return None
-        pieces += [between.value] if place else []
+        if place:
+            pieces.append(between.value)
         pieces.append(value.value if isinstance(value, py.Literal) else value)
     parts = reduce(_with_piece, pieces, list[str | py.Expr]())
     if not parts or all(isinstance(part, str) for part in parts):
@@ -61,9 +62,7 @@ def _with_piece(parts: list[str | py.Expr], piece: str | py.Expr) -> list[str | 
 def labels(call: py.Call, use: Use) -> py.Expr | None:
     """Write `names` or `colnames` as a list, if there surely are some. An empty list would not be known for text."""
     (x, *options), kind = call.arguments, replace(call.kind, held="list")
-    if options:
-        return None
-    if not call.kind.least_length:
+    if options or not call.kind.least_length:
         return None
     if x.kind.form == "frame" or x.kind.held == "labelled":
         return py.call(py.builtin("list"), py.Attribute(x, "columns"), kind=kind)

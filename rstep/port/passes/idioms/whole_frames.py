@@ -5,7 +5,7 @@ from dataclasses import replace
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Use
 from rstep.port.passes.facts.rules import fact, given, name_of
-from rstep.port.passes.idioms.pairing import as_double, as_float
+from rstep.port.passes.idioms.pairing import as_cell, as_float
 from rstep.port.passes.idioms.rules import idiom, in_place
 from rstep.port.passes.idioms.tables import (
     by_method,
@@ -133,7 +133,7 @@ def _as_cells(value: py.Expr) -> py.Expr | None:
     """Return a vector or a single value as pandas takes it for a column."""
     kind = value.kind
     if kind.is_scalar:
-        return as_double(value) if kind.mode == "double" else value if kind.complete else None
+        return as_cell(value)
     if isinstance(value.plain, py.List) and kind.complete and kind.mode in ("double", "text", "logical"):
         return py.List(tuple(map(as_float, value.plain.items)))
     return value.exact if kind.held in ("column", "ndarray") else None

@@ -26,9 +26,8 @@ def assignment(context: Context, node: Assignment, value: Value) -> list[py.Stmt
         raise Untranslatable(f"the function sets both its own {name} and an outer one")
     is_whole = not isinstance(node.target, Index | Call)
     if isinstance(source, Assignment) and isinstance(source.target, Name):
-        return assignment(context, source, Value.DROPPED) + context.statements(
-            Parentheses(replace(node, value=source.target)), value
-        )
+        inner = assignment(context, source, Value.DROPPED)
+        return inner + context.statements(Parentheses(replace(node, value=source.target)), value)
     if isinstance(source, If | Braces) and not analysis.is_expression(source):
         return context.statement(analysis.with_last(source, lambda last: Parentheses(replace(node, value=last))), value)
     if value is Value.DROPPED and models.restates_formula(context, node):
@@ -51,15 +50,17 @@ def _as_it_is_used(context: Context, name: str, source: Node) -> py.Expr:
         doubles = replace(blank, value=Constant(None, "double"))
         source = replace(source, arguments=(doubles, *source.arguments[1:]))
     use = Use.ANY_SHAPE if usage.is_only_summed(name) else Use.EXACT
-    value = context.expression(
-        source, use | Use.SURELY_FRAME if context.outline.takes_column_of(name, source, context.place) else use
-    )
+    if context.outline.takes_column_of(name, source, context.place):
+        use |= Use.SURELY_FRAME
+    value = context.expression(source, use)
     if value.kind.held != "column":
         return value
     if name in usage.in_formulas and not (value.kind.rows and value.kind.rows.are_counted):
         # A fit would label its rows as the frame does, where R numbers them from 1.
         return as_array(value) or _without_labels(value)
-    return (as_array(value) if name in usage.by_cell and value.kind.is_numeric else None) or value
+    if name in usage.by_cell and value.kind.is_numeric:
+        return as_array(value) or value
+    return value
 
 
 def _without_labels(column: py.Expr) -> py.Expr:

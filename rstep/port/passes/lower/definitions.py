@@ -19,11 +19,13 @@ from rstep.port.refusal import Untranslatable
 def named_function(context: Context, name: str, function: Function, node: Assignment) -> list[py.Stmt]:
     context.note_new_meaning(name)
     context.scope.bind(name, Kind("function", function=function), node)
-    had_figure, context.has_figure = context.has_figure, True  # It may add to its caller's.
+    had_figure = context.has_figure
+    context.has_figure = True  # It may add to its caller's.
     try:
         definition = _definition(context, name, function, runs_later=True)
     finally:
-        context.summary(function).loses_figure, context.has_figure = not context.has_figure, had_figure
+        context.summary(function).loses_figure = not context.has_figure
+        context.has_figure = had_figure
     context.scope.bind(name, Kind("function", function=function, returns=_returned(definition.body)), node)
     if not context.scope.outer:  # Earlier functions that called R's function of this name would now call this one.
         for place in context.relying.pop(name, set()) - {context.place}:
@@ -47,7 +49,8 @@ def function(context: Context, node: Function, first: Kind | None = None) -> py.
 def _definition(context: Context, name: str, node: Function, runs_later: bool, first: Kind | None = None) -> py.Def:
     variables = {str(parameter.name): Variable() for parameter in node.parameters}
     scope = Scope(context.scope, node, analysis.own_names(node), runs_later, variables)
-    outer, context.scope, context.loops = (context.scope, context.loops), scope, []
+    outer = context.scope, context.loops
+    context.scope, context.loops = scope, []
     try:
         with context.within_lambda(False), context.own_prelude() as prelude:
             parameters, defaults = _parameters(context, name, node)

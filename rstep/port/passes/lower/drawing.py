@@ -31,7 +31,8 @@ def _record(context: Context, node: Node) -> Record:
 
 def drawn(context: Context, node: Node) -> list[py.Stmt]:
     """Return the Python for a plot, or refuse and leave the scope as it was."""
-    mark, was_in_plot, context.is_in_plot = context.scope.mark(), context.is_in_plot, True
+    mark, was_in_plot = context.scope.mark(), context.is_in_plot
+    context.is_in_plot = True
     try:
         with context.own_prelude() as prelude:
             statements = _statements(context, node)

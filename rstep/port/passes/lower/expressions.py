@@ -205,11 +205,8 @@ def called(context: Context, node: Call, use: Use, known: Known) -> py.Expr:
         return found
     if (methods := context.path.methods(name)) and (method := methods.get(call.first_kind.result or "")):
         return method(call)
-    if (
-        (generic := _GENERICS.get(name))
-        and (of := call.first_kind.result)
-        and generic in CLASSES[of].gives_null.split()
-    ):
+    generic = _GENERICS.get(name)
+    if generic and (of := call.first_kind.result) and generic in CLASSES[of].gives_null.split():
         return indexing.null_from(call.values()[0])
     if record.python and ((record.is_plot and not record.has_value) or name == "print"):
         raise Untranslatable(f"it uses the value of {name}")

@@ -91,8 +91,7 @@ def taken(target: py.Expr, node: Index, lowered: Indices, use: Use = Use.EXACT) 
             )
         return _subscripted(base("as_matrix", target), (indices[::2], []), Kind("array", kind.mode), use)
     if node.operator == "[[":
-        is_plain = kind.is_atomic and (kind.mode == "double" or (kind.complete and kind.mode not in (None, "factor")))
-        one = kind.of_values("scalar") if is_plain else UNKNOWN
+        one = kind.of_values("scalar") if kind.is_atomic and kind.has_plain_values else UNKNOWN
         return replace(base("element", target, *indices, kind=one, use=use), is_fresh=False)
     if kind.form == "frame":
         return _of_frame(target, node, lowered, use)
@@ -166,9 +165,8 @@ def _of_frame(target: py.Expr, node: Index, lowered: Indices, use: Use) -> py.Ex
         if rows == py.EMPTY and (chosen[0] in kind.columns or not kind.has_all_columns):
             return py.column(target, chosen[0])
         column = kind.column(chosen[0])
-        is_one = (
-            rows.kind.is_scalar and rows.kind.mode == "text" and column.mode == "double"
-        )  # NA, if no row has the name
+        # Where no row has the name, the one value is NA.
+        is_one = rows.kind.is_scalar and rows.kind.mode == "text" and column.mode == "double"
         found = replace(column.of_values("scalar"), complete=False) if is_one else part_of_vector(column, rows, False)
         return base("at", target, *indices, kind=found, use=use)
     if columns == py.EMPTY and (len(kind.columns) > 1 or not kind.has_all_columns or stays_frame):

@@ -36,7 +36,9 @@ class Invocation:
     def value(self, node: Node, use: Use | None = None) -> py.Expr:
         """Return an argument as typed Python."""
         if id(node) not in self.known:
-            usual = self.record.use | self.use & Use.ANY_NAMES if self.record.hands_on_names else self.record.use
+            usual = self.record.use
+            if self.record.hands_on_names:
+                usual |= self.use & Use.ANY_NAMES
             self.known[id(node)] = node, self.context.expression(node, usual if use is None else use)
         return self.known[id(node)][1]
 
@@ -130,7 +132,8 @@ class Invocation:
 
 def lacking(node: Call) -> Untranslatable:
     """Return the refusal of a function that rstep does not have."""
-    return Untranslatable(f"rstep has no {f'{node.package}::' if node.package else ''}{node.function}")
+    name = f"{node.package}::{node.function}" if node.package else node.function
+    return Untranslatable(f"rstep has no {name}")
 
 
 def _check_results(function: str, record: Record, kinds: list[Kind]) -> None:

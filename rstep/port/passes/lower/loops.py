@@ -21,7 +21,8 @@ def loop_of(context: Context, node: For | While) -> list[py.Stmt]:
     """Lower a loop. Its body is read again until what is known at its start also holds after it."""
     if len(context.loops) == MOST_NESTED_LOOPS:
         raise Untranslatable(f"it has more than {MOST_NESTED_LOOPS} loops within each other")
-    values, reserved = _values(context, node.values) if isinstance(node, For) else py.NONE, len(context.reserved)
+    values = _values(context, node.values) if isinstance(node, For) else py.NONE
+    reserved = len(context.reserved)
     if isinstance(node, For):
         _clear_counter(context, node)
     if not context.loops:

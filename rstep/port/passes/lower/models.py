@@ -35,10 +35,8 @@ def fitted(call: Invocation) -> py.Expr:
     value = None if data is None else call.value(data)
     if data is None and context.masks and "data" in call.record.signature.names and described:
         rows = context.masks[-1].frame  # Within `with`, the rows are numbered afresh.
-        call, value = (
-            call.adding(data=(data := Call("set_rownames", ()))),
-            base("set_rownames", rows, None, kind=rows.kind),
-        )
+        data, value = Call("set_rownames", ()), base("set_rownames", rows, None, kind=rows.kind)
+        call = call.adding(data=data)
     read = [m.argument.value for m in matches if m.parameter in _PER_ROW] + [described]
 
     def kind(usual: Kind) -> Kind:
@@ -207,7 +205,9 @@ def criteria(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
 def generic(call: Invocation) -> py.Expr:
     """Lower a generic, which takes whatever arguments the class's method takes."""
     kind, name = call.first_kind, "coef" if call.node.function == "coefficients" else call.node.function
-    classes = [CLASSES[kind.result]] if kind.result else CLASSES.values() if kind.form in (None, "result") else []
+    classes = list(CLASSES.values()) if kind.form in (None, "result") else []
+    if kind.result:
+        classes = [CLASSES[kind.result]]
     methods = [Signature.of_python(method) for of in classes if (method := getattr(of.python, name, None))]
     if kind.result and methods:
         own = Signature(("object", *methods[0].leading[1:]), methods[0].by_name_only)

@@ -46,9 +46,9 @@ def binary(context: Context, left: Node, operator: str, right: Node, use: Use) -
         return as_it_is(py.call(helper((_ARITHMETIC | _TESTS)[operator]), first, second, kind=kind))
     if operator in _ARITHMETIC:
         modes = {a.mode, b.mode}
-        mode: Mode = (
-            "double" if operator in "/^" or "double" in modes else "integer" if modes == {"integer"} else "number"
-        )
+        mode: Mode = "integer" if modes == {"integer"} else "number"
+        if operator in ("/", "^") or "double" in modes:
+            mode = "double"
         is_total = operator in "+-*" or (operator == "/" and b.is_numeric and bool(b.constant))  # Short of Inf
         function, kind = _ARITHMETIC[operator], paired(a, b, mode, is_total and a.complete and b.complete)
     elif operator in _TESTS:

@@ -27,7 +27,9 @@ def is_visible(context: Context, node: Node, seen: tuple[Function, ...] = ()) ->
             return _agreed(context, [block for name, block in node.blocks.items() if name != "finally"], seen)
         case Application(computed):
             callee = analysis.bare(computed)
-            return _of_functions(context, [callee] if isinstance(callee, Function) else _held(context, callee), seen)
+            return _of_functions(
+                context, [callee] if isinstance(callee, Function) else _functions_behind(context, callee), seen
+            )
         case Parentheses():
             return True
         case Braces(statements):
@@ -48,7 +50,7 @@ def is_visible(context: Context, node: Node, seen: tuple[Function, ...] = ()) ->
     return True
 
 
-def _held(context: Context, callee: Node) -> list[Function]:
+def _functions_behind(context: Context, callee: Node) -> list[Function]:
     """Return the functions that such as `account$add`, `steps[[1]]` or `make(2)` may be."""
     match callee:
         case Index(Name(name), "$", (Argument(Name(label) | Constant(str(label))),)):
@@ -75,7 +77,9 @@ def _agreed(context: Context, nodes: list[Node], seen: tuple[Function, ...]) -> 
     """
     ends = [node for node in nodes if getattr(analysis.bare(node), "function", "") != "stop"]
     verdicts = {is_visible(context, node, seen) for node in ends}
-    return verdicts.pop() if len(verdicts) == 1 else None if verdicts else False
+    if not verdicts:
+        return False
+    return verdicts.pop() if len(verdicts) == 1 else None
 
 
 def printed(context: Context, value: py.Expr, options: tuple[Argument, ...] = ()) -> py.Expr:

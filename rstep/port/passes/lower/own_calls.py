@@ -179,7 +179,8 @@ def _for_dots(context: Context, function: Function, given: Given) -> tuple[Given
         if collecting and not is_plain:
             raise Untranslatable("its dots are both kept as values and passed on as arguments")
         return given, False
-    options, labels = {name for one in collecting for name in one.signature.names}, all(s.labels for s in collecting)
+    options = {name for one in collecting for name in one.signature.names}
+    labels = all(one.labels for one in collecting)
     found: Given = []
     for match, value in given:
         argument = match.argument

@@ -15,7 +15,7 @@ _Given = dict[tuple[str, str], Kind]  # By function and parameter
 
 def detached(kind: Kind) -> Kind:
     """Return what holds of a value wherever it goes, without the lengths that only this place can speak of."""
-    low = 1 if kind.bounds.low >= 1 else 0 if kind.bounds.low >= 0 else Bounds().low
+    low = next((least for least in (1, 0) if kind.bounds.low >= least), Bounds().low)
     parts = {name: detached(part) for name, part in kind.columns.items()} if kind.form == "list" else kind.columns
     kind = replace(kind, bounds=Bounds(low, are_whole=kind.bounds.are_whole), columns=parts)
     width = kind.width if kind.width and kind.width.count is None else None
@@ -56,16 +56,8 @@ class Parameters:
         same_size = min(name for name, other in given.items() if other.rows and other.rows.size == rows.size)
         least = min(rows.size.least, 2)
         size = self._inner.setdefault((function, same_size, least), Size.unknown(least))
-        key = (
-            function,
-            same_rows,
-            size,
-            rows.of_frame,
-            rows.are_labelled,
-            rows.are_picked,
-            rows.are_counted,
-            rows.are_numbers,
-        )
+        traits = rows.of_frame, rows.are_labelled, rows.are_picked, rows.are_counted, rows.are_numbers
+        key = function, same_rows, size, traits
         return self._inner.setdefault(key, replace(rows, size=size))
 
     def note_unseen(self, function: str) -> None:

@@ -145,7 +145,8 @@ def _subject(function: str, parameter: str, in_base: bool) -> Any:
 @contextlib.contextmanager
 def _unnoticed() -> Iterator[None]:
     """Within this block, nothing is shown, and the random numbers are another stream's."""
-    before, stream.bits = (stream.bits, stream.rounds), np.random.MT19937(0)
+    before = stream.bits, stream.rounds
+    stream.bits = np.random.MT19937(0)
     try:
         with (
             contextlib.redirect_stdout(io.StringIO()),

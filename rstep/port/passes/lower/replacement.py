@@ -90,9 +90,9 @@ def _by_index(step: Index, whole: py.Expr, indices: list[py.Expr], value: py.Exp
         kind = whole.kind.with_column(column, new) if is_within else frame(is_plain=whole.kind.is_plain)
     else:
         kind = _after_replacement(whole.kind, indices, value)
-    index = (
-        indices[0] if len(indices) == 1 else py.Tuple(tuple(indices), plain=py.Tuple(tuple(map(py.plainly, indices))))
-    )
+    index = indices[0]
+    if len(indices) > 1:
+        index = py.Tuple(tuple(indices), plain=py.Tuple(tuple(map(py.plainly, indices))))
     return base(_BY_INDEX[step.operator], whole, index, value, kind=kind)
 
 
@@ -130,10 +130,11 @@ def _after_replacement(whole: Kind, indices: list[py.Expr], new: py.Expr) -> Kin
     both = either(whole.of_values("vector"), value.of_values("vector"))
     is_widened = whole.mode == "double" and (value.is_numeric or value.mode == "logical")
     mode = whole.mode if whole.mode == "factor" or is_widened else both.mode
-    sizes = [whole.length] if whole.form == "vector" else [whole.length, whole.width] if whole.held else []
-    if len(sizes) != len(indices) or not all(
-        pick_of(*pair, skips_na=True) for pair in zip(indices, sizes, strict=True)
-    ):
+    sizes = [whole.length, whole.width] if whole.held else []
+    if whole.form == "vector":
+        sizes = [whole.length]
+    picks = (pick_of(index, size, skips_na=True) for index, size in zip(indices, sizes, strict=True))
+    if len(sizes) != len(indices) or not all(picks):
         return Kind("array" if whole.form == "array" else "vector", mode)
     kind = whole.shape(mode, both.complete and mode != "factor")
     return replace(kind, bounds=both.bounds.of_some(are_distinct=False), is_computed=both.is_computed)

@@ -93,9 +93,8 @@ class ScriptLowering(Lowering):
             return "set-up", [quoted]
         if Effect.MOVES in effects_of(self, node) and not (record and record.nests):
             self.folders.working = None  # A loop, a branch or a function may move.
-        if (self.is_plot(node) and not (record and record.is_plot and record.is_visible)) or roles.is_only_drawn(
-            self, node
-        ):
+        gives_value = record and record.is_plot and record.is_visible
+        if (self.is_plot(node) and not gives_value) or roles.is_only_drawn(self, node):
             try:
                 self._check_session()
                 block = drawing.drawn(self, node)

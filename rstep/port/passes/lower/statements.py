@@ -137,11 +137,11 @@ class Lowering(Context):
                 jumps.append(self.scope.changes_since(mark))
                 return [py.Jump("break" if word == "break" else "continue")]
             case Call("return", arguments) if self.scope.outer and len(arguments) < 2:
-                returned = arguments[0].value if arguments else None
-                is_empty = returned is None or self.is_plot(returned)
-                plot = returned and is_empty and Statement(returned, "The function returns a plot.", 0, 0)
-                own = drawing.drawn_if_possible(self, plot) if plot else []
-                own = self.statement(returned, Value.RETURNED) if returned and not is_empty else own
+                returned, own = arguments[0].value if arguments else None, list[py.Stmt]()
+                if returned and self.is_plot(returned):
+                    own = drawing.drawn_if_possible(self, Statement(returned, "The function returns a plot.", 0, 0))
+                elif returned:
+                    own = self.statement(returned, Value.RETURNED)
                 return own if own and isinstance(own[-1], py.Return) else [*own, py.Return(py.NONE)]
             case Call("force", (Argument(Name()),)) if value is Value.DROPPED and self.record_of(node):
                 return []  # Python has evaluated the argument already.
