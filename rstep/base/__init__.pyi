@@ -42,6 +42,7 @@ from rstep.base.core.shapes import length as length, dim as dim, typeof as typeo
 from rstep.base.core.special_matrices import slot as slot
 from rstep.base.core.strings import nchar as nchar, substr as substr, substring as substring, trimws as trimws, strsplit as strsplit, startsWith as startsWith, endsWith as endsWith, grepl as grepl, grep as grep, make_names as make_names, strrep as strrep
 from rstep.base.core.tabulation import table as table, xtabs as xtabs, prop_table as prop_table, margin_table as margin_table, addmargins as addmargins, tabulate as tabulate
+from rstep.base.packages.boot import boot as boot
 from rstep.base.packages.broom import with_rownames as with_rownames
 from rstep.base.packages.datasets import data as data
 from rstep.base.packages.faraway import sumary as sumary, faraway_vif as faraway_vif

@@ -104,6 +104,7 @@ DEFERRED.update(
     GroupResults="rstep.base.stats.grouping",
     ListOfGroupResults="rstep.base.stats.grouping",
     EigenDecomposition="rstep.base.stats.decompositions",
+    Bootstrap="rstep.base.packages.boot",
     LatexTable="rstep.base.packages.knitr",
     MarkdownTable="rstep.base.packages.knitr",
     MatrixOfLists="rstep.base.core.special_matrices",

@@ -308,6 +308,13 @@ CLASSES = {
         lacking="call response predictor",
     ),
     "cv.glm": ResultClass(numbers="K", pairs="delta", lacking="call seed", is_whole=True),
+    "boot": ResultClass(
+        numbers="R",
+        arrays="t0 t",
+        also_for="print",
+        lacking="data seed statistic sim call stype strata weights",
+        is_whole=True,
+    ),
     "train": _TRAIN,
     **{
         f"train.{final}": replace(

@@ -52,3 +52,12 @@ def test_a_changed_best_model_shows_its_own_call():
     assert best.call.startswith("lm(formula = y ~ ., ")
     assert rstep.update(best, "~ . - qsec").call.startswith("lm(formula = mpg ~ wt, ")
     assert rstep.update(best, data=CARS).call == "lm(formula = mpg ~ wt + qsec, data = CARS)"
+
+
+@pytest.mark.parametrize(
+    ("data", "statistic", "message"),
+    [([], len, "one row"), ([1, 2, 3], "mean", "a function"), (np.arange(9), lambda x, i: np.unique(i), "a resample")],
+)
+def test_boot_refuses_what_it_cannot_resample(data, statistic, message):
+    with pytest.raises(RStepError, match=message):
+        R.boot(data, statistic, 5)
