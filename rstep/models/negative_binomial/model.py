@@ -158,7 +158,10 @@ class NegativeBinomialModel(GeneralizedModel):
 
     def lack_of_optimum(self) -> str | None:
         if self.th_warn and np.isinf(self.SE_theta):
-            return "the counts are not overdispersed, so theta is infinite, and each side stops at another large number"
+            return (
+                "the counts are not overdispersed, so theta is infinite, and each side stops at another large number. "
+                "If R's is huge, its likelihood loses digits to rounding error"
+            )
         return super().lack_of_optimum()
 
     def fitter_for_tests(self) -> Fitter[Any]:
