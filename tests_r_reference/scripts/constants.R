@@ -56,3 +56,18 @@ num(c(length(1:(3 - 1.19e-7)), length(1:(3 - 1.2e-7)), length(3:(1 + 1e-8)), len
 
 ## probabilities-just-outside-their-range
 num(quantile(1:3, c(-2.2e-14, 1 + 2.2e-14), names = FALSE))  # py: num(R.quantile([1, 2, 3], [-2.2e-14, 1 + 2.2e-14], names=False))
+
+## spearman-with-many-pairs
+x <- 1:1291; num(cor.test(x, sin(x), method = "spearman", exact = TRUE)$p.value)  # py: x = np.arange(1, 1292); num(R.cor_test(x, np.sin(x), method="spearman", exact=True).p_value)
+
+## spearman-with-many-pairs-and-ties
+x <- 1:1291; num(cor.test(x %% 7, sin(x), method = "spearman")$p.value)  # py: x = np.arange(1, 1292); num(R.cor_test(x % 7, np.sin(x), method="spearman").p_value)
+
+## counts-that-a-distribution-takes-as-whole
+num(c(pbinom(1 - 0.9e-7, 2, 0.5), pbinom(1 - 1.1e-7, 2, 0.5), dbinom(1 + 0.9e-9, 2, 0.5), dbinom(1 + 1.1e-9, 2, 0.5)))  # py: num([R.pbinom(1 - 0.9e-7, 2, 0.5), R.pbinom(1 - 1.1e-7, 2, 0.5), R.dbinom(1 + 0.9e-9, 2, 0.5), R.dbinom(1 + 1.1e-9, 2, 0.5)])
+
+## order-of-merged-rows-of-equal-keys
+k <- (1:130)^2 %% 5; num(merge(data.frame(k = k, i = 1:130), data.frame(k = 0:4))$i)  # py: i = np.arange(1, 131); num(R.merge(R.data_frame(k=i**2 % 5, i=i), R.data_frame(k=np.arange(5)))["i"])
+
+## pretty-without-a-range
+for (x in c(0, 7, 10, 11, 1234, -250)) num(pretty(x, min.n = 3))  # py: for x in (0, 7, 10, 11, 1234, -250): num(R.pretty(x, min_n=3))

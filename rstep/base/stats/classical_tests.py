@@ -238,7 +238,7 @@ def cor_test(
     r, has_ties = np.float64(cor(a, b, method=method)), min(len(set(a)), len(set(b))) < n
     t = r * np.sqrt((n - 2) / (1 - r**2))
     if exact is None:
-        exact = n <= 1290 if method == "spearman" else n < 50
+        exact = method == "spearman" or n < 50
     if exact and has_ties and method != "pearson":
         warn("Cannot compute exact p-value with ties", DataWarning)
     parts: dict[str, Any] = {"statistic": None, "parameter": None, "p.value": _t_p_value(t, n - 2, alternative)}
@@ -246,7 +246,7 @@ def cor_test(
         symbol, title = "cor", "Pearson's product-moment correlation"
         parts |= {"statistic": NamedVector({"t": t}), "parameter": NamedVector({"df": n - 2})}
     elif method == "spearman":
-        if exact and not has_ties:
+        if exact and not has_ties and n <= 1290:  # With more pairs, R takes the t approximation.
             raise DataError("R's exact p-value for Spearman's rho is not available: pass exact=False")
         symbol, title = "rho", "Spearman's rank correlation rho"
         parts["statistic"] = NamedVector({"S": (n**3 - n) * (1 - r) / 6})
