@@ -43,3 +43,6 @@ round(attr(VarCorr(lmer(mpg ~ wt + (1 | cyl), data = mtcars)), "sc"), 3)
 
 coef(suppressWarnings(lm(am ~ wt, data = mtcars, family = binomial)))
 glmnet::glmnet(as.matrix(mtcars[5:7]), mtcars$mpg, nlambda = 5, nfolds = 3)$df
+
+paste("Kept:", formula(fit)[3], "for", formula(fit)[2])
+as.character(formula(whole)[[3]][2])

@@ -10,7 +10,7 @@ from rstep.errors import DataError
 from rstep.formulas.formula import Formula
 from rstep.language.deparse import deparse_wrapped
 from rstep.language.parser import parse
-from rstep.language.syntax import Name, Node
+from rstep.language.syntax import Chain, Name, Node, Parentheses
 from rstep.vectors.atomic import Atomic
 from rstep.vectors.values import text
 
@@ -43,10 +43,18 @@ def parts_of(x: Language) -> list[CallText]:
 
 
 def parts_as_text(x: Language) -> np.ndarray:
-    """Return what `as.character` gives: a formula's tilde and sides, or a lone name."""
-    if isinstance(node := _tree(x), Name):
-        return np.array([node.name], dtype=object)
-    return np.array(["~", *(deparse_wrapped(_tree(side), _WIDEST) for side in parts_of(x)[1:])], dtype=object)
+    """Return what `as.character` gives: a lone name, or the last operator and then its operands."""
+    parts: list[Node]
+    match _tree(x):
+        case Name(first):
+            parts = []
+        case Chain((*earlier, right), (*others, "+" | "-" | "*" | "/" | ":" as first)):
+            parts = [Chain(tuple(earlier), tuple(others)) if others else earlier[0], right]
+        case Parentheses(inner):
+            first, parts = "(", [inner]
+        case _:
+            first, parts = "~", list(map(_tree, parts_of(x)[1:]))
+    return np.array([first, *(deparse_wrapped(part, _WIDEST) for part in parts)], dtype=object)
 
 
 @r_function(gives="unnamed text without NA")

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import reduce
 
 from rstep.language.names import make_names
-from rstep.language.syntax import Argument, Call, Chain, Dot, Index, Name, Node, names_in
+from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Node, names_in
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.analysis import call_of
 from rstep.port.kinds import UNKNOWN, Kind, Use, either, frame, scalar
 from rstep.port.packages.base.functions import package
 from rstep.port.passes.idioms.rules import base
@@ -156,6 +157,29 @@ def _by_groups(call: Invocation) -> py.Expr:
     if (indices := call.argument("INDICES")) and call.value(indices).kind.form not in ("list", "frame"):
         call = call.adding(indices_name=analysis.text(analysis.label_of(indices)))
     return call.emit()
+
+
+def _is_of_formula(node: Node) -> bool:
+    """Return whether this is a model's formula, or one of its sides."""
+    match node:
+        case Index(whole, "[[", _):
+            return _is_of_formula(whole)
+        case Call("formula" | "as.formula") | Index(_, "$", (Argument(Constant("formula")),)):
+            return True
+    return False
+
+
+@package.rewrite("paste paste0 as.character")
+def _with_formulas_as_text(node: Call) -> Node | None:
+    """Return `paste(formula(fit)[3])` with the formula made text before its part is picked."""
+
+    def as_text(part: Node) -> Node:
+        match part:
+            case Index(whole, "[", (Argument(Constant(float()), None),)) if _is_of_formula(whole):
+                return replace(part, target=call_of("as.character", whole))
+        return part
+
+    return None if (changed := analysis.mapped(node, as_text)) == node else changed
 
 
 @package.rule("paste paste0 sprintf")
