@@ -1,7 +1,8 @@
-"""Questions that a statement's tree alone answers."""
+"""Questions that a statement's tree alone answers, and the calls that the first passes mark in it."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from rstep.language.deparse import deparse
 from rstep.language.script_syntax import (
@@ -31,7 +32,7 @@ from rstep.language.syntax import (
     names_in,
     walk,
 )
-from rstep.port.refusal import Untranslatable
+from rstep.port.errors import Untranslatable
 
 TRUE, FALSE = Constant(1.0, "logical"), Constant(0.0, "logical")
 QUIETLY = ("suppressPackageStartupMessages", "suppressMessages", "suppressWarnings", "invisible")
@@ -42,6 +43,14 @@ class Piped(Call):
     """A call that the script wrote with a pipe."""
 
     written: Node | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Sourced(Call):
+    """A call of `source` once its file has been sought."""
+
+    path: Path | None = None  # The file whose statements follow the call
+    reason: str = ""  # Why the file is not followed, if it is not
 
 
 @dataclass(frozen=True)

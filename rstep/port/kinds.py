@@ -70,7 +70,7 @@ class Kind:
     unnamed: bool = False
     rows: Rows | None = None
     constant: Any = None
-    prints_itself: bool = False  # Python's print gives R's text.
+    is_opaque: bool = False  # A result, such as a test's table, whose class `results.py` does not describe
     has_attributes: bool = False  # R prints these, and rstep does not keep them.
     held: Held | None = None  # It follows from the Python that was chosen.
     bounds: Bounds = field(default_factory=Bounds)
@@ -210,7 +210,7 @@ def tibble(kind: Kind) -> Kind:
 
 def paired(a: Kind, b: Kind, mode: Mode | None, complete: bool = False) -> Kind:
     """Return the kind of an operator's result."""
-    if any(side.form == "result" and side.prints_itself for side in (a, b)):
+    if any(side.is_opaque for side in (a, b)):
         return Kind("result", mode)  # As in R, a log-likelihood is still one after arithmetic.
     if a.is_scalar or b.is_scalar:
         return (b if a.is_scalar else a).shape(mode, complete)

@@ -4,7 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from rstep.errors import RStepError
-from rstep.language.script_syntax import Braces, Statement, Unsupported
+from rstep.language.script_syntax import Braces, Unsupported
+from rstep.language.syntax import Node
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.data_sets import DataSets, Trust
@@ -38,14 +39,8 @@ def translate(script: Braces, folder: Path, is_notebook: bool = False, encoding:
     if len(script.statements) > MOST_STATEMENTS:
         raise RStepError(f"the script has more than {MOST_STATEMENTS:,} statements: split it")
     whole = Sourcing(folder, encoding, MOST_STATEMENTS).followed(script)
-    own, script = script, replace(script, statements=tuple(whole.statements))
-    growing, packages = doubles.growing(script), known_packages()
-    handlers = Handlers(script)
-    plain = replace(
-        script, statements=tuple(_prepared(statement, growing, handlers) for statement in script.statements)
-    )
-    nodes = zip(plain.statements, with_column_names([one.node for one in plain.statements]), strict=True)
-    plain = replace(plain, statements=tuple(replace(statement, node=node) for statement, node in nodes))
+    plain = _prepared(replace(script, statements=tuple(whole.statements)))
+    packages = known_packages()
     outline = Outline(plain)
     names, others = outline.possible_data()
     data_sets = DataSets(folder, names, others.union(SearchPath(packages).with_attached(outline.packages)))
@@ -61,7 +56,8 @@ def translate(script: Braces, folder: Path, is_notebook: bool = False, encoding:
             if (known := lowering.parameters.for_next_reading(outline.usage.blanks)) is None:
                 break
             again, plainer = lower(known)
-            lost = [new for old, new in zip(lowered, plainer, strict=True) if new.status == "left out" != old.status]
+            pairs = zip(lowered, plainer, strict=True)
+            lost = [new for old, new in pairs if new.status == "left out" and old.status != "left out"]
             if any(new.would_stop for new in lost):
                 return again, plainer
             if lost:
@@ -75,7 +71,7 @@ def translate(script: Braces, folder: Path, is_notebook: bool = False, encoding:
         best = next((other for other in lesser if other[1] == best[1]), best)
     modules = Modules(whole, outline.nodes, best[1], best[0].names)
     # A notebook's cell may be run again, and an import would then do nothing.
-    return _printed(own, best[0], modules.of_script(None if is_notebook else {name.lower()}), modules)
+    return _printed(script, best[0], modules.of_script(None if is_notebook else {name.lower()}), modules)
 
 
 def _lowered(lowering: ScriptLowering, script: Braces, whole: Whole) -> list[Lowered]:
@@ -96,11 +92,19 @@ def _lowered(lowering: ScriptLowering, script: Braces, whole: Whole) -> list[Low
     return found
 
 
-def _prepared(statement: Statement, growing: set[str], handlers: Handlers) -> Statement:
+def _prepared(script: Braces) -> Braces:
+    """Return the script after the passes that turn R into plainer R."""
+    growing, handlers = doubles.growing(script), Handlers(script)
+    nodes = with_column_names([_rewritten(statement.node, growing, handlers) for statement in script.statements])
+    pairs = zip(script.statements, nodes, strict=True)
+    return replace(script, statements=tuple(replace(statement, node=node) for statement, node in pairs))
+
+
+def _rewritten(node: Node, growing: set[str], handlers: Handlers) -> Node:
     try:
-        return replace(statement, node=doubles.with_floats(handlers.in_place(desugared(statement.node)), growing))
+        return doubles.with_floats(handlers.in_place(desugared(node)), growing)
     except RecursionError:
-        return replace(statement, node=Unsupported("it is too deeply nested", (statement.node,)))
+        return Unsupported("it is too deeply nested", (node,))
 
 
 def _losses(block: list[py.Stmt]) -> tuple[str, ...]:

@@ -6,15 +6,15 @@ import rstep
 from rstep.caret.comparing import ResampledMeasures
 from rstep.caret.result import TrainedModel
 from rstep.olsrr.subsets import AllPossible, BestSubsets
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind, frame, scalar
-from rstep.port.refusal import Untranslatable
 from rstep.port.sizes import Rows, Size
 
 NUMBER, NUMBERS, ARRAY = scalar("number"), Kind("vector", "number"), Kind("array", "number")
 ESTIMATE = replace(NUMBER, is_computed=True)
 _NUMBERED = Kind("vector", "double", unnamed=True, held="numbered", is_computed=True)
 _PAIR = Kind("vector", "double", True, True, Rows(size=Size(2)), held="list", is_computed=True)
-SLICES = replace(ARRAY, prints_itself=True, lacks_middle=True)
+SLICES = replace(ARRAY, lacks_middle=True)
 WEIGHTS = Kind("vector", "double", unnamed=True, are_weights=True)
 
 

@@ -9,12 +9,12 @@ from rstep.language.script_syntax import Assignment, Braces, Function, Statement
 from rstep.language.syntax import Argument, Call, Constant, Name, Node
 from rstep.matching import Signature
 from rstep.port import analysis
+from rstep.port.analysis import Sourced
 from rstep.port.documents.document import document_of
+from rstep.port.errors import Untranslatable
 from rstep.port.packages.base.folders import project_root
 from rstep.port.passes.folders import Folders
 from rstep.port.passes.matching import matched
-from rstep.port.passes.sourced import Sourced
-from rstep.port.refusal import Untranslatable
 from rstep.verification.running.r_script import source_of
 
 _SIGNATURE = Signature(

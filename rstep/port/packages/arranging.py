@@ -4,13 +4,13 @@ import math
 from dataclasses import replace
 
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.packages.ggplot2 import arguments as read
 from rstep.port.packages.ggplot2.arguments import PART, given, keywords, own, part
 from rstep.port.packages.ggplot2.plots import plot_of
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.output import printed
 from rstep.port.passes.records import Effect, Package
-from rstep.port.refusal import Untranslatable
 
 gridextra, cowplot, patchwork = Package("gridExtra"), Package("cowplot"), Package("patchwork")
 ggpubr = Package("ggpubr", attaches=("ggplot2",))

@@ -4,9 +4,9 @@ from rstep.language.deparse import deparse_wrapped
 from rstep.language.syntax import Argument, Call, Construct, Name, walk
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect, Package
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import result
 
 package = Package("boot")

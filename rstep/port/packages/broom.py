@@ -1,11 +1,11 @@
 """The package broom."""
 
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import frame, tibble
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.rows import as_tibble, marking_tibble
 from rstep.port.passes.records import Package
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import CLASSES
 
 package = Package("broom")
@@ -15,11 +15,7 @@ package.hides("bootstrap")
 def _tidied(call: Invocation) -> py.Expr:
     kind = call.first_kind
     is_tests = kind.is_anova and call.node.function != "augment"
-    if (
-        kind.is_atomic
-        or (kind.form == "result" and kind.prints_itself and not is_tests)
-        or kind.result in ("printed", "Surv")
-    ):
+    if kind.is_atomic or (kind.is_opaque and not is_tests) or kind.result in ("printed", "Surv"):
         raise Untranslatable(f"rstep has no {call.node.function} for this result")
     if kind.result and CLASSES[kind.result].python and not hasattr(CLASSES[kind.result].python, call.node.function):
         raise Untranslatable(f"rstep has no {call.node.function} for this result")

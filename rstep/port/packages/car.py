@@ -1,22 +1,23 @@
 """The package car."""
 
 from dataclasses import replace
+from typing import Any
 
 from rstep.language.syntax import Call
 from rstep.port import analysis
 from rstep.port import python as py
-from rstep.port.kinds import UNKNOWN, Kind
+from rstep.port.errors import Untranslatable
+from rstep.port.kinds import UNKNOWN
 from rstep.port.packages.graphics.arguments import Arguments, helper
 from rstep.port.passes import infer
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect, Package
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import ARRAY, NUMBERS, result
 
 package = Package("car", attaches=("carData",))
 package.add("Anova", infer.TESTS)
-package.add("ncvTest outlierTest", infer.PRINTED)
-package.add("vif", replace(ARRAY, prints_itself=True), ignores=("data",))
+package.add("ncvTest outlierTest", infer.OPAQUE)
+package.add("vif", ARRAY, ignores=("data",))
 package.hides("recode")
 package.plots("scatterplot scatterplotMatrix avPlot crPlot leveragePlots residualPlot mmps")
 package.plots("leveragePlot ceresPlots influenceIndexPlot infIndexPlot marginalModelPlots densityPlot")
@@ -50,7 +51,7 @@ def _models_by_size(call: Invocation) -> tuple[py.Expr, list[py.Stmt]]:
         options["legend"] = given.value("legend")
     given.drop("legend")
     table = py.method(search, "plot_subsets", *(py.Keyword(*one) for one in options.items()), ax=helper("next_panel"))
-    return replace(table, kind=Kind(prints_itself=True), has_effect=True), given.finish(given.frame())
+    return replace(table, has_effect=True), given.finish(given.frame())
 
 
 def _gives_table(node: Call) -> bool:
@@ -77,12 +78,12 @@ def _labels_rows(node: Call) -> bool:
     return not analysis.is_switched_off(node, "id")
 
 
-_OF_ROWS = {"rule": _plain_figure, "is_visible": _labels_rows, "ignores": ("id.n", "id.method")}
-_OF_TERMS = {"rule": _plain_figure, "is_visible": False, "ignores": ("id.n", "id.method")}
-package.add("qqPlot qqp=qqPlot", Kind(prints_itself=True), "rstep", effects=Effect.PLOTS | Effect.RANDOM, **_OF_ROWS)
-package.add("influencePlot", Kind(prints_itself=True), "rstep", effects=Effect.PLOTS, **_OF_ROWS)
-package.add("residualPlots", Kind(prints_itself=True), "rstep", effects=Effect.PLOTS | Effect.PRINTS, **_OF_TERMS)
-package.add("avPlots crPlots", UNKNOWN, "rstep", effects=Effect.PLOTS, **_OF_TERMS)
+_OF_ROWS: dict[str, Any] = {"rule": _plain_figure, "is_visible": _labels_rows, "ignores": ("id.n", "id.method")}
+_OF_TERMS: dict[str, Any] = {"rule": _plain_figure, "is_visible": False, "ignores": ("id.n", "id.method")}
+package.add("qqPlot qqp=qqPlot", effects=Effect.PLOTS | Effect.RANDOM, **_OF_ROWS)
+package.add("influencePlot", effects=Effect.PLOTS, **_OF_ROWS)
+package.add("residualPlots", effects=Effect.PLOTS | Effect.PRINTS, **_OF_TERMS)
+package.add("avPlots crPlots", effects=Effect.PLOTS, **_OF_TERMS)
 package.add("durbinWatsonTest dwt=durbinWatsonTest", effects=Effect.RANDOM)
 
 

@@ -10,11 +10,11 @@ from rstep.errors import RStepError, UnsupportedError
 from rstep.language.syntax import Call, Constant, walk
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind
 from rstep.port.passes.lower import models
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect, Package
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import ESTIMATE, NUMBERS, TRAINED, result
 
 package = Package("caret", attaches=("lattice", "ggplot2"))

@@ -1,12 +1,12 @@
 """The packages that draw correlations and pairs of columns. Each function gets a plain equivalent."""
 
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.packages import stats
 from rstep.port.packages.graphics.arguments import Arguments, helper, plt
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Package
-from rstep.port.refusal import Untranslatable
 
 corrplot, ggcorrplot, ggally = Package("corrplot"), Package("ggcorrplot"), Package("GGally")
 psych, performanceanalytics = Package("psych"), Package("PerformanceAnalytics")

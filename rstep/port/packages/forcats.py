@@ -6,12 +6,12 @@ from rstep.base import registry
 from rstep.language.syntax import Argument, Call, Name, Node
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Use
 from rstep.port.passes.facts.rules import name_of
 from rstep.port.passes.idioms.rules import idiom
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Package
-from rstep.port.refusal import Untranslatable
 
 package = Package("forcats")
 _RENAMED = {".f": None, ".x": "x", ".fun": "FUN", ".desc": "desc"}

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.analysis import call_of
+from rstep.port.errors import WouldStop
 from rstep.port.kinds import Kind, Use
 from rstep.port.passes.infer import Gives
 from rstep.port.passes.lower import models
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect, Package
-from rstep.port.refusal import WouldStop
 from rstep.port.results import result
 from rstep.port.sizes import Size
 

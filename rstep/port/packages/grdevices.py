@@ -2,11 +2,11 @@
 
 from rstep.language.syntax import Constant
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind
 from rstep.port.packages.graphics.arguments import Arguments, helper, worked_out
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Package
-from rstep.port.refusal import Untranslatable
 
 package = Package("grDevices")
 _IN_PIXELS, _IN_INCHES = "png jpeg tiff", "pdf svg postscript cairo_pdf"

@@ -5,11 +5,11 @@ from dataclasses import replace
 from rstep.base.dplyr.cleaning import cleaned
 from rstep.errors import DataError
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind, Use, frame
 from rstep.port.passes.idioms.tables import closed, opened
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Package
-from rstep.port.refusal import Untranslatable
 
 package = Package("janitor")
 package.add("make_clean_names", Kind("vector", "text", True, True), "dplyr")

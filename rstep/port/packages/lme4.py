@@ -6,12 +6,12 @@ from dataclasses import replace
 from rstep.language.syntax import Argument, Call, Name
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind, scalar
 from rstep.port.passes import infer
 from rstep.port.passes.lower import models
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Package
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import ESTIMATE, NUMBERS, result
 
 _FITS = ("lmerMod", "lmerModLmerTest", "glmerMod")
@@ -30,8 +30,8 @@ package.add("glmer", result("glmerMod"), rule=_fitted)
 package.add("glmer.nb", result("glmerMod"), rule=_fitted, keywords_of="glmer")
 package.add("lmerControl glmerControl")
 package.add("refitML", models.same_model)
-package.add("fixef ngrps", replace(NUMBERS, prints_itself=True))
-package.add("ranef VarCorr", Kind(prints_itself=True))
+package.add("fixef ngrps", NUMBERS)
+package.add("ranef VarCorr")
 package.add("isSingular", scalar("logical", True))
 package.add("REMLcrit", ESTIMATE)
 
@@ -75,4 +75,4 @@ tests.add(
     "step", _stepped, rule=models.refitted, effects=models.traces, selects=True, passes_on=True, only_if_loaded=True
 )
 tests.add("ranova rand=ranova", infer.TESTS)
-tests.add("get_model", Kind(prints_itself=True))
+tests.add("get_model")

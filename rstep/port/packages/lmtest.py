@@ -1,17 +1,16 @@
 """The package lmtest."""
 
 from rstep.port import python as py
-from rstep.port.kinds import Kind
+from rstep.port.errors import Untranslatable
 from rstep.port.passes import infer
 from rstep.port.passes.lower import grouping, models
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Package
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import result
 
 package = Package("lmtest")
 package.add("bptest dwtest", result("htest"), rule=grouping.tested)
-package.add("coeftest", Kind(prints_itself=True))
+package.add("coeftest")
 package.add("lrtest waldtest", infer.TESTS)
 
 

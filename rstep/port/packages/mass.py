@@ -1,11 +1,11 @@
 """The package MASS."""
 
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.passes import infer
 from rstep.port.passes.lower import models
 from rstep.port.passes.lower.invocation import Invocation, lacking
 from rstep.port.passes.records import Effect, Package
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import result
 
 package = Package("MASS")

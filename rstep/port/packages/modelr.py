@@ -20,7 +20,7 @@ model_metrics.hides("rmse mse mae auc")
 
 @model_metrics.rewrite("rmse mse mae")
 def _mean_error(node: Call) -> Node | None:
-    """A factor counts as its codes, and a lone model gives its residuals."""
+    """Rewrite a mean error as arithmetic. A factor counts as its codes, and a lone model gives its residuals."""
     if len(node.arguments) == 1 and node.arguments[0].name in (None, "modelObject"):
         errors: Node = Call("residuals", (Argument(node.arguments[0].value), Argument(text("response"), "type")))
     elif len(node.arguments) == 2 and all(one.name in (None, "actual", "predicted") for one in node.arguments):

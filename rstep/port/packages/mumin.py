@@ -7,6 +7,7 @@ from rstep.language.syntax import Argument, Call, Constant, Dot, Name, Node, nam
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind
 from rstep.port.passes import infer
 from rstep.port.passes.idioms.rules import base
@@ -16,15 +17,14 @@ from rstep.port.passes.lower.invocation import ArgumentRule, Invocation
 from rstep.port.passes.matching import Matched
 from rstep.port.passes.records import Package
 from rstep.port.python.printer import is_identifier
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import ARRAY, WEIGHTS, result
 
 package = Package("MuMIn")
 package.add("dredge model.sel", result("model.selection"), selects=True)
 package.add("model.avg", result("averaging"))
 package.add("get.models", Kind("list", has_attributes=True))
-package.add("sw Weights QAIC QAICc", infer.PRINTED)
-package.add("r.squaredGLMM", replace(ARRAY, prints_itself=True))
+package.add("sw Weights QAIC QAICc", infer.OPAQUE)
+package.add("r.squaredGLMM", ARRAY)
 package.add("nested", Kind("vector", "logical", complete=True, unnamed=True))
 package.add("AICc", models.criteria, rule=models.criterion)
 

@@ -1,9 +1,9 @@
 """Packages whose work is another Python library's. The reason for leaving a statement out names that library."""
 
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.passes.lower.invocation import Invocation, lacking
 from rstep.port.passes.records import Effect, Package
-from rstep.port.refusal import Untranslatable
 
 
 def _elsewhere(name: str, functions: dict[str, str], plots: str = "", effects: Effect = Effect.UNKNOWN) -> Package:

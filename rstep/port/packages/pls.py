@@ -1,16 +1,14 @@
 """The package pls."""
 
-from dataclasses import replace
-
 from rstep.language.syntax import Argument, Call, Chain, Constant
 from rstep.matching import Signature
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind
 from rstep.port.packages.graphics.arguments import Arguments, helper
 from rstep.port.passes.lower import models, output
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect, Package
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import ARRAY, NUMBERS, SLICES, result
 
 package = Package("pls")
@@ -33,7 +31,7 @@ def _fitted(call: Invocation) -> py.Expr:
 package.add("pcr plsr", result("mvr"), rule=_fitted, effects=_segments)
 package.add("MSEP RMSEP", result("mvrVal"))
 package.add("R2=R2_pls", result("mvrVal"), only_if_loaded=True)
-package.add("explvar", replace(NUMBERS, prints_itself=True))
+package.add("explvar", NUMBERS)
 package.add("validationplot")
 package.plots("validationplot coefplot predplot scoreplot loadingplot")
 

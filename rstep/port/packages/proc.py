@@ -7,13 +7,13 @@ from rstep.language.syntax import Argument, Call, Chain, Constant, Name, Node
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.packages.graphics.arguments import helper
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower import models
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.matching import Matched
 from rstep.port.passes.records import Effect, Package
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import ESTIMATE, NUMBERS, result
 
 package = Package("pROC", must_be_loaded=True)
@@ -98,8 +98,8 @@ def _in_panel(call: Invocation, curve: py.Expr) -> py.Expr:
 
 
 package.add("roc", result("roc"), rule=_of_curve, effects=_drawing, is_for_plots=True)
-package.add("auc", replace(ESTIMATE, mode="double", prints_itself=True), rule=_of_curve, effects=_drawing)
-package.add("ci.auc ci=ci_auc", replace(NUMBERS, unnamed=True, prints_itself=True), rule=_of_curve, effects=_drawing)
+package.add("auc", replace(ESTIMATE, mode="double"), rule=_of_curve, effects=_drawing)
+package.add("ci.auc ci=ci_auc", replace(NUMBERS, unnamed=True), rule=_of_curve, effects=_drawing)
 package.plots("ggroc")
 package.plots("plot.roc")
 

@@ -9,6 +9,7 @@ from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.analysis import call_of
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind, Use, frame
 from rstep.port.packages.base.functions import for_each
 from rstep.port.passes import infer
@@ -18,7 +19,6 @@ from rstep.port.passes.lower.context import Value
 from rstep.port.passes.lower.invocation import Invocation, lacking
 from rstep.port.passes.matching import DOTS
 from rstep.port.passes.records import Package
-from rstep.port.refusal import Untranslatable
 
 package = Package("purrr")
 # The inputs of each family, and how many arguments its function gets. That of pmap gets any number.

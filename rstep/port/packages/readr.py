@@ -7,13 +7,13 @@ from rstep.language.syntax import Argument, Call, Constant, Node
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind, frame
 from rstep.port.passes import infer
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.rows import as_tibble, marking_tibble
 from rstep.port.passes.matching import matched
 from rstep.port.passes.records import Effect, Package
-from rstep.port.refusal import Untranslatable
 
 package = Package("readr")
 _CODES = {

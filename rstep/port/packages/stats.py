@@ -8,13 +8,13 @@ from rstep.language.script_syntax import Application
 from rstep.language.syntax import Argument, Call, Chain, Construct, Dot, Name, Node, walk
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind, Use, frame
 from rstep.port.passes import infer
 from rstep.port.passes.lower import grouping, models, omissions
 from rstep.port.passes.lower.invocation import Invocation, lacking
 from rstep.port.passes.matching import Matched
 from rstep.port.passes.records import Effect, Package
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import ARRAY, ESTIMATE, NUMBERS, result
 from rstep.port.sizes import Rows, Size
 
@@ -24,7 +24,7 @@ _SLOT = "rstep.slot"  # It stands for a name that is not known until the port ru
 
 def _coefficients(kinds: Sequence[Kind], _: object) -> Kind:
     of = infer.first(kinds).result
-    return replace(NUMBERS, prints_itself=True) if of in ("lm", "glm", "negbin") else UNKNOWN
+    return NUMBERS if of in ("lm", "glm", "negbin") else UNKNOWN
 
 
 def _prediction(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
@@ -37,7 +37,7 @@ def _prediction(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
 def _analysis(kinds: Sequence[Kind], _: object) -> Kind:
     of = infer.first(kinds).result
     are_listed = of in ("polr", "multinom") or (of == "negbin" and any(kind.result for kind in kinds[1:]))
-    return infer.PRINTED if are_listed else infer.TESTS
+    return infer.OPAQUE if are_listed else infer.TESTS
 
 
 for _name in ("lm", "glm", "aov"):
@@ -51,18 +51,18 @@ package.add("predict", _prediction, rule=models.generic, ignores=("data",), use=
 package.add(
     "fitted fitted.values resid residuals hatvalues cooks.distance rstandard rstudent dffits covratio", models.per_row
 )
-package.add("vcov confint confint.default model.matrix dfbeta dfbetas", replace(ARRAY, prints_itself=True))
+package.add("vcov confint confint.default model.matrix dfbeta dfbetas", ARRAY)
 package.describe("vcov", rule=models.generic)
 package.add("contr.treatment contr.sum contr.helmert contr.poly contr.SAS", ARRAY)
 package.add("deviance df.residual nobs sigma", ESTIMATE)
 package.add("AIC BIC", models.criteria, rule=models.criterion)
 package.add("anova", _analysis)
-package.add("logLik extractAIC alias influence.measures terms lm.influence", infer.PRINTED)
+package.add("logLik extractAIC alias influence.measures terms lm.influence", infer.OPAQUE)
 package.add("add1 drop1", infer.TESTS, selects=True)
 package.describe("add1", rule=models.refitted)
-package.add("TukeyHSD", Kind(prints_itself=True))
+package.add("TukeyHSD")
 package.add("add.scope drop.scope weights glm.control")
-package.add("formula as.formula=formula reformulate", Kind("formula", prints_itself=True))
+package.add("formula as.formula=formula reformulate", Kind("formula"))
 package.add("rnorm runif rbinom rpois rexp", Kind("vector", "number", unnamed=True), effects=Effect.RANDOM)
 package.describe("rt rchisq", effects=Effect.RANDOM)
 package.describe("shapiro.test t.test cor.test chisq.test var.test", rule=grouping.tested)

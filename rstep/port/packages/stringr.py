@@ -8,14 +8,13 @@ from rstep.base import registry
 from rstep.base.packages.icu_patterns import TextPattern, is_portable
 from rstep.errors import RStepError
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind, Mode, Use
 from rstep.port.passes import infer
-from rstep.port.passes.facts.rules import given, name_of, switch
+from rstep.port.passes.facts.rules import arguments_of, given, name_of, switch
 from rstep.port.passes.idioms.rules import idiom
 from rstep.port.passes.lower.invocation import Invocation
-from rstep.port.passes.picking import arguments_of
 from rstep.port.passes.records import Package
-from rstep.port.refusal import Untranslatable
 
 package = Package("stringr")
 package.describe("fixed regex")

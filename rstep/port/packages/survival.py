@@ -6,11 +6,11 @@ from rstep.language.syntax import Argument, Name
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, frame
 from rstep.port.passes.lower import models
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Package
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import result
 from rstep.survival.curves import SurvivalCurves
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from rstep.language.syntax import Argument, Call, Constant, Name, Node, Unary, names_in
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind, Use, frame, tibble
 from rstep.port.packages.dplyr.arguments import options_in
 from rstep.port.packages.dplyr.verbs import Arguments, Made, like, verb
@@ -14,7 +15,6 @@ from rstep.port.passes.idioms.tables import keywords
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.rows import as_tibble, of_rows
 from rstep.port.passes.records import Package
-from rstep.port.refusal import Untranslatable
 
 package = Package("tibble")
 package.add("rownames_to_column rowid_to_column remove_rownames", lambda kinds, _: like(infer.first(kinds)), "dplyr")

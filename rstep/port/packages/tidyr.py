@@ -6,6 +6,7 @@ from dataclasses import replace
 from rstep.language.syntax import Argument, Call, Constant, Name, Node
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind, frame
 from rstep.port.packages.dplyr.arguments import (
     as_one,
@@ -21,7 +22,6 @@ from rstep.port.passes.idioms.selections import columns_among
 from rstep.port.passes.idioms.tables import keywords
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.matching import matched
-from rstep.port.refusal import Untranslatable
 
 tidyr.add("replace_na", module="dplyr")
 _TEXT = Kind(mode="text")

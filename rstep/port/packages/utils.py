@@ -6,13 +6,13 @@ from rstep.files.r_files import classes_in, load
 from rstep.language.syntax import Argument, Call, Name, Node
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind, frame
 from rstep.port.passes.lower import models
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.rows import as_tibble
 from rstep.port.passes.records import Effect, Package
-from rstep.port.refusal import Untranslatable
 
 package = Package("utils")
 package.add("read.table", frame(), rule=models.read)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from rstep.language.script_syntax import Assignment, Braces, Function
 from rstep.language.syntax import Argument, Call, Index, Name, Node, Unary, walk
 from rstep.port import analysis
+from rstep.port.errors import Untranslatable
 from rstep.port.passes.matching import DOTS, matched, signature_of
-from rstep.port.refusal import Untranslatable
 
 _CHOOSING = ("select", "pull", "relocate", "pivot_longer", "pivot_wider")  # Their arguments choose columns.
 _READING = ("aes", "filter", "arrange", "group_by", "count")  # Theirs are expressions on the rows.

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 
-from rstep.port.refusal import Untranslatable
+from rstep.port.errors import Untranslatable
 
 
 @dataclass

@@ -8,8 +8,8 @@ from rstep.language.syntax import Argument, Call, Chain, Constant, Index, Name, 
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port.analysis import Guarded, as_braces, call_of
+from rstep.port.errors import Untranslatable
 from rstep.port.passes.matching import matched
-from rstep.port.refusal import Untranslatable
 
 _SIGNATURES = {
     "try": Signature(("expr", "silent"), required=("expr",)),

@@ -70,8 +70,8 @@ def _yes_or_no(kinds: Sequence[Kind], named: Mapping[str, Kind]) -> Kind:
 
 
 TEXT = Kind("vector", "text", unnamed=True)
-PRINTED = Kind("result", prints_itself=True)
-TESTS = replace(PRINTED, is_anova=True)
+OPAQUE = Kind("result", is_opaque=True)
+TESTS = replace(OPAQUE, is_anova=True)
 # The kind that each word of rstep.base's records stands for
 _WORDS: dict[registry.Gives, Gives | Kind] = {
     "unknown": UNKNOWN,

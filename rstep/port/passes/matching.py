@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rstep.language.script_syntax import Function
 from rstep.language.syntax import Argument, Name
 from rstep.matching import Fault, Mismatch, Signature
-from rstep.port.refusal import Untranslatable
+from rstep.port.errors import Untranslatable
 
 DOTS = Argument(Name("..."))
 _REASONS: dict[Fault, str] = {

@@ -7,11 +7,11 @@ from rstep.language.script_syntax import Assignment, Function
 from rstep.language.syntax import Call, Chain, Name, Node, walk
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, either
 from rstep.port.passes.outline import Outline
 from rstep.port.passes.records import Effect, Package, Record
 from rstep.port.passes.scope import Scope, Variable
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import CLASSES
 
 _ALWAYS_LOADED = ("stats", "graphics", "grDevices", "utils", "base")

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from importlib.machinery import PathFinder
 
 from rstep.language.names import python_name
-from rstep.port.refusal import Untranslatable
+from rstep.port.errors import Untranslatable
 
 # The usual name of each module that a port may use, and its import
 MODULES = {

@@ -6,12 +6,12 @@ from rstep.language.script_syntax import Assignment
 from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, names_in
 from rstep.port import python as py
 from rstep.port.analysis import call_of
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind
 from rstep.port.packages.base.functions import package
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.scope import Variable
-from rstep.port.refusal import Untranslatable
 
 _KEPT = ("scaled:center", "scaled:scale", "assign", "condition")
 _OF_ANY_FRAME = ("names", "row.names", "class")

@@ -6,11 +6,11 @@ from rstep.language.syntax import Argument, Call, Constant, Name, Node
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.packages.base.functions import package
 from rstep.port.passes.lower.context import Context, Value
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect
-from rstep.port.refusal import Untranslatable
 
 _CONSOLE = Call("stdout", ())
 

@@ -7,14 +7,14 @@ from pathlib import Path
 from rstep.language.syntax import Call
 from rstep.matching import Signature
 from rstep.port import python as py
+from rstep.port.analysis import Sourced
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import scalar
 from rstep.port.packages.base.functions import package
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect, Package, Record
-from rstep.port.passes.sourced import Sourced
-from rstep.port.refusal import Untranslatable
 
 here = Package("here")
 

@@ -8,13 +8,13 @@ from rstep.language.syntax import Argument, Call, Index, Name, Node, Unary, name
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind, Use, frame
 from rstep.port.packages.base.functions import package
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.rows import of_rows
-from rstep.port.refusal import Untranslatable
 
 _DATA_AND_EXPR = Signature(("data", "expr"), required=("data", "expr"))
 

@@ -9,21 +9,21 @@ from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.analysis import call_of
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind, Use, scalar
 from rstep.port.passes import infer
+from rstep.port.passes.facts.indices import element_of
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower import models, own_calls
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Invocation, lacking
-from rstep.port.passes.picking import element_of
 from rstep.port.passes.records import Effect, Package, from_registry
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import CLASSES, result
 
 package = Package("base")
 package.records = {name: record for name in registry.by_r_name() if (record := from_registry(name))}
 package.add("summary", lambda kinds, _: _kind_of_summary(infer.first(kinds).result), rule=models.generic)
-package.add("labels", infer.PRINTED)
+package.add("labels", infer.OPAQUE)
 package.add("all.vars", infer.TEXT)
 package.add(
     "sample sample.int=sample",
@@ -49,7 +49,7 @@ package.describe("try tryCatch switch on.exit", is_lazy=True)
 
 
 def _kind_of_summary(of: str | None) -> Kind:
-    return result(name) if of and (name := CLASSES[of].summary) else infer.PRINTED
+    return result(name) if of and (name := CLASSES[of].summary) else infer.OPAQUE
 
 
 @package.rule("invisible", is_visible=False)

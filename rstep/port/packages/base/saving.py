@@ -5,11 +5,11 @@ from pathlib import Path
 from rstep.errors import DataError
 from rstep.files.r_files import read_rds
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.packages.base.functions import package
 from rstep.port.passes.lower import models
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect
-from rstep.port.refusal import Untranslatable
 
 package.add("saveRDS=save_rds", is_visible=False, effects=Effect.WRITES)
 package.add("readRDS=read_rds")

@@ -8,13 +8,13 @@ from rstep.language.syntax import Argument, Call, Constant, Name
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.packages.base.functions import package
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.expressions import WORD_LISTS
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect
 from rstep.port.passes.scope import Variable
-from rstep.port.refusal import Untranslatable
 from rstep.port.sizes import Rows, Size
 
 _HARMLESS = (

@@ -9,6 +9,7 @@ from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, N
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.analysis import call_of
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind, Use, either, frame, scalar
 from rstep.port.packages.base.functions import package
 from rstep.port.passes.idioms.rules import base
@@ -16,7 +17,6 @@ from rstep.port.passes.lower import omissions
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.rows import reads_piped
 from rstep.port.passes.matching import DOTS, Matched
-from rstep.port.refusal import Untranslatable
 from rstep.port.sizes import Bounds, Rows, Size
 
 

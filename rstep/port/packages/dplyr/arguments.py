@@ -10,6 +10,7 @@ from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.analysis import as_function
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind, Use
 from rstep.port.passes.idioms.rules import simplest
 from rstep.port.passes.idioms.tables import keywords
@@ -18,7 +19,6 @@ from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.rows import of_rows
 from rstep.port.passes.matching import matched
 from rstep.port.passes.records import Record
-from rstep.port.refusal import Untranslatable
 
 _SELECT_HELPERS = ("starts_with", "ends_with", "contains", "matches", "any_of", "everything", "where", "last_col")
 SCOPED = Argument(Name("\0"), ".scoped")  # It marks the `across` that stands for such as `mutate_at`.

@@ -7,6 +7,7 @@ from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Name, No
 from rstep.matching import Signature
 from rstep.port import python as py
 from rstep.port.analysis import TRUE, call_of, is_switched_off, root_of, text
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind, Use, frame, scalar
 from rstep.port.packages.dplyr.arguments import as_one, column_choices, function_of_column, in_dplyr, unnamed
 from rstep.port.packages.dplyr.verbs import like, package
@@ -17,7 +18,6 @@ from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.rows import as_tibble
 from rstep.port.passes.matching import matched
 from rstep.port.passes.records import Effect
-from rstep.port.refusal import Untranslatable
 
 _ADDING_JOINS = "left_join right_join inner_join full_join"
 

@@ -4,10 +4,10 @@ from rstep.language.syntax import Argument, Call, Chain, Constant, Name, Node, P
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.analysis import call_of
+from rstep.port.errors import Untranslatable
 from rstep.port.packages.dplyr.by_group import BY_VALUE, OPERATORS
 from rstep.port.packages.dplyr.verbs import package
 from rstep.port.passes.lower.invocation import Invocation
-from rstep.port.refusal import Untranslatable
 
 _OF_ONE_VECTOR = ("mean", "median", "sd", "var")
 _OF_ALL_ARGUMENTS = ("sum", "min", "max")

@@ -8,6 +8,7 @@ from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, U
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind, Use, frame, tibble
 from rstep.port.packages.dplyr import by_group
 from rstep.port.packages.dplyr.arguments import (
@@ -33,7 +34,6 @@ from rstep.port.passes.lower.invocation import Invocation, written
 from rstep.port.passes.lower.rows import as_tibble, of_rows, reads_piped
 from rstep.port.passes.matching import matched
 from rstep.port.passes.records import Effect, Package
-from rstep.port.refusal import Untranslatable
 from rstep.port.sizes import Rows
 
 package = Package("dplyr", must_be_loaded=True)
@@ -203,7 +203,7 @@ def _held_name(argument: Argument) -> Node | None:
     return None
 
 
-def _strings(call: Invocation, arguments: Sequence[Argument]) -> list[py.Expr]:
+def _key_names(call: Invocation, arguments: Sequence[Argument]) -> list[py.Expr]:
     return [
         call.value(held) if (held := _held_name(one)) else py.string(column_names((one,))[0])
         for one in dict.fromkeys(arguments)
@@ -256,7 +256,9 @@ def _transmute(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     kept = list(takewhile(lambda argument: argument.name is None and isinstance(argument.value, Name), arguments))
     if any(map(calls_across, arguments)):
         raise Untranslatable("rstep's transmute takes no across")
-    return _strings(call, kept) + _columns(call.context, data, arguments[len(kept) :], is_summary=False)[0], like(data)
+    names = _key_names(call, kept)
+    made, _ = _columns(call.context, data, arguments[len(kept) :], is_summary=False)
+    return [*names, *made], like(data)
 
 
 @verb("sample_n sample_frac slice_sample", effects=Effect.RANDOM)
@@ -335,7 +337,7 @@ def _arrange(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 def _by_names(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     options = [argument for argument in arguments if argument.name in ("sort", "name", ".keep_all")]
     weights = [argument for argument in arguments if argument.name == "wt" and call.node.function == "count"]
-    made = _strings(call, [argument for argument in arguments if argument not in (*options, *weights)])
+    made = _key_names(call, [argument for argument in arguments if argument not in (*options, *weights)])
     made += [
         py.Keyword("wt", of_rows(call.context, replace(data.with_other_rows(), groups=None), a.value)) for a in weights
     ]
@@ -359,7 +361,7 @@ def _group_by(call: Invocation, data: Kind, arguments: Arguments) -> Made:
     adding = [py.Keyword("add", call.value(a.value)) for a in arguments if a.name == ".add" and a.value]
     keys, kind = tuple(one for one in arguments if one.name != ".add"), tibble(data.with_other_rows())
     if any(map(_held_name, keys)):
-        return [*_strings(call, keys), *adding], replace(kind, groups=None)
+        return [*_key_names(call, keys), *adding], replace(kind, groups=None)
     names = column_names(keys)
     columns = {**kind.columns, **{name: UNKNOWN for name in names if name not in kind.columns}}
     return [*map(py.string, names), *adding], replace(kind, columns=columns, groups=None if adding else tuple(names))
@@ -367,4 +369,4 @@ def _group_by(call: Invocation, data: Kind, arguments: Arguments) -> Made:
 
 @verb("ungroup")
 def _ungroup(call: Invocation, data: Kind, arguments: Arguments) -> Made:
-    return _strings(call, arguments), replace(data, groups=None if arguments else ())
+    return _key_names(call, arguments), replace(data, groups=None if arguments else ())

@@ -6,6 +6,7 @@ from rstep.language.deparse import deparse
 from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Node, Parentheses, names_in, walk
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, frame
 from rstep.port.packages.ggplot2.arguments import PART, attempt, given, is_null, own, p9, part
 from rstep.port.passes.effects import effects_of
@@ -13,7 +14,6 @@ from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.formulas import check_evaluable
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect
-from rstep.port.refusal import Untranslatable
 
 SPELLINGS = {"col": "color", "pch": "shape", "cex": "size", "lty": "linetype", "lwd": "size", "linewidth": "size"}
 _MAPPED = """x y xmin xmax ymin ymax xend yend xintercept yintercept slope intercept color fill alpha size shape stroke

@@ -10,6 +10,7 @@ from rstep.language.syntax import Call, Constant, Node
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind
 from rstep.port.passes.effects import effects_of
 from rstep.port.passes.lower.context import Context
@@ -17,7 +18,6 @@ from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.output import LASTING
 from rstep.port.passes.matching import DOTS, matched
 from rstep.port.passes.records import Effect, Package
-from rstep.port.refusal import Untranslatable
 
 package = Package("ggplot2")
 PART = Kind("plot part")

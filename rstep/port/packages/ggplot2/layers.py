@@ -8,6 +8,7 @@ from rstep.language.deparse import deparse
 from rstep.language.syntax import Call, Chain, Index, Name, Node, names_in
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.packages.ggplot2 import arguments as read
 from rstep.port.packages.ggplot2.aesthetics import SPELLINGS
 from rstep.port.packages.ggplot2.arguments import PART, Convert, given, keywords, p9, part
@@ -15,7 +16,6 @@ from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.formulas import check_evaluable
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect
-from rstep.port.refusal import Untranslatable
 
 _GEOMS = """point jitter line path bar col histogram boxplot violin density smooth abline hline vline text label tile
     raster segment errorbar errorbarh ribbon area polygon rect rug step qq qq_line pointrange linerange crossbar

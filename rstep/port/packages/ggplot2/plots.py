@@ -6,6 +6,7 @@ from dataclasses import replace
 from rstep.language.syntax import Argument, Call, Chain, Constant, Node, walk
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind
 from rstep.port.packages.ggplot2 import arguments as read
 from rstep.port.packages.ggplot2.arguments import PART, attempt, given, keywords, own, package, part
@@ -16,7 +17,6 @@ from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.output import LASTING
 from rstep.port.passes.matching import DOTS
 from rstep.port.passes.records import Effect
-from rstep.port.refusal import Untranslatable
 
 _ONLY_LOOKS = re.compile(r"theme|scale_(colou?r|fill)_(?!identity)|plot_annotation|guides")
 _OF_QPLOT = {"main": "title", "xlab": "x", "ylab": "y"}

@@ -7,12 +7,12 @@ from rstep.language.syntax import Call, Chain, Dot, Name, Node, Unary
 from rstep.plotting.brewer import BREWER
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.packages.ggplot2 import arguments as read
 from rstep.port.packages.ggplot2.aesthetics import SPELLINGS, as_text, named_by
 from rstep.port.packages.ggplot2.arguments import Convert, given, keywords, p9, part
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Invocation
-from rstep.port.refusal import Untranslatable
 
 _TITLED = ("x", "y", "color", "fill", "size", "shape", "alpha", "linetype", "title", "subtitle", "caption", "tag")
 _FORMATS = {"percent": "label_percent", "comma": "label_comma", "dollar": "label_dollar"}

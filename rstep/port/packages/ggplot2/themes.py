@@ -5,12 +5,12 @@ from importlib import import_module
 
 from rstep.language.syntax import Call, Node
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.packages.ggplot2 import arguments as read
 from rstep.port.packages.ggplot2.arguments import Convert, given, keywords, p9, package, part
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect
-from rstep.port.refusal import Untranslatable
 
 _FACES = {
     "plain": {},

@@ -9,12 +9,12 @@ from rstep.language.syntax import Call, Constant, Node
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Use
 from rstep.port.passes.effects import effects_of
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.matching import DOTS, matched
 from rstep.port.passes.records import Effect, Package
-from rstep.port.refusal import Untranslatable
 
 package = Package("graphics")
 LOOKS = ("col", "pch", "lty", "lwd", "cex", "bg")

@@ -3,6 +3,7 @@
 from rstep.language.syntax import Call, Chain, Dot, Node, Unary
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.packages import stats
 from rstep.port.packages.graphics.arguments import Arguments, code_of, colour, helper, package, plt, style
 from rstep.port.packages.graphics.layers import OF_A_LINE
@@ -10,7 +11,6 @@ from rstep.port.packages.graphics.plots import NEXT_PANEL, drawn_points, terms_o
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect
-from rstep.port.refusal import Untranslatable
 
 package.plots("hist boxplot barplot pairs")
 package.describe("stem", effects=Effect.PRINTS)

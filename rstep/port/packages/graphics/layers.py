@@ -5,6 +5,7 @@ from dataclasses import replace
 from rstep.language.syntax import Constant
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.packages.graphics.arguments import (
     Arguments,
     colour,
@@ -18,7 +19,6 @@ from rstep.port.packages.graphics.arguments import (
 )
 from rstep.port.packages.graphics.plots import coordinates, for_each, in_loop
 from rstep.port.passes.lower.invocation import Invocation
-from rstep.port.refusal import Untranslatable
 
 package.plots("abline segments arrows polygon rect rug grid box text legend title axis mtext", is_layer=True)
 

@@ -1,9 +1,9 @@
 """`par` and `layout`, which divide the page."""
 
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.packages.graphics.arguments import Arguments, helper, package
 from rstep.port.passes.lower.invocation import Invocation
-from rstep.port.refusal import Untranslatable
 
 package.plots("par layout", sets_device=True)
 

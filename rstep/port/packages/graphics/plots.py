@@ -7,6 +7,7 @@ from rstep.language.syntax import Argument, Chain, Constant, Dot, Name, Node, na
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind
 from rstep.port.packages.graphics.arguments import (
     Arguments,
@@ -20,7 +21,6 @@ from rstep.port.packages.graphics.arguments import (
 )
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Invocation
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import CLASSES
 
 package.add("plot")

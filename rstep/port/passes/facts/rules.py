@@ -42,6 +42,11 @@ def given(call: py.Call, *parameters: str) -> tuple[py.Expr | None, ...] | None:
     return (*positional, *(keywords.get(name) for name in parameters[len(positional) :]))
 
 
+def arguments_of(value: py.Expr, function: str) -> tuple[py.Expr, ...] | None:
+    """Return the arguments, if the value stands for a call of this helper."""
+    return value.origin.arguments if value.origin and value.origin.function == helper(function) else None
+
+
 def switch(value: py.Expr | None) -> bool | None:
     """Return the value of an option that is off by default, or None if that is not known."""
     if value is None:

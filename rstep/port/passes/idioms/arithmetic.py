@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import MATRICES, VECTORS, Held, Kind, Use
-from rstep.port.passes.facts.rules import name_of
+from rstep.port.passes.facts.rules import arguments_of, name_of
 from rstep.port.passes.idioms.pairing import as_array, as_double, as_float, as_series, paired, result_kind, unlabelled
 from rstep.port.passes.idioms.rules import idiom
-from rstep.port.passes.picking import arguments_of
 from rstep.port.sizes import Size
 
 _SYMBOLS = {"plus": "+", "minus": "-", "times": "*", "divide": "/", "modulo": "%", "int_divide": "//", "power": "**"}

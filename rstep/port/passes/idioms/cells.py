@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import MATRICES, SERIES, Kind, Use
+from rstep.port.passes.facts.indices import Pick, pick_of
+from rstep.port.passes.facts.rules import arguments_of
 from rstep.port.passes.idioms.pairing import as_array
 from rstep.port.passes.idioms.rules import idiom, in_cells, in_place
 from rstep.port.passes.idioms.subscripts import column_chosen, from_zero
-from rstep.port.passes.picking import Pick, arguments_of, pick_of
 from rstep.port.sizes import Size
 
 _NA = py.Imported("R", "NA")

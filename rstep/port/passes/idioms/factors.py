@@ -8,10 +8,9 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Use
-from rstep.port.passes.facts.rules import given
+from rstep.port.passes.facts.rules import arguments_of, given
 from rstep.port.passes.idioms.rules import idiom
 from rstep.port.passes.idioms.whole_frames import listed_texts
-from rstep.port.passes.picking import arguments_of
 
 
 def _constants(value: py.Expr) -> list[float | str] | None:

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Use
+from rstep.port.passes.facts.rules import arguments_of
 from rstep.port.passes.idioms.pairing import as_array, as_double
 from rstep.port.passes.idioms.rules import base, idiom, in_place
 from rstep.port.passes.idioms.subscripts import column_chosen
-from rstep.port.passes.picking import arguments_of
-from rstep.port.refusal import Untranslatable
 
 
 @idiom("element")

@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import MATRICES, SERIES, VECTORS, Held, Kind, Use
-from rstep.port.passes.facts.rules import given, name_of, switch
+from rstep.port.passes.facts.rules import arguments_of, given, name_of, switch
 from rstep.port.passes.idioms.pairing import as_array, as_double, as_series, plus, unlabelled
 from rstep.port.passes.idioms.rules import idiom
-from rstep.port.passes.picking import arguments_of
 from rstep.port.sizes import Rows, Size
 
 _EACH = {name: name for name in ("sqrt", "exp", "expm1", "log", "log2", "log10", "log1p", "sin", "cos", "tan", "tanh")}

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import VECTORS, Kind, Use
-from rstep.port.passes.facts.rules import given, name_of, size_of, switch
+from rstep.port.passes.facts.rules import arguments_of, given, name_of, size_of, switch
 from rstep.port.passes.facts.sequences import is_from_one, rising, whole_steps
 from rstep.port.passes.idioms.pairing import as_array, as_double, as_float, as_int, plus
 from rstep.port.passes.idioms.rules import as_it_is, base, idiom
-from rstep.port.passes.picking import arguments_of
 from rstep.port.sizes import Size
 
 _NA = py.Imported("R", "NA", kind=Kind("scalar", "double", unnamed=True))  # Among doubles it is one.

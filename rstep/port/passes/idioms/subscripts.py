@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import MATRICES, SERIES, VECTORS, Held, Kind, Use
-from rstep.port.passes.facts.rules import counted, given, name_of, width_of
+from rstep.port.passes.facts.indices import Pick, pick_of
+from rstep.port.passes.facts.rules import arguments_of, counted, given, name_of, width_of
 from rstep.port.passes.idioms.pairing import as_array, as_int, plus
 from rstep.port.passes.idioms.rules import as_it_is, base, idiom
-from rstep.port.passes.picking import Pick, arguments_of, pick_of
 from rstep.port.sizes import Rows, Size
 
 _ALL = py.Slice()

@@ -5,9 +5,8 @@ from functools import reduce
 
 from rstep.port import python as py
 from rstep.port.kinds import Use
-from rstep.port.passes.facts.rules import given, name_of
+from rstep.port.passes.facts.rules import arguments_of, given, name_of
 from rstep.port.passes.idioms.rules import as_it_is, idiom
-from rstep.port.passes.picking import arguments_of
 from rstep.port.sizes import Rows, Size
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Use
-from rstep.port.passes.facts.rules import name_of
+from rstep.port.passes.facts.rules import arguments_of, name_of
 from rstep.port.passes.idioms.rules import idiom
 from rstep.port.passes.idioms.tables import (
     assigned,
@@ -28,7 +28,6 @@ from rstep.port.passes.idioms.tables import (
     texts,
     unmarked,
 )
-from rstep.port.passes.picking import arguments_of
 
 
 @idiom("dplyr.filter")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rstep.port import python as py
 from rstep.port.kinds import Kind, Use
-from rstep.port.passes.facts.rules import fact, given, name_of
+from rstep.port.passes.facts.rules import arguments_of, fact, given, name_of
 from rstep.port.passes.idioms.pairing import as_cell, as_float
 from rstep.port.passes.idioms.rules import idiom, in_place
 from rstep.port.passes.idioms.tables import (
@@ -22,7 +22,6 @@ from rstep.port.passes.idioms.tables import (
     unmarked,
 )
 from rstep.port.passes.idioms.verbs import are_vectors, end_of
-from rstep.port.passes.picking import arguments_of
 from rstep.port.sizes import Rows, Size
 
 _DATA_FRAME = py.Imported("pd", "DataFrame")

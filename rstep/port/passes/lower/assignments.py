@@ -6,6 +6,7 @@ from rstep.language.script_syntax import Assignment, Braces, Function, If
 from rstep.language.syntax import Call, Constant, Index, Name, Node, Parentheses, names_in
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Use
 from rstep.port.passes import sharing
 from rstep.port.passes.idioms.pairing import as_array
@@ -14,7 +15,6 @@ from rstep.port.passes.lower import definitions, models, output, replacement
 from rstep.port.passes.lower.context import GLOBALS, Context, Value
 from rstep.port.passes.scope import Variable
 from rstep.port.passes.usage import blank_of
-from rstep.port.refusal import Untranslatable
 from rstep.port.sizes import Rows, Size
 
 

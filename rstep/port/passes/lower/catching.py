@@ -8,13 +8,13 @@ from rstep.language.syntax import Name, names_in, walk
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.analysis import Guarded
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN
 from rstep.port.passes.effects import effects_of
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.outline import packages_loaded
 from rstep.port.passes.records import Effect
 from rstep.port.passes.scope import Changes
-from rstep.port.refusal import Untranslatable
 
 Lower = Callable[[Braces], py.Block]
 _CAUGHT = {"error": py.Imported("R", "SimpleError"), "warning": py.Imported("R", "SimpleWarning")}

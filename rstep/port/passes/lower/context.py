@@ -12,6 +12,7 @@ from rstep.language.script_syntax import Braces, Function
 from rstep.language.syntax import Call, Node
 from rstep.port import python as py
 from rstep.port.data_sets import DataSets
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind, Use
 from rstep.port.passes import sharing
 from rstep.port.passes.assumptions import checked
@@ -24,7 +25,6 @@ from rstep.port.passes.records import Effect, Package
 from rstep.port.passes.resolve import Resolver
 from rstep.port.passes.scope import Changes, Scope
 from rstep.port.python.names import Names
-from rstep.port.refusal import Untranslatable
 from rstep.vectors.kinds import form_of
 
 Known = dict[int, tuple[Node, py.Expr]]  # Nodes that have been lowered, by their id

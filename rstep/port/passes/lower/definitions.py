@@ -8,12 +8,12 @@ from rstep.language.script_syntax import Assignment, Function
 from rstep.language.syntax import names_in
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind, either
 from rstep.port.passes.idioms.applying import as_lambda
 from rstep.port.passes.lower.context import GLOBALS, Context, Value
 from rstep.port.passes.lower.parameters import detached
 from rstep.port.passes.scope import Scope, Variable
-from rstep.port.refusal import Untranslatable
 
 
 def named_function(context: Context, name: str, function: Function, node: Assignment) -> list[py.Stmt]:

@@ -3,13 +3,13 @@
 from rstep.language.script_syntax import Assignment, Braces, For, Statement
 from rstep.language.syntax import Argument, Call, Chain, Name, Node
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN
 from rstep.port.passes import roles
 from rstep.port.passes.lower import output
 from rstep.port.passes.lower.context import Context, Value
 from rstep.port.passes.lower.invocation import Invocation, lacking
 from rstep.port.passes.records import Record
-from rstep.port.refusal import Untranslatable
 
 _WRAPPERS = ("with", "print", "invisible", "suppressWarnings", "suppressMessages")
 _IDLE = py.Evaluate(py.call(py.Imported("graphics", "par")))

@@ -7,17 +7,16 @@ from rstep.language.script_syntax import Application, Assignment, Function, If, 
 from rstep.language.syntax import Argument, Call, Chain, Constant, Dot, Index, Name, Node, Unary, names_in
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind, Use, either, number, scalar
 from rstep.port.passes import roles
 from rstep.port.passes.doubles import Float
 from rstep.port.passes.effects import effects_of
 from rstep.port.passes.lower import catching, formulas, indexing, operators, own_calls
 from rstep.port.passes.lower.context import GLOBALS, Context, Known
-from rstep.port.passes.lower.ignored import without_ignored
 from rstep.port.passes.lower.invocation import Invocation, lacking
 from rstep.port.passes.records import Effect, Record
 from rstep.port.passes.scope import Scope, new_variable
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import CLASSES
 from rstep.port.sizes import Bounds
 
@@ -200,7 +199,7 @@ def called(context: Context, node: Call, use: Use, known: Known) -> py.Expr:
         _rely_on(context, name)
     if record.rewrite and (same := record.rewrite(node)):
         return context.expression(same, use)
-    call = without_ignored(Invocation(context, node, record, use, known))
+    call = Invocation(context, node, record, use, known).without_ignored()
     if record.python and (found := own_calls.method_call(call)):
         return found
     if (methods := context.path.methods(name)) and (method := methods.get(call.first_kind.result or "")):

@@ -7,10 +7,10 @@ from rstep.language.deparse import deparse
 from rstep.language.syntax import Call, Construct, Index, Name, Node, walk
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind
 from rstep.port.passes.facts.designs import design_of
 from rstep.port.passes.lower.context import Context
-from rstep.port.refusal import Untranslatable
 
 _OF_A_FIT = ("resid", "residuals", "fitted", "fitted.values", "predict", "rstandard", "rstudent", "hatvalues")
 
@@ -18,7 +18,7 @@ _OF_A_FIT = ("resid", "residuals", "fitted", "fitted.values", "predict", "rstand
 def formula(context: Context, node: Node) -> py.Expr:
     check_evaluable(context, node)
     text = py.Literal(deparse(node))
-    kind = Kind("formula", prints_itself=True, design=None if context.outline.may_keep_gaps else design_of(node))
+    kind = Kind("formula", design=None if context.outline.may_keep_gaps else design_of(node))
     return replace(py.call(py.Imported("rstep", "formula"), text, kind=kind), plain=text)
 
 

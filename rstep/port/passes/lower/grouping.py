@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from rstep.language.syntax import Call, Chain, Dot, Name, Node, Unary, names_in, walk
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Use
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.matching import Matched
-from rstep.port.refusal import Untranslatable
 
 _HOLD_DATA = ("data", "by", "y")  # The last two are the second parameters of aggregate and of the tests.
 

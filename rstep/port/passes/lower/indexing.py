@@ -5,12 +5,13 @@ from dataclasses import replace
 from rstep.language.syntax import Argument, Call, Chain, Constant, Index, Name, Node, Unary
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind, Use, frame
 from rstep.port.passes.facts.designs import part_of_fit
+from rstep.port.passes.facts.indices import part_of_matrix, part_of_vector, pick_of, rows_after
+from rstep.port.passes.facts.rules import arguments_of
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.context import Context
-from rstep.port.passes.picking import arguments_of, part_of_matrix, part_of_vector, pick_of, rows_after
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import CLASSES, NUMBER, WEIGHTS
 from rstep.port.sizes import Rows, Size
 
@@ -28,7 +29,7 @@ def indexed(context: Context, node: Index, use: Use) -> py.Expr:
         case Index(Index(fit, "$", (Argument(Constant("call")),)), "$", (Argument(Constant("formula")),)):
             if not ((source := (model := context.expression(fit)).kind.source) and source.is_rewritten):
                 raise Untranslatable("R's call has the formula as it was typed, which rstep does not keep: use formula")
-            return py.call(_FORMULA, model, kind=Kind("formula", prints_itself=True))
+            return py.call(_FORMULA, model, kind=Kind("formula"))
         case Index(Call("attributes", (owner,)), "$", (which,)):
             return context.expression(Call("attr", (owner, which)))
         case Index(Call("family", (Argument(fit),)), "$") if fit:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from rstep.language.syntax import Argument, Call, Constant, Name, Node
 from rstep.matching import Signature
+from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind, Use
 from rstep.port.passes.effects import effects_of
 from rstep.port.passes.idioms.rules import base, simplest
@@ -14,7 +16,6 @@ from rstep.port.passes.lower.rehearsal import rehearse
 from rstep.port.passes.matching import DOTS, Matched, matched
 from rstep.port.passes.records import Effect, Record
 from rstep.port.python.names import spelled
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import CLASSES
 
 Given = list[tuple[Matched, py.Expr]]
@@ -69,6 +70,30 @@ class Invocation:
 
     def with_arguments(self, arguments: Sequence[Argument]) -> "Invocation":
         return replace(self, node=replace(self.node, arguments=tuple(arguments)))
+
+    def without_ignored(self) -> "Invocation":
+        """Return the call without the arguments that vanish in the dots of R's function, and say so in the port."""
+        ignored = [argument for argument in self.node.arguments if self._is_ignored(argument)]
+        if not ignored:
+            return self
+        self.refuse_effects([argument.value for argument in ignored])
+        for argument in ignored:
+            note = f"R's {self.node.function} ignores the argument {argument.name}, so it is dropped."
+            self.context.notes[note] = None
+        return self.with_arguments([argument for argument in self.node.arguments if argument not in ignored])
+
+    def _is_ignored(self, argument: Argument) -> bool:
+        name, dots = argument.name, self.record.idle_dots
+        if name is None or name in self.record.ignores:
+            return name is not None
+        if dots is None or any(own.startswith(name) for own in dots.parameters.split()):
+            return False
+        if self.context.methods_of(self.node.function) or self.node.arguments[0].name:
+            return False
+        if dots.are_evaluated and not (argument.value and analysis.is_constant(argument.value)):
+            return False
+        kind = self.first_kind
+        return (kind.result or kind.form) in dots.classes
 
     def adding(self, **values: Node) -> "Invocation":
         return self.with_arguments([*self.node.arguments, *(Argument(value, name) for name, value in values.items())])

@@ -6,13 +6,13 @@ from rstep.language.script_syntax import Assignment, For, While
 from rstep.language.syntax import Constant, Name, Node, names_in
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind
+from rstep.port.passes.facts.indices import element_of
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower import operators
 from rstep.port.passes.lower.context import Context, Value
-from rstep.port.passes.picking import element_of
 from rstep.port.passes.scope import Changes
-from rstep.port.refusal import Untranslatable
 
 MOST_NESTED_LOOPS = 5
 

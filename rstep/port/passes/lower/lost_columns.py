@@ -72,7 +72,7 @@ def _reads_only_others(context: Context, node: Node, frame: str, rest: Variable)
 
 
 def _has_terms_written_out(context: Context, node: Node) -> bool:
-    """Otherwise a model may be refitted with a column that the statement does not name."""
+    """Return whether a model that the statement refits can gain only the columns that it names."""
     kinds = [variable.kind for name in names_in(node) if (variable := context.scope.find(name))]
     has_text = any(isinstance(part, Constant) and "~" in str(part.value) for part in walk(node))
     is_plain = all(kind.result or kind.form == "frame" or kind.mode not in (None, "text") for kind in kinds)

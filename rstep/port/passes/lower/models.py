@@ -9,6 +9,7 @@ from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, n
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind, Source, Use, scalar
 from rstep.port.passes import infer
 from rstep.port.passes.facts import designs
@@ -18,7 +19,6 @@ from rstep.port.passes.lower.formulas import check_evaluable
 from rstep.port.passes.lower.invocation import ArgumentRule, Invocation
 from rstep.port.passes.matching import Matched
 from rstep.port.passes.records import Effect
-from rstep.port.refusal import Untranslatable
 from rstep.port.results import ARRAY, CLASSES, NUMBERS
 from rstep.port.sizes import Rows
 
@@ -45,7 +45,7 @@ def fitted(call: Invocation) -> py.Expr:
             and usual.result == "lm"
             and "cbind" in analysis.called(getattr(described, "operands", [described])[0])
         ):
-            return Kind(prints_itself=True)
+            return UNKNOWN
         if not usual.result:
             return usual
         source = replace(source_of(context, data, value, read), formula=_holder(context, call.argument("formula")))
@@ -55,10 +55,10 @@ def fitted(call: Invocation) -> py.Expr:
 
 
 def _holder(context: Context, node: Node | None) -> tuple[str, tuple[object, ...]] | None:
-    variable = context.scope.find(node.name) if isinstance(node, Name) else None
-    return (
-        (node.name, variable.binding) if isinstance(node, Name) and variable and None not in variable.binding else None
-    )
+    """Return the name and the binding of the variable that the node is, if it is one whose binding is known."""
+    if isinstance(node, Name) and (variable := context.scope.find(node.name)) and None not in variable.binding:
+        return node.name, variable.binding
+    return None
 
 
 def restates_formula(context: Context, node: Assignment) -> bool:

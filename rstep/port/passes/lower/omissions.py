@@ -7,11 +7,11 @@ from rstep.language.script_syntax import Assignment
 from rstep.language.syntax import Argument, Call, Index, Name, Node
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Invocation
-from rstep.port.refusal import Untranslatable
 
 _CONVERT = ("as.data.frame", "as_tibble")
 # The functions whose value has the note of their first argument, and those whose value has none
@@ -44,7 +44,10 @@ def _history(context: Context, node: Node | None, place: int) -> Iterator[_Step]
 
 
 def _last_value(context: Context, name: str, before: int) -> tuple[Node | None, int]:
-    """Return None if a loop or a branch may have set the variable. Replacing a part of a frame keeps its note."""
+    """Return what was last assigned to a variable and where, or None if a loop or a branch may have set it.
+
+    Replacing a part of a frame keeps its note, and so does not count.
+    """
     for place in reversed(range(before)):
         node = context.outline.nodes[place]
         if name not in analysis.assigned(node):

@@ -2,11 +2,11 @@
 
 from rstep.language.syntax import Index, Node
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind, Mode, Use, paired, scalar
 from rstep.port.passes.facts.rules import helper
 from rstep.port.passes.idioms.rules import as_it_is, base
 from rstep.port.passes.lower.context import Context
-from rstep.port.refusal import Untranslatable
 
 _ARITHMETIC = {
     "+": "plus",

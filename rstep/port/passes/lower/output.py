@@ -4,6 +4,7 @@ from rstep.language.script_syntax import Application, Assignment, Braces, For, F
 from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, Parentheses, children
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind
 from rstep.port.passes import roles
 from rstep.port.passes.effects import MAY_TAKE_NUMBERS, effects_of, of_call
@@ -12,7 +13,6 @@ from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.lower.own_calls import dispatcher
 from rstep.port.passes.records import Effect
-from rstep.port.refusal import Untranslatable
 
 _PASS_THROUGH = ("return", "suppressWarnings", "suppressMessages", "with")
 LASTING = ~(Effect.PLOTS | Effect.STOPS | MAY_TAKE_NUMBERS)

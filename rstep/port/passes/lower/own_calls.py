@@ -7,6 +7,7 @@ from rstep.language.syntax import Argument, Call, Name, Node, names_in, walk
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind
 from rstep.port.passes import roles
 from rstep.port.passes.effects import effects_of, forced_first
@@ -18,7 +19,6 @@ from rstep.port.passes.lower.parameters import detached
 from rstep.port.passes.matching import DOTS, Matched, matched, signature_of
 from rstep.port.passes.records import Effect, Record
 from rstep.port.python.names import spelled
-from rstep.port.refusal import Untranslatable
 
 _PARENTS = {"glm": ("lm",), "negbin": ("glm", "lm"), "aov": ("lm",)}
 _ANYTHING = Signature((), (), True, True)
@@ -138,7 +138,7 @@ def _check_captured(context: Context, name: str, function: Function, matches: li
 
 
 def _check_embraced(name: str, function: Function, given: Given) -> None:
-    """R looks first among the columns for what is passed to `{{ x }}`, and the port would take the variable."""
+    """Refuse a variable that is passed to `{{ x }}`, if R may find a column of that name first."""
     parameters = set(filter(None, map(embraced, walk(function.body))))
     nodes = [match.argument.value for match, _ in given if match.parameter in parameters and match.argument.value]
     frames = [value.kind for _, value in given if value.kind.form == "frame"]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import UNKNOWN, Kind, Mode, either
-from rstep.port.refusal import Untranslatable
 from rstep.port.sizes import Bounds, Rows, Size
 
 _Given = dict[tuple[str, str], Kind]  # By function and parameter

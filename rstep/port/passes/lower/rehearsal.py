@@ -17,9 +17,9 @@ import pandas as pd
 import rstep
 from rstep.errors import UnsupportedError
 from rstep.numerics.random import stream
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind
 from rstep.port.passes.records import Effect, Record
-from rstep.port.refusal import Untranslatable
 
 _HARMLESS = Effect.PRINTS | Effect.RANDOM
 _FILES = ("file", "con")

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from rstep.language.syntax import Argument, Call, Constant, Index, Node
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable, WouldStop
 from rstep.port.kinds import UNKNOWN, Kind, Use, either, frame
 from rstep.port.passes.effects import effects_of
+from rstep.port.passes.facts.indices import pick_of
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.idioms.subscripts import column_chosen
 from rstep.port.passes.lower.context import Context
 from rstep.port.passes.lower.indexing import Indices, indices_of, taken
-from rstep.port.passes.picking import pick_of
 from rstep.port.passes.records import Effect
-from rstep.port.refusal import Untranslatable, WouldStop
 
 _SETTERS = {
     name: f"set_{name}"

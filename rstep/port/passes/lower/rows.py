@@ -6,9 +6,9 @@ from dataclasses import replace
 from rstep.language.syntax import Argument, Dot, Node, names_in, walk
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind, Use, tibble
 from rstep.port.passes.lower.context import Context
-from rstep.port.refusal import Untranslatable
 
 
 def of_rows(context: Context, data: Kind, node: Node | None, use: Use = Use.ANY_NAMES) -> py.Expr:

@@ -7,6 +7,7 @@ from rstep.language.script_syntax import Assignment, Function, Statement
 from rstep.language.syntax import Call, Node
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable, WouldStop
 from rstep.port.kinds import Kind
 from rstep.port.passes import roles
 from rstep.port.passes.effects import MAY_TAKE_NUMBERS, effects_of
@@ -20,7 +21,6 @@ from rstep.port.passes.records import Effect
 from rstep.port.passes.resolve import redefines_syntax
 from rstep.port.passes.scope import Variable
 from rstep.port.python.program import Status
-from rstep.port.refusal import Untranslatable, WouldStop
 
 
 @dataclass(frozen=True)
@@ -48,11 +48,9 @@ class ScriptLowering(Lowering):
 
         `line` is that of the script itself, which for a statement of a sourced file is the call's.
         """
-        self.place, self.line, self.source = place, line, statement.text
-        self.may_fail = statement.may_fail
-        self.loading, self.reserved, mark, reason = {}, [], self.scope.mark(), ""
-        self.notes, self.chunk, divided_in = {}, statement.chunk, self.divided_in
-        self.chunk_label, would_stop = statement.chunk_label, False
+        self._begin(place, statement, line)
+        mark, divided_in = self.scope.mark(), self.divided_in
+        reason, would_stop = "", False
         try:
             with lost_columns.others_in_reach(self, statement.node):
                 status, block = self._lowered(statement, value)
@@ -63,9 +61,10 @@ class ScriptLowering(Lowering):
             self.scope.undo(mark)
             self._unload()
             self._lose_effects(statement.node)
-        if divided_in == self.divided_in not in (None, self.chunk) and self._draws(status, statement.node):
-            # knitr gives each chunk a page of one panel.
-            self.divided_in, block = None, [py.Evaluate(py.call(py.Imported("graphics", "par"), mfrow=[1, 1])), *block]
+        is_divided_earlier = divided_in == self.divided_in and divided_in not in (None, self.chunk)
+        if is_divided_earlier and self._draws(status, statement.node):  # knitr gives each chunk a page of one panel.
+            self.divided_in = None
+            block = [py.Evaluate(py.call(py.Imported("graphics", "par"), mfrow=[1, 1])), *block]
         for names in self._to_lose.values():
             names.update(
                 self.loading, (n for n, v in self.scope.changes_since(mark).items() if v != Variable(lost_at=self.line))
@@ -74,6 +73,11 @@ class ScriptLowering(Lowering):
         block = with_remark([*self.loading.values(), *block], statement.remark)
         notes = map(py.Quoted, self.notes if status == "translated" else ())
         return Lowered(status, [*map(py.Comment, above), *notes, *block], reason, would_stop)
+
+    def _begin(self, place: int, statement: Statement, line: int) -> None:
+        self.place, self.line, self.source = place, line, statement.text
+        self.chunk, self.chunk_label, self.may_fail = statement.chunk, statement.chunk_label, statement.may_fail
+        self.loading, self.reserved, self.notes = {}, [], {}
 
     def _draws(self, status: Status, node: Node) -> bool:
         is_definition = isinstance(node, Assignment) and isinstance(node.value, Function)

@@ -7,6 +7,7 @@ from rstep.language.script_syntax import Assignment, Braces, For, Function, If, 
 from rstep.language.syntax import Argument, Call, Name, Node, Parentheses, walk
 from rstep.port import analysis
 from rstep.port import python as py
+from rstep.port.errors import Untranslatable
 from rstep.port.kinds import Kind, Use
 from rstep.port.passes import roles
 from rstep.port.passes.effects import effects_of
@@ -26,7 +27,6 @@ from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.outline import packages_loaded
 from rstep.port.passes.records import Effect
 from rstep.port.passes.scope import Changes
-from rstep.port.refusal import Untranslatable
 
 
 def with_remark(statements: list[py.Stmt], remark: str) -> list[py.Stmt]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from rstep.port import python as py
 from rstep.port.kinds import MATRICES, UNKNOWN, Kind, either
-from rstep.port.passes.facts.rules import helper
+from rstep.port.passes.facts.rules import arguments_of
 from rstep.port.sizes import Rows, Size
 
 
@@ -18,11 +18,6 @@ class Pick:
     index: py.Expr  # For "all but", the positions that are left out
     size: Size
     are_distinct: bool = True
-
-
-def arguments_of(value: py.Expr, function: str) -> tuple[py.Expr, ...] | None:
-    """Return the arguments, if the value stands for a call of this helper."""
-    return value.origin.arguments if value.origin and value.origin.function == helper(function) else None
 
 
 def _are_positions(index: Kind, size: Size) -> bool:

@@ -1,6 +1,5 @@
-"""Packages of which rstep has hardly a function, and knows only what they attach, hide, draw or leave undone."""
+"""Packages of which rstep has no function, and knows only what they attach, hide, draw or leave undone."""
 
-from rstep.port.kinds import Kind
 from rstep.port.passes.records import Effect, Package
 
 tidyverse = Package(
@@ -33,8 +32,6 @@ rpart_plot = Package("rpart.plot")
 rpart_plot.plots("rpart.plot")
 dataexplorer = Package("DataExplorer")
 dataexplorer.plots("plot_histogram plot_density plot_bar plot_boxplot plot_missing plot_correlation")
-rcolorbrewer = Package("RColorBrewer")
-rcolorbrewer.add("brewer.pal", Kind("vector", "text", True, True), "graphics", is_for_plots=True)
 xtable = Package("xtable")
 xtable.describe("xtable")
 stargazer = Package("stargazer")
