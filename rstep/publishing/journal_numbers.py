@@ -11,17 +11,17 @@ def with_interval(estimate: float, low: float, high: float, digits: int, is_rati
     reach = (high - low) / 2
     needed = -math.floor(math.log10(reach)) if 0 < reach < math.inf else 0
     decimals = max(digits, needed)
-    first, lower, upper = (_number(value, decimals, digits, is_ratio) for value in (estimate, low, high))
-    return f"{first} ({lower} to {upper})"
+    lower, upper = (_number(value, decimals, digits, is_ratio, is_limit=True) for value in (low, high))
+    return f"{_number(estimate, decimals, digits, is_ratio, is_limit=False)} ({lower} to {upper})"
 
 
-def _number(value: float, decimals: int, digits: int, is_ratio: bool) -> str:
+def _number(value: float, decimals: int, digits: int, is_ratio: bool, is_limit: bool) -> str:
     if not math.isfinite(value):
         return "NA" if math.isnan(value) else "Inf" if value > 0 else "-Inf"
     size = abs(value)
     if is_ratio and not size:
         return "0"
-    if is_ratio and size < 10.0**-decimals:  # It would read as zero.
+    if 0 < size < 10.0**-decimals and (is_ratio or is_limit):  # It would read as zero, and a limit's sign matters.
         decimals = -math.floor(math.log10(size))
     if size >= _LARGE or (decimals > max(digits, _MOST_DECIMALS) and 0 < size < 1e-3):
         return f"{value:.1e}"

@@ -41,6 +41,7 @@ def test_p_values_never_cross_a_threshold_by_rounding(p, shown):
         ((3e7, 0, math.inf), True, "3.0e+07 (0 to Inf)"),
         ((2.5, 1.2, math.nan), True, "2.50 (1.20 to NA)"),
         ((-0.001, -0.5, 0.5), False, "0.00 (-0.50 to 0.50)"),
+        ((-0.00047, -0.0009, -0.000032), False, "-0.0005 (-0.0009 to -0.00003)"),
         ((2e-8, 1e-8, 3e-8), False, "2.0e-08 (1.0e-08 to 3.0e-08)"),
     ],
 )
