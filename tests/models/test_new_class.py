@@ -1,7 +1,6 @@
 """A class with only the parts that rstep/models/model.py demands gets what that promises."""
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import rstep
@@ -9,6 +8,8 @@ from rstep.design.response import linear_response
 from rstep.entry_point import entry_point
 from rstep.models.model import Model
 from rstep.models.request import Request
+from rstep.printing.results import Matrix, NamedVector
+from rstep.printing.values import value_blocks
 
 
 @entry_point
@@ -22,26 +23,30 @@ class UnitVarianceModel(Model):
     def __init__(self, request, terms, observations):
         super().__init__(request, terms, observations)
         x, y = self.design.matrix(), linear_response(terms, self.frame)
+        if (offset := self.frame.offset(terms)) is not None:
+            y = y - offset
+        if np.linalg.matrix_rank(x) < self.design.width:
+            raise rstep.UnsupportedError("aliased columns are not supported: leave out a term")
         self._covariance = np.linalg.inv(x.T @ x)
         self._estimates = self._covariance @ x.T @ y
         self._rss = np.sum((y - x @ self._estimates) ** 2)
 
     @property
     def coefficients(self):
-        return pd.Series(self._estimates, self.design.names)
+        return NamedVector(self._estimates, self.design.names)
 
     @property
     def nobs(self):
         return self.frame.nobs
 
     def vcov(self, complete=True):
-        return pd.DataFrame(self._covariance, self.design.names, self.design.names)
+        return Matrix(self._covariance, self.design.names, self.design.names)
 
     def log_likelihood(self):
         return -(self._rss + self.nobs * np.log(2 * np.pi)) / 2, self.design.width
 
     def _blocks(self):
-        return [f"Call:\n{self.call}"]
+        return [f"Call:\n{self.call}\n", *value_blocks(self.coefficients)]
 
 
 FULL = "drat ~ wt + qsec + carb"
@@ -60,6 +65,13 @@ def test_it_has_the_default_generics(mtcars):
     assert np.allclose(rstep.confint(fit).mean(axis=1), rstep.coef(linear))
     assert rstep.BIC(fit) == pytest.approx(linear.deviance + 32 * np.log(2 * np.pi) + 2 * np.log(32))
     assert "wt" in str(rstep.ratio_table(fit)) and len(rstep.effect_table(fit, "wt")) > 1
+
+
+def test_it_takes_an_offset_and_refuses_aliased_columns(mtcars):
+    formula = "drat ~ wt + offset(qsec)"
+    assert str(unit_variance(formula, mtcars)).endswith(str(rstep.coef(rstep.lm(formula, mtcars))))
+    with pytest.raises(rstep.UnsupportedError, match="aliased"):
+        unit_variance("drat ~ wt + I(2 * wt)", mtcars)
 
 
 @pytest.mark.parametrize("generic", ["summary", "predict", "residuals", "sigma", "anova", "Anova", "vif"])
