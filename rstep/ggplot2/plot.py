@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from plotnine.composition import Beside, Stack, plot_spacer
 
-from rstep.base.graphics.devices import whole_page
+from rstep.base.graphics.devices import session, whole_page
 from rstep.errors import DataError, RStepError
 from rstep.ggplot2.building import prepare, set_looks
 from rstep.ggplot2.scales import name_gaps
@@ -196,6 +196,7 @@ def ggsave(
         raise RStepError(f"'units' must be in, cm, mm or px, not {units!r}")
     across, up = (scale * (7 if side is None else side / per_inch) for side in (width, height))
     figure = (last_plot() if plot is None else plot)._figure((across, up))
+    session.begun += 1  # The figure is closed at once, so only this tells a check against R that it was drawn.
     try:
         figure.savefig(Path(path or "", filename), format=device, dpi=dpi)
     finally:

@@ -65,6 +65,15 @@ def test_a_script_that_saves_a_figure_passes(rstep_command):
     assert status == 0 and verdicts(said)[3] == (4, "value agrees"), said
 
 
+def test_a_figure_that_ggsave_draws_and_closes_is_not_lost(rstep_command, edited):
+    pytest.importorskip("plotnine")
+    status, said = rstep_command("port", "--check", "saved_plot.ref")
+    assert status == 0 and verdicts(said)[-1] == (3, "value agrees") and "R draws" not in said, said
+    Path("saved_plot.py").unlink()
+    _, said = edited("saved_plot", 'ggsave("a.png", p)', 'open("a.png", "w").close()')
+    assert "R draws a figure here" in said, said
+
+
 def test_a_figure_that_only_r_saves_is_a_difference(edited):
     status, said = edited("files", '"fit.png"', "None")
     assert status == 1 and verdicts(said)[1:4] == [(2, "value agrees"), (3, "value agrees"), (4, "differs")], said
