@@ -14,7 +14,7 @@ from rstep.verification.run import PythonOutput, Record
 from rstep.verification.running.python_script import PythonRun, Script, run_python
 from rstep.verification.selections import paired
 from rstep.verification.stopping import Origin
-from rstep.verification.text.scripts import TextComparison, compare
+from rstep.verification.text.scripts import Evidence, TextComparison, compare
 from rstep.verification.values import files
 from rstep.verification.values.cells import STOPPING, ZERO, Tolerance
 from rstep.verification.values.comparing import Mismatch
@@ -92,7 +92,7 @@ def compare_port(
         outputs = run.outputs[step.python.start : step.python.stop]
         if findings and step.python.stop <= done:
             _compare_text(findings, outputs)
-            _compare_effects(comparison, findings, outputs, partial=not step.is_kept)
+            _compare_effects(comparison, findings, outputs, partial=not step.is_kept, is_port=True)
         elif findings and error and done in step.python:
             findings[-1].differences.append(Difference(findings[-1].line, "goes on", error.splitlines()[-1]))
     if not error and all(step.python.stop <= done for step in steps):
@@ -109,14 +109,26 @@ def compare_script(script: Script, record: Record, values: bool, partial: bool, 
     comparison.outputs = run.outputs
     if run.outputs and run.outputs[-1].error:
         return comparison
-    comparison.text = compare(run.outputs, record.statements, partial)
     if values:
         variables.finish(run.outputs)
         comparison.skipped += [f"the variable {name}" for name in variables.left_out]
-    _compare_effects(comparison, comparison.findings, run.outputs, partial)
+    _compare_effects(comparison, comparison.findings, run.outputs, partial, is_port=False)
     _compare_files(comparison, run, [], partial)
     trace_origins(comparison.findings)
+    evidence = Evidence(_origins(comparison.findings), variables.sound)
+    comparison.text = compare(run.outputs, record.statements, partial, evidence)
     return comparison
+
+
+def _origins(findings: Sequence[Finding]) -> dict[int, int]:
+    """Return, for each line of R's that rests on a difference, the Python script's line at which that was found."""
+    return {
+        finding.line: found.script_line
+        for finding in findings
+        if finding.origin
+        for found in finding.origin.differences
+        if found.script_line
+    }
 
 
 def _compare_text(findings: Sequence[Finding], outputs: list[PythonOutput]) -> None:
@@ -146,7 +158,7 @@ def _compare_text(findings: Sequence[Finding], outputs: list[PythonOutput]) -> N
 
 
 def _compare_effects(
-    comparison: Comparison, findings: Sequence[Finding], outputs: list[PythonOutput], partial: bool
+    comparison: Comparison, findings: Sequence[Finding], outputs: list[PythonOutput], partial: bool, is_port: bool
 ) -> None:
     """Compare the searches, and count the figures."""
     for finding in findings:
@@ -159,7 +171,7 @@ def _compare_effects(
         (other, finding), (own, output) = theirs[j], (None, None) if i is None else ours[i]
         if own is None and (partial or other.only_weighs):
             comparison.skipped.append(f"the search by {other.function} at line {finding.line}")
-            finding.selection_differs |= comparison.text is None and not other.only_weighs
+            finding.selection_differs |= is_port and not other.only_weighs
         elif shown := other.first_difference(own) if own else (f"runs {other.function}", "runs no such search"):
             if not finding.selection_differs:
                 finding.differences.insert(0, difference(Mismatch(other.subject, *shown), finding, output))

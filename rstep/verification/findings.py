@@ -42,6 +42,7 @@ class Finding:
     selection_differs: bool = False
     lost_figures: int = 0
     follows: int | None = None  # The line of an earlier difference
+    origin: "Finding | None" = None  # The first statement at fault on which it rests, though it may not differ itself
 
     def reads(self) -> list[str]:
         draws = self.statement.random_state is not None and not self.statement.seeds
@@ -60,7 +61,7 @@ def trace_origins(findings: Iterable[Finding]) -> None:
     doubts: dict[str, Finding] = {}
     for finding in findings:
         causes = {name: doubts[name] for name in finding.reads() if name in doubts}
-        origin = min(causes.values(), key=lambda cause: cause.line, default=None)
+        finding.origin = origin = min(causes.values(), key=lambda cause: cause.line, default=None)
         # An earlier difference is too large to be the cause of one in the last digits.
         if origin and any(found.cause != LAST_DIGITS for found in finding.differences):
             finding.follows = origin.line

@@ -101,6 +101,7 @@ class AtTheEnd(_Variables):
         super().__init__(findings, {}, strict=False)
         self.variables: Mapping[str, Any] = {}
         self.left_out: list[str] = []
+        self.sound: set[tuple[str, int]] = set()  # Python's variables that agree, each with the line that set it
 
     def __call__(self, outputs: list[PythonOutput], variables: Mapping[str, Any]) -> None:
         self.variables = variables
@@ -117,7 +118,9 @@ class AtTheEnd(_Variables):
             # Python's loops count from 0, and often leave no variable behind.
             is_counter = re.search(rf"\bfor\s*\(\s*{re.escape(name)}\s+in\b", setter.statement.code)
             if not (ours is _ABSENT or is_imported or is_counter):
-                self.compare(name, ours, setter, _last_to_change(own, outputs))
+                self.compare(name, ours, setter, output := _last_to_change(own, outputs))
+                if output and name in setter.agreeing:
+                    self.sound.add((own, output.first_line))
             elif value.kind != "function":
                 self.left_out.append(name)
 

@@ -182,6 +182,53 @@ def test_a_record_survives_windows_line_ends():
     assert report_on("values")
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "row", "column"),
+    [
+        ("0.36", "0.37", "2", "r"),
+        ("0.123", "0.124", "10", "r"),
+        ("5      ", "6      ", "1", "`a size`"),
+        ("long text", "long test", "2", "g"),
+        ("yes", "no", "1", "last"),
+    ],
+)
+def test_a_difference_in_a_tibble_is_named_by_its_column(old, new, row, column):
+    text = read_record(Path("tibble.ref")).statements[0].text
+    assert old in text
+    found = verify(text.replace(old, new, 1), text).difference
+    assert (found.row, found.column, found.cause) == (row, column, None), found
+
+
+def test_a_step_in_the_last_digit_of_a_short_number_is_not_called_halfway():
+    assert verify("share 0.37", "share 0.36\n").difference.cause is None
+
+
+ORIGINS = """
+d = cars.assign(heavy=cars.wt > 3)
+print(d.mpg.mean())
+fit = lm("mpg ~ heavy", d)
+print(coef(fit))
+print(d.hp.mean())
+"""
+
+
+@pytest.mark.parametrize(
+    ("changes", "follows"),
+    [
+        ({"> 3": "> 3.3", "mpg.mean": "mpg.median"}, {8: 5}),  # The fault in d, and not the output in between
+        ({"mpg.mean": "mpg.median", "hp.mean": "hp.median"}, {9: None}),  # d agrees, so they have nothing in common.
+        ({"mpg.mean": "mpg.median", "~ heavy": "~ wt"}, {8: 7}),
+    ],
+)
+def test_values_tell_what_a_difference_in_text_follows_from(changes, follows):
+    script = ORIGINS
+    for old, new in changes.items():
+        script = script.replace(old, new)
+    Path("port.py").write_text(START + script, "utf-8")
+    report = verify_script("port.py", "origins.ref", values=True)
+    assert follows.items() <= {found.script_line: found.follows for found in report.differences}.items(), report
+
+
 def test_the_page_for_teams_does_what_it_shows(rstep_command):
     page = (Path(__file__).parents[2] / "docs" / "ci.md").read_text("utf-8")
     ports = Path(__file__).parents[2] / "tests_r_reference" / "ports"
@@ -192,6 +239,10 @@ def test_the_page_for_teams_does_what_it_shows(rstep_command):
     exec(page.partition("```py\n")[2].partition("```")[0], scope)
     scope["test_fuel_does_what_r_did"]()
     Path("fuel.py").write_text(Path("fuel.py").read_text().replace("< 300", "< 250"))
+    with pytest.raises(AssertionError) as failure:
+        scope["test_fuel_does_what_r_did"]()
+    # pytest cuts short any message but a string.
+    assert failure.value.args == (str(verify_script("fuel.py", "fuel.ref", values=True)),)
     status, said = rstep_command("port", "--check", "fuel.ref")
     shown = page.rpartition("```text\n")[2].partition("```")[0]
     assert status == 1 and shown in said, said

@@ -449,7 +449,13 @@ def test_the_script_in_the_porting_guide(command):
     r_text = re.search(r"(?s)`logistic.Rout`:\n\n```text\n(.*?)```", page)[1]
     script, shown = re.search(r"(?s)```py\n(.*?)```.*?```console\n[^\n]*\n(.*?)```", page).groups()
     status, said = command(script, r_text)
-    assert status == 0 and said.startswith(shown)
+    assert (status, said) == (0, shown)
+
+
+@pytest.mark.parametrize(("r_text", "remarks"), [("[1] 0.3333333", 0), ("[1] 0.333", 1)])
+def test_only_fewer_digits_than_usual_get_a_remark(r_text, remarks, command):
+    status, said = command("print(1 / 3)", r_text)
+    assert status == 0 and said.count("R printed 1 number to under seven digits") == said.count("digits") == remarks
 
 
 def test_the_status_reaches_the_shell(tmp_path):

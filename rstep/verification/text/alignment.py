@@ -12,7 +12,7 @@ from rstep.verification.text.lines import Line, logical_lines, numbered_by_state
 from rstep.verification.text.matching import FOR_TEXT, Attempt, Transcript, are_akin
 from rstep.verification.text.numbers import number_in
 from rstep.verification.text.rendering import python_lines, texts_of, with_origin
-from rstep.verification.text.reporting import difference_in
+from rstep.verification.text.reporting import difference_in, tibble_cell
 
 _CHOICES = 20  # Pairings kept open at once. A loop can print one line a thousand times.
 # Short texts are searched throughout. In long ones each output is tried at a few places, so that time stays linear.
@@ -150,8 +150,11 @@ def _nearest(forms: _Forms, transcript: Transcript, within: range, limit: int, t
 def _difference_in_text(attempt: Attempt) -> Difference:
     found = difference_in(attempt)
     ours, theirs = number_in(found.python or ""), number_in(found.r or "")
-    are_neighbours = ours and theirs and abs(ours.value - theirs.value) == ours.unit == theirs.unit < 1
-    if are_neighbours and len(attempt.mismatches) == 1 and found.cause is None:
+    if not (ours and theirs) or len(attempt.mismatches) > 1 or found.cause:
+        return found
+    # With as few digits as a tibble shows, a step in the last is far more often a true difference.
+    is_coarse = theirs.is_short or tibble_cell(attempt, attempt.mismatches[0])
+    if abs(ours.value - theirs.value) == ours.unit == theirs.unit < 1 and not is_coarse:
         return replace(found, cause="a value halfway between the two. To tell, pass the result itself to verify()")
     return found
 

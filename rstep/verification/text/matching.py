@@ -54,9 +54,11 @@ class Attempt:
     theirs: list[Line]
     start: int
     end: int
+    whole: list[Line]  # All of R's lines
     mismatches: list[Mismatch] = field(default_factory=list)
     labels: int = 0
     numbers: Counter[Verdict] = field(default_factory=Counter)
+    rounded: int = 0  # How many of the numbers agree only because R printed under seven digits
     passed_over: list[str] = field(default_factory=list)
     likeness: float = 0
     fitted_by: frozenset[str] = frozenset()  # R's names for the functions that the output seems to come from
@@ -127,7 +129,7 @@ class Transcript:
         # At the narrowest, R's console has a block of lines for each column.
         reach = len(ours) * max(len(line.words) for line in ours) + _LINES_OF_CONTEXT
         theirs = self.lines[start : start + reach]
-        attempt = Attempt(list(ours), theirs, start, start, fitted_by=self._fitted_by(ours, start))
+        attempt = Attempt(list(ours), theirs, start, start, self.lines, fitted_by=self._fitted_by(ours, start))
         if (own := without_rounding_error(attempt.ours)) and (other := without_rounding_error(theirs)):
             attempt.ours, attempt.theirs, attempt.is_perfect_fit = own, other, True
         count, position = len(attempt.theirs), 0
@@ -304,6 +306,7 @@ def _compare_lines(attempt: Attempt, position: int, accepted: Collection[Verdict
             is_exact = exact or (number.is_round and number.digits < min(USUAL_DIGITS, settings.current.digits))
             same = verdict in accepted and not (is_exact and lost_digits)
             attempt.numbers[verdict] += same
+            attempt.rounded += same and lost_digits
         else:
             same = a is not None and b is not None and _same_word(a.text, b.text)
             attempt.labels += same

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rstep.verification.report import Difference, Report, counted, cut
 from rstep.verification.stopping import FUNCTIONS, ROUGH_ESTIMATES, function_of
-from rstep.verification.text import tables
+from rstep.verification.text import tables, tibble_cells
 from rstep.verification.text.causes import likely_cause
 from rstep.verification.text.lines import Line
 from rstep.verification.text.matching import Attempt, Mismatch
@@ -43,10 +43,11 @@ def agreement(
 ) -> Report:
     numbers, labels = _totals(attempts)
     last_notes, notes = notes, []
-    halfway = numbers[Verdict.HALFWAY]
-    if rounded := numbers[Verdict.ROUNDS] + halfway:
-        doubt = f", and {halfway} of Python's could round either way" if halfway else ""
-        notes.append(f"R printed {counted(rounded, 'number')} to fewer digits{doubt}.")
+    # Python's values are compared with all their digits, so R's usual seven call for no remark.
+    if rounded := sum(attempt.rounded for attempt in attempts):
+        notes.append(f"R printed {counted(rounded, 'number')} to under seven digits, so no more were compared.")
+    if halfway := numbers[Verdict.HALFWAY]:
+        notes.append(f"{halfway} of Python's numbers could round either way.")
     notes += _stopping_note(attempts)
     if any(attempt.is_perfect_fit for attempt in attempts):
         notes.append("The fit is perfect, so its residuals, standard errors and tests are only rounding error.")
@@ -100,7 +101,17 @@ def difference_in(attempt: Attempt) -> Difference:
     return Difference(theirs.number_at(mismatch.their_word), r, python, step, row, column, within, cause)
 
 
+def tibble_cell(attempt: Attempt, mismatch: Mismatch) -> tuple[str, str | None] | None:
+    """Return the row and column of a mismatch, if it is in a tibble. Its header may have been paired apart."""
+    if mismatch.position >= len(attempt.theirs) or not (mismatch.our_word or mismatch.their_word):
+        return None
+    lines = [*attempt.whole[: attempt.start], *attempt.theirs]
+    return tibble_cells.cell_names(lines, attempt.start + mismatch.position, mismatch.their_word)
+
+
 def _cell(attempt: Attempt, mismatch: Mismatch) -> tuple[str | None, str | None]:
+    if cell := tibble_cell(attempt, mismatch):
+        return cell
     for lines, word in ((attempt.ours, mismatch.our_word), (attempt.theirs, mismatch.their_word)):
         if word is not None:
             return tables.cell_names(lines, mismatch.position, word, tables.headers(lines[: mismatch.position + 200]))

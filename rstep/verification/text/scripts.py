@@ -1,7 +1,7 @@
 """The verdict on all that a script, a statement or a text holds."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Literal
 
@@ -9,7 +9,7 @@ from rstep.verification.report import Difference, Report, counted, cut
 from rstep.verification.run import Output, PythonOutput
 from rstep.verification.text import choices, reporting
 from rstep.verification.text.alignment import Pair, align
-from rstep.verification.text.causes import known_bug
+from rstep.verification.text.causes import LAST_DIGITS, known_bug
 from rstep.verification.text.console import r_lines, statement_lines
 from rstep.verification.text.matching import Transcript
 from rstep.verification.text.rendering import python_lines, texts_of
@@ -30,7 +30,17 @@ class TextComparison:
     selection: Selection
 
 
-def compare(python: Sequence[PythonOutput], r: Sequence[Output] | str, partial: bool = False) -> TextComparison:
+@dataclass(frozen=True)
+class Evidence:
+    """What the comparison of values and searches tells of where a difference in text comes from."""
+
+    origins: dict[int, int] = field(default_factory=dict)  # For a line of R's, the script's line of a fault behind it
+    sound: set[tuple[str, int]] = field(default_factory=set)  # The variables that agree
+
+
+def compare(
+    python: Sequence[PythonOutput], r: Sequence[Output] | str, partial: bool = False, evidence: Evidence | None = None
+) -> TextComparison:
     """Compare what some of Python's statements printed with R's statements, or with its console's text.
 
     Unless `partial`, Python must print all that R does. Where both sides are silent there are no pairs.
@@ -45,7 +55,7 @@ def compare(python: Sequence[PythonOutput], r: Sequence[Output] | str, partial: 
     else:
         misplaced = {pair.difference.line for pair in pairs if pair.difference and not pair.theirs}
         pairs = [pair if pair.python or pair.theirs[0].number in misplaced else _as_missing(pair) for pair in pairs]
-    pairs = list(_with_origins(pairs, source))
+    pairs = list(_with_origins(pairs, source, evidence or Evidence()))
     selected = _selection(python, pairs)
     if not transcript.lines:
         found = reporting.nothing_compared(f"{source} {'holds' if isinstance(r, str) else 'gives'} no output")
@@ -96,7 +106,7 @@ def _with_rivals(python: Sequence[PythonOutput], pairs: list[Pair]) -> list[Pair
     return pairs
 
 
-def _with_origins(pairs: list[Pair], source: str) -> Iterator[Pair]:
+def _with_origins(pairs: list[Pair], source: str, evidence: Evidence) -> Iterator[Pair]:
     """Give each difference the script's line, and the line of any earlier one that it follows from."""
     in_doubt: dict[tuple[str, int], int] = {}
     for pair in pairs:
@@ -105,7 +115,10 @@ def _with_origins(pairs: list[Pair], source: str) -> Iterator[Pair]:
             continue
         output = pair.python or PythonOutput(0, 0, "")
         follows = min((line for name, line in in_doubt.items() if name in output.rests_on), default=None)
-        in_doubt = dict.fromkeys(output.suspects, follows or output.first_line) | in_doubt
+        origin = evidence.origins.get(pair.difference.line or 0)
+        if origin and origin < output.first_line and pair.difference.cause != LAST_DIGITS:
+            follows = origin
+        in_doubt = dict.fromkeys(output.suspects - evidence.sound, follows or output.first_line) | in_doubt
         found = replace(pair.difference, source=source, script_line=output.first_line or None, follows=follows)
         yield replace(pair, difference=found)
 

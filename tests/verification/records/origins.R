@@ -1,0 +1,5 @@
+d <- transform(mtcars, heavy = wt > 3)
+mean(d$mpg)
+fit <- lm(mpg ~ heavy, d)
+coef(fit)
+mean(d$hp)
