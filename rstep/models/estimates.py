@@ -66,7 +66,8 @@ def estimates_of(model: Any, terms: Terms, **vcov_arguments: Any) -> tuple[list[
     if is_labelled and not given.index.equals(found.index) and found.dropna().index.isin(given.index).all():
         # Such parameters as thresholds have their values only in the summary.
         others = given.index.difference(found.index, sort=False)
-        table = model.summary().coef() if len(others) and hasattr(model, "model_terms") else pd.DataFrame({0: []})
+        has_summary = hasattr(model, "model_terms") and hasattr(model, "summary")
+        table = model.summary().coef() if len(others) and has_summary else pd.DataFrame({0: []})
         others = others.intersection(table.index, sort=False)
         order = found.index.append(others)
         values = np.append(values, table.loc[others].iloc[:, 0]) if len(others) else values

@@ -74,6 +74,18 @@ def test_it_takes_an_offset_and_refuses_aliased_columns(mtcars):
         unit_variance("drat ~ wt + I(2 * wt)", mtcars)
 
 
+def test_its_covariance_may_have_a_parameter_that_is_no_coefficient(mtcars, monkeypatch):
+    expected = rstep.model_avg(rstep.dredge(unit_variance(FULL, mtcars))).tidy()
+    plain = UnitVarianceModel.vcov
+
+    def with_scale(self, complete=True):
+        names = [*self.design.names, "Log(scale)"]
+        return plain(self).reindex(index=names, columns=names, fill_value=0.0)
+
+    monkeypatch.setattr(UnitVarianceModel, "vcov", with_scale)
+    assert rstep.model_avg(rstep.dredge(unit_variance(FULL, mtcars))).tidy().equals(expected)
+
+
 @pytest.mark.parametrize("generic", ["summary", "predict", "residuals", "sigma", "anova", "Anova", "vif"])
 def test_other_generics_refuse_it_by_name(generic, mtcars):
     with pytest.raises(rstep.UnsupportedError, match=f"no '{generic}' method for a UnitVarianceModel"):
