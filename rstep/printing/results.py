@@ -170,7 +170,14 @@ class RowTable(Table):
 
 
 class RowMatrix(Matrix, RowTable):
-    """A matrix with one row per row of the data."""
+    """A matrix with one row per row of the data. The data's index names its rows and those of what is derived."""
+
+    _has_row_names = True
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        if self._has_row_names and isinstance(self.index, pd.RangeIndex):
+            self.index: pd.Index = spelled_out(self.index)
 
     def __getitem__(self, key: Any) -> Any:
         """Pick columns. Loops take x[beta.index] for each model, which costs pandas more than a small fit."""

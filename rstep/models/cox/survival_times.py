@@ -47,6 +47,7 @@ def Surv(time: Any, time2: Any = None, event: Any = None, type: str | None = Non
 
 class _SurvivalTimes(RowMatrix):
     r_class = ("Surv",)
+    _has_row_names = False
 
     def with_rows(self, values: Floats) -> "_SurvivalTimes":
         """Return these rows as survival times. As in R, they have no labels."""

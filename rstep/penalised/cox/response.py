@@ -51,6 +51,8 @@ def stratifySurv(y: Any, strata: Any = None) -> pd.DataFrame:
 class StratifiedTimes(RowMatrix):
     """Survival times with a column of strata, which as in R does not print."""
 
+    _has_row_names = False
+
     def _body(self) -> list[Block]:
         return [str(Surv(*(self[name] for name in self.columns if name != "strata")))]
 
