@@ -27,7 +27,8 @@ def _next(stream: io.BytesIO) -> Any:
     if tag == _STRINGS:
         (size,) = struct.unpack("<i", stream.read(4))
         codes = np.frombuffer(stream.read(4 * length), "<i4")
-        return np.array([None, *stream.read(size).decode(errors="replace").split("\0")], object)[codes]
+        # A byte that is not UTF-8 is spelled as R prints it, which is how rstep's readers hold it.
+        return np.array([None, *stream.read(size).decode(errors="backslashreplace").split("\0")], object)[codes]
     names, parts = _next(stream), [_next(stream) for _ in range(length)]
     return parts if names is None else dict(zip(names, parts, strict=True))
 
