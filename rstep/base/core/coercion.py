@@ -10,7 +10,7 @@ import pandas as pd
 
 from rstep.base.core.containers import form, is_recursive, items_of, r_list
 from rstep.base.core.dates import in_units, in_usual_units
-from rstep.base.core.language import Language, deparse1, parts_as_text
+from rstep.base.core.language import Language, as_one_value, parts_as_text
 from rstep.base.core.vectors import coded, concatenated, integers, of_scalars, plain, uncoded, with_na
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, warn
@@ -101,7 +101,7 @@ def as_character(x: Any) -> Any:
     if isinstance(x, Language):
         return parts_as_text(x)
     if form(x) == "list":
-        x = r_list(deparse1(item) if isinstance(item, Language) else item for item in items_of(x)[0])
+        x = r_list(map(as_one_value, items_of(x)[0]))
     return plain(concatenated([strings(part) for part in _parts(x)]))
 
 

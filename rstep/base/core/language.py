@@ -5,14 +5,17 @@ from typing import Any
 import numpy as np
 
 from rstep.arguments import whole_number
+from rstep.base.core.labels import labels
+from rstep.base.core.vectors import coded
 from rstep.base.registry import r_function
 from rstep.errors import DataError
 from rstep.formulas.formula import Formula
-from rstep.language.deparse import deparse_wrapped
+from rstep.language.deparse import deparse_wrapped, quote_name
 from rstep.language.parser import parse
 from rstep.language.syntax import Chain, Name, Node, Parentheses
-from rstep.vectors.atomic import Atomic
-from rstep.vectors.values import text
+from rstep.printing import vector_cells
+from rstep.vectors.atomic import Atomic, atomic
+from rstep.vectors.values import Numbers, text
 
 _WIDEST = 500
 
@@ -55,6 +58,35 @@ def parts_as_text(x: Language) -> np.ndarray:
         case _:
             first, parts = "~", list(map(_tree, parts_of(x)[1:]))
     return np.array([first, *(deparse_wrapped(part, _WIDEST) for part in parts)], dtype=object)
+
+
+def as_one_value(part: Any, name: str = "x") -> Any:
+    """Return a part of a list as one value, for making text of that list. All but single values become R's code."""
+    if part is None:
+        return "NULL"
+    if isinstance(part, Language):
+        return deparse1(part)
+    return part if len(found := atomic(part, name)) == 1 else _as_code(found)
+
+
+def _as_code(x: Atomic) -> str:
+    values = coded(x.values)
+    if isinstance(values, Numbers):
+        words = vector_cells.words(Numbers(values.values, values.kind))  # A date is only its number.
+        if values.kind == "integer" and set(np.diff(values.values)) in ({1}, {-1}):
+            return f"{words[0]}:{words[-1]}"
+        kind = "numeric" if values.kind == "double" else values.kind
+    else:
+        kind = "character"
+        words = ["NA" if word is None else vector_cells.in_quotes(word) for word in vector_cells.string_list(values)]
+    if not words:
+        return f"{kind}(0)"
+    lines = ["c("]
+    for name, word in zip(labels(x.names) or [None] * len(x), words, strict=True):
+        if len(lines[-1].encode()) > _WIDEST:
+            lines.append("")
+        lines[-1] += f"{quote_name(name)} = {word}, " if name else f"{word}, "
+    return "\n".join(lines).removesuffix(", ") + ")"
 
 
 @r_function(gives="unnamed text without NA")

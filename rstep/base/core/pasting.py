@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rstep.base.core.dots import in_order
-from rstep.base.core.language import Language, parts_as_text
+from rstep.base.core.language import Language, as_one_value, parts_as_text
 from rstep.base.registry import r_function
 from rstep.errors import DataError, DataWarning, RStepError, quoted, warn
 from rstep.number_format import format_number
@@ -26,16 +26,12 @@ _FORMAT = re.compile(r"%(?:%|(?:(\d+)\$)?([-+ 0#]*)(\*|\d*)(?:\.(\*|\d*))?([disf
 
 
 def text_values(x: Any, name: str = "x") -> Atomic:
-    """Return an argument as text, as R's functions of text read it. A list may hold single values."""
+    """Return an argument as text, as R's functions of text read it. A list gives a string for each part."""
     if form_of(x) not in ("list", "frame"):
         found = atomic(parts_as_text(x) if isinstance(x, Language) else x, name)
         return found if isinstance(found.values, Text) else found.holding(text(string_list(found.values)))
-    parts = [
-        string_list(atomic(item, name).values) for _, item in (x.items() if form_of(x) == "frame" else list_parts(x))
-    ]
-    if any(len(part) != 1 for part in parts):
-        raise DataError(f"'{name}' is a list or frame whose parts are not single values: give a vector")
-    return Atomic.of(text(part[0] for part in parts))
+    parts = x.items() if form_of(x) == "frame" else list_parts(x)
+    return Atomic.of(text(string_list(atomic(as_one_value(part, name)).values)[0] for _, part in parts))
 
 
 def one_string(argument: str, value: Any) -> str:

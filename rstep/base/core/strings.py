@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from rstep.arguments import one_of
+from rstep.base.core.containers import is_recursive, items_of
+from rstep.base.core.labels import as_index
 from rstep.base.core.pasting import one_string, text_values
 from rstep.base.core.patterns import Pattern
 from rstep.base.registry import named_as, r_function
@@ -165,8 +167,13 @@ def endsWith(x: Any, suffix: Any) -> Any:
     return _tested(x, suffix, str.endswith)
 
 
+def _compiled(pattern: Any, *options: bool) -> Pattern:
+    """Compile a pattern. As in R, a factor or a number stands for its text."""
+    return Pattern(one_string("pattern", text_values(pattern, "pattern").values), *options)
+
+
 def _matching(pattern: str, found: Atomic, *options: bool) -> np.ndarray:
-    search = Pattern(one_string("pattern", pattern), *options).compiled.search
+    search = _compiled(pattern, *options).compiled.search
     return np.array([word is not None and bool(search(word)) for word in string_list(found.values)], dtype=bool)
 
 
@@ -201,7 +208,8 @@ def grep(
     found = text_values(x)
     places = np.flatnonzero(_matching(pattern, found, ignore_case, perl, fixed) != invert)
     if value:
-        return Atomic.of(found.values.take(places), None if found.names is None else found.names[places]).to_python()
+        names = as_index(items_of(x)[1]) if is_recursive(x) else found.names
+        return Atomic.of(found.values.take(places), None if names is None else names[places]).to_python()
     return Atomic.of(Numbers(places.astype(float) + 1, "integer")).to_python()
 
 
@@ -221,7 +229,7 @@ def _expanded(replacement: str, found: re.Match[str], perl: bool) -> str:
 
 def _replaced(most: int | None, pattern: str, new: Any, x: Any, ignore_case: bool, perl: bool, fixed: bool) -> Any:
     """Replace the first `most` matches in each string, or all of them for None."""
-    compiled, given = Pattern(one_string("pattern", pattern), ignore_case, perl, fixed), string_list(atomic(new).values)
+    compiled, given = _compiled(pattern, ignore_case, perl, fixed), string_list(atomic(new).values)
     if len(given) != 1:
         raise DataError("'replacement' must be one string")
     replacement = given[0]
