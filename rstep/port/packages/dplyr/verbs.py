@@ -64,6 +64,11 @@ _TAKING_BY = (
     "slice_max",
     "slice_sample",
 )
+_FRAME_PARAMETERS = {  # The other verbs call it .data.
+    "x": "count add_count top_n ungroup",
+    "tbl": "sample_n sample_frac",
+    "data": "drop_na fill gather pivot_longer pivot_wider separate spread unite unnest",
+}
 Arguments = tuple[Argument, ...]
 Made = tuple[list[py.Expr], Kind]  # The arguments after the frame, and the kind of the result
 Verb = Callable[[Invocation, Kind, Arguments], Made]
@@ -81,10 +86,8 @@ def verb(names: str, home: Package = package, **traits: object) -> Callable[[Ver
 
 def _step(call: Invocation, verb: Verb) -> py.Expr:
     context, name = call.context, call.node.function.replace("summarize", "summarise")
-    first, rest = call.node.arguments[:1], call.node.arguments[1:]
-    if not first or first[0].value is None or first[0].name not in (None, ".data", "x", "data", ".tbl"):
-        raise Untranslatable("the frame must be the verb's first argument")
-    data = call.value(first[0].value, Use.EXACT).exact
+    given_frame, rest = _frame_and_rest(name, call.node.arguments)
+    data = call.value(given_frame, Use.EXACT).exact
     data = data if data.kind.form == "frame" else data.of(frame(is_plain=False))
     data = context.named(data, "piped") if reads_piped(rest) else data
     if name == "mutate" and (place := _first_repeat(context, data.kind, rest)):
@@ -104,6 +107,16 @@ def _step(call: Invocation, verb: Verb) -> py.Expr:
     if placing:
         return _placed(call, step, data.kind, placing)
     return _regrouped(step, data.kind, regrouping[0].value, call.use) if regrouping else step
+
+
+def _frame_and_rest(verb: str, arguments: Arguments) -> tuple[Node, Arguments]:
+    """Take out the frame, which is the argument with its parameter's name, or else the first without a name."""
+    own = next((parameter for parameter, verbs in _FRAME_PARAMETERS.items() if verb in verbs.split()), ".data")
+    for name in (own, None):
+        for place, argument in enumerate(arguments):
+            if argument.name == name and argument.value is not None:
+                return argument.value, arguments[:place] + arguments[place + 1 :]
+    raise Untranslatable(f"give the verb its frame without a name, or as {own}")
 
 
 def _first_repeat(context: Context, data: Kind, arguments: Arguments) -> int | None:
