@@ -72,6 +72,11 @@ def test_draws_that_the_port_skips_cost_the_later_ones(port, shown):
     assert "NOT TRANSLATED: its random numbers" in port(POINTS + shown + "\nrunif(1)")
 
 
+def test_a_scale_that_the_port_lacks_takes_no_random_numbers(port):
+    text = port(POINTS + "p + geom_point() + scale_color_identity()\nrunif(1)")
+    assert "NOT DRAWN: scale_color_identity()" in text and "NOT TRANSLATED" not in text
+
+
 def built(port, code):
     """Return the first layer's rows, and the texts of the figure."""
     port("p <- " + code)

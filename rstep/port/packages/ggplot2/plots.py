@@ -83,9 +83,10 @@ def _without(context: Context, plot: py.Expr, node: Call, reason: Untranslatable
         raise reason
     if _ONLY_LOOKS.match(node.function):
         context.drop_looks("the plot", [f"{node.function}()"])
-        effects &= ~Effect.UNKNOWN
     else:
         context.lose_layer(f"{node.function}()", reason)
+    if _ONLY_LOOKS.match(node.function) or node.function.startswith("scale_"):  # These take no random numbers.
+        effects &= ~Effect.UNKNOWN
     if not effects & MAY_TAKE_NUMBERS:
         return plot
     context.lose_draws()
