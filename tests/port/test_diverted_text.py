@@ -71,3 +71,31 @@ def test_a_port_says_which_separator_r_uses(ported, tmp_path):
 @pytest.mark.parametrize(("call", "instead"), [("MASS::rlm(mpg ~ wt, mtcars)", "RLM"), ("manova(y ~ x)", "MANOVA")])
 def test_a_model_that_statsmodels_has_is_named(ported, call, instead):
     assert f"use statsmodels' {instead}" in ported(call)
+
+
+def test_a_sink_ends_however_its_function_does(ported, tmp_path, capsys):
+    code = ported("""
+        note <- function(x) {
+          sink("notes.txt", append = TRUE)
+          on.exit(sink(), add = TRUE)
+          cat("given", x, "\\n")
+          if (x < 0) stop("negative")
+          if (x == 0) return("none")
+          invisible(x)
+        }
+        print(note(0)); failed <- try(note(-1), silent = TRUE); kept <- note(2); print(kept)
+    """)
+    before = sys.stdout
+    exec(code, {})
+    assert sys.stdout is before
+    assert capsys.readouterr().out == '[1] "none"\n[1] 2\n'
+    assert (tmp_path / "notes.txt").read_text() == "given 0 \ngiven -1 \ngiven 2 \n"
+
+
+def test_an_on_exit_that_another_may_replace_is_left_out(ported):
+    assert "NOT TRANSLATED" in ported("f <- function() { sink('a'); on.exit(sink()); on.exit(cat(1)); print(2) }")
+
+
+def test_an_argument_that_would_print_into_the_sink_is_left_out(ported):
+    code = ported("keep <- function(code) { sink('a'); on.exit(sink()); code }\nkeep(print(2))")
+    assert "NOT TRANSLATED" in code and "R.print(2)" not in code

@@ -1,4 +1,7 @@
-"""R's syntax as less of it: pipes and `local` become calls, `switch` becomes `if`, and `{}` becomes NULL."""
+"""R's syntax as less of it: pipes and `local` become calls, `switch` becomes `if`, and `{}` becomes NULL.
+
+An `on.exit` that ends a sink becomes `finally`.
+"""
 
 from dataclasses import replace
 
@@ -23,9 +26,26 @@ def desugared(node: Node, function: Function | None = None) -> Node:
             return _as_conditions(plain, function)
         case Call("local", (Argument(body, None | "expr"),)) if body:
             return Application(Function((), analysis.as_braces(body)), ())
+        case Function():
+            return _with_sink_ended(plain)
         case Braces(()):
             return _NULL
     return plain
+
+
+def _with_sink_ended(function: Function) -> Function:
+    """Return a function whose one `on.exit`, if that ends a sink, is the `finally` of the statements after it."""
+    exits = [part for part in analysis.outside_functions(function.body) if getattr(part, "function", "") == "on.exit"]
+    statements = function.body.statements
+    for place, statement in enumerate(statements[:-1]):
+        match statement.node:
+            case Call("on.exit", (Argument(final, None | "expr"), *options)) if final and len(exits) == 1:
+                is_plain = all(one.value and analysis.is_constant(one.value) for one in options)
+                if is_plain and "sink" in analysis.called(final):
+                    rest = replace(function.body, statements=statements[place + 1 :])
+                    guarded = Call("tryCatch", (Argument(rest), Argument(final, "finally")))
+                    return replace(function, body=Braces((*statements[:place], replace(statement, node=guarded))))
+    return function
 
 
 def _without_pipes(chain: Chain, written: Chain) -> Node:

@@ -55,7 +55,9 @@ class Handlers:
         given = {m.parameter or str(m.argument.name): m.argument.value for m in matches if m.argument.value}
         body, final = as_braces(_evaluating(as_braces(given.pop("expr")))), given.pop("finally", None)
         parameters = {one.name for function in functions for one in function.parameters}
-        if any(
+        # If an argument fails before the call, no sink has begun, so none need be ended.
+        only_ends_sink = not given and final is not None and analysis.bare(final) == Call("sink", ())
+        if not only_ends_sink and any(
             getattr(_unwrapped(one.node), "name", "") in parameters - analysis.assigned(body) for one in body.statements
         ):
             raise Untranslatable("R evaluates the argument within the try, and Python would before the call")
