@@ -34,7 +34,7 @@ from rstep.base.core.operators import negate as negate, not_ as not_, xor as xor
 from rstep.base.core.ordering import order as order, sort as sort, rank as rank, duplicated as duplicated, unique as unique, union as union, intersect as intersect, setdiff as setdiff, setequal as setequal
 from rstep.base.core.output import print as print, print_weights as print_weights, noquote as noquote, cat as cat, writeLines as writeLines, message as message, stop as stop, warning as warning, stopifnot as stopifnot
 from rstep.base.core.pasting import paste as paste, paste0 as paste0, toString as toString, file_path as file_path, sprintf as sprintf
-from rstep.base.core.port_helpers import through as through, all_but as all_but, with_row_names as with_row_names, within as within, attached as attached, column_numbers as column_numbers, rows_chosen as rows_chosen, match_arg as match_arg
+from rstep.base.core.port_helpers import through as through, all_but as all_but, with_row_names as with_row_names, numeric_matrix as numeric_matrix, within as within, attached as attached, column_numbers as column_numbers, rows_chosen as rows_chosen, match_arg as match_arg
 from rstep.base.core.replacement import replace as replace, set_element as set_element, set_part as set_part, as_column as as_column, set_diag as set_diag
 from rstep.base.core.s3_classes import set_class as set_class, structure as structure, unclass as unclass, attr as attr, inherits as inherits, generic as generic
 from rstep.base.core.sequences import colon as colon, seq_len as seq_len, seq_along as seq_along, seq as seq, rep as rep, rep_len as rep_len, rev as rev, vector as vector

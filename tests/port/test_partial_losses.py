@@ -74,7 +74,7 @@ def test_a_function_that_reads_the_whole_frame_is_not_called_beside_a_kept_colum
         ("library(dplyr); g <- function(d, x) summarise(d, mean({{ x }})); g(mtcars, wt)", "needs g"),
         ("library(dplyr); g <- function(d, x) filter(d, {{ x }} > 1); wt <- 0; g(mtcars, wt)", "for a column"),
         ("lm(substitute(mpg ~ x, list(x = 'wt')), mtcars)", "only names"),
-        ("glmnet::glmnet(as.matrix(iris[, -which(names(iris) == 'Petal.Width')]), iris$Petal.Width)", "model.matrix"),
+        ("glmnet::glmnet(as.matrix(iris[, -which(names(iris) == 'Petal.Width')]), 1:150, gaussian())", "model.matrix"),
         ("f <- function(x, i) mean(x[i]); summary(boot::boot(1:5, f, 3))", "of a bootstrap"),
         ("nlme::lme(mpg ~ wt, random = ~ 1 | am, data = mtcars)", "use lmer"),
         (SAVE + "keep('p.png', plot = p, bg = 'white')", "cannot take bg"),

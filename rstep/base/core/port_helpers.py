@@ -1,22 +1,26 @@
 """What R does by syntax, and a port by a call."""
 
+import warnings
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rstep.base.core.coercion import as_numeric
 from rstep.base.core.containers import strings_in
 from rstep.base.core.indexing import at
+from rstep.base.core.labels import labels
 from rstep.base.core.operators import and_, negate, or_
 from rstep.base.core.replacement import set_element
 from rstep.base.core.subscripts import partly_matched
 from rstep.base.core.vectors import one_number, steps_within
 from rstep.base.registry import helper, named_as, r_function
-from rstep.errors import DataError, quoted
+from rstep.errors import DataError, DataWarning, quoted, warn
 from rstep.numerics import row_numbers as counted
 from rstep.vectors.atomic import as_array, atomic
 from rstep.vectors.kinds import spelled_out
+from rstep.vectors.values import Numbers
 
 
 @helper
@@ -85,6 +89,32 @@ def with_row_names(frame: pd.DataFrame) -> pd.DataFrame:
         3 1
     """
     return frame.set_axis(spelled_out(frame.index))
+
+
+@helper
+def numeric_matrix(x: Any, drop_labelled: bool = False) -> Any:
+    """A matrix of text as the numbers that R's glmnet reads in it. A label, which is no number, becomes NA.
+
+    With `drop_labelled`, a column that has a label becomes zeros, so that no fit can use it.
+
+    Examples:
+        >>> R.print(R.numeric_matrix(R.cbind(dose=["1.5", "2"])))
+             dose
+        [1,]  1.5
+        [2,]  2.0
+    """
+    given = atomic(x)
+    with warnings.catch_warnings():
+        if drop_labelled:  # The warning below says more.
+            warnings.simplefilter("ignore", DataWarning)
+        cells = np.array(as_numeric(given.values), dtype=float).reshape(given.shape, order="F")
+    is_label = np.isnan(cells) & ~given.values.missing().reshape(given.shape, order="F")
+    if drop_labelled and (unused := np.flatnonzero(is_label.any(axis=0))).size:
+        names = labels(given.labels[1]) or [f"V{place + 1}" for place in range(given.shape[1])]
+        listed = quoted([names[place] for place in unused])
+        warn(f"as in R, the fit ignores {listed}, whose labels are not numbers: use model_matrix", DataWarning)
+        cells[:, unused] = np.where(np.isnan(cells) & ~is_label, cells, 0)[:, unused]
+    return given.holding(Numbers(cells.ravel(order="F"))).to_python()
 
 
 @helper
