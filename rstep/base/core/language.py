@@ -75,7 +75,7 @@ def _as_code(x: Atomic) -> str:
         words = vector_cells.words(Numbers(values.values, values.kind))  # A date is only its number.
         if values.kind == "integer" and set(np.diff(values.values)) in ({1}, {-1}):
             return f"{words[0]}:{words[-1]}"
-        kind = "numeric" if values.kind == "double" else values.kind
+        kind: str = "numeric" if values.kind == "double" else values.kind
     else:
         kind = "character"
         words = ["NA" if word is None else vector_cells.in_quotes(word) for word in vector_cells.string_list(values)]
