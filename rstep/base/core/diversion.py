@@ -29,7 +29,7 @@ def write_to(file: Any, content: str, append: bool = False) -> None:
 
 
 class _Sink(io.TextIOWrapper):
-    """It stands in for standard output, and holds the stream that it replaced. So sinks nest with no other state."""
+    """A stand-in for standard output. It holds the stream that it replaced, so sinks nest with no other state."""
 
     def __init__(self, file: Any, append: bool, split: bool) -> None:
         super().__init__(_opened(file, append), "utf-8", write_through=True)

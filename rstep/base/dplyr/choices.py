@@ -166,7 +166,7 @@ def matches(match: str, ignore_case: bool = True) -> Choice:
 
 @r_function()
 def any_of(x: Any) -> Choice:
-    """Those of these names that the frame has.
+    """Choose those of the names that the frame has.
 
     Examples:
         >>> list(dplyr.select(mtcars, dplyr.any_of(["wt", "price"])))

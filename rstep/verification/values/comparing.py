@@ -132,7 +132,7 @@ class ValueComparison:
                 yield from self._any(getattr(fit, name), parts[name], f"{place}${name}")
 
     def _object(self, ours: Any, theirs: Value, place: str) -> Iterator[Mismatch]:
-        """Of a list with a class, compare the parts that Python's object has too."""
+        """Compare those parts of R's classed list that Python's object has too."""
         before = self.compared
         for name, part in zip(theirs.names, theirs.parts, strict=True):
             if name and (own := _part(ours, name)) is not None and part.kind not in ("null", "other", "function"):
