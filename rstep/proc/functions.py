@@ -141,7 +141,7 @@ def _from_vectors(response: Any, predictor: Any, names: Any, caller: Caller) -> 
 
 
 def _lone_column(value: Any) -> Any:
-    """R takes a matrix of one column for a vector."""
+    """Return a matrix of one column as a vector, as R takes it, and anything else as it is."""
     if not isinstance(value, np.ndarray | pd.DataFrame) or value.shape[1:] != (1,):
         return value
     return value.iloc[:, 0] if isinstance(value, pd.DataFrame) else value[:, 0]

@@ -58,7 +58,7 @@ class MixedControl:
 
     @property
     def stopping(self) -> Stopping:
-        """Only lme4's default optimiser is at hand. In place of another, BOBYQA goes on to the very optimum."""
+        """When the optimiser stops. In place of any but lme4's default one, BOBYQA goes on to the very optimum."""
         if not isinstance(self.optCtrl or {}, Mapping):
             raise RStepError("'optCtrl' must be a dict, such as dict(maxeval=1000)")
         given, is_nlopt = dict(self.optCtrl or {}), self.optimizer == "nloptwrap"

@@ -12,9 +12,9 @@ from rstep.port.python.printer import as_comments
 from rstep.port.python.program import Port, Ported, PortedFile
 
 # What ruff finds in the script's own shape, which the port keeps: a late `source`, a variable that only a formula
-# reads, a function that is defined again, a name such as l, or a function in a loop, which in R also sees the
-# variables as they change
-_SCRIPTS_OWN = ("E402", "F401", "F841", "F811", "E741", "E743", "B002", "B007", "B020", "B023")
+# reads, a function that is defined again, a function under another name, a name such as l, or a function in a loop,
+# which in R also sees the variables as they change
+_SCRIPTS_OWN = ("E402", "F401", "F841", "F811", "E731", "E741", "E743", "B002", "B007", "B020", "B023")
 # And its advice on how to write the script's conditions, returns and assignments more briefly
 _STYLE = ("SIM", "PLR", "RET", "PLW0127", "FURB", "PERF")
 _BREAK = "# rstep: a cell ends here"

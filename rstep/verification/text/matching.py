@@ -85,7 +85,7 @@ class Transcript:
 
     @cached_property
     def _starts(self) -> dict[bool, list[int]]:
-        """By whether the output is a bare table. That, such as the coefficients, may be part of a larger output."""
+        """The lines at which an output may start. Under True are those for a bare table, which may lie in another."""
         opening = [i for i, line in enumerate(self.lines) if self.opens[i] or line.text.startswith("Start: ")]
         return {False: opening, True: sorted({*opening, *(set(range(len(self.lines))) - self.inside)})}
 

@@ -334,7 +334,7 @@ def _strings(index: pd.Index) -> np.ndarray:
 
 
 def _alike(name: object) -> str:
-    """R writes a dot for what it does not allow in a name, and Python an underscore."""
+    """Return the name in a form that is the same for R's dots and Python's underscores."""
     return re.sub(r"[._ ]", ".", str(name))
 
 
