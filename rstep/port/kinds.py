@@ -164,6 +164,10 @@ class Kind:
         found = replace(known.of_values("vector", rows=self.rows), has_attributes=known.has_attributes)
         return found if known.form != "array" else UNKNOWN
 
+    @property
+    def has_survival_column(self) -> bool:
+        return any(column.result == "Surv" for column in self.columns.values())
+
     def with_other_rows(self, complete: bool = True) -> "Kind":
         """Return the kind of this frame with other rows. `complete` is False if rows of NA may have come in."""
         columns = {name: _in_frame(kind, complete) for name, kind in self.columns.items()}
@@ -185,6 +189,8 @@ UNKNOWN = Kind()
 
 
 def _in_frame(column: Kind, complete: bool = True) -> Kind:
+    if column.result == "Surv":
+        return Kind("array", result="Surv")
     form: Form | None = "array" if column.form in ("array", "list") else None  # Neither is a vector.
     bounds = Bounds(are_whole=column.bounds.are_whole)
     return Kind(form, column.mode, column.complete and complete, bounds=bounds, is_computed=column.is_computed)

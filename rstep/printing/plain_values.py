@@ -22,11 +22,12 @@ from rstep.printing.reports import Reportable
 from rstep.printing.results import UnnamedList
 from rstep.printing.tibbles import tibble_text
 from rstep.printing.values import list_blocks, omitted
-from rstep.printing.vector_cells import is_plain_number, unit_name, vector_cells, words
+from rstep.printing.vector_cells import is_plain_number, survival_cells, unit_name, vector_cells, words
 from rstep.vectors.atomic import Atomic, atomic, flat
 from rstep.vectors.kinds import NoTitle, form_of
 from rstep.vectors.list_columns import ListColumn
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.survival_columns import is_survival_column
 from rstep.vectors.tibbles import groups_of
 from rstep.vectors.values import Factor, Numbers, Text, Vector
 
@@ -214,6 +215,9 @@ def _frame(frame: pd.DataFrame, with_rows: bool) -> list[Block]:
         names = [str(name) for name in frame.columns]
         return [layout.indexed_vector(names, right=False), "<0 rows> (or 0-length row.names)"]
     shown = frame.iloc[: MAX_PRINT // frame.shape[1]]
+    if any(map(is_survival_column, (parts := [column for _, column in shown.items()]))):
+        texts = [survival_cells(one.array.rows) if is_survival_column(one) else one.array for one in parts]
+        shown = pd.DataFrame(dict(enumerate(texts))).set_axis(shown.index).set_axis(shown.columns, axis=1)
     headers = [name for name, _ in frame_columns(shown)]
     columns: list[list[str]] = []
     for name, column in shown.items():  # The columns of a matrix share a format.

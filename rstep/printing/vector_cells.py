@@ -29,6 +29,15 @@ def words(values: Vector, missing: str = "NA") -> list[str]:
     return [missing if label is None else label for label in string_list(values)]
 
 
+def survival_cells(rows: np.ndarray, pads: bool = False) -> list[str]:
+    """Return the text of each row of times and status. A plus marks a censored time, for which `pads` leaves room."""
+    *times, status = np.where(np.isnan(rows), NA, rows).T
+    is_padded = pads and len(times) == 1 and (status != 1).any()
+    marks = np.select([status == 1, status == 0], [" " if is_padded else "", "+"], "?")
+    parts = zip(*map(format_numbers, times), marks, strict=True)
+    return [f"({row[0]},{row[1]}{row[2]}]" if len(times) == 2 else "".join(row) for row in parts]
+
+
 def in_quotes(text: str) -> str:
     return '"' + layout.escaped(text).replace('"', '\\"') + '"'
 

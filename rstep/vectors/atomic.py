@@ -30,6 +30,7 @@ from rstep.vectors.kinds import (
 )
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.pandas_storage import counting, new_matrix, new_series, renamed, stored_matrix
+from rstep.vectors.survival_columns import is_survival_column
 from rstep.vectors.values import LONG, Factor, Numbers, Text, Vector, as_text, widest
 
 _STORED = (np.dtype(float), np.dtype(bool))
@@ -208,6 +209,8 @@ def flat(x: Any, name: str = "x") -> Vector:
         return Text(np.full(len(values), None)) if is_text else values
     if not isinstance(values, Numbers):
         return values
+    if values.column_names and is_survival_column(x):
+        raise DataError("only a model's formula can read a column of survival times: drop that column first")
     stored = dtype.kind if isinstance(dtype, np.dtype) else "O"
     if stored == "f":
         if isinstance(x, pd.Series) and (x.name is not None or kind_of(x) == "column"):

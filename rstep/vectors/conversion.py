@@ -26,6 +26,7 @@ from rstep.vectors.other_frames import (
 )
 from rstep.vectors.pandas_storage import stored_values
 from rstep.vectors.r_attributes import with_r_attributes
+from rstep.vectors.survival_columns import is_survival_column
 from rstep.vectors.values import LONG, Factor, Kind, Numbers, Text, Vector, as_text, merged_factor
 
 _LARGEST_R_INTEGER = 2**31 - 1
@@ -131,6 +132,9 @@ def _converted(value: Any, name: str) -> Vector:
     dtype = getattr(value, "dtype", None)
     if isinstance(dtype, ListDtype):
         raise DataError(f"{quoted([name])} is a column that holds a list: unnest or unlist it first")
+    if is_survival_column(value):
+        column = array_behind(value)
+        return Numbers(column.rows.copy(), column_names=column.parts)
     if isinstance(dtype, pd.CategoricalDtype):
         return _from_categorical(pd.Categorical(value), name)
     if is_dictionary(dtype):

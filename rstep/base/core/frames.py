@@ -16,6 +16,7 @@ from rstep.vectors.kinds import rows_of
 from rstep.vectors.labels import object_index
 from rstep.vectors.list_columns import ListColumn
 from rstep.vectors.pandas_storage import relabelled
+from rstep.vectors.survival_columns import SurvivalColumn
 from rstep.vectors.tibbles import groups_of, marked
 from rstep.vectors.values import Vector
 
@@ -33,7 +34,7 @@ def frame_of(columns: Sequence[Any], names: Iterable[str | None], index: pd.Inde
 
 def column_array(column: Any) -> Any:
     """Return the values of a Vector, Series or Categorical as an array. Those of the last two are not copied."""
-    if isinstance(column, pd.Categorical | ListColumn):
+    if isinstance(column, pd.Categorical | ListColumn | SurvivalColumn):
         return column
     if isinstance(column, Vector):
         return as_array(column)

@@ -52,6 +52,7 @@ from rstep.vectors.outline import Outline
 from rstep.vectors.pandas_storage import labels_taken, stored_values
 from rstep.vectors.resample import Resample
 from rstep.vectors.shortcuts import picked_directly
+from rstep.vectors.survival_columns import is_survival_column
 from rstep.vectors.tibbles import as_rows_of, groups_of
 from rstep.vectors.values import Factor, Numbers, Text
 
@@ -171,7 +172,7 @@ def _of_frame(x: pd.DataFrame, indices: tuple[Any, ...], drop: bool | None) -> A
     elif are_inside(rows, len(x)):
         result = cut_from(x, unique, pd.RangeIndex(len(rows)) if is_tibble else _row_labels(index, rows), rows, places)
     else:
-        columns = [taken(flat(column), rows) for column in items_of(cut_from(x, unique, index, None, places))[0]]
+        columns = [_with_gaps(column, rows) for column in items_of(cut_from(x, unique, index, None, places))[0]]
         result = as_rows_of(x, frame_of(columns, unique, _row_labels(index, rows), x))
     if is_dropped and len(names) == 1:
         return column_of(result, 0)
@@ -180,6 +181,13 @@ def _of_frame(x: pd.DataFrame, indices: tuple[Any, ...], drop: bool | None) -> A
     if isinstance(x, HeadedTable):
         return headed(x, result, keeps_heading=len(indices) == 2 and indices[1] is ...)
     return result
+
+
+def _with_gaps(column: pd.Series, rows: Positions) -> Any:
+    """Return these cells of a column, with NA for each row that it does not have."""
+    if is_survival_column(column):
+        return column.array.take(np.where((rows >= 0) & (rows < len(column)), rows, -1), allow_fill=True)
+    return taken(flat(column), rows)
 
 
 def _cells_of(column: pd.Series, rows: Positions) -> Any:

@@ -17,11 +17,13 @@ from rstep.errors import DataError, DataWarning, warn
 from rstep.number_format import NA
 from rstep.numerics.arrays import Positions
 from rstep.vectors.atomic import Atomic, atomic, flat, with_nan_marked
+from rstep.vectors.conversion import is_survival_times
 from rstep.vectors.kinds import is_automatic, rows_of
 from rstep.vectors.list_columns import ListColumn
 from rstep.vectors.other_frames import from_other_library
 from rstep.vectors.outline import Outline
 from rstep.vectors.shortcuts import lone_double
+from rstep.vectors.survival_columns import SurvivalColumn
 from rstep.vectors.values import Factor, Numbers, Vector, as_factor, strings, widest
 
 _NO_LISTS = "a column cannot hold a list or a frame: use unlist or cbind"
@@ -290,6 +292,8 @@ def as_column(value: Any, frame: pd.DataFrame) -> pd.Series:
     """
     if value is None:
         raise DataError("a column cannot be NULL here: drop it instead")
+    if is_survival_times(value) and len(value) == len(frame) and "strata" not in value:
+        return pd.Series(SurvivalColumn(np.array(value, float), value.columns), frame.index.view(), name="column")
     if form(value) == "list" and len((items := items_of(value))[0]) == len(frame):
         return pd.Series(ListColumn(*items), frame.index.view(), name="column")
     if is_recursive(value):

@@ -2,17 +2,16 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from rstep.arguments import number
 from rstep.entry_point import entry_point
 from rstep.models.cox.specials import surv
-from rstep.number_format import format_numbers
 from rstep.numerics.arrays import Floats
 from rstep.printing import layout
 from rstep.printing.blocks import Block
 from rstep.printing.results import RowMatrix
+from rstep.printing.vector_cells import survival_cells
 from rstep.vectors.conversion import to_vector
 from rstep.vectors.frames import check_aligned
 
@@ -54,11 +53,7 @@ class _SurvivalTimes(RowMatrix):
         return _UnlabelledTimes(values, columns=self.columns)
 
     def _body(self) -> list[Block]:
-        *times, status = self.to_numpy().T
-        is_padded = len(times) == 1 and (status != 1).any()
-        marks = np.select([status == 1, status == 0], [" " if is_padded else "", "+"], "?")
-        parts = zip(*map(format_numbers, times), marks, strict=True)
-        texts = [f"({row[0]},{row[1]}{row[2]}]" if len(times) == 2 else "".join(row) for row in parts]
+        texts = survival_cells(self.to_numpy(), pads=True)
         return [layout.indexed_vector(texts, False) if texts else "character(0)"]
 
 

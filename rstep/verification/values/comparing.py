@@ -24,6 +24,7 @@ from rstep.printing.results import UnnamedList
 from rstep.vectors.atomic import Atomic, atomic, flat
 from rstep.vectors.kinds import are_row_numbers, is_automatic, rows_of
 from rstep.vectors.other_frames import from_other_library
+from rstep.vectors.survival_columns import is_survival_column
 from rstep.vectors.values import Factor, Numbers, Text, Vector, as_factor, as_text
 from rstep.verification.stopping import stops_towards_infinity
 from rstep.verification.values.cells import STOPPING, Tolerance
@@ -64,6 +65,8 @@ class ValueComparison:
         ours = from_other_library(ours)
         if theirs.r_class == "stratifySurv" and isinstance(ours, pd.DataFrame):  # R has the strata as an attribute.
             ours = ours.drop(columns="strata", errors="ignore")
+        if is_survival_column(ours):
+            ours = pd.DataFrame(ours.array.rows, columns=ours.array.parts)
         if theirs.kind == "null":
             self.compared += 1
             if ours is not None and (self.strict or np.size(ours)):

@@ -12,6 +12,7 @@ from rstep.port.errors import Untranslatable
 from rstep.port.packages.base.functions import package
 from rstep.port.passes.idioms.rules import base
 from rstep.port.passes.lower.expressions import WORD_LISTS
+from rstep.port.passes.lower.indexing import check_readable
 from rstep.port.passes.lower.invocation import Invocation
 from rstep.port.passes.records import Effect
 from rstep.port.passes.scope import Variable
@@ -89,6 +90,7 @@ def _attach(call: Invocation) -> list[py.Stmt]:
     for name in wanted:
         is_read = outline.last_loose.get(name, -1) > context.place or outline.has_unwritten_scope
         if is_read and (name not in variables or variables[name].attached_from):
+            check_readable(data.kind, name)
             value = base("element" if data.kind.form == "list" else "attached", data, name)
             context.share_cells(value)
             kind = replace(data.kind.column(name), rows=rows, held=value.kind.held)

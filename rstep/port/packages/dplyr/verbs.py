@@ -30,7 +30,7 @@ from rstep.port.passes.idioms.rules import base, simplest
 from rstep.port.passes.idioms.selections import columns_among
 from rstep.port.passes.idioms.tables import counted, keywords, marked, unmarked
 from rstep.port.passes.lower.context import Context
-from rstep.port.passes.lower.invocation import Invocation, written
+from rstep.port.passes.lower.invocation import Invocation, refuse_survival_column, written
 from rstep.port.passes.lower.rows import as_tibble, of_rows, reads_piped
 from rstep.port.passes.matching import matched
 from rstep.port.passes.records import Effect, Package
@@ -88,6 +88,7 @@ def _step(call: Invocation, verb: Verb) -> py.Expr:
     context, name = call.context, call.node.function.replace("summarize", "summarise")
     given_frame, rest = _frame_and_rest(name, call.node.arguments)
     data = call.value(given_frame, Use.EXACT).exact
+    refuse_survival_column(name, data.kind)
     data = data if data.kind.form == "frame" else data.of(frame(is_plain=False))
     data = context.named(data, "piped") if reads_piped(rest) else data
     if name == "mutate" and (place := _first_repeat(context, data.kind, rest)):

@@ -95,8 +95,8 @@ def _replacement(context: Context, node: Assignment, name: str, value: Value) ->
     part = context.expression(node.value, Use.ANY_NAMES if drops_names else Use.EXACT)
     if isinstance(node.target, Index):
         context.parameters.fillings[name].add(part.kind.mode)
-    if part.kind.result == "Surv":
-        raise Untranslatable("rstep keeps survival times in a variable of their own, and not in a column")
+    if part.kind.result == "Surv" and not (is_column and value is Value.DROPPED and not node.is_global):
+        raise Untranslatable("rstep keeps survival times in a variable of their own, or in a column set by d$name <-")
     if part.kind.form in (None, "frame", "list"):
         context.scope.share(names_in(node.value) - {name})
     part = part if value is Value.DROPPED else context.named(part, "value")

@@ -11,6 +11,7 @@ from rstep.port.passes.facts.designs import part_of_fit
 from rstep.port.passes.facts.indices import part_of_matrix, part_of_vector, pick_of, rows_after
 from rstep.port.passes.facts.rules import arguments_of
 from rstep.port.passes.idioms.rules import base
+from rstep.port.passes.idioms.subscripts import column_chosen
 from rstep.port.passes.lower.context import Context
 from rstep.port.results import CLASSES, NUMBER, WEIGHTS
 from rstep.port.sizes import Rows, Size
@@ -92,6 +93,7 @@ def taken(target: py.Expr, node: Index, lowered: Indices, use: Use = Use.EXACT) 
             )
         return _subscripted(base("as_matrix", target), (indices[::2], []), Kind("array", kind.mode), use)
     if node.operator == "[[":
+        check_readable(kind, column_chosen(kind, indices[-1]))
         one = kind.of_values("scalar") if kind.is_atomic and kind.has_plain_values else UNKNOWN
         return replace(base("element", target, *indices, kind=one, use=use), is_fresh=False)
     if kind.form == "frame":
@@ -121,6 +123,11 @@ def null_from(result: py.Expr) -> py.Expr:
     return py.NONE
 
 
+def check_readable(data: Kind, column: str | None) -> None:
+    if data.columns.get(column or "", UNKNOWN).result == "Surv":
+        raise Untranslatable("only a model's formula can read a column of survival times")
+
+
 def part_of(target: py.Expr, name: str) -> py.Expr:
     """Return target$name."""
     kind = target.kind
@@ -134,6 +141,7 @@ def part_of(target: py.Expr, name: str) -> py.Expr:
         identity = target.identity and target.identity.derived(attribute)
         return py.Attribute(target, attribute, kind=part_of_fit(kind, attribute) or part, identity=identity)
     if kind.form == "frame":
+        check_readable(kind, name)
         matches = [name] if name in kind.columns else [full for full in kind.columns if full.startswith(name)]
         if not kind.has_all_columns or matches == [name]:
             return py.column(target, name)
@@ -163,6 +171,7 @@ def _of_frame(target: py.Expr, node: Index, lowered: Indices, use: Use) -> py.Ex
     if len(indices) == 1 and chosen is None and columns.kind.form not in ("scalar", "vector"):
         return base("at", target, *indices)  # The index may be a matrix.
     if chosen is not None and len(chosen) == 1 and not stays_frame and not drop and kind.is_plain:
+        check_readable(kind, chosen[0])
         if rows == py.EMPTY and (chosen[0] in kind.columns or not kind.has_all_columns):
             return py.column(target, chosen[0])
         column = kind.column(chosen[0])

@@ -20,6 +20,7 @@ from rstep.port.results import CLASSES
 
 Given = list[tuple[Matched, py.Expr]]
 ArgumentRule = Callable[[Matched], py.Expr | None]  # For arguments that R does not simply evaluate
+_BESIDE_SURVIVAL_TIMES = ("nrow", "ncol", "dim", "names", "colnames", "head", "tail", "print")
 _OF_DIMENSIONS = ("dim", "dimnames", "ncol", "colnames", "names", "apply", "str", "data.frame", "as.data.frame")
 _RENAMED = {"fileEncoding": "encoding", "formula.": "formula_"}  # R's argument, where rstep has another name for it
 
@@ -161,9 +162,17 @@ def lacking(node: Call) -> Untranslatable:
     return Untranslatable(f"rstep has no {name}")
 
 
+def refuse_survival_column(reader: str, frame: Kind) -> None:
+    if frame.has_survival_column:
+        raise Untranslatable(f"rstep's {reader} cannot take a frame that has a column of survival times")
+
+
 def _check_results(function: str, record: Record, kinds: list[Kind]) -> None:
     if function in _OF_DIMENSIONS and any(kind.lacks_middle for kind in kinds):
         raise Untranslatable(f"rstep holds this array without its second dimension, so {function} cannot take it")
+    if (record.in_base or function == "summary") and function not in _BESIDE_SURVIVAL_TIMES:
+        for kind in kinds:
+            refuse_survival_column(function, kind)
     of = next((kind.result for kind in kinds if kind.result), None)
     if of is None or not record.in_base or record.takes_results or (function == "names" and CLASSES[of].has_names):
         return

@@ -92,6 +92,8 @@ def printed(context: Context, value: py.Expr, options: tuple[Argument, ...] = ()
             context.lose_draws()
         context.has_figure = False
         return py.method(value, "show")
+    if kind.has_survival_column and not kind.is_plain:
+        raise Untranslatable("it may be a tibble, which rstep does not print with a column of survival times")
     if kind.has_attributes:
         raise Untranslatable("R prints attributes with it, which rstep does not keep")
     if kind.are_weights and not options:
