@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, Unary
+from rstep.language.syntax import Argument, Call, Constant, Index, Name, Node, Unary, walk
 from rstep.matching import Signature
 from rstep.port import analysis
 from rstep.port import python as py
@@ -126,6 +126,8 @@ def _first_repeat(context: Context, data: Kind, arguments: Arguments) -> int | N
     place = next((place for place, name in enumerate(names) if name and name in names[:place]), None)
     if place is None or reads_piped(arguments) or any(name.startswith(".") for name in names):
         return None
+    if any(argument.value == Constant(None, "NULL") for argument in arguments[:place]):
+        return None  # A column that one call drops and sets again keeps its place.
     if data.groups is None and "group_by" not in context.outline.uses:
         return place
     # The second call would group by the new values.
@@ -217,6 +219,11 @@ def _held_name(argument: Argument) -> Node | None:
     return None
 
 
+def _computes_name(node: Node) -> bool:
+    held = _held_name(Argument(node))
+    return held is not None and not isinstance(held, Constant)
+
+
 def _key_names(call: Invocation, arguments: Sequence[Argument]) -> list[py.Expr]:
     return [
         call.value(held) if (held := _held_name(one)) else py.string(column_names((one,))[0])
@@ -243,6 +250,8 @@ def _columns(context: Context, data: Kind, arguments: Arguments, is_summary: boo
             made.append(py.Keyword("more", across(context, data, argument)))
             is_across, names = True, [*names, "more"]
             continue
+        if not argument.name and argument.value and any(map(_computes_name, walk(argument.value))):
+            raise Untranslatable("R names this column after the value in .data[[ ]]: give it a name")
         name = argument.name or analysis.label_of(argument.value or Name(""))
         if name.startswith(".") or name in ("by", "func", "self", *names):
             raise Untranslatable(f"rstep's verb cannot take a column or argument called {name} here")

@@ -92,6 +92,8 @@ def _by_other_names(context: Context, node: Node, frame: str, rest: Variable) ->
         case Call("nrow", (Argument(Name()),)) if context.record_of(node):
             return True
         case Call(name, (Argument(formula), *_)) if name in _BY_FORMULA and formula and context.record_of(node):
-            if analysis.is_formula(formula) and Dot() not in walk(formula):
+            # A refit that no statement shows, as in a function, would take a variable for the column of its name.
+            has_namesake = not context.outline.variables.isdisjoint(rest.lacks)
+            if analysis.is_formula(formula) and Dot() not in walk(formula) and not has_namesake:
                 parts = [one.value for one in node.arguments if one.value and one != Argument(Name(frame), "data")]
     return all(_by_other_names(context, part, frame, rest) for part in parts)
