@@ -168,3 +168,16 @@ def test_a_package_that_is_out_of_scope_names_the_python_library(text, library):
 def test_a_default_that_draws_is_left_out_where_r_may_not_evaluate_it():
     text = "f <- function(x, by = runif(1)) x\ng <- function(by = runif(1)) by\ng()\nf(1, 2)\nf(1)"
     assert left_out(text) == {5: "R evaluates by only when f uses it, and that may change the result"}
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ('write.csv(unknown(1), "a.csv")\nd <- read.csv("a.csv")\ne <- read.csv("b.csv")', [1, 2]),
+        ('f <- "a.csv"\ncat("x\\n1\\n", file = f)\ncat(unknown(1), file = f, append = TRUE)\nd <- read.csv(f)', [3, 4]),
+        ('sink("a.csv")\nprint(unknown(1))\nsink()\nd <- read.csv("a.csv")', [2, 4]),
+        ('sink("a.csv")\ncat("x\\n1\\n")\nsink()\nprint(unknown(1))\nd <- read.csv("a.csv")', [4]),
+    ],
+)
+def test_a_file_is_not_read_without_what_r_wrote_to_it(text, lines):
+    assert list(left_out(text)) == lines

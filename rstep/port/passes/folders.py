@@ -1,6 +1,7 @@
 """Where R's working folder is at a point of the script, and whether the port's files are still the same as R's."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 
@@ -20,6 +21,8 @@ class Folders:
     lost_at: int | None = None  # The line of a move that the port does not follow
     lacking: dict[int, bool] = field(default_factory=dict)  # Such a `setwd`'s line, and whether its path is relative
     saved: dict[Path | None, bool] = field(default_factory=dict)  # By `saveRDS`, and whether perhaps only as a pickle
+    sinks: list[object] = field(default_factory=list)  # The paths of those that are open
+    _unwritten: dict[Path, int] = field(default_factory=dict)  # The line that writes each in R, and was left out
     _used: dict[Path | None, int] = field(default_factory=dict)  # How many of those came before each file's first use
 
     def full(self, path: str) -> Path | None:
@@ -54,6 +57,17 @@ class Folders:
             line = list(self.lacking)[first]
             raise Untranslatable(f"the folder of line {line} is not here, so this could be a file that was used before")
         self._used.setdefault(name, len(self.lacking))
+
+    def miss_writes(self, paths: Iterable[object], line: int) -> None:
+        """Note that this line, which the port leaves out, may write to these files in R."""
+        for path in paths:
+            if isinstance(path, str) and (full := self.full(path)):
+                self._unwritten[full] = line
+
+    def check_written(self, path: object) -> None:
+        """Refuse to read a file that lacks what R has written to it."""
+        if isinstance(path, str) and (full := self.full(path)) in self._unwritten:
+            raise Untranslatable(f"it needs the file {path}, which depends on line {self._unwritten[full]}")
 
     def holds(self, path: object) -> bool:
         """Return whether there may be a file at the path already."""

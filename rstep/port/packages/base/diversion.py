@@ -24,7 +24,14 @@ def _writes_if_given_a_file(node: Call) -> Effect:
 @package.rule("sink", effects=Effect.WRITES | Effect.PRINTS)
 def _sink(call: Invocation) -> py.Expr:
     usual = Argument(analysis.text("output"), "type")
-    return call.with_arguments([one for one in call.node.arguments if one != usual]).emit()
+    call = call.with_arguments([one for one in call.node.arguments if one != usual])
+    emitted, sinks = call.emit(), call.context.folders.sinks
+    if not call.context.scope.is_deferred:
+        if file := call.argument("file"):
+            sinks.append(call.value(file).kind.constant)
+        elif sinks:
+            sinks.pop()
+    return emitted
 
 
 @package.rule("cat writeLines", effects=_writes_if_given_a_file)

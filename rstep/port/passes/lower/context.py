@@ -193,6 +193,8 @@ class Context(Resolver, ABC):
             if is_written and self.folders.lacking and self.may_move and self.folders.holds(path):
                 line = max(self.folders.lacking)
                 raise Untranslatable(f"the folder of line {line} is not here, so this could overwrite another's file")
+            if not is_written:
+                self.folders.check_written(path)
             self.folders.use(path)
 
     def peek(self, reader: Callable[..., Any], file: str, **arguments: Any) -> Any:

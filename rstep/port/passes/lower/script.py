@@ -1,10 +1,11 @@
 """The top-level statements. One that cannot be translated is left out, with all that rests on it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from rstep.language.script_syntax import Assignment, Function, Statement
-from rstep.language.syntax import Call, Node
+from rstep.language.syntax import Call, Constant, Name, Node
 from rstep.port import analysis
 from rstep.port import python as py
 from rstep.port.errors import Untranslatable, WouldStop
@@ -129,6 +130,14 @@ class ScriptLowering(Lowering):
         if self._all_lost_at:
             raise Untranslatable(f"line {self._all_lost_at} may have changed how R computes or prints")
 
+    def _constants_in(self, node: Node) -> Iterator[object]:
+        """Yield the constants that a statement spells out or takes from variables. Any of them may be a path."""
+        for part in analysis.outside_functions(node):
+            if isinstance(part, Constant):
+                yield part.value
+            elif isinstance(part, Name) and part.name in self.scope.variables:
+                yield self.scope.variables[part.name].kind.constant
+
     def _lose_effects(self, node: Node) -> None:
         """Note all that a statement which is left out may have changed in R."""
         scope, line, names = self.scope, self.line, analysis.assigned(node)
@@ -143,6 +152,10 @@ class ScriptLowering(Lowering):
         if Effect.PLOTS in effects or (Effect.UNKNOWN in effects and not isinstance(node, Assignment)):
             self.has_figure = False
         self.has_last_plot = self.has_last_plot and not effects & (Effect.PLOTS | Effect.UNKNOWN)
+        if Effect.WRITES in effects:
+            self.folders.miss_writes(self._constants_in(node), line)
+        if effects & (Effect.PRINTS | Effect.UNKNOWN) or not isinstance(node, Assignment):
+            self.folders.miss_writes(self.folders.sinks, line)
         remains = lost_columns.without_new_column(self, node)
         scope.lose(names, line)
         if remains:
