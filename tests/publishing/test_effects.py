@@ -136,3 +136,12 @@ def test_the_caption_says_that_the_terms_were_selected(mtcars):
     full = lm("mpg ~ wt + hp + drat", mtcars)
     assert "were selected" in caption(rstep.step(full, trace=0))
     assert "were selected" not in caption(full)
+
+
+def test_a_column_that_the_strata_determine_has_no_hazard_ratio():
+    patients = rstep.data("veteran")
+    patients["dose"] = patients["celltype"].cat.codes.map({0: 0.1, 1: 0.7, 2: 1.1, 3: 2.3})
+    fit = rstep.coxph("Surv(time, status) ~ karno + dose + strata(celltype)", patients)
+    with pytest.warns(rstep.FitWarning, match="not estimable"):
+        assert effect_table(fit, "dose", points=2)[".fitted"].isna().all()
+    assert effect_table(fit, "karno", points=2)[".fitted"].notna().all()

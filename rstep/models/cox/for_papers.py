@@ -27,10 +27,11 @@ def expected_of_cox(fit: CoxFit, grid: EffectGrid) -> Expected:
         values += offset[:-1] - offset[-1]
         found = Expected("Hazard ratio", link_named("log"), values[:, None], errors[:, None], is_ratio=True)
     if fit.rank < fit.design.width:
-        fitted = pd.DataFrame(fit.design.matrix())
-        means = fitted.groupby(fit.problem.strata).mean()
-        against = x[-1] if grid.times is None else means.loc[strata[:-1]].to_numpy()
-        within = fitted.to_numpy() - means.loc[fit.problem.strata].to_numpy()
+        # Less its stratum's first row, a column that the strata determine is exactly zero. A mean could be rounded.
+        fitted = fit.design.matrix()
+        firsts = fitted[np.unique(fit.problem.strata, return_index=True)[1]]
+        against = x[-1] if grid.times is None else firsts[strata[:-1]]
+        within = fitted - firsts[fit.problem.strata]
         found.values[~estimable_rows(within, x[:-1] - against)] = np.nan
     return found
 
