@@ -31,6 +31,7 @@ from rstep.models.searchable import Searchable
 from rstep.models.tidying import coefficient_table, with_limits
 from rstep.number_format import NA, format_numbers, zap_small
 from rstep.numerics.arrays import Floats, Mask
+from rstep.numerics.distributions import t_quantiles
 from rstep.printing.blocks import Block
 from rstep.printing.reports import Reportable
 from rstep.printing.results import Matrix, NamedList, NamedVector, Table
@@ -50,7 +51,7 @@ def pooled(ranking: Ranking, columns: list[int], full: bool, revised: bool, tail
     """
     fits = ranking.fits
     df, places = np.unique(np.where(np.isnan(fits.residual_df), np.inf, fits.residual_df), return_inverse=True)
-    widening = (np.where(np.isinf(df), special.ndtri(tail), special.stdtrit(df, tail)) / special.ndtri(tail))[places]
+    widening = (t_quantiles(tail, df) / special.ndtri(tail))[places]
     has = ~np.isnan(fits.coefficients[:, columns].T)  # (columns, models)
     counted = np.ones_like(has) if full else has
     values, errors = (np.where(has, each[:, columns].T, 0) for each in (fits.coefficients, fits.errors))

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from rstep.models.intervals import tails_of
 from rstep.numerics.arrays import Floats, Positions
+from rstep.numerics.distributions import t_quantiles, t_two_sided
 
 if TYPE_CHECKING:
     from rstep.design.matrix import Design
@@ -53,8 +53,7 @@ class Findings(NamedTuple):
 
 def wald_limits(values: Floats, errors: Floats, df: Floats | float, level: float) -> Floats:
     """Return the lower and the upper limits, stacked. Infinite `df` stand for the normal distribution."""
-    tail = tails_of(level)[1]
-    half = errors * np.where(np.isinf(df), special.ndtri(tail), special.stdtrit(df, tail))
+    half = errors * t_quantiles(tails_of(level)[1], df)
     return np.array([values - half, values + half])
 
 
@@ -62,8 +61,7 @@ def wald_limits(values: Floats, errors: Floats, df: Floats | float, level: float
 def wald_table(names: Sequence[str], part: LinearPart, df: Floats | float, level: float) -> pd.DataFrame:
     """Return a row for each name, with its estimate, limits and p-value. Those of an aliased column are NaN."""
     errors, table = np.sqrt(np.diag(part.covariance)), np.full((len(names), 4), np.nan)
-    size = -np.abs(part.values / errors)
-    p_values = 2 * np.where(np.isinf(df), special.ndtr(size), special.stdtr(df, size))
+    p_values = t_two_sided(part.values / errors, df)
     table[part.kept] = np.column_stack([part.values, *wald_limits(part.values, errors, df, level), p_values])
     return pd.DataFrame(table, list(names), ["estimate", *LIMITS, "p.value"])
 

@@ -21,11 +21,17 @@ def f_tail(statistic: ArrayLike, numerator_df: ArrayLike, denominator_df: ArrayL
     return _where_defined(statistic, special.fdtrc(numerator_df, denominator_df, np.maximum(statistic, 0)))
 
 
-def t_two_sided(statistic: ArrayLike, df: float) -> Floats:
-    """Return the two-sided p-value of a t statistic, or of a normal one if `df` is infinite."""
+def t_two_sided(statistic: ArrayLike, df: Floats | float) -> Floats:
+    """Return the two-sided p-value of a t statistic, or of a normal one where `df` is infinite."""
     size = -np.abs(statistic)
-    return _where_defined(statistic, 2 * (special.ndtr(size) if np.isinf(df) else special.stdtr(float(df), size)))
+    tail = np.where(np.isinf(df), special.ndtr(size), special.stdtr(np.asarray(df, dtype=float), size))
+    return _where_defined(statistic, 2 * tail)
+
+
+def t_quantiles(probability: float, df: Floats | float) -> Floats:
+    """Return the t quantile for each of the degrees of freedom, or the normal one where they are infinite."""
+    return np.where(np.isinf(df), special.ndtri(probability), special.stdtrit(np.asarray(df, dtype=float), probability))
 
 
 def t_quantile(probability: float, df: float) -> float:
-    return float(special.ndtri(probability) if np.isinf(df) else special.stdtrit(float(df), probability))
+    return float(t_quantiles(probability, df))

@@ -22,7 +22,7 @@ class Runs(NamedTuple):
 
 
 class Risks(NamedTuple):
-    """This holds `RiskSets` and `PartialLikelihood` as a kernel can take them, with the rows in their order."""
+    """The `RiskSets` and the `PartialLikelihood` as a kernel can take them, with the rows in their order."""
 
     weights: Floats  # (n,), summing to one
     offset: Floats
